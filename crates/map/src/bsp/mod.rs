@@ -1,0 +1,48 @@
+//! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its parts, which
+//! [`brushes`], [`displacements`] and [`static_props`] turn into data. [`write`] goes the other way.
+
+mod brushes;
+mod displacements;
+mod header;
+mod lumps;
+mod records;
+mod static_props;
+mod write;
+
+pub(crate) use header::{HEADER_BYTES, LFS_MAGIC, declared_length};
+pub(crate) use lumps::Lumps;
+pub use write::write_bsp;
+
+use crate::entity::parse_entities;
+use crate::{Map, Problem};
+use records::Lump;
+
+/// The variants of the file format. They hold the same things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BspLayout {
+    /// 19, 20 or 21.
+    pub version: u32,
+    /// Whether directory entries have Left 4 Dead 2's order of fields.
+    pub left_4_dead_2: bool,
+    /// Whether lumps are packed with LZMA.
+    pub compressed: bool,
+}
+
+impl Default for BspLayout {
+    fn default() -> Self {
+        Self { version: 20, left_4_dead_2: false, compressed: false }
+    }
+}
+
+pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
+    let (props, unread_prop_version) = static_props::read(lumps)?;
+    Ok(Map {
+        layout: lumps.layout,
+        models: brushes::read(lumps)?,
+        terrain: displacements::read(lumps)?,
+        props,
+        unread_prop_version,
+        entities: parse_entities(&lumps.bytes(Lump::Entities)?)?,
+        pakfile: lumps.bytes(Lump::Pakfile)?.into_owned(),
+    })
+}

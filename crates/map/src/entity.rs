@@ -1,0 +1,234 @@
+//! Entities, and the text of the entity lump.
+
+use glam::{Vec3, vec3};
+
+use crate::{Placement, Problem};
+
+/// One block of the entity lump. Keys are in lower case, keep their order and may repeat.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entity {
+    class: String,
+    pairs: Vec<(String, String)>,
+}
+
+impl Entity {
+    /// An entity with nothing but a class.
+    pub fn new(class: &str) -> Self {
+        Self::default().with("classname", class)
+    }
+
+    /// The entity with one more key.
+    pub fn with(mut self, key: &str, value: impl ToString) -> Self {
+        let key = key.split('#').next().unwrap_or(key).trim_end().to_ascii_lowercase();
+        let value = value.to_string();
+        if key == "classname" && self.class.is_empty() {
+            self.class = value.to_ascii_lowercase();
+        }
+        self.pairs.push((key, value));
+        self
+    }
+
+    /// The entity with one more key, written as three numbers.
+    pub fn with_vector(self, key: &str, value: Vec3) -> Self {
+        self.with(key, format!("{} {} {}", value.x, value.y, value.z))
+    }
+
+    /// The class name in lower case.
+    pub fn class(&self) -> &str {
+        &self.class
+    }
+
+    /// The last value of a key, given in lower case.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.pairs.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    /// The value of a key; empty if it is missing, as in the game.
+    pub fn text(&self, key: &str) -> &str {
+        self.get(key).unwrap_or_default()
+    }
+
+    /// The number that a key's value begins with, or 0.
+    pub fn number(&self, key: &str) -> f32 {
+        leading_number(self.text(key))
+    }
+
+    /// Three numbers; those that are missing are 0.
+    pub fn vector(&self, key: &str) -> Vec3 {
+        let mut numbers = self.text(key).split_whitespace().map(leading_number);
+        Vec3::from_array([(); 3].map(|()| numbers.next().unwrap_or(0.0)))
+    }
+
+    /// Whether any of these spawnflags is set.
+    pub fn has_flag(&self, bits: u32) -> bool {
+        // Read as an integer: an f32 would lose the low bits of large flag words.
+        self.text("spawnflags").trim().parse::<i64>().is_ok_and(|flags| flags & i64::from(bits) != 0)
+    }
+
+    /// Whether the entity waits for an `Enable` input before it does anything.
+    pub fn starts_disabled(&self) -> bool {
+        self.number("startdisabled") != 0.0
+    }
+
+    /// The position in the world.
+    pub fn origin(&self) -> Vec3 {
+        self.vector("origin")
+    }
+
+    /// Where the entity's model stands.
+    pub fn placement(&self) -> Placement {
+        let angles = match (self.get("angles"), self.number("angle")) {
+            (Some(_), _) => self.vector("angles"),
+            (None, -1.0) => vec3(-90.0, 0.0, 0.0),
+            (None, -2.0) => vec3(90.0, 0.0, 0.0),
+            (None, yaw) => vec3(0.0, yaw, 0.0),
+        };
+        Placement { origin: self.origin(), angles, scale: 1.0 }
+    }
+
+    /// The index into [`Map::models`](crate::Map::models), for a brush entity.
+    pub fn brush_model(&self) -> Option<usize> {
+        self.text("model").strip_prefix('*')?.parse().ok()
+    }
+
+    /// Whether the `targetname` matches, ignoring case. A `*` in the pattern matches any remainder.
+    pub fn is_named(&self, pattern: &str) -> bool {
+        let name = self.text("targetname").as_bytes();
+        !name.is_empty()
+            && match pattern.split_once('*') {
+                Some((prefix, _)) => name
+                    .get(..prefix.len())
+                    .is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes())),
+                None => name.eq_ignore_ascii_case(pattern.as_bytes()),
+            }
+    }
+}
+
+/// As C's `atof`, but never infinite or NaN.
+fn leading_number(text: &str) -> f32 {
+    const LONGEST: usize = 64;
+    let text = text.trim_start();
+    let length = text.bytes().take(LONGEST).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
+    let longest = (1..=length).rev().find_map(|end| text[..end].parse::<f32>().ok());
+    longest.filter(|number| number.is_finite()).unwrap_or(0.0)
+}
+
+#[derive(PartialEq)]
+enum Token<'a> {
+    Open,
+    Close,
+    Text(&'a str),
+}
+
+/// Takes the next token off `rest`. Quotes have no escapes, and may hold braces and line breaks.
+fn next_token<'a>(rest: &mut &'a str) -> Option<Token<'a>> {
+    let is_space = |c: char| c <= ' ' || c == '\u{feff}';
+    *rest = rest.trim_start_matches(is_space);
+    while rest.starts_with("//") {
+        *rest = rest.split_once('\n').unwrap_or_default().1.trim_start_matches(is_space);
+    }
+    let (token, after) = match rest.chars().next()? {
+        '{' => (Token::Open, &rest[1..]),
+        '}' => (Token::Close, &rest[1..]),
+        '"' => {
+            let (quoted, after) = rest[1..].split_once('"').unwrap_or((&rest[1..], ""));
+            (Token::Text(quoted), after)
+        }
+        _ => {
+            let end = rest.find(|c| is_space(c) || c == '{' || c == '}').unwrap_or(rest.len());
+            (Token::Text(&rest[..end]), &rest[end..])
+        }
+    };
+    *rest = after;
+    Some(token)
+}
+
+pub(crate) fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, Problem> {
+    const MOST_ENTITIES: usize = 100_000;
+    let text = String::from_utf8_lossy(lump.split(|byte| *byte == 0).next().unwrap_or_default());
+    let mut rest: &str = &text;
+    let fault = |rest: &str, expected| Problem::EntityText {
+        line: text[..text.len() - rest.len()].lines().count(),
+        expected,
+    };
+    let mut entities = Vec::new();
+    while let Some(token) = next_token(&mut rest) {
+        if token != Token::Open {
+            return Err(fault(rest, "`{`"));
+        }
+        let mut entity = Entity::default();
+        loop {
+            let key = match next_token(&mut rest) {
+                Some(Token::Close) => break,
+                Some(Token::Text(key)) => key,
+                _ => return Err(fault(rest, "a key or `}`")),
+            };
+            let Some(Token::Text(value)) = next_token(&mut rest) else {
+                return Err(fault(rest, "a value"));
+            };
+            entity = entity.with(key, value);
+        }
+        entities.push(entity);
+        Problem::check_limit("entities", entities.len(), MOST_ENTITIES)?;
+    }
+    Ok(entities)
+}
+
+pub(crate) fn write_entities(entities: &[Entity]) -> Vec<u8> {
+    // The format has no escapes, so a quote in a value would end it and start a key of its own.
+    let quoted = |text: &str| format!("\"{}\"", text.replace(['"', '\0'], "'"));
+    let mut text = String::new();
+    for entity in entities {
+        text += "{\n";
+        text.extend(entity.pairs.iter().map(|(key, value)| format!("{} {}\n", quoted(key), quoted(value))));
+        text += "}\n";
+    }
+    (text + "\0").into_bytes()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_may_hold_braces_backslashes_and_latin_1() {
+        let lump = b"\xef\xbb\xbf{\r\n\"ClassName\" \"Light\" // note\r\n\"message\" \"a}b\\\" \"by\" \"Ren\xe9\"}\0junk";
+        let entities = parse_entities(lump).unwrap();
+        assert_eq!(entities.len(), 1);
+        assert_eq!(entities[0].class(), "light");
+        assert_eq!(entities[0].text("message"), "a}b\\");
+        assert!(entities[0].text("by").starts_with("Ren"));
+    }
+
+    #[test]
+    fn the_last_value_wins_but_the_first_class() {
+        let entity = Entity::new("a").with("classname", "b").with("speed", 1).with("Speed#2", "25fast");
+        assert_eq!((entity.class(), entity.number("speed")), ("a", 25.0));
+    }
+
+    #[test]
+    fn numbers_are_always_finite() {
+        for text in ["nan", "inf", "1e99", "", "-"] {
+            assert_eq!(leading_number(text), 0.0, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_wildcard_ignores_what_follows_it() {
+        let door = Entity::new("func_door").with("targetname", "Door_b");
+        assert!(door.is_named("door*_a") && door.is_named("DOOR_B") && !door.is_named("door"));
+        assert!(!Entity::new("func_door").is_named("*"));
+    }
+
+    #[test]
+    fn an_unclosed_block_names_its_line() {
+        let problem = parse_entities(b"{\n\"a\" \"b\"\n{").unwrap_err();
+        assert!(matches!(problem, Problem::EntityText { line: 3, .. }), "{problem}");
+    }
+
+    #[test]
+    fn a_quote_in_a_value_cannot_add_a_key() {
+        let written = write_entities(&[Entity::new("light").with("message", "x\" \"origin\" \"1 2 3")]);
+        assert_eq!(parse_entities(&written).unwrap()[0].get("origin"), None);
+    }
+}

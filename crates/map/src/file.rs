@@ -1,0 +1,116 @@
+//! A map on disk: the `.bsp` or `.bsp.bz2`, and the `.lmp` files beside it.
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use bzip2::read::MultiBzDecoder;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::bsp::{self, Lumps};
+use crate::props::find_ignoring_case;
+use crate::{Map, MapError, Problem};
+
+/// The largest file accepted, packed or unpacked.
+pub(crate) const MOST_BYTES: usize = 1 << 30;
+const MOST_OVERRIDES: usize = 128;
+
+/// The map's name as the game knows it, if the path ends in `.bsp` or `.bsp.bz2`.
+pub fn map_name(path: &Path) -> Option<String> {
+    let name = path.file_name()?.to_string_lossy();
+    let lower = name.to_ascii_lowercase();
+    let stem = lower.strip_suffix(".bz2").unwrap_or(&lower).strip_suffix(".bsp")?;
+    Some(name[..stem.len()].to_owned())
+}
+
+/// The bytes of a map and of its lump overrides.
+pub struct MapFile {
+    path: PathBuf,
+    bytes: Vec<u8>,
+    overrides: Vec<(PathBuf, Vec<u8>)>,
+}
+
+impl MapFile {
+    /// Reads and unpacks a map, and the files `NAME_l_0.lmp`, `NAME_l_1.lmp`, … beside it.
+    pub fn read(path: &Path) -> Result<Self, MapError> {
+        let mut bytes = read_file(path)?;
+        if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bz2")) {
+            bytes = unpack_bzip2(&bytes).map_err(|problem| problem.in_file(path))?;
+        }
+        let mut file = Self::from_bytes(path, bytes);
+        let (name, folder) = (file.name(), path.parent().unwrap_or(path));
+        let overrides = (0..MOST_OVERRIDES)
+            .map_while(|number| find_ignoring_case(folder, &format!("{name}_l_{number}.lmp")));
+        for side_file in overrides {
+            let bytes = read_file(&side_file)?;
+            file.overrides.push((side_file, bytes));
+        }
+        Ok(file)
+    }
+
+    /// A map that is already in memory. The path serves for its name and in errors.
+    pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Self {
+        Self { path: path.to_owned(), bytes, overrides: Vec::new() }
+    }
+
+    /// The map's name as the game knows it.
+    pub fn name(&self) -> String {
+        map_name(&self.path)
+            .unwrap_or_else(|| self.path.file_stem().unwrap_or_default().to_string_lossy().into())
+    }
+
+    /// A hash that changes when the map or an override does.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hash = Xxh3::new();
+        hash.update(&self.bytes);
+        self.overrides.iter().for_each(|(_, bytes)| hash.update(bytes));
+        hash.digest()
+    }
+
+    /// The map as data.
+    pub fn parse(&self) -> Result<Map, MapError> {
+        let mut lumps = Lumps::open(&self.bytes).map_err(|problem| problem.in_file(&self.path))?;
+        for (path, bytes) in &self.overrides {
+            lumps.replace(bytes).map_err(|problem| problem.in_file(path))?;
+        }
+        bsp::read_map(&lumps).map_err(|problem| {
+            let entity_override = lumps.entity_override().map(|index| &self.overrides[index].0);
+            match (&problem, entity_override) {
+                (Problem::EntityText { .. }, Some(path)) => problem.in_file(path),
+                _ => problem.in_file(&self.path),
+            }
+        })
+    }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, MapError> {
+    let read = || {
+        let file = File::open(path).map_err(Problem::Unreadable)?;
+        let length = file.metadata().map_err(Problem::Unreadable)?.len() as usize;
+        Problem::check_limit("bytes", length, MOST_BYTES)?;
+        let mut bytes = Vec::with_capacity(length);
+        file.take(MOST_BYTES as u64).read_to_end(&mut bytes).map_err(Problem::Unreadable)?;
+        Ok(bytes)
+    };
+    read().map_err(|problem: Problem| problem.in_file(path))
+}
+
+/// Unpacks no more than the map's own header asks for, so that an archive of anything else is
+/// refused after its first block.
+fn unpack_bzip2(packed: &[u8]) -> Result<Vec<u8>, Problem> {
+    if packed.starts_with(bsp::LFS_MAGIC) {
+        return Err(Problem::LfsPointer);
+    }
+    let damaged = |error: std::io::Error| match error.kind() {
+        ErrorKind::UnexpectedEof => Problem::damaged("the bzip2 archive", "it is cut short"),
+        _ => Problem::damaged("the bzip2 archive", error),
+    };
+    let mut decoder = MultiBzDecoder::new(packed);
+    let mut bytes = Vec::new();
+    decoder.by_ref().take(bsp::HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(damaged)?;
+    let length = bsp::declared_length(&bytes)?;
+    Problem::check_limit("bytes", length, MOST_BYTES)?;
+    // The slack lets the decoder reach the checksum at the end of a file with trailing padding.
+    decoder.take(length as u64).read_to_end(&mut bytes).map_err(damaged)?;
+    Ok(bytes)
+}

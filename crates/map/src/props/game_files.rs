@@ -1,0 +1,101 @@
+//! Finding a file the way the game does: in its folders, then in its VPK archives.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use vpk::VPK;
+
+use crate::file::read_file;
+
+/// The folders and archives of an installed game.
+#[derive(Default)]
+pub struct GameFiles {
+    folders: Vec<PathBuf>,
+    /// Opened on first use, because a map without solid props needs none.
+    archives: OnceLock<Vec<VPK>>,
+}
+
+impl GameFiles {
+    /// Searches each folder, its `custom` and `download` content, and the game folders in and
+    /// beside it, such as `hl2` beside `hl2mp`.
+    pub fn new(game_dirs: &[PathBuf]) -> Self {
+        let mut folders = Vec::new();
+        for dir in game_dirs {
+            let custom = find_ignoring_case(dir, "custom");
+            folders.extend(custom.iter().flat_map(|custom| children(custom)).filter(|child| child.is_dir()));
+            folders.extend(custom);
+            folders.push(dir.clone());
+            folders.extend(find_ignoring_case(dir, "download"));
+            let neighbours = if is_game_folder(dir) { children(&dir.join("..")) } else { children(dir) };
+            let name = dir.canonicalize().ok().and_then(|dir| dir.file_name().map(ToOwned::to_owned));
+            let is_other_game = |other: &PathBuf| {
+                is_game_folder(other) && !(is_game_folder(dir) && other.file_name() == name.as_deref())
+            };
+            folders.extend(neighbours.into_iter().filter(is_other_game));
+        }
+        Self { folders, archives: OnceLock::new() }
+    }
+
+    /// The game folder that a map lies in: the one above its `maps` or `download/maps` folder.
+    pub fn folder_of_map(map: &Path) -> Option<PathBuf> {
+        let is_named =
+            |path: &Path, name| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name));
+        let map = std::path::absolute(map).ok()?;
+        let above_maps =
+            map.ancestors().skip(1).filter(|folder| is_named(folder, "maps")).filter_map(Path::parent);
+        // The game folder is up to two levels higher for `custom/NAME/maps`.
+        let game =
+            above_maps.flat_map(|folder| folder.ancestors().take(3)).find(|folder| is_game_folder(folder));
+        let has_models = |folder: &&Path| find_ignoring_case(folder, "models").is_some();
+        let unpacked = map.parent().filter(|folder| is_named(folder, "maps")).and_then(Path::parent);
+        game.or(unpacked.filter(has_models)).map(Path::to_owned)
+    }
+
+    /// The bytes of a file whose path is in lower case with forward slashes.
+    pub(crate) fn read(&self, path: &str) -> Option<Vec<u8>> {
+        // Each part must match a folder's listing, so a path from a map cannot lead out of it.
+        let loose = |folder: &PathBuf| {
+            path.split('/').try_fold(folder.clone(), |at, part| find_ignoring_case(&at, part))
+        };
+        if let Some(file) = self.folders.iter().find_map(loose) {
+            return read_file(&file).ok();
+        }
+        let archives = self.archives.get_or_init(|| {
+            let files = self.folders.iter().flat_map(|folder| children(folder));
+            files.filter(|file| is_archive_index(file)).filter_map(|file| vpk::from_path(file).ok()).collect()
+        });
+        archives.iter().find_map(|archive| Some(archive.tree.get(path)?.get().ok()?.into_owned()))
+    }
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The entry of a folder with this name in any letter case.
+pub(crate) fn find_ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    children(folder)
+        .into_iter()
+        .find(|path| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name)))
+}
+
+/// True for `NAME_dir.vpk` and a lone `NAME.vpk`, but not for the numbered parts.
+fn is_archive_index(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    name.strip_suffix(".vpk").is_some_and(|stem| {
+        stem.rsplit_once('_').is_none_or(|(_, part)| part.len() != 3 || part.parse::<u16>().is_err())
+    })
+}
+
+fn is_game_folder(folder: &Path) -> bool {
+    let marks_a_game = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        name == "gameinfo.txt" || name.ends_with("_dir.vpk")
+    };
+    children(folder).iter().any(marks_a_game)
+}
