@@ -1,0 +1,151 @@
+//! Climbing. A brush ladder is a wall that turns forward motion upwards; an entity ladder is a rail
+//! that the game puts the player on and takes the player off.
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_map::Contents;
+
+use super::{Player, Tick};
+use crate::{LadderLine, World};
+
+const CLIMB_SPEED: f32 = 200.0;
+/// How near a ladder brush must be to be held.
+const BRUSH_REACH: f32 = 2.0;
+const MOUNT_REACH: f32 = 32.0;
+/// How near to the end of a line counts as being at it.
+const END_REACH: f32 = 16.0;
+const COS_15_DEGREES: f32 = 0.966;
+const COS_60_DEGREES: f32 = 0.5;
+
+/// How a player holds a ladder.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grip {
+    /// On a brush, whose side has this normal.
+    Brush(Vec3),
+    /// On this one of [`World::ladder_lines`].
+    Line(usize),
+}
+
+impl World {
+    /// A player who hangs on a ladder at this position, if there is one.
+    pub fn climber_at(&self, position: Vec3) -> Option<Player> {
+        let mut player = self.player_at(position, false);
+        let hull = self.profile.body.hull(player.crouched);
+        let on_line =
+            self.ladder_lines.iter().position(|line| line.nearest(position).distance(position) < 1.0);
+        let on_brush =
+            || self.ladder_faces.iter().find_map(|face| self.ladder_brush(hull, position, -face.normal));
+        player.grip = Some(on_line.map(Grip::Line).or_else(on_brush)?);
+        Some(player)
+    }
+
+    fn ladder_brush(&self, hull: crate::Hull, position: Vec3, towards: Vec3) -> Option<Grip> {
+        let ladder = self.collider.sweep(hull, position, towards * BRUSH_REACH, Contents::LADDER);
+        let is_first =
+            || ladder.fraction <= self.sweep(hull, position, towards * BRUSH_REACH).fraction + 0.01;
+        (ladder.normal.xy() != glam::Vec2::ZERO && is_first()).then_some(Grip::Brush(ladder.normal))
+    }
+}
+
+impl Tick<'_> {
+    /// Makes the whole move of a player on a ladder, and says whether the player was on one.
+    pub(super) fn climb(&mut self) -> bool {
+        self.player.mount_delay -= self.seconds;
+        self.player.grip = match self.player.grip {
+            Some(Grip::Brush(normal)) => self.world.ladder_brush(self.hull(), self.player.position, -normal),
+            None if self.input.forward => self.mount(),
+            held => held,
+        };
+        match self.player.grip {
+            Some(Grip::Brush(normal)) => self.climb_brush(normal),
+            Some(Grip::Line(index)) => self.climb_line(&self.world.ladder_lines[index]),
+            None => return false,
+        }
+        self.find_ground();
+        true
+    }
+
+    fn mount(&mut self) -> Option<Grip> {
+        let (position, view) = (self.player.position, self.input.view);
+        if !self.world.ladder_faces.is_empty() {
+            return self.world.ladder_brush(self.hull(), position, view);
+        }
+        let mount_point = |line: &LadderLine| {
+            let nearest = line.nearest(position);
+            if nearest.distance_squared(position) > MOUNT_REACH * MOUNT_REACH || self.player.mount_delay > 0.0
+            {
+                return None;
+            }
+            let walks_at_it =
+                (nearest - position).with_z(0.0).normalize_or_zero().dot(self.heading()) >= COS_15_DEGREES;
+            let looks_along = |end: Vec3, other: Vec3| {
+                end.distance(position) <= END_REACH && (other - end).normalize().dot(view) >= COS_60_DEGREES
+            };
+            let wants =
+                walks_at_it || looks_along(line.bottom, line.top) || looks_along(line.top, line.bottom);
+            (wants && self.world.fits(self.hull(), nearest)).then_some(nearest)
+        };
+        let mut lines = self.world.ladder_lines.iter().enumerate();
+        let (index, point) = lines.find_map(|(index, line)| Some((index, mount_point(line)?)))?;
+        // The game glides the player there without collision.
+        self.player.position = point;
+        Some(Grip::Line(index))
+    }
+
+    fn wish_velocity(&self) -> Vec3 {
+        if self.input.forward { self.input.view * CLIMB_SPEED } else { Vec3::ZERO }
+    }
+
+    fn climb_brush(&mut self, normal: Vec3) {
+        if self.input.jump && !self.player.jump_held {
+            (self.player.velocity, self.player.grip) = (normal * 270.0, None);
+        } else {
+            let wish = self.wish_velocity();
+            let (outwards, up) = (wish.dot(normal), normal.cross(Vec3::Z.cross(normal).normalize()));
+            self.player.velocity = wish - normal * outwards - up * outwards;
+            if self.player.on_ground && outwards > 0.0 {
+                self.player.velocity += normal * CLIMB_SPEED;
+            }
+        }
+        self.player.on_ground = false;
+        self.slide_move();
+    }
+
+    fn climb_line(&mut self, line: &LadderLine) {
+        let (position, view) = (self.player.position, self.input.view);
+        if self.input.jump && !self.player.jump_held {
+            self.leave_line(view * CLIMB_SPEED + Vec3::Z * if view.z >= 0.0 { 50.0 } else { 0.0 });
+            return self.slide_move();
+        }
+        self.player.velocity = Vec3::ZERO;
+        if !self.input.forward {
+            return;
+        }
+        let axis = (line.top - line.bottom).normalize();
+        // Looking level climbs; it takes a clear look downwards to descend.
+        let direction = if view.dot(axis) > -0.25 { axis } else { -axis };
+        let next = line.nearest(position + direction * CLIMB_SPEED * self.seconds);
+        let is_at_end = position.distance(line.top).min(position.distance(line.bottom)) <= END_REACH;
+        let wants_off = is_at_end && (view.dot(axis).abs() < COS_60_DEGREES || next.distance(position) < 0.1);
+        if let Some(point) = wants_off.then(|| self.dismount_point(line)).flatten() {
+            self.player.position = point;
+            return self.leave_line(Vec3::ZERO);
+        }
+        self.player.position = self.sweep(position, next - position).end;
+    }
+
+    fn leave_line(&mut self, velocity: Vec3) {
+        (self.player.velocity, self.player.grip, self.player.on_ground) = (velocity, None, false);
+        self.player.mount_delay = 0.2;
+    }
+
+    fn dismount_point(&self, line: &LadderLine) -> Option<Vec3> {
+        let facing = |point: &Vec3| (*point - self.player.position).normalize_or_zero().dot(self.input.view);
+        let is_offered = |point: &Vec3| {
+            point.distance(self.player.position) <= LadderLine::DISMOUNT_REACH
+                && facing(point) >= COS_60_DEGREES
+                && self.world.fits(self.hull(), *point)
+        };
+        let points = line.dismounts.iter().map(|point| *point + Vec3::Z);
+        points.filter(is_offered).max_by(|a, b| facing(a).total_cmp(&facing(b)))
+    }
+}

@@ -1,0 +1,295 @@
+//! One server frame of a player's movement.
+//!
+//! [`Tick::run`] is the order of things. [`slide`] resolves a move against the world, and
+//! [`crouch`], [`water`] and [`ladder`] hold the states that change how the player moves.
+
+mod crouch;
+mod ladder;
+mod slide;
+mod water;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+pub use ladder::Grip;
+pub use water::WaterLevel;
+
+use crate::{Hull, Profile, Teleport, WALKABLE_NORMAL_Z, World};
+
+/// The most that each component of a velocity can be.
+const SPEED_LIMIT: f32 = 3500.0;
+/// Rising faster than this, a player has left the ground before the tick begins.
+const LAUNCH_SPEED: f32 = 250.0;
+/// Air control builds no more speed than this along the wished direction.
+const AIR_WISH_SPEED: f32 = 30.0;
+
+/// The keys held during a tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Input {
+    /// Where the player looks; unit length.
+    pub view: Vec3,
+    /// The forward key.
+    pub forward: bool,
+    /// The jump key. It must be released between jumps.
+    pub jump: bool,
+    /// The crouch key.
+    pub crouch: bool,
+    /// The sprint key.
+    pub sprint: bool,
+}
+
+/// A player between two ticks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Player {
+    /// The middle of the feet.
+    pub position: Vec3,
+    /// In units a second.
+    pub velocity: Vec3,
+    /// Whether the player stands on something.
+    pub on_ground: bool,
+    /// Whether the box is the crouched one.
+    pub crouched: bool,
+    /// How deep in water the player is.
+    pub water: WaterLevel,
+    /// The ladder that the player holds.
+    pub grip: Option<Grip>,
+    /// Health lost so far.
+    pub damage: f32,
+    /// Whether a lethal trigger has been touched.
+    pub touched_hazard: bool,
+    /// Whether a wall has been run into.
+    pub touched_wall: bool,
+    /// Whether a push trigger has acted.
+    pub was_pushed: bool,
+    /// How often the player has been teleported.
+    pub teleports: u32,
+    push: Vec3,
+    /// Air control is a quarter as strong on the way up.
+    rising_slowly: bool,
+    jump_held: bool,
+    air_jumped: bool,
+    /// Seconds spent going down into a crouch, or coming up from one.
+    crouch_seconds: f32,
+    tuck_seconds: f32,
+    water_jump: Option<water::WaterJump>,
+    /// Seconds until an entity ladder can be mounted again.
+    mount_delay: f32,
+}
+
+impl World {
+    /// A player at rest at a position, crouched if asked or if there is no room to stand.
+    pub fn player_at(&self, position: Vec3, crouched: bool) -> Player {
+        let crouched = crouched || !self.fits(self.profile.body.hull(false), position);
+        let mut player = Player { position, crouched, ..Player::default() };
+        Tick::new(self, &mut player, Input::default()).find_ground();
+        player
+    }
+
+    /// Advances the player by one server frame.
+    pub fn tick(&self, player: &mut Player, input: Input) {
+        Tick::new(self, player, input).run();
+    }
+}
+
+struct Tick<'a> {
+    world: &'a World,
+    profile: &'a Profile,
+    player: &'a mut Player,
+    input: Input,
+    seconds: f32,
+}
+
+impl<'a> Tick<'a> {
+    fn new(world: &'a World, player: &'a mut Player, input: Input) -> Self {
+        Self { world, profile: &world.profile, player, input, seconds: world.profile.server.tick_seconds }
+    }
+
+    fn run(&mut self) {
+        if self.player.velocity.z > LAUNCH_SPEED {
+            self.player.on_ground = false;
+        }
+        let fall_speed = if self.player.on_ground { 0.0 } else { -self.player.velocity.z };
+        self.update_crouch();
+        if !self.climb() {
+            if self.player.water < WaterLevel::Waist {
+                self.apply_half_gravity();
+                self.player.velocity.z += self.player.push.z * self.seconds;
+            }
+            if !self.continue_water_jump() {
+                if self.player.water >= WaterLevel::Waist {
+                    self.swim()
+                } else {
+                    self.walk_or_fly()
+                }
+                self.finish_move(fall_speed);
+            }
+        }
+        self.player.jump_held = self.input.jump;
+        self.player.velocity =
+            self.player.velocity.clamp(Vec3::splat(-SPEED_LIMIT), Vec3::splat(SPEED_LIMIT));
+        self.touch_triggers();
+    }
+
+    fn hull(&self) -> Hull {
+        self.profile.body.hull(self.player.crouched)
+    }
+
+    fn sweep(&self, start: Vec3, delta: Vec3) -> crate::Trace {
+        self.world.sweep(self.hull(), start, delta)
+    }
+
+    fn heading(&self) -> Vec3 {
+        self.input.view.with_z(0.0).normalize_or_zero()
+    }
+
+    fn top_speed(&self) -> f32 {
+        let body = &self.profile.body;
+        body.sprint_speed.filter(|_| self.input.sprint).unwrap_or(body.run_speed)
+    }
+
+    fn wish_speed(&self) -> f32 {
+        match (self.input.forward, self.player.crouched && self.player.on_ground) {
+            (false, _) => 0.0,
+            (true, true) => self.top_speed() / 3.0,
+            (true, false) => self.top_speed(),
+        }
+    }
+
+    fn apply_half_gravity(&mut self) {
+        self.player.velocity.z -= self.profile.server.gravity * self.seconds / 2.0;
+    }
+
+    fn walk_or_fly(&mut self) {
+        let (server, wish_speed) = (&self.profile.server, self.wish_speed());
+        if self.input.jump && !self.player.jump_held {
+            self.jump();
+        }
+        if self.player.on_ground {
+            self.player.velocity.z = 0.0;
+            let speed = self.player.velocity.length();
+            if speed > 0.0 {
+                let lost = speed.max(server.stop_speed) * server.friction * self.seconds;
+                self.player.velocity *= (speed - lost).max(0.0) / speed;
+            }
+            self.accelerate(wish_speed, server.acceleration * wish_speed);
+            if self.profile.movement.caps_ground_speed {
+                self.player.velocity = self.player.velocity.clamp_length_max(self.top_speed());
+            }
+            self.carried(Self::ground_move);
+        } else {
+            let grip = if self.player.rising_slowly { 0.25 } else { 1.0 };
+            self.accelerate(wish_speed.min(AIR_WISH_SPEED), server.air_acceleration * wish_speed * grip);
+            self.carried(Self::slide_move);
+        }
+    }
+
+    fn accelerate(&mut self, up_to: f32, rate: f32) {
+        let heading = self.heading();
+        let missing = up_to - self.player.velocity.dot(heading);
+        self.player.velocity += heading * missing.min(rate * self.seconds).max(0.0);
+    }
+
+    /// Makes a move with the horizontal part of a push added for its duration.
+    fn carried(&mut self, make_move: fn(&mut Self)) {
+        let push = self.player.push.with_z(0.0);
+        self.player.velocity += push;
+        make_move(self);
+        self.player.velocity -= push;
+    }
+
+    fn jump(&mut self) {
+        let (body, movement) = (&self.profile.body, &self.profile.movement);
+        if !self.player.on_ground {
+            if let Some(impulse) = body.air_jump_impulse.filter(|_| !self.player.air_jumped) {
+                self.player.velocity = (self.heading() * self.wish_speed()).with_z(impulse);
+                self.player.air_jumped = true;
+            }
+            return;
+        }
+        let is_standing_up = self.player.crouched && self.player.crouch_seconds > 0.0;
+        if is_standing_up || (self.player.crouched && !movement.jumps_while_crouched) {
+            return;
+        }
+        let is_crouching = self.player.crouched || self.input.crouch;
+        self.player.velocity.z = body.jump_impulse + if is_crouching { 0.0 } else { self.player.velocity.z };
+        if movement.boosts_jumps {
+            let share = if self.input.sprint || self.player.crouched { 0.1 } else { 0.5 };
+            let room = self.top_speed() * (1.0 + share) - self.player.velocity.xy().length();
+            self.player.velocity += self.heading() * (self.wish_speed() * share).min(room);
+        }
+        self.player.tuck_seconds = movement.tuck_seconds;
+        self.player.on_ground = false;
+        self.apply_half_gravity();
+    }
+
+    fn finish_move(&mut self, fall_speed: f32) {
+        self.find_ground();
+        if self.player.water < WaterLevel::Waist {
+            self.apply_half_gravity();
+        }
+        if self.player.on_ground {
+            self.player.velocity.z = 0.0;
+            if self.player.water == WaterLevel::Dry {
+                self.player.damage += self.profile.fall_damage(fall_speed);
+            }
+        }
+    }
+
+    fn find_ground(&mut self) {
+        const REACH: f32 = 2.0;
+        let movement = &self.profile.movement;
+        let snaps =
+            movement.snaps_to_ground && self.player.on_ground && self.player.water < WaterLevel::Waist;
+        self.player.water = self.world.water_level(self.player.position, self.player.crouched);
+        self.player.rising_slowly = false;
+        if self.player.velocity.z > movement.leave_ground_speed {
+            self.player.on_ground = false;
+            return;
+        }
+        let down = Vec3::NEG_Z * (REACH + if snaps { self.profile.server.step_height } else { 0.0 });
+        let trace = self.sweep(self.player.position, down);
+        let quarter = Hull { half: self.hull().half * Vec3::new(0.5, 0.5, 1.0) };
+        let quarter_stands = |corner: Vec2| {
+            let feet = self.player.position + (corner * quarter.half.xy()).extend(0.0);
+            self.world.sweep(quarter, feet, down).normal.z >= WALKABLE_NORMAL_Z
+        };
+        let corners = [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
+        let on_ground =
+            trace.normal.z >= WALKABLE_NORMAL_Z || (trace.hit() && corners.into_iter().any(quarter_stands));
+        self.player.on_ground = on_ground;
+        if on_ground {
+            (self.player.air_jumped, self.player.tuck_seconds, self.player.velocity.z) = (false, 0.0, 0.0);
+            if snaps {
+                self.player.position = trace.end;
+            }
+        } else {
+            self.player.rising_slowly = self.player.velocity.z > 0.0;
+        }
+    }
+
+    fn touch_triggers(&mut self) {
+        let effects = self.world.effects(self.hull(), self.player.position, Vec3::ZERO);
+        let player = &mut *self.player;
+        player.damage += effects.damage_rate * self.seconds;
+        player.touched_hazard |= effects.is_lethal();
+        if effects.push == Vec3::ZERO {
+            player.velocity += player.push.with_z(0.0);
+        }
+        player.push = effects.push;
+        player.was_pushed |= effects.push != Vec3::ZERO;
+        if effects.push.z > 0.0 && player.on_ground {
+            player.on_ground = false;
+            self.player.position = self.sweep(self.player.position, Vec3::Z).end;
+        }
+        if let Some(teleport) = effects.teleport {
+            let target = match teleport {
+                Teleport::To(target) => target,
+                Teleport::By(offset) => self.player.position + offset,
+            };
+            // The game frees a player who is put exactly on a floor or just inside it.
+            let mut lifted = [0.0, 0.125, 1.0, 2.0, 4.0, 6.0].into_iter().map(|lift| target + Vec3::Z * lift);
+            self.player.position = lifted.find(|at| self.world.fits(self.hull(), *at)).unwrap_or(target);
+            (self.player.on_ground, self.player.grip) = (false, None);
+            self.player.teleports += 1;
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! Moving through the world: sliding along what is hit, and stepping over what is low.
+
+use arrayvec::ArrayVec;
+use glam::{Vec3, Vec3Swizzles};
+
+use super::Tick;
+use crate::{SURFACE_GAP, WALKABLE_NORMAL_Z};
+
+const MOST_BUMPS: usize = 4;
+
+/// The velocity without its part into the plane. The slight excess keeps rounding from turning the
+/// next sweep back into the same plane.
+fn clipped(velocity: Vec3, normal: Vec3) -> Vec3 {
+    velocity - normal * (velocity.dot(normal) - 0.01)
+}
+
+impl Tick<'_> {
+    pub(super) fn ground_move(&mut self) {
+        if self.player.velocity.length_squared() < 1.0 {
+            self.player.velocity = Vec3::ZERO;
+            return;
+        }
+        let level = self.sweep(self.player.position, self.player.velocity * self.seconds);
+        if level.hit() {
+            self.step_move();
+        } else {
+            self.player.position = level.end;
+        }
+        self.stick_to_ground();
+    }
+
+    pub(super) fn slide_move(&mut self) {
+        let initial = self.player.velocity;
+        let mut reference = initial;
+        let mut planes = ArrayVec::<Vec3, MOST_BUMPS>::new();
+        let (mut seconds, mut progressed) = (self.seconds, false);
+        for _ in 0..MOST_BUMPS {
+            let trace = self.sweep(self.player.position, self.player.velocity * seconds);
+            if trace.fraction > 0.0 {
+                (self.player.position, reference, progressed) = (trace.end, self.player.velocity, true);
+                planes.clear();
+            }
+            if !trace.hit() || trace.normal == Vec3::ZERO {
+                break;
+            }
+            self.player.touched_wall |= trace.normal.z < WALKABLE_NORMAL_Z;
+            seconds *= 1.0 - trace.fraction;
+            planes.push(trace.normal);
+            if planes.len() == 1 && !self.player.on_ground {
+                reference = clipped(reference, trace.normal);
+                self.player.velocity = reference;
+                continue;
+            }
+            let mut along_one = planes.iter().map(|plane| clipped(reference, *plane));
+            let velocity = along_one.find(|velocity| planes.iter().all(|plane| velocity.dot(*plane) >= 0.0));
+            self.player.velocity = velocity.unwrap_or_else(|| match planes[..] {
+                [first, second] => {
+                    let crease = first.cross(second).normalize_or_zero();
+                    crease * crease.dot(self.player.velocity) + (first + second) * 0.01
+                }
+                _ => Vec3::ZERO,
+            });
+            if self.player.velocity.dot(initial) <= 0.0 {
+                self.player.velocity = Vec3::ZERO;
+                break;
+            }
+        }
+        if !progressed {
+            self.player.velocity = Vec3::ZERO;
+        }
+    }
+
+    /// Tries the move both level and a step higher, and keeps the better one.
+    pub(super) fn step_move(&mut self) {
+        let before = *self.player;
+        self.slide_move();
+        let level = std::mem::replace(self.player, before);
+
+        let step = Vec3::Z * (self.profile.server.step_height + SURFACE_GAP);
+        self.player.position = self.sweep(before.position, step).end;
+        self.slide_move();
+        let down = self.sweep(self.player.position, -step);
+        let progress = |position: Vec3| position.xy().distance_squared(before.position.xy());
+        let level_is_better = match self.profile.movement.prefers_steps {
+            true => progress(down.end) == 0.0,
+            false => progress(level.position) > progress(down.end),
+        };
+        if down.normal.z < WALKABLE_NORMAL_Z || level_is_better {
+            *self.player = level;
+        } else {
+            (self.player.position, self.player.velocity.z) = (down.end, level.velocity.z);
+        }
+    }
+
+    fn stick_to_ground(&mut self) {
+        let down = self
+            .sweep(self.player.position, Vec3::NEG_Z * (self.profile.server.step_height + 2.0 * SURFACE_GAP));
+        if down.normal.z >= WALKABLE_NORMAL_Z && !down.started_solid {
+            self.player.position = down.end;
+        }
+    }
+}

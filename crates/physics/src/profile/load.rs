@@ -1,0 +1,133 @@
+//! Reading a profile from TOML, and refusing figures that no game has.
+
+use std::ops::RangeInclusive;
+
+use miette::Diagnostic;
+use serde::Deserialize;
+use thiserror::Error;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Profile;
+
+const FORMAT: u32 = 1;
+const COPY_ONE: &str = "`waypoint-gen --print-profile --game GAME` prints a complete profile to start from";
+
+/// Why a profile cannot be used.
+#[derive(Debug, Error, Diagnostic)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each case means")]
+pub enum ProfileError {
+    #[error("line {line}: {message}")]
+    #[diagnostic(help("{COPY_ONE}"))]
+    Syntax { line: usize, message: String },
+
+    #[error("the profile has format {0}, and this release reads format {FORMAT}")]
+    #[diagnostic(help("use the release of Waysmith that it was written for, or a later one"))]
+    Format(u32),
+
+    #[error("`{key}` is {value}, but must be from {} to {}", range.start(), range.end())]
+    #[diagnostic(help("{COPY_ONE}"))]
+    OutOfRange { key: &'static str, value: f32, range: RangeInclusive<f32> },
+
+    #[error("there is no built-in profile for the game `{0}`")]
+    #[diagnostic(help("choose one of {1}, or give your own with --profile"))]
+    UnknownGame(String, String),
+
+    #[error("{game} has no class `{class}`")]
+    UnknownClass {
+        game: String,
+        class: String,
+        #[help]
+        remedy: String,
+    },
+}
+
+impl Profile {
+    /// Reads the text of a profile.
+    pub fn from_toml(text: &str) -> Result<Self, ProfileError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let syntax = |error: toml::de::Error| ProfileError::Syntax {
+            line: text
+                .bytes()
+                .take(error.span().map_or(0, |span| span.start))
+                .filter(|byte| *byte == b'\n')
+                .count()
+                + 1,
+            message: error.message().to_owned(),
+        };
+        // The version comes first: a later format may have keys that this one lacks.
+        let Versioned { format } = toml::from_str(text).map_err(syntax)?;
+        if format != FORMAT {
+            return Err(ProfileError::Format(format));
+        }
+        let mut profile: Self = toml::from_str(text).map_err(syntax)?;
+        let entities = &mut profile.entities;
+        let names = [&mut entities.spawns, &mut entities.fallback_spawns, &mut entities.pickups];
+        names.into_iter().flatten().chain([&mut profile.id]).for_each(|name| name.make_ascii_lowercase());
+        profile.finished()
+    }
+
+    /// The profile for one of the game's classes.
+    pub fn with_class(mut self, name: &str) -> Result<Self, ProfileError> {
+        let Some((name, class)) = self.classes.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
+        else {
+            let known = self.classes.keys().map(String::as_str).collect::<Vec<_>>().join(", ");
+            let remedy =
+                if known.is_empty() { "leave out --class".into() } else { format!("choose one of {known}") };
+            return Err(ProfileError::UnknownClass { game: self.name, class: name.into(), remedy });
+        };
+        let body = &mut self.body;
+        (body.run_speed, body.standing_eye, body.health) =
+            (class.run_speed, class.standing_eye, class.health);
+        (body.air_jump_impulse, body.weapons) = (class.air_jump_impulse, class.weapons.clone());
+        self.class = Some(name.clone());
+        self.finished()
+    }
+
+    fn finished(mut self) -> Result<Self, ProfileError> {
+        self.check_ranges()?;
+        // From the values and not the text, so that comments and line endings change nothing.
+        self.fingerprint = 0;
+        self.fingerprint = xxh3_64(format!("{self:?}").as_bytes());
+        Ok(self)
+    }
+
+    fn check_ranges(&self) -> Result<(), ProfileError> {
+        let Self { server, body, fall, movement, .. } = self;
+        let limits = [
+            ("server.tick_seconds", server.tick_seconds, 0.005..=0.05),
+            ("server.gravity", server.gravity, 50.0..=4000.0),
+            ("server.friction", server.friction, 0.5..=20.0),
+            ("server.stop_speed", server.stop_speed, 0.0..=500.0),
+            ("server.acceleration", server.acceleration, 1.0..=1000.0),
+            ("server.air_acceleration", server.air_acceleration, 0.0..=10_000.0),
+            ("server.step_height", server.step_height, 1.0..=64.0),
+            ("body.width", body.width, 20.0..=128.0),
+            ("body.standing_height", body.standing_height, 24.0..=256.0),
+            ("body.crouched_height", body.crouched_height, 20.0..=body.standing_height),
+            ("body.standing_eye", body.standing_eye, 1.0..=body.standing_height),
+            ("body.crouched_eye", body.crouched_eye, 1.0..=body.standing_height),
+            ("body.crouch_seconds", body.crouch_seconds, 0.0..=2.0),
+            ("body.air_crouch_lift", body.air_crouch_lift, 0.0..=body.standing_height - body.crouched_height),
+            ("body.run_speed", body.run_speed, 50.0..=1000.0),
+            ("body.sprint_speed", body.sprint_speed.unwrap_or(body.run_speed), body.run_speed..=1000.0),
+            ("body.jump_impulse", body.jump_impulse, 0.0..=1000.0),
+            ("body.air_jump_impulse", body.air_jump_impulse.unwrap_or(0.0), 0.0..=1000.0),
+            ("body.health", body.health, 1.0..=100_000.0),
+            ("fall.safe_speed", fall.safe_speed, 0.0..=10_000.0),
+            ("fall.percent", fall.percent, 0.0..=100.0),
+            ("fall.percent_per_speed", fall.percent_per_speed, 0.0..=100.0),
+            ("movement.leave_ground_speed", movement.leave_ground_speed, 0.0..=1000.0),
+            ("movement.water_jump_reach", movement.water_jump_reach, 0.0..=128.0),
+            ("movement.water_jump_impulse", movement.water_jump_impulse, 0.0..=1000.0),
+            ("movement.tuck_seconds", movement.tuck_seconds, 0.0..=2.0),
+        ];
+        match limits.into_iter().find(|(_, value, range)| !range.contains(value)) {
+            Some((key, value, range)) => Err(ProfileError::OutOfRange { key, value, range }),
+            None => Ok(()),
+        }
+    }
+}
