@@ -1,0 +1,196 @@
+//! The level as JSON, with one waypoint or link a line so that it diffs well.
+
+use std::io;
+
+use miette::Diagnostic;
+use serde::{Deserialize, Serialize};
+use serde_json::ser::Formatter;
+use thiserror::Error;
+
+use crate::{Level, WaypointId};
+
+/// The version of the format that this release writes.
+pub const FORMAT: u32 = 1;
+/// Twice as far as a map's own coordinates may go, since parts of it can be moved.
+const COORDINATE_LIMIT: f32 = 131_072.0;
+
+/// Why a level file cannot be used.
+#[derive(Debug, Error, Diagnostic)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each case means")]
+pub enum LevelError {
+    #[error("not a valid level file: {0}")]
+    #[diagnostic(help("generate it again with waypoint-gen"))]
+    Syntax(serde_json::Error),
+
+    #[error("the level file has format {0}, and this release reads format {FORMAT}")]
+    #[diagnostic(help("use a later release of Waysmith, or generate the file again with this one"))]
+    Format(u32),
+
+    #[error("{list}[{index}] {fault}")]
+    #[diagnostic(help("generate the level file again with waypoint-gen"))]
+    Invalid { list: &'static str, index: usize, fault: &'static str },
+}
+
+impl Level {
+    /// Reads the text of a level file, and checks that its ids and positions make sense.
+    pub fn from_json(text: &str) -> Result<Self, LevelError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let text = text.trim_start_matches('\u{feff}');
+        let Versioned { format } = serde_json::from_str(text).map_err(LevelError::Syntax)?;
+        if format != FORMAT {
+            return Err(LevelError::Format(format));
+        }
+        let level: Self = serde_json::from_str(text).map_err(LevelError::Syntax)?;
+        level.check().map(|()| level)
+    }
+
+    /// Whether a text begins as generated level files of any format do, even if it is cut short.
+    pub fn was_generated(text: &str) -> bool {
+        let opening: String =
+            text.chars().take(1024).filter(|c| !c.is_whitespace() && *c != '\u{feff}').collect();
+        opening.starts_with("{\"format\":") && opening.contains("\"fingerprint\":")
+    }
+
+    /// The text of the level file.
+    pub fn to_json(&self) -> String {
+        let mut bytes = Vec::new();
+        let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, LinePerItem::default());
+        self.serialize(&mut serializer).expect("a level has only string keys, and memory takes every write");
+        String::from_utf8_lossy(&bytes).into_owned() + "\n"
+    }
+
+    fn check(&self) -> Result<(), LevelError> {
+        fn each<T>(
+            list: &'static str,
+            items: &[T],
+            fault: &'static str,
+            holds: impl Fn(&T) -> bool,
+        ) -> Result<(), LevelError> {
+            items
+                .iter()
+                .position(|item| !holds(item))
+                .map_or(Ok(()), |index| Err(LevelError::Invalid { list, index, fault }))
+        }
+        const NO_SUCH_WAYPOINT: &str = "names a waypoint that does not exist";
+        const OUTSIDE: &str = "lies outside the world";
+        let exists = |id: WaypointId| id.index() < self.waypoints.len();
+        let is_in_world = |coordinate: f32| coordinate.abs() <= COORDINATE_LIMIT;
+        each("waypoints", &self.waypoints, OUTSIDE, |at| {
+            at.position.to_array().into_iter().all(is_in_world)
+        })?;
+        each("waypoints", &self.waypoints, "is in an area that does not exist", |at| {
+            (at.area as usize) < self.areas.len()
+        })?;
+        each("links", &self.links, NO_SUCH_WAYPOINT, |link| exists(link.from) && exists(link.to))?;
+        each("floor", &self.floor, OUTSIDE, |patch| patch.0.iter().all(|side| is_in_world(*side as f32)))?;
+        each("sight", &self.sight, NO_SUCH_WAYPOINT, |ranges| {
+            ranges.as_flattened().iter().copied().all(exists)
+        })?;
+        each("sight", &self.sight, "is not in ascending order", |ranges| ranges.as_flattened().is_sorted())?;
+        if self.sight.len() > self.waypoints.len() {
+            return Err(LevelError::Invalid {
+                list: "sight",
+                index: self.waypoints.len(),
+                fault: NO_SUCH_WAYPOINT,
+            });
+        }
+        Ok(())
+    }
+}
+
+/// Gives a line to each key of the outer object, and to each item of an array directly inside it.
+#[derive(Default)]
+struct LinePerItem {
+    depth: u32,
+    has_items: bool,
+}
+
+impl LinePerItem {
+    fn separate<W: ?Sized + io::Write>(
+        writer: &mut W,
+        first: bool,
+        line_start: Option<&[u8]>,
+    ) -> io::Result<()> {
+        writer.write_all(if first { b"" } else { b"," })?;
+        writer.write_all(line_start.unwrap_or(if first { b"" } else { b" " }))
+    }
+}
+
+impl Formatter for LinePerItem {
+    fn begin_object<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        writer.write_all(b"{")
+    }
+
+    fn end_object<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        writer.write_all(if self.depth == 0 { b"\n}" } else { b"}" })
+    }
+
+    fn begin_object_key<W: ?Sized + io::Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        Self::separate(writer, first, (self.depth == 1).then_some(b"\n "))
+    }
+
+    fn begin_object_value<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        writer.write_all(b": ")
+    }
+
+    fn begin_array<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        writer.write_all(b"[")
+    }
+
+    fn end_array<W: ?Sized + io::Write>(&mut self, writer: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        let closes_lines = self.depth == 1 && std::mem::take(&mut self.has_items);
+        writer.write_all(if closes_lines { b"\n ]" } else { b"]" })
+    }
+
+    fn begin_array_value<W: ?Sized + io::Write>(&mut self, writer: &mut W, first: bool) -> io::Result<()> {
+        self.has_items |= self.depth == 2;
+        Self::separate(writer, first, (self.depth == 2).then_some(b"\n  "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SMALLEST: &str = r#"{"format": 1, "game": "hl2dm",
+        "waypoints": [{"position": [0.0, 64.0, 0.03], "area": 0, "tags": []},
+                      {"position": [90, 64, 0.03], "area": 0, "tags": [{"kind": "crouch"}]}],
+        "links": [{"from": 0, "to": 1, "kind": "crouch-jump", "jump_at": 0.2}],
+        "areas": [{"name": "area-spawn"}], "doors": [], "buttons": [], "boxes": []}"#;
+
+    #[test]
+    fn a_level_comes_back_whole_with_one_link_a_line() {
+        let level = Level::from_json(SMALLEST).unwrap();
+        let text = level.to_json();
+        assert!(
+            text.contains("\n  {\"from\": 0, \"to\": 1, \"kind\": \"crouch-jump\", \"jump_at\": 0.2}\n"),
+            "{text}"
+        );
+        assert_eq!(Level::from_json(&text).unwrap(), level);
+    }
+
+    #[test]
+    fn a_byte_order_mark_and_crlf_change_nothing() {
+        let saved = format!("\u{feff}{}", SMALLEST.replace('\n', "\r\n"));
+        assert_eq!(Level::from_json(&saved).unwrap(), Level::from_json(SMALLEST).unwrap());
+    }
+
+    #[test]
+    fn faults_are_named_with_their_place() {
+        let error =
+            |old: &str, new: &str| Level::from_json(&SMALLEST.replace(old, new)).unwrap_err().to_string();
+        assert_eq!(error("\"to\": 1", "\"to\": 2"), "links[0] names a waypoint that does not exist");
+        assert_eq!(error("[90,", "[1e30,"), "waypoints[1] lies outside the world");
+        assert!(error("\"format\": 1", "\"format\": 2").contains("format 2"));
+        assert!(error("crouch-jump", "fly").contains("line 4"));
+        assert!(error("\"boxes\": []", "\"sight\": [[[1, 9]]]").starts_with("sight[0]"));
+    }
+}

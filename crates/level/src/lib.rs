@@ -1,0 +1,137 @@
+//! The level file: everything that is known about a map's routes, with no need for the map.
+//!
+//! Lengths are map units, Z is up, and a position is the player's feet. Ids are indices.
+
+mod file;
+mod link;
+mod waypoint;
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use file::{FORMAT, LevelError};
+pub use link::{Link, LinkKind, Technique};
+pub use waypoint::{Tag, Waypoint, WaypointId};
+
+/// A map's waypoints and the proved moves between them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Level {
+    /// The version of this file format.
+    pub format: u32,
+    /// The id of the profile that the links were proved with, such as `hl2dm`.
+    pub game: String,
+    /// The player's class, in a game with classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// The map's name as the game knows it.
+    #[serde(default)]
+    pub map: String,
+    /// A hash of the map, its models, the profile and the generator. Equal hashes give equal levels.
+    #[serde(default)]
+    pub fingerprint: String,
+    /// The size of the player.
+    #[serde(default)]
+    pub player: PlayerSize,
+    /// What the generator could not take into account.
+    #[serde(default)]
+    pub omissions: Omissions,
+    /// Places to be.
+    pub waypoints: Vec<Waypoint>,
+    /// Directed moves, ordered by their source and then their target.
+    pub links: Vec<Link>,
+    /// Named groups of waypoints.
+    pub areas: Vec<Area>,
+    /// Reserved, and empty: doors count as open.
+    #[serde(default)]
+    pub doors: Vec<serde_json::Value>,
+    /// Reserved, and empty.
+    #[serde(default)]
+    pub buttons: Vec<serde_json::Value>,
+    /// Reserved, and empty.
+    #[serde(default)]
+    pub boxes: Vec<serde_json::Value>,
+    /// For each waypoint, the later waypoints that it sees from eye to eye, as ranges of ids with
+    /// both ends included. Sight is mutual.
+    #[serde(default)]
+    pub sight: Vec<Vec<[WaypointId; 2]>>,
+    /// The reachable floor, for drawing.
+    #[serde(default)]
+    pub floor: Vec<Patch>,
+}
+
+/// The player's box.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PlayerSize {
+    /// Along both axes.
+    pub width: f32,
+    /// Upright.
+    pub standing_height: f32,
+    /// Crouched.
+    pub crouched_height: f32,
+}
+
+impl Default for PlayerSize {
+    fn default() -> Self {
+        Self { width: 32.0, standing_height: 72.0, crouched_height: 36.0 }
+    }
+}
+
+/// What is in the map but not in the level.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Omissions {
+    /// How many solid props had no model. Links may pass through them.
+    pub props_without_model: usize,
+    /// The models that those props need.
+    pub missing_models: Vec<String>,
+    /// The version of the static prop lump, if it is unknown and no static props were read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unread_prop_version: Option<u16>,
+    /// Spawns at which no player can stand.
+    pub unusable_spawns: Vec<Unplaced>,
+    /// Pickups to which no way was found.
+    pub unreached_pickups: Vec<Unplaced>,
+}
+
+/// An entity that has no waypoint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unplaced {
+    /// Its class name.
+    pub class: String,
+    /// Its origin.
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+}
+
+/// A named group of waypoints.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Area {
+    /// Unique within the level.
+    pub name: String,
+}
+
+/// A nearly level rectangle of places where the feet can be: least x, least y, greatest x,
+/// greatest y, and height.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Patch(pub [i32; 5]);
+
+impl Level {
+    /// The waypoint with this id.
+    pub fn waypoint(&self, id: WaypointId) -> &Waypoint {
+        &self.waypoints[id.index()]
+    }
+
+    /// Where a link begins and ends.
+    pub fn ends(&self, link: &Link) -> (Vec3, Vec3) {
+        (self.waypoint(link.from).position, self.waypoint(link.to).position)
+    }
+
+    /// Each pair of waypoints that see each other, once.
+    pub fn sight_pairs(&self) -> impl Iterator<Item = (WaypointId, WaypointId)> {
+        self.sight.iter().zip(0..).flat_map(|(ranges, from)| {
+            let seen = ranges.iter().flat_map(|[first, last]| first.0..=last.0);
+            seen.map(move |to| (WaypointId(from), WaypointId(to)))
+        })
+    }
+}

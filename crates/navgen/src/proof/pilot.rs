@@ -1,0 +1,199 @@
+//! A player with no cleverness: starts at rest, looks at the target, holds forward, and presses the
+//! other keys on a timetable. Whatever this pilot can do, a simple bot can be told to do.
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_level::{LinkKind, Technique};
+use waysmith_physics::{Input, Player, WaterLevel, World};
+
+use super::Proof;
+use crate::footing::{Medium, Spot};
+
+/// When the crouch key is held in a crouch-jump, in seconds after take-off.
+const TUCK: std::ops::Range<f32> = 0.1..1.0;
+const LONGEST_MOVE_SECONDS: f32 = 12.0;
+/// A player who gets no nearer for this long, though not falling, is stuck.
+const PATIENCE_SECONDS: f32 = 0.45;
+/// A player who falls this far below the target has missed it.
+const UNDERSHOOT: f32 = 48.0;
+
+#[derive(Clone, Copy, Default)]
+pub struct Plan {
+    pub technique: Technique,
+    /// Make the jump a crouch-jump.
+    pub tucks: bool,
+    /// Give up on leaving the ground or the water.
+    pub stays_down: bool,
+}
+
+#[derive(Default)]
+pub struct Flight {
+    /// Set if the player arrived.
+    pub proof: Option<Proof>,
+    /// When the player first left the ground, in seconds.
+    pub left_ground: Option<f32>,
+    /// When the player first met a wall.
+    pub met_wall: Option<f32>,
+}
+
+struct Pilot<'a> {
+    world: &'a World,
+    plan: &'a Plan,
+    player: Player,
+    ticks: u32,
+}
+
+impl<'a> Pilot<'a> {
+    fn new(world: &'a World, from: &Spot, plan: &'a Plan) -> Option<Self> {
+        let player = match from.medium {
+            Medium::Ladder => world.climber_at(from.position)?,
+            _ => world.player_at(from.position, plan.technique.crouch),
+        };
+        Some(Self { world, plan, player, ticks: 0 })
+    }
+
+    fn seconds(&self) -> f32 {
+        self.ticks as f32 * self.world.profile.server.tick_seconds
+    }
+
+    /// The trigger that is steered at until it takes hold.
+    fn via(&self) -> Option<Vec3> {
+        self.plan.technique.via.filter(|_| self.player.teleports == 0 && !self.player.was_pushed)
+    }
+
+    fn is_held(&self) -> bool {
+        self.player.on_ground || self.player.grip.is_some() || self.player.water >= WaterLevel::Waist
+    }
+
+    fn is_lost(&self) -> bool {
+        self.player.touched_hazard
+            || self.player.damage >= self.world.profile.body.health
+            || (self.player.teleports > 0 && self.plan.technique.via.is_none())
+            || self.seconds() > LONGEST_MOVE_SECONDS
+    }
+
+    /// One tick, looking along `view`. With no view, no key is held.
+    fn advance(&mut self, view: Vec3) {
+        let (technique, now) = (&self.plan.technique, self.seconds());
+        let is_now = |at: Option<f32>| {
+            at.is_some_and(|at| (0.0..self.world.profile.server.tick_seconds).contains(&(now - at + 1e-4)))
+        };
+        let is_tucked = self.plan.tucks && technique.jump_at.is_some_and(|at| TUCK.contains(&(now - at)));
+        let input = Input {
+            view: view.normalize_or_zero(),
+            forward: view != Vec3::ZERO,
+            jump: is_now(technique.jump_at) || is_now(technique.air_jump_at),
+            crouch: technique.crouch || is_tucked,
+            sprint: technique.sprint,
+        };
+        self.world.tick(&mut self.player, input);
+        self.ticks += 1;
+    }
+
+    fn has_reached(&self, to: &Spot) -> bool {
+        let (player, server) = (&self.player, &self.world.profile.server);
+        let offset = to.position - player.position;
+        match to.medium {
+            Medium::Ladder => player.grip.is_some() && offset.length() <= 5.0,
+            Medium::Afloat | Medium::Submerged => player.water > WaterLevel::Dry && offset.length() <= 14.0,
+            Medium::Ground => {
+                let near = (player.velocity.xy().length() * server.tick_seconds * 0.6).max(3.0);
+                player.on_ground
+                    && offset.xy().length_squared() <= near * near
+                    && offset.z.abs() <= server.step_height + 1.0
+            }
+        }
+    }
+}
+
+pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
+    let mut flight = Flight::default();
+    let Some(mut pilot) = Pilot::new(world, from, plan) else { return flight };
+    let technique = plan.technique;
+    let is_wet = from.medium.is_water() || to.medium.is_water();
+    let (mut climbed, mut swam, mut stooped) = (from.medium == Medium::Ladder, is_wet, false);
+    let (mut nearest, mut stuck_seconds) = (f32::MAX, 0.0);
+    loop {
+        let via = pilot.via();
+        let aim = via.unwrap_or(to.position);
+        pilot.advance(aim - pilot.player.position);
+        let player = &pilot.player;
+        climbed |= player.grip.is_some();
+        swam |= player.water >= WaterLevel::Waist;
+        stooped |= player.crouched;
+        if !player.on_ground {
+            flight.left_ground.get_or_insert(pilot.seconds());
+        }
+        if player.touched_wall {
+            flight.met_wall.get_or_insert(pilot.seconds());
+        }
+
+        let distance = aim.distance(player.position);
+        if distance < nearest - 1.0 || via != pilot.via() || (player.was_pushed && !player.on_ground) {
+            (nearest, stuck_seconds) = (if via == pilot.via() { distance } else { f32::MAX }, 0.0);
+        } else if pilot.is_held() || player.velocity.z.abs() < 20.0 {
+            stuck_seconds += world.profile.server.tick_seconds;
+        }
+        let has_missed = !pilot.is_held()
+            && !is_wet
+            && technique.via.is_none()
+            && player.velocity.z < 0.0
+            && player.position.z < to.position.z - UNDERSHOOT;
+        let is_up = climbed || !(player.on_ground || (is_wet && player.water > WaterLevel::Dry));
+        if pilot.is_lost() || has_missed || stuck_seconds > PATIENCE_SECONDS || (plan.stays_down && is_up) {
+            return flight;
+        }
+        if pilot.via().is_none() && pilot.has_reached(to) {
+            break;
+        }
+    }
+
+    let player = &pilot.player;
+    let kind = match technique.jump_at {
+        _ if player.teleports > 0 => LinkKind::Teleport,
+        _ if technique.via.is_some() || (player.was_pushed && flight.left_ground.is_some()) => LinkKind::Push,
+        _ if climbed => LinkKind::Ladder,
+        _ if swam => LinkKind::Swim,
+        Some(_) if plan.tucks => LinkKind::CrouchJump,
+        Some(_) => LinkKind::Jump,
+        None if flight.left_ground.is_some() => LinkKind::Drop,
+        None if stooped => LinkKind::Crouch,
+        None => LinkKind::Walk,
+    };
+    // The link must say all that the pilot did, and only one kind says that it tucked.
+    let is_told =
+        (!plan.tucks || kind == LinkKind::CrouchJump) && (kind != LinkKind::Crouch || technique.crouch);
+    flight.proof = is_told.then_some(Proof {
+        kind,
+        technique: Technique { crouch: technique.crouch && kind != LinkKind::Crouch, ..technique },
+        damage: player.damage.ceil() as u32,
+        scraped: player.touched_wall,
+    });
+    flight
+}
+
+/// Lets triggers and gravity take the player, and returns where that ends. The player first steers
+/// at the technique's `via`, if it has one, and then along `heading`, which may be zero.
+pub fn coast(world: &World, from: &Spot, technique: Technique, heading: Vec3) -> Option<Vec3> {
+    let plan = Plan { technique, ..Plan::default() };
+    let mut pilot = Pilot::new(world, from, &plan)?;
+    while let Some(via) = pilot.via() {
+        pilot.advance(via - pilot.player.position);
+        if pilot.is_lost() || (pilot.is_held() && pilot.seconds() > 1.5) {
+            return None;
+        }
+    }
+    loop {
+        pilot.advance(heading);
+        let player = &pilot.player;
+        if player.touched_hazard
+            || player.damage >= world.profile.body.health
+            || pilot.seconds() > LONGEST_MOVE_SECONDS
+        {
+            return None;
+        }
+        let effects = || world.effects(world.profile.body.hull(player.crouched), player.position, Vec3::ZERO);
+        if pilot.is_held() && effects().push == Vec3::ZERO && effects().teleport.is_none() {
+            return Some(player.position);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Looking beyond the place where walking ends, for floor that a drop, a jump or a dive might reach.
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+
+use super::flood::Brink;
+use super::lattice::{Lattice, Place, SPACING, point_of};
+use super::{Leap, rides};
+use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
+use crate::proof::Envelope;
+
+/// Deeper water is not explored; a player would hardly get back up on one breath.
+const DEEPEST_DIVE: f32 = 640.0;
+/// Floor further down than this is looked for no further out than floor at this depth.
+const FAR_BELOW: f32 = 96.0;
+/// The most that is looked ahead, however far a profile lets the player jump.
+const MOST_CELLS: i32 = 48;
+
+pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Place>> {
+    let from = lattice[brink.node].place();
+    if brink.direction == IVec2::ZERO {
+        let other = other_layer(footing, &from.spot).map(|spot| Place { spot, ..from });
+        return other.map_or_else(Vec::new, |to| vec![Leap::between(from, to)]);
+    }
+    scan(footing, from, brink.direction)
+}
+
+/// The bottom below a floating player, or the surface above a submerged one.
+fn other_layer(footing: &Footing, from: &Spot) -> Option<Spot> {
+    let start = match from.medium {
+        Medium::Afloat => from.position - Vec3::Z,
+        _ => footing.world.sweep(footing.hull(from), from.position, Vec3::Z * DEEPEST_DIVE).end,
+    };
+    footing.spot_below(start, DEEPEST_DIVE).filter(|spot| spot.medium != from.medium)
+}
+
+/// Carries a crouched box straight out from the brink, lifts it over whatever a jump could clear,
+/// and notes each new surface that passes beneath.
+fn scan(footing: &Footing, from: Place, direction: IVec2) -> Vec<Leap<Place>> {
+    let world = footing.world;
+    let envelope = Envelope::new(&world.profile, true);
+    let (origin, hull) = (from.spot.position, footing.crouched);
+    let (highest, farthest) = match from.spot.medium {
+        Medium::Submerged => (DEEPEST_DIVE, 3.0 * SPACING),
+        Medium::Afloat => (footing.draught() + envelope.rise, 3.0 * SPACING),
+        Medium::Ground | Medium::Ladder => (envelope.rise, envelope.reach(-FAR_BELOW) + SPACING),
+    };
+    let mut leaps = Vec::new();
+    let (mut at, mut last_floor, mut has_ridden) = (origin, None, false);
+    for cell in (1..=MOST_CELLS).map(|cells| from.cell + direction * cells) {
+        let distance = point_of(cell).distance(origin.xy());
+        let next = (distance <= farthest)
+            .then(|| carry(footing, at, point_of(cell).extend(at.z), origin.z + highest));
+        let Some(next) = next.flatten() else { break };
+        at = next;
+
+        let landing = footing.let_down(hull, at, DEEPEST_FALL);
+        let effects = world.effects(footing.standing, at, landing.position - at);
+        let rise = landing.position.z - origin.z;
+        let in_reach = from.spot.medium != Medium::Ground || distance <= envelope.reach(rise) + SPACING;
+        let spot = if footing.carries_off(&effects) {
+            if !std::mem::replace(&mut has_ridden, true) {
+                leaps.extend(rides::leaps(footing, from, direction, at));
+            }
+            None
+        } else {
+            footing.spot(landing).filter(|_| !effects.is_lethal())
+        };
+        if let Some(spot) = spot {
+            let is_new = last_floor.is_none_or(|last: f32| (rise - last).abs() > footing.step);
+            if is_new && in_reach && is_survivable(footing, &spot, -rise) {
+                leaps.push(Leap { from, to: Place { spot, cell }, direction, via: None });
+            }
+            if rise > -footing.step {
+                break;
+            }
+        }
+        last_floor = spot.map(|_| rise);
+    }
+    leaps
+}
+
+/// Moves the box to above `to`, as little higher as will do.
+fn carry(footing: &Footing, mut at: Vec3, to: Vec3, highest: f32) -> Option<Vec3> {
+    const NOTCH: f32 = 12.0;
+    loop {
+        let ahead = footing.world.sweep(footing.crouched, at, (to - at).with_z(0.0));
+        if !ahead.hit() {
+            return Some(to.with_z(at.z));
+        }
+        let over_it = ahead.obstacle_top + 0.1;
+        let height = if ahead.normal.z > 0.01 { over_it.min(at.z + NOTCH).min(highest) } else { over_it };
+        if height > highest
+            || height <= at.z
+            || footing.world.sweep(footing.crouched, at, Vec3::Z * (height - at.z)).hit()
+        {
+            return None;
+        }
+        at.z = height;
+    }
+}
+
+fn is_survivable(footing: &Footing, landing: &Spot, depth: f32) -> bool {
+    let profile = &footing.world.profile;
+    let speed = (2.0 * profile.server.gravity * depth.max(0.0)).sqrt();
+    profile.fall_damage(speed) < profile.body.health || footing.world.is_in_liquid(landing.position + Vec3::Z)
+}

@@ -1,0 +1,142 @@
+//! Spreading over walkable floor, wave by wave. A wave is probed in parallel and then entered in
+//! order, so the lattice is the same at any thread count.
+
+use arrayvec::ArrayVec;
+use glam::IVec2;
+use rayon::prelude::*;
+
+use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
+use super::narrows;
+use crate::GenerateError;
+use crate::footing::{Footing, Medium, Obstacle, Spot};
+
+/// Twice the floor that the engine's whole grid would hold.
+const MOST_NODES: usize = 8 << 20;
+/// Open water is tried for dives at every so many cells.
+const DIVE_PERIOD: i32 = 4;
+
+/// Where walking ends. A direction of zero means up or down through water.
+pub struct Brink {
+    pub node: NodeId,
+    pub direction: IVec2,
+}
+
+/// What lies one cell from a node.
+struct Finding {
+    direction: IVec2,
+    reached: Option<Spot>,
+    /// Where the player must first step aside to.
+    corner: Option<Spot>,
+}
+
+pub struct Flood<'a> {
+    footing: Footing<'a>,
+    pub lattice: Lattice,
+    pub brinks: Vec<Brink>,
+}
+
+impl<'a> Flood<'a> {
+    pub fn new(footing: Footing<'a>) -> Self {
+        Self { footing, lattice: Lattice::default(), brinks: Vec::new() }
+    }
+
+    pub fn spread_from(&mut self, seed: Place) -> Result<(), GenerateError> {
+        if self.lattice.find(&seed).is_some() {
+            return Ok(());
+        }
+        let seed = self.lattice.insert(seed);
+        let mut wave = if self.lattice[seed].spot.medium == Medium::Ladder { Vec::new() } else { vec![seed] };
+        let (mut next, mut findings) = (Vec::new(), Vec::new());
+        while !wave.is_empty() {
+            wave.par_iter()
+                .with_min_len(96)
+                .map(|id| self.probe(&self.lattice[*id]))
+                .collect_into_vec(&mut findings);
+            for (node, found) in wave.drain(..).zip(findings.drain(..)) {
+                self.note_dive(node, &found);
+                for finding in found {
+                    self.enter(node, &finding, &mut next);
+                }
+            }
+            if self.lattice.nodes.len() > MOST_NODES {
+                return Err(GenerateError::TooMuchFloor(MOST_NODES * (SPACING * SPACING) as usize));
+            }
+            std::mem::swap(&mut wave, &mut next);
+        }
+        Ok(())
+    }
+
+    fn probe(&self, node: &Node) -> ArrayVec<Finding, 8> {
+        let mut findings = ArrayVec::new();
+        let mut is_closed = [false; 4];
+        for (side, direction) in AXES.into_iter().enumerate().filter(|(side, _)| node.beside[*side].is_none())
+        {
+            let (reached, corner) = match self.footing.stride(&node.spot, point_of(node.cell + direction)) {
+                Ok(spot) => (Some(spot), None),
+                Err(obstacle) => self.squeeze(node, direction, obstacle),
+            };
+            is_closed[side] = reached.is_none();
+            findings.push(Finding { direction, reached, corner });
+        }
+        // A slanting passage or gap shows as two closed sides with a way between them.
+        for side in (0..4).filter(|side| is_closed[*side] && is_closed[(side + 1) % 4]) {
+            let direction = AXES[side] + AXES[(side + 1) % 4];
+            let reached = self.footing.stride(&node.spot, point_of(node.cell + direction)).ok();
+            findings.push(Finding { direction, reached, corner: None });
+        }
+        findings
+    }
+
+    fn squeeze(&self, node: &Node, direction: IVec2, obstacle: Obstacle) -> (Option<Spot>, Option<Spot>) {
+        match narrows::squeeze(&self.footing, &node.place(), direction, obstacle) {
+            Some(way) => (Some(way.end), way.corner),
+            None => (None, None),
+        }
+    }
+
+    fn enter(&mut self, from: NodeId, finding: &Finding, next: &mut Vec<NodeId>) {
+        let Some(spot) = finding.reached else {
+            return self.brinks.push(Brink { node: from, direction: finding.direction });
+        };
+        let origin = self.lattice[from].place();
+        let place = Place { spot, cell: origin.cell + finding.direction };
+        let known = self.lattice.find(&place);
+        if known.is_some_and(|known| self.lattice.are_joined(from, known)) {
+            return;
+        }
+        let mut bends = ArrayVec::<Place, 2>::from_iter(finding.corner.map(|spot| Place { spot, ..origin }));
+        let target = match known {
+            None => {
+                next.push(self.lattice.insert(place));
+                next[next.len() - 1]
+            }
+            Some(known) if self.lattice[known].spot.distance(&spot) < 0.5 => known,
+            // The cell's node is not where the stride ended, so the way to it is in doubt.
+            Some(known) if self.footing.joins(&origin.spot, &self.lattice[known].spot) => {
+                bends.clear();
+                known
+            }
+            Some(known) if self.footing.joins(&spot, &self.lattice[known].spot) => {
+                bends.push(place);
+                known
+            }
+            Some(_) => return,
+        };
+        let mut last = from;
+        for bend in bends {
+            let corner = self.lattice.insert_corner(bend);
+            self.lattice.join(last, corner);
+            last = corner;
+        }
+        self.lattice.join(last, target);
+    }
+
+    fn note_dive(&mut self, id: NodeId, findings: &[Finding]) {
+        let node = &self.lattice[id];
+        // The corners stand in for pools too small to hold a periodic cell.
+        let is_corner = findings.iter().any(|finding| finding.direction == IVec2::ONE);
+        if node.spot.medium.is_water() && (is_corner || node.cell % DIVE_PERIOD == IVec2::ZERO) {
+            self.brinks.push(Brink { node: id, direction: IVec2::ZERO });
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
+
+use super::draft::{Draft, Point, PointId, SHORTEST_LINK, Using};
+use super::territory::Territories;
+use crate::proof::{self, Effort, Proof};
+use crate::survey::{NodeId, SPACING};
+
+/// Neighbours are joined if the way round costs more than this factor and this much besides.
+const DETOUR: (f32, f32) = (1.35, 64.0);
+/// A waypoint this near to a bend is used in its place if it can be.
+const REUSE_RADIUS: f32 = 40.0;
+
+pub fn repair(draft: &mut Draft, territories: &Territories) {
+    for border in territories.borders(draft) {
+        let [a, b] = border.ends;
+        let limit = length(draft, &border.path) * DETOUR.0 + DETOUR.1;
+        if !draft.has_route(a, b, limit, Using::Walks) {
+            join(draft, a, b, &border.path);
+        }
+    }
+}
+
+/// About the length of the path once it is pulled straight, with crouching counted as slower.
+fn length(draft: &Draft, path: &[NodeId]) -> f32 {
+    let spot = |node: &NodeId| draft.lattice[*node].spot;
+    let samples: Vec<_> = path.iter().step_by(4).chain(path.last()).map(spot).collect();
+    let pace = if path.iter().any(|node| spot(node).is_low) { 1.5 } else { 1.0 };
+    pace * samples.windows(2).map(|pair| pair[0].distance(&pair[1])).sum::<f32>()
+}
+
+/// How much a link must keep its distance from walls.
+#[derive(Clone, Copy, PartialEq)]
+enum Care {
+    /// About as much as the path does.
+    Roomy,
+    /// It must not touch them.
+    Clear,
+    /// It need only arrive.
+    None,
+}
+
+/// A waypoint on the way, which may not be in the graph yet.
+#[derive(Clone)]
+struct Stop {
+    point: Point,
+    id: Option<PointId>,
+    /// Its place in the path.
+    progress: usize,
+}
+
+/// A stop, with the moves to it from the one before and back.
+type Leg = (Stop, [Option<Proof>; 2]);
+
+/// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
+pub fn join(draft: &mut Draft, from: PointId, to: PointId, path: &[NodeId]) -> bool {
+    let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
+    let way = Way { draft, path, goal: stop(to, path.len() - 1) };
+    let Some(legs) = way.legs(stop(from, 0)) else { return false };
+    let mut last = from;
+    for (stop, [there, back]) in legs {
+        let next = stop.id.unwrap_or_else(|| draft.add(stop.point));
+        there.into_iter().for_each(|proof| draft.link(last, next, proof));
+        back.into_iter().for_each(|proof| draft.link(next, last, proof));
+        last = next;
+    }
+    true
+}
+
+struct Way<'a> {
+    draft: &'a Draft<'a>,
+    path: &'a [NodeId],
+    goal: Stop,
+}
+
+impl Way<'_> {
+    fn legs(&self, mut at: Stop) -> Option<Vec<Leg>> {
+        let mut legs = Vec::new();
+        while at.id != self.goal.id {
+            let walked = [Care::Roomy, Care::Clear, Care::None].into_iter().find_map(|care| {
+                let straight = || Some(vec![self.walk(&at, self.goal.clone(), care)?]);
+                straight()
+                    .or_else(|| self.one_bend(&at, care))
+                    .or_else(|| Some(vec![self.furthest(&at, care)?]))
+            });
+            legs.extend(walked.or_else(|| Some(vec![self.scramble(&at)?]))?);
+            at = legs.last()?.0.clone();
+        }
+        Some(legs)
+    }
+
+    fn looks_fine(&self, from: &Stop, to: NodeId, progress: usize, care: Care) -> bool {
+        let Self { draft, path, .. } = self;
+        let tight_on_path =
+            || path[from.progress..=progress].iter().filter(|node| draft.clearance.is_tight(**node)).count();
+        let low_on_path =
+            || path[from.progress..=progress].iter().any(|node| draft.lattice[*node].spot.is_low);
+        care != Care::Roomy
+            || (draft.clearance.line(draft.lattice, from.point.node, to)).is_some_and(|line| {
+                line.tight_nodes <= tight_on_path() + 1 && (line.low_nodes == 0 || low_on_path())
+            })
+    }
+
+    fn walk(&self, from: &Stop, to: Stop, care: Care) -> Option<Leg> {
+        let (a, b) = (&from.point.spot, &to.point.spot);
+        let is_long_enough = care == Care::None || a.flat_distance(b) >= SHORTEST_LINK;
+        (is_long_enough && self.looks_fine(from, to.point.node, to.progress, care)).then_some(())?;
+        let proofs = self.draft.walk_both_ways(a, b, care == Care::None)?;
+        Some((to, proofs.map(Some)))
+    }
+
+    /// The ways of having a waypoint at one place of the path, best first.
+    fn stops_at(&self, progress: usize, care: Care) -> impl Iterator<Item = Stop> {
+        let (draft, node) = (self.draft, self.path[progress]);
+        let position = draft.lattice[node].spot.position;
+        let is_level =
+            move |id: &PointId| (draft.graph[*id].spot.position.z - position.z).abs() <= 1.5 * SPACING;
+        let old = draft.around(position, REUSE_RADIUS).into_iter().filter(is_level).take(1);
+        let old = old.map(move |id| Stop { point: draft.graph[id].clone(), id: Some(id), progress });
+        let near = std::iter::once_with(move || draft.point_near(node));
+        let on = (care != Care::Roomy).then(|| draft.point_on(node));
+        old.chain(near.chain(on).map(move |point| Stop { point, id: None, progress }))
+    }
+
+    /// One waypoint that both ends can walk to, as near to the middle as can be.
+    fn one_bend(&self, from: &Stop, care: Care) -> Option<Vec<Leg>> {
+        const MOST_TRIES: usize = 4;
+        let (draft, goal) = (self.draft, &self.goal);
+        let sees_both = |progress: &usize| {
+            let bend = Stop {
+                point: Point { node: self.path[*progress], ..from.point.clone() },
+                id: None,
+                progress: *progress,
+            };
+            self.looks_fine(from, bend.point.node, *progress, care)
+                && self.looks_fine(&bend, goal.point.node, goal.progress, care)
+        };
+        let mut places: Vec<usize> = (from.progress + 1..goal.progress).filter(sees_both).collect();
+        places.sort_by_key(|progress| {
+            let spot = &draft.lattice[self.path[*progress]].spot;
+            spot.distance(&from.point.spot).max(spot.distance(&goal.point.spot)).to_bits()
+        });
+        places.into_iter().take(MOST_TRIES).flat_map(|progress| self.stops_at(progress, care)).find_map(
+            |bend| {
+                (bend.id != from.id && bend.id != goal.id || bend.id.is_none()).then_some(())?;
+                let first = self.walk(from, bend, care)?;
+                let second = self.walk(&first.0, goal.clone(), care)?;
+                Some(vec![first, second])
+            },
+        )
+    }
+
+    /// The furthest place on the path that can be walked to.
+    fn furthest(&self, from: &Stop, care: Care) -> Option<Leg> {
+        // A roomy leg of a step or two would only crowd the way to a tight spot with waypoints.
+        let nearest = from.progress + if care == Care::Roomy { 3 } else { 1 };
+        let last = if care == Care::None { self.goal.progress + 1 } else { self.goal.progress };
+        let places = (nearest..last)
+            .rev()
+            .filter(|progress| self.looks_fine(from, self.path[*progress], *progress, care));
+        let leaves_a_link = |stop: &Stop| {
+            let is_new_place = stop.id.is_none() || stop.id != from.id;
+            is_new_place
+                && (care == Care::None
+                    || stop.point.spot.flat_distance(&self.goal.point.spot) >= SHORTEST_LINK)
+        };
+        places
+            .flat_map(|progress| self.stops_at(progress, care))
+            .filter(leaves_a_link)
+            .find_map(|stop| self.walk(from, stop, care))
+    }
+
+    /// Gets past a spot that the survey took for walkable but the tick does not, by any move.
+    fn scramble(&self, from: &Stop) -> Option<Leg> {
+        let world = self.draft.footing.world;
+        let ahead = (from.progress + 2..self.goal.progress).take(3);
+        let stops = ahead.map(|progress| Stop {
+            point: self.draft.point_on(self.path[progress]),
+            id: None,
+            progress,
+        });
+        let legs = std::iter::once(self.goal.clone()).chain(stops).map(|stop| {
+            let (a, b) = (from.point.spot, stop.point.spot);
+            let leap = |from, to| proof::leap(world, from, to, None, Effort::Plain);
+            let is_near = (SHORTEST_LINK..8.0 * SPACING).contains(&a.flat_distance(&b));
+            (stop, if is_near { [leap(&a, &b), leap(&b, &a)] } else { [None; 2] })
+        });
+        let ways = |(_, proofs): &Leg| proofs.iter().flatten().count();
+        legs.filter(|leg| ways(leg) > 0).min_by_key(|leg| std::cmp::Reverse(ways(leg)))
+    }
+}

@@ -1,0 +1,104 @@
+//! How much room there is round each node, and along a straight line between two.
+
+use std::collections::VecDeque;
+
+use glam::{IVec2, Vec3Swizzles};
+use rayon::prelude::*;
+
+use crate::footing::{Footing, Medium};
+use crate::survey::{AXES, Lattice, Node, NodeId, SPACING};
+
+/// More room than this makes no difference to anything.
+const AMPLE: f32 = 96.0;
+/// Walking at an entity ladder from nearer than this mounts it.
+const LADDER_PULL: f32 = 36.0;
+
+pub struct Clearance {
+    /// To the nearest node at which the player is against a wall, an edge or a nuisance.
+    distances: Vec<f32>,
+    is_firm: Vec<bool>,
+}
+
+/// What a straight line passes over.
+#[derive(Clone, Copy, Default)]
+pub struct Line {
+    /// Nodes with no clearance, other than the two ends.
+    pub tight_nodes: usize,
+    /// Nodes with no room to stand.
+    pub low_nodes: usize,
+}
+
+impl Clearance {
+    pub fn new(footing: &Footing, lattice: &Lattice) -> Self {
+        let is_tight: Vec<bool> = lattice
+            .nodes
+            .par_iter()
+            .with_min_len(2048)
+            .map(|node| is_tight(footing, lattice, node))
+            .collect();
+        let mut distances: Vec<f32> = is_tight.iter().map(|tight| if *tight { 0.0 } else { AMPLE }).collect();
+        let mut queue: VecDeque<(NodeId, IVec2)> =
+            lattice.ids().filter(|id| is_tight[id.index()]).map(|id| (id, lattice[id].cell)).collect();
+        while let Some((id, source)) = queue.pop_front() {
+            for next in lattice[id].beside.into_iter().flatten() {
+                let distance = (lattice[next].cell - source).as_vec2().length() * SPACING;
+                if distance < distances[next.index()] {
+                    distances[next.index()] = distance;
+                    queue.push_back((next, source));
+                }
+            }
+        }
+        let firm = |(node, distance): (&Node, &f32)| *distance > 2.0 * SPACING || footing.is_firm(&node.spot);
+        let is_firm = lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(firm).collect();
+        Self { distances, is_firm }
+    }
+
+    pub fn at(&self, node: NodeId) -> f32 {
+        self.distances[node.index()]
+    }
+
+    pub fn is_tight(&self, node: NodeId) -> bool {
+        self.at(node) == 0.0
+    }
+
+    /// Whether there is floor under the middle of a player at this node.
+    pub fn is_firm(&self, node: NodeId) -> bool {
+        self.is_firm[node.index()]
+    }
+
+    /// How good a place for a waypoint the node is. Any firm floor beats a toehold.
+    pub fn comfort(&self, node: NodeId) -> f32 {
+        self.at(node) + if self.is_firm(node) { 0.0 } else { -2.0 * AMPLE }
+    }
+
+    /// Follows the line through the lattice. `None` if it leaves the floor.
+    pub fn line(&self, lattice: &Lattice, from: NodeId, to: NodeId) -> Option<Line> {
+        let span = lattice[to].cell - lattice[from].cell;
+        let (size, mut done) = (span.abs(), IVec2::ZERO);
+        let sides = [if span.x > 0 { 0 } else { 2 }, if span.y > 0 { 1 } else { 3 }];
+        let (mut at, mut line) = (from, Line::default());
+        while done != size {
+            let axis = usize::from((2 * done.x + 1) * size.y > (2 * done.y + 1) * size.x || done.x == size.x);
+            at = lattice[at].beside[sides[axis]]?;
+            done += AXES[axis];
+            line.tight_nodes += usize::from(self.is_tight(at) && at != to);
+            line.low_nodes += usize::from(lattice[at].spot.is_low);
+        }
+        (at == to).then_some(line)
+    }
+}
+
+fn is_tight(footing: &Footing, lattice: &Lattice, node: &Node) -> bool {
+    let (world, spot) = (footing.world, &node.spot);
+    let is_as_good = |other: NodeId| {
+        let other = &lattice[other].spot;
+        (spot.is_low || !other.is_low) && (spot.medium != Medium::Ground || other.medium == Medium::Ground)
+    };
+    let is_by_ladder = |line: &waysmith_physics::LadderLine| {
+        let offset = line.nearest(spot.position) - spot.position;
+        offset.xy().length() < LADDER_PULL && offset.z.abs() < LADDER_PULL
+    };
+    !node.beside.iter().all(|side| side.is_some_and(is_as_good))
+        || world.ladder_lines.iter().any(is_by_ladder)
+        || world.effects(footing.standing, spot.position, glam::Vec3::ZERO).damage_rate > 0.0
+}

@@ -1,0 +1,190 @@
+//! The graph while it is being drawn, with the questions that every step asks of it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use petgraph::stable_graph::{NodeIndex, StableDiGraph};
+use petgraph::visit::EdgeRef;
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+use rustc_hash::FxHashMap;
+use waysmith_level::LinkKind;
+
+use super::clearance::Clearance;
+use crate::footing::{Footing, Medium, Spot};
+use crate::proof::{self, Envelope, Proof};
+use crate::survey::{Lattice, NodeId, SPACING};
+
+/// Bots touch a waypoint from 12.25 away at most, so a shorter link would be skipped.
+pub const SHORTEST_LINK: f32 = 13.0;
+/// Bots lose track of a waypoint 256 from their eyes, which move when they crouch.
+pub const LONGEST_LINK: f32 = 248.0;
+
+pub type PointId = NodeIndex;
+pub type Graph = StableDiGraph<Point, Proof>;
+
+/// A waypoint to be.
+#[derive(Clone)]
+pub struct Point {
+    pub spot: Spot,
+    /// A lattice node within a stride of it.
+    pub node: NodeId,
+    /// Indices of the spawns and pickups that it serves.
+    pub anchors: Vec<usize>,
+    /// It stays even if no route needs it.
+    pub is_essential: bool,
+}
+
+/// Which links a route may use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Using {
+    /// Walks, crouches and swims.
+    Walks,
+    /// Whatever the simplest bot can do unharmed.
+    PlainMoves,
+    Anything,
+}
+
+pub struct Draft<'a> {
+    pub footing: Footing<'a>,
+    pub lattice: &'a Lattice,
+    pub clearance: Clearance,
+    pub graph: Graph,
+    /// Falls deeper than this are kept for where nothing else will do.
+    pub easy_fall: f32,
+    index: RTree<GeomWithData<[f32; 3], PointId>>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(footing: Footing<'a>, lattice: &'a Lattice) -> Self {
+        let easy_fall = 0.79 * Envelope::new(&footing.world.profile, false).safe_fall;
+        let clearance = Clearance::new(&footing, lattice);
+        Self { footing, lattice, clearance, graph: Graph::default(), easy_fall, index: RTree::new() }
+    }
+
+    /// A waypoint exactly on a node.
+    pub fn point_on(&self, node: NodeId) -> Point {
+        Point {
+            spot: self.footing.tidied(self.lattice[node].spot),
+            node,
+            anchors: Vec::new(),
+            is_essential: false,
+        }
+    }
+
+    /// A waypoint near a node, moved to the middle of a doorway or away from a wall.
+    pub fn point_near(&self, node: NodeId) -> Point {
+        let mut spot = self.lattice[node].spot;
+        if self.clearance.at(node) < 2.0 * SPACING && spot.medium != Medium::Ladder {
+            for axis in Vec2::AXES {
+                let room = |way: Vec2| {
+                    let raised = self.footing.world.sweep(
+                        self.footing.hull(&spot),
+                        spot.position,
+                        Vec3::Z * self.footing.step,
+                    );
+                    self.footing
+                        .world
+                        .sweep(self.footing.hull(&spot), raised.end, (way * 1.5 * SPACING).extend(0.0))
+                        .fraction
+                };
+                let shift = (room(axis) - room(-axis)) * 0.75 * SPACING;
+                let is_no_worse = |moved: &Spot| {
+                    moved.is_low == spot.is_low && moved.medium == spot.medium && self.footing.is_firm(moved)
+                };
+                let moved = (shift.abs() > 0.2)
+                    .then(|| self.footing.stride(&spot, spot.position.xy() + axis * shift).ok());
+                spot = moved.flatten().filter(is_no_worse).unwrap_or(spot);
+            }
+        }
+        Point { spot: self.footing.tidied(spot), ..self.point_on(node) }
+    }
+
+    pub fn add(&mut self, point: Point) -> PointId {
+        let position = point.spot.position.to_array();
+        let id = self.graph.add_node(point);
+        self.index.insert(GeomWithData::new(position, id));
+        id
+    }
+
+    pub fn remove(&mut self, id: PointId) {
+        if let Some(point) = self.graph.remove_node(id) {
+            self.index.remove(&GeomWithData::new(point.spot.position.to_array(), id));
+        }
+    }
+
+    /// The waypoints within a distance of a position, nearest first.
+    pub fn around(&self, position: Vec3, radius: f32) -> Vec<PointId> {
+        let found = self.index.locate_within_distance(position.to_array(), radius * radius);
+        let mut ids: Vec<PointId> = found.map(|entry| entry.data).collect();
+        ids.sort_by_key(|id| (self.graph[*id].spot.position.distance_squared(position).to_bits(), *id));
+        ids
+    }
+
+    pub fn link(&mut self, from: PointId, to: PointId, proof: Proof) {
+        if from != to && !self.graph.contains_edge(from, to) {
+            self.graph.add_edge(from, to, proof);
+        }
+    }
+
+    /// Proves the walk there and back. Unless `may_scrape`, neither may touch a wall.
+    pub fn walk_both_ways(&self, a: &Spot, b: &Spot, may_scrape: bool) -> Option<[Proof; 2]> {
+        let walk =
+            |from, to| proof::walk(self.footing.world, from, to).filter(|proof| may_scrape || !proof.scraped);
+        (a.distance(b) <= LONGEST_LINK).then_some(())?;
+        Some([walk(a, b)?, walk(b, a)?])
+    }
+
+    /// Whether the simplest bot can make a move unharmed.
+    pub fn is_plain(&self, from: &Spot, to: &Spot, proof: &Proof) -> bool {
+        let technique = &proof.technique;
+        let is_long_fall = proof.kind != LinkKind::Ladder && from.position.z - to.position.z > self.easy_fall;
+        !matches!(proof.kind, LinkKind::Swim | LinkKind::Teleport | LinkKind::Push)
+            && (proof.kind.is_on_foot() || (proof.damage == 0 && !is_long_fall))
+            && !technique.sprint
+            && technique.air_jump_at.is_none()
+    }
+
+    /// The length of a link, with a surcharge for what is slow or risky.
+    pub fn cost(from: &Spot, to: &Spot, proof: &Proof) -> f32 {
+        match (proof.kind, proof.technique.via) {
+            (LinkKind::Teleport, Some(via)) => from.position.distance(via) + SPACING,
+            (LinkKind::Crouch, _) => 1.5 * from.distance(to),
+            _ => from.distance(to) + 8.0 * proof.damage as f32,
+        }
+    }
+
+    /// Whether some route costs no more than `limit`.
+    pub fn has_route(&self, from: PointId, to: PointId, limit: f32, using: Using) -> bool {
+        let goal = &self.graph[to].spot;
+        let mut best = FxHashMap::default();
+        // Floats that are not negative sort as their bits do.
+        let mut open = BinaryHeap::from([Reverse((0, 0f32.to_bits(), from))]);
+        while let Some(Reverse((_, spent, at))) = open.pop() {
+            if at == to {
+                return true;
+            }
+            let here = &self.graph[at].spot;
+            for edge in self.graph.edges(at) {
+                let (next, proof) = (&self.graph[edge.target()].spot, edge.weight());
+                let is_allowed = match using {
+                    Using::Walks => proof.kind.is_on_foot() || proof.kind == LinkKind::Swim,
+                    Using::PlainMoves => self.is_plain(here, next, proof),
+                    Using::Anything => true,
+                };
+                let spent = f32::from_bits(spent) + Self::cost(here, next, proof);
+                // A teleport may lie ahead, and then the distance left says nothing.
+                let estimate = spent + if using == Using::Anything { 0.0 } else { next.distance(goal) };
+                if is_allowed
+                    && estimate <= limit
+                    && best.get(&edge.target()).is_none_or(|known| spent < *known)
+                {
+                    best.insert(edge.target(), spent);
+                    open.push(Reverse((estimate.to_bits(), spent.to_bits(), edge.target())));
+                }
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,44 @@
+//! From the dense lattice to the graph that a person would draw.
+//!
+//! [`clearance`] measures the room at each node, and [`sites`] spreads waypoints by it.
+//! [`walks`] links those that a roomy straight line joins. Each waypoint then owns a part of the
+//! lattice ([`territory`]), and where two parts touch with no good route between their waypoints,
+//! [`bends`] adds what the way needs. [`moves`] does the same for leaps, and [`prune`] drops what
+//! turned out to serve nothing.
+
+mod bends;
+mod clearance;
+mod draft;
+mod moves;
+mod prune;
+mod sites;
+mod territory;
+mod walks;
+
+use waysmith_physics::World;
+
+pub use draft::{Graph, Point};
+
+use crate::Stage;
+use crate::anchors::Anchor;
+use crate::footing::Footing;
+use crate::survey::Survey;
+use draft::Draft;
+use territory::Territories;
+
+pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut dyn FnMut(Stage)) -> Graph {
+    on_stage(Stage::Waypoints);
+    let mut draft = Draft::new(Footing::new(world), &survey.lattice);
+    sites::place(&mut draft, anchors);
+    let territories = Territories::new(&draft);
+
+    on_stage(Stage::Walks);
+    walks::link_neighbours(&mut draft);
+    bends::repair(&mut draft, &territories);
+
+    on_stage(Stage::Moves);
+    moves::link_leaps(&mut draft, &territories, &survey.leaps);
+    prune::prune(&mut draft, anchors);
+    walks::link_neighbours(&mut draft);
+    draft.graph
+}

@@ -1,0 +1,232 @@
+//! Choosing among the survey's thousands of leaps the few that open a way or save a long detour.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::bends;
+use super::draft::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use super::territory::Territories;
+use crate::footing::{Medium, Spot};
+use crate::proof::{self, Effort, Envelope, Proof};
+use crate::survey::{Leap, NodeId, SPACING, run_ups};
+
+/// A plain move is added if the way round costs more than this factor and this much besides.
+const PLAIN_DETOUR: (f32, f32) = (1.5, 280.0);
+/// The same for moves that hurt or that simple bots cannot make.
+const HARD_DETOUR: (f32, f32) = (2.0, 900.0);
+/// How many leaps between two territories are tried when there is another way.
+const USUAL_TRIES: usize = 3;
+/// The most links that leave one waypoint, unless nothing else keeps the level connected.
+const MOST_LINKS: usize = 8;
+
+/// The leaps from one territory to another, best first.
+struct Crossing {
+    ends: [PointId; 2],
+    cost: f32,
+    leaps: Vec<Leap<NodeId>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    Plain,
+    Hard,
+    /// Every leap is tried where there is still no way at all.
+    LastResort,
+}
+
+pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<NodeId>]) {
+    let crossings = crossings(draft, territories, leaps);
+    // Plain moves come first, so that a teleport or a sprint never takes the place of one.
+    for crossing in
+        crossings.iter().filter(|crossing| may_be_plain(draft, &crossing.leaps[0])).collect::<Vec<_>>()
+    {
+        let [from, to] = crossing.ends;
+        if !draft.has_route(from, to, crossing.cost * PLAIN_DETOUR.0 + PLAIN_DETOUR.1, Using::PlainMoves) {
+            cross(draft, territories, crossing, Round::Plain);
+        }
+    }
+    let mut unsolved = Vec::new();
+    for crossing in &crossings {
+        let [from, to] = crossing.ends;
+        let is_wet = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium.is_water());
+        let (factor, slack) = if is_wet { PLAIN_DETOUR } else { HARD_DETOUR };
+        let limit = crossing.cost * factor + slack;
+        let is_served = draft.has_route(from, to, limit, Using::PlainMoves)
+            || draft.has_route(from, to, limit, Using::Anything);
+        if !is_served && !cross(draft, territories, crossing, Round::Hard) {
+            unsolved.push(crossing);
+        }
+    }
+    let mut space = petgraph::algo::DfsSpace::default();
+    for crossing in unsolved {
+        if !petgraph::algo::has_path_connecting(
+            &draft.graph,
+            crossing.ends[0],
+            crossing.ends[1],
+            Some(&mut space),
+        ) {
+            cross(draft, territories, crossing, Round::LastResort);
+        }
+    }
+}
+
+fn may_be_plain(draft: &Draft, leap: &Leap<NodeId>) -> bool {
+    let (from, to) = (&draft.lattice[leap.from].spot, &draft.lattice[leap.to].spot);
+    let rise = to.position.z - from.position.z;
+    let reach = Envelope::new(&draft.footing.world.profile, false).reach(rise) + SPACING;
+    let is_climb = from.medium == Medium::Ladder || to.medium == Medium::Ladder;
+    leap.via.is_none()
+        && !from.medium.is_water()
+        && !to.medium.is_water()
+        && (is_climb || (-rise <= draft.easy_fall && from.flat_distance(to) <= reach))
+}
+
+fn crossings(draft: &Draft, territories: &Territories, leaps: &[Leap<NodeId>]) -> Vec<Crossing> {
+    let mut grouped: FxHashMap<[PointId; 2], Vec<(f32, f32, Leap<NodeId>)>> = FxHashMap::default();
+    for leap in leaps {
+        let (Some(from), Some(to)) = (territories.owner(leap.from), territories.owner(leap.to)) else {
+            continue;
+        };
+        let (start, end) = (&draft.lattice[leap.from].spot, &draft.lattice[leap.to].spot);
+        let span = leap.via.map_or(start.distance(end), |via| start.position.distance(via));
+        let cost = draft.graph[from].spot.distance(start) + span + end.distance(&draft.graph[to].spot);
+        // A leap is safest where it is short and has floor on both sides of its line.
+        let is_exposed = |node: &NodeId| draft.lattice[*node].beside.iter().flatten().count() < 3;
+        let exposure = [leap.from, leap.to].into_iter().filter(is_exposed).count() as f32;
+        let rank = cost + start.flat_distance(end).min(span) + 2.0 * SPACING * exposure;
+        if from != to {
+            grouped.entry([from, to]).or_default().push((rank, cost, *leap));
+        }
+    }
+    let crossing = |(ends, mut leaps): ([PointId; 2], Vec<(f32, f32, Leap<NodeId>)>)| {
+        leaps.sort_by_key(|(rank, ..)| rank.to_bits());
+        let is_incidental = ends
+            .iter()
+            .any(|end| !draft.graph[*end].is_essential && draft.graph[*end].spot.medium != Medium::Ladder);
+        let order = (is_incidental, leaps[0].0.to_bits(), ends);
+        (
+            order,
+            Crossing { ends, cost: leaps[0].1, leaps: leaps.into_iter().map(|(.., leap)| leap).collect() },
+        )
+    };
+    let mut crossings: Vec<_> = grouped.into_iter().map(crossing).collect();
+    crossings.sort_by_key(|(order, _)| *order);
+    crossings.into_iter().map(|(_, crossing)| crossing).collect()
+}
+
+/// One end of a move: a waypoint that there is, or one that would have to be added.
+#[derive(Clone)]
+enum End {
+    Old(PointId),
+    New(Point),
+}
+
+fn cross(draft: &mut Draft, territories: &Territories, crossing: &Crossing, round: Round) -> bool {
+    let is_climb = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium == Medium::Ladder);
+    let tries = if round == Round::LastResort || is_climb { usize::MAX } else { USUAL_TRIES };
+    for (rank, leap) in crossing.leaps.iter().take(tries).enumerate() {
+        let attempt = Attempt { draft, territories, leap, round };
+        let Some((from, to, proof)) = attempt.find(crossing.ends, rank == 0) else { continue };
+        if let (Some(from), Some(to)) = (settle(draft, territories, from), settle(draft, territories, to)) {
+            draft.link(from, to, proof);
+            return true;
+        }
+    }
+    false
+}
+
+/// Adds a new end to the graph, and joins it to the waypoint whose territory it is in.
+fn settle(draft: &mut Draft, territories: &Territories, end: End) -> Option<PointId> {
+    let point = match end {
+        End::Old(id) => return Some(id),
+        End::New(point) => point,
+    };
+    let (owner, path) = (territories.owner(point.node)?, territories.way_home(point.node));
+    let id = draft.add(point);
+    if bends::join(draft, id, owner, &path) {
+        return Some(id);
+    }
+    draft.remove(id);
+    None
+}
+
+struct Attempt<'a> {
+    draft: &'a Draft<'a>,
+    territories: &'a Territories,
+    leap: &'a Leap<NodeId>,
+    round: Round,
+}
+
+impl Attempt<'_> {
+    /// Tries pairs of ends, those that add the fewest waypoints first.
+    fn find(&self, owners: [PointId; 2], try_owners: bool) -> Option<(End, End, Proof)> {
+        let Self { draft, leap, .. } = self;
+        let landing = &draft.lattice[leap.to].spot;
+        let starts = run_ups(draft.lattice, leap.from, leap.direction, landing);
+        let inset =
+            if leap.via.is_some() { leap.to } else { draft.lattice.along(leap.to, leap.direction, 2) };
+        let mut sources: Vec<End> = starts.iter().map(|node| self.end_at(*node)).collect();
+        let mut targets: Vec<End> = vec![self.end_at(inset)];
+        targets.extend((inset != leap.to).then(|| self.end_at(leap.to)));
+
+        let mut pairs = Vec::new();
+        if try_owners {
+            let [from, to] = owners.map(End::Old);
+            pairs.extend([(from.clone(), to.clone()), (sources[0].clone(), to), (from, targets[0].clone())]);
+        }
+        let optional = pairs.len();
+        if self.round == Round::LastResort {
+            sources.extend(starts.iter().map(|node| End::New(draft.point_on(*node))));
+            targets.push(End::New(draft.point_on(leap.to)));
+        }
+        pairs.extend(targets.iter().flat_map(|to| sources.iter().map(|from| (from.clone(), to.clone()))));
+        pairs.into_iter().enumerate().find_map(|(rank, (from, to))| {
+            let is_full = matches!(from, End::Old(id) if draft.graph.edges(id).count() >= MOST_LINKS);
+            (!is_full).then_some(())?;
+            let proof = self.prove(self.spot(&from), self.spot(&to), rank < optional)?;
+            Some((from, to, proof))
+        })
+    }
+
+    /// The waypoint at a node, or close enough to it to stand in for it.
+    fn end_at(&self, node: NodeId) -> End {
+        let Self { draft, territories, .. } = self;
+        let spot = &draft.lattice[node].spot;
+        let stands_in = |id: &PointId| {
+            let point = &draft.graph[*id];
+            let is_joined =
+                point.node == node || draft.clearance.line(draft.lattice, node, point.node).is_some();
+            is_joined
+                || (territories.owner(node) == Some(*id) && point.spot.flat_distance(spot) < SHORTEST_LINK)
+        };
+        let near = draft.around(spot.position, 1.5 * SPACING).into_iter().find(stands_in);
+        near.map_or_else(|| End::New(draft.point_on(node)), End::Old)
+    }
+
+    fn spot<'a>(&'a self, end: &'a End) -> &'a Spot {
+        match end {
+            End::Old(id) => &self.draft.graph[*id].spot,
+            End::New(point) => &point.spot,
+        }
+    }
+
+    fn prove(&self, from: &Spot, to: &Spot, is_optional: bool) -> Option<Proof> {
+        let via: Option<Vec3> = self.leap.via;
+        let (start, end) = (&self.draft.lattice[self.leap.from].spot, &self.draft.lattice[self.leap.to].spot);
+        let is_climb = from.medium == Medium::Ladder || to.medium == Medium::Ladder;
+        let is_too_short =
+            !is_climb && !from.medium.is_water() && via.is_none() && from.flat_distance(to) < SHORTEST_LINK;
+        let is_too_long = match via {
+            Some(via) => {
+                from.position.distance(via) > LONGEST_LINK / 2.0 || to.distance(end) > LONGEST_LINK / 2.0
+            }
+            None => from.distance(to) > LONGEST_LINK.max(start.distance(end) + SPACING),
+        };
+        if is_too_short || (is_too_long && (is_optional || self.round == Round::Plain)) {
+            return None;
+        }
+        let effort = if self.round == Round::Plain { Effort::Plain } else { Effort::AllOut };
+        let proof = proof::leap(self.draft.footing.world, from, to, via, effort)?;
+        (self.round != Round::Plain || self.draft.is_plain(from, to, &proof)).then_some(proof)
+    }
+}

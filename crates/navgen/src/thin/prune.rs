@@ -1,0 +1,76 @@
+//! Dropping waypoints that cannot be reached, and toeholds and helpers that no good route uses.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
+use rustc_hash::FxHashMap;
+use waysmith_level::Tag;
+
+use super::draft::{Draft, PointId};
+use crate::anchors::Anchor;
+
+/// A route over toeholds must be this many times shorter than one without to be worth keeping.
+const TOEHOLD_SURCHARGE: f32 = 3.0;
+/// And one that simple bots cannot take must be so too, or it would displace one that they can.
+const HARD_SURCHARGE: f32 = 8.0;
+
+pub fn prune(draft: &mut Draft, anchors: &[Anchor]) {
+    let is_spawn = |anchor: &usize| matches!(anchors[*anchor].tag, Tag::Spawn { .. });
+    let mut search = Dfs::empty(&draft.graph);
+    search.stack =
+        draft.graph.node_indices().filter(|id| draft.graph[*id].anchors.iter().any(is_spawn)).collect();
+    let mut is_reached = vec![false; draft.graph.node_bound()];
+    while let Some(id) = search.next(&draft.graph) {
+        is_reached[id.index()] = true;
+    }
+    keep(draft, &is_reached);
+
+    let mut is_needed = vec![false; draft.graph.node_bound()];
+    for id in draft.graph.node_indices().filter(|id| draft.graph[*id].is_essential) {
+        is_needed[id.index()] = true;
+        if draft.graph.neighbors(id).any(|next| !draft.graph[next].is_essential) {
+            mark_stepping_stones(draft, id, &mut is_needed);
+        }
+    }
+    keep(draft, &is_needed);
+}
+
+fn keep(draft: &mut Draft, is_kept: &[bool]) {
+    let dropped: Vec<PointId> = draft.graph.node_indices().filter(|id| !is_kept[id.index()]).collect();
+    dropped.into_iter().for_each(|id| draft.remove(id));
+}
+
+/// Marks the waypoints on each best route from `start` that touches no other essential one on its way.
+fn mark_stepping_stones(draft: &Draft, start: PointId, is_needed: &mut [bool]) {
+    let graph = &draft.graph;
+    let mut best: FxHashMap<PointId, (f32, PointId)> = FxHashMap::from_iter([(start, (0.0, start))]);
+    // The flag says that the route so far has stepping stones only; the search ends with the last such.
+    let mut open = BinaryHeap::from([Reverse((0, start, true))]);
+    let mut on_stones = 1;
+    while let Some(Reverse((cost, at, is_on_stones))) = open.pop().filter(|_| on_stones > 0) {
+        on_stones -= usize::from(is_on_stones);
+        if f32::from_bits(cost) > best[&at].0 {
+            continue;
+        }
+        let has_arrived = at != start && graph[at].is_essential;
+        if has_arrived && is_on_stones {
+            let back =
+                std::iter::successors(Some(at), |id| Some(best[id].1).filter(|before| *before != start));
+            back.for_each(|id| is_needed[id.index()] = true);
+        }
+        for edge in graph.edges(at) {
+            let (from, to, proof) = (&graph[at], &graph[edge.target()], edge.weight());
+            let is_toehold = !to.is_essential && !draft.clearance.is_firm(to.node);
+            let surcharge = if is_toehold { TOEHOLD_SURCHARGE } else { 1.0 }
+                * if draft.is_plain(&from.spot, &to.spot, proof) { 1.0 } else { HARD_SURCHARGE };
+            let cost = f32::from_bits(cost) + Draft::cost(&from.spot, &to.spot, proof) * surcharge;
+            if best.get(&edge.target()).is_none_or(|(known, _)| cost < *known) {
+                best.insert(edge.target(), (cost, at));
+                let stays_on_stones = is_on_stones && !has_arrived;
+                on_stones += usize::from(stays_on_stones);
+                open.push(Reverse((cost.to_bits(), edge.target(), stays_on_stones)));
+            }
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Choosing waypoints: one on each spawn and pickup, then the roomiest places until all the floor
+//! is near one.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use glam::IVec2;
+
+use super::draft::{Draft, Point, SHORTEST_LINK};
+use crate::anchors::Anchor;
+use crate::footing::Medium;
+use crate::survey::{NodeId, Place, SPACING};
+
+/// No floor is further than this from a waypoint, and in the open none are nearer to each other.
+const WIDE_SPACING: f32 = 118.0;
+/// The least distance between waypoints where there is no clearance at all.
+const TIGHT_SPACING: f32 = 88.0;
+/// A waypoint does not serve floor that is further above or below it.
+const HEIGHT_SERVED: f32 = 34.0;
+/// The clearance that a waypoint at the fringe of a room moves inwards to gain.
+const COMFORTABLE: f32 = 2.0 * SPACING;
+/// A level with room for fewer waypoints than this gets them closer together.
+const FEWEST_WAYPOINTS: f32 = 16.0;
+
+pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
+    let lattice = draft.lattice;
+    let room_per_waypoint = (lattice.nodes.len() as f32 / FEWEST_WAYPOINTS).sqrt() * SPACING;
+    let scale = (room_per_waypoint / WIDE_SPACING).clamp(0.3, 1.0);
+    let mut cover = Cover::new(lattice.nodes.len(), WIDE_SPACING * scale);
+    for (index, anchor) in anchors.iter().enumerate() {
+        pin(draft, &mut cover, index, anchor);
+    }
+
+    let mut order: Vec<NodeId> = lattice.ids().collect();
+    order.sort_by_cached_key(|id| {
+        (Reverse(draft.clearance.comfort(*id) as i32), lattice[*id].cell.y, lattice[*id].cell.x)
+    });
+    for node in order {
+        let nearest = cover.nearest[node.index()];
+        if nearest <= TIGHT_SPACING * scale {
+            continue;
+        }
+        let site = inwards(draft, node);
+        let spacing = match site == node && draft.clearance.is_firm(node) {
+            true => (TIGHT_SPACING + draft.clearance.at(node) / 2.0).min(WIDE_SPACING),
+            false => WIDE_SPACING,
+        };
+        if nearest > spacing * scale {
+            let is_essential = draft.clearance.is_firm(site) && lattice[site].spot.medium != Medium::Ladder;
+            let point = Point { is_essential, ..draft.point_near(site) };
+            cover.spread(draft, &point);
+            draft.add(point);
+        }
+    }
+}
+
+fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
+    let (lattice, spot) = (draft.lattice, draft.footing.tidied(anchor.spot));
+    if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).first() {
+        return draft.graph[*twin].anchors.push(index);
+    }
+    let own = Place::nearest(spot);
+    let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| own.cell + IVec2::new(x, y)));
+    let mut nodes: Vec<NodeId> = around.flat_map(|cell| lattice.in_cell(cell)).collect();
+    nodes.sort_by_key(|node| lattice[*node].spot.distance(&spot).to_bits());
+    let joined = nodes.into_iter().find(|node| draft.footing.joins(&spot, &lattice[*node].spot));
+    if let Some(node) = joined.or_else(|| lattice.find(&own)) {
+        let point = Point { spot, node, anchors: vec![index], is_essential: true };
+        cover.spread(draft, &point);
+        draft.add(point);
+    }
+}
+
+/// The most comfortable node within a few steps, or the node itself if it is good enough.
+fn inwards(draft: &Draft, start: NodeId) -> NodeId {
+    let (lattice, clearance) = (draft.lattice, &draft.clearance);
+    let is_level = |node: &NodeId| {
+        (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED / 2.0
+    };
+    let mut best = start;
+    for _ in 0..2 {
+        let near = lattice[best].neighbours().flat_map(|next| lattice[next].neighbours().chain([next]));
+        let comfort = |node: NodeId| clearance.comfort(node).min(COMFORTABLE);
+        best = near
+            .filter(is_level)
+            .fold(best, |best, node| if comfort(node) > comfort(best) { node } else { best });
+    }
+    best
+}
+
+/// How far each node is from the nearest waypoint that serves it.
+struct Cover {
+    nearest: Vec<f32>,
+    radius: f32,
+    /// The number of the last spread that came by each node.
+    visits: Vec<u32>,
+    spreads: u32,
+    queue: VecDeque<(NodeId, u32)>,
+}
+
+impl Cover {
+    fn new(nodes: usize, radius: f32) -> Self {
+        Self {
+            nearest: vec![f32::MAX; nodes],
+            radius,
+            visits: vec![0; nodes],
+            spreads: 0,
+            queue: VecDeque::new(),
+        }
+    }
+
+    /// Walks outwards, so that a waypoint serves nothing behind a wall.
+    fn spread(&mut self, draft: &Draft, point: &Point) {
+        let most_steps = (1.5 * self.radius / SPACING) as u32;
+        self.spreads += 1;
+        self.queue.push_back((point.node, 0));
+        while let Some((node, steps)) = self.queue.pop_front() {
+            let spot = &draft.lattice[node].spot;
+            let distance = spot.flat_distance(&point.spot);
+            if distance > self.radius || (spot.position.z - point.spot.position.z).abs() > HEIGHT_SERVED {
+                continue;
+            }
+            self.nearest[node.index()] = self.nearest[node.index()].min(distance);
+            for next in draft.lattice[node].neighbours().filter(|_| steps < most_steps) {
+                if std::mem::replace(&mut self.visits[next.index()], self.spreads) != self.spreads {
+                    self.queue.push_back((next, steps + 1));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Each waypoint's share of the lattice, with a comfortable way home from every node of it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::draft::{Draft, PointId};
+use crate::survey::{NodeId, SPACING};
+
+#[derive(Clone, Copy)]
+struct Claim {
+    owner: PointId,
+    /// The next node on the way to the owner; itself at the end.
+    homewards: NodeId,
+    cost: u32,
+}
+
+pub struct Territories {
+    claims: Vec<Option<Claim>>,
+}
+
+/// Two waypoints whose territories touch, and the best way from the first to the second.
+pub struct Border {
+    pub ends: [PointId; 2],
+    pub path: Vec<NodeId>,
+}
+
+impl Territories {
+    pub fn new(draft: &Draft) -> Self {
+        let mut claims: Vec<Option<Claim>> = vec![None; draft.lattice.nodes.len()];
+        let mut open = BinaryHeap::new();
+        for owner in draft.graph.node_indices() {
+            let node = draft.graph[owner].node;
+            claims[node.index()].get_or_insert(Claim { owner, homewards: node, cost: 0 });
+            open.push(Reverse((0, node)));
+        }
+        while let Some(Reverse((cost, node))) = open.pop() {
+            let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
+            for next in draft.lattice[node].neighbours() {
+                let cost = cost + toll(draft, next);
+                if claims[next.index()].is_none_or(|known| cost < known.cost) {
+                    claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
+                    open.push(Reverse((cost, next)));
+                }
+            }
+        }
+        Self { claims }
+    }
+
+    pub fn owner(&self, node: NodeId) -> Option<PointId> {
+        self.claims[node.index()].map(|claim| claim.owner)
+    }
+
+    /// From the node to its owner's node, both included.
+    pub fn way_home(&self, node: NodeId) -> Vec<NodeId> {
+        let next =
+            |at: &NodeId| self.claims[at.index()].map(|claim| claim.homewards).filter(|next| next != at);
+        std::iter::successors(Some(node), next).collect()
+    }
+
+    /// Shortest first.
+    pub fn borders(&self, draft: &Draft) -> Vec<Border> {
+        let mut crossings: FxHashMap<[PointId; 2], (u32, NodeId, NodeId)> = FxHashMap::default();
+        let mut note = |ends: [PointId; 2], crossing| {
+            crossings.entry(ends).and_modify(|best| *best = (*best).min(crossing)).or_insert(crossing);
+        };
+        for (here, near) in draft.lattice.ids().filter_map(|id| Some((id, self.claims[id.index()]?))) {
+            for there in draft.lattice[here].neighbours() {
+                if let Some(far) = self.claims[there.index()].filter(|far| near.owner < far.owner) {
+                    note([near.owner, far.owner], (near.cost + far.cost, here, there));
+                }
+            }
+        }
+        // A waypoint that shares its node with another owns nothing, but must be joined all the same.
+        for point in draft.graph.node_indices() {
+            let node = draft.graph[point].node;
+            if let Some(owner) = self.owner(node).filter(|owner| *owner != point) {
+                note([point, owner], (0, node, node));
+            }
+        }
+        let mut crossings: Vec<_> = crossings.into_iter().map(|(ends, crossing)| (crossing, ends)).collect();
+        crossings.sort_unstable();
+        let border = |((_, here, there), ends)| Border {
+            ends,
+            path: self.way_home(here).into_iter().rev().chain(self.way_home(there)).collect(),
+        };
+        crossings.into_iter().map(border).collect()
+    }
+}
+
+/// What entering a node costs: more near walls and edges, and more again where one must crouch.
+fn toll(draft: &Draft, node: NodeId) -> u32 {
+    let room = match draft.clearance.at(node) {
+        0.0 => 10,
+        room if room < 2.0 * SPACING => 5,
+        _ => 4,
+    };
+    room + 6 * u32::from(!draft.clearance.is_firm(node)) + 8 * u32::from(draft.lattice[node].spot.is_low)
+}

@@ -1,0 +1,68 @@
+//! Straight walks between nearby waypoints: as few as keep every route close to straight.
+
+use rayon::prelude::*;
+use waysmith_level::{LinkKind, Technique};
+
+use super::draft::{Draft, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
+use crate::proof::Proof;
+
+/// A link is added if the way round is more than this many times as long.
+const DETOUR: f32 = 1.16;
+/// Links that only shorten routes are not added to a waypoint that has this many.
+const CROWDED: usize = 6;
+
+pub fn link_neighbours(draft: &mut Draft) {
+    const PRESUMED: Proof = Proof {
+        kind: LinkKind::Walk,
+        technique: Technique { crouch: false, sprint: false, jump_at: None, air_jump_at: None, via: None },
+        damage: 0,
+        scraped: false,
+    };
+    // A roomy line nearly always proves, so links are chosen as if it did and then proved together.
+    let mut chosen = Vec::new();
+    for (length, a, b) in roomy_pairs(draft) {
+        let has_room = |end: PointId| draft.graph.edges(end).count() < CROWDED;
+        let is_linked = draft.graph.find_edge_undirected(a, b).is_some();
+        if has_room(a) && has_room(b) && !is_linked && !draft.has_route(a, b, length * DETOUR, Using::Walks) {
+            chosen.push((a, b, [draft.graph.add_edge(a, b, PRESUMED), draft.graph.add_edge(b, a, PRESUMED)]));
+        }
+    }
+    let prove = |(a, b, _): &(PointId, PointId, _)| {
+        draft.walk_both_ways(&draft.graph[*a].spot, &draft.graph[*b].spot, false)
+    };
+    let proofs: Vec<_> = chosen.par_iter().with_min_len(16).map(prove).collect();
+    for ((_, _, edges), proofs) in chosen.into_iter().zip(proofs) {
+        for (way, edge) in edges.into_iter().enumerate() {
+            match proofs {
+                Some(proofs) => draft.graph[edge] = proofs[way],
+                None => _ = draft.graph.remove_edge(edge),
+            }
+        }
+    }
+}
+
+/// The pairs whose line keeps off walls and edges as far as its ends allow, shortest first.
+fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
+    let is_roomy = |a: PointId, b: PointId| {
+        let (from, to) = (&draft.graph[a], &draft.graph[b]);
+        let allowed = match [from, to].iter().filter(|end| draft.clearance.is_tight(end.node)).count() {
+            0 => 0,
+            1 => 2,
+            _ => 6,
+        };
+        let may_crouch = from.spot.is_low || to.spot.is_low;
+        from.spot.flat_distance(&to.spot) >= SHORTEST_LINK
+            && (draft.clearance.line(draft.lattice, from.node, to.node))
+                .is_some_and(|line| line.tight_nodes <= allowed && (may_crouch || line.low_nodes == 0))
+    };
+    let pairs_of = |a: PointId| {
+        let spot = draft.graph[a].spot;
+        let near = draft.around(spot.position, LONGEST_LINK).into_iter();
+        near.filter(move |b| a < *b && is_roomy(a, *b))
+            .map(move |b| (spot.distance(&draft.graph[b].spot), a, b))
+    };
+    let points: Vec<PointId> = draft.graph.node_indices().collect();
+    let mut pairs: Vec<_> = points.into_par_iter().with_min_len(64).flat_map_iter(pairs_of).collect();
+    pairs.sort_by_key(|(length, a, b)| (length.to_bits(), *a, *b));
+    pairs
+}
