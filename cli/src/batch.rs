@@ -1,0 +1,130 @@
+//! One map or a folder of them: which inputs there are, where each result goes, and running them all.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use miette::{Report, Result, miette};
+use walkdir::WalkDir;
+use waysmith_map::map_name;
+
+use crate::console;
+use crate::input::{LEVEL_ENDING, name_of};
+
+pub struct Job {
+    pub input: PathBuf,
+    pub output: PathBuf,
+    /// In a batch, an output that is up to date is left alone.
+    pub may_skip: bool,
+}
+
+pub enum Outcome {
+    Written,
+    Unchanged,
+}
+
+/// What a command takes from folders, and what it calls its results.
+pub struct Naming {
+    pub takes_level_files: bool,
+    pub file_name: fn(map: &str) -> String,
+}
+
+/// Runs `work` for each input, and says whether all succeeded. One failure stops nothing else.
+pub fn run(
+    inputs: &[PathBuf],
+    output: Option<&Path>,
+    naming: &Naming,
+    work: impl Fn(&Job) -> Result<Outcome> + Sync,
+) -> Result<bool> {
+    let folder = output.unwrap_or(Path::new(""));
+    let names_folder =
+        folder.is_dir() || folder.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    if let [input] = inputs
+        && !input.is_dir()
+    {
+        let by_name = || folder.join((naming.file_name)(&name_of(input)));
+        let output = output.filter(|_| !names_folder).map_or_else(by_name, Path::to_owned);
+        console::start_progress(1);
+        return rayon::scope(|_| work(&Job { input: input.clone(), output, may_skip: false })).map(|_| true);
+    }
+    if folder.is_file() {
+        let help = "with a folder or several maps, -o names a folder";
+        return Err(miette!(help = help, "{}: this is a file", folder.display()));
+    }
+
+    let (jobs, problems) = plan(inputs, folder, naming);
+    problems.iter().for_each(console::complain);
+    console::start_progress(jobs.len());
+    let [next, written, unchanged] = [0; 3].map(AtomicUsize::new);
+    // One map for each thread at a time bounds the memory; a thread that runs out helps the others.
+    rayon::broadcast(|_| {
+        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
+            match work(job) {
+                Ok(Outcome::Written) => _ = written.fetch_add(1, Ordering::Relaxed),
+                Ok(Outcome::Unchanged) => _ = unchanged.fetch_add(1, Ordering::Relaxed),
+                Err(report) => console::complain(&report),
+            }
+            console::count_one_done();
+        }
+    });
+    let (written, unchanged) = (written.into_inner(), unchanged.into_inner());
+    let failed = jobs.len() + problems.len() - written - unchanged;
+    console::say(&format!("{written} written, {unchanged} skipped as unchanged, {failed} failed"));
+    Ok(failed == 0)
+}
+
+fn plan(inputs: &[PathBuf], folder: &Path, naming: &Naming) -> (Vec<Job>, Vec<Report>) {
+    let mut problems = Vec::new();
+    let mut jobs: BTreeMap<String, Job> = BTreeMap::new();
+    let files: Vec<PathBuf> =
+        inputs.iter().flat_map(|input| files_in(input, naming, &mut problems)).collect();
+    for input in files {
+        let name = name_of(&input);
+        match jobs.entry(name.to_lowercase()) {
+            Entry::Vacant(free) => {
+                free.insert(Job { output: folder.join((naming.file_name)(&name)), input, may_skip: true });
+            }
+            // Servers keep NAME.bsp.bz2 beside NAME.bsp. The map itself sorts first, and is the one taken.
+            Entry::Occupied(taken)
+                if taken.get().input.parent() == input.parent() && name_of(&taken.get().input) == name => {}
+            Entry::Occupied(taken) => problems.push(miette!(
+                help = "rename one of them, or give each folder its own -o",
+                "{}: has the same name as {}",
+                input.display(),
+                taken.get().input.display()
+            )),
+        }
+    }
+    (jobs.into_values().collect(), problems)
+}
+
+fn files_in(input: &Path, naming: &Naming, problems: &mut Vec<Report>) -> Vec<PathBuf> {
+    if !input.is_dir() {
+        return vec![input.to_owned()];
+    }
+    let is_wanted = |path: &Path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        // macOS leaves `._NAME` files of metadata beside files on foreign disks.
+        !name.starts_with("._")
+            && (map_name(path).is_some() || (naming.takes_level_files && name.ends_with(LEVEL_ENDING)))
+    };
+    let mut files = Vec::new();
+    for entry in WalkDir::new(input).follow_links(true).sort_by_file_name() {
+        match entry {
+            Ok(entry) if !entry.file_type().is_dir() && is_wanted(entry.path()) => {
+                files.push(entry.into_path())
+            }
+            Ok(_) => {}
+            Err(error) => problems.push(miette!(help = "check the path and its permissions", "{error}")),
+        }
+    }
+    if files.is_empty() {
+        problems.push(miette!(
+            help = "maps end in .bsp or .bsp.bz2",
+            "{}: this folder holds no map",
+            input.display()
+        ));
+    }
+    files
+}

@@ -1,0 +1,5 @@
+//! The `level-view` command.
+
+fn main() -> std::process::ExitCode {
+    waysmith::commands::level_view::main()
+}

@@ -1,0 +1,5 @@
+//! The `waypoint-gen` command.
+
+fn main() -> std::process::ExitCode {
+    waysmith::commands::waypoint_gen::main()
+}

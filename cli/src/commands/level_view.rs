@@ -1,0 +1,74 @@
+//! `level-view`: a map or a level file to a picture.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{Report, Result, WrapErr, miette};
+use waysmith_view::Options;
+
+use crate::input::Reader;
+use crate::options::Shared;
+use crate::{console, output, summary};
+
+/// Draws a level from above: floor shaded by height, links coloured by kind
+#[derive(Parser)]
+#[command(name = "level-view", version)]
+struct Arguments {
+    /// A map (.bsp or .bsp.bz2) or a level file (.json)
+    input: PathBuf,
+
+    /// The picture: a .png or .svg file
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Leave out what is lower than this
+    #[arg(long, value_name = "Z", allow_negative_numbers = true)]
+    min_height: Option<f32>,
+
+    /// Leave out what is higher than this, to see under roofs
+    #[arg(long, value_name = "Z", allow_negative_numbers = true)]
+    max_height: Option<f32>,
+
+    /// The length of the plan's longer side
+    #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(200..=8000))]
+    size: u32,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit(run(&Arguments::parse()).map(|()| true))
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let path = &arguments.output;
+    let draw = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => waysmith_view::png,
+        Some("svg") => |level: &_, options: &_| waysmith_view::svg(level, options).map(String::into_bytes),
+        _ => {
+            return Err(miette!(
+                help = "end the name in .png or .svg",
+                "{}: unknown kind of picture",
+                path.display()
+            ));
+        }
+    };
+    let reader = Reader::new(&arguments.shared)?;
+    console::start_progress(1);
+    let level = reader.input(&arguments.input)?.into_level()?;
+    let heights = arguments.min_height.unwrap_or(f32::MIN)..=arguments.max_height.unwrap_or(f32::MAX);
+    let picture = draw(&level, &Options { heights, size: arguments.size });
+    output::write(
+        path,
+        &picture.map_err(Report::new).wrap_err_with(|| arguments.input.display().to_string())?,
+    )?;
+
+    let mut lines = vec![format!("{} ({}): {}", level.map, level.game, summary::contents(&level))];
+    lines.extend(summary::omissions(&level));
+    lines.push(format!("  wrote {}", path.display()));
+    console::say(&lines.join("\n"));
+    Ok(())
+}

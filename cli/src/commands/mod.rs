@@ -1,0 +1,5 @@
+//! One module for each command: its arguments, and what it does with them.
+
+pub mod level_view;
+pub mod pack_export;
+pub mod waypoint_gen;

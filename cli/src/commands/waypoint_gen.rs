@@ -1,0 +1,97 @@
+//! `waypoint-gen`: maps to level files.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+
+use clap::Parser;
+use miette::{IntoDiagnostic, Result};
+use waysmith_level::Level;
+use waysmith_physics::Profile;
+
+use crate::batch::{self, Job, Naming, Outcome};
+use crate::input::{LEVEL_ENDING, LoadedMap, Reader, Timings};
+use crate::options::Shared;
+use crate::{console, output, summary};
+
+/// Generates bot waypoints for Source-engine maps, and proves each link by playing it
+#[derive(Parser)]
+#[command(name = "waypoint-gen", version)]
+struct Arguments {
+    /// Maps (.bsp or .bsp.bz2), or folders of them
+    #[arg(value_name = "MAP", required_unless_present = "print_profile")]
+    maps: Vec<PathBuf>,
+
+    /// The level file; for folders or several maps, a folder [default: NAME.level.json, here]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// Replace an output that is not a level file
+    #[arg(long)]
+    force: bool,
+
+    /// Also say how long each stage took
+    #[arg(long)]
+    timings: bool,
+
+    /// Print the profile of --game, to start a profile of your own from
+    #[arg(long, requires = "game", conflicts_with_all = ["maps", "output", "class"])]
+    print_profile: bool,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Result<bool> {
+    if let Some(game) = arguments.shared.game.as_ref().filter(|_| arguments.print_profile) {
+        return io::stdout().write_all(Profile::text_of(game)?.as_bytes()).into_diagnostic().map(|()| true);
+    }
+    let reader = Reader::new(&arguments.shared)?;
+    let naming = Naming { takes_level_files: false, file_name: |map| format!("{map}{LEVEL_ENDING}") };
+    batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| generate(arguments, &reader, job))
+}
+
+fn generate(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
+    let map = reader.map(&job.input)?;
+    if let Some(bytes) = output::existing(&job.output)? {
+        let text = String::from_utf8_lossy(&bytes);
+        if job.may_skip
+            && Level::from_json(&text).is_ok_and(|old| old.fingerprint == map.source().fingerprint())
+        {
+            return Ok(Outcome::Unchanged);
+        }
+        if !arguments.force && !Level::was_generated(&text) {
+            return Err(output::refusal(&job.output, "exists, and is not a generated level file"));
+        }
+    }
+    let (level, mut timings) = map.generate()?;
+    let start = Instant::now();
+    output::write(&job.output, level.to_json().as_bytes())?;
+    timings.push(("write", start.elapsed()));
+    console::say(&report(job, &map, &level, &timings, arguments.timings));
+    Ok(Outcome::Written)
+}
+
+fn report(job: &Job, map: &LoadedMap, level: &Level, timings: &Timings, by_stage: bool) -> String {
+    let class = level.class.as_ref().map(|class| format!(", {class}")).unwrap_or_default();
+    let detected = if map.is_game_detected { ", detected" } else { "" };
+    let mut lines = vec![
+        format!("{}: {} ({}{class}{detected})", level.map, map.profile.name, level.game),
+        format!("  {}", summary::contents(level)),
+    ];
+    lines.extend(summary::omissions(level));
+    if by_stage {
+        let stages =
+            timings.iter().map(|(stage, time)| format!("{stage} {:.1}", time.as_secs_f64() * 1000.0));
+        lines.push(format!("  milliseconds: {}", stages.collect::<Vec<_>>().join(", ")));
+    }
+    let total: Duration = timings.iter().map(|(_, time)| *time).sum();
+    lines.push(format!("  wrote {} in {:.2} s", job.output.display(), total.as_secs_f32()));
+    lines.join("\n")
+}

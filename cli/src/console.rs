@@ -1,0 +1,64 @@
+//! Standard error and the exit status.
+
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use std::sync::{LazyLock, Mutex};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use miette::Report;
+
+const COULD_NOT_RUN: u8 = 2;
+
+/// Draws nothing unless standard error is a terminal.
+static PROGRESS: LazyLock<ProgressBar> = LazyLock::new(|| ProgressBar::new(1));
+static SAID: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+
+pub fn start_progress(maps: usize) {
+    let template = if maps == 1 { "{spinner} {wide_msg}" } else { "{bar:24} {pos}/{len} {wide_msg}" };
+    PROGRESS.set_length(maps as u64);
+    PROGRESS
+        .set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()));
+    if io::stderr().is_terminal() {
+        PROGRESS.enable_steady_tick(Duration::from_millis(120));
+    }
+}
+
+pub fn show_activity(activity: String) {
+    PROGRESS.set_message(activity);
+}
+
+pub fn count_one_done() {
+    PROGRESS.inc(1);
+}
+
+pub fn say(text: &str) {
+    // Names from maps must not be able to drive the terminal.
+    let printable: String = text.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect();
+    // A closed pipe is no reason to stop writing files.
+    PROGRESS.suspend(|| _ = writeln!(io::stderr(), "{printable}"));
+}
+
+/// True the first time that a topic comes up in this run.
+pub fn is_first_mention(topic: &'static str) -> bool {
+    SAID.lock().is_ok_and(|mut said| {
+        let is_new = !said.contains(&topic);
+        said.extend(is_new.then_some(topic));
+        is_new
+    })
+}
+
+pub fn complain(report: &Report) {
+    let causes: Vec<String> = report.chain().map(ToString::to_string).collect();
+    let remedy = report.help().map(|help| format!("\n  help: {help}")).unwrap_or_default();
+    say(&format!("error: {}{remedy}", causes.join(": ")));
+}
+
+/// `Ok(false)` stands for failures that have been reported already.
+pub fn exit(outcome: miette::Result<bool>) -> ExitCode {
+    PROGRESS.finish_and_clear();
+    match outcome.inspect_err(complain) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) | Err(_) => ExitCode::from(COULD_NOT_RUN),
+    }
+}

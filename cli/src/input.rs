@@ -1,0 +1,196 @@
+//! From a path to a level, whether the path names a map or a level file.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use miette::{Report, Result, WrapErr, miette};
+use waysmith_level::Level;
+use waysmith_map::{GameFiles, Map, MapFile, PropModels};
+use waysmith_navgen::{Source, Stage};
+use waysmith_physics::{Profile, solid_props};
+
+use crate::console;
+use crate::options::{GameChoice, Shared};
+
+pub const LEVEL_ENDING: &str = ".level.json";
+/// Fifty times the level file of the largest map known.
+pub const MOST_LEVEL_BYTES: u64 = 256 << 20;
+
+pub fn is_level_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
+    let unreadable = |error| {
+        miette!(help = "check the path and its permissions", "{}: cannot be read: {error}", path.display())
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    if file.metadata().map_err(unreadable)?.len() > most_bytes {
+        let help = "check that this is the file that you meant";
+        return Err(miette!(
+            help = help,
+            "{}: more than {} MB is too large for its kind",
+            path.display(),
+            most_bytes >> 20
+        ));
+    }
+    let mut text = String::new();
+    file.take(most_bytes).read_to_string(&mut text).map_err(|error| match error.kind() {
+        std::io::ErrorKind::InvalidData => {
+            miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display())
+        }
+        _ => unreadable(error),
+    })?;
+    Ok(text)
+}
+
+/// Reads inputs under one set of options.
+pub struct Reader {
+    game: GameChoice,
+    game_dirs: Vec<PathBuf>,
+    /// Maps of one game share its archives, whose indexes are slow to read.
+    games: Mutex<HashMap<Vec<PathBuf>, Arc<GameFiles>>>,
+}
+
+/// A map that is ready to be made into a level.
+pub struct LoadedMap {
+    path: PathBuf,
+    name: String,
+    fingerprint: u64,
+    map: Map,
+    models: PropModels,
+    pub profile: Profile,
+    pub is_game_detected: bool,
+    reading: Duration,
+}
+
+/// How long each stage took, in order.
+pub type Timings = Vec<(&'static str, Duration)>;
+
+pub enum Input {
+    Map(Box<LoadedMap>),
+    Level(Box<Level>),
+}
+
+impl Reader {
+    pub fn new(options: &Shared) -> Result<Self> {
+        Ok(Self { game: options.apply()?, game_dirs: options.game_dir.clone(), games: Mutex::default() })
+    }
+
+    pub fn input(&self, path: &Path) -> Result<Input> {
+        if is_level_file(path) {
+            self.level(path).map(Box::new).map(Input::Level)
+        } else {
+            self.map(path).map(Box::new).map(Input::Map)
+        }
+    }
+
+    pub fn map(&self, path: &Path) -> Result<LoadedMap> {
+        let start = Instant::now();
+        let file = MapFile::read(path)?;
+        let mut map = file.parse()?;
+        let own_dir = GameFiles::folder_of_map(path);
+        let dirs: Vec<PathBuf> = self.game_dirs.iter().cloned().chain(own_dir.clone()).collect();
+        // A folder given for its models may belong to another game, so only the map's own is a sign.
+        let profile =
+            self.game.profile_for(&map, own_dir.as_deref()).wrap_err_with(|| path.display().to_string())?;
+        let game_files = {
+            let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(games.entry(dirs).or_insert_with_key(|dirs| Arc::new(GameFiles::new(dirs))))
+        };
+        let pakfile = std::mem::take(&mut map.pakfile);
+        let models = PropModels::load(&solid_props(&map), &pakfile, &game_files);
+        let (name, fingerprint, is_game_detected) =
+            (file.name(), file.fingerprint(), self.game.given().is_none());
+        Ok(LoadedMap {
+            path: path.into(),
+            name,
+            fingerprint,
+            map,
+            models,
+            profile,
+            is_game_detected,
+            reading: start.elapsed(),
+        })
+    }
+
+    fn level(&self, path: &Path) -> Result<Level> {
+        let text = read_text(path, MOST_LEVEL_BYTES)?;
+        let mut level =
+            Level::from_json(&text).map_err(Report::new).wrap_err_with(|| path.display().to_string())?;
+        let other_game = self.game.given().is_some_and(|profile| profile.id != level.game);
+        let other_class =
+            self.game.class().is_some_and(|class| level.class != Some(class.to_ascii_lowercase()));
+        if other_game || other_class {
+            let help = "give the map instead, or leave out --game, --profile and --class";
+            let player = [Some(level.game.as_str()), level.class.as_deref()]
+                .into_iter()
+                .flatten()
+                .collect::<Vec<_>>()
+                .join(" ");
+            return Err(miette!(help = help, "{}: its links were proved for {player}", path.display()));
+        }
+        if level.map.is_empty() {
+            level.map = name_of(path);
+        }
+        Ok(level)
+    }
+}
+
+/// The name of the map that a file is, or was made from, going by its path.
+pub fn name_of(path: &Path) -> String {
+    waysmith_map::map_name(path).unwrap_or_else(|| {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        stem[..stem.to_ascii_lowercase().trim_end_matches(".level").len()].to_owned()
+    })
+}
+
+impl LoadedMap {
+    pub fn source(&self) -> Source<'_> {
+        let Self { name, map, models, profile, .. } = self;
+        Source { name, map, map_fingerprint: self.fingerprint, models, profile }
+    }
+
+    pub fn generate(&self) -> Result<(Level, Timings)> {
+        let mut starts = Vec::new();
+        let level = waysmith_navgen::generate(self.source(), &mut |stage| {
+            console::show_activity(format!("{}: {}", self.name, stage_name(stage)));
+            starts.push((stage_name(stage), Instant::now()));
+        });
+        let level = level.map_err(Report::new).wrap_err_with(|| self.path.display().to_string())?;
+        let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
+        let stages = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
+        Ok((level, std::iter::once(("read", self.reading)).chain(stages).collect()))
+    }
+}
+
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Collision => "collision",
+        Stage::Survey => "survey",
+        Stage::Waypoints => "waypoints",
+        Stage::Walks => "walks",
+        Stage::Moves => "moves",
+        Stage::Sight => "sight",
+    }
+}
+
+impl Input {
+    pub fn fingerprint(&self) -> String {
+        match self {
+            Self::Map(map) => map.source().fingerprint(),
+            Self::Level(level) => level.fingerprint.clone(),
+        }
+    }
+
+    pub fn into_level(self) -> Result<Level> {
+        match self {
+            Self::Map(map) => map.generate().map(|(level, _)| level),
+            Self::Level(level) => Ok(*level),
+        }
+    }
+}

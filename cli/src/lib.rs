@@ -1,0 +1,11 @@
+//! The commands of Waysmith. Each binary only calls its module in [`commands`].
+//!
+//! This library is not a stable interface; the commands and their files are.
+
+mod batch;
+pub mod commands;
+mod console;
+mod input;
+mod options;
+mod output;
+mod summary;

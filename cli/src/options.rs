@@ -1,0 +1,91 @@
+//! The options that every command has.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use waysmith_map::Map;
+use waysmith_physics::Profile;
+
+use crate::input::read_text;
+
+const MOST_PROFILE_BYTES: u64 = 1 << 20;
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading maps")]
+pub struct Shared {
+    /// The game: hl2, hl2dm, css, tf2, csgo, l4d2, dods or gmod [default: detected from the map]
+    #[arg(long, value_name = "GAME")]
+    pub game: Option<String>,
+
+    /// A profile of your own, for a mod or a server with other settings
+    #[arg(long, value_name = "FILE", conflicts_with = "game")]
+    pub profile: Option<PathBuf>,
+
+    /// The player's class, in a game with classes [default: the one that can do least]
+    #[arg(long, value_name = "CLASS")]
+    pub class: Option<String>,
+
+    /// The game's folder, with the models of props; may be repeated [default: the one the map is in]
+    #[arg(long, value_name = "DIR")]
+    pub game_dir: Vec<PathBuf>,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
+    pub threads: Option<u16>,
+}
+
+/// The game as far as the options settle it.
+pub struct GameChoice {
+    profile: Option<Profile>,
+    class: Option<String>,
+}
+
+impl Shared {
+    /// Checks the options and starts the threads.
+    pub fn apply(&self) -> Result<GameChoice> {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(self.threads.unwrap_or(0).into())
+            .build_global()
+            .into_diagnostic()?;
+        if let Some(missing) = self.game_dir.iter().find(|dir| !dir.is_dir()) {
+            let help = "give the folder that holds gameinfo.txt, such as `Half-Life 2 Deathmatch/hl2mp`";
+            return Err(miette!(help = help, "--game-dir {}: there is no such folder", missing.display()));
+        }
+        let profile = match (&self.game, &self.profile) {
+            (Some(game), _) => Some(Profile::named(game)?),
+            (None, Some(path)) => Some(read_profile(path)?),
+            (None, None) => None,
+        };
+        let choice = GameChoice { profile: None, class: self.class.clone() };
+        Ok(GameChoice { profile: profile.map(|profile| choice.with_class(profile)).transpose()?, ..choice })
+    }
+}
+
+fn read_profile(path: &Path) -> Result<Profile> {
+    let text = read_text(path, MOST_PROFILE_BYTES)?;
+    Profile::from_toml(&text).map_err(miette::Report::new).wrap_err_with(|| path.display().to_string())
+}
+
+impl GameChoice {
+    /// The profile that the user named, if any.
+    pub fn given(&self) -> Option<&Profile> {
+        self.profile.as_ref()
+    }
+
+    pub fn class(&self) -> Option<&str> {
+        self.class.as_deref()
+    }
+
+    pub fn profile_for(&self, map: &Map, game_dir: Option<&Path>) -> Result<Profile> {
+        let folder = game_dir.and_then(Path::file_name).and_then(|name| name.to_str());
+        self.profile.clone().map_or_else(|| self.with_class(Profile::detect(map, folder)), Ok)
+    }
+
+    fn with_class(&self, profile: Profile) -> Result<Profile> {
+        Ok(match &self.class {
+            Some(class) => profile.with_class(class)?,
+            None => profile,
+        })
+    }
+}

@@ -1,0 +1,50 @@
+//! Writing files so that nothing is lost: never half a file, and never over someone's work.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use miette::{Report, Result, miette};
+
+use crate::input::MOST_LEVEL_BYTES;
+
+/// What is at the path already, unless that is nothing worth keeping.
+pub fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_LEVEL_BYTES).read_to_end(&mut bytes));
+    read.map_err(|error| {
+        miette!(help = "check its permissions", "{}: exists, but cannot be read: {error}", path.display())
+    })?;
+    Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
+}
+
+pub fn refusal(path: &Path, what_it_is: &str) -> Report {
+    miette!(
+        help = "choose another path with -o, or replace it with --force",
+        "{}: {what_it_is}",
+        path.display()
+    )
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let help = "check that the folder can be written to and that the disk has room";
+    try_write(path, bytes)
+        .map_err(|error| miette!(help = help, "{}: cannot be written: {error}", path.display()))
+}
+
+fn try_write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A device or a pipe must be written to, not replaced.
+    if path.exists() && !path.is_file() {
+        return fs::write(path, bytes);
+    }
+    // Likewise a link is followed.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    fs::create_dir_all(path.parent().unwrap_or(&path))?;
+    let mut file = AtomicWriteFile::open(&path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}

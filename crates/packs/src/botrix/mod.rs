@@ -1,0 +1,126 @@
+//! Packs for the Botrix plugin, version 1.0.
+//!
+//! Its bots roam to any waypoint over any link, so [`export`] first selects what they can do and
+//! come back from, then pads the graph to the size at which they start to move, and writes it.
+
+mod file;
+mod padding;
+mod selection;
+mod stamp;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use miette::Diagnostic;
+use petgraph::graph::DiGraph;
+use thiserror::Error;
+use waysmith_level::{Level, Link, Tag, WaypointId};
+
+pub use selection::Unusable;
+pub use stamp::Origin;
+
+/// With fewer waypoints than this, bots stand still.
+const FEWEST_WAYPOINTS: usize = 65;
+/// The visibility table of this many waypoints takes 128 MB.
+const MOST_WAYPOINTS: usize = 32_768;
+
+/// A finished `.way` file.
+pub struct Pack {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// How it differs from the level.
+    pub report: Report,
+}
+
+/// What a pack holds, and what it leaves out.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    /// Waypoints in the pack.
+    pub waypoints: usize,
+    /// Links in the pack.
+    pub links: usize,
+    /// Links that Botrix cannot follow, by cause.
+    pub unusable_links: BTreeMap<Unusable, usize>,
+    /// Waypoints that only those links lead to.
+    pub unreachable_waypoints: usize,
+    /// Waypoints from which a bot could not get back.
+    pub trapped_waypoints: usize,
+    /// Spawns that are among the waypoints left out.
+    pub lost_spawns: usize,
+    /// Waypoints added to reach the least number that Botrix takes.
+    pub added_waypoints: usize,
+}
+
+/// Why a level gives no pack.
+#[derive(Debug, Error, Diagnostic)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each case means")]
+pub enum PackError {
+    #[error("no spawn leads to a route that Botrix can follow")]
+    #[diagnostic(help(
+        "its bots cannot swim or use teleports and jump pads; look at the level with level-view"
+    ))]
+    NoRoute,
+
+    #[error("the level has {0} waypoints, and a pack is limited to {MOST_WAYPOINTS}")]
+    #[diagnostic(help("clip off the parts of the map where players are not meant to go"))]
+    TooLarge(usize),
+}
+
+/// A waypoint of the pack.
+#[derive(Clone, Copy)]
+struct Stop {
+    /// Botrix places waypoints at the height of the eyes.
+    eye: Vec3,
+    /// The waypoint of the level that it is, or whose sight it borrows.
+    source: WaypointId,
+    is_added: bool,
+}
+
+type Graph = DiGraph<Stop, Link>;
+
+/// The figures in Botrix's own configuration for a game.
+struct Game {
+    standing_eye: f32,
+    crouched_eye: f32,
+    /// It takes deeper falls for harmful.
+    safe_fall: f32,
+}
+
+impl Game {
+    fn of(level: &Level) -> Self {
+        // By size and not by name, so that a user's own profile for the game counts too.
+        match level.player.width >= 48.0 {
+            true => Self { standing_eye: 68.0, crouched_eye: 48.0, safe_fall: 269.0 },
+            false => Self { standing_eye: 64.0, crouched_eye: 36.0, safe_fall: 185.0 },
+        }
+    }
+
+    fn eye(&self, level: &Level, id: WaypointId) -> Vec3 {
+        let waypoint = level.waypoint(id);
+        waypoint.position
+            + Vec3::Z * if waypoint.has(&Tag::Crouch) { self.crouched_eye } else { self.standing_eye }
+    }
+}
+
+/// The pack for a level.
+pub fn export(level: &Level) -> Result<Pack, PackError> {
+    if level.waypoints.len() > MOST_WAYPOINTS {
+        return Err(PackError::TooLarge(level.waypoints.len()));
+    }
+    let (mut graph, mut report) = selection::select(level, &Game::of(level));
+    if graph.edge_count() == 0 {
+        return Err(PackError::NoRoute);
+    }
+    padding::pad(&mut graph);
+    (report.waypoints, report.links) = (graph.node_count(), graph.edge_count());
+    report.added_waypoints = graph.node_weights().filter(|stop| stop.is_added).count();
+    let mut bytes = file::write(level, &graph);
+    stamp::apply(&mut bytes, &level.fingerprint);
+    Ok(Pack { bytes, report })
+}
+
+/// The name under which Botrix looks for a map's pack.
+pub fn file_name(map: &str) -> String {
+    map.to_ascii_lowercase() + ".way"
+}

@@ -1,0 +1,3 @@
+//! Other programs' graph formats.
+
+pub mod botrix;

@@ -1,0 +1,97 @@
+//! The column beside the plan: what the level is, and what the colours mean.
+
+use std::collections::BTreeMap;
+
+use glam::vec2;
+use svg::Node;
+use svg::node::element::{Group, Rectangle, Text};
+use waysmith_level::{Level, LinkKind};
+
+use crate::palette::{self, MARKERS};
+use crate::plan::{Plan, dot, line};
+
+pub const WIDTH: f32 = 270.0;
+pub const HEIGHT: f32 = 620.0;
+const ROW: f32 = 22.0;
+const BAR: f32 = 220.0;
+const LONGEST_LINE: usize = 29;
+
+struct Column {
+    group: Group,
+    y: f32,
+}
+
+impl Column {
+    fn text(&mut self, indent: f32, words: &str, colour: &str) {
+        // XML cannot hold control characters, escaped or not.
+        let printable = words
+            .chars()
+            .filter(|letter| !letter.is_control() && !('\u{fffe}'..='\u{ffff}').contains(letter));
+        let text = Text::new(printable.take(LONGEST_LINE).collect::<String>());
+        self.group.append(text.set("x", indent).set("y", self.y + 5.0).set("fill", colour));
+        self.y += ROW;
+    }
+
+    fn bar(&mut self, x: f32, width: f32, height: f32, colour: &str) {
+        let bar = Rectangle::new().set("x", x).set("y", self.y - height / 2.0);
+        self.group.append(bar.set("width", width).set("height", height).set("fill", colour));
+    }
+}
+
+pub fn draw(level: &Level, plan: &Plan) -> Group {
+    let group =
+        Group::new().set("transform", format!("translate({} 0)", plan.size.x + 8.0)).set("font-size", 14);
+    let mut column = Column { group, y: 32.0 };
+    column.text(0.0, &level.map, palette::TEXT);
+    column.text(
+        0.0,
+        &[level.game.as_str(), level.class.as_deref().unwrap_or_default()].join(" "),
+        palette::TEXT,
+    );
+    column.y += ROW / 2.0;
+
+    for marker in MARKERS {
+        let count = plan.waypoints.iter().filter(|waypoint| palette::marker(waypoint) == marker).count();
+        column.group.append(dot(vec2(14.0, column.y), marker));
+        column.text(40.0, &format!("{} ({count})", marker.name), palette::TEXT);
+    }
+    column.y += ROW / 2.0;
+
+    let mut counts: BTreeMap<LinkKind, usize> = BTreeMap::new();
+    plan.links.iter().for_each(|link| *counts.entry(link.kind).or_default() += 1);
+    for (kind, count) in counts {
+        column.group.append(line(kind, format!("M0 {}h28", column.y)));
+        column.text(40.0, &format!("{} ({count})", kind.name()), palette::TEXT);
+    }
+    column.text(0.0, "arrowheads mark one-way links", palette::TEXT);
+    column.y += ROW / 2.0;
+
+    const STEPS: u8 = 11;
+    for step in 0..STEPS {
+        let width = BAR / f32::from(STEPS);
+        column.bar(
+            f32::from(step) * width,
+            width,
+            14.0,
+            &palette::floor(f32::from(step) / f32::from(STEPS - 1)),
+        );
+    }
+    column.y += ROW;
+    column.text(0.0, &format!("floor height {:.0} to {:.0}", plan.min.z, plan.max.z), palette::TEXT);
+    column.y += ROW / 2.0;
+
+    let units = (BAR / plan.pixels_per_unit).log2().floor().exp2();
+    column.bar(0.0, units * plan.pixels_per_unit, 3.0, palette::TEXT);
+    column.y += ROW * 0.75;
+    column.text(0.0, &format!("{units} units"), palette::TEXT);
+    column.text(0.0, &format!("x {:.0} to {:.0}", plan.min.x, plan.max.x), palette::TEXT);
+    column.text(0.0, &format!("y {:.0} to {:.0}", plan.min.y, plan.max.y), palette::TEXT);
+    if level.omissions.props_without_model > 0 {
+        column.text(
+            0.0,
+            &format!("solid props left out: {}", level.omissions.props_without_model),
+            palette::WARNING,
+        );
+    }
+    column.group
+}

@@ -1,0 +1,134 @@
+//! The level from above: north is up, and higher floor covers lower.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Write;
+
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
+use svg::node::element::{Circle, Group, Path};
+use waysmith_level::{Level, Link, LinkKind, Patch, Waypoint};
+
+use crate::palette::{self, Marker};
+use crate::{Options, ViewError};
+
+const MARGIN: f32 = 24.0;
+/// Floor is drawn in this many shades.
+const SHADES: f32 = 48.0;
+
+pub struct Plan<'a> {
+    level: &'a Level,
+    patches: Vec<Patch>,
+    pub waypoints: Vec<&'a Waypoint>,
+    pub links: Vec<&'a Link>,
+    /// The corners of what is shown, in the world.
+    pub min: Vec3,
+    pub max: Vec3,
+    pub pixels_per_unit: f32,
+    /// In pixels.
+    pub size: Vec2,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(level: &'a Level, options: &Options) -> Result<Self, ViewError> {
+        let is_shown = |position: Vec3| options.heights.contains(&position.z);
+        let waypoints: Vec<&Waypoint> = level.waypoints.iter().filter(|at| is_shown(at.position)).collect();
+        if waypoints.is_empty() {
+            let heights = || level.waypoints.iter().map(|at| at.position.z);
+            let range = heights().reduce(f32::min).zip(heights().reduce(f32::max));
+            return Err(range.map_or(ViewError::Empty, |(low, high)| ViewError::NothingAtHeights(low, high)));
+        }
+        let links =
+            level.links.iter().filter(|link| <[Vec3; 2]>::from(level.ends(link)).into_iter().any(is_shown));
+        let patches: Vec<Patch> =
+            level.floor.iter().copied().filter(|patch| is_shown(corners(patch)[0])).collect();
+        let points = waypoints.iter().map(|at| at.position).chain(patches.iter().flat_map(corners));
+        let (min, max) =
+            points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
+        let extent = (max - min).xy().max(Vec2::splat(64.0));
+        let pixels_per_unit = (options.size as f32 - 2.0 * MARGIN) / extent.max_element();
+        let size = (extent * pixels_per_unit + 2.0 * MARGIN).round();
+        Ok(Self { level, patches, waypoints, links: links.collect(), min, max, pixels_per_unit, size })
+    }
+
+    pub fn draw(&self) -> Group {
+        let markers = self.waypoints.iter().map(|at| dot(self.pixel(at.position), palette::marker(at)));
+        markers.fold(Group::new().add(self.floor()).add(self.arrows()), Group::add)
+    }
+
+    fn pixel(&self, position: Vec3) -> Vec2 {
+        vec2(position.x - self.min.x, self.max.y - position.y) * self.pixels_per_unit + MARGIN
+    }
+
+    fn floor(&self) -> Group {
+        // Patches hold where the feet's middle can be; the floor itself reaches further.
+        let overhang =
+            vec2(1.0, -1.0) * (self.level.player.width / 2.0 - 8.0).clamp(0.0, 64.0) * self.pixels_per_unit;
+        let mut outlines: BTreeMap<u32, String> = BTreeMap::new();
+        for [low, high] in self.patches.iter().map(corners) {
+            let shade = (low.z - self.min.z) / (self.max.z - self.min.z).max(1.0) * SHADES;
+            let (a, b) = (self.pixel(low) - overhang, self.pixel(high) + overhang);
+            _ = write!(
+                outlines.entry(shade as u32).or_default(),
+                "M{:.1} {:.1}H{:.1}V{:.1}H{:.1}z",
+                a.x,
+                a.y,
+                b.x,
+                b.y,
+                a.x
+            );
+        }
+        let layer = |(shade, outline)| {
+            Path::new().set("fill", palette::floor(shade as f32 / SHADES)).set("d", outline)
+        };
+        outlines.into_iter().map(layer).fold(Group::new(), Group::add)
+    }
+
+    /// A line for each link. One that has no twin of its kind the other way gets an arrowhead.
+    fn arrows(&self) -> Group {
+        let pairs: HashSet<_> =
+            self.links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
+        let mut strokes: BTreeMap<LinkKind, String> = BTreeMap::new();
+        for link in &self.links {
+            let is_two_way = pairs.contains(&(link.to, link.from, link.kind.name()));
+            let (from, to) = self.level.ends(link);
+            let (from, to, stroke) =
+                (self.pixel(from), self.pixel(to), strokes.entry(link.kind).or_default());
+            if !is_two_way {
+                let back = (from - to).normalize_or_zero();
+                let tip = to + back * 3.0;
+                let [left, right] = [1.0, -1.0].map(|side| tip + back * 5.0 + back.perp() * 2.5 * side);
+                _ = write!(
+                    stroke,
+                    "M{:.1} {:.1}L{:.1} {:.1}L{:.1} {:.1}",
+                    left.x, left.y, tip.x, tip.y, right.x, right.y
+                );
+            }
+            if !is_two_way || link.from < link.to {
+                _ = write!(stroke, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
+            }
+        }
+        strokes.into_iter().map(|(kind, data)| line(kind, data)).fold(Group::new(), Group::add)
+    }
+}
+
+fn corners(Patch([x0, y0, x1, y1, z]): &Patch) -> [Vec3; 2] {
+    [[*x0, *y0, *z], [*x1, *y1, *z]].map(|corner| glam::IVec3::from(corner).as_vec3())
+}
+
+pub fn line(kind: LinkKind, data: String) -> Path {
+    let path = Path::new().set("fill", "none").set("stroke", palette::link(kind)).set("d", data);
+    match kind {
+        LinkKind::Walk => path.set("stroke-width", 1).set("stroke-opacity", 0.75),
+        LinkKind::Teleport => path.set("stroke-width", 1.5).set("stroke-dasharray", "6 3"),
+        _ => path.set("stroke-width", 1.5),
+    }
+}
+
+pub fn dot(at: Vec2, marker: Marker) -> Circle {
+    let [x, y] = at.to_array().map(|coordinate| format!("{coordinate:.1}"));
+    Circle::new()
+        .set("cx", x)
+        .set("cy", y)
+        .set("r", marker.radius)
+        .set("fill", marker.colour)
+        .set("stroke", palette::BACKGROUND)
+}
