@@ -92,11 +92,18 @@ fn report(job: &Job, level: &Level, pack: &botrix::Report) -> String {
     let remarks = [
         (pack.unreachable_waypoints, "left out:", "waypoint", "that only those links lead to"),
         (pack.trapped_waypoints, "left out:", "waypoint", "from which a bot could not get back"),
+        (pack.risky_waypoints, "left out:", "waypoint", "not worth the fall that leads there or back"),
         (pack.lost_spawns, "warning:", "spawn", "where a bot would find no route"),
         (pack.added_waypoints, "added:", "waypoint", "along proved links, because Botrix needs 65"),
     ];
     let made = remarks.into_iter().filter(|(number, ..)| *number > 0);
     lines.extend(made.map(|(number, label, noun, why)| format!("  {label} {} {why}", count(number, noun))));
+    if pack.separate_parts > 1 {
+        lines.push(format!(
+            "  warning: the spawns lie in {} parts that no bot can get between",
+            pack.separate_parts
+        ));
+    }
     lines.extend(summary::omissions(level));
     let expected = botrix::file_name(&level.map);
     if job.output.file_name().is_some_and(|name| name != expected.as_str()) {

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_level::{Tag, Technique, Unplaced};
-use waysmith_map::{COORDINATE_LIMIT, Entity, Map};
+use waysmith_map::{COORDINATE_LIMIT, Contents, Entity, Map};
 use waysmith_physics::{Entities, Hull, World};
 
 use crate::GenerateError;
@@ -129,7 +129,12 @@ fn reach_for(footing: &Footing, lattice: &Lattice, origin: Vec3) -> Option<Spot>
 
     let is_touching = |spot: &Spot| {
         let eye = spot.position + Vec3::Z * (footing.hull(spot).height() - 1.0);
-        let line = world.sweep(Hull::POINT, eye, item + Vec3::Z * 4.0 - eye);
+        let line = world.collider.sweep(
+            Hull::POINT,
+            eye,
+            item + Vec3::Z * 4.0 - eye,
+            Contents::SOLID | Contents::WINDOW | Contents::GRATE,
+        );
         (spot.position - item).xy().abs().max_element() <= reach && line.end.distance(item) < 12.0
     };
     near.into_iter().find_map(|spot| {

@@ -8,6 +8,8 @@ use waysmith_physics::{Effects, Hull, SURFACE_GAP, WALKABLE_NORMAL_Z, WaterLevel
 const FLOAT_DEPTH: f32 = 4.0;
 /// The most that the floor may fall away in one stride, as on very steep stairs.
 const DEEPEST_STRIDE: f32 = 40.0;
+/// By how much a box may be narrower, or its path aside, and still get the same result.
+const MARGIN: f32 = 1.5;
 /// Enough for a fall from the top of the engine's grid to its bottom.
 pub const DEEPEST_FALL: f32 = 32_768.0;
 
@@ -106,6 +108,11 @@ impl<'a> Footing<'a> {
             || effects.push.z > 0.0
     }
 
+    /// Whether staying at the spot costs health.
+    pub fn hurts(&self, spot: &Spot) -> bool {
+        self.world.effects(self.hull(spot), spot.position, Vec3::ZERO).damage_rate > 0.0
+    }
+
     /// The landing as a spot, unless the player cannot stay there.
     pub fn spot(&self, landing: Landing) -> Option<Spot> {
         let position = landing.position;
@@ -117,6 +124,10 @@ impl<'a> Footing<'a> {
         let effects =
             self.world.effects(if is_low { self.crouched } else { self.standing }, position, Vec3::ZERO);
         if !holds || effects.is_lethal() || self.carries_off(&effects) {
+            return None;
+        }
+        // A box stands on any overlap, but nobody can aim for a hairline.
+        if !is_afloat && !self.has_margin(position, self.step + 1.0) {
             return None;
         }
         let medium = match is_afloat {
@@ -190,6 +201,31 @@ impl<'a> Footing<'a> {
         Err(Obstacle::Wall)
     }
 
+    /// Whether a straight walk works whatever the speed, and for a slightly narrower box. If not, it
+    /// hangs on a tick that happens to skip a steep facet or to catch the very corner of a step.
+    pub fn is_sure_footed(&self, from: Vec3, to: Vec3, crouched: bool) -> bool {
+        const PACE: f32 = 2.0;
+        let full = if crouched { self.crouched } else { self.standing };
+        let hull = Hull::new(2.0 * full.half.x - MARGIN, full.height());
+        let paces = (from.xy().distance(to.xy()) / PACE).ceil();
+        // A fast player covers three paces in a tick, and can climb one step in it.
+        let mut heights = [from.z; 3];
+        let pace = |at: Vec3, number: u32| {
+            let ahead = (from.xy().lerp(to.xy(), number as f32 / paces) - at.xy()).extend(0.0);
+            let mut over = self.world.sweep(hull, at, ahead);
+            if over.hit() {
+                let raised = self.world.sweep(hull, at, Vec3::Z * (self.step + SURFACE_GAP));
+                over = Some(self.world.sweep(hull, raised.end, ahead)).filter(|onward| !onward.hit())?;
+            }
+            let down =
+                self.world.sweep(hull, over.end, Vec3::NEG_Z * (over.end.z - at.z + self.step + MARGIN));
+            let tick_ago = std::mem::replace(&mut heights[number as usize % 3], down.end.z);
+            (down.normal.z >= WALKABLE_NORMAL_Z && down.end.z - tick_ago <= self.step + 2.0 * PACE)
+                .then_some(down.end)
+        };
+        (1..=paces as u32).try_fold(from, pace).is_some()
+    }
+
     /// Whether there is floor under the middle of the player, and not only under a corner of the box.
     pub fn is_firm(&self, spot: &Spot) -> bool {
         const SOLE: Hull = Hull::new(4.0, 2.0);
@@ -197,10 +233,35 @@ impl<'a> Footing<'a> {
             || self.world.sweep(SOLE, spot.position, Vec3::NEG_Z * DEEPEST_STRIDE).hit()
     }
 
-    /// The spot at coordinates that are short to write, if that is as good.
+    /// The spot as a waypoint should have it: off the very edge of a step, and short to write.
     pub fn tidied(&self, spot: Spot) -> Spot {
+        let is_on_hairline =
+            |spot: &Spot| spot.medium == Medium::Ground && !self.has_margin(spot.position, 2.0 * MARGIN);
+        let nudges = [
+            Vec2::ONE,
+            Vec2::NEG_ONE,
+            Vec2::new(1.0, -1.0),
+            Vec2::new(-1.0, 1.0),
+            Vec2::X,
+            Vec2::Y,
+            -Vec2::X,
+            -Vec2::Y,
+        ];
+        let mut nudged =
+            nudges.into_iter().filter_map(|nudge| self.stride(&spot, spot.position.xy() + nudge).ok());
+        let is_better = |moved: &Spot| {
+            moved.is_low <= spot.is_low && moved.medium == spot.medium && !is_on_hairline(moved)
+        };
+        let spot = if is_on_hairline(&spot) { nudged.find(is_better).unwrap_or(spot) } else { spot };
+
         let hundredths = spot.position * 100.0;
         let position = hundredths.round().with_z(hundredths.z.ceil()) / 100.0;
         if self.world.fits(self.hull(&spot), position) { Spot { position, ..spot } } else { spot }
+    }
+
+    /// Whether a slightly narrower box would sink by no more than `depth`.
+    fn has_margin(&self, position: Vec3, depth: f32) -> bool {
+        let narrower = Hull::new(2.0 * self.crouched.half.x - MARGIN, self.crouched.height());
+        self.world.sweep(narrower, position, Vec3::NEG_Z * depth).hit()
     }
 }

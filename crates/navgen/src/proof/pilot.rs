@@ -6,7 +6,7 @@ use waysmith_level::{LinkKind, Technique};
 use waysmith_physics::{Input, Player, WaterLevel, World};
 
 use super::Proof;
-use crate::footing::{Medium, Spot};
+use crate::footing::{Footing, Medium, Spot};
 
 /// When the crouch key is held in a crouch-jump, in seconds after take-off.
 const TUCK: std::ops::Range<f32> = 0.1..1.0;
@@ -162,7 +162,12 @@ pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
     // The link must say all that the pilot did, and only one kind says that it tucked.
     let is_told =
         (!plan.tucks || kind == LinkKind::CrouchJump) && (kind != LinkKind::Crouch || technique.crouch);
-    flight.proof = is_told.then_some(Proof {
+    let is_lucky = || {
+        kind.is_on_foot()
+            && player.climbed
+            && !Footing::new(world).is_sure_footed(from.position, to.position, stooped)
+    };
+    flight.proof = (is_told && !is_lucky()).then_some(Proof {
         kind,
         technique: Technique { crouch: technique.crouch && kind != LinkKind::Crouch, ..technique },
         damage: player.damage.ceil() as u32,

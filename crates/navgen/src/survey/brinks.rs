@@ -17,11 +17,15 @@ const MOST_CELLS: i32 = 48;
 
 pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Place>> {
     let from = lattice[brink.node].place();
-    if brink.direction == IVec2::ZERO {
-        let other = other_layer(footing, &from.spot).map(|spot| Place { spot, ..from });
-        return other.map_or_else(Vec::new, |to| vec![Leap::between(from, to)]);
+    if brink.direction != IVec2::ZERO {
+        scan(footing, from, brink.direction)
+    } else if from.spot.medium.is_water() {
+        let other = other_layer(footing, &from.spot);
+        Vec::from_iter(other.map(|spot| Leap::between(from, Place { spot, ..from })))
+    } else {
+        let overhead = Envelope::new(&footing.world.profile, false).rise;
+        rides::leaps(footing, from, IVec2::ZERO, from.spot.position + Vec3::Z * overhead)
     }
-    scan(footing, from, brink.direction)
 }
 
 /// The bottom below a floating player, or the surface above a submerged one.

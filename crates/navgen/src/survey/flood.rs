@@ -2,20 +2,21 @@
 //! order, so the lattice is the same at any thread count.
 
 use arrayvec::ArrayVec;
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 use rayon::prelude::*;
 
 use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
 use super::narrows;
 use crate::GenerateError;
 use crate::footing::{Footing, Medium, Obstacle, Spot};
+use crate::proof::Envelope;
 
 /// Twice the floor that the engine's whole grid would hold.
 const MOST_NODES: usize = 8 << 20;
 /// Open water is tried for dives at every so many cells.
 const DIVE_PERIOD: i32 = 4;
 
-/// Where walking ends. A direction of zero means up or down through water.
+/// Where walking ends. A direction of zero means a dive, or a trigger overhead.
 pub struct Brink {
     pub node: NodeId,
     pub direction: IVec2,
@@ -31,13 +32,17 @@ struct Finding {
 
 pub struct Flood<'a> {
     footing: Footing<'a>,
+    /// How far a jump lifts the head.
+    jump: Vec3,
     pub lattice: Lattice,
     pub brinks: Vec<Brink>,
 }
 
 impl<'a> Flood<'a> {
     pub fn new(footing: Footing<'a>) -> Self {
-        Self { footing, lattice: Lattice::default(), brinks: Vec::new() }
+        let profile = &footing.world.profile;
+        let jump = Vec3::Z * (Envelope::new(profile, false).rise - profile.body.air_crouch_lift);
+        Self { footing, jump, lattice: Lattice::default(), brinks: Vec::new() }
     }
 
     pub fn spread_from(&mut self, seed: Place) -> Result<(), GenerateError> {
@@ -53,7 +58,7 @@ impl<'a> Flood<'a> {
                 .map(|id| self.probe(&self.lattice[*id]))
                 .collect_into_vec(&mut findings);
             for (node, found) in wave.drain(..).zip(findings.drain(..)) {
-                self.note_dive(node, &found);
+                self.note_vertical_ways(node, &found);
                 for finding in found {
                     self.enter(node, &finding, &mut next);
                 }
@@ -131,11 +136,18 @@ impl<'a> Flood<'a> {
         self.lattice.join(last, target);
     }
 
-    fn note_dive(&mut self, id: NodeId, findings: &[Finding]) {
-        let node = &self.lattice[id];
+    fn note_vertical_ways(&mut self, id: NodeId, findings: &[Finding]) {
+        let Self { footing, lattice, .. } = self;
+        let node = &lattice[id];
         // The corners stand in for pools too small to hold a periodic cell.
-        let is_corner = findings.iter().any(|finding| finding.direction == IVec2::ONE);
-        if node.spot.medium.is_water() && (is_corner || node.cell % DIVE_PERIOD == IVec2::ZERO) {
+        let is_corner = || findings.iter().any(|finding| finding.direction == IVec2::ONE);
+        let is_worth_a_look = match node.spot.medium.is_water() {
+            true => node.cell % DIVE_PERIOD == IVec2::ZERO || is_corner(),
+            false => {
+                footing.carries_off(&footing.world.effects(footing.standing, node.spot.position, self.jump))
+            }
+        };
+        if is_worth_a_look {
             self.brinks.push(Brink { node: id, direction: IVec2::ZERO });
         }
     }

@@ -1,21 +1,43 @@
 //! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
 
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK, Using};
-use super::territory::Territories;
+use super::territory::{Border, Territories};
 use crate::proof::{self, Effort, Proof};
 use crate::survey::{NodeId, SPACING};
 
 /// Neighbours are joined if the way round costs more than this factor and this much besides.
 const DETOUR: (f32, f32) = (1.35, 64.0);
+/// The same for a way on which the player scrapes along walls or scrambles.
+const DESPERATE_DETOUR: (f32, f32) = (3.0, 1000.0);
 /// A waypoint this near to a bend is used in its place if it can be.
 const REUSE_RADIUS: f32 = 40.0;
 
 pub fn repair(draft: &mut Draft, territories: &Territories) {
-    for border in territories.borders(draft) {
-        let [a, b] = border.ends;
-        let limit = length(draft, &border.path) * DETOUR.0 + DETOUR.1;
-        if !draft.has_route(a, b, limit, Using::Walks) {
-            join(draft, a, b, &border.path);
+    let mut borders = territories.borders(draft);
+    let is_served = |draft: &Draft, border: &Border, (factor, slack): (f32, f32)| {
+        draft.has_route(
+            border.ends[0],
+            border.ends[1],
+            length(draft, &border.path) * factor + slack,
+            Using::Walks,
+        )
+    };
+    borders
+        .retain(|border| !is_served(draft, border, DETOUR) && !join(draft, border.ends, &border.path, false));
+
+    // A nook that can only be scraped into is not worth a waypoint, unless a route leads through it.
+    for id in borders.iter().flat_map(|border| border.ends) {
+        let point = &draft.graph[id];
+        if draft.graph.edges(id).next().is_none()
+            && point.anchors.is_empty()
+            && draft.clearance.is_tight(point.node)
+        {
+            draft.graph[id].is_essential = false;
+        }
+    }
+    for border in borders {
+        if !is_served(draft, &border, DESPERATE_DETOUR) {
+            join(draft, border.ends, &border.path, true);
         }
     }
 }
@@ -52,9 +74,9 @@ struct Stop {
 type Leg = (Stop, [Option<Proof>; 2]);
 
 /// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
-pub fn join(draft: &mut Draft, from: PointId, to: PointId, path: &[NodeId]) -> bool {
+pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
     let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
-    let way = Way { draft, path, goal: stop(to, path.len() - 1) };
+    let way = Way { draft, path, goal: stop(to, path.len() - 1), by_any_means };
     let Some(legs) = way.legs(stop(from, 0)) else { return false };
     let mut last = from;
     for (stop, [there, back]) in legs {
@@ -70,13 +92,16 @@ struct Way<'a> {
     draft: &'a Draft<'a>,
     path: &'a [NodeId],
     goal: Stop,
+    by_any_means: bool,
 }
 
 impl Way<'_> {
     fn legs(&self, mut at: Stop) -> Option<Vec<Leg>> {
         let mut legs = Vec::new();
         while at.id != self.goal.id {
-            let walked = [Care::Roomy, Care::Clear, Care::None].into_iter().find_map(|care| {
+            let mut cares =
+                [Care::Roomy, Care::Clear].into_iter().chain(self.by_any_means.then_some(Care::None));
+            let walked = cares.find_map(|care| {
                 let straight = || Some(vec![self.walk(&at, self.goal.clone(), care)?]);
                 straight()
                     .or_else(|| self.one_bend(&at, care))
@@ -171,7 +196,7 @@ impl Way<'_> {
 
     /// Gets past a spot that the survey took for walkable but the tick does not, by any move.
     fn scramble(&self, from: &Stop) -> Option<Leg> {
-        let world = self.draft.footing.world;
+        let world = self.by_any_means.then_some(self.draft.footing.world)?;
         let ahead = (from.progress + 2..self.goal.progress).take(3);
         let stops = ahead.map(|progress| Stop {
             point: self.draft.point_on(self.path[progress]),

@@ -100,5 +100,5 @@ fn is_tight(footing: &Footing, lattice: &Lattice, node: &Node) -> bool {
     };
     !node.beside.iter().all(|side| side.is_some_and(is_as_good))
         || world.ladder_lines.iter().any(is_by_ladder)
-        || world.effects(footing.standing, spot.position, glam::Vec3::ZERO).damage_rate > 0.0
+        || footing.hurts(spot)
 }

@@ -21,6 +21,9 @@ pub const SHORTEST_LINK: f32 = 13.0;
 /// Bots lose track of a waypoint 256 from their eyes, which move when they crouch.
 pub const LONGEST_LINK: f32 = 248.0;
 
+/// The most links that leave one waypoint, unless nothing else keeps the level connected.
+pub const MOST_LINKS: usize = 8;
+
 pub type PointId = NodeIndex;
 pub type Graph = StableDiGraph<Point, Proof>;
 
@@ -128,7 +131,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Proves the walk there and back. Unless `may_scrape`, neither may touch a wall.
+    /// Proves the walk there and back. Unless `may_scrape`, neither way may touch a wall.
     pub fn walk_both_ways(&self, a: &Spot, b: &Spot, may_scrape: bool) -> Option<[Proof; 2]> {
         let walk =
             |from, to| proof::walk(self.footing.world, from, to).filter(|proof| may_scrape || !proof.scraped);

@@ -3,8 +3,8 @@
 //! [`clearance`] measures the room at each node, and [`sites`] spreads waypoints by it.
 //! [`walks`] links those that a roomy straight line joins. Each waypoint then owns a part of the
 //! lattice ([`territory`]), and where two parts touch with no good route between their waypoints,
-//! [`bends`] adds what the way needs. [`moves`] does the same for leaps, and [`prune`] drops what
-//! turned out to serve nothing.
+//! [`bends`] adds what the way needs. [`moves`] does the same for leaps, [`prune`] drops what
+//! turned out to serve nothing, and [`tidy`] clears up after them all.
 
 mod bends;
 mod clearance;
@@ -13,6 +13,7 @@ mod moves;
 mod prune;
 mod sites;
 mod territory;
+mod tidy;
 mod walks;
 
 use waysmith_physics::World;
@@ -39,6 +40,8 @@ pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut d
     on_stage(Stage::Moves);
     moves::link_leaps(&mut draft, &territories, &survey.leaps);
     prune::prune(&mut draft, anchors);
+    tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
+    tidy::uncrowd(&mut draft);
     draft.graph
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::bends;
-use super::draft::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
 use super::territory::Territories;
 use crate::footing::{Medium, Spot};
 use crate::proof::{self, Effort, Envelope, Proof};
@@ -16,8 +16,6 @@ const PLAIN_DETOUR: (f32, f32) = (1.5, 280.0);
 const HARD_DETOUR: (f32, f32) = (2.0, 900.0);
 /// How many leaps between two territories are tried when there is another way.
 const USUAL_TRIES: usize = 3;
-/// The most links that leave one waypoint, unless nothing else keeps the level connected.
-const MOST_LINKS: usize = 8;
 
 /// The leaps from one territory to another, best first.
 struct Crossing {
@@ -127,7 +125,9 @@ fn cross(draft: &mut Draft, territories: &Territories, crossing: &Crossing, roun
     for (rank, leap) in crossing.leaps.iter().take(tries).enumerate() {
         let attempt = Attempt { draft, territories, leap, round };
         let Some((from, to, proof)) = attempt.find(crossing.ends, rank == 0) else { continue };
-        if let (Some(from), Some(to)) = (settle(draft, territories, from), settle(draft, territories, to)) {
+        if let (Some(from), Some(to)) =
+            (settle(draft, territories, from, round), settle(draft, territories, to, round))
+        {
             draft.link(from, to, proof);
             return true;
         }
@@ -136,14 +136,14 @@ fn cross(draft: &mut Draft, territories: &Territories, crossing: &Crossing, roun
 }
 
 /// Adds a new end to the graph, and joins it to the waypoint whose territory it is in.
-fn settle(draft: &mut Draft, territories: &Territories, end: End) -> Option<PointId> {
+fn settle(draft: &mut Draft, territories: &Territories, end: End, round: Round) -> Option<PointId> {
     let point = match end {
         End::Old(id) => return Some(id),
         End::New(point) => point,
     };
     let (owner, path) = (territories.owner(point.node)?, territories.way_home(point.node));
     let id = draft.add(point);
-    if bends::join(draft, id, owner, &path) {
+    if bends::join(draft, [id, owner], &path, round == Round::LastResort) {
         return Some(id);
     }
     draft.remove(id);
@@ -214,8 +214,9 @@ impl Attempt<'_> {
         let via: Option<Vec3> = self.leap.via;
         let (start, end) = (&self.draft.lattice[self.leap.from].spot, &self.draft.lattice[self.leap.to].spot);
         let is_climb = from.medium == Medium::Ladder || to.medium == Medium::Ladder;
-        let is_too_short =
-            !is_climb && !from.medium.is_water() && via.is_none() && from.flat_distance(to) < SHORTEST_LINK;
+        let is_too_short = via.is_none()
+            && SHORTEST_LINK
+                > if is_climb || from.medium.is_water() { from.distance(to) } else { from.flat_distance(to) };
         let is_too_long = match via {
             Some(via) => {
                 from.position.distance(via) > LONGEST_LINK / 2.0 || to.distance(end) > LONGEST_LINK / 2.0

@@ -11,10 +11,12 @@ use crate::anchors::Anchor;
 use crate::footing::Medium;
 use crate::survey::{NodeId, Place, SPACING};
 
-/// No floor is further than this from a waypoint, and in the open none are nearer to each other.
-const WIDE_SPACING: f32 = 118.0;
-/// The least distance between waypoints where there is no clearance at all.
-const TIGHT_SPACING: f32 = 88.0;
+/// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
+const COVER_RADIUS: f32 = 122.0;
+/// The distance between waypoints where there is no clearance at all. Clearance adds to it.
+const TIGHT_SPACING: f32 = 96.0;
+/// The distance in the open. Triangles with this side have no point beyond [`COVER_RADIUS`].
+const WIDE_SPACING: f32 = 178.0;
 /// A waypoint does not serve floor that is further above or below it.
 const HEIGHT_SERVED: f32 = 34.0;
 /// The clearance that a waypoint at the fringe of a room moves inwards to gain.
@@ -25,7 +27,7 @@ const FEWEST_WAYPOINTS: f32 = 16.0;
 pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
     let lattice = draft.lattice;
     let room_per_waypoint = (lattice.nodes.len() as f32 / FEWEST_WAYPOINTS).sqrt() * SPACING;
-    let scale = (room_per_waypoint / WIDE_SPACING).clamp(0.3, 1.0);
+    let scale = (room_per_waypoint / COVER_RADIUS).clamp(0.3, 1.0);
     let mut cover = Cover::new(lattice.nodes.len(), WIDE_SPACING * scale);
     for (index, anchor) in anchors.iter().enumerate() {
         pin(draft, &mut cover, index, anchor);
@@ -35,23 +37,27 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
     order.sort_by_cached_key(|id| {
         (Reverse(draft.clearance.comfort(*id) as i32), lattice[*id].cell.y, lattice[*id].cell.x)
     });
-    for node in order {
-        let nearest = cover.nearest[node.index()];
-        if nearest <= TIGHT_SPACING * scale {
-            continue;
-        }
-        let site = inwards(draft, node);
-        let spacing = match site == node && draft.clearance.is_firm(node) {
-            true => (TIGHT_SPACING + draft.clearance.at(node) / 2.0).min(WIDE_SPACING),
-            false => WIDE_SPACING,
-        };
-        if nearest > spacing * scale {
-            let is_essential = draft.clearance.is_firm(site) && lattice[site].spot.medium != Medium::Ladder;
-            let point = Point { is_essential, ..draft.point_near(site) };
-            cover.spread(draft, &point);
-            draft.add(point);
+    for &node in &order {
+        let spacing = (TIGHT_SPACING + draft.clearance.at(node)).min(WIDE_SPACING);
+        if cover.nearest[node.index()] > spacing * scale
+            && draft.clearance.is_firm(node)
+            && inwards(draft, node) == node
+        {
+            found(draft, &mut cover, node);
         }
     }
+    for node in order {
+        if cover.nearest[node.index()] > COVER_RADIUS * scale {
+            found(draft, &mut cover, inwards(draft, node));
+        }
+    }
+}
+
+fn found(draft: &mut Draft, cover: &mut Cover, node: NodeId) {
+    let point = draft.point_near(node);
+    let is_pleasant = !draft.footing.hurts(&point.spot) && point.spot.medium != Medium::Ladder;
+    cover.spread(draft, &point);
+    draft.add(Point { is_essential: is_pleasant && draft.clearance.is_firm(node), ..point });
 }
 
 fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {

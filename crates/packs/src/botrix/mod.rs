@@ -45,6 +45,10 @@ pub struct Report {
     pub unreachable_waypoints: usize,
     /// Waypoints from which a bot could not get back.
     pub trapped_waypoints: usize,
+    /// Waypoints of small, empty places whose only way in or out is a long or harmful fall.
+    pub risky_waypoints: usize,
+    /// How many parts there are with no link between them.
+    pub separate_parts: usize,
     /// Spawns that are among the waypoints left out.
     pub lost_spawns: usize,
     /// Waypoints added to reach the least number that Botrix takes.

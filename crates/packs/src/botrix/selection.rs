@@ -1,11 +1,11 @@
 //! The part of a level that Botrix's bots can roam without getting lost.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use glam::Vec3Swizzles;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
-use petgraph::graph::NodeIndex;
+use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, GraphRef, IntoNeighbors, Reversed, Visitable};
 use waysmith_level::{Level, Link, LinkKind, WaypointId};
 
@@ -13,6 +13,8 @@ use super::{Game, Graph, Report, Stop};
 
 /// A bot looks its waypoint up again when it is further from it than this.
 const SAFE_LENGTH: f32 = 256.0;
+/// A place is small if it has no more than this share of the waypoints.
+const SMALL_SHARE: f32 = 0.05;
 /// The loader writes outside its grid for other coordinates.
 const GRID: std::ops::Range<f32> = -16_384.0..16_352.0;
 
@@ -58,24 +60,39 @@ pub(super) fn select(level: &Level, game: &Game) -> (Graph, Report) {
         }
     }
 
-    let mut spawns: Vec<NodeIndex> =
-        graph.node_indices().filter(|id| level.waypoints[id.index()].is_spawn()).collect();
-    let spawn_count = spawns.len();
-    if spawns.is_empty() {
-        spawns.extend(graph.node_indices());
-    }
-    let is_reached = reached(&graph, spawns.clone(), graph.node_count());
-    let gets_home = reached(Reversed(&graph), homes(&graph, &spawns), graph.node_count());
-    let is_kept = |id: &NodeIndex| is_reached[id.index()] && gets_home[id.index()];
+    let usable = roamable(level, &graph);
+    let spawns = |stop: &&Stop| level.waypoint(stop.source).is_spawn();
+    let is_reached = reached(&graph, starts(level, &graph), graph.node_count());
+    let unreachable_waypoints = is_reached.iter().filter(|reached| !**reached).count();
+    let safe = without_risky_dead_ends(level, without_needless_risks(&usable, game), game);
     let report = Report {
         unusable_links,
-        unreachable_waypoints: is_reached.iter().filter(|reached| !**reached).count(),
-        trapped_waypoints: graph.node_indices().filter(|id| is_reached[id.index()] && !is_kept(id)).count(),
-        lost_spawns: spawns[..spawn_count].iter().filter(|id| !is_kept(id)).count(),
+        unreachable_waypoints,
+        trapped_waypoints: graph.node_count() - unreachable_waypoints - usable.node_count(),
+        risky_waypoints: usable.node_count() - safe.node_count(),
+        lost_spawns: graph.node_weights().filter(spawns).count() - safe.node_weights().filter(spawns).count(),
+        separate_parts: petgraph::algo::connected_components(&safe),
         ..Report::default()
     };
-    let kept = graph.filter_map(|id, stop| is_kept(&id).then_some(*stop), |_, link| Some(*link));
-    (without_needless_risks(&kept, game), report)
+    (safe, report)
+}
+
+/// The spawns, or everywhere if the level marks none.
+fn starts(level: &Level, graph: &Graph) -> Vec<NodeIndex> {
+    let spawns: Vec<NodeIndex> =
+        graph.node_indices().filter(|id| level.waypoint(graph[*id].source).is_spawn()).collect();
+    if spawns.is_empty() { graph.node_indices().collect() } else { spawns }
+}
+
+/// The waypoints that a bot can get to from a spawn, and from which it can get to a home.
+fn roamable(level: &Level, graph: &Graph) -> Graph {
+    let starts = starts(level, graph);
+    let gets_home = reached(Reversed(graph), homes(graph, &starts), graph.node_count());
+    let is_reached = reached(graph, starts, graph.node_count());
+    graph.filter_map(
+        |id, stop| (is_reached[id.index()] && gets_home[id.index()]).then_some(*stop),
+        |_, link| Some(*link),
+    )
 }
 
 fn obstacle(from: &Stop, to: &Stop, link: &Link) -> Option<Unusable> {
@@ -117,9 +134,9 @@ fn homes(graph: &Graph, spawns: &[NodeIndex]) -> Vec<NodeIndex> {
     spawns.iter().filter_map(|spawn| Some(best[spawn.index()]?.1)).collect()
 }
 
-/// Routing takes no notice of damage or length, so a risky link stays only if it is the only way.
-fn without_needless_risks(graph: &Graph, game: &Game) -> Graph {
-    let risk = |edge: petgraph::graph::EdgeReference<Link>| {
+/// The links that hurt or that a bot may stray from, worst first.
+fn risky_links(graph: &Graph, game: &Game) -> Vec<EdgeIndex> {
+    let risk = |edge: EdgeReference<Link>| {
         let (offset, link) = (graph[edge.target()].eye - graph[edge.source()].eye, edge.weight());
         let is_deep = link.kind != LinkKind::Ladder && -offset.z >= game.safe_fall.max(offset.xy().length());
         (link.damage > 0 || is_deep || offset.length() > SAFE_LENGTH)
@@ -127,13 +144,46 @@ fn without_needless_risks(graph: &Graph, game: &Game) -> Graph {
     };
     let mut risky: Vec<_> = graph.edge_references().filter_map(risk).collect();
     risky.sort_unstable();
+    risky.into_iter().rev().map(|(.., edge)| edge).collect()
+}
+
+/// Routing takes no notice of damage or length, so a risky link stays only if it is the only way.
+fn without_needless_risks(graph: &Graph, game: &Game) -> Graph {
     let mut is_dropped = vec![false; graph.edge_count()];
     let mut space = DfsSpace::new(graph);
-    for (.., edge) in risky.into_iter().rev() {
+    for edge in risky_links(graph, game) {
         is_dropped[edge.index()] = true;
         let rest = EdgeFiltered::from_fn(graph, |other| !is_dropped[other.id().index()]);
         let has_other_way = |(from, to)| has_path_connecting(&rest, from, to, Some(&mut space));
         is_dropped[edge.index()] = graph.edge_endpoints(edge).is_some_and(has_other_way);
     }
     graph.filter_map(|_, stop| Some(*stop), |edge, link| (!is_dropped[edge.index()]).then_some(*link))
+}
+
+/// Nor is a small place with nothing in it worth a risky link.
+fn without_risky_dead_ends(level: &Level, graph: Graph, game: &Game) -> Graph {
+    let prizes = |graph: &Graph| {
+        let waypoints = graph.node_weights().map(|stop| level.waypoint(stop.source));
+        waypoints.filter(|waypoint| waypoint.is_spawn() || waypoint.is_pickup()).count()
+    };
+    let ends = |graph: &Graph, edge: EdgeIndex| (graph[edge].from, graph[edge].to);
+    let risky: Vec<_> = risky_links(&graph, game).into_iter().map(|edge| ends(&graph, edge)).collect();
+    risky.into_iter().fold(graph, |graph, link| {
+        let mut without = graph.clone();
+        without.retain_edges(|graph, edge| ends(&graph, edge) != link);
+        let rest = roamable(level, &without);
+        let lost = graph.node_count() - rest.node_count();
+        // With nothing lost the link is a spawn's only way out, and must stay.
+        let is_cheap = lost > 0 && lost as f32 <= SMALL_SHARE * graph.node_count() as f32;
+        if is_cheap && prizes(&rest) == prizes(&graph) && homes_of(level, &rest) == homes_of(level, &graph) {
+            rest
+        } else {
+            graph
+        }
+    })
+}
+
+/// How many different homes the spawns have.
+fn homes_of(level: &Level, graph: &Graph) -> usize {
+    homes(graph, &starts(level, graph)).into_iter().collect::<BTreeSet<_>>().len()
 }

@@ -13,6 +13,8 @@ const BRUSH_REACH: f32 = 2.0;
 const MOUNT_REACH: f32 = 32.0;
 /// How near to the end of a line counts as being at it.
 const END_REACH: f32 = 16.0;
+/// About how long the game takes to put a player on a line or off it.
+const GLIDE_SECONDS: f32 = 0.2;
 const COS_15_DEGREES: f32 = 0.966;
 const COS_60_DEGREES: f32 = 0.5;
 
@@ -49,7 +51,7 @@ impl World {
 impl Tick<'_> {
     /// Makes the whole move of a player on a ladder, and says whether the player was on one.
     pub(super) fn climb(&mut self) -> bool {
-        self.player.mount_delay -= self.seconds;
+        self.player.glide_seconds -= self.seconds;
         self.player.grip = match self.player.grip {
             Some(Grip::Brush(normal)) => self.world.ladder_brush(self.hull(), self.player.position, -normal),
             None if self.input.forward => self.mount(),
@@ -71,7 +73,8 @@ impl Tick<'_> {
         }
         let mount_point = |line: &LadderLine| {
             let nearest = line.nearest(position);
-            if nearest.distance_squared(position) > MOUNT_REACH * MOUNT_REACH || self.player.mount_delay > 0.0
+            if nearest.distance_squared(position) > MOUNT_REACH * MOUNT_REACH
+                || self.player.glide_seconds > 0.0
             {
                 return None;
             }
@@ -87,7 +90,7 @@ impl Tick<'_> {
         let mut lines = self.world.ladder_lines.iter().enumerate();
         let (index, point) = lines.find_map(|(index, line)| Some((index, mount_point(line)?)))?;
         // The game glides the player there without collision.
-        self.player.position = point;
+        (self.player.position, self.player.glide_seconds) = (point, GLIDE_SECONDS);
         Some(Grip::Line(index))
     }
 
@@ -125,7 +128,9 @@ impl Tick<'_> {
         let direction = if view.dot(axis) > -0.25 { axis } else { -axis };
         let next = line.nearest(position + direction * CLIMB_SPEED * self.seconds);
         let is_at_end = position.distance(line.top).min(position.distance(line.bottom)) <= END_REACH;
-        let wants_off = is_at_end && (view.dot(axis).abs() < COS_60_DEGREES || next.distance(position) < 0.1);
+        let wants_off = is_at_end
+            && self.player.glide_seconds <= 0.0
+            && (view.dot(axis).abs() < COS_60_DEGREES || next.distance(position) < 0.1);
         if let Some(point) = wants_off.then(|| self.dismount_point(line)).flatten() {
             self.player.position = point;
             return self.leave_line(Vec3::ZERO);
@@ -135,7 +140,7 @@ impl Tick<'_> {
 
     fn leave_line(&mut self, velocity: Vec3) {
         (self.player.velocity, self.player.grip, self.player.on_ground) = (velocity, None, false);
-        self.player.mount_delay = 0.2;
+        self.player.glide_seconds = GLIDE_SECONDS;
     }
 
     fn dismount_point(&self, line: &LadderLine) -> Option<Vec3> {

@@ -58,6 +58,8 @@ pub struct Player {
     pub touched_hazard: bool,
     /// Whether a wall has been run into.
     pub touched_wall: bool,
+    /// Whether the way has led up a step or a steep slope.
+    pub climbed: bool,
     /// Whether a push trigger has acted.
     pub was_pushed: bool,
     /// How often the player has been teleported.
@@ -71,8 +73,8 @@ pub struct Player {
     crouch_seconds: f32,
     tuck_seconds: f32,
     water_jump: Option<water::WaterJump>,
-    /// Seconds until an entity ladder can be mounted again.
-    mount_delay: f32,
+    /// Seconds until the player can again get on or off an entity ladder.
+    glide_seconds: f32,
 }
 
 impl World {

@@ -7,6 +7,8 @@ use super::Tick;
 use crate::{SURFACE_GAP, WALKABLE_NORMAL_Z};
 
 const MOST_BUMPS: usize = 4;
+/// About 30 degrees.
+const STEEP_NORMAL_Z: f32 = 0.86;
 
 /// The velocity without its part into the plane. The slight excess keeps rounding from turning the
 /// next sweep back into the same plane.
@@ -22,6 +24,7 @@ impl Tick<'_> {
         }
         let level = self.sweep(self.player.position, self.player.velocity * self.seconds);
         if level.hit() {
+            self.player.climbed |= level.normal.z < STEEP_NORMAL_Z;
             self.step_move();
         } else {
             self.player.position = level.end;

@@ -1,0 +1,206 @@
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Write};
+
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use waysmith_map::{
+    Bounds, BspLayout, Contents, Entity, Map, Placement, Plane, Polyhedron, Prop, PropShape, Solid, Terrain,
+    write_bsp,
+};
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+const WALL: f32 = 16.0;
+
+/// The box between two corners.
+pub fn cuboid(min: [i32; 3], max: [i32; 3]) -> Bounds {
+    Bounds::around([min, max].map(|corner| glam::IVec3::from(corner).as_vec3()))
+}
+
+/// A map under construction.
+#[derive(Clone)]
+pub struct Scene {
+    map: Map,
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        let map =
+            Map { models: vec![Vec::new()], entities: vec![Entity::new("worldspawn")], ..Map::default() };
+        Self { map, files: BTreeMap::new() }
+    }
+}
+
+impl Scene {
+    /// Six walls round an empty space.
+    pub fn room(mut self, inside: Bounds) -> Self {
+        for axis in 0..3 {
+            let outside = inside.grown(Vec3::splat(WALL));
+            let (mut low, mut high) = (outside, outside);
+            (low.max[axis], high.min[axis]) = (inside.min[axis], inside.max[axis]);
+            self = self.block(low).block(high);
+        }
+        self
+    }
+
+    /// A solid box.
+    pub fn block(self, bounds: Bounds) -> Self {
+        self.brush(bounds, Contents::SOLID)
+    }
+
+    /// A box of anything, such as water or clip.
+    pub fn brush(mut self, bounds: Bounds, contents: Contents) -> Self {
+        self.map.models[0].push(Solid::cuboid(bounds, contents));
+        self
+    }
+
+    /// The lower half of a box that is cut so as to rise along a horizontal axis, such as `-Vec3::Y`.
+    pub fn ramp(mut self, bounds: Bounds, uphill: Vec3, contents: Contents) -> Self {
+        let size = bounds.max - bounds.min;
+        let normal = (Vec3::Z * size.dot(uphill.abs()) - uphill * size.z).normalize();
+        self.map.models[0].push(Solid {
+            bounds,
+            planes: vec![Plane { normal, distance: normal.dot(bounds.centre()) }],
+            contents,
+        });
+        self
+    }
+
+    /// Cuts a box out of all the plain world boxes so far, as for a doorway or a pit.
+    pub fn carve(mut self, hole: Bounds) -> Self {
+        let mut kept = Vec::new();
+        for solid in std::mem::take(&mut self.map.models[0]) {
+            let mut rest = solid.bounds;
+            if !solid.planes.is_empty() || !rest.touches(&hole.grown(Vec3::splat(-0.01))) {
+                kept.push(solid);
+                continue;
+            }
+            for axis in 0..3 {
+                let (mut below, mut above) = (rest, rest);
+                (rest.min[axis], rest.max[axis]) =
+                    (rest.min[axis].max(hole.min[axis]), rest.max[axis].min(hole.max[axis]));
+                (below.max[axis], above.min[axis]) = (rest.min[axis], rest.max[axis]);
+                let parts = [below, above].into_iter().filter(|part| part.min[axis] < part.max[axis]);
+                kept.extend(parts.map(|part| Solid::cuboid(part, solid.contents)));
+            }
+        }
+        self.map.models[0] = kept;
+        self
+    }
+
+    /// A displacement over the bottom of a box, raised at each point by `height`.
+    pub fn terrain(mut self, base: Bounds, power: u32, height: impl Fn(Vec2) -> f32) -> Self {
+        let Bounds { min, max } = base;
+        let mut terrain = Terrain {
+            corners: [min, min.with_y(max.y), max.with_z(min.z), min.with_x(max.x)],
+            power,
+            offsets: Vec::new(),
+            contents: Contents::SOLID,
+            blocks_boxes: true,
+            blocks_rays: true,
+        };
+        let vertices = 0..Terrain::side(power).pow(2);
+        terrain.offsets = vertices.map(|vertex| Vec3::Z * height(terrain.base_point(vertex).xy())).collect();
+        self.map.terrain.push(terrain);
+        self
+    }
+
+    /// An entity with no keys but its origin.
+    pub fn point(self, class: &str, origin: [i32; 3]) -> Self {
+        self.entity(Entity::new(class), origin)
+    }
+
+    /// A point entity.
+    pub fn entity(mut self, entity: Entity, origin: [i32; 3]) -> Self {
+        self.map.entities.push(entity.with_vector("origin", glam::IVec3::from(origin).as_vec3()));
+        self
+    }
+
+    /// An entity made of one box, such as a door.
+    pub fn brush_entity(mut self, entity: Entity, bounds: Bounds) -> Self {
+        self.map.entities.push(entity.with("model", format!("*{}", self.map.models.len())));
+        self.map.models.push(vec![Solid::cuboid(bounds, Contents::SOLID)]);
+        self
+    }
+
+    /// A trigger that players set off.
+    pub fn trigger(self, entity: Entity, bounds: Bounds) -> Self {
+        self.brush_entity(entity.with("spawnflags", 1), bounds)
+    }
+
+    /// A `func_useableladder`, and the points at which players get off it.
+    pub fn entity_ladder(self, bottom: [i32; 3], top: [i32; 3], dismounts: &[[i32; 3]]) -> Self {
+        let [low, high] = [bottom, top].map(|end| glam::IVec3::from(end).as_vec3());
+        let ladder = Entity::new("func_useableladder").with_vector("point0", low).with_vector("point1", high);
+        dismounts
+            .iter()
+            .fold(self.entity(ladder, bottom), |scene, at| scene.point("info_ladder_dismount", *at))
+    }
+
+    /// A solid static prop. Its model is not included; see [`Scene::packed_model`].
+    pub fn prop(mut self, model: &str, origin: [i32; 3], yaw: f32) -> Self {
+        let placement =
+            Placement { origin: glam::IVec3::from(origin).as_vec3(), angles: Vec3::Y * yaw, scale: 1.0 };
+        self.map.props.push(Prop::new(model, placement, PropShape::Hulls));
+        self
+    }
+
+    /// Puts the hulls of a model, given by the path of its `.mdl` file, into the map's pakfile.
+    pub fn packed_model(mut self, model: &str, pieces: &[Bounds]) -> Self {
+        let pieces: Vec<Polyhedron> =
+            pieces.iter().map(|piece| Solid::cuboid(*piece, Contents::SOLID).polyhedron()).collect();
+        self.files.insert(model.replace(".mdl", ".phy"), crate::write_phy(&pieces));
+        self
+    }
+
+    /// Chooses the variant of the file format.
+    pub fn layout(mut self, layout: BspLayout) -> Self {
+        self.map.layout = layout;
+        self
+    }
+
+    /// The whole scene turned about the vertical axis by `yaw` degrees, and then shifted.
+    pub fn moved(mut self, yaw: f32, shift: Vec3) -> Self {
+        let turn = vec3(0.0, yaw, 0.0);
+        let placement = Placement { origin: shift, angles: turn, scale: 1.0 };
+        let (to_world, rotation) = (placement.to_world(), Placement::rotation(turn));
+        for solids in &mut self.map.models {
+            *solids = solids.iter().filter_map(|solid| solid.placed(&placement)).collect();
+        }
+        for terrain in &mut self.map.terrain {
+            terrain.corners = terrain.corners.map(&to_world);
+            terrain.offsets.iter_mut().for_each(|offset| *offset = rotation * *offset);
+        }
+        for Prop { placement, .. } in &mut self.map.props {
+            (placement.origin, placement.angles) = (to_world(placement.origin), placement.angles + turn);
+        }
+        for entity in &mut self.map.entities {
+            for key in ["origin", "point0", "point1", "pushdir"] {
+                if entity.get(key).is_some() {
+                    let value = if key == "pushdir" {
+                        entity.vector(key) + turn
+                    } else {
+                        to_world(entity.vector(key))
+                    };
+                    *entity = std::mem::take(entity).with_vector(key, value);
+                }
+            }
+        }
+        self
+    }
+
+    /// The scene as data, with its pakfile.
+    pub fn to_map(&self) -> io::Result<Map> {
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        for (path, bytes) in &self.files {
+            let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Stored);
+            archive.start_file(path, options.system(zip::System::Unix))?;
+            archive.write_all(bytes)?;
+        }
+        Ok(Map { pakfile: archive.finish()?.into_inner(), ..self.map.clone() })
+    }
+
+    /// The bytes of the `.bsp` file.
+    pub fn to_bsp(&self) -> io::Result<Vec<u8>> {
+        write_bsp(&self.to_map()?)
+    }
+}

@@ -1,0 +1,124 @@
+//! Builds a scene into a `.bsp`, reads it back and generates its level, in several poses.
+
+use std::path::Path;
+
+use glam::{IVec3, Vec3, Vec3Swizzles, vec3};
+use waysmith_build::{Scene, cuboid};
+use waysmith_level::{Level, Link, LinkKind, WaypointId};
+use waysmith_map::{Bounds, GameFiles, MapFile, Placement, PropModels};
+use waysmith_navgen::{GenerateError, Source, generate, replay};
+use waysmith_physics::{Profile, World, solid_props};
+
+/// Yaw and shift. Between them they put every wall on, just off and half-way between lattice rows.
+const POSES: [(f32, Vec3); 6] = [
+    (0.0, Vec3::ZERO),
+    (0.0, vec3(7.0, 13.0, 5.0)),
+    (90.0, Vec3::ZERO),
+    (90.0, vec3(-1001.0, 333.0, -77.0)),
+    (180.0, vec3(9.0, 1.0, 3.0)),
+    (270.0, vec3(12_003.0, -11_995.0, 4001.0)),
+];
+
+pub const SPAWN: [i32; 3] = [64, 128, 1];
+
+/// A sealed room with its floor at height 0 and a spawn near one end.
+pub fn hall(length: i32, width: i32) -> Scene {
+    Scene::default().room(cuboid([0, 0, 0], [length, width, 448])).point("info_player_start", SPAWN)
+}
+
+/// The same on a floor 256 thick, to carve pits out of.
+pub fn hall_with_cellar(length: i32, width: i32) -> Scene {
+    let shell = Scene::default().room(cuboid([0, 0, -256], [length, width, 448]));
+    shell.block(cuboid([0, 0, -256], [length, width, 0])).point("info_player_start", SPAWN)
+}
+
+pub fn game(id: &str) -> Profile {
+    Profile::named(id).unwrap()
+}
+
+pub fn try_generate(scene: &Scene, profile: &Profile) -> Result<(Level, World), GenerateError> {
+    let map = MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap();
+    let models = PropModels::load(&solid_props(&map), &map.pakfile, &GameFiles::default());
+    let level = generate(
+        Source { name: "scene", map: &map, map_fingerprint: 0, models: &models, profile },
+        &mut |_| {},
+    )?;
+    Ok((level, World::new(&map, &models, profile)))
+}
+
+/// Runs the check on the scene's level in each pose, turned back into the scene's own coordinates.
+/// Every link is replayed first.
+pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome)) {
+    for (yaw, shift) in POSES {
+        println!("{} turned by {yaw} and shifted by {shift}", profile.id);
+        let (mut level, world) = try_generate(&scene.clone().moved(yaw, shift), profile).unwrap();
+        for link in &level.links {
+            assert!(replay(&world, &level, link), "{link:?} between {:?}", level.ends(link));
+        }
+        let back = Placement::rotation(vec3(0.0, -yaw, 0.0));
+        level
+            .waypoints
+            .iter_mut()
+            .for_each(|waypoint| waypoint.position = back * (waypoint.position - shift));
+        check(&Outcome { level });
+    }
+}
+
+pub struct Outcome {
+    pub level: Level,
+}
+
+impl Outcome {
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.level.waypoints.iter().map(|waypoint| waypoint.position)
+    }
+
+    /// The nearest waypoint that stands at about the height of a place.
+    pub fn at(&self, place: [i32; 3]) -> Option<WaypointId> {
+        let place = IVec3::from(place).as_vec3();
+        let near = self
+            .positions()
+            .zip(0..)
+            .filter(|(at, _)| (at.z - place.z).abs() < 12.0 && at.xy().distance(place.xy()) < 128.0);
+        near.min_by(|a, b| a.0.distance(place).total_cmp(&b.0.distance(place))).map(|(_, id)| WaypointId(id))
+    }
+
+    /// Whether links of these kinds lead from one place to the other.
+    pub fn leads_by(&self, from: [i32; 3], to: [i32; 3], kinds: &[LinkKind]) -> bool {
+        self.leads_where(from, to, |link| kinds.contains(&link.kind))
+    }
+
+    pub fn leads(&self, from: [i32; 3], to: [i32; 3]) -> bool {
+        self.leads_where(from, to, |_| true)
+    }
+
+    pub fn leads_where(&self, from: [i32; 3], to: [i32; 3], is_allowed: impl Fn(&Link) -> bool) -> bool {
+        let mut reached = Vec::from_iter(self.at(from));
+        let mut next = 0;
+        while let Some(id) = reached.get(next).copied() {
+            let onward = self.level.links.iter().filter(|link| link.from == id && is_allowed(link));
+            let new: Vec<WaypointId> =
+                onward.map(|link| link.to).filter(|to| !reached.contains(to)).collect();
+            reached.extend(new);
+            next += 1;
+        }
+        self.at(to).is_some_and(|goal| reached.contains(&goal))
+    }
+
+    pub fn links_of(&self, kind: LinkKind) -> Vec<&Link> {
+        self.level.links.iter().filter(|link| link.kind == kind).collect()
+    }
+
+    /// The links whose straight line passes through a box.
+    pub fn links_through(&self, space: Bounds) -> Vec<&Link> {
+        let passes = |link: &&Link| {
+            let (from, to) = self.level.ends(link);
+            (0..=256).any(|step| space.touches(&Bounds::around([from.lerp(to, step as f32 / 256.0)])))
+        };
+        self.level.links.iter().filter(passes).collect()
+    }
+
+    pub fn has_waypoint_in(&self, space: Bounds) -> bool {
+        self.positions().any(|at| space.touches(&Bounds::around([at])))
+    }
+}
