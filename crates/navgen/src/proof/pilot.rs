@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{LinkKind, Technique};
-use waysmith_physics::{Input, Player, WaterLevel, World};
+use waysmith_physics::{Grip, Input, Player, WaterLevel, World};
 
 use super::Proof;
 use crate::footing::{Footing, Medium, Spot};
@@ -111,11 +111,19 @@ pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
     let technique = plan.technique;
     let is_wet = from.medium.is_water() || to.medium.is_water();
     let (mut climbed, mut swam, mut stooped) = (from.medium == Medium::Ladder, is_wet, false);
+    // A ladder brush is only taken hold of by a player who looks at it.
+    let into_ladder =
+        match (to.medium == Medium::Ladder).then(|| world.climber_at(to.position)?.grip).flatten() {
+            Some(Grip::Brush(normal)) => normal * -world.profile.body.width / 2.0,
+            _ => Vec3::ZERO,
+        };
     let (mut nearest, mut stuck_seconds) = (f32::MAX, 0.0);
     loop {
         let via = pilot.via();
         let aim = via.unwrap_or(to.position);
-        pilot.advance(aim - pilot.player.position);
+        let is_on_top = pilot.player.on_ground && pilot.player.position.z > aim.z + 4.0;
+        let beyond = if pilot.player.grip.is_some() || is_on_top { Vec3::ZERO } else { into_ladder };
+        pilot.advance(aim + beyond - pilot.player.position);
         let player = &pilot.player;
         climbed |= player.grip.is_some();
         swam |= player.water >= WaterLevel::Waist;

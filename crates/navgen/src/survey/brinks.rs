@@ -1,10 +1,11 @@
 //! Looking beyond the place where walking ends, for floor that a drop, a jump or a dive might reach.
 
-use glam::{IVec2, Vec3, Vec3Swizzles};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use waysmith_physics::Hull;
 
 use super::flood::Brink;
-use super::lattice::{Lattice, Place, SPACING, point_of};
-use super::{Leap, rides};
+use super::lattice::{AXES, Lattice, NodeId, Place, SPACING, point_of};
+use super::{Leap, narrows, rides};
 use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
 use crate::proof::Envelope;
 
@@ -18,14 +19,30 @@ const MOST_CELLS: i32 = 48;
 pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Place>> {
     let from = lattice[brink.node].place();
     if brink.direction != IVec2::ZERO {
-        scan(footing, from, brink.direction)
+        let leaps = scan(footing, from, brink.direction, Vec2::ZERO);
+        let window = leaps.is_empty().then(|| window(footing, from, brink.direction)).flatten();
+        window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside))
     } else if from.spot.medium.is_water() {
         let other = other_layer(footing, &from.spot);
         Vec::from_iter(other.map(|spot| Leap::between(from, Place { spot, ..from })))
     } else {
-        let overhead = Envelope::new(&footing.world.profile, false).rise;
-        rides::leaps(footing, from, IVec2::ZERO, from.spot.position + Vec3::Z * overhead)
+        let overhead = Vec3::Z * Envelope::new(&footing.world.profile, false).rise;
+        match footing.carries_off(&footing.world.effects(footing.standing, from.spot.position, overhead)) {
+            true => rides::leaps(footing, from, IVec2::ZERO, from.spot.position + overhead),
+            false => Vec::from_iter(through_hatch(footing, lattice, brink.node)),
+        }
     }
+}
+
+fn through_hatch(footing: &Footing, lattice: &Lattice, over: NodeId) -> Option<Leap<Place>> {
+    let from = lattice[over].place();
+    let hatch = narrows::hatch(footing, &from.spot)?;
+    let spot = footing.spot_below(hatch, DEEPEST_FALL)?;
+    let direction =
+        AXES.into_iter().find(|axis| footing.is_firm(&lattice[lattice.along(over, -*axis, 2)].spot))?;
+    let aside = (hatch - from.spot.position).xy() * direction.perp().abs().as_vec2();
+    let leap = Leap { direction, aside, ..Leap::between(from, Place::nearest(spot)) };
+    is_survivable(footing, &spot, hatch.z - spot.position.z).then_some(leap)
 }
 
 /// The bottom below a floating player, or the surface above a submerged one.
@@ -39,10 +56,12 @@ fn other_layer(footing: &Footing, from: &Spot) -> Option<Spot> {
 
 /// Carries a crouched box straight out from the brink, lifts it over whatever a jump could clear,
 /// and notes each new surface that passes beneath.
-fn scan(footing: &Footing, from: Place, direction: IVec2) -> Vec<Leap<Place>> {
+fn scan(footing: &Footing, from: Place, direction: IVec2, aside: Vec2) -> Vec<Leap<Place>> {
     let world = footing.world;
     let envelope = Envelope::new(&world.profile, true);
-    let (origin, hull) = (from.spot.position, footing.crouched);
+    let (origin, hull) = (from.spot.position + aside.extend(0.0), footing.crouched);
+    // A player who leaves a narrow place between two rows stays in line with it.
+    let off_row = (origin.xy() - point_of(from.cell)) * (IVec2::ONE - direction.abs()).as_vec2();
     let (highest, farthest) = match from.spot.medium {
         Medium::Submerged => (DEEPEST_DIVE, 3.0 * SPACING),
         Medium::Afloat => (footing.draught() + envelope.rise, 3.0 * SPACING),
@@ -51,9 +70,9 @@ fn scan(footing: &Footing, from: Place, direction: IVec2) -> Vec<Leap<Place>> {
     let mut leaps = Vec::new();
     let (mut at, mut last_floor, mut has_ridden) = (origin, None, false);
     for cell in (1..=MOST_CELLS).map(|cells| from.cell + direction * cells) {
-        let distance = point_of(cell).distance(origin.xy());
-        let next = (distance <= farthest)
-            .then(|| carry(footing, at, point_of(cell).extend(at.z), origin.z + highest));
+        let point = point_of(cell) + off_row;
+        let distance = point.distance(origin.xy());
+        let next = (distance <= farthest).then(|| carry(footing, hull, at, point, origin.z + highest));
         let Some(next) = next.flatten() else { break };
         at = next;
 
@@ -72,7 +91,7 @@ fn scan(footing: &Footing, from: Place, direction: IVec2) -> Vec<Leap<Place>> {
         if let Some(spot) = spot {
             let is_new = last_floor.is_none_or(|last: f32| (rise - last).abs() > footing.step);
             if is_new && in_reach && is_survivable(footing, &spot, -rise) {
-                leaps.push(Leap { from, to: Place { spot, cell }, direction, via: None });
+                leaps.push(Leap { direction, aside, ..Leap::between(from, Place::nearest(spot)) });
             }
             if rise > -footing.step {
                 break;
@@ -83,19 +102,36 @@ fn scan(footing: &Footing, from: Place, direction: IVec2) -> Vec<Leap<Place>> {
     leaps
 }
 
+/// The step aside that lines the player up with a narrow opening above the floor.
+fn window(footing: &Footing, from: Place, direction: IVec2) -> Option<Vec2> {
+    let (origin, full) = (from.spot.position, footing.crouched);
+    let (target, aside) = (point_of(from.cell + direction), direction.perp().as_vec2());
+    (direction.abs().element_sum() == 1).then_some(())?;
+    let blade =
+        Hull { half: (direction.abs().as_vec2() * full.half.x + aside.abs() * 0.5).extend(full.half.z) };
+    let highest = if from.spot.medium.is_water() {
+        DEEPEST_DIVE
+    } else {
+        Envelope::new(&footing.world.profile, true).rise
+    };
+    let sill = carry(footing, blade, origin, target, origin.z + highest)?.z;
+    let centre = narrows::gap_centre(footing, origin.with_z(sill), full.height(), target, aside)?;
+    Some(aside * (centre + (target - origin.xy()).dot(aside))).filter(|step| step.length() > 0.25)
+}
+
 /// Moves the box to above `to`, as little higher as will do.
-fn carry(footing: &Footing, mut at: Vec3, to: Vec3, highest: f32) -> Option<Vec3> {
+fn carry(footing: &Footing, hull: Hull, mut at: Vec3, to: Vec2, highest: f32) -> Option<Vec3> {
     const NOTCH: f32 = 12.0;
     loop {
-        let ahead = footing.world.sweep(footing.crouched, at, (to - at).with_z(0.0));
+        let ahead = footing.world.sweep(hull, at, (to - at.xy()).extend(0.0));
         if !ahead.hit() {
-            return Some(to.with_z(at.z));
+            return Some(to.extend(at.z));
         }
         let over_it = ahead.obstacle_top + 0.1;
         let height = if ahead.normal.z > 0.01 { over_it.min(at.z + NOTCH).min(highest) } else { over_it };
         if height > highest
             || height <= at.z
-            || footing.world.sweep(footing.crouched, at, Vec3::Z * (height - at.z)).hit()
+            || footing.world.sweep(hull, at, Vec3::Z * (height - at.z)).hit()
         {
             return None;
         }

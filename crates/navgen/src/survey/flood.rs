@@ -6,9 +6,9 @@ use glam::{IVec2, Vec3};
 use rayon::prelude::*;
 
 use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
-use super::narrows;
+use super::narrows::{self, Way};
 use crate::GenerateError;
-use crate::footing::{Footing, Medium, Obstacle, Spot};
+use crate::footing::{Footing, Medium};
 use crate::proof::Envelope;
 
 /// Twice the floor that the engine's whole grid would hold.
@@ -16,7 +16,7 @@ const MOST_NODES: usize = 8 << 20;
 /// Open water is tried for dives at every so many cells.
 const DIVE_PERIOD: i32 = 4;
 
-/// Where walking ends. A direction of zero means a dive, or a trigger overhead.
+/// Where walking ends. A direction of zero means a dive, a hatch, or a trigger overhead.
 pub struct Brink {
     pub node: NodeId,
     pub direction: IVec2,
@@ -25,9 +25,7 @@ pub struct Brink {
 /// What lies one cell from a node.
 struct Finding {
     direction: IVec2,
-    reached: Option<Spot>,
-    /// Where the player must first step aside to.
-    corner: Option<Spot>,
+    way: Option<Way>,
 }
 
 pub struct Flood<'a> {
@@ -58,9 +56,8 @@ impl<'a> Flood<'a> {
                 .map(|id| self.probe(&self.lattice[*id]))
                 .collect_into_vec(&mut findings);
             for (node, found) in wave.drain(..).zip(findings.drain(..)) {
-                self.note_vertical_ways(node, &found);
                 for finding in found {
-                    self.enter(node, &finding, &mut next);
+                    self.enter(node, finding, &mut next);
                 }
             }
             if self.lattice.nodes.len() > MOST_NODES {
@@ -71,45 +68,58 @@ impl<'a> Flood<'a> {
         Ok(())
     }
 
-    fn probe(&self, node: &Node) -> ArrayVec<Finding, 8> {
+    fn probe(&self, node: &Node) -> ArrayVec<Finding, 9> {
+        let stride = |direction: IVec2| {
+            let cell = node.cell + direction;
+            let spot = self.footing.stride(&node.spot, point_of(cell))?;
+            Ok(Way {
+                corner: narrows::way_off_ledge(&self.footing, &node.place(), direction),
+                end: Place { spot, cell },
+            })
+        };
         let mut findings = ArrayVec::new();
         let mut is_closed = [false; 4];
         for (side, direction) in AXES.into_iter().enumerate().filter(|(side, _)| node.beside[*side].is_none())
         {
-            let (reached, corner) = match self.footing.stride(&node.spot, point_of(node.cell + direction)) {
-                Ok(spot) => (Some(spot), None),
-                Err(obstacle) => self.squeeze(node, direction, obstacle),
-            };
-            is_closed[side] = reached.is_none();
-            findings.push(Finding { direction, reached, corner });
+            let way = stride(direction).map_or_else(
+                |obstacle| narrows::squeeze(&self.footing, &node.place(), direction, obstacle),
+                Some,
+            );
+            is_closed[side] = way.is_none();
+            findings.push(Finding { direction, way });
         }
         // A slanting passage or gap shows as two closed sides with a way between them.
         for side in (0..4).filter(|side| is_closed[*side] && is_closed[(side + 1) % 4]) {
             let direction = AXES[side] + AXES[(side + 1) % 4];
-            let reached = self.footing.stride(&node.spot, point_of(node.cell + direction)).ok();
-            findings.push(Finding { direction, reached, corner: None });
+            findings.push(Finding { direction, way: stride(direction).ok() });
+        }
+        if self.may_lead_up_or_down(node, is_closed) {
+            findings.push(Finding { direction: IVec2::ZERO, way: None });
         }
         findings
     }
 
-    fn squeeze(&self, node: &Node, direction: IVec2, obstacle: Obstacle) -> (Option<Spot>, Option<Spot>) {
-        match narrows::squeeze(&self.footing, &node.place(), direction, obstacle) {
-            Some(way) => (Some(way.end), way.corner),
-            None => (None, None),
+    fn may_lead_up_or_down(&self, node: &Node, is_closed: [bool; 4]) -> bool {
+        let (footing, spot) = (&self.footing, &node.spot);
+        if spot.medium.is_water() {
+            // A corner stands in for a pool too small to hold a periodic cell.
+            return node.cell % DIVE_PERIOD == IVec2::ZERO || (is_closed[0] && is_closed[1]);
         }
+        let is_over_a_hole = !is_closed.contains(&true) && !footing.is_firm(spot);
+        is_over_a_hole
+            || footing.carries_off(&footing.world.effects(footing.standing, spot.position, self.jump))
     }
 
-    fn enter(&mut self, from: NodeId, finding: &Finding, next: &mut Vec<NodeId>) {
-        let Some(spot) = finding.reached else {
+    fn enter(&mut self, from: NodeId, finding: Finding, next: &mut Vec<NodeId>) {
+        let Some(Way { corner, end: place }) = finding.way else {
             return self.brinks.push(Brink { node: from, direction: finding.direction });
         };
-        let origin = self.lattice[from].place();
-        let place = Place { spot, cell: origin.cell + finding.direction };
+        let (origin, spot) = (self.lattice[from].place(), place.spot);
         let known = self.lattice.find(&place);
-        if known.is_some_and(|known| self.lattice.are_joined(from, known)) {
+        if known.is_some_and(|known| known == from || self.lattice.are_joined(from, known)) {
             return;
         }
-        let mut bends = ArrayVec::<Place, 2>::from_iter(finding.corner.map(|spot| Place { spot, ..origin }));
+        let mut bends = ArrayVec::<Place, 2>::from_iter(corner.map(|spot| Place { spot, ..origin }));
         let target = match known {
             None => {
                 next.push(self.lattice.insert(place));
@@ -134,21 +144,5 @@ impl<'a> Flood<'a> {
             last = corner;
         }
         self.lattice.join(last, target);
-    }
-
-    fn note_vertical_ways(&mut self, id: NodeId, findings: &[Finding]) {
-        let Self { footing, lattice, .. } = self;
-        let node = &lattice[id];
-        // The corners stand in for pools too small to hold a periodic cell.
-        let is_corner = || findings.iter().any(|finding| finding.direction == IVec2::ONE);
-        let is_worth_a_look = match node.spot.medium.is_water() {
-            true => node.cell % DIVE_PERIOD == IVec2::ZERO || is_corner(),
-            false => {
-                footing.carries_off(&footing.world.effects(footing.standing, node.spot.position, self.jump))
-            }
-        };
-        if is_worth_a_look {
-            self.brinks.push(Brink { node: id, direction: IVec2::ZERO });
-        }
     }
 }

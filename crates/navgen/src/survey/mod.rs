@@ -13,7 +13,7 @@ mod narrows;
 mod rides;
 
 use arrayvec::ArrayVec;
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use waysmith_physics::World;
 
@@ -31,13 +31,38 @@ pub struct Leap<End> {
     pub to: End,
     /// The way the player faces, in cells; zero if there is no run-up to take.
     pub direction: IVec2,
+    /// How far off the lattice's row the run-up must be, to line up with a narrow opening.
+    pub aside: Vec2,
     /// The trigger that makes the move.
     pub via: Option<Vec3>,
 }
 
 impl<End> Leap<End> {
     fn between(from: End, to: End) -> Self {
-        Self { from, to, direction: IVec2::ZERO, via: None }
+        Self { from, to, direction: IVec2::ZERO, aside: Vec2::ZERO, via: None }
+    }
+
+    /// Where the leap might start, best first, each with the node that it is on or beside.
+    pub fn run_ups(
+        &self,
+        footing: &Footing,
+        lattice: &Lattice,
+        brink: NodeId,
+        landing: &Spot,
+    ) -> ArrayVec<(NodeId, Spot), 3> {
+        let is_far = lattice[brink].spot.flat_distance(landing) > 3.0 * SPACING;
+        let mut starts = ArrayVec::new();
+        for cells in if is_far { [3, 5, 0] } else { [2, 1, 0] } {
+            let node = lattice.along(brink, -self.direction, cells);
+            let spot = lattice[node].spot;
+            let start = if self.aside == Vec2::ZERO {
+                Ok(spot)
+            } else {
+                footing.stride(&spot, spot.position.xy() + self.aside)
+            };
+            starts.extend(start.ok().map(|start| (node, start)).filter(|start| !starts.contains(start)));
+        }
+        starts
     }
 }
 
@@ -68,7 +93,7 @@ pub fn survey(world: &World, spawns: impl Iterator<Item = Spot>) -> Result<Surve
         }
         for leap in &open {
             let Some(from) = flood.lattice.find(&leap.from) else { continue };
-            if flood.lattice.find(&leap.to).is_none() && is_possible(world, &flood.lattice, from, leap) {
+            if flood.lattice.find(&leap.to).is_none() && is_possible(&footing, &flood.lattice, from, leap) {
                 flood.spread_from(leap.to)?;
             }
         }
@@ -77,27 +102,14 @@ pub fn survey(world: &World, spawns: impl Iterator<Item = Spot>) -> Result<Surve
     let lattice = flood.lattice;
     let resolved = |leap: &Leap<Place>| {
         let (from, to) = (lattice.find(&leap.from)?, lattice.find(&leap.to)?);
-        (from != to).then_some(Leap { from, to, direction: leap.direction, via: leap.via })
+        (from != to).then_some(Leap { from, to, direction: leap.direction, aside: leap.aside, via: leap.via })
     };
     Ok(Survey { leaps: leaps.iter().filter_map(resolved).collect(), lattice })
 }
 
-fn is_possible(world: &World, lattice: &Lattice, from: NodeId, leap: &Leap<Place>) -> bool {
-    let starts = run_ups(lattice, from, leap.direction, &leap.to.spot);
-    starts.into_iter().any(|start| {
-        proof::leap(world, &lattice[start].spot, &leap.to.spot, leap.via, Effort::AllOut).is_some()
-    })
-}
-
-/// Where a leap from the brink at `from` might start, best first.
-pub fn run_ups(lattice: &Lattice, from: NodeId, direction: IVec2, landing: &Spot) -> ArrayVec<NodeId, 3> {
-    let is_far = lattice[from].spot.flat_distance(landing) > 3.0 * SPACING;
-    let mut starts = ArrayVec::new();
-    for cells in if is_far { [3, 5, 0] } else { [2, 1, 0] } {
-        let start = lattice.along(from, -direction, cells);
-        if !starts.contains(&start) {
-            starts.push(start);
-        }
-    }
-    starts
+fn is_possible(footing: &Footing, lattice: &Lattice, from: NodeId, leap: &Leap<Place>) -> bool {
+    let works = |(_, start): (NodeId, Spot)| {
+        proof::leap(footing.world, &start, &leap.to.spot, leap.via, Effort::AllOut).is_some()
+    };
+    leap.run_ups(footing, lattice, from, &leap.to.spot).into_iter().any(works)
 }

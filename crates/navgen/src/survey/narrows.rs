@@ -1,4 +1,5 @@
-//! Ways that lie between two rows of the lattice: a tight doorway, or a ledge along a wall.
+//! Ways that lie between the rows of the lattice: tight doorways, slanting passages, ledges along
+//! walls, and hatches.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waysmith_physics::Hull;
@@ -6,54 +7,123 @@ use waysmith_physics::Hull;
 use super::lattice::{Place, SPACING, point_of};
 use crate::footing::{Footing, Obstacle, Spot};
 
+/// Half the thickness of the probes that measure an opening.
+const THIN: f32 = 0.5;
+
 pub struct Way {
     /// Where to step aside to first, unless the player is in line already.
     pub corner: Option<Spot>,
-    pub end: Spot,
+    pub end: Place,
 }
 
-/// A way into the next cell that is offset to one side of its point.
+/// A way on from a place, when the next cell's own point cannot be walked to.
 pub fn squeeze(footing: &Footing, from: &Place, direction: IVec2, obstacle: Obstacle) -> Option<Way> {
-    let (target, aside) = (point_of(from.cell + direction), direction.perp().as_vec2());
-    let take = |offset: f32| {
-        let end = target + aside * offset;
-        let sidestep = aside * (end - from.spot.position.xy()).dot(aside);
-        let corner = match sidestep.length() > 0.25 {
-            true => Some(footing.stride(&from.spot, from.spot.position.xy() + sidestep).ok()?),
-            false => None,
-        };
-        Some(Way { corner, end: footing.stride(corner.as_ref().unwrap_or(&from.spot), end).ok()? })
-    };
+    let (cell, aside) = (from.cell + direction, direction.perp().as_vec2());
+    let take = |offset: f32| sidestep(footing, &from.spot, aside, point_of(cell) + aside * offset);
     match obstacle {
-        Obstacle::Wall => take(gap_centre(footing, footing.crouched, &from.spot, target, aside)?),
+        Obstacle::Wall => {
+            let knee_high = from.spot.position + Vec3::Z * footing.step;
+            let square = gap_centre(
+                footing,
+                knee_high,
+                footing.crouched.height() - footing.step,
+                point_of(cell),
+                aside,
+            );
+            square.and_then(take).or_else(|| slanting(footing, &from.spot, direction.as_vec2()))
+        }
         Obstacle::Edge => [1.0, -1.0].into_iter().find_map(|side| {
-            let over = target.extend(from.spot.position.z + footing.step);
+            let over = point_of(cell).extend(from.spot.position.z + footing.step);
             let wall = footing.world.sweep(footing.crouched, over, (aside * side * SPACING).extend(0.0));
-            (wall.hit() && !wall.started_solid)
-                .then(|| take(side * (wall.fraction * SPACING - 0.25).max(0.0)))?
+            let way = (wall.hit() && !wall.started_solid)
+                .then(|| take(side * (wall.fraction * SPACING - 0.5).max(0.0)))??;
+            // The row in the wall has no node of its own to be mistaken for, and this one has no floor.
+            Some(Way { end: Place { cell, ..way.end }, ..way })
         }),
     }
 }
 
-/// How far aside the middle of an opening is, if it admits the hull but no row of the lattice.
-///
-/// Whatever the offset, the hull covers a thinner box on the row itself. So that box must get
-/// through, and pushing it to both sides measures the opening exactly.
-fn gap_centre(footing: &Footing, hull: Hull, from: &Spot, target: Vec2, aside: Vec2) -> Option<f32> {
-    let ahead = aside.perp();
-    let length = (target - from.position.xy()).dot(ahead);
-    let half = aside.abs() * (hull.half.x - SPACING / 2.0) + ahead.abs() * (hull.half.x + length.abs() / 2.0);
-    let probe = Hull { half: half.extend((hull.height() - footing.step).max(2.0) / 2.0) };
-    let middle = (target - ahead * length / 2.0).extend(from.position.z)
-        + Vec3::Z * (hull.height() - probe.height() + 0.1);
-    if !footing.world.fits(probe, middle) {
-        return None;
-    }
-    let limit = |side: f32| {
-        let wall = footing.world.sweep(probe, middle, (aside * side * 1.5 * SPACING).extend(0.0));
-        wall.hit().then_some(side * (wall.fraction * 1.5 - 0.5) * SPACING)
+/// Where to turn when leaving a ledge between two rows, if the straight line would miss the floor.
+pub fn way_off_ledge(footing: &Footing, from: &Place, direction: IVec2) -> Option<Spot> {
+    let (start, target) = (from.spot.position.xy(), point_of(from.cell + direction));
+    let in_line = Vec2::select(direction.cmpeq(IVec2::ZERO), start, target);
+    let has_floor = |share: f32| footing.stride(&from.spot, start.lerp(target, share)).is_ok();
+    (in_line.distance(target) > 1.0 && ![0.25, 0.5, 0.75].into_iter().all(has_floor))
+        .then(|| footing.stride(&from.spot, in_line).ok())?
+}
+
+/// Steps along `aside` into line with `end`, and then walks there.
+fn sidestep(footing: &Footing, from: &Spot, aside: Vec2, end: Vec2) -> Option<Way> {
+    let step = aside * (end - from.position.xy()).dot(aside);
+    let corner = match step.length() > 0.25 {
+        true => Some(footing.stride(from, from.position.xy() + step).ok()?),
+        false => None,
     };
-    let (left, right) = (limit(-1.0)?, limit(1.0)?);
-    let centre = (left + right) / 2.0;
-    (left <= right && centre.abs() <= SPACING / 2.0 + 0.01).then_some(centre)
+    let end = footing.stride(corner.as_ref().unwrap_or(from), end).ok()?;
+    Some(Way { corner, end: Place::nearest(end) })
+}
+
+/// How far aside of `target` the middle of an opening is, if it admits the player but may fall
+/// between two rows. A blade as long as the whole move is pushed to both sides to measure it.
+pub fn gap_centre(footing: &Footing, from: Vec3, height: f32, target: Vec2, aside: Vec2) -> Option<f32> {
+    let (ahead, radius) = (aside.perp(), footing.crouched.half.x);
+    let length = (target - from.xy()).dot(ahead);
+    let half = aside.abs() * THIN + ahead.abs() * (radius + length.abs() / 2.0);
+    let blade = Hull { half: half.extend(height.max(2.0) / 2.0) };
+    let middle = (target - ahead * length / 2.0).extend(from.z + 0.1);
+    footing
+        .world
+        .fits(blade, middle)
+        .then(|| centre_between_walls(footing, blade, middle, aside, radius - THIN))?
+}
+
+/// How far along `axis` the middle between two walls is, if they leave a probe at least `need` on
+/// both sides and not much more.
+fn centre_between_walls(footing: &Footing, probe: Hull, at: Vec3, axis: Vec2, need: f32) -> Option<f32> {
+    let range = 2.0 * need + SPACING;
+    let room = |side: f32| {
+        let wall = footing.world.sweep(probe, at, (axis * side * range).extend(0.0));
+        (wall.hit() && !wall.started_solid).then_some(wall.fraction * range)
+    };
+    let (left, right) = (room(-1.0)?, room(1.0)?);
+    (0.0..1.25 * SPACING).contains(&(left + right - 2.0 * need)).then_some((right - left) / 2.0)
+}
+
+/// A way through an opening that is square to the nearest slanting wall, or along it.
+fn slanting(footing: &Footing, from: &Spot, direction: Vec2) -> Option<Way> {
+    const PROBE: Hull = Hull::new(2.0 * THIN, 2.0);
+    let (world, radius) = (footing.world, footing.crouched.half.x);
+    let chest = from.position + Vec3::Z * (footing.step + footing.crouched.height()) / 2.0;
+    let feelers = [direction, direction + direction.perp(), direction - direction.perp()].into_iter();
+    let mut normals =
+        feelers.map(|way| world.sweep(Hull::POINT, chest, (way * 2.5 * radius).extend(0.0)).normal);
+    let normal = normals
+        .find(|normal| normal.z.abs() < 0.1 && normal.xy().abs().min_element() > 0.02)?
+        .xy()
+        .normalize();
+
+    let need = (radius - THIN) * normal.abs().element_sum();
+    let mut aheads = [normal, -normal, normal.perp(), -normal.perp()]
+        .into_iter()
+        .filter(|ahead| ahead.dot(direction) > 0.3);
+    aheads.find_map(|ahead| {
+        let depths = (0..10).map(|depth| chest + (ahead * depth as f32 * radius / 3.0).extend(0.0));
+        let mut open = depths.take_while(|at| world.fits(PROBE, *at));
+        let centre = open.find_map(|at| centre_between_walls(footing, PROBE, at, ahead.perp(), need))?;
+        let in_line = from.position.xy() + ahead.perp() * centre;
+        [3.0, 1.5]
+            .into_iter()
+            .find_map(|cells| sidestep(footing, from, ahead.perp(), in_line + ahead * cells * SPACING))
+    })
+}
+
+/// The middle of a hole below a spot, if the player only just fits through it.
+pub fn hatch(footing: &Footing, over: &Spot) -> Option<Vec3> {
+    const PROBE: Hull = Hull::new(2.0 * THIN, 0.5);
+    let mut at = over.position - Vec3::Z;
+    for axis in Vec2::AXES {
+        let shift = centre_between_walls(footing, PROBE, at, axis, footing.crouched.half.x - THIN);
+        at += (axis * shift.unwrap_or(0.0)).extend(0.0);
+    }
+    footing.world.fits(footing.crouched, at).then_some(at)
 }

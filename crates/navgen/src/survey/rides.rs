@@ -30,7 +30,11 @@ pub fn leaps(footing: &Footing, from: Place, direction: IVec2, over: Vec3) -> Ve
         let end = coast(world, &from.spot, technique, heading)?;
         let spot = footing.spot_below(end, DEEPEST_FALL)?;
         let is_elsewhere = spot.distance(&from.spot) > 4.0 * SPACING;
-        is_elsewhere.then_some(Leap { from, to: Place::nearest(spot), direction, via: Some(via) })
+        is_elsewhere.then_some(Leap {
+            direction,
+            via: Some(via),
+            ..Leap::between(from, Place::nearest(spot))
+        })
     };
     std::iter::once(Vec3::ZERO).chain(steered).filter_map(ride).collect()
 }

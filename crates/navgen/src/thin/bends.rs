@@ -50,6 +50,17 @@ fn length(draft: &Draft, path: &[NodeId]) -> f32 {
     pace * samples.windows(2).map(|pair| pair[0].distance(&pair[1])).sum::<f32>()
 }
 
+/// How closely the path is followed.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    /// Waypoints move off it to where there is more room, and nearby ones are reused.
+    Free,
+    /// Waypoints stay on it, since leaving it can miss the line through a tight place.
+    Exact,
+    /// As that, and any move that arrives will do.
+    Desperate,
+}
+
 /// How much a link must keep its distance from walls.
 #[derive(Clone, Copy, PartialEq)]
 enum Care {
@@ -76,8 +87,13 @@ type Leg = (Stop, [Option<Proof>; 2]);
 /// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
 pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
     let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
-    let way = Way { draft, path, goal: stop(to, path.len() - 1), by_any_means };
-    let Some(legs) = way.legs(stop(from, 0)) else { return false };
+    let legs = |manner| Way { draft, path, goal: stop(to, path.len() - 1), manner }.legs(stop(from, 0));
+    let manners: &[Manner] = if by_any_means {
+        &[Manner::Free, Manner::Exact, Manner::Desperate]
+    } else {
+        &[Manner::Free, Manner::Exact]
+    };
+    let Some(legs) = manners.iter().copied().find_map(legs) else { return false };
     let mut last = from;
     for (stop, [there, back]) in legs {
         let next = stop.id.unwrap_or_else(|| draft.add(stop.point));
@@ -92,15 +108,16 @@ struct Way<'a> {
     draft: &'a Draft<'a>,
     path: &'a [NodeId],
     goal: Stop,
-    by_any_means: bool,
+    manner: Manner,
 }
 
 impl Way<'_> {
     fn legs(&self, mut at: Stop) -> Option<Vec<Leg>> {
         let mut legs = Vec::new();
         while at.id != self.goal.id {
-            let mut cares =
-                [Care::Roomy, Care::Clear].into_iter().chain(self.by_any_means.then_some(Care::None));
+            let mut cares = [Care::Roomy, Care::Clear]
+                .into_iter()
+                .chain((self.manner == Manner::Desperate).then_some(Care::None));
             let walked = cares.find_map(|care| {
                 let straight = || Some(vec![self.walk(&at, self.goal.clone(), care)?]);
                 straight()
@@ -139,10 +156,16 @@ impl Way<'_> {
         let position = draft.lattice[node].spot.position;
         let is_level =
             move |id: &PointId| (draft.graph[*id].spot.position.z - position.z).abs() <= 1.5 * SPACING;
-        let old = draft.around(position, REUSE_RADIUS).into_iter().filter(is_level).take(1);
+        let is_free = self.manner == Manner::Free;
+        let old = draft
+            .around(position, if is_free { REUSE_RADIUS } else { 1.0 })
+            .into_iter()
+            .filter(is_level)
+            .take(1);
         let old = old.map(move |id| Stop { point: draft.graph[id].clone(), id: Some(id), progress });
-        let near = std::iter::once_with(move || draft.point_near(node));
-        let on = (care != Care::Roomy).then(|| draft.point_on(node));
+        let near = is_free.then_some(node).into_iter().map(|node| draft.point_near(node));
+        let on =
+            (!is_free || care != Care::Roomy).then_some(node).into_iter().map(|node| draft.point_on(node));
         old.chain(near.chain(on).map(move |point| Stop { point, id: None, progress }))
     }
 
@@ -196,7 +219,7 @@ impl Way<'_> {
 
     /// Gets past a spot that the survey took for walkable but the tick does not, by any move.
     fn scramble(&self, from: &Stop) -> Option<Leg> {
-        let world = self.by_any_means.then_some(self.draft.footing.world)?;
+        let world = (self.manner == Manner::Desperate).then_some(self.draft.footing.world)?;
         let ahead = (from.progress + 2..self.goal.progress).take(3);
         let stops = ahead.map(|progress| Stop {
             point: self.draft.point_on(self.path[progress]),

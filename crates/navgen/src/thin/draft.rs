@@ -24,6 +24,9 @@ pub const LONGEST_LINK: f32 = 248.0;
 /// The most links that leave one waypoint, unless nothing else keeps the level connected.
 pub const MOST_LINKS: usize = 8;
 
+/// How far away a wall still moves a waypoint.
+const FELT: f32 = 3.5 * SPACING;
+
 pub type PointId = NodeIndex;
 pub type Graph = StableDiGraph<Point, Proof>;
 
@@ -79,20 +82,18 @@ impl<'a> Draft<'a> {
     /// A waypoint near a node, moved to the middle of a doorway or away from a wall.
     pub fn point_near(&self, node: NodeId) -> Point {
         let mut spot = self.lattice[node].spot;
-        if self.clearance.at(node) < 2.0 * SPACING && spot.medium != Medium::Ladder {
+        if self.clearance.at(node) < 3.0 * SPACING && spot.medium != Medium::Ladder {
             for axis in Vec2::AXES {
-                let room = |way: Vec2| {
-                    let raised = self.footing.world.sweep(
-                        self.footing.hull(&spot),
-                        spot.position,
-                        Vec3::Z * self.footing.step,
-                    );
-                    self.footing
-                        .world
-                        .sweep(self.footing.hull(&spot), raised.end, (way * 1.5 * SPACING).extend(0.0))
-                        .fraction
-                };
-                let shift = (room(axis) - room(-axis)) * 0.75 * SPACING;
+                let (world, hull) = (self.footing.world, self.footing.hull(&spot));
+                let raised = world.sweep(hull, spot.position, Vec3::Z * self.footing.step).end;
+                let [ahead, behind] = [axis, -axis]
+                    .map(|way| world.sweep(hull, raised, (way * FELT).extend(0.0)).fraction * FELT);
+                // Between two walls the middle is best; beside one, a little distance is enough.
+                let enough = if ahead.max(behind) < FELT { FELT } else { 2.0 * SPACING };
+                let shift = ((ahead.min(enough) - behind.min(enough)) / 2.0)
+                    .clamp(-SPACING, SPACING)
+                    .round_ties_even();
+                let shift = if ahead + behind < 4.0 { (ahead - behind) / 2.0 } else { shift };
                 let is_no_worse = |moved: &Spot| {
                     moved.is_low == spot.is_low && moved.medium == spot.medium && self.footing.is_firm(moved)
                 };

@@ -1,6 +1,6 @@
 //! Choosing among the survey's thousands of leaps the few that open a way or save a long detour.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::bends;
@@ -8,7 +8,7 @@ use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LIN
 use super::territory::Territories;
 use crate::footing::{Medium, Spot};
 use crate::proof::{self, Effort, Envelope, Proof};
-use crate::survey::{Leap, NodeId, SPACING, run_ups};
+use crate::survey::{Leap, NodeId, SPACING};
 
 /// A plain move is added if the way round costs more than this factor and this much besides.
 const PLAIN_DETOUR: (f32, f32) = (1.5, 280.0);
@@ -162,21 +162,28 @@ impl Attempt<'_> {
     fn find(&self, owners: [PointId; 2], try_owners: bool) -> Option<(End, End, Proof)> {
         let Self { draft, leap, .. } = self;
         let landing = &draft.lattice[leap.to].spot;
-        let starts = run_ups(draft.lattice, leap.from, leap.direction, landing);
+        let starts = leap.run_ups(&draft.footing, draft.lattice, leap.from, landing);
+        let exactly = |(node, spot): &(NodeId, Spot)| {
+            End::New(Point { spot: draft.footing.tidied(*spot), ..draft.point_on(*node) })
+        };
         let inset =
             if leap.via.is_some() { leap.to } else { draft.lattice.along(leap.to, leap.direction, 2) };
-        let mut sources: Vec<End> = starts.iter().map(|node| self.end_at(*node)).collect();
+        let mut sources: Vec<End> = starts
+            .iter()
+            .map(|start| if leap.aside == Vec2::ZERO { self.end_at(start.0) } else { exactly(start) })
+            .collect();
         let mut targets: Vec<End> = vec![self.end_at(inset)];
         targets.extend((inset != leap.to).then(|| self.end_at(leap.to)));
 
         let mut pairs = Vec::new();
         if try_owners {
             let [from, to] = owners.map(End::Old);
-            pairs.extend([(from.clone(), to.clone()), (sources[0].clone(), to), (from, targets[0].clone())]);
+            pairs.extend([(from.clone(), to.clone()), (from, targets[0].clone())]);
+            pairs.extend(sources.first().map(|source| (source.clone(), to)));
         }
         let optional = pairs.len();
         if self.round == Round::LastResort {
-            sources.extend(starts.iter().map(|node| End::New(draft.point_on(*node))));
+            sources.extend(starts.iter().map(exactly));
             targets.push(End::New(draft.point_on(leap.to)));
         }
         pairs.extend(targets.iter().flat_map(|to| sources.iter().map(|from| (from.clone(), to.clone()))));

@@ -9,7 +9,7 @@ use glam::IVec2;
 use super::draft::{Draft, Point, SHORTEST_LINK};
 use crate::anchors::Anchor;
 use crate::footing::Medium;
-use crate::survey::{NodeId, Place, SPACING};
+use crate::survey::{Lattice, NodeId, Place, SPACING};
 
 /// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
 const COVER_RADIUS: f32 = 122.0;
@@ -19,6 +19,8 @@ const TIGHT_SPACING: f32 = 96.0;
 const WIDE_SPACING: f32 = 178.0;
 /// A waypoint does not serve floor that is further above or below it.
 const HEIGHT_SERVED: f32 = 34.0;
+/// Nor, on a platform or a landing, floor that is a step away.
+const HEIGHT_SERVED_ON_PLATEAU: f32 = 10.0;
 /// The clearance that a waypoint at the fringe of a room moves inwards to gain.
 const COMFORTABLE: f32 = 2.0 * SPACING;
 /// A level with room for fewer waypoints than this gets them closer together.
@@ -81,7 +83,7 @@ fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
 fn inwards(draft: &Draft, start: NodeId) -> NodeId {
     let (lattice, clearance) = (draft.lattice, &draft.clearance);
     let is_level = |node: &NodeId| {
-        (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED / 2.0
+        (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED_ON_PLATEAU
     };
     let mut best = start;
     for _ in 0..2 {
@@ -92,6 +94,15 @@ fn inwards(draft: &Draft, start: NodeId) -> NodeId {
             .fold(best, |best, node| if comfort(node) > comfort(best) { node } else { best });
     }
     best
+}
+
+/// Whether the floor is level for two cells all round.
+fn is_plateau(lattice: &Lattice, node: NodeId) -> bool {
+    let level_beside = |from: NodeId, side: usize| {
+        lattice[from].beside[side]
+            .filter(|next| (lattice[*next].spot.position.z - lattice[node].spot.position.z).abs() < 0.5)
+    };
+    (0..4).all(|side| level_beside(node, side).and_then(|next| level_beside(next, side)).is_some())
 }
 
 /// How far each node is from the nearest waypoint that serves it.
@@ -126,7 +137,11 @@ impl Cover {
             if distance > self.radius || (spot.position.z - point.spot.position.z).abs() > HEIGHT_SERVED {
                 continue;
             }
-            self.nearest[node.index()] = self.nearest[node.index()].min(distance);
+            if (spot.position.z - point.spot.position.z).abs() <= HEIGHT_SERVED_ON_PLATEAU
+                || !is_plateau(draft.lattice, node)
+            {
+                self.nearest[node.index()] = self.nearest[node.index()].min(distance);
+            }
             for next in draft.lattice[node].neighbours().filter(|_| steps < most_steps) {
                 if std::mem::replace(&mut self.visits[next.index()], self.spreads) != self.spreads {
                     self.queue.push_back((next, steps + 1));

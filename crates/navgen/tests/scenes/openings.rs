@@ -6,7 +6,7 @@ use waysmith_level::LinkKind::{Crouch, Walk};
 use waysmith_level::Tag;
 use waysmith_map::{Contents, Entity};
 
-use crate::support::{SPAWN, game, hall, in_every_pose, try_generate};
+use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose, try_generate};
 
 const BEYOND: [i32; 3] = [700, 128, 0];
 
@@ -61,6 +61,25 @@ fn a_doorway_in_a_slanting_wall_is_found() {
                 outcome.level.waypoints.iter().any(|waypoint| waypoint.is_pickup()),
                 "{width} wide at {yaw} degrees"
             );
+        });
+    }
+}
+
+#[test]
+fn a_tight_doorway_against_a_side_wall_is_found() {
+    in_every_pose(&doorway(0, 34), &game("hl2dm"), |outcome| {
+        assert!(outcome.leads_by(SPAWN, BEYOND, &[Walk]))
+    });
+}
+
+#[test]
+fn a_tight_hatch_is_dropped_through() {
+    for (width, is_open) in [(40, true), (31, false)] {
+        let scene = hall_with_cellar(768, 384)
+            .carve(cuboid([0, 0, -128], [768, 384, -16]))
+            .carve(cuboid([403, 205, -16], [403 + width, 205 + width, 0]));
+        in_every_pose(&scene, &game("hl2dm"), |outcome| {
+            assert_eq!(outcome.leads(SPAWN, [700, 128, -128]), is_open)
         });
     }
 }

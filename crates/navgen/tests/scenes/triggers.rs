@@ -68,7 +68,7 @@ fn a_spawn_inside_a_teleport_starts_at_its_destination() {
 #[test]
 fn a_jump_pad_leads_to_the_roof_if_it_is_strong_enough() {
     for (direction, speed, reaches) in
-        [("-90 0 0", 2400, true), ("-80 0 0", 2400, true), ("-90 0 0", 900, false)]
+        [("-90 0 0", 2400, true), ("-86 0 0", 3000, true), ("-90 0 0", 900, false)]
     {
         let building = hall(768, 384).block(cuboid([448, 0, 0], [768, 384, 256]));
         let scene = building.trigger(push(direction, speed), cuboid([320, 160, 0], [384, 224, 96]));

@@ -58,7 +58,7 @@ pub struct Player {
     pub touched_hazard: bool,
     /// Whether a wall has been run into.
     pub touched_wall: bool,
-    /// Whether the way has led up a step or a steep slope.
+    /// Whether the way has led up a step, a steep slope, or any slope under a low ceiling.
     pub climbed: bool,
     /// Whether a push trigger has acted.
     pub was_pushed: bool,

@@ -80,7 +80,8 @@ impl Tick<'_> {
         let level = std::mem::replace(self.player, before);
 
         let step = Vec3::Z * (self.profile.server.step_height + SURFACE_GAP);
-        self.player.position = self.sweep(before.position, step).end;
+        let raised = self.sweep(before.position, step);
+        self.player.position = raised.end;
         self.slide_move();
         let down = self.sweep(self.player.position, -step);
         let progress = |position: Vec3| position.xy().distance_squared(before.position.xy());
@@ -93,6 +94,7 @@ impl Tick<'_> {
         } else {
             (self.player.position, self.player.velocity.z) = (down.end, level.velocity.z);
         }
+        self.player.climbed |= raised.hit();
     }
 
     fn stick_to_ground(&mut self) {
