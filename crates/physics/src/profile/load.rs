@@ -65,7 +65,12 @@ impl Profile {
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
         let entities = &mut profile.entities;
-        let names = [&mut entities.spawns, &mut entities.fallback_spawns, &mut entities.pickups];
+        let names = [
+            &mut entities.spawns,
+            &mut entities.fallback_spawns,
+            &mut entities.pickups,
+            &mut profile.detect.markers,
+        ];
         names.into_iter().flatten().chain([&mut profile.id]).for_each(|name| name.make_ascii_lowercase());
         profile.finished()
     }

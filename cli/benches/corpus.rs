@@ -1,0 +1,144 @@
+//! Times `waypoint-gen` beside Recast, and fails if a speed goal is missed. `docs/performance.md`
+//! has the method.
+
+use std::error::Error;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+use walkdir::WalkDir;
+use waysmith_level::{Level, Patch};
+use waysmith_map::map_name;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Of so many runs, the one that took the least CPU time counts.
+const RUNS: usize = 3;
+const MOST_MEGABYTES: f64 = 250.0;
+const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
+
+struct Run {
+    cpu_seconds: f64,
+    wall_seconds: f64,
+    megabytes: f64,
+    stdout: String,
+    stderr: String,
+}
+
+fn measure(command: &mut Command) -> Outcome<Run> {
+    let start = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (mut stdout, mut stderr) = (String::new(), String::new());
+    child.stdout.take().ok_or("no pipe")?.read_to_string(&mut stdout)?;
+    child.stderr.take().ok_or("no pipe")?.read_to_string(&mut stderr)?;
+    let used = child.wait4()?;
+    if !used.status.success() {
+        return Err(format!("{command:?} failed: {stderr}").into());
+    }
+    let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+    let megabytes = used.rusage.maxrss as f64 / 1e6;
+    Ok(Run { cpu_seconds, wall_seconds: start.elapsed().as_secs_f64(), megabytes, stdout, stderr })
+}
+
+struct Bench {
+    recast: PathBuf,
+    level_file: PathBuf,
+}
+
+impl Bench {
+    fn generate(&self, map: &Path) -> Outcome<Run> {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
+        command.arg(map).arg("--timings").arg("-o").arg(&self.level_file);
+        let runs = (0..RUNS).map(|_| measure(&mut command)).collect::<Outcome<Vec<_>>>()?;
+        Ok(runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds)).ok_or("no run")?)
+    }
+
+    /// The time that the baseline reports for itself, which leaves out reading the triangles.
+    fn recast(&self, triangles: &Path, cell: &str) -> Outcome<f64> {
+        let run = |_| -> Outcome<f64> {
+            let said = measure(Command::new(&self.recast).arg(triangles).arg(cell))?.stdout;
+            Ok(said.split_whitespace().next().ok_or("the baseline said nothing")?.parse()?)
+        };
+        (0..RUNS).map(run).try_fold(f64::MAX, |least, seconds| Ok(least.min(seconds?)))
+    }
+
+    /// In millions of square units.
+    fn last_floor(&self) -> Outcome<f64> {
+        let level = Level::from_json(&std::fs::read_to_string(&self.level_file)?)?;
+        Ok(level
+            .floor
+            .iter()
+            .map(|Patch([x0, y0, x1, y1, _])| f64::from(x1 - x0) * f64::from(y1 - y0))
+            .sum::<f64>()
+            / 1e6)
+    }
+
+    fn against_recast(&self, maps: &[PathBuf]) -> Outcome<bool> {
+        println!("| Map | CPU s | Wall s | Peak MB | Recast 4, s | Recast 8, s | Stages, wall ms |");
+        let (mut ours, mut fine, mut coarse, mut megabytes) = (0.0, 0.0, 0.0, 0.0f64);
+        for map in maps.iter().filter(|map| map.with_extension("tri").exists()) {
+            let (run, triangles) = (self.generate(map)?, map.with_extension("tri"));
+            let (cell_4, cell_8) = (self.recast(&triangles, "4")?, self.recast(&triangles, "8")?);
+            let stages = run
+                .stderr
+                .lines()
+                .find_map(|line| line.trim().strip_prefix("milliseconds: "))
+                .ok_or("no timings")?;
+            let (name, cpu, wall) = (map_name(map).unwrap_or_default(), run.cpu_seconds, run.wall_seconds);
+            println!(
+                "| {name} | {cpu:.2} | {wall:.2} | {:.0} | {cell_4:.2} | {cell_8:.2} | {stages} |",
+                run.megabytes
+            );
+            (ours, fine, coarse, megabytes) =
+                (ours + cpu, fine + cell_4, coarse + cell_8, megabytes.max(run.megabytes));
+        }
+        println!(
+            "\nCPU time over Recast's: {:.2} at cell size 4 (goal: at most 1), {:.2} at cell size 8",
+            ours / fine,
+            ours / coarse
+        );
+        println!("Peak memory: {megabytes:.0} MB (goal: under {MOST_MEGABYTES})\n");
+        Ok(ours / fine <= 1.0 && megabytes < MOST_MEGABYTES)
+    }
+
+    fn by_floor(&self, maps: &[PathBuf]) -> Outcome<bool> {
+        let mut rows = Vec::new();
+        for map in maps {
+            rows.push((self.generate(map)?, self.last_floor()?, map_name(map).unwrap_or_default()));
+        }
+        rows.sort_by(|a, b| a.1.total_cmp(&b.1));
+        println!("| Map | Floor, million square units | CPU s | Wall s | Peak MB | CPU ms per million |");
+        for (Run { cpu_seconds: cpu, wall_seconds: wall, megabytes, .. }, floor, name) in &rows {
+            println!(
+                "| {name} | {floor:.1} | {cpu:.2} | {wall:.2} | {megabytes:.0} | {:.0} |",
+                1000.0 * cpu / floor
+            );
+        }
+        Ok(rows.iter().all(|(run, ..)| run.wall_seconds < MOST_SECONDS_FOR_ANY_MAP))
+    }
+}
+
+fn main() -> Outcome<()> {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
+    let corpus = std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from);
+    let mut maps = Vec::new();
+    for entry in WalkDir::new(corpus.join("maps")).sort_by_file_name() {
+        let path = entry.map_err(|error| format!("no corpus; set WAYSMITH_CORPUS: {error}"))?.into_path();
+        maps.extend(Some(path).filter(|path| map_name(path).is_some()));
+    }
+    maps.retain(|path| path.parent().is_some_and(|folder| !folder.ends_with("not-source")));
+
+    let scratch = tempfile::tempdir()?;
+    let bench =
+        Bench { recast: scratch.path().join("recast"), level_file: scratch.path().join("level.json") };
+    let baseline = corpus.join("tools/recast_baseline.cpp");
+    measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast))
+        .map_err(|error| format!("the baseline needs g++ and librecast-dev: {error}"))?;
+    if bench.against_recast(&maps)? & bench.by_floor(&maps)? {
+        Ok(())
+    } else {
+        Err("a speed goal was missed".into())
+    }
+}

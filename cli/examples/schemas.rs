@@ -1,0 +1,18 @@
+//! Writes the JSON Schemas of the `schemas` folder.
+
+use std::path::Path;
+
+use schemars::schema_for;
+
+fn main() -> std::io::Result<()> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../schemas");
+    let schemas =
+        [("level", schema_for!(waysmith_level::Level)), ("profile", schema_for!(waysmith_physics::Profile))];
+    for (name, schema) in schemas {
+        std::fs::write(
+            folder.join(format!("{name}.schema.json")),
+            serde_json::to_string_pretty(&schema)? + "\n",
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,200 @@
+//! Small hand-written levels, exported and then read back byte by byte.
+
+use glam::{Vec3, vec3};
+use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
+use waysmith_level::{Level, Link, Tag, Technique, Waypoint, WaypointId};
+use waysmith_packs::botrix::{Origin, PackError, Unusable, export};
+
+/// Enough for a pack with no padding.
+const ROW: u32 = 70;
+
+struct Way {
+    points: Vec<(Vec3, u16)>,
+    /// From, to, flags and argument.
+    links: Vec<(u32, u32, u16, u16)>,
+    visibility: Vec<u8>,
+}
+
+fn read(bytes: &[u8]) -> Way {
+    let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
+    assert_eq!((&bytes[..4], word(68), word(76)), (&b"BtxW"[..], 1, 3));
+    let count = word(72) as usize;
+    let point =
+        |at: usize| (Vec3::from([0, 4, 8].map(|axis| f32::from_bits(word(at + axis)))), word(at + 12) as u16);
+    let mut way = Way {
+        points: (0..count).map(|id| point(80 + 19 * id)).collect(),
+        links: Vec::new(),
+        visibility: Vec::new(),
+    };
+    let mut at = 80 + 19 * count;
+    for from in 0..count as u32 {
+        let records = (0..word(at) as usize).map(|link| at + 4 + 8 * link);
+        way.links
+            .extend(records.map(|at| (from, word(at), word(at + 4) as u16, (word(at + 4) >> 16) as u16)));
+        at += 4 + 8 * word(at) as usize;
+    }
+    assert_eq!((word(at), bytes.len()), (0, at + 4 + count * count.div_ceil(8)));
+    way.visibility = bytes[at + 4..].to_vec();
+    way
+}
+
+fn place(level: &mut Level, position: Vec3, tags: &[Tag]) -> u32 {
+    level.waypoints.push(Waypoint { position, area: 0, tags: tags.to_vec() });
+    level.waypoints.len() as u32 - 1
+}
+
+fn link(level: &mut Level, from: u32, to: u32, kind: LinkKind) -> &mut Link {
+    level.links.push(Link {
+        from: WaypointId(from),
+        to: WaypointId(to),
+        kind,
+        technique: Technique::default(),
+        damage: 0,
+    });
+    level.links.last_mut().unwrap()
+}
+
+fn both_ways(level: &mut Level, a: u32, b: u32, kind: LinkKind) {
+    link(level, a, b, kind);
+    link(level, b, a, kind);
+}
+
+fn spawn() -> [Tag; 1] {
+    [Tag::Spawn { class: "info_player_start".into() }]
+}
+
+/// Waypoints 100 apart along X, with a spawn at the origin.
+fn row(length: u32) -> Level {
+    let mut level = Level { map: "DM_Row".into(), fingerprint: "first".into(), ..Level::default() };
+    place(&mut level, Vec3::ZERO, &spawn());
+    for id in 1..length {
+        place(&mut level, Vec3::X * 100.0 * id as f32, &[]);
+        both_ways(&mut level, id - 1, id, Walk);
+    }
+    level
+}
+
+#[test]
+fn waypoints_are_at_the_games_eye_height() {
+    for (width, standing, crouched) in [(32.0, 64.0, 36.0), (48.0, 68.0, 48.0)] {
+        let mut level = row(ROW);
+        level.player.width = width;
+        level.waypoints[1].tags.push(Tag::Crouch);
+        let bytes = export(&level).unwrap().bytes;
+        assert!(bytes[4..].starts_with(b"dm_row\0"));
+        assert_eq!((read(&bytes).points[0].0.z, read(&bytes).points[1].0.z), (standing, crouched));
+    }
+}
+
+#[test]
+fn moves_become_flags_and_a_jump_is_timed_from_rest() {
+    let mut level = row(ROW);
+    let ledge = place(&mut level, vec3(0.0, 80.0, 48.0), &[Tag::Pickup { class: "weapon_357".into() }]);
+    let rung = place(&mut level, vec3(0.0, -40.0, 4.0), &[Tag::Ladder]);
+    link(&mut level, 0, ledge, CrouchJump).technique.jump_at = Some(0.3);
+    link(&mut level, ledge, 0, Drop);
+    link(&mut level, ledge, 1, Crouch);
+    both_ways(&mut level, 0, rung, Ladder);
+    let way = read(&export(&level).unwrap().bytes);
+    for expected in
+        [(0, 1, 0, 0), (0, ledge, 0x22, 0x0A03), (ledge, 0, 0, 0), (ledge, 1, 0x1, 0), (0, rung, 0x10, 0)]
+    {
+        assert!(way.links.contains(&expected), "{expected:?}");
+    }
+    assert_eq!((way.points[ledge as usize].1, way.points[rung as usize].1), (0x8, 0x2000));
+}
+
+#[test]
+fn sight_becomes_a_symmetric_table_with_its_diagonal_set() {
+    let mut level = row(ROW);
+    level.sight = vec![vec![[WaypointId(8), WaypointId(9)]]];
+    let table = read(&export(&level).unwrap().bytes).visibility;
+    let sees = |from: usize, to: usize| table[from * 9 + to / 8] >> (to % 8) & 1 == 1;
+    assert!(sees(0, 8) && sees(9, 0) && sees(69, 69));
+    assert_eq!(table.iter().map(|byte| byte.count_ones()).sum::<u32>(), ROW + 4);
+}
+
+#[test]
+fn what_only_impossible_moves_reach_is_left_out_and_reported() {
+    let mut level = row(ROW);
+    let [pool, vault, ledge, pit] =
+        [0, 1, 2, 3].map(|index| place(&mut level, vec3(100.0 * index as f32, 100.0, 0.0), &[]));
+    both_ways(&mut level, 0, pool, Swim);
+    link(&mut level, 1, vault, Teleport);
+    link(&mut level, 2, ledge, CrouchJump).technique =
+        Technique { sprint: true, jump_at: Some(0.2), ..Technique::default() };
+    link(&mut level, ledge, 2, Drop);
+    link(&mut level, 3, pit, Drop);
+    let report = export(&level).unwrap().report;
+    assert_eq!(
+        (report.waypoints, report.unreachable_waypoints, report.trapped_waypoints),
+        (ROW as usize, 3, 1)
+    );
+    assert_eq!(
+        report.unusable_links,
+        [(Unusable::Kind(Swim), 2), (Unusable::Kind(Teleport), 1), (Unusable::Sprint, 1)].into()
+    );
+}
+
+#[test]
+fn a_harmful_drop_stays_only_where_a_spawn_or_a_pickup_needs_it() {
+    let has_drop = |tags: &[Tag], has_way_up: bool, has_way_down: bool| {
+        let mut level = row(ROW);
+        let roof = place(&mut level, vec3(0.0, 60.0, 240.0), tags);
+        link(&mut level, roof, 0, Drop).damage = 10;
+        for (wanted, from, to) in [(has_way_up, 0, roof), (has_way_down, roof, 1)] {
+            if wanted {
+                link(&mut level, from, to, Ladder);
+            }
+        }
+        // The ladder down must be no risk itself.
+        level.waypoints[1].position = vec3(50.0, 60.0, 0.0);
+        read(&export(&level).unwrap().bytes).links.iter().any(|(_, _, flags, _)| flags & 0x40 != 0)
+    };
+    let pickup = [Tag::Pickup { class: "item_battery".into() }];
+    assert!(has_drop(&spawn(), false, false) && has_drop(&pickup, true, false));
+    assert!(!has_drop(&spawn(), false, true) && !has_drop(&[], true, false));
+}
+
+#[test]
+fn a_small_level_is_padded_to_65_along_its_own_links() {
+    for length in [2, 5, 30, 64] {
+        let way = read(&export(&row(length)).unwrap().bytes);
+        assert_eq!(way.points.len(), 65);
+        assert!(
+            way.points
+                .iter()
+                .all(|(at, _)| at.y == 0.0 && (0.0..=100.0 * (length - 1) as f32).contains(&at.x))
+        );
+        assert!(
+            (0..65)
+                .all(|id| way.links.iter().any(|link| link.0 == id)
+                    && way.links.iter().any(|link| link.1 == id))
+        );
+        assert!(
+            way.links
+                .iter()
+                .all(|(from, to, ..)| way.points[*from as usize].0.distance(way.points[*to as usize].0)
+                    > 12.25)
+        );
+    }
+}
+
+#[test]
+fn a_level_with_no_route_is_an_error() {
+    assert!(matches!(export(&row(1)), Err(PackError::NoRoute)));
+}
+
+#[test]
+fn an_export_is_recognised_until_it_is_edited() {
+    let mut bytes = export(&row(ROW)).unwrap().bytes;
+    assert_eq!(
+        (Origin::of(&bytes, "first"), Origin::of(&bytes, "second")),
+        (Origin::ThisLevel, Origin::AnotherLevel)
+    );
+    bytes[90] ^= 1;
+    assert_eq!(
+        (Origin::of(&bytes, "first"), Origin::of(b"BtxW", "first")),
+        (Origin::Unknown, Origin::Unknown)
+    );
+}

@@ -1,0 +1,74 @@
+//! Reading profiles, and choosing one for a map.
+
+use waysmith_build::Scene;
+use waysmith_map::BspLayout;
+use waysmith_physics::Profile;
+
+fn edited(old: &str, new: &str) -> Result<Profile, String> {
+    let text = Profile::text_of("HL2DM").unwrap();
+    assert!(text.contains(old));
+    Profile::from_toml(&text.replace(old, new)).map_err(|error| error.to_string())
+}
+
+#[test]
+fn the_game_is_told_by_folder_then_header_then_entities_then_version() {
+    let detect = |classes: &[&str], version, left_4_dead_2, folder| {
+        let scene = classes.iter().fold(Scene::default(), |scene, class| scene.point(class, [0; 3]));
+        Profile::detect(
+            &scene.layout(BspLayout { version, left_4_dead_2, compressed: false }).to_map().unwrap(),
+            folder,
+        )
+        .id
+    };
+    assert_eq!(detect(&["info_player_start"], 20, false, None), "hl2");
+    assert_eq!(detect(&["info_player_start"], 21, false, None), "csgo");
+    assert_eq!(detect(&["info_player_start"], 21, true, None), "l4d2");
+    assert_eq!(detect(&["info_player_start"], 20, false, Some("GarrysMod")), "gmod");
+    assert_eq!(detect(&["info_player_start", "Info_Player_Deathmatch"], 19, false, None), "hl2dm");
+    assert_eq!(detect(&["info_player_terrorist"], 20, false, None), "css");
+    assert_eq!(detect(&["info_player_terrorist"], 21, false, None), "csgo");
+    assert_eq!(
+        detect(&["info_player_deathmatch", "info_player_teamspawn", "team_control_point"], 20, false, None),
+        "tf2"
+    );
+    assert_eq!(
+        detect(&["info_player_deathmatch", "npc_seagull", "npc_seagull", "npc_crow"], 20, false, None),
+        "hl2dm"
+    );
+    assert_eq!(detect(&["info_player_axis"], 20, false, Some("unheard-of")), "dods");
+}
+
+#[test]
+fn the_default_class_is_the_one_that_can_do_least() {
+    let tf2 = Profile::named("tf2").unwrap();
+    assert_eq!(tf2.clone().with_class("heavy").unwrap().fingerprint, tf2.fingerprint);
+    assert!(
+        tf2.classes.len() == 9 && tf2.classes.values().all(|class| class.run_speed >= tf2.body.run_speed)
+    );
+    assert!(tf2.clone().with_class("scout").unwrap().body.air_jump_impulse.is_some());
+    assert_eq!(tf2.with_class("wizard").unwrap_err().to_string(), "Team Fortress 2 has no class `wizard`");
+}
+
+#[test]
+fn the_way_a_profile_is_saved_changes_nothing() {
+    let plain = Profile::named("hl2dm").unwrap().fingerprint;
+    for (old, new) in [
+        ("\n", "\r\n"),
+        ("# The figures", "\u{feff}# The figures"),
+        ("info_player", "Info_Player"),
+        ("600", "600.0 # note"),
+    ] {
+        assert_eq!(edited(old, new).unwrap().fingerprint, plain, "{new}");
+    }
+    assert_ne!(edited("600", "300").unwrap().fingerprint, plain);
+}
+
+#[test]
+fn a_faulty_profile_names_the_place() {
+    assert!(edited("gravity", "gravty").unwrap_err().contains("unknown field `gravty`"));
+    assert!(edited("format = 1", "format = ").unwrap_err().starts_with("line 2: "));
+    assert!(edited("format = 1", "format = 2\nnovelty = 1").unwrap_err().contains("format 2"));
+    for gravity in ["0", "nan", "inf"] {
+        assert!(edited("600", gravity).unwrap_err().starts_with("`server.gravity` is "));
+    }
+}

@@ -1,0 +1,42 @@
+//! The files in the repository that are made by code still match it.
+
+use std::fs;
+
+use schemars::schema_for;
+use serde_json::{Value, json};
+use waysmith_build::fixtures::courtyard;
+use waysmith_level::Level;
+use waysmith_physics::Profile;
+
+use crate::support::{Desk, WAYPOINT_GEN, in_repository};
+
+fn schema(name: &str) -> Value {
+    serde_json::from_slice(&fs::read(in_repository("schemas").join(name)).unwrap()).unwrap()
+}
+
+#[test]
+fn the_fixture_is_what_its_scene_builds() {
+    let is_current =
+        fs::read(in_repository("fixtures/courtyard.bsp")).unwrap() == courtyard().to_bsp().unwrap();
+    assert!(is_current, "run `cargo run -p waysmith-build --example fixtures`");
+}
+
+#[test]
+fn the_schemas_are_those_of_the_types() {
+    for (name, current) in
+        [("level.schema.json", schema_for!(Level)), ("profile.schema.json", schema_for!(Profile))]
+    {
+        assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");
+    }
+}
+
+#[test]
+fn a_generated_level_meets_its_schema() {
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &courtyard());
+    desk.run(WAYPOINT_GEN, &["a.bsp"], 0);
+    let mut level: Value = serde_json::from_slice(&desk.bytes("a.level.json")).unwrap();
+    jsonschema::validate(&schema("level.schema.json"), &level).unwrap();
+    level["links"][0]["kind"] = json!("fly");
+    assert!(!jsonschema::is_valid(&schema("level.schema.json"), &level));
+}

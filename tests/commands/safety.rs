@@ -1,0 +1,69 @@
+//! Nothing is lost, and bad input gets an error.
+
+use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, room};
+
+#[test]
+fn a_map_is_not_overwritten() {
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &room(512));
+    let map = desk.bytes("a.bsp");
+    assert!(desk.run(WAYPOINT_GEN, &["a.bsp", "-o", "a.bsp"], 2).contains("--force"));
+    assert!(desk.run(PACK_EXPORT, &["a.bsp", "--to", "botrix", "-o", "a.bsp"], 2).contains("--force"));
+    assert!(desk.bytes("a.bsp") == map);
+}
+
+#[test]
+fn an_edited_pack_is_replaced_only_by_force() {
+    let desk = Desk::new();
+    let export =
+        |more: &[&str], status| desk.run(PACK_EXPORT, &[&["a.bsp", "--to", "botrix"], more].concat(), status);
+    for length in [512, 768] {
+        desk.put_map("a.bsp", &room(length));
+        export(&[], 0);
+    }
+    let mut edited = desk.bytes("a.way");
+    edited[80] ^= 1;
+    desk.put("a.way", &edited);
+    export(&[], 2);
+    assert!(desk.bytes("a.way") == edited);
+    export(&["--force"], 0);
+    assert!(desk.bytes("a.way") != edited);
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_level_as_it_was() {
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &room(512));
+    desk.run(WAYPOINT_GEN, &["a.bsp"], 0);
+    let level = desk.bytes("a.level.json");
+    assert!(desk.run(WAYPOINT_GEN, &["a.bsp", "--game", "dods"], 2).contains("info_player_allies"));
+    assert!(desk.bytes("a.level.json") == level);
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2);
+}
+
+#[test]
+fn every_error_names_the_file_and_a_remedy() {
+    let desk = Desk::new();
+    desk.put("goldsrc.bsp", b"\x1e\0\0\0");
+    desk.put("cut.json", "{\"format\": 1, \"game\"");
+    desk.put("wide.json", b"\xff\xfe{\0");
+    for name in ["goldsrc.bsp", "cut.json", "wide.json", "absent.bsp", "absent.json"] {
+        for (command, more) in
+            [(WAYPOINT_GEN, &[][..]), (PACK_EXPORT, &["--to", "botrix"]), (LEVEL_VIEW, &["-o", "a.png"])]
+        {
+            let said = desk.run(command, &[&[name], more].concat(), 2);
+            assert!(said.starts_with(&format!("error: {name}: ")) && said.contains("\n  help: "), "{said}");
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_written_through_and_stays_a_link() {
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &room(512));
+    desk.put("real.json", "");
+    std::os::unix::fs::symlink("real.json", desk.path("link.json")).unwrap();
+    desk.run(WAYPOINT_GEN, &["a.bsp", "-o", "link.json"], 0);
+    assert!(desk.path("link.json").is_symlink() && desk.level("real.json").map == "a");
+}

@@ -1,0 +1,81 @@
+//! Where the corpus is, and which of its files are what.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use walkdir::WalkDir;
+use waysmith_level::Level;
+use waysmith_map::map_name;
+
+/// The folder for what is not a Source map.
+const FOREIGN: &str = "not-source";
+
+pub fn corpus() -> PathBuf {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
+    let folder = std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from);
+    assert!(folder.join("maps").is_dir(), "no corpus in {folder:?}; set WAYSMITH_CORPUS");
+    folder
+}
+
+fn maps(foreign: bool) -> Vec<PathBuf> {
+    let files = WalkDir::new(corpus().join("maps"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let maps: Vec<PathBuf> = files
+        .filter(|path| map_name(path).is_some() && path.parent().unwrap().ends_with(FOREIGN) == foreign)
+        .collect();
+    assert!(!maps.is_empty());
+    maps
+}
+
+pub fn source_maps() -> Vec<PathBuf> {
+    maps(false)
+}
+
+pub fn foreign_maps() -> Vec<PathBuf> {
+    maps(true)
+}
+
+/// A fresh folder for this run's results.
+pub fn scratch(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("corpus").join(name);
+    _ = std::fs::remove_dir_all(&folder);
+    folder
+}
+
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(output.status.success(), "{command:?}: {said}{}", String::from_utf8_lossy(&output.stderr));
+    said
+}
+
+/// Runs one of the corpus's own tools.
+#[track_caller]
+pub fn judge(tool: &str, arguments: &[&OsStr]) -> String {
+    succeed(Command::new("python3").arg("-B").arg(corpus().join("tools").join(tool)).args(arguments))
+}
+
+pub fn generate_all(folder: &str, threads: &str) -> PathBuf {
+    let output = scratch(folder);
+    succeed(
+        Command::new(env!("CARGO_BIN_EXE_waypoint-gen"))
+            .args(source_maps())
+            .args(["--threads", threads, "-o"])
+            .arg(&output),
+    );
+    output
+}
+
+pub fn level_file(map: &Path) -> PathBuf {
+    static LEVELS: LazyLock<PathBuf> = LazyLock::new(|| generate_all("levels", "4"));
+    LEVELS.join(map_name(map).unwrap() + ".level.json")
+}
+
+pub fn level_of(map: &Path) -> Level {
+    Level::from_json(&std::fs::read_to_string(level_file(map)).unwrap()).unwrap()
+}
