@@ -1,9 +1,9 @@
 //! From a map to a level: dense to find, sparse to ship.
 //!
-//! 1. [`survey`] floods a fine lattice from the spawns with cheap box sweeps, and notes every place
+//! 1. `survey` floods a fine lattice from the spawns with cheap box sweeps, and notes every place
 //!    where a jump, drop, ladder, dive or trigger might lead on.
-//! 2. [`thin`] picks the waypoints that a person would, and links them.
-//! 3. [`proof`] has the last word on each link: it plays the move with the movement tick.
+//! 2. `thin` picks the waypoints that a person would, and links them.
+//! 3. `proof` has the last word on each link: it plays the move with the movement tick.
 
 mod anchors;
 mod assemble;

@@ -3,11 +3,12 @@
 //! [`clearance`] measures the room at each node, and [`sites`] spreads waypoints by it.
 //! [`walks`] links those that a roomy straight line joins. Each waypoint then owns a part of the
 //! lattice ([`territory`]), and where two parts touch with no good route between their waypoints,
-//! [`bends`] adds what the way needs. [`moves`] does the same for leaps, [`prune`] drops what
-//! turned out to serve nothing, and [`tidy`] clears up after them all.
+//! [`bends`] adds what the way needs. [`moves`] does the same for the leaps in [`crossings`].
+//! [`prune`] drops what turned out to serve nothing, and [`tidy`] clears up after them all.
 
 mod bends;
 mod clearance;
+mod crossings;
 mod draft;
 mod moves;
 mod prune;

@@ -1,9 +1,9 @@
 //! Choosing among the survey's thousands of leaps the few that open a way or save a long detour.
 
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
 
 use super::bends;
+use super::crossings::{Crossing, crossings};
 use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
 use super::territory::Territories;
 use crate::footing::{Medium, Spot};
@@ -16,13 +16,6 @@ const PLAIN_DETOUR: (f32, f32) = (1.5, 280.0);
 const HARD_DETOUR: (f32, f32) = (2.0, 900.0);
 /// How many leaps between two territories are tried when there is another way.
 const USUAL_TRIES: usize = 3;
-
-/// The leaps from one territory to another, best first.
-struct Crossing {
-    ends: [PointId; 2],
-    cost: f32,
-    leaps: Vec<Leap<NodeId>>,
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Round {
@@ -77,39 +70,6 @@ fn may_be_plain(draft: &Draft, leap: &Leap<NodeId>) -> bool {
         && !from.medium.is_water()
         && !to.medium.is_water()
         && (is_climb || (-rise <= draft.easy_fall && from.flat_distance(to) <= reach))
-}
-
-fn crossings(draft: &Draft, territories: &Territories, leaps: &[Leap<NodeId>]) -> Vec<Crossing> {
-    let mut grouped: FxHashMap<[PointId; 2], Vec<(f32, f32, Leap<NodeId>)>> = FxHashMap::default();
-    for leap in leaps {
-        let (Some(from), Some(to)) = (territories.owner(leap.from), territories.owner(leap.to)) else {
-            continue;
-        };
-        let (start, end) = (&draft.lattice[leap.from].spot, &draft.lattice[leap.to].spot);
-        let span = leap.via.map_or(start.distance(end), |via| start.position.distance(via));
-        let cost = draft.graph[from].spot.distance(start) + span + end.distance(&draft.graph[to].spot);
-        // A leap is safest where it is short and has floor on both sides of its line.
-        let is_exposed = |node: &NodeId| draft.lattice[*node].beside.iter().flatten().count() < 3;
-        let exposure = [leap.from, leap.to].into_iter().filter(is_exposed).count() as f32;
-        let rank = cost + start.flat_distance(end).min(span) + 2.0 * SPACING * exposure;
-        if from != to {
-            grouped.entry([from, to]).or_default().push((rank, cost, *leap));
-        }
-    }
-    let crossing = |(ends, mut leaps): ([PointId; 2], Vec<(f32, f32, Leap<NodeId>)>)| {
-        leaps.sort_by_key(|(rank, ..)| rank.to_bits());
-        let is_incidental = ends
-            .iter()
-            .any(|end| !draft.graph[*end].is_essential && draft.graph[*end].spot.medium != Medium::Ladder);
-        let order = (is_incidental, leaps[0].0.to_bits(), ends);
-        (
-            order,
-            Crossing { ends, cost: leaps[0].1, leaps: leaps.into_iter().map(|(.., leap)| leap).collect() },
-        )
-    };
-    let mut crossings: Vec<_> = grouped.into_iter().map(crossing).collect();
-    crossings.sort_by_key(|(order, _)| *order);
-    crossings.into_iter().map(|(_, crossing)| crossing).collect()
 }
 
 /// One end of a move: a waypoint that there is, or one that would have to be added.
