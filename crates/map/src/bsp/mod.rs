@@ -1,5 +1,5 @@
 //! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its parts, which
-//! [`brushes`], [`displacements`] and [`static_props`] turn into data. [`write`] goes the other way.
+//! [`brushes`], [`displacements`] and [`static_props`] turn into data. [`mod@write`] goes the other way.
 
 mod brushes;
 mod displacements;
