@@ -8,11 +8,11 @@ use crate::survey::{Lattice, NodeId, SPACING};
 /// How much the height may vary within a patch, either way.
 const UNEVENNESS: f32 = 10.0;
 
-pub fn patches(lattice: &Lattice) -> Vec<Patch> {
-    let mut order: Vec<NodeId> =
-        lattice.ids().filter(|id| lattice[*id].spot.medium != Medium::Ladder).collect();
+pub fn patches(lattice: &Lattice, mut order: Vec<NodeId>) -> Vec<Patch> {
+    order.retain(|id| lattice[*id].spot.medium != Medium::Ladder);
     order.sort_by_key(|id| (lattice[*id].cell.y, lattice[*id].cell.x));
-    let mut is_taken = vec![false; lattice.nodes.len()];
+    let mut is_taken = vec![true; lattice.nodes.len()];
+    order.iter().for_each(|id| is_taken[id.index()] = false);
     let mut patches = Vec::new();
     let (mut row, mut next_row) = (Vec::new(), Vec::new());
     for corner in order {

@@ -97,11 +97,13 @@ pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level
     let survey = survey::survey(&world, anchors.spots())?;
     anchors.add_pickups(source.map, &world, &survey.lattice);
 
-    let graph = thin::thin(&world, &survey, &anchors.placed, on_stage);
+    let thinned = thin::thin(&world, &survey, &anchors.placed, on_stage);
 
     on_stage(Stage::Sight);
-    let mut level = assemble::level(source, &graph, &anchors);
-    (level.sight, level.floor) =
-        rayon::join(|| sight::table(&world, &level.waypoints), || floor::patches(&survey.lattice));
+    let mut level = assemble::level(source, &thinned.graph, &anchors);
+    (level.sight, level.floor) = rayon::join(
+        || sight::table(&world, &level.waypoints),
+        || floor::patches(&survey.lattice, thinned.floor),
+    );
     Ok(level)
 }

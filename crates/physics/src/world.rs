@@ -10,6 +10,9 @@ use crate::{Collider, Effects, Hull, Ladders, Profile, SightCache, Trace};
 /// A surface is ground if the upward part of its normal is at least this.
 pub const WALKABLE_NORMAL_Z: f32 = 0.7;
 
+/// Marks terrain that faces upwards. The engine gives this bit no meaning that matters here.
+const GROUND_SHEET: Contents = Contents(0x200);
+
 /// The collision of a map, with the profile of the player who moves through it.
 pub struct World {
     /// The game and its player.
@@ -30,6 +33,7 @@ impl World {
         let mut solids: Vec<Solid> = map.models.first().cloned().unwrap_or_default();
         solids.extend(map.entities.iter().flat_map(|entity| entity_solids(map, entity)));
         solids.extend(solid_props(map).iter().flat_map(|prop| models.solids(prop)));
+        solids.iter_mut().for_each(|solid| solid.contents.0 &= !GROUND_SHEET.0);
         solids.extend(map.terrain.iter().flat_map(terrain_solids));
         let matters = Contents::BLOCKS_PLAYER | Contents::BLOCKS_SIGHT | Contents::LIQUID;
         solids.retain(|solid| solid.contents.intersects(matters));
@@ -58,6 +62,13 @@ impl World {
     /// Whether one point can be seen from the other.
     pub fn sees(&self, from: Vec3, to: Vec3, cache: &mut SightCache) -> bool {
         self.collider.is_line_clear(from, to, Contents::BLOCKS_SIGHT, cache)
+    }
+
+    /// Whether the first thing above a point is the back of terrain, which players are not meant to see.
+    pub fn is_under_terrain(&self, point: Vec3) -> bool {
+        let up = Vec3::Z * (self.collider.bounds().max.z + 1.0 - point.z);
+        let terrain = self.collider.sweep(Hull::POINT, point, up, GROUND_SHEET);
+        terrain.hit() && terrain.fraction <= self.sweep(Hull::POINT, point, up).fraction
     }
 
     /// Whether a point is under water or slime.
@@ -144,5 +155,6 @@ fn triangle_solid(corners: [Vec3; 3], contents: Contents) -> Option<Solid> {
         planes.extend(bevels.map(|bevel| through(bevel * -bevel.dot(opposite - start).signum(), start)));
     }
     planes.retain(|plane| plane.axis().is_none());
+    let contents = if normal.z > 0.0 { contents | GROUND_SHEET } else { contents };
     Some(Solid { bounds: Bounds::around(corners), planes, contents })
 }

@@ -68,7 +68,7 @@ impl<'a> Flood<'a> {
         Ok(())
     }
 
-    fn probe(&self, node: &Node) -> ArrayVec<Finding, 9> {
+    fn probe(&self, node: &Node) -> ArrayVec<Finding, 13> {
         let stride = |direction: IVec2| {
             let cell = node.cell + direction;
             let spot = self.footing.stride(&node.spot, point_of(cell))?;
@@ -92,6 +92,15 @@ impl<'a> Flood<'a> {
         for side in (0..4).filter(|side| is_closed[*side] && is_closed[(side + 1) % 4]) {
             let direction = AXES[side] + AXES[(side + 1) % 4];
             findings.push(Finding { direction, way: stride(direction).ok() });
+        }
+        let is_off_lattice = node.spot.position.truncate() != point_of(node.cell);
+        if is_closed.iter().filter(|closed| **closed).count() + usize::from(is_off_lattice) >= 3 {
+            let closed = AXES.into_iter().zip(is_closed).filter(|(_, closed)| *closed);
+            let ways = closed.map(|(direction, _)| Finding {
+                direction,
+                way: narrows::winding(&self.footing, &node.spot, direction),
+            });
+            findings.extend(ways.filter(|finding| finding.way.is_some()));
         }
         if self.may_lead_up_or_down(node, is_closed) {
             findings.push(Finding { direction: IVec2::ZERO, way: None });

@@ -1,4 +1,4 @@
-//! Ways that lie between the rows of the lattice: tight doorways, slanting passages, ledges along
+//! Ways that lie between the rows of the lattice: tight doorways, slanting and winding passages, ledges along
 //! walls, and hatches.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
@@ -115,6 +115,30 @@ fn slanting(footing: &Footing, from: &Spot, direction: Vec2) -> Option<Way> {
             .into_iter()
             .find_map(|cells| sidestep(footing, from, ahead.perp(), in_line + ahead * cells * SPACING))
     })
+}
+
+/// A way on through a passage that winds, found by sliding along its wall for two short legs.
+pub fn winding(footing: &Footing, from: &Spot, direction: IVec2) -> Option<Way> {
+    const LEG: f32 = 10.0;
+    let mut heading = direction.as_vec2();
+    let mut leg = |from: &Spot| {
+        let hull = footing.hull(from);
+        let mut at = footing.world.sweep(hull, from.position, Vec3::Z * footing.step).end;
+        let mut left = LEG;
+        for _ in 0..3 {
+            let slide = footing.world.sweep(hull, at, (heading * left).extend(0.0));
+            let Some(away) = slide.normal.xy().try_normalize() else {
+                return footing.stride(from, slide.end.xy()).ok();
+            };
+            at = footing.world.sweep(hull, slide.end, (away * THIN).extend(0.0)).end;
+            heading = heading.reject_from_normalized(away).try_normalize()?;
+            left *= 1.0 - slide.fraction;
+        }
+        footing.stride(from, at.xy()).ok()
+    };
+    let corner = leg(from)?;
+    let end = leg(&corner).filter(|end| end.flat_distance(from) > SPACING)?;
+    Some(Way { corner: Some(corner), end: Place::nearest(end) })
 }
 
 /// The middle of a hole below a spot, if the player only just fits through it.

@@ -1,6 +1,7 @@
 //! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
 
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK, Using};
+use super::sites;
 use super::territory::{Border, Territories};
 use crate::proof::{self, Effort, Proof};
 use crate::survey::{NodeId, SPACING};
@@ -31,6 +32,7 @@ pub fn repair(draft: &mut Draft, territories: &Territories) {
         if draft.graph.edges(id).next().is_none()
             && point.anchors.is_empty()
             && draft.clearance.is_tight(point.node)
+            && sites::has_stand_in(draft, id)
         {
             draft.graph[id].is_essential = false;
         }
@@ -220,7 +222,7 @@ impl Way<'_> {
     /// Gets past a spot that the survey took for walkable but the tick does not, by any move.
     fn scramble(&self, from: &Stop) -> Option<Leg> {
         let world = (self.manner == Manner::Desperate).then_some(self.draft.footing.world)?;
-        let ahead = (from.progress + 2..self.goal.progress).take(3);
+        let ahead = (from.progress + 1..self.goal.progress).take(6);
         let stops = ahead.map(|progress| Stop {
             point: self.draft.point_on(self.path[progress]),
             id: None,

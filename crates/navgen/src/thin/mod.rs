@@ -24,11 +24,17 @@ pub use draft::{Graph, Point};
 use crate::Stage;
 use crate::anchors::Anchor;
 use crate::footing::Footing;
-use crate::survey::Survey;
+use crate::survey::{NodeId, Survey};
 use draft::Draft;
 use territory::Territories;
 
-pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut dyn FnMut(Stage)) -> Graph {
+pub struct Thinned {
+    pub graph: Graph,
+    /// The lattice nodes that the proved links bear out.
+    pub floor: Vec<NodeId>,
+}
+
+pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut dyn FnMut(Stage)) -> Thinned {
     on_stage(Stage::Waypoints);
     let mut draft = Draft::new(Footing::new(world), &survey.lattice);
     sites::place(&mut draft, anchors);
@@ -40,9 +46,13 @@ pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut d
 
     on_stage(Stage::Moves);
     moves::link_leaps(&mut draft, &territories, &survey.leaps);
-    prune::prune(&mut draft, anchors);
+    let is_reached = prune::prune(&mut draft, anchors);
+    let is_borne_out = |node: &NodeId| {
+        territories.owner(*node).is_some_and(|owner| is_reached.get(owner.index()) == Some(&true))
+    };
+    let floor = survey.lattice.ids().filter(is_borne_out).collect();
     tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
-    draft.graph
+    Thinned { graph: draft.graph, floor }
 }

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use glam::Vec3;
+use petgraph::algo::kosaraju_scc;
 use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::Tag;
 
 use super::draft::{Draft, PointId};
@@ -15,7 +17,9 @@ const TOEHOLD_SURCHARGE: f32 = 3.0;
 /// And one that simple bots cannot take must be so too, or it would displace one that they can.
 const HARD_SURCHARGE: f32 = 8.0;
 
-pub fn prune(draft: &mut Draft, anchors: &[Anchor]) {
+/// Returns which of the waypoints, by index, could be reached.
+pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
+    drop_underworld(draft);
     let is_spawn = |anchor: &usize| matches!(anchors[*anchor].tag, Tag::Spawn { .. });
     let mut search = Dfs::empty(&draft.graph);
     search.stack =
@@ -34,6 +38,25 @@ pub fn prune(draft: &mut Draft, anchors: &[Anchor]) {
         }
     }
     keep(draft, &is_needed);
+    is_reached
+}
+
+/// Drops traps that lie under the terrain. A player who gets there has fallen out of the map,
+/// usually through a gap that a missing prop would fill.
+fn drop_underworld(draft: &mut Draft) {
+    // Parts come before those that lead to them, so a stairway of traps goes from the bottom up.
+    for part in kosaraju_scc(&draft.graph) {
+        let members: FxHashSet<PointId> = part.iter().copied().collect();
+        let is_trap = part.iter().all(|id| {
+            draft.graph[*id].anchors.is_empty()
+                && draft.graph.neighbors(*id).all(|next| members.contains(&next))
+        });
+        let is_under =
+            |id: &&PointId| draft.footing.world.is_under_terrain(draft.graph[**id].spot.position + Vec3::Z);
+        if is_trap && 3 * part.iter().filter(is_under).count() > part.len() {
+            part.into_iter().for_each(|id| draft.remove(id));
+        }
+    }
 }
 
 fn keep(draft: &mut Draft, is_kept: &[bool]) {

@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use glam::IVec2;
 
-use super::draft::{Draft, Point, SHORTEST_LINK};
+use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
 use crate::anchors::Anchor;
 use crate::footing::Medium;
 use crate::survey::{Lattice, NodeId, Place, SPACING};
@@ -53,6 +53,14 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
             found(draft, &mut cover, inwards(draft, node));
         }
     }
+}
+
+/// Whether another essential waypoint is near enough to serve this one's place.
+pub fn has_stand_in(draft: &Draft, id: PointId) -> bool {
+    let position = draft.graph[id].spot.position;
+    let serves =
+        |other: &Point| other.is_essential && (other.spot.position.z - position.z).abs() <= HEIGHT_SERVED;
+    draft.around(position, COVER_RADIUS).into_iter().any(|other| other != id && serves(&draft.graph[other]))
 }
 
 fn found(draft: &mut Draft, cover: &mut Cover, node: NodeId) {

@@ -125,6 +125,15 @@ fn a_pit_with_no_way_out_keeps_its_waypoints() {
 }
 
 #[test]
+fn floor_under_the_edge_of_terrain_gets_no_waypoints() {
+    let shell = Scene::default().room(cuboid([0, 0, -128], [1024, 512, 256]));
+    let scene = shell.terrain(cuboid([0, 0, 0], [896, 512, 0]), 2, |_| 0.0).point("info_player_start", SPAWN);
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        assert!(outcome.leads(SPAWN, [800, 256, 0]) && outcome.positions().all(|at| at.z > -1.0));
+    });
+}
+
+#[test]
 fn waypoints_rest_on_terrain_and_links_go_round_a_prop() {
     let height = |at: Vec2| 48.0 + 0.2 * at.x + 24.0 * (at.y / 96.0).sin();
     let scene = Scene::default()

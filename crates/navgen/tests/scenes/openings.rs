@@ -95,6 +95,20 @@ fn a_narrow_corridor_is_followed_round_its_corners() {
 }
 
 #[test]
+fn a_tight_spiral_stair_is_climbed_to_its_top() {
+    // Each turn of the scene adds a tread, a piece of the outer wall and a face of the column.
+    let tread = |scene: Scene, step: i32| {
+        let scene =
+            scene.block(cuboid([-40, -6, 0], [40, 6, 448])).block(cuboid([89, -16, 0], [100, 16, 448]));
+        scene.block(cuboid([0, -14, 12 * step], [89, 14, 12 * step + 12])).moved(-15.0, Vec3::ZERO)
+    };
+    let stair = (0..18).fold(Scene::default(), tread);
+    let scene =
+        stair.room(cuboid([-256, -256, 0], [256, 256, 448])).point("info_player_start", [200, 200, 1]);
+    in_every_pose(&scene, &game("hl2dm"), |outcome| assert!(outcome.positions().any(|at| at.z > 180.0)));
+}
+
+#[test]
 fn a_vent_37_high_is_crouched_through() {
     in_every_pose(&vent(37), &game("hl2dm"), |outcome| {
         assert!(outcome.leads(SPAWN, BEYOND) && outcome.leads(BEYOND, SPAWN));
