@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use waysmith_map::map_name;
 
 use crate::console;
-use crate::input::{LEVEL_ENDING, name_of};
+use crate::input::{LEVEL_ENDING, is_level_file, name_of};
 
 pub struct Job {
     pub input: PathBuf,
@@ -77,17 +77,23 @@ pub fn run(
 fn plan(inputs: &[PathBuf], folder: &Path, naming: &Naming) -> (Vec<Job>, Vec<Report>) {
     let mut problems = Vec::new();
     let mut jobs: BTreeMap<String, Job> = BTreeMap::new();
-    let files: Vec<PathBuf> =
+    let mut files: Vec<PathBuf> =
         inputs.iter().flat_map(|input| files_in(input, naming, &mut problems)).collect();
+    // Servers keep NAME.bsp.bz2 beside NAME.bsp. The map itself comes first, and is the one taken.
+    files.sort_by_key(|file| {
+        (is_level_file(file), file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bz2")))
+    });
+    let home = |file: &Path| Some(std::path::absolute(file).ok()?.parent()?.canonicalize().ok());
+    let ending = |file: &Path| file.extension().map(std::ffi::OsStr::to_ascii_lowercase);
+    let is_same_map =
+        |a: &Path, b: &Path| home(a) == home(b) && (a.file_name() == b.file_name() || ending(a) != ending(b));
     for input in files {
         let name = name_of(&input);
         match jobs.entry(name.to_lowercase()) {
             Entry::Vacant(free) => {
                 free.insert(Job { output: folder.join((naming.file_name)(&name)), input, may_skip: true });
             }
-            // Servers keep NAME.bsp.bz2 beside NAME.bsp. The map itself sorts first, and is the one taken.
-            Entry::Occupied(taken)
-                if taken.get().input.parent() == input.parent() && name_of(&taken.get().input) == name => {}
+            Entry::Occupied(taken) if is_same_map(&taken.get().input, &input) => {}
             Entry::Occupied(taken) => problems.push(miette!(
                 help = "rename one of them, or give each folder its own -o",
                 "{}: has the same name as {}",

@@ -52,6 +52,7 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
 pub struct Reader {
     game: GameChoice,
     game_dirs: Vec<PathBuf>,
+    has_map_options: bool,
     /// Maps of one game share its archives, whose indexes are slow to read.
     games: Mutex<HashMap<Vec<PathBuf>, Arc<GameFiles>>>,
 }
@@ -78,7 +79,13 @@ pub enum Input {
 
 impl Reader {
     pub fn new(options: &Shared) -> Result<Self> {
-        Ok(Self { game: options.apply()?, game_dirs: options.game_dir.clone(), games: Mutex::default() })
+        let has_map_options = options.profile.is_some() || !options.game_dir.is_empty();
+        Ok(Self {
+            has_map_options,
+            game: options.apply()?,
+            game_dirs: options.game_dir.clone(),
+            games: Mutex::default(),
+        })
     }
 
     pub fn input(&self, path: &Path) -> Result<Input> {
@@ -134,6 +141,11 @@ impl Reader {
                 .join(" ");
             return Err(miette!(help = help, "{}: its links were proved for {player}", path.display()));
         }
+        if self.has_map_options && console::is_first_mention("map options") {
+            console::say(
+                "note: --profile and --game-dir apply to maps; a level file keeps what it was generated with",
+            );
+        }
         if level.map.is_empty() {
             level.map = name_of(path);
         }
@@ -183,7 +195,7 @@ impl Input {
     pub fn fingerprint(&self) -> String {
         match self {
             Self::Map(map) => map.source().fingerprint(),
-            Self::Level(level) => level.fingerprint.clone(),
+            Self::Level(level) => level.source().unwrap_or_default().to_owned(),
         }
     }
 

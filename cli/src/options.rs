@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use miette::{IntoDiagnostic, Result, WrapErr, miette};
-use waysmith_map::Map;
+use waysmith_map::{GameFiles, Map};
 use waysmith_physics::Profile;
 
+use crate::console;
 use crate::input::read_text;
 
 const MOST_PROFILE_BYTES: u64 = 1 << 20;
@@ -51,6 +52,12 @@ impl Shared {
         if let Some(missing) = self.game_dir.iter().find(|dir| !dir.is_dir()) {
             let help = "give the folder that holds gameinfo.txt, such as `Half-Life 2 Deathmatch/hl2mp`";
             return Err(miette!(help = help, "--game-dir {}: there is no such folder", missing.display()));
+        }
+        for dir in self.game_dir.iter().filter(|dir| !GameFiles::may_hold_models(dir)) {
+            console::say(&format!(
+                "warning: --game-dir {} has neither VPK archives nor a models folder",
+                dir.display()
+            ));
         }
         let profile = match (&self.game, &self.profile) {
             (Some(game), _) => Some(Profile::named(game)?),

@@ -37,6 +37,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 fn try_write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if path == Path::new("-") {
+        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
+    }
     // A device or a pipe must be written to, not replaced.
     if path.exists() && !path.is_file() {
         return fs::write(path, bytes);

@@ -33,7 +33,7 @@ pub fn omissions(level: &Level) -> Vec<String> {
         lines.push(format!("  warning: {props} had no model, so links may pass through them"));
         if console::is_first_mention("game-dir") {
             lines.push(
-                "  help: generate with --game-dir set to the game's folder, the one that holds gameinfo.txt"
+                "  help: generate with --game-dir for each game or mod that has them (the folder with gameinfo.txt)"
                     .into(),
             );
         }

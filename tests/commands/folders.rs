@@ -39,6 +39,21 @@ fn a_folder_of_level_files_becomes_a_folder_of_packs() {
 }
 
 #[test]
+fn an_edited_level_and_its_pack_do_not_pass_for_up_to_date() {
+    let desk = server();
+    desk.run(WAYPOINT_GEN, &["maps", "-o", "out"], 0);
+    let mut level = desk.level("out/A.level.json");
+    level.links.pop();
+    desk.put("out/A.level.json", level.to_json());
+    desk.run(PACK_EXPORT, &["out", "--to", "botrix", "-o", "packs"], 0);
+    assert!(
+        desk.run(PACK_EXPORT, &["maps", "--to", "botrix", "-o", "packs"], 0).contains("1 written, 1 skipped")
+    );
+    assert!(desk.run(WAYPOINT_GEN, &["maps", "-o", "out"], 0).contains("1 written, 1 skipped"));
+    assert!(desk.run(WAYPOINT_GEN, &["maps", "-o", "out", "--force"], 0).contains("2 written"));
+}
+
+#[test]
 fn one_bad_map_does_not_stop_the_rest() {
     let desk = server();
     desk.put("maps/0 cut.bsp", &desk.bytes("maps/A.bsp")[..1500]);
@@ -56,7 +71,7 @@ fn one_bad_map_does_not_stop_the_rest() {
 #[test]
 fn two_maps_of_one_name_do_not_overwrite_each_other() {
     let desk = server();
-    desk.put("maps/A.bsp.bz2", "the download copy, which is passed over");
+    desk.put("maps/deeper/B.bsp.bz2", "the download copy, which is passed over");
     desk.run(WAYPOINT_GEN, &["maps", "-o", "out"], 0);
     desk.put_map("maps/deeper/a.bsp", &room(1024));
     assert!(desk.run(WAYPOINT_GEN, &["maps", "-o", "out"], 2).contains("has the same name as"));

@@ -32,6 +32,11 @@ fn a_pack_is_the_same_from_the_map_and_from_its_level() {
         said.contains("swim") && said.contains("1 teleport") && said.contains("waypoints/yard.way"),
         "{said}"
     );
+    assert!(
+        desk.run(WAYPOINT_GEN, &["Yard.bsp", "-o", "-"], 0)
+            .as_bytes()
+            .starts_with(&desk.bytes("out/any.json"))
+    );
     desk.run(PACK_EXPORT, &["Yard.bsp", "--to", "botrix", "--threads", "3"], 0);
     assert!(
         desk.bytes("first.way") == desk.bytes("yard.way")

@@ -9,7 +9,9 @@ fn a_map_is_not_overwritten() {
     let map = desk.bytes("a.bsp");
     assert!(desk.run(WAYPOINT_GEN, &["a.bsp", "-o", "a.bsp"], 2).contains("--force"));
     assert!(desk.run(PACK_EXPORT, &["a.bsp", "--to", "botrix", "-o", "a.bsp"], 2).contains("--force"));
-    assert!(desk.bytes("a.bsp") == map);
+    desk.put("a.png", &map);
+    assert!(desk.run(LEVEL_VIEW, &["a.bsp", "-o", "a.png"], 2).contains("--force"));
+    assert!(desk.bytes("a.bsp") == map && desk.bytes("a.png") == map);
 }
 
 #[test]

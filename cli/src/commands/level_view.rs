@@ -34,6 +34,10 @@ struct Arguments {
     #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(200..=8000))]
     size: u32,
 
+    /// Replace an output that is not a picture
+    #[arg(long)]
+    force: bool,
+
     #[command(flatten)]
     shared: Shared,
 }
@@ -56,6 +60,19 @@ fn run(arguments: &Arguments) -> Result<()> {
             ));
         }
     };
+    let is_picture = |bytes: &[u8]| {
+        bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"<svg") || bytes.starts_with(b"<?xml")
+    };
+    if !arguments.force && output::existing(path)?.is_some_and(|bytes| !is_picture(&bytes)) {
+        return Err(output::refusal(path, "exists, and is not a picture"));
+    }
+    if arguments.input.is_dir() {
+        return Err(miette!(
+            help = "give one map or level file",
+            "{}: this is a folder",
+            arguments.input.display()
+        ));
+    }
     let reader = Reader::new(&arguments.shared)?;
     console::start_progress(1);
     let level = reader.input(&arguments.input)?.into_level()?;

@@ -9,7 +9,7 @@ use waysmith_level::Level;
 use waysmith_packs::botrix::{self, Origin};
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::input::{Input, Reader};
+use crate::input::Reader;
 use crate::options::Shared;
 use crate::summary::{self, count};
 use crate::{console, output};
@@ -30,7 +30,7 @@ struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Replace a pack that was made or edited by hand
+    /// Replace a pack that was made or edited by hand, and skip no input
     #[arg(long)]
     force: bool,
 
@@ -60,15 +60,15 @@ fn export(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> 
     let input = reader.input(&job.input)?;
     let old = output::existing(&job.output)?;
     let origin = old.as_ref().map(|bytes| Origin::of(bytes, &input.fingerprint()));
-    // A level file may have been edited since it was generated, so it is judged by its result.
-    if job.may_skip && origin == Some(Origin::ThisLevel) && matches!(input, Input::Map(_)) {
+    let may_skip = job.may_skip && !arguments.force;
+    if may_skip && origin == Some(Origin::ThisLevel) {
         return Ok(Outcome::Unchanged);
     }
     let level = input.into_level()?;
     let pack =
         botrix::export(&level).map_err(Report::new).wrap_err_with(|| job.input.display().to_string())?;
     let is_same = old.as_ref() == Some(&pack.bytes);
-    if job.may_skip && is_same {
+    if may_skip && is_same {
         return Ok(Outcome::Unchanged);
     }
     if origin == Some(Origin::Unknown) && !is_same && !arguments.force {
@@ -93,6 +93,7 @@ fn report(job: &Job, level: &Level, pack: &botrix::Report) -> String {
         (pack.unreachable_waypoints, "left out:", "waypoint", "that only those links lead to"),
         (pack.trapped_waypoints, "left out:", "waypoint", "from which a bot could not get back"),
         (pack.risky_waypoints, "left out:", "waypoint", "not worth the fall that leads there or back"),
+        (pack.lost_pickups, "left out:", "pickup", "among those waypoints"),
         (pack.lost_spawns, "warning:", "spawn", "where a bot would find no route"),
         (pack.added_waypoints, "added:", "waypoint", "along proved links, because Botrix needs 65"),
     ];

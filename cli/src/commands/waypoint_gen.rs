@@ -27,7 +27,7 @@ struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Replace an output that is not a level file
+    /// Replace an output that is not a level file, and skip no map
     #[arg(long)]
     force: bool,
 
@@ -61,9 +61,8 @@ fn generate(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome
     let map = reader.map(&job.input)?;
     if let Some(bytes) = output::existing(&job.output)? {
         let text = String::from_utf8_lossy(&bytes);
-        if job.may_skip
-            && Level::from_json(&text).is_ok_and(|old| old.fingerprint == map.source().fingerprint())
-        {
+        let is_current = |old: Level| old.source() == Some(&map.source().fingerprint());
+        if job.may_skip && !arguments.force && Level::from_json(&text).is_ok_and(is_current) {
             return Ok(Outcome::Unchanged);
         }
         if !arguments.force && !Level::was_generated(&text) {

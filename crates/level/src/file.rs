@@ -6,6 +6,7 @@ use miette::Diagnostic;
 use serde::{Deserialize, Serialize};
 use serde_json::ser::Formatter;
 use thiserror::Error;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Level, WaypointId};
 
@@ -55,6 +56,24 @@ impl Level {
         opening.starts_with("{\"format\":") && opening.contains("\"fingerprint\":")
     }
 
+    /// Records what the level was made from, as a text without `-`, along with a checksum of its graph.
+    pub fn seal(&mut self, source: &str) {
+        self.fingerprint = format!("{source}-{}", self.checksum());
+    }
+
+    /// What the level was made from, unless its graph has been edited since.
+    pub fn source(&self) -> Option<&str> {
+        self.fingerprint
+            .split_once('-')
+            .filter(|(_, checksum)| *checksum == self.checksum())
+            .map(|(source, _)| source)
+    }
+
+    fn checksum(&self) -> String {
+        let graph = serde_json::to_vec(&(&self.waypoints, &self.links)).unwrap_or_default();
+        format!("{:08x}", xxh3_64(&graph) as u32)
+    }
+
     /// The text of the level file.
     pub fn to_json(&self) -> String {
         let mut bytes = Vec::new();
@@ -86,6 +105,10 @@ impl Level {
             (at.area as usize) < self.areas.len()
         })?;
         each("links", &self.links, NO_SUCH_WAYPOINT, |link| exists(link.from) && exists(link.to))?;
+        let is_timely = |at: Option<f32>| at.is_none_or(|seconds| (0.0..=25.0).contains(&seconds));
+        each("links", &self.links, "has a jump that is not within its first 25 seconds", |link| {
+            is_timely(link.technique.jump_at) && is_timely(link.technique.air_jump_at)
+        })?;
         each("floor", &self.floor, OUTSIDE, |patch| patch.0.iter().all(|side| is_in_world(*side as f32)))?;
         each("sight", &self.sight, NO_SUCH_WAYPOINT, |ranges| {
             ranges.as_flattened().iter().copied().all(exists)
@@ -181,6 +204,15 @@ mod tests {
     fn a_byte_order_mark_and_crlf_change_nothing() {
         let saved = format!("\u{feff}{}", SMALLEST.replace('\n', "\r\n"));
         assert_eq!(Level::from_json(&saved).unwrap(), Level::from_json(SMALLEST).unwrap());
+    }
+
+    #[test]
+    fn an_edit_breaks_the_seal() {
+        let mut level = Level::from_json(SMALLEST).unwrap();
+        level.seal("abc");
+        assert_eq!(Level::from_json(&level.to_json()).unwrap().source(), Some("abc"));
+        level.links.clear();
+        assert_eq!(level.source(), None);
     }
 
     #[test]

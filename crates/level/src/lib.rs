@@ -27,7 +27,7 @@ pub struct Level {
     /// The map's name as the game knows it.
     #[serde(default)]
     pub map: String,
-    /// A hash of the map, its models, the profile and the generator. Equal hashes give equal levels.
+    /// Hashes of what the level was made from and of its graph, for telling whether it is up to date.
     #[serde(default)]
     pub fingerprint: String,
     /// The size of the player.

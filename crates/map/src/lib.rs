@@ -11,6 +11,7 @@ mod entity;
 mod error;
 mod file;
 mod geometry;
+mod names;
 mod polyhedron;
 mod props;
 mod terrain;
@@ -21,6 +22,7 @@ pub use entity::Entity;
 pub use error::{MapError, Problem};
 pub use file::{MapFile, map_name};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};
+pub use names::Names;
 pub use polyhedron::Polyhedron;
 pub use props::{GameFiles, METRES_PER_UNIT, Prop, PropModels, PropShape};
 pub use terrain::Terrain;
@@ -49,11 +51,6 @@ impl Map {
     /// The entities of one class, given in lower case.
     pub fn entities_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a Entity> {
         self.entities.iter().filter(move |entity| entity.class() == class)
-    }
-
-    /// The first entity that a `target` or `filtername` key with this value refers to.
-    pub fn find_named(&self, pattern: &str) -> Option<&Entity> {
-        self.entities.iter().find(|entity| entity.is_named(pattern))
     }
 
     /// The brushes of a brush entity, where the entity stands.

@@ -98,6 +98,7 @@ fn a_map_in_a_maps_folder_knows_its_game() {
         assert_eq!(GameFiles::folder_of_map(&put(&game, place, b"")), Some(game.clone()), "{place}");
     }
     assert_eq!(GameFiles::folder_of_map(&put(install.path(), "elsewhere/a.bsp", b"")), None);
+    assert_eq!(GameFiles::folder_of_map(&game.join("maps/../../elsewhere/a.bsp")), None);
 }
 
 #[test]

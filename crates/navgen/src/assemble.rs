@@ -12,7 +12,7 @@ use crate::anchors::Anchors;
 use crate::footing::Medium;
 use crate::thin::{Graph, Point};
 
-/// All of the level but its sight table and floor.
+/// All of the level but its sight table, floor and fingerprint.
 pub fn level(source: Source, graph: &Graph, anchors: &Anchors) -> Level {
     let mut order: Vec<_> = graph.node_indices().collect();
     order.sort_by_key(|id| reading_order(&graph[*id]));
@@ -33,7 +33,7 @@ pub fn level(source: Source, graph: &Graph, anchors: &Anchors) -> Level {
         game: profile.id.clone(),
         class: profile.class.clone(),
         map: source.name.to_owned(),
-        fingerprint: source.fingerprint(),
+
         player: PlayerSize {
             width: body.width,
             standing_height: body.standing_height,

@@ -43,7 +43,7 @@ pub struct Source<'a> {
 }
 
 impl Source<'_> {
-    /// The [`Level::fingerprint`] that the level will have.
+    /// The [`Level::source`] that the level will have.
     pub fn fingerprint(&self) -> String {
         let generator = (env!("CARGO_PKG_VERSION"), REVISION);
         let inputs = (self.name, self.map_fingerprint, self.models.fingerprint(), self.profile.fingerprint);
@@ -105,5 +105,6 @@ pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level
         || sight::table(&world, &level.waypoints),
         || floor::patches(&survey.lattice, thinned.floor),
     );
+    level.seal(&source.fingerprint());
     Ok(level)
 }

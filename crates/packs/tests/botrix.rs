@@ -65,7 +65,7 @@ fn spawn() -> [Tag; 1] {
 
 /// Waypoints 100 apart along X, with a spawn at the origin.
 fn row(length: u32) -> Level {
-    let mut level = Level { map: "DM_Row".into(), fingerprint: "first".into(), ..Level::default() };
+    let mut level = Level { map: "DM_Row".into(), ..Level::default() };
     place(&mut level, Vec3::ZERO, &spawn());
     for id in 1..length {
         place(&mut level, Vec3::X * 100.0 * id as f32, &[]);
@@ -157,6 +157,23 @@ fn a_harmful_drop_stays_only_where_a_spawn_or_a_pickup_needs_it() {
 }
 
 #[test]
+fn a_spawn_room_may_be_left_for_good_but_a_whole_field_is_not_given_up_for_a_pit() {
+    for (upper, kept) in [(ROW, ROW + 300), (260, 260)] {
+        let mut level = row(upper);
+        level.waypoints.iter_mut().for_each(|waypoint| waypoint.position /= 2.0);
+        for step in 0..300 {
+            let id = place(&mut level, vec3(50.0 * step as f32, 50.0, -100.0), &[]);
+            if step == 0 {
+                _ = link(&mut level, 0, id, Drop)
+            } else {
+                both_ways(&mut level, id - 1, id, Walk)
+            }
+        }
+        assert_eq!(export(&level).unwrap().report.waypoints, kept as usize);
+    }
+}
+
+#[test]
 fn a_small_level_is_padded_to_65_along_its_own_links() {
     for length in [2, 5, 30, 64] {
         let way = read(&export(&row(length)).unwrap().bytes);
@@ -187,7 +204,9 @@ fn a_level_with_no_route_is_an_error() {
 
 #[test]
 fn an_export_is_recognised_until_it_is_edited() {
-    let mut bytes = export(&row(ROW)).unwrap().bytes;
+    let mut level = row(ROW);
+    level.seal("first");
+    let mut bytes = export(&level).unwrap().bytes;
     assert_eq!(
         (Origin::of(&bytes, "first"), Origin::of(&bytes, "second")),
         (Origin::ThisLevel, Origin::AnotherLevel)

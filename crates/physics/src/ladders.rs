@@ -18,6 +18,16 @@ impl LadderLine {
     /// How far a dismount point may be from the player.
     pub(crate) const DISMOUNT_REACH: f32 = 100.0;
 
+    /// From how far a player who walks at the line gets on it.
+    pub(crate) const MOUNT_REACH: f32 = 32.0;
+
+    pub(crate) fn surroundings(&self) -> Solid {
+        Solid::cuboid(
+            Bounds::around([self.bottom, self.top]).grown(Vec3::splat(Self::MOUNT_REACH)),
+            Contents::SOLID,
+        )
+    }
+
     /// The point of the line that is nearest to `point`.
     pub fn nearest(&self, point: Vec3) -> Vec3 {
         let (axis, length) = (self.top - self.bottom).normalize_and_length();

@@ -1,13 +1,14 @@
 //! Volumes that hurt, push or teleport a player who touches them.
 
 use glam::Vec3;
-use waysmith_map::{Bounds, Contents, Entity, Map, Placement, Solid};
+use waysmith_map::{Bounds, Contents, Entity, Map, Names, Placement, Solid};
 
 use crate::{Collider, Hull};
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
-const DEEPEST_FILTER: u32 = 8;
+/// Each level can hold five filters, and filters can name each other.
+const DEEPEST_FILTER: u32 = 3;
 
 /// Where a teleport sends the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,10 +46,10 @@ pub(crate) struct Triggers {
 }
 
 impl Triggers {
-    pub fn new(map: &Map) -> Self {
+    pub fn new(map: &Map, names: &Names) -> Self {
         let (mut solids, mut owners, mut effects) = (Vec::new(), Vec::new(), Vec::new());
         for (entity, effect) in
-            map.entities.iter().filter_map(|entity| Some((entity, effect_of(map, entity)?)))
+            map.entities.iter().filter_map(|entity| Some((entity, effect_of(names, entity)?)))
         {
             let placed = map.placed_solids(entity).into_iter();
             solids.extend(placed.map(|solid| Solid { contents: Contents::SOLID, ..solid }));
@@ -81,7 +82,7 @@ impl Triggers {
     }
 }
 
-fn effect_of(map: &Map, entity: &Entity) -> Option<Effects> {
+fn effect_of(names: &Names, entity: &Entity) -> Option<Effects> {
     const PLAYERS_OR_EVERYTHING: u32 = 1 | 64;
     const PUSHES_ONCE: u32 = 128;
     let mut effects = Effects::default();
@@ -98,8 +99,8 @@ fn effect_of(map: &Map, entity: &Entity) -> Option<Effects> {
             effects.push = Placement::rotation(entity.vector("pushdir")) * Vec3::X * speed.clamp(-1e5, 1e5);
         }
         "trigger_teleport" => {
-            let target = map.find_named(entity.text("target"))?.origin();
-            effects.teleport = Some(match map.find_named(entity.text("landmark")) {
+            let target = names.find(entity.text("target"))?.origin();
+            effects.teleport = Some(match names.find(entity.text("landmark")) {
                 Some(landmark) => Teleport::By(target - landmark.origin()),
                 None => Teleport::To(target),
             });
@@ -109,13 +110,13 @@ fn effect_of(map: &Map, entity: &Entity) -> Option<Effects> {
     let acts = effects != Effects::default() && !entity.starts_disabled();
     // In doubt a hazard is avoided and a ride is not counted on.
     let in_doubt = effects.damage_rate > 0.0;
-    let admits = admits_players(map, entity.text("filtername"), 0).unwrap_or(in_doubt);
+    let admits = admits_players(names, entity.text("filtername"), 0).unwrap_or(in_doubt);
     (acts && admits).then_some(effects)
 }
 
 /// Whether a filter lets an unnamed player through, or `None` if that cannot be told.
-fn admits_players(map: &Map, filter_name: &str, depth: u32) -> Option<bool> {
-    let Some(filter) = map.find_named(filter_name) else { return Some(true) };
+fn admits_players(names: &Names, filter_name: &str, depth: u32) -> Option<bool> {
+    let Some(filter) = names.find(filter_name) else { return Some(true) };
     let passes = match filter.class() {
         "filter_activator_name" => filter.text("filtername").eq_ignore_ascii_case("!player"),
         "filter_activator_class" => {
@@ -124,10 +125,10 @@ fn admits_players(map: &Map, filter_name: &str, depth: u32) -> Option<bool> {
         // One team passes whether or not the filter is negated.
         "filter_activator_team" | "filter_activator_tfteam" => return Some(true),
         "filter_multi" if depth < DEEPEST_FILTER => {
-            let names =
+            let slots =
                 (1..=5).map(|slot| filter.text(&format!("filter0{slot}"))).filter(|name| !name.is_empty());
             let parts: Vec<bool> =
-                names.map(|name| admits_players(map, name, depth + 1)).collect::<Option<_>>()?;
+                slots.map(|name| admits_players(names, name, depth + 1)).collect::<Option<_>>()?;
             if filter.number("filtertype") == 0.0 { !parts.contains(&false) } else { parts.contains(&true) }
         }
         _ => return None,

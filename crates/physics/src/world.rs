@@ -1,7 +1,7 @@
 //! A map as one game's player meets it: what is solid, what is climbed and what acts on touch.
 
 use glam::Vec3;
-use waysmith_map::{Bounds, Contents, Entity, Map, Plane, Prop, PropModels, Solid, Terrain};
+use waysmith_map::{Bounds, Contents, Entity, Map, Names, Plane, Prop, PropModels, Solid, Terrain};
 
 use crate::ladders::{self, LadderFace, LadderLine};
 use crate::triggers::Triggers;
@@ -24,26 +24,30 @@ pub struct World {
     /// The upright sides of ladder brushes, in a game that has them.
     pub ladder_faces: Vec<LadderFace>,
     pub(crate) has_liquid: bool,
+    ladder_surroundings: Collider,
     triggers: Triggers,
 }
 
 impl World {
     /// Doors, breakables, trains and loose objects are left out: players can get past them.
     pub fn new(map: &Map, models: &PropModels, profile: &Profile) -> Self {
+        let names = Names::new(&map.entities);
         let mut solids: Vec<Solid> = map.models.first().cloned().unwrap_or_default();
-        solids.extend(map.entities.iter().flat_map(|entity| entity_solids(map, entity)));
+        solids.extend(map.entities.iter().flat_map(|entity| entity_solids(map, &names, entity)));
         solids.extend(solid_props(map).iter().flat_map(|prop| models.solids(prop)));
         solids.iter_mut().for_each(|solid| solid.contents.0 &= !GROUND_SHEET.0);
         solids.extend(map.terrain.iter().flat_map(terrain_solids));
         let matters = Contents::BLOCKS_PLAYER | Contents::BLOCKS_SIGHT | Contents::LIQUID;
         solids.retain(|solid| solid.contents.intersects(matters));
         let ladders = profile.movement.ladders;
+        let ladder_lines = if ladders == Ladders::Entities { ladders::lines(map) } else { Vec::new() };
         Self {
             profile: profile.clone(),
-            ladder_lines: if ladders == Ladders::Entities { ladders::lines(map) } else { Vec::new() },
+            ladder_surroundings: Collider::new(ladder_lines.iter().map(LadderLine::surroundings)),
+            ladder_lines,
             ladder_faces: if ladders == Ladders::Brushes { ladders::faces(&solids) } else { Vec::new() },
             has_liquid: solids.iter().any(|solid| solid.contents.intersects(Contents::LIQUID)),
-            triggers: Triggers::new(map),
+            triggers: Triggers::new(map, &names),
             collider: Collider::new(solids),
         }
     }
@@ -84,6 +88,21 @@ impl World {
         (trace.hit() && !trace.started_solid).then_some(trace.fraction * depth)
     }
 
+    /// The index of the nearest entity ladder, if a player at this position could be drawn onto it.
+    pub fn ladder_line_near(&self, feet: Vec3) -> Option<usize> {
+        if self.ladder_lines.is_empty() {
+            return None;
+        }
+        let mut nearest = (LadderLine::MOUNT_REACH, None);
+        self.ladder_surroundings.for_each_touched(Hull::POINT, feet, Vec3::ZERO, Contents::SOLID, |index| {
+            let distance = self.ladder_lines[index].nearest(feet).distance(feet);
+            if distance <= nearest.0 {
+                nearest = (distance, Some(index));
+            }
+        });
+        nearest.1
+    }
+
     /// What the triggers along a move would do to the player.
     #[inline]
     pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> Effects {
@@ -106,7 +125,7 @@ pub fn solid_props(map: &Map) -> Vec<Prop> {
         .collect()
 }
 
-fn entity_solids(map: &Map, entity: &Entity) -> Vec<Solid> {
+fn entity_solids(map: &Map, names: &Names, entity: &Entity) -> Vec<Solid> {
     let is_in_the_way = match entity.class() {
         "func_wall" | "func_button" | "func_healthcharger" | "func_recharge" | "func_monitor" => true,
         "func_reflective_glass" | "func_water" | "func_water_analog" => true,
@@ -125,8 +144,7 @@ fn entity_solids(map: &Map, entity: &Entity) -> Vec<Solid> {
     };
     // A part of a door or train goes where its parent goes.
     let parent = Some(entity.text("parentname")).filter(|name| is_in_the_way && !name.is_empty());
-    let is_carried =
-        parent.is_some_and(|name| map.find_named(name.split(',').next().unwrap_or(name)).is_some());
+    let is_carried = parent.is_some_and(|name| names.find(name.split(',').next().unwrap_or(name)).is_some());
     if is_in_the_way && !is_carried { map.placed_solids(entity) } else { Vec::new() }
 }
 

@@ -68,6 +68,15 @@ fn a_faulty_profile_names_the_place() {
     assert!(edited("gravity", "gravty").unwrap_err().contains("unknown field `gravty`"));
     assert!(edited("format = 1", "format = ").unwrap_err().starts_with("line 2: "));
     assert!(edited("format = 1", "format = 2\nnovelty = 1").unwrap_err().contains("format 2"));
+    assert!(
+        edited("\nacceleration = 10", "\nacceleration = 2")
+            .unwrap_err()
+            .contains("against `server.friction`")
+    );
+    let scout = Profile::text_of("tf2").unwrap().replace("class = \"heavy\"", "class = \"scout\"");
+    assert!(
+        Profile::from_toml(&scout).unwrap_err().to_string().contains("does not have that class's figures")
+    );
     for gravity in ["0", "nan", "inf"] {
         assert!(edited("600", gravity).unwrap_err().starts_with("`server.gravity` is "));
     }

@@ -50,7 +50,11 @@ impl<'a> Plan<'a> {
     }
 
     pub fn draw(&self) -> Group {
-        let markers = self.waypoints.iter().map(|at| dot(self.pixel(at.position), palette::marker(at)));
+        // On a large map, dots of the full size would hide the links between them.
+        let shrink = (self.pixels_per_unit * 6.0).clamp(0.4, 1.0);
+        let shrunk = |marker: Marker| Marker { radius: marker.radius * shrink, ..marker };
+        let markers =
+            self.waypoints.iter().map(|at| dot(self.pixel(at.position), shrunk(palette::marker(at))));
         markers.fold(Group::new().add(self.floor()).add(self.arrows()), Group::add)
     }
 
@@ -92,8 +96,11 @@ impl<'a> Plan<'a> {
             let (from, to) = self.level.ends(link);
             let (from, to, stroke) =
                 (self.pixel(from), self.pixel(to), strokes.entry(link.kind).or_default());
+            let back = (from - to).normalize_or_zero();
+            // Keeping to one side lets a jump up and the drop back both show.
+            let aside = back.perp() * if is_two_way { 0.0 } else { 1.5 };
+            let (from, to) = (from + aside, to + aside);
             if !is_two_way {
-                let back = (from - to).normalize_or_zero();
                 let tip = to + back * 3.0;
                 let [left, right] = [1.0, -1.0].map(|side| tip + back * 5.0 + back.perp() * 2.5 * side);
                 _ = write!(

@@ -67,6 +67,7 @@ fn identify(file: &[u8]) -> Problem {
         [b'B', b'Z', b'h', ..] => "a bzip2 archive whose name lacks the ending .bz2".into(),
         [b'P', b'K', 3, 4, ..] => "a ZIP archive".into(),
         [b'B', b't', b'x', b'W', ..] => "a Botrix waypoint pack".into(),
+        [b'{', ..] => "JSON text, perhaps a level file (whose name must end in .json)".into(),
         _ if file.starts_with(b"versioninfo") => "a Hammer source file (.vmf)".into(),
         _ if file.trim_ascii_start().starts_with(b"<") => "a web page, perhaps from a failed download".into(),
         _ => "a file of an unknown kind".into(),

@@ -1,7 +1,7 @@
 //! Finding a file the way the game does: in its folders, then in its VPK archives.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
 
 use vpk::VPK;
@@ -39,9 +39,25 @@ impl GameFiles {
 
     /// The game folder that a map lies in: the one above its `maps` or `download/maps` folder.
     pub fn folder_of_map(map: &Path) -> Option<PathBuf> {
+        // Either the path as given or the one that its links lead to may pass through the game.
+        let as_given = std::path::absolute(map)
+            .ok()
+            .filter(|path| path.components().all(|part| part != Component::ParentDir));
+        as_given.into_iter().chain(map.canonicalize().ok()).find_map(|path| Self::folder_above(&path))
+    }
+
+    /// Whether a folder looks as if models could be found in it.
+    pub fn may_hold_models(dir: &Path) -> bool {
+        let holds = |path: &PathBuf| {
+            is_archive_index(path) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("models"))
+        };
+        Self::new(&[dir.to_owned()]).folders.iter().any(|folder| children(folder).iter().any(holds))
+    }
+
+    fn folder_above(map: &Path) -> Option<PathBuf> {
         let is_named =
             |path: &Path, name| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name));
-        let map = std::path::absolute(map).ok()?;
+
         let above_maps =
             map.ancestors().skip(1).filter(|folder| is_named(folder, "maps")).filter_map(Path::parent);
         // The game folder is up to two levels higher for `custom/NAME/maps`.

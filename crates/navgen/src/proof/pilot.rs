@@ -27,7 +27,8 @@ pub struct Plan {
 
 #[derive(Default)]
 pub struct Flight {
-    /// Set if the player arrived.
+    pub arrived: bool,
+    /// Set if the player arrived in a way that a link can state.
     pub proof: Option<Proof>,
     /// When the player first left the ground, in seconds.
     pub left_ground: Option<f32>,
@@ -155,6 +156,7 @@ pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
         }
     }
 
+    flight.arrived = true;
     let player = &pilot.player;
     let kind = match technique.jump_at {
         _ if player.teleports > 0 => LinkKind::Teleport,

@@ -108,7 +108,9 @@ impl Search<'_> {
     fn jump(&self, technique: Technique) -> Option<Proof> {
         let on_ground = |spot: &Spot| spot.medium == Medium::Ground;
         if technique.via.is_some() || !on_ground(self.from) || !on_ground(self.to) {
-            return self.fly(technique, false).proof;
+            let works_tucked =
+                |proof: &Proof| proof.kind != LinkKind::Ladder || self.fly(technique, true).arrived;
+            return self.fly(technique, false).proof.filter(works_tucked);
         }
         let tucked = self.fly(technique, true).proof?;
         let plain = self.fly(technique, false).proof.filter(|plain| plain.kind == LinkKind::Jump);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use glam::{IVec2, Vec3Swizzles};
+use glam::IVec2;
 use rayon::prelude::*;
 
 use crate::footing::{Footing, Medium};
@@ -10,8 +10,6 @@ use crate::survey::{AXES, Lattice, Node, NodeId, SPACING};
 
 /// More room than this makes no difference to anything.
 const AMPLE: f32 = 96.0;
-/// Walking at an entity ladder from nearer than this mounts it.
-const LADDER_PULL: f32 = 36.0;
 
 pub struct Clearance {
     /// To the nearest node at which the player is against a wall, an edge or a nuisance.
@@ -94,11 +92,7 @@ fn is_tight(footing: &Footing, lattice: &Lattice, node: &Node) -> bool {
         let other = &lattice[other].spot;
         (spot.is_low || !other.is_low) && (spot.medium != Medium::Ground || other.medium == Medium::Ground)
     };
-    let is_by_ladder = |line: &waysmith_physics::LadderLine| {
-        let offset = line.nearest(spot.position) - spot.position;
-        offset.xy().length() < LADDER_PULL && offset.z.abs() < LADDER_PULL
-    };
     !node.beside.iter().all(|side| side.is_some_and(is_as_good))
-        || world.ladder_lines.iter().any(is_by_ladder)
+        || world.ladder_line_near(spot.position).is_some()
         || footing.hurts(spot)
 }

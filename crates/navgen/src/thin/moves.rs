@@ -1,6 +1,8 @@
 //! Choosing among the survey's thousands of leaps the few that open a way or save a long detour.
 
 use glam::{Vec2, Vec3};
+use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
+use petgraph::visit::NodeIndexable;
 
 use super::bends;
 use super::crossings::{Crossing, crossings};
@@ -48,14 +50,16 @@ pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<No
             unsolved.push(crossing);
         }
     }
-    let mut space = petgraph::algo::DfsSpace::default();
-    for crossing in unsolved {
-        if !petgraph::algo::has_path_connecting(
-            &draft.graph,
-            crossing.ends[0],
-            crossing.ends[1],
-            Some(&mut space),
-        ) {
+    let mut part_of = vec![0; draft.graph.node_bound()];
+    for (part, members) in kosaraju_scc(&draft.graph).iter().enumerate() {
+        members.iter().for_each(|id| part_of[id.index()] = part);
+    }
+    let mut space = DfsSpace::default();
+    for crossing in unsolved
+        .into_iter()
+        .filter(|crossing| part_of[crossing.ends[0].index()] != part_of[crossing.ends[1].index()])
+    {
+        if !has_path_connecting(&draft.graph, crossing.ends[0], crossing.ends[1], Some(&mut space)) {
             cross(draft, territories, crossing, Round::LastResort);
         }
     }

@@ -77,7 +77,8 @@ fn waypoint_flags(level: &Level, stop: &Stop) -> u16 {
 }
 
 fn link_flags(link: &Link) -> u16 {
-    let jumps = link.technique.jump_at.is_some();
+    let jumps =
+        link.technique.jump_at.is_some() || matches!(link.kind, LinkKind::Jump | LinkKind::CrouchJump);
     [
         (link.kind == LinkKind::Crouch || link.technique.crouch, link_flag::CROUCH),
         (jumps, link_flag::JUMP),

@@ -51,6 +51,8 @@ pub struct Report {
     pub separate_parts: usize,
     /// Spawns that are among the waypoints left out.
     pub lost_spawns: usize,
+    /// Pickups that are.
+    pub lost_pickups: usize,
     /// Waypoints added to reach the least number that Botrix takes.
     pub added_waypoints: usize,
 }
@@ -120,7 +122,7 @@ pub fn export(level: &Level) -> Result<Pack, PackError> {
     (report.waypoints, report.links) = (graph.node_count(), graph.edge_count());
     report.added_waypoints = graph.node_weights().filter(|stop| stop.is_added).count();
     let mut bytes = file::write(level, &graph);
-    stamp::apply(&mut bytes, &level.fingerprint);
+    stamp::apply(&mut bytes, level.source().unwrap_or_default());
     Ok(Pack { bytes, report })
 }
 

@@ -7,7 +7,7 @@ use glam::Vec3Swizzles;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
 use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, GraphRef, IntoNeighbors, Reversed, Visitable};
-use waysmith_level::{Level, Link, LinkKind, WaypointId};
+use waysmith_level::{Level, Link, LinkKind, Waypoint, WaypointId};
 
 use super::{Game, Graph, Report, Stop};
 
@@ -15,6 +15,8 @@ use super::{Game, Graph, Report, Stop};
 const SAFE_LENGTH: f32 = 256.0;
 /// A place is small if it has no more than this share of the waypoints.
 const SMALL_SHARE: f32 = 0.05;
+/// A part with spawns and this many waypoints is where the game is played, even above a larger pit.
+const LARGEST_SPAWN_ROOM: usize = 250;
 /// The loader writes outside its grid for other coordinates.
 const GRID: std::ops::Range<f32> = -16_384.0..16_352.0;
 
@@ -61,16 +63,23 @@ pub(super) fn select(level: &Level, game: &Game) -> (Graph, Report) {
     }
 
     let usable = roamable(level, &graph);
-    let spawns = |stop: &&Stop| level.waypoint(stop.source).is_spawn();
+
     let is_reached = reached(&graph, starts(level, &graph), graph.node_count());
     let unreachable_waypoints = is_reached.iter().filter(|reached| !**reached).count();
     let safe = without_risky_dead_ends(level, without_needless_risks(&usable, game), game);
+    let lost = |is_wanted: fn(&Waypoint) -> bool| {
+        let count = |graph: &Graph| {
+            graph.node_weights().filter(|stop| is_wanted(level.waypoint(stop.source))).count()
+        };
+        count(&graph) - count(&safe)
+    };
     let report = Report {
         unusable_links,
         unreachable_waypoints,
         trapped_waypoints: graph.node_count() - unreachable_waypoints - usable.node_count(),
         risky_waypoints: usable.node_count() - safe.node_count(),
-        lost_spawns: graph.node_weights().filter(spawns).count() - safe.node_weights().filter(spawns).count(),
+        lost_spawns: lost(Waypoint::is_spawn),
+        lost_pickups: lost(Waypoint::is_pickup),
         separate_parts: petgraph::algo::connected_components(&safe),
         ..Report::default()
     };
@@ -128,7 +137,9 @@ fn homes(graph: &Graph, spawns: &[NodeIndex]) -> Vec<NodeIndex> {
     // Parts come before those that lead to them.
     for part in kosaraju_scc(graph) {
         let onwards = part.iter().flat_map(|id| graph.neighbors(*id)).filter_map(|next| best[next.index()]);
-        let home = onwards.chain((part.len() > 1).then(|| (part.len(), part[0]))).max();
+        let is_main_field = part.len() >= LARGEST_SPAWN_ROOM && part.iter().any(|id| spawns.contains(id));
+        let weight = if is_main_field { 3 * part.len() } else { part.len() };
+        let home = onwards.chain((part.len() > 1).then(|| (weight, part[0]))).max();
         part.iter().for_each(|id| best[id.index()] = home);
     }
     spawns.iter().filter_map(|spawn| Some(best[spawn.index()]?.1)).collect()

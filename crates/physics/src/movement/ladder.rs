@@ -10,7 +10,7 @@ use crate::{LadderLine, World};
 const CLIMB_SPEED: f32 = 200.0;
 /// How near a ladder brush must be to be held.
 const BRUSH_REACH: f32 = 2.0;
-const MOUNT_REACH: f32 = 32.0;
+
 /// How near to the end of a line counts as being at it.
 const END_REACH: f32 = 16.0;
 /// About how long the game takes to put a player on a line or off it.
@@ -32,10 +32,12 @@ impl World {
     pub fn climber_at(&self, position: Vec3) -> Option<Player> {
         let mut player = self.player_at(position, false);
         let hull = self.profile.body.hull(player.crouched);
-        let on_line =
-            self.ladder_lines.iter().position(|line| line.nearest(position).distance(position) < 1.0);
-        let on_brush =
-            || self.ladder_faces.iter().find_map(|face| self.ladder_brush(hull, position, -face.normal));
+        let is_on = |index: &usize| self.ladder_lines[*index].nearest(position).distance(position) < 1.0;
+        let on_line = self.ladder_line_near(position).filter(is_on);
+        let mut sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
+            .into_iter()
+            .filter(|_| !self.ladder_faces.is_empty());
+        let on_brush = || sides.find_map(|side| self.ladder_brush(hull, position, side));
         player.grip = Some(on_line.map(Grip::Line).or_else(on_brush)?);
         Some(player)
     }
@@ -71,24 +73,16 @@ impl Tick<'_> {
         if !self.world.ladder_faces.is_empty() {
             return self.world.ladder_brush(self.hull(), position, view);
         }
-        let mount_point = |line: &LadderLine| {
-            let nearest = line.nearest(position);
-            if nearest.distance_squared(position) > MOUNT_REACH * MOUNT_REACH
-                || self.player.glide_seconds > 0.0
-            {
-                return None;
-            }
-            let walks_at_it =
-                (nearest - position).with_z(0.0).normalize_or_zero().dot(self.heading()) >= COS_15_DEGREES;
-            let looks_along = |end: Vec3, other: Vec3| {
-                end.distance(position) <= END_REACH && (other - end).normalize().dot(view) >= COS_60_DEGREES
-            };
-            let wants =
-                walks_at_it || looks_along(line.bottom, line.top) || looks_along(line.top, line.bottom);
-            (wants && self.world.fits(self.hull(), nearest)).then_some(nearest)
+        let index = self.world.ladder_line_near(position).filter(|_| self.player.glide_seconds <= 0.0)?;
+        let line = &self.world.ladder_lines[index];
+        let point = line.nearest(position);
+        let walks_at_it =
+            (point - position).with_z(0.0).normalize_or_zero().dot(self.heading()) >= COS_15_DEGREES;
+        let looks_along = |end: Vec3, other: Vec3| {
+            end.distance(position) <= END_REACH && (other - end).normalize().dot(view) >= COS_60_DEGREES
         };
-        let mut lines = self.world.ladder_lines.iter().enumerate();
-        let (index, point) = lines.find_map(|(index, line)| Some((index, mount_point(line)?)))?;
+        let wants = walks_at_it || looks_along(line.bottom, line.top) || looks_along(line.top, line.bottom);
+        (wants && self.world.fits(self.hull(), point)).then_some(())?;
         // The game glides the player there without collision.
         (self.player.position, self.player.glide_seconds) = (point, GLIDE_SECONDS);
         Some(Grip::Line(index))

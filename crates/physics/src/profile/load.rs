@@ -29,6 +29,16 @@ pub enum ProfileError {
     #[diagnostic(help("{COPY_ONE}"))]
     OutOfRange { key: &'static str, value: f32, range: RangeInclusive<f32> },
 
+    #[error("`class` is `{0}`, but `[body]` does not have that class's figures")]
+    #[diagnostic(help(
+        "choose a class with --class instead, or remove the `class` line to use `[body]` as it is"
+    ))]
+    ClassDiffers(String),
+
+    #[error("{0}")]
+    #[diagnostic(help("change one of them"))]
+    Conflict(&'static str),
+
     #[error("there is no built-in profile for the game `{0}`")]
     #[diagnostic(help("choose one of {1}, or give your own with --profile"))]
     UnknownGame(String, String),
@@ -71,8 +81,19 @@ impl Profile {
             &mut entities.pickups,
             &mut profile.detect.markers,
         ];
-        names.into_iter().flatten().chain([&mut profile.id]).for_each(|name| name.make_ascii_lowercase());
-        profile.finished()
+        names
+            .into_iter()
+            .flatten()
+            .chain([&mut profile.id])
+            .chain(&mut profile.class)
+            .for_each(|name| name.make_ascii_lowercase());
+        let profile = profile.finished()?;
+        match profile.class.clone() {
+            Some(class) if profile.clone().with_class(&class)?.fingerprint != profile.fingerprint => {
+                Err(ProfileError::ClassDiffers(class))
+            }
+            _ => Ok(profile),
+        }
     }
 
     /// The profile for one of the game's classes.
@@ -112,13 +133,13 @@ impl Profile {
             ("server.step_height", server.step_height, 1.0..=64.0),
             ("body.width", body.width, 20.0..=128.0),
             ("body.standing_height", body.standing_height, 24.0..=256.0),
-            ("body.crouched_height", body.crouched_height, 20.0..=body.standing_height),
+            ("body.crouched_height", body.crouched_height, 20.0..=256.0),
             ("body.standing_eye", body.standing_eye, 1.0..=256.0),
             ("body.crouched_eye", body.crouched_eye, 1.0..=256.0),
             ("body.crouch_seconds", body.crouch_seconds, 0.0..=2.0),
-            ("body.air_crouch_lift", body.air_crouch_lift, 0.0..=body.standing_height - body.crouched_height),
+            ("body.air_crouch_lift", body.air_crouch_lift, 0.0..=256.0),
             ("body.run_speed", body.run_speed, 50.0..=1000.0),
-            ("body.sprint_speed", body.sprint_speed.unwrap_or(body.run_speed), body.run_speed..=1000.0),
+            ("body.sprint_speed", body.sprint_speed.unwrap_or(body.run_speed), 50.0..=1000.0),
             ("body.jump_impulse", body.jump_impulse, 0.0..=1000.0),
             ("body.air_jump_impulse", body.air_jump_impulse.unwrap_or(0.0), 0.0..=1000.0),
             ("body.health", body.health, 1.0..=100_000.0),
@@ -130,9 +151,28 @@ impl Profile {
             ("movement.water_jump_impulse", movement.water_jump_impulse, 0.0..=1000.0),
             ("movement.tuck_seconds", movement.tuck_seconds, 0.0..=2.0),
         ];
-        match limits.into_iter().find(|(_, value, range)| !range.contains(value)) {
-            Some((key, value, range)) => Err(ProfileError::OutOfRange { key, value, range }),
-            None => Ok(()),
+        if let Some((key, value, range)) = limits.into_iter().find(|(_, value, range)| !range.contains(value))
+        {
+            return Err(ProfileError::OutOfRange { key, value, range });
         }
+        let conflicts = [
+            (
+                body.crouched_height + body.air_crouch_lift > body.standing_height,
+                "`body.crouched_height` plus `body.air_crouch_lift` is more than `body.standing_height`",
+            ),
+            (
+                body.sprint_speed.is_some_and(|sprint| sprint < body.run_speed),
+                "`body.sprint_speed` is less than `body.run_speed`",
+            ),
+            (
+                server.acceleration * body.run_speed
+                    < server.friction * server.stop_speed.max(body.run_speed),
+                "`server.acceleration` is too low to reach `body.run_speed` against `server.friction` and `server.stop_speed`",
+            ),
+        ];
+        conflicts
+            .into_iter()
+            .find(|(holds, _)| *holds)
+            .map_or(Ok(()), |(_, conflict)| Err(ProfileError::Conflict(conflict)))
     }
 }
