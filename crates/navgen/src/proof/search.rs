@@ -113,6 +113,13 @@ impl Search<'_> {
             return self.fly(technique, false).proof.filter(works_tucked);
         }
         let tucked = self.fly(technique, true).proof?;
+        let profile = &self.world.profile;
+        // A game that tucks the legs by itself does not make a crouch-jump any less of one.
+        let apex =
+            Envelope::new(profile, technique.air_jump_at.is_some()).rise - profile.body.air_crouch_lift;
+        if self.to.position.z - self.from.position.z > apex {
+            return Some(tucked);
+        }
         let plain = self.fly(technique, false).proof.filter(|plain| plain.kind == LinkKind::Jump);
         Some(plain.map_or(tucked, |plain| Proof { damage: plain.damage.max(tucked.damage), ..plain }))
     }

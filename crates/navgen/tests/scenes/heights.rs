@@ -5,7 +5,7 @@ use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{CrouchJump, Drop, Jump, Walk};
 use waysmith_map::Contents;
 
-use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose};
+use crate::support::{Outcome, SPAWN, game, hall, hall_with_cellar, in_every_pose};
 
 fn ledge(height: i32) -> Scene {
     hall(768, 384).block(cuboid([448, 0, 0], [768, 384, height]))
@@ -23,7 +23,7 @@ fn a_step_of_18_is_walked_48_is_crouch_jumped_and_80_is_out_of_reach() {
         .block(cuboid([256, 192, 0], [384, 320, 18]))
         .block(cuboid([960, 192, 0], [1088, 320, 48]))
         .block(cuboid([1664, 192, 0], [1792, 320, 80]));
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+    let check = |outcome: &Outcome| {
         let (step, ledge) = ([320, 256, 18], [1024, 256, 48]);
         assert!(outcome.leads_by(SPAWN, step, &[Walk]) && outcome.leads_by(step, SPAWN, &[Walk]));
         assert!(
@@ -32,7 +32,10 @@ fn a_step_of_18_is_walked_48_is_crouch_jumped_and_80_is_out_of_reach() {
         );
         assert!(outcome.leads_by(ledge, SPAWN, &[Walk, Drop]) && !outcome.leads_by(ledge, SPAWN, &[Walk]));
         assert!(outcome.positions().all(|at| at.z < 49.0));
-    });
+    };
+    for id in ["hl2", "hl2dm"] {
+        in_every_pose(&scene, &game(id), check);
+    }
 }
 
 #[test]

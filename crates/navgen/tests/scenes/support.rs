@@ -53,7 +53,13 @@ pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome))
         println!("{} turned by {yaw} and shifted by {shift}", profile.id);
         let (mut level, world) = try_generate(&scene.clone().moved(yaw, shift), profile).unwrap();
         for link in &level.links {
-            assert!(replay(&world, &level, link), "{link:?} between {:?}", level.ends(link));
+            let (from, to) = level.ends(link);
+            assert!(replay(&world, &level, link), "{link:?} from {from} to {to}");
+            let is_vertical = matches!(link.kind, LinkKind::Ladder | LinkKind::Swim);
+            assert!(
+                is_vertical || from.xy().distance(to.xy()) > 12.25,
+                "{link:?} is too short for a bot: {from} to {to}"
+            );
         }
         let back = Placement::rotation(vec3(0.0, -yaw, 0.0));
         level
