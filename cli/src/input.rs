@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use miette::{Report, Result, WrapErr, miette};
+use miette::{Report, Result, miette};
 use waysmith_level::Level;
 use waysmith_map::{GameFiles, Map, MapFile, PropModels};
 use waysmith_navgen::{Source, Stage};
@@ -17,11 +17,16 @@ use crate::console;
 use crate::options::{GameChoice, Shared};
 
 pub const LEVEL_ENDING: &str = ".level.json";
-/// Fifty times the level file of the largest map known.
+/// Far above any real level file: that of a very large map takes a few megabytes.
 pub const MOST_LEVEL_BYTES: u64 = 256 << 20;
 
 pub fn is_level_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
+/// Names the file that an error is about.
+pub fn about<T>(path: &Path, result: Result<T, impl Into<Report>>) -> Result<T> {
+    result.map_err(|error| error.into().wrap_err(path.display().to_string()))
 }
 
 pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
@@ -103,8 +108,7 @@ impl Reader {
         let own_dir = GameFiles::folder_of_map(path);
         let dirs: Vec<PathBuf> = self.game_dirs.iter().cloned().chain(own_dir.clone()).collect();
         // A folder given for its models may belong to another game, so only the map's own is a sign.
-        let profile =
-            self.game.profile_for(&map, own_dir.as_deref()).wrap_err_with(|| path.display().to_string())?;
+        let profile = about(path, self.game.profile_for(&map, own_dir.as_deref()))?;
         let game_files = {
             let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(games.entry(dirs).or_insert_with_key(|dirs| Arc::new(GameFiles::new(dirs))))
@@ -127,8 +131,7 @@ impl Reader {
 
     fn level(&self, path: &Path) -> Result<Level> {
         let text = read_text(path, MOST_LEVEL_BYTES)?;
-        let mut level =
-            Level::from_json(&text).map_err(Report::new).wrap_err_with(|| path.display().to_string())?;
+        let mut level = about(path, Level::from_json(&text))?;
         let other_game = self.game.given().is_some_and(|profile| profile.id != level.game);
         let other_class =
             self.game.class().is_some_and(|class| level.class != Some(class.to_ascii_lowercase()));
@@ -173,7 +176,7 @@ impl LoadedMap {
             console::show_activity(format!("{}: {}", self.name, stage_name(stage)));
             starts.push((stage_name(stage), Instant::now()));
         });
-        let level = level.map_err(Report::new).wrap_err_with(|| self.path.display().to_string())?;
+        let level = about(&self.path, level)?;
         let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
         let stages = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
         Ok((level, std::iter::once(("read", self.reading)).chain(stages).collect()))

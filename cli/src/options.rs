@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use miette::{IntoDiagnostic, Result, WrapErr, miette};
+use miette::{IntoDiagnostic, Result, miette};
 use waysmith_map::{GameFiles, Map};
 use waysmith_physics::Profile;
 
 use crate::console;
-use crate::input::read_text;
+use crate::input::{about, read_text};
 
 const MOST_PROFILE_BYTES: u64 = 1 << 20;
 
@@ -71,7 +71,7 @@ impl Shared {
 
 fn read_profile(path: &Path) -> Result<Profile> {
     let text = read_text(path, MOST_PROFILE_BYTES)?;
-    Profile::from_toml(&text).map_err(miette::Report::new).wrap_err_with(|| path.display().to_string())
+    about(path, Profile::from_toml(&text))
 }
 
 impl GameChoice {

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use miette::{Report, Result, WrapErr, miette};
+use miette::{Result, miette};
 use waysmith_view::Options;
 
-use crate::input::Reader;
+use crate::input::{Reader, about};
 use crate::options::Shared;
 use crate::{console, output, summary};
 
@@ -78,10 +78,7 @@ fn run(arguments: &Arguments) -> Result<()> {
     let level = reader.input(&arguments.input)?.into_level()?;
     let heights = arguments.min_height.unwrap_or(f32::MIN)..=arguments.max_height.unwrap_or(f32::MAX);
     let picture = draw(&level, &Options { heights, size: arguments.size });
-    output::write(
-        path,
-        &picture.map_err(Report::new).wrap_err_with(|| arguments.input.display().to_string())?,
-    )?;
+    output::write(path, &about(&arguments.input, picture)?)?;
 
     let mut lines = vec![format!("{} ({}): {}", level.map, level.game, summary::contents(&level))];
     lines.extend(summary::omissions(&level));

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use miette::{Report, Result, WrapErr};
+use miette::Result;
 use waysmith_level::Level;
 use waysmith_packs::botrix::{self, Origin};
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::input::Reader;
+use crate::input::{Reader, about};
 use crate::options::Shared;
 use crate::summary::{self, count};
 use crate::{console, output};
@@ -65,8 +65,7 @@ fn export(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> 
         return Ok(Outcome::Unchanged);
     }
     let level = input.into_level()?;
-    let pack =
-        botrix::export(&level).map_err(Report::new).wrap_err_with(|| job.input.display().to_string())?;
+    let pack = about(&job.input, botrix::export(&level))?;
     let is_same = old.as_ref() == Some(&pack.bytes);
     if may_skip && is_same {
         return Ok(Outcome::Unchanged);

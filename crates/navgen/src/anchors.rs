@@ -8,7 +8,7 @@ use waysmith_physics::{Entities, Hull, World};
 use crate::GenerateError;
 use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
 use crate::proof::coast;
-use crate::survey::{Lattice, SPACING, cell_at};
+use crate::survey::{Lattice, SPACING, cell_at, cells_around};
 
 /// How far from its origin an item is touched by the player's box.
 const ITEM_RADIUS: f32 = 24.0;
@@ -116,8 +116,7 @@ fn reach_for(footing: &Footing, lattice: &Lattice, origin: Vec3) -> Option<Spot>
     let item = if fall.hit() && !fall.started_solid { fall.end } else { origin };
     let reach = footing.standing.half.x + ITEM_RADIUS;
     let cells = (reach / SPACING).ceil() as i32 + 1;
-    let around =
-        (-cells..=cells).flat_map(|x| (-cells..=cells).map(move |y| cell_at(item) + IVec2::new(x, y)));
+    let around = cells_around(cell_at(item), cells);
     let mut near: Vec<Spot> =
         around.flat_map(|cell| lattice.in_cell(cell)).map(|id| lattice[id].spot).collect();
     near.retain(|spot| {

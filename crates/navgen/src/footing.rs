@@ -205,8 +205,7 @@ impl<'a> Footing<'a> {
     /// hangs on a tick that happens to skip a steep facet or to catch the very corner of a step.
     pub fn is_sure_footed(&self, from: Vec3, to: Vec3, crouched: bool) -> bool {
         const PACE: f32 = 2.0;
-        let full = if crouched { self.crouched } else { self.standing };
-        let hull = Hull::new(2.0 * full.half.x - MARGIN, full.height());
+        let hull = narrower(if crouched { self.crouched } else { self.standing });
         let paces = (from.xy().distance(to.xy()) / PACE).ceil();
         // A fast player covers three paces in a tick, and can climb one step in it.
         let mut heights = [from.z; 3];
@@ -261,7 +260,10 @@ impl<'a> Footing<'a> {
 
     /// Whether a slightly narrower box would sink by no more than `depth`.
     fn has_margin(&self, position: Vec3, depth: f32) -> bool {
-        let narrower = Hull::new(2.0 * self.crouched.half.x - MARGIN, self.crouched.height());
-        self.world.sweep(narrower, position, Vec3::NEG_Z * depth).hit()
+        self.world.sweep(narrower(self.crouched), position, Vec3::NEG_Z * depth).hit()
     }
+}
+
+fn narrower(hull: Hull) -> Hull {
+    Hull::new(2.0 * hull.half.x - MARGIN, hull.height())
 }

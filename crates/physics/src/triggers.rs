@@ -39,7 +39,6 @@ impl Effects {
 
 pub(crate) struct Triggers {
     collider: Collider,
-    bounds: Bounds,
     /// For each piece, an index into `effects`.
     owners: Vec<usize>,
     effects: Vec<Effects>,
@@ -56,14 +55,13 @@ impl Triggers {
             owners.resize(solids.len(), effects.len());
             effects.push(effect);
         }
-        let collider = Collider::new(solids);
-        Self { bounds: collider.bounds(), collider, owners, effects }
+        Self { collider: Collider::new(solids), owners, effects }
     }
 
     #[inline]
     pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> Effects {
         let mut total = Effects::default();
-        if !Bounds::around([start, start + delta]).grown(hull.half * 2.0).touches(&self.bounds) {
+        if !Bounds::around([start, start + delta]).grown(hull.half * 2.0).touches(&self.collider.bounds()) {
             return total;
         }
         let mut touched = arrayvec::ArrayVec::<usize, 16>::new();

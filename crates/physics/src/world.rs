@@ -143,9 +143,8 @@ fn entity_solids(map: &Map, names: &Names, entity: &Entity) -> Vec<Solid> {
         _ => false,
     };
     // A part of a door or train goes where its parent goes.
-    let parent = Some(entity.text("parentname")).filter(|name| is_in_the_way && !name.is_empty());
-    let is_carried = parent.is_some_and(|name| names.find(name.split(',').next().unwrap_or(name)).is_some());
-    if is_in_the_way && !is_carried { map.placed_solids(entity) } else { Vec::new() }
+    let parent = entity.text("parentname").split(',').next().unwrap_or_default();
+    if is_in_the_way && names.find(parent).is_none() { map.placed_solids(entity) } else { Vec::new() }
 }
 
 /// Each triangle as a solid with no thickness. The engine's triangles can be passed from behind,

@@ -5,6 +5,8 @@ use waysmith_physics::Profile;
 pub struct Envelope {
     /// The highest that the feet get above the take-off.
     pub rise: f32,
+    /// The same without crouching in the air, which is also how far the head rises.
+    pub apex: f32,
     /// The deepest fall that does no harm.
     pub safe_fall: f32,
     /// From take-off to the top of the first jump.
@@ -21,9 +23,11 @@ impl Envelope {
         let impulses = [body.jump_impulse, body.air_jump_impulse.filter(|_| all_out).unwrap_or(0.0)];
         let run = body.run_speed * if profile.movement.boosts_jumps { 1.5 } else { 1.0 };
         let sprint = body.sprint_speed.filter(|_| all_out).unwrap_or(0.0);
+        let rise = impulses.iter().map(|impulse| impulse * impulse / (2.0 * gravity)).sum::<f32>()
+            + body.air_crouch_lift;
         Self {
-            rise: impulses.iter().map(|impulse| impulse * impulse / (2.0 * gravity)).sum::<f32>()
-                + body.air_crouch_lift,
+            rise,
+            apex: rise - body.air_crouch_lift,
             safe_fall: profile.fall.safe_speed.powi(2) / (2.0 * gravity),
             apex_seconds: body.jump_impulse / gravity,
             climb_seconds: (impulses[0] + 2.0 * impulses[1]) / gravity,

@@ -65,11 +65,14 @@ impl<'a> Pilot<'a> {
         self.player.on_ground || self.player.grip.is_some() || self.player.water >= WaterLevel::Waist
     }
 
-    fn is_lost(&self) -> bool {
+    fn is_dead_or_late(&self) -> bool {
         self.player.touched_hazard
             || self.player.damage >= self.world.profile.body.health
-            || (self.player.teleports > 0 && self.plan.technique.via.is_none())
             || self.seconds() > LONGEST_MOVE_SECONDS
+    }
+
+    fn is_lost(&self) -> bool {
+        self.is_dead_or_late() || (self.player.teleports > 0 && self.plan.technique.via.is_none())
     }
 
     /// One tick, looking along `view`. With no view, no key is held.
@@ -199,16 +202,16 @@ pub fn coast(world: &World, from: &Spot, technique: Technique, heading: Vec3) ->
     }
     loop {
         pilot.advance(heading);
-        let player = &pilot.player;
-        if player.touched_hazard
-            || player.damage >= world.profile.body.health
-            || pilot.seconds() > LONGEST_MOVE_SECONDS
-        {
+        if pilot.is_dead_or_late() {
             return None;
         }
-        let effects = || world.effects(world.profile.body.hull(player.crouched), player.position, Vec3::ZERO);
-        if pilot.is_held() && effects().push == Vec3::ZERO && effects().teleport.is_none() {
-            return Some(player.position);
+        if pilot.is_held() {
+            let player = &pilot.player;
+            let effects =
+                world.effects(world.profile.body.hull(player.crouched), player.position, Vec3::ZERO);
+            if effects.push == Vec3::ZERO && effects.teleport.is_none() {
+                return Some(player.position);
+            }
         }
     }
 }

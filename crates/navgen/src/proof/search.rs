@@ -113,10 +113,9 @@ impl Search<'_> {
             return self.fly(technique, false).proof.filter(works_tucked);
         }
         let tucked = self.fly(technique, true).proof?;
-        let profile = &self.world.profile;
+
         // A game that tucks the legs by itself does not make a crouch-jump any less of one.
-        let apex =
-            Envelope::new(profile, technique.air_jump_at.is_some()).rise - profile.body.air_crouch_lift;
+        let apex = Envelope::new(&self.world.profile, technique.air_jump_at.is_some()).apex;
         if self.to.position.z - self.from.position.z > apex {
             return Some(tucked);
         }

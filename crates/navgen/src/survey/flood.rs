@@ -38,8 +38,7 @@ pub struct Flood<'a> {
 
 impl<'a> Flood<'a> {
     pub fn new(footing: Footing<'a>) -> Self {
-        let profile = &footing.world.profile;
-        let jump = Vec3::Z * (Envelope::new(profile, false).rise - profile.body.air_crouch_lift);
+        let jump = Vec3::Z * Envelope::new(&footing.world.profile, false).apex;
         Self { footing, jump, lattice: Lattice::default(), brinks: Vec::new() }
     }
 

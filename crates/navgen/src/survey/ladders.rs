@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_physics::{LadderFace, SURFACE_GAP};
 
 use super::Leap;
-use super::lattice::{Place, cell_at, point_of};
+use super::lattice::{Place, cell_at, cells_around, point_of};
 use crate::footing::{Footing, Medium, Spot};
 
 const RUNG_SPACING: f32 = 128.0;
@@ -74,8 +74,7 @@ fn stretches(footing: &Footing, bottom: Vec3, top: Vec3) -> Vec<Vec<Place>> {
 
 /// Floor near a rung, likeliest first.
 fn landings(footing: &Footing, rung: &Spot, dismounts: &[Vec3]) -> Vec<Place> {
-    let offsets = (-LANDING_CELLS..=LANDING_CELLS)
-        .flat_map(|x| (-LANDING_CELLS..=LANDING_CELLS).map(move |y| IVec2::new(x, y)));
+    let offsets = cells_around(IVec2::ZERO, LANDING_CELLS);
     let around = offsets.filter(|offset| offset.abs().max_element() > 1 && (offset.x + offset.y) % 2 == 0);
     let mut found: Vec<Place> = Vec::new();
     let mut try_at = |cell: IVec2, height: f32, depth: f32| {

@@ -44,6 +44,11 @@ pub fn point_of(cell: IVec2) -> Vec2 {
     cell.as_vec2() * SPACING
 }
 
+/// The square of cells up to `radius` from one along each axis.
+pub fn cells_around(centre: IVec2, radius: i32) -> impl Iterator<Item = IVec2> {
+    (-radius..=radius).flat_map(move |x| (-radius..=radius).map(move |y| centre + IVec2::new(x, y)))
+}
+
 pub struct Node {
     pub spot: Spot,
     pub cell: IVec2,

@@ -17,7 +17,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use waysmith_physics::World;
 
-pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at};
+pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around};
 
 use crate::GenerateError;
 use crate::footing::{Footing, Spot};

@@ -83,6 +83,15 @@ struct Stop {
     progress: usize,
 }
 
+/// A node, and the place in the path that it stands for.
+type Mark = (NodeId, usize);
+
+impl Stop {
+    fn mark(&self) -> Mark {
+        (self.point.node, self.progress)
+    }
+}
+
 /// A stop, with the moves to it from the one before and back.
 type Leg = (Stop, [Option<Proof>; 2]);
 
@@ -132,14 +141,14 @@ impl Way<'_> {
         Some(legs)
     }
 
-    fn looks_fine(&self, from: &Stop, to: NodeId, progress: usize, care: Care) -> bool {
+    /// Whether the straight line between two marks keeps as much room as the path between them does.
+    fn looks_fine(&self, (from, start): Mark, (to, end): Mark, care: Care) -> bool {
         let Self { draft, path, .. } = self;
         let tight_on_path =
-            || path[from.progress..=progress].iter().filter(|node| draft.clearance.is_tight(**node)).count();
-        let low_on_path =
-            || path[from.progress..=progress].iter().any(|node| draft.lattice[*node].spot.is_low);
+            || path[start..=end].iter().filter(|node| draft.clearance.is_tight(**node)).count();
+        let low_on_path = || path[start..=end].iter().any(|node| draft.lattice[*node].spot.is_low);
         care != Care::Roomy
-            || (draft.clearance.line(draft.lattice, from.point.node, to)).is_some_and(|line| {
+            || draft.clearance.line(draft.lattice, from, to).is_some_and(|line| {
                 line.tight_nodes <= tight_on_path() + 1 && (line.low_nodes == 0 || low_on_path())
             })
     }
@@ -147,7 +156,7 @@ impl Way<'_> {
     fn walk(&self, from: &Stop, to: Stop, care: Care) -> Option<Leg> {
         let (a, b) = (&from.point.spot, &to.point.spot);
         let is_long_enough = care == Care::None || a.flat_distance(b) >= SHORTEST_LINK;
-        (is_long_enough && self.looks_fine(from, to.point.node, to.progress, care)).then_some(())?;
+        (is_long_enough && self.looks_fine(from.mark(), to.mark(), care)).then_some(())?;
         let proofs = self.draft.walk_both_ways(a, b, care == Care::None)?;
         Some((to, proofs.map(Some)))
     }
@@ -176,13 +185,8 @@ impl Way<'_> {
         const MOST_TRIES: usize = 4;
         let (draft, goal) = (self.draft, &self.goal);
         let sees_both = |progress: &usize| {
-            let bend = Stop {
-                point: Point { node: self.path[*progress], ..from.point.clone() },
-                id: None,
-                progress: *progress,
-            };
-            self.looks_fine(from, bend.point.node, *progress, care)
-                && self.looks_fine(&bend, goal.point.node, goal.progress, care)
+            let bend = (self.path[*progress], *progress);
+            self.looks_fine(from.mark(), bend, care) && self.looks_fine(bend, goal.mark(), care)
         };
         let mut places: Vec<usize> = (from.progress + 1..goal.progress).filter(sees_both).collect();
         places.sort_by_key(|progress| {
@@ -206,7 +210,7 @@ impl Way<'_> {
         let last = if care == Care::None { self.goal.progress + 1 } else { self.goal.progress };
         let places = (nearest..last)
             .rev()
-            .filter(|progress| self.looks_fine(from, self.path[*progress], *progress, care));
+            .filter(|progress| self.looks_fine(from.mark(), (self.path[*progress], *progress), care));
         let leaves_a_link = |stop: &Stop| {
             let is_new_place = stop.id.is_none() || stop.id != from.id;
             is_new_place

@@ -69,14 +69,14 @@ impl<'a> Draft<'a> {
         Self { footing, lattice, clearance, graph: Graph::default(), easy_fall, index: RTree::new() }
     }
 
+    /// A waypoint at a spot that is within a stride of a node.
+    pub fn point_at(&self, node: NodeId, spot: Spot) -> Point {
+        Point { spot: self.footing.tidied(spot), node, anchors: Vec::new(), is_essential: false }
+    }
+
     /// A waypoint exactly on a node.
     pub fn point_on(&self, node: NodeId) -> Point {
-        Point {
-            spot: self.footing.tidied(self.lattice[node].spot),
-            node,
-            anchors: Vec::new(),
-            is_essential: false,
-        }
+        self.point_at(node, self.lattice[node].spot)
     }
 
     /// A waypoint near a node, moved to the middle of a doorway or away from a wall.
@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
                 spot = moved.flatten().filter(is_no_worse).unwrap_or(spot);
             }
         }
-        Point { spot: self.footing.tidied(spot), ..self.point_on(node) }
+        self.point_at(node, spot)
     }
 
     pub fn add(&mut self, point: Point) -> PointId {

@@ -1,6 +1,6 @@
 //! Choosing among the survey's thousands of leaps the few that open a way or save a long detour.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
 use petgraph::visit::NodeIndexable;
 
@@ -30,11 +30,10 @@ enum Round {
 pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<NodeId>]) {
     let crossings = crossings(draft, territories, leaps);
     // Plain moves come first, so that a teleport or a sprint never takes the place of one.
-    for crossing in
-        crossings.iter().filter(|crossing| may_be_plain(draft, &crossing.leaps[0])).collect::<Vec<_>>()
-    {
+    for crossing in &crossings {
         let [from, to] = crossing.ends;
-        if !draft.has_route(from, to, crossing.cost * PLAIN_DETOUR.0 + PLAIN_DETOUR.1, Using::PlainMoves) {
+        let limit = crossing.cost * PLAIN_DETOUR.0 + PLAIN_DETOUR.1;
+        if may_be_plain(draft, &crossing.leaps[0]) && !draft.has_route(from, to, limit, Using::PlainMoves) {
             cross(draft, territories, crossing, Round::Plain);
         }
     }
@@ -127,9 +126,7 @@ impl Attempt<'_> {
         let Self { draft, leap, .. } = self;
         let landing = &draft.lattice[leap.to].spot;
         let starts = leap.run_ups(&draft.footing, draft.lattice, leap.from, landing);
-        let exactly = |(node, spot): &(NodeId, Spot)| {
-            End::New(Point { spot: draft.footing.tidied(*spot), ..draft.point_on(*node) })
-        };
+        let exactly = |(node, spot): &(NodeId, Spot)| End::New(draft.point_at(*node, *spot));
         let inset =
             if leap.via.is_some() { leap.to } else { draft.lattice.along(leap.to, leap.direction, 2) };
         let mut sources: Vec<End> = starts
@@ -182,7 +179,7 @@ impl Attempt<'_> {
     }
 
     fn prove(&self, from: &Spot, to: &Spot, is_optional: bool) -> Option<Proof> {
-        let via: Option<Vec3> = self.leap.via;
+        let via = self.leap.via;
         let (start, end) = (&self.draft.lattice[self.leap.from].spot, &self.draft.lattice[self.leap.to].spot);
         let is_climb = from.medium == Medium::Ladder || to.medium == Medium::Ladder;
         let is_too_short = via.is_none()

@@ -4,12 +4,10 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use glam::IVec2;
-
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
 use crate::anchors::Anchor;
 use crate::footing::Medium;
-use crate::survey::{Lattice, NodeId, Place, SPACING};
+use crate::survey::{Lattice, NodeId, Place, SPACING, cells_around};
 
 /// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
 const COVER_RADIUS: f32 = 122.0;
@@ -76,7 +74,7 @@ fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
         return draft.graph[*twin].anchors.push(index);
     }
     let own = Place::nearest(spot);
-    let around = (-1..=1).flat_map(|x| (-1..=1).map(move |y| own.cell + IVec2::new(x, y)));
+    let around = cells_around(own.cell, 1);
     let mut nodes: Vec<NodeId> = around.flat_map(|cell| lattice.in_cell(cell)).collect();
     nodes.sort_by_key(|node| lattice[*node].spot.distance(&spot).to_bits());
     let joined = nodes.into_iter().find(|node| draft.footing.joins(&spot, &lattice[*node].spot));

@@ -22,11 +22,6 @@ static PROFILES: LazyLock<[Profile; TEXTS.len()]> =
     LazyLock::new(|| TEXTS.map(|text| Profile::from_toml(text).expect("the built-in profiles are tested")));
 
 impl Profile {
-    /// All the built-in profiles.
-    pub fn built_in() -> &'static [Self] {
-        &*PROFILES
-    }
-
     /// The built-in profile with this id, in any letter case.
     pub fn named(id: &str) -> Result<Self, ProfileError> {
         index_of(id).map(|index| PROFILES[index].clone())
