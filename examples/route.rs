@@ -1,4 +1,4 @@
-//! Prints the route from the first spawn to the furthest pickup, using nothing but a level file's JSON.
+//! Prints the route from the first spawn to the furthest weapon, using nothing but a level file's JSON.
 //!
 //!     cargo run --example route -- courtyard.level.json
 
@@ -48,8 +48,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let route_to = |goal| {
         astar(&graph, spawn, |id| id == goal, |(from, to, _)| position(from).distance(position(to)), |_| 0.0)
     };
-    let routes = tagged("pickup").into_iter().filter_map(route_to);
-    let (length, route) = routes.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or("no pickup can be reached")?;
+    let routes = tagged("weapon").into_iter().filter_map(route_to);
+    let (length, route) = routes.max_by(|a, b| a.0.total_cmp(&b.0)).ok_or("no weapon can be reached")?;
     for step in route.windows(2) {
         println!("{:<12} to {:.0}", graph[(step[0], step[1])].kind, position(step[1]));
     }

@@ -70,7 +70,7 @@ impl Bench {
         Ok(level
             .floor
             .iter()
-            .map(|Patch([x0, y0, x1, y1, _])| f64::from(x1 - x0) * f64::from(y1 - y0))
+            .map(|Patch([x0, y0, x1, y1, ..])| f64::from(x1 - x0) * f64::from(y1 - y0))
             .sum::<f64>()
             / 1e6)
     }

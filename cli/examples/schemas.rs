@@ -6,8 +6,11 @@ use schemars::schema_for;
 
 fn main() -> std::io::Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../schemas");
-    let schemas =
-        [("level", schema_for!(waysmith_level::Level)), ("profile", schema_for!(waysmith_physics::Profile))];
+    let schemas = [
+        ("level", schema_for!(waysmith_level::Level)),
+        ("map-toml", schema_for!(waysmith_level::Author)),
+        ("profile", schema_for!(waysmith_physics::Profile)),
+    ];
     for (name, schema) in schemas {
         std::fs::write(
             folder.join(format!("{name}.schema.json")),

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use miette::Report;
+use miette::{GraphicalReportHandler, GraphicalTheme, Report};
 
 const COULD_NOT_RUN: u8 = 2;
 
@@ -49,6 +49,12 @@ pub fn is_first_mention(topic: &'static str) -> bool {
 }
 
 pub fn complain(report: &Report) {
+    if report.source_code().is_some() {
+        let handler = GraphicalReportHandler::new_themed(GraphicalTheme::none());
+        let mut text = String::new();
+        _ = handler.without_cause_chain().with_wrap_lines(false).render_report(&mut text, report.as_ref());
+        return say(&format!("error: {}", text.trim().trim_start_matches("x ")));
+    }
     let causes: Vec<String> = report.chain().map(ToString::to_string).collect();
     let remedy = report.help().map(|help| format!("\n  help: {help}")).unwrap_or_default();
     say(&format!("error: {}{remedy}", causes.join(": ")));

@@ -9,13 +9,15 @@ use std::time::{Duration, Instant};
 
 use miette::{Report, Result, miette};
 use waysmith_level::Level;
-use waysmith_map::{GameFiles, Map, MapFile, PropModels};
-use waysmith_navgen::{Source, Stage};
-use waysmith_physics::{Profile, solid_props};
+use waysmith_map::{GameFiles, Map, MapFile, PropModels, SavedHulls};
+use waysmith_navgen::{GenerateError, Source, Stage};
+use waysmith_physics::{Profile, props_needed};
 
+use crate::author::AuthorFile;
 use crate::console;
 use crate::options::{GameChoice, Shared};
 
+pub const HULLS_EXTENSION: &str = "hulls";
 pub const LEVEL_ENDING: &str = ".level.json";
 /// Far above any real level file: that of a very large map takes a few megabytes.
 pub const MOST_LEVEL_BYTES: u64 = 256 << 20;
@@ -53,6 +55,26 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
     Ok(text)
 }
 
+/// The file in the map's folder that has its name and this extension, in any letter case.
+pub fn beside(map: &Path, extension: &str) -> Result<Option<PathBuf>> {
+    let name = format!("{}.{extension}", name_of(map));
+    let exact = map.with_file_name(&name);
+    if exact.is_file() {
+        return Ok(Some(exact));
+    }
+    let entries = map.with_file_name(".").read_dir().into_iter().flatten().flatten();
+    let mut found: Vec<PathBuf> = entries
+        .filter(|entry| entry.file_name().eq_ignore_ascii_case(&name) && entry.path().is_file())
+        .map(|entry| map.with_file_name(entry.file_name()))
+        .collect();
+    found.sort();
+    if let [one, other, ..] = found.as_slice() {
+        let (one, other) = (one.display(), other.display());
+        return Err(miette!(help = "remove or rename one", "{one} and {other} are both for the same map"));
+    }
+    Ok(found.pop())
+}
+
 /// Reads inputs under one set of options.
 pub struct Reader {
     game: GameChoice,
@@ -67,8 +89,10 @@ pub struct LoadedMap {
     path: PathBuf,
     name: String,
     fingerprint: u64,
-    map: Map,
-    models: PropModels,
+    pub map: Map,
+    pub models: PropModels,
+    pub author: AuthorFile,
+    pub hulls: Option<PathBuf>,
     pub profile: Profile,
     pub is_game_detected: bool,
     reading: Duration,
@@ -105,24 +129,30 @@ impl Reader {
         let start = Instant::now();
         let file = MapFile::read(path)?;
         let mut map = file.parse()?;
+        let (author, hulls) = (AuthorFile::of_map(path)?, beside(path, HULLS_EXTENSION)?);
+        let read_hulls =
+            |path: &PathBuf| about(path, SavedHulls::from_json(&read_text(path, MOST_LEVEL_BYTES)?));
+        let saved = hulls.as_ref().map(read_hulls).transpose()?.unwrap_or_default();
         let own_dir = GameFiles::folder_of_map(path);
         let dirs: Vec<PathBuf> = self.game_dirs.iter().cloned().chain(own_dir.clone()).collect();
         // A folder given for its models may belong to another game, so only the map's own is a sign.
-        let profile = about(path, self.game.profile_for(&map, own_dir.as_deref()))?;
+        let profile = self.game.profile_for(path, &map, own_dir.as_deref(), &author)?;
         let game_files = {
             let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(games.entry(dirs).or_insert_with_key(|dirs| Arc::new(GameFiles::new(dirs))))
         };
         let pakfile = std::mem::take(&mut map.pakfile);
-        let models = PropModels::load(&solid_props(&map), &pakfile, &game_files);
+        let models = PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved);
         let (name, fingerprint, is_game_detected) =
-            (file.name(), file.fingerprint(), self.game.given().is_none());
+            (file.name(), file.fingerprint(), self.game.given().is_none() && author.author.game.is_none());
         Ok(LoadedMap {
             path: path.into(),
             name,
             fingerprint,
             map,
             models,
+            author,
+            hulls,
             profile,
             is_game_detected,
             reading: start.elapsed(),
@@ -167,7 +197,7 @@ pub fn name_of(path: &Path) -> String {
 impl LoadedMap {
     pub fn source(&self) -> Source<'_> {
         let Self { name, map, models, profile, .. } = self;
-        Source { name, map, map_fingerprint: self.fingerprint, models, profile }
+        Source { name, map, map_fingerprint: self.fingerprint, models, profile, author: &self.author.author }
     }
 
     pub fn generate(&self) -> Result<(Level, Timings)> {
@@ -176,7 +206,10 @@ impl LoadedMap {
             console::show_activity(format!("{}: {}", self.name, stage_name(stage)));
             starts.push((stage_name(stage), Instant::now()));
         });
-        let level = about(&self.path, level)?;
+        let level = match level {
+            Err(GenerateError::Author(mistake)) => return Err(self.author.showing(mistake)),
+            level => about(&self.path, level)?,
+        };
         let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
         let stages = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
         Ok((level, std::iter::once(("read", self.reading)).chain(stages).collect()))
@@ -190,6 +223,7 @@ fn stage_name(stage: Stage) -> &'static str {
         Stage::Waypoints => "waypoints",
         Stage::Walks => "walks",
         Stage::Moves => "moves",
+        Stage::Tags => "tags",
         Stage::Sight => "sight",
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! This library is not a stable interface; the commands and their files are.
 
+mod author;
 mod batch;
 pub mod commands;
 mod console;

@@ -7,6 +7,7 @@ use miette::{IntoDiagnostic, Result, miette};
 use waysmith_map::{GameFiles, Map};
 use waysmith_physics::Profile;
 
+use crate::author::AuthorFile;
 use crate::console;
 use crate::input::{about, read_text};
 
@@ -15,7 +16,7 @@ const MOST_PROFILE_BYTES: u64 = 1 << 20;
 #[derive(Args)]
 #[command(next_help_heading = "Reading maps")]
 pub struct Shared {
-    /// The game: hl2, hl2dm, css, tf2, csgo, l4d2, dods or gmod [default: detected from the map]
+    /// The game: hl2, hl2dm, css, tf2, csgo, l4d2, dods or gmod [default: that of MAP.toml, or detected]
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
 
@@ -84,9 +85,20 @@ impl GameChoice {
         self.class.as_deref()
     }
 
-    pub fn profile_for(&self, map: &Map, game_dir: Option<&Path>) -> Result<Profile> {
+    /// Options count before the author's file, and that before what the map looks like.
+    pub fn profile_for(
+        &self,
+        path: &Path,
+        map: &Map,
+        game_dir: Option<&Path>,
+        file: &AuthorFile,
+    ) -> Result<Profile> {
         let folder = game_dir.and_then(Path::file_name).and_then(|name| name.to_str());
-        self.profile.clone().map_or_else(|| self.with_class(Profile::detect(map, folder)), Ok)
+        let authors = file.game()?;
+        let is_overruled = self.profile.as_ref().is_some_and(|given| given.classes.is_empty());
+        let profile = self.profile.clone().or(authors).unwrap_or_else(|| Profile::detect(map, folder));
+        let profile = if self.class.is_some() || is_overruled { profile } else { file.with_class(profile)? };
+        file.with_settings(about(path, self.with_class(profile))?)
     }
 
     fn with_class(&self, profile: Profile) -> Result<Profile> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use waysmith_level::{Level, Unplaced};
+use waysmith_level::{Label, Level, Reason, Unplaced};
 
 use crate::console;
 
@@ -24,6 +24,33 @@ pub fn contents(level: &Level) -> String {
     format!("{}, {} ({kinds})", count(level.waypoints.len(), "waypoint"), count(level.links.len(), "link"))
 }
 
+/// A line each for the areas and doors, the buttons, the boxes and the goal, where there are any.
+pub fn fittings(level: &Level) -> Vec<String> {
+    let mut lines = vec![format!("  {}", count(level.areas.len(), "area"))];
+    if !level.doors.is_empty() {
+        let untagged = untagged(level.doors.iter().map(|door| door.untagged));
+        lines.push(format!("  {}{untagged}", count(level.doors.len(), "door")));
+    }
+    if !level.buttons.is_empty() {
+        let modelled = level.buttons.iter().filter(|button| button.unknowns.is_empty()).count();
+        let untagged = untagged(level.buttons.iter().map(|button| button.untagged));
+        lines
+            .push(format!("  {}, {modelled} fully modelled{untagged}", count(level.buttons.len(), "button")));
+    }
+    if let Some(goal) = &level.goal {
+        let (at, remark) =
+            (goal.position, if goal.waypoint.is_some() { "" } else { ", to which no way was found" });
+        lines.push(format!("  the goal is at {:.0} {:.0} {:.0}{remark}", at.x, at.y, at.z));
+    }
+    lines
+}
+
+fn untagged(reasons: impl Iterator<Item = Option<Reason>>) -> String {
+    let mut counts = BTreeMap::new();
+    reasons.flatten().for_each(|reason| *counts.entry(reason.name()).or_insert(0) += 1);
+    if counts.is_empty() { String::new() } else { format!(" (untagged: {})", tally(counts)) }
+}
+
 /// A line for each thing in the map that the level does not account for.
 pub fn omissions(level: &Level) -> Vec<String> {
     let omissions = &level.omissions;
@@ -33,7 +60,7 @@ pub fn omissions(level: &Level) -> Vec<String> {
         lines.push(format!("  warning: {props} had no model, so links may pass through them"));
         if console::is_first_mention("game-dir") {
             lines.push(
-                "  help: generate with --game-dir for each game or mod that has them (the folder with gameinfo.txt)"
+                "  help: generate with --game-dir for each game or mod that has them (the folder with gameinfo.txt), or save them once with prop-hulls"
                     .into(),
             );
         }
@@ -45,6 +72,24 @@ pub fn omissions(level: &Level) -> Vec<String> {
     }
     lines.extend(unplaced(&omissions.unusable_spawns, "warning: no player can stand at", "spawn"));
     lines.extend(unplaced(&omissions.unreached_pickups, "note: no way was found to", "pickup"));
+    lines.extend(unplaced(&omissions.unreached_objectives, "note: no way was found to", "other place"));
+    let stand_ins = level.doors.iter().filter(|door| door.assumed_size).count();
+    if stand_ins > 0 {
+        lines.push(format!("  note: {} had no model, and got a stock door's size", count(stand_ins, "door")));
+    }
+    if let Some(unknown) = level.unknowns.first() {
+        let Label { class, name, .. } = &level.devices[unknown.device.index()].label;
+        let (things, example) = (count(level.unknowns.len(), "thing"), [class, name, &unknown.detail]);
+        let example: Vec<&str> =
+            example.into_iter().map(String::as_str).filter(|word| !word.is_empty()).collect();
+        lines.push(format!("  note: the wiring has {things} not modelled, such as {}", example.join(" ")));
+    }
+    for at in &omissions.unmatched_areas {
+        lines.push(format!(
+            "  warning: the area at {} {} {} has no reachable floor below it",
+            at.x, at.y, at.z
+        ));
+    }
     lines
 }
 

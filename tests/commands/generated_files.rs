@@ -5,7 +5,7 @@ use std::fs;
 use schemars::schema_for;
 use serde_json::{Value, json};
 use waysmith_build::fixtures::courtyard;
-use waysmith_level::Level;
+use waysmith_level::{Author, Level};
 use waysmith_physics::Profile;
 
 use crate::support::{Desk, WAYPOINT_GEN, in_repository};
@@ -23,9 +23,11 @@ fn the_fixture_is_what_its_scene_builds() {
 
 #[test]
 fn the_schemas_are_those_of_the_types() {
-    for (name, current) in
-        [("level.schema.json", schema_for!(Level)), ("profile.schema.json", schema_for!(Profile))]
-    {
+    for (name, current) in [
+        ("level.schema.json", schema_for!(Level)),
+        ("map-toml.schema.json", schema_for!(Author)),
+        ("profile.schema.json", schema_for!(Profile)),
+    ] {
         assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use waysmith_level::{Tag, WaypointId};
-use waysmith_map::{GameFiles, MapFile, PropModels};
-use waysmith_navgen::replay;
-use waysmith_physics::{Profile, World, solid_props};
+use waysmith_level::{Author, Tag, WaypointId};
+use waysmith_map::{GameFiles, MapFile, PropModels, SavedHulls};
+use waysmith_navgen::{Playfield, Source, replay};
+use waysmith_physics::{Profile, props_needed};
 
 use crate::support::{generate_all, level_file, level_of, source_maps};
 
@@ -15,17 +15,20 @@ fn every_link_replays_and_every_waypoint_fits() {
     let (mut walks, mut others) = (0, 0);
     for path in source_maps() {
         let (level, map) = (level_of(&path), MapFile::read(&path).unwrap().parse().unwrap());
-        let models = PropModels::load(&solid_props(&map), &map.pakfile, &GameFiles::default());
-        let world = World::new(&map, &models, &Profile::named(&level.game).unwrap());
+        let (profile, author) = (&Profile::named(&level.game).unwrap(), &Author::default());
+        let (game, saved) = (GameFiles::default(), SavedHulls::default());
+        let models = &PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
+        let source = Source { name: "", map: &map, map_fingerprint: 0, models, profile, author };
+        let field = Playfield::new(source).unwrap();
         for link in &level.links {
-            assert!(replay(&world, &level, link), "{path:?}: {link:?} between {:?}", level.ends(link));
+            assert!(replay(&field, &level, link), "{path:?}: {link:?} between {:?}", level.ends(link));
             *if link.kind.is_on_foot() { &mut walks } else { &mut others } += 1;
         }
         for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
-            assert!(
-                world.fits(world.profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
-                "{path:?}: {waypoint:?}"
-            );
+            // A replay finds room for both ends of its link, in the states that the link needs.
+            let is_linked = level.links.iter().any(|link| link.from == id || link.to == id);
+            let hull = profile.body.hull(waypoint.has(&Tag::Crouch));
+            assert!(is_linked || field.world.fits(hull, waypoint.position), "{path:?}: {waypoint:?}");
             assert!(level.links.iter().filter(|link| link.from == id).count() <= 8, "{path:?}: {waypoint:?}");
         }
         assert_eq!(level.omissions.unusable_spawns, [], "{path:?}");

@@ -11,7 +11,7 @@ use crate::input::{Reader, about};
 use crate::options::Shared;
 use crate::{console, output, summary};
 
-/// Draws a level from above: floor shaded by height, links coloured by kind
+/// Draws a level from above: areas, links, doors, and what each button moves
 #[derive(Parser)]
 #[command(name = "level-view", version)]
 struct Arguments {

@@ -2,4 +2,5 @@
 
 pub mod level_view;
 pub mod pack_export;
+pub mod prop_hulls;
 pub mod waypoint_gen;

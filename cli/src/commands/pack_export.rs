@@ -94,6 +94,8 @@ fn report(job: &Job, level: &Level, pack: &botrix::Report) -> String {
         (pack.risky_waypoints, "left out:", "waypoint", "not worth the fall that leads there or back"),
         (pack.lost_pickups, "left out:", "pickup", "among those waypoints"),
         (pack.lost_spawns, "warning:", "spawn", "where a bot would find no route"),
+        (pack.doors_left_shut, "note:", "door", "that bots must find open, as they go to no far button"),
+        (pack.doors_bound_amiss, "note:", "door", "to which Botrix may tie a third waypoint"),
         (pack.added_waypoints, "added:", "waypoint", "along proved links, because Botrix needs 65"),
     ];
     let made = remarks.into_iter().filter(|(number, ..)| *number > 0);

@@ -84,6 +84,10 @@ fn report(job: &Job, map: &LoadedMap, level: &Level, timings: &Timings, by_stage
         format!("{}: {} ({}{class}{detected})", level.map, map.profile.name, level.game),
         format!("  {}", summary::contents(level)),
     ];
+    lines.extend(summary::fittings(level));
+    lines.extend(
+        [&map.author.path, &map.hulls].into_iter().flatten().map(|path| format!("  read {}", path.display())),
+    );
     lines.extend(summary::omissions(level));
     if by_stage {
         let stages =

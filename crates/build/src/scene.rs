@@ -1,18 +1,21 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
 use waysmith_map::{
-    Bounds, BspLayout, Contents, Entity, Map, Placement, Plane, Polyhedron, Prop, PropShape, Solid, Terrain,
-    write_bsp,
+    Bounds, BspLayout, Contents, Entity, LitFloor, Map, Placement, Plane, Polyhedron, Prop, PropShape, Solid,
+    Terrain, write_bsp,
 };
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 const WALL: f32 = 16.0;
 
-/// The box between two corners.
-pub fn cuboid(min: [i32; 3], max: [i32; 3]) -> Bounds {
-    Bounds::around([min, max].map(|corner| glam::IVec3::from(corner).as_vec3()))
+/// The box between its lowest and its highest corner.
+pub const fn cuboid(min: [i32; 3], max: [i32; 3]) -> Bounds {
+    const fn point([x, y, z]: [i32; 3]) -> Vec3 {
+        vec3(x as f32, y as f32, z as f32)
+    }
+    Bounds { min: point(min), max: point(max) }
 }
 
 /// A map under construction.
@@ -115,10 +118,27 @@ impl Scene {
         self
     }
 
-    /// An entity made of one box, such as a door.
+    /// An entity made of one box, such as a door. Its origin is its middle, unless it has one.
     pub fn brush_entity(mut self, entity: Entity, bounds: Bounds) -> Self {
-        self.map.entities.push(entity.with("model", format!("*{}", self.map.models.len())));
-        self.map.models.push(vec![Solid::cuboid(bounds, Contents::SOLID)]);
+        let origin = if entity.get("origin").is_some() { entity.origin() } else { bounds.centre() };
+        let model = format!("*{}", self.map.models.len());
+        self.map.entities.push(entity.with_vector("origin", origin).with("model", model));
+        let local = Bounds { min: bounds.min - origin, max: bounds.max - origin };
+        self.map.models.push(vec![Solid::cuboid(local, Contents::SOLID)]);
+        self
+    }
+
+    /// An even light on the top of a box: 0 for none, and 255 for full.
+    pub fn light(mut self, floor: Bounds, brightness: u8) -> Self {
+        let Bounds { min, max } = Bounds { min: floor.min.with_z(floor.max.z), ..floor };
+        self.map.lit_floors.push(LitFloor {
+            outline: vec![min, min.with_y(max.y), max, min.with_x(max.x)],
+            bounds: Bounds { min, max },
+            to_lightmap: [Vec4::ZERO; 2],
+            columns: 1,
+            samples: vec![[brightness, brightness, brightness, 0]],
+            switched: 0.0,
+        });
         self
     }
 
@@ -163,7 +183,9 @@ impl Scene {
         let turn = vec3(0.0, yaw, 0.0);
         let placement = Placement { origin: shift, angles: turn, scale: 1.0 };
         let (to_world, rotation) = (placement.to_world(), Placement::rotation(turn));
-        for solids in &mut self.map.models {
+        for (index, solids) in self.map.models.iter_mut().enumerate() {
+            // An entity's origin does the shifting for its model.
+            let placement = Placement { origin: if index == 0 { shift } else { Vec3::ZERO }, ..placement };
             *solids = solids.iter().filter_map(|solid| solid.placed(&placement)).collect();
         }
         for terrain in &mut self.map.terrain {
@@ -173,16 +195,20 @@ impl Scene {
         for Prop { placement, .. } in &mut self.map.props {
             (placement.origin, placement.angles) = (to_world(placement.origin), placement.angles + turn);
         }
+        for floor in &mut self.map.lit_floors {
+            floor.outline.iter_mut().for_each(|corner| *corner = to_world(*corner));
+            floor.bounds = Bounds::around(floor.outline.iter().copied());
+        }
         for entity in &mut self.map.entities {
-            for key in ["origin", "point0", "point1", "pushdir"] {
-                if entity.get(key).is_some() {
-                    let value = if key == "pushdir" {
-                        entity.vector(key) + turn
-                    } else {
-                        to_world(entity.vector(key))
-                    };
-                    *entity = std::mem::take(entity).with_vector(key, value);
-                }
+            let has = |key: &&str| entity.get(key).is_some();
+            let places = ["origin", "point0", "point1"].into_iter().filter(has);
+            let is_prop = has(&"model") && entity.brush_model().is_none();
+            let turned = ["pushdir", "movedir"].into_iter().filter(has).chain(is_prop.then_some("angles"));
+            let changes: Vec<(&str, Vec3)> = (places.map(|key| (key, to_world(entity.vector(key)))))
+                .chain(turned.map(|key| (key, entity.vector(key) + turn)))
+                .collect();
+            for (key, value) in changes {
+                *entity = std::mem::take(entity).with_vector(key, value);
             }
         }
         self

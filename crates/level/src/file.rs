@@ -8,12 +8,10 @@ use serde_json::ser::Formatter;
 use thiserror::Error;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::{Level, WaypointId};
+use crate::Level;
 
 /// The version of the format that this release writes.
 pub const FORMAT: u32 = 1;
-/// Twice as far as a map's own coordinates may go, since parts of it can be moved.
-const COORDINATE_LIMIT: f32 = 131_072.0;
 
 /// Why a level file cannot be used.
 #[derive(Debug, Error, Diagnostic)]
@@ -70,7 +68,8 @@ impl Level {
     }
 
     fn checksum(&self) -> String {
-        let graph = serde_json::to_vec(&(&self.waypoints, &self.links)).unwrap_or_default();
+        let fittings = (&self.doors, &self.buttons, &self.triggers, &self.devices);
+        let graph = serde_json::to_vec(&(&self.waypoints, &self.links, fittings)).unwrap_or_default();
         format!("{:08x}", xxh3_64(&graph) as u32)
     }
 
@@ -80,48 +79,6 @@ impl Level {
         let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, LinePerItem::default());
         self.serialize(&mut serializer).expect("a level has only string keys, and memory takes every write");
         String::from_utf8_lossy(&bytes).into_owned() + "\n"
-    }
-
-    fn check(&self) -> Result<(), LevelError> {
-        fn each<T>(
-            list: &'static str,
-            items: &[T],
-            fault: &'static str,
-            holds: impl Fn(&T) -> bool,
-        ) -> Result<(), LevelError> {
-            items
-                .iter()
-                .position(|item| !holds(item))
-                .map_or(Ok(()), |index| Err(LevelError::Invalid { list, index, fault }))
-        }
-        const NO_SUCH_WAYPOINT: &str = "names a waypoint that does not exist";
-        const OUTSIDE: &str = "lies outside the world";
-        let exists = |id: WaypointId| id.index() < self.waypoints.len();
-        let is_in_world = |coordinate: f32| coordinate.abs() <= COORDINATE_LIMIT;
-        each("waypoints", &self.waypoints, OUTSIDE, |at| {
-            at.position.to_array().into_iter().all(is_in_world)
-        })?;
-        each("waypoints", &self.waypoints, "is in an area that does not exist", |at| {
-            (at.area as usize) < self.areas.len()
-        })?;
-        each("links", &self.links, NO_SUCH_WAYPOINT, |link| exists(link.from) && exists(link.to))?;
-        let is_timely = |at: Option<f32>| at.is_none_or(|seconds| (0.0..=25.0).contains(&seconds));
-        each("links", &self.links, "has a jump that is not within its first 25 seconds", |link| {
-            is_timely(link.technique.jump_at) && is_timely(link.technique.air_jump_at)
-        })?;
-        each("floor", &self.floor, OUTSIDE, |patch| patch.0.iter().all(|side| is_in_world(*side as f32)))?;
-        each("sight", &self.sight, NO_SUCH_WAYPOINT, |ranges| {
-            ranges.as_flattened().iter().copied().all(exists)
-        })?;
-        each("sight", &self.sight, "is not in ascending order", |ranges| ranges.as_flattened().is_sorted())?;
-        if self.sight.len() > self.waypoints.len() {
-            return Err(LevelError::Invalid {
-                list: "sight",
-                index: self.waypoints.len(),
-                fault: NO_SUCH_WAYPOINT,
-            });
-        }
-        Ok(())
     }
 }
 

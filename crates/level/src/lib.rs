@@ -2,17 +2,27 @@
 //!
 //! Lengths are map units, Z is up, and a position is the player's feet. Ids are indices.
 
+mod author;
+mod circuit;
 mod file;
+mod fittings;
 mod link;
+mod validity;
 mod waypoint;
 
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use author::{AreaChoice, Author, AuthorError, ExtraClasses, Place, ServerSettings};
+pub use circuit::{Cause, Device, DeviceId, Input, Label, Mechanism, Memory, State, Unknown, Wire};
 pub use file::{FORMAT, LevelError};
-pub use link::{Link, LinkKind, Technique};
-pub use waypoint::{Tag, Waypoint, WaypointId};
+pub use fittings::{Control, Door, Effect, Goal, Lifter, LooseBox, Means, Players, Reason, Role};
+pub use link::{Link, LinkKind, Need, Ride, Technique};
+pub use waypoint::{Ability, Aim, Tag, Waypoint, WaypointId};
+
+/// The most areas that a level has, which is as many as bots' formats can number.
+pub const MOST_AREAS: usize = 254;
 
 /// A map's waypoints and the proved moves between them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -33,6 +43,12 @@ pub struct Level {
     /// The size of the player.
     #[serde(default)]
     pub player: PlayerSize,
+    /// Who plays.
+    #[serde(default)]
+    pub players: Players,
+    /// Where they must get to, if the level has an end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
     /// What the generator could not take into account.
     #[serde(default)]
     pub omissions: Omissions,
@@ -42,15 +58,27 @@ pub struct Level {
     pub links: Vec<Link>,
     /// Named groups of waypoints.
     pub areas: Vec<Area>,
-    /// Reserved, and empty: doors count as open.
+    /// Every door entity, in the map's order.
     #[serde(default)]
-    pub doors: Vec<serde_json::Value>,
-    /// Reserved, and empty.
+    pub doors: Vec<Door>,
+    /// Every button entity, in the map's order.
     #[serde(default)]
-    pub buttons: Vec<serde_json::Value>,
-    /// Reserved, and empty.
+    pub buttons: Vec<Control>,
+    /// Whatever else a player sets off that changes the way through.
     #[serde(default)]
-    pub boxes: Vec<serde_json::Value>,
+    pub triggers: Vec<Control>,
+    /// Loose objects to stand on.
+    #[serde(default)]
+    pub boxes: Vec<LooseBox>,
+    /// The entities that change the way through, and those that are wired to them.
+    #[serde(default)]
+    pub devices: Vec<Device>,
+    /// Their connections, in the order in which the game queues them.
+    #[serde(default)]
+    pub wires: Vec<Wire>,
+    /// What is not modelled in the wiring.
+    #[serde(default)]
+    pub unknowns: Vec<Unknown>,
     /// For each waypoint, the later waypoints that it sees from eye to eye, as ranges of ids with
     /// both ends included. Sight is mutual.
     #[serde(default)]
@@ -92,6 +120,13 @@ pub struct Omissions {
     pub unusable_spawns: Vec<Unplaced>,
     /// Pickups to which no way was found.
     pub unreached_pickups: Vec<Unplaced>,
+    /// Chargers, objectives and exits to which none was.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unreached_objectives: Vec<Unplaced>,
+    /// Positions of areas in the author's file that have no reachable floor below them.
+    #[serde(skip_serializing_if = "is_default")]
+    #[schemars(with = "Vec<[f32; 3]>")]
+    pub unmatched_areas: Vec<Vec3>,
 }
 
 /// An entity that has no waypoint.
@@ -112,9 +147,9 @@ pub struct Area {
 }
 
 /// A nearly level rectangle of places where the feet can be: least x, least y, greatest x,
-/// greatest y, and height.
+/// greatest y, height, and the index of its area.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Patch(pub [i32; 5]);
+pub struct Patch(pub [i32; 6]);
 
 impl Level {
     /// The waypoint with this id.
@@ -127,6 +162,22 @@ impl Level {
         (self.waypoint(link.from).position, self.waypoint(link.to).position)
     }
 
+    /// The device that a need is about, and the states that meet it.
+    pub fn states_needed<'a>(&self, need: &'a Need) -> Option<(DeviceId, &'a [State])> {
+        match need {
+            Need::Door { door, states } => Some((self.doors[*door as usize].device, states)),
+            Need::Break { device } => Some((*device, &[State::Gone])),
+            Need::Device { device, states } => Some((*device, states)),
+            Need::Team { .. } | Need::Box { .. } => None,
+        }
+    }
+
+    /// Whether a need is about a device, and is met when the map starts.
+    pub fn is_met_at_start(&self, need: &Need) -> bool {
+        self.states_needed(need)
+            .is_some_and(|(device, states)| states.contains(&self.devices[device.index()].start))
+    }
+
     /// Each pair of waypoints that see each other, once.
     pub fn sight_pairs(&self) -> impl Iterator<Item = (WaypointId, WaypointId)> {
         self.sight.iter().zip(0..).flat_map(|(ranges, from)| {
@@ -134,4 +185,8 @@ impl Level {
             seen.map(move |to| (WaypointId(from), WaypointId(to)))
         })
     }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -2,11 +2,11 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::WaypointId;
+use crate::{DeviceId, State, WaypointId, is_default};
 
 /// A move that the movement tick has made. The player starts at rest on `from`, looks at `to`, holds
 /// the forward key, and does what `kind` and the other fields add.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Link {
     /// Where the move begins.
     pub from: WaypointId,
@@ -20,6 +20,65 @@ pub struct Link {
     /// The health that the move costs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub damage: u32,
+    /// What must all hold for the move to work.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs: Vec<Need>,
+    /// What carries the player, on a link of kind `lift`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ride: Option<Ride>,
+    /// Indices of the triggers that the player touches on the way.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub touches: Vec<u32>,
+    /// The map's lighting leaves the way dark.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub flashlight: bool,
+}
+
+impl Link {
+    /// A move with no keys but the forward one, which needs and costs nothing.
+    pub fn plain(from: WaypointId, to: WaypointId, kind: LinkKind) -> Self {
+        let (technique, needs, touches) = Default::default();
+        Self { from, to, kind, technique, damage: 0, needs, ride: None, touches, flashlight: false }
+    }
+}
+
+/// A condition of a link or a tag. `states` lists those of which any one will do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are indices into the lists of their names")]
+pub enum Need {
+    /// One of the doors is in a state.
+    Door { door: u32, states: Vec<State> },
+    /// Something that a player can break is broken.
+    Break { device: DeviceId },
+    /// Any other device is in a state.
+    Device { device: DeviceId, states: Vec<State> },
+    /// The player is in a team.
+    Team { team: u8 },
+    /// One of these boxes stands with the middle of its underside at `at`.
+    Box {
+        boxes: Vec<u32>,
+        #[schemars(with = "[f32; 3]")]
+        at: Vec3,
+    },
+}
+
+/// A trip on a lift or train.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Ride {
+    /// What moves.
+    pub device: DeviceId,
+    /// The state that it ends in. The link's needs have the one that it begins in.
+    pub to: State,
+    /// The buttons that send it there.
+    pub buttons: Vec<u32>,
+    /// The triggers that do.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub triggers: Vec<u32>,
+    /// The buttons that bring it to where the ride begins.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub call_buttons: Vec<u32>,
 }
 
 /// The sorts of move.
@@ -45,6 +104,10 @@ pub enum LinkKind {
     Teleport,
     /// Carried by a push trigger, such as a jump pad.
     Push,
+    /// Standing on a lift or train while it moves.
+    Lift,
+    /// Onto a box that was put at the foot of a wall, and from there onto the wall.
+    Climb,
 }
 
 impl LinkKind {
@@ -60,6 +123,8 @@ impl LinkKind {
             Self::Swim => "swim",
             Self::Teleport => "teleport",
             Self::Push => "push",
+            Self::Lift => "lift",
+            Self::Climb => "climb",
         }
     }
 
@@ -89,8 +154,4 @@ pub struct Technique {
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(with = "Option<[f32; 3]>")]
     pub via: Option<Vec3>,
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
 }

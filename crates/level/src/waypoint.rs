@@ -1,6 +1,8 @@
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::{DeviceId, Means, Need, is_default};
 
 /// An index into the waypoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -39,29 +41,138 @@ impl Waypoint {
 
     /// Whether something can be picked up here.
     pub fn is_pickup(&self) -> bool {
-        self.tags.iter().any(|tag| matches!(tag, Tag::Pickup { .. }))
+        self.tags.iter().any(|tag| tag.pickup_class().is_some())
     }
 }
 
-/// Something that holds at a waypoint.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+/// Where to look, in degrees: pitch, which is positive downwards, and yaw.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Aim(pub [f32; 2]);
+
+impl Aim {
+    /// Along a direction, to a hundredth of a degree.
+    pub fn along(direction: Vec3) -> Self {
+        let flat = direction.truncate();
+        let angles = [Vec2::new(flat.length(), -direction.z).to_angle(), flat.to_angle()];
+        Self(angles.map(|angle| (angle.to_degrees() * 100.0).round() / 100.0 + 0.0))
+    }
+
+    /// Of unit length.
+    pub fn direction(self) -> Vec3 {
+        let [pitch, yaw] = self.0.map(|angle| Vec2::from_angle(angle.to_radians()));
+        (yaw * pitch.x).extend(-pitch.y)
+    }
+}
+
+/// What a weapon can do besides hurting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ability {
+    /// It hits small things far away.
+    Scope,
+    /// It lifts boxes.
+    GravityGun,
+}
+
+/// Something that holds at a waypoint. `class` is the entity's class name, `aim` is taken from the
+/// player's eyes, and `needs` is what must hold for the line to be clear.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 #[non_exhaustive]
+#[expect(missing_docs, reason = "the fields mean the same in every tag")]
 pub enum Tag {
     /// Players start here, or land here after starting.
     Spawn {
-        /// The class name of the spawn point.
         class: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        team: Option<u8>,
     },
-    /// A player here touches something that can be picked up.
-    Pickup {
-        /// The class name of the item.
+    /// A player here touches a weapon.
+    Weapon {
         class: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        ability: Option<Ability>,
     },
+    /// A player here touches ammunition.
+    Ammo { class: String },
+    /// A player here touches something that heals.
+    Health { class: String },
+    /// A player here touches armor.
+    Armor { class: String },
+    /// A player here touches some other item.
+    Item { class: String },
+    /// Holding the use key heals.
+    HealthCharger { aim: Aim },
+    /// Holding the use key gives armor.
+    ArmorCharger { aim: Aim },
+    /// A player here is at a bomb site, hostage, flag, control point or the like.
+    Objective {
+        class: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        name: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        team: Option<u8>,
+    },
+    /// A player here touches a way out of the level, which leads to `map`.
+    Exit {
+        #[serde(default, skip_serializing_if = "is_default")]
+        map: String,
+    },
+    /// The level's goal.
+    Goal,
+    /// One of the buttons is within reach.
+    Button {
+        button: u32,
+        aim: Aim,
+        #[serde(default, skip_serializing_if = "is_default")]
+        needs: Vec<Need>,
+    },
+    /// One of the buttons can be shot.
+    SeeButton {
+        button: u32,
+        aim: Aim,
+        #[serde(default, skip_serializing_if = "is_default")]
+        needs: Vec<Need>,
+    },
+    /// One of the triggers, such as a door that opens by hand, can be set off.
+    Trigger {
+        trigger: u32,
+        by: Means,
+        aim: Aim,
+        #[serde(default, skip_serializing_if = "is_default")]
+        needs: Vec<Need>,
+    },
+    /// One of the boxes lies near.
+    Box {
+        #[serde(rename = "box")]
+        index: u32,
+    },
+    /// The place to wait for a lift, clear of its path.
+    Wait { device: DeviceId },
+    /// A covered place with long lines of sight.
+    Sniper { aim: Aim },
+    /// A corner that watches a way in.
+    Camper { aim: Aim },
+    /// A narrow ledge begins, so come to a halt first.
+    Stop,
     /// There is no room to stand.
     Crouch,
     /// The player hangs on a ladder.
     Ladder,
     /// The player swims.
     Water,
+}
+
+impl Tag {
+    /// The class name of what is picked up, if anything is.
+    pub fn pickup_class(&self) -> Option<&str> {
+        match self {
+            Self::Weapon { class, .. }
+            | Self::Ammo { class }
+            | Self::Health { class }
+            | Self::Armor { class }
+            | Self::Item { class } => Some(class),
+            _ => None,
+        }
+    }
 }

@@ -28,6 +28,11 @@ impl Contents {
     pub const BLOCKS_PLAYER: Self = Self(0x0201_400B);
     /// Everything that cannot be seen through.
     pub const BLOCKS_SIGHT: Self = Self(0x6081);
+    /// Everything that stops a bullet, and whatever else cannot be seen through.
+    pub const BLOCKS_SHOTS: Self = Self(0x4600_4083);
+    /// Everything that the use key does not reach through. Clips are not counted, because the engine
+    /// also takes a near miss that has a clear line.
+    pub const BLOCKS_USE: Self = Self(0x0200_400B);
     /// Everything that can be swum in.
     pub const LIQUID: Self = Self(0x30);
 

@@ -38,6 +38,11 @@ impl Entity {
         &self.class
     }
 
+    /// Every key with its value, in order.
+    pub fn pairs(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        self.pairs.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
     /// The last value of a key, given in lower case.
     pub fn get(&self, key: &str) -> Option<&str> {
         self.pairs.iter().rev().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
@@ -51,6 +56,11 @@ impl Entity {
     /// The number that a key's value begins with, or 0.
     pub fn number(&self, key: &str) -> f32 {
         leading_number(self.text(key))
+    }
+
+    /// The same, with what the game uses in place of 0.
+    pub fn number_or(&self, key: &str, default: f32) -> f32 {
+        Some(self.number(key)).filter(|number| *number != 0.0).unwrap_or(default)
     }
 
     /// Three numbers; those that are missing are 0.
@@ -105,7 +115,7 @@ impl Entity {
 }
 
 /// As C's `atof`, but never infinite or NaN.
-fn leading_number(text: &str) -> f32 {
+pub fn leading_number(text: &str) -> f32 {
     const LONGEST: usize = 64;
     let text = text.trim_start();
     let length = text.bytes().take(LONGEST).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();

@@ -48,6 +48,11 @@ impl Bounds {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
     }
 
+    /// The smallest box round some solids.
+    pub fn of_solids(solids: &[Solid]) -> Self {
+        solids.iter().fold(Self::EMPTY, |all, solid| all.union(solid.bounds))
+    }
+
     /// The smallest box round both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
@@ -61,6 +66,11 @@ impl Bounds {
     /// Whether the boxes overlap or touch.
     pub fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// Along each axis; zero if it is empty.
+    pub fn size(&self) -> Vec3 {
+        (self.max - self.min).max(Vec3::ZERO)
     }
 
     /// The middle.
@@ -101,6 +111,18 @@ impl Placement {
         // Quarter turns must be exact, or upright walls would become slanted planes.
         let exact = |cell: f32| if (cell - cell.round()).abs() < 1e-6 { cell.round() } else { cell };
         Mat3::from_cols_array(&rotation.to_cols_array().map(exact))
+    }
+
+    /// Where this ends up if it is fixed to something that moves between two placements.
+    pub fn carried(&self, from: &Self, to: &Self) -> Self {
+        if from.angles == to.angles {
+            return Self { origin: self.origin + (to.origin - from.origin), ..*self };
+        }
+        let turn = Self::rotation(to.angles) * Self::rotation(from.angles).transpose();
+        let (yaw, pitch, roll) = (turn * Self::rotation(self.angles)).to_euler(EulerRot::ZYX);
+        // Rounding keeps quarter turns exact.
+        let angles = (Vec3::new(pitch, yaw, roll).map(f32::to_degrees) * 1000.0).round() / 1000.0;
+        Self { origin: to.origin + turn * (self.origin - from.origin), angles, scale: self.scale }
     }
 
     /// A function from the model's space to the world's.

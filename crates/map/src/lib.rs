@@ -11,20 +11,24 @@ mod entity;
 mod error;
 mod file;
 mod geometry;
+mod lighting;
 mod names;
 mod polyhedron;
 mod props;
 mod terrain;
 
+use std::collections::BTreeMap;
+
 pub use bsp::{BspLayout, write_bsp};
 pub use contents::Contents;
-pub use entity::Entity;
+pub use entity::{Entity, leading_number};
 pub use error::{MapError, Problem};
 pub use file::{MapFile, map_name};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};
+pub use lighting::LitFloor;
 pub use names::Names;
 pub use polyhedron::Polyhedron;
-pub use props::{GameFiles, METRES_PER_UNIT, Prop, PropModels, PropShape};
+pub use props::{GameFiles, HullsError, METRES_PER_UNIT, Prop, PropModels, PropShape, SavedHulls};
 pub use terrain::Terrain;
 
 /// Everything in a map that decides where a player can go.
@@ -35,6 +39,10 @@ pub struct Map {
     /// The brushes of each brush model. Model 0 is the world; the others are relative to the
     /// origin of the entity that names them.
     pub models: Vec<Vec<Solid>>,
+    /// What the compiler found brush models to weigh, in kilograms, by their index.
+    pub masses: BTreeMap<usize, f32>,
+    /// The world's floors, if the map has been lit.
+    pub lit_floors: Vec<LitFloor>,
     /// Displacement surfaces.
     pub terrain: Vec<Terrain>,
     /// Static props that collide.
@@ -53,10 +61,8 @@ impl Map {
         self.entities.iter().filter(move |entity| entity.class() == class)
     }
 
-    /// The brushes of a brush entity, where the entity stands.
-    pub fn placed_solids(&self, entity: &Entity) -> Vec<Solid> {
-        let placement = entity.placement();
-        let model = entity.brush_model().and_then(|index| self.models.get(index));
-        model.into_iter().flatten().filter_map(|solid| solid.placed(&placement)).collect()
+    /// The brushes of a brush entity, in its own space.
+    pub fn brushes_of(&self, entity: &Entity) -> &[Solid] {
+        entity.brush_model().and_then(|index| self.models.get(index)).map_or(&[], Vec::as_slice)
     }
 }

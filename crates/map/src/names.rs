@@ -5,33 +5,55 @@ use crate::Entity;
 /// Looks entities up by `targetname` without going through them all.
 pub struct Names<'a> {
     entities: &'a [Entity],
-    /// From each name in lower case to the first entity that has it.
-    first: BTreeMap<String, usize>,
+    /// From each name in lower case to the entities that have it.
+    indices: BTreeMap<String, Vec<usize>>,
 }
 
 impl<'a> Names<'a> {
     /// Indexes a map's entities.
     pub fn new(entities: &'a [Entity]) -> Self {
-        let names = entities
-            .iter()
-            .enumerate()
-            .rev()
-            .map(|(index, entity)| (entity.text("targetname").to_ascii_lowercase(), index));
-        Self { entities, first: names.filter(|(name, _)| !name.is_empty()).collect() }
+        Self::by_key(entities, "targetname")
     }
 
-    /// The first entity that a `target` or `filtername` key with this value refers to.
-    pub fn find(&self, pattern: &str) -> Option<&'a Entity> {
+    /// Indexes them by the value of another key.
+    pub fn by_key(entities: &'a [Entity], key: &str) -> Self {
+        let mut indices: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for (index, entity) in entities.iter().enumerate().filter(|(_, entity)| !entity.text(key).is_empty())
+        {
+            indices.entry(entity.text(key).to_ascii_lowercase()).or_default().push(index);
+        }
+        Self { entities, indices }
+    }
+
+    fn groups(&self, pattern: &str) -> impl Iterator<Item = &Vec<usize>> {
         let pattern = pattern.to_ascii_lowercase();
-        let index = match pattern.split_once('*') {
-            Some((prefix, _)) => {
-                let matches =
-                    self.first.range(prefix.to_owned()..).take_while(|(name, _)| name.starts_with(prefix));
-                matches.map(|(_, index)| index).min()
-            }
-            None => self.first.get(&pattern),
-        };
-        index.map(|index| &self.entities[*index])
+        let stem = pattern.split('*').next().unwrap_or_default().to_owned();
+        let is_exact = stem == pattern;
+        let from_stem = self.indices.range(stem.clone()..);
+        let matches = move |name: &str| if is_exact { name == stem } else { name.starts_with(&stem) };
+        from_stem.take_while(move |(name, _)| matches(name)).map(|(_, group)| group)
+    }
+
+    /// The indices of all that match, in the order of the file. A `*` matches any remainder.
+    pub fn all(&self, pattern: &str) -> Vec<usize> {
+        let mut indices: Vec<usize> = self.groups(pattern).flatten().copied().collect();
+        indices.sort_unstable();
+        indices
+    }
+
+    /// The index of the entity that a `target` or `filtername` key with this value refers to.
+    pub fn first(&self, pattern: &str) -> Option<usize> {
+        self.groups(pattern).map(|group| group[0]).min()
+    }
+
+    /// The index of the entity that this one moves with.
+    pub fn parent_of(&self, entity: &Entity) -> Option<usize> {
+        self.first(entity.text("parentname").split(',').next()?)
+    }
+
+    /// The entity that such a key refers to.
+    pub fn find(&self, pattern: &str) -> Option<&'a Entity> {
+        self.first(pattern).map(|index| &self.entities[index])
     }
 }
 

@@ -26,6 +26,23 @@ impl Polyhedron {
         Self { faces: planes.iter().enumerate().filter_map(face).collect() }
     }
 
+    /// In cubic units.
+    pub fn volume(&self) -> f32 {
+        let corners = self.faces.concat();
+        let inside = corners.iter().sum::<Vec3>() / corners.len().max(1) as f32;
+        let pyramid = |face: &Vec<Vec3>| {
+            let height_times_area =
+                face.first().map(|corner| area_of(face).dot((corner - inside).as_dvec3()));
+            height_times_area.unwrap_or(0.0).abs() as f32 / 3.0
+        };
+        self.faces.iter().map(pyramid).sum()
+    }
+
+    /// For each face, a vector square to it, pointing either way, whose length is the face's area.
+    pub fn face_areas(&self) -> impl Iterator<Item = Vec3> {
+        self.faces.iter().map(|face| area_of(face).as_vec3())
+    }
+
     /// The body in place, with bevels. `None` if it has no faces or lies outside the world.
     pub fn solid(&self, placement: &Placement, contents: Contents) -> Option<Solid> {
         let to_world = placement.to_world();
@@ -75,10 +92,14 @@ fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
+fn area_of(face: &[Vec3]) -> DVec3 {
+    let first = face.first().map_or(DVec3::ZERO, |corner| corner.as_dvec3());
+    edges(face).map(|(a, b)| (a.as_dvec3() - first).cross(b.as_dvec3() - first)).sum::<DVec3>() / 2.0
+}
+
 fn face_normal(face: &[Vec3]) -> Option<Vec3> {
-    let first = face.first()?.as_dvec3();
-    let area: DVec3 = edges(face).map(|(a, b)| (a.as_dvec3() - first).cross(b.as_dvec3() - first)).sum();
-    (area.length() > 1e-3).then(|| area.normalize().as_vec3())
+    let area = area_of(face);
+    (area.length() > 5e-4).then(|| area.normalize().as_vec3())
 }
 
 /// A square in the plane that is larger than the world.

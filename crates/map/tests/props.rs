@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{Vec3, vec3};
 use waysmith_build::{Scene, cuboid, write_phy};
-use waysmith_map::{Bounds, Contents, GameFiles, Placement, Prop, PropModels, PropShape, Solid};
+use waysmith_map::{Bounds, Contents, GameFiles, Placement, Prop, PropModels, PropShape, SavedHulls, Solid};
 
 const MODEL: &str = "models/props/arch.mdl";
 
@@ -40,8 +40,12 @@ fn put(root: &Path, path: &str, bytes: &[u8]) -> PathBuf {
 }
 
 fn solids(prop: &Prop, pakfile: &[u8], game_dir: &Path) -> Option<Vec<Solid>> {
-    let models =
-        PropModels::load(std::slice::from_ref(prop), pakfile, &GameFiles::new(&[game_dir.to_owned()]));
+    let models = PropModels::load(
+        std::slice::from_ref(prop),
+        pakfile,
+        &GameFiles::new(&[game_dir.to_owned()]),
+        &SavedHulls::default(),
+    );
     models.has(prop).then(|| models.solids(prop))
 }
 

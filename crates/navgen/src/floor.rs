@@ -8,7 +8,7 @@ use crate::survey::{Lattice, NodeId, SPACING};
 /// How much the height may vary within a patch, either way.
 const UNEVENNESS: f32 = 10.0;
 
-pub fn patches(lattice: &Lattice, mut order: Vec<NodeId>) -> Vec<Patch> {
+pub fn patches(lattice: &Lattice, mut order: Vec<NodeId>, area_of: impl Fn(NodeId) -> u32) -> Vec<Patch> {
     order.retain(|id| lattice[*id].spot.medium != Medium::Ladder);
     order.sort_by_key(|id| (lattice[*id].cell.y, lattice[*id].cell.x));
     let mut is_taken = vec![true; lattice.nodes.len()];
@@ -19,10 +19,11 @@ pub fn patches(lattice: &Lattice, mut order: Vec<NodeId>) -> Vec<Patch> {
         if is_taken[corner.index()] {
             continue;
         }
-        let height = lattice[corner].spot.position.z;
+        let (height, area) = (lattice[corner].spot.position.z, area_of(corner));
         let free_beside = |id: NodeId, side: usize, is_taken: &[bool]| {
             let is_level = |next: &NodeId| (lattice[*next].spot.position.z - height).abs() <= UNEVENNESS;
-            lattice[id].beside[side].filter(|next| !is_taken[next.index()] && is_level(next))
+            lattice[id].beside[side]
+                .filter(|next| !is_taken[next.index()] && is_level(next) && area_of(*next) == area)
         };
         row.clear();
         row.extend(std::iter::successors(Some(corner), |id| free_beside(*id, 0, &is_taken)));
@@ -40,7 +41,7 @@ pub fn patches(lattice: &Lattice, mut order: Vec<NodeId>) -> Vec<Patch> {
             lattice[corner].cell * spacing - spacing / 2,
             lattice[row[row.len() - 1]].cell * spacing + spacing / 2,
         );
-        patches.push(Patch([min.x, min.y, max.x, max.y, height.round() as i32]));
+        patches.push(Patch([min.x, min.y, max.x, max.y, height.round() as i32, area as i32]));
     }
     patches
 }

@@ -4,6 +4,8 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use waysmith_physics::{Effects, Hull, SURFACE_GAP, WALKABLE_NORMAL_Z, WaterLevel, World};
 
+use crate::conditions;
+
 /// How far below the surface the middle of a floating player is.
 const FLOAT_DEPTH: f32 = 4.0;
 /// The most that the floor may fall away in one stride, as on very steep stairs.
@@ -39,6 +41,12 @@ pub struct Spot {
 }
 
 impl Spot {
+    pub fn eye(&self, world: &World) -> Vec3 {
+        let body = &world.profile.body;
+        // In some games the eyes are above the top of the box, and could be inside a ceiling.
+        self.position + Vec3::Z * body.eye(self.is_low).min(body.hull(self.is_low).height() - 1.0)
+    }
+
     pub fn flat_distance(&self, other: &Self) -> f32 {
         self.position.xy().distance(other.position.xy())
     }
@@ -78,6 +86,14 @@ impl<'a> Footing<'a> {
         let profile = &world.profile;
         let (standing, crouched) = (profile.body.hull(false), profile.body.hull(true));
         Self { world, standing, crouched, step: profile.server.step_height }
+    }
+
+    /// Asks something in a setting of the gates in which a player can stay at the spot.
+    pub fn at_home<T>(&self, spot: &Spot, ask: impl FnOnce(&Footing) -> T) -> T {
+        match conditions::home(self.world, spot) {
+            Some(world) => ask(&Footing::new(&world)),
+            None => ask(self),
+        }
     }
 
     pub fn hull(&self, spot: &Spot) -> Hull {

@@ -1,31 +1,42 @@
 //! From a map to a level: dense to find, sparse to ship.
 //!
-//! 1. `survey` floods a fine lattice from the spawns with cheap box sweeps, and notes every place
-//!    where a jump, drop, ladder, dive or trigger might lead on.
-//! 2. `thin` picks the waypoints that a person would, and links them.
-//! 3. `proof` has the last word on each link: it plays the move with the movement tick.
+//! 1. `playfield` follows the wiring, and gives each mover a place for each of its states.
+//! 2. `survey` floods a fine lattice from the spawns with cheap box sweeps, and notes every place
+//!    where a jump, drop, ladder, dive, trigger, lift or box might lead on.
+//! 3. `anchors` reserves the places that matter, and `thin` picks the other waypoints that a person
+//!    would, and links them.
+//! 4. `proof` has the last word on each link: it plays the move with the movement tick, and with
+//!    `conditions` finds the states of the movers in which it works.
+//! 5. `assemble` writes the graph down with its tags, `areas` splits it, and `hints` adds advice.
 
 mod anchors;
+mod areas;
 mod assemble;
+mod conditions;
 mod floor;
 mod footing;
+mod hints;
+mod playfield;
 mod proof;
 mod sight;
 mod survey;
+mod targets;
 mod thin;
 
 use glam::Vec3;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::Level;
+use waysmith_level::{Author, AuthorError, Level};
 use waysmith_map::{Map, PropModels};
-use waysmith_physics::{Profile, World};
+use waysmith_physics::Profile;
+use waysmith_wiring::TooMuchWiring;
 use xxhash_rust::xxh3::xxh3_64;
 
+pub use playfield::Playfield;
 pub use proof::replay;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
-const REVISION: u32 = 1;
+const REVISION: u32 = 2;
 
 /// What a level is made from.
 #[derive(Clone, Copy)]
@@ -38,8 +49,10 @@ pub struct Source<'a> {
     pub map_fingerprint: u64,
     /// The shapes of its solid props.
     pub models: &'a PropModels,
-    /// The game.
+    /// The game, with the author's classes and server settings in it.
     pub profile: &'a Profile,
+    /// The author's players, goal and areas.
+    pub author: &'a Author,
 }
 
 impl Source<'_> {
@@ -47,14 +60,17 @@ impl Source<'_> {
     pub fn fingerprint(&self) -> String {
         let generator = (env!("CARGO_PKG_VERSION"), REVISION);
         let inputs = (self.name, self.map_fingerprint, self.models.fingerprint(), self.profile.fingerprint);
-        format!("{:016x}", xxh3_64(format!("{generator:?}{inputs:?}").as_bytes()))
+        format!(
+            "{:016x}",
+            xxh3_64(format!("{generator:?}{inputs:?}{}", self.author.fingerprint()).as_bytes())
+        )
     }
 }
 
 /// The stages of [`generate`], in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// Indexing the map's solids.
+    /// Following the wiring, and indexing the map's solids.
     Collision,
     /// Flooding the floor.
     Survey,
@@ -64,7 +80,9 @@ pub enum Stage {
     Walks,
     /// Proving the other moves.
     Moves,
-    /// Tracing sight between waypoints.
+    /// Proving tags, and splitting the graph into areas.
+    Tags,
+    /// Tracing sight between waypoints, and finding places that make use of it.
     Sight,
 }
 
@@ -84,27 +102,46 @@ pub enum GenerateError {
     #[error("the reachable floor is larger than {0} square units")]
     #[diagnostic(help("that is twice the engine's whole grid; look for a leak or a damaged brush"))]
     TooMuchFloor(usize),
+
+    #[error("more than {0} entities move or come and go")]
+    #[diagnostic(help("that is far beyond what the game can run; check the entity lump"))]
+    TooManyMovers(usize),
+
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Wiring(#[from] TooMuchWiring),
+
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Author(#[from] AuthorError),
 }
 
 /// Generates the level, on the current rayon pool. The result does not depend on the pool's size.
 /// `on_stage` is called as each stage begins.
 pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level, GenerateError> {
     on_stage(Stage::Collision);
-    let world = World::new(source.map, source.models, source.profile);
+    let field = Playfield::new(source)?;
+    let choices = anchors::Choices::resolve(&field, source.author)?;
 
     on_stage(Stage::Survey);
-    let mut anchors = anchors::Anchors::find(source.map, &world)?;
-    let survey = survey::survey(&world, anchors.spots())?;
-    anchors.add_pickups(source.map, &world, &survey.lattice);
+    let mut anchors = anchors::Anchors::of_spawns(&field, &choices)?;
+    let survey = survey::survey(&field, anchors.spots())?;
+    anchors.add_the_rest(&field, &survey, &choices);
 
-    let thinned = thin::thin(&world, &survey, &anchors.placed, on_stage);
+    let thinned = thin::thin(&field, &survey, &anchors.placed, on_stage);
+
+    on_stage(Stage::Tags);
+    let assembled = assemble::level(source, &field, &survey, &thinned.graph, &anchors);
+    let mut level = assembled.level;
+    let ground = areas::Ground { survey: &survey, thinned: &thinned, nodes: &assembled.nodes };
+    let area_of = areas::assign(&mut level, ground, &assembled.barred, &choices.areas, source.profile);
 
     on_stage(Stage::Sight);
-    let mut level = assemble::level(source, &thinned.graph, &anchors);
     (level.sight, level.floor) = rayon::join(
-        || sight::table(&world, &level.waypoints),
-        || floor::patches(&survey.lattice, thinned.floor),
+        || sight::table(&field.world, &level.waypoints),
+        || floor::patches(&survey.lattice, thinned.floor, |node| area_of[node.index()]),
     );
+    hints::add(&mut level, &field);
     level.seal(&source.fingerprint());
     Ok(level)
 }

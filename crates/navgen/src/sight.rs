@@ -4,21 +4,18 @@ use glam::Vec3;
 use rayon::prelude::*;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use waysmith_level::{Tag, Waypoint, WaypointId};
+use waysmith_level::{Waypoint, WaypointId};
+use waysmith_map::Contents;
 use waysmith_physics::{SightCache, World};
+
+use crate::proof::spot_of;
 
 /// Pairs further apart count as unseen, which keeps the work in proportion to the floor.
 const RANGE: f32 = 2048.0;
 
 /// The rows of [`Level::sight`](waysmith_level::Level::sight).
 pub fn table(world: &World, waypoints: &[Waypoint]) -> Vec<Vec<[WaypointId; 2]>> {
-    let body = &world.profile.body;
-    let eye = |waypoint: &Waypoint| {
-        let is_low = waypoint.has(&Tag::Crouch);
-        // In some games the eyes are above the top of the box, and could be inside a ceiling.
-        waypoint.position + Vec3::Z * body.eye(is_low).min(body.hull(is_low).height() - 1.0)
-    };
-    let eyes: Vec<Vec3> = waypoints.iter().map(eye).collect();
+    let eyes: Vec<Vec3> = waypoints.iter().map(|waypoint| spot_of(waypoint).eye(world)).collect();
     let index = RTree::bulk_load(
         eyes.iter().zip(0u32..).map(|(eye, id)| GeomWithData::new(eye.to_array(), id)).collect(),
     );
@@ -27,7 +24,9 @@ pub fn table(world: &World, waypoints: &[Waypoint]) -> Vec<Vec<[WaypointId; 2]>>
         let mut seen: Vec<u32> = in_range.filter(|other| *other as usize > from).collect();
         seen.sort_unstable();
         let mut cache = SightCache::default();
-        seen.retain(|other| world.sees(*eye, eyes[*other as usize], &mut cache));
+        seen.retain(|other| {
+            world.is_line_clear(*eye, eyes[*other as usize], Contents::BLOCKS_SIGHT, &mut cache)
+        });
         seen.chunk_by(|a, b| a + 1 == *b).map(|run| [run[0], run[run.len() - 1]].map(WaypointId)).collect()
     };
     eyes.par_iter().enumerate().with_min_len(8).map(row).collect()

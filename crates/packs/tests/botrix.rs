@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
-use waysmith_level::{Level, Link, Tag, Technique, Waypoint, WaypointId};
+use waysmith_level::{Level, Link, Tag, Waypoint, WaypointId};
 use waysmith_packs::botrix::{Origin, PackError, Unusable, export};
 
 /// Enough for a pack with no padding.
@@ -44,13 +44,7 @@ fn place(level: &mut Level, position: Vec3, tags: &[Tag]) -> u32 {
 }
 
 fn link(level: &mut Level, from: u32, to: u32, kind: LinkKind) -> &mut Link {
-    level.links.push(Link {
-        from: WaypointId(from),
-        to: WaypointId(to),
-        kind,
-        technique: Technique::default(),
-        damage: 0,
-    });
+    level.links.push(Link::plain(WaypointId(from), WaypointId(to), kind));
     level.links.last_mut().unwrap()
 }
 
@@ -60,7 +54,7 @@ fn both_ways(level: &mut Level, a: u32, b: u32, kind: LinkKind) {
 }
 
 fn spawn() -> [Tag; 1] {
-    [Tag::Spawn { class: "info_player_start".into() }]
+    [Tag::Spawn { class: "info_player_start".into(), team: None }]
 }
 
 /// Waypoints 100 apart along X, with a spawn at the origin.
@@ -89,7 +83,11 @@ fn waypoints_are_at_the_games_eye_height() {
 #[test]
 fn moves_become_flags_and_a_jump_is_timed_from_rest() {
     let mut level = row(ROW);
-    let ledge = place(&mut level, vec3(0.0, 80.0, 48.0), &[Tag::Pickup { class: "weapon_357".into() }]);
+    let ledge = place(
+        &mut level,
+        vec3(0.0, 80.0, 48.0),
+        &[Tag::Weapon { class: "weapon_357".into(), ability: None }],
+    );
     let rung = place(&mut level, vec3(0.0, -40.0, 4.0), &[Tag::Ladder]);
     link(&mut level, 0, ledge, CrouchJump).technique.jump_at = Some(0.3);
     link(&mut level, ledge, 0, Drop);
@@ -151,7 +149,7 @@ fn a_harmful_drop_stays_only_where_a_spawn_or_a_pickup_needs_it() {
         level.waypoints[1].position = vec3(50.0, 60.0, 0.0);
         read(&export(&level).unwrap().bytes).links.iter().any(|(_, _, flags, _)| flags & 0x40 != 0)
     };
-    let pickup = [Tag::Pickup { class: "item_battery".into() }];
+    let pickup = [Tag::Armor { class: "item_battery".into() }];
     assert!(has_drop(&spawn(), false, false) && has_drop(&pickup, true, false));
     assert!(!has_drop(&spawn(), false, true) && !has_drop(&[], true, false));
 }

@@ -3,6 +3,9 @@
 use glam::Vec3;
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Map, Solid};
 
+use crate::gates::When;
+use crate::{Appearance, Arrangement};
+
 /// A `func_useableladder`: a line that the player's feet travel along.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LadderLine {
@@ -12,6 +15,7 @@ pub struct LadderLine {
     pub top: Vec3,
     /// The places at which the game puts a player who leaves it.
     pub dismounts: Vec<Vec3>,
+    pub(crate) when: When,
 }
 
 impl LadderLine {
@@ -46,13 +50,14 @@ pub struct LadderFace {
     pub normal: Vec3,
 }
 
-pub(crate) fn lines(map: &Map) -> Vec<LadderLine> {
+pub(crate) fn lines(map: &Map, arrangement: &Arrangement) -> Vec<LadderLine> {
     const FAKE: u32 = 1;
     let dismounts: Vec<&Entity> = map.entities_of("info_ladder_dismount").collect();
-    let line = |ladder: &Entity| {
-        let (a, b) = (ladder.vector("point0"), ladder.vector("point1"));
+    let line = |(ladder, Appearance { placement, when }): (&Entity, Appearance)| {
+        let [a, b] =
+            ["point0", "point1"].map(|key| ladder.vector(key) + (placement.origin - ladder.origin()));
         let (bottom, top) = if a.z <= b.z { (a, b) } else { (b, a) };
-        let mut line = LadderLine { bottom, top, dismounts: Vec::new() };
+        let mut line = LadderLine { bottom, top, dismounts: Vec::new(), when };
         let serves =
             |point: &&&Entity| point.text("target").is_empty() || ladder.is_named(point.text("target"));
         let points = dismounts.iter().filter(serves).map(|point| point.origin());
@@ -60,8 +65,12 @@ pub(crate) fn lines(map: &Map) -> Vec<LadderLine> {
             points.filter(|at| line.nearest(*at).distance(*at) <= LadderLine::DISMOUNT_REACH).collect();
         (a.distance(b) >= 1.0 && a.abs().max(b.abs()).max_element() <= COORDINATE_LIMIT).then_some(line)
     };
-    let ladders = map.entities_of("func_useableladder");
-    ladders.filter(|ladder| !ladder.has_flag(FAKE) && !ladder.starts_disabled()).filter_map(line).collect()
+    let ladders = map.entities.iter().enumerate();
+    let real = ladders.filter(|(_, ladder)| ladder.class() == "func_useableladder" && !ladder.has_flag(FAKE));
+    let placed = real.flat_map(|(index, ladder)| {
+        arrangement.appearances_of(index, ladder).into_iter().map(move |appearance| (ladder, appearance))
+    });
+    placed.filter_map(line).collect()
 }
 
 pub(crate) fn faces(solids: &[Solid]) -> Vec<LadderFace> {

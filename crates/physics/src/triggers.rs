@@ -1,14 +1,13 @@
-//! Volumes that hurt, push or teleport a player who touches them.
+//! Volumes and beams that hurt, push or teleport a player who touches them.
 
 use glam::Vec3;
-use waysmith_map::{Bounds, Contents, Entity, Map, Names, Placement, Solid};
+use waysmith_map::{Bounds, Contents, Entity, Names, Placement, Solid};
 
-use crate::{Collider, Hull};
+use crate::gates::When;
+use crate::{Arrangement, Collider, Hull, Shapes};
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
-/// Each level can hold five filters, and filters can name each other.
-const DEEPEST_FILTER: u32 = 3;
 
 /// Where a teleport sends the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,31 +34,73 @@ impl Effects {
     pub fn is_lethal(&self) -> bool {
         self.damage_rate >= LETHAL_DAMAGE_RATE
     }
+
+    /// What an entity does to those whom it acts on, while it is enabled.
+    pub fn of(names: &Names, entity: &Entity) -> Option<Self> {
+        const PUSHES_ONCE: u32 = 128;
+        let mut effects = Self::default();
+        match entity.class() {
+            "trigger_waterydeath" => effects.damage_rate = LETHAL_DAMAGE_RATE,
+            "env_laser" | "env_beam" => effects.damage_rate = entity.number("damage").max(0.0),
+            "trigger_hurt" => {
+                let doubles = entity.number("damagemodel") == 1.0 && entity.number("damage") > 0.0;
+                let cap = if doubles { entity.number("damagecap") } else { 0.0 };
+                effects.damage_rate = entity.number("damage").max(cap);
+            }
+            "trigger_push" if !entity.has_flag(PUSHES_ONCE) => {
+                let speed = entity.number_or("speed", 100.0).clamp(-1e5, 1e5);
+                effects.push = Placement::rotation(entity.vector("pushdir")) * Vec3::X * speed;
+            }
+            "trigger_teleport" => {
+                let target = names.find(entity.text("target"))?.origin();
+                effects.teleport = Some(match names.find(entity.text("landmark")) {
+                    Some(landmark) => Teleport::By(target - landmark.origin()),
+                    None => Teleport::To(target),
+                });
+            }
+            _ => return None,
+        }
+        (effects != Self::default()).then_some(effects)
+    }
+}
+
+struct Trigger {
+    effects: Effects,
+    when: When,
+    bounds: Bounds,
 }
 
 pub(crate) struct Triggers {
     collider: Collider,
-    /// For each piece, an index into `effects`.
+    /// For each piece, an index into `triggers`.
     owners: Vec<usize>,
-    effects: Vec<Effects>,
+    triggers: Vec<Trigger>,
 }
 
 impl Triggers {
-    pub fn new(map: &Map, names: &Names) -> Self {
-        let (mut solids, mut owners, mut effects) = (Vec::new(), Vec::new(), Vec::new());
-        for (entity, effect) in
-            map.entities.iter().filter_map(|entity| Some((entity, effect_of(names, entity)?)))
-        {
-            let placed = map.placed_solids(entity).into_iter();
-            solids.extend(placed.map(|solid| Solid { contents: Contents::SOLID, ..solid }));
-            owners.resize(solids.len(), effects.len());
-            effects.push(effect);
+    pub fn new(shapes: Shapes, arrangement: &Arrangement) -> Self {
+        let names = Names::new(&shapes.map.entities);
+        let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, entity) in shapes.map.entities.iter().enumerate() {
+            let Some(effects) = Effects::of(&names, entity) else { continue };
+            for appearance in arrangement.appearances_of(index, entity) {
+                let mut placed = shapes.solids(entity, appearance.placement);
+                placed.extend(beam(&names, entity, appearance.placement.origin));
+                let bounds = Bounds::of_solids(&placed);
+                solids.extend(placed.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }));
+                owners.resize(solids.len(), triggers.len());
+                triggers.push(Trigger { effects, when: appearance.when, bounds });
+            }
         }
-        Self { collider: Collider::new(solids), owners, effects }
+        Self { collider: Collider::new(solids), owners, triggers }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = (Bounds, When)> {
+        self.triggers.iter().map(|trigger| (trigger.bounds, trigger.when))
     }
 
     #[inline]
-    pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> Effects {
+    pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3, holds: impl Fn(&When) -> bool) -> Effects {
         let mut total = Effects::default();
         if !Bounds::around([start, start + delta]).grown(hull.half * 2.0).touches(&self.collider.bounds()) {
             return total;
@@ -68,9 +109,9 @@ impl Triggers {
         self.collider.for_each_touched(hull, start, delta, Contents::SOLID, |piece| {
             // A trigger of several brushes acts once.
             let owner = self.owners[piece];
-            if !touched.contains(&owner) {
+            if !touched.contains(&owner) && holds(&self.triggers[owner].when) {
                 _ = touched.try_push(owner);
-                let effect = self.effects[owner];
+                let effect = self.triggers[owner].effects;
                 total.damage_rate += effect.damage_rate;
                 total.push += effect.push;
                 total.teleport = total.teleport.or(effect.teleport);
@@ -80,56 +121,13 @@ impl Triggers {
     }
 }
 
-fn effect_of(names: &Names, entity: &Entity) -> Option<Effects> {
-    const PLAYERS_OR_EVERYTHING: u32 = 1 | 64;
-    const PUSHES_ONCE: u32 = 128;
-    let mut effects = Effects::default();
-    match entity.class() {
-        "trigger_waterydeath" => effects.damage_rate = LETHAL_DAMAGE_RATE,
-        _ if !entity.has_flag(PLAYERS_OR_EVERYTHING) => return None,
-        "trigger_hurt" => {
-            let doubles = entity.number("damagemodel") == 1.0 && entity.number("damage") > 0.0;
-            let cap = if doubles { entity.number("damagecap") } else { 0.0 };
-            effects.damage_rate = entity.number("damage").max(cap);
-        }
-        "trigger_push" if !entity.has_flag(PUSHES_ONCE) => {
-            let speed = Some(entity.number("speed")).filter(|speed| *speed != 0.0).unwrap_or(100.0);
-            effects.push = Placement::rotation(entity.vector("pushdir")) * Vec3::X * speed.clamp(-1e5, 1e5);
-        }
-        "trigger_teleport" => {
-            let target = names.find(entity.text("target"))?.origin();
-            effects.teleport = Some(match names.find(entity.text("landmark")) {
-                Some(landmark) => Teleport::By(target - landmark.origin()),
-                None => Teleport::To(target),
-            });
-        }
-        _ => return None,
-    }
-    let acts = effects != Effects::default() && !entity.starts_disabled();
-    // In doubt a hazard is avoided and a ride is not counted on.
-    let in_doubt = effects.damage_rate > 0.0;
-    let admits = admits_players(names, entity.text("filtername"), 0).unwrap_or(in_doubt);
-    (acts && admits).then_some(effects)
-}
-
-/// Whether a filter lets an unnamed player through, or `None` if that cannot be told.
-fn admits_players(names: &Names, filter_name: &str, depth: u32) -> Option<bool> {
-    let Some(filter) = names.find(filter_name) else { return Some(true) };
-    let passes = match filter.class() {
-        "filter_activator_name" => filter.text("filtername").eq_ignore_ascii_case("!player"),
-        "filter_activator_class" => {
-            Entity::default().with("targetname", "player").is_named(filter.text("filterclass"))
-        }
-        // One team passes whether or not the filter is negated.
-        "filter_activator_team" | "filter_activator_tfteam" => return Some(true),
-        "filter_multi" if depth < DEEPEST_FILTER => {
-            let slots =
-                (1..=5).map(|slot| filter.text(&format!("filter0{slot}"))).filter(|name| !name.is_empty());
-            let parts: Vec<bool> =
-                slots.map(|name| admits_players(names, name, depth + 1)).collect::<Option<_>>()?;
-            if filter.number("filtertype") == 0.0 { !parts.contains(&false) } else { parts.contains(&true) }
-        }
-        _ => return None,
-    };
-    Some(passes != (filter.number("negated") == 1.0))
+/// A thin rod between the ends of a laser or a beam.
+fn beam(names: &Names, entity: &Entity, origin: Vec3) -> Option<Solid> {
+    let point = |key| names.find(entity.text(key)).map(Entity::origin);
+    let start = point("lightningstart").unwrap_or(origin);
+    let way = point("lasertarget").or(point("lightningend"))? - start;
+    let rod = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5).with_x(way.length()) };
+    let (pitch, yaw) = (glam::vec2(way.truncate().length(), -way.z).to_angle(), way.truncate().to_angle());
+    let angles = Vec3::new(pitch, yaw, 0.0).map(f32::to_degrees);
+    Solid::cuboid(rod, Contents::SOLID).placed(&Placement { origin: start, angles, scale: 1.0 })
 }

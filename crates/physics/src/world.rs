@@ -1,11 +1,18 @@
 //! A map as one game's player meets it: what is solid, what is climbed and what acts on touch.
 
-use glam::Vec3;
-use waysmith_map::{Bounds, Contents, Entity, Map, Names, Plane, Prop, PropModels, Solid, Terrain};
+use std::ops::Deref;
+use std::sync::Arc;
 
+use glam::Vec3;
+use waysmith_map::{Bounds, Contents, Plane, Solid, Terrain};
+
+use crate::gates::{GateIndex, When};
 use crate::ladders::{self, LadderFace, LadderLine};
 use crate::triggers::Triggers;
-use crate::{Collider, Effects, Hull, Ladders, Profile, SightCache, Trace};
+use crate::{
+    Arrangement, Base, Collider, Effects, Gate, GateId, Hull, Ladders, Profile, Setting, Shapes, SightCache,
+    States, Trace,
+};
 
 /// A surface is ground if the upward part of its normal is at least this.
 pub const WALKABLE_NORMAL_Z: f32 = 0.7;
@@ -13,59 +20,189 @@ pub const WALKABLE_NORMAL_Z: f32 = 0.7;
 /// Marks terrain that faces upwards. The engine gives this bit no meaning that matters here.
 const GROUND_SHEET: Contents = Contents(0x200);
 
-/// The collision of a map, with the profile of the player who moves through it.
+/// A map's collision in one setting of its gates. Other settings are cheap to make.
+#[derive(Clone)]
 pub struct World {
+    scenery: Arc<Scenery>,
+    base: Base,
+    setting: Setting,
+    /// A box that has been put down.
+    extra: Option<Arc<Collider>>,
+}
+
+/// What all settings of a [`World`] share.
+pub struct Scenery {
     /// The game and its player.
     pub profile: Profile,
-    /// Walls, terrain, props and water.
-    pub collider: Collider,
     /// The entity ladders, in a game that has them.
     pub ladder_lines: Vec<LadderLine>,
     /// The upright sides of ladder brushes, in a game that has them.
     pub ladder_faces: Vec<LadderFace>,
     pub(crate) has_liquid: bool,
+    /// Walls, terrain, props and water, and then the pieces of gates.
+    collider: Collider,
+    first_gated: usize,
+    /// For each piece from there on.
+    gated: Vec<When>,
+    gates: Vec<Gate>,
+    gate_index: GateIndex,
     ladder_surroundings: Collider,
     triggers: Triggers,
 }
 
+impl Deref for World {
+    type Target = Scenery;
+
+    fn deref(&self) -> &Scenery {
+        &self.scenery
+    }
+}
+
 impl World {
-    /// Doors, breakables, trains and loose objects are left out: players can get past them.
-    pub fn new(map: &Map, models: &PropModels, profile: &Profile) -> Self {
-        let names = Names::new(&map.entities);
-        let mut solids: Vec<Solid> = map.models.first().cloned().unwrap_or_default();
-        solids.extend(map.entities.iter().flat_map(|entity| entity_solids(map, &names, entity)));
-        solids.extend(solid_props(map).iter().flat_map(|prop| models.solids(prop)));
-        solids.iter_mut().for_each(|solid| solid.contents.0 &= !GROUND_SHEET.0);
-        solids.extend(map.terrain.iter().flat_map(terrain_solids));
-        let matters = Contents::BLOCKS_PLAYER | Contents::BLOCKS_SIGHT | Contents::LIQUID;
-        solids.retain(|solid| solid.contents.intersects(matters));
+    /// The world with every gate in its usual states.
+    pub fn new(shapes: Shapes, arrangement: &Arrangement) -> Self {
+        let Shapes { map, models, profile } = shapes;
+        let mut fixed: Vec<Solid> = map.models.first().cloned().unwrap_or_default();
+        let (mut moving, mut gated, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        let matters = |solid: &Solid| {
+            solid.contents.intersects(Contents::BLOCKS_PLAYER | Contents::BLOCKS_SIGHT | Contents::LIQUID)
+        };
+        for (index, entity) in
+            map.entities.iter().enumerate().filter(|(_, entity)| shapes.is_obstacle(entity))
+        {
+            for appearance in arrangement.appearances_of(index, entity) {
+                let mut solids = shapes.solids(entity, appearance.placement);
+                if entity.class() == "func_respawnroomvisualizer" {
+                    solids.iter_mut().for_each(|solid| solid.contents = Contents::PLAYER_CLIP);
+                }
+                solids.retain(matters);
+                parts.push((Bounds::of_solids(&solids), appearance.when));
+                if appearance.when == [None; 2] { &mut fixed } else { &mut moving }.extend(solids);
+                gated.resize(moving.len(), appearance.when);
+            }
+        }
+        fixed.extend(map.props.iter().flat_map(|prop| models.solids(prop)));
+        fixed.iter_mut().chain(&mut moving).for_each(|solid| solid.contents.0 &= !GROUND_SHEET.0);
+        fixed.extend(map.terrain.iter().flat_map(terrain_solids));
+        fixed.retain(matters);
+        let (first_gated, mut solids) = (fixed.len(), fixed);
+        solids.append(&mut moving);
+
         let ladders = profile.movement.ladders;
-        let ladder_lines = if ladders == Ladders::Entities { ladders::lines(map) } else { Vec::new() };
-        Self {
+        let ladder_lines =
+            if ladders == Ladders::Entities { ladders::lines(map, arrangement) } else { Vec::new() };
+        let triggers = Triggers::new(shapes, arrangement);
+        parts.extend(triggers.parts());
+        parts.extend(ladder_lines.iter().map(|line| (line.surroundings().bounds, line.when)));
+        let scenery = Scenery {
             profile: profile.clone(),
             ladder_surroundings: Collider::new(ladder_lines.iter().map(LadderLine::surroundings)),
             ladder_lines,
             ladder_faces: if ladders == Ladders::Brushes { ladders::faces(&solids) } else { Vec::new() },
             has_liquid: solids.iter().any(|solid| solid.contents.intersects(Contents::LIQUID)),
-            triggers: Triggers::new(map, &names),
+            triggers,
             collider: Collider::new(solids),
+            first_gated,
+            gated,
+            gates: arrangement.gates.clone(),
+            gate_index: GateIndex::new(parts),
+        };
+        Self { scenery: Arc::new(scenery), base: Base::Usual, setting: Setting::EMPTY, extra: None }
+    }
+
+    /// The same world on another base, with no gate set apart.
+    pub fn based_on(&self, base: Base) -> Self {
+        Self { base, setting: Setting::EMPTY, ..self.clone() }
+    }
+
+    /// The same world with one gate in other states, unless too many are set apart already.
+    pub fn with(&self, gate: GateId, states: States) -> Option<Self> {
+        let setting =
+            if self.states(gate) == states { self.setting } else { self.setting.with(gate, states)? };
+        Some(Self { setting, ..self.clone() })
+    }
+
+    /// The same world with a solid box in it.
+    pub fn with_box(&self, bounds: Bounds) -> Self {
+        Self {
+            extra: Some(Arc::new(Collider::new([Solid::cuboid(bounds, Contents::SOLID)]))),
+            ..self.clone()
         }
+    }
+
+    /// Whether any gate has anything in the world.
+    pub fn has_gates(&self) -> bool {
+        !self.gate_index.is_empty()
+    }
+
+    /// One of the gates.
+    pub fn gate(&self, gate: GateId) -> &Gate {
+        &self.gates[usize::from(gate)]
+    }
+
+    /// The states that a gate has here.
+    #[inline]
+    pub fn states(&self, gate: GateId) -> States {
+        self.setting.get(gate).unwrap_or(self.gate(gate).on(self.base))
+    }
+
+    /// The gates that have anything within a space, in any state, in order.
+    pub fn gates_near(&self, space: Bounds) -> Vec<GateId> {
+        self.gate_index.near(space)
+    }
+
+    #[inline]
+    fn holds(&self, when: &When) -> bool {
+        when.iter().flatten().all(|(gate, states)| self.states(*gate) & states != 0)
+    }
+
+    #[inline]
+    fn has_piece(&self, piece: usize) -> bool {
+        piece < self.first_gated || self.holds(&self.gated[piece - self.first_gated])
+    }
+
+    /// Moves a box until it meets something in `mask`.
+    #[inline]
+    pub fn trace(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
+        let trace = self.collider.sweep_among(hull, start, delta, mask, |piece| self.has_piece(piece));
+        let extra = self.extra.as_ref().map(|extra| extra.sweep(hull, start, delta, mask));
+        extra.filter(|extra| extra.fraction < trace.fraction).unwrap_or(trace)
     }
 
     /// Moves a box until it meets something that stops players.
     #[inline]
     pub fn sweep(&self, hull: Hull, start: Vec3, delta: Vec3) -> Trace {
-        self.collider.sweep(hull, start, delta, Contents::BLOCKS_PLAYER)
+        self.trace(hull, start, delta, Contents::BLOCKS_PLAYER)
+    }
+
+    /// Whether a moving box would touch one gate, or what that carries, in any of some states.
+    pub fn meets_gate(&self, gate: GateId, states: States, hull: Hull, start: Vec3, delta: Vec3) -> bool {
+        let mut meets = false;
+        self.collider.for_each_touched(hull, start, delta, Contents::BLOCKS_PLAYER, |piece| {
+            let when = piece.checked_sub(self.first_gated).map_or([None; 2], |piece| self.gated[piece]);
+            let is_its_own = when.iter().flatten().any(|(owner, _)| *owner == gate);
+            let has = |owner: GateId| if owner == gate { states } else { self.states(owner) };
+            meets |= is_its_own && when.iter().flatten().all(|(owner, needed)| has(*owner) & needed != 0);
+        });
+        meets
+    }
+
+    /// Everything in `mask` that the box overlaps.
+    pub(crate) fn contents(&self, hull: Hull, position: Vec3, mask: Contents) -> Contents {
+        let found = self.collider.contents_among(hull, position, mask, |piece| self.has_piece(piece));
+        self.extra
+            .as_ref()
+            .map_or(found, |extra| found | extra.contents_among(hull, position, mask, |_| true))
     }
 
     /// Whether the box is clear of everything that stops players.
     pub fn fits(&self, hull: Hull, feet: Vec3) -> bool {
-        self.collider.contents(hull, feet, Contents::BLOCKS_PLAYER) == Contents::EMPTY
+        self.contents(hull, feet, Contents::BLOCKS_PLAYER) == Contents::EMPTY
     }
 
-    /// Whether one point can be seen from the other.
-    pub fn sees(&self, from: Vec3, to: Vec3, cache: &mut SightCache) -> bool {
-        self.collider.is_line_clear(from, to, Contents::BLOCKS_SIGHT, cache)
+    /// Whether nothing in `mask` lies between two points.
+    pub fn is_line_clear(&self, from: Vec3, to: Vec3, mask: Contents, cache: &mut SightCache) -> bool {
+        self.collider.is_line_clear(from, to, mask, |piece| self.has_piece(piece), cache)
     }
 
     /// Whether the first thing above a point is the back of terrain, which players are not meant to see.
@@ -77,14 +214,13 @@ impl World {
 
     /// Whether a point is under water or slime.
     pub fn is_in_liquid(&self, point: Vec3) -> bool {
-        self.has_liquid && self.collider.contents(Hull::POINT, point, Contents::LIQUID) != Contents::EMPTY
+        self.has_liquid && self.contents(Hull::POINT, point, Contents::LIQUID) != Contents::EMPTY
     }
 
     /// How far below a dry point the water begins, if that is within `depth`.
     pub fn depth_to_liquid(&self, point: Vec3, depth: f32) -> Option<f32> {
-        let trace = self
-            .has_liquid
-            .then(|| self.collider.sweep(Hull::POINT, point, Vec3::NEG_Z * depth, Contents::LIQUID))?;
+        let trace =
+            self.has_liquid.then(|| self.trace(Hull::POINT, point, Vec3::NEG_Z * depth, Contents::LIQUID))?;
         (trace.hit() && !trace.started_solid).then_some(trace.fraction * depth)
     }
 
@@ -96,7 +232,7 @@ impl World {
         let mut nearest = (LadderLine::MOUNT_REACH, None);
         self.ladder_surroundings.for_each_touched(Hull::POINT, feet, Vec3::ZERO, Contents::SOLID, |index| {
             let distance = self.ladder_lines[index].nearest(feet).distance(feet);
-            if distance <= nearest.0 {
+            if distance <= nearest.0 && self.holds(&self.ladder_lines[index].when) {
                 nearest = (distance, Some(index));
             }
         });
@@ -106,45 +242,8 @@ impl World {
     /// What the triggers along a move would do to the player.
     #[inline]
     pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> Effects {
-        self.triggers.effects(hull, start, delta)
+        self.triggers.effects(hull, start, delta, |when| self.holds(when))
     }
-}
-
-/// The props that stand fast and collide: static ones, and dynamic ones that nothing carries.
-pub fn solid_props(map: &Map) -> Vec<Prop> {
-    const STARTS_WITHOUT_COLLISION: u32 = 256;
-    let stands_fast = |entity: &&Entity| {
-        matches!(entity.class(), "prop_dynamic" | "prop_dynamic_override")
-            && !entity.has_flag(STARTS_WITHOUT_COLLISION)
-            && entity.text("parentname").is_empty()
-    };
-    map.props
-        .iter()
-        .cloned()
-        .chain(map.entities.iter().filter(stands_fast).filter_map(Prop::of_entity))
-        .collect()
-}
-
-fn entity_solids(map: &Map, names: &Names, entity: &Entity) -> Vec<Solid> {
-    let is_in_the_way = match entity.class() {
-        "func_wall" | "func_button" | "func_healthcharger" | "func_recharge" | "func_monitor" => true,
-        "func_reflective_glass" | "func_water" | "func_water_analog" => true,
-        "func_brush" => match entity.number("solidity") as i32 {
-            1 => false,
-            2 => true,
-            _ => !entity.starts_disabled(),
-        },
-        "func_lod" => entity.number("solid") == 0.0,
-        "func_wall_toggle" | "func_rot_button" | "momentary_rot_button" => !entity.has_flag(1),
-        "func_conveyor" => !entity.has_flag(2),
-        "func_rotating" => !entity.has_flag(64),
-        // Team 2 has ladders of its own, which survivors neither climb nor touch.
-        "func_simpleladder" => entity.number("team") != 2.0,
-        _ => false,
-    };
-    // A part of a door or train goes where its parent goes.
-    let parent = entity.text("parentname").split(',').next().unwrap_or_default();
-    if is_in_the_way && names.find(parent).is_none() { map.placed_solids(entity) } else { Vec::new() }
 }
 
 /// Each triangle as a solid with no thickness. The engine's triangles can be passed from behind,

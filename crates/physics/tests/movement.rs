@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_build::{Scene, cuboid};
 use waysmith_map::{Contents, PropModels};
-use waysmith_physics::{Input, Player, Profile, WaterLevel, World};
+use waysmith_physics::{Arrangement, Input, Player, Profile, Shapes, WaterLevel, World};
 
 const START: Vec3 = vec3(0.0, 0.0, 0.03125);
 const FORWARD: Input = Input { view: Vec3::X, forward: true, jump: false, crouch: false, sprint: false };
@@ -14,7 +14,11 @@ fn hall() -> Scene {
 }
 
 fn world(scene: Scene, game: &str) -> World {
-    World::new(&scene.to_map().unwrap(), &PropModels::default(), &Profile::named(game).unwrap())
+    let (map, profile) = (scene.to_map().unwrap(), Profile::named(game).unwrap());
+    World::new(
+        Shapes { map: &map, models: &PropModels::default(), profile: &profile },
+        &Arrangement::default(),
+    )
 }
 
 fn play(world: &World, start: Vec3, ticks: u32, keys: impl Fn(u32) -> Input) -> Vec<Player> {

@@ -74,9 +74,8 @@ fn a_sweep_stops_between_the_gap_and_the_surface() {
                     !trace.started_solid && (earliest..=latest).contains(&fraction),
                     "{start} by {delta}: {trace:?}"
                 );
-                assert_eq!(
-                    collider.contents(hull, trace.end, Contents::SOLID),
-                    Contents::EMPTY,
+                assert!(
+                    !collider.sweep(hull, trace.end, Vec3::ZERO, Contents::SOLID).started_solid,
                     "{start} by {delta}"
                 );
                 hits += usize::from(trace.hit());
@@ -95,7 +94,7 @@ fn the_sight_cache_never_changes_an_answer() {
     for _ in 0..2000 {
         let (from, to) = (within(&mut rng, 400.0), within(&mut rng, 400.0));
         let trace = collider.sweep(Hull::POINT, from, to - from, Contents::SOLID);
-        let is_clear = collider.is_line_clear(from, to, Contents::SOLID, &mut cache);
+        let is_clear = collider.is_line_clear(from, to, Contents::SOLID, |_| true, &mut cache);
         assert_eq!(is_clear, !trace.hit() && !trace.started_solid, "{from} to {to}");
         clear += usize::from(is_clear);
     }

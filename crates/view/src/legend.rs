@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use glam::vec2;
+use glam::{Vec3, vec2};
 use svg::Node;
-use svg::node::element::{Group, Rectangle, Text};
+use svg::node::element::{Group, Rectangle};
 use waysmith_level::{Level, LinkKind};
 
 use crate::palette::{self, MARKERS};
 use crate::plan::{Plan, dot, line};
+use crate::wiring;
 
 pub const WIDTH: f32 = 270.0;
-pub const HEIGHT: f32 = 620.0;
+pub const HEIGHT: f32 = 840.0;
 const ROW: f32 = 22.0;
 const BAR: f32 = 220.0;
 const LONGEST_LINE: usize = 29;
@@ -23,13 +24,17 @@ struct Column {
 
 impl Column {
     fn text(&mut self, indent: f32, words: &str, colour: &str) {
-        // XML cannot hold control characters, escaped or not.
-        let printable = words
-            .chars()
-            .filter(|letter| !letter.is_control() && !('\u{fffe}'..='\u{ffff}').contains(letter));
-        let text = Text::new(printable.take(LONGEST_LINE).collect::<String>());
+        let text = crate::words(words, LONGEST_LINE);
         self.group.append(text.set("x", indent).set("y", self.y + 5.0).set("fill", colour));
         self.y += ROW;
+    }
+
+    /// A row with a sample, unless the plan has none of the thing.
+    fn counted(&mut self, sample: impl Into<Box<dyn Node>>, name: &str, count: usize) {
+        if count > 0 {
+            self.group.append(sample);
+            self.text(40.0, &format!("{name} ({count})"), palette::TEXT);
+        }
     }
 
     fn bar(&mut self, x: f32, width: f32, height: f32, colour: &str) {
@@ -52,17 +57,23 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
 
     for marker in MARKERS {
         let count = plan.waypoints.iter().filter(|waypoint| palette::marker(waypoint) == marker).count();
-        column.group.append(dot(vec2(14.0, column.y), marker));
-        column.text(40.0, &format!("{} ({count})", marker.name), palette::TEXT);
+        column.counted(dot(vec2(14.0, column.y), marker), marker.name, count);
     }
+    let door = wiring::door_shape(wiring::rectangle(vec2(14.0, column.y), vec2(24.0, 5.0)));
+    column.counted(door, "door", wiring::doors(plan).count());
+    let button = Group::new()
+        .add(wiring::wire_shape(format!("M4 {}h26", column.y)))
+        .add(wiring::button_shape(vec2(4.0, column.y)));
+    column.counted(button, "button and wires", wiring::buttons(plan).count());
     column.y += ROW / 2.0;
 
     let mut counts: BTreeMap<LinkKind, usize> = BTreeMap::new();
     plan.links.iter().for_each(|link| *counts.entry(link.kind).or_default() += 1);
     for (kind, count) in counts {
-        column.group.append(line(kind, format!("M0 {}h28", column.y)));
-        column.text(40.0, &format!("{} ({count})", kind.name()), palette::TEXT);
+        column.counted(line(kind, false, format!("M0 {}h28", column.y)), kind.name(), count);
     }
+    let with_needs = plan.links.iter().filter(|link| !link.needs.is_empty()).count();
+    column.counted(line(LinkKind::Walk, true, format!("M0 {}h28", column.y)), "conditional", with_needs);
     column.text(0.0, "arrowheads mark one-way links", palette::TEXT);
     column.y += ROW / 2.0;
 
@@ -73,11 +84,12 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
             f32::from(step) * width,
             width,
             14.0,
-            &palette::floor(f32::from(step) / f32::from(STEPS - 1)),
+            &palette::floor(f32::from(step) / f32::from(STEPS - 1), Vec3::ONE),
         );
     }
     column.y += ROW;
     column.text(0.0, &format!("floor height {:.0} to {:.0}", plan.min.z, plan.max.z), palette::TEXT);
+    column.text(0.0, &format!("tinted by area ({})", level.areas.len()), palette::TEXT);
     column.y += ROW / 2.0;
 
     let units = (BAR / plan.pixels_per_unit).log2().floor().exp2();

@@ -1,15 +1,17 @@
 //! Pictures of a level, seen from above. [`svg()`] draws one, and [`png`] renders that drawing.
 
+mod areas;
 mod legend;
 mod palette;
 mod plan;
+mod wiring;
 
 use std::ops::RangeInclusive;
 
 use miette::Diagnostic;
 use resvg::{tiny_skia, usvg};
 use svg::Document;
-use svg::node::element::Rectangle;
+use svg::node::element::{Rectangle, Text};
 use thiserror::Error;
 use waysmith_level::Level;
 
@@ -45,7 +47,8 @@ pub enum ViewError {
     Render(String),
 }
 
-/// The floor shaded by height, the links coloured by kind, and a legend.
+/// The floor tinted by area and shaded by height, the links coloured by kind, the doors with their
+/// buttons, and a legend.
 pub fn svg(level: &Level, options: &Options) -> Result<String, ViewError> {
     let plan = Plan::new(level, options)?;
     let (width, height) = (plan.size.x + legend::WIDTH, plan.size.y.max(legend::HEIGHT));
@@ -76,4 +79,10 @@ pub fn png(level: &Level, options: &Options) -> Result<Vec<u8>, ViewError> {
         tiny_skia::Pixmap::new(size.width(), size.height()).ok_or_else(|| failed(&"it is too large"))?;
     resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixmap.as_mut());
     pixmap.encode_png().map_err(|error| failed(&error))
+}
+
+/// The first letters of a text. XML cannot hold control characters, escaped or not.
+fn words(text: &str, most: usize) -> Text {
+    let is_printable = |letter: &char| !letter.is_control() && !('\u{fffe}'..='\u{ffff}').contains(letter);
+    Text::new(text.chars().filter(is_printable).take(most).collect::<String>())
 }

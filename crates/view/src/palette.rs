@@ -1,16 +1,30 @@
-//! Colours. The floor stays grey-blue, which leaves every hue to the links.
+//! Colours. The floor stays dull, which leaves the strong hues to what is drawn on it.
 
 use glam::{Vec3, vec3};
-use waysmith_level::{LinkKind, Waypoint};
+use waysmith_level::{LinkKind, Tag, Waypoint};
 
 pub const BACKGROUND: &str = "#0e1014";
 pub const TEXT: &str = "#e8eaee";
 pub const WARNING: &str = "#ffb454";
 
+pub const DOOR: &str = "#ff7b29";
+pub const WIRE: &str = "#35e0ff";
+
+/// Each has the same brightness, so that brightness still tells height.
+pub const TINTS: [Vec3; 8] = [
+    vec3(0.72, 1.02, 1.62),
+    vec3(1.5, 0.86, 0.72),
+    vec3(0.68, 1.16, 0.76),
+    vec3(1.24, 0.86, 1.46),
+    vec3(1.22, 1.02, 0.5),
+    vec3(0.56, 1.12, 1.2),
+    vec3(1.52, 0.82, 1.08),
+    vec3(1.0, 1.0, 1.0),
+];
+
 /// `share` runs from 0 at the lowest floor to 1 at the highest.
-pub fn floor(share: f32) -> String {
-    let [red, green, blue] =
-        Vec3::lerp(vec3(36.0, 44.0, 68.0), vec3(150.0, 152.0, 150.0), share).as_u8vec3().to_array();
+pub fn floor(share: f32, tint: Vec3) -> String {
+    let [red, green, blue] = (tint * (58.0 + 76.0 * share)).as_u8vec3().to_array();
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
@@ -24,6 +38,8 @@ pub fn link(kind: LinkKind) -> &'static str {
         LinkKind::Ladder => "#3df07a",
         LinkKind::Swim => "#3aa8ff",
         LinkKind::Teleport => "#ff5ce1",
+        LinkKind::Lift => "#b6ff3c",
+        LinkKind::Climb => "#ffb3c7",
         _ => "#2ef0e0",
     }
 }
@@ -36,12 +52,20 @@ pub struct Marker {
     pub radius: f32,
 }
 
-pub const MARKERS: [Marker; 3] = [
+pub const MARKERS: [Marker; 5] = [
     Marker { name: "waypoint", colour: "#f2f4f8", radius: 2.6 },
     Marker { name: "pickup", colour: "#ffd000", radius: 4.0 },
+    Marker { name: "button spot", colour: WIRE, radius: 4.0 },
     Marker { name: "spawn", colour: "#19d45f", radius: 5.5 },
+    Marker { name: "goal", colour: "#ff3df0", radius: 7.0 },
 ];
 
 pub fn marker(waypoint: &Waypoint) -> Marker {
-    MARKERS[if waypoint.is_spawn() { 2 } else { usize::from(waypoint.is_pickup()) }]
+    let rank = |tag: &Tag| match tag {
+        Tag::Goal => 4,
+        Tag::Spawn { .. } => 3,
+        Tag::Button { .. } | Tag::SeeButton { .. } => 2,
+        _ => usize::from(tag.pickup_class().is_some()),
+    };
+    MARKERS[waypoint.tags.iter().map(rank).max().unwrap_or(0)]
 }

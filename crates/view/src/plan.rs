@@ -2,20 +2,22 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use svg::node::element::{Circle, Group, Path};
 use waysmith_level::{Level, Link, LinkKind, Patch, Waypoint};
 
 use crate::palette::{self, Marker};
-use crate::{Options, ViewError};
+use crate::{Options, ViewError, areas, wiring};
 
 const MARGIN: f32 = 24.0;
 /// Floor is drawn in this many shades.
 const SHADES: f32 = 48.0;
 
 pub struct Plan<'a> {
-    level: &'a Level,
+    pub level: &'a Level,
+    heights: RangeInclusive<f32>,
     patches: Vec<Patch>,
     pub waypoints: Vec<&'a Waypoint>,
     pub links: Vec<&'a Link>,
@@ -46,7 +48,18 @@ impl<'a> Plan<'a> {
         let extent = (max - min).xy().max(Vec2::splat(64.0));
         let pixels_per_unit = (options.size as f32 - 2.0 * MARGIN) / extent.max_element();
         let size = (extent * pixels_per_unit + 2.0 * MARGIN).round();
-        Ok(Self { level, patches, waypoints, links: links.collect(), min, max, pixels_per_unit, size })
+        let heights = options.heights.clone();
+        Ok(Self {
+            level,
+            heights,
+            patches,
+            waypoints,
+            links: links.collect(),
+            min,
+            max,
+            pixels_per_unit,
+            size,
+        })
     }
 
     pub fn draw(&self) -> Group {
@@ -55,10 +68,16 @@ impl<'a> Plan<'a> {
         let shrunk = |marker: Marker| Marker { radius: marker.radius * shrink, ..marker };
         let markers =
             self.waypoints.iter().map(|at| dot(self.pixel(at.position), shrunk(palette::marker(at))));
-        markers.fold(Group::new().add(self.floor()).add(self.arrows()), Group::add)
+        let below = Group::new().add(self.floor()).add(self.arrows());
+        markers.fold(below, Group::add).add(wiring::draw(self)).add(areas::captions(self))
     }
 
-    fn pixel(&self, position: Vec3) -> Vec2 {
+    /// Whether any height between two is drawn.
+    pub fn shows_any(&self, low: f32, high: f32) -> bool {
+        low <= *self.heights.end() && high >= *self.heights.start()
+    }
+
+    pub fn pixel(&self, position: Vec3) -> Vec2 {
         vec2(position.x - self.min.x, self.max.y - position.y) * self.pixels_per_unit + MARGIN
     }
 
@@ -66,12 +85,13 @@ impl<'a> Plan<'a> {
         // Patches hold where the feet's middle can be; the floor itself reaches further.
         let overhang =
             vec2(1.0, -1.0) * (self.level.player.width / 2.0 - 8.0).clamp(0.0, 64.0) * self.pixels_per_unit;
-        let mut outlines: BTreeMap<u32, String> = BTreeMap::new();
-        for [low, high] in self.patches.iter().map(corners) {
+        let (tints, mut outlines) = (areas::tints(self.level), BTreeMap::<(u32, usize), String>::new());
+        for patch @ Patch([.., area]) in &self.patches {
+            let [low, high] = corners(patch);
             let shade = (low.z - self.min.z) / (self.max.z - self.min.z).max(1.0) * SHADES;
             let (a, b) = (self.pixel(low) - overhang, self.pixel(high) + overhang);
             _ = write!(
-                outlines.entry(shade as u32).or_default(),
+                outlines.entry((shade as u32, tints[*area as usize])).or_default(),
                 "M{:.1} {:.1}H{:.1}V{:.1}H{:.1}z",
                 a.x,
                 a.y,
@@ -80,8 +100,10 @@ impl<'a> Plan<'a> {
                 a.x
             );
         }
-        let layer = |(shade, outline)| {
-            Path::new().set("fill", palette::floor(shade as f32 / SHADES)).set("d", outline)
+        let layer = |((shade, tint), outline): ((u32, usize), String)| {
+            Path::new()
+                .set("fill", palette::floor(shade as f32 / SHADES, palette::TINTS[tint]))
+                .set("d", outline)
         };
         outlines.into_iter().map(layer).fold(Group::new(), Group::add)
     }
@@ -90,12 +112,15 @@ impl<'a> Plan<'a> {
     fn arrows(&self) -> Group {
         let pairs: HashSet<_> =
             self.links.iter().map(|link| (link.from, link.to, link.kind.name())).collect();
-        let mut strokes: BTreeMap<LinkKind, String> = BTreeMap::new();
+        let mut strokes: BTreeMap<(LinkKind, bool), String> = BTreeMap::new();
         for link in &self.links {
             let is_two_way = pairs.contains(&(link.to, link.from, link.kind.name()));
             let (from, to) = self.level.ends(link);
-            let (from, to, stroke) =
-                (self.pixel(from), self.pixel(to), strokes.entry(link.kind).or_default());
+            let (from, to, stroke) = (
+                self.pixel(from),
+                self.pixel(to),
+                strokes.entry((link.kind, !link.needs.is_empty())).or_default(),
+            );
             let back = (from - to).normalize_or_zero();
             // Keeping to one side lets a jump up and the drop back both show.
             let aside = back.perp() * if is_two_way { 0.0 } else { 1.5 };
@@ -113,19 +138,20 @@ impl<'a> Plan<'a> {
                 _ = write!(stroke, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
             }
         }
-        strokes.into_iter().map(|(kind, data)| line(kind, data)).fold(Group::new(), Group::add)
+        let stroke = |((kind, has_needs), data)| line(kind, has_needs, data);
+        strokes.into_iter().map(stroke).fold(Group::new(), Group::add)
     }
 }
 
-fn corners(Patch([x0, y0, x1, y1, z]): &Patch) -> [Vec3; 2] {
+fn corners(Patch([x0, y0, x1, y1, z, _]): &Patch) -> [Vec3; 2] {
     [[*x0, *y0, *z], [*x1, *y1, *z]].map(|corner| glam::IVec3::from(corner).as_vec3())
 }
 
-pub fn line(kind: LinkKind, data: String) -> Path {
+pub fn line(kind: LinkKind, has_needs: bool, data: String) -> Path {
     let path = Path::new().set("fill", "none").set("stroke", palette::link(kind)).set("d", data);
     match kind {
+        _ if has_needs => path.set("stroke-width", 1.5).set("stroke-dasharray", "4 2"),
         LinkKind::Walk => path.set("stroke-width", 1).set("stroke-opacity", 0.75),
-        LinkKind::Teleport => path.set("stroke-width", 1.5).set("stroke-dasharray", "6 3"),
         _ => path.set("stroke-width", 1.5),
     }
 }

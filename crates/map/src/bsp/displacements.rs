@@ -1,30 +1,20 @@
 use glam::Vec3;
-use zerocopy::little_endian::{I32, U16};
 
+use super::faces::Faces;
 use super::lumps::Lumps;
 use super::records::{
     DISPLACEMENT_HAS_FLAGS, DISPLACEMENT_PASSES_BOXES, DISPLACEMENT_PASSES_RAYS, Lump, RawDisplacement,
-    RawDisplacementVertex, RawFace,
+    RawDisplacementVertex,
 };
-use crate::bytes::{RawVec, vector};
+use crate::bytes::vector;
 use crate::geometry::is_in_world;
 use crate::{Contents, Problem, Terrain};
 
 /// The compiler allows 2,048 displacements of at most 289 vertices each.
 const MOST_VERTICES: usize = 2_000_000;
 
-pub fn read(lumps: &Lumps) -> Result<Vec<Terrain>, Problem> {
+pub fn read(lumps: &Lumps, faces: &Faces) -> Result<Vec<Terrain>, Problem> {
     let displacements = lumps.table::<RawDisplacement>(Lump::Displacements)?.records;
-    if displacements.is_empty() {
-        return Ok(Vec::new());
-    }
-    let mut faces = lumps.table::<RawFace>(Lump::Faces)?;
-    if faces.records.is_empty() {
-        faces = lumps.table(Lump::HdrFaces)?;
-    }
-    let points = lumps.table::<RawVec>(Lump::Vertices)?;
-    let edges = lumps.table::<[U16; 2]>(Lump::Edges)?;
-    let face_edges = lumps.table::<I32>(Lump::SurfEdges)?;
     let moves = lumps.table::<RawDisplacementVertex>(Lump::DisplacementVertices)?;
 
     let mut vertices = 0;
@@ -32,15 +22,12 @@ pub fn read(lumps: &Lumps) -> Result<Vec<Terrain>, Problem> {
     for (number, raw) in displacements.iter().enumerate() {
         let damaged =
             |detail| Problem::damaged(Lump::Displacements, format!("displacement {number} {detail}"));
-        let (face, power) = (faces.get(raw.face.get().into())?, raw.power.get());
+        let (face, power) = (faces.table.get(raw.face.get().into())?, raw.power.get());
         if face.edge_count != 4 || !(2..=4).contains(&power) {
             return Err(damaged("is not a quad of power 2 to 4"));
         }
         let mut corners = [Vec3::ZERO; 4];
-        for (corner, edge) in corners.iter_mut().zip(face_edges.range(face.first_edge.get() as usize, 4)?) {
-            let ends = edges.get(edge.get().unsigned_abs() as usize)?;
-            *corner = vector(*points.get(ends[usize::from(edge.get() < 0)].get().into())?);
-        }
+        corners.copy_from_slice(&faces.corners(face)?);
         let from_start = |corner: usize| corners[corner].distance_squared(vector(raw.start));
         let first = (0..4).min_by(|a, b| from_start(*a).total_cmp(&from_start(*b))).unwrap_or(0);
         corners.rotate_left(first);

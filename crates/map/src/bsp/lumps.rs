@@ -69,6 +69,10 @@ impl<'a> Lumps<'a> {
         self.stored[Lump::Entities as usize].replacement
     }
 
+    pub fn has(&self, lump: Lump) -> bool {
+        !self.stored[lump as usize].bytes.is_empty()
+    }
+
     pub fn version(&self, lump: Lump) -> u32 {
         self.stored[lump as usize].version
     }

@@ -1,10 +1,14 @@
 //! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its parts, which
-//! [`brushes`], [`displacements`] and [`static_props`] turn into data. [`mod@write`] goes the other way.
+//! [`brushes`], [`displacements`], [`static_props`], [`lightmaps`] and [`masses`] turn into data.
+//! [`mod@write`] goes the other way.
 
 mod brushes;
 mod displacements;
+mod faces;
 mod header;
+mod lightmaps;
 mod lumps;
+mod masses;
 mod records;
 mod static_props;
 mod write;
@@ -36,10 +40,14 @@ impl Default for BspLayout {
 
 pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
     let (props, unread_prop_version) = static_props::read(lumps)?;
+    let faces = faces::Faces::read(lumps)?;
+    let terrain = displacements::read(lumps, &faces)?;
     Ok(Map {
         layout: lumps.layout,
         models: brushes::read(lumps)?,
-        terrain: displacements::read(lumps)?,
+        masses: masses::read(lumps),
+        lit_floors: lightmaps::read(lumps, &faces, &terrain).unwrap_or_default(),
+        terrain,
         props,
         unread_prop_version,
         entities: parse_entities(&lumps.bytes(Lump::Entities)?)?,

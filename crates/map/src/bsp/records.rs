@@ -13,7 +13,9 @@ pub enum Lump {
     Planes = 1,
     Vertices = 3,
     Nodes = 5,
+    TextureInfo = 6,
     Faces = 7,
+    Lighting = 8,
     Leaves = 10,
     Edges = 12,
     SurfEdges = 13,
@@ -22,9 +24,11 @@ pub enum Lump {
     Brushes = 18,
     BrushSides = 19,
     Displacements = 26,
+    Physics = 29,
     DisplacementVertices = 33,
     Game = 35,
     Pakfile = 40,
+    HdrLighting = 53,
     HdrFaces = 58,
 }
 
@@ -50,7 +54,8 @@ records! {
     RawModel { min: RawVec, max: RawVec, origin: RawVec, head_node: I32, faces: [I32; 2] }
     RawBrush { first_side: U32, side_count: U32, contents: U32 }
     RawBrushSide { plane: U16, texture: I16, displacement: I16, bevel: u8, thin: u8 }
-    RawFace { plane: U16, side: [u8; 2], first_edge: U32, edge_count: I16, texture: I16, displacement: I16, rest: [u8; 42] }
+    RawFace { plane: U16, side: [u8; 2], first_edge: U32, edge_count: I16, texture: I16, displacement: I16, fog: I16, styles: [u8; 4], light_offset: I32, area: F32, lightmap_min: [I32; 2], lightmap_size: [I32; 2], rest: [u8; 12] }
+    RawTextureInfo { texture_axes: [[F32; 4]; 2], lightmap_axes: [[F32; 4]; 2], rest: [u8; 8] }
     RawDisplacement { start: RawVec, first_vertex: U32, first_triangle: U32, power: U32, flags: U32, smoothing: F32, contents: U32, face: U16, rest: [u8; 138] }
     RawDisplacementVertex { direction: RawVec, distance: F32, alpha: F32 }
     RawGameLump { id: [u8; 4], flags: U16, version: U16, offset: U32, length: U32 }
@@ -63,6 +68,9 @@ records! {
 pub const DISPLACEMENT_HAS_FLAGS: u32 = 0x8000_0000;
 pub const DISPLACEMENT_PASSES_BOXES: u32 = 0x4;
 pub const DISPLACEMENT_PASSES_RAYS: u32 = 0x8;
+
+/// Ends a face's list of light styles.
+pub const NO_LIGHT_STYLE: u8 = 255;
 
 pub const STATIC_PROP_ID: [u8; 4] = *b"prps";
 pub const MODEL_PATH_BYTES: usize = 128;

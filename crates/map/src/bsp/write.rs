@@ -1,4 +1,4 @@
-//! Writes the collision and entity lumps of a map. There are no visible faces, lighting or
+//! Writes the collision and entity lumps of a map, and its floors' light. There are no textures or
 //! visibility, so tools can read the result but a game cannot.
 
 use std::collections::{BTreeMap, HashMap};
@@ -13,7 +13,7 @@ use super::header::{HEADER_BYTES, LUMP_COUNT};
 use super::records::*;
 use crate::bytes::raw_vector;
 use crate::entity::write_entities;
-use crate::{Bounds, Map, Plane, Prop, Solid, Terrain};
+use crate::{Bounds, LitFloor, Map, Plane, Prop, Solid, Terrain};
 
 const BRUSHES_IN_A_LEAF: usize = 8;
 const DEEPEST_TREE: u32 = 10;
@@ -27,6 +27,7 @@ pub fn write_bsp(map: &Map) -> io::Result<Vec<u8>> {
     writer.push(Lump::Entities, write_entities(&map.entities).as_slice());
     // Edge 0 cannot be reversed by its sign, so it is never used.
     writer.push(Lump::Edges, &[U16::ZERO; 2]);
+    map.lit_floors.iter().try_for_each(|floor| writer.lit_floor(floor))?;
     map.models.iter().try_for_each(|solids| writer.model(solids))?;
     map.terrain.iter().try_for_each(|terrain| writer.displacement(terrain))?;
     writer.push(Lump::Pakfile, map.pakfile.as_slice());
@@ -111,7 +112,9 @@ impl Writer {
         let bounds = bounds.unwrap_or(Bounds::around([Vec3::ZERO]));
         let head_node = self.tree(&brushes, bounds, 0)?.into();
         let (min, max) = (raw_vector(bounds.min), raw_vector(bounds.max));
-        self.push(Lump::Models, &RawModel { min, max, head_node, ..FromZeros::new_zeroed() });
+        let is_world = self.count::<RawModel>(Lump::Models) == 0;
+        let faces = [0, if is_world { self.count::<RawFace>(Lump::Faces) as i32 } else { 0 }].map(I32::new);
+        self.push(Lump::Models, &RawModel { min, max, head_node, faces, ..FromZeros::new_zeroed() });
         Ok(())
     }
 
@@ -151,20 +154,50 @@ impl Writer {
         Ok(number as i32)
     }
 
-    fn displacement(&mut self, terrain: &Terrain) -> io::Result<()> {
-        let first_edge = self.count::<I32>(Lump::SurfEdges) as u32;
-        let points = terrain.corners.map(|corner| self.push(Lump::Vertices, &raw_vector(corner)));
-        for (start, end) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            let ends = [short_index(points[start], "vertices")?, short_index(points[end], "vertices")?];
-            let edge = self.push(Lump::Edges, &ends);
+    fn face(&mut self, corners: &[Vec3]) -> io::Result<RawFace> {
+        let first_edge = (self.count::<I32>(Lump::SurfEdges) as u32).into();
+        let points: Vec<usize> =
+            corners.iter().map(|at| self.push(Lump::Vertices, &raw_vector(*at))).collect();
+        for (start, end) in points.iter().zip(points.iter().cycle().skip(1)) {
+            let edge =
+                self.push(Lump::Edges, &[short_index(*start, "vertices")?, short_index(*end, "vertices")?]);
             self.push(Lump::SurfEdges, &I32::new(edge as i32));
         }
-        let face = RawFace {
-            first_edge: first_edge.into(),
-            edge_count: I16::new(4),
-            displacement: I16::new(self.count::<RawDisplacement>(Lump::Displacements) as i16),
+        let (edge_count, displacement) = (I16::new(corners.len() as i16), I16::new(-1));
+        Ok(RawFace {
+            first_edge,
+            edge_count,
+            displacement,
+            light_offset: I32::new(-1),
             ..FromZeros::new_zeroed()
+        })
+    }
+
+    fn lit_floor(&mut self, floor: &LitFloor) -> io::Result<()> {
+        let lightmap_axes = floor.to_lightmap.map(|axis| axis.to_array().map(Into::into));
+        let texture =
+            self.push(Lump::TextureInfo, &RawTextureInfo { lightmap_axes, ..FromZeros::new_zeroed() });
+        let median = self.push(Lump::Lighting, &floor.samples[floor.samples.len() / 2]);
+        self.push(Lump::Lighting, floor.samples.as_slice());
+        let size = [floor.columns, floor.samples.len() / floor.columns];
+        let face = RawFace {
+            plane: short_index(
+                self.plane(Plane { normal: Vec3::Z, distance: floor.bounds.max.z }),
+                "planes",
+            )?,
+            texture: I16::new(texture as i16),
+            styles: [0, NO_LIGHT_STYLE, NO_LIGHT_STYLE, NO_LIGHT_STYLE],
+            light_offset: I32::new(4 * (median as i32 + 1)),
+            lightmap_size: size.map(|samples| I32::new(samples as i32 - 1)),
+            ..self.face(&floor.outline)?
         };
+        self.push(Lump::Faces, &face);
+        Ok(())
+    }
+
+    fn displacement(&mut self, terrain: &Terrain) -> io::Result<()> {
+        let displacement = I16::new(self.count::<RawDisplacement>(Lump::Displacements) as i16);
+        let face = RawFace { displacement, ..self.face(&terrain.corners)? };
         let flag = |blocks: bool, passes: u32| if blocks { 0 } else { passes };
         let flags = DISPLACEMENT_HAS_FLAGS
             | flag(terrain.blocks_boxes, DISPLACEMENT_PASSES_BOXES)

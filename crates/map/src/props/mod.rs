@@ -2,16 +2,20 @@
 
 mod game_files;
 mod phy;
+mod saved;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 use zip::ZipArchive;
 
 pub use game_files::GameFiles;
 pub(crate) use game_files::find_ignoring_case;
 pub use phy::METRES_PER_UNIT;
+pub(crate) use phy::mass_in;
+pub use saved::{HullsError, SavedHulls};
 
 use crate::bytes::{RawVec, read_at, vector};
 use crate::geometry::is_in_world;
@@ -23,7 +27,8 @@ const MOST_MODEL_BYTES: u64 = 64 << 20;
 const MDL_HULL_OFFSET: usize = 104;
 
 /// What a prop collides with. The numbers are the engine's solid types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum PropShape {
     /// The upright box round the model.
     Box = 2,
@@ -54,11 +59,17 @@ impl Prop {
         Self { model: normalised(model), placement, shape }
     }
 
-    /// The prop that an entity's `model`, `solid` and `modelscale` keys describe, if it collides.
-    pub fn of_entity(entity: &Entity) -> Option<Self> {
-        let shape = PropShape::from_solid_type(entity.number("solid") as u8)?;
+    /// The prop that an entity's `model` and `modelscale` keys describe. Without a `shape`, its
+    /// `solid` key says whether it collides, and with what.
+    pub fn of_entity(entity: &Entity, shape: Option<PropShape>) -> Option<Self> {
+        let shape = shape.or(PropShape::from_solid_type(entity.number("solid") as u8))?;
         let scale = Some(entity.number("modelscale")).filter(|scale| *scale > 0.0).unwrap_or(1.0);
-        Some(Self::new(entity.get("model")?, Placement { scale, ..entity.placement() }, shape))
+        let model = entity.get("model").filter(|_| entity.brush_model().is_none())?;
+        Some(Self::new(model, Placement { scale, ..entity.placement() }, shape))
+    }
+
+    fn key(&self) -> (String, PropShape) {
+        (self.model.clone(), self.shape)
     }
 }
 
@@ -67,49 +78,72 @@ fn normalised(path: &str) -> String {
     lower.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect::<Vec<_>>().join("/")
 }
 
+#[derive(Clone)]
+struct Model {
+    pieces: Vec<Polyhedron>,
+    mass: Option<f32>,
+}
+
+impl Model {
+    fn read(path: &str, shape: PropShape, fetch: &mut dyn FnMut(&str) -> Option<Vec<u8>>) -> Option<Self> {
+        match shape {
+            PropShape::Box => Some(Self { pieces: vec![hull_box(&fetch(path)?)?], mass: None }),
+            PropShape::Hulls => match fetch(&format!("{}.phy", path.trim_end_matches(".mdl"))) {
+                Some(bytes) => Some(Self { pieces: phy::parse(&bytes)?, mass: mass_in(&bytes) }),
+                // The game lets players through a model that has no physics hulls.
+                None => fetch(path).map(|_| Self { pieces: Vec::new(), mass: None }),
+            },
+        }
+    }
+}
+
 /// The shapes of the models that a map's props use.
 #[derive(Default)]
 pub struct PropModels {
-    /// `None` where the files are missing or unreadable.
-    shapes: BTreeMap<(String, PropShape), Option<Vec<Polyhedron>>>,
-    fingerprint: u64,
+    found: BTreeMap<(String, PropShape), Model>,
+    /// Those of them that need no file outside the map.
+    packed: BTreeSet<(String, PropShape)>,
 }
 
 impl PropModels {
-    /// Looks for each model in the pakfile and then among the game's files.
-    pub fn load(props: &[Prop], pakfile: &[u8], game: &GameFiles) -> Self {
-        let mut shapes = BTreeMap::new();
-        if props.is_empty() {
-            return Self::default();
-        }
-        let mut pakfile = Pakfile::open(pakfile);
-        let mut hash = Xxh3::new();
-        let mut fetch = |path: &str| {
-            let bytes =
-                pakfile.as_mut().and_then(|pakfile| pakfile.read(path)).or_else(|| game.read(path))?;
-            hash.update(&bytes);
-            Some(bytes)
-        };
-        for prop in props {
-            shapes.entry((prop.model.clone(), prop.shape)).or_insert_with(|| match prop.shape {
-                PropShape::Box => Some(vec![hull_box(&fetch(&prop.model)?)?]),
-                PropShape::Hulls => match fetch(&format!("{}.phy", prop.model.trim_end_matches(".mdl"))) {
-                    Some(bytes) => phy::parse(&bytes),
-                    // The game lets players through a model that has no physics hulls.
-                    None => fetch(&prop.model).map(|_| Vec::new()),
-                },
+    /// Looks for each model in the pakfile, then among the game's files, and then among saved hulls.
+    pub fn load(props: &[Prop], pakfile: &[u8], game: &GameFiles, saved: &SavedHulls) -> Self {
+        let mut models = Self::default();
+        let mut pakfile = (!props.is_empty()).then(|| Pakfile::open(pakfile)).flatten();
+        for key in props.iter().map(Prop::key).collect::<BTreeSet<_>>() {
+            let mut is_packed = true;
+            let read = Model::read(&key.0, key.1, &mut |path| {
+                let packed = pakfile.as_mut().and_then(|pakfile| pakfile.read(path));
+                packed.or_else(|| game.read(path).inspect(|_| is_packed = false))
             });
+            // A map may pack a model's looks and leave its hulls to the game.
+            let kept =
+                saved.models.get(&key).filter(|_| read.as_ref().is_none_or(|read| read.pieces.is_empty()));
+            models.packed.extend((is_packed && kept.is_none()).then(|| key.clone()));
+            models.found.extend(kept.cloned().or(read).map(|model| (key, model)));
         }
-        Self { shapes, fingerprint: hash.digest() }
+        models
     }
 
-    /// A hash that changes when a model file does, or is found at last.
+    /// A hash that changes when a model's shape does, or is found at last.
     pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+        let mut hash = Xxh3::new();
+        for ((path, shape), Model { pieces, mass }) in &self.found {
+            hash.update(format!("{path} {shape:?} {mass:?} {}", pieces.len()).as_bytes());
+            let corners = pieces.iter().flat_map(|piece| piece.faces.iter().flatten());
+            corners.flat_map(|corner| corner.to_array()).for_each(|part| hash.update(&part.to_le_bytes()));
+        }
+        hash.digest()
     }
 
-    fn pieces(&self, prop: &Prop) -> Option<&[Polyhedron]> {
-        self.shapes.get(&(prop.model.clone(), prop.shape))?.as_deref()
+    /// The prop's convex pieces in its own space, unless its model is missing.
+    pub fn pieces(&self, prop: &Prop) -> Option<&[Polyhedron]> {
+        self.found.get(&prop.key()).map(|model| model.pieces.as_slice())
+    }
+
+    /// What the model says that it weighs, in kilograms.
+    pub fn mass(&self, prop: &Prop) -> Option<f32> {
+        self.found.get(&prop.key())?.mass
     }
 
     /// Whether the prop's shape is known.

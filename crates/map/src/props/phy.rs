@@ -6,8 +6,8 @@
 use glam::{Vec3, vec3};
 use zerocopy::little_endian::{I32, U16};
 
-use crate::Polyhedron;
 use crate::bytes::{RawVec, count_at, read_at, vector};
+use crate::{Polyhedron, leading_number};
 
 /// The physics library works in metres.
 pub const METRES_PER_UNIT: f32 = 0.0254;
@@ -42,6 +42,13 @@ pub fn parse(file: &[u8]) -> Option<Vec<Polyhedron>> {
         }
     }
     Some(pieces)
+}
+
+/// The mass of the first solid, from the key-value text that follows the solids.
+pub fn mass_in(bytes: &[u8]) -> Option<f32> {
+    const KEY: &[u8] = b"\"mass\" \"";
+    let value = &bytes[bytes.windows(KEY.len()).position(|window| window == KEY)? + KEY.len()..];
+    Some(leading_number(&String::from_utf8_lossy(&value[..value.len().min(32)]))).filter(|mass| *mass > 0.0)
 }
 
 /// Where a field that holds an offset from its own record points.

@@ -1,18 +1,28 @@
 //! Proving links. [`pilot`] plays a given plan with the movement tick, and [`search`] looks for a
-//! plan that works, within the [`Envelope`] of what a jump can do at all.
+//! plan that works, within the [`Envelope`] of what a jump can do at all. [`climbs`] and [`lifts`]
+//! have the moves that need a box or a lift. Near gates, the plan is played again in each of their
+//! states, and that gives what the link needs.
 
+pub(crate) mod climbs;
 mod envelope;
+pub(crate) mod lifts;
 mod pilot;
+mod replay;
 mod search;
 
-use waysmith_level::{Level, Link, LinkKind, Tag, Technique, WaypointId};
-use waysmith_physics::World;
+use glam::Vec3;
+use waysmith_level::{LinkKind, Technique};
+use waysmith_map::Bounds;
+use waysmith_physics::{Setting, World};
 
 pub(crate) use envelope::Envelope;
 pub(crate) use pilot::coast;
-pub(crate) use search::{Effort, leap, walk};
+pub use replay::replay;
+pub(crate) use replay::{spot_of, trail_of};
+pub(crate) use search::Effort;
 
-use crate::footing::{Medium, Spot};
+use crate::conditions::{self, Course, holds};
+use crate::footing::Spot;
 use pilot::Plan;
 
 /// A move that worked.
@@ -23,28 +33,78 @@ pub(crate) struct Proof {
     pub damage: u32,
     /// The player slid along a wall on the way.
     pub scraped: bool,
+    /// The states of gates in which it works.
+    pub needs: Setting,
 }
 
-/// Plays a link of a level with the movement tick. True if the player arrives, by a move of the
-/// link's kind, with no more damage than the link states.
-pub fn replay(world: &World, level: &Level, link: &Link) -> bool {
-    let spot = |id: WaypointId| {
-        let waypoint = level.waypoint(id);
-        let medium = match (waypoint.has(&Tag::Ladder), waypoint.has(&Tag::Water)) {
-            (true, _) => Medium::Ladder,
-            (false, true) => Medium::Submerged,
-            (false, false) => Medium::Ground,
-        };
-        Spot { position: waypoint.position, is_low: waypoint.has(&Tag::Crouch), medium }
-    };
-    let plan = Plan {
-        technique: Technique {
-            crouch: link.technique.crouch || link.kind == LinkKind::Crouch,
-            ..link.technique
-        },
-        tucks: link.kind == LinkKind::CrouchJump,
-        stays_down: false,
-    };
-    let flight = pilot::fly(world, &spot(link.from), &spot(link.to), &plan);
-    flight.proof.is_some_and(|proof| proof.kind == link.kind && proof.damage <= link.damage)
+impl Proof {
+    /// Whether it works only with a box, or in some states of a gate.
+    pub fn is_conditional(&self) -> bool {
+        !self.needs.is_empty() || self.kind == LinkKind::Climb
+    }
+}
+
+/// A walk, crouch or swim from one spot to the other.
+pub(crate) fn walk(world: &World, from: &Spot, to: &Spot) -> Option<Proof> {
+    let course = Course::of_player(world, from.position, to.position, 1.0, 0.0);
+    conditions::first(world, &course, &[from, to], |world| {
+        with_needs(world, from, to, search::walk(world, from, to)?, || vec![course.space()])
+    })
+}
+
+/// Any move from one spot to the other, through the trigger at `via` if that is given.
+pub(crate) fn leap(
+    world: &World,
+    from: &Spot,
+    to: &Spot,
+    via: Option<Vec3>,
+    effort: Effort,
+) -> Option<Proof> {
+    conditions::first(world, &course(world, from, to, via), &[from, to], |world| {
+        let proof = search::leap(world, from, to, via, effort)?;
+        with_needs(world, from, to, proof, || {
+            let trail = pilot::trail(world, from, to, &Plan::of(proof.kind, proof.technique));
+            let space = |part: &Vec<Vec3>| {
+                let Bounds { min, max } = Bounds::around(part.iter().copied());
+                Course::of_player(world, min, max, 1.0, 0.0).space()
+            };
+            trail.iter().map(space).collect()
+        })
+    })
+}
+
+/// Roughly where a leap goes, before it has been played.
+fn course(world: &World, from: &Spot, to: &Spot, via: Option<Vec3>) -> Course {
+    Course::of_player(
+        world,
+        from.position,
+        via.unwrap_or(to.position),
+        1.0,
+        Envelope::new(&world.profile, false).apex,
+    )
+}
+
+/// Whether a move comes off in this very world, as the same kind and with no more damage.
+fn repeats(world: &World, from: &Spot, to: &Spot, kind: LinkKind, technique: Technique, damage: u32) -> bool {
+    let flight = || pilot::fly(world, from, to, &Plan::of(kind, technique)).proof;
+    holds(world, from)
+        && holds(world, to)
+        && flight().is_some_and(|again| again.kind == kind && again.damage <= damage)
+}
+
+fn with_needs(
+    world: &World,
+    from: &Spot,
+    to: &Spot,
+    proof: Proof,
+    spaces: impl FnOnce() -> Vec<Bounds>,
+) -> Option<Proof> {
+    if !world.has_gates() {
+        return Some(proof);
+    }
+    let mut gates: Vec<_> = spaces().into_iter().flat_map(|space| world.gates_near(space)).collect();
+    gates.sort_unstable();
+    gates.dedup();
+    let works = |world: &World| repeats(world, from, to, proof.kind, proof.technique, proof.damage);
+    Some(Proof { needs: conditions::needs(world, &gates, works)?, ..proof })
 }

@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{LinkKind, Technique};
-use waysmith_physics::{Grip, Input, Player, WaterLevel, World};
+use waysmith_physics::{Grip, Input, Player, Setting, WaterLevel, World};
 
 use super::Proof;
 use crate::footing::{Footing, Medium, Spot};
@@ -23,6 +23,18 @@ pub struct Plan {
     pub tucks: bool,
     /// Give up on leaving the ground or the water.
     pub stays_down: bool,
+}
+
+impl Plan {
+    /// The one that a link states.
+    pub fn of(kind: LinkKind, technique: Technique) -> Self {
+        let crouch = technique.crouch || kind == LinkKind::Crouch;
+        Self {
+            technique: Technique { crouch, ..technique },
+            tucks: kind == LinkKind::CrouchJump,
+            stays_down: false,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -110,6 +122,32 @@ impl<'a> Pilot<'a> {
 }
 
 pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
+    fly_watched(world, from, to, plan, |_, _| {})
+}
+
+/// The way of the feet, in parts that teleports divide.
+pub fn trail(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Vec<Vec<Vec3>> {
+    let mut parts = vec![vec![from.position]];
+    fly_watched(world, from, to, plan, |before, after| {
+        if after.teleports > before.teleports {
+            // The tick has no record of where the trigger was touched.
+            let reach = before.velocity * 2.0 * world.profile.server.tick_seconds;
+            parts.last_mut().into_iter().for_each(|part| part.push(before.position + reach));
+            parts.push(Vec::new());
+        }
+        parts.last_mut().into_iter().for_each(|part| part.push(after.position));
+    });
+    parts
+}
+
+/// `watch` gets the player before and after each tick.
+fn fly_watched(
+    world: &World,
+    from: &Spot,
+    to: &Spot,
+    plan: &Plan,
+    mut watch: impl FnMut(&Player, &Player),
+) -> Flight {
     let mut flight = Flight::default();
     let Some(mut pilot) = Pilot::new(world, from, plan) else { return flight };
     let technique = plan.technique;
@@ -127,8 +165,10 @@ pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
         let aim = via.unwrap_or(to.position);
         let is_on_top = pilot.player.on_ground && pilot.player.position.z > aim.z + 4.0;
         let beyond = if pilot.player.grip.is_some() || is_on_top { Vec3::ZERO } else { into_ladder };
+        let before = pilot.player;
         pilot.advance(aim + beyond - pilot.player.position);
         let player = &pilot.player;
+        watch(&before, player);
         climbed |= player.grip.is_some();
         swam |= player.water >= WaterLevel::Waist;
         stooped |= player.crouched;
@@ -185,6 +225,7 @@ pub fn fly(world: &World, from: &Spot, to: &Spot, plan: &Plan) -> Flight {
         technique: Technique { crouch: technique.crouch && kind != LinkKind::Crouch, ..technique },
         damage: player.damage.ceil() as u32,
         scraped: player.touched_wall,
+        needs: Setting::EMPTY,
     });
     flight
 }

@@ -1,4 +1,4 @@
-//! Finding keys and timing that make a move work, plainest first.
+//! Finding keys and timing that make a move work in one setting of the gates, plainest first.
 
 use arrayvec::ArrayVec;
 use glam::Vec3;

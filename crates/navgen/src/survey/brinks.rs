@@ -1,11 +1,13 @@
 //! Looking beyond the place where walking ends, for floor that a drop, a jump or a dive might reach.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use waysmith_map::Bounds;
 use waysmith_physics::Hull;
 
 use super::flood::Brink;
 use super::lattice::{AXES, Lattice, NodeId, Place, SPACING, point_of};
 use super::{Leap, narrows, rides};
+use crate::conditions::{self, Course};
 use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
 use crate::proof::Envelope;
 
@@ -16,12 +18,52 @@ const FAR_BELOW: f32 = 96.0;
 /// The most that is looked ahead, however far a profile lets the player jump.
 const MOST_CELLS: i32 = 48;
 
+/// The leaps from a brink, in each setting of the gates that may make a difference.
 pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Place>> {
     let from = lattice[brink.node].place();
+    let mut seen = Bounds::around([from.spot.position]);
+    if !footing.world.has_gates() {
+        return leaps_in(footing, lattice, brink, &mut seen);
+    }
+    footing.at_home(&from.spot, |footing| {
+        let mut leaps = leaps_in(footing, lattice, brink, &mut seen);
+        let far = Vec2::select(brink.direction.cmplt(IVec2::ZERO), seen.min.xy(), seen.max.xy());
+        let overhead = seen.size().z + Envelope::new(&footing.world.profile, false).rise;
+        let (start, end) = (from.spot.position.with_z(seen.min.z), far.extend(seen.min.z));
+        let course = Course::of_player(footing.world, start, end, SPACING, overhead);
+        for world in conditions::alternatives(footing.world, &course, &[&from.spot]) {
+            let mut more = leaps_in(&Footing::new(&world), lattice, brink, &mut seen);
+            more.retain(|new| leaps.iter().all(|old| old.to.spot.distance(&new.to.spot) > 1.0));
+            leaps.append(&mut more);
+        }
+        leaps
+    })
+}
+
+/// The top of a wall at the brink that is too high for a jump, but not for one from the tallest box.
+pub fn climb(footing: &Footing, lattice: &Lattice, brink: &Brink, tallest_box: f32) -> Option<Leap<Place>> {
+    let (from, direction) = (lattice[brink.node].place(), brink.direction);
+    (from.spot.medium == Medium::Ground && !from.spot.is_low && direction.abs().element_sum() == 1)
+        .then_some(())?;
+    let (origin, jump) = (from.spot.position, Envelope::new(&footing.world.profile, false).rise);
+    let over = carry(
+        footing,
+        footing.crouched,
+        origin,
+        point_of(from.cell + direction),
+        origin.z + jump + tallest_box,
+    )?;
+    let spot = (over.z > origin.z + jump).then(|| footing.spot_below(over, over.z - origin.z - jump))??;
+    Some(Leap { direction, needs_box: true, ..Leap::between(from, Place::nearest(spot)) })
+}
+
+/// `seen` grows to hold all the places that were looked at.
+fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Bounds) -> Vec<Leap<Place>> {
+    let from = lattice[brink.node].place();
     if brink.direction != IVec2::ZERO {
-        let leaps = scan(footing, from, brink.direction, Vec2::ZERO);
+        let leaps = scan(footing, from, brink.direction, Vec2::ZERO, seen);
         let window = leaps.is_empty().then(|| window(footing, from, brink.direction)).flatten();
-        window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside))
+        window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside, seen))
     } else if from.spot.medium.is_water() {
         let other = other_layer(footing, &from.spot);
         Vec::from_iter(other.map(|spot| Leap::between(from, Place { spot, ..from })))
@@ -56,7 +98,13 @@ fn other_layer(footing: &Footing, from: &Spot) -> Option<Spot> {
 
 /// Carries a crouched box straight out from the brink, lifts it over whatever a jump could clear,
 /// and notes each new surface that passes beneath.
-fn scan(footing: &Footing, from: Place, direction: IVec2, aside: Vec2) -> Vec<Leap<Place>> {
+fn scan(
+    footing: &Footing,
+    from: Place,
+    direction: IVec2,
+    aside: Vec2,
+    seen: &mut Bounds,
+) -> Vec<Leap<Place>> {
     let world = footing.world;
     let envelope = Envelope::new(&world.profile, true);
     let (origin, hull) = (from.spot.position + aside.extend(0.0), footing.crouched);
@@ -77,6 +125,7 @@ fn scan(footing: &Footing, from: Place, direction: IVec2, aside: Vec2) -> Vec<Le
         at = next;
 
         let landing = footing.let_down(hull, at, DEEPEST_FALL);
+        *seen = seen.union(Bounds::around([at, landing.position]));
         let effects = world.effects(footing.standing, at, landing.position - at);
         let rise = landing.position.z - origin.z;
         let in_reach = from.spot.medium != Medium::Ground || distance <= envelope.reach(rise) + SPACING;

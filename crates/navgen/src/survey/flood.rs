@@ -4,10 +4,12 @@
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec3};
 use rayon::prelude::*;
+use waysmith_physics::World;
 
 use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
 use super::narrows::{self, Way};
 use crate::GenerateError;
+use crate::conditions::{self, Course};
 use crate::footing::{Footing, Medium};
 use crate::proof::Envelope;
 
@@ -27,6 +29,8 @@ struct Finding {
     direction: IVec2,
     way: Option<Way>,
 }
+
+type Findings = ArrayVec<Finding, 13>;
 
 pub struct Flood<'a> {
     footing: Footing<'a>,
@@ -52,11 +56,18 @@ impl<'a> Flood<'a> {
         while !wave.is_empty() {
             wave.par_iter()
                 .with_min_len(96)
-                .map(|id| self.probe(&self.lattice[*id]))
+                .map(|id| self.probe_in_each_setting(&self.lattice[*id]))
                 .collect_into_vec(&mut findings);
-            for (node, found) in wave.drain(..).zip(findings.drain(..)) {
-                for finding in found {
-                    self.enter(node, finding, &mut next);
+            for (node, (usual, others)) in wave.drain(..).zip(findings.drain(..)) {
+                let (footing, first_brink) = (self.footing, self.brinks.len());
+                usual.into_iter().for_each(|finding| self.enter(&footing, node, finding, &mut next));
+                for (world, found) in others {
+                    for finding in found {
+                        let is_known = |brink: &Brink| brink.direction == finding.direction;
+                        if finding.way.is_some() || !self.brinks[first_brink..].iter().any(is_known) {
+                            self.enter(&Footing::new(&world), node, finding, &mut next);
+                        }
+                    }
                 }
             }
             if self.lattice.nodes.len() > MOST_NODES {
@@ -67,23 +78,46 @@ impl<'a> Flood<'a> {
         Ok(())
     }
 
-    fn probe(&self, node: &Node) -> ArrayVec<Finding, 13> {
+    /// What is found in the usual world, and in each other one that may differ here.
+    fn probe_in_each_setting(&self, node: &Node) -> (Findings, Vec<(World, Findings)>) {
+        let (usual, feet) = (self.footing.world, node.spot.position);
+        if !usual.has_gates() {
+            return (self.probe(&self.footing, node, false), Vec::new());
+        }
+        let home = conditions::home(usual, &node.spot);
+        let found = if home.is_none() { self.probe(&self.footing, node, false) } else { Findings::new() };
+        let course =
+            Course::of_player(usual, feet, feet - Vec3::Z * self.footing.step, SPACING + 1.0, self.jump.z);
+        let spots = [&node.spot];
+        let others = home.clone().into_iter().chain(conditions::alternatives(
+            home.as_ref().unwrap_or(usual),
+            &course,
+            &spots,
+        ));
+        let probed = |world: World| {
+            let found = self.probe(&Footing::new(&world), node, true);
+            (world, found)
+        };
+        (found, others.map(probed).collect())
+    }
+
+    /// A side that is joined already is looked at only `again`, for another setting may close it.
+    fn probe(&self, footing: &Footing, node: &Node, again: bool) -> Findings {
         let stride = |direction: IVec2| {
             let cell = node.cell + direction;
-            let spot = self.footing.stride(&node.spot, point_of(cell))?;
+            let spot = footing.stride(&node.spot, point_of(cell))?;
             Ok(Way {
-                corner: narrows::way_off_ledge(&self.footing, &node.place(), direction),
+                corner: narrows::way_off_ledge(footing, &node.place(), direction),
                 end: Place { spot, cell },
             })
         };
         let mut findings = ArrayVec::new();
         let mut is_closed = [false; 4];
-        for (side, direction) in AXES.into_iter().enumerate().filter(|(side, _)| node.beside[*side].is_none())
+        for (side, direction) in
+            AXES.into_iter().enumerate().filter(|(side, _)| again || node.beside[*side].is_none())
         {
-            let way = stride(direction).map_or_else(
-                |obstacle| narrows::squeeze(&self.footing, &node.place(), direction, obstacle),
-                Some,
-            );
+            let way = stride(direction)
+                .map_or_else(|obstacle| narrows::squeeze(footing, &node.place(), direction, obstacle), Some);
             is_closed[side] = way.is_none();
             findings.push(Finding { direction, way });
         }
@@ -97,18 +131,18 @@ impl<'a> Flood<'a> {
             let closed = AXES.into_iter().zip(is_closed).filter(|(_, closed)| *closed);
             let ways = closed.map(|(direction, _)| Finding {
                 direction,
-                way: narrows::winding(&self.footing, &node.spot, direction),
+                way: narrows::winding(footing, &node.spot, direction),
             });
             findings.extend(ways.filter(|finding| finding.way.is_some()));
         }
-        if self.may_lead_up_or_down(node, is_closed) {
+        if self.may_lead_up_or_down(footing, node, is_closed) {
             findings.push(Finding { direction: IVec2::ZERO, way: None });
         }
         findings
     }
 
-    fn may_lead_up_or_down(&self, node: &Node, is_closed: [bool; 4]) -> bool {
-        let (footing, spot) = (&self.footing, &node.spot);
+    fn may_lead_up_or_down(&self, footing: &Footing, node: &Node, is_closed: [bool; 4]) -> bool {
+        let spot = &node.spot;
         if spot.medium.is_water() {
             // A corner stands in for a pool too small to hold a periodic cell.
             return node.cell % DIVE_PERIOD == IVec2::ZERO || (is_closed[0] && is_closed[1]);
@@ -118,7 +152,7 @@ impl<'a> Flood<'a> {
             || footing.carries_off(&footing.world.effects(footing.standing, spot.position, self.jump))
     }
 
-    fn enter(&mut self, from: NodeId, finding: Finding, next: &mut Vec<NodeId>) {
+    fn enter(&mut self, footing: &Footing, from: NodeId, finding: Finding, next: &mut Vec<NodeId>) {
         let Some(Way { corner, end: place }) = finding.way else {
             return self.brinks.push(Brink { node: from, direction: finding.direction });
         };
@@ -135,11 +169,11 @@ impl<'a> Flood<'a> {
             }
             Some(known) if self.lattice[known].spot.distance(&spot) < 0.5 => known,
             // The cell's node is not where the stride ended, so the way to it is in doubt.
-            Some(known) if self.footing.joins(&origin.spot, &self.lattice[known].spot) => {
+            Some(known) if footing.joins(&origin.spot, &self.lattice[known].spot) => {
                 bends.clear();
                 known
             }
-            Some(known) if self.footing.joins(&spot, &self.lattice[known].spot) => {
+            Some(known) if footing.joins(&spot, &self.lattice[known].spot) => {
                 bends.push(place);
                 known
             }

@@ -5,6 +5,7 @@ use std::ops::Index;
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use waysmith_map::Bounds;
 
 use crate::footing::{Medium, Spot};
 
@@ -91,6 +92,18 @@ impl Lattice {
     /// The nodes of one cell, on all storeys.
     pub fn in_cell(&self, cell: IVec2) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self.first_in_cell.get(&cell).copied(), |id| self[*id].next_in_cell)
+    }
+
+    /// The nodes inside a box. Of a very large box, only a sample.
+    pub fn within(&self, space: Bounds) -> impl Iterator<Item = NodeId> {
+        const MOST_CELLS_A_SIDE: u32 = 96;
+        let (min, max) = (cell_at(space.min), cell_at(space.max));
+        let side = move |axis: usize| {
+            (min[axis]..=max[axis]).step_by((max[axis].abs_diff(min[axis]) / MOST_CELLS_A_SIDE + 1) as usize)
+        };
+        let cells = side(0).flat_map(move |x| side(1).map(move |y| IVec2::new(x, y)));
+        let nodes = cells.flat_map(|cell| self.in_cell(cell));
+        nodes.filter(move |id| (space.min.z..=space.max.z).contains(&self[*id].spot.position.z))
     }
 
     pub fn find(&self, place: &Place) -> Option<NodeId> {

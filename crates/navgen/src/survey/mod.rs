@@ -3,25 +3,28 @@
 //! [`flood`] spreads over what can be walked. Where it stops, [`brinks`] and [`rides`] look for
 //! [`Leap`]s, and [`ladders`] supplies more. A leap to new floor is proved at once, and the flood
 //! goes on from its landing. All other leaps wait until the graph is thinned, and most of them are
-//! never needed.
+//! never needed. When nothing else is left, [`lifts`] and then boxes may lead on.
 
 mod brinks;
 mod flood;
 mod ladders;
 mod lattice;
+mod lifts;
 mod narrows;
 mod rides;
+mod zones;
 
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
-use waysmith_physics::World;
 
 pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around};
+pub use lifts::Ride;
+pub use zones::Zones;
 
-use crate::GenerateError;
 use crate::footing::{Footing, Spot};
 use crate::proof::{self, Effort};
+use crate::{GenerateError, Playfield, conditions};
 use flood::Flood;
 
 /// A move that may be possible, from one place to another that walking does not join it to.
@@ -35,11 +38,13 @@ pub struct Leap<End> {
     pub aside: Vec2,
     /// The trigger that makes the move.
     pub via: Option<Vec3>,
+    /// It is a climb over a box.
+    pub needs_box: bool,
 }
 
 impl<End> Leap<End> {
     fn between(from: End, to: End) -> Self {
-        Self { from, to, direction: IVec2::ZERO, aside: Vec2::ZERO, via: None }
+        Self { from, to, direction: IVec2::ZERO, aside: Vec2::ZERO, via: None, needs_box: false }
     }
 
     /// Where the leap might start, best first, each with the node that it is on or beside.
@@ -52,7 +57,12 @@ impl<End> Leap<End> {
     ) -> ArrayVec<(NodeId, Spot), 3> {
         let is_far = lattice[brink].spot.flat_distance(landing) > 3.0 * SPACING;
         let mut starts = ArrayVec::new();
-        for cells in if is_far { [3, 5, 0] } else { [2, 1, 0] } {
+        let distances = match (self.needs_box, is_far) {
+            (true, _) => [4, 6, 3],
+            (false, true) => [3, 5, 0],
+            (false, false) => [2, 1, 0],
+        };
+        for cells in distances {
             let node = lattice.along(brink, -self.direction, cells);
             let spot = lattice[node].spot;
             let start = if self.aside == Vec2::ZERO {
@@ -68,32 +78,66 @@ impl<End> Leap<End> {
 
 pub struct Survey {
     pub lattice: Lattice,
+    pub zones: Zones,
     pub leaps: Vec<Leap<NodeId>>,
+    pub rides: Vec<Ride>,
+    /// This node and all later ones can only be reached with a box.
+    pub first_beyond_boxes: NodeId,
 }
 
-pub fn survey(world: &World, spawns: impl Iterator<Item = Spot>) -> Result<Survey, GenerateError> {
-    let footing = Footing::new(world);
+impl Survey {
+    /// The node that a spot is within a stride of.
+    pub fn node_under(&self, footing: &Footing, spot: &Spot) -> Option<NodeId> {
+        let (lattice, own) = (&self.lattice, Place::nearest(*spot));
+        let mut nodes: Vec<NodeId> =
+            cells_around(own.cell, 1).flat_map(|cell| lattice.in_cell(cell)).collect();
+        // Beside a door it must not be one in the doorway.
+        let needs = conditions::needs_of(footing.world, spot);
+        nodes.sort_by_key(|node| {
+            (*self.zones.needs(*node) != needs, lattice[*node].spot.distance(spot).to_bits())
+        });
+        let joined =
+            |footing: &Footing| nodes.into_iter().find(|node| footing.joins(spot, &lattice[*node].spot));
+        footing.at_home(spot, joined).or_else(|| lattice.find(&own))
+    }
+}
+
+pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<Survey, GenerateError> {
+    let footing = Footing::new(&field.world);
     let mut flood = Flood::new(footing);
     for spawn in spawns {
         flood.spread_from(Place::nearest(spawn))?;
     }
     let mut unreached = ladders::leaps(&footing);
-    let mut leaps = Vec::new();
+    let (mut leaps, mut rides, mut climbs, mut first_beyond_boxes) =
+        (Vec::new(), Vec::new(), Vec::new(), None);
     loop {
         let brinks = std::mem::take(&mut flood.brinks);
-        let lattice = &flood.lattice;
-        let mut open: Vec<Leap<Place>> = brinks
-            .par_iter()
-            .with_min_len(64)
-            .flat_map_iter(|brink| brinks::leaps(&footing, lattice, brink))
-            .collect();
+        let (lattice, brinks) = (&flood.lattice, brinks.par_iter().with_min_len(64));
+        let mut open: Vec<Leap<Place>> =
+            brinks.clone().flat_map_iter(|brink| brinks::leaps(&footing, lattice, brink)).collect();
         open.extend(unreached.extract_if(.., |leap| lattice.find(&leap.from).is_some()));
+        if let Some(tallest) = field.steps.last() {
+            climbs.par_extend(
+                brinks.filter_map(|brink| brinks::climb(&footing, lattice, brink, tallest.height)),
+            );
+        }
+        if open.is_empty() {
+            let mut new = lifts::new_rides(&field.world, lattice, &field.gates.lifts, &rides);
+            if !new.is_empty() {
+                new.iter().try_for_each(|ride| flood.spread_from(Place::nearest(ride.ends[1])))?;
+                rides.append(&mut new);
+                continue;
+            }
+            first_beyond_boxes.get_or_insert(NodeId(lattice.nodes.len() as u32));
+            open = std::mem::take(&mut climbs);
+        }
         if open.is_empty() {
             break;
         }
         for leap in &open {
             let Some(from) = flood.lattice.find(&leap.from) else { continue };
-            if flood.lattice.find(&leap.to).is_none() && is_possible(&footing, &flood.lattice, from, leap) {
+            if flood.lattice.find(&leap.to).is_none() && is_possible(field, &flood.lattice, from, leap) {
                 flood.spread_from(leap.to)?;
             }
         }
@@ -102,14 +146,23 @@ pub fn survey(world: &World, spawns: impl Iterator<Item = Spot>) -> Result<Surve
     let lattice = flood.lattice;
     let resolved = |leap: &Leap<Place>| {
         let (from, to) = (lattice.find(&leap.from)?, lattice.find(&leap.to)?);
-        (from != to).then_some(Leap { from, to, direction: leap.direction, aside: leap.aside, via: leap.via })
+        let Leap { direction, aside, via, needs_box, .. } = *leap;
+        (from != to).then_some(Leap { from, to, direction, aside, via, needs_box })
     };
-    Ok(Survey { leaps: leaps.iter().filter_map(resolved).collect(), lattice })
+    Ok(Survey {
+        leaps: leaps.iter().filter_map(resolved).collect(),
+        zones: Zones::new(&field.world, &lattice),
+        rides,
+        first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId(u32::MAX)),
+        lattice,
+    })
 }
 
-fn is_possible(footing: &Footing, lattice: &Lattice, from: NodeId, leap: &Leap<Place>) -> bool {
-    let works = |(_, start): (NodeId, Spot)| {
-        proof::leap(footing.world, &start, &leap.to.spot, leap.via, Effort::AllOut).is_some()
+fn is_possible(field: &Playfield, lattice: &Lattice, from: NodeId, leap: &Leap<Place>) -> bool {
+    let (world, to) = (&field.world, &leap.to.spot);
+    let works = |(_, start): (NodeId, Spot)| match leap.needs_box {
+        true => proof::climbs::prove(world, &field.steps, &start, to).is_some(),
+        false => proof::leap(world, &start, to, leap.via, Effort::AllOut).is_some(),
     };
-    leap.run_ups(footing, lattice, from, &leap.to.spot).into_iter().any(works)
+    leap.run_ups(&Footing::new(world), lattice, from, to).into_iter().any(works)
 }

@@ -1,5 +1,7 @@
 //! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
 
+use waysmith_physics::Setting;
+
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK, Using};
 use super::sites;
 use super::territory::{Border, Territories};
@@ -21,6 +23,7 @@ pub fn repair(draft: &mut Draft, territories: &Territories) {
             border.ends[1],
             length(draft, &border.path) * factor + slack,
             Using::Walks,
+            &draft.needs_along(border.path.iter().copied()),
         )
     };
     borders
@@ -98,7 +101,9 @@ type Leg = (Stop, [Option<Proof>; 2]);
 /// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
 pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
     let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
-    let legs = |manner| Way { draft, path, goal: stop(to, path.len() - 1), manner }.legs(stop(from, 0));
+    let given = draft.needs_along(path.iter().copied());
+    let legs =
+        |manner| Way { draft, path, given, goal: stop(to, path.len() - 1), manner }.legs(stop(from, 0));
     let manners: &[Manner] = if by_any_means {
         &[Manner::Free, Manner::Exact, Manner::Desperate]
     } else {
@@ -118,6 +123,8 @@ pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any
 struct Way<'a> {
     draft: &'a Draft<'a>,
     path: &'a [NodeId],
+    /// What the path needs. A link that needs more is a last resort.
+    given: Setting,
     goal: Stop,
     manner: Manner,
 }
@@ -158,7 +165,8 @@ impl Way<'_> {
         let is_long_enough = care == Care::None || a.flat_distance(b) >= SHORTEST_LINK;
         (is_long_enough && self.looks_fine(from.mark(), to.mark(), care)).then_some(())?;
         let proofs = self.draft.walk_both_ways(a, b, care == Care::None)?;
-        Some((to, proofs.map(Some)))
+        let asks_no_more = proofs.iter().all(|proof| self.given.implies(&proof.needs));
+        (asks_no_more || care == Care::None).then(|| (to, proofs.map(Some)))
     }
 
     /// The ways of having a waypoint at one place of the path, best first.

@@ -2,19 +2,22 @@
 
 use std::collections::VecDeque;
 
-use glam::IVec2;
+use glam::{IVec2, Vec3};
 use rayon::prelude::*;
+use waysmith_physics::Setting;
 
+use crate::footing::Spot;
 use crate::footing::{Footing, Medium};
-use crate::survey::{AXES, Lattice, Node, NodeId, SPACING};
+use crate::survey::{AXES, Lattice, Node, NodeId, SPACING, Zones};
 
 /// More room than this makes no difference to anything.
-const AMPLE: f32 = 96.0;
+pub const AMPLE: f32 = 96.0;
 
 pub struct Clearance {
     /// To the nearest node at which the player is against a wall, an edge or a nuisance.
     distances: Vec<f32>,
     is_firm: Vec<bool>,
+    is_obstructed: Vec<bool>,
 }
 
 /// What a straight line passes over.
@@ -27,13 +30,13 @@ pub struct Line {
 }
 
 impl Clearance {
-    pub fn new(footing: &Footing, lattice: &Lattice) -> Self {
-        let is_tight: Vec<bool> = lattice
-            .nodes
-            .par_iter()
-            .with_min_len(2048)
-            .map(|node| is_tight(footing, lattice, node))
-            .collect();
+    pub fn new(footing: &Footing, lattice: &Lattice, zones: &Zones) -> Self {
+        let judge = |(index, node): (usize, &Node)| {
+            let is_obstructed = is_obstructed(footing, &node.spot, zones.needs(NodeId(index as u32)));
+            (is_obstructed || is_tight(footing, lattice, node), is_obstructed)
+        };
+        let (is_tight, is_obstructed): (Vec<bool>, _) =
+            lattice.nodes.par_iter().enumerate().with_min_len(2048).map(judge).unzip();
         let mut distances: Vec<f32> = is_tight.iter().map(|tight| if *tight { 0.0 } else { AMPLE }).collect();
         let mut queue: VecDeque<(NodeId, IVec2)> =
             lattice.ids().filter(|id| is_tight[id.index()]).map(|id| (id, lattice[id].cell)).collect();
@@ -46,9 +49,11 @@ impl Clearance {
                 }
             }
         }
-        let firm = |(node, distance): (&Node, &f32)| *distance > 2.0 * SPACING || footing.is_firm(&node.spot);
+        let firm = |(node, distance): (&Node, &f32)| {
+            *distance > 2.0 * SPACING || footing.at_home(&node.spot, |footing| footing.is_firm(&node.spot))
+        };
         let is_firm = lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(firm).collect();
-        Self { distances, is_firm }
+        Self { distances, is_firm, is_obstructed }
     }
 
     pub fn at(&self, node: NodeId) -> f32 {
@@ -59,14 +64,20 @@ impl Clearance {
         self.at(node) == 0.0
     }
 
+    /// Whether the node is in a doorway, or is not there at all in the usual world.
+    pub fn is_obstructed(&self, node: NodeId) -> bool {
+        self.is_obstructed[node.index()]
+    }
+
     /// Whether there is floor under the middle of a player at this node.
     pub fn is_firm(&self, node: NodeId) -> bool {
         self.is_firm[node.index()]
     }
 
-    /// How good a place for a waypoint the node is. Any firm floor beats a toehold.
+    /// How good a place for a waypoint the node is. Any firm floor beats a doorway, and that a toehold.
     pub fn comfort(&self, node: NodeId) -> f32 {
         self.at(node) + if self.is_firm(node) { 0.0 } else { -2.0 * AMPLE }
+            - AMPLE * f32::from(self.is_obstructed(node))
     }
 
     /// Follows the line through the lattice. `None` if it leaves the floor.
@@ -84,6 +95,14 @@ impl Clearance {
         }
         (at == to).then_some(line)
     }
+}
+
+fn is_obstructed(footing: &Footing, spot: &Spot, needs: &Setting) -> bool {
+    let world = footing.world;
+    needs.entries().iter().any(|&(gate, allowed)| {
+        let is_struck = || world.meets_gate(gate, !allowed, footing.hull(spot), spot.position, Vec3::ZERO);
+        world.states(gate) & !allowed != 0 || (world.gate(gate).only_obstructs && is_struck())
+    })
 }
 
 fn is_tight(footing: &Footing, lattice: &Lattice, node: &Node) -> bool {

@@ -24,13 +24,17 @@ struct Candidate {
 }
 
 /// Shortest first, and those between essential waypoints before any that involve a toehold.
-pub fn crossings(draft: &Draft, territories: &Territories, leaps: &[Leap<NodeId>]) -> Vec<Crossing> {
+pub fn crossings(
+    draft: &Draft,
+    territories: &Territories,
+    leaps: impl Iterator<Item = Leap<NodeId>>,
+) -> Vec<Crossing> {
     let mut grouped: FxHashMap<[PointId; 2], Vec<Candidate>> = FxHashMap::default();
     for leap in leaps {
         if let (Some(from), Some(to)) = (territories.owner(leap.from), territories.owner(leap.to))
             && from != to
         {
-            grouped.entry([from, to]).or_default().push(candidate(draft, [from, to], leap));
+            grouped.entry([from, to]).or_default().push(candidate(draft, [from, to], &leap));
         }
     }
     let is_incidental =

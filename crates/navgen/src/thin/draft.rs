@@ -10,11 +10,14 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::FxHashMap;
 use waysmith_level::LinkKind;
+use waysmith_physics::Setting;
 
 use super::clearance::Clearance;
 use crate::footing::{Footing, Medium, Spot};
+use crate::playfield::Step;
 use crate::proof::{self, Envelope, Proof};
-use crate::survey::{Lattice, NodeId, SPACING};
+use crate::survey::{Lattice, NodeId, SPACING, Survey, Zones};
+use crate::{Playfield, conditions};
 
 /// Bots touch a waypoint from 12.25 away at most, so a shorter link would be skipped.
 pub const SHORTEST_LINK: f32 = 13.0;
@@ -36,7 +39,7 @@ pub struct Point {
     pub spot: Spot,
     /// A lattice node within a stride of it.
     pub node: NodeId,
-    /// Indices of the spawns and pickups that it serves.
+    /// Indices of the anchors that it serves.
     pub anchors: Vec<usize>,
     /// It stays even if no route needs it.
     pub is_essential: bool,
@@ -54,7 +57,10 @@ pub enum Using {
 
 pub struct Draft<'a> {
     pub footing: Footing<'a>,
+    pub survey: &'a Survey,
     pub lattice: &'a Lattice,
+    pub zones: &'a Zones,
+    pub steps: &'a [Step],
     pub clearance: Clearance,
     pub graph: Graph,
     /// Falls deeper than this are kept for where nothing else will do.
@@ -63,15 +69,28 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(footing: Footing<'a>, lattice: &'a Lattice) -> Self {
+    pub fn new(field: &'a Playfield, survey: &'a Survey) -> Self {
+        let (footing, Survey { lattice, zones, .. }) = (Footing::new(&field.world), survey);
         let easy_fall = 0.79 * Envelope::new(&footing.world.profile, false).safe_fall;
-        let clearance = Clearance::new(&footing, lattice);
-        Self { footing, lattice, clearance, graph: Graph::default(), easy_fall, index: RTree::new() }
+        let clearance = Clearance::new(&footing, lattice, zones);
+        let (graph, index) = Default::default();
+        Self { footing, survey, lattice, zones, steps: &field.steps, clearance, graph, easy_fall, index }
+    }
+
+    /// What a player needs in order to be at each of some nodes in turn.
+    pub fn needs_along(&self, nodes: impl IntoIterator<Item = NodeId>) -> Setting {
+        nodes.into_iter().fold(Setting::EMPTY, |all, node| all.and(self.zones.needs(node)))
+    }
+
+    /// The same for the nodes of two waypoints.
+    pub fn needs_at(&self, ends: [PointId; 2]) -> Setting {
+        self.needs_along(ends.map(|end| self.graph[end].node))
     }
 
     /// A waypoint at a spot that is within a stride of a node.
     pub fn point_at(&self, node: NodeId, spot: Spot) -> Point {
-        Point { spot: self.footing.tidied(spot), node, anchors: Vec::new(), is_essential: false }
+        let spot = self.footing.at_home(&spot, |footing| footing.tidied(spot));
+        Point { spot, node, anchors: Vec::new(), is_essential: false }
     }
 
     /// A waypoint exactly on a node.
@@ -82,7 +101,10 @@ impl<'a> Draft<'a> {
     /// A waypoint near a node, moved to the middle of a doorway or away from a wall.
     pub fn point_near(&self, node: NodeId) -> Point {
         let mut spot = self.lattice[node].spot;
-        if self.clearance.at(node) < 3.0 * SPACING && spot.medium != Medium::Ladder {
+        if self.clearance.at(node) < 3.0 * SPACING
+            && spot.medium != Medium::Ladder
+            && !self.clearance.is_obstructed(node)
+        {
             for axis in Vec2::AXES {
                 let (world, hull) = (self.footing.world, self.footing.hull(&spot));
                 let raised = world.sweep(hull, spot.position, Vec3::Z * self.footing.step).end;
@@ -95,7 +117,10 @@ impl<'a> Draft<'a> {
                     .round_ties_even();
                 let shift = if ahead + behind < 4.0 { (ahead - behind) / 2.0 } else { shift };
                 let is_no_worse = |moved: &Spot| {
-                    moved.is_low == spot.is_low && moved.medium == spot.medium && self.footing.is_firm(moved)
+                    moved.is_low == spot.is_low
+                        && moved.medium == spot.medium
+                        && self.footing.is_firm(moved)
+                        && self.zones.needs(node).implies(&conditions::needs_of(world, moved))
                 };
                 let moved = (shift.abs() > 0.2)
                     .then(|| self.footing.stride(&spot, spot.position.xy() + axis * shift).ok());
@@ -143,8 +168,9 @@ impl<'a> Draft<'a> {
     /// Whether the simplest bot can make a move unharmed.
     pub fn is_plain(&self, from: &Spot, to: &Spot, proof: &Proof) -> bool {
         let technique = &proof.technique;
-        let is_long_fall = proof.kind != LinkKind::Ladder && from.position.z - to.position.z > self.easy_fall;
-        !matches!(proof.kind, LinkKind::Swim | LinkKind::Teleport | LinkKind::Push)
+        let is_long_fall = !matches!(proof.kind, LinkKind::Ladder | LinkKind::Lift)
+            && from.position.z - to.position.z > self.easy_fall;
+        !matches!(proof.kind, LinkKind::Swim | LinkKind::Teleport | LinkKind::Push | LinkKind::Climb)
             && (proof.kind.is_on_foot() || (proof.damage == 0 && !is_long_fall))
             && !technique.sprint
             && technique.air_jump_at.is_none()
@@ -159,8 +185,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Whether some route costs no more than `limit`.
-    pub fn has_route(&self, from: PointId, to: PointId, limit: f32, using: Using) -> bool {
+    /// Whether some route costs no more than `limit`, and works whenever `given` is met.
+    pub fn has_route(&self, from: PointId, to: PointId, limit: f32, using: Using, given: &Setting) -> bool {
         let goal = &self.graph[to].spot;
         let mut best = FxHashMap::default();
         // Floats that are not negative sort as their bits do.
@@ -181,6 +207,7 @@ impl<'a> Draft<'a> {
                 // A teleport may lie ahead, and then the distance left says nothing.
                 let estimate = spent + if using == Using::Anything { 0.0 } else { next.distance(goal) };
                 if is_allowed
+                    && given.implies(&proof.needs)
                     && estimate <= limit
                     && best.get(&edge.target()).is_none_or(|known| spent < *known)
                 {

@@ -17,14 +17,14 @@ mod territory;
 mod tidy;
 mod walks;
 
-use waysmith_physics::World;
+use rustc_hash::FxHashMap;
 
-pub use draft::{Graph, Point};
+pub use clearance::{AMPLE, Clearance};
+pub use draft::{Graph, Point, PointId};
 
-use crate::Stage;
-use crate::anchors::Anchor;
-use crate::footing::Footing;
+use crate::anchors::{Anchor, Purpose};
 use crate::survey::{NodeId, Survey};
+use crate::{Playfield, Stage, proof};
 use draft::Draft;
 use territory::Territories;
 
@@ -32,15 +32,22 @@ pub struct Thinned {
     pub graph: Graph,
     /// The lattice nodes that the proved links bear out.
     pub floor: Vec<NodeId>,
+    pub clearance: Clearance,
 }
 
-pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut dyn FnMut(Stage)) -> Thinned {
+pub fn thin(
+    field: &Playfield,
+    survey: &Survey,
+    anchors: &[Anchor],
+    on_stage: &mut dyn FnMut(Stage),
+) -> Thinned {
     on_stage(Stage::Waypoints);
-    let mut draft = Draft::new(Footing::new(world), &survey.lattice);
+    let mut draft = Draft::new(field, survey);
     sites::place(&mut draft, anchors);
     let territories = Territories::new(&draft);
 
     on_stage(Stage::Walks);
+    link_anchors(&mut draft, field, anchors);
     walks::link_neighbours(&mut draft);
     bends::repair(&mut draft, &territories);
 
@@ -54,5 +61,24 @@ pub fn thin(world: &World, survey: &Survey, anchors: &[Anchor], on_stage: &mut d
     tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
-    Thinned { graph: draft.graph, floor }
+    Thinned { graph: draft.graph, floor, clearance: draft.clearance }
+}
+
+/// Links the two sides of each doorway, and the two ends of each ride.
+fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
+    let served = |id: PointId| draft.graph[id].anchors.iter().map(move |anchor| (*anchor, id));
+    let point_of: FxHashMap<usize, PointId> = draft.graph.node_indices().flat_map(served).collect();
+    for (index, anchor) in anchors.iter().enumerate() {
+        let Purpose::Before { ride } = anchor.purpose else { continue };
+        let (Some(&from), Some(&to)) = (point_of.get(&index), point_of.get(&(index + 1))) else { continue };
+        let (a, b) = (draft.graph[from].spot, draft.graph[to].spot);
+        if let Some(ride) = ride.map(|ride| draft.survey.rides[ride]) {
+            let lift = &field.gates.lifts[ride.lift];
+            let proof = proof::lifts::prove(&field.world, lift, &lift.trips[ride.trip], &a, &b);
+            proof.into_iter().for_each(|proof| draft.link(from, to, proof));
+        } else if let Some([there, back]) = draft.walk_both_ways(&a, &b, false) {
+            draft.link(from, to, there);
+            draft.link(to, from, back);
+        }
+    }
 }

@@ -2,7 +2,9 @@
 
 use glam::Vec2;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
-use petgraph::visit::NodeIndexable;
+use petgraph::stable_graph::EdgeReference;
+use petgraph::visit::{EdgeFiltered, NodeIndexable};
+use waysmith_physics::Setting;
 
 use super::bends;
 use super::crossings::{Crossing, crossings};
@@ -16,6 +18,8 @@ use crate::survey::{Leap, NodeId, SPACING};
 const PLAIN_DETOUR: (f32, f32) = (1.5, 280.0);
 /// The same for moves that hurt or that simple bots cannot make.
 const HARD_DETOUR: (f32, f32) = (2.0, 900.0);
+/// The same for climbs, whose box must be fetched first.
+const CLIMB_DETOUR: (f32, f32) = (2.0, 2000.0);
 /// How many leaps between two territories are tried when there is another way.
 const USUAL_TRIES: usize = 3;
 
@@ -25,43 +29,58 @@ enum Round {
     Hard,
     /// Every leap is tried where there is still no way at all.
     LastResort,
+    /// Boxes are fetched only for what nothing else gives.
+    Climbs,
+}
+
+impl Round {
+    fn is_served(self, draft: &Draft, crossing: &Crossing, given: &Setting) -> bool {
+        let [from, to] = crossing.ends;
+        let is_wet = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium.is_water());
+        let (factor, slack) = match self {
+            Self::Climbs => CLIMB_DETOUR,
+            _ if self == Self::Plain || is_wet => PLAIN_DETOUR,
+            _ => HARD_DETOUR,
+        };
+        let has_route = |using| draft.has_route(from, to, crossing.cost * factor + slack, using, given);
+        has_route(Using::PlainMoves) || (self != Self::Plain && has_route(Using::Anything))
+    }
 }
 
 pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<NodeId>]) {
-    let crossings = crossings(draft, territories, leaps);
+    let with_box = |wanted: bool| leaps.iter().copied().filter(move |leap| leap.needs_box == wanted);
+    let (crossings, climbs) =
+        (crossings(draft, territories, with_box(false)), crossings(draft, territories, with_box(true)));
+    let attend = |draft: &mut Draft, crossing: &Crossing, round: Round| {
+        let given = draft
+            .needs_at(crossing.ends)
+            .and(&draft.needs_along([crossing.leaps[0].from, crossing.leaps[0].to]));
+        round.is_served(draft, crossing, &given) || cross(draft, territories, crossing, round)
+    };
     // Plain moves come first, so that a teleport or a sprint never takes the place of one.
     for crossing in &crossings {
-        let [from, to] = crossing.ends;
-        let limit = crossing.cost * PLAIN_DETOUR.0 + PLAIN_DETOUR.1;
-        if may_be_plain(draft, &crossing.leaps[0]) && !draft.has_route(from, to, limit, Using::PlainMoves) {
-            cross(draft, territories, crossing, Round::Plain);
+        if may_be_plain(draft, &crossing.leaps[0]) {
+            attend(draft, crossing, Round::Plain);
         }
     }
-    let mut unsolved = Vec::new();
-    for crossing in &crossings {
-        let [from, to] = crossing.ends;
-        let is_wet = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium.is_water());
-        let (factor, slack) = if is_wet { PLAIN_DETOUR } else { HARD_DETOUR };
-        let limit = crossing.cost * factor + slack;
-        let is_served = draft.has_route(from, to, limit, Using::PlainMoves)
-            || draft.has_route(from, to, limit, Using::Anything);
-        if !is_served && !cross(draft, territories, crossing, Round::Hard) {
-            unsolved.push(crossing);
-        }
-    }
+    let mut unsolved: Vec<&Crossing> =
+        crossings.iter().filter(|crossing| !attend(draft, crossing, Round::Hard)).collect();
+
+    let is_sure = |edge: EdgeReference<Proof>| !edge.weight().is_conditional();
     let mut part_of = vec![0; draft.graph.node_bound()];
-    for (part, members) in kosaraju_scc(&draft.graph).iter().enumerate() {
+    for (part, members) in kosaraju_scc(&EdgeFiltered::from_fn(&draft.graph, is_sure)).iter().enumerate() {
         members.iter().for_each(|id| part_of[id.index()] = part);
     }
+    unsolved.retain(|crossing| part_of[crossing.ends[0].index()] != part_of[crossing.ends[1].index()]);
     let mut space = DfsSpace::default();
-    for crossing in unsolved
-        .into_iter()
-        .filter(|crossing| part_of[crossing.ends[0].index()] != part_of[crossing.ends[1].index()])
-    {
-        if !has_path_connecting(&draft.graph, crossing.ends[0], crossing.ends[1], Some(&mut space)) {
+    for crossing in unsolved {
+        let given = draft.needs_at(crossing.ends);
+        let usable = EdgeFiltered::from_fn(&draft.graph, |edge| given.implies(&edge.weight().needs));
+        if !has_path_connecting(&usable, crossing.ends[0], crossing.ends[1], Some(&mut space)) {
             cross(draft, territories, crossing, Round::LastResort);
         }
     }
+    climbs.iter().for_each(|crossing| _ = attend(draft, crossing, Round::Climbs));
 }
 
 fn may_be_plain(draft: &Draft, leap: &Leap<NodeId>) -> bool {
@@ -88,6 +107,12 @@ fn cross(draft: &mut Draft, territories: &Territories, crossing: &Crossing, roun
     for (rank, leap) in crossing.leaps.iter().take(tries).enumerate() {
         let attempt = Attempt { draft, territories, leap, round };
         let Some((from, to, proof)) = attempt.find(crossing.ends, rank == 0) else { continue };
+        // Only now is it known what the move needs, and so which routes can stand in for it.
+        if !proof.needs.is_empty()
+            && round.is_served(draft, crossing, &draft.needs_at(crossing.ends).and(&proof.needs))
+        {
+            return true;
+        }
         if let (Some(from), Some(to)) =
             (settle(draft, territories, from, round), settle(draft, territories, to, round))
         {
@@ -193,6 +218,9 @@ impl Attempt<'_> {
         };
         if is_too_short || (is_too_long && (is_optional || self.round == Round::Plain)) {
             return None;
+        }
+        if self.leap.needs_box {
+            return proof::climbs::prove(self.draft.footing.world, self.draft.steps, from, to);
         }
         let effort = if self.round == Round::Plain { Effort::Plain } else { Effort::AllOut };
         let proof = proof::leap(self.draft.footing.world, from, to, via, effort)?;

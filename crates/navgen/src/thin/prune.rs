@@ -7,7 +7,7 @@ use glam::Vec3;
 use petgraph::algo::kosaraju_scc;
 use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
 use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_level::Tag;
+use waysmith_level::LinkKind;
 
 use super::draft::{Draft, PointId};
 use crate::anchors::Anchor;
@@ -20,7 +20,7 @@ const HARD_SURCHARGE: f32 = 8.0;
 /// Returns which of the waypoints, by index, could be reached.
 pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
     drop_underworld(draft);
-    let is_spawn = |anchor: &usize| matches!(anchors[*anchor].tag, Tag::Spawn { .. });
+    let is_spawn = |anchor: &usize| anchors[*anchor].is_spawn();
     let mut search = Dfs::empty(&draft.graph);
     search.stack =
         draft.graph.node_indices().filter(|id| draft.graph[*id].anchors.iter().any(is_spawn)).collect();
@@ -34,7 +34,10 @@ pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
     for id in draft.graph.node_indices().filter(|id| draft.graph[*id].is_essential) {
         is_needed[id.index()] = true;
         if draft.graph.neighbors(id).any(|next| !draft.graph[next].is_essential) {
-            mark_stepping_stones(draft, id, &mut is_needed);
+            // A short way through a door must not displace the long way round it.
+            if mark_stepping_stones(draft, id, true, &mut is_needed) {
+                mark_stepping_stones(draft, id, false, &mut is_needed);
+            }
         }
     }
     keep(draft, &is_needed);
@@ -65,8 +68,14 @@ fn keep(draft: &mut Draft, is_kept: &[bool]) {
 }
 
 /// Marks the waypoints on each best route from `start` that touches no other essential one on its way.
-fn mark_stepping_stones(draft: &Draft, start: PointId, is_needed: &mut [bool]) {
-    let graph = &draft.graph;
+/// Returns whether a link with a condition was met, which is taken only `with_conditions`.
+fn mark_stepping_stones(
+    draft: &Draft,
+    start: PointId,
+    with_conditions: bool,
+    is_needed: &mut [bool],
+) -> bool {
+    let (graph, given, mut met_condition) = (&draft.graph, draft.zones.needs(draft.graph[start].node), false);
     let mut best: FxHashMap<PointId, (f32, PointId)> = FxHashMap::from_iter([(start, (0.0, start))]);
     // The flag says that the route so far has stepping stones only; the search ends with the last such.
     let mut open = BinaryHeap::from([Reverse((0, start, true))]);
@@ -84,6 +93,11 @@ fn mark_stepping_stones(draft: &Draft, start: PointId, is_needed: &mut [bool]) {
         }
         for edge in graph.edges(at) {
             let (from, to, proof) = (&graph[at], &graph[edge.target()], edge.weight());
+            let has_condition = proof.kind == LinkKind::Climb || !given.implies(&proof.needs);
+            met_condition |= has_condition;
+            if has_condition && !with_conditions {
+                continue;
+            }
             let is_toehold = !to.is_essential && !draft.clearance.is_firm(to.node);
             let surcharge = if is_toehold { TOEHOLD_SURCHARGE } else { 1.0 }
                 * if draft.is_plain(&from.spot, &to.spot, proof) { 1.0 } else { HARD_SURCHARGE };
@@ -96,4 +110,5 @@ fn mark_stepping_stones(draft: &Draft, start: PointId, is_needed: &mut [bool]) {
             }
         }
     }
+    met_condition
 }

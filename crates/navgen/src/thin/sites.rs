@@ -1,4 +1,4 @@
-//! Choosing waypoints: one on each spawn and pickup, then the roomiest places until all the floor
+//! Choosing waypoints: one on each anchor, then the roomiest places until all the floor
 //! is near one.
 
 use std::cmp::Reverse;
@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
 use crate::anchors::Anchor;
 use crate::footing::Medium;
-use crate::survey::{Lattice, NodeId, Place, SPACING, cells_around};
+use crate::survey::{Lattice, NodeId, SPACING};
 
 /// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
 const COVER_RADIUS: f32 = 122.0;
@@ -23,6 +23,10 @@ const HEIGHT_SERVED_ON_PLATEAU: f32 = 10.0;
 const COMFORTABLE: f32 = 2.0 * SPACING;
 /// A level with room for fewer waypoints than this gets them closer together.
 const FEWEST_WAYPOINTS: f32 = 16.0;
+/// The clearance from which floor is worth fetching a box for, even with nothing on it.
+const WORTH_A_BOX: f32 = 3.0 * SPACING;
+/// Less floor than this beside a gate is a corner that its leaf cuts off, and no closet.
+const FEWEST_NODES_BEHIND_A_DOOR: u32 = 6;
 
 pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
     let lattice = draft.lattice;
@@ -51,6 +55,15 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
             found(draft, &mut cover, inwards(draft, node));
         }
     }
+    for id in draft.graph.node_indices().collect::<Vec<_>>() {
+        let Point { node, ref anchors, .. } = draft.graph[id];
+        let is_perch = node >= draft.survey.first_beyond_boxes && draft.clearance.at(node) < WORTH_A_BOX;
+        let is_behind_a_leaf = draft.zones.size(node) < FEWEST_NODES_BEHIND_A_DOOR
+            && lattice[node].neighbours().any(|next| !draft.zones.is_free(next));
+        if anchors.is_empty() && (is_perch || is_behind_a_leaf || draft.clearance.is_obstructed(node)) {
+            draft.graph[id].is_essential = false;
+        }
+    }
 }
 
 /// Whether another essential waypoint is near enough to serve this one's place.
@@ -69,17 +82,13 @@ fn found(draft: &mut Draft, cover: &mut Cover, node: NodeId) {
 }
 
 fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
-    let (lattice, spot) = (draft.lattice, draft.footing.tidied(anchor.spot));
+    let spot = draft.footing.at_home(&anchor.spot, |footing| footing.tidied(anchor.spot));
     if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).first() {
+        draft.graph[*twin].is_essential |= anchor.is_essential;
         return draft.graph[*twin].anchors.push(index);
     }
-    let own = Place::nearest(spot);
-    let around = cells_around(own.cell, 1);
-    let mut nodes: Vec<NodeId> = around.flat_map(|cell| lattice.in_cell(cell)).collect();
-    nodes.sort_by_key(|node| lattice[*node].spot.distance(&spot).to_bits());
-    let joined = nodes.into_iter().find(|node| draft.footing.joins(&spot, &lattice[*node].spot));
-    if let Some(node) = joined.or_else(|| lattice.find(&own)) {
-        let point = Point { spot, node, anchors: vec![index], is_essential: true };
+    if let Some(node) = draft.survey.node_under(&draft.footing, &spot) {
+        let point = Point { spot, node, anchors: vec![index], is_essential: anchor.is_essential };
         cover.spread(draft, &point);
         draft.add(point);
     }
@@ -90,6 +99,7 @@ fn inwards(draft: &Draft, start: NodeId) -> NodeId {
     let (lattice, clearance) = (draft.lattice, &draft.clearance);
     let is_level = |node: &NodeId| {
         (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED_ON_PLATEAU
+            && draft.zones.zone(*node) == draft.zones.zone(start)
     };
     let mut best = start;
     for _ in 0..2 {
@@ -132,9 +142,11 @@ impl Cover {
         }
     }
 
-    /// Walks outwards, so that a waypoint serves nothing behind a wall.
+    /// Walks outwards, so that a waypoint serves nothing behind a wall or a door.
     fn spread(&mut self, draft: &Draft, point: &Point) {
         let most_steps = (1.5 * self.radius / SPACING) as u32;
+        let stays_on_its_side =
+            |node: NodeId, next: NodeId| draft.zones.is_free(node) || !draft.zones.is_free(next);
         self.spreads += 1;
         self.queue.push_back((point.node, 0));
         while let Some((node, steps)) = self.queue.pop_front() {
@@ -148,7 +160,10 @@ impl Cover {
             {
                 self.nearest[node.index()] = self.nearest[node.index()].min(distance);
             }
-            for next in draft.lattice[node].neighbours().filter(|_| steps < most_steps) {
+            for next in draft.lattice[node]
+                .neighbours()
+                .filter(|next| steps < most_steps && stays_on_its_side(node, *next))
+            {
                 if std::mem::replace(&mut self.visits[next.index()], self.spreads) != self.spreads {
                     self.queue.push_back((next, steps + 1));
                 }

@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 use super::draft::{Draft, PointId};
 use crate::survey::{NodeId, SPACING};
 
+/// More than any way home costs, so that a territory ends at a door.
+const GATE_TOLL: u32 = 500;
+
 #[derive(Clone, Copy)]
 struct Claim {
     owner: PointId,
@@ -38,7 +41,8 @@ impl Territories {
         while let Some(Reverse((cost, node))) = open.pop() {
             let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
             for next in draft.lattice[node].neighbours() {
-                let cost = cost + toll(draft, next);
+                let cost =
+                    cost + toll(draft, next) + if draft.zones.are_alike(node, next) { 0 } else { GATE_TOLL };
                 if claims[next.index()].is_none_or(|known| cost < known.cost) {
                     claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
                     open.push(Reverse((cost, next)));

@@ -2,6 +2,7 @@
 
 use petgraph::Direction;
 use petgraph::visit::EdgeRef;
+use waysmith_level::LinkKind;
 
 use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, PointId, SHORTEST_LINK, Using};
 use crate::proof::{self, Effort, Proof};
@@ -36,9 +37,12 @@ fn handed_over(draft: &Draft, old: PointId, heir: PointId) -> Option<Vec<(PointI
         let (a, b) = (&graph[from].spot, &graph[to].spot);
         let proof = match before.kind.is_on_foot() {
             true => proof::walk(world, a, b).filter(|proof| proof.scraped <= before.scraped),
+            false if matches!(before.kind, LinkKind::Lift | LinkKind::Climb) => None,
             false => proof::leap(world, a, b, before.technique.via, Effort::Plain),
         }?;
-        let is_as_good = proof.kind.is_on_foot() == before.kind.is_on_foot() && proof.damage <= before.damage;
+        let is_as_good = proof.kind.is_on_foot() == before.kind.is_on_foot()
+            && proof.damage <= before.damage
+            && before.needs.implies(&proof.needs);
         let fits = a.flat_distance(b) >= SHORTEST_LINK && a.distance(b) <= LONGEST_LINK;
         (is_as_good && fits).then_some((from, to, proof))
     };
@@ -61,9 +65,9 @@ pub fn uncrowd(draft: &mut Draft) {
             }
             for (from, to) in [(id, other), (other, id)] {
                 let removed = draft.graph.find_edge(from, to).and_then(|edge| draft.graph.remove_edge(edge));
-                if let Some(proof) =
-                    removed.filter(|_| !draft.has_route(from, to, length * CROWDED_DETOUR, Using::Walks))
-                {
+                if let Some(proof) = removed.filter(|proof| {
+                    !draft.has_route(from, to, length * CROWDED_DETOUR, Using::Walks, &proof.needs)
+                }) {
                     draft.link(from, to, proof);
                     break;
                 }

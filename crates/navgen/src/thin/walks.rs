@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use waysmith_level::{LinkKind, Technique};
+use waysmith_physics::{GateId, Setting, States};
 
 use super::draft::{Draft, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 use crate::proof::Proof;
@@ -17,18 +18,32 @@ pub fn link_neighbours(draft: &mut Draft) {
         technique: Technique { crouch: false, sprint: false, jump_at: None, air_jump_at: None, via: None },
         damage: 0,
         scraped: false,
+        needs: Setting::EMPTY,
     };
     // A roomy line nearly always proves, so links are chosen as if it did and then proved together.
     let mut chosen = Vec::new();
     for (length, a, b) in roomy_pairs(draft) {
         let has_room = |end: PointId| draft.graph.edges(end).count() < CROWDED;
         let is_linked = draft.graph.find_edge_undirected(a, b).is_some();
-        if has_room(a) && has_room(b) && !is_linked && !draft.has_route(a, b, length * DETOUR, Using::Walks) {
+        if has_room(a)
+            && has_room(b)
+            && !is_linked
+            && !draft.has_route(a, b, length * DETOUR, Using::Walks, &draft.needs_at([a, b]))
+        {
             chosen.push((a, b, [draft.graph.add_edge(a, b, PRESUMED), draft.graph.add_edge(b, a, PRESUMED)]));
         }
     }
     let prove = |(a, b, _): &(PointId, PointId, _)| {
-        draft.walk_both_ways(&draft.graph[*a].spot, &draft.graph[*b].spot, false)
+        let (proofs, given) = (
+            draft.walk_both_ways(&draft.graph[*a].spot, &draft.graph[*b].spot, false),
+            draft.needs_at([*a, *b]),
+        );
+        // Doors have their own pairs of waypoints, and no other line should cut through them.
+        let is_shut_out = |(gate, states): &(GateId, States)| {
+            draft.footing.world.gate(*gate).only_obstructs
+                && given.get(*gate).is_none_or(|given| given & !states != 0)
+        };
+        proofs.filter(|proofs| !proofs.iter().any(|proof| proof.needs.entries().iter().any(is_shut_out)))
     };
     let proofs: Vec<_> = chosen.par_iter().with_min_len(16).map(prove).collect();
     for ((_, _, edges), proofs) in chosen.into_iter().zip(proofs) {

@@ -5,7 +5,7 @@ use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::Walk;
 use waysmith_navgen::{GenerateError, replay};
 
-use crate::support::{SPAWN, game, hall, in_every_pose, try_generate};
+use crate::support::{Built, SPAWN, game, hall, in_every_pose, try_generate};
 
 #[test]
 fn every_room_with_a_spawn_gets_waypoints_and_the_skybox_gets_none() {
@@ -30,7 +30,7 @@ fn every_room_with_a_spawn_gets_waypoints_and_the_skybox_gets_none() {
         assert!(outcome.positions().all(|at| at.x < 768.0));
     });
     let [first, second] =
-        [[0, 1, 2], [2, 1, 0]].map(|order| try_generate(&scene(order), &game("hl2dm")).unwrap().0);
+        [[0, 1, 2], [2, 1, 0]].map(|order| try_generate(&scene(order), &game("hl2dm")).unwrap());
     assert_eq!(first, second);
 }
 
@@ -38,7 +38,7 @@ fn every_room_with_a_spawn_gets_waypoints_and_the_skybox_gets_none() {
 fn a_spawn_in_the_air_falls_and_one_in_a_wall_is_reported() {
     let scene = hall(512, 256).block(cuboid([384, 0, 0], [512, 256, 448]));
     let scene = scene.point("info_player_start", [200, 64, 300]).point("info_player_start", [448, 128, 1]);
-    let (level, _) = try_generate(&scene, &game("hl2dm")).unwrap();
+    let level = try_generate(&scene, &game("hl2dm")).unwrap();
     assert!(
         level.waypoints.iter().any(|at| at.is_spawn() && at.position.distance(vec3(200.0, 64.0, 0.0)) < 0.1)
     );
@@ -108,7 +108,7 @@ fn a_corridor_gets_one_line_of_waypoints_down_its_middle() {
 fn props_without_a_model_are_counted() {
     let scene =
         hall(512, 256).prop("models/a.mdl", [200, 64, 0], 0.0).prop("models/a.mdl", [300, 64, 0], 0.0);
-    let omissions = try_generate(&scene, &game("hl2dm")).unwrap().0.omissions;
+    let omissions = try_generate(&scene, &game("hl2dm")).unwrap().omissions;
     assert_eq!(
         (omissions.props_without_model, omissions.missing_models),
         (2, vec!["models/a.mdl".to_owned()])
@@ -117,13 +117,12 @@ fn props_without_a_model_are_counted() {
 
 #[test]
 fn replay_refuses_links_that_a_new_wall_blocks() {
-    let (level, _) = try_generate(&hall(768, 256), &game("hl2dm")).unwrap();
-    let (_, walled) =
-        try_generate(&hall(768, 256).block(cuboid([380, 0, 0], [388, 256, 448])), &game("hl2dm")).unwrap();
+    let level = try_generate(&hall(768, 256), &game("hl2dm")).unwrap();
+    let walled = Built::new(&hall(768, 256).block(cuboid([380, 0, 0], [388, 256, 448])), &game("hl2dm"));
     let crosses = |link: &&_| {
         let (from, to) = level.ends(link);
         from.x.min(to.x) < 384.0 && from.x.max(to.x) > 384.0
     };
     let blocked: Vec<_> = level.links.iter().filter(crosses).collect();
-    assert!(!blocked.is_empty() && blocked.iter().all(|link| !replay(&walled, &level, link)));
+    assert!(!blocked.is_empty() && blocked.iter().all(|link| !replay(&walled.playfield(), &level, link)));
 }

@@ -1,10 +1,15 @@
 //! Small levels that the generator must get right, each shifted and turned.
 
+mod areas;
+mod boxes;
+mod doors;
 mod hazards;
 mod heights;
 mod ladders_and_water;
 mod layout;
+mod lifts;
 mod openings;
 mod random;
 mod support;
+mod tags;
 mod triggers;

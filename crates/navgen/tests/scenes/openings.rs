@@ -36,7 +36,7 @@ fn a_doorway_one_unit_wider_than_the_player_is_found_at_every_offset() {
             let scene = doorway(left, width)
                 .point("weapon_357", [700, 128, 8])
                 .point("item_healthkit_full", [700, 200, 8]);
-            let (level, _) = try_generate(&scene, &game(id)).unwrap();
+            let level = try_generate(&scene, &game(id)).unwrap();
             assert!(level.waypoints.iter().any(|waypoint| waypoint.is_pickup()), "{id} at {left}");
         }
     }
@@ -168,7 +168,7 @@ fn the_class_of_a_brush_entity_decides_whether_it_is_in_the_way() {
     ];
     for (entity, is_passable) in cases {
         let scene = doorway(160, 64).brush_entity(entity.clone(), cuboid([380, 160, 0], [388, 224, 112]));
-        let (level, _) = try_generate(&scene, &game("hl2dm")).unwrap();
+        let level = try_generate(&scene, &game("hl2dm")).unwrap();
         assert_eq!(level.waypoints.iter().any(|at| at.position.x > 400.0), is_passable, "{entity:?}");
     }
 }

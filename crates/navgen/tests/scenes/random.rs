@@ -7,7 +7,7 @@ use waysmith_level::{Tag, WaypointId};
 use waysmith_map::Contents;
 use waysmith_navgen::replay;
 
-use crate::support::{game, try_generate};
+use crate::support::{Built, game, try_generate};
 
 fn heap(rng: &mut Rng) -> Scene {
     let mut scene =
@@ -31,10 +31,11 @@ fn heap(rng: &mut Rng) -> Scene {
 fn every_waypoint_fits_and_is_reached_and_every_link_replays() {
     for seed in 0..24 {
         let profile = game(["hl2dm", "css", "tf2", "hl2"][seed as usize % 4]);
-        let (level, world) = try_generate(&heap(&mut Rng::with_seed(seed)), &profile).unwrap();
+        let built = Built::new(&heap(&mut Rng::with_seed(seed)), &profile);
+        let (level, field) = (built.generate().unwrap(), built.playfield());
         for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
             assert!(
-                world.fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
+                field.world.fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
                 "seed {seed}: {waypoint:?}"
             );
             assert!(
@@ -47,7 +48,7 @@ fn every_waypoint_fits_and_is_reached_and_every_link_replays() {
             );
         }
         for link in &level.links {
-            assert!(replay(&world, &level, link), "seed {seed}: {link:?}");
+            assert!(replay(&field, &level, link), "seed {seed}: {link:?}");
         }
     }
 }
@@ -57,7 +58,7 @@ fn the_level_is_the_same_at_any_thread_count() {
     let scene = waysmith_build::fixtures::courtyard();
     let [one, many] = [1, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| try_generate(&scene, &game("hl2dm")).unwrap().0.to_json())
+        pool.install(|| try_generate(&scene, &game("hl2dm")).unwrap().to_json())
     });
     assert!(one == many);
 }

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use glam::{IVec3, Vec3, Vec3Swizzles, vec3};
 use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Level, Link, LinkKind, WaypointId};
-use waysmith_map::{Bounds, GameFiles, MapFile, Placement, PropModels};
-use waysmith_navgen::{GenerateError, Source, generate, replay};
-use waysmith_physics::{Profile, World, solid_props};
+use waysmith_level::{Aim, Author, Level, Link, LinkKind, Tag, WaypointId};
+use waysmith_map::{Bounds, Entity, GameFiles, Map, MapFile, Placement, PropModels, SavedHulls};
+use waysmith_navgen::{GenerateError, Playfield, Source, generate, replay};
+use waysmith_physics::{Profile, props_needed};
 
 /// Yaw and shift. Between them they put every wall on, just off and half-way between lattice rows.
 const POSES: [(f32, Vec3); 6] = [
@@ -32,18 +32,60 @@ pub fn hall_with_cellar(length: i32, width: i32) -> Scene {
     shell.block(cuboid([0, 0, -256], [length, width, 0])).point("info_player_start", SPAWN)
 }
 
+pub const DOORWAY: Bounds = cuboid([384, 96, 0], [400, 160, 112]);
+pub const BEYOND: [i32; 3] = [640, 128, 0];
+
+/// The hall with a wall across it, and one opening in that.
+pub fn two_rooms() -> Scene {
+    hall(784, 384).block(cuboid([384, 0, 0], [400, 384, 448])).carve(DOORWAY)
+}
+
+/// It slides up, and stays there.
+pub fn door(name: &str) -> Entity {
+    Entity::new("func_door").with("targetname", name).with("movedir", "-90 0 0").with("wait", -1)
+}
+
+/// It does not move, and is pressed with the use key.
+pub fn button(output: &str) -> Entity {
+    Entity::new("func_button").with("spawnflags", 1025).with("OnPressed", output)
+}
+
 pub fn game(id: &str) -> Profile {
     Profile::named(id).unwrap()
 }
 
-pub fn try_generate(scene: &Scene, profile: &Profile) -> Result<(Level, World), GenerateError> {
-    let map = MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap();
-    let models = PropModels::load(&solid_props(&map), &map.pakfile, &GameFiles::default());
-    let level = generate(
-        Source { name: "scene", map: &map, map_fingerprint: 0, models: &models, profile },
-        &mut |_| {},
-    )?;
-    Ok((level, World::new(&map, &models, profile)))
+/// A scene as read back from its file.
+pub struct Built {
+    map: Map,
+    models: PropModels,
+    profile: Profile,
+    pub author: Author,
+}
+
+impl Built {
+    pub fn new(scene: &Scene, profile: &Profile) -> Self {
+        let map = MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap();
+        let (game, saved) = (GameFiles::default(), SavedHulls::default());
+        let models = PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
+        Self { map, models, profile: profile.clone(), author: Author::default() }
+    }
+
+    fn source(&self) -> Source<'_> {
+        let Self { map, models, profile, author } = self;
+        Source { name: "scene", map, map_fingerprint: 0, models, profile, author }
+    }
+
+    pub fn generate(&self) -> Result<Level, GenerateError> {
+        generate(self.source(), &mut |_| {})
+    }
+
+    pub fn playfield(&self) -> Playfield<'_> {
+        Playfield::new(self.source()).unwrap()
+    }
+}
+
+pub fn try_generate(scene: &Scene, profile: &Profile) -> Result<Level, GenerateError> {
+    Built::new(scene, profile).generate()
 }
 
 /// Runs the check on the scene's level in each pose, turned back into the scene's own coordinates.
@@ -51,11 +93,13 @@ pub fn try_generate(scene: &Scene, profile: &Profile) -> Result<(Level, World), 
 pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome)) {
     for (yaw, shift) in POSES {
         println!("{} turned by {yaw} and shifted by {shift}", profile.id);
-        let (mut level, world) = try_generate(&scene.clone().moved(yaw, shift), profile).unwrap();
+        let built = Built::new(&scene.clone().moved(yaw, shift), profile);
+        let (mut level, field) = (built.generate().unwrap(), built.playfield());
+        assert_eq!(Level::from_json(&level.to_json()).as_ref().ok(), Some(&level));
         for link in &level.links {
             let (from, to) = level.ends(link);
-            assert!(replay(&world, &level, link), "{link:?} from {from} to {to}");
-            let is_vertical = matches!(link.kind, LinkKind::Ladder | LinkKind::Swim);
+            assert!(replay(&field, &level, link), "{link:?} from {from} to {to}");
+            let is_vertical = matches!(link.kind, LinkKind::Ladder | LinkKind::Swim | LinkKind::Lift);
             assert!(
                 is_vertical || from.xy().distance(to.xy()) > 12.25,
                 "{link:?} is too short for a bot: {from} to {to}"
@@ -66,12 +110,13 @@ pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome))
             .waypoints
             .iter_mut()
             .for_each(|waypoint| waypoint.position = back * (waypoint.position - shift));
-        check(&Outcome { level });
+        check(&Outcome { level, yaw });
     }
 }
 
 pub struct Outcome {
     pub level: Level,
+    yaw: f32,
 }
 
 impl Outcome {
@@ -122,6 +167,24 @@ impl Outcome {
             (0..=256).any(|step| space.touches(&Bounds::around([from.lerp(to, step as f32 / 256.0)])))
         };
         self.level.links.iter().filter(passes).collect()
+    }
+
+    /// The places of the waypoints that have such a tag.
+    pub fn tagged(&self, is_wanted: impl Fn(&Tag) -> bool) -> Vec<Vec3> {
+        let tagged = self.level.waypoints.iter().filter(|waypoint| waypoint.tags.iter().any(&is_wanted));
+        tagged.map(|waypoint| waypoint.position).collect()
+    }
+
+    /// Whether a player who stands at a place and takes this aim looks at a box.
+    pub fn looks_at(&self, feet: Vec3, Aim([pitch, yaw]): Aim, target: Bounds) -> bool {
+        let (eye, way) = (feet + Vec3::Z * 64.0, Aim([pitch, yaw - self.yaw]).direction());
+        (0..8192).any(|step| {
+            target.grown(Vec3::splat(0.3)).touches(&Bounds::around([eye + way * step as f32 / 2.0]))
+        })
+    }
+
+    pub fn area_at(&self, place: [i32; 3]) -> &str {
+        &self.level.areas[self.level.waypoint(self.at(place).unwrap()).area as usize].name
     }
 
     pub fn has_waypoint_in(&self, space: Bounds) -> bool {

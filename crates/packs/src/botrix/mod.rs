@@ -1,10 +1,14 @@
 //! Packs for the Botrix plugin, version 1.0.
 //!
 //! Its bots roam to any waypoint over any link, so [`export`] first selects what they can do and
-//! come back from, then pads the graph to the size at which they start to move, and writes it.
+//! come back from, clears the way for its binding of doors, pads the graph to the size at which they start to move, and writes it.
 
+mod binding;
 mod file;
+mod marks;
+mod numbers;
 mod padding;
+mod paths;
 mod selection;
 mod stamp;
 
@@ -14,15 +18,18 @@ use glam::Vec3;
 use miette::Diagnostic;
 use petgraph::graph::DiGraph;
 use thiserror::Error;
-use waysmith_level::{Level, Link, Tag, WaypointId};
+use waysmith_level::{Level, Tag, WaypointId};
 
-pub use selection::Unusable;
+use numbers::Numbers;
+pub use paths::Unusable;
 pub use stamp::Origin;
 
 /// With fewer waypoints than this, bots stand still.
 const FEWEST_WAYPOINTS: usize = 65;
 /// The visibility table of this many waypoints takes 128 MB.
 const MOST_WAYPOINTS: usize = 32_768;
+/// A bot looks its waypoint up again when it is further from it than this.
+const SAFE_LENGTH: f32 = 256.0;
 
 /// A finished `.way` file.
 pub struct Pack {
@@ -55,6 +62,12 @@ pub struct Report {
     pub lost_pickups: usize,
     /// Waypoints added to reach the least number that Botrix takes.
     pub added_waypoints: usize,
+    /// Doors that links of the pack lead through.
+    pub doors: usize,
+    /// Those of them that start closed, and open only from where no bot would go to do it.
+    pub doors_left_shut: usize,
+    /// Those for which Botrix may take another waypoint for one of the two sides.
+    pub doors_bound_amiss: usize,
 }
 
 /// Why a level gives no pack.
@@ -83,7 +96,7 @@ struct Stop {
     is_added: bool,
 }
 
-type Graph = DiGraph<Stop, Link>;
+type Graph = DiGraph<Stop, paths::Path>;
 
 /// The figures in Botrix's own configuration for a game.
 struct Game {
@@ -91,14 +104,28 @@ struct Game {
     crouched_eye: f32,
     /// It takes deeper falls for harmful.
     safe_fall: f32,
+    door_classes: &'static [&'static str],
+    button_classes: &'static [&'static str],
 }
 
 impl Game {
     fn of(level: &Level) -> Self {
         // By size and not by name, so that a user's own profile for the game counts too.
         match level.player.width >= 48.0 {
-            true => Self { standing_eye: 68.0, crouched_eye: 48.0, safe_fall: 269.0 },
-            false => Self { standing_eye: 64.0, crouched_eye: 36.0, safe_fall: 185.0 },
+            true => Self {
+                standing_eye: 68.0,
+                crouched_eye: 48.0,
+                safe_fall: 269.0,
+                door_classes: &[],
+                button_classes: &[],
+            },
+            false => Self {
+                standing_eye: 64.0,
+                crouched_eye: 36.0,
+                safe_fall: 185.0,
+                door_classes: &["prop_door_rotating", "func_door", "func_tracktrain"],
+                button_classes: &["func_button"],
+            },
         }
     }
 
@@ -114,14 +141,18 @@ pub fn export(level: &Level) -> Result<Pack, PackError> {
     if level.waypoints.len() > MOST_WAYPOINTS {
         return Err(PackError::TooLarge(level.waypoints.len()));
     }
-    let (mut graph, mut report) = selection::select(level, &Game::of(level));
+    let game = Game::of(level);
+    let numbers = Numbers::new(level, &game);
+    let (mut graph, mut report) = selection::select(level, &game);
     if graph.edge_count() == 0 {
         return Err(PackError::NoRoute);
     }
-    padding::pad(&mut graph);
+    binding::favour_pairs(level, &numbers, &mut graph);
+    padding::pad(&mut graph, |eye| binding::is_reserved(level, &numbers, eye));
+    binding::report(level, &numbers, &graph, &mut report);
     (report.waypoints, report.links) = (graph.node_count(), graph.edge_count());
     report.added_waypoints = graph.node_weights().filter(|stop| stop.is_added).count();
-    let mut bytes = file::write(level, &graph);
+    let mut bytes = file::write(level, &numbers, &graph);
     stamp::apply(&mut bytes, level.source().unwrap_or_default());
     Ok(Pack { bytes, report })
 }

@@ -1,12 +1,13 @@
 //! Bringing a small graph up to the size at which bots start to move, without a new claim about
 //! where they can go.
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use waysmith_level::LinkKind;
 
+use super::paths::Path;
 use super::{FEWEST_WAYPOINTS, Graph, Stop};
 
 /// Each half must be longer than the distance from which a bot touches a waypoint.
@@ -14,21 +15,29 @@ const SHORTEST_TO_SPLIT: f32 = 26.0;
 /// The middle of a steeper link may be far from the ground.
 const GREATEST_RISE: f32 = 40.0;
 
-pub(super) fn pad(graph: &mut Graph) {
-    while graph.node_count() < FEWEST_WAYPOINTS && split_longest_walk(graph) {}
-    let originals = graph.node_count();
-    for original in (0..originals).cycle().take(FEWEST_WAYPOINTS.saturating_sub(originals)) {
-        add_twin(graph, NodeIndex::new(original));
+/// Nothing is added at a place that `is_reserved`, while there is any other.
+pub(super) fn pad(graph: &mut Graph, is_reserved: impl Fn(Vec3) -> bool) {
+    while graph.node_count() < FEWEST_WAYPOINTS && split_longest_walk(graph, &is_reserved) {}
+    let (free, reserved): (Vec<_>, Vec<_>) =
+        graph.node_indices().partition(|id| !is_reserved(graph[*id].eye));
+    let originals = if free.is_empty() { reserved } else { free };
+    for original in originals.into_iter().cycle().take(FEWEST_WAYPOINTS.saturating_sub(graph.node_count())) {
+        add_twin(graph, original);
     }
 }
 
+fn is_plain_walk(path: &Path) -> bool {
+    path.kind == LinkKind::Walk && path.mover.is_none() && !path.breaks
+}
+
 /// Puts a waypoint half-way along the line that the player was proved to walk.
-fn split_longest_walk(graph: &mut Graph) -> bool {
+fn split_longest_walk(graph: &mut Graph, is_reserved: impl Fn(Vec3) -> bool) -> bool {
     let splittable = graph.edge_references().filter_map(|edge| {
         let offset = graph[edge.target()].eye - graph[edge.source()].eye;
-        let is_level_walk = edge.weight().kind == LinkKind::Walk && offset.z.abs() <= GREATEST_RISE;
+        let is_level_walk = is_plain_walk(edge.weight()) && offset.z.abs() <= GREATEST_RISE;
+        let is_free = !is_reserved(graph[edge.source()].eye + offset / 2.0);
         let length = offset.xy().length();
-        (is_level_walk && length >= SHORTEST_TO_SPLIT).then_some((
+        (is_level_walk && is_free && length >= SHORTEST_TO_SPLIT).then_some((
             length.to_bits(),
             edge.source(),
             edge.target(),
@@ -38,7 +47,7 @@ fn split_longest_walk(graph: &mut Graph) -> bool {
     let middle =
         graph.add_node(Stop { eye: graph[a].eye.midpoint(graph[b].eye), is_added: true, ..graph[a] });
     for (from, to) in [(a, b), (b, a)] {
-        let walk = graph.find_edge(from, to).filter(|edge| graph[*edge].kind == LinkKind::Walk);
+        let walk = graph.find_edge(from, to).filter(|edge| is_plain_walk(&graph[*edge]));
         if let Some(link) = walk.and_then(|edge| graph.remove_edge(edge)) {
             graph.add_edge(from, middle, link);
             graph.add_edge(middle, to, link);

@@ -1,64 +1,32 @@
 //! The part of a level that Botrix's bots can roam without getting lost.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 
 use glam::Vec3Swizzles;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
 use petgraph::graph::{EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, GraphRef, IntoNeighbors, Reversed, Visitable};
-use waysmith_level::{Level, Link, LinkKind, Waypoint, WaypointId};
+use waysmith_level::{Level, LinkKind, Waypoint, WaypointId};
 
-use super::{Game, Graph, Report, Stop};
+use super::paths::{Path, Translator};
+use super::{Game, Graph, Report, SAFE_LENGTH, Stop};
 
-/// A bot looks its waypoint up again when it is further from it than this.
-const SAFE_LENGTH: f32 = 256.0;
 /// A place is small if it has no more than this share of the waypoints.
 const SMALL_SHARE: f32 = 0.05;
 /// A part with spawns and this many waypoints is where the game is played, even above a larger pit.
 const LARGEST_SPAWN_ROOM: usize = 250;
-/// The loader writes outside its grid for other coordinates.
-const GRID: std::ops::Range<f32> = -16_384.0..16_352.0;
-
-/// Why Botrix cannot follow a link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Unusable {
-    /// It has no logic for this kind of move.
-    Kind(LinkKind),
-    /// Its sprint does not work.
-    Sprint,
-    /// It jumps only once.
-    AirJump,
-    /// It loses its route on a link of over 512 units.
-    TooLong,
-    /// An end lies outside its grid.
-    OutsideGrid,
-}
-
-impl fmt::Display for Unusable {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Kind(kind) => kind.name(),
-            Self::Sprint => "sprint",
-            Self::AirJump => "air jump",
-            Self::TooLong => "too long",
-            Self::OutsideGrid => "outside its grid",
-        })
-    }
-}
 
 pub(super) fn select(level: &Level, game: &Game) -> (Graph, Report) {
     let mut graph = Graph::new();
     for source in (0..level.waypoints.len() as u32).map(WaypointId) {
         graph.add_node(Stop { eye: game.eye(level, source), source, is_added: false });
     }
-    let mut unusable_links = BTreeMap::new();
+    let (translator, mut unusable_links) = (Translator::new(level), BTreeMap::new());
     for link in level.links.iter().filter(|link| link.from != link.to) {
         let (from, to) = (NodeIndex::new(link.from.index()), NodeIndex::new(link.to.index()));
-        match obstacle(&graph[from], &graph[to], link) {
-            Some(cause) => *unusable_links.entry(cause).or_default() += 1,
-            None => _ = graph.update_edge(from, to, *link),
+        match translator.path(&graph[from], &graph[to], link) {
+            Err(cause) => *unusable_links.entry(cause).or_default() += 1,
+            Ok(path) => _ = graph.update_edge(from, to, path),
         }
     }
 
@@ -104,20 +72,6 @@ fn roamable(level: &Level, graph: &Graph) -> Graph {
     )
 }
 
-fn obstacle(from: &Stop, to: &Stop, link: &Link) -> Option<Unusable> {
-    use LinkKind::{Crouch, CrouchJump, Drop, Jump, Ladder, Walk};
-    let is_in_grid = |stop: &Stop| stop.eye.to_array().iter().all(|coordinate| GRID.contains(coordinate));
-    [
-        (!matches!(link.kind, Walk | Crouch | Jump | CrouchJump | Drop | Ladder), Unusable::Kind(link.kind)),
-        (link.technique.sprint, Unusable::Sprint),
-        (link.technique.air_jump_at.is_some(), Unusable::AirJump),
-        (from.eye.distance(to.eye) > 2.0 * SAFE_LENGTH, Unusable::TooLong),
-        (!is_in_grid(from) || !is_in_grid(to), Unusable::OutsideGrid),
-    ]
-    .into_iter()
-    .find_map(|(applies, cause)| applies.then_some(cause))
-}
-
 fn reached<G>(graph: G, starts: Vec<NodeIndex>, count: usize) -> Vec<bool>
 where
     G: GraphRef + Visitable<NodeId = NodeIndex> + IntoNeighbors,
@@ -145,13 +99,14 @@ fn homes(graph: &Graph, spawns: &[NodeIndex]) -> Vec<NodeIndex> {
     spawns.iter().filter_map(|spawn| Some(best[spawn.index()]?.1)).collect()
 }
 
-/// The links that hurt or that a bot may stray from, worst first.
+/// The links that are shut, that hurt, or that a bot may stray from, worst first.
 fn risky_links(graph: &Graph, game: &Game) -> Vec<EdgeIndex> {
-    let risk = |edge: EdgeReference<Link>| {
+    let risk = |edge: EdgeReference<Path>| {
         let (offset, link) = (graph[edge.target()].eye - graph[edge.source()].eye, edge.weight());
-        let is_deep = link.kind != LinkKind::Ladder && -offset.z >= game.safe_fall.max(offset.xy().length());
-        (link.damage > 0 || is_deep || offset.length() > SAFE_LENGTH)
-            .then(|| (link.damage, offset.length() as u32, edge.id()))
+        let is_deep = !matches!(link.kind, LinkKind::Ladder | LinkKind::Lift)
+            && -offset.z >= game.safe_fall.max(offset.xy().length());
+        (link.is_shut || link.damage > 0 || is_deep || offset.length() > SAFE_LENGTH)
+            .then(|| (link.is_shut, link.damage, offset.length() as u32, edge.id()))
     };
     let mut risky: Vec<_> = graph.edge_references().filter_map(risk).collect();
     risky.sort_unstable();
@@ -177,7 +132,7 @@ fn without_risky_dead_ends(level: &Level, graph: Graph, game: &Game) -> Graph {
         let waypoints = graph.node_weights().map(|stop| level.waypoint(stop.source));
         waypoints.filter(|waypoint| waypoint.is_spawn() || waypoint.is_pickup()).count()
     };
-    let ends = |graph: &Graph, edge: EdgeIndex| (graph[edge].from, graph[edge].to);
+    let ends = |graph: &Graph, edge: EdgeIndex| graph[edge].ends;
     let risky: Vec<_> = risky_links(&graph, game).into_iter().map(|edge| ends(&graph, edge)).collect();
     risky.into_iter().fold(graph, |graph, link| {
         let mut without = graph.clone();

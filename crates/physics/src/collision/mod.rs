@@ -95,6 +95,18 @@ impl Collider {
 
     /// Moves the box from `start` by `delta` until it meets something in `mask`.
     pub fn sweep(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
+        self.sweep_among(hull, start, delta, mask, |_| true)
+    }
+
+    /// The same among the pieces whose indices `counts` accepts.
+    pub(crate) fn sweep_among(
+        &self,
+        hull: Hull,
+        start: Vec3,
+        delta: Vec3,
+        mask: Contents,
+        counts: impl Fn(usize) -> bool,
+    ) -> Trace {
         let sweep = Sweep::new(hull, start, delta);
         let mut trace =
             Trace { fraction: 1.0, end: start, normal: Vec3::ZERO, obstacle_top: 0.0, started_solid: false };
@@ -102,6 +114,7 @@ impl Collider {
             let piece = &self.pieces[index];
             match piece.clip(&sweep, &self.planes) {
                 Clip::Miss => {}
+                _ if !counts(index) => {}
                 Clip::Inside { escapes } => {
                     trace.started_solid = true;
                     if !escapes {
@@ -140,18 +153,37 @@ impl Collider {
     }
 
     /// Everything in `mask` that the box overlaps.
-    pub fn contents(&self, hull: Hull, position: Vec3, mask: Contents) -> Contents {
+    pub(crate) fn contents_among(
+        &self,
+        hull: Hull,
+        position: Vec3,
+        mask: Contents,
+        counts: impl Fn(usize) -> bool,
+    ) -> Contents {
         let mut found = Contents::EMPTY;
-        self.for_each_touched(hull, position, Vec3::ZERO, mask, |index| found |= self.pieces[index].contents);
+        self.for_each_touched(hull, position, Vec3::ZERO, mask, |index| {
+            if counts(index) {
+                found |= self.pieces[index].contents;
+            }
+        });
         Contents(found.0 & mask.0)
     }
 
-    /// Whether nothing in `mask` lies between two points.
-    pub fn is_line_clear(&self, from: Vec3, to: Vec3, mask: Contents, cache: &mut SightCache) -> bool {
+    /// Whether no piece in `mask` that `counts` accepts lies between two points.
+    pub fn is_line_clear(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        mask: Contents,
+        counts: impl Fn(usize) -> bool,
+        cache: &mut SightCache,
+    ) -> bool {
         let ray = Sweep::new(Hull::POINT, from, to - from);
         let blocks = |index: &u32| {
             let piece = &self.pieces[*index as usize];
-            piece.contents.intersects(mask) && !matches!(piece.clip(&ray, &self.planes), Clip::Miss)
+            piece.contents.intersects(mask)
+                && !matches!(piece.clip(&ray, &self.planes), Clip::Miss)
+                && counts(*index as usize)
         };
         if let Some(rank) = cache.pieces.iter().position(blocks) {
             cache.pieces[..=rank].rotate_right(1);

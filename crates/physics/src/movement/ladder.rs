@@ -43,7 +43,7 @@ impl World {
     }
 
     fn ladder_brush(&self, hull: crate::Hull, position: Vec3, towards: Vec3) -> Option<Grip> {
-        let ladder = self.collider.sweep(hull, position, towards * BRUSH_REACH, Contents::LADDER);
+        let ladder = self.trace(hull, position, towards * BRUSH_REACH, Contents::LADDER);
         let is_first =
             || ladder.fraction <= self.sweep(hull, position, towards * BRUSH_REACH).fraction + 0.01;
         (ladder.normal.xy() != glam::Vec2::ZERO && is_first()).then_some(Grip::Brush(ladder.normal))

@@ -54,8 +54,7 @@ impl Tick<'_> {
             self.start_water_jump();
         }
         if self.input.jump && self.player.water_jump.is_none() {
-            let liquid =
-                self.world.collider.contents(Hull::POINT, self.player.position + Vec3::Z, Contents::LIQUID);
+            let liquid = self.world.contents(Hull::POINT, self.player.position + Vec3::Z, Contents::LIQUID);
             self.player.velocity.z =
                 if liquid == Contents::SLIME { SLIME_RISE_SPEED } else { WATER_RISE_SPEED };
             self.player.on_ground = false;

@@ -27,6 +27,11 @@ impl Profile {
         index_of(id).map(|index| PROFILES[index].clone())
     }
 
+    /// The ids of the built-in profiles.
+    pub fn ids() -> impl Iterator<Item = &'static str> {
+        PROFILES.iter().map(|profile| profile.id.as_str())
+    }
+
     /// The TOML text of the built-in profile with this id.
     pub fn text_of(id: &str) -> Result<&'static str, ProfileError> {
         index_of(id).map(|index| TEXTS[index])
@@ -53,7 +58,7 @@ impl Profile {
 
 fn index_of(id: &str) -> Result<usize, ProfileError> {
     PROFILES.iter().position(|profile| profile.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
-        let known: Vec<&str> = PROFILES.iter().map(|profile| profile.id.as_str()).collect();
+        let known: Vec<&str> = Profile::ids().collect();
         ProfileError::UnknownGame(id.into(), known.join(", "))
     })
 }

@@ -74,19 +74,8 @@ impl Profile {
             return Err(ProfileError::Format(format));
         }
         let mut profile: Self = toml::from_str(text).map_err(syntax)?;
-        let entities = &mut profile.entities;
-        let names = [
-            &mut entities.spawns,
-            &mut entities.fallback_spawns,
-            &mut entities.pickups,
-            &mut profile.detect.markers,
-        ];
-        names
-            .into_iter()
-            .flatten()
-            .chain([&mut profile.id])
-            .chain(&mut profile.class)
-            .for_each(|name| name.make_ascii_lowercase());
+        let names = profile.detect.markers.iter_mut().chain([&mut profile.id]).chain(&mut profile.class);
+        names.for_each(|name| name.make_ascii_lowercase());
         let profile = profile.finished()?;
         match profile.class.clone() {
             Some(class) if profile.clone().with_class(&class)?.fingerprint != profile.fingerprint => {
@@ -113,7 +102,14 @@ impl Profile {
         self.finished()
     }
 
-    fn finished(mut self) -> Result<Self, ProfileError> {
+    /// Checks the figures and takes their fingerprint. Call it after changing any.
+    pub fn finished(mut self) -> Result<Self, ProfileError> {
+        let lists =
+            self.entities.lists().into_iter().chain(self.teams.iter_mut().map(|team| &mut team.spawns));
+        lists.flatten().for_each(|class| class.make_ascii_lowercase());
+        let models = std::mem::take(&mut self.stock.models).into_iter();
+        self.stock.models =
+            models.map(|(path, model)| (path.to_ascii_lowercase().replace('\\', "/"), model)).collect();
         self.check_ranges()?;
         // From the values and not the text, so that comments and line endings change nothing.
         self.fingerprint = 0;
@@ -150,9 +146,16 @@ impl Profile {
             ("movement.water_jump_reach", movement.water_jump_reach, 0.0..=128.0),
             ("movement.water_jump_impulse", movement.water_jump_impulse, 0.0..=1000.0),
             ("movement.tuck_seconds", movement.tuck_seconds, 0.0..=2.0),
+            ("lifting.hand_mass", self.lifting.hand_mass, 0.0..=1e6),
+            ("lifting.hand_size", self.lifting.hand_size, 0.0..=1e6),
+            ("lifting.gun_mass", self.lifting.gun_mass, 0.0..=1e6),
         ];
-        if let Some((key, value, range)) = limits.into_iter().find(|(_, value, range)| !range.contains(value))
-        {
+        let densities = self.stock.densities.values().map(|density| ("stock.densities", *density, 0.0..=1e5));
+        let models = self.stock.models.values().chain(&self.stock.door);
+        let corners = models.flat_map(|model| model.min.into_iter().chain(model.max));
+        let mut limits =
+            limits.into_iter().chain(densities).chain(corners.map(|part| ("stock", part, -4096.0..=4096.0)));
+        if let Some((key, value, range)) = limits.find(|(_, value, range)| !range.contains(value)) {
             return Err(ProfileError::OutOfRange { key, value, range });
         }
         let conflicts = [

@@ -1,14 +1,18 @@
 //! What differs between games, as data. The built-in profiles are the files in `profiles`.
 
 mod catalogue;
+mod entities;
 mod load;
+mod objects;
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+pub use entities::{Entities, Team};
 pub use load::ProfileError;
+pub use objects::{Lifting, Stock, StockModel};
 
 use crate::Hull;
 
@@ -30,6 +34,9 @@ pub struct Profile {
     pub detect: Detection,
     /// The classes of entity that matter.
     pub entities: Entities,
+    /// The sides, in a game with teams.
+    #[serde(default)]
+    pub teams: Vec<Team>,
     /// Settings that a server may change.
     pub server: Server,
     /// The player.
@@ -38,6 +45,12 @@ pub struct Profile {
     pub fall: Fall,
     /// Rules of movement that differ between games.
     pub movement: Movement,
+    /// What players can lift.
+    #[serde(default)]
+    pub lifting: Lifting,
+    /// What is assumed where a model or a mass is missing.
+    #[serde(default)]
+    pub stock: Stock,
     /// The classes that a player can choose.
     #[serde(default)]
     pub classes: BTreeMap<String, Class>,
@@ -58,20 +71,6 @@ pub struct Detection {
     pub left_4_dead_2_header: bool,
     /// Classes of entity that point to the game.
     pub markers: Vec<String>,
-}
-
-/// Class names. A `*` at the end matches any remainder.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Entities {
-    /// Where players start.
-    pub spawns: Vec<String>,
-    /// Where they start in a map that has none of those.
-    #[serde(default)]
-    pub fallback_spawns: Vec<String>,
-    /// What players pick up.
-    #[serde(default)]
-    pub pickups: Vec<String>,
 }
 
 /// The server's settings.
@@ -168,6 +167,9 @@ pub struct Movement {
     /// Whether a step up is taken whenever it gets anywhere.
     #[serde(default)]
     pub prefers_steps: bool,
+    /// Whether players pass doors that are flagged as not solid to them.
+    #[serde(default)]
+    pub passes_flagged_doors: bool,
 }
 
 /// The kind of ladder that a game has.
@@ -218,14 +220,5 @@ impl Profile {
         let percent =
             if excess > 0.0 { self.fall.percent + self.fall.percent_per_speed * excess } else { 0.0 };
         self.body.health * percent / 100.0
-    }
-}
-
-impl Entities {
-    /// Whether a class name, in lower case, matches one of the patterns.
-    pub fn matches(patterns: &[String], class: &str) -> bool {
-        patterns
-            .iter()
-            .any(|pattern| pattern.strip_suffix('*').map_or(class == pattern, |stem| class.starts_with(stem)))
     }
 }

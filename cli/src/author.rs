@@ -1,0 +1,100 @@
+//! `MAP.toml`: finding it, showing its mistakes in place, and putting its settings into the profile.
+
+use std::path::{Path, PathBuf};
+
+use miette::{NamedSource, Report, Result};
+use toml::Spanned;
+use waysmith_level::{Author, AuthorError};
+use waysmith_physics::{Profile, ProfileError};
+
+use crate::input::{beside, read_text};
+
+const MOST_BYTES: u64 = 1 << 20;
+
+/// Empty for a map that has none.
+#[derive(Default)]
+pub struct AuthorFile {
+    pub path: Option<PathBuf>,
+    text: String,
+    pub author: Author,
+}
+
+impl AuthorFile {
+    pub fn of_map(map: &Path) -> Result<Self> {
+        let Some(path) = beside(map, "toml")? else { return Ok(Self::default()) };
+        let file = Self { text: read_text(&path, MOST_BYTES)?, path: Some(path), author: Author::default() };
+        let author = Author::from_toml(&file.text).map_err(|mistake| file.showing(mistake))?;
+        Ok(Self { author, ..file })
+    }
+
+    pub fn showing(&self, mistake: AuthorError) -> Report {
+        let name = self.path.as_deref().unwrap_or(Path::new("")).display().to_string();
+        Report::new(mistake).with_source_code(NamedSource::new(name, self.text.clone()))
+    }
+
+    /// The profile that the file names.
+    pub fn game(&self) -> Result<Option<Profile>> {
+        let named = |game: &Spanned<String>| {
+            Profile::named(game.get_ref().trim()).map_err(|error| {
+                let known: Vec<&str> = Profile::ids().collect();
+                let help = format!("choose one of {}", known.join(", "));
+                self.showing(
+                    AuthorError::at(game.span(), error.to_string(), help).suggesting(game.get_ref(), known),
+                )
+            })
+        };
+        self.author.game.as_ref().map(named).transpose()
+    }
+
+    pub fn with_class(&self, profile: Profile) -> Result<Profile> {
+        let Some(class) = &self.author.class else { return Ok(profile) };
+        let known: Vec<String> = profile.classes.keys().cloned().collect();
+        let help = if known.is_empty() {
+            "remove this line".into()
+        } else {
+            format!("choose one of {}", known.join(", "))
+        };
+        profile.with_class(class.get_ref().trim()).map_err(|error| {
+            let mistake = AuthorError::at(class.span(), error.to_string(), help);
+            self.showing(mistake.suggesting(class.get_ref(), known.iter().map(String::as_str)))
+        })
+    }
+
+    pub fn with_settings(&self, mut profile: Profile) -> Result<Profile> {
+        let (Author { classes, server: wanted, .. }, entities) = (&self.author, &mut profile.entities);
+        let lists = [
+            (&mut entities.boxes, &classes.boxes),
+            (&mut entities.weapons, &classes.weapons),
+            (&mut entities.ammo, &classes.ammo),
+            (&mut entities.health, &classes.health),
+            (&mut entities.armor, &classes.armor),
+            (&mut entities.items, &classes.items),
+        ];
+        lists
+            .into_iter()
+            .for_each(|(known, extra)| known.extend(extra.iter().map(|class| class.trim().into())));
+        let server = &mut profile.server;
+        let settings = [
+            ("server.tick_seconds", &mut server.tick_seconds, &wanted.tick_seconds),
+            ("server.gravity", &mut server.gravity, &wanted.gravity),
+            ("server.friction", &mut server.friction, &wanted.friction),
+            ("server.stop_speed", &mut server.stop_speed, &wanted.stop_speed),
+            ("server.acceleration", &mut server.acceleration, &wanted.acceleration),
+            ("server.air_acceleration", &mut server.air_acceleration, &wanted.air_acceleration),
+            ("server.step_height", &mut server.step_height, &wanted.step_height),
+        ];
+        let mut places = Vec::new();
+        for (key, setting, value) in settings {
+            if let Some(value) = value {
+                *setting = *value.get_ref();
+                places.push((key, value.span()));
+            }
+        }
+        profile.finished().map_err(|error: ProfileError| {
+            let message = error.to_string();
+            let place = places.into_iter().find(|(key, _)| message.contains(&format!("`{key}`")));
+            let help = "change the value, or remove the line to keep the game's own";
+            self.showing(AuthorError::at(place.map(|(_, span)| span).unwrap_or_default(), message, help))
+        })
+    }
+}

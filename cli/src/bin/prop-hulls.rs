@@ -1,0 +1,5 @@
+//! The `prop-hulls` command.
+
+fn main() -> std::process::ExitCode {
+    waysmith::commands::prop_hulls::main()
+}

@@ -1,0 +1,85 @@
+//! `prop-hulls`: the shapes of a map's models to a file beside it.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{Result, miette};
+use waysmith_map::SavedHulls;
+use waysmith_physics::props_needed;
+
+use crate::batch::{self, Job, Naming, Outcome};
+use crate::input::{HULLS_EXTENSION, Reader};
+use crate::options::Shared;
+use crate::summary::count;
+use crate::{console, output};
+
+/// Saves the collision hulls of a map's props, for machines that lack the game's files
+#[derive(Parser)]
+#[command(name = "prop-hulls", version)]
+struct Arguments {
+    /// Maps (.bsp or .bsp.bz2), or folders of them
+    #[arg(value_name = "MAP", required = true)]
+    maps: Vec<PathBuf>,
+
+    /// The file; for folders or several maps, a folder [default: NAME.hulls, beside the map]
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+
+    /// Replace an output that is not a file of hulls
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Result<bool> {
+    let reader = Reader::new(&arguments.shared)?;
+    let naming = Naming { takes_level_files: false, file_name: |map| format!("{map}.{HULLS_EXTENSION}") };
+    batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| save(arguments, &reader, job))
+}
+
+fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
+    let map = reader.map(&job.input)?;
+    let beside_map = || map.hulls.clone().unwrap_or_else(|| job.input.with_file_name(&job.output));
+    let path = if arguments.output.is_some() { job.output.clone() } else { beside_map() };
+    let needed = props_needed(&map.map, &map.profile);
+    let missing: BTreeSet<&str> =
+        needed.iter().filter(|prop| !map.models.has(prop)).map(|prop| prop.model.as_str()).collect();
+    let saved = SavedHulls::of(&map.models);
+    if saved.count() == 0 && !missing.is_empty() {
+        return Err(miette!(
+            help = "give the game's folder, the one with gameinfo.txt, with --game-dir",
+            "{}: none of its {} was found",
+            job.input.display(),
+            count(missing.len(), "unpacked model")
+        ));
+    }
+
+    let text = saved.to_json();
+    match output::existing(&path)? {
+        Some(old) if old == text.as_bytes() && job.may_skip => return Ok(Outcome::Unchanged),
+        Some(old) if !arguments.force && SavedHulls::from_json(&String::from_utf8_lossy(&old)).is_err() => {
+            return Err(output::refusal(&path, "exists, and is not a file of hulls"));
+        }
+        _ => output::write(&path, text.as_bytes())?,
+    }
+    console::say(&report(&job.input, &path, saved.count(), &missing));
+    Ok(Outcome::Written)
+}
+
+fn report(map: &Path, path: &Path, saved: usize, missing: &BTreeSet<&str>) -> String {
+    let mut lines = vec![format!("{}: {} from outside the map", map.display(), count(saved, "model"))];
+    if let Some(first) = missing.first() {
+        lines.push(format!("  warning: {} not found, such as {first}", count(missing.len(), "model")));
+    }
+    lines.push(format!("  wrote {}", path.display()));
+    lines.join("\n")
+}

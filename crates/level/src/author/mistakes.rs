@@ -1,0 +1,55 @@
+//! Mistakes in the author's file, with their place and a remedy.
+
+use std::ops::Range;
+
+use miette::Diagnostic;
+use thiserror::Error;
+
+const TOP_LEVEL_KEYS: [&str; 6] = ["format", "game", "class", "players", "starts", "goal"];
+
+/// What is wrong in the author's file, and where.
+#[derive(Debug, Error, Diagnostic)]
+#[error("{message}")]
+pub struct AuthorError {
+    message: String,
+    /// The bytes of the file that it is about.
+    #[label]
+    pub span: Range<usize>,
+    #[help]
+    help: String,
+}
+
+impl AuthorError {
+    /// A mistake at some bytes of the file.
+    pub fn at(span: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), span, help: help.into() }
+    }
+
+    /// The error with a suggestion for its help, if one of `known` is much like `written`.
+    pub fn suggesting<'a>(mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let written = written.to_ascii_lowercase();
+        let likeness = |known: &str| strsim::jaro(&written, &known.to_ascii_lowercase());
+        let best = known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, known)) = best.filter(|(likeness, _)| *likeness > 0.75) {
+            self.help = format!("did you mean `{known}`?");
+        }
+        self
+    }
+}
+
+impl From<toml::de::Error> for AuthorError {
+    fn from(error: toml::de::Error) -> Self {
+        let span = error.span().unwrap_or_default();
+        let unknown =
+            error.message().strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, expected "));
+        let Some((key, expected)) = unknown else {
+            return Self::at(span, error.message(), "docs/map-toml.md has every key, with examples");
+        };
+        let message = format!("unknown key `{key}`");
+        if TOP_LEVEL_KEYS.contains(&key) {
+            return Self::at(span, message, "move it above the first `[table]` of the file");
+        }
+        Self::at(span, message, format!("here the file takes {expected}"))
+            .suggesting(key, expected.split('`').skip(1).step_by(2))
+    }
+}

@@ -1,0 +1,49 @@
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+const COORDINATE_LIMIT: f32 = 65_536.0;
+
+/// A place in the map.
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "Written")]
+#[schemars(with = "Written")]
+pub enum Place {
+    /// The first entity of this name.
+    Name(String),
+    /// In map units.
+    Position(Vec3),
+}
+
+/// An entity's `targetname`, or a position: `[x, y, z]`, `"x y z"`, or what `getpos` prints.
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an entity's name, or a position such as [0, 128, 64]")]
+#[schemars(rename = "NameOrPosition")]
+enum Written {
+    Text(String),
+    Numbers([f32; 3]),
+}
+
+impl TryFrom<Written> for Place {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        let position = match written {
+            Written::Numbers(numbers) => Vec3::from(numbers),
+            Written::Text(text) => match position_in(&text) {
+                Some(position) => position,
+                None => return Ok(Self::Name(text)),
+            },
+        };
+        let is_in_world = position.abs().cmple(Vec3::splat(COORDINATE_LIMIT)).all();
+        (is_in_world.then_some(Self::Position(position)))
+            .ok_or_else(|| format!("each coordinate must be a number within {COORDINATE_LIMIT} of 0"))
+    }
+}
+
+fn position_in(text: &str) -> Option<Vec3> {
+    let words = text.split(';').next()?.split([' ', '\t', ',']);
+    let words = words.filter(|word| !["", "setpos", "setpos_exact"].contains(word));
+    let numbers: Vec<f32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
+    <[f32; 3]>::try_from(numbers).ok().map(Vec3::from)
+}

@@ -1,0 +1,311 @@
+//! The part of a map's wiring that can change the way through, in terms that no longer depend on
+//! entity classes. `waysmith-wiring` reads it from a map, and plays it.
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::is_default;
+
+/// An index into the devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub struct DeviceId(pub u32);
+
+impl DeviceId {
+    /// For indexing.
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Which entity of the map something is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Label {
+    /// Its place in the entity lump, counting from 0.
+    pub entity: u32,
+    /// Its class name.
+    pub class: String,
+    /// Its `targetname`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The middle of it, as the map stores it.
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+}
+
+/// An entity that takes inputs and fires outputs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Device {
+    /// The entity.
+    #[serde(flatten)]
+    pub label: Label,
+    /// How it behaves.
+    #[serde(flatten)]
+    pub mechanism: Mechanism,
+    /// What it holds when it comes into being.
+    pub loaded: Memory,
+    /// It is gone until a template spawns it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub templated: bool,
+    /// The state that players find it in, once the start-up events have run.
+    pub start: State,
+    /// Every state that the wiring may bring it into.
+    pub states: Vec<State>,
+}
+
+/// How a device behaves. Times are seconds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Mechanism {
+    /// Slides or swings between closed and open. Many lifts and bridges are doors.
+    Door {
+        /// From one end to the other.
+        seconds: f32,
+        /// How long it stays open before it closes by itself.
+        #[serde(default, skip_serializing_if = "is_default")]
+        returns_after: Option<f32>,
+        /// Using or touching it also closes it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        toggles: bool,
+        /// For a door that swings away from players: from this side, it goes to `open-back`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        #[schemars(with = "Option<[f32; 3]>")]
+        front: Option<Vec3>,
+    },
+    /// Runs along a track. Its state is the node that it is at, or passed last.
+    Train {
+        /// From each node to the next. On a track that loops, the last leads to node 0.
+        legs: Vec<f32>,
+        /// Whether the track loops.
+        #[serde(default, skip_serializing_if = "is_default")]
+        loops: bool,
+    },
+    /// On while it is pressed in.
+    Button {
+        /// From out to in.
+        seconds: f32,
+        /// How long it stays in before it comes out by itself.
+        #[serde(default, skip_serializing_if = "is_default")]
+        returns_after: Option<f32>,
+        /// A second press brings it out.
+        #[serde(default, skip_serializing_if = "is_default")]
+        toggles: bool,
+        /// Damage presses it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        shot_presses: bool,
+    },
+    /// Notices what enters and leaves it while it is on. It may also hurt, push or teleport.
+    Trigger {
+        /// It is gone after the first touch.
+        #[serde(default, skip_serializing_if = "is_default")]
+        once: bool,
+    },
+    /// Ends the level. Its value is 1 once it has.
+    Exit,
+    /// A wall, prop, ladder or beam that is there while it is on.
+    Switch,
+    /// On until it is broken.
+    Breakable,
+    /// Passes a trigger on while it is on.
+    Relay {
+        /// It is gone after the first time.
+        #[serde(default, skip_serializing_if = "is_default")]
+        once: bool,
+        /// How long it ignores further triggers.
+        #[serde(default, skip_serializing_if = "is_default")]
+        deaf_for: f32,
+    },
+    /// Holds 0 or 1.
+    Branch,
+    /// Watches branches, and holds one bit for each.
+    Listener {
+        /// How many.
+        branches: u32,
+    },
+    /// Compares a value with texts.
+    Case {
+        /// Those of `oncase01` and onwards; empty where there is none.
+        cases: Vec<String>,
+    },
+    /// Compares its value with its reference.
+    Compare,
+    /// Holds a number. If both limits are 0, it has none.
+    Counter {
+        /// The lower limit.
+        min: f32,
+        /// The upper limit.
+        max: f32,
+    },
+    /// Fires again and again while it is on.
+    Timer {
+        /// Between two firings; the longest, if they are random.
+        seconds: f32,
+    },
+    /// Tests the player who set things off.
+    Filter {
+        /// Whether players pass.
+        passes: bool,
+        /// Only those of this team do.
+        #[serde(default, skip_serializing_if = "is_default")]
+        team: Option<u8>,
+    },
+    /// Brings other devices into being.
+    Template,
+    /// Fires `start` when the map has loaded.
+    Start,
+    /// Does nothing but fire its user outputs and take its children with it.
+    Passive,
+    /// Stands for something that is not modelled. Its wires say what it may do.
+    Unknown {
+        /// It may act without any input.
+        #[serde(default, skip_serializing_if = "is_default")]
+        unprompted: bool,
+    },
+}
+
+/// Where a device stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// Of a door.
+    Closed,
+    /// Of a door.
+    Open,
+    /// Of a door that has swung the other way.
+    OpenBack,
+    /// Of a door that starts part of the way open.
+    Ajar,
+    /// Enabled, whole, or pressed in.
+    On,
+    /// Disabled, or not pressed.
+    Off,
+    /// Broken, killed, or not yet spawned.
+    Gone,
+    /// Of a train: the index of a node on its track.
+    #[serde(untagged)]
+    Node(u32),
+}
+
+/// All that a device remembers.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Memory {
+    /// Where it stands, or is going.
+    pub state: State,
+    /// Of a door or button.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
+    /// It is under way, deaf, or being touched.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub busy: bool,
+    /// Its number. A train's is 1 going forwards and −1 going backwards.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: f32,
+    /// What a compare compares with, or the limits that a counter has reported: 1 upper, 2 lower.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reference: f32,
+}
+
+impl From<State> for Memory {
+    fn from(state: State) -> Self {
+        Self { state, locked: false, busy: false, value: 0.0, reference: 0.0 }
+    }
+}
+
+/// What a device can be told. The names follow the engine's inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[expect(missing_docs, reason = "docs/wiring.md has the table")]
+pub enum Input {
+    Use,
+    Touch,
+    Leave,
+    Damage,
+    Open,
+    Close,
+    Toggle,
+    SetPosition,
+    Lock,
+    Unlock,
+    Press,
+    PressIn,
+    PressOut,
+    Enable,
+    Disable,
+    Break,
+    Kill,
+    Spawn,
+    Finish,
+    Forward,
+    Backward,
+    Stop,
+    Resume,
+    Reverse,
+    SetSpeed,
+    Trigger,
+    CancelPending,
+    FireUser,
+    Test,
+    Set,
+    SetAndTest,
+    ToggleAndTest,
+    SetReference,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Arrive,
+    Return,
+}
+
+/// When one device fires an output, another gets an input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Wire {
+    /// The sender.
+    pub from: DeviceId,
+    /// The output's name in lower case.
+    pub output: String,
+    /// The receiver.
+    pub to: DeviceId,
+    /// What it is told.
+    pub input: Input,
+    /// The parameter. Without one, the output's own value is passed on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: Option<String>,
+    /// In seconds.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delay: f32,
+    /// How often it fires before it is used up.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub times: Option<u32>,
+}
+
+/// Something in the wiring that is not modelled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Unknown {
+    /// The device that stands for it, which also names the entity.
+    pub device: DeviceId,
+    /// What sort of thing it is.
+    pub cause: Cause,
+    /// The input or output, as the map has it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub detail: String,
+    /// The doors, buttons and other things in the way that it may change.
+    pub affects: Vec<DeviceId>,
+}
+
+/// Why something is not modelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// A script or a console command.
+    Script,
+    /// A random pick.
+    Random,
+    /// A class whose behaviour is not known, such as a character or a mod's own.
+    Class,
+    /// `AddOutput` changes an entity while the map runs.
+    AddOutput,
+    /// An input whose result has no state here, such as spinning, an animation or a new parent.
+    Input,
+}

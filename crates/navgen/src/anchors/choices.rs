@@ -1,0 +1,80 @@
+//! The author's names and positions, looked up in the map.
+
+use glam::Vec3;
+use waysmith_level::{Author, AuthorError, Goal, Label, Mechanism, Place, Unplaced};
+
+use super::{team_of, unplaced};
+use crate::Playfield;
+use crate::playfield::label;
+
+pub struct AreaWish {
+    pub name: Option<String>,
+    /// The areas at all of these become one.
+    pub places: Vec<Vec3>,
+}
+
+pub struct Choices {
+    /// Each with its team.
+    pub starts: Vec<(Unplaced, Option<u8>)>,
+    goal: Option<(Vec3, Option<Label>)>,
+    pub areas: Vec<AreaWish>,
+}
+
+impl Choices {
+    pub fn resolve(field: &Playfield, author: &Author) -> Result<Self, AuthorError> {
+        let entities = &field.shapes.map.entities;
+        let find = |place: &Place, span| match place {
+            Place::Position(position) => Ok((*position, None)),
+            Place::Name(name) => match field.names.first(name.trim()).map(|index| label(field.shapes, index))
+            {
+                Some(entity) => Ok((entity.position, Some(entity))),
+                None => {
+                    let help = "give an entity's targetname, or a position such as [0, 128, 64]";
+                    let error =
+                        AuthorError::at(span, format!("no entity of the map is named `{name}`"), help);
+                    Err(error.suggesting(name, entities.iter().map(|entity| entity.text("targetname"))))
+                }
+            },
+        };
+        let mut choices = Self { starts: Vec::new(), goal: None, areas: Vec::new() };
+        for start in &author.starts {
+            choices.starts.push(match find(start.get_ref(), start.span())? {
+                (_, Some(entity)) => {
+                    (unplaced(field.entity(&entity)), team_of(field.shapes.profile, field.entity(&entity)))
+                }
+                (position, None) => (Unplaced { class: "start".into(), position }, None),
+            });
+        }
+        choices.goal = author.goal.as_ref().map(|goal| find(goal.get_ref(), goal.span())).transpose()?;
+        for area in &author.areas {
+            let places = std::iter::once(&area.at)
+                .chain(&area.merge)
+                .map(|at| find(at.get_ref(), at.span()).map(|found| found.0));
+            choices
+                .areas
+                .push(AreaWish { name: area.full_name(), places: places.collect::<Result<_, _>>()? });
+        }
+        Ok(choices)
+    }
+
+    /// The author's goal, or else the exit farthest from the start: a nearer one leads back.
+    pub fn goal(&self, field: &Playfield, start: Vec3) -> Option<Goal> {
+        let devices = &field.wiring.devices;
+        let exits = devices.iter().filter(|device| device.mechanism == Mechanism::Exit);
+        // A deathmatch map may have an entity that ends the match, and has no goal for all that.
+        let is_way_out = |label: &&Label| {
+            field.entity(label).brush_model().is_some() || field.world.profile.teams.is_empty()
+        };
+        let farthest = || {
+            let labels = exits.map(|exit| &exit.label).filter(is_way_out);
+            labels.max_by_key(|exit| {
+                (field.entity(exit).brush_model().is_some(), exit.position.distance(start).to_bits())
+            })
+        };
+        let (position, entity) =
+            self.goal.clone().or_else(|| farthest().map(|exit| (exit.position, Some(exit.clone()))))?;
+        let device = entity.as_ref().and_then(|entity| field.wiring.device_of(entity.entity as usize));
+        let device = device.filter(|device| devices[device.index()].mechanism == Mechanism::Exit);
+        Some(Goal { position, entity, device, waypoint: None })
+    }
+}

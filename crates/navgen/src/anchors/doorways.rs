@@ -1,0 +1,64 @@
+//! A pair of spots for each door: in line with its middle, and just clear of it on either side.
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_physics::Base;
+
+use crate::footing::{Footing, Medium, Spot};
+use crate::playfield::Barrier;
+use crate::survey::{SPACING, Survey};
+use crate::{Playfield, conditions};
+
+/// How far from the door a player's box is put, best first. A second door may stand close behind it.
+const GAPS: [f32; 7] = [10.0, 4.0, 18.0, 26.0, 34.0, 42.0, 1.0];
+const MOST_TRIES: usize = 4;
+
+pub fn pairs(field: &Playfield, survey: &Survey) -> Vec<[Spot; 2]> {
+    let mut pairs: Vec<[Spot; 2]> = Vec::new();
+    for barrier in &field.gates.barriers {
+        let Some(closed) = conditions::meeting(&field.world, &barrier.when) else { continue };
+        let (hull, states) = (closed.profile.body.hull(true), closed.states(barrier.gate));
+        let meets = |from: Vec3, to: Vec3| closed.meets_gate(barrier.gate, states, hull, from, to - from);
+        // The leaves of a narrow double door share one pair.
+        if pairs.iter().any(|[a, b]| meets(a.position, b.position)) {
+            continue;
+        }
+        let mut space = barrier.outline.bounds.grown(Vec3::splat(hull.half.x));
+        space.min.z -= hull.height();
+        let within = survey.lattice.within(space).map(|node| survey.lattice[node].spot);
+        let mut inside: Vec<Spot> = within
+            .filter(|spot| spot.medium == Medium::Ground && meets(spot.position, spot.position))
+            .collect();
+        let (centre, normal) = (barrier.outline.centre.xy(), barrier.outline.normal);
+        let aside = |spot: &Spot| normal.perp_dot(spot.position.xy() - centre);
+        let sill = |spot: &Spot| ((spot.position.z - barrier.outline.bounds.min.z).abs() / 24.0) as u32;
+        inside.sort_by_key(|spot| {
+            (sill(spot), (aside(spot).abs() * 4.0 + spot.position.xy().distance(centre)) as u32)
+        });
+        let pair = inside.iter().take(MOST_TRIES).find_map(|spot| {
+            Footing::new(&field.world).at_home(spot, |footing| {
+                let in_line = centre + normal.perp() * aside(spot);
+                [centre, in_line]
+                    .into_iter()
+                    .find_map(|middle| sides(footing, barrier, &footing.stride(spot, middle).ok()?))
+            })
+        });
+        pairs.extend(pair);
+    }
+    pairs
+}
+
+fn sides(footing: &Footing, barrier: &Barrier, middle: &Spot) -> Option<[Spot; 2]> {
+    let (normal, strict) = (barrier.outline.normal, footing.world.based_on(Base::Every));
+    let touching = barrier.outline.thickness / 2.0 + footing.standing.half.x * normal.abs().element_sum();
+    let side = |sign: f32| {
+        let at_gap = |gap: f32| {
+            let spot =
+                footing.stride(middle, middle.position.xy() + normal * sign * (touching + gap)).ok()?;
+            (footing.is_firm(&spot) && (spot.position.z - middle.position.z).abs() < 3.0 * SPACING)
+                .then_some(spot)
+        };
+        let mut spots = GAPS.into_iter().filter_map(at_gap);
+        spots.clone().find(|spot| strict.fits(footing.hull(spot), spot.position)).or_else(|| spots.next())
+    };
+    Some([side(-1.0)?, side(1.0)?])
+}

@@ -1,0 +1,114 @@
+//! The spots from which buttons, doors, triggers, chargers and boxes are got at.
+
+use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use waysmith_level::Means;
+use waysmith_physics::{Base, SightCache};
+
+use super::{Anchor, Purpose};
+use crate::Playfield;
+use crate::footing::{Footing, Medium, Spot};
+use crate::survey::{NodeId, Survey};
+use crate::targets::Target;
+
+/// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
+const SMALLEST_ROOM: u32 = 40;
+/// How many spots that need something are compared for the one that needs least.
+const MOST_COMPARED: usize = 16;
+
+/// Each spot with the index of its target.
+pub fn spots(
+    field: &Playfield,
+    survey: &Survey,
+    targets: &[Target],
+    placed: &[Anchor],
+) -> Vec<(usize, Spot)> {
+    let wanted = targets.par_iter().enumerate().filter(|(_, target)| target.wants_waypoint);
+    wanted
+        .flat_map_iter(|(index, target)| {
+            for_target(field, survey, target, placed).into_iter().map(move |spot| (index, spot))
+        })
+        .collect()
+}
+
+/// One for each room that has the target in reach. Waypoints that there will be anyway come first.
+fn for_target(field: &Playfield, survey: &Survey, target: &Target, placed: &[Anchor]) -> Vec<Spot> {
+    let (world, Survey { lattice, zones, .. }) = (&field.world, survey);
+    let (footing, space) = (Footing::new(world), target.surroundings(world));
+    let asks_nothing = |spot: &Spot, node: NodeId| {
+        target
+            .prove(world, spot)
+            .is_some_and(|(_, needs)| zones.needs(node).and(&target.when).implies(&needs))
+    };
+    let (mut spots, mut served) = (Vec::new(), FxHashSet::default());
+
+    let is_near = |anchor: &&Anchor| space.touches(&waysmith_map::Bounds::around([anchor.spot.position]));
+    let mut anchors: Vec<&Anchor> = placed
+        .iter()
+        .filter(|anchor| anchor.is_essential && target.means != Means::Shoot)
+        .filter(is_near)
+        .collect();
+    anchors.sort_by_key(|anchor| anchor.spot.position.distance(target.bounds.centre()).to_bits());
+    for anchor in anchors {
+        let Some(node) =
+            survey.node_under(&footing, &anchor.spot).filter(|node| asks_nothing(&anchor.spot, *node))
+        else {
+            continue;
+        };
+        let is_at_a_door =
+            target.is_door && matches!(anchor.purpose, Purpose::Before { ride: None } | Purpose::After);
+        if served.insert(zones.zone(node)) || is_at_a_door {
+            spots.push(anchor.spot);
+        }
+    }
+    if spots.len() > 1 && target.is_door {
+        return spots;
+    }
+
+    let mut nodes: Vec<NodeId> = match target.means {
+        Means::Shoot => lattice
+            .ids()
+            .filter(|id| space.touches(&waysmith_map::Bounds::around([lattice[*id].spot.position])))
+            .collect(),
+        _ => lattice.within(space).collect(),
+    };
+    nodes.retain(|id| lattice[*id].spot.medium != Medium::Ladder);
+    if target.means == Means::Shoot {
+        let (clear, mut cache) = (world.based_on(Base::Clear), SightCache::default());
+        nodes.retain(|id| target.may_be_seen(&clear, &lattice[*id].spot, &mut cache));
+    }
+    nodes.sort_by_cached_key(|id| {
+        let node = &lattice[*id];
+        let hemmed_in = node.beside.iter().filter(|side| side.is_none()).count() as f32;
+        let offset: Vec3 = target.bounds.centre() - node.spot.position;
+        let awkwardness = (offset.xy().length() - target.best_distance()).abs()
+            + 12.0 * hemmed_in
+            + 32.0 * f32::from(node.spot.is_low);
+        (
+            *id >= survey.first_beyond_boxes,
+            zones.size(*id) < SMALLEST_ROOM,
+            zones.needs(*id).entries().len(),
+            awkwardness as u32,
+        )
+    });
+    for &node in &nodes {
+        let spot = lattice[node].spot;
+        let is_room = zones.size(node) >= SMALLEST_ROOM && zones.is_free(node) && target.is_for_each_room();
+        let is_wanted = (spots.is_empty() || is_room) && !served.contains(&zones.zone(node));
+        if is_wanted && asks_nothing(&spot, node) && footing.at_home(&spot, |footing| footing.is_firm(&spot))
+        {
+            served.insert(zones.zone(node));
+            spots.push(spot);
+        }
+    }
+    if spots.is_empty() {
+        let proved = nodes
+            .iter()
+            .filter_map(|node| Some((target.prove(world, &lattice[*node].spot)?.1, lattice[*node].spot)));
+        spots.extend(
+            proved.take(MOST_COMPARED).min_by_key(|(needs, _)| needs.entries().len()).map(|(_, spot)| spot),
+        );
+    }
+    spots
+}

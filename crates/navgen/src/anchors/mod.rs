@@ -1,0 +1,201 @@
+//! The places that must have a waypoint: spawns, pickups and the goal, both sides of [`doorways`],
+//! lifts and their [`landings`], and the places from which [`errands`] are done.
+
+mod choices;
+mod doorways;
+mod errands;
+mod landings;
+mod places;
+
+use glam::Vec3;
+use waysmith_level::{Ability, Goal, Tag, Unplaced};
+use waysmith_map::{COORDINATE_LIMIT, Entity};
+use waysmith_physics::{Base, Entities, Profile};
+
+pub use choices::{AreaWish, Choices};
+pub use places::ITEM_RADIUS;
+
+use crate::footing::{Footing, Spot};
+use crate::playfield::Gates;
+use crate::survey::Survey;
+use crate::targets::{self, Target};
+use crate::{GenerateError, Playfield};
+
+pub enum Purpose {
+    /// Being here is all that the tag asks.
+    Tagged {
+        tag: Tag,
+        entity: Unplaced,
+    },
+    /// One end of a doorway, or of the ride with this index. The next anchor is the other.
+    Before {
+        ride: Option<usize>,
+    },
+    After,
+    Waiting,
+    /// From here the target with this index is got at.
+    Errand(usize),
+}
+
+pub struct Anchor {
+    pub spot: Spot,
+    pub purpose: Purpose,
+    /// It stays even if no route needs it.
+    pub is_essential: bool,
+}
+
+impl Anchor {
+    pub fn is_spawn(&self) -> bool {
+        matches!(self.purpose, Purpose::Tagged { tag: Tag::Spawn { .. }, .. })
+    }
+}
+
+#[derive(Default)]
+pub struct Anchors {
+    /// The spawns come first, in the author's order if there is one.
+    pub placed: Vec<Anchor>,
+    pub targets: Vec<Target>,
+    pub goal: Option<Goal>,
+    pub unusable_spawns: Vec<Unplaced>,
+    pub unreached: Vec<(Tag, Unplaced)>,
+}
+
+impl Anchors {
+    pub fn of_spawns(field: &Playfield, choices: &Choices) -> Result<Self, GenerateError> {
+        let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
+        let of_classes = |classes: &[String]| {
+            let spawns = present(field, |class| Entities::matches(classes, class)).into_iter();
+            spawns.map(|spawn| (unplaced(spawn), team_of(profile, spawn))).collect::<Vec<_>>()
+        };
+        let lists =
+            [choices.starts.clone(), of_classes(&classes.spawns), of_classes(&classes.fallback_spawns)];
+        let Some(spawns) = lists.into_iter().find(|spawns| !spawns.is_empty()) else {
+            let classes = [classes.spawns.as_slice(), &classes.fallback_spawns].concat().join(", ");
+            return Err(GenerateError::NoSpawn { game: profile.name.clone(), classes });
+        };
+        let (mut anchors, first, start) =
+            (Self::default(), spawns[0].0.position, field.world.based_on(Base::Start));
+        for (entity, team) in spawns {
+            let as_team = team.and_then(Gates::of_team).and_then(|(gate, states)| start.with(gate, states));
+            match places::arrival(&Footing::new(as_team.as_ref().unwrap_or(&start)), entity.position) {
+                Some(spot) => anchors.add(
+                    spot,
+                    Purpose::Tagged { tag: Tag::Spawn { class: entity.class.clone(), team }, entity },
+                ),
+                None => anchors.unusable_spawns.push(entity),
+            }
+        }
+        if anchors.placed.is_empty() { Err(GenerateError::NoFooting(first)) } else { Ok(anchors) }
+    }
+
+    pub fn spots(&self) -> impl Iterator<Item = Spot> {
+        self.placed.iter().map(|anchor| anchor.spot)
+    }
+
+    fn add(&mut self, spot: Spot, purpose: Purpose) {
+        self.placed.push(Anchor { spot, purpose, is_essential: true });
+    }
+
+    fn add_tagged(&mut self, spot: Option<Spot>, tag: Tag, entity: Unplaced) {
+        match spot {
+            Some(spot) => self.add(spot, Purpose::Tagged { tag, entity }),
+            None => self.unreached.push((tag, entity)),
+        }
+    }
+
+    pub fn add_the_rest(&mut self, field: &Playfield, survey: &Survey, choices: &Choices) {
+        let (profile, start) = (&field.world.profile, field.world.based_on(Base::Start));
+        let worlds = [&start, &field.world, &field.world.based_on(Base::Clear)];
+        let reach_for = |origin| {
+            worlds.iter().find_map(|world| places::reach_for(&Footing::new(world), &survey.lattice, origin))
+        };
+        let is_wanted = |class: &str| {
+            profile.entities.is_pickup(class) || Entities::matches(&profile.entities.objectives, class)
+        };
+        for entity in present(field, is_wanted).into_iter().filter(|entity| entity.brush_model().is_none()) {
+            self.add_tagged(reach_for(entity.origin()), tag_of(profile, entity), unplaced(entity));
+        }
+        self.goal = choices.goal(field, self.placed[0].spot.position);
+        self.targets = targets::all(field, self.goal.as_ref());
+        if let Some(goal) = self.goal.clone().filter(|_| !self.targets.iter().any(Target::is_goal)) {
+            let footing = Footing::new(&field.world);
+            let below = places::arrival(&footing, goal.position)
+                .filter(|spot| survey.node_under(&footing, spot).is_some());
+            let entity = Unplaced {
+                class: goal.entity.map(|entity| entity.class).unwrap_or_default(),
+                position: goal.position,
+            };
+            self.add_tagged(below.or_else(|| reach_for(goal.position)), Tag::Goal, entity);
+        }
+        self.add_rides(field, survey);
+        for [before, after] in doorways::pairs(field, survey) {
+            self.add(before, Purpose::Before { ride: None });
+            self.add(after, Purpose::After);
+        }
+        for (target, spot) in errands::spots(field, survey, &self.targets, &self.placed) {
+            self.add(spot, Purpose::Errand(target));
+        }
+    }
+
+    fn add_rides(&mut self, field: &Playfield, survey: &Survey) {
+        for (index, ride) in survey.rides.iter().enumerate() {
+            let lift = &field.gates.lifts[ride.lift];
+            let waiting = ride.ends.map(|stop| landings::waiting_spot(&field.world, survey, lift, &stop));
+            // A mover that joins no two landings is a trap or an ornament, unless a route needs it.
+            let is_essential = waiting.iter().all(Option::is_some);
+            let purposes = [Purpose::Before { ride: Some(index) }, Purpose::After];
+            self.placed.extend(ride.ends.into_iter().zip(purposes).map(|(spot, purpose)| Anchor {
+                spot,
+                purpose,
+                is_essential,
+            }));
+            let waiting = waiting.into_iter().flatten();
+            self.placed.extend(waiting.map(|spot| Anchor { spot, purpose: Purpose::Waiting, is_essential }));
+        }
+    }
+}
+
+pub fn unplaced(entity: &Entity) -> Unplaced {
+    let position = entity.origin().clamp(Vec3::splat(-COORDINATE_LIMIT), Vec3::splat(COORDINATE_LIMIT));
+    Unplaced { class: entity.class().to_owned(), position }
+}
+
+/// Sorted by place, so that the order of the entity lump changes nothing.
+fn present<'a>(field: &Playfield<'a>, is_wanted: impl Fn(&str) -> bool) -> Vec<&'a Entity> {
+    let mut found: Vec<&Entity> =
+        field.shapes.map.entities.iter().filter(|entity| is_wanted(entity.class())).collect();
+    found.sort_by_cached_key(|entity| (entity.origin().as_ivec3().to_array(), entity.class()));
+    found
+}
+
+pub fn team_of(profile: &Profile, entity: &Entity) -> Option<u8> {
+    let by_class = profile.teams.iter().find(|team| Entities::matches(&team.spawns, entity.class()));
+    let by_key = || profile.teams.iter().find(|team| f32::from(team.number) == entity.number("teamnum"));
+    by_class.or_else(by_key).map(|team| team.number)
+}
+
+/// Of a pickup or an objective.
+pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
+    let (classes, class) = (&profile.entities, entity.class().to_owned());
+    let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
+    if is(&classes.objectives) {
+        let names = ["area_cap_point", "targetname"].map(|key| entity.text(key));
+        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().into();
+        Tag::Objective { class, name, team: team_of(profile, entity) }
+    } else if is(&classes.ammo) {
+        Tag::Ammo { class }
+    } else if is(&classes.health) {
+        Tag::Health { class }
+    } else if is(&classes.armor) {
+        Tag::Armor { class }
+    } else if is(&classes.items) {
+        Tag::Item { class }
+    } else {
+        let abilities =
+            [(Ability::GravityGun, &classes.gravity_guns), (Ability::Scope, &classes.scoped_weapons)];
+        Tag::Weapon {
+            class,
+            ability: abilities.into_iter().find(|(_, patterns)| is(patterns)).map(|(ability, _)| ability),
+        }
+    }
+}

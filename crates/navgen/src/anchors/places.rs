@@ -1,0 +1,70 @@
+//! From an entity's origin to the spot that serves it.
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use waysmith_level::Technique;
+use waysmith_map::Contents;
+use waysmith_physics::Hull;
+
+use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
+use crate::proof::coast;
+use crate::survey::{Lattice, SPACING, cell_at, cells_around};
+
+/// How far from its origin an item is touched by the player's box.
+pub const ITEM_RADIUS: f32 = 24.0;
+
+/// Where a player who spawns at `origin` ends up without touching a key.
+pub fn arrival(footing: &Footing, origin: Vec3) -> Option<Spot> {
+    let world = footing.world;
+    // Mappers sink spawns into floors and walls a little, and the games work players free.
+    let lifts = [0.125, 1.0, 4.0, 9.0, 18.0, 36.0].map(|lift| Vec3::Z * lift);
+    let shifts = [0.0, 1.0, 4.0, 8.0, 16.0].into_iter().flat_map(|by| {
+        [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)]
+            .into_iter()
+            .flat_map(move |way| [way.as_vec2() * by, way.as_vec2() * -by])
+    });
+    let mut tries = shifts.flat_map(|shift| lifts.map(|lift| origin + lift + shift.extend(0.0)));
+    let free = tries.find(|at| world.fits(footing.crouched, *at))?;
+
+    let landing = footing.let_down(footing.crouched, free, DEEPEST_FALL);
+    let on_the_way = world.effects(footing.crouched, free, landing.position - free);
+    let straight_down = footing.spot(landing).filter(|_| !footing.carries_off(&on_the_way));
+    straight_down.or_else(|| {
+        let start = Spot { position: free, is_low: false, medium: Medium::Ground };
+        footing.spot_below(coast(world, &start, Technique::default(), Vec3::ZERO)?, DEEPEST_FALL)
+    })
+}
+
+/// The surveyed spot that is nearest to an item, if the player touches the item from there.
+pub fn reach_for(footing: &Footing, lattice: &Lattice, origin: Vec3) -> Option<Spot> {
+    let world = footing.world;
+    // Items fall when the map starts.
+    let fall = world.sweep(Hull::new(2.0, 2.0), origin + Vec3::Z, Vec3::NEG_Z * DEEPEST_FALL);
+    let item = if fall.hit() && !fall.started_solid { fall.end } else { origin };
+    let reach = footing.standing.half.x + ITEM_RADIUS;
+    let cells = (reach / SPACING).ceil() as i32 + 1;
+    let around = cells_around(cell_at(item), cells);
+    let mut near: Vec<Spot> =
+        around.flat_map(|cell| lattice.in_cell(cell)).map(|id| lattice[id].spot).collect();
+    near.retain(|spot| {
+        let height = item.z - spot.position.z;
+        spot.medium != Medium::Ladder
+            && (-ITEM_RADIUS..=footing.hull(spot).height() + ITEM_RADIUS / 2.0).contains(&height)
+    });
+    near.sort_by(|a, b| a.position.distance(item).total_cmp(&b.position.distance(item)));
+
+    let is_touching = |spot: &Spot| {
+        let eye = spot.position + Vec3::Z * (footing.hull(spot).height() - 1.0);
+        let line = world.trace(
+            Hull::POINT,
+            eye,
+            item + Vec3::Z * 4.0 - eye,
+            Contents::SOLID | Contents::WINDOW | Contents::GRATE,
+        );
+        (spot.position - item).xy().abs().max_element() <= reach && line.end.distance(item) < 12.0
+    };
+    near.into_iter().find_map(|spot| {
+        let on_it = (spot.position.xy().distance(item.xy()) <= SPACING)
+            .then(|| footing.stride(&spot, item.xy()).ok());
+        on_it.flatten().into_iter().chain([spot]).find(is_touching)
+    })
+}

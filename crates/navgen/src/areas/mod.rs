@@ -1,0 +1,94 @@
+//! Splitting the graph into the places that a person would call rooms.
+//!
+//! [`basins`] gives each waypoint the floor that drains towards it, so that borders come to lie in
+//! the narrows. [`regions`] merges those until only doors, one-way moves and chokepoints divide them,
+//! and [`names`] calls each after what is in it.
+
+mod basins;
+mod names;
+mod regions;
+
+use glam::Vec3;
+use waysmith_level::{Level, LinkKind, MOST_AREAS, Need, Tag};
+use waysmith_map::Bounds;
+use waysmith_physics::Profile;
+
+use crate::anchors::AreaWish;
+use crate::survey::{NodeId, Survey};
+use crate::thin::Thinned;
+use regions::Regions;
+
+/// How far an author's position may be from the floor that it means: aside, below, and above.
+const WISH_REACH: (f32, f32, f32) = (64.0, 512.0, 24.0);
+
+#[derive(Clone, Copy)]
+pub struct Ground<'a> {
+    pub survey: &'a Survey,
+    pub thinned: &'a Thinned,
+    /// For each waypoint.
+    pub nodes: &'a [NodeId],
+}
+
+/// Fills in the level's areas, and returns the area of each lattice node.
+pub fn assign(
+    level: &mut Level,
+    ground: Ground,
+    barred: &[bool],
+    wishes: &[AreaWish],
+    profile: &Profile,
+) -> Vec<u32> {
+    let owners = basins::owners(level, ground);
+    let mut regions = Regions::new(level.waypoints.len());
+    basins::measure(ground, &owners, &mut regions);
+    for (link, is_barred) in level.links.iter().zip(barred) {
+        let [from, to] = [link.from, link.to].map(|end| ground.survey.zones.zone(ground.nodes[end.index()]));
+        let is_withheld =
+            |need: &Need| matches!(need, Need::Team { .. }) || (from != to && !level.is_met_at_start(need));
+        let is_cut = *is_barred
+            || matches!(link.kind, LinkKind::Teleport | LinkKind::Lift | LinkKind::Climb)
+            || link.needs.iter().any(is_withheld);
+        regions.link(link.from.index(), link.to.index(), !is_cut);
+    }
+    for [a, b] in level.doors.iter().filter_map(|door| door.sides) {
+        regions.keep_apart(a.index(), b.index());
+    }
+    for (index, _) in level.waypoints.iter().enumerate().filter(|(_, at)| at.tags.iter().any(is_worth_a_room))
+    {
+        regions.mark_worthy(index);
+    }
+    regions.merge(MOST_AREAS);
+
+    let mut named = Vec::new();
+    for wish in wishes {
+        let mut first = None;
+        for place in &wish.places {
+            match floor_at(ground, *place).map(|node| owners[node.index()] as usize) {
+                Some(waypoint) => regions.unite(*first.get_or_insert(waypoint), waypoint),
+                None => level.omissions.unmatched_areas.push(*place),
+            }
+        }
+        named.extend(first.zip(wish.name.as_deref()));
+    }
+    let numbers = regions.numbers();
+    level.waypoints.iter_mut().zip(&numbers).for_each(|(waypoint, area)| waypoint.area = *area);
+    level.areas =
+        names::areas(level, profile, named.into_iter().map(|(waypoint, name)| (numbers[waypoint], name)));
+    owners.into_iter().map(|owner| numbers.get(owner as usize).copied().unwrap_or(0)).collect()
+}
+
+fn is_worth_a_room(tag: &Tag) -> bool {
+    use Tag::{Button, Exit, Goal, Objective, Spawn};
+    tag.pickup_class().is_some()
+        || matches!(tag, Spawn { .. } | Goal | Exit { .. } | Objective { .. } | Button { .. })
+}
+
+fn floor_at(ground: Ground, place: Vec3) -> Option<NodeId> {
+    let ((aside, below, above), lattice) = (WISH_REACH, &ground.survey.lattice);
+    let space =
+        Bounds { min: place - Vec3::new(aside, aside, below), max: place + Vec3::new(aside, aside, above) };
+    let floor = lattice.within(space).filter(|node| ground.thinned.floor.binary_search(node).is_ok());
+    // Floor straight below counts before a ledge to one side.
+    floor.min_by_key(|node| {
+        ((lattice[*node].spot.position - place) * Vec3::new(4.0, 4.0, 1.0)).length().to_bits()
+    })
+}

@@ -1,0 +1,114 @@
+//! Calling each area after the most telling thing in it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_level::{Ability, Area, Level, Means, Tag};
+use waysmith_map::Bounds;
+use waysmith_physics::Profile;
+
+/// Spawns that lie in more areas than this say little about any.
+const MOST_SPAWN_ROOMS: usize = 2;
+const LONGEST_WORD: usize = 32;
+
+/// Letters and digits with single dashes between them, and without the prefix that classes share.
+fn word(text: &str) -> String {
+    let text = text.to_ascii_lowercase();
+    let prefixes = ["tf_weapon_", "weapon_", "item_", "func_", "info_", "trigger_"];
+    let text = prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(&text);
+    let parts: Vec<&str> =
+        text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|part| !part.is_empty()).collect();
+    let word: String = parts.join("-").chars().take(LONGEST_WORD).collect();
+    word.trim_end_matches('-').to_owned()
+}
+
+/// A name for the area that has the tag, with its rank. The lowest rank wins.
+fn suggestion(
+    tag: &Tag,
+    profile: &Profile,
+    spawn_rooms: &BTreeMap<Option<u8>, BTreeSet<u32>>,
+) -> Option<(u8, String)> {
+    let of_team = |team: &Option<u8>, name: &str| {
+        let team = profile.teams.iter().find(|known| Some(known.number) == *team);
+        team.map_or(name.to_owned(), |team| format!("{}-{name}", word(&team.name)))
+    };
+    Some(match tag {
+        Tag::Goal => (0, "goal".into()),
+        Tag::Spawn { team, .. } => {
+            (if spawn_rooms[team].len() <= MOST_SPAWN_ROOMS { 1 } else { 11 }, of_team(team, "spawn"))
+        }
+        Tag::Exit { .. } => (2, "exit".into()),
+        Tag::Objective { class, name, team } => {
+            (3, of_team(team, &word(if word(name).is_empty() { class } else { name })))
+        }
+        Tag::Weapon { ability: Some(Ability::GravityGun), .. } => (4, "gravity-gun".into()),
+        Tag::Weapon { class, ability: Some(Ability::Scope) } => (5, word(class)),
+        Tag::Button { button, .. } => (6, format!("button-{button}")),
+        Tag::Weapon { class, .. } => (7, word(class)),
+        Tag::SeeButton { button, .. } => (8, format!("shoot-button-{button}")),
+        Tag::Wait { .. } => (9, "lift".into()),
+        Tag::Trigger { by: Means::Box, .. } => (9, "plate".into()),
+        Tag::Item { class } => (10, word(class)),
+        Tag::HealthCharger { .. } | Tag::ArmorCharger { .. } => (12, "charger".into()),
+        Tag::Health { .. } => (13, "health".into()),
+        Tag::Armor { .. } => (14, "armor".into()),
+        Tag::Box { .. } => (15, "box".into()),
+        Tag::Ammo { .. } => (16, "ammo".into()),
+        _ => return None,
+    })
+}
+
+/// Such as `upper-north-east`.
+fn whereabouts(area: Bounds, level: Bounds) -> String {
+    let share = (area.centre() - level.centre()) / level.size().max(Vec3::splat(256.0).with_z(384.0));
+    let parts = [(share.z, "lower", "upper"), (share.y, "south", "north"), (share.x, "west", "east")];
+    let words = parts.map(|(share, less, more)| {
+        (share.abs() > 1.0 / 6.0).then_some(if share < 0.0 { less } else { more })
+    });
+    let is_central = share.xy().abs().max_element() <= 1.0 / 6.0;
+    words.into_iter().flatten().chain(is_central.then_some("middle")).collect::<Vec<_>>().join("-")
+}
+
+/// `chosen` are the author's names. Where two fall on one area, the first counts.
+pub fn areas<'a>(
+    level: &Level,
+    profile: &Profile,
+    chosen: impl Iterator<Item = (u32, &'a str)>,
+) -> Vec<Area> {
+    let count = level.waypoints.iter().map(|waypoint| waypoint.area as usize + 1).max().unwrap_or(0);
+    let tags =
+        || level.waypoints.iter().flat_map(|waypoint| waypoint.tags.iter().map(|tag| (waypoint.area, tag)));
+    let mut spawn_rooms: BTreeMap<Option<u8>, BTreeSet<u32>> = BTreeMap::new();
+    for (area, tag) in tags() {
+        if let Tag::Spawn { team, .. } = tag {
+            spawn_rooms.entry(*team).or_default().insert(area);
+        }
+    }
+    let mut suggestions = vec![BTreeSet::new(); count];
+    tags().for_each(|(area, tag)| suggestions[area as usize].extend(suggestion(tag, profile, &spawn_rooms)));
+    let mut extents = vec![Bounds::EMPTY; count];
+    for waypoint in &level.waypoints {
+        let extent = &mut extents[waypoint.area as usize];
+        *extent = extent.union(Bounds::around([waypoint.position]));
+    }
+    let whole = extents.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+
+    let mut names: Vec<Option<String>> = vec![None; count];
+    chosen.for_each(|(area, name)| _ = names[area as usize].get_or_insert(name.into()));
+    let mut taken: BTreeSet<String> = names.iter().flatten().cloned().collect();
+    let mut name = |(area, name): (usize, Option<String>)| {
+        name.unwrap_or_else(|| {
+            let best = suggestions[area].iter().map(|(_, name)| name).find(|name| !name.is_empty());
+            let stem = format!("area-{}", best.cloned().unwrap_or_else(|| whereabouts(extents[area], whole)));
+            // A letter keeps a second room of button 1 from reading as another button's.
+            let is_numbered = stem.ends_with(|letter: char| letter.is_ascii_digit());
+            let variant = |number: usize| match number {
+                1 => stem.clone(),
+                2..=26 if is_numbered => format!("{stem}-{}", char::from(b'a' + number as u8 - 1)),
+                _ => format!("{stem}-{number}"),
+            };
+            (1..).map(variant).find(|name| taken.insert(name.clone())).unwrap_or(stem)
+        })
+    };
+    names.into_iter().enumerate().map(|entry| Area { name: name(entry) }).collect()
+}

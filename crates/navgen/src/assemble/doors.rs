@@ -1,0 +1,192 @@
+//! What each door is to the graph.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use waysmith_level::{
+    Control, Device, DeviceId, Door, Level, Link, LinkKind, Mechanism, Need, Reason, Role, State, WaypointId,
+};
+use waysmith_map::Bounds;
+use waysmith_physics::{GateId, States};
+
+use super::Numbered;
+use crate::Playfield;
+
+/// A door with no waypoint this near is out of reach.
+const NEAR: f32 = 160.0;
+
+/// For each device, the indices of the controls that affect it.
+fn by_device(controls: &[Control]) -> BTreeMap<DeviceId, Vec<u32>> {
+    let mut affecting: BTreeMap<DeviceId, Vec<u32>> = BTreeMap::new();
+    for (control, index) in controls.iter().zip(0..) {
+        for effect in &control.effects {
+            let controls = affecting.entry(effect.device).or_default();
+            controls.extend((controls.last() != Some(&index)).then_some(index));
+        }
+    }
+    affecting
+}
+
+pub fn list(field: &Playfield) -> Vec<Door> {
+    let wiring = &field.wiring;
+    let (mut buttons, mut triggers) = (by_device(&wiring.buttons), by_device(&wiring.triggers));
+    let door = |(id, device): (DeviceId, &Device)| {
+        let Mechanism::Door { returns_after, .. } = device.mechanism else { return None };
+        let (entity, facts) = (field.entity(&device.label), &wiring.facts[id.index()]);
+        let place = |state: State| {
+            facts
+                .poses
+                .iter()
+                .find(|pose| pose.state == state)
+                .map_or(entity.placement(), |pose| pose.placement)
+        };
+        let solids = field.shapes.solids(entity, place(State::Closed));
+        let Bounds { min, max } = if solids.is_empty() {
+            Bounds::around([device.label.position])
+        } else {
+            Bounds::of_solids(&solids)
+        };
+        let tidy = |point: Vec3| (point.clamp(Vec3::splat(-1e5), Vec3::splat(1e5)) * 100.0).round() / 100.0;
+        Some(Door {
+            label: device.label.clone(),
+            device: id,
+            origin: tidy(place(device.start).origin),
+            bounds: [min, max].map(tidy),
+            start: device.start,
+            locked: facts.at_start.locked,
+            closes_after: returns_after,
+            by: facts.by.clone(),
+            buttons: buttons.remove(&id).unwrap_or_default(),
+            triggers: triggers.remove(&id).unwrap_or_default(),
+            role: None,
+            sides: None,
+            untagged: None,
+            assumed_size: field.shapes.stand_in(entity).is_some(),
+        })
+    };
+    (0..).map(DeviceId).zip(&wiring.devices).filter_map(door).collect()
+}
+
+/// The gate of a need, and those of its states that stand across a way and that the need rules out.
+fn closing(level: &Level, field: &Playfield, need: &Need) -> Option<(GateId, States)> {
+    let (device, allowed) = level.states_needed(need)?;
+    let (gate, allowed) = field.gates.gate_states(device, allowed)?;
+    let (_, shut) = field.gates.gate_states(device, &[State::Closed, State::On])?;
+    let barriers = field.gates.barriers.iter().filter(|barrier| barrier.gate == gate);
+    Some((
+        gate,
+        barriers.filter_map(|barrier| barrier.when.get(gate)).fold(shut, |all, states| all | states)
+            & !allowed,
+    ))
+}
+
+/// Whether a crouched player would meet a gate in some states, going straight or over and down.
+fn meets(
+    numbered: &Numbered,
+    (gate, states): (GateId, States),
+    from: WaypointId,
+    to: WaypointId,
+    on_foot: bool,
+) -> bool {
+    let (from, to) = (numbered.spot(from).position, numbered.spot(to).position);
+    let world = numbered.field.world.based_on(waysmith_physics::Base::Every);
+    let bend = if on_foot {
+        from
+    } else if from.z > to.z {
+        to.with_z(from.z)
+    } else {
+        from.with_z(to.z)
+    };
+    let hull = world.profile.body.hull(!on_foot || from == to);
+    [(from, bend), (bend, to), (from, to)]
+        .into_iter()
+        .any(|(start, end)| world.meets_gate(gate, states, hull, start, end - start))
+}
+
+/// Gives each door its role and sides, and says for each link whether it passes through anything.
+pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
+    let mut through: Vec<Vec<(&Link, (GateId, States))>> = vec![Vec::new(); level.doors.len()];
+    let mut roles = vec![None; level.doors.len()];
+    let mut barred = vec![false; level.links.len()];
+    for (link, is_barred) in level.links.iter().zip(&mut barred) {
+        for need in &link.needs {
+            let closing = closing(level, numbered.field, need).filter(|closing| {
+                !matches!(link.kind, LinkKind::Lift | LinkKind::Teleport)
+                    && meets(numbered, *closing, link.from, link.to, link.kind.is_on_foot())
+            });
+            *is_barred |= closing.is_some();
+            if let Need::Door { door, .. } = need {
+                let door = *door as usize;
+                through[door].extend(closing.map(|closing| (link, closing)));
+                let is_ridden =
+                    link.ride.as_ref().is_some_and(|ride| ride.device == level.doors[door].device);
+                roles[door] = if is_ridden { Some(Role::Lift) } else { roles[door].or(Some(Role::Obstacle)) };
+            }
+        }
+    }
+    let judge =
+        |((door, role), links): ((&Door, Option<Role>), &Vec<_>)| match sides(level, numbered, door, links) {
+            Some(sides) if role != Some(Role::Lift) => (Some(Role::Passage), Some(sides), None),
+            _ => (role, None, role.is_none().then(|| reason(level, numbered, door))),
+        };
+    let verdicts: Vec<_> = level.doors.iter().zip(roles).zip(&through).map(judge).collect();
+    level
+        .doors
+        .iter_mut()
+        .zip(verdicts)
+        .for_each(|(door, verdict)| (door.role, door.sides, door.untagged) = verdict);
+    barred
+}
+
+/// The ends of the most direct way through that are not themselves in the doorway.
+fn sides(
+    level: &Level,
+    numbered: &Numbered,
+    door: &Door,
+    links: &[(&Link, (GateId, States))],
+) -> Option<[WaypointId; 2]> {
+    let closing = links.first()?.1;
+    let is_inside = |id: WaypointId| meets(numbered, closing, id, id, true);
+    let mut ways: Vec<(bool, [WaypointId; 2])> = Vec::new();
+    for (entry, _) in links.iter().filter(|(link, _)| !is_inside(link.from)) {
+        let mut reached = vec![entry.to];
+        let mut next = 0;
+        while let Some(&at) = reached.get(next) {
+            next += 1;
+            let onward =
+                links.iter().filter(|(link, _)| link.from == at && is_inside(at)).map(|(link, _)| link.to);
+            reached.extend(onward.filter(|to| !reached.contains(to)).collect::<Vec<_>>());
+        }
+        let middle = door.bounds[0].midpoint(door.bounds[1]).with_z(numbered.spot(entry.from).position.z);
+        let is_beyond = |id: &WaypointId| {
+            *id == entry.to
+                || (level.waypoint(*id).position - middle).dot(level.waypoint(entry.from).position - middle)
+                    < 0.0
+        };
+        let exits = reached.into_iter().filter(|id| !is_inside(*id) && *id != entry.from).filter(is_beyond);
+        ways.extend(exits.map(|exit| (!entry.kind.is_on_foot(), [entry.from, exit])));
+    }
+    let middle = door.bounds[0].midpoint(door.bounds[1]);
+    let length = |ends: &[WaypointId; 2]| {
+        ends.iter().map(|id| level.waypoint(*id).position.distance(middle)).sum::<f32>() as u32
+    };
+    ways.into_iter().min_by_key(|(is_leap, ends)| (*is_leap, length(ends), *ends)).map(|(_, ends)| ends)
+}
+
+fn reason(level: &Level, numbered: &Numbered, door: &Door) -> Reason {
+    let (field, states) = (numbered.field, &level.devices[door.device.index()].states);
+    let near = Bounds::around(door.bounds).grown(Vec3::splat(NEAR));
+    if *states == [State::Gone] {
+        Reason::Absent
+    } else if !field.shapes.is_obstacle(field.entity(&door.label)) {
+        Reason::NotSolid
+    } else if states.len() == 1 && !field.wiring.facts[door.device.index()].may_be_unlocked {
+        Reason::StaysLocked
+    } else if states.len() == 1 {
+        Reason::NeverMoves
+    } else if level.waypoints.iter().any(|waypoint| near.touches(&Bounds::around([waypoint.position]))) {
+        Reason::NotInTheWay
+    } else {
+        Reason::OutOfReach
+    }
+}

@@ -1,0 +1,170 @@
+//! Links as the level has them: with their needs, their lifts' buttons, and the triggers that they touch.
+
+use glam::Vec3;
+use petgraph::visit::{EdgeRef, IntoEdgeReferences};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use waysmith_level::{
+    Control, DeviceId, Effect, Input, Level, Link, LinkKind, Need, Ride, State, Tag, WaypointId,
+};
+use waysmith_map::{Bounds, leading_number};
+
+use super::Numbered;
+use crate::anchors::Purpose;
+use crate::conditions;
+use crate::playfield::{Lift, Trip};
+use crate::proof::{Proof, climbs, trail_of};
+
+/// How far a move may stray from the straight line between its ends.
+const STRAYING: f32 = 128.0;
+
+pub fn add(level: &mut Level, numbered: &Numbered) {
+    let Numbered { field, graph, ids, homes, .. } = numbered;
+    let mut trips = FxHashMap::default();
+    for (index, anchor) in numbered.anchors.placed.iter().enumerate() {
+        if let Purpose::Before { ride: Some(ride) } = anchor.purpose {
+            let ride = &numbered.survey.rides[ride];
+            let lift = &field.gates.lifts[ride.lift];
+            trips.entry((homes[index], homes[index + 1])).or_insert((lift, &lift.trips[ride.trip]));
+        }
+    }
+    let link = |(from, to, proof): (WaypointId, WaypointId, &Proof)| {
+        let mut needs = field.gates.needs(&field.wiring, &proof.needs);
+        needs.extend((proof.kind == LinkKind::Climb).then(|| box_need(numbered, from, to, proof)).flatten());
+        let trip = trips.get(&(Some(from), Some(to))).filter(|_| proof.kind == LinkKind::Lift);
+        let ride = trip.map(|(lift, trip)| ride(numbered, lift, trip));
+        Link {
+            technique: proof.technique,
+            damage: proof.damage,
+            needs,
+            ride,
+            ..Link::plain(from, to, proof.kind)
+        }
+    };
+    let edges = graph
+        .edge_references()
+        .map(|edge| (ids[edge.source().index()], ids[edge.target().index()], edge.weight()));
+    level.links = edges.map(link).collect();
+    level.links.sort_by_key(|link| (link.from, link.to));
+
+    let touched: Vec<Vec<u32>> =
+        level.links.par_iter().with_min_len(256).map(|link| touches(level, numbered, link)).collect();
+    level.links.iter_mut().zip(touched).for_each(|(link, touches)| link.touches = touches);
+    tag_waiting_spots(level, numbered);
+}
+
+fn box_need(numbered: &Numbered, from: WaypointId, to: WaypointId, proof: &Proof) -> Option<Need> {
+    let (field, from, to) = (numbered.field, numbered.spot(from), numbered.spot(to));
+    let world = conditions::meeting(&field.world, &proof.needs)?;
+    let working: Vec<(Vec3, &[u32])> = field
+        .steps
+        .iter()
+        .filter_map(|step| Some((climbs::with_step(&world, step, from, to)?, step.boxes.as_slice())))
+        .collect();
+    let mut boxes: Vec<u32> = working.iter().flat_map(|(_, boxes)| *boxes).copied().collect();
+    boxes.sort_unstable();
+    Some(Need::Box { boxes, at: (working.first()?.0 * 100.0).round() / 100.0 })
+}
+
+/// Whether an effect may start a mover that is in one state towards another.
+fn sends(effect: &Effect, from: State, to: State) -> bool {
+    let number = effect.value.as_deref().map(leading_number);
+    match (effect.input, from, to) {
+        (Input::Forward, State::Node(from), State::Node(to)) => to > from || to == 0,
+        (Input::Backward, State::Node(from), State::Node(to)) => to < from,
+        (Input::SetSpeed, ..) => number != Some(0.0),
+        (Input::SetPosition, ..) => number.is_none_or(|share| (share >= 0.5) == (to != State::Closed)),
+        (Input::Open, ..) => to != State::Closed,
+        (Input::Close, ..) => to == State::Closed,
+        (input, ..) => {
+            matches!(input, Input::Toggle | Input::Resume | Input::Reverse | Input::Use | Input::Touch)
+        }
+    }
+}
+
+fn ride(numbered: &Numbered, lift: &Lift, trip: &Trip) -> Ride {
+    let (wiring, gates) = (&numbered.field.wiring, &numbered.field.gates);
+    let [from, to] = [trip.from, trip.to].map(|states| gates.device_states(lift.gate, states)[0]);
+    let toggles = !matches!(
+        wiring.devices[lift.device.index()].mechanism,
+        waysmith_level::Mechanism::Door { toggles: false, .. }
+    );
+    let senders = |controls: &[Control], from: State, to: State| {
+        let moves_it = |effect: &Effect| {
+            let only_opens =
+                matches!(effect.input, Input::Use | Input::Touch) && !toggles && to == State::Closed;
+            let wraps =
+                matches!((effect.input, from, to), (Input::Forward, State::Node(1..), State::Node(0)));
+            let loops = matches!(
+                wiring.devices[lift.device.index()].mechanism,
+                waysmith_level::Mechanism::Train { loops: true, .. }
+            );
+            effect.device == lift.device && sends(effect, from, to) && !only_opens && (loops || !wraps)
+        };
+        controls
+            .iter()
+            .zip(0..)
+            .filter(|(control, _)| control.effects.iter().any(moves_it))
+            .map(|(_, index)| index)
+            .collect()
+    };
+    Ride {
+        device: lift.device,
+        to,
+        buttons: senders(&wiring.buttons, from, to),
+        triggers: senders(&wiring.triggers, from, to),
+        call_buttons: senders(&wiring.buttons, to, from),
+    }
+}
+
+fn touches(level: &Level, numbered: &Numbered, link: &Link) -> Vec<u32> {
+    let (from, to) = level.ends(link);
+    let body = &numbered.field.world.profile.body;
+    let straying = if link.kind.is_on_foot() { body.width } else { STRAYING };
+    let space = Bounds::around([from, link.technique.via.unwrap_or(to), to])
+        .grown(Vec3::new(straying, straying, STRAYING));
+    let near = numbered.anchors.targets.iter().filter(|target| target.bounds.touches(&space));
+    let mut near = near.filter_map(|target| Some((target.as_tripwire()?, target))).peekable();
+    if near.peek().is_none() {
+        return Vec::new();
+    }
+    let hull = body.hull(link.kind == LinkKind::Crouch || link.technique.crouch);
+    let trail = trail_of(numbered.field, level, link);
+    let mut touched: Vec<u32> = near
+        .filter(|(_, target)| trail.iter().any(|part| target.is_touched(hull, part)))
+        .map(|(index, _)| index)
+        .collect();
+    touched.dedup();
+    touched
+}
+
+/// For each ride, the nearest waypoint that leads onto the lift and is clear of its path.
+fn tag_waiting_spots(level: &mut Level, numbered: &Numbered) {
+    const MOST_STEPS: usize = 3;
+    let rides = level.links.iter().filter_map(|link| Some((link.from, link.ride.as_ref()?.device)));
+    for (aboard, device) in rides.collect::<Vec<(WaypointId, DeviceId)>>() {
+        let Some(lift) = numbered.field.gates.lifts.iter().find(|lift| lift.device == device) else {
+            continue;
+        };
+        let before = |ids: &Vec<WaypointId>| {
+            let points = ids.iter().map(|id| numbered.order[id.index()]);
+            let incoming =
+                points.flat_map(|point| numbered.graph.edges_directed(point, petgraph::Direction::Incoming));
+            let boarding = incoming.filter(|edge| edge.weight().kind != LinkKind::Lift);
+            Some(boarding.map(|edge| numbered.ids[edge.source().index()]).collect())
+        };
+        let here = numbered.spot(aboard);
+        let is_fit = |id: &WaypointId| {
+            let spot = numbered.spot(*id);
+            lift.is_clear_of(&numbered.field.world, spot, 1.0)
+                && (spot.position.z - here.position.z).abs() < 64.0
+        };
+        let near = std::iter::successors(Some(vec![aboard]), before).take(1 + MOST_STEPS).flatten();
+        if let Some(id) =
+            near.filter(is_fit).min_by_key(|id| (numbered.spot(*id).distance(here).to_bits(), *id))
+        {
+            let tags = &mut level.waypoints[id.index()].tags;
+            tags.extend((!tags.contains(&Tag::Wait { device })).then_some(Tag::Wait { device }));
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Advice for bots that no route depends on: where to stop, where to lie in wait, and where it is dark.
+
+mod darkness;
+mod ledges;
+mod vantage;
+
+use waysmith_level::Level;
+
+use crate::Playfield;
+
+pub fn add(level: &mut Level, field: &Playfield) {
+    let (stops, (posts, dark)) = rayon::join(
+        || ledges::stops(level, &field.world),
+        || {
+            rayon::join(
+                || vantage::posts(level, &field.world),
+                || darkness::dark_links(level, &field.shapes.map.lit_floors),
+            )
+        },
+    );
+    stops.into_iter().chain(posts).for_each(|(id, tag)| level.waypoints[id.index()].tags.push(tag));
+    dark.into_iter().for_each(|link| level.links[link].flashlight = true);
+}

@@ -1,0 +1,66 @@
+//! A map as its players meet it: the wiring, and the world with everything that the wiring moves.
+
+mod boxes;
+mod gates;
+mod outline;
+
+use waysmith_level::{Label, LooseBox};
+use waysmith_map::{Entity, Names};
+use waysmith_physics::{Arrangement, Shapes, World};
+use waysmith_wiring::{Context, Wiring};
+
+pub(crate) use boxes::Step;
+pub(crate) use gates::{Barrier, Gates, Lift, Trip};
+
+use crate::{GenerateError, Source};
+
+/// What a level's links are proved in.
+pub struct Playfield<'a> {
+    /// The collision, with every gate in its usual states.
+    pub world: World,
+    pub(crate) shapes: Shapes<'a>,
+    pub(crate) names: Names<'a>,
+    pub(crate) wiring: Wiring,
+    pub(crate) gates: Gates,
+    pub(crate) arrangement: Arrangement,
+    pub(crate) boxes: Vec<LooseBox>,
+    /// The sizes of box that a player of this level can lift.
+    pub(crate) steps: Vec<Step>,
+}
+
+fn with_context<T>(shapes: Shapes, job: impl FnOnce(&Context) -> T) -> T {
+    job(&Context {
+        model_bounds: &|entity| shapes.model_bounds(entity),
+        is_item: &|class| shapes.profile.entities.is_pickup(class),
+    })
+}
+
+impl<'a> Playfield<'a> {
+    /// Follows the map's wiring, and builds its collision.
+    pub fn new(source: Source<'a>) -> Result<Self, GenerateError> {
+        let shapes = Shapes { map: source.map, models: source.models, profile: source.profile };
+        let names = Names::new(&source.map.entities);
+        let wiring = with_context(shapes, |context| Wiring::of(source.map, context))?;
+        let (gates, arrangement) = gates::arrange(shapes, &names, &wiring)?;
+        let boxes = boxes::find(shapes);
+        let steps = boxes::steps(shapes, &boxes);
+        Ok(Self {
+            world: World::new(shapes, &arrangement),
+            shapes,
+            names,
+            wiring,
+            gates,
+            arrangement,
+            boxes,
+            steps,
+        })
+    }
+
+    pub(crate) fn entity(&self, label: &Label) -> &'a Entity {
+        &self.shapes.map.entities[label.entity as usize]
+    }
+}
+
+pub(crate) fn label(shapes: Shapes, entity: usize) -> Label {
+    with_context(shapes, |context| waysmith_wiring::label(&shapes.map.entities[entity], entity, context))
+}

@@ -1,0 +1,79 @@
+//! What each node needs of the gates, and the stretches of floor that need the same.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use waysmith_physics::{Setting, World};
+
+use super::lattice::{Lattice, NodeId};
+use crate::conditions;
+
+#[derive(Default)]
+pub struct Zones {
+    /// The different needs; the first is none.
+    needs: Vec<Setting>,
+    /// For each node an index into those, or nothing in a world without gates.
+    need_of: Vec<u32>,
+    zone_of: Vec<u32>,
+    sizes: Vec<u32>,
+}
+
+impl Zones {
+    pub fn new(world: &World, lattice: &Lattice) -> Self {
+        let mut zones =
+            Self { needs: vec![Setting::EMPTY], need_of: vec![0; lattice.nodes.len()], ..Self::default() };
+        let nodes = lattice.nodes.par_iter().enumerate().with_min_len(512).filter(|_| world.has_gates());
+        let needy: Vec<(usize, Setting)> = nodes
+            .map(|(index, node)| (index, conditions::needs_of(world, &node.spot)))
+            .filter(|(_, needs)| !needs.is_empty())
+            .collect();
+        let mut indices = FxHashMap::default();
+        for (node, needs) in needy {
+            zones.need_of[node] = *indices.entry(needs).or_insert_with(|| {
+                zones.needs.push(needs);
+                zones.needs.len() as u32 - 1
+            });
+        }
+
+        zones.zone_of = vec![u32::MAX; lattice.nodes.len()];
+        let mut open = Vec::new();
+        for seed in lattice.ids() {
+            let (zone, mut size) = (zones.sizes.len() as u32, 0);
+            open.push(seed);
+            while let Some(node) = open.pop() {
+                if zones.zone_of[node.index()] == u32::MAX {
+                    (zones.zone_of[node.index()], size) = (zone, size + 1);
+                    let is_new = |next: &NodeId| {
+                        zones.zone_of[next.index()] == u32::MAX && zones.are_alike(node, *next)
+                    };
+                    open.extend(lattice[node].neighbours().filter(is_new));
+                }
+            }
+            zones.sizes.extend((size > 0).then_some(size));
+        }
+        zones
+    }
+
+    pub fn needs(&self, node: NodeId) -> &Setting {
+        &self.needs[self.need_of[node.index()] as usize]
+    }
+
+    /// Whether a player can always be at the node.
+    pub fn is_free(&self, node: NodeId) -> bool {
+        self.need_of[node.index()] == 0
+    }
+
+    /// Whether two nodes need the same.
+    pub fn are_alike(&self, a: NodeId, b: NodeId) -> bool {
+        self.need_of[a.index()] == self.need_of[b.index()]
+    }
+
+    /// A number shared by the nodes that can be walked between without any change in needs.
+    pub fn zone(&self, node: NodeId) -> u32 {
+        self.zone_of[node.index()]
+    }
+
+    /// How many nodes its zone has.
+    pub fn size(&self, node: NodeId) -> u32 {
+        self.sizes[self.zone(node) as usize]
+    }
+}

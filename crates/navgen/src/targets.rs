@@ -1,0 +1,296 @@
+//! What a player uses, touches, shoots or picks up, and the rays that prove it can be done from a spot.
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_level::{Aim, Control, Goal, Lifter, Means, Mechanism, State, Tag, Unplaced};
+use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
+use waysmith_physics::{Appearance, Collider, Entities, GateId, Hull, Setting, SightCache, World};
+
+use crate::Playfield;
+use crate::anchors::{ITEM_RADIUS, tag_of};
+use crate::conditions::{self, Course, GROUND_REACH, holds};
+use crate::footing::Spot;
+use crate::playfield::label;
+
+/// The engine allows 80. A bot does not stop exactly on its waypoint.
+const USE_REACH: f32 = 76.0;
+const GRAVITY_GUN_REACH: f32 = 250.0;
+const LONGEST_SHOT: f32 = 4096.0;
+/// How far a player walks on from a waypoint to bump into something.
+const LONGEST_BUMP: f32 = 64.0;
+/// A button may lie this deep in its wall or under its cover.
+const SUNK: f32 = 2.5;
+
+#[derive(Clone, PartialEq)]
+pub enum Subject {
+    Button(u32),
+    Trigger(u32),
+    Box(u32),
+    HealthCharger,
+    ArmorCharger,
+    /// Something that earns this tag.
+    Place(Tag),
+}
+
+pub struct Target {
+    pub subject: Subject,
+    pub means: Means,
+    pub entity: Unplaced,
+    pub bounds: Bounds,
+    /// The states of gates in which it is here.
+    pub when: Setting,
+    pub is_door: bool,
+    /// If not, it is got at from far enough for any waypoint to do.
+    pub wants_waypoint: bool,
+    /// Its own gate, whose state no tag needs to mention.
+    own: Option<GateId>,
+    shape: Collider,
+    is_solid: bool,
+    reach: f32,
+}
+
+pub fn all(field: &Playfield, goal: Option<&Goal>) -> Vec<Target> {
+    let (classes, mut targets) = (&field.world.profile.entities, Vec::new());
+    let mut add = |entity: u32, subject: Subject, means: Means| {
+        targets.extend(Target::each(field, entity as usize, subject, means))
+    };
+    let mut add_control = |control: &Control, subject: Subject| {
+        // Whatever can be used need not be bumped into as well.
+        let means =
+            control.by.iter().filter(|means| **means != Means::Touch || !control.by.contains(&Means::Use));
+        means.for_each(|means| add(control.label.entity, subject.clone(), *means));
+    };
+    field
+        .wiring
+        .buttons
+        .iter()
+        .zip(0..)
+        .for_each(|(button, index)| add_control(button, Subject::Button(index)));
+    field
+        .wiring
+        .triggers
+        .iter()
+        .zip(0..)
+        .for_each(|(trigger, index)| add_control(trigger, Subject::Trigger(index)));
+    for (loose, index) in field.boxes.iter().zip(0..).filter(|(loose, _)| loose.lifted_by.is_some()) {
+        add(loose.label.entity, Subject::Box(index), Means::Use);
+    }
+    for (entity, index) in field.shapes.map.entities.iter().zip(0..) {
+        let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
+        if is(&classes.health_chargers) {
+            add(index, Subject::HealthCharger, Means::Use);
+        } else if is(&classes.armor_chargers) {
+            add(index, Subject::ArmorCharger, Means::Use);
+        } else if is(&classes.objectives) && entity.brush_model().is_some() {
+            add(index, Subject::Place(tag_of(&field.world.profile, entity)), Means::Touch);
+        } else if entity.class() == "trigger_changelevel" {
+            add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Means::Touch);
+        }
+    }
+    let goal = goal.and_then(|goal| goal.entity.as_ref());
+    if let Some(goal) = goal.filter(|goal| field.shapes.model_bounds(field.entity(goal)) != Bounds::EMPTY) {
+        let is_solid = field.shapes.is_obstacle(field.entity(goal));
+        add(goal.entity, Subject::Place(Tag::Goal), if is_solid { Means::Use } else { Means::Touch });
+    }
+    targets
+}
+
+/// A stand-in for an entity that has no model here.
+fn token(subject: &Subject, placement: &Placement) -> Option<Solid> {
+    let (bounds, placement) = match subject {
+        Subject::HealthCharger | Subject::ArmorCharger => {
+            (Bounds { min: Vec3::new(0.0, -12.0, -16.0), max: Vec3::new(8.0, 12.0, 16.0) }, *placement)
+        }
+        _ => (
+            Bounds::around([Vec3::ZERO]).grown(Vec3::splat(ITEM_RADIUS)),
+            Placement { angles: Vec3::ZERO, ..*placement },
+        ),
+    };
+    Solid::cuboid(bounds, Contents::SOLID).placed(&placement)
+}
+
+impl Target {
+    /// One for each place in which the entity can be got at.
+    fn each(field: &Playfield, index: usize, subject: Subject, means: Means) -> Vec<Self> {
+        let entity: &Entity = &field.shapes.map.entities[index];
+        let device = field.wiring.device_of(index);
+        let door = device
+            .map(|id| &field.wiring.devices[id.index()])
+            .filter(|device| matches!(device.mechanism, Mechanism::Door { .. }));
+        let own = device.and_then(|device| field.gates.of_device(device));
+        // A door is got at where it is closed, and a lift wherever it stops.
+        let is_lift = field.gates.lifts.iter().any(|lift| Some(lift.gate) == own && means == Means::Touch);
+        let is_wanted = |appearance: &Appearance| match appearance.when[0]
+            .filter(|(gate, _)| Some(*gate) == own)
+        {
+            Some((gate, states)) if door.is_some_and(|door| door.states.contains(&State::Closed)) => {
+                field.gates.device_states(gate, states).contains(&State::Closed) || (is_lift && states == 1)
+            }
+            _ => true,
+        };
+        let reach = match (&subject, means) {
+            (Subject::Box(index), _)
+                if field.boxes[*index as usize].lifted_by == Some(Lifter::GravityGun) =>
+            {
+                GRAVITY_GUN_REACH
+            }
+            (_, Means::Use) => USE_REACH,
+            (_, Means::Shoot) => LONGEST_SHOT,
+            (_, Means::Touch | Means::Box) => LONGEST_BUMP,
+        };
+        let target = |appearance: Appearance| {
+            let mut solids = field.shapes.solids(entity, appearance.placement);
+            if solids.is_empty() && entity.brush_model().is_none() {
+                solids.extend(token(&subject, &appearance.placement));
+            }
+            let conditions = appearance.when.into_iter().flatten();
+            (!solids.is_empty()).then(|| Self {
+                subject: subject.clone(),
+                means,
+                entity: Unplaced {
+                    class: entity.class().into(),
+                    position: label(field.shapes, index).position,
+                },
+                bounds: Bounds::of_solids(&solids),
+                when: conditions
+                    .fold(Setting::EMPTY, |when, (gate, states)| when.with(gate, states).unwrap_or(when)),
+                is_door: door.is_some(),
+                wants_waypoint: reach != GRAVITY_GUN_REACH,
+                own,
+                shape: Collider::new(
+                    solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }),
+                ),
+                is_solid: field.shapes.is_obstacle(entity),
+                reach,
+            })
+        };
+        field
+            .arrangement
+            .appearances_of(index, entity)
+            .into_iter()
+            .filter(is_wanted)
+            .filter_map(target)
+            .collect()
+    }
+
+    pub fn is_goal(&self) -> bool {
+        self.subject == Subject::Place(Tag::Goal)
+    }
+
+    /// Whether a planner must know every room from which it can be got at.
+    pub fn is_for_each_room(&self) -> bool {
+        matches!(self.subject, Subject::Button(_) | Subject::Trigger(_))
+    }
+
+    fn is_volume(&self) -> bool {
+        matches!(self.means, Means::Touch | Means::Box) && !self.is_solid
+    }
+
+    /// From the middle of it, horizontally.
+    pub fn best_distance(&self) -> f32 {
+        match self.means {
+            Means::Shoot => 96.0,
+            Means::Use => 40.0,
+            Means::Touch | Means::Box => 0.0,
+        }
+    }
+
+    /// Where the feet may be.
+    pub fn surroundings(&self, world: &World) -> Bounds {
+        let body = &world.profile.body;
+        let mut space = self
+            .bounds
+            .grown(Vec3::splat(if self.is_volume() { 0.0 } else { self.reach } + body.width / 2.0));
+        space.min.z -= body.standing_height;
+        space
+    }
+
+    fn aims(&self, eye: Vec3) -> [Aim; 2] {
+        let inset = (self.bounds.size() / 4.0).min(Vec3::splat(8.0));
+        let nearest = eye.max(self.bounds.min + inset).min(self.bounds.max - inset);
+        [self.bounds.centre(), nearest].map(|point| Aim::along(point - eye))
+    }
+
+    /// A quick test that rules out most spots for a shot.
+    pub fn may_be_seen(&self, world: &World, spot: &Spot, cache: &mut SightCache) -> bool {
+        let (eye, radius) = (spot.eye(world), self.bounds.size().length() / 2.0 + SUNK);
+        world.is_line_clear(
+            eye,
+            self.bounds.centre().move_towards(eye, radius),
+            Contents::BLOCKS_SHOTS,
+            cache,
+        )
+    }
+
+    /// Whether it works in this very world.
+    fn works(&self, world: &World, spot: &Spot, aim: Aim) -> bool {
+        let (hull, feet, eye) = (world.profile.body.hull(spot.is_low), spot.position, spot.eye(world));
+        let on_shape =
+            |hull: Hull, start: Vec3, way: Vec3| self.shape.sweep(hull, start, way, Contents::SOLID);
+        let comes_to = |hull: Hull, start: Vec3, end: Vec3, mask| {
+            world.trace(hull, start, end - start, mask).end.distance(end) <= SUNK
+        };
+        let is_done = match self.means {
+            _ if self.is_volume() => on_shape(hull, feet, Vec3::ZERO).started_solid,
+            Means::Touch | Means::Box => {
+                let (start, way) =
+                    (feet + Vec3::Z, aim.direction().with_z(0.0).normalize_or_zero() * self.reach);
+                let bump = on_shape(hull, start, way);
+                on_shape(hull, feet, Vec3::NEG_Z * GROUND_REACH).hit()
+                    || (bump.hit() && comes_to(hull, start, bump.end, Contents::BLOCKS_PLAYER))
+            }
+            Means::Use | Means::Shoot => {
+                let hit = on_shape(Hull::POINT, eye, aim.direction() * (self.reach + hull.height()));
+                // Height counts only beyond the player's own.
+                let beyond = hit.end.z - hit.end.z.clamp(feet.z, feet.z + hull.height());
+                let mask = if self.reach > USE_REACH { Contents::BLOCKS_SHOTS } else { Contents::BLOCKS_USE };
+                let mask = if self.reach == GRAVITY_GUN_REACH { mask | Contents::GRATE } else { mask };
+                hit.hit()
+                    && (hit.end - eye).xy().extend(beyond).length() <= self.reach
+                    && comes_to(Hull::POINT, eye, hit.end, mask)
+            }
+        };
+        is_done
+            && self.when.entries().iter().all(|(gate, states)| world.states(*gate) & states != 0)
+            && holds(world, spot)
+    }
+
+    /// The aim from a spot, and what must hold for it to work.
+    pub fn prove(&self, world: &World, spot: &Spot) -> Option<(Aim, Setting)> {
+        let world = conditions::meeting(world, &self.when)?;
+        let eye = spot.eye(&world);
+        let end = eye.max(self.bounds.min).min(self.bounds.max);
+        let line = Course {
+            hull: Hull::new(16.0, 16.0),
+            start: eye - Vec3::Z * 8.0,
+            end: if self.is_volume() { eye } else { end } - Vec3::Z * 8.0,
+        };
+        conditions::first(&world, &line, &[spot], |world| {
+            let aim = self.aims(eye).into_iter().find(|aim| self.works(world, spot, *aim))?;
+            let far_end = if self.is_volume() { eye } else { self.bounds.centre() };
+            let body = Course::of_player(world, spot.position, spot.position, 0.0, 0.0).space();
+            let mut gates = world.gates_near(line.space().union(body).union(Bounds::around([far_end])));
+            gates.extend(self.when.entries().iter().map(|(gate, _)| gate));
+            gates.retain(|gate| Some(*gate) != self.own);
+            gates.sort_unstable();
+            gates.dedup();
+            Some((aim, conditions::needs(world, &gates, |world| self.works(world, spot, aim))?))
+        })
+    }
+
+    /// Whether a player's box that moves along a trail touches it, if it is a volume.
+    pub fn is_touched(&self, hull: Hull, trail: &[Vec3]) -> bool {
+        let touches = |leg: &[Vec3]| {
+            let trace = self.shape.sweep(hull, leg[0], leg[1] - leg[0], Contents::SOLID);
+            trace.hit() || trace.started_solid
+        };
+        trail.windows(2).any(touches)
+    }
+
+    /// The index of the trigger that it is, if players set that off just by passing.
+    pub fn as_tripwire(&self) -> Option<u32> {
+        match self.subject {
+            Subject::Trigger(index) if self.is_volume() && self.means == Means::Touch => Some(index),
+            _ => None,
+        }
+    }
+}

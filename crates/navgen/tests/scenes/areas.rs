@@ -1,0 +1,78 @@
+//! Where the graph is cut into rooms, and what they are called.
+
+use std::collections::BTreeSet;
+
+use waysmith_build::{Scene, cuboid};
+use waysmith_level::{Author, MOST_AREAS};
+
+use crate::support::{
+    BEYOND, Built, SPAWN, button, door, game, hall, in_every_pose, try_generate, two_rooms,
+};
+
+#[test]
+fn an_open_doorway_divides_two_rooms_that_are_named_after_what_is_in_them() {
+    in_every_pose(&two_rooms().point("weapon_crossbow", [700, 300, 8]), &game("hl2dm"), |outcome| {
+        assert_eq!([SPAWN, BEYOND].map(|place| outcome.area_at(place)), ["area-spawn", "area-crossbow"]);
+        assert_eq!(outcome.level.areas.len(), 2);
+    });
+    let with_button =
+        two_rooms().brush_entity(button("a,Open,,0,-1"), cuboid([780, 300, 48], [784, 316, 64]));
+    in_every_pose(&with_button, &game("hl2dm"), |outcome| {
+        assert_eq!(outcome.area_at(BEYOND), "area-button-0")
+    });
+}
+
+#[test]
+fn crates_pillars_and_a_corridors_length_make_no_rooms() {
+    let cluttered = hall(1024, 768)
+        .block(cuboid([300, 300, 0], [364, 364, 48]))
+        .block(cuboid([700, 200, 0], [796, 296, 40]))
+        .block(cuboid([600, 500, 0], [664, 564, 448]))
+        .point("item_battery", [332, 332, 56]);
+    let corridor =
+        Scene::default().room(cuboid([0, 80, 0], [3000, 176, 128])).point("info_player_start", SPAWN);
+    for scene in [cluttered, corridor] {
+        in_every_pose(&scene, &game("hl2dm"), |outcome| assert_eq!(outcome.level.areas.len(), 1));
+    }
+}
+
+#[test]
+fn a_one_way_drop_divides_two_areas() {
+    let scene = Scene::default()
+        .room(cuboid([0, 0, -128], [784, 384, 256]))
+        .block(cuboid([0, 0, -128], [384, 384, 0]))
+        .point("info_player_start", SPAWN);
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        assert!(
+            outcome.level.areas.len() == 2 && outcome.area_at(SPAWN) != outcome.area_at([640, 128, -128])
+        );
+    });
+}
+
+#[test]
+fn a_row_of_three_hundred_rooms_has_as_many_areas_as_bots_can_number() {
+    let start =
+        Scene::default().room(cuboid([0, 64, 0], [300 * 160, 192, 128])).point("info_player_start", SPAWN);
+    let scene = (1..300).fold(start, |scene, room| {
+        scene.brush_entity(
+            door("").with("spawnflags", 1024),
+            cuboid([room * 160, 64, 0], [room * 160 + 8, 192, 128]),
+        )
+    });
+    let level = try_generate(&scene, &game("hl2dm")).unwrap();
+    let names: BTreeSet<&str> = level.areas.iter().map(|area| area.name.as_str()).collect();
+    assert_eq!((level.areas.len(), names.len()), (MOST_AREAS, MOST_AREAS));
+}
+
+#[test]
+fn the_author_names_and_merges_areas_by_position() {
+    let level = |text| {
+        let mut built = Built::new(&two_rooms(), &game("hl2dm"));
+        built.author = Author::from_toml(text).unwrap();
+        built.generate().unwrap()
+    };
+    let names = |text| level(text).areas.into_iter().map(|area| area.name).collect::<Vec<_>>();
+    assert!(names("[[areas]]\nname = 'Vault'\nat = [600, 200, 64]").contains(&"area-vault".into()));
+    assert_eq!(names("[[areas]]\nname = 'all'\nat = [600, 200, 0]\nmerge = [[90, 90, 0]]"), ["area-all"]);
+    assert_eq!(level("[[areas]]\nname = 'lost'\nat = [5000, 0, 0]").omissions.unmatched_areas.len(), 1);
+}

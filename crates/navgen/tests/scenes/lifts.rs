@@ -1,0 +1,88 @@
+//! Platforms that carry a player.
+
+use waysmith_build::{Scene, cuboid};
+use waysmith_level::LinkKind::{Lift, Walk};
+use waysmith_level::{Need, Role, State, Tag};
+use waysmith_map::{Bounds, Entity};
+
+use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose};
+
+const UPSTAIRS: [i32; 3] = [700, 192, 256];
+const PLATFORM: Bounds = cuboid([384, 128, -8], [512, 256, 0]);
+
+/// A roof 256 up, and a hollow for the platform at its foot.
+fn building() -> Scene {
+    hall_with_cellar(896, 384).block(cuboid([512, 0, 0], [896, 384, 256])).carve(PLATFORM)
+}
+
+fn assert_joins_floors(outcome: &Outcome) {
+    assert!(
+        outcome.leads_by(SPAWN, UPSTAIRS, &[Walk, Lift]) && outcome.leads_by(UPSTAIRS, SPAWN, &[Walk, Lift])
+    );
+    assert!(!outcome.leads_where(SPAWN, UPSTAIRS, |link| link.kind != Lift));
+    assert_ne!(outcome.area_at(SPAWN), outcome.area_at(UPSTAIRS));
+    let waits = outcome.tagged(|tag| matches!(tag, Tag::Wait { .. }));
+    let is_clear = |at: &glam::Vec3| !(368.0..528.0).contains(&at.x) || !(112.0..272.0).contains(&at.y);
+    assert!(waits.iter().all(is_clear), "{waits:?}");
+    assert!(waits.iter().any(|at| at.z < 8.0) && waits.iter().any(|at| at.z > 248.0), "{waits:?}");
+}
+
+#[test]
+fn a_door_that_is_a_lift_joins_the_floors_and_names_its_buttons() {
+    let scene = building()
+        .brush_entity(door("lift").with("lip", -248).with("spawnflags", 32), PLATFORM)
+        .brush_entity(button("lift,Close,,0,-1"), cuboid([508, 300, 48], [512, 316, 64]))
+        .brush_entity(button("lift,Open,,0,-1"), cuboid([600, 380, 304], [616, 384, 320]))
+        .brush_entity(
+            button("lift,Toggle,,0,-1").with("parentname", "lift"),
+            cuboid([440, 250, 40], [456, 256, 56]),
+        );
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        let level = &outcome.level;
+        assert_joins_floors(outcome);
+        assert_eq!((level.doors[0].role, outcome.links_of(Lift).len()), (Some(Role::Lift), 2));
+        for link in outcome.links_of(Lift) {
+            let (ride, (from, to)) = (link.ride.as_ref().unwrap(), level.ends(link));
+            let (start, end, sends, calls) = if to.z > from.z {
+                (State::Closed, State::Open, 1, 0)
+            } else {
+                (State::Open, State::Closed, 0, 1)
+            };
+            assert_eq!(link.needs, [Need::Door { door: 0, states: vec![start] }]);
+            assert!(
+                ride.to == end && ride.buttons == [sends, 2] && ride.call_buttons == [calls, 2],
+                "{ride:?}"
+            );
+            assert!(level.buttons[2].waypoints.contains(&link.from), "{:?}", level.buttons[2]);
+        }
+        assert!(level.buttons.iter().all(|button| button.untagged.is_none()));
+    });
+}
+
+#[test]
+fn a_train_on_an_upright_track_is_a_lift_too() {
+    let train = Entity::new("func_tracktrain").with("targetname", "lift").with("target", "low");
+    let node = |name| Entity::new("path_track").with("targetname", name);
+    let scene = building()
+        .brush_entity(train.with("spawnflags", 2 | 16), PLATFORM)
+        .entity(node("low").with("target", "high"), [448, 192, -4])
+        .entity(node("high"), [448, 192, 252])
+        .brush_entity(button("lift,StartForward,,1,-1"), cuboid([508, 300, 48], [512, 316, 64]))
+        .brush_entity(button("lift,StartBackward,,1,-1"), cuboid([600, 380, 304], [616, 384, 320]));
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        assert_joins_floors(outcome);
+        for ride in outcome.links_of(Lift).iter().map(|link| link.ride.as_ref().unwrap()) {
+            assert_eq!(ride.buttons, [u32::from(ride.to == State::Node(0))]);
+        }
+    });
+}
+
+#[test]
+fn nobody_rides_into_a_ceiling() {
+    let scene = building()
+        .block(cuboid([320, 0, 160], [512, 384, 176]))
+        .brush_entity(door("lift").with("lip", -248).with("spawnflags", 1024), PLATFORM);
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        assert!(outcome.at(UPSTAIRS).is_none() && outcome.links_of(Lift).is_empty());
+    });
+}

@@ -1,0 +1,192 @@
+//! Parts of the world that are not always in the same place, or not always there.
+//!
+//! A *gate* is anything with a few states, such as a door or a trigger that can be switched off.
+//! One collider holds its solids for every state, and a [`Setting`] says which of them count.
+
+use std::collections::BTreeMap;
+
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+use waysmith_map::{Bounds, Entity, Placement};
+
+/// An index into the gates of an [`Arrangement`].
+pub type GateId = u16;
+/// A set of one gate's states, a bit for each. With several, the solids of all of them count.
+pub type States = u16;
+
+/// The sets of one gate's states that a world can be based on.
+#[derive(Clone, Copy, Debug)]
+pub struct Gate {
+    /// All that it has.
+    pub every: States,
+    /// As players find it.
+    pub start: States,
+    /// Out of the way, if it can be.
+    pub clear: States,
+    /// It is never any help, as a floor, a ladder or a teleport can be.
+    pub only_obstructs: bool,
+}
+
+/// The states of the gates that a world's setting does not name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    /// Clear for those that only obstruct, and as at the start for the others.
+    Usual,
+    /// [`Gate::start`].
+    Start,
+    /// [`Gate::clear`].
+    Clear,
+    /// [`Gate::every`], so that what is free here is always free.
+    Every,
+}
+
+impl Gate {
+    /// Its states on one base.
+    #[inline]
+    pub fn on(&self, base: Base) -> States {
+        match (base, self.only_obstructs) {
+            (Base::Clear, _) | (Base::Usual, true) => self.clear,
+            (Base::Start | Base::Usual, _) => self.start,
+            (Base::Every, _) => self.every,
+        }
+    }
+
+    /// Each of its states alone.
+    pub fn each(&self) -> impl Iterator<Item = States> + use<> {
+        (0..self.every.count_ones()).map(|index| 1 << index)
+    }
+}
+
+/// Sets of states for a few gates.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Setting {
+    /// In the order of the gates.
+    entries: [(GateId, States); Self::CAPACITY],
+    count: u8,
+}
+
+impl Setting {
+    /// The most gates that one names.
+    pub const CAPACITY: usize = 8;
+    /// Names no gate.
+    pub const EMPTY: Self = Self { entries: [(0, 0); Self::CAPACITY], count: 0 };
+
+    /// Each gate that it names, with its states.
+    pub fn entries(&self) -> &[(GateId, States)] {
+        &self.entries[..usize::from(self.count)]
+    }
+
+    /// Whether it names no gate.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// The states of one gate, if it names that.
+    #[inline]
+    pub fn get(&self, gate: GateId) -> Option<States> {
+        self.entries().iter().find(|(named, _)| *named == gate).map(|(_, states)| *states)
+    }
+
+    /// The same with other states for one gate. `None` if that is one gate too many.
+    pub fn with(mut self, gate: GateId, states: States) -> Option<Self> {
+        let count = usize::from(self.count);
+        let place = self.entries().binary_search_by_key(&gate, |(named, _)| *named);
+        if let Err(place) = place {
+            self.entries.get_mut(place..=count)?.rotate_right(1);
+            self.count += 1;
+        }
+        self.entries[place.unwrap_or_else(|place| place)] = (gate, states);
+        Some(self)
+    }
+
+    /// As sets of acceptable states: what meets both, as far as there is room to say it.
+    pub fn and(self, other: &Self) -> Self {
+        other.entries().iter().fold(self, |both, (gate, theirs)| {
+            both.with(*gate, both.get(*gate).unwrap_or(States::MAX) & theirs).unwrap_or(both)
+        })
+    }
+
+    /// As sets of acceptable states: whether all that meets this one also meets the other.
+    pub fn implies(&self, other: &Self) -> bool {
+        other.entries().iter().all(|(gate, theirs)| self.get(*gate).is_some_and(|ours| ours & !theirs == 0))
+    }
+}
+
+/// One of the ways in which an entity can be in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Appearance {
+    /// Where it is.
+    pub placement: Placement,
+    /// The states in which it is there: of its own gate, and of one that carries it.
+    pub when: [Option<(GateId, States)>; 2],
+}
+
+/// What the wiring makes of a map's entities.
+#[derive(Clone, Debug, Default)]
+pub struct Arrangement {
+    /// The gates.
+    pub gates: Vec<Gate>,
+    /// By the index of the entity. One that is not listed is always where the map has it.
+    pub appearances: BTreeMap<usize, Vec<Appearance>>,
+}
+
+impl Arrangement {
+    /// Those of one entity.
+    pub fn appearances_of(&self, index: usize, entity: &Entity) -> Vec<Appearance> {
+        let stored = || vec![Appearance { placement: entity.placement(), when: [None; 2] }];
+        self.appearances.get(&index).cloned().unwrap_or_else(stored)
+    }
+}
+
+pub(crate) type When = [Option<(GateId, States)>; 2];
+
+/// Finds the gates that have anything in a place, in any state.
+pub(crate) struct GateIndex {
+    hierarchy: Bvh,
+    owners: Vec<When>,
+}
+
+impl GateIndex {
+    pub fn new(parts: impl IntoIterator<Item = (Bounds, When)>) -> Self {
+        let gated = parts.into_iter().filter(|(bounds, when)| *when != [None; 2] && *bounds != Bounds::EMPTY);
+        let (boxes, owners): (Vec<Aabb>, _) =
+            gated.map(|(bounds, when)| (Aabb::new(bounds.min, bounds.max), when)).unzip();
+        Self { hierarchy: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), owners }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.owners.is_empty()
+    }
+
+    pub fn near(&self, space: Bounds) -> Vec<GateId> {
+        if self.is_empty() {
+            return Vec::new();
+        }
+        let space = Aabb::new(space.min, space.max);
+        let parts = self.hierarchy.intersect_aabb(&space).flat_map(|part| self.owners[part as usize]);
+        let mut gates: Vec<GateId> = parts.flatten().map(|(gate, _)| gate).collect();
+        gates.sort_unstable();
+        gates.dedup();
+        gates
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_setting_is_the_same_in_any_order_and_has_a_limit() {
+        let of =
+            |gates: &[GateId]| gates.iter().try_fold(Setting::EMPTY, |setting, gate| setting.with(*gate, 1));
+        assert_eq!(of(&[5, 1, 3, 1]), of(&[1, 3, 5]));
+        assert!(of(&[8, 7, 6, 5, 4, 3, 2, 1, 4]).is_some() && of(&[8, 7, 6, 5, 4, 3, 2, 1, 0]).is_none());
+    }
+
+    #[test]
+    fn a_stricter_setting_implies_a_looser_one() {
+        let (open, either) = (Setting::EMPTY.with(0, 0b01).unwrap(), Setting::EMPTY.with(0, 0b11).unwrap());
+        assert!(open.implies(&either) && open.implies(&Setting::EMPTY));
+        assert!(!either.implies(&open) && !Setting::EMPTY.implies(&either));
+    }
+}

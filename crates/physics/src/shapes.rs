@@ -1,0 +1,115 @@
+//! The shape of each entity, and whether it stops a player.
+
+use glam::Vec3;
+use waysmith_map::{Bounds, Contents, Entity, Map, Placement, Prop, PropModels, PropShape, Solid};
+
+use crate::profile::StockModel;
+use crate::{Entities, Profile};
+
+/// A map with all that is needed to tell the shapes of its entities.
+#[derive(Clone, Copy)]
+pub struct Shapes<'a> {
+    /// The map.
+    pub map: &'a Map,
+    /// Its props' models, as far as they were found.
+    pub models: &'a PropModels,
+    /// The game, which has stand-ins for some that were not.
+    pub profile: &'a Profile,
+}
+
+fn is_prop_door(entity: &Entity) -> bool {
+    entity.class().starts_with("prop_door_rotating")
+}
+
+fn is_dynamic_prop(entity: &Entity) -> bool {
+    matches!(entity.class(), "prop_dynamic" | "prop_dynamic_override")
+}
+
+/// The props that collide and are neither doors nor loose.
+pub fn solid_props(map: &Map) -> Vec<Prop> {
+    let dynamic = map.entities.iter().filter(|entity| is_dynamic_prop(entity));
+    map.props.iter().cloned().chain(dynamic.filter_map(|entity| Prop::of_entity(entity, None))).collect()
+}
+
+/// Every prop whose model matters: the solid ones, doors, and what may serve as a box.
+pub fn props_needed(map: &Map, profile: &Profile) -> Vec<Prop> {
+    let entities = map.entities.iter().filter_map(|entity| prop_of(entity, profile));
+    map.props.iter().cloned().chain(entities).collect()
+}
+
+fn prop_of(entity: &Entity, profile: &Profile) -> Option<Prop> {
+    if is_prop_door(entity) || Entities::matches(&profile.entities.boxes, entity.class()) {
+        Prop::of_entity(entity, Some(PropShape::Hulls))
+    } else {
+        Prop::of_entity(entity, None).filter(|_| is_dynamic_prop(entity))
+    }
+}
+
+impl Shapes<'_> {
+    /// The prop that an entity is, if its model matters.
+    pub fn prop(&self, entity: &Entity) -> Option<Prop> {
+        prop_of(entity, self.profile)
+    }
+
+    /// What stands in for the model of a door or a loose object, if that is missing.
+    pub fn stand_in(&self, entity: &Entity) -> Option<StockModel> {
+        let prop = self.prop(entity).filter(|prop| !self.models.has(prop) && !is_dynamic_prop(entity))?;
+        let stock = &self.profile.stock;
+        stock.models.get(&prop.model).copied().or(stock.door.filter(|_| is_prop_door(entity)))
+    }
+
+    /// The entity's brushes or hulls at a place.
+    pub fn solids(&self, entity: &Entity, placement: Placement) -> Vec<Solid> {
+        let Some(prop) = self.prop(entity) else {
+            return self.map.brushes_of(entity).iter().filter_map(|solid| solid.placed(&placement)).collect();
+        };
+        let placement = Placement { scale: prop.placement.scale, ..placement };
+        match self.stand_in(entity) {
+            Some(stock) => Vec::from_iter(Solid::cuboid(stock.bounds(), Contents::SOLID).placed(&placement)),
+            None => self.models.solids(&Prop { placement, ..prop }),
+        }
+    }
+
+    /// The box round them in the entity's own space.
+    pub fn model_bounds(&self, entity: &Entity) -> Bounds {
+        let Some(prop) = self.prop(entity) else { return Bounds::of_solids(self.map.brushes_of(entity)) };
+        let scaled = |point: &Vec3| point * prop.placement.scale;
+        match self.stand_in(entity) {
+            Some(stock) => Bounds::around([stock.bounds().min, stock.bounds().max].iter().map(scaled)),
+            None => {
+                let pieces = self.models.pieces(&prop).unwrap_or_default();
+                Bounds::around(pieces.iter().flat_map(|piece| piece.faces.iter().flatten()).map(scaled))
+            }
+        }
+    }
+
+    /// Whether the entity stops players, or holds water, while it is there. Loose objects do not:
+    /// players push them aside.
+    pub fn is_obstacle(&self, entity: &Entity) -> bool {
+        const FROZEN: u32 = 0x8000;
+        const DEBRIS: u32 = 0x4000;
+        match entity.class() {
+            "func_wall" | "func_button" | "func_healthcharger" | "func_recharge" | "func_monitor" => true,
+            "func_reflective_glass" | "func_water" | "func_water_analog" | "func_wall_toggle" => true,
+            "func_breakable" | "func_breakable_surf" | "func_plat" => true,
+            "func_door" | "func_door_rotating" => {
+                !entity.has_flag(8) && !(entity.has_flag(4) && self.profile.movement.passes_flagged_doors)
+            }
+            "func_movelinear" | "momentary_door" | "func_tracktrain" | "func_tanktrain" => {
+                !entity.has_flag(8)
+            }
+            "func_physbox" | "func_physbox_multiplayer" => {
+                entity.has_flag(FROZEN) && !entity.has_flag(DEBRIS) && entity.number("notsolid") == 0.0
+            }
+            "func_brush" => entity.number("solidity") != 1.0,
+            "func_respawnroomvisualizer" => entity.text("solid_to_enemies") != "0",
+            "func_lod" => entity.number("solid") == 0.0,
+            "func_rot_button" | "momentary_rot_button" => !entity.has_flag(1),
+            "func_conveyor" => !entity.has_flag(2),
+            "func_rotating" => !entity.has_flag(64),
+            // Team 2 has ladders of its own, which survivors neither climb nor touch.
+            "func_simpleladder" => entity.number("team") != 2.0,
+            _ => is_prop_door(entity) || is_dynamic_prop(entity),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! Doors where they stand when closed, and a line from each button to what it changes.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use glam::{Vec2, Vec3};
+use svg::node::element::{Group, Path};
+use waysmith_level::{Control, Door, Mechanism};
+
+use crate::palette;
+use crate::plan::Plan;
+
+/// A door is drawn at least this thick, in pixels.
+const THINNEST_DOOR: f32 = 3.0;
+const BUTTON_SIZE: f32 = 7.0;
+
+pub fn doors<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a Door> {
+    let is_shown =
+        |door: &&Door| door.role.is_some() && plan.shows_any(door.bounds[0].z - 18.0, door.bounds[1].z);
+    plan.level.doors.iter().filter(is_shown)
+}
+
+pub fn buttons<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a Control> {
+    let is_shown = |button: &&Control| {
+        let height = button.label.position.z;
+        plan.shows_any(height - plan.level.player.standing_height, height)
+    };
+    plan.level.buttons.iter().filter(is_shown)
+}
+
+pub fn rectangle(middle: Vec2, size: Vec2) -> String {
+    let corner = middle - size / 2.0;
+    format!("M{:.1} {:.1}h{:.1}v{:.1}h{:.1}z", corner.x, corner.y, size.x, size.y, -size.x)
+}
+
+pub fn door_shape(outline: String) -> Path {
+    Path::new()
+        .set("d", outline)
+        .set("fill", palette::DOOR)
+        .set("fill-opacity", 0.45)
+        .set("stroke", palette::DOOR)
+}
+
+pub fn button_shape(middle: Vec2) -> Path {
+    let outline = rectangle(middle, Vec2::splat(BUTTON_SIZE));
+    Path::new()
+        .set("d", outline)
+        .set("fill", palette::BACKGROUND)
+        .set("stroke", palette::WIRE)
+        .set("stroke-width", 2)
+}
+
+pub fn wire_shape(line: String) -> Path {
+    let path = Path::new().set("d", line).set("fill", "none").set("stroke", palette::WIRE);
+    path.set("stroke-width", 1.5).set("stroke-dasharray", "2 3")
+}
+
+pub fn draw(plan: &Plan) -> Group {
+    let door = |door: &Door| {
+        let [low, high] = door.bounds.map(|corner| plan.pixel(corner));
+        door_shape(rectangle(low.midpoint(high), (high - low).abs().max(Vec2::splat(THINNEST_DOOR))))
+    };
+    let mut lines = String::new();
+    for button in buttons(plan) {
+        let changed: BTreeSet<_> = button.effects.iter().map(|effect| effect.device).collect();
+        let devices = changed.into_iter().map(|device| &plan.level.devices[device.index()]);
+        // Buttons lock each other while a lift runs, which says nothing about the way.
+        for device in devices.filter(|device| !matches!(device.mechanism, Mechanism::Button { .. })) {
+            let [from, to] = [button.label.position, device.label.position].map(|at: Vec3| plan.pixel(at));
+            _ = write!(lines, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
+        }
+    }
+    let wires = (!lines.is_empty()).then(|| wire_shape(lines));
+    let marks = buttons(plan).map(|button| button_shape(plan.pixel(button.label.position)));
+    doors(plan).map(door).chain(wires).chain(marks).fold(Group::new(), Group::add)
+}
