@@ -108,6 +108,13 @@ fn token(subject: &Subject, placement: &Placement) -> Option<Solid> {
     Solid::cuboid(bounds, Contents::SOLID).placed(&placement)
 }
 
+/// Whether a shot keeps off all edges on its way, so that it does not hang on the last unit of aim.
+fn has_leeway(world: &World, eye: Vec3, target: Vec3) -> bool {
+    const BEAM: Hull = Hull::new(3.0, 3.0);
+    let way = target.move_towards(eye, 16.0) - eye;
+    !world.trace(BEAM, eye - Vec3::Z * BEAM.half.z, way, Contents::BLOCKS_SHOTS).hit()
+}
+
 impl Target {
     /// One for each place in which the entity can be got at.
     fn each(field: &Playfield, index: usize, subject: Subject, means: Means) -> Vec<Self> {
@@ -247,6 +254,7 @@ impl Target {
                 hit.hit()
                     && (hit.end - eye).xy().extend(beyond).length() <= self.reach
                     && comes_to(Hull::POINT, eye, hit.end, mask)
+                    && (self.means == Means::Use || has_leeway(world, eye, hit.end))
             }
         };
         is_done

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
-use waysmith_level::{Level, Link, Tag, Waypoint, WaypointId};
+use waysmith_level::{Level, Link, Tag, Technique, Waypoint, WaypointId};
 use waysmith_packs::botrix::{Origin, PackError, Unusable, export};
 
 /// Enough for a pack with no padding.

@@ -65,7 +65,7 @@ fn the_way_a_profile_is_saved_changes_nothing() {
 
 #[test]
 fn a_faulty_profile_names_the_place() {
-    assert!(edited("gravity", "gravty").unwrap_err().contains("unknown field `gravty`"));
+    assert!(edited("gravity =", "gravty =").unwrap_err().contains("unknown field `gravty`"));
     assert!(edited("format = 1", "format = ").unwrap_err().starts_with("line 2: "));
     assert!(edited("format = 1", "format = 2\nnovelty = 1").unwrap_err().contains("format 2"));
     assert!(

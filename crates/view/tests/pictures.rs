@@ -12,7 +12,7 @@ fn level() -> Level {
         "waypoints": [{"position": [0, 0, 0], "area": 0, "tags": []}, {"position": [100, 0, 0], "area": 0, "tags": []},
                       {"position": [100, 100, 200], "area": 0, "tags": []}],
         "links": [{"from": 0, "to": 1, "kind": "walk"}, {"from": 2, "to": 1, "kind": "drop"}],
-        "floor": [[0, 0, 100, 40, 0], [0, 60, 100, 100, 200]]}"#;
+        "floor": [[0, 0, 100, 40, 0, 0], [0, 60, 100, 100, 200, 0]]}"#;
     Level::from_json(text).unwrap()
 }
 

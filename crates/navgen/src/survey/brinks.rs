@@ -46,14 +46,13 @@ pub fn climb(footing: &Footing, lattice: &Lattice, brink: &Brink, tallest_box: f
     (from.spot.medium == Medium::Ground && !from.spot.is_low && direction.abs().element_sum() == 1)
         .then_some(())?;
     let (origin, jump) = (from.spot.position, Envelope::new(&footing.world.profile, false).rise);
-    let over = carry(
-        footing,
-        footing.crouched,
-        origin,
-        point_of(from.cell + direction),
-        origin.z + jump + tallest_box,
-    )?;
-    let spot = (over.z > origin.z + jump).then(|| footing.spot_below(over, over.z - origin.z - jump))??;
+    let on_top = |cells: i32| {
+        let point = point_of(from.cell + direction * cells);
+        let over = carry(footing, footing.crouched, origin, point, origin.z + jump + tallest_box)?;
+        (over.z > origin.z + jump).then(|| footing.spot_below(over, over.z - origin.z - jump))
+    };
+    // The first cell may have no more than a hairline of the top under it.
+    let spot = on_top(1)?.or_else(|| on_top(2)?)?;
     Some(Leap { direction, needs_box: true, ..Leap::between(from, Place::nearest(spot)) })
 }
 

@@ -158,7 +158,7 @@ fn a_bridge_must_be_extended() {
         .brush_entity(button("bridge,Open,,0,-1"), FAR_BUTTON);
     let slides = door("bridge").with("movedir", "0 0 0");
     in_every_pose(
-        &chasm.brush_entity(slides, cuboid([-240, 64, -8], [160, 192, 0])),
+        &chasm.brush_entity(slides, cuboid([-240, 64, -16], [160, 192, -8])),
         &game("hl2dm"),
         |outcome| {
             assert_way_needs(outcome, &needs_open());

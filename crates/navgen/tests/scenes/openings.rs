@@ -158,8 +158,9 @@ fn a_wall_stops_sight() {
 #[test]
 fn the_class_of_a_brush_entity_decides_whether_it_is_in_the_way() {
     let cases = [
-        (Entity::new("func_door"), true),
-        (Entity::new("func_breakable"), true),
+        (Entity::new("func_door"), false),
+        (Entity::new("func_door").with("spawnflags", 8), true),
+        (Entity::new("func_breakable").with("health", 1), true),
         (Entity::new("func_illusionary"), true),
         (Entity::new("func_brush").with("StartDisabled", 1), true),
         (Entity::new("func_brush").with("Solidity", 1), true),
