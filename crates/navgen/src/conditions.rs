@@ -33,6 +33,18 @@ impl Course {
         Bounds { min: min - Vec3::Z * GROUND_REACH, max: max + Vec3::Z * self.hull.height() }
     }
 
+    /// The gates that can matter to a player who keeps to the course, as seen from above.
+    pub fn gates(&self, world: &World) -> Vec<GateId> {
+        let (space, step) = (self.space(), world.profile.server.step_height);
+        let column = Hull::new(2.0 * self.hull.half.x + 2.0, space.size().z + 2.0 * step);
+        let (start, way) = (self.start.with_z(space.min.z - step), (self.end - self.start).with_z(0.0));
+        let mut gates = world.gates_near(space);
+        gates.retain(|gate| {
+            !world.gate(*gate).is_only_solid || world.meets_gate(*gate, !0, column, start, way)
+        });
+        gates
+    }
+
     fn meets(&self, world: &World, gate: GateId) -> bool {
         world.meets_gate(gate, world.states(gate), self.hull, self.start, self.end - self.start)
     }
@@ -53,6 +65,18 @@ pub fn holds(world: &World, spot: &Spot) -> bool {
     };
     let is_left_alone = spot.medium == Medium::Ladder || !Footing::new(world).carries_off(&effects);
     !effects.is_lethal() && is_left_alone && world.fits(hull, feet) && is_held()
+}
+
+/// Whether a door or the like stands on the line between two spots, in some state that `given` allows.
+pub fn may_be_barred(world: &World, given: &Setting, a: &Spot, b: &Spot) -> bool {
+    let (body, step) = (&world.profile.body, world.profile.server.step_height);
+    let (waist, start) = (Hull::new(body.width, body.crouched_height - step), a.position + Vec3::Z * step);
+    let bars = |gate: GateId| {
+        let states = given.get(gate).unwrap_or(!0);
+        world.gate(gate).only_obstructs
+            && world.meets_gate(gate, states, waist, start, b.position - a.position)
+    };
+    world.gates_near(Course::of_player(world, a.position, b.position, 0.0, 0.0).space()).into_iter().any(bars)
 }
 
 /// The world with each of some gates in the first of its acceptable states.
@@ -92,7 +116,7 @@ pub fn alternatives<'a>(
     course: &Course,
     spots: &'a [&'a Spot],
 ) -> impl Iterator<Item = World> + use<'a> {
-    let mut gates = world.gates_near(course.space());
+    let mut gates = course.gates(world);
     gates.retain(|gate| !world.gate(*gate).only_obstructs || course.meets(world, *gate));
     let is_new = |base: &Base| {
         gates.iter().filter(|gate| world.gate(**gate).on(*base) != world.states(**gate)).count() > 1
@@ -103,6 +127,15 @@ pub fn alternatives<'a>(
     changed.chain(rebased).filter(|world| spots.iter().all(|spot| holds(world, spot)))
 }
 
+/// The likeliest world in which a player can stay at all the spots, and whether that is so.
+pub fn likeliest(world: &World, spots: &[&Spot]) -> (Option<World>, bool) {
+    let moved = spots
+        .iter()
+        .fold(None, |moved: Option<World>, spot| home(moved.as_ref().unwrap_or(world), spot).or(moved));
+    let is_sound = moved.as_ref().is_none_or(|moved| spots.iter().all(|spot| holds(moved, spot)));
+    (moved, is_sound)
+}
+
 /// The first result of an attempt, in worlds in which a player can stay at all the spots.
 pub fn first<T>(
     world: &World,
@@ -110,11 +143,8 @@ pub fn first<T>(
     spots: &[&Spot],
     attempt: impl Fn(&World) -> Option<T>,
 ) -> Option<T> {
-    let moved = spots
-        .iter()
-        .fold(None, |moved: Option<World>, spot| home(moved.as_ref().unwrap_or(world), spot).or(moved));
+    let (moved, is_sound) = likeliest(world, spots);
     let likeliest = moved.as_ref().unwrap_or(world);
-    let is_sound = moved.is_none() || spots.iter().all(|spot| holds(likeliest, spot));
     let first = is_sound.then(|| attempt(likeliest)).flatten();
     first.or_else(|| alternatives(likeliest, course, spots).find_map(|other| attempt(&other)))
 }

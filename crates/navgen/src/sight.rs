@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 use waysmith_level::{Waypoint, WaypointId};
 use waysmith_map::Contents;
 use waysmith_physics::{SightCache, World};
@@ -16,13 +14,15 @@ const RANGE: f32 = 2048.0;
 /// The rows of [`Level::sight`](waysmith_level::Level::sight).
 pub fn table(world: &World, waypoints: &[Waypoint]) -> Vec<Vec<[WaypointId; 2]>> {
     let eyes: Vec<Vec3> = waypoints.iter().map(|waypoint| spot_of(waypoint).eye(world)).collect();
-    let index = RTree::bulk_load(
-        eyes.iter().zip(0u32..).map(|(eye, id)| GeomWithData::new(eye.to_array(), id)).collect(),
-    );
+    // Waypoints are numbered from south to north, block by block, so each row can stop early.
+    let mut southmost_left: Vec<f32> = eyes.iter().map(|eye| eye.y).collect();
+    (1..eyes.len())
+        .rev()
+        .for_each(|id| southmost_left[id - 1] = southmost_left[id - 1].min(southmost_left[id]));
     let row = |(from, eye): (usize, &Vec3)| {
-        let in_range = index.locate_within_distance(eye.to_array(), RANGE * RANGE).map(|other| other.data);
-        let mut seen: Vec<u32> = in_range.filter(|other| *other as usize > from).collect();
-        seen.sort_unstable();
+        let later = from as u32 + 1..southmost_left.partition_point(|y| *y <= eye.y + RANGE) as u32;
+        let is_in_range = |other: &u32| eyes[*other as usize].distance_squared(*eye) <= RANGE * RANGE;
+        let mut seen: Vec<u32> = later.filter(is_in_range).collect();
         let mut cache = SightCache::default();
         seen.retain(|other| {
             world.is_line_clear(*eye, eyes[*other as usize], Contents::BLOCKS_SIGHT, &mut cache)

@@ -4,7 +4,9 @@
 //! One collider holds its solids for every state, and a [`Setting`] says which of them count.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
+use glam::{UVec2, Vec2, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use waysmith_map::{Bounds, Entity, Placement};
@@ -25,6 +27,8 @@ pub struct Gate {
     pub clear: States,
     /// It is never any help, as a floor, a ladder or a teleport can be.
     pub only_obstructs: bool,
+    /// It has no trigger, ladder or water, and acts only by being touched.
+    pub is_only_solid: bool,
 }
 
 /// The states of the gates that a world's setting does not name.
@@ -144,6 +148,10 @@ pub(crate) type When = [Option<(GateId, States)>; 2];
 pub(crate) struct GateIndex {
     hierarchy: Bvh,
     owners: Vec<When>,
+    /// A coarse plan with a bit wherever there is any part, which settles most questions.
+    plan: [u64; 64],
+    corner: Vec2,
+    cells_per_unit: Vec2,
 }
 
 impl GateIndex {
@@ -151,17 +159,39 @@ impl GateIndex {
         let gated = parts.into_iter().filter(|(bounds, when)| *when != [None; 2] && *bounds != Bounds::EMPTY);
         let (boxes, owners): (Vec<Aabb>, _) =
             gated.map(|(bounds, when)| (Aabb::new(bounds.min, bounds.max), when)).unzip();
-        Self { hierarchy: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), owners }
+        let whole = Bounds::around(boxes.iter().flat_map(|part| [part.mins, part.maxs]));
+        // A margin of empty cells stands for all that lies outside.
+        let cell = (whole.size().xy() / 60.0).max(Vec2::ONE);
+        let hierarchy = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
+        let (corner, cells_per_unit) = (whole.min.xy() - 2.0 * cell, cell.recip());
+        let mut index = Self { hierarchy, owners, plan: [0; 64], corner, cells_per_unit };
+        for part in boxes {
+            let (rows, columns) = index.cells(Bounds { min: part.mins, max: part.maxs });
+            index.plan[rows].iter_mut().for_each(|row| *row |= columns);
+        }
+        index
+    }
+
+    #[inline]
+    fn cells(&self, space: Bounds) -> (RangeInclusive<usize>, u64) {
+        let cell =
+            |point: Vec2| ((point - self.corner) * self.cells_per_unit).as_uvec2().min(UVec2::splat(63));
+        let low = cell(space.min.xy());
+        let high = cell(space.max.xy()).max(low);
+        (low.y as usize..=high.y as usize, (u64::MAX << low.x) & (u64::MAX >> (63 - high.x)))
     }
 
     pub fn is_empty(&self) -> bool {
         self.owners.is_empty()
     }
 
+    #[inline]
     pub fn near(&self, space: Bounds) -> Vec<GateId> {
-        if self.is_empty() {
-            return Vec::new();
-        }
+        let (rows, columns) = self.cells(space);
+        if self.plan[rows].iter().all(|row| row & columns == 0) { Vec::new() } else { self.search(space) }
+    }
+
+    fn search(&self, space: Bounds) -> Vec<GateId> {
         let space = Aabb::new(space.min, space.max);
         let parts = self.hierarchy.intersect_aabb(&space).flat_map(|part| self.owners[part as usize]);
         let mut gates: Vec<GateId> = parts.flatten().map(|(gate, _)| gate).collect();

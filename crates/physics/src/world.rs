@@ -131,6 +131,7 @@ impl World {
     }
 
     /// Whether any gate has anything in the world.
+    #[inline]
     pub fn has_gates(&self) -> bool {
         !self.gate_index.is_empty()
     }
@@ -147,6 +148,7 @@ impl World {
     }
 
     /// The gates that have anything within a space, in any state, in order.
+    #[inline]
     pub fn gates_near(&self, space: Bounds) -> Vec<GateId> {
         self.gate_index.near(space)
     }

@@ -61,7 +61,7 @@ pub fn measure(ground: Ground, owners: &[u32], regions: &mut Regions) {
         for other in
             lattice[node].neighbours().map(|next| owners[next.index()]).filter(|other| *other < owner)
         {
-            regions.add_border(owner as usize, other as usize);
+            regions.add_border(owner as usize, other as usize, ground.thinned.clearance.at(node));
         }
     }
 }

@@ -9,6 +9,8 @@ use waysmith_physics::Profile;
 
 /// Spawns that lie in more areas than this say little about any.
 const MOST_SPAWN_ROOMS: usize = 2;
+/// An area this far above or below most of the waypoints is upper or lower.
+const STOREY: f32 = 96.0;
 const LONGEST_WORD: usize = 32;
 
 /// Letters and digits with single dashes between them, and without the prefix that classes share.
@@ -59,8 +61,9 @@ fn suggestion(
 }
 
 /// Such as `upper-north-east`.
-fn whereabouts(area: Bounds, level: Bounds) -> String {
-    let share = (area.centre() - level.centre()) / level.size().max(Vec3::splat(256.0).with_z(384.0));
+fn whereabouts(area: Bounds, level: Bounds, main_floor: f32) -> String {
+    let extent = level.size().max(Vec3::splat(256.0)).with_z(6.0 * STOREY);
+    let share = (area.centre() - level.centre().with_z(main_floor)) / extent;
     let parts = [(share.z, "lower", "upper"), (share.y, "south", "north"), (share.x, "west", "east")];
     let words = parts.map(|(share, less, more)| {
         (share.abs() > 1.0 / 6.0).then_some(if share < 0.0 { less } else { more })
@@ -92,6 +95,9 @@ pub fn areas<'a>(
         *extent = extent.union(Bounds::around([waypoint.position]));
     }
     let whole = extents.iter().copied().fold(Bounds::EMPTY, Bounds::union);
+    let mut heights: Vec<f32> = level.waypoints.iter().map(|waypoint| waypoint.position.z).collect();
+    heights.sort_by(f32::total_cmp);
+    let main_floor = heights.get(heights.len() / 2).copied().unwrap_or_default();
 
     let mut names: Vec<Option<String>> = vec![None; count];
     chosen.for_each(|(area, name)| _ = names[area as usize].get_or_insert(name.into()));
@@ -99,7 +105,10 @@ pub fn areas<'a>(
     let mut name = |(area, name): (usize, Option<String>)| {
         name.unwrap_or_else(|| {
             let best = suggestions[area].iter().map(|(_, name)| name).find(|name| !name.is_empty());
-            let stem = format!("area-{}", best.cloned().unwrap_or_else(|| whereabouts(extents[area], whole)));
+            let stem = format!(
+                "area-{}",
+                best.cloned().unwrap_or_else(|| whereabouts(extents[area], whole, main_floor))
+            );
             // A letter keeps a second room of button 1 from reading as another button's.
             let is_numbered = stem.ends_with(|letter: char| letter.is_ascii_digit());
             let variant = |number: usize| match number {

@@ -15,6 +15,8 @@ const NARROW: f32 = 0.5;
 struct Contact {
     /// In nodes.
     border: u32,
+    /// The greatest clearance on the border.
+    pass: f32,
     /// A link that is always open leads there.
     leads_out: bool,
     /// One leads here.
@@ -28,7 +30,7 @@ struct Contact {
 #[derive(Clone, Default)]
 struct Region {
     nodes: u32,
-    /// The greatest clearance in it.
+    /// The greatest clearance in each waypoint's share, averaged over its floor.
     room: f32,
     is_worthy: bool,
     contacts: BTreeMap<usize, Contact>,
@@ -73,9 +75,11 @@ impl Regions {
         self.regions[from].contacts.entry(to).or_default()
     }
 
-    pub fn add_border(&mut self, a: usize, b: usize) {
-        self.contact(a, b).border += 1;
-        self.contact(b, a).border += 1;
+    pub fn add_border(&mut self, a: usize, b: usize, clearance: f32) {
+        for (from, to) in [(a, b), (b, a)] {
+            let contact = self.contact(from, to);
+            (contact.border, contact.pass) = (contact.border + 1, contact.pass.max(clearance));
+        }
     }
 
     pub fn link(&mut self, from: usize, to: usize, is_open: bool) {
@@ -124,7 +128,8 @@ impl Regions {
             }
         }
         let region = &mut self.regions[kept];
-        (region.nodes, region.room) = (region.nodes + old.nodes, region.room.max(old.room));
+        region.nodes += old.nodes;
+        region.room += (old.room - region.room) * old.nodes as f32 / region.nodes.max(1) as f32;
         region.is_worthy |= old.is_worthy;
     }
 
@@ -139,7 +144,7 @@ impl Regions {
             Round::Rooms => {
                 // A corridor is as narrow everywhere, and has no chokepoint.
                 let room = here.room.max(there.room);
-                let is_narrower = room >= AMPLE || (contact.border as f32) < 1.5 * room / SPACING;
+                let is_narrower = room >= 0.9 * AMPLE || contact.pass + SPACING < 0.75 * (room + SPACING);
                 is_two_way && (smaller < SMALLEST_ROOM || openness > NARROW || !is_narrower)
             }
             Round::Scraps => here.is_scrap() || (is_two_way && smaller < SMALLEST_ROOM),
@@ -199,6 +204,7 @@ impl Regions {
 impl Contact {
     fn absorb(&mut self, other: Self) {
         self.border += other.border;
+        self.pass = self.pass.max(other.pass);
         self.leads_out |= other.leads_out;
         self.leads_in |= other.leads_in;
         self.has_exit |= other.has_exit;

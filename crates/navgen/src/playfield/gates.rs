@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use waysmith_level::{DeviceId, Means, Mechanism, Need, State};
-use waysmith_map::{Bounds, Entity, Names, Placement};
+use waysmith_map::{Bounds, Contents, Entity, Names, Placement};
 use waysmith_physics::{Appearance, Arrangement, Effects, Gate, GateId, Setting, Shapes, States, World};
 use waysmith_wiring::{Admission, Wiring};
 
@@ -229,7 +229,7 @@ impl Arranger<'_> {
     }
 
     fn finish(&mut self, id: GateId, parts: &[(&Entity, Appearance)]) -> Gate {
-        let (mut helps, mut bears) = (false, false);
+        let (mut helps, mut bears, mut is_only_solid) = (false, false, true);
         let looks = self.gates.devices[usize::from(id)].clone();
         for (entity, appearance) in parts {
             let effects = Effects::of(self.names, entity).unwrap_or_default();
@@ -237,6 +237,15 @@ impl Arranger<'_> {
                 || effects.push != glam::Vec3::ZERO
                 || entity.class().contains("ladder");
             let is_solid = self.shapes.is_obstacle(entity);
+            let is_wet = || {
+                self.shapes
+                    .map
+                    .brushes_of(entity)
+                    .iter()
+                    .any(|brush| brush.contents.intersects(Contents::LIQUID))
+            };
+            let acts = entity.class().starts_with("trigger_") || entity.class().starts_with("env_");
+            is_only_solid &= !acts && !helps && !is_wet();
             let Some(outline) =
                 is_solid.then(|| Outline::of(&self.shapes.solids(entity, appearance.placement))).flatten()
             else {
@@ -246,7 +255,7 @@ impl Arranger<'_> {
             self.note_barrier(id, entity, appearance, outline);
         }
         let Some((device, looks)) = looks else {
-            return Gate { every: 0b11, start: 0, clear: 0, only_obstructs: !helps };
+            return Gate { every: 0b11, start: 0, clear: 0, only_obstructs: !helps, is_only_solid };
         };
         let those = |is_wanted: fn(&Look) -> bool| {
             Some(looks.iter().enumerate().filter(|(_, look)| is_wanted(look)).map(|(bit, _)| 1 << bit).sum())
@@ -257,7 +266,13 @@ impl Arranger<'_> {
         if bears {
             self.note_lift(id, device, &looks);
         }
-        Gate { every: those(|_| true).unwrap_or(1), start: 1, clear, only_obstructs: !helps && !bears }
+        Gate {
+            every: those(|_| true).unwrap_or(1),
+            start: 1,
+            clear,
+            only_obstructs: !helps && !bears,
+            is_only_solid,
+        }
     }
 
     fn note_barrier(&mut self, gate: GateId, entity: &Entity, appearance: &Appearance, outline: Outline) {

@@ -13,7 +13,7 @@ mod search;
 use glam::Vec3;
 use waysmith_level::{LinkKind, Technique};
 use waysmith_map::Bounds;
-use waysmith_physics::{Setting, World};
+use waysmith_physics::{GateId, Setting, World};
 
 pub(crate) use envelope::Envelope;
 pub(crate) use pilot::coast;
@@ -48,7 +48,28 @@ impl Proof {
 pub(crate) fn walk(world: &World, from: &Spot, to: &Spot) -> Option<Proof> {
     let course = Course::of_player(world, from.position, to.position, 1.0, 0.0);
     conditions::first(world, &course, &[from, to], |world| {
-        with_needs(world, from, to, search::walk(world, from, to)?, || vec![course.space()])
+        walk_with_needs(world, from, to, search::walk(world, from, to)?)
+    })
+}
+
+/// The walk there and back, if it touches no wall and works whenever `given` is met.
+pub(crate) fn walks_given(world: &World, given: &Setting, a: &Spot, b: &Spot) -> Option<[Proof; 2]> {
+    (!conditions::may_be_barred(world, given, a, b)).then_some(())?;
+    let world = &conditions::meeting(world, given)?;
+    (!world.has_gates() || (holds(world, a) && holds(world, b))).then_some(())?;
+    let clear = |from, to| search::walk(world, from, to).filter(|proof| !proof.scraped);
+    let (there, back) = (clear(a, b)?, clear(b, a)?);
+    let settled =
+        |from, to, proof| walk_with_needs(world, from, to, proof).filter(|proof| given.implies(&proof.needs));
+    Some([settled(a, b, there)?, settled(b, a, back)?])
+}
+
+fn walk_with_needs(world: &World, from: &Spot, to: &Spot, proof: Proof) -> Option<Proof> {
+    let course = Course::of_player(world, from.position, to.position, 1.0, 0.0);
+    let keeps_its_line = proof.kind.is_on_foot() && !proof.scraped;
+    with_needs(world, from, to, proof, || match keeps_its_line {
+        true => course.gates(world),
+        false => world.gates_near(course.space()),
     })
 }
 
@@ -60,16 +81,34 @@ pub(crate) fn leap(
     via: Option<Vec3>,
     effort: Effort,
 ) -> Option<Proof> {
-    conditions::first(world, &course(world, from, to, via), &[from, to], |world| {
-        let proof = search::leap(world, from, to, via, effort)?;
-        with_needs(world, from, to, proof, || {
-            let trail = pilot::trail(world, from, to, &Plan::of(proof.kind, proof.technique));
-            let space = |part: &Vec<Vec3>| {
-                let Bounds { min, max } = Bounds::around(part.iter().copied());
-                Course::of_player(world, min, max, 1.0, 0.0).space()
-            };
-            trail.iter().map(space).collect()
-        })
+    let attempt = |world: &World| leap_in(world, from, to, via, effort);
+    conditions::first(world, &course(world, from, to, via), &[from, to], attempt)
+}
+
+/// The same where no gate is thought to be in the way, so that other settings are not worth a try.
+pub(crate) fn open_leap(world: &World, from: &Spot, to: &Spot, effort: Effort) -> Option<Proof> {
+    match conditions::likeliest(world, &[from, to]) {
+        (moved, true) => leap_in(moved.as_ref().unwrap_or(world), from, to, None, effort),
+        (_, false) => leap(world, from, to, None, effort),
+    }
+}
+
+fn leap_in(world: &World, from: &Spot, to: &Spot, via: Option<Vec3>, effort: Effort) -> Option<Proof> {
+    let proof = search::leap(world, from, to, via, effort)?;
+    with_needs(world, from, to, proof, || {
+        // Playing it again for its trail is a waste where no gate is anywhere near.
+        let around = course(world, from, to, via).space().grown(Vec3::splat(2.0 * world.profile.body.width));
+        if via.is_none() && proof.kind != LinkKind::Push && world.gates_near(around).is_empty() {
+            return Vec::new();
+        }
+        let gates_near = |part: &Vec<Vec3>| {
+            let Bounds { min, max } = Bounds::around(part.iter().copied());
+            world.gates_near(Course::of_player(world, min, max, 1.0, 0.0).space())
+        };
+        pilot::trail(world, from, to, &Plan::of(proof.kind, proof.technique))
+            .iter()
+            .flat_map(gates_near)
+            .collect()
     })
 }
 
@@ -97,12 +136,12 @@ fn with_needs(
     from: &Spot,
     to: &Spot,
     proof: Proof,
-    spaces: impl FnOnce() -> Vec<Bounds>,
+    gates: impl FnOnce() -> Vec<GateId>,
 ) -> Option<Proof> {
     if !world.has_gates() {
         return Some(proof);
     }
-    let mut gates: Vec<_> = spaces().into_iter().flat_map(|space| world.gates_near(space)).collect();
+    let mut gates = gates();
     gates.sort_unstable();
     gates.dedup();
     let works = |world: &World| repeats(world, from, to, proof.kind, proof.technique, proof.damage);

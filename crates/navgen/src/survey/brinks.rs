@@ -27,6 +27,7 @@ pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Pl
     }
     footing.at_home(&from.spot, |footing| {
         let mut leaps = leaps_in(footing, lattice, brink, &mut seen);
+        leaps.iter_mut().for_each(|leap| leap.is_open = true);
         let far = Vec2::select(brink.direction.cmplt(IVec2::ZERO), seen.min.xy(), seen.max.xy());
         let overhead = seen.size().z + Envelope::new(&footing.world.profile, false).rise;
         let (start, end) = (from.spot.position.with_z(seen.min.z), far.extend(seen.min.z));

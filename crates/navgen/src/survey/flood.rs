@@ -81,13 +81,13 @@ impl<'a> Flood<'a> {
     /// What is found in the usual world, and in each other one that may differ here.
     fn probe_in_each_setting(&self, node: &Node) -> (Findings, Vec<(World, Findings)>) {
         let (usual, feet) = (self.footing.world, node.spot.position);
-        if !usual.has_gates() {
+        let course =
+            Course::of_player(usual, feet, feet - Vec3::Z * self.footing.step, SPACING + 1.0, self.jump.z);
+        if usual.gates_near(course.space()).is_empty() {
             return (self.probe(&self.footing, node, false), Vec::new());
         }
         let home = conditions::home(usual, &node.spot);
         let found = if home.is_none() { self.probe(&self.footing, node, false) } else { Findings::new() };
-        let course =
-            Course::of_player(usual, feet, feet - Vec3::Z * self.footing.step, SPACING + 1.0, self.jump.z);
         let spots = [&node.spot];
         let others = home.clone().into_iter().chain(conditions::alternatives(
             home.as_ref().unwrap_or(usual),

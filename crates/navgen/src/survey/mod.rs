@@ -17,13 +17,15 @@ mod zones;
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use waysmith_physics::World;
 
 pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around};
 pub use lifts::Ride;
 pub use zones::Zones;
 
 use crate::footing::{Footing, Spot};
-use crate::proof::{self, Effort};
+use crate::playfield::Step;
+use crate::proof::{self, Effort, Proof};
 use crate::{GenerateError, Playfield, conditions};
 use flood::Flood;
 
@@ -40,11 +42,37 @@ pub struct Leap<End> {
     pub via: Option<Vec3>,
     /// It is a climb over a box.
     pub needs_box: bool,
+    /// The way was seen to be free with no gate changed for it.
+    pub is_open: bool,
 }
 
 impl<End> Leap<End> {
     fn between(from: End, to: End) -> Self {
-        Self { from, to, direction: IVec2::ZERO, aside: Vec2::ZERO, via: None, needs_box: false }
+        Self {
+            from,
+            to,
+            direction: IVec2::ZERO,
+            aside: Vec2::ZERO,
+            via: None,
+            needs_box: false,
+            is_open: false,
+        }
+    }
+
+    /// Plays it between two spots near its ends.
+    pub fn prove(
+        &self,
+        world: &World,
+        steps: &[Step],
+        from: &Spot,
+        to: &Spot,
+        effort: Effort,
+    ) -> Option<Proof> {
+        match self {
+            Self { needs_box: true, .. } => proof::climbs::prove(world, steps, from, to),
+            Self { is_open: true, via: None, .. } => proof::open_leap(world, from, to, effort),
+            _ => proof::leap(world, from, to, self.via, effort),
+        }
     }
 
     /// Where the leap might start, best first, each with the node that it is on or beside.
@@ -146,8 +174,8 @@ pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<S
     let lattice = flood.lattice;
     let resolved = |leap: &Leap<Place>| {
         let (from, to) = (lattice.find(&leap.from)?, lattice.find(&leap.to)?);
-        let Leap { direction, aside, via, needs_box, .. } = *leap;
-        (from != to).then_some(Leap { from, to, direction, aside, via, needs_box })
+        let Leap { direction, aside, via, needs_box, is_open, .. } = *leap;
+        (from != to).then_some(Leap { from, to, direction, aside, via, needs_box, is_open })
     };
     Ok(Survey {
         leaps: leaps.iter().filter_map(resolved).collect(),
@@ -160,9 +188,7 @@ pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<S
 
 fn is_possible(field: &Playfield, lattice: &Lattice, from: NodeId, leap: &Leap<Place>) -> bool {
     let (world, to) = (&field.world, &leap.to.spot);
-    let works = |(_, start): (NodeId, Spot)| match leap.needs_box {
-        true => proof::climbs::prove(world, &field.steps, &start, to).is_some(),
-        false => proof::leap(world, &start, to, leap.via, Effort::AllOut).is_some(),
-    };
+    let works =
+        |(_, start): (NodeId, Spot)| leap.prove(world, &field.steps, &start, to, Effort::AllOut).is_some();
     leap.run_ups(&Footing::new(world), lattice, from, to).into_iter().any(works)
 }

@@ -11,7 +11,7 @@ use super::crossings::{Crossing, crossings};
 use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
 use super::territory::Territories;
 use crate::footing::{Medium, Spot};
-use crate::proof::{self, Effort, Envelope, Proof};
+use crate::proof::{Effort, Envelope, Proof};
 use crate::survey::{Leap, NodeId, SPACING};
 
 /// A plain move is added if the way round costs more than this factor and this much besides.
@@ -55,7 +55,7 @@ pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<No
         let given = draft
             .needs_at(crossing.ends)
             .and(&draft.needs_along([crossing.leaps[0].from, crossing.leaps[0].to]));
-        round.is_served(draft, crossing, &given) || cross(draft, territories, crossing, round)
+        round.is_served(draft, crossing, &given) || cross(draft, territories, crossing, round, USUAL_TRIES)
     };
     // Plain moves come first, so that a teleport or a sprint never takes the place of one.
     for crossing in &crossings {
@@ -77,7 +77,9 @@ pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<No
         let given = draft.needs_at(crossing.ends);
         let usable = EdgeFiltered::from_fn(&draft.graph, |edge| given.implies(&edge.weight().needs));
         if !has_path_connecting(&usable, crossing.ends[0], crossing.ends[1], Some(&mut space)) {
-            cross(draft, territories, crossing, Round::LastResort);
+            let has_any_way =
+                has_path_connecting(&draft.graph, crossing.ends[0], crossing.ends[1], Some(&mut space));
+            cross(draft, territories, crossing, Round::LastResort, if has_any_way { 1 } else { usize::MAX });
         }
     }
     climbs.iter().for_each(|crossing| _ = attend(draft, crossing, Round::Climbs));
@@ -101,9 +103,15 @@ enum End {
     New(Point),
 }
 
-fn cross(draft: &mut Draft, territories: &Territories, crossing: &Crossing, round: Round) -> bool {
+fn cross(
+    draft: &mut Draft,
+    territories: &Territories,
+    crossing: &Crossing,
+    round: Round,
+    tries: usize,
+) -> bool {
     let is_climb = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium == Medium::Ladder);
-    let tries = if round == Round::LastResort || is_climb { usize::MAX } else { USUAL_TRIES };
+    let tries = if is_climb { usize::MAX } else { tries };
     for (rank, leap) in crossing.leaps.iter().take(tries).enumerate() {
         let attempt = Attempt { draft, territories, leap, round };
         let Some((from, to, proof)) = attempt.find(crossing.ends, rank == 0) else { continue };
@@ -219,11 +227,8 @@ impl Attempt<'_> {
         if is_too_short || (is_too_long && (is_optional || self.round == Round::Plain)) {
             return None;
         }
-        if self.leap.needs_box {
-            return proof::climbs::prove(self.draft.footing.world, self.draft.steps, from, to);
-        }
         let effort = if self.round == Round::Plain { Effort::Plain } else { Effort::AllOut };
-        let proof = proof::leap(self.draft.footing.world, from, to, via, effort)?;
+        let proof = self.leap.prove(self.draft.footing.world, self.draft.steps, from, to, effort)?;
         (self.round != Round::Plain || self.draft.is_plain(from, to, &proof)).then_some(proof)
     }
 }

@@ -5,6 +5,7 @@ use waysmith_level::{LinkKind, Technique};
 use waysmith_physics::{GateId, Setting, States};
 
 use super::draft::{Draft, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
+use crate::conditions::may_be_barred;
 use crate::proof::Proof;
 
 /// A link is added if the way round is more than this many times as long.
@@ -38,7 +39,6 @@ pub fn link_neighbours(draft: &mut Draft) {
             draft.walk_both_ways(&draft.graph[*a].spot, &draft.graph[*b].spot, false),
             draft.needs_at([*a, *b]),
         );
-        // Doors have their own pairs of waypoints, and no other line should cut through them.
         let is_shut_out = |(gate, states): &(GateId, States)| {
             draft.footing.world.gate(*gate).only_obstructs
                 && given.get(*gate).is_none_or(|given| given & !states != 0)
@@ -66,9 +66,12 @@ fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
             _ => 6,
         };
         let may_crouch = from.spot.is_low || to.spot.is_low;
+        // Doors have their own pairs of waypoints, and no other line should cut through them.
+        let is_barred = || may_be_barred(draft.footing.world, &draft.needs_at([a, b]), &from.spot, &to.spot);
         from.spot.flat_distance(&to.spot) >= SHORTEST_LINK
             && (draft.clearance.line(draft.lattice, from.node, to.node))
                 .is_some_and(|line| line.tight_nodes <= allowed && (may_crouch || line.low_nodes == 0))
+            && !is_barred()
     };
     let pairs_of = |a: PointId| {
         let spot = draft.graph[a].spot;

@@ -90,17 +90,21 @@ impl Grid {
 }
 
 impl Cell {
+    /// The pieces whose bounds overlap a box.
     #[inline]
-    pub fn for_each_overlap(&self, min: Vec3A, max: Vec3A, mut visit: impl FnMut(u32)) {
+    pub fn overlaps(&self, min: Vec3A, max: Vec3A) -> impl Iterator<Item = u32> {
         let (min, max) = (min.to_array().map(f32x4::splat), max.to_array().map(f32x4::splat));
-        for packet in &self.packets {
-            let overlap =
-                |axis: usize| packet.min[axis].simd_le(max[axis]) & min[axis].simd_le(packet.max[axis]);
-            let mut lanes = (overlap(0) & overlap(1) & overlap(2)).to_bitmask();
-            while lanes != 0 {
-                visit(packet.pieces[lanes.trailing_zeros() as usize % 4]);
-                lanes &= lanes - 1;
+        let (mut packets, mut pieces, mut lanes) = (self.packets.iter(), &[0; 4], 0u32);
+        std::iter::from_fn(move || {
+            while lanes == 0 {
+                let packet = packets.next()?;
+                let overlap =
+                    |axis: usize| packet.min[axis].simd_le(max[axis]) & min[axis].simd_le(packet.max[axis]);
+                (pieces, lanes) = (&packet.pieces, (overlap(0) & overlap(1) & overlap(2)).to_bitmask());
             }
-        }
+            let lane = lanes.trailing_zeros() as usize % 4;
+            lanes &= lanes - 1;
+            Some(pieces[lane])
+        })
     }
 }

@@ -198,15 +198,16 @@ impl Collider {
     #[inline]
     fn for_each_candidate(&self, sweep: &Sweep, mask: Contents, mut visit: impl FnMut(usize)) {
         let (min, max) = sweep.reach();
-        let mut visit_in_mask = |index: u32| {
+        // One call of `visit` for both ways of finding candidates, so that it is inlined.
+        let (mut near, mut far) = match self.grid.cell(min, max, &self.hierarchy, &self.pieces) {
+            Some(cell) if cell.contents.intersects(mask) => (Some(cell.overlaps(min, max)), None),
+            Some(_) => return,
+            None => (None, Some(self.along(sweep))),
+        };
+        while let Some(index) = near.as_mut().map_or_else(|| far.as_mut()?.next(), Iterator::next) {
             if self.pieces[index as usize].contents.intersects(mask) {
                 visit(index as usize);
             }
-        };
-        match self.grid.cell(min, max, &self.hierarchy, &self.pieces) {
-            Some(cell) if cell.contents.intersects(mask) => cell.for_each_overlap(min, max, visit_in_mask),
-            Some(_) => {}
-            None => self.along(sweep).for_each(&mut visit_in_mask),
         }
     }
 

@@ -69,12 +69,12 @@ impl Piece {
         Self { min, max, contents: solid.contents, packets: first..packets.len() as u32 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn clip(&self, sweep: &Sweep, packets: &[PlanePacket]) -> Clip {
         self.span(sweep, packets).map_or(Clip::Miss, |span| span.finish())
     }
 
-    #[inline]
+    #[inline(always)]
     fn span(&self, sweep: &Sweep, packets: &[PlanePacket]) -> Option<Span> {
         let lanes = |vector: Vec3A, spare: f32| f32x4::from(vector.extend(spare).to_array());
         let delta = lanes(sweep.delta, 0.0);

@@ -98,11 +98,20 @@ struct Tick<'a> {
     player: &'a mut Player,
     input: Input,
     seconds: f32,
+    /// The move has ended by putting the feet on ground, which need not be looked for again.
+    has_settled: bool,
 }
 
 impl<'a> Tick<'a> {
     fn new(world: &'a World, player: &'a mut Player, input: Input) -> Self {
-        Self { world, profile: &world.profile, player, input, seconds: world.profile.server.tick_seconds }
+        Self {
+            world,
+            profile: &world.profile,
+            player,
+            input,
+            seconds: world.profile.server.tick_seconds,
+            has_settled: false,
+        }
     }
 
     fn run(&mut self) {
@@ -245,6 +254,10 @@ impl<'a> Tick<'a> {
         self.player.rising_slowly = false;
         if self.player.velocity.z > movement.leave_ground_speed {
             self.player.on_ground = false;
+            return;
+        }
+        if self.has_settled {
+            (self.player.air_jumped, self.player.tuck_seconds, self.player.velocity.z) = (false, 0.0, 0.0);
             return;
         }
         let down = Vec3::NEG_Z * (REACH + if snaps { self.profile.server.step_height } else { 0.0 });

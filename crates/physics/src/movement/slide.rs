@@ -101,7 +101,7 @@ impl Tick<'_> {
         let down = self
             .sweep(self.player.position, Vec3::NEG_Z * (self.profile.server.step_height + 2.0 * SURFACE_GAP));
         if down.normal.z >= WALKABLE_NORMAL_Z && !down.started_solid {
-            self.player.position = down.end;
+            (self.player.position, self.has_settled) = (down.end, true);
         }
     }
 }
