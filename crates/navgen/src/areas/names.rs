@@ -7,8 +7,8 @@ use waysmith_level::{Ability, Area, Level, Means, Tag};
 use waysmith_map::Bounds;
 use waysmith_physics::Profile;
 
-/// Spawns that lie in more areas than this say little about any.
-const MOST_SPAWN_ROOMS: usize = 2;
+/// Something that more areas than this have is a last resort for a name.
+const MOST_NAMESAKES: usize = 2;
 /// An area this far above or below most of the waypoints is upper or lower.
 const STOREY: f32 = 96.0;
 const LONGEST_WORD: usize = 32;
@@ -25,20 +25,14 @@ fn word(text: &str) -> String {
 }
 
 /// A name for the area that has the tag, with its rank. The lowest rank wins.
-fn suggestion(
-    tag: &Tag,
-    profile: &Profile,
-    spawn_rooms: &BTreeMap<Option<u8>, BTreeSet<u32>>,
-) -> Option<(u8, String)> {
+fn suggestion(tag: &Tag, profile: &Profile) -> Option<(u8, String)> {
     let of_team = |team: &Option<u8>, name: &str| {
         let team = profile.teams.iter().find(|known| Some(known.number) == *team);
         team.map_or(name.to_owned(), |team| format!("{}-{name}", word(&team.name)))
     };
     Some(match tag {
         Tag::Goal => (0, "goal".into()),
-        Tag::Spawn { team, .. } => {
-            (if spawn_rooms[team].len() <= MOST_SPAWN_ROOMS { 1 } else { 11 }, of_team(team, "spawn"))
-        }
+        Tag::Spawn { team, .. } => (1, of_team(team, "spawn")),
         Tag::Exit { .. } => (2, "exit".into()),
         Tag::Objective { class, name, team } => {
             (3, of_team(team, &word(if word(name).is_empty() { class } else { name })))
@@ -81,14 +75,8 @@ pub fn areas<'a>(
     let count = level.waypoints.iter().map(|waypoint| waypoint.area as usize + 1).max().unwrap_or(0);
     let tags =
         || level.waypoints.iter().flat_map(|waypoint| waypoint.tags.iter().map(|tag| (waypoint.area, tag)));
-    let mut spawn_rooms: BTreeMap<Option<u8>, BTreeSet<u32>> = BTreeMap::new();
-    for (area, tag) in tags() {
-        if let Tag::Spawn { team, .. } = tag {
-            spawn_rooms.entry(*team).or_default().insert(area);
-        }
-    }
     let mut suggestions = vec![BTreeSet::new(); count];
-    tags().for_each(|(area, tag)| suggestions[area as usize].extend(suggestion(tag, profile, &spawn_rooms)));
+    tags().for_each(|(area, tag)| suggestions[area as usize].extend(suggestion(tag, profile)));
     let mut extents = vec![Bounds::EMPTY; count];
     for waypoint in &level.waypoints {
         let extent = &mut extents[waypoint.area as usize];
@@ -102,22 +90,37 @@ pub fn areas<'a>(
     let mut names: Vec<Option<String>> = vec![None; count];
     chosen.for_each(|(area, name)| _ = names[area as usize].get_or_insert(name.into()));
     let mut taken: BTreeSet<String> = names.iter().flatten().cloned().collect();
+    let stems = stems(&suggestions);
+    let shared =
+        tally(stems.iter().zip(&names).filter(|(_, name)| name.is_none()).flat_map(|(stem, _)| *stem));
     let mut name = |(area, name): (usize, Option<String>)| {
         name.unwrap_or_else(|| {
-            let best = suggestions[area].iter().map(|(_, name)| name).find(|name| !name.is_empty());
-            let stem = format!(
-                "area-{}",
-                best.cloned().unwrap_or_else(|| whereabouts(extents[area], whole, main_floor))
-            );
-            // A letter keeps a second room of button 1 from reading as another button's.
-            let is_numbered = stem.ends_with(|letter: char| letter.is_ascii_digit());
-            let variant = |number: usize| match number {
-                1 => stem.clone(),
-                2..=26 if is_numbered => format!("{stem}-{}", char::from(b'a' + number as u8 - 1)),
-                _ => format!("{stem}-{number}"),
+            let place = whereabouts(extents[area], whole, main_floor);
+            let stem = match stems[area] {
+                Some(stem) if shared[stem] == 1 => format!("area-{stem}"),
+                Some(stem) => format!("area-{stem}-{place}"),
+                None => format!("area-{place}"),
             };
+            let variant = |number: usize| if number == 1 { stem.clone() } else { format!("{stem}-{number}") };
             (1..).map(variant).find(|name| taken.insert(name.clone())).unwrap_or(stem)
         })
     };
     names.into_iter().enumerate().map(|entry| Area { name: name(entry) }).collect()
+}
+
+fn tally<'a>(names: impl Iterator<Item = &'a str>) -> BTreeMap<&'a str, usize> {
+    let mut counts = BTreeMap::new();
+    names.for_each(|name| *counts.entry(name).or_default() += 1);
+    counts
+}
+
+/// The best of each area's suggestions. What many areas have tells little about any.
+fn stems(suggestions: &[BTreeSet<(u8, String)>]) -> Vec<Option<&str>> {
+    let counts = tally(suggestions.iter().flatten().map(|(_, name)| name.as_str()));
+    let merit = |(rank, name): &&(u8, String)| {
+        let count = counts[name.as_str()];
+        (if count > MOST_NAMESAKES { count } else { 0 }, *rank, count)
+    };
+    let named = suggestions.iter().map(|own| own.iter().filter(|(_, name)| !name.is_empty()));
+    named.map(|own| own.min_by_key(merit).map(|(_, name)| name.as_str())).collect()
 }

@@ -143,9 +143,12 @@ impl Regions {
         let wants = match round {
             Round::Rooms => {
                 // A corridor is as narrow everywhere, and has no chokepoint.
-                let room = here.room.max(there.room);
-                let is_narrower = room >= 0.9 * AMPLE || contact.pass + SPACING < 0.75 * (room + SPACING);
-                is_two_way && (smaller < SMALLEST_ROOM || openness > NARROW || !is_narrower)
+                let width = |clearance: f32| clearance + SPACING;
+                let (wider, narrower) = (here.room.max(there.room), here.room.min(there.room));
+                let is_even = wider < 0.9 * AMPLE && width(contact.pass) >= 0.85 * width(wider);
+                // Several doorways side by side are still doorways.
+                let ease = (width(contact.pass) / width(narrower)).min(1.0);
+                is_two_way && (smaller < SMALLEST_ROOM || openness * ease > NARROW || is_even)
             }
             Round::Scraps => here.is_scrap() || (is_two_way && smaller < SMALLEST_ROOM),
             Round::Surplus | Round::Desperate => true,

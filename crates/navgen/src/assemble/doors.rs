@@ -6,13 +6,14 @@ use glam::Vec3;
 use waysmith_level::{
     Control, Device, DeviceId, Door, Level, Link, LinkKind, Mechanism, Need, Reason, Role, State, WaypointId,
 };
-use waysmith_map::Bounds;
-use waysmith_physics::{GateId, States};
+use waysmith_map::{Bounds, Contents};
+use waysmith_physics::{GateId, SightCache, States};
 
 use super::Numbered;
 use crate::Playfield;
+use crate::footing::Spot;
 
-/// A door with no waypoint this near is out of reach.
+/// A door that no waypoint sees from this near is out of reach.
 const NEAR: f32 = 160.0;
 
 /// For each device, the indices of the controls that affect it.
@@ -176,6 +177,12 @@ fn sides(
 fn reason(level: &Level, numbered: &Numbered, door: &Door) -> Reason {
     let (field, states) = (numbered.field, &level.devices[door.device.index()].states);
     let near = Bounds::around(door.bounds).grown(Vec3::splat(NEAR));
+    let is_at_hand = |spot: &Spot| {
+        let eye = spot.eye(&field.world);
+        let nearest = eye.max(door.bounds[0]).min(door.bounds[1]).move_towards(eye, 2.0);
+        near.touches(&Bounds::around([spot.position]))
+            && field.world.is_line_clear(eye, nearest, Contents::SOLID, &mut SightCache::default())
+    };
     if *states == [State::Gone] {
         Reason::Absent
     } else if !field.shapes.is_obstacle(field.entity(&door.label)) {
@@ -184,7 +191,7 @@ fn reason(level: &Level, numbered: &Numbered, door: &Door) -> Reason {
         Reason::StaysLocked
     } else if states.len() == 1 {
         Reason::NeverMoves
-    } else if level.waypoints.iter().any(|waypoint| near.touches(&Bounds::around([waypoint.position]))) {
+    } else if (0..level.waypoints.len() as u32).any(|id| is_at_hand(numbered.spot(WaypointId(id)))) {
         Reason::NotInTheWay
     } else {
         Reason::OutOfReach

@@ -63,7 +63,21 @@ fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Boun
     if brink.direction != IVec2::ZERO {
         let leaps = scan(footing, from, brink.direction, Vec2::ZERO, seen);
         let window = leaps.is_empty().then(|| window(footing, from, brink.direction)).flatten();
-        window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside, seen))
+        let leaps = window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside, seen));
+        // A hatch may fall between the rows so that each rests on a hairline of its rim.
+        let next = Spot {
+            position: point_of(from.cell + brink.direction).extend(from.spot.position.z),
+            ..from.spot
+        };
+        let is_over_a_hole =
+            || footing.world.fits(footing.crouched, next.position) && !footing.is_firm(&next);
+        if leaps.is_empty()
+            && is_over_a_hole()
+            && footing.let_down(footing.crouched, next.position, 1.0).holds
+        {
+            return through_hatch(footing, lattice, brink.node, &next);
+        }
+        leaps
     } else if from.spot.medium.is_water() {
         let other = other_layer(footing, &from.spot);
         Vec::from_iter(other.map(|spot| Leap::between(from, Place { spot, ..from })))
@@ -71,20 +85,25 @@ fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Boun
         let overhead = Vec3::Z * Envelope::new(&footing.world.profile, false).rise;
         match footing.carries_off(&footing.world.effects(footing.standing, from.spot.position, overhead)) {
             true => rides::leaps(footing, from, IVec2::ZERO, from.spot.position + overhead),
-            false => Vec::from_iter(through_hatch(footing, lattice, brink.node)),
+            false => through_hatch(footing, lattice, brink.node, &from.spot),
         }
     }
 }
 
-fn through_hatch(footing: &Footing, lattice: &Lattice, over: NodeId) -> Option<Leap<Place>> {
+fn through_hatch(footing: &Footing, lattice: &Lattice, over: NodeId, near: &Spot) -> Vec<Leap<Place>> {
     let from = lattice[over].place();
-    let hatch = narrows::hatch(footing, &from.spot)?;
-    let spot = footing.spot_below(hatch, DEEPEST_FALL)?;
-    let direction =
-        AXES.into_iter().find(|axis| footing.is_firm(&lattice[lattice.along(over, -*axis, 2)].spot))?;
-    let aside = (hatch - from.spot.position).xy() * direction.perp().abs().as_vec2();
-    let leap = Leap { direction, aside, ..Leap::between(from, Place::nearest(spot)) };
-    is_survivable(footing, &spot, hatch.z - spot.position.z).then_some(leap)
+    let Some(hatch) = narrows::hatch(footing, near) else { return Vec::new() };
+    let bottom = footing.let_down(footing.crouched, hatch, DEEPEST_FALL);
+    if footing.carries_off(&footing.world.effects(footing.crouched, hatch, bottom.position - hatch)) {
+        return rides::leaps(footing, from, IVec2::ZERO, hatch);
+    }
+    let has_run_up = |axis: &IVec2| footing.is_firm(&lattice[lattice.along(over, -*axis, 2)].spot);
+    let leap = |(spot, direction): (Spot, IVec2)| {
+        let aside = (hatch - from.spot.position).xy() * direction.perp().abs().as_vec2();
+        Leap { direction, aside, ..Leap::between(from, Place::nearest(spot)) }
+    };
+    let spot = footing.spot(bottom).filter(|spot| is_survivable(footing, spot, hatch.z - spot.position.z));
+    Vec::from_iter(spot.zip(AXES.into_iter().find(has_run_up)).map(leap))
 }
 
 /// The bottom below a floating player, or the surface above a submerged one.

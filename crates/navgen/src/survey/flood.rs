@@ -157,7 +157,16 @@ impl<'a> Flood<'a> {
             return self.brinks.push(Brink { node: from, direction: finding.direction });
         };
         let (origin, spot) = (self.lattice[from].place(), place.spot);
-        let known = self.lattice.find(&place);
+        // A lift's floor and the bottom of its shaft are two floors, however close together.
+        let is_another_floor = |known: &NodeId| {
+            let (known, world) = (&self.lattice[*known].spot, footing.world);
+            (known.position.z - spot.position.z).abs() >= 1.0
+                && !world
+                    .gates_near(Course::of_player(world, known.position, spot.position, 0.0, 0.0).space())
+                    .is_empty()
+                && !conditions::holds(world, known)
+        };
+        let known = self.lattice.find(&place).filter(|known| !is_another_floor(known));
         if known.is_some_and(|known| known == from || self.lattice.are_joined(from, known)) {
             return;
         }

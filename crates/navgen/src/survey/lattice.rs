@@ -108,11 +108,9 @@ impl Lattice {
 
     pub fn find(&self, place: &Place) -> Option<NodeId> {
         let is_rung = |spot: &Spot| spot.medium == Medium::Ladder;
-        self.in_cell(place.cell).find(|id| {
-            let known = &self[*id].spot;
-            (known.position.z - place.spot.position.z).abs() < STOREY
-                && is_rung(known) == is_rung(&place.spot)
-        })
+        let apart = |id: &NodeId| (self[*id].spot.position.z - place.spot.position.z).abs();
+        let is_alike = |id: &NodeId| apart(id) < STOREY && is_rung(&self[*id].spot) == is_rung(&place.spot);
+        self.in_cell(place.cell).filter(is_alike).min_by_key(|id| apart(id).to_bits())
     }
 
     pub fn insert(&mut self, place: Place) -> NodeId {

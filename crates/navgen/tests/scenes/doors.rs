@@ -196,3 +196,26 @@ fn a_teleport_that_starts_disabled_must_be_on() {
         assert!(!outcome.leads_where(SPAWN, BEYOND, |link| link.needs.is_empty()));
     });
 }
+
+#[test]
+fn a_trapdoor_leads_to_what_is_under_it() {
+    let (hatch, cellar) = (cuboid([304, 96, -8], [352, 144, 0]), [330, 130, -128]);
+    let scene = hall_with_cellar(784, 384)
+        .carve(cuboid([200, 0, -128], [500, 384, -8]))
+        .carve(hatch)
+        .brush_entity(door("hatch").with("movedir", "0 0 0"), hatch)
+        .brush_entity(button("hatch,Open,,0,-1"), FAR_BUTTON);
+    let teleport = Entity::new("trigger_teleport").with("target", "vault");
+    let with_teleport = (scene.clone().trigger(teleport, cuboid([200, 0, -128], [500, 384, -40])))
+        .room(cuboid([1200, 0, 0], [1600, 256, 128]))
+        .entity(Entity::new("info_target").with("targetname", "vault"), [1400, 128, 1]);
+    for (scene, beyond) in [(scene, cellar), (with_teleport, [1400, 128, 0])] {
+        in_every_pose(&scene, &game("hl2dm"), |outcome| {
+            assert!(
+                outcome
+                    .leads_where(SPAWN, beyond, |link| link.needs.is_empty() || link.needs == needs_open())
+            );
+            assert!(!outcome.leads_where(SPAWN, beyond, |link| link.needs.is_empty()));
+        });
+    }
+}

@@ -86,3 +86,12 @@ fn nobody_rides_into_a_ceiling() {
         assert!(outcome.at(UPSTAIRS).is_none() && outcome.links_of(Lift).is_empty());
     });
 }
+
+#[test]
+fn a_lift_that_starts_upstairs_is_boarded_over_its_shallow_pit() {
+    let lift = door("lift").with("lip", -248).with("spawnflags", 32).with("spawnpos", 1);
+    let scene = building()
+        .brush_entity(lift, PLATFORM)
+        .brush_entity(button("lift,Toggle,,3,-1"), cuboid([508, 300, 48], [512, 316, 64]));
+    in_every_pose(&scene, &game("hl2dm"), assert_joins_floors);
+}

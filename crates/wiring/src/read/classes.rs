@@ -23,6 +23,7 @@ const HARMLESS: &[&str] = &[
     "fog_",
     "func_areaportal",
     "func_breakable",
+    "func_brush",
     "func_buyzone",
     "func_clip_vphysics",
     "func_combine_ball",
