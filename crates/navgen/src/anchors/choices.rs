@@ -1,7 +1,10 @@
 //! The author's names and positions, looked up in the map.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use waysmith_level::{Author, AuthorError, Goal, Label, Mechanism, Place, Unplaced};
+use waysmith_map::Entity;
 
 use super::{team_of, unplaced};
 use crate::Playfield;
@@ -13,9 +16,23 @@ pub struct AreaWish {
     pub places: Vec<Vec3>,
 }
 
+/// Where a player begins.
+#[derive(Clone)]
+pub struct Start {
+    pub entity: Unplaced,
+    pub team: Option<u8>,
+    /// The bytes of the author's file that ask for it.
+    pub asked_at: Option<Range<usize>>,
+}
+
+impl Start {
+    pub fn of(field: &Playfield, entity: &Entity) -> Self {
+        Self { entity: unplaced(entity), team: team_of(field.shapes.profile, entity), asked_at: None }
+    }
+}
+
 pub struct Choices {
-    /// Each with its team.
-    pub starts: Vec<(Unplaced, Option<u8>)>,
+    pub starts: Vec<Start>,
     goal: Option<(Vec3, Option<Label>)>,
     pub areas: Vec<AreaWish>,
 }
@@ -38,11 +55,12 @@ impl Choices {
         };
         let mut choices = Self { starts: Vec::new(), goal: None, areas: Vec::new() };
         for start in &author.starts {
+            let asked_at = Some(start.span());
             choices.starts.push(match find(start.get_ref(), start.span())? {
-                (_, Some(entity)) => {
-                    (unplaced(field.entity(&entity)), team_of(field.shapes.profile, field.entity(&entity)))
+                (_, Some(entity)) => Start { asked_at, ..Start::of(field, field.entity(&entity)) },
+                (position, None) => {
+                    Start { entity: Unplaced { class: "start".into(), position }, team: None, asked_at }
                 }
-                (position, None) => (Unplaced { class: "start".into(), position }, None),
             });
         }
         choices.goal = author.goal.as_ref().map(|goal| find(goal.get_ref(), goal.span())).transpose()?;

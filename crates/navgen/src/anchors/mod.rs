@@ -8,12 +8,14 @@ mod landings;
 mod places;
 
 use glam::Vec3;
-use waysmith_level::{Ability, Goal, Tag, Unplaced};
+use waysmith_level::{Ability, AuthorError, Goal, Tag, Unplaced};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
 use waysmith_physics::{Base, Entities, Profile};
 
 pub use choices::{AreaWish, Choices};
 pub use places::ITEM_RADIUS;
+
+use choices::Start;
 
 use crate::footing::{Footing, Spot};
 use crate::playfield::Gates;
@@ -65,7 +67,7 @@ impl Anchors {
         let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
         let of_classes = |classes: &[String]| {
             let spawns = present(field, |class| Entities::matches(classes, class)).into_iter();
-            spawns.map(|spawn| (unplaced(spawn), team_of(profile, spawn))).collect::<Vec<_>>()
+            spawns.map(|spawn| Start::of(field, spawn)).collect::<Vec<_>>()
         };
         let lists =
             [choices.starts.clone(), of_classes(&classes.spawns), of_classes(&classes.fallback_spawns)];
@@ -74,14 +76,18 @@ impl Anchors {
             return Err(GenerateError::NoSpawn { game: profile.name.clone(), classes });
         };
         let (mut anchors, first, start) =
-            (Self::default(), spawns[0].0.position, field.world.based_on(Base::Start));
-        for (entity, team) in spawns {
+            (Self::default(), spawns[0].entity.position, field.world.based_on(Base::Start));
+        for Start { entity, team, asked_at } in spawns {
             let as_team = team.and_then(Gates::of_team).and_then(|(gate, states)| start.with(gate, states));
             match places::arrival(&Footing::new(as_team.as_ref().unwrap_or(&start)), entity.position) {
                 Some(spot) => anchors.add(
                     spot,
                     Purpose::Tagged { tag: Tag::Spawn { class: entity.class.clone(), team }, entity },
                 ),
+                None if let Some(span) = asked_at => {
+                    let help = "move it out of walls and hazards, to above a floor";
+                    return Err(AuthorError::at(span, "no player can stand here", help).into());
+                }
                 None => anchors.unusable_spawns.push(entity),
             }
         }

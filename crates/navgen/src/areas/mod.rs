@@ -71,8 +71,10 @@ pub fn assign(
     }
     let numbers = regions.numbers();
     level.waypoints.iter_mut().zip(&numbers).for_each(|(waypoint, area)| waypoint.area = *area);
-    level.areas =
-        names::areas(level, profile, named.into_iter().map(|(waypoint, name)| (numbers[waypoint], name)));
+    let drops = level.links.iter().filter(|link| link.kind == LinkKind::Drop).map(|link| link.from.index());
+    let ledges = drops.filter(|from| regions.is_in_scrap(*from)).map(|from| numbers[from]);
+    let chosen = named.into_iter().map(|(waypoint, name)| (numbers[waypoint], name));
+    level.areas = names::areas(level, profile, ledges, chosen);
     owners.into_iter().map(|owner| numbers.get(owner as usize).copied().unwrap_or(0)).collect()
 }
 

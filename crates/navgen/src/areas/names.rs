@@ -70,6 +70,7 @@ fn whereabouts(area: Bounds, level: Bounds, main_floor: f32) -> String {
 pub fn areas<'a>(
     level: &Level,
     profile: &Profile,
+    ledges: impl Iterator<Item = u32>,
     chosen: impl Iterator<Item = (u32, &'a str)>,
 ) -> Vec<Area> {
     let count = level.waypoints.iter().map(|waypoint| waypoint.area as usize + 1).max().unwrap_or(0);
@@ -77,6 +78,7 @@ pub fn areas<'a>(
         || level.waypoints.iter().flat_map(|waypoint| waypoint.tags.iter().map(|tag| (waypoint.area, tag)));
     let mut suggestions = vec![BTreeSet::new(); count];
     tags().for_each(|(area, tag)| suggestions[area as usize].extend(suggestion(tag, profile)));
+    ledges.for_each(|area| _ = suggestions[area as usize].insert((u8::MAX, "ledge".into())));
     let mut extents = vec![Bounds::EMPTY; count];
     for waypoint in &level.waypoints {
         let extent = &mut extents[waypoint.area as usize];

@@ -1,5 +1,6 @@
 //! Merging waypoints into areas, most open border first.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 use crate::survey::SPACING;
@@ -23,8 +24,8 @@ struct Contact {
     leads_in: bool,
     /// Some link, open or not, leads there.
     has_exit: bool,
-    /// Some link joins the two.
-    is_linked: bool,
+    /// One leads here.
+    has_entry: bool,
 }
 
 #[derive(Clone, Default)]
@@ -49,8 +50,6 @@ pub struct Regions {
 enum Round {
     /// Across open borders that are crossed both ways.
     Rooms,
-    /// What is too small for a room joins a neighbour.
-    Scraps,
     /// There are too many areas, so any link will do.
     Surplus,
     /// Still too many, so a door may end up inside one.
@@ -84,9 +83,9 @@ impl Regions {
 
     pub fn link(&mut self, from: usize, to: usize, is_open: bool) {
         let out = self.contact(from, to);
-        (out.leads_out, out.has_exit, out.is_linked) = (out.leads_out || is_open, true, true);
+        (out.leads_out, out.has_exit) = (out.leads_out || is_open, true);
         let back = self.contact(to, from);
-        (back.leads_in, back.is_linked) = (back.leads_in || is_open, true);
+        (back.leads_in, back.has_entry) = (back.leads_in || is_open, true);
     }
 
     pub fn keep_apart(&mut self, a: usize, b: usize) {
@@ -136,7 +135,7 @@ impl Regions {
     /// How much two regions want to be one, if they do.
     fn pull(&self, a: usize, b: usize, round: Round) -> Option<u32> {
         let (here, there) = (&self.regions[a], &self.regions[b]);
-        let contact = here.contacts.get(&b).filter(|contact| contact.is_linked)?;
+        let contact = here.contacts.get(&b).filter(|contact| contact.has_exit || contact.has_entry)?;
         let smaller = here.nodes.min(there.nodes);
         let openness = (contact.border + 1) as f32 / (smaller.max(1) as f32).sqrt();
         let is_two_way = contact.leads_out && contact.leads_in;
@@ -150,7 +149,6 @@ impl Regions {
                 let ease = (width(contact.pass) / width(narrower)).min(1.0);
                 is_two_way && (smaller < SMALLEST_ROOM || openness * ease > NARROW || is_even)
             }
-            Round::Scraps => here.is_scrap() || (is_two_way && smaller < SMALLEST_ROOM),
             Round::Surplus | Round::Desperate => true,
         };
         let bonus = 4.0 * f32::from(is_two_way) + 2.0 * f32::from(contact.leads_out);
@@ -181,10 +179,40 @@ impl Regions {
         }
     }
 
-    pub fn merge(&mut self, most: usize) {
-        for round in [Round::Rooms, Round::Scraps, Round::Rooms] {
-            self.run(round, 1);
+    /// The scraps that a region leads to, or that lead to it, through nothing but scraps.
+    fn scraps_from(&self, home: usize, is_outwards: bool) -> BTreeSet<usize> {
+        let (mut found, mut open) = (BTreeSet::new(), vec![home]);
+        while let Some(at) = open.pop() {
+            let contacts = self.regions[at].contacts.iter();
+            let linked = contacts.filter(|(_, way)| if is_outwards { way.has_exit } else { way.has_entry });
+            let scraps = linked.map(|(other, _)| *other).filter(|other| self.regions[*other].is_scrap());
+            open.extend(scraps.filter(|scrap| *scrap != home && found.insert(*scrap)));
         }
+        found
+    }
+
+    /// What is too small for a room joins the largest one that it lies on a round trip from.
+    fn absorb_scraps(&mut self) {
+        let mut homes: Vec<usize> = (0..self.regions.len()).collect();
+        homes.sort_by_key(|home| Reverse(self.regions[*home].nodes));
+        for home in homes {
+            let mut trip = &self.scraps_from(home, true) & &self.scraps_from(home, false);
+            trip.insert(home);
+            if trip.iter().all(|region| self.regions[*region].apart.is_disjoint(&trip)) {
+                trip.into_iter().for_each(|region| self.unite(home, region));
+            }
+        }
+    }
+
+    /// Whether a waypoint is in a place that is too small for a room, and yet is part of none.
+    pub fn is_in_scrap(&self, waypoint: usize) -> bool {
+        self.regions[self.find(waypoint)].is_scrap()
+    }
+
+    pub fn merge(&mut self, most: usize) {
+        self.run(Round::Rooms, 1);
+        self.absorb_scraps();
+        self.run(Round::Rooms, 1);
         self.run(Round::Surplus, most);
         self.run(Round::Desperate, most);
         // Parts that no link joins share the last area.
@@ -211,16 +239,16 @@ impl Contact {
         self.leads_out |= other.leads_out;
         self.leads_in |= other.leads_in;
         self.has_exit |= other.has_exit;
-        self.is_linked |= other.is_linked;
+        self.has_entry |= other.has_entry;
     }
 }
 
 impl Region {
     /// Small, and neither a pit nor a place that is worth opening a way to.
     fn is_scrap(&self) -> bool {
-        let contacts = self.contacts.values();
+        let contacts = || self.contacts.values();
         let is_shut_off =
-            (self.is_worthy || !self.apart.is_empty()) && !contacts.clone().any(|contact| contact.leads_in);
-        self.nodes < SMALLEST_ROOM && !is_shut_off && contacts.into_iter().any(|contact| contact.has_exit)
+            || (self.is_worthy || !self.apart.is_empty()) && !contacts().any(|contact| contact.leads_in);
+        self.nodes < SMALLEST_ROOM && !is_shut_off() && contacts().any(|contact| contact.has_exit)
     }
 }

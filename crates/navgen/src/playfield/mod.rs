@@ -1,5 +1,6 @@
 //! A map as its players meet it: the wiring, and the world with everything that the wiring moves.
 
+mod arrange;
 mod boxes;
 mod gates;
 mod outline;
@@ -41,7 +42,7 @@ impl<'a> Playfield<'a> {
         let shapes = Shapes { map: source.map, models: source.models, profile: source.profile };
         let names = Names::new(&source.map.entities);
         let wiring = with_context(shapes, |context| Wiring::of(source.map, context))?;
-        let (gates, arrangement) = gates::arrange(shapes, &names, &wiring)?;
+        let (gates, arrangement) = arrange::arrange(shapes, &names, &wiring)?;
         let boxes = boxes::find(shapes);
         let steps = boxes::steps(shapes, &boxes);
         Ok(Self {

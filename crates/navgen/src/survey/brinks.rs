@@ -63,19 +63,14 @@ fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Boun
     if brink.direction != IVec2::ZERO {
         let leaps = scan(footing, from, brink.direction, Vec2::ZERO, seen);
         let window = leaps.is_empty().then(|| window(footing, from, brink.direction)).flatten();
-        let leaps = window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside, seen));
+        let mut leaps = window.map_or(leaps, |aside| scan(footing, from, brink.direction, aside, seen));
         // A hatch may fall between the rows so that each rests on a hairline of its rim.
         let next = Spot {
             position: point_of(from.cell + brink.direction).extend(from.spot.position.z),
             ..from.spot
         };
-        let is_over_a_hole =
-            || footing.world.fits(footing.crouched, next.position) && !footing.is_firm(&next);
-        if leaps.is_empty()
-            && is_over_a_hole()
-            && footing.let_down(footing.crouched, next.position, 1.0).holds
-        {
-            return through_hatch(footing, lattice, brink.node, &next);
+        if footing.let_down(footing.crouched, next.position, 1.0).holds && !footing.is_firm(&next) {
+            leaps.extend(through_hatch(footing, lattice, brink.node, &next));
         }
         leaps
     } else if from.spot.medium.is_water() {

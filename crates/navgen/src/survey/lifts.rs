@@ -6,6 +6,7 @@ use waysmith_physics::{Base, World};
 use super::lattice::Lattice;
 use crate::footing::{Footing, Medium, Spot};
 use crate::playfield::{Lift, Trip};
+use crate::proof;
 use crate::proof::lifts::{is_aboard, ride};
 
 /// How many places on a lift are tried before it is taken to carry nobody.
@@ -36,6 +37,8 @@ pub fn new_rides(world: &World, lattice: &Lattice, lifts: &[Lift], known: &[Ride
             let ends = starts.find_map(|from| {
                 Some([from, worlds.iter().find_map(|world| ride(world, lift, trip, &from))?])
             });
+            // Nobody rides a sliding hatch to where two steps would lead.
+            let ends = ends.filter(|[from, to]| proof::walk(world, from, to).is_none());
             rides.extend(ends.map(|ends| Ride { lift: lift_index, trip: trip_index, ends }));
         }
     }

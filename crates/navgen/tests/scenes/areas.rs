@@ -50,6 +50,18 @@ fn a_one_way_drop_divides_two_areas() {
 }
 
 #[test]
+fn a_ledge_on_the_way_down_is_no_part_of_the_floor_that_cannot_get_to_it() {
+    let scene = Scene::default()
+        .room(cuboid([0, 0, -320], [900, 384, 256]))
+        .block(cuboid([0, 0, -320], [384, 384, 0]))
+        .block(cuboid([384, 96, -320], [448, 192, -160]))
+        .point("info_player_start", SPAWN);
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        assert_eq!((outcome.level.areas.len(), outcome.area_at([416, 144, -160])), (3, "area-ledge"));
+    });
+}
+
+#[test]
 fn a_row_of_three_hundred_rooms_has_as_many_areas_as_bots_can_number() {
     let start =
         Scene::default().room(cuboid([0, 64, 0], [300 * 160, 192, 128])).point("info_player_start", SPAWN);

@@ -216,6 +216,7 @@ fn a_trapdoor_leads_to_what_is_under_it() {
                     .leads_where(SPAWN, beyond, |link| link.needs.is_empty() || link.needs == needs_open())
             );
             assert!(!outcome.leads_where(SPAWN, beyond, |link| link.needs.is_empty()));
+            assert_ne!(outcome.level.doors[0].role, Some(Role::Lift));
         });
     }
 }

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 use glam::Vec3;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use waysmith_build::{Scene, cuboid};
 use waysmith_level::{Tag, WaypointId};
 use waysmith_map::Contents;
@@ -28,7 +30,7 @@ fn heap(rng: &mut Rng) -> Scene {
 }
 
 #[test]
-fn every_waypoint_fits_and_is_reached_and_every_link_replays() {
+fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_connected() {
     for seed in 0..24 {
         let profile = game(["hl2dm", "css", "tf2", "hl2"][seed as usize % 4]);
         let built = Built::new(&heap(&mut Rng::with_seed(seed)), &profile);
@@ -50,6 +52,11 @@ fn every_waypoint_fits_and_is_reached_and_every_link_replays() {
         for link in &level.links {
             assert!(replay(&field, &level, link), "seed {seed}: {link:?}");
         }
+        let area = |id: WaypointId| level.waypoint(id).area;
+        let inner = level.links.iter().filter(|link| area(link.from) == area(link.to));
+        let mut graph = DiGraph::<(), ()>::from_edges(inner.map(|link| (link.from.0, link.to.0)));
+        (graph.node_count()..level.waypoints.len()).for_each(|_| _ = graph.add_node(()));
+        assert_eq!(kosaraju_scc(&graph).len(), level.areas.len(), "seed {seed}");
     }
 }
 
