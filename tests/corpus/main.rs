@@ -1,8 +1,13 @@
 //! Real maps, checked by tools that share no code with this project. `docs/quality.md` says how to
 //! run these tests.
 
+mod areas;
 mod packs;
 mod proofs;
 mod quality;
 mod reading;
 mod support;
+#[path = "../../crates/packs/tests/botrix/way.rs"]
+#[expect(dead_code, reason = "the tests of packs use the rest")]
+mod way;
+mod wiring;

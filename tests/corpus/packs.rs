@@ -1,26 +1,40 @@
-//! Packs against an independent reader's list of what Botrix would trip over.
+//! Packs against an independent reader's list of what Botrix would trip over, and against its way of
+//! tying doors to waypoints.
 
+use std::fs;
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::LazyLock;
+
+use waysmith_level::{Author, Level};
+use waysmith_map::{Contents, Map, MapFile, PropModels};
+use waysmith_navgen::{Playfield, Source};
+use waysmith_physics::{Profile, SightCache};
 
 use crate::support::{judge, level_file, level_of, scratch, source_maps, succeed};
+use crate::way;
 
-/// What a map can force: spawns that no way leads back to, and falls that are the only way.
-const FORCED: [&str; 3] = ["warning: disconnected", "warning: fall", "warning: link-length"];
+/// What a map can force: spawns that no way leads back to, and falls and lifts that are the only way.
+const FORCED: [&str; 4] =
+    ["warning: disconnected", "warning: fall", "warning: link-length", "warning: elevator"];
+const BOTRIX_DOORS: [&str; 3] = ["prop_door_rotating", "func_door", "func_tracktrain"];
+
+fn pack_of(level: &Level) -> PathBuf {
+    static PACKS: LazyLock<PathBuf> = LazyLock::new(|| {
+        let folder = scratch("packs");
+        let levels = source_maps().iter().map(|map| level_file(map)).collect::<Vec<_>>();
+        let mut export = Command::new(env!("CARGO_BIN_EXE_pack-export"));
+        succeed(export.args(levels).args(["--to", "botrix", "-o"]).arg(&folder));
+        folder
+    });
+    PACKS.join(waysmith_packs::botrix::file_name(&level.map))
+}
 
 #[test]
 #[ignore = "needs the corpus"]
 fn packs_have_no_lint_errors_and_only_forced_warnings() {
-    let folder = scratch("packs");
-    let levels = source_maps().iter().map(|map| level_file(map)).collect::<Vec<_>>();
-    succeed(
-        Command::new(env!("CARGO_BIN_EXE_pack-export"))
-            .args(levels)
-            .args(["--to", "botrix", "-o"])
-            .arg(&folder),
-    );
     for level in source_maps().iter().map(|map| level_of(map)) {
-        let pack = folder.join(waysmith_packs::botrix::file_name(&level.map));
-        let game = if level.game == "tf2" { "tf2" } else { "hl2dm" };
+        let (game, pack) = (if level.game == "tf2" { "tf2" } else { "hl2dm" }, pack_of(&level));
         for finding in
             judge("way.py", &["lint".as_ref(), "--game".as_ref(), game.as_ref(), pack.as_ref()]).lines()
         {
@@ -28,4 +42,48 @@ fn packs_have_no_lint_errors_and_only_forced_warnings() {
             assert!(FORCED.iter().any(|forced| finding.contains(forced)), "{finding}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn botrix_would_tie_each_door_to_a_link_through_it() {
+    let [mut right, mut untied, mut wrong] = [0; 3];
+    for path in source_maps() {
+        let (level, map) = (level_of(&path), MapFile::read(&path).unwrap().parse().unwrap());
+        let way = way::read(&fs::read(pack_of(&level)).unwrap());
+        // Its lines are stopped by the world alone.
+        let bare = &Map { entities: Vec::new(), ..map.clone() };
+        let (models, author) = (&PropModels::default(), &Author::default());
+        let profile = &Profile::named(&level.game).unwrap();
+        let source = Source { name: "", map: bare, map_fingerprint: 0, models, profile, author };
+        let world = Playfield::new(source).unwrap().world;
+
+        let counted = map.entities.iter().filter(|entity| BOTRIX_DOORS.contains(&entity.class()));
+        for (door, number) in counted.zip(1..=u8::MAX).filter(|(_, number)| !way.through(*number).is_empty())
+        {
+            let is_seen =
+                |eye| world.is_line_clear(eye, door.origin(), Contents::SOLID, &mut SightCache::default());
+            let is_through = |ends| way.through(number).contains(&ends);
+            let verdict = match way.near(door.origin(), is_seen)[..] {
+                [a, b, ..] if is_through([a, b]) || is_through([b, a]) => &mut right,
+                [_, _, ..] => {
+                    println!("{} wrong {} {}", level.map, door.class(), door.origin());
+                    &mut wrong
+                }
+                _ => {
+                    println!(
+                        "{} untied {} {} {:?}",
+                        level.map,
+                        door.class(),
+                        door.origin(),
+                        way.near(door.origin(), |_| true)
+                    );
+                    &mut untied
+                }
+            };
+            *verdict += 1;
+        }
+    }
+    println!("\ndoors tied to a link through them: {right}; to no pair: {untied}; to another pair: {wrong}");
+    assert!(right > 0 && wrong == 0);
 }

@@ -30,16 +30,17 @@ fn keep(scene: Scene) -> Scene {
         .point("weapon_shotgun", [128, 1408, 136])
 }
 
-/// A closed room with a door, and a vent at its back.
+/// A closed room with a vent at its back, and a door that a button on either side opens for a while.
 fn storehouse(scene: Scene) -> Scene {
+    let door = Entity::new("func_door").with("targetname", "shutter").with("wait", 4);
+    let button = Entity::new("func_button").with("spawnflags", 1025).with("OnPressed", "shutter,Open,,0,-1");
     scene
         .block(cuboid([384, 0, 0], [960, 400, 160]))
         .carve(cuboid([512, 16, 0], [944, 384, 144]))
         .carve(cuboid([700, 384, 0], [756, 400, 108]))
-        .brush_entity(
-            Entity::new("func_door").with("spawnflags", 1024),
-            cuboid([700, 388, 0], [756, 396, 108]),
-        )
+        .brush_entity(door, cuboid([700, 388, 0], [756, 396, 108]))
+        .brush_entity(button.clone(), cuboid([880, 400, 48], [896, 404, 64]))
+        .brush_entity(button, cuboid([668, 380, 48], [684, 384, 64]))
         .carve(cuboid([384, 100, 0], [512, 144, 40]))
         .point("item_battery", [880, 80, 8])
         .point("weapon_357", [600, 300, 8])

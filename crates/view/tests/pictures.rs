@@ -51,5 +51,41 @@ fn a_height_cut_leaves_out_the_roof() {
 #[test]
 fn markup_in_a_name_stays_text() {
     let level = Level { map: "</text><script>&\u{1}".into(), ..level() };
-    assert_eq!(words(&svg(&level, &EVERYTHING).unwrap())[0], "</text><script>&");
+    assert!(words(&svg(&level, &EVERYTHING).unwrap()).contains(&"</text><script>&".into()));
+}
+
+/// Two areas with a door between them, and a button for that.
+fn wired_level() -> Level {
+    let text = r#"{"format": 1, "game": "hl2dm", "areas": [{"name": "area-hall"}, {"name": "area-<vault>"}],
+        "waypoints": [{"position": [0, 50, 0], "area": 0, "tags": []}, {"position": [400, 50, 0], "area": 1, "tags": []}],
+        "links": [{"from": 0, "to": 1, "kind": "walk", "needs": [{"kind": "door", "door": 0, "states": ["open"]}]}],
+        "floor": [[0, 0, 190, 400, 0, 0], [210, 0, 400, 400, 0, 1]],
+        "doors": [{"entity": 1, "class": "func_door", "position": [200, 300, 50], "device": 0, "origin": [200, 300, 50],
+                   "bounds": [[196, 280, 0], [204, 320, 100]], "start": "closed", "buttons": [0], "role": "passage"}],
+        "buttons": [{"entity": 2, "class": "func_button", "position": [20, 300, 50], "device": 0, "by": ["use"],
+                     "effects": [{"device": 0, "door": 0, "input": "open"}], "waypoints": []}],
+        "devices": [{"entity": 1, "class": "func_door", "position": [200, 300, 50], "kind": "door", "seconds": 1,
+                     "loaded": {"state": "closed"}, "start": "closed", "states": ["closed", "open"]}]}"#;
+    Level::from_json(text).unwrap()
+}
+
+#[test]
+fn neighbouring_areas_differ_in_colour_and_have_their_names() {
+    let picture = Pixmap::decode_png(&png(&wired_level(), &EVERYTHING).unwrap()).unwrap();
+    assert_ne!(picture.pixel(100, 220), picture.pixel(300, 220));
+    let words = words(&svg(&wired_level(), &EVERYTHING).unwrap());
+    assert!(words.contains(&"hall".into()) && words.contains(&"<vault>".into()), "{words:?}");
+}
+
+#[test]
+fn a_line_runs_from_a_button_to_what_it_moves() {
+    let mut idle = wired_level();
+    idle.buttons[0].effects.clear();
+    let [with, without] =
+        [wired_level(), idle].map(|level| Pixmap::decode_png(&png(&level, &EVERYTHING).unwrap()).unwrap());
+    let pixels = (0..400).flat_map(|x| (0..400).map(move |y| (x, y)));
+    let (xs, ys): (Vec<u32>, Vec<u32>) =
+        pixels.filter(|(x, y)| with.pixel(*x, *y) != without.pixel(*x, *y)).unzip();
+    let span = |values: &[u32]| values.iter().max().unwrap() - values.iter().min().unwrap();
+    assert!((130..180).contains(&span(&xs)) && span(&ys) < 4, "{} by {}", span(&xs), span(&ys));
 }

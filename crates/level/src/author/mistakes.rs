@@ -25,6 +25,17 @@ impl AuthorError {
         Self { message: message.into(), span, help: help.into() }
     }
 
+    /// The parser takes a bare name for a misspelt `true`, `false` or number, which misleads.
+    pub(super) fn in_syntax(error: toml::de::Error, text: &str) -> Self {
+        let span = error.span().unwrap_or_default();
+        let (before, word) = (text.get(..span.start).unwrap_or_default(), text.get(span.clone()));
+        let is_value = before.trim_end().ends_with('=') && error.message().contains("expected");
+        match word.filter(|word| is_value && word.starts_with(char::is_alphabetic)) {
+            Some(word) => Self::at(span, "text must be quoted", format!("write \"{word}\"")),
+            None => error.into(),
+        }
+    }
+
     /// The error with a suggestion for its help, if one of `known` is much like `written`.
     pub fn suggesting<'a>(mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let written = written.to_ascii_lowercase();

@@ -116,7 +116,8 @@ impl Author {
             format: Option<Spanned<u32>>,
         }
         // The version comes first: a later format may have keys that this one lacks.
-        let Versioned { format } = toml::from_str(text)?;
+        let Versioned { format } =
+            toml::from_str(text).map_err(|error| AuthorError::in_syntax(error, text))?;
         if let Some(format) = format.filter(|format| *format.get_ref() != FORMAT) {
             let message = format!("the file has format {format}, and this release reads format {FORMAT}");
             return Err(AuthorError::at(format.span(), message, "use a later release of Waysmith"));

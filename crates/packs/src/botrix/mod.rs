@@ -1,7 +1,8 @@
 //! Packs for the Botrix plugin, version 1.0.
 //!
 //! Its bots roam to any waypoint over any link, so [`export`] first selects what they can do and
-//! come back from, clears the way for its binding of doors, pads the graph to the size at which they start to move, and writes it.
+//! come back from, clears the way for its binding of doors, pads the graph to the size at which
+//! they start to move, and writes it.
 
 mod binding;
 mod file;

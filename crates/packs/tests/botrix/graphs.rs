@@ -1,42 +1,14 @@
-//! Small hand-written levels, exported and then read back byte by byte.
+//! Small levels that are written out here, for what a pack keeps and leaves out.
 
 use glam::{Vec3, vec3};
 use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
 use waysmith_level::{Level, Link, Tag, Technique, Waypoint, WaypointId};
 use waysmith_packs::botrix::{Origin, PackError, Unusable, export};
 
+use crate::way::read;
+
 /// Enough for a pack with no padding.
 const ROW: u32 = 70;
-
-struct Way {
-    points: Vec<(Vec3, u16)>,
-    /// From, to, flags and argument.
-    links: Vec<(u32, u32, u16, u16)>,
-    visibility: Vec<u8>,
-}
-
-fn read(bytes: &[u8]) -> Way {
-    let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap());
-    assert_eq!((&bytes[..4], word(68), word(76)), (&b"BtxW"[..], 1, 3));
-    let count = word(72) as usize;
-    let point =
-        |at: usize| (Vec3::from([0, 4, 8].map(|axis| f32::from_bits(word(at + axis)))), word(at + 12) as u16);
-    let mut way = Way {
-        points: (0..count).map(|id| point(80 + 19 * id)).collect(),
-        links: Vec::new(),
-        visibility: Vec::new(),
-    };
-    let mut at = 80 + 19 * count;
-    for from in 0..count as u32 {
-        let records = (0..word(at) as usize).map(|link| at + 4 + 8 * link);
-        way.links
-            .extend(records.map(|at| (from, word(at), word(at + 4) as u16, (word(at + 4) >> 16) as u16)));
-        at += 4 + 8 * word(at) as usize;
-    }
-    assert_eq!((word(at), bytes.len()), (0, at + 4 + count * count.div_ceil(8)));
-    way.visibility = bytes[at + 4..].to_vec();
-    way
-}
 
 fn place(level: &mut Level, position: Vec3, tags: &[Tag]) -> u32 {
     level.waypoints.push(Waypoint { position, area: 0, tags: tags.to_vec() });
@@ -76,7 +48,7 @@ fn waypoints_are_at_the_games_eye_height() {
         level.waypoints[1].tags.push(Tag::Crouch);
         let bytes = export(&level).unwrap().bytes;
         assert!(bytes[4..].starts_with(b"dm_row\0"));
-        assert_eq!((read(&bytes).points[0].0.z, read(&bytes).points[1].0.z), (standing, crouched));
+        assert_eq!((read(&bytes).points[0].eye.z, read(&bytes).points[1].eye.z), (standing, crouched));
     }
 }
 
@@ -99,7 +71,7 @@ fn moves_become_flags_and_a_jump_is_timed_from_rest() {
     {
         assert!(way.links.contains(&expected), "{expected:?}");
     }
-    assert_eq!((way.points[ledge as usize].1, way.points[rung as usize].1), (0x8, 0x2000));
+    assert_eq!((way.points[ledge as usize].flags, way.points[rung as usize].flags), (0x8, 0x2000));
 }
 
 #[test]
@@ -179,7 +151,7 @@ fn a_small_level_is_padded_to_65_along_its_own_links() {
         assert!(
             way.points
                 .iter()
-                .all(|(at, _)| at.y == 0.0 && (0.0..=100.0 * (length - 1) as f32).contains(&at.x))
+                .all(|point| point.eye.y == 0.0 && (0.0..=100.0 * (length - 1) as f32).contains(&point.eye.x))
         );
         assert!(
             (0..65)
@@ -189,7 +161,7 @@ fn a_small_level_is_padded_to_65_along_its_own_links() {
         assert!(
             way.links
                 .iter()
-                .all(|(from, to, ..)| way.points[*from as usize].0.distance(way.points[*to as usize].0)
+                .all(|(from, to, ..)| way.points[*from as usize].eye.distance(way.points[*to as usize].eye)
                     > 12.25)
         );
     }

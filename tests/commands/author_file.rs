@@ -1,0 +1,147 @@
+//! `MAP.toml`, as authors write it.
+
+use std::fs;
+
+use glam::{Vec3, vec3};
+use waysmith_build::cuboid;
+use waysmith_level::{Level, Tag};
+use waysmith_map::Entity;
+
+use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, in_repository, room};
+
+/// Two rooms with a door between them. The far one has a ledge, a named point and a mod's own item.
+fn desk() -> Desk {
+    let scene = room(1024)
+        .block(cuboid([384, 0, 0], [400, 512, 256]))
+        .carve(cuboid([384, 96, 0], [400, 160, 112]))
+        .brush_entity(
+            Entity::new("func_door").with("spawnflags", 1024).with("movedir", "-90 0 0"),
+            cuboid([388, 96, 0], [396, 160, 112]),
+        )
+        .block(cuboid([896, 0, 0], [1024, 512, 90]))
+        .entity(Entity::new("info_target").with("targetname", "Finish"), [700, 400, 8])
+        .point("mymod_keycard", [600, 100, 8]);
+    let desk = Desk::new();
+    desk.put_map("Keep.bsp", &scene);
+    desk
+}
+
+fn level_with(desk: &Desk, text: &str, options: &[&str]) -> Level {
+    desk.put("Keep.toml", text);
+    desk.run(WAYPOINT_GEN, &[&["Keep.bsp"], options].concat(), 0);
+    desk.level("Keep.level.json")
+}
+
+fn area_names(level: &Level) -> Vec<&str> {
+    level.areas.iter().map(|area| area.name.as_str()).collect()
+}
+
+#[test]
+fn players_starts_and_the_goal_reach_the_level() {
+    let level = level_with(
+        &desk(),
+        "starts = [[100, 300, 0], 'setpos 200 300 64;setang 0 0 0']\ngoal = 'finish'",
+        &[],
+    );
+    let starts = level.players.starts.iter().map(|start| level.waypoint(*start).position.round());
+    assert_eq!(Vec::from_iter(starts), [vec3(100.0, 300.0, 0.0), vec3(200.0, 300.0, 0.0)]);
+    let goal = level.goal.as_ref().unwrap();
+    let at_goal = level.waypoint(goal.waypoint.unwrap());
+    assert!(at_goal.has(&Tag::Goal) && at_goal.position.distance(vec3(700.0, 400.0, 0.0)) < 16.0);
+    assert_eq!((level.players.count, goal.entity.as_ref().unwrap().name.as_str()), (2, "Finish"));
+}
+
+#[test]
+fn areas_are_named_and_merged_by_position() {
+    let desk = desk();
+    let lobby = "[[areas]]\nname = 'Lobby'\nat = [100, 100, 64]\n";
+    let level = level_with(&desk, &format!("{lobby}[[areas]]\nname = 'vault'\nat = 'finish'"), &[]);
+    assert_eq!(area_names(&level), ["area-lobby", "area-vault"]);
+    assert_eq!(area_names(&level_with(&desk, &format!("{lobby}merge = ['finish']"), &[])), ["area-lobby"]);
+
+    desk.put("Keep.toml", "[[areas]]\nname = 'moon'\nat = [5000, 0, 0]");
+    assert!(desk.run(WAYPOINT_GEN, &["Keep.bsp"], 0).contains("the area at 5000 0 0 has no reachable floor"));
+}
+
+#[test]
+fn classes_and_server_settings_change_the_profile() {
+    let desk = desk();
+    let finds = |text| {
+        let level = level_with(&desk, text, &[]);
+        let is_high = |at: Vec3| at.z > 89.0;
+        let waypoints = || level.waypoints.iter();
+        (waypoints().any(|at| at.is_pickup()), waypoints().any(|at| is_high(at.position)))
+    };
+    assert_eq!(finds(""), (false, false));
+    assert_eq!(finds("[classes]\nitems = ['MyMod_*']"), (true, false));
+    assert_eq!(finds("[server]\ngravity = 200"), (false, true));
+}
+
+#[test]
+fn an_option_overrides_the_files_game() {
+    let desk = desk();
+    let scout = "game = 'TF2'\nclass = 'Scout'\nstarts = [[100, 300, 0]]";
+    let player = |options| Some(level_with(&desk, scout, options)).map(|level| (level.game, level.class));
+    assert_eq!(player(&[]), Some(("tf2".into(), Some("scout".into()))));
+    assert_eq!(player(&["--class", "spy"]), Some(("tf2".into(), Some("spy".into()))));
+    assert_eq!(player(&["--game", "css"]), Some(("css".into(), None)));
+}
+
+#[test]
+fn the_way_a_file_is_saved_makes_no_difference() {
+    let desk = desk();
+    let clean = level_with(&desk, "goal = 'Finish'\n[server]\ngravity = 200\n", &[]);
+    fs::remove_file(desk.path("Keep.toml")).unwrap();
+    desk.put("keep.TOML", "\u{feff}# Caf\u{e9}\r\ngoal = \"FINISH\"\r\n\r\n[server]\r\n\tgravity = 200.0");
+    desk.run(WAYPOINT_GEN, &["Keep.bsp"], 0);
+    let level = desk.level("Keep.level.json");
+    assert_eq!(Level { fingerprint: clean.fingerprint.clone(), ..level }, clean);
+}
+
+#[test]
+fn a_folder_run_notices_an_edit_but_not_a_comment() {
+    let desk = desk();
+    let runs =
+        ["goal = 'finish'", "goal = 'finish' # for now", "players = 2", "players = 2\nserver.gravity = 200"];
+    let is_redone = runs.map(|text| {
+        desk.put("Keep.toml", text);
+        desk.run(WAYPOINT_GEN, &[".", "-o", "out"], 0).contains("wrote")
+    });
+    assert_eq!(is_redone, [true, false, true, true]);
+}
+
+#[test]
+fn a_mistake_is_shown_in_place_with_a_remedy() {
+    let desk = desk();
+    let mistakes = [
+        ("players = 1\ngaol = 'finish'", "Keep.toml:2:1", "did you mean `goal`?"),
+        ("goal = 'finnish'", "Keep.toml:1:8", "did you mean `Finish`?"),
+        ("game = 'hl2mp'", "Keep.toml:1:8", "did you mean `hl2"),
+        ("class = 'scout'", "Keep.toml:1:9", "remove this line"),
+        ("[server]\n\ngravity = -5", "Keep.toml:3:11", "server.gravity"),
+        ("starts = [[64, 64, 0], [3900, 300, 100]]", "Keep.toml:1:24", "stand"),
+        ("goal = finish", "Keep.toml:1:8", "quoted"),
+    ];
+    for (text, place, remedy) in mistakes {
+        desk.put("Keep.toml", text);
+        for (command, more) in [
+            (WAYPOINT_GEN, ["-o", "a.json"]),
+            (PACK_EXPORT, ["--to", "botrix"]),
+            (LEVEL_VIEW, ["-o", "a.svg"]),
+        ] {
+            let said = desk.run(command, &[&["Keep.bsp"][..], &more].concat(), 2);
+            assert!(said.contains(place) && said.contains(remedy), "{said}");
+        }
+    }
+}
+
+#[test]
+fn the_example_meets_the_schema_and_fits_its_map() {
+    let (desk, text) = (Desk::new(), fs::read_to_string(in_repository("examples/courtyard.toml")).unwrap());
+    let schema = serde_json::from_slice(&fs::read(in_repository("schemas/map-toml.schema.json")).unwrap());
+    jsonschema::validate(&schema.unwrap(), &toml::from_str(&text).unwrap()).unwrap();
+    desk.put("Keep.bsp", fs::read(in_repository("fixtures/courtyard.bsp")).unwrap());
+    let level = level_with(&desk, &text, &[]);
+    assert!(area_names(&level).contains(&"area-storehouse") && level.goal.unwrap().waypoint.is_some());
+    assert_eq!(level.omissions, Default::default());
+}
