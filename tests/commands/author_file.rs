@@ -120,7 +120,10 @@ fn a_mistake_is_shown_in_place_with_a_remedy() {
         ("class = 'scout'", "Keep.toml:1:9", "remove this line"),
         ("[server]\n\ngravity = -5", "Keep.toml:3:11", "server.gravity"),
         ("starts = [[64, 64, 0], [3900, 300, 100]]", "Keep.toml:1:24", "stand"),
-        ("goal = finish", "Keep.toml:1:8", "quoted"),
+        ("goal = finish", "Keep.toml:1:8", "write \"finish\""),
+        ("goal = \u{201c}finish\u{201d}", "Keep.toml:1:8", "a curly quote"),
+        ("players = 1\u{a0}", "Keep.toml:1:11", "a no-break space"),
+        ("players\u{a0}= 1", "Keep.toml:1:", "a no-break space"),
     ];
     for (text, place, remedy) in mistakes {
         desk.put("Keep.toml", text);

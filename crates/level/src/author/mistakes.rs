@@ -6,6 +6,9 @@ use miette::Diagnostic;
 use thiserror::Error;
 
 const TOP_LEVEL_KEYS: [&str; 6] = ["format", "game", "class", "players", "starts", "goal"];
+/// What comes along when text is copied from a web page.
+const LOOKALIKES: [(&[char], &str); 2] =
+    [(&['\u{a0}'], "a no-break space"), (&['\u{201c}', '\u{2018}'], "a curly quote")];
 
 /// What is wrong in the author's file, and where.
 #[derive(Debug, Error, Diagnostic)]
@@ -25,14 +28,18 @@ impl AuthorError {
         Self { message: message.into(), span, help: help.into() }
     }
 
-    /// The parser takes a bare name for a misspelt `true`, `false` or number, which misleads.
+    /// Names two causes that the parser's own message hides: a character that only looks right, and a
+    /// bare name, which it takes for a misspelt `true`, `false` or number.
     pub(super) fn in_syntax(error: toml::de::Error, text: &str) -> Self {
         let span = error.span().unwrap_or_default();
-        let (before, word) = (text.get(..span.start).unwrap_or_default(), text.get(span.clone()));
+        let [before, word] = [0..span.start, span.clone()].map(|part| text.get(part).unwrap_or_default());
         let is_value = before.trim_end().ends_with('=') && error.message().contains("expected");
-        match word.filter(|word| is_value && word.starts_with(char::is_alphabetic)) {
-            Some(word) => Self::at(span, "text must be quoted", format!("write \"{word}\"")),
-            None => error.into(),
+        if let Some((_, name)) = LOOKALIKES.iter().find(|(letters, _)| word.contains(*letters)) {
+            Self::at(span, format!("there is {name} here"), "type the line again in a plain text editor")
+        } else if is_value && word.starts_with(char::is_alphabetic) {
+            Self::at(span, "text must be quoted", format!("write \"{word}\""))
+        } else {
+            error.into()
         }
     }
 
