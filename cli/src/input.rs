@@ -80,6 +80,7 @@ pub struct Reader {
     game: GameChoice,
     game_dirs: Vec<PathBuf>,
     has_map_options: bool,
+    pub reads_hulls: bool,
     /// Maps of one game share its archives, whose indexes are slow to read.
     games: Mutex<HashMap<Vec<PathBuf>, Arc<GameFiles>>>,
 }
@@ -111,6 +112,7 @@ impl Reader {
         let has_map_options = options.profile.is_some() || !options.game_dir.is_empty();
         Ok(Self {
             has_map_options,
+            reads_hulls: true,
             game: options.apply()?,
             game_dirs: options.game_dir.clone(),
             games: Mutex::default(),
@@ -132,7 +134,8 @@ impl Reader {
         let (author, hulls) = (AuthorFile::of_map(path)?, beside(path, HULLS_EXTENSION)?);
         let read_hulls =
             |path: &PathBuf| about(path, SavedHulls::from_json(&read_text(path, MOST_LEVEL_BYTES)?));
-        let saved = hulls.as_ref().map(read_hulls).transpose()?.unwrap_or_default();
+        let saved =
+            hulls.as_ref().filter(|_| self.reads_hulls).map(read_hulls).transpose()?.unwrap_or_default();
         let own_dir = GameFiles::folder_of_map(path);
         let dirs: Vec<PathBuf> = self.game_dirs.iter().cloned().chain(own_dir.clone()).collect();
         // A folder given for its models may belong to another game, so only the map's own is a sign.

@@ -20,6 +20,8 @@ fn desk() -> Desk {
         )
         .block(cuboid([896, 0, 0], [1024, 512, 90]))
         .entity(Entity::new("info_target").with("targetname", "Finish"), [700, 400, 8])
+        .entity(Entity::new("light").with("targetname", "lamp"), [100, 100, 200])
+        .entity(Entity::new("light").with("targetname", "lamp"), [700, 100, 200])
         .point("mymod_keycard", [600, 100, 8]);
     let desk = Desk::new();
     desk.put_map("Keep.bsp", &scene);
@@ -116,6 +118,8 @@ fn a_mistake_is_shown_in_place_with_a_remedy() {
     let mistakes = [
         ("players = 1\ngaol = 'finish'", "Keep.toml:2:1", "did you mean `goal`?"),
         ("goal = 'finnish'", "Keep.toml:1:8", "did you mean `Finish`?"),
+        ("goal = 'lamp'", "Keep.toml:1:8", "such as [100, 100, 200] or [700, 100, 200]"),
+        ("goal = ''", "Keep.toml:1:8", "give an entity's targetname"),
         ("game = 'hl2mp'", "Keep.toml:1:8", "did you mean `hl2"),
         ("class = 'scout'", "Keep.toml:1:9", "remove this line"),
         ("[server]\n\ngravity = -5", "Keep.toml:3:11", "server.gravity"),

@@ -56,7 +56,7 @@ fn saving_again_without_the_game_loses_nothing() {
 }
 
 #[test]
-fn a_damaged_file_is_named_with_the_cause() {
+fn a_damaged_file_is_named_and_can_be_saved_afresh() {
     let desk = desk();
     let piece = r#"{"points": [[0, 0, 0]], "faces": [[0, 1, 2]]}"#;
     let damaged =
@@ -67,4 +67,6 @@ fn a_damaged_file_is_named_with_the_cause() {
         let said = desk.run(WAYPOINT_GEN, &["my maps/a.bsp"], 2);
         assert!(said.contains("a.hulls") && said.contains(cause), "{said}");
     }
+    desk.run(PROP_HULLS, &["my maps/a.bsp", "--game-dir", "hl2mp", "--force"], 0);
+    assert!(!desk.run(WAYPOINT_GEN, &["my maps/a.bsp"], 0).contains("warning"));
 }

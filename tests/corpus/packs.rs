@@ -66,20 +66,8 @@ fn botrix_would_tie_each_door_to_a_link_through_it() {
             let is_through = |ends| way.through(number).contains(&ends);
             let verdict = match way.near(door.origin(), is_seen)[..] {
                 [a, b, ..] if is_through([a, b]) || is_through([b, a]) => &mut right,
-                [_, _, ..] => {
-                    println!("{} wrong {} {}", level.map, door.class(), door.origin());
-                    &mut wrong
-                }
-                _ => {
-                    println!(
-                        "{} untied {} {} {:?}",
-                        level.map,
-                        door.class(),
-                        door.origin(),
-                        way.near(door.origin(), |_| true)
-                    );
-                    &mut untied
-                }
+                [_, _, ..] => &mut wrong,
+                _ => &mut untied,
             };
             *verdict += 1;
         }

@@ -29,7 +29,8 @@ fn every_link_replays_and_every_waypoint_fits() {
             let is_linked = level.links.iter().any(|link| link.from == id || link.to == id);
             let hull = profile.body.hull(waypoint.has(&Tag::Crouch));
             assert!(is_linked || field.world.fits(hull, waypoint.position), "{path:?}: {waypoint:?}");
-            assert!(level.links.iter().filter(|link| link.from == id).count() <= 8, "{path:?}: {waypoint:?}");
+            let free = level.links.iter().filter(|link| link.from == id && link.needs.is_empty());
+            assert!(free.count() <= 8, "{path:?}: {waypoint:?}");
         }
         assert_eq!(level.omissions.unusable_spawns, [], "{path:?}");
     }

@@ -48,11 +48,6 @@ fn direct_outputs(entities: &[Entity]) -> BTreeSet<(u32, u32, Input)> {
     outputs
 }
 
-fn is_wired(level: &Level, (button, door, input): (u32, u32, Input)) -> bool {
-    let entity = |device: waysmith_level::DeviceId| level.devices[device.index()].label.entity;
-    level.wires.iter().any(|wire| (entity(wire.from), entity(wire.to), wire.input) == (button, door, input))
-}
-
 fn is_an_effect(level: &Level, (button, door, input): (u32, u32, Input)) -> bool {
     let effects =
         level.buttons.iter().filter(|found| found.label.entity == button).flat_map(|found| &found.effects);
@@ -63,10 +58,8 @@ fn is_an_effect(level: &Level, (button, door, input): (u32, u32, Input)) -> bool
 #[test]
 #[ignore = "needs the corpus"]
 fn every_door_and_button_is_accounted_for() {
-    println!(
-        "\n| Map | Doors | Tagged | Buttons | Tagged | Fully modelled | Direct outputs | As effects | Areas |"
-    );
-    let mut totals = [0; 8];
+    println!("\n| Map | Doors | Tagged | Buttons | Tagged | Fully modelled | Direct outputs | Areas |");
+    let mut totals = [0; 7];
     for path in source_maps() {
         let (level, entities) = (level_of(&path), MapFile::read(&path).unwrap().parse().unwrap().entities);
         let doors = level.doors.iter().filter(|door| DOORS.contains(&door.label.class.as_str()));
@@ -84,7 +77,7 @@ fn every_door_and_button_is_accounted_for() {
             assert_eq!(button.waypoints.is_empty(), button.untagged.is_some(), "{path:?}: {button:?}");
         }
         let direct = direct_outputs(&entities);
-        direct.iter().for_each(|output| assert!(is_wired(&level, *output), "{path:?}: {output:?}"));
+        direct.iter().for_each(|output| assert!(is_an_effect(&level, *output), "{path:?}: {output:?}"));
 
         let figures = [
             level.doors.len(),
@@ -93,7 +86,6 @@ fn every_door_and_button_is_accounted_for() {
             level.buttons.iter().filter(|button| button.untagged.is_none()).count(),
             level.buttons.iter().filter(|button| button.unknowns.is_empty()).count(),
             direct.len(),
-            direct.iter().filter(|output| is_an_effect(&level, **output)).count(),
             level.areas.len(),
         ];
         if figures[0] + figures[2] > 0 {

@@ -27,7 +27,7 @@ struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Replace an output that is not a file of hulls
+    /// Replace the output whatever it is, and keep none of the models saved before
     #[arg(long)]
     force: bool,
 
@@ -41,7 +41,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<bool> {
-    let reader = Reader::new(&arguments.shared)?;
+    let mut reader = Reader::new(&arguments.shared)?;
+    reader.reads_hulls = !arguments.force;
     let naming = Naming { takes_level_files: false, file_name: |map| format!("{map}.{HULLS_EXTENSION}") };
     batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| save(arguments, &reader, job))
 }

@@ -143,6 +143,8 @@ pub enum Reason {
     Absent,
     /// Players pass through it.
     NotSolid,
+    /// What bars the way is a prop that it carries, and the model of that was not found.
+    MissingModel,
     /// It is locked, and nothing unlocks it.
     StaysLocked,
     /// Nothing moves it.
@@ -161,6 +163,7 @@ impl Reason {
         match self {
             Self::Absent => "absent",
             Self::NotSolid => "not-solid",
+            Self::MissingModel => "missing-model",
             Self::StaysLocked => "stays-locked",
             Self::NeverMoves => "never-moves",
             Self::NotForPlayers => "not-for-players",

@@ -17,8 +17,8 @@ const GRAVITY_GUN_REACH: f32 = 250.0;
 const LONGEST_SHOT: f32 = 4096.0;
 /// How far a player walks on from a waypoint to bump into something.
 const LONGEST_BUMP: f32 = 64.0;
-/// A button may lie this deep in its wall or under its cover.
-const SUNK: f32 = 2.5;
+/// A button may be flush with its wall. Any more would let a ray through the thinnest walls.
+const SUNK: f32 = 0.25;
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {
@@ -80,7 +80,9 @@ pub fn all(field: &Playfield, goal: Option<&Goal>) -> Vec<Target> {
             add(index, Subject::HealthCharger, Means::Use);
         } else if is(&classes.armor_chargers) {
             add(index, Subject::ArmorCharger, Means::Use);
-        } else if is(&classes.objectives) && entity.brush_model().is_some() {
+        } else if (is(&classes.objectives) || classes.is_pickup(entity.class()))
+            && entity.brush_model().is_some()
+        {
             add(index, Subject::Place(tag_of(&field.world.profile, entity)), Means::Touch);
         } else if entity.class() == "trigger_changelevel" {
             add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Means::Touch);
@@ -241,9 +243,12 @@ impl Target {
             Means::Touch | Means::Box => {
                 let (start, way) =
                     (feet + Vec3::Z, aim.direction().with_z(0.0).normalize_or_zero() * self.reach);
-                let bump = on_shape(hull, start, way);
+                let bumps = |hull: Hull| {
+                    let bump = on_shape(hull, start, way);
+                    bump.hit() && comes_to(hull, start, bump.end, Contents::BLOCKS_PLAYER)
+                };
                 on_shape(hull, feet, Vec3::NEG_Z * GROUND_REACH).hit()
-                    || (bump.hit() && comes_to(hull, start, bump.end, Contents::BLOCKS_PLAYER))
+                    || [hull, world.profile.body.hull(true)].into_iter().any(bumps)
             }
             Means::Use | Means::Shoot => {
                 let hit = on_shape(Hull::POINT, eye, aim.direction() * (self.reach + hull.height()));

@@ -58,7 +58,8 @@ impl<'a> Tracer<'a> {
         Self { devices, reach, doors: devices.iter().map(number).collect(), steps: 0, effects: 0 }
     }
 
-    /// The messages that follow from one, earliest first.
+    /// The messages that follow from one, earliest first. One that comes again is listed again, but
+    /// what follows from it is not.
     fn follow(
         &mut self,
         to: DeviceId,
@@ -70,10 +71,10 @@ impl<'a> Tracer<'a> {
         let (mut open, mut seen, mut visits) =
             (BinaryHeap::from([Reverse(start)]), FxHashSet::default(), Vec::new());
         while let Some(Reverse(visit)) = open.pop() {
+            visits.push(visit);
             if !seen.insert(visit.message) {
                 continue;
             }
-            visits.push(visit);
             let message = &self.reach.messages[visit.message];
             let mechanism = &self.devices[message.to.index()].mechanism;
             if matches!(mechanism, Mechanism::Unknown { .. }) && !through_unknowns {
@@ -127,7 +128,7 @@ impl<'a> Tracer<'a> {
                     Input::Arrive | Input::Return | Input::FireUser | Input::Test => false,
                     _ => is_in_the_way(mechanism),
                 };
-                if is_told && listed.insert((visit.message, input == Input::Leave)) {
+                if is_told && listed.insert((visit.message, visit.milliseconds, input == Input::Leave)) {
                     effects.push(Effect {
                         device: message.to,
                         door: self.doors[message.to.index()],

@@ -47,7 +47,8 @@ impl AuthorError {
     pub fn suggesting<'a>(mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let written = written.to_ascii_lowercase();
         let likeness = |known: &str| strsim::jaro(&written, &known.to_ascii_lowercase());
-        let best = known.into_iter().map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let known = known.into_iter().filter(|known| !known.is_empty());
+        let best = known.map(|known| (likeness(known), known)).max_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((_, known)) = best.filter(|(likeness, _)| *likeness > 0.75) {
             self.help = format!("did you mean `{known}`?");
         }

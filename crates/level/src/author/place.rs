@@ -9,7 +9,7 @@ const COORDINATE_LIMIT: f32 = 65_536.0;
 #[serde(try_from = "Written")]
 #[schemars(with = "Written")]
 pub enum Place {
-    /// The first entity of this name.
+    /// The entity of this name.
     Name(String),
     /// In map units.
     Position(Vec3),

@@ -20,15 +20,15 @@ const MOST_FACES_OF_A_PIECE: usize = 4096;
 #[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum HullsError {
     #[error("not a valid file of hulls: {0}")]
-    #[diagnostic(help("delete it, and save it again with prop-hulls"))]
+    #[diagnostic(help("save it again with prop-hulls --force"))]
     Syntax(serde_json::Error),
 
     #[error("the file of hulls has format {0}, and this release reads format {FORMAT}")]
-    #[diagnostic(help("use a later release of Waysmith, or save it again with this one"))]
+    #[diagnostic(help("use a later release of Waysmith, or save it again with prop-hulls --force"))]
     Format(u32),
 
     #[error("the shape of {0} is damaged")]
-    #[diagnostic(help("delete the file, and save it again with prop-hulls"))]
+    #[diagnostic(help("save the file again with prop-hulls --force"))]
     Damaged(String),
 }
 

@@ -37,21 +37,30 @@ pub struct Choices {
     pub areas: Vec<AreaWish>,
 }
 
+fn named(field: &Playfield, name: &str, span: Range<usize>) -> Result<Label, AuthorError> {
+    /// Entities this near each other, such as the leaves of a door, are one place.
+    const ONE_PLACE: f32 = 128.0;
+    let mut found = field.names.all(name.trim()).into_iter().map(|index| label(field.shapes, index));
+    let Some(first) = found.next() else {
+        let help = "give an entity's targetname, or a position such as [0, 128, 64]";
+        let known = field.shapes.map.entities.iter().map(|entity| entity.text("targetname"));
+        let error = AuthorError::at(span, format!("no entity of the map is named `{name}`"), help);
+        return Err(error.suggesting(name, known));
+    };
+    match found.find(|other| other.position.distance(first.position) > ONE_PLACE) {
+        Some(other) => {
+            let help = format!("give a position instead, such as {} or {}", first.position, other.position);
+            Err(AuthorError::at(span, format!("entities in different places are named `{name}`"), help))
+        }
+        None => Ok(first),
+    }
+}
+
 impl Choices {
     pub fn resolve(field: &Playfield, author: &Author) -> Result<Self, AuthorError> {
-        let entities = &field.shapes.map.entities;
         let find = |place: &Place, span| match place {
             Place::Position(position) => Ok((*position, None)),
-            Place::Name(name) => match field.names.first(name.trim()).map(|index| label(field.shapes, index))
-            {
-                Some(entity) => Ok((entity.position, Some(entity))),
-                None => {
-                    let help = "give an entity's targetname, or a position such as [0, 128, 64]";
-                    let error =
-                        AuthorError::at(span, format!("no entity of the map is named `{name}`"), help);
-                    Err(error.suggesting(name, entities.iter().map(|entity| entity.text("targetname"))))
-                }
-            },
+            Place::Name(name) => named(field, name, span).map(|entity| (entity.position, Some(entity))),
         };
         let mut choices = Self { starts: Vec::new(), goal: None, areas: Vec::new() };
         for start in &author.starts {

@@ -2,9 +2,10 @@
 //!
 //! [`basins`] gives each waypoint the floor that drains towards it, so that borders come to lie in
 //! the narrows. [`regions`] merges those until only doors, one-way moves and chokepoints divide them,
-//! and [`names`] calls each after what is in it.
+//! [`claims`] splits what is left too large, and [`names`] calls each after what is in it.
 
 mod basins;
+mod claims;
 mod names;
 mod regions;
 
@@ -56,24 +57,32 @@ pub fn assign(
     {
         regions.mark_worthy(index);
     }
-    regions.merge(MOST_AREAS);
+    let floors: Vec<Vec<NodeId>> = wishes.iter().map(|wish| floors_at(level, ground, &wish.places)).collect();
+    let split = |merged: Regions, groups: &[Vec<usize>]| match claims::of(level, &merged.numbers(), groups) {
+        Some(claims) => regions.clone().with_claims(claims).merged(MOST_AREAS),
+        None => merged,
+    };
+    let rooms = regions.clone().merged(MOST_AREAS);
+    let sites = claims::sites(level, &rooms.numbers());
+    let rooms = split(rooms, &sites);
+    let room_of = rooms.numbers();
+    // One waypoint's share may reach into every corner of its room.
+    let nearest = |node: &NodeId| {
+        let (owner, place) = (owners[node.index()] as usize, ground.survey.lattice[*node].spot.position);
+        let in_room = (0..room_of.len()).filter(|waypoint| room_of[*waypoint] == room_of[owner]);
+        in_room.min_by_key(|waypoint| level.waypoints[*waypoint].position.distance(place).to_bits())
+    };
+    let wished: Vec<Vec<usize>> =
+        floors.iter().map(|nodes| nodes.iter().filter_map(nearest).collect()).collect();
+    let mut regions = split(rooms, &wished);
+    wished.iter().flat_map(|waypoints| waypoints.windows(2)).for_each(|pair| regions.unite(pair[0], pair[1]));
 
-    let mut named = Vec::new();
-    for wish in wishes {
-        let mut first = None;
-        for place in &wish.places {
-            match floor_at(ground, *place).map(|node| owners[node.index()] as usize) {
-                Some(waypoint) => regions.unite(*first.get_or_insert(waypoint), waypoint),
-                None => level.omissions.unmatched_areas.push(*place),
-            }
-        }
-        named.extend(first.zip(wish.name.as_deref()));
-    }
     let numbers = regions.numbers();
     level.waypoints.iter_mut().zip(&numbers).for_each(|(waypoint, area)| waypoint.area = *area);
     let drops = level.links.iter().filter(|link| link.kind == LinkKind::Drop).map(|link| link.from.index());
     let ledges = drops.filter(|from| regions.is_in_scrap(*from)).map(|from| numbers[from]);
-    let chosen = named.into_iter().map(|(waypoint, name)| (numbers[waypoint], name));
+    let chosen = (wished.iter().zip(wishes))
+        .filter_map(|(waypoints, wish)| Some((numbers[*waypoints.first()?], wish.name.as_deref()?)));
     level.areas = names::areas(level, profile, ledges, chosen);
     owners.into_iter().map(|owner| numbers.get(owner as usize).copied().unwrap_or(0)).collect()
 }
@@ -82,6 +91,16 @@ fn is_worth_a_room(tag: &Tag) -> bool {
     use Tag::{Button, Exit, Goal, Objective, Spawn};
     tag.pickup_class().is_some()
         || matches!(tag, Spawn { .. } | Goal | Exit { .. } | Objective { .. } | Button { .. })
+}
+
+/// Places with no floor are noted in the level.
+fn floors_at(level: &mut Level, ground: Ground, places: &[Vec3]) -> Vec<NodeId> {
+    let floor = |place: &Vec3| {
+        let node = floor_at(ground, *place);
+        level.omissions.unmatched_areas.extend(node.is_none().then_some(*place));
+        node
+    };
+    places.iter().filter_map(floor).collect()
 }
 
 fn floor_at(ground: Ground, place: Vec3) -> Option<NodeId> {

@@ -10,6 +10,8 @@ use crate::thin::AMPLE;
 const SMALLEST_ROOM: u32 = 130;
 /// A border is a chokepoint if it is shorter than this share of the side of the smaller region.
 const NARROW: f32 = 0.5;
+/// A room has at least this many times the floor of a wall top that is part of it.
+const ROOM_TO_PERCH: u32 = 8;
 
 /// How one region meets another.
 #[derive(Clone, Copy, Default)]
@@ -34,11 +36,14 @@ struct Region {
     /// The greatest clearance in each waypoint's share, averaged over its floor.
     room: f32,
     is_worthy: bool,
+    /// It merges only with those that have the same.
+    claim: usize,
     contacts: BTreeMap<usize, Contact>,
     /// Those on the other side of its doors.
     apart: BTreeSet<usize>,
 }
 
+#[derive(Clone)]
 pub struct Regions {
     /// Each is empty once it has been merged into another.
     regions: Vec<Region>,
@@ -97,6 +102,11 @@ impl Regions {
         self.regions[waypoint].is_worthy = true;
     }
 
+    pub fn with_claims(mut self, claims: Vec<usize>) -> Self {
+        self.regions.iter_mut().zip(claims).for_each(|(region, claim)| region.claim = claim);
+        self
+    }
+
     fn find(&self, mut region: usize) -> usize {
         while self.merged_into[region] != region {
             region = self.merged_into[region];
@@ -147,13 +157,15 @@ impl Regions {
                 let is_even = wider < 0.9 * AMPLE && width(contact.pass) >= 0.85 * width(wider);
                 // Several doorways side by side are still doorways.
                 let ease = (width(contact.pass) / width(narrower)).min(1.0);
-                is_two_way && (smaller < SMALLEST_ROOM || openness * ease > NARROW || is_even)
+                let is_perch = here.is_perch() && here.nodes * ROOM_TO_PERCH < there.nodes;
+                is_two_way && (smaller < SMALLEST_ROOM || openness * ease > NARROW || is_even || is_perch)
             }
             Round::Surplus | Round::Desperate => true,
         };
         let bonus = 4.0 * f32::from(is_two_way) + 2.0 * f32::from(contact.leads_out);
         let pull = if round == Round::Rooms { openness } else { openness.min(1.0) + bonus };
-        (wants && (round == Round::Desperate || !here.apart.contains(&b))).then_some(pull.to_bits())
+        let is_divided = here.apart.contains(&b) || here.claim != there.claim;
+        (wants && (round == Round::Desperate || !is_divided)).then_some(pull.to_bits())
     }
 
     fn run(&mut self, round: Round, fewest: usize) {
@@ -198,7 +210,9 @@ impl Regions {
         for home in homes {
             let mut trip = &self.scraps_from(home, true) & &self.scraps_from(home, false);
             trip.insert(home);
-            if trip.iter().all(|region| self.regions[*region].apart.is_disjoint(&trip)) {
+            let may_join =
+                |region: &Region| region.claim == self.regions[home].claim && region.apart.is_disjoint(&trip);
+            if trip.iter().all(|region| may_join(&self.regions[*region])) {
                 trip.into_iter().for_each(|region| self.unite(home, region));
             }
         }
@@ -209,7 +223,7 @@ impl Regions {
         self.regions[self.find(waypoint)].is_scrap()
     }
 
-    pub fn merge(&mut self, most: usize) {
+    pub fn merged(mut self, most: usize) -> Self {
         self.run(Round::Rooms, 1);
         self.absorb_scraps();
         self.run(Round::Rooms, 1);
@@ -219,6 +233,7 @@ impl Regions {
         let left: Vec<usize> =
             (0..self.regions.len()).filter(|region| self.merged_into[*region] == *region).collect();
         left.iter().skip(most).for_each(|region| self.unite(left[most - 1], *region));
+        self
     }
 
     /// For each waypoint, the number of its region. They count up in the order of the waypoints.
@@ -244,6 +259,13 @@ impl Contact {
 }
 
 impl Region {
+    /// Narrow and bare, and only jumped onto from one other region, as the top of a wall is.
+    fn is_perch(&self) -> bool {
+        let is_an_island =
+            self.contacts.len() == 1 && self.contacts.values().all(|contact| contact.border == 0);
+        is_an_island && !self.is_worthy && self.room < 0.9 * AMPLE
+    }
+
     /// Small, and neither a pit nor a place that is worth opening a way to.
     fn is_scrap(&self) -> bool {
         let contacts = || self.contacts.values();

@@ -6,7 +6,7 @@ use glam::Vec3;
 use waysmith_level::{
     Control, Device, DeviceId, Door, Level, Link, LinkKind, Mechanism, Need, Reason, Role, State, WaypointId,
 };
-use waysmith_map::{Bounds, Contents};
+use waysmith_map::{Bounds, Contents, Entity};
 use waysmith_physics::{GateId, SightCache, States};
 
 use super::Numbered;
@@ -82,14 +82,7 @@ fn closing(level: &Level, field: &Playfield, need: &Need) -> Option<(GateId, Sta
 }
 
 /// Whether a crouched player would meet a gate in some states, going straight or over and down.
-fn meets(
-    numbered: &Numbered,
-    (gate, states): (GateId, States),
-    from: WaypointId,
-    to: WaypointId,
-    on_foot: bool,
-) -> bool {
-    let (from, to) = (numbered.spot(from).position, numbered.spot(to).position);
+fn meets(numbered: &Numbered, (gate, states): (GateId, States), from: Vec3, to: Vec3, on_foot: bool) -> bool {
     let world = numbered.field.world.based_on(waysmith_physics::Base::Every);
     let bend = if on_foot {
         from
@@ -112,8 +105,9 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
     for (link, is_barred) in level.links.iter().zip(&mut barred) {
         for need in &link.needs {
             let closing = closing(level, numbered.field, need).filter(|closing| {
-                !matches!(link.kind, LinkKind::Lift | LinkKind::Teleport)
-                    && meets(numbered, *closing, link.from, link.to, link.kind.is_on_foot())
+                let (from, to) = level.ends(link);
+                let to = link.technique.via.filter(|_| link.kind == LinkKind::Teleport).unwrap_or(to);
+                link.kind != LinkKind::Lift && meets(numbered, *closing, from, to, link.kind.is_on_foot())
             });
             *is_barred |= closing.is_some();
             if let Need::Door { door, .. } = need {
@@ -125,10 +119,16 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
             }
         }
     }
+    let mut loads: BTreeMap<usize, Vec<&Entity>> = BTreeMap::new();
+    let (shapes, names) = (numbered.field.shapes, &numbered.field.names);
+    for entity in shapes.map.entities.iter().filter(|entity| shapes.is_obstacle(entity)) {
+        names.parent_of(entity).into_iter().for_each(|parent| loads.entry(parent).or_default().push(entity));
+    }
+    let load = |door: &Door| loads.get(&(door.label.entity as usize)).map_or(&[][..], Vec::as_slice);
     let judge =
         |((door, role), links): ((&Door, Option<Role>), &Vec<_>)| match sides(level, numbered, door, links) {
             Some(sides) if role != Some(Role::Lift) => (Some(Role::Passage), Some(sides), None),
-            _ => (role, None, role.is_none().then(|| reason(level, numbered, door))),
+            _ => (role, None, role.is_none().then(|| reason(level, numbered, door, load(door)))),
         };
     let verdicts: Vec<_> = level.doors.iter().zip(roles).zip(&through).map(judge).collect();
     level
@@ -147,7 +147,10 @@ fn sides(
     links: &[(&Link, (GateId, States))],
 ) -> Option<[WaypointId; 2]> {
     let closing = links.first()?.1;
-    let is_inside = |id: WaypointId| meets(numbered, closing, id, id, true);
+    let is_inside = |id: WaypointId| {
+        let at = level.waypoint(id).position;
+        meets(numbered, closing, at, at, true)
+    };
     let mut ways: Vec<(bool, [WaypointId; 2])> = Vec::new();
     for (entry, _) in links.iter().filter(|(link, _)| !is_inside(link.from)) {
         let mut reached = vec![entry.to];
@@ -174,7 +177,8 @@ fn sides(
     ways.into_iter().min_by_key(|(is_leap, ends)| (*is_leap, length(ends), *ends)).map(|(_, ends)| ends)
 }
 
-fn reason(level: &Level, numbered: &Numbered, door: &Door) -> Reason {
+/// `load` is whatever solid the door carries.
+fn reason(level: &Level, numbered: &Numbered, door: &Door, load: &[&Entity]) -> Reason {
     let (field, states) = (numbered.field, &level.devices[door.device.index()].states);
     let near = Bounds::around(door.bounds).grown(Vec3::splat(NEAR));
     let is_at_hand = |spot: &Spot| {
@@ -183,9 +187,14 @@ fn reason(level: &Level, numbered: &Numbered, door: &Door) -> Reason {
         near.touches(&Bounds::around([spot.position]))
             && field.world.is_line_clear(eye, nearest, Contents::SOLID, &mut SightCache::default())
     };
+    let shapes = field.shapes;
+    let is_missing = |part: &&Entity| shapes.prop(part).is_some_and(|prop| !shapes.models.has(&prop));
+    let is_passable = !shapes.is_obstacle(field.entity(&door.label));
     if *states == [State::Gone] {
         Reason::Absent
-    } else if !field.shapes.is_obstacle(field.entity(&door.label)) {
+    } else if is_passable && load.iter().any(is_missing) {
+        Reason::MissingModel
+    } else if is_passable && load.iter().all(|part| shapes.model_bounds(part) == Bounds::EMPTY) {
         Reason::NotSolid
     } else if states.len() == 1 && !field.wiring.facts[door.device.index()].may_be_unlocked {
         Reason::StaysLocked

@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
-use crate::anchors::Anchor;
+use crate::anchors::{Anchor, Purpose};
+use crate::conditions::needs_of;
 use crate::footing::Medium;
 use crate::survey::{Lattice, NodeId, SPACING};
 
@@ -33,7 +34,14 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
     let room_per_waypoint = (lattice.nodes.len() as f32 / FEWEST_WAYPOINTS).sqrt() * SPACING;
     let scale = (room_per_waypoint / COVER_RADIUS).clamp(0.3, 1.0);
     let mut cover = Cover::new(lattice.nodes.len(), WIDE_SPACING * scale);
-    for (index, anchor) in anchors.iter().enumerate() {
+    // The two ends of a ride must stay in line, so they come first and others give way to them.
+    let is_aboard = |index: usize| {
+        let pair = &anchors[index.saturating_sub(1)..=index];
+        pair.iter().any(|anchor| matches!(anchor.purpose, Purpose::Before { ride: Some(_) }))
+    };
+    let (aboard, others): (Vec<_>, Vec<_>) =
+        anchors.iter().enumerate().partition(|(index, _)| is_aboard(*index));
+    for (index, anchor) in aboard.into_iter().chain(others) {
         pin(draft, &mut cover, index, anchor);
     }
 
@@ -83,9 +91,14 @@ fn found(draft: &mut Draft, cover: &mut Cover, node: NodeId) {
 
 fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
     let spot = draft.footing.at_home(&anchor.spot, |footing| footing.tidied(anchor.spot));
-    if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).first() {
-        draft.graph[*twin].is_essential |= anchor.is_essential;
-        return draft.graph[*twin].anchors.push(index);
+    // A lift's floor and the bottom of its shaft are two floors, however close together.
+    let is_on_its_floor = |twin: &PointId| {
+        let (other, world) = (&draft.graph[*twin].spot, draft.footing.world);
+        (other.position.z - spot.position.z).abs() < 1.0 || needs_of(world, other) == needs_of(world, &spot)
+    };
+    if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).into_iter().find(is_on_its_floor) {
+        draft.graph[twin].is_essential |= anchor.is_essential;
+        return draft.graph[twin].anchors.push(index);
     }
     if let Some(node) = draft.survey.node_under(&draft.footing, &spot) {
         let point = Point { spot, node, anchors: vec![index], is_essential: anchor.is_essential };

@@ -23,7 +23,7 @@ fn an_open_doorway_divides_two_rooms_that_are_named_after_what_is_in_them() {
 }
 
 #[test]
-fn crates_pillars_and_a_corridors_length_make_no_rooms() {
+fn crates_low_walls_pillars_and_a_corridors_length_make_no_rooms() {
     let cluttered = hall(1024, 768)
         .block(cuboid([300, 300, 0], [364, 364, 48]))
         .block(cuboid([700, 200, 0], [796, 296, 40]))
@@ -31,9 +31,21 @@ fn crates_pillars_and_a_corridors_length_make_no_rooms() {
         .point("item_battery", [332, 332, 56]);
     let corridor =
         Scene::default().room(cuboid([0, 80, 0], [3000, 176, 128])).point("info_player_start", SPAWN);
-    for scene in [cluttered, corridor] {
+    let low_wall = hall(1536, 1024).block(cuboid([300, 500, 0], [1200, 580, 48]));
+    for scene in [cluttered, corridor, low_wall] {
         in_every_pose(&scene, &game("hl2dm"), |outcome| assert_eq!(outcome.level.areas.len(), 1));
     }
+}
+
+#[test]
+fn objectives_at_the_ends_of_an_open_field_have_an_area_each() {
+    let site = |name| waysmith_map::Entity::new("func_bomb_target").with("targetname", name);
+    let scene = hall(2400, 1024)
+        .brush_entity(site("a"), cuboid([600, 400, 0], [700, 500, 64]))
+        .brush_entity(site("b"), cuboid([2100, 400, 0], [2200, 500, 64]));
+    in_every_pose(&scene, &game("css"), |outcome| {
+        assert_eq!((outcome.level.areas.len(), outcome.area_at([2150, 450, 0])), (2, "area-b"));
+    });
 }
 
 #[test]
@@ -77,7 +89,7 @@ fn a_row_of_three_hundred_rooms_has_as_many_areas_as_bots_can_number() {
 }
 
 #[test]
-fn the_author_names_and_merges_areas_by_position() {
+fn the_author_names_splits_and_merges_areas_by_position() {
     let level = |text| {
         let mut built = Built::new(&two_rooms(), &game("hl2dm"));
         built.author = Author::from_toml(text).unwrap();
@@ -86,5 +98,10 @@ fn the_author_names_and_merges_areas_by_position() {
     let names = |text| level(text).areas.into_iter().map(|area| area.name).collect::<Vec<_>>();
     assert!(names("[[areas]]\nname = 'Vault'\nat = [600, 200, 64]").contains(&"area-vault".into()));
     assert_eq!(names("[[areas]]\nname = 'all'\nat = [600, 200, 0]\nmerge = [[90, 90, 0]]"), ["area-all"]);
+    let halves = names("areas = [{name = 'a', at = [40, 40, 0]}, {name = 'b', at = [340, 340, 0]}]");
+    assert!(
+        halves.len() == 3 && halves.contains(&"area-a".into()) && halves.contains(&"area-b".into()),
+        "{halves:?}"
+    );
     assert_eq!(level("[[areas]]\nname = 'lost'\nat = [5000, 0, 0]").omissions.unmatched_areas.len(), 1);
 }

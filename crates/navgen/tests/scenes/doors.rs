@@ -72,8 +72,9 @@ fn a_locked_door_is_a_way_only_if_something_unlocks_it() {
 }
 
 #[test]
-fn a_button_behind_its_door_is_not_pressed_through_the_wall() {
+fn a_button_behind_its_door_is_not_pressed_through_the_thinnest_wall() {
     let scene = two_rooms()
+        .carve(cuboid([384, 170, 0], [399, 300, 128]))
         .brush_entity(door("gate"), LEAF)
         .brush_entity(button("gate,Open,,0,-1"), cuboid([400, 200, 48], [404, 216, 64]));
     in_every_pose(&scene, &game("hl2dm"), |outcome| {
@@ -216,7 +217,21 @@ fn a_trapdoor_leads_to_what_is_under_it() {
                     .leads_where(SPAWN, beyond, |link| link.needs.is_empty() || link.needs == needs_open())
             );
             assert!(!outcome.leads_where(SPAWN, beyond, |link| link.needs.is_empty()));
-            assert_ne!(outcome.level.doors[0].role, Some(Role::Lift));
+            assert_eq!(outcome.level.doors[0].role, Some(Role::Passage));
         });
+    }
+}
+
+#[test]
+fn a_door_that_only_carries_a_prop_says_if_the_model_is_missing() {
+    let bars = Entity::new("prop_dynamic").with("model", "models/bars.mdl").with("solid", 6);
+    let carrier = two_rooms().brush_entity(door("gate").with("spawnflags", 8), LEAF);
+    let carrier = carrier.brush_entity(button("gate,Open,,0,-1"), FAR_BUTTON);
+    let laden = carrier.clone().entity(bars.with("parentname", "gate"), [392, 128, 0]);
+    let whole = laden.clone().packed_model("models/bars.mdl", &[cuboid([-2, -32, 0], [2, 32, 110])]);
+    for (scene, reason) in
+        [(carrier, Some(Reason::NotSolid)), (laden, Some(Reason::MissingModel)), (whole, None)]
+    {
+        in_every_pose(&scene, &game("hl2dm"), |outcome| assert_eq!(outcome.level.doors[0].untagged, reason));
     }
 }

@@ -88,10 +88,17 @@ fn nobody_rides_into_a_ceiling() {
 }
 
 #[test]
-fn a_lift_that_starts_upstairs_is_boarded_over_its_shallow_pit() {
+fn a_lift_that_starts_upstairs_is_boarded_over_its_shallow_pit_whatever_lies_there() {
     let lift = door("lift").with("lip", -248).with("spawnflags", 32).with("spawnpos", 1);
     let scene = building()
         .brush_entity(lift, PLATFORM)
         .brush_entity(button("lift,Toggle,,3,-1"), cuboid([508, 300, 48], [512, 316, 64]));
-    in_every_pose(&scene, &game("hl2dm"), assert_joins_floors);
+    let in_the_pit = scene.clone().point("item_battery", [448, 192, 0]);
+    let at_both_ends = in_the_pit.clone().point("item_battery", [458, 186, 264]);
+    for scene in [scene, in_the_pit, at_both_ends] {
+        in_every_pose(&scene, &game("hl2dm"), |outcome| {
+            assert_joins_floors(outcome);
+            assert_eq!(outcome.level.omissions.unreached_pickups, []);
+        });
+    }
 }

@@ -9,6 +9,7 @@ use super::filters::{self, Admission};
 use super::{Description, Offer};
 
 const ONLY_ONCE: u32 = 1;
+const ONLY_BY_INPUT: u32 = 1;
 
 /// Classes that change nothing about the way, whatever they are told. Characters and loose objects
 /// are among them because players get past those; their own outputs are still unknowns.
@@ -116,8 +117,8 @@ pub fn describe(entity: &Entity, names: &Names, model: impl Fn() -> Bounds) -> O
         "prop_dynamic" | "prop_dynamic_override" if model() != Bounds::EMPTY => {
             switch(entity.has_flag(STARTS_WITHOUT_COLLISION))
         }
-        "func_breakable" | "func_breakable_surf" => breakable(entity),
-        "func_physbox" | "func_physbox_multiplayer" if is_fixed() => breakable(entity),
+        "func_breakable" | "func_breakable_surf" => breakable(entity, names),
+        "func_physbox" | "func_physbox_multiplayer" if is_fixed() => breakable(entity, names),
         _ => return logic(entity, names),
     })
 }
@@ -199,8 +200,19 @@ fn exit(entity: &Entity) -> Description {
     Description { offer, ..Description::new(Mechanism::Exit, on_unless(entity.starts_disabled())) }
 }
 
-fn breakable(entity: &Entity) -> Description {
-    const ONLY_BY_INPUT: u32 = 1;
+/// Whether damage breaks it, but only damage of a kind or strength that a plain shot may lack.
+pub fn resists_shots(entity: &Entity, names: &Names) -> bool {
+    const HARDEST_SHOT: f32 = 100.0;
+    let refuses = |filter: &Entity| match filter.class() {
+        "filter_damage_type" => filter.number("negated") != 1.0,
+        _ => matches!(filters::of_filter(names, filter, 0), Admission::Nobody | Admission::Doubtful),
+    };
+    let is_choosy = entity.number("minhealthdmg") > HARDEST_SHOT
+        || names.find(entity.text("damagefilter")).is_some_and(refuses);
+    is_choosy && !entity.has_flag(ONLY_BY_INPUT)
+}
+
+fn breakable(entity: &Entity, names: &Names) -> Description {
     const BY_TOUCH_OR_WEIGHT: u32 = 2 | 4;
     const UNBREAKABLE_GLASS: f32 = 7.0;
     /// More than a player has the ammunition or the patience for.
@@ -213,7 +225,7 @@ fn breakable(entity: &Entity) -> Description {
     let yields = is_pane || (health > 0.0 && health <= MOST_HEALTH && !entity.has_flag(ONLY_BY_INPUT));
     let mut offer = Offer::by_flags(entity, &[(BY_TOUCH_OR_WEIGHT, Means::Touch, Input::Touch)]);
     offer.by.retain(|_| entity.class() == "func_breakable" && !entity.has_flag(ONLY_BY_INPUT));
-    offer.by.extend(yields.then_some((Means::Shoot, Input::Damage)));
+    offer.by.extend((yields && !resists_shots(entity, names)).then_some((Means::Shoot, Input::Damage)));
     Description { offer, ..Description::new(Mechanism::Breakable, State::On) }
 }
 

@@ -14,6 +14,10 @@ pub fn add(draft: &mut Draft) -> Outcome {
     for (index, entity) in draft.entities.iter().enumerate() {
         match draft.nodes[index].mechanism {
             Mechanism::Door { .. } => partners(draft, index)?,
+            Mechanism::Breakable if classes::resists_shots(entity, &draft.names) => {
+                let blow = draft.unprompted(index, "damage");
+                draft.wire(blow, "damage", index, Input::Break)?;
+            }
             Mechanism::Template => members(draft, index)?,
             Mechanism::Listener { .. } => branches(draft, index)?,
             Mechanism::Timer { .. } if !entity.starts_disabled() => at_start(draft, index, Input::Enable)?,

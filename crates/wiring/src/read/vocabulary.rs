@@ -5,6 +5,9 @@ use waysmith_map::{Entity, leading_number};
 
 use super::{Description, classes, doors};
 
+const SPINS: [&str; 8] =
+    ["start", "startforward", "startbackward", "reverse", "stop", "stopatstartpos", "toggle", "setspeed"];
+
 /// What an input comes to.
 pub enum Meaning {
     /// The class lacks it, or it changes nothing about the way.
@@ -35,8 +38,8 @@ pub fn input(entity: &Entity, description: &Description, name: &str, value: &str
         (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
             unknown(Cause::Input)
         }
-        (Mechanism::Switch, "start" | "startforward" | "startbackward" | "stop" | "toggle" | "setspeed")
-            if class == "func_rotating" && !entity.has_flag(64) =>
+        (Mechanism::Switch, _)
+            if class == "func_rotating" && !entity.has_flag(64) && SPINS.contains(&name) =>
         {
             unknown(Cause::Input)
         }
@@ -143,9 +146,9 @@ pub fn outputs<'a>(entity: &Entity, mechanism: &Mechanism, name: &'a str) -> Opt
         (M::Trigger { .. }, "onendtouch" | "onendtouchall") => &["onendtouch"],
         (M::Trigger { .. }, "ontouching" | "onnottouching") | (M::Exit, "onchangelevel") => &[name],
         (M::Breakable, "onbreak" | "onhealthchanged") => &["onbreak"],
-        (M::Start, "onmapspawn" | "onnewgame" | "onmultinewmap" | "onmultinewround" | "onmaptransition") => {
-            &["start"]
-        }
+        // These depend on what happened in the map before.
+        (M::Start, _) if name == "onmaptransition" || !entity.text("globalstate").is_empty() => return None,
+        (M::Start, "onmapspawn" | "onnewgame" | "onmultinewmap" | "onmultinewround") => &["start"],
         (M::Start, _) => &[],
         (M::Door { .. } | M::Train { .. } | M::Button { .. } | M::Trigger { .. }, _) => return None,
         (M::Exit | M::Switch | M::Breakable | M::Passive, _) => return None,

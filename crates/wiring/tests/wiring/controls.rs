@@ -7,15 +7,22 @@ use waysmith_map::Entity;
 use crate::support::{Bench, button, door, named, relay, try_read};
 
 #[test]
-fn delays_add_up_along_the_earliest_way() {
+fn delays_add_up_along_the_way() {
     let bench = Bench::new([
         door("first").with("OnFullyOpen", "second,Open,,0.25,-1"),
         door("second"),
         relay("relay", "first,Open,,2,-1"),
-        button("b", "relay,Trigger,,0.5,-1").with("OnPressed", "first,Open,,9,-1"),
+        button("b", "relay,Trigger,,0.5,-1"),
     ]);
     let effects = bench.control("b").effects.iter().map(|effect| (effect.door, effect.input, effect.delay));
     assert_eq!(Vec::from_iter(effects), [(Some(0), Input::Open, 2.5), (Some(1), Input::Open, 3.75)]);
+}
+
+#[test]
+fn an_input_that_is_sent_twice_is_listed_twice() {
+    let bench =
+        Bench::new([door("gate"), button("b", "gate,Toggle,,3,-1").with("OnPressed", "gate,Toggle,,0,-1")]);
+    assert_eq!(Vec::from_iter(bench.control("b").effects.iter().map(|effect| effect.delay)), [0.0, 3.0]);
 }
 
 #[test]

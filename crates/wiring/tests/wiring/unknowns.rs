@@ -69,3 +69,41 @@ fn a_character_may_open_a_door_with_no_button_at_all() {
     let [unknown] = &bench.0.unknowns[..] else { panic!("one unknown") };
     assert_eq!((unknown.detail.as_str(), bench.names(unknown.affects.clone())), ("ondeath", vec!["gate"]));
 }
+
+#[test]
+fn every_change_to_a_spinning_brush_is_unknown() {
+    for input in ["Start", "Reverse", "SetSpeed"] {
+        let found = met(&format!("fan,{input},,0,-1"), named("func_rotating", "fan"));
+        assert_eq!(found, [(Cause::Input, "fan".into())]);
+    }
+}
+
+#[test]
+fn start_up_events_that_depend_on_an_earlier_map_may_or_may_not_fire() {
+    let auto = || Entity::new("logic_auto");
+    let open = "gate,Open,,0,-1";
+    for auto in
+        [auto().with("OnMapTransition", open), auto().with("globalstate", "g").with("OnMapSpawn", open)]
+    {
+        let bench = Bench::new([door("gate"), auto]);
+        let gate = bench.device("gate");
+        assert_eq!((gate.start, &gate.states[..], bench.0.unknowns.len()), (Closed, &[Closed, Open][..], 1));
+    }
+}
+
+#[test]
+fn what_only_some_damage_breaks_is_not_counted_on_to_be_shot() {
+    let wall = || named("func_breakable", "wall").with("health", 10);
+    let cases = [
+        (wall().with("minhealthdmg", 5), true),
+        (wall().with("minhealthdmg", 9999), false),
+        (wall().with("damagefilter", "blast"), false),
+        (wall().with("damagefilter", "no such filter"), true),
+    ];
+    for (wall, is_shot) in cases {
+        let bench = Bench::new([wall, named("filter_damage_type", "blast").with("damagetype", 64)]);
+        let by = &bench.0.facts[bench.id("wall").index()].by;
+        assert_eq!((by.len(), bench.0.unknowns.len()), if is_shot { (1, 0) } else { (0, 1) });
+        assert_eq!(bench.device("wall").states.len(), 2);
+    }
+}
