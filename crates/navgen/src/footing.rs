@@ -16,7 +16,7 @@ const MARGIN: f32 = 1.5;
 pub const DEEPEST_FALL: f32 = 32_768.0;
 
 /// What holds the player up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Medium {
     Ground,
     /// The surface of deep water, which serves as a floor.

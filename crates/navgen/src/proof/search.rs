@@ -13,7 +13,7 @@ use crate::footing::{Medium, Spot};
 const LATEST_JUMP_TENTHS: i32 = 7;
 
 /// How much a move may ask of the player.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Effort {
     /// Running, crouching and one jump.
     Plain,

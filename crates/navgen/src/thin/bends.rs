@@ -1,9 +1,5 @@
 //! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
 
-use std::cell::RefCell;
-
-use glam::UVec3;
-use rustc_hash::FxHashMap;
 use waysmith_physics::Setting;
 
 use super::draft::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
@@ -106,10 +102,8 @@ type Leg = (Stop, [Option<Proof>; 2]);
 pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
     let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
     let given = draft.needs_along(path.iter().copied());
-    let tried = &RefCell::default();
-    let legs = |manner| {
-        Way { draft, path, given, tried, goal: stop(to, path.len() - 1), manner }.legs(stop(from, 0))
-    };
+    let legs =
+        |manner| Way { draft, path, given, goal: stop(to, path.len() - 1), manner }.legs(stop(from, 0));
     let manners: &[Manner] = if by_any_means {
         &[Manner::Free, Manner::Exact, Manner::Desperate]
     } else {
@@ -131,8 +125,6 @@ struct Way<'a> {
     path: &'a [NodeId],
     /// What the path needs. A link that needs more is a last resort.
     given: Setting,
-    /// Clear walks by their ends. Each manner and care would try many of them again.
-    tried: &'a RefCell<FxHashMap<[UVec3; 2], Option<[Proof; 2]>>>,
     goal: Stop,
     manner: Manner,
 }
@@ -175,11 +167,9 @@ impl Way<'_> {
         (fits && self.looks_fine(from.mark(), to.mark(), care)).then_some(())?;
         let proofs = match care {
             Care::None => self.draft.walk_both_ways(a, b, true),
-            _ => *(self
-                .tried
-                .borrow_mut()
-                .entry([a, b].map(|end| UVec3::from(end.position.to_array().map(f32::to_bits)))))
-            .or_insert_with(|| proof::walks_given(self.draft.footing.world, &self.given, a, b)),
+            _ => self.draft.walks.outcome([a, b], self.given, || {
+                proof::walks_given(self.draft.footing.world, &self.given, a, b)
+            }),
         };
         Some((to, proofs?.map(Some)))
     }

@@ -12,10 +12,11 @@ use rustc_hash::FxHashMap;
 use waysmith_level::LinkKind;
 use waysmith_physics::Setting;
 
+use super::attempts::{Attempts, Bits};
 use super::clearance::Clearance;
 use crate::footing::{Footing, Medium, Spot};
 use crate::playfield::Step;
-use crate::proof::{self, Envelope, Proof};
+use crate::proof::{self, Effort, Envelope, Proof};
 use crate::survey::{Lattice, NodeId, SPACING, Survey, Zones};
 use crate::{Playfield, conditions};
 
@@ -65,6 +66,10 @@ pub struct Draft<'a> {
     pub graph: Graph,
     /// Falls deeper than this are kept for where nothing else will do.
     pub easy_fall: f32,
+    /// Clear walks there and back, by what is given.
+    pub walks: Attempts<Setting, Option<[Proof; 2]>>,
+    /// By the leap's `via`, `needs_box` and `is_open`, and the effort.
+    pub leaps: Attempts<(Option<Bits>, bool, bool, Effort), Option<Proof>>,
     index: RTree<GeomWithData<[f32; 3], PointId>>,
 }
 
@@ -73,8 +78,20 @@ impl<'a> Draft<'a> {
         let (footing, Survey { lattice, zones, .. }) = (Footing::new(&field.world), survey);
         let easy_fall = 0.79 * Envelope::new(&footing.world.profile, false).safe_fall;
         let clearance = Clearance::new(&footing, lattice, zones);
-        let (graph, index) = Default::default();
-        Self { footing, survey, lattice, zones, steps: &field.steps, clearance, graph, easy_fall, index }
+        let (graph, index, walks, leaps) = Default::default();
+        Self {
+            footing,
+            survey,
+            lattice,
+            zones,
+            steps: &field.steps,
+            clearance,
+            graph,
+            easy_fall,
+            walks,
+            leaps,
+            index,
+        }
     }
 
     /// What a player needs in order to be at each of some nodes in turn.

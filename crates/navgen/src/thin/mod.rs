@@ -6,6 +6,7 @@
 //! [`bends`] adds what the way needs. [`moves`] does the same for the leaps in [`crossings`].
 //! [`prune`] drops what turned out to serve nothing, and [`tidy`] clears up after them all.
 
+mod attempts;
 mod bends;
 mod clearance;
 mod crossings;

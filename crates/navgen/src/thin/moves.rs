@@ -6,6 +6,7 @@ use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::{EdgeFiltered, NodeIndexable};
 use waysmith_physics::Setting;
 
+use super::attempts::bits;
 use super::bends;
 use super::crossings::{Crossing, crossings};
 use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
@@ -228,7 +229,10 @@ impl Attempt<'_> {
             return None;
         }
         let effort = if self.round == Round::Plain { Effort::Plain } else { Effort::AllOut };
-        let proof = self.leap.prove(self.draft.footing.world, self.draft.steps, from, to, effort)?;
+        let Self { draft, leap, .. } = self;
+        let terms = (via.map(bits), leap.needs_box, leap.is_open, effort);
+        let prove = || leap.prove(draft.footing.world, draft.steps, from, to, effort);
+        let proof = draft.leaps.outcome([from, to], terms, prove)?;
         (self.round != Round::Plain || self.draft.is_plain(from, to, &proof)).then_some(proof)
     }
 }
