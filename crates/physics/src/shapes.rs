@@ -93,7 +93,7 @@ impl Shapes<'_> {
             "func_reflective_glass" | "func_water" | "func_water_analog" | "func_wall_toggle" => true,
             "func_breakable" | "func_breakable_surf" | "func_plat" => true,
             "func_door" | "func_door_rotating" => {
-                !entity.has_flag(8) && !(entity.has_flag(4) && self.profile.movement.passes_flagged_doors)
+                !(entity.has_flag(8) || (entity.has_flag(4) && self.profile.movement.passes_flagged_doors))
             }
             "func_movelinear" | "momentary_door" | "func_tracktrain" | "func_tanktrain" => {
                 !entity.has_flag(8)

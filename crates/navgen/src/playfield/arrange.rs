@@ -88,9 +88,11 @@ fn looks(shapes: Shapes, wiring: &Wiring, id: DeviceId) -> Vec<Look> {
     looks
 }
 
+/// Where an entity is, and the state of its own gate that puts it there.
+type OwnLook = (Placement, Option<(GateId, States)>);
+
 impl Arranger<'_> {
-    /// The entity's own looks, each with the state of its gate that it needs.
-    fn own(&self, entity: usize) -> Option<Vec<(Placement, Option<(GateId, States)>)>> {
+    fn own(&self, entity: usize) -> Option<Vec<OwnLook>> {
         let device = self.wiring.device_of(entity)?;
         let gate = self.gates.of_device.get(&device);
         let looks = self.looks[device.index()].iter().enumerate();
