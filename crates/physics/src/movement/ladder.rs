@@ -23,7 +23,7 @@ const COS_60_DEGREES: f32 = 0.5;
 pub enum Grip {
     /// On a brush, whose side has this normal.
     Brush(Vec3),
-    /// On this one of [`World::ladder_lines`].
+    /// On this one of [`crate::Scenery::ladder_lines`].
     Line(usize),
 }
 
