@@ -10,7 +10,7 @@ use std::time::Instant;
 use wait4::Wait4;
 use walkdir::WalkDir;
 use waysmith_level::{Level, Patch};
-use waysmith_map::map_name;
+use waysmith_map::{is_source, map_name};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -126,7 +126,7 @@ fn main() -> Outcome<()> {
     let mut maps = Vec::new();
     for entry in WalkDir::new(corpus.join("maps")).sort_by_file_name() {
         let path = entry.map_err(|error| format!("no corpus; set WAYSMITH_CORPUS: {error}"))?.into_path();
-        maps.extend(Some(path).filter(|path| map_name(path).is_some()));
+        maps.extend(Some(path).filter(|path| map_name(path).is_some() && !is_source(path)));
     }
     maps.retain(|path| path.parent().is_some_and(|folder| !folder.ends_with("not-source")));
 

@@ -1,13 +1,13 @@
 //! One map or a folder of them: which inputs there are, where each result goes, and running them all.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use miette::{Report, Result, miette};
 use walkdir::WalkDir;
-use waysmith_map::map_name;
+use waysmith_map::{MapFile, is_source, map_name};
 
 use crate::console;
 use crate::input::{LEVEL_ENDING, is_level_file, name_of};
@@ -79,9 +79,13 @@ fn plan(inputs: &[PathBuf], folder: &Path, naming: &Naming) -> (Vec<Job>, Vec<Re
     let mut jobs: BTreeMap<String, Job> = BTreeMap::new();
     let mut files: Vec<PathBuf> =
         inputs.iter().flat_map(|input| files_in(input, naming, &mut problems)).collect();
-    // Servers keep NAME.bsp.bz2 beside NAME.bsp. The map itself comes first, and is the one taken.
+    // Servers keep NAME.bsp.bz2 beside NAME.bsp, and mappers NAME.vmf. The compiled map comes first, and is the one taken.
     files.sort_by_key(|file| {
-        (is_level_file(file), file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bz2")))
+        (
+            is_level_file(file),
+            is_source(file),
+            file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bz2")),
+        )
     });
     let home = |file: &Path| Some(std::path::absolute(file).ok()?.parent()?.canonicalize().ok());
     let ending = |file: &Path| file.extension().map(std::ffi::OsStr::to_ascii_lowercase);
@@ -125,12 +129,25 @@ fn files_in(input: &Path, naming: &Naming, problems: &mut Vec<Report>) -> Vec<Pa
             Err(error) => problems.push(miette!(help = "check the path and its permissions", "{error}")),
         }
     }
+    drop_instances(input, &mut files);
     if files.is_empty() {
         problems.push(miette!(
-            help = "maps end in .bsp or .bsp.bz2",
+            help = "maps end in .bsp, .bsp.bz2 or .vmf",
             "{}: this folder holds no map",
             input.display()
         ));
     }
     files
+}
+
+/// Leaves out the sources that are parts of maps: those that others include, or that are kept with such.
+fn drop_instances(folder: &Path, files: &mut Vec<PathBuf>) {
+    let sources = files.iter().filter(|file| is_source(file)).filter_map(|file| MapFile::read(file).ok());
+    let included: BTreeSet<PathBuf> = sources.flat_map(|source| source.instances()).collect();
+    let is_part = |file: &Path| {
+        let mut folders = file.strip_prefix(folder).unwrap_or(file).iter();
+        folders.any(|name| name.eq_ignore_ascii_case("instances") || name.eq_ignore_ascii_case("prefabs"))
+            || file.canonicalize().is_ok_and(|file| included.contains(&file))
+    };
+    files.retain(|file| !(is_source(file) && is_part(file)));
 }

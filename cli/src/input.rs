@@ -130,7 +130,6 @@ impl Reader {
     pub fn map(&self, path: &Path) -> Result<LoadedMap> {
         let start = Instant::now();
         let file = MapFile::read(path)?;
-        let mut map = file.parse()?;
         let (author, hulls) = (AuthorFile::of_map(path)?, beside(path, HULLS_EXTENSION)?);
         let read_hulls =
             |path: &PathBuf| about(path, SavedHulls::from_json(&read_text(path, MOST_LEVEL_BYTES)?));
@@ -138,16 +137,20 @@ impl Reader {
             hulls.as_ref().filter(|_| self.reads_hulls).map(read_hulls).transpose()?.unwrap_or_default();
         let own_dir = GameFiles::folder_of_map(path);
         let dirs: Vec<PathBuf> = self.game_dirs.iter().cloned().chain(own_dir.clone()).collect();
-        // A folder given for its models may belong to another game, so only the map's own is a sign.
-        let profile = self.game.profile_for(path, &map, own_dir.as_deref(), &author)?;
         let game_files = {
             let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
             Arc::clone(games.entry(dirs).or_insert_with_key(|dirs| Arc::new(GameFiles::new(dirs))))
         };
+        let mut map = file.parse_with(&game_files)?;
+        // A folder given for its models may belong to another game, so only the map's own is a sign.
+        let profile = self.game.profile_for(path, &map, own_dir.as_deref(), &author)?;
         let pakfile = std::mem::take(&mut map.pakfile);
         let models = PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved);
-        let (name, fingerprint, is_game_detected) =
-            (file.name(), file.fingerprint(), self.game.given().is_none() && author.author.game.is_none());
+        let (name, fingerprint, is_game_detected) = (
+            file.name(),
+            file.fingerprint(&map),
+            self.game.given().is_none() && author.author.game.is_none(),
+        );
         Ok(LoadedMap {
             path: path.into(),
             name,

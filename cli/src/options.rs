@@ -16,7 +16,7 @@ const MOST_PROFILE_BYTES: u64 = 1 << 20;
 #[derive(Args)]
 #[command(next_help_heading = "Reading maps")]
 pub struct Shared {
-    /// The game: hl2, hl2dm, css, tf2, csgo, l4d2, dods or gmod [default: that of MAP.toml, or detected]
+    /// The game: hl2, hl2dm, css, tf2, csgo, l4d2, dods, gmod or borzh [default: that of MAP.toml, or detected]
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
 
@@ -28,7 +28,7 @@ pub struct Shared {
     #[arg(long, value_name = "CLASS")]
     pub class: Option<String>,
 
-    /// The game's folder, with the models of props; may be repeated [default: the one the map is in]
+    /// The game's folder, with its models and materials; may be repeated [default: the one the map is in]
     #[arg(long, value_name = "DIR")]
     pub game_dir: Vec<PathBuf>,
 
@@ -54,9 +54,9 @@ impl Shared {
             let help = "give the folder that holds gameinfo.txt, such as `Half-Life 2 Deathmatch/hl2mp`";
             return Err(miette!(help = help, "--game-dir {}: there is no such folder", missing.display()));
         }
-        for dir in self.game_dir.iter().filter(|dir| !GameFiles::may_hold_models(dir)) {
+        for dir in self.game_dir.iter().filter(|dir| !GameFiles::may_hold_content(dir)) {
             console::say(&format!(
-                "warning: --game-dir {} has neither VPK archives nor a models folder",
+                "warning: --game-dir {} has neither VPK archives nor a models or materials folder",
                 dir.display()
             ));
         }

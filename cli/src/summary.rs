@@ -65,6 +65,10 @@ pub fn omissions(level: &Level) -> Vec<String> {
             );
         }
     }
+    if let Some(leak) = &omissions.leak {
+        lines.push(format!("  warning: the map leaks: {leak}"));
+        lines.push("  help: close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
+    }
     if let Some(version) = omissions.unread_prop_version {
         lines.push(format!(
             "  warning: static props were not read, because their lump has the unknown version {version}"
@@ -78,11 +82,14 @@ pub fn omissions(level: &Level) -> Vec<String> {
         lines.push(format!("  note: {} had no model, and got a stock door's size", count(stand_ins, "door")));
     }
     if let Some(unknown) = level.unknowns.first() {
-        let Label { class, name, .. } = &level.devices[unknown.device.index()].label;
+        let Label { class, name, source, .. } = &level.devices[unknown.device.index()].label;
         let (things, example) = (count(level.unknowns.len(), "thing"), [class, name, &unknown.detail]);
         let example: Vec<&str> =
             example.into_iter().map(String::as_str).filter(|word| !word.is_empty()).collect();
-        lines.push(format!("  note: the wiring has {things} not modelled, such as {}", example.join(" ")));
+        lines.push(format!(
+            "  note: the wiring has {things} not modelled, such as {}{source}",
+            example.join(" ")
+        ));
     }
     for at in &omissions.unmatched_areas {
         lines.push(format!(
@@ -94,12 +101,5 @@ pub fn omissions(level: &Level) -> Vec<String> {
 }
 
 fn unplaced(entities: &[Unplaced], opening: &str, noun: &str) -> Option<String> {
-    let Unplaced { class, position: at } = entities.first()?;
-    Some(format!(
-        "  {opening} {}, such as {class} at {:.0} {:.0} {:.0}",
-        count(entities.len(), noun),
-        at.x,
-        at.y,
-        at.z
-    ))
+    Some(format!("  {opening} {}, such as {}", count(entities.len(), noun), entities.first()?))
 }

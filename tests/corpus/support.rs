@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use walkdir::WalkDir;
 use waysmith_level::Level;
-use waysmith_map::map_name;
+use waysmith_map::{is_source, map_name};
 
 /// The folder for what is not a Source map.
 const FOREIGN: &str = "not-source";
@@ -25,7 +25,11 @@ fn maps(foreign: bool) -> Vec<PathBuf> {
         .into_iter()
         .map(|entry| entry.unwrap().into_path());
     let maps: Vec<PathBuf> = files
-        .filter(|path| map_name(path).is_some() && path.parent().unwrap().ends_with(FOREIGN) == foreign)
+        .filter(|path| {
+            map_name(path).is_some()
+                && !is_source(path)
+                && path.parent().unwrap().ends_with(FOREIGN) == foreign
+        })
         .collect();
     assert!(!maps.is_empty());
     maps

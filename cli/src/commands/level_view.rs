@@ -15,7 +15,7 @@ use crate::{console, output, summary};
 #[derive(Parser)]
 #[command(name = "level-view", version)]
 struct Arguments {
-    /// A map (.bsp or .bsp.bz2) or a level file (.json)
+    /// A map (.bsp, .bsp.bz2 or .vmf) or a level file (.json)
     input: PathBuf,
 
     /// The picture: a .png or .svg file

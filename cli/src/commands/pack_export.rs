@@ -18,7 +18,7 @@ use crate::{console, output};
 #[derive(Parser)]
 #[command(name = "pack-export", version)]
 struct Arguments {
-    /// Maps (.bsp or .bsp.bz2), level files (.json), or folders of either
+    /// Maps (.bsp, .bsp.bz2 or .vmf), level files (.json), or folders of either
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
 

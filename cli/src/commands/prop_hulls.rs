@@ -19,7 +19,7 @@ use crate::{console, output};
 #[derive(Parser)]
 #[command(name = "prop-hulls", version)]
 struct Arguments {
-    /// Maps (.bsp or .bsp.bz2), or folders of them
+    /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
     #[arg(value_name = "MAP", required = true)]
     maps: Vec<PathBuf>,
 

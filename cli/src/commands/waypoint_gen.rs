@@ -19,7 +19,7 @@ use crate::{console, output, summary};
 #[derive(Parser)]
 #[command(name = "waypoint-gen", version)]
 struct Arguments {
-    /// Maps (.bsp or .bsp.bz2), or folders of them
+    /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
     #[arg(value_name = "MAP", required_unless_present = "print_profile")]
     maps: Vec<PathBuf>,
 

@@ -32,6 +32,34 @@ pub struct Label {
     /// The middle of it, as the map stores it.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
+    /// Where its author finds it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Provenance,
+}
+
+/// Where an entity is in the map's sources, as far as that is known.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Provenance {
+    /// The `.vmf` file, as a path from the map's folder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: Option<String>,
+    /// The line of that file, counting from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: Option<u32>,
+    /// The number that Hammer knows it by.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hammer_id: Option<u32>,
+}
+
+impl std::fmt::Display for Provenance {
+    /// As it follows a name in a message: ` (keep.vmf:120, Hammer id 7)`, or nothing.
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
+        let parts =
+            Vec::from_iter(place.into_iter().chain(self.hammer_id.map(|id| format!("Hammer id {id}"))));
+        if parts.is_empty() { Ok(()) } else { write!(out, " ({})", parts.join(", ")) }
+    }
 }
 
 /// An entity that takes inputs and fires outputs.

@@ -239,10 +239,13 @@ pub struct Players {
     /// Whether the gravity gun is among them.
     #[serde(skip_serializing_if = "is_default")]
     pub gravity_gun: bool,
+    /// Whether only a weapon with a scope presses a button that is shot.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_scope: bool,
 }
 
 impl Default for Players {
     fn default() -> Self {
-        Self { count: 1, starts: Vec::new(), weapons: Vec::new(), gravity_gun: false }
+        Self { count: 1, starts: Vec::new(), weapons: Vec::new(), gravity_gun: false, needs_scope: false }
     }
 }

@@ -14,8 +14,10 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use author::{AreaChoice, Author, AuthorError, ExtraClasses, Place, ServerSettings};
-pub use circuit::{Cause, Device, DeviceId, Input, Label, Mechanism, Memory, State, Unknown, Wire};
+pub use author::{AreaChoice, Author, AuthorError, Dialect, ExtraClasses, Place, ServerSettings};
+pub use circuit::{
+    Cause, Device, DeviceId, Input, Label, Mechanism, Memory, Provenance, State, Unknown, Wire,
+};
 pub use file::{FORMAT, LevelError};
 pub use fittings::{Control, Door, Effect, Goal, Lifter, LooseBox, Means, Players, Reason, Role};
 pub use link::{Link, LinkKind, Need, Ride, Technique};
@@ -127,6 +129,9 @@ pub struct Omissions {
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(with = "Vec<[f32; 3]>")]
     pub unmatched_areas: Vec<Vec3>,
+    /// In a Hammer source, a leak. What lies outside the map has no waypoints.
+    #[serde(skip_serializing_if = "is_default")]
+    pub leak: Option<Leak>,
 }
 
 /// An entity that has no waypoint.
@@ -137,6 +142,38 @@ pub struct Unplaced {
     /// Its origin.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
+    /// Where its author finds it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source: Provenance,
+}
+
+impl std::fmt::Display for Unplaced {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Self { class, position: at, source } = self;
+        write!(out, "{class} at {:.0} {:.0} {:.0}{source}", at.x, at.y, at.z)
+    }
+}
+
+/// A way from an entity to the void, which a sealed map does not have.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Leak {
+    /// Where it begins.
+    pub entity: Unplaced,
+    /// Its corners, from the entity outwards.
+    #[schemars(with = "Vec<[f32; 3]>")]
+    pub way: Vec<Vec3>,
+}
+
+impl std::fmt::Display for Leak {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let corners =
+            Vec::from_iter(self.way.iter().skip(1).map(|at| format!("{:.0} {:.0} {:.0}", at.x, at.y, at.z)));
+        if corners.is_empty() {
+            write!(out, "{} is outside all of its brushes", self.entity)
+        } else {
+            write!(out, "from {} a way leads out by {}", self.entity, corners.join(", then "))
+        }
+    }
 }
 
 /// A named group of waypoints.

@@ -17,6 +17,8 @@ impl Contents {
     pub const SLIME: Self = Self(0x10);
     /// Water.
     pub const WATER: Self = Self(0x20);
+    /// Stops sight and light, but nothing else.
+    pub const OPAQUE: Self = Self(0x80);
     /// An invisible wall for players.
     pub const PLAYER_CLIP: Self = Self(0x1_0000);
     /// An invisible wall for other characters only.

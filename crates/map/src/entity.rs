@@ -1,14 +1,30 @@
 //! Entities, and the text of the entity lump.
 
+use std::sync::Arc;
+
 use glam::{Vec3, vec3};
 
+use crate::tokens::{Token, next_token};
 use crate::{Placement, Problem};
+
+pub(crate) const MOST_ENTITIES: usize = 100_000;
+
+/// A line of a Hammer source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Site {
+    /// The path from the map's folder, with forward slashes.
+    pub file: Arc<str>,
+    /// Counting from 1.
+    pub line: u32,
+}
 
 /// One block of the entity lump. Keys are in lower case, keep their order and may repeat.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
     class: String,
     pairs: Vec<(String, String)>,
+    /// Where its block begins, if the map was read from source.
+    pub site: Option<Site>,
 }
 
 impl Entity {
@@ -31,6 +47,23 @@ impl Entity {
     /// The entity with one more key, written as three numbers.
     pub fn with_vector(self, key: &str, value: Vec3) -> Self {
         self.with(key, format!("{} {} {}", value.x, value.y, value.z))
+    }
+
+    /// The entity with this value in place of any that the key had.
+    pub(crate) fn replacing(mut self, key: &str, value: impl ToString) -> Self {
+        self.pairs.retain(|(name, _)| name != key);
+        self.with(key, value)
+    }
+
+    /// The entity with each value as `change` returns it, given the key and the value.
+    pub(crate) fn with_values(&self, mut change: impl FnMut(&str, &str) -> String) -> Self {
+        let bare = Self { site: self.site.clone(), ..Self::default() };
+        self.pairs().fold(bare, |entity, (key, value)| entity.with(key, change(key, value)))
+    }
+
+    /// The number that Hammer knows it by.
+    pub fn hammer_id(&self) -> Option<u32> {
+        self.text("hammerid").trim().parse().ok()
     }
 
     /// The class name in lower case.
@@ -123,38 +156,7 @@ pub fn leading_number(text: &str) -> f32 {
     longest.filter(|number| number.is_finite()).unwrap_or(0.0)
 }
 
-#[derive(PartialEq)]
-enum Token<'a> {
-    Open,
-    Close,
-    Text(&'a str),
-}
-
-/// Takes the next token off `rest`. Quotes have no escapes, and may hold braces and line breaks.
-fn next_token<'a>(rest: &mut &'a str) -> Option<Token<'a>> {
-    let is_space = |c: char| c <= ' ' || c == '\u{feff}';
-    *rest = rest.trim_start_matches(is_space);
-    while rest.starts_with("//") {
-        *rest = rest.split_once('\n').unwrap_or_default().1.trim_start_matches(is_space);
-    }
-    let (token, after) = match rest.chars().next()? {
-        '{' => (Token::Open, &rest[1..]),
-        '}' => (Token::Close, &rest[1..]),
-        '"' => {
-            let (quoted, after) = rest[1..].split_once('"').unwrap_or((&rest[1..], ""));
-            (Token::Text(quoted), after)
-        }
-        _ => {
-            let end = rest.find(|c| is_space(c) || c == '{' || c == '}').unwrap_or(rest.len());
-            (Token::Text(&rest[..end]), &rest[end..])
-        }
-    };
-    *rest = after;
-    Some(token)
-}
-
 pub(crate) fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, Problem> {
-    const MOST_ENTITIES: usize = 100_000;
     let text = String::from_utf8_lossy(lump.split(|byte| *byte == 0).next().unwrap_or_default());
     let mut rest: &str = &text;
     let fault = |rest: &str, expected| Problem::EntityText {

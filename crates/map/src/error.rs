@@ -28,7 +28,9 @@ pub enum Problem {
     LfsPointer,
 
     #[error("this is {0}, not a Source map")]
-    #[diagnostic(help("give a .bsp or .bsp.bz2 file that was compiled for a Source game"))]
+    #[diagnostic(help(
+        "give a .bsp or .bsp.bz2 that was compiled for a Source game, or a .vmf that Hammer saved"
+    ))]
     NotSource(String),
 
     #[error("BSP version {0} is not supported")]
@@ -46,6 +48,10 @@ pub enum Problem {
     #[error("line {line} of the entity lump: expected {expected}")]
     #[diagnostic(help("look for a stray quote or brace in an entity's keys"))]
     EntityText { line: usize, expected: &'static str },
+
+    #[error("line {line}{}: {what}", hammer_id.map(|id| format!(", Hammer id {id}")).unwrap_or_default())]
+    #[diagnostic(help("{remedy}"))]
+    InSource { line: u32, hammer_id: Option<u32>, what: String, remedy: &'static str },
 
     #[error("more than {limit} {what}")]
     #[diagnostic(help("no Source game loads that many; the file is probably damaged"))]

@@ -1,4 +1,4 @@
-//! A map on disk: the `.bsp` or `.bsp.bz2`, and the `.lmp` files beside it.
+//! A map on disk: the `.bsp` or `.bsp.bz2` with the `.lmp` files beside it, or the `.vmf`.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -9,18 +9,23 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::bsp::{self, Lumps};
 use crate::props::find_ignoring_case;
-use crate::{Map, MapError, Problem};
+use crate::{GameFiles, Map, MapError, Problem, vmf};
 
 /// The largest file accepted, packed or unpacked.
 pub(crate) const MOST_BYTES: usize = 1 << 30;
 const MOST_OVERRIDES: usize = 128;
 
-/// The map's name as the game knows it, if the path ends in `.bsp` or `.bsp.bz2`.
+/// The map's name as the game knows it, if the path ends in `.bsp`, `.bsp.bz2` or `.vmf`.
 pub fn map_name(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy();
     let lower = name.to_ascii_lowercase();
-    let stem = lower.strip_suffix(".bz2").unwrap_or(&lower).strip_suffix(".bsp")?;
+    let stem = [".bsp", ".bsp.bz2", ".vmf"].into_iter().find_map(|ending| lower.strip_suffix(ending))?;
     Some(name[..stem.len()].to_owned())
+}
+
+/// Whether the path is that of a Hammer source.
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmf"))
 }
 
 /// The bytes of a map and of its lump overrides.
@@ -33,6 +38,9 @@ pub struct MapFile {
 impl MapFile {
     /// Reads and unpacks a map, and the files `NAME_l_0.lmp`, `NAME_l_1.lmp`, … beside it.
     pub fn read(path: &Path) -> Result<Self, MapError> {
+        if is_source(path) {
+            return Ok(Self::from_bytes(path, vmf::read(path)?));
+        }
         let mut bytes = read_file(path)?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bz2")) {
             bytes = unpack_bzip2(&bytes).map_err(|problem| problem.in_file(path))?;
@@ -59,16 +67,33 @@ impl MapFile {
             .unwrap_or_else(|| self.path.file_stem().unwrap_or_default().to_string_lossy().into())
     }
 
-    /// A hash that changes when the map or an override does.
-    pub fn fingerprint(&self) -> u64 {
+    /// A hash that changes when the map does, or an override, an instance or a material's contents.
+    /// `map` is what this file was parsed to.
+    pub fn fingerprint(&self, map: &Map) -> u64 {
+        if map.is_from_source {
+            return vmf::fingerprint(map);
+        }
         let mut hash = Xxh3::new();
         hash.update(&self.bytes);
         self.overrides.iter().for_each(|(_, bytes)| hash.update(bytes));
         hash.digest()
     }
 
-    /// The map as data.
+    /// The files that a source names as its instances, as far as they can be found.
+    pub fn instances(&self) -> Vec<PathBuf> {
+        vmf::instances_of(&self.path, &self.bytes)
+    }
+
+    /// The map as data. A source's materials are judged by their names.
     pub fn parse(&self) -> Result<Map, MapError> {
+        self.parse_with(&GameFiles::default())
+    }
+
+    /// The same, with a source's materials read from the game's files where they are there.
+    pub fn parse_with(&self, game: &GameFiles) -> Result<Map, MapError> {
+        if is_source(&self.path) {
+            return vmf::compile(&self.path, &self.bytes, game);
+        }
         let mut lumps = Lumps::open(&self.bytes).map_err(|problem| problem.in_file(&self.path))?;
         for (path, bytes) in &self.overrides {
             lumps.replace(bytes).map_err(|problem| problem.in_file(path))?;
@@ -84,12 +109,16 @@ impl MapFile {
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, MapError> {
+    read_up_to(path, MOST_BYTES)
+}
+
+pub(crate) fn read_up_to(path: &Path, most_bytes: usize) -> Result<Vec<u8>, MapError> {
     let read = || {
         let file = File::open(path).map_err(Problem::Unreadable)?;
         let length = file.metadata().map_err(Problem::Unreadable)?.len() as usize;
-        Problem::check_limit("bytes", length, MOST_BYTES)?;
+        Problem::check_limit("bytes", length, most_bytes)?;
         let mut bytes = Vec::with_capacity(length);
-        file.take(MOST_BYTES as u64).read_to_end(&mut bytes).map_err(Problem::Unreadable)?;
+        file.take(most_bytes as u64).read_to_end(&mut bytes).map_err(Problem::Unreadable)?;
         Ok(bytes)
     };
     read().map_err(|problem: Problem| problem.in_file(path))

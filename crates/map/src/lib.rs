@@ -1,6 +1,7 @@
 //! A Source-engine map as plain data, and the files that it comes from and goes to.
 //!
-//! [`MapFile::read`] fetches the bytes and [`MapFile::parse`] turns them into a [`Map`]. Props only
+//! [`MapFile::read`] fetches the bytes and [`MapFile::parse`] turns them into a [`Map`], whether
+//! they are a compiled map or a Hammer source. Props only
 //! name their models; [`PropModels::load`] finds those in the map's pakfile or in [`GameFiles`].
 //! Lengths are map units, Z is up, and angles are pitch, yaw and roll in degrees.
 
@@ -16,20 +17,23 @@ mod names;
 mod polyhedron;
 mod props;
 mod terrain;
+mod tokens;
+mod vmf;
 
 use std::collections::BTreeMap;
 
 pub use bsp::{BspLayout, write_bsp};
 pub use contents::Contents;
-pub use entity::{Entity, leading_number};
+pub use entity::{Entity, Site, leading_number};
 pub use error::{MapError, Problem};
-pub use file::{MapFile, map_name};
+pub use file::{MapFile, is_source, map_name};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};
 pub use lighting::LitFloor;
 pub use names::Names;
 pub use polyhedron::Polyhedron;
 pub use props::{GameFiles, HullsError, METRES_PER_UNIT, Prop, PropModels, PropShape, SavedHulls};
 pub use terrain::Terrain;
+pub use vmf::Leak;
 
 /// Everything in a map that decides where a player can go.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +57,10 @@ pub struct Map {
     pub entities: Vec<Entity>,
     /// The embedded ZIP archive, or nothing.
     pub pakfile: Vec<u8>,
+    /// It was read from a Hammer source, so its layout says nothing about its game.
+    pub is_from_source: bool,
+    /// In a source, a way from an entity to the void.
+    pub leak: Option<Leak>,
 }
 
 impl Map {

@@ -18,12 +18,15 @@ pub struct Polyhedron {
 impl Polyhedron {
     /// The body behind all the planes. Planes that only touch it give no face.
     pub fn from_planes(planes: &[Plane]) -> Self {
-        let face = |(index, plane): (usize, &Plane)| {
-            let others = planes.iter().enumerate().filter(|(other, _)| *other != index);
-            let polygon = others.fold(world_square(plane), |polygon, (_, knife)| clip(&polygon, knife));
-            (polygon.len() >= 3).then(|| polygon.into_iter().map(DVec3::as_vec3).collect())
-        };
-        Self { faces: planes.iter().enumerate().filter_map(face).collect() }
+        let faces = (0..planes.len()).map(|index| Self::face(planes, index));
+        Self { faces: faces.filter(|face| face.len() >= 3).collect() }
+    }
+
+    /// The part of one of the planes that lies behind all the others.
+    pub(crate) fn face(planes: &[Plane], index: usize) -> Vec<Vec3> {
+        let others = planes.iter().enumerate().filter(|(other, _)| *other != index);
+        let polygon = others.fold(world_square(&planes[index]), |polygon, (_, knife)| clip(&polygon, knife));
+        polygon.into_iter().map(DVec3::as_vec3).collect()
     }
 
     /// In cubic units.
@@ -88,11 +91,11 @@ impl Polyhedron {
     }
 }
 
-fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
+pub(crate) fn edges<T: Copy>(polygon: &[T]) -> impl Iterator<Item = (T, T)> {
     polygon.iter().copied().zip(polygon.iter().copied().cycle().skip(1))
 }
 
-fn area_of(face: &[Vec3]) -> DVec3 {
+pub(crate) fn area_of(face: &[Vec3]) -> DVec3 {
     let first = face.first().map_or(DVec3::ZERO, |corner| corner.as_dvec3());
     edges(face).map(|(a, b)| (a.as_dvec3() - first).cross(b.as_dvec3() - first)).sum::<DVec3>() / 2.0
 }
@@ -103,7 +106,7 @@ fn face_normal(face: &[Vec3]) -> Option<Vec3> {
 }
 
 /// A square in the plane that is larger than the world.
-fn world_square(plane: &Plane) -> Vec<DVec3> {
+pub(crate) fn world_square(plane: &Plane) -> Vec<DVec3> {
     let normal = plane.normal.as_dvec3().normalize();
     let centre = normal * f64::from(plane.distance);
     let (u, v) = normal.any_orthonormal_pair();
@@ -111,7 +114,7 @@ fn world_square(plane: &Plane) -> Vec<DVec3> {
 }
 
 /// The part of the polygon behind the plane.
-fn clip(polygon: &[DVec3], plane: &Plane) -> Vec<DVec3> {
+pub(crate) fn clip(polygon: &[DVec3], plane: &Plane) -> Vec<DVec3> {
     let height = |point: DVec3| plane.normal.as_dvec3().dot(point) - f64::from(plane.distance);
     let mut kept = Vec::with_capacity(polygon.len() + 1);
     for (start, end) in edges(polygon) {

@@ -80,7 +80,7 @@ fn lump_files_override_the_map_in_order() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("Yard.bsp");
     fs::write(&path, courtyard().to_bsp().unwrap()).unwrap();
-    let plain = MapFile::read(&path).unwrap().fingerprint();
+    let plain = MapFile::read(&path).unwrap().fingerprint(&Map::default());
     fs::write(folder.path().join("yard_l_0.lmp"), lump_file(0, b"{\"classname\" \"first\"}")).unwrap();
     fs::write(folder.path().join("Yard_l_1.LMP"), lump_file(0, b"{\"classname\" \"second\"}")).unwrap();
     let file = MapFile::read(&path).unwrap();
@@ -88,7 +88,7 @@ fn lump_files_override_the_map_in_order() {
         file.parse().unwrap().entities.iter().map(|entity| entity.class()).collect::<Vec<_>>(),
         ["second"]
     );
-    assert_ne!(file.fingerprint(), plain);
+    assert_ne!(file.fingerprint(&file.parse().unwrap()), plain);
 
     for damaged in [b"short".to_vec(), lump_file(0, b"{ {"), lump_file(0, b"{}")[..21].to_vec()] {
         fs::write(folder.path().join("yard_l_2.lmp"), damaged).unwrap();

@@ -156,8 +156,8 @@ impl Target {
                 subject: subject.clone(),
                 means,
                 entity: Unplaced {
-                    class: entity.class().into(),
                     position: label(field.shapes, index).position,
+                    ..crate::anchors::unplaced(entity)
                 },
                 bounds: Bounds::of_solids(&solids),
                 when: conditions

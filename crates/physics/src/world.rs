@@ -214,6 +214,14 @@ impl World {
         terrain.hit() && terrain.fraction <= self.sweep(Hull::POINT, point, up).fraction
     }
 
+    /// Whether a point has the void above it and to some side, as on the outside of a map's walls.
+    /// A room with a hole in its roof or in a wall has only one of the two.
+    pub fn is_outside(&self, point: Vec3) -> bool {
+        let far = self.collider.bounds().size().length();
+        let is_open = |direction: Vec3| !self.sweep(Hull::POINT, point, direction * far).hit();
+        is_open(Vec3::Z) && [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].into_iter().any(is_open)
+    }
+
     /// Whether a point is under water or slime.
     pub fn is_in_liquid(&self, point: Vec3) -> bool {
         self.has_liquid && self.contents(Hull::POINT, point, Contents::LIQUID) != Contents::EMPTY
@@ -251,12 +259,11 @@ impl World {
 /// Each triangle as a solid with no thickness. The engine's triangles can be passed from behind,
 /// but a route that relies on that leads out of the map.
 fn terrain_solids(terrain: &Terrain) -> impl Iterator<Item = Solid> {
-    const OPAQUE: Contents = Contents(0x80);
     let is_solid = terrain.contents.intersects(Contents::BLOCKS_PLAYER);
     let contents = match (terrain.blocks_boxes, terrain.blocks_rays) {
         (true, true) => terrain.contents,
         (true, false) if is_solid => Contents::PLAYER_CLIP,
-        (false, true) if terrain.contents.intersects(Contents::BLOCKS_SIGHT) => OPAQUE,
+        (false, true) if terrain.contents.intersects(Contents::BLOCKS_SIGHT) => Contents::OPAQUE,
         _ => Contents::EMPTY,
     };
     terrain.triangles().filter_map(move |corners| triangle_solid(corners, contents))

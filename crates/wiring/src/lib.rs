@@ -19,7 +19,7 @@ use waysmith_level::{Control, Device, DeviceId, Means, Mechanism, Memory, State,
 use waysmith_map::{Bounds, Entity, Map};
 
 pub use machine::Machine;
-pub use read::{Admission, Pose, admission, label};
+pub use read::{Admission, Pose, admission, label, provenance};
 pub use step::Activator;
 
 /// What the wiring needs to know and cannot tell from the entities alone.

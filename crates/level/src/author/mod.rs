@@ -10,10 +10,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-pub use mistakes::AuthorError;
+pub use mistakes::{AuthorError, Dialect};
 pub use place::Place;
 
-const FORMAT: u32 = 1;
+const DIALECT: Dialect = Dialect {
+    format: 1,
+    top_level_keys: &["format", "game", "class", "players", "starts", "goal"],
+    manual: "docs/map-toml.md",
+};
 const MOST_PLAYERS: u32 = 128;
 const LONGEST_AREA_NAME: usize = 64;
 
@@ -111,18 +115,7 @@ pub struct ServerSettings {
 impl Author {
     /// Reads the text of the file.
     pub fn from_toml(text: &str) -> Result<Self, AuthorError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: Option<Spanned<u32>>,
-        }
-        // The version comes first: a later format may have keys that this one lacks.
-        let Versioned { format } =
-            toml::from_str(text).map_err(|error| AuthorError::in_syntax(error, text))?;
-        if let Some(format) = format.filter(|format| *format.get_ref() != FORMAT) {
-            let message = format!("the file has format {format}, and this release reads format {FORMAT}");
-            return Err(AuthorError::at(format.span(), message, "use a later release of Waysmith"));
-        }
-        let author: Self = toml::from_str(text)?;
+        let author: Self = DIALECT.read(text)?;
         author.check_players()?;
         author.check_area_names()?;
         Ok(author)

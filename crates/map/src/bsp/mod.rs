@@ -52,5 +52,6 @@ pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
         unread_prop_version,
         entities: parse_entities(&lumps.bytes(Lump::Entities)?)?,
         pakfile: lumps.bytes(Lump::Pakfile)?.into_owned(),
+        ..Map::default()
     })
 }

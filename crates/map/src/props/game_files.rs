@@ -37,7 +37,7 @@ impl GameFiles {
         Self { folders, archives: OnceLock::new() }
     }
 
-    /// The game folder that a map lies in: the one above its `maps` or `download/maps` folder.
+    /// The game folder that a map lies in: the one above its `maps`, `mapsrc` or `download/maps` folder.
     pub fn folder_of_map(map: &Path) -> Option<PathBuf> {
         // Either the path as given or the one that its links lead to may pass through the game.
         let as_given = std::path::absolute(map)
@@ -46,10 +46,11 @@ impl GameFiles {
         as_given.into_iter().chain(map.canonicalize().ok()).find_map(|path| Self::folder_above(&path))
     }
 
-    /// Whether a folder looks as if models could be found in it.
-    pub fn may_hold_models(dir: &Path) -> bool {
+    /// Whether a folder looks as if models or materials could be found in it.
+    pub fn may_hold_content(dir: &Path) -> bool {
         let holds = |path: &PathBuf| {
-            is_archive_index(path) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("models"))
+            let name = path.file_name().unwrap_or_default().to_ascii_lowercase();
+            is_archive_index(path) || name == "models" || name == "materials"
         };
         Self::new(&[dir.to_owned()]).folders.iter().any(|folder| children(folder).iter().any(holds))
     }
@@ -58,14 +59,19 @@ impl GameFiles {
         let is_named =
             |path: &Path, name| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name));
 
-        let above_maps =
-            map.ancestors().skip(1).filter(|folder| is_named(folder, "maps")).filter_map(Path::parent);
+        let above_maps = map
+            .ancestors()
+            .skip(1)
+            .filter(|folder| is_named(folder, "maps") || is_named(folder, "mapsrc"))
+            .filter_map(Path::parent);
         // The game folder is up to two levels higher for `custom/NAME/maps`.
         let game =
             above_maps.flat_map(|folder| folder.ancestors().take(3)).find(|folder| is_game_folder(folder));
-        let has_models = |folder: &&Path| find_ignoring_case(folder, "models").is_some();
+        let has_content = |folder: &&Path| {
+            ["models", "materials"].iter().any(|name| find_ignoring_case(folder, name).is_some())
+        };
         let unpacked = map.parent().filter(|folder| is_named(folder, "maps")).and_then(Path::parent);
-        game.or(unpacked.filter(has_models)).map(Path::to_owned)
+        game.or(unpacked.filter(has_content)).map(Path::to_owned)
     }
 
     /// The bytes of a file whose path is in lower case with forward slashes.

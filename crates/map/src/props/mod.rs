@@ -73,7 +73,7 @@ impl Prop {
     }
 }
 
-fn normalised(path: &str) -> String {
+pub(crate) fn normalised(path: &str) -> String {
     let lower = path.to_ascii_lowercase();
     lower.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect::<Vec<_>>().join("/")
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use waysmith_level::{Author, AuthorError, Goal, Label, Mechanism, Place, Unplaced};
+use waysmith_level::{Author, AuthorError, Goal, Label, Mechanism, Place, Provenance, Unplaced};
 use waysmith_map::Entity;
 
 use super::{team_of, unplaced};
@@ -67,9 +67,11 @@ impl Choices {
             let asked_at = Some(start.span());
             choices.starts.push(match find(start.get_ref(), start.span())? {
                 (_, Some(entity)) => Start { asked_at, ..Start::of(field, field.entity(&entity)) },
-                (position, None) => {
-                    Start { entity: Unplaced { class: "start".into(), position }, team: None, asked_at }
-                }
+                (position, None) => Start {
+                    entity: Unplaced { class: "start".into(), position, source: Provenance::default() },
+                    team: None,
+                    asked_at,
+                },
             });
         }
         choices.goal = author.goal.as_ref().map(|goal| find(goal.get_ref(), goal.span())).transpose()?;

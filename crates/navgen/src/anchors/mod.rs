@@ -8,7 +8,7 @@ mod landings;
 mod places;
 
 use glam::Vec3;
-use waysmith_level::{Ability, AuthorError, Goal, Tag, Unplaced};
+use waysmith_level::{Ability, AuthorError, Goal, Label, Tag, Unplaced};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
 use waysmith_physics::{Base, Entities, Profile};
 
@@ -127,10 +127,8 @@ impl Anchors {
             let footing = Footing::new(&field.world);
             let below = places::arrival(&footing, goal.position)
                 .filter(|spot| survey.node_under(&footing, spot).is_some());
-            let entity = Unplaced {
-                class: goal.entity.map(|entity| entity.class).unwrap_or_default(),
-                position: goal.position,
-            };
+            let Label { class, source, .. } = goal.entity.unwrap_or_default();
+            let entity = Unplaced { class, position: goal.position, source };
             self.add_tagged(below.or_else(|| reach_for(goal.position)), Tag::Goal, entity);
         }
         self.add_rides(field, survey);
@@ -163,7 +161,7 @@ impl Anchors {
 
 pub fn unplaced(entity: &Entity) -> Unplaced {
     let position = entity.origin().clamp(Vec3::splat(-COORDINATE_LIMIT), Vec3::splat(COORDINATE_LIMIT));
-    Unplaced { class: entity.class().to_owned(), position }
+    Unplaced { class: entity.class().to_owned(), position, source: waysmith_wiring::provenance(entity) }
 }
 
 /// Sorted by place, so that the order of the entity lump changes nothing.

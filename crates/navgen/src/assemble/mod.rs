@@ -126,6 +126,7 @@ fn players(source: Source, numbered: &Numbered) -> Players {
             .iter()
             .any(|class| Entities::matches(&source.profile.entities.gravity_guns, class)),
         weapons,
+        needs_scope: source.profile.body.needs_scope,
     }
 }
 
@@ -155,5 +156,6 @@ fn omissions(source: Source, numbered: &Numbered) -> Omissions {
         unreached_pickups: those(|tag| tag.pickup_class().is_some()),
         unreached_objectives: those(|tag| matches!(tag, Tag::Objective { .. })),
         unmatched_areas: Vec::new(),
+        leak: source.leak(),
     }
 }

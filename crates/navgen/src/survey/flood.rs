@@ -10,7 +10,7 @@ use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
 use super::narrows::{self, Way};
 use crate::GenerateError;
 use crate::conditions::{self, Course};
-use crate::footing::{Footing, Medium};
+use crate::footing::{Footing, Medium, Spot};
 use crate::proof::Envelope;
 
 /// Twice the floor that the engine's whole grid would hold.
@@ -36,6 +36,8 @@ pub struct Flood<'a> {
     footing: Footing<'a>,
     /// How far a jump lifts the head.
     jump: Vec3,
+    /// The map leaks, and the outside of its walls must not be taken for floor.
+    pub keeps_inside: bool,
     pub lattice: Lattice,
     pub brinks: Vec<Brink>,
 }
@@ -43,11 +45,19 @@ pub struct Flood<'a> {
 impl<'a> Flood<'a> {
     pub fn new(footing: Footing<'a>) -> Self {
         let jump = Vec3::Z * Envelope::new(&footing.world.profile, false).apex;
-        Self { footing, jump, lattice: Lattice::default(), brinks: Vec::new() }
+        Self { footing, jump, keeps_inside: false, lattice: Lattice::default(), brinks: Vec::new() }
+    }
+
+    pub fn is_outside(&self, spot: &Spot) -> bool {
+        self.footing.world.is_outside(spot.position + Vec3::Z * self.footing.crouched.height())
+    }
+
+    fn is_off_limits(&self, place: &Place) -> bool {
+        self.keeps_inside && self.is_outside(&place.spot)
     }
 
     pub fn spread_from(&mut self, seed: Place) -> Result<(), GenerateError> {
-        if self.lattice.find(&seed).is_some() {
+        if self.lattice.find(&seed).is_some() || self.is_off_limits(&seed) {
             return Ok(());
         }
         let seed = self.lattice.insert(seed);
@@ -172,6 +182,7 @@ impl<'a> Flood<'a> {
         }
         let mut bends = ArrayVec::<Place, 2>::from_iter(corner.map(|spot| Place { spot, ..origin }));
         let target = match known {
+            None if self.is_off_limits(&place) => return,
             None => {
                 next.push(self.lattice.insert(place));
                 next[next.len() - 1]

@@ -133,6 +133,10 @@ impl Survey {
 pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<Survey, GenerateError> {
     let footing = Footing::new(&field.world);
     let mut flood = Flood::new(footing);
+    let spawns: Vec<Spot> = spawns.collect();
+    // A map that has no shell yet has no inside either.
+    flood.keeps_inside =
+        field.shapes.map.leak.is_some() && !spawns.iter().any(|spawn| flood.is_outside(spawn));
     for spawn in spawns {
         flood.spread_from(Place::nearest(spawn))?;
     }

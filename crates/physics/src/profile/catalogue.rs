@@ -7,7 +7,7 @@ use waysmith_map::Map;
 use super::{Entities, Profile, ProfileError};
 
 /// Where the signs for two games are equally strong, the earlier one wins.
-const TEXTS: [&str; 8] = [
+const TEXTS: [&str; 9] = [
     include_str!("../../profiles/hl2.toml"),
     include_str!("../../profiles/hl2dm.toml"),
     include_str!("../../profiles/css.toml"),
@@ -16,6 +16,7 @@ const TEXTS: [&str; 8] = [
     include_str!("../../profiles/l4d2.toml"),
     include_str!("../../profiles/dods.toml"),
     include_str!("../../profiles/gmod.toml"),
+    include_str!("../../profiles/borzh.toml"),
 ];
 
 static PROFILES: LazyLock<[Profile; TEXTS.len()]> =
@@ -47,7 +48,7 @@ impl Profile {
                 folder.is_some_and(|folder| {
                     detect.folders.iter().any(|name| name.eq_ignore_ascii_case(folder))
                 }),
-                detect.left_4_dead_2_header == map.layout.left_4_dead_2,
+                map.is_from_source || detect.left_4_dead_2_header == map.layout.left_4_dead_2,
                 markers.count(),
                 detect.bsp_versions.contains(&map.layout.version),
             )

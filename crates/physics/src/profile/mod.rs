@@ -124,6 +124,9 @@ pub struct Body {
     /// The class names of the weapons held at the start.
     #[serde(default)]
     pub weapons: Vec<String>,
+    /// Whether only a weapon with a scope presses a button that is shot.
+    #[serde(default)]
+    pub needs_scope: bool,
 }
 
 /// Damage in percent of full health: `percent` + `percent_per_speed` × (speed − `safe_speed`).

@@ -17,7 +17,9 @@ mod vocabulary;
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use waysmith_level::{Cause, Device, DeviceId, Input, Label, Means, Mechanism, Memory, State, Wire};
+use waysmith_level::{
+    Cause, Device, DeviceId, Input, Label, Means, Mechanism, Memory, Provenance, State, Wire,
+};
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity, Map, Names, Placement};
 
 pub use filters::{Admission, admission};
@@ -161,7 +163,14 @@ pub fn label(entity: &Entity, index: usize, context: &Context) -> Label {
         class: entity.class().into(),
         name: entity.text("targetname").into(),
         position,
+        source: provenance(entity),
     }
+}
+
+/// Where an entity's author finds it.
+pub fn provenance(entity: &Entity) -> Provenance {
+    let (file, line) = entity.site.as_ref().map(|site| (site.file.to_string(), site.line)).unzip();
+    Provenance { file, line, hammer_id: entity.hammer_id() }
 }
 
 impl<'a> Draft<'a> {
