@@ -9,6 +9,7 @@ fn main() -> std::io::Result<()> {
     let schemas = [
         ("level", schema_for!(waysmith_level::Level)),
         ("map-toml", schema_for!(waysmith_level::Author)),
+        ("spec", schema_for!(waysmith_build::Spec)),
         ("profile", schema_for!(waysmith_physics::Profile)),
     ];
     for (name, schema) in schemas {

@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, and what it does with them.
 
+pub mod level_build;
 pub mod level_view;
 pub mod pack_export;
 pub mod prop_hulls;

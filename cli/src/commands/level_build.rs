@@ -1,0 +1,150 @@
+//! `level-build`: a spec to a map and its `MAP.toml`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{IntoDiagnostic, NamedSource, Report, Result, miette};
+use waysmith_build::{Built, Spec, build, is_untouched_author_file};
+use waysmith_level::AuthorError;
+
+use crate::input::{about, beside, read_text};
+use crate::summary::count;
+use crate::{console, output};
+
+const MOST_SPEC_BYTES: u64 = 1 << 20;
+
+/// Builds a map from a spec of rooms and wiring, or a random maze or island
+#[derive(Parser)]
+#[command(name = "level-build", version)]
+struct Arguments {
+    /// The spec; see docs/specs.md and the examples
+    #[arg(value_name = "SPEC.toml")]
+    spec: PathBuf,
+
+    /// A .vmf for Hammer; a .bsp for the other commands, which the game cannot load; or a .toml for
+    /// the spec with every room spelt out and placed
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+
+    /// Draw a random maze or island with this seed, in place of the spec's
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Replace the output if it exists and differs
+    #[arg(long)]
+    force: bool,
+
+    /// Accepted as by every command; a build takes one thread
+    #[arg(long, value_name = "N")]
+    threads: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Source,
+    Compiled,
+    Spec,
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit(run(&Arguments::parse()).map(|()| true))
+}
+
+fn run(arguments: &Arguments) -> Result<()> {
+    let (path, format) = (&arguments.output, format_of(&arguments.output)?);
+    let built = build_spec(arguments)?;
+    let author_file = (format != Format::Spec).then(|| author_path(arguments)).transpose()?;
+    let bytes = match (format, &built.spec) {
+        (Format::Source, _) => built.source.to_string().into_bytes(),
+        (Format::Compiled, _) => about(path, built.source.to_bsp().into_diagnostic())?,
+        (Format::Spec, Some(spec)) => spec.to_toml().into_bytes(),
+        (Format::Spec, None) => {
+            return Err(miette!(
+                help = "write a .vmf, and change that in Hammer",
+                "an arena has no rooms to spell out"
+            ));
+        }
+    };
+    if !arguments.force && output::existing(path)?.is_some_and(|old| old != bytes) {
+        return Err(output::refusal(path, "exists, and is not what this spec builds"));
+    }
+    output::write(path, &bytes)?;
+
+    let mut lines = vec![format!("{}: {}", arguments.spec.display(), contents(&built))];
+    lines.extend(
+        built
+            .source
+            .excess()
+            .filter(|_| format == Format::Source)
+            .map(|excess| format!("  warning: it has {excess}")),
+    );
+    lines.push(format!("  wrote {}", path.display()));
+    lines.extend(author_file.map(|path| write_author_file(&path, &built.author_file)).transpose()?);
+    console::say(&lines.join("\n"));
+    Ok(())
+}
+
+fn format_of(path: &Path) -> Result<Format> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("vmf") => Ok(Format::Source),
+        Some("bsp") => Ok(Format::Compiled),
+        Some("toml") => Ok(Format::Spec),
+        _ => Err(miette!(
+            help = "end it in .vmf, .bsp or .toml",
+            "{}: the ending does not say what to write",
+            path.display()
+        )),
+    }
+}
+
+fn build_spec(arguments: &Arguments) -> Result<Built> {
+    let (text, name) = (read_text(&arguments.spec, MOST_SPEC_BYTES)?, arguments.spec.display().to_string());
+    let showing =
+        |mistake: AuthorError| Report::new(mistake).with_source_code(NamedSource::new(&name, text.clone()));
+    let mut spec = Spec::from_toml(&text).map_err(showing)?;
+    if let Some(seed) = arguments.seed {
+        let help = "leave out --seed, which is for a spec with a `[maze]` or an `[arena]`";
+        *spec.seed_mut().ok_or_else(|| miette!(help = help, "{name}: nothing in it is random"))? = seed;
+    }
+    build(&spec).map_err(showing)
+}
+
+fn author_path(arguments: &Arguments) -> Result<PathBuf> {
+    let path = beside(&arguments.output, "toml")?.unwrap_or_else(|| arguments.output.with_extension("toml"));
+    if path.canonicalize().is_ok_and(|path| arguments.spec.canonicalize().is_ok_and(|spec| spec == path)) {
+        let help = "give the map another name or folder, or rename the spec to NAME.spec.toml";
+        return Err(miette!(
+            help = help,
+            "{}: the map's own MAP.toml would take the spec's place",
+            path.display()
+        ));
+    }
+    Ok(path)
+}
+
+/// Returns the line for the summary. What a person has written stays, even with `--force`.
+fn write_author_file(path: &Path, text: &str) -> Result<String> {
+    if output::existing(path)?.is_some_and(|old| !is_untouched_author_file(&String::from_utf8_lossy(&old))) {
+        return Ok(format!(
+            "  warning: kept {}, which someone has edited; delete it to get one that fits this build",
+            path.display()
+        ));
+    }
+    output::write(path, text.as_bytes())?;
+    Ok(format!("  wrote {}", path.display()))
+}
+
+fn contents(built: &Built) -> String {
+    let Some(spec) = &built.spec else { return "an island for two teams".into() };
+    let boxes = if spec.boxes.len() == 1 { "1 box".into() } else { format!("{} boxes", spec.boxes.len()) };
+    let counted = [
+        (spec.rooms.len(), "room"),
+        (spec.doors.len(), "door"),
+        (spec.buttons.len(), "button"),
+        (spec.walls.len(), "wall"),
+    ];
+    let counted = counted.map(|(number, noun)| count(number, noun)).join(", ");
+    format!("{counted}, {boxes}, {}", count(spec.weapons.len(), "weapon"))
+}

@@ -1,0 +1,117 @@
+//! The island's heights: a plateau for each Voronoi cell, blended, roughened by noise and made walkable.
+//!
+//! Everything is the same after a half turn about the middle, which is what makes the arena fair.
+
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use fastrand::Rng;
+use glam::{IVec2, Vec2, ivec2};
+
+/// Between the vertices of the terrain.
+pub const SPACING: f32 = 64.0;
+pub const SEA_BED: f32 = -160.0;
+/// The level ground round a team's spawns.
+pub const BASE_RADIUS: f32 = 256.0;
+/// About the width of a Voronoi cell.
+const CELL_WIDTH: f32 = 560.0;
+/// How far a cell's height is felt beyond its border.
+const BLEND: f32 = 260.0;
+const LOWEST_LAND: f32 = 40.0;
+/// Between neighbouring vertices. Even a triangle that rises so along both its sides is ground.
+const STEEPEST_STEP: f32 = 36.0;
+
+pub struct Relief {
+    /// Vertices from the middle to the rim.
+    reach: i32,
+    heights: Vec<f32>,
+    /// The middle of one team's base. The other's is opposite.
+    pub base: Vec2,
+}
+
+impl Relief {
+    pub fn new(size: f32, highest: f32, random: &mut Rng) -> Self {
+        let half = size / 2.0;
+        let base =
+            (Vec2::from_angle(random.f32() * std::f32::consts::PI) * 0.52 * half / SPACING).round() * SPACING;
+        let mut noise = FastNoiseLite::with_seed(random.i32(..));
+        noise.set_fractal_type(Some(FractalType::FBm));
+        noise.set_frequency(Some(1.0));
+        let even_noise = |at: Vec2| noise.get_noise_2d(at.x, at.y) + noise.get_noise_2d(-at.x, -at.y);
+
+        let (mut sites, cells) = (Vec::new(), (half / CELL_WIDTH).ceil() as i32);
+        for square in (0..cells).flat_map(|row| (-cells..cells).map(move |column| ivec2(column, row))) {
+            let site = (square.as_vec2() + 0.15 + 0.7 * Vec2::new(random.f32(), random.f32())) * CELL_WIDTH;
+            let inland = 1.0 - site.length() / (0.8 * half) + 0.3 * even_noise(site / half);
+            let to_road = site.distance(base * (site.dot(base) / base.length_squared()).clamp(-1.0, 1.0));
+            let is_lake = random.u8(..10) == 0;
+            let is_land = to_road < CELL_WIDTH || (inland > 0.0 && !is_lake);
+            let share = (1.6 * inland).clamp(0.1, 1.0) * (0.25 + 0.75 * random.f32());
+            let height = if is_land { LOWEST_LAND + (highest - LOWEST_LAND) * share } else { SEA_BED };
+            sites.extend([(site, height), (-site, height)]);
+        }
+        let blended = |at: Vec2| {
+            let nearest = sites.iter().map(|(site, _)| site.distance(at)).fold(f32::MAX, f32::min);
+            let weight = |site: Vec2| (1.0 - (site.distance(at) - nearest) / BLEND).max(0.0);
+            let sum: Vec2 = sites.iter().map(|(site, height)| Vec2::new(*height, 1.0) * weight(*site)).sum();
+            sum.x / sum.y
+        };
+        let pad = blended(base).clamp(LOWEST_LAND, 2.0 * LOWEST_LAND);
+        let height = |at: Vec2| {
+            let natural = (blended(at) + 14.0 * even_noise(at / 400.0)).clamp(SEA_BED, highest);
+            let shore = SEA_BED + (half - at.abs().max_element() - SPACING).max(0.0) / 2.0;
+            let from_base = (at.distance(base).min(at.distance(-base)) - BASE_RADIUS).max(0.0);
+            // The base is level, and the land falls gently away from it and from the road.
+            let to_road = at.distance(base * (at.dot(base) / base.length_squared()).clamp(-1.0, 1.0));
+            let least = (pad - 0.35 * from_base).max(LOWEST_LAND - 0.35 * to_road);
+            natural.min(shore).max(least).min(pad + 0.35 * from_base).round()
+        };
+
+        let reach = (half / SPACING) as i32;
+        let vertices =
+            (-reach..=reach).flat_map(|row| (-reach..=reach).map(move |column| ivec2(column, row)));
+        let mut heights: Vec<f32> = vertices
+            .map(|vertex| vertex.as_vec2() * SPACING)
+            .take((2 * reach * (reach + 1) + 1) as usize)
+            .map(height)
+            .collect();
+        // The second half is copied, so that rounding cannot favour a team.
+        heights.extend(heights.clone().into_iter().rev().skip(1));
+        let mut relief = Self { reach, heights, base };
+        relief.wear_down();
+        relief
+    }
+
+    fn index(&self, vertex: IVec2) -> usize {
+        let place = vertex.clamp(IVec2::splat(-self.reach), IVec2::splat(self.reach)) + self.reach;
+        (place.y * (2 * self.reach + 1) + place.x) as usize
+    }
+
+    /// Lowers what is too steep. A pass from each corner finds the highest surface that is not.
+    fn wear_down(&mut self) {
+        for sign in [1, -1] {
+            for vertex in (-self.reach..=self.reach)
+                .flat_map(|row| (-self.reach..=self.reach).map(move |column| ivec2(column, row) * sign))
+                .collect::<Vec<_>>()
+            {
+                let behind = IVec2::AXES.map(|axis| self.heights[self.index(vertex - axis * sign)]);
+                let index = self.index(vertex);
+                self.heights[index] = self.heights[index].min(behind[0].min(behind[1]) + STEEPEST_STEP);
+            }
+        }
+    }
+
+    /// At the nearest vertex.
+    pub fn at(&self, point: Vec2) -> f32 {
+        self.heights[self.index((point / SPACING).round().as_ivec2())]
+    }
+
+    /// The lowest and the highest ground within a square round a point.
+    pub fn range(&self, middle: Vec2, half: f32) -> [f32; 2] {
+        let (low, high) =
+            (((middle - half) / SPACING).floor().as_ivec2(), ((middle + half) / SPACING).ceil().as_ivec2());
+        let vertices =
+            (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| ivec2(column, row)));
+        vertices
+            .map(|vertex| self.heights[self.index(vertex)])
+            .fold([f32::MAX, f32::MIN], |[low, high], height| [low.min(height), high.max(height)])
+    }
+}

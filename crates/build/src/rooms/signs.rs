@@ -1,0 +1,45 @@
+//! Numbers made of brushes, which every game can show with no material of ours.
+//!
+//! A digit is a light block three units by five, with up to two dark ones on it. That takes half the
+//! brushes of seven strokes, so that the largest mazes still compile.
+
+use super::{HALF_WALL, Side};
+use crate::Brush;
+
+const LIGHT: &str = "dev/dev_measuregeneric01";
+const DARK: &str = "tools/toolsblack";
+const UNIT: f32 = 6.0;
+
+/// For each digit, its dark blocks: left, right, bottom and top.
+const GAPS: [&[[u8; 4]]; 10] = [
+    &[[1, 2, 1, 4]],
+    &[],
+    &[[0, 2, 3, 4], [1, 3, 1, 2]],
+    &[[0, 2, 3, 4], [0, 2, 1, 2]],
+    &[[1, 2, 3, 5], [0, 2, 0, 2]],
+    &[[1, 3, 3, 4], [0, 2, 1, 2]],
+    &[[1, 3, 3, 4], [1, 2, 1, 2]],
+    &[[0, 2, 0, 4]],
+    &[[1, 2, 3, 4], [1, 2, 1, 2]],
+    &[[1, 2, 3, 4], [0, 2, 1, 2]],
+];
+
+/// A number on a wall, centred on `middle` and standing on `bottom`.
+pub fn number(number: usize, side: Side, middle: f32, bottom: f32) -> Vec<Brush> {
+    let digits = number.to_string().into_bytes();
+    let mut brushes = Vec::new();
+    for (place, digit) in digits.iter().enumerate() {
+        let start = middle + (4.0 * place as f32 - 2.0 * digits.len() as f32 + 0.5) * UNIT;
+        let mut add = |block: [u8; 4], layer: f32, material| {
+            let [left, right, low, high] = block.map(|units| f32::from(units) * UNIT);
+            let depth = [HALF_WALL + layer, HALF_WALL + layer + 1.0];
+            brushes.push(Brush::new(
+                side.part([start + left, start + right], [bottom + low, bottom + high], depth),
+                material,
+            ));
+        };
+        add(if *digit == b'1' { [1, 2, 0, 5] } else { [0, 3, 0, 5] }, 0.0, LIGHT);
+        GAPS[usize::from(digit - b'0')].iter().for_each(|gap| add(*gap, 1.0, DARK));
+    }
+    brushes
+}
