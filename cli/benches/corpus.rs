@@ -1,4 +1,4 @@
-//! Times `waypoint-gen` beside Recast, and fails if a speed goal is missed. `docs/performance.md`
+//! Times `waypoint-gen` beside Recast, and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
 //! has the method.
 
 use std::error::Error;
@@ -18,6 +18,8 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 const RUNS: usize = 3;
 const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
+const MOST_SECONDS_TO_BUILD: f64 = 1.0;
+const LARGE_MAZE: &str = "[maze]\nrooms = 200\ndoors = 200\nwalls = 20\nboxes = 10\n";
 
 struct Run {
     cpu_seconds: f64,
@@ -103,6 +105,26 @@ impl Bench {
         Ok(ours / fine <= 1.0 && megabytes < MOST_MEGABYTES)
     }
 
+    fn building(&self) -> Outcome<bool> {
+        let spec = self.level_file.with_file_name("spec.toml");
+        std::fs::write(&spec, LARGE_MAZE)?;
+        let mut slowest: f64 = 0.0;
+        for name in ["maze.vmf", "maze.bsp"] {
+            let (map, mut command) =
+                (spec.with_file_name(name), Command::new(env!("CARGO_BIN_EXE_level-build")));
+            command.arg(&spec).arg("--force").arg("-o").arg(&map);
+            let runs = (0..RUNS).map(|_| measure(&mut command)).collect::<Outcome<Vec<_>>>()?;
+            let (seconds, level) =
+                (runs.iter().map(|run| run.wall_seconds).fold(f64::MAX, f64::min), self.generate(&map)?);
+            println!(
+                "{name}, 200 rooms: built in {seconds:.2} s, {:.2} of the time that its level takes",
+                seconds / level.wall_seconds
+            );
+            slowest = slowest.max(seconds);
+        }
+        Ok(slowest < MOST_SECONDS_TO_BUILD)
+    }
+
     fn by_floor(&self, maps: &[PathBuf]) -> Outcome<bool> {
         let mut rows = Vec::new();
         for map in maps {
@@ -136,7 +158,7 @@ fn main() -> Outcome<()> {
     let baseline = corpus.join("tools/recast_baseline.cpp");
     measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast))
         .map_err(|error| format!("the baseline needs g++ and librecast-dev: {error}"))?;
-    if bench.against_recast(&maps)? & bench.by_floor(&maps)? {
+    if bench.against_recast(&maps)? & bench.by_floor(&maps)? & bench.building()? {
         Ok(())
     } else {
         Err("a speed goal was missed".into())

@@ -26,6 +26,7 @@ fn the_schemas_are_those_of_the_types() {
     for (name, current) in [
         ("level.schema.json", schema_for!(Level)),
         ("map-toml.schema.json", schema_for!(Author)),
+        ("spec.schema.json", schema_for!(waysmith_build::Spec)),
         ("profile.schema.json", schema_for!(Profile)),
     ] {
         assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");
@@ -41,4 +42,12 @@ fn a_generated_level_meets_its_schema() {
     jsonschema::validate(&schema("level.schema.json"), &level).unwrap();
     level["links"][0]["kind"] = json!("fly");
     assert!(!jsonschema::is_valid(&schema("level.schema.json"), &level));
+}
+
+#[test]
+fn the_example_specs_meet_their_schema() {
+    for example in ["thesis-maze", "random-maze", "island"] {
+        let text = fs::read_to_string(in_repository(&format!("examples/{example}/spec.toml"))).unwrap();
+        jsonschema::validate(&schema("spec.schema.json"), &toml::from_str(&text).unwrap()).unwrap();
+    }
 }

@@ -1,6 +1,7 @@
 //! The commands, run as a user runs them.
 
 mod author_file;
+mod building;
 mod folders;
 mod generated_files;
 mod hulls;

@@ -11,6 +11,7 @@ use waysmith_level::Level;
 pub const WAYPOINT_GEN: &str = env!("CARGO_BIN_EXE_waypoint-gen");
 pub const PACK_EXPORT: &str = env!("CARGO_BIN_EXE_pack-export");
 pub const PROP_HULLS: &str = env!("CARGO_BIN_EXE_prop-hulls");
+pub const LEVEL_BUILD: &str = env!("CARGO_BIN_EXE_level-build");
 pub const LEVEL_VIEW: &str = env!("CARGO_BIN_EXE_level-view");
 
 pub fn in_repository(path: &str) -> PathBuf {

@@ -6,6 +6,7 @@ mod packs;
 mod proofs;
 mod quality;
 mod reading;
+mod sources;
 mod support;
 #[path = "../../crates/packs/tests/botrix/way.rs"]
 #[expect(dead_code, reason = "the tests of packs use the rest")]

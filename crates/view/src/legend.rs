@@ -12,7 +12,7 @@ use crate::plan::{Plan, dot, line};
 use crate::wiring;
 
 pub const WIDTH: f32 = 270.0;
-pub const HEIGHT: f32 = 840.0;
+pub const HEIGHT: f32 = 862.0;
 const ROW: f32 = 22.0;
 const BAR: f32 = 220.0;
 const LONGEST_LINE: usize = 29;
@@ -61,6 +61,7 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
     }
     let door = wiring::door_shape(wiring::rectangle(vec2(14.0, column.y), vec2(24.0, 5.0)));
     column.counted(door, "door", wiring::doors(plan).count());
+    column.counted(wiring::box_shape(vec2(14.0, column.y), 12.0), "box", wiring::boxes(plan).count());
     let button = Group::new()
         .add(wiring::wire_shape(format!("M4 {}h26", column.y)))
         .add(wiring::button_shape(vec2(4.0, column.y)));

@@ -8,6 +8,7 @@ pub const TEXT: &str = "#e8eaee";
 pub const WARNING: &str = "#ffb454";
 
 pub const DOOR: &str = "#ff7b29";
+pub const BOX: &str = "#e0b97d";
 pub const WIRE: &str = "#35e0ff";
 
 /// Each has the same brightness, so that brightness still tells height.

@@ -1,11 +1,11 @@
-//! Doors where they stand when closed, and a line from each button to what it changes.
+//! Doors where they stand when closed, boxes, and a line from each button to what it changes.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use glam::{Vec2, Vec3};
 use svg::node::element::{Group, Path};
-use waysmith_level::{Control, Door, Mechanism};
+use waysmith_level::{Control, Door, LooseBox, Mechanism};
 
 use crate::palette;
 use crate::plan::Plan;
@@ -26,6 +26,21 @@ pub fn buttons<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a Control> {
         plan.shows_any(height - plan.level.player.standing_height, height)
     };
     plan.level.buttons.iter().filter(is_shown)
+}
+
+pub fn boxes<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a LooseBox> {
+    let is_shown = |loose: &&LooseBox| {
+        let height = loose.label.position.z;
+        loose.waypoint.is_some() && plan.shows_any(height - loose.size.z, height)
+    };
+    plan.level.boxes.iter().filter(is_shown)
+}
+
+pub fn box_shape(middle: Vec2, side: f32) -> Path {
+    Path::new()
+        .set("d", rectangle(middle, Vec2::splat(side)))
+        .set("fill", palette::BOX)
+        .set("stroke", palette::BACKGROUND)
 }
 
 pub fn rectangle(middle: Vec2, size: Vec2) -> String {
@@ -72,5 +87,14 @@ pub fn draw(plan: &Plan) -> Group {
     }
     let wires = (!lines.is_empty()).then(|| wire_shape(lines));
     let marks = buttons(plan).map(|button| button_shape(plan.pixel(button.label.position)));
-    doors(plan).map(door).chain(wires).chain(marks).fold(Group::new(), Group::add)
+    let loose = |loose: &LooseBox| {
+        let side = loose.size.x.min(loose.size.y) * plan.pixels_per_unit;
+        box_shape(plan.pixel(loose.label.position), side.max(THINNEST_DOOR))
+    };
+    doors(plan)
+        .map(door)
+        .chain(boxes(plan).map(loose))
+        .chain(wires)
+        .chain(marks)
+        .fold(Group::new(), Group::add)
 }

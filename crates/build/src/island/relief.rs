@@ -8,13 +8,14 @@ use glam::{IVec2, Vec2, ivec2};
 
 /// Between the vertices of the terrain.
 pub const SPACING: f32 = 64.0;
-pub const SEA_BED: f32 = -160.0;
+/// Deep enough to swim in, and too shallow to need waypoints at two depths.
+pub const SEA_BED: f32 = -64.0;
 /// The level ground round a team's spawns.
 pub const BASE_RADIUS: f32 = 256.0;
 /// About the width of a Voronoi cell.
 const CELL_WIDTH: f32 = 560.0;
 /// How far a cell's height is felt beyond its border.
-const BLEND: f32 = 260.0;
+const BLEND: f32 = 200.0;
 const LOWEST_LAND: f32 = 40.0;
 /// Between neighbouring vertices. Even a triangle that rises so along both its sides is ground.
 const STEEPEST_STEP: f32 = 36.0;
@@ -42,9 +43,9 @@ impl Relief {
             let site = (square.as_vec2() + 0.15 + 0.7 * Vec2::new(random.f32(), random.f32())) * CELL_WIDTH;
             let inland = 1.0 - site.length() / (0.8 * half) + 0.3 * even_noise(site / half);
             let to_road = site.distance(base * (site.dot(base) / base.length_squared()).clamp(-1.0, 1.0));
-            let is_lake = random.u8(..10) == 0;
-            let is_land = to_road < CELL_WIDTH || (inland > 0.0 && !is_lake);
-            let share = (1.6 * inland).clamp(0.1, 1.0) * (0.25 + 0.75 * random.f32());
+            let is_lake = random.u8(..6) == 0;
+            let is_land = to_road < CELL_WIDTH / 2.0 || (inland > 0.0 && !is_lake);
+            let share = (1.6 * inland).clamp(0.1, 1.0) * random.f32();
             let height = if is_land { LOWEST_LAND + (highest - LOWEST_LAND) * share } else { SEA_BED };
             sites.extend([(site, height), (-site, height)]);
         }

@@ -29,6 +29,7 @@ pub fn draw(puzzle: &Puzzle, layout: &Layout, profile: &Profile) -> Result<Sourc
     furniture::things(&mut source, puzzle, layout, profile)?;
     furniture::lights(&mut source, puzzle, layout);
     shell::walls(&mut source, puzzle, layout);
+    shell::baffles(&mut source, puzzle, layout);
     shell::floors_and_ceilings(&mut source, puzzle, layout, &shafts);
     Ok(source)
 }

@@ -24,6 +24,8 @@ const DOOR_HALF_WIDTH: f32 = 48.0;
 const DOOR_HEIGHT: f32 = 128.0;
 const LEDGE_HALF_WIDTH: f32 = 80.0;
 const LEDGE_HEADROOM: f32 = 160.0;
+/// How far a baffle reaches into the room, and how far above the floor it ends.
+const BAFFLE: (f32, f32) = (112.0, 96.0);
 /// A button that is shot sits at the top of a shaft, which hides it from all but the floor below.
 pub const SHAFT_HALF_WIDTH: f32 = 32.0;
 pub const SHAFT_DEPTH: f32 = 96.0;
@@ -90,6 +92,22 @@ pub fn walls(source: &mut Source, puzzle: &Puzzle, layout: &Layout) {
         add([-end, -half], [-SLAB, top], WALL);
         add([half, end], [-SLAB, top], WALL);
         add([-half, half], [lintel, top], WALL);
+    }
+}
+
+/// Where several ledges look into one room, a player could jump from one to the next with no box.
+/// Baffles hang from the ceiling on both sides of each, and are passed underneath on foot.
+pub fn baffles(source: &mut Source, puzzle: &Puzzle, layout: &Layout) {
+    let ledges = || puzzle.passages.iter().zip(&layout.joints).filter(|(passage, _)| passage.door.is_none());
+    for (passage, &[low, high]) in ledges() {
+        let room = passage.rooms[0];
+        if ledges().filter(|(other, _)| other.rooms[0] == room).count() > 1 {
+            let (side, (depth, bottom)) = (Side::new(low, layout.storeys[room], high - low), BAFFLE);
+            let across = |sign: f32| [LEDGE_HALF_WIDTH, LEDGE_HALF_WIDTH + SLAB].map(|end| end * sign);
+            let baffle =
+                |sign| Brush::new(side.part(across(sign), [bottom, HEADROOM], [HALF_WALL, depth]), WALL);
+            source.detail([-1.0, 1.0].map(baffle).into());
+        }
     }
 }
 

@@ -38,6 +38,8 @@ impl<'a> Block<'a> {
                     return Err(fault("a merge is unfinished"));
                 }
                 Token::Text(name) if name.contains('\n') => return Err(fault("a quote is not closed")),
+                // A material may say after a value which platform it is for.
+                Token::Text(tag) if tag.starts_with("[$") || tag.starts_with("[!$") => continue,
                 Token::Text(name) => name,
                 Token::Open => return Err(fault("this block has no name")),
                 Token::Close => {

@@ -146,7 +146,9 @@ impl FixUp {
         changes.extend(
             DIRECTION_KEYS.into_iter().filter(has).map(|key| (key, turned(entity.vector(key)).angles)),
         );
-        for (key, Vec3 { x, y, z }) in changes {
+        for (key, value) in changes {
+            // Adding 0 turns −0 into 0.
+            let Vec3 { x, y, z } = value + 0.0;
             entity = entity.replacing(key, format!("{x} {y} {z}"));
         }
         Object { entity, ..placed }

@@ -7,7 +7,7 @@ use waysmith_level::{Level, Tag};
 /// Objectives further apart than this are two places, however open the ground between them.
 const ONE_SITE: f32 = 768.0;
 
-/// Groups of waypoints, one for each place that is played for.
+/// Groups of waypoints, one for each place that is played for or that a team starts in.
 pub fn sites(level: &Level, areas: &[u32]) -> Vec<Vec<usize>> {
     let is_objective = |tag: &Tag| matches!(tag, Tag::Objective { .. });
     let mut sites: Vec<Vec<usize>> = Vec::new();
@@ -21,7 +21,28 @@ pub fn sites(level: &Level, areas: &[u32]) -> Vec<Vec<usize>> {
             None => sites.push(vec![index]),
         }
     }
+    let bases = bases(level, areas, &sites);
+    sites.extend(bases);
     sites
+}
+
+/// The spawns of each team in an area, if they lie together and away from all other spawns and sites.
+fn bases(level: &Level, areas: &[u32], sites: &[Vec<usize>]) -> Vec<Vec<usize>> {
+    let mut groups: BTreeMap<(u32, u8), Vec<usize>> = BTreeMap::new();
+    for (index, tag) in
+        level.waypoints.iter().enumerate().flat_map(|(index, at)| at.tags.iter().map(move |tag| (index, tag)))
+    {
+        if let Tag::Spawn { team: Some(team), .. } = tag {
+            groups.entry((areas[index], *team)).or_default().push(index);
+        }
+    }
+    let is_near =
+        |a: usize, b: usize| level.waypoints[a].position.distance(level.waypoints[b].position) <= ONE_SITE;
+    let is_base = |group: &&Vec<usize>| {
+        let mut others = groups.values().filter(|other| other != group).chain(sites).flatten();
+        group.iter().all(|spawn| is_near(*spawn, group[0])) && !others.any(|other| is_near(*other, group[0]))
+    };
+    groups.values().filter(is_base).cloned().collect()
 }
 
 /// For each waypoint, a number for its area and the group that is fewest links away within it.

@@ -105,3 +105,23 @@ fn the_author_names_splits_and_merges_areas_by_position() {
     );
     assert_eq!(level("[[areas]]\nname = 'lost'\nat = [5000, 0, 0]").omissions.unmatched_areas.len(), 1);
 }
+
+#[test]
+fn two_teams_bases_in_the_open_are_two_areas_but_mixed_spawns_are_not() {
+    let names = |combine: [i32; 2], rebel: [i32; 2]| {
+        let spawns = combine
+            .map(|x| ("info_player_combine", x))
+            .into_iter()
+            .chain(rebel.map(|x| ("info_player_rebel", x)));
+        let field = Scene::default().room(cuboid([0, 0, 0], [2000, 1200, 256]));
+        let scene = spawns.fold(field, |scene, (class, x)| scene.point(class, [x, 600, 1]));
+        BTreeSet::from_iter(
+            try_generate(&scene, &game("hl2dm")).unwrap().areas.into_iter().map(|area| area.name),
+        )
+    };
+    assert_eq!(
+        names([100, 200], [1800, 1900]),
+        ["area-combine-spawn".into(), "area-rebel-spawn".into()].into()
+    );
+    assert_eq!(names([100, 1800], [200, 1900]).len(), 1);
+}

@@ -64,7 +64,11 @@ pub struct Built {
 
 impl Built {
     pub fn new(scene: &Scene, profile: &Profile) -> Self {
-        let map = MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap();
+        Self::of_file("scene.bsp", scene.to_bsp().unwrap(), profile)
+    }
+
+    pub fn of_file(name: &str, bytes: Vec<u8>, profile: &Profile) -> Self {
+        let map = MapFile::from_bytes(Path::new(name), bytes).parse().unwrap();
         let (game, saved) = (GameFiles::default(), SavedHulls::default());
         let models = PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
         Self { map, models, profile: profile.clone(), author: Author::default() }

@@ -1,0 +1,71 @@
+//! The text of a source: as people save it, and as it gets damaged.
+
+use waysmith_map::MapFile;
+
+use crate::support::*;
+
+fn sample() -> String {
+    let outputs = connections(&[("OnPressed", "b,Open,,0,-1"), ("OnPressed", "a\x1bClose\x1b\x1b1\x1b1")]);
+    world(&cube(WALL)) + &entity("func_button", &[("id", "42")], &(outputs + &cube(WALL)))
+}
+
+#[test]
+fn an_entity_has_its_outputs_in_order_its_line_and_its_hammer_id() {
+    let (text, map) = (sample(), parse(&sample()));
+    let button = &map.entities[1];
+    let outputs = button.pairs().filter(|(key, _)| *key == "onpressed").map(|(_, value)| &value[..1]);
+    assert_eq!((Vec::from_iter(outputs), button.hammer_id()), (vec!["b", "a"], Some(42)));
+    let site = button.site.as_ref().unwrap();
+    assert_eq!((&*site.file, text.lines().nth(site.line as usize - 1)), ("a.vmf", Some("entity")));
+}
+
+#[test]
+fn however_it_is_saved_it_is_the_same_map() {
+    let fingerprint = |bytes: Vec<u8>| {
+        let file = MapFile::from_bytes("a.vmf".as_ref(), bytes);
+        file.fingerprint(&file.parse().unwrap())
+    };
+    let (text, clean) = (sample(), fingerprint(sample().into()));
+    let variants: [Vec<u8>; 4] = [
+        format!("\u{feff}{text}").into(),
+        text.replace('\n', "\r\n").into(),
+        text.replace("solid", "SOLID").replace("\"plane\"", "\"Plane\"").into(),
+        [text.as_bytes(), b"// Ren\xe9\ncameras { \"activecamera\" \"3\" }"].concat(),
+    ];
+    variants.into_iter().for_each(|variant| assert_eq!(fingerprint(variant), clean));
+    assert_ne!(fingerprint(text.replace("64", "65").into()), clean);
+}
+
+#[test]
+fn a_fault_names_its_file_and_line() {
+    let text = sample();
+    let open = cube(WALL).replacen("side", "lost", 1);
+    for (damaged, expected) in [
+        (text[..text.len() - 2].into(), "a.vmf: line 40, Hammer id 42: this block is never closed"),
+        (text.clone() + "}", "closes nothing"),
+        (text.replacen("(0 64 64)", "(0 nan 64)", 1), "line 8: this side's `plane`"),
+        (text.replacen("solid", "<<<<<<< HEAD\nsolid", 1), "line 5: a merge is unfinished"),
+        (text.replacen("\"7\"", "\"7", 1), "line "),
+        (world(&open), "line 5, Hammer id 7: this brush is not closed"),
+        ("a{".repeat(100), "nested more than 64"),
+        (String::new(), "no `world` block"),
+    ] {
+        let said = try_parse(damaged).unwrap_err().to_string();
+        assert!(said.contains(expected), "{said}");
+    }
+    assert!(try_parse(*b"\xff\xfew\0").unwrap_err().to_string().contains("UTF-16"));
+}
+
+#[test]
+fn no_damage_causes_a_panic() {
+    let (mut random, mut refused) = (fastrand::Rng::with_seed(4), 0);
+    for _ in 0..2000 {
+        let mut bytes = sample().into_bytes();
+        for _ in 0..random.usize(1..4) {
+            let place = random.usize(..bytes.len());
+            bytes[place] = *random.choice(b"{}\"\n 09-e.(\xc3").unwrap();
+        }
+        refused += usize::from(try_parse(bytes).is_err());
+    }
+    assert!((100..1900).contains(&refused), "{refused}");
+}
