@@ -8,8 +8,7 @@ use glam::{IVec2, Vec2, ivec2};
 
 /// Between the vertices of the terrain.
 pub const SPACING: f32 = 64.0;
-/// Deep enough to swim in, and too shallow to need waypoints at two depths.
-pub const SEA_BED: f32 = -64.0;
+pub const SEA_BED: f32 = -128.0;
 /// The level ground round a team's spawns.
 pub const BASE_RADIUS: f32 = 256.0;
 /// About the width of a Voronoi cell.

@@ -15,6 +15,7 @@ use waysmith_map::Bounds;
 use waysmith_physics::Profile;
 
 use crate::anchors::AreaWish;
+use crate::footing::Medium;
 use crate::survey::{NodeId, Survey};
 use crate::thin::Thinned;
 use regions::Regions;
@@ -49,6 +50,11 @@ pub fn assign(
             || matches!(link.kind, LinkKind::Teleport | LinkKind::Lift | LinkKind::Climb)
             || link.needs.iter().any(is_withheld);
         regions.link(link.from.index(), link.to.index(), !is_cut);
+        let media =
+            [link.from, link.to].map(|end| ground.survey.lattice[ground.nodes[end.index()]].spot.medium);
+        if media == [Medium::Afloat, Medium::Submerged] && !is_cut {
+            regions.mark_dive(link.from.index(), link.to.index());
+        }
     }
     for [a, b] in level.doors.iter().filter_map(|door| door.sides) {
         regions.keep_apart(a.index(), b.index());

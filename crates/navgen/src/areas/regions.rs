@@ -28,6 +28,8 @@ struct Contact {
     has_exit: bool,
     /// One leads here.
     has_entry: bool,
+    /// One is the bed of the other's water.
+    is_dive: bool,
 }
 
 #[derive(Clone, Default)]
@@ -91,6 +93,11 @@ impl Regions {
         (out.leads_out, out.has_exit) = (out.leads_out || is_open, true);
         let back = self.contact(to, from);
         (back.leads_in, back.has_entry) = (back.leads_in || is_open, true);
+    }
+
+    pub fn mark_dive(&mut self, a: usize, b: usize) {
+        self.contact(a, b).is_dive = true;
+        self.contact(b, a).is_dive = true;
     }
 
     pub fn keep_apart(&mut self, a: usize, b: usize) {
@@ -158,7 +165,8 @@ impl Regions {
                 // Several doorways side by side are still doorways.
                 let ease = (width(contact.pass) / width(narrower)).min(1.0);
                 let is_perch = here.is_perch() && here.nodes * ROOM_TO_PERCH < there.nodes;
-                is_two_way && (smaller < SMALLEST_ROOM || openness * ease > NARROW || is_even || is_perch)
+                let is_open = openness * ease > NARROW || is_even || contact.is_dive;
+                is_two_way && (smaller < SMALLEST_ROOM || is_open || is_perch)
             }
             Round::Surplus | Round::Desperate => true,
         };
@@ -255,6 +263,7 @@ impl Contact {
         self.leads_in |= other.leads_in;
         self.has_exit |= other.has_exit;
         self.has_entry |= other.has_entry;
+        self.is_dive |= other.is_dive;
     }
 }
 

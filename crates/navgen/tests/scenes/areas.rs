@@ -6,7 +6,7 @@ use waysmith_build::{Scene, cuboid};
 use waysmith_level::{Author, MOST_AREAS};
 
 use crate::support::{
-    BEYOND, Built, SPAWN, button, door, game, hall, in_every_pose, try_generate, two_rooms,
+    BEYOND, Built, SPAWN, button, door, game, hall, hall_with_cellar, in_every_pose, try_generate, two_rooms,
 };
 
 #[test]
@@ -124,4 +124,16 @@ fn two_teams_bases_in_the_open_are_two_areas_but_mixed_spawns_are_not() {
         ["area-combine-spawn".into(), "area-rebel-spawn".into()].into()
     );
     assert_eq!(names([100, 1800], [200, 1900]).len(), 1);
+}
+
+#[test]
+fn the_bed_of_a_lake_is_in_the_area_of_its_surface() {
+    let scene = hall_with_cellar(1400, 900)
+        .carve(cuboid([300, 0, -200], [1400, 900, 0]))
+        .brush(cuboid([300, 0, -200], [1400, 900, -4]), waysmith_map::Contents::WATER);
+    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        let in_lake = || outcome.level.waypoints.iter().filter(|at| at.position.x > 500.0);
+        assert!(in_lake().any(|at| at.position.z < -190.0));
+        assert_eq!(BTreeSet::from_iter(in_lake().map(|at| at.area)).len(), 1);
+    });
 }
