@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use waysmith_level::{Label, Level, Reason, Unplaced};
+use waysmith_level::{Label, Level, MissingInstance, Reason, Unplaced};
 
 use crate::console;
 
@@ -65,8 +65,20 @@ pub fn omissions(level: &Level) -> Vec<String> {
             );
         }
     }
+    if let Some(MissingInstance { file, entity }) = omissions.missing_instances.first() {
+        let instances = count(omissions.missing_instances.len(), "instance");
+        lines.push(format!(
+            "  warning: the level lacks {instances} whose file was not found, such as `{file}` of {entity}"
+        ));
+        lines.push(
+            "  help: put the files beside the map or under its `maps` folder, or give --game-dir".into(),
+        );
+    }
     if let Some(leak) = &omissions.leak {
         lines.push(format!("  warning: the map leaks: {leak}"));
+        lines.extend(leak.outside.map(|at| {
+            format!("  warning: players get outside at {} {} {}, where the waypoints stop", at.x, at.y, at.z)
+        }));
         lines.push("  help: close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
     }
     if let Some(version) = omissions.unread_prop_version {

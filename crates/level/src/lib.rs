@@ -132,6 +132,18 @@ pub struct Omissions {
     /// In a Hammer source, a leak. What lies outside the map has no waypoints.
     #[serde(skip_serializing_if = "is_default")]
     pub leak: Option<Leak>,
+    /// In a Hammer source, the instances whose files were not found.
+    #[serde(skip_serializing_if = "is_default")]
+    pub missing_instances: Vec<MissingInstance>,
+}
+
+/// A `func_instance` whose contents the level lacks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MissingInstance {
+    /// The file, as the entity names it.
+    pub file: String,
+    /// The entity.
+    pub entity: Unplaced,
 }
 
 /// An entity that has no waypoint.
@@ -162,6 +174,10 @@ pub struct Leak {
     /// Its corners, from the entity outwards.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub way: Vec<Vec3>,
+    /// A place outside the map that players get to, and that was left without waypoints.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<[f32; 3]>")]
+    pub outside: Option<Vec3>,
 }
 
 impl std::fmt::Display for Leak {
@@ -169,7 +185,7 @@ impl std::fmt::Display for Leak {
         let corners =
             Vec::from_iter(self.way.iter().skip(1).map(|at| format!("{:.0} {:.0} {:.0}", at.x, at.y, at.z)));
         if corners.is_empty() {
-            write!(out, "{} is outside all of its brushes", self.entity)
+            write!(out, "{} lies in the void", self.entity)
         } else {
             write!(out, "from {} a way leads out by {}", self.entity, corners.join(", then "))
         }

@@ -61,6 +61,8 @@ pub struct Map {
     pub is_from_source: bool,
     /// In a source, a way from an entity to the void.
     pub leak: Option<Leak>,
+    /// In a source, each `func_instance` whose file was not found.
+    pub missing_instances: Vec<Entity>,
 }
 
 impl Map {

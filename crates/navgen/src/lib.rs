@@ -26,7 +26,7 @@ mod thin;
 use glam::Vec3;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::{Author, AuthorError, Leak, Level};
+use waysmith_level::{Author, AuthorError, Level};
 use waysmith_map::{Map, PropModels};
 use waysmith_physics::Profile;
 use waysmith_wiring::TooMuchWiring;
@@ -64,12 +64,6 @@ impl Source<'_> {
             "{:016x}",
             xxh3_64(format!("{generator:?}{inputs:?}{}", self.author.fingerprint()).as_bytes())
         )
-    }
-
-    fn leak(&self) -> Option<Leak> {
-        let leak = self.map.leak.as_ref()?;
-        let way = leak.way.iter().map(|corner| corner.clamp_length_max(1e6).round() + 0.0).collect();
-        Some(Leak { entity: anchors::unplaced(&leak.entity), way })
     }
 }
 

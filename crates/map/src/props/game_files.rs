@@ -74,6 +74,12 @@ impl GameFiles {
         game.or(unpacked.filter(has_content)).map(Path::to_owned)
     }
 
+    /// The folders in which the game keeps Hammer sources.
+    pub(crate) fn source_folders(&self) -> Vec<PathBuf> {
+        let inside = |folder: &PathBuf| ["maps", "mapsrc"].map(|name| find_ignoring_case(folder, name));
+        self.folders.iter().flat_map(inside).flatten().collect()
+    }
+
     /// The bytes of a file whose path is in lower case with forward slashes.
     pub(crate) fn read(&self, path: &str) -> Option<Vec<u8>> {
         // Each part must match a folder's listing, so a path from a map cannot lead out of it.

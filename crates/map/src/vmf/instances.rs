@@ -10,7 +10,7 @@ use super::fix_up::{FixUp, inside, separator};
 use super::materials::Materials;
 use crate::entity::MOST_ENTITIES;
 use crate::props::find_ignoring_case;
-use crate::{MapError, Problem};
+use crate::{Entity, GameFiles, MapError, Problem};
 
 const DEEPEST: usize = 32;
 /// Brushes' planes and displacements' vertices in all. The compiler stops at about 660,000.
@@ -25,7 +25,9 @@ struct Inclusion {
     outer: Option<usize>,
 }
 
-pub fn expand(path: &Path, bytes: &[u8], materials: &mut Materials) -> Result<Vec<Object>, MapError> {
+/// Also returns each `func_instance` whose file was not found, which the compiler passes over too.
+pub fn expand(path: &Path, bytes: &[u8], game: &GameFiles) -> Result<(Vec<Object>, Vec<Entity>), MapError> {
+    let (materials, libraries) = (&mut Materials::new(game), game.source_folders());
     let folder = folder_of(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut objects = document::read(&name, bytes, materials).map_err(|problem| problem.in_file(path))?;
@@ -33,7 +35,7 @@ pub fn expand(path: &Path, bytes: &[u8], materials: &mut Materials) -> Result<Ve
     let mut homes = vec![0; objects.len()];
     let mut files: HashMap<PathBuf, Rc<[Object]>> = HashMap::new();
     let mut found: HashMap<(PathBuf, String), Option<PathBuf>> = HashMap::new();
-    let (mut fix_ups, mut size) = (Vec::new(), Size::default());
+    let (mut fix_ups, mut missing, mut size) = (Vec::new(), Vec::new(), Size::default());
     size.add(&objects).map_err(|problem| problem.in_file(path))?;
     for index in 0.. {
         let Some(Object { entity, connections, .. }) = objects.get(index) else { break };
@@ -47,11 +49,12 @@ pub fn expand(path: &Path, bytes: &[u8], materials: &mut Materials) -> Result<Ve
             let shown = if homes[index] == 0 { path } else { home };
             Problem::InSource { line, hammer_id: entity.hammer_id(), what, remedy }.in_file(shown)
         };
-        let file =
-            found.entry((home.clone(), written.into())).or_insert_with(|| find(written, home, &folder));
+        let file = found
+            .entry((home.clone(), written.into()))
+            .or_insert_with(|| find(written, home, &folder, &libraries));
         let Some(file) = file.clone() else {
-            let remedy = "put it beside the map or under its `maps` folder, or correct the `file` key";
-            return Err(fault(format!("the instance `{written}` was not found"), remedy));
+            missing.push(entity.clone());
+            continue;
         };
         let outer: Vec<usize> =
             std::iter::successors(Some(homes[index]), |at| inclusions[*at].outer).collect();
@@ -80,7 +83,7 @@ pub fn expand(path: &Path, bytes: &[u8], materials: &mut Materials) -> Result<Ve
         fix_ups.push(fix_up);
     }
     connect_proxies(&mut objects, &fix_ups);
-    Ok(objects)
+    Ok((objects, missing))
 }
 
 /// Points each input of the form `instance:NAME;Input` at the entity itself.
@@ -129,7 +132,7 @@ pub fn instances_of(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
     };
     entities
         .filter(is_instance)
-        .filter_map(|entity| find(entity.get("file")?, &folder.join("map"), &folder))
+        .filter_map(|entity| find(entity.get("file")?, &folder.join("map"), &folder, &[]))
         .collect()
 }
 
@@ -138,8 +141,8 @@ fn folder_of(path: &Path) -> PathBuf {
     folder.canonicalize().unwrap_or(folder)
 }
 
-/// Looks beside the file that names it, beside the map, and in the `maps` folders above the map.
-fn find(written: &str, naming_file: &Path, map_folder: &Path) -> Option<PathBuf> {
+/// Looks beside the file that names it, beside the map, in the `maps` folders above it, and in the game's.
+fn find(written: &str, naming_file: &Path, map_folder: &Path, libraries: &[PathBuf]) -> Option<PathBuf> {
     let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
     let name = Path::new(parts.pop()?).with_extension("vmf");
     parts.push(name.to_str()?);
@@ -148,8 +151,12 @@ fn find(written: &str, naming_file: &Path, map_folder: &Path) -> Option<PathBuf>
             .file_name()
             .is_some_and(|name| name.eq_ignore_ascii_case("maps") || name.eq_ignore_ascii_case("mapsrc"))
     };
-    let mut starts =
-        naming_file.parent().into_iter().chain([map_folder]).chain(map_folder.ancestors().filter(is_root));
+    let mut starts = naming_file
+        .parent()
+        .into_iter()
+        .chain([map_folder])
+        .chain(map_folder.ancestors().filter(is_root))
+        .chain(libraries.iter().map(PathBuf::as_path));
     let step = |at: PathBuf, part: &&str| match *part {
         ".." => at.parent().map(Path::to_owned),
         part => find_ignoring_case(&at, part),

@@ -32,8 +32,8 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, MapError> {
 }
 
 pub(crate) fn compile(path: &Path, bytes: &[u8], game: &GameFiles) -> Result<Map, MapError> {
-    let objects = instances::expand(path, bytes, &mut materials::Materials::new(game))?;
-    assemble::map(objects).map_err(|problem| problem.in_file(path))
+    let (objects, missing_instances) = instances::expand(path, bytes, game)?;
+    Ok(Map { missing_instances, ..assemble::map(objects).map_err(|problem| problem.in_file(path))? })
 }
 
 /// Of the result and not of the text, which changes with line endings and Hammer's camera.
@@ -42,6 +42,6 @@ pub(crate) fn fingerprint(map: &Map) -> u64 {
     let mut add = |part: &dyn std::fmt::Debug| hash.update(format!("{part:?}").as_bytes());
     map.models.iter().for_each(|model| add(model));
     map.terrain.iter().for_each(|terrain| add(terrain));
-    add(&(&map.props, &map.entities, &map.leak));
+    add(&(&map.props, &map.entities, &map.leak, &map.missing_instances));
     hash.digest()
 }

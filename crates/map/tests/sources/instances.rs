@@ -97,13 +97,9 @@ fn nested_instances_add_up_and_are_found_under_the_maps_folder() {
 }
 
 #[test]
-fn an_instance_that_is_missing_loops_or_multiplies_is_refused() {
+fn an_instance_that_loops_or_multiplies_is_refused() {
     let of = |file: &str| entity("func_instance", &[("id", "9"), ("file", file)], "");
     let fault = |files: &[(&str, &str)]| read(files).unwrap_err().to_string();
-    assert!(
-        fault(&[("a.vmf", &(world("") + &of("b")))])
-            .ends_with("a.vmf: line 6, Hammer id 9: the instance `b` was not found")
-    );
     let looped = fault(&[("a.vmf", &(world("") + &of("b"))), ("b.vmf", &(world("") + &of("a")))]);
     assert!(looped.ends_with("b.vmf: line 6, Hammer id 9: the instance `a` includes itself"), "{looped}");
 
@@ -114,4 +110,12 @@ fn an_instance_that_is_missing_loops_or_multiplies_is_refused() {
         fault(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text))))
             .contains("more than 100000 entities")
     );
+}
+
+#[test]
+fn an_instance_is_also_sought_in_the_game_and_is_listed_if_it_is_nowhere() {
+    let map = world("") + &placing(&[], "") + &entity("func_instance", &[("file", "lost")], "");
+    let map = read(&[("work/a.vmf", &map), ("mapsrc/instances/gate.vmf", &gate())]).unwrap();
+    assert_eq!(map.entities_of("func_door").count(), 1);
+    assert_eq!(Vec::from_iter(map.missing_instances.iter().map(|instance| instance.text("file"))), ["lost"]);
 }

@@ -7,11 +7,15 @@ mod tags;
 use std::collections::BTreeSet;
 
 use glam::IVec3;
+use glam::Vec3;
 use petgraph::visit::NodeIndexable;
-use waysmith_level::{FORMAT, Level, Omissions, PlayerSize, Players, Tag, Waypoint, WaypointId};
+use waysmith_level::{
+    FORMAT, Leak, Level, MissingInstance, Omissions, PlayerSize, Players, Tag, Waypoint, WaypointId,
+};
+use waysmith_map::Entity;
 use waysmith_physics::{Entities, solid_props};
 
-use crate::anchors::{Anchors, Purpose};
+use crate::anchors::{Anchors, Purpose, unplaced};
 use crate::footing::{Medium, Spot};
 use crate::survey::{NodeId, Survey};
 use crate::thin::{Graph, Point, PointId};
@@ -75,7 +79,7 @@ pub fn level(
         },
         players: players(source, &numbered),
         goal: anchors.goal.clone(),
-        omissions: omissions(source, &numbered),
+        omissions: omissions(source, survey, &numbered),
         waypoints: numbered.order.iter().map(|id| waypoint(&graph[*id], anchors)).collect(),
         doors: doors::list(field),
         buttons: wiring.buttons.clone(),
@@ -130,7 +134,13 @@ fn players(source: Source, numbered: &Numbered) -> Players {
     }
 }
 
-fn omissions(source: Source, numbered: &Numbered) -> Omissions {
+fn omissions(source: Source, survey: &Survey, numbered: &Numbered) -> Omissions {
+    // Adding 0 turns −0 into 0.
+    let whole = |point: Vec3| point.clamp_length_max(1e6).round() + 0.0;
+    let missing = |instance: &Entity| MissingInstance {
+        file: instance.text("file").into(),
+        entity: unplaced(instance),
+    };
     let mut props = solid_props(source.map);
     props.retain(|prop| !source.models.has(prop));
     let anchors = numbered.anchors;
@@ -156,6 +166,11 @@ fn omissions(source: Source, numbered: &Numbered) -> Omissions {
         unreached_pickups: those(|tag| tag.pickup_class().is_some()),
         unreached_objectives: those(|tag| matches!(tag, Tag::Objective { .. })),
         unmatched_areas: Vec::new(),
-        leak: source.leak(),
+        leak: source.map.leak.as_ref().map(|leak| Leak {
+            entity: unplaced(&leak.entity),
+            way: leak.way.iter().copied().map(whole).collect(),
+            outside: survey.first_outside.map(whole),
+        }),
+        missing_instances: source.map.missing_instances.iter().map(missing).collect(),
     }
 }

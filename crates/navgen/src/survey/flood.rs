@@ -38,6 +38,8 @@ pub struct Flood<'a> {
     jump: Vec3,
     /// The map leaks, and the outside of its walls must not be taken for floor.
     pub keeps_inside: bool,
+    /// The first place that was refused for that reason.
+    pub first_outside: Option<Vec3>,
     pub lattice: Lattice,
     pub brinks: Vec<Brink>,
 }
@@ -45,19 +47,28 @@ pub struct Flood<'a> {
 impl<'a> Flood<'a> {
     pub fn new(footing: Footing<'a>) -> Self {
         let jump = Vec3::Z * Envelope::new(&footing.world.profile, false).apex;
-        Self { footing, jump, keeps_inside: false, lattice: Lattice::default(), brinks: Vec::new() }
+        Self {
+            footing,
+            jump,
+            keeps_inside: false,
+            first_outside: None,
+            lattice: Lattice::default(),
+            brinks: Vec::new(),
+        }
     }
 
     pub fn is_outside(&self, spot: &Spot) -> bool {
         self.footing.world.is_outside(spot.position + Vec3::Z * self.footing.crouched.height())
     }
 
-    fn is_off_limits(&self, place: &Place) -> bool {
-        self.keeps_inside && self.is_outside(&place.spot)
+    fn refuses(&mut self, place: &Place) -> bool {
+        let is_refused = self.keeps_inside && self.is_outside(&place.spot);
+        self.first_outside = self.first_outside.or(is_refused.then_some(place.spot.position));
+        is_refused
     }
 
     pub fn spread_from(&mut self, seed: Place) -> Result<(), GenerateError> {
-        if self.lattice.find(&seed).is_some() || self.is_off_limits(&seed) {
+        if self.lattice.find(&seed).is_some() || self.refuses(&seed) {
             return Ok(());
         }
         let seed = self.lattice.insert(seed);
@@ -182,7 +193,7 @@ impl<'a> Flood<'a> {
         }
         let mut bends = ArrayVec::<Place, 2>::from_iter(corner.map(|spot| Place { spot, ..origin }));
         let target = match known {
-            None if self.is_off_limits(&place) => return,
+            None if self.refuses(&place) => return,
             None => {
                 next.push(self.lattice.insert(place));
                 next[next.len() - 1]

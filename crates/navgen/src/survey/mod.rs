@@ -111,6 +111,8 @@ pub struct Survey {
     pub rides: Vec<Ride>,
     /// This node and all later ones can only be reached with a box.
     pub first_beyond_boxes: NodeId,
+    /// In a map that leaks, a place outside it at which the survey stopped.
+    pub first_outside: Option<Vec3>,
 }
 
 impl Survey {
@@ -185,6 +187,7 @@ pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<S
         leaps: leaps.iter().filter_map(resolved).collect(),
         zones: Zones::new(&field.world, &lattice),
         rides,
+        first_outside: flood.first_outside,
         first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId(u32::MAX)),
         lattice,
     })

@@ -33,6 +33,7 @@ fn the_ground_beyond_a_missing_wall_gets_no_waypoints() {
     let level = level(&[&[GROUND, ROOF], &OTHER_WALLS]);
     assert!((400.0..=528.0).contains(&farthest(&level)), "{}", farthest(&level));
     let leak = level.omissions.leak.unwrap();
+    assert!(leak.outside.is_some_and(|at| at.x >= 528.0));
     assert_eq!(
         (leak.entity.source.file.as_deref(), leak.entity.class.as_str()),
         (Some("a.vmf"), "info_player_start")
