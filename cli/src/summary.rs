@@ -79,7 +79,7 @@ pub fn omissions(level: &Level) -> Vec<String> {
         lines.extend(leak.outside.map(|at| {
             format!("  warning: players get outside at {} {} {}, where the waypoints stop", at.x, at.y, at.z)
         }));
-        lines.push("  help: close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
+        lines.push("  help: move the entity inside, or close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
     }
     if let Some(version) = omissions.unread_prop_version {
         lines.push(format!(

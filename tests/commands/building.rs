@@ -39,6 +39,7 @@ fn a_map_is_replaced_only_when_told_to_and_an_edited_authors_file_never() {
     let first = [desk.bytes("a.vmf"), desk.bytes("a.toml")];
     build(&[], 0);
     assert!(build(&["--seed", "5"], 2).contains("--force"));
+    assert!(desk.run(LEVEL_BUILD, &["spec.toml", "-o", "a.bsp", "--seed", "5"], 2).contains("another map"));
     assert_eq!([desk.bytes("a.vmf"), desk.bytes("a.toml")], first);
 
     desk.put("a.toml", text(&desk, "a.toml").replace('\n', "\r\n"));

@@ -55,7 +55,7 @@ pub fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<()> {
     let (path, format) = (&arguments.output, format_of(&arguments.output)?);
     let built = build_spec(arguments)?;
-    let author_file = (format != Format::Spec).then(|| author_path(arguments)).transpose()?;
+    let author_file = (format != Format::Spec).then(|| author_path(path)).transpose()?;
     let bytes = match (format, &built.spec) {
         (Format::Source, _) => built.source.to_string().into_bytes(),
         (Format::Compiled, _) => about(path, built.source.to_bsp().into_diagnostic())?,
@@ -70,6 +70,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     if !arguments.force && output::existing(path)?.is_some_and(|old| old != bytes) {
         return Err(output::refusal(path, "exists, and is not what this spec builds"));
     }
+    if let Some(author_file) = &author_file {
+        check_author_file(author_file, &built.author_file, arguments.force)?;
+    }
     output::write(path, &bytes)?;
 
     let mut lines = vec![format!("{}: {}", arguments.spec.display(), contents(&built))];
@@ -80,6 +83,7 @@ fn run(arguments: &Arguments) -> Result<()> {
             .filter(|_| format == Format::Source)
             .map(|excess| format!("  warning: it has {excess}")),
     );
+    lines.extend(built.warnings.iter().map(|warning| format!("  warning: {warning}")));
     lines.push(format!("  wrote {}", path.display()));
     lines.extend(author_file.map(|path| write_author_file(&path, &built.author_file)).transpose()?);
     console::say(&lines.join("\n"));
@@ -111,9 +115,14 @@ fn build_spec(arguments: &Arguments) -> Result<Built> {
     build(&spec).map_err(showing)
 }
 
-fn author_path(arguments: &Arguments) -> Result<PathBuf> {
-    let path = beside(&arguments.output, "toml")?.unwrap_or_else(|| arguments.output.with_extension("toml"));
-    if path.canonicalize().is_ok_and(|path| arguments.spec.canonicalize().is_ok_and(|spec| spec == path)) {
+fn author_path(map: &Path) -> Result<PathBuf> {
+    Ok(beside(map, "toml")?.unwrap_or_else(|| map.with_extension("toml")))
+}
+
+fn check_author_file(path: &Path, text: &str, force: bool) -> Result<()> {
+    let old = output::existing(path)?.unwrap_or_default();
+    let old = String::from_utf8_lossy(&old);
+    if Spec::from_toml(&old).is_ok_and(|spec| spec.has_content()) {
         let help = "give the map another name or folder, or rename the spec to NAME.spec.toml";
         return Err(miette!(
             help = help,
@@ -121,7 +130,11 @@ fn author_path(arguments: &Arguments) -> Result<PathBuf> {
             path.display()
         ));
     }
-    Ok(path)
+    // A .vmf and a .bsp of one name share it.
+    if !force && is_untouched_author_file(&old) && !old.lines().eq(text.lines()) {
+        return Err(output::refusal(path, "exists, and was written for another map of this name"));
+    }
+    Ok(())
 }
 
 /// Returns the line for the summary. What a person has written stays, even with `--force`.

@@ -6,6 +6,7 @@
 //! entities only, so tools can read it but a game cannot.
 
 mod author_file;
+mod dead_ends;
 pub mod fixtures;
 mod island;
 mod layout;
@@ -23,7 +24,7 @@ pub use author_file::is_untouched_author_file;
 pub use phy::write_phy;
 pub use scene::{Scene, cuboid};
 pub use source::{Brush, Source};
-pub use spec::{Arena, Button, Door, Maze, Room, Spec, Thing, Wall, Weapon};
+pub use spec::{Arena, Button, Door, Maze, Room, Spec, Thing, Two, Wall, Weapon};
 
 /// What a spec comes to.
 pub struct Built {
@@ -33,6 +34,8 @@ pub struct Built {
     pub author_file: String,
     /// For a maze, the spec with everything spelt out and each room's place filled in.
     pub spec: Option<Spec>,
+    /// What the spec has that no player can use.
+    pub warnings: Vec<String>,
 }
 
 /// Builds the map of a spec. The same spec always gives the same map.
@@ -40,7 +43,12 @@ pub fn build(spec: &Spec) -> Result<Built, AuthorError> {
     let profile = spec.profile()?;
     if let Some(arena) = &spec.arena {
         let (source, players) = island::draw(arena, &profile)?;
-        return Ok(Built { source, author_file: author_file::of_arena(&profile, players), spec: None });
+        return Ok(Built {
+            source,
+            author_file: author_file::of_arena(&profile, players),
+            spec: None,
+            warnings: Vec::new(),
+        });
     }
     let mut spec = match &spec.maze {
         Some(maze) => maze::draw(maze, &profile)?,
@@ -51,5 +59,5 @@ pub fn build(spec: &Spec) -> Result<Built, AuthorError> {
     let source = rooms::draw(&puzzle, &layout, &profile)?;
     let author_file = author_file::of_maze(&puzzle, &layout, &profile);
     layout.write_into(&mut spec);
-    Ok(Built { source, author_file, spec: Some(spec) })
+    Ok(Built { source, author_file, spec: Some(spec), warnings: dead_ends::of(&puzzle, &profile) })
 }

@@ -10,7 +10,7 @@ use toml::Spanned;
 use waysmith_level::{AuthorError, MOST_AREAS};
 use waysmith_physics::Profile;
 
-use crate::spec::{Button, Door, Maze, Name, Room, Spec, Thing, Wall, Weapon, unwritten, within};
+use crate::spec::{Button, Door, Maze, Name, Room, Spec, Thing, Two, Wall, Weapon, unwritten, within};
 
 /// Trees drawn before giving up on one that has space for the loops.
 const MOST_DRAWS: usize = 400;
@@ -64,7 +64,10 @@ impl Counts {
         let rooms =
             within(Some(&maze.rooms), 0, 2..=MOST_AREAS as u32, "a level has no more areas than that")?;
         let borders = neighbours(&block_of(rooms as usize)).len() as u32;
-        let why = format!("{rooms} rooms take from {} to {borders} doors and walls together", rooms - 1);
+        let why = format!(
+            "with {rooms} rooms, doors and walls together are at least {} and at most {borders}",
+            rooms - 1
+        );
         let walls = within(maze.walls.as_ref(), 0, 0..=borders, &why)?;
         let fewest_doors = (rooms - 1).saturating_sub(walls);
         let doors = within(maze.doors.as_ref(), fewest_doors, fewest_doors..=borders - walls, &why)?;
@@ -161,7 +164,7 @@ impl Plan {
             rooms: (self.cells.iter().zip(0..))
                 .map(|(cell, room)| Room {
                     name: name(room),
-                    at: Some(unwritten(cell.to_array())),
+                    at: Some(unwritten(Two(cell.to_array()))),
                     size: None,
                 })
                 .collect(),
@@ -183,7 +186,12 @@ impl Plan {
             let choices: Vec<usize> = (b.saturating_sub(8)..b).filter(may_hold).collect();
             homes.push(random.choice(choices).unwrap_or(a));
             loop_doors.extend((!is_of_tree).then_some(spec.doors.len()));
-            spec.doors.push(Door { name: None, between: [name(a), name(b)], open: false, by_hand: false });
+            spec.doors.push(Door {
+                name: None,
+                between: Two([name(a), name(b)]),
+                open: false,
+                by_hand: false,
+            });
         }
 
         // In the order of the doors, their numbers would give the wiring away.

@@ -8,7 +8,7 @@ use waysmith_level::{AuthorError, MOST_AREAS};
 use waysmith_physics::Profile;
 
 use crate::layout::REACH;
-use crate::spec::{self, Name, Spec, unwritten};
+use crate::spec::{self, Name, Spec, Two, unwritten};
 
 /// The compiler allows 1,024 brush entities, and each door and button is one.
 const MOST_OF_A_KIND: usize = 500;
@@ -151,7 +151,7 @@ impl Puzzle {
             .doors
             .iter()
             .zip(0..)
-            .map(|(door, number)| name_or(door.name.as_ref(), "door", number, door.between.first()));
+            .map(|(door, number)| name_or(door.name.as_ref(), "door", number, door.between.0.first()));
         let doors = Roll::new("door", MOST_OF_A_KIND, door_names)?;
         let button_names = spec.buttons.iter().zip(0..).map(|(button, number)| {
             name_or(
@@ -167,7 +167,7 @@ impl Puzzle {
         let mut passages = Vec::new();
         for (door, name) in spec.doors.iter().zip(&doors.names) {
             let leaf = Door { name: name.clone(), open: door.open, by_hand: door.by_hand };
-            passages.push(rooms.pair(door.between.each_ref(), Some(leaf))?);
+            passages.push(rooms.pair(door.between.0.each_ref(), Some(leaf))?);
         }
         for wall in &spec.walls {
             passages.push(rooms.pair([&wall.low, &wall.high], None)?);
@@ -266,23 +266,23 @@ fn check_entity_names(spec: &Spec, doors: &Roll) -> Result<(), AuthorError> {
 }
 
 fn room(written: &spec::Room, name: String, cells_needed: usize) -> Result<Room, AuthorError> {
-    let fitting = unwritten([(cells_needed as i32).min(WIDEST_ROOM), 1]);
+    let fitting = unwritten(Two([(cells_needed as i32).min(WIDEST_ROOM), 1]));
     let size = written.size.as_ref().unwrap_or(&fitting);
-    if !size.get_ref().iter().all(|cells| (1..=WIDEST_ROOM).contains(cells)) {
+    if !size.get_ref().0.iter().all(|cells| (1..=WIDEST_ROOM).contains(cells)) {
         let message = format!("a room is from 1 to {WIDEST_ROOM} cells a side");
         return Err(AuthorError::at(size.span(), message, "sizes count cells of 384 units, not map units"));
     }
-    let size = IVec2::from(*size.get_ref());
+    let size = IVec2::from(size.get_ref().0);
     let is_beyond =
         |at: IVec2| at.min_element() < -REACH || at.saturating_add(size - 1).max_element() > REACH;
-    if let Some(at) = written.at.as_ref().filter(|at| is_beyond(IVec2::from(*at.get_ref()))) {
+    if let Some(at) = written.at.as_ref().filter(|at| is_beyond(IVec2::from(at.get_ref().0))) {
         let message = format!("a room's cells must lie from -{REACH} to {REACH}");
         return Err(AuthorError::at(at.span(), message, "positions count cells of 384 units, not map units"));
     }
     Ok(Room {
         name,
         span: written.name.span(),
-        at: written.at.as_ref().map(|at| IVec2::from(*at.get_ref())),
+        at: written.at.as_ref().map(|at| IVec2::from(at.get_ref().0)),
         size,
     })
 }

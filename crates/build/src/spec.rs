@@ -21,6 +21,19 @@ pub fn unwritten<T>(value: T) -> Spanned<T> {
     Spanned::new(0..0, value)
 }
 
+/// Exactly two. A plain array would let a third pass unread.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Vec<T>")]
+pub struct Two<T>(pub [T; 2]);
+
+impl<T> TryFrom<Vec<T>> for Two<T> {
+    type Error = String;
+
+    fn try_from(all: Vec<T>) -> Result<Self, String> {
+        all.try_into().map(Self).map_err(|all: Vec<T>| format!("this takes two values, not {}", all.len()))
+    }
+}
+
 /// A map to be built: rooms and what is in them, or a `[maze]`, or an `[arena]`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
@@ -70,10 +83,10 @@ pub struct Room {
     pub name: Name,
     /// The column and row of its south-west cell. The default is wherever it fits.
     #[schemars(with = "Option<[i32; 2]>")]
-    pub at: Option<Spanned<[i32; 2]>>,
+    pub at: Option<Spanned<Two<i32>>>,
     /// Its columns and rows. The default is one cell, or as many in a row as its contents need.
     #[schemars(with = "Option<[i32; 2]>")]
-    pub size: Option<Spanned<[i32; 2]>>,
+    pub size: Option<Spanned<Two<i32>>>,
 }
 
 /// A spawn or a box.
@@ -94,7 +107,7 @@ pub struct Door {
     pub name: Option<Name>,
     /// The two rooms.
     #[schemars(with = "[String; 2]")]
-    pub between: [Name; 2],
+    pub between: Two<Name>,
     /// It is open at the start.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub open: bool,
@@ -228,6 +241,11 @@ impl Spec {
         toml::to_string(&Self { format: Some(DIALECT.format), ..self.clone() }).expect("a spec is a table")
     }
 
+    /// Whether it asks for anything to be built. An empty text, and some `MAP.toml`s, read as specs that do not.
+    pub fn has_content(&self) -> bool {
+        !self.rooms.is_empty() || self.maze.is_some() || self.arena.is_some()
+    }
+
     /// The seed of its generator, if it has one.
     pub fn seed_mut(&mut self) -> Option<&mut u64> {
         let of_arena = self.arena.as_mut().map(|arena| &mut arena.get_mut().seed);
@@ -253,7 +271,12 @@ pub fn within(
 ) -> Result<u32, AuthorError> {
     match written {
         Some(count) if !allowed.contains(count.get_ref()) => {
-            let message = format!("this must be from {} to {}", allowed.start(), allowed.end());
+            let (least, most) = allowed.into_inner();
+            let message = if least == most {
+                format!("this must be {least}")
+            } else {
+                format!("this must be from {least} to {most}")
+            };
             Err(AuthorError::at(count.span(), message, why))
         }
         _ => Ok(written.map_or(default, |count| *count.get_ref())),

@@ -28,6 +28,7 @@ fn a_mistake_is_marked_where_it_is() {
         ("goal = 'valt'", "'valt'", "no room is named `valt`"),
         ("gaol = 'vault'", "gaol", "unknown key"),
         ("game = 'quake'", "'quake'", "quake"),
+        ("doors = [{between = ['hall', 'vault', 'hall']}]", "['hall'", "two values"),
         ("format = 2", "2", "format 2"),
         ("doors = [{between = ['hall', 'Hall']}]", "'Hall'", "to itself"),
         ("doors = [{name = 'a,b', between = ['hall', 'vault']}]", "'a,b'", "cannot use this name"),
@@ -144,4 +145,28 @@ fn a_value_cannot_add_a_key_to_the_source() {
         (map.entities[1].get("speed"), map.models[1][0].bounds),
         (None, cuboid([-4, -8, -16], [4, 8, 16]))
     );
+}
+
+#[test]
+fn what_no_player_can_use_gets_a_warning() {
+    let warnings = |text: &str| build(&Spec::from_toml(text).unwrap()).unwrap().warnings.join("\n");
+    assert_eq!(warnings(THESIS), "");
+    assert_eq!(warnings(TWO_ROOMS), "no door or wall leads to `vault`");
+    assert!(warnings(&joined(2, [(0, 1)])).starts_with("nothing opens `door0`"));
+    let unarmed =
+        warnings(&THESIS.replace("weapon_crossbow", "weapon_357").replace("weapon_physcannon", "weapon_357"));
+    assert!(unarmed.contains("add a weapon_physcannon") && unarmed.contains("add weapon_crossbow"));
+}
+
+#[test]
+fn a_crowded_island_keeps_its_bases_clear_and_has_spawns_for_a_game_without_teams() {
+    for seed in 0..6 {
+        let map = map(&source(&format!("[arena]\nseed = {seed}\nsize = 3072\ncover = 200\nteam_size = 16")));
+        let spawns = Vec::from_iter(map.entities_of("info_player_deathmatch").map(Entity::origin));
+        let is_hemmed_in = |at: &glam::Vec3| {
+            let space = waysmith_map::Bounds::around([*at]).grown(glam::vec3(40.0, 40.0, 0.0));
+            map.models[0].iter().any(|solid| solid.bounds.touches(&space))
+        };
+        assert!(spawns.len() == 32 && !spawns.iter().any(is_hemmed_in), "{seed}");
+    }
 }

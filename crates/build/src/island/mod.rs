@@ -44,6 +44,12 @@ pub fn draw(written: &Spanned<Arena>, profile: &Profile) -> Result<(Source, usiz
     let mut source = Source::default();
     surroundings(&mut source, size / 2.0, highest);
     ground(&mut source, &relief, size / 2.0);
+    // A server that plays without teams uses none of theirs.
+    let neutral = profile
+        .entities
+        .spawns
+        .iter()
+        .find(|class| profile.teams.iter().all(|team| !team.spawns.contains(class)));
     for (team, side) in [(first, 1.0), (second, -1.0)] {
         let class = team
             .spawns
@@ -54,7 +60,11 @@ pub fn draw(written: &Spanned<Arena>, profile: &Profile) -> Result<(Source, usiz
         let yaw = (-side * relief.base).to_angle().to_degrees().round();
         for place in spawn_places().take(team_size as usize).map(|offset| (relief.base + offset) * side) {
             let entity = Entity::new(class).with("TeamNum", team.number).with("angles", format!("0 {yaw} 0"));
-            source.place(entity, place.extend(relief.range(place, 24.0)[1] + 8.0));
+            let origin = place.extend(relief.range(place, 24.0)[1] + 8.0);
+            source.place(entity, origin);
+            if let Some(neutral) = neutral.filter(|neutral| *neutral != class) {
+                source.place(Entity::new(neutral).with("angles", format!("0 {yaw} 0")), origin);
+            }
         }
     }
     source.detail(cover_blocks(&relief, size / 2.0, cover, random));
@@ -112,15 +122,9 @@ fn cover_blocks(relief: &Relief, half: f32, count: u32, random: &mut Rng) -> Vec
         vec![((base - base.normalize() * (BASE_RADIUS + length)).round(), across * 2.0 * length, 128.0)];
     for _ in 0..count * PLACES_TRIED_FOR_COVER {
         let middle = ((vec2(random.f32(), random.f32()) * 2.0 - 1.0) * half / 16.0).round() * 16.0;
-        let taken =
-            blocks.iter().map(|(other, ..)| *other).chain([base, middle]).flat_map(|other| [other, -other]);
-        let is_apart =
-            taken.filter(|other| *other != middle).all(|other| other.distance(middle) >= apart + length);
-        if blocks.len() <= count as usize
-            && is_apart
-            && middle != Vec2::ZERO
-            && relief.range(middle, length)[0] > 0.0
-        {
+        let taken = blocks.iter().map(|(other, ..)| *other).chain([base]).flat_map(|other| [other, -other]);
+        let is_apart = taken.chain([-middle]).all(|other| other.distance(middle) >= apart + length);
+        if blocks.len() <= count as usize && is_apart && relief.range(middle, length)[0] > 0.0 {
             let along = if random.bool() { Vec2::X } else { Vec2::Y };
             blocks.push((middle, along * length, if random.bool() { 44.0 } else { 96.0 }));
         }

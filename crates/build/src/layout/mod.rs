@@ -11,7 +11,7 @@ use glam::IVec2;
 use waysmith_level::AuthorError;
 
 use crate::puzzle::Puzzle;
-use crate::spec::{Spec, unwritten};
+use crate::spec::{Spec, Two, unwritten};
 
 /// Cells lie no further than this from the middle, which keeps them in the engine's world.
 pub const REACH: i32 = 41;
@@ -34,7 +34,7 @@ pub fn arrange(puzzle: &Puzzle) -> Result<Layout, AuthorError> {
 impl Layout {
     pub fn write_into(&self, spec: &mut Spec) {
         for (room, cells) in spec.rooms.iter_mut().zip(&self.cells) {
-            room.at.get_or_insert(unwritten(cells[0].to_array()));
+            room.at.get_or_insert(unwritten(Two(cells[0].to_array())));
         }
     }
 }

@@ -53,6 +53,8 @@ pub enum Using {
     Walks,
     /// Whatever the simplest bot can do unharmed.
     PlainMoves,
+    /// All but climbs from a box.
+    NoBox,
     Anything,
 }
 
@@ -218,11 +220,13 @@ impl<'a> Draft<'a> {
                 let is_allowed = match using {
                     Using::Walks => proof.kind.is_on_foot() || proof.kind == LinkKind::Swim,
                     Using::PlainMoves => self.is_plain(here, next, proof),
+                    Using::NoBox => proof.kind != LinkKind::Climb,
                     Using::Anything => true,
                 };
                 let spent = f32::from_bits(spent) + Self::cost(here, next, proof);
                 // A teleport may lie ahead, and then the distance left says nothing.
-                let estimate = spent + if using == Using::Anything { 0.0 } else { next.distance(goal) };
+                let estimate = spent
+                    + if matches!(using, Using::NoBox | Using::Anything) { 0.0 } else { next.distance(goal) };
                 if is_allowed
                     && given.implies(&proof.needs)
                     && estimate <= limit

@@ -38,13 +38,20 @@ impl Round {
     fn is_served(self, draft: &Draft, crossing: &Crossing, given: &Setting) -> bool {
         let [from, to] = crossing.ends;
         let is_wet = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium.is_water());
-        let (factor, slack) = match self {
+        let detour = match self {
             Self::Climbs => CLIMB_DETOUR,
             _ if self == Self::Plain || is_wet => PLAIN_DETOUR,
             _ => HARD_DETOUR,
         };
-        let has_route = |using| draft.has_route(from, to, crossing.cost * factor + slack, using, given);
-        has_route(Using::PlainMoves) || (self != Self::Plain && has_route(Using::Anything))
+        let has_route =
+            |using, (factor, slack)| draft.has_route(from, to, crossing.cost * factor + slack, using, given);
+        has_route(Using::PlainMoves, detour)
+            || match self {
+                Self::Plain => false,
+                // A way round over other walls takes a box at each, so it stands in only if it is short.
+                Self::Climbs => has_route(Using::NoBox, detour) || has_route(Using::Anything, PLAIN_DETOUR),
+                Self::Hard | Self::LastResort => has_route(Using::Anything, detour),
+            }
     }
 }
 

@@ -42,7 +42,7 @@ fn check(text: &str, as_bsp: bool, with_names: bool) -> Level {
     assert_eq!((level.doors.len(), level.buttons.len()), (spec.doors.len(), spec.buttons.len()));
     let mut crossings = BTreeSet::new();
     for (door, wanted) in level.doors.iter().zip(&spec.doors) {
-        let [a, b] = wanted.between.each_ref().map(|name| name.get_ref().as_str());
+        let [a, b] = wanted.between.0.each_ref().map(|name| name.get_ref().as_str());
         assert_eq!(BTreeSet::from(door.sides.unwrap().map(room)), [a, b].into());
         assert_eq!(
             (door.start == State::Open, !door.by.is_empty(), door.closes_after),
@@ -126,6 +126,11 @@ fn no_jump_leads_from_one_ledge_of_a_room_to_another() {
             true,
         );
     }
+}
+
+#[test]
+fn every_wall_is_climbed_though_other_walls_lead_round_it() {
+    check("[maze]\nseed = 6\nrooms = 9\nwalls = 12", false, false);
 }
 
 /// Whether one player gets to the goal who opens a door once its button is reached, and who has the
