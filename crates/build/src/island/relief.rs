@@ -85,7 +85,7 @@ impl Relief {
         (place.y * (2 * self.reach + 1) + place.x) as usize
     }
 
-    /// Lowers what is too steep. A pass from each corner finds the highest surface that is not.
+    /// Lowers what is too steep. Two passes from opposite corners find the highest surface that is not.
     fn wear_down(&mut self) {
         for sign in [1, -1] {
             for vertex in (-self.reach..=self.reach)

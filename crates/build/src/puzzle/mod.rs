@@ -1,6 +1,7 @@
 //! A spec that has been checked, with indices in place of names.
 
-use std::collections::BTreeMap;
+mod names;
+
 use std::ops::Range;
 
 use glam::IVec2;
@@ -9,11 +10,11 @@ use waysmith_physics::Profile;
 
 use crate::layout::REACH;
 use crate::spec::{self, Name, Spec, Two, unwritten};
+use names::{Roll, check_entity_names, name_or, plain};
 
 /// The compiler allows 1,024 brush entities, and each door and button is one.
 const MOST_OF_A_KIND: usize = 500;
 const MOST_PLAYERS: usize = 128;
-const LONGEST_NAME: usize = 59;
 const WIDEST_ROOM: i32 = 8;
 /// What one cell has places for.
 pub const THINGS_IN_A_CELL: usize = 8;
@@ -59,88 +60,6 @@ pub struct Button {
     pub once: bool,
     /// A door's name, and the input that it gets.
     pub outputs: Vec<(String, &'static str)>,
-}
-
-/// The names of one kind of thing.
-struct Roll {
-    kind: &'static str,
-    indices: BTreeMap<String, usize>,
-    names: Vec<String>,
-}
-
-fn plain(name: &Name) -> Result<String, AuthorError> {
-    let lower = name.get_ref().trim().to_ascii_lowercase();
-    let is_plain = lower.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"-_".contains(&letter));
-    if is_plain && (1..=LONGEST_NAME).contains(&lower.len()) {
-        return Ok(lower);
-    }
-    let help = format!("use up to {LONGEST_NAME} of a to z, digits, `-` and `_`");
-    Err(AuthorError::at(name.span(), "maps and planners cannot use this name", help))
-}
-
-impl Roll {
-    fn new(
-        kind: &'static str,
-        most: usize,
-        written: impl Iterator<Item = Name>,
-    ) -> Result<Self, AuthorError> {
-        let mut roll = Self { kind, indices: BTreeMap::new(), names: Vec::new() };
-        for name in written {
-            let key = roll.key(&name)?;
-            if roll.names.len() == most {
-                return Err(AuthorError::at(
-                    name.span(),
-                    format!("there are more than {most} {kind}s"),
-                    "make two maps of it",
-                ));
-            }
-            if roll.indices.insert(key.clone(), roll.names.len()).is_some() {
-                return Err(AuthorError::at(
-                    name.span(),
-                    format!("two {kind}s are named `{key}`"),
-                    "rename one",
-                ));
-            }
-            roll.names.push(key);
-        }
-        Ok(roll)
-    }
-
-    /// A room may be called by the name of its area.
-    fn key(&self, name: &Name) -> Result<String, AuthorError> {
-        let key = plain(name)?;
-        Ok(key
-            .strip_prefix("area-")
-            .filter(|rest| self.kind == "room" && !rest.is_empty())
-            .unwrap_or(&key)
-            .into())
-    }
-
-    fn find(&self, name: &Name) -> Result<usize, AuthorError> {
-        self.indices.get(&self.key(name)?).copied().ok_or_else(|| {
-            let (message, help) =
-                (format!("no {} is named `{name}`", self.kind), format!("add it to `{}s`", self.kind));
-            AuthorError::at(name.span(), message, help)
-                .suggesting(name.get_ref(), self.names.iter().map(String::as_str))
-        })
-    }
-
-    fn pair(&self, names: [&Name; 2], door: Option<Door>) -> Result<Passage, AuthorError> {
-        let rooms = [self.find(names[0])?, self.find(names[1])?];
-        if rooms[0] == rooms[1] {
-            return Err(AuthorError::at(
-                names[1].span(),
-                "this joins a room to itself",
-                "name two different rooms",
-            ));
-        }
-        Ok(Passage { rooms, span: names[0].span(), door })
-    }
-}
-
-/// The name that a door or button has or gets. A mistake in the latter is shown at `near`.
-fn name_or(name: Option<&Name>, kind: &str, number: usize, near: Option<&Name>) -> Name {
-    name.cloned().unwrap_or_else(|| Name::new(near.map_or(0..0, Name::span), format!("{kind}{number}")))
 }
 
 impl Puzzle {
@@ -242,27 +161,6 @@ fn check_counts(spec: &Spec) -> Result<(), AuthorError> {
         Some(AuthorError::at(name?.span(), format!("there are more than {most} {kind}"), "remove some"))
     };
     surplus.into_iter().find_map(too_many).map_or(Ok(()), Err)
-}
-
-/// An output goes to every entity of its target's name.
-fn check_entity_names(spec: &Spec, doors: &Roll) -> Result<(), AuthorError> {
-    let is_numbered =
-        |name: &str, kind| name.strip_prefix(kind).is_some_and(|number| number.parse::<u32>().is_ok());
-    let of_doors = spec.doors.iter().filter_map(|door| Some((door.name.as_ref()?, true)));
-    for (written, is_door) in
-        of_doors.chain(spec.buttons.iter().filter_map(|button| Some((button.name.as_ref()?, false))))
-    {
-        let name = plain(written)?;
-        let is_taken = if is_door { is_numbered(&name, "button") } else { doors.indices.contains_key(&name) };
-        if is_taken || name == "goal" || ["spawn", "box"].into_iter().any(|kind| is_numbered(&name, kind)) {
-            return Err(AuthorError::at(
-                written.span(),
-                format!("another entity is named `{name}`"),
-                "choose another name",
-            ));
-        }
-    }
-    Ok(())
 }
 
 fn room(written: &spec::Room, name: String, cells_needed: usize) -> Result<Room, AuthorError> {
