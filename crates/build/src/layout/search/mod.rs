@@ -271,7 +271,7 @@ impl<'a> Search<'a> {
         others.sort_unstable();
         others.dedup();
         let [room, others] = [vec![worst], others].map(|rooms| self.puzzle.names(rooms));
-        let help = "passages cannot cross: remove one, move a room that is in the way, or place these rooms with `at`";
+        let help = "passages cannot cross: remove one, make rooms smaller, or place these with `at`";
         AuthorError::at(
             self.puzzle.rooms[worst].span.clone(),
             format!("no layout was found in which {room} meets {others}"),
