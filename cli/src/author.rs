@@ -11,6 +11,11 @@ use crate::input::{beside, read_text};
 
 const MOST_BYTES: u64 = 1 << 20;
 
+/// The mistake, shown in the text of its file.
+pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
+    Report::new(mistake).with_source_code(NamedSource::new(path.display().to_string(), text.to_owned()))
+}
+
 /// Empty for a map that has none.
 #[derive(Default)]
 pub struct AuthorFile {
@@ -28,19 +33,14 @@ impl AuthorFile {
     }
 
     pub fn showing(&self, mistake: AuthorError) -> Report {
-        let name = self.path.as_deref().unwrap_or(Path::new("")).display().to_string();
-        Report::new(mistake).with_source_code(NamedSource::new(name, self.text.clone()))
+        in_place(self.path.as_deref().unwrap_or(Path::new("")), &self.text, mistake)
     }
 
     /// The profile that the file names.
     pub fn game(&self) -> Result<Option<Profile>> {
         let named = |game: &Spanned<String>| {
             Profile::named(game.get_ref().trim()).map_err(|error| {
-                let known: Vec<&str> = Profile::ids().collect();
-                let help = format!("choose one of {}", known.join(", "));
-                self.showing(
-                    AuthorError::at(game.span(), error.to_string(), help).suggesting(game.get_ref(), known),
-                )
+                self.showing(AuthorError::not_among(game, error.to_string(), &Vec::from_iter(Profile::ids())))
             })
         };
         self.author.game.as_ref().map(named).transpose()

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use miette::{IntoDiagnostic, NamedSource, Report, Result, miette};
+use miette::{IntoDiagnostic, Result, miette};
 use waysmith_build::{Built, Spec, build, is_untouched_author_file};
-use waysmith_level::AuthorError;
 
+use crate::author::in_place;
 use crate::input::{about, beside, read_text};
 use crate::summary::count;
 use crate::{console, output};
@@ -70,9 +70,10 @@ fn run(arguments: &Arguments) -> Result<()> {
     if !arguments.force && output::existing(path)?.is_some_and(|old| old != bytes) {
         return Err(output::refusal(path, "exists, and is not what this spec builds"));
     }
-    if let Some(author_file) = &author_file {
-        check_author_file(author_file, &built.author_file, arguments.force)?;
-    }
+    let is_edited = match &author_file {
+        Some(author_file) => check_author_file(author_file, &built.author_file, arguments.force)?,
+        None => false,
+    };
     output::write(path, &bytes)?;
 
     let mut lines = vec![format!("{}: {}", arguments.spec.display(), contents(&built))];
@@ -85,7 +86,17 @@ fn run(arguments: &Arguments) -> Result<()> {
     );
     lines.extend(built.warnings.iter().map(|warning| format!("  warning: {warning}")));
     lines.push(format!("  wrote {}", path.display()));
-    lines.extend(author_file.map(|path| write_author_file(&path, &built.author_file)).transpose()?);
+    match author_file {
+        Some(path) if is_edited => lines.push(format!(
+            "  warning: kept {}, which someone has edited; delete it to get one that fits this build",
+            path.display()
+        )),
+        Some(path) => {
+            output::write(&path, built.author_file.as_bytes())?;
+            lines.push(format!("  wrote {}", path.display()));
+        }
+        None => {}
+    }
     console::say(&lines.join("\n"));
     Ok(())
 }
@@ -104,9 +115,8 @@ fn format_of(path: &Path) -> Result<Format> {
 }
 
 fn build_spec(arguments: &Arguments) -> Result<Built> {
-    let (text, name) = (read_text(&arguments.spec, MOST_SPEC_BYTES)?, arguments.spec.display().to_string());
-    let showing =
-        |mistake: AuthorError| Report::new(mistake).with_source_code(NamedSource::new(&name, text.clone()));
+    let (text, name) = (read_text(&arguments.spec, MOST_SPEC_BYTES)?, arguments.spec.display());
+    let showing = |mistake| in_place(&arguments.spec, &text, mistake);
     let mut spec = Spec::from_toml(&text).map_err(showing)?;
     if let Some(seed) = arguments.seed {
         let help = "leave out --seed, which is for a spec with a `[maze]` or an `[arena]`";
@@ -119,8 +129,9 @@ fn author_path(map: &Path) -> Result<PathBuf> {
     Ok(beside(map, "toml")?.unwrap_or_else(|| map.with_extension("toml")))
 }
 
-fn check_author_file(path: &Path, text: &str, force: bool) -> Result<()> {
-    let old = output::existing(path)?.unwrap_or_default();
+/// Returns whether a person has written in it. Then it stays, even with `--force`.
+fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
+    let Some(old) = output::existing(path)? else { return Ok(false) };
     let old = String::from_utf8_lossy(&old);
     if Spec::from_toml(&old).is_ok_and(|spec| spec.has_content()) {
         let help = "give the map another name or folder, or rename the spec to NAME.spec.toml";
@@ -130,23 +141,12 @@ fn check_author_file(path: &Path, text: &str, force: bool) -> Result<()> {
             path.display()
         ));
     }
+    let is_untouched = is_untouched_author_file(&old);
     // A .vmf and a .bsp of one name share it.
-    if !force && is_untouched_author_file(&old) && !old.lines().eq(text.lines()) {
+    if !force && is_untouched && !old.lines().eq(text.lines()) {
         return Err(output::refusal(path, "exists, and was written for another map of this name"));
     }
-    Ok(())
-}
-
-/// Returns the line for the summary. What a person has written stays, even with `--force`.
-fn write_author_file(path: &Path, text: &str) -> Result<String> {
-    if output::existing(path)?.is_some_and(|old| !is_untouched_author_file(&String::from_utf8_lossy(&old))) {
-        return Ok(format!(
-            "  warning: kept {}, which someone has edited; delete it to get one that fits this build",
-            path.display()
-        ));
-    }
-    output::write(path, text.as_bytes())?;
-    Ok(format!("  wrote {}", path.display()))
+    Ok(!is_untouched)
 }
 
 fn contents(built: &Built) -> String {

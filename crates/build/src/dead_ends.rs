@@ -3,9 +3,7 @@
 use waysmith_physics::{Entities, Profile};
 
 use crate::puzzle::Puzzle;
-
-/// What the stock crate weighs, in kilograms.
-const CRATE_MASS: f32 = 30.0;
+use crate::rooms::CRATE;
 
 pub fn of(puzzle: &Puzzle, profile: &Profile) -> Vec<String> {
     let mut warnings = Vec::new();
@@ -28,8 +26,9 @@ pub fn of(puzzle: &Puzzle, profile: &Profile) -> Vec<String> {
         let mut weapons = profile.body.weapons.iter().chain(puzzle.weapons.iter().map(|(class, _)| class));
         weapons.any(|class| Entities::matches(wanted, class))
     };
+    let mass = profile.stock.models.get(CRATE).and_then(|stock| stock.mass);
     if !puzzle.boxes.is_empty()
-        && profile.lifting.hand_mass < CRATE_MASS
+        && mass.is_some_and(|mass| mass > profile.lifting.hand_mass)
         && !has(&profile.entities.gravity_guns)
     {
         warnings.push(match profile.entities.gravity_guns.first() {

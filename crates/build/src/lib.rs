@@ -8,6 +8,7 @@
 mod author_file;
 mod dead_ends;
 pub mod fixtures;
+mod grid;
 mod island;
 mod layout;
 mod maze;

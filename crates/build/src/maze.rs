@@ -72,12 +72,10 @@ impl Counts {
         let fewest_doors = (rooms - 1).saturating_sub(walls);
         let doors = within(maze.doors.as_ref(), fewest_doors, fewest_doors..=borders - walls, &why)?;
         let boxes = within(maze.boxes.as_ref(), walls.min(1), 0..=rooms, "a room gets at most one box")?;
-        let has_scope = !profile.entities.scoped_weapons.is_empty() || !profile.body.needs_scope;
-        let most_shot = if has_scope { doors.min(rooms / 2) } else { 0 };
         let shot_buttons = within(
             maze.shot_buttons.as_ref(),
             0,
-            0..=most_shot,
+            0..=doors.min(rooms / 2),
             "there is one button for each door, and one to shoot for every two rooms",
         )?;
         let players = within(maze.players.as_ref(), 2, 1..=4, "for more, write the maze out and add spawns")?;
@@ -143,13 +141,12 @@ impl Plan {
         Some(Self { cells, parents, storeys, loops })
     }
 
-    /// The room, and those above it in the tree as far as only doors lead there.
-    fn way_back(&self, room: usize) -> impl Iterator<Item = usize> {
-        let step = |room: &usize| {
-            Some(self.parents[*room])
-                .filter(|parent| parent != room && self.storeys[*parent] == self.storeys[*room])
-        };
-        std::iter::successors(Some(room), step)
+    /// The highest room of the tree from which only doors lead to this one.
+    fn plateau(&self, mut room: usize) -> usize {
+        while room > 0 && self.storeys[self.parents[room]] == self.storeys[room] {
+            room = self.parents[room];
+        }
+        room
     }
 
     fn furnish(&self, counts: &Counts, profile: &Profile, random: &mut Rng) -> Spec {
@@ -181,8 +178,8 @@ impl Plan {
                 continue;
             }
             // Side rooms make a player turn off the way. One foreign button to a room leaves it space.
-            let plateau = self.way_back(a).last();
-            let may_hold = |room: &usize| !homes.contains(room) && self.way_back(*room).last() == plateau;
+            let plateau = self.plateau(a);
+            let may_hold = |room: &usize| !homes.contains(room) && self.plateau(*room) == plateau;
             let choices: Vec<usize> = (b.saturating_sub(8)..b).filter(may_hold).collect();
             homes.push(random.choice(choices).unwrap_or(a));
             loop_doors.extend((!is_of_tree).then_some(spec.doors.len()));

@@ -182,16 +182,13 @@ impl Scene {
     pub fn moved(mut self, yaw: f32, shift: Vec3) -> Self {
         let turn = vec3(0.0, yaw, 0.0);
         let placement = Placement { origin: shift, angles: turn, scale: 1.0 };
-        let (to_world, rotation) = (placement.to_world(), Placement::rotation(turn));
+        let to_world = placement.to_world();
         for (index, solids) in self.map.models.iter_mut().enumerate() {
             // An entity's origin does the shifting for its model.
             let placement = Placement { origin: if index == 0 { shift } else { Vec3::ZERO }, ..placement };
             *solids = solids.iter().filter_map(|solid| solid.placed(&placement)).collect();
         }
-        for terrain in &mut self.map.terrain {
-            terrain.corners = terrain.corners.map(&to_world);
-            terrain.offsets.iter_mut().for_each(|offset| *offset = rotation * *offset);
-        }
+        self.map.terrain.iter_mut().for_each(|terrain| terrain.place(&placement));
         for Prop { placement, .. } in &mut self.map.props {
             (placement.origin, placement.angles) = (to_world(placement.origin), placement.angles + turn);
         }

@@ -255,10 +255,8 @@ impl Spec {
     pub(crate) fn profile(&self) -> Result<Profile, AuthorError> {
         let default = unwritten(if self.arena.is_some() { "hl2dm" } else { DEFAULT_GAME }.to_owned());
         let game = self.game.as_ref().unwrap_or(&default);
-        Profile::named(game.get_ref().trim()).map_err(|error| {
-            let help = format!("choose one of {}", Vec::from_iter(Profile::ids()).join(", "));
-            AuthorError::at(game.span(), error.to_string(), help).suggesting(game.get_ref(), Profile::ids())
-        })
+        Profile::named(game.get_ref().trim())
+            .map_err(|error| AuthorError::not_among(game, error.to_string(), &Vec::from_iter(Profile::ids())))
     }
 }
 

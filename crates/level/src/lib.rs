@@ -14,7 +14,10 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use author::{AreaChoice, Author, AuthorError, Dialect, ExtraClasses, Place, ServerSettings};
+pub use author::{
+    AreaChoice, Author, AuthorError, Dialect, ExtraClasses, LONGEST_AREA_NAME, MOST_PLAYERS, Place,
+    ServerSettings,
+};
 pub use circuit::{
     Cause, Device, DeviceId, Input, Label, Mechanism, Memory, Provenance, State, Unknown, Wire,
 };

@@ -147,6 +147,11 @@ impl Entity {
     }
 }
 
+/// What divides the fields of an output: an escape from newer tools, and else a comma.
+pub fn output_separator(output: &str) -> char {
+    if output.contains('\x1b') { '\x1b' } else { ',' }
+}
+
 /// As C's `atof`, but never infinite or NaN.
 pub fn leading_number(text: &str) -> f32 {
     const LONGEST: usize = 64;

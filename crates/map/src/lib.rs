@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 
 pub use bsp::{BspLayout, write_bsp};
 pub use contents::Contents;
-pub use entity::{Entity, Site, leading_number};
+pub use entity::{Entity, Site, leading_number, output_separator};
 pub use error::{MapError, Problem};
 pub use file::{MapFile, is_source, map_name};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};

@@ -25,8 +25,7 @@ impl Polyhedron {
     /// The part of one of the planes that lies behind all the others.
     pub(crate) fn face(planes: &[Plane], index: usize) -> Vec<Vec3> {
         let others = planes.iter().enumerate().filter(|(other, _)| *other != index);
-        let polygon = others.fold(world_square(&planes[index]), |polygon, (_, knife)| clip(&polygon, knife));
-        polygon.into_iter().map(DVec3::as_vec3).collect()
+        section(&planes[index], others.map(|(_, knife)| *knife)).into_iter().map(DVec3::as_vec3).collect()
     }
 
     /// In cubic units.
@@ -105,8 +104,23 @@ fn face_normal(face: &[Vec3]) -> Option<Vec3> {
     (area.length() > 5e-4).then(|| area.normalize().as_vec3())
 }
 
+/// The part of a plane that lies behind all the others.
+pub(crate) fn section(plane: &Plane, others: impl IntoIterator<Item = Plane>) -> Vec<DVec3> {
+    others.into_iter().fold(world_square(plane), |polygon, knife| {
+        if polygon.iter().all(|point| height(&knife, *point) <= 0.0) {
+            polygon
+        } else {
+            clip(&polygon, &knife)
+        }
+    })
+}
+
+pub(crate) fn height(plane: &Plane, point: DVec3) -> f64 {
+    plane.normal.as_dvec3().dot(point) - f64::from(plane.distance)
+}
+
 /// A square in the plane that is larger than the world.
-pub(crate) fn world_square(plane: &Plane) -> Vec<DVec3> {
+fn world_square(plane: &Plane) -> Vec<DVec3> {
     let normal = plane.normal.as_dvec3().normalize();
     let centre = normal * f64::from(plane.distance);
     let (u, v) = normal.any_orthonormal_pair();
@@ -115,10 +129,9 @@ pub(crate) fn world_square(plane: &Plane) -> Vec<DVec3> {
 
 /// The part of the polygon behind the plane.
 pub(crate) fn clip(polygon: &[DVec3], plane: &Plane) -> Vec<DVec3> {
-    let height = |point: DVec3| plane.normal.as_dvec3().dot(point) - f64::from(plane.distance);
     let mut kept = Vec::with_capacity(polygon.len() + 1);
     for (start, end) in edges(polygon) {
-        let (from, to) = (height(start), height(end));
+        let (from, to) = (height(plane, start), height(plane, end));
         if from <= 1e-3 {
             kept.push(start);
         }

@@ -1,6 +1,11 @@
 use glam::Vec3;
 
-use crate::Contents;
+use crate::geometry::is_in_world;
+use crate::{Contents, Placement};
+
+/// A displacement's flags, which are the same in a source and in a compiled map.
+pub(crate) const PASSES_BOXES: u32 = 0x4;
+pub(crate) const PASSES_RAYS: u32 = 0x8;
 
 /// A displacement: a quad whose grid of vertices has been moved. Only its surface collides.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +25,31 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// As files have it: clockwise from any corner, with a point near the one that it starts at.
+    /// `None` if it lies outside the world.
+    pub(crate) fn new(
+        mut corners: [Vec3; 4],
+        start: Vec3,
+        power: u32,
+        offsets: Vec<Vec3>,
+        contents: Contents,
+        flags: u32,
+    ) -> Option<Self> {
+        corners.iter().chain(&offsets).copied().all(is_in_world).then_some(())?;
+        let from_start = |corner: usize| corners[corner].distance_squared(start);
+        let first = (0..4).min_by(|a, b| from_start(*a).total_cmp(&from_start(*b))).unwrap_or(0);
+        corners.rotate_left(first);
+        let (blocks_boxes, blocks_rays) = (flags & PASSES_BOXES == 0, flags & PASSES_RAYS == 0);
+        Some(Self { corners, power, offsets, contents, blocks_boxes, blocks_rays })
+    }
+
+    /// Turns and shifts it into place.
+    pub fn place(&mut self, placement: &Placement) {
+        let rotation = Placement::rotation(placement.angles);
+        self.corners = self.corners.map(placement.to_world());
+        self.offsets.iter_mut().for_each(|offset| *offset = rotation * *offset);
+    }
+
     /// Vertices along one side of a grid of this power.
     pub const fn side(power: u32) -> usize {
         (1 << power) + 1

@@ -3,12 +3,13 @@
 mod relief;
 
 use fastrand::Rng;
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{IVec2, Vec2, Vec3, vec2, vec3};
 use toml::Spanned;
 use waysmith_level::AuthorError;
 use waysmith_map::{Bounds, Entity};
 use waysmith_physics::Profile;
 
+use crate::grid::block;
 use crate::source::NODRAW;
 use crate::spec::{Arena, within};
 use crate::{Brush, Source};
@@ -73,9 +74,8 @@ pub fn draw(written: &Spanned<Arena>, profile: &Profile) -> Result<(Source, usiz
 
 /// A square of sixteen, from the middle outwards.
 fn spawn_places() -> impl Iterator<Item = Vec2> {
-    let mut places: Vec<Vec2> = (0..16u8)
-        .map(|index| (vec2(f32::from(index % 4), f32::from(index / 4)) - 1.5) * SPAWN_SPACING)
-        .collect();
+    let mut places: Vec<Vec2> =
+        block(IVec2::ZERO, IVec2::splat(4)).map(|place| (place.as_vec2() - 1.5) * SPAWN_SPACING).collect();
     places.sort_by_key(|place| place.length_squared() as u32);
     places.into_iter()
 }
@@ -102,9 +102,8 @@ fn surroundings(source: &mut Source, half: f32, highest: f32) {
 }
 
 fn ground(source: &mut Source, relief: &Relief, half: f32) {
-    let tiles = (2.0 * half / TILE) as u32;
-    for tile in (0..tiles * tiles).map(|index| vec2((index % tiles) as f32, (index / tiles) as f32)) {
-        let corner = tile * TILE - half;
+    for tile in block(IVec2::ZERO, IVec2::splat((2.0 * half / TILE) as i32)) {
+        let corner = tile.as_vec2() * TILE - half;
         let base = Bounds { min: corner.extend(SEA_BED - 16.0), max: (corner + TILE).extend(SEA_BED) };
         let grass = |height: f32| ((height - 16.0) / 48.0).clamp(0.0, 1.0);
         let brush = Brush::new(base, NODRAW).topped(GROUND);

@@ -6,6 +6,8 @@ use fastnoise_lite::{FastNoiseLite, FractalType};
 use fastrand::Rng;
 use glam::{IVec2, Vec2, ivec2};
 
+use crate::grid::block;
+
 /// Between the vertices of the terrain.
 pub const SPACING: f32 = 64.0;
 pub const SEA_BED: f32 = -128.0;
@@ -36,14 +38,15 @@ impl Relief {
         noise.set_fractal_type(Some(FractalType::FBm));
         noise.set_frequency(Some(1.0));
         let even_noise = |at: Vec2| noise.get_noise_2d(at.x, at.y) + noise.get_noise_2d(-at.x, -at.y);
+        // The road runs straight from base to base.
+        let to_road = |at: Vec2| at.distance(base * (at.dot(base) / base.length_squared()).clamp(-1.0, 1.0));
 
         let (mut sites, cells) = (Vec::new(), (half / CELL_WIDTH).ceil() as i32);
-        for square in (0..cells).flat_map(|row| (-cells..cells).map(move |column| ivec2(column, row))) {
+        for square in block(ivec2(-cells, 0), ivec2(2 * cells, cells)) {
             let site = (square.as_vec2() + 0.15 + 0.7 * Vec2::new(random.f32(), random.f32())) * CELL_WIDTH;
             let inland = 1.0 - site.length() / (0.8 * half) + 0.3 * even_noise(site / half);
-            let to_road = site.distance(base * (site.dot(base) / base.length_squared()).clamp(-1.0, 1.0));
             let is_lake = random.u8(..6) == 0;
-            let is_land = to_road < CELL_WIDTH / 2.0 || (inland > 0.0 && !is_lake);
+            let is_land = to_road(site) < CELL_WIDTH / 2.0 || (inland > 0.0 && !is_lake);
             let share = (1.6 * inland).clamp(0.1, 1.0) * random.f32();
             let height = if is_land { LOWEST_LAND + (highest - LOWEST_LAND) * share } else { SEA_BED };
             sites.extend([(site, height), (-site, height)]);
@@ -60,15 +63,12 @@ impl Relief {
             let shore = SEA_BED + (half - at.abs().max_element() - SPACING).max(0.0) / 2.0;
             let from_base = (at.distance(base).min(at.distance(-base)) - BASE_RADIUS).max(0.0);
             // The base is level, and the land falls gently away from it and from the road.
-            let to_road = at.distance(base * (at.dot(base) / base.length_squared()).clamp(-1.0, 1.0));
-            let least = (pad - 0.35 * from_base).max(LOWEST_LAND - 0.35 * to_road);
+            let least = (pad - 0.35 * from_base).max(LOWEST_LAND - 0.35 * to_road(at));
             natural.min(shore).max(least).min(pad + 0.35 * from_base).round()
         };
 
         let reach = (half / SPACING) as i32;
-        let vertices =
-            (-reach..=reach).flat_map(|row| (-reach..=reach).map(move |column| ivec2(column, row)));
-        let mut heights: Vec<f32> = vertices
+        let mut heights: Vec<f32> = vertices(reach)
             .map(|vertex| vertex.as_vec2() * SPACING)
             .take((2 * reach * (reach + 1) + 1) as usize)
             .map(height)
@@ -88,10 +88,7 @@ impl Relief {
     /// Lowers what is too steep. Two passes from opposite corners find the highest surface that is not.
     fn wear_down(&mut self) {
         for sign in [1, -1] {
-            for vertex in (-self.reach..=self.reach)
-                .flat_map(|row| (-self.reach..=self.reach).map(move |column| ivec2(column, row) * sign))
-                .collect::<Vec<_>>()
-            {
+            for vertex in vertices(self.reach).map(|vertex| vertex * sign) {
                 let behind = IVec2::AXES.map(|axis| self.heights[self.index(vertex - axis * sign)]);
                 let index = self.index(vertex);
                 self.heights[index] = self.heights[index].min(behind[0].min(behind[1]) + STEEPEST_STEP);
@@ -108,10 +105,12 @@ impl Relief {
     pub fn range(&self, middle: Vec2, half: f32) -> [f32; 2] {
         let (low, high) =
             (((middle - half) / SPACING).floor().as_ivec2(), ((middle + half) / SPACING).ceil().as_ivec2());
-        let vertices =
-            (low.y..=high.y).flat_map(|row| (low.x..=high.x).map(move |column| ivec2(column, row)));
-        vertices
+        block(low, high - low + 1)
             .map(|vertex| self.heights[self.index(vertex)])
             .fold([f32::MAX, f32::MIN], |[low, high], height| [low.min(height), high.max(height)])
     }
+}
+
+fn vertices(reach: i32) -> impl Iterator<Item = IVec2> {
+    block(IVec2::splat(-reach), IVec2::splat(2 * reach + 1))
 }

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
 use super::{REACH, SIDES};
+use crate::grid::block;
 
 const WIDTH: i32 = 2 * REACH + 1;
 /// How far beyond the rooms so far the next may go.
@@ -37,10 +38,6 @@ impl<T: Copy> Grid<T> {
 
 pub fn around(cell: IVec2) -> [IVec2; 4] {
     SIDES.map(|side| cell + side)
-}
-
-pub fn block(corner: IVec2, size: IVec2) -> impl Iterator<Item = IVec2> + Clone {
-    (0..size.y).flat_map(move |row| (0..size.x).map(move |column| corner + ivec2(column, row)))
 }
 
 /// A step in the making of a layout, which can be taken back.

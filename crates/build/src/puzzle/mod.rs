@@ -14,7 +14,7 @@ use names::{Roll, check_entity_names, name_or, plain};
 
 /// The compiler allows 1,024 brush entities, and each door and button is one.
 const MOST_OF_A_KIND: usize = 500;
-const MOST_PLAYERS: usize = 128;
+const MOST_SPAWNS: usize = waysmith_level::MOST_PLAYERS as usize;
 const WIDEST_ROOM: i32 = 8;
 /// What one cell has places for.
 pub const THINGS_IN_A_CELL: usize = 8;
@@ -152,7 +152,7 @@ fn check_counts(spec: &Spec) -> Result<(), AuthorError> {
         return Err(AuthorError::at(first.name.span(), "the spec has no spawns", help));
     }
     let surplus = [
-        ("spawns", MOST_PLAYERS, spec.spawns.get(MOST_PLAYERS).map(|spawn| &spawn.room)),
+        ("spawns", MOST_SPAWNS, spec.spawns.get(MOST_SPAWNS).map(|spawn| &spawn.room)),
         ("boxes", MOST_OF_A_KIND, spec.boxes.get(MOST_OF_A_KIND).map(|thing| &thing.room)),
         ("weapons", MOST_OF_A_KIND, spec.weapons.get(MOST_OF_A_KIND).map(|weapon| &weapon.room)),
         ("walls", MOST_OF_A_KIND, spec.walls.get(MOST_OF_A_KIND).map(|wall| &wall.low)),

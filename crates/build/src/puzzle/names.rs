@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_level::AuthorError;
+use waysmith_level::{AuthorError, LONGEST_AREA_NAME};
 
 use super::{Door, Passage};
 use crate::spec::{Name, Spec};
 
-/// With `area-` before it, as long as the name of an area may be.
-const LONGEST_NAME: usize = 59;
+const LONGEST_NAME: usize = LONGEST_AREA_NAME - "area-".len();
 
 /// The names of one kind of thing.
 pub struct Roll {

@@ -12,7 +12,7 @@ use crate::puzzle::{Button, Puzzle, THINGS_IN_A_CELL};
 use crate::{Brush, Source};
 
 const BUTTON: &str = "props/doorbutton002a";
-const CRATE: &str = "models/props_junk/wood_crate001a.mdl";
+pub const CRATE: &str = "models/props_junk/wood_crate001a.mdl";
 /// From the middle of a side, clear of a door and of the corner.
 const BUTTON_OFFSET: f32 = 120.0;
 /// Above the head of a player who jumps, so that no sign is a foothold.

@@ -10,6 +10,8 @@ use waysmith_level::AuthorError;
 use waysmith_map::Bounds;
 use waysmith_physics::Profile;
 
+pub use furniture::CRATE;
+
 use crate::Source;
 use crate::layout::Layout;
 use crate::puzzle::Puzzle;

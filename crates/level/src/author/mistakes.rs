@@ -96,6 +96,12 @@ impl AuthorError {
         Self { message: message.into(), span, help: help.into() }
     }
 
+    /// A name that is none of those that are known.
+    pub fn not_among(written: &Spanned<String>, message: String, known: &[&str]) -> Self {
+        let help = format!("choose one of {}", known.join(", "));
+        Self::at(written.span(), message, help).suggesting(written.get_ref(), known.iter().copied())
+    }
+
     /// The error with a suggestion for its help, if one of `known` is much like `written`.
     pub fn suggesting<'a>(mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let written = written.to_ascii_lowercase();

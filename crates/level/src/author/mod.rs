@@ -18,8 +18,10 @@ const DIALECT: Dialect = Dialect {
     top_level_keys: &["format", "game", "class", "players", "starts", "goal"],
     manual: "docs/map-toml.md",
 };
-const MOST_PLAYERS: u32 = 128;
-const LONGEST_AREA_NAME: usize = 64;
+/// The most that a map is played by.
+pub const MOST_PLAYERS: u32 = 128;
+/// In bytes, with its `area-`.
+pub const LONGEST_AREA_NAME: usize = 64;
 
 /// The author's file. Every key may be left out.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]

@@ -66,8 +66,6 @@ records! {
 
 /// Set when a displacement's flags word holds flags rather than a tessellation number.
 pub const DISPLACEMENT_HAS_FLAGS: u32 = 0x8000_0000;
-pub const DISPLACEMENT_PASSES_BOXES: u32 = 0x4;
-pub const DISPLACEMENT_PASSES_RAYS: u32 = 0x8;
 
 /// Ends a face's list of light styles.
 pub const NO_LIGHT_STYLE: u8 = 255;

@@ -13,6 +13,7 @@ use super::header::{HEADER_BYTES, LUMP_COUNT};
 use super::records::*;
 use crate::bytes::raw_vector;
 use crate::entity::write_entities;
+use crate::terrain::{PASSES_BOXES, PASSES_RAYS};
 use crate::{Bounds, LitFloor, Map, Plane, Prop, Solid, Terrain};
 
 const BRUSHES_IN_A_LEAF: usize = 8;
@@ -200,8 +201,8 @@ impl Writer {
         let face = RawFace { displacement, ..self.face(&terrain.corners)? };
         let flag = |blocks: bool, passes: u32| if blocks { 0 } else { passes };
         let flags = DISPLACEMENT_HAS_FLAGS
-            | flag(terrain.blocks_boxes, DISPLACEMENT_PASSES_BOXES)
-            | flag(terrain.blocks_rays, DISPLACEMENT_PASSES_RAYS);
+            | flag(terrain.blocks_boxes, PASSES_BOXES)
+            | flag(terrain.blocks_rays, PASSES_RAYS);
         let displacement = RawDisplacement {
             start: raw_vector(terrain.corners[0]),
             first_vertex: (self.count::<RawDisplacementVertex>(Lump::DisplacementVertices) as u32).into(),

@@ -3,12 +3,9 @@
 use glam::{DVec3, Vec3};
 
 use super::blocks::{Block, numbers};
-use crate::geometry::is_in_world;
 use crate::polyhedron::area_of;
 use crate::{Contents, Problem, Terrain};
 
-const PASSES_BOXES: u32 = 4;
-const PASSES_RAYS: u32 = 8;
 const REMAKE: &str = "make the displacement again in Hammer";
 
 /// `face` is the polygon of `side`, in either direction.
@@ -32,9 +29,6 @@ pub fn read(
     }
     let start = info.get("startposition").and_then(numbers).and_then(|all| <[f64; 3]>::try_from(all).ok());
     let start = start.ok_or_else(|| side.fault("this displacement has no `startposition`", REMAKE))?;
-    let from_start = |corner: &usize| corners[*corner].distance(DVec3::from(start).as_vec3()).to_bits();
-    let first = (0..4).min_by_key(from_start).unwrap_or(0);
-    corners.rotate_left(first);
 
     let width = Terrain::side(power);
     let [directions, distances, offsets] = [("normals", 3), ("distances", 1), ("offsets", 3)]
@@ -45,18 +39,9 @@ pub fn read(
         (direction * distances[vertex] + offset).as_vec3()
     };
     let offsets: Vec<Vec3> = (0..width * width).map(moved).collect();
-    if !corners.iter().chain(&offsets).copied().all(is_in_world) {
-        return Err(side.fault("this displacement lies outside the world", REMAKE));
-    }
-    let flags = whole("flags").unwrap_or(0);
-    Ok(Terrain {
-        corners,
-        power,
-        offsets,
-        contents: if contents == Contents::EMPTY { Contents::SOLID } else { contents },
-        blocks_boxes: flags & PASSES_BOXES == 0,
-        blocks_rays: flags & PASSES_RAYS == 0,
-    })
+    let contents = if contents == Contents::EMPTY { Contents::SOLID } else { contents };
+    Terrain::new(corners, DVec3::from(start).as_vec3(), power, offsets, contents, whole("flags").unwrap_or(0))
+        .ok_or_else(|| side.fault("this displacement lies outside the world", REMAKE))
 }
 
 /// Row by row. What is left out is 0.

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use glam::Vec3;
 
 use super::document::Object;
-use crate::{Entity, Placement};
+use crate::{Entity, Placement, output_separator};
 
 /// Without any digits at their end, as in `Template01`.
 const NAME_KEYS: [&str; 19] = [
@@ -69,7 +69,6 @@ impl FixUp {
         let own_name = |object: &Object| self.filled(object.entity.text("targetname")).to_ascii_lowercase();
         let names: HashSet<String> = objects.iter().map(own_name).collect();
         let fixed = |object: &Object| {
-            let mut fixed = self.placed(object, self.renamed_keys(&object.entity, &names));
             let name = own_name(object);
             let relayed = outputs.iter().filter_map(|(output, value)| {
                 let (_, output) = inside(output).filter(|(inner, _)| inner.eq_ignore_ascii_case(&name))?;
@@ -77,11 +76,21 @@ impl FixUp {
             });
             let own = object.connections.iter().map(|(output, value)| {
                 let value = self.filled(value);
-                let (target, rest) = value.split_at(value.find(separator(&value)).unwrap_or(value.len()));
+                let (target, rest) =
+                    value.split_at(value.find(output_separator(&value)).unwrap_or(value.len()));
                 (output.clone(), self.renamed(target) + rest)
             });
-            fixed.connections = own.chain(relayed).collect();
-            fixed
+            let (entity, connections) =
+                (self.renamed_keys(&object.entity, &names), own.chain(relayed).collect());
+            let mut terrain = object.terrain.clone();
+            terrain.iter_mut().for_each(|terrain| terrain.place(&self.placement));
+            if object.is_worldly() {
+                let solids = object.solids.iter().filter_map(|solid| solid.placed(&self.placement)).collect();
+                Object { entity, connections, solids, terrain }
+            } else {
+                // An entity's own brushes follow its origin and angles.
+                Object { entity: self.placed(entity), connections, solids: object.solids.clone(), terrain }
+            }
         };
         objects.iter().map(fixed).collect()
     }
@@ -121,19 +130,8 @@ impl FixUp {
         })
     }
 
-    fn placed(&self, object: &Object, mut entity: Entity) -> Object {
+    fn placed(&self, mut entity: Entity) -> Entity {
         let to_world = self.placement.to_world();
-        let mut placed = Object { entity: Entity::default(), ..object.clone() };
-        if object.is_worldly() {
-            placed.solids = object.solids.iter().filter_map(|solid| solid.placed(&self.placement)).collect();
-            for terrain in &mut placed.terrain {
-                terrain.corners = terrain.corners.map(&to_world);
-                let rotation = Placement::rotation(self.placement.angles);
-                terrain.offsets.iter_mut().for_each(|offset| *offset = rotation * *offset);
-            }
-            return Object { entity, ..placed };
-        }
-        // An entity's own brushes follow its origin and angles.
         let turned = |angles| {
             Placement { angles, ..Placement::IDENTITY }.carried(&Placement::IDENTITY, &self.placement)
         };
@@ -151,12 +149,8 @@ impl FixUp {
             let Vec3 { x, y, z } = value + 0.0;
             entity = entity.replacing(key, format!("{x} {y} {z}"));
         }
-        Object { entity, ..placed }
+        entity
     }
-}
-
-pub fn separator(connection: &str) -> char {
-    if connection.contains('\x1b') { '\x1b' } else { ',' }
 }
 
 /// The entity's name and the plain output or input, of one that reaches into an instance.

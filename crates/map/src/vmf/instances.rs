@@ -2,15 +2,14 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use super::blocks::Block;
 use super::document::{self, Object};
-use super::fix_up::{FixUp, inside, separator};
+use super::fix_up::{FixUp, inside};
 use super::materials::Materials;
 use crate::entity::MOST_ENTITIES;
 use crate::props::find_ignoring_case;
-use crate::{Entity, GameFiles, MapError, Problem};
+use crate::{Entity, GameFiles, MapError, Problem, output_separator};
 
 const DEEPEST: usize = 32;
 /// Brushes' planes and displacements' vertices in all. The compiler stops at about 660,000.
@@ -33,7 +32,7 @@ pub fn expand(path: &Path, bytes: &[u8], game: &GameFiles) -> Result<(Vec<Object
     let mut objects = document::read(&name, bytes, materials).map_err(|problem| problem.in_file(path))?;
     let mut inclusions = vec![Inclusion { path: folder.join(&*name), outer: None }];
     let mut homes = vec![0; objects.len()];
-    let mut files: HashMap<PathBuf, Rc<[Object]>> = HashMap::new();
+    let mut files: HashMap<PathBuf, Vec<Object>> = HashMap::new();
     let mut found: HashMap<(PathBuf, String), Option<PathBuf>> = HashMap::new();
     let (mut fix_ups, mut missing, mut size) = (Vec::new(), Vec::new(), Size::default());
     size.add(&objects).map_err(|problem| problem.in_file(path))?;
@@ -72,7 +71,7 @@ pub fn expand(path: &Path, bytes: &[u8], game: &GameFiles) -> Result<(Vec<Object
         }
         if !files.contains_key(&file) {
             let read = document::read(&relative(&file, &folder), &super::read(&file)?, materials);
-            files.insert(file.clone(), read.map_err(|problem| problem.in_file(&file))?.into());
+            files.insert(file.clone(), read.map_err(|problem| problem.in_file(&file))?);
         }
         let fix_up = FixUp::of(entity, inclusions.len());
         let mut merged = fix_up.apply(&files[&file], connections);
@@ -91,7 +90,7 @@ fn connect_proxies(objects: &mut [Object], fix_ups: &[FixUp]) {
     let named: HashMap<String, &FixUp> =
         fix_ups.iter().map(|one| (one.name().to_ascii_lowercase(), one)).collect();
     for (_, value) in objects.iter_mut().flat_map(|object| &mut object.connections) {
-        let mark = separator(value);
+        let mark = output_separator(value);
         if let [target, input, rest] = value.splitn(3, mark).collect::<Vec<_>>()[..]
             && let Some((fix_up, (name, input))) = named.get(&target.to_ascii_lowercase()).zip(inside(input))
         {

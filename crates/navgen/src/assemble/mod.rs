@@ -6,8 +6,7 @@ mod tags;
 
 use std::collections::BTreeSet;
 
-use glam::IVec3;
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use petgraph::visit::NodeIndexable;
 use waysmith_level::{
     FORMAT, Leak, Level, MissingInstance, Omissions, PlayerSize, Players, Tag, Waypoint, WaypointId,

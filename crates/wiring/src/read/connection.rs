@@ -1,6 +1,6 @@
 //! The text of an output.
 
-use waysmith_map::leading_number;
+use waysmith_map::{leading_number, output_separator};
 
 /// Longer than any map is played.
 const LONGEST_DELAY: f32 = 1e6;
@@ -17,8 +17,7 @@ pub struct Connection<'a> {
 impl<'a> Connection<'a> {
     /// Nothing marks a key as an output, so this goes by the shape of the value.
     pub fn of_pair(key: &str, text: &'a str) -> Option<Self> {
-        let separator = if text.contains('\x1b') { '\x1b' } else { ',' };
-        let fields: Vec<&str> = text.splitn(6, separator).collect();
+        let fields: Vec<&str> = text.splitn(6, output_separator(text)).collect();
         let is_number = |field: &&str| field.is_empty() || field.trim().parse::<f32>().is_ok();
         let has_the_shape = fields.len() == 5 && fields[3..].iter().all(is_number) && !is_number(&fields[0]);
         (has_the_shape || (key.starts_with("on") && fields.len() > 1)).then(|| Self::of_fields(&fields))

@@ -11,7 +11,8 @@ use fastrand::Rng;
 use glam::IVec2;
 use waysmith_level::AuthorError;
 
-use super::board::{Board, around, block};
+use super::board::{Board, around};
+use crate::grid::block;
 use crate::puzzle::{Passage, Puzzle};
 use places::CELL;
 

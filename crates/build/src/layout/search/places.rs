@@ -3,7 +3,8 @@
 use glam::IVec2;
 
 use super::Search;
-use crate::layout::board::{around, block};
+use crate::grid::block;
+use crate::layout::board::around;
 
 /// The places that are compared for a room, and how many of the best are tried.
 const CANDIDATES: (usize, usize) = (48, 4);

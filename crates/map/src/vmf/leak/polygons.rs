@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::polyhedron::{clip, edges, world_square};
+use crate::polyhedron::{clip, edges, height, section};
 use crate::{Bounds, Plane, Solid};
 
 /// What lies no further than this from a plane is on it.
@@ -16,25 +16,10 @@ pub fn flipped(plane: Plane) -> Plane {
     Plane { normal: -plane.normal, distance: -plane.distance }
 }
 
-pub fn height(plane: &Plane, point: DVec3) -> f64 {
-    plane.normal.as_dvec3().dot(point) - f64::from(plane.distance)
-}
-
 /// Whether any of the points is clearly in front of the plane, and whether any is clearly behind.
 pub fn sides<'a>(plane: &Plane, points: impl IntoIterator<Item = &'a DVec3>) -> [bool; 2] {
     let heights = points.into_iter().map(|point| height(plane, *point));
     heights.fold([false; 2], |[front, back], height| [front || height > ON_PLANE, back || height < -ON_PLANE])
-}
-
-/// The part of a plane that lies behind all the others.
-pub fn section(plane: &Plane, others: impl IntoIterator<Item = Plane>) -> Polygon {
-    others.into_iter().fold(world_square(plane), |polygon, knife| {
-        if polygon.iter().all(|point| height(&knife, *point) <= 0.0) {
-            polygon
-        } else {
-            clip(&polygon, &knife)
-        }
-    })
 }
 
 pub fn is_crack(polygon: &[DVec3]) -> bool {

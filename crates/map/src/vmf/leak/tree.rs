@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::polygons::{Fragment, Polygon, flipped, height, is_crack, section, sides};
-use crate::polyhedron::clip;
+use super::polygons::{Fragment, Polygon, flipped, is_crack, sides};
+use crate::polyhedron::{clip, height, section};
 use crate::{Bounds, Plane, Problem, Solid};
 
 /// The cell that is all of the void beyond the brushes.
@@ -12,7 +12,7 @@ const ROOT: usize = 1;
 const MARGIN: f32 = 32.0;
 /// With more brushes than this in a cell, it is halved before it is cut along any one's side.
 const CROWD: usize = 8;
-/// Fragments and polygons sorted in all. Maps at the compiler's limits take about a million.
+/// Fragments and polygons sorted in all.
 const MOST_STEPS: usize = 40_000_000;
 
 enum Kind {
