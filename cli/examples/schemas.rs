@@ -10,6 +10,7 @@ fn main() -> std::io::Result<()> {
         ("level", schema_for!(waysmith_level::Level)),
         ("map-toml", schema_for!(waysmith_level::Author)),
         ("spec", schema_for!(waysmith_build::Spec)),
+        ("batch-index", schema_for!(waysmith_puzzle::Index)),
         ("profile", schema_for!(waysmith_physics::Profile)),
     ];
     for (name, schema) in schemas {

@@ -1,4 +1,4 @@
-//! Standard error and the exit status.
+//! The standard streams and the exit status.
 
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
@@ -8,7 +8,14 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use miette::{GraphicalReportHandler, GraphicalTheme, Report};
 
-const COULD_NOT_RUN: u8 = 2;
+/// How a command ends.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Done = 0,
+    No = 1,
+    CouldNotRun = 2,
+    Undecided = 3,
+}
 
 /// Draws nothing unless standard error is a terminal.
 static PROGRESS: LazyLock<ProgressBar> = LazyLock::new(|| ProgressBar::new(1));
@@ -32,11 +39,26 @@ pub fn count_one_done() {
     PROGRESS.inc(1);
 }
 
+/// Names from maps must not be able to drive the terminal.
+fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect()
+}
+
 pub fn say(text: &str) {
-    // Names from maps must not be able to drive the terminal.
-    let printable: String = text.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect();
     // A closed pipe is no reason to stop writing files.
-    PROGRESS.suspend(|| _ = writeln!(io::stderr(), "{printable}"));
+    PROGRESS.suspend(|| _ = writeln!(io::stderr(), "{}", printable(text)));
+}
+
+/// Results go to standard output. A reader that has had enough is no failure, but a full disk is.
+pub fn answer(lines: &[String]) -> miette::Result<()> {
+    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    match PROGRESS.suspend(|| io::stdout().write_all(text.as_bytes())) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette::miette!(
+            help = "check that the disk has room",
+            "the answer cannot be written: {error}"
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// True the first time that a topic comes up in this run.
@@ -62,9 +84,10 @@ pub fn complain(report: &Report) {
 
 /// `Ok(false)` stands for failures that have been reported already.
 pub fn exit(outcome: miette::Result<bool>) -> ExitCode {
+    exit_with(outcome.map(|is_done| if is_done { Status::Done } else { Status::CouldNotRun }))
+}
+
+pub fn exit_with(outcome: miette::Result<Status>) -> ExitCode {
     PROGRESS.finish_and_clear();
-    match outcome.inspect_err(complain) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) | Err(_) => ExitCode::from(COULD_NOT_RUN),
-    }
+    ExitCode::from(outcome.inspect_err(complain).unwrap_or(Status::CouldNotRun) as u8)
 }

@@ -31,7 +31,21 @@ pub fn about<T>(path: &Path, result: Result<T, impl Into<Report>>) -> Result<T> 
     result.map_err(|error| error.into().wrap_err(path.display().to_string()))
 }
 
+fn not_utf8(path: &Path) -> Report {
+    miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display())
+}
+
 pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
+    String::from_utf8(read_bytes(path, most_bytes)?).map_err(|_| not_utf8(path))
+}
+
+/// For files that are ASCII but for their comments, whose encoding then does not matter.
+pub fn read_ascii(path: &Path, most_bytes: u64) -> Result<String> {
+    let text = String::from_utf8_lossy(&read_bytes(path, most_bytes)?).into_owned();
+    if text.contains('\0') { Err(not_utf8(path)) } else { Ok(text) }
+}
+
+fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
     let unreadable = |error| {
         miette!(help = "check the path and its permissions", "{}: cannot be read: {error}", path.display())
     };
@@ -45,14 +59,9 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
             most_bytes >> 20
         ));
     }
-    let mut text = String::new();
-    file.take(most_bytes).read_to_string(&mut text).map_err(|error| match error.kind() {
-        std::io::ErrorKind::InvalidData => {
-            miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display())
-        }
-        _ => unreadable(error),
-    })?;
-    Ok(text)
+    let mut bytes = Vec::new();
+    file.take(most_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
 }
 
 /// The file in the map's folder that has its name and this extension, in any letter case.
@@ -129,7 +138,15 @@ impl Reader {
 
     pub fn map(&self, path: &Path) -> Result<LoadedMap> {
         let start = Instant::now();
-        let file = MapFile::read(path)?;
+        self.load(path, &MapFile::read(path)?, start)
+    }
+
+    /// Other bytes for the map at a path, with the files that lie beside that.
+    pub fn variant(&self, path: &Path, bytes: Vec<u8>) -> Result<LoadedMap> {
+        self.load(path, &MapFile::from_bytes(path, bytes), Instant::now())
+    }
+
+    fn load(&self, path: &Path, file: &MapFile, start: Instant) -> Result<LoadedMap> {
         let (author, hulls) = (AuthorFile::of_map(path)?, beside(path, HULLS_EXTENSION)?);
         let read_hulls =
             |path: &PathBuf| about(path, SavedHulls::from_json(&read_text(path, MOST_LEVEL_BYTES)?));

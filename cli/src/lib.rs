@@ -9,4 +9,8 @@ mod console;
 mod input;
 mod options;
 mod output;
+mod planner;
+mod playable;
+mod puzzles;
+mod shelf;
 mod summary;

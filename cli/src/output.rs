@@ -51,3 +51,13 @@ fn try_write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.write_all(bytes)?;
     file.commit()
 }
+
+/// It need not be there.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(miette!(help = "check its permissions", "{}: cannot be removed: {error}", path.display()))
+        }
+        _ => Ok(()),
+    }
+}

@@ -3,5 +3,7 @@
 pub mod level_build;
 pub mod level_view;
 pub mod pack_export;
+pub mod pddl_gen;
 pub mod prop_hulls;
+pub mod puzzle_gen;
 pub mod waypoint_gen;

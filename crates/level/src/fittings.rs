@@ -239,13 +239,19 @@ pub struct Players {
     /// Whether the gravity gun is among them.
     #[serde(skip_serializing_if = "is_default")]
     pub gravity_gun: bool,
+    /// Whether one with a scope is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scope: bool,
     /// Whether only a weapon with a scope presses a button that is shot.
     #[serde(skip_serializing_if = "is_default")]
     pub needs_scope: bool,
+    /// How many units they cover in a second, at their fastest on level ground.
+    pub speed: f32,
 }
 
 impl Default for Players {
     fn default() -> Self {
-        Self { count: 1, starts: Vec::new(), weapons: Vec::new(), gravity_gun: false, needs_scope: false }
+        let (starts, weapons) = Default::default();
+        Self { count: 1, starts, weapons, gravity_gun: false, scope: false, needs_scope: false, speed: 320.0 }
     }
 }

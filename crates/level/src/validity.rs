@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::{Control, DeviceId, Level, LevelError, Need, Tag, WaypointId};
+use crate::{Control, DeviceId, Level, LevelError, MOST_PLAYERS, Need, Tag, WaypointId};
 
 /// Twice as far as a map's own coordinates may go, since parts of it can be moved.
 const COORDINATE_LIMIT: f32 = 131_072.0;
@@ -124,6 +124,9 @@ impl Level {
         each("wires", &self.wires, NO_SUCH_THING, |wire| self.has_devices(&[wire.from, wire.to]))?;
         each("unknowns", &self.unknowns, NO_SUCH_THING, |unknown| {
             self.has_devices(&[unknown.device]) && self.has_devices(&unknown.affects)
+        })?;
+        each("players", &[&self.players], "has a count or a speed that no game has", |players| {
+            (1..=MOST_PLAYERS).contains(&players.count) && players.speed >= 1.0
         })?;
         each("players.starts", &self.players.starts, NO_SUCH_WAYPOINT, |start| {
             self.has_waypoints(&[*start])

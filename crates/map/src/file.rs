@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::bsp::{self, Lumps};
 use crate::props::find_ignoring_case;
-use crate::{GameFiles, Map, MapError, Problem, vmf};
+use crate::{EntityEdit, GameFiles, Map, MapError, Problem, edit, vmf};
 
 /// The largest file accepted, packed or unpacked.
 pub(crate) const MOST_BYTES: usize = 1 << 30;
@@ -47,8 +47,8 @@ impl MapFile {
         }
         let mut file = Self::from_bytes(path, bytes);
         let (name, folder) = (file.name(), path.parent().unwrap_or(path));
-        let overrides = (0..MOST_OVERRIDES)
-            .map_while(|number| find_ignoring_case(folder, &format!("{name}_l_{number}.lmp")));
+        let overrides =
+            (0..MOST_OVERRIDES).map_while(|number| find_ignoring_case(folder, &lump_name(&name, number)));
         for side_file in overrides {
             let bytes = read_file(&side_file)?;
             file.overrides.push((side_file, bytes));
@@ -94,10 +94,7 @@ impl MapFile {
         if is_source(&self.path) {
             return vmf::compile(&self.path, &self.bytes, game);
         }
-        let mut lumps = Lumps::open(&self.bytes).map_err(|problem| problem.in_file(&self.path))?;
-        for (path, bytes) in &self.overrides {
-            lumps.replace(bytes).map_err(|problem| problem.in_file(path))?;
-        }
+        let lumps = self.lumps()?;
         bsp::read_map(&lumps).map_err(|problem| {
             let entity_override = lumps.entity_override().map(|index| &self.overrides[index].0);
             match (&problem, entity_override) {
@@ -106,6 +103,48 @@ impl MapFile {
             }
         })
     }
+
+    /// The bytes of a copy with some entities changed, unpacked. `map` is what this file was parsed to.
+    pub fn edited_copy(&self, map: &Map, edits: &[EntityEdit]) -> Result<Vec<u8>, MapError> {
+        if !is_source(&self.path) {
+            return self.with_edited_entities(map, edits, |lumps, text| lumps.copy_with_entities(text));
+        }
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        edit::apply(&self.bytes, Some(&name), map, edits).map_err(|problem| problem.in_file(&self.path))
+    }
+
+    /// The bytes of a `.lmp` file that changes some entities of a compiled map.
+    pub fn edited_lump(&self, map: &Map, edits: &[EntityEdit]) -> Result<Vec<u8>, MapError> {
+        self.with_edited_entities(map, edits, |lumps, text| lumps.side_file_with_entities(text))
+    }
+
+    /// The name under which a further `.lmp` file beside the map is read.
+    pub fn next_lump_name(&self) -> String {
+        lump_name(&self.name(), self.overrides.len())
+    }
+
+    fn with_edited_entities(
+        &self,
+        map: &Map,
+        edits: &[EntityEdit],
+        store: impl Fn(&Lumps, &[u8]) -> Vec<u8>,
+    ) -> Result<Vec<u8>, MapError> {
+        let lumps = self.lumps()?;
+        let text = lumps.entity_text().and_then(|text| edit::apply(&text, None, map, edits));
+        Ok(store(&lumps, &text.map_err(|problem| problem.in_file(&self.path))?))
+    }
+
+    fn lumps(&self) -> Result<Lumps<'_>, MapError> {
+        let mut lumps = Lumps::open(&self.bytes).map_err(|problem| problem.in_file(&self.path))?;
+        for (path, bytes) in &self.overrides {
+            lumps.replace(bytes).map_err(|problem| problem.in_file(path))?;
+        }
+        Ok(lumps)
+    }
+}
+
+fn lump_name(map: &str, number: usize) -> String {
+    format!("{map}_l_{number}.lmp")
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, MapError> {

@@ -8,6 +8,7 @@
 mod bsp;
 mod bytes;
 mod contents;
+mod edit;
 mod entity;
 mod error;
 mod file;
@@ -24,6 +25,7 @@ use std::collections::BTreeMap;
 
 pub use bsp::{BspLayout, write_bsp};
 pub use contents::Contents;
+pub use edit::EntityEdit;
 pub use entity::{Entity, Site, leading_number, output_separator};
 pub use error::{MapError, Problem};
 pub use file::{MapFile, is_source, map_name};

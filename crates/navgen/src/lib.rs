@@ -36,7 +36,7 @@ pub use playfield::Playfield;
 pub use proof::replay;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
-const REVISION: u32 = 4;
+const REVISION: u32 = 5;
 
 /// What a level is made from.
 #[derive(Clone, Copy)]

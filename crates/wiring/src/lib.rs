@@ -18,7 +18,7 @@ use thiserror::Error;
 use waysmith_level::{Control, Device, DeviceId, Means, Mechanism, Memory, State, Unknown, Wire};
 use waysmith_map::{Bounds, Entity, Map};
 
-pub use machine::Machine;
+pub use machine::{Machine, START_UP_SECONDS, Snapshot};
 pub use read::{Admission, Pose, admission, label, provenance};
 pub use step::Activator;
 

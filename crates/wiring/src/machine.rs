@@ -7,7 +7,7 @@ use waysmith_level::{Device, DeviceId, Input, Mechanism, Memory, State, Wire};
 use crate::step::{Activator, step};
 
 /// What happens this soon after loading is over before a player can act.
-const START_UP_SECONDS: f32 = 1.5;
+pub const START_UP_SECONDS: f32 = 1.5;
 /// A loop that has not ended after this many inputs never will.
 const MOST_EVENTS: usize = 100_000;
 
@@ -22,6 +22,15 @@ pub(crate) struct Event {
     /// A device is waiting for it, and it came by no wire.
     is_reminder: bool,
     who: Activator,
+}
+
+/// All that one device holds, but for what it has queued.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Snapshot {
+    /// Its own.
+    pub memory: Memory,
+    /// For each of its wires that can be used up, how often it may still fire.
+    pub times_left: Vec<u32>,
 }
 
 /// A level's wiring as it stands at one moment.
@@ -40,17 +49,19 @@ pub struct Machine<'a> {
     now: u64,
     sent: usize,
     unknowns_met: Vec<DeviceId>,
+    /// If only a part is played, its devices in order.
+    part: Option<Vec<DeviceId>>,
 }
 
 impl<'a> Machine<'a> {
-    /// The wiring as players find it: loaded, and with its start-up events played.
-    pub fn start(devices: &'a [Device], wires: &'a [Wire]) -> Self {
+    /// The wiring before anything has happened.
+    pub fn load(devices: &'a [Device], wires: &'a [Wire]) -> Self {
         let mut outputs = vec![BTreeMap::<_, Vec<_>>::new(); devices.len()];
         for (index, wire) in wires.iter().enumerate() {
             outputs[wire.from.index()].entry(wire.output.as_str()).or_default().push(index);
         }
         let loaded = |device: &Device| if device.templated { State::Gone.into() } else { device.loaded };
-        let mut machine = Self {
+        Self {
             devices,
             wires,
             outputs,
@@ -61,7 +72,13 @@ impl<'a> Machine<'a> {
             now: 0,
             sent: 0,
             unknowns_met: Vec::new(),
-        };
+            part: None,
+        }
+    }
+
+    /// The wiring as players find it: loaded, and with its start-up events played.
+    pub fn start(devices: &'a [Device], wires: &'a [Wire]) -> Self {
+        let mut machine = Self::load(devices, wires);
         for (id, _) in
             (0..).map(DeviceId).zip(devices).filter(|(_, device)| device.mechanism == Mechanism::Start)
         {
@@ -69,6 +86,34 @@ impl<'a> Machine<'a> {
         }
         machine.run(START_UP_SECONDS);
         machine
+    }
+
+    /// Begins again at time 0 with nothing queued, and from now on plays only these devices.
+    pub fn resume<'s>(&mut self, part: impl IntoIterator<Item = (DeviceId, &'s Snapshot)>) {
+        let mut devices = Vec::new();
+        for (device, snapshot) in part {
+            self.memories[device.index()] = snapshot.memory;
+            let mut counts = snapshot.times_left.iter();
+            for wire in self.outputs[device.index()].values().flatten() {
+                self.times_left[*wire] = self.wires[*wire].times.and_then(|_| counts.next().copied());
+            }
+            devices.push(device);
+        }
+        devices.sort_unstable();
+        (self.part, self.now) = (Some(devices), 0);
+        self.queue.clear();
+    }
+
+    /// What [`Machine::resume`] needs to bring a device back to where it is now.
+    pub fn snapshot(&self, device: DeviceId) -> Snapshot {
+        let wires = self.outputs[device.index()].values().flatten();
+        let times_left = wires.filter_map(|wire| self.times_left[*wire]).collect();
+        Snapshot { memory: self.memories[device.index()], times_left }
+    }
+
+    /// Delivers the next input, however far off. Returns its receiver, and the time in seconds.
+    pub fn advance(&mut self) -> Option<(DeviceId, f32)> {
+        self.deliver_next(u64::MAX).map(|device| (device, self.now as f32 / 1000.0))
     }
 
     /// What each device holds.
@@ -97,18 +142,25 @@ impl<'a> Machine<'a> {
     /// Lets time pass. False if a loop kept the wiring busy, and was cut short.
     pub fn run(&mut self, seconds: f32) -> bool {
         let (end, sent_before) = (self.now + milliseconds(seconds), self.sent);
-        while let Some(next) = self.queue.first_entry().filter(|next| next.key().0 <= end) {
+        while self.deliver_next(end).is_some() {
             if self.sent - sent_before > MOST_EVENTS {
                 return false;
-            }
-            let ((due, _), event) = next.remove_entry();
-            self.now = due;
-            if !self.is_withdrawn(&event) {
-                self.deliver(&event);
             }
         }
         self.now = end;
         true
+    }
+
+    fn deliver_next(&mut self, end: u64) -> Option<DeviceId> {
+        loop {
+            let ((due, _), event) =
+                self.queue.first_entry().filter(|next| next.key().0 <= end)?.remove_entry();
+            if !self.is_withdrawn(&event) {
+                self.now = due;
+                self.deliver(&event);
+                return Some(event.to);
+            }
+        }
     }
 
     pub(crate) fn pending(&self) -> impl Iterator<Item = &Event> {
@@ -120,6 +172,9 @@ impl<'a> Machine<'a> {
     }
 
     fn enqueue(&mut self, delay: f32, event: Event) {
+        if self.part.as_ref().is_some_and(|part| part.binary_search(&event.to).is_err()) {
+            return;
+        }
         let withdrawals = self.withdrawals[event.sender.index()][usize::from(event.is_reminder)];
         self.queue.insert((self.now + milliseconds(delay), self.sent), Event { withdrawals, ..event });
         self.sent += 1;

@@ -69,6 +69,10 @@ impl<'a> Lumps<'a> {
         self.stored[Lump::Entities as usize].replacement
     }
 
+    pub fn entity_text(&self) -> Result<Cow<'a, [u8]>, Problem> {
+        self.bytes(Lump::Entities)
+    }
+
     pub fn has(&self, lump: Lump) -> bool {
         !self.stored[lump as usize].bytes.is_empty()
     }

@@ -1,6 +1,6 @@
 //! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its parts, which
 //! [`brushes`], [`displacements`], [`static_props`], [`lightmaps`] and [`masses`] turn into data.
-//! [`mod@write`] goes the other way.
+//! [`mod@write`] goes the other way, and [`patch`] changes the entities of a file.
 
 mod brushes;
 mod displacements;
@@ -9,6 +9,7 @@ mod header;
 mod lightmaps;
 mod lumps;
 mod masses;
+mod patch;
 mod records;
 mod static_props;
 mod write;
@@ -32,6 +33,17 @@ pub struct BspLayout {
     pub compressed: bool,
 }
 
+impl BspLayout {
+    /// The fields of a lump's entry in the directory, in their order.
+    fn entry(self, offset: u32, length: u32, version: u32, unpacked: u32) -> [u32; 4] {
+        if self.left_4_dead_2 {
+            [version, offset, length, unpacked]
+        } else {
+            [offset, length, version, unpacked]
+        }
+    }
+}
+
 impl Default for BspLayout {
     fn default() -> Self {
         Self { version: 20, left_4_dead_2: false, compressed: false }
@@ -50,7 +62,7 @@ pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
         terrain,
         props,
         unread_prop_version,
-        entities: parse_entities(&lumps.bytes(Lump::Entities)?)?,
+        entities: parse_entities(&lumps.entity_text()?)?,
         pakfile: lumps.bytes(Lump::Pakfile)?.into_owned(),
         ..Map::default()
     })

@@ -44,12 +44,9 @@ pub fn write_bsp(map: &Map) -> io::Result<Vec<u8>> {
         } else {
             (plain, 0)
         };
-        let version = usize::from(number == Lump::Leaves as usize && !writer.lit_leaves);
-        let entry = match map.layout.left_4_dead_2 {
-            true => [version, file.len(), stored.len(), unpacked],
-            false => [file.len(), stored.len(), version, unpacked],
-        };
-        directory[number] = entry.map(|word| U32::new(word as u32));
+        let version = u32::from(number == Lump::Leaves as usize && !writer.lit_leaves);
+        let entry = map.layout.entry(file.len() as u32, stored.len() as u32, version, unpacked as u32);
+        directory[number] = entry.map(U32::new);
         file.extend(stored);
         file.resize(file.len().next_multiple_of(4), 0);
     }

@@ -122,14 +122,15 @@ fn players(source: Source, numbered: &Numbered) -> Players {
     let spawns = numbered.anchors.placed.iter().zip(&numbered.homes).filter(|(anchor, _)| anchor.is_spawn());
     let starts: Vec<WaypointId> =
         spawns.filter_map(|(_, home)| *home).filter(|_| !source.author.starts.is_empty()).collect();
+    let has = |patterns: &[String]| weapons.iter().any(|class| Entities::matches(patterns, class));
     Players {
         count,
         starts: starts.into_iter().cycle().take(count as usize).collect(),
-        gravity_gun: weapons
-            .iter()
-            .any(|class| Entities::matches(&source.profile.entities.gravity_guns, class)),
+        gravity_gun: has(&source.profile.entities.gravity_guns),
+        scope: has(&source.profile.entities.scoped_weapons),
         weapons,
         needs_scope: source.profile.body.needs_scope,
+        speed: source.profile.body.sprint_speed.unwrap_or(source.profile.body.run_speed),
     }
 }
 

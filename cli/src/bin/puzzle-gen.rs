@@ -1,0 +1,5 @@
+//! The `puzzle-gen` command.
+
+fn main() -> std::process::ExitCode {
+    waysmith::commands::puzzle_gen::main()
+}

@@ -1,0 +1,310 @@
+//! `pddl-gen`: a level as PDDL, with its shortest plan and its traps.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use miette::{Result, miette};
+use waysmith_level::Level;
+use waysmith_puzzle::{
+    Budget, Errand, Model, Outlook, PlanFault, Proof, Puzzle, Reading, Solver, Step, Task, Verdict, tell,
+};
+
+use crate::console::{self, Status};
+use crate::input::{Reader, about};
+use crate::options::Shared;
+use crate::output;
+use crate::planner::{self, Answer};
+use crate::puzzles::{self, Solving, flag_of};
+use crate::summary::count;
+
+const FILES: [&str; 4] = ["domain.pddl", "problem.pddl", "plan.txt", "trap.txt"];
+const MOST_AREAS_SHOWN: usize = 8;
+
+/// Writes a level as PDDL, and solves it
+#[derive(Parser)]
+#[command(name = "pddl-gen", version)]
+struct Arguments {
+    /// A map (.bsp, .bsp.bz2, .vmf), a level file, or a PDDL problem of bots-domain
+    input: PathBuf,
+
+    /// The folder for domain.pddl, problem.pddl, plan.txt and trap.txt
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+
+    /// Find a shortest plan, write it to plan.txt, and print it in plain words
+    #[arg(long)]
+    solve: bool,
+
+    /// Solve, and settle for any plan; for levels that are too large for the shortest
+    #[arg(long)]
+    quick: bool,
+
+    /// Solve, and also find a shortest way to lose the goal for good
+    #[arg(long)]
+    traps: bool,
+
+    /// Solve with another planner, and replay its plan: `fast-downward`, or a command with {domain}, {problem} and {plan}
+    #[arg(long, value_name = "COMMAND")]
+    planner: Option<String>,
+
+    /// In place of the level's goal: every player is in this area
+    #[arg(long, value_name = "AREA", group = "errand")]
+    goal: Option<String>,
+
+    /// In place of the level's goal: some box lies in this area
+    #[arg(long, value_name = "AREA", group = "errand")]
+    goal_box: Option<String>,
+
+    /// In place of the level's goal: someone is at this button, and someone at either side of this door
+    #[arg(long, value_names = ["BUTTON", "DOOR"], num_args = 2, group = "errand", action = clap::ArgAction::Set)]
+    goal_test: Vec<String>,
+
+    /// The most time for solving
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = puzzles::seconds)]
+    time_limit: Duration,
+
+    #[command(flatten)]
+    solving: Solving,
+
+    /// Replace files that Waysmith did not write
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit_with(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Result<Status> {
+    let (reader, path) = (Reader::new(&arguments.shared)?, &arguments.input);
+    let (task, level, notes) = match arguments.solving.problem(path)? {
+        Some(mut task) => {
+            arguments
+                .errand(|area| area.clone())
+                .map(|errand| about(path, task.pursue(&errand)))
+                .transpose()?;
+            (task, None, Vec::new())
+        }
+        None => {
+            let level = reader.input(path)?.into_level()?;
+            let (task, model) = arguments.task_of(&level, Outlook::Cautious)?;
+            let notes = [crate::summary::omissions(&level), puzzles::doubt_lines(&model.doubts)].concat();
+            (task, Some(level), notes)
+        }
+    };
+    let [domain, problem, plan, trap] = FILES.map(|name| arguments.output.join(name));
+    puzzles::is_ours(&domain, arguments.force)?;
+    let is_rerun = puzzles::is_ours(&problem, arguments.force)?;
+    for file in [&plan, &trap].into_iter().filter(|_| !is_rerun) {
+        puzzles::is_ours(file, arguments.force)?;
+    }
+    // A plan for the old problem must not pass for one of the new.
+    [&plan, &trap].into_iter().try_for_each(|file| output::remove(file))?;
+    output::write(&domain, &puzzles::marked(&task.domain()))?;
+    output::write(&problem, &puzzles::marked(&task.problem()))?;
+
+    let kind =
+        task.misfit().map_or("bots-domain".into(), |reason| format!("an extended domain, because {reason}"));
+    let written = format!("  wrote {} and {} in {kind}", domain.display(), problem.display());
+    console::say(
+        &[vec![format!("{}: {}", path.display(), contents(task.puzzle()))], notes, vec![written]]
+            .concat()
+            .join("\n"),
+    );
+    if !(arguments.solve || arguments.quick || arguments.traps || arguments.planner.is_some()) {
+        return Ok(Status::Done);
+    }
+    let budget = arguments.solving.budget(Some(arguments.time_limit));
+    Solution { arguments, solver: Solver::new(task.puzzle()), task, level, budget }.find()
+}
+
+fn contents(puzzle: &Puzzle) -> String {
+    let mut controls = Vec::from_iter(puzzle.controls.iter().map(|control| &control.name.symbol));
+    controls.dedup();
+    let counts = [
+        (puzzle.players.len(), "player"),
+        (puzzle.regions.len(), "area"),
+        (puzzle.passages.len(), "passage"),
+        (controls.len(), "control"),
+        (puzzle.weapons.len(), "weapon"),
+    ];
+    let boxes =
+        if puzzle.boxes.len() == 1 { "1 box".into() } else { format!("{} boxes", puzzle.boxes.len()) };
+    format!("{}, {boxes}", counts.map(|(number, noun)| count(number, noun)).join(", "))
+}
+
+impl Arguments {
+    fn errand(&self, symbol: impl Fn(&String) -> String) -> Option<Errand> {
+        match (&self.goal, &self.goal_box, self.goal_test.as_slice()) {
+            (Some(area), ..) => Some(Errand::Gather(symbol(area))),
+            (_, Some(area), _) => Some(Errand::BringBox(symbol(area))),
+            (.., [button, door]) => Some(Errand::Watch { button: button.clone(), door: door.clone() }),
+            _ => None,
+        }
+    }
+
+    fn task_of(&self, level: &Level, outlook: Outlook) -> Result<(Task, Model)> {
+        let reading =
+            Reading { players: self.solving.players(), outlook, keeps_boxes: self.goal_box.is_some() };
+        let model = about(&self.input, Model::of(level, reading))?;
+        // Several areas of a level may have become one of the puzzle.
+        let symbol = |name: &String| {
+            let is_it = |own: &str| {
+                [own, own.trim_start_matches("area-")].iter().any(|own| own.eq_ignore_ascii_case(name))
+            };
+            let area = level.areas.iter().position(|area| is_it(&area.name));
+            area.and_then(|area| model.main_regions[area])
+                .map_or(name, |region| &model.puzzle.regions[region].symbol)
+                .clone()
+        };
+        let (errand, mut puzzle) = (self.errand(symbol), model.puzzle.clone());
+        let Some(errand) = errand else {
+            puzzles::check_goal(&self.input, level).map_err(|error| {
+                miette!(help = "give --goal AREA, or `goal` in the map's MAP.toml", "{error}")
+            })?;
+            return Ok((Task::of(puzzle), model));
+        };
+        puzzle.goal = Default::default();
+        let mut task = Task::of(puzzle);
+        about(&self.input, task.pursue(&errand))?;
+        Ok((task, model))
+    }
+}
+
+struct Solution<'a> {
+    arguments: &'a Arguments,
+    task: Task,
+    level: Option<Level>,
+    solver: Solver,
+    budget: Budget,
+}
+
+fn conclude(status: Status, text: &str) -> Result<Status> {
+    console::say(&format!("  {text}"));
+    Ok(status)
+}
+
+impl Solution<'_> {
+    fn find(mut self) -> Result<Status> {
+        let Arguments { output, quick, time_limit, .. } = self.arguments;
+        let (plan, kind) = if let Some(planner) = &self.arguments.planner {
+            let [domain, problem, ..] = FILES.map(|name| output.join(name));
+            match planner::run(planner, [&domain, &problem], *quick, *time_limit)? {
+                Answer::Plan(text) => match self.task.replay(&text) {
+                    Err(PlanFault::Unfinished(0)) => {
+                        return conclude(Status::Undecided, "undecided: the planner gave no plan");
+                    }
+                    plan => (plan?, "the planner's plan replays to the goal, and"),
+                },
+                Answer::Unsolvable => {
+                    return self.without_plan("the planner has proved that there is no plan".into());
+                }
+                Answer::Undecided(what) => {
+                    return conclude(Status::Undecided, &format!("undecided: the planner {what}"));
+                }
+            }
+        } else {
+            match if *quick { self.solver.quick(&self.budget) } else { self.solver.shortest(&self.budget) } {
+                Ok(Verdict::Solvable(plan)) => (
+                    plan,
+                    if *quick { "this plan, which may not be the shortest," } else { "the shortest plan" },
+                ),
+                Ok(Verdict::Unsolvable(proof)) => return self.without_plan(self.reason(proof)),
+                Err(limit) => {
+                    let other = if *quick { "" } else { ", or settle for any plan with --quick" };
+                    return conclude(
+                        Status::Undecided,
+                        &format!("undecided at the {}; raise it{other}", flag_of(limit)),
+                    );
+                }
+            }
+        };
+        let path = self.report(&plan, FILES[2])?;
+        console::say(&format!(
+            "  solvable: {kind} has {}; wrote {}",
+            count(plan.len(), "step"),
+            path.display()
+        ));
+        if self.arguments.traps { self.find_trap() } else { Ok(Status::Done) }
+    }
+
+    fn report(&self, steps: &[Step], file: &str) -> Result<PathBuf> {
+        let path = self.arguments.output.join(file);
+        output::write(&path, &puzzles::plan_bytes(&self.task.spell(steps)))?;
+        let sentences = tell(self.task.puzzle(), steps).into_iter().zip(1..);
+        console::answer(&Vec::from_iter(
+            sentences.map(|(sentence, number)| format!("{number:>3}. {sentence}")),
+        ))?;
+        Ok(path)
+    }
+
+    fn find_trap(&mut self) -> Result<Status> {
+        match self.solver.trap(&self.budget) {
+            Ok(None) => conclude(Status::Done, "no trap: whatever players do, they can still finish"),
+            Ok(Some(steps)) => {
+                console::answer(&["\nThe goal is lost for good after the last of these steps:".into()])?;
+                let path = self.report(&steps, FILES[3])?;
+                conclude(
+                    Status::Done,
+                    &format!(
+                        "trap: the shortest way into one has {}; wrote {}",
+                        count(steps.len(), "step"),
+                        path.display()
+                    ),
+                )
+            }
+            Err(limit) => conclude(
+                Status::Undecided,
+                &format!("whether there is a trap is undecided at the {}", flag_of(limit)),
+            ),
+        }
+    }
+
+    fn reason(&self, proof: Proof) -> String {
+        let (puzzle, reach) = (self.task.puzzle(), self.solver.may_reach());
+        let barred = puzzle
+            .players
+            .iter()
+            .zip(&reach)
+            .min_by_key(|(_, own)| own.iter().filter(|is_reached| **is_reached).count());
+        let barred = barred.map(|(player, own)| {
+            let areas = puzzle.regions.iter().zip(own).filter(|(_, is_reached)| !**is_reached);
+            (&player.name, Vec::from_iter(areas.map(|(area, _)| area.symbol.as_str())))
+        });
+        match (proof, barred) {
+            (Proof::Exhausted, _) => "every state that might lead to the goal was tried".into(),
+            (Proof::Relaxed, Some((player, areas))) if !areas.is_empty() => {
+                let more = if areas.len() > MOST_AREAS_SHOWN { " and more" } else { "" };
+                format!(
+                    "even if no step undid anything, {player} would not get to {}{more}",
+                    areas[..areas.len().min(MOST_AREAS_SHOWN)].join(", ")
+                )
+            }
+            (Proof::Relaxed, _) => "the goal is out of reach even if no step undoes anything".into(),
+        }
+    }
+
+    /// A level is unsolvable only if nothing that is left out of its puzzle could help.
+    fn without_plan(&self, reason: String) -> Result<Status> {
+        let hopeful =
+            self.level.as_ref().map(|level| self.arguments.task_of(level, Outlook::Hopeful)).transpose()?;
+        let doubt = hopeful.and_then(|(task, model)| match Solver::new(task.puzzle()).quick(&self.budget) {
+            _ if model.doubts.iter().any(|doubt| doubt.affects.is_empty()) => {
+                Some("what is not modelled may help")
+            }
+            Ok(Verdict::Unsolvable(_)) => None,
+            _ if model.doubts.is_empty() => Some("a very fast player may be in time for what closes again"),
+            _ => Some("what is not modelled may help"),
+        });
+        match doubt {
+            Some(doubt) => conclude(Status::Undecided, &format!("undecided: {reason}, but {doubt}")),
+            None => conclude(Status::No, &format!("unsolvable: {reason}")),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! `puzzle-gen`: batches of wirings, answers for given ones, and maps that have one.
+
+mod arguments;
+mod batch;
+mod report;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{Result, miette};
+use rayon::prelude::*;
+use waysmith_puzzle::{Batch, Layout, Limit, Panel, Reading, Request, Wiring};
+
+use crate::author::in_place;
+use crate::console::{self, Status};
+use crate::input::{Input, Reader, about, read_ascii};
+use crate::playable::{self, Form, Playable};
+use crate::puzzles::{self, flag_of};
+use crate::summary::count;
+use arguments::Arguments;
+
+const MOST_WIRINGS_BYTES: u64 = 64 << 20;
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit_with(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Result<Status> {
+    let (reader, path) = (Reader::new(&arguments.shared)?, &arguments.input);
+    let reading = Reading { players: arguments.solving.players(), ..Reading::default() };
+    let (playable, layout) = match arguments.solving.problem(path)? {
+        Some(task) => (None, about(path, Layout::of_problem(&task))?),
+        None => match reader.input(path)? {
+            Input::Map(map) => {
+                Playable::new(&reader, path, map, reading).map(|(map, layout)| (Some(map), layout))?
+            }
+            Input::Level(level) => {
+                puzzles::check_goal(path, &level)?;
+                (None, about(path, about(path, Panel::of(&level))?.layout(&level, reading))?)
+            }
+        },
+    };
+    let map = || {
+        playable.as_ref().ok_or_else(|| {
+            miette!(
+                help = "give the .vmf or .bsp",
+                "{}: a wiring can be written only into a map",
+                path.display()
+            )
+        })
+    };
+    let output = || {
+        arguments
+            .output
+            .as_deref()
+            .ok_or_else(|| miette!(help = "give it with -o", "there is nowhere to write to"))
+    };
+    match (&arguments.wirings, &arguments.apply) {
+        (Some(file), _) => answer(arguments, &layout, file),
+        (_, Some(wiring)) => apply(arguments, &layout, map()?, wiring, output()?),
+        _ => batch::run(
+            arguments,
+            &layout,
+            arguments.maps.map(|form| map().map(|map| (map, form))).transpose()?,
+            output()?,
+        ),
+    }
+}
+
+/// For wirings that the user gives.
+fn lengths(arguments: &Arguments, layout: &Layout, wirings: &[Wiring]) -> Vec<Result<Option<usize>, Limit>> {
+    let request = Request { state_limit: arguments.state_limit.unwrap_or(usize::MAX), ..Request::default() };
+    let batch = Batch::new(layout, &request, arguments.solving.budget(arguments.time_limit));
+    wirings.par_iter().map(|wiring| Ok(batch.solve(wiring)?.plan().map(|plan| plan.len()))).collect()
+}
+
+fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status> {
+    let text = read_ascii(file, MOST_WIRINGS_BYTES)?;
+    let lengths =
+        lengths(arguments, layout, &layout.read(&text).map_err(|mistake| in_place(file, &text, mistake))?);
+    let line = |length: &Result<Option<usize>, Limit>| match length {
+        Ok(Some(steps)) => steps.to_string(),
+        Ok(None) => "unsolvable".into(),
+        Err(_) => "undecided".into(),
+    };
+    console::answer(&Vec::from_iter(lengths.iter().map(line)))?;
+    let Some(limit) = lengths.iter().find_map(|length| length.err()) else { return Ok(Status::Done) };
+    let undecided = lengths.iter().filter(|length| length.is_err()).count();
+    console::say(&format!("{} undecided; raise the {}", count(undecided, "wiring"), flag_of(limit)));
+    Ok(Status::Undecided)
+}
+
+fn apply(arguments: &Arguments, layout: &Layout, map: &Playable, text: &str, path: &Path) -> Result<Status> {
+    let wirings = layout.read(text).map_err(|mistake| in_place(Path::new("--apply"), text, mistake))?;
+    let [wiring] = wirings.as_slice() else {
+        return Err(miette!(
+            help = "give one, as in a batch's index",
+            "--apply has {}",
+            count(wirings.len(), "wiring")
+        ));
+    };
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let mut lines = Vec::new();
+    let form = if extension == "lmp" {
+        let (name, own) = (map.lump_name()?, path.file_name().unwrap_or_default());
+        let is_read = own.eq_ignore_ascii_case(&name) || path.is_file();
+        lines.extend(
+            (!is_read).then(|| format!("  warning: the game reads it only as {name}, beside the map")),
+        );
+        Form::Lmp
+    } else if extension == map.extension() {
+        Form::Copy
+    } else {
+        let help = if map.extension() == "bsp" { "end it in .bsp or .lmp" } else { "end it in .vmf" };
+        return Err(miette!(help = help, "{}: this is not what a copy of the map is called", path.display()));
+    };
+    let steps = map.read_back(wiring, &arguments.solving.budget(arguments.time_limit))?;
+    let files = map.files(wiring, form, path)?;
+    playable::write_all(&files, arguments.force)?;
+    lines.extend(files.iter().map(|(path, _)| format!("  wrote {}", path.display())));
+    let verdict = match steps {
+        Ok(Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
+        Ok(None) => "it is unsolvable".into(),
+        Err(limit) => format!("whether it is solvable is undecided at the {}", flag_of(limit)),
+    };
+    console::say(&format!(
+        "{}: read back with this wiring, {verdict}\n{}",
+        arguments.input.display(),
+        lines.join("\n")
+    ));
+    Ok(Status::Done)
+}

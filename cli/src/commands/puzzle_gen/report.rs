@@ -1,0 +1,100 @@
+//! What `puzzle-gen` says about a batch.
+
+use waysmith_puzzle::{Entry, Fault, Progress, Request, Shortfall, Strategy};
+
+use crate::console::{self, Status};
+use crate::summary::{self, count};
+
+const MOST_BARS: usize = 16;
+const LONGEST_BAR: usize = 40;
+
+/// What wirings with a fault are, and the constraint that they miss.
+fn words(request: &Request, fault: Fault) -> (&'static str, String) {
+    match fault {
+        Fault::DoorsPerButton => {
+            ("with too few doors", format!("--doors-per-button {}", request.doors_per_button))
+        }
+        Fault::OpenDoors => {
+            let constraint = request
+                .open_doors
+                .map_or("a button for each open door".into(), |range| format!("--open-doors {range}"));
+            ("with an open door that nothing flips", constraint)
+        }
+        Fault::Unsolvable => ("unsolvable", "that it be solvable".into()),
+        Fault::Solvable => ("solvable", "--unsolvable".into()),
+        Fault::Undecided => {
+            ("undecided", format!("--state-limit {} and the --memory-limit", request.state_limit))
+        }
+        Fault::Steps => ("with other steps", format!("--steps {}", request.steps)),
+        Fault::Presses => ("with other presses", format!("--presses {}", request.presses)),
+        Fault::Cooperation => ("that one player can finish", "--cooperation".into()),
+        Fault::IdleButton => ("with an idle button", "--every-button".into()),
+        Fault::Trap => ("with a trap", "--no-traps".into()),
+        Fault::Duplicate => ("like an earlier one", format!("--count {}", request.count)),
+    }
+}
+
+pub fn tally(request: &Request, progress: &Progress) -> String {
+    let (accepted, tried) = (progress.accepted, progress.tried());
+    let refused = progress.refused.iter().map(|(fault, number)| (words(request, *fault).0, *number as usize));
+    let refused =
+        if accepted == tried { String::new() } else { format!("; turned down {}", summary::tally(refused)) };
+    format!(
+        "  accepted {accepted} of {} ({:.2}%){refused}",
+        count(tried as usize, "wiring"),
+        100.0 * accepted as f64 / tried as f64
+    )
+}
+
+pub fn so_far(request: &Request, progress: &Progress) -> String {
+    match (request.strategy, progress.found.first()) {
+        (Strategy::Hardest, Some(best)) => format!("with a best of {}", count(best.merit, "step")),
+        _ => format!("with {} found", progress.found.len()),
+    }
+}
+
+pub fn shortfall(request: &Request, shortfall: &Shortfall, progress: &Progress) -> Status {
+    let (status, text) = match shortfall {
+        Shortfall::Impossible(fault, why) => {
+            (Status::No, format!("cannot meet {}: {why}", words(request, *fault).1))
+        }
+        Shortfall::GaveUp(fault) => {
+            let search = if request.strategy == Strategy::Draw { ", or search with --hardest" } else { "" };
+            let (constraint, found) = (words(request, *fault).1, progress.found.len());
+            (
+                Status::Undecided,
+                format!("gave up on {constraint} with {found} found; relax it, raise --tries{search}"),
+            )
+        }
+    };
+    console::say(&format!("  {text}\n  wrote no puzzle"));
+    status
+}
+
+/// A histogram, and how many have traps.
+pub fn contents(entries: &[Entry], has_traps: bool) -> Vec<String> {
+    let values = Vec::from_iter(entries.iter().filter_map(|entry| entry.steps.or(entry.explorable)));
+    let Some((least, most)) = values.iter().min().zip(values.iter().max()) else { return Vec::new() };
+    let width = (most - least) / MOST_BARS + 1;
+    let mut bars = vec![0usize; (most - least) / width + 1];
+    values.iter().for_each(|value| bars[(value - least) / width] += 1);
+    let tallest = bars.iter().copied().max().unwrap_or(1).max(LONGEST_BAR);
+    let mut lines =
+        vec![format!("  {:>9}  puzzles", if entries[0].steps.is_some() { "steps" } else { "areas" })];
+    lines.extend(bars.iter().enumerate().map(|(index, bar)| {
+        let first = least + index * width;
+        let label = if width == 1 { first.to_string() } else { format!("{first}..{}", first + width - 1) };
+        format!("  {label:>9}  {bar:>7} {}", "#".repeat((bar * LONGEST_BAR).div_ceil(tallest)))
+            .trim_end()
+            .to_owned()
+    }));
+    let solvable = entries.iter().filter(|entry| has_traps && entry.steps.is_some());
+    let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("undecided", None)];
+    let kinds =
+        kinds.map(|(name, kind)| (name, solvable.clone().filter(|entry| entry.has_trap == kind).count()));
+    lines.extend(
+        (solvable.count() > 0)
+            .then(|| format!("  {}", summary::tally(kinds.into_iter().filter(|(_, number)| *number > 0)))),
+    );
+    lines
+}

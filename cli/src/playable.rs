@@ -1,0 +1,122 @@
+//! A map whose wiring is replaced, in copies or in `.lmp` files.
+
+use std::path::{Path, PathBuf};
+
+use miette::{Result, miette};
+use waysmith_level::Level;
+use waysmith_map::MapFile;
+use waysmith_puzzle::{Budget, Layout, Model, Panel, Reading, Solver, Wiring};
+
+use crate::input::{HULLS_EXTENSION, LoadedMap, Reader, about};
+use crate::output;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Form {
+    /// A copy of the map
+    Copy,
+    /// An entity lump, to lie beside the compiled map
+    Lmp,
+}
+
+pub struct Playable<'a> {
+    reader: &'a Reader,
+    path: &'a Path,
+    file: MapFile,
+    map: Box<LoadedMap>,
+    level: Level,
+    panel: Panel,
+    reading: Reading,
+}
+
+impl<'a> Playable<'a> {
+    pub fn new(
+        reader: &'a Reader,
+        path: &'a Path,
+        map: Box<LoadedMap>,
+        reading: Reading,
+    ) -> Result<(Self, Layout)> {
+        let (level, _) = map.generate()?;
+        crate::puzzles::check_goal(path, &level)?;
+        let (file, panel) = (MapFile::read(path)?, about(path, Panel::of(&level))?);
+        let mut this = Self { reader, path, file, map, level, panel, reading };
+        let probed = this
+            .panel
+            .has_unproved_doors(&this.level)
+            .then(|| this.level_with(&this.panel.probe(&this.level)))
+            .transpose()?;
+        let layout = about(path, this.panel.layout(probed.as_ref().unwrap_or(&this.level), reading))?;
+        Ok((this, layout))
+    }
+
+    /// That of a copy.
+    pub fn extension(&self) -> &'static str {
+        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension == "vmf" || extension == "vmx" { "vmf" } else { "bsp" }
+    }
+
+    pub fn lump_name(&self) -> Result<String> {
+        let refusal = || {
+            miette!(
+                help = "give the compiled map, or write a copy",
+                "{}: a Hammer source has no lumps",
+                self.path.display()
+            )
+        };
+        (self.extension() == "bsp").then(|| self.file.next_lump_name()).ok_or_else(refusal)
+    }
+
+    fn bytes(&self, wiring: &Wiring, form: Form) -> Result<Vec<u8>> {
+        let (map, edits) = (&self.map.map, self.panel.edits(&self.level, &self.map.map, wiring));
+        Ok(if form == Form::Copy {
+            self.file.edited_copy(map, &edits)?
+        } else {
+            self.file.edited_lump(map, &edits)?
+        })
+    }
+
+    fn level_with(&self, wiring: &Wiring) -> Result<Level> {
+        Ok(self.reader.variant(self.path, self.bytes(wiring, Form::Copy)?)?.generate()?.0)
+    }
+
+    /// Reads the changed map as any other. Returns the steps of its shortest plan: `None` if it has none, and
+    /// an error inside if that is not decided.
+    pub fn read_back(
+        &self,
+        wiring: &Wiring,
+        budget: &Budget,
+    ) -> Result<Result<Option<usize>, waysmith_puzzle::Limit>> {
+        let level = self.level_with(wiring)?;
+        if self.panel.wiring_in(&level).as_ref() != Some(wiring) {
+            let help =
+                "look for other entities that work its doors, and for doors that start open by an old flag";
+            return Err(miette!(
+                help = help,
+                "{}: a copy does not read back with the wiring that it was given",
+                self.path.display()
+            ));
+        }
+        let model = about(self.path, Model::of(&level, self.reading))?;
+        Ok(Solver::new(&model.puzzle).shortest(budget).map(|verdict| verdict.plan().map(|plan| plan.len())))
+    }
+
+    /// What to write for a wiring: the map or lump, and beside a copy the files that the map has beside it.
+    pub fn files(&self, wiring: &Wiring, form: Form, path: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let mut files = vec![(path.to_owned(), self.bytes(wiring, form)?)];
+        let companions = [(&self.map.author.path, "toml"), (&self.map.hulls, HULLS_EXTENSION)];
+        for (source, extension) in companions.into_iter().filter(|_| form == Form::Copy) {
+            let bytes = source.as_deref().map(output::existing).transpose()?.flatten();
+            files.extend(bytes.map(|bytes| (path.with_extension(extension), bytes)));
+        }
+        Ok(files)
+    }
+}
+
+/// Writes none of them if one would replace something else.
+pub fn write_all(files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<()> {
+    for (path, bytes) in files.iter().filter(|_| !force) {
+        if output::existing(path)?.is_some_and(|old| old != *bytes) {
+            return Err(output::refusal(path, "exists, and differs"));
+        }
+    }
+    files.iter().try_for_each(|(path, bytes)| output::write(path, bytes))
+}

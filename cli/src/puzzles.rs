@@ -1,0 +1,114 @@
+//! What `pddl-gen` and `puzzle-gen` share: their input, their budget, and the mark on their files.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use miette::{Result, miette};
+use waysmith_level::{Level, MOST_PLAYERS};
+use waysmith_puzzle::{Budget, Doubt, Limit, Task};
+
+use crate::author::in_place;
+use crate::input::read_ascii;
+use crate::output;
+
+const MOST_PROBLEM_BYTES: u64 = 8 << 20;
+const MARK: &str = "; Written by Waysmith.\n";
+const MOST_DOUBTS_SHOWN: usize = 5;
+
+#[derive(Args)]
+pub struct Solving {
+    /// How many play a map or a level [default: as in its MAP.toml, or 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PLAYERS)))]
+    players: Option<u32>,
+
+    /// The most memory for one search
+    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: u32,
+}
+
+impl Solving {
+    pub fn players(&self) -> Option<usize> {
+        self.players.map(|players| players as usize)
+    }
+
+    /// The time counts from now.
+    pub fn budget(&self, time: Option<Duration>) -> Budget {
+        let deadline = time.and_then(|time| Instant::now().checked_add(time));
+        Budget { deadline, bytes: (self.memory_limit as usize).saturating_mul(1 << 20), ..Budget::default() }
+    }
+
+    /// The task in a file, unless its name says that it is a map or a level file.
+    pub fn problem(&self, path: &Path) -> Result<Option<Task>> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if ["bsp", "bz2", "vmf", "vmx", "json"].iter().any(|known| extension == *known) {
+            return Ok(None);
+        }
+        if extension == "toml" {
+            let help = "give the map; `level-build` makes one from a spec";
+            return Err(miette!(
+                help = help,
+                "{}: this is no map, level file or PDDL problem",
+                path.display()
+            ));
+        }
+        let text = read_ascii(path, MOST_PROBLEM_BYTES)?;
+        let task = Task::read(&text).map_err(|mistake| in_place(path, &text, mistake))?;
+        if self.players().is_some_and(|players| players != task.puzzle().players.len()) {
+            return Err(miette!(
+                help = "leave out --players, or edit the file",
+                "{}: a problem has its own bots",
+                path.display()
+            ));
+        }
+        Ok(Some(task))
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("write a number of seconds")
+}
+
+pub fn check_goal(path: &Path, level: &Level) -> Result<()> {
+    let help = "give `goal` in the map's MAP.toml; see docs/map-toml.md";
+    level
+        .goal
+        .as_ref()
+        .map(|_| ())
+        .ok_or_else(|| miette!(help = help, "{}: the level has no goal", path.display()))
+}
+
+pub fn flag_of(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "--time-limit",
+        Limit::Memory => "--memory-limit",
+        Limit::States => "--state-limit",
+    }
+}
+
+pub fn doubt_lines(doubts: &[Doubt]) -> Vec<String> {
+    let lines = doubts.iter().take(MOST_DOUBTS_SHOWN).map(|doubt| format!("  not modelled: {doubt}"));
+    let rest = doubts.len().saturating_sub(MOST_DOUBTS_SHOWN);
+    lines.chain((rest > 0).then(|| format!("  not modelled: {rest} more"))).collect()
+}
+
+pub fn marked(pddl: &str) -> Vec<u8> {
+    [MARK, pddl].concat().into_bytes()
+}
+
+/// Whether a file is there that these commands wrote. Any other is refused.
+pub fn is_ours(path: &Path, force: bool) -> Result<bool> {
+    match output::existing(path)? {
+        Some(old) if force || old.starts_with(MARK.trim_end().as_bytes()) => Ok(true),
+        Some(_) => Err(output::refusal(path, "exists, and was not written by Waysmith")),
+        None => Ok(false),
+    }
+}
+
+pub fn plan_bytes(steps: &[String]) -> Vec<u8> {
+    steps.iter().flat_map(|step| [step, "\n"]).collect::<String>().into_bytes()
+}

@@ -1,0 +1,307 @@
+//! Many wirings of one layout.
+//!
+//! A [`request`] allows a [`space`] of wirings, and a [`judge`] tests each. A small space is gone through whole.
+//! A large one is drawn from, or searched by [`annealing`]. All three advance in rounds whose results do not
+//! depend on the threads, and [`Progress`] between two rounds is all that it takes to go on.
+//!
+//! Draws are split among shards by lanes. A wiring's lane follows from its signature, so like wirings meet in
+//! one lane, and each lane fills its own places of the batch.
+
+mod annealing;
+mod bounds;
+mod index;
+mod judge;
+mod request;
+mod space;
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use fastrand::Rng;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use crate::wirings::Shape;
+use crate::{Budget, Layout, Limit, Verdict, Wiring};
+pub use index::{Entry, INDEX_FORMAT, Index};
+pub use judge::Found;
+use judge::{Judge, Judgement};
+pub use request::{Fault, Range, Request, Shard, Shortfall, Strategy};
+use space::Space;
+
+/// A space of no more wirings is gone through whole, which proves what cannot be had.
+const SMALL_SPACE: usize = 100_000;
+const MOST_LANES: usize = 60;
+/// With fewer, a lane may run dry while others have wirings to spare.
+const PLACES_IN_A_LANE: usize = 8;
+const LONGEST_ROUND: u64 = 1024;
+
+/// How far a batch has come.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Progress {
+    /// How many wirings have been drawn.
+    drawn: u64,
+    /// How many have met the request.
+    pub accepted: u64,
+    /// How many have been turned down, by the first reason.
+    pub refused: BTreeMap<Fault, u64>,
+    /// In a search, the best so far.
+    pub found: Vec<Found>,
+    /// Where each chain of a search stands, with its score.
+    chains: Vec<(Wiring, i64)>,
+    /// How many have been drawn, and how many judged, since the last that was accepted.
+    #[serde(skip)]
+    misses: [u64; 2],
+}
+
+impl Progress {
+    /// How many wirings have been judged.
+    pub fn tried(&self) -> u64 {
+        self.accepted + self.refused.values().sum::<u64>()
+    }
+
+    fn count(&mut self, fault: Option<Fault>) {
+        *fault.map_or(&mut self.accepted, |fault| self.refused.entry(fault).or_default()) += 1;
+    }
+}
+
+/// A batch in the making.
+pub struct Batch<'a> {
+    layout: &'a Layout,
+    request: &'a Request,
+    budget: Budget,
+    /// Those that no thread is using.
+    judges: Mutex<Vec<Judge<'a>>>,
+}
+
+/// What stays the same from round to round.
+struct Plan {
+    space: Space,
+    shape: Shape,
+    /// Of a small space.
+    all: Option<Vec<Wiring>>,
+    /// For each lane, whether this run fills it.
+    lanes: Vec<bool>,
+}
+
+/// The wirings that have been found, by their signatures.
+#[derive(Default)]
+struct Known(FxHashMap<u64, Vec<Wiring>>);
+
+impl Known {
+    /// False if one like it is known.
+    fn insert(&mut self, shape: &Shape, wiring: &Wiring) -> bool {
+        let similar = self.0.entry(shape.signature(wiring)).or_default();
+        let is_new = !similar.iter().any(|other| shape.are_alike(wiring, other));
+        similar.extend(is_new.then(|| wiring.clone()));
+        is_new
+    }
+}
+
+impl<'a> Batch<'a> {
+    /// The budget is for each question about each wiring.
+    pub fn new(layout: &'a Layout, request: &'a Request, budget: Budget) -> Self {
+        Self {
+            layout,
+            request,
+            budget: Budget { states: request.state_limit, ..budget },
+            judges: Mutex::default(),
+        }
+    }
+
+    /// The same for runs that make the same puzzles.
+    pub fn fingerprint(&self) -> String {
+        let tries = if self.request.strategy == Strategy::Draw { 0 } else { self.request.tries };
+        let unwired =
+            Wiring { toggles: vec![Vec::new(); self.layout.buttons.len()], open: self.layout.open.clone() };
+        let (task, request) = (self.layout.task(&unwired), Request { tries, ..self.request.clone() });
+        let request = serde_json::to_string(&request).unwrap_or_default();
+        format!("{:016x}", xxh3_64([task.domain(), task.problem(), request].concat().as_bytes()))
+    }
+
+    fn with_judge<T>(&self, work: impl FnOnce(&mut Judge<'a>) -> T) -> T {
+        let idle = || self.judges.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut judge = spare.unwrap_or_else(|| Judge::new(self.layout, self.budget));
+        let result = work(&mut judge);
+        idle().push(judge);
+        result
+    }
+
+    /// A shortest plan for any wiring of the layout.
+    pub fn solve(&self, wiring: &Wiring) -> Result<Verdict, Limit> {
+        self.with_judge(|judge| judge.shortest(wiring))
+    }
+
+    fn random(&self, stream: u64, index: u64) -> Rng {
+        Rng::with_seed(xxh3_64_with_seed(
+            [stream, index].map(u64::to_le_bytes).as_flattened(),
+            self.request.seed,
+        ))
+    }
+
+    fn plan(&self, shard: Shard) -> Result<Plan, Shortfall> {
+        let space = Space::new(self.layout, self.request)?;
+        let all = space.all(SMALL_SPACE, &mut self.random(0, 0));
+        let is_split = all.is_none() && self.request.strategy == Strategy::Draw;
+        let lanes = if is_split { (self.request.count / PLACES_IN_A_LANE).clamp(1, MOST_LANES) } else { 1 };
+        let is_own = |lane: usize| lanes < shard.of || lane % shard.of == shard.number - 1;
+        Ok(Plan { space, shape: Shape::of(self.layout), all, lanes: (0..lanes).map(is_own).collect() })
+    }
+
+    /// The places of the batch that a shard writes.
+    pub fn places(&self, shard: Shard) -> Result<Vec<usize>, Shortfall> {
+        let lanes = self.plan(shard)?.lanes.len();
+        let owner = |place: usize| if lanes < shard.of { place % shard.of } else { place % lanes % shard.of };
+        Ok((0..self.request.count).filter(|place| owner(*place) == shard.number - 1).collect())
+    }
+
+    /// Goes on until the shard's places are filled. `on_round` is called whenever `progress` could be saved.
+    /// The outer error is the deadline.
+    pub fn run(
+        &self,
+        shard: Shard,
+        progress: &mut Progress,
+        mut on_round: impl FnMut(&Progress),
+    ) -> Result<Result<(), Shortfall>, Limit> {
+        let plan = match self
+            .plan(shard)
+            .and_then(|plan| bounds::check(self.layout, self.request, &self.budget).map(|()| plan))
+        {
+            Ok(plan) => plan,
+            Err(shortfall) => return Ok(Err(shortfall)),
+        };
+        let mut known = Known::default();
+        progress.found.iter().for_each(|found| _ = known.insert(&plan.shape, &found.wiring));
+        loop {
+            self.budget.check_time()?;
+            let goes_on = match (self.request.strategy, &plan.all) {
+                (Strategy::Draw, _) => self.draw(&plan, &mut known, progress)?,
+                (_, Some(all)) => self.rank(&plan, all, &mut known, progress)?,
+                (_, None) => self.anneal(&plan, &mut known, progress)?,
+            };
+            on_round(progress);
+            if !goes_on {
+                return Ok(self.shortfall(&plan, progress).map_or(Ok(()), Err));
+            }
+        }
+    }
+
+    fn judge_all(&self, wirings: &[&Wiring]) -> Result<Vec<Judgement>, Limit> {
+        wirings.par_iter().map(|wiring| self.with_judge(|judge| judge.judge(self.request, wiring))).collect()
+    }
+
+    /// For each lane, the next place to fill, if this run has any left in it.
+    fn vacancies(&self, plan: &Plan, progress: &Progress) -> Vec<Option<usize>> {
+        let (lanes, mut next) = (plan.lanes.len(), Vec::from_iter(0..plan.lanes.len()));
+        progress.found.iter().for_each(|found| next[found.place % lanes] += lanes);
+        next.into_iter()
+            .zip(&plan.lanes)
+            .map(|(place, is_own)| (*is_own && place < self.request.count).then_some(place))
+            .collect()
+    }
+
+    /// One round of blind draws. Returns whether to go on.
+    fn draw(&self, plan: &Plan, known: &mut Known, progress: &mut Progress) -> Result<bool, Limit> {
+        let (mut vacancies, lanes) = (self.vacancies(plan, progress), plan.lanes.len());
+        // Rounds grow, so that a small batch wastes little.
+        let end = progress.drawn + (progress.drawn / 4).clamp(16, LONGEST_ROUND);
+        let end = plan.all.as_ref().map_or(end, |all| end.min(all.len() as u64));
+        let drawn = (progress.drawn..end).into_par_iter().map(|index| {
+            let listed = plan.all.as_ref().map(|all| all[index as usize].clone());
+            let wiring = listed.unwrap_or_else(|| plan.space.draw(&mut self.random(0, index)));
+            let lane = if lanes == 1 { 0 } else { (plan.shape.signature(&wiring) % lanes as u64) as usize };
+            let judgement =
+                vacancies[lane].map(|_| self.with_judge(|judge| judge.judge(self.request, &wiring)));
+            Ok((wiring, lane, judgement.transpose()?))
+        });
+        for (wiring, lane, judgement) in drawn.collect::<Result<Vec<_>, Limit>>()? {
+            progress.misses[0] += 1;
+            let Some((place, Judgement { outcome, .. })) = vacancies[lane].zip(judgement) else { continue };
+            let outcome = outcome.and_then(|merit| {
+                known.insert(&plan.shape, &wiring).then_some(merit).ok_or(Fault::Duplicate)
+            });
+            progress.count(outcome.err());
+            progress.misses[1] += 1;
+            if let Ok(merit) = outcome {
+                progress.found.push(Found { place, wiring, merit });
+                (vacancies[lane], progress.misses) =
+                    (Some(place + lanes).filter(|next| *next < self.request.count), [0; 2]);
+            }
+        }
+        progress.drawn = end;
+        let has_more = plan.all.as_ref().map_or_else(
+            || {
+                progress.misses[1] < self.request.tries
+                    && progress.misses[0] / (lanes as u64) < self.request.tries
+            },
+            |all| end < all.len() as u64,
+        );
+        Ok(has_more && vacancies.iter().any(Option::is_some))
+    }
+
+    /// One round of finding the best in a small space.
+    fn rank(
+        &self,
+        plan: &Plan,
+        all: &[Wiring],
+        known: &mut Known,
+        progress: &mut Progress,
+    ) -> Result<bool, Limit> {
+        let wirings = Vec::from_iter(all.iter().skip(progress.drawn as usize).take(LONGEST_ROUND as usize));
+        let judgements = self.judge_all(&wirings)?;
+        progress.drawn += wirings.len() as u64;
+        self.keep_best(plan, wirings.into_iter().zip(judgements), known, progress);
+        Ok(progress.drawn < all.len() as u64)
+    }
+
+    /// Of equals, the earlier stays.
+    fn keep_best<'w>(
+        &self,
+        plan: &Plan,
+        judged: impl Iterator<Item = (&'w Wiring, Judgement)>,
+        known: &mut Known,
+        progress: &mut Progress,
+    ) {
+        let bar = progress.found.get(self.request.count - 1).map(|worst| worst.merit);
+        for (wiring, Judgement { outcome, .. }) in judged {
+            let is_better = outcome.is_ok_and(|merit| bar.is_none_or(|bar| merit > bar));
+            let outcome =
+                if is_better && !known.insert(&plan.shape, wiring) { Err(Fault::Duplicate) } else { outcome };
+            progress.count(outcome.err());
+            progress.found.extend(outcome.ok().filter(|_| is_better).map(|merit| Found {
+                place: 0,
+                wiring: wiring.clone(),
+                merit,
+            }));
+        }
+        progress.found.sort_by_key(|found| std::cmp::Reverse(found.merit));
+        progress.found.truncate(self.request.count);
+        progress.found.iter_mut().enumerate().for_each(|(place, found)| found.place = place);
+    }
+
+    fn shortfall(&self, plan: &Plan, progress: &Progress) -> Option<Shortfall> {
+        self.vacancies(plan, progress).iter().find(|place| place.is_some())?;
+        let faults = progress.refused.keys().copied().filter(|fault| *fault != Fault::Undecided);
+        let last =
+            faults.max().unwrap_or(if progress.accepted == 0 { Fault::Undecided } else { Fault::Duplicate });
+        let Some(all) = plan.all.as_ref().filter(|_| !progress.refused.contains_key(&Fault::Undecided))
+        else {
+            return Some(Shortfall::GaveUp(last));
+        };
+        let tried = if all.len() == 1 {
+            "the only wiring was tried".into()
+        } else {
+            format!("all {} wirings were tried", all.len())
+        };
+        Some(match progress.found.len() {
+            0 => Shortfall::Impossible(last, tried),
+            found => Shortfall::Impossible(
+                Fault::Duplicate,
+                format!("{tried}, and those that meet the request and differ number {found}"),
+            ),
+        })
+    }
+}

@@ -1,0 +1,120 @@
+//! Which devices have a say in the way through, and which of them reach which.
+
+use std::collections::BTreeSet;
+
+use waysmith_level::{DeviceId, Input, Level, Means, Mechanism, Need, Role, State, Tag};
+
+pub type Devices = BTreeSet<DeviceId>;
+
+pub struct Circuit<'a> {
+    pub level: &'a Level,
+    receivers: Vec<Vec<DeviceId>>,
+    senders: Vec<Vec<DeviceId>>,
+    /// Those whose states links, tags or the goal ask about.
+    pub watched: Devices,
+    /// Those, and all that are wired to them.
+    pub relevant: Devices,
+}
+
+pub fn needs_of(tag: &Tag) -> &[Need] {
+    match tag {
+        Tag::Button { needs, .. } | Tag::SeeButton { needs, .. } | Tag::Trigger { needs, .. } => needs,
+        _ => &[],
+    }
+}
+
+fn closure(
+    first: impl IntoIterator<Item = DeviceId>,
+    next: &[Vec<DeviceId>],
+    within: impl Fn(&DeviceId) -> bool,
+) -> Devices {
+    let (mut found, mut open) = (Devices::new(), Vec::from_iter(first));
+    while let Some(device) = open.pop() {
+        if within(&device) && found.insert(device) {
+            open.extend(&next[device.index()]);
+        }
+    }
+    found
+}
+
+impl<'a> Circuit<'a> {
+    pub fn of(level: &'a Level, is_armed: bool) -> Self {
+        let (mut receivers, mut senders) =
+            (vec![Vec::new(); level.devices.len()], vec![Vec::new(); level.devices.len()]);
+        let is_known =
+            |device: DeviceId| !matches!(level.devices[device.index()].mechanism, Mechanism::Unknown { .. });
+        for wire in level.wires.iter().filter(|wire| is_known(wire.from)) {
+            receivers[wire.from.index()].push(wire.to);
+            senders[wire.to.index()].push(wire.from);
+        }
+        let of_tags = level.waypoints.iter().flat_map(|waypoint| &waypoint.tags).flat_map(needs_of);
+        let needs = level.links.iter().flat_map(|link| &link.needs).chain(of_tags);
+        let asked = BTreeSet::from_iter(needs.filter_map(|need| level.states_needed(need)));
+        let mut circuit =
+            Self { level, receivers, senders, watched: Devices::new(), relevant: Devices::new() };
+        let casual = circuit.casual(&asked, is_armed);
+        let all = asked.iter().map(|(device, _)| *device).filter(|device| !casual.contains(device));
+        circuit.watched = all.chain(circuit.wired_exit()).collect();
+        // What is casual but sets off something that is not must be played after all.
+        loop {
+            circuit.relevant = closure(circuit.watched.iter().copied(), &circuit.senders, |_| true);
+            let count = circuit.watched.len();
+            circuit.watched.extend(casual.intersection(&circuit.relevant));
+            if circuit.watched.len() == count {
+                return circuit;
+            }
+        }
+    }
+
+    /// The goal's exit, if walking up to it is not all there is to it.
+    pub fn wired_exit(&self) -> Option<DeviceId> {
+        let exit = self.level.goal.as_ref()?.device?;
+        self.level.wires.iter().any(|wire| wire.to == exit).then_some(exit)
+    }
+
+    /// The doors and breakables that any player deals with in passing, to no lasting harm.
+    fn casual(&self, asked: &BTreeSet<(DeviceId, &[State])>, is_armed: bool) -> Devices {
+        let level = self.level;
+        let by_hand = |means: &Means| matches!(means, Means::Use | Means::Touch);
+        let handled = level.triggers.iter().filter(|trigger| {
+            let is_easy = trigger.by.iter().any(by_hand) || (is_armed && trigger.by.contains(&Means::Shoot));
+            is_easy && trigger.team.is_none() && !trigger.locked && trigger.untagged.is_none()
+        });
+        let mut casual = Devices::from_iter(handled.map(|trigger| trigger.device));
+        for door in level.doors.iter().filter(|door| door.role.is_some_and(|role| role != Role::Passage)) {
+            casual.remove(&door.device);
+        }
+        for wire in level
+            .wires
+            .iter()
+            .filter(|wire| matches!(wire.input, Input::Lock | Input::Spawn | Input::Disable))
+        {
+            casual.remove(&wire.to);
+        }
+        for (device, states) in asked {
+            let is_at_will = match level.devices[device.index()].mechanism {
+                Mechanism::Breakable => states.contains(&State::Gone),
+                Mechanism::Door { toggles, returns_after, .. } => {
+                    let shuts = states.contains(&State::Closed) && (toggles || returns_after.is_some());
+                    shuts || states.contains(&State::Open) || states.contains(&State::OpenBack)
+                }
+                _ => false,
+            };
+            casual.retain(|other| is_at_will || other != device);
+        }
+        casual.retain(|device| {
+            asked.range((*device, &[][..])..).next().is_some_and(|(other, _)| other == device)
+        });
+        casual
+    }
+
+    /// The relevant devices that these may reach, with themselves.
+    pub fn cone(&self, first: impl IntoIterator<Item = DeviceId>) -> Devices {
+        closure(first, &self.receivers, |device| self.relevant.contains(device))
+    }
+
+    /// The devices of a cone that may reach one, with itself.
+    pub fn support(&self, device: DeviceId, cone: &Devices) -> Devices {
+        closure([device], &self.senders, |device| cone.contains(device))
+    }
+}

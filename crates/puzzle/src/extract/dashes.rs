@@ -1,0 +1,177 @@
+//! The runs that get a player through a way before it closes again.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, BinaryHeap};
+
+use rustc_hash::FxHashMap;
+use waysmith_level::{DeviceId, Level, Mechanism, State};
+
+use super::Outlook;
+use super::play::{Glimpse, REACTION_SECONDS};
+use super::tables::Tables;
+use super::ways::{Ask, Way, Ways};
+use crate::{Dash, EventId, Passage};
+
+/// Routes to one place that differ in what else they need.
+const MOST_ROUTES: usize = 4;
+/// A hopeful runner cuts the waypoints' corners, and begins as far from a button as it can be pressed.
+const SHORT_CUTS: f32 = 0.7;
+const HEAD_START: f32 = 192.0;
+
+/// A way that can be made while a window is open.
+pub struct Run {
+    pub way: Way,
+    pub window: usize,
+    /// The passing states that it uses.
+    pub uses: BTreeSet<(DeviceId, State)>,
+}
+
+#[derive(Clone)]
+struct Route {
+    way: Way,
+    uses: BTreeSet<(DeviceId, State)>,
+    has_just_used: bool,
+}
+
+struct Track<'a> {
+    level: &'a Level,
+    outlook: Outlook,
+    onward: Vec<Vec<&'a Way>>,
+}
+
+pub fn runs(level: &Level, ways: &Ways, tables: &Tables, players: usize, outlook: Outlook) -> Vec<Run> {
+    let mut track = Track { level, outlook, onward: vec![Vec::new(); ways.places.len()] };
+    let (mut origins, mut asking) =
+        (FxHashMap::<EventId, BTreeSet<usize>>::default(), FxHashMap::<DeviceId, Vec<&Way>>::default());
+    for station in &ways.stations {
+        [Some(station.event), station.unloading]
+            .into_iter()
+            .flatten()
+            .for_each(|event| _ = origins.entry(event).or_default().insert(station.place));
+    }
+    for way in &ways.ways {
+        track.onward[way.passage.from].push(way);
+        way.passage
+            .event
+            .into_iter()
+            .for_each(|event| _ = origins.entry(event).or_default().insert(way.passage.to));
+        way.asks.iter().for_each(|(device, _)| asking.entry(*device).or_default().push(way));
+    }
+    let mut runs = Vec::new();
+    for ((event, glimpses), window) in tables.windows.iter().zip(1..) {
+        let starters = origins.get(event).into_iter().flatten().map(|place| (*place, Dash::Starter));
+        let doorsteps = glimpses
+            .iter()
+            .filter(|_| players > 1)
+            .filter_map(|glimpse| asking.get(&glimpse.device))
+            .flatten();
+        let waiting = BTreeSet::from_iter(doorsteps.map(|way| (way.passage.from, Dash::Bystander)));
+        for (place, dash) in starters.chain(waiting) {
+            runs.extend(track.race(place, dash, glimpses).into_iter().map(|Route { way, uses, .. }| Run {
+                way,
+                window,
+                uses,
+            }));
+        }
+    }
+    runs
+}
+
+impl Track<'_> {
+    fn milliseconds(&self, length: f32) -> u32 {
+        let share = if self.outlook == Outlook::Hopeful { SHORT_CUTS } else { 1.0 };
+        (1000.0 * share * length / self.level.players.speed) as u32
+    }
+
+    /// From when to when a glimpse can be used. A hopeful runner also slips through a door that is moving.
+    fn span(&self, glimpse: &Glimpse) -> Option<(u32, u32)> {
+        if self.outlook == Outlook::Cautious {
+            return Some((glimpse.opens?.max((REACTION_SECONDS * 1000.0) as u32), glimpse.closes));
+        }
+        let travel = match self.level.devices[glimpse.device.index()].mechanism {
+            Mechanism::Door { seconds, .. } => (seconds * 1000.0) as u32,
+            _ => 0,
+        };
+        Some((0, glimpse.closes.saturating_add(travel).saturating_add(self.milliseconds(HEAD_START))))
+    }
+
+    /// Dijkstra's search, for the routes whose last way is open only for the moment.
+    fn race(&self, start: usize, dash: Dash, glimpses: &[Glimpse]) -> Vec<Route> {
+        let Some(deadline) = glimpses.iter().filter_map(|glimpse| Some(self.span(glimpse)?.1)).max() else {
+            return Vec::new();
+        };
+        let way = Way {
+            passage: Passage { dash: Some(dash), ..Passage::free(start, start) },
+            asks: Vec::new(),
+            length: 0.0,
+        };
+        let mut routes = vec![Route { way, uses: BTreeSet::new(), has_just_used: false }];
+        let (mut open, mut made) = (BinaryHeap::from([Reverse((0, 0))]), Vec::new());
+        let mut settled = FxHashMap::<(usize, bool), Vec<usize>>::default();
+        while let Some(Reverse((now, index))) = open.pop() {
+            let route = routes[index].clone();
+            let earlier = settled.entry((route.way.passage.to, route.has_just_used)).or_default();
+            let is_as_easy = |other: &Way| {
+                other.passage.event == route.way.passage.event
+                    && other.asks.iter().all(|ask| route.way.asks.contains(ask))
+            };
+            if earlier.len() == MOST_ROUTES || earlier.iter().any(|other| is_as_easy(&routes[*other].way)) {
+                continue;
+            }
+            earlier.push(index);
+            made.extend(route.has_just_used.then(|| route.clone()));
+            for way in &self.onward[route.way.passage.to] {
+                if let Some((then, next)) =
+                    self.extended(&route, now, way, glimpses).filter(|(then, _)| *then <= deadline)
+                {
+                    open.push(Reverse((then, routes.len())));
+                    routes.push(next);
+                }
+            }
+        }
+        made
+    }
+
+    fn extended(&self, route: &Route, now: u32, way: &Way, glimpses: &[Glimpse]) -> Option<(u32, Route)> {
+        let (so_far, is_cautious) = (&route.way.passage, self.outlook == Outlook::Cautious);
+        let is_other_team =
+            so_far.needs.team.zip(way.passage.needs.team).is_some_and(|(one, other)| one != other);
+        if is_other_team || (is_cautious && (so_far.event.is_some() || !way.passage.on_boxes.is_empty())) {
+            return None;
+        }
+        let (mut next, duration) =
+            (Route { has_just_used: false, ..route.clone() }, self.milliseconds(way.length));
+        let (mut begins, mut closes) = (now, u32::MAX);
+        for ask in &way.asks {
+            match self.chance(ask, glimpses, now, duration) {
+                Some((state, span)) => {
+                    (begins, closes, next.has_just_used) = (begins.max(span.0), closes.min(span.1), true);
+                    next.uses.insert((ask.0, state));
+                }
+                None => {
+                    next.way.asks.extend((is_cautious && !route.way.asks.contains(ask)).then(|| ask.clone()))
+                }
+            }
+        }
+        let passage = &mut next.way.passage;
+        (passage.to, passage.event) = (way.passage.to, way.passage.event.filter(|_| is_cautious));
+        passage.needs.team = passage.needs.team.or(way.passage.needs.team);
+        passage.bare_handed |= way.passage.bare_handed;
+        passage.kind = passage.kind.max(way.passage.kind).min(waysmith_level::LinkKind::Lift);
+        Some((begins.saturating_add(duration), next)).filter(|(then, _)| *then <= closes)
+    }
+
+    /// The first glimpse that gives what is asked for long enough.
+    fn chance(
+        &self,
+        (device, states): &Ask,
+        glimpses: &[Glimpse],
+        now: u32,
+        duration: u32,
+    ) -> Option<(State, (u32, u32))> {
+        let fitting =
+            glimpses.iter().filter(|glimpse| glimpse.device == *device && states.contains(&glimpse.state));
+        let mut spans = fitting.filter_map(|glimpse| Some((glimpse.state, self.span(glimpse)?)));
+        spans.find(|(_, (opens, closes))| now.max(*opens).saturating_add(duration) <= *closes)
+    }
+}

@@ -1,0 +1,58 @@
+//! What a puzzle leaves out of its level.
+
+use waysmith_level::{Cause, DeviceId};
+
+use super::circuit::{Circuit, Devices};
+use super::names::described;
+use super::tables::{Blur, Tables};
+
+/// Something that is not modelled and may have a say in the way through.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Doubt {
+    /// The entity.
+    pub entity: String,
+    /// What about it is not modelled.
+    pub cause: &'static str,
+    /// The devices in the way that it may change. With none, it may change anything.
+    pub affects: Vec<DeviceId>,
+}
+
+impl std::fmt::Display for Doubt {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{}: {}", self.entity, self.cause)
+    }
+}
+
+pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {
+    let level = circuit.level;
+    let doubt = |device: DeviceId, cause: &'static str, direct: &[DeviceId]| {
+        let cone: Devices = circuit.cone(direct.iter().copied());
+        let affects = Vec::from_iter(cone.intersection(&circuit.watched).copied());
+        let entity = described(&level.devices[device.index()].label);
+        (direct.is_empty() || !affects.is_empty()).then_some(Doubt { entity, cause, affects })
+    };
+    let unknowns = level.unknowns.iter().filter_map(|unknown| {
+        let cause = match unknown.cause {
+            Cause::Script => "it runs a script or a command",
+            Cause::Random => "it picks at random",
+            Cause::Class => "what its class does is not known",
+            Cause::AddOutput => "it is changed while the map runs",
+            Cause::Input => "it gets an input whose result is not known",
+        };
+        doubt(unknown.device, cause, &unknown.affects)
+    });
+    let blurs = tables.blurs.iter().filter_map(|(device, blur)| {
+        let cause = match blur {
+            Blur::TooIntricate => "its wiring has too many states to follow",
+            Blur::Restless => "it keeps moving, and players may stop it",
+            Blur::Fleeting => "it has a passing state that a race against time may use",
+        };
+        doubt(*device, cause, &[*device])
+    });
+    let missing = level.omissions.missing_instances.iter().map(|instance| Doubt {
+        entity: instance.entity.to_string(),
+        cause: "its file was not found",
+        affects: Vec::new(),
+    });
+    unknowns.chain(blurs).chain(missing).collect()
+}

@@ -1,0 +1,235 @@
+//! From a level to a puzzle.
+//!
+//! The [`circuit`] tells which devices matter. The level's [`ways`] list what players do to them, and
+//! [`tables`] has the results, for which each deed is [`play`]ed until all has come to rest. States that pass
+//! give [`dashes`]. That makes a puzzle with a region for each waypoint, which is then reduced.
+
+mod circuit;
+mod dashes;
+mod doubts;
+mod names;
+mod play;
+mod tables;
+mod things;
+mod ways;
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use miette::Diagnostic;
+use thiserror::Error;
+use waysmith_level::{Input, Level};
+
+use crate::reduce::{Homes, reduce, renumber};
+use crate::{Control, Formula, Name, Needs, Passage, Plate, Puzzle, RegionId, Test, Tools, Variable};
+use circuit::{Circuit, Devices};
+pub use doubts::Doubt;
+use tables::Tables;
+use ways::{Ask, Way, Ways};
+
+/// How to take what is not known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outlook {
+    /// It does nothing, and a run against time needs time to spare. Plans are for this.
+    #[default]
+    Cautious,
+    /// It does whatever helps. Only a level that cannot be finished even so is unsolvable.
+    Hopeful,
+}
+
+/// How to read a level.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Reading {
+    /// In place of the level's own number.
+    pub players: Option<usize>,
+    /// For what is not known.
+    pub outlook: Outlook,
+    /// Boxes stay even if no wall or plate has a use for them.
+    pub keeps_boxes: bool,
+}
+
+/// A level has nowhere for players to begin.
+#[derive(Debug, Error, Diagnostic)]
+#[error("the level has no spawn")]
+#[diagnostic(help("add one to the map, or give `starts` in its MAP.toml"))]
+pub struct NoStart;
+
+/// A level's puzzle, and how the two belong together.
+#[derive(Clone, Debug)]
+pub struct Model {
+    /// Its goal always holds if the level has none.
+    pub puzzle: Puzzle,
+    /// For each waypoint, its region, unless it is out of reach or only passed through.
+    pub homes: Vec<Option<RegionId>>,
+    /// For each area, the region that has most of it.
+    pub main_regions: Vec<Option<RegionId>>,
+    /// What was left out.
+    pub doubts: Vec<Doubt>,
+}
+
+impl Model {
+    /// Reads a level.
+    pub fn of(level: &Level, reading: Reading) -> Result<Self, NoStart> {
+        let starts = things::starts(level, reading.players.unwrap_or(level.players.count as usize));
+        starts.first().ok_or(NoStart)?;
+        let circuit = Circuit::of(level, things::kit(level).has(Tools::BLOW));
+        let mut ways = ways::of(&circuit, &starts);
+        let tabulate = |ways: &Ways, sticky| {
+            Tables::new(&circuit, &ways.stimuli, &ways.arrival, starts.len() + 1, &sticky)
+        };
+        let mut tables = tabulate(&ways, BTreeSet::new());
+        let doubts = doubts::all(&circuit, &tables);
+        forget_idle_tripwires(&mut ways, &tables);
+        let mut runs = dashes::runs(level, &ways, &tables, starts.len(), reading.outlook);
+        let mut granted = Devices::new();
+        if reading.outlook == Outlook::Hopeful {
+            tables = tabulate(&ways, runs.drain(..).flat_map(|run| run.uses).collect());
+            let later = doubts::all(&circuit, &tables);
+            granted.extend(doubts.iter().chain(&later).flat_map(|doubt| &doubt.affects));
+        }
+        let mut puzzle = things::placed(level, &starts);
+        puzzle.name = names::plain(&format!("map {}", level.map));
+        let draft = Draft { circuit: &circuit, tables: &tables, granted };
+        draft.add_steps(&mut puzzle, &ways, runs);
+        draft.add_wiring(&mut puzzle);
+        draft.add_goal(&mut puzzle);
+        let (puzzle, mut homes) = reduced(level, puzzle, &ways.places, reading.keeps_boxes);
+        homes.truncate(level.waypoints.len());
+        Ok(Self { puzzle, main_regions: names::main_regions(level, &homes), homes, doubts })
+    }
+}
+
+/// A trigger that leaves nothing changed need not cut a room in two, if it can be set off at will.
+fn forget_idle_tripwires(ways: &mut Ways, tables: &Tables) {
+    let at_will = BTreeSet::from_iter(ways.stations.iter().map(|station| station.event));
+    let window = tables.devices.len();
+    for way in &mut ways.ways {
+        way.passage.event = way.passage.event.filter(|event| {
+            tables.events[*event].iter().any(|change| change.variable != window || !at_will.contains(event))
+        });
+    }
+}
+
+/// Reduces the puzzle and names its regions. Ladders and the like part regions only where boxes matter.
+fn reduced(level: &Level, fine: Puzzle, places: &[usize], keeps_boxes: bool) -> (Puzzle, Homes) {
+    let is_wanted = |homes: &Homes, count: usize| {
+        let mut is_main = vec![false; count];
+        names::main_regions(level, homes).into_iter().flatten().for_each(|region| is_main[region] = true);
+        is_main
+    };
+    let mut puzzle = fine.clone();
+    puzzle.passages.iter_mut().for_each(|way| way.bare_handed = !way.on_boxes.is_empty());
+    let mut homes = reduce(&mut puzzle, keeps_boxes, is_wanted);
+    if !puzzle.boxes.is_empty() {
+        puzzle = fine;
+        homes = reduce(&mut puzzle, keeps_boxes, is_wanted);
+    }
+    let named = names::of_regions(level, places, &homes, puzzle.regions.len());
+    let mut new = vec![None; named.len()];
+    named.iter().enumerate().for_each(|(index, (region, _))| new[*region] = Some(index));
+    renumber(&mut puzzle, &new, &mut homes);
+    puzzle.regions = named.into_iter().map(|(_, name)| name).collect();
+    (puzzle, homes)
+}
+
+/// Puts the puzzle together that has a region for each place.
+struct Draft<'a> {
+    circuit: &'a Circuit<'a>,
+    tables: &'a Tables,
+    /// Taken to be in whatever state is asked for.
+    granted: Devices,
+}
+
+impl Draft<'_> {
+    fn needs(&self, asks: &[Ask], team: Option<u8>) -> Needs {
+        let tests = asks.iter().filter(|(device, _)| !self.granted.contains(device)).filter_map(
+            |(device, states)| {
+                let variable = self.tables.variable_of(*device)?;
+                Some(Test {
+                    variable,
+                    values: self.tables.values[variable]
+                        .iter()
+                        .positions(|value| value.is_among(states))
+                        .collect(),
+                })
+            },
+        );
+        tests.fold(Needs { tests: Vec::new(), team }, |needs, test| needs.and(&test))
+    }
+
+    fn passage(&self, way: &Way) -> Passage {
+        Passage { needs: self.needs(&way.asks, way.passage.needs.team), ..way.passage.clone() }
+    }
+
+    fn add_steps(&self, puzzle: &mut Puzzle, ways: &Ways, runs: Vec<dashes::Run>) {
+        puzzle.regions = vec![Name::default(); ways.places.len()];
+        puzzle.passages = ways.ways.iter().map(|way| self.passage(way)).collect();
+        for run in runs {
+            let passage = self.passage(&run.way);
+            let needs = passage.needs.clone().and(&Test::is(self.tables.devices.len(), run.window));
+            puzzle.passages.push(Passage { needs, ..passage });
+        }
+        for station in &ways.stations {
+            let (name, region, needs) =
+                (station.name.clone(), station.place, self.needs(&station.asks, station.team));
+            match station.unloading {
+                Some(unloaded) => {
+                    puzzle.plates.push(Plate { name, region, needs, loaded: station.event, unloaded })
+                }
+                None => puzzle.controls.push(Control {
+                    name,
+                    region,
+                    tool: station.tool,
+                    needs,
+                    event: station.event,
+                }),
+            }
+        }
+    }
+
+    fn add_wiring(&self, puzzle: &mut Puzzle) {
+        let (level, tables) = (self.circuit.level, self.tables);
+        for ((name, device), values) in
+            names::of_devices(level, &tables.devices).into_iter().zip(&tables.devices).zip(&tables.values)
+        {
+            puzzle.variables.push(Variable {
+                name,
+                values: names::of_values(&level.devices[device.index()], values),
+                start: 0,
+            });
+        }
+        let timed = tables
+            .windows
+            .iter()
+            .flat_map(|(_, glimpses)| glimpses)
+            .filter_map(|it| tables.variable_of(it.device));
+        let about =
+            timed.sorted().dedup().take(8).map(|variable| &puzzle.variables[variable].name).join(", ");
+        let values = std::iter::once("idle".into())
+            .chain((1..=tables.windows.len()).map(|number| format!("chance{number}")));
+        puzzle.window = Some(puzzle.variables.len());
+        puzzle.variables.push(Variable {
+            name: Name { about, ..Name::plain("clock") },
+            values: values.collect(),
+            start: 0,
+        });
+        puzzle.events = tables.events.clone();
+    }
+
+    fn add_goal(&self, puzzle: &mut Puzzle) {
+        let (level, exit) = (self.circuit.level, self.circuit.wired_exit());
+        let Some(goal) = &level.goal else { return };
+        if let Some(variable) =
+            exit.filter(|exit| !self.granted.contains(exit)).and_then(|exit| self.tables.variable_of(exit))
+        {
+            let finished =
+                self.tables.values[variable].iter().positions(|value| value.snapshot.memory.value != 0.0);
+            puzzle.goal.tests.push(Test { variable, values: finished.collect() });
+        }
+        if !level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == Input::Finish) {
+            let region = goal.waypoint.map_or(puzzle.regions.len(), |waypoint| waypoint.index());
+            puzzle.regions.extend(goal.waypoint.is_none().then(Name::default));
+            puzzle.goal.places = Formula::everyone_in(puzzle.players.len(), region);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! Plans, proofs that there is none, and traps.
+//!
+//! The [`graph`] of placements is grown as searches need it. It knows nothing of the wiring's values, so
+//! every search and every wiring of one puzzle shares it, and [`likeness`] keeps it small. A state is one of
+//! its nodes and those values, packed by the [`switchboard`] and kept in a [`store`].
+//!
+//! [`relaxed`] refutes most hopeless wirings at once, and guides the [`quick`] search. The [`shortest`] is A*,
+//! guided by a [`table`] of distances in a [`sketch`] of the puzzle, whose door states are the bit sets of a
+//! [`cube`]. [`traps`] uses all of them.
+
+mod cube;
+mod graph;
+mod likeness;
+mod quick;
+mod relaxed;
+mod shortest;
+mod sketch;
+mod store;
+mod switchboard;
+mod table;
+mod traps;
+
+use std::time::Instant;
+
+use crate::rules::Rules;
+use crate::{Event, Puzzle, Step, VariableId};
+use graph::Graph;
+pub(crate) use likeness::Likeness;
+use relaxed::Relaxation;
+use shortest::Guide;
+use store::Hop;
+
+/// How much one question may cost.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// When to give up.
+    pub deadline: Option<Instant>,
+    /// The most memory for states and tables.
+    pub bytes: usize,
+    /// The most states in one search. Unlike the other two, it stops at the same point on every machine.
+    pub states: usize,
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self { deadline: None, bytes: 1 << 30, states: usize::MAX }
+    }
+}
+
+impl Budget {
+    pub(crate) fn check_time(&self) -> Result<(), Limit> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Limit::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check(&self, states: usize, bytes: usize) -> Result<(), Limit> {
+        if states > self.states {
+            Err(Limit::States)
+        } else if bytes > self.bytes {
+            Err(Limit::Memory)
+        } else {
+            self.check_time()
+        }
+    }
+}
+
+/// The part of a [`Budget`] that ran out, which leaves a question undecided.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    /// The deadline.
+    Time,
+    /// The bytes.
+    Memory,
+    /// The states.
+    States,
+}
+
+/// Whether a puzzle can be finished.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// By this plan.
+    Solvable(Vec<Step>),
+    /// It cannot.
+    Unsolvable(Proof),
+}
+
+impl Verdict {
+    /// The plan, if there is one.
+    pub fn plan(self) -> Option<Vec<Step>> {
+        match self {
+            Self::Solvable(plan) => Some(plan),
+            Self::Unsolvable(_) => None,
+        }
+    }
+}
+
+/// Why there is no plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Proof {
+    /// There would be none even if no step undid anything.
+    Relaxed,
+    /// Every state that might lead to the goal was tried.
+    Exhausted,
+}
+
+/// Answers questions about one puzzle, under any number of wirings.
+pub struct Solver {
+    rules: Rules,
+    likeness: Likeness,
+    graph: Graph,
+    guide: Guide,
+}
+
+impl Solver {
+    /// Does no search yet.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let rules = Rules::new(puzzle.clone());
+        Self { likeness: Likeness::of(puzzle), graph: Graph::default(), guide: Guide::new(&rules), rules }
+    }
+
+    /// Replaces what some events do and how some variables start. No event may gain or lose a window.
+    pub fn rewire(
+        &mut self,
+        events: impl IntoIterator<Item = (usize, Event)>,
+        starts: impl IntoIterator<Item = (VariableId, usize)>,
+    ) {
+        self.rules.puzzle.rewire(events, starts);
+    }
+
+    /// A plan that no other is shorter than.
+    pub fn shortest(&mut self, budget: &Budget) -> Result<Verdict, Limit> {
+        self.decide(budget, shortest::search)
+    }
+
+    /// Some plan, also in puzzles that are too large for the shortest.
+    pub fn quick(&mut self, budget: &Budget) -> Result<Verdict, Limit> {
+        self.decide(budget, quick::search)
+    }
+
+    /// In a solvable puzzle, a shortest way to a state from which the goal is lost. Its last step is the
+    /// one that cannot be undone. The game ends at the goal.
+    pub fn trap(&mut self, budget: &Budget) -> Result<Option<Vec<Step>>, Limit> {
+        self.make_room(budget);
+        Ok(traps::search(self, budget)?.map(|hops| self.steps_of(&hops)))
+    }
+
+    /// For each player and each region, whether the player would get there if no step undid anything.
+    pub fn may_reach(&self) -> Vec<Vec<bool>> {
+        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
+        relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values());
+        relaxation.regions_reached()
+    }
+
+    fn decide(
+        &mut self,
+        budget: &Budget,
+        search: impl Fn(&mut Self, &mut Relaxation, &Budget) -> Result<Option<Vec<Hop>>, Limit>,
+    ) -> Result<Verdict, Limit> {
+        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
+        if relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values()).is_none() {
+            return Ok(Verdict::Unsolvable(Proof::Relaxed));
+        }
+        self.make_room(budget);
+        let hops = search(self, &mut relaxation, budget)?;
+        Ok(hops.map_or(Verdict::Unsolvable(Proof::Exhausted), |hops| Verdict::Solvable(self.steps_of(&hops))))
+    }
+
+    /// What earlier questions left must not use up the budget of this one.
+    fn make_room(&mut self, budget: &Budget) {
+        if self.graph.bytes() > budget.bytes / 4 {
+            (self.graph, self.guide) = (Graph::default(), Guide::new(&self.rules));
+        }
+    }
+
+    fn start_node(&mut self) -> u32 {
+        let mut start = self.rules.start();
+        self.likeness.normalise(&mut start);
+        self.graph.node(&self.rules, &start)
+    }
+
+    /// The graph does not tell like players and boxes apart, so the way is played again with named ones.
+    fn steps_of(&self, hops: &[Hop]) -> Vec<Step> {
+        let mut placement = self.rules.start();
+        let step_of = |hop: &Hop| {
+            let mut found = None;
+            self.rules.steps(&placement, |step| {
+                if found.is_none() && self.rules.gate_of(step.action) == hop.gate as usize {
+                    let mut next = placement.clone();
+                    self.rules.take(&mut next, step);
+                    self.likeness.normalise(&mut next);
+                    found = (next == *self.graph.placement(hop.node)).then_some(step);
+                }
+            });
+            let step = found.expect("each edge of the graph was made from a step");
+            self.rules.take(&mut placement, step);
+            step
+        };
+        hops.iter().map(step_of).collect()
+    }
+}

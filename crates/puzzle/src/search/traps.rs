@@ -1,0 +1,106 @@
+//! The nearest state from which the goal is lost.
+//!
+//! Most traps are near, and going through the states one by one finds those at once. Where that drags on
+//! and the wiring fits a cube, two tables settle it for all states together.
+
+use super::cube::Cube;
+use super::relaxed::Relaxation;
+use super::store::{Hop, Store, node_of};
+use super::switchboard::Switchboard;
+use super::table::{Inflow, SETS, Table};
+use super::{Budget, Limit, Solver, quick};
+
+const STATES_BEFORE_TABLES: usize = 5_000;
+const MOST_CELLS: usize = 1 << 29;
+
+type Outcome = Result<Option<Vec<Hop>>, Limit>;
+
+pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
+    let board = Switchboard::new(&solver.rules);
+    let start = board.start(solver.start_node());
+    let cells = MOST_CELLS.min(budget.bytes / 3 / SETS * 8).max(1);
+    let order = Vec::from_iter(0..solver.rules.puzzle.variables.len());
+    let cube = Cube::new(&solver.rules, &order, (cells.ilog2() as usize).min(20));
+    if cube.is_exact && solver.rules.puzzle.goal.tests.is_empty() {
+        match one_by_one(solver, &board, &start, &Budget { states: STATES_BEFORE_TABLES, ..*budget }) {
+            Err(Limit::States) => {}
+            outcome => return outcome,
+        }
+        let Solver { rules, likeness, graph, .. } = solver;
+        let most_nodes = cells / (256 * cube.blocks());
+        if graph.complete(most_nodes, budget, |graph, node| graph.expand(rules, likeness, node))? {
+            return by_tables(solver, &board, &cube, start, budget);
+        }
+    }
+    one_by_one(solver, &board, &start, budget)
+}
+
+/// Every state met so far leads to the goal, so a new one only has to find its way back to any of them.
+fn one_by_one(solver: &mut Solver, board: &Switchboard, start: &[u64], budget: &Budget) -> Outcome {
+    let mut relaxation = Relaxation::new(&solver.rules, &solver.likeness);
+    let (mut safe, mut state, mut next, mut back) =
+        (Store::starting_at(start), start.to_vec(), start.to_vec(), start.to_vec());
+    let mut id = 0;
+    while (id as usize) < safe.len() {
+        budget.check(safe.len(), safe.bytes() + solver.graph.bytes())?;
+        state.copy_from_slice(safe.state(id));
+        solver.graph.expand(&solver.rules, &solver.likeness, node_of(&state));
+        let hops = if board.is_goal(&solver.graph, &state) {
+            Vec::new()
+        } else {
+            solver.graph.edges(node_of(&state)).to_vec()
+        };
+        for hop in hops {
+            if !board.follow(&state, hop, &mut next) || safe.contains(&next) {
+                continue;
+            }
+            solver.graph.expand(&solver.rules, &solver.likeness, hop.node);
+            let mut returns = solver.graph.edges(hop.node).iter();
+            let rest = Budget { bytes: budget.bytes.saturating_sub(safe.bytes()), ..*budget };
+            let is_safe = returns.any(|hop| board.follow(&next, *hop, &mut back) && safe.contains(&back))
+                || quick::escape(solver, board, &mut relaxation, &next, |state| safe.contains(state), &rest)?
+                    .is_some();
+            let (child, _) = safe.insert(&next, safe.after(id, hop.gate));
+            if !is_safe {
+                return Ok(Some(safe.way_to(child)));
+            }
+        }
+        id += 1;
+    }
+    Ok(None)
+}
+
+fn by_tables(
+    solver: &Solver,
+    board: &Switchboard,
+    cube: &Cube,
+    mut state: Vec<u64>,
+    budget: &Budget,
+) -> Outcome {
+    let (graph, inflow) = (&solver.graph, Inflow::of(&solver.graph, true));
+    let mut table = Table::default();
+    table.fill(
+        &inflow,
+        cube,
+        |node, cells| cells.fill([if graph.is_goal(node) { !0 } else { 0 }; 4]),
+        None,
+        budget,
+    )?;
+    let winning = Vec::from_iter((0..graph.len() as u32).flat_map(|node| table.reached(node)).copied());
+    let lost = |node: u32, cells: &mut [[u64; 4]]| {
+        let winning = &winning[node as usize * cells.len()..];
+        cells.iter_mut().zip(winning).for_each(|(cells, winning)| *cells = winning.map(|word| !word));
+    };
+    table.fill(&inflow, cube, lost, Some((node_of(&state), cube.cell(board, &state))), budget)?;
+
+    let distance = |state: &[u64]| table.distance(node_of(state), cube.cell(board, state));
+    let Some(length) = distance(&state) else { return Ok(None) };
+    let mut next = state.clone();
+    let nearer = |rest: u32| {
+        let mut hops = graph.edges(node_of(&state)).iter().copied();
+        let hop = hops.find(|hop| board.follow(&state, *hop, &mut next) && distance(&next) == Some(rest))?;
+        state.clone_from(&next);
+        Some(hop)
+    };
+    Ok((0..length).rev().map(nearer).collect())
+}

@@ -1,0 +1,262 @@
+//! The buttons and doors of a level that can be wired anew, and the changes to its map that do it.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use waysmith_level::{DeviceId, Door, Input, Level, Means, Mechanism, Reason, Role, State, Wire};
+use waysmith_map::{Entity, EntityEdit, Map, output_separator};
+
+use super::{Layout, NoLayout, Wiring};
+use crate::{Model, Name, Reading};
+
+const STARTS_OPEN: u32 = 1;
+const TOGGLES: u32 = 32;
+const LOCKED: u32 = 2048;
+
+/// Indices into a level's buttons and doors.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    /// These lose their wiring, even if they get no new one.
+    cleared: Vec<usize>,
+    buttons: Vec<usize>,
+    doors: Vec<usize>,
+}
+
+/// Whether nothing but buttons works it, and it does nothing but stand in the way.
+fn is_plain(level: &Level, door: &Door, driven: &BTreeSet<DeviceId>) -> bool {
+    ["func_door", "func_door_rotating", "prop_door_rotating"].contains(&door.label.class.as_str())
+        && door.role.is_none_or(|role| role == Role::Passage)
+        && !matches!(door.untagged, Some(Reason::Absent | Reason::NotSolid | Reason::MissingModel))
+        && door.by.is_empty()
+        && door.triggers.is_empty()
+        && !driven.contains(&door.device)
+        && level.wires.iter().all(|wire| wire.from != door.device)
+}
+
+/// What start-up events and unknowns reach.
+fn driven(level: &Level) -> BTreeSet<DeviceId> {
+    let is_source = |mechanism: &Mechanism| matches!(mechanism, Mechanism::Start | Mechanism::Unknown { .. });
+    let mut open = level
+        .devices
+        .iter()
+        .positions(|it| is_source(&it.mechanism))
+        .map(|it| DeviceId(it as u32))
+        .collect_vec();
+    let (onward, mut found) =
+        (level.wires.iter().map(|wire| (wire.from, wire.to)).into_group_map(), BTreeSet::new());
+    while let Some(device) = open.pop() {
+        open.extend(onward.get(&device).into_iter().flatten().filter(|next| found.insert(**next)));
+    }
+    found
+}
+
+impl Panel {
+    /// The buttons that work nothing but plain doors, and the doors that nothing but those buttons works.
+    pub fn of(level: &Level) -> Result<Self, NoLayout> {
+        let (driven, told) = (driven(level), BTreeSet::from_iter(level.wires.iter().map(|wire| wire.to)));
+        let mut doors = level.doors.iter().positions(|door| is_plain(level, door, &driven)).collect_vec();
+        let buttons = level.buttons.iter().positions(|button| {
+            ["func_button", "func_rot_button"].contains(&button.label.class.as_str())
+                && !(button.by.is_empty() || button.locked || told.contains(&button.device))
+                && button.unknowns.is_empty()
+        });
+        let mut buttons = buttons.collect_vec();
+        loop {
+            let counts = [buttons.len(), doors.len()];
+            let is_among = |list: &[usize], index: u32| list.binary_search(&(index as usize)).is_ok();
+            buttons.retain(|it| {
+                level.buttons[*it]
+                    .effects
+                    .iter()
+                    .all(|effect| effect.door.is_some_and(|door| is_among(&doors, door)))
+            });
+            doors.retain(|it| level.doors[*it].buttons.iter().all(|button| is_among(&buttons, *button)));
+            if counts == [buttons.len(), doors.len()] {
+                return Self { cleared: buttons.clone(), buttons, doors }.checked();
+            }
+        }
+    }
+
+    fn checked(self) -> Result<Self, NoLayout> {
+        let help = "a puzzle needs doors between rooms that only buttons move, and buttons within reach that do nothing else";
+        let lack =
+            [(&self.doors, "door"), (&self.buttons, "button")].into_iter().find(|(list, _)| list.is_empty());
+        match lack {
+            Some((_, noun)) => {
+                Err(NoLayout { message: format!("it has no {noun} that can be wired anew"), help })
+            }
+            None => Ok(self),
+        }
+    }
+
+    /// Whether the level may lack links, because some door does not move as the map is wired now.
+    pub fn has_unproved_doors(&self, level: &Level) -> bool {
+        self.doors.iter().any(|door| level.doors[*door].role.is_none())
+    }
+
+    /// The wiring in which every button flips every door, so that all of them matter whichever are in reach.
+    pub fn probe(&self, level: &Level) -> Wiring {
+        Wiring {
+            toggles: vec![(0..self.doors.len()).collect(); self.buttons.len()],
+            open: self.open_in(level),
+        }
+    }
+
+    fn open_in(&self, level: &Level) -> Vec<usize> {
+        self.doors.iter().positions(|door| level.doors[*door].start != State::Closed).collect()
+    }
+
+    /// Keeps the doors that part regions and the buttons that players get to.
+    pub fn layout(&mut self, level: &Level, reading: Reading) -> miette::Result<Layout> {
+        self.doors.retain(|door| level.doors[*door].role == Some(Role::Passage));
+        self.buttons.retain(|button| !level.buttons[*button].waypoints.is_empty());
+        loop {
+            let before = self.clone().checked()?;
+            let puzzle = Model::of(&self.probed(level), reading)?.puzzle;
+            let variable = |door: &usize| {
+                let (index, variable) =
+                    puzzle.variables.iter().find_position(|it| it.name.symbol == format!("door{door}"))?;
+                let closed = variable
+                    .values
+                    .iter()
+                    .position(|value| value == "closed")
+                    .filter(|_| variable.values.len() == 2)?;
+                Some((variable.name.clone(), (index, 1 - closed)))
+            };
+            let name = |button: &usize| -> Option<Name> {
+                puzzle
+                    .controls
+                    .iter()
+                    .map(|control| &control.name)
+                    .find(|name| name.symbol == format!("button{button}"))
+                    .cloned()
+            };
+            self.doors.retain(|door| variable(door).is_some());
+            self.buttons.retain(|button| name(button).is_some());
+            if *self == before {
+                let (doors, variables): (Vec<Name>, Vec<_>) = self.doors.iter().filter_map(variable).unzip();
+                let buttons = self.buttons.iter().filter_map(name).collect();
+                return Ok(Layout::of_puzzle(puzzle, buttons, doors, variables));
+            }
+        }
+    }
+
+    /// The level with each button wired to each door.
+    fn probed(&self, level: &Level) -> Level {
+        let mut probed = Level { sight: Vec::new(), floor: Vec::new(), ..level.clone() };
+        let cleared = BTreeSet::from_iter(self.cleared.iter().map(|button| level.buttons[*button].device));
+        probed.wires.retain(|wire| !cleared.contains(&wire.from));
+        for door in &self.doors {
+            let device = &mut probed.devices[level.doors[*door].device.index()];
+            device.loaded.locked = false;
+            if let Mechanism::Door { returns_after, .. } = &mut device.mechanism {
+                *returns_after = None;
+            }
+        }
+        for (button, doors) in self.buttons.iter().zip(self.probe(level).toggles) {
+            let from = level.buttons[*button].device;
+            if let Mechanism::Button { returns_after, toggles: false, .. } =
+                &mut probed.devices[from.index()].mechanism
+            {
+                *returns_after = Some(1.0);
+            }
+            for (output, door) in outputs_of(level, *button).cartesian_product(doors) {
+                let (output, to) = (output.to_ascii_lowercase(), level.doors[self.doors[door]].device);
+                probed.wires.push(Wire {
+                    from,
+                    output,
+                    to,
+                    input: Input::Toggle,
+                    value: None,
+                    delay: 0.0,
+                    times: None,
+                });
+            }
+        }
+        probed
+    }
+
+    /// The wiring that a level has, if its buttons only flip doors.
+    pub fn wiring_in(&self, level: &Level) -> Option<Wiring> {
+        let toggles = self.buttons.iter().map(|button| {
+            let doors = level.buttons.get(*button)?.effects.iter().map(|effect| {
+                let is_flip = effect.input == Input::Toggle && !effect.once && !effect.conditional;
+                self.doors.binary_search(&(effect.door.filter(|_| is_flip)? as usize)).ok()
+            });
+            Some(doors.collect::<Option<BTreeSet<_>>>()?.into_iter().collect())
+        });
+        Some(Wiring { toggles: toggles.collect::<Option<_>>()?, open: self.open_in(level) })
+    }
+
+    /// What gives the map a wiring. The level is that of the map as it is.
+    pub fn edits(&self, level: &Level, map: &Map, wiring: &Wiring) -> Vec<EntityEdit> {
+        let entities = self.doors.iter().map(|door| level.doors[*door].label.entity as usize);
+        let (names, mut edits): (Vec<String>, Vec<EntityEdit>) = entities
+            .enumerate()
+            .map(|(door, entity)| door_edit(map, entity, wiring.open.contains(&door)))
+            .unzip();
+        for button in &self.cleared {
+            let (control, index) = (&level.buttons[*button], level.buttons[*button].label.entity as usize);
+            let (entity, mut edit) =
+                (&map.entities[index], EntityEdit { entity: index, ..EntityEdit::default() });
+            let wires = level.wires.iter().filter(|wire| wire.from == control.device).collect_vec();
+            let is_wired = |(output, value): &(&str, &str)| {
+                let target = value.split(output_separator(value)).next().unwrap_or_default().trim();
+                wires.iter().filter(|wire| wire.output == *output).any(|wire| {
+                    let receiver = &map.entities[level.devices[wire.to.index()].label.entity as usize];
+                    receiver.is_named(target) || receiver.class().eq_ignore_ascii_case(target)
+                })
+            };
+            edit.removed_outputs = entity
+                .pairs()
+                .filter(is_wired)
+                .map(|(output, value)| (output.into(), value.into()))
+                .collect();
+            if let Ok(place) = self.buttons.binary_search(button) {
+                edit.keys.extend(control.once.then(|| ("wait", "1".into())));
+                for (output, door) in outputs_of(level, *button).cartesian_product(&wiring.toggles[place]) {
+                    edit.added_outputs
+                        .push((output, [&names[*door], "Toggle", "", "0", "-1"].map(String::from)));
+                }
+            }
+            edits.push(edit);
+        }
+        edits
+    }
+}
+
+/// Those that fire once each time a player sets the button off, in whichever way.
+fn outputs_of(level: &Level, button: usize) -> impl Iterator<Item = &'static str> {
+    let control = &level.buttons[button];
+    let shot_presses = matches!(
+        level.devices[control.device.index()].mechanism,
+        Mechanism::Button { shot_presses: true, .. }
+    );
+    let output =
+        move |means: &Means| if *means == Means::Shoot && !shot_presses { "OnDamaged" } else { "OnPressed" };
+    control.by.iter().map(output).unique()
+}
+
+/// The name by which an output finds the door and nothing else, and the edit that makes it stay where it is sent.
+fn door_edit(map: &Map, index: usize, is_open: bool) -> (String, EntityEdit) {
+    let entity: &Entity = &map.entities[index];
+    let (own, is_prop) = (entity.text("targetname"), entity.class() == "prop_door_rotating");
+    let bearers = |name: &str| map.entities.iter().filter(|other| other.is_named(name)).count();
+    let is_fit = own.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-. ".contains(letter))
+        && own.trim() == own
+        && bearers(own) == 1;
+    let mut fresh =
+        (0..).map(|number| format!("wired_door_{index}_{number}")).filter(|name| bearers(name) == 0);
+    let name = if is_fit { own.to_owned() } else { fresh.next().unwrap_or_default() };
+    // On a door that turns, the old flag swaps its two ends.
+    let stale = LOCKED | if entity.class() == "func_door_rotating" { 0 } else { STARTS_OPEN };
+    let flags = entity.number("spawnflags") as u32 & !stale | if is_prop { 0 } else { TOGGLES };
+    let keys = [
+        ("targetname", name.clone()),
+        ("spawnflags", flags.to_string()),
+        (if is_prop { "returndelay" } else { "wait" }, "-1".into()),
+        ("spawnpos", u8::from(is_open).to_string()),
+    ];
+    let keys = keys.into_iter().filter(|(key, value)| entity.get(key).unwrap_or("0") != value).collect();
+    (name, EntityEdit { entity: index, keys, ..EntityEdit::default() })
+}

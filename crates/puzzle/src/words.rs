@@ -1,0 +1,84 @@
+//! Plans in plain words.
+
+use itertools::Itertools;
+use waysmith_level::LinkKind;
+
+use crate::{Action, Game, Passage, Puzzle, Step, Tools};
+
+/// One sentence for each step, with what it does to the wiring.
+pub fn tell(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
+    let mut game = Game::new(puzzle);
+    let sentence = |step: &Step| {
+        let (deed, before) = (deed(puzzle, &game, *step), game.values.clone());
+        game.take(*step);
+        let is_pressed = |variable: usize| matches!(step.action, Action::Press { control } if puzzle.controls[control].name == puzzle.variables[variable].name);
+        let changed = (0..before.len()).filter(|variable| before[*variable] != game.values[*variable]);
+        let news = changed.filter_map(|index| {
+            let (variable, value) = (&puzzle.variables[index], game.values[index]);
+            if puzzle.window == Some(index) {
+                return (value != 0).then(|| "time is running".into());
+            }
+            let is_plain = variable.values[value].chars().all(char::is_alphabetic);
+            (is_plain || !is_pressed(index))
+                .then(|| format!("{} is {}", variable.name, variable.values[value]))
+        });
+        let news = news.collect_vec().join(", ");
+        format!(
+            "{} {deed}{}{news}",
+            puzzle.players[step.player].name,
+            if news.is_empty() { "" } else { ": " }
+        )
+    };
+    plan.iter().map(sentence).collect()
+}
+
+fn deed(puzzle: &Puzzle, game: &Game, Step { player, action }: Step) -> String {
+    let Puzzle { regions, boxes, passages, plates, .. } = puzzle;
+    match action {
+        Action::Pass { passage } => passing(puzzle, &passages[passage]),
+        Action::Climb { passage, load } => {
+            format!("climbs on {} to {}", boxes[load].name, regions[passages[passage].to])
+        }
+        Action::Take { weapon } => format!("takes {}", puzzle.weapons[weapon].name),
+        Action::Lift { load } => format!("picks up {}", boxes[load].name),
+        Action::Hoist { passage, load } => {
+            format!("pulls {} up from {}", boxes[load].name, regions[passages[passage].from])
+        }
+        Action::Drop { load } => {
+            format!("puts {} down in {}", boxes[load].name, regions[game.region_of(player)])
+        }
+        Action::Press { control } => {
+            let control = &puzzle.controls[control];
+            let verb = match control.tool {
+                Tools::NONE if control.name.symbol.starts_with("trigger") => "sets off",
+                Tools::NONE => "presses",
+                Tools::BLOW => "breaks",
+                _ => "shoots",
+            };
+            format!("{verb} {}", control.name)
+        }
+        Action::Load { plate, load } => format!("puts {} on {}", boxes[load].name, plates[plate].name),
+        Action::Unload { plate, load } => format!("takes {} off {}", boxes[load].name, plates[plate].name),
+    }
+}
+
+fn passing(puzzle: &Puzzle, way: &Passage) -> String {
+    if way.from == way.to {
+        return format!("goes through a trigger in {}", puzzle.regions[way.to]);
+    }
+    let verb = match way.kind {
+        _ if way.dash.is_some() => "runs",
+        LinkKind::Drop => "drops down",
+        LinkKind::Jump | LinkKind::CrouchJump => "jumps",
+        LinkKind::Ladder => "takes a ladder",
+        LinkKind::Swim => "swims",
+        LinkKind::Teleport => "is teleported",
+        LinkKind::Push => "is flung",
+        LinkKind::Lift => "rides",
+        _ => "goes",
+    };
+    let tests = way.needs.tests.iter().filter(|test| puzzle.window != Some(test.variable));
+    let through = tests.map(|test| &puzzle.variables[test.variable].name).join(" and ");
+    let by = if through.is_empty() { "" } else { " by way of " };
+    format!("{verb} to {}{by}{through}", puzzle.regions[way.to])
+}
