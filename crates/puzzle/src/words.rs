@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use waysmith_level::LinkKind;
 
-use crate::{Action, Game, Passage, Puzzle, Step, Tools};
+use crate::{Action, Game, Name, Passage, Puzzle, Step, Tools, Variable};
 
 /// One sentence for each step, with what it does to the wiring.
 pub fn tell(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
@@ -11,16 +11,24 @@ pub fn tell(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
     let sentence = |step: &Step| {
         let (deed, before) = (deed(puzzle, &game, *step), game.values.clone());
         game.take(*step);
-        let is_pressed = |variable: usize| matches!(step.action, Action::Press { control } if puzzle.controls[control].name == puzzle.variables[variable].name);
+        // What a step does to its own button or trigger goes without saying.
+        let is_own = |name: &Name| match step.action {
+            Action::Press { control } => puzzle.controls[control].name == *name,
+            _ => name.symbol.starts_with("trigger"),
+        };
         let changed = (0..before.len()).filter(|variable| before[*variable] != game.values[*variable]);
         let news = changed.filter_map(|index| {
-            let (variable, value) = (&puzzle.variables[index], game.values[index]);
+            let (Variable { name, values, .. }, value) = (&puzzle.variables[index], game.values[index]);
+            let state = values[value]
+                .trim_end_matches(char::is_numeric)
+                .strip_suffix('-')
+                .filter(|_| puzzle.window == Some(index));
+            let state = state.unwrap_or(&values[value]).replace('-', " ");
             if puzzle.window == Some(index) {
-                return (value != 0).then(|| "time is running".into());
+                (value != 0).then_some(state)
+            } else {
+                (!is_own(name)).then(|| format!("{name} is {state}"))
             }
-            let is_plain = variable.values[value].chars().all(char::is_alphabetic);
-            (is_plain || !is_pressed(index))
-                .then(|| format!("{} is {}", variable.name, variable.values[value]))
         });
         let news = news.collect_vec().join(", ");
         format!(
@@ -50,6 +58,11 @@ fn deed(puzzle: &Puzzle, game: &Game, Step { player, action }: Step) -> String {
         Action::Press { control } => {
             let control = &puzzle.controls[control];
             let verb = match control.tool {
+                Tools::NONE
+                    if control.name.about.split(' ').next().is_some_and(|class| class.contains("door")) =>
+                {
+                    "uses"
+                }
                 Tools::NONE if control.name.symbol.starts_with("trigger") => "sets off",
                 Tools::NONE => "presses",
                 Tools::BLOW => "breaks",

@@ -21,7 +21,10 @@ pub fn check(layout: &Layout, request: &Request, budget: &Budget) -> Result<(), 
     }
     let walk = match Solver::new(&without_doors(layout)).shortest(budget).map(|verdict| verdict.plan()) {
         Ok(None) => {
-            return impossible(Fault::Unsolvable, "the goal is out of reach even with every door open".into());
+            return impossible(
+                Fault::Unsolvable,
+                "the goal is out of reach even with every door open".into(),
+            );
         }
         Ok(Some(plan)) => plan.len(),
         Err(_) => 0,

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 
 use waysmith_level::{DeviceId, Input, Level, Means, Mechanism, Need, Role, State, Tag};
 
+use super::Outlook;
+
 pub type Devices = BTreeSet<DeviceId>;
 
 pub struct Circuit<'a> {
@@ -38,7 +40,7 @@ fn closure(
 }
 
 impl<'a> Circuit<'a> {
-    pub fn of(level: &'a Level, is_armed: bool) -> Self {
+    pub fn of(level: &'a Level, is_armed: bool, outlook: Outlook) -> Self {
         let (mut receivers, mut senders) =
             (vec![Vec::new(); level.devices.len()], vec![Vec::new(); level.devices.len()]);
         let is_known =
@@ -52,7 +54,7 @@ impl<'a> Circuit<'a> {
         let asked = BTreeSet::from_iter(needs.filter_map(|need| level.states_needed(need)));
         let mut circuit =
             Self { level, receivers, senders, watched: Devices::new(), relevant: Devices::new() };
-        let casual = circuit.casual(&asked, is_armed);
+        let casual = circuit.casual(&asked, is_armed, outlook);
         let all = asked.iter().map(|(device, _)| *device).filter(|device| !casual.contains(device));
         circuit.watched = all.chain(circuit.wired_exit()).collect();
         // What is casual but sets off something that is not must be played after all.
@@ -73,7 +75,7 @@ impl<'a> Circuit<'a> {
     }
 
     /// The doors and breakables that any player deals with in passing, to no lasting harm.
-    fn casual(&self, asked: &BTreeSet<(DeviceId, &[State])>, is_armed: bool) -> Devices {
+    fn casual(&self, asked: &BTreeSet<(DeviceId, &[State])>, is_armed: bool, outlook: Outlook) -> Devices {
         let level = self.level;
         let by_hand = |means: &Means| matches!(means, Means::Use | Means::Touch);
         let handled = level.triggers.iter().filter(|trigger| {
@@ -81,6 +83,15 @@ impl<'a> Circuit<'a> {
             is_easy && trigger.team.is_none() && !trigger.locked && trigger.untagged.is_none()
         });
         let mut casual = Devices::from_iter(handled.map(|trigger| trigger.device));
+        // A thrown prop or a player's weight may break what otherwise takes a weapon.
+        let is_hopeful = outlook == Outlook::Hopeful;
+        casual.extend(level.links.iter().flat_map(|link| &link.needs).filter_map(|need| match need {
+            Need::Break { device } if is_armed || is_hopeful => Some(*device),
+            Need::Device { device, .. } if is_hopeful && self.senders[device.index()].is_empty() => {
+                (level.devices[device.index()].mechanism == Mechanism::Breakable).then_some(*device)
+            }
+            _ => None,
+        }));
         for door in level.doors.iter().filter(|door| door.role.is_some_and(|role| role != Role::Passage)) {
             casual.remove(&door.device);
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use waysmith_level::{DeviceId, Level, Mechanism, State};
 
 use super::Outlook;
-use super::play::{Glimpse, REACTION_SECONDS};
+use super::play::{FOR_GOOD, Glimpse, REACTION_SECONDS};
 use super::tables::Tables;
 use super::ways::{Ask, Way, Ways};
 use crate::{Dash, EventId, Passage};
@@ -42,36 +42,40 @@ struct Track<'a> {
 pub fn runs(level: &Level, ways: &Ways, tables: &Tables, players: usize, outlook: Outlook) -> Vec<Run> {
     let mut track = Track { level, outlook, onward: vec![Vec::new(); ways.places.len()] };
     let (mut origins, mut asking) =
-        (FxHashMap::<EventId, BTreeSet<usize>>::default(), FxHashMap::<DeviceId, Vec<&Way>>::default());
+        (FxHashMap::<EventId, BTreeSet<_>>::default(), FxHashMap::<DeviceId, Vec<&Way>>::default());
+    let mut note = |event: EventId, place: usize, lag: f32| {
+        let lag = if outlook == Outlook::Cautious { (1000.0 * lag / level.players.speed) as u32 } else { 0 };
+        origins.entry(event).or_default().insert((place, lag, Dash::Starter));
+    };
     for station in &ways.stations {
         [Some(station.event), station.unloading]
             .into_iter()
             .flatten()
-            .for_each(|event| _ = origins.entry(event).or_default().insert(station.place));
+            .for_each(|event| note(event, station.place, station.lag));
     }
     for way in &ways.ways {
         track.onward[way.passage.from].push(way);
-        way.passage
-            .event
-            .into_iter()
-            .for_each(|event| _ = origins.entry(event).or_default().insert(way.passage.to));
+        let lag = way.tripwire.as_ref().map_or(0.0, |(_, lag)| *lag);
+        way.passage.event.into_iter().for_each(|event| note(event, way.passage.to, lag));
         way.asks.iter().for_each(|(device, _)| asking.entry(*device).or_default().push(way));
     }
     let mut runs = Vec::new();
     for ((event, glimpses), window) in tables.windows.iter().zip(1..) {
-        let starters = origins.get(event).into_iter().flatten().map(|place| (*place, Dash::Starter));
+        let starters = origins.get(event).into_iter().flatten().copied();
         let doorsteps = glimpses
             .iter()
             .filter(|_| players > 1)
             .filter_map(|glimpse| asking.get(&glimpse.device))
             .flatten();
-        let waiting = BTreeSet::from_iter(doorsteps.map(|way| (way.passage.from, Dash::Bystander)));
-        for (place, dash) in starters.chain(waiting) {
-            runs.extend(track.race(place, dash, glimpses).into_iter().map(|Route { way, uses, .. }| Run {
-                way,
-                window,
-                uses,
-            }));
+        let waiting = BTreeSet::from_iter(doorsteps.map(|way| (way.passage.from, 0, Dash::Bystander)));
+        for (place, lag, dash) in starters.chain(waiting) {
+            runs.extend(
+                track.race(place, lag, dash, glimpses).into_iter().map(|Route { way, uses, .. }| Run {
+                    way,
+                    window,
+                    uses,
+                }),
+            );
         }
     }
     runs
@@ -92,21 +96,21 @@ impl Track<'_> {
             Mechanism::Door { seconds, .. } => (seconds * 1000.0) as u32,
             _ => 0,
         };
-        Some((0, glimpse.closes.saturating_add(travel).saturating_add(self.milliseconds(HEAD_START))))
+        Some((
+            glimpse.opens.unwrap_or(0).saturating_sub(travel),
+            glimpse.closes.saturating_add(travel).saturating_add(self.milliseconds(HEAD_START)),
+        ))
     }
 
     /// Dijkstra's search, for the routes whose last way is open only for the moment.
-    fn race(&self, start: usize, dash: Dash, glimpses: &[Glimpse]) -> Vec<Route> {
-        let Some(deadline) = glimpses.iter().filter_map(|glimpse| Some(self.span(glimpse)?.1)).max() else {
+    fn race(&self, start: usize, lag: u32, dash: Dash, glimpses: &[Glimpse]) -> Vec<Route> {
+        let passing = glimpses.iter().filter(|glimpse| glimpse.closes != FOR_GOOD);
+        let Some(deadline) = passing.filter_map(|glimpse| Some(self.span(glimpse)?.1)).max() else {
             return Vec::new();
         };
-        let way = Way {
-            passage: Passage { dash: Some(dash), ..Passage::free(start, start) },
-            asks: Vec::new(),
-            length: 0.0,
-        };
+        let way = Way::instant(Passage { dash: Some(dash), ..Passage::free(start, start) }, Vec::new());
         let mut routes = vec![Route { way, uses: BTreeSet::new(), has_just_used: false }];
-        let (mut open, mut made) = (BinaryHeap::from([Reverse((0, 0))]), Vec::new());
+        let (mut open, mut made) = (BinaryHeap::from([Reverse((lag, 0))]), Vec::new());
         let mut settled = FxHashMap::<(usize, bool), Vec<usize>>::default();
         while let Some(Reverse((now, index))) = open.pop() {
             let route = routes[index].clone();
@@ -143,14 +147,19 @@ impl Track<'_> {
             (Route { has_just_used: false, ..route.clone() }, self.milliseconds(way.length));
         let (mut begins, mut closes) = (now, u32::MAX);
         for ask in &way.asks {
-            match self.chance(ask, glimpses, now, duration) {
-                Some((state, span)) => {
-                    (begins, closes, next.has_just_used) = (begins.max(span.0), closes.min(span.1), true);
-                    next.uses.insert((ask.0, state));
-                }
-                None => {
-                    next.way.asks.extend((is_cautious && !route.way.asks.contains(ask)).then(|| ask.clone()))
-                }
+            if glimpses.iter().all(|glimpse| glimpse.device != ask.0) {
+                next.way.asks.extend((is_cautious && !route.way.asks.contains(ask)).then(|| ask.clone()));
+                continue;
+            }
+            let (state, span) = self.chance(ask, glimpses, now, duration)?;
+            (begins, closes) = (begins.max(span.0), closes.min(span.1));
+            // What the device comes to rest in is to be had without a run.
+            if glimpses
+                .iter()
+                .all(|last| (last.device, last.closes) != (ask.0, FOR_GOOD) || !ask.1.contains(&last.state))
+            {
+                next.has_just_used = true;
+                next.uses.insert((ask.0, state));
             }
         }
         let passage = &mut next.way.passage;

@@ -25,7 +25,7 @@ use crate::{Control, Formula, Name, Needs, Passage, Plate, Puzzle, RegionId, Tes
 use circuit::{Circuit, Devices};
 pub use doubts::Doubt;
 use tables::Tables;
-use ways::{Ask, Way, Ways};
+use ways::{Ask, Station, Way, Ways};
 
 /// How to take what is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,14 +72,14 @@ impl Model {
     pub fn of(level: &Level, reading: Reading) -> Result<Self, NoStart> {
         let starts = things::starts(level, reading.players.unwrap_or(level.players.count as usize));
         starts.first().ok_or(NoStart)?;
-        let circuit = Circuit::of(level, things::kit(level).has(Tools::BLOW));
+        let circuit = Circuit::of(level, things::kit(level).has(Tools::BLOW), reading.outlook);
         let mut ways = ways::of(&circuit, &starts);
         let tabulate = |ways: &Ways, sticky| {
             Tables::new(&circuit, &ways.stimuli, &ways.arrival, starts.len() + 1, &sticky)
         };
         let mut tables = tabulate(&ways, BTreeSet::new());
         let doubts = doubts::all(&circuit, &tables);
-        forget_idle_tripwires(&mut ways, &tables);
+        lift_tripwires(&mut ways, &tables);
         let mut runs = dashes::runs(level, &ways, &tables, starts.len(), reading.outlook);
         let mut granted = Devices::new();
         if reading.outlook == Outlook::Hopeful {
@@ -99,14 +99,28 @@ impl Model {
     }
 }
 
-/// A trigger that leaves nothing changed need not cut a room in two, if it can be set off at will.
-fn forget_idle_tripwires(ways: &mut Ways, tables: &Tables) {
-    let at_will = BTreeSet::from_iter(ways.stations.iter().map(|station| station.event));
-    let window = tables.devices.len();
-    for way in &mut ways.ways {
-        way.passage.event = way.passage.event.filter(|event| {
-            tables.events[*event].iter().any(|change| change.variable != window || !at_will.contains(event))
-        });
+/// A trigger that leaves nothing changed need not cut a room in two. Whoever wants it steps back into it.
+fn lift_tripwires(ways: &mut Ways, tables: &Tables) {
+    let is_idle =
+        |event: &usize| tables.events[*event].iter().all(|change| change.variable == tables.devices.len());
+    for Way { passage, asks, tripwire, .. } in
+        ways.ways.iter_mut().filter(|way| way.passage.kind.is_on_foot())
+    {
+        if let Some((event, (name, lag))) =
+            passage.event.take_if(|event| is_idle(event)).zip(tripwire.take_if(|_| passage.event.is_none()))
+        {
+            let (place, asks, team) = (passage.to, asks.clone(), passage.needs.team);
+            ways.stations.push(Station {
+                name,
+                place,
+                tool: Tools::NONE,
+                asks,
+                team,
+                event,
+                unloading: None,
+                lag,
+            });
+        }
     }
 }
 
@@ -205,14 +219,9 @@ impl Draft<'_> {
             .filter_map(|it| tables.variable_of(it.device));
         let about =
             timed.sorted().dedup().take(8).map(|variable| &puzzle.variables[variable].name).join(", ");
-        let values = std::iter::once("idle".into())
-            .chain((1..=tables.windows.len()).map(|number| format!("chance{number}")));
+        let values = names::of_windows(level, tables);
         puzzle.window = Some(puzzle.variables.len());
-        puzzle.variables.push(Variable {
-            name: Name { about, ..Name::plain("clock") },
-            values: values.collect(),
-            start: 0,
-        });
+        puzzle.variables.push(Variable { name: Name { about, ..Name::plain("clock") }, values, start: 0 });
         puzzle.events = tables.events.clone();
     }
 

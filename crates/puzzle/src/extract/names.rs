@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, HashSet};
 use itertools::Itertools;
 use waysmith_level::{Device, DeviceId, Label, Level, Mechanism, State};
 
-use super::play::Value;
+use super::play::{FOR_GOOD, Glimpse, Value};
+use super::tables::Tables;
 use crate::reduce::Homes;
 use crate::{Name, RegionId};
 
@@ -62,6 +63,7 @@ pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
             (Mechanism::Breakable, State::On) => "whole".into(),
             (Mechanism::Breakable, State::Gone) => "broken".into(),
             (Mechanism::Button { .. }, State::On) => "pressed".into(),
+            (Mechanism::Button { .. }, State::Off) => "out".into(),
             (Mechanism::Branch, State::On) => (if memory.value == 0.0 { "lowered" } else { "raised" }).into(),
             (Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. }, State::On) => {
                 format!(
@@ -70,15 +72,42 @@ pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
                     plain(&memory.value.to_string())
                 )
             }
-            (_, State::Node(node)) => format!("at-node-{node}"),
-            (_, State::OpenBack) => "open-back".into(),
-            (_, state) => format!("{state:?}").to_lowercase(),
+            (_, state) => of_state(state),
         }];
         parts.extend(memory.locked.then(|| "locked".into()));
         parts.extend((value.weight > 0).then(|| format!("under-{}", value.weight)));
         unique(&mut taken, &parts.join("-"))
     };
     values.iter().map(symbol).collect()
+}
+
+/// Each after what it lets players make use of.
+pub fn of_windows(level: &Level, tables: &Tables) -> Vec<String> {
+    let (devices, mut taken) = (of_devices(level, &tables.devices), HashSet::new());
+    let symbol = |(_, glimpses): &(usize, Vec<Glimpse>)| {
+        let lasts = |state: &Glimpse| {
+            glimpses
+                .iter()
+                .any(|it| (it.device, it.state, it.closes) == (state.device, state.state, FOR_GOOD))
+        };
+        let parts = glimpses.iter().filter(|glimpse| !lasts(glimpse)).filter_map(|glimpse| {
+            Some(format!(
+                "{}-is-{}",
+                devices[tables.variable_of(glimpse.device)?].symbol,
+                of_state(glimpse.state)
+            ))
+        });
+        unique(&mut taken, &format!("{}-for-a-time", parts.unique().take(2).join("-and-")))
+    };
+    std::iter::once("idle".into()).chain(tables.windows.iter().map(symbol)).collect()
+}
+
+fn of_state(state: State) -> String {
+    match state {
+        State::Node(node) => format!("at-node-{node}"),
+        State::OpenBack => "open-back".into(),
+        _ => format!("{state:?}").to_lowercase(),
+    }
 }
 
 /// For each area, the region that has most of its waypoints.

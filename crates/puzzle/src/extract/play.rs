@@ -38,7 +38,10 @@ pub struct Value {
     pub weight: usize,
 }
 
-/// A state that passes. Times are milliseconds after the deed.
+/// When the last state of a device closes.
+pub const FOR_GOOD: u32 = u32::MAX;
+
+/// A state that passes, or the one that follows such states. Times are milliseconds after the deed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Glimpse {
     pub device: DeviceId,
@@ -151,16 +154,20 @@ impl<'a> Stage<'a> {
             .any(|(pair, index)| differs(pair[0].1) && pair[1].0 - pair[0].0 >= grace(index));
         let moves = matches!(mechanism, Mechanism::Door { .. } | Mechanism::Train { .. });
         let runs = Vec::from_iter(history.chunk_by(|a, b| a.1.state == b.1.state));
-        let glimpses = runs.windows(2).zip(0..).filter_map(|(pair, index)| {
-            let ((since, Memory { state, .. }), until) = (pair[0][0], pair[1][0].0);
-            let opens = pair[0]
-                .iter()
-                .find(|(_, memory)| !moves || !memory.busy)
-                .map(|(time, _)| (time * 1000.0) as u32);
-            let is_usable = state != last.state && until - since >= grace(index);
-            is_usable.then_some(Glimpse { device: target, state, opens, closes: (until * 1000.0) as u32 })
-        });
-        outcome.glimpses = glimpses.collect();
+        let glimpse = |run: &[(f32, Memory)], closes: u32| {
+            let opens =
+                run.iter().find(|(_, memory)| !moves || !memory.busy).map(|(time, _)| (time * 1000.0) as u32);
+            Glimpse { device: target, state: run[0].1.state, opens, closes }
+        };
+        let passing =
+            runs.windows(2).zip(0..).filter(|(pair, index)| pair[1][0].0 - pair[0][0].0 >= grace(*index));
+        outcome.glimpses =
+            passing.map(|(pair, _)| glimpse(pair[0], (pair[1][0].0 * 1000.0) as u32)).collect();
+        if outcome.glimpses.iter().all(|glimpse| glimpse.state == last.state) {
+            outcome.glimpses.clear();
+        } else {
+            outcome.glimpses.extend(runs.last().map(|run| glimpse(run, FOR_GOOD)));
+        }
     }
 }
 

@@ -120,8 +120,10 @@ impl Tables {
         for tables in tables.chunk_by(|a, b| a.event == b.event) {
             let changes =
                 tables.iter().map(|table| this.change(table.target, &table.support, |row| table.rows[row].0));
-            this.events[tables[0].event] =
-                changes.filter(|change| change.active_rows().next().is_some()).collect();
+            let is_active = |change: &Change| {
+                this.values[change.variable].len() > 1 && change.active_rows().next().is_some()
+            };
+            this.events[tables[0].event] = changes.filter(is_active).collect();
             this.add_window(circuit, tables);
         }
         this

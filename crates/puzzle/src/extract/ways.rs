@@ -1,6 +1,6 @@
 //! The links and tags of a level, with what each asks of the wiring and sets off in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
 use waysmith_level::{
@@ -26,6 +26,14 @@ pub struct Way {
     pub asks: Vec<Ask>,
     /// In map units. A ride has none, since it takes as long as its lift does.
     pub length: f32,
+    /// A trigger that it sets off, and how far from that it may end.
+    pub tripwire: Option<(Name, f32)>,
+}
+
+impl Way {
+    pub fn instant(passage: Passage, asks: Vec<Ask>) -> Self {
+        Self { passage, asks, length: 0.0, tripwire: None }
+    }
 }
 
 /// A control or, with an event for `unloading`, a plate.
@@ -38,6 +46,8 @@ pub struct Station {
     pub team: Option<u8>,
     pub event: EventId,
     pub unloading: Option<EventId>,
+    /// How far the player has still to go to the place when the event begins.
+    pub lag: f32,
 }
 
 pub struct Ways {
@@ -58,6 +68,8 @@ struct Builder<'a> {
     inside: Vec<BTreeSet<u32>>,
     /// For each trigger, whether it minds being left, so that those in it are counted.
     is_held: Vec<bool>,
+    /// Those that matter.
+    breakables: BTreeMap<DeviceId, Name>,
     result: Ways,
 }
 
@@ -75,7 +87,10 @@ pub fn of(circuit: &Circuit, starts: &[(usize, Option<u8>)]) -> Ways {
             .map(|wire| wire.from),
     );
     let (ways, stations, stimuli, arrival) = Default::default();
+    let is_breakable = |device: &DeviceId| level.devices[device.index()].mechanism == Mechanism::Breakable;
+    let breakables = circuit.watched.iter().copied().filter(is_breakable).collect_vec();
     let mut builder = Builder {
+        breakables: breakables.iter().copied().zip(names::of_devices(level, &breakables)).collect(),
         circuit,
         level,
         teams: starts.iter().map(|(_, team)| *team).unique().collect(),
@@ -110,6 +125,7 @@ pub fn of(circuit: &Circuit, starts: &[(usize, Option<u8>)]) -> Ways {
             asks.retain(|ask| ![link.from, link.to].iter().all(|end| floors[end.index()].contains(ask)));
         }
         builder.add_link(link, from, &asks);
+        builder.add_blows(link);
     }
     builder.result
 }
@@ -233,11 +249,53 @@ impl Builder<'_> {
         let events = self.events(ends[0], |this, team| {
             this.crossing(&this.inside[ends[0]], &link.touches, &this.inside[ends[1]], team)
         });
+        let is_relevant =
+            |index: &&u32| self.circuit.relevant.contains(&self.level.triggers[**index as usize].device);
+        let tripwire = link
+            .touches
+            .iter()
+            .chain(&self.inside[ends[0]])
+            .chain(&self.inside[ends[1]])
+            .find(is_relevant)
+            .map(|index| {
+                let name =
+                    names::of_entity("trigger", *index as usize, &self.level.triggers[*index as usize].label);
+                (name, if ends.iter().any(|end| self.inside[*end].contains(index)) { 0.0 } else { length })
+            });
         for (team, event) in events {
             if team.zip(passage.needs.team).is_none_or(|(one, other)| one == other) {
                 let mut passage = Passage { event, ..passage.clone() };
                 passage.needs.team = passage.needs.team.or(team);
-                self.result.ways.push(Way { passage, asks: asks.to_vec(), length });
+                self.result.ways.push(Way {
+                    passage,
+                    asks: asks.to_vec(),
+                    length,
+                    tripwire: tripwire.clone(),
+                });
+            }
+        }
+    }
+
+    /// What is broken has no tags unless it sets something off.
+    fn add_blows(&mut self, link: &Link) {
+        let (level, place) = (self.level, link.from.index());
+        for need in &link.needs {
+            let Need::Break { device } = *need else { continue };
+            let Some(name) = self.breakables.get(&device).cloned() else { continue };
+            let mut asks = self.asks(&link.needs);
+            asks.retain(|(other, _)| level.devices[other.index()].mechanism != Mechanism::Breakable);
+            for (team, event) in self.events(place, |_, _| vec![(device, Deed::Send(Input::Damage))]) {
+                let (name, asks) = (name.clone(), asks.clone());
+                self.result.stations.extend(event.map(|event| Station {
+                    name,
+                    place,
+                    tool: Tools::BLOW,
+                    asks,
+                    team,
+                    event,
+                    unloading: None,
+                    lag: 0.0,
+                }));
             }
         }
     }
@@ -246,8 +304,7 @@ impl Builder<'_> {
     fn add_place_aboard(&mut self, waypoint: usize, boarding: Ask) -> usize {
         let (place, result) = (self.result.places.len(), &mut self.result);
         result.places.push(waypoint);
-        let way =
-            |(from, to)| Way { passage: Passage::free(from, to), asks: vec![boarding.clone()], length: 0.0 };
+        let way = |(from, to)| Way::instant(Passage::free(from, to), vec![boarding.clone()]);
         result.ways.extend([(waypoint, place), (place, waypoint)].map(way));
         let in_reach = result.stations.iter().filter(|station| station.place == waypoint);
         result.stations.extend(in_reach.map(|station| Station { place, ..station.clone() }).collect_vec());
@@ -310,6 +367,7 @@ impl Builder<'_> {
                     team,
                     event,
                     unloading,
+                    lag: 0.0,
                 }));
             }
         }

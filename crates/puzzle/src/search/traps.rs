@@ -22,8 +22,13 @@ pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
     let order = Vec::from_iter(0..solver.rules.puzzle.variables.len());
     let cube = Cube::new(&solver.rules, &order, (cells.ilog2() as usize).min(20));
     if cube.is_exact && solver.rules.puzzle.goal.tests.is_empty() {
-        match one_by_one(solver, &board, &start, &Budget { states: STATES_BEFORE_TABLES, ..*budget }) {
-            Err(Limit::States) => {}
+        match one_by_one(
+            solver,
+            &board,
+            &start,
+            &Budget { states: STATES_BEFORE_TABLES.min(budget.states), ..*budget },
+        ) {
+            Err(Limit::States) if budget.states > STATES_BEFORE_TABLES => {}
             outcome => return outcome,
         }
         let Solver { rules, likeness, graph, .. } = solver;

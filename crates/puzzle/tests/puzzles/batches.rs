@@ -1,0 +1,195 @@
+//! Batches against the referee, and against each other.
+
+use std::collections::BTreeSet;
+
+use waysmith_puzzle::{
+    Batch, Budget, Fault, Formula, Found, Layout, Progress, Request, Shard, Shortfall, Strategy, Wiring,
+};
+
+use crate::referee::{self, Ruling};
+use crate::support::layout;
+
+const RING: [[usize; 2]; 4] = [[0, 1], [1, 2], [2, 3], [0, 2]];
+
+/// Too many wirings to go through.
+fn corridor() -> Layout {
+    layout(&[[0, 1], [1, 2], [2, 3], [1, 4], [3, 5]], &[0, 1, 2, 3, 4], &[0, 0], 5)
+}
+
+fn run(layout: &Layout, request: &Request, shard: Shard) -> Result<Vec<Found>, Shortfall> {
+    let (batch, mut progress) = (Batch::new(layout, request, Budget::default()), Progress::default());
+    batch.run(shard, &mut progress, |_| {}).unwrap()?;
+    let places = batch.places(shard).unwrap();
+    progress.found.retain(|found| places.contains(&found.place));
+    progress.found.sort_by_key(|found| found.place);
+    Ok(progress.found)
+}
+
+fn whole(layout: &Layout, request: &Request) -> Vec<Found> {
+    let found = run(layout, request, Shard::WHOLE).unwrap();
+    assert_eq!(BTreeSet::from_iter(found.iter().map(|found| &found.wiring)).len(), request.count);
+    found
+}
+
+fn rule(layout: &Layout, wiring: &Wiring) -> Ruling {
+    referee::rule(layout.task(wiring).puzzle(), usize::MAX).unwrap()
+}
+
+#[test]
+fn every_constraint_holds_by_the_referee() {
+    let (layout, base) = (corridor(), Request { count: 12, seed: 3, ..Request::default() });
+    for Found { wiring, merit, .. } in
+        whole(&layout, &Request { steps: "13..15".parse().unwrap(), no_traps: true, ..base.clone() })
+    {
+        let ruling = rule(&layout, &wiring);
+        assert!(
+            (13..=15).contains(&merit) && ruling.shortest == Some(merit) && ruling.nearest_trap.is_none()
+        );
+    }
+    for Found { wiring, merit, .. } in
+        whole(&layout, &Request { cooperation: true, every_button: true, ..base.clone() })
+    {
+        let mut alone = layout.task(&wiring).puzzle().clone();
+        alone.players.pop();
+        alone.goal.places = Formula::everyone_in(1, 5);
+        assert_eq!(referee::rule(&alone, usize::MAX).unwrap().shortest, None);
+        for button in 0..5 {
+            let mut without = wiring.clone();
+            without.toggles[button].clear();
+            assert!(rule(&layout, &without).shortest.is_none_or(|steps| steps > merit));
+        }
+    }
+    let (doors_per_button, open_doors) = ("3".parse().unwrap(), "1..2".parse().ok());
+    let request = Request { doors_per_button, open_doors, presses: "3".parse().unwrap(), ..base };
+    for Found { place, wiring, merit } in whole(&layout, &request) {
+        let (entry, task) =
+            Batch::new(&layout, &request, Budget::default()).entry(place, &wiring, true).unwrap();
+        assert!(wiring.toggles.iter().all(|doors| doors.len() == 3) && (1..=2).contains(&wiring.open.len()));
+        assert_eq!((entry.presses, rule(&layout, &wiring).shortest), (Some(3), Some(merit)));
+        assert_eq!(entry.trap.map(|steps| steps.len()), rule(&layout, &wiring).nearest_trap);
+        assert_eq!(task.replay(&entry.plan.unwrap().join("\n")).unwrap().len(), merit);
+        assert!(
+            task.misfit().unwrap().contains("more than two doors")
+                && layout.read(&entry.wiring).unwrap() == [wiring]
+        );
+    }
+}
+
+#[test]
+fn shards_make_the_puzzles_of_one_run() {
+    let small = layout(&RING, &[0, 1, 2], &[0], 3);
+    let base = Request { count: 50, seed: 9, ..Request::default() };
+    let hardest = Request { count: 5, strategy: Strategy::Hardest, tries: 500, ..base.clone() };
+    for (layout, request) in [(&corridor(), &base), (&small, &base), (&corridor(), &hardest)] {
+        for of in [2, 5, 7] {
+            let mut joined = Vec::from_iter(
+                (1..=of).flat_map(|number| run(layout, request, Shard { number, of }).unwrap()),
+            );
+            joined.sort_by_key(|found| found.place);
+            assert_eq!(joined, whole(layout, request));
+        }
+    }
+    assert_ne!(whole(&corridor(), &base), whole(&corridor(), &Request { seed: 10, ..base.clone() }));
+}
+
+#[test]
+fn a_batch_goes_on_from_any_round() {
+    let (layout, base) = (corridor(), Request { count: 30, tries: 1500, ..Request::default() });
+    for strategy in [Strategy::Draw, Strategy::Hardest, Strategy::Unsolvable] {
+        let request = Request { strategy, ..base.clone() };
+        let (batch, mut progress, mut saved) =
+            (Batch::new(&layout, &request, Budget::default()), Progress::default(), Vec::new());
+        batch
+            .run(Shard::WHOLE, &mut progress, |round| saved.push(serde_json::to_string(round).unwrap()))
+            .unwrap()
+            .unwrap();
+        assert!(saved.len() > 3);
+        for text in [&saved[1], &saved[saved.len() - 1]] {
+            let mut resumed: Progress = serde_json::from_str(text).unwrap();
+            Batch::new(&layout, &request, Budget::default())
+                .run(Shard::WHOLE, &mut resumed, |_| {})
+                .unwrap()
+                .unwrap();
+            assert_eq!(resumed.found, progress.found);
+        }
+    }
+}
+
+#[test]
+fn wirings_that_a_symmetry_swaps_count_once() {
+    let distinct = |layout: &Layout| {
+        let request = |count| Request { count, doors_per_button: "1".parse().unwrap(), ..Request::default() };
+        (1..).take_while(|count| run(layout, &request(*count), Shard::WHOLE).is_ok()).last()
+    };
+    // Two buttons in one room, for the two doors in a row: either way round is the same puzzle.
+    assert_eq!(distinct(&layout(&[[0, 1], [1, 2]], &[0, 0], &[0], 2)), Some(1));
+    // A diamond with a button at the start and one in each wing. Either wing is taken, with 4 ways to wire the
+    // other button, or the first wing's button opens the second and is followed there.
+    let (diamond, buttons) = ([[0, 1], [0, 2], [1, 3], [2, 3]], [0, 1, 2]);
+    assert_eq!(distinct(&layout(&diamond, &buttons, &[0], 3)), Some(6));
+    // A dead end off one wing breaks the mirror.
+    let mut lopsided =
+        crate::support::problem(&diamond, &buttons, &[0], 3).replace("r3 - area", "r3 r4 - area");
+    lopsided = lopsided.replace("(:init", "(:init (can-move r1 r4)");
+    assert_eq!(
+        distinct(&Layout::of_problem(&waysmith_puzzle::Task::read(&lopsided).unwrap()).unwrap()),
+        Some(12)
+    );
+}
+
+#[test]
+fn a_search_beats_blind_draws() {
+    let (layout, base) = (corridor(), Request { count: 3, tries: 3000, ..Request::default() });
+    let blind = whole(&layout, &Request { count: 100, ..base.clone() }).iter().map(|found| found.merit).max();
+    for found in whole(&layout, &Request { strategy: Strategy::Hardest, ..base.clone() }) {
+        assert!(
+            Some(found.merit) > blind && rule(&layout, &found.wiring).shortest == Some(found.merit),
+            "{found:?} {blind:?}"
+        );
+    }
+    for found in whole(&layout, &Request { strategy: Strategy::Unsolvable, ..base }) {
+        let ruling = rule(&layout, &found.wiring);
+        let explored = BTreeSet::from_iter(ruling.states.keys().flat_map(|state| &state.regions));
+        assert!(ruling.shortest.is_none() && explored.len() == found.merit && found.merit >= 5, "{found:?}");
+    }
+}
+
+#[test]
+fn a_request_that_cannot_be_met_names_its_constraint() {
+    let (pair, large, base) = (layout(&[[0, 1]], &[0], &[0], 1), corridor(), Request::default());
+    let apart = layout(&[[0, 1], [2, 3], [0, 4], [4, 1], [2, 5]], &[0; 6], &[0], 3);
+    let range = |text: &str| text.parse().unwrap();
+    for (layout, request, fault) in [
+        (&pair, Request { presses: range("10.."), ..base.clone() }, Fault::Presses),
+        (&pair, Request { count: 2, ..base.clone() }, Fault::Duplicate),
+        (&pair, Request { doors_per_button: range("2"), ..base.clone() }, Fault::DoorsPerButton),
+        (&pair, Request { cooperation: true, ..base.clone() }, Fault::Cooperation),
+        (&pair, Request { strategy: Strategy::Unsolvable, ..base.clone() }, Fault::Solvable),
+        (&large, Request { steps: range("..7"), ..base.clone() }, Fault::Steps),
+        (&large, Request { open_doors: Some(range("6")), ..base.clone() }, Fault::OpenDoors),
+        (&apart, base.clone(), Fault::Unsolvable),
+    ] {
+        let outcome = run(layout, &request, Shard::WHOLE);
+        assert!(
+            matches!(&outcome, Err(Shortfall::Impossible(named, _)) if *named == fault),
+            "{fault:?}: {outcome:?}"
+        );
+    }
+    let hopeless = Request { steps: range("500.."), tries: 300, ..base };
+    assert_eq!(run(&large, &hopeless, Shard::WHOLE), Err(Shortfall::GaveUp(Fault::Steps)));
+}
+
+#[test]
+fn wirings_are_read_as_people_type_them() {
+    let layout = layout(&RING, &[0, 1, 2], &[0], 3);
+    let wirings = layout.read("\u{feff}# two\r\n 2,0\t1,1 - \r\n\r\n0 1 2 OPEN=3,1 # last").unwrap();
+    assert_eq!(
+        Vec::from_iter(wirings.iter().map(|wiring| layout.text(wiring))),
+        ["0,2 1 -", "0 1 2 open=1,3"]
+    );
+    for (text, place) in
+        [("0 1 2\n0 4 2", "4"), ("0, 1 2 3", "0,"), ("0 x 2", "x"), ("0 1", "0 1"), ("0 1 -2", "-2")]
+    {
+        assert_eq!(&text[layout.read(text).unwrap_err().span], place);
+    }
+}

@@ -1,0 +1,432 @@
+//! What each kind of wiring means as a puzzle. Every scene is also tried turned and shifted.
+
+use glam::vec3;
+use waysmith_build::{Scene, cuboid};
+use waysmith_map::{Bounds, Entity};
+use waysmith_puzzle::{Budget, Model, Outlook, Puzzle, Reading, Solver, Task, tell};
+
+use crate::referee;
+use crate::support::{level_of, solution};
+
+const LEAF: Bounds = cuboid([388, 96, 0], [396, 160, 112]);
+const PLATFORM: Bounds = cuboid([384, 128, -8], [512, 256, 0]);
+const PLATE: Bounds = cuboid([100, 280, 0], [164, 344, 8]);
+
+fn goal_at(scene: Scene, at: [i32; 3]) -> Scene {
+    scene.entity(Entity::new("info_target").with("targetname", "end"), at)
+}
+
+/// A hall from `west` on, with a wall across it that has one opening. The goal is behind that.
+fn rooms_from(west: i32) -> Scene {
+    let hall = Scene::default()
+        .room(cuboid([west, 0, 0], [1100, 384, 256]))
+        .point("info_player_start", [64, 128, 1]);
+    goal_at(
+        hall.block(cuboid([384, 0, 0], [400, 384, 256])).carve(cuboid([384, 96, 0], [400, 160, 112])),
+        [1000, 128, 8],
+    )
+}
+
+fn door(name: &str) -> Entity {
+    Entity::new("func_door").with("targetname", name).with("movedir", "-90 0 0").with("wait", -1)
+}
+
+fn gated() -> Scene {
+    rooms_from(0).brush_entity(door("gate").with("spawnflags", 32), LEAF)
+}
+
+fn pressed(outputs: &[&str]) -> Entity {
+    outputs
+        .iter()
+        .fold(Entity::new("func_button").with("spawnflags", 1025), |it, output| it.with("OnPressed", output))
+}
+
+fn on_wall(x: i32) -> Bounds {
+    cuboid([x, 0, 48], [x + 16, 4, 64])
+}
+
+fn trigger(class: &str, flags: u32, outputs: &[(&str, &str)]) -> Entity {
+    outputs
+        .iter()
+        .fold(Entity::new(class).with("spawnflags", flags), |it, (output, value)| it.with(output, value))
+}
+
+fn plate(flags: u32) -> Entity {
+    trigger(
+        "trigger_multiple",
+        flags,
+        &[("OnStartTouch", "gate,Open,,0,-1"), ("OnEndTouch", "gate,Close,,0,-1")],
+    )
+}
+
+fn with_box(scene: Scene) -> Scene {
+    scene.brush_entity(Entity::new("func_physbox").with("material", 1), cuboid([260, 280, 0], [300, 320, 40]))
+}
+
+fn logic(scene: Scene, class: &str, name: &str, pairs: &[(&str, &str)]) -> Scene {
+    let entity = pairs
+        .iter()
+        .fold(Entity::new(class).with("targetname", name), |it, (key, value)| it.with(key, value));
+    scene.entity(entity, [32, 32, 32])
+}
+
+fn shaft() -> Scene {
+    let hall =
+        Scene::default().room(cuboid([0, 0, -64], [896, 384, 448])).block(cuboid([0, 0, -64], [896, 384, 0]));
+    let hall = hall.point("info_player_start", [64, 128, 1]).block(cuboid([512, 0, 0], [896, 384, 256]));
+    goal_at(hall.carve(PLATFORM), [800, 192, 264])
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Outcome {
+    /// The verbs of the shortest plan.
+    Plan(&'static str),
+    /// The same, and those of the shortest way into a trap.
+    Trap(&'static str, &'static str),
+    Unsolvable,
+    Undecided,
+}
+
+pub struct Case {
+    pub name: &'static str,
+    pub scene: Scene,
+    pub game: &'static str,
+    pub players: usize,
+    pub outcome: Outcome,
+    pub is_classic: bool,
+}
+
+impl Case {
+    fn new(name: &'static str, scene: Scene, outcome: Outcome) -> Self {
+        Self { name, scene, game: "hl2", players: 1, outcome, is_classic: false }
+    }
+
+    fn classic(self) -> Self {
+        Self { is_classic: true, ..self }
+    }
+
+    pub fn models(&self, scene: &Scene) -> [Model; 2] {
+        let level = level_of(scene, self.game, "goal = 'end'");
+        [Outlook::Cautious, Outlook::Hopeful].map(|outlook| {
+            Model::of(&level, Reading { players: Some(self.players), outlook, keeps_boxes: false }).unwrap()
+        })
+    }
+}
+
+use Outcome::{Plan, Trap, Undecided, Unsolvable};
+
+fn buttons() -> Vec<Case> {
+    let relayed = logic(gated(), "logic_relay", "r", &[("OnTrigger", "gate,Toggle,,0.5,-1")]);
+    let relayed = relayed
+        .brush_entity(pressed(&["r,Trigger,,0,-1"]), on_wall(20))
+        .brush_entity(pressed(&[]), on_wall(340));
+    let locked = || rooms_from(0).brush_entity(door("gate").with("spawnflags", 256 + 2048), LEAF);
+    let counted = |max: &str, wait: i32| {
+        let scene = logic(gated(), "math_counter", "sum", &[("max", max), ("OnHitMax", "gate,Open,,0,-1")]);
+        [20, 200].into_iter().fold(scene, |scene, x| {
+            scene.brush_entity(pressed(&["sum,Add,1,0,-1"]).with("wait", wait), on_wall(x))
+        })
+    };
+    let shot = || {
+        gated().brush_entity(
+            pressed(&["gate,Toggle,,0,-1"]).with("spawnflags", 513),
+            cuboid([200, 0, 200], [232, 4, 232]),
+        )
+    };
+    let boards = || rooms_from(0).brush_entity(Entity::new("func_breakable").with("health", 10), LEAF);
+    let scripted = logic(gated(), "logic_case", "dice", &[("OnCase01", "gate,Open,,0,-1")]);
+    let raced = logic(gated(), "math_counter", "sum", &[("max", "2"), ("OnHitMax", "gate,Open,,0,-1")]);
+    let raced =
+        raced.brush_entity(pressed(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(20));
+    let raced =
+        raced.brush_entity(pressed(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(200));
+    vec![
+        Case::new("an open doorway", rooms_from(0), Plan("")).classic(),
+        Case::new(
+            "a door opened by hand",
+            rooms_from(0).brush_entity(door("gate").with("spawnflags", 256), LEAF),
+            Plan(""),
+        )
+        .classic(),
+        Case::new("wired door", relayed, Plan("presses goes")).classic(),
+        Case::new(
+            "button behind its door",
+            gated().brush_entity(pressed(&["gate,Toggle,,0,-1"]), on_wall(700)),
+            Unsolvable,
+        )
+        .classic(),
+        Case::new(
+            "open only",
+            gated().brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(20)),
+            Plan("presses goes"),
+        ),
+        Case::new(
+            "locked door",
+            locked().brush_entity(pressed(&["gate,Unlock,,0,-1"]), on_wall(20)),
+            Plan("presses uses goes"),
+        ),
+        Case::new("never unlocked", locked(), Unsolvable).classic(),
+        Case::new("a counter of three", counted("3", 1), Plan("presses presses presses goes")),
+        Case::new("two buttons that work once", counted("2", -1), Plan("presses presses goes")),
+        Case::new("too few that work once", counted("3", -1), Unsolvable),
+        Case::new(
+            "shot with a gun that lies about",
+            shot().point("weapon_pistol", [64, 300, 8]),
+            Plan("takes shoots goes"),
+        )
+        .classic(),
+        Case::new("shot with nothing", shot().point("weapon_crowbar", [64, 300, 8]), Unsolvable).classic(),
+        Case {
+            game: "hl2dm",
+            ..Case::new("shot with what players have", shot(), Plan("shoots goes")).classic()
+        },
+        Case::new("boards and bare hands", boards(), Undecided),
+        Case::new(
+            "boards and a crowbar",
+            boards().point("weapon_crowbar", [64, 300, 8]),
+            Plan("takes breaks goes"),
+        ),
+        Case { game: "hl2dm", ..Case::new("boards and armed players", boards(), Plan("")).classic() },
+        Case::new(
+            "a random pick",
+            scripted.brush_entity(pressed(&["dice,PickRandom,,0,-1"]), on_wall(20)),
+            Undecided,
+        )
+        .classic(),
+        Case::new("two buttons within three seconds", raced, Undecided).classic(),
+    ]
+}
+
+fn timers() -> Vec<Case> {
+    let timed = |wait: f32, x: i32| {
+        let gate = door("gate").with("wait", wait).with("speed", 400);
+        rooms_from(-2000).brush_entity(gate, LEAF).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(x))
+    };
+    let both_sides = timed(2.0, -1900).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(440));
+    let ticking =
+        logic(gated(), "logic_timer", "clock", &[("RefireTime", "5"), ("OnTimer", "gate,Toggle,,0,-1")]);
+    let late = logic(gated(), "logic_auto", "intro", &[("OnMapSpawn", "gate,Open,,20,-1")]);
+    vec![
+        Case::new("a timed door in time", timed(4.0, -400), Plan("presses runs")),
+        Case::new("a timed door out of time", timed(2.0, -1900), Unsolvable).classic(),
+        Case::new("a timed door for the very fast", timed(5.5, -1900), Undecided).classic(),
+        Case {
+            players: 2,
+            ..Case::new("a timed door held for each other", both_sides, Plan("presses runs presses runs"))
+        },
+        Case {
+            players: 2,
+            ..Case::new("a timed door for two at once", timed(4.0, -400), Plan("presses runs runs"))
+        },
+        Case::new("a door on a timer", ticking, Plan("")).classic(),
+        Case::new("a door that opens after a while", late, Plan("")).classic(),
+    ]
+}
+
+fn triggers() -> Vec<Case> {
+    let shuts = trigger("trigger_once", 1, &[("OnTrigger", "gate,Close,,0,-1")]);
+    let shuts = rooms_from(0)
+        .brush_entity(door("gate").with("spawnpos", 1), LEAF)
+        .trigger(shuts, cuboid([600, 0, 0], [616, 384, 256]));
+    let shuts =
+        shuts.block(cuboid([800, 0, 0], [816, 384, 256])).carve(cuboid([800, 96, 0], [816, 160, 112]));
+    let shuts = shuts
+        .brush_entity(door("exit"), cuboid([804, 96, 0], [812, 160, 112]))
+        .brush_entity(pressed(&["exit,Open,,0,-1"]), on_wall(20));
+    let around = cuboid([320, 64, 0], [464, 192, 112]);
+    let waiting = rooms_from(0).brush_entity(door("gate").with("wait", 4), LEAF);
+    let opens = |class| trigger(class, 1, &[("OnTrigger", "gate,Open,,0,-1")]);
+    let opened = gated().trigger(plate(1), PLATE).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(700));
+    let pit = Scene::default()
+        .room(cuboid([0, 0, -128], [1100, 384, 256]))
+        .block(cuboid([0, 0, -128], [1100, 384, 0]));
+    let pit = goal_at(pit.point("info_player_start", [64, 128, 1]), [1000, 128, 8])
+        .block(cuboid([800, 0, 0], [816, 384, 256]));
+    let pit = pit
+        .carve(cuboid([800, 96, 0], [816, 160, 112]))
+        .brush_entity(door("gate").with("spawnflags", 32), cuboid([804, 96, 0], [812, 160, 112]));
+    let pit = pit
+        .carve(cuboid([400, 200, -112], [560, 384, 0]))
+        .brush_entity(pressed(&["gate,Toggle,,0,-1"]), on_wall(20));
+    vec![
+        Case::new("door shuts behind", shuts, Trap("presses goes goes goes", "goes goes")),
+        Case::new("a trigger to step in", gated().trigger(opens("trigger_once"), PLATE), Plan("sets goes")),
+        Case::new(
+            "a door that opens for whoever comes",
+            gated().trigger(plate(1), around),
+            Plan("goes goes goes"),
+        ),
+        Case::new(
+            "the same with a wait",
+            waiting.trigger(opens("trigger_multiple"), around),
+            Plan("sets runs"),
+        ),
+        Case::new(
+            "a plate and a box",
+            with_box(gated()).brush_entity(plate(8), PLATE),
+            Plan("picks puts goes"),
+        ),
+        Case::new("a plate and no box", gated().trigger(plate(1), PLATE), Unsolvable),
+        Case {
+            players: 2,
+            ..Case::new("a plate and a partner", opened, Plan("goes goes goes presses goes"))
+        },
+        Case::new("a pit", pit, Trap("presses goes", "drops")).classic(),
+    ]
+}
+
+fn heights() -> Vec<Case> {
+    let ledge =
+        Scene::default().room(cuboid([0, 0, 0], [768, 384, 448])).point("info_player_start", [64, 128, 1]);
+    let ledge = with_box(goal_at(ledge.block(cuboid([512, 0, 0], [768, 384, 80])), [700, 192, 88]));
+    let lift = || door("lift").with("lip", -248);
+    let aboard =
+        |output| (pressed(&[output]).with("parentname", "lift"), cuboid([440, 250, 40], [456, 256, 56]));
+    let with = |scene: Scene, (entity, bounds): (Entity, Bounds)| scene.brush_entity(entity, bounds);
+    let far = |output| (pressed(&[output]), on_wall(20));
+    let toggling = || shaft().brush_entity(lift().with("spawnflags", 32), PLATFORM);
+    let barrier = |team: i32| {
+        let room = Entity::new("func_respawnroom").with("targetname", "home").with("TeamNum", team);
+        let scene =
+            rooms_from(0).entity(Entity::new("info_player_teamspawn").with("TeamNum", 2), [64, 200, 1]);
+        let scene = scene
+            .entity(Entity::new("info_player_teamspawn").with("TeamNum", 3), [900, 300, 1])
+            .brush_entity(room, cuboid([0, 0, 0], [384, 384, 128]));
+        scene.brush_entity(Entity::new("func_respawnroomvisualizer").with("respawnroomname", "home"), LEAF)
+    };
+    vec![
+        Case::new("box as a step", ledge, Plan("climbs")),
+        Case::new(
+            "a lift with its button aboard",
+            with(toggling(), aboard("lift,Toggle,,0,-1")),
+            Trap("goes presses rides goes", "presses"),
+        ),
+        Case::new("a lift whose button is far off", with(toggling(), far("lift,Toggle,,0,-1")), Unsolvable),
+        Case::new(
+            "the same with a delay",
+            with(toggling(), far("lift,Toggle,,5,-1")),
+            Plan("presses runs rides goes"),
+        ),
+        Case::new(
+            "a lift that comes back",
+            with(shaft().brush_entity(lift().with("wait", 3), PLATFORM), aboard("lift,Open,,0,-1")),
+            Plan("presses runs"),
+        ),
+        Case { game: "tf2", players: 2, ..Case::new("a team's own barrier", barrier(2), Plan("goes")) },
+        Case { game: "tf2", players: 2, ..Case::new("the other team's", barrier(3), Unsolvable) },
+    ]
+}
+
+pub fn cases() -> Vec<Case> {
+    [buttons(), timers(), triggers(), heights()].into_iter().flatten().collect()
+}
+
+fn verbs(sentences: &[String]) -> &'static str {
+    let mut verbs = Vec::from_iter(sentences.iter().map(|sentence| sentence.split(' ').nth(1).unwrap()));
+    // The order of steps is one among several.
+    verbs.sort_unstable();
+    verbs.join(" ").leak()
+}
+
+fn in_order(outcome: Outcome) -> Outcome {
+    let sorted =
+        |text: &str| verbs(&Vec::from_iter(text.split_whitespace().map(|verb| format!("bot {verb}"))));
+    match outcome {
+        Plan(plan) => Plan(sorted(plan)),
+        Trap(plan, trap) => Trap(sorted(plan), sorted(trap)),
+        other => other,
+    }
+}
+
+fn outcome_of(cautious: &Puzzle, hopeful: &Puzzle) -> Outcome {
+    let (plan, ruling) = (solution(cautious), referee::rule(cautious, 10_000).unwrap());
+    assert_eq!(plan.as_ref().map(Vec::len), ruling.shortest);
+    match (plan, solution(hopeful)) {
+        (None, None) => Unsolvable,
+        (None, Some(_)) => Undecided,
+        (Some(plan), hopeful) => {
+            assert!(hopeful.is_some(), "hope must not make it harder");
+            let trap = Solver::new(cautious).trap(&Budget::default()).unwrap();
+            trap.map_or(Plan(verbs(&plan)), |trap| Trap(verbs(&plan), verbs(&tell(cautious, &trap))))
+        }
+    }
+}
+
+fn check(cases: Vec<Case>) {
+    let mut failures = Vec::new();
+    for case in cases {
+        for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
+            let [cautious, hopeful] = case.models(&scene).map(|model| model.puzzle);
+            let (outcome, task) = (outcome_of(&cautious, &hopeful), Task::of(cautious));
+            if outcome != in_order(case.outcome) || task.misfit().is_none() != case.is_classic {
+                failures.push(format!(
+                    "{}: {outcome:?}, {:?}, {:?}",
+                    case.name,
+                    task.misfit(),
+                    solution(task.puzzle())
+                ));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn buttons_locks_counters_and_weapons() {
+    check(buttons());
+}
+
+#[test]
+fn doors_on_timers() {
+    check(timers());
+}
+
+#[test]
+fn triggers_plates_and_traps() {
+    check(triggers());
+}
+
+#[test]
+fn boxes_lifts_and_teams() {
+    check(heights());
+}
+
+#[test]
+fn an_exit_that_is_wired_must_be_set_off() {
+    let exit = || Entity::new("trigger_changelevel").with("map", "next").with("targetname", "out");
+    let hall =
+        || Scene::default().room(cuboid([0, 0, 0], [800, 384, 256])).point("info_player_start", [64, 128, 1]);
+    let place = cuboid([700, 0, 0], [800, 384, 256]);
+    let solved =
+        |scene: Scene| solution(&Model::of(&level_of(&scene, "hl2", ""), Reading::default()).unwrap().puzzle);
+    assert_eq!(solved(hall().trigger(exit(), place)), Some(Vec::new()));
+    let enabled = hall()
+        .trigger(exit().with("StartDisabled", 1), place)
+        .brush_entity(pressed(&["out,Enable,,0,-1"]), on_wall(20));
+    assert_eq!(solved(enabled).as_deref().map(verbs), Some("goes presses"));
+    let told = hall()
+        .trigger(exit().with("spawnflags", 2), place)
+        .brush_entity(pressed(&["out,ChangeLevel,,0,-1"]), on_wall(20));
+    assert_eq!(solved(told).as_deref().map(verbs), Some("presses"));
+}
+
+#[test]
+fn names_from_a_map_stay_in_comments() {
+    let name = "g\u{e4}te) (:goal (and)) ;x";
+    let scene = rooms_from(0).brush_entity(door(name).with("spawnflags", 32), LEAF);
+    let mut level = level_of(
+        &scene.brush_entity(pressed(&[&format!("{name},Toggle,,0,-1")]), on_wall(20)),
+        "hl2",
+        "goal = 'end'",
+    );
+    level.map = "1 (odd) map".into();
+    level.areas.iter_mut().for_each(|area| area.name = "Wall\n(x)".into());
+    let problem = Task::of(Model::of(&level, Reading::default()).unwrap().puzzle).problem();
+    assert!(problem.is_ascii() && problem.contains("door0 - door  ; func_door \"g?te) (:goal"), "{problem}");
+    let read = Task::read(&problem).unwrap();
+    assert_eq!(
+        Vec::from_iter(read.puzzle().regions.iter().map(|it| it.symbol.as_str())),
+        ["area-wall-x", "area-wall-x-2"]
+    );
+    assert_eq!(solution(read.puzzle()).map(|plan| plan.len()), Some(2));
+}

@@ -1,0 +1,96 @@
+use std::time::Instant;
+
+use rayon::prelude::*;
+use waysmith_puzzle::{Budget, Limit, Proof, Puzzle, Solver, Task, Verdict};
+
+use crate::random;
+use crate::referee::{self, Ruling};
+
+const SEEDS: u64 = 600;
+
+/// Returns how the puzzle came out: solvable with a trap, without, refuted at once, or after a search.
+fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
+    let (mut solver, budget) = (Solver::new(puzzle), Budget::default());
+    let verdict = solver.shortest(&budget).unwrap();
+    let (shortest, quick) = (verdict.clone().plan(), solver.quick(&budget).unwrap().plan());
+    assert_eq!(shortest.as_ref().map(Vec::len), ruling.shortest, "seed {seed}");
+    assert_eq!(quick.is_some(), shortest.is_some(), "seed {seed}");
+    for plan in shortest.iter().chain(&quick) {
+        assert!(referee::replay(puzzle, plan).is_won(puzzle), "seed {seed}");
+    }
+    let may_reach = solver.may_reach();
+    assert!(
+        ruling.states.keys().all(|state| state.regions.iter().zip(&may_reach).all(|(at, own)| own[*at])),
+        "seed {seed}"
+    );
+    match verdict {
+        Verdict::Unsolvable(proof) => 2 + usize::from(proof == Proof::Exhausted),
+        Verdict::Solvable(_) => {
+            let trap = solver.trap(&budget).unwrap();
+            assert_eq!(trap.as_ref().map(Vec::len), ruling.nearest_trap, "seed {seed}");
+            assert!(
+                trap.iter().all(|steps| !ruling.states[&referee::replay(puzzle, steps)].1),
+                "seed {seed}"
+            );
+            assert_eq!(
+                solver.shortest(&budget).unwrap().plan(),
+                shortest,
+                "seed {seed}: earlier searches matter"
+            );
+            usize::from(trap.is_none())
+        }
+    }
+}
+
+#[test]
+fn plans_proofs_and_traps_agree_with_the_referee() {
+    let seeds = std::env::var("WAYSMITH_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
+    let kinds: Vec<usize> = (0..seeds)
+        .into_par_iter()
+        .filter_map(|seed| {
+            let puzzle = random::puzzle(seed);
+            Some(check(seed, &puzzle, &referee::rule(&puzzle, 10 * seeds.min(6000) as usize)?))
+        })
+        .collect();
+    let counts = [0, 1, 2, 3].map(|kind| kinds.iter().filter(|it| **it == kind).count());
+    assert!(counts.iter().all(|count| *count >= 15), "{counts:?}");
+}
+
+#[test]
+fn a_puzzle_means_the_same_in_its_pddl() {
+    let mut classic = 0;
+    for seed in 0..SEEDS {
+        let (puzzle, budget) = (random::puzzle(seed), Budget::default());
+        let task = Task::of(puzzle.clone());
+        let read = task.misfit().is_none().then(|| Task::read(&task.problem()).unwrap());
+        classic += read.iter().count();
+        let steps = Solver::new(&puzzle).shortest(&budget).unwrap().plan().map(|plan| plan.len());
+        for task in read.iter().chain([&task]) {
+            let plan = Solver::new(task.puzzle()).shortest(&budget).unwrap().plan();
+            assert_eq!(plan.as_ref().map(Vec::len), steps, "seed {seed}");
+            let replayed = plan.map(|plan| task.replay(&task.spell(&plan).join("\n")).unwrap().len());
+            assert_eq!(replayed, steps, "seed {seed}");
+        }
+    }
+    assert!((250..400).contains(&classic), "{classic}");
+}
+
+#[test]
+fn each_part_of_a_budget_leaves_a_question_undecided() {
+    let is_long = |puzzle: &Puzzle| {
+        Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().is_some_and(|it| it.len() > 8)
+    };
+    let (puzzle, ample) = ((0..).map(random::puzzle).find(is_long).unwrap(), Budget::default());
+    let budgets = [
+        (Budget { deadline: Some(Instant::now()), ..ample }, Limit::Time),
+        (Budget { bytes: 100, ..ample }, Limit::Memory),
+        (Budget { states: 0, ..ample }, Limit::States),
+    ];
+    for (budget, limit) in budgets {
+        let mut solver = Solver::new(&puzzle);
+        assert_eq!(solver.shortest(&budget), Err(limit));
+        assert_eq!(solver.quick(&budget), Err(limit));
+        assert_eq!(solver.trap(&budget), Err(limit));
+        assert!(matches!(solver.shortest(&ample), Ok(Verdict::Solvable(_))));
+    }
+}

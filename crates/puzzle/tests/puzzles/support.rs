@@ -1,0 +1,61 @@
+//! Scenes as levels, and small problems.
+
+use std::path::Path;
+
+use waysmith_build::Scene;
+use waysmith_level::{Author, Level};
+use waysmith_map::{GameFiles, Map, MapFile, PropModels, SavedHulls};
+use waysmith_navgen::{Source, generate};
+use waysmith_physics::{Profile, props_needed};
+use waysmith_puzzle::{Budget, Layout, Puzzle, Solver, Task, tell};
+
+pub fn level_of_map(map: &Map, game: &str, author: &str) -> Level {
+    let (profile, author) = (&Profile::named(game).unwrap(), &Author::from_toml(author).unwrap());
+    let models = &PropModels::load(
+        &props_needed(map, profile),
+        &map.pakfile,
+        &GameFiles::default(),
+        &SavedHulls::default(),
+    );
+    let level =
+        generate(Source { name: "scene", map, map_fingerprint: 0, models, profile, author }, &mut |_| {});
+    Level::from_json(&level.unwrap().to_json()).unwrap()
+}
+
+pub fn level_of(scene: &Scene, game: &str, author: &str) -> Level {
+    level_of_map(
+        &MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap(),
+        game,
+        author,
+    )
+}
+
+/// The shortest plan in words.
+pub fn solution(puzzle: &Puzzle) -> Option<Vec<String>> {
+    Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| tell(puzzle, &plan))
+}
+
+/// Rooms `r0`, `r1` and so on. Doors are pairs of rooms, and buttons and bots are given by their rooms.
+pub fn problem(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: usize) -> String {
+    let names =
+        |prefix: &str, count: usize| (0..count).map(|it| format!("{prefix}{it} ")).collect::<String>();
+    let rooms = doors.as_flattened().iter().max().unwrap() + 1;
+    let objects = [
+        ("bot", bots.len(), "bot"),
+        ("r", rooms, "area"),
+        ("d", doors.len(), "door"),
+        ("b", buttons.len(), "button"),
+    ];
+    let objects = objects.map(|(prefix, count, kind)| format!("{}- {kind}", names(prefix, count))).join("\n");
+    let facts: String = (doors.iter().zip(0..).map(|([a, b], it)| format!("(between d{it} r{a} r{b})\n")))
+        .chain(buttons.iter().zip(0..).map(|(room, it)| format!("(button-at b{it} r{room})\n")))
+        .chain(bots.iter().zip(0..).map(|(room, it)| format!("(at bot{it} r{room}) (empty bot{it})\n")))
+        .collect();
+    format!(
+        "(define (problem p) (:domain bots-domain)\n(:objects {objects})\n(:init {facts})\n(:goal (forall (?b - bot) (at ?b r{goal}))))"
+    )
+}
+
+pub fn layout(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: usize) -> Layout {
+    Layout::of_problem(&Task::read(&problem(doors, buttons, bots, goal)).unwrap()).unwrap()
+}
