@@ -8,7 +8,8 @@ use clap::Parser;
 use miette::{Result, miette};
 use waysmith_level::Level;
 use waysmith_puzzle::{
-    Budget, Errand, Model, Outlook, PlanFault, Proof, Puzzle, Reading, Solver, Step, Task, Verdict, tell,
+    Budget, Doubt, Errand, Model, Outlook, PlanFault, Proof, Puzzle, Reading, Solver, Step, Task, Verdict,
+    tell,
 };
 
 use crate::console::{self, Status};
@@ -93,8 +94,8 @@ fn run(arguments: &Arguments) -> Result<Status> {
         }
         None => {
             let level = reader.input(path)?.into_level()?;
-            let (task, model) = arguments.task_of(&level, Outlook::Cautious)?;
-            let notes = [crate::summary::omissions(&level), puzzles::doubt_lines(&model.doubts)].concat();
+            let (task, doubts) = arguments.task_of(&level, Outlook::Cautious)?;
+            let notes = [crate::summary::omissions(&level), puzzles::doubt_lines(&doubts)].concat();
             (task, Some(level), notes)
         }
     };
@@ -140,7 +141,7 @@ fn contents(puzzle: &Puzzle) -> String {
 }
 
 impl Arguments {
-    fn errand(&self, symbol: impl Fn(&String) -> String) -> Option<Errand> {
+    fn errand(&self, mut symbol: impl FnMut(&String) -> String) -> Option<Errand> {
         match (&self.goal, &self.goal_box, self.goal_test.as_slice()) {
             (Some(area), ..) => Some(Errand::Gather(symbol(area))),
             (_, Some(area), _) => Some(Errand::BringBox(symbol(area))),
@@ -149,31 +150,27 @@ impl Arguments {
         }
     }
 
-    fn task_of(&self, level: &Level, outlook: Outlook) -> Result<(Task, Model)> {
+    fn task_of(&self, level: &Level, outlook: Outlook) -> Result<(Task, Vec<Doubt>)> {
         let reading =
             Reading { players: self.solving.players(), outlook, keeps_boxes: self.goal_box.is_some() };
-        let model = about(&self.input, Model::of(level, reading))?;
+        let mut model = about(&self.input, Model::of(level, reading))?;
         // Several areas of a level may have become one of the puzzle.
-        let symbol = |name: &String| {
+        let errand = self.errand(|name| {
             let is_it = |own: &str| {
                 [own, own.trim_start_matches("area-")].iter().any(|own| own.eq_ignore_ascii_case(name))
             };
             let area = level.areas.iter().position(|area| is_it(&area.name));
-            area.and_then(|area| model.main_regions[area])
-                .map_or(name, |region| &model.puzzle.regions[region].symbol)
-                .clone()
-        };
-        let (errand, mut puzzle) = (self.errand(symbol), model.puzzle.clone());
-        let Some(errand) = errand else {
-            puzzles::check_goal(&self.input, level).map_err(|error| {
-                miette!(help = "give --goal AREA, or `goal` in the map's MAP.toml", "{error}")
-            })?;
-            return Ok((Task::of(puzzle), model));
-        };
-        puzzle.goal = Default::default();
-        let mut task = Task::of(puzzle);
-        about(&self.input, task.pursue(&errand))?;
-        Ok((task, model))
+            area.map_or(name, |area| &model.region_for(level, area).symbol).clone()
+        });
+        if errand.is_none() && level.goal.is_none() {
+            let areas = Vec::from_iter(level.areas.iter().take(3).map(|area| area.name.as_str())).join(", ");
+            let help = format!("give `goal` in the map's MAP.toml, or --goal with an area such as {areas}");
+            return Err(miette!(help = help, "{}: the level has no goal", self.input.display()));
+        }
+        model.puzzle.goal.tests.retain(|_| errand.is_none());
+        let mut task = Task::of(model.puzzle);
+        errand.map(|errand| about(&self.input, task.pursue(&errand))).transpose()?;
+        Ok((task, model.doubts))
     }
 }
 
@@ -294,12 +291,10 @@ impl Solution<'_> {
     fn without_plan(&self, reason: String) -> Result<Status> {
         let hopeful =
             self.level.as_ref().map(|level| self.arguments.task_of(level, Outlook::Hopeful)).transpose()?;
-        let doubt = hopeful.and_then(|(task, model)| match Solver::new(task.puzzle()).quick(&self.budget) {
-            _ if model.doubts.iter().any(|doubt| doubt.affects.is_empty()) => {
-                Some("what is not modelled may help")
-            }
+        let doubt = hopeful.and_then(|(task, doubts)| match Solver::new(task.puzzle()).quick(&self.budget) {
+            _ if doubts.iter().any(|doubt| doubt.affects.is_empty()) => Some("what is not modelled may help"),
             Ok(Verdict::Unsolvable(_)) => None,
-            _ if model.doubts.is_empty() => Some("a very fast player may be in time for what closes again"),
+            _ if doubts.is_empty() => Some("a very fast player may be in time for what closes again"),
             _ => Some("what is not modelled may help"),
         });
         match doubt {

@@ -62,6 +62,7 @@ pub fn thin(
     tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
+    walks::join_landings(&mut draft);
     Thinned { graph: draft.graph, floor, clearance: draft.clearance }
 }
 

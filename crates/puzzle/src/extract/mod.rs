@@ -62,7 +62,7 @@ pub struct Model {
     /// For each waypoint, its region, unless it is out of reach or only passed through.
     pub homes: Vec<Option<RegionId>>,
     /// For each area, the region that has most of it.
-    pub main_regions: Vec<Option<RegionId>>,
+    main_regions: Vec<Option<RegionId>>,
     /// What was left out.
     pub doubts: Vec<Doubt>,
 }
@@ -96,6 +96,17 @@ impl Model {
         let (puzzle, mut homes) = reduced(level, puzzle, &ways.places, reading.keeps_boxes);
         homes.truncate(level.waypoints.len());
         Ok(Self { puzzle, main_regions: names::main_regions(level, &homes), homes, doubts })
+    }
+
+    /// The name of the region that has most of an area. One that no way leads to gets a region of its own.
+    pub fn region_for(&mut self, level: &Level, area: usize) -> &Name {
+        let regions = &mut self.puzzle.regions;
+        let region = *self.main_regions[area].get_or_insert_with(|| {
+            let mut taken = regions.iter().map(|region| region.symbol.clone()).collect();
+            regions.push(Name::plain(names::of_area(&mut taken, &level.areas[area].name)));
+            regions.len() - 1
+        });
+        &regions[region]
     }
 }
 

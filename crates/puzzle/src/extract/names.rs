@@ -126,6 +126,12 @@ pub fn main_regions(level: &Level, homes: &Homes) -> Vec<Option<RegionId>> {
     main
 }
 
+pub fn of_area(taken: &mut HashSet<String>, name: &str) -> String {
+    let name = plain(name);
+    let rest = name.strip_prefix("area-").unwrap_or(&name);
+    unique(taken, &format!("area-{}", if rest.is_empty() { "unnamed" } else { rest }))
+}
+
 /// Each region with its name, in the order of the areas that they are named after. `places` has the waypoint
 /// of each of `homes`.
 pub fn of_regions(level: &Level, places: &[usize], homes: &Homes, count: usize) -> Vec<(RegionId, Name)> {
@@ -145,11 +151,7 @@ pub fn of_regions(level: &Level, places: &[usize], homes: &Homes, count: usize) 
     let mut taken = HashSet::new();
     let named = ranked.sorted().map(|(_, region, ranks)| {
         let areas = ranks.iter().map(|(.., area)| level.areas[*area].name.as_str()).collect_vec();
-        let name = plain(areas.first().unwrap_or(&"goal"));
-        let symbol = unique(
-            &mut taken,
-            &if name.starts_with("area") && name != "area" { name } else { plain(&format!("area {name} ")) },
-        );
+        let symbol = of_area(&mut taken, areas.first().unwrap_or(&"goal"));
         let about = members[region].first().map_or("no way to it was found".into(), |waypoint| {
             let (at, more) = (waypoint.position, if areas.len() > 8 { " and more" } else { "" });
             format!(
@@ -160,14 +162,7 @@ pub fn of_regions(level: &Level, places: &[usize], homes: &Homes, count: usize) 
                 at.z
             )
         });
-        (
-            region,
-            Name {
-                symbol: if symbol == "area" { unique(&mut taken, "area") } else { symbol },
-                alias: String::new(),
-                about,
-            },
-        )
+        (region, Name { symbol, alias: String::new(), about })
     });
     named.collect()
 }
