@@ -20,7 +20,7 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
                 .map_or("a button for each open door".into(), |range| format!("--open-doors {range}"));
             ("with an open door that nothing flips", constraint)
         }
-        Fault::Unsolvable => ("unsolvable", "that it be solvable".into()),
+        Fault::Unsolvable => ("unsolvable", "the need to be solvable".into()),
         Fault::Solvable => ("solvable", "--unsolvable".into()),
         Fault::Undecided => {
             ("undecided", format!("--state-limit {} and the --memory-limit", request.state_limit))
@@ -41,7 +41,7 @@ pub fn tally(request: &Request, progress: &Progress) -> String {
         if accepted == tried { String::new() } else { format!("; turned down {}", summary::tally(refused)) };
     format!(
         "  accepted {accepted} of {} ({:.2}%){refused}",
-        count(tried as usize, "wiring"),
+        count(tried as usize, if progress.mends { "mended wiring" } else { "wiring" }),
         100.0 * accepted as f64 / tried as f64
     )
 }
@@ -75,7 +75,7 @@ pub fn shortfall(request: &Request, shortfall: &Shortfall, progress: &Progress) 
 pub fn contents(entries: &[Entry], has_traps: bool) -> Vec<String> {
     let values = Vec::from_iter(entries.iter().filter_map(|entry| entry.steps.or(entry.explorable)));
     let Some((least, most)) = values.iter().min().zip(values.iter().max()) else { return Vec::new() };
-    let width = (most - least) / MOST_BARS + 1;
+    let width = (most - least) / values.len().clamp(5, MOST_BARS) + 1;
     let mut bars = vec![0usize; (most - least) / width + 1];
     values.iter().for_each(|value| bars[(value - least) / width] += 1);
     let tallest = bars.iter().copied().max().unwrap_or(1).max(LONGEST_BAR);

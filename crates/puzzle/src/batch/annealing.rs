@@ -3,8 +3,9 @@
 
 use rayon::prelude::*;
 
+use super::bounds::most_explorable;
 use super::judge::Judgement;
-use super::{Batch, Known, Plan, Progress};
+use super::{Batch, Known, Plan, Progress, Strategy};
 use crate::{Limit, Wiring};
 
 /// For each chain, the chance that it takes a wiring that is one step worse. Powers of these are exact enough
@@ -20,7 +21,13 @@ impl Batch<'_> {
         known: &mut Known,
         progress: &mut Progress,
     ) -> Result<bool, Limit> {
-        if progress.drawn >= self.request.tries {
+        let worst = progress
+            .found
+            .get(self.request.count - 1)
+            .filter(|_| self.request.strategy == Strategy::Unsolvable);
+        if progress.drawn >= self.request.tries
+            || worst.is_some_and(|worst| worst.merit == most_explorable(self.layout))
+        {
             return Ok(false);
         }
         let walks =
@@ -56,7 +63,7 @@ impl Batch<'_> {
             .chains
             .get(chain)
             .cloned()
-            .unwrap_or_else(|| (plan.space.draw(&mut random), i64::MIN / 2));
+            .unwrap_or_else(|| (self.drawn(plan, &mut random), i64::MIN / 2));
         let mut judged = Vec::new();
         for _ in 0..TRIES_IN_A_ROUND {
             let wiring = plan.space.near(&here.0, &mut random);

@@ -42,6 +42,12 @@ pub fn check(layout: &Layout, request: &Request, budget: &Budget) -> Result<(), 
     Ok(())
 }
 
+/// The most regions that players get to under any wiring.
+pub fn most_explorable(layout: &Layout) -> usize {
+    let reach = Solver::new(&without_doors(layout)).may_reach();
+    (0..layout.puzzle().regions.len()).filter(|region| reach.iter().any(|own| own[*region])).count()
+}
+
 fn without_doors(layout: &Layout) -> Puzzle {
     let mut puzzle = layout.puzzle().clone();
     let is_fixed = |test: &Test| layout.variables.iter().all(|(variable, _)| *variable != test.variable);

@@ -79,10 +79,13 @@ impl Batch<'_> {
         let (layout, task) = (self.layout, self.layout.task(wiring));
         let spell = |plan: &Vec<Step>| task.spell(&layout.steps_for(&task, plan));
         let (plan, explorable, trap) = self.with_judge(|judge| {
+            // What has been found is written, however late it is.
             judge.budget.deadline = None;
+            let budget = judge.budget;
             let plan = judge.shortest(wiring)?.plan();
             let explorable = plan.is_none().then(|| judge.explorable(wiring)).transpose()?;
-            let trap = (wants_trap && plan.is_some()).then(|| judge.trap(wiring).ok()).flatten();
+            let trap =
+                (wants_trap && plan.is_some()).then(|| judge.wired(wiring).trap(&budget).ok()).flatten();
             Ok((plan, explorable, trap))
         })?;
         let stem =

@@ -56,14 +56,14 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn shortest(&mut self, wiring: &Wiring) -> Result<Verdict, Limit> {
+    pub fn wired(&mut self, wiring: &Wiring) -> &mut Solver {
         self.layout.wire(&mut self.solver, wiring);
-        self.solver.shortest(&self.budget)
+        &mut self.solver
     }
 
-    pub fn trap(&mut self, wiring: &Wiring) -> Result<Option<Vec<Step>>, Limit> {
-        self.layout.wire(&mut self.solver, wiring);
-        self.solver.trap(&self.budget)
+    pub fn shortest(&mut self, wiring: &Wiring) -> Result<Verdict, Limit> {
+        let budget = self.budget;
+        self.wired(wiring).shortest(&budget)
     }
 
     /// The only limit that is passed on is that of time.
@@ -77,6 +77,7 @@ impl<'a> Judge<'a> {
     }
 
     fn examine(&mut self, request: &Request, wiring: &Wiring) -> Result<Judgement, Limit> {
+        let budget = self.budget;
         let refused = |fault: Fault, score: i64| Ok(Judgement { outcome: Err(fault), score });
         if !wiring.open.iter().all(|door| wiring.toggles.iter().any(|doors| doors.contains(door))) {
             return refused(Fault::OpenDoors, 2 * WRONG_KIND);
@@ -112,7 +113,7 @@ impl<'a> Judge<'a> {
         if request.every_button && (unpressed > 0 || self.has_idle_button(wiring, plan.len())?) {
             return refused(Fault::IdleButton, score(misses + costly[1] + costly[2]));
         }
-        if request.no_traps && self.trap(wiring)?.is_some() {
+        if request.no_traps && self.wired(wiring).has_trap(&budget)? {
             return refused(Fault::Trap, score(1));
         }
         Ok(Judgement { outcome: Ok(plan.len()), score: score(0) })
@@ -158,8 +159,7 @@ impl<'a> Judge<'a> {
     /// How many regions some player can get to, each on a way of its own.
     pub fn explorable(&mut self, wiring: &Wiring) -> Result<usize, Limit> {
         let puzzle = self.layout.puzzle();
-        self.layout.wire(&mut self.solver, wiring);
-        let (may_reach, mut is_reached) = (self.solver.may_reach(), vec![false; puzzle.regions.len()]);
+        let (may_reach, mut is_reached) = (self.wired(wiring).may_reach(), vec![false; puzzle.regions.len()]);
         for region in (0..is_reached.len()).rev().filter(|region| may_reach.iter().any(|own| own[*region])) {
             if is_reached[region] {
                 continue;

@@ -1,7 +1,7 @@
 //! Many wirings of one layout.
 //!
 //! A [`request`] allows a [`space`] of wirings, and a [`judge`] tests each. A small space is gone through whole.
-//! A large one is drawn from, or searched by [`annealing`]. All three advance in rounds whose results do not
+//! A large one is drawn from, with [`mending`] if need be, or searched by [`annealing`]. All three advance in rounds whose results do not
 //! depend on the threads, and [`Progress`] between two rounds is all that it takes to go on.
 //!
 //! Draws are split among shards by lanes. A wiring's lane follows from its signature, so like wirings meet in
@@ -11,6 +11,7 @@ mod annealing;
 mod bounds;
 mod index;
 mod judge;
+mod mending;
 mod request;
 mod space;
 
@@ -37,12 +38,16 @@ const MOST_LANES: usize = 60;
 /// With fewer, a lane may run dry while others have wirings to spare.
 const PLACES_IN_A_LANE: usize = 8;
 const LONGEST_ROUND: u64 = 1024;
+/// A wiring that uses up its budget takes far longer than others, and counts for more.
+const TRIES_FOR_AN_UNDECIDED: u64 = 1000;
 
 /// How far a batch has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     /// How many wirings have been drawn.
     drawn: u64,
+    /// Whether draws are mended, since hardly any has a chance otherwise.
+    pub mends: bool,
     /// How many have met the request.
     pub accepted: u64,
     /// How many have been turned down, by the first reason.
@@ -84,6 +89,7 @@ struct Plan {
     all: Option<Vec<Wiring>>,
     /// For each lane, whether this run fills it.
     lanes: Vec<bool>,
+    mends: bool,
 }
 
 /// The wirings that have been found, by their signatures.
@@ -148,7 +154,13 @@ impl<'a> Batch<'a> {
         let is_split = all.is_none() && self.request.strategy == Strategy::Draw;
         let lanes = if is_split { (self.request.count / PLACES_IN_A_LANE).clamp(1, MOST_LANES) } else { 1 };
         let is_own = |lane: usize| lanes < shard.of || lane % shard.of == shard.number - 1;
-        Ok(Plan { space, shape: Shape::of(self.layout), all, lanes: (0..lanes).map(is_own).collect() })
+        Ok(Plan {
+            space,
+            shape: Shape::of(self.layout),
+            all,
+            lanes: (0..lanes).map(is_own).collect(),
+            mends: false,
+        })
     }
 
     /// The places of the batch that a shard writes.
@@ -166,13 +178,15 @@ impl<'a> Batch<'a> {
         progress: &mut Progress,
         mut on_round: impl FnMut(&Progress),
     ) -> Result<Result<(), Shortfall>, Limit> {
-        let plan = match self
+        let mut plan = match self
             .plan(shard)
             .and_then(|plan| bounds::check(self.layout, self.request, &self.budget).map(|()| plan))
         {
             Ok(plan) => plan,
             Err(shortfall) => return Ok(Err(shortfall)),
         };
+        plan.mends = plan.all.is_none() && self.needs_mending(&plan);
+        progress.mends = plan.mends;
         let mut known = Known::default();
         progress.found.iter().for_each(|found| _ = known.insert(&plan.shape, &found.wiring));
         loop {
@@ -207,11 +221,11 @@ impl<'a> Batch<'a> {
     fn draw(&self, plan: &Plan, known: &mut Known, progress: &mut Progress) -> Result<bool, Limit> {
         let (mut vacancies, lanes) = (self.vacancies(plan, progress), plan.lanes.len());
         // Rounds grow, so that a small batch wastes little.
-        let end = progress.drawn + (progress.drawn / 4).clamp(16, LONGEST_ROUND);
+        let end = progress.drawn + (progress.drawn / 4).clamp(4, LONGEST_ROUND);
         let end = plan.all.as_ref().map_or(end, |all| end.min(all.len() as u64));
         let drawn = (progress.drawn..end).into_par_iter().map(|index| {
             let listed = plan.all.as_ref().map(|all| all[index as usize].clone());
-            let wiring = listed.unwrap_or_else(|| plan.space.draw(&mut self.random(0, index)));
+            let wiring = listed.unwrap_or_else(|| self.drawn(plan, &mut self.random(0, index)));
             let lane = if lanes == 1 { 0 } else { (plan.shape.signature(&wiring) % lanes as u64) as usize };
             let judgement =
                 vacancies[lane].map(|_| self.with_judge(|judge| judge.judge(self.request, &wiring)));
@@ -224,7 +238,7 @@ impl<'a> Batch<'a> {
                 known.insert(&plan.shape, &wiring).then_some(merit).ok_or(Fault::Duplicate)
             });
             progress.count(outcome.err());
-            progress.misses[1] += 1;
+            progress.misses[1] += if outcome == Err(Fault::Undecided) { TRIES_FOR_AN_UNDECIDED } else { 1 };
             if let Ok(merit) = outcome {
                 progress.found.push(Found { place, wiring, merit });
                 (vacancies[lane], progress.misses) =

@@ -147,6 +147,18 @@ impl Solver {
         Ok(traps::search(self, budget)?.map(|hops| self.steps_of(&hops)))
     }
 
+    /// Whether there is any [trap](Solver::trap), which is often much quicker to tell.
+    pub fn has_trap(&mut self, budget: &Budget) -> Result<bool, Limit> {
+        self.make_room(budget);
+        Ok(traps::lies_beside_plan(self, budget)? || traps::search(self, budget)?.is_some())
+    }
+
+    /// Whether the goal would be reached if no step undid anything.
+    pub fn may_finish(&self) -> bool {
+        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
+        relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values()).is_some()
+    }
+
     /// For each player and each region, whether the player would get there if no step undid anything.
     pub fn may_reach(&self) -> Vec<Vec<bool>> {
         let mut relaxation = Relaxation::new(&self.rules, &self.likeness);

@@ -5,12 +5,13 @@
 
 use super::cube::Cube;
 use super::relaxed::Relaxation;
-use super::store::{Hop, Store, node_of};
+use super::store::{Hop, Origin, Store, node_of};
 use super::switchboard::Switchboard;
 use super::table::{Inflow, SETS, Table};
-use super::{Budget, Limit, Solver, quick};
+use super::{Budget, Limit, Solver, quick, shortest};
 
 const STATES_BEFORE_TABLES: usize = 5_000;
+const STATES_BESIDE_A_PLAN: usize = 20_000;
 const MOST_CELLS: usize = 1 << 29;
 
 type Outcome = Result<Option<Vec<Hop>>, Limit>;
@@ -38,6 +39,42 @@ pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
         }
     }
     one_by_one(solver, &board, &start, budget)
+}
+
+/// Looks round a shortest plan for a step that cannot be taken back at once, and that plainly loses the goal.
+pub fn lies_beside_plan(solver: &mut Solver, budget: &Budget) -> Result<bool, Limit> {
+    let (board, mut relaxation) =
+        (Switchboard::new(&solver.rules), Relaxation::new(&solver.rules, &solver.likeness));
+    let plan = shortest::search(solver, &mut relaxation, budget)?.unwrap_or_default();
+    let mut state = board.start(solver.start_node());
+    let (mut store, mut next, mut back) = (Store::starting_at(&state), state.clone(), state.clone());
+    for hop in plan {
+        board.follow(&state, hop, &mut next);
+        store.insert(&next, Origin::default());
+        state.clone_from(&next);
+    }
+    let (Solver { rules, likeness, graph, .. }, mut id) = (solver, 0);
+    while (id as usize) < store.len() && store.len() < STATES_BESIDE_A_PLAN {
+        state.copy_from_slice(store.state(id));
+        id += 1;
+        graph.expand(rules, likeness, node_of(&state));
+        let hops =
+            if board.is_goal(graph, &state) { Vec::new() } else { graph.edges(node_of(&state)).to_vec() };
+        for hop in hops {
+            if board.follow(&state, hop, &mut next) && store.insert(&next, Origin::default()).1 {
+                graph.expand(rules, likeness, hop.node);
+                let returns = graph
+                    .edges(hop.node)
+                    .iter()
+                    .any(|hop| board.follow(&next, *hop, &mut back) && back == state);
+                if !returns && relaxation.distance(graph.placement(hop.node), &board.values(&next)).is_none()
+                {
+                    return Ok(true);
+                }
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// Every state met so far leads to the goal, so a new one only has to find its way back to any of them.

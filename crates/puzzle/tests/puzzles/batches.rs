@@ -155,6 +155,18 @@ fn a_search_beats_blind_draws() {
 }
 
 #[test]
+fn draws_are_mended_where_none_would_be_solvable() {
+    let doors = Vec::from_iter((0..12).map(|room| [room, room + 1]));
+    let (layout, request) = (
+        layout(&doors, &Vec::from_iter(0..12), &[0], 12),
+        Request { count: 16, tries: 500, ..Request::default() },
+    );
+    let found = whole(&layout, &request);
+    assert!(found.iter().all(|found| rule(&layout, &found.wiring).shortest == Some(found.merit)));
+    assert_eq!(run(&layout, &request, Shard { number: 2, of: 2 }).unwrap()[0], found[1]);
+}
+
+#[test]
 fn a_request_that_cannot_be_met_names_its_constraint() {
     let (pair, large, base) = (layout(&[[0, 1]], &[0], &[0], 1), corridor(), Request::default());
     let apart = layout(&[[0, 1], [2, 3], [0, 4], [4, 1], [2, 5]], &[0; 6], &[0], 3);

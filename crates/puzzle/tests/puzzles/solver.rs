@@ -27,6 +27,7 @@ fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
         Verdict::Unsolvable(proof) => 2 + usize::from(proof == Proof::Exhausted),
         Verdict::Solvable(_) => {
             let trap = solver.trap(&budget).unwrap();
+            assert_eq!(solver.has_trap(&budget), Ok(trap.is_some()), "seed {seed}");
             assert_eq!(trap.as_ref().map(Vec::len), ruling.nearest_trap, "seed {seed}");
             assert!(
                 trap.iter().all(|steps| !ruling.states[&referee::replay(puzzle, steps)].1),
