@@ -1,48 +1,20 @@
 //! Times `waypoint-gen` beside Recast, and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
 //! has the method.
 
-use std::error::Error;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
+mod measuring;
 
-use wait4::Wait4;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use measuring::{Outcome, RUNS, Run, best_of, corpus, measure};
 use walkdir::WalkDir;
 use waysmith_level::{Level, Patch};
 use waysmith_map::{is_source, map_name};
 
-type Outcome<T> = Result<T, Box<dyn Error>>;
-
-/// Of so many runs, the one that took the least CPU time counts.
-const RUNS: usize = 3;
 const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
 const MOST_SECONDS_TO_BUILD: f64 = 1.0;
 const LARGE_MAZE: &str = "[maze]\nrooms = 200\ndoors = 200\nwalls = 20\nboxes = 10\n";
-
-struct Run {
-    cpu_seconds: f64,
-    wall_seconds: f64,
-    megabytes: f64,
-    stdout: String,
-    stderr: String,
-}
-
-fn measure(command: &mut Command) -> Outcome<Run> {
-    let start = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let (mut stdout, mut stderr) = (String::new(), String::new());
-    child.stdout.take().ok_or("no pipe")?.read_to_string(&mut stdout)?;
-    child.stderr.take().ok_or("no pipe")?.read_to_string(&mut stderr)?;
-    let used = child.wait4()?;
-    if !used.status.success() {
-        return Err(format!("{command:?} failed: {stderr}").into());
-    }
-    let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
-    let megabytes = used.rusage.maxrss as f64 / 1e6;
-    Ok(Run { cpu_seconds, wall_seconds: start.elapsed().as_secs_f64(), megabytes, stdout, stderr })
-}
 
 struct Bench {
     recast: PathBuf,
@@ -52,15 +24,13 @@ struct Bench {
 impl Bench {
     fn generate(&self, map: &Path) -> Outcome<Run> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
-        command.arg(map).arg("--timings").arg("-o").arg(&self.level_file);
-        let runs = (0..RUNS).map(|_| measure(&mut command)).collect::<Outcome<Vec<_>>>()?;
-        Ok(runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds)).ok_or("no run")?)
+        best_of(command.arg(map).arg("--timings").arg("-o").arg(&self.level_file))
     }
 
     /// The time that the baseline reports for itself, which leaves out reading the triangles.
     fn recast(&self, triangles: &Path, cell: &str) -> Outcome<f64> {
         let run = |_| -> Outcome<f64> {
-            let said = measure(Command::new(&self.recast).arg(triangles).arg(cell))?.stdout;
+            let said = measure(Command::new(&self.recast).arg(triangles).arg(cell), &[0])?.stdout;
             Ok(said.split_whitespace().next().ok_or("the baseline said nothing")?.parse()?)
         };
         (0..RUNS).map(run).try_fold(f64::MAX, |least, seconds| Ok(least.min(seconds?)))
@@ -113,7 +83,7 @@ impl Bench {
             let (map, mut command) =
                 (spec.with_file_name(name), Command::new(env!("CARGO_BIN_EXE_level-build")));
             command.arg(&spec).arg("--force").arg("-o").arg(&map);
-            let runs = (0..RUNS).map(|_| measure(&mut command)).collect::<Outcome<Vec<_>>>()?;
+            let runs = (0..RUNS).map(|_| measure(&mut command, &[0])).collect::<Outcome<Vec<_>>>()?;
             let (seconds, level) =
                 (runs.iter().map(|run| run.wall_seconds).fold(f64::MAX, f64::min), self.generate(&map)?);
             println!(
@@ -143,8 +113,7 @@ impl Bench {
 }
 
 fn main() -> Outcome<()> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
-    let corpus = std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from);
+    let corpus = corpus();
     let mut maps = Vec::new();
     for entry in WalkDir::new(corpus.join("maps")).sort_by_file_name() {
         let path = entry.map_err(|error| format!("no corpus; set WAYSMITH_CORPUS: {error}"))?.into_path();
@@ -156,7 +125,7 @@ fn main() -> Outcome<()> {
     let bench =
         Bench { recast: scratch.path().join("recast"), level_file: scratch.path().join("level.json") };
     let baseline = corpus.join("tools/recast_baseline.cpp");
-    measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast))
+    measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast), &[0])
         .map_err(|error| format!("the baseline needs g++ and librecast-dev: {error}"))?;
     if bench.against_recast(&maps)? & bench.by_floor(&maps)? & bench.building()? {
         Ok(())

@@ -10,7 +10,7 @@ use waysmith_physics::Profile;
 
 use crate::support::{Desk, WAYPOINT_GEN, in_repository};
 
-fn schema(name: &str) -> Value {
+pub fn schema(name: &str) -> Value {
     serde_json::from_slice(&fs::read(in_repository("schemas").join(name)).unwrap()).unwrap()
 }
 
@@ -27,6 +27,7 @@ fn the_schemas_are_those_of_the_types() {
         ("level.schema.json", schema_for!(Level)),
         ("map-toml.schema.json", schema_for!(Author)),
         ("spec.schema.json", schema_for!(waysmith_build::Spec)),
+        ("batch-index.schema.json", schema_for!(waysmith_puzzle::Index)),
         ("profile.schema.json", schema_for!(Profile)),
     ] {
         assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");

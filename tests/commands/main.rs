@@ -1,10 +1,13 @@
 //! The commands, run as a user runs them.
 
 mod author_file;
+mod batches;
 mod building;
 mod folders;
 mod generated_files;
 mod hulls;
 mod one_map;
+mod playable;
 mod safety;
+mod solving;
 mod support;

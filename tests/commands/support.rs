@@ -12,6 +12,8 @@ pub const WAYPOINT_GEN: &str = env!("CARGO_BIN_EXE_waypoint-gen");
 pub const PACK_EXPORT: &str = env!("CARGO_BIN_EXE_pack-export");
 pub const PROP_HULLS: &str = env!("CARGO_BIN_EXE_prop-hulls");
 pub const LEVEL_BUILD: &str = env!("CARGO_BIN_EXE_level-build");
+pub const PDDL_GEN: &str = env!("CARGO_BIN_EXE_pddl-gen");
+pub const PUZZLE_GEN: &str = env!("CARGO_BIN_EXE_puzzle-gen");
 pub const LEVEL_VIEW: &str = env!("CARGO_BIN_EXE_level-view");
 
 pub fn in_repository(path: &str) -> PathBuf {
@@ -44,6 +46,25 @@ impl Desk {
 
     pub fn bytes(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    /// Builds the thesis maze under a name.
+    pub fn put_maze(&self, name: &str) {
+        self.run(
+            LEVEL_BUILD,
+            &[in_repository("examples/thesis-maze/spec.toml").to_str().unwrap(), "-o", name],
+            0,
+        );
+    }
+
+    /// The same as `run`, for arguments without spaces in them.
+    #[track_caller]
+    pub fn line(&self, command: &str, arguments: &str, status: i32) -> String {
+        self.run(command, &Vec::from_iter(arguments.split(' ')), status)
     }
 
     pub fn level(&self, name: &str) -> Level {

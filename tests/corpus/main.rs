@@ -4,6 +4,7 @@
 mod areas;
 mod packs;
 mod proofs;
+mod puzzles;
 mod quality;
 mod reading;
 mod sources;

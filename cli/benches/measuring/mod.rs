@@ -1,0 +1,49 @@
+//! What a process costs.
+
+use std::error::Error;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+pub type Outcome<T> = Result<T, Box<dyn Error>>;
+
+/// Of so many runs, the one that took the least CPU time counts.
+pub const RUNS: usize = 3;
+
+/// Time and memory include those of the processes that it has started.
+pub struct Run {
+    pub cpu_seconds: f64,
+    pub wall_seconds: f64,
+    pub megabytes: f64,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// Fails unless the exit status is one of these.
+pub fn measure(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
+    let start = Instant::now();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (mut stdout, mut stderr) = (String::new(), String::new());
+    child.stdout.take().ok_or("no pipe")?.read_to_string(&mut stdout)?;
+    child.stderr.take().ok_or("no pipe")?.read_to_string(&mut stderr)?;
+    let used = child.wait4()?;
+    if !used.status.code().is_some_and(|code| statuses.contains(&code)) {
+        return Err(format!("{command:?} ended with {}: {stderr}", used.status).into());
+    }
+    let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
+    let megabytes = used.rusage.maxrss as f64 / 1e6;
+    Ok(Run { cpu_seconds, wall_seconds: start.elapsed().as_secs_f64(), megabytes, stdout, stderr })
+}
+
+pub fn best_of(command: &mut Command) -> Outcome<Run> {
+    let runs = (0..RUNS).map(|_| measure(command, &[0])).collect::<Outcome<Vec<_>>>()?;
+    Ok(runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds)).ok_or("no run")?)
+}
+
+pub fn corpus() -> PathBuf {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
+    std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from)
+}

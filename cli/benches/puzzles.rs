@@ -1,0 +1,180 @@
+//! Times `pddl-gen` and `puzzle-gen` beside Fast Downward, and fails if a speed goal is missed.
+//! `docs/performance.md` has the method.
+
+mod measuring;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use measuring::{Outcome, Run, best_of, corpus, measure};
+use waysmith_puzzle::{Layout, Task};
+
+const LEAST_SPEED_UP: f64 = 100.0;
+const MOST_MEGABYTES_FOR_A_TRAP: f64 = 200.0;
+const MOST_SECONDS_FOR_A_VERDICT: f64 = 10.0;
+const LARGE_MAZE: &str =
+    "game = 'borzh'\n[maze]\nrooms = 30\ndoors = 24\nwalls = 5\nboxes = 2\nshot_buttons = 2\nplayers = 3\n";
+const OPTIMAL: [&[&str]; 2] = [&[], &["--search", "astar(hmax())"]];
+const SATISFICING: [&[&str]; 2] = [&["--alias", "lama-first"], &[]];
+/// Those of Fast Downward for a plan, and for running out of time or memory.
+const PLANNER_STATUSES: [i32; 6] = [0, 20, 21, 22, 23, 24];
+
+struct Bench {
+    scratch: PathBuf,
+    thesis: PathBuf,
+    planner: PathBuf,
+}
+
+impl Bench {
+    fn command(&self, program: &str, input: &Path, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.scratch).arg(input).args(arguments.split(' '));
+        command
+    }
+
+    fn pddl_gen(&self, input: &Path, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_pddl-gen"), input, arguments)
+    }
+
+    fn puzzle_gen(&self, input: &Path, arguments: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_puzzle-gen"), input, arguments)
+    }
+
+    fn steps_in(&self, plan: &str) -> Option<usize> {
+        Some(
+            fs::read_to_string(self.scratch.join(plan))
+                .ok()?
+                .lines()
+                .filter(|line| line.starts_with('('))
+                .count(),
+        )
+    }
+
+    /// On the files in `task`. Also returns the length of its plan.
+    fn fast_downward(&self, [before, after]: [&[&str]; 2]) -> Outcome<(Run, Option<usize>)> {
+        _ = fs::remove_file(self.scratch.join("sas_plan"));
+        let mut command = Command::new("python3");
+        command
+            .current_dir(&self.scratch)
+            .arg(&self.planner)
+            .args(["--overall-time-limit", "30s"])
+            .args(before);
+        let run =
+            measure(command.args(["task/domain.pddl", "task/problem.pddl"]).args(after), &PLANNER_STATUSES)?;
+        Ok((run, self.steps_in("sas_plan")))
+    }
+
+    fn wirings(&self) -> Outcome<bool> {
+        let read = |name: &str| fs::read_to_string(self.thesis.join(name));
+        let (maze, wirings, answers) =
+            (self.thesis.join("appendix-d.pddl"), read("wirings.txt")?, read("wirings-answers.txt")?);
+        let layout = Layout::of_problem(&Task::read(&read("appendix-d.pddl")?)?)?;
+        let solvable = wirings.lines().zip(answers.lines()).filter(|(_, answer)| *answer != "unsolvable");
+        let (lines, lengths): (Vec<&str>, Vec<&str>) = solvable.take(20).unzip();
+        fs::create_dir_all(self.scratch.join("task"))?;
+        let mut theirs = Vec::new();
+        for (wiring, length) in layout.read(&lines.join("\n"))?.iter().zip(&lengths) {
+            let task = layout.task(wiring);
+            fs::write(self.scratch.join("task/domain.pddl"), task.domain())?;
+            fs::write(self.scratch.join("task/problem.pddl"), task.problem())?;
+            let (run, steps) = self.fast_downward(OPTIMAL)?;
+            (steps == Some(length.parse()?)).then_some(()).ok_or("Fast Downward has another answer")?;
+            theirs.push(run.cpu_seconds);
+        }
+        fs::write(self.scratch.join("twenty.txt"), lines.join("\n"))?;
+        fs::write(self.scratch.join("all.txt"), &wirings)?;
+        let twenty = best_of(&mut self.puzzle_gen(&maze, "--wirings twenty.txt --threads 1"))?;
+        let all = best_of(&mut self.puzzle_gen(&maze, "--wirings all.txt --threads 1"))?;
+        if !twenty.stdout.lines().eq(lengths) || !all.stdout.lines().eq(answers.lines()) {
+            return Err("an answer is wrong".into());
+        }
+        let (for_twenty, for_ten) = (theirs.iter().sum::<f64>(), theirs[..10].iter().sum::<f64>());
+        let speed_up = for_twenty / twenty.cpu_seconds;
+        println!(
+            "20 solvable wirings: {:.3} s against {for_twenty:.1} s, {speed_up:.0} times less (goal: {LEAST_SPEED_UP})",
+            twenty.cpu_seconds
+        );
+        println!(
+            "10,000 wirings: {:.2} s against {for_ten:.1} s for 10, a ratio of {:.2} (goal: under 1)",
+            all.cpu_seconds,
+            all.cpu_seconds / for_ten
+        );
+        Ok(speed_up >= LEAST_SPEED_UP && all.cpu_seconds < for_ten)
+    }
+
+    fn trap(&self) -> Outcome<bool> {
+        let ours =
+            best_of(&mut self.pddl_gen(&self.thesis.join("appendix-d.pddl"), "-o task --traps --force"))?;
+        let (theirs, steps) =
+            (self.fast_downward(OPTIMAL)?.0.cpu_seconds, self.steps_in("task/trap.txt").ok_or("no trap")?);
+        println!(
+            "Appendix D, plan and trap of {steps} steps: {:.2} s and {:.0} MB against {theirs:.2} s for the plan, a ratio of {:.2} (goal: under 1)",
+            ours.cpu_seconds,
+            ours.megabytes,
+            ours.cpu_seconds / theirs
+        );
+        Ok(ours.cpu_seconds < theirs && ours.megabytes < MOST_MEGABYTES_FOR_A_TRAP)
+    }
+
+    fn large_maze(&self) -> Outcome<bool> {
+        fs::write(self.scratch.join("spec.toml"), LARGE_MAZE)?;
+        measure(
+            &mut self.command(env!("CARGO_BIN_EXE_level-build"), Path::new("spec.toml"), "-o large.bsp"),
+            &[0],
+        )?;
+        measure(
+            &mut self
+                .puzzle_gen(Path::new("large.bsp"), "--count 1 --doors-per-button 2 --maps copy -o wired"),
+            &[0],
+        )?;
+        let mut slowest: f64 = 0.0;
+        for (name, map) in
+            [("as built", "large.bsp"), ("with two doors to each button", "wired/puzzle-0001.bsp")]
+        {
+            println!("30 rooms, 24 doors and 3 players, {name}:");
+            let report = |who: &str, run: &Run, steps: Option<usize>| {
+                let outcome = steps.map_or("no plan".into(), |steps| format!("{steps} steps"));
+                println!("  {who}: {outcome} after {:.2} s, {:.0} MB", run.cpu_seconds, run.megabytes);
+            };
+            let quick = best_of(&mut self.pddl_gen(Path::new(map), "-o task --quick"))?;
+            report("--quick", &quick, self.steps_in("task/plan.txt"));
+            let shortest =
+                measure(&mut self.pddl_gen(Path::new(map), "-o task --solve --time-limit 30"), &[0, 3])?;
+            report("--solve", &shortest, self.steps_in("task/plan.txt"));
+            for (who, search) in [("astar(hmax())", OPTIMAL), ("lama-first", SATISFICING)] {
+                let (run, steps) = self.fast_downward(search)?;
+                report(who, &run, steps);
+            }
+            slowest = slowest.max(quick.wall_seconds);
+        }
+        Ok(slowest < MOST_SECONDS_FOR_A_VERDICT)
+    }
+
+    fn hardest(&self) -> Outcome<()> {
+        let arguments = "--hardest --count 1 --tries 1000000000 --time-limit 60 -o hardest";
+        let run = measure(&mut self.puzzle_gen(&self.thesis.join("appendix-d.pddl"), arguments), &[3])?;
+        println!(
+            "The hardest wiring in a minute, which took {:.0} s of CPU time:\n{}",
+            run.cpu_seconds, run.stderr
+        );
+        Ok(())
+    }
+}
+
+fn main() -> Outcome<()> {
+    let find =
+        "import importlib.util as u; print(u.find_spec('up_fast_downward').submodule_search_locations[0])";
+    let package = measure(Command::new("python3").args(["-c", find]), &[0])
+        .map_err(|error| format!("the baseline needs up-fast-downward: {error}"))?;
+    let (scratch, planner) =
+        (tempfile::tempdir()?, Path::new(package.stdout.trim()).join("downward/fast-downward.py"));
+    let bench = Bench {
+        scratch: scratch.path().into(),
+        thesis: std::path::absolute(corpus().join("thesis"))?,
+        planner,
+    };
+    let is_met = bench.wirings()? & bench.trap()? & bench.large_maze()?;
+    bench.hardest()?;
+    if is_met { Ok(()) } else { Err("a speed goal was missed".into()) }
+}

@@ -1,0 +1,88 @@
+//! `puzzle-gen`: wirings in maps.
+
+use std::fs;
+
+use waysmith_build::cuboid;
+use waysmith_map::Entity;
+
+use crate::batches::index;
+use crate::support::{Desk, PDDL_GEN, PUZZLE_GEN, WAYPOINT_GEN, room};
+
+/// The doors of each button and those that start open, as `waypoint-gen` finds them, and the plan's length.
+fn read_back(desk: &Desk, map: &str) -> (Vec<Vec<usize>>, Vec<usize>, Option<usize>) {
+    desk.line(WAYPOINT_GEN, &format!("{map} -o back.json"), 0);
+    desk.line(PDDL_GEN, &format!("{map} -o back --solve"), 0);
+    let level = desk.level("back.json");
+    let toggles = level.buttons.iter().map(|button| {
+        let mut doors = Vec::from_iter(button.effects.iter().map(|effect| effect.door.unwrap() as usize));
+        doors.sort_unstable();
+        doors
+    });
+    let open = (0..level.doors.len()).filter(|door| level.doors[*door].start == waysmith_level::State::Open);
+    (toggles.collect(), open.collect(), Some(desk.text("back/plan.txt").lines().count()))
+}
+
+#[test]
+fn each_form_reads_back_with_its_wiring_and_its_steps() {
+    let desk = Desk::new();
+    for (map, form, folder) in
+        [("maze.vmf", "copy", "vmf"), ("maze.bsp", "copy", "bsp"), ("maze.bsp", "lmp", "lmp")]
+    {
+        desk.put_maze(map);
+        let before = desk.bytes(map);
+        let said = desk.line(
+            PUZZLE_GEN,
+            &format!("{map} --count 3 --doors-per-button 1..3 --open-doors 0..2 --maps {form} -o {folder}"),
+            0,
+        );
+        assert!(!said.contains("warning") && desk.bytes(map) == before, "{said}");
+        for entry in index(&desk, folder).puzzles {
+            let mut path = format!("{folder}/{}.{folder}", entry.stem());
+            if form == "lmp" {
+                fs::copy(desk.path(&format!("lmp/{}/maze_l_0.lmp", entry.stem())), desk.path("maze_l_0.lmp"))
+                    .unwrap();
+                path = map.into();
+            }
+            assert_eq!(read_back(&desk, &path), (entry.wires.toggles, entry.wires.open, entry.steps));
+        }
+    }
+}
+
+#[test]
+fn a_map_that_is_wired_otherwise_or_not_at_all_keeps_its_other_outputs() {
+    let door = |name: &str| {
+        Entity::new("func_door").with("targetname", name).with("movedir", "-90 0 0").with("wait", 4)
+    };
+    let button = || {
+        Entity::new("func_button")
+            .with("spawnflags", 1025)
+            .with("wait", -1)
+            .with("OnPressed", "bell,PlaySound,,0,-1")
+    };
+    let relay = Entity::new("logic_relay").with("targetname", "r").with("OnTrigger", "first,Open,,0,-1");
+    let mut scene = room(1200)
+        .entity(relay, [32, 32, 32])
+        .entity(Entity::new("ambient_generic").with("targetname", "bell"), [32, 32, 64]);
+    for (x, door, button) in [
+        (384, door("first"), button().with("OnPressed", "r,Trigger,,0,-1")),
+        (784, door("").with("spawnflags", 2048), button()),
+    ] {
+        scene =
+            scene.block(cuboid([x, 0, 0], [x + 16, 512, 256])).carve(cuboid([x, 96, 0], [x + 16, 160, 112]));
+        scene = scene
+            .brush_entity(door, cuboid([x + 4, 96, 0], [x + 12, 160, 112]))
+            .brush_entity(button, cuboid([x - 200, 0, 48], [x - 184, 4, 64]));
+    }
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &scene);
+    desk.put("a.toml", "goal = [1100, 128, 0]");
+    assert!(desk.run(PUZZLE_GEN, &["a.bsp", "--apply", "0 0,1", "-o", "b.bsp"], 0).contains("has 4 steps"));
+    assert_eq!(read_back(&desk, "b.bsp"), (vec![vec![0], vec![0, 1]], vec![], Some(4)));
+    assert!(desk.run(PUZZLE_GEN, &["a.bsp", "--apply", "1 0", "-o", "a_l_0.lmp"], 0).contains("unsolvable"));
+    let lump = String::from_utf8_lossy(&desk.bytes("a_l_0.lmp")).into_owned();
+    assert!(lump.matches("bell,PlaySound").count() == 2 && !lump.contains("r,Trigger"), "{lump}");
+
+    for (output, words) in [("a.bsp", "--force"), ("b.bsp", "--force"), ("b.vmf", ".bsp or .lmp")] {
+        assert!(desk.run(PUZZLE_GEN, &["a.bsp", "--apply", "0,1 -", "-o", output], 2).contains(words));
+    }
+}
