@@ -144,6 +144,8 @@ fn with_needs(
     let mut gates = gates();
     gates.sort_unstable();
     gates.dedup();
+    // The likeliest world may lack the floor of a spot that takes several gates to be there.
+    (gates.len() < 2 || (holds(world, from) && holds(world, to))).then_some(())?;
     let works = |world: &World| repeats(world, from, to, proof.kind, proof.technique, proof.damage);
     Some(Proof { needs: conditions::needs(world, &gates, works)?, ..proof })
 }

@@ -3,7 +3,8 @@
 //! [`clearance`] measures the room at each node, and [`sites`] spreads waypoints by it.
 //! [`walks`] links those that a roomy straight line joins. Each waypoint then owns a part of the
 //! lattice ([`territory`]), and where two parts touch with no good route between their waypoints,
-//! [`bends`] adds what the way needs. [`moves`] does the same for the leaps in [`crossings`].
+//! [`bends`] adds what the way needs, and [`landings`] the ways onto lifts behind doors.
+//! [`moves`] does the same for the leaps in [`crossings`].
 //! [`prune`] drops what turned out to serve nothing, and [`tidy`] clears up after them all.
 
 mod attempts;
@@ -11,6 +12,7 @@ mod bends;
 mod clearance;
 mod crossings;
 mod draft;
+mod landings;
 mod moves;
 mod prune;
 mod sites;
@@ -51,6 +53,7 @@ pub fn thin(
     link_anchors(&mut draft, field, anchors);
     walks::link_neighbours(&mut draft);
     bends::repair(&mut draft, &territories);
+    landings::link(&mut draft);
 
     on_stage(Stage::Moves);
     moves::link_leaps(&mut draft, &territories, &survey.leaps);
@@ -62,7 +65,6 @@ pub fn thin(
     tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
-    walks::join_landings(&mut draft);
     Thinned { graph: draft.graph, floor, clearance: draft.clearance }
 }
 

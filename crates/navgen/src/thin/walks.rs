@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 use waysmith_level::{LinkKind, Technique};
-use waysmith_physics::{Base, GateId, Setting, States};
+use waysmith_physics::{GateId, Setting, States};
 
 use super::draft::{Draft, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
-use crate::conditions::{may_be_barred, meeting};
-use crate::proof::{Proof, walk};
+use crate::conditions::may_be_barred;
+use crate::proof::Proof;
 
 /// A link is added if the way round is more than this many times as long.
 const DETOUR: f32 = 1.16;
@@ -54,51 +54,6 @@ pub fn link_neighbours(draft: &mut Draft) {
             }
         }
     }
-}
-
-/// A waypoint whose links need a mover now in one state and now in another, such as the sill of a lift shaft,
-/// must not be a dead end in either. Otherwise the only way to the lift leads through the place where it stops.
-pub fn join_landings(draft: &mut Draft) {
-    for landing in Vec::from_iter(draft.graph.node_indices()) {
-        let all = Vec::from_iter(draft.graph.edges(landing).map(|edge| edge.weight().needs));
-        for needs in &all {
-            let is_alone = |(gate, states): &&(GateId, States)| {
-                let mut others =
-                    all.iter().filter(|other| other.get(*gate).is_none_or(|theirs| theirs & states != 0));
-                all.len() > 1 && others.nth(1).is_none()
-            };
-            let found = needs
-                .entries()
-                .iter()
-                .find(is_alone)
-                .and_then(|(gate, _)| way_off(draft, landing, needs, *gate));
-            if let Some((other, [there, back])) = found {
-                draft.link(landing, other, there);
-                draft.link(other, landing, back);
-            }
-        }
-    }
-}
-
-/// The walks to a waypoint that has nothing to do with the gate and back, while `given` is met.
-fn way_off(draft: &Draft, landing: PointId, given: &Setting, gate: GateId) -> Option<(PointId, [Proof; 2])> {
-    const MOST_TRIES: usize = 8;
-    let (here, world) =
-        (&draft.graph[landing].spot, meeting(&draft.footing.world.based_on(Base::Clear), given)?);
-    let is_apart = |other: &PointId| {
-        !draft.graph.contains_edge(landing, *other)
-            && draft.graph[*other].spot.flat_distance(here) >= SHORTEST_LINK
-            && draft.zones.needs(draft.graph[*other].node).get(gate).is_none()
-    };
-    let fits = |proof: &Proof| {
-        !proof.scraped && given.and(&proof.needs).entries().iter().all(|(_, states)| *states != 0)
-    };
-    draft.around(here.position, LONGEST_LINK).into_iter().filter(is_apart).take(MOST_TRIES).find_map(
-        |other| {
-            let there = &draft.graph[other].spot;
-            Some((other, [walk(&world, here, there).filter(fits)?, walk(&world, there, here).filter(fits)?]))
-        },
-    )
 }
 
 /// The pairs whose line keeps off walls and edges as far as its ends allow, shortest first.

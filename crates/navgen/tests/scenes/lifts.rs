@@ -2,7 +2,7 @@
 
 use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{Lift, Walk};
-use waysmith_level::{Need, Role, State, Tag};
+use waysmith_level::{Link, Need, Role, State, Tag};
 use waysmith_map::{Bounds, Entity};
 
 use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose};
@@ -99,6 +99,46 @@ fn a_lift_that_starts_upstairs_is_boarded_over_its_shallow_pit_whatever_lies_the
         in_every_pose(&scene, &game("hl2dm"), |outcome| {
             assert_joins_floors(outcome);
             assert_eq!(outcome.level.omissions.unreached_pickups, []);
+        });
+    }
+}
+
+/// A lift that starts upstairs, with double doors in the wall and on the car, each at some depth.
+fn lift_with_doors(outer: i32, inner: i32) -> Scene {
+    let train = Entity::new("func_tracktrain").with("targetname", "lift").with("target", "high");
+    let node = |name| Entity::new("path_track").with("targetname", name);
+    let press = button("lift,StartBackward,,0,-1").with("OnPressed", "leaf,Open,,2,-1");
+    let mut scene = building()
+        .carve(cuboid([384, 128, -16], [512, 256, 0]))
+        .block(cuboid([336, 0, 0], [384, 384, 200]))
+        .carve(cuboid([336, 120, 0], [384, 264, 120]))
+        .brush_entity(train.with("spawnflags", 2 | 16), cuboid([384, 128, 248], [512, 256, 256]))
+        .entity(node("low").with("target", "high"), [448, 192, -4])
+        .entity(node("high"), [448, 192, 252])
+        .brush_entity(button("lift,StartForward,,3,-1"), cuboid([332, 300, 48], [336, 316, 64]))
+        .brush_entity(press, cuboid([332, 60, 48], [336, 76, 64]));
+    for (y, way) in [(120, "0 270 0"), (192, "0 90 0")] {
+        let leaf = || door("leaf").with("movedir", way);
+        scene = scene.brush_entity(leaf(), cuboid([outer, y, 0], [outer + 8, y + 72, 120])).brush_entity(
+            leaf().with("parentname", "lift"),
+            cuboid([inner, y, 256], [inner + 4, y + 72, 376]),
+        );
+    }
+    scene
+}
+
+#[test]
+fn a_lift_with_doors_is_boarded_without_going_through_its_pit() {
+    for (outer, inner) in [(340, 394), (360, 410), (376, 386)] {
+        in_every_pose(&lift_with_doors(outer, inner), &game("hl2dm"), |outcome| {
+            let level = &outcome.level;
+            let is_met_once_called = |need: &Need| {
+                let states = level.states_needed(need).unwrap().1;
+                states.contains(&State::Open) || states.contains(&State::Node(0))
+            };
+            let is_upstairs = |link: &Link| level.ends(link).0.z > 128.0;
+            assert!(outcome.leads_where(SPAWN, UPSTAIRS, |link| is_upstairs(link)
+                || link.needs.iter().all(is_met_once_called)));
         });
     }
 }

@@ -1,17 +1,17 @@
 //! Many wirings of one layout.
 //!
-//! A [`request`] allows a [`space`] of wirings, and a [`judge`] tests each. A small space is gone through whole.
-//! A large one is drawn from, with [`mending`] if need be, or searched by [`annealing`]. All three advance in rounds whose results do not
-//! depend on the threads, and [`Progress`] between two rounds is all that it takes to go on.
-//!
-//! Draws are split among shards by lanes. A wiring's lane follows from its signature, so like wirings meet in
-//! one lane, and each lane fills its own places of the batch.
+//! A [`request`] allows a [`space`] of wirings, and a [`judge`] tests each. They come from [`draws`], with
+//! [`mending`] if need be, or from [`annealing`], whose best make a [`ranking`]. A small space is gone through
+//! whole. All of these advance in rounds whose results do not depend on the threads, and the [`Progress`]
+//! between two rounds is all that it takes to go on.
 
 mod annealing;
 mod bounds;
+mod draws;
 mod index;
 mod judge;
 mod mending;
+mod ranking;
 mod request;
 mod space;
 
@@ -19,7 +19,6 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use fastrand::Rng;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
@@ -28,7 +27,7 @@ use crate::wirings::Shape;
 use crate::{Budget, Layout, Limit, Verdict, Wiring};
 pub use index::{Entry, INDEX_FORMAT, Index};
 pub use judge::Found;
-use judge::{Judge, Judgement};
+use judge::Judge;
 pub use request::{Fault, Range, Request, Shard, Shortfall, Strategy};
 use space::Space;
 
@@ -38,8 +37,6 @@ const MOST_LANES: usize = 60;
 /// With fewer, a lane may run dry while others have wirings to spare.
 const PLACES_IN_A_LANE: usize = 8;
 const LONGEST_ROUND: u64 = 1024;
-/// A wiring that uses up its budget takes far longer than others, and counts for more.
-const TRIES_FOR_AN_UNDECIDED: u64 = 1000;
 
 /// How far a batch has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -201,99 +198,6 @@ impl<'a> Batch<'a> {
                 return Ok(self.shortfall(&plan, progress).map_or(Ok(()), Err));
             }
         }
-    }
-
-    fn judge_all(&self, wirings: &[&Wiring]) -> Result<Vec<Judgement>, Limit> {
-        wirings.par_iter().map(|wiring| self.with_judge(|judge| judge.judge(self.request, wiring))).collect()
-    }
-
-    /// For each lane, the next place to fill, if this run has any left in it.
-    fn vacancies(&self, plan: &Plan, progress: &Progress) -> Vec<Option<usize>> {
-        let (lanes, mut next) = (plan.lanes.len(), Vec::from_iter(0..plan.lanes.len()));
-        progress.found.iter().for_each(|found| next[found.place % lanes] += lanes);
-        next.into_iter()
-            .zip(&plan.lanes)
-            .map(|(place, is_own)| (*is_own && place < self.request.count).then_some(place))
-            .collect()
-    }
-
-    /// One round of blind draws. Returns whether to go on.
-    fn draw(&self, plan: &Plan, known: &mut Known, progress: &mut Progress) -> Result<bool, Limit> {
-        let (mut vacancies, lanes) = (self.vacancies(plan, progress), plan.lanes.len());
-        // Rounds grow, so that a small batch wastes little.
-        let end = progress.drawn + (progress.drawn / 4).clamp(4, LONGEST_ROUND);
-        let end = plan.all.as_ref().map_or(end, |all| end.min(all.len() as u64));
-        let drawn = (progress.drawn..end).into_par_iter().map(|index| {
-            let listed = plan.all.as_ref().map(|all| all[index as usize].clone());
-            let wiring = listed.unwrap_or_else(|| self.drawn(plan, &mut self.random(0, index)));
-            let lane = if lanes == 1 { 0 } else { (plan.shape.signature(&wiring) % lanes as u64) as usize };
-            let judgement =
-                vacancies[lane].map(|_| self.with_judge(|judge| judge.judge(self.request, &wiring)));
-            Ok((wiring, lane, judgement.transpose()?))
-        });
-        for (wiring, lane, judgement) in drawn.collect::<Result<Vec<_>, Limit>>()? {
-            progress.misses[0] += 1;
-            let Some((place, Judgement { outcome, .. })) = vacancies[lane].zip(judgement) else { continue };
-            let outcome = outcome.and_then(|merit| {
-                known.insert(&plan.shape, &wiring).then_some(merit).ok_or(Fault::Duplicate)
-            });
-            progress.count(outcome.err());
-            progress.misses[1] += if outcome == Err(Fault::Undecided) { TRIES_FOR_AN_UNDECIDED } else { 1 };
-            if let Ok(merit) = outcome {
-                progress.found.push(Found { place, wiring, merit });
-                (vacancies[lane], progress.misses) =
-                    (Some(place + lanes).filter(|next| *next < self.request.count), [0; 2]);
-            }
-        }
-        progress.drawn = end;
-        let has_more = plan.all.as_ref().map_or_else(
-            || {
-                progress.misses[1] < self.request.tries
-                    && progress.misses[0] / (lanes as u64) < self.request.tries
-            },
-            |all| end < all.len() as u64,
-        );
-        Ok(has_more && vacancies.iter().any(Option::is_some))
-    }
-
-    /// One round of finding the best in a small space.
-    fn rank(
-        &self,
-        plan: &Plan,
-        all: &[Wiring],
-        known: &mut Known,
-        progress: &mut Progress,
-    ) -> Result<bool, Limit> {
-        let wirings = Vec::from_iter(all.iter().skip(progress.drawn as usize).take(LONGEST_ROUND as usize));
-        let judgements = self.judge_all(&wirings)?;
-        progress.drawn += wirings.len() as u64;
-        self.keep_best(plan, wirings.into_iter().zip(judgements), known, progress);
-        Ok(progress.drawn < all.len() as u64)
-    }
-
-    /// Of equals, the earlier stays.
-    fn keep_best<'w>(
-        &self,
-        plan: &Plan,
-        judged: impl Iterator<Item = (&'w Wiring, Judgement)>,
-        known: &mut Known,
-        progress: &mut Progress,
-    ) {
-        let bar = progress.found.get(self.request.count - 1).map(|worst| worst.merit);
-        for (wiring, Judgement { outcome, .. }) in judged {
-            let is_better = outcome.is_ok_and(|merit| bar.is_none_or(|bar| merit > bar));
-            let outcome =
-                if is_better && !known.insert(&plan.shape, wiring) { Err(Fault::Duplicate) } else { outcome };
-            progress.count(outcome.err());
-            progress.found.extend(outcome.ok().filter(|_| is_better).map(|merit| Found {
-                place: 0,
-                wiring: wiring.clone(),
-                merit,
-            }));
-        }
-        progress.found.sort_by_key(|found| std::cmp::Reverse(found.merit));
-        progress.found.truncate(self.request.count);
-        progress.found.iter_mut().enumerate().for_each(|(place, found)| found.place = place);
     }
 
     fn shortfall(&self, plan: &Plan, progress: &Progress) -> Option<Shortfall> {

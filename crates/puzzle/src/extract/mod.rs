@@ -2,11 +2,12 @@
 //!
 //! The [`circuit`] tells which devices matter. The level's [`ways`] list what players do to them, and
 //! [`tables`] has the results, for which each deed is [`play`]ed until all has come to rest. States that pass
-//! give [`dashes`]. That makes a puzzle with a region for each waypoint, which is then reduced.
+//! give [`dashes`]. That makes a [`draft`] with a region for each waypoint, which is then reduced.
 
 mod circuit;
 mod dashes;
 mod doubts;
+mod draft;
 mod names;
 mod play;
 mod tables;
@@ -15,17 +16,17 @@ mod ways;
 
 use std::collections::BTreeSet;
 
-use itertools::Itertools;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::{Input, Level};
+use waysmith_level::Level;
 
 use crate::reduce::{Homes, reduce, renumber};
-use crate::{Control, Formula, Name, Needs, Passage, Plate, Puzzle, RegionId, Test, Tools, Variable};
+use crate::{Name, Puzzle, RegionId, Tools};
 use circuit::{Circuit, Devices};
 pub use doubts::Doubt;
+use draft::Draft;
 use tables::Tables;
-use ways::{Ask, Station, Way, Ways};
+use ways::{Station, Way, Ways};
 
 /// How to take what is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -155,101 +156,4 @@ fn reduced(level: &Level, fine: Puzzle, places: &[usize], keeps_boxes: bool) -> 
     renumber(&mut puzzle, &new, &mut homes);
     puzzle.regions = named.into_iter().map(|(_, name)| name).collect();
     (puzzle, homes)
-}
-
-/// Puts the puzzle together that has a region for each place.
-struct Draft<'a> {
-    circuit: &'a Circuit<'a>,
-    tables: &'a Tables,
-    /// Taken to be in whatever state is asked for.
-    granted: Devices,
-}
-
-impl Draft<'_> {
-    fn needs(&self, asks: &[Ask], team: Option<u8>) -> Needs {
-        let tests = asks.iter().filter(|(device, _)| !self.granted.contains(device)).filter_map(
-            |(device, states)| {
-                let variable = self.tables.variable_of(*device)?;
-                Some(Test {
-                    variable,
-                    values: self.tables.values[variable]
-                        .iter()
-                        .positions(|value| value.is_among(states))
-                        .collect(),
-                })
-            },
-        );
-        tests.fold(Needs { tests: Vec::new(), team }, |needs, test| needs.and(&test))
-    }
-
-    fn passage(&self, way: &Way) -> Passage {
-        Passage { needs: self.needs(&way.asks, way.passage.needs.team), ..way.passage.clone() }
-    }
-
-    fn add_steps(&self, puzzle: &mut Puzzle, ways: &Ways, runs: Vec<dashes::Run>) {
-        puzzle.regions = vec![Name::default(); ways.places.len()];
-        puzzle.passages = ways.ways.iter().map(|way| self.passage(way)).collect();
-        for run in runs {
-            let passage = self.passage(&run.way);
-            let needs = passage.needs.clone().and(&Test::is(self.tables.devices.len(), run.window));
-            puzzle.passages.push(Passage { needs, ..passage });
-        }
-        for station in &ways.stations {
-            let (name, region, needs) =
-                (station.name.clone(), station.place, self.needs(&station.asks, station.team));
-            match station.unloading {
-                Some(unloaded) => {
-                    puzzle.plates.push(Plate { name, region, needs, loaded: station.event, unloaded })
-                }
-                None => puzzle.controls.push(Control {
-                    name,
-                    region,
-                    tool: station.tool,
-                    needs,
-                    event: station.event,
-                }),
-            }
-        }
-    }
-
-    fn add_wiring(&self, puzzle: &mut Puzzle) {
-        let (level, tables) = (self.circuit.level, self.tables);
-        for ((name, device), values) in
-            names::of_devices(level, &tables.devices).into_iter().zip(&tables.devices).zip(&tables.values)
-        {
-            puzzle.variables.push(Variable {
-                name,
-                values: names::of_values(&level.devices[device.index()], values),
-                start: 0,
-            });
-        }
-        let timed = tables
-            .windows
-            .iter()
-            .flat_map(|(_, glimpses)| glimpses)
-            .filter_map(|it| tables.variable_of(it.device));
-        let about =
-            timed.sorted().dedup().take(8).map(|variable| &puzzle.variables[variable].name).join(", ");
-        let values = names::of_windows(level, tables);
-        puzzle.window = Some(puzzle.variables.len());
-        puzzle.variables.push(Variable { name: Name { about, ..Name::plain("clock") }, values, start: 0 });
-        puzzle.events = tables.events.clone();
-    }
-
-    fn add_goal(&self, puzzle: &mut Puzzle) {
-        let (level, exit) = (self.circuit.level, self.circuit.wired_exit());
-        let Some(goal) = &level.goal else { return };
-        if let Some(variable) =
-            exit.filter(|exit| !self.granted.contains(exit)).and_then(|exit| self.tables.variable_of(exit))
-        {
-            let finished =
-                self.tables.values[variable].iter().positions(|value| value.snapshot.memory.value != 0.0);
-            puzzle.goal.tests.push(Test { variable, values: finished.collect() });
-        }
-        if !level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == Input::Finish) {
-            let region = goal.waypoint.map_or(puzzle.regions.len(), |waypoint| waypoint.index());
-            puzzle.regions.extend(goal.waypoint.is_none().then(Name::default));
-            puzzle.goal.places = Formula::everyone_in(puzzle.players.len(), region);
-        }
-    }
 }

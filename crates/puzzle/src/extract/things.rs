@@ -1,6 +1,7 @@
 //! Players, weapons and boxes, each at its waypoint.
 
-use waysmith_level::{Ability, Level, Lifter, Tag};
+use itertools::Itertools;
+use waysmith_level::{Ability, Level, Lifter, Tag, Waypoint};
 
 use super::names;
 use crate::{Crate, Name, Player, Puzzle, Tools, Weapon};
@@ -34,10 +35,9 @@ pub fn kit(level: &Level) -> Tools {
 
 /// The waypoint and the team of each player. Without a spawn of its own, it has the team of the nearest.
 pub fn starts(level: &Level, count: usize) -> Vec<(usize, Option<u8>)> {
-    let all = level.waypoints.iter().enumerate();
-    let spawns = all.clone().filter(|(_, waypoint)| waypoint.is_spawn()).map(|(index, _)| index);
+    let spawns = level.waypoints.iter().positions(Waypoint::is_spawn);
     let given = Vec::from_iter(level.players.starts.iter().map(|start| start.index()));
-    let teams = Vec::from_iter(all.filter_map(|(_, waypoint)| {
+    let teams = Vec::from_iter(level.waypoints.iter().filter_map(|waypoint| {
         let team =
             waypoint.tags.iter().find_map(|tag| if let Tag::Spawn { team, .. } = tag { *team } else { None });
         Some((waypoint.position, team?))

@@ -1,6 +1,7 @@
 //! Which button flips which doors. A [`Layout`] is a puzzle with that left open, and a [`Panel`] is the
 //! entities of a level that it is about.
 
+mod edits;
 mod layout;
 mod panel;
 mod symmetry;

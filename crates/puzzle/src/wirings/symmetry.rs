@@ -3,6 +3,7 @@
 
 use petgraph::algo::is_isomorphic_matching;
 use petgraph::graph::DiGraph;
+use rustc_hash::FxHashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Layout, Wiring};
@@ -36,7 +37,7 @@ fn refined(colours: &[u64], edges: impl Iterator<Item = (usize, usize)>) -> Vec<
 }
 
 fn kinds(colours: &[u64]) -> usize {
-    rustc_hash::FxHashSet::from_iter(colours).len()
+    FxHashSet::from_iter(colours).len()
 }
 
 /// The nodes of what a puzzle's steps refer to.
@@ -52,19 +53,13 @@ impl Shape {
         let (puzzle, mut shape) = (layout.puzzle(), Self::default());
         let mut open = vec![None; puzzle.variables.len()];
         layout.variables.iter().for_each(|(variable, value)| open[*variable] = Some(*value));
-        let is_fixed = |variable: usize| {
-            let mut changes = puzzle
-                .events
-                .iter()
-                .zip(0..)
-                .filter(|(_, it)| !layout.events.iter().flatten().any(|own| own == it))
-                .flat_map(|(event, _)| event);
-            open[variable].is_none()
-                || puzzle.goal.tests.iter().any(|test| test.variable == variable)
-                || changes.any(|change| {
-                    change.variable == variable || change.reads.iter().any(|(read, _)| *read == variable)
-                })
-        };
+        let rewired = FxHashSet::from_iter(layout.events.iter().flatten());
+        let others = puzzle.events.iter().enumerate().filter(|(event, _)| !rewired.contains(event));
+        let touched = others
+            .flat_map(|(_, event)| event)
+            .flat_map(|change| change.reads.iter().map(|(read, _)| *read).chain([change.variable]));
+        let fixed = FxHashSet::from_iter(touched.chain(puzzle.goal.tests.iter().map(|test| test.variable)));
+        let is_fixed = |variable: usize| open[variable].is_none() || fixed.contains(&variable);
         let variables = (0..open.len())
             .map(|it| shape.node(format!("variable {:?}", is_fixed(it).then_some(it)), &[]))
             .collect();

@@ -1,42 +1,18 @@
-//! A domain made for one puzzle. Its objects are constants, and each passage, control and plate has actions
-//! of its own, with the wiring's tables as conditional effects.
+//! The actions of an extended domain, and how it spells steps.
 
 use itertools::Itertools;
 use waysmith_level::LinkKind;
 
-use super::syntax::comment;
-use super::text::{fact_text, goal_text, joined, objects_text, problem_text};
-use crate::{
-    Action, Change, Dash, EventId, Fact, Game, Name, Needs, Puzzle, RegionId, Step, Test, Tools, VariableId,
-};
-
-const SKILLS: [&str; 3] = ["gravity-gun", "shooting", "breaking"];
-
-const PREDICATES: &str = "
-  (:predicates
-    (at ?bot - bot ?area - area)
-    (box-at ?box - box ?area - area)
-    (weapon-at ?weapon - weapon ?area - area)
-    (has ?bot - bot ?weapon - weapon)
-    (carry ?bot - bot ?box - box)
-    (empty ?bot - bot)
-    (gives ?weapon - weapon ?skill - skill)
-    (able ?bot - bot ?skill - skill)
-    (by-hand ?box - box)                    ; it takes no gravity gun
-    (in-team ?bot - bot ?team - team)
-    (on-plate ?box - box ?plate - plate)
-    (loaded ?plate - plate)
-    (is ?device - device ?state - state)
-    (starter ?bot - bot)                    ; it has just set a timed way off, and may make one run
-    (bystander ?bot - bot))                 ; it has been waiting for that, and may make one too";
+use super::{Extended, skills};
+use crate::pddl::syntax::comment;
+use crate::pddl::text::joined;
+use crate::{Action, Change, Dash, EventId, Game, Needs, Puzzle, RegionId, Step, VariableId};
 
 const LIFTS: &str = "(or (by-hand ?box) (able ?bot gravity-gun))";
 const PICKS_UP: &str = "(not (empty ?bot)) (carry ?bot ?box)";
 const PUTS_DOWN: &str = "(not (carry ?bot ?box)) (empty ?bot)";
-
-fn skills(tools: Tools) -> impl Iterator<Item = &'static str> {
-    Tools::NAMED.into_iter().zip(SKILLS).filter(move |(tool, _)| tools.has(*tool)).map(|(_, skill)| skill)
-}
+const OTHERS_WAIT: &str =
+    "(forall (?other - bot) (when (not (= ?other ?bot)) (and (bystander ?other) (not (starter ?other)))))";
 
 /// The action, without its parameters.
 fn action_name(puzzle: &Puzzle, action: Action) -> String {
@@ -74,9 +50,6 @@ pub fn spelling(game: &Game, Step { player, action }: Step) -> String {
     joined(&action_name(puzzle, action), names.map(|name| name.symbol.clone()))
 }
 
-/// Writes the texts of a puzzle.
-pub struct Extended<'a>(pub &'a Puzzle);
-
 /// One action of the domain.
 #[derive(Default)]
 struct Schema {
@@ -88,91 +61,6 @@ struct Schema {
 }
 
 impl Extended<'_> {
-    pub fn domain(&self, reason: &str) -> String {
-        let puzzle = self.0;
-        let about =
-            comment(&format!("The domain of {}, which bots-domain cannot express: {reason}.", puzzle.name));
-        let actions = self.actions().into_iter().map(|(action, schema)| self.action(action, schema)).join("");
-        format!(
-            "{about}\n(define (domain {}-domain)\n  (:requirements :adl)\n  \
-             (:types bot area weapon box plate device state skill team)\n  (:constants{}\n  )\n{PREDICATES}{actions})\n",
-            puzzle.name,
-            self.constants()
-        )
-    }
-
-    fn constants(&self) -> String {
-        let puzzle = self.0;
-        let teams =
-            puzzle.all_needs().map(|needs| needs.team).chain(puzzle.players.iter().map(|player| player.team));
-        let teams =
-            teams.flatten().sorted().dedup().map(|team| Name::plain(format!("team{team}"))).collect_vec();
-        let states = puzzle
-            .variables
-            .iter()
-            .flat_map(|variable| &variable.values)
-            .unique()
-            .map(Name::plain)
-            .collect_vec();
-        let plates = puzzle.plates.iter().map(|plate| &plate.name).unique_by(|name| &name.symbol);
-        [
-            objects_text(puzzle.players.iter().map(|player| &player.name), "bot"),
-            objects_text(&puzzle.regions, "area"),
-            objects_text(puzzle.weapons.iter().map(|weapon| &weapon.name), "weapon"),
-            objects_text(puzzle.boxes.iter().map(|load| &load.name), "box"),
-            objects_text(plates, "plate"),
-            objects_text(puzzle.variables.iter().map(|variable| &variable.name), "device"),
-            objects_text(&states, "state"),
-            objects_text(&SKILLS.map(Name::plain), "skill"),
-            objects_text(&teams, "team"),
-        ]
-        .concat()
-    }
-
-    pub fn problem(&self) -> String {
-        let (puzzle, mut init) = (self.0, Vec::new());
-        let is_running = puzzle.window.is_some_and(|window| puzzle.variables[window].start != 0);
-        for (index, player) in puzzle.players.iter().enumerate() {
-            let bot = &player.name.symbol;
-            let hands = player.carries.map_or(Fact::Empty(index), |load| Fact::Carries(index, load));
-            init.extend([Fact::At(index, player.region), hands].map(|fact| fact_text(puzzle, fact)));
-            init.extend(
-                player
-                    .weapons
-                    .iter()
-                    .map(|weapon| format!("(has {bot} {})", puzzle.weapons[*weapon].name.symbol)),
-            );
-            init.extend(skills(puzzle.tools_of(player)).map(|skill| format!("(able {bot} {skill})")));
-            init.extend(player.team.map(|team| format!("(in-team {bot} team{team})")));
-            init.extend(is_running.then(|| format!("(starter {bot})")));
-        }
-        for (index, weapon) in puzzle.weapons.iter().enumerate() {
-            init.extend(weapon.region.map(|_| fact_text(puzzle, Fact::Lies(index))));
-            init.extend(skills(weapon.tools).map(|skill| format!("(gives {} {skill})", weapon.name.symbol)));
-        }
-        for (index, load) in puzzle.boxes.iter().enumerate() {
-            init.extend(load.region.map(|region| fact_text(puzzle, Fact::BoxAt(index, region))));
-            init.extend((load.tool == Tools::NONE).then(|| format!("(by-hand {})", load.name.symbol)));
-        }
-        init.extend(
-            puzzle.variables.iter().enumerate().map(|(index, variable)| self.is(index, variable.start)),
-        );
-        let goal = goal_text(puzzle, puzzle.goal.tests.iter().map(|test| self.test(test)));
-        problem_text(&puzzle.name, &format!("{}-domain", puzzle.name), "", init.into_iter(), &goal)
-    }
-
-    fn is(&self, variable: VariableId, value: usize) -> String {
-        let variable = &self.0.variables[variable];
-        format!("(is {} {})", variable.name.symbol, variable.values[value])
-    }
-
-    fn test(&self, Test { variable, values }: &Test) -> String {
-        match values[..] {
-            [value] => self.is(*variable, value),
-            _ => joined("or", values.iter().map(|value| self.is(*variable, *value))),
-        }
-    }
-
     /// The conditions of being somewhere with some needs met, and others besides.
     fn within(&self, region: RegionId, needs: &Needs, others: &[&str]) -> Vec<String> {
         (std::iter::once(format!("(at ?bot {})", self.0.regions[region].symbol)))
@@ -180,6 +68,10 @@ impl Extended<'_> {
             .chain(needs.tests.iter().map(|test| self.test(test)))
             .chain(needs.team.map(|team| format!("(in-team ?bot team{team})")))
             .collect()
+    }
+
+    pub(super) fn actions_text(&self) -> String {
+        self.actions().into_iter().map(|(action, schema)| self.action(action, schema)).collect()
     }
 
     fn actions(&self) -> Vec<(Action, Schema)> {
@@ -289,11 +181,10 @@ impl Extended<'_> {
         let changes = event.map_or(&[][..], |event| &self.0.events[event]);
         effects.extend(changes.iter().flat_map(|change| self.effects_of(change)));
         if let Some(window) = self.0.window {
-            let others_wait = "(forall (?other - bot) (when (not (= ?other ?bot)) (and (bystander ?other) (not (starter ?other)))))";
             effects.push(if is_dash {
                 "(not (starter ?bot)) (not (bystander ?bot))".into()
             } else if changes.iter().any(|change| change.variable == window) {
-                format!("(starter ?bot) (not (bystander ?bot)) {others_wait}")
+                format!("(starter ?bot) (not (bystander ?bot)) {OTHERS_WAIT}")
             } else {
                 self.setting(window, None, 0)
             });
@@ -304,7 +195,8 @@ impl Extended<'_> {
         };
         let about = if about.is_empty() { String::new() } else { format!("\n  {}", comment(about)) };
         format!(
-            "\n{about}\n  (:action {}\n    :parameters (?bot - bot{parameters})\n    :precondition {}\n    :effect (and {}))",
+            "\n{about}\n  (:action {}\n    :parameters (?bot - bot{parameters})\n    \
+             :precondition {}\n    :effect (and {}))",
             action_name(self.0, action),
             joined("and", conditions),
             effects.join("\n      ")

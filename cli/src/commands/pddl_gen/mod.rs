@@ -1,5 +1,7 @@
 //! `pddl-gen`: a level as PDDL, with its shortest plan and its traps.
 
+mod solution;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -7,21 +9,17 @@ use std::time::Duration;
 use clap::Parser;
 use miette::{Result, miette};
 use waysmith_level::Level;
-use waysmith_puzzle::{
-    Budget, Doubt, Errand, Model, Outlook, PlanFault, Proof, Puzzle, Reading, Solver, Step, Task, Verdict,
-    tell,
-};
+use waysmith_puzzle::{Doubt, Errand, Model, Outlook, Puzzle, Reading, Solver, Task};
 
 use crate::console::{self, Status};
 use crate::input::{Reader, about};
 use crate::options::Shared;
 use crate::output;
-use crate::planner::{self, Answer};
-use crate::puzzles::{self, Solving, flag_of};
+use crate::puzzles::{self, Solving};
 use crate::summary::count;
+use solution::Solution;
 
 const FILES: [&str; 4] = ["domain.pddl", "problem.pddl", "plan.txt", "trap.txt"];
-const MOST_AREAS_SHOWN: usize = 8;
 
 /// Writes a level as PDDL, and solves it
 #[derive(Parser)]
@@ -46,7 +44,8 @@ struct Arguments {
     #[arg(long)]
     traps: bool,
 
-    /// Solve with another planner, and replay its plan: `fast-downward`, or a command with {domain}, {problem} and {plan}
+    /// Solve with another planner, and replay its plan: `fast-downward`, or a command with {domain},
+    /// {problem} and {plan}
     #[arg(long, value_name = "COMMAND")]
     planner: Option<String>,
 
@@ -171,135 +170,5 @@ impl Arguments {
         let mut task = Task::of(model.puzzle);
         errand.map(|errand| about(&self.input, task.pursue(&errand))).transpose()?;
         Ok((task, model.doubts))
-    }
-}
-
-struct Solution<'a> {
-    arguments: &'a Arguments,
-    task: Task,
-    level: Option<Level>,
-    solver: Solver,
-    budget: Budget,
-}
-
-fn conclude(status: Status, text: &str) -> Result<Status> {
-    console::say(&format!("  {text}"));
-    Ok(status)
-}
-
-impl Solution<'_> {
-    fn find(mut self) -> Result<Status> {
-        let Arguments { output, quick, time_limit, .. } = self.arguments;
-        let (plan, kind) = if let Some(planner) = &self.arguments.planner {
-            let [domain, problem, ..] = FILES.map(|name| output.join(name));
-            match planner::run(planner, [&domain, &problem], *quick, *time_limit)? {
-                Answer::Plan(text) => match self.task.replay(&text) {
-                    Err(PlanFault::Unfinished(0)) => {
-                        return conclude(Status::Undecided, "undecided: the planner gave no plan");
-                    }
-                    plan => (plan?, "the planner's plan replays to the goal, and"),
-                },
-                Answer::Unsolvable => {
-                    return self.without_plan("the planner has proved that there is no plan".into());
-                }
-                Answer::Undecided(what) => {
-                    return conclude(Status::Undecided, &format!("undecided: the planner {what}"));
-                }
-            }
-        } else {
-            match if *quick { self.solver.quick(&self.budget) } else { self.solver.shortest(&self.budget) } {
-                Ok(Verdict::Solvable(plan)) => (
-                    plan,
-                    if *quick { "this plan, which may not be the shortest," } else { "the shortest plan" },
-                ),
-                Ok(Verdict::Unsolvable(proof)) => return self.without_plan(self.reason(proof)),
-                Err(limit) => {
-                    let other = if *quick { "" } else { ", or settle for any plan with --quick" };
-                    return conclude(
-                        Status::Undecided,
-                        &format!("undecided at the {}; raise it{other}", flag_of(limit)),
-                    );
-                }
-            }
-        };
-        let path = self.report(&plan, FILES[2])?;
-        console::say(&format!(
-            "  solvable: {kind} has {}; wrote {}",
-            count(plan.len(), "step"),
-            path.display()
-        ));
-        if self.arguments.traps { self.find_trap() } else { Ok(Status::Done) }
-    }
-
-    fn report(&self, steps: &[Step], file: &str) -> Result<PathBuf> {
-        let path = self.arguments.output.join(file);
-        output::write(&path, &puzzles::plan_bytes(&self.task.spell(steps)))?;
-        let sentences = tell(self.task.puzzle(), steps).into_iter().zip(1..);
-        console::answer(&Vec::from_iter(
-            sentences.map(|(sentence, number)| format!("{number:>3}. {sentence}")),
-        ))?;
-        Ok(path)
-    }
-
-    fn find_trap(&mut self) -> Result<Status> {
-        match self.solver.trap(&self.budget) {
-            Ok(None) => conclude(Status::Done, "no trap: whatever players do, they can still finish"),
-            Ok(Some(steps)) => {
-                console::answer(&["\nThe goal is lost for good after the last of these steps:".into()])?;
-                let path = self.report(&steps, FILES[3])?;
-                conclude(
-                    Status::Done,
-                    &format!(
-                        "trap: the shortest way into one has {}; wrote {}",
-                        count(steps.len(), "step"),
-                        path.display()
-                    ),
-                )
-            }
-            Err(limit) => conclude(
-                Status::Undecided,
-                &format!("whether there is a trap is undecided at the {}", flag_of(limit)),
-            ),
-        }
-    }
-
-    fn reason(&self, proof: Proof) -> String {
-        let (puzzle, reach) = (self.task.puzzle(), self.solver.may_reach());
-        let barred = puzzle
-            .players
-            .iter()
-            .zip(&reach)
-            .min_by_key(|(_, own)| own.iter().filter(|is_reached| **is_reached).count());
-        let barred = barred.map(|(player, own)| {
-            let areas = puzzle.regions.iter().zip(own).filter(|(_, is_reached)| !**is_reached);
-            (&player.name, Vec::from_iter(areas.map(|(area, _)| area.symbol.as_str())))
-        });
-        match (proof, barred) {
-            (Proof::Exhausted, _) => "every state that might lead to the goal was tried".into(),
-            (Proof::Relaxed, Some((player, areas))) if !areas.is_empty() => {
-                let more = if areas.len() > MOST_AREAS_SHOWN { " and more" } else { "" };
-                format!(
-                    "even if no step undid anything, {player} would not get to {}{more}",
-                    areas[..areas.len().min(MOST_AREAS_SHOWN)].join(", ")
-                )
-            }
-            (Proof::Relaxed, _) => "the goal is out of reach even if no step undoes anything".into(),
-        }
-    }
-
-    /// A level is unsolvable only if nothing that is left out of its puzzle could help.
-    fn without_plan(&self, reason: String) -> Result<Status> {
-        let hopeful =
-            self.level.as_ref().map(|level| self.arguments.task_of(level, Outlook::Hopeful)).transpose()?;
-        let doubt = hopeful.and_then(|(task, doubts)| match Solver::new(task.puzzle()).quick(&self.budget) {
-            _ if doubts.iter().any(|doubt| doubt.affects.is_empty()) => Some("what is not modelled may help"),
-            Ok(Verdict::Unsolvable(_)) => None,
-            _ if doubts.is_empty() => Some("a very fast player may be in time for what closes again"),
-            _ => Some("what is not modelled may help"),
-        });
-        match doubt {
-            Some(doubt) => conclude(Status::Undecided, &format!("undecided: {reason}, but {doubt}")),
-            None => conclude(Status::No, &format!("unsolvable: {reason}")),
-        }
     }
 }

@@ -1,0 +1,51 @@
+//! Keeping the best wirings that a search has met.
+
+use rayon::prelude::*;
+
+use super::judge::Judgement;
+use super::{Batch, Fault, Found, Known, LONGEST_ROUND, Plan, Progress};
+use crate::{Limit, Wiring};
+
+impl Batch<'_> {
+    /// One round of finding the best in a small space.
+    pub(super) fn rank(
+        &self,
+        plan: &Plan,
+        all: &[Wiring],
+        known: &mut Known,
+        progress: &mut Progress,
+    ) -> Result<bool, Limit> {
+        let wirings = Vec::from_iter(all.iter().skip(progress.drawn as usize).take(LONGEST_ROUND as usize));
+        let judgements =
+            wirings.par_iter().map(|wiring| self.with_judge(|judge| judge.judge(self.request, wiring)));
+        let judgements = judgements.collect::<Result<Vec<_>, Limit>>()?;
+        progress.drawn += wirings.len() as u64;
+        self.keep_best(plan, wirings.into_iter().zip(judgements), known, progress);
+        Ok(progress.drawn < all.len() as u64)
+    }
+
+    /// Of equals, the earlier stays.
+    pub(super) fn keep_best<'w>(
+        &self,
+        plan: &Plan,
+        judged: impl Iterator<Item = (&'w Wiring, Judgement)>,
+        known: &mut Known,
+        progress: &mut Progress,
+    ) {
+        let bar = progress.found.get(self.request.count - 1).map(|worst| worst.merit);
+        for (wiring, Judgement { outcome, .. }) in judged {
+            let is_better = outcome.is_ok_and(|merit| bar.is_none_or(|bar| merit > bar));
+            let outcome =
+                if is_better && !known.insert(&plan.shape, wiring) { Err(Fault::Duplicate) } else { outcome };
+            progress.count(outcome.err());
+            progress.found.extend(outcome.ok().filter(|_| is_better).map(|merit| Found {
+                place: 0,
+                wiring: wiring.clone(),
+                merit,
+            }));
+        }
+        progress.found.sort_by_key(|found| std::cmp::Reverse(found.merit));
+        progress.found.truncate(self.request.count);
+        progress.found.iter_mut().enumerate().for_each(|(place, found)| found.place = place);
+    }
+}

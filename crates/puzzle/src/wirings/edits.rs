@@ -1,0 +1,74 @@
+//! The changes to a map's entities that give it a wiring.
+
+use itertools::Itertools;
+use waysmith_level::Level;
+use waysmith_map::{Entity, EntityEdit, Map, output_separator};
+
+use super::Wiring;
+use super::panel::{Panel, outputs_of};
+
+const STARTS_OPEN: u32 = 1;
+const TOGGLES: u32 = 32;
+const LOCKED: u32 = 2048;
+
+impl Panel {
+    /// What gives the map a wiring. The level is that of the map as it is.
+    pub fn edits(&self, level: &Level, map: &Map, wiring: &Wiring) -> Vec<EntityEdit> {
+        let entities = self.doors.iter().map(|door| level.doors[*door].label.entity as usize);
+        let (names, mut edits): (Vec<String>, Vec<EntityEdit>) = entities
+            .enumerate()
+            .map(|(door, entity)| door_edit(map, entity, wiring.open.contains(&door)))
+            .unzip();
+        for button in &self.cleared {
+            let (control, index) = (&level.buttons[*button], level.buttons[*button].label.entity as usize);
+            let (entity, mut edit) =
+                (&map.entities[index], EntityEdit { entity: index, ..EntityEdit::default() });
+            let wires = level.wires.iter().filter(|wire| wire.from == control.device).collect_vec();
+            let is_wired = |(output, value): &(&str, &str)| {
+                let target = value.split(output_separator(value)).next().unwrap_or_default().trim();
+                wires.iter().filter(|wire| wire.output == *output).any(|wire| {
+                    let receiver = &map.entities[level.devices[wire.to.index()].label.entity as usize];
+                    receiver.is_named(target) || receiver.class().eq_ignore_ascii_case(target)
+                })
+            };
+            edit.removed_outputs = entity
+                .pairs()
+                .filter(is_wired)
+                .map(|(output, value)| (output.into(), value.into()))
+                .collect();
+            if let Ok(place) = self.buttons.binary_search(button) {
+                edit.keys.extend(control.once.then(|| ("wait", "1".into())));
+                for (output, door) in outputs_of(level, *button).cartesian_product(&wiring.toggles[place]) {
+                    edit.added_outputs
+                        .push((output, [&names[*door], "Toggle", "", "0", "-1"].map(String::from)));
+                }
+            }
+            edits.push(edit);
+        }
+        edits
+    }
+}
+
+/// The name by which an output finds the door and nothing else, and the edit that makes it stay where it is sent.
+fn door_edit(map: &Map, index: usize, is_open: bool) -> (String, EntityEdit) {
+    let entity: &Entity = &map.entities[index];
+    let (own, is_prop) = (entity.text("targetname"), entity.class() == "prop_door_rotating");
+    let bearers = |name: &str| map.entities.iter().filter(|other| other.is_named(name)).count();
+    let is_fit = own.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-. ".contains(letter))
+        && own.trim() == own
+        && bearers(own) == 1;
+    let mut fresh =
+        (0..).map(|number| format!("wired_door_{index}_{number}")).filter(|name| bearers(name) == 0);
+    let name = if is_fit { own.to_owned() } else { fresh.next().unwrap_or_default() };
+    // On a door that turns, the old flag swaps its two ends.
+    let stale = LOCKED | if entity.class() == "func_door_rotating" { 0 } else { STARTS_OPEN };
+    let flags = entity.number("spawnflags") as u32 & !stale | if is_prop { 0 } else { TOGGLES };
+    let keys = [
+        ("targetname", name.clone()),
+        ("spawnflags", flags.to_string()),
+        (if is_prop { "returndelay" } else { "wait" }, "-1".into()),
+        ("spawnpos", u8::from(is_open).to_string()),
+    ];
+    let keys = keys.into_iter().filter(|(key, value)| entity.get(key).unwrap_or("0") != value).collect();
+    (name, EntityEdit { entity: index, keys, ..EntityEdit::default() })
+}
