@@ -7,13 +7,13 @@ use clap::Args;
 use miette::{Result, miette};
 use waysmith_level::{Level, MOST_PLAYERS};
 use waysmith_puzzle::{Budget, Doubt, Limit, Task};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::author::in_place;
 use crate::input::read_ascii;
 use crate::output;
 
 const MOST_PROBLEM_BYTES: u64 = 8 << 20;
-const MARK: &str = "; Written by Waysmith.\n";
 const MOST_DOUBTS_SHOWN: usize = 5;
 
 #[derive(Args)]
@@ -96,15 +96,29 @@ pub fn doubt_lines(doubts: &[Doubt]) -> Vec<String> {
     lines.chain((rest > 0).then(|| format!("  not modelled: {rest} more"))).collect()
 }
 
-pub fn marked(pddl: &str) -> Vec<u8> {
-    [MARK, pddl].concat().into_bytes()
+/// The first line of a file, with a hash of the others that shows whether they have been edited.
+fn mark(pddl: &str) -> String {
+    format!(
+        "; Written by Waysmith ({:016x}).",
+        xxh3_64(pddl.lines().collect::<Vec<_>>().join("\n").as_bytes())
+    )
 }
 
-/// Whether a file is there that these commands wrote. Any other is refused.
+pub fn marked(pddl: &str) -> Vec<u8> {
+    format!("{}\n{pddl}", mark(pddl)).into_bytes()
+}
+
+pub fn is_untouched(bytes: &[u8]) -> bool {
+    String::from_utf8_lossy(bytes)
+        .split_once('\n')
+        .is_some_and(|(first, rest)| first.trim_end() == mark(rest))
+}
+
+/// Whether a file is there as these commands wrote it. Any other is refused.
 pub fn is_ours(path: &Path, force: bool) -> Result<bool> {
     match output::existing(path)? {
-        Some(old) if force || old.starts_with(MARK.trim_end().as_bytes()) => Ok(true),
-        Some(_) => Err(output::refusal(path, "exists, and was not written by Waysmith")),
+        Some(old) if force || is_untouched(&old) => Ok(true),
+        Some(_) => Err(output::refusal(path, "exists, and someone has written or edited it")),
         None => Ok(false),
     }
 }

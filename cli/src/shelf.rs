@@ -1,6 +1,7 @@
 //! The folder of a batch: its index, the indices of its shards, and the progress of runs that were cut short.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use miette::{IntoDiagnostic, Result, miette};
@@ -9,6 +10,7 @@ use waysmith_puzzle::{Entry, INDEX_FORMAT, Index, Progress, Shard};
 
 use crate::input::{MOST_LEVEL_BYTES, read_text};
 use crate::output;
+use crate::puzzles::is_untouched;
 
 const INDEX: &str = "index.json";
 const TABLE: &str = "index.csv";
@@ -46,6 +48,16 @@ impl Shelf<'_> {
             .collect()
     }
 
+    fn indices(&self) -> Vec<String> {
+        self.folder
+            .join(INDEX)
+            .is_file()
+            .then(|| INDEX.to_owned())
+            .into_iter()
+            .chain(self.shard_files())
+            .collect()
+    }
+
     fn read(&self, name: &str) -> Result<Option<Index>> {
         let path = self.folder.join(name);
         let text = read_text(&path, 4 * MOST_LEVEL_BYTES)?;
@@ -55,8 +67,8 @@ impl Shelf<'_> {
 
     /// The puzzles of this batch that are there already, by their numbers. With `force`, another batch goes.
     pub fn stock(&self, force: bool) -> Result<BTreeMap<usize, Entry>> {
-        let (mut stock, has_index) = (BTreeMap::new(), self.folder.join(INDEX).is_file());
-        for name in has_index.then(|| INDEX.to_owned()).into_iter().chain(self.shard_files()) {
+        let mut stock = BTreeMap::new();
+        for name in self.indices() {
             match self.read(&name)? {
                 Some(index) if index.fingerprint == self.head.fingerprint => {
                     stock.extend(
@@ -91,26 +103,43 @@ impl Shelf<'_> {
                 .all(|door| *door < self.head.doors.len())
     }
 
-    /// Removes the problems, plans and indices of other batches. Maps stay.
-    pub fn clear_others(&self) -> Result<()> {
-        for name in
-            self.folder.join(INDEX).is_file().then(|| INDEX.to_owned()).into_iter().chain(self.shard_files())
-        {
+    /// Removes what other batches have left. Their maps, and problems that someone has edited, are moved
+    /// aside; returns where to.
+    pub fn clear_others(&self) -> Result<Option<PathBuf>> {
+        let mut aside = None;
+        for name in self.indices() {
             let index = self.read(&name)?;
             if index.as_ref().is_some_and(|index| index.fingerprint == self.head.fingerprint) {
                 continue;
             }
-            let stems = index.iter().flat_map(|index| &index.puzzles).map(Entry::stem);
-            for stem in stems.filter(|stem| {
-                stem.strip_prefix("puzzle-").is_some_and(|number| number.parse::<usize>().is_ok())
-            }) {
-                ["pddl", "domain.pddl", "plan.txt"]
-                    .iter()
-                    .try_for_each(|ending| output::remove(&self.folder.join(format!("{stem}.{ending}"))))?;
+            let is_plain =
+                |stem: &&str| stem.strip_prefix("puzzle-").is_some_and(|it| it.parse::<usize>().is_ok());
+            for stem in index.iter().flat_map(|index| &index.puzzles).map(Entry::stem).filter(is_plain) {
+                output::remove(&self.folder.join(format!("{stem}.plan.txt")))?;
+                for name in [".pddl", ".domain.pddl", ".vmf", ".bsp", ".toml", ".hulls", ""]
+                    .map(|end| format!("{stem}{end}"))
+                {
+                    self.clear(&name, &mut aside)?;
+                }
             }
             output::remove(&self.folder.join(name))?;
         }
-        Ok(())
+        Ok(aside)
+    }
+
+    fn clear(&self, name: &str, aside: &mut Option<PathBuf>) -> Result<()> {
+        let path = self.folder.join(name);
+        if !path.exists()
+            || (name.ends_with(".pddl") && output::existing(&path)?.is_some_and(|old| is_untouched(&old)))
+        {
+            return output::remove(&path);
+        }
+        let fresh =
+            || (1..).map(|number| self.folder.join(format!("replaced-{number}"))).find(|path| !path.exists());
+        let aside = aside.get_or_insert_with(|| fresh().unwrap_or_default());
+        fs::create_dir_all(&aside).and_then(|()| fs::rename(&path, aside.join(name))).map_err(|error| {
+            miette!(help = "move it yourself", "{}: cannot be moved out of the way: {error}", path.display())
+        })
     }
 
     fn stamp(&self) -> String {
@@ -119,7 +148,7 @@ impl Shelf<'_> {
 
     /// What cannot be read is done again.
     pub fn progress(&self) -> Option<Progress> {
-        let saved: Saved = serde_json::from_slice(&std::fs::read(self.of_shard("progress")).ok()?).ok()?;
+        let saved: Saved = serde_json::from_slice(&fs::read(self.of_shard("progress")).ok()?).ok()?;
         (saved.fingerprint == self.stamp()).then_some(saved.progress)
     }
 

@@ -93,14 +93,19 @@ fn shards_and_interrupted_runs_end_in_the_same_files() {
 #[test]
 fn another_batch_is_replaced_only_by_force() {
     let desk = desk_with_rooms();
+    desk.line(PUZZLE_GEN, "rooms.pddl --count 9 --traps -o out", 0);
     desk.line(PUZZLE_GEN, "rooms.pddl --count 9 --solutions -o out", 0);
-    desk.put("out/notes.txt", "mine");
+    assert!(index(&desk, "out").puzzles.iter().all(|entry| entry.has_trap.is_some()));
+    ["notes.txt", "puzzle-0001.vmf", "puzzle-0002.pddl"]
+        .into_iter()
+        .for_each(|name| desk.put(&format!("out/{name}"), "mine"));
+    assert!(desk.line(PUZZLE_GEN, "rooms.pddl --count 9 -o out", 2).contains("puzzle-0002.pddl"));
     let before = files(&desk, "out", "?");
     assert!(desk.line(PUZZLE_GEN, "rooms.pddl --count 2 -o out", 2).contains("another batch"));
     desk.line(PUZZLE_GEN, "rooms.pddl --count 2 --steps 99 -o out --force", 1);
     assert!(files(&desk, "out", "?") == before);
     desk.line(PUZZLE_GEN, "rooms.pddl --count 2 --unsolvable -o out --force", 0);
-    assert_eq!(files(&desk, "out", "?").len(), 6);
+    assert_eq!([files(&desk, "out", "replaced").len(), files(&desk, "out/replaced-1", "?").len()], [6, 2]);
     assert!(
         index(&desk, "out").puzzles.iter().all(|entry| entry.steps.is_none() && entry.explorable >= Some(3))
     );

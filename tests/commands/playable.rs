@@ -86,3 +86,21 @@ fn a_map_that_is_wired_otherwise_or_not_at_all_keeps_its_other_outputs() {
         assert!(desk.run(PUZZLE_GEN, &["a.bsp", "--apply", "0,1 -", "-o", output], 2).contains(words));
     }
 }
+
+#[test]
+fn the_leaves_of_a_double_door_are_one_door() {
+    let mut scene =
+        room(800).block(cuboid([384, 0, 0], [400, 512, 256])).carve(cuboid([384, 96, 0], [400, 224, 112]));
+    for (y, way) in [(96, "0 270 0"), (160, "0 90 0")] {
+        let leaf =
+            Entity::new("func_door").with("targetname", "gate").with("movedir", way).with("spawnflags", 32);
+        scene = scene.brush_entity(leaf, cuboid([388, y, 0], [396, y + 64, 112]));
+    }
+    let button = Entity::new("func_button").with("spawnflags", 1025);
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &scene.brush_entity(button, cuboid([20, 0, 48], [36, 4, 64])));
+    desk.put("a.toml", "goal = [700, 128, 0]");
+    assert!(desk.line(PUZZLE_GEN, "a.bsp --apply 0 -o b.bsp", 0).contains("1 button and 1 door can"));
+    assert_eq!(read_back(&desk, "b.bsp"), (vec![vec![0, 1]], vec![], Some(2)));
+    assert!(desk.text("back/problem.pddl").contains("(toggle button0 door0 door0)"));
+}

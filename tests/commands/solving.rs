@@ -100,8 +100,13 @@ fn a_problem_is_read_however_it_was_saved_and_is_never_replaced() {
     assert!(said.contains("rooms.pddl:11:13") && said.contains("did you mean `hall`?"), "{said}");
 
     desk.put("mine/problem.pddl", &text);
-    assert!(desk.line(PDDL_GEN, "mine/problem.pddl -o mine", 2).contains("--force"));
-    assert!(desk.text("mine/problem.pddl") == text && !desk.path("mine/domain.pddl").exists());
+    assert!(desk.line(PDDL_GEN, "mine/problem.pddl -o mine --goal study", 2).contains("--force"));
+    desk.line(PDDL_GEN, "mine/problem.pddl -o mine --solve", 0);
+    assert!(desk.text("mine/problem.pddl") == text && desk.path("mine/plan.txt").exists());
+    desk.put("out/problem.pddl", desk.text("out/problem.pddl").replace('\n', "\r\n"));
+    desk.line(PDDL_GEN, "mine/problem.pddl -o out", 0);
+    desk.put("out/problem.pddl", desk.text("out/problem.pddl") + "; my notes");
+    assert!(desk.line(PDDL_GEN, "mine/problem.pddl -o out", 2).contains("edited"));
     desk.put("notes/plan.txt", "buy milk");
     desk.line(PDDL_GEN, "mine/problem.pddl -o notes", 2);
     desk.line(PDDL_GEN, "mine/problem.pddl -o notes --force", 0);

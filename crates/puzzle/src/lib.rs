@@ -7,6 +7,7 @@ mod batch;
 mod extract;
 mod game;
 mod goal;
+mod leaves;
 mod model;
 mod pddl;
 mod reduce;

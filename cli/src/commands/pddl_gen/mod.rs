@@ -68,7 +68,7 @@ struct Arguments {
     #[command(flatten)]
     solving: Solving,
 
-    /// Replace files that Waysmith did not write
+    /// Replace files that someone has written or edited
     #[arg(long)]
     force: bool,
 
@@ -98,20 +98,9 @@ fn run(arguments: &Arguments) -> Result<Status> {
             (task, Some(level), notes)
         }
     };
-    let [domain, problem, plan, trap] = FILES.map(|name| arguments.output.join(name));
-    puzzles::is_ours(&domain, arguments.force)?;
-    let is_rerun = puzzles::is_ours(&problem, arguments.force)?;
-    for file in [&plan, &trap].into_iter().filter(|_| !is_rerun) {
-        puzzles::is_ours(file, arguments.force)?;
-    }
-    // A plan for the old problem must not pass for one of the new.
-    [&plan, &trap].into_iter().try_for_each(|file| output::remove(file))?;
-    output::write(&domain, &puzzles::marked(&task.domain()))?;
-    output::write(&problem, &puzzles::marked(&task.problem()))?;
-
     let kind =
         task.misfit().map_or("bots-domain".into(), |reason| format!("an extended domain, because {reason}"));
-    let written = format!("  wrote {} and {} in {kind}", domain.display(), problem.display());
+    let written = format!("  wrote {} in {kind}", write(arguments, &task)?);
     console::say(
         &[vec![format!("{}: {}", path.display(), contents(task.puzzle()))], notes, vec![written]]
             .concat()
@@ -122,6 +111,31 @@ fn run(arguments: &Arguments) -> Result<Status> {
     }
     let budget = arguments.solving.budget(Some(arguments.time_limit));
     Solution { arguments, solver: Solver::new(task.puzzle()), task, level, budget }.find()
+}
+
+/// Returns the paths that it has written.
+fn write(arguments: &Arguments, task: &Task) -> Result<String> {
+    let [domain, problem, plan, trap] = FILES.map(|name| arguments.output.join(name));
+    let is_input = problem
+        .canonicalize()
+        .is_ok_and(|problem| arguments.input.canonicalize().is_ok_and(|it| it == problem));
+    let keeps_problem = is_input && arguments.errand(String::clone).is_none();
+    if is_input && !keeps_problem && !arguments.force {
+        return Err(output::refusal(&problem, "is the input, and would get another goal"));
+    }
+    let is_rerun = puzzles::is_ours(&domain, arguments.force)?;
+    let others = [(&problem, keeps_problem), (&plan, is_rerun), (&trap, is_rerun)];
+    for (file, _) in others.into_iter().filter(|(_, is_settled)| !is_settled) {
+        puzzles::is_ours(file, arguments.force)?;
+    }
+    // A plan for the old problem must not pass for one of the new.
+    [&plan, &trap].into_iter().try_for_each(|file| output::remove(file))?;
+    output::write(&domain, &puzzles::marked(&task.domain()))?;
+    if keeps_problem {
+        return Ok(domain.display().to_string());
+    }
+    output::write(&problem, &puzzles::marked(&task.problem()))?;
+    Ok(format!("{} and {}", domain.display(), problem.display()))
 }
 
 fn contents(puzzle: &Puzzle) -> String {

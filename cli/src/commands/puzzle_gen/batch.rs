@@ -30,12 +30,6 @@ pub fn run(
     let lump = maps.filter(|(_, form)| *form == Form::Lmp).map(|(map, _)| map.lump_name()).transpose()?;
     let stock = shelf.stock(arguments.force)?;
     puzzles::is_ours(&folder.join("domain.pddl"), arguments.force)?;
-    console::say(&format!(
-        "{}: {} and {}",
-        arguments.input.display(),
-        count(layout.buttons.len(), "button"),
-        count(layout.doors.len(), "door")
-    ));
 
     let places = match batch.places(shard) {
         Ok(places) => places,
@@ -58,7 +52,10 @@ pub fn run(
             Err(status) => return Ok(status),
         },
     };
-    shelf.clear_others()?;
+    if let Some(aside) = shelf.clear_others()? {
+        console::say(&format!("  moved the old batch's maps and edited files to {}", aside.display()));
+    }
+    let has_traps = arguments.traps || stock.values().any(|entry| entry.has_trap.is_some());
     let writer = Writer { arguments, folder, maps, lump };
     let entries = wirings.par_iter().map(|(place, wiring)| {
         let limited = |limit| {
@@ -68,7 +65,7 @@ pub fn run(
                 place + 1
             )
         };
-        let (entry, task) = batch.entry(*place, wiring, arguments.traps).map_err(limited)?;
+        let (entry, task) = batch.entry(*place, wiring, has_traps).map_err(limited)?;
         writer.write(&entry, &task).map(|()| (entry, task.misfit().is_none()))
     });
     let (mut entries, are_classic): (Vec<Entry>, Vec<bool>) =
@@ -80,7 +77,7 @@ pub fn run(
         )?;
     }
     entries.sort_by_key(|entry| entry.number);
-    let (summary, written) = (report::contents(&entries, arguments.traps), count(entries.len(), "puzzle"));
+    let (summary, written) = (report::contents(&entries, has_traps), count(entries.len(), "puzzle"));
     let indexed = shelf.enter(entries)?;
     let rest = if indexed < request.count {
         format!("; its index has {indexed} of {} so far", request.count)

@@ -57,6 +57,9 @@ fn run(arguments: &Arguments) -> Result<Status> {
             .as_deref()
             .ok_or_else(|| miette!(help = "give it with -o", "there is nowhere to write to"))
     };
+    if arguments.wirings.is_none() {
+        console::say(&report::layout(path, &layout));
+    }
     match (&arguments.wirings, &arguments.apply) {
         (Some(file), _) => answer(arguments, &layout, file),
         (_, Some(wiring)) => apply(arguments, &layout, map()?, wiring, output()?),
@@ -85,6 +88,9 @@ fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status>
         Ok(None) => "unsolvable".into(),
         Err(_) => "undecided".into(),
     };
+    if lengths.is_empty() {
+        console::say(&format!("warning: {} has no wiring in it", file.display()));
+    }
     console::answer(&Vec::from_iter(lengths.iter().map(line)))?;
     let Some(limit) = lengths.iter().find_map(|length| length.err()) else { return Ok(Status::Done) };
     let undecided = lengths.iter().filter(|length| length.is_err()).count();
@@ -125,10 +131,6 @@ fn apply(arguments: &Arguments, layout: &Layout, map: &Playable, text: &str, pat
         Ok(None) => "it is unsolvable".into(),
         Err(limit) => format!("whether it is solvable is undecided at the {}", flag_of(limit)),
     };
-    console::say(&format!(
-        "{}: read back with this wiring, {verdict}\n{}",
-        arguments.input.display(),
-        lines.join("\n")
-    ));
+    console::say(&format!("  read back with this wiring, {verdict}\n{}", lines.join("\n")));
     Ok(Status::Done)
 }

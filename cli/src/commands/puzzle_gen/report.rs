@@ -1,12 +1,28 @@
 //! What `puzzle-gen` says about a batch.
 
-use waysmith_puzzle::{Entry, Fault, Progress, Request, Shortfall, Strategy};
+use std::path::Path;
+
+use waysmith_puzzle::{Entry, Fault, Layout, Name, Progress, Request, Shortfall, Strategy};
 
 use crate::console::{self, Status};
 use crate::summary::{self, count};
 
 const MOST_BARS: usize = 16;
 const LONGEST_BAR: usize = 40;
+
+/// With the names, unless they go by their numbers.
+pub fn layout(path: &Path, layout: &Layout) -> String {
+    let kinds = [("button", &layout.buttons), ("door", &layout.doors)];
+    let counts = kinds.map(|(noun, names)| count(names.len(), noun)).join(" and ");
+    let lists = kinds.into_iter().filter_map(|(noun, names)| {
+        let is_numbered = |(name, number): (&Name, usize)| {
+            name.alias.is_empty() && name.symbol == format!("{noun}{number}")
+        };
+        let list = Vec::from_iter(names.iter().zip(0..).map(|(name, number)| format!("{number} is {name}")));
+        (!names.iter().zip(0..).all(is_numbered)).then(|| format!("\n  of the {noun}s, {}", list.join(", ")))
+    });
+    format!("{}: {counts} can be wired{}", path.display(), lists.collect::<String>())
+}
 
 /// What wirings with a fault are, and the constraint that they miss.
 fn words(request: &Request, fault: Fault) -> (&'static str, String) {
@@ -20,7 +36,7 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
                 .map_or("a button for each open door".into(), |range| format!("--open-doors {range}"));
             ("with an open door that nothing flips", constraint)
         }
-        Fault::Unsolvable => ("unsolvable", "the need to be solvable".into()),
+        Fault::Unsolvable => ("unsolvable", "the goal".into()),
         Fault::Solvable => ("solvable", "--unsolvable".into()),
         Fault::Undecided => {
             ("undecided", format!("--state-limit {} and the --memory-limit", request.state_limit))
@@ -55,16 +71,22 @@ pub fn so_far(request: &Request, progress: &Progress) -> String {
 
 pub fn shortfall(request: &Request, shortfall: &Shortfall, progress: &Progress) -> Status {
     let (status, text) = match shortfall {
+        Shortfall::Impossible(Fault::Unsolvable, why) => {
+            (Status::No, format!("no wiring is solvable: {why}"))
+        }
         Shortfall::Impossible(fault, why) => {
             (Status::No, format!("cannot meet {}: {why}", words(request, *fault).1))
         }
         Shortfall::GaveUp(fault) => {
             let search = if request.strategy == Strategy::Draw { ", or search with --hardest" } else { "" };
-            let (constraint, found) = (words(request, *fault).1, progress.found.len());
-            (
-                Status::Undecided,
-                format!("gave up on {constraint} with {found} found; relax it, raise --tries{search}"),
-            )
+            let remedy = match (fault, words(request, *fault).1) {
+                (Fault::Undecided, limits) => {
+                    format!("shortest plans here take more than {limits}; raise both")
+                }
+                (Fault::Unsolvable, _) => format!("hardly any wiring is solvable; raise --tries{search}"),
+                (_, constraint) => format!("{constraint} is hard to meet; relax it, raise --tries{search}"),
+            };
+            (Status::Undecided, format!("gave up with {} found: {remedy}", progress.found.len()))
         }
     };
     console::say(&format!("  {text}\n  wrote no puzzle"));
@@ -87,6 +109,10 @@ pub fn contents(entries: &[Entry], has_traps: bool) -> Vec<String> {
         format!("  {label:>9}  {bar:>7} {}", "#".repeat((bar * LONGEST_BAR).div_ceil(tallest)))
             .trim_end()
             .to_owned()
+    }));
+    let trivial = entries.iter().filter(|entry| entry.presses == Some(0)).count();
+    lines.extend((trivial > 0).then(|| {
+        format!("  warning: {trivial} can be finished with no press; --presses 1.. rules that out")
     }));
     let solvable = entries.iter().filter(|entry| has_traps && entry.steps.is_some());
     let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("undecided", None)];

@@ -23,7 +23,7 @@ pub fn check(layout: &Layout, request: &Request, budget: &Budget) -> Result<(), 
         Ok(None) => {
             return impossible(
                 Fault::Unsolvable,
-                "the goal is out of reach even with every door open".into(),
+                "the goal is out of reach even if all those doors are open".into(),
             );
         }
         Ok(Some(plan)) => plan.len(),

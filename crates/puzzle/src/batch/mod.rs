@@ -218,7 +218,7 @@ impl<'a> Batch<'a> {
             0 => Shortfall::Impossible(last, tried),
             found => Shortfall::Impossible(
                 Fault::Duplicate,
-                format!("{tried}, and those that meet the request and differ number {found}"),
+                format!("{tried}, which gave only {found} that meet the request and differ"),
             ),
         })
     }

@@ -66,8 +66,12 @@ impl Space {
     pub fn new(layout: &Layout, request: &Request) -> Result<Self, Shortfall> {
         let doors = layout.doors.len();
         let subsets = |range, fault| {
-            Subsets::new(doors, range)
-                .ok_or_else(|| Shortfall::Impossible(fault, format!("the doors number only {doors}")))
+            Subsets::new(doors, range).ok_or_else(|| {
+                Shortfall::Impossible(
+                    fault,
+                    format!("that takes more doors than the {doors} that can be wired"),
+                )
+            })
         };
         let open = request.open_doors.map(|range| subsets(range, Fault::OpenDoors)).transpose()?;
         let toggles = subsets(request.doors_per_button, Fault::DoorsPerButton)?;

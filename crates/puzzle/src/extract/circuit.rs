@@ -1,10 +1,12 @@
 //! Which devices have a say in the way through, and which of them reach which.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use waysmith_level::{DeviceId, Input, Level, Means, Mechanism, Need, Role, State, Tag};
 
 use super::Outlook;
+use crate::leaves::first_leaves;
 
 pub type Devices = BTreeSet<DeviceId>;
 
@@ -12,6 +14,8 @@ pub struct Circuit<'a> {
     pub level: &'a Level,
     receivers: Vec<Vec<DeviceId>>,
     senders: Vec<Vec<DeviceId>>,
+    /// For each leaf of a door that always moves with its first, that one.
+    leaders: BTreeMap<DeviceId, DeviceId>,
     /// Those whose states links, tags or the goal ask about.
     pub watched: Devices,
     /// Those, and all that are wired to them.
@@ -39,6 +43,24 @@ fn closure(
     found
 }
 
+fn leaders(level: &Level) -> BTreeMap<DeviceId, DeviceId> {
+    let inputs =
+        level.wires.iter().map(|it| (it.to, (it.from, &it.output, it.input, &it.value, it.delay, it.times)));
+    let inputs = inputs.into_group_map();
+    // One that swings either way may open to another side than its fellow.
+    let conduct = |door: usize| match level.devices[level.doors[door].device.index()].mechanism {
+        Mechanism::Door { returns_after, front: None, .. } => {
+            Some((returns_after, inputs.get(&level.doors[door].device)))
+        }
+        _ => None,
+    };
+    let pairs = first_leaves(level).into_iter().enumerate();
+    let alike = pairs.filter(|(door, first)| {
+        door != first && conduct(*door).is_some() && conduct(*door) == conduct(*first)
+    });
+    alike.map(|(door, first)| (level.doors[door].device, level.doors[first].device)).collect()
+}
+
 impl<'a> Circuit<'a> {
     pub fn of(level: &'a Level, is_armed: bool, outlook: Outlook) -> Self {
         let (mut receivers, mut senders) =
@@ -51,9 +73,10 @@ impl<'a> Circuit<'a> {
         }
         let of_tags = level.waypoints.iter().flat_map(|waypoint| &waypoint.tags).flat_map(needs_of);
         let needs = level.links.iter().flat_map(|link| &link.needs).chain(of_tags);
-        let asked = BTreeSet::from_iter(needs.filter_map(|need| level.states_needed(need)));
-        let mut circuit =
-            Self { level, receivers, senders, watched: Devices::new(), relevant: Devices::new() };
+        let (leaders, watched, relevant) = (leaders(level), Devices::new(), Devices::new());
+        let mut circuit = Self { level, receivers, senders, leaders, watched, relevant };
+        let asked = needs.filter_map(|need| level.states_needed(need));
+        let asked = BTreeSet::from_iter(asked.map(|(device, states)| (circuit.leader(device), states)));
         let casual = circuit.casual(&asked, is_armed, outlook);
         let all = asked.iter().map(|(device, _)| *device).filter(|device| !casual.contains(device));
         circuit.watched = all.chain(circuit.wired_exit()).collect();
@@ -66,6 +89,11 @@ impl<'a> Circuit<'a> {
                 return circuit;
             }
         }
+    }
+
+    /// The device whose variable tells the state of this one.
+    pub fn leader(&self, device: DeviceId) -> DeviceId {
+        self.leaders.get(&device).copied().unwrap_or(device)
     }
 
     /// The goal's exit, if walking up to it is not all there is to it.

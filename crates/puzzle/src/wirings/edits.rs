@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use waysmith_level::Level;
-use waysmith_map::{Entity, EntityEdit, Map, output_separator};
+use waysmith_map::{EntityEdit, Map, output_separator};
 
 use super::Wiring;
 use super::panel::{Panel, outputs_of};
@@ -14,11 +14,15 @@ const LOCKED: u32 = 2048;
 impl Panel {
     /// What gives the map a wiring. The level is that of the map as it is.
     pub fn edits(&self, level: &Level, map: &Map, wiring: &Wiring) -> Vec<EntityEdit> {
-        let entities = self.doors.iter().map(|door| level.doors[*door].label.entity as usize);
-        let (names, mut edits): (Vec<String>, Vec<EntityEdit>) = entities
-            .enumerate()
-            .map(|(door, entity)| door_edit(map, entity, wiring.open.contains(&door)))
-            .unzip();
+        let (mut names, mut edits) = (Vec::new(), Vec::new());
+        for (number, door) in self.doors.iter().enumerate() {
+            let leaves = self.leaves(level, *door).map(|leaf| leaf.label.entity as usize).collect_vec();
+            let name = name_for(map, &leaves);
+            edits.extend(
+                leaves.iter().map(|leaf| door_edit(map, *leaf, &name, wiring.open.contains(&number))),
+            );
+            names.push(name);
+        }
         for button in &self.cleared {
             let (control, index) = (&level.buttons[*button], level.buttons[*button].label.entity as usize);
             let (entity, mut edit) =
@@ -49,26 +53,30 @@ impl Panel {
     }
 }
 
-/// The name by which an output finds the door and nothing else, and the edit that makes it stay where it is sent.
-fn door_edit(map: &Map, index: usize, is_open: bool) -> (String, EntityEdit) {
-    let entity: &Entity = &map.entities[index];
-    let (own, is_prop) = (entity.text("targetname"), entity.class() == "prop_door_rotating");
+/// One by which an output finds these entities and no others.
+fn name_for(map: &Map, leaves: &[usize]) -> String {
+    let own = map.entities[leaves[0]].text("targetname");
     let bearers = |name: &str| map.entities.iter().filter(|other| other.is_named(name)).count();
-    let is_fit = own.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-. ".contains(letter))
-        && own.trim() == own
-        && bearers(own) == 1;
+    let is_plain =
+        own.trim() == own && own.chars().all(|it| it.is_ascii_alphanumeric() || "_-. ".contains(it));
     let mut fresh =
-        (0..).map(|number| format!("wired_door_{index}_{number}")).filter(|name| bearers(name) == 0);
-    let name = if is_fit { own.to_owned() } else { fresh.next().unwrap_or_default() };
+        (0..).map(|number| format!("wired_door_{}_{number}", leaves[0])).filter(|name| bearers(name) == 0);
+    if is_plain && bearers(own) == leaves.len() { own.to_owned() } else { fresh.next().unwrap_or_default() }
+}
+
+/// Makes a door stay where it is sent.
+fn door_edit(map: &Map, index: usize, name: &str, is_open: bool) -> EntityEdit {
+    let entity = &map.entities[index];
+    let is_prop = entity.class() == "prop_door_rotating";
     // On a door that turns, the old flag swaps its two ends.
     let stale = LOCKED | if entity.class() == "func_door_rotating" { 0 } else { STARTS_OPEN };
     let flags = entity.number("spawnflags") as u32 & !stale | if is_prop { 0 } else { TOGGLES };
     let keys = [
-        ("targetname", name.clone()),
+        ("targetname", name.to_owned()),
         ("spawnflags", flags.to_string()),
         (if is_prop { "returndelay" } else { "wait" }, "-1".into()),
         ("spawnpos", u8::from(is_open).to_string()),
     ];
     let keys = keys.into_iter().filter(|(key, value)| entity.get(key).unwrap_or("0") != value).collect();
-    (name, EntityEdit { entity: index, keys, ..EntityEdit::default() })
+    EntityEdit { entity: index, keys, ..EntityEdit::default() }
 }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use waysmith_level::{DeviceId, Door, Input, Level, Means, Mechanism, Reason, Role, State, Wire};
 
 use super::{Layout, NoLayout, Wiring};
+use crate::leaves::first_leaves;
 use crate::{Model, Name, Reading};
 
 /// Indices into a level's buttons and doors.
@@ -14,7 +15,10 @@ pub struct Panel {
     /// These lose their wiring, even if they get no new one.
     pub(super) cleared: Vec<usize>,
     pub(super) buttons: Vec<usize>,
+    /// Each by its first leaf.
     pub(super) doors: Vec<usize>,
+    /// For each door of the level.
+    first_leaves: Vec<usize>,
 }
 
 /// Whether nothing but buttons works it, and it does nothing but stand in the way.
@@ -55,7 +59,11 @@ impl Panel {
                 && !(button.by.is_empty() || button.locked || told.contains(&button.device))
                 && button.unknowns.is_empty()
         });
-        let mut buttons = buttons.collect_vec();
+        let (mut buttons, mut first_leaves) = (buttons.collect_vec(), first_leaves(level));
+        for (door, first) in first_leaves.iter_mut().enumerate() {
+            let mechanism = &level.devices[level.doors[door].device.index()].mechanism;
+            *first = if matches!(mechanism, Mechanism::Door { front: None, .. }) { *first } else { door };
+        }
         loop {
             let counts = [buttons.len(), doors.len()];
             let is_among = |list: &[usize], index: u32| list.binary_search(&(index as usize)).is_ok();
@@ -66,14 +74,27 @@ impl Panel {
                     .all(|effect| effect.door.is_some_and(|door| is_among(&doors, door)))
             });
             doors.retain(|it| level.doors[*it].buttons.iter().all(|button| is_among(&buttons, *button)));
+            let left_out = (0..level.doors.len()).filter(|door| doors.binary_search(door).is_err());
+            let left_out = BTreeSet::from_iter(left_out.map(|door| first_leaves[door]));
+            doors.retain(|door| !left_out.contains(&first_leaves[*door]));
             if counts == [buttons.len(), doors.len()] {
-                return Self { cleared: buttons.clone(), buttons, doors }.checked();
+                doors.retain(|door| first_leaves[*door] == *door);
+                return Self { cleared: buttons.clone(), buttons, doors, first_leaves }.checked();
             }
         }
     }
 
+    pub(super) fn leaves<'a>(&self, level: &'a Level, door: usize) -> impl Iterator<Item = &'a Door> + Clone {
+        level
+            .doors
+            .iter()
+            .zip(&self.first_leaves)
+            .filter(move |(_, first)| **first == door)
+            .map(|(leaf, _)| leaf)
+    }
+
     fn checked(self) -> Result<Self, NoLayout> {
-        let help = "a puzzle needs doors between rooms that only buttons move, and buttons within reach that do nothing else";
+        let help = "it takes doors between rooms that only buttons move, and buttons that do nothing else";
         let lack =
             [(&self.doors, "door"), (&self.buttons, "button")].into_iter().find(|(list, _)| list.is_empty());
         match lack {
@@ -103,7 +124,9 @@ impl Panel {
 
     /// Keeps the doors that part regions and the buttons that players get to.
     pub fn layout(&mut self, level: &Level, reading: Reading) -> miette::Result<Layout> {
-        self.doors.retain(|door| level.doors[*door].role == Some(Role::Passage));
+        let is_passage =
+            |door: &usize| self.leaves(level, *door).any(|leaf| leaf.role == Some(Role::Passage));
+        self.doors = self.doors.iter().copied().filter(is_passage).collect();
         self.buttons.retain(|button| !level.buttons[*button].waypoints.is_empty());
         loop {
             let before = self.clone().checked()?;
@@ -141,22 +164,25 @@ impl Panel {
         let mut probed = Level { sight: Vec::new(), floor: Vec::new(), ..level.clone() };
         let cleared = BTreeSet::from_iter(self.cleared.iter().map(|button| level.buttons[*button].device));
         probed.wires.retain(|wire| !cleared.contains(&wire.from));
-        for door in &self.doors {
-            let device = &mut probed.devices[level.doors[*door].device.index()];
+        let leaves = Vec::from_iter(
+            self.doors.iter().flat_map(|door| self.leaves(level, *door)).map(|leaf| leaf.device),
+        );
+        for leaf in &leaves {
+            let device = &mut probed.devices[leaf.index()];
             device.loaded.locked = false;
             if let Mechanism::Door { returns_after, .. } = &mut device.mechanism {
                 *returns_after = None;
             }
         }
-        for (button, doors) in self.buttons.iter().zip(self.probe(level).toggles) {
+        for button in &self.buttons {
             let from = level.buttons[*button].device;
             if let Mechanism::Button { returns_after, toggles: false, .. } =
                 &mut probed.devices[from.index()].mechanism
             {
                 *returns_after = Some(1.0);
             }
-            for (output, door) in outputs_of(level, *button).cartesian_product(doors) {
-                let (output, to) = (output.to_ascii_lowercase(), level.doors[self.doors[door]].device);
+            for (output, to) in outputs_of(level, *button).cartesian_product(leaves.iter().copied()) {
+                let output = output.to_ascii_lowercase();
                 probed.wires.push(Wire {
                     from,
                     output,
@@ -176,7 +202,9 @@ impl Panel {
         let toggles = self.buttons.iter().map(|button| {
             let doors = level.buttons.get(*button)?.effects.iter().map(|effect| {
                 let is_flip = effect.input == Input::Toggle && !effect.once && !effect.conditional;
-                self.doors.binary_search(&(effect.door.filter(|_| is_flip)? as usize)).ok()
+                self.doors
+                    .binary_search(self.first_leaves.get(effect.door.filter(|_| is_flip)? as usize)?)
+                    .ok()
             });
             Some(doors.collect::<Option<BTreeSet<_>>>()?.into_iter().collect())
         });

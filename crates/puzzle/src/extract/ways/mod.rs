@@ -156,9 +156,8 @@ fn triggers_round(level: &Level, waypoint: usize, links: &[&Link]) -> BTreeSet<u
 impl Builder<'_> {
     fn asks(&self, needs: &[Need]) -> Vec<Ask> {
         let all = needs.iter().filter_map(|need| self.level.states_needed(need));
-        all.filter(|(device, _)| self.circuit.watched.contains(device))
-            .map(|(device, states)| (device, states.to_vec()))
-            .collect()
+        let all = all.map(|(device, states)| (self.circuit.leader(device), states.to_vec()));
+        all.filter(|(device, _)| self.circuit.watched.contains(device)).unique().collect()
     }
 
     /// What a waypoint stands on or in, such as a bridge. Whoever is there has no need to ask for it again.
@@ -226,7 +225,8 @@ impl Builder<'_> {
                 Need::Door { door, states } if !states.contains(&State::Closed) => {
                     let door = &self.level.doors[*door as usize];
                     let is_worked = door.role == Some(Role::Passage) && !door.buttons.is_empty();
-                    passage.is_doorway |= is_worked && asks.iter().any(|(device, _)| *device == door.device);
+                    passage.is_doorway |= is_worked
+                        && asks.iter().any(|(device, _)| *device == self.circuit.leader(door.device));
                 }
                 Need::Team { team } => passage.needs.team = Some(*team),
                 Need::Box { boxes, .. } => {
