@@ -139,7 +139,8 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
     barred
 }
 
-/// The ends of the most direct way through that are not themselves in the doorway.
+/// The ends of the most direct way through that are not themselves in the doorway. A walk counts before a
+/// leap, and one through this door alone before one through others too.
 fn sides(
     level: &Level,
     numbered: &Numbered,
@@ -151,7 +152,7 @@ fn sides(
         let at = level.waypoint(id).position;
         meets(numbered, closing, at, at, true)
     };
-    let mut ways: Vec<(bool, [WaypointId; 2])> = Vec::new();
+    let mut ways: Vec<((bool, bool), [WaypointId; 2])> = Vec::new();
     for (entry, _) in links.iter().filter(|(link, _)| !is_inside(link.from)) {
         let mut reached = vec![entry.to];
         let mut next = 0;
@@ -168,13 +169,15 @@ fn sides(
                     < 0.0
         };
         let exits = reached.into_iter().filter(|id| !is_inside(*id) && *id != entry.from).filter(is_beyond);
-        ways.extend(exits.map(|exit| (!entry.kind.is_on_foot(), [entry.from, exit])));
+        let is_other = |need: &Need| matches!(need, Need::Door { door: other, .. } if level.doors[*other as usize].label.name != door.label.name);
+        let drawbacks = (!entry.kind.is_on_foot(), entry.needs.iter().any(is_other));
+        ways.extend(exits.map(|exit| (drawbacks, [entry.from, exit])));
     }
     let middle = door.bounds[0].midpoint(door.bounds[1]);
     let length = |ends: &[WaypointId; 2]| {
         ends.iter().map(|id| level.waypoint(*id).position.distance(middle)).sum::<f32>() as u32
     };
-    ways.into_iter().min_by_key(|(is_leap, ends)| (*is_leap, length(ends), *ends)).map(|(_, ends)| ends)
+    ways.into_iter().min_by_key(|(drawbacks, ends)| (*drawbacks, length(ends), *ends)).map(|(_, ends)| ends)
 }
 
 /// `load` is whatever solid the door carries.

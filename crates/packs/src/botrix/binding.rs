@@ -8,7 +8,7 @@ use petgraph::Direction;
 use petgraph::algo::{DfsSpace, has_path_connecting};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::NodeFiltered;
-use waysmith_level::{Door, Level, Means, Role};
+use waysmith_level::{Door, Level, Means, Role, Tag};
 
 use super::numbers::Numbers;
 use super::{Graph, Report};
@@ -37,7 +37,10 @@ fn rivals(graph: &Graph, origin: Vec3, pair: [NodeIndex; 2]) -> Vec<NodeIndex> {
 /// Clears the surroundings of each door's origin: by the waypoints' heights, in which Botrix leaves
 /// some freedom, and then by leaving out waypoints that no route needs.
 pub(super) fn favour_pairs(level: &Level, numbers: &Numbers, graph: &mut Graph) {
-    let sides: BTreeSet<_> = level.doors.iter().filter_map(|door| door.sides).flatten().collect();
+    let held: BTreeSet<_> = graph.node_weights().map(|stop| stop.source).collect();
+    let pairs = level.doors.iter().filter_map(|door| door.sides);
+    let sides: BTreeSet<_> =
+        pairs.filter(|pair| pair.iter().all(|side| held.contains(side))).flatten().collect();
     for door in &level.doors {
         let Some(pair) = pair(graph, numbers, door) else { continue };
         if rivals(graph, door.origin, pair).is_empty() {
@@ -54,7 +57,8 @@ pub(super) fn favour_pairs(level: &Level, numbers: &Numbers, graph: &mut Graph) 
         let mut spare = Vec::new();
         for id in rivals(graph, door.origin, pair) {
             let waypoint = level.waypoint(graph[id].source);
-            if waypoint.tags.is_empty() && !sides.contains(&graph[id].source) && is_spare(graph, id, &spare) {
+            let is_plain = waypoint.tags.iter().all(|tag| matches!(tag, Tag::Wait { .. }));
+            if is_plain && !sides.contains(&graph[id].source) && is_spare(graph, id, &spare) {
                 spare.push(id);
             } else if !sides.contains(&graph[id].source) {
                 let (lowest, highest) = heights(graph, id);

@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 use super::file::{MAGIC, NAME};
 
 /// Raised by one whenever the same level would give another pack, so that old ones are redone.
-const REVISION: u64 = 2;
+const REVISION: u64 = 3;
 const LEVEL: Range<usize> = NAME.end - 12..NAME.end - 6;
 const CHECKSUM: Range<usize> = NAME.end - 6..NAME.end;
 
