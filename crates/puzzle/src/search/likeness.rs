@@ -70,8 +70,11 @@ impl Likeness {
                 && !facts.iter().any(is_named)
                 && goal == goal.renamed(&swapped)
         });
+        // Any step at all may let a window's only chance go by.
+        let is_timed = puzzle.window.is_some();
         let boxes_matter = !puzzle.boxes.is_empty()
-            && (!climbs.is_empty()
+            && (is_timed
+                || !climbs.is_empty()
                 || !puzzle.plates.is_empty()
                 || facts.iter().any(|fact| fact.is_about_boxes())
                 || puzzle.players.iter().any(|player| player.carries.is_some()));
@@ -89,7 +92,9 @@ impl Likeness {
                 && !is_named(b)
         });
         let is_useful = |weapon| {
-            is_named(weapon) || !puzzle.players.iter().all(|it| puzzle.tools_of(it).has(use_of(weapon)))
+            is_timed
+                || is_named(weapon)
+                || !puzzle.players.iter().all(|it| puzzle.tools_of(it).has(use_of(weapon)))
         };
         Self {
             groups: [&players, &boxes, &weapons].map(|firsts| groups(firsts)),

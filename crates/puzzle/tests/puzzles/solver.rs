@@ -7,6 +7,8 @@ use crate::random;
 use crate::referee::{self, Ruling};
 
 const SEEDS: u64 = 600;
+/// Larger puzzles take the referee too long, and are passed over.
+const MOST_STATES: usize = 6000;
 
 /// Returns how the puzzle came out: solvable with a trap, without, refuted at once, or after a search.
 fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
@@ -50,11 +52,19 @@ fn plans_proofs_and_traps_agree_with_the_referee() {
         .into_par_iter()
         .filter_map(|seed| {
             let puzzle = random::puzzle(seed);
-            Some(check(seed, &puzzle, &referee::rule(&puzzle, 10 * seeds.min(6000) as usize)?))
+            Some(check(seed, &puzzle, &referee::rule(&puzzle, MOST_STATES)?))
         })
         .collect();
     let counts = [0, 1, 2, 3].map(|kind| kinds.iter().filter(|it| **it == kind).count());
+    println!("with a trap, without, refuted, exhausted: {counts:?}");
     assert!(counts.iter().all(|count| *count >= 15), "{counts:?}");
+}
+
+#[test]
+fn an_idle_step_that_lets_a_chance_go_by_is_a_trap() {
+    let puzzle = random::puzzle(637);
+    assert!(puzzle.window.is_some());
+    assert_eq!(check(637, &puzzle, &referee::rule(&puzzle, usize::MAX).unwrap()), 0);
 }
 
 #[test]
