@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use miette::{Result, miette};
 use waysmith_level::Level;
-use waysmith_map::MapFile;
+use waysmith_map::{MapFile, is_source};
 use waysmith_puzzle::{Budget, Layout, Model, Panel, Reading, Solver, Wiring};
 
 use crate::input::{HULLS_EXTENSION, LoadedMap, Reader, about};
@@ -50,8 +50,7 @@ impl<'a> Playable<'a> {
 
     /// That of a copy.
     pub fn extension(&self) -> &'static str {
-        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension == "vmf" || extension == "vmx" { "vmf" } else { "bsp" }
+        if is_source(self.path) { "vmf" } else { "bsp" }
     }
 
     pub fn lump_name(&self) -> Result<String> {

@@ -7,9 +7,10 @@ use waysmith_level::{Label, Level, MissingInstance, Reason, Unplaced};
 
 use crate::console;
 
-/// `3 links`, `1 link`.
+/// `3 links`, `1 link`, `2 boxes`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+    let plural = if noun.ends_with('x') { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }
 
 /// `12 walk, 3 drop`.

@@ -151,13 +151,13 @@ fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
 
 fn contents(built: &Built) -> String {
     let Some(spec) = &built.spec else { return "an island for two teams".into() };
-    let boxes = if spec.boxes.len() == 1 { "1 box".into() } else { format!("{} boxes", spec.boxes.len()) };
     let counted = [
         (spec.rooms.len(), "room"),
         (spec.doors.len(), "door"),
         (spec.buttons.len(), "button"),
         (spec.walls.len(), "wall"),
+        (spec.boxes.len(), "box"),
+        (spec.weapons.len(), "weapon"),
     ];
-    let counted = counted.map(|(number, noun)| count(number, noun)).join(", ");
-    format!("{counted}, {boxes}, {}", count(spec.weapons.len(), "weapon"))
+    counted.map(|(number, noun)| count(number, noun)).join(", ")
 }

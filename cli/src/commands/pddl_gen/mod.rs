@@ -147,10 +147,9 @@ fn contents(puzzle: &Puzzle) -> String {
         (puzzle.passages.len(), "passage"),
         (controls.len(), "control"),
         (puzzle.weapons.len(), "weapon"),
+        (puzzle.boxes.len(), "box"),
     ];
-    let boxes =
-        if puzzle.boxes.len() == 1 { "1 box".into() } else { format!("{} boxes", puzzle.boxes.len()) };
-    format!("{}, {boxes}", counts.map(|(number, noun)| count(number, noun)).join(", "))
+    counts.map(|(number, noun)| count(number, noun)).join(", ")
 }
 
 impl Arguments {

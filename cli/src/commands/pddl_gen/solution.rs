@@ -132,11 +132,16 @@ impl Solution<'_> {
     fn without_plan(&self, reason: String) -> Result<Status> {
         let hopeful =
             self.level.as_ref().map(|level| self.arguments.task_of(level, Outlook::Hopeful)).transpose()?;
-        let doubt = hopeful.and_then(|(task, doubts)| match Solver::new(task.puzzle()).quick(&self.budget) {
-            _ if doubts.iter().any(|doubt| doubt.affects.is_empty()) => Some("what is not modelled may help"),
-            Ok(Verdict::Unsolvable(_)) => None,
-            _ if doubts.is_empty() => Some("a very fast player may be in time for what closes again"),
-            _ => Some("what is not modelled may help"),
+        let still_open = hopeful.filter(|(task, doubts)| {
+            doubts.iter().any(|doubt| doubt.affects.is_empty())
+                || !matches!(Solver::new(task.puzzle()).quick(&self.budget), Ok(Verdict::Unsolvable(_)))
+        });
+        let doubt = still_open.map(|(_, doubts)| {
+            if doubts.is_empty() {
+                "a very fast player may be in time for what closes again"
+            } else {
+                "what is not modelled may help"
+            }
         });
         match doubt {
             Some(doubt) => conclude(Status::Undecided, &format!("undecided: {reason}, but {doubt}")),

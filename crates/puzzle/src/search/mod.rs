@@ -29,6 +29,7 @@ pub(crate) use likeness::Likeness;
 use relaxed::Relaxation;
 use shortest::Guide;
 use store::Hop;
+use switchboard::Switchboard;
 
 /// How much one question may cost.
 #[derive(Clone, Copy, Debug)]
@@ -155,15 +156,21 @@ impl Solver {
 
     /// Whether the goal would be reached if no step undid anything.
     pub fn may_finish(&self) -> bool {
-        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
-        relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values()).is_some()
+        let (_, may_finish) = self.relax();
+        may_finish
     }
 
     /// For each player and each region, whether the player would get there if no step undid anything.
     pub fn may_reach(&self) -> Vec<Vec<bool>> {
-        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
-        relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values());
+        let (relaxation, _) = self.relax();
         relaxation.regions_reached()
+    }
+
+    /// The relaxation as spread from the start, and whether it gets to the goal.
+    fn relax(&self) -> (Relaxation, bool) {
+        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
+        let distance = relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values());
+        (relaxation, distance.is_some())
     }
 
     fn decide(
@@ -171,8 +178,8 @@ impl Solver {
         budget: &Budget,
         search: impl Fn(&mut Self, &mut Relaxation, &Budget) -> Result<Option<Vec<Hop>>, Limit>,
     ) -> Result<Verdict, Limit> {
-        let mut relaxation = Relaxation::new(&self.rules, &self.likeness);
-        if relaxation.distance(&self.rules.start(), &self.rules.puzzle.start_values()).is_none() {
+        let (mut relaxation, may_finish) = self.relax();
+        if !may_finish {
             return Ok(Verdict::Unsolvable(Proof::Relaxed));
         }
         self.make_room(budget);
@@ -187,10 +194,13 @@ impl Solver {
         }
     }
 
-    fn start_node(&mut self) -> u32 {
-        let mut start = self.rules.start();
-        self.likeness.normalise(&mut start);
-        self.graph.node(&self.rules, &start)
+    /// The packing of the present wiring, and the first state in it.
+    fn start(&mut self) -> (Switchboard, Vec<u64>) {
+        let mut placement = self.rules.start();
+        self.likeness.normalise(&mut placement);
+        let board = Switchboard::new(&self.rules);
+        let state = board.start(self.graph.node(&self.rules, &placement));
+        (board, state)
     }
 
     /// The graph does not tell like players and boxes apart, so the way is played again with named ones.

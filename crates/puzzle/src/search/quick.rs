@@ -17,8 +17,7 @@ pub fn search(
     relaxation: &mut Relaxation,
     budget: &Budget,
 ) -> Result<Option<Vec<Hop>>, Limit> {
-    let board = Switchboard::new(&solver.rules);
-    let start = board.start(solver.start_node());
+    let (board, start) = solver.start();
     escape(solver, &board, relaxation, &start, |_| false, budget)
 }
 

@@ -130,8 +130,7 @@ pub fn search(
     relaxation: &mut Relaxation,
     budget: &Budget,
 ) -> Result<Option<Vec<Hop>>, Limit> {
-    let board = Switchboard::new(&solver.rules);
-    let start = board.start(solver.start_node());
+    let (board, start) = solver.start();
     let order = relaxation.variables_by_weight(&solver.rules.puzzle);
     for round in &ROUNDS {
         let Solver { rules, likeness, guide, .. } = solver;

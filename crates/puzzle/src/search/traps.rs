@@ -17,8 +17,7 @@ const MOST_CELLS: usize = 1 << 29;
 type Outcome = Result<Option<Vec<Hop>>, Limit>;
 
 pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
-    let board = Switchboard::new(&solver.rules);
-    let start = board.start(solver.start_node());
+    let (board, start) = solver.start();
     let cells = MOST_CELLS.min(budget.bytes / 3 / SETS * 8).max(1);
     let order = Vec::from_iter(0..solver.rules.puzzle.variables.len());
     let cube = Cube::new(&solver.rules, &order, (cells.ilog2() as usize).min(20));
@@ -43,10 +42,9 @@ pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
 
 /// Looks round a shortest plan for a step that cannot be taken back at once, and that plainly loses the goal.
 pub fn lies_beside_plan(solver: &mut Solver, budget: &Budget) -> Result<bool, Limit> {
-    let (board, mut relaxation) =
-        (Switchboard::new(&solver.rules), Relaxation::new(&solver.rules, &solver.likeness));
+    let mut relaxation = Relaxation::new(&solver.rules, &solver.likeness);
     let plan = shortest::search(solver, &mut relaxation, budget)?.unwrap_or_default();
-    let mut state = board.start(solver.start_node());
+    let (board, mut state) = solver.start();
     let (mut store, mut next, mut back) = (Store::starting_at(&state), state.clone(), state.clone());
     for hop in plan {
         board.follow(&state, hop, &mut next);
