@@ -11,6 +11,9 @@ fn main() -> std::io::Result<()> {
         ("map-toml", schema_for!(waysmith_level::Author)),
         ("spec", schema_for!(waysmith_build::Spec)),
         ("batch-index", schema_for!(waysmith_puzzle::Index)),
+        ("check-report", schema_for!(waysmith_check::Report)),
+        ("check-why", schema_for!(waysmith_check::Answer)),
+        ("level-check-toml", schema_for!(waysmith_check::SharedFile)),
         ("profile", schema_for!(waysmith_physics::Profile)),
     ];
     for (name, schema) in schemas {

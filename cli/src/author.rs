@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use miette::{NamedSource, Report, Result};
 use toml::Spanned;
+use waysmith_check::Policy;
 use waysmith_level::{Author, AuthorError};
 use waysmith_physics::{Profile, ProfileError};
 
 use crate::input::{beside, read_text};
 
-const MOST_BYTES: u64 = 1 << 20;
+pub const MOST_BYTES: u64 = 1 << 20;
 
 /// The mistake, shown in the text of its file.
 pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
@@ -34,6 +35,12 @@ impl AuthorFile {
 
     pub fn showing(&self, mistake: AuthorError) -> Report {
         in_place(self.path.as_deref().unwrap_or(Path::new("")), &self.text, mistake)
+    }
+
+    pub fn policy(&self) -> Result<Policy> {
+        let (Author { rules, waivers, .. }, path) =
+            (&self.author, self.path.as_deref().unwrap_or(Path::new("")));
+        Policy::new(rules, waivers, path, &self.text).map_err(|mistake| self.showing(mistake))
     }
 
     /// The profile that the file names.

@@ -19,6 +19,7 @@ pub struct Job {
     pub may_skip: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
     Written,
     Unchanged,
@@ -55,30 +56,32 @@ pub fn run(
 
     let (jobs, problems) = plan(inputs, folder, naming);
     problems.iter().for_each(console::complain);
-    console::start_progress(jobs.len());
-    let [next, written, unchanged] = [0; 3].map(AtomicUsize::new);
-    // One map for each thread at a time bounds the memory; a thread that runs out helps the others.
-    rayon::broadcast(|_| {
-        while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            match work(job) {
-                Ok(Outcome::Written) => _ = written.fetch_add(1, Ordering::Relaxed),
-                Ok(Outcome::Unchanged) => _ = unchanged.fetch_add(1, Ordering::Relaxed),
-                Err(report) => console::complain(&report),
-            }
-            console::count_one_done();
-        }
-    });
-    let (written, unchanged) = (written.into_inner(), unchanged.into_inner());
+    let outcomes = each(&jobs, |job| work(job).inspect_err(console::complain).ok());
+    let [written, unchanged] = [Outcome::Written, Outcome::Unchanged]
+        .map(|it| outcomes.iter().filter(|own| **own == Some(it)).count());
     let failed = jobs.len() + problems.len() - written - unchanged;
     console::say(&format!("{written} written, {unchanged} skipped as unchanged, {failed} failed"));
     Ok(failed == 0)
+}
+
+/// The results in the order of the maps. One map for each thread at a time bounds the memory; a thread that runs
+/// out helps the others.
+pub fn each<Map: Sync, T: Send>(maps: &[Map], work: impl Fn(&Map) -> T + Sync) -> Vec<T> {
+    console::start_progress(maps.len());
+    let next = AtomicUsize::new(0);
+    let shares = rayon::broadcast(|_| {
+        let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let results = indices.map_while(|index| Some((index, work(maps.get(index)?))));
+        Vec::from_iter(results.inspect(|_| console::count_one_done()))
+    });
+    BTreeMap::from_iter(shares.into_iter().flatten()).into_values().collect()
 }
 
 fn plan(inputs: &[PathBuf], folder: &Path, naming: &Naming) -> (Vec<Job>, Vec<Report>) {
     let mut problems = Vec::new();
     let mut jobs: BTreeMap<String, Job> = BTreeMap::new();
     let mut files: Vec<PathBuf> =
-        inputs.iter().flat_map(|input| files_in(input, naming, &mut problems)).collect();
+        inputs.iter().flat_map(|input| files_in(input, naming.takes_level_files, &mut problems)).collect();
     // Servers keep NAME.bsp.bz2 beside NAME.bsp, and mappers NAME.vmf. The compiled map comes first, and is the one taken.
     files.sort_by_key(|file| {
         (
@@ -109,7 +112,7 @@ fn plan(inputs: &[PathBuf], folder: &Path, naming: &Naming) -> (Vec<Job>, Vec<Re
     (jobs.into_values().collect(), problems)
 }
 
-fn files_in(input: &Path, naming: &Naming, problems: &mut Vec<Report>) -> Vec<PathBuf> {
+pub fn files_in(input: &Path, takes_level_files: bool, problems: &mut Vec<Report>) -> Vec<PathBuf> {
     if !input.is_dir() {
         return vec![input.to_owned()];
     }
@@ -117,7 +120,7 @@ fn files_in(input: &Path, naming: &Naming, problems: &mut Vec<Report>) -> Vec<Pa
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         // macOS leaves `._NAME` files of metadata beside files on foreign disks.
         !name.starts_with("._")
-            && (map_name(path).is_some() || (naming.takes_level_files && name.ends_with(LEVEL_ENDING)))
+            && (map_name(path).is_some() || (takes_level_files && name.ends_with(LEVEL_ENDING)))
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(input).follow_links(true).sort_by_file_name() {

@@ -51,7 +51,11 @@ pub fn say(text: &str) {
 
 /// Results go to standard output. A reader that has had enough is no failure, but a full disk is.
 pub fn answer(lines: &[String]) -> miette::Result<()> {
-    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
+    print(&String::from_iter(lines.iter().map(|line| printable(line) + "\n")))
+}
+
+/// The same for a text that is safe as it is.
+pub fn print(text: &str) -> miette::Result<()> {
     match PROGRESS.suspend(|| io::stdout().write_all(text.as_bytes())) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette::miette!(
             help = "check that the disk has room",

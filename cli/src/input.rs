@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use miette::{Report, Result, miette};
 use waysmith_level::Level;
-use waysmith_map::{GameFiles, Map, MapFile, PropModels, SavedHulls};
+use waysmith_map::{GameFiles, Inventory, Map, MapFile, PropModels, SavedHulls};
 use waysmith_navgen::{GenerateError, Source, Stage};
 use waysmith_physics::{Profile, props_needed};
 
@@ -90,6 +90,7 @@ pub struct Reader {
     game_dirs: Vec<PathBuf>,
     has_map_options: bool,
     pub reads_hulls: bool,
+    pub takes_inventory: bool,
     /// Maps of one game share its archives, whose indexes are slow to read.
     games: Mutex<HashMap<Vec<PathBuf>, Arc<GameFiles>>>,
 }
@@ -103,6 +104,8 @@ pub struct LoadedMap {
     pub models: PropModels,
     pub author: AuthorFile,
     pub hulls: Option<PathBuf>,
+    /// If it was asked for, and the game's files are at hand.
+    pub inventory: Option<Inventory>,
     pub profile: Profile,
     pub is_game_detected: bool,
     reading: Duration,
@@ -122,6 +125,7 @@ impl Reader {
         Ok(Self {
             has_map_options,
             reads_hulls: true,
+            takes_inventory: false,
             game: options.apply()?,
             game_dirs: options.game_dir.clone(),
             games: Mutex::default(),
@@ -146,7 +150,8 @@ impl Reader {
         self.load(path, &MapFile::from_bytes(path, bytes), Instant::now())
     }
 
-    fn load(&self, path: &Path, file: &MapFile, start: Instant) -> Result<LoadedMap> {
+    /// `path` tells where the files are that lie beside it.
+    pub fn load(&self, path: &Path, file: &MapFile, start: Instant) -> Result<LoadedMap> {
         let (author, hulls) = (AuthorFile::of_map(path)?, beside(path, HULLS_EXTENSION)?);
         let read_hulls =
             |path: &PathBuf| about(path, SavedHulls::from_json(&read_text(path, MOST_LEVEL_BYTES)?));
@@ -161,6 +166,8 @@ impl Reader {
         let mut map = file.parse_with(&game_files)?;
         // A folder given for its models may belong to another game, so only the map's own is a sign.
         let profile = self.game.profile_for(path, &map, own_dir.as_deref(), &author)?;
+        let has_game = !self.game_dirs.is_empty() || game_files.has_game();
+        let inventory = (self.takes_inventory && has_game).then(|| Inventory::of(&map, &game_files));
         let pakfile = std::mem::take(&mut map.pakfile);
         let models = PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved);
         let (name, fingerprint, is_game_detected) = (
@@ -176,6 +183,7 @@ impl Reader {
             models,
             author,
             hulls,
+            inventory,
             profile,
             is_game_detected,
             reading: start.elapsed(),
@@ -223,16 +231,24 @@ impl LoadedMap {
         Source { name, map, map_fingerprint: self.fingerprint, models, profile, author: &self.author.author }
     }
 
+    pub fn show(&self, stage: Stage) {
+        console::show_activity(format!("{}: {}", self.name, stage_name(stage)));
+    }
+
+    /// With an error put in the file that it is about.
+    pub fn outcome<T>(&self, result: Result<T, GenerateError>) -> Result<T> {
+        match result {
+            Err(GenerateError::Author(mistake)) => Err(self.author.showing(mistake)),
+            result => about(&self.path, result),
+        }
+    }
+
     pub fn generate(&self) -> Result<(Level, Timings)> {
         let mut starts = Vec::new();
-        let level = waysmith_navgen::generate(self.source(), &mut |stage| {
-            console::show_activity(format!("{}: {}", self.name, stage_name(stage)));
+        let level = self.outcome(waysmith_navgen::generate(self.source(), &mut |stage| {
+            self.show(stage);
             starts.push((stage_name(stage), Instant::now()));
-        });
-        let level = match level {
-            Err(GenerateError::Author(mistake)) => return Err(self.author.showing(mistake)),
-            level => about(&self.path, level)?,
-        };
+        }))?;
         let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
         let stages = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
         Ok((level, std::iter::once(("read", self.reading)).chain(stages).collect()))

@@ -3,15 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
+pub use waysmith_check::count;
 use waysmith_level::{Label, Level, MissingInstance, Reason, Unplaced};
 
 use crate::console;
-
-/// `3 links`, `1 link`, `2 boxes`.
-pub fn count(number: usize, noun: &str) -> String {
-    let plural = if noun.ends_with('x') { "es" } else { "s" };
-    format!("{number} {noun}{}", if number == 1 { "" } else { plural })
-}
 
 /// `12 walk, 3 drop`.
 pub fn tally(counts: impl IntoIterator<Item = (impl Display, usize)>) -> String {

@@ -28,6 +28,9 @@ fn the_schemas_are_those_of_the_types() {
         ("map-toml.schema.json", schema_for!(Author)),
         ("spec.schema.json", schema_for!(waysmith_build::Spec)),
         ("batch-index.schema.json", schema_for!(waysmith_puzzle::Index)),
+        ("check-report.schema.json", schema_for!(waysmith_check::Report)),
+        ("check-why.schema.json", schema_for!(waysmith_check::Answer)),
+        ("level-check-toml.schema.json", schema_for!(waysmith_check::SharedFile)),
         ("profile.schema.json", schema_for!(Profile)),
     ] {
         assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");

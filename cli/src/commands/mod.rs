@@ -1,6 +1,7 @@
 //! One module for each command: its arguments, and what it does with them.
 
 pub mod level_build;
+pub mod level_check;
 pub mod level_view;
 pub mod pack_export;
 pub mod pddl_gen;

@@ -337,3 +337,16 @@ pub enum Cause {
     /// An input whose result has no state here, such as spinning, an animation or a new parent.
     Input,
 }
+
+impl Cause {
+    /// What is said of its entity.
+    pub const fn in_words(self) -> &'static str {
+        match self {
+            Self::Script => "it runs a script or a command",
+            Self::Random => "it picks at random",
+            Self::Class => "what its class does is not known",
+            Self::AddOutput => "it is changed while the map runs",
+            Self::Input => "it gets an input whose result is not known",
+        }
+    }
+}

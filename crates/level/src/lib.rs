@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use author::{
     AreaChoice, Author, AuthorError, Dialect, ExtraClasses, LONGEST_AREA_NAME, MOST_PLAYERS, Place,
-    ServerSettings,
+    RuleLevel, RuleLevels, ServerSettings, Waiver,
 };
 pub use circuit::{
     Cause, Device, DeviceId, Input, Label, Mechanism, Memory, Provenance, State, Unknown, Wire,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::tokens::{Token, next_token};
+use crate::written::{Pair, Written, as_bytes, as_text, block_of, outermost_blocks};
 use crate::{Map, Problem, output_separator};
 
 /// What to change in one entity. What is written must be ASCII, without quotes.
@@ -18,23 +18,6 @@ pub struct EntityEdit {
     pub added_outputs: Vec<(&'static str, [String; 5])>,
 }
 
-struct Pair<'a> {
-    /// With the space before it.
-    span: Range<usize>,
-    key: &'a str,
-    value: &'a str,
-}
-
-/// An outermost block.
-#[derive(Default)]
-struct Written<'a> {
-    line: u32,
-    /// Its own, and those of its `connections`.
-    pairs: Vec<Pair<'a>>,
-    end_of_keys: usize,
-    end_of_connections: Option<usize>,
-}
-
 /// `source` is the file's name, if it is a Hammer source.
 pub fn apply(
     bytes: &[u8],
@@ -43,8 +26,7 @@ pub fn apply(
     edits: &[EntityEdit],
 ) -> Result<Vec<u8>, Problem> {
     let body = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    // One character for each byte, so that any encoding comes back as it was.
-    let text: String = body.iter().copied().map(char::from).collect();
+    let text = as_text(body);
     let blocks = outermost_blocks(&text);
     let style = Style {
         line_end: if text.contains("\r\n") { "\r\n" } else { "\n" },
@@ -54,15 +36,8 @@ pub fn apply(
     let mut splices = Vec::new();
     for edit in edits {
         let entity = &map.entities[edit.entity];
-        let block = match &entity.site {
-            None => blocks.get(edit.entity),
-            Some(site) if Some(&*site.file) == source => {
-                let id = entity.text("hammerid");
-                let on_line = &blocks[blocks.partition_point(|block| block.line < site.line)..];
-                on_line.iter().find(|block| id.is_empty() || block.pairs.iter().any(|pair| pair.is("id", id)))
-            }
-            Some(_) => None,
-        };
+        let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == source);
+        let block = block_of(&blocks, map, edit.entity).filter(|_| is_here);
         let block = block.ok_or_else(|| Problem::InSource {
             line: entity.site.as_ref().map_or(0, |site| site.line),
             hammer_id: entity.hammer_id(),
@@ -79,59 +54,6 @@ pub fn apply(
     }
     let mark = bytes[..bytes.len() - body.len()].iter().copied();
     Ok(mark.chain(as_bytes(&edited)).chain(as_bytes(&text[copied..])).collect())
-}
-
-fn as_bytes(text: &str) -> impl Iterator<Item = u8> {
-    text.chars().map(|letter| letter as u8)
-}
-
-impl Pair<'_> {
-    fn has_key(&self, key: &str) -> bool {
-        self.key.split('#').next().is_some_and(|own| own.trim_end().eq_ignore_ascii_case(key))
-    }
-
-    fn is(&self, key: &str, value: &str) -> bool {
-        self.has_key(key) && String::from_utf8_lossy(&Vec::from_iter(as_bytes(self.value))) == value
-    }
-}
-
-fn outermost_blocks(text: &str) -> Vec<Written<'_>> {
-    let (mut rest, mut line, mut counted) = (text, 1, 0);
-    let (mut blocks, mut path) = (Vec::<Written>::new(), Vec::new());
-    let mut word: Option<(Range<usize>, &str)> = None;
-    loop {
-        let start = text.len() - rest.len();
-        let Some(token) = next_token(&mut rest) else { return blocks };
-        let end = text.len() - rest.len();
-        let mut pair = None;
-        match (token, word.take()) {
-            (Token::Text(key), None) => {
-                word = Some((start..end, key));
-                continue;
-            }
-            (Token::Text(value), Some((span, key))) => {
-                pair = Some(Pair { span: span.start..end, key, value })
-            }
-            (Token::Open, name) => {
-                let (span, name) = name.unwrap_or((start..end, ""));
-                line += text[counted..span.end].matches('\n').count() as u32;
-                counted = span.end;
-                blocks.extend(path.is_empty().then(|| Written { line, ..Written::default() }));
-                path.push(name);
-            }
-            (Token::Close, _) => {
-                path.pop();
-                continue;
-            }
-        }
-        let Some(block) = blocks.last_mut() else { continue };
-        match path.as_slice() {
-            [_] => block.end_of_keys = end,
-            [_, inner] if inner.eq_ignore_ascii_case("connections") => block.end_of_connections = Some(end),
-            _ => continue,
-        }
-        block.pairs.extend(pair);
-    }
 }
 
 struct Style {

@@ -1,5 +1,7 @@
 //! A map on disk: the `.bsp` or `.bsp.bz2` with the `.lmp` files beside it, or the `.vmf`.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -9,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::bsp::{self, Lumps};
 use crate::props::find_ignoring_case;
-use crate::{EntityEdit, GameFiles, Map, MapError, Problem, edit, vmf};
+use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, excerpt, vmf};
 
 /// The largest file accepted, packed or unpacked.
 pub(crate) const MOST_BYTES: usize = 1 << 30;
@@ -116,6 +118,27 @@ impl MapFile {
     /// The bytes of a `.lmp` file that changes some entities of a compiled map.
     pub fn edited_lump(&self, map: &Map, edits: &[EntityEdit]) -> Result<Vec<u8>, MapError> {
         self.with_edited_entities(map, edits, |lumps, text| lumps.side_file_with_entities(text))
+    }
+
+    /// The text at each mark, where it can be found. `map` is what this file was parsed to.
+    pub fn excerpts(&self, map: &Map, marks: &[Mark]) -> Vec<Option<Excerpt>> {
+        let mut by_file: BTreeMap<Option<&str>, (Vec<usize>, Vec<&Mark>)> = BTreeMap::new();
+        for (index, mark) in marks.iter().enumerate() {
+            let file = map.entities[mark.entity].site.as_ref().map(|site| &*site.file);
+            by_file.entry(file).or_default().extend([(index, mark)]);
+        }
+        let mut excerpts = vec![None; marks.len()];
+        for (file, (indices, marks)) in by_file {
+            let path = file.map(|file| self.path.with_file_name(file));
+            let bytes = match &path {
+                None => self.lumps().ok().and_then(|lumps| lumps.entity_text().ok()),
+                Some(path) if *path == self.path => Some(Cow::Borrowed(&self.bytes[..])),
+                Some(instance) => vmf::read(instance).ok().map(Cow::Owned),
+            };
+            let found = excerpt::all(path, &bytes.unwrap_or_default(), map, &marks);
+            indices.into_iter().zip(found).for_each(|(index, excerpt)| excerpts[index] = excerpt);
+        }
+        excerpts
     }
 
     /// The name under which a further `.lmp` file beside the map is read.

@@ -5,12 +5,14 @@
 //! name their models; [`PropModels::load`] finds those in the map's pakfile or in [`GameFiles`].
 //! Lengths are map units, Z is up, and angles are pitch, yaw and roll in degrees.
 
+mod assets;
 mod bsp;
 mod bytes;
 mod contents;
 mod edit;
 mod entity;
 mod error;
+mod excerpt;
 mod file;
 mod geometry;
 mod lighting;
@@ -20,14 +22,19 @@ mod props;
 mod terrain;
 mod tokens;
 mod vmf;
+mod written;
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
+
+pub use assets::{Asset, AssetKind, Inventory};
 pub use bsp::{BspLayout, write_bsp};
 pub use contents::Contents;
 pub use edit::EntityEdit;
 pub use entity::{Entity, Site, leading_number, output_separator};
 pub use error::{MapError, Problem};
+pub use excerpt::{Excerpt, Mark};
 pub use file::{MapFile, is_source, map_name};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};
 pub use lighting::LitFloor;
@@ -57,6 +64,10 @@ pub struct Map {
     pub unread_prop_version: Option<u16>,
     /// Entities in the order of the file.
     pub entities: Vec<Entity>,
+    /// The materials of its faces, as the map names them, each with a place that has it if that is known.
+    pub materials: BTreeMap<String, Option<Vec3>>,
+    /// The models of its static props, solid or not, each with the place of one.
+    pub static_models: BTreeMap<String, Vec3>,
     /// The embedded ZIP archive, or nothing.
     pub pakfile: Vec<u8>,
     /// It was read from a Hammer source, so its layout says nothing about its game.

@@ -8,6 +8,8 @@
 //! 4. `proof` has the last word on each link: it plays the move with the movement tick, and with
 //!    `conditions` finds the states of the movers in which it works.
 //! 5. `assemble` writes the graph down with its tags, `areas` splits it, and `hints` adds advice.
+//!
+//! [`inspect`] asks the survey what a level does not say: why a place is out of reach, or what lies over an edge.
 
 mod anchors;
 mod areas;
@@ -16,6 +18,7 @@ mod conditions;
 mod floor;
 mod footing;
 mod hints;
+pub mod inspect;
 mod playfield;
 mod proof;
 mod sight;
@@ -121,21 +124,7 @@ pub enum GenerateError {
 pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level, GenerateError> {
     on_stage(Stage::Collision);
     let field = Playfield::new(source)?;
-    let choices = anchors::Choices::resolve(&field, source.author)?;
-
-    on_stage(Stage::Survey);
-    let mut anchors = anchors::Anchors::of_spawns(&field, &choices)?;
-    let survey = survey::survey(&field, anchors.spots())?;
-    anchors.add_the_rest(&field, &survey, &choices);
-
-    let thinned = thin::thin(&field, &survey, &anchors.placed, on_stage);
-
-    on_stage(Stage::Tags);
-    let assembled = assemble::level(source, &field, &survey, &thinned.graph, &anchors);
-    let mut level = assembled.level;
-    let ground = areas::Ground { survey: &survey, thinned: &thinned, nodes: &assembled.nodes };
-    let area_of = areas::assign(&mut level, ground, &assembled.barred, &choices.areas, source.profile);
-
+    let Charted { mut level, survey, thinned, area_of, .. } = chart(source, &field, on_stage)?;
     on_stage(Stage::Sight);
     (level.sight, level.floor) = rayon::join(
         || sight::table(&field.world, &level.waypoints),
@@ -144,4 +133,34 @@ pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level
     hints::add(&mut level, &field);
     level.seal(&source.fingerprint());
     Ok(level)
+}
+
+/// A level without its sight, floor and hints, and what it was drawn from.
+struct Charted {
+    level: Level,
+    survey: survey::Survey,
+    thinned: thin::Thinned,
+    /// By waypoint.
+    nodes: Vec<survey::NodeId>,
+    /// By node.
+    area_of: Vec<u32>,
+}
+
+fn chart(
+    source: Source,
+    field: &Playfield,
+    on_stage: &mut dyn FnMut(Stage),
+) -> Result<Charted, GenerateError> {
+    let choices = anchors::Choices::resolve(field, source.author)?;
+    on_stage(Stage::Survey);
+    let mut anchors = anchors::Anchors::of_spawns(field, &choices)?;
+    let survey = survey::survey(field, anchors.spots())?;
+    anchors.add_the_rest(field, &survey, &choices);
+    let thinned = thin::thin(field, &survey, &anchors.placed, on_stage);
+    on_stage(Stage::Tags);
+    let assemble::Assembled { mut level, nodes, barred } =
+        assemble::level(source, field, &survey, &thinned.graph, &anchors);
+    let ground = areas::Ground { survey: &survey, thinned: &thinned, nodes: &nodes };
+    let area_of = areas::assign(&mut level, ground, &barred, &choices.areas, source.profile);
+    Ok(Charted { level, survey, thinned, nodes, area_of })
 }

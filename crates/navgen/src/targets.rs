@@ -12,8 +12,8 @@ use crate::footing::Spot;
 use crate::playfield::label;
 
 /// The engine allows 80. A bot does not stop exactly on its waypoint.
-const USE_REACH: f32 = 76.0;
-const GRAVITY_GUN_REACH: f32 = 250.0;
+pub const USE_REACH: f32 = 76.0;
+pub const GRAVITY_GUN_REACH: f32 = 250.0;
 const LONGEST_SHOT: f32 = 4096.0;
 /// How far a player walks on from a waypoint to bump into something.
 const LONGEST_BUMP: f32 = 64.0;

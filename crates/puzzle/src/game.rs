@@ -1,6 +1,6 @@
 //! A puzzle being played, one step at a time.
 
-use crate::rules::{Placement, Rules};
+use crate::rules::{Placement, Rules, Spot};
 use crate::{Action, Puzzle, RegionId, Step};
 
 /// A puzzle, and how it stands.
@@ -49,6 +49,37 @@ impl Game {
     /// Where a player is.
     pub fn region_of(&self, player: usize) -> RegionId {
         self.placement.players[player].region as RegionId
+    }
+
+    /// The index of the box that a player carries.
+    pub fn load_of(&self, player: usize) -> Option<usize> {
+        self.placement.players[player].carries.map(|load| load as usize)
+    }
+
+    /// The value of each variable.
+    pub fn values(&self) -> &[usize] {
+        &self.values
+    }
+
+    /// The puzzle that starts where this game stands. A box on a plate stays there for good, and a chance that has
+    /// just come up is over.
+    pub fn rest(&self) -> Puzzle {
+        let mut puzzle = self.rules.puzzle.clone();
+        for (index, player) in puzzle.players.iter_mut().enumerate() {
+            (player.region, player.carries) = (self.region_of(index), self.load_of(index));
+            player.weapons.clone_from(&self.weapons[index]);
+        }
+        for (load, spot) in puzzle.boxes.iter_mut().zip(&self.placement.boxes) {
+            load.region = if let Spot::In(region) = spot { Some(*region as RegionId) } else { None };
+        }
+        for (weapon, lies) in puzzle.weapons.iter_mut().zip(&self.placement.weapons) {
+            weapon.region = weapon.region.filter(|_| *lies);
+        }
+        puzzle.rewire(
+            [],
+            self.values.iter().copied().enumerate().chain(puzzle.window.map(|window| (window, 0))),
+        );
+        puzzle
     }
 
     /// Whether the goal holds.

@@ -53,6 +53,8 @@ pub struct Name {
     pub alias: String,
     /// Its entity or its place.
     pub about: String,
+    /// The index of its entity in the map, if it has one.
+    pub entity: Option<u32>,
 }
 
 impl Name {

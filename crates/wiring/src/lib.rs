@@ -19,7 +19,9 @@ use waysmith_level::{Control, Device, DeviceId, Means, Mechanism, Memory, State,
 use waysmith_map::{Bounds, Entity, Map};
 
 pub use machine::{Machine, START_UP_SECONDS, Snapshot};
-pub use read::{Admission, Pose, admission, label, provenance};
+pub use read::{
+    Admission, Flaw, Pose, admission, destroys_boxes, flaws, is_known_class, label, provenance, receivers_of,
+};
 pub use step::Activator;
 
 /// What the wiring needs to know and cannot tell from the entities alone.

@@ -163,8 +163,12 @@ impl Arguments {
     }
 
     fn task_of(&self, level: &Level, outlook: Outlook) -> Result<(Task, Vec<Doubt>)> {
-        let reading =
-            Reading { players: self.solving.players(), outlook, keeps_boxes: self.goal_box.is_some() };
+        let reading = Reading {
+            players: self.solving.players(),
+            outlook,
+            keeps_boxes: self.goal_box.is_some(),
+            keeps_regions: false,
+        };
         let mut model = about(&self.input, Model::of(level, reading))?;
         // Several areas of a level may have become one of the puzzle.
         let errand = self.errand(|name| {

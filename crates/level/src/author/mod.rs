@@ -3,6 +3,7 @@
 
 mod mistakes;
 mod place;
+mod waivers;
 
 use std::ops::Range;
 
@@ -12,6 +13,7 @@ use toml::Spanned;
 
 pub use mistakes::{AuthorError, Dialect};
 pub use place::Place;
+pub use waivers::{RuleLevel, RuleLevels, Waiver};
 
 const DIALECT: Dialect = Dialect {
     format: 1,
@@ -51,6 +53,11 @@ pub struct Author {
     pub classes: ExtraClasses,
     /// Settings in which the server differs from the game's profile.
     pub server: ServerSettings,
+    /// For `level-check`: `allow`, `warn` or `deny`, by the rule's code.
+    #[schemars(with = "std::collections::BTreeMap<String, RuleLevel>")]
+    pub rules: RuleLevels,
+    /// For `level-check`: findings that are accepted.
+    pub waivers: Vec<Waiver>,
 }
 
 /// An area, picked by a place in it.

@@ -42,8 +42,16 @@ impl TryFrom<Written> for Place {
 }
 
 fn position_in(text: &str) -> Option<Vec3> {
-    let words = text.split(';').next()?.split([' ', '\t', ',']);
+    let words = text.split(';').next()?.split([' ', '\t', ',', '[', ']']);
     let words = words.filter(|word| !["", "setpos", "setpos_exact"].contains(word));
     let numbers: Vec<f32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
     <[f32; 3]>::try_from(numbers).ok().map(Vec3::from)
+}
+
+impl std::str::FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Written::Text(text.into()).try_into()
+    }
 }

@@ -18,6 +18,7 @@ pub(crate) use header::{HEADER_BYTES, LFS_MAGIC, declared_length};
 pub(crate) use lumps::Lumps;
 pub use write::write_bsp;
 
+use crate::bytes::c_string;
 use crate::entity::parse_entities;
 use crate::{Map, Problem};
 use records::Lump;
@@ -51,7 +52,9 @@ impl Default for BspLayout {
 }
 
 pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
-    let (props, unread_prop_version) = static_props::read(lumps)?;
+    let props = static_props::read(lumps)?;
+    let names = lumps.bytes(Lump::MaterialNames)?;
+    let materials = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
     let faces = faces::Faces::read(lumps)?;
     let terrain = displacements::read(lumps, &faces)?;
     Ok(Map {
@@ -60,10 +63,9 @@ pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
         masses: masses::read(lumps),
         lit_floors: lightmaps::read(lumps, &faces, &terrain).unwrap_or_default(),
         terrain,
-        props,
-        unread_prop_version,
+        materials: materials.map(|name| (c_string(name), None)).collect(),
         entities: parse_entities(&lumps.entity_text()?)?,
         pakfile: lumps.bytes(Lump::Pakfile)?.into_owned(),
-        ..Map::default()
+        ..props
     })
 }

@@ -28,6 +28,7 @@ pub enum Lump {
     DisplacementVertices = 33,
     Game = 35,
     Pakfile = 40,
+    MaterialNames = 43,
     HdrLighting = 53,
     HdrFaces = 58,
 }

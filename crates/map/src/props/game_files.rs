@@ -1,8 +1,10 @@
 //! Finding a file the way the game does: in its folders, then in its VPK archives.
 
+use std::collections::HashMap;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use vpk::VPK;
 
@@ -14,6 +16,8 @@ pub struct GameFiles {
     folders: Vec<PathBuf>,
     /// Opened on first use, because a map without solid props needs none.
     archives: OnceLock<Vec<VPK>>,
+    /// The entries of each folder that was looked into, by their names in lower case.
+    listings: Mutex<HashMap<PathBuf, HashMap<OsString, PathBuf>>>,
 }
 
 impl GameFiles {
@@ -34,7 +38,7 @@ impl GameFiles {
             };
             folders.extend(neighbours.into_iter().filter(is_other_game));
         }
-        Self { folders, archives: OnceLock::new() }
+        Self { folders, ..Self::default() }
     }
 
     /// The game folder that a map lies in: the one above its `maps`, `mapsrc` or `download/maps` folder.
@@ -80,20 +84,41 @@ impl GameFiles {
         self.folders.iter().flat_map(inside).flatten().collect()
     }
 
+    /// Whether any of the folders is a game's own, and so can be expected to have its stock files.
+    pub fn has_game(&self) -> bool {
+        self.folders.iter().any(|folder| is_game_folder(folder))
+    }
+
     /// The bytes of a file whose path is in lower case with forward slashes.
     pub(crate) fn read(&self, path: &str) -> Option<Vec<u8>> {
-        // Each part must match a folder's listing, so a path from a map cannot lead out of it.
-        let loose = |folder: &PathBuf| {
-            path.split('/').try_fold(folder.clone(), |at, part| find_ignoring_case(&at, part))
-        };
-        if let Some(file) = self.folders.iter().find_map(loose) {
+        if let Some(file) = self.loose(path) {
             return read_file(&file).ok();
         }
-        let archives = self.archives.get_or_init(|| {
+        self.archives().iter().find_map(|archive| Some(archive.tree.get(path)?.get().ok()?.into_owned()))
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.archives().iter().any(|archive| archive.tree.contains_key(path)) || self.loose(path).is_some()
+    }
+
+    /// Each part must match a folder's listing, so a path from a map cannot lead out of it.
+    fn loose(&self, path: &str) -> Option<PathBuf> {
+        let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut entry = |folder: PathBuf, name: &str| {
+            let listing = listings.entry(folder).or_insert_with_key(|folder| {
+                let name = |path: &Path| path.file_name().unwrap_or_default().to_ascii_lowercase();
+                children(folder).into_iter().rev().map(|path| (name(&path), path)).collect()
+            });
+            listing.get(OsStr::new(name)).cloned()
+        };
+        self.folders.iter().find_map(|folder| path.split('/').try_fold(folder.clone(), &mut entry))
+    }
+
+    fn archives(&self) -> &[VPK] {
+        self.archives.get_or_init(|| {
             let files = self.folders.iter().flat_map(|folder| children(folder));
             files.filter(|file| is_archive_index(file)).filter_map(|file| vpk::from_path(file).ok()).collect()
-        });
-        archives.iter().find_map(|archive| Some(archive.tree.get(path)?.get().ok()?.into_owned()))
+        })
     }
 }
 

@@ -168,20 +168,24 @@ fn hull_box(mdl: &[u8]) -> Option<Polyhedron> {
         .then(|| Solid::cuboid(Bounds { min, max }, Contents::SOLID).polyhedron())
 }
 
-struct Pakfile<'a> {
+pub(crate) struct Pakfile<'a> {
     archive: ZipArchive<Cursor<&'a [u8]>>,
     indices: BTreeMap<String, usize>,
 }
 
 impl<'a> Pakfile<'a> {
-    fn open(bytes: &'a [u8]) -> Option<Self> {
+    pub fn open(bytes: &'a [u8]) -> Option<Self> {
         let archive = ZipArchive::new(Cursor::new(bytes)).ok()?;
         let names = archive.file_names().enumerate();
         let indices = names.filter_map(|(index, name)| Some((normalised(&name.ok()?), index))).collect();
         Some(Self { archive, indices })
     }
 
-    fn read(&mut self, path: &str) -> Option<Vec<u8>> {
+    pub fn has(&self, path: &str) -> bool {
+        self.indices.contains_key(path)
+    }
+
+    pub fn read(&mut self, path: &str) -> Option<Vec<u8>> {
         let entry = self.archive.by_index(*self.indices.get(path)?).ok()?;
         let mut bytes = Vec::new();
         entry.take(MOST_MODEL_BYTES).read_to_end(&mut bytes).ok()?;

@@ -49,6 +49,8 @@ pub fn map(objects: Vec<Object>) -> Result<Map, Problem> {
             occupants.push(entity.clone());
         }
         if USED_UP_LATE.contains(&class) {
+            let model = entity.get("model").filter(|_| class.contains("static"));
+            map.static_models.extend(model.map(|model| (model.into(), entity.origin())));
             let entity = entity
                 .get("uniformscale")
                 .map_or(entity.clone(), |scale| entity.clone().with("modelscale", scale));

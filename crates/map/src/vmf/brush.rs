@@ -1,6 +1,6 @@
 //! A `solid` block: the body behind its sides' planes, and what their materials make it.
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::blocks::{Block, numbers};
 use super::displacement;
@@ -29,8 +29,10 @@ pub fn read(block: &Block, materials: &mut Materials) -> Result<Shape, Problem> 
     }
     let (mut planes, mut sides, mut contents): (Vec<Plane>, Vec<&Block>, _) = (Vec::new(), Vec::new(), None);
     for side in block.all("side") {
-        let Some(plane) = plane_of(side)?.filter(|plane| !planes.contains(plane)) else { continue };
-        let own = materials.contents(side.get("material").unwrap_or_default());
+        let Some((plane, corner)) = plane_of(side)?.filter(|(plane, _)| !planes.contains(plane)) else {
+            continue;
+        };
+        let own = materials.contents(side.get("material").unwrap_or_default(), corner);
         contents = Some(contents.unwrap_or(own) | Contents(own.0 & SEE_THROUGH.0));
         planes.push(plane);
         sides.push(side);
@@ -69,8 +71,8 @@ pub fn read(block: &Block, materials: &mut Materials) -> Result<Shape, Problem> 
     body.solid(&Placement::IDENTITY, contents).map(Shape::Solid).ok_or_else(is_open)
 }
 
-/// `None` if its three points are in one line.
-fn plane_of(side: &Block) -> Result<Option<Plane>, Problem> {
+/// With one of its three points. `None` if those are in one line.
+fn plane_of(side: &Block) -> Result<Option<(Plane, Vec3)>, Problem> {
     let is_in_world = |number: &f64| number.abs() <= f64::from(COORDINATE_LIMIT);
     let written =
         side.get("plane").and_then(numbers).filter(|all| all.len() == 9 && all.iter().all(is_in_world));
@@ -86,9 +88,7 @@ fn plane_of(side: &Block) -> Result<Option<Plane>, Problem> {
         let normal = if normal.abs().max_element() > 1.0 - 1e-9 { normal.round() + 0.0 } else { normal };
         let distance = normal.dot(a);
         let is_whole = normal.abs().max_element() == 1.0 && (distance - distance.round()).abs() < 0.01;
-        Plane {
-            normal: normal.as_vec3(),
-            distance: (if is_whole { distance.round() } else { distance }) as f32,
-        }
+        let distance = (if is_whole { distance.round() } else { distance }) as f32;
+        (Plane { normal: normal.as_vec3(), distance }, a.as_vec3())
     }))
 }

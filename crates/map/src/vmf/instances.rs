@@ -25,11 +25,17 @@ struct Inclusion {
 }
 
 /// Also returns each `func_instance` whose file was not found, which the compiler passes over too.
-pub fn expand(path: &Path, bytes: &[u8], game: &GameFiles) -> Result<(Vec<Object>, Vec<Entity>), MapError> {
-    let (materials, libraries) = (&mut Materials::new(game), game.source_folders());
+pub fn expand(
+    path: &Path,
+    bytes: &[u8],
+    game: &GameFiles,
+    materials: &mut Materials,
+) -> Result<(Vec<Object>, Vec<Entity>), MapError> {
+    let libraries = game.source_folders();
     let folder = folder_of(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let mut objects = document::read(&name, bytes, materials).map_err(|problem| problem.in_file(path))?;
+    materials.is_in_instance = true;
     let mut inclusions = vec![Inclusion { path: folder.join(&*name), outer: None }];
     let mut homes = vec![0; objects.len()];
     let mut files: HashMap<PathBuf, Vec<Object>> = HashMap::new();

@@ -1,6 +1,8 @@
 //! What a material makes of a brush: by the compile flags of its `.vmt` file, or else by its name.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+use glam::Vec3;
 
 use super::blocks::Block;
 use crate::props::normalised;
@@ -59,14 +61,17 @@ const DRY_WORDS: [&str; 8] = ["fall", "tower", "tank", "pipe", "stain", "wall", 
 pub struct Materials<'a> {
     game: &'a GameFiles,
     known: HashMap<String, Contents>,
+    /// Each with a corner of a face that has it, unless that lies in an instance's own space.
+    pub used: BTreeMap<String, Option<Vec3>>,
+    pub is_in_instance: bool,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(game: &'a GameFiles) -> Self {
-        Self { game, known: HashMap::new() }
+        Self { game, known: HashMap::new(), used: BTreeMap::new(), is_in_instance: false }
     }
 
-    pub fn contents(&mut self, written: &str) -> Contents {
+    pub fn contents(&mut self, written: &str, corner: Vec3) -> Contents {
         if let Some(contents) = self.known.get(written) {
             return *contents;
         }
@@ -74,6 +79,7 @@ impl<'a> Materials<'a> {
         let settings = self.settings(&format!("materials/{}.vmt", name.trim_end_matches(".vmt")), 0);
         let contents = settings.map_or_else(|| by_name(&name), |settings| by_flags(&settings));
         self.known.insert(written.into(), contents);
+        self.used.extend((!name.is_empty()).then_some((name, (!self.is_in_instance).then_some(corner))));
         contents
     }
 
@@ -94,6 +100,18 @@ impl<'a> Materials<'a> {
         settings.extend(pairs.map(|(key, value)| (key.to_ascii_lowercase(), number(value))));
         Some(settings)
     }
+}
+
+/// The paths of the files that a material draws with, or is a patch of.
+pub fn textures_of(material: &[u8]) -> Vec<String> {
+    let text = String::from_utf8_lossy(material);
+    let root = Block::parse(&text).unwrap_or_default();
+    let Some(shader) = root.blocks.first() else { return Vec::new() };
+    let names = ["$basetexture", "$basetexture2", "$bumpmap"].into_iter().filter_map(|key| shader.get(key));
+    // The engine draws into those that begin with `_rt_`.
+    let files = names.map(normalised).filter(|name| !name.is_empty() && !name.starts_with("_rt_"));
+    let textures = files.map(|name| format!("materials/{}.vtf", name.trim_end_matches(".vtf")));
+    textures.chain(shader.get("include").map(normalised)).collect()
 }
 
 fn by_flags(settings: &HashMap<String, f32>) -> Contents {

@@ -20,6 +20,8 @@ use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use instances::instances_of;
 pub use leak::Leak;
+use materials::Materials;
+pub(crate) use materials::textures_of;
 
 use crate::file::read_up_to;
 use crate::{GameFiles, Map, MapError};
@@ -32,8 +34,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, MapError> {
 }
 
 pub(crate) fn compile(path: &Path, bytes: &[u8], game: &GameFiles) -> Result<Map, MapError> {
-    let (objects, missing_instances) = instances::expand(path, bytes, game)?;
-    Ok(Map { missing_instances, ..assemble::map(objects).map_err(|problem| problem.in_file(path))? })
+    let mut materials = Materials::new(game);
+    let (objects, missing_instances) = instances::expand(path, bytes, game, &mut materials)?;
+    let map = assemble::map(objects).map_err(|problem| problem.in_file(path))?;
+    Ok(Map { missing_instances, materials: materials.used, ..map })
 }
 
 /// Of the result and not of the text, which changes with line endings and Hammer's camera.

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use glam::Vec3;
 use waysmith_level::{Author, AuthorError, Goal, Label, Mechanism, Place, Provenance, Unplaced};
-use waysmith_map::Entity;
+use waysmith_physics::{Base, Entities, World};
 
-use super::{team_of, unplaced};
-use crate::Playfield;
-use crate::playfield::label;
+use super::{present, team_of, unplaced};
+use crate::playfield::{Gates, label};
+use crate::{GenerateError, Playfield};
 
 pub struct AreaWish {
     pub name: Option<String>,
@@ -20,24 +20,37 @@ pub struct AreaWish {
 #[derive(Clone)]
 pub struct Start {
     pub entity: Unplaced,
+    /// In the map, unless the author gave a position.
+    pub index: Option<usize>,
     pub team: Option<u8>,
     /// The bytes of the author's file that ask for it.
     pub asked_at: Option<Range<usize>>,
 }
 
 impl Start {
-    pub fn of(field: &Playfield, entity: &Entity) -> Self {
-        Self { entity: unplaced(entity), team: team_of(field.shapes.profile, entity), asked_at: None }
+    fn of(field: &Playfield, index: usize) -> Self {
+        let entity = &field.shapes.map.entities[index];
+        let team = team_of(field.shapes.profile, entity);
+        Self { entity: unplaced(entity), index: Some(index), team, asked_at: None }
+    }
+
+    /// As its player finds it.
+    pub fn world(&self, field: &Playfield) -> World {
+        let start = field.world.based_on(Base::Start);
+        self.team
+            .and_then(Gates::of_team)
+            .and_then(|(gate, states)| start.with(gate, states))
+            .unwrap_or(start)
     }
 }
 
 pub struct Choices {
-    pub starts: Vec<Start>,
+    starts: Vec<Start>,
     goal: Option<(Vec3, Option<Label>)>,
     pub areas: Vec<AreaWish>,
 }
 
-fn named(field: &Playfield, name: &str, span: Range<usize>) -> Result<Label, AuthorError> {
+pub fn named(field: &Playfield, name: &str, span: Range<usize>) -> Result<Label, AuthorError> {
     /// Entities this near each other, such as the leaves of a door, are one place.
     const ONE_PLACE: f32 = 128.0;
     let mut found = field.names.all(name.trim()).into_iter().map(|index| label(field.shapes, index));
@@ -66,9 +79,10 @@ impl Choices {
         for start in &author.starts {
             let asked_at = Some(start.span());
             choices.starts.push(match find(start.get_ref(), start.span())? {
-                (_, Some(entity)) => Start { asked_at, ..Start::of(field, field.entity(&entity)) },
+                (_, Some(entity)) => Start { asked_at, ..Start::of(field, entity.entity as usize) },
                 (position, None) => Start {
                     entity: Unplaced { class: "start".into(), position, source: Provenance::default() },
+                    index: None,
                     team: None,
                     asked_at,
                 },
@@ -84,6 +98,20 @@ impl Choices {
                 .push(AreaWish { name: area.full_name(), places: places.collect::<Result<_, _>>()? });
         }
         Ok(choices)
+    }
+
+    /// The author's starts, or else the map's spawns.
+    pub fn spawns(&self, field: &Playfield) -> Result<Vec<Start>, GenerateError> {
+        let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
+        let of_classes = |classes: &[String]| {
+            let spawns = present(field, |class| Entities::matches(classes, class)).into_iter();
+            spawns.map(|(index, _)| Start::of(field, index)).collect::<Vec<_>>()
+        };
+        let lists = [self.starts.clone(), of_classes(&classes.spawns), of_classes(&classes.fallback_spawns)];
+        lists.into_iter().find(|spawns| !spawns.is_empty()).ok_or_else(|| GenerateError::NoSpawn {
+            game: profile.name.clone(),
+            classes: [classes.spawns.as_slice(), &classes.fallback_spawns].concat().join(", "),
+        })
     }
 
     /// The author's goal, or else the exit farthest from the start: a nearer one leads back.

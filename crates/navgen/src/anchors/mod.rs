@@ -12,13 +12,12 @@ use waysmith_level::{Ability, AuthorError, Goal, Label, Tag, Unplaced};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
 use waysmith_physics::{Base, Entities, Profile};
 
-pub use choices::{AreaWish, Choices};
-pub use places::ITEM_RADIUS;
+pub use choices::{AreaWish, Choices, named};
+pub use places::{ITEM_RADIUS, arrival, room_near};
 
 use choices::Start;
 
 use crate::footing::{Footing, Spot};
-use crate::playfield::Gates;
 use crate::survey::Survey;
 use crate::targets::{self, Target};
 use crate::{GenerateError, Playfield};
@@ -64,22 +63,12 @@ pub struct Anchors {
 
 impl Anchors {
     pub fn of_spawns(field: &Playfield, choices: &Choices) -> Result<Self, GenerateError> {
-        let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
-        let of_classes = |classes: &[String]| {
-            let spawns = present(field, |class| Entities::matches(classes, class)).into_iter();
-            spawns.map(|spawn| Start::of(field, spawn)).collect::<Vec<_>>()
-        };
-        let lists =
-            [choices.starts.clone(), of_classes(&classes.spawns), of_classes(&classes.fallback_spawns)];
-        let Some(spawns) = lists.into_iter().find(|spawns| !spawns.is_empty()) else {
-            let classes = [classes.spawns.as_slice(), &classes.fallback_spawns].concat().join(", ");
-            return Err(GenerateError::NoSpawn { game: profile.name.clone(), classes });
-        };
-        let (mut anchors, first, start) =
-            (Self::default(), spawns[0].entity.position, field.world.based_on(Base::Start));
-        for Start { entity, team, asked_at } in spawns {
-            let as_team = team.and_then(Gates::of_team).and_then(|(gate, states)| start.with(gate, states));
-            match places::arrival(&Footing::new(as_team.as_ref().unwrap_or(&start)), entity.position) {
+        let spawns = choices.spawns(field)?;
+        let (mut anchors, first) = (Self::default(), spawns[0].entity.position);
+        for spawn in spawns {
+            let arrival = places::arrival(&Footing::new(&spawn.world(field)), spawn.entity.position);
+            let Start { entity, team, asked_at, .. } = spawn;
+            match arrival {
                 Some(spot) => anchors.add(
                     spot,
                     Purpose::Tagged { tag: Tag::Spawn { class: entity.class.clone(), team }, entity },
@@ -118,7 +107,8 @@ impl Anchors {
         let is_wanted = |class: &str| {
             profile.entities.is_pickup(class) || Entities::matches(&profile.entities.objectives, class)
         };
-        for entity in present(field, is_wanted).into_iter().filter(|entity| entity.brush_model().is_none()) {
+        for (_, entity) in present(field, is_wanted).into_iter().filter(|(_, it)| it.brush_model().is_none())
+        {
             self.add_tagged(reach_for(entity.origin()), tag_of(profile, entity), unplaced(entity));
         }
         self.goal = choices.goal(field, self.placed[0].spot.position);
@@ -165,10 +155,10 @@ pub fn unplaced(entity: &Entity) -> Unplaced {
 }
 
 /// Sorted by place, so that the order of the entity lump changes nothing.
-fn present<'a>(field: &Playfield<'a>, is_wanted: impl Fn(&str) -> bool) -> Vec<&'a Entity> {
-    let mut found: Vec<&Entity> =
-        field.shapes.map.entities.iter().filter(|entity| is_wanted(entity.class())).collect();
-    found.sort_by_cached_key(|entity| (entity.origin().as_ivec3().to_array(), entity.class()));
+fn present<'a>(field: &Playfield<'a>, is_wanted: impl Fn(&str) -> bool) -> Vec<(usize, &'a Entity)> {
+    let mut found =
+        Vec::from_iter(field.shapes.map.entities.iter().enumerate().filter(|(_, it)| is_wanted(it.class())));
+    found.sort_by_cached_key(|(_, entity)| (entity.origin().as_ivec3().to_array(), entity.class()));
     found
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_level::Technique;
 use waysmith_map::Contents;
-use waysmith_physics::Hull;
+use waysmith_physics::{Hull, World};
 
 use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
 use crate::proof::coast;
@@ -12,19 +12,23 @@ use crate::survey::{Lattice, SPACING, cell_at, cells_around};
 /// How far from its origin an item is touched by the player's box.
 pub const ITEM_RADIUS: f32 = 24.0;
 
-/// Where a player who spawns at `origin` ends up without touching a key.
-pub fn arrival(footing: &Footing, origin: Vec3) -> Option<Spot> {
-    let world = footing.world;
-    // Mappers sink spawns into floors and walls a little, and the games work players free.
-    let lifts = [0.125, 1.0, 4.0, 9.0, 18.0, 36.0].map(|lift| Vec3::Z * lift);
-    let shifts = [0.0, 1.0, 4.0, 8.0, 16.0].into_iter().flat_map(|by| {
+/// Mappers sink spawns into floors and walls a little, and the games work players free. This is where a box gets
+/// to, if that is at most `leeway` aside and twice as far up.
+pub fn room_near(world: &World, hull: Hull, origin: Vec3, leeway: f32) -> Option<Vec3> {
+    let lifts = [0.125, 1.0, 4.0, 9.0, 18.0, 36.0].into_iter().filter(|lift| *lift <= 2.0 * leeway);
+    let shifts = [0.0, 1.0, 4.0, 8.0, 16.0].into_iter().filter(|by| *by <= leeway).flat_map(|by| {
         [IVec2::X, IVec2::Y, IVec2::ONE, IVec2::new(1, -1)]
             .into_iter()
             .flat_map(move |way| [way.as_vec2() * by, way.as_vec2() * -by])
     });
-    let mut tries = shifts.flat_map(|shift| lifts.map(|lift| origin + lift + shift.extend(0.0)));
-    let free = tries.find(|at| world.fits(footing.crouched, *at))?;
+    let mut tries = shifts.flat_map(|shift| lifts.clone().map(move |lift| origin + shift.extend(lift)));
+    tries.find(|at| world.fits(hull, *at))
+}
 
+/// Where a player who spawns at `origin` ends up without touching a key.
+pub fn arrival(footing: &Footing, origin: Vec3) -> Option<Spot> {
+    let world = footing.world;
+    let free = room_near(world, footing.crouched, origin, f32::INFINITY)?;
     let landing = footing.let_down(footing.crouched, free, DEEPEST_FALL);
     let on_the_way = world.effects(footing.crouched, free, landing.position - free);
     let straight_down = footing.spot(landing).filter(|_| !footing.carries_off(&on_the_way));

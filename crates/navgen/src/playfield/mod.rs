@@ -6,7 +6,7 @@ mod gates;
 mod outline;
 
 use waysmith_level::{Label, LooseBox};
-use waysmith_map::{Entity, Names};
+use waysmith_map::{Bounds, Entity, Names};
 use waysmith_physics::{Arrangement, Shapes, World};
 use waysmith_wiring::{Context, Wiring};
 
@@ -55,6 +55,18 @@ impl<'a> Playfield<'a> {
             boxes,
             steps,
         })
+    }
+
+    /// Names the entity with this index.
+    pub fn label(&self, entity: usize) -> Label {
+        label(self.shapes, entity)
+    }
+
+    /// The box round an entity where the map has it, or its origin if it has no shape.
+    pub fn bounds(&self, entity: usize) -> Bounds {
+        let entity = &self.shapes.map.entities[entity];
+        let solids = self.shapes.solids(entity, entity.placement());
+        if solids.is_empty() { Bounds::around([entity.origin()]) } else { Bounds::of_solids(&solids) }
     }
 
     pub(crate) fn entity(&self, label: &Label) -> &'a Entity {

@@ -183,7 +183,7 @@ fn window(footing: &Footing, from: Place, direction: IVec2) -> Option<Vec2> {
 }
 
 /// Moves the box to above `to`, as little higher as will do.
-fn carry(footing: &Footing, hull: Hull, mut at: Vec3, to: Vec2, highest: f32) -> Option<Vec3> {
+pub fn carry(footing: &Footing, hull: Hull, mut at: Vec3, to: Vec2, highest: f32) -> Option<Vec3> {
     const NOTCH: f32 = 12.0;
     loop {
         let ahead = footing.world.sweep(hull, at, (to - at.xy()).extend(0.0));
@@ -202,7 +202,7 @@ fn carry(footing: &Footing, hull: Hull, mut at: Vec3, to: Vec2, highest: f32) ->
     }
 }
 
-fn is_survivable(footing: &Footing, landing: &Spot, depth: f32) -> bool {
+pub fn is_survivable(footing: &Footing, landing: &Spot, depth: f32) -> bool {
     let profile = &footing.world.profile;
     let speed = (2.0 * profile.server.gravity * depth.max(0.0)).sqrt();
     profile.fall_damage(speed) < profile.body.health || footing.world.is_in_liquid(landing.position + Vec3::Z)

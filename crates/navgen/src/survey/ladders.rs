@@ -15,16 +15,17 @@ const LANDING_CELLS: i32 = 4;
 /// The distance from a rung at which a landing is best.
 const BEST_LANDING: f32 = 44.0;
 
-pub fn leaps(footing: &Footing) -> Vec<Leap<Place>> {
+/// The ends of each line that climbers' feet follow, and the points at which the game lets them off it.
+pub fn lines<'a>(footing: &'a Footing) -> impl Iterator<Item = (Vec3, Vec3, &'a [Vec3])> {
     let world = footing.world;
     let lines = world.ladder_lines.iter().map(|line| (line.bottom, line.top, line.dismounts.as_slice()));
-    let faces = world
-        .ladder_faces
-        .iter()
-        .map(|face| climbing_line(footing, face))
-        .map(|(bottom, top)| (bottom, top, &[][..]));
+    let faces = world.ladder_faces.iter().map(|face| climbing_line(footing, face));
+    lines.chain(faces.map(|(bottom, top)| (bottom, top, &[][..])))
+}
+
+pub fn leaps(footing: &Footing) -> Vec<Leap<Place>> {
     let mut leaps = Vec::new();
-    for (bottom, top, dismounts) in lines.chain(faces) {
+    for (bottom, top, dismounts) in lines(footing) {
         for rungs in stretches(footing, bottom, top) {
             let both_ways = |a: Place, b: Place| [Leap::between(a, b), Leap::between(b, a)];
             leaps.extend(rungs.windows(2).flat_map(|pair| both_ways(pair[0], pair[1])));
@@ -52,7 +53,7 @@ fn climbing_line(footing: &Footing, face: &LadderFace) -> (Vec3, Vec3) {
 }
 
 /// The rungs of each part of the line that a player can hang on.
-fn stretches(footing: &Footing, bottom: Vec3, top: Vec3) -> Vec<Vec<Place>> {
+pub fn stretches(footing: &Footing, bottom: Vec3, top: Vec3) -> Vec<Vec<Place>> {
     let world = footing.world;
     let count = (bottom.distance(top) / SAMPLE).ceil().max(1.0);
     let rung = |sample: usize| {

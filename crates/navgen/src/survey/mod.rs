@@ -7,7 +7,7 @@
 
 mod brinks;
 mod flood;
-mod ladders;
+pub mod ladders;
 mod lattice;
 mod lifts;
 mod narrows;
@@ -19,8 +19,10 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use waysmith_physics::World;
 
-pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around};
+pub use brinks::{carry, is_survivable};
+pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of};
 pub use lifts::Ride;
+pub use narrows::squeeze;
 pub use zones::Zones;
 
 use crate::footing::{Footing, Spot};
@@ -73,6 +75,15 @@ impl<End> Leap<End> {
             Self { is_open: true, via: None, .. } => proof::open_leap(world, from, to, effort),
             _ => proof::leap(world, from, to, self.via, effort),
         }
+    }
+
+    /// Whether any run-up makes it.
+    pub fn is_possible(&self, field: &Playfield, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
+        let world = &field.world;
+        let works = |(_, start): (NodeId, Spot)| {
+            self.prove(world, &field.steps, &start, to, Effort::AllOut).is_some()
+        };
+        self.run_ups(&Footing::new(world), lattice, from, to).into_iter().any(works)
     }
 
     /// Where the leap might start, best first, each with the node that it is on or beside.
@@ -171,7 +182,9 @@ pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<S
         }
         for leap in &open {
             let Some(from) = flood.lattice.find(&leap.from) else { continue };
-            if flood.lattice.find(&leap.to).is_none() && is_possible(field, &flood.lattice, from, leap) {
+            if flood.lattice.find(&leap.to).is_none()
+                && leap.is_possible(field, &flood.lattice, from, &leap.to.spot)
+            {
                 flood.spread_from(leap.to)?;
             }
         }
@@ -191,11 +204,4 @@ pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<S
         first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId(u32::MAX)),
         lattice,
     })
-}
-
-fn is_possible(field: &Playfield, lattice: &Lattice, from: NodeId, leap: &Leap<Place>) -> bool {
-    let (world, to) = (&field.world, &leap.to.spot);
-    let works =
-        |(_, start): (NodeId, Spot)| leap.prove(world, &field.steps, &start, to, Effort::AllOut).is_some();
-    leap.run_ups(&Footing::new(world), lattice, from, to).into_iter().any(works)
 }

@@ -20,6 +20,7 @@ mod territory;
 mod tidy;
 mod walks;
 
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 pub use clearance::{AMPLE, Clearance};
@@ -36,6 +37,8 @@ pub struct Thinned {
     /// The lattice nodes that the proved links bear out.
     pub floor: Vec<NodeId>,
     pub clearance: Clearance,
+    /// The ends of each move that was left out because it leads out of the map.
+    pub falls_under_terrain: Vec<[Vec3; 2]>,
 }
 
 pub fn thin(
@@ -57,6 +60,7 @@ pub fn thin(
 
     on_stage(Stage::Moves);
     moves::link_leaps(&mut draft, &territories, &survey.leaps);
+    let falls_under_terrain = prune::drop_underworld(&mut draft);
     let is_reached = prune::prune(&mut draft, anchors);
     let is_borne_out = |node: &NodeId| {
         territories.owner(*node).is_some_and(|owner| is_reached.get(owner.index()) == Some(&true))
@@ -65,7 +69,7 @@ pub fn thin(
     tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
-    Thinned { graph: draft.graph, floor, clearance: draft.clearance }
+    Thinned { graph: draft.graph, floor, clearance: draft.clearance, falls_under_terrain }
 }
 
 /// Links the two sides of each doorway, and the two ends of each ride.

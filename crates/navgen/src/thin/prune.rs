@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
+use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -19,7 +20,6 @@ const HARD_SURCHARGE: f32 = 8.0;
 
 /// Returns which of the waypoints, by index, could be reached.
 pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
-    drop_underworld(draft);
     let is_spawn = |anchor: &usize| anchors[*anchor].is_spawn();
     let mut search = Dfs::empty(&draft.graph);
     search.stack =
@@ -46,7 +46,9 @@ pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
 
 /// Drops traps that lie under the terrain. A player who gets there has fallen out of the map,
 /// usually through a gap that a missing prop would fill.
-fn drop_underworld(draft: &mut Draft) {
+/// Returns the ends of the links that led there.
+pub fn drop_underworld(draft: &mut Draft) -> Vec<[Vec3; 2]> {
+    let mut falls: Vec<(PointId, [Vec3; 2])> = Vec::new();
     // Parts come before those that lead to them, so a stairway of traps goes from the bottom up.
     for part in kosaraju_scc(&draft.graph) {
         let members: FxHashSet<PointId> = part.iter().copied().collect();
@@ -57,9 +59,13 @@ fn drop_underworld(draft: &mut Draft) {
         let is_under =
             |id: &&PointId| draft.footing.world.is_under_terrain(draft.graph[**id].spot.position + Vec3::Z);
         if is_trap && 3 * part.iter().filter(is_under).count() > part.len() {
+            let entrances = part.iter().flat_map(|id| draft.graph.edges_directed(*id, Incoming));
+            let place = |id: PointId| draft.graph[id].spot.position;
+            falls.extend(entrances.map(|edge| (edge.source(), [edge.source(), edge.target()].map(place))));
             part.into_iter().for_each(|id| draft.remove(id));
         }
     }
+    falls.into_iter().filter(|(from, _)| draft.graph.contains_node(*from)).map(|(_, ends)| ends).collect()
 }
 
 fn keep(draft: &mut Draft, is_kept: &[bool]) {

@@ -1,6 +1,6 @@
 //! What a puzzle leaves out of its level.
 
-use waysmith_level::{Cause, DeviceId};
+use waysmith_level::DeviceId;
 
 use super::circuit::{Circuit, Devices};
 use super::names::described;
@@ -11,6 +11,8 @@ use super::tables::{Blur, Tables};
 pub struct Doubt {
     /// The entity.
     pub entity: String,
+    /// Its device, unless it is a missing instance.
+    pub device: Option<DeviceId>,
     /// What about it is not modelled.
     pub cause: &'static str,
     /// The devices in the way that it may change. With none, it may change anything.
@@ -29,18 +31,14 @@ pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {
         let cone: Devices = circuit.cone(direct.iter().copied());
         let affects = Vec::from_iter(cone.intersection(&circuit.watched).copied());
         let entity = described(&level.devices[device.index()].label);
-        (direct.is_empty() || !affects.is_empty()).then_some(Doubt { entity, cause, affects })
+        (direct.is_empty() || !affects.is_empty()).then_some(Doubt {
+            entity,
+            device: Some(device),
+            cause,
+            affects,
+        })
     };
-    let unknowns = level.unknowns.iter().filter_map(|unknown| {
-        let cause = match unknown.cause {
-            Cause::Script => "it runs a script or a command",
-            Cause::Random => "it picks at random",
-            Cause::Class => "what its class does is not known",
-            Cause::AddOutput => "it is changed while the map runs",
-            Cause::Input => "it gets an input whose result is not known",
-        };
-        doubt(unknown.device, cause, &unknown.affects)
-    });
+    let unknowns = level.unknowns.iter().filter_map(|it| doubt(it.device, it.cause.in_words(), &it.affects));
     let blurs = tables.blurs.iter().filter_map(|(device, blur)| {
         let cause = match blur {
             Blur::TooIntricate => "its wiring has too many states to follow",
@@ -51,6 +49,7 @@ pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {
     });
     let missing = level.omissions.missing_instances.iter().map(|instance| Doubt {
         entity: instance.entity.to_string(),
+        device: None,
         cause: "its file was not found",
         affects: Vec::new(),
     });

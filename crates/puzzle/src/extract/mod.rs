@@ -47,6 +47,8 @@ pub struct Reading {
     pub outlook: Outlook,
     /// Boxes stay even if no wall or plate has a use for them.
     pub keeps_boxes: bool,
+    /// Regions stay even if players only pass through them, so that each waypoint in reach has a home.
+    pub keeps_regions: bool,
 }
 
 /// A level has nowhere for players to begin.
@@ -94,7 +96,7 @@ impl Model {
         draft.add_steps(&mut puzzle, &ways, runs);
         draft.add_wiring(&mut puzzle);
         draft.add_goal(&mut puzzle);
-        let (puzzle, mut homes) = reduced(level, puzzle, &ways.places, reading.keeps_boxes);
+        let (puzzle, mut homes) = reduced(level, puzzle, &ways.places, reading);
         homes.truncate(level.waypoints.len());
         Ok(Self { puzzle, main_regions: names::main_regions(level, &homes), homes, doubts })
     }
@@ -137,9 +139,10 @@ fn lift_tripwires(ways: &mut Ways, tables: &Tables) {
 }
 
 /// Reduces the puzzle and names its regions. Ladders and the like part regions only where boxes matter.
-fn reduced(level: &Level, fine: Puzzle, places: &[usize], keeps_boxes: bool) -> (Puzzle, Homes) {
+fn reduced(level: &Level, fine: Puzzle, places: &[usize], reading: Reading) -> (Puzzle, Homes) {
+    let Reading { keeps_boxes, keeps_regions, .. } = reading;
     let is_wanted = |homes: &Homes, count: usize| {
-        let mut is_main = vec![false; count];
+        let mut is_main = vec![keeps_regions; count];
         names::main_regions(level, homes).into_iter().flatten().for_each(|region| is_main[region] = true);
         is_main
     };

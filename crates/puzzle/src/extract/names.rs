@@ -29,6 +29,7 @@ pub fn of_entity(kind: &str, index: usize, label: &Label) -> Name {
         alias: if label.name == symbol { String::new() } else { label.name.clone() },
         symbol,
         about: described(label),
+        entity: Some(label.entity),
     }
 }
 
@@ -162,7 +163,7 @@ pub fn of_regions(level: &Level, places: &[usize], homes: &Homes, count: usize) 
                 at.z
             )
         });
-        (region, Name { symbol, alias: String::new(), about })
+        (region, Name { about, ..Name::plain(symbol) })
     });
     named.collect()
 }

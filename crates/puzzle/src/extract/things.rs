@@ -73,7 +73,7 @@ pub fn placed(level: &Level, starts: &[(usize, Option<u8>)]) -> Puzzle {
     );
     let weapons =
         Vec::from_iter(lying.chain([kit]).enumerate().map(|(index, (alias, about, region, tools))| Weapon {
-            name: Name { symbol: format!("weapon{index}"), alias, about },
+            name: Name { symbol: format!("weapon{index}"), alias, about, entity: None },
             region,
             tools,
         }));

@@ -108,7 +108,7 @@ impl Case {
     pub fn models(&self, scene: &Scene) -> [Model; 2] {
         let level = level_of(scene, self.game, "goal = 'end'");
         [Outlook::Cautious, Outlook::Hopeful].map(|outlook| {
-            Model::of(&level, Reading { players: Some(self.players), outlook, keeps_boxes: false }).unwrap()
+            Model::of(&level, Reading { players: Some(self.players), outlook, ..Reading::default() }).unwrap()
         })
     }
 }

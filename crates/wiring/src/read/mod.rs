@@ -2,13 +2,16 @@
 //!
 //! [`doors`], [`trains`] and [`classes`] give every entity a mechanism. Each [`connection`] then
 //! becomes wires by way of [`vocabulary`], or goes to [`unknowns`]. [`implied`] adds what the engine
-//! does without an output, and [`relevance`] drops all that cannot change the way.
+//! does without an output, and [`relevance`] drops all that cannot change the way. [`faults`] lists the
+//! connections that the game drops, by the classes' [`inputs`].
 
 mod classes;
 mod connection;
 mod doors;
+mod faults;
 mod filters;
 mod implied;
+mod inputs;
 mod relevance;
 mod trains;
 mod unknowns;
@@ -22,6 +25,7 @@ use waysmith_level::{
 };
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity, Map, Names, Placement};
 
+pub use faults::{Flaw, destroys_boxes, flaws, is_known_class, receivers_of};
 pub use filters::{Admission, admission};
 
 use crate::{Context, TooMuchWiring};

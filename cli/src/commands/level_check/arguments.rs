@@ -1,0 +1,89 @@
+//! The command line of `level-check`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+use miette::{Diagnostic, Result, miette};
+use toml::Spanned;
+use waysmith_check::{Effort, Policy};
+use waysmith_level::{Place, RuleLevel};
+
+use crate::options::Shared;
+use crate::puzzles;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+    Sarif,
+    Github,
+}
+
+/// Checks that maps can be finished, that nobody gets trapped, and that nothing in them is broken
+///
+/// The exit status is 0 without errors, 1 with any, 2 if something could not be checked, and 3 if a verdict is
+/// unknown.
+#[derive(Parser)]
+#[command(name = "level-check", version)]
+pub struct Arguments {
+    /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
+    #[arg(value_name = "PATH", required_unless_present = "explain")]
+    pub paths: Vec<PathBuf>,
+    /// How to print the findings
+    #[arg(long, value_enum, default_value = "human", ignore_case = true)]
+    pub format: Format,
+    /// Count only what is new since this, and say what has changed: a JSON report, an older map, or a folder of such
+    #[arg(long, value_name = "PATH")]
+    pub baseline: Option<PathBuf>,
+    /// Rule levels and waivers for all maps [default: the nearest level-check.toml above each]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Leave out a rule's findings; may be repeated
+    #[arg(short = 'A', long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+    /// Make them warnings
+    #[arg(short = 'W', long, value_name = "CODE", value_delimiter = ',')]
+    warn: Vec<String>,
+    /// Make them errors; `warnings` stands for all rules that warn
+    #[arg(short = 'D', long, value_name = "CODE", value_delimiter = ',')]
+    deny: Vec<String>,
+    /// Only say whether players get to one place of one map, and if not, what is missing: an entity's name, or "x y z"
+    #[arg(long, value_name = "PLACE", allow_hyphen_values = true, conflicts_with_all = ["baseline", "config", "allow", "warn", "deny"])]
+    pub why: Option<Place>,
+    /// Print a rule's page, or with no code, list the rules
+    #[arg(long, value_name = "CODE", exclusive = true)]
+    pub explain: Option<Option<String>>,
+    /// The most time for the searches of one map's puzzle
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = puzzles::seconds)]
+    time_limit: Duration,
+    /// The most memory for one search
+    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: u32,
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+impl Arguments {
+    pub fn effort(&self) -> Effort {
+        Effort { time: self.time_limit, bytes: (self.memory_limit as usize).saturating_mul(1 << 20) }
+    }
+
+    /// Of a rule that is named twice, the stricter level counts.
+    pub fn policy(&self) -> Result<Policy> {
+        let mut policy = Policy::default();
+        for (codes, level) in
+            [(&self.allow, RuleLevel::Allow), (&self.warn, RuleLevel::Warn), (&self.deny, RuleLevel::Deny)]
+        {
+            codes.iter().try_for_each(|code| {
+                policy.set(&Spanned::new(0..0, code.clone()), level).map_err(unplaced)
+            })?;
+        }
+        Ok(policy)
+    }
+}
+
+/// A mistake on the command line, which has no text to be shown in.
+pub fn unplaced(mistake: waysmith_level::AuthorError) -> miette::Report {
+    miette!(help = mistake.help().map(|help| help.to_string()).unwrap_or_default(), "{mistake}")
+}

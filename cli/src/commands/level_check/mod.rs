@@ -1,0 +1,173 @@
+//! `level-check`: a linter for levels.
+
+mod arguments;
+mod baselines;
+mod one_map;
+mod shared_files;
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{Result, miette};
+use toml::Spanned;
+use waysmith_check::{Failure, Policy, REPORT_FORMAT, Reach, Report, Rule, Severity, formats};
+use waysmith_level::Place;
+
+use crate::batch;
+use crate::console::{self, Status};
+use crate::input::{Reader, beside, is_level_file};
+use arguments::{Arguments, Format, unplaced};
+use baselines::Baselines;
+use shared_files::SharedFiles;
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit_with(run(&Arguments::parse()))
+}
+
+fn run(arguments: &Arguments) -> Result<Status> {
+    if let Some(code) = &arguments.explain {
+        return explain(code.as_deref());
+    }
+    let mut reader = Reader::new(&arguments.shared)?;
+    if let Some(place) = &arguments.why {
+        return why(arguments, &reader, place);
+    }
+    reader.takes_inventory = true;
+    let report = check_all(arguments, &reader)?;
+    console::print(&match arguments.format {
+        Format::Human => for_people(&report),
+        Format::Json => formats::json(&report),
+        Format::Sarif => formats::sarif(&report),
+        Format::Github => formats::github(&report),
+    })?;
+    if arguments.format != Format::Human {
+        console::say(formats::human_summary(&report).trim_end());
+    }
+    Ok(if !report.failures.is_empty() {
+        Status::CouldNotRun
+    } else if report.maps.iter().any(|map| map.count(Severity::Error) > 0) {
+        Status::No
+    } else if report.maps.iter().any(|map| map.is_undecided()) {
+        Status::Undecided
+    } else {
+        Status::Done
+    })
+}
+
+fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
+    let (of_flags, mut failures) = (arguments.policy()?, Vec::new());
+    let maps = maps_of(&arguments.paths, &mut failures);
+    let shared = SharedFiles::find(&maps, arguments.config.as_deref())?;
+    let baselines = Baselines::read(arguments.baseline.as_deref(), maps.len())?;
+    let results = batch::each(&maps, |path| {
+        let baseline = baselines.of(path, reader, arguments.effort())?;
+        one_map::check(path, reader, baseline, arguments.effort())
+    });
+    let mut checked = Vec::new();
+    for (path, result) in maps.iter().zip(results) {
+        match result {
+            Ok(map) => checked.push(map),
+            Err(problem) => failures.push(failure(path, &problem)),
+        }
+    }
+    shared.waive(&mut checked);
+    let reports = checked.into_iter().map(|mut map| {
+        let policies = [Some(&of_flags), Some(&map.policy), shared.of(&map.path)];
+        Policy::weigh(&Vec::from_iter(policies.into_iter().flatten()), &mut map.report);
+        map.baseline.inspect(|baseline| baseline.excuse(&mut map.report));
+        map.report
+    });
+    Ok(Report { format: REPORT_FORMAT, maps: reports.collect(), failures })
+}
+
+/// A level file stands for the map beside it, and a packed map is left out beside its unpacked self.
+fn maps_of(paths: &[PathBuf], failures: &mut Vec<Failure>) -> Vec<PathBuf> {
+    let mut maps = Vec::new();
+    for path in paths {
+        let mut problems = Vec::new();
+        if is_level_file(path) && !path.is_dir() {
+            match one_map::siblings(path).into_iter().next() {
+                Some(map) => maps.push(map),
+                None => problems.push(miette!(
+                    help = "give the map; a check needs its brushes",
+                    "{}: no map of this name lies beside it",
+                    path.display()
+                )),
+            }
+        } else {
+            let is_copy = |map: &PathBuf| {
+                let is_packed = map.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bz2"));
+                map != path && is_packed && beside(map, "bsp").is_ok_and(|unpacked| unpacked.is_some())
+            };
+            maps.extend(batch::files_in(path, false, &mut problems).into_iter().filter(|map| !is_copy(map)));
+        }
+        failures.extend(problems.iter().map(|problem| failure(path, problem)));
+    }
+    maps.sort();
+    maps.dedup();
+    maps
+}
+
+/// Also tells it.
+fn failure(path: &Path, problem: &miette::Report) -> Failure {
+    console::complain(problem);
+    let label = problem.labels().and_then(|mut labels| labels.next());
+    let place = problem.source_code().zip(label).and_then(|(text, label)| {
+        let span = text.read_span(label.inner(), 0, 0).ok()?;
+        Some(format!("{}:{}", span.name()?, span.line() + 1))
+    });
+    let message =
+        Vec::from_iter(place.into_iter().chain(problem.chain().map(ToString::to_string))).join(": ");
+    Failure {
+        path: path.display().to_string(),
+        message,
+        remedy: problem.help().map(|help| help.to_string()).unwrap_or_default(),
+    }
+}
+
+fn for_people(report: &Report) -> String {
+    let is_coloured =
+        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
+    let maps = report.maps.iter().map(|map| formats::human(map, is_coloured));
+    let summary = (report.maps.len() + report.failures.len() > 1).then(|| formats::human_summary(report));
+    Vec::from_iter(maps.chain(summary)).join("\n")
+}
+
+fn explain(code: Option<&str>) -> Result<Status> {
+    let lines = match code {
+        Some(code) => {
+            let rule = waysmith_check::rule_of(&Spanned::new(0..0, code.into())).map_err(unplaced)?;
+            vec![format!("{}\n\n{}", rule.code(), rule.page())]
+        }
+        None => Rule::ALL
+            .iter()
+            .map(|rule| format!("{:22}{:9}{}", rule.code(), rule.severity().name(), rule.summary()))
+            .collect(),
+    };
+    console::answer(&lines).map(|()| Status::Done)
+}
+
+fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> {
+    let ([path], Format::Human | Format::Json) = (arguments.paths.as_slice(), arguments.format) else {
+        return Err(miette!(
+            help = "give one map, and no --format but human or json",
+            "--why is about one place of one map"
+        ));
+    };
+    let map = reader.map(path)?;
+    let answer = map.outcome(waysmith_check::why(map.source(), place, arguments.effort()))?;
+    let answer = crate::input::about(path, answer.map_err(unplaced))?;
+    console::print(&if arguments.format == Format::Json {
+        formats::json(&answer)
+    } else {
+        formats::human_answer(&answer)
+    })?;
+    Ok(match answer.verdict {
+        Reach::Reachable => Status::Done,
+        Reach::Unreachable => Status::No,
+        Reach::Unknown => Status::Undecided,
+    })
+}

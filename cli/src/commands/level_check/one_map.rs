@@ -1,0 +1,74 @@
+//! One map, with the files that lie beside it.
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use miette::Result;
+use waysmith_check::{Baseline, Effort, Finding, MapReport, Policy, Request, Rule};
+use waysmith_level::Level;
+use waysmith_map::MapFile;
+
+use crate::input::{LEVEL_ENDING, LoadedMap, MOST_LEVEL_BYTES, Reader, beside, name_of, read_text};
+
+pub struct Checked {
+    pub path: PathBuf,
+    /// Its own waivers have been applied, but no levels yet.
+    pub report: MapReport,
+    /// That of its `MAP.toml`.
+    pub policy: Policy,
+    pub baseline: Option<Baseline>,
+}
+
+pub fn check(path: &Path, reader: &Reader, baseline: Option<Baseline>, effort: Effort) -> Result<Checked> {
+    let file = MapFile::read(path)?;
+    let map = reader.load(path, &file, Instant::now())?;
+    let policy = map.author.policy()?;
+    let mut report =
+        MapReport { path: path.display().to_string(), ..findings_of(&map, baseline.as_ref(), effort)? };
+    let marks = Vec::from_iter(report.findings.iter().filter_map(|finding| finding.mark.clone()));
+    let marked = report.findings.iter_mut().filter(|finding| finding.mark.is_some());
+    marked.zip(file.excerpts(&map.map, &marks)).for_each(|(finding, excerpt)| finding.show(excerpt));
+    report.findings.extend(stale_level(path, &map, reader)?);
+    let used = policy.waive(&name_of(path), &mut report);
+    report.findings.extend(
+        (0..policy.waiver_count()).filter(|index| !used.contains(index)).map(|index| policy.unused(index)),
+    );
+    Ok(Checked { path: path.into(), report, policy, baseline })
+}
+
+pub fn findings_of(map: &LoadedMap, baseline: Option<&Baseline>, effort: Effort) -> Result<MapReport> {
+    let request = Request { source: map.source(), inventory: map.inventory.as_ref(), baseline, effort };
+    map.outcome(waysmith_check::check(request, &mut |stage| map.show(stage)))
+}
+
+/// The maps that have a file's name and folder, compiled ones first.
+pub fn siblings(path: &Path) -> Vec<PathBuf> {
+    ["bsp", "bsp.bz2", "vmf"].into_iter().filter_map(|ending| beside(path, ending).ok().flatten()).collect()
+}
+
+fn stale_level(path: &Path, map: &LoadedMap, reader: &Reader) -> Result<Option<Finding>> {
+    let Some(file) = beside(path, LEVEL_ENDING.trim_start_matches('.'))? else { return Ok(None) };
+    let level = read_text(&file, MOST_LEVEL_BYTES).ok().and_then(|text| Level::from_json(&text).ok());
+    let is_of_sibling = |source: &str| {
+        let mut others = siblings(path).into_iter().filter(|other| other.file_name() != path.file_name());
+        others.any(|other| reader.map(&other).is_ok_and(|other| other.source().fingerprint() == source))
+    };
+    let fault = match level.as_ref().map(Level::source) {
+        Some(Some(source)) if source == map.source().fingerprint() || is_of_sibling(source) => {
+            return Ok(None);
+        }
+        Some(Some(_)) => "was made from another version of the map, of its settings or of Waysmith",
+        Some(None) => "has been edited since it was generated",
+        None => "cannot be read as a level file",
+    };
+    let first = level.iter().flat_map(|level| &level.waypoints).find(|waypoint| waypoint.is_spawn());
+    let (position, message) =
+        (first.map(|spawn| spawn.position).unwrap_or_default(), format!("{} {fault}", file.display()));
+    let finding = Finding::new(
+        Rule::StaleLevel,
+        position,
+        message,
+        "run waypoint-gen on the map again, or delete the file",
+    );
+    Ok(Some(Finding { file: Some(file.display().to_string()), ..finding }))
+}

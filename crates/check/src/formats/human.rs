@@ -1,0 +1,137 @@
+//! For a terminal or a log.
+
+use itertools::Itertools;
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents,
+    SourceCode, SourceSpan, SpanContents,
+};
+use waysmith_map::Excerpt;
+
+use super::{detail_lines, details};
+use crate::words::{count, entity, printable};
+use crate::{Answer, Finding, MapReport, Report, Severity, Verdict};
+
+/// Some lines out of a longer text.
+struct Snippet {
+    name: String,
+    text: String,
+    lines_before: usize,
+}
+
+impl SourceCode for Snippet {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        before: usize,
+        after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let part = self.text.read_span(span, before, after)?;
+        let (line, column) = (part.line() + self.lines_before, part.column());
+        Ok(Box::new(MietteSpanContents::new_named(
+            self.name.clone(),
+            part.data(),
+            *part.span(),
+            line,
+            column,
+            part.line_count(),
+        )))
+    }
+}
+
+fn snippet(
+    map: &MapReport,
+    finding: &Finding,
+    Excerpt { file, line, parts }: &Excerpt,
+    is_coloured: bool,
+) -> String {
+    let clean = |part: &String| {
+        part.split('\n').map(|line| printable(&line.replace('\t', "  ").replace('\x1b', ","))).join("\n")
+    };
+    let [before, marked, after] = parts.each_ref().map(clean);
+    let name = file.as_ref().map_or(format!("{} (entities)", map.path), |file| file.display().to_string());
+    let own = finding
+        .mark
+        .as_ref()
+        .and_then(|mark| finding.entities.iter().find(|it| it.entity as usize == mark.entity));
+    let label = LabeledSpan::new(own.map(|own| printable(&entity(own))), before.len(), marked.len());
+    let lines_before = (*line as usize).saturating_sub(1 + before.matches('\n').count());
+    let source = Snippet { name: printable(&name), text: [before, marked, after].concat(), lines_before };
+    let report = miette::Report::new(MietteDiagnostic::new("").with_label(label)).with_source_code(source);
+    let (theme, mut text) =
+        (if is_coloured { GraphicalTheme::unicode() } else { GraphicalTheme::none() }, String::new());
+    _ = GraphicalReportHandler::new_themed(theme)
+        .with_wrap_lines(false)
+        .render_report(&mut text, report.as_ref());
+    // The first line would be the diagnostic's own message.
+    text.trim_start().lines().skip(1).map(|line| format!("{line}\n")).collect()
+}
+
+fn painted(text: &str, code: u8, is_coloured: bool) -> String {
+    if is_coloured { format!("\x1b[1;{code}m{text}\x1b[0m") } else { text.into() }
+}
+
+/// One map's findings, and its verdict.
+pub fn human(map: &MapReport, is_coloured: bool) -> String {
+    let mut text = String::new();
+    for finding in &map.findings {
+        let colour = match finding.severity {
+            Severity::Error => 31,
+            Severity::Warning => 33,
+            Severity::Note => 36,
+        };
+        let heading =
+            painted(&format!("{}[{}]", finding.severity.name(), finding.code.code()), colour, is_coloured);
+        text += &format!("{heading}: {}\n", finding.message);
+        text += &match &finding.excerpt {
+            Some(excerpt) => snippet(map, finding, excerpt, is_coloured),
+            None => format!("  in: {}\n", printable(finding.file.as_ref().unwrap_or(&map.path))),
+        };
+        text += &(details(finding).iter().map(|line| format!("  {line}\n")).join("") + "\n");
+    }
+    let length = map
+        .solution
+        .as_ref()
+        .filter(|solution| map.verdict == Verdict::Solvable && !solution.steps.is_empty());
+    let length = length.map(|it| {
+        format!(" in {}{}", if it.shortest { "" } else { "at most " }, count(it.steps.len(), "step"))
+    });
+    let verdict = painted(map.verdict.name(), 39, is_coloured);
+    text + &format!(
+        "{}: {verdict}{}; {}\n",
+        printable(&map.path),
+        length.unwrap_or_default(),
+        tally(std::slice::from_ref(map))
+    )
+}
+
+fn tally(maps: &[MapReport]) -> String {
+    let sum = |of: &dyn Fn(&MapReport) -> usize| maps.iter().map(of).sum::<usize>();
+    let counted = [Severity::Error, Severity::Warning, Severity::Note]
+        .map(|severity| (sum(&|map| map.count(severity)), severity));
+    let counted = counted
+        .into_iter()
+        .filter(|(number, _)| *number > 0)
+        .map(|(number, severity)| count(number, severity.name()));
+    let excused =
+        [(sum(&|map| map.waived.len()), "waived"), (sum(&|map| map.known.len()), "known from the baseline")];
+    let parts = counted.chain(
+        excused.iter().filter(|(number, _)| *number > 0).map(|(number, why)| format!("{number} {why}")),
+    );
+    Some(parts.format(", ").to_string()).filter(|text| !text.is_empty()).unwrap_or("no findings".into())
+}
+
+/// The last line of a run over several maps.
+pub fn human_summary(report: &Report) -> String {
+    let verdicts = [Verdict::Solvable, Verdict::Unsolvable, Verdict::Unknown, Verdict::NoGoal].into_iter();
+    let verdicts = verdicts
+        .map(|verdict| (report.maps.iter().filter(|map| map.verdict == verdict).count(), verdict.name()));
+    let parts = verdicts.chain([(report.failures.len(), "not checked")]).filter(|(number, _)| *number > 0);
+    let parts = parts.map(|(number, name)| format!("{number} {name}")).join(", ");
+    format!("{}: {parts}; {}\n", count(report.maps.len() + report.failures.len(), "map"), tally(&report.maps))
+}
+
+/// What `--why` prints.
+pub fn human_answer(Answer { message, setpos, steps, notes, doubt, remedy, .. }: &Answer) -> String {
+    let lines = detail_lines(setpos, steps, notes, doubt.as_deref(), remedy.as_deref());
+    format!("{message}\n{}", lines.iter().map(|line| format!("  {line}\n")).join(""))
+}

@@ -1,0 +1,121 @@
+//! Whether a level can be finished, and what is broken in it.
+//!
+//! [`check`] gives a map's findings. The `rules` work on a `case`: the surveyed level, its `routes`, and the
+//! `limits` of what is known of it. Where a way ends, `blockage` says why, and `causes` keeps what follows from
+//! one fault in one finding. A [`Policy`] and a [`Baseline`] then decide which findings count, and [`formats`]
+//! prints the [`Report`].
+
+mod baseline;
+mod blockage;
+mod case;
+mod causes;
+mod finding;
+pub mod formats;
+mod limits;
+mod policy;
+mod report;
+mod routes;
+mod rule;
+mod rules;
+mod solving;
+mod things;
+mod why;
+mod words;
+
+use std::time::Duration;
+
+use waysmith_map::Inventory;
+use waysmith_navgen::inspect::{self, Inspection};
+use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
+
+pub use baseline::Baseline;
+pub use finding::Finding;
+pub use policy::{Policy, SharedFile, rule_of};
+pub use report::{Failure, MapReport, REPORT_FORMAT, Reached, Report, Solution, Verdict};
+pub use rule::{Rule, Severity};
+pub use why::{Answer, Reach, why};
+pub use words::count;
+
+use case::Case;
+use causes::Causes;
+
+/// What the searches of one map's puzzle may cost together.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    /// From when the level has been generated.
+    pub time: Duration,
+    /// For one search at a time.
+    pub bytes: usize,
+}
+
+/// What is to be checked.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    /// The map.
+    pub source: Source<'a>,
+    /// Its files, if the game's are at hand.
+    pub inventory: Option<&'a Inventory>,
+    /// An earlier version, to say what has changed.
+    pub baseline: Option<&'a Baseline>,
+    /// For the searches.
+    pub effort: Effort,
+}
+
+/// All findings, each with its rule's own severity. The report's path is the map's name.
+pub fn check(request: Request, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
+    let source = request.source;
+    on_stage(Stage::Collision);
+    let field = Playfield::new(source)?;
+    let (spawns, mut findings) = rules::spawns::own_faults(source, &field)?;
+    let home = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
+    let flaws = waysmith_wiring::flaws(source.map);
+    let teleporters = inspect::teleporters(&field);
+    findings.extend(rules::wiring::connections(source.map, &field, &flaws));
+    findings.extend(rules::teleports::all(source.map, &teleporters));
+    findings.extend(request.inventory.iter().flat_map(|files| rules::content::all(files, &field, home)));
+    let mut report = MapReport {
+        path: source.name.into(),
+        game: source.profile.id.clone(),
+        verdict: Verdict::NoGoal,
+        solution: None,
+        findings,
+        waived: Vec::new(),
+        known: Vec::new(),
+        reached: Reached::default(),
+    };
+    if rules::spawns::can_begin(&spawns, source.author) {
+        let survey = Inspection::new(source, &field, on_stage)?;
+        let case = Case::new(source, &field, &survey, request.effort, (flaws, teleporters));
+        check_level(&case, &spawns, request.baseline, &mut report);
+    } else if inspect::has_goal(&field, source.author)? {
+        let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+        report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
+    }
+    report.sort();
+    Ok(report)
+}
+
+/// The order matters: a fault that an earlier finding has explained gets none of its own.
+fn check_level(case: &Case, spawns: &[inspect::Spawn], baseline: Option<&Baseline>, report: &mut MapReport) {
+    let (mut causes, things) = (Causes::default(), things::all(case));
+    let dead_ends = rules::pits::DeadEnds::of(case);
+    let progress = rules::progress::judge(case, &dead_ends, &mut causes);
+    (report.verdict, report.solution) = (progress.verdict, progress.solution);
+    rules::reach::things(case, &things, things::Kind::Objective, &mut causes);
+    rules::doors::all(case, &mut causes);
+    rules::ladders::all(case, &mut causes);
+    rules::reach::things(case, &things, things::Kind::Button, &mut causes);
+    rules::reach::things(case, &things, things::Kind::Pickup, &mut causes);
+    report.findings.extend(causes.into_findings());
+    // Where the way is blocked, it ends in a dead end for that very reason.
+    if case.level.goal.is_none() || report.solution.is_some() {
+        report.findings.extend(dead_ends.findings(case));
+    }
+    report.findings.extend(rules::spawns::cut_off(case, spawns, &progress.hopeless_starts));
+    report.findings.extend(rules::bounds::all(case));
+    report.findings.extend(rules::teams::distances(case));
+    report.findings.extend(rules::omissions::all(case));
+    report.reached = baseline::reached(case, &things);
+    let changes = baseline.map(|baseline| baseline.changes(case, &things, report));
+    report.findings.extend(changes.into_iter().flatten());
+}

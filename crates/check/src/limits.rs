@@ -1,0 +1,269 @@
+//! What is in the map and not in the model, and whether it lies near enough to a finding to put that in doubt.
+
+use std::collections::BTreeSet;
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_level::{Cause, Label, Unknown, WaypointId};
+use waysmith_map::{Bounds, Entity};
+use waysmith_navgen::inspect::{Gap, Hindrance};
+use waysmith_physics::{Entities, Shapes, solid_props};
+
+use crate::case::Case;
+use crate::words::{entity, place, quoted};
+
+/// How far from its origin a prop of unknown shape is taken to reach.
+const PROP_REACH: Vec3 = Vec3::new(160.0, 160.0, 256.0);
+/// The same for something that moves players, and for a mod's own entity.
+const MOVER_REACH: Vec3 = Vec3::splat(384.0);
+/// The most that a pile of loose objects adds to a jump.
+const TALLEST_PILE: f32 = 96.0;
+/// How the names begin of classes that carry or throw players, or change how they move.
+const MOVERS: [&str; 10] = [
+    "trigger_catapult",
+    "trigger_gravity",
+    "trigger_playermovement",
+    "trigger_apply_impulse",
+    "func_train",
+    "func_platrot",
+    "func_rotating",
+    "func_pushable",
+    "func_ladder",
+    "prop_portal",
+];
+/// The same for what does so wherever players take it.
+const ROVERS: [&str; 3] = ["prop_vehicle", "player_speedmod", "weapon_portalgun"];
+/// Words of commands and added outputs that move players or end the map.
+const MOVING_WORDS: [&str; 10] = [
+    "origin",
+    "basevelocity",
+    "gravity",
+    "setparent",
+    "setpos",
+    "noclip",
+    "changelevel",
+    "map",
+    "exec",
+    "ent_teleport",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sort {
+    /// It is solid, and its shape is not known.
+    Prop,
+    /// It might be moved and stood on.
+    Loose,
+    /// It might do anything near where it is.
+    Local,
+    /// It might take players anywhere.
+    Roving,
+}
+
+struct BlindSpot {
+    sort: Sort,
+    bounds: Bounds,
+    /// A clause that names it, and says what is not known.
+    words: String,
+}
+
+pub struct Limits {
+    spots: Vec<BlindSpot>,
+    animated: BTreeSet<usize>,
+}
+
+/// A clause for something in the wiring that is not modelled.
+pub fn unknown_words(case: &Case, unknown: &Unknown) -> String {
+    let detail =
+        if unknown.detail.is_empty() { String::new() } else { format!(" ({})", quoted(&unknown.detail)) };
+    let label = &case.level.devices[unknown.device.index()].label;
+    format!("{} is not modelled: {}{detail}", entity(label), unknown.cause.in_words())
+}
+
+impl Limits {
+    pub fn of(case: &Case) -> Self {
+        let (map, source, level) = (case.map, case.source, case.level);
+        let spot =
+            |sort, position: Vec3, words| BlindSpot { sort, bounds: Bounds::around([position]), words };
+        let mut spots = Vec::new();
+        for prop in solid_props(map).into_iter().filter(|prop| !source.models.has(prop)) {
+            let words = format!(
+                "the shape of {} at {} is not known",
+                quoted(&prop.model),
+                place(prop.placement.origin)
+            );
+            spots.push(spot(Sort::Prop, prop.placement.origin, words));
+        }
+        let boxes = BTreeSet::from_iter(level.boxes.iter().map(|loose| loose.label.entity as usize));
+        for (index, own) in map.entities.iter().enumerate().filter(|(index, _)| !boxes.contains(index)) {
+            spots.extend(sort_of(case, index, own).map(|(sort, words)| BlindSpot {
+                sort,
+                bounds: case.field.bounds(index),
+                words: format!("{} {words}", entity(&case.field.label(index))),
+            }));
+        }
+        for unknown in level.unknowns.iter().filter(|unknown| unknown.affects.is_empty()) {
+            let label = &level.devices[unknown.device.index()].label;
+            let mut words = unknown.detail.split([' ', ';']).map(str::to_ascii_lowercase);
+            let moves = words.any(|word| MOVING_WORDS.contains(&word.trim_start_matches("sv_")));
+            let is_local = unknown.cause == Cause::Class && label.class != "point_teleport";
+            let sort = if moves { Some(Sort::Roving) } else { is_local.then_some(Sort::Local) };
+            spots.extend(sort.map(|sort| spot(sort, label.position, unknown_words(case, unknown))));
+        }
+        for instance in &level.omissions.missing_instances {
+            let words = format!("the instance {} was not found", quoted(&instance.file));
+            spots.push(spot(Sort::Local, instance.entity.position, words));
+        }
+        Self { spots, animated: waysmith_wiring::receivers_of(map, "setanimation") }
+    }
+
+    fn find(&self, sort: Sort, matters: impl Fn(Bounds) -> bool) -> Option<String> {
+        self.spots
+            .iter()
+            .find(|spot| spot.sort == sort && matters(spot.bounds))
+            .map(|spot| spot.words.clone())
+    }
+
+    /// What might take players past anything.
+    pub fn anywhere(&self) -> Option<String> {
+        self.find(Sort::Roving, |_| true)
+    }
+
+    fn local(&self, position: Vec3) -> Option<String> {
+        self.find(Sort::Local, |bounds| is_within(bounds, MOVER_REACH, position))
+    }
+
+    /// A prop that might stand at a place.
+    pub fn prop_near(&self, position: Vec3) -> Option<String> {
+        self.find(Sort::Prop, |bounds| is_within(bounds, PROP_REACH, position))
+    }
+
+    /// Each prop of unknown shape.
+    pub fn props(&self) -> impl Iterator<Item = (Vec3, &str)> {
+        self.spots
+            .iter()
+            .filter(|spot| spot.sort == Sort::Prop)
+            .map(|spot| (spot.bounds.min, spot.words.as_str()))
+    }
+
+    /// What might move an entity that is in the way, or get players past it.
+    pub fn at_entity(&self, case: &Case, label: &Label) -> Option<String> {
+        let (level, own) = (case.level, &case.map.entities[label.entity as usize]);
+        let affects =
+            |it: &&Unknown| it.affects.iter().any(|device| level.devices[device.index()].label == *label);
+        let is_animated = self.animated.contains(&(label.entity as usize));
+        let names_it = |other: &Entity| {
+            other.pairs().any(|(key, value)| {
+                !["targetname", "parentname"].contains(&key) && !value.contains('*') && own.is_named(value)
+            })
+        };
+        let is_foreign = |other: &Entity| !waysmith_wiring::is_known_class(other.class());
+        (level.unknowns.iter().find(affects).map(|unknown| unknown_words(case, unknown)))
+            .or_else(|| is_animated.then(|| format!("{} is animated, which is not modelled", entity(label))))
+            .or_else(|| {
+                let other =
+                    case.map.entities.iter().position(|other| is_foreign(other) && names_it(other))?;
+                Some(format!("{} names it, and is not modelled", entity(&case.field.label(other))))
+            })
+            .or_else(|| {
+                label.class.starts_with("func_physbox").then(|| format!("physics may free {}", entity(label)))
+            })
+            .or_else(|| self.local(label.position))
+            .or_else(|| {
+                let instance =
+                    level.omissions.missing_instances.first().filter(|_| !label.name.is_empty())?;
+                Some(format!("the instance {} was not found, and may be wired to it", quoted(&instance.file)))
+            })
+    }
+
+    /// What might help players up a wall or over a gap.
+    pub fn at_move(&self, case: &Case, position: Vec3, height: f32) -> Option<String> {
+        let is_low = height <= case.jump.height + TALLEST_PILE;
+        self.local(position)
+            .or_else(|| self.find(Sort::Loose, |bounds| is_low && is_within(bounds, MOVER_REACH, position)))
+    }
+
+    /// What might join the two sides of a gap.
+    pub fn at_gap(&self, case: &Case, gap: &Gap) -> Option<String> {
+        let (height, is_open) = match gap.hindrance {
+            Hindrance::Unproved => return Some("a better player than the model's may make that move".into()),
+            Hindrance::Ledge(height) | Hindrance::Slope(height) | Hindrance::Distance(height) => {
+                (height, true)
+            }
+            Hindrance::Gap(..) | Hindrance::Hazard(_) | Hindrance::Fall(_) => (0.0, true),
+            _ => (f32::INFINITY, false),
+        };
+        let far_side = Bounds::around(gap.beyond.iter().copied());
+        let joins = |bounds: Bounds, reach: Vec3| {
+            let sees = |feet: Vec3| {
+                let (head, mut lifts) = (feet + Vec3::Z * 64.0, [16.0, reach.z / 2.0].into_iter());
+                is_within(bounds, reach, feet)
+                    && lifts.any(|lift| case.survey.is_line_free(head, bounds.centre() + Vec3::Z * lift))
+            };
+            bounds.grown(reach).touches(&far_side)
+                && gap.beyond.iter().copied().any(sees)
+                && case.survey.floor_within(bounds.grown(reach)).any(|(feet, _)| sees(feet))
+        };
+        let is_unread = is_open && case.level.omissions.unread_prop_version.is_some();
+        let is_at_hand = |bounds: Bounds| is_open && is_within(bounds, PROP_REACH, gap.nearest);
+        (self.at_move(case, gap.nearest, height))
+            .or_else(|| self.find(Sort::Prop, |bounds| is_at_hand(bounds) || joins(bounds, PROP_REACH)))
+            .or_else(|| self.find(Sort::Local, |bounds| joins(bounds, MOVER_REACH)))
+            .or_else(|| is_unread.then(|| "the map's static props were not read".into()))
+    }
+
+    /// What might get players off some floor, or cover it. `is_its` tells its waypoints.
+    pub fn on_floor(
+        &self,
+        case: &Case,
+        floor: &[Vec3],
+        is_its: impl Fn(WaypointId) -> bool,
+    ) -> Option<String> {
+        let (level, all) = (case.level, Bounds::around(floor.iter().copied()));
+        let near = |reach: Vec3| {
+            move |bounds: Bounds| {
+                bounds.grown(reach).touches(&all) && floor.iter().any(|at| is_within(bounds, reach, *at))
+            }
+        };
+        let mut controls = level.buttons.iter().chain(&level.triggers).filter(|control| {
+            control.waypoints.iter().copied().any(&is_its)
+                || near(Vec3::splat(32.0))(case.field.bounds(control.label.entity as usize))
+        });
+        (controls.find_map(|control| control.unknowns.first()))
+            .map(|unknown| unknown_words(case, &level.unknowns[*unknown as usize]))
+            .or_else(|| self.find(Sort::Prop, near(PROP_REACH)))
+            .or_else(|| self.find(Sort::Loose, near(Vec3::new(32.0, 32.0, 96.0))))
+            .or_else(|| self.find(Sort::Local, near(PROP_REACH)))
+            .or_else(|| {
+                level.omissions.unread_prop_version.map(|_| "the map's static props were not read".into())
+            })
+    }
+}
+
+fn is_within(bounds: Bounds, reach: Vec3, point: Vec3) -> bool {
+    let offset = point - point.max(bounds.min).min(bounds.max);
+    offset.xy().length() <= reach.x && offset.z.abs() <= reach.z
+}
+
+fn sort_of(case: &Case, index: usize, own: &Entity) -> Option<(Sort, &'static str)> {
+    const PUSHES_ONCE: u32 = 128;
+    let (class, source) = (own.class(), case.source);
+    let is_among = |stems: &[&str]| stems.iter().any(|stem| class.starts_with(stem));
+    let shapes = Shapes { map: source.map, models: source.models, profile: source.profile };
+    if Entities::matches(&source.profile.entities.boxes, class) && !shapes.is_obstacle(own) {
+        Some((Sort::Loose, "is loose, and may serve as a step"))
+    } else if is_among(&MOVERS) || (class == "trigger_push" && own.has_flag(PUSHES_ONCE)) {
+        Some((Sort::Local, "moves players, which is not modelled"))
+    } else if is_among(&ROVERS) {
+        Some((Sort::Roving, "moves players, which is not modelled"))
+    } else {
+        let takes_players =
+            own.text("target").starts_with('!') || own.text("target").eq_ignore_ascii_case("player");
+        let is_new = || {
+            !case
+                .survey
+                .waypoint_below(case.field.label(index).position)
+                .is_some_and(|id| case.is_attained(id))
+        };
+        (class == "point_teleport" && takes_players && is_new())
+            .then_some((Sort::Roving, "takes players elsewhere, which is not modelled"))
+    }
+}

@@ -1,0 +1,190 @@
+//! Which findings count, and as what: the levels of rules, and waivers.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+use waysmith_level::{AuthorError, Dialect, Place, RuleLevel, RuleLevels, Waiver};
+use waysmith_map::Excerpt;
+
+use crate::words::{printable, quoted};
+use crate::{Finding, MapReport, Rule, Severity};
+
+const DIALECT: Dialect = Dialect { format: 1, top_level_keys: &["format"], manual: "docs/checking.md" };
+const DEFAULT_RADIUS: u32 = 128;
+/// Stands for every finding that would be a warning.
+const WARNINGS: &str = "warnings";
+
+/// `level-check.toml`, for all maps in its folder and below. Every key may be left out.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+#[schemars(title = "level-check.toml")]
+pub struct SharedFile {
+    /// The version of this file format: 1.
+    pub format: Option<u32>,
+    /// `allow`, `warn` or `deny`, by the rule's code.
+    #[schemars(with = "BTreeMap<String, RuleLevel>")]
+    pub rules: RuleLevels,
+    /// Findings that are accepted.
+    pub waivers: Vec<Waiver>,
+}
+
+impl SharedFile {
+    /// Reads the text of the file.
+    pub fn from_toml(text: &str) -> Result<Self, AuthorError> {
+        DIALECT.read(text)
+    }
+}
+
+/// What one file, or the command line, decides.
+#[derive(Clone, Debug, Default)]
+pub struct Policy {
+    /// Without a rule, for warnings.
+    levels: BTreeMap<Option<Rule>, RuleLevel>,
+    waivers: Vec<(Rule, Waiver, Excerpt)>,
+}
+
+/// The rule with a code.
+pub fn rule_of(code: &Spanned<String>) -> Result<Rule, AuthorError> {
+    Rule::named(code.get_ref()).ok_or_else(|| {
+        let message = format!("there is no rule {}", quoted(code.get_ref()));
+        let error = AuthorError::at(code.span(), message, "`level-check --explain` lists the rules");
+        error.suggesting(code.get_ref(), Rule::ALL.iter().map(|rule| rule.code()))
+    })
+}
+
+impl Policy {
+    /// Of a file with this path and text.
+    pub fn new(
+        levels: &RuleLevels,
+        waivers: &[Waiver],
+        path: &Path,
+        text: &str,
+    ) -> Result<Self, AuthorError> {
+        let mut policy = Self::default();
+        levels.iter().try_for_each(|(code, level)| policy.set(code, *level))?;
+        for waiver in waivers {
+            if waiver.reason.get_ref().trim().is_empty() {
+                return Err(AuthorError::at(
+                    waiver.reason.span(),
+                    "this waiver gives no reason",
+                    "say why the finding is accepted",
+                ));
+            }
+            policy.waivers.push((
+                rule_of(&waiver.rule)?,
+                waiver.clone(),
+                excerpt(path.into(), text, &waiver.rule),
+            ));
+        }
+        Ok(policy)
+    }
+
+    /// Sets the level of a rule, or of `warnings`.
+    pub fn set(&mut self, code: &Spanned<String>, level: RuleLevel) -> Result<(), AuthorError> {
+        let is_for_warnings = code.get_ref().trim().eq_ignore_ascii_case(WARNINGS);
+        self.levels.insert(if is_for_warnings { None } else { Some(rule_of(code)?) }, level);
+        Ok(())
+    }
+
+    /// The indices of the waivers that are for a map of this name.
+    pub fn waivers_for(&self, map: &str) -> impl Iterator<Item = usize> {
+        let is_for = move |pattern: &String| {
+            let (pattern, map) =
+                (waysmith_map::map_name(Path::new(pattern)).unwrap_or(pattern.clone()), map.to_lowercase());
+            let pattern = pattern.trim().to_lowercase();
+            pattern.strip_suffix('*').map_or(pattern == map, |stem| map.starts_with(stem))
+        };
+        self.waivers
+            .iter()
+            .enumerate()
+            .filter(move |(_, (_, it, _))| it.map.as_ref().is_none_or(is_for))
+            .map(|(index, _)| index)
+    }
+
+    /// How many waivers it has.
+    pub fn waiver_count(&self) -> usize {
+        self.waivers.len()
+    }
+
+    /// Moves the findings that are waived to the report's `waived`. Returns the indices of the waivers that were of
+    /// use, or might have been if a search had not been cut short.
+    pub fn waive(&self, map: &str, report: &mut MapReport) -> Vec<usize> {
+        let is_cut_short = report.findings.iter().any(|finding| finding.code == Rule::SearchLimit);
+        let mut used = Vec::new();
+        for index in self.waivers_for(map) {
+            let (rule, waiver, _) = &self.waivers[index];
+            let matches = |finding: &Finding| finding.code == *rule && covers(waiver, finding);
+            let reason = Some(printable(waiver.reason.get_ref().trim()));
+            let waived = report.findings.extract_if(.., |finding| matches(finding));
+            report.waived.extend(waived.map(|finding| Finding { waived_because: reason.clone(), ..finding }));
+            used.extend(
+                (report.waived.iter().any(matches) || (is_cut_short && *rule == Rule::SoftLock))
+                    .then_some(index),
+            );
+        }
+        used
+    }
+
+    /// The finding for a waiver that was of no use.
+    pub fn unused(&self, index: usize) -> Finding {
+        let (rule, waiver, excerpt) = &self.waivers[index];
+        let position =
+            if let Some(Place::Position(position)) = waiver.at { position } else { glam::Vec3::ZERO };
+        let message = format!("this waiver of `{}` matches no finding", rule.code());
+        let finding = Finding::new(
+            Rule::UnusedWaiver,
+            position,
+            message,
+            "remove it, or correct its `at`, `map` or `text`",
+        );
+        let mut finding = finding.about(&format!("{} {}", rule.code(), waiver.reason.get_ref()));
+        finding.show(Some(excerpt.clone()));
+        finding
+    }
+
+    /// Gives each finding its severity, and drops those that are allowed. Earlier policies count before later ones.
+    pub fn weigh(policies: &[&Self], report: &mut MapReport) {
+        let level = |rule: Option<Rule>| policies.iter().find_map(|policy| policy.levels.get(&rule)).copied();
+        let severity = |level: RuleLevel| match level {
+            RuleLevel::Allow => None,
+            RuleLevel::Warn => Some(Severity::Warning),
+            RuleLevel::Deny => Some(Severity::Error),
+        };
+        let weigh = |finding: &mut Finding| {
+            let own = level(Some(finding.code));
+            let set = own.map_or(Some(finding.code.severity()), severity)?;
+            let set = if finding.doubt.is_some() { set.lowered() } else { set };
+            let is_plain_warning = set == Severity::Warning && own.is_none() && finding.doubt.is_none();
+            finding.severity = level(None).filter(|_| is_plain_warning).map_or(Some(set), severity)?;
+            Some(())
+        };
+        report.findings.retain_mut(|finding| weigh(finding).is_some());
+        report.sort();
+    }
+}
+
+fn covers(waiver: &Waiver, finding: &Finding) -> bool {
+    let is_there = |place: &Place| match place {
+        Place::Name(name) => {
+            finding.entities.iter().any(|entity| entity.name.eq_ignore_ascii_case(name.trim()))
+        }
+        Place::Position(at) => {
+            at.distance(finding.position) <= waiver.radius.unwrap_or(DEFAULT_RADIUS) as f32
+        }
+    };
+    let is_said = |text: &String| finding.message.to_lowercase().contains(&text.to_lowercase());
+    waiver.at.as_ref().is_none_or(is_there) && waiver.text.as_ref().is_none_or(is_said)
+}
+
+fn excerpt(file: PathBuf, text: &str, marked: &Spanned<String>) -> Excerpt {
+    let (before, after) = (&text[..marked.span().start], &text[marked.span().end..]);
+    let parts = [before.rsplit('\n').next(), text.get(marked.span()), after.lines().next()];
+    Excerpt {
+        file: Some(file),
+        line: before.matches('\n').count() as u32 + 1,
+        parts: parts.map(|part| part.unwrap_or_default().into()),
+    }
+}

@@ -1,0 +1,116 @@
+//! What a run comes to. This is also the JSON that it prints.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Finding, Rule, Severity};
+
+/// The version of the JSON that this release writes.
+pub const REPORT_FORMAT: u32 = 1;
+
+/// The results of one run of `level-check`.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Report {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// In the order of their paths.
+    pub maps: Vec<MapReport>,
+    /// What could not be checked.
+    pub failures: Vec<Failure>,
+}
+
+/// Whether a map can be finished.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// There is a plan, and nothing that is not modelled lies on it.
+    Solvable,
+    /// There is none, and nothing that is not modelled lies where the way is blocked.
+    Unsolvable,
+    /// Neither is certain.
+    Unknown,
+    /// It has no end.
+    NoGoal,
+}
+
+impl Verdict {
+    /// As it is shown.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Solvable => "solvable",
+            Self::Unsolvable => "unsolvable",
+            Self::Unknown => "unknown",
+            Self::NoGoal => "no-goal",
+        }
+    }
+}
+
+/// One map's results.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct MapReport {
+    /// As it was given or found.
+    pub path: String,
+    /// The id of the profile that it was checked with.
+    pub game: String,
+    /// Waivers do not change it.
+    pub verdict: Verdict,
+    /// A way to finish it, if one was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<Solution>,
+    /// Those that count, errors first.
+    pub findings: Vec<Finding>,
+    /// Those that a waiver accepts.
+    pub waived: Vec<Finding>,
+    /// Those that the baseline has too.
+    pub known: Vec<Finding>,
+    /// What a later run compares with, when this report is its baseline.
+    pub reached: Reached,
+}
+
+/// A plan.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Solution {
+    /// In plain words. Walking about freely takes none.
+    pub steps: Vec<String>,
+    /// Whether no plan has fewer.
+    pub shortest: bool,
+}
+
+/// Where players get to. Positions are `x y z`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Reached {
+    /// Samples of the floor, by the name of their area.
+    pub floor: BTreeMap<String, Vec<String>>,
+    /// Pickups, objectives and buttons, by their class and name.
+    pub things: BTreeMap<String, Vec<String>>,
+}
+
+/// A file or folder that could not be checked.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Failure {
+    /// As it was given or found.
+    pub path: String,
+    /// Why not.
+    pub message: String,
+    /// What to do about that.
+    pub remedy: String,
+}
+
+impl MapReport {
+    /// Errors first, and otherwise as the rules are listed.
+    pub fn sort(&mut self) {
+        self.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.code));
+    }
+
+    /// How many of the findings that count have a severity.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// Whether the verdict is unknown, and nobody has accepted that.
+    pub fn is_undecided(&self) -> bool {
+        self.findings.iter().any(|finding| finding.code == Rule::Undecided)
+    }
+}

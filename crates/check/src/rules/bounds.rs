@@ -1,0 +1,79 @@
+//! Ways out of the map.
+
+use std::collections::BTreeMap;
+
+use glam::IVec3;
+use waysmith_navgen::inspect::{Outside, WayOut};
+
+use crate::case::Case;
+use crate::words::place;
+use crate::{Finding, Rule};
+
+/// Ways out in cubes of this size that touch are one opening.
+const ONE_PLACE: f32 = 192.0;
+
+pub fn all(case: &Case) -> Vec<Finding> {
+    let is_attained =
+        |way: &WayOut| case.survey.waypoint_below(way.from).is_none_or(|id| case.is_attained(id));
+    let leak = case.level.omissions.leak.as_ref();
+    let openings = openings(case.survey.ways_out()).into_iter().filter(is_attained);
+    let mut findings = Vec::from_iter(openings.map(|WayOut { to, from }| {
+        let (fate, remedy) = match to {
+            Outside::Void => (
+                "into the void",
+                "close the gap with a brush or a player clip, or put a trigger_hurt below it",
+            ),
+            Outside::UnderTerrain => {
+                ("under the terrain, with no way back", "sew the displacements together, or clip the gap off")
+            }
+        };
+        let message = format!("from {} players get out of the map, {fate}", place(from));
+        Finding::new(Rule::OutOfMap, from, message, remedy).doubting(case.limits().prop_near(from))
+    }));
+    if let Some(leak) = leak {
+        let remedy =
+            "close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal";
+        let gap = leak.way.get(1).copied().unwrap_or(leak.entity.position);
+        let words = format!("the map leaks: {leak}");
+        match (findings.first_mut(), leak.outside) {
+            (Some(first), _) => *first = first.clone().noting([words]),
+            (None, Some(outside)) => {
+                let message = format!("players get out of the map, to {}", place(outside));
+                findings.push(
+                    Finding::new(Rule::OutOfMap, gap, message, remedy)
+                        .noting([words])
+                        .doubting(case.limits().prop_near(gap)),
+                );
+            }
+            (None, None) => {
+                let instance = case
+                    .level
+                    .omissions
+                    .missing_instances
+                    .first()
+                    .map(|it| format!("the missing instance `{}` may seal it", it.file));
+                findings.push(Finding::new(Rule::Leak, gap, words, remedy).doubting(instance));
+            }
+        }
+    }
+    findings
+}
+
+/// The first way of each opening.
+fn openings(ways: Vec<WayOut>) -> Vec<WayOut> {
+    let mut cubes = BTreeMap::new();
+    for way in ways {
+        cubes.entry((way.from / ONE_PLACE).floor().as_ivec3().to_array()).or_insert(way);
+    }
+    let mut firsts = Vec::new();
+    while let Some((cube, way)) = cubes.pop_first() {
+        let mut open = vec![IVec3::from(cube)];
+        while let Some(cube) = open.pop() {
+            let around =
+                itertools::iproduct!(-1..=1, -1..=1, -1..=1).map(|offset| cube + IVec3::from(offset));
+            open.extend(around.filter(|next| cubes.remove(&next.to_array()).is_some()));
+        }
+        firsts.push(way);
+    }
+    firsts
+}

@@ -1,0 +1,40 @@
+//! Ladders that players get to and cannot use.
+
+use waysmith_navgen::inspect::{Ladder, LadderFault};
+
+use crate::case::Case;
+use crate::causes::{Cause, Causes};
+use crate::words::place;
+use crate::{Finding, Rule};
+
+pub fn all(case: &Case, causes: &mut Causes) {
+    for Ladder { entity, position, waypoint, fault } in case.survey.faulty_ladders() {
+        if !case.is_attained(waypoint) {
+            continue;
+        }
+        let (words, remedy) = match fault {
+            LadderFault::Blocked => {
+                ("has no room for a player on it".into(), "move it off the wall, and clear what stands in it")
+            }
+            LadderFault::NoWayOn(height) if height > case.jump.height => (
+                format!("cannot be mounted: it begins {height:.0} above the floor"),
+                "extend it down to the floor",
+            ),
+            LadderFault::NoWayOn(_) => ("cannot be mounted".into(), "clear the floor before it"),
+            LadderFault::NoWayOff => (
+                "cannot be left anywhere above its foot".into(),
+                "extend it past the upper floor, and leave room to step off; an entity ladder needs an info_ladder_dismount",
+            ),
+        };
+        let finding = Finding::new(
+            Rule::BrokenLadder,
+            position,
+            format!("the ladder at {} {words}", place(position)),
+            remedy,
+        );
+        causes.add(
+            Some(Cause::Ladder(position)),
+            finding.involving(entity).doubting(case.limits().prop_near(position)),
+        );
+    }
+}

@@ -1,0 +1,14 @@
+//! A module for each group of rules that share their evidence.
+
+pub mod bounds;
+pub mod content;
+pub mod doors;
+pub mod ladders;
+pub mod omissions;
+pub mod pits;
+pub mod progress;
+pub mod reach;
+pub mod spawns;
+pub mod teams;
+pub mod teleports;
+pub mod wiring;

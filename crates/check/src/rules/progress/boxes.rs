@@ -1,0 +1,102 @@
+//! Boxes that the way depends on, and that players can let go of for good.
+
+use itertools::Itertools;
+use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag};
+use waysmith_navgen::inspect::BoxSink;
+use waysmith_puzzle::{Formula, RegionId, Step};
+
+use crate::case::Case;
+use crate::solving::{Attempt, share_of};
+use crate::words::{entity, list, place};
+use crate::{Finding, Rule};
+
+/// A level with more boxes than this in its puzzle has enough to spare.
+const MOST_BOXES: usize = 8;
+const MOST_SINKS_TRIED: usize = 8;
+
+/// `attempt` is that of `level`.
+pub fn lost(case: &Case, level: &Level, attempt: &Attempt) -> Option<Finding> {
+    let loads = &attempt.model.puzzle.boxes;
+    (1..=MOST_BOXES).contains(&loads.len()).then_some(())?;
+    let is_gun = |tag: &Tag| matches!(tag, Tag::Weapon { ability: Some(Ability::GravityGun), .. });
+    let has_gun = level.players.gravity_gun || level.waypoints.iter().flat_map(|it| &it.tags).any(is_gun);
+    let own = |loose: &&LooseBox| loads.iter().any(|load| load.name.entity == Some(loose.label.entity));
+    let boxes = level.boxes.iter().filter(own).collect_vec();
+    // With the gun, a box is pulled up a wall.
+    let carried = case.routes.after(boxes.iter().filter_map(|loose| loose.waypoint), |link| {
+        !matches!(link.kind, LinkKind::Ladder | LinkKind::Swim | LinkKind::Teleport)
+            && (has_gun || link.kind != LinkKind::Climb)
+    });
+    let largest = boxes.iter().max_by_key(|loose| loose.size.element_product() as u32)?;
+    let sinks = case.survey.box_sinks(largest, &carried, has_gun);
+    let homed = sinks.into_iter().filter_map(|sink| Some((attempt.home(sink.waypoint)?, sink)));
+    let mut tried = homed.unique_by(|(region, _)| *region).take(MOST_SINKS_TRIED);
+    tried.find_map(|(region, sink)| {
+        let (steps, lost) = spoiling(case, attempt, region)?;
+        let labels = boxes
+            .iter()
+            .map(|it| &it.label)
+            .filter(|it| lost.iter().any(|load| loads[*load].name.entity == Some(it.entity)));
+        Some(finding(case, &sink, attempt.words(&steps), labels.cloned().collect()))
+    })
+}
+
+/// The steps that bring boxes to a region, one after the other until the goal cannot do without them, and those boxes.
+fn spoiling(case: &Case, attempt: &Attempt, region: RegionId) -> Option<(Vec<Step>, Vec<usize>)> {
+    let (whole, budget) = (&attempt.model.puzzle, share_of(&case.budget, 4));
+    let (mut now, mut steps, mut lost) = (Attempt { model: attempt.model.clone() }, Vec::new(), Vec::new());
+    loop {
+        now.aim_for(Formula::some_box_in(whole.boxes.len(), region));
+        let fetching = now.solver().shortest(&budget).ok()?.plan()?;
+        let mut game = waysmith_puzzle::Game::new(&now.model.puzzle);
+        fetching.iter().for_each(|step| game.take(*step));
+        now.model.puzzle = waysmith_puzzle::Puzzle { goal: whole.goal.clone(), ..game.rest() };
+        // If the way there is a trap by itself, the box is not to blame.
+        now.is_solved(&budget).then_some(())?;
+        let load = now.model.puzzle.boxes.iter().position(|load| load.region == Some(region))?;
+        now.model.puzzle.boxes[load].region = None;
+        steps.extend(fetching);
+        lost.push(load);
+        if now.is_refuted(&budget) {
+            return Some((steps, lost));
+        }
+    }
+}
+
+fn finding(
+    case: &Case,
+    sink: &BoxSink,
+    mut steps: Vec<String>,
+    boxes: Vec<waysmith_level::Label>,
+) -> Finding {
+    let names = list(boxes.iter().map(entity));
+    let (fate, remedy) = match &sink.trigger {
+        Some(trigger) => (
+            format!("carried into {}, which destroys it", entity(trigger)),
+            "respawn the box, or filter it out of the trigger",
+        ),
+        None => (
+            format!("dropped over the edge at {}, out of reach", place(sink.position)),
+            "cover the shaft with func_clip_vphysics, or respawn the box from a point_template",
+        ),
+    };
+    steps.push(format!("{names} is {fate}"));
+    let message = format!("soft-lock: the goal needs {names}, which can be {fate}");
+    let is_respawned = |label: &waysmith_level::Label| {
+        let mut slots = case.map.entities_of("point_template").flat_map(|template| template.pairs());
+        let own = &case.map.entities[label.entity as usize];
+        label.class.ends_with("respawnable")
+            || slots.any(|(key, name)| key.starts_with("template") && own.is_named(name))
+    };
+    let respawned = boxes
+        .iter()
+        .find(|label| is_respawned(label))
+        .map(|it| format!("the map may bring {} back", entity(it)));
+    let doubt =
+        respawned.or_else(|| case.limits().prop_near(sink.position).filter(|_| sink.trigger.is_none()));
+    Finding::new(Rule::BoxLost, sink.position, message, remedy)
+        .involving(boxes)
+        .involving(sink.trigger.clone())
+        .after(steps)
+        .doubting(doubt)
+}

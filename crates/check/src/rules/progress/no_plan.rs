@@ -1,0 +1,159 @@
+//! Where the way to the goal is blocked, and whether that is certain.
+
+use waysmith_level::{Goal, Level, Link, State, WaypointId};
+use waysmith_map::Bounds;
+use waysmith_puzzle::{Fact, Formula, Outlook};
+
+use super::out_of_budget;
+use crate::blockage::{Blockage, first_failing, route};
+use crate::case::Case;
+use crate::causes::Causes;
+use crate::routes::Places;
+use crate::solving::{Attempt, share_of};
+use crate::words::count;
+use crate::{Finding, Rule, Verdict};
+
+const MOST_HELPERS: u32 = 3;
+
+/// `level` has its starts, and no plan.
+pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
+    let Some(goal) = &level.goal else { return Verdict::NoGoal };
+    let hopeful = Attempt::new(level, Outlook::Hopeful);
+    let is_hopeless = match hopeful.plan(&case.budget) {
+        Ok(plan) => plan.is_none(),
+        Err(limit) => {
+            causes.add(None, out_of_budget(case, Rule::Undecided, "whether the goal can be reached", limit));
+            return Verdict::Unknown;
+        }
+    };
+    let mut blockage =
+        find(case, level, goal, if is_hopeless { Outlook::Hopeful } else { Outlook::Cautious });
+    let mut doubt = blockage.doubt.take().or_else(|| case.limits().anywhere());
+    if !is_hopeless {
+        let named = hopeful.model.doubts.iter().find(|doubt| !doubt.affects.is_empty());
+        let plain = if blockage.is_timed {
+            "a very fast player may be in time"
+        } else {
+            "players may find a way that is not modelled"
+        };
+        doubt = doubt.or(named.map(ToString::to_string)).or(Some(plain.into()));
+    }
+    let cause = Some(blockage.cause.clone());
+    let (verdict, finding) = match doubt {
+        Some(doubt) => {
+            blockage.words += &format!(". But {doubt}");
+            blockage.remedy += "; if the game shows that it works, waive this finding";
+            (Verdict::Unknown, blockage.finding(Rule::Undecided, "no way to the goal was found"))
+        }
+        None if blockage.is_timed => {
+            (Verdict::Unsolvable, blockage.finding(Rule::TimedDoor, "the goal cannot be reached in time"))
+        }
+        None => (Verdict::Unsolvable, with_helpers(case, level, blockage)),
+    };
+    causes.add(cause, finding);
+    verdict
+}
+
+fn find(case: &Case, level: &Level, goal: &Goal, outlook: Outlook) -> Blockage {
+    let mut attempt = Attempt::in_detail(level, outlook);
+    let reach = attempt.reach();
+    let anyone = attempt.reach_of_anyone();
+    let needs_everyone = attempt.model.puzzle.goal.places != Formula::default() && goal.waypoint.is_some();
+    let is_set_off =
+        |exit| level.wires.iter().any(|wire| wire.to == exit && wire.input == waysmith_level::Input::Finish);
+    let of_exit = |attained: &Places| {
+        let at = goal.waypoint.filter(|id| attained[id.index()]).unwrap_or(level.players.starts[0]);
+        goal.device.map(|exit| Blockage::of_device(case, attained, (exit, &[State::On]), [at, at]))
+    };
+    let of_gap = || {
+        let bounds = goal
+            .entity
+            .as_ref()
+            .map_or(Bounds::around([goal.position]), |it| case.field.bounds(it.entity as usize));
+        Blockage::of_gap(case, case.gap_in_full(bounds))
+    };
+    let (Some(end), true) = (goal.waypoint, needs_everyone && !goal.device.is_some_and(is_set_off)) else {
+        return goal
+            .device
+            .filter(|exit| is_set_off(*exit))
+            .and_then(|_| of_exit(&anyone))
+            .unwrap_or_else(of_gap);
+    };
+    if let Some((own, start)) =
+        reach.iter().zip(level.players.starts.iter().cycle()).find(|(own, _)| !own[end.index()])
+    {
+        return Blockage::before(case, own, &[end]).unwrap_or_else(|| stranded(case, *start));
+    }
+    let link = failing_link(case, level, &mut attempt, end);
+    link.map(|link| Blockage::of_link(case, &anyone, link))
+        .or_else(|| of_exit(&anyone))
+        .unwrap_or_else(|| stranded(case, level.players.starts[0]))
+}
+
+/// The link that some player, or all together, cannot get past.
+fn failing_link<'a>(
+    case: &Case<'a>,
+    level: &Level,
+    attempt: &mut Attempt,
+    end: WaypointId,
+) -> Option<&'a Link> {
+    let (players, is_wired) =
+        (attempt.model.puzzle.players.len(), !attempt.model.puzzle.goal.tests.is_empty());
+    let routes =
+        Vec::from_iter(level.players.starts.iter().take(players).map(|start| route(case, [*start], &[end])));
+    let failing = routes.iter().enumerate().find_map(|(player, own)| {
+        first_failing(case, attempt, own, |link, region| {
+            match routes.iter().all(|other| other.contains(&link)) {
+                true => Formula::everyone_in(players, region),
+                false => Formula::Is(Fact::At(player, region)),
+            }
+        })
+    });
+    failing.or(routes[0].iter().rfind(|link| !link.needs.is_empty() && !is_wired).copied())
+}
+
+/// For a start from which no link leads on.
+fn stranded(case: &Case, start: WaypointId) -> Blockage {
+    let position = case.position(start);
+    let places = case.routes.after([start], |_| true);
+    let floor = Vec::from_iter(case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)));
+    Blockage {
+        cause: crate::causes::Cause::Move(position),
+        position,
+        words: format!("no way leads there from the start in {}", case.area(start)),
+        notes: Vec::new(),
+        entities: Vec::new(),
+        remedy: "join that start to the rest of the map, or move it".into(),
+        doubt: case.limits().on_floor(case, &floor, |id| places[id.index()]),
+        is_timed: false,
+    }
+}
+
+/// The finding, which is of another rule if more players would get further.
+fn with_helpers(case: &Case, level: &Level, mut blockage: Blockage) -> Finding {
+    let (declared, budget) = (level.players.count, share_of(&case.budget, 2));
+    let goal = level.goal.as_ref().and_then(|goal| goal.waypoint);
+    let is_wired = matches!(blockage.cause, crate::causes::Cause::Entity(_)) && blockage.entities.len() > 1;
+    for players in (declared + 1..=declared + MOST_HELPERS).filter(|_| is_wired) {
+        let mut level = level.clone();
+        level.players.count = players;
+        let mut attempt = Attempt::new(&level, Outlook::Cautious);
+        let all_finish = attempt.is_solved(&budget);
+        if let Some(region) = goal.and_then(|goal| attempt.home(goal)).filter(|_| !all_finish) {
+            attempt.model.puzzle.goal.places = Formula::everyone_in(declared as usize, region);
+        }
+        if all_finish || attempt.is_solved(&budget) {
+            if all_finish {
+                blockage.remedy = format!("set `players = {players}` in MAP.toml, or {}", blockage.remedy);
+            } else {
+                blockage.notes.push("whoever helps is then left behind".into());
+            }
+            let what = format!(
+                "it takes {players} players to get to the goal, and the level declares {}",
+                count(declared as usize, "player")
+            );
+            return blockage.finding(Rule::TooFewPlayers, &what);
+        }
+    }
+    blockage.finding(Rule::GoalUnreachable, "the goal cannot be reached")
+}

@@ -1,0 +1,196 @@
+//! Spawns that kill or hold their player, or that lead nowhere.
+
+use glam::Vec3;
+use itertools::Itertools;
+use petgraph::unionfind::UnionFind;
+use waysmith_level::{Author, WaypointId};
+use waysmith_navgen::inspect::{self, Fit, Spawn, SpawnFault};
+use waysmith_navgen::{GenerateError, Playfield, Source};
+
+use crate::case::Case;
+use crate::routes::Places;
+use crate::words::{count, entity, list};
+use crate::{Finding, Rule};
+
+/// Spawns with one fault that are this near each other have one cause.
+const ONE_PLACE: f32 = 256.0;
+/// Of each side, for telling whether two can shoot at each other.
+const MOST_SIGHT_SAMPLES: usize = 64;
+
+/// The spawns, and what is wrong with each by itself.
+pub fn own_faults(source: Source, field: &Playfield) -> Result<(Vec<Spawn>, Vec<Finding>), GenerateError> {
+    let spawns = match inspect::spawns(field, source.author) {
+        Err(GenerateError::NoSpawn { game, classes }) => {
+            let remedy = format!("add one of {classes}, or name another game with --game");
+            let finding =
+                Finding::new(Rule::NoSpawn, Vec3::ZERO, format!("the map has no spawn for {game}"), remedy);
+            return Ok((Vec::new(), vec![finding]));
+        }
+        spawns => spawns?,
+    };
+    let mut groups: Vec<(SpawnFault, Vec<&Spawn>)> = Vec::new();
+    for (fault, spawn) in spawns.iter().filter_map(|spawn| Some((spawn.fault?, spawn))) {
+        let is_near = |other: &&Spawn| other.label.position.distance(spawn.label.position) <= ONE_PLACE;
+        match groups.iter_mut().find(|(known, members)| *known == fault && members.iter().any(is_near)) {
+            Some((_, members)) => members.push(spawn),
+            None => groups.push((fault, vec![spawn])),
+        }
+    }
+    let missing = Vec::from_iter(
+        waysmith_physics::solid_props(source.map).into_iter().filter(|prop| !source.models.has(prop)),
+    );
+    let finding = |(fault, members): (SpawnFault, Vec<&Spawn>)| {
+        let position = members[0].label.position;
+        let under = missing.iter().find(|prop| prop.placement.origin.distance(position) <= ONE_PLACE);
+        let floor =
+            under.map(|prop| format!("the shape of `{}` is not known, and it may be the floor", prop.model));
+        let (rule, words, doubt) = match fault {
+            SpawnFault::InSolid(Fit::Buried) => {
+                (Rule::SpawnInSolid, "is inside something solid".into(), None)
+            }
+            SpawnFault::InSolid(_) => (
+                Rule::SpawnInSolid,
+                "has no room for a standing player".into(),
+                Some("the game may work the player free".into()),
+            ),
+            SpawnFault::Hazard => {
+                (Rule::SpawnOverHazard, "drops its player into something that kills".into(), floor)
+            }
+            SpawnFault::Fall(depth) => {
+                (Rule::SpawnOverHazard, format!("is {depth:.0} above the floor, and the fall kills"), floor)
+            }
+            SpawnFault::Void => (Rule::SpawnOverHazard, "has nothing below it".into(), floor),
+            SpawnFault::Slope => (
+                Rule::SpawnOverHazard,
+                "has no floor to come to rest on".into(),
+                Some("its player may steer to one".into()),
+            ),
+        };
+        let remedy = if rule == Rule::SpawnInSolid {
+            "move it clear of walls, and one unit above the floor"
+        } else {
+            "move it to just above a safe floor"
+        };
+        group_finding(rule, &members, &words, remedy).doubting(doubt)
+    };
+    let findings = groups.into_iter().map(finding).collect();
+    Ok((spawns, findings))
+}
+
+fn group_finding(rule: Rule, members: &[&Spawn], words: &str, remedy: &str) -> Finding {
+    let (first, others) = (&members[0].label, members[1..].iter().map(|spawn| entity(&spawn.label)));
+    let others = (members.len() > 1).then(|| format!("the same goes for {}", list(others)));
+    let finding = Finding::new(rule, first.position, format!("the spawn {} {words}", entity(first)), remedy);
+    finding.noting(others).involving(members.iter().map(|spawn| spawn.label.clone()))
+}
+
+/// Whether a level can be generated. Each start that the author names must work, or else any spawn.
+pub fn can_begin(spawns: &[Spawn], author: &Author) -> bool {
+    let mut works = spawns.iter().map(|spawn| spawn.landing.is_some());
+    if author.starts.is_empty() { works.any(|works| works) } else { works.all(|works| works) }
+}
+
+/// `hopeless` are among the case's starts.
+pub fn cut_off(case: &Case, spawns: &[Spawn], hopeless: &[WaypointId]) -> Vec<Finding> {
+    let (level, routes) = (case.level, &case.routes);
+    let waypoints = routes.ids().filter(|id| level.waypoint(*id).is_spawn()).collect_vec();
+    let waypoint_of = |spawn: &Spawn| {
+        let landing = spawn.landing?;
+        waypoints.iter().copied().min_by_key(|id| case.position(*id).distance(landing).to_bits())
+    };
+    let placed = spawns.iter().filter_map(|spawn| Some((spawn, waypoint_of(spawn)?))).collect_vec();
+    let groups = meeting_groups(case, &placed);
+    match &level.goal {
+        Some(_) if !level.players.starts.is_empty() => Vec::new(),
+        Some(goal) => {
+            goal.waypoint.map(|goal| short_of_the_goal(case, &placed, goal, hopeless)).unwrap_or_default()
+        }
+        None => {
+            let Some(main) =
+                groups.iter().max_by_key(|(members, places)| (members.len(), floor_of(case, places) as u64))
+            else {
+                return Vec::new();
+            };
+            groups
+                .iter()
+                .filter(|group| !std::ptr::eq(*group, main))
+                .filter_map(|group| apart(case, group, main))
+                .collect()
+        }
+    }
+}
+
+type Group<'a> = (Vec<&'a Spawn>, Places);
+
+fn floor_of(case: &Case, places: &Places) -> f32 {
+    case.floor.iter().zip(places).filter(|(_, is_its)| **is_its).map(|(floor, _)| floor).sum()
+}
+
+/// Spawns whose players can meet, each with all that they get to.
+fn meeting_groups<'a>(case: &Case, placed: &[(&'a Spawn, WaypointId)]) -> Vec<Group<'a>> {
+    // Every waypoint is reached from some spawn, so two meet exactly if links join them in either direction.
+    let mut joined = UnionFind::new(case.level.waypoints.len());
+    case.level.links.iter().for_each(|link| _ = joined.union(link.from.index(), link.to.index()));
+    let groups = placed.iter().map(|(spawn, id)| (joined.find(id.index()), *spawn)).into_group_map();
+    let places = |root: usize| case.routes.ids().map(|id| joined.find(id.index()) == root).collect();
+    groups
+        .into_iter()
+        .sorted_by_key(|(root, _)| *root)
+        .map(|(root, members)| (members, places(root)))
+        .collect()
+}
+
+fn doubt(case: &Case, places: &Places) -> Option<String> {
+    let floor = case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)).collect_vec();
+    case.limits().on_floor(case, &floor, |id| places[id.index()]).or_else(|| case.limits().anywhere())
+}
+
+fn short_of_the_goal(
+    case: &Case,
+    placed: &[(&Spawn, WaypointId)],
+    goal: WaypointId,
+    hopeless: &[WaypointId],
+) -> Vec<Finding> {
+    let (leads_there, mut findings) = (case.routes.before([goal]), Vec::new());
+    let doomed =
+        case.routes.after(hopeless.iter().copied(), |link| link.needs.is_empty() && link.touches.is_empty());
+    let mut left =
+        placed.iter().filter(|(_, id)| !leads_there[id.index()] || doomed[id.index()]).collect_vec();
+    while let Some((_, first)) = left.first().copied() {
+        let places = case.routes.after([*first], |link| link.needs.is_empty());
+        let members =
+            left.extract_if(.., |(_, id)| places[id.index()]).map(|(spawn, _)| *spawn).collect_vec();
+        let remedy = "join it to the way to the goal, or remove it";
+        findings.push(
+            group_finding(Rule::SpawnCutOff, &members, "cannot reach the goal", remedy)
+                .doubting(doubt(case, &places)),
+        );
+    }
+    findings
+}
+
+fn apart(case: &Case, (members, places): &Group, (others, elsewhere): &Group) -> Option<Finding> {
+    let is_own_side = members
+        .iter()
+        .all(|spawn| spawn.team.is_some() && others.iter().all(|other| other.team != spawn.team));
+    let samples = |places: &Places| {
+        let all = case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)).collect_vec();
+        all.iter().copied().step_by(all.len().div_ceil(MOST_SIGHT_SAMPLES).max(1)).collect_vec()
+    };
+    let is_in_sight = || {
+        samples(places)
+            .into_iter()
+            .cartesian_product(samples(elsewhere))
+            .any(|feet| case.survey.is_in_sight(feet.into()))
+    };
+    // Many maps keep the teams apart, to shoot it out across a gap.
+    (!is_own_side || !is_in_sight()).then_some(())?;
+    let words = format!("is cut off from the other {}", count(others.len(), "spawn"));
+    let finding =
+        group_finding(Rule::SpawnCutOff, members, &words, "join it to the rest of the map, or remove it");
+    Some(
+        finding.doubting(
+            doubt(case, places).or(is_own_side.then(|| "the teams may be meant to stay apart".into())),
+        ),
+    )
+}

@@ -1,0 +1,47 @@
+//! Teleports that lead nowhere, or into a wall.
+
+use indexmap::IndexMap;
+use waysmith_map::{Map, Mark};
+use waysmith_navgen::inspect::{Fit, Teleporter};
+
+use super::wiring::no_such_name;
+use crate::words::{entity, list, quoted};
+use crate::{Finding, Rule};
+
+/// One finding for each target.
+pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
+    let mut by_target: IndexMap<String, Vec<&Teleporter>> = IndexMap::new();
+    for teleporter in teleporters.iter().filter(|it| it.destination.is_none() || it.fit != Fit::Free) {
+        let target = map.entities[teleporter.label.entity as usize].text("target");
+        by_target.entry(target.to_ascii_lowercase()).or_default().push(teleporter);
+    }
+    let is_retargeted = waysmith_wiring::receivers_of(map, "addoutput");
+    let findings = by_target.values().map(|group| {
+        let (first, labels) = (group[0], group.iter().map(|it| it.label.clone()));
+        let index = first.label.entity as usize;
+        let (target, names) =
+            (map.entities[index].text("target"), list(group.iter().map(|it| entity(&it.label))));
+        let Some(destination) = &first.destination else {
+            let message = match target {
+                "" => format!("the teleport {names} has no target"),
+                _ => format!("the teleport {names} leads to {}, and no entity has that name", quoted(target)),
+            };
+            let finding =
+                Finding::new(Rule::MissingTarget, first.label.position, message, no_such_name(map, target));
+            let mark = Mark { entity: index, key: "target".into(), value: None };
+            let doubt = is_retargeted.contains(&index).then(|| "AddOutput may give it another target".into());
+            return finding.involving(labels).marking(Some(mark)).about(target).doubting(doubt);
+        };
+        let room = if first.fit == Fit::Buried { "inside something solid" } else { "with no room to stand" };
+        let message = format!("{names} puts players at {}, {room}", entity(destination));
+        let finding = Finding::new(
+            Rule::TeleportIntoSolid,
+            destination.position,
+            message,
+            "move the target clear of walls, and just above the floor: it is where the feet go",
+        );
+        let doubt = (first.fit == Fit::Wedged).then(|| "the game may work the player free".into());
+        finding.involving([destination.clone()]).involving(labels).doubting(doubt)
+    });
+    findings.collect()
+}

@@ -1,0 +1,90 @@
+//! A level as a puzzle. Rules ask "what if" by changing a copy of the level, and reading that.
+
+use std::time::Instant;
+
+use waysmith_level::{Level, WaypointId};
+use waysmith_puzzle::{Budget, Formula, Limit, Model, Name, Outlook, Reading, Solver, Step, tell};
+
+use crate::routes::Places;
+
+pub struct Attempt {
+    pub model: Model,
+}
+
+impl Attempt {
+    pub fn new(level: &Level, outlook: Outlook) -> Self {
+        Self::read(level, Reading { outlook, ..Reading::default() })
+    }
+
+    /// With a region for every waypoint in reach.
+    pub fn in_detail(level: &Level, outlook: Outlook) -> Self {
+        Self::read(level, Reading { outlook, keeps_regions: true, ..Reading::default() })
+    }
+
+    fn read(level: &Level, reading: Reading) -> Self {
+        let mut model = Model::of(level, reading).expect("a level that was generated has a spawn");
+        let is_alone = model.puzzle.players.len() == 1;
+        for (player, number) in model.puzzle.players.iter_mut().zip(1..) {
+            player.name =
+                Name::plain(if is_alone { "the player".into() } else { format!("player {number}") });
+        }
+        Self { model }
+    }
+
+    pub fn solver(&self) -> Solver {
+        Solver::new(&self.model.puzzle)
+    }
+
+    /// Any plan, or `None` if there is none.
+    pub fn plan(&self, budget: &Budget) -> Result<Option<Vec<Step>>, Limit> {
+        Ok(self.solver().quick(budget)?.plan())
+    }
+
+    pub fn is_solved(&self, budget: &Budget) -> bool {
+        matches!(self.plan(budget), Ok(Some(_)))
+    }
+
+    pub fn is_refuted(&self, budget: &Budget) -> bool {
+        matches!(self.plan(budget), Ok(None))
+    }
+
+    /// For each player, where it would get to if no step undid anything.
+    pub fn reach(&self) -> Vec<Places> {
+        let places = |regions: Vec<bool>| {
+            self.model.homes.iter().map(|home| home.is_some_and(|it| regions[it])).collect()
+        };
+        self.solver().may_reach().into_iter().map(places).collect()
+    }
+
+    pub fn reach_of_anyone(&self) -> Places {
+        let reach = self.reach();
+        (0..self.model.homes.len()).map(|id| reach.iter().any(|own| own[id])).collect()
+    }
+
+    pub fn home(&self, id: WaypointId) -> Option<usize> {
+        self.model.homes[id.index()]
+    }
+
+    /// In place of all of its goal.
+    pub fn aim_for(&mut self, places: Formula) {
+        self.model.puzzle.goal.places = places;
+        self.model.puzzle.goal.tests.clear();
+    }
+
+    pub fn words(&self, steps: &[Step]) -> Vec<String> {
+        tell(&self.model.puzzle, steps)
+    }
+}
+
+/// With a part of the time that is left, for a question that others come after.
+pub fn share_of(budget: &Budget, parts: u32) -> Budget {
+    let now = Instant::now();
+    Budget {
+        deadline: budget.deadline.map(|end| now + end.saturating_duration_since(now) / parts),
+        ..*budget
+    }
+}
+
+pub fn flag_of(limit: Limit) -> &'static str {
+    if limit == Limit::Memory { "--memory-limit" } else { "--time-limit" }
+}

@@ -1,0 +1,105 @@
+//! The entities that players are meant to get to.
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use waysmith_level::{Label, Reason, Tag, WaypointId};
+use waysmith_map::{Entity, Names};
+use waysmith_physics::Entities;
+use waysmith_wiring::Flaw;
+
+use crate::case::Case;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Objective,
+    Button,
+    Pickup,
+}
+
+pub struct Thing {
+    pub label: Label,
+    pub kind: Kind,
+    /// From which it is got at.
+    pub waypoints: Vec<WaypointId>,
+}
+
+impl Thing {
+    pub fn is_attained(&self, case: &Case) -> bool {
+        self.waypoints.iter().any(|id| case.is_attained(*id))
+    }
+}
+
+pub fn all(case: &Case) -> Vec<Thing> {
+    let (level, classes) = (case.level, &case.source.profile.entities);
+    let key = |class: &str, position: Vec3| (class.to_owned(), position.to_array().map(f32::to_bits));
+    let unreached = level.omissions.unreached_pickups.iter().chain(&level.omissions.unreached_objectives);
+    let unreached = FxHashSet::from_iter(unreached.map(|it| key(&it.class, it.position)));
+    let tagged = case
+        .routes
+        .ids()
+        .flat_map(|id| level.waypoint(id).tags.iter().filter_map(move |tag| Some((class_of(tag)?, id))));
+    let (tagged, elsewhere) = (tagged.into_group_map(), placed_elsewhere(case));
+    let mut things = Vec::new();
+    for (index, entity) in
+        case.map.entities.iter().enumerate().filter(|(index, _)| !elsewhere.contains(index))
+    {
+        let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
+        let (kind, class) = match () {
+            () if is(&classes.objectives) => (Kind::Objective, entity.class()),
+            () if is(&classes.health_chargers) || is(&classes.armor_chargers) => (Kind::Pickup, CHARGER),
+            () if classes.is_pickup(entity.class()) => (Kind::Pickup, entity.class()),
+            () => continue,
+        };
+        let label = case.field.label(index);
+        let is_unreached =
+            [entity.origin(), label.position].iter().any(|at| unreached.contains(&key(&label.class, *at)));
+        let own = tagged.get(class).filter(|_| !is_unreached).into_iter().flatten().copied();
+        let nearest = own.min_by_key(|id| case.position(*id).distance(label.position).to_bits());
+        things.extend((is_unreached || nearest.is_some()).then(|| Thing {
+            label,
+            kind,
+            waypoints: Vec::from_iter(nearest),
+        }));
+    }
+    let is_idle = |(_, flaw): &&(_, Flaw)| matches!(flaw, Flaw::IdleButton { .. });
+    let idle = BTreeSet::from_iter(case.flaws.iter().filter(is_idle).map(|(mark, _)| mark.entity as u32));
+    let for_players =
+        level.buttons.iter().filter(|it| matches!(it.untagged, None | Some(Reason::OutOfReach)));
+    let buttons = for_players
+        .filter(|it| !idle.contains(&it.label.entity) && !elsewhere.contains(&(it.label.entity as usize)));
+    things.extend(buttons.map(|it| Thing {
+        label: it.label.clone(),
+        kind: Kind::Button,
+        waypoints: it.waypoints.clone(),
+    }));
+    things
+}
+
+const CHARGER: &str = "charger";
+
+fn class_of(tag: &Tag) -> Option<&str> {
+    match tag {
+        Tag::Objective { class, .. } => Some(class),
+        Tag::HealthCharger { .. } | Tag::ArmorCharger { .. } => Some(CHARGER),
+        _ => tag.pickup_class(),
+    }
+}
+
+/// Those that the map keeps out of the way until a maker or a teleport puts them somewhere, and their children.
+fn placed_elsewhere(case: &Case) -> BTreeSet<usize> {
+    let (map, names) = (case.map, Names::new(&case.map.entities));
+    let templates =
+        map.entities_of("env_entity_maker").filter_map(|maker| names.find(maker.text("entitytemplate")));
+    let members = templates
+        .flat_map(|it| it.pairs().filter(|(key, _)| key.starts_with("template")).map(|(_, name)| name));
+    let moved = map.entities_of("point_teleport").map(|teleport| teleport.text("target"));
+    let mut found = BTreeSet::from_iter(members.chain(moved).flat_map(|name| names.all(name)));
+    let is_carried = |entity: &Entity| {
+        names.parent_of(entity).is_some_and(|parent| map.entities[parent].brush_model().is_none())
+    };
+    found.extend(map.entities.iter().positions(is_carried));
+    found
+}

@@ -1,0 +1,177 @@
+//! Whether players get to one place, and if not, what is missing.
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Serialize;
+use waysmith_level::{Label, Place, WaypointId};
+use waysmith_map::Bounds;
+use waysmith_navgen::inspect::{self, Inspection};
+use waysmith_navgen::{GenerateError, Playfield, Source};
+use waysmith_puzzle::{Formula, Outlook};
+
+use crate::blockage::Blockage;
+use crate::case::Case;
+use crate::solving::{Attempt, flag_of};
+use crate::words::{count, entity, place};
+use crate::{Effort, Finding, Rule, things};
+
+/// An entity is got to from floor that is this near to it.
+const ARM: Vec3 = Vec3::new(48.0, 48.0, 80.0);
+
+/// Whether a player gets there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reach {
+    /// By the steps.
+    Reachable,
+    /// For certain.
+    Unreachable,
+    /// No way was found, but there is a doubt.
+    Unknown,
+}
+
+/// What `--why` says.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Answer {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// Whether a player gets there.
+    pub verdict: Reach,
+    /// The answer in words. Its wording may change.
+    pub message: String,
+    /// The nearest point that players get to.
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+    /// The console command that leads there.
+    pub setpos: String,
+    /// Those involved.
+    pub entities: Vec<Label>,
+    /// More about it.
+    pub notes: Vec<String>,
+    /// What players do to get there.
+    pub steps: Vec<String>,
+    /// What to do, if they do not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<String>,
+    /// Something that is not modelled, and that may help.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
+}
+
+impl Answer {
+    fn new(
+        verdict: Reach,
+        Finding { message, position, setpos, entities, notes, steps, remedy, doubt, .. }: Finding,
+    ) -> Self {
+        let remedy = Some(remedy).filter(|remedy| !remedy.is_empty());
+        Self {
+            format: crate::REPORT_FORMAT,
+            verdict,
+            message,
+            position,
+            setpos,
+            entities,
+            notes,
+            steps,
+            remedy,
+            doubt,
+        }
+    }
+}
+
+/// The inner error is that of a name which picks no one place.
+pub fn why(
+    source: Source,
+    target: &Place,
+    effort: Effort,
+) -> Result<Result<Answer, waysmith_level::AuthorError>, GenerateError> {
+    let field = Playfield::new(source)?;
+    let label = match target {
+        Place::Name(name) => match inspect::entity_named(&field, name) {
+            Ok(label) => Some(label),
+            Err(mistake) => return Ok(Err(mistake)),
+        },
+        Place::Position(_) => None,
+    };
+    let survey = Inspection::new(source, &field, &mut |_| {})?;
+    let case = Case::new(
+        source,
+        &field,
+        &survey,
+        effort,
+        (waysmith_wiring::flaws(source.map), inspect::teleporters(&field)),
+    );
+    Ok(Ok(match (label, target) {
+        (Some(label), _) => {
+            let bounds = field.bounds(label.entity as usize);
+            answer(&case, &entity(&label), bounds, &approaches(&case, &label, bounds))
+        }
+        (None, Place::Position(position)) => {
+            let bounds = Bounds::around([survey.floor_below(*position).unwrap_or(*position)]);
+            answer(&case, &place(*position), bounds, survey.waypoint_below(*position).as_slice())
+        }
+        (None, Place::Name(_)) => unreachable!("a name has its label"),
+    }))
+}
+
+fn approaches(case: &Case, label: &Label, bounds: Bounds) -> Vec<WaypointId> {
+    let goal = case.level.goal.as_ref().filter(|goal| goal.entity.as_ref() == Some(label));
+    let thing =
+        || things::all(case).into_iter().find(|thing| thing.label == *label).map(|thing| thing.waypoints);
+    goal.map(|goal| Vec::from_iter(goal.waypoint)).or_else(thing).unwrap_or_else(|| {
+        let touches = |feet: Vec3| {
+            let eye = feet + Vec3::Z * 32.0;
+            let nearest = eye.max(bounds.min).min(bounds.max);
+            nearest.z > feet.z - 16.0 && case.survey.is_line_free(eye, nearest.move_towards(eye, 2.0))
+        };
+        case.survey
+            .floor_within(bounds.grown(ARM))
+            .filter(|(feet, _)| touches(*feet))
+            .map(|(_, id)| id)
+            .collect()
+    })
+}
+
+fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answer {
+    let level = crate::case::from_every_start(case.level, &case.starts);
+    let [mut cautious, mut hopeful] =
+        [Outlook::Cautious, Outlook::Hopeful].map(|it| Attempt::in_detail(&level, it));
+    for attempt in [&mut cautious, &mut hopeful] {
+        let regions = Vec::from_iter(ends.iter().filter_map(|id| attempt.home(*id)));
+        attempt.aim_for(Formula::someone_in(level.players.count as usize, &regions));
+    }
+    let shortest =
+        cautious.solver().shortest(&crate::solving::share_of(&case.budget, 2)).map(|verdict| verdict.plan());
+    let plan = shortest.or_else(|_| cautious.plan(&case.budget));
+    let there = ends.first().map_or(bounds.centre(), |id| case.position(*id));
+    let finding = |message: String, remedy: String| Finding::new(Rule::Undecided, there, message, remedy);
+    match plan {
+        Ok(Some(plan)) => {
+            let how =
+                if plan.is_empty() { "freely".into() } else { format!("in {}", count(plan.len(), "step")) };
+            Answer::new(
+                Reach::Reachable,
+                finding(format!("{name} is reached {how}"), String::new()).after(cautious.words(&plan)),
+            )
+        }
+        Err(limit) => {
+            let message =
+                format!("whether {name} is reached is not known: the search reached its {}", flag_of(limit));
+            Answer::new(Reach::Unknown, finding(message, format!("raise {}", flag_of(limit))))
+        }
+        Ok(None) => {
+            let is_certain = hopeful.is_refuted(&case.budget);
+            let mut blockage = Blockage::towards(
+                case,
+                if is_certain { &mut hopeful } else { &mut cautious },
+                &case.starts,
+                ends,
+            )
+            .unwrap_or_else(|| Blockage::of_gap(case, case.gap_in_full(bounds)));
+            let hope = (!is_certain).then(|| "players may be quicker or cleverer than the model".into());
+            blockage.doubt = blockage.doubt.or(hope).or_else(|| case.limits().anywhere());
+            let verdict = if blockage.doubt.is_some() { Reach::Unknown } else { Reach::Unreachable };
+            Answer::new(verdict, blockage.finding(Rule::Undecided, &format!("{name} is not reached")))
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! How things are named in messages.
+
+use glam::Vec3;
+use itertools::Itertools;
+use waysmith_level::Label;
+
+const MOST_LISTED: usize = 5;
+const LONGEST_NAME: usize = 120;
+
+/// Text from a map must not be able to drive a terminal, or to begin a line of its own.
+pub fn printable(text: &str) -> String {
+    text.replace(char::is_control, "?")
+}
+
+pub fn place(position: Vec3) -> String {
+    let whole = position.round() + 0.0;
+    format!("{} {} {}", whole.x, whole.y, whole.z)
+}
+
+pub fn quoted(name: &str) -> String {
+    let end = name.floor_char_boundary(LONGEST_NAME);
+    format!("`{}{}`", &name[..end], if end < name.len() { "…" } else { "" })
+}
+
+/// By its name, or else by its place.
+pub fn entity(label: &Label) -> String {
+    match label.name.as_str() {
+        "" => format!("{} at {}", label.class, place(label.position)),
+        name => format!("{} {}", label.class, quoted(name)),
+    }
+}
+
+/// `a`, `a and b`, or `a, b, c, d, e and 7 more`.
+pub fn list(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter().collect_vec();
+    if items.len() > MOST_LISTED + 1 {
+        let more = items.split_off(MOST_LISTED).len();
+        items.push(format!("{more} more"));
+    }
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// `3 links`, `1 link`, `2 boxes`.
+pub fn count(number: usize, noun: &str) -> String {
+    let plural = if noun.ends_with('x') { "es" } else { "s" };
+    format!("{number} {noun}{}", if number == 1 { "" } else { plural })
+}
+
+/// The one of `known` that is most like `written`, if any is much like it.
+pub fn likest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let written = written.trim().to_ascii_lowercase();
+    let most = (written.len() / 4).clamp(1, 3);
+    let near = known
+        .into_iter()
+        .filter(|it| !it.is_empty() && it.len() <= LONGEST_NAME && it.len().abs_diff(written.len()) <= most);
+    let distances = near.map(|name| (strsim::osa_distance(&written, &name.to_ascii_lowercase()), name));
+    distances.filter(|(distance, _)| *distance <= most).min().map(|(_, name)| name)
+}

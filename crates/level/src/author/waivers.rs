@@ -1,0 +1,44 @@
+//! What an author has decided about `level-check`'s findings. The checker knows which codes there are.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Place;
+
+/// How each rule counts, by its code.
+pub type RuleLevels = BTreeMap<Spanned<String>, RuleLevel>;
+
+/// How a rule's findings count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum RuleLevel {
+    /// They are left out.
+    Allow,
+    /// They are warnings.
+    Warn,
+    /// They are errors.
+    Deny,
+}
+
+/// Findings that are accepted. One must match all the keys that are given.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    /// The rule's code.
+    #[schemars(with = "String")]
+    pub rule: Spanned<String>,
+    /// Why the finding is accepted.
+    #[schemars(with = "String")]
+    pub reason: Spanned<String>,
+    /// The name of the map. A `*` at the end matches any remainder.
+    pub map: Option<String>,
+    /// The name of an entity that the finding lists, or a position near the finding's.
+    pub at: Option<Place>,
+    /// How near, in map units. The default is 128.
+    pub radius: Option<u32>,
+    /// A part of the finding's message, such as the path of a missing file.
+    pub text: Option<String>,
+}

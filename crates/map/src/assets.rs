@@ -1,0 +1,102 @@
+//! The materials, models and sounds that a map needs, and which of them are nowhere to be found.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use crate::props::{Pakfile, normalised};
+use crate::vmf::textures_of;
+use crate::{Entity, GameFiles, Map, Mark};
+
+/// What may stand before a sound's path to say how it is played.
+const SOUND_MARKS: [char; 10] = ['*', '#', '@', '>', '<', '^', ')', '(', '}', '$'];
+
+/// The sorts of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AssetKind {
+    /// A `.vmt`, or a `.vtf` that a packed one names.
+    Material,
+    /// A `.mdl`.
+    Model,
+    /// A `.wav` or `.mp3`.
+    Sound,
+}
+
+/// A file that a map needs, and one use of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asset {
+    /// What it is.
+    pub kind: AssetKind,
+    /// From the game's folder, in lower case with forward slashes.
+    pub path: String,
+    /// The key that names it, if an entity does.
+    pub mark: Option<Mark>,
+    /// Where a face or a static prop has it.
+    pub position: Option<Vec3>,
+}
+
+/// A map's files, held against its pakfile and the game's.
+#[derive(Clone, Debug, Default)]
+pub struct Inventory {
+    /// How many it needs.
+    pub needed: usize,
+    /// Those that are in neither, by their paths.
+    pub missing: Vec<Asset>,
+}
+
+impl Inventory {
+    /// Looks for each file.
+    pub fn of(map: &Map, game: &GameFiles) -> Self {
+        let (mut needed, mut pakfile) = (needed_by(map), Pakfile::open(&map.pakfile));
+        for material in Vec::from_iter(needed.values().filter(|it| it.kind == AssetKind::Material).cloned()) {
+            let text = pakfile.as_mut().and_then(|pakfile| pakfile.read(&material.path));
+            for path in textures_of(&text.unwrap_or_default()) {
+                needed.entry(path.clone()).or_insert(Asset { path, ..material.clone() });
+            }
+        }
+        let is_missing = |asset: &Asset| {
+            !pakfile.as_ref().is_some_and(|pakfile| pakfile.has(&asset.path)) && !game.has(&asset.path)
+        };
+        Self { needed: needed.len(), missing: needed.into_values().filter(is_missing).collect() }
+    }
+}
+
+fn needed_by(map: &Map) -> BTreeMap<String, Asset> {
+    let of_faces = map.materials.iter().map(|(name, at)| (material(name), None, *at));
+    let of_props =
+        map.static_models.iter().map(|(path, at)| ((AssetKind::Model, normalised(path)), None, Some(*at)));
+    let of_entities = map.entities.iter().enumerate().flat_map(|(index, entity)| {
+        entity.pairs().filter_map(move |(key, value)| {
+            let mark = Mark { entity: index, key: key.into(), value: Some(value.into()) };
+            Some((named_by(entity, key, value)?, Some(mark), None))
+        })
+    });
+    let mut needed = BTreeMap::new();
+    for ((kind, path), mark, position) in of_entities.chain(of_props).chain(of_faces) {
+        // Only the editor and the compiler read these.
+        if !path.starts_with("materials/tools/") && !path.contains("/editor/") {
+            needed.entry(path.clone()).or_insert(Asset { kind, path, mark, position });
+        }
+    }
+    needed
+}
+
+fn material(name: &str) -> (AssetKind, String) {
+    let name = normalised(name);
+    let name = name.trim_start_matches("materials/").trim_end_matches(".vmt").trim_end_matches(".spr");
+    (AssetKind::Material, format!("materials/{name}.vmt"))
+}
+
+fn named_by(entity: &Entity, key: &str, value: &str) -> Option<(AssetKind, String)> {
+    let path = normalised(value.trim().trim_start_matches(SOUND_MARKS));
+    let is_output = path.contains([',', '\x1b']);
+    match (key, path.rsplit_once('.').unwrap_or_default().1) {
+        _ if path.is_empty() || is_output || key == "targetname" => None,
+        (_, "mdl") => Some((AssetKind::Model, path)),
+        (_, "wav" | "mp3") => Some((AssetKind::Sound, format!("sound/{path}"))),
+        (_, "vmt" | "spr") | ("ropematerial", _) => Some(material(&path)),
+        ("texture", _) if entity.class() == "infodecal" => Some(material(&path)),
+        ("skyname", _) => Some(material(&format!("skybox/{path}up"))),
+        _ => None,
+    }
+}

@@ -1,0 +1,126 @@
+//! The places at which the game puts a player without asking whether there is room: spawns, and teleports' ends.
+
+use glam::Vec3;
+use waysmith_level::{Author, Label};
+use waysmith_physics::{Base, World};
+use waysmith_wiring::{Admission, admission};
+
+use crate::anchors::{Choices, arrival, room_near};
+use crate::footing::{DEEPEST_FALL, Footing};
+use crate::survey::is_survivable;
+use crate::{GenerateError, Playfield};
+
+/// The games free a player who is this far in a wall, or twice as far in a floor, without a hitch.
+const HARMLESS_OVERLAP: f32 = 4.5;
+
+/// How a player fits at a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    /// With room to stand.
+    Free,
+    /// Only crouched, or after a shove.
+    Wedged,
+    /// Not at all.
+    Buried,
+}
+
+/// What becomes of a player who appears at a spawn and touches no key.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SpawnFault {
+    /// Stuck.
+    InSolid(Fit),
+    /// Killed by a trigger.
+    Hazard,
+    /// Killed by a fall of this depth.
+    Fall(f32),
+    /// Falling for ever.
+    Void,
+    /// Sliding, with no floor found to end on.
+    Slope,
+}
+
+/// One spawn that the level is made from.
+#[derive(Clone, Debug)]
+pub struct Spawn {
+    /// Its entity.
+    pub label: Label,
+    /// In a game with teams.
+    pub team: Option<u8>,
+    /// Where the player comes to rest, if anywhere.
+    pub landing: Option<Vec3>,
+    /// What is wrong with it.
+    pub fault: Option<SpawnFault>,
+}
+
+/// A `trigger_teleport` that takes players.
+#[derive(Clone, Debug)]
+pub struct Teleporter {
+    /// The trigger.
+    pub label: Label,
+    /// The entity that it names, unless there is none.
+    pub destination: Option<Label>,
+    /// At the destination. With a landmark, players arrive elsewhere, and are taken to fit.
+    pub fit: Fit,
+}
+
+fn fit(world: &World, origin: Vec3) -> Fit {
+    let body = &world.profile.body;
+    if room_near(world, body.hull(false), origin, HARMLESS_OVERLAP).is_some() {
+        Fit::Free
+    } else if room_near(world, body.hull(true), origin, f32::INFINITY).is_some() {
+        Fit::Wedged
+    } else {
+        Fit::Buried
+    }
+}
+
+/// Those that are entities.
+pub fn spawns(field: &Playfield, author: &Author) -> Result<Vec<Spawn>, GenerateError> {
+    let starts = Choices::resolve(field, author)?.spawns(field)?;
+    let spawns = starts.iter().filter_map(|start| {
+        let (world, origin) = (start.world(field), start.entity.position);
+        let footing = Footing::new(&world);
+        let landing = arrival(&footing, origin).map(|spot| spot.position);
+        let stuck = Some(fit(&world, origin)).filter(|fit| *fit != Fit::Free).map(SpawnFault::InSolid);
+        let fault = fall(&footing, origin, landing.is_some()).or(stuck);
+        Some(Spawn { label: field.label(start.index?), team: start.team, landing, fault })
+    });
+    Ok(spawns.collect())
+}
+
+fn fall(footing: &Footing, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
+    let (world, hull) = (footing.world, footing.crouched);
+    let free = room_near(world, hull, origin, f32::INFINITY)?;
+    let landing = footing.let_down(hull, free, DEEPEST_FALL);
+    let (depth, effects) = (free.z - landing.position.z, world.effects(hull, free, landing.position - free));
+    // A trigger deals half a second's damage at the first touch.
+    let kills_in_passing = effects.damage_rate / 2.0 >= world.profile.body.health;
+    match footing.spot(landing) {
+        _ if comes_to_rest && footing.carries_off(&effects) => None,
+        _ if kills_in_passing || (effects.is_lethal() && !comes_to_rest) => Some(SpawnFault::Hazard),
+        Some(spot) if comes_to_rest => {
+            (!is_survivable(footing, &spot, depth)).then_some(SpawnFault::Fall(depth))
+        }
+        _ if comes_to_rest => None,
+        _ if depth > DEEPEST_FALL - 1.0 => Some(SpawnFault::Void),
+        _ => Some(SpawnFault::Slope),
+    }
+}
+
+/// In the order of the map.
+pub fn teleporters(field: &Playfield) -> Vec<Teleporter> {
+    let (names, entities) = (&field.names, &field.shapes.map.entities);
+    let worlds = [Base::Start, Base::Clear].map(|base| field.world.based_on(base));
+    let triggers = entities.iter().enumerate().filter(|(_, entity)| entity.class() == "trigger_teleport");
+    let for_players = triggers.filter(|(_, trigger)| admission(names, trigger) != Admission::Nobody);
+    let teleporters = for_players.map(|(index, trigger)| {
+        let target = names.first(trigger.text("target"));
+        let origin = target.filter(|_| names.first(trigger.text("landmark")).is_none());
+        let fits = origin
+            .into_iter()
+            .flat_map(|at| worlds.iter().map(move |world| fit(world, entities[at].origin())));
+        let destination = target.map(|target| field.label(target));
+        Teleporter { label: field.label(index), destination, fit: fits.min().unwrap_or(Fit::Free) }
+    });
+    teleporters.collect()
+}

@@ -1,0 +1,159 @@
+//! What lies over the borders of the floor: the void for a player, and places where a box is lost.
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use waysmith_level::{Label, LooseBox, WaypointId};
+use waysmith_map::{Bounds, Contents, Solid};
+use waysmith_physics::{Collider, Hull};
+
+use super::Inspection;
+use crate::footing::{DEEPEST_FALL, Footing, Landing};
+use crate::proof::Envelope;
+use crate::survey::{AXES, NodeId, SPACING, carry, point_of};
+use crate::targets::{GRAVITY_GUN_REACH, USE_REACH};
+
+/// How many cells beyond a border a player is taken to get.
+const STEP_OFF: i32 = 3;
+const BLOCKS_BOXES: Contents = Contents(Contents::BLOCKS_PLAYER.0 & !Contents::PLAYER_CLIP.0);
+
+/// Where players are not meant to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outside {
+    /// Falling, with nothing below.
+    Void,
+    /// Under a displacement, with no way back.
+    UnderTerrain,
+}
+
+/// A move that leads there.
+#[derive(Clone, Copy, Debug)]
+pub struct WayOut {
+    /// Where it leads.
+    pub to: Outside,
+    /// The last floor.
+    pub from: Vec3,
+}
+
+/// A place from which a box can be let go for good.
+#[derive(Clone, Debug)]
+pub struct BoxSink {
+    /// Where the player stands.
+    pub position: Vec3,
+    /// Of that floor.
+    pub waypoint: WaypointId,
+    /// How far the box falls.
+    pub depth: f32,
+    /// The trigger that destroys it instead.
+    pub trigger: Option<Label>,
+}
+
+impl Inspection<'_> {
+    /// Each fall of a player who steps or jumps off one side of a node: where it begins, and its end.
+    pub(super) fn falls(&self, footing: &Footing, node: NodeId, side: usize) -> Vec<(Vec3, Landing)> {
+        let (node, hull) = (&self.survey.lattice[node], footing.crouched);
+        let highest = node.spot.position.z + Envelope::new(&footing.world.profile, false).rise;
+        let over = (1..=STEP_OFF).scan(node.spot.position, |at, cells| {
+            *at = carry(footing, hull, *at, point_of(node.cell + AXES[side] * cells), highest)?;
+            Some(*at)
+        });
+        over.map(|over| (over, footing.let_down(hull, over, DEEPEST_FALL))).collect()
+    }
+
+    /// One for each node that has any.
+    pub fn ways_out(&self) -> Vec<WayOut> {
+        let (footing, lattice) = (self.footing(), &self.survey.lattice);
+        let is_endless = |(over, landing): (Vec3, Landing)| {
+            over.z - landing.position.z > DEEPEST_FALL - 1.0 && {
+                let effects = footing.world.effects(footing.crouched, over, landing.position - over);
+                !effects.is_lethal() && !footing.carries_off(&effects)
+            }
+        };
+        let nodes =
+            self.owners.par_iter().enumerate().with_min_len(1024).filter(|(_, owner)| owner.is_some());
+        let brinks = nodes.map(|(node, _)| NodeId(node as u32)).filter(|node| {
+            self.open_sides(*node).any(|side| self.falls(&footing, *node, side).into_iter().any(is_endless))
+        });
+        let mut ways: Vec<WayOut> =
+            brinks.map(|node| WayOut { to: Outside::Void, from: lattice[node].spot.position }).collect();
+        ways.extend(
+            self.falls_under_terrain
+                .iter()
+                .map(|[from, _]| WayOut { to: Outside::UnderTerrain, from: *from }),
+        );
+        ways
+    }
+
+    /// At most one for each of the waypoints that a box can be carried to. With the gravity gun, players fetch it
+    /// back from further off.
+    pub fn box_sinks(&self, loose: &LooseBox, is_carried_to: &[bool], has_gun: bool) -> Vec<BoxSink> {
+        let (lattice, world, shapes) = (&self.survey.lattice, &self.field.world, self.field.shapes);
+        let hull = Hull::new(loose.size.x.min(loose.size.y), loose.size.z);
+        let nets = shapes.map.entities_of("func_clip_vphysics").filter(|net| !net.starts_disabled());
+        let nets = nets.flat_map(|net| shapes.solids(net, net.placement()));
+        let nets = Collider::new(nets.map(|solid| Solid { contents: Contents::SOLID, ..solid }));
+        let slide = |from: Vec3, way: Vec3| {
+            let share = world.trace(hull, from, way, BLOCKS_BOXES).fraction;
+            from + way * share.min(nets.sweep(hull, from, way, Contents::SOLID).fraction)
+        };
+        let (mut sinks, mut judged) = (self.destroyers(is_carried_to), FxHashSet::default());
+        let mut is_open = is_carried_to.to_vec();
+        sinks.iter().for_each(|sink| is_open[sink.waypoint.index()] = false);
+        for (node, waypoint) in lattice.ids().filter_map(|node| Some((node, self.owners[node.index()]?))) {
+            let position = lattice[node].spot.position;
+            for side in self.open_sides(node) {
+                // It is held at the waist, which takes it over a low rim.
+                let held = slide(position + Vec3::Z, Vec3::Z * world.profile.body.crouched_height);
+                let way = AXES[side].as_vec2().extend(0.0) * (2.0 * hull.half.x + SPACING);
+                let rest = slide(slide(held, way), Vec3::NEG_Z * DEEPEST_FALL);
+                let depth = position.z - rest.z;
+                let is_candidate =
+                    is_open[waypoint.index()] && depth > hull.height() && !world.is_in_liquid(rest);
+                if is_candidate
+                    && judged.insert((rest / SPACING).as_ivec3())
+                    && !self.is_fetched(rest + Vec3::Z * (hull.height() - 1.0), has_gun)
+                {
+                    is_open[waypoint.index()] = false;
+                    sinks.push(BoxSink { position, waypoint, depth, trigger: None });
+                }
+            }
+        }
+        sinks
+    }
+
+    fn destroyers(&self, is_carried_to: &[bool]) -> Vec<BoxSink> {
+        let (field, body) = (self.field, &self.field.world.profile.body);
+        let entities = field.shapes.map.entities.iter().enumerate();
+        let triggers = entities.filter(|(_, entity)| waysmith_wiring::destroys_boxes(&field.names, entity));
+        let sinks = triggers.filter_map(|(index, _)| {
+            let (bounds, label) = (field.bounds(index), field.label(index));
+            let near =
+                self.floor_within(bounds.grown(Vec3::new(body.width, body.width, body.standing_height)));
+            let in_reach = near.filter(|(feet, waypoint)| {
+                let waist = *feet + Vec3::Z * body.crouched_eye;
+                is_carried_to[waypoint.index()]
+                    && self.is_line_free(waist, waist.max(bounds.min).min(bounds.max))
+            });
+            let (position, waypoint) =
+                in_reach.min_by_key(|(feet, _)| feet.distance(label.position).to_bits())?;
+            Some(BoxSink { position, waypoint, depth: 0.0, trigger: Some(label) })
+        });
+        sinks.collect()
+    }
+
+    fn is_fetched(&self, top: Vec3, has_gun: bool) -> bool {
+        let (world, body) = (&self.field.world, &self.field.world.profile.body);
+        let within = |reach: f32| {
+            let space = Bounds::around([top, top - Vec3::Z * body.standing_eye]).grown(Vec3::splat(reach));
+            self.floor_within(space).any(|(feet, _)| {
+                [body.crouched_eye, body.standing_eye].into_iter().map(|eye| feet + Vec3::Z * eye).any(
+                    |eye| {
+                        eye.distance(top) <= reach
+                            && !world.trace(Hull::POINT, eye, top - eye, BLOCKS_BOXES).hit()
+                    },
+                )
+            })
+        };
+        within(USE_REACH) || (has_gun && within(GRAVITY_GUN_REACH))
+    }
+}
