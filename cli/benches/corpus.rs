@@ -1,4 +1,4 @@
-//! Times `waypoint-gen` beside Recast, and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
+//! Times `waypoint-gen` beside Recast, `level-check` and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
 //! has the method.
 
 mod measuring;
@@ -14,6 +14,7 @@ use waysmith_map::{is_source, map_name};
 const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
 const MOST_SECONDS_TO_BUILD: f64 = 1.0;
+const MOST_CHECK_RATIO: f64 = 2.0;
 const LARGE_MAZE: &str = "[maze]\nrooms = 200\ndoors = 200\nwalls = 20\nboxes = 10\n";
 
 struct Bench {
@@ -75,6 +76,30 @@ impl Bench {
         Ok(ours / fine <= 1.0 && megabytes < MOST_MEGABYTES)
     }
 
+    /// The check's time includes its searches, so the ratio errs against it.
+    fn checking(&self, maps: &[PathBuf]) -> Outcome<bool> {
+        let mut rows = Vec::new();
+        for map in maps {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_level-check"));
+            command.arg(map).args(["--allow", "pit,undecided"]);
+            rows.push((
+                best_of(&mut command)?.cpu_seconds,
+                self.generate(map)?.cpu_seconds,
+                map_name(map).unwrap_or_default(),
+            ));
+        }
+        rows.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+        let (checks, levels) = rows.iter().fold((0.0, 0.0), |sums, row| (sums.0 + row.0, sums.1 + row.1));
+        println!(
+            "\nlevel-check takes {:.2} of waypoint-gen's CPU time over all maps, {checks:.1} s",
+            checks / levels
+        );
+        for (check, level, name) in [&rows[rows.len() / 2], &rows[rows.len() - 2], &rows[rows.len() - 1]] {
+            println!("| {name} | {check:.3} | {level:.3} | {:.2} |", check / level);
+        }
+        Ok(rows.iter().all(|(check, level, _)| *check <= MOST_CHECK_RATIO * level))
+    }
+
     fn building(&self) -> Outcome<bool> {
         let spec = self.level_file.with_file_name("spec.toml");
         std::fs::write(&spec, LARGE_MAZE)?;
@@ -127,7 +152,7 @@ fn main() -> Outcome<()> {
     let baseline = corpus.join("tools/recast_baseline.cpp");
     measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast), &[0])
         .map_err(|error| format!("the baseline needs g++ and librecast-dev: {error}"))?;
-    if bench.against_recast(&maps)? & bench.by_floor(&maps)? & bench.building()? {
+    if bench.against_recast(&maps)? & bench.by_floor(&maps)? & bench.checking(&maps)? & bench.building()? {
         Ok(())
     } else {
         Err("a speed goal was missed".into())

@@ -3,7 +3,9 @@
 mod author_file;
 mod batches;
 mod building;
+mod checking;
 mod folders;
+mod formats;
 mod generated_files;
 mod hulls;
 mod one_map;
@@ -11,3 +13,4 @@ mod playable;
 mod safety;
 mod solving;
 mod support;
+mod waivers;

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::Value;
 use tempfile::TempDir;
 use waysmith_build::{Scene, cuboid};
 use waysmith_level::Level;
@@ -12,6 +13,7 @@ pub const WAYPOINT_GEN: &str = env!("CARGO_BIN_EXE_waypoint-gen");
 pub const PACK_EXPORT: &str = env!("CARGO_BIN_EXE_pack-export");
 pub const PROP_HULLS: &str = env!("CARGO_BIN_EXE_prop-hulls");
 pub const LEVEL_BUILD: &str = env!("CARGO_BIN_EXE_level-build");
+pub const LEVEL_CHECK: &str = env!("CARGO_BIN_EXE_level-check");
 pub const PDDL_GEN: &str = env!("CARGO_BIN_EXE_pddl-gen");
 pub const PUZZLE_GEN: &str = env!("CARGO_BIN_EXE_puzzle-gen");
 pub const LEVEL_VIEW: &str = env!("CARGO_BIN_EXE_level-view");
@@ -23,6 +25,16 @@ pub fn in_repository(path: &str) -> PathBuf {
 pub fn room(length: i32) -> Scene {
     Scene::default().room(cuboid([0, 0, 0], [length, 512, 256])).point("info_player_deathmatch", [64, 64, 1])
 }
+
+/// Two rooms, a door and a button. The button's output is on a line of its own, and `far` has the goal.
+pub const TWO_ROOMS: &str = r#"
+goal = "far"
+rooms = [{ name = "near" }, { name = "far" }]
+spawns = [{ room = "near" }]
+doors = [{ name = "gate", between = ["near", "far"] }]
+buttons = [{ name = "opener", room = "near", opens = ["gate"] }]
+weapons = [{ class = "weapon_crossbow", room = "far" }]
+"#;
 
 pub struct Desk(TempDir);
 
@@ -61,6 +73,27 @@ impl Desk {
         );
     }
 
+    /// Builds [`TWO_ROOMS`] as a source, with another text in place of its button's `gate,Open`.
+    pub fn put_rooms(&self, name: &str, output: &str) {
+        self.put("spec.toml", TWO_ROOMS);
+        self.run(LEVEL_BUILD, &["spec.toml", "--force", "-o", name], 0);
+        self.put(name, self.text(name).replace("gate,Open", output));
+    }
+
+    /// What `level-check` prints as JSON, which must meet its schema.
+    #[track_caller]
+    pub fn report(&self, arguments: &str, status: i32) -> Value {
+        let report = self.json(&format!("{arguments} --format json"), status);
+        jsonschema::validate(&crate::generated_files::schema("check-report.schema.json"), &report).unwrap();
+        report
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str, status: i32) -> Value {
+        let said = self.line(LEVEL_CHECK, arguments, status);
+        serde_json::Deserializer::from_str(&said).into_iter().next().unwrap().unwrap()
+    }
+
     /// The same as `run`, for arguments without spaces in them.
     #[track_caller]
     pub fn line(&self, command: &str, arguments: &str, status: i32) -> String {
@@ -79,4 +112,12 @@ impl Desk {
         assert_eq!(output.status.code(), Some(status), "{arguments:?}: {said}");
         said
     }
+}
+
+/// `severity code` of each finding of the first map.
+pub fn findings(report: &Value) -> Vec<String> {
+    let findings = report["maps"][0]["findings"].as_array().unwrap().iter();
+    findings
+        .map(|it| format!("{} {}", it["severity"].as_str().unwrap(), it["code"].as_str().unwrap()))
+        .collect()
 }

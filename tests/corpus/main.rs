@@ -2,6 +2,7 @@
 //! run these tests.
 
 mod areas;
+mod checks;
 mod packs;
 mod proofs;
 mod puzzles;

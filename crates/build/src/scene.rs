@@ -27,8 +27,12 @@ pub struct Scene {
 
 impl Default for Scene {
     fn default() -> Self {
-        let map =
-            Map { models: vec![Vec::new()], entities: vec![Entity::new("worldspawn")], ..Map::default() };
+        Map { models: vec![Vec::new()], entities: vec![Entity::new("worldspawn")], ..Map::default() }.into()
+    }
+}
+
+impl From<Map> for Scene {
+    fn from(map: Map) -> Self {
         Self { map, files: BTreeMap::new() }
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_level::{Level, Tag, WaypointId};
 use waysmith_map::{Bounds, Map, Mark};
-use waysmith_navgen::inspect::{Gap, GapFinder, Inspection, Jump, Teleporter};
+use waysmith_navgen::inspect::{Gap, GapFinder, Inspection, Jump, Ladder, Teleporter};
 use waysmith_navgen::{Playfield, Source};
 use waysmith_puzzle::{Budget, Outlook};
 use waysmith_wiring::Flaw;
@@ -37,6 +37,7 @@ pub struct Case<'a> {
     pub jump: Jump,
     pub flaws: Vec<(Mark, Flaw)>,
     pub teleporters: Vec<Teleporter>,
+    pub faulty_ladders: Vec<Ladder>,
     /// For each waypoint, in square units.
     pub floor: Vec<f32>,
     /// One spawn of each team from each group that free walks join.
@@ -69,6 +70,7 @@ impl<'a> Case<'a> {
             jump: Jump::of(source.profile),
             flaws,
             teleporters,
+            faulty_ladders: survey.faulty_ladders(),
             attained: attained(level, &starts),
             starts,
             routes,
@@ -95,6 +97,20 @@ impl<'a> Case<'a> {
     /// For findings that have no place of their own.
     pub fn home(&self) -> Vec3 {
         self.starts.first().map(|start| self.position(*start)).unwrap_or_default()
+    }
+
+    /// The last map of a campaign has no exit but the one that it is entered by.
+    pub fn goal_may_lead_back(&self) -> Option<String> {
+        const AT_THE_START: f32 = 256.0;
+        let exit = self.level.goal.as_ref().filter(|_| self.source.author.goal.is_none())?.entity.as_ref()?;
+        let is_at_start = self
+            .field
+            .bounds(exit.entity as usize)
+            .grown(Vec3::splat(AT_THE_START))
+            .touches(&Bounds::around([self.home()]));
+        let has_landmark = !self.map.entities[exit.entity as usize].text("landmark").is_empty();
+        (is_at_start && has_landmark)
+            .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
     }
 
     pub fn is_attained(&self, id: WaypointId) -> bool {

@@ -18,33 +18,24 @@ const MOVER_REACH: Vec3 = Vec3::splat(384.0);
 /// The most that a pile of loose objects adds to a jump.
 const TALLEST_PILE: f32 = 96.0;
 /// How the names begin of classes that carry or throw players, or change how they move.
-const MOVERS: [&str; 10] = [
+const MOVERS: [&str; 9] = [
     "trigger_catapult",
     "trigger_gravity",
     "trigger_playermovement",
     "trigger_apply_impulse",
     "func_train",
     "func_platrot",
-    "func_rotating",
     "func_pushable",
     "func_ladder",
     "prop_portal",
 ];
 /// The same for what does so wherever players take it.
-const ROVERS: [&str; 3] = ["prop_vehicle", "player_speedmod", "weapon_portalgun"];
-/// Words of commands and added outputs that move players or end the map.
-const MOVING_WORDS: [&str; 10] = [
-    "origin",
-    "basevelocity",
-    "gravity",
-    "setparent",
-    "setpos",
-    "noclip",
-    "changelevel",
-    "map",
-    "exec",
-    "ent_teleport",
-];
+const BOOSTS: [&str; 2] = ["prop_vehicle", "player_speedmod"];
+/// Words of commands and added outputs that make players faster or lighter.
+const BOOSTING_WORDS: [&str; 2] = ["basevelocity", "gravity"];
+/// Those that put them elsewhere, or end the map.
+const ROVING_WORDS: [&str; 8] =
+    ["origin", "setparent", "setpos", "noclip", "changelevel", "map", "exec", "ent_teleport"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
@@ -54,6 +45,8 @@ enum Sort {
     Loose,
     /// It might do anything near where it is.
     Local,
+    /// It might let players jump higher or further, anywhere.
+    Boost,
     /// It might take players anywhere.
     Roving,
 }
@@ -100,13 +93,26 @@ impl Limits {
                 words: format!("{} {words}", entity(&case.field.label(index))),
             }));
         }
-        for unknown in level.unknowns.iter().filter(|unknown| unknown.affects.is_empty()) {
-            let label = &level.devices[unknown.device.index()].label;
-            let mut words = unknown.detail.split([' ', ';']).map(str::to_ascii_lowercase);
-            let moves = words.any(|word| MOVING_WORDS.contains(&word.trim_start_matches("sv_")));
-            let is_local = unknown.cause == Cause::Class && label.class != "point_teleport";
-            let sort = if moves { Some(Sort::Roving) } else { is_local.then_some(Sort::Local) };
-            spots.extend(sort.map(|sort| spot(sort, label.position, unknown_words(case, unknown))));
+        for unknown in &level.unknowns {
+            let (label, detail) =
+                (&level.devices[unknown.device.index()].label, unknown.detail.to_ascii_lowercase());
+            let says = |words: &[&str]| {
+                detail.split([' ', ';']).any(|word| words.contains(&word.trim_start_matches("sv_")))
+            };
+            let sort = match () {
+                () if label.class == "trigger_teleport" && detail.starts_with("target ") => Sort::Roving,
+                () if !unknown.affects.is_empty()
+                    || label.class == "point_teleport"
+                    || BOOSTS.contains(&&*label.class) =>
+                {
+                    continue;
+                }
+                () if says(&ROVING_WORDS) => Sort::Roving,
+                () if says(&BOOSTING_WORDS) => Sort::Boost,
+                () if unknown.cause == Cause::Class => Sort::Local,
+                () => continue,
+            };
+            spots.push(spot(sort, label.position, unknown_words(case, unknown)));
         }
         for instance in &level.omissions.missing_instances {
             let words = format!("the instance {} was not found", quoted(&instance.file));
@@ -122,7 +128,7 @@ impl Limits {
             .map(|spot| spot.words.clone())
     }
 
-    /// What might take players past anything.
+    /// What might take players past any obstacle.
     pub fn anywhere(&self) -> Option<String> {
         self.find(Sort::Roving, |_| true)
     }
@@ -185,6 +191,14 @@ impl Limits {
     pub fn at_gap(&self, case: &Case, gap: &Gap) -> Option<String> {
         let (height, is_open) = match gap.hindrance {
             Hindrance::Unproved => return Some("a better player than the model's may make that move".into()),
+            Hindrance::Ladder
+                if case
+                    .faulty_ladders
+                    .iter()
+                    .all(|it| it.position.xy().distance(gap.nearest.xy()) > PROP_REACH.x) =>
+            {
+                return Some("a better player than the model's may get on and off it".into());
+            }
             Hindrance::Ledge(height) | Hindrance::Slope(height) | Hindrance::Distance(height) => {
                 (height, true)
             }
@@ -207,6 +221,7 @@ impl Limits {
         (self.at_move(case, gap.nearest, height))
             .or_else(|| self.find(Sort::Prop, |bounds| is_at_hand(bounds) || joins(bounds, PROP_REACH)))
             .or_else(|| self.find(Sort::Local, |bounds| joins(bounds, MOVER_REACH)))
+            .or_else(|| self.find(Sort::Boost, |_| is_open))
             .or_else(|| is_unread.then(|| "the map's static props were not read".into()))
     }
 
@@ -250,10 +265,15 @@ fn sort_of(case: &Case, index: usize, own: &Entity) -> Option<(Sort, &'static st
     let shapes = Shapes { map: source.map, models: source.models, profile: source.profile };
     if Entities::matches(&source.profile.entities.boxes, class) && !shapes.is_obstacle(own) {
         Some((Sort::Loose, "is loose, and may serve as a step"))
-    } else if is_among(&MOVERS) || (class == "trigger_push" && own.has_flag(PUSHES_ONCE)) {
+    } else if is_among(&MOVERS)
+        || (class == "func_rotating" && shapes.is_obstacle(own))
+        || (class == "trigger_push" && own.has_flag(PUSHES_ONCE))
+    {
         Some((Sort::Local, "moves players, which is not modelled"))
-    } else if is_among(&ROVERS) {
-        Some((Sort::Roving, "moves players, which is not modelled"))
+    } else if is_among(&BOOSTS) {
+        Some((Sort::Boost, "makes players faster, which is not modelled"))
+    } else if class == "weapon_portalgun" {
+        Some((Sort::Roving, "takes players elsewhere, which is not modelled"))
     } else {
         let takes_players =
             own.text("target").starts_with('!') || own.text("target").eq_ignore_ascii_case("player");

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use waysmith_level::{Label, Reason, Tag, WaypointId};
-use waysmith_map::{Entity, Names};
+use waysmith_level::{Label, Link, Reason, Tag, WaypointId};
+use waysmith_map::{Bounds, Entity, Names};
 use waysmith_physics::Entities;
 use waysmith_wiring::Flaw;
 
@@ -58,6 +58,9 @@ pub fn all(case: &Case) -> Vec<Thing> {
             [entity.origin(), label.position].iter().any(|at| unreached.contains(&key(&label.class, *at)));
         let own = tagged.get(class).filter(|_| !is_unreached).into_iter().flatten().copied();
         let nearest = own.min_by_key(|id| case.position(*id).distance(label.position).to_bits());
+        let is_loose = kind == Kind::Pickup && class != CHARGER;
+        let nearest = nearest
+            .or_else(|| (is_unreached && is_loose).then(|| in_passing(case, label.position)).flatten());
         things.extend((is_unreached || nearest.is_some()).then(|| Thing {
             label,
             kind,
@@ -78,6 +81,30 @@ pub fn all(case: &Case) -> Vec<Thing> {
     things
 }
 
+/// The floor from which a pickup is got by a jump, or by riding a push trigger. Neither earns it a waypoint.
+fn in_passing(case: &Case, position: Vec3) -> Option<WaypointId> {
+    let (height, point) = (case.level.player.standing_height, Bounds::around([position]));
+    let touching = point.grown(Vec3::new(HOP, HOP, 0.0));
+    let below = Bounds { min: touching.min - Vec3::Z * (height + case.jump.height), ..touching };
+    let is_touched = |(feet, _): &(Vec3, WaypointId)| {
+        let head = feet.with_z(position.z.max(feet.z + height / 2.0) + 8.0);
+        case.survey.is_line_free(*feet + Vec3::Z, head)
+            && case.survey.is_line_free(head, position.move_towards(head, 12.0))
+    };
+    let pushes = case.map.entities.iter().positions(|entity| entity.class() == "trigger_push");
+    let pushes =
+        pushes.map(|index| case.field.bounds(index)).filter(|push| push.touches(&point)).collect_vec();
+    let on_the_way = |link: &&Link| {
+        let (from, to) = case.level.ends(link);
+        let space = Bounds::around([from, link.technique.via.unwrap_or(to)]);
+        link.technique.via.is_some() && pushes.iter().any(|push| push.touches(&space.grown(Vec3::splat(HOP))))
+    };
+    let jumped = case.survey.floor_within(below).find(is_touched).map(|(_, id)| id);
+    jumped.or_else(|| case.level.links.iter().find(on_the_way).map(|link| link.from))
+}
+
+/// How far to the side of the floor a player who jumps touches a pickup.
+const HOP: f32 = 80.0;
 const CHARGER: &str = "charger";
 
 fn class_of(tag: &Tag) -> Option<&str> {

@@ -161,13 +161,10 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answe
         }
         Ok(None) => {
             let is_certain = hopeful.is_refuted(&case.budget);
-            let mut blockage = Blockage::towards(
-                case,
-                if is_certain { &mut hopeful } else { &mut cautious },
-                &case.starts,
-                ends,
-            )
-            .unwrap_or_else(|| Blockage::of_gap(case, case.gap_in_full(bounds)));
+            let attempt = if is_certain { &mut hopeful } else { &mut cautious };
+            let blockage = Blockage::towards(case, attempt, &case.starts, ends);
+            let blockage = blockage.unwrap_or_else(|| Blockage::of_gap(case, case.gap_in_full(bounds)));
+            let mut blockage = blockage.traced_in(case, attempt, &case.starts);
             let hope = (!is_certain).then(|| "players may be quicker or cleverer than the model".into());
             blockage.doubt = blockage.doubt.or(hope).or_else(|| case.limits().anywhere());
             let verdict = if blockage.doubt.is_some() { Reach::Unknown } else { Reach::Unreachable };

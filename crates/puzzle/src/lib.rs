@@ -22,6 +22,7 @@ pub use batch::{
 pub use extract::{Doubt, Model, NoStart, Outlook, Reading};
 pub use game::Game;
 pub use goal::{Fact, Formula, Goal};
+pub use leaves::first_leaves;
 pub use model::{
     Change, Control, Crate, Dash, Event, EventId, Name, Needs, Passage, Plate, Player, Puzzle, RegionId,
     Test, Tools, Variable, VariableId, Weapon,

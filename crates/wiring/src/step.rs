@@ -154,6 +154,10 @@ impl Step {
             _ => return,
         };
         let next = leg(at, direction).filter(|_| goes);
+        // A train that is started against the end of its track arrives there again.
+        if goes && !is_moving && next.is_none() && !legs.is_empty() {
+            self.fire(format!("onpass{at}"));
+        }
         let moved = Memory { state: State::Node(at), busy: next.is_some(), value: direction, ..self.memory };
         if std::mem::replace(&mut self.memory, moved) != moved {
             self.stops_waiting = true;

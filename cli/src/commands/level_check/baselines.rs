@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use miette::{Result, miette};
 use waysmith_check::{Baseline, Effort};
-use waysmith_map::MapFile;
+use waysmith_map::{MapFile, map_name};
 
 use super::one_map::findings_of;
-use crate::batch;
-use crate::input::{MOST_LEVEL_BYTES, Reader, beside, is_level_file, name_of, read_text};
+use crate::input::{MOST_LEVEL_BYTES, Reader, beside, name_of, read_text};
+use crate::{batch, console};
 
 #[derive(Default)]
 pub struct Baselines {
@@ -20,9 +20,9 @@ pub struct Baselines {
 }
 
 impl Baselines {
-    pub fn read(path: Option<&Path>, maps_checked: usize) -> Result<Self> {
+    pub fn read(path: Option<&Path>, checked: &[PathBuf]) -> Result<Self> {
         let Some(path) = path else { return Ok(Self::default()) };
-        let maps: Vec<_> = if is_level_file(path) && !path.is_dir() {
+        let maps: Vec<_> = if map_name(path).is_none() && !path.is_dir() {
             let stored = Baseline::all_in(&read_text(path, MOST_LEVEL_BYTES)?).map_err(|fault| {
                 let help = "write one with `level-check --format json`, or give the older map";
                 miette!(help = help, "{}: this is no report of level-check: {fault}", path.display())
@@ -41,19 +41,26 @@ impl Baselines {
             }
             maps.into_iter().map(|map| (map, None)).collect()
         };
-        Ok(Self { is_pair: maps.len() == 1 && maps_checked == 1 && !path.is_dir(), maps })
+        let this = Self { is_pair: maps.len() == 1 && checked.len() == 1 && !path.is_dir(), maps };
+        if checked.iter().all(|map| this.namesakes(map).next().is_none()) {
+            console::say(&format!(
+                "warning: {} has none of these maps, so every finding is new",
+                path.display()
+            ));
+        }
+        Ok(this)
+    }
+
+    fn namesakes(&self, map: &Path) -> impl Iterator<Item = &(PathBuf, Option<Baseline>)> {
+        self.maps.iter().filter(|(old, _)| self.is_pair || name_of(old).eq_ignore_ascii_case(&name_of(map)))
     }
 
     /// Of the maps with the same name, the one whose path ends most alike. A map with none is all new.
     pub fn of(&self, map: &Path, reader: &Reader, effort: Effort) -> Result<Option<Baseline>> {
-        let namesakes = self
-            .maps
-            .iter()
-            .filter(|(old, _)| self.is_pair || name_of(old).eq_ignore_ascii_case(&name_of(map)));
         let likeness = |old: &Path| {
             old.iter().rev().zip(map.iter().rev()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
         };
-        match namesakes.max_by_key(|(old, _)| likeness(old)) {
+        match self.namesakes(map).max_by_key(|(old, _)| likeness(old)) {
             Some((old, None)) => {
                 // An older map that was saved by itself is played as the new one is.
                 let settings = if beside(old, "toml")?.is_some() { old } else { map };

@@ -61,7 +61,7 @@ fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
     let (of_flags, mut failures) = (arguments.policy()?, Vec::new());
     let maps = maps_of(&arguments.paths, &mut failures);
     let shared = SharedFiles::find(&maps, arguments.config.as_deref())?;
-    let baselines = Baselines::read(arguments.baseline.as_deref(), maps.len())?;
+    let baselines = Baselines::read(arguments.baseline.as_deref(), &maps)?;
     let results = batch::each(&maps, |path| {
         let baseline = baselines.of(path, reader, arguments.effort())?;
         one_map::check(path, reader, baseline, arguments.effort())

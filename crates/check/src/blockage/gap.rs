@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use waysmith_level::{Label, Mechanism, State};
+use glam::Vec3;
+use waysmith_level::{Device, Label, Mechanism, State};
 use waysmith_navgen::inspect::{Gap, Hindrance};
 use waysmith_wiring::Flaw;
 
-use super::Blockage;
+use super::{Blockage, Opening};
 use crate::case::Case;
 use crate::causes::Cause;
+use crate::rules::teleports::leading_nowhere;
 use crate::words::{count, entity, likest, list, quoted};
 
 /// A lift that stands this near a ledge is meant to serve it.
@@ -28,17 +30,24 @@ impl Blockage {
             entities: Vec::new(),
             remedy: remedy.into(),
             doubt: case.limits().at_gap(case, &gap),
-            is_timed: false,
+            opening: Opening::Never,
+            openers: Vec::new(),
         };
         match gap.hindrance {
             Hindrance::Entity(index) | Hindrance::Teleport(index) => {
                 blockage.blame(case, case.field.label(index))
             }
             Hindrance::Ledge(height) => blockage.add_aids(case, height),
+            Hindrance::Wall | Hindrance::Pane => blockage.add_broken_teleport(case),
             _ => {}
         }
-        blockage.add_broken_teleport(case, gap.hindrance);
         blockage
+    }
+
+    /// Of a door that never opens, as players meet it at a place.
+    pub fn of_stuck_door(case: &Case, door: &Label, position: Vec3) -> Self {
+        let hindrance = Hindrance::Entity(door.entity as usize);
+        Self::of_gap(case, Rc::new(Gap { nearest: position, hindrance, further: 0, beyond: Vec::new() }))
     }
 
     fn blame(&mut self, case: &Case, label: Label) {
@@ -68,7 +77,9 @@ impl Blockage {
             .devices
             .iter()
             .filter(|it| matches!(it.mechanism, Mechanism::Door { .. } | Mechanism::Train { .. }));
-        let mut stuck = movers.filter(|mover| mover.states.len() == 1 && mover.states != [State::Gone]);
+        let is_meant_to_move =
+            |mover: &&Device| !mover.label.name.is_empty() && mover.states != [State::Gone];
+        let mut stuck = movers.filter(|mover| mover.states.len() == 1).filter(is_meant_to_move);
         let is_lift = |label: &Label| {
             let bounds = case.field.bounds(label.entity as usize);
             let is_near = bounds.centre().truncate().distance(self.position.truncate()) <= NEAR;
@@ -84,16 +95,15 @@ impl Blockage {
     }
 
     /// Where nothing else suggests a way, a teleport that leads nowhere was probably meant to be it.
-    fn add_broken_teleport(&mut self, case: &Case, hindrance: Hindrance) {
-        let mut broken = case.teleporters.iter().filter(|teleporter| teleporter.destination.is_none());
+    fn add_broken_teleport(&mut self, case: &Case) {
+        let mut broken = leading_nowhere(case.map, &case.teleporters);
         let in_reach = broken.find(|it| {
             case.survey
-                .floor_within(case.field.bounds(it.label.entity as usize).grown(glam::Vec3::splat(32.0)))
+                .floor_within(case.field.bounds(it.label.entity as usize).grown(Vec3::splat(32.0)))
                 .next()
                 .is_some()
         });
-        if let Some(teleporter) = in_reach.filter(|_| matches!(hindrance, Hindrance::Wall | Hindrance::Pane))
-        {
+        if let Some(teleporter) = in_reach {
             self.words += &format!(", and {} leads nowhere", entity(&teleporter.label));
             self.remedy = "give the teleport a target there, or make another way in".into();
             self.entities.push(teleporter.label.clone());
@@ -175,14 +185,14 @@ fn measured(case: &Case, hindrance: Hindrance) -> (String, &'static str) {
             format!("the opening is {width:.0} wide; a player needs more than {:.0}", size.width),
             "widen the opening",
         ),
-        Hindrance::Opening(_, height) if height <= size.crouched_height => (
+        Hindrance::Opening(_, height) => (
             format!(
                 "the opening is {height:.0} high; a crouched player needs more than {:.0}",
                 size.crouched_height
             ),
             "make the opening higher",
         ),
-        Hindrance::Opening(..) | Hindrance::Wall => ("a wall is in the way".into(), "make a way in"),
+        Hindrance::Wall => ("a wall is in the way".into(), "make a way in"),
         Hindrance::Clip => ("a player clip is in the way".into(), "remove or trim the clip brush"),
         Hindrance::Pane => {
             ("glass or a grate is in the way".into(), "make it a func_breakable, or add a way round")

@@ -14,10 +14,12 @@ use crate::case::Case;
 use crate::causes::Cause;
 use crate::routes::Places;
 use crate::solving::{Attempt, share_of};
+use crate::words::entity;
 use crate::{Finding, Rule};
 
 /// In map units. A way with fewer needs counts as the one that is meant, however long it is.
 const PRICE_OF_A_NEED: f32 = 1e5;
+const LONGEST_CHAIN: usize = 32;
 
 pub struct Blockage {
     pub cause: Cause,
@@ -29,15 +31,32 @@ pub struct Blockage {
     pub entities: Vec<Label>,
     pub remedy: String,
     pub doubt: Option<String>,
-    /// It opens, but not for long enough.
-    pub is_timed: bool,
+    pub opening: Opening,
+    /// The controls that would open it, each with the places from which it is set off.
+    pub openers: Vec<(Label, Vec<WaypointId>)>,
+}
+
+/// For how long the way can be opened.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Opening {
+    Never,
+    Timed,
+    /// While a plate is weighed down.
+    Held,
 }
 
 impl Blockage {
     /// Of the first link that leaves the attained places for one of the ends.
     pub fn before(case: &Case, attained: &Places, ends: &[WaypointId]) -> Option<Self> {
-        let link = first_link(case, attained, ends)?;
-        Some(Self::of_link(case, attained, link))
+        Some(Self::of_link(case, attained, first_link(case, attained, ends)?))
+    }
+
+    /// Of something that is got at from the ends, or has none. `None` if one of them is attained.
+    pub fn of_thing(case: &Case, attained: &Places, thing: &Label, ends: &[WaypointId]) -> Option<Self> {
+        let of_gap = || Self::of_gap(case, case.gap(case.field.bounds(thing.entity as usize)));
+        ends.iter()
+            .all(|id| !attained[id.index()])
+            .then(|| Self::before(case, attained, ends).unwrap_or_else(of_gap))
     }
 
     /// For a puzzle in detail in which nobody gets from the starts to any of the ends.
@@ -53,11 +72,46 @@ impl Blockage {
             let route = route(case, starts.iter().copied(), ends);
             let link =
                 first_failing(case, attempt, &route, |_, region| Formula::someone_in(players, &[region]));
-            Some(Self::of_link(
-                case,
-                &attained,
-                link.or(route.iter().rfind(|link| !link.needs.is_empty()).copied())?,
-            ))
+            Some(Self::of_link(case, &attained, link?))
+        })
+    }
+
+    /// A door whose buttons all lie behind another is not where the fault is. `blocking` tells what keeps players
+    /// from a control, if anything does.
+    pub fn traced(self, mut blocking: impl FnMut(&Label, &[WaypointId]) -> Option<Self>) -> Self {
+        let mut chain = vec![self];
+        while let Some(last) = chain.last().filter(|_| chain.len() < LONGEST_CHAIN) {
+            let earlier: Option<Vec<_>> = last
+                .openers
+                .iter()
+                .map(|(opener, places)| Some((opener, blocking(opener, places)?)))
+                .collect();
+            let is_new = |other: &Self| {
+                matches!(other.cause, Cause::Entity(_))
+                    && chain.iter().all(|known| !known.cause.is(&other.cause))
+            };
+            let Some((opener, mut root)) = earlier.into_iter().flatten().find(|(_, other)| is_new(other))
+            else {
+                break;
+            };
+            root.notes.push(format!(
+                "that keeps players from {}, which {} needs",
+                entity(opener),
+                entity(&last.entities[0])
+            ));
+            root.entities.extend(last.entities.iter().cloned());
+            root.doubt = root.doubt.or(last.doubt.clone());
+            chain.push(root);
+        }
+        chain.swap_remove(chain.len() - 1)
+    }
+
+    /// The same, with the solver to tell what players get to.
+    pub fn traced_in(self, case: &Case, attempt: &mut Attempt, starts: &[WaypointId]) -> Self {
+        let attained = attempt.reach_of_anyone();
+        self.traced(|opener, places| {
+            Self::of_thing(case, &attained, opener, places)
+                .or_else(|| Self::towards(case, attempt, starts, places))
         })
     }
 

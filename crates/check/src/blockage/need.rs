@@ -4,7 +4,7 @@ use waysmith_level::{
     Control, DeviceId, Input, Label, Link, Means, Mechanism, Need, Reason, State, WaypointId,
 };
 
-use super::{Blockage, first_link};
+use super::{Blockage, Opening, first_link};
 use crate::case::Case;
 use crate::causes::Cause;
 use crate::routes::Places;
@@ -56,7 +56,8 @@ impl Blockage {
             entities: Vec::new(),
             remedy: remedy.into(),
             doubt: case.limits().at_move(case, from, to.z - from.z),
-            is_timed: false,
+            opening: Opening::Never,
+            openers: Vec::new(),
         }
     }
 
@@ -118,7 +119,12 @@ impl Blockage {
                 .chain(gaps.into_iter().flat_map(|(_, gap)| gap.entities))
                 .collect(),
             remedy: remedy.into(),
-            is_timed: matches!(failings.first(), Some((_, Failing::Timed(..)))),
+            openers: failings.iter().map(|(it, _)| (it.label.clone(), places_of(case, it))).collect(),
+            opening: match failings.first() {
+                Some((_, Failing::Timed(..))) => Opening::Timed,
+                Some((_, Failing::Held)) => Opening::Held,
+                _ => Opening::Never,
+            },
         }
     }
 }
@@ -149,6 +155,17 @@ fn state_words(mechanism: &Mechanism, states: &[State]) -> &'static str {
     }
 }
 
+/// From which it is set off.
+fn places_of(case: &Case, control: &Control) -> Vec<WaypointId> {
+    let index = case.level.triggers.iter().position(|trigger| trigger.device == control.device);
+    let passing = case
+        .level
+        .links
+        .iter()
+        .filter(|link| index.is_some_and(|index| link.touches.contains(&(index as u32))));
+    control.waypoints.iter().copied().chain(passing.map(|link| link.to)).collect()
+}
+
 fn failing(
     case: &Case,
     attained: &Places,
@@ -157,10 +174,7 @@ fn failing(
     beyond: WaypointId,
 ) -> Failing {
     let level = case.level;
-    let passed = level.triggers.iter().position(|trigger| trigger.device == control.device).map(|index| {
-        level.links.iter().filter(move |link| link.touches.contains(&(index as u32))).map(|link| link.to)
-    });
-    let places = Vec::from_iter(control.waypoints.iter().copied().chain(passed.into_iter().flatten()));
+    let places = places_of(case, control);
     let own = Vec::from_iter(places.iter().copied().filter(|id| attained[id.index()]));
     let effects = || control.effects.iter().filter(|effect| effect.device == device);
     if control.untagged == Some(Reason::OutOfReach) || places.is_empty() {

@@ -62,8 +62,7 @@ fn snippet(
     _ = GraphicalReportHandler::new_themed(theme)
         .with_wrap_lines(false)
         .render_report(&mut text, report.as_ref());
-    // The first line would be the diagnostic's own message.
-    text.trim_start().lines().skip(1).map(|line| format!("{line}\n")).collect()
+    text.lines().filter(|line| !line.trim().is_empty()).map(|line| format!("{line}\n")).collect()
 }
 
 fn painted(text: &str, code: u8, is_coloured: bool) -> String {

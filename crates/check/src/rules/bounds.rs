@@ -17,7 +17,7 @@ pub fn all(case: &Case) -> Vec<Finding> {
         |way: &WayOut| case.survey.waypoint_below(way.from).is_none_or(|id| case.is_attained(id));
     let leak = case.level.omissions.leak.as_ref();
     let openings = openings(case.survey.ways_out()).into_iter().filter(is_attained);
-    let mut findings = Vec::from_iter(openings.map(|WayOut { to, from }| {
+    let mut findings = Vec::from_iter(openings.map(|WayOut { to, from, is_shut_at_first }| {
         let (fate, remedy) = match to {
             Outside::Void => (
                 "into the void",
@@ -28,7 +28,9 @@ pub fn all(case: &Case) -> Vec<Finding> {
             }
         };
         let message = format!("from {} players get out of the map, {fate}", place(from));
-        Finding::new(Rule::OutOfMap, from, message, remedy).doubting(case.limits().prop_near(from))
+        let mover = is_shut_at_first
+            .then(|| "it opens only when something has moved, which may also push players away".into());
+        Finding::new(Rule::OutOfMap, from, message, remedy).doubting(case.limits().prop_near(from).or(mover))
     }));
     if let Some(leak) = leak {
         let remedy =
@@ -59,21 +61,25 @@ pub fn all(case: &Case) -> Vec<Finding> {
     findings
 }
 
-/// The first way of each opening.
-fn openings(ways: Vec<WayOut>) -> Vec<WayOut> {
+/// One way of each opening, which is open from the start if any is.
+fn openings(mut ways: Vec<WayOut>) -> Vec<WayOut> {
+    ways.sort_by_key(|way| way.is_shut_at_first);
     let mut cubes = BTreeMap::new();
     for way in ways {
         cubes.entry((way.from / ONE_PLACE).floor().as_ivec3().to_array()).or_insert(way);
     }
     let mut firsts = Vec::new();
-    while let Some((cube, way)) = cubes.pop_first() {
+    while let Some((cube, mut best)) = cubes.pop_first() {
         let mut open = vec![IVec3::from(cube)];
         while let Some(cube) = open.pop() {
-            let around =
-                itertools::iproduct!(-1..=1, -1..=1, -1..=1).map(|offset| cube + IVec3::from(offset));
-            open.extend(around.filter(|next| cubes.remove(&next.to_array()).is_some()));
+            for next in itertools::iproduct!(-1..=1, -1..=1, -1..=1).map(|offset| cube + IVec3::from(offset))
+            {
+                let Some(way) = cubes.remove(&next.to_array()) else { continue };
+                best = if best.is_shut_at_first && !way.is_shut_at_first { way } else { best };
+                open.push(next);
+            }
         }
-        firsts.push(way);
+        firsts.push(best);
     }
     firsts
 }

@@ -1,32 +1,31 @@
 //! Doors that never open, or never for long enough.
 
 use glam::Vec3;
+use itertools::Itertools;
 use waysmith_level::{Door, Reason, State};
 use waysmith_map::Bounds;
 
-use crate::blockage::{Blockage, stuck_words};
+use crate::blockage::{Blockage, Opening, stuck_words};
 use crate::case::Case;
 use crate::causes::{Cause, Causes};
 use crate::{Finding, Rule};
 
 /// From the face of a door to the middle of a player who stands at it.
 const DOORSTEP: f32 = 40.0;
+const NARROWEST_LEAF: f32 = 16.0;
 
 pub fn all(case: &Case, causes: &mut Causes) {
     let level = case.level;
     let leaving = level.links.iter().filter(|link| case.is_attained(link.from) && !case.is_attained(link.to));
     for link in leaving.filter(|link| !link.needs.is_empty()) {
         let mut blockage = Blockage::of_link(case, &case.attained, link);
-        if blockage.is_timed && !causes.explains(&blockage.cause, None) {
+        if blockage.opening == Opening::Timed && !causes.explains(&blockage.cause, None) {
             let partner = level.goal.is_none().then(|| "another player may set it off".into());
             blockage.doubt = blockage.doubt.or(partner);
             causes.add(Some(blockage.cause.clone()), blockage.finding(Rule::TimedDoor, "nobody is in time"));
         }
     }
-    let is_stuck = |door: &&Door| {
-        door.start == State::Closed && matches!(door.untagged, Some(Reason::StaysLocked | Reason::NeverMoves))
-    };
-    for door in level.doors.iter().filter(is_stuck).filter(|door| is_between_floors(case, door)) {
+    for (door, _) in stuck(case).filter(|(door, _)| !is_scenery(case, door)) {
         let (cause, (words, others)) = (Cause::Entity(door.label.entity), stuck_words(case, &door.label));
         // An output that misses the door has a finding of its own.
         let is_miswired = others
@@ -42,22 +41,42 @@ pub fn all(case: &Case, causes: &mut Causes) {
     }
 }
 
-/// Whether players get to one side of it, and there is room on the other. Any other door is scenery.
-fn is_between_floors(case: &Case, door: &Door) -> bool {
+/// The doors that stay closed between floor that players get to and other floor, each with a point on either side.
+/// Of a double door, one leaf is given.
+pub fn stuck<'a>(case: &'a Case) -> impl Iterator<Item = (&'a Door, [Vec3; 2])> {
+    let is_stuck = |door: &Door| {
+        door.start == State::Closed && matches!(door.untagged, Some(Reason::StaysLocked | Reason::NeverMoves))
+    };
+    let doors = case
+        .level
+        .doors
+        .iter()
+        .zip(waysmith_puzzle::first_leaves(case.level))
+        .filter(move |(door, _)| is_stuck(door));
+    let placed = doors.filter_map(|(door, first)| Some((door, doorsteps(case, door)?, first)));
+    placed.unique_by(|(.., first)| *first).map(|(door, sides, _)| (door, sides))
+}
+
+/// A locked door that has no name is there to rattle, and one that has a parent is often a wall of a lift.
+fn is_scenery(case: &Case, door: &Door) -> bool {
+    let has_parent = !case.map.entities[door.label.entity as usize].text("parentname").is_empty();
+    door.label.name.is_empty() && (door.locked || has_parent)
+}
+
+fn doorsteps(case: &Case, door: &Door) -> Option<[Vec3; 2]> {
     let bounds = Bounds::around(door.bounds);
     let (size, middle) = (bounds.size(), bounds.centre());
     let axis = size.min_position();
-    let is_hatch = axis == 2;
     let way = Vec3::AXES[axis] * (size[axis] / 2.0 + DOORSTEP);
-    let sill = if is_hatch { middle } else { middle.with_z(bounds.min.z + 16.0) };
+    let sill = if way.z > 0.0 { middle } else { middle.with_z(bounds.min.z + 16.0) };
     let sides = [sill + way, sill - way];
     let is_open = |side: &Vec3| {
         case.survey.is_line_free(*side, side.move_towards(sill, DOORSTEP - 1.0))
             && case.survey.has_room(*side)
+            && case.survey.has_floor(*side)
     };
-    let is_doorway = size.max_element() > case.level.player.crouched_height
-        && size.element_sum() - size[axis] - size.max_element() >= 16.0;
-    is_doorway
-        && sides.iter().all(|side| is_open(side) && case.survey.has_floor(*side))
-        && sides.iter().any(|side| case.survey.waypoint_below(*side).is_some_and(|id| case.is_attained(id)))
+    let is_met = |side: &Vec3| case.survey.waypoint_below(*side).is_some_and(|id| case.is_attained(id));
+    let breadth = size.element_sum() - size[axis] - size.max_element();
+    let is_doorway = size.max_element() > case.level.player.crouched_height && breadth >= NARROWEST_LEAF;
+    (is_doorway && sides.iter().all(is_open) && sides.iter().any(is_met)).then_some(sides)
 }

@@ -8,7 +8,7 @@ use crate::words::place;
 use crate::{Finding, Rule};
 
 pub fn all(case: &Case, causes: &mut Causes) {
-    for Ladder { entity, position, waypoint, fault } in case.survey.faulty_ladders() {
+    for Ladder { entity, position, waypoint, fault } in case.faulty_ladders.iter().cloned() {
         if !case.is_attained(waypoint) {
             continue;
         }

@@ -1,5 +1,7 @@
 //! Pickups, objectives and buttons that players do not get to.
 
+use waysmith_level::{Label, WaypointId};
+
 use crate::Rule;
 use crate::blockage::Blockage;
 use crate::case::Case;
@@ -13,14 +15,13 @@ pub fn things(case: &Case, things: &[Thing], kind: Kind, causes: &mut Causes) {
         Kind::Button => Rule::ButtonUnreachable,
         Kind::Pickup => Rule::PickupUnreachable,
     };
-    for Thing { label, waypoints, .. } in
-        things.iter().filter(|thing| thing.kind == kind && !thing.is_attained(case))
-    {
-        if causes.names(label) {
+    for Thing { label, waypoints, .. } in things.iter().filter(|thing| thing.kind == kind) {
+        let blocking =
+            |thing: &Label, ends: &[WaypointId]| Blockage::of_thing(case, &case.attained, thing, ends);
+        let Some(blockage) = (!causes.names(label)).then(|| blocking(label, waypoints)).flatten() else {
             continue;
-        }
-        let of_gap = || Blockage::of_gap(case, case.gap(case.field.bounds(label.entity as usize)));
-        let mut blockage = Blockage::before(case, &case.attained, waypoints).unwrap_or_else(of_gap);
+        };
+        let mut blockage = blockage.traced(blocking);
         if causes.explains(&blockage.cause, Some(label)) {
             continue;
         }
@@ -32,8 +33,11 @@ pub fn things(case: &Case, things: &[Thing], kind: Kind, causes: &mut Causes) {
                 && case.level.players.gravity_gun
                 && case.survey.is_in_sight([blockage.position, label.position - glam::Vec3::Z * 48.0])
         };
-        blockage.doubt =
-            blockage.doubt.clone().or_else(|| is_pulled().then(|| "the gravity gun may pull it".into()));
+        blockage.doubt = blockage
+            .doubt
+            .clone()
+            .or_else(|| case.limits().anywhere())
+            .or_else(|| is_pulled().then(|| "the gravity gun may pull it".into()));
         blockage.entities.insert(0, label.clone());
         blockage.notes.insert(0, format!("players get as far as {}", crate::words::place(blockage.position)));
         blockage.position = label.position;

@@ -11,11 +11,12 @@ use crate::{Finding, Rule};
 /// One finding for each target.
 pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
     let mut by_target: IndexMap<String, Vec<&Teleporter>> = IndexMap::new();
-    for teleporter in teleporters.iter().filter(|it| it.destination.is_none() || it.fit != Fit::Free) {
+    for teleporter in
+        teleporters.iter().filter(|it| it.fit != Fit::Free).chain(leading_nowhere(map, teleporters))
+    {
         let target = map.entities[teleporter.label.entity as usize].text("target");
         by_target.entry(target.to_ascii_lowercase()).or_default().push(teleporter);
     }
-    let is_retargeted = waysmith_wiring::receivers_of(map, "addoutput");
     let findings = by_target.values().map(|group| {
         let (first, labels) = (group[0], group.iter().map(|it| it.label.clone()));
         let index = first.label.entity as usize;
@@ -29,8 +30,7 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
             let finding =
                 Finding::new(Rule::MissingTarget, first.label.position, message, no_such_name(map, target));
             let mark = Mark { entity: index, key: "target".into(), value: None };
-            let doubt = is_retargeted.contains(&index).then(|| "AddOutput may give it another target".into());
-            return finding.involving(labels).marking(Some(mark)).about(target).doubting(doubt);
+            return finding.involving(labels).marking(Some(mark)).about(target);
         };
         let room = if first.fit == Fit::Buried { "inside something solid" } else { "with no room to stand" };
         let message = format!("{names} puts players at {}, {room}", entity(destination));
@@ -44,4 +44,15 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
         finding.involving([destination.clone()]).involving(labels).doubting(doubt)
     });
     findings.collect()
+}
+
+/// `AddOutput` may give one its target while the map runs.
+pub fn leading_nowhere<'a>(
+    map: &Map,
+    teleporters: &'a [Teleporter],
+) -> impl Iterator<Item = &'a Teleporter> + use<'a> {
+    let changed = waysmith_wiring::receivers_of(map, "addoutput");
+    teleporters
+        .iter()
+        .filter(move |it| it.destination.is_none() && !changed.contains(&(it.label.entity as usize)))
 }

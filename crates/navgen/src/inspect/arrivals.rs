@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_level::{Author, Label};
-use waysmith_physics::{Base, World};
+use waysmith_physics::{Base, Hull, World};
 use waysmith_wiring::{Admission, admission};
 
 use crate::anchors::{Choices, arrival, room_near};
@@ -65,7 +65,9 @@ pub struct Teleporter {
 
 fn fit(world: &World, origin: Vec3) -> Fit {
     let body = &world.profile.body;
-    if room_near(world, body.hull(false), origin, HARMLESS_OVERLAP).is_some() {
+    // A cage of exactly the player's size is made to hold them.
+    let standing = Hull::new(body.width - 0.25, body.standing_height - 0.25);
+    if room_near(world, standing, origin, HARMLESS_OVERLAP).is_some() {
         Fit::Free
     } else if room_near(world, body.hull(true), origin, f32::INFINITY).is_some() {
         Fit::Wedged
@@ -82,6 +84,7 @@ pub fn spawns(field: &Playfield, author: &Author) -> Result<Vec<Spawn>, Generate
         let footing = Footing::new(&world);
         let landing = arrival(&footing, origin).map(|spot| spot.position);
         let stuck = Some(fit(&world, origin)).filter(|fit| *fit != Fit::Free).map(SpawnFault::InSolid);
+        let stuck = stuck.or(landing.is_none().then_some(SpawnFault::InSolid(Fit::Wedged)));
         let fault = fall(&footing, origin, landing.is_some()).or(stuck);
         Some(Spawn { label: field.label(start.index?), team: start.team, landing, fault })
     });

@@ -211,6 +211,13 @@ impl<'a> Crossings<'a> {
             let places = (0..=count as u32).map(|place| start + way * (place as f32 / count));
             places.map(|at| room(at, axis) + room(at, -axis)).fold(MOST, f32::min).round()
         };
-        Hindrance::Opening(least(way.xy().perp().normalize_or_zero().extend(0.0)), least(Vec3::Z))
+        let (width, height) = (least(way.xy().perp().normalize_or_zero().extend(0.0)), least(Vec3::Z));
+        let body = &world.profile.body;
+        // A roomy line runs along a wall, and not through it.
+        if width <= body.width || height <= body.crouched_height {
+            Hindrance::Opening(width, height)
+        } else {
+            Hindrance::Wall
+        }
     }
 }

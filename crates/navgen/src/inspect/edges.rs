@@ -5,9 +5,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use waysmith_level::{Label, LooseBox, WaypointId};
 use waysmith_map::{Bounds, Contents, Solid};
-use waysmith_physics::{Collider, Hull};
+use waysmith_physics::{Base, Collider, Hull};
 
 use super::Inspection;
+use crate::conditions::holds;
 use crate::footing::{DEEPEST_FALL, Footing, Landing};
 use crate::proof::Envelope;
 use crate::survey::{AXES, NodeId, SPACING, carry, point_of};
@@ -33,6 +34,8 @@ pub struct WayOut {
     pub to: Outside,
     /// The last floor.
     pub from: Vec3,
+    /// Something that moves or goes is in the way at the start.
+    pub is_shut_at_first: bool,
 }
 
 /// A place from which a box can be let go for good.
@@ -63,25 +66,30 @@ impl Inspection<'_> {
     /// One for each node that has any.
     pub fn ways_out(&self) -> Vec<WayOut> {
         let (footing, lattice) = (self.footing(), &self.survey.lattice);
-        let is_endless = |(over, landing): (Vec3, Landing)| {
-            over.z - landing.position.z > DEEPEST_FALL - 1.0 && {
-                let effects = footing.world.effects(footing.crouched, over, landing.position - over);
-                !effects.is_lethal() && !footing.carries_off(&effects)
-            }
+        let start = footing.world.based_on(Base::Start);
+        let leads_out = |footing: &Footing, node: NodeId| {
+            let is_endless = |(over, landing): (Vec3, Landing)| {
+                over.z - landing.position.z > DEEPEST_FALL - 1.0 && {
+                    let effects = footing.world.effects(footing.crouched, over, landing.position - over);
+                    !effects.is_lethal() && !footing.carries_off(&effects)
+                }
+            };
+            self.open_sides(node).any(|side| self.falls(footing, node, side).into_iter().any(is_endless))
         };
         let nodes =
             self.owners.par_iter().enumerate().with_min_len(1024).filter(|(_, owner)| owner.is_some());
-        let brinks = nodes.map(|(node, _)| NodeId(node as u32)).filter(|node| {
-            self.open_sides(*node).any(|side| self.falls(&footing, *node, side).into_iter().any(is_endless))
+        let brinks = nodes.map(|(node, _)| NodeId(node as u32)).filter(|node| leads_out(&footing, *node));
+        let into_void = brinks.map(|node| {
+            let spot = &lattice[node].spot;
+            let is_shut_at_first = !holds(&start, spot) || !leads_out(&Footing::new(&start), node);
+            WayOut { to: Outside::Void, from: spot.position, is_shut_at_first }
         });
-        let mut ways: Vec<WayOut> =
-            brinks.map(|node| WayOut { to: Outside::Void, from: lattice[node].spot.position }).collect();
-        ways.extend(
-            self.falls_under_terrain
-                .iter()
-                .map(|[from, _]| WayOut { to: Outside::UnderTerrain, from: *from }),
-        );
-        ways
+        let under_terrain = self.falls_under_terrain.par_iter().map(|from| WayOut {
+            to: Outside::UnderTerrain,
+            from: *from,
+            is_shut_at_first: false,
+        });
+        into_void.chain(under_terrain).collect()
     }
 
     /// At most one for each of the waypoints that a box can be carried to. With the gravity gun, players fetch it
@@ -101,7 +109,8 @@ impl Inspection<'_> {
         sinks.iter().for_each(|sink| is_open[sink.waypoint.index()] = false);
         for (node, waypoint) in lattice.ids().filter_map(|node| Some((node, self.owners[node.index()]?))) {
             let position = lattice[node].spot.position;
-            for side in self.open_sides(node) {
+            let has_room = || !world.trace(hull, position + Vec3::Z, Vec3::ZERO, BLOCKS_BOXES).started_solid;
+            for side in self.open_sides(node).filter(|_| has_room()) {
                 // It is held at the waist, which takes it over a low rim.
                 let held = slide(position + Vec3::Z, Vec3::Z * world.profile.body.crouched_height);
                 let way = AXES[side].as_vec2().extend(0.0) * (2.0 * hull.half.x + SPACING);

@@ -1,16 +1,17 @@
 //! Ladders that players get near and cannot use.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
-use rustc_hash::FxHashSet;
 use waysmith_level::{Label, WaypointId};
-use waysmith_map::Bounds;
+use waysmith_map::{Bounds, Contents};
+use waysmith_physics::Hull;
 
-use super::Inspection;
-use crate::footing::Medium;
-use crate::survey::{NodeId, ladders};
+use super::{Inspection, Jump};
+use crate::footing::{Medium, Spot};
+use crate::survey::{NodeId, cells_around, ladders};
 
 /// Round a line that climbers follow. Lines whose spaces touch are the sides or lengths of one ladder.
 const ROOM: Vec3 = Vec3::new(24.0, 24.0, 8.0);
@@ -18,6 +19,7 @@ const ROOM: Vec3 = Vec3::new(24.0, 24.0, 8.0);
 const APPROACH: Vec3 = Vec3::new(32.0, 32.0, 160.0);
 /// A ladder that is no longer than this need not lead anywhere.
 const SHORTEST: f32 = 64.0;
+const LONGEST_HOP: f32 = 96.0;
 
 /// What is wrong with a ladder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,7 +28,7 @@ pub enum LadderFault {
     Blocked,
     /// No move gets onto it. It begins this far above the floor.
     NoWayOn(f32),
-    /// No move gets off it anywhere above its foot.
+    /// No floor lies beside it anywhere above its foot.
     NoWayOff,
 }
 
@@ -63,6 +65,29 @@ impl Inspection<'_> {
         members.iter().filter(|lines| !lines.is_empty()).filter_map(|lines| self.faulty(lines)).collect()
     }
 
+    /// Players also strafe and jump off a ladder, which the pilot does not. So any floor counts that a crouched box
+    /// gets to from it, and so does a teleport.
+    fn has_way_off(&self, [bottom, top]: [Vec3; 2], lowest: f32) -> bool {
+        let footing = self.footing();
+        let (world, hull) = (footing.world, footing.crouched);
+        let apex = world.sweep(hull, top, Vec3::Z * Jump::of(&world.profile).height).end;
+        let heights =
+            (0..=8).map(|step| bottom.lerp(top, step as f32 / 8.0)).chain([top.midpoint(apex), apex]);
+        let ways = cells_around(IVec2::ZERO, 1)
+            .flat_map(|way| [24.0, 48.0, LONGEST_HOP].map(|far| way.as_vec2().extend(0.0) * far));
+        let mut overs = heights
+            .filter(|at| at.z > lowest)
+            .cartesian_product(ways.collect_vec())
+            .map(|(at, way)| world.sweep(hull, at, way).end);
+        // The top of the ladder's own brush is no way off it.
+        let is_off_it =
+            |spot: &Spot| footing.is_firm(spot) || spot.position.xy().distance(top.xy()) > LONGEST_HOP / 2.0;
+        overs.any(|over| {
+            footing.spot_below(over, over.z - lowest).is_some_and(|spot| is_off_it(&spot))
+                || footing.carries_off(&world.effects(footing.standing, over, Vec3::ZERO))
+        })
+    }
+
     fn faulty(&self, lines: &[[Vec3; 2]]) -> Option<Ladder> {
         let (footing, lattice) = (self.footing(), &self.survey.lattice);
         let space = Bounds::around(lines.as_flattened().iter().copied()).grown(ROOM);
@@ -70,7 +95,10 @@ impl Inspection<'_> {
         let is_beside = |feet: Vec3, [bottom, top]: &[Vec3; 2]| {
             let point =
                 bottom.lerp(*top, ((feet.z - bottom.z) / (top.z - bottom.z).max(1.0)).clamp(0.0, 1.0));
-            feet.z <= top.z + footing.step && self.is_line_free(feet + waist, point + waist)
+            // The line itself may lie in a clip or a little way in a wall, which is a fault to be found.
+            let way = point.move_towards(feet, ROOM.x) - feet;
+            feet.z <= top.z + footing.step
+                && !footing.world.trace(Hull::POINT, feet + waist, way, Contents::SOLID).hit()
         };
         let beside = self
             .floor_within(space.grown(APPROACH))
@@ -78,21 +106,21 @@ impl Inspection<'_> {
         let foot = space.centre().with_z(space.min.z + ROOM.z);
         let (feet, waypoint) = beside.min_by_key(|(feet, _)| feet.distance(foot).to_bits())?;
         let is_rung = |node: &NodeId| lattice[*node].spot.medium == Medium::Ladder;
-        let rungs = FxHashSet::from_iter(lattice.within(space.grown(ROOM)).filter(is_rung));
+        let is_climbed = lattice.within(space.grown(ROOM)).any(|node| is_rung(&node));
         let head = foot.with_z(space.max.z - ROOM.z);
         (head.z - feet.z.max(foot.z) > SHORTEST).then_some(())?;
-        let (position, fault) = if !rungs.is_empty() {
-            let mut ways_off =
-                self.survey.leaps.iter().filter(|leap| rungs.contains(&leap.from) && !is_rung(&leap.to));
-            let leads_up = ways_off.any(|leap| {
-                let to = &lattice[leap.to].spot;
-                to.position.z > foot.z + SHORTEST && leap.is_possible(self.field, lattice, leap.from, to)
-            });
-            (!leads_up).then_some((head, LadderFault::NoWayOff))?
-        } else if lines.iter().all(|[bottom, top]| ladders::stretches(&footing, *bottom, *top).is_empty()) {
+        let stretches = Vec::from_iter(
+            lines.iter().flat_map(|[bottom, top]| ladders::stretches(&footing, *bottom, *top)),
+        );
+        let (position, fault) = if stretches.is_empty() {
             (foot, LadderFault::Blocked)
-        } else {
+        } else if !is_climbed {
             (foot, LadderFault::NoWayOn(foot.z - feet.z))
+        } else {
+            let mut lengths = stretches.iter().flat_map(|rungs| rungs.windows(2));
+            let is_left = lengths
+                .any(|ends| self.has_way_off([0, 1].map(|end| ends[end].spot.position), foot.z + SHORTEST));
+            (!is_left).then_some((head, LadderFault::NoWayOff))?
         };
         let is_it = |entity: &waysmith_map::Entity| {
             entity.class() == "func_useableladder"

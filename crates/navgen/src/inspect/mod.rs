@@ -41,7 +41,7 @@ pub struct Inspection<'a> {
     nodes: Vec<NodeId>,
     /// For each node, the nearest waypoint that can be walked to from it.
     owners: Vec<Option<WaypointId>>,
-    falls_under_terrain: Vec<[Vec3; 2]>,
+    falls_under_terrain: Vec<Vec3>,
 }
 
 /// What a player's best jump does, in map units.

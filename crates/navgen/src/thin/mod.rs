@@ -37,8 +37,8 @@ pub struct Thinned {
     /// The lattice nodes that the proved links bear out.
     pub floor: Vec<NodeId>,
     pub clearance: Clearance,
-    /// The ends of each move that was left out because it leads out of the map.
-    pub falls_under_terrain: Vec<[Vec3; 2]>,
+    /// The start of each move that was left out because it leads out of the map.
+    pub falls_under_terrain: Vec<Vec3>,
 }
 
 pub fn thin(

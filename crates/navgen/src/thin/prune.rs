@@ -46,9 +46,9 @@ pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
 
 /// Drops traps that lie under the terrain. A player who gets there has fallen out of the map,
 /// usually through a gap that a missing prop would fill.
-/// Returns the ends of the links that led there.
-pub fn drop_underworld(draft: &mut Draft) -> Vec<[Vec3; 2]> {
-    let mut falls: Vec<(PointId, [Vec3; 2])> = Vec::new();
+/// Returns where the links began that led there.
+pub fn drop_underworld(draft: &mut Draft) -> Vec<Vec3> {
+    let mut brinks = Vec::new();
     // Parts come before those that lead to them, so a stairway of traps goes from the bottom up.
     for part in kosaraju_scc(&draft.graph) {
         let members: FxHashSet<PointId> = part.iter().copied().collect();
@@ -60,12 +60,11 @@ pub fn drop_underworld(draft: &mut Draft) -> Vec<[Vec3; 2]> {
             |id: &&PointId| draft.footing.world.is_under_terrain(draft.graph[**id].spot.position + Vec3::Z);
         if is_trap && 3 * part.iter().filter(is_under).count() > part.len() {
             let entrances = part.iter().flat_map(|id| draft.graph.edges_directed(*id, Incoming));
-            let place = |id: PointId| draft.graph[id].spot.position;
-            falls.extend(entrances.map(|edge| (edge.source(), [edge.source(), edge.target()].map(place))));
+            brinks.extend(entrances.map(|edge| edge.source()));
             part.into_iter().for_each(|id| draft.remove(id));
         }
     }
-    falls.into_iter().filter(|(from, _)| draft.graph.contains_node(*from)).map(|(_, ends)| ends).collect()
+    brinks.into_iter().filter_map(|id| Some(draft.graph.node_weight(id)?.spot.position)).collect()
 }
 
 fn keep(draft: &mut Draft, is_kept: &[bool]) {

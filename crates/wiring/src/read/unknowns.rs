@@ -150,6 +150,10 @@ impl Draft<'_> {
         }
         let relay = self.add_node(0, Mechanism::Relay { once: false, deaf_for: 0.0 });
         for entity in self.names.all("*") {
+            // If any script could end the map, no way in a scripted map would count as blocked.
+            if self.nodes[entity].mechanism == Mechanism::Exit {
+                continue;
+            }
             for input in vocabulary::telling_inputs(&self.nodes[entity].mechanism) {
                 self.wire(relay, "ontrigger", entity, *input)?;
             }

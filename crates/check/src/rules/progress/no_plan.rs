@@ -1,19 +1,20 @@
 //! Where the way to the goal is blocked, and whether that is certain.
 
-use waysmith_level::{Goal, Level, Link, State, WaypointId};
+use waysmith_level::{Goal, Input, Level, Link, LinkKind, Means, State, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_puzzle::{Fact, Formula, Outlook};
 
 use super::out_of_budget;
-use crate::blockage::{Blockage, first_failing, route};
+use crate::blockage::{Blockage, Opening, first_failing, route};
 use crate::case::Case;
 use crate::causes::Causes;
 use crate::routes::Places;
+use crate::rules::doors;
 use crate::solving::{Attempt, share_of};
-use crate::words::count;
 use crate::{Finding, Rule, Verdict};
 
 const MOST_HELPERS: u32 = 3;
+const MOST_DOORS_TRIED: usize = 16;
 
 /// `level` has its starts, and no plan.
 pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
@@ -26,12 +27,17 @@ pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
             return Verdict::Unknown;
         }
     };
-    let mut blockage =
-        find(case, level, goal, if is_hopeless { Outlook::Hopeful } else { Outlook::Cautious });
+    let mut attempt =
+        Attempt::in_detail(level, if is_hopeless { Outlook::Hopeful } else { Outlook::Cautious });
+    let blockage = find(case, level, goal, &mut attempt).traced_in(case, &mut attempt, &level.players.starts);
+    let mut blockage = (!blockage.openers.is_empty() && is_hopeless)
+        .then(|| missing_door(case, level))
+        .flatten()
+        .unwrap_or(blockage);
     let mut doubt = blockage.doubt.take().or_else(|| case.limits().anywhere());
     if !is_hopeless {
         let named = hopeful.model.doubts.iter().find(|doubt| !doubt.affects.is_empty());
-        let plain = if blockage.is_timed {
+        let plain = if blockage.opening == Opening::Timed {
             "a very fast player may be in time"
         } else {
             "players may find a way that is not modelled"
@@ -45,7 +51,7 @@ pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
             blockage.remedy += "; if the game shows that it works, waive this finding";
             (Verdict::Unknown, blockage.finding(Rule::Undecided, "no way to the goal was found"))
         }
-        None if blockage.is_timed => {
+        None if blockage.opening == Opening::Timed => {
             (Verdict::Unsolvable, blockage.finding(Rule::TimedDoor, "the goal cannot be reached in time"))
         }
         None => (Verdict::Unsolvable, with_helpers(case, level, blockage)),
@@ -54,13 +60,15 @@ pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
     verdict
 }
 
-fn find(case: &Case, level: &Level, goal: &Goal, outlook: Outlook) -> Blockage {
-    let mut attempt = Attempt::in_detail(level, outlook);
+fn find(case: &Case, level: &Level, goal: &Goal, attempt: &mut Attempt) -> Blockage {
     let reach = attempt.reach();
     let anyone = attempt.reach_of_anyone();
-    let needs_everyone = attempt.model.puzzle.goal.places != Formula::default() && goal.waypoint.is_some();
-    let is_set_off =
-        |exit| level.wires.iter().any(|wire| wire.to == exit && wire.input == waysmith_level::Input::Finish);
+    let is_walked_into = |exit| {
+        level.triggers.iter().any(|trigger| trigger.device == exit && trigger.by.contains(&Means::Touch))
+    };
+    let is_set_off = |exit| {
+        level.wires.iter().any(|wire| wire.to == exit && wire.input == Input::Finish) && !is_walked_into(exit)
+    };
     let of_exit = |attained: &Places| {
         let at = goal.waypoint.filter(|id| attained[id.index()]).unwrap_or(level.players.starts[0]);
         goal.device.map(|exit| Blockage::of_device(case, attained, (exit, &[State::On]), [at, at]))
@@ -72,22 +80,37 @@ fn find(case: &Case, level: &Level, goal: &Goal, outlook: Outlook) -> Blockage {
             .map_or(Bounds::around([goal.position]), |it| case.field.bounds(it.entity as usize));
         Blockage::of_gap(case, case.gap_in_full(bounds))
     };
-    let (Some(end), true) = (goal.waypoint, needs_everyone && !goal.device.is_some_and(is_set_off)) else {
-        return goal
-            .device
-            .filter(|exit| is_set_off(*exit))
-            .and_then(|_| of_exit(&anyone))
-            .unwrap_or_else(of_gap);
-    };
+    if let Some(blockage) = goal.device.filter(|exit| is_set_off(*exit)).and_then(|_| of_exit(&anyone)) {
+        return blockage;
+    }
+    let Some(end) = goal.waypoint else { return of_gap() };
     if let Some((own, start)) =
         reach.iter().zip(level.players.starts.iter().cycle()).find(|(own, _)| !own[end.index()])
     {
         return Blockage::before(case, own, &[end]).unwrap_or_else(|| stranded(case, *start));
     }
-    let link = failing_link(case, level, &mut attempt, end);
+    let link = failing_link(case, level, attempt, end);
     link.map(|link| Blockage::of_link(case, &anyone, link))
         .or_else(|| of_exit(&anyone))
         .unwrap_or_else(|| stranded(case, level.players.starts[0]))
+}
+
+/// A door that never opens has no link, so no route points to it. It is to blame if a link through it gives a plan.
+fn missing_door(case: &Case, level: &Level) -> Option<Blockage> {
+    let budget = share_of(&case.budget, 2);
+    doors::stuck(case).take(MOST_DOORS_TRIED).find_map(|(door, sides)| {
+        let [Some(one), Some(other)] = sides.map(|side| case.survey.waypoint_below(side)) else {
+            return None;
+        };
+        let mut level = level.clone();
+        level
+            .links
+            .extend([(one, other), (other, one)].map(|(from, to)| Link::plain(from, to, LinkKind::Walk)));
+        let near = sides[usize::from(!case.is_attained(one))];
+        let is_to_blame = !(case.is_attained(one) && case.is_attained(other))
+            && Attempt::new(&level, Outlook::Cautious).is_solved(&budget);
+        is_to_blame.then(|| Blockage::of_stuck_door(case, &door.label, near))
+    })
 }
 
 /// The link that some player, or all together, cannot get past.
@@ -125,7 +148,8 @@ fn stranded(case: &Case, start: WaypointId) -> Blockage {
         entities: Vec::new(),
         remedy: "join that start to the rest of the map, or move it".into(),
         doubt: case.limits().on_floor(case, &floor, |id| places[id.index()]),
-        is_timed: false,
+        opening: Opening::Never,
+        openers: Vec::new(),
     }
 }
 
@@ -133,27 +157,26 @@ fn stranded(case: &Case, start: WaypointId) -> Blockage {
 fn with_helpers(case: &Case, level: &Level, mut blockage: Blockage) -> Finding {
     let (declared, budget) = (level.players.count, share_of(&case.budget, 2));
     let goal = level.goal.as_ref().and_then(|goal| goal.waypoint);
-    let is_wired = matches!(blockage.cause, crate::causes::Cause::Entity(_)) && blockage.entities.len() > 1;
-    for players in (declared + 1..=declared + MOST_HELPERS).filter(|_| is_wired) {
+    for players in (declared + 1..=declared + MOST_HELPERS).filter(|_| !blockage.openers.is_empty()) {
         let mut level = level.clone();
         level.players.count = players;
         let mut attempt = Attempt::new(&level, Outlook::Cautious);
-        let all_finish = attempt.is_solved(&budget);
-        if let Some(region) = goal.and_then(|goal| attempt.home(goal)).filter(|_| !all_finish) {
+        if attempt.is_solved(&budget) {
+            blockage.remedy = format!("set `players = {players}` in MAP.toml, or {}", blockage.remedy);
+        } else if let Some(region) =
+            goal.and_then(|goal| attempt.home(goal)).filter(|_| blockage.opening == Opening::Held)
+        {
             attempt.model.puzzle.goal.places = Formula::everyone_in(declared as usize, region);
-        }
-        if all_finish || attempt.is_solved(&budget) {
-            if all_finish {
-                blockage.remedy = format!("set `players = {players}` in MAP.toml, or {}", blockage.remedy);
-            } else {
-                blockage.notes.push("whoever helps is then left behind".into());
+            if !attempt.is_solved(&budget) {
+                continue;
             }
-            let what = format!(
-                "it takes {players} players to get to the goal, and the level declares {}",
-                count(declared as usize, "player")
-            );
-            return blockage.finding(Rule::TooFewPlayers, &what);
+            blockage.notes.push("whoever holds it is then left behind".into());
+        } else {
+            continue;
         }
+        let what =
+            format!("it takes {players} players to get to the goal, and the level declares {declared}");
+        return blockage.finding(Rule::TooFewPlayers, &what);
     }
     blockage.finding(Rule::GoalUnreachable, "the goal cannot be reached")
 }

@@ -111,5 +111,5 @@ fn doubt(case: &Case, level: &Level, attempt: &Attempt, link: Option<&Link>) -> 
         from.zip(to).filter(|(from, to)| from.z - to.z > case.jump.height).and_then(|(from, to)| {
             case.limits().prop_near(to).or_else(|| case.limits().at_move(case, to, from.z - to.z))
         });
-    of_wiring.map(ToString::to_string).or(way_back)
+    of_wiring.map(ToString::to_string).or(way_back).or_else(|| case.goal_may_lead_back())
 }

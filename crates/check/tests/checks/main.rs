@@ -1,0 +1,11 @@
+//! Small maps with one fault each, and generated mazes that are broken on purpose.
+
+mod geometry;
+mod limits;
+mod mazes;
+mod mutations;
+mod places;
+mod progression;
+mod referee;
+mod support;
+mod wiring;
