@@ -7,7 +7,8 @@ use serde_json::Value;
 use crate::support::{corpus, foreign_maps, scratch};
 
 /// The faults that are real, by the start of their maps' names.
-const REAL_FAULTS: [(&str, &str); 1] = [("test_script_sequence2_fixed", "pit")];
+const REAL_FAULTS: [(&str, &str); 2] =
+    [("MkZk_fy_bighouse_v1", "pit"), ("test_script_sequence2_fixed", "pit")];
 
 fn report(arguments: &[&std::ffi::OsStr], status: i32) -> Value {
     let output = Command::new(env!("CARGO_BIN_EXE_level-check"))

@@ -8,7 +8,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_level::{Level, Tag, WaypointId};
 use waysmith_map::{Bounds, Map, Mark};
-use waysmith_navgen::inspect::{Gap, GapFinder, Inspection, Jump, Ladder, Teleporter};
+use waysmith_navgen::inspect::{self, Gap, GapFinder, Inspection, Jump, Ladder, Teleporter};
 use waysmith_navgen::{Playfield, Source};
 use waysmith_puzzle::{Budget, Outlook};
 use waysmith_wiring::Flaw;
@@ -101,16 +101,14 @@ impl<'a> Case<'a> {
 
     /// The last map of a campaign has no exit but the one that it is entered by.
     pub fn goal_may_lead_back(&self) -> Option<String> {
-        const AT_THE_START: f32 = 256.0;
         let exit = self.level.goal.as_ref().filter(|_| self.source.author.goal.is_none())?.entity.as_ref()?;
-        let is_at_start = self
-            .field
-            .bounds(exit.entity as usize)
-            .grown(Vec3::splat(AT_THE_START))
-            .touches(&Bounds::around([self.home()]));
-        let has_landmark = !self.map.entities[exit.entity as usize].text("landmark").is_empty();
-        (is_at_start && has_landmark)
+        inspect::leads_back(self.field, exit, self.home())
             .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
+    }
+
+    /// In square units.
+    pub fn floor_of(&self, waypoints: impl IntoIterator<Item = WaypointId>) -> f32 {
+        waypoints.into_iter().map(|id| self.floor[id.index()]).sum()
     }
 
     pub fn is_attained(&self, id: WaypointId) -> bool {

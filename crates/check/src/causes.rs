@@ -6,8 +6,8 @@ use glam::Vec3;
 use waysmith_level::Label;
 use waysmith_navgen::inspect::{Gap, Hindrance};
 
-use crate::Finding;
 use crate::words::{entity, list};
+use crate::{Finding, Rule, Severity};
 
 /// Like hindrances that are this near each other are one.
 const ONE_PLACE: f32 = 384.0;
@@ -61,6 +61,19 @@ impl Causes {
         .is_some()
     }
 
+    /// For the root of a fault. If what follows from it has a finding, it goes into that.
+    pub fn add_root(&mut self, cause: Cause, root: Finding) {
+        let is_its = |known: &Cause| matches!(known, Cause::Gap(_)) && known.is(&cause);
+        match self.found.iter_mut().find(|(known, ..)| known.as_ref().is_some_and(is_its)) {
+            Some((_, finding, _)) => {
+                finding.message += &format!(", and {}", root.message);
+                finding.remedy = root.remedy;
+                root.entities.into_iter().for_each(|entity| finding.involve(entity));
+            }
+            None => self.add(Some(cause), root),
+        }
+    }
+
     /// Whether a finding already has the entity among those involved.
     pub fn names(&self, label: &Label) -> bool {
         self.found.iter().any(|(cause, finding, _)| cause.is_some() && finding.entities.contains(label))
@@ -72,4 +85,17 @@ impl Causes {
             finding.noting((!others.is_empty()).then_some(note)).involving(others)
         })
     }
+}
+
+/// A faulty key that keeps players from something is told once, in the finding of what they miss.
+pub fn fold_roots(roots: &mut Vec<Finding>, consequences: &mut [Finding]) {
+    let is_root =
+        |code: Rule| matches!(code, Rule::MissingTarget | Rule::UnknownInput | Rule::TeleportIntoSolid);
+    roots.retain(|root| {
+        let tells_it = |it: &&mut Finding| {
+            is_root(root.code) && it.mark == root.mark && it.code.severity() == Severity::Error
+        };
+        let consequence = consequences.iter_mut().find(tells_it);
+        consequence.map(|finding| finding.remedy.clone_from(&root.remedy)).is_none()
+    });
 }

@@ -102,16 +102,24 @@ fn check_level(case: &Case, spawns: &[inspect::Spawn], baseline: Option<&Baselin
     let progress = rules::progress::judge(case, &dead_ends, &mut causes);
     (report.verdict, report.solution) = (progress.verdict, progress.solution);
     rules::reach::things(case, &things, things::Kind::Objective, &mut causes);
+    let stranded_teams = rules::teams::kept_from_objectives(case, &mut causes);
     rules::doors::all(case, &mut causes);
     rules::ladders::all(case, &mut causes);
     rules::reach::things(case, &things, things::Kind::Button, &mut causes);
     rules::reach::things(case, &things, things::Kind::Pickup, &mut causes);
-    report.findings.extend(causes.into_findings());
+    let mut findings = Vec::from_iter(causes.into_findings());
+    causes::fold_roots(&mut report.findings, &mut findings);
+    report.findings.extend(findings);
     // Where the way is blocked, it ends in a dead end for that very reason.
     if case.level.goal.is_none() || report.solution.is_some() {
         report.findings.extend(dead_ends.findings(case));
     }
-    report.findings.extend(rules::spawns::cut_off(case, spawns, &progress.hopeless_starts));
+    let others = spawns.iter().filter(|spawn| spawn.team.is_none_or(|team| !stranded_teams.contains(&team)));
+    report.findings.extend(rules::spawns::cut_off(
+        case,
+        &Vec::from_iter(others.cloned()),
+        &progress.hopeless_starts,
+    ));
     report.findings.extend(rules::bounds::all(case));
     report.findings.extend(rules::teams::distances(case));
     report.findings.extend(rules::omissions::all(case));

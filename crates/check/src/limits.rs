@@ -7,6 +7,7 @@ use waysmith_level::{Cause, Label, Unknown, WaypointId};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::{Gap, Hindrance};
 use waysmith_physics::{Entities, Shapes, solid_props};
+use waysmith_wiring::{Admission, admission};
 
 use crate::case::Case;
 use crate::words::{entity, place, quoted};
@@ -45,6 +46,8 @@ enum Sort {
     Loose,
     /// It might do anything near where it is.
     Local,
+    /// It throws players, who might steer better than the model does.
+    Push,
     /// It might let players jump higher or further, anywhere.
     Boost,
     /// It might take players anywhere.
@@ -221,6 +224,7 @@ impl Limits {
         (self.at_move(case, gap.nearest, height))
             .or_else(|| self.find(Sort::Prop, |bounds| is_at_hand(bounds) || joins(bounds, PROP_REACH)))
             .or_else(|| self.find(Sort::Local, |bounds| joins(bounds, MOVER_REACH)))
+            .or_else(|| self.find(Sort::Push, |bounds| is_at_hand(bounds) || joins(bounds, PROP_REACH)))
             .or_else(|| self.find(Sort::Boost, |_| is_open))
             .or_else(|| is_unread.then(|| "the map's static props were not read".into()))
     }
@@ -270,6 +274,8 @@ fn sort_of(case: &Case, index: usize, own: &Entity) -> Option<(Sort, &'static st
         || (class == "trigger_push" && own.has_flag(PUSHES_ONCE))
     {
         Some((Sort::Local, "moves players, which is not modelled"))
+    } else if class == "trigger_push" && admission(&case.field.names, own) != Admission::Nobody {
+        Some((Sort::Push, "throws players, who may steer better than the model's"))
     } else if is_among(&BOOSTS) {
         Some((Sort::Boost, "makes players faster, which is not modelled"))
     } else if class == "weapon_portalgun" {

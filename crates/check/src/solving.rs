@@ -21,6 +21,11 @@ impl Attempt {
         Self::read(level, Reading { outlook, keeps_regions: true, ..Reading::default() })
     }
 
+    /// In which players may yet turn away from a goal that is free to walk to.
+    pub fn to_the_very_end(level: &Level, outlook: Outlook) -> Self {
+        Self::read(level, Reading { outlook, sets_goal_apart: true, ..Reading::default() })
+    }
+
     fn read(level: &Level, reading: Reading) -> Self {
         let mut model = Model::of(level, reading).expect("a level that was generated has a spawn");
         let is_alone = model.puzzle.players.len() == 1;

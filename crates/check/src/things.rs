@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use waysmith_level::{Label, Link, Reason, Tag, WaypointId};
+use waysmith_level::{Label, Reason, Tag, WaypointId};
 use waysmith_map::{Bounds, Entity, Names};
 use waysmith_physics::Entities;
 use waysmith_wiring::Flaw;
@@ -94,13 +94,10 @@ fn in_passing(case: &Case, position: Vec3) -> Option<WaypointId> {
     let pushes = case.map.entities.iter().positions(|entity| entity.class() == "trigger_push");
     let pushes =
         pushes.map(|index| case.field.bounds(index)).filter(|push| push.touches(&point)).collect_vec();
-    let on_the_way = |link: &&Link| {
-        let (from, to) = case.level.ends(link);
-        let space = Bounds::around([from, link.technique.via.unwrap_or(to)]);
-        link.technique.via.is_some() && pushes.iter().any(|push| push.touches(&space.grown(Vec3::splat(HOP))))
-    };
     let jumped = case.survey.floor_within(below).find(is_touched).map(|(_, id)| id);
-    jumped.or_else(|| case.level.links.iter().find(on_the_way).map(|link| link.from))
+    let beside =
+        || pushes.iter().find_map(|push| case.survey.floor_within(push.grown(Vec3::splat(HOP))).next());
+    jumped.or_else(|| beside().map(|(_, id)| id))
 }
 
 /// How far to the side of the floor a player who jumps touches a pickup.

@@ -107,8 +107,12 @@ pub fn why(
             answer(&case, &entity(&label), bounds, &approaches(&case, &label, bounds))
         }
         (None, Place::Position(position)) => {
-            let bounds = Bounds::around([survey.floor_below(*position).unwrap_or(*position)]);
-            answer(&case, &place(*position), bounds, survey.waypoint_below(*position).as_slice())
+            // Just under a ceiling, a player has room only lower down.
+            let lower = *position - Vec3::Z * survey.level.player.crouched_height;
+            let is_tight = !survey.has_room(*position) && survey.is_line_free(*position, lower);
+            let feet = if is_tight { lower } else { *position };
+            let bounds = Bounds::around([survey.floor_below(feet).unwrap_or(feet)]);
+            answer(&case, &place(*position), bounds, survey.waypoint_below(feet).as_slice())
         }
         (None, Place::Name(_)) => unreachable!("a name has its label"),
     }))

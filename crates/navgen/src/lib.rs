@@ -39,7 +39,7 @@ pub use playfield::Playfield;
 pub use proof::replay;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
-const REVISION: u32 = 6;
+const REVISION: u32 = 7;
 
 /// What a level is made from.
 #[derive(Clone, Copy)]

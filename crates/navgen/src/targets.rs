@@ -190,7 +190,7 @@ impl Target {
         matches!(self.subject, Subject::Button(_) | Subject::Trigger(_))
     }
 
-    fn is_volume(&self) -> bool {
+    pub fn is_volume(&self) -> bool {
         matches!(self.means, Means::Touch | Means::Box) && !self.is_solid
     }
 

@@ -20,7 +20,8 @@ use waysmith_map::{Bounds, Entity, Map};
 
 pub use machine::{Machine, START_UP_SECONDS, Snapshot};
 pub use read::{
-    Admission, Flaw, Pose, admission, destroys_boxes, flaws, is_known_class, label, provenance, receivers_of,
+    Admission, Flaw, Pose, admission, destroys_boxes, disposes_of_players, flaws, is_known_class, label,
+    provenance, receivers_of,
 };
 pub use step::Activator;
 

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
+use itertools::Itertools;
 use miette::{Result, miette};
 use toml::Spanned;
 use waysmith_check::{Failure, Policy, REPORT_FORMAT, Reach, Report, Rule, Severity, formats};
@@ -107,8 +108,7 @@ fn maps_of(paths: &[PathBuf], failures: &mut Vec<Failure>) -> Vec<PathBuf> {
         failures.extend(problems.iter().map(|problem| failure(path, problem)));
     }
     maps.sort();
-    maps.dedup();
-    maps
+    maps.into_iter().unique_by(|map| map.canonicalize().unwrap_or_else(|_| map.clone())).collect()
 }
 
 /// Also tells it.

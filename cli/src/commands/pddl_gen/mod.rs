@@ -167,7 +167,7 @@ impl Arguments {
             players: self.solving.players(),
             outlook,
             keeps_boxes: self.goal_box.is_some(),
-            keeps_regions: false,
+            ..Reading::default()
         };
         let mut model = about(&self.input, Model::of(level, reading))?;
         // Several areas of a level may have become one of the puzzle.

@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use waysmith_level::{Device, Label, Mechanism, State};
-use waysmith_navgen::inspect::{Gap, Hindrance};
-use waysmith_wiring::Flaw;
+use waysmith_map::Entity;
+use waysmith_navgen::inspect::{Fit, Gap, Hindrance};
 
+use super::stuck::{CLEAR_THE_WAY, Stuck, WIRE_IT};
 use super::{Blockage, Opening};
 use crate::case::Case;
 use crate::causes::Cause;
-use crate::rules::teleports::leading_nowhere;
-use crate::words::{count, entity, likest, list, quoted};
+use crate::words::{count, entity};
 
 /// A lift that stands this near a ledge is meant to serve it.
 const NEAR: f32 = 192.0;
@@ -31,14 +31,24 @@ impl Blockage {
             remedy: remedy.into(),
             doubt: case.limits().at_gap(case, &gap),
             opening: Opening::Never,
+            mark: None,
             openers: Vec::new(),
         };
         match gap.hindrance {
-            Hindrance::Entity(index) | Hindrance::Teleport(index) => {
-                blockage.blame(case, case.field.label(index))
+            Hindrance::Entity(index) => {
+                let label = case.field.label(index);
+                blockage.blame(case, label.clone(), Stuck::of_obstacle(case, &label));
+            }
+            Hindrance::Teleport(index) => {
+                let label = case.field.label(index);
+                let stuck = Stuck::of_teleport(case, &label);
+                let is_unexplained = stuck.remedy == CLEAR_THE_WAY;
+                blockage.blame(case, label, stuck);
+                let doubt = is_unexplained.then(|| "a better player than the model's may get into it".into());
+                blockage.doubt = blockage.doubt.take().or(doubt);
             }
             Hindrance::Ledge(height) => blockage.add_aids(case, height),
-            Hindrance::Wall | Hindrance::Pane => blockage.add_broken_teleport(case),
+            Hindrance::Wall | Hindrance::Pane => blockage.add_broken_teleport(case, &gap),
             _ => {}
         }
         blockage
@@ -50,17 +60,14 @@ impl Blockage {
         Self::of_gap(case, Rc::new(Gap { nearest: position, hindrance, further: 0, beyond: Vec::new() }))
     }
 
-    fn blame(&mut self, case: &Case, label: Label) {
-        let (words, others) = stuck_words(case, &label);
-        let is_teleport = label.class == "trigger_teleport";
-        self.words =
-            if is_teleport { format!("{} leads there, but takes no player", entity(&label)) } else { words };
+    fn blame(&mut self, case: &Case, label: Label, stuck: Stuck) {
+        (self.words, self.remedy, self.mark) = (stuck.words, stuck.remedy.into(), stuck.mark);
         self.doubt = case.limits().at_entity(case, &label).or(self.doubt.take());
         self.cause = Cause::Entity(label.entity);
-        self.entities = [vec![label], others].concat();
+        self.entities = [vec![label], stuck.entities].concat();
     }
 
-    /// Boxes that fall short, and lifts that never move.
+    /// Boxes, lifts and ladders that are there and do not help.
     fn add_aids(&mut self, case: &Case, height: f32) {
         let level = case.level;
         let at_hand = level
@@ -73,74 +80,55 @@ impl Blockage {
             self.doubt = self.doubt.take().or((height <= reach)
                 .then(|| format!("{name} may do as a step, though no such climb was proved")));
         }
-        let movers = level
-            .devices
-            .iter()
-            .filter(|it| matches!(it.mechanism, Mechanism::Door { .. } | Mechanism::Train { .. }));
-        let is_meant_to_move =
-            |mover: &&Device| !mover.label.name.is_empty() && mover.states != [State::Gone];
-        let mut stuck = movers.filter(|mover| mover.states.len() == 1).filter(is_meant_to_move);
-        let is_lift = |label: &Label| {
-            let bounds = case.field.bounds(label.entity as usize);
-            let is_near = bounds.centre().truncate().distance(self.position.truncate()) <= NEAR;
-            is_near
+        let is_meant_to_move = |it: &&Device| !it.label.name.is_empty() && it.states != [State::Gone];
+        let is_near = |label: &Label| label.position.truncate().distance(self.position.truncate()) <= NEAR;
+        let is_lift = |device: &&Device| {
+            let bounds = case.field.bounds(device.label.entity as usize);
+            matches!(device.mechanism, Mechanism::Door { .. } | Mechanism::Train { .. })
+                && is_near(&device.label)
                 && bounds.size().truncate().min_element() >= 32.0
                 && (bounds.max.z - self.position.z) <= height + 1.0
         };
-        if let Some(lift) = stuck.find(|mover| is_lift(&mover.label)) {
-            self.words += &format!(", and nothing moves {}", entity(&lift.label));
-            self.entities.push(lift.label.clone());
-            self.cause = Cause::Entity(lift.label.entity);
+        let is_off = |it: &&Device| {
+            it.label.class == "func_useableladder" && it.states == [State::Off] && is_near(&it.label)
+        };
+        let lifts = level.devices.iter().filter(is_meant_to_move).filter(is_lift);
+        let (still, moving): (Vec<_>, Vec<_>) = lifts.partition(|lift| lift.states.len() == 1);
+        let unused = (still.first().map(|lift| ("moves", *lift))).or(level
+            .devices
+            .iter()
+            .find(is_off)
+            .map(|it| ("enables", it)));
+        if let Some((verb, aid)) = unused {
+            self.words += &format!(", and nothing {verb} {}", entity(&aid.label));
+            self.remedy = "wire a button or a trigger to it, or add another way up".into();
+            self.entities.push(aid.label.clone());
+            self.cause = Cause::Entity(aid.label.entity);
+        } else if let Some(lift) = moving.first() {
+            self.notes.push(format!("no ride on {} gets high enough", entity(&lift.label)));
         }
     }
 
-    /// Where nothing else suggests a way, a teleport that leads nowhere was probably meant to be it.
-    fn add_broken_teleport(&mut self, case: &Case) {
-        let mut broken = leading_nowhere(case.map, &case.teleporters);
-        let in_reach = broken.find(|it| {
-            case.survey
-                .floor_within(case.field.bounds(it.label.entity as usize).grown(Vec3::splat(32.0)))
-                .next()
-                .is_some()
-        });
-        if let Some(teleporter) = in_reach {
-            self.words += &format!(", and {} leads nowhere", entity(&teleporter.label));
-            self.remedy = "give the teleport a target there, or make another way in".into();
-            self.entities.push(teleporter.label.clone());
+    /// Where nothing else suggests a way, a teleport that does not work was probably meant to be it.
+    fn add_broken_teleport(&mut self, case: &Case, gap: &Gap) {
+        let is_broken = |(index, trigger): &(usize, &Entity)| {
+            let own = case.teleporters.iter().find(|it| it.label.entity as usize == *index);
+            let leads_beyond = |end: Vec3| {
+                case.survey.waypoint_below(end).is_none()
+                    && gap.beyond.iter().any(|place| place.distance(end) <= NEAR)
+            };
+            let end = case.field.names.find(trigger.text("target"));
+            let mut floor = case.survey.floor_within(case.field.bounds(*index).grown(Vec3::splat(32.0)));
+            (end.map_or(own.is_some(), |end| leads_beyond(end.origin()))
+                || own.is_some_and(|it| it.fit == Fit::Buried))
+                && floor.next().is_some()
+        };
+        let mut teleports =
+            case.map.entities.iter().enumerate().filter(|(_, it)| it.class() == "trigger_teleport");
+        if let Some(label) = teleports.find(is_broken).map(|(index, _)| case.field.label(index)) {
+            let (obstacle, stuck) = (std::mem::take(&mut self.words), Stuck::of_teleport(case, &label));
+            self.blame(case, label, Stuck { words: format!("{obstacle}, and {}", stuck.words), ..stuck });
         }
-    }
-}
-
-/// Why an entity never gets out of the way, and the others that are involved in that.
-pub fn stuck_words(case: &Case, label: &Label) -> (String, Vec<Label>) {
-    let (level, name) = (case.level, entity(label));
-    let Some(door) = level.doors.iter().find(|door| door.label == *label) else {
-        return (format!("{name} is in the way, and nothing removes it"), Vec::new());
-    };
-    let controls = (door.buttons.iter().map(|it| &level.buttons[*it as usize]))
-        .chain(door.triggers.iter().map(|it| &level.triggers[*it as usize]));
-    let controls =
-        Vec::from_iter(controls.map(|control| control.label.clone()).filter(|other| other != label));
-    let misfire = case.flaws.iter().find_map(|(mark, flaw)| match flaw {
-        Flaw::NoTarget(target) if likest(target, [label.name.as_str()]).is_some() => {
-            Some((mark.entity, format!("fires at {} instead", quoted(target))))
-        }
-        Flaw::NoInput { input, target, .. } if *target == label.entity as usize => {
-            Some((mark.entity, format!("sends it {}, which it does not take", quoted(input))))
-        }
-        _ => None,
-    });
-    let reason = match (level.devices[door.device.index()].states.len(), door.locked) {
-        (2.., _) => format!("{name} moves, but not out of the way"),
-        (_, true) => format!("{name} is locked, and nothing unlocks it"),
-        _ if controls.is_empty() => format!("nothing opens {name}"),
-        _ => format!("{name} is wired to {}, but never opened", list(controls.iter().map(entity))),
-    };
-    match misfire.map(|(sender, deed)| (case.field.label(sender), deed)) {
-        Some((sender, deed)) => {
-            (format!("{reason}; {} {deed}", entity(&sender)), [controls, vec![sender]].concat())
-        }
-        None => (reason, controls),
     }
 }
 
@@ -148,10 +136,7 @@ pub fn stuck_words(case: &Case, label: &Label) -> (String, Vec<Label>) {
 fn measured(case: &Case, hindrance: Hindrance) -> (String, &'static str) {
     let (jump, size) = (case.jump, case.level.player);
     match hindrance {
-        Hindrance::Entity(_) => {
-            (String::new(), "wire a button or a trigger to it, or let players open it themselves")
-        }
-        Hindrance::Teleport(_) => (String::new(), "enable it, and check its filter"),
+        Hindrance::Entity(_) | Hindrance::Teleport(_) => (String::new(), WIRE_IT),
         Hindrance::Ledge(height) => (
             format!("the ledge is {height:.0} high; a crouch-jump clears {:.0}", jump.height),
             "lower the ledge, or add steps, a ladder or a box",
@@ -208,6 +193,7 @@ fn measured(case: &Case, hindrance: Hindrance) -> (String, &'static str) {
             "it is inside something solid, or has no floor below it".into(),
             "move it into the open, above a floor",
         ),
+        Hindrance::Deadly => ("a trigger_hurt kills there".into(), "move it, or add a way to switch it off"),
         Hindrance::Unproved => (
             "no move was found that gets on from here".into(),
             "try it in the game; more room or a shorter jump makes it certain",

@@ -3,12 +3,14 @@
 
 mod gap;
 mod need;
+mod stuck;
 
 use glam::Vec3;
 use waysmith_level::{Label, Link, WaypointId};
+use waysmith_map::Mark;
 use waysmith_puzzle::{Formula, RegionId};
 
-pub use gap::stuck_words;
+pub use stuck::Stuck;
 
 use crate::case::Case;
 use crate::causes::Cause;
@@ -31,6 +33,8 @@ pub struct Blockage {
     pub entities: Vec<Label>,
     pub remedy: String,
     pub doubt: Option<String>,
+    /// The key that is at fault, if that has a finding of its own.
+    pub mark: Option<Mark>,
     pub opening: Opening,
     /// The controls that would open it, each with the places from which it is set off.
     pub openers: Vec<(Label, Vec<WaypointId>)>,
@@ -76,6 +80,26 @@ impl Blockage {
         })
     }
 
+    /// For a start from which no link leads on.
+    pub fn of_dead_end(case: &Case, start: WaypointId) -> Self {
+        let position = case.position(start);
+        let places = case.routes.after([start], |_| true);
+        let floor =
+            Vec::from_iter(case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)));
+        Self {
+            cause: Cause::Move(position),
+            position,
+            words: format!("no way leads there from the start in {}", case.area(start)),
+            notes: Vec::new(),
+            entities: Vec::new(),
+            remedy: "join that start to the rest of the map, or move it".into(),
+            doubt: case.limits().on_floor(case, &floor, |id| places[id.index()]),
+            opening: Opening::Never,
+            mark: None,
+            openers: Vec::new(),
+        }
+    }
+
     /// A door whose buttons all lie behind another is not where the fault is. `blocking` tells what keeps players
     /// from a control, if anything does.
     pub fn traced(self, mut blocking: impl FnMut(&Label, &[WaypointId]) -> Option<Self>) -> Self {
@@ -118,7 +142,7 @@ impl Blockage {
     /// `what` is the first half of the message.
     pub fn finding(self, rule: Rule, what: &str) -> Finding {
         let finding = Finding::new(rule, self.position, format!("{what}: {}", self.words), self.remedy);
-        finding.involving(self.entities).noting(self.notes).doubting(self.doubt)
+        finding.involving(self.entities).marking(self.mark).noting(self.notes).doubting(self.doubt)
     }
 }
 

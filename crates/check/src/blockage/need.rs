@@ -1,14 +1,15 @@
 //! Where a link needs something that players cannot bring about.
 
 use waysmith_level::{
-    Control, DeviceId, Input, Label, Link, Means, Mechanism, Need, Reason, State, WaypointId,
+    Ability, Control, DeviceId, Input, Label, Link, Means, Mechanism, Need, Reason, Role, State, Tag,
+    WaypointId,
 };
 
-use super::{Blockage, Opening, first_link};
-use crate::case::Case;
+use super::{Blockage, Opening, Stuck, first_link, route};
+use crate::case::{Case, team_at};
 use crate::causes::Cause;
 use crate::routes::Places;
-use crate::words::entity;
+use crate::words::{entity, list};
 
 const MOST_CONTROLS_TOLD: usize = 3;
 
@@ -17,11 +18,14 @@ enum Failing {
     OutOfReach,
     /// By this device, if one is to blame.
     Behind(Option<DeviceId>),
+    OfTeam(u8),
     Unarmed,
     Locked,
     Held,
     /// Seconds until it closes, and those that the run takes.
     Timed(f32, f32),
+    /// The lift that it sends goes without the player.
+    Early,
     Outdone,
 }
 
@@ -30,7 +34,8 @@ impl Blockage {
         let (level, (from, to)) = (case.level, case.level.ends(link));
         let (words, remedy): (String, _) = match culprit(case, link) {
             Some(need) if let Some((device, states)) = level.states_needed(need) => {
-                return Self::of_device(case, attained, (device, states), [link.from, link.to]);
+                return Self::of_device(case, attained, (device, states), [link.from, link.to])
+                    .or_on_the_way_back(case, attained, link.from);
             }
             Some(Need::Box { .. }) => (
                 format!(
@@ -57,8 +62,26 @@ impl Blockage {
             remedy: remedy.into(),
             doubt: case.limits().at_move(case, from, to.z - from.z),
             opening: Opening::Never,
+            mark: None,
             openers: Vec::new(),
         }
+    }
+
+    /// Where players get to a control and it works, the fault may lie between that and the door.
+    fn or_on_the_way_back(mut self, case: &Case, attained: &Places, door: WaypointId) -> Self {
+        let places = self.openers.iter().flat_map(|(_, places)| places).filter(|id| attained[id.index()]);
+        let back = route(case, places.copied().filter(|_| self.opening == Opening::Never), &[door]);
+        let others = back.into_iter().filter_map(|link| {
+            let need = case.level.states_needed(culprit(case, link)?)?;
+            Some(Self::of_device(case, attained, need, [link.from, link.to]))
+                .filter(|it| !it.cause.is(&self.cause))
+        });
+        let others = Vec::from_iter(others.take(MOST_CONTROLS_TOLD));
+        let names = list(others.iter().map(|other| entity(&other.entities[0])));
+        self.notes.extend(
+            (!others.is_empty()).then(|| format!("the way back from its controls leads through {names}")),
+        );
+        others.into_iter().find(|other| other.opening == Opening::Timed).unwrap_or(self)
     }
 
     /// `ends` are those of the move that needs it in one of the states.
@@ -91,6 +114,14 @@ impl Blockage {
             }
             (None, _) => ("nothing that players do sees to that".into(), "wire a button or a trigger to it"),
         };
+        let is_unexplained = case.limits().at_entity(case, &device.label).is_none()
+            && failings.iter().all(|(_, failing)| matches!(failing, Failing::Outdone));
+        let cause = is_unexplained
+            .then(|| Stuck::misfire(case, &device.label).or_else(|| Stuck::upstream_of(level, id)));
+        let stuck = match cause.flatten() {
+            Some(cause) if !failings.is_empty() => cause,
+            cause => Stuck::new(reason, remedy).with_cause(cause),
+        };
         let gaps = failings
             .iter()
             .take(MOST_CONTROLS_TOLD)
@@ -108,7 +139,7 @@ impl Blockage {
         Self {
             cause: Cause::Entity(device.label.entity),
             position: case.position(ends[0]),
-            words: format!("{name} must be {state}, but {reason}"),
+            words: format!("{name} must be {state}, but {}", stuck.words),
             notes: gaps
                 .iter()
                 .map(|(control, gap)| format!("on the way to {}, {}", entity(&control.label), gap.words))
@@ -117,8 +148,10 @@ impl Blockage {
             entities: entities
                 .into_iter()
                 .chain(gaps.into_iter().flat_map(|(_, gap)| gap.entities))
+                .chain(stuck.entities)
                 .collect(),
-            remedy: remedy.into(),
+            remedy: stuck.remedy.into(),
+            mark: stuck.mark,
             openers: failings.iter().map(|(it, _)| (it.label.clone(), places_of(case, it))).collect(),
             opening: match failings.first() {
                 Some((_, Failing::Timed(..))) => Opening::Timed,
@@ -177,7 +210,12 @@ fn failing(
     let places = places_of(case, control);
     let own = Vec::from_iter(places.iter().copied().filter(|id| attained[id.index()]));
     let effects = || control.effects.iter().filter(|effect| effect.device == device);
-    if control.untagged == Some(Reason::OutOfReach) || places.is_empty() {
+    let is_at_hand = |team: u8| {
+        case.starts.iter().any(|id| attained[id.index()] && team_at(level, *id).is_none_or(|own| own == team))
+    };
+    if let Some(team) = control.team.filter(|team| !is_at_hand(*team)) {
+        Failing::OfTeam(team)
+    } else if control.untagged == Some(Reason::OutOfReach) || places.is_empty() {
         Failing::OutOfReach
     } else if own.is_empty() {
         let need = first_link(case, attained, &places).and_then(|link| culprit(case, link));
@@ -191,14 +229,17 @@ fn failing(
     } else if let Some((closes, run)) =
         closing_time(case, control, device).zip(case.routes.ways(own, |_| Some(0.0)).cost(beyond))
     {
-        Failing::Timed(closes, run / level.players.speed)
+        let (run, is_ridden) = (
+            run / level.players.speed,
+            level.doors.iter().any(|it| it.device == device && it.role == Some(Role::Lift)),
+        );
+        if is_ridden && run < closes { Failing::Early } else { Failing::Timed(closes, run) }
     } else {
         Failing::Outdone
     }
 }
 
 fn is_armed(case: &Case, attained: &Places) -> bool {
-    use waysmith_level::{Ability, Tag};
     let players = &case.level.players;
     let shoots = |tag: &Tag| matches!(tag, Tag::Weapon { ability, .. } if *ability == Some(Ability::Scope) || (ability.is_none() && !players.needs_scope));
     let has_own = players.scope || (!players.needs_scope && !players.weapons.is_empty());
@@ -208,8 +249,10 @@ fn is_armed(case: &Case, attained: &Places) -> bool {
 
 /// Seconds from setting the control off until the device begins to go back, if it does.
 fn closing_time(case: &Case, control: &Control, device: DeviceId) -> Option<f32> {
-    let mut effects =
-        control.effects.iter().filter(|it| it.device == device && !matches!(it.input, Input::Unlock));
+    let mut effects = control
+        .effects
+        .iter()
+        .filter(|it| it.device == device && !matches!(it.input, Input::Unlock | Input::Lock));
     let first = effects.next()?;
     let by_itself = match case.level.devices[device.index()].mechanism {
         Mechanism::Door { seconds, returns_after, .. } => {
@@ -236,13 +279,15 @@ fn failing_words(case: &Case, control: &Control, failing: &Failing, device: Devi
         Failing::Behind(Some(other)) => {
             format!("{name} is behind {}", entity(&case.level.devices[other.index()].label))
         }
+        Failing::OfTeam(team) => format!("{name} is only for team {team}"),
         Failing::Unarmed => format!("{name} must be shot, and players get no weapon for that"),
         Failing::Locked => format!("{name} is locked or disabled"),
         Failing::Held => format!("{name} holds it so only while someone or something is on it"),
         Failing::Timed(closes, run) => format!(
             "it goes back {closes:.1} s after {name} is set off, and the run from there takes {run:.1} s"
         ),
-        Failing::Outdone => format!("no use of {name} leaves it so when players are there"),
+        Failing::Early => format!("it leaves before a player gets on it from {name}"),
+        Failing::Outdone => format!("players cannot use {name} and then find it so"),
     }
 }
 
@@ -251,12 +296,12 @@ fn remedy(failing: &Failing) -> &'static str {
         Failing::OutOfReach | Failing::Behind(_) => {
             "move the button to where players get to first, or add another"
         }
+        Failing::OfTeam(_) => "check the team of its filter",
         Failing::Unarmed => "put a weapon before it, or let the button be used",
         Failing::Locked => "unlock or enable the button from somewhere that players get to",
         Failing::Held => "add a box to put on it, or keep the way open",
         Failing::Timed(..) => "keep it open for longer, or move the button nearer",
-        Failing::Outdone => {
-            "check what else the button does; `pddl-gen` writes out all that each step changes"
-        }
+        Failing::Early => "put a button on it, or delay its start",
+        Failing::Outdone => "check what else its buttons do, and what shuts on the way to them",
     }
 }

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use waysmith_level::{Door, Reason, State};
 use waysmith_map::Bounds;
 
-use crate::blockage::{Blockage, Opening, stuck_words};
+use crate::blockage::{Blockage, Opening, Stuck};
 use crate::case::Case;
 use crate::causes::{Cause, Causes};
 use crate::{Finding, Rule};
@@ -26,16 +26,14 @@ pub fn all(case: &Case, causes: &mut Causes) {
         }
     }
     for (door, _) in stuck(case).filter(|(door, _)| !is_scenery(case, door)) {
-        let (cause, (words, others)) = (Cause::Entity(door.label.entity), stuck_words(case, &door.label));
+        let (cause, stuck) = (Cause::Entity(door.label.entity), Stuck::of_obstacle(case, &door.label));
         // An output that misses the door has a finding of its own.
-        let is_miswired = others
-            .iter()
-            .any(|other| case.flaws.iter().any(|(mark, _)| mark.entity == other.entity as usize));
-        if !causes.explains(&cause, None) && !is_miswired {
-            let remedy = "wire a button or a trigger to it, or let players open it; if it is scenery, make it a func_detail or a prop_static";
-            let finding = Finding::new(Rule::StuckDoor, door.label.position, words, remedy)
+        if !causes.explains(&cause, None) && stuck.mark.is_none() {
+            let remedy =
+                format!("{}; if it is scenery, make it a func_detail or a prop_static", stuck.remedy);
+            let finding = Finding::new(Rule::StuckDoor, door.label.position, stuck.words, remedy)
                 .involving([door.label.clone()])
-                .involving(others);
+                .involving(stuck.entities);
             causes.add(Some(cause), finding.doubting(case.limits().at_entity(case, &door.label)));
         }
     }

@@ -32,8 +32,8 @@ pub fn all(case: &Case, causes: &mut Causes) {
             format!("the ladder at {} {words}", place(position)),
             remedy,
         );
-        causes.add(
-            Some(Cause::Ladder(position)),
+        causes.add_root(
+            Cause::Ladder(position),
             finding.involving(entity).doubting(case.limits().prop_near(position)),
         );
     }

@@ -2,14 +2,16 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Level, Link, Mechanism, Tag, WaypointId};
-use waysmith_map::Bounds;
+use waysmith_level::{Control, Input, Level, Link, Mechanism, Tag, WaypointId};
+use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::Pit;
 
 use crate::case::Case;
 use crate::routes::Places;
 use crate::words::place;
 use crate::{Finding, Rule};
+
+const MOST_AREAS_TOLD: usize = 6;
 
 pub struct DeadEnds {
     /// The waypoints that lead neither to the goal nor to where the game is played.
@@ -38,11 +40,29 @@ impl DeadEnds {
         let starts = case.starts.iter().copied().filter(|start| !self.is_doomed[start.index()]);
         let ways = case.routes.ways(starts, |link| is_played(link).then_some(0.0));
         let pits = case.survey.pits(|id| !self.is_doomed[id.index()], |id| ways.cost(id));
-        pits.iter().map(|pit| finding(case, pit, &ways.links(pit.waypoint))).collect()
+        let is_ended = |(_, entity): &(usize, &Entity)| {
+            waysmith_wiring::disposes_of_players(entity) || entity.class() == "trigger_changelevel"
+        };
+        let ends =
+            case.map.entities.iter().enumerate().filter(is_ended).map(|(index, _)| case.field.bounds(index));
+        let ends = ends.collect_vec();
+        let endless = pits.iter().filter(|pit| !ends.iter().any(|end| is_met(case, pit, *end)));
+        endless.filter_map(|pit| finding(case, pit, &ways.links(pit.waypoint))).collect()
     }
 }
 
-fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Finding {
+/// Whether a player touches a trigger in the pit, or on the way down.
+fn is_met(case: &Case, pit: &Pit, trigger: Bounds) -> bool {
+    let ([brink, bottom], size) = (pit.way_in, case.level.player);
+    let mut reach = trigger.grown(Vec3::new(size.width, size.width, 0.0) / 2.0);
+    reach.min.z -= size.standing_height;
+    let top =
+        if pit.is_by_trigger { bottom } else { bottom.with_z(brink.z - size.standing_height).max(bottom) };
+    reach.touches(&Bounds::around([top, bottom]))
+        || pit.floor.iter().any(|feet| reach.touches(&Bounds::around([*feet])))
+}
+
+fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Option<Finding> {
     let [brink, bottom] = pit.way_in;
     let (how, deed, remedy) = match brink.z - bottom.z {
         _ if pit.is_by_trigger => (
@@ -57,9 +77,20 @@ fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Finding {
         ),
         _ => ("get in, and not back".into(), "go on", "add a way out, or clip it off"),
     };
-    let areas =
-        route.iter().map(|link| link.from).chain([pit.waypoint]).map(|id| case.area(id)).dedup().join(", ");
-    let steps = [format!("go through {areas} to {}", place(brink)), format!("{deed} to {}", place(bottom))];
+    let mut areas = route
+        .iter()
+        .map(|link| link.from)
+        .chain([pit.waypoint])
+        .map(|id| case.area(id))
+        .dedup()
+        .collect_vec();
+    if areas.len() > MOST_AREAS_TOLD {
+        areas.splice(1..=areas.len() - MOST_AREAS_TOLD, ["…"]);
+    }
+    let steps = [
+        format!("go through {} to {}", areas.join(", "), place(brink)),
+        format!("{deed} to {}", place(bottom)),
+    ];
     let message = format!("a pit at {} has no way out and no way to die: players {how}", place(bottom));
     let space = Bounds::around(pit.floor.iter().copied()).grown(Vec3::splat(16.0));
     let is_its = |id: WaypointId| space.touches(&Bounds::around([case.position(id)]));
@@ -72,18 +103,21 @@ fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Finding {
             .flat_map(|id| &case.level.waypoint(id).tags)
             .any(is_furnished)
     };
+    // In a game of rounds, a teleport may lead to a room for the last fight, or to a jail.
+    let may_be_meant = pit.is_by_trigger && case.level.goal.is_none();
+    (!may_be_meant || !is_played_in()).then_some(())?;
     let doubt = (case.limits().on_floor(case, &pit.floor, is_its))
         .or_else(|| case.limits().prop_near(brink))
-        .or_else(|| case.goal_may_lead_back().filter(|_| is_played_in()));
-    Finding::new(Rule::Pit, bottom, message, remedy).after(steps).doubting(doubt)
+        .or_else(|| case.goal_may_lead_back().filter(|_| is_played_in()))
+        .or_else(|| may_be_meant.then(|| "it may be meant as a jail".into()));
+    Some(Finding::new(Rule::Pit, bottom, message, remedy).after(steps).doubting(doubt))
 }
 
 fn ends_the_game(case: &Case, id: WaypointId) -> bool {
     let level = case.level;
-    let finishes = |control: &waysmith_level::Control| {
+    let finishes = |control: &Control| {
         control.effects.iter().any(|it| {
-            level.devices[it.device.index()].mechanism == Mechanism::Exit
-                && it.input == waysmith_level::Input::Finish
+            level.devices[it.device.index()].mechanism == Mechanism::Exit && it.input == Input::Finish
         })
     };
     level.waypoint(id).tags.iter().any(|tag| match tag {
@@ -106,7 +140,7 @@ fn is_past_the_end(case: &Case, link: &Link) -> bool {
 /// A waypoint of each part that the game is meant to be played in, as it is below a spawn room.
 fn arenas(case: &Case, parts: &[Vec<WaypointId>]) -> Vec<WaypointId> {
     let level = case.level;
-    let floor = |part: &Vec<WaypointId>| part.iter().map(|id| case.floor[id.index()]).sum::<f32>();
+    let floor = |part: &Vec<WaypointId>| case.floor_of(part.iter().copied());
     let spawns = |part: &Vec<WaypointId>| part.iter().filter(|id| level.waypoint(**id).is_spawn()).count();
     let spawn_rooms = parts.iter().filter(|part| spawns(part) > 0).map(|part| floor(part) / 2.0);
     let least_floor = spawn_rooms.chain(parts.iter().map(|part| floor(part) / 4.0)).fold(0.0, f32::max);

@@ -123,7 +123,7 @@ pub fn cut_off(case: &Case, spawns: &[Spawn], hopeless: &[WaypointId]) -> Vec<Fi
 type Group<'a> = (Vec<&'a Spawn>, Places);
 
 fn floor_of(case: &Case, places: &Places) -> f32 {
-    case.floor.iter().zip(places).filter(|(_, is_its)| **is_its).map(|(floor, _)| floor).sum()
+    case.floor_of(case.routes.ids().filter(|id| places[id.index()]))
 }
 
 /// Spawns whose players can meet, each with all that they get to.

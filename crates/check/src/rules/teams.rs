@@ -1,21 +1,65 @@
-//! One team that is much further from the objectives than the other.
+//! One team that is kept from the objectives, or is much further from them than the other.
 
 use itertools::Itertools;
 use waysmith_level::{Need, Tag, WaypointId};
+use waysmith_puzzle::Outlook;
 
-use crate::case::{Case, team_at};
+use crate::blockage::Blockage;
+use crate::case::{Case, from_every_start, team_at};
+use crate::causes::Causes;
+use crate::routes::Places;
+use crate::solving::Attempt;
 use crate::{Finding, Rule};
 
 /// The further team must have this many times as far to go, and take this many seconds more.
 const UNFAIR_FACTOR: f32 = 2.0;
 const UNFAIR_SECONDS: f32 = 3.0;
 
+/// Those that some player gets to.
+fn objectives(case: &Case) -> Vec<WaypointId> {
+    let is_objective = |id: &WaypointId| {
+        case.level.waypoint(*id).tags.iter().any(|tag| matches!(tag, Tag::Objective { .. }))
+    };
+    case.routes.ids().filter(is_objective).filter(|id| case.is_attained(*id)).collect()
+}
+
+/// The teams that get to no objective without the help of their enemies.
+pub fn kept_from_objectives(case: &Case, causes: &mut Causes) -> Vec<u8> {
+    let (objectives, mut kept) = (objectives(case), Vec::new());
+    for team in case.source.profile.teams.iter().filter(|_| !objectives.is_empty()) {
+        let starts = case
+            .starts
+            .iter()
+            .copied()
+            .filter(|id| team_at(case.level, *id) == Some(team.number))
+            .collect_vec();
+        let has_any = |places: &Places| objectives.iter().any(|id| places[id.index()]);
+        if starts.is_empty()
+            || has_any(&case.routes.after(starts.iter().copied(), |link| link.needs.is_empty()))
+        {
+            continue;
+        }
+        let mut level = case.level.clone();
+        level.players.count = 0;
+        let reach =
+            Attempt::in_detail(&from_every_start(&level, &starts), Outlook::Hopeful).reach_of_anyone();
+        if !has_any(&reach) {
+            let blockage = Blockage::before(case, &reach, &objectives)
+                .unwrap_or_else(|| Blockage::of_dead_end(case, starts[0]));
+            let finding = blockage
+                .finding(Rule::ObjectiveUnreachable, &format!("team {} gets to no objective", team.name));
+            let doubt = finding.doubt.clone().or_else(|| case.limits().anywhere());
+            causes.add(None, finding.about(&team.name).doubting(doubt));
+            kept.push(team.number);
+        }
+    }
+    kept
+}
+
 /// It compares the mean way to all objectives, which is the same for both teams in any map that is mirrored.
 pub fn distances(case: &Case) -> Option<Finding> {
     let (level, profile) = (case.level, case.source.profile);
-    let is_objective =
-        |id: &WaypointId| level.waypoint(*id).tags.iter().any(|tag| matches!(tag, Tag::Objective { .. }));
-    let objectives = case.routes.ids().filter(is_objective).collect_vec();
+    let objectives = objectives(case);
     let teams = profile.teams.iter().filter_map(|team| {
         let spawns = case.routes.ids().filter(|id| team_at(level, *id) == Some(team.number)).collect_vec();
         let is_barred = |need: &Need| matches!(need, Need::Team { team: other } if *other != team.number);

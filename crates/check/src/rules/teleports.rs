@@ -47,7 +47,7 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
 }
 
 /// `AddOutput` may give one its target while the map runs.
-pub fn leading_nowhere<'a>(
+fn leading_nowhere<'a>(
     map: &Map,
     teleporters: &'a [Teleporter],
 ) -> impl Iterator<Item = &'a Teleporter> + use<'a> {

@@ -13,9 +13,9 @@ const MOST_SUGGESTIONS: usize = 200;
 
 /// One finding for each missing name, for each input that one target lacks, and for each button.
 pub fn connections(map: &Map, field: &Playfield, flaws: &[(Mark, Flaw)]) -> Vec<Finding> {
-    let mut groups: IndexMap<(String, Option<usize>), Vec<&(Mark, Flaw)>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for own @ (mark, flaw) in flaws {
-        let key = match flaw {
+        let key: (String, Option<usize>) = match flaw {
             Flaw::NoTarget(name) => (name.to_ascii_lowercase(), None),
             Flaw::NoInput { input, target, .. } => {
                 (format!(".{}", input.to_ascii_lowercase()), Some(*target))

@@ -1,5 +1,6 @@
 //! Small maps with one fault each, and generated mazes that are broken on purpose.
 
+mod causes;
 mod geometry;
 mod limits;
 mod mazes;
@@ -8,4 +9,5 @@ mod places;
 mod progression;
 mod referee;
 mod support;
+mod traps;
 mod wiring;

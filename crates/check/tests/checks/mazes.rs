@@ -57,7 +57,12 @@ fn a_maze_gets_an_error_exactly_if_the_referee_finds_it_unsolvable_or_a_trap_in_
         let errors = Vec::from_iter(errors.map(|finding| finding.code.code()));
         let (kind, agrees) = match (ruling.is_solvable, ruling.has_trap) {
             (true, false) => (0, checked.0.verdict == Verdict::Solvable && errors.is_empty()),
-            (true, true) => (1, checked.0.verdict == Verdict::Solvable && errors == ["soft-lock"]),
+            (true, true) => (
+                1,
+                checked.0.verdict == Verdict::Solvable
+                    && !errors.is_empty()
+                    && errors.iter().all(|code| *code == "soft-lock"),
+            ),
             (false, _) => (
                 2,
                 checked.0.verdict == Verdict::Unsolvable

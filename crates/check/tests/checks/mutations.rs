@@ -28,19 +28,32 @@ struct Maze {
 type Broken = Option<(Scene, Vec3)>;
 type Mutation = (&'static str, fn(&mut Maze) -> Broken, Rule, Verdict);
 
-const MUTATIONS: [Mutation; 20] = [
-    ("cut a wire", |maze| maze.rewire(|_| None), Rule::GoalUnreachable, Verdict::Unsolvable),
+const MUTATIONS: [Mutation; 22] = [
+    ("cut a wire", |maze| maze.rewire(true, |_| None), Rule::GoalUnreachable, Verdict::Unsolvable),
     (
         "misspell a target",
-        |maze| maze.rewire(|text| Some(text.replace("door", "dor"))),
-        Rule::MissingTarget,
+        |maze| maze.rewire(true, misspell_target),
+        Rule::GoalUnreachable,
         Verdict::Unsolvable,
     ),
     (
         "misspell an input",
-        |maze| maze.rewire(|text| Some(text.replace("Toggle", "Togle"))),
-        Rule::UnknownInput,
+        |maze| maze.rewire(true, misspell_input),
+        Rule::GoalUnreachable,
         Verdict::Unsolvable,
+    ),
+    ("cut a wire beside the way", |maze| maze.rewire(false, |_| None), Rule::StuckDoor, Verdict::Solvable),
+    (
+        "misspell a target beside the way",
+        |maze| maze.rewire(false, misspell_target),
+        Rule::MissingTarget,
+        Verdict::Solvable,
+    ),
+    (
+        "misspell an input beside the way",
+        |maze| maze.rewire(false, misspell_input),
+        Rule::UnknownInput,
+        Verdict::Solvable,
     ),
     ("raise a ledge", Maze::raise_a_ledge, Rule::GoalUnreachable, Verdict::Unsolvable),
     ("move a button behind its door", Maze::move_a_button, Rule::GoalUnreachable, Verdict::Unsolvable),
@@ -71,14 +84,13 @@ const MUTATIONS: [Mutation; 20] = [
         Verdict::Solvable,
     ),
     ("add a button with no wire", |maze| maze.add_a_button(0.0, ""), Rule::IdleButton, Verdict::Solvable),
-    ("cut a wire beside the way", Maze::cut_a_side_wire, Rule::StuckDoor, Verdict::Solvable),
     ("add a ladder to nowhere", Maze::add_a_ladder, Rule::BrokenLadder, Verdict::Solvable),
     ("teleport into the floor", Maze::add_a_teleport, Rule::TeleportIntoSolid, Verdict::Solvable),
 ];
 
 #[test]
 fn every_fault_is_caught_by_its_rule_at_its_place() {
-    (0..cases(40)).into_par_iter().for_each(|seed| {
+    (0..cases(44)).into_par_iter().for_each(|seed| {
         let (name, mutate, rule, verdict) = MUTATIONS[seed as usize % MUTATIONS.len()];
         let mut random = Rng::with_seed(seed);
         let draws = std::iter::repeat_with(|| {
@@ -103,6 +115,14 @@ fn every_fault_is_caught_by_its_rule_at_its_place() {
         let is_caught = checked.0.verdict == verdict && checked.0.findings.iter().any(is_it);
         assert!(is_caught, "seed {seed}: {name} at {place}\n{checked}");
     });
+}
+
+fn misspell_target(output: &str) -> Option<String> {
+    Some(output.replace("door", "dor"))
+}
+
+fn misspell_input(output: &str) -> Option<String> {
+    Some(output.replace("Toggle", "Togle"))
 }
 
 fn around(feet: Vec3, half: f32, low: f32, high: f32) -> Bounds {
@@ -162,19 +182,11 @@ impl Maze {
             pairs.fold(Entity::default(), |entity, (key, text)| entity.with(key, text));
     }
 
-    fn rewire(&mut self, change: fn(&str) -> Option<String>) -> Broken {
-        let (button, door) = self.pick(true)?;
+    fn rewire(&mut self, is_needed: bool, change: fn(&str) -> Option<String>) -> Broken {
+        let (button, door) = self.pick(is_needed).filter(|_| is_needed || self.spec.walls.is_empty())?;
         self.change_outputs(button, change);
-        Some((
-            self.scene(),
-            self.origin(&if change("").is_some() { format!("button{button}") } else { door }),
-        ))
-    }
-
-    fn cut_a_side_wire(&mut self) -> Broken {
-        let (button, door) = self.pick(false).filter(|_| self.spec.walls.is_empty())?;
-        self.change_outputs(button, |_| None);
-        Some((self.scene(), self.origin(&door)))
+        let is_at_door = is_needed || change("").is_none();
+        Some((self.scene(), self.origin(&if is_at_door { door } else { format!("button{button}") })))
     }
 
     fn raise_a_ledge(&mut self) -> Broken {

@@ -63,8 +63,7 @@ fn a_teleport_passes_and_one_without_its_target_is_reported_with_the_goal() {
     };
     assert_eq!(check(&scene("beyond")).passes().steps().len(), 1);
     let checked = check(&scene("beyund"));
-    checked.is(Verdict::Unsolvable, &["goal-unreachable", "?missing-target"]).says("`gate` leads nowhere");
-    assert_eq!(checked.0.findings[1].remedy, "did you mean `beyond`?");
+    assert_eq!(checked.is_blocked("`gate` leads nowhere").first().remedy, "did you mean `beyond`?");
 }
 
 fn lift(outputs: [&str; 3]) -> Scene {
@@ -291,7 +290,8 @@ fn doors_that_are_never_open_together_name_the_one_that_fails() {
     let scene = lock
         .brush_entity(door("inner").with("spawnflags", 32).with("spawnpos", 1).with("speed", 1000), second)
         .brush_entity(flip, panel(32));
-    check(&scene).is_blocked("`inner` must be open, but no use of func_button `flip` leaves it so");
+    check(&scene)
+        .is_blocked("`inner` must be open, but players cannot use func_button `flip` and then find it so");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Outputs, doors and buttons that do nothing.
 
 use waysmith_build::{Scene, cuboid};
-use waysmith_check::Verdict::{NoGoal, Unsolvable};
+use waysmith_check::Verdict::NoGoal;
 use waysmith_map::Entity;
 
 use crate::support::*;
@@ -51,10 +51,11 @@ fn an_input_that_the_class_lacks_is_reported_unless_a_namesake_has_it() {
 fn a_miswired_door_on_the_way_is_one_error_that_names_the_output() {
     let wired =
         |output: &str| check(&with_door(door("gate")).brush_entity(button("opener", output), panel(32)));
-    wired("gaet,Open")
-        .is(Unsolvable, &["goal-unreachable", "?missing-target"])
-        .says("`opener` fires at `gaet` instead");
-    wired("gate,Enable").is(Unsolvable, &["goal-unreachable", "?unknown-input"]).says("sends it `Enable`");
+    assert_eq!(
+        wired("gaet,Open").is_blocked("`opener` fires at `gaet` instead").first().remedy,
+        "did you mean `gate`?"
+    );
+    wired("gate,Enable").is_blocked("sends it `Enable`");
     wired("gate,Close").is_blocked("is wired to func_button `opener`, but never opened");
 }
 

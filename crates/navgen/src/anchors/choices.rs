@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use waysmith_level::{Author, AuthorError, Goal, Label, Mechanism, Place, Provenance, Unplaced};
+use waysmith_level::{Author, AuthorError, DeviceId, Goal, Label, Mechanism, Place, Provenance, Unplaced};
+use waysmith_map::{Bounds, Entity};
 use waysmith_physics::{Base, Entities, World};
 
 use super::{present, team_of, unplaced};
@@ -69,6 +70,18 @@ pub fn named(field: &Playfield, name: &str, span: Range<usize>) -> Result<Label,
     }
 }
 
+/// A game for one player uses no other start.
+fn is_master(spawn: &Entity) -> bool {
+    spawn.class() == "info_player_start" && spawn.has_flag(1)
+}
+
+/// The exit that a map is entered by. It may be there only to give the landmark of the previous map a partner.
+pub fn leads_back(field: &Playfield, exit: &Label, start: Vec3) -> bool {
+    const AT_THE_START: f32 = 256.0;
+    let space = field.bounds(exit.entity as usize).grown(Vec3::splat(AT_THE_START));
+    !field.entity(exit).text("landmark").is_empty() && space.touches(&Bounds::around([start]))
+}
+
 impl Choices {
     pub fn resolve(field: &Playfield, author: &Author) -> Result<Self, AuthorError> {
         let find = |place: &Place, span| match place {
@@ -104,8 +117,11 @@ impl Choices {
     pub fn spawns(&self, field: &Playfield) -> Result<Vec<Start>, GenerateError> {
         let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
         let of_classes = |classes: &[String]| {
-            let spawns = present(field, |class| Entities::matches(classes, class)).into_iter();
-            spawns.map(|(index, _)| Start::of(field, index)).collect::<Vec<_>>()
+            let mut spawns = present(field, |class| Entities::matches(classes, class));
+            if profile.teams.is_empty() && spawns.iter().any(|(_, spawn)| is_master(spawn)) {
+                spawns.retain(|(_, spawn)| is_master(spawn));
+            }
+            spawns.into_iter().map(|(index, _)| Start::of(field, index)).collect::<Vec<_>>()
         };
         let lists = [self.starts.clone(), of_classes(&classes.spawns), of_classes(&classes.fallback_spawns)];
         lists.into_iter().find(|spawns| !spawns.is_empty()).ok_or_else(|| GenerateError::NoSpawn {
@@ -117,13 +133,20 @@ impl Choices {
     /// The author's goal, or else the exit farthest from the start: a nearer one leads back.
     pub fn goal(&self, field: &Playfield, start: Vec3) -> Option<Goal> {
         let devices = &field.wiring.devices;
-        let exits = devices.iter().filter(|device| device.mechanism == Mechanism::Exit);
+        let may_fire = |id: DeviceId| {
+            field.wiring.wires.iter().any(|wire| wire.to == id)
+                || field.wiring.triggers.iter().any(|it| it.device == id && !it.by.is_empty() && !it.locked)
+        };
+        let exits = devices.iter().zip(0..).filter(|(device, id)| {
+            device.mechanism == Mechanism::Exit
+                && (may_fire(DeviceId(*id)) || !leads_back(field, &device.label, start))
+        });
         // A deathmatch map may have an entity that ends the match, and has no goal for all that.
         let is_way_out = |label: &&Label| {
             field.entity(label).brush_model().is_some() || field.world.profile.teams.is_empty()
         };
         let farthest = || {
-            let labels = exits.map(|exit| &exit.label).filter(is_way_out);
+            let labels = exits.map(|(exit, _)| &exit.label).filter(is_way_out);
             labels.max_by_key(|exit| {
                 (field.entity(exit).brush_model().is_some(), exit.position.distance(start).to_bits())
             })

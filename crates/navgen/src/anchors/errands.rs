@@ -8,8 +8,9 @@ use waysmith_physics::{Base, SightCache};
 
 use super::{Anchor, Purpose};
 use crate::Playfield;
-use crate::footing::{Footing, Medium, Spot};
-use crate::survey::{NodeId, Survey};
+use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
+use crate::proof::Envelope;
+use crate::survey::{Node, NodeId, Survey, falls};
 use crate::targets::Target;
 
 /// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
@@ -30,6 +31,31 @@ pub fn spots(
             for_target(field, survey, target, placed).into_iter().map(move |spot| (index, spot))
         })
         .collect()
+}
+
+/// For a volume with no floor in it: the spot from which a player jumps or falls through it alive.
+pub fn take_off(field: &Playfield, survey: &Survey, target: &Target) -> Option<Spot> {
+    let (footing, lattice) = (Footing::new(&field.world), &survey.lattice);
+    let (hull, rise) = (footing.crouched, Envelope::new(&field.world.profile, false).rise);
+    let mut space = target.surroundings(&field.world).grown(Vec3::splat(rise));
+    space.max.z += DEEPEST_FALL;
+    let is_made = |node: &Node| {
+        let feet = node.spot.position;
+        let jump = footing.world.sweep(footing.standing, feet, Vec3::Z * (rise - hull.height() / 2.0)).end;
+        let falls = node.open_sides().flat_map(|side| falls(&footing, node, side));
+        let is_survived = |from: Vec3| {
+            let depth = (from.z - target.bounds.max.z).max(0.0);
+            !footing.world.effects(hull, from, Vec3::NEG_Z * depth).is_lethal()
+        };
+        target.is_touched(footing.standing, &[feet, jump])
+            || falls
+                .into_iter()
+                .any(|(over, end)| target.is_touched(hull, &[over, end.position]) && is_survived(over))
+    };
+    let mut nodes =
+        Vec::from_iter(lattice.within(space).filter(|_| target.is_volume()).map(|id| &lattice[id]));
+    nodes.sort_by_key(|node| node.spot.position.distance(target.bounds.centre()).to_bits());
+    nodes.into_iter().find(|node| is_made(node)).map(|node| node.spot)
 }
 
 /// One for each room that has the target in reach. Waypoints that there will be anyway come first.

@@ -12,7 +12,7 @@ use waysmith_level::{Ability, AuthorError, Goal, Label, Tag, Unplaced};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
 use waysmith_physics::{Base, Entities, Profile};
 
-pub use choices::{AreaWish, Choices, named};
+pub use choices::{AreaWish, Choices, leads_back, named};
 pub use places::{ITEM_RADIUS, arrival, room_near};
 
 use choices::Start;
@@ -126,8 +126,14 @@ impl Anchors {
             self.add(before, Purpose::Before { ride: None });
             self.add(after, Purpose::After);
         }
-        for (target, spot) in errands::spots(field, survey, &self.targets, &self.placed) {
-            self.add(spot, Purpose::Errand(target));
+        let errands = errands::spots(field, survey, &self.targets, &self.placed);
+        let is_served = errands.iter().any(|(target, _)| self.targets[*target].is_goal());
+        errands.into_iter().for_each(|(target, spot)| self.add(spot, Purpose::Errand(target)));
+        let mut unserved = self.targets.iter().filter(|target| target.is_goal() && !is_served);
+        if let Some((spot, entity)) =
+            unserved.find_map(|it| Some((errands::take_off(field, survey, it)?, it.entity.clone())))
+        {
+            self.add(spot, Purpose::Tagged { tag: Tag::Goal, entity });
         }
     }
 

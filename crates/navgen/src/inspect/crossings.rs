@@ -50,6 +50,8 @@ pub enum Hindrance {
     Distance(f32),
     /// There is no room for a player near the place.
     Buried,
+    /// A trigger kills at the place.
+    Deadly,
     /// A move that may be possible, but that was not proved.
     Unproved,
 }
@@ -68,7 +70,7 @@ impl Hindrance {
             Self::Gap(size, _) | Self::Hazard(size) | Self::Fall(size) => 1200 + size as u32,
             Self::Clip => 2500,
             Self::Pane => 5000,
-            Self::Wall | Self::Distance(_) | Self::Buried => 10_000,
+            Self::Wall | Self::Distance(_) | Self::Buried | Self::Deadly => 10_000,
         }
     }
 }
@@ -101,7 +103,7 @@ impl<'a> Crossings<'a> {
         let (mut at, mut last_floor, mut found) = (origin, None, Vec::new());
         let (mut is_deadly, mut is_steep) = (false, false);
         for cell in (1..=FURTHEST).map(|cells| from.cell + direction * cells) {
-            let Some(next) = carry(footing, hull, at, point_of(cell), origin.z + HIGHEST) else { break };
+            let Some(next) = carry(footing, hull, at, point_of(cell), origin.z + DEEPEST_FALL) else { break };
             at = next;
             let landing = footing.let_down(hull, at, DEEPEST_FALL);
             let kills = footing.world.effects(footing.standing, at, landing.position - at).is_lethal();

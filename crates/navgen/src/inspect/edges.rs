@@ -10,12 +10,9 @@ use waysmith_physics::{Base, Collider, Hull};
 use super::Inspection;
 use crate::conditions::holds;
 use crate::footing::{DEEPEST_FALL, Footing, Landing};
-use crate::proof::Envelope;
-use crate::survey::{AXES, NodeId, SPACING, carry, point_of};
+use crate::survey::{AXES, NodeId, SPACING, falls};
 use crate::targets::{GRAVITY_GUN_REACH, USE_REACH};
 
-/// How many cells beyond a border a player is taken to get.
-const STEP_OFF: i32 = 3;
 const BLOCKS_BOXES: Contents = Contents(Contents::BLOCKS_PLAYER.0 & !Contents::PLAYER_CLIP.0);
 
 /// Where players are not meant to be.
@@ -52,17 +49,6 @@ pub struct BoxSink {
 }
 
 impl Inspection<'_> {
-    /// Each fall of a player who steps or jumps off one side of a node: where it begins, and its end.
-    pub(super) fn falls(&self, footing: &Footing, node: NodeId, side: usize) -> Vec<(Vec3, Landing)> {
-        let (node, hull) = (&self.survey.lattice[node], footing.crouched);
-        let highest = node.spot.position.z + Envelope::new(&footing.world.profile, false).rise;
-        let over = (1..=STEP_OFF).scan(node.spot.position, |at, cells| {
-            *at = carry(footing, hull, *at, point_of(node.cell + AXES[side] * cells), highest)?;
-            Some(*at)
-        });
-        over.map(|over| (over, footing.let_down(hull, over, DEEPEST_FALL))).collect()
-    }
-
     /// One for each node that has any.
     pub fn ways_out(&self) -> Vec<WayOut> {
         let (footing, lattice) = (self.footing(), &self.survey.lattice);
@@ -74,7 +60,9 @@ impl Inspection<'_> {
                     !effects.is_lethal() && !footing.carries_off(&effects)
                 }
             };
-            self.open_sides(node).any(|side| self.falls(footing, node, side).into_iter().any(is_endless))
+            lattice[node]
+                .open_sides()
+                .any(|side| falls(footing, &lattice[node], side).into_iter().any(is_endless))
         };
         let nodes =
             self.owners.par_iter().enumerate().with_min_len(1024).filter(|(_, owner)| owner.is_some());
@@ -110,7 +98,7 @@ impl Inspection<'_> {
         for (node, waypoint) in lattice.ids().filter_map(|node| Some((node, self.owners[node.index()]?))) {
             let position = lattice[node].spot.position;
             let has_room = || !world.trace(hull, position + Vec3::Z, Vec3::ZERO, BLOCKS_BOXES).started_solid;
-            for side in self.open_sides(node).filter(|_| has_room()) {
+            for side in lattice[node].open_sides().filter(|_| has_room()) {
                 // It is held at the waist, which takes it over a low rim.
                 let held = slide(position + Vec3::Z, Vec3::Z * world.profile.body.crouched_height);
                 let way = AXES[side].as_vec2().extend(0.0) * (2.0 * hull.half.x + SPACING);

@@ -139,7 +139,14 @@ impl<'a> GapFinder<'a> {
         let (level, middle) = (&self.inspection.level, target.centre());
         let places = level.waypoints.iter().map(|waypoint| waypoint.position);
         let nearest = places.min_by_key(|at| at.distance(middle).to_bits()).unwrap_or(middle);
-        let hindrance = if visits.is_empty() { Hindrance::Buried } else { Hindrance::Wall };
+        let footing = self.inspection.footing();
+        let hindrance = match visits {
+            [] if footing.world.effects(footing.standing, middle, Vec3::ZERO).is_lethal() => {
+                Hindrance::Deadly
+            }
+            [] => Hindrance::Buried,
+            _ => Hindrance::Wall,
+        };
         let beyond = visits.iter().map(|visit| visit.place.spot.position).chain([middle]).collect();
         self.share(Gap { nearest, hindrance, further: 0, beyond }, visits)
     }

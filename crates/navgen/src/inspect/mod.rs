@@ -26,9 +26,9 @@ pub use ladders::{Ladder, LadderFault};
 pub use pits::Pit;
 
 use crate::anchors::{self, Choices};
-use crate::footing::{Footing, Medium};
+use crate::footing::Footing;
 use crate::proof::Envelope;
-use crate::survey::{AXES, NodeId, Survey};
+use crate::survey::{NodeId, Survey};
 use crate::{Charted, GenerateError, Playfield, Source, Stage};
 
 /// A map that has been surveyed.
@@ -73,6 +73,11 @@ pub fn has_goal(field: &Playfield, author: &Author) -> Result<bool, AuthorError>
     Ok(Choices::resolve(field, author)?.goal(field, Vec3::ZERO).is_some())
 }
 
+/// Whether an exit is the one that the map is entered by.
+pub fn leads_back(field: &Playfield, exit: &Label, start: Vec3) -> bool {
+    anchors::leads_back(field, exit, start)
+}
+
 impl<'a> Inspection<'a> {
     /// Generates the level as [`generate`](crate::generate) does. `field` is that of the source.
     pub fn new(
@@ -102,6 +107,11 @@ impl<'a> Inspection<'a> {
         let mut areas = vec![0.0; self.nodes.len()];
         self.owners.iter().flatten().for_each(|owner| areas[owner.index()] += crate::survey::SPACING.powi(2));
         areas
+    }
+
+    /// Whether a player can be at a waypoint wherever the doors and lifts stand.
+    pub fn is_always_free(&self, id: WaypointId) -> bool {
+        self.survey.zones.is_free(self.nodes[id.index()])
     }
 
     /// The floor within a box that has a waypoint, each place with that.
@@ -150,11 +160,5 @@ impl<'a> Inspection<'a> {
         let aside = heading.xy().perp().normalize_or_zero().extend(0.0) * most;
         let room = |side: Vec3| self.field.world.sweep(Hull::POINT, point, side).fraction * most;
         (room(aside) + room(-aside)).min(most)
-    }
-
-    /// Each side of a node of dry floor on which walking ends, as an index into the axes.
-    fn open_sides(&self, node: NodeId) -> impl Iterator<Item = usize> {
-        let node = &self.survey.lattice[node];
-        (0..AXES.len()).filter(move |side| node.spot.medium == Medium::Ground && node.beside[*side].is_none())
     }
 }

@@ -9,7 +9,7 @@ use waysmith_physics::Base;
 
 use super::Inspection;
 use crate::footing::{DEEPEST_FALL, Landing};
-use crate::survey::{Leap, NodeId, is_survivable};
+use crate::survey::{Leap, NodeId, falls, is_survivable};
 
 /// Of the leaps into one pit.
 const MOST_TRIES: usize = 64;
@@ -71,7 +71,9 @@ impl Inspection<'_> {
                 .for_each(|other| _ = groups.union(node.index(), other.index()));
         }
         let groups = trapped.into_iter().into_group_map_by(|node| groups.find(node.index()));
-        let pits = groups.into_values().sorted().filter_map(|nodes| {
+        // On or under something that moves, players are moved or crushed.
+        let is_still = |nodes: &Vec<NodeId>| nodes.iter().any(|node| survey.zones.is_free(*node));
+        let pits = groups.into_values().filter(is_still).sorted().filter_map(|nodes| {
             let ways_in = nodes
                 .iter()
                 .filter_map(|node| inward.get(node))
@@ -93,10 +95,18 @@ impl Inspection<'_> {
         pits.collect()
     }
 
+    /// Whether a player can die on the floor of some waypoints, or be moved from there.
+    pub fn offers_an_end_round(&self, is_among: impl Fn(WaypointId) -> bool) -> bool {
+        let mut nodes =
+            self.survey.lattice.ids().filter(|node| self.owners[node.index()].is_some_and(&is_among));
+        nodes.any(|node| self.offers_an_end(node))
+    }
+
     /// Whether a player can die at the node or beside it, or be moved from there, in any state of the wiring. Floor
     /// under the terrain is out of the map, which is another fault.
     fn offers_an_end(&self, node: NodeId) -> bool {
-        let (footing, spot) = (self.footing(), &self.survey.lattice[node].spot);
+        let (footing, own) = (self.footing(), &self.survey.lattice[node]);
+        let spot = &own.spot;
         let (world, every) = (footing.world, footing.world.based_on(Base::Every));
         let acts = |from: Vec3, to: Vec3| {
             let effects = every.effects(footing.standing, from, to - from);
@@ -114,6 +124,6 @@ impl Inspection<'_> {
             || world.is_in_liquid(spot.position + Vec3::Z * world.profile.body.crouched_eye)
             || world.is_under_terrain(spot.position + Vec3::Z)
             || acts(spot.position, spot.position + Vec3::Z * footing.step)
-            || self.open_sides(node).flat_map(|side| self.falls(&footing, node, side)).any(is_fatal)
+            || own.open_sides().flat_map(|side| falls(&footing, own, side)).any(is_fatal)
     }
 }

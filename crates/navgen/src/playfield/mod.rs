@@ -20,7 +20,8 @@ pub struct Playfield<'a> {
     /// The collision, with every gate in its usual states.
     pub world: World,
     pub(crate) shapes: Shapes<'a>,
-    pub(crate) names: Names<'a>,
+    /// The map's entities by name.
+    pub names: Names<'a>,
     pub(crate) wiring: Wiring,
     pub(crate) gates: Gates,
     pub(crate) arrangement: Arrangement,

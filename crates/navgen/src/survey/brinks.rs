@@ -5,10 +5,10 @@ use waysmith_map::Bounds;
 use waysmith_physics::Hull;
 
 use super::flood::Brink;
-use super::lattice::{AXES, Lattice, NodeId, Place, SPACING, point_of};
+use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
 use super::{Leap, narrows, rides};
 use crate::conditions::{self, Course};
-use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
+use crate::footing::{DEEPEST_FALL, Footing, Landing, Medium, Spot};
 use crate::proof::Envelope;
 
 /// Deeper water is not explored; a player would hardly get back up on one breath.
@@ -200,6 +200,19 @@ pub fn carry(footing: &Footing, hull: Hull, mut at: Vec3, to: Vec2, highest: f32
         }
         at.z = height;
     }
+}
+
+/// Each fall of a player who steps or jumps off one side of a node: where it begins, and its end.
+pub fn falls(footing: &Footing, node: &Node, side: usize) -> Vec<(Vec3, Landing)> {
+    /// How many cells beyond a border a player is taken to get.
+    const STEP_OFF: i32 = 3;
+    let hull = footing.crouched;
+    let highest = node.spot.position.z + Envelope::new(&footing.world.profile, false).rise;
+    let over = (1..=STEP_OFF).scan(node.spot.position, |at, cells| {
+        *at = carry(footing, hull, *at, point_of(node.cell + AXES[side] * cells), highest)?;
+        Some(*at)
+    });
+    over.map(|over| (over, footing.let_down(hull, over, DEEPEST_FALL))).collect()
 }
 
 pub fn is_survivable(footing: &Footing, landing: &Spot, depth: f32) -> bool {

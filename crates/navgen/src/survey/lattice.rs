@@ -65,6 +65,11 @@ impl Node {
         self.beside.into_iter().flatten().chain(self.others.iter().copied())
     }
 
+    /// Each side of dry floor on which walking ends, as an index into the axes.
+    pub fn open_sides(&self) -> impl Iterator<Item = usize> {
+        (0..AXES.len()).filter(|side| self.spot.medium == Medium::Ground && self.beside[*side].is_none())
+    }
+
     pub fn place(&self) -> Place {
         Place { spot: self.spot, cell: self.cell }
     }

@@ -19,7 +19,7 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use waysmith_physics::World;
 
-pub use brinks::{carry, is_survivable};
+pub use brinks::{carry, falls, is_survivable};
 pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of};
 pub use lifts::Ride;
 pub use narrows::squeeze;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use waysmith_level::{DeviceId, Input, Level, Means, Mechanism, Need, Role, State, Tag};
+use waysmith_level::{Control, DeviceId, Input, Level, Means, Mechanism, Need, Role, State, Tag};
 
 use super::Outlook;
 use crate::leaves::first_leaves;
@@ -98,8 +98,10 @@ impl<'a> Circuit<'a> {
 
     /// The goal's exit, if walking up to it is not all there is to it.
     pub fn wired_exit(&self) -> Option<DeviceId> {
-        let exit = self.level.goal.as_ref()?.device?;
-        self.level.wires.iter().any(|wire| wire.to == exit).then_some(exit)
+        let (level, exit) = (self.level, self.level.goal.as_ref()?.device?);
+        let is_walked_into = |it: &Control| it.device == exit && it.by.contains(&Means::Touch) && !it.locked;
+        (level.wires.iter().any(|wire| wire.to == exit) || !level.triggers.iter().any(is_walked_into))
+            .then_some(exit)
     }
 
     /// The doors and breakables that any player deals with in passing, to no lasting harm.

@@ -11,8 +11,6 @@ use super::tables::{Blur, Tables};
 pub struct Doubt {
     /// The entity.
     pub entity: String,
-    /// Its device, unless it is a missing instance.
-    pub device: Option<DeviceId>,
     /// What about it is not modelled.
     pub cause: &'static str,
     /// The devices in the way that it may change. With none, it may change anything.
@@ -31,12 +29,7 @@ pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {
         let cone: Devices = circuit.cone(direct.iter().copied());
         let affects = Vec::from_iter(cone.intersection(&circuit.watched).copied());
         let entity = described(&level.devices[device.index()].label);
-        (direct.is_empty() || !affects.is_empty()).then_some(Doubt {
-            entity,
-            device: Some(device),
-            cause,
-            affects,
-        })
+        (direct.is_empty() || !affects.is_empty()).then_some(Doubt { entity, cause, affects })
     };
     let unknowns = level.unknowns.iter().filter_map(|it| doubt(it.device, it.cause.in_words(), &it.affects));
     let blurs = tables.blurs.iter().filter_map(|(device, blur)| {
@@ -49,7 +42,7 @@ pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {
     });
     let missing = level.omissions.missing_instances.iter().map(|instance| Doubt {
         entity: instance.entity.to_string(),
-        device: None,
+
         cause: "its file was not found",
         affects: Vec::new(),
     });

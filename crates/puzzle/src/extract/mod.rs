@@ -49,6 +49,9 @@ pub struct Reading {
     pub keeps_boxes: bool,
     /// Regions stay even if players only pass through them, so that each waypoint in reach has a home.
     pub keeps_regions: bool,
+    /// The game ends in the goal's area, and not wherever that is freely walked to from. If players start in that
+    /// area, it ends at the goal itself.
+    pub sets_goal_apart: bool,
 }
 
 /// A level has nowhere for players to begin.
@@ -96,6 +99,9 @@ impl Model {
         draft.add_steps(&mut puzzle, &ways, runs);
         draft.add_wiring(&mut puzzle);
         draft.add_goal(&mut puzzle);
+        if reading.sets_goal_apart {
+            set_goal_apart(level, &mut puzzle, &ways.places);
+        }
         let (puzzle, mut homes) = reduced(level, puzzle, &ways.places, reading);
         homes.truncate(level.waypoints.len());
         Ok(Self { puzzle, main_regions: names::main_regions(level, &homes), homes, doubts })
@@ -136,6 +142,15 @@ fn lift_tripwires(ways: &mut Ways, tables: &Tables) {
             });
         }
     }
+}
+
+/// Makes a step of each way into and out of it, so that no region is merged with it.
+fn set_goal_apart(level: &Level, puzzle: &mut Puzzle, places: &[usize]) {
+    let Some(end) = level.goal.as_ref().and_then(|goal| goal.waypoint) else { return };
+    let is_in_area = |place: usize| level.waypoints[places[place]].area == level.waypoint(end).area;
+    let is_area = !puzzle.players.iter().all(|player| is_in_area(player.region));
+    let is_goal = |place: usize| if is_area { is_in_area(place) } else { places[place] == end.index() };
+    puzzle.passages.iter_mut().for_each(|way| way.is_doorway |= is_goal(way.from) != is_goal(way.to));
 }
 
 /// Reduces the puzzle and names its regions. Ladders and the like part regions only where boxes matter.

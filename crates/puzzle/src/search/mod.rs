@@ -144,14 +144,19 @@ impl Solver {
     /// In a solvable puzzle, a shortest way to a state from which the goal is lost. Its last step is the
     /// one that cannot be undone. The game ends at the goal.
     pub fn trap(&mut self, budget: &Budget) -> Result<Option<Vec<Step>>, Limit> {
+        Ok(self.traps(0, budget)?.into_iter().next())
+    }
+
+    /// The nearest [trap](Solver::trap), and then those with another last step among so many `further` states.
+    pub fn traps(&mut self, further: usize, budget: &Budget) -> Result<Vec<Vec<Step>>, Limit> {
         self.make_room(budget);
-        Ok(traps::search(self, budget)?.map(|hops| self.steps_of(&hops)))
+        Ok(traps::search(self, further, budget)?.iter().map(|hops| self.steps_of(hops)).collect())
     }
 
     /// Whether there is any [trap](Solver::trap), which is often much quicker to tell.
     pub fn has_trap(&mut self, budget: &Budget) -> Result<bool, Limit> {
         self.make_room(budget);
-        Ok(traps::lies_beside_plan(self, budget)? || traps::search(self, budget)?.is_some())
+        Ok(traps::lies_beside_plan(self, budget)? || !traps::search(self, 0, budget)?.is_empty())
     }
 
     /// Whether the goal would be reached if no step undid anything.

@@ -1,4 +1,4 @@
-//! The nearest state from which the goal is lost.
+//! The nearest states from which the goal is lost.
 //!
 //! Most traps are near, and going through the states one by one finds those at once. Where that drags on
 //! and the wiring fits a cube, two tables settle it for all states together.
@@ -14,9 +14,10 @@ const STATES_BEFORE_TABLES: usize = 5_000;
 const STATES_BESIDE_A_PLAN: usize = 20_000;
 const MOST_CELLS: usize = 1 << 29;
 
-type Outcome = Result<Option<Vec<Hop>>, Limit>;
+type Outcome = Result<Vec<Vec<Hop>>, Limit>;
 
-pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
+/// The nearest first. After that, `further` states are searched for traps that end with another step.
+pub fn search(solver: &mut Solver, further: usize, budget: &Budget) -> Outcome {
     let (board, start) = solver.start();
     let cells = MOST_CELLS.min(budget.bytes / 3 / SETS * 8).max(1);
     let order = Vec::from_iter(0..solver.rules.puzzle.variables.len());
@@ -26,6 +27,7 @@ pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
             solver,
             &board,
             &start,
+            further,
             &Budget { states: STATES_BEFORE_TABLES.min(budget.states), ..*budget },
         ) {
             Err(Limit::States) if budget.states > STATES_BEFORE_TABLES => {}
@@ -34,10 +36,10 @@ pub fn search(solver: &mut Solver, budget: &Budget) -> Outcome {
         let Solver { rules, likeness, graph, .. } = solver;
         let most_nodes = cells / (256 * cube.blocks());
         if graph.complete(most_nodes, budget, |graph, node| graph.expand(rules, likeness, node))? {
-            return by_tables(solver, &board, &cube, start, budget);
+            return by_tables(solver, &board, &cube, start, budget).map(Vec::from_iter);
         }
     }
-    one_by_one(solver, &board, &start, budget)
+    one_by_one(solver, &board, &start, further, budget)
 }
 
 /// Looks round a shortest plan for a step that cannot be taken back at once, and that plainly loses the goal.
@@ -75,8 +77,29 @@ pub fn lies_beside_plan(solver: &mut Solver, budget: &Budget) -> Result<bool, Li
     Ok(false)
 }
 
-/// Every state met so far leads to the goal, so a new one only has to find its way back to any of them.
-fn one_by_one(solver: &mut Solver, board: &Switchboard, start: &[u64], budget: &Budget) -> Outcome {
+fn one_by_one(
+    solver: &mut Solver,
+    board: &Switchboard,
+    start: &[u64],
+    further: usize,
+    budget: &Budget,
+) -> Outcome {
+    let mut traps = Vec::new();
+    match collect(solver, board, start, further, budget, &mut traps) {
+        Err(limit) if traps.is_empty() => Err(limit),
+        _ => Ok(traps),
+    }
+}
+
+/// Every state that is kept leads to the goal, so a new one only has to find its way back to any of them.
+fn collect(
+    solver: &mut Solver,
+    board: &Switchboard,
+    start: &[u64],
+    mut further: usize,
+    budget: &Budget,
+    traps: &mut Vec<Vec<Hop>>,
+) -> Result<(), Limit> {
     let mut relaxation = Relaxation::new(&solver.rules, &solver.likeness);
     let (mut safe, mut state, mut next, mut back) =
         (Store::starting_at(start), start.to_vec(), start.to_vec(), start.to_vec());
@@ -94,20 +117,25 @@ fn one_by_one(solver: &mut Solver, board: &Switchboard, start: &[u64], budget: &
             if !board.follow(&state, hop, &mut next) || safe.contains(&next) {
                 continue;
             }
+            if !traps.is_empty() {
+                let Some(left) = further.checked_sub(1) else { return Ok(()) };
+                further = left;
+            }
             solver.graph.expand(&solver.rules, &solver.likeness, hop.node);
             let mut returns = solver.graph.edges(hop.node).iter();
             let rest = Budget { bytes: budget.bytes.saturating_sub(safe.bytes()), ..*budget };
             let is_safe = returns.any(|hop| board.follow(&next, *hop, &mut back) && safe.contains(&back))
                 || quick::escape(solver, board, &mut relaxation, &next, |state| safe.contains(state), &rest)?
                     .is_some();
-            let (child, _) = safe.insert(&next, safe.after(id, hop.gate));
-            if !is_safe {
-                return Ok(Some(safe.way_to(child)));
+            if is_safe {
+                safe.insert(&next, safe.after(id, hop.gate));
+            } else if traps.iter().filter_map(|way| way.last()).all(|last| last.gate != hop.gate) {
+                traps.push([safe.way_to(id), vec![hop]].concat());
             }
         }
         id += 1;
     }
-    Ok(None)
+    Ok(())
 }
 
 fn by_tables(
@@ -116,7 +144,7 @@ fn by_tables(
     cube: &Cube,
     mut state: Vec<u64>,
     budget: &Budget,
-) -> Outcome {
+) -> Result<Option<Vec<Hop>>, Limit> {
     let (graph, inflow) = (&solver.graph, Inflow::of(&solver.graph, true));
     let mut table = Table::default();
     table.fill(

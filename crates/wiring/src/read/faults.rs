@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_map::{Entity, Map, Mark, Names, output_separator};
+use waysmith_map::{Entity, Map, Mark, Names, leading_number, output_separator};
 
 use super::connection::Connection;
 use super::filters::admits_boxes;
@@ -102,6 +102,21 @@ pub fn destroys_boxes(names: &Names, trigger: &Entity) -> bool {
         && destroys
         && !trigger.starts_disabled()
         && admits_boxes(names, trigger)
+}
+
+/// Whether an output of a trigger kills its player, moves them, or loads a save.
+pub fn disposes_of_players(trigger: &Entity) -> bool {
+    let disposes = |(.., connection): (&str, &str, Connection)| {
+        let value = connection.value.trim().to_ascii_lowercase();
+        match connection.input.as_str() {
+            "reload" | "hurt" | "ignite" | "teleport" | "teleporttocurrentpos" => true,
+            "sethealth" => leading_number(&value) <= 0.0,
+            "addoutput" => value.starts_with("origin "),
+            "command" => value == "kill",
+            _ => false,
+        }
+    };
+    trigger.class().starts_with("trigger_") && connections(trigger).any(disposes)
 }
 
 fn connections(entity: &Entity) -> impl Iterator<Item = (&str, &str, Connection<'_>)> {

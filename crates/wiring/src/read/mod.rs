@@ -25,7 +25,7 @@ use waysmith_level::{
 };
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity, Map, Names, Placement};
 
-pub use faults::{Flaw, destroys_boxes, flaws, is_known_class, receivers_of};
+pub use faults::{Flaw, destroys_boxes, disposes_of_players, flaws, is_known_class, receivers_of};
 pub use filters::{Admission, admission};
 
 use crate::{Context, TooMuchWiring};

@@ -150,6 +150,10 @@ pub fn outputs<'a>(entity: &Entity, mechanism: &Mechanism, name: &'a str) -> Opt
         (M::Start, _) if name == "onmaptransition" || !entity.text("globalstate").is_empty() => return None,
         (M::Start, "onmapspawn" | "onnewgame" | "onmultinewmap" | "onmultinewround") => &["start"],
         (M::Start, _) => &[],
+        // Outputs of other classes, which these are known to lack.
+        (M::Door { .. } | M::Button { .. }, "ontrigger" | "onstarttouch")
+        | (M::Door { .. } | M::Trigger { .. }, "onpressed")
+        | (M::Button { .. } | M::Trigger { .. }, "onopen" | "onclose") => &[],
         (M::Door { .. } | M::Train { .. } | M::Button { .. } | M::Trigger { .. }, _) => return None,
         (M::Exit | M::Switch | M::Breakable | M::Passive, _) => return None,
         _ => &[name],

@@ -4,6 +4,7 @@
 mod boxes;
 mod hazards;
 mod no_plan;
+mod soft_lock;
 mod traps;
 
 use waysmith_level::{Level, WaypointId};
@@ -28,6 +29,9 @@ pub struct Progress {
 pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress {
     let mut progress = Progress { verdict: Verdict::NoGoal, solution: None, hopeless_starts: Vec::new() };
     if case.level.goal.is_none() {
+        traps::in_play(case, &dead_ends.fenced_off(case.level))
+            .into_iter()
+            .for_each(|finding| causes.add(None, finding));
         return progress;
     }
     let openings = Vec::from_iter(openings(case).into_iter().map(|level| {
@@ -50,7 +54,7 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
             let hopeless = openings.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_hopeless(level));
             progress.hopeless_starts = hopeless.map(|(.., level)| level.players.starts[0]).collect();
             progress.solution = Some(shortened(case, attempt, plan));
-            let trap = traps::nearest(case, &dead_ends.fenced_off(level));
+            let trap = traps::on_the_way(case, &dead_ends.fenced_off(level));
             hazard.into_iter().chain(trap).for_each(|finding| causes.add(None, finding));
             verdict
         }

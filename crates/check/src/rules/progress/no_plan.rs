@@ -1,6 +1,6 @@
 //! Where the way to the goal is blocked, and whether that is certain.
 
-use waysmith_level::{Goal, Input, Level, Link, LinkKind, Means, State, WaypointId};
+use waysmith_level::{Goal, Level, Link, LinkKind, Means, State, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_puzzle::{Fact, Formula, Outlook};
 
@@ -66,9 +66,6 @@ fn find(case: &Case, level: &Level, goal: &Goal, attempt: &mut Attempt) -> Block
     let is_walked_into = |exit| {
         level.triggers.iter().any(|trigger| trigger.device == exit && trigger.by.contains(&Means::Touch))
     };
-    let is_set_off = |exit| {
-        level.wires.iter().any(|wire| wire.to == exit && wire.input == Input::Finish) && !is_walked_into(exit)
-    };
     let of_exit = |attained: &Places| {
         let at = goal.waypoint.filter(|id| attained[id.index()]).unwrap_or(level.players.starts[0]);
         goal.device.map(|exit| Blockage::of_device(case, attained, (exit, &[State::On]), [at, at]))
@@ -80,19 +77,19 @@ fn find(case: &Case, level: &Level, goal: &Goal, attempt: &mut Attempt) -> Block
             .map_or(Bounds::around([goal.position]), |it| case.field.bounds(it.entity as usize));
         Blockage::of_gap(case, case.gap_in_full(bounds))
     };
-    if let Some(blockage) = goal.device.filter(|exit| is_set_off(*exit)).and_then(|_| of_exit(&anyone)) {
+    if let Some(blockage) = goal.device.filter(|exit| !is_walked_into(*exit)).and_then(|_| of_exit(&anyone)) {
         return blockage;
     }
     let Some(end) = goal.waypoint else { return of_gap() };
     if let Some((own, start)) =
         reach.iter().zip(level.players.starts.iter().cycle()).find(|(own, _)| !own[end.index()])
     {
-        return Blockage::before(case, own, &[end]).unwrap_or_else(|| stranded(case, *start));
+        return Blockage::before(case, own, &[end]).unwrap_or_else(|| Blockage::of_dead_end(case, *start));
     }
     let link = failing_link(case, level, attempt, end);
     link.map(|link| Blockage::of_link(case, &anyone, link))
         .or_else(|| of_exit(&anyone))
-        .unwrap_or_else(|| stranded(case, level.players.starts[0]))
+        .unwrap_or_else(|| Blockage::of_dead_end(case, level.players.starts[0]))
 }
 
 /// A door that never opens has no link, so no route points to it. It is to blame if a link through it gives a plan.
@@ -133,24 +130,6 @@ fn failing_link<'a>(
         })
     });
     failing.or(routes[0].iter().rfind(|link| !link.needs.is_empty() && !is_wired).copied())
-}
-
-/// For a start from which no link leads on.
-fn stranded(case: &Case, start: WaypointId) -> Blockage {
-    let position = case.position(start);
-    let places = case.routes.after([start], |_| true);
-    let floor = Vec::from_iter(case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)));
-    Blockage {
-        cause: crate::causes::Cause::Move(position),
-        position,
-        words: format!("no way leads there from the start in {}", case.area(start)),
-        notes: Vec::new(),
-        entities: Vec::new(),
-        remedy: "join that start to the rest of the map, or move it".into(),
-        doubt: case.limits().on_floor(case, &floor, |id| places[id.index()]),
-        opening: Opening::Never,
-        openers: Vec::new(),
-    }
 }
 
 /// The finding, which is of another rule if more players would get further.

@@ -1,21 +1,27 @@
-//! The shortest way to lose the goal for good.
+//! The shortest ways to lose the goal for good or, in a map with none, to be shut in.
 
-use glam::Vec3;
-use waysmith_level::{Label, Level, Link, LinkKind};
-use waysmith_puzzle::{Action, Game, Name, Outlook, Passage, Step};
+use waysmith_level::{Goal, Level, Link, LinkKind, Players, Waypoint, WaypointId};
+use waysmith_puzzle::{Action, Budget, Game, Outlook, Puzzle, Solver, Step};
 
-use super::{boxes, out_of_budget};
+use super::{boxes, out_of_budget, soft_lock};
 use crate::case::Case;
 use crate::solving::Attempt;
-use crate::words::{count, entity, list};
 use crate::{Finding, Rule};
 
+/// So many states are searched for other traps after the first, and in all if there is no goal.
+const FURTHER_STATES: usize = 2000;
+const MOST_TRAPS: usize = 16;
+const MOST_BLAMED: usize = 64;
+const MOST_NOTES: usize = 3;
+
 /// `level` has a plan, and no link into a pit.
-pub fn nearest(case: &Case, level: &Level) -> Vec<Finding> {
-    let attempt = Attempt::new(level, Outlook::Cautious);
+pub fn on_the_way(case: &Case, level: &Level) -> Vec<Finding> {
+    let attempt = Attempt::to_the_very_end(level, Outlook::Cautious);
     let mut findings = Vec::from_iter(boxes::lost(case, level, &attempt));
-    match attempt.solver().trap(&case.budget) {
-        Ok(trap) => findings.extend(trap.and_then(|steps| soft_lock(case, level, &attempt, &steps))),
+    match attempt.solver().traps(FURTHER_STATES, &case.budget) {
+        Ok(traps) => {
+            findings.extend(one_for_each_cause(case, level, &attempt, traps, "the goal is lost for good"))
+        }
         Err(limit) => {
             findings.push(out_of_budget(case, Rule::SearchLimit, "whether players can get trapped", limit))
         }
@@ -23,93 +29,103 @@ pub fn nearest(case: &Case, level: &Level) -> Vec<Finding> {
     findings
 }
 
-fn soft_lock(case: &Case, level: &Level, attempt: &Attempt, steps: &[Step]) -> Option<Finding> {
-    let (puzzle, (last, before)) = (&attempt.model.puzzle, steps.split_last()?);
-    let mut game = Game::new(puzzle);
-    before.iter().for_each(|step| game.take(*step));
-    let (values, load) = (game.values().to_vec(), game.load_of(last.player));
-    let label = |name: &Name| name.entity.map(|index| case.field.label(index as usize));
-    let mut entities: Vec<Label> = Vec::from_iter(match last.action {
-        Action::Press { control } => label(&puzzle.controls[control].name),
-        Action::Load { plate, .. } | Action::Unload { plate, .. } => label(&puzzle.plates[plate].name),
-        _ => None,
-    });
-    let link = match last.action {
-        Action::Pass { passage } | Action::Climb { passage, .. } => {
-            link_of(case, level, attempt, &puzzle.passages[passage])
-        }
-        _ => None,
+/// `level` has no goal, and no link into a pit. It is given one in its largest open part, to see whether that is lost.
+pub fn in_play(case: &Case, level: &Level) -> Vec<Finding> {
+    let Some(level) = with_a_way_home(case, level) else { return Vec::new() };
+    let attempt = Attempt::to_the_very_end(&level, Outlook::Cautious);
+    let budget = Budget { states: FURTHER_STATES, ..case.budget };
+    let traps = attempt.is_solved(&budget).then(|| attempt.solver().traps(FURTHER_STATES, &budget).ok());
+    let is_shut_in = |steps: &Vec<Step>| {
+        let regions = Solver::new(&after(&attempt, steps)).may_reach().remove(0);
+        let is_open = |id: WaypointId| attempt.home(id).is_some_and(|region| regions[region]);
+        !case.routes.ids().any(|id| is_open(id) && level.waypoint(id).is_spawn())
+            && !case.survey.offers_an_end_round(is_open)
     };
-    entities.extend(
-        link.iter().flat_map(|link| &link.touches).map(|it| level.triggers[*it as usize].label.clone()),
-    );
-    let here = case.routes.ids().find(|id| attempt.home(*id) == Some(game.region_of(last.player)));
-    let position: Vec3 = (entities.first().map(|label| label.position))
-        .or(link.map(|link| level.ends(link).0))
-        .unwrap_or_else(|| here.map_or(case.home(), |id| case.position(id)));
-    game.take(*last);
-    let changed =
-        puzzle.variables.iter().zip(values.iter().zip(game.values())).filter(|(_, (old, new))| old != new);
-    let changed = Vec::from_iter(
-        changed.filter_map(|(variable, _)| label(&variable.name)).filter(|it| !entities.contains(it)),
-    );
-    let remedy = match (changed.is_empty(), link) {
-        (false, _) => format!(
-            "let players undo what this does to {}, or keep them from this step until it is safe",
-            list(changed.iter().map(entity))
-        ),
-        (true, Some(_)) => {
-            "add a way back, or keep players from going this way before they have what they need".into()
-        }
-        (true, None) => "let players undo this step, or keep them from it until it is safe".into(),
+    let traps = traps.into_iter().flatten().flatten().filter(is_shut_in).collect();
+    let findings = one_for_each_cause(case, &level, &attempt, traps, "there is no way out and no way to die");
+    let weakened = |finding: Finding| {
+        let doubt = finding.doubt.clone().or(Some("another player may let them out".into()));
+        finding.doubting(doubt)
     };
-    let words = attempt.words(steps);
-    let message = format!(
-        "soft-lock after {}: the goal is lost for good when {}",
-        count(steps.len(), "step"),
-        words.last()?
-    );
-    let carried = load.and_then(|load| label(&puzzle.boxes[load].name));
-    let finding = Finding::new(Rule::SoftLock, position, message, remedy).after(words);
-    Some(
-        finding
-            .involving(entities)
-            .involving(changed)
-            .involving(carried)
-            .doubting(doubt(case, level, attempt, link)),
-    )
+    findings.into_iter().map(weakened).collect()
 }
 
-/// A link that a passage stands for: the one that sets something off, or else the one that cannot be walked back.
-fn link_of<'a>(case: &Case, level: &'a Level, attempt: &Attempt, passage: &Passage) -> Option<&'a Link> {
-    let is_between = |link: &Link| attempt.home(link.to).is_none();
-    let after =
-        case.routes.after(case.routes.ids().filter(|id| attempt.home(*id) == Some(passage.from)), is_between);
-    let mut before = Vec::from_iter(case.routes.ids().map(|id| attempt.home(id) == Some(passage.to)));
-    let mut open = Vec::from_iter(case.routes.ids().filter(|id| before[id.index()]));
-    while let Some(id) = open.pop() {
-        let unhoused =
-            case.routes.to(id).iter().map(|link| link.from).filter(|from| attempt.home(*from).is_none());
-        open.extend(unhoused.filter(|from| !std::mem::replace(&mut before[from.index()], true)));
+fn with_a_way_home(case: &Case, level: &Level) -> Option<Level> {
+    level.links.iter().any(|link| !link.needs.is_empty()).then_some(())?;
+    let parts = case.routes.parts(|link| link.needs.is_empty() && link.touches.is_empty());
+    let weight = |part: &Vec<WaypointId>| {
+        let has_spawn = part.iter().any(|id| level.waypoint(*id).is_spawn());
+        case.floor_of(part.iter().copied()) as u64 * if has_spawn { 4 } else { 1 }
+    };
+    let home = parts.into_iter().max_by_key(weight)?[0];
+    let leads_home = case.routes.before([home]);
+    let start = case.starts.iter().copied().find(|start| leads_home[start.index()])?;
+    let (mut level, end) = (level.clone(), WaypointId(level.waypoints.len() as u32));
+    let area = level.areas.len() as u32;
+    level.areas.push(level.areas[level.waypoint(home).area as usize].clone());
+    level.waypoints.push(Waypoint { position: case.position(home), area, tags: Vec::new() });
+    level.links.push(Link::plain(home, end, LinkKind::Walk));
+    level.goal =
+        Some(Goal { position: case.position(home), entity: None, device: None, waypoint: Some(end) });
+    level.players = Players { count: 1, starts: vec![start], ..level.players };
+    Some(level)
+}
+
+fn after(attempt: &Attempt, steps: &[Step]) -> Puzzle {
+    let mut game = Game::new(&attempt.model.puzzle);
+    steps.iter().for_each(|step| game.take(*step));
+    game.rest()
+}
+
+/// The variables each of which, if it were never in the way, would give a trapped player hope.
+fn obstacles(trapped: &Puzzle) -> Vec<usize> {
+    let is_to_blame = |variable: &usize| {
+        let mut puzzle = trapped.clone();
+        puzzle.passages.iter_mut().for_each(|way| way.needs.tests.retain(|test| test.variable != *variable));
+        Solver::new(&puzzle).may_finish()
+    };
+    (0..trapped.variables.len().min(MOST_BLAMED)).filter(is_to_blame).collect()
+}
+
+/// Whoever runs into the path of a door or a lift stops it, or is taken along.
+fn ends_in_a_doorway(case: &Case, attempt: &Attempt, steps: &[Step]) -> bool {
+    let Some(Action::Pass { passage }) = steps.last().map(|step| step.action) else { return false };
+    let way = &attempt.model.puzzle.passages[passage];
+    let mut floor = case.routes.ids().filter(|id| attempt.home(*id) == Some(way.to));
+    way.dash.is_some() && !floor.any(|id| case.survey.is_always_free(id))
+}
+
+/// Traps have one cause if one thing is in the way after both, one entity springs them, or they lead to one place.
+fn one_for_each_cause(
+    case: &Case,
+    level: &Level,
+    attempt: &Attempt,
+    mut traps: Vec<Vec<Step>>,
+    loss: &str,
+) -> Vec<Finding> {
+    let is_silent = |step: &Step| matches!(step.action, Action::Pass { passage } if attempt.model.puzzle.passages[passage].event.is_none());
+    traps.retain(|steps| !ends_in_a_doorway(case, attempt, steps));
+    traps.truncate(MOST_TRAPS);
+    traps.sort_by_key(|steps| (steps.len(), steps.last().is_some_and(is_silent)));
+    let mut found: Vec<(Finding, Vec<usize>)> = Vec::new();
+    for steps in &traps {
+        let Some(finding) = soft_lock::finding(case, level, attempt, steps, loss) else { continue };
+        let obstacles = if traps.len() > 1 { obstacles(&after(attempt, steps)) } else { Vec::new() };
+        let is_alike = |(known, others): &&mut (Finding, Vec<usize>)| {
+            (known.entities.first(), &known.subject) == (finding.entities.first(), &finding.subject)
+                || others.iter().any(|other| obstacles.contains(other))
+        };
+        match found.iter_mut().find(is_alike) {
+            Some((known, _)) => {
+                let other =
+                    finding.steps.last().filter(|_| known.entities.first() != finding.entities.first());
+                let note = other.map(|step| format!("it is the same when {step}"));
+                known.notes.extend(
+                    note.filter(|note| known.notes.len() < MOST_NOTES && !known.notes.contains(note)),
+                );
+            }
+            None => found.push((finding, obstacles)),
+        }
     }
-    let links = level.links.iter().filter(|link| after[link.from.index()] && before[link.to.index()]);
-    links.min_by_key(|link| (link.touches.is_empty() == passage.event.is_some(), link.kind != passage.kind))
-}
-
-fn doubt(case: &Case, level: &Level, attempt: &Attempt, link: Option<&Link>) -> Option<String> {
-    let of_wiring = attempt
-        .model
-        .doubts
-        .iter()
-        .find(|doubt| !doubt.affects.is_empty())
-        .filter(|_| Attempt::new(level, Outlook::Hopeful).solver().has_trap(&case.budget) == Ok(false));
-    let (from, to) = link
-        .filter(|link| link.kind != LinkKind::Teleport && link.touches.is_empty())
-        .map(|link| level.ends(link))
-        .unzip();
-    let way_back =
-        from.zip(to).filter(|(from, to)| from.z - to.z > case.jump.height).and_then(|(from, to)| {
-            case.limits().prop_near(to).or_else(|| case.limits().at_move(case, to, from.z - to.z))
-        });
-    of_wiring.map(ToString::to_string).or(way_back).or_else(|| case.goal_may_lead_back())
+    found.into_iter().map(|(finding, _)| finding).collect()
 }
