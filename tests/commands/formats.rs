@@ -9,8 +9,8 @@ use crate::support::*;
 /// With the line of the faulty output.
 fn miswired(name: &str) -> (Desk, usize) {
     let desk = Desk::new();
-    desk.put_rooms(name, "gaet,Open");
-    let line = desk.text(name).lines().position(|line| line.contains("gaet")).unwrap() + 1;
+    desk.put_miswired_rooms(name);
+    let line = desk.text(name).lines().position(|line| line.contains("siren")).unwrap() + 1;
     (desk, line)
 }
 

@@ -80,6 +80,11 @@ impl Desk {
         self.put(name, self.text(name).replace("gate,Open", output));
     }
 
+    /// The same with a door that is sent nothing, and an output to an entity that does not exist.
+    pub fn put_miswired_rooms(&self, name: &str) {
+        self.put_rooms(name, "siren,Open");
+    }
+
     /// What `level-check` prints as JSON, which must meet its schema.
     #[track_caller]
     pub fn report(&self, arguments: &str, status: i32) -> Value {

@@ -6,7 +6,7 @@ const MISWIRED: [&str; 2] = ["error goal-unreachable", "warning missing-target"]
 
 fn miswired(more: &str) -> Desk {
     let desk = Desk::new();
-    desk.put_rooms("maps/a.vmf", "gaet,Open");
+    desk.put_miswired_rooms("maps/a.vmf");
     desk.put("maps/a.toml", format!("{}\n{more}", desk.text("maps/a.toml")));
     desk
 }

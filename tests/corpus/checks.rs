@@ -68,8 +68,9 @@ fn a_source_and_its_compiled_map_need_the_same_models_and_sounds() {
             (materials, others)
         });
         assert_eq!(written.1, compiled.1, "{source:?}");
-        // The compiler drops the faces that nobody sees.
-        let strays = Vec::from_iter(compiled.0.iter().filter(|material| !written.0.contains(material)));
+        // The compiler drops the faces that nobody sees, and packs materials of its own, which name textures.
+        let strays =
+            Vec::from_iter(compiled.0.iter().filter(|it| it.ends_with(".vmt") && !written.0.contains(it)));
         assert!(strays.is_empty() && !compiled.0.is_empty(), "{source:?}: {strays:?}");
     }
 }
