@@ -8,7 +8,7 @@ use std::process::Command;
 
 use measuring::{Outcome, RUNS, Run, best_of, corpus, measure};
 use walkdir::WalkDir;
-use waysmith_level::{Level, Patch};
+use waysmith_level::Level;
 use waysmith_map::{is_source, map_name};
 
 const MOST_MEGABYTES: f64 = 250.0;
@@ -40,12 +40,7 @@ impl Bench {
     /// In millions of square units.
     fn last_floor(&self) -> Outcome<f64> {
         let level = Level::from_json(&std::fs::read_to_string(&self.level_file)?)?;
-        Ok(level
-            .floor
-            .iter()
-            .map(|Patch([x0, y0, x1, y1, ..])| f64::from(x1 - x0) * f64::from(y1 - y0))
-            .sum::<f64>()
-            / 1e6)
+        Ok(level.floor.iter().map(|patch| f64::from(patch.size())).sum::<f64>() / 1e6)
     }
 
     fn against_recast(&self, maps: &[PathBuf]) -> Outcome<bool> {

@@ -14,6 +14,7 @@ fn main() -> std::io::Result<()> {
         ("check-report", schema_for!(waysmith_check::Report)),
         ("check-why", schema_for!(waysmith_check::Answer)),
         ("level-check-toml", schema_for!(waysmith_check::SharedFile)),
+        ("playtest", schema_for!(waysmith_bots::Playtest)),
         ("profile", schema_for!(waysmith_physics::Profile)),
     ];
     for (name, schema) in schemas {

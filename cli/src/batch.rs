@@ -26,9 +26,9 @@ pub enum Outcome {
 }
 
 /// What a command takes from folders, and what it calls its results.
-pub struct Naming {
+pub struct Naming<'a> {
     pub takes_level_files: bool,
-    pub file_name: fn(map: &str) -> String,
+    pub file_name: &'a (dyn Fn(&str) -> String + Sync),
 }
 
 /// Runs `work` for each input, and says whether all succeeded. One failure stops nothing else.

@@ -8,9 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use miette::{Report, Result, miette};
-use waysmith_level::Level;
+use waysmith_level::{Level, Sketch};
 use waysmith_map::{GameFiles, Inventory, Map, MapFile, PropModels, SavedHulls};
-use waysmith_navgen::{GenerateError, Source, Stage};
+use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
 use waysmith_physics::{Profile, props_needed};
 
 use crate::author::AuthorFile;
@@ -45,7 +45,7 @@ pub fn read_ascii(path: &Path, most_bytes: u64) -> Result<String> {
     if text.contains('\0') { Err(not_utf8(path)) } else { Ok(text) }
 }
 
-fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
+pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
     let unreadable = |error| {
         miette!(help = "check the path and its permissions", "{}: cannot be read: {error}", path.display())
     };
@@ -243,15 +243,26 @@ impl LoadedMap {
         }
     }
 
+    pub fn playfield(&self) -> Result<Playfield<'_>> {
+        self.outcome(Playfield::new(self.source()))
+    }
+
     pub fn generate(&self) -> Result<(Level, Timings)> {
+        self.generate_on(&Sketch::default()).map(|(level, timings, _)| (level, timings))
+    }
+
+    /// Also says for each station of the base whether it was kept.
+    pub fn generate_on(&self, base: &Sketch) -> Result<(Level, Timings, Vec<bool>)> {
         let mut starts = Vec::new();
-        let level = self.outcome(waysmith_navgen::generate(self.source(), &mut |stage| {
-            self.show(stage);
-            starts.push((stage_name(stage), Instant::now()));
-        }))?;
+        let (level, kept) =
+            self.outcome(waysmith_navgen::generate_on(self.source(), base, &mut |stage| {
+                self.show(stage);
+                starts.push((stage_name(stage), Instant::now()));
+            }))?;
         let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
         let stages = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
-        Ok((level, std::iter::once(("read", self.reading)).chain(stages).collect()))
+        let timings = std::iter::once(("read", self.reading)).chain(stages).collect();
+        Ok((level, timings, kept.iter().map(Option::is_some).collect()))
     }
 }
 
@@ -272,6 +283,14 @@ impl Input {
         match self {
             Self::Map(map) => map.source().fingerprint(),
             Self::Level(level) => level.source().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// The id of its profile.
+    pub fn game(&self) -> &str {
+        match self {
+            Self::Map(map) => &map.profile.id,
+            Self::Level(level) => &level.game,
         }
     }
 

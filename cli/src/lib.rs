@@ -6,6 +6,7 @@ mod author;
 mod batch;
 pub mod commands;
 mod console;
+mod graph;
 mod input;
 mod options;
 mod output;

@@ -31,6 +31,7 @@ fn the_schemas_are_those_of_the_types() {
         ("check-report.schema.json", schema_for!(waysmith_check::Report)),
         ("check-why.schema.json", schema_for!(waysmith_check::Answer)),
         ("level-check-toml.schema.json", schema_for!(waysmith_check::SharedFile)),
+        ("playtest.schema.json", schema_for!(waysmith_bots::Playtest)),
         ("profile.schema.json", schema_for!(Profile)),
     ] {
         assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");

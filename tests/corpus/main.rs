@@ -10,7 +10,7 @@ mod quality;
 mod reading;
 mod sources;
 mod support;
-#[path = "../../crates/packs/tests/botrix/way.rs"]
+#[path = "../../crates/packs/tests/packs/way.rs"]
 #[expect(dead_code, reason = "the tests of packs use the rest")]
 mod way;
 mod wiring;

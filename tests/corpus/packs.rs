@@ -27,7 +27,7 @@ fn pack_of(level: &Level) -> PathBuf {
         succeed(export.args(levels).args(["--to", "botrix", "-o"]).arg(&folder));
         folder
     });
-    PACKS.join(waysmith_packs::botrix::file_name(&level.map))
+    PACKS.join(waysmith_packs::Target::Botrix.file_name(&level.map))
 }
 
 #[test]

@@ -5,9 +5,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{Result, miette};
-use waysmith_view::Options;
+use waysmith_check::Finding;
+use waysmith_packs::Pack;
+use waysmith_view::{Options, Overlay};
 
-use crate::input::{Reader, about};
+use crate::graph::GraphFile;
+use crate::input::{Input, Reader, about};
 use crate::options::Shared;
 use crate::{console, output, summary};
 
@@ -21,6 +24,10 @@ struct Arguments {
     /// The picture: a .png or .svg file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// Draw this .way, .rcw or .nav in place of the level's waypoints; on a map, with its audit's findings
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
 
     /// Leave out what is lower than this
     #[arg(long, value_name = "Z", allow_negative_numbers = true)]
@@ -75,9 +82,16 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     let reader = Reader::new(&arguments.shared)?;
     console::start_progress(1);
-    let level = reader.input(&arguments.input)?.into_level()?;
+    let graph = arguments.graph.as_deref().map(GraphFile::read).transpose()?;
+    let input = reader.input(&arguments.input)?;
+    let overlay = graph.as_ref().map_or(Ok(Overlay::NONE), |graph| overlay(graph, &input))?;
+    let mut level = input.into_level()?;
+    if let Some(graph) = graph {
+        let outline = graph.pack.outline(&level.player);
+        level = waysmith_view::with_graph(level, &outline);
+    }
     let heights = arguments.min_height.unwrap_or(f32::MIN)..=arguments.max_height.unwrap_or(f32::MAX);
-    let picture = draw(&level, &Options { heights, size: arguments.size });
+    let picture = draw(&level, &Options { heights, size: arguments.size, overlay });
     output::write(path, &about(&arguments.input, picture)?)?;
 
     let mut lines = vec![format!("{} ({}): {}", level.map, level.game, summary::contents(&level))];
@@ -85,4 +99,26 @@ fn run(arguments: &Arguments) -> Result<()> {
     lines.push(format!("  wrote {}", path.display()));
     console::say(&lines.join("\n"));
     Ok(())
+}
+
+fn overlay(graph: &GraphFile, input: &Input) -> Result<Overlay> {
+    let mut overlay = Overlay::NONE;
+    if let Pack::Nav(nav) = &graph.pack {
+        let areas = nav.areas.iter().filter(|area| area.is_sound());
+        overlay.areas.extend(areas.map(|area| area.span().map(|corner| area.nearest(corner))));
+    }
+    if let Input::Map(map) = input {
+        let caption = |finding: &Finding| {
+            finding
+                .waypoints
+                .iter()
+                .take(2)
+                .fold(finding.code.code().to_owned(), |text, id| format!("{text} {id}"))
+        };
+        let findings = map.outcome(waysmith_check::audit(map.source(), &graph.pack, ""))?.findings;
+        overlay
+            .faults
+            .extend(findings.iter().filter(|it| it.subject.is_none()).map(|it| (it.position, caption(it))));
+    }
+    Ok(overlay)
 }

@@ -1,5 +1,6 @@
 //! One module for each command: its arguments, and what it does with them.
 
+pub mod bot_playtest;
 pub mod level_build;
 pub mod level_check;
 pub mod level_view;

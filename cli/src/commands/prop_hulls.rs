@@ -43,7 +43,7 @@ pub fn main() -> ExitCode {
 fn run(arguments: &Arguments) -> Result<bool> {
     let mut reader = Reader::new(&arguments.shared)?;
     reader.reads_hulls = !arguments.force;
-    let naming = Naming { takes_level_files: false, file_name: |map| format!("{map}.{HULLS_EXTENSION}") };
+    let naming = Naming { takes_level_files: false, file_name: &|map| format!("{map}.{HULLS_EXTENSION}") };
     batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| save(arguments, &reader, job))
 }
 

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use miette::{IntoDiagnostic, Result};
-use waysmith_level::Level;
+use waysmith_level::{Level, Sketch};
 use waysmith_physics::Profile;
 
 use crate::batch::{self, Job, Naming, Outcome};
+use crate::graph::{self, GraphFile};
 use crate::input::{LEVEL_ENDING, LoadedMap, Reader, Timings};
 use crate::options::Shared;
 use crate::{console, output, summary};
@@ -27,6 +28,10 @@ struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
+    /// Keep the waypoints, tags and links of this .way, .rcw or .nav, and fill in what it lacks
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+
     /// Replace an output that is not a level file, and skip no map
     #[arg(long)]
     force: bool,
@@ -36,7 +41,7 @@ struct Arguments {
     timings: bool,
 
     /// Print the profile of --game, to start a profile of your own from
-    #[arg(long, requires = "game", conflicts_with_all = ["maps", "output", "class"])]
+    #[arg(long, requires = "game", conflicts_with_all = ["maps", "output", "class", "graph"])]
     print_profile: bool,
 
     #[command(flatten)]
@@ -53,11 +58,18 @@ fn run(arguments: &Arguments) -> Result<bool> {
         return io::stdout().write_all(Profile::text_of(game)?.as_bytes()).into_diagnostic().map(|()| true);
     }
     let reader = Reader::new(&arguments.shared)?;
-    let naming = Naming { takes_level_files: false, file_name: |map| format!("{map}{LEVEL_ENDING}") };
-    batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| generate(arguments, &reader, job))
+    let base = arguments
+        .graph
+        .as_ref()
+        .map(|path| graph::only_map(&arguments.maps).and_then(|_| GraphFile::read_sound(path)));
+    let base = base.transpose()?;
+    let naming = Naming { takes_level_files: false, file_name: &|map| format!("{map}{LEVEL_ENDING}") };
+    batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| {
+        generate(arguments, &reader, base.as_ref(), job)
+    })
 }
 
-fn generate(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
+fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
     let map = reader.map(&job.input)?;
     if let Some(bytes) = output::existing(&job.output)? {
         let text = String::from_utf8_lossy(&bytes);
@@ -69,15 +81,42 @@ fn generate(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome
             return Err(output::refusal(&job.output, "exists, and is not a generated level file"));
         }
     }
-    let (level, mut timings) = map.generate()?;
+    base.inspect(|base| base.warn_unless_for(&map));
+    let sketch =
+        base.map(|base| base.pack.sketch(&waysmith_navgen::player_size(&map.profile))).unwrap_or_default();
+    let (level, mut timings, kept) = map.generate_on(&sketch)?;
     let start = Instant::now();
     output::write(&job.output, level.to_json().as_bytes())?;
     timings.push(("write", start.elapsed()));
-    console::say(&report(job, &map, &level, &timings, arguments.timings));
+    let of_base = base.map(|base| what_was_kept(base, &sketch, &kept)).unwrap_or_default();
+    console::say(&report(job, &map, &level, of_base, &timings, arguments.timings));
     Ok(Outcome::Written)
 }
 
-fn report(job: &Job, map: &LoadedMap, level: &Level, timings: &Timings, by_stage: bool) -> String {
+fn what_was_kept(base: &GraphFile, sketch: &Sketch, kept: &[bool]) -> Vec<String> {
+    let lost = Vec::from_iter(
+        sketch.stations.iter().zip(kept).filter(|(_, is_kept)| !**is_kept).map(|(it, _)| it.id),
+    );
+    let all = summary::count(kept.len(), "waypoint");
+    let mut lines =
+        vec![format!("  kept {} of the {all} of {}", kept.len() - lost.len(), base.path.display())];
+    let ids = waysmith_check::list(lost.iter().map(u32::to_string));
+    lines.extend(
+        lost.first().map(|_| {
+            format!("  warning: no player stands at or gets to {ids}; level-check --graph tells more")
+        }),
+    );
+    lines
+}
+
+fn report(
+    job: &Job,
+    map: &LoadedMap,
+    level: &Level,
+    of_base: Vec<String>,
+    timings: &Timings,
+    by_stage: bool,
+) -> String {
     let class = level.class.as_ref().map(|class| format!(", {class}")).unwrap_or_default();
     let detected = if map.is_game_detected { ", detected" } else { "" };
     let mut lines = vec![
@@ -88,7 +127,7 @@ fn report(job: &Job, map: &LoadedMap, level: &Level, timings: &Timings, by_stage
     lines.extend(
         [&map.author.path, &map.hulls].into_iter().flatten().map(|path| format!("  read {}", path.display())),
     );
-    lines.extend(summary::omissions(level));
+    lines.extend(of_base.into_iter().chain(summary::omissions(level)));
     if by_stage {
         let stages =
             timings.iter().map(|(stage, time)| format!("{stage} {:.1}", time.as_secs_f64() * 1000.0));

@@ -28,6 +28,9 @@ pub struct Finding {
     pub setpos: String,
     /// Those involved, the main one first.
     pub entities: Vec<Label>,
+    /// In an audit, the ids of the waypoints or areas involved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waypoints: Vec<u32>,
     /// More about it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -76,6 +79,7 @@ impl Finding {
             // A player who is put exactly on a floor sticks in it.
             setpos: format!("setpos {}", place(position + Vec3::Z)),
             entities,
+            waypoints: Vec::new(),
             notes,
             steps,
             remedy: printable(remedy.as_ref()),

@@ -3,8 +3,9 @@
 //! [`check`] gives a map's findings. The `rules` work on a `case`: the surveyed level, its `routes`, and the
 //! `limits` of what is known of it. Where a way ends, `blockage` says why, and `causes` keeps what follows from
 //! one fault in one finding. A [`Policy`] and a [`Baseline`] then decide which findings count, and [`formats`]
-//! prints the [`Report`].
+//! prints the [`Report`]. An [`audit()`] gives the findings of a graph that was made elsewhere.
 
+mod audit;
 mod baseline;
 mod blockage;
 mod case;
@@ -28,13 +29,14 @@ use waysmith_map::Inventory;
 use waysmith_navgen::inspect::{self, Inspection};
 use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
 
+pub use audit::{RepairError, audit, repair};
 pub use baseline::Baseline;
 pub use finding::Finding;
 pub use policy::{Policy, SharedFile, rule_of};
 pub use report::{Failure, MapReport, REPORT_FORMAT, Reached, Report, Solution, Verdict};
 pub use rule::{Rule, Severity};
 pub use why::{Answer, Reach, why};
-pub use words::count;
+pub use words::{count, list};
 
 use case::Case;
 use causes::Causes;
@@ -73,16 +75,7 @@ pub fn check(request: Request, on_stage: &mut dyn FnMut(Stage)) -> Result<MapRep
     findings.extend(rules::wiring::connections(source.map, &field, &flaws));
     findings.extend(rules::teleports::all(source.map, &teleporters));
     findings.extend(request.inventory.iter().flat_map(|files| rules::content::all(files, &field, home)));
-    let mut report = MapReport {
-        path: source.name.into(),
-        game: source.profile.id.clone(),
-        verdict: Verdict::NoGoal,
-        solution: None,
-        findings,
-        waived: Vec::new(),
-        known: Vec::new(),
-        reached: Reached::default(),
-    };
+    let mut report = MapReport::new(source, findings);
     if rules::spawns::can_begin(&spawns, source.author) {
         let survey = Inspection::new(source, &field, on_stage)?;
         let case = Case::new(source, &field, &survey, request.effort, (flaws, teleporters));

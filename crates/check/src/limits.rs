@@ -13,7 +13,7 @@ use crate::case::Case;
 use crate::words::{entity, place, quoted};
 
 /// How far from its origin a prop of unknown shape is taken to reach.
-const PROP_REACH: Vec3 = Vec3::new(160.0, 160.0, 256.0);
+pub const PROP_REACH: Vec3 = Vec3::new(160.0, 160.0, 256.0);
 /// The same for something that moves players, and for a mod's own entity.
 const MOVER_REACH: Vec3 = Vec3::splat(384.0);
 /// The most that a pile of loose objects adds to a jump.

@@ -110,7 +110,7 @@ impl Policy {
     }
 
     /// Moves the findings that are waived to the report's `waived`. Returns the indices of the waivers that were of
-    /// use, or might have been if a search had not been cut short.
+    /// use, or might have been if their rule had been run in full.
     pub fn waive(&self, map: &str, report: &mut MapReport) -> Vec<usize> {
         let is_cut_short = report.findings.iter().any(|finding| finding.code == Rule::SearchLimit);
         let mut used = Vec::new();
@@ -120,10 +120,9 @@ impl Policy {
             let reason = Some(printable(waiver.reason.get_ref().trim()));
             let waived = report.findings.extract_if(.., |finding| matches(finding));
             report.waived.extend(waived.map(|finding| Finding { waived_because: reason.clone(), ..finding }));
-            used.extend(
-                (report.waived.iter().any(matches) || (is_cut_short && *rule == Rule::SoftLock))
-                    .then_some(index),
-            );
+            let was_not_run =
+                rule.is_of_graphs() != report.graph.is_some() || (is_cut_short && *rule == Rule::SoftLock);
+            used.extend((was_not_run || report.waived.iter().any(matches)).then_some(index));
         }
         used
     }

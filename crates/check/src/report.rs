@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_navgen::Source;
 
 use crate::{Finding, Rule, Severity};
 
@@ -54,7 +55,10 @@ pub struct MapReport {
     pub path: String,
     /// The id of the profile that it was checked with.
     pub game: String,
-    /// Waivers do not change it.
+    /// In an audit, the graph that the findings are about, as it was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub graph: Option<String>,
+    /// Waivers do not change it. An audit searches for no plan, so there it is `no-goal` or `unknown`.
     pub verdict: Verdict,
     /// A way to finish it, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,6 +103,12 @@ pub struct Failure {
 }
 
 impl MapReport {
+    pub(crate) fn new(source: Source, findings: Vec<Finding>) -> Self {
+        let (graph, solution, waived, known, reached) = Default::default();
+        let (path, game) = (source.name.into(), source.profile.id.clone());
+        Self { path, game, graph, verdict: Verdict::NoGoal, solution, findings, waived, known, reached }
+    }
+
     /// Errors first, and otherwise as the rules are listed.
     pub fn sort(&mut self) {
         self.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.code));

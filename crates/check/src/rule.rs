@@ -95,6 +95,18 @@ rules! {
     UnusedWaiver "unused-waiver" Warning,
     NoLongerReachable "no-longer-reachable" Warning,
     SolutionChanged "solution-changed" Note,
+    WrongMapVersion "wrong-map-version" Error,
+    LoaderFault "loader-fault" Error,
+    LoaderQuirk "loader-quirk" Warning,
+    WaypointInSolid "waypoint-in-solid" Error,
+    WaypointInAir "waypoint-in-air" Warning,
+    ImpossibleLink "impossible-link" Error,
+    WrongLinkFlag "wrong-link-flag" Warning,
+    GraphIsland "graph-island" Warning,
+    OneWayTrap "one-way-trap" Warning,
+    UncoveredSpawn "uncovered-spawn" Error,
+    UncoveredPickup "uncovered-pickup" Warning,
+    UncoveredFloor "uncovered-floor" Warning,
 }
 
 impl Rule {
@@ -102,6 +114,11 @@ impl Rule {
     pub fn named(code: &str) -> Option<Self> {
         let code = code.trim().to_ascii_lowercase().replace('_', "-");
         Self::ALL.iter().copied().find(|rule| rule.code() == code)
+    }
+
+    /// Whether it is one of an audit. Those are listed last.
+    pub(crate) fn is_of_graphs(self) -> bool {
+        self >= Self::WrongMapVersion
     }
 
     /// What it finds, and what to do about that, in Markdown.

@@ -6,7 +6,9 @@ mod author;
 mod circuit;
 mod file;
 mod fittings;
+mod floor;
 mod link;
+mod sketch;
 mod validity;
 mod waypoint;
 
@@ -23,7 +25,9 @@ pub use circuit::{
 };
 pub use file::{FORMAT, LevelError};
 pub use fittings::{Control, Door, Effect, Goal, Lifter, LooseBox, Means, Players, Reason, Role};
+pub use floor::{Ladder, Patch, on_rectangle};
 pub use link::{Link, LinkKind, Need, Ride, Technique};
+pub use sketch::{Claim, Leg, Motion, Sketch, Station};
 pub use waypoint::{Ability, Aim, Tag, Waypoint, WaypointId};
 
 /// The most areas that a level has, which is as many as bots' formats can number.
@@ -42,6 +46,9 @@ pub struct Level {
     /// The map's name as the game knows it.
     #[serde(default)]
     pub map: String,
+    /// The bytes of the compiled map, unpacked. A level made from a Hammer source has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map_size: Option<u32>,
     /// Hashes of what the level was made from and of its graph, for telling whether it is up to date.
     #[serde(default)]
     pub fingerprint: String,
@@ -88,9 +95,12 @@ pub struct Level {
     /// both ends included. Sight is mutual.
     #[serde(default)]
     pub sight: Vec<Vec<[WaypointId; 2]>>,
-    /// The reachable floor, for drawing.
+    /// The reachable floor.
     #[serde(default)]
     pub floor: Vec<Patch>,
+    /// The ladders between its patches.
+    #[serde(default)]
+    pub ladders: Vec<Ladder>,
 }
 
 /// The player's box.
@@ -201,11 +211,6 @@ pub struct Area {
     /// Unique within the level.
     pub name: String,
 }
-
-/// A nearly level rectangle of places where the feet can be: least x, least y, greatest x,
-/// greatest y, height, and the index of its area.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Patch(pub [i32; 6]);
 
 impl Level {
     /// The waypoint with this id.

@@ -88,9 +88,19 @@ impl Level {
             can_ride && self.can_meet(&link.needs) && are_in(&link.touches, &self.triggers)
         })?;
         each("floor", &self.floor, OUTSIDE, |patch| {
-            patch.0.iter().all(|side| (*side as f32).abs() <= COORDINATE_LIMIT)
+            patch.bounds.iter().chain(&patch.heights).all(|side| (*side as f32).abs() <= COORDINATE_LIMIT)
+                && patch.min().cmplt(patch.max()).all()
         })?;
-        each("floor", &self.floor, NO_SUCH_AREA, |patch| are_in(&[patch.0[5] as u32], &self.areas))
+        each("floor", &self.floor, NO_SUCH_THING, |patch| {
+            are_in(&[patch.area], &self.areas)
+                && are_in(&patch.to, &self.floor)
+                && are_in(&patch.jumps, &self.floor)
+                && patch.nooks.iter().all(|corner| *corner < 4)
+        })?;
+        each("ladders", &self.ladders, OUTSIDE, |ladder| {
+            is_in_world(ladder.bottom) && is_in_world(ladder.top)
+        })?;
+        each("ladders", &self.ladders, NO_SUCH_THING, |ladder| are_in(&ladder.patches, &self.floor))
     }
 
     fn check_sight(&self) -> Result<(), LevelError> {
@@ -126,7 +136,7 @@ impl Level {
             self.has_devices(&[unknown.device]) && self.has_devices(&unknown.affects)
         })?;
         each("players", &[&self.players], "has a count or a speed that no game has", |players| {
-            (1..=MOST_PLAYERS).contains(&players.count) && players.speed >= 1.0
+            (1..=MOST_PLAYERS).contains(&players.count) && players.speed.min(players.run_speed) >= 1.0
         })?;
         each("players.starts", &self.players.starts, NO_SUCH_WAYPOINT, |start| {
             self.has_waypoints(&[*start])

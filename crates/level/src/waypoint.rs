@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceId, Means, Need, is_default};
+use crate::{Claim, DeviceId, Means, Need, is_default};
 
 /// An index into the waypoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -155,6 +155,12 @@ pub enum Tag {
     Camper { aim: Aim },
     /// A narrow ledge begins, so come to a halt first.
     Stop,
+    /// The graph that the level is based on says so, and it was not proved.
+    Claimed {
+        claim: Claim,
+        #[serde(default, skip_serializing_if = "is_default")]
+        aim: Option<Aim>,
+    },
     /// There is no room to stand.
     Crouch,
     /// The player hangs on a ladder.

@@ -97,13 +97,15 @@ impl MapFile {
             return vmf::compile(&self.path, &self.bytes, game);
         }
         let lumps = self.lumps()?;
-        bsp::read_map(&lumps).map_err(|problem| {
-            let entity_override = lumps.entity_override().map(|index| &self.overrides[index].0);
-            match (&problem, entity_override) {
-                (Problem::EntityText { .. }, Some(path)) => problem.in_file(path),
-                _ => problem.in_file(&self.path),
-            }
-        })
+        bsp::read_map(&lumps).map(|map| Map { file_size: self.bytes.len().try_into().ok(), ..map }).map_err(
+            |problem| {
+                let entity_override = lumps.entity_override().map(|index| &self.overrides[index].0);
+                match (&problem, entity_override) {
+                    (Problem::EntityText { .. }, Some(path)) => problem.in_file(path),
+                    _ => problem.in_file(&self.path),
+                }
+            },
+        )
     }
 
     /// The bytes of a copy with some entities changed, unpacked. `map` is what this file was parsed to.

@@ -68,6 +68,8 @@ pub struct Map {
     pub materials: BTreeMap<String, Option<Vec3>>,
     /// The models of its static props, solid or not, each with the place of one.
     pub static_models: BTreeMap<String, Vec3>,
+    /// The bytes of the compiled file, unpacked.
+    pub file_size: Option<u32>,
     /// The embedded ZIP archive, or nothing.
     pub pakfile: Vec<u8>,
     /// It was read from a Hammer source, so its layout says nothing about its game.

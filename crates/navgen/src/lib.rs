@@ -10,6 +10,7 @@
 //! 5. `assemble` writes the graph down with its tags, `areas` splits it, and `hints` adds advice.
 //!
 //! [`inspect`] asks the survey what a level does not say: why a place is out of reach, or what lies over an edge.
+//! [`trials`] puts another graph's places and moves to the test, and a [`round`] plays the wiring while a player moves.
 
 mod anchors;
 mod areas;
@@ -21,25 +22,27 @@ mod hints;
 pub mod inspect;
 mod playfield;
 mod proof;
+pub mod round;
 mod sight;
 mod survey;
 mod targets;
 mod thin;
+pub mod trials;
 
 use glam::Vec3;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::{Author, AuthorError, Level};
+use waysmith_level::{Author, AuthorError, Level, Sketch, WaypointId};
 use waysmith_map::{Map, PropModels};
 use waysmith_physics::Profile;
 use waysmith_wiring::TooMuchWiring;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use playfield::Playfield;
+pub use playfield::{Playfield, player_size};
 pub use proof::replay;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
-const REVISION: u32 = 7;
+const REVISION: u32 = 8;
 
 /// What a level is made from.
 #[derive(Clone, Copy)]
@@ -122,17 +125,30 @@ pub enum GenerateError {
 /// Generates the level, on the current rayon pool. The result does not depend on the pool's size.
 /// `on_stage` is called as each stage begins.
 pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level, GenerateError> {
+    generate_on(source, &Sketch::default(), on_stage).map(|(level, _)| level)
+}
+
+/// The same, with the waypoints, claims and links of another graph kept wherever players can have them.
+/// Also returns what became of each of its stations.
+pub fn generate_on(
+    source: Source,
+    base: &Sketch,
+    on_stage: &mut dyn FnMut(Stage),
+) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
     let field = Playfield::new(source)?;
-    let Charted { mut level, survey, thinned, area_of, .. } = chart(source, &field, on_stage)?;
+    let charted = chart(source, &field, base, on_stage)?;
     on_stage(Stage::Sight);
-    (level.sight, level.floor) = rayon::join(
-        || sight::table(&field.world, &level.waypoints),
-        || floor::patches(&survey.lattice, thinned.floor, |node| area_of[node.index()]),
+    let (sight, (floor, ladders)) = rayon::join(
+        || sight::table(&field.world, &charted.level.waypoints),
+        || floor::mesh(&field.world, &charted),
     );
+    let mut level = Level { sight, floor, ladders, ..charted.level };
     hints::add(&mut level, &field);
-    level.seal(&source.fingerprint());
-    Ok(level)
+    let of_base = (!base.stations.is_empty())
+        .then(|| format!("+{:08x}", xxh3_64(format!("{base:?}").as_bytes()) as u32));
+    level.seal(&(source.fingerprint() + &of_base.unwrap_or_default()));
+    Ok((level, charted.kept))
 }
 
 /// A level without its sight, floor and hints, and what it was drawn from.
@@ -144,11 +160,14 @@ struct Charted {
     nodes: Vec<survey::NodeId>,
     /// By node.
     area_of: Vec<u32>,
+    /// By station of the base.
+    kept: Vec<Option<WaypointId>>,
 }
 
 fn chart(
     source: Source,
     field: &Playfield,
+    base: &Sketch,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<Charted, GenerateError> {
     let choices = anchors::Choices::resolve(field, source.author)?;
@@ -156,11 +175,18 @@ fn chart(
     let mut anchors = anchors::Anchors::of_spawns(field, &choices)?;
     let survey = survey::survey(field, anchors.spots())?;
     anchors.add_the_rest(field, &survey, &choices);
+    anchors.add_base(field, base);
     let thinned = thin::thin(field, &survey, &anchors.placed, on_stage);
     on_stage(Stage::Tags);
-    let assemble::Assembled { mut level, nodes, barred } =
+    let assemble::Assembled { mut level, nodes, barred, homes } =
         assemble::level(source, field, &survey, &thinned.graph, &anchors);
     let ground = areas::Ground { survey: &survey, thinned: &thinned, nodes: &nodes };
     let area_of = areas::assign(&mut level, ground, &barred, &choices.areas, source.profile);
-    Ok(Charted { level, survey, thinned, nodes, area_of })
+    let mut kept = vec![None; base.stations.len()];
+    for (anchor, home) in anchors.placed.iter().zip(homes) {
+        if let anchors::Purpose::Kept { station, .. } = anchor.purpose {
+            kept[station] = home;
+        }
+    }
+    Ok(Charted { level, survey, thinned, nodes, area_of, kept })
 }

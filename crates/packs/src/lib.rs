@@ -1,3 +1,172 @@
 //! Other programs' graph formats.
+//!
+//! A [`Pack`] is a file of one of them, field for field: [`way`], [`rcw`] or [`nav`]. Each can say its faults, and
+//! turn into and come from a [`Sketch`], which is how one is converted to another. [`export`] makes a pack from a
+//! level: `roaming` selects what a bot can do for `botrix` and `rcbot`, and `mesh` writes out the floor.
 
-pub mod botrix;
+mod botrix;
+mod bytes;
+mod mesh;
+pub mod nav;
+mod pack;
+mod rcbot;
+pub mod rcw;
+mod report;
+mod roaming;
+mod stamp;
+pub mod way;
+
+use std::path::{Path, PathBuf};
+
+use miette::Diagnostic;
+use thiserror::Error;
+use waysmith_level::{Level, Sketch};
+
+pub use bytes::{MOST_BYTES, ReadError};
+pub use pack::{Fault, Habits, Pack, Patchwork};
+pub use report::Report;
+pub use roaming::Unusable;
+pub use stamp::Origin;
+
+/// The visibility table of this many waypoints takes 128 MB.
+const MOST_WAYPOINTS: usize = 32_768;
+
+/// The program that is to load a pack.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Botrix 1.0.
+    Botrix,
+    /// The Botrix of 2013, with its puzzle mod.
+    Botrix2013,
+    /// RCBot2.
+    Rcbot2,
+    /// A game's own bots, or NavBot.
+    Nav(nav::Layout),
+}
+
+impl Target {
+    /// For messages.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Botrix => "Botrix",
+            Self::Botrix2013 => "Botrix 2013",
+            Self::Rcbot2 => "RCBot2",
+            Self::Nav(nav::Layout::Plain) => "a plain .nav",
+            Self::Nav(nav::Layout::CounterStrike) => "Counter-Strike's .nav",
+            Self::Nav(nav::Layout::TeamFortress) => "Team Fortress 2's .nav",
+            Self::Nav(nav::Layout::Left4Dead) => "Left 4 Dead 2's .nav",
+        }
+    }
+
+    /// The name under which it looks for a map's pack.
+    pub fn file_name(self, map: &str) -> String {
+        match self {
+            Self::Botrix | Self::Botrix2013 => map.to_ascii_lowercase() + ".way",
+            Self::Rcbot2 => format!("{map}.rcw"),
+            Self::Nav(_) => format!("{map}.nav"),
+        }
+    }
+
+    /// Where it looks for that, within the folder of a game that has this name.
+    pub fn folder(self, game: impl AsRef<Path>) -> PathBuf {
+        match self {
+            Self::Botrix | Self::Botrix2013 => ["addons", "botrix", "waypoints"].iter().collect(),
+            Self::Rcbot2 => PathBuf::from_iter(["addons", "rcbot2", "waypoints"]).join(game),
+            Self::Nav(_) => "maps".into(),
+        }
+    }
+}
+
+/// A finished file.
+pub struct Export {
+    /// The file.
+    pub bytes: Vec<u8>,
+    /// Whom it is for.
+    pub target: Target,
+    /// What that would trip over.
+    pub faults: Vec<Fault>,
+    /// How it differs from what it was made from.
+    pub report: Report,
+}
+
+/// Why there is no pack.
+#[derive(Debug, Error, Diagnostic)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the messages say what each case means")]
+pub enum PackError {
+    #[error("no spawn leads to a route that the bots can follow")]
+    #[diagnostic(help(
+        "they use no teleports or jump pads, and Botrix's do not swim; look at the level with level-view"
+    ))]
+    NoRoute,
+
+    #[error("there is no floor to make a mesh of")]
+    #[diagnostic(help("give the map itself, or a graph that lies on its floor"))]
+    NoFloor,
+
+    #[error("there are {0} waypoints, and this kind of pack is limited to {1}")]
+    #[diagnostic(help("clip off the parts of the map where players are not meant to go"))]
+    TooLarge(usize, usize),
+}
+
+/// The file for a level, with a stamp that [`Origin`] reads.
+pub fn export(level: &Level, target: Target) -> Result<Export, PackError> {
+    let (pack, report) = make(level, target)?;
+    let mut export = pack.finish(report);
+    stamp::apply(&mut export.bytes, level.source().unwrap_or_default());
+    Ok(export)
+}
+
+/// The same before it is written.
+pub fn make(level: &Level, target: Target) -> Result<(Pack, Report), PackError> {
+    if level.waypoints.len() > MOST_WAYPOINTS {
+        return Err(PackError::TooLarge(level.waypoints.len(), MOST_WAYPOINTS));
+    }
+    match target {
+        Target::Botrix => botrix::export(level).map(|(way, report)| (Pack::Way(way), report)),
+        Target::Botrix2013 => botrix::puzzle::export(level).map(|(way, report)| (Pack::Way(way), report)),
+        Target::Rcbot2 => rcbot::export(level).map(|(rcw, report)| (Pack::Rcw(rcw), report)),
+        Target::Nav(layout) => {
+            mesh::export(level, layout, None).map(|(nav, report)| (Pack::Nav(nav), report))
+        }
+    }
+}
+
+/// Another program's graph for a target. Of `level` it takes the names and sizes, and for a mesh the floor.
+/// `sight` gives the pairs of some stations that see each other.
+pub fn convert(
+    mut sketch: Sketch,
+    level: &Level,
+    target: Target,
+    sight: impl FnOnce(&Sketch) -> Vec<[usize; 2]>,
+) -> Result<Export, PackError> {
+    let mut report = Report::default();
+    let pack = match target {
+        Target::Botrix | Target::Botrix2013 if sketch.stations.len() > MOST_WAYPOINTS => {
+            return Err(PackError::TooLarge(sketch.stations.len(), MOST_WAYPOINTS));
+        }
+        Target::Botrix | Target::Botrix2013 => {
+            let mut way = way::Way::of_sketch(
+                &sketch,
+                &level.map,
+                &level.player,
+                target == Target::Botrix2013,
+                &mut report,
+            );
+            if target == Target::Botrix {
+                way.set_sight(sight(&sketch));
+            }
+            Pack::Way(way)
+        }
+        Target::Rcbot2 => {
+            report.thinned_waypoints = rcbot::thin(&mut sketch)?;
+            Pack::Rcw(rcw::Rcw::of_sketch(&sketch, &level.map, &level.player, &mut report))
+        }
+        Target::Nav(layout) => {
+            let nav;
+            (nav, report) = mesh::export(level, layout, Some(&sketch))?;
+            Pack::Nav(nav)
+        }
+    };
+    Ok(pack.finish(report))
+}

@@ -2,6 +2,7 @@
 
 mod areas;
 mod legend;
+mod overlay;
 mod palette;
 mod plan;
 mod wiring;
@@ -15,6 +16,7 @@ use svg::node::element::{Rectangle, Text};
 use thiserror::Error;
 use waysmith_level::Level;
 
+pub use overlay::{Overlay, with_graph};
 use plan::Plan;
 
 /// The embedded font, so that a PNG looks the same on every machine.
@@ -27,6 +29,8 @@ pub struct Options {
     pub heights: RangeInclusive<f32>,
     /// The length of the plan's longer side, in pixels.
     pub size: u32,
+    /// What goes on top.
+    pub overlay: Overlay,
 }
 
 /// Why there is no picture.
@@ -59,6 +63,7 @@ pub fn svg(level: &Level, options: &Options) -> Result<String, ViewError> {
         .set("font-family", format!("{FONT}, monospace"))
         .add(Rectangle::new().set("width", width).set("height", height).set("fill", palette::BACKGROUND))
         .add(plan.draw())
+        .add(options.overlay.draw(&plan))
         .add(legend::draw(level, &plan));
     Ok(document.to_string() + "\n")
 }

@@ -6,6 +6,7 @@ use waysmith_level::{LinkKind, Tag, Waypoint};
 pub const BACKGROUND: &str = "#0e1014";
 pub const TEXT: &str = "#e8eaee";
 pub const WARNING: &str = "#ffb454";
+pub const FAULT: &str = "#ff5c8a";
 
 pub const DOOR: &str = "#ff7b29";
 pub const BOX: &str = "#e0b97d";

@@ -18,7 +18,7 @@ const SHADES: f32 = 48.0;
 pub struct Plan<'a> {
     pub level: &'a Level,
     heights: RangeInclusive<f32>,
-    patches: Vec<Patch>,
+    patches: Vec<&'a Patch>,
     pub waypoints: Vec<&'a Waypoint>,
     pub links: Vec<&'a Link>,
     /// The corners of what is shown, in the world.
@@ -40,9 +40,8 @@ impl<'a> Plan<'a> {
         }
         let links =
             level.links.iter().filter(|link| <[Vec3; 2]>::from(level.ends(link)).into_iter().any(is_shown));
-        let patches: Vec<Patch> =
-            level.floor.iter().copied().filter(|patch| is_shown(corners(patch)[0])).collect();
-        let points = waypoints.iter().map(|at| at.position).chain(patches.iter().flat_map(corners));
+        let patches: Vec<&Patch> = level.floor.iter().filter(|patch| is_shown(corners(patch)[0])).collect();
+        let points = waypoints.iter().map(|at| at.position).chain(patches.iter().copied().flat_map(corners));
         let (min, max) =
             points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
         let extent = (max - min).xy().max(Vec2::splat(64.0));
@@ -82,16 +81,13 @@ impl<'a> Plan<'a> {
     }
 
     fn floor(&self) -> Group {
-        // Patches hold where the feet's middle can be; the floor itself reaches further.
-        let overhang =
-            vec2(1.0, -1.0) * (self.level.player.width / 2.0 - 8.0).clamp(0.0, 64.0) * self.pixels_per_unit;
         let (tints, mut outlines) = (areas::tints(self.level), BTreeMap::<(u32, usize), String>::new());
-        for patch @ Patch([.., area]) in &self.patches {
+        for patch in &self.patches {
             let [low, high] = corners(patch);
             let shade = (low.z - self.min.z) / (self.max.z - self.min.z).max(1.0) * SHADES;
-            let (a, b) = (self.pixel(low) - overhang, self.pixel(high) + overhang);
+            let (a, b) = (self.pixel(low), self.pixel(high));
             _ = write!(
-                outlines.entry((shade as u32, tints[*area as usize])).or_default(),
+                outlines.entry((shade as u32, tints[patch.area as usize])).or_default(),
                 "M{:.1} {:.1}H{:.1}V{:.1}H{:.1}z",
                 a.x,
                 a.y,
@@ -143,8 +139,8 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn corners(Patch([x0, y0, x1, y1, z, _]): &Patch) -> [Vec3; 2] {
-    [[*x0, *y0, *z], [*x1, *y1, *z]].map(|corner| glam::IVec3::from(corner).as_vec3())
+fn corners(patch: &Patch) -> [Vec3; 2] {
+    [patch.min(), patch.max()].map(|corner| corner.extend(patch.centre().z))
 }
 
 pub fn line(kind: LinkKind, has_needs: bool, data: String) -> Path {

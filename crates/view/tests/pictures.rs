@@ -5,7 +5,8 @@ use resvg::usvg::roxmltree::Document;
 use waysmith_level::Level;
 use waysmith_view::{Options, ViewError, png, svg};
 
-const EVERYTHING: Options = Options { heights: f32::MIN..=f32::MAX, size: 400 };
+const EVERYTHING: Options =
+    Options { heights: f32::MIN..=f32::MAX, size: 400, overlay: waysmith_view::Overlay::NONE };
 
 fn level() -> Level {
     let text = r#"{"format": 1, "game": "hl2dm", "areas": [{"name": "all"}],

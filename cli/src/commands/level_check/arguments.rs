@@ -51,6 +51,18 @@ pub struct Arguments {
     /// Only say whether players get to one place of one map, and if not, what is missing: an entity's name, or "x y z"
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true, conflicts_with_all = ["baseline", "config", "allow", "warn", "deny"])]
     pub why: Option<Place>,
+    /// Audit this .way, .rcw or .nav against the map, in place of checking the map itself
+    #[arg(long, value_name = "FILE", conflicts_with = "why")]
+    pub graph: Option<PathBuf>,
+    /// Write a repaired copy of the graph to -o, and audit that
+    #[arg(long, requires_all = ["graph", "output"])]
+    pub fix: bool,
+    /// The repaired copy
+    #[arg(short, long, value_name = "FILE", requires = "fix")]
+    pub output: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long, requires = "fix")]
+    pub force: bool,
     /// Print a rule's page, or with no code, list the rules
     #[arg(long, value_name = "CODE", exclusive = true)]
     pub explain: Option<Option<String>>,

@@ -1,6 +1,7 @@
 //! `level-check`: a linter for levels.
 
 mod arguments;
+mod audit;
 mod baselines;
 mod one_map;
 mod shared_files;
@@ -18,6 +19,7 @@ use waysmith_level::Place;
 
 use crate::batch;
 use crate::console::{self, Status};
+use crate::graph::{self, GraphFile};
 use crate::input::{Reader, beside, is_level_file};
 use arguments::{Arguments, Format, unplaced};
 use baselines::Baselines;
@@ -36,7 +38,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
     if let Some(place) = &arguments.why {
         return why(arguments, &reader, place);
     }
-    reader.takes_inventory = true;
+    reader.takes_inventory = arguments.graph.is_none();
     let report = check_all(arguments, &reader)?;
     console::print(&match arguments.format {
         Format::Human => for_people(&report),
@@ -60,12 +62,19 @@ fn run(arguments: &Arguments) -> Result<Status> {
 
 fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
     let (of_flags, mut failures) = (arguments.policy()?, Vec::new());
-    let maps = maps_of(&arguments.paths, &mut failures);
+    let graph = arguments
+        .graph
+        .as_ref()
+        .map(|path| graph::only_map(&arguments.paths).and_then(|_| GraphFile::read(path)));
+    let (graph, maps) = (graph.transpose()?, maps_of(&arguments.paths, &mut failures));
     let shared = SharedFiles::find(&maps, arguments.config.as_deref())?;
     let baselines = Baselines::read(arguments.baseline.as_deref(), &maps)?;
     let results = batch::each(&maps, |path| {
         let baseline = baselines.of(path, reader, arguments.effort())?;
-        one_map::check(path, reader, baseline, arguments.effort())
+        match &graph {
+            Some(graph) => audit::check(path, reader, graph, baseline, arguments),
+            None => one_map::check(path, reader, baseline, arguments.effort()),
+        }
     });
     let mut checked = Vec::new();
     for (path, result) in maps.iter().zip(results) {

@@ -19,6 +19,15 @@ pub struct Checked {
     pub baseline: Option<Baseline>,
 }
 
+impl Checked {
+    pub fn new(path: &Path, mut report: MapReport, policy: Policy, baseline: Option<Baseline>) -> Self {
+        let used = policy.waive(&name_of(path), &mut report);
+        let unused = (0..policy.waiver_count()).filter(|index| !used.contains(index));
+        report.findings.extend(unused.map(|index| policy.unused(index)));
+        Self { path: path.into(), report, policy, baseline }
+    }
+}
+
 pub fn check(path: &Path, reader: &Reader, baseline: Option<Baseline>, effort: Effort) -> Result<Checked> {
     let file = MapFile::read(path)?;
     let map = reader.load(path, &file, Instant::now())?;
@@ -29,11 +38,7 @@ pub fn check(path: &Path, reader: &Reader, baseline: Option<Baseline>, effort: E
     let marked = report.findings.iter_mut().filter(|finding| finding.mark.is_some());
     marked.zip(file.excerpts(&map.map, &marks)).for_each(|(finding, excerpt)| finding.show(excerpt));
     report.findings.extend(stale_level(path, &map, reader)?);
-    let used = policy.waive(&name_of(path), &mut report);
-    report.findings.extend(
-        (0..policy.waiver_count()).filter(|index| !used.contains(index)).map(|index| policy.unused(index)),
-    );
-    Ok(Checked { path: path.into(), report, policy, baseline })
+    Ok(Checked::new(path, report, policy, baseline))
 }
 
 pub fn findings_of(map: &LoadedMap, baseline: Option<&Baseline>, effort: Effort) -> Result<MapReport> {
@@ -53,7 +58,8 @@ fn stale_level(path: &Path, map: &LoadedMap, reader: &Reader) -> Result<Option<F
         let mut others = siblings(path).into_iter().filter(|other| other.file_name() != path.file_name());
         others.any(|other| reader.map(&other).is_ok_and(|other| other.source().fingerprint() == source))
     };
-    let fault = match level.as_ref().map(Level::source) {
+    // After a `+` comes the graph that it is based on.
+    let fault = match level.as_ref().map(|level| level.source()?.split('+').next()) {
         Some(Some(source)) if source == map.source().fingerprint() || is_of_sibling(source) => {
             return Ok(None);
         }

@@ -87,6 +87,11 @@ pub fn human(map: &MapReport, is_coloured: bool) -> String {
         };
         text += &(details(finding).iter().map(|line| format!("  {line}\n")).join("") + "\n");
     }
+    if let Some(graph) = &map.graph {
+        return text
+            + &printable(&format!("{graph} on {}: {}", map.path, tally(std::slice::from_ref(map))))
+            + "\n";
+    }
     let length = map
         .solution
         .as_ref()

@@ -1,6 +1,7 @@
 //! The places that must have a waypoint: spawns, pickups and the goal, both sides of [`doorways`],
 //! lifts and their [`landings`], and the places from which [`errands`] are done.
 
+mod base;
 mod choices;
 mod doorways;
 mod errands;
@@ -36,6 +37,12 @@ pub enum Purpose {
     Waiting,
     /// From here the target with this index is got at.
     Errand(usize),
+    /// A station of the graph that the level is based on, with the anchors that it has links to.
+    Kept {
+        station: usize,
+        tags: Vec<Tag>,
+        onward: Vec<usize>,
+    },
 }
 
 pub struct Anchor {
@@ -98,19 +105,24 @@ impl Anchors {
         }
     }
 
-    pub fn add_the_rest(&mut self, field: &Playfield, survey: &Survey, choices: &Choices) {
-        let (profile, start) = (&field.world.profile, field.world.based_on(Base::Start));
-        let worlds = [&start, &field.world, &field.world.based_on(Base::Clear)];
-        let reach_for = |origin| {
-            worlds.iter().find_map(|world| places::reach_for(&Footing::new(world), &survey.lattice, origin))
-        };
+    /// Also the objectives that are points.
+    pub fn add_pickups(&mut self, field: &Playfield, survey: &Survey) {
+        let profile = &field.world.profile;
         let is_wanted = |class: &str| {
             profile.entities.is_pickup(class) || Entities::matches(&profile.entities.objectives, class)
         };
         for (_, entity) in present(field, is_wanted).into_iter().filter(|(_, it)| it.brush_model().is_none())
         {
-            self.add_tagged(reach_for(entity.origin()), tag_of(profile, entity), unplaced(entity));
+            self.add_tagged(
+                reach_for(field, survey, entity.origin()),
+                tag_of(profile, entity),
+                unplaced(entity),
+            );
         }
+    }
+
+    pub fn add_the_rest(&mut self, field: &Playfield, survey: &Survey, choices: &Choices) {
+        self.add_pickups(field, survey);
         self.goal = choices.goal(field, self.placed[0].spot.position);
         self.targets = targets::all(field, self.goal.as_ref());
         if let Some(goal) = self.goal.clone().filter(|_| !self.targets.iter().any(Target::is_goal)) {
@@ -119,7 +131,7 @@ impl Anchors {
                 .filter(|spot| survey.node_under(&footing, spot).is_some());
             let Label { class, source, .. } = goal.entity.unwrap_or_default();
             let entity = Unplaced { class, position: goal.position, source };
-            self.add_tagged(below.or_else(|| reach_for(goal.position)), Tag::Goal, entity);
+            self.add_tagged(below.or_else(|| reach_for(field, survey, goal.position)), Tag::Goal, entity);
         }
         self.add_rides(field, survey);
         for [before, after] in doorways::pairs(field, survey) {
@@ -153,6 +165,12 @@ impl Anchors {
             self.placed.extend(waiting.map(|spot| Anchor { spot, purpose: Purpose::Waiting, is_essential }));
         }
     }
+}
+
+fn reach_for(field: &Playfield, survey: &Survey, origin: Vec3) -> Option<Spot> {
+    let mut worlds =
+        [Base::Start, Base::Usual, Base::Clear].into_iter().map(|base| field.world.based_on(base));
+    worlds.find_map(|world| places::reach_for(&Footing::new(&world), &survey.lattice, origin))
 }
 
 pub fn unplaced(entity: &Entity) -> Unplaced {

@@ -8,9 +8,7 @@ use std::collections::BTreeSet;
 
 use glam::{IVec3, Vec3};
 use petgraph::visit::NodeIndexable;
-use waysmith_level::{
-    FORMAT, Leak, Level, MissingInstance, Omissions, PlayerSize, Players, Tag, Waypoint, WaypointId,
-};
+use waysmith_level::{FORMAT, Leak, Level, MissingInstance, Omissions, Players, Tag, Waypoint, WaypointId};
 use waysmith_map::Entity;
 use waysmith_physics::{Entities, solid_props};
 
@@ -27,6 +25,8 @@ pub struct Assembled {
     pub nodes: Vec<NodeId>,
     /// For each link, whether it passes through something that can close the way.
     pub barred: Vec<bool>,
+    /// By anchor, unless its waypoint turned out to be unreachable.
+    pub homes: Vec<Option<WaypointId>>,
 }
 
 /// The graph with the ids that the level gives its waypoints.
@@ -65,17 +65,14 @@ pub fn level(
     }
     let numbered = Numbered { field, survey, graph, anchors, order, ids, homes };
 
-    let (profile, body, wiring) = (source.profile, &source.profile.body, &field.wiring);
+    let (profile, wiring) = (source.profile, &field.wiring);
     let mut level = Level {
         format: FORMAT,
         game: profile.id.clone(),
         class: profile.class.clone(),
         map: source.name.to_owned(),
-        player: PlayerSize {
-            width: body.width,
-            standing_height: body.standing_height,
-            crouched_height: body.crouched_height,
-        },
+        map_size: source.map.file_size,
+        player: field.player(),
         players: players(source, &numbered),
         goal: anchors.goal.clone(),
         omissions: omissions(source, survey, &numbered),
@@ -92,7 +89,12 @@ pub fn level(
     links::add(&mut level, &numbered);
     tags::add(&mut level, &numbered);
     let barred = doors::relate(&mut level, &numbered);
-    Assembled { level, nodes: numbered.order.iter().map(|id| graph[*id].node).collect(), barred }
+    Assembled {
+        level,
+        nodes: numbered.order.iter().map(|id| graph[*id].node).collect(),
+        barred,
+        homes: numbered.homes,
+    }
 }
 
 /// Block by block, so that waypoints that are near each other have ids that are too.
@@ -109,6 +111,11 @@ fn waypoint(point: &Point, anchors: &Anchors) -> Waypoint {
             && !tags.contains(tag)
         {
             tags.push(tag.clone());
+        }
+    }
+    for anchor in &point.anchors {
+        if let Purpose::Kept { tags: own, .. } = &anchors.placed[*anchor].purpose {
+            tags.extend(own.iter().filter(|tag| !tags.contains(tag)).cloned().collect::<Vec<_>>());
         }
     }
     tags.extend(point.spot.is_low.then_some(Tag::Crouch));
@@ -131,6 +138,7 @@ fn players(source: Source, numbered: &Numbered) -> Players {
         weapons,
         needs_scope: source.profile.body.needs_scope,
         speed: source.profile.body.sprint_speed.unwrap_or(source.profile.body.run_speed),
+        run_speed: source.profile.body.run_speed,
     }
 }
 

@@ -4,6 +4,8 @@ mod darkness;
 mod ledges;
 mod vantage;
 
+use std::mem::discriminant;
+
 use waysmith_level::Level;
 
 use crate::Playfield;
@@ -18,6 +20,10 @@ pub fn add(level: &mut Level, field: &Playfield) {
             )
         },
     );
-    stops.into_iter().chain(posts).for_each(|(id, tag)| level.waypoints[id.index()].tags.push(tag));
+    for (id, tag) in stops.into_iter().chain(posts) {
+        // The graph that the level is based on may have said it first.
+        let tags = &mut level.waypoints[id.index()].tags;
+        tags.extend(tags.iter().all(|own| discriminant(own) != discriminant(&tag)).then_some(tag));
+    }
     dark.into_iter().for_each(|link| level.links[link].flashlight = true);
 }

@@ -14,7 +14,7 @@ mod pits;
 use std::collections::VecDeque;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Author, AuthorError, Label, Level, WaypointId};
+use waysmith_level::{Author, AuthorError, Label, Level, Sketch, WaypointId};
 use waysmith_map::{Bounds, Contents};
 use waysmith_physics::{Base, Hull, Profile};
 
@@ -85,7 +85,8 @@ impl<'a> Inspection<'a> {
         field: &'a Playfield<'a>,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
-        let Charted { level, survey, thinned, nodes, .. } = crate::chart(source, field, on_stage)?;
+        let Charted { level, survey, thinned, nodes, .. } =
+            crate::chart(source, field, &Sketch::default(), on_stage)?;
         let mut owners = vec![None; survey.lattice.nodes.len()];
         let mut open = VecDeque::from_iter(nodes.iter().copied().zip((0..).map(WaypointId)));
         while let Some((node, owner)) = open.pop_front() {

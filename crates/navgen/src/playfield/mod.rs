@@ -5,9 +5,9 @@ mod boxes;
 mod gates;
 mod outline;
 
-use waysmith_level::{Label, LooseBox};
+use waysmith_level::{Label, LooseBox, PlayerSize};
 use waysmith_map::{Bounds, Entity, Names};
-use waysmith_physics::{Arrangement, Shapes, World};
+use waysmith_physics::{Arrangement, Body, Profile, Shapes, World};
 use waysmith_wiring::{Context, Wiring};
 
 pub(crate) use boxes::Step;
@@ -28,6 +28,12 @@ pub struct Playfield<'a> {
     pub(crate) boxes: Vec<LooseBox>,
     /// The sizes of box that a player of this level can lift.
     pub(crate) steps: Vec<Step>,
+}
+
+/// That of a profile's players.
+pub fn player_size(profile: &Profile) -> PlayerSize {
+    let Body { width, standing_height, crouched_height, .. } = profile.body;
+    PlayerSize { width, standing_height, crouched_height }
 }
 
 fn with_context<T>(shapes: Shapes, job: impl FnOnce(&Context) -> T) -> T {
@@ -56,6 +62,11 @@ impl<'a> Playfield<'a> {
             boxes,
             steps,
         })
+    }
+
+    /// The size of its players.
+    pub fn player(&self) -> PlayerSize {
+        player_size(&self.world.profile)
     }
 
     /// Names the entity with this index.

@@ -77,6 +77,9 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
     let served = |id: PointId| draft.graph[id].anchors.iter().map(move |anchor| (*anchor, id));
     let point_of: FxHashMap<usize, PointId> = draft.graph.node_indices().flat_map(served).collect();
     for (index, anchor) in anchors.iter().enumerate() {
+        if let (Purpose::Kept { onward, .. }, Some(from)) = (&anchor.purpose, point_of.get(&index)) {
+            onward.iter().filter_map(|to| point_of.get(to)).for_each(|to| link_as_drawn(draft, *from, *to));
+        }
         let Purpose::Before { ride } = anchor.purpose else { continue };
         let (Some(&from), Some(&to)) = (point_of.get(&index), point_of.get(&(index + 1))) else { continue };
         let (a, b) = (draft.graph[from].spot, draft.graph[to].spot);
@@ -89,4 +92,16 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
             draft.link(to, from, back);
         }
     }
+}
+
+/// A link of the graph that the level is based on stays, if any move makes it.
+fn link_as_drawn(draft: &mut Draft, from: PointId, to: PointId) {
+    let (world, a, b) = (draft.footing.world, draft.graph[from].spot, draft.graph[to].spot);
+    let moved =
+        || proof::walk(world, &a, &b).or_else(|| proof::leap(world, &a, &b, None, proof::Effort::AllOut));
+    (a.distance(&b) <= 2.0 * draft::LONGEST_LINK)
+        .then(moved)
+        .flatten()
+        .into_iter()
+        .for_each(|proof| draft.link(from, to, proof));
 }

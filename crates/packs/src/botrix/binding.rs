@@ -11,10 +11,11 @@ use petgraph::visit::NodeFiltered;
 use waysmith_level::{Door, Level, Means, Role, Tag};
 
 use super::numbers::Numbers;
-use super::{Graph, Report};
+use crate::Report;
+use crate::roaming::Graph;
 
 /// Nothing further from a door's origin is tied to it.
-const RANGE: f32 = 100.0;
+pub(super) const RANGE: f32 = 100.0;
 /// Botrix's figures have the precision of ours, but not the same rounding.
 const MARGIN: f32 = 0.5;
 /// A bot touches a waypoint that is less than 56 above or below its eyes, and may be jumping.

@@ -3,49 +3,10 @@
 use petgraph::graph::NodeIndex;
 use waysmith_level::{Aim, DeviceId, Level, LinkKind, Tag};
 
-use super::Graph;
 use super::numbers::Numbers;
-use super::paths::Path;
-
-mod waypoint_flag {
-    pub const STOP: u16 = 0x1;
-    pub const CAMPER: u16 = 0x2;
-    pub const SNIPER: u16 = 0x4;
-    pub const WEAPON: u16 = 0x8;
-    pub const AMMO: u16 = 0x10;
-    pub const HEALTH: u16 = 0x20;
-    pub const ARMOR: u16 = 0x40;
-    pub const HEALTH_CHARGER: u16 = 0x80;
-    pub const ARMOR_CHARGER: u16 = 0x100;
-    pub const BUTTON: u16 = 0x200;
-    pub const SEE_BUTTON: u16 = 0x400;
-    pub const USE: u16 = 0x800;
-    pub const ELEVATOR: u16 = 0x1000;
-    pub const LADDER: u16 = 0x2000;
-}
-
-mod link_flag {
-    pub const CROUCH: u16 = 0x1;
-    pub const JUMP: u16 = 0x2;
-    pub const BREAK: u16 = 0x4;
-    pub const LADDER: u16 = 0x10;
-    pub const STOP: u16 = 0x20;
-    pub const DAMAGE: u16 = 0x40;
-    pub const FLASHLIGHT: u16 = 0x80;
-    pub const DOOR: u16 = 0x100;
-    pub const ELEVATOR: u16 = 0x200;
-}
-
-/// How long after a jump the bot stays crouched, in tenths of a second. Jumps are proved with this.
-const TUCK_TENTHS: u8 = 10;
-/// How long it swings at something to break, likewise.
-const SWING_TENTHS: u8 = 20;
-
-/// Whole degrees: nine bits of yaw, and seven of pitch.
-fn angle(Aim([pitch, yaw]): Aim) -> u32 {
-    let (pitch, yaw) = (pitch.round().clamp(-64.0, 63.0) as i32, yaw.round().clamp(-180.0, 180.0) as i32);
-    (((pitch & 0x7f) << 9) | (yaw & 0x1ff)) as u32
-}
+use crate::roaming::{Graph, Path};
+use crate::way::flags::{SWING_TENTHS, TUCK_TENTHS, all_of, angle, point};
+use crate::way::{Point, flag_of};
 
 fn with_numbers(aim: Aim, button: u8, door: u8) -> u32 {
     angle(aim) | u32::from_le_bytes([0, 0, button, door])
@@ -53,7 +14,7 @@ fn with_numbers(aim: Aim, button: u8, door: u8) -> u32 {
 
 /// The flags and the argument. There is one argument, so only the most useful thing that needs it is marked.
 pub(super) fn of_waypoint(level: &Level, numbers: &Numbers, graph: &Graph, id: NodeIndex) -> (u16, u32) {
-    use waypoint_flag as flag;
+    use point as flag;
     let tags = level.waypoint(graph[id].source).tags.iter().filter(|_| !graph[id].is_added);
     let plain = |tag: &Tag| match tag {
         Tag::Stop => flag::STOP,
@@ -62,6 +23,7 @@ pub(super) fn of_waypoint(level: &Level, numbers: &Numbers, graph: &Graph, id: N
         Tag::Ammo { .. } => flag::AMMO,
         Tag::Health { .. } => flag::HEALTH,
         Tag::Armor { .. } => flag::ARMOR,
+        Tag::Claimed { claim, aim: None } => flag_of(*claim),
         _ => 0,
     };
     let pressed = |path: &Path| {
@@ -84,6 +46,7 @@ pub(super) fn of_waypoint(level: &Level, numbers: &Numbers, graph: &Graph, id: N
         Tag::ArmorCharger { aim } => Some((2, flag::ARMOR_CHARGER, angle(aim))),
         Tag::Button { button, aim, .. } => Some((3, flag::BUTTON, of_button(button, aim))),
         Tag::SeeButton { button, aim, .. } => Some((4, flag::SEE_BUTTON, of_button(button, aim))),
+        Tag::Claimed { claim, aim: Some(aim) } => Some((4, flag_of(claim), angle(aim))),
         Tag::Sniper { aim } => Some((5, flag::SNIPER, angle(aim) * 0x1_0001)),
         Tag::Camper { aim } => Some((5, flag::CAMPER, angle(aim) * 0x1_0001)),
         _ => None,
@@ -94,8 +57,8 @@ pub(super) fn of_waypoint(level: &Level, numbers: &Numbers, graph: &Graph, id: N
 }
 
 /// The flags and the argument, given those of the waypoint where it begins.
-pub(super) fn of_link(numbers: &Numbers, path: &Path, (source_flags, source): (u16, u32)) -> (u16, [u8; 2]) {
-    use link_flag as flag;
+pub(super) fn of_link(numbers: &Numbers, path: &Path, source: &Point) -> (u16, [u8; 2]) {
+    use crate::way::flags::path as flag;
     let (jumps, is_ride) = (path.jumps(), path.kind == LinkKind::Lift);
     // Timing and door numbers share the argument.
     let mover: Option<DeviceId> = path.mover.filter(|_| !jumps && !path.breaks);
@@ -104,21 +67,20 @@ pub(super) fn of_link(numbers: &Numbers, path: &Path, (source_flags, source): (u
         (jumps, flag::JUMP),
         (path.breaks, flag::BREAK),
         (path.kind == LinkKind::Ladder, flag::LADDER),
-        // A jump is timed from rest, so the bot must not arrive with speed.
-        (jumps || is_ride, flag::STOP),
+        (path.starts_at_rest, flag::STOP),
         (path.damage > 0, flag::DAMAGE),
         (path.flashlight, flag::FLASHLIGHT),
         (mover.is_some(), if is_ride { flag::ELEVATOR } else { flag::DOOR }),
     ];
     let argument = match (mover, path.technique.jump_at) {
         (Some(mover), _) => {
-            let ([.., button, door], number) = (source.to_le_bytes(), numbers.of(mover));
-            let is_its_button = source_flags & waypoint_flag::BUTTON != 0 && door == number;
+            let ([.., button, door], number) = (source.argument.to_le_bytes(), numbers.of(mover));
+            let is_its_button = source.flags & point::BUTTON != 0 && door == number;
             [number, if is_its_button { button } else { 0 }]
         }
         (None, Some(at)) => [(at * 10.0).round() as u8, TUCK_TENTHS],
         (None, None) if path.breaks => [0, SWING_TENTHS],
         (None, None) => [0; 2],
     };
-    (flags.into_iter().filter(|(applies, _)| *applies).fold(0, |all, (_, flag)| all | flag), argument)
+    (all_of(flags), argument)
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use waysmith_level::{DeviceId, Level, Mechanism};
 
-use super::Game;
+use crate::way::numbered_classes;
 
 /// Each is the index plus one, as arguments hold it. 0 stands for none.
 pub(super) struct Numbers(BTreeMap<DeviceId, u8>);
 
 impl Numbers {
-    pub fn new(level: &Level, game: &Game) -> Self {
+    pub fn new(level: &Level) -> Self {
         let count = |classes: &'static [&str]| {
             let devices = (0..).map(DeviceId).zip(&level.devices).filter(move |(_, device)| {
                 let is_the_entity = matches!(
@@ -21,7 +21,7 @@ impl Numbers {
             });
             devices.map(|(id, _)| id).zip(1..=u8::MAX)
         };
-        Self(count(game.door_classes).chain(count(game.button_classes)).collect())
+        Self(numbered_classes(&level.player).into_iter().flat_map(count).collect())
     }
 
     pub fn of(&self, device: DeviceId) -> u8 {

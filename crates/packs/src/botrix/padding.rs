@@ -7,8 +7,8 @@ use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use waysmith_level::LinkKind;
 
-use super::paths::Path;
-use super::{FEWEST_WAYPOINTS, Graph, Stop};
+use crate::roaming::{Graph, Path, Stop};
+use crate::way::FEWEST_WAYPOINTS;
 
 /// Each half must be longer than the distance from which a bot touches a waypoint.
 const SHORTEST_TO_SPLIT: f32 = 26.0;
@@ -27,7 +27,7 @@ pub(super) fn pad(graph: &mut Graph, is_reserved: impl Fn(Vec3) -> bool) {
 }
 
 fn is_plain_walk(path: &Path) -> bool {
-    path.kind == LinkKind::Walk && path.mover.is_none() && !path.breaks
+    path.kind == LinkKind::Walk && path.mover.is_none() && !path.breaks && !path.starts_at_rest
 }
 
 /// Puts a waypoint half-way along the line that the player was proved to walk.

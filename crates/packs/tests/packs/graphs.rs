@@ -3,12 +3,16 @@
 use glam::{Vec3, vec3};
 use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
 use waysmith_level::{Level, Link, Tag, Technique, Waypoint, WaypointId};
-use waysmith_packs::botrix::{Origin, PackError, Unusable, export};
+use waysmith_packs::{Export, Origin, PackError, Target, Unusable};
 
 use crate::way::read;
 
 /// Enough for a pack with no padding.
 const ROW: u32 = 70;
+
+fn export(level: &Level) -> Result<Export, PackError> {
+    waysmith_packs::export(level, Target::Botrix)
+}
 
 fn place(level: &mut Level, position: Vec3, tags: &[Tag]) -> u32 {
     level.waypoints.push(Waypoint { position, area: 0, tags: tags.to_vec() });
@@ -53,11 +57,12 @@ fn waypoints_are_at_the_games_eye_height() {
 }
 
 #[test]
-fn moves_become_flags_and_a_jump_is_timed_from_rest() {
+fn moves_become_flags_and_a_jump_gets_a_waypoint_where_it_takes_off() {
     let mut level = row(ROW);
+    level.players.run_speed = 190.0;
     let ledge = place(
         &mut level,
-        vec3(0.0, 80.0, 48.0),
+        vec3(0.0, 120.0, 48.0),
         &[Tag::Weapon { class: "weapon_357".into(), ability: None }],
     );
     let rung = place(&mut level, vec3(0.0, -40.0, 4.0), &[Tag::Ladder]);
@@ -66,9 +71,17 @@ fn moves_become_flags_and_a_jump_is_timed_from_rest() {
     link(&mut level, ledge, 1, Crouch);
     both_ways(&mut level, 0, rung, Ladder);
     let way = read(&export(&level).unwrap().bytes);
-    for expected in
-        [(0, 1, 0, 0), (0, ledge, 0x22, 0x0A03), (ledge, 0, 0, 0), (ledge, 1, 0x1, 0), (0, rung, 0x10, 0)]
-    {
+    let take_off = rung + 1;
+    let run_up = way.points[take_off as usize].eye - way.points[0].eye;
+    assert!(run_up.x == 0.0 && run_up.z == 0.0 && (45.0..65.0).contains(&run_up.y), "{run_up}");
+    for expected in [
+        (0, 1, 0, 0),
+        (0, take_off, 0x20, 0),
+        (take_off, ledge, 0x2, 0x0A00),
+        (ledge, 0, 0, 0),
+        (ledge, 1, 0x1, 0),
+        (0, rung, 0x10, 0),
+    ] {
         assert!(way.links.contains(&expected), "{expected:?}");
     }
     assert_eq!((way.points[ledge as usize].flags, way.points[rung as usize].flags), (0x8, 0x2000));

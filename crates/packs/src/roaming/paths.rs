@@ -8,14 +8,13 @@ use waysmith_level::{
     Aim, DeviceId, Level, Link, LinkKind, Means, Need, Role, State, Tag, Technique, WaypointId,
 };
 
-use super::{SAFE_LENGTH, Stop};
+use super::{Bot, Stop};
+use crate::way::GRID;
 
-/// The loader writes outside its grid for other coordinates.
-const GRID: std::ops::Range<f32> = -16_384.0..16_352.0;
 /// A bot steers at the end of a ride, and would walk off a lift that goes further sideways.
 const WIDEST_RIDE: f32 = 16.0;
 
-/// Why Botrix cannot follow a link.
+/// Why a bot cannot follow a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Unusable {
@@ -25,7 +24,7 @@ pub enum Unusable {
     Sprint,
     /// It jumps only once.
     AirJump,
-    /// It loses its route on a link of over 512 units.
+    /// It loses its route on a link of over twice its range.
     TooLong,
     /// An end lies outside its grid.
     OutsideGrid,
@@ -48,13 +47,15 @@ impl fmt::Display for Unusable {
 
 /// A link of the pack.
 #[derive(Clone, Copy)]
-pub(super) struct Path {
+pub struct Path {
     pub ends: (WaypointId, WaypointId),
     pub kind: LinkKind,
     pub technique: Technique,
     pub damage: u32,
     pub flashlight: bool,
     pub breaks: bool,
+    /// It was proved from rest, and may fail with speed from the link before.
+    pub starts_at_rest: bool,
     /// The door that it leads through, or the lift that it rides.
     pub mover: Option<DeviceId>,
     /// What opens that, from where the path begins.
@@ -64,7 +65,7 @@ pub(super) struct Path {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Press {
+pub struct Press {
     /// Without one, it is the mover itself that is used.
     pub button: Option<DeviceId>,
     pub aim: Aim,
@@ -76,15 +77,16 @@ impl Path {
     }
 }
 
-pub(super) struct Translator<'a> {
+pub struct Translator<'a> {
     level: &'a Level,
+    bot: Bot,
     /// Where the rides that a bot can take end, with the lift and its state there.
     arrivals: BTreeSet<(WaypointId, DeviceId, State)>,
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(level: &'a Level) -> Self {
-        let mut translator = Self { level, arrivals: BTreeSet::new() };
+    pub fn new(level: &'a Level, bot: Bot) -> Self {
+        let mut translator = Self { level, bot, arrivals: BTreeSet::new() };
         let rides = level.links.iter().filter(|link| translator.can_ride(link));
         let arrivals =
             rides.filter_map(|link| link.ride.as_ref().map(|ride| (link.to, ride.device, ride.to)));
@@ -100,9 +102,8 @@ impl<'a> Translator<'a> {
                 |trigger: &u32| self.level.triggers[*trigger as usize].by.contains(&Means::Touch);
             let starts = self.press(link.from, ride.device, &ride.buttons).is_some()
                 || ride.triggers.iter().any(is_touched);
-            starts
-                && from.xy().distance(to.xy()) <= WIDEST_RIDE
-                && link.needs.iter().all(|need| self.level.is_met_at_start(need))
+            let is_at_hand = link.needs.iter().all(|need| self.level.is_met_at_start(need));
+            starts && from.xy().distance(to.xy()) <= WIDEST_RIDE && is_at_hand && !self.bot.solves_puzzles
         })
     }
 
@@ -133,6 +134,10 @@ impl<'a> Translator<'a> {
             damage,
             flashlight,
             breaks: false,
+            starts_at_rest: !kind.is_on_foot()
+                && kind != LinkKind::Ladder
+                && kind != LinkKind::Swim
+                && kind != LinkKind::Drop,
             mover: ride.map(|ride| ride.device),
             press: ride.and_then(|ride| self.press(link.from, ride.device, &ride.buttons)),
             is_shut: false,
@@ -165,13 +170,15 @@ impl<'a> Translator<'a> {
     fn check_move(&self, from: &Stop, to: &Stop, link: &Link) -> Result<(), Unusable> {
         use LinkKind::{Crouch, CrouchJump, Drop, Jump, Ladder, Walk};
         let is_in_grid = |stop: &Stop| stop.eye.to_array().iter().all(|coordinate| GRID.contains(coordinate));
-        let is_known = matches!(link.kind, Walk | Crouch | Jump | CrouchJump | Drop | Ladder);
+        let is_known = matches!(link.kind, Walk | Crouch | Jump | CrouchJump | Drop | Ladder)
+            || (link.kind == LinkKind::Swim && self.bot.is_agile)
+            || (link.kind == LinkKind::Climb && self.bot.solves_puzzles);
         [
             (!is_known && !self.can_ride(link), Unusable::Kind(link.kind)),
-            (link.technique.sprint, Unusable::Sprint),
-            (link.technique.air_jump_at.is_some(), Unusable::AirJump),
-            (from.eye.distance(to.eye) > 2.0 * SAFE_LENGTH, Unusable::TooLong),
-            (!is_in_grid(from) || !is_in_grid(to), Unusable::OutsideGrid),
+            (link.technique.sprint && !self.bot.is_agile, Unusable::Sprint),
+            (link.technique.air_jump_at.is_some() && !self.bot.is_agile, Unusable::AirJump),
+            (from.eye.distance(to.eye) > 2.0 * self.bot.range, Unusable::TooLong),
+            (!self.bot.is_agile && !(is_in_grid(from) && is_in_grid(to)), Unusable::OutsideGrid),
         ]
         .into_iter()
         .try_for_each(|(applies, cause)| if applies { Err(cause) } else { Ok(()) })

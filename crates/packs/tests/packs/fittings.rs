@@ -2,25 +2,16 @@
 
 use glam::{Vec3, vec3};
 use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Aim, Author};
-use waysmith_map::{Bounds, Entity, PropModels};
-use waysmith_navgen::{Source, generate};
-use waysmith_packs::botrix::{Report, export};
-use waysmith_physics::Profile;
+use waysmith_level::Aim;
+use waysmith_map::{Bounds, Entity};
+use waysmith_packs::{Report, Target, export};
 
+use crate::support::{level_of, two_rooms};
 use crate::way::{DOOR_LINK, Point, Way, read};
 
 const LEAF: Bounds = cuboid([388, 96, 0], [396, 160, 112]);
 const BUTTON: u16 = 0x200;
 const USE: u16 = 0x800;
-
-fn two_rooms() -> Scene {
-    Scene::default()
-        .room(cuboid([0, 0, 0], [784, 384, 448]))
-        .block(cuboid([384, 0, 0], [400, 384, 448]))
-        .carve(cuboid([384, 96, 0], [400, 160, 112]))
-        .point("info_player_deathmatch", [64, 128, 1])
-}
 
 fn door(flags: u32) -> Entity {
     Entity::new("func_door").with("targetname", "gate").with("movedir", "-90 0 0").with("spawnflags", flags)
@@ -31,10 +22,7 @@ fn button(output: &str) -> Entity {
 }
 
 fn pack(scene: &Scene) -> (Way, Report) {
-    let (map, profile) = (&scene.to_map().unwrap(), &Profile::named("hl2dm").unwrap());
-    let (models, author) = (&PropModels::default(), &Author::default());
-    let source = Source { name: "scene", map, map_fingerprint: 0, models, profile, author };
-    let pack = export(&generate(source, &mut |_| {}).unwrap()).unwrap();
+    let pack = export(&level_of(scene, "hl2dm"), Target::Botrix).unwrap();
     (read(&pack.bytes), pack.report)
 }
 

@@ -1,4 +1,4 @@
-//! The part of a level that Botrix's bots can roam without getting lost.
+//! The part of a level that bots can roam without getting lost.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,19 +9,20 @@ use petgraph::visit::{Dfs, EdgeFiltered, EdgeRef, GraphRef, IntoNeighbors, Rever
 use waysmith_level::{Level, LinkKind, Waypoint, WaypointId};
 
 use super::paths::{Path, Translator};
-use super::{Game, Graph, Report, SAFE_LENGTH, Stop};
+use super::{Bot, Graph, Stop};
+use crate::{PackError, Report};
 
 /// A place is small if it has no more than this share of the waypoints.
 const SMALL_SHARE: f32 = 0.05;
 /// A part with spawns and this many waypoints is where the game is played, even above a larger pit.
 const LARGEST_SPAWN_ROOM: usize = 250;
 
-pub(super) fn select(level: &Level, game: &Game) -> (Graph, Report) {
+pub fn select(level: &Level, bot: &Bot) -> Result<(Graph, Report), PackError> {
     let mut graph = Graph::new();
     for source in (0..level.waypoints.len() as u32).map(WaypointId) {
-        graph.add_node(Stop { eye: game.eye(level, source), source, is_added: false });
+        graph.add_node(Stop { eye: bot.eye(level, source), source, is_added: false });
     }
-    let (translator, mut unusable_links) = (Translator::new(level), BTreeMap::new());
+    let (translator, mut unusable_links) = (Translator::new(level, *bot), BTreeMap::new());
     for link in level.links.iter().filter(|link| link.from != link.to) {
         let (from, to) = (NodeIndex::new(link.from.index()), NodeIndex::new(link.to.index()));
         match translator.path(&graph[from], &graph[to], link) {
@@ -30,11 +31,16 @@ pub(super) fn select(level: &Level, game: &Game) -> (Graph, Report) {
         }
     }
 
-    let usable = roamable(level, &graph);
-
     let is_reached = reached(&graph, starts(level, &graph), graph.node_count());
     let unreachable_waypoints = is_reached.iter().filter(|reached| !**reached).count();
-    let safe = without_risky_dead_ends(level, without_needless_risks(&usable, game), game);
+    let (usable, safe) = if bot.solves_puzzles {
+        let reached =
+            graph.filter_map(|id, stop| is_reached[id.index()].then_some(*stop), |_, link| Some(*link));
+        (reached.clone(), reached)
+    } else {
+        let usable = roamable(level, &graph);
+        (usable.clone(), without_risky_dead_ends(level, without_needless_risks(&usable, bot), bot))
+    };
     let lost = |is_wanted: fn(&Waypoint) -> bool| {
         let count = |graph: &Graph| {
             graph.node_weights().filter(|stop| is_wanted(level.waypoint(stop.source))).count()
@@ -51,7 +57,7 @@ pub(super) fn select(level: &Level, game: &Game) -> (Graph, Report) {
         separate_parts: petgraph::algo::connected_components(&safe),
         ..Report::default()
     };
-    (safe, report)
+    if safe.edge_count() == 0 { Err(PackError::NoRoute) } else { Ok((safe, report)) }
 }
 
 /// The spawns, or everywhere if the level marks none.
@@ -100,12 +106,12 @@ fn homes(graph: &Graph, spawns: &[NodeIndex]) -> Vec<NodeIndex> {
 }
 
 /// The links that are shut, that hurt, or that a bot may stray from, worst first.
-fn risky_links(graph: &Graph, game: &Game) -> Vec<EdgeIndex> {
+fn risky_links(graph: &Graph, bot: &Bot) -> Vec<EdgeIndex> {
     let risk = |edge: EdgeReference<Path>| {
         let (offset, link) = (graph[edge.target()].eye - graph[edge.source()].eye, edge.weight());
         let is_deep = !matches!(link.kind, LinkKind::Ladder | LinkKind::Lift)
-            && -offset.z >= game.safe_fall.max(offset.xy().length());
-        (link.is_shut || link.damage > 0 || is_deep || offset.length() > SAFE_LENGTH)
+            && -offset.z >= bot.safe_fall.max(offset.xy().length());
+        (link.is_shut || link.damage > 0 || is_deep || offset.length() > bot.range)
             .then(|| (link.is_shut, link.damage, offset.length() as u32, edge.id()))
     };
     let mut risky: Vec<_> = graph.edge_references().filter_map(risk).collect();
@@ -114,10 +120,10 @@ fn risky_links(graph: &Graph, game: &Game) -> Vec<EdgeIndex> {
 }
 
 /// Routing takes no notice of damage or length, so a risky link stays only if it is the only way.
-fn without_needless_risks(graph: &Graph, game: &Game) -> Graph {
+fn without_needless_risks(graph: &Graph, bot: &Bot) -> Graph {
     let mut is_dropped = vec![false; graph.edge_count()];
     let mut space = DfsSpace::new(graph);
-    for edge in risky_links(graph, game) {
+    for edge in risky_links(graph, bot) {
         is_dropped[edge.index()] = true;
         let rest = EdgeFiltered::from_fn(graph, |other| !is_dropped[other.id().index()]);
         let has_other_way = |(from, to)| has_path_connecting(&rest, from, to, Some(&mut space));
@@ -127,13 +133,13 @@ fn without_needless_risks(graph: &Graph, game: &Game) -> Graph {
 }
 
 /// Nor is a small place with nothing in it worth a risky link.
-fn without_risky_dead_ends(level: &Level, graph: Graph, game: &Game) -> Graph {
+fn without_risky_dead_ends(level: &Level, graph: Graph, bot: &Bot) -> Graph {
     let prizes = |graph: &Graph| {
         let waypoints = graph.node_weights().map(|stop| level.waypoint(stop.source));
         waypoints.filter(|waypoint| waypoint.is_spawn() || waypoint.is_pickup()).count()
     };
     let ends = |graph: &Graph, edge: EdgeIndex| graph[edge].ends;
-    let risky: Vec<_> = risky_links(&graph, game).into_iter().map(|edge| ends(&graph, edge)).collect();
+    let risky: Vec<_> = risky_links(&graph, bot).into_iter().map(|edge| ends(&graph, edge)).collect();
     risky.into_iter().fold(graph, |graph, link| {
         let mut without = graph.clone();
         without.retain_edges(|graph, edge| ends(&graph, edge) != link);

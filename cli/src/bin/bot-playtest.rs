@@ -1,0 +1,5 @@
+//! The `bot-playtest` command.
+
+fn main() -> std::process::ExitCode {
+    waysmith::commands::bot_playtest::main()
+}

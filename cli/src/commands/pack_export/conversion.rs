@@ -1,0 +1,49 @@
+//! `--graph`: another program's graph for a target.
+
+use std::path::Path;
+
+use miette::{Result, miette};
+use waysmith_level::{Level, Sketch};
+use waysmith_navgen::{player_size, trials};
+use waysmith_packs::{Export, Pack, Report, Target};
+
+use crate::graph::GraphFile;
+use crate::input::{Input, about};
+
+/// Also returns as much of a level as the conversion needed. A mesh keeps its layout unless one `is_layout_given`.
+pub fn convert(
+    graph: &GraphFile,
+    input: Input,
+    path: &Path,
+    target: Target,
+    is_layout_given: bool,
+) -> Result<(Level, Export)> {
+    let Input::Map(map) = input else {
+        let help = "give the map; a graph is fitted to its floor";
+        return Err(miette!(help = help, "{}: this is a level file", path.display()));
+    };
+    graph.warn_unless_for(&map);
+    let (pack, player) = (&graph.pack, player_size(&map.profile));
+    let (name, game) = (map.source().name.into(), map.profile.id.clone());
+    let bare = Level { map: name, game, player, map_size: map.map.file_size, ..Level::default() };
+    match (pack, target) {
+        (Pack::Nav(nav), Target::Nav(layout)) if is_layout_given && pack.target() != target => {
+            return Ok((bare, Pack::Nav(nav.with_layout(layout)).finish(Report::default())));
+        }
+        (Pack::Nav(_), Target::Nav(_)) => return Ok((bare, pack.finish(Report::default()))),
+        _ if pack.target() == target => return Ok((bare, pack.finish(Report::default()))),
+        _ => {}
+    }
+    let (field, mut sketch) = (map.playfield()?, pack.sketch(&player));
+    let is_held = trials::settle(&field, &mut sketch);
+    // These stations are derived ones, and no person's work.
+    if let Pack::Nav(_) = pack {
+        sketch.retain(|index| is_held[index]);
+    }
+    let level = if let Target::Nav(_) = target { map.generate()?.0 } else { bare };
+    let sight =
+        |sketch: &Sketch| trials::sight(&field, &Vec::from_iter(sketch.stations.iter().map(|it| it.feet)));
+    let mut export = about(&graph.path, waysmith_packs::convert(sketch, &level, target, sight))?;
+    pack.tell_unsketched(&player, &mut export.report);
+    Ok((level, export))
+}

@@ -1,0 +1,69 @@
+//! What a pack holds, and what its target cannot express.
+
+use waysmith_level::Level;
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{Export, Report, Target};
+
+use crate::summary::{self, count};
+
+pub fn of_pack(
+    level: &Level,
+    Export { report, target, faults, .. }: &Export,
+    is_converted: bool,
+) -> Vec<String> {
+    let (noun, name) = (if let Target::Nav(_) = target { "area" } else { "waypoint" }, target.name());
+    let (places, links) = (count(report.waypoints, noun), count(report.links, "link"));
+    let mut lines = vec![format!("{} ({}): {places} and {links} for {name}", level.map, level.game)];
+    if !report.unusable_links.is_empty() {
+        let causes = summary::tally(report.unusable_links.iter().map(|(cause, count)| (cause, *count)));
+        lines.push(format!("  left out: links that its bots cannot follow ({causes})"));
+    }
+    lines.extend(counted(report));
+    lines.extend(report.unsaid.iter().map(|(what, number)| format!("  cannot express: {what} ({number})")));
+    if report.separate_parts > 1 {
+        lines.push(format!(
+            "  warning: the spawns lie in {} parts that no bot can get between",
+            report.separate_parts
+        ));
+    }
+    lines.extend(
+        faults.iter().filter(|fault| fault.is_grave).map(|fault| format!("  warning: {}", fault.words)),
+    );
+    let is_new_mesh = matches!(target, Target::Nav(_)) && !level.floor.is_empty();
+    let cautions = [
+        (
+            is_new_mesh && level.map_size.is_none(),
+            "warning: a .vmf has no compiled size, so the game will call the mesh out of date",
+        ),
+        (
+            level.game == "l4d2" && *target == Target::Nav(Layout::Plain),
+            "warning: Left 4 Dead 2 has a layout of its own, which is not written",
+        ),
+        (is_converted, "note: a conversion proves nothing; `level-check MAP --graph FILE` tries the result"),
+    ];
+    lines.extend(cautions.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| format!("  {words}")));
+    lines.extend(summary::omissions(level));
+    lines
+}
+
+fn counted(report: &Report) -> impl Iterator<Item = String> {
+    let remarks = [
+        (report.unreachable_waypoints, "left out:", "waypoint", "that only those links lead to"),
+        (report.trapped_waypoints, "left out:", "waypoint", "from which a bot could not get back"),
+        (report.risky_waypoints, "left out:", "waypoint", "not worth the fall that leads there or back"),
+        (report.lost_pickups, "left out:", "pickup", "among those waypoints"),
+        (
+            report.thinned_waypoints,
+            "left out:",
+            "waypoint",
+            "that routes can spare, because RCBot2 takes 2,048",
+        ),
+        (report.lost_spawns, "warning:", "spawn", "where a bot would find no route"),
+        (report.doors_left_shut, "note:", "door", "that bots must find open, as they go to no far button"),
+        (report.doors_bound_amiss, "note:", "door", "to which Botrix may tie a third waypoint"),
+        (report.take_offs, "added:", "waypoint", "where jumps leave the ground"),
+        (report.added_waypoints, "added:", "waypoint", "along proved links, because Botrix needs 65"),
+    ];
+    let made = remarks.into_iter().filter(|(number, ..)| *number > 0);
+    made.map(|(number, label, noun, why)| format!("  {label} {} {why}", count(number, noun)))
+}

@@ -1,0 +1,47 @@
+//! The file that `--graph` names.
+
+use std::path::{Path, PathBuf};
+
+use miette::{Result, miette};
+use waysmith_packs::{MOST_BYTES, Pack};
+
+use crate::console;
+use crate::input::{LoadedMap, about, read_bytes};
+
+pub struct GraphFile {
+    pub path: PathBuf,
+    pub pack: Pack,
+}
+
+impl GraphFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.into(), pack: about(path, Pack::read(&read_bytes(path, MOST_BYTES)?))? })
+    }
+
+    /// One whose numbers all make sense.
+    pub fn read_sound(path: &Path) -> Result<Self> {
+        let graph = Self::read(path)?;
+        let Some(fault) = graph.pack.faults().into_iter().find(|fault| fault.is_damage) else {
+            return Ok(graph);
+        };
+        let first = fault.ids.first().map(|id| format!(", first at number {id}")).unwrap_or_default();
+        let help = "get another copy, or repair it with `level-check MAP --graph FILE --fix -o NEW`";
+        Err(miette!(help = help, "{}: the file is damaged: {}{first}", path.display(), fault.words))
+    }
+
+    pub fn warn_unless_for(&self, map: &LoadedMap) {
+        if let Some((sign, _)) = self.pack.mismatch(map.source().name, map.map.file_size) {
+            console::say(&format!("warning: {} may be for another map: {sign}", self.path.display()));
+        }
+    }
+}
+
+/// A graph belongs to one map.
+pub fn only_map(paths: &[PathBuf]) -> Result<&Path> {
+    match paths {
+        [path] if !path.is_dir() => Ok(path),
+        _ => {
+            Err(miette!(help = "give the map that the graph is for, and no folder", "--graph takes one map"))
+        }
+    }
+}

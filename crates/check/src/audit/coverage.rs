@@ -1,0 +1,67 @@
+//! The spawns, pickups and floor at which a bot would find nothing of the graph.
+
+use glam::{IVec3, Vec3};
+use itertools::{Itertools, iproduct};
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use waysmith_navgen::trials::Reach;
+
+use super::{Audit, Lookup};
+use crate::{Finding, Rule};
+
+/// In samples. Less floor than a small room has is not told.
+const SMALLEST_GAP: usize = 12;
+
+pub(super) fn findings(audit: &Audit, reach: &Reach) -> Vec<Finding> {
+    let noun = audit.noun();
+    let (remedy, lacking) = match audit.lookup {
+        Lookup::Areas(_) => ("add an area there", "has no area under it".into()),
+        Lookup::Waypoints(_) => {
+            ("add a waypoint there", format!("has no {noun} in sight within {}", audit.habits.range))
+        }
+    };
+    let spawns = reach.spawns.iter().filter(|(_, feet)| audit.locate(*feet).is_none());
+    let spawns = spawns
+        .map(|(spawn, feet)| Finding::new(Rule::UncoveredSpawn, *feet, format!("{spawn} {lacking}"), remedy));
+    let pickups = reach.pickups.iter().filter(|(pickup, feet)| match &audit.lookup {
+        Lookup::Waypoints(chart) => !chart.serves(pickup.position),
+        Lookup::Areas(mesh) => mesh.under(*feet).is_none(),
+    });
+    let pickups = pickups.map(|(pickup, feet)| {
+        let message = format!("{pickup} has no {noun} near it, so bots do not fetch it");
+        Finding::new(Rule::UncoveredPickup, *feet, message, remedy)
+    });
+    let floor = gaps(audit, reach).into_iter().map(|(places, is_walked_to)| {
+        let middle = places.iter().sum::<Vec3>() / places.len() as f32;
+        let position =
+            places.iter().copied().min_by_key(|at| at.distance(middle).to_bits()).unwrap_or(middle);
+        let side = (places.len() as f32).sqrt() * Reach::SPACING;
+        let message = format!("floor of about {side:.0} by {side:.0} {lacking}");
+        let doubt =
+            (!is_walked_to).then(|| "no walk leads there from the graph, so bots may never get to it".into());
+        Finding::new(Rule::UncoveredFloor, position, message, remedy).doubting(doubt)
+    });
+    spawns.chain(pickups).chain(floor).collect()
+}
+
+/// The largest first, each with whether a walk leads there from floor that is covered.
+fn gaps(audit: &Audit, reach: &Reach) -> Vec<(Vec<Vec3>, bool)> {
+    let (covered, bare): (Vec<&(Vec3, usize)>, Vec<&(Vec3, usize)>) =
+        reach.floor.par_iter().partition(|(feet, _)| audit.locate(*feet).is_some());
+    let walked = FxHashSet::from_iter(covered.iter().map(|(_, part)| *part));
+    let cell = |index: usize| (bare[index].0 / Reach::SPACING).round().as_ivec3();
+    let in_cell = FxHashMap::from_iter((0..bare.len()).map(|index| ((cell(index), bare[index].1), index)));
+    let mut groups = UnionFind::new(bare.len());
+    for (index, x, y, z) in iproduct!(0..bare.len(), -1..=1, -1..=1, -1..=1) {
+        if let Some(other) = in_cell.get(&(cell(index) + IVec3::new(x, y, z), bare[index].1)) {
+            groups.union(index, *other);
+        }
+    }
+    let groups = (0..bare.len()).into_group_map_by(|index| groups.find(*index)).into_values();
+    let large = groups.filter(|group| group.len() >= SMALLEST_GAP);
+    let gap = |group: Vec<usize>| {
+        (group.iter().map(|index| bare[*index].0).collect(), walked.contains(&bare[group[0]].1))
+    };
+    large.sorted_by_key(|group| (std::cmp::Reverse(group.len()), group[0])).map(gap).collect()
+}

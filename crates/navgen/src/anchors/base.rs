@@ -1,0 +1,39 @@
+//! The waypoints of a graph that the level is to be based on.
+
+use waysmith_level::{Claim, Sketch, Station, Tag};
+
+use super::{Anchors, Purpose};
+use crate::Playfield;
+use crate::trials::{Leeway, Seat, seat};
+
+impl Anchors {
+    pub fn add_base(&mut self, field: &Playfield, base: &Sketch) {
+        let mut anchor_of = vec![None; base.stations.len()];
+        for (index, station) in base.stations.iter().enumerate() {
+            if let Seat::Held(stand) = seat(field, station.feet, Leeway::OF_A_PERSON) {
+                anchor_of[index] = Some(self.placed.len());
+                self.add(
+                    stand.0,
+                    Purpose::Kept { station: index, tags: tags_of(station), onward: Vec::new() },
+                );
+            }
+        }
+        for [from, to] in base.legs.iter().map(|leg| leg.ends.map(|end| anchor_of[end])) {
+            if let Some(Purpose::Kept { onward, .. }) = from.map(|from| &mut self.placed[from].purpose) {
+                onward.extend(to);
+            }
+        }
+    }
+}
+
+/// Advice is taken as it is. What can be true or false stays a claim, unless the place itself tells.
+fn tags_of(station: &Station) -> Vec<Tag> {
+    let tag = |claim: &Claim| match (claim, station.aim) {
+        (Claim::Ladder | Claim::Crouch, _) => None,
+        (Claim::Stop, _) => Some(Tag::Stop),
+        (Claim::Sniper, Some(aim)) => Some(Tag::Sniper { aim }),
+        (Claim::Camper, Some(aim)) => Some(Tag::Camper { aim }),
+        (_, aim) => Some(Tag::Claimed { claim: *claim, aim }),
+    };
+    station.claims.iter().filter_map(tag).collect()
+}

@@ -1,0 +1,135 @@
+//! What leads from patch to patch, and which patches are not worth having.
+
+use glam::Vec2;
+use waysmith_level::{Ladder, Level, LinkKind, Patch};
+
+use super::Mesh;
+use super::tiles::Tile;
+use crate::Charted;
+use crate::footing::Footing;
+use crate::proof::Envelope;
+use crate::survey::{NodeId, SPACING, Survey};
+
+/// In square units. A patch that is no larger stays only if a waypoint or a way needs it.
+const SLIVER: f32 = 4.0 * SPACING * SPACING;
+/// Patches that are further apart are not joined by a mere step.
+const WIDEST_STEP: f32 = 3.0 * SPACING;
+
+fn gap(a: &Patch, b: &Patch) -> f32 {
+    (a.min().max(b.min()) - a.max().min(b.max())).max(Vec2::ZERO).length()
+}
+
+impl Mesh<'_> {
+    fn step(&mut self, from: Option<u32>, to: Option<u32>) {
+        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from != to)
+            && gap(&self.patches[from as usize], &self.patches[to as usize]) <= WIDEST_STEP
+        {
+            self.join(from, to, false);
+        }
+    }
+
+    fn join(&mut self, from: u32, to: u32, is_jump: bool) {
+        let patch = &mut self.patches[from as usize];
+        if from != to && !patch.to.contains(&to) && !patch.jumps.contains(&to) {
+            if is_jump { &mut patch.jumps } else { &mut patch.to }.push(to);
+        }
+    }
+}
+
+pub fn walks(mesh: &mut Mesh, tiles: &[Tile], of_tile: &[u32]) {
+    let lattice = mesh.lattice;
+    for (tile, own) in tiles.iter().zip(of_tile) {
+        tile.beside.iter().flatten().for_each(|next| mesh.join(*own, of_tile[*next as usize], false));
+    }
+    for node in lattice.ids() {
+        for next in lattice[node].neighbours() {
+            mesh.step(mesh.owners[node.index()], mesh.owners[next.index()]);
+        }
+    }
+}
+
+/// The proved jumps and drops that take no more than running.
+pub fn jumps(mesh: &mut Mesh, Charted { level, nodes, .. }: &Charted) {
+    for link in
+        level.links.iter().filter(|link| !link.technique.sprint && link.technique.air_jump_at.is_none())
+    {
+        let (start, end) = level.ends(link);
+        if matches!(link.kind, LinkKind::Jump | LinkKind::CrouchJump | LinkKind::Drop | LinkKind::Swim)
+            && let Some(from) = mesh.last_towards(nodes[link.from.index()], end)
+            && let Some(to) = mesh.last_towards(nodes[link.to.index()], start)
+            && (link.kind != LinkKind::Swim || !are_joined(mesh, nodes[link.from.index()], to))
+        {
+            mesh.join(from, to, link.technique.jump_at.is_some());
+        }
+    }
+}
+
+fn are_joined(mesh: &Mesh, node: NodeId, patch: u32) -> bool {
+    let own = mesh.owners[node.index()];
+    own.is_none_or(|own| own == patch || mesh.patches[own as usize].to.contains(&patch))
+}
+
+/// The harmless falls straight over an edge that the survey saw to be free.
+pub fn drops(mesh: &mut Mesh, footing: &Footing, survey: &Survey) {
+    let depths = footing.step..=Envelope::new(&footing.world.profile, false).safe_fall;
+    for leap in survey.leaps.iter().filter(|leap| leap.is_open && leap.via.is_none() && !leap.needs_box) {
+        let [from, to] = [leap.from, leap.to].map(|node| &survey.lattice[node].spot);
+        if from.flat_distance(to) <= 1.5 * SPACING && depths.contains(&(from.position.z - to.position.z)) {
+            mesh.step(mesh.owners[leap.from.index()], mesh.owners[leap.to.index()]);
+        }
+    }
+}
+
+pub fn drop_slivers(mesh: &mut Mesh, level: &Level, nodes: &[NodeId], ladders: &mut [Ladder]) {
+    let mut is_needed = Vec::from_iter(mesh.patches.iter().map(|patch| patch.size() > SLIVER));
+    let tagged = level.waypoints.iter().zip(nodes).filter(|(waypoint, _)| !waypoint.tags.is_empty());
+    let patches = &mesh.patches;
+    let leapt = patches.iter().zip(0..).flat_map(|(patch, id)| {
+        let drops = patch.to.iter().filter(move |to| !patches[**to as usize].to.contains(&id));
+        drops.chain(&patch.jumps).flat_map(move |to| [id, *to])
+    });
+    let climbed = ladders.iter().flat_map(|ladder| ladder.patches);
+    let held = tagged.filter_map(|(_, node)| mesh.owners[node.index()]);
+    held.chain(leapt).chain(climbed).for_each(|patch| is_needed[patch as usize] = true);
+
+    let patches = &mut mesh.patches;
+    let mut is_kept = vec![true; patches.len()];
+    // The last ones are the smallest, and the furthest out.
+    for id in (0..patches.len()).rev().filter(|id| !is_needed[*id]) {
+        if has_way_round(patches, id as u32) {
+            is_kept[id] = false;
+            for other in std::mem::take(&mut patches[id].to) {
+                patches[other as usize].to.retain(|to| *to != id as u32);
+            }
+        }
+    }
+    let mut numbers = 0..;
+    let new = Vec::from_iter(is_kept.iter().map(|is_kept| is_kept.then(|| numbers.next())?));
+    let mut old = is_kept.iter();
+    patches.retain(|_| old.next() == Some(&true));
+    let ids = patches.iter_mut().flat_map(|patch| patch.to.iter_mut().chain(&mut patch.jumps));
+    ids.chain(ladders.iter_mut().flat_map(|ladder| &mut ladder.patches))
+        .for_each(|id| *id = new[*id as usize].unwrap_or(0));
+    mesh.owners.iter_mut().for_each(|owner| *owner = owner.and_then(|patch| new[patch as usize]));
+    mesh.spread_owners();
+}
+
+/// Whether its neighbours are within a few walks of each other without it.
+fn has_way_round(patches: &[Patch], id: u32) -> bool {
+    const MOST_STEPS: usize = 3;
+    let around = &patches[id as usize].to;
+    let mut found = Vec::from_iter(around.first().copied());
+    for _ in 0..MOST_STEPS {
+        for from in found.clone() {
+            let walks = patches[from as usize]
+                .to
+                .iter()
+                .filter(|to| **to != id && patches[**to as usize].to.contains(&from));
+            found.extend(walks.filter(|to| !found.contains(to)).collect::<Vec<_>>());
+        }
+        if around.iter().all(|other| found.contains(other)) {
+            return true;
+        }
+    }
+    false
+}

@@ -1,0 +1,128 @@
+//! The lattice has the places where a player's middle can be. Those end half a player before a wall, and as far
+//! beyond a brink. Tiles are the floor itself.
+
+use glam::{IVec2, Vec3};
+use rustc_hash::FxHashMap;
+use waysmith_physics::{Hull, WALKABLE_NORMAL_Z};
+
+use crate::Charted;
+use crate::footing::{Footing, Medium};
+use crate::survey::{AXES, NodeId, SPACING, point_of};
+
+pub struct Tile {
+    pub cell: IVec2,
+    pub height: f32,
+    /// Tiles of one rectangle agree in whether they are low, and in their area.
+    pub sort: (bool, u32),
+    /// In the order of the axes.
+    pub beside: [Option<u32>; 4],
+    /// Unless it lies between the last one and a wall.
+    pub node: Option<NodeId>,
+    pub clearance: f32,
+}
+
+pub fn lay(footing: &Footing, charted: &Charted) -> Vec<Tile> {
+    let (lattice, clearance) = (&charted.survey.lattice, &charted.thinned.clearance);
+    let is_firm_within_two = |node: NodeId| {
+        lattice[node]
+            .neighbours()
+            .flat_map(|next| lattice[next].neighbours().chain([next]))
+            .any(|it| clearance.is_firm(it))
+    };
+    let is_floor = |node: &NodeId| {
+        lattice[*node].spot.medium != Medium::Ladder
+            && lattice.in_cell(lattice[*node].cell).any(|own| own == *node)
+            && (clearance.is_firm(*node) || !is_firm_within_two(*node))
+    };
+    let nodes = Vec::from_iter(charted.thinned.floor.iter().copied().filter(is_floor));
+    let mut of_node = vec![None; lattice.nodes.len()];
+    nodes.iter().zip(0..).for_each(|(node, tile)| of_node[node.index()] = Some(tile));
+    let tile = |id: &NodeId| Tile {
+        cell: lattice[*id].cell,
+        height: lattice[*id].spot.position.z,
+        sort: (lattice[*id].spot.is_low, charted.area_of[id.index()]),
+        beside: lattice[*id].beside.map(|next| of_node[next?.index()]),
+        node: Some(*id),
+        clearance: clearance.at(*id),
+    };
+    let mut tiles = Vec::from_iter(nodes.iter().map(tile));
+    let mut added = FxHashMap::default();
+    for axis in 0..2 {
+        let before = tiles.len();
+        for (parent, side) in (0..before).flat_map(|parent| [(parent, axis), (parent, axis + 2)]) {
+            // Where the lattice goes on, the floor has ended.
+            let node = tiles[parent].node.map(|node| &lattice[node]);
+            let is_open =
+                node.is_none_or(|node| node.beside[side].is_none() && node.spot.medium != Medium::Afloat);
+            let (cell, height) = (tiles[parent].cell + AXES[side], tiles[parent].height);
+            let is_taken = || {
+                lattice.in_cell(cell).any(|node| {
+                    of_node[node.index()].is_some()
+                        && (lattice[node].spot.position.z - height).abs() <= 2.0 * footing.step
+                })
+            };
+            if tiles[parent].beside[side].is_none() && is_open && !is_taken() {
+                extend(footing, &mut tiles, &mut added, parent, side);
+            }
+        }
+        join_along(&mut tiles, before, axis);
+    }
+    tiles
+}
+
+/// Adds the tile on one side of another, if it is floor and no wall reaches into it.
+fn extend(
+    footing: &Footing,
+    tiles: &mut Vec<Tile>,
+    added: &mut FxHashMap<IVec2, Vec<u32>>,
+    parent: usize,
+    side: usize,
+) {
+    let probe = Hull::new(SPACING - 2.0, footing.crouched.height() - footing.step - 1.0);
+    let Tile { cell, height, sort, .. } = tiles[parent];
+    let (start, way) =
+        (point_of(cell).extend(height + footing.step), (AXES[side].as_vec2() * SPACING).extend(0.0));
+    let (world, cell) = (footing.world, cell + AXES[side]);
+    let floor = (!world.sweep(probe, start, way).hit())
+        .then(|| world.sweep(probe, start + way, Vec3::NEG_Z * 2.0 * footing.step));
+    let is_safe = |feet: Vec3| !world.effects(probe, feet, Vec3::ZERO).is_lethal();
+    let Some(floor) = floor.filter(|floor| floor.normal.z >= WALKABLE_NORMAL_Z && is_safe(floor.end)) else {
+        return;
+    };
+    let others = added.entry(cell).or_default();
+    let known = others
+        .iter()
+        .copied()
+        .find(|other| (tiles[*other as usize].height - floor.end.z).abs() <= footing.step);
+    let tile = known.unwrap_or_else(|| {
+        others.push(tiles.len() as u32);
+        tiles.push(Tile { cell, height: floor.end.z, sort, beside: [None; 4], node: None, clearance: -1.0 });
+        tiles.len() as u32 - 1
+    });
+    // One that is reached from two opposite sides lies in a slit that no player gets through.
+    if known.is_none() || tiles[tile as usize].beside[side].is_none() {
+        join(tiles, parent as u32, side, tile);
+    }
+}
+
+fn join(tiles: &mut [Tile], from: u32, side: usize, to: u32) {
+    tiles[from as usize].beside[side] = Some(to);
+    tiles[to as usize].beside[(side + 2) % 4] = Some(from);
+}
+
+/// Joins the tiles from `first` on to those that lie beside their parents' neighbours.
+fn join_along(tiles: &mut [Tile], first: usize, axis: usize) {
+    let beside = |tiles: &[Tile], tile: u32, side: usize| tiles[tile as usize].beside[side % 4];
+    for tile in first as u32..tiles.len() as u32 {
+        for (back, aside) in
+            [axis, axis + 2].into_iter().flat_map(|back| [(back, (axis + 1) % 4), (back, (axis + 3) % 4)])
+        {
+            let round = || beside(tiles, beside(tiles, beside(tiles, tile, back)?, aside)?, back + 2);
+            let is_free =
+                |other: &u32| beside(tiles, tile, aside).or(beside(tiles, *other, aside + 2)).is_none();
+            if let Some(other) = round().filter(is_free) {
+                join(tiles, tile, aside, other);
+            }
+        }
+    }
+}

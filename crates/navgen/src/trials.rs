@@ -1,0 +1,229 @@
+//! Questions about the places and moves of a graph that was made elsewhere. They need no level.
+
+use glam::Vec3;
+use petgraph::unionfind::UnionFind;
+use rayon::prelude::*;
+use waysmith_level::{Claim, LinkKind, Sketch, Station, Tag, Technique, Unplaced, Waypoint, WaypointId};
+use waysmith_map::Bounds;
+use waysmith_physics::{Base, Entities, Hull, World};
+
+use crate::anchors::{Anchors, Choices, Purpose, team_of};
+use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
+use crate::proof::{self, Effort};
+use crate::survey::{self, AXES, ladders};
+use crate::{GenerateError, Playfield, Source};
+
+/// A waypoint this near to the line that climbers follow is on the ladder.
+const ON_A_LADDER: f32 = 32.0;
+
+/// How far from a waypoint a player may be, and still be at it.
+#[derive(Clone, Copy, Debug)]
+pub struct Leeway {
+    /// In plan.
+    pub aside: f32,
+    /// Up or down.
+    pub height: f32,
+}
+
+impl Leeway {
+    /// For telling what was meant, by someone who may have crouched or jumped.
+    pub const OF_A_PERSON: Self = Self { aside: 16.0, height: 72.0 };
+}
+
+/// A place at which a player can stay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stand(pub(crate) Spot);
+
+impl Stand {
+    /// Where it is.
+    pub fn feet(&self) -> Vec3 {
+        self.0.position
+    }
+
+    /// Whether there is no room to stand.
+    pub fn is_low(&self) -> bool {
+        self.0.is_low
+    }
+
+    /// Whether a player who waits there in a world stays, unharmed.
+    pub fn is_restful(&self, world: &World) -> bool {
+        crate::conditions::holds(world, &self.0) && !Footing::new(world).hurts(&self.0)
+    }
+
+    /// Whether the player hangs on a ladder.
+    pub fn is_on_ladder(&self) -> bool {
+        self.0.medium == Medium::Ladder
+    }
+}
+
+/// What a player finds at a waypoint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Seat {
+    /// Floor, a ladder or water.
+    Held(Stand),
+    /// Nothing, down to this floor if there is any.
+    InAir(Option<Stand>),
+    /// No room.
+    InSolid,
+}
+
+/// The best that any state of the doors and lifts offers, for feet that are thought to be at a point.
+pub fn seat(field: &Playfield, feet: Vec3, leeway: Leeway) -> Seat {
+    let first = seat_in(&field.world, feet, leeway);
+    let others = [Base::Start, Base::Clear, Base::Every].into_iter().filter(|_| field.world.has_gates());
+    let others = others.map(|base| seat_in(&field.world.based_on(base), feet, leeway));
+    std::iter::once(first).chain(others).find(|seat| matches!(seat, Seat::Held(_))).unwrap_or(first)
+}
+
+/// Puts each station where a player would stand, and says there whether that takes a crouch. Returns which could be put.
+pub fn settle(field: &Playfield, sketch: &mut Sketch) -> Vec<bool> {
+    let put = |station: &mut Station| {
+        let Seat::Held(stand) = seat(field, station.feet, Leeway::OF_A_PERSON) else { return false };
+        station.feet = stand.feet();
+        station.claims.extend(stand.is_low().then_some(Claim::Crouch));
+        station.claims.extend(stand.is_on_ladder().then_some(Claim::Ladder));
+        true
+    };
+    sketch.stations.par_iter_mut().map(put).collect()
+}
+
+fn seat_in(world: &World, feet: Vec3, leeway: Leeway) -> Seat {
+    let footing = Footing::new(world);
+    let hull = footing.crouched;
+    let lifts =
+        [0.25, 4.0, 9.0, 18.0, 28.5, 36.5, 46.0, 55.0].into_iter().filter(|lift| *lift < leeway.height);
+    let ways =
+        AXES.into_iter().chain(AXES.map(|axis| axis + axis.perp())).map(|way| way.as_vec2().normalize());
+    let shifts = [0.125, 0.5, 1.0]
+        .into_iter()
+        .flat_map(|share| ways.clone().map(move |way| way * share * leeway.aside));
+    let free = std::iter::once(glam::Vec2::ZERO).chain(shifts).filter_map(|shift| {
+        lifts.clone().map(|lift| feet + shift.extend(lift)).find(|at| world.fits(hull, *at))
+    });
+    let mut below = None;
+    let is_level = |stand: &Stand| feet.z - stand.feet().z < leeway.height;
+    for at in free {
+        let landing = footing.let_down(hull, at, DEEPEST_FALL);
+        let is_low = !world.fits(footing.standing, landing.position);
+        // A waypoint in a teleport or on a jump pad is meant to be there.
+        let bare =
+            landing.holds.then_some(Spot { position: landing.position, is_low, medium: Medium::Ground });
+        let stand = footing.spot(landing).or(bare).map(Stand);
+        let is_on_it = |stand: &Stand| feet.z - stand.feet().z <= footing.step;
+        let afloat = world.is_in_liquid(at + Vec3::Z * hull.height()).then_some(Spot {
+            position: at,
+            is_low: false,
+            medium: Medium::Submerged,
+        });
+        let held = stand.filter(is_on_it).or_else(|| rung_near(&footing, feet).or(afloat).map(Stand));
+        if let Some(stand) = held.or(stand.filter(is_level)) {
+            return Seat::Held(stand);
+        }
+        below.get_or_insert(stand);
+    }
+    match (rung_near(&footing, feet), below) {
+        (Some(rung), _) => Seat::Held(Stand(rung)),
+        (None, Some(floor)) => Seat::InAir(floor),
+        (None, None) => Seat::InSolid,
+    }
+}
+
+fn rung_near(footing: &Footing, feet: Vec3) -> Option<Spot> {
+    let points = ladders::lines(footing).map(|(bottom, top, _)| {
+        let (axis, length) = (top - bottom).normalize_and_length();
+        bottom + axis * (feet - bottom).dot(axis).clamp(0.0, length)
+    });
+    let is_climbed =
+        |at: &Vec3| footing.world.fits(footing.standing, *at) && footing.world.climber_at(*at).is_some();
+    let near = points.filter(|at| at.distance(feet) <= ON_A_LADDER).filter(is_climbed);
+    near.min_by_key(|at| at.distance(feet).to_bits()).map(|position| Spot {
+        position,
+        is_low: false,
+        medium: Medium::Ladder,
+    })
+}
+
+/// The plainest move from one place to another, in any state of the doors.
+pub fn best_move(field: &Playfield, from: Stand, to: Stand) -> Option<(LinkKind, Technique)> {
+    let (world, from, to) = (&field.world, &from.0, &to.0);
+    let proof =
+        proof::walk(world, from, to).or_else(|| proof::leap(world, from, to, None, Effort::AllOut))?;
+    Some((proof.kind, proof.technique))
+}
+
+/// Whether a lift, or anything else that may carry or bear a player, comes near two places.
+pub fn has_mover_between(field: &Playfield, ends: [Vec3; 2]) -> bool {
+    let space = Bounds::around(ends).grown(Vec3::splat(field.world.profile.body.width / 2.0));
+    field.world.gates_near(space).into_iter().any(|gate| !field.world.gate(gate).only_obstructs)
+}
+
+/// Whether what is always there stops a point on its way.
+pub fn is_walled(field: &Playfield, from: Vec3, to: Vec3) -> bool {
+    field.world.based_on(Base::Clear).sweep(Hull::POINT, from, to - from).hit()
+}
+
+/// For players who stand at some places, each pair that see each other.
+pub fn sight(field: &Playfield, feet: &[Vec3]) -> Vec<[usize; 2]> {
+    let waypoint = |position: &Vec3| {
+        let is_low = !field.world.fits(field.world.profile.body.hull(false), *position + Vec3::Z);
+        Waypoint { position: *position, area: 0, tags: Vec::from_iter(is_low.then_some(Tag::Crouch)) }
+    };
+    let rows = crate::sight::table(&field.world, &Vec::from_iter(feet.iter().map(waypoint)));
+    let seen = |(from, ranges): (usize, Vec<[WaypointId; 2]>)| {
+        ranges
+            .into_iter()
+            .flat_map(move |[first, last]| (first.index()..=last.index()).map(move |to| [from, to]))
+    };
+    rows.into_iter().enumerate().flat_map(seen).collect()
+}
+
+/// The place of each spawn that belongs to a team, with that team.
+pub fn team_spawns(field: &Playfield) -> Vec<(Vec3, u8)> {
+    let (profile, entities) = (field.shapes.profile, &field.shapes.map.entities);
+    let spawns = entities.iter().filter(|entity| Entities::matches(&profile.entities.spawns, entity.class()));
+    spawns.filter_map(|spawn| Some((spawn.origin(), team_of(profile, spawn)?))).collect()
+}
+
+/// What players get to, as far as the survey alone tells.
+pub struct Reach {
+    /// Places of dry floor, [`Reach::SPACING`] apart, each with a number that all share that walking joins.
+    pub floor: Vec<(Vec3, usize)>,
+    /// Each with the place where its player lands.
+    pub spawns: Vec<(Unplaced, Vec3)>,
+    /// Each with the place from which it is touched.
+    pub pickups: Vec<(Unplaced, Vec3)>,
+}
+
+impl Reach {
+    /// In map units.
+    pub const SPACING: f32 = 3.0 * survey::SPACING;
+
+    /// Surveys the map. `field` is that of the source.
+    pub fn of(source: Source, field: &Playfield) -> Result<Self, GenerateError> {
+        let mut anchors = Anchors::of_spawns(field, &Choices::resolve(field, source.author)?)?;
+        let survey = survey::survey(field, anchors.spots())?;
+        anchors.add_pickups(field, &survey);
+        let (lattice, footing) = (&survey.lattice, Footing::new(&field.world));
+        let mut parts = UnionFind::new(lattice.nodes.len());
+        for node in lattice.ids() {
+            lattice[node].neighbours().for_each(|next| _ = parts.union(node.index(), next.index()));
+        }
+        let floor = lattice.ids().filter(|node| *node < survey.first_beyond_boxes).filter_map(|id| {
+            let (spot, is_sample) =
+                (&lattice[id].spot, lattice[id].cell.rem_euclid([3, 3].into()) == [0, 0].into());
+            (is_sample && spot.medium == Medium::Ground && footing.is_firm(spot))
+                .then(|| (spot.position, parts.find(id.index())))
+        });
+        let those = |is_wanted: fn(&Tag) -> bool| {
+            Vec::from_iter(anchors.placed.iter().filter_map(|anchor| match &anchor.purpose {
+                Purpose::Tagged { tag, entity } if is_wanted(tag) => {
+                    Some((entity.clone(), anchor.spot.position))
+                }
+                _ => None,
+            }))
+        };
+        let (spawns, pickups) =
+            (those(|tag| matches!(tag, Tag::Spawn { .. })), those(|tag| tag.pickup_class().is_some()));
+        Ok(Self { floor: floor.collect(), spawns, pickups })
+    }
+}

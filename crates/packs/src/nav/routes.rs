@@ -1,0 +1,152 @@
+//! A mesh as a graph: area for area, or with stations that a bot can steer straight between.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+use waysmith_level::{Claim, Leg, Motion, PlayerSize, Sketch, Station};
+
+use super::{Area, CROUCH, Crossing, Nav};
+use crate::Report;
+use crate::bytes::is_in_world;
+use crate::pack::sketch_of;
+
+/// What the games' bots walk up and down.
+const STEP: f32 = 18.0;
+/// Longer legs are divided, for bots that lose sight of a far waypoint.
+const LONGEST_LEG: f32 = 224.0;
+/// No real area is so large that a leg across it has more parts.
+const MOST_PARTS: f32 = 32.0;
+const SNIPING: u8 = 2 | 4;
+
+fn station(area: &Area, feet: Vec3) -> Station {
+    Station {
+        id: area.id,
+        feet,
+        claims: (area.attributes & CROUCH != 0).then_some(Claim::Crouch).into_iter().collect(),
+        ..Station::default()
+    }
+}
+
+impl Nav {
+    fn sound_areas(&self) -> impl Iterator<Item = &Area> + Clone {
+        self.areas.iter().filter(|area| area.is_sound())
+    }
+
+    pub(crate) fn outline(&self) -> Sketch {
+        let walks = self
+            .sound_areas()
+            .flat_map(|area| area.neighbours().map(|(_, to)| ([area.id, to], Motion::default())));
+        let climbs = self.ladders.iter().flat_map(|ladder| {
+            let both_ways = |top: u32| [[ladder.bottom_area, top], [top, ladder.bottom_area]];
+            ladder
+                .top_areas
+                .into_iter()
+                .flat_map(both_ways)
+                .map(|ids| (ids, Motion { climbs_ladder: true, ..Motion::default() }))
+        });
+        sketch_of(self.sound_areas().map(|area| station(area, area.centre())).collect(), climbs.chain(walks))
+    }
+
+    pub(crate) fn tell_unsketched(&self, report: &mut Report) {
+        report.cannot_say("hiding spots", self.areas.iter().map(|area| area.hiding_spots.0.len()).sum());
+        report.cannot_say("names of places", self.header.places.0.len());
+    }
+
+    /// A station in the middle of each area and of each crossing, and at both ends of each ladder.
+    pub(crate) fn routes(&self, player: &PlayerSize) -> Sketch {
+        let areas = Vec::from_iter(self.sound_areas());
+        let indices = FxHashMap::from_iter(areas.iter().enumerate().map(|(index, area)| (area.id, index)));
+        let mut drawing = Drawing::default();
+        for area in &areas {
+            let index = drawing.add(station(area, area.centre()));
+            let is_post = area.hiding_spots.0.iter().any(|spot| spot.flags & SNIPING != 0);
+            drawing.0.stations[index].claims.extend(is_post.then_some(Claim::Sniper));
+        }
+        let mut doorways = FxHashMap::default();
+        for (from, area) in areas.iter().enumerate() {
+            for (side, to) in area
+                .neighbours()
+                .filter_map(|(side, id)| Some((side, *indices.get(&id)?)))
+                .filter(|(_, to)| *to != from)
+            {
+                let Crossing { ends: [near, far], outwards, .. } = area.crossing(areas[to], side);
+                if (far.z - near.z).abs() <= STEP && near.truncate().distance(far.truncate()) <= player.width
+                {
+                    let middle = station(
+                        if area.attributes & CROUCH != 0 { area } else { areas[to] },
+                        near.midpoint(far),
+                    );
+                    let middle =
+                        *doorways.entry([from.min(to), from.max(to)]).or_insert_with(|| drawing.add(middle));
+                    drawing.walk(from, middle, area);
+                    drawing.walk(middle, to, areas[to]);
+                    continue;
+                }
+                let inside = |area: &Area, edge: Vec3, by: f32| {
+                    station(area, area.nearest(edge.truncate() + outwards * by))
+                };
+                let is_drop =
+                    far.z < near.z && near.truncate().distance(far.truncate()) <= 2.0 * player.width;
+                let run_up = if far.z > near.z + STEP { 1.25 * player.width } else { 0.25 * player.width };
+                let [start, end] = [inside(area, near, -run_up), inside(areas[to], far, player.width)]
+                    .map(|it| drawing.add(it));
+                drawing.walk(from, start, area);
+                drawing.link(start, end, Motion { jump_at: (!is_drop).then_some(0.0), ..Motion::default() });
+                drawing.walk(end, to, areas[to]);
+            }
+        }
+        for ladder in
+            self.ladders.iter().filter(|ladder| is_in_world(ladder.top) && is_in_world(ladder.bottom))
+        {
+            let off = [Vec3::NEG_Y, Vec3::X, Vec3::Y, Vec3::NEG_X][ladder.facing as usize % 4]
+                * (player.width / 2.0 + 1.0);
+            let rung = |at: [f32; 3]| Station {
+                id: ladder.bottom_area,
+                feet: Vec3::from(at) + off,
+                claims: [Claim::Ladder].into(),
+                ..Station::default()
+            };
+            let [bottom, top] = [ladder.bottom, ladder.top].map(|at| drawing.add(rung(at)));
+            let landings = ladder.top_areas.iter().map(|id| (top, id)).chain([(bottom, &ladder.bottom_area)]);
+            let landings = landings.filter_map(|(rung, id)| Some((rung, *indices.get(id)?)));
+            for (a, b) in landings.chain([(bottom, top)]).flat_map(|(a, b)| [(a, b), (b, a)]) {
+                drawing.link(a, b, Motion { climbs_ladder: true, ..Motion::default() });
+            }
+        }
+        let links = drawing.0.legs.iter().map(|leg| (leg.ends.map(|end| end as u32), leg.motion));
+        let stations =
+            drawing.0.stations.iter().zip(0..).map(|(station, id)| Station { id, ..station.clone() });
+        sketch_of(stations.collect(), links)
+    }
+}
+
+/// With the stations that divide each long walk, which its two directions share.
+#[derive(Default)]
+struct Drawing(Sketch, FxHashMap<[usize; 2], Vec<usize>>);
+
+impl Drawing {
+    fn add(&mut self, station: Station) -> usize {
+        self.0.stations.push(station);
+        self.0.stations.len() - 1
+    }
+
+    fn link(&mut self, from: usize, to: usize, motion: Motion) {
+        self.0.legs.push(Leg { ends: [from, to], motion });
+    }
+
+    fn walk(&mut self, from: usize, to: usize, over: &Area) {
+        let ends = [from.min(to), from.max(to)];
+        let [a, b] = ends.map(|end| self.0.stations[end].feet);
+        let parts = (a.distance(b) / LONGEST_LEG).ceil().min(MOST_PARTS);
+        let mut way = self.1.get(&ends).cloned().unwrap_or_else(|| {
+            let between =
+                (1..parts as u32).map(|part| self.add(station(over, a.lerp(b, part as f32 / parts))));
+            [ends[0]].into_iter().chain(between).chain([ends[1]]).collect()
+        });
+        self.1.insert(ends, way.clone());
+        if from > to {
+            way.reverse();
+        }
+        let motion = Motion { crouches: over.attributes & CROUCH != 0, ..Motion::default() };
+        way.windows(2).for_each(|pair| self.link(pair[0], pair[1], motion));
+    }
+}

@@ -1,5 +1,0 @@
-//! Packs, exported and then read back byte by byte.
-
-mod fittings;
-mod graphs;
-mod way;

@@ -1,0 +1,104 @@
+//! Scenes from their map to their `.nav`.
+
+use glam::{Vec3, Vec3Swizzles, vec3};
+use waysmith_build::{Scene, cuboid};
+use waysmith_level::PlayerSize;
+use waysmith_map::Contents;
+use waysmith_packs::nav::{Area, CROUCH, Layout, Nav};
+use waysmith_packs::{Pack, Target};
+
+use crate::support::{level_of, reloaded, two_rooms};
+
+fn mesh(scene: &Scene, game: &str) -> Nav {
+    let Pack::Nav(nav) = reloaded(&level_of(scene, game), Target::Nav(Layout::of_game(game))).0 else {
+        panic!()
+    };
+    nav
+}
+
+fn at(nav: &Nav, feet: Vec3) -> Option<&Area> {
+    nav.areas.iter().find(|area| area.nearest(feet.xy()).distance(feet) <= 6.0)
+}
+
+#[track_caller]
+fn leads(nav: &Nav, from: Vec3, to: Vec3) -> bool {
+    let outline = Pack::Nav(nav.clone()).outline(&PlayerSize::default());
+    let mut found = vec![at(nav, from).unwrap().id];
+    for _ in &nav.areas {
+        let ids = outline.legs.iter().map(|leg| leg.ends.map(|end| outline.stations[end].id));
+        ids.for_each(|[a, b]| found.extend((found.contains(&a) && !found.contains(&b)).then_some(b)));
+    }
+    found.contains(&at(nav, to).unwrap().id)
+}
+
+fn hall() -> Scene {
+    Scene::default().room(cuboid([0, 0, 0], [768, 384, 448])).point("info_player_terrorist", [64, 128, 1])
+}
+
+#[test]
+fn two_rooms_take_a_few_rectangles_that_cover_their_floor_and_no_wall() {
+    let nav = mesh(&two_rooms(), "hl2dm");
+    assert!(nav.areas.len() <= 8, "{}", nav.areas.len());
+    for (x, y) in itertools::iproduct!((0..12).map(|step| 20 + 30 * step), (0..12).map(|step| 20 + 30 * step))
+    {
+        assert!(
+            [0, 400].iter().all(|room| at(&nav, vec3((x + room) as f32, y as f32, 0.0)).is_some()),
+            "{x} {y}"
+        );
+    }
+    assert!(at(&nav, vec3(392.0, 300.0, 0.0)).is_none() && at(&nav, vec3(392.0, 128.0, 0.0)).is_some());
+    assert!(leads(&nav, vec3(64.0, 64.0, 0.0), vec3(700.0, 300.0, 0.0)));
+}
+
+#[test]
+fn a_connection_is_filed_under_the_side_that_it_leaves_by() {
+    let nav = mesh(&two_rooms(), "hl2dm");
+    let pairs = Vec::from_iter(nav.areas.iter().flat_map(|area| area.neighbours().map(move |it| (area, it))));
+    for (area, (side, id)) in &pairs {
+        let ([min, max], [other_min, other_max]) =
+            (area.span(), nav.areas.iter().find(|it| it.id == *id).unwrap().span());
+        let gaps = [min.y - other_max.y, other_min.x - max.x, other_min.y - max.y, min.x - other_max.x];
+        assert_eq!(gaps[*side], 0.0);
+    }
+    assert!(pairs.len() >= 4);
+}
+
+#[test]
+fn a_low_passage_has_the_crouch_attribute() {
+    let nav = mesh(&hall().block(cuboid([300, 0, 58], [460, 384, 448])), "css");
+    let is_low = |x: f32| at(&nav, vec3(x, 192.0, 0.0)).unwrap().attributes & CROUCH != 0;
+    assert!(is_low(380.0) && !is_low(100.0) && !is_low(700.0));
+}
+
+#[test]
+fn a_ledge_is_jumped_onto_and_a_cliff_only_dropped_from() {
+    for (height, has_way_up) in [(48, true), (120, false)] {
+        let scene = hall()
+            .block(cuboid([400, 0, 0], [768, 384, height]))
+            .point("info_player_terrorist", [700, 64, height + 1]);
+        let (nav, low, high) =
+            (mesh(&scene, "css"), vec3(100.0, 100.0, 0.0), vec3(600.0, 100.0, height as f32));
+        assert_eq!((leads(&nav, low, high), leads(&nav, high, low)), (has_way_up, true));
+    }
+}
+
+#[test]
+fn a_ladder_joins_two_floors() {
+    let scene = hall()
+        .block(cuboid([400, 0, 0], [768, 384, 200]))
+        .brush(cuboid([398, 160, 0], [400, 192, 200]), Contents::LADDER);
+    assert!(leads(&mesh(&scene, "css"), vec3(100.0, 100.0, 0.0), vec3(600.0, 100.0, 200.0)));
+}
+
+#[test]
+fn each_layout_has_the_maps_size_and_the_names_of_places() {
+    let level = waysmith_level::Level { map_size: Some(4321), ..level_of(&two_rooms(), "hl2dm") };
+    for (layout, subversion) in [(Layout::Plain, 0), (Layout::CounterStrike, 1), (Layout::TeamFortress, 2)] {
+        let (pack, _) = reloaded(&level, Target::Nav(layout));
+        assert_eq!(
+            pack.to_bytes()[4..19],
+            [16, 0, 0, 0, subversion, 0, 0, 0, 0xE1, 0x10, 0, 0, 1, level.areas.len() as u8, 0]
+        );
+        assert!(pack.mismatch("", Some(4321)).is_none() && pack.mismatch("", Some(4322)).is_some());
+    }
+}

@@ -1,0 +1,34 @@
+//! From a scene to its level, and from a level to its pack as it is read back.
+
+use waysmith_build::{Scene, cuboid};
+use waysmith_level::{Author, Level};
+use waysmith_map::{Map, PropModels};
+use waysmith_navgen::{Source, generate};
+use waysmith_packs::{Pack, Report, Target, export};
+use waysmith_physics::Profile;
+
+pub fn two_rooms() -> Scene {
+    Scene::default()
+        .room(cuboid([0, 0, 0], [784, 384, 448]))
+        .block(cuboid([384, 0, 0], [400, 384, 448]))
+        .carve(cuboid([384, 96, 0], [400, 160, 112]))
+        .point("info_player_deathmatch", [64, 128, 1])
+}
+
+pub fn level_of(scene: &Scene, game: &str) -> Level {
+    level_with(&scene.to_map().unwrap(), game, &Author::default())
+}
+
+pub fn level_with(map: &Map, game: &str, author: &Author) -> Level {
+    let (models, profile) = (&PropModels::default(), &Profile::named(game).unwrap());
+    generate(Source { name: "Scene", map, map_fingerprint: 0, models, profile, author }, &mut |_| {}).unwrap()
+}
+
+#[track_caller]
+pub fn reloaded(level: &Level, target: Target) -> (Pack, Report) {
+    let export = export(level, target).unwrap();
+    let pack = Pack::read(&export.bytes).unwrap();
+    assert_eq!((pack.target(), pack.faults()), (target, Vec::new()));
+    assert!(pack.to_bytes() == export.bytes);
+    (pack, export.report)
+}

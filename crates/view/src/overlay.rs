@@ -1,0 +1,82 @@
+//! Another program's graph in place of the level's own, and the faults that were found in it.
+
+use std::fmt::Write;
+
+use glam::{Vec2, Vec3};
+use svg::Node;
+use svg::node::element::{Circle, Group, Path};
+use waysmith_level::{Level, Link, LinkKind, Motion, Sketch, Waypoint, WaypointId};
+
+use crate::plan::Plan;
+use crate::{palette, words};
+
+/// What is drawn over the plan.
+#[derive(Clone, Debug)]
+pub struct Overlay {
+    /// The rectangles of a mesh, each by two opposite corners.
+    pub areas: Vec<[Vec3; 2]>,
+    /// Each with its caption.
+    pub faults: Vec<(Vec3, String)>,
+}
+
+impl Overlay {
+    /// Nothing.
+    pub const NONE: Self = Self { areas: Vec::new(), faults: Vec::new() };
+
+    pub(crate) fn draw(&self, plan: &Plan) -> Group {
+        let mut outlines = String::new();
+        for corners in self.areas.iter().filter(|[a, b]| plan.shows_any(a.z.min(b.z), a.z.max(b.z))) {
+            let [a, b] = corners.map(|corner| plan.pixel(corner));
+            _ = write!(outlines, "M{:.1} {:.1}H{:.1}V{:.1}H{:.1}z", a.x, a.y, b.x, b.y, a.x);
+        }
+        let outlines = Path::new()
+            .set("fill", "none")
+            .set("stroke", palette::WIRE)
+            .set("stroke-width", 0.6)
+            .set("d", outlines);
+        let mut group = Group::new().set("font-size", 12);
+        self.areas.first().into_iter().for_each(|_| group.append(outlines.clone()));
+        for (position, caption) in self.faults.iter().filter(|(at, _)| plan.shows_any(at.z, at.z)) {
+            let Vec2 { x, y } = plan.pixel(*position).round();
+            let ring = Circle::new().set("cx", x).set("cy", y).set("r", 9).set("fill", "none");
+            group.append(ring.set("stroke", palette::FAULT).set("stroke-width", 2));
+            let caption = words(caption, 40).set("x", x + 12.0).set("y", y + 4.0).set("fill", palette::FAULT);
+            group.append(
+                caption
+                    .set("stroke", palette::BACKGROUND)
+                    .set("stroke-width", 3)
+                    .set("paint-order", "stroke"),
+            );
+        }
+        group
+    }
+}
+
+/// The level's floor and fittings with a sketch's waypoints and links. It is only fit to be drawn.
+pub fn with_graph(level: Level, sketch: &Sketch) -> Level {
+    let area = |feet: Vec3| {
+        let nearest = level.waypoints.iter().min_by_key(|it| it.position.distance_squared(feet).to_bits());
+        nearest.map_or(0, |it| it.area)
+    };
+    let waypoints = sketch.stations.iter().map(|it| Waypoint {
+        position: it.feet,
+        area: area(it.feet),
+        tags: Vec::new(),
+    });
+    let links = sketch.legs.iter().map(|leg| {
+        let [from, to] = leg.ends.map(|end| WaypointId(end as u32));
+        Link::plain(from, to, kind_of(&leg.motion))
+    });
+    Level { waypoints: waypoints.collect(), links: links.collect(), ..level }
+}
+
+fn kind_of(motion: &Motion) -> LinkKind {
+    match motion {
+        Motion { climbs_ladder: true, .. } => LinkKind::Ladder,
+        Motion { rides_lift: true, .. } => LinkKind::Lift,
+        Motion { climbs_box: true, .. } => LinkKind::Climb,
+        Motion { jump_at: Some(_), .. } => LinkKind::Jump,
+        Motion { crouches: true, .. } => LinkKind::Crouch,
+        _ => LinkKind::Walk,
+    }
+}
