@@ -103,8 +103,7 @@ impl<'a> Body<'a> {
         if source.flags & point::USE != 0 || is_its_button {
             self.wait(AIM_SECONDS);
             self.round.press(&self.player, aim(source.argument).direction());
-        }
-        if button == 0 && is_closed == Some(true) {
+        } else if button == 0 && is_closed == Some(true) {
             self.round
                 .press(&self.player, (self.chart.position(link.target) - self.eye()).normalize_or_zero());
         }
@@ -157,7 +156,7 @@ impl<'a> Body<'a> {
                 sprint: false,
             };
             if (orders.swing[0]..orders.swing[1]).contains(&now) {
-                self.round.strike(&self.player, input.view);
+                self.round.strike(&self.player, target - self.eye());
             }
             self.round.tick(&mut self.player, input);
             let is_far = |id: u32| self.chart.position(id).distance(self.eye()) > self.chart.habits.range;

@@ -247,22 +247,11 @@ pub struct Players {
     pub needs_scope: bool,
     /// How many units they cover in a second, at their fastest on level ground.
     pub speed: f32,
-    /// The same without sprinting.
-    pub run_speed: f32,
 }
 
 impl Default for Players {
     fn default() -> Self {
         let (starts, weapons) = Default::default();
-        Self {
-            count: 1,
-            starts,
-            weapons,
-            gravity_gun: false,
-            scope: false,
-            needs_scope: false,
-            speed: 320.0,
-            run_speed: 190.0,
-        }
+        Self { count: 1, starts, weapons, gravity_gun: false, scope: false, needs_scope: false, speed: 320.0 }
     }
 }

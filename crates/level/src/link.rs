@@ -17,6 +17,13 @@ pub struct Link {
     /// The keys and their timing.
     #[serde(flatten)]
     pub technique: Technique,
+    /// Where the feet are when the jump key is pressed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<[f32; 3]>")]
+    pub take_off: Option<Vec3>,
+    /// With no jump, the player slides along a wall on the way. Such a move may fail from a little aside.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub scrapes: bool,
     /// The health that the move costs.
     #[serde(default, skip_serializing_if = "is_default")]
     pub damage: u32,
@@ -37,8 +44,8 @@ pub struct Link {
 impl Link {
     /// A move with no keys but the forward one, which needs and costs nothing.
     pub fn plain(from: WaypointId, to: WaypointId, kind: LinkKind) -> Self {
-        let (technique, needs, touches) = Default::default();
-        Self { from, to, kind, technique, damage: 0, needs, ride: None, touches, flashlight: false }
+        let (technique, take_off, scrapes, damage, needs, ride, touches, flashlight) = Default::default();
+        Self { from, to, kind, technique, take_off, scrapes, damage, needs, ride, touches, flashlight }
     }
 }
 

@@ -87,6 +87,7 @@ impl Level {
             });
             can_ride && self.can_meet(&link.needs) && are_in(&link.touches, &self.triggers)
         })?;
+        each("links", &self.links, OUTSIDE, |link| link.take_off.is_none_or(is_in_world))?;
         each("floor", &self.floor, OUTSIDE, |patch| {
             patch.bounds.iter().chain(&patch.heights).all(|side| (*side as f32).abs() <= COORDINATE_LIMIT)
                 && patch.min().cmplt(patch.max()).all()
@@ -136,7 +137,7 @@ impl Level {
             self.has_devices(&[unknown.device]) && self.has_devices(&unknown.affects)
         })?;
         each("players", &[&self.players], "has a count or a speed that no game has", |players| {
-            (1..=MOST_PLAYERS).contains(&players.count) && players.speed.min(players.run_speed) >= 1.0
+            (1..=MOST_PLAYERS).contains(&players.count) && players.speed >= 1.0
         })?;
         each("players.starts", &self.players.starts, NO_SUCH_WAYPOINT, |start| {
             self.has_waypoints(&[*start])

@@ -198,9 +198,13 @@ impl Round<'_> {
     /// Breaks what is in reach ahead, and says whether there was anything.
     pub fn strike(&mut self, player: &Player, view: Vec3) -> bool {
         let hull = self.world.profile.body.hull(player.crouched);
-        let ahead = view.with_z(0.0).normalize_or_zero() * MELEE_REACH;
-        let reach = Bounds::around([player.position, player.position + ahead + Vec3::Z * hull.height()])
-            .grown(hull.half.with_z(0.0));
+        let ahead = view.normalize_or_zero() * MELEE_REACH;
+        let reach = Bounds::around(
+            [player.position, player.position + ahead]
+                .into_iter()
+                .flat_map(|feet| [feet, feet + Vec3::Z * hull.height()]),
+        )
+        .grown(hull.half.with_z(0.0));
         let is_whole = |device: DeviceId| {
             self.machine.as_ref().is_some_and(|machine| machine.state(device) != State::Gone)
         };

@@ -16,7 +16,8 @@ use waysmith_bots::Chart;
 use waysmith_level::{Leg, Motion, Sketch};
 use waysmith_navgen::trials::{Reach, Seat};
 use waysmith_navgen::{GenerateError, Playfield, Source, inspect};
-use waysmith_packs::{Habits, Pack};
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{Habits, Pack, Target};
 use waysmith_physics::solid_props;
 
 pub use repair::{RepairError, repair};
@@ -32,6 +33,8 @@ const MOST_OF_A_RULE: usize = 50;
 const MOST_MISFITS: f32 = 0.4;
 /// A few misplaced waypoints say nothing of the file.
 const FEWEST_TO_TELL_BY: usize = 10;
+/// What `nav_generate` links, outside Counter-Strike.
+const HIGHEST_MESH_LEDGE: f32 = 200.0;
 
 /// A graph on a map.
 struct Audit<'a> {
@@ -72,7 +75,18 @@ enum Obstacle {
 impl Obstacle {
     /// A prop may be a step or a bridge, but it opens no wall.
     fn doubt(self, audit: &Audit, leg: &Leg) -> Option<String> {
-        audit.prop_near(audit.middle(leg)).filter(|_| self != Self::Wall)
+        match (self, audit.pack.target()) {
+            (Self::Wall, _) => None,
+            (Self::Ledge(rise), Target::Nav(layout))
+                if layout != Layout::CounterStrike && rise <= HIGHEST_MESH_LEDGE =>
+            {
+                Some(
+                    "the game links ledges this high by itself, and leaves it to each bot to refuse them"
+                        .into(),
+                )
+            }
+            _ => audit.prop_near(audit.middle(leg)),
+        }
     }
 }
 

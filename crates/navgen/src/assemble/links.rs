@@ -35,6 +35,8 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
         let ride = trip.map(|(lift, trip)| ride(numbered, lift, trip));
         Link {
             technique: proof.technique,
+            take_off: proof.take_off.map(|feet| feet.round() + 0.0),
+            scrapes: proof.scraped && proof.take_off.is_none(),
             damage: proof.damage,
             needs,
             ride,

@@ -138,7 +138,6 @@ fn players(source: Source, numbered: &Numbered) -> Players {
         weapons,
         needs_scope: source.profile.body.needs_scope,
         speed: source.profile.body.sprint_speed.unwrap_or(source.profile.body.run_speed),
-        run_speed: source.profile.body.run_speed,
     }
 }
 

@@ -1,7 +1,7 @@
 //! Getting up a wall by way of a box.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{LinkKind, Technique};
+use waysmith_level::LinkKind;
 use waysmith_map::Bounds;
 use waysmith_physics::{Hull, Setting, WALKABLE_NORMAL_Z, World};
 
@@ -45,5 +45,5 @@ pub fn prove(world: &World, steps: &[Step], from: &Spot, to: &Spot) -> Option<Pr
             works(world).then(|| conditions::needs(world, &world.gates_near(course.space()), works))?
         })
     })?;
-    Some(Proof { kind: LinkKind::Climb, technique: Technique::default(), damage: 0, scraped: false, needs })
+    Some(Proof::plain(LinkKind::Climb, needs))
 }

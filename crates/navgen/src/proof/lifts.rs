@@ -1,7 +1,7 @@
 //! Rides. The movement tick knows no moving floor, so the rider's box is swept along the way instead.
 
 use glam::Vec3;
-use waysmith_level::{LinkKind, Technique};
+use waysmith_level::LinkKind;
 use waysmith_map::Placement;
 use waysmith_physics::{Base, World};
 
@@ -50,7 +50,7 @@ pub fn prove(world: &World, lift: &Lift, trip: &Trip, from: &Spot, to: &Spot) ->
     let arrives = |world: &World| arrives(world, lift, trip, from, to);
     let world = [world.clone(), world.based_on(Base::Clear)].into_iter().find(arrives)?;
     let needs = conditions::needs(&world, &gates, arrives)?.with(lift.gate, trip.from)?;
-    Some(Proof { kind: LinkKind::Lift, technique: Technique::default(), damage: 0, scraped: false, needs })
+    Some(Proof::plain(LinkKind::Lift, needs))
 }
 
 pub fn arrives(world: &World, lift: &Lift, trip: &Trip, from: &Spot, to: &Spot) -> bool {

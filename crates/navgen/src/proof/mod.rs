@@ -33,11 +33,18 @@ pub(crate) struct Proof {
     pub damage: u32,
     /// The player slid along a wall on the way.
     pub scraped: bool,
+    /// Where the jump key was pressed.
+    pub take_off: Option<Vec3>,
     /// The states of gates in which it works.
     pub needs: Setting,
 }
 
 impl Proof {
+    /// With no keys but the forward one, and no harm.
+    pub fn plain(kind: LinkKind, needs: Setting) -> Self {
+        Self { kind, technique: Technique::default(), damage: 0, scraped: false, take_off: None, needs }
+    }
+
     /// Whether it works only with a box, or in some states of a gate.
     pub fn is_conditional(&self) -> bool {
         !self.needs.is_empty() || self.kind == LinkKind::Climb

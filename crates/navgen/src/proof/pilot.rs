@@ -53,6 +53,7 @@ struct Pilot<'a> {
     plan: &'a Plan,
     player: Player,
     ticks: u32,
+    take_off: Option<Vec3>,
 }
 
 impl<'a> Pilot<'a> {
@@ -61,7 +62,7 @@ impl<'a> Pilot<'a> {
             Medium::Ladder => world.climber_at(from.position)?,
             _ => world.player_at(from.position, plan.technique.crouch),
         };
-        Some(Self { world, plan, player, ticks: 0 })
+        Some(Self { world, plan, player, ticks: 0, take_off: None })
     }
 
     fn seconds(&self) -> f32 {
@@ -101,6 +102,7 @@ impl<'a> Pilot<'a> {
             crouch: technique.crouch || is_tucked,
             sprint: technique.sprint,
         };
+        self.take_off = self.take_off.or(input.jump.then_some(self.player.position));
         self.world.tick(&mut self.player, input);
         self.ticks += 1;
     }
@@ -225,6 +227,7 @@ fn fly_watched(
         technique: Technique { crouch: technique.crouch && kind != LinkKind::Crouch, ..technique },
         damage: player.damage.ceil() as u32,
         scraped: player.touched_wall,
+        take_off: pilot.take_off,
         needs: Setting::EMPTY,
     });
     flight

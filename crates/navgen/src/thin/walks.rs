@@ -19,6 +19,7 @@ pub fn link_neighbours(draft: &mut Draft) {
         technique: Technique { crouch: false, sprint: false, jump_at: None, air_jump_at: None, via: None },
         damage: 0,
         scraped: false,
+        take_off: None,
         needs: Setting::EMPTY,
     };
     // A roomy line nearly always proves, so links are chosen as if it did and then proved together.

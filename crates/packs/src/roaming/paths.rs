@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{
     Aim, DeviceId, Level, Link, LinkKind, Means, Need, Role, State, Tag, Technique, WaypointId,
 };
@@ -51,6 +51,8 @@ pub struct Path {
     pub ends: (WaypointId, WaypointId),
     pub kind: LinkKind,
     pub technique: Technique,
+    pub take_off: Option<Vec3>,
+    pub scrapes: bool,
     pub damage: u32,
     pub flashlight: bool,
     pub breaks: bool,
@@ -125,19 +127,22 @@ impl<'a> Translator<'a> {
 
     pub fn path(&self, from: &Stop, to: &Stop, link: &Link) -> Result<Path, Unusable> {
         self.check_move(from, to, link)?;
-        let Link { kind, technique, damage, flashlight, .. } = *link;
+        let Link { kind, technique, take_off, scrapes, damage, flashlight, .. } = *link;
         let ride = link.ride.as_ref();
         let mut path = Path {
             ends: (link.from, link.to),
             kind,
             technique,
+            take_off,
+            scrapes,
             damage,
             flashlight,
             breaks: false,
-            starts_at_rest: !kind.is_on_foot()
-                && kind != LinkKind::Ladder
-                && kind != LinkKind::Swim
-                && kind != LinkKind::Drop,
+            starts_at_rest: match kind {
+                LinkKind::Ladder | LinkKind::Swim => false,
+                LinkKind::Walk | LinkKind::Crouch | LinkKind::Drop => scrapes,
+                _ => true,
+            },
             mover: ride.map(|ride| ride.device),
             press: ride.and_then(|ride| self.press(link.from, ride.device, &ride.buttons)),
             is_shut: false,
@@ -158,6 +163,9 @@ impl<'a> Translator<'a> {
                 let press = self.press(link.from, device, &door.buttons).filter(|_| !is_met);
                 if path.press.is_none() && !states.contains(&State::Closed) {
                     (path.mover, path.press) = (Some(device), press);
+                    let is_touched =
+                        |trigger: &u32| level.triggers[*trigger as usize].by.contains(&Means::Touch);
+                    path.is_shut |= !is_met && press.is_none() && !door.triggers.iter().any(is_touched);
                 }
             }
             _ if is_met => {}

@@ -59,21 +59,20 @@ fn waypoints_are_at_the_games_eye_height() {
 #[test]
 fn moves_become_flags_and_a_jump_gets_a_waypoint_where_it_takes_off() {
     let mut level = row(ROW);
-    level.players.run_speed = 190.0;
     let ledge = place(
         &mut level,
         vec3(0.0, 120.0, 48.0),
         &[Tag::Weapon { class: "weapon_357".into(), ability: None }],
     );
     let rung = place(&mut level, vec3(0.0, -40.0, 4.0), &[Tag::Ladder]);
-    link(&mut level, 0, ledge, CrouchJump).technique.jump_at = Some(0.3);
+    let jump = link(&mut level, 0, ledge, CrouchJump);
+    (jump.technique.jump_at, jump.take_off) = (Some(0.3), Some(vec3(0.0, 50.0, 0.0)));
     link(&mut level, ledge, 0, Drop);
     link(&mut level, ledge, 1, Crouch);
     both_ways(&mut level, 0, rung, Ladder);
     let way = read(&export(&level).unwrap().bytes);
     let take_off = rung + 1;
-    let run_up = way.points[take_off as usize].eye - way.points[0].eye;
-    assert!(run_up.x == 0.0 && run_up.z == 0.0 && (45.0..65.0).contains(&run_up.y), "{run_up}");
+    assert_eq!(way.points[take_off as usize].eye, vec3(0.0, 55.0, 64.0));
     for expected in [
         (0, 1, 0, 0),
         (0, take_off, 0x20, 0),
