@@ -1,8 +1,9 @@
-//! Times `waypoint-gen` beside Recast, `level-check` and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
+//! Times `waypoint-gen` beside Recast, `level-check`, `pack-export` and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
 //! has the method.
 
 mod measuring;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -25,7 +26,7 @@ struct Bench {
 impl Bench {
     fn generate(&self, map: &Path) -> Outcome<Run> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
-        best_of(command.arg(map).arg("--timings").arg("-o").arg(&self.level_file))
+        best_of(command.arg(map).arg("--timings").arg("-o").arg(&self.level_file), &[0])
     }
 
     /// The time that the baseline reports for itself, which leaves out reading the triangles.
@@ -78,7 +79,7 @@ impl Bench {
             let mut command = Command::new(env!("CARGO_BIN_EXE_level-check"));
             command.arg(map).args(["--allow", "pit,undecided"]);
             rows.push((
-                best_of(&mut command)?.cpu_seconds,
+                best_of(&mut command, &[0])?.cpu_seconds,
                 self.generate(map)?.cpu_seconds,
                 map_name(map).unwrap_or_default(),
             ));
@@ -93,6 +94,48 @@ impl Bench {
             println!("| {name} | {check:.3} | {level:.3} | {:.2} |", check / level);
         }
         Ok(rows.iter().all(|(check, level, _)| *check <= MOST_CHECK_RATIO * level))
+    }
+
+    /// An export is timed from the level file, and an audit from the map.
+    fn packing(&self, maps: &[PathBuf]) -> Outcome<bool> {
+        let mut rows = BTreeMap::<String, Vec<(f64, f64, String)>>::new();
+        for map in maps {
+            let (level, name) = (self.generate(map)?.cpu_seconds, map_name(map).unwrap_or_default());
+            let mut add = |job: String, command: &mut Command| -> Outcome<()> {
+                let seconds = best_of(command, &[0, 1])?.cpu_seconds;
+                rows.entry(job).or_default().push((seconds, level, name.clone()));
+                Ok(())
+            };
+            let audit = |graph: &Path| {
+                let mut command = Command::new(env!("CARGO_BIN_EXE_level-check"));
+                command.arg(map).arg("--graph").arg(graph);
+                command
+            };
+            for bot in ["botrix", "botrix-2013", "rcbot2", "nav"] {
+                let (pack, mut export) =
+                    (self.level_file.with_file_name(bot), Command::new(env!("CARGO_BIN_EXE_pack-export")));
+                add(
+                    format!("export to {bot}"),
+                    export.arg(&self.level_file).args(["--force", "--to", bot, "-o"]).arg(&pack),
+                )?;
+                add(format!("audit of that for {bot}"), &mut audit(&pack))?;
+            }
+            for graph in
+                ["way", "rcw", "nav"].map(|ending| map.with_extension(ending)).iter().filter(|it| it.exists())
+            {
+                add("audit of the corpus's graphs".into(), &mut audit(graph))?;
+            }
+        }
+        println!("\n| Job | CPU time over waypoint-gen's | At worst | On |");
+        let mut is_quick = true;
+        for (job, rows) in rows {
+            let (own, levels) = rows.iter().fold((0.0, 0.0), |sums, row| (sums.0 + row.0, sums.1 + row.1));
+            let (seconds, level, name) =
+                rows.iter().max_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1))).ok_or("no map")?;
+            println!("| {job} | {:.2} | {:.2} | {name}, {seconds:.3} s |", own / levels, seconds / level);
+            is_quick &= own <= levels;
+        }
+        Ok(is_quick)
     }
 
     fn building(&self) -> Outcome<bool> {
@@ -147,7 +190,12 @@ fn main() -> Outcome<()> {
     let baseline = corpus.join("tools/recast_baseline.cpp");
     measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast), &[0])
         .map_err(|error| format!("the baseline needs g++ and librecast-dev: {error}"))?;
-    if bench.against_recast(&maps)? & bench.by_floor(&maps)? & bench.checking(&maps)? & bench.building()? {
+    if bench.against_recast(&maps)?
+        & bench.by_floor(&maps)?
+        & bench.checking(&maps)?
+        & bench.packing(&maps)?
+        & bench.building()?
+    {
         Ok(())
     } else {
         Err("a speed goal was missed".into())

@@ -84,8 +84,8 @@ impl Bench {
         }
         fs::write(self.scratch.join("twenty.txt"), lines.join("\n"))?;
         fs::write(self.scratch.join("all.txt"), &wirings)?;
-        let twenty = best_of(&mut self.puzzle_gen(&maze, "--wirings twenty.txt --threads 1"))?;
-        let all = best_of(&mut self.puzzle_gen(&maze, "--wirings all.txt --threads 1"))?;
+        let twenty = best_of(&mut self.puzzle_gen(&maze, "--wirings twenty.txt --threads 1"), &[0])?;
+        let all = best_of(&mut self.puzzle_gen(&maze, "--wirings all.txt --threads 1"), &[0])?;
         if !twenty.stdout.lines().eq(lengths) || !all.stdout.lines().eq(answers.lines()) {
             return Err("an answer is wrong".into());
         }
@@ -104,8 +104,10 @@ impl Bench {
     }
 
     fn trap(&self) -> Outcome<bool> {
-        let ours =
-            best_of(&mut self.pddl_gen(&self.thesis.join("appendix-d.pddl"), "-o task --traps --force"))?;
+        let ours = best_of(
+            &mut self.pddl_gen(&self.thesis.join("appendix-d.pddl"), "-o task --traps --force"),
+            &[0],
+        )?;
         let (theirs, steps) =
             (self.fast_downward(OPTIMAL)?.0.cpu_seconds, self.steps_in("task/trap.txt").ok_or("no trap")?);
         println!(
@@ -137,7 +139,7 @@ impl Bench {
                 let outcome = steps.map_or("no plan".into(), |steps| format!("{steps} steps"));
                 println!("  {who}: {outcome} after {:.2} s, {:.0} MB", run.cpu_seconds, run.megabytes);
             };
-            let quick = best_of(&mut self.pddl_gen(Path::new(map), "-o task --quick"))?;
+            let quick = best_of(&mut self.pddl_gen(Path::new(map), "-o task --quick"), &[0])?;
             report("--quick", &quick, self.steps_in("task/plan.txt"));
             let shortest =
                 measure(&mut self.pddl_gen(Path::new(map), "-o task --solve --time-limit 30"), &[0, 3])?;

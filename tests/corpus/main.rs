@@ -3,6 +3,8 @@
 
 mod areas;
 mod checks;
+mod graphs;
+mod meshes;
 mod packs;
 mod proofs;
 mod puzzles;

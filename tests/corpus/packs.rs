@@ -11,7 +11,7 @@ use waysmith_map::{Contents, Map, MapFile, PropModels};
 use waysmith_navgen::{Playfield, Source};
 use waysmith_physics::{Profile, SightCache};
 
-use crate::support::{judge, level_file, level_of, scratch, source_maps, succeed};
+use crate::support::{judge, level_file, level_of, pack_in, scratch, source_maps, succeed};
 use crate::way;
 
 /// What a map can force: spawns that no way leads back to, and falls and lifts that are the only way.
@@ -28,6 +28,35 @@ fn pack_of(level: &Level) -> PathBuf {
         folder
     });
     PACKS.join(waysmith_packs::Target::Botrix.file_name(&level.map))
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn independent_readers_read_every_export_to_its_last_byte() {
+    let levels = Vec::from_iter(source_maps().iter().map(|map| level_file(map)));
+    for (options, reader) in [
+        ("botrix", "way.py stats"),
+        ("botrix-2013", "way.py stats"),
+        ("rcbot2", "rcw.py"),
+        ("nav --layout plain", "nav.py"),
+        ("nav --layout css", "nav.py"),
+        ("nav --layout tf2", "nav.py"),
+    ] {
+        let (folder, mut export) = (scratch("exports"), Command::new(env!("CARGO_BIN_EXE_pack-export")));
+        succeed(export.args(&levels).arg("--to").args(options.split(' ')).arg("-o").arg(&folder));
+        let files = Vec::from_iter(fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()));
+        let mut words = reader.split(' ');
+        let tool = words.next().unwrap();
+        let said = judge(
+            tool,
+            &Vec::from_iter(words.map(AsRef::as_ref).chain(files.iter().map(|file| file.as_os_str()))),
+        );
+        assert!(files.len() == levels.len() && said.lines().count() >= files.len(), "{options}: {said}");
+        assert!(
+            files.iter().all(|file| pack_in(file).faults().iter().all(|fault| !fault.is_grave)),
+            "{options}"
+        );
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use walkdir::WalkDir;
 use waysmith_level::Level;
 use waysmith_map::{is_source, map_name};
+use waysmith_packs::Pack;
 
 /// The folder for what is not a Source map.
 const FOREIGN: &str = "not-source";
@@ -41,6 +42,33 @@ pub fn source_maps() -> Vec<PathBuf> {
 
 pub fn foreign_maps() -> Vec<PathBuf> {
     maps(true)
+}
+
+/// Each stored graph with one of these endings, and the map whose name its own begins with.
+pub fn graphs(endings: &[&str]) -> Vec<(PathBuf, PathBuf)> {
+    let files = WalkDir::new(corpus().join("maps"))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    let with_map = |graph: PathBuf| {
+        let is_its_map =
+            |map: &PathBuf| graph.to_string_lossy().starts_with(&*map.with_extension("").to_string_lossy());
+        let map =
+            source_maps().into_iter().filter(is_its_map).max_by_key(|map| map.as_os_str().len()).unwrap();
+        (graph, map)
+    };
+    files
+        .filter(|file| endings.iter().any(|ending| file.extension() == Some(ending.as_ref())))
+        .map(with_map)
+        .collect()
+}
+
+pub fn pack_in(file: &Path) -> Pack {
+    Pack::read(&std::fs::read(file).unwrap()).unwrap()
+}
+
+pub fn name_of(file: &Path) -> String {
+    file.file_name().unwrap().to_string_lossy().into()
 }
 
 /// A fresh folder for this run's results.

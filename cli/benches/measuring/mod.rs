@@ -38,8 +38,8 @@ pub fn measure(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
     Ok(Run { cpu_seconds, wall_seconds: start.elapsed().as_secs_f64(), megabytes, stdout, stderr })
 }
 
-pub fn best_of(command: &mut Command) -> Outcome<Run> {
-    let runs = (0..RUNS).map(|_| measure(command, &[0])).collect::<Outcome<Vec<_>>>()?;
+pub fn best_of(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
+    let runs = (0..RUNS).map(|_| measure(command, statuses)).collect::<Outcome<Vec<_>>>()?;
     Ok(runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds)).ok_or("no run")?)
 }
 

@@ -91,7 +91,7 @@ impl Shapes<'_> {
         match entity.class() {
             "func_wall" | "func_button" | "func_healthcharger" | "func_recharge" | "func_monitor" => true,
             "func_reflective_glass" | "func_water" | "func_water_analog" | "func_wall_toggle" => true,
-            "func_breakable" | "func_breakable_surf" | "func_plat" => true,
+            "func_breakable" | "func_breakable_surf" | "func_plat" | "func_elevator" => true,
             "func_door" | "func_door_rotating" => {
                 !(entity.has_flag(8) || (entity.has_flag(4) && self.profile.movement.passes_flagged_doors))
             }

@@ -13,7 +13,9 @@ fn level() -> Level {
         "waypoints": [{"position": [0, 0, 0], "area": 0, "tags": []}, {"position": [100, 0, 0], "area": 0, "tags": []},
                       {"position": [100, 100, 200], "area": 0, "tags": []}],
         "links": [{"from": 0, "to": 1, "kind": "walk"}, {"from": 2, "to": 1, "kind": "drop"}],
-        "floor": [[0, 0, 100, 40, 0, 0], [0, 60, 100, 100, 200, 0]]}"#;
+        "floor": [
+                  {"bounds": [0, 0, 100, 40], "heights": [0, 0, 0, 0], "area": 0},
+                  {"bounds": [0, 60, 100, 100], "heights": [200, 200, 200, 200], "area": 0}]}"#;
     Level::from_json(text).unwrap()
 }
 
@@ -60,7 +62,9 @@ fn wired_level() -> Level {
     let text = r#"{"format": 1, "game": "hl2dm", "areas": [{"name": "area-hall"}, {"name": "area-<vault>"}],
         "waypoints": [{"position": [0, 50, 0], "area": 0, "tags": []}, {"position": [400, 50, 0], "area": 1, "tags": []}],
         "links": [{"from": 0, "to": 1, "kind": "walk", "needs": [{"kind": "door", "door": 0, "states": ["open"]}]}],
-        "floor": [[0, 0, 190, 400, 0, 0], [210, 0, 400, 400, 0, 1]],
+        "floor": [
+                  {"bounds": [0, 0, 190, 400], "heights": [0, 0, 0, 0], "area": 0},
+                  {"bounds": [210, 0, 400, 400], "heights": [0, 0, 0, 0], "area": 1}],
         "doors": [{"entity": 1, "class": "func_door", "position": [200, 300, 50], "device": 0, "origin": [200, 300, 50],
                    "bounds": [[196, 280, 0], [204, 320, 100]], "start": "closed", "buttons": [0], "role": "passage"}],
         "buttons": [{"entity": 2, "class": "func_button", "position": [20, 300, 50], "device": 0, "by": ["use"],

@@ -1,5 +1,6 @@
 //! Small maps with one fault each, and generated mazes that are broken on purpose.
 
+mod audits;
 mod causes;
 mod geometry;
 mod limits;

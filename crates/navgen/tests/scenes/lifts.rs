@@ -5,7 +5,7 @@ use waysmith_level::LinkKind::{Lift, Walk};
 use waysmith_level::{Link, Need, Role, State, Tag};
 use waysmith_map::{Bounds, Entity};
 
-use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose};
+use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose, try_generate};
 
 const UPSTAIRS: [i32; 3] = [700, 192, 256];
 const PLATFORM: Bounds = cuboid([384, 128, -8], [512, 256, 0]);
@@ -25,6 +25,26 @@ fn assert_joins_floors(outcome: &Outcome) {
     let is_clear = |at: &glam::Vec3| !(368.0..528.0).contains(&at.x) || !(112.0..272.0).contains(&at.y);
     assert!(waits.iter().all(is_clear), "{waits:?}");
     assert!(waits.iter().any(|at| at.z < 8.0) && waits.iter().any(|at| at.z > 248.0), "{waits:?}");
+}
+
+#[test]
+fn an_elevator_goes_to_the_floors_that_it_is_sent_to() {
+    let elevator = Entity::new("func_elevator")
+        .with("targetname", "lift")
+        .with("bottom", "448 192 -4")
+        .with("top", "448 192 252");
+    let floor = |name: &str| Entity::new("info_elevator_floor").with("targetname", name);
+    let scene = building()
+        .brush_entity(elevator, PLATFORM)
+        .entity(floor("cellar"), [448, 192, -4])
+        .entity(floor("roof"), [448, 192, 252])
+        .brush_entity(button("lift,MoveToFloor,roof,0,-1"), cuboid([508, 220, 48], [512, 236, 64]))
+        .brush_entity(button("lift,MoveToFloor,cellar,0,-1"), cuboid([516, 220, 304], [520, 236, 320]));
+    let level = try_generate(&scene, &game("hl2dm")).unwrap();
+    let rides = level.links.iter().filter(|link| link.kind == Lift).map(|link| level.ends(link));
+    let mut rises = Vec::from_iter(rides.map(|(from, to)| (to.z - from.z).round() as i32));
+    rises.sort_unstable();
+    assert!(rises == [-256, 256] && level.unknowns.is_empty(), "{rises:?}");
 }
 
 #[test]

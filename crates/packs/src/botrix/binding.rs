@@ -8,7 +8,7 @@ use petgraph::Direction;
 use petgraph::algo::{DfsSpace, has_path_connecting};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::NodeFiltered;
-use waysmith_level::{Door, Level, Means, Role, Tag};
+use waysmith_level::{Door, Level, Role, Tag};
 
 use super::numbers::Numbers;
 use crate::Report;
@@ -91,10 +91,7 @@ pub(super) fn report(level: &Level, numbers: &Numbers, graph: &Graph, report: &m
         if paths.peek().is_none() {
             continue;
         }
-        let is_touched = |trigger: &u32| level.triggers[*trigger as usize].by.contains(&Means::Touch);
-        let opens = door.start != waysmith_level::State::Closed
-            || door.triggers.iter().any(is_touched)
-            || paths.any(|path| path.press.is_some());
+        let opens = paths.any(|path| !path.is_shut);
         report.doors += 1;
         report.doors_left_shut += usize::from(!opens);
         let is_misled = |pair| !rivals(graph, door.origin, pair).is_empty();

@@ -127,6 +127,14 @@ impl Area {
         )
     }
 
+    /// Cuts it down to a part of itself.
+    pub fn shrink(&mut self, [min, max]: [Vec2; 2]) {
+        let corners =
+            [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)].map(|corner| self.nearest(corner));
+        (self.north_west, self.south_east) = (corners[0].into(), corners[2].into());
+        (self.north_east_height, self.south_west_height) = (corners[1].z, corners[3].z);
+    }
+
     /// Its middle.
     pub fn centre(&self) -> Vec3 {
         self.nearest(self.span()[0].midpoint(self.span()[1]))
@@ -143,6 +151,11 @@ impl Area {
     /// The ids of those that it leads to, each with the side that it is listed under.
     pub fn neighbours(&self) -> impl Iterator<Item = (usize, u32)> + Clone {
         self.connections.iter().enumerate().flat_map(|(side, ids)| ids.0.iter().map(move |id| (side, *id)))
+    }
+
+    /// The ids of those that its own list has as visible, and of the area whose list counts besides.
+    pub fn sight(&self) -> (impl Iterator<Item = u32>, u32) {
+        (self.visible.0.iter().filter(|(_, bits)| *bits != 0).map(|(id, _)| *id), self.sees_as)
     }
 
     /// To another that lies on a side.

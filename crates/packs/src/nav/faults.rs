@@ -21,7 +21,7 @@ impl Nav {
         let places = self.header.places.0.len();
         let is_blind = self.layout == Layout::TeamFortress
             && self.areas.len() > 1
-            && self.areas.iter().all(|area| area.visible.0.is_empty());
+            && self.areas.iter().all(|area| area.sight().0.next().is_none());
         let is_loose = |ladder: &&super::Ladder| {
             !areas.contains(&ladder.bottom_area) || !ladder.top_areas[..3].iter().any(|id| areas.contains(id))
         };

@@ -137,11 +137,6 @@ impl Nav {
         Self::new(layout, self.header.map_size, self.header.places.clone(), areas, self.ladders.clone())
     }
 
-    /// Whether a game that has this layout reads it right. Each reads one that has no game's data.
-    pub fn suits(&self, layout: Layout) -> bool {
-        self.layout == layout || self.header.subversion == 0
-    }
-
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         let mut reader = Reader::new(bytes);
         let (_, version): ([u8; 4], u32) = reader.clone().one("the header")?;

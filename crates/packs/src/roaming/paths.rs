@@ -5,7 +5,7 @@ use std::fmt;
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{
-    Aim, DeviceId, Level, Link, LinkKind, Means, Need, Role, State, Tag, Technique, WaypointId,
+    Aim, DeviceId, Door, Level, Link, LinkKind, Means, Need, Role, State, Tag, Technique, WaypointId,
 };
 
 use super::{Bot, Stop};
@@ -52,7 +52,8 @@ pub struct Path {
     pub kind: LinkKind,
     pub technique: Technique,
     pub take_off: Option<Vec3>,
-    pub scrapes: bool,
+    /// It may leave a bot somewhere else: it falls along a wall, or sets off a lift under it.
+    pub is_delicate: bool,
     pub damage: u32,
     pub flashlight: bool,
     pub breaks: bool,
@@ -109,6 +110,24 @@ impl<'a> Translator<'a> {
         })
     }
 
+    fn sets_off_lift(&self, link: &Link) -> bool {
+        let is_lift = |device: DeviceId| {
+            self.level.doors.iter().any(|door| door.device == device && door.role == Some(Role::Lift))
+        };
+        link.touches.iter().any(|trigger| is_lift(self.level.triggers[*trigger as usize].device))
+    }
+
+    /// Whether a bot that takes the link gets a closed door open.
+    fn opens(&self, door: &Door, link: &Link, press: Option<Press>) -> bool {
+        let is_set_off = |index: &u32| {
+            let trigger = &self.level.triggers[*index as usize];
+            trigger.by.contains(&Means::Touch)
+                && (link.touches.contains(index) || trigger.waypoints.contains(&link.from))
+        };
+        press.is_some_and(|press| press.button.is_some() || !door.locked)
+            || door.triggers.iter().any(is_set_off)
+    }
+
     fn press(&self, at: WaypointId, mover: DeviceId, buttons: &[u32]) -> Option<Press> {
         let press = |tag: &Tag| match *tag {
             Tag::Trigger { trigger, by: Means::Use, aim, .. }
@@ -134,7 +153,7 @@ impl<'a> Translator<'a> {
             kind,
             technique,
             take_off,
-            scrapes,
+            is_delicate: (scrapes && kind == LinkKind::Drop) || (ride.is_none() && self.sets_off_lift(link)),
             damage,
             flashlight,
             breaks: false,
@@ -163,9 +182,7 @@ impl<'a> Translator<'a> {
                 let press = self.press(link.from, device, &door.buttons).filter(|_| !is_met);
                 if path.press.is_none() && !states.contains(&State::Closed) {
                     (path.mover, path.press) = (Some(device), press);
-                    let is_touched =
-                        |trigger: &u32| level.triggers[*trigger as usize].by.contains(&Means::Touch);
-                    path.is_shut |= !is_met && press.is_none() && !door.triggers.iter().any(is_touched);
+                    path.is_shut |= !is_met && !self.opens(door, link, press);
                 }
             }
             _ if is_met => {}

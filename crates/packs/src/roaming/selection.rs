@@ -111,8 +111,8 @@ fn risky_links(graph: &Graph, bot: &Bot) -> Vec<EdgeIndex> {
         let (offset, link) = (graph[edge.target()].eye - graph[edge.source()].eye, edge.weight());
         let is_deep = !matches!(link.kind, LinkKind::Ladder | LinkKind::Lift)
             && -offset.z >= bot.safe_fall.max(offset.xy().length());
-        let is_delicate = link.scrapes && link.kind == LinkKind::Drop;
-        (link.is_shut || link.damage > 0 || is_deep || is_delicate || offset.length() > bot.range)
+
+        (link.is_shut || link.damage > 0 || is_deep || link.is_delicate || offset.length() > bot.range)
             .then(|| (link.is_shut, link.damage, offset.length() as u32, edge.id()))
     };
     let mut risky: Vec<_> = graph.edge_references().filter_map(risk).collect();

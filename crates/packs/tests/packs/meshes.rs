@@ -86,7 +86,7 @@ fn a_ledge_is_jumped_onto_and_a_cliff_only_dropped_from() {
 fn a_ladder_joins_two_floors() {
     let scene = hall()
         .block(cuboid([400, 0, 0], [768, 384, 200]))
-        .brush(cuboid([398, 160, 0], [400, 192, 200]), Contents::LADDER);
+        .brush(cuboid([398, 160, 0], [400, 192, 200]), Contents::LADDER | Contents::GRATE);
     assert!(leads(&mesh(&scene, "css"), vec3(100.0, 100.0, 0.0), vec3(600.0, 100.0, 200.0)));
 }
 

@@ -15,6 +15,7 @@ pub fn describe(entity: &Entity, model: impl FnOnce() -> Bounds) -> Option<Descr
         "func_door_rotating" => brush_door(entity, turning(entity, model())),
         "func_movelinear" | "momentary_door" => linear(entity, model()),
         "func_plat" => platform(entity, model()),
+        "func_elevator" => elevator(entity),
         class if class.starts_with("prop_door_rotating") => prop_door(entity, model()),
         _ => return None,
     })
@@ -131,6 +132,24 @@ fn platform(entity: &Entity, model: Bounds) -> Description {
     let door = motion.door(entity.number_or("speed", 150.0), if is_automatic { 3.0 } else { -1.0 }, false);
     let by = Vec::from_iter(is_automatic.then_some((Means::Touch, Input::Touch)));
     Description { offer: Offer { by, ..Offer::default() }, ..door }
+}
+
+/// Closed is its bottom, and open its top.
+fn elevator(entity: &Entity) -> Description {
+    let placed = entity.placement();
+    let [bottom, top] = ["bottom", "top"]
+        .map(|key| Placement { origin: placed.origin.with_z(entity.vector(key).z), ..placed });
+    let mut motion = Motion::between(bottom, top, top.origin.z - bottom.origin.z, false);
+    motion.start = end_at(entity, placed.origin.z).unwrap_or(State::Ajar);
+    motion.poses.extend((motion.start == State::Ajar).then(|| Pose::at_rest(State::Ajar, placed)));
+    motion.door(entity.number_or("speed", 100.0), -1.0, false)
+}
+
+/// The end of an elevator's way that is at a height.
+pub fn end_at(elevator: &Entity, height: f32) -> Option<State> {
+    const TOLERANCE: f32 = 8.0;
+    let mut ends = [("bottom", State::Closed), ("top", State::Open)].into_iter();
+    ends.find(|(key, _)| (elevator.vector(key).z - height).abs() <= TOLERANCE).map(|(_, state)| state)
 }
 
 fn prop_door(entity: &Entity, model: Bounds) -> Description {

@@ -270,8 +270,13 @@ impl<'a> Draft<'a> {
             deliveries.extend(self.told_to_player(sender, connection)?.map(|node| (node, Input::Trigger)));
         }
         for to in if named.is_empty() { self.classes.all(&target) } else { named } {
-            match vocabulary::input(&self.entities[to], &self.nodes[to], &connection.input, connection.value)
-            {
+            match vocabulary::input(
+                &self.names,
+                &self.entities[to],
+                &self.nodes[to],
+                &connection.input,
+                connection.value,
+            ) {
                 Meaning::Nothing => {}
                 Meaning::Input(input) => deliveries.push((to, input)),
                 Meaning::Unknown(cause) => {

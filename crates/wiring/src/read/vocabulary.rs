@@ -1,7 +1,7 @@
 //! The engine's names for inputs and outputs, in the terms of each mechanism.
 
-use waysmith_level::{Cause, Input, Means, Mechanism};
-use waysmith_map::{Entity, leading_number};
+use waysmith_level::{Cause, Input, Means, Mechanism, State};
+use waysmith_map::{Entity, Names, leading_number};
 
 use super::{Description, classes, doors};
 
@@ -16,7 +16,7 @@ pub enum Meaning {
     Unknown(Cause),
 }
 
-pub fn input(entity: &Entity, description: &Description, name: &str, value: &str) -> Meaning {
+pub fn input(names: &Names, entity: &Entity, description: &Description, name: &str, value: &str) -> Meaning {
     let unknown = Meaning::Unknown;
     let (class, mechanism) = (entity.class(), &description.mechanism);
     let is_part_way = || !value.is_empty() && ![0.0, 1.0].contains(&leading_number(value));
@@ -33,6 +33,12 @@ pub fn input(entity: &Entity, description: &Description, name: &str, value: &str
         (Mechanism::Passive, _) => unknown(Cause::Class),
         (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => unknown(Cause::Random),
         (Mechanism::Door { .. }, "setposition") if is_part_way() => unknown(Cause::Input),
+        (Mechanism::Door { .. }, "movetofloor") if class == "func_elevator" => {
+            match names.find(value).and_then(|floor| doors::end_at(entity, floor.origin().z)) {
+                Some(end) => Meaning::Input(if end == State::Open { Input::Open } else { Input::Close }),
+                None => unknown(Cause::Input),
+            }
+        }
         (Mechanism::Counter { .. }, "sethitmax" | "sethitmin")
         | (Mechanism::Train { .. }, "teleporttopathtrack") => unknown(Cause::Input),
         (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
@@ -51,7 +57,7 @@ fn known_input(entity: &Entity, description: &Description, name: &str, value: &s
     use Mechanism as M;
     let class = entity.class();
     let is_usable = description.offer.by.iter().any(|(means, _)| *means == Means::Use);
-    let has_lock = !matches!(class, "func_movelinear" | "momentary_door" | "func_plat");
+    let has_lock = !matches!(class, "func_movelinear" | "momentary_door" | "func_plat" | "func_elevator");
     let is_switched_by_name = matches!(class, "func_useableladder" | "func_wall_toggle")
         || (class == "func_brush" && entity.number("solidity") == 0.0);
     Some(match (&description.mechanism, name) {
@@ -134,6 +140,8 @@ pub fn outputs<'a>(entity: &Entity, mechanism: &Mechanism, name: &'a str) -> Opt
         (_, "onuser1" | "onuser2" | "onuser3" | "onuser4") => &[name],
         (M::Door { .. }, "onfullyopen") if doors::swaps_outputs(entity) => &["onfullyclosed"],
         (M::Door { .. }, "onfullyclosed") if doors::swaps_outputs(entity) => &["onfullyopen"],
+        (M::Door { .. }, "onreachedtop") => &["onfullyopen"],
+        (M::Door { .. }, "onreachedbottom") => &["onfullyclosed"],
         (M::Door { .. }, "onopen" | "onclose" | "onfullyopen" | "onfullyclosed" | "onlockeduse") => &[name],
         (M::Train { .. }, "onstart") => &[name],
         (M::Button { .. }, "position" | "onreachedposition") if is_wheel => &["onin", "onout"],

@@ -1,5 +1,7 @@
 //! A repaired copy of a graph: what is sound in it, with its gaps filled from a pack that is generated for the map.
 
+mod areas;
+
 use glam::{Vec3, Vec3Swizzles};
 use itertools::Itertools;
 use miette::Diagnostic;
@@ -11,14 +13,11 @@ use waysmith_navgen::trials::{self, Seat};
 use waysmith_navgen::{GenerateError, Playfield, Source, Stage, generate_on};
 use waysmith_packs::{Pack, PackError, Patchwork};
 
-use super::mesh::Mesh;
 use super::parts::{Parts, Standing};
 use super::{Audit, Lookup, Passage};
 
 /// A generated waypoint this near to a person's is that one, in plan and in height.
 const SAME_WAYPOINT: [f32; 2] = [9.0, 40.0];
-/// An area's middle this near to another area is covered by that.
-const SAME_FLOOR: f32 = 12.0;
 
 /// Why there is no repaired copy.
 #[derive(Debug, Error, Diagnostic)]
@@ -41,17 +40,27 @@ pub fn repair(source: Source, pack: &Pack, on_stage: &mut dyn FnMut(Stage)) -> R
     let mut settled = own.clone();
     trials::settle(&field, &mut settled);
     let base = if let Pack::Nav(_) = pack { &Sketch::default() } else { &settled };
-    let (filler, _) = waysmith_packs::make(&generate_on(source, base, on_stage)?.0, pack.target())?;
+    let (level, _) = generate_on(source, base, on_stage)?;
+    let (mut filler, _) = waysmith_packs::make(&level, pack.target())?;
     let filling = filler.outline(&player);
     let mut draft = Draft {
         points: own.stations.iter().map(|station| [Some(station.id), None]).collect(),
         graph: settled.clone(),
     };
-    match (&audit.lookup, &filler) {
-        (Lookup::Areas(mesh), Pack::Nav(nav)) => draft.fill_mesh(mesh, &stations, &Mesh::new(nav), &filling),
-        _ => draft.fill_waypoints(&filling),
-    }
-    draft.prune(matches!(pack, Pack::Nav(_)));
+    let starts = if let (Lookup::Areas(mesh), Pack::Nav(nav)) = (&audit.lookup, &mut filler) {
+        let kept = areas::Kept { mesh, indices: &stations };
+        kept.fill(&mut draft, nav, &filling);
+        level
+            .waypoints
+            .iter()
+            .filter(|it| it.is_spawn())
+            .filter_map(|spawn| kept.at(spawn.position))
+            .collect()
+    } else {
+        draft.fill_waypoints(&filling);
+        Vec::new()
+    };
+    draft.prune(starts, matches!(pack, Pack::Nav(_)));
     let feet = draft.graph.stations.iter().map(|station| station.feet).collect_vec();
     let sight = if let Pack::Way(_) = pack { trials::sight(&field, &feet) } else { Vec::new() };
     let patchwork = Patchwork { points: draft.points, legs: draft.graph.legs, sight };
@@ -117,50 +126,18 @@ impl Draft {
             .extend(filling.legs.iter().map(|leg| Leg { ends: leg.ends.map(|end| places[end]), ..*leg }));
     }
 
-    /// `stations` has the index in `mesh` of each area that is kept.
-    fn fill_mesh(&mut self, mesh: &Mesh, stations: &[usize], filler: &Mesh, filling: &Sketch) {
-        let own_at = |feet: Vec3, reach: f32| {
-            let near = mesh.around(feet).filter(|(_, distance)| *distance <= reach);
-            let kept = near.filter_map(|(index, distance)| {
-                Some((distance.to_bits(), stations.binary_search(&index).ok()?))
-            });
-            kept.min().map(|(_, own)| own)
-        };
-        let parts = Parts::new(stations.len(), self.graph.legs.iter().map(|leg| leg.ends)).part_of;
-        let is_new = |index: usize| own_at(filling.stations[index].feet, SAME_FLOOR).is_none();
-        let added = (0..filling.stations.len())
-            .map(|index| is_new(index).then(|| self.add(filling, index)))
-            .collect_vec();
-        for leg in &filling.legs {
-            let crossing = filler.crossing(leg.ends);
-            let place = |end: usize| {
-                let (index, inwards) = (leg.ends[end], crossing.outwards * [-SAME_FLOOR, SAME_FLOOR][end]);
-                let near =
-                    || own_at(filler.areas[index].nearest(crossing.ends[end].xy() + inwards), f32::MAX);
-                added[index].or_else(near).or_else(|| own_at(filling.stations[index].feet, SAME_FLOOR))
-            };
-            let Some(ends) = place(0).zip(place(1)).map(<[usize; 2]>::from) else { continue };
-            if parts.get(ends[0]).is_none_or(|part| parts.get(ends[1]) != Some(part)) {
-                if leg.motion.climbs_ladder {
-                    (0..2)
-                        .for_each(|end| self.points[ends[end]][1] = Some(filling.stations[leg.ends[end]].id));
-                }
-                self.graph.legs.push(Leg { ends, ..*leg });
-            }
-        }
-    }
-
     /// Drops twin links, and the person's own islands. Waypoints in a trap go too, since bots roam to any; areas stay.
-    fn prune(&mut self, keeps_traps: bool) {
+    fn prune(&mut self, starts: Vec<usize>, keeps_traps: bool) {
         self.graph.legs = self.graph.legs.iter().copied().unique_by(|leg| leg.ends).collect();
         let count = self.points.len();
         let is_generated = |index: &usize| self.points[*index][1].is_some();
         let parts = Parts::new(count, self.graph.legs.iter().map(|leg| leg.ends));
-        let standings = parts.standings((0..count).filter(is_generated));
+        let standings = parts.standings((0..count).filter(is_generated).chain(starts.iter().copied()));
         let is_kept = Vec::from_iter((0..count).map(|index| {
             is_generated(&index)
+                || starts.contains(&index)
                 || standings[index] == Standing::Joined
-                || (keeps_traps && standings[index] != Standing::Island)
+                || (keeps_traps && standings[index] == Standing::Trap)
         }));
         self.graph.retain(|index| is_kept[index]);
         self.points =

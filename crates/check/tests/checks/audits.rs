@@ -1,0 +1,218 @@
+//! Graphs that are drawn here, with one sort of fault each, and their repair.
+
+use glam::IVec3;
+use waysmith_build::{Scene, cuboid};
+use waysmith_check::{Finding, Verdict, audit, repair};
+use waysmith_level::{Leg, Level, Motion, Sketch, Station};
+use waysmith_navgen::generate;
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{Pack, Target, convert, make};
+
+use crate::support::{Checked, hall, with_source};
+
+const GAME: &str = "game = 'hl2dm'";
+const COLUMNS: usize = 11;
+
+/// A wall from 560 to 576 that is open above y = 400, and a crate of 80 in a corner.
+fn yard() -> Scene {
+    hall(1150, 700).block(cuboid([560, 0, 0], [576, 400, 448])).block(cuboid([1050, 0, 0], [1150, 100, 80]))
+}
+
+struct Drawn(Sketch);
+
+impl Drawn {
+    /// A grid over the whole yard, with no fault.
+    fn sound() -> Self {
+        let mut drawn = Self(Sketch::default());
+        for (row, column) in itertools::iproduct!(0..6, 0..COLUMNS) {
+            let id = drawn.add([20 + 100 * column as i32, 150 + 100 * row, 0]);
+            id.checked_sub(COLUMNS).into_iter().for_each(|south| drawn.join(south, id));
+            if column > 0 && (column != 6 || row > 2) {
+                drawn.join(id - 1, id);
+            }
+        }
+        drawn
+    }
+
+    fn add(&mut self, feet: [i32; 3]) -> usize {
+        let id = self.0.stations.len();
+        self.0.stations.push(Station {
+            id: id as u32,
+            feet: IVec3::from(feet).as_vec3(),
+            ..Station::default()
+        });
+        id
+    }
+
+    fn link(&mut self, from: usize, to: usize) -> &mut Motion {
+        self.0.legs.push(Leg { ends: [from, to], motion: Motion::default() });
+        &mut self.0.legs.last_mut().unwrap().motion
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        self.link(a, b);
+        self.link(b, a);
+    }
+
+    fn named(&self, map: &str, target: Target) -> Pack {
+        let level = Level { map: map.into(), ..Level::default() };
+        Pack::read(&convert(self.0.clone(), &level, target, |_| Vec::new()).unwrap().bytes).unwrap()
+    }
+
+    fn way(&self) -> Pack {
+        self.named("scene", Target::Botrix)
+    }
+}
+
+fn audited(scene: &Scene, pack: &Pack) -> Checked {
+    Checked(with_source(&scene.to_map().unwrap(), GAME, |source| audit(source, pack, "graph")).unwrap())
+}
+
+fn repaired(scene: &Scene, pack: &Pack) -> Pack {
+    let pack =
+        with_source(&scene.to_map().unwrap(), GAME, |source| repair(source, pack, &mut |_| {})).unwrap();
+    Pack::read(&pack.to_bytes()).unwrap()
+}
+
+fn generated(scene: &Scene, target: Target) -> Pack {
+    make(
+        &with_source(&scene.to_map().unwrap(), GAME, |source| generate(source, &mut |_| {})).unwrap(),
+        target,
+    )
+    .unwrap()
+    .0
+}
+
+/// These are its findings, and its repaired copy has none.
+#[track_caller]
+fn has(scene: &Scene, pack: &Pack, codes: &[&str]) -> Vec<Finding> {
+    let checked = audited(scene, pack);
+    checked.is(Verdict::NoGoal, codes);
+    audited(scene, &repaired(scene, pack)).is(Verdict::NoGoal, &[]);
+    checked.0.findings
+}
+
+#[test]
+fn a_faulty_hand_made_graph_has_three_findings_and_may_leave_the_crate() {
+    let mut drawn = Drawn::sound();
+    let island = [[100, 40, 0], [200, 40, 0]].map(|feet| drawn.add(feet));
+    let top = drawn.add([1090, 50, 80]);
+    [island, [5, 6], [10, top]].into_iter().for_each(|[a, b]| drawn.join(a, b));
+    for target in [Target::Botrix, Target::Rcbot2] {
+        let found = has(
+            &yard(),
+            &drawn.named("scene", target),
+            &["impossible-link", "impossible-link", "?graph-island"],
+        );
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|it| it.waypoints.clone())),
+            [vec![5, 6], vec![10, 68], vec![66, 67]]
+        );
+        assert_eq!(
+            Vec::from_iter(found.iter().map(|it| it.position.to_array())),
+            [[570.0, 150.0, 0.0], [1055.0, 100.0, 40.0], [100.0, 40.0, 0.0]]
+        );
+        assert!(found[0].message.contains("between waypoints 5 and 6 cannot be made: a wall"));
+        assert!(found[1].message.contains("from waypoint 10 to 68 cannot be made: it rises 80"));
+    }
+}
+
+#[test]
+fn sound_graphs_and_generated_packs_have_no_findings() {
+    has(&yard(), &Drawn::sound().way(), &[]);
+    let scene = yard().block(cuboid([0, 500, 0], [200, 700, 48])).point("item_battery", [100, 600, 56]);
+    for target in
+        [Target::Botrix, Target::Rcbot2, Target::Nav(Layout::Plain), Target::Nav(Layout::TeamFortress)]
+    {
+        has(&scene, &generated(&scene, target), &[]);
+    }
+}
+
+#[test]
+fn a_waypoint_in_solid_or_in_the_air_is_one_finding_with_its_links() {
+    for (feet, code) in [([568, 200, 0], "waypoint-in-solid"), ([470, 200, 120], "?waypoint-in-air")] {
+        let mut drawn = Drawn::sound();
+        let misfit = drawn.add(feet);
+        [5, 16].into_iter().for_each(|other| drawn.join(other, misfit));
+        assert_eq!(has(&yard(), &drawn.way(), &[code])[0].waypoints, [66]);
+    }
+}
+
+#[test]
+fn a_link_is_told_which_flag_it_lacks() {
+    let step = (cuboid([200, 0, 0], [340, 90, 44]), 44, "must jump");
+    for (block, height, words) in [step, (cuboid([200, 0, 48], [340, 90, 448]), 0, "must crouch")] {
+        let mut drawn = Drawn::sound();
+        let inside = drawn.add([240, 50, height]);
+        drawn.link(2, inside);
+        drawn.link(inside, 2).crouches = height == 0;
+        let found = has(&yard().block(block), &drawn.way(), &["?wrong-link-flag"]);
+        assert!(found[0].message.contains(words) && found[0].waypoints == [2, 66], "{found:?}");
+    }
+}
+
+#[test]
+fn a_pit_is_a_trap_and_a_spawn_room_that_is_left_for_good_is_none() {
+    let mut drawn = Drawn::sound();
+    let [bottom, room] = [[240, 40, -100], [1100, 50, 80]].map(|feet| drawn.add(feet));
+    drawn.link(2, bottom);
+    drawn.link(room, 10);
+    let scene =
+        yard().carve(cuboid([180, 0, -100], [300, 100, 0])).point("info_player_start", [1100, 50, 81]);
+    assert_eq!(has(&scene, &drawn.way(), &["?one-way-trap"])[0].waypoints, [66]);
+}
+
+#[test]
+fn a_wing_with_no_waypoints_leaves_its_spawn_its_pickup_and_its_floor_uncovered() {
+    let wing = hall(1900, 700).block(cuboid([560, 0, 0], [576, 400, 448]));
+    let scene = wing.point("info_player_start", [1800, 300, 1]).point("item_battery", [1700, 600, 8]);
+    has(&scene, &Drawn::sound().way(), &["uncovered-spawn", "?uncovered-pickup", "?uncovered-floor"]);
+    let smaller = hall(1150, 700).block(cuboid([560, 0, 0], [576, 400, 448]));
+    let mesh = generated(&smaller, Target::Nav(Layout::Plain));
+    has(&scene, &mesh, &["uncovered-spawn", "?uncovered-pickup", "?uncovered-floor"]);
+}
+
+#[test]
+fn a_mesh_is_held_against_what_was_built_since() {
+    let rooms = hall(1150, 700).block(cuboid([560, 0, 0], [576, 700, 448]));
+    let [south, north] = [100, 500].map(|y| cuboid([560, y, 0], [576, y + 96, 112]));
+    let mesh = generated(&rooms.clone().carve(south).carve(north), Target::Nav(Layout::CounterStrike));
+    let walled = rooms.carve(north);
+    let found = audited(&walled, &mesh).0.findings;
+    assert!(
+        !found.is_empty() && found.iter().all(|it| it.position.distance(south.centre()) < 100.0),
+        "{found:?}"
+    );
+    audited(&walled, &repaired(&walled, &mesh)).is(Verdict::NoGoal, &[]);
+}
+
+#[test]
+fn a_file_for_another_map_is_one_finding() {
+    has(&yard(), &Drawn::sound().named("scene_b1", Target::Botrix), &["?wrong-map-version"]);
+    has(&yard(), &Drawn::sound().named("scene_b1", Target::Rcbot2), &["wrong-map-version"]);
+    let mut lifted = Drawn::sound();
+    lifted.0.stations.iter_mut().for_each(|station| station.feet.z += 200.0);
+    assert!(has(&yard(), &lifted.way(), &["wrong-map-version"])[0].message.contains("66 of its 66"));
+}
+
+#[test]
+fn what_the_loader_trips_over_is_found() {
+    let mut drawn = Drawn::sound();
+    drawn.link(0, 1);
+    has(&yard(), &drawn.way(), &["?loader-quirk"]);
+    let mut drawn = Drawn::sound();
+    drawn.0.retain(|index| index < 64);
+    has(&yard(), &drawn.way(), &["loader-fault"]);
+}
+
+#[test]
+fn a_repair_keeps_the_persons_waypoints_and_flags_to_the_bit() {
+    let mut drawn = Drawn::sound();
+    drawn.0.stations[20].claims.insert(waysmith_level::Claim::Health);
+    drawn.join(5, 6);
+    let (before, after) = (drawn.way(), repaired(&yard(), &drawn.way()));
+    let points = 80..80 + 19 * 66;
+    assert_eq!(before.to_bytes()[points.clone()], after.to_bytes()[points]);
+    let legs = after.outline(&Default::default()).legs;
+    assert!(Drawn::sound().0.legs.iter().all(|leg| legs.contains(leg)));
+}
