@@ -57,7 +57,7 @@ fn a_mesh_covers_95_percent_of_the_games_own_with_at_most_twice_its_areas() {
             continue;
         }
         // Such a mesh also has the roofs and yards that only the infected get to.
-        let least = if reference.target() == Target::Nav(Layout::Left4Dead) { 0.25 } else { 0.95 };
+        let least = if reference.target() == Target::Nav(Layout::Left4Dead) { 0.5 } else { 0.95 };
         let (ours, reference) = (mesh(make(&level, Target::Nav(Layout::Plain)).unwrap().0), mesh(reference));
         let share = coverage(&ours, &reference);
         println!(

@@ -207,9 +207,11 @@ pub fn can_take(
     let link = motion.map(|motion| Path::of(ends[1], motion, chart.way.is_of_2013()));
     let Some(link) = link.or(chart.link(from, to).copied()) else { return false };
     let ahead = (chart.position(to) - chart.position(from)).with_z(0.0).normalize_or_zero();
-    [1.0, 0.0].into_iter().any(|share| {
+    let speeds = &arena.profile().body;
+    let sprint = speeds.sprint_speed.filter(|_| link.flags & path::SPRINT != 0);
+    sprint.into_iter().chain([speeds.run_speed, 0.0]).any(|speed| {
         let mut body = Body::new(chart, arena.still_round(), stand);
-        body.player.velocity = ahead * share * body.round.world().profile.body.run_speed;
+        body.player.velocity = ahead * speed;
         body.take(from, &link) == End::Touched
     })
 }

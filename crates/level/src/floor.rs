@@ -24,6 +24,9 @@ pub struct Patch {
     /// Those that a proved jump leads to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub jumps: Vec<u32>,
+    /// For those of both that lie under or over it, the axis along which it is left.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub exits: Vec<(u32, [i8; 2])>,
     /// The corners that have a wall on both sides, numbered as the heights are.
     #[serde(default, skip_serializing_if = "is_default")]
     pub nooks: Vec<u8>,

@@ -7,7 +7,7 @@
 //!    would, and links them.
 //! 4. `proof` has the last word on each link: it plays the move with the movement tick, and with
 //!    `conditions` finds the states of the movers in which it works.
-//! 5. `assemble` writes the graph down with its tags, `areas` splits it, and `hints` adds advice.
+//! 5. `assemble` writes the graph down with its tags, `areas` splits it, `hints` adds advice, and `floor` draws the mesh.
 //!
 //! [`inspect`] asks the survey what a level does not say: why a place is out of reach, or what lies over an edge.
 //! [`trials`] puts another graph's places and moves to the test, and a [`round`] plays the wiring while a player moves.

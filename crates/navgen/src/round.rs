@@ -6,7 +6,7 @@
 use glam::Vec3;
 use waysmith_level::{Control, DeviceId, Input as Signal, Means, Mechanism, State};
 use waysmith_map::{Bounds, Contents};
-use waysmith_physics::{Base, GateId, Hull, Input, Player, States, World};
+use waysmith_physics::{Base, GateId, Hull, Input, Player, Profile, States, World};
 use waysmith_wiring::{Activator, Machine};
 
 use crate::Playfield;
@@ -53,6 +53,11 @@ impl<'a> Arena<'a> {
             gated: devices.filter_map(|(id, _)| Some((field.gates.of_device(id)?, id))).collect(),
             fragile: fragile.map(|(id, device)| (field.bounds(device.label.entity as usize), id)).collect(),
         }
+    }
+
+    /// The game.
+    pub fn profile(&self) -> &Profile {
+        &self.field.world.profile
     }
 
     /// As players find it, for one of a team.

@@ -90,8 +90,10 @@ pub fn settle(field: &Playfield, sketch: &mut Sketch) -> Vec<bool> {
 fn seat_in(world: &World, feet: Vec3, leeway: Leeway) -> Seat {
     let footing = Footing::new(world);
     let hull = footing.crouched;
-    let lifts =
-        [0.25, 4.0, 9.0, 18.0, 28.5, 36.5, 46.0, 55.0].into_iter().filter(|lift| *lift < leeway.height);
+    // Among them are those between a standing and a crouched eye, for which a crawlway leaves no slack.
+    let lifts = [0.25, 4.0, 9.0, 18.0, 20.25, 28.25, 36.5, 46.0, 55.0]
+        .into_iter()
+        .filter(|lift| *lift < leeway.height);
     let ways =
         AXES.into_iter().chain(AXES.map(|axis| axis + axis.perp())).map(|way| way.as_vec2().normalize());
     let shifts = [0.125, 0.5, 1.0]

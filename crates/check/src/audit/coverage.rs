@@ -13,6 +13,8 @@ use crate::{Finding, Rule};
 /// In samples. Less floor than a small room has is not told.
 const SMALLEST_GAP: usize = 12;
 
+type Samples = Vec<(Vec3, usize)>;
+
 pub(super) fn findings(audit: &Audit, reach: &Reach) -> Vec<Finding> {
     let noun = audit.noun();
     let (remedy, lacking) = match audit.lookup {
@@ -47,7 +49,7 @@ pub(super) fn findings(audit: &Audit, reach: &Reach) -> Vec<Finding> {
 
 /// The largest first, each with whether a walk leads there from floor that is covered.
 fn gaps(audit: &Audit, reach: &Reach) -> Vec<(Vec<Vec3>, bool)> {
-    let (covered, bare): (Vec<&(Vec3, usize)>, Vec<&(Vec3, usize)>) =
+    let (covered, bare): (Samples, Samples) =
         reach.floor.par_iter().partition(|(feet, _)| audit.locate(*feet).is_some());
     let walked = FxHashSet::from_iter(covered.iter().map(|(_, part)| *part));
     let cell = |index: usize| (bare[index].0 / Reach::SPACING).round().as_ivec3();

@@ -7,7 +7,8 @@ use rstar::{AABB, RTree};
 use waysmith_level::{Leg, Motion};
 use waysmith_navgen::inspect::Jump;
 use waysmith_navgen::trials::{Leeway, Seat, has_mover_between, is_walled, seat};
-use waysmith_packs::nav::{Area, CROUCH, Crossing, Nav, side_between};
+use waysmith_packs::nav::{Area, CROUCH, Crossing, Nav};
+use waysmith_physics::Hull;
 
 use super::{Audit, Obstacle, Passage, Trial};
 
@@ -48,8 +49,7 @@ impl<'a> Mesh<'a> {
     }
 
     pub fn crossing(&self, ends: [usize; 2]) -> Crossing {
-        let [from, to] = ends.map(|end| self.areas[end]);
-        from.crossing(to, side_between(from.span(), to.span()))
+        self.areas[ends[0]].crossing(self.areas[ends[1]])
     }
 
     pub(super) fn trial(&self, audit: &Audit) -> Trial {
@@ -64,9 +64,19 @@ impl<'a> Mesh<'a> {
             },
             _ => Passage::Open,
         };
+        // A slit may have room for a player at a place that was not tried.
+        let misfit = |(seat, area): (&Seat, &&Area)| match seat {
+            Seat::Held(_) => None,
+            Seat::InSolid
+                if audit.field.world.fits(Hull::new(8.0, 16.0), area.centre() + Vec3::Z * HEIGHT_SLACK) =>
+            {
+                None
+            }
+            _ => Some(*seat),
+        };
         Trial {
             passages: audit.sketch.legs.par_iter().map(passage).collect(),
-            misfits: seats.iter().map(|seat| Some(*seat).filter(|it| !matches!(it, Seat::Held(_)))).collect(),
+            misfits: seats.iter().zip(&self.areas).map(misfit).collect(),
         }
     }
 
@@ -89,7 +99,10 @@ impl<'a> Mesh<'a> {
         let obstacle = if rise > jump.height + HEIGHT_SLACK && !is_afloat() {
             Obstacle::Ledge(rise)
         } else {
-            lanes.iter().all(is_shut).then_some(Obstacle::Wall)?
+            // Areas that lie apart or meet at a corner have no one line between them.
+            let is_open_across =
+                || (width == 0.0 || near.xy() != far.xy()) && !is_shut(&[from.centre(), to.centre()]);
+            (lanes.iter().all(is_shut) && !is_open_across()).then_some(Obstacle::Wall)?
         };
         (!has_mover_between(audit.field, [near, far])).then_some(obstacle)
     }

@@ -33,6 +33,8 @@ const MOST_OF_A_RULE: usize = 50;
 const MOST_MISFITS: f32 = 0.4;
 /// A few misplaced waypoints say nothing of the file.
 const FEWEST_TO_TELL_BY: usize = 10;
+/// In height.
+const NEAR_MISS: f32 = 4.0;
 /// What `nav_generate` links, outside Counter-Strike.
 const HIGHEST_MESH_LEDGE: f32 = 200.0;
 
@@ -77,6 +79,9 @@ impl Obstacle {
     fn doubt(self, audit: &Audit, leg: &Leg) -> Option<String> {
         match (self, audit.pack.target()) {
             (Self::Wall, _) => None,
+            (Self::Ledge(rise), _) if rise <= inspect::Jump::of(audit.source.profile).height + NEAR_MISS => {
+                Some("it misses by so little that a better take-off may make it".into())
+            }
             (Self::Ledge(rise), Target::Nav(layout))
                 if layout != Layout::CounterStrike && rise <= HIGHEST_MESH_LEDGE =>
             {

@@ -115,11 +115,10 @@ fn link(audit: &Audit, legs: &[(&Leg, &Passage)]) -> Option<Finding> {
 }
 
 fn doing(motion: &Motion) -> String {
-    match motion.jump_at {
-        Some(0.0) => "jump at once".into(),
-        Some(at) => format!("jump after {at:.1} s"),
-        None if motion.climbs_ladder => "climb a ladder".into(),
-        None if motion.crouches => "crouch".into(),
-        None => "walk".into(),
-    }
+    let jump = motion
+        .jump_at
+        .map(|at| if at == 0.0 { "jump at once".into() } else { format!("jump after {at:.1} s") });
+    let others = [(motion.climbs_ladder, "climb a ladder"), (motion.crouches, "crouch")];
+    let others = others.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| words.to_owned());
+    Some(others.chain(jump).join(" and ")).filter(|words| !words.is_empty()).unwrap_or("walk".into())
 }

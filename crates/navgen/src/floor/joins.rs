@@ -1,6 +1,6 @@
 //! What leads from patch to patch, and which patches are not worth having.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use waysmith_level::{Ladder, Level, LinkKind, Patch};
 
 use super::Mesh;
@@ -8,7 +8,7 @@ use super::tiles::Tile;
 use crate::Charted;
 use crate::footing::Footing;
 use crate::proof::Envelope;
-use crate::survey::{NodeId, SPACING, Survey};
+use crate::survey::{AXES, NodeId, SPACING, Survey};
 
 /// In square units. A patch that is no larger stays only if a waypoint or a way needs it.
 const SLIVER: f32 = 4.0 * SPACING * SPACING;
@@ -25,6 +25,24 @@ impl Mesh<'_> {
             && gap(&self.patches[from as usize], &self.patches[to as usize]) <= WIDEST_STEP
         {
             self.join(from, to, false);
+        }
+    }
+
+    /// Between patches that overlap in plan, only the move tells which edge it crosses.
+    fn note_exit(&mut self, ends: Option<(u32, u32)>, way: Vec2) {
+        let Some((from, to)) = ends else { return };
+        let (other, patch) = (self.patches[to as usize].clone(), &mut self.patches[from as usize]);
+        let overlaps = from != to && patch.min().max(other.min()).cmplt(patch.max().min(other.max())).all();
+        let reaches_beyond = |axis: &IVec2| {
+            let furthest = |it: &Patch| it.min().dot(axis.as_vec2()).max(it.max().dot(axis.as_vec2()));
+            furthest(&other) > furthest(patch)
+        };
+        let axis = AXES
+            .into_iter()
+            .filter(reaches_beyond)
+            .max_by(|a, b| way.dot(a.as_vec2()).total_cmp(&way.dot(b.as_vec2())));
+        if overlaps && patch.exits.iter().all(|(known, _)| *known != to) {
+            patch.exits.extend(axis.map(|axis| (to, axis.as_i8vec2().into())));
         }
     }
 
@@ -60,6 +78,7 @@ pub fn jumps(mesh: &mut Mesh, Charted { level, nodes, .. }: &Charted) {
             && (link.kind != LinkKind::Swim || !are_joined(mesh, nodes[link.from.index()], to))
         {
             mesh.join(from, to, link.technique.jump_at.is_some());
+            mesh.note_exit(Some((from, to)), (end - start).truncate());
         }
     }
 }
@@ -75,7 +94,9 @@ pub fn drops(mesh: &mut Mesh, footing: &Footing, survey: &Survey) {
     for leap in survey.leaps.iter().filter(|leap| leap.is_open && leap.via.is_none() && !leap.needs_box) {
         let [from, to] = [leap.from, leap.to].map(|node| &survey.lattice[node].spot);
         if from.flat_distance(to) <= 1.5 * SPACING && depths.contains(&(from.position.z - to.position.z)) {
-            mesh.step(mesh.owners[leap.from.index()], mesh.owners[leap.to.index()]);
+            let [upper, lower] = [leap.from, leap.to].map(|node| mesh.owners[node.index()]);
+            mesh.step(upper, lower);
+            mesh.note_exit(upper.zip(lower), (to.position - from.position).truncate());
         }
     }
 }
@@ -107,7 +128,10 @@ pub fn drop_slivers(mesh: &mut Mesh, level: &Level, nodes: &[NodeId], ladders: &
     let new = Vec::from_iter(is_kept.iter().map(|is_kept| is_kept.then(|| numbers.next())?));
     let mut old = is_kept.iter();
     patches.retain(|_| old.next() == Some(&true));
-    let ids = patches.iter_mut().flat_map(|patch| patch.to.iter_mut().chain(&mut patch.jumps));
+    let ids = patches.iter_mut().flat_map(|patch| {
+        let exits = patch.exits.iter_mut().map(|(to, _)| to);
+        patch.to.iter_mut().chain(&mut patch.jumps).chain(exits)
+    });
     ids.chain(ladders.iter_mut().flat_map(|ladder| &mut ladder.patches))
         .for_each(|id| *id = new[*id as usize].unwrap_or(0));
     mesh.owners.iter_mut().for_each(|owner| *owner = owner.and_then(|patch| new[patch as usize]));

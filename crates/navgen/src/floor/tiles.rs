@@ -65,7 +65,7 @@ pub fn lay(footing: &Footing, charted: &Charted) -> Vec<Tile> {
                 extend(footing, &mut tiles, &mut added, parent, side);
             }
         }
-        join_along(&mut tiles, before, axis);
+        join_along(footing, &mut tiles, before, axis);
     }
     tiles
 }
@@ -111,7 +111,7 @@ fn join(tiles: &mut [Tile], from: u32, side: usize, to: u32) {
 }
 
 /// Joins the tiles from `first` on to those that lie beside their parents' neighbours.
-fn join_along(tiles: &mut [Tile], first: usize, axis: usize) {
+fn join_along(footing: &Footing, tiles: &mut [Tile], first: usize, axis: usize) {
     let beside = |tiles: &[Tile], tile: u32, side: usize| tiles[tile as usize].beside[side % 4];
     for tile in first as u32..tiles.len() as u32 {
         for (back, aside) in
@@ -120,7 +120,13 @@ fn join_along(tiles: &mut [Tile], first: usize, axis: usize) {
             let round = || beside(tiles, beside(tiles, beside(tiles, tile, back)?, aside)?, back + 2);
             let is_free =
                 |other: &u32| beside(tiles, tile, aside).or(beside(tiles, *other, aside + 2)).is_none();
-            if let Some(other) = round().filter(is_free) {
+            // A thin wall may stand out between them.
+            let knee = |tile: u32| {
+                point_of(tiles[tile as usize].cell).extend(tiles[tile as usize].height + 1.5 * footing.step)
+            };
+            let is_open =
+                |other: &u32| !footing.world.sweep(Hull::POINT, knee(tile), knee(*other) - knee(tile)).hit();
+            if let Some(other) = round().filter(is_free).filter(is_open) {
                 join(tiles, tile, aside, other);
             }
         }

@@ -110,9 +110,17 @@ fn area(level: &Level, patch: &Patch, id: u32) -> Area {
     onward.dedup();
     for to in onward {
         let other = &level.floor[to as usize];
-        area.connections[side_between([patch.min(), patch.max()], [other.min(), other.max()])].0.push(to + 1);
+        let side = match patch.exits.iter().find(|(own, _)| *own == to) {
+            Some((_, axis)) => side_towards(Vec2::from(axis.map(f32::from))),
+            None => side_between([patch.min(), patch.max()], [other.min(), other.max()]),
+        };
+        area.connections[side].0.push(to + 1);
     }
     area
+}
+
+fn side_towards(axis: Vec2) -> usize {
+    side_between([Vec2::ZERO; 2], [axis; 2])
 }
 
 /// A bot jumps wherever it is in an area with the attribute. So only footholds that a jump begins or ends on get it,
@@ -145,7 +153,7 @@ fn ladder(level: &Level, own: &waysmith_level::Ladder, id: u32) -> Ladder {
         top: own.top.into(),
         bottom: own.bottom.into(),
         length: own.top.distance(own.bottom),
-        facing: side_between([Vec2::ZERO; 2], [facing; 2]) as u32,
+        facing: side_towards(facing) as u32,
         top_areas,
         bottom_area: own.patches[0] + 1,
         ..Ladder::default()

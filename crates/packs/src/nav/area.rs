@@ -158,8 +158,10 @@ impl Area {
         (self.visible.0.iter().filter(|(_, bits)| *bits != 0).map(|(id, _)| *id), self.sees_as)
     }
 
-    /// To another that lies on a side.
-    pub fn crossing(&self, other: &Self, side: usize) -> Crossing {
+    /// To another, over the side that it is listed under or else lies on.
+    pub fn crossing(&self, other: &Self) -> Crossing {
+        let listed = self.neighbours().find(|(_, id)| *id == other.id);
+        let side = listed.map_or_else(|| side_between(self.span(), other.span()), |(side, _)| side);
         let ([min, max], [other_min, other_max], outwards) = (self.span(), other.span(), OUTWARDS[side]);
         let (low, high) = (min.max(other_min), max.min(other_max));
         let edge = if outwards.element_sum() > 0.0 { max } else { min };

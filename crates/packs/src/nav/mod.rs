@@ -7,8 +7,8 @@ mod routes;
 
 use binrw::{NullString, binrw};
 
-pub use area::{Area, CROUCH, Crossing, side_between};
-pub(crate) use area::{HidingSpot, JUMP};
+pub use area::{Area, CROUCH, Crossing};
+pub(crate) use area::{HidingSpot, JUMP, side_between};
 
 use crate::bytes::{List, Reader, Writer};
 use crate::{Habits, ReadError};
@@ -38,15 +38,19 @@ pub enum Layout {
 pub(crate) struct Header {
     magic: [u8; 4],
     pub version: u32,
-    #[brw(if(version.to_owned() >= 10))]
+    #[br(if(version >= 10))]
+    #[bw(if(*version >= 10))]
     subversion: u32,
     pub map_size: u32,
-    #[brw(if(version.to_owned() >= 14))]
+    #[br(if(version >= 14))]
+    #[bw(if(*version >= 14))]
     analyzed: u8,
     /// Each with its NUL.
-    #[brw(if(version.to_owned() >= 5))]
+    #[br(if(version >= 5))]
+    #[bw(if(*version >= 5))]
     pub places: List<2, List<2, u8>>,
-    #[brw(if(version.to_owned() >= 12))]
+    #[br(if(version >= 12))]
+    #[bw(if(*version >= 12))]
     has_unnamed_areas: u8,
 }
 

@@ -63,12 +63,10 @@ impl Nav {
         }
         let mut doorways = FxHashMap::default();
         for (from, area) in areas.iter().enumerate() {
-            for (side, to) in area
-                .neighbours()
-                .filter_map(|(side, id)| Some((side, *indices.get(&id)?)))
-                .filter(|(_, to)| *to != from)
+            for to in
+                area.neighbours().filter_map(|(_, id)| indices.get(&id).copied()).filter(|to| *to != from)
             {
-                let Crossing { ends: [near, far], outwards, .. } = area.crossing(areas[to], side);
+                let Crossing { ends: [near, far], outwards, .. } = area.crossing(areas[to]);
                 if (far.z - near.z).abs() <= STEP && near.truncate().distance(far.truncate()) <= player.width
                 {
                     let middle = station(

@@ -28,7 +28,8 @@ pub(crate) struct Header {
     /// 1 says that a visibility file was saved too.
     flags: u32,
     /// Its author, and whoever changed it last.
-    #[brw(if(version.to_owned() >= 4))]
+    #[br(if(version >= 4))]
+    #[bw(if(*version >= 4))]
     people: [[u8; 32]; 2],
 }
 

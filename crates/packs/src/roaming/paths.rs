@@ -203,7 +203,7 @@ impl<'a> Translator<'a> {
             (link.technique.sprint && !self.bot.is_agile, Unusable::Sprint),
             (link.technique.air_jump_at.is_some() && !self.bot.is_agile, Unusable::AirJump),
             (from.eye.distance(to.eye) > 2.0 * self.bot.range, Unusable::TooLong),
-            (!self.bot.is_agile && !(is_in_grid(from) && is_in_grid(to)), Unusable::OutsideGrid),
+            (!(self.bot.is_agile || [from, to].into_iter().all(is_in_grid)), Unusable::OutsideGrid),
         ]
         .into_iter()
         .try_for_each(|(applies, cause)| if applies { Err(cause) } else { Ok(()) })

@@ -83,6 +83,26 @@ fn a_ledge_is_jumped_onto_and_a_cliff_only_dropped_from() {
 }
 
 #[test]
+fn a_drop_to_the_floor_underneath_is_filed_under_the_open_edge() {
+    // A balcony with a wall to its north, its east and its west.
+    let walls = [
+        cuboid([200, 256, 112], [500, 272, 448]),
+        cuboid([184, 96, 112], [200, 272, 448]),
+        cuboid([500, 96, 112], [516, 272, 448]),
+    ];
+    let scene = walls.into_iter().fold(hall().block(cuboid([200, 96, 112], [500, 256, 128])), Scene::block);
+    let nav = mesh(&scene.point("info_player_terrorist", [350, 200, 129]), "css");
+    let is_below = |id: u32| nav.areas.iter().any(|area| area.id == id && area.centre().z < 64.0);
+    let drops = nav
+        .areas
+        .iter()
+        .filter(|area| area.centre().z > 64.0)
+        .flat_map(Area::neighbours)
+        .filter(|(_, id)| is_below(*id));
+    assert_eq!(std::collections::BTreeSet::from_iter(drops.map(|(side, _)| side)), [0].into());
+}
+
+#[test]
 fn a_ladder_joins_two_floors() {
     let scene = hall()
         .block(cuboid([400, 0, 0], [768, 384, 200]))

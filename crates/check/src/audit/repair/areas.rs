@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::{Itertools, iproduct};
 use waysmith_level::{Leg, Motion, Sketch};
-use waysmith_packs::nav::{Area, Nav, side_between};
+use waysmith_packs::nav::{Area, Nav};
 
 use super::Draft;
 use crate::audit::mesh::Mesh;
@@ -57,7 +57,7 @@ impl Kept<'_> {
         }
         for leg in &filling.legs {
             let [from, to] = leg.ends.map(|end| &whole[end]);
-            let crossing = from.crossing(to, side_between(from.span(), to.span()));
+            let crossing = from.crossing(to);
             let place = |end: usize| {
                 let (index, inwards) =
                     (leg.ends[end], crossing.outwards * [-SAMPLE_SPACING, SAMPLE_SPACING][end]);
@@ -103,7 +103,10 @@ impl Kept<'_> {
 }
 
 fn adjoin(from: &Area, to: &Area) -> bool {
-    let crossing = from.crossing(to, side_between(from.span(), to.span()));
+    // The two may be of different meshes, in which ids mean different areas.
+    let mut unlisted = to.clone();
+    unlisted.id = 0;
+    let crossing = from.crossing(&unlisted);
     let offset = crossing.ends[1] - crossing.ends[0];
     crossing.width > 0.0 && offset.xy().length() <= MARGIN && offset.z.abs() <= STEP
 }
