@@ -112,3 +112,15 @@ fn a_cut_or_foreign_graph_is_an_error_in_every_command() {
     }
     assert!(desk.line(LEVEL_CHECK, ". --graph den.way", 2).contains("one map"));
 }
+
+#[test]
+fn waypoints_from_a_mesh_have_no_link_that_the_map_forbids() {
+    let desk = Desk::new();
+    let rooms = room(2048).block(cuboid([1200, 0, 0], [1216, 420, 256]));
+    desk.put_map("den.bsp", &rooms.clone().carve(cuboid([1200, 100, 0], [1216, 200, 112])));
+    desk.line(PACK_EXPORT, "den.bsp --to nav", 0);
+    desk.put_map("den.bsp", &rooms);
+    desk.line(PACK_EXPORT, "den.bsp --graph den.nav --to rcbot2", 0);
+    desk.line(LEVEL_CHECK, "den.bsp --graph den.rcw", 0);
+    assert_eq!(playtest(&desk, "--graph den.rcw")["finished"], 60);
+}

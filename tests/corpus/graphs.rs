@@ -6,14 +6,11 @@ use std::process::Command;
 
 use itertools::Itertools;
 use serde_json::Value;
-use waysmith_level::PlayerSize;
 use waysmith_packs::Pack;
 
-use crate::support::{graphs, name_of, pack_in, scratch, source_maps, succeed};
+use crate::support::{graphs, judge, name_of, pack_in, scratch, source_maps, succeed};
 
 const ALL: [&str; 3] = ["way", "rcw", "nav"];
-/// A graph with fewer links for each waypoint is a recorded trail, and was not placed by hand.
-const LEAST_DEGREE: f32 = 2.0;
 
 fn playtest(map: &Path, options: &[&std::ffi::OsStr]) -> [u64; 2] {
     let said = succeed(
@@ -50,8 +47,7 @@ fn every_graph_is_written_back_to_the_byte_and_is_an_error_when_cut() {
 fn on_the_same_trips_bots_finish_97_percent_and_no_fewer_than_on_a_hand_placed_graph() {
     println!("\n| Graph | Placed by hand | Finished on it | Never stuck | Finished on ours | Never stuck |");
     for (graph, map) in graphs(&["way"]) {
-        let outline = pack_in(&graph).outline(&PlayerSize::default());
-        let is_trail = (outline.legs.len() as f32) < LEAST_DEGREE * outline.stations.len() as f32;
+        let is_trail = judge("way.py", &["stats".as_ref(), graph.as_ref()]).contains("\ttrail\t");
         let [theirs, ours] =
             ["--graph", "--trips-from"].map(|option| playtest(&map, &[option.as_ref(), graph.as_ref()]));
         println!(

@@ -9,7 +9,7 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use waysmith_map::{Contents, Map};
 use waysmith_navgen::Playfield;
-use waysmith_navgen::trials::settle;
+use waysmith_navgen::trials::keep_proved;
 use waysmith_packs::way::flags::{path, point};
 use waysmith_packs::way::{Path, Way, habits, numbered_classes};
 use waysmith_packs::{Habits, Pack, Report};
@@ -35,7 +35,7 @@ pub(crate) struct Route {
 }
 
 impl Chart {
-    /// A waypoint's id is its index in the pack's sketch. An `.rcw` keeps its own bots' heights and ranges.
+    /// Unless it is a mesh, a waypoint's number is its index in the pack's sketch. An `.rcw` keeps its own bots' heights and ranges.
     pub fn of(pack: &Pack, map: &Map, field: &Playfield) -> Self {
         let player = field.player();
         if let Pack::Way(way) = pack
@@ -45,7 +45,7 @@ impl Chart {
         }
         let mut sketch = pack.sketch(&player);
         if let Pack::Nav(_) = pack {
-            settle(field, &mut sketch);
+            keep_proved(field, &mut sketch);
         }
         let mut way = Way::of_sketch(&sketch, "", &player, false, &mut Report::default());
         let Pack::Rcw(_) = pack else { return Self::new(way, habits(&player), map, field) };

@@ -40,7 +40,12 @@ impl Overlay {
             let Vec2 { x, y } = plan.pixel(*position).round();
             let ring = Circle::new().set("cx", x).set("cy", y).set("r", 9).set("fill", "none");
             group.append(ring.set("stroke", palette::FAULT).set("stroke-width", 2));
-            let caption = words(caption, 40).set("x", x + 12.0).set("y", y + 4.0).set("fill", palette::FAULT);
+            let (anchor, aside) = if x > 0.75 * plan.size.x { ("end", -12.0) } else { ("start", 12.0) };
+            let caption = words(caption, 40)
+                .set("text-anchor", anchor)
+                .set("x", x + aside)
+                .set("y", y + 4.0)
+                .set("fill", palette::FAULT);
             group.append(
                 caption
                     .set("stroke", palette::BACKGROUND)

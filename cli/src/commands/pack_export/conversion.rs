@@ -35,10 +35,9 @@ pub fn convert(
         _ => {}
     }
     let (field, mut sketch) = (map.playfield()?, pack.sketch(&player));
-    let is_held = trials::settle(&field, &mut sketch);
-    // These stations are derived ones, and no person's work.
-    if let Pack::Nav(_) = pack {
-        sketch.retain(|index| is_held[index]);
+    match pack {
+        Pack::Nav(_) => trials::keep_proved(&field, &mut sketch),
+        _ => _ = trials::settle(&field, &mut sketch),
     }
     let level = if let Target::Nav(_) = target { map.generate()?.0 } else { bare };
     let sight =

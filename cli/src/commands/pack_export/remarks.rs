@@ -39,7 +39,10 @@ pub fn of_pack(
             level.game == "l4d2" && *target == Target::Nav(Layout::Plain),
             "warning: Left 4 Dead 2 has a layout of its own, which is not written",
         ),
-        (is_converted, "note: a conversion proves nothing; `level-check MAP --graph FILE` tries the result"),
+        (
+            is_converted,
+            "note: a conversion repairs nothing; audit the result with `level-check MAP --graph FILE`",
+        ),
     ];
     lines.extend(cautions.into_iter().filter(|(applies, _)| *applies).map(|(_, words)| format!("  {words}")));
     lines.extend(summary::omissions(level));

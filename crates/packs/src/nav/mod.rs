@@ -136,7 +136,15 @@ impl Nav {
 
     /// The same areas for another game, without what only the first has.
     pub fn with_layout(&self, layout: Layout) -> Self {
-        let areas = self.areas.iter().map(|area| area.without_game_data()).collect();
+        let mut areas = Vec::from_iter(self.areas.iter().map(Area::without_game_data));
+        if layout == Layout::TeamFortress && areas.iter().all(|area| area.visible.0.is_empty()) {
+            // All see all, which only costs the game time.
+            let all = areas.iter().map(|area| (area.id, 1)).collect();
+            if let [first, others @ ..] = areas.as_mut_slice() {
+                first.visible = all;
+                others.iter_mut().for_each(|area| area.sees_as = first.id);
+            }
+        }
         let layout = if layout == Layout::Left4Dead { Layout::Plain } else { layout };
         Self::new(layout, self.header.map_size, self.header.places.clone(), areas, self.ladders.clone())
     }

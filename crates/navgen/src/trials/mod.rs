@@ -1,17 +1,23 @@
 //! Questions about the places and moves of a graph that was made elsewhere. They need no level.
 
+mod reach;
+
 use glam::Vec3;
-use petgraph::unionfind::UnionFind;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
+use petgraph::visit::Dfs;
 use rayon::prelude::*;
-use waysmith_level::{Claim, LinkKind, Sketch, Station, Tag, Technique, Unplaced, Waypoint, WaypointId};
+use waysmith_level::{Claim, Leg, LinkKind, Motion, Sketch, Station, Tag, Technique, Waypoint, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_physics::{Base, Entities, Hull, World};
 
-use crate::anchors::{Anchors, Choices, Purpose, team_of};
+pub use reach::Reach;
+
+use crate::Playfield;
+use crate::anchors::team_of;
 use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
-use crate::proof::{self, Effort};
-use crate::survey::{self, AXES, ladders};
-use crate::{GenerateError, Playfield, Source};
+use crate::proof::{self, Effort, Proof};
+use crate::survey::{AXES, ladders};
 
 /// A waypoint this near to the line that climbers follow is on the ladder.
 const ON_A_LADDER: f32 = 32.0;
@@ -85,6 +91,41 @@ pub fn settle(field: &Playfield, sketch: &mut Sketch) -> Vec<bool> {
         true
     };
     sketch.stations.par_iter_mut().map(put).collect()
+}
+
+/// For a graph that was derived from a mesh, and is nobody's work: keeps the links that a plain move makes, with that
+/// move, and the stations that those lead from to its largest part. Ladders are taken on trust.
+pub fn keep_proved(field: &Playfield, sketch: &mut Sketch) {
+    let is_held = settle(field, sketch);
+    sketch.retain(|index| is_held[index]);
+    let spot = |index: usize| {
+        let Station { feet, claims, .. } = &sketch.stations[index];
+        Spot { position: *feet, is_low: claims.contains(&Claim::Crouch), medium: Medium::Ground }
+    };
+    let proved = |leg: &Leg| {
+        if leg.motion.climbs_ladder {
+            return Some(*leg);
+        }
+        let ([from, to], world) = (&leg.ends.map(spot), &field.world);
+        let Proof { kind, technique, damage, .. } =
+            proof::walk(world, from, to).or_else(|| proof::leap(world, from, to, None, Effort::Plain))?;
+        let (jump_at, crouches) = (technique.jump_at, technique.crouch || kind == LinkKind::Crouch);
+        let motion = Motion {
+            jump_at,
+            crouches,
+            stops_first: jump_at.is_some(),
+            hurts: damage > 0,
+            ..Motion::default()
+        };
+        Some(Leg { motion, ..*leg })
+    };
+    sketch.legs = sketch.legs.par_iter().filter_map(proved).collect();
+    let backwards =
+        DiGraph::<(), ()>::from_edges(sketch.legs.iter().map(|leg| (leg.ends[1] as u32, leg.ends[0] as u32)));
+    let mut search = Dfs::empty(&backwards);
+    search.stack = kosaraju_scc(&backwards).into_iter().max_by_key(Vec::len).unwrap_or_default();
+    while search.next(&backwards).is_some() {}
+    sketch.retain(|index| search.discovered.contains(index));
 }
 
 fn seat_in(world: &World, feet: Vec3, leeway: Leeway) -> Seat {
@@ -184,48 +225,4 @@ pub fn team_spawns(field: &Playfield) -> Vec<(Vec3, u8)> {
     let (profile, entities) = (field.shapes.profile, &field.shapes.map.entities);
     let spawns = entities.iter().filter(|entity| Entities::matches(&profile.entities.spawns, entity.class()));
     spawns.filter_map(|spawn| Some((spawn.origin(), team_of(profile, spawn)?))).collect()
-}
-
-/// What players get to, as far as the survey alone tells.
-pub struct Reach {
-    /// Places of dry floor, [`Reach::SPACING`] apart, each with a number that all share that walking joins.
-    pub floor: Vec<(Vec3, usize)>,
-    /// Each with the place where its player lands.
-    pub spawns: Vec<(Unplaced, Vec3)>,
-    /// Each with the place from which it is touched.
-    pub pickups: Vec<(Unplaced, Vec3)>,
-}
-
-impl Reach {
-    /// In map units.
-    pub const SPACING: f32 = 3.0 * survey::SPACING;
-
-    /// Surveys the map. `field` is that of the source.
-    pub fn of(source: Source, field: &Playfield) -> Result<Self, GenerateError> {
-        let mut anchors = Anchors::of_spawns(field, &Choices::resolve(field, source.author)?)?;
-        let survey = survey::survey(field, anchors.spots())?;
-        anchors.add_pickups(field, &survey);
-        let (lattice, footing) = (&survey.lattice, Footing::new(&field.world));
-        let mut parts = UnionFind::new(lattice.nodes.len());
-        for node in lattice.ids() {
-            lattice[node].neighbours().for_each(|next| _ = parts.union(node.index(), next.index()));
-        }
-        let floor = lattice.ids().filter(|node| *node < survey.first_beyond_boxes).filter_map(|id| {
-            let (spot, is_sample) =
-                (&lattice[id].spot, lattice[id].cell.rem_euclid([3, 3].into()) == [0, 0].into());
-            (is_sample && spot.medium == Medium::Ground && footing.is_firm(spot))
-                .then(|| (spot.position, parts.find(id.index())))
-        });
-        let those = |is_wanted: fn(&Tag) -> bool| {
-            Vec::from_iter(anchors.placed.iter().filter_map(|anchor| match &anchor.purpose {
-                Purpose::Tagged { tag, entity } if is_wanted(tag) => {
-                    Some((entity.clone(), anchor.spot.position))
-                }
-                _ => None,
-            }))
-        };
-        let (spawns, pickups) =
-            (those(|tag| matches!(tag, Tag::Spawn { .. })), those(|tag| tag.pickup_class().is_some()));
-        Ok(Self { floor: floor.collect(), spawns, pickups })
-    }
 }
