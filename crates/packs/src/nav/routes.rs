@@ -1,6 +1,7 @@
 //! A mesh as a graph: area for area, or with stations that a bot can steer straight between.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use itertools::iproduct;
 use rustc_hash::FxHashMap;
 use waysmith_level::{Claim, Leg, Motion, PlayerSize, Sketch, Station};
 
@@ -15,6 +16,9 @@ const STEP: f32 = 18.0;
 const LONGEST_LEG: f32 = 224.0;
 /// No real area is so large that a leg across it has more parts.
 const MOST_PARTS: f32 = 32.0;
+const WIDEST_CELL: f32 = 320.0;
+/// Along one side.
+const MOST_CELLS: f32 = 8.0;
 const SNIPING: u8 = 2 | 4;
 
 fn station(area: &Area, feet: Vec3) -> Station {
@@ -61,6 +65,7 @@ impl Nav {
             let is_post = area.hiding_spots.0.iter().any(|spot| spot.flags & SNIPING != 0);
             drawing.0.stations[index].claims.extend(is_post.then_some(Claim::Sniper));
         }
+        areas.iter().enumerate().for_each(|(middle, area)| drawing.spread(middle, area));
         let mut doorways = FxHashMap::default();
         for (from, area) in areas.iter().enumerate() {
             for to in
@@ -129,6 +134,30 @@ impl Drawing {
 
     fn link(&mut self, from: usize, to: usize, motion: Motion) {
         self.0.legs.push(Leg { ends: [from, to], motion });
+    }
+
+    /// A grid over an area whose corners would be out of a bot's range from its middle.
+    fn spread(&mut self, middle: usize, area: &Area) {
+        let [min, max] = area.span();
+        let counts = ((max - min) / WIDEST_CELL).ceil().clamp(Vec2::ONE, Vec2::splat(MOST_CELLS));
+        let [columns, rows] = counts.to_array().map(|count| count as usize);
+        let mut cells = Vec::new();
+        for (y, x) in iproduct!(0..rows, 0..columns) {
+            let (at, is_central) = (Vec2::new(x as f32, y as f32) + 0.5, (x, y) == (columns / 2, rows / 2));
+            let is_middle = 2.0 * at == counts;
+            let own = if is_middle {
+                middle
+            } else {
+                self.add(station(area, area.nearest(min + (max - min) * at / counts)))
+            };
+            let earlier =
+                [(x > 0).then(|| cells[cells.len() - 1]), (y > 0).then(|| cells[cells.len() - columns])];
+            for other in earlier.into_iter().flatten().chain((is_central && !is_middle).then_some(middle)) {
+                self.walk(own, other, area);
+                self.walk(other, own, area);
+            }
+            cells.push(own);
+        }
     }
 
     fn walk(&mut self, from: usize, to: usize, over: &Area) {
