@@ -107,9 +107,9 @@ fn sarif_tells_new_findings_from_known_and_waived_ones() {
 #[test]
 #[ignore = "needs the schema of SARIF 2.1.0 in WAYSMITH_SARIF_SCHEMA"]
 fn sarif_meets_its_schema() {
-    let schema =
-        serde_json::from_slice(&std::fs::read(std::env::var_os("WAYSMITH_SARIF_SCHEMA").unwrap()).unwrap())
-            .unwrap();
+    let text = std::fs::read_to_string(std::env::var_os("WAYSMITH_SARIF_SCHEMA").unwrap()).unwrap();
+    // Its pattern for languages has a bare bracket, which a strict reader of patterns refuses.
+    let schema = serde_json::from_str(&text.replace("{2}]?$", r"{2}\\]?$")).unwrap();
     let (validator, (mut sarif, _)) =
         (jsonschema::options().should_validate_formats(true).build(&schema).unwrap(), full_sarif());
     validator.validate(&sarif).unwrap();
