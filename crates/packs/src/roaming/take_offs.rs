@@ -30,7 +30,7 @@ pub fn add_take_offs(
         let (way, distance) =
             ((graph[to].eye - graph[from].eye).xy(), (run_up.xy().length() - LAG).max(SHORTEST_RUN) + lead);
         let eye = graph[from].eye + (way.normalize_or_zero() * distance).extend(run_up.z);
-        if distance + SHORTEST_RUN >= way.length() || is_reserved(eye) {
+        if distance + lead + SHORTEST_RUN >= way.length() || is_reserved(eye) {
             continue;
         }
         let take_off = graph.add_node(Stop { eye, is_added: true, ..graph[from] });
