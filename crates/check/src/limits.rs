@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{Cause, Label, Unknown, WaypointId};
 use waysmith_map::{Bounds, Entity};
+use waysmith_navgen::Source;
 use waysmith_navgen::inspect::{Gap, Hindrance};
 use waysmith_physics::{Entities, Shapes, solid_props};
 use waysmith_wiring::{Admission, admission};
@@ -74,20 +75,21 @@ pub fn unknown_words(case: &Case, unknown: &Unknown) -> String {
     format!("{} is not modelled: {}{detail}", entity(label), unknown.cause.in_words())
 }
 
+/// Where each solid prop stands whose shape is not known, with a clause that says so.
+pub fn unknown_props(source: Source) -> impl Iterator<Item = (Vec3, String)> {
+    solid_props(source.map).into_iter().filter(move |prop| !source.models.has(prop)).map(|prop| {
+        let origin = prop.placement.origin;
+        (origin, format!("the shape of {} at {} is not known", quoted(&prop.model), place(origin)))
+    })
+}
+
 impl Limits {
     pub fn of(case: &Case) -> Self {
         let (map, source, level) = (case.map, case.source, case.level);
         let spot =
             |sort, position: Vec3, words| BlindSpot { sort, bounds: Bounds::around([position]), words };
-        let mut spots = Vec::new();
-        for prop in solid_props(map).into_iter().filter(|prop| !source.models.has(prop)) {
-            let words = format!(
-                "the shape of {} at {} is not known",
-                quoted(&prop.model),
-                place(prop.placement.origin)
-            );
-            spots.push(spot(Sort::Prop, prop.placement.origin, words));
-        }
+        let mut spots =
+            Vec::from_iter(unknown_props(source).map(|(origin, words)| spot(Sort::Prop, origin, words)));
         let boxes = BTreeSet::from_iter(level.boxes.iter().map(|loose| loose.label.entity as usize));
         for (index, own) in map.entities.iter().enumerate().filter(|(index, _)| !boxes.contains(index)) {
             spots.extend(sort_of(case, index, own).map(|(sort, words)| BlindSpot {

@@ -58,6 +58,11 @@ impl Target {
         }
     }
 
+    /// What its graphs are made of, for messages.
+    pub const fn noun(self) -> &'static str {
+        if let Self::Nav(_) = self { "area" } else { "waypoint" }
+    }
+
     /// The name under which it looks for a map's pack.
     pub fn file_name(self, map: &str) -> String {
         match self {

@@ -44,7 +44,7 @@ fn repair(map: &LoadedMap, graph: &GraphFile, path: &Path, is_forced: bool) -> R
     output::write(path, &pack.to_bytes())?;
     let size = |pack: &Pack| {
         let outline = pack.outline(&PlayerSize::default());
-        let noun = if let Pack::Nav(_) = pack { "area" } else { "waypoint" };
+        let noun = pack.target().noun();
         format!("{} and {}", count(outline.stations.len(), noun), count(outline.legs.len(), "link"))
     };
     console::say(&format!(

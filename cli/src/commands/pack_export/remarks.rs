@@ -11,7 +11,7 @@ pub fn of_pack(
     Export { report, target, faults, .. }: &Export,
     is_converted: bool,
 ) -> Vec<String> {
-    let (noun, name) = (if let Target::Nav(_) = target { "area" } else { "waypoint" }, target.name());
+    let (noun, name) = (target.noun(), target.name());
     let (places, links) = (count(report.waypoints, noun), count(report.links, "link"));
     let mut lines = vec![format!("{} ({}): {places} and {links} for {name}", level.map, level.game)];
     if !report.unusable_links.is_empty() {

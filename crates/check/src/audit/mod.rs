@@ -18,12 +18,11 @@ use waysmith_navgen::trials::{Reach, Seat};
 use waysmith_navgen::{GenerateError, Playfield, Source, inspect};
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Habits, Pack, Target};
-use waysmith_physics::solid_props;
 
 pub use repair::{RepairError, repair};
 
-use crate::limits::PROP_REACH;
-use crate::words::{count, list, place, quoted};
+use crate::limits::{PROP_REACH, unknown_props};
+use crate::words::{count, list};
 use crate::{Finding, MapReport, Rule, Verdict};
 use mesh::Mesh;
 
@@ -46,7 +45,7 @@ struct Audit<'a> {
     habits: Habits,
     sketch: Sketch,
     lookup: Lookup<'a>,
-    /// Where each solid prop stands whose shape is not known, with its model.
+    /// Those of unknown shape.
     props: Vec<(Vec3, String)>,
 }
 
@@ -146,8 +145,7 @@ impl<'a> Audit<'a> {
             Pack::Nav(nav) => Lookup::Areas(Mesh::new(nav)),
             _ => Lookup::Waypoints(Box::new(Chart::of(pack, source.map, field))),
         };
-        let unknown = solid_props(source.map).into_iter().filter(|prop| !source.models.has(prop));
-        let props = unknown.map(|prop| (prop.placement.origin, prop.model.clone())).collect();
+        let props = unknown_props(source).collect();
         let (habits, sketch) = (pack.habits(&field.player()), pack.outline(&field.player()));
         Self { source, field, pack, habits, sketch, lookup, props }
     }
@@ -172,7 +170,7 @@ impl<'a> Audit<'a> {
     }
 
     fn noun(&self) -> &'static str {
-        if let Lookup::Areas(_) = self.lookup { "area" } else { "waypoint" }
+        self.pack.target().noun()
     }
 
     fn feet(&self, station: usize) -> Vec3 {
@@ -206,8 +204,7 @@ impl<'a> Audit<'a> {
     /// A prop that players may stand on, near a place that nothing known bears.
     fn prop_near(&self, feet: Vec3) -> Option<String> {
         let near = self.props.iter().filter(|(origin, _)| (*origin - feet).abs().cmple(PROP_REACH).all());
-        let (origin, model) = near.min_by_key(|(origin, _)| origin.distance(feet).to_bits())?;
-        Some(format!("the shape of {} at {} is not known", quoted(model), place(*origin)))
+        near.min_by_key(|(origin, _)| origin.distance(feet).to_bits()).map(|(_, words)| words.clone())
     }
 
     fn middle(&self, leg: &Leg) -> Vec3 {

@@ -92,7 +92,12 @@ pub(crate) fn leap(
     conditions::first(world, &course(world, from, to, via), &[from, to], attempt)
 }
 
-/// The same where no gate is thought to be in the way, so that other settings are not worth a try.
+/// A walk if there is one, and else any leap that needs no trigger.
+pub(crate) fn walk_or_leap(world: &World, from: &Spot, to: &Spot, effort: Effort) -> Option<Proof> {
+    walk(world, from, to).or_else(|| leap(world, from, to, None, effort))
+}
+
+/// A leap where no gate is thought to be in the way, so that other settings are not worth a try.
 pub(crate) fn open_leap(world: &World, from: &Spot, to: &Spot, effort: Effort) -> Option<Proof> {
     match conditions::likeliest(world, &[from, to]) {
         (moved, true) => leap_in(moved.as_ref().unwrap_or(world), from, to, None, effort),

@@ -97,8 +97,7 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
 /// A link of the graph that the level is based on stays, if any move makes it.
 fn link_as_drawn(draft: &mut Draft, from: PointId, to: PointId) {
     let (world, a, b) = (draft.footing.world, draft.graph[from].spot, draft.graph[to].spot);
-    let moved =
-        || proof::walk(world, &a, &b).or_else(|| proof::leap(world, &a, &b, None, proof::Effort::AllOut));
+    let moved = || proof::walk_or_leap(world, &a, &b, proof::Effort::AllOut);
     (a.distance(&b) <= 2.0 * draft::LONGEST_LINK)
         .then(moved)
         .flatten()

@@ -107,8 +107,7 @@ pub fn keep_proved(field: &Playfield, sketch: &mut Sketch) {
             return Some(*leg);
         }
         let ([from, to], world) = (&leg.ends.map(spot), &field.world);
-        let Proof { kind, technique, damage, .. } =
-            proof::walk(world, from, to).or_else(|| proof::leap(world, from, to, None, Effort::Plain))?;
+        let Proof { kind, technique, damage, .. } = proof::walk_or_leap(world, from, to, Effort::Plain)?;
         let (jump_at, crouches) = (technique.jump_at, technique.crouch || kind == LinkKind::Crouch);
         let motion = Motion {
             jump_at,
@@ -189,8 +188,7 @@ fn rung_near(footing: &Footing, feet: Vec3) -> Option<Spot> {
 /// The plainest move from one place to another, in any state of the doors.
 pub fn best_move(field: &Playfield, from: Stand, to: Stand) -> Option<(LinkKind, Technique)> {
     let (world, from, to) = (&field.world, &from.0, &to.0);
-    let proof =
-        proof::walk(world, from, to).or_else(|| proof::leap(world, from, to, None, Effort::AllOut))?;
+    let proof = proof::walk_or_leap(world, from, to, Effort::AllOut)?;
     Some((proof.kind, proof.technique))
 }
 

@@ -25,7 +25,7 @@ pub fn crouched_eye(player: &PlayerSize) -> f32 {
 fn bot(player: &PlayerSize) -> Bot {
     Bot {
         heights: [way::habits(player).height, crouched_eye(player)],
-        safe_fall: if way::is_fortress(player) { 269.0 } else { 185.0 },
+        safe_fall: way::safe_fall(player),
         range: way::RANGE,
         is_agile: false,
         solves_puzzles: false,

@@ -19,10 +19,9 @@ use crate::{PackError, Report, way};
 const WIDEST_RADIUS: f32 = 48.0;
 
 pub fn export(level: &Level) -> Result<(Rcw, Report), PackError> {
-    let safe_fall = if way::is_fortress(&level.player) { 269.0 } else { 185.0 };
     let bot = Bot {
         heights: [HABITS.height; 2],
-        safe_fall,
+        safe_fall: way::safe_fall(&level.player),
         range: HABITS.range,
         is_agile: true,
         solves_puzzles: false,

@@ -76,6 +76,11 @@ pub(crate) fn is_fortress(player: &PlayerSize) -> bool {
     player.width >= 48.0
 }
 
+/// A bot takes a deeper fall for harmful.
+pub(crate) fn safe_fall(player: &PlayerSize) -> f32 {
+    if is_fortress(player) { 269.0 } else { 185.0 }
+}
+
 /// The figures of Botrix's configuration.
 pub fn habits(player: &PlayerSize) -> Habits {
     let (height, touch_radius, touch_height) =

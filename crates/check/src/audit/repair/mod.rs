@@ -36,16 +36,15 @@ pub enum RepairError {
 pub fn repair(source: Source, pack: &Pack, on_stage: &mut dyn FnMut(Stage)) -> Result<Pack, RepairError> {
     let field = Playfield::new(source)?;
     let (audit, player) = (Audit::new(source, &field, pack), field.player());
-    let (own, stations) = sound_part(&audit);
-    let mut settled = own.clone();
+    let (mut settled, stations) = sound_part(&audit);
     trials::settle(&field, &mut settled);
     let base = if let Pack::Nav(_) = pack { &Sketch::default() } else { &settled };
     let (level, _) = generate_on(source, base, on_stage)?;
     let (mut filler, _) = waysmith_packs::make(&level, pack.target())?;
     let filling = filler.outline(&player);
     let mut draft = Draft {
-        points: own.stations.iter().map(|station| [Some(station.id), None]).collect(),
-        graph: settled.clone(),
+        points: settled.stations.iter().map(|station| [Some(station.id), None]).collect(),
+        graph: settled,
     };
     let starts = if let (Lookup::Areas(mesh), Pack::Nav(nav)) = (&audit.lookup, &mut filler) {
         let kept = areas::Kept { mesh, indices: &stations };
