@@ -1,5 +1,5 @@
-//! Times `waypoint-gen` beside Recast, `level-check`, `pack-export` and `level-build`, and fails if a speed goal is missed. `docs/performance.md`
-//! has the method.
+//! Times `waypoint-gen` beside Recast, `level-check`, `pack-export`, `level-view` and `level-build`, and fails if a
+//! speed goal is missed. `docs/performance.md` has the method.
 
 mod measuring;
 
@@ -16,6 +16,7 @@ const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
 const MOST_SECONDS_TO_BUILD: f64 = 1.0;
 const MOST_CHECK_RATIO: f64 = 2.0;
+const MOST_PAGE_RATIO: f64 = 3.0;
 const LARGE_MAZE: &str = "[maze]\nrooms = 200\ndoors = 200\nwalls = 20\nboxes = 10\n";
 
 struct Bench {
@@ -138,6 +139,26 @@ impl Bench {
         Ok(is_quick)
     }
 
+    /// A page takes a level, a check, and the shapes.
+    fn viewing(&self, maps: &[PathBuf]) -> Outcome<bool> {
+        println!("| Map | Page, MB | Wall s beyond waypoint-gen's | CPU time over its |");
+        let (page, mut pages, mut levels) = (self.level_file.with_file_name("page.html"), 0.0, 0.0);
+        for map in maps {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_level-view"));
+            let (own, level) = (best_of(command.arg(map).arg("-o").arg(&page), &[0])?, self.generate(map)?);
+            let (name, megabytes) = (map_name(map).unwrap_or_default(), page.metadata()?.len() as f64 / 1e6);
+            let (beyond, ratio) =
+                (own.wall_seconds - level.wall_seconds, own.cpu_seconds / level.cpu_seconds);
+            println!("| {name} | {megabytes:.2} | {beyond:.2} | {ratio:.2} |");
+            (pages, levels) = (pages + own.cpu_seconds, levels + level.cpu_seconds);
+        }
+        println!(
+            "\nPages take {:.2} of waypoint-gen's CPU time (goal: at most {MOST_PAGE_RATIO})\n",
+            pages / levels
+        );
+        Ok(pages <= MOST_PAGE_RATIO * levels)
+    }
+
     fn building(&self) -> Outcome<bool> {
         let spec = self.level_file.with_file_name("spec.toml");
         std::fs::write(&spec, LARGE_MAZE)?;
@@ -194,6 +215,7 @@ fn main() -> Outcome<()> {
         & bench.by_floor(&maps)?
         & bench.checking(&maps)?
         & bench.packing(&maps)?
+        & bench.viewing(&maps)?
         & bench.building()?
     {
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use miette::{NamedSource, Report, Result};
+use miette::{Diagnostic, NamedSource, Report, Result, miette};
 use toml::Spanned;
 use waysmith_check::Policy;
 use waysmith_level::{Author, AuthorError};
@@ -17,18 +17,27 @@ pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
     Report::new(mistake).with_source_code(NamedSource::new(path.display().to_string(), text.to_owned()))
 }
 
+/// A mistake on the command line, which has no text to be shown in.
+pub fn unplaced(mistake: AuthorError) -> Report {
+    miette!(help = mistake.help().map(|help| help.to_string()).unwrap_or_default(), "{mistake}")
+}
+
 /// Empty for a map that has none.
 #[derive(Default)]
 pub struct AuthorFile {
     pub path: Option<PathBuf>,
-    text: String,
+    pub text: String,
     pub author: Author,
 }
 
 impl AuthorFile {
     pub fn of_map(map: &Path) -> Result<Self> {
         let Some(path) = beside(map, "toml")? else { return Ok(Self::default()) };
-        let file = Self { text: read_text(&path, MOST_BYTES)?, path: Some(path), author: Author::default() };
+        Self::new(read_text(&path, MOST_BYTES)?, path)
+    }
+
+    pub fn new(text: String, path: PathBuf) -> Result<Self> {
+        let file = Self { text, path: Some(path), author: Author::default() };
         let author = Author::from_toml(&file.text).map_err(|mistake| file.showing(mistake))?;
         Ok(Self { author, ..file })
     }

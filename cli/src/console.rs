@@ -75,15 +75,19 @@ pub fn is_first_mention(topic: &'static str) -> bool {
 }
 
 pub fn complain(report: &Report) {
+    say(&format!("error: {}", in_words(report)));
+}
+
+pub fn in_words(report: &Report) -> String {
     if report.source_code().is_some() {
         let handler = GraphicalReportHandler::new_themed(GraphicalTheme::none());
         let mut text = String::new();
         _ = handler.without_cause_chain().with_wrap_lines(false).render_report(&mut text, report.as_ref());
-        return say(&format!("error: {}", text.trim().trim_start_matches("x ")));
+        return text.trim().trim_start_matches("x ").into();
     }
     let causes: Vec<String> = report.chain().map(ToString::to_string).collect();
     let remedy = report.help().map(|help| format!("\n  help: {help}")).unwrap_or_default();
-    say(&format!("error: {}{remedy}", causes.join(": ")));
+    causes.join(": ") + &remedy
 }
 
 /// `Ok(false)` stands for failures that have been reported already.

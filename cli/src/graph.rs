@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use glam::{Vec2, Vec3};
 use miette::{Result, miette};
 use waysmith_packs::{MOST_BYTES, Pack};
 
@@ -27,6 +28,14 @@ impl GraphFile {
         let first = fault.ids.first().map(|id| format!(", first at number {id}")).unwrap_or_default();
         let help = "get another copy, or repair it with `level-check MAP --graph FILE --fix -o NEW`";
         Err(miette!(help = help, "{}: the file is damaged: {}{first}", path.display(), fault.words))
+    }
+
+    /// The corners of a mesh's areas, anticlockwise from that of least x and y.
+    pub fn rectangles(&self) -> Vec<[Vec3; 4]> {
+        let Pack::Nav(nav) = &self.pack else { return Vec::new() };
+        let areas = nav.areas.iter().filter(|area| area.is_sound());
+        let corners = |[min, max]: [Vec2; 2]| [min, min.with_x(max.x), max, min.with_y(max.y)];
+        areas.map(|area| corners(area.span()).map(|corner| area.nearest(corner))).collect()
     }
 
     pub fn warn_unless_for(&self, map: &LoadedMap) {

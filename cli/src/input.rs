@@ -84,6 +84,11 @@ pub fn beside(map: &Path, extension: &str) -> Result<Option<PathBuf>> {
     Ok(found.pop())
 }
 
+/// The maps that have a file's name and folder, compiled ones first.
+pub fn siblings(path: &Path) -> Vec<PathBuf> {
+    ["bsp", "bsp.bz2", "vmf"].into_iter().filter_map(|ending| beside(path, ending).ok().flatten()).collect()
+}
+
 /// Reads inputs under one set of options.
 pub struct Reader {
     game: GameChoice,
@@ -97,7 +102,7 @@ pub struct Reader {
 
 /// A map that is ready to be made into a level.
 pub struct LoadedMap {
-    path: PathBuf,
+    pub path: PathBuf,
     name: String,
     fingerprint: u64,
     pub map: Map,
@@ -145,6 +150,14 @@ impl Reader {
         self.load(path, &MapFile::read(path)?, start)
     }
 
+    pub fn map_to_edit(&self, path: &Path) -> Result<LoadedMap> {
+        if is_level_file(path) || path.is_dir() {
+            let help = "give the .bsp or .vmf; edits are tried on it, and saved beside it";
+            return Err(miette!(help = help, "{}: this is not a map", path.display()));
+        }
+        self.map(path)
+    }
+
     /// Other bytes for the map at a path, with the files that lie beside that.
     pub fn variant(&self, path: &Path, bytes: Vec<u8>) -> Result<LoadedMap> {
         self.load(path, &MapFile::from_bytes(path, bytes), Instant::now())
@@ -187,6 +200,37 @@ impl Reader {
             profile,
             is_game_detected,
             reading: start.elapsed(),
+        })
+    }
+
+    /// A level file with the map that it was made from, which is `given` or lies beside it.
+    pub fn level_and_map(&mut self, path: &Path, given: Option<&Path>) -> Result<(Level, LoadedMap)> {
+        self.has_map_options = false;
+        let level = self.level(path)?;
+        self.game.default_to(&level);
+        let named = path.with_file_name(format!("{}.json", level.map.replace(['/', '\\'], "_")));
+        let mut candidates =
+            given.map_or_else(|| [siblings(path), siblings(&named)].concat(), |it| vec![it.into()]);
+        candidates.dedup();
+        for candidate in &candidates {
+            let map = self.map(candidate)?;
+            if level.fingerprint.starts_with(&map.source().fingerprint()) {
+                return Ok((level, map));
+            }
+        }
+        Err(match candidates.first() {
+            None => miette!(
+                help = "name it with --map, or give the map in place of the level file",
+                "{}: its map, {}, is missing",
+                path.display(),
+                named.with_extension("bsp").display()
+            ),
+            Some(map) => miette!(
+                help = "run waypoint-gen again, or give the --game-dir and --profile that it was run with",
+                "{}: it is stale: {} or its settings have changed since it was generated",
+                path.display(),
+                map.display()
+            ),
         })
     }
 

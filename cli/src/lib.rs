@@ -6,6 +6,7 @@ mod author;
 mod batch;
 pub mod commands;
 mod console;
+mod editing;
 mod graph;
 mod input;
 mod options;

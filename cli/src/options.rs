@@ -1,15 +1,18 @@
 //! The options that every command has.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use miette::{IntoDiagnostic, Result, miette};
+use waysmith_check::Effort;
+use waysmith_level::Level;
 use waysmith_map::{GameFiles, Map};
 use waysmith_physics::Profile;
 
 use crate::author::AuthorFile;
-use crate::console;
 use crate::input::{about, read_text};
+use crate::{console, puzzles};
 
 const MOST_PROFILE_BYTES: u64 = 1 << 20;
 
@@ -35,6 +38,23 @@ pub struct Shared {
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     pub threads: Option<u16>,
+}
+
+/// What a check may spend on a map's puzzle.
+#[derive(Args)]
+pub struct SearchLimits {
+    /// The most time for the searches of one map's puzzle
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = puzzles::seconds)]
+    time_limit: Duration,
+    /// The most memory for one search
+    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: u32,
+}
+
+impl SearchLimits {
+    pub fn effort(&self) -> Effort {
+        Effort { time: self.time_limit, bytes: (self.memory_limit as usize).saturating_mul(1 << 20) }
+    }
 }
 
 /// The game as far as the options settle it.
@@ -83,6 +103,12 @@ impl GameChoice {
 
     pub fn class(&self) -> Option<&str> {
         self.class.as_deref()
+    }
+
+    /// Where the options are silent, maps are played as a level was.
+    pub fn default_to(&mut self, level: &Level) {
+        self.profile = self.profile.take().or_else(|| Profile::named(&level.game).ok());
+        self.class = self.class.take().or_else(|| level.class.clone());
     }
 
     /// Options count before the author's file, and that before what the map looks like.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 pub use waysmith_check::count;
-use waysmith_level::{Label, Level, MissingInstance, Reason, Unplaced};
+use waysmith_level::{Label, Level, MissingInstance, Place, Reason, Routes, Unplaced};
 
 use crate::console;
 
@@ -105,7 +105,26 @@ pub fn omissions(level: &Level) -> Vec<String> {
             at.x, at.y, at.z
         ));
     }
+    lines.extend((0..level.edits.len()).filter_map(|index| misfit(level, index)));
+    lines.extend(level.edits.first().and_then(|_| cut_off(level)));
     lines
+}
+
+/// What is wrong with an edit, if anything is.
+pub fn misfit(level: &Level, index: usize) -> Option<String> {
+    let (message, remedy) = level.edits[index].complaint(index + 1)?;
+    let severity = if level.edits[index].misfit?.is_idle() { "note" } else { "warning" };
+    Some(format!("  {severity}: {message}\n  help: {remedy}"))
+}
+
+/// Edits can take the only way to a place, or add a place that has none.
+pub fn cut_off(level: &Level) -> Option<String> {
+    let routes = Routes::new(level);
+    let reached = routes.after(routes.ids().filter(|id| level.waypoint(*id).is_spawn()), |_| true);
+    let apart = Vec::from_iter(routes.ids().filter(|id| !reached[id.index()]));
+    let (all, first) =
+        (count(apart.len(), "waypoint"), Place::Position(level.waypoint(*apart.first()?).position));
+    Some(format!("  warning: no link leads from the spawns to {all}, such as that at {first}"))
 }
 
 fn unplaced(entities: &[Unplaced], opening: &str, noun: &str) -> Option<String> {

@@ -10,6 +10,7 @@ use waysmith_build::{Scene, cuboid};
 use waysmith_level::Level;
 
 pub const WAYPOINT_GEN: &str = env!("CARGO_BIN_EXE_waypoint-gen");
+pub const WAYPOINT_EDIT: &str = env!("CARGO_BIN_EXE_waypoint-edit");
 pub const PACK_EXPORT: &str = env!("CARGO_BIN_EXE_pack-export");
 pub const PROP_HULLS: &str = env!("CARGO_BIN_EXE_prop-hulls");
 pub const LEVEL_BUILD: &str = env!("CARGO_BIN_EXE_level-build");

@@ -8,4 +8,5 @@ pub mod pack_export;
 pub mod pddl_gen;
 pub mod prop_hulls;
 pub mod puzzle_gen;
+pub mod waypoint_edit;
 pub mod waypoint_gen;

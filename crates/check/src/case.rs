@@ -6,16 +6,15 @@ use std::time::Instant;
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Level, Tag, WaypointId};
+use waysmith_level::{Level, Places, Routes, Tag, WaypointId};
 use waysmith_map::{Bounds, Map, Mark};
 use waysmith_navgen::inspect::{self, Gap, GapFinder, Inspection, Jump, Ladder, Teleporter};
 use waysmith_navgen::{Playfield, Source};
-use waysmith_puzzle::{Budget, Outlook};
+use waysmith_puzzle::{Budget, Outlook, Replay, Step};
 use waysmith_wiring::Flaw;
 
 use crate::Effort;
 use crate::limits::Limits;
-use crate::routes::{Places, Routes};
 use crate::solving::Attempt;
 
 /// With spawns in more separate places than this, all that has a waypoint is taken to be in reach.
@@ -45,6 +44,8 @@ pub struct Case<'a> {
     /// Where some player gets to, if all that is not known helps.
     pub attained: Places,
     pub budget: Budget,
+    /// Plans are to be shown, and not only told.
+    pub wants_replays: bool,
     limits: OnceCell<Limits>,
     gaps: OnceCell<RefCell<GapFinder<'a>>>,
     floor_left: Cell<usize>,
@@ -81,6 +82,7 @@ impl<'a> Case<'a> {
                 bytes: effort.bytes,
                 ..Budget::default()
             },
+            wants_replays: false,
             limits: OnceCell::new(),
             gaps: OnceCell::new(),
         }
@@ -113,6 +115,11 @@ impl<'a> Case<'a> {
 
     pub fn is_attained(&self, id: WaypointId) -> bool {
         self.attained[id.index()]
+    }
+
+    /// `attempt` was read from `level`.
+    pub fn replay(&self, level: &Level, attempt: &Attempt, steps: &[Step]) -> Option<Replay> {
+        self.wants_replays.then(|| Replay::of(level, &attempt.model, steps))
     }
 
     pub fn limits(&self) -> &Limits {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::Label;
 use waysmith_map::{Excerpt, Mark};
+use waysmith_puzzle::Replay;
 
 use crate::words::{place, printable};
 use crate::{Rule, Severity};
@@ -60,6 +61,9 @@ pub struct Finding {
     /// The text there.
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
+    /// Its steps as they are seen, in a [`review`](crate::review).
+    #[serde(skip)]
+    pub replay: Option<Replay>,
 }
 
 impl Finding {
@@ -69,7 +73,7 @@ impl Finding {
         let position =
             (position.map(|part| if part.is_finite() { part } else { 0.0 })).clamp_length_max(1e6).round()
                 + 0.0;
-        let (entities, notes, steps, doubt, subject, file, line, waived_because, mark, excerpt) =
+        let (entities, notes, steps, doubt, subject, file, line, waived_because, mark, excerpt, replay) =
             Default::default();
         Self {
             code,
@@ -90,6 +94,7 @@ impl Finding {
             waived_because,
             mark,
             excerpt,
+            replay,
         }
     }
 

@@ -15,7 +15,7 @@ pub mod formats;
 mod limits;
 mod policy;
 mod report;
-mod routes;
+
 mod rule;
 mod rules;
 mod solving;
@@ -65,22 +65,40 @@ pub struct Request<'a> {
 
 /// All findings, each with its rule's own severity. The report's path is the map's name.
 pub fn check(request: Request, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
-    let source = request.source;
     on_stage(Stage::Collision);
-    let field = Playfield::new(source)?;
-    let (spawns, mut findings) = rules::spawns::own_faults(source, &field)?;
+    let mut report = judge(request, &Playfield::new(request.source)?, false, on_stage)?;
+    report.findings.extend(rules::edits::all(request.source)?);
+    report.sort();
+    Ok(report)
+}
+
+/// The same for someone who looks at the map: plans come with their replays, and edits are not judged.
+/// `field` is that of the source.
+pub fn review(request: Request, field: &Playfield) -> Result<MapReport, GenerateError> {
+    judge(request, field, true, &mut |_| {})
+}
+
+fn judge(
+    request: Request,
+    field: &Playfield,
+    wants_replays: bool,
+    on_stage: &mut dyn FnMut(Stage),
+) -> Result<MapReport, GenerateError> {
+    let source = request.source;
+    let (spawns, mut findings) = rules::spawns::own_faults(source, field)?;
     let home = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
     let flaws = waysmith_wiring::flaws(source.map);
-    let teleporters = inspect::teleporters(&field);
-    findings.extend(rules::wiring::connections(source.map, &field, &flaws));
+    let teleporters = inspect::teleporters(field);
+    findings.extend(rules::wiring::connections(source.map, field, &flaws));
     findings.extend(rules::teleports::all(source.map, &teleporters));
-    findings.extend(request.inventory.iter().flat_map(|files| rules::content::all(files, &field, home)));
+    findings.extend(request.inventory.iter().flat_map(|files| rules::content::all(files, field, home)));
     let mut report = MapReport::new(source, findings);
     if rules::spawns::can_begin(&spawns, source.author) {
-        let survey = Inspection::new(source, &field, on_stage)?;
-        let case = Case::new(source, &field, &survey, request.effort, (flaws, teleporters));
+        let survey = Inspection::new(source, field, on_stage)?;
+        let mut case = Case::new(source, field, &survey, request.effort, (flaws, teleporters));
+        case.wants_replays = wants_replays;
         check_level(&case, &spawns, request.baseline, &mut report);
-    } else if inspect::has_goal(&field, source.author)? {
+    } else if inspect::has_goal(field, source.author)? {
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
         report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
     }

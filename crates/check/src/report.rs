@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use waysmith_navgen::Source;
+use waysmith_puzzle::Replay;
 
 use crate::{Finding, Rule, Severity};
 
@@ -80,6 +81,9 @@ pub struct Solution {
     pub steps: Vec<String>,
     /// Whether no plan has fewer.
     pub shortest: bool,
+    /// The steps as they are seen, in a [`review`](crate::review).
+    #[serde(skip)]
+    pub replay: Option<Replay>,
 }
 
 /// Where players get to. Positions are `x y z`.

@@ -2,10 +2,8 @@
 
 use std::time::Instant;
 
-use waysmith_level::{Level, WaypointId};
+use waysmith_level::{Level, Places, WaypointId};
 use waysmith_puzzle::{Budget, Formula, Limit, Model, Name, Outlook, Reading, Solver, Step, tell};
-
-use crate::routes::Places;
 
 pub struct Attempt {
     pub model: Model,

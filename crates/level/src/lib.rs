@@ -8,6 +8,8 @@ mod file;
 mod fittings;
 mod floor;
 mod link;
+mod outcome;
+mod routes;
 mod sketch;
 mod validity;
 mod waypoint;
@@ -17,8 +19,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use author::{
-    AreaChoice, Author, AuthorError, Dialect, ExtraClasses, LONGEST_AREA_NAME, MOST_PLAYERS, Place,
-    RuleLevel, RuleLevels, ServerSettings, Waiver,
+    AreaChoice, Author, AuthorError, Dialect, Edit, ExtraClasses, LONGEST_AREA_NAME, LinkEdit, MOST_PLAYERS,
+    Manuscript, Place, RuleLevel, RuleLevels, ServerSettings, Waiver,
 };
 pub use circuit::{
     Cause, Device, DeviceId, Input, Label, Mechanism, Memory, Provenance, State, Unknown, Wire,
@@ -27,6 +29,8 @@ pub use file::{FORMAT, LevelError};
 pub use fittings::{Control, Door, Effect, Goal, Lifter, LooseBox, Means, Players, Reason, Role};
 pub use floor::{Ladder, Patch, on_rectangle};
 pub use link::{Link, LinkKind, Need, Ride, Technique};
+pub use outcome::{Misfit, Outcome};
+pub use routes::{Places, Routes, Ways};
 pub use sketch::{Claim, Leg, Motion, Sketch, Station};
 pub use waypoint::{Ability, Aim, Tag, Waypoint, WaypointId};
 
@@ -64,6 +68,9 @@ pub struct Level {
     /// What the generator could not take into account.
     #[serde(default)]
     pub omissions: Omissions,
+    /// What came of each edit in the author's file, in their order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edits: Vec<Outcome>,
     /// Places to be.
     pub waypoints: Vec<Waypoint>,
     /// Directed moves, ordered by their source and then their target.
@@ -216,6 +223,16 @@ impl Level {
     /// The waypoint with this id.
     pub fn waypoint(&self, id: WaypointId) -> &Waypoint {
         &self.waypoints[id.index()]
+    }
+
+    /// The waypoint that is nearest to someone's feet or eyes.
+    pub fn nearest(&self, point: Vec3) -> Option<WaypointId> {
+        let distance =
+            |feet: Vec3| point.distance(point.clamp(feet, feet + Vec3::Z * self.player.standing_height));
+        let waypoints = self.waypoints.iter().zip((0..).map(WaypointId));
+        waypoints
+            .min_by_key(|(it, _)| (distance(it.position).to_bits(), it.position != point))
+            .map(|(_, id)| id)
     }
 
     /// Where a link begins and ends.

@@ -39,13 +39,30 @@ pub struct Link {
     /// The map's lighting leaves the way dark.
     #[serde(default, skip_serializing_if = "is_default")]
     pub flashlight: bool,
+    /// The move failed, and is there because the author insists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub forced: bool,
 }
 
 impl Link {
     /// A move with no keys but the forward one, which needs and costs nothing.
     pub fn plain(from: WaypointId, to: WaypointId, kind: LinkKind) -> Self {
-        let (technique, take_off, scrapes, damage, needs, ride, touches, flashlight) = Default::default();
-        Self { from, to, kind, technique, take_off, scrapes, damage, needs, ride, touches, flashlight }
+        let (technique, take_off, scrapes, damage, needs, ride, touches, flashlight, forced) =
+            Default::default();
+        Self {
+            from,
+            to,
+            kind,
+            technique,
+            take_off,
+            scrapes,
+            damage,
+            needs,
+            ride,
+            touches,
+            flashlight,
+            forced,
+        }
     }
 }
 

@@ -42,6 +42,14 @@ pub enum Claim {
     OpensLater,
 }
 
+impl Claim {
+    /// Whether it means nothing without a direction to look in.
+    pub const fn is_aimed(self) -> bool {
+        use Claim::{ArmorCharger, Button, Camper, HealthCharger, SeeButton, Sniper, Use};
+        matches!(self, Camper | Sniper | HealthCharger | ArmorCharger | Button | SeeButton | Use)
+    }
+}
+
 /// A waypoint, or the middle of an area of a mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Station {

@@ -155,7 +155,7 @@ pub enum Tag {
     Camper { aim: Aim },
     /// A narrow ledge begins, so come to a halt first.
     Stop,
-    /// The graph that the level is based on says so, and it was not proved.
+    /// An edit says so, or the graph that the level is based on, and it was not proved.
     Claimed {
         claim: Claim,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -170,6 +170,41 @@ pub enum Tag {
 }
 
 impl Tag {
+    /// What other graphs would say of it, if they have a word for it.
+    pub fn claim(&self) -> Option<(Claim, Option<Aim>)> {
+        Some(match self {
+            Self::Weapon { .. } => (Claim::Weapon, None),
+            Self::Ammo { .. } => (Claim::Ammo, None),
+            Self::Health { .. } => (Claim::Health, None),
+            Self::Armor { .. } => (Claim::Armor, None),
+            Self::HealthCharger { aim } => (Claim::HealthCharger, Some(*aim)),
+            Self::ArmorCharger { aim } => (Claim::ArmorCharger, Some(*aim)),
+            Self::Objective { class, .. } if class.contains("flag") || class.contains("rescue") => {
+                (Claim::Flag, None)
+            }
+            Self::Objective { .. } => (Claim::Point, None),
+            Self::Button { aim, .. } => (Claim::Button, Some(*aim)),
+            Self::SeeButton { aim, .. } => (Claim::SeeButton, Some(*aim)),
+            Self::Sniper { aim } => (Claim::Sniper, Some(*aim)),
+            Self::Camper { aim } => (Claim::Camper, Some(*aim)),
+            Self::Stop => (Claim::Stop, None),
+            Self::Crouch => (Claim::Crouch, None),
+            Self::Ladder => (Claim::Ladder, None),
+            Self::Claimed { claim, aim } => (*claim, *aim),
+            _ => return None,
+        })
+    }
+
+    /// For what someone says of a waypoint. Advice is taken as it is, and what can be false stays a claim.
+    pub fn claiming(claim: Claim, aim: Option<Aim>) -> Self {
+        match (claim, aim) {
+            (Claim::Stop, _) => Self::Stop,
+            (Claim::Sniper, Some(aim)) => Self::Sniper { aim },
+            (Claim::Camper, Some(aim)) => Self::Camper { aim },
+            _ => Self::Claimed { claim, aim },
+        }
+    }
+
     /// The class name of what is picked up, if anything is.
     pub fn pickup_class(&self) -> Option<&str> {
         match self {

@@ -7,7 +7,8 @@
 //!    would, and links them.
 //! 4. `proof` has the last word on each link: it plays the move with the movement tick, and with
 //!    `conditions` finds the states of the movers in which it works.
-//! 5. `assemble` writes the graph down with its tags, `areas` splits it, `hints` adds advice, and `floor` draws the mesh.
+//! 5. `edits` makes the author's changes.
+//! 6. `assemble` writes the graph down with its tags, `areas` splits it, `hints` adds advice, and `floor` draws the mesh.
 //!
 //! [`inspect`] asks the survey what a level does not say: why a place is out of reach, or what lies over an edge.
 //! [`trials`] puts another graph's places and moves to the test, and a [`round`] plays the wiring while a player moves.
@@ -16,6 +17,7 @@ mod anchors;
 mod areas;
 mod assemble;
 mod conditions;
+mod edits;
 mod floor;
 mod footing;
 mod hints;
@@ -38,8 +40,10 @@ use waysmith_physics::Profile;
 use waysmith_wiring::TooMuchWiring;
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use playfield::{Playfield, player_size};
+pub use playfield::{Body, Playfield, Pose, Substance, player_size};
 pub use proof::replay;
+
+use edits::Edits;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
 const REVISION: u32 = 8;
@@ -57,7 +61,7 @@ pub struct Source<'a> {
     pub models: &'a PropModels,
     /// The game, with the author's classes and server settings in it.
     pub profile: &'a Profile,
-    /// The author's players, goal and areas.
+    /// The author's players, goal, areas and edits.
     pub author: &'a Author,
 }
 
@@ -136,8 +140,10 @@ pub fn generate_on(
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
-    let field = Playfield::new(source)?;
-    let charted = chart(source, &field, base, on_stage)?;
+    let mut field = Playfield::new(source)?;
+    let mut edits = Edits::new(&field, source.author);
+    edits.keep_out(&mut field, source.author)?;
+    let charted = chart(source, &field, base, &mut edits, on_stage)?;
     on_stage(Stage::Sight);
     let (sight, (floor, ladders)) = rayon::join(
         || sight::table(&field.world, &charted.level.waypoints),
@@ -145,6 +151,7 @@ pub fn generate_on(
     );
     let mut level = Level { sight, floor, ladders, ..charted.level };
     hints::add(&mut level, &field);
+    edits.finish(&mut level, &field);
     let of_base = (!base.stations.is_empty())
         .then(|| format!("+{:08x}", xxh3_64(format!("{base:?}").as_bytes()) as u32));
     level.seal(&(source.fingerprint() + &of_base.unwrap_or_default()));
@@ -168,15 +175,19 @@ fn chart(
     source: Source,
     field: &Playfield,
     base: &Sketch,
+    edits: &mut Edits,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<Charted, GenerateError> {
     let choices = anchors::Choices::resolve(field, source.author)?;
     on_stage(Stage::Survey);
     let mut anchors = anchors::Anchors::of_spawns(field, &choices)?;
-    let survey = survey::survey(field, anchors.spots())?;
+    let seeds = edits.seeds(field);
+    let survey = survey::survey(field, anchors.spots(), &seeds)?;
     anchors.add_the_rest(field, &survey, &choices);
     anchors.add_base(field, base);
-    let thinned = thin::thin(field, &survey, &anchors.placed, on_stage);
+    seeds.into_iter().for_each(|seed| anchors.add(seed, anchors::Purpose::Seed));
+    let amend = |draft: &mut thin::Draft| edits.amend(field, draft, &anchors.placed);
+    let thinned = thin::thin(field, &survey, &anchors.placed, on_stage, amend);
     on_stage(Stage::Tags);
     let assemble::Assembled { mut level, nodes, barred, homes } =
         assemble::level(source, field, &survey, &thinned.graph, &anchors);

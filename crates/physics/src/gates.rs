@@ -132,6 +132,8 @@ pub struct Arrangement {
     pub gates: Vec<Gate>,
     /// By the index of the entity. One that is not listed is always where the map has it.
     pub appearances: BTreeMap<usize, Vec<Appearance>>,
+    /// Regions that count as deadly, so that nothing is planned in them.
+    pub forbidden: Vec<Bounds>,
 }
 
 impl Arrangement {

@@ -92,6 +92,12 @@ impl Triggers {
                 triggers.push(Trigger { effects, when: appearance.when, bounds });
             }
         }
+        for &bounds in &arrangement.forbidden {
+            solids.push(Solid::cuboid(bounds, Contents::SOLID));
+            owners.push(triggers.len());
+            let effects = Effects { damage_rate: LETHAL_DAMAGE_RATE, ..Effects::default() };
+            triggers.push(Trigger { effects, when: [None; 2], bounds });
+        }
         Self { collider: Collider::new(solids), owners, triggers }
     }
 

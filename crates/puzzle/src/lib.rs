@@ -11,6 +11,7 @@ mod leaves;
 mod model;
 mod pddl;
 mod reduce;
+mod replay;
 mod rules;
 mod search;
 mod wirings;
@@ -28,6 +29,7 @@ pub use model::{
     Test, Tools, Variable, VariableId, Weapon,
 };
 pub use pddl::{Errand, NoSuchName, PlanFault, Task};
+pub use replay::{Beat, Leg, Replay};
 pub use rules::{Action, Step};
 pub use search::{Budget, Limit, Proof, Solver, Verdict};
 pub use wirings::{Layout, NoLayout, Panel, Wiring};

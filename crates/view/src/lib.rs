@@ -1,10 +1,17 @@
-//! Pictures of a level, seen from above. [`svg()`] draws one, and [`png`] renders that drawing.
+//! Pictures of a level, and the page that shows it in 3D.
+//!
+//! [`svg()`] draws it from above, [`diagram()`] draws its areas as boxes, and [`png`] renders either. [`html`] packs a
+//! [`Scene`] with the script in the crate's `page` folder.
 
 mod areas;
+mod diagram;
+mod geometry;
 mod legend;
 mod overlay;
+mod page;
 mod palette;
 mod plan;
+mod scene;
 mod wiring;
 
 use std::ops::RangeInclusive;
@@ -16,8 +23,11 @@ use svg::node::element::{Rectangle, Text};
 use thiserror::Error;
 use waysmith_level::Level;
 
+pub use geometry::Geometry;
 pub use overlay::{Overlay, with_graph};
+pub use page::{html, is_page};
 use plan::Plan;
+pub use scene::{ImportedGraph, Scene};
 
 /// The embedded font, so that a PNG looks the same on every machine.
 const FONT: &str = "Hack";
@@ -68,8 +78,13 @@ pub fn svg(level: &Level, options: &Options) -> Result<String, ViewError> {
     Ok(document.to_string() + "\n")
 }
 
-/// The same picture as a PNG file.
-pub fn png(level: &Level, options: &Options) -> Result<Vec<u8>, ViewError> {
+/// Each area as a box with what is in it, and the ways between them.
+pub fn diagram(level: &Level) -> String {
+    diagram::draw(level).to_string() + "\n"
+}
+
+/// One of those drawings as a PNG file.
+pub fn png(drawing: &str) -> Result<Vec<u8>, ViewError> {
     let failed = |error: &dyn ToString| ViewError::Render(error.to_string());
     let fonts = usvg::FontdbResolver::new(|| {
         let mut fonts = usvg::fontdb::Database::new();
@@ -77,7 +92,7 @@ pub fn png(level: &Level, options: &Options) -> Result<Vec<u8>, ViewError> {
         fonts
     });
     let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
-    let tree = usvg::Tree::from_str(&svg(level, options)?, &usvg::Options::default(), &resolvers)
+    let tree = usvg::Tree::from_str(drawing, &usvg::Options::default(), &resolvers)
         .map_err(|error| failed(&error))?;
     let size = tree.size().to_int_size();
     let mut pixmap =

@@ -75,7 +75,7 @@ pub fn with_graph(level: Level, sketch: &Sketch) -> Level {
     Level { waypoints: waypoints.collect(), links: links.collect(), ..level }
 }
 
-fn kind_of(motion: &Motion) -> LinkKind {
+pub fn kind_of(motion: &Motion) -> LinkKind {
     match motion {
         Motion { climbs_ladder: true, .. } => LinkKind::Ladder,
         Motion { rides_lift: true, .. } => LinkKind::Lift,

@@ -11,6 +11,9 @@ pub const FAULT: &str = "#ff5c8a";
 pub const DOOR: &str = "#ff7b29";
 pub const BOX: &str = "#e0b97d";
 pub const WIRE: &str = "#35e0ff";
+pub const PICKUP: &str = "#ffd000";
+pub const SPAWN: &str = "#19d45f";
+pub const GOAL: &str = "#ff3df0";
 
 /// Each has the same brightness, so that brightness still tells height.
 pub const TINTS: [Vec3; 8] = [
@@ -47,7 +50,7 @@ pub fn link(kind: LinkKind) -> &'static str {
 }
 
 /// How a sort of waypoint is drawn.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Marker {
     pub name: &'static str,
     pub colour: &'static str,
@@ -56,10 +59,10 @@ pub struct Marker {
 
 pub const MARKERS: [Marker; 5] = [
     Marker { name: "waypoint", colour: "#f2f4f8", radius: 2.6 },
-    Marker { name: "pickup", colour: "#ffd000", radius: 4.0 },
+    Marker { name: "pickup", colour: PICKUP, radius: 4.0 },
     Marker { name: "button spot", colour: WIRE, radius: 4.0 },
-    Marker { name: "spawn", colour: "#19d45f", radius: 5.5 },
-    Marker { name: "goal", colour: "#ff3df0", radius: 7.0 },
+    Marker { name: "spawn", colour: SPAWN, radius: 5.5 },
+    Marker { name: "goal", colour: GOAL, radius: 7.0 },
 ];
 
 pub fn marker(waypoint: &Waypoint) -> Marker {

@@ -39,7 +39,7 @@ fn the_legend_counts_each_kind_of_link() {
 
 #[test]
 fn north_is_up_and_higher_floor_is_lighter() {
-    let picture = Pixmap::decode_png(&png(&level(), &EVERYTHING).unwrap()).unwrap();
+    let picture = Pixmap::decode_png(&png(&svg(&level(), &EVERYTHING).unwrap()).unwrap()).unwrap();
     let [north, gap, south] = [100, 200, 300].map(|y| picture.pixel(150, y).unwrap().red());
     assert!(north > south && south > gap, "{north} {gap} {south}");
 }
@@ -76,7 +76,7 @@ fn wired_level() -> Level {
 
 #[test]
 fn neighbouring_areas_differ_in_colour_and_have_their_names() {
-    let picture = Pixmap::decode_png(&png(&wired_level(), &EVERYTHING).unwrap()).unwrap();
+    let picture = Pixmap::decode_png(&png(&svg(&wired_level(), &EVERYTHING).unwrap()).unwrap()).unwrap();
     assert_ne!(picture.pixel(100, 220), picture.pixel(300, 220));
     let words = words(&svg(&wired_level(), &EVERYTHING).unwrap());
     assert!(words.contains(&"hall".into()) && words.contains(&"<vault>".into()), "{words:?}");
@@ -86,8 +86,8 @@ fn neighbouring_areas_differ_in_colour_and_have_their_names() {
 fn a_line_runs_from_a_button_to_what_it_moves() {
     let mut idle = wired_level();
     idle.buttons[0].effects.clear();
-    let [with, without] =
-        [wired_level(), idle].map(|level| Pixmap::decode_png(&png(&level, &EVERYTHING).unwrap()).unwrap());
+    let [with, without] = [wired_level(), idle]
+        .map(|level| Pixmap::decode_png(&png(&svg(&level, &EVERYTHING).unwrap()).unwrap()).unwrap());
     let pixels = (0..400).flat_map(|x| (0..400).map(move |y| (x, y)));
     let (xs, ys): (Vec<u32>, Vec<u32>) =
         pixels.filter(|(x, y)| with.pixel(*x, *y) != without.pixel(*x, *y)).unzip();

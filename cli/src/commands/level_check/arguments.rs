@@ -1,16 +1,15 @@
 //! The command line of `level-check`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
-use miette::{Diagnostic, Result, miette};
+use miette::Result;
 use toml::Spanned;
-use waysmith_check::{Effort, Policy};
+use waysmith_check::Policy;
 use waysmith_level::{Place, RuleLevel};
 
-use crate::options::Shared;
-use crate::puzzles;
+use crate::author::unplaced;
+use crate::options::{SearchLimits, Shared};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -66,21 +65,13 @@ pub struct Arguments {
     /// Print a rule's page, or with no code, list the rules
     #[arg(long, value_name = "CODE", exclusive = true)]
     pub explain: Option<Option<String>>,
-    /// The most time for the searches of one map's puzzle
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = puzzles::seconds)]
-    time_limit: Duration,
-    /// The most memory for one search
-    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
-    memory_limit: u32,
+    #[command(flatten)]
+    pub limits: SearchLimits,
     #[command(flatten)]
     pub shared: Shared,
 }
 
 impl Arguments {
-    pub fn effort(&self) -> Effort {
-        Effort { time: self.time_limit, bytes: (self.memory_limit as usize).saturating_mul(1 << 20) }
-    }
-
     /// Of a rule that is named twice, the stricter level counts.
     pub fn policy(&self) -> Result<Policy> {
         let mut policy = Policy::default();
@@ -93,9 +84,4 @@ impl Arguments {
         }
         Ok(policy)
     }
-}
-
-/// A mistake on the command line, which has no text to be shown in.
-pub fn unplaced(mistake: waysmith_level::AuthorError) -> miette::Report {
-    miette!(help = mistake.help().map(|help| help.to_string()).unwrap_or_default(), "{mistake}")
 }

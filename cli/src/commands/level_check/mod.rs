@@ -17,13 +17,14 @@ use toml::Spanned;
 use waysmith_check::{Failure, Policy, REPORT_FORMAT, Reach, Report, Rule, Severity, formats};
 use waysmith_level::Place;
 
+use crate::author::unplaced;
 use crate::batch;
 use crate::console::{self, Status};
 use crate::graph::{self, GraphFile};
-use crate::input::{Reader, beside, is_level_file};
-use arguments::{Arguments, Format, unplaced};
+use crate::input::{Reader, beside, is_level_file, siblings};
+use arguments::{Arguments, Format};
 use baselines::Baselines;
-use shared_files::SharedFiles;
+pub(crate) use shared_files::SharedFiles;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
@@ -70,10 +71,10 @@ fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
     let shared = SharedFiles::find(&maps, arguments.config.as_deref())?;
     let baselines = Baselines::read(arguments.baseline.as_deref(), &maps)?;
     let results = batch::each(&maps, |path| {
-        let baseline = baselines.of(path, reader, arguments.effort())?;
+        let baseline = baselines.of(path, reader, arguments.limits.effort())?;
         match &graph {
             Some(graph) => audit::check(path, reader, graph, baseline, arguments),
-            None => one_map::check(path, reader, baseline, arguments.effort()),
+            None => one_map::check(path, reader, baseline, arguments.limits.effort()),
         }
     });
     let mut checked = Vec::new();
@@ -99,7 +100,7 @@ fn maps_of(paths: &[PathBuf], failures: &mut Vec<Failure>) -> Vec<PathBuf> {
     for path in paths {
         let mut problems = Vec::new();
         if is_level_file(path) && !path.is_dir() {
-            match one_map::siblings(path).into_iter().next() {
+            match siblings(path).into_iter().next() {
                 Some(map) => maps.push(map),
                 None => problems.push(miette!(
                     help = "give the map; a check needs its brushes",
@@ -167,7 +168,7 @@ fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> 
         ));
     };
     let map = reader.map(path)?;
-    let answer = map.outcome(waysmith_check::why(map.source(), place, arguments.effort()))?;
+    let answer = map.outcome(waysmith_check::why(map.source(), place, arguments.limits.effort()))?;
     let answer = crate::input::about(path, answer.map_err(unplaced))?;
     console::print(&if arguments.format == Format::Json {
         formats::json(&answer)

@@ -8,7 +8,7 @@ use waysmith_check::{Baseline, Effort, Finding, MapReport, Policy, Request, Rule
 use waysmith_level::Level;
 use waysmith_map::MapFile;
 
-use crate::input::{LEVEL_ENDING, LoadedMap, MOST_LEVEL_BYTES, Reader, beside, name_of, read_text};
+use crate::input::{LEVEL_ENDING, LoadedMap, MOST_LEVEL_BYTES, Reader, beside, name_of, read_text, siblings};
 
 pub struct Checked {
     pub path: PathBuf,
@@ -44,11 +44,6 @@ pub fn check(path: &Path, reader: &Reader, baseline: Option<Baseline>, effort: E
 pub fn findings_of(map: &LoadedMap, baseline: Option<&Baseline>, effort: Effort) -> Result<MapReport> {
     let request = Request { source: map.source(), inventory: map.inventory.as_ref(), baseline, effort };
     map.outcome(waysmith_check::check(request, &mut |stage| map.show(stage)))
-}
-
-/// The maps that have a file's name and folder, compiled ones first.
-pub fn siblings(path: &Path) -> Vec<PathBuf> {
-    ["bsp", "bsp.bz2", "vmf"].into_iter().filter_map(|ending| beside(path, ending).ok().flatten()).collect()
 }
 
 fn stale_level(path: &Path, map: &LoadedMap, reader: &Reader) -> Result<Option<Finding>> {

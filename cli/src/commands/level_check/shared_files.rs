@@ -40,7 +40,7 @@ impl SharedFiles {
     }
 
     /// A waiver is unused only if every map that it is for has been checked, so that a run on a few stays quiet.
-    pub fn waive(&self, checked: &mut [Checked]) {
+    pub(super) fn waive(&self, checked: &mut [Checked]) {
         for (path, policy) in &self.by_path {
             let mut own =
                 Vec::from_iter(checked.iter_mut().filter(|map| self.of_map.get(&map.path) == Some(path)));

@@ -6,7 +6,7 @@ mod need;
 mod stuck;
 
 use glam::Vec3;
-use waysmith_level::{Label, Link, WaypointId};
+use waysmith_level::{Label, Link, Places, WaypointId};
 use waysmith_map::Mark;
 use waysmith_puzzle::{Formula, RegionId};
 
@@ -14,7 +14,6 @@ pub use stuck::Stuck;
 
 use crate::case::Case;
 use crate::causes::Cause;
-use crate::routes::Places;
 use crate::solving::{Attempt, share_of};
 use crate::words::entity;
 use crate::{Finding, Rule};

@@ -1,14 +1,13 @@
 //! Where a link needs something that players cannot bring about.
 
 use waysmith_level::{
-    Ability, Control, DeviceId, Input, Label, Link, Means, Mechanism, Need, Reason, Role, State, Tag,
+    Ability, Control, DeviceId, Input, Label, Link, Means, Mechanism, Need, Places, Reason, Role, State, Tag,
     WaypointId,
 };
 
 use super::{Blockage, Opening, Stuck, first_link, route};
 use crate::case::{Case, team_at};
 use crate::causes::Cause;
-use crate::routes::Places;
 use crate::words::{entity, list};
 
 const MOST_CONTROLS_TOLD: usize = 3;

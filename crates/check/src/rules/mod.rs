@@ -3,6 +3,7 @@
 pub mod bounds;
 pub mod content;
 pub mod doors;
+pub mod edits;
 pub mod ladders;
 pub mod omissions;
 pub mod pits;

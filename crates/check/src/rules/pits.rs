@@ -2,12 +2,11 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Control, Input, Level, Link, Mechanism, Tag, WaypointId};
+use waysmith_level::{Control, Input, Level, Link, Mechanism, Places, Tag, WaypointId};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::Pit;
 
 use crate::case::Case;
-use crate::routes::Places;
 use crate::words::place;
 use crate::{Finding, Rule};
 

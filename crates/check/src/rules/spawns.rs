@@ -3,12 +3,11 @@
 use glam::Vec3;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
-use waysmith_level::{Author, WaypointId};
+use waysmith_level::{Author, Places, WaypointId};
 use waysmith_navgen::inspect::{self, Fit, Spawn, SpawnFault};
 use waysmith_navgen::{GenerateError, Playfield, Source};
 
 use crate::case::Case;
-use crate::routes::Places;
 use crate::words::{count, entity, list};
 use crate::{Finding, Rule};
 

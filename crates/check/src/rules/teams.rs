@@ -1,13 +1,12 @@
 //! One team that is kept from the objectives, or is much further from them than the other.
 
 use itertools::Itertools;
-use waysmith_level::{Need, Tag, WaypointId};
+use waysmith_level::{Need, Places, Tag, WaypointId};
 use waysmith_puzzle::Outlook;
 
 use crate::blockage::Blockage;
 use crate::case::{Case, from_every_start, team_at};
 use crate::causes::Causes;
-use crate::routes::Places;
 use crate::solving::Attempt;
 use crate::{Finding, Rule};
 

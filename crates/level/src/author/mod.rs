@@ -1,6 +1,8 @@
 //! `MAP.toml`: what a map's author has decided. It is tied to positions and entity names, so that it
 //! survives a recompile.
 
+mod edit;
+mod manuscript;
 mod mistakes;
 mod place;
 mod waivers;
@@ -11,6 +13,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+pub use edit::{Edit, LinkEdit};
+pub use manuscript::Manuscript;
 pub use mistakes::{AuthorError, Dialect};
 pub use place::Place;
 pub use waivers::{RuleLevel, RuleLevels, Waiver};
@@ -49,6 +53,9 @@ pub struct Author {
     pub goal: Option<Spanned<Place>>,
     /// Names and merges of areas.
     pub areas: Vec<AreaChoice>,
+    /// Changes to the generated graph. Each applies to the result of those before it.
+    #[schemars(with = "Vec<Edit>")]
+    pub edits: Vec<Spanned<Edit>>,
     /// Classes of entity that the game's profile does not know.
     pub classes: ExtraClasses,
     /// Settings in which the server differs from the game's profile.
@@ -127,6 +134,9 @@ impl Author {
         let author: Self = DIALECT.read(text)?;
         author.check_players()?;
         author.check_area_names()?;
+        for edit in &author.edits {
+            edit.get_ref().check().map_err(|(message, help)| AuthorError::at(edit.span(), message, help))?;
+        }
         Ok(author)
     }
 
@@ -135,13 +145,14 @@ impl Author {
         self.players.as_ref().map_or(self.starts.len().max(1) as u32, |count| *count.get_ref())
     }
 
-    /// A text that changes with the places and names, but not with comments or layout.
+    /// A text that changes with the places, names and edits, but not with comments or layout.
     pub fn fingerprint(&self) -> String {
         let places =
             |places: &[Spanned<Place>]| places.iter().map(|at| at.get_ref().clone()).collect::<Vec<_>>();
         let areas = self.areas.iter().map(|area| (area.full_name(), area.at.get_ref(), places(&area.merge)));
         let goal = places(self.goal.as_slice());
-        format!("{:?}", (self.player_count(), places(&self.starts), goal, areas.collect::<Vec<_>>()))
+        let edits = String::from_iter(self.edits.iter().map(|edit| format!("{:?}", edit.get_ref())));
+        format!("{:?}{edits}", (self.player_count(), places(&self.starts), goal, areas.collect::<Vec<_>>()))
     }
 
     fn check_players(&self) -> Result<(), AuthorError> {
@@ -160,18 +171,12 @@ impl Author {
     }
 
     fn check_area_names(&self) -> Result<(), AuthorError> {
-        let named =
-            self.areas.iter().filter_map(|area| Some((area.full_name()?, area.name.as_ref()?.span())));
         let mut seen = std::collections::BTreeSet::new();
-        for (name, span) in named.collect::<Vec<(String, Range<usize>)>>() {
-            let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-            if !is_plain || name == "area-" || name.len() > LONGEST_AREA_NAME {
-                let help = format!("use up to {LONGEST_AREA_NAME} of a to z, digits, `-` and `_`");
-                return Err(AuthorError::at(span, "planners and bots cannot use this name", help));
-            }
-            if !seen.insert(name) {
+        for name in self.areas.iter().filter_map(|area| area.name.as_ref()) {
+            AreaChoice::check_name(name.get_ref(), name.span())?;
+            if !seen.insert(AreaChoice::in_full(name.get_ref())) {
                 let help = "to make one area of two, put the second place in the first one's `merge`";
-                return Err(AuthorError::at(span, "two areas have this name", help));
+                return Err(AuthorError::at(name.span(), "two areas have this name", help));
             }
         }
         Ok(())
@@ -181,8 +186,24 @@ impl Author {
 impl AreaChoice {
     /// The name as the level has it.
     pub fn full_name(&self) -> Option<String> {
-        let name = self.name.as_ref()?.get_ref().trim().to_ascii_lowercase();
-        Some(format!("area-{}", name.strip_prefix("area-").unwrap_or(&name)))
+        self.name.as_ref().map(|name| Self::in_full(name.get_ref()))
+    }
+
+    /// Whether a name, as a person has written it at `span`, can be used.
+    pub fn check_name(name: &str, span: Range<usize>) -> Result<(), AuthorError> {
+        let name = Self::in_full(name);
+        let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+        if is_plain && name != "area-" && name.len() <= LONGEST_AREA_NAME {
+            return Ok(());
+        }
+        let help = format!("use up to {LONGEST_AREA_NAME} of a to z, digits, `-` and `_`");
+        Err(AuthorError::at(span, "planners and bots cannot use this name", help))
+    }
+
+    /// As the level has a name that a person has written.
+    pub fn in_full(name: &str) -> String {
+        let name = name.trim().to_ascii_lowercase();
+        format!("area-{}", name.strip_prefix("area-").unwrap_or(&name))
     }
 }
 
@@ -227,6 +248,11 @@ mod tests {
         assert_eq!(mistake("goal = [1, 2]").0, "[1, 2]");
         assert_eq!(mistake("goal = [1, 2, nan]").0, "[1, 2, nan]");
         assert_eq!(mistake("players = 0").0, "0");
+        assert_eq!(mistake("[[edits]]\ndo = 'tag'\nat = 'x'\ntag = 'sniper'").0, "[[edits]]");
+        assert_eq!(
+            mistake("[[edits]]\ndo = 'link'\nfrom = 'x'\nto = 'y'\nforced = true").1,
+            "did you mean `force`?"
+        );
         assert_eq!(mistake("players = 3\nstarts = ['a', 'b']").0, "3");
         assert_eq!(mistake("format = 2\nnew_key = 1").0, "2");
         assert_eq!(mistake("[[areas]]\nname = 'a) (b'\nat = 'x'").0, "'a) (b'");

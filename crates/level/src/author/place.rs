@@ -1,12 +1,12 @@
 use glam::Vec3;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 const COORDINATE_LIMIT: f32 = 65_536.0;
 
 /// A place in the map.
-#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
-#[serde(try_from = "Written")]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "Written", into = "Written")]
 #[schemars(with = "Written")]
 pub enum Place {
     /// The entity of this name.
@@ -16,12 +16,21 @@ pub enum Place {
 }
 
 /// An entity's `targetname`, or a position: `[x, y, z]`, `"x y z"`, or what `getpos` prints.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected an entity's name, or a position such as [0, 128, 64]")]
 #[schemars(rename = "NameOrPosition")]
 enum Written {
     Text(String),
     Numbers([f32; 3]),
+}
+
+impl From<Place> for Written {
+    fn from(place: Place) -> Self {
+        match place {
+            Place::Name(name) => Self::Text(name),
+            Place::Position(position) => Self::Numbers(position.into()),
+        }
+    }
 }
 
 impl TryFrom<Written> for Place {
@@ -42,7 +51,8 @@ impl TryFrom<Written> for Place {
 }
 
 fn position_in(text: &str) -> Option<Vec3> {
-    let words = text.split(';').next()?.split([' ', '\t', ',', '[', ']']);
+    let command = text.split(';').next()?.to_ascii_lowercase();
+    let words = command.split(|letter: char| letter.is_whitespace() || ",[]".contains(letter));
     let words = words.filter(|word| !["", "setpos", "setpos_exact"].contains(word));
     let numbers: Vec<f32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
     <[f32; 3]>::try_from(numbers).ok().map(Vec3::from)
@@ -53,5 +63,18 @@ impl std::str::FromStr for Place {
 
     fn from_str(text: &str) -> Result<Self, String> {
         Written::Text(text.into()).try_into()
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Name(name) => write!(out, "`{name}`"),
+            Self::Position(position) => {
+                // Adding 0 turns −0 into 0.
+                let Vec3 { x, y, z } = position.round() + 0.0;
+                write!(out, "{x} {y} {z}")
+            }
+        }
     }
 }

@@ -26,14 +26,8 @@ impl Anchors {
     }
 }
 
-/// Advice is taken as it is. What can be true or false stays a claim, unless the place itself tells.
+/// The place itself tells whether it is on a ladder, or low.
 fn tags_of(station: &Station) -> Vec<Tag> {
-    let tag = |claim: &Claim| match (claim, station.aim) {
-        (Claim::Ladder | Claim::Crouch, _) => None,
-        (Claim::Stop, _) => Some(Tag::Stop),
-        (Claim::Sniper, Some(aim)) => Some(Tag::Sniper { aim }),
-        (Claim::Camper, Some(aim)) => Some(Tag::Camper { aim }),
-        (_, aim) => Some(Tag::Claimed { claim: *claim, aim }),
-    };
-    station.claims.iter().filter_map(tag).collect()
+    let claims = station.claims.iter().filter(|claim| !matches!(claim, Claim::Ladder | Claim::Crouch));
+    claims.map(|claim| Tag::claiming(*claim, station.aim)).collect()
 }

@@ -35,6 +35,8 @@ pub enum Purpose {
     },
     After,
     Waiting,
+    /// The author wants the floor round it surveyed.
+    Seed,
     /// From here the target with this index is got at.
     Errand(usize),
     /// A station of the graph that the level is based on, with the anchors that it has links to.
@@ -94,7 +96,7 @@ impl Anchors {
         self.placed.iter().map(|anchor| anchor.spot)
     }
 
-    fn add(&mut self, spot: Spot, purpose: Purpose) {
+    pub fn add(&mut self, spot: Spot, purpose: Purpose) {
         self.placed.push(Anchor { spot, purpose, is_essential: true });
     }
 

@@ -26,6 +26,7 @@ pub use ladders::{Ladder, LadderFault};
 pub use pits::Pit;
 
 use crate::anchors::{self, Choices};
+use crate::edits::Edits;
 use crate::footing::Footing;
 use crate::proof::Envelope;
 use crate::survey::{NodeId, Survey};
@@ -79,14 +80,15 @@ pub fn leads_back(field: &Playfield, exit: &Label, start: Vec3) -> bool {
 }
 
 impl<'a> Inspection<'a> {
-    /// Generates the level as [`generate`](crate::generate) does. `field` is that of the source.
+    /// Generates the level as [`generate`](crate::generate) does, but as players meet it: of the edits, only the
+    /// marks on boxes count. `field` is that of the source.
     pub fn new(
         source: Source,
         field: &'a Playfield<'a>,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
         let Charted { level, survey, thinned, nodes, .. } =
-            crate::chart(source, field, &Sketch::default(), on_stage)?;
+            crate::chart(source, field, &Sketch::default(), &mut Edits::default(), on_stage)?;
         let mut owners = vec![None; survey.lattice.nodes.len()];
         let mut open = VecDeque::from_iter(nodes.iter().copied().zip((0..).map(WaypointId)));
         while let Some((node, owner)) = open.pop_front() {

@@ -1,16 +1,18 @@
 //! A map as its players meet it: the wiring, and the world with everything that the wiring moves.
 
 mod arrange;
+mod bodies;
 mod boxes;
 mod gates;
 mod outline;
 
 use waysmith_level::{Label, LooseBox, PlayerSize};
 use waysmith_map::{Bounds, Entity, Names};
-use waysmith_physics::{Arrangement, Body, Profile, Shapes, World};
+use waysmith_physics::{Arrangement, Profile, Shapes, World};
 use waysmith_wiring::{Context, Wiring};
 
-pub(crate) use boxes::Step;
+pub use bodies::{Body, Pose, Substance};
+pub(crate) use boxes::{Step, marked};
 pub(crate) use gates::{Barrier, Gates, Lift, Trip};
 
 use crate::{GenerateError, Source};
@@ -32,7 +34,7 @@ pub struct Playfield<'a> {
 
 /// That of a profile's players.
 pub fn player_size(profile: &Profile) -> PlayerSize {
-    let Body { width, standing_height, crouched_height, .. } = profile.body;
+    let waysmith_physics::Body { width, standing_height, crouched_height, .. } = profile.body;
     PlayerSize { width, standing_height, crouched_height }
 }
 
@@ -50,7 +52,7 @@ impl<'a> Playfield<'a> {
         let names = Names::new(&source.map.entities);
         let wiring = with_context(shapes, |context| Wiring::of(source.map, context))?;
         let (gates, arrangement) = arrange::arrange(shapes, &names, &wiring)?;
-        let boxes = boxes::find(shapes);
+        let boxes = boxes::find(shapes, &names, source.author);
         let steps = boxes::steps(shapes, &boxes);
         Ok(Self {
             world: World::new(shapes, &arrangement),

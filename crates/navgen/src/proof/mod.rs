@@ -97,6 +97,22 @@ pub(crate) fn walk_or_leap(world: &World, from: &Spot, to: &Spot, effort: Effort
     walk(world, from, to).or_else(|| leap(world, from, to, None, effort))
 }
 
+/// The move that these very keys make, if it is of the kind.
+pub(crate) fn as_told(
+    world: &World,
+    from: &Spot,
+    to: &Spot,
+    kind: LinkKind,
+    technique: Technique,
+) -> Option<Proof> {
+    let course = course(world, from, to, None);
+    conditions::first(world, &course, &[from, to], |world| {
+        let proof =
+            pilot::fly(world, from, to, &Plan::of(kind, technique)).proof.filter(|it| it.kind == kind)?;
+        with_needs(world, from, to, proof, || world.gates_near(course.space()))
+    })
+}
+
 /// A leap where no gate is thought to be in the way, so that other settings are not worth a try.
 pub(crate) fn open_leap(world: &World, from: &Spot, to: &Spot, effort: Effort) -> Option<Proof> {
     match conditions::likeliest(world, &[from, to]) {

@@ -143,7 +143,12 @@ impl Survey {
     }
 }
 
-pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<Survey, GenerateError> {
+/// The `seeds` come last, so that they change nothing in what the spawns reach.
+pub fn survey(
+    field: &Playfield,
+    spawns: impl Iterator<Item = Spot>,
+    mut seeds: &[Spot],
+) -> Result<Survey, GenerateError> {
     let footing = Footing::new(&field.world);
     let mut flood = Flood::new(footing);
     let spawns: Vec<Spot> = spawns.collect();
@@ -178,7 +183,8 @@ pub fn survey(field: &Playfield, spawns: impl Iterator<Item = Spot>) -> Result<S
             open = std::mem::take(&mut climbs);
         }
         if open.is_empty() {
-            break;
+            let Some(seed) = seeds.split_off_first() else { break };
+            flood.spread_from(Place::nearest(*seed))?;
         }
         for leap in &open {
             let Some(from) = flood.lattice.find(&leap.from) else { continue };

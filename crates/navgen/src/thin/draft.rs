@@ -162,6 +162,13 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Puts a waypoint elsewhere. Its links stay as they are.
+    pub fn replace(&mut self, id: PointId, point: Point) {
+        self.index.remove(&GeomWithData::new(self.graph[id].spot.position.to_array(), id));
+        self.index.insert(GeomWithData::new(point.spot.position.to_array(), id));
+        self.graph[id] = point;
+    }
+
     /// The waypoints within a distance of a position, nearest first.
     pub fn around(&self, position: Vec3, radius: f32) -> Vec<PointId> {
         let found = self.index.locate_within_distance(position.to_array(), radius * radius);

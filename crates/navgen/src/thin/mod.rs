@@ -24,12 +24,12 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 pub use clearance::{AMPLE, Clearance};
-pub use draft::{Graph, Point, PointId};
+pub use draft::{Draft, Graph, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
 use crate::anchors::{Anchor, Purpose};
 use crate::survey::{NodeId, Survey};
 use crate::{Playfield, Stage, proof};
-use draft::Draft;
+
 use territory::Territories;
 
 pub struct Thinned {
@@ -41,11 +41,13 @@ pub struct Thinned {
     pub falls_under_terrain: Vec<Vec3>,
 }
 
+/// `amend` has the last word on the graph.
 pub fn thin(
     field: &Playfield,
     survey: &Survey,
     anchors: &[Anchor],
     on_stage: &mut dyn FnMut(Stage),
+    amend: impl FnOnce(&mut Draft),
 ) -> Thinned {
     on_stage(Stage::Waypoints);
     let mut draft = Draft::new(field, survey);
@@ -69,6 +71,7 @@ pub fn thin(
     tidy::merge_twins(&mut draft);
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
+    amend(&mut draft);
     Thinned { graph: draft.graph, floor, clearance: draft.clearance, falls_under_terrain }
 }
 
@@ -98,7 +101,7 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
 fn link_as_drawn(draft: &mut Draft, from: PointId, to: PointId) {
     let (world, a, b) = (draft.footing.world, draft.graph[from].spot, draft.graph[to].spot);
     let moved = || proof::walk_or_leap(world, &a, &b, proof::Effort::AllOut);
-    (a.distance(&b) <= 2.0 * draft::LONGEST_LINK)
+    (a.distance(&b) <= 2.0 * LONGEST_LINK)
         .then(moved)
         .flatten()
         .into_iter()

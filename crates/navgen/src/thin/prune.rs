@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::LinkKind;
 
 use super::draft::{Draft, PointId};
-use crate::anchors::Anchor;
+use crate::anchors::{Anchor, Purpose};
 
 /// A route over toeholds must be this many times shorter than one without to be worth keeping.
 const TOEHOLD_SURCHARGE: f32 = 3.0;
@@ -20,10 +20,11 @@ const HARD_SURCHARGE: f32 = 8.0;
 
 /// Returns which of the waypoints, by index, could be reached.
 pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
-    let is_spawn = |anchor: &usize| anchors[*anchor].is_spawn();
+    let is_root =
+        |anchor: &usize| anchors[*anchor].is_spawn() || matches!(anchors[*anchor].purpose, Purpose::Seed);
     let mut search = Dfs::empty(&draft.graph);
     search.stack =
-        draft.graph.node_indices().filter(|id| draft.graph[*id].anchors.iter().any(is_spawn)).collect();
+        draft.graph.node_indices().filter(|id| draft.graph[*id].anchors.iter().any(is_root)).collect();
     let mut is_reached = vec![false; draft.graph.node_bound()];
     while let Some(id) = search.next(&draft.graph) {
         is_reached[id.index()] = true;

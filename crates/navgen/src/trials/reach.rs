@@ -25,7 +25,7 @@ impl Reach {
     /// Surveys the map. `field` is that of the source.
     pub fn of(source: Source, field: &Playfield) -> Result<Self, GenerateError> {
         let mut anchors = Anchors::of_spawns(field, &Choices::resolve(field, source.author)?)?;
-        let survey = survey::survey(field, anchors.spots())?;
+        let survey = survey::survey(field, anchors.spots(), &[])?;
         anchors.add_pickups(field, &survey);
         let (lattice, footing) = (&survey.lattice, Footing::new(&field.world));
         let mut parts = UnionFind::new(lattice.nodes.len());

@@ -3,6 +3,7 @@
 mod areas;
 mod boxes;
 mod doors;
+mod edits;
 mod hazards;
 mod heights;
 mod ladders_and_water;

@@ -124,6 +124,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Of a scene as it stands.
+    pub fn unturned(level: Level) -> Self {
+        Self { level, yaw: 0.0 }
+    }
+
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
         self.level.waypoints.iter().map(|waypoint| waypoint.position)
     }

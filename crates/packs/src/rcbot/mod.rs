@@ -64,23 +64,9 @@ fn motion(path: &Path) -> Motion {
 }
 
 fn claim_of(tag: &Tag) -> Option<(Claim, Option<Aim>)> {
-    Some(match tag {
-        Tag::Ammo { .. } => (Claim::Ammo, None),
-        Tag::Health { .. } => (Claim::Health, None),
-        Tag::Armor { .. } => (Claim::Armor, None),
-        Tag::HealthCharger { aim } => (Claim::HealthCharger, Some(*aim)),
-        Tag::ArmorCharger { aim } => (Claim::ArmorCharger, Some(*aim)),
-        Tag::Objective { class, .. } if class.contains("flag") || class.contains("rescue") => {
-            (Claim::Flag, None)
-        }
-        Tag::Objective { .. } => (Claim::Point, None),
-        Tag::Sniper { aim } => (Claim::Sniper, Some(*aim)),
-        Tag::Camper { aim } => (Claim::Camper, Some(*aim)),
-        Tag::Crouch => (Claim::Crouch, None),
-        Tag::Ladder => (Claim::Ladder, None),
-        Tag::Claimed { claim, aim } => (*claim, *aim),
-        _ => return None,
-    })
+    let is_derived =
+        matches!(tag, Tag::Weapon { .. } | Tag::Button { .. } | Tag::SeeButton { .. } | Tag::Stop);
+    tag.claim().filter(|_| !is_derived)
 }
 
 fn station<'a>(

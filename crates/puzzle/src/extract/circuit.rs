@@ -43,7 +43,8 @@ fn closure(
     found
 }
 
-fn leaders(level: &Level) -> BTreeMap<DeviceId, DeviceId> {
+/// For each leaf of a door that always moves with an earlier one, that one.
+pub fn leaders(level: &Level) -> BTreeMap<DeviceId, DeviceId> {
     let inputs =
         level.wires.iter().map(|it| (it.to, (it.from, &it.output, it.input, &it.value, it.delay, it.times)));
     let inputs = inputs.into_group_map();

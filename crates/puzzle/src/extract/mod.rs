@@ -22,9 +22,11 @@ use waysmith_level::Level;
 
 use crate::reduce::{Homes, reduce, renumber};
 use crate::{Name, Puzzle, RegionId, Tools};
+pub use circuit::leaders;
 use circuit::{Circuit, Devices};
 pub use doubts::Doubt;
 use draft::Draft;
+pub use names::state_in;
 use tables::Tables;
 use ways::{Station, Way, Ways};
 
@@ -67,6 +69,8 @@ pub struct Model {
     pub puzzle: Puzzle,
     /// For each waypoint, its region, unless it is out of reach or only passed through.
     pub homes: Vec<Option<RegionId>>,
+    /// For each player, the index of its waypoint.
+    pub(crate) starts: Vec<usize>,
     /// For each area, the region that has most of it.
     main_regions: Vec<Option<RegionId>>,
     /// What was left out.
@@ -104,7 +108,8 @@ impl Model {
         }
         let (puzzle, mut homes) = reduced(level, puzzle, &ways.places, reading);
         homes.truncate(level.waypoints.len());
-        Ok(Self { puzzle, main_regions: names::main_regions(level, &homes), homes, doubts })
+        let starts = starts.into_iter().map(|(waypoint, _)| waypoint).collect();
+        Ok(Self { puzzle, starts, main_regions: names::main_regions(level, &homes), homes, doubts })
     }
 
     /// The name of the region that has most of an area. One that no way leads to gets a region of its own.

@@ -61,10 +61,7 @@ pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
         let mut parts = vec![match (&device.mechanism, memory.state) {
             _ if !value.recurring.is_empty() => "moving".into(),
             (Mechanism::Exit, _) if memory.value != 0.0 => "finished".into(),
-            (Mechanism::Breakable, State::On) => "whole".into(),
-            (Mechanism::Breakable, State::Gone) => "broken".into(),
-            (Mechanism::Button { .. }, State::On) => "pressed".into(),
-            (Mechanism::Button { .. }, State::Off) => "out".into(),
+
             (Mechanism::Branch, State::On) => (if memory.value == 0.0 { "lowered" } else { "raised" }).into(),
             (Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. }, State::On) => {
                 format!(
@@ -73,13 +70,30 @@ pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
                     plain(&memory.value.to_string())
                 )
             }
-            (_, state) => of_state(state),
+            (_, state) => of_device_in(device, state),
         }];
         parts.extend(memory.locked.then(|| "locked".into()));
         parts.extend((value.weight > 0).then(|| format!("under-{}", value.weight)));
         unique(&mut taken, &parts.join("-"))
     };
     values.iter().map(symbol).collect()
+}
+
+fn of_device_in(device: &Device, state: State) -> String {
+    match (&device.mechanism, state) {
+        (Mechanism::Breakable, State::On) => "whole".into(),
+        (Mechanism::Breakable, State::Gone) => "broken".into(),
+        (Mechanism::Button { .. }, State::On) => "pressed".into(),
+        (Mechanism::Button { .. }, State::Off) => "out".into(),
+        _ => of_state(state),
+    }
+}
+
+/// The state that one of [`of_values`]' symbols begins with, if it is one that shows.
+pub fn state_in(device: &Device, symbol: &str) -> Option<State> {
+    let named = device.states.iter().map(|state| (of_device_in(device, *state), *state));
+    let fitting = named.filter(|(word, _)| format!("{symbol}-").starts_with(&format!("{word}-")));
+    fitting.max_by_key(|(word, _)| word.len()).map(|(_, state)| state)
 }
 
 /// Each after what it lets players make use of.

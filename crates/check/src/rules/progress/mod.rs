@@ -53,7 +53,7 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
             let is_hopeless = |level: &Level| Attempt::new(level, Outlook::Hopeful).is_refuted(&case.budget);
             let hopeless = openings.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_hopeless(level));
             progress.hopeless_starts = hopeless.map(|(.., level)| level.players.starts[0]).collect();
-            progress.solution = Some(shortened(case, attempt, plan));
+            progress.solution = Some(shortened(case, level, attempt, plan));
             let trap = traps::on_the_way(case, &dead_ends.fenced_off(level));
             hazard.into_iter().chain(trap).for_each(|finding| causes.add(None, finding));
             verdict
@@ -88,10 +88,15 @@ fn openings(case: &Case) -> Vec<Level> {
     choices.into_iter().map(with_starts).collect()
 }
 
-fn shortened(case: &Case, attempt: &Attempt, plan: &[Step]) -> Solution {
+fn shortened(case: &Case, level: &Level, attempt: &Attempt, plan: &[Step]) -> Solution {
     let shortest =
         attempt.solver().shortest(&share_of(&case.budget, 4)).ok().and_then(|verdict| verdict.plan());
-    Solution { steps: attempt.words(shortest.as_deref().unwrap_or(plan)), shortest: shortest.is_some() }
+    let steps = shortest.as_deref().unwrap_or(plan);
+    Solution {
+        steps: attempt.words(steps),
+        shortest: shortest.is_some(),
+        replay: case.replay(level, attempt, steps),
+    }
 }
 
 fn out_of_budget(case: &Case, rule: Rule, question: &str, limit: Limit) -> Finding {

@@ -1,6 +1,6 @@
 //! Where the way to the goal is blocked, and whether that is certain.
 
-use waysmith_level::{Goal, Level, Link, LinkKind, Means, State, WaypointId};
+use waysmith_level::{Goal, Level, Link, LinkKind, Means, Places, State, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_puzzle::{Fact, Formula, Outlook};
 
@@ -8,7 +8,6 @@ use super::out_of_budget;
 use crate::blockage::{Blockage, Opening, first_failing, route};
 use crate::case::Case;
 use crate::causes::Causes;
-use crate::routes::Places;
 use crate::rules::doors;
 use crate::solving::{Attempt, share_of};
 use crate::{Finding, Rule, Verdict};

@@ -62,6 +62,7 @@ pub fn finding(case: &Case, level: &Level, attempt: &Attempt, steps: &[Step], lo
     let message = format!("soft-lock after {}: {loss} when {}", count(steps.len(), "step"), words.last()?);
     let carried = load.and_then(|load| label(&puzzle.boxes[load].name));
     let mut finding = Finding::new(Rule::SoftLock, position, message, remedy).after(words).noting(triggers);
+    finding.replay = case.replay(level, attempt, steps);
     if let Some(link) = link.filter(|_| entities.is_empty() && changed.is_empty()) {
         finding = finding.about(case.area(link.to));
     }

@@ -5,11 +5,13 @@ use std::collections::BinaryHeap;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use waysmith_level::{Level, Link, LinkKind, WaypointId};
+
+use crate::{Level, Link, LinkKind, WaypointId};
 
 /// For each waypoint, whether it is among them.
 pub type Places = Vec<bool>;
 
+/// A level's links, by both of their ends.
 pub struct Routes<'a> {
     level: &'a Level,
     onward: Vec<Vec<&'a Link>>,
@@ -22,6 +24,7 @@ pub struct Ways<'a> {
 }
 
 impl<'a> Routes<'a> {
+    /// Indexes them.
     pub fn new(level: &'a Level) -> Self {
         let (mut onward, mut inward) =
             (vec![Vec::new(); level.waypoints.len()], vec![Vec::new(); level.waypoints.len()]);
@@ -32,14 +35,17 @@ impl<'a> Routes<'a> {
         Self { level, onward, inward }
     }
 
+    /// Of all waypoints.
     pub fn ids(&self) -> impl Iterator<Item = WaypointId> + Clone + use<> {
         (0..self.onward.len() as u32).map(WaypointId)
     }
 
+    /// The links that leave a waypoint.
     pub fn from(&self, id: WaypointId) -> &[&'a Link] {
         &self.onward[id.index()]
     }
 
+    /// Those that end at it.
     pub fn to(&self, id: WaypointId) -> &[&'a Link] {
         &self.inward[id.index()]
     }
@@ -120,6 +126,7 @@ fn spread(
 }
 
 impl<'a> Ways<'a> {
+    /// Unless no way leads there.
     pub fn cost(&self, to: WaypointId) -> Option<f32> {
         self.best[to.index()].map(|(cost, _)| cost)
     }

@@ -1,0 +1,88 @@
+//! What a page shows besides the level: the map's shapes, its check, and another graph.
+
+use std::path::Path;
+
+use miette::Result;
+use waysmith_check::{MapReport, Policy, Request};
+use waysmith_level::{Edit, Level};
+use waysmith_navgen::Source;
+use waysmith_view::{Geometry, ImportedGraph, Scene};
+
+use super::Arguments;
+use crate::commands::level_check::SharedFiles;
+use crate::graph::GraphFile;
+use crate::input::LoadedMap;
+
+pub struct Backdrop {
+    geometry: Geometry,
+    report: MapReport,
+    graph: Option<ImportedGraph>,
+    basis: String,
+}
+
+impl Backdrop {
+    /// Checks the map while its level is being made.
+    pub fn beside(
+        map: &LoadedMap,
+        arguments: &Arguments,
+        level: impl FnOnce() -> Result<Level> + Send,
+    ) -> Result<(Level, Self)> {
+        let (source, field) = (map.source(), map.playfield()?);
+        let request = Request {
+            source,
+            inventory: map.inventory.as_ref(),
+            baseline: None,
+            effort: arguments.limits.effort(),
+        };
+        let graph = || arguments.graph.as_deref().map(|path| imported(map, path)).transpose();
+        let (level, (report, graph)) = rayon::join(level, || {
+            rayon::join(|| map.outcome(waysmith_check::review(request, &field)), graph)
+        });
+        let (level, report) = (level?, weighed(map, report?)?);
+        let geometry = Geometry::of(source, &field, &level);
+        Ok((level, Self { geometry, report, graph: graph?, basis: basis_of(map) }))
+    }
+
+    /// Most edits leave it as it is.
+    pub fn is_for(&self, map: &LoadedMap) -> bool {
+        self.basis == basis_of(map)
+    }
+
+    pub fn scene<'a>(&'a self, level: &'a Level, arguments: &Arguments) -> Scene<'a> {
+        let Self { geometry, report, graph, .. } = self;
+        Scene {
+            level,
+            geometry,
+            report,
+            graph: graph.as_ref(),
+            heights: [arguments.min_height, arguments.max_height],
+        }
+    }
+}
+
+fn basis_of(map: &LoadedMap) -> String {
+    let mut author = map.author.author.clone();
+    author.edits.retain(|edit| matches!(edit.get_ref(), Edit::Box { .. } | Edit::NoBox { .. }));
+    Source { author: &author, ..map.source() }.fingerprint()
+}
+
+/// With the waivers and levels that `level-check` would apply.
+fn weighed(map: &LoadedMap, mut report: MapReport) -> Result<MapReport> {
+    let (own, shared) = (map.author.policy()?, SharedFiles::find(std::slice::from_ref(&map.path), None)?);
+    let policies = Vec::from_iter([Some(&own), shared.of(&map.path)].into_iter().flatten());
+    policies.iter().for_each(|policy| _ = policy.waive(map.source().name, &mut report));
+    Policy::weigh(&policies, &mut report);
+    Ok(report)
+}
+
+fn imported(map: &LoadedMap, path: &Path) -> Result<ImportedGraph> {
+    let graph = GraphFile::read(path)?;
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let audit = weighed(map, map.outcome(waysmith_check::audit(map.source(), &graph.pack, &name))?)?;
+    Ok(ImportedGraph {
+        name,
+        outline: graph.pack.outline(&waysmith_navgen::player_size(&map.profile)),
+        areas: graph.rectangles(),
+        findings: [audit.findings, audit.waived].concat(),
+    })
+}

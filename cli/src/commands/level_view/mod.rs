@@ -1,0 +1,189 @@
+//! `level-view`: a map or a level file to a picture or a page.
+
+mod backdrop;
+mod server;
+mod studio;
+mod watch;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+use miette::{Result, miette};
+use serde::Serialize;
+use waysmith_check::Finding;
+use waysmith_level::Level;
+use waysmith_view::{Options, Overlay, Scene};
+
+use crate::graph::GraphFile;
+use crate::input::{Input, Reader, about, is_level_file};
+use crate::options::{SearchLimits, Shared};
+use crate::{console, output, summary};
+use backdrop::Backdrop;
+
+/// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
+#[derive(Parser)]
+#[command(name = "level-view", version)]
+struct Arguments {
+    /// A map (.bsp, .bsp.bz2 or .vmf) or a level file (.json)
+    input: PathBuf,
+
+    /// A .html page that works offline, or a .png or .svg picture
+    #[arg(short, long, value_name = "FILE", required_unless_present = "edit")]
+    output: Option<PathBuf>,
+
+    /// Serve the page to this computer; clicks in it make edits, which go to MAP.toml
+    #[arg(long, conflicts_with_all = ["output", "diagram", "map", "force"])]
+    edit: bool,
+
+    /// The port for that [default: any that is free]
+    #[arg(long, value_name = "PORT", requires = "edit", conflicts_with = "output")]
+    port: Option<u16>,
+
+    /// Draw the areas as a diagram, with their doors, buttons and boxes
+    #[arg(long, conflicts_with_all = ["graph", "min_height", "max_height", "size"])]
+    diagram: bool,
+
+    /// A .way, .rcw or .nav: over the level on a page, and in its place in a picture; on a map, with its audit
+    #[arg(long, value_name = "FILE")]
+    graph: Option<PathBuf>,
+
+    /// The map that a level file was made from, which a page needs [default: the one beside it]
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+
+    /// Leave out what is lower than this
+    #[arg(long, value_name = "Z", allow_negative_numbers = true)]
+    min_height: Option<f32>,
+
+    /// Leave out what is higher than this, to see under roofs
+    #[arg(long, value_name = "Z", allow_negative_numbers = true)]
+    max_height: Option<f32>,
+
+    /// The length of the longer side of a picture's plan
+    #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(200..=8000))]
+    size: u32,
+
+    /// Replace an output that is neither a picture nor one of these pages
+    #[arg(long)]
+    force: bool,
+
+    #[command(flatten)]
+    limits: SearchLimits,
+
+    #[command(flatten)]
+    shared: Shared,
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    console::exit(run(Arguments::parse()).map(|()| true))
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let input = &arguments.input;
+    if input.is_dir() {
+        return Err(miette!(help = "give one map or level file", "{}: this is a folder", input.display()));
+    }
+    if arguments.map.is_some() && !is_level_file(input) {
+        return Err(miette!(help = "leave out --map", "{}: this is a map already", input.display()));
+    }
+    let Some(path) = &arguments.output else { return server::serve(arguments) };
+    let draw = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") if !arguments.diagram => page,
+        Some("svg") => picture,
+        Some("png") => |arguments: &Arguments| {
+            let (level, drawing) = picture(arguments)?;
+            Ok((level, about(&arguments.input, waysmith_view::png(&String::from_utf8_lossy(&drawing)))?))
+        },
+        _ => {
+            let help = "end the name in .png or .svg, or without --diagram in .html";
+            return Err(miette!(help = help, "{}: unknown kind of picture", path.display()));
+        }
+    };
+    refuse_to_lose(path, arguments.force)?;
+    console::start_progress(1);
+    let (level, bytes) = draw(&arguments)?;
+    output::write(path, &bytes)?;
+    console::say(&format!("{}\n  wrote {}", report(&level), path.display()));
+    Ok(())
+}
+
+fn refuse_to_lose(path: &Path, is_forced: bool) -> Result<()> {
+    let is_picture = |bytes: &[u8]| {
+        [&b"\x89PNG"[..], b"<svg", b"<?xml"].iter().any(|it| bytes.starts_with(it))
+            || waysmith_view::is_page(bytes)
+    };
+    if !is_forced && output::existing(path)?.is_some_and(|bytes| !is_picture(&bytes)) {
+        return Err(output::refusal(path, "exists, and is not a picture"));
+    }
+    Ok(())
+}
+
+fn report(level: &Level) -> String {
+    let first = format!("{} ({}): {}", level.map, level.game, summary::contents(level));
+    [vec![first], summary::omissions(level)].concat().join("\n")
+}
+
+fn page(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
+    #[derive(Serialize)]
+    struct Contents<'a> {
+        scene: Scene<'a>,
+    }
+    let mut reader = Reader::new(&arguments.shared)?;
+    reader.takes_inventory = true;
+    let (stored, map) = if is_level_file(&arguments.input) {
+        let (level, map) = reader.level_and_map(&arguments.input, arguments.map.as_deref())?;
+        (Some(level), map)
+    } else {
+        (None, reader.map(&arguments.input)?)
+    };
+    let (level, backdrop) =
+        Backdrop::beside(&map, arguments, || stored.map_or_else(|| Ok(map.generate()?.0), Ok))?;
+    let page = waysmith_view::html(&Contents { scene: backdrop.scene(&level, arguments) });
+    Ok((level, page.into_bytes()))
+}
+
+fn picture(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
+    let reader = Reader::new(&arguments.shared)?;
+    let graph = arguments.graph.as_deref().map(GraphFile::read).transpose()?;
+    let input = reader.input(&arguments.input)?;
+    let overlay = graph.as_ref().map_or(Ok(Overlay::NONE), |graph| overlay(graph, &input))?;
+    let mut level = input.into_level()?;
+    if let Some(graph) = graph {
+        let outline = graph.pack.outline(&level.player);
+        level = waysmith_view::with_graph(level, &outline);
+    }
+    let heights = arguments.min_height.unwrap_or(f32::MIN)..=arguments.max_height.unwrap_or(f32::MAX);
+    let drawing = if arguments.diagram {
+        waysmith_view::diagram(&level)
+    } else {
+        about(
+            &arguments.input,
+            waysmith_view::svg(&level, &Options { heights, size: arguments.size, overlay }),
+        )?
+    };
+    Ok((level, drawing.into_bytes()))
+}
+
+fn overlay(graph: &GraphFile, input: &Input) -> Result<Overlay> {
+    let caption = |finding: &Finding| {
+        finding
+            .waypoints
+            .iter()
+            .take(2)
+            .fold(finding.code.code().to_owned(), |text, id| format!("{text} {id}"))
+    };
+    let findings = match input {
+        Input::Map(map) => map.outcome(waysmith_check::audit(map.source(), &graph.pack, ""))?.findings,
+        Input::Level(_) => Vec::new(),
+    };
+    Ok(Overlay {
+        areas: graph.rectangles().into_iter().map(|[low, _, high, _]| [low, high]).collect(),
+        faults: findings
+            .iter()
+            .filter(|it| it.subject.is_none())
+            .map(|it| (it.position, caption(it)))
+            .collect(),
+    })
+}

@@ -1,0 +1,32 @@
+//! The author's edits that do not fit the map.
+
+use waysmith_level::{Misfit, Outcome};
+use waysmith_navgen::{GenerateError, Source, generate};
+
+use crate::{Finding, Rule};
+
+/// The other rules judge the map without the edits, so this one needs a level of its own.
+pub fn all(source: Source) -> Result<Vec<Finding>, GenerateError> {
+    if source.author.edits.is_empty() {
+        return Ok(Vec::new());
+    }
+    let level = match generate(source, &mut |_| {}) {
+        // Those have their own findings.
+        Err(GenerateError::NoSpawn { .. } | GenerateError::NoFooting(_) | GenerateError::Author(_)) => {
+            return Ok(Vec::new());
+        }
+        level => level?,
+    };
+    let home = level.waypoints.iter().find(|it| it.is_spawn()).map(|it| it.position).unwrap_or_default();
+    let finding = |(outcome @ Outcome { edit, places, misfit }, number): (&Outcome, usize)| {
+        let (misfit, position) = ((*misfit)?, places.first().copied().unwrap_or(home));
+        let rule = match misfit {
+            Misfit::Forced => Rule::ForcedLink,
+            _ if misfit.is_idle() => Rule::IdleEdit,
+            _ => Rule::UnfitEdit,
+        };
+        let (message, remedy) = outcome.complaint(number)?;
+        Some(Finding::new(rule, position, message, remedy).about(edit))
+    };
+    Ok(level.edits.iter().zip(1..).filter_map(finding).collect())
+}

@@ -1,0 +1,173 @@
+//! Adding, moving and removing waypoints.
+
+use glam::Vec3;
+use petgraph::Direction::{Incoming, Outgoing};
+use petgraph::visit::EdgeRef;
+use waysmith_level::{Misfit, Tag};
+
+use super::places::Site;
+use super::{Editor, Ends};
+use crate::anchors::{ITEM_RADIUS, Purpose};
+use crate::footing::Spot;
+use crate::proof::{self, Effort, Proof};
+use crate::thin::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+
+/// A link is added by itself if the way round is more than this many times as long.
+const DETOUR: f32 = 1.3;
+/// So many neighbours of a new waypoint are tried.
+const MOST_TRIED: usize = 12;
+
+impl Editor<'_, '_> {
+    /// A waypoint within `reach` serves as it is.
+    pub(super) fn add(&mut self, at: Vec3, reach: f32) -> Result<PointId, Misfit> {
+        self.site(at, reach).map(|site| self.settle(site))
+    }
+
+    pub(super) fn settle(&mut self, site: Site) -> PointId {
+        match site {
+            Site::Taken(id) => id,
+            Site::Free(point) => {
+                let id = self.draft.add(point);
+                self.link_neighbours(id);
+                id
+            }
+        }
+    }
+
+    fn offer(&mut self, [from, to]: Ends, proof: Option<Proof>) {
+        let proof = proof.filter(|_| !self.banned.contains_key(&[from, to]));
+        proof.into_iter().for_each(|proof| self.draft.link(from, to, proof));
+    }
+
+    fn link_neighbours(&mut self, id: PointId) {
+        let (world, spot) = (&self.field.world, self.draft.graph[id].spot);
+        let mut others = self.draft.around(spot.position, LONGEST_LINK);
+        others.retain(|other| self.draft.graph[*other].spot.flat_distance(&spot) >= SHORTEST_LINK);
+        others.truncate(MOST_TRIED);
+        for &other in &others {
+            let (there, given) = (self.draft.graph[other].spot, self.draft.needs_at([id, other]));
+            let is_served =
+                self.draft.has_route(id, other, DETOUR * spot.distance(&there), Using::Walks, &given);
+            // Doors have their own pairs of waypoints, and no other line should cut through them.
+            let walks = (!is_served).then(|| proof::walks_given(world, &given, &spot, &there)).flatten();
+            self.offer([id, other], walks.map(|[there, _]| there));
+            self.offer([other, id], walks.map(|[_, back]| back));
+        }
+        for (way, other) in
+            [Outgoing, Incoming].into_iter().flat_map(|way| others.iter().map(move |it| (way, *it)))
+        {
+            if self.draft.graph.edges_directed(id, way).next().is_none() {
+                let ends = if way == Outgoing { [id, other] } else { [other, id] };
+                let [from, to] = ends.map(|end| self.draft.graph[end].spot);
+                self.offer(ends, proof::walk_or_leap(world, &from, &to, Effort::Plain));
+            }
+        }
+    }
+
+    fn links_of(&self, id: PointId) -> Vec<(Ends, Proof)> {
+        let edges = [Incoming, Outgoing].into_iter().flat_map(|way| self.draft.graph.edges_directed(id, way));
+        edges.map(|edge| ([edge.source(), edge.target()], *edge.weight())).collect()
+    }
+
+    /// A move between two waypoints that does what another one did.
+    fn like(&self, ends: Ends, via: Option<Vec3>) -> Option<Proof> {
+        let (world, [from, to]) = (&self.field.world, ends.map(|end| self.draft.graph[end].spot));
+        match via {
+            Some(_) => proof::leap(world, &from, &to, via, Effort::AllOut),
+            None => proof::walk_or_leap(world, &from, &to, Effort::AllOut),
+        }
+    }
+
+    /// The level cannot do without its spawns and its goal.
+    fn is_vital(&self, anchor: usize) -> bool {
+        matches!(self.anchors[anchor].purpose, Purpose::Tagged { tag: Tag::Spawn { .. } | Tag::Goal, .. })
+    }
+
+    /// Whether the waypoint of an anchor may be at a spot.
+    fn serves(&self, anchor: usize, spot: &Spot) -> bool {
+        let (own, world) = (&self.anchors[anchor], &self.field.world);
+        let is_free_walk = |from, to| proof::walk(world, from, to).is_some_and(|walk| walk.needs.is_empty());
+        match &own.purpose {
+            _ if self.is_vital(anchor) => is_free_walk(&own.spot, spot) && is_free_walk(spot, &own.spot),
+            Purpose::Tagged { .. } => own.spot.distance(spot) <= ITEM_RADIUS,
+            _ => true,
+        }
+    }
+
+    pub(super) fn relocate(&mut self, from: Vec3, to: Vec3) -> Result<Vec<Vec3>, Misfit> {
+        // With nothing to move any more, the author still wants a waypoint at the new place.
+        let Ok(id) = self.existing(from) else {
+            return self.add(to, 0.0).map(|id| vec![from, self.position(id)]);
+        };
+        let (old, point) = (self.position(id), self.new_point(to)?);
+        if self.draft.around(point.spot.position, SHORTEST_LINK).iter().any(|other| *other != id) {
+            return Err(Misfit::Occupied);
+        }
+        let (anchors, lost): (Vec<usize>, Vec<usize>) =
+            self.draft.graph[id].anchors.iter().partition(|anchor| self.serves(**anchor, &point.spot));
+        if lost.into_iter().any(|anchor| self.is_vital(anchor)) {
+            return Err(Misfit::Needed);
+        }
+        self.draft.replace(id, Point { anchors, ..point });
+        for (ends, before) in self.links_of(id) {
+            self.cut(ends);
+            let (proof, drawn) = (self.like(ends, before.technique.via), self.drawn.get(&ends).copied());
+            let proof = drawn.filter(|it| it.is_forced).map(|_| before).or(proof);
+            if proof.is_none() {
+                self.broken.extend(self.drawn.remove(&ends).map(|it| it.edit));
+            }
+            self.offer(ends, proof);
+        }
+        self.link_neighbours(id);
+        Ok(vec![old, self.position(id)])
+    }
+
+    pub(super) fn remove(&mut self, at: Vec3) -> Result<Vec<Vec3>, Misfit> {
+        let id = self.existing(at)?;
+        let (position, links) = (self.position(id), self.links_of(id));
+        let heir = |anchor: &usize| {
+            let mut near = self.draft.around(position, 2.0 * LONGEST_LINK).into_iter();
+            let heir =
+                near.find(|other| *other != id && self.serves(*anchor, &self.draft.graph[*other].spot));
+            heir.map(|heir| (heir, *anchor)).ok_or(Misfit::Needed)
+        };
+        let vital = self.draft.graph[id].anchors.iter().filter(|anchor| self.is_vital(**anchor));
+        for (heir, anchor) in vital.map(heir).collect::<Result<Vec<_>, _>>()? {
+            self.draft.graph[heir].anchors.push(anchor);
+        }
+        let detours = self.detours_through(id, &links);
+        self.draft.remove(id);
+        self.tagged.retain(|(_, tagged)| *tagged != id);
+        self.drawn.retain(|ends, _| !ends.contains(&id));
+        self.banned.retain(|ends, _| !ends.contains(&id));
+        for (cost, ends, [first, second]) in detours {
+            let given = first.needs.and(&second.needs);
+            if !self.draft.has_route(ends[0], ends[1], DETOUR * cost, Using::Anything, &given) {
+                let is_as_easy = |new: &Proof| {
+                    new.kind.is_on_foot() >= (first.kind.is_on_foot() && second.kind.is_on_foot())
+                        && new.damage <= first.damage + second.damage
+                };
+                self.offer(
+                    ends,
+                    self.like(ends, first.technique.via.or(second.technique.via)).filter(is_as_easy),
+                );
+            }
+        }
+        Ok(vec![position])
+    }
+
+    /// Each way into a waypoint and out again, with its cost and its ends, cheapest first.
+    fn detours_through(&self, id: PointId, links: &[(Ends, Proof)]) -> Vec<(f32, Ends, [Proof; 2])> {
+        let cost = |([from, to], proof): &(Ends, Proof)| {
+            Draft::cost(&self.draft.graph[*from].spot, &self.draft.graph[*to].spot, proof)
+        };
+        let (inward, onward): (Vec<_>, Vec<_>) = links.iter().partition(|([_, to], _)| *to == id);
+        let pairs = inward.iter().flat_map(|first| onward.iter().map(move |second| (*first, *second)));
+        let mut detours = Vec::from_iter(pairs.map(|(first, second)| {
+            (cost(first) + cost(second), [first.0[0], second.0[1]], [first.1, second.1])
+        }));
+        detours.retain(|(_, [from, to], _)| from != to);
+        detours.sort_by(|a, b| a.0.total_cmp(&b.0));
+        detours
+    }
+}

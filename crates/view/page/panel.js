@@ -1,0 +1,81 @@
+// The column at the right: the card of what is selected, and the lists of findings and edits.
+
+import { button, command, make, part, swatch } from "#page/dom";
+import { colourOfEdit, colourOfFinding } from "#page/level-layers";
+import { count, setpos } from "#page/words";
+
+/** @import { App } from "#page/app" */
+/** @import { Card, Entry } from "#page/cards" */
+/** @import { Subject } from "#page/types" */
+
+/** @type {(app: App, card: Card | null, actions?: HTMLElement[]) => void} */
+export function showCard(app, card, actions = []) {
+  const element = part("card");
+  element.hidden = !card;
+  if (!card) return element.replaceChildren();
+  const { title, lead, rows, position, aim, replay } = card;
+  /** @type {(entry: Entry) => HTMLElement} */
+  const item = (entry) =>
+    make("dd", {}, typeof entry === "string" ? entry : button(entry.text, () => app.visit(entry.subject), "link"));
+  const list = rows.flatMap(([name, entries]) =>
+    entries.length > 0 ? [make("dt", {}, name), ...entries.map(item)] : [],
+  );
+  const play = replay ? [button("Step through it", () => app.replayBar.open(title, replay), "primary")] : [];
+  element.replaceChildren(
+    make("h2", {}, title),
+    make("p", {}, lead ?? ""),
+    make("dl", {}, ...list),
+    ...[position && setpos(position, aim), card.command].flatMap((line) => (line ? command(line) : [])),
+    make("div", { className: "actions" }, ...play, ...actions),
+  );
+  element.scrollIntoView({ block: "nearest" });
+}
+
+/** @type {(app: App) => void} */
+export function showLists(app) {
+  const { level, verdict, solution, findings, edits } = app.scene;
+  document.title = `${level.map} · Waysmith`;
+  part("map").textContent = level.map;
+  part("game").textContent = [level.game, level.class].filter(Boolean).join(", ");
+  Object.assign(part("verdict"), { textContent: verdict.replace("-", " "), className: verdict });
+
+  /** @type {(subject: Subject, colour: string, title: string, text: string) => HTMLElement} */
+  const item = (subject, colour, title, text) => {
+    const element = button("", () => app.visit(subject), "item");
+    element.append(swatch(colour), make("b", {}, title), make("span", {}, text));
+    return element;
+  };
+  /** @type {(id: string, title: string, items: HTMLElement[]) => void} */
+  const fill = (id, title, items) => {
+    part(id).hidden = items.length === 0;
+    part(id).replaceChildren(make("h2", {}, title), ...items);
+  };
+  const plan =
+    solution &&
+    button(
+      `Step through ${count(solution.beats.length, "step")}`,
+      () => app.replayBar.open("Solution", solution),
+      "primary",
+    );
+  fill("solution", "Solution", plan && solution.beats.length > 0 ? [plan] : []);
+  const ofFindings = findings.map((it, index) => {
+    const title = it.code + (it.waived_because === undefined ? "" : ", waived");
+    return item({ kind: "finding", index }, colourOfFinding(it), title, it.message);
+  });
+  fill("findings", "Findings", ofFindings.length > 0 ? ofFindings : [make("p", {}, "The check found nothing.")]);
+  const ofEdits = edits.map((it, index) =>
+    item({ kind: "edit", index }, colourOfEdit(it), `${index + 1}. ${it.words}`, it.misfit?.fault ?? ""),
+  );
+  fill("edits", "Edits", ofEdits);
+}
+
+/**
+ * A message over the picture, until the next.
+ * @type {(text: string, tone?: "plain" | "fault", actions?: HTMLElement[]) => void}
+ */
+export function announce(text, tone = "plain", actions = []) {
+  Object.assign(part("notice"), { className: tone, hidden: text === "" }).replaceChildren(
+    make("span", {}, text),
+    ...actions,
+  );
+}

@@ -1,0 +1,185 @@
+// The shapes of the data. `src/scene.rs` writes the scene, and docs/level-file.md explains the level in it.
+
+/** @typedef {[number, number, number]} Vector */
+/** @typedef {[number, number, number, number]} Colour Red, green, blue and opacity, each up to 1. */
+/** @typedef {string | number} State */
+
+/**
+ * @typedef {object} Label
+ * @property {number} entity
+ * @property {string} class
+ * @property {string} [name]
+ * @property {Vector} position
+ * @property {{ file?: string, line?: number, hammer_id?: number }} [source]
+ */
+
+/**
+ * @typedef {{ kind: "door", door: number, states: State[] }
+ *   | { kind: "device", device: number, states: State[] }
+ *   | { kind: "break", device: number }
+ *   | { kind: "team", team: number }
+ *   | { kind: "box", boxes: number[], at: Vector }} Need
+ */
+
+/**
+ * @typedef {object} Tag
+ * @property {string} kind
+ * @property {string} [class]
+ * @property {string} [claim]
+ * @property {number} [team]
+ * @property {number} [button]
+ * @property {number} [trigger]
+ * @property {number} [box]
+ * @property {[number, number]} [aim]
+ * @property {Need[]} [needs]
+ */
+
+/** @typedef {{ position: Vector, area: number, tags: Tag[] }} Waypoint */
+
+/**
+ * @typedef {object} Link
+ * @property {number} from
+ * @property {number} to
+ * @property {string} kind
+ * @property {Need[]} [needs]
+ * @property {number[]} [touches]
+ * @property {Vector} [take_off]
+ * @property {Vector} [via]
+ * @property {number} [jump_at]
+ * @property {number} [damage]
+ * @property {boolean} [sprint]
+ * @property {boolean} [crouch]
+ * @property {boolean} [flashlight]
+ * @property {boolean} [forced]
+ */
+
+/**
+ * @typedef {Label & {
+ *   device: number, start: State, locked?: boolean, closes_after?: number, by?: string[], untagged?: string,
+ * }} Door
+ */
+
+/**
+ * @typedef {Label & {
+ *   device: number, by: string[], once?: boolean, locked?: boolean, waypoints: number[], untagged?: string,
+ *   effects: { device: number, input: string, delay?: number, conditional?: boolean }[],
+ * }} Control
+ */
+
+/** @typedef {Label & { size: Vector, mass: number, lifted_by?: string, waypoint?: number }} LooseBox */
+/** @typedef {{ bounds: [number, number, number, number], heights: [number, number, number, number], area: number }} Patch */
+
+/**
+ * @typedef {object} Level
+ * @property {string} map
+ * @property {string} game
+ * @property {string} [class]
+ * @property {{ width: number, standing_height: number }} player
+ * @property {{ speed: number }} players
+ * @property {Waypoint[]} waypoints
+ * @property {Link[]} links
+ * @property {{ name: string }[]} areas
+ * @property {Door[]} doors
+ * @property {Control[]} buttons
+ * @property {Control[]} triggers
+ * @property {LooseBox[]} boxes
+ * @property {(Label & { kind: string, start: State })[]} devices
+ * @property {{ affects: number[] }[]} unknowns
+ * @property {Patch[]} floor
+ */
+
+/** @typedef {{ origin: Vector, angles: Vector }} Placement */
+
+/**
+ * @typedef {Label & {
+ *   substance: "solid" | "glass" | "water" | "clip" | "loose" | "trigger" | "hazard",
+ *   mesh: number[],
+ *   poses: (Placement & { when: [number, State[]][] })[],
+ * }} Body
+ */
+
+/** @typedef {"wall" | "terrain" | "prop" | "glass" | "water" | "ladder" | "clip"} Material */
+
+/**
+ * @typedef {object} Geometry
+ * @property {Partial<Record<Material, number[]>>} fixed
+ * @property {Body[]} bodies
+ * @property {[string, Vector][]} missingProps
+ * @property {[number, number]} jump How high and how far.
+ */
+
+/**
+ * @typedef {object} Beat
+ * @property {string} words
+ * @property {number} player
+ * @property {{ to: Vector, kind: string, states: [number, State][] }[]} legs
+ * @property {[number, State][]} states
+ * @property {number | null} carries
+ * @property {[number, Vector] | null} puts
+ */
+
+/** @typedef {{ starts: Vector[], beats: Beat[] }} Replay */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} code
+ * @property {"error" | "warning" | "note"} severity
+ * @property {"map" | "graph"} about
+ * @property {string} message
+ * @property {string} remedy
+ * @property {Vector} position
+ * @property {Label[]} entities
+ * @property {string[]} [notes]
+ * @property {string} [doubt]
+ * @property {string} [waived_because]
+ * @property {Replay | null} replay
+ */
+
+/** @typedef {{ words: string, places: Vector[], misfit: { fault: string, remedy: string, isIdle: boolean } | null }} Edit */
+
+/**
+ * @typedef {object} Graph
+ * @property {string} name
+ * @property {{ id: number, feet: Vector, claims: string[] }[]} stations
+ * @property {{ ends: [number, number], kind: string }[]} legs
+ * @property {Vector[][]} areas
+ */
+
+/**
+ * @typedef {object} Looks
+ * @property {Record<string, string>} links By kind.
+ * @property {{ name: string, colour: string, radius: number }[]} markers
+ * @property {number[]} markerOf By waypoint.
+ * @property {Vector[]} tints By area.
+ */
+
+/**
+ * @typedef {object} Scene
+ * @property {Level} level
+ * @property {Geometry} geometry
+ * @property {string} verdict
+ * @property {Replay | null} solution
+ * @property {Finding[]} findings
+ * @property {Edit[]} edits
+ * @property {Graph | null} graph
+ * @property {string} diagram
+ * @property {Looks} looks
+ * @property {[number | null, number | null]} heights
+ */
+
+/** @typedef {{ revision: number, canUndo: boolean, canRedo: boolean, problem: string | null }} Editing */
+/** @typedef {{ scene: Scene, editing?: Editing }} Contents */
+
+/**
+ * Something that can be picked, by its place in the scene's list of its kind.
+ * @typedef {object} Subject
+ * @property {Material | "waypoint" | "link" | "area" | "body" | "finding" | "edit" | "station" | "leg" | "missing"} kind
+ * @property {number} index
+ */
+
+/**
+ * What is under a pointer. `ground` is the solid surface there, whatever lies on it.
+ * @typedef {{ subject: Subject, point: Vector, ground: { point: Vector, normal: Vector } | null }} Hit
+ */
+
+export {};

@@ -1,0 +1,131 @@
+//! What a diagram says: of each area what is in it, and of each pair how it is crossed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::{Vec2, Vec3Swizzles};
+use itertools::Itertools;
+use waysmith_level::{Control, DeviceId, Label, Level, Link, LinkKind, Mechanism, Need, Tag, WaypointId};
+
+use crate::palette;
+
+/// The most lines under an area's name.
+const MOST_LINES: usize = 9;
+
+/// A text and its colour.
+pub type Line = (String, &'static str);
+
+pub struct Card {
+    /// In the map.
+    pub middle: Vec2,
+    /// The name comes first.
+    pub lines: Vec<Line>,
+}
+
+/// One kind of way between two areas.
+pub struct Crossing {
+    pub areas: [usize; 2],
+    /// Empty for a walk.
+    pub caption: Line,
+    pub has_need: bool,
+    pub is_one_way: bool,
+}
+
+fn name(label: &Label) -> String {
+    let class = if label.class.contains("door") { "door" } else { &label.class };
+    if label.name.is_empty() { format!("{class} #{}", label.entity) } else { label.name.clone() }
+}
+
+fn wiring(level: &Level, control: &Control, verb: &str) -> Option<Line> {
+    let devices = control.effects.iter().map(|effect| &level.devices[effect.device.index()]);
+    let moved = devices.filter(|device| !matches!(device.mechanism, Mechanism::Button { .. }));
+    let moved =
+        moved.filter(|device| device.label != control.label).map(|it| name(&it.label)).unique().join(", ");
+    (!moved.is_empty()).then(|| (format!("{verb} {} → {moved}", name(&control.label)), palette::WIRE))
+}
+
+fn lines_at(level: &Level, id: WaypointId) -> Vec<Line> {
+    let of_tag = |tag: &Tag| match tag {
+        Tag::Goal => Some(("goal".into(), palette::GOAL)),
+        Tag::Spawn { .. } => Some(("spawn".into(), palette::SPAWN)),
+        Tag::Weapon { class, ability: Some(_) } => Some((class.clone(), palette::PICKUP)),
+        Tag::Objective { class, .. } => Some((class.clone(), palette::PICKUP)),
+        Tag::Box { index } => {
+            Some((format!("box {}", name(&level.boxes[*index as usize].label)), palette::BOX))
+        }
+        Tag::Button { button, .. } => wiring(level, &level.buttons[*button as usize], "press"),
+        Tag::SeeButton { button, .. } => wiring(level, &level.buttons[*button as usize], "shoot"),
+        Tag::Trigger { trigger, .. } => wiring(level, &level.triggers[*trigger as usize], "trip"),
+        _ => None,
+    };
+    level.waypoint(id).tags.iter().filter_map(of_tag).collect()
+}
+
+/// By area.
+pub fn cards(level: &Level) -> Vec<Card> {
+    let members =
+        (0..level.waypoints.len() as u32).map(WaypointId).into_group_map_by(|id| level.waypoint(*id).area);
+    let card = |(area, index): (&waysmith_level::Area, u32)| {
+        let members = members.get(&index).map_or(&[][..], Vec::as_slice);
+        let sum: Vec2 = members.iter().map(|id| level.waypoint(*id).position.xy()).sum();
+        let mut lines = Vec::from_iter(members.iter().flat_map(|id| lines_at(level, *id)).unique());
+        lines.sort_by_key(|(text, colour)| (![palette::GOAL, palette::SPAWN].contains(colour), text.clone()));
+        if lines.len() > MOST_LINES {
+            let more = lines.drain(MOST_LINES - 1..).count();
+            lines.push((format!("and {more} more"), palette::TEXT));
+        }
+        lines.insert(0, (area.name.strip_prefix("area-").unwrap_or(&area.name).into(), palette::TEXT));
+        Card { middle: sum / members.len().max(1) as f32, lines }
+    };
+    level.areas.iter().zip(0..).map(card).collect()
+}
+
+fn caption(level: &Level, link: &Link) -> Line {
+    let device = |id: DeviceId| &level.devices[id.index()];
+    let need = |need: &Need| match need {
+        Need::Team { team } => format!("team {team}"),
+        Need::Box { .. } => "box".into(),
+        Need::Break { device: id } => format!("break {}", name(&device(*id).label)),
+        need => level.states_needed(need).map(|(id, _)| name(&device(id).label)).unwrap_or_default(),
+    };
+    match link.kind {
+        LinkKind::Climb => ("climb from a box".into(), palette::link(link.kind)),
+        LinkKind::Walk | LinkKind::Crouch if link.needs.is_empty() => (String::new(), palette::TEXT),
+        kind if link.needs.is_empty() => (kind.name().into(), palette::link(kind)),
+        _ => (link.needs.iter().map(need).unique().join(" + "), palette::DOOR),
+    }
+}
+
+/// Ordered by their areas. Where a way needs nothing, only the plainest is given.
+pub fn crossings(level: &Level) -> Vec<Crossing> {
+    let mut by_areas: BTreeMap<[usize; 2], Vec<&Link>> = BTreeMap::new();
+    for link in &level.links {
+        by_areas
+            .entry([link.from, link.to].map(|end| level.waypoint(end).area as usize))
+            .or_default()
+            .push(link);
+    }
+    let mut ways = BTreeSet::new();
+    for (areas, links) in by_areas.into_iter().filter(|([from, to], _)| from != to) {
+        let free = links.iter().filter(|link| link.needs.is_empty()).min_by_key(|link| link.kind);
+        let shown = free.map_or(links.as_slice(), std::slice::from_ref);
+        ways.extend(shown.iter().map(|link| (areas, caption(level, link), free.is_none())));
+    }
+    let crossing = |(areas @ [from, to], caption, has_need): &([usize; 2], Line, bool)| {
+        let is_one_way = !ways.contains(&([*to, *from], caption.clone(), *has_need));
+        (is_one_way || from < to).then(|| Crossing {
+            areas: *areas,
+            caption: caption.clone(),
+            has_need: *has_need,
+            is_one_way,
+        })
+    };
+    ways.iter().filter_map(crossing).sorted_by_key(Crossing::pair).collect()
+}
+
+impl Crossing {
+    /// Its areas, whichever way it leads.
+    pub fn pair(&self) -> [usize; 2] {
+        let [a, b] = self.areas;
+        [a.min(b), a.max(b)]
+    }
+}

@@ -1,0 +1,51 @@
+//! Polygons in the form that the page unpacks.
+
+use glam::{IVec3, Vec3};
+use serde::Serialize;
+use waysmith_map::{Face, Solid, Terrain};
+
+/// Corners are rounded to this many steps for each map unit. `page/scene.js` has the same number.
+const STEPS: f32 = 8.0;
+/// How far a point may be from a side that it lies on.
+const ON_SIDE: f32 = 0.05;
+
+/// Corners, clockwise from outside, each with whether the edge that begins at it is drawn.
+pub type Polygon = Vec<(Vec3, bool)>;
+
+/// For each polygon: how many corners, and for each of those its step from the last one and its edge's flag.
+/// Steps repeat far more than positions do, so they compress to a fraction.
+#[derive(Default, Serialize)]
+pub struct Mesh(Vec<i32>);
+
+impl FromIterator<Polygon> for Mesh {
+    fn from_iter<T: IntoIterator<Item = Polygon>>(polygons: T) -> Self {
+        let (mut numbers, mut last) = (Vec::new(), IVec3::ZERO);
+        for polygon in polygons {
+            numbers.push(polygon.len() as i32);
+            for (corner, is_edge) in polygon {
+                let corner = (corner * STEPS).round().as_ivec3();
+                numbers.extend((corner - last).extend(is_edge.into()).to_array());
+                last = corner;
+            }
+        }
+        Self(numbers)
+    }
+}
+
+/// A piece of one of a solid's faces. Only the solid's own edges are drawn, and not the cuts.
+pub fn of_piece(solid: &Solid, Face { normal, corners }: &Face) -> Polygon {
+    let is_on_rim = |point: Vec3| {
+        let mut others = solid.sides().filter(|side| side.normal.dot(*normal).abs() < 0.999);
+        others.any(|side| (side.normal.dot(point) - side.distance).abs() < ON_SIDE)
+    };
+    let ends = corners.iter().cycle().skip(1);
+    corners.iter().zip(ends).map(|(start, end)| (*start, is_on_rim(start.midpoint(*end)))).collect()
+}
+
+pub fn of_solid(solid: &Solid) -> Vec<Polygon> {
+    solid.faces().iter().map(|face| face.corners.iter().map(|corner| (*corner, true)).collect()).collect()
+}
+
+pub fn of_terrain(terrain: &Terrain) -> impl Iterator<Item = Polygon> {
+    terrain.triangles().map(|corners| corners.map(|corner| (corner, false)).into())
+}

@@ -1,0 +1,131 @@
+//! A map's collision as the page draws it.
+
+mod exposure;
+mod mesh;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use serde::Serialize;
+use waysmith_level::{DeviceId, Label, Level, State};
+use waysmith_map::{Contents, Solid};
+use waysmith_navgen::{Playfield, Source, Substance, inspect};
+use waysmith_physics::solid_props;
+
+use exposure::Exposure;
+use mesh::{Mesh, Polygon};
+
+/// The shapes of a map, ready for the page.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Geometry {
+    fixed: BTreeMap<Material, Mesh>,
+    bodies: Vec<Body>,
+    /// The solid props that have no shape here, each by its model and its place.
+    missing_props: Vec<(String, Vec3)>,
+    /// How high a crouch-jump gets, and how far the longest jump goes.
+    jump: [f32; 2],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum Material {
+    Wall,
+    Terrain,
+    Prop,
+    Glass,
+    Water,
+    Ladder,
+    Clip,
+}
+
+#[derive(Serialize)]
+struct Body {
+    #[serde(flatten)]
+    label: Label,
+    substance: &'static str,
+    /// In its own space.
+    mesh: Mesh,
+    poses: Vec<Pose>,
+}
+
+#[derive(Serialize)]
+struct Pose {
+    origin: Vec3,
+    angles: Vec3,
+    when: Vec<(DeviceId, Vec<State>)>,
+}
+
+impl Material {
+    /// None for a brush that is nothing to a player.
+    fn of(brush: &Solid) -> Option<Self> {
+        let kinds = [
+            (Contents::LADDER, Self::Ladder),
+            (Contents::SOLID, Self::Wall),
+            (Contents::LIQUID, Self::Water),
+            (Contents::WINDOW | Contents::GRATE, Self::Glass),
+            (Contents::BLOCKS_PLAYER, Self::Clip),
+        ];
+        kinds.into_iter().find(|(mask, _)| brush.contents.intersects(*mask)).map(|(_, material)| material)
+    }
+}
+
+impl Geometry {
+    /// `field` and `level` are those of the source.
+    pub fn of(source: Source, field: &Playfield, level: &Level) -> Self {
+        let Source { map, models, .. } = source;
+        let mut polygons = brushes(map.models.first().map_or(&[], Vec::as_slice), level);
+        let terrain = map.terrain.iter().filter(|terrain| terrain.blocks_boxes);
+        polygons.insert(Material::Terrain, terrain.flat_map(mesh::of_terrain).collect());
+        let hulls = map.props.par_iter().flat_map_iter(|prop| models.solids(prop));
+        polygons.insert(Material::Prop, hulls.flat_map_iter(|hull| mesh::of_solid(&hull)).collect());
+        let missing = solid_props(map).into_iter().filter(|prop| !models.has(prop));
+        let jump = inspect::Jump::of(source.profile);
+        Self {
+            fixed: polygons.into_iter().map(|(material, all)| (material, Mesh::from_iter(all))).collect(),
+            bodies: field.bodies().into_par_iter().map(|body| Body::new(field, body)).collect(),
+            missing_props: missing.map(|prop| (prop.model, prop.placement.origin)).collect(),
+            jump: [jump.height, jump.width],
+        }
+    }
+}
+
+fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<Polygon>> {
+    let chest = Vec3::Z * level.player.crouched_height / 2.0;
+    let exposure = Exposure::new(brushes, level.waypoints.iter().map(|it| it.position + chest));
+    let exposed = |brush: &Solid| {
+        let material = Material::of(brush)?;
+        let covers =
+            |other: &Solid| Material::of(other).is_some_and(|it| it == Material::Wall || it == material);
+        let pieces = brush.faces().into_iter().flat_map(|face| exposure.pieces(face, covers));
+        Some((material, Vec::from_iter(pieces.map(|piece| mesh::of_piece(brush, &piece)))))
+    };
+    let mut polygons: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (material, own) in brushes.par_iter().filter_map(exposed).collect::<Vec<_>>() {
+        polygons.entry(material).or_default().extend(own);
+    }
+    polygons
+}
+
+impl Body {
+    fn new(field: &Playfield, body: waysmith_navgen::Body) -> Self {
+        let is_all = |material| body.solids.iter().all(|solid| Material::of(solid) == Some(material));
+        let substance = match body.substance {
+            Substance::Obstacle if is_all(Material::Clip) => "clip",
+            Substance::Obstacle if is_all(Material::Water) => "water",
+            Substance::Obstacle if is_all(Material::Glass) => "glass",
+            Substance::Obstacle => "solid",
+            Substance::Loose => "loose",
+            Substance::Trigger => "trigger",
+            Substance::Hazard => "hazard",
+        };
+        let poses = body.poses.into_iter().map(|pose| Pose {
+            origin: pose.placement.origin,
+            angles: pose.placement.angles,
+            when: pose.when,
+        });
+        let mesh = body.solids.iter().flat_map(mesh::of_solid).collect();
+        Self { label: field.label(body.entity), substance, mesh, poses: poses.collect() }
+    }
+}
