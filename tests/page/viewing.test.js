@@ -1,0 +1,151 @@
+// The page that `level-view -o` writes.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { between, Desk, inRepository, tagged, TWO_ROOMS } from "./support.js";
+
+test("each camera, each layer and the height cut change the picture", async (t) => {
+  const user = await new Desk(t).build(TWO_ROOMS).view();
+  const pictures = new Set([(await user.picture()).toString("hex")]);
+  const changes = async (what, action) => {
+    await action();
+    const before = pictures.size;
+    assert.equal(pictures.add((await user.picture()).toString("hex")).size, before + 1, what);
+  };
+  await changes("cut", () => user.page.locator("#cut-high").fill("30"));
+  await changes("no cut", () => user.page.locator("#cut-high").fill("400"));
+  for (const view of ["Top", "Fly"]) await changes(view, () => user.press(view));
+  await changes("flying", () => user.page.keyboard.press("KeyS", { delay: 200 }));
+  await user.press("Orbit");
+  await changes("turning", async () => {
+    await user.page.mouse.move(600, 400);
+    await user.page.mouse.down();
+    await user.page.mouse.move(640, 420);
+    await user.page.mouse.up();
+  });
+  assert.ok(await user.page.locator("#card").isHidden(), "a drag is no click");
+  for (const layer of ["Waypoints", "walk", "Areas", "Doors and buttons", "Walls and ground"]) {
+    await changes(layer, () => user.page.getByLabel(new RegExp(`^${layer}`)).uncheck());
+  }
+});
+
+test("a waypoint, a link, an area and a door are picked with every camera", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS);
+  const [level, user] = [desk.level(), await desk.view()];
+  const spawn = tagged(level, "spawn");
+  const link = level.links.find(({ from }) => level.waypoints[from] === spawn);
+  for (const view of ["Top", "Orbit", "Fly"]) {
+    await user.press(view);
+    await user.click(spawn.position);
+    const [x, y, z] = spawn.position.map(Math.round);
+    assert.match(await user.card(), new RegExp(`^Waypoint ${link.from}\\b[^]*spawn[^]*setpos ${x} ${y} ${z + 1}`));
+    await user.click(between(spawn.position, level.waypoints[link.to].position));
+    assert.match(await user.card(), new RegExp(`^Link (${link.from} → ${link.to}|${link.to} → ${link.from})`));
+  }
+  await user.press("Orbit");
+  for (const layer of ["Waypoints", "walk"]) await user.page.getByLabel(new RegExp(`^${layer}`)).uncheck();
+  await user.click(spawn.position);
+  assert.match(await user.card(), /^Area near/);
+  await user.click(level.doors[0].position);
+  assert.match(await user.card(), /^gate[^]*closed[^]*Worked by\s+opener/);
+  await user.press("Diagram");
+  await user.page.locator("#diagram").getByText("far", { exact: true }).click();
+  assert.match(await user.card(), /^Area far/);
+});
+
+async function routeIn(desk) {
+  const [level, user] = [desk.level(), await desk.view()];
+  await user.press("Top");
+  await user.press("Route");
+  await user.click(tagged(level, "spawn").position);
+  await user.click(tagged(level, "goal").position);
+  return user.card();
+}
+
+test("two clicks give the route with what it needs", async (t) => {
+  assert.match(await routeIn(new Desk(t).build(TWO_ROOMS)), /^Route\s+[\d,]+ units[^]*Needs\s+gate open/);
+});
+
+test("or the button that lies behind its own door", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS.replace('"opener", room = "near"', '"opener", room = "far"'));
+  assert.match(await routeIn(desk), /^No route[^]*needs gate open[^]*Out of reach\s+opener/);
+});
+
+test("or the edit that left only a way back", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS);
+  const level = desk.level();
+  const isNear = (id) => level.waypoints[id].area === tagged(level, "spawn").area;
+  const link = level.links.find(({ from, to }) => isNear(from) && !isNear(to));
+  desk.run("waypoint-edit", "m.vmf", "unlink", `${link.from}`, `${link.to}`);
+  assert.match(await routeIn(desk), /^No route\s+There is only a way back[^]*Edits nearby\s+unlink/);
+});
+
+test("or how high the floor is that nobody gets to", async (t) => {
+  const spec = 'rooms = [{ name = "low" }, { name = "high" }]\nwalls = [{ low = "low", high = "high" }]\n';
+  const desk = new Desk(t).build(`${spec}spawns = [{ room = "high" }]`);
+  const above = tagged(desk.level(), "spawn").position;
+  const [level, user] = [desk.build(`${spec}spawns = [{ room = "low" }]`).level(), await desk.view()];
+  await user.press("Top");
+  await user.press("Route");
+  await user.click(tagged(level, "spawn").position);
+  await user.click(above);
+  assert.match(
+    await user.card(),
+    /^No route\s+No player gets to the end[^]*80 higher; a crouch-jump clears 56[^]*--why/,
+  );
+});
+
+test("a step of the solution opens the door, and a step back closes it", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS);
+  const [{ doors }, user] = [desk.level(), await desk.view()];
+  const untilDoorIs = async (isThere) => {
+    for (let tries = 0; tries < 30; tries++) {
+      await user.click(doors[0].position);
+      if ((await user.card()).startsWith("gate") === isThere) return;
+    }
+    assert.fail(`the door should ${isThere ? "" : "not "}be there`);
+  };
+  await user.page.locator("#solution button").click();
+  await untilDoorIs(true);
+  await user.press("Next");
+  await user.see("#replay-words", /^1 of \d: .*opener/);
+  await untilDoorIs(false);
+  await user.press("Back");
+  await untilDoorIs(true);
+});
+
+test("the way into the soft-lock of the thesis maze is stepped through", async (t) => {
+  const desk = new Desk(t);
+  desk.run("level-build", inRepository("examples/thesis-maze/spec.toml"), "-o", "m.vmf");
+  const user = await desk.view("m.vmf", "--time-limit", "120");
+  await user.page.locator("#findings button").click();
+  await user.press("Step through it");
+  const before = await user.picture();
+  await user.page.getByLabel("Step", { exact: true }).fill("29");
+  await user.see("#replay-words", /^29 of 29: player \d drops down/);
+  assert.notDeepEqual(await user.picture(), before);
+});
+
+test("an imported graph lies over the level", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS);
+  desk.run("pack-export", "m.vmf", "--to", "botrix", "-o", "old.way");
+  const [[x, y, z], user] = [tagged(desk.level(), "spawn").position, await desk.view("m.vmf", "--graph", "old.way")];
+  await user.page.getByLabel(/^Waypoints/).uncheck();
+  await user.click([x, y, z + 6]);
+  assert.match(await user.card(), /^Number \d+\s+old\.way/);
+});
+
+test("a name that looks like markup stays text", async (t) => {
+  const [name, desk] = ["</script><img src=x onerror=alert(1)>", new Desk(t).build(TWO_ROOMS)];
+  desk.put("m.vmf", desk.text("m.vmf").replaceAll("opener", name));
+  const user = await desk.view();
+  await user.goTo(name);
+  assert.ok((await user.card()).startsWith(name));
+  await user.page.locator("#solution button").click();
+  await user.press("Next");
+  await user.see("#replay-words", "onerror");
+  await user.press("Diagram");
+  await user.see("#diagram", name);
+  assert.equal(await user.page.locator("img").count(), 0);
+  assert.ok(!desk.text("m.html").includes("onerror"));
+});
