@@ -88,6 +88,9 @@ fn what_does_not_fit_is_refused_and_a_forced_link_is_reported_ever_after() {
     assert!(desk.line(WAYPOINT_EDIT, link, 1).contains("no player makes that move"));
     for (arguments, status, words) in [
         ("m.bsp add 9000 0 0", 1, "no player can stand there"),
+        ("m.bsp move 9 9000 0 0", 1, "to 9000 0 0: no player can stand there"),
+        ("m.bsp link -9000 0 0 9", 1, "link -9000 0 0 to"),
+        ("m.bsp link 9 440 100 0", 2, "put the position in quotes"),
         ("m.bsp remove 9999", 2, "no waypoint 9999"),
         ("m.bsp add nobody", 2, "no entity of the map is named"),
         ("m.bsp tag 0 sniper", 2, "needs a direction"),

@@ -3,6 +3,7 @@
 mod areas;
 
 use glam::Vec3;
+use itertools::Itertools;
 use miette::{Result, miette};
 use serde::{Deserialize, Serialize};
 use waysmith_level::{Edit, Level, Manuscript, Misfit, Outcome, Place};
@@ -156,5 +157,10 @@ fn harm(before: &Level, after: &Level) -> Vec<String> {
         |new: &Outcome| before.edits.iter().any(|old| (&old.edit, old.misfit) == (&new.edit, new.misfit));
     let new = (0..after.edits.len()).filter(|index| !is_known(&after.edits[*index]));
     let cut_off = summary::cut_off(after).filter(|now| summary::cut_off(before).as_ref() != Some(now));
-    new.filter_map(|index| summary::misfit(after, index)).chain(cut_off).collect()
+    let [had, has] = [before, after].map(|level| level.links.iter().counts_by(|link| link.kind.name()));
+    let lost = ["lift", "climb", "ladder", "teleport", "push"].into_iter().filter_map(|kind| {
+        let fewer = had.get(kind)?.checked_sub(has.get(kind).copied().unwrap_or(0)).filter(|it| *it > 0)?;
+        Some(format!("  warning: that leaves {} fewer", summary::count(fewer, &format!("{kind} link"))))
+    });
+    new.filter_map(|index| summary::misfit(after, index)).chain(lost).chain(cut_off).collect()
 }

@@ -142,8 +142,18 @@ pub fn generate_on(
     on_stage(Stage::Collision);
     let mut field = Playfield::new(source)?;
     let mut edits = Edits::new(&field, source.author);
-    edits.keep_out(&mut field, source.author)?;
-    let charted = chart(source, &field, base, &mut edits, on_stage)?;
+    let (regions, mut usual) = (edits.regions(&field, source.author)?, None);
+    if !regions.is_empty() {
+        // Each waypoint's place follows from its neighbours', so a region would move them all, and other edits would miss.
+        let plain =
+            base.stations.is_empty().then(|| chart(source, &field, base, &mut Edits::default(), on_stage));
+        let is_touched =
+            |plain: &Charted| regions.iter().any(|it| edits::is_near_floor(it, &plain.survey.lattice));
+        usual = plain.transpose()?.filter(is_touched).map(|plain| edits::walks_of(&plain.level));
+        edits::forbid(&mut field, regions);
+    }
+    let mut charted = chart(source, &field, usual.as_ref().unwrap_or(base), &mut edits, on_stage)?;
+    charted.kept.truncate(base.stations.len());
     on_stage(Stage::Sight);
     let (sight, (floor, ladders)) = rayon::join(
         || sight::table(&field.world, &charted.level.waypoints),

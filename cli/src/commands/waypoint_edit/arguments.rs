@@ -183,9 +183,9 @@ fn three_numbers(text: &str) -> Result<[f32; 3], String> {
 
 impl Arguments {
     /// Options may come after the action too.
-    pub fn of_process() -> Self {
+    pub fn of_process() -> miette::Result<Self> {
         let command = Self::command().mut_args(|it| if it.is_positional() { it } else { it.global(true) });
-        let matches = command.get_matches_from(with_positions_joined(std::env::args_os()));
-        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+        let matches = command.get_matches_from(with_positions_joined(std::env::args_os())?);
+        Ok(Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()))
     }
 }

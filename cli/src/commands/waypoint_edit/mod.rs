@@ -18,7 +18,7 @@ use pointer::Pointer;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(Arguments::of_process()))
+    console::exit_with(Arguments::of_process().and_then(run))
 }
 
 enum Job {

@@ -48,12 +48,30 @@ impl Pointer {
     }
 }
 
-/// Makes one argument of each three numbers in a row, so that a position needs no quotes.
-pub fn with_positions_joined(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
-    let is_number = |word: &OsString| word.to_str().is_some_and(|word| word.parse::<f32>().is_ok());
+/// Makes one argument of each position, so that it needs no quotes. The error is four numbers of which either end may be
+/// an id.
+pub fn with_positions_joined(arguments: impl Iterator<Item = OsString>) -> Result<Vec<OsString>> {
+    let is = |word: &OsString, fits: fn(&str) -> bool| word.to_str().is_some_and(fits);
+    let [is_number, is_id]: [fn(&str) -> bool; 2] =
+        [|it| it.parse::<f32>().is_ok(), |it| it.parse::<u32>().is_ok()];
     let words = Vec::from_iter(arguments.filter(|word| word != "setpos"));
-    let runs = words.chunk_by(|a, b| is_number(a) && is_number(b));
-    runs.flat_map(|run| run.chunks(if run.len() % 3 == 0 { 3 } else { 1 }))
-        .map(|it| it.join(" ".as_ref()))
-        .collect()
+    let mut joined: Vec<OsString> = Vec::new();
+    for run in words.chunk_by(|a, b| is(a, is_number) && is(b, is_number)) {
+        let is_move = joined.last().is_some_and(|action| action == "move");
+        let parts = match run {
+            [id, _, _, last] if is_move || (is(id, is_id) && !is(last, is_id)) => vec![&run[..1], &run[1..]],
+            [first, _, _, id] if is(id, is_id) && !is(first, is_id) => vec![&run[..3], &run[3..]],
+            [_, _, _, _] => {
+                let numbers = run.join(" ".as_ref());
+                return Err(miette!(
+                    help = "put the position in quotes",
+                    "which of {} is the position?",
+                    numbers.display()
+                ));
+            }
+            _ => run.chunks(if run.len() % 3 == 0 { 3 } else { 1 }).collect(),
+        };
+        joined.extend(parts.into_iter().map(|part| part.join(" ".as_ref())));
+    }
+    Ok(joined)
 }

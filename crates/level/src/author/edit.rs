@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use toml::de::DeTable;
 
 use super::Place;
 use crate::{Aim, Claim, LinkKind, is_default};
@@ -178,4 +179,15 @@ impl std::fmt::Display for Edit {
             _ => Ok(()),
         }
     }
+}
+
+/// The text of a file, with the words that edits choose from in lower case. Every byte keeps its place.
+pub fn with_words_in_lower_case(text: &str) -> String {
+    let (mut lowered, file) = (text.to_owned(), DeTable::parse_recoverable(text).0);
+    let edits = file.get_ref().get("edits").and_then(|edits| edits.get_ref().as_array());
+    for edit in edits.into_iter().flatten() {
+        let words = ["do", "tag", "kind"].into_iter().filter_map(|key| edit.get_ref().get(key));
+        words.for_each(|word| lowered.get_mut(word.span()).into_iter().for_each(str::make_ascii_lowercase));
+    }
+    lowered
 }

@@ -131,7 +131,7 @@ pub struct ServerSettings {
 impl Author {
     /// Reads the text of the file.
     pub fn from_toml(text: &str) -> Result<Self, AuthorError> {
-        let author: Self = DIALECT.read(text)?;
+        let author: Self = DIALECT.read(&edit::with_words_in_lower_case(text))?;
         author.check_players()?;
         author.check_area_names()?;
         for edit in &author.edits {
@@ -266,6 +266,8 @@ mod tests {
     fn comments_and_line_endings_leave_the_fingerprint_alone() {
         let fingerprint = |text| Author::from_toml(text).unwrap().fingerprint();
         assert_eq!(fingerprint("goal = 'a'"), fingerprint("\u{feff}# the end\r\ngoal  =  \"a\"\r\n"));
+        let edit = "\u{feff}[[edits]]\ndo = 'Tag'\nat = 'x'\ntag = 'STOP'";
+        assert_eq!(fingerprint(edit), fingerprint("edits = [{ do = 'tag', at = 'x', tag = 'stop' }]"));
         assert_ne!(fingerprint("goal = 'a'"), fingerprint("goal = 'b'"));
     }
 }

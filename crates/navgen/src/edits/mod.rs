@@ -20,6 +20,7 @@ use crate::playfield::marked;
 use crate::proof::Proof;
 use crate::thin::{Draft, PointId};
 use links::Drawn;
+pub use regions::{forbid, is_near_floor, walks_of};
 
 type Ends = [PointId; 2];
 

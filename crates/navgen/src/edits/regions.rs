@@ -1,7 +1,7 @@
 //! The edits that change what is surveyed.
 
 use glam::Vec3;
-use waysmith_level::{Author, Edit, Misfit, Place};
+use waysmith_level::{Author, Edit, Leg, Level, LinkKind, Misfit, Motion, Place, Sketch, Station};
 use waysmith_map::Bounds;
 use waysmith_physics::World;
 
@@ -27,11 +27,33 @@ fn extent(field: &Playfield, place: &Place) -> Bounds {
     }
 }
 
+/// Makes regions deadly. The generator then goes round them of itself.
+pub fn forbid(field: &mut Playfield, regions: Vec<Bounds>) {
+    field.arrangement.forbidden = regions;
+    field.world = World::new(field.shapes, &field.arrangement);
+}
+
+pub fn is_near_floor(region: &Bounds, lattice: &Lattice) -> bool {
+    let space = region.grown(Vec3::new(4.0, 4.0, 8.0) * SPACING);
+    lattice.nodes.iter().any(|node| space.touches(&Bounds::around([node.spot.position])))
+}
+
+/// A level's waypoints and its plain walks, as a base for another.
+pub fn walks_of(level: &Level) -> Sketch {
+    let stations =
+        level.waypoints.iter().map(|waypoint| Station { feet: waypoint.position, ..Station::default() });
+    let walks = level.links.iter().filter(|link| link.kind == LinkKind::Walk && link.needs.is_empty());
+    let legs =
+        walks.map(|link| Leg { ends: [link.from.index(), link.to.index()], motion: Motion::default() });
+    Sketch { stations: stations.collect(), legs: legs.collect() }
+}
+
 impl Edits<'_> {
-    /// Makes the regions deadly in the field's world. The generator then goes round them of itself.
-    pub fn keep_out(&mut self, field: &mut Playfield, author: &Author) -> Result<(), GenerateError> {
+    /// Those that fit.
+    pub fn regions(&mut self, field: &Playfield, author: &Author) -> Result<Vec<Bounds>, GenerateError> {
+        let mut regions = Vec::new();
         if !self.edits.iter().any(|edit| matches!(edit, Edit::KeepOut { .. })) {
-            return Ok(());
+            return Ok(regions);
         }
         let size = field.player();
         let spawns = Anchors::of_spawns(field, &Choices::resolve(field, author)?)?;
@@ -55,10 +77,9 @@ impl Edits<'_> {
             }
             outcome.places = vec![region.min, region.max];
             outcome.misfit = bodies.iter().any(|body| body.touches(&region)).then_some(Misfit::Needed);
-            field.arrangement.forbidden.extend(outcome.misfit.is_none().then_some(region));
+            regions.extend(outcome.misfit.is_none().then_some(region));
         }
-        field.world = World::new(field.shapes, &field.arrangement);
-        Ok(())
+        Ok(regions)
     }
 
     pub fn seeds(&mut self, field: &Playfield) -> Vec<Spot> {
@@ -74,15 +95,11 @@ impl Edits<'_> {
     }
 
     pub(super) fn find_remote_regions(&mut self, lattice: &Lattice) {
-        let margin = Vec3::new(4.0, 4.0, 8.0) * SPACING;
         for (edit, outcome) in self.edits.iter().zip(&mut self.outcomes) {
             if let (Edit::KeepOut { .. }, &[min, max], None) =
                 (edit, outcome.places.as_slice(), outcome.misfit)
             {
-                let space = Bounds { min, max }.grown(margin);
-                let is_near =
-                    lattice.nodes.iter().any(|node| space.touches(&Bounds::around([node.spot.position])));
-                outcome.misfit = (!is_near).then_some(Misfit::Remote);
+                outcome.misfit = (!is_near_floor(&Bounds { min, max }, lattice)).then_some(Misfit::Remote);
             }
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::EdgeRef;
-use waysmith_level::{Misfit, Tag};
+use waysmith_level::{LinkKind, Misfit, Tag};
 
 use super::places::Site;
 use super::{Editor, Ends};
@@ -78,6 +78,21 @@ impl Editor<'_, '_> {
         }
     }
 
+    /// The same after one of its ends has moved. No search finds a ride or a climb.
+    fn again(&self, ends: Ends, before: &Proof) -> Option<Proof> {
+        let (field, [from, to]) = (self.field, ends.map(|end| self.draft.graph[end].spot));
+        let mut trips =
+            field.gates.lifts.iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
+        let own = match before.kind {
+            LinkKind::Lift => {
+                trips.find_map(|(lift, trip)| proof::lifts::prove(&field.world, lift, trip, &from, &to))
+            }
+            LinkKind::Climb => proof::climbs::prove(&field.world, &field.steps, &from, &to),
+            _ => None,
+        };
+        own.or_else(|| self.like(ends, before.technique.via))
+    }
+
     /// The level cannot do without its spawns and its goal.
     fn is_vital(&self, anchor: usize) -> bool {
         matches!(self.anchors[anchor].purpose, Purpose::Tagged { tag: Tag::Spawn { .. } | Tag::Goal, .. })
@@ -111,7 +126,7 @@ impl Editor<'_, '_> {
         self.draft.replace(id, Point { anchors, ..point });
         for (ends, before) in self.links_of(id) {
             self.cut(ends);
-            let (proof, drawn) = (self.like(ends, before.technique.via), self.drawn.get(&ends).copied());
+            let (proof, drawn) = (self.again(ends, &before), self.drawn.get(&ends).copied());
             let proof = drawn.filter(|it| it.is_forced).map(|_| before).or(proof);
             if proof.is_none() {
                 self.broken.extend(self.drawn.remove(&ends).map(|it| it.edit));

@@ -215,3 +215,31 @@ fn every_edit_that_does_not_fit_is_reported_and_does_nothing() {
         );
     }
 }
+
+#[test]
+fn a_region_moves_no_waypoint_that_is_far_from_it() {
+    let scene = hall(2000, 1200);
+    let (before, after) = (edited(&scene, &[]), edited(&scene, &["do = 'keep-out', at = [400, 300, 0]"]));
+    assert!(
+        before
+            .positions()
+            .filter(|at| at.distance(vec3(400.0, 300.0, 0.0)) > 160.0)
+            .all(|at| has_waypoint_at(&after, at))
+    );
+    assert!(after.level.waypoints.len() <= before.level.waypoints.len() + 6);
+}
+
+#[test]
+fn a_climb_is_proved_again_when_its_end_is_moved() {
+    let chair = Entity::new("prop_physics").with("targetname", "chair").with("model", "models/unknown.mdl");
+    let (scene, mark) =
+        (ledge(80).entity(chair, [200, 300, 20]), "do = 'box', at = 'chair', size = [40, 40, 40]");
+    let before = edited(&scene, &[mark]);
+    let top = before.level.ends(before.links_of(LinkKind::Climb)[0]).1;
+    let edit =
+        format!("do = 'move', from = {:?}, to = {:?}", top.to_array(), (top + Vec3::X * 4.0).to_array());
+    assert_eq!(
+        edited(&scene, &[mark, &edit]).links_of(LinkKind::Climb).len(),
+        before.links_of(LinkKind::Climb).len()
+    );
+}
