@@ -15,6 +15,8 @@ fn main() -> std::io::Result<()> {
         ("check-why", schema_for!(waysmith_check::Answer)),
         ("level-check-toml", schema_for!(waysmith_check::SharedFile)),
         ("playtest", schema_for!(waysmith_bots::Playtest)),
+        ("playtest-games", schema_for!(waysmith_play::Games)),
+        ("playtest-wirings", schema_for!(waysmith_play::WiredGames)),
         ("profile", schema_for!(waysmith_physics::Profile)),
     ];
     for (name, schema) in schemas {

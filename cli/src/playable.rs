@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use miette::{Result, miette};
 use waysmith_level::Level;
 use waysmith_map::{MapFile, is_source};
-use waysmith_puzzle::{Budget, Layout, Model, Panel, Reading, Solver, Wiring};
+use waysmith_puzzle::{Budget, Layout, Model, Panel, Reading, Solver, Task, Wiring};
 
-use crate::input::{HULLS_EXTENSION, LoadedMap, Reader, about};
-use crate::output;
+use crate::author::in_place;
+use crate::input::{HULLS_EXTENSION, Input, LoadedMap, Reader, about, read_ascii};
+use crate::{console, output};
+
+const MOST_WIRINGS_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Form {
@@ -28,8 +31,37 @@ pub struct Playable<'a> {
     reading: Reading,
 }
 
+/// Of a problem, or else of the map or level file at the path. Only a map is playable.
+pub fn layout_of<'a>(
+    reader: &'a Reader,
+    path: &'a Path,
+    problem: Option<Task>,
+    players: Option<usize>,
+) -> Result<(Option<Playable<'a>>, Layout)> {
+    if let Some(task) = problem {
+        return Ok((None, about(path, Layout::of_problem(&task))?));
+    }
+    let reading = Reading { players, ..Reading::default() };
+    match reader.input(path)? {
+        Input::Map(map) => Playable::new(reader, path, map, reading).map(|(map, layout)| (Some(map), layout)),
+        Input::Level(level) => {
+            crate::puzzles::check_goal(path, &level)?;
+            Ok((None, about(path, about(path, Panel::of(&level))?.layout(&level, reading))?))
+        }
+    }
+}
+
+pub fn read_wirings(layout: &Layout, file: &Path) -> Result<Vec<Wiring>> {
+    let text = read_ascii(file, MOST_WIRINGS_BYTES)?;
+    let wirings = layout.read(&text).map_err(|mistake| in_place(file, &text, mistake))?;
+    if wirings.is_empty() {
+        console::say(&format!("warning: {} has no wiring in it", file.display()));
+    }
+    Ok(wirings)
+}
+
 impl<'a> Playable<'a> {
-    pub fn new(
+    fn new(
         reader: &'a Reader,
         path: &'a Path,
         map: Box<LoadedMap>,
@@ -73,8 +105,12 @@ impl<'a> Playable<'a> {
         })
     }
 
+    pub fn map_with(&self, wiring: &Wiring) -> Result<LoadedMap> {
+        self.reader.variant(self.path, self.bytes(wiring, Form::Copy)?)
+    }
+
     fn level_with(&self, wiring: &Wiring) -> Result<Level> {
-        Ok(self.reader.variant(self.path, self.bytes(wiring, Form::Copy)?)?.generate()?.0)
+        Ok(self.map_with(wiring)?.generate()?.0)
     }
 
     /// Reads the changed map as any other. Returns the steps of its shortest plan: `None` if it has none, and

@@ -178,6 +178,7 @@ impl Shelf<'_> {
     }
 
     fn write_index(&self, index: &Index) -> Result<()> {
+        let index = index.clone().ranked();
         output::write(&self.folder.join(TABLE), &index.to_csv().map_err(|error| miette!("{error}"))?)?;
         output::write(&self.folder.join(INDEX), index.to_json().into_diagnostic()?.as_bytes())
     }

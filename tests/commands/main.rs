@@ -13,6 +13,7 @@ mod hulls;
 mod one_map;
 mod packs;
 mod playable;
+mod playing;
 mod safety;
 mod serving;
 mod solving;

@@ -111,6 +111,16 @@ impl Desk {
         Level::from_json(&fs::read_to_string(self.path(name)).unwrap()).unwrap()
     }
 
+    /// Returns standard output.
+    pub fn run_with_input(&self, command: &str, arguments: &[&str], input: &[u8]) -> String {
+        self.put("input", input);
+        let input = fs::File::open(self.path("input")).unwrap();
+        let output =
+            Command::new(command).args(arguments).current_dir(self.0.path()).stdin(input).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// Checks the exit status, and returns standard output followed by standard error.
     #[track_caller]
     pub fn run(&self, command: &str, arguments: &[&str], status: i32) -> String {

@@ -53,6 +53,16 @@ test("a waypoint, a link, an area and a door are picked with every camera", asyn
   assert.match(await user.card(), /^Area far/);
 });
 
+test("what is gone to is not left behind a wall", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS);
+  const [{ waypoints }, user] = [desk.level(), await desk.view("m.vmf", "--max-height", "400")];
+  await user.page.getByLabel(/^Doors/).uncheck();
+  for (const id of waypoints.keys()) {
+    await user.click(id);
+    assert.match(await user.card(), new RegExp(`^Waypoint ${id}\\b`));
+  }
+});
+
 async function routeIn(desk) {
   const [level, user] = [desk.level(), await desk.view()];
   await user.press("Top");
@@ -124,6 +134,24 @@ test("the way into the soft-lock of the thesis maze is stepped through", async (
   await user.page.getByLabel("Step", { exact: true }).fill("29");
   await user.see("#replay-words", /^29 of 29: player \d drops down/);
   assert.notDeepEqual(await user.picture(), before);
+});
+
+test("a game of bots is replayed with the chat of its transcript", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS.replace('[{ room = "near" }]', '[{ room = "near" }, { room = "near" }]'));
+  const transcript = String(desk.run("bot-playtest", "m.vmf", "--transcript", "--seed", "3")).split("\n");
+  const lines = transcript.filter((line) => /^\w+: /.test(line)).map((line) => line.replace(":", ""));
+  const user = await desk.view("m.vmf", "--playtest", "3");
+  await user.press("Watch it");
+  const shown = () => user.page.locator("#chat p").allInnerTexts();
+  assert.deepEqual(
+    await shown(),
+    lines.slice(
+      0,
+      transcript.findIndex((line) => line.includes("[1]")),
+    ),
+  );
+  await user.page.getByLabel("Step", { exact: true }).press("End");
+  assert.deepEqual(await shown(), lines);
 });
 
 test("an imported graph lies over the level", async (t) => {

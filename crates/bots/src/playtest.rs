@@ -13,9 +13,9 @@ use waysmith_navgen::round::Arena;
 use waysmith_navgen::trials::{Leeway, Seat, Stand, seat, team_spawns};
 use waysmith_physics::Base;
 
-use crate::Chart;
 use crate::body::Body;
 use crate::trip::{Hitch, Outcome, Trip};
+use crate::{Chart, Roaming};
 
 /// The places between which trips are drawn.
 pub struct Trips {
@@ -60,6 +60,9 @@ pub struct Playtest {
     pub failures: Failures,
     /// The links on which bots got stuck, went astray or died; those that ended the most trips first.
     pub snags: Vec<Snag>,
+    /// What bots do who look for things on the map's own level, unless a graph was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub roaming: Option<Roaming>,
 }
 
 /// Counts of trips.
@@ -146,6 +149,7 @@ fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
     let seconds: f32 = those(Outcome::Finished).map(|log| log.seconds).sum();
     Playtest {
         format: 1,
+        roaming: None,
         seed,
         games: logs.len() as u32,
         finished,

@@ -205,6 +205,14 @@ impl Tag {
         }
     }
 
+    /// What must hold for its line to be clear.
+    pub fn needs(&self) -> &[Need] {
+        match self {
+            Self::Button { needs, .. } | Self::SeeButton { needs, .. } | Self::Trigger { needs, .. } => needs,
+            _ => &[],
+        }
+    }
+
     /// The class name of what is picked up, if anything is.
     pub fn pickup_class(&self) -> Option<&str> {
         match self {

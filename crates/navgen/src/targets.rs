@@ -230,6 +230,13 @@ impl Target {
         )
     }
 
+    /// How far a shot flies to it, if it hits.
+    pub fn shot_at(&self, world: &World, eye: Vec3, view: Vec3) -> Option<f32> {
+        let hit = self.shape.sweep(Hull::POINT, eye, view * LONGEST_SHOT, Contents::SOLID);
+        let flight = world.trace(Hull::POINT, eye, hit.end - eye, Contents::BLOCKS_SHOTS);
+        (hit.hit() && flight.end.distance(hit.end) <= SUNK).then(|| hit.end.distance(eye))
+    }
+
     /// Whether it works in this very world.
     fn works(&self, world: &World, spot: &Spot, aim: Aim) -> bool {
         let (hull, feet, eye) = (world.profile.body.hull(spot.is_low), spot.position, spot.eye(world));

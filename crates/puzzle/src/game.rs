@@ -1,5 +1,7 @@
 //! A puzzle being played, one step at a time.
 
+use std::hash::{Hash, Hasher};
+
 use crate::rules::{Placement, Rules, Spot};
 use crate::{Action, Puzzle, RegionId, Step};
 
@@ -18,6 +20,23 @@ impl Game {
         let (rules, values) = (Rules::new(puzzle.clone()), puzzle.start_values());
         let weapons = puzzle.players.iter().map(|player| player.weapons.clone()).collect();
         Self { placement: rules.start(), rules, values, weapons }
+    }
+
+    /// Back at its start.
+    pub fn restart(&mut self) {
+        let puzzle = &self.rules.puzzle;
+        (self.placement, self.values) = (self.rules.start(), puzzle.start_values());
+        self.weapons
+            .iter_mut()
+            .zip(&puzzle.players)
+            .for_each(|(own, player)| own.clone_from(&player.weapons));
+    }
+
+    /// The same for games that stand the same.
+    pub fn key(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        (&self.placement, &self.values).hash(&mut hasher);
+        hasher.finish()
     }
 
     /// All that can be done now.
@@ -56,25 +75,46 @@ impl Game {
         self.placement.players[player].carries.map(|load| load as usize)
     }
 
+    /// The indices of a player's weapons.
+    pub fn weapons_of(&self, player: usize) -> &[usize] {
+        &self.weapons[player]
+    }
+
+    /// Where a weapon lies, if it still does.
+    pub fn region_of_weapon(&self, weapon: usize) -> Option<RegionId> {
+        self.rules.puzzle.weapons[weapon].region.filter(|_| self.placement.weapons[weapon])
+    }
+
+    /// Where a box lies on the floor, if it does.
+    pub fn region_of_box(&self, load: usize) -> Option<RegionId> {
+        if let Spot::In(region) = self.placement.boxes[load] { Some(region as RegionId) } else { None }
+    }
+
+    /// The plate that a box lies on. Of several entries for one plate, it is the first.
+    pub fn plate_of_box(&self, load: usize) -> Option<usize> {
+        if let Spot::OnPlate(plate) = self.placement.boxes[load] { Some(plate as usize) } else { None }
+    }
+
     /// The value of each variable.
     pub fn values(&self) -> &[usize] {
         &self.values
     }
 
-    /// The puzzle that starts where this game stands. A box on a plate stays there for good, and a chance that has
-    /// just come up is over.
+    /// The puzzle that starts where this game stands. A chance that has just come up is over.
     pub fn rest(&self) -> Puzzle {
         let mut puzzle = self.rules.puzzle.clone();
         for (index, player) in puzzle.players.iter_mut().enumerate() {
             (player.region, player.carries) = (self.region_of(index), self.load_of(index));
             player.weapons.clone_from(&self.weapons[index]);
         }
-        for (load, spot) in puzzle.boxes.iter_mut().zip(&self.placement.boxes) {
-            load.region = if let Spot::In(region) = spot { Some(*region as RegionId) } else { None };
+        for (index, load) in puzzle.boxes.iter_mut().enumerate() {
+            (load.region, load.plate) = (self.region_of_box(index), self.plate_of_box(index));
         }
-        for (weapon, lies) in puzzle.weapons.iter_mut().zip(&self.placement.weapons) {
-            weapon.region = weapon.region.filter(|_| *lies);
-        }
+        puzzle
+            .weapons
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, it)| it.region = self.region_of_weapon(index));
         puzzle.rewire(
             [],
             self.values.iter().copied().enumerate().chain(puzzle.window.map(|window| (window, 0))),

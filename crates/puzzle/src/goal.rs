@@ -74,7 +74,8 @@ impl Formula {
         }
     }
 
-    pub(crate) fn facts(&self) -> Vec<Fact> {
+    /// All that it names.
+    pub fn facts(&self) -> Vec<Fact> {
         match self {
             Self::Is(fact) | Self::Not(fact) => vec![*fact],
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::facts).collect(),

@@ -4,6 +4,7 @@
 //! pairs it with the PDDL that says the same. A [`Solver`] finds plans and traps, and a [`Game`] plays them.
 
 mod batch;
+mod director;
 mod extract;
 mod game;
 mod goal;
@@ -18,8 +19,10 @@ mod wirings;
 mod words;
 
 pub use batch::{
-    Batch, Entry, Fault, Found, INDEX_FORMAT, Index, Progress, Range, Request, Shard, Shortfall, Strategy,
+    Batch, Entry, Fault, Found, INDEX_FORMAT, Index, PlayRequest, Played, Playtester, Progress, Range,
+    Request, Shard, Shortfall, Strategy,
 };
+pub use director::Director;
 pub use extract::{Doubt, Model, NoStart, Outlook, Reading};
 pub use game::Game;
 pub use goal::{Fact, Formula, Goal};

@@ -128,6 +128,8 @@ pub struct Crate {
     pub name: Name,
     /// Where it lies, unless it is carried or is nowhere.
     pub region: Option<RegionId>,
+    /// The plate that it lies on instead, in a game that is under way. PDDL cannot say that.
+    pub plate: Option<usize>,
     /// What it takes to lift it.
     pub tool: Tools,
 }
@@ -167,7 +169,8 @@ impl Test {
         Self { variable, values: vec![value] }
     }
 
-    pub(crate) fn holds(&self, values: &[usize]) -> bool {
+    /// With these values of all variables.
+    pub fn holds(&self, values: &[usize]) -> bool {
         self.values.contains(&values[self.variable])
     }
 }

@@ -133,7 +133,8 @@ impl Rules {
         let mut boxes: Vec<Spot> = puzzle
             .boxes
             .iter()
-            .map(|load| load.region.map_or(Spot::Nowhere, |at| Spot::In(at as u32)))
+            .map(|load| load.plate.map(|it| self.spot_on(it)).or(load.region.map(|at| Spot::In(at as u32))))
+            .map(|spot| spot.unwrap_or(Spot::Nowhere))
             .collect();
         puzzle
             .players

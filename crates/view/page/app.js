@@ -69,6 +69,7 @@ export class App {
   goTo(point) {
     this.#heightCut.uncover(point);
     this.viewport.goTo(point);
+    this.viewport.lookOverWalls();
   }
 
   /** @returns {void} */

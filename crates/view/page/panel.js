@@ -33,7 +33,7 @@ export function showCard(app, card, actions = []) {
 
 /** @type {(app: App) => void} */
 export function showLists(app) {
-  const { level, verdict, solution, findings, edits } = app.scene;
+  const { level, verdict, solution, game, findings, edits } = app.scene;
   document.title = `${level.map} · Waysmith`;
   part("map").textContent = level.map;
   part("game").textContent = [level.game, level.class].filter(Boolean).join(", ");
@@ -58,6 +58,10 @@ export function showLists(app) {
       "primary",
     );
   fill("solution", "Solution", plan && solution.beats.length > 0 ? [plan] : []);
+  const outcome =
+    game && `Seed ${game.seed}: ${game.ending.replaceAll("-", " ")} after ${count(game.beats.length, "step")}.`;
+  const watch = game && button("Watch it", () => app.replayBar.open("Game", game), "primary");
+  fill("played", "Game of bots", outcome && watch ? [make("p", {}, outcome), watch] : []);
   const ofFindings = findings.map((it, index) => {
     const title = it.code + (it.waived_because === undefined ? "" : ", waived");
     return item({ kind: "finding", index }, colourOfFinding(it), title, it.message);

@@ -1,7 +1,7 @@
 // The bar that steps through a plan.
 
 import { atStart } from "#page/bodies";
-import { find, isTyping, part } from "#page/dom";
+import { find, isTyping, make, part } from "#page/dom";
 import { colourOfPlayer, drawPlayers, momentAt, secondsFor } from "#page/replay";
 import { clamp } from "#page/vector";
 import { count } from "#page/words";
@@ -44,6 +44,7 @@ export class ReplayBar {
     this.#slider.max = String(replay.beats.length);
     part("replay-title").textContent = title;
     part("replay").hidden = false;
+    part("chat").replaceChildren();
     this.#jump(0);
   }
 
@@ -51,7 +52,7 @@ export class ReplayBar {
   close() {
     if (this.#replay) this.#app.layers.headFor(atStart(this.#app.scene.level));
     this.#replay = null;
-    part("replay").hidden = true;
+    part("replay").hidden = part("chat").hidden = true;
     this.#app.viewport.show("players", []);
   }
 
@@ -83,15 +84,29 @@ export class ReplayBar {
     return this.#time < this.#goal;
   };
 
+  /** @type {(replay: Replay) => void} */
+  #showChat({ players, chat = [] }) {
+    const [box, said] = [part("chat"), chat.filter(({ after }) => after <= this.#time)];
+    box.hidden = chat.length === 0;
+    while (box.children.length > said.length) box.lastChild?.remove();
+    for (const { player, text } of said.slice(box.children.length)) {
+      const name = make("b", {}, `${players[player]} `);
+      name.style.color = colourOfPlayer(player);
+      box.append(make("p", {}, name, text));
+    }
+    box.scrollTop = box.scrollHeight;
+  }
+
   /** @returns {void} */
   #show() {
     if (!this.#replay) return;
     const [{ scene, layers, viewport }, { beats }] = [this.#app, this.#replay];
     const [moment, step] = [momentAt(scene.level, this.#replay, this.#time), Math.ceil(this.#time)];
     layers.headFor(moment);
-    viewport.show("players", [drawPlayers(scene.level, moment)]);
+    viewport.show("players", [drawPlayers(scene.level, this.#replay, moment)]);
     if (find("replay-follow", HTMLInputElement).checked) viewport.goTo(moment.players[moment.mover]);
     this.#slider.valueAsNumber = this.#time;
+    this.#showChat(this.#replay);
     part("replay-play").textContent = this.#time < this.#goal ? "Pause" : "Play";
     const words = part("replay-words");
     words.textContent =

@@ -64,8 +64,8 @@ export function momentAt(level, { starts, beats }, time) {
   return moment;
 }
 
-/** @type {(level: Level, moment: Moment) => Drawing} */
-export function drawPlayers({ player: size }, { players, mover, trail }) {
+/** @type {(level: Level, replay: Replay, moment: Moment) => Drawing} */
+export function drawPlayers({ player: size }, { players: names }, { players, mover, trail }) {
   const drawing = new Drawing({ showsThrough: true });
   players.forEach((feet, player) => {
     const [half, colour] = [size.width / 2, colourOfPlayer(player)];
@@ -73,7 +73,7 @@ export function drawPlayers({ player: size }, { players, mover, trail }) {
     drawing.dots.push({ at: feet, colour: colourOf(colour), radius: 10, shape: "ring" });
     drawing.captions.push({
       at: add(feet, UP, size.standing_height),
-      text: `player ${player + 1}`,
+      text: names[player],
       colour,
       isVital: true,
     });

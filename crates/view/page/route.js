@@ -3,7 +3,7 @@
 import { controlsOf, entityEntry, needEntry, waypointEntry } from "#page/cards";
 import { colourOf, COLOURS, Drawing } from "#page/drawing";
 import { isRegion, pathOf } from "#page/level-layers";
-import { isMetAtStart, lengthOf, linksTo, meansWithin, waysFrom, waysInPlay } from "#page/routing";
+import { hangsOnUnknowns, isMetAtStart, lengthOf, linksTo, meansWithin, waysFrom, waysInPlay } from "#page/routing";
 import { add, clamp, distance, flatDistance, least, UP } from "#page/vector";
 import { count, needOf, offsetOf, place, statesNeeded } from "#page/words";
 
@@ -148,6 +148,8 @@ function found(scene, links, start) {
   const damage = links.reduce((sum, link) => sum + (link.damage ?? 0), 0);
   const unmet = links.flatMap(({ needs = [] }) => needs).filter((need) => !isMetAtStart(level, need));
   const needs = [...new Map(unmet.map((need) => [needOf(level, need), need])).values()];
+  const unknown = needs.filter((need) => hangsOnUnknowns(level, need));
+  const undoing = needs.length > 1 ? ["one need may undo another"] : [];
   /** @type {Entry[]} */
   const moves = links.flatMap((link) =>
     link.kind === "walk" && !link.forced
@@ -160,7 +162,10 @@ function found(scene, links, start) {
   /** @type {Row[]} */
   const rows = [
     ["Needs", needs.map((need) => needEntry(scene, need))],
-    ["Doubt", needs.length > 1 ? ["each is in reach, but one may undo another"] : []],
+    [
+      "Doubt",
+      [...unknown.map((need) => `${needOf(level, need)} may hang on something that is not modelled`), ...undoing],
+    ],
     ["Moves", moves],
     ["Costs", damage > 0 ? [`${damage} health`] : []],
   ];

@@ -49,6 +49,12 @@ export function linksTo(ways, end) {
   return links.reverse();
 }
 
+/** @type {(level: Level, need: Need) => boolean} */
+export function hangsOnUnknowns(level, need) {
+  const device = statesNeeded(level, need)?.[0];
+  return level.unknowns.some(({ affects }) => affects.includes(device ?? -1));
+}
+
 /**
  * Whether a player who gets to some waypoints may bring a need about. What changes in no known way is granted.
  * @type {(scene: Scene, reached: Ways) => (need: Need) => boolean}
@@ -64,7 +70,7 @@ export function meansWithin(scene, reached) {
     // A door that is locked does not open to its own handle before something else has unlocked it.
     const controls = controlsOf(scene, device).filter((it) => !(it.device === device && it.locked));
     const isInReach = controls.some((it) => tripped.has(it) || it.waypoints.some((id) => reached.has(id)));
-    return isInReach || controls.length === 0 || level.unknowns.some(({ affects }) => affects.includes(device));
+    return isInReach || controls.length === 0 || hangsOnUnknowns(level, need);
   };
 }
 

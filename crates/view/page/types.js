@@ -118,7 +118,8 @@
  * @property {[number, Vector] | null} puts
  */
 
-/** @typedef {{ starts: Vector[], beats: Beat[] }} Replay */
+/** @typedef {{ after: number, player: number, text: string }} Line `after` counts steps. */
+/** @typedef {{ players: string[], starts: Vector[], beats: Beat[], chat?: Line[] }} Replay */
 
 /**
  * @typedef {object} Finding
@@ -159,6 +160,7 @@
  * @property {Geometry} geometry
  * @property {string} verdict
  * @property {Replay | null} solution
+ * @property {(Replay & { seed: string, ending: string }) | null} game
  * @property {Finding[]} findings
  * @property {Edit[]} edits
  * @property {Graph | null} graph

@@ -5,7 +5,7 @@ import { capsOf } from "#page/caps";
 import { drawCaptions } from "#page/captions";
 import { firstFace, pick } from "#page/picking";
 import { Renderer } from "#page/renderer";
-import { subtract } from "#page/vector";
+import { distance, subtract } from "#page/vector";
 
 /** @import { Drawing } from "#page/drawing" */
 /** @import { Cut } from "#page/picking" */
@@ -14,6 +14,8 @@ import { subtract } from "#page/vector";
 
 /** How near the camera goes to what it is sent to. */
 const CLOSE_RANGE = 1100;
+/** What is this near to the camera's target is the thing itself, or its floor. */
+const LEEWAY = 20;
 
 export class Viewport {
   camera = new Camera();
@@ -76,6 +78,26 @@ export class Viewport {
     this.camera.target = point;
     this.camera.range = Math.min(this.camera.range, this.camera.mode === "fly" ? CLOSE_RANGE / 5 : CLOSE_RANGE);
     this.redraw();
+  }
+
+  /**
+   * Turns the camera, and raises it if need be, until nothing is between it and its target.
+   * @returns {void}
+   */
+  lookOverWalls() {
+    const { camera } = this;
+    const solids = this.#shown().filter((drawing) => drawing.isOpaque);
+    const { pitch, yaw } = camera;
+    const turns = [pitch, Math.max(pitch, 70)].flatMap((own) =>
+      [0, 90, -90, 180].map((turn) => ({ pitch: own, yaw: yaw + turn })),
+    );
+    /** @type {(turn: object) => boolean} */
+    const shows = (turn) => {
+      const { eye } = Object.assign(camera, turn).frame;
+      const first = firstFace(solids, camera.ray(camera.width / 2, camera.height / 2), this.cut);
+      return !first || first.depth > distance(eye, camera.target) - LEEWAY;
+    };
+    if (!turns.some(shows)) Object.assign(camera, { pitch: 89, yaw });
   }
 
   /** @type {(x: number, y: number) => Hit | null} */

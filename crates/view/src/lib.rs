@@ -6,6 +6,7 @@
 mod areas;
 mod diagram;
 mod geometry;
+mod heat;
 mod legend;
 mod overlay;
 mod page;
@@ -27,7 +28,7 @@ pub use geometry::Geometry;
 pub use overlay::{Overlay, with_graph};
 pub use page::{html, is_page};
 use plan::Plan;
-pub use scene::{ImportedGraph, Scene};
+pub use scene::{ImportedGraph, PlayedGame, Scene};
 
 /// The embedded font, so that a PNG looks the same on every machine.
 const FONT: &str = "Hack";

@@ -8,7 +8,7 @@ use svg::node::element::{Circle, Group, Path};
 use waysmith_level::{Level, Link, LinkKind, Motion, Sketch, Waypoint, WaypointId};
 
 use crate::plan::Plan;
-use crate::{palette, words};
+use crate::{heat, palette, words};
 
 /// What is drawn over the plan.
 #[derive(Clone, Debug)]
@@ -17,11 +17,13 @@ pub struct Overlay {
     pub areas: Vec<[Vec3; 2]>,
     /// Each with its caption.
     pub faults: Vec<(Vec3, String)>,
+    /// Lines, each with how often it was passed.
+    pub traffic: Vec<([Vec3; 2], u32)>,
 }
 
 impl Overlay {
     /// Nothing.
-    pub const NONE: Self = Self { areas: Vec::new(), faults: Vec::new() };
+    pub const NONE: Self = Self { areas: Vec::new(), faults: Vec::new(), traffic: Vec::new() };
 
     pub(crate) fn draw(&self, plan: &Plan) -> Group {
         let mut outlines = String::new();
@@ -35,6 +37,7 @@ impl Overlay {
             .set("stroke-width", 0.6)
             .set("d", outlines);
         let mut group = Group::new().set("font-size", 12);
+        self.traffic.first().into_iter().for_each(|_| group.append(heat::draw(plan, &self.traffic)));
         self.areas.first().into_iter().for_each(|_| group.append(outlines.clone()));
         for (position, caption) in self.faults.iter().filter(|(at, _)| plan.shows_any(at.z, at.z)) {
             let Vec2 { x, y } = plan.pixel(*position).round();

@@ -29,7 +29,12 @@ pub const TINTS: [Vec3; 8] = [
 
 /// `share` runs from 0 at the lowest floor to 1 at the highest.
 pub fn floor(share: f32, tint: Vec3) -> String {
-    let [red, green, blue] = (tint * (58.0 + 76.0 * share)).as_u8vec3().to_array();
+    hex(tint * (58.0 + 76.0 * share))
+}
+
+/// Of parts up to 255.
+pub fn hex(colour: Vec3) -> String {
+    let [red, green, blue] = colour.as_u8vec3().to_array();
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 

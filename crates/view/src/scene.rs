@@ -5,6 +5,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use waysmith_check::{Finding, MapReport};
 use waysmith_level::{Level, Outcome, Sketch};
+use waysmith_play::{Ending, Line};
+use waysmith_puzzle::Replay;
 
 use crate::palette::{self, MARKERS, TINTS};
 use crate::{Geometry, areas, diagram, overlay};
@@ -20,8 +22,30 @@ pub struct Scene<'a> {
     pub report: &'a MapReport,
     /// What is laid over the level.
     pub graph: Option<&'a ImportedGraph>,
+    /// One to step through.
+    pub game: Option<&'a PlayedGame>,
     /// The lowest and the highest that is shown at first, where the user has chosen them.
     pub heights: [Option<f32>; 2],
+}
+
+/// A game of bots.
+#[derive(Serialize)]
+pub struct PlayedGame {
+    /// As `bot-playtest` takes it.
+    #[serde(serialize_with = "as_text")]
+    pub seed: u64,
+    /// Its steps.
+    #[serde(flatten)]
+    pub replay: Replay,
+    /// What was said in between.
+    pub chat: Vec<Line>,
+    /// How it ended.
+    pub ending: Ending,
+}
+
+/// A script's numbers have fewer bits.
+fn as_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(number)
 }
 
 /// Another program's graph.
@@ -45,7 +69,7 @@ impl Serialize for Scene<'_> {
             #[serde(flatten)]
             rest: Value,
         }
-        let Self { level, geometry, report, graph, heights } = *self;
+        let Self { level, geometry, report, graph, game, heights } = *self;
         let of_graph = graph.into_iter().flat_map(|graph| &graph.findings).map(|it| finding(it, "graph"));
         let of_map = report.findings.iter().chain(&report.waived).map(|it| finding(it, "map"));
         let rest = json!({
@@ -54,6 +78,7 @@ impl Serialize for Scene<'_> {
             "findings": Vec::from_iter(of_graph.chain(of_map)),
             "edits": Vec::from_iter(level.edits.iter().map(edit)),
             "graph": graph.map(imported),
+            "game": game,
             "diagram": diagram::draw(level).to_string(),
             "looks": looks(level),
             "heights": heights,

@@ -163,6 +163,11 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether no event is waiting for its time.
+    pub fn is_idle(&self) -> bool {
+        self.pending().next().is_none()
+    }
+
     pub(crate) fn pending(&self) -> impl Iterator<Item = &Event> {
         self.queue.values().filter(|event| !self.is_withdrawn(event))
     }

@@ -1,4 +1,4 @@
-//! What a page shows besides the level: the map's shapes, its check, and another graph.
+//! What a page shows besides the level: the map's shapes, its check, another graph, and a game.
 
 use std::path::Path;
 
@@ -6,9 +6,12 @@ use miette::Result;
 use waysmith_check::{MapReport, Policy, Request};
 use waysmith_level::{Edit, Level};
 use waysmith_navgen::Source;
-use waysmith_view::{Geometry, ImportedGraph, Scene};
+use waysmith_play::{Phrasebook, Record, STEP_LIMIT, Table};
+use waysmith_puzzle::Replay;
+use waysmith_view::{Geometry, ImportedGraph, PlayedGame, Scene};
 
 use super::Arguments;
+use crate::commands::bot_playtest::setting_of;
 use crate::commands::level_check::SharedFiles;
 use crate::graph::GraphFile;
 use crate::input::LoadedMap;
@@ -17,6 +20,7 @@ pub struct Backdrop {
     geometry: Geometry,
     report: MapReport,
     graph: Option<ImportedGraph>,
+    game: Option<PlayedGame>,
     basis: String,
 }
 
@@ -40,12 +44,13 @@ impl Backdrop {
         });
         let (level, report) = (level?, weighed(map, report?)?);
         let geometry = Geometry::of(source, &field, &level);
-        Ok((level, Self { geometry, report, graph: graph?, basis: basis_of(map) }))
+        let game = arguments.playtest.map(|seed| game_of(map, &level, seed)).transpose()?;
+        Ok((level, Self { geometry, report, game, graph: graph?, basis: basis_of(map) }))
     }
 
     /// Most edits leave it as it is.
     pub fn is_for(&self, map: &LoadedMap) -> bool {
-        self.basis == basis_of(map)
+        self.basis == basis_of(map) && self.game.is_none()
     }
 
     pub fn scene<'a>(&'a self, level: &'a Level, arguments: &Arguments) -> Scene<'a> {
@@ -55,9 +60,16 @@ impl Backdrop {
             geometry,
             report,
             graph: graph.as_ref(),
+            game: self.game.as_ref(),
             heights: [arguments.min_height, arguments.max_height],
         }
     }
+}
+
+fn game_of(map: &LoadedMap, level: &Level, seed: u64) -> Result<PlayedGame> {
+    let (model, setting) = setting_of(&map.path, level, None, &Phrasebook::english())?;
+    let Record { steps, chat, ending } = Table::new(&setting, seed, STEP_LIMIT).play();
+    Ok(PlayedGame { seed, replay: Replay::of(level, &model, &steps), chat, ending })
 }
 
 fn basis_of(map: &LoadedMap) -> String {

@@ -5,7 +5,7 @@ mod server;
 mod studio;
 mod watch;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -47,6 +47,10 @@ struct Arguments {
     /// A .way, .rcw or .nav: over the level on a page, and in its place in a picture; on a map, with its audit
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
+
+    /// Put the game that bot-playtest plays with this seed on the page, with its chat
+    #[arg(long, value_name = "SEED", conflicts_with = "diagram")]
+    playtest: Option<u64>,
 
     /// The map that a level file was made from, which a page needs [default: the one beside it]
     #[arg(long, value_name = "FILE")]
@@ -91,6 +95,13 @@ fn run(arguments: Arguments) -> Result<()> {
     let Some(path) = &arguments.output else { return server::serve(arguments) };
     let draw = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("html" | "htm") if !arguments.diagram => page,
+        _ if arguments.playtest.is_some() => {
+            return Err(miette!(
+                help = "end the name in .html",
+                "{}: only a page shows a game",
+                path.display()
+            ));
+        }
         Some("svg") => picture,
         Some("png") => |arguments: &Arguments| {
             let (level, drawing) = picture(arguments)?;
@@ -101,22 +112,11 @@ fn run(arguments: Arguments) -> Result<()> {
             return Err(miette!(help = help, "{}: unknown kind of picture", path.display()));
         }
     };
-    refuse_to_lose(path, arguments.force)?;
+    output::refuse_unless_picture(path, arguments.force)?;
     console::start_progress(1);
     let (level, bytes) = draw(&arguments)?;
     output::write(path, &bytes)?;
     console::say(&format!("{}\n  wrote {}", report(&level), path.display()));
-    Ok(())
-}
-
-fn refuse_to_lose(path: &Path, is_forced: bool) -> Result<()> {
-    let is_picture = |bytes: &[u8]| {
-        [&b"\x89PNG"[..], b"<svg", b"<?xml"].iter().any(|it| bytes.starts_with(it))
-            || waysmith_view::is_page(bytes)
-    };
-    if !is_forced && output::existing(path)?.is_some_and(|bytes| !is_picture(&bytes)) {
-        return Err(output::refusal(path, "exists, and is not a picture"));
-    }
     Ok(())
 }
 
@@ -185,5 +185,6 @@ fn overlay(graph: &GraphFile, input: &Input) -> Result<Overlay> {
             .filter(|it| it.subject.is_none())
             .map(|it| (it.position, caption(it)))
             .collect(),
+        ..Overlay::NONE
     })
 }

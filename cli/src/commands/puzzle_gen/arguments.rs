@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, value_parser};
-use waysmith_puzzle::{Range, Request, Shard, Strategy};
+use waysmith_puzzle::{PlayRequest, Range, Request, Shard, Strategy};
 
 use crate::options::Shared;
 use crate::playable::Form;
 use crate::puzzles::{self, Solving};
 
 const MOST_PUZZLES: i64 = 1_000_000;
+const USUAL_GAMES: u32 = 10;
 const TRIES_OF_A_SEARCH: u64 = 20_000;
 
 /// Makes distinct solvable wirings of a level's buttons and doors, and writes them as PDDL or into maps
@@ -109,6 +110,18 @@ struct Wanted {
     #[arg(long)]
     no_traps: bool,
 
+    /// Let bots play each puzzle so many times without knowing its wiring, and rank the batch by their steps
+    #[arg(long, value_name = "GAMES", num_args = 0..=1, default_missing_value = "10", value_parser = value_parser!(u32).range(1..=10_000))]
+    played: Option<u32>,
+
+    /// The mean steps of those games
+    #[arg(long, value_name = "RANGE", conflicts_with = "unsolvable")]
+    played_steps: Option<Range>,
+
+    /// The percentage of them that bots finish
+    #[arg(long, value_name = "RANGE", conflicts_with = "unsolvable")]
+    played_finished: Option<Range>,
+
     /// Search for the longest shortest plans, in place of blind draws
     #[arg(long)]
     hardest: bool,
@@ -144,6 +157,13 @@ impl Arguments {
             cooperation,
             every_button,
             no_traps,
+            played: self.play_request(),
         }
+    }
+
+    fn play_request(&self) -> Option<PlayRequest> {
+        let Wanted { played, played_steps: steps, played_finished: finished, .. } = self.wanted;
+        let games = played.or(steps.or(finished).map(|_| USUAL_GAMES))? as usize;
+        Some(PlayRequest { games, steps: steps.unwrap_or_default(), finished: finished.unwrap_or_default() })
     }
 }

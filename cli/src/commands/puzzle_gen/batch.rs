@@ -5,11 +5,13 @@ use std::time::{Duration, Instant};
 
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_puzzle::{Batch, Entry, Layout, Progress, Shard, Task, Wiring};
+use waysmith_play::{Phrasebook, Setting};
+use waysmith_puzzle::{Batch, Entry, Layout, Progress, Puzzle, Shard, Task, Wiring};
 
 use super::arguments::Arguments;
 use super::report;
 use crate::console::{self, Status};
+use crate::input::about;
 use crate::output;
 use crate::playable::{self, Form, Playable};
 use crate::puzzles::{self, flag_of};
@@ -25,7 +27,14 @@ pub fn run(
     folder: &Path,
 ) -> Result<Status> {
     let (request, shard) = (arguments.request(), arguments.shard.unwrap_or(Shard::WHOLE));
-    let batch = Batch::new(layout, &request, arguments.solving.budget(arguments.time_limit));
+    let phrasebook = Phrasebook::english();
+    request
+        .played
+        .map(|_| about(&arguments.input, Setting::new(layout.puzzle(), &phrasebook)))
+        .transpose()?;
+    let playtester = |puzzle: &Puzzle, games| waysmith_play::played(puzzle, &phrasebook, games);
+    let batch = Batch::new(layout, &request, arguments.solving.budget(arguments.time_limit))
+        .with_playtester(&playtester);
     let shelf = Shelf { folder, head: batch.index(), shard };
     let lump = maps.filter(|(_, form)| *form == Form::Lmp).map(|(map, _)| map.lump_name()).transpose()?;
     let stock = shelf.stock(arguments.force)?;

@@ -10,17 +10,15 @@ use std::process::ExitCode;
 use clap::Parser;
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_puzzle::{Batch, Layout, Limit, Panel, Reading, Request, Wiring};
+use waysmith_puzzle::{Batch, Layout, Limit, Request, Wiring};
 
 use crate::author::in_place;
 use crate::console::{self, Status};
-use crate::input::{Input, Reader, about, read_ascii};
+use crate::input::Reader;
 use crate::playable::{self, Form, Playable};
-use crate::puzzles::{self, flag_of};
+use crate::puzzles::flag_of;
 use crate::summary::count;
 use arguments::Arguments;
-
-const MOST_WIRINGS_BYTES: u64 = 64 << 20;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
@@ -29,19 +27,8 @@ pub fn main() -> ExitCode {
 
 fn run(arguments: &Arguments) -> Result<Status> {
     let (reader, path) = (Reader::new(&arguments.shared)?, &arguments.input);
-    let reading = Reading { players: arguments.solving.players(), ..Reading::default() };
-    let (playable, layout) = match arguments.solving.problem(path)? {
-        Some(task) => (None, about(path, Layout::of_problem(&task))?),
-        None => match reader.input(path)? {
-            Input::Map(map) => {
-                Playable::new(&reader, path, map, reading).map(|(map, layout)| (Some(map), layout))?
-            }
-            Input::Level(level) => {
-                puzzles::check_goal(path, &level)?;
-                (None, about(path, about(path, Panel::of(&level))?.layout(&level, reading))?)
-            }
-        },
-    };
+    let (playable, layout) =
+        playable::layout_of(&reader, path, arguments.solving.problem(path)?, arguments.solving.players())?;
     let map = || {
         playable.as_ref().ok_or_else(|| {
             miette!(
@@ -80,17 +67,12 @@ fn lengths(arguments: &Arguments, layout: &Layout, wirings: &[Wiring]) -> Vec<Re
 }
 
 fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status> {
-    let text = read_ascii(file, MOST_WIRINGS_BYTES)?;
-    let lengths =
-        lengths(arguments, layout, &layout.read(&text).map_err(|mistake| in_place(file, &text, mistake))?);
+    let lengths = lengths(arguments, layout, &playable::read_wirings(layout, file)?);
     let line = |length: &Result<Option<usize>, Limit>| match length {
         Ok(Some(steps)) => steps.to_string(),
         Ok(None) => "unsolvable".into(),
         Err(_) => "undecided".into(),
     };
-    if lengths.is_empty() {
-        console::say(&format!("warning: {} has no wiring in it", file.display()));
-    }
     console::answer(&Vec::from_iter(lengths.iter().map(line)))?;
     let Some(limit) = lengths.iter().find_map(|length| length.err()) else { return Ok(Status::Done) };
     let undecided = lengths.iter().filter(|length| length.is_err()).count();

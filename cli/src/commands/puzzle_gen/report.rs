@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use waysmith_puzzle::{Entry, Fault, Layout, Name, Progress, Request, Shortfall, Strategy};
+use waysmith_puzzle::{Entry, Fault, Layout, Name, Progress, Range, Request, Shortfall, Strategy};
 
 use crate::console::{self, Status};
 use crate::summary::{self, count};
@@ -46,6 +46,15 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
         Fault::Cooperation => ("that one player can finish", "--cooperation".into()),
         Fault::IdleButton => ("with an idle button", "--every-button".into()),
         Fault::Trap => ("with a trap", "--no-traps".into()),
+        Fault::Played => {
+            let ranges =
+                request.played.iter().flat_map(|it| [("steps", it.steps), ("finished", it.finished)]);
+            let given = ranges.filter(|(_, range)| *range != Range::default());
+            (
+                "too easy or too hard for bots",
+                Vec::from_iter(given.map(|(flag, range)| format!("--played-{flag} {range}"))).join(" with "),
+            )
+        }
         Fault::Duplicate => ("like an earlier one", format!("--count {}", request.count)),
     }
 }
@@ -113,6 +122,10 @@ pub fn contents(entries: &[Entry], has_traps: bool) -> Vec<String> {
     let trivial = entries.iter().filter(|entry| entry.presses == Some(0)).count();
     lines.extend((trivial > 0).then(|| {
         format!("  warning: {trivial} can be finished with no press; --presses 1.. rules that out")
+    }));
+    let played = entries.iter().filter_map(|entry| Some((entry.played?.steps, entry.number)));
+    lines.extend(played.clone().min().zip(played.max()).map(|((least, easiest), (most, hardest))| {
+        format!("  bots take from {least} steps, on number {easiest}, to {most}, on number {hardest}")
     }));
     let solvable = entries.iter().filter(|entry| has_traps && entry.steps.is_some());
     let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("undecided", None)];

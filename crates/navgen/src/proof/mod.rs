@@ -6,9 +6,9 @@
 pub(crate) mod climbs;
 mod envelope;
 pub(crate) mod lifts;
-mod pilot;
+pub(crate) mod pilot;
 mod replay;
-mod search;
+pub(crate) mod search;
 
 use glam::Vec3;
 use waysmith_level::{LinkKind, Technique};

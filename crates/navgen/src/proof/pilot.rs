@@ -35,6 +35,52 @@ impl Plan {
             stays_down: false,
         }
     }
+
+    /// The keys at a time from the start, looking along `view`. With no view, the forward key is not held.
+    pub fn input(&self, world: &World, now: f32, view: Vec3) -> Input {
+        let technique = &self.technique;
+        let is_now = |at: Option<f32>| {
+            at.is_some_and(|at| (0.0..world.profile.server.tick_seconds).contains(&(now - at + 1e-4)))
+        };
+        let is_tucked = self.tucks && technique.jump_at.is_some_and(|at| TUCK.contains(&(now - at)));
+        Input {
+            view: view.normalize_or_zero(),
+            forward: view != Vec3::ZERO,
+            jump: is_now(technique.jump_at) || is_now(technique.air_jump_at),
+            crouch: technique.crouch || is_tucked,
+            sprint: technique.sprint,
+        }
+    }
+
+    /// The trigger that is steered at until it takes hold.
+    pub fn via(&self, player: &Player) -> Option<Vec3> {
+        self.technique.via.filter(|_| player.teleports == 0 && !player.was_pushed)
+    }
+}
+
+/// Where a player looks who makes for a spot.
+pub struct Gaze {
+    to: Vec3,
+    /// A ladder brush is only taken hold of by a player who looks at it.
+    into_ladder: Vec3,
+}
+
+impl Gaze {
+    pub fn at(world: &World, to: &Spot) -> Self {
+        let grip = (to.medium == Medium::Ladder).then(|| world.climber_at(to.position)?.grip).flatten();
+        let into_ladder = if let Some(Grip::Brush(normal)) = grip {
+            normal * -world.profile.body.width / 2.0
+        } else {
+            Vec3::ZERO
+        };
+        Self { to: to.position, into_ladder }
+    }
+
+    pub fn view(&self, player: &Player, via: Option<Vec3>) -> Vec3 {
+        let aim = via.unwrap_or(self.to);
+        let is_on_top = player.on_ground && player.position.z > aim.z + 4.0;
+        aim + if player.grip.is_some() || is_on_top { Vec3::ZERO } else { self.into_ladder } - player.position
+    }
 }
 
 #[derive(Default)]
@@ -69,9 +115,8 @@ impl<'a> Pilot<'a> {
         self.ticks as f32 * self.world.profile.server.tick_seconds
     }
 
-    /// The trigger that is steered at until it takes hold.
     fn via(&self) -> Option<Vec3> {
-        self.plan.technique.via.filter(|_| self.player.teleports == 0 && !self.player.was_pushed)
+        self.plan.via(&self.player)
     }
 
     fn is_held(&self) -> bool {
@@ -88,37 +133,24 @@ impl<'a> Pilot<'a> {
         self.is_dead_or_late() || (self.player.teleports > 0 && self.plan.technique.via.is_none())
     }
 
-    /// One tick, looking along `view`. With no view, no key is held.
     fn advance(&mut self, view: Vec3) {
-        let (technique, now) = (&self.plan.technique, self.seconds());
-        let is_now = |at: Option<f32>| {
-            at.is_some_and(|at| (0.0..self.world.profile.server.tick_seconds).contains(&(now - at + 1e-4)))
-        };
-        let is_tucked = self.plan.tucks && technique.jump_at.is_some_and(|at| TUCK.contains(&(now - at)));
-        let input = Input {
-            view: view.normalize_or_zero(),
-            forward: view != Vec3::ZERO,
-            jump: is_now(technique.jump_at) || is_now(technique.air_jump_at),
-            crouch: technique.crouch || is_tucked,
-            sprint: technique.sprint,
-        };
+        let input = self.plan.input(self.world, self.seconds(), view);
         self.take_off = self.take_off.or(input.jump.then_some(self.player.position));
         self.world.tick(&mut self.player, input);
         self.ticks += 1;
     }
+}
 
-    fn has_reached(&self, to: &Spot) -> bool {
-        let (player, server) = (&self.player, &self.world.profile.server);
-        let offset = to.position - player.position;
-        match to.medium {
-            Medium::Ladder => player.grip.is_some() && offset.length() <= 5.0,
-            Medium::Afloat | Medium::Submerged => player.water > WaterLevel::Dry && offset.length() <= 14.0,
-            Medium::Ground => {
-                let near = (player.velocity.xy().length() * server.tick_seconds * 0.6).max(3.0);
-                player.on_ground
-                    && offset.xy().length_squared() <= near * near
-                    && offset.z.abs() <= server.step_height + 1.0
-            }
+pub fn has_reached(world: &World, player: &Player, to: &Spot) -> bool {
+    let (server, offset) = (&world.profile.server, to.position - player.position);
+    match to.medium {
+        Medium::Ladder => player.grip.is_some() && offset.length() <= 5.0,
+        Medium::Afloat | Medium::Submerged => player.water > WaterLevel::Dry && offset.length() <= 14.0,
+        Medium::Ground => {
+            let near = (player.velocity.xy().length() * server.tick_seconds * 0.6).max(3.0);
+            player.on_ground
+                && offset.xy().length_squared() <= near * near
+                && offset.z.abs() <= server.step_height + 1.0
         }
     }
 }
@@ -155,20 +187,13 @@ fn fly_watched(
     let technique = plan.technique;
     let is_wet = from.medium.is_water() || to.medium.is_water();
     let (mut climbed, mut swam, mut stooped) = (from.medium == Medium::Ladder, is_wet, false);
-    // A ladder brush is only taken hold of by a player who looks at it.
-    let into_ladder =
-        match (to.medium == Medium::Ladder).then(|| world.climber_at(to.position)?.grip).flatten() {
-            Some(Grip::Brush(normal)) => normal * -world.profile.body.width / 2.0,
-            _ => Vec3::ZERO,
-        };
+    let gaze = Gaze::at(world, to);
     let (mut nearest, mut stuck_seconds) = (f32::MAX, 0.0);
     loop {
         let via = pilot.via();
         let aim = via.unwrap_or(to.position);
-        let is_on_top = pilot.player.on_ground && pilot.player.position.z > aim.z + 4.0;
-        let beyond = if pilot.player.grip.is_some() || is_on_top { Vec3::ZERO } else { into_ladder };
         let before = pilot.player;
-        pilot.advance(aim + beyond - pilot.player.position);
+        pilot.advance(gaze.view(&pilot.player, via));
         let player = &pilot.player;
         watch(&before, player);
         climbed |= player.grip.is_some();
@@ -196,7 +221,7 @@ fn fly_watched(
         if pilot.is_lost() || has_missed || stuck_seconds > PATIENCE_SECONDS || (plan.stays_down && is_up) {
             return flight;
         }
-        if pilot.via().is_none() && pilot.has_reached(to) {
+        if pilot.via().is_none() && has_reached(world, &pilot.player, to) {
             break;
         }
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::judge::presses;
-use super::{Batch, Request};
+use super::{Batch, Played, Request};
 use crate::{Limit, Step, Task, Wiring};
 
 /// The version of `index.json` that is written.
@@ -56,6 +56,9 @@ pub struct Entry {
     /// A shortest way to lose it. The last step cannot be undone.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trap: Option<Vec<String>>,
+    /// How bots have fared, if that was asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played: Option<Played>,
 }
 
 impl Entry {
@@ -106,12 +109,21 @@ impl Batch<'_> {
             explorable,
             has_trap: trap.as_ref().map(Option::is_some),
             trap: trap.flatten().as_ref().map(spell),
+            played: self.request.played.and_then(|asked| (self.playtester)(task.puzzle(), asked.games)),
         };
         Ok((entry, task))
     }
 }
 
 impl Index {
+    /// With the puzzles that it has now. Of equals, the earlier comes first.
+    pub fn ranked(mut self) -> Self {
+        let mut played = Vec::from_iter(self.puzzles.iter_mut().filter_map(|entry| entry.played.as_mut()));
+        played.sort_by_key(|played| played.steps);
+        played.into_iter().zip(1..).for_each(|(played, rank)| played.rank = rank);
+        self
+    }
+
     /// With one puzzle a line, so that it diffs well.
     pub fn to_json(&self) -> serde_json::Result<String> {
         let head = serde_json::to_string(&Self { puzzles: Vec::new(), ..self.clone() })?;
@@ -132,6 +144,9 @@ impl Index {
             "has_trap",
             "plan",
             "trap",
+            "played_finished",
+            "played_steps",
+            "played_rank",
         ])?;
         for entry in &self.puzzles {
             // A spreadsheet takes what begins with a dash for a formula.
@@ -143,7 +158,10 @@ impl Index {
             let [plan, trap] =
                 [&entry.plan, &entry.trap].map(|steps| steps.as_ref().map(|steps| steps.join(" ")));
             let Entry { number, problem, steps, presses, explorable, has_trap, .. } = entry;
-            table.serialize((number, problem, wiring, steps, presses, explorable, has_trap, plan, trap))?;
+            let played = entry.played.map_or([None; 3], |it| [it.finished, it.steps, it.rank].map(Some));
+            table.serialize((
+                number, problem, wiring, steps, presses, explorable, has_trap, plan, trap, played,
+            ))?;
         }
         table.into_inner().map_err(|error| error.into_error().into())
     }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Request, Strategy};
+use super::{Fault, PlayRequest, Playtester, Request, Strategy};
 use crate::{Action, Budget, Formula, Goal, Layout, Limit, Puzzle, Solver, Step, Verdict, Wiring};
 
 /// How many steps a search gives for one constraint, or one unit of a range, that is missed.
@@ -33,6 +33,7 @@ pub struct Judgement {
 pub struct Judge<'a> {
     layout: &'a Layout,
     pub budget: Budget,
+    playtester: &'a Playtester<'a>,
     solver: Solver,
     /// For each player, of the puzzle without the others.
     loners: Vec<Option<Solver>>,
@@ -45,11 +46,12 @@ pub fn presses(plan: &[Step]) -> usize {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(layout: &'a Layout, budget: Budget) -> Self {
+    pub fn new(layout: &'a Layout, budget: Budget, playtester: &'a Playtester<'a>) -> Self {
         let (puzzle, none) = (layout.puzzle(), |count: usize| (0..count).map(|_| None).collect());
         Self {
             layout,
             budget,
+            playtester,
             solver: Solver::new(puzzle),
             loners: none(puzzle.players.len()),
             scouts: none(puzzle.regions.len()),
@@ -115,6 +117,13 @@ impl<'a> Judge<'a> {
         }
         if request.no_traps && self.wired(wiring).has_trap(&budget)? {
             return refused(Fault::Trap, score(1));
+        }
+        let play = |asked: &PlayRequest| (self.playtester)(self.layout.task(wiring).puzzle(), asked.games);
+        if request
+            .played
+            .is_some_and(|it| it.is_filter() && !play(&it).is_some_and(|played| it.is_met_by(played)))
+        {
+            return refused(Fault::Played, score(1));
         }
         Ok(Judgement { outcome: Ok(plan.len()), score: score(0) })
     }

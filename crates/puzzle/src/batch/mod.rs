@@ -28,7 +28,7 @@ use crate::{Budget, Layout, Limit, Verdict, Wiring};
 pub use index::{Entry, INDEX_FORMAT, Index};
 pub use judge::Found;
 use judge::Judge;
-pub use request::{Fault, Range, Request, Shard, Shortfall, Strategy};
+pub use request::{Fault, PlayRequest, Played, Playtester, Range, Request, Shard, Shortfall, Strategy};
 use space::Space;
 
 /// A space of no more wirings is gone through whole, which proves what cannot be had.
@@ -74,6 +74,7 @@ pub struct Batch<'a> {
     layout: &'a Layout,
     request: &'a Request,
     budget: Budget,
+    playtester: &'a Playtester<'a>,
     /// Those that no thread is using.
     judges: Mutex<Vec<Judge<'a>>>,
 }
@@ -110,8 +111,14 @@ impl<'a> Batch<'a> {
             layout,
             request,
             budget: Budget { states: request.state_limit, ..budget },
+            playtester: &|_, _| None,
             judges: Mutex::default(),
         }
+    }
+
+    /// For a request that has puzzles played.
+    pub fn with_playtester(self, playtester: &'a Playtester<'a>) -> Self {
+        Self { playtester, ..self }
     }
 
     /// The same for runs that make the same puzzles.
@@ -127,7 +134,7 @@ impl<'a> Batch<'a> {
     fn with_judge<T>(&self, work: impl FnOnce(&mut Judge<'a>) -> T) -> T {
         let idle = || self.judges.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
-        let mut judge = spare.unwrap_or_else(|| Judge::new(self.layout, self.budget));
+        let mut judge = spare.unwrap_or_else(|| Judge::new(self.layout, self.budget, self.playtester));
         let result = work(&mut judge);
         idle().push(judge);
         result

@@ -5,6 +5,8 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::Puzzle;
+
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Range {
@@ -90,6 +92,46 @@ pub struct Request {
     pub every_button: bool,
     /// The goal can never be lost.
     pub no_traps: bool,
+    /// Bots play each puzzle.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub played: Option<PlayRequest>,
+}
+
+/// What is asked of a puzzle as bots play it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct PlayRequest {
+    /// How often it is played.
+    pub games: usize,
+    /// Of its [`Played::steps`].
+    pub steps: Range,
+    /// Of the games that are finished, in percent.
+    pub finished: Range,
+}
+
+/// How bots who do not know the wiring have fared, with the seeds from 1 on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Played {
+    /// How many they played.
+    pub games: usize,
+    /// How many of those ended at the goal.
+    pub finished: usize,
+    /// The mean. A game that was not finished counts as 2,000.
+    pub steps: usize,
+    /// Its place in the batch by that, with 1 for the easiest.
+    pub rank: usize,
+}
+
+/// Plays a puzzle so many times, if it can.
+pub type Playtester<'a> = dyn Fn(&Puzzle, usize) -> Option<Played> + Sync + 'a;
+
+impl PlayRequest {
+    pub(super) fn is_filter(&self) -> bool {
+        [self.steps, self.finished] != [Range::default(); 2]
+    }
+
+    pub(super) fn is_met_by(&self, played: Played) -> bool {
+        self.steps.miss(played.steps) + self.finished.miss(100 * played.finished / played.games) == 0
+    }
 }
 
 impl Default for Request {
@@ -107,6 +149,7 @@ impl Default for Request {
             cooperation: false,
             every_button: false,
             no_traps: false,
+            played: None,
         }
     }
 }
@@ -135,6 +178,8 @@ pub enum Fault {
     IdleButton,
     /// The goal can be lost.
     Trap,
+    /// Bots find it too easy or too hard.
+    Played,
     /// It is an earlier one under other names.
     Duplicate,
 }

@@ -87,6 +87,7 @@ pub fn placed(level: &Level, starts: &[(usize, Option<u8>)]) -> Puzzle {
     let boxes = level.boxes.iter().enumerate().map(|(index, loose)| Crate {
         name: names::of_entity("box", index, &loose.label),
         region: loose.lifted_by.and(loose.waypoint).map(|waypoint| waypoint.index()),
+        plate: None,
         tool: if loose.lifted_by == Some(Lifter::Hands) { Tools::NONE } else { Tools::GRAVITY },
     });
     Puzzle { players: players.collect(), boxes: boxes.collect(), weapons, ..Puzzle::default() }

@@ -65,6 +65,7 @@ impl Classic {
         let boxes = named(Type::Box).map(|(index, name)| Crate {
             name,
             region: facts.place(Predicate::BoxAt, index),
+            plate: None,
             tool: Tools::GRAVITY,
         });
         let weapons = named(Type::Weapon).map(|(index, name)| {

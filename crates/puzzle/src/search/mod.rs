@@ -23,7 +23,7 @@ mod traps;
 use std::time::Instant;
 
 use crate::rules::Rules;
-use crate::{Event, Puzzle, Step, VariableId};
+use crate::{Event, Game, Puzzle, Step, VariableId};
 use graph::Graph;
 pub(crate) use likeness::Likeness;
 use relaxed::Relaxation;
@@ -134,6 +134,25 @@ impl Solver {
     /// A plan that no other is shorter than.
     pub fn shortest(&mut self, budget: &Budget) -> Result<Verdict, Limit> {
         self.decide(budget, shortest::search)
+    }
+
+    /// The same with no table to guide it, which is quicker for a plan of a few steps.
+    pub fn nearest(&mut self, budget: &Budget) -> Result<Verdict, Limit> {
+        self.decide(budget, shortest::unguided)
+    }
+
+    /// Whether a game of this puzzle can still be won.
+    pub fn can_win(&mut self, game: &Game, budget: &Budget) -> Result<bool, Limit> {
+        self.make_room(budget);
+        let (mut relaxation, mut placement) =
+            (Relaxation::new(&self.rules, &self.likeness), game.placement.clone());
+        self.likeness.normalise(&mut placement);
+        if relaxation.distance(&placement, &game.values).is_none() {
+            return Ok(false);
+        }
+        let board = Switchboard::new(&self.rules);
+        let state = board.state(self.graph.node(&self.rules, &placement), &game.values);
+        Ok(quick::escape(self, &board, &mut relaxation, &state, |_| false, budget)?.is_some())
     }
 
     /// Some plan, also in puzzles that are too large for the shortest.

@@ -152,6 +152,11 @@ pub fn search(
     Err(Limit::States)
 }
 
+pub fn unguided(solver: &mut Solver, _: &mut Relaxation, budget: &Budget) -> Result<Option<Vec<Hop>>, Limit> {
+    let (board, start) = solver.start();
+    a_star(solver, &board, None, &start, budget)
+}
+
 fn a_star(
     solver: &mut Solver,
     board: &Switchboard,

@@ -88,6 +88,12 @@ impl Switchboard {
         state
     }
 
+    pub fn state(&self, node: u32, values: &[usize]) -> Vec<u64> {
+        let mut state = self.start(node);
+        self.fields.iter().zip(values).for_each(|(field, value)| field.set(&mut state, *value));
+        state
+    }
+
     pub fn value(&self, state: &[u64], variable: VariableId) -> usize {
         self.fields[variable].get(state)
     }

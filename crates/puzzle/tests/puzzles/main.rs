@@ -1,10 +1,12 @@
-//! The solver against a referee, levels as puzzles, PDDL, and batches.
+//! The solver against a referee, levels as puzzles, PDDL, batches, and bots that play them.
 
 mod batches;
 mod planners;
+mod playing;
 mod problems;
 mod random;
 mod referee;
 mod scenes;
 mod solver;
 mod support;
+mod thesis;

@@ -43,7 +43,12 @@ impl Dice {
         for index in 0..self.below(3) {
             let tool = if self.one_in(2) { Tools::NONE } else { Tools::GRAVITY };
             let region = Some(self.below(3));
-            self.puzzle.boxes.push(Crate { name: Name::plain(format!("box{index}")), region, tool });
+            self.puzzle.boxes.push(Crate {
+                plate: None,
+                name: Name::plain(format!("box{index}")),
+                region,
+                tool,
+            });
         }
         for index in 0..1 + self.below(3) {
             let tools = [Tools::GRAVITY, Tools::SHOT, Tools::GRAVITY | Tools::SHOT]

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use waysmith_build::Scene;
+use waysmith_build::{Scene, Spec};
 use waysmith_level::{Author, Level};
 use waysmith_map::{GameFiles, Map, MapFile, PropModels, SavedHulls};
 use waysmith_navgen::{Source, generate};
 use waysmith_physics::{Profile, props_needed};
 use waysmith_puzzle::{Budget, Layout, Puzzle, Solver, Task, tell};
 
-pub fn level_of_map(map: &Map, game: &str, author: &str) -> Level {
+pub fn on_map<T>(map: &Map, game: &str, author: &str, job: impl FnOnce(Source, Level) -> T) -> T {
     let (profile, author) = (&Profile::named(game).unwrap(), &Author::from_toml(author).unwrap());
     let models = &PropModels::load(
         &props_needed(map, profile),
@@ -17,9 +17,19 @@ pub fn level_of_map(map: &Map, game: &str, author: &str) -> Level {
         &GameFiles::default(),
         &SavedHulls::default(),
     );
-    let level =
-        generate(Source { name: "scene", map, map_fingerprint: 0, models, profile, author }, &mut |_| {});
-    Level::from_json(&level.unwrap().to_json()).unwrap()
+    let source = Source { name: "scene", map, map_fingerprint: 0, models, profile, author };
+    job(source, Level::from_json(&generate(source, &mut |_| {}).unwrap().to_json()).unwrap())
+}
+
+fn level_of_map(map: &Map, game: &str, author: &str) -> Level {
+    on_map(map, game, author, |_, level| level)
+}
+
+pub fn level_of_spec(text: &str) -> Level {
+    let built = waysmith_build::build(&Spec::from_toml(text).unwrap()).unwrap();
+    let map = MapFile::from_bytes(Path::new("scene.bsp"), built.source.to_bsp().unwrap()).parse().unwrap();
+    let game = Author::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
+    level_of_map(&map, &game, &built.author_file)
 }
 
 pub fn level_of(scene: &Scene, game: &str, author: &str) -> Level {

@@ -1,0 +1,132 @@
+//! The command line of `bot-playtest`.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{ArgGroup, Parser, ValueEnum, value_parser};
+use waysmith_play::STEP_LIMIT;
+
+use crate::options::Shared;
+use crate::puzzles::{self, Solving};
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+}
+
+/// Lets simulated bots play a level
+///
+/// With a goal, they solve it together without knowing the wiring. Without one, or with --graph, they make trips along a
+/// pack, and it is told where they stick and where they crowd.
+#[derive(Parser)]
+#[command(name = "bot-playtest", version)]
+#[command(group = ArgGroup::new("of_trips").multiple(true).conflicts_with("of_puzzles"))]
+#[command(group = ArgGroup::new("of_puzzles").multiple(true))]
+pub struct Arguments {
+    /// A map (.bsp, .bsp.bz2 or .vmf), a level file, or a PDDL problem of bots-domain
+    #[arg(required_unless_present = "print_phrases")]
+    pub input: Option<PathBuf>,
+
+    /// How many games or trips [default: 100 games, 1 for each wiring, or 1000 trips]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub games: Option<u32>,
+
+    /// The same seed gives the same games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "human", ignore_case = true)]
+    pub format: Format,
+
+    /// The map that a level file was made from, which bodies need [default: the one beside it]
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+
+    /// Leave out the random player and the learner
+    #[arg(long, group = "of_puzzles", help_heading = "Puzzles")]
+    pub bots_only: bool,
+
+    /// Take each step in the map too: walk, aim, press, shoot, carry and climb. The exit status is 1 if a body fails
+    #[arg(long, group = "of_puzzles", help_heading = "Puzzles")]
+    pub embodied: bool,
+
+    /// Let the bodies take the shortest plan, in place of the bots' own steps
+    #[arg(long, requires = "embodied", conflicts_with_all = ["games", "interactive"], help_heading = "Puzzles")]
+    pub shortest_plan: bool,
+
+    /// Print the chat and the steps of the game of --seed
+    #[arg(long, group = "of_puzzles", conflicts_with_all = ["games", "format"], help_heading = "Puzzles")]
+    pub transcript: bool,
+
+    /// Be this player, counting from 1, and talk to the bots
+    #[arg(long, value_name = "PLAYER", num_args = 0..=1, default_missing_value = "1", require_equals = true)]
+    #[arg(group = "of_puzzles", conflicts_with_all = ["games", "format", "transcript"], help_heading = "Puzzles")]
+    pub interactive: Option<usize>,
+
+    /// Play each solvable wiring in this file, as puzzle-gen reads it
+    #[arg(long, value_name = "FILE", group = "of_puzzles", conflicts_with_all = ["transcript", "interactive"])]
+    #[arg(help_heading = "Puzzles")]
+    pub wirings: Option<PathBuf>,
+
+    /// The steps after which a game is given up
+    #[arg(long, value_name = "N", default_value_t = STEP_LIMIT as u32, value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(help_heading = "Puzzles")]
+    pub step_limit: u32,
+
+    /// More sentences for the bots, or another language
+    #[arg(long, value_name = "FILE", group = "of_puzzles", help_heading = "Puzzles")]
+    pub phrases: Option<PathBuf>,
+
+    /// Print the built-in sentences, to start such a file from
+    #[arg(long, exclusive = true, help_heading = "Puzzles")]
+    pub print_phrases: bool,
+
+    /// The most time for finding a shortest plan to compare with
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = puzzles::seconds, help_heading = "Puzzles")]
+    pub time_limit: Duration,
+
+    /// Make trips although the level has a goal
+    #[arg(long, group = "of_trips", help_heading = "Trips")]
+    pub trips: bool,
+
+    /// The .way, .rcw or .nav to follow [default: the file that `pack-export --to botrix` would write]
+    #[arg(long, value_name = "FILE", group = "of_trips", help_heading = "Trips")]
+    pub graph: Option<PathBuf>,
+
+    /// Draw the trips between the waypoints of this graph, to compare two on the same trips [default: the one followed]
+    #[arg(long, value_name = "FILE", group = "of_trips", help_heading = "Trips")]
+    pub trips_from: Option<PathBuf>,
+
+    /// Draw the traffic of roaming bots: a .png or .svg file
+    #[arg(long, value_name = "FILE", group = "of_trips", conflicts_with = "graph", help_heading = "Trips")]
+    pub heat_map: Option<PathBuf>,
+
+    /// Replace that file although it is no picture
+    #[arg(long, requires = "heat_map", help_heading = "Trips")]
+    pub force: bool,
+
+    #[command(flatten, next_help_heading = "Puzzles")]
+    pub solving: Solving,
+
+    #[command(flatten)]
+    pub shared: Shared,
+}
+
+impl Arguments {
+    pub fn wants_trips(&self) -> bool {
+        self.trips || self.graph.is_some() || self.trips_from.is_some() || self.heat_map.is_some()
+    }
+
+    pub fn wants_puzzle(&self) -> bool {
+        let files = self.wirings.is_some() || self.phrases.is_some();
+        files || self.bots_only || self.embodied || self.transcript || self.interactive.is_some()
+    }
+
+    /// One for each game.
+    pub fn seeds(&self, usual_games: u32) -> Vec<u64> {
+        let games = if self.shortest_plan || self.transcript { 1 } else { self.games.unwrap_or(usual_games) };
+        (0..games).map(|game| self.seed.wrapping_add(game.into())).collect()
+    }
+}

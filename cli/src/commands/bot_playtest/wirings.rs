@@ -1,0 +1,62 @@
+//! `--wirings`: games of many wirings of one layout.
+
+use std::path::Path;
+
+use miette::{Result, miette};
+use rayon::prelude::*;
+use waysmith_play::{Phrasebook, Wired, WiredGames};
+use waysmith_puzzle::{Batch, Request, Task, Verdict, Wiring};
+
+use super::arguments::{Arguments, Format};
+use super::games::{self, Contest};
+use super::summary;
+use crate::console::{self, Status};
+use crate::input::Reader;
+use crate::playable;
+
+pub fn run(
+    arguments: &Arguments,
+    reader: &Reader,
+    path: &Path,
+    problem: Option<Task>,
+    phrasebook: &Phrasebook,
+    file: &Path,
+) -> Result<Status> {
+    let (playable, layout) = playable::layout_of(reader, path, problem, arguments.solving.players())?;
+    if arguments.embodied && playable.is_none() {
+        return Err(miette!(
+            help = "give the .vmf or .bsp",
+            "{}: bodies need each wiring in a map",
+            path.display()
+        ));
+    }
+    let (wirings, seeds) = (playable::read_wirings(&layout, file)?, arguments.seeds(1));
+    // One solver serves for all, which is much quicker at telling the many that have no plan.
+    let request = Request::default();
+    let batch = Batch::new(&layout, &request, arguments.solving.budget(None));
+    let has_hope = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(Verdict::Unsolvable(_)));
+    let games_of = |contest: &Contest| Ok(contest.games(&seeds, contest.solution()?, false));
+    let play = |wiring: &Wiring| {
+        let games = match playable.as_ref().filter(|_| arguments.embodied) {
+            Some(playable) => {
+                let map = playable.map_with(wiring)?;
+                games::on_level(arguments, path, &map.generate()?.0, Some(&map), phrasebook, games_of)
+            }
+            None => games_of(&Contest::of_puzzle(arguments, path, layout.task(wiring).puzzle(), phrasebook)?),
+        };
+        Ok(Wired { wiring: layout.text(wiring), games: games? })
+    };
+    let played: Vec<Wired> = wirings.par_iter().filter(has_hope).map(play).collect::<Result<_>>()?;
+    let unsolvable = wirings.len() - played.len();
+    let all = WiredGames::new(played, unsolvable);
+    match arguments.format {
+        Format::Json => console::print(&waysmith_check::formats::json(&all)),
+        Format::Human => console::answer(&summary::of_wirings(file, &all, arguments.shortest_plan)),
+    }?;
+    Ok(all
+        .wirings
+        .iter()
+        .map(|it| games::status_of(&it.games))
+        .find(|it| *it != Status::Done)
+        .unwrap_or(Status::Done))
+}

@@ -1,0 +1,149 @@
+//! A map with no end, as it is played: where bots go who look for things, and how long each spawn is from them.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use itertools::Itertools;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::Serialize;
+use waysmith_level::{Level, Link, LinkKind, Need, Routes, Tag, WaypointId, Ways};
+use waysmith_navgen::round::Arena;
+
+use crate::walker::Walker;
+
+/// How many things a bot makes for between two spawns.
+const ERRANDS_IN_A_LIFE: usize = 5;
+/// In map units: what a bot would rather walk than open something, or lose a point of health.
+const PRICE_OF_A_NEED: f32 = 256.0;
+const PRICE_OF_DAMAGE: f32 = 20.0;
+
+/// What roaming bots do on a level.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Roaming {
+    /// How many lives were played.
+    pub lives: u32,
+    /// Each link that was taken.
+    pub traffic: Vec<Traffic>,
+    /// In the order of their waypoints.
+    pub spawns: Vec<Spawn>,
+}
+
+/// The use of one link.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Traffic {
+    /// The ids of its waypoints in the level.
+    pub waypoints: [u32; 2],
+    /// How often it was taken.
+    pub passes: u32,
+}
+
+/// One spawn's times.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Spawn {
+    /// Of its waypoint.
+    #[schemars(with = "[f32; 3]")]
+    pub position: Vec3,
+    /// In a game with teams.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<u8>,
+    /// The seconds that a body took to the nearest weapon of each class. `null` if it did not get there.
+    pub weapons: BTreeMap<String, Option<f32>>,
+    /// The same for each objective, by its name or class.
+    pub objectives: BTreeMap<String, Option<f32>>,
+}
+
+struct Roamer<'a> {
+    level: &'a Level,
+    routes: Routes<'a>,
+    spawns: Vec<(WaypointId, Option<u8>)>,
+}
+
+/// The result does not depend on the number of threads.
+pub fn roam<'a>(arena: &'a Arena<'a>, level: &'a Level, lives: u32, seed: u64) -> Roaming {
+    let routes = Routes::new(level);
+    let team = |tag: &Tag| if let Tag::Spawn { team, .. } = tag { Some(*team) } else { None };
+    let spawns =
+        routes.ids().filter_map(|id| Some((id, level.waypoint(id).tags.iter().find_map(team)?))).collect();
+    let roamer = Roamer { level, routes, spawns };
+    let lives_links =
+        (0..lives).into_par_iter().flat_map_iter(|life| roamer.life(seed.wrapping_add(life.into())));
+    let add = |mut all: BTreeMap<_, u32>, (ends, passes)| {
+        *all.entry(ends).or_default() += passes;
+        all
+    };
+    let passes = lives_links.map(|link| ([link.from.0, link.to.0], 1)).fold(BTreeMap::new, add);
+    let passes = passes.reduce(BTreeMap::new, |all, more| more.into_iter().fold(all, add));
+    Roaming {
+        lives,
+        traffic: passes.into_iter().map(|(waypoints, passes)| Traffic { waypoints, passes }).collect(),
+        spawns: roamer.spawns.par_iter().map(|(id, team)| roamer.times(arena, *id, *team)).collect(),
+    }
+}
+
+impl<'a> Roamer<'a> {
+    fn ways(&self, start: WaypointId, team: Option<u8>) -> Ways<'a> {
+        self.routes.ways([start], |link| {
+            let is_barred = |need: &Need| matches!(need, Need::Team { team: own } if Some(*own) != team);
+            let unmet = link
+                .needs
+                .iter()
+                .filter(|it| self.level.states_needed(it).is_some() && !self.level.is_met_at_start(it));
+            let price = unmet.count() as f32 * PRICE_OF_A_NEED + link.damage as f32 * PRICE_OF_DAMAGE;
+            (link.kind != LinkKind::Climb && !link.needs.iter().any(is_barred)).then_some(price)
+        })
+    }
+
+    /// It goes from thing to thing. Where a map has few, it also looks for others at their spawns.
+    fn life(&self, seed: u64) -> Vec<&'a Link> {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut draw = |count: usize| random.u64(..count.max(1) as u64) as usize;
+        let Some(&(mut at, team)) = self.spawns.get(draw(self.spawns.len())) else { return Vec::new() };
+        let is_wanted = |tag: &Tag| tag.pickup_class().is_some() || matches!(tag, Tag::Objective { .. });
+        let mut things =
+            self.routes.ids().filter(|id| self.level.waypoint(*id).tags.iter().any(is_wanted)).collect_vec();
+        if things.len() < ERRANDS_IN_A_LIFE {
+            things.extend(self.spawns.iter().map(|(id, _)| *id));
+        }
+        let errand = |_| {
+            let ways = self.ways(at, team);
+            let open = things.iter().filter(|id| **id != at && ways.cost(**id).is_some()).collect_vec();
+            at = open.get(draw(open.len())).map_or(at, |id| **id);
+            ways.links(at)
+        };
+        (0..ERRANDS_IN_A_LIFE).flat_map(errand).collect()
+    }
+
+    fn times(&self, arena: &'a Arena<'a>, start: WaypointId, team: Option<u8>) -> Spawn {
+        let (level, ways) = (self.level, self.ways(start, team));
+        let seconds = |ends: Vec<WaypointId>| {
+            let (links, mut round) = (ways.links(ways.nearest(ends)?), arena.round(team));
+            let mut player = round.player_on(level, start);
+            Walker {
+                level,
+                routes: &self.routes,
+                round: &mut round,
+                player: &mut player,
+                at: start,
+                hurries: false,
+            }
+            .follow(&links)
+            .ok()?;
+            Some((round.seconds() * 10.0).round() / 10.0)
+        };
+        let to_each = |name: &dyn Fn(&Tag) -> Option<String>| {
+            let named = self
+                .routes
+                .ids()
+                .flat_map(|id| level.waypoint(id).tags.iter().filter_map(move |tag| Some((name(tag)?, id))));
+            named.into_group_map().into_iter().map(|(name, ends)| (name, seconds(ends))).collect()
+        };
+        let weapons =
+            to_each(&|tag| if let Tag::Weapon { class, .. } = tag { Some(class.clone()) } else { None });
+        let objectives = to_each(&|tag| match tag {
+            Tag::Objective { class, name, .. } => Some(if name.is_empty() { class } else { name }.clone()),
+            _ => None,
+        });
+        Spawn { position: level.waypoint(start).position.round() + 0.0, team, weapons, objectives }
+    }
+}

@@ -1,0 +1,135 @@
+//! From a line's letters to its words and the things that it names.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Phrasebook, Slot};
+
+/// A shorter word is too like too many others for a typo in it to be put right.
+const SHORTEST_CORRECTED: usize = 3;
+pub const QUOTES: [char; 2] = ['“', '”'];
+
+/// An index among the words that have no synonym to stand for them.
+pub type Word = u32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Token {
+    Word(Word),
+    /// Each thing that it may name, and its word if it has only one.
+    Name(Vec<(Slot, usize)>, Option<Word>),
+    Unknown {
+        may_negate: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Lexicon {
+    /// By spelling.
+    readings: FxHashMap<String, Vec<Word>>,
+    count: Word,
+    negations: FxHashSet<Word>,
+    fillers: FxHashSet<Word>,
+    names: FxHashMap<Vec<Word>, Vec<(Slot, usize)>>,
+    longest_name: usize,
+}
+
+/// Runs of letters and of digits, in lower case and without apostrophes.
+fn spellings(text: &str) -> Vec<String> {
+    let letters = text.chars().filter(|letter| !"'’".contains(*letter)).flat_map(char::to_lowercase);
+    let runs = letters.chunk_by(|letter| (letter.is_alphanumeric(), letter.is_numeric()));
+    runs.into_iter().filter(|((is_word, _), _)| *is_word).map(|(_, run)| run.collect()).collect()
+}
+
+impl Lexicon {
+    pub fn new(book: &Phrasebook) -> Self {
+        let mut lexicon = Self::default();
+        for (meant, others) in &book.synonyms {
+            let words = lexicon.learn(meant);
+            lexicon.readings.extend(others.iter().map(|other| (spellings(other).concat(), words.clone())));
+        }
+        lexicon.negations = book.negations.iter().flat_map(|word| lexicon.learn(word)).collect();
+        lexicon.fillers = book.fillers.iter().flat_map(|word| lexicon.learn(word)).collect();
+        lexicon
+    }
+
+    /// The words of a text, all of which are known from now on.
+    pub fn learn(&mut self, text: &str) -> Vec<Word> {
+        let words = |spelling: String| {
+            self.count += 1;
+            self.readings.entry(spelling).or_insert(vec![self.count]).clone()
+        };
+        spellings(text).into_iter().flat_map(words).collect()
+    }
+
+    /// Refuses a name that another thing of its kind has. One that `yields` is refused if anything has it.
+    pub fn name(&mut self, text: &str, slot: Slot, value: usize, yields: bool) -> bool {
+        let words = self.learn(text);
+        self.longest_name = self.longest_name.max(words.len());
+        let is_taken = |(other, _): &(Slot, usize)| *other == slot || (yields && *other < Slot::Area);
+        let is_free =
+            !words.is_empty() && !self.names.get(&words).is_some_and(|things| things.iter().any(is_taken));
+        is_free.then(|| self.names.entry(words).or_default().push((slot, value))).is_some()
+    }
+
+    pub fn is_negation(&self, word: Word) -> bool {
+        self.negations.contains(&word)
+    }
+
+    pub fn is_filler(&self, word: Word) -> bool {
+        self.fillers.contains(&word) && !self.is_negation(word)
+    }
+
+    pub fn read(&self, text: &str) -> Vec<Token> {
+        if let Some((before, (_, after))) =
+            text.split_once(QUOTES[0]).and_then(|(before, rest)| Some((before, rest.split_once(QUOTES[1])?)))
+        {
+            return [self.read(before), vec![Token::Name(vec![(Slot::Quote, 0)], None)], self.read(after)]
+                .concat();
+        }
+        let words = spellings(text).into_iter().flat_map(|spelling| match self.words_for(&spelling) {
+            Ok(words) => words.iter().copied().map(Ok).collect(),
+            Err(may_negate) => vec![Err(may_negate)],
+        });
+        let words = words.collect_vec();
+        let (mut tokens, mut rest) = (Vec::new(), words.as_slice());
+        while let Some(first) = rest.first() {
+            let known = rest.iter().take(self.longest_name).map_while(|word| word.ok()).collect_vec();
+            let name =
+                (1..=known.len()).rev().find_map(|length| Some((length, self.names.get(&known[..length])?)));
+            let (length, token) = match (name, *first) {
+                (Some((length, things)), _) => {
+                    (length, Token::Name(things.clone(), first.ok().filter(|_| length == 1)))
+                }
+                (None, Ok(word)) => (1, Token::Word(word)),
+                (None, Err(may_negate)) => (1, Token::Unknown { may_negate }),
+            };
+            tokens.push(token);
+            rest = &rest[length..];
+        }
+        tokens
+    }
+
+    /// One slip of the fingers is put right, if it can be of only one word. The error says whether it may be a negation.
+    fn words_for(&self, spelling: &str) -> Result<&[Word], bool> {
+        if let Some(words) = self.readings.get(spelling) {
+            return Ok(words);
+        } else if spelling.starts_with(char::is_numeric) {
+            return Err(false);
+        }
+        let near = self.readings.iter().filter(|(known, _)| {
+            known.len().abs_diff(spelling.len()) <= 4 && strsim::osa_distance(known, spelling) == 1
+        });
+        let near = near.filter(|(known, _)| !known.starts_with(char::is_numeric)).collect_vec();
+        let negates = |words: &[Word]| words.iter().any(|word| self.is_negation(*word));
+        let may_negate = near.iter().any(|(_, words)| negates(words));
+        let is_likely = |known: &str| {
+            known.chars().count() >= SHORTEST_CORRECTED && known.chars().next() == spelling.chars().next()
+        };
+        let likely = near
+            .iter()
+            .filter(|(known, _)| may_negate || is_likely(known))
+            .map(|(_, words)| words.as_slice());
+        let only = likely.unique().exactly_one().ok();
+        only.filter(|_| spelling.chars().count() >= SHORTEST_CORRECTED).ok_or(may_negate)
+    }
+}

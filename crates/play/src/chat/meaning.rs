@@ -1,0 +1,136 @@
+//! What can be said.
+
+use serde::{Deserialize, Serialize};
+
+/// A variable of a sentence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Slot {
+    Player,
+    /// 0 is closed, and 1 open.
+    State,
+    Door,
+    Button,
+    Box,
+    Plate,
+    Trigger,
+    Area,
+    Weapon,
+    /// Another sentence, in quotation marks.
+    Quote,
+}
+
+/// `phrases.toml` has the sentences for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Meaning {
+    Hello,
+    At,
+    Crossed,
+    Pressed,
+    WillPress,
+    Has,
+    Lifted,
+    Dropped,
+    Loaded,
+    DoorIs,
+    DoorIsNot,
+    SeeWay,
+    SeeButton,
+    SeePlate,
+    SeeWeapon,
+    SeeNoWeapon,
+    BoxIn,
+    BoxOn,
+    SeeNoBox,
+    Works,
+    WorksNot,
+    Exploring,
+    ProposeGoal,
+    ProposeExploring,
+    ProposeBox,
+    ProposeTest,
+    ProposeButton,
+    ProposeLook,
+    Risk,
+    Yes,
+    No,
+    Cancel,
+    Over,
+    Wait,
+    Doubt,
+    Stuck,
+    Go,
+    Cross,
+    Press,
+    Take,
+    Lift,
+    Drop,
+    Load,
+    Done,
+    Cannot,
+    NoWayBack,
+    Insist,
+    AskWhere,
+    AskDoor,
+    AskButton,
+    AskDoing,
+    Following,
+    Unknown,
+    Pardon,
+    Confirm,
+    AskWho,
+}
+
+impl Meaning {
+    /// Each of its sentences has just these.
+    pub const fn slots(self) -> &'static [Slot] {
+        use Meaning::*;
+        match self {
+            At | SeeWay | Exploring | ProposeExploring | ProposeBox | Go => &[Slot::Area],
+            Crossed | Cross => &[Slot::Area, Slot::Trigger],
+            Pressed | WillPress | SeeButton | ProposeButton | Press | AskButton => &[Slot::Button],
+            Has | SeeWeapon | SeeNoWeapon | Take => &[Slot::Weapon],
+            Lifted | Dropped | SeeNoBox | Lift | Drop => &[Slot::Box],
+            Loaded | BoxOn | Load => &[Slot::Box, Slot::Plate],
+            BoxIn => &[Slot::Box, Slot::Area],
+            DoorIs | DoorIsNot => &[Slot::Door, Slot::State],
+            SeePlate => &[Slot::Plate],
+            Works | WorksNot | ProposeTest => &[Slot::Button, Slot::Door],
+            ProposeLook | AskDoor => &[Slot::Door],
+            Confirm => &[Slot::Quote],
+            _ => &[],
+        }
+    }
+
+    /// With a value for each of its slots.
+    pub fn of<const N: usize>(self, given: [usize; N]) -> Remark {
+        let mut values = [0; 2];
+        values[..N].copy_from_slice(&given);
+        Remark { meaning: self, values, to: None }
+    }
+
+    pub const fn is_proposal(self) -> bool {
+        use Meaning::*;
+        matches!(
+            self,
+            ProposeGoal | ProposeExploring | ProposeBox | ProposeTest | ProposeButton | ProposeLook
+        )
+    }
+}
+
+/// What one line of chat comes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Remark {
+    pub meaning: Meaning,
+    /// In the order of the meaning's slots.
+    pub values: [usize; 2],
+    /// The player that it names at its start or its end.
+    pub to: Option<usize>,
+}
+
+impl Remark {
+    pub const fn to(self, player: usize) -> Self {
+        Self { to: Some(player), ..self }
+    }
+}

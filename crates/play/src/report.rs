@@ -1,0 +1,96 @@
+//! What `bot-playtest` prints of puzzles.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::{Ending, Estimate, Learning, Performance};
+
+/// The version of these formats.
+pub const FORMAT: u32 = 1;
+
+/// The games of one puzzle.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Games {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// That of the first game. Each further game has the next.
+    pub seed: u64,
+    /// How many the bots played.
+    pub games: usize,
+    /// How many of them ended at the goal.
+    pub finished: usize,
+    /// The steps after which a game was given up.
+    pub step_limit: usize,
+    /// Whether the puzzle has a plan, unless that was not decided in time.
+    pub solvable: Option<bool>,
+    /// The length of the shortest, if that was found in time.
+    pub shortest: Option<usize>,
+    /// The collaborative bots.
+    pub bots: Performance,
+    /// A player who takes any step, in as many games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub random: Option<Performance>,
+    /// Players who learn by trial, from game to game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub learner: Option<Learning>,
+    /// With bodies, the simulated seconds of the finished games. Players move one at a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seconds: Option<Estimate>,
+    /// The bots' games that were not finished.
+    pub failures: Vec<Failure>,
+}
+
+/// A game that was not finished.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Failure {
+    /// It plays the game again.
+    pub seed: u64,
+    /// How it ended.
+    pub ending: Ending,
+    /// After how many steps.
+    pub steps: usize,
+    /// What a body failed at, or the step that lost the goal. Its wording may change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+}
+
+/// The games of many wirings of one layout.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct WiredGames {
+    /// The version of this format: 1.
+    pub format: u32,
+    /// On all wirings together.
+    pub games: usize,
+    /// How many of them ended at the goal.
+    pub finished: usize,
+    /// Their share.
+    pub finishing_rate: Estimate,
+    /// The mean over the wirings.
+    pub steps_over_shortest: Option<Estimate>,
+    /// How many wirings were left out, since they have no plan.
+    pub unsolvable: usize,
+    /// The others, in their order.
+    pub wirings: Vec<Wired>,
+}
+
+/// The games of one wiring.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Wired {
+    /// As `puzzle-gen --apply` takes it.
+    pub wiring: String,
+    /// They have only bots.
+    #[serde(flatten)]
+    pub games: Games,
+}
+
+impl WiredGames {
+    /// Sums them up.
+    pub fn new(wirings: Vec<Wired>, unsolvable: usize) -> Self {
+        let all = || wirings.iter().map(|wired| &wired.games);
+        let (games, finished) = (all().map(|it| it.games).sum(), all().map(|it| it.finished).sum());
+        let steps_over_shortest =
+            Estimate::mean(all().filter_map(|it| Some(it.bots.steps_over_shortest?.value)));
+        let finishing_rate = Estimate::share(finished, games);
+        Self { format: FORMAT, games, finished, finishing_rate, steps_over_shortest, unsolvable, wirings }
+    }
+}

@@ -1,0 +1,157 @@
+//! The three experiments of the Botrix thesis, on its maze.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use waysmith_play::{Ending, Phrasebook, Refusal, STEP_LIMIT, Seat, Setting, Table};
+use waysmith_puzzle::{Action, Formula, Goal, Layout, Panel, Puzzle, Reading};
+
+use crate::support::{level_of_spec, solution};
+
+static MAZE: LazyLock<Layout> = LazyLock::new(|| {
+    let level = level_of_spec(include_str!("../../../../examples/thesis-maze/spec.toml"));
+    Panel::of(&level).unwrap().layout(&level, Reading::default()).unwrap()
+});
+const AS_BUILT: &str = "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9";
+
+fn maze(wiring: &str) -> Setting {
+    Setting::new(MAZE.task(&MAZE.read(wiring).unwrap()[0]).puzzle(), &Phrasebook::english()).unwrap()
+}
+
+/// The person is Bruno, in respawn2. Ada starts in respawn1.
+fn seat(setting: &Setting, tells: bool) -> Seat<'_> {
+    Seat::new(Table::new(setting, 1, STEP_LIMIT), 1, tells)
+}
+
+/// What Ada says in answer, in lower case.
+fn answer(seat: &mut Seat, line: &str) -> String {
+    let before = seat.record().chat.len();
+    seat.say(line);
+    said_since(seat, before)
+}
+
+fn said_since(seat: &Seat, line: usize) -> String {
+    let lines = seat.record().chat[line..].iter().filter(|line| line.player == 0);
+    Vec::from_iter(lines.map(|line| line.text.to_lowercase())).join("\n")
+}
+
+fn comply_to_the_end(seat: &mut Seat) {
+    while !seat.is_over() && seat.comply().is_ok() {}
+}
+
+#[test]
+fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_and_stop() {
+    let wiring = AS_BUILT.replace("0,8", "0");
+    let setting = maze(&wiring);
+    let (puzzle, record) = (&setting.puzzle, Table::new(&setting, 1, STEP_LIMIT).play());
+    assert_eq!(record.ending, Ending::Stuck);
+    let last_words = |player| &record.chat.iter().rfind(|line| line.player == player).unwrap().text;
+    assert!((0..2).all(|player| last_words(player).contains("stuck")));
+
+    let can_be_reached = |region: &usize| {
+        let goal = Goal { places: Formula::someone_in(2, &[*region]), tests: Vec::new() };
+        solution(&Puzzle { goal, ..puzzle.clone() }).is_some()
+    };
+    let entered = record.steps.iter().filter_map(|step| match step.action {
+        Action::Pass { passage } | Action::Climb { passage, .. } => Some(puzzle.passages[passage].to),
+        _ => None,
+    });
+    let entered = BTreeSet::from_iter(entered.chain(puzzle.players.iter().map(|player| player.region)));
+    assert_eq!(entered, (0..puzzle.regions.len()).filter(can_be_reached).collect());
+    assert_eq!(entered.len(), puzzle.regions.len() - 1);
+
+    // Button 6 is in the goal's room.
+    let told = record
+        .chat
+        .iter()
+        .map(|it| it.text.to_lowercase().replace("so ", ""))
+        .filter(|it| it.contains(" works ") && it.ends_with('.'));
+    let toggles = MAZE
+        .read(&wiring)
+        .unwrap()
+        .remove(0)
+        .toggles
+        .into_iter()
+        .enumerate()
+        .filter(|(button, _)| *button != 6);
+    let true_pairs = toggles.flat_map(|(button, doors)| {
+        doors.into_iter().map(move |door| format!("button {button} works door {door}."))
+    });
+    assert_eq!(BTreeSet::from_iter(told), BTreeSet::from_iter(true_pairs));
+}
+
+#[test]
+fn a_liar_leads_a_bot_to_a_plan_that_fails_and_it_recovers() {
+    let setting = maze(AS_BUILT);
+    let mut seat = seat(&setting, true);
+    // Button 7 works doors 1 and 4. Ada sees doors 4, 5 and 6.
+    answer(&mut seat, "wait");
+    for lie in ["button 7 opens door 6", "button 7 doesn't affect door 4", "button 7 doesn't affect door 5"] {
+        answer(&mut seat, lie);
+    }
+    assert!(answer(&mut seat, "go on").contains("area-crossbow"));
+    seat.comply().unwrap();
+    let before = seat.record().chat.len();
+    seat.comply().unwrap();
+    let said = said_since(&seat, before);
+    assert!(
+        said.contains("door 6") && ["plan is off", "never mind", "cancel"].iter().any(|it| said.contains(it)),
+        "{said}"
+    );
+    assert!(answer(&mut seat, "what does button 7 do?").contains("works door 4"));
+    comply_to_the_end(&mut seat);
+    assert_eq!(seat.record().ending, Ending::Finished);
+}
+
+#[test]
+fn a_lie_that_nothing_shows_up_is_found_by_looking_again() {
+    let setting = maze(AS_BUILT);
+    let mut seat = seat(&setting, true);
+    answer(&mut seat, "wait");
+    (0..10).for_each(|door| _ = answer(&mut seat, &format!("button 7 does not work door {door}")));
+    assert!(answer(&mut seat, "go on").contains("look again"));
+    comply_to_the_end(&mut seat);
+    assert_eq!(seat.record().ending, Ending::Finished);
+}
+
+#[test]
+fn a_scripted_person_and_a_bot_reach_the_goal() {
+    let setting = maze(AS_BUILT);
+    let mut seat = seat(&setting, false);
+    for line in [
+        "hi Ada",
+        "wait",
+        "i'm at area-respawn2",
+        "i see closed door 0",
+        "door 1 is shut",
+        "gate 2 is closed",
+    ] {
+        answer(&mut seat, line);
+    }
+    assert!(answer(&mut seat, "there's a big red buton 7 here").contains("did you mean"));
+    answer(&mut seat, "yes");
+    assert!(answer(&mut seat, "blorp").contains('?'));
+    answer(&mut seat, "lets try button 7");
+    seat.act("press button 7").unwrap();
+    assert!(answer(&mut seat, "i presed button 7").contains("button 7 works door 4"));
+    assert!(answer(&mut seat, "Ada, go to area-button4 please").contains("area-button4"));
+    assert!(answer(&mut seat, "go to area-goal").contains(" not"));
+    assert_eq!(seat.act("go to area-goal"), Err(Refusal::Impossible));
+    seat.set_telling(true);
+    answer(&mut seat, "your turn");
+    comply_to_the_end(&mut seat);
+    assert_eq!(seat.record().ending, Ending::Finished, "{:#?}", seat.record().transcript(&setting.puzzle));
+}
+
+#[test]
+fn a_bot_balks_at_a_drop_with_no_way_back_until_it_is_urged() {
+    let spec = "goal = 'high'\nrooms = [{ name = 'low' }, { name = 'high' }, { name = 'top' }]\nspawns = [{ room = 'top' }, { room = 'top' }]
+        walls = [{ low = 'low', high = 'top' }]\ndoors = [{ name = 'd', between = ['top', 'high'] }]\nbuttons = [{ room = 'top', toggles = ['d'] }]";
+    let model = waysmith_puzzle::Model::of(&level_of_spec(spec), Reading::default()).unwrap();
+    let setting = Setting::new(&model.puzzle, &Phrasebook::english()).unwrap();
+    let mut seat = seat(&setting, true);
+    assert!(
+        answer(&mut seat, "go to area-low").contains("could not get back") && seat.record().steps.is_empty()
+    );
+    assert!(answer(&mut seat, "do it anyway").contains("area-low") && seat.record().steps.len() == 1);
+}
