@@ -1,4 +1,4 @@
-//! Times `pddl-gen` and `puzzle-gen` beside Fast Downward, and fails if a speed goal is missed.
+//! Times `pddl-gen`, `puzzle-gen` and `bot-playtest` beside Fast Downward, and fails if a speed goal is missed.
 //! `docs/performance.md` has the method.
 
 mod measuring;
@@ -13,6 +13,7 @@ use waysmith_puzzle::{Layout, Task};
 const LEAST_SPEED_UP: f64 = 100.0;
 const MOST_MEGABYTES_FOR_A_TRAP: f64 = 200.0;
 const MOST_SECONDS_FOR_A_VERDICT: f64 = 10.0;
+const MOST_SECONDS_TO_PLAY: f64 = 120.0;
 const LARGE_MAZE: &str =
     "game = 'borzh'\n[maze]\nrooms = 30\ndoors = 24\nwalls = 5\nboxes = 2\nshot_buttons = 2\nplayers = 3\n";
 const OPTIMAL: [&[&str]; 2] = [&[], &["--search", "astar(hmax())"]];
@@ -100,7 +101,15 @@ impl Bench {
             all.cpu_seconds,
             all.cpu_seconds / for_ten
         );
-        Ok(speed_up >= LEAST_SPEED_UP && all.cpu_seconds < for_ten)
+        let mut playtest = self.command(env!("CARGO_BIN_EXE_bot-playtest"), &maze, "--wirings all.txt");
+        let played = measure(&mut playtest, &[0])?;
+        println!(
+            "{}Those games: {:.1} s (goal: under {MOST_SECONDS_TO_PLAY}), as long as Fast Downward takes for {:.0} plans",
+            played.stdout,
+            played.cpu_seconds,
+            20.0 * played.cpu_seconds / for_twenty
+        );
+        Ok(speed_up >= LEAST_SPEED_UP && all.cpu_seconds < for_ten && played.cpu_seconds < MOST_SECONDS_TO_PLAY)
     }
 
     fn trap(&self) -> Outcome<bool> {

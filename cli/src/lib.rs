@@ -11,6 +11,7 @@ mod graph;
 mod input;
 mod options;
 mod output;
+mod picture;
 mod planner;
 mod playable;
 mod puzzles;

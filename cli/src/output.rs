@@ -30,17 +30,6 @@ pub fn refusal(path: &Path, what_it_is: &str) -> Report {
     )
 }
 
-pub fn refuse_unless_picture(path: &Path, is_forced: bool) -> Result<()> {
-    let is_picture = |bytes: &[u8]| {
-        [&b"\x89PNG"[..], b"<svg", b"<?xml"].iter().any(|it| bytes.starts_with(it))
-            || waysmith_view::is_page(bytes)
-    };
-    if !is_forced && existing(path)?.is_some_and(|bytes| !is_picture(&bytes)) {
-        return Err(refusal(path, "exists, and is not a picture"));
-    }
-    Ok(())
-}
-
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let help = "check that the folder can be written to and that the disk has room";
     try_write(path, bytes)

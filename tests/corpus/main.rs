@@ -6,6 +6,7 @@ mod checks;
 mod graphs;
 mod meshes;
 mod packs;
+mod playing;
 mod proofs;
 mod puzzles;
 mod quality;

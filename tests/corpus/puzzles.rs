@@ -19,7 +19,7 @@ fn steps_in(folder: &Path, file: &str) -> Option<usize> {
 }
 
 /// As a problem, as a source and as a compiled map.
-fn thesis_mazes(folder: &Path) -> [PathBuf; 3] {
+pub fn thesis_mazes(folder: &Path) -> [PathBuf; 3] {
     let spec = Path::new(env!("CARGO_MANIFEST_DIR")).join("../examples/thesis-maze/spec.toml");
     let [source, compiled] = ["maze.vmf", "maze.bsp"].map(|name| folder.join(name));
     for map in [&source, &compiled] {

@@ -23,6 +23,8 @@ pub struct Troupe<'a> {
     /// By the level's boxes: the middle of its underside, and the waypoint from which it is got at.
     boxes: Vec<(Vec3, Option<WaypointId>)>,
     cue: Option<Cue<'a>>,
+    /// Spent waiting for a wiring that never rests, as no player would.
+    idle_seconds: f32,
 }
 
 /// The moment before a press that opens a way for a time. Those who run for it do so at once, so each run begins here.
@@ -46,12 +48,12 @@ impl<'a> Troupe<'a> {
             .iter()
             .map(|it| (it.label.position - Vec3::Z * it.size.z / 2.0, it.waypoint))
             .collect();
-        Self { level, model, routes: Routes::new(level), director, round, players, boxes, cue: None }
+        Self { level, model, routes: Routes::new(level), director, round, players, boxes, cue: None, idle_seconds: 0.0 }
     }
 
     /// The game's time so far. Players take turns.
     pub fn seconds(&self) -> f32 {
-        self.round.seconds()
+        self.round.seconds() - self.idle_seconds
     }
 
     /// One that the puzzle allows now.
@@ -110,7 +112,9 @@ impl<'a> Troupe<'a> {
             walker.halt();
             walker.round.wait_until(walker.player, LONGEST_WAIT, Round::is_at_rest);
             Ok(())
-        })
+        })?;
+        self.idle_seconds += if self.round.is_at_rest() { 0.0 } else { LONGEST_WAIT };
+        Ok(())
     }
 
     /// Every link must be open or shut as the puzzle has it.

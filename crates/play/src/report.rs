@@ -21,7 +21,7 @@ pub struct Games {
     pub finished: usize,
     /// The steps after which a game was given up.
     pub step_limit: usize,
-    /// Whether the puzzle has a plan, unless that was not decided in time.
+    /// Whether the puzzle has a plan, unless time ran out or that depends on what is not modelled.
     pub solvable: Option<bool>,
     /// The length of the shortest, if that was found in time.
     pub shortest: Option<usize>,

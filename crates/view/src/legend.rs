@@ -75,7 +75,9 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
     }
     let with_needs = plan.links.iter().filter(|link| !link.needs.is_empty()).count();
     column.counted(line(LinkKind::Walk, true, format!("M0 {}h28", column.y)), "conditional", with_needs);
-    column.text(0.0, "arrowheads mark one-way links", palette::TEXT);
+    if !plan.links.is_empty() {
+        column.text(0.0, "arrowheads mark one-way links", palette::TEXT);
+    }
     column.y += ROW / 2.0;
 
     const STEPS: u8 = 11;
@@ -90,7 +92,9 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
     }
     column.y += ROW;
     column.text(0.0, &format!("floor height {:.0} to {:.0}", plan.min.z, plan.max.z), palette::TEXT);
-    column.text(0.0, &format!("tinted by area ({})", level.areas.len()), palette::TEXT);
+    if plan.is_tinted {
+        column.text(0.0, &format!("tinted by area ({})", level.areas.len()), palette::TEXT);
+    }
     column.y += ROW / 2.0;
 
     let units = (BAR / plan.pixels_per_unit).log2().floor().exp2();

@@ -27,6 +27,8 @@ pub struct Plan<'a> {
     pub pixels_per_unit: f32,
     /// In pixels.
     pub size: Vec2,
+    /// Under traffic the floor is grey, since tints would read as heat.
+    pub is_tinted: bool,
 }
 
 impl<'a> Plan<'a> {
@@ -58,6 +60,7 @@ impl<'a> Plan<'a> {
             max,
             pixels_per_unit,
             size,
+            is_tinted: options.overlay.traffic.is_empty(),
         })
     }
 
@@ -97,9 +100,8 @@ impl<'a> Plan<'a> {
             );
         }
         let layer = |((shade, tint), outline): ((u32, usize), String)| {
-            Path::new()
-                .set("fill", palette::floor(shade as f32 / SHADES, palette::TINTS[tint]))
-                .set("d", outline)
+            let tint = if self.is_tinted { palette::TINTS[tint] } else { Vec3::ONE };
+            Path::new().set("fill", palette::floor(shade as f32 / SHADES, tint)).set("d", outline)
         };
         outlines.into_iter().map(layer).fold(Group::new(), Group::add)
     }

@@ -22,6 +22,8 @@ pub struct Contest<'a> {
     pub arguments: &'a Arguments,
     pub path: &'a Path,
     pub setting: Setting,
+    /// Something that is not modelled may open a way.
+    has_doubts: bool,
     stage: Option<(&'a Arena<'a>, &'a Level, &'a Model)>,
 }
 
@@ -67,7 +69,8 @@ pub fn on_level<T>(
     }
     let field = map.filter(|_| arguments.embodied).map(LoadedMap::playfield).transpose()?;
     let arena = field.as_ref().map(Arena::new);
-    job(&Contest { arguments, path, setting, stage: arena.as_ref().map(|arena| (arena, level, &model)) })
+    let stage = arena.as_ref().map(|arena| (arena, level, &model));
+    job(&Contest { arguments, path, setting, has_doubts: !model.doubts.is_empty(), stage })
 }
 
 pub fn status_of(games: &Games) -> Status {
@@ -85,7 +88,8 @@ impl<'a> Contest<'a> {
         puzzle: &Puzzle,
         phrasebook: &Phrasebook,
     ) -> Result<Self> {
-        Ok(Self { arguments, path, setting: about(path, Setting::new(puzzle, phrasebook))?, stage: None })
+        let setting = about(path, Setting::new(puzzle, phrasebook))?;
+ Ok(Self { arguments, path, setting, has_doubts: false, stage: None })
     }
 
     pub fn solution(&self) -> Result<Solution> {
@@ -173,7 +177,7 @@ impl<'a> Contest<'a> {
             games: seeds.len(),
             finished: seconds.len(),
             step_limit,
-            solvable: solution.is_solvable,
+            solvable: solution.is_solvable.filter(|is_solvable| *is_solvable || !self.has_doubts),
             shortest,
             bots: Performance::of(puzzle, shortest, &summaries),
             random: has_baselines

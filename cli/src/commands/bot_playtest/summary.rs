@@ -29,7 +29,7 @@ pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
         (_, Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
         (Some(true), None) => "it has a plan, but the shortest was not found in time".into(),
         (Some(false), None) => "it has no plan".into(),
-        (None, None) => "whether it has a plan was not decided in time".into(),
+        (None, None) => "whether it has a plan is undecided; level-check tells why".into(),
     };
     let mut lines =
         vec![format!("{}: {plan}. All is simulated; brackets hold 95% confidence intervals", path.display())];
@@ -40,7 +40,7 @@ pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
     ));
     lines.extend(games.seconds.map(|seconds| format!("  {} seconds, moving one at a time", plain(seconds))));
     lines.extend(of_shares(&games.bots));
-    let failures = games.failures.iter().filter(|_| games.solvable != Some(false));
+    let failures = games.failures.iter().filter(|it| games.solvable == Some(true) || it.cause.is_some());
     lines.extend(failures.take(MOST_TOLD).map(|it| format!("  --seed {}: {}", it.seed, failure(it))));
     lines.extend(games.random.iter().flat_map(|random| of_player("a random player", random, games.games)));
     lines.extend(games.learner.iter().flat_map(of_learners));

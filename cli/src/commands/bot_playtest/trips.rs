@@ -15,6 +15,7 @@ use crate::console::{self, Status};
 use crate::graph::GraphFile;
 use crate::input::{LoadedMap, about};
 use crate::output;
+use crate::picture::{self, Picture};
 use crate::summary::{count, tally};
 
 const USUAL_TRIPS: u32 = 1000;
@@ -64,15 +65,10 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
 }
 
 fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool) -> Result<()> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if extension != "png" && extension != "svg" {
-        return Err(miette!(
-            help = "end the name in .png or .svg",
-            "{}: unknown kind of picture",
-            path.display()
-        ));
-    }
-    output::refuse_unless_picture(path, is_forced)?;
+    let kind = Picture::named(path).ok_or_else(|| {
+        miette!(help = "end the name in .png or .svg", "{}: unknown kind of picture", path.display())
+    })?;
+    picture::check_path(path, is_forced)?;
     let both_ways =
         roaming.traffic.iter().map(|it| (it.waypoints.into_iter().minmax().into_option(), it.passes));
     let lines = both_ways.into_grouping_map().sum().into_iter().sorted().filter_map(|(ends, passes)| {
@@ -84,10 +80,7 @@ fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool)
         overlay: Overlay { traffic: lines.collect(), ..Overlay::NONE },
     };
     let drawing = about(path, waysmith_view::svg(&Level { links: Vec::new(), ..level.clone() }, &options))?;
-    output::write(
-        path,
-        &if extension == "png" { about(path, waysmith_view::png(&drawing))? } else { drawing.into_bytes() },
-    )?;
+    output::write(path, &kind.render(path, drawing)?)?;
     console::say(&format!("wrote {}", path.display()));
     Ok(())
 }

@@ -18,6 +18,7 @@ use waysmith_view::{Options, Overlay, Scene};
 use crate::graph::GraphFile;
 use crate::input::{Input, Reader, about, is_level_file};
 use crate::options::{SearchLimits, Shared};
+use crate::picture::{self, Picture};
 use crate::{console, output, summary};
 use backdrop::Backdrop;
 
@@ -93,28 +94,18 @@ fn run(arguments: Arguments) -> Result<()> {
         return Err(miette!(help = "leave out --map", "{}: this is a map already", input.display()));
     }
     let Some(path) = &arguments.output else { return server::serve(arguments) };
-    let draw = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html" | "htm") if !arguments.diagram => page,
-        _ if arguments.playtest.is_some() => {
-            return Err(miette!(
-                help = "end the name in .html",
-                "{}: only a page shows a game",
-                path.display()
-            ));
-        }
-        Some("svg") => picture,
-        Some("png") => |arguments: &Arguments| {
-            let (level, drawing) = picture(arguments)?;
-            Ok((level, about(&arguments.input, waysmith_view::png(&String::from_utf8_lossy(&drawing)))?))
-        },
-        _ => {
-            let help = "end the name in .png or .svg, or without --diagram in .html";
-            return Err(miette!(help = help, "{}: unknown kind of picture", path.display()));
-        }
-    };
-    output::refuse_unless_picture(path, arguments.force)?;
+    let is_page = path.extension().is_some_and(|it| ["html", "htm"].iter().any(|own| it.eq_ignore_ascii_case(own)));
+    let kind = Picture::named(path);
+    if !is_page && arguments.playtest.is_some() {
+        return Err(miette!(help = "end the name in .html", "{}: only a page shows a game", path.display()));
+    }
+    if kind.is_none() && (arguments.diagram || !is_page) {
+        let help = "end the name in .png or .svg, or without --diagram in .html";
+        return Err(miette!(help = help, "{}: unknown kind of picture", path.display()));
+    }
+    picture::check_path(path, arguments.force)?;
     console::start_progress(1);
-    let (level, bytes) = draw(&arguments)?;
+    let (level, bytes) = kind.map_or_else(|| page(&arguments), |kind| draw(&arguments, kind))?;
     output::write(path, &bytes)?;
     console::say(&format!("{}\n  wrote {}", report(&level), path.display()));
     Ok(())
@@ -144,7 +135,7 @@ fn page(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
     Ok((level, page.into_bytes()))
 }
 
-fn picture(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
+fn draw(arguments: &Arguments, kind: Picture) -> Result<(Level, Vec<u8>)> {
     let reader = Reader::new(&arguments.shared)?;
     let graph = arguments.graph.as_deref().map(GraphFile::read).transpose()?;
     let input = reader.input(&arguments.input)?;
@@ -163,7 +154,7 @@ fn picture(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
             waysmith_view::svg(&level, &Options { heights, size: arguments.size, overlay }),
         )?
     };
-    Ok((level, drawing.into_bytes()))
+    Ok((level, kind.render(&arguments.input, drawing)?))
 }
 
 fn overlay(graph: &GraphFile, input: &Input) -> Result<Overlay> {

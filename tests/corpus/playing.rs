@@ -1,0 +1,57 @@
+//! Bots on the thesis's wirings and on real maps.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::puzzles::thesis_mazes;
+use crate::support::{corpus, level_file, level_of, scratch, source_maps, succeed};
+
+fn playtest(input: &Path, arguments: &[&str]) -> Value {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_bot-playtest"));
+    serde_json::from_str(&succeed(command.arg(input).args(["--format", "json"]).args(arguments))).unwrap()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn two_bots_or_three_finish_the_solvable_wirings() {
+    let ([_, maze, _], wirings) = (thesis_mazes(&scratch("played")), corpus().join("thesis/wirings.txt"));
+    for players in ["2", "3"] {
+        let all = playtest(&maze, &["--players", players, "--wirings", wirings.to_str().unwrap()]);
+        let [games, finished] = ["games", "finished"].map(|key| all[key].as_u64().unwrap());
+        let steps = &all["steps_over_shortest"];
+        println!("{players} bots finish {finished} of {games}; steps over the shortest plan's: {steps}");
+        assert!(games >= 821 && 100 * finished >= 95 * games);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn bodies_finish_the_shortest_plans_of_fifty_wirings() {
+    let folder = scratch("embodied");
+    let [wirings, answers] = ["wirings.txt", "wirings-answers.txt"]
+        .map(|name| fs::read_to_string(corpus().join("thesis").join(name)).unwrap());
+    let solvable = wirings.lines().zip(answers.lines()).filter(|(_, answer)| *answer != "unsolvable");
+    let (fifty, lengths): (Vec<_>, Vec<_>) = solvable.take(50).unzip();
+    let (file, [_, maze, _]) = (folder.join("fifty.txt"), thesis_mazes(&folder));
+    fs::write(&file, fifty.join("\n")).unwrap();
+    let all = playtest(&maze, &["--embodied", "--shortest-plan", "--wirings", file.to_str().unwrap()]);
+    assert_eq!(all["finished"], 50);
+    assert!(all["wirings"].as_array().unwrap().iter().map(|it| it["shortest"].to_string()).eq(lengths));
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn bodies_agree_with_the_puzzles_of_real_maps() {
+    let mut played = 0;
+    for map in source_maps().into_iter().filter(|map| level_of(map).goal.is_some()) {
+        let games = playtest(&level_file(&map), &["--map", map.to_str().unwrap(), "--embodied", "--games", "10"]);
+        let [solvable, finished, seconds] = [&games["solvable"], &games["finished"], &games["seconds"]["value"]];
+        println!("{}: solvable {solvable}, finished {finished} of 10 in {seconds} s", map.display());
+        assert_ne!(*solvable, false, "people have finished it");
+        played += usize::from(*finished == 10);
+    }
+    assert!(played >= 3, "{played}");
+}
