@@ -90,9 +90,9 @@ pub enum Stage {
     Walks,
     /// Proving the other moves.
     Moves,
-    /// Proving tags, and splitting the graph into areas.
+    /// Proving tags.
     Tags,
-    /// Tracing sight between waypoints, and finding places that make use of it.
+    /// Tracing sight between waypoints, and meanwhile splitting the graph into areas and drawing the mesh.
     Sight,
 }
 
@@ -155,10 +155,13 @@ pub fn generate_on(
     let mut charted = chart(source, &field, usual.as_ref().unwrap_or(base), &mut edits, on_stage)?;
     charted.kept.truncate(base.stations.len());
     on_stage(Stage::Sight);
-    let (sight, (floor, ladders)) = rayon::join(
-        || sight::table(&field.world, &charted.level.waypoints),
-        || floor::mesh(&field.world, &charted),
-    );
+    let eyes = sight::eyes(&field.world, &charted.level.waypoints);
+    let divide = || {
+        let Charted { level, survey, thinned, nodes, barred, wishes, .. } = &mut charted;
+        let area_of = areas::assign(level, areas::Ground { survey, thinned, nodes }, barred, wishes, source.profile);
+        floor::mesh(&field.world, &charted, &area_of)
+    };
+    let ((floor, ladders), sight) = rayon::join(divide, || sight::table(&field.world, &eyes));
     let mut level = Level { sight, floor, ladders, ..charted.level };
     hints::add(&mut level, &field);
     edits.finish(&mut level, &field);
@@ -168,15 +171,16 @@ pub fn generate_on(
     Ok((level, charted.kept))
 }
 
-/// A level without its sight, floor and hints, and what it was drawn from.
+/// A level without its areas, sight, floor and hints, and what it was drawn from.
 struct Charted {
     level: Level,
     survey: survey::Survey,
     thinned: thin::Thinned,
     /// By waypoint.
     nodes: Vec<survey::NodeId>,
-    /// By node.
-    area_of: Vec<u32>,
+    /// By link.
+    barred: Vec<bool>,
+    wishes: Vec<anchors::AreaWish>,
     /// By station of the base.
     kept: Vec<Option<WaypointId>>,
 }
@@ -199,15 +203,13 @@ fn chart(
     let amend = |draft: &mut thin::Draft| edits.amend(field, draft, &anchors.placed);
     let thinned = thin::thin(field, &survey, &anchors.placed, on_stage, amend);
     on_stage(Stage::Tags);
-    let assemble::Assembled { mut level, nodes, barred, homes } =
+    let assemble::Assembled { level, nodes, barred, homes } =
         assemble::level(source, field, &survey, &thinned.graph, &anchors);
-    let ground = areas::Ground { survey: &survey, thinned: &thinned, nodes: &nodes };
-    let area_of = areas::assign(&mut level, ground, &barred, &choices.areas, source.profile);
     let mut kept = vec![None; base.stations.len()];
     for (anchor, home) in anchors.placed.iter().zip(homes) {
         if let anchors::Purpose::Kept { station, .. } = anchor.purpose {
             kept[station] = home;
         }
     }
-    Ok(Charted { level, survey, thinned, nodes, area_of, kept })
+    Ok(Charted { level, survey, thinned, nodes, barred, wishes: choices.areas, kept })
 }

@@ -11,9 +11,12 @@ use crate::proof::spot_of;
 /// Pairs further apart count as unseen, which keeps the work in proportion to the floor.
 const RANGE: f32 = 2048.0;
 
+pub fn eyes(world: &World, waypoints: &[Waypoint]) -> Vec<Vec3> {
+    waypoints.iter().map(|waypoint| spot_of(waypoint).eye(world)).collect()
+}
+
 /// The rows of [`Level::sight`](waysmith_level::Level::sight).
-pub fn table(world: &World, waypoints: &[Waypoint]) -> Vec<Vec<[WaypointId; 2]>> {
-    let eyes: Vec<Vec3> = waypoints.iter().map(|waypoint| spot_of(waypoint).eye(world)).collect();
+pub fn table(world: &World, eyes: &[Vec3]) -> Vec<Vec<[WaypointId; 2]>> {
     // Waypoints are numbered from south to north, block by block, so each row can stop early.
     let mut southmost_left: Vec<f32> = eyes.iter().map(|eye| eye.y).collect();
     (1..eyes.len())
@@ -29,5 +32,5 @@ pub fn table(world: &World, waypoints: &[Waypoint]) -> Vec<Vec<[WaypointId; 2]>>
         });
         seen.chunk_by(|a, b| a + 1 == *b).map(|run| [run[0], run[run.len() - 1]].map(WaypointId)).collect()
     };
-    eyes.par_iter().enumerate().with_min_len(8).map(row).collect()
+    eyes.par_iter().enumerate().with_max_len(4).map(row).collect()
 }

@@ -166,9 +166,9 @@ impl World {
     /// Moves a box until it meets something in `mask`.
     #[inline]
     pub fn trace(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
-        let trace = self.collider.sweep_among(hull, start, delta, mask, |piece| self.has_piece(piece));
-        let extra = self.extra.as_ref().map(|extra| extra.sweep(hull, start, delta, mask));
-        extra.filter(|extra| extra.fraction < trace.fraction).unwrap_or(trace)
+        let trace = self.collider.sweep_among(hull, start, delta, mask, &|piece| self.has_piece(piece));
+        let Some(extra) = &self.extra else { return trace };
+        Some(extra.sweep(hull, start, delta, mask)).filter(|extra| extra.fraction < trace.fraction).unwrap_or(trace)
     }
 
     /// Moves a box until it meets something that stops players.
@@ -204,7 +204,7 @@ impl World {
 
     /// Whether nothing in `mask` lies between two points.
     pub fn is_line_clear(&self, from: Vec3, to: Vec3, mask: Contents, cache: &mut SightCache) -> bool {
-        self.collider.is_line_clear(from, to, mask, |piece| self.has_piece(piece), cache)
+        self.collider.is_line_clear(from, to, mask, &|piece| self.has_piece(piece), cache)
     }
 
     /// Whether the first thing above a point is the back of terrain, which players are not meant to see.

@@ -94,7 +94,7 @@ fn the_sight_cache_never_changes_an_answer() {
     for _ in 0..2000 {
         let (from, to) = (within(&mut rng, 400.0), within(&mut rng, 400.0));
         let trace = collider.sweep(Hull::POINT, from, to - from, Contents::SOLID);
-        let is_clear = collider.is_line_clear(from, to, Contents::SOLID, |_| true, &mut cache);
+        let is_clear = collider.is_line_clear(from, to, Contents::SOLID, &|_| true, &mut cache);
         assert_eq!(is_clear, !trace.hit() && !trace.started_solid, "{from} to {to}");
         clear += usize::from(is_clear);
     }

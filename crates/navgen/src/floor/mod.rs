@@ -27,9 +27,10 @@ struct Mesh<'a> {
     owners: Vec<Option<u32>>,
 }
 
-pub fn mesh(world: &World, charted: &Charted) -> (Vec<Patch>, Vec<Ladder>) {
+/// `area_of` is by node.
+pub fn mesh(world: &World, charted: &Charted, area_of: &[u32]) -> (Vec<Patch>, Vec<Ladder>) {
     let (footing, lattice) = (Footing::new(world), &charted.survey.lattice);
-    let tiles = tiles::lay(&footing, charted);
+    let tiles = tiles::lay(&footing, charted, area_of);
     let (patches, of_tile) = rectangles::cover(&tiles);
     let mut mesh = Mesh { lattice, patches, owners: vec![None; lattice.nodes.len()] };
     for (tile, patch) in tiles.iter().zip(&of_tile) {

@@ -1,13 +1,12 @@
 //! Covering the tiles with few rectangles. Each grows from the roomiest tile that is left, a side at a time.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use glam::Vec2;
 use waysmith_level::{Patch, on_rectangle};
 
 use super::tiles::Tile;
-use crate::survey::SPACING;
+use crate::survey::{SPACING, roomiest_first};
 
 /// How far the floor may be from the plane of its rectangle, either way.
 const UNEVENNESS: f32 = 12.0;
@@ -27,10 +26,7 @@ struct Rectangle {
 /// The patches without their lists, and for each tile the index of its own.
 pub fn cover(tiles: &[Tile]) -> (Vec<Patch>, Vec<u32>) {
     let mut seeds = Vec::from_iter(0..tiles.len() as u32);
-    seeds.sort_by_cached_key(|id| {
-        let tile = &tiles[*id as usize];
-        (Reverse(tile.clearance as i32), tile.cell.y, tile.cell.x)
-    });
+    seeds.sort_by_cached_key(|id| roomiest_first(tiles[*id as usize].clearance, tiles[*id as usize].cell));
     let (mut patches, mut owners) = (Vec::new(), vec![u32::MAX; tiles.len()]);
     for seed in seeds {
         if owners[seed as usize] == u32::MAX {

@@ -21,7 +21,7 @@ pub struct Tile {
     pub clearance: f32,
 }
 
-pub fn lay(footing: &Footing, charted: &Charted) -> Vec<Tile> {
+pub fn lay(footing: &Footing, charted: &Charted, area_of: &[u32]) -> Vec<Tile> {
     let (lattice, clearance) = (&charted.survey.lattice, &charted.thinned.clearance);
     let is_firm_within_two = |node: NodeId| {
         lattice[node]
@@ -40,7 +40,7 @@ pub fn lay(footing: &Footing, charted: &Charted) -> Vec<Tile> {
     let tile = |id: &NodeId| Tile {
         cell: lattice[*id].cell,
         height: lattice[*id].spot.position.z,
-        sort: (lattice[*id].spot.is_low, charted.area_of[id.index()]),
+        sort: (lattice[*id].spot.is_low, area_of[id.index()]),
         beside: lattice[*id].beside.map(|next| of_node[next?.index()]),
         node: Some(*id),
         clearance: clearance.at(*id),

@@ -42,7 +42,7 @@ fn sector(way: Vec2) -> usize {
 }
 
 pub fn posts(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
-    let eyes: Vec<Vec3> = level.waypoints.iter().map(|waypoint| spot_of(waypoint).eye(world)).collect();
+    let eyes = crate::sight::eyes(world, &level.waypoints);
     let mut outlooks = vec![Outlook::default(); eyes.len()];
     for (a, b) in level.sight_pairs() {
         let line = eyes[b.index()] - eyes[a.index()];

@@ -4,8 +4,8 @@ use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waysmith_map::Bounds;
 use waysmith_physics::Hull;
 
-use super::flood::Brink;
-use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
+use super::lattice::{AXES, Node, Place, SPACING, point_of};
+use super::lookout::Brink;
 use super::{Leap, narrows, rides};
 use crate::conditions::{self, Course};
 use crate::footing::{DEEPEST_FALL, Footing, Landing, Medium, Spot};
@@ -18,22 +18,25 @@ const FAR_BELOW: f32 = 96.0;
 /// The most that is looked ahead, however far a profile lets the player jump.
 const MOST_CELLS: i32 = 48;
 
+/// Whether there is floor from which to run at the brink along an axis.
+type RunUp<'a> = &'a dyn Fn(&Footing, IVec2) -> bool;
+
 /// The leaps from a brink, in each setting of the gates that may make a difference.
-pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Place>> {
-    let from = lattice[brink.node].place();
+pub fn leaps(footing: &Footing, brink: &Brink, has_run_up: RunUp) -> Vec<Leap<Place>> {
+    let from = brink.from;
     let mut seen = Bounds::around([from.spot.position]);
     if !footing.world.has_gates() {
-        return leaps_in(footing, lattice, brink, &mut seen);
+        return leaps_in(footing, brink, has_run_up, &mut seen);
     }
     footing.at_home(&from.spot, |footing| {
-        let mut leaps = leaps_in(footing, lattice, brink, &mut seen);
+        let mut leaps = leaps_in(footing, brink, has_run_up, &mut seen);
         leaps.iter_mut().for_each(|leap| leap.is_open = true);
         let far = Vec2::select(brink.direction.cmplt(IVec2::ZERO), seen.min.xy(), seen.max.xy());
         let overhead = seen.size().z + Envelope::new(&footing.world.profile, false).rise;
         let (start, end) = (from.spot.position.with_z(seen.min.z), far.extend(seen.min.z));
         let course = Course::of_player(footing.world, start, end, SPACING, overhead);
         for world in conditions::alternatives(footing.world, &course, &[&from.spot]) {
-            let mut more = leaps_in(&Footing::new(&world), lattice, brink, &mut seen);
+            let mut more = leaps_in(&Footing::new(&world), brink, has_run_up, &mut seen);
             more.retain(|new| leaps.iter().all(|old| old.to.spot.distance(&new.to.spot) > 1.0));
             leaps.append(&mut more);
         }
@@ -42,8 +45,8 @@ pub fn leaps(footing: &Footing, lattice: &Lattice, brink: &Brink) -> Vec<Leap<Pl
 }
 
 /// The top of a wall at the brink that is too high for a jump, but not for one from the tallest box.
-pub fn climb(footing: &Footing, lattice: &Lattice, brink: &Brink, tallest_box: f32) -> Option<Leap<Place>> {
-    let (from, direction) = (lattice[brink.node].place(), brink.direction);
+pub fn climb(footing: &Footing, brink: &Brink, tallest_box: f32) -> Option<Leap<Place>> {
+    let (from, direction) = (brink.from, brink.direction);
     (from.spot.medium == Medium::Ground && !from.spot.is_low && direction.abs().element_sum() == 1)
         .then_some(())?;
     let (origin, jump) = (from.spot.position, Envelope::new(&footing.world.profile, false).rise);
@@ -58,8 +61,8 @@ pub fn climb(footing: &Footing, lattice: &Lattice, brink: &Brink, tallest_box: f
 }
 
 /// `seen` grows to hold all the places that were looked at.
-fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Bounds) -> Vec<Leap<Place>> {
-    let from = lattice[brink.node].place();
+fn leaps_in(footing: &Footing, brink: &Brink, has_run_up: RunUp, seen: &mut Bounds) -> Vec<Leap<Place>> {
+    let from = brink.from;
     if brink.direction != IVec2::ZERO {
         let leaps = scan(footing, from, brink.direction, Vec2::ZERO, seen);
         let window = leaps.is_empty().then(|| window(footing, from, brink.direction)).flatten();
@@ -70,7 +73,7 @@ fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Boun
             ..from.spot
         };
         if footing.let_down(footing.crouched, next.position, 1.0).holds && !footing.is_firm(&next) {
-            leaps.extend(through_hatch(footing, lattice, brink.node, &next));
+            leaps.extend(through_hatch(footing, from, has_run_up, &next));
         }
         leaps
     } else if from.spot.medium.is_water() {
@@ -80,25 +83,23 @@ fn leaps_in(footing: &Footing, lattice: &Lattice, brink: &Brink, seen: &mut Boun
         let overhead = Vec3::Z * Envelope::new(&footing.world.profile, false).rise;
         match footing.carries_off(&footing.world.effects(footing.standing, from.spot.position, overhead)) {
             true => rides::leaps(footing, from, IVec2::ZERO, from.spot.position + overhead),
-            false => through_hatch(footing, lattice, brink.node, &from.spot),
+            false => through_hatch(footing, from, has_run_up, &from.spot),
         }
     }
 }
 
-fn through_hatch(footing: &Footing, lattice: &Lattice, over: NodeId, near: &Spot) -> Vec<Leap<Place>> {
-    let from = lattice[over].place();
+fn through_hatch(footing: &Footing, from: Place, has_run_up: RunUp, near: &Spot) -> Vec<Leap<Place>> {
     let Some(hatch) = narrows::hatch(footing, near) else { return Vec::new() };
     let bottom = footing.let_down(footing.crouched, hatch, DEEPEST_FALL);
     if footing.carries_off(&footing.world.effects(footing.crouched, hatch, bottom.position - hatch)) {
         return rides::leaps(footing, from, IVec2::ZERO, hatch);
     }
-    let has_run_up = |axis: &IVec2| footing.is_firm(&lattice[lattice.along(over, -*axis, 2)].spot);
     let leap = |(spot, direction): (Spot, IVec2)| {
         let aside = (hatch - from.spot.position).xy() * direction.perp().abs().as_vec2();
         Leap { direction, aside, ..Leap::between(from, Place::nearest(spot)) }
     };
     let spot = footing.spot(bottom).filter(|spot| is_survivable(footing, spot, hatch.z - spot.position.z));
-    Vec::from_iter(spot.zip(AXES.into_iter().find(has_run_up)).map(leap))
+    Vec::from_iter(spot.and_then(|spot| Some(leap((spot, AXES.into_iter().find(|axis| has_run_up(footing, *axis))?)))))
 }
 
 /// The bottom below a floating player, or the surface above a submerged one.

@@ -1,5 +1,7 @@
 //! Spreading over walkable floor, wave by wave. A wave is probed in parallel and then entered in
-//! order, so the lattice is the same at any thread count.
+//! order, so the lattice is the same at any thread count. Meanwhile another thread looks over the brinks.
+
+use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec3};
@@ -7,6 +9,7 @@ use rayon::prelude::*;
 use waysmith_physics::World;
 
 use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
+use super::lookout::{Brink, Lookout};
 use super::narrows::{self, Way};
 use crate::GenerateError;
 use crate::conditions::{self, Course};
@@ -17,20 +20,17 @@ use crate::proof::Envelope;
 const MOST_NODES: usize = 8 << 20;
 /// Open water is tried for dives at every so many cells.
 const DIVE_PERIOD: i32 = 4;
-
-/// Where walking ends. A direction of zero means a dive, a hatch, or a trigger overhead.
-pub struct Brink {
-    pub node: NodeId,
-    pub direction: IVec2,
-}
+/// The nodes that a thread probes at a time. A usual wave has about a hundred.
+const NODES_IN_A_TASK: usize = 12;
 
 /// What lies one cell from a node.
 struct Finding {
+    node: NodeId,
     direction: IVec2,
     way: Option<Way>,
+    /// Unless it is the usual one.
+    world: Option<Arc<World>>,
 }
-
-type Findings = ArrayVec<Finding, 13>;
 
 pub struct Flood<'a> {
     footing: Footing<'a>,
@@ -41,7 +41,9 @@ pub struct Flood<'a> {
     /// The first place that was refused for that reason.
     pub first_outside: Option<Vec3>,
     pub lattice: Lattice,
-    pub brinks: Vec<Brink>,
+    /// Those of the wave that is being entered.
+    brinks: Vec<Brink>,
+    pub lookout: Lookout,
 }
 
 impl<'a> Flood<'a> {
@@ -54,6 +56,7 @@ impl<'a> Flood<'a> {
             first_outside: None,
             lattice: Lattice::default(),
             brinks: Vec::new(),
+            lookout: Lookout::default(),
         }
     }
 
@@ -73,57 +76,61 @@ impl<'a> Flood<'a> {
         }
         let seed = self.lattice.insert(seed);
         let mut wave = if self.lattice[seed].spot.medium == Medium::Ladder { Vec::new() } else { vec![seed] };
-        let (mut next, mut findings) = (Vec::new(), Vec::new());
         while !wave.is_empty() {
-            wave.par_iter()
-                .with_min_len(96)
-                .map(|id| self.probe_in_each_setting(&self.lattice[*id]))
-                .collect_into_vec(&mut findings);
-            for (node, (usual, others)) in wave.drain(..).zip(findings.drain(..)) {
-                let (footing, first_brink) = (self.footing, self.brinks.len());
-                usual.into_iter().for_each(|finding| self.enter(&footing, node, finding, &mut next));
-                for (world, found) in others {
-                    for finding in found {
-                        let is_known = |brink: &Brink| brink.direction == finding.direction;
-                        if finding.way.is_some() || !self.brinks[first_brink..].iter().any(is_known) {
-                            self.enter(&Footing::new(&world), node, finding, &mut next);
-                        }
-                    }
-                }
-            }
+            let probe = |nodes: &[NodeId]| {
+                let mut findings = Vec::with_capacity(3 * nodes.len());
+                nodes.iter().for_each(|node| self.probe_in_each_setting(*node, &mut findings));
+                findings
+            };
+            let findings: Vec<_> = wave.par_chunks(NODES_IN_A_TASK).with_max_len(1).map(probe).collect();
+            let (footing, mut lookout) = (self.footing, std::mem::take(&mut self.lookout));
+            wave = lookout.beside(&footing, || self.enter_all(findings.iter().flatten()));
+            lookout.add(&mut self.brinks);
+            self.lookout = lookout;
             if self.lattice.nodes.len() > MOST_NODES {
                 return Err(GenerateError::TooMuchFloor(MOST_NODES * (SPACING * SPACING) as usize));
             }
-            std::mem::swap(&mut wave, &mut next);
         }
         Ok(())
     }
 
-    /// What is found in the usual world, and in each other one that may differ here.
-    fn probe_in_each_setting(&self, node: &Node) -> (Findings, Vec<(World, Findings)>) {
-        let (usual, feet) = (self.footing.world, node.spot.position);
+    /// Returns the next wave.
+    fn enter_all<'f>(&mut self, findings: impl Iterator<Item = &'f Finding>) -> Vec<NodeId> {
+        let (usual, mut next) = (self.footing, Vec::with_capacity(256));
+        for Finding { node, direction, way, world } in findings {
+            let Some(way) = way else {
+                let mut own = self.brinks.iter().rev().take_while(|brink| brink.node == *node);
+                if !own.any(|brink| brink.direction == *direction) {
+                    self.brinks.push(Brink { node: *node, from: self.lattice[*node].place(), direction: *direction });
+                }
+                continue;
+            };
+            self.enter(&world.as_deref().map_or(usual, Footing::new), *node, way, &mut next);
+        }
+        next
+    }
+
+    /// In the usual world, and in each other one that may differ here.
+    fn probe_in_each_setting(&self, id: NodeId, findings: &mut Vec<Finding>) {
+        let (usual, spot) = (self.footing.world, &self.lattice[id].spot);
+        let feet = spot.position;
         let course =
             Course::of_player(usual, feet, feet - Vec3::Z * self.footing.step, SPACING + 1.0, self.jump.z);
         if usual.gates_near(course.space()).is_empty() {
-            return (self.probe(&self.footing, node, false), Vec::new());
+            return self.probe(id, None, findings);
         }
-        let home = conditions::home(usual, &node.spot);
-        let found = if home.is_none() { self.probe(&self.footing, node, false) } else { Findings::new() };
-        let spots = [&node.spot];
-        let others = home.clone().into_iter().chain(conditions::alternatives(
-            home.as_ref().unwrap_or(usual),
-            &course,
-            &spots,
-        ));
-        let probed = |world: World| {
-            let found = self.probe(&Footing::new(&world), node, true);
-            (world, found)
-        };
-        (found, others.map(probed).collect())
+        let (home, spots) = (conditions::home(usual, spot), [spot]);
+        if home.is_none() {
+            self.probe(id, None, findings);
+        }
+        let others = conditions::alternatives(home.as_ref().unwrap_or(usual), &course, &spots);
+        home.clone().into_iter().chain(others).for_each(|world| self.probe(id, Some(&Arc::new(world)), findings));
     }
 
-    /// A side that is joined already is looked at only `again`, for another setting may close it.
-    fn probe(&self, footing: &Footing, node: &Node, again: bool) -> Findings {
+    /// A side that is joined already is looked at again only in another world, which may close it.
+    fn probe(&self, id: NodeId, world: Option<&Arc<World>>, findings: &mut Vec<Finding>) {
+        let (node, footing) = (&self.lattice[id], &world.map_or(self.footing, |world| Footing::new(world)));
+        let mut note = |direction, way| findings.push(Finding { node: id, direction, way, world: world.cloned() });
         let stride = |direction: IVec2| {
             let cell = node.cell + direction;
             let spot = footing.stride(&node.spot, point_of(cell))?;
@@ -132,34 +139,29 @@ impl<'a> Flood<'a> {
                 end: Place { spot, cell },
             })
         };
-        let mut findings = ArrayVec::new();
         let mut is_closed = [false; 4];
         for (side, direction) in
-            AXES.into_iter().enumerate().filter(|(side, _)| again || node.beside[*side].is_none())
+            AXES.into_iter().enumerate().filter(|(side, _)| world.is_some() || node.beside[*side].is_none())
         {
             let way = stride(direction)
                 .map_or_else(|obstacle| narrows::squeeze(footing, &node.place(), direction, obstacle), Some);
             is_closed[side] = way.is_none();
-            findings.push(Finding { direction, way });
+            note(direction, way);
         }
         // A slanting passage or gap shows as two closed sides with a way between them.
         for side in (0..4).filter(|side| is_closed[*side] && is_closed[(side + 1) % 4]) {
             let direction = AXES[side] + AXES[(side + 1) % 4];
-            findings.push(Finding { direction, way: stride(direction).ok() });
+            note(direction, stride(direction).ok());
         }
         let is_off_lattice = node.spot.position.truncate() != point_of(node.cell);
         if is_closed.iter().filter(|closed| **closed).count() + usize::from(is_off_lattice) >= 3 {
-            let closed = AXES.into_iter().zip(is_closed).filter(|(_, closed)| *closed);
-            let ways = closed.map(|(direction, _)| Finding {
-                direction,
-                way: narrows::winding(footing, &node.spot, direction),
-            });
-            findings.extend(ways.filter(|finding| finding.way.is_some()));
+            for (direction, _) in AXES.into_iter().zip(is_closed).filter(|(_, closed)| *closed) {
+                narrows::winding(footing, &node.spot, direction).into_iter().for_each(|way| note(direction, Some(way)));
+            }
         }
         if self.may_lead_up_or_down(footing, node, is_closed) {
-            findings.push(Finding { direction: IVec2::ZERO, way: None });
+            note(IVec2::ZERO, None);
         }
-        findings
     }
 
     fn may_lead_up_or_down(&self, footing: &Footing, node: &Node, is_closed: [bool; 4]) -> bool {
@@ -173,10 +175,8 @@ impl<'a> Flood<'a> {
             || footing.carries_off(&footing.world.effects(footing.standing, spot.position, self.jump))
     }
 
-    fn enter(&mut self, footing: &Footing, from: NodeId, finding: Finding, next: &mut Vec<NodeId>) {
-        let Some(Way { corner, end: place }) = finding.way else {
-            return self.brinks.push(Brink { node: from, direction: finding.direction });
-        };
+    fn enter(&mut self, footing: &Footing, from: NodeId, way: &Way, next: &mut Vec<NodeId>) {
+        let Way { corner, end: place } = *way;
         let (origin, spot) = (self.lattice[from].place(), place.spot);
         // A lift's floor and the bottom of its shaft are two floors, however close together.
         let is_another_floor = |known: &NodeId| {

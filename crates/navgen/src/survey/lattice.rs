@@ -45,6 +45,11 @@ pub fn point_of(cell: IVec2) -> Vec2 {
     cell.as_vec2() * SPACING
 }
 
+/// A key to sort by. Equally roomy cells come row by row.
+pub fn roomiest_first(room: f32, cell: IVec2) -> i64 {
+    (-(room as i64) << 48) + (i64::from(cell.y) << 24) + i64::from(cell.x)
+}
+
 /// The square of cells up to `radius` from one along each axis.
 pub fn cells_around(centre: IVec2, radius: i32) -> impl Iterator<Item = IVec2> {
     (-radius..=radius).flat_map(move |x| (-radius..=radius).map(move |y| centre + IVec2::new(x, y)))

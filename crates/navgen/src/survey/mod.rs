@@ -10,6 +10,7 @@ mod flood;
 pub mod ladders;
 mod lattice;
 mod lifts;
+mod lookout;
 mod narrows;
 mod rides;
 mod zones;
@@ -20,7 +21,7 @@ use rayon::prelude::*;
 use waysmith_physics::World;
 
 pub use brinks::{carry, falls, is_survivable};
-pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of};
+pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of, roomiest_first};
 pub use lifts::Ride;
 pub use narrows::squeeze;
 pub use zones::Zones;
@@ -162,15 +163,12 @@ pub fn survey(
     let (mut leaps, mut rides, mut climbs, mut first_beyond_boxes) =
         (Vec::new(), Vec::new(), Vec::new(), None);
     loop {
-        let brinks = std::mem::take(&mut flood.brinks);
-        let (lattice, brinks) = (&flood.lattice, brinks.par_iter().with_min_len(64));
-        let mut open: Vec<Leap<Place>> =
-            brinks.clone().flat_map_iter(|brink| brinks::leaps(&footing, lattice, brink)).collect();
+        let (lattice, mut lookout) = (&flood.lattice, std::mem::take(&mut flood.lookout));
+        let mut open = lookout.leaps(&footing, lattice);
         open.extend(unreached.extract_if(.., |leap| lattice.find(&leap.from).is_some()));
         if let Some(tallest) = field.steps.last() {
-            climbs.par_extend(
-                brinks.filter_map(|brink| brinks::climb(&footing, lattice, brink, tallest.height)),
-            );
+            let brinks = lookout.brinks.par_iter().with_min_len(64);
+            climbs.par_extend(brinks.filter_map(|brink| brinks::climb(&footing, brink, tallest.height)));
         }
         if open.is_empty() {
             let mut new = lifts::new_rides(&field.world, lattice, &field.gates.lifts, &rides);
@@ -202,9 +200,11 @@ pub fn survey(
         let Leap { direction, aside, via, needs_box, is_open, .. } = *leap;
         (from != to).then_some(Leap { from, to, direction, aside, via, needs_box, is_open })
     };
+    let (zones, leaps) =
+        rayon::join(|| Zones::new(&field.world, &lattice), || leaps.iter().filter_map(resolved).collect());
     Ok(Survey {
-        leaps: leaps.iter().filter_map(resolved).collect(),
-        zones: Zones::new(&field.world, &lattice),
+        leaps,
+        zones,
         rides,
         first_outside: flood.first_outside,
         first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId(u32::MAX)),

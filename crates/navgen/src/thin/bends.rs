@@ -2,9 +2,10 @@
 
 use waysmith_physics::Setting;
 
+use super::attempts::in_turn;
 use super::draft::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 use super::sites;
-use super::territory::{Border, Territories};
+use super::territory::Border;
 use crate::proof::{self, Effort, Proof};
 use crate::survey::{NodeId, SPACING};
 
@@ -15,8 +16,7 @@ const DESPERATE_DETOUR: (f32, f32) = (3.0, 1000.0);
 /// A waypoint this near to a bend is used in its place if it can be.
 const REUSE_RADIUS: f32 = 40.0;
 
-pub fn repair(draft: &mut Draft, territories: &Territories) {
-    let mut borders = territories.borders(draft);
+pub fn repair(draft: &mut Draft, borders: &[Border]) {
     let is_served = |draft: &Draft, border: &Border, (factor, slack): (f32, f32)| {
         draft.has_route(
             border.ends[0],
@@ -26,8 +26,12 @@ pub fn repair(draft: &mut Draft, territories: &Territories) {
             &draft.needs_along(border.path.iter().copied()),
         )
     };
-    borders
-        .retain(|border| !is_served(draft, border, DETOUR) && !join(draft, border.ends, &border.path, false));
+    let rehearse = |draft: &Draft, border: &Border| {
+        (!is_served(draft, border, DETOUR)).then(|| legs(draft, border.ends, &border.path, false)).is_some()
+    };
+    let borders = in_turn(draft, borders, rehearse, |draft, border| {
+        is_served(draft, border, DETOUR) || join(draft, border.ends, &border.path, false)
+    });
 
     // A nook that can only be scraped into is not worth a waypoint, unless a route leads through it.
     for id in borders.iter().flat_map(|border| border.ends) {
@@ -41,7 +45,7 @@ pub fn repair(draft: &mut Draft, territories: &Territories) {
         }
     }
     for border in borders {
-        if !is_served(draft, &border, DESPERATE_DETOUR) {
+        if !is_served(draft, border, DESPERATE_DETOUR) {
             join(draft, border.ends, &border.path, true);
         }
     }
@@ -98,8 +102,7 @@ impl Stop {
 /// A stop, with the moves to it from the one before and back.
 type Leg = (Stop, [Option<Proof>; 2]);
 
-/// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
-pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
+fn legs(draft: &Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> Option<Vec<Leg>> {
     let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
     let given = draft.needs_along(path.iter().copied());
     let legs =
@@ -109,8 +112,13 @@ pub fn join(draft: &mut Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any
     } else {
         &[Manner::Free, Manner::Exact]
     };
-    let Some(legs) = manners.iter().copied().find_map(legs) else { return false };
-    let mut last = from;
+    manners.iter().copied().find_map(legs)
+}
+
+/// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
+pub fn join(draft: &mut Draft, ends: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
+    let Some(legs) = legs(draft, ends, path, by_any_means) else { return false };
+    let mut last = ends[0];
     for (stop, [there, back]) in legs {
         let next = stop.id.unwrap_or_else(|| draft.add(stop.point));
         there.into_iter().for_each(|proof| draft.link(last, next, proof));

@@ -64,7 +64,7 @@ pub struct Draft<'a> {
     pub lattice: &'a Lattice,
     pub zones: &'a Zones,
     pub steps: &'a [Step],
-    pub clearance: Clearance,
+    pub clearance: &'a Clearance,
     pub graph: Graph,
     /// Falls deeper than this are kept for where nothing else will do.
     pub easy_fall: f32,
@@ -76,10 +76,9 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(field: &'a Playfield, survey: &'a Survey) -> Self {
+    pub fn new(field: &'a Playfield, survey: &'a Survey, clearance: &'a Clearance) -> Self {
         let (footing, Survey { lattice, zones, .. }) = (Footing::new(&field.world), survey);
         let easy_fall = 0.79 * Envelope::new(&footing.world.profile, false).safe_fall;
-        let clearance = Clearance::new(&footing, lattice, zones);
         let (graph, index, walks, leaps) = Default::default();
         Self {
             footing,

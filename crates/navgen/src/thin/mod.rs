@@ -27,6 +27,7 @@ pub use clearance::{AMPLE, Clearance};
 pub use draft::{Draft, Graph, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
 use crate::anchors::{Anchor, Purpose};
+use crate::footing::Footing;
 use crate::survey::{NodeId, Survey};
 use crate::{Playfield, Stage, proof};
 
@@ -50,14 +51,22 @@ pub fn thin(
     amend: impl FnOnce(&mut Draft),
 ) -> Thinned {
     on_stage(Stage::Waypoints);
-    let mut draft = Draft::new(field, survey);
+    let clearance = Clearance::new(&Footing::new(&field.world), &survey.lattice, &survey.zones);
+    let mut draft = Draft::new(field, survey, &clearance);
     sites::place(&mut draft, anchors);
-    let territories = Territories::new(&draft);
 
     on_stage(Stage::Walks);
-    link_anchors(&mut draft, field, anchors);
-    walks::link_neighbours(&mut draft);
-    bends::repair(&mut draft, &territories);
+    let sites = Vec::from_iter(draft.graph.node_indices().map(|id| (id, draft.graph[id].node)));
+    let share_out = || {
+        let territories = Territories::new(survey, &clearance, &sites);
+        (territories.borders(&survey.lattice, &sites), territories)
+    };
+    let link = || {
+        link_anchors(&mut draft, field, anchors);
+        walks::link_neighbours(&mut draft);
+    };
+    let ((), (borders, territories)) = rayon::join(link, share_out);
+    bends::repair(&mut draft, &borders);
     landings::link(&mut draft);
 
     on_stage(Stage::Moves);
@@ -72,7 +81,7 @@ pub fn thin(
     walks::link_neighbours(&mut draft);
     tidy::uncrowd(&mut draft);
     amend(&mut draft);
-    Thinned { graph: draft.graph, floor, clearance: draft.clearance, falls_under_terrain }
+    Thinned { graph: draft.graph, floor, clearance, falls_under_terrain }
 }
 
 /// Links the two sides of each doorway, and the two ends of each ride.

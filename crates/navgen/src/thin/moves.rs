@@ -6,7 +6,7 @@ use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::{EdgeFiltered, NodeIndexable};
 use waysmith_physics::Setting;
 
-use super::attempts::bits;
+use super::attempts::{bits, in_turn};
 use super::bends;
 use super::crossings::{Crossing, crossings};
 use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
@@ -57,22 +57,11 @@ impl Round {
 
 pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<NodeId>]) {
     let with_box = |wanted: bool| leaps.iter().copied().filter(move |leap| leap.needs_box == wanted);
-    let (crossings, climbs) =
-        (crossings(draft, territories, with_box(false)), crossings(draft, territories, with_box(true)));
-    let attend = |draft: &mut Draft, crossing: &Crossing, round: Round| {
-        let given = draft
-            .needs_at(crossing.ends)
-            .and(&draft.needs_along([crossing.leaps[0].from, crossing.leaps[0].to]));
-        round.is_served(draft, crossing, &given) || cross(draft, territories, crossing, round, USUAL_TRIES)
-    };
+    let of_kind = |wanted: bool| crossings(draft, territories, with_box(wanted));
+    let (crossings, climbs) = rayon::join(|| of_kind(false), || of_kind(true));
     // Plain moves come first, so that a teleport or a sprint never takes the place of one.
-    for crossing in &crossings {
-        if may_be_plain(draft, &crossing.leaps[0]) {
-            attend(draft, crossing, Round::Plain);
-        }
-    }
-    let mut unsolved: Vec<&Crossing> =
-        crossings.iter().filter(|crossing| !attend(draft, crossing, Round::Hard)).collect();
+    attend(draft, territories, &crossings, Round::Plain);
+    let mut unsolved = attend(draft, territories, &crossings, Round::Hard);
 
     let is_sure = |edge: EdgeReference<Proof>| !edge.weight().is_conditional();
     let mut part_of = vec![0; draft.graph.node_bound()];
@@ -90,7 +79,23 @@ pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<No
             cross(draft, territories, crossing, Round::LastResort, if has_any_way { 1 } else { usize::MAX });
         }
     }
-    climbs.iter().for_each(|crossing| _ = attend(draft, crossing, Round::Climbs));
+    attend(draft, territories, &climbs, Round::Climbs);
+}
+
+/// Returns the crossings that are still not served.
+fn attend<'c>(draft: &mut Draft, territories: &Territories, all: &'c [Crossing], round: Round) -> Vec<&'c Crossing> {
+    let is_wanted = |draft: &Draft, crossing: &Crossing| {
+        let best = &crossing.leaps[0];
+        let given = || draft.needs_at(crossing.ends).and(&draft.needs_along([best.from, best.to]));
+        (round != Round::Plain || may_be_plain(draft, best)) && !round.is_served(draft, crossing, &given())
+    };
+    let rehearse = |draft: &Draft, crossing: &Crossing| {
+        let works = |(rank, leap)| Attempt { draft, territories, leap, round }.find(crossing.ends, rank == 0).is_some();
+        is_wanted(draft, crossing).then(|| crossing.leaps.iter().take(USUAL_TRIES).enumerate().any(works)).is_some()
+    };
+    in_turn(draft, all, rehearse, |draft, crossing| {
+        !is_wanted(draft, crossing) || cross(draft, territories, crossing, round, USUAL_TRIES)
+    })
 }
 
 fn may_be_plain(draft: &Draft, leap: &Leap<NodeId>) -> bool {

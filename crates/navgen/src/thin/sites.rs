@@ -1,14 +1,15 @@
 //! Choosing waypoints: one on each anchor, then the roomiest places until all the floor
 //! is near one.
 
-use std::cmp::Reverse;
 use std::collections::VecDeque;
+
+use rayon::prelude::*;
 
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
 use crate::anchors::{Anchor, Purpose};
 use crate::conditions::needs_of;
 use crate::footing::Medium;
-use crate::survey::{Lattice, NodeId, SPACING};
+use crate::survey::{Lattice, NodeId, SPACING, roomiest_first};
 
 /// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
 const COVER_RADIUS: f32 = 122.0;
@@ -46,9 +47,7 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
     }
 
     let mut order: Vec<NodeId> = lattice.ids().collect();
-    order.sort_by_cached_key(|id| {
-        (Reverse(draft.clearance.comfort(*id) as i32), lattice[*id].cell.y, lattice[*id].cell.x)
-    });
+    order.par_sort_by_cached_key(|id| roomiest_first(draft.clearance.comfort(*id), lattice[*id].cell));
     for &node in &order {
         let spacing = (TIGHT_SPACING + draft.clearance.at(node)).min(WIDE_SPACING);
         if cover.nearest[node.index()] > spacing * scale
@@ -109,7 +108,7 @@ fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
 
 /// The most comfortable node within a few steps, or the node itself if it is good enough.
 fn inwards(draft: &Draft, start: NodeId) -> NodeId {
-    let (lattice, clearance) = (draft.lattice, &draft.clearance);
+    let (lattice, clearance) = (draft.lattice, draft.clearance);
     let is_level = |node: &NodeId| {
         (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED_ON_PLATEAU
             && draft.zones.zone(*node) == draft.zones.zone(start)

@@ -5,8 +5,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::draft::{Draft, PointId};
-use crate::survey::{NodeId, SPACING};
+use super::clearance::Clearance;
+use super::draft::PointId;
+use crate::survey::{Lattice, NodeId, SPACING, Survey};
 
 /// More than any way home costs, so that a territory ends at a door.
 const GATE_TOLL: u32 = 500;
@@ -30,19 +31,20 @@ pub struct Border {
 }
 
 impl Territories {
-    pub fn new(draft: &Draft) -> Self {
-        let mut claims: Vec<Option<Claim>> = vec![None; draft.lattice.nodes.len()];
+    /// `sites` has each waypoint with its node.
+    pub fn new(survey: &Survey, clearance: &Clearance, sites: &[(PointId, NodeId)]) -> Self {
+ let Survey { lattice, zones, .. } = survey;
+        let mut claims: Vec<Option<Claim>> = vec![None; lattice.nodes.len()];
         let mut open = BinaryHeap::new();
-        for owner in draft.graph.node_indices() {
-            let node = draft.graph[owner].node;
+        for &(owner, node) in sites {
             claims[node.index()].get_or_insert(Claim { owner, homewards: node, cost: 0 });
             open.push(Reverse((0, node)));
         }
         while let Some(Reverse((cost, node))) = open.pop() {
             let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
-            for next in draft.lattice[node].neighbours() {
+            for next in lattice[node].neighbours() {
                 let cost =
-                    cost + toll(draft, next) + if draft.zones.are_alike(node, next) { 0 } else { GATE_TOLL };
+                    cost + toll(lattice, clearance, next) + if zones.are_alike(node, next) { 0 } else { GATE_TOLL };
                 if claims[next.index()].is_none_or(|known| cost < known.cost) {
                     claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
                     open.push(Reverse((cost, next)));
@@ -64,21 +66,20 @@ impl Territories {
     }
 
     /// Shortest first.
-    pub fn borders(&self, draft: &Draft) -> Vec<Border> {
+    pub fn borders(&self, lattice: &Lattice, sites: &[(PointId, NodeId)]) -> Vec<Border> {
         let mut crossings: FxHashMap<[PointId; 2], (u32, NodeId, NodeId)> = FxHashMap::default();
         let mut note = |ends: [PointId; 2], crossing| {
             crossings.entry(ends).and_modify(|best| *best = (*best).min(crossing)).or_insert(crossing);
         };
-        for (here, near) in draft.lattice.ids().filter_map(|id| Some((id, self.claims[id.index()]?))) {
-            for there in draft.lattice[here].neighbours() {
+        for (here, near) in lattice.ids().filter_map(|id| Some((id, self.claims[id.index()]?))) {
+            for there in lattice[here].neighbours() {
                 if let Some(far) = self.claims[there.index()].filter(|far| near.owner < far.owner) {
                     note([near.owner, far.owner], (near.cost + far.cost, here, there));
                 }
             }
         }
         // A waypoint that shares its node with another owns nothing, but must be joined all the same.
-        for point in draft.graph.node_indices() {
-            let node = draft.graph[point].node;
+        for &(point, node) in sites {
             if let Some(owner) = self.owner(node).filter(|owner| *owner != point) {
                 note([point, owner], (0, node, node));
             }
@@ -94,11 +95,11 @@ impl Territories {
 }
 
 /// What entering a node costs: more near walls and edges, and more again where one must crouch.
-fn toll(draft: &Draft, node: NodeId) -> u32 {
-    let room = match draft.clearance.at(node) {
+fn toll(lattice: &Lattice, clearance: &Clearance, node: NodeId) -> u32 {
+    let room = match clearance.at(node) {
         0.0 => 10,
         room if room < 2.0 * SPACING => 5,
         _ => 4,
     };
-    room + 6 * u32::from(!draft.clearance.is_firm(node)) + 8 * u32::from(draft.lattice[node].spot.is_low)
+    room + 6 * u32::from(!clearance.is_firm(node)) + 8 * u32::from(lattice[node].spot.is_low)
 }

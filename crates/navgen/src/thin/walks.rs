@@ -46,7 +46,7 @@ pub fn link_neighbours(draft: &mut Draft) {
         };
         proofs.filter(|proofs| !proofs.iter().any(|proof| proof.needs.entries().iter().any(is_shut_out)))
     };
-    let proofs: Vec<_> = chosen.par_iter().with_min_len(16).map(prove).collect();
+    let proofs: Vec<_> = chosen.par_iter().with_max_len(8).map(prove).collect();
     for ((_, _, edges), proofs) in chosen.into_iter().zip(proofs) {
         for (way, edge) in edges.into_iter().enumerate() {
             match proofs {
@@ -81,7 +81,7 @@ fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
             .map(move |b| (spot.distance(&draft.graph[b].spot), a, b))
     };
     let points: Vec<PointId> = draft.graph.node_indices().collect();
-    let mut pairs: Vec<_> = points.into_par_iter().with_min_len(64).flat_map_iter(pairs_of).collect();
+    let mut pairs: Vec<_> = points.into_par_iter().with_max_len(64).flat_map_iter(pairs_of).collect();
     pairs.sort_by_key(|(length, a, b)| (length.to_bits(), *a, *b));
     pairs
 }

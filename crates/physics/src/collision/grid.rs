@@ -4,13 +4,14 @@
 
 use std::sync::OnceLock;
 
-use glam::{Vec2, Vec3, Vec3A, Vec3Swizzles};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, u32x8};
+use glam::{Vec2, Vec3A, Vec3Swizzles};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::Bvh;
 use waysmith_map::{Bounds, Contents};
-use wide::f32x4;
 
-use super::piece::Piece;
+use super::piece::{LANES, Piece};
 
 const CELL_WIDTH: f32 = 64.0;
 /// How far a cell reaches into its neighbours: half of the widest player, and half of a move.
@@ -20,6 +21,7 @@ const MOST_CELLS_A_SIDE: f32 = 512.0;
 pub struct Grid {
     pub bounds: Bounds,
     width: f32,
+    cells_per_unit: f32,
     columns: usize,
     rows: usize,
     cells: Vec<OnceLock<Cell>>,
@@ -31,11 +33,23 @@ pub struct Cell {
     packets: Box<[BoundsPacket]>,
 }
 
-/// The bounds of four pieces, component by component.
+/// Pieces with their bounds, component by component.
+#[repr(align(64))]
 struct BoundsPacket {
-    min: [f32x4; 3],
-    max: [f32x4; 3],
-    pieces: [u32; 4],
+    min: [[f32; LANES]; 3],
+    max: [[f32; LANES]; 3],
+    contents: [u32; LANES],
+    pieces: [u32; LANES],
+}
+
+/// The pieces of a cell that are in a mask, and whose bounds overlap a box.
+pub struct Overlaps<'a, S> {
+    simd: S,
+    space: [Vec3A; 2],
+    mask: Contents,
+    packets: std::slice::Iter<'a, BoundsPacket>,
+    pieces: &'a [u32; LANES],
+    lanes: u64,
 }
 
 impl Grid {
@@ -43,24 +57,25 @@ impl Grid {
         let extent = (bounds.max - bounds.min).xy().max(Vec2::ZERO);
         let width = CELL_WIDTH.max(extent.max_element() / MOST_CELLS_A_SIDE);
         let [columns, rows] = (extent / width).to_array().map(|cells| cells as usize + 1);
-        Self { bounds, width, columns, rows, cells: (0..columns * rows).map(|_| OnceLock::new()).collect() }
+        let cells = (0..columns * rows).map(|_| OnceLock::new()).collect();
+ Self { bounds, width, cells_per_unit: width.recip(), columns, rows, cells }
     }
 
     /// The cell that holds every piece that the box can overlap, unless the box is too wide.
     #[inline]
-    pub fn cell(&self, min: Vec3A, max: Vec3A, hierarchy: &Bvh, pieces: &[Piece]) -> Option<&Cell> {
-        let size = max - min;
-        let place = ((min + max) * 0.5 - Vec3A::from(self.bounds.min)) / self.width;
-        if size.x.max(size.y) > 2.0 * MARGIN {
+    pub fn cell(&self, [min, max]: [Vec3A; 2], hierarchy: &Bvh, pieces: &[Piece]) -> Option<&Cell> {
+        if (max - min).cmpgt(Vec3A::new(2.0 * MARGIN, 2.0 * MARGIN, f32::INFINITY)).any() {
             return None;
         }
         // No piece lies beyond the outermost cells, so they serve for what is outside too.
-        let (column, row) = ((place.x as usize).min(self.columns - 1), (place.y as usize).min(self.rows - 1));
-        Some(
-            self.cells[row * self.columns + column].get_or_init(|| self.fill(column, row, hierarchy, pieces)),
-        )
+        let place = (((min + max) * 0.5 - Vec3A::from(self.bounds.min)) * self.cells_per_unit).max(Vec3A::ZERO);
+        let (column, row) =
+            ((place.x as i32 as usize).min(self.columns - 1), (place.y as i32 as usize).min(self.rows - 1));
+        let cell = &self.cells[row * self.columns + column];
+        Some(cell.get_or_init(move || self.fill(column, row, hierarchy, pieces)))
     }
 
+    #[cold]
     fn fill(&self, column: usize, row: usize, hierarchy: &Bvh, pieces: &[Piece]) -> Cell {
         let corner = self.bounds.min.xy() + Vec2::new(column as f32, row as f32) * self.width;
         let reach = Aabb::new(
@@ -70,41 +85,47 @@ impl Grid {
         let mut found: Vec<u32> = hierarchy.intersect_aabb(&reach).collect();
         found.sort_unstable();
         let packet = |chunk: &[u32]| {
-            let lanes = |corner: fn(&Piece) -> Vec3A, spare: Vec3| {
-                let corners = [0, 1, 2, 3].map(|lane| {
-                    chunk.get(lane).map_or(spare, |index| corner(&pieces[*index as usize]).into())
-                });
-                [0, 1, 2].map(|axis| f32x4::from(corners.map(|corner| corner[axis])))
-            };
+            // Spare lanes have no contents.
+            let indices: [_; LANES] = std::array::from_fn(|lane| chunk[lane.min(chunk.len() - 1)]);
+            let own = indices.map(|index| &pieces[index as usize]);
             BoundsPacket {
-                min: lanes(|piece| piece.min, Bounds::EMPTY.min),
-                max: lanes(|piece| piece.max, Bounds::EMPTY.max),
-                pieces: [0, 1, 2, 3].map(|lane| chunk.get(lane).copied().unwrap_or(0)),
+                min: [0, 1, 2].map(|axis| own.map(|piece| piece.min[axis])),
+                max: [0, 1, 2].map(|axis| own.map(|piece| piece.max[axis])),
+                contents: std::array::from_fn(|lane| if lane < chunk.len() { own[lane].contents.0 } else { 0 }),
+                pieces: indices,
             }
         };
         Cell {
             contents: found.iter().fold(Contents::EMPTY, |all, index| all | pieces[*index as usize].contents),
-            packets: found.chunks(4).map(packet).collect(),
+            packets: found.chunks(LANES).map(packet).collect(),
         }
     }
 }
 
 impl Cell {
-    /// The pieces whose bounds overlap a box.
-    #[inline]
-    pub fn overlaps(&self, min: Vec3A, max: Vec3A) -> impl Iterator<Item = u32> {
-        let (min, max) = (min.to_array().map(f32x4::splat), max.to_array().map(f32x4::splat));
-        let (mut packets, mut pieces, mut lanes) = (self.packets.iter(), &[0; 4], 0u32);
-        std::iter::from_fn(move || {
-            while lanes == 0 {
-                let packet = packets.next()?;
-                let overlap =
-                    |axis: usize| packet.min[axis].simd_le(max[axis]) & min[axis].simd_le(packet.max[axis]);
-                (pieces, lanes) = (&packet.pieces, (overlap(0) & overlap(1) & overlap(2)).to_bitmask());
+    #[inline(always)]
+    pub fn overlaps<S: Simd>(&self, simd: S, space: [Vec3A; 2], mask: Contents) -> Overlaps<'_, S> {
+        Overlaps { simd, space, mask, packets: self.packets.iter(), pieces: &[0; LANES], lanes: 0 }
+    }
+}
+
+impl<S: Simd> Iterator for Overlaps<'_, S> {
+    type Item = u32;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<u32> {
+        let (simd, [min, max]) = (self.simd, self.space);
+        while self.lanes == 0 {
+            let packet = self.packets.next()?;
+            let mut counts = !(u32x8::load_array_ref(simd, &packet.contents) & self.mask.0).simd_eq(0);
+            for axis in 0..3 {
+                counts &= f32x8::load_array_ref(simd, &packet.min[axis]).simd_le(max[axis])
+                    & f32x8::load_array_ref(simd, &packet.max[axis]).simd_ge(min[axis]);
             }
-            let lane = lanes.trailing_zeros() as usize % 4;
-            lanes &= lanes - 1;
-            Some(pieces[lane])
-        })
+            (self.pieces, self.lanes) = (&packet.pieces, counts.to_bitmask());
+        }
+        let lane = self.lanes.trailing_zeros() as usize % LANES;
+        self.lanes &= self.lanes - 1;
+        Some(self.pieces[lane])
     }
 }

@@ -1,12 +1,13 @@
 //! Rays and swept boxes against convex pieces.
 //!
-//! [`piece`] clips a sweep against one piece, four planes at a time. Nearly all sweeps are a few
+//! [`piece`] clips a sweep against one piece, eight planes at a time. Nearly all sweeps are a few
 //! units long, and take their candidates from one cell of [`grid`]. Longer ones, and rays, walk a
-//! bounding volume hierarchy.
+//! bounding volume hierarchy. Each query runs in the widest vector code that the processor has.
 
 mod grid;
 mod piece;
 
+use fearless_simd::{Level, Simd, dispatch};
 use glam::{Vec3, Vec3A, vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
@@ -56,7 +57,10 @@ pub struct Trace {
 }
 
 impl Trace {
+    const FREE: Self = Self { fraction: 1.0, end: Vec3::ZERO, normal: Vec3::ZERO, obstacle_top: 0.0, started_solid: false };
+
     /// Whether something stopped the box.
+    #[inline]
     pub fn hit(&self) -> bool {
         self.fraction < 1.0
     }
@@ -68,12 +72,16 @@ pub struct SightCache {
     pieces: arrayvec::ArrayVec<u32, 6>,
 }
 
+/// Says by a piece's index whether it is there.
+type Counts<'a> = &'a dyn Fn(usize) -> bool;
+
 /// A fixed set of convex pieces.
 pub struct Collider {
     pieces: Vec<Piece>,
     planes: Vec<PlanePacket>,
     hierarchy: Bvh,
     grid: Grid,
+    level: Level,
 }
 
 impl Collider {
@@ -85,7 +93,7 @@ impl Collider {
             pieces.iter().map(|piece| Aabb::new(piece.min.into(), piece.max.into())).collect();
         let bounds = Bounds::around(boxes.iter().flat_map(|aabb| [aabb.mins, aabb.maxs]));
         let hierarchy = Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes);
-        Self { pieces, planes, hierarchy, grid: Grid::new(bounds) }
+        Self { pieces, planes, hierarchy, grid: Grid::new(bounds), level: Level::new() }
     }
 
     /// The box round everything.
@@ -95,61 +103,87 @@ impl Collider {
 
     /// Moves the box from `start` by `delta` until it meets something in `mask`.
     pub fn sweep(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
-        self.sweep_among(hull, start, delta, mask, |_| true)
+        self.sweep_among(hull, start, delta, mask, &|_| true)
     }
 
-    /// The same among the pieces whose indices `counts` accepts.
-    pub(crate) fn sweep_among(
-        &self,
-        hull: Hull,
-        start: Vec3,
-        delta: Vec3,
-        mask: Contents,
-        counts: impl Fn(usize) -> bool,
-    ) -> Trace {
-        let sweep = Sweep::new(hull, start, delta);
-        let mut trace =
-            Trace { fraction: 1.0, end: start, normal: Vec3::ZERO, obstacle_top: 0.0, started_solid: false };
-        self.for_each_candidate(&sweep, mask, |index| {
-            let piece = &self.pieces[index];
-            match piece.clip(&sweep, &self.planes) {
-                Clip::Miss => {}
-                _ if !counts(index) => {}
-                Clip::Inside { escapes } => {
+    /// The same among the pieces that count.
+    #[inline]
+    pub(crate) fn sweep_among(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents, counts: Counts) -> Trace {
+        let trace = self.first_hit(&Sweep::new(hull, start, delta), mask, counts);
+        Trace { end: start + delta * trace.fraction, ..trace }
+    }
+
+    fn first_hit(&self, sweep: &Sweep, mask: Contents, counts: Counts) -> Trace {
+        let space = sweep.reach();
+        match self.grid.cell(space, &self.hierarchy, &self.pieces) {
+            Some(cell) if !cell.contents.intersects(mask) => Trace::FREE,
+            Some(cell) => {
+                dispatch!(self.level, simd => self.first_of(simd, cell.overlaps(simd, space, mask), sweep, counts))
+            }
+            None => dispatch!(self.level, simd => self.first_of(simd, self.along(sweep, mask), sweep, counts)),
+        }
+    }
+
+    #[inline(always)]
+    fn first_of(&self, simd: impl Simd, candidates: impl Iterator<Item = u32>, sweep: &Sweep, counts: Counts) -> Trace {
+        let mut trace = Trace::FREE;
+        for index in candidates {
+            let piece = &self.pieces[index as usize];
+            match piece.clip(simd, sweep, &self.planes) {
+                Clip::Inside { escapes } if counts(index as usize) => {
                     trace.started_solid = true;
                     if !escapes {
                         (trace.fraction, trace.normal) = (0.0, Vec3::ZERO);
                     }
                 }
-                Clip::Hit { fraction, side } if fraction <= trace.fraction => {
-                    let normal = piece.normal(side, &self.planes);
+                Clip::Hit { fraction, rank } if fraction <= trace.fraction => {
+                    let normal = piece.normal(rank, &self.planes);
                     // Between equals the flatter one wins, so that a box on a crease finds its floor.
-                    if fraction < trace.fraction || normal.z > trace.normal.z {
+                    if (fraction < trace.fraction || normal.z > trace.normal.z) && counts(index as usize) {
                         (trace.fraction, trace.normal, trace.obstacle_top) = (fraction, normal, piece.max.z);
                     }
                 }
-                Clip::Hit { .. } => {}
+                _ => {}
             }
-        });
-        trace.end = start + delta * trace.fraction;
+        }
         trace
     }
 
     /// Calls `visit` with the index of each piece in `mask` that the box touches on its way.
-    pub fn for_each_touched(
-        &self,
-        hull: Hull,
-        start: Vec3,
-        delta: Vec3,
-        mask: Contents,
-        mut visit: impl FnMut(usize),
-    ) {
-        let sweep = Sweep::new(hull, start, delta);
-        self.for_each_candidate(&sweep, mask, |index| {
-            if !matches!(self.pieces[index].clip(&sweep, &self.planes), Clip::Miss) {
-                visit(index);
-            }
+    #[inline]
+    pub fn for_each_touched(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents, mut visit: impl FnMut(usize)) {
+        self.find_touched(&Sweep::new(hull, start, delta), mask, &mut |index| {
+            visit(index);
+            false
         });
+    }
+
+    fn find_touched(&self, sweep: &Sweep, mask: Contents, is_it: &mut dyn FnMut(usize) -> bool) -> Option<u32> {
+        let space = sweep.reach();
+        match self.grid.cell(space, &self.hierarchy, &self.pieces) {
+            Some(cell) if !cell.contents.intersects(mask) => None,
+            Some(cell) => {
+                dispatch!(self.level, simd => self.find_of(simd, cell.overlaps(simd, space, mask), sweep, is_it))
+            }
+            None => dispatch!(self.level, simd => self.find_of(simd, self.along(sweep, mask), sweep, is_it)),
+        }
+    }
+
+    #[inline(always)]
+    fn find_of(
+        &self,
+        simd: impl Simd,
+        candidates: impl Iterator<Item = u32>,
+        sweep: &Sweep,
+        is_it: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<u32> {
+        for index in candidates {
+            let clip = self.pieces[index as usize].clip(simd, sweep, &self.planes);
+            if !matches!(clip, Clip::Miss) && is_it(index as usize) {
+                return Some(index);
+            }
+        }
+        None
     }
 
     /// Everything in `mask` that the box overlaps.
@@ -170,56 +204,60 @@ impl Collider {
     }
 
     /// Whether no piece in `mask` that `counts` accepts lies between two points.
-    pub fn is_line_clear(
-        &self,
-        from: Vec3,
-        to: Vec3,
-        mask: Contents,
-        counts: impl Fn(usize) -> bool,
-        cache: &mut SightCache,
-    ) -> bool {
-        let ray = Sweep::new(Hull::POINT, from, to - from);
-        let blocks = |index: &u32| {
-            let piece = &self.pieces[*index as usize];
-            piece.contents.intersects(mask)
-                && !matches!(piece.clip(&ray, &self.planes), Clip::Miss)
-                && counts(*index as usize)
+    pub fn is_line_clear(&self, from: Vec3, to: Vec3, mask: Contents, counts: Counts, cache: &mut SightCache) -> bool {
+        let ray = &Sweep::new(Hull::POINT, from, to - from);
+        let known = cache.pieces.iter().copied().filter(|index| self.pieces[*index as usize].contents.intersects(mask));
+        let blocker = dispatch!(self.level, simd => self.find_of(simd, known, ray, &mut |index| counts(index)));
+        let Some(blocker) = blocker.or_else(|| self.find_touched(ray, mask, &mut |index| counts(index))) else {
+            return true;
         };
-        if let Some(rank) = cache.pieces.iter().position(blocks) {
-            cache.pieces[..=rank].rotate_right(1);
-            return false;
-        }
-        let Some(blocker) = self.along(&ray).find(blocks) else { return true };
+        cache.pieces.retain(|index| *index != blocker);
         cache.pieces.truncate(cache.pieces.capacity() - 1);
         cache.pieces.insert(0, blocker);
         false
     }
 
-    #[inline]
-    fn for_each_candidate(&self, sweep: &Sweep, mask: Contents, mut visit: impl FnMut(usize)) {
-        let (min, max) = sweep.reach();
-        // One call of `visit` for both ways of finding candidates, so that it is inlined.
-        let (mut near, mut far) = match self.grid.cell(min, max, &self.hierarchy, &self.pieces) {
-            Some(cell) if cell.contents.intersects(mask) => (Some(cell.overlaps(min, max)), None),
-            Some(_) => return,
-            None => (None, Some(self.along(sweep))),
-        };
-        while let Some(index) = near.as_mut().map_or_else(|| far.as_mut()?.next(), Iterator::next) {
-            if self.pieces[index as usize].contents.intersects(mask) {
-                visit(index as usize);
-            }
-        }
-    }
-
-    /// The pieces whose bounds the sweep passes through.
-    fn along(&self, sweep: &Sweep) -> impl Iterator<Item = u32> {
+    /// The pieces in `mask` whose bounds the sweep passes through.
+    #[inline(always)]
+    fn along(&self, sweep: &Sweep, mask: Contents) -> impl Iterator<Item = u32> {
         let (centre, half) = (sweep.centre, sweep.half + SURFACE_GAP);
         let is_still = sweep.delta.abs().cmplt(Vec3A::splat(1e-9));
         let inverse = Vec3A::select(is_still, Vec3A::splat(1e9), sweep.delta.recip());
-        self.hierarchy.leaves(move |node: &BvhNode| {
+        let leaves = self.hierarchy.leaves(move |node: &BvhNode| {
             let near = (Vec3A::from(node.mins()) - half - centre) * inverse;
             let far = (Vec3A::from(node.maxs()) + half - centre) * inverse;
             near.min(far).max_element().max(0.0) <= near.max(far).min_element().min(1.0)
-        })
+        });
+        leaves.filter(move |index| self.pieces[*index as usize].contents.intersects(mask))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use waysmith_map::Placement;
+
+    use super::*;
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut within = |size: f32| (vec3(random.f32(), random.f32(), random.f32()) * 2.0 - 1.0) * size;
+        let cube = Solid::cuboid(Bounds { min: Vec3::splat(-40.0), max: Vec3::splat(40.0) }, Contents::SOLID);
+        let placed = |_| cube.placed(&Placement { origin: within(300.0), angles: within(180.0), scale: 1.0 });
+        let mut collider = Collider::new(Vec::from_iter((0..60).filter_map(placed)));
+        let moves = Vec::from_iter((0..4000).map(|round| (within(300.0), within([20.0, 400.0][round % 2]))));
+        let mut traces = |level: Level| {
+            collider.level = level;
+            let sweep = |(start, delta): &_| collider.sweep(Hull::new(32.0, 72.0), *start, *delta, Contents::SOLID);
+            Vec::from_iter(moves.iter().map(sweep))
+        };
+        let (plainest, best) = (traces(Level::baseline()), Level::new());
+        assert!(plainest.iter().filter(|trace| trace.normal != Vec3::ZERO).count() > 500);
+        let mut levels = vec![best];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)));
+        for level in levels.drain(..) {
+            assert_eq!(format!("{:?}", traces(level)), format!("{plainest:?}"), "{level:?}");
+        }
     }
 }

@@ -1,20 +1,32 @@
 //! One convex piece against one sweep: every side is pushed out by the box, and the box's centre
 //! is clipped against the result.
+//!
+//! The arithmetic is plain and lane by lane, so every instruction set gives the same bits. Whatever takes
+//! a [`Simd`] must be inlined into the dispatch, or it would be compiled without that set.
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x8};
 use glam::{Vec3, Vec3A};
-use waysmith_map::{Contents, Solid};
-use wide::f32x4;
+use waysmith_map::{Contents, Plane, Solid};
 
 use super::{Hull, SURFACE_GAP};
 
+pub const LANES: usize = 8;
 /// A move that ends nearer to a side than this has reached it. Without the slack, rounding far
 /// from the origin could leave the box inside.
 const GRAZE: f32 = 0.004;
-/// Sides are numbered −X, −Y, −Z, none, +X, +Y, +Z, none, and then the slanted ones.
-const AXIAL_LANES: usize = 8;
+/// The first lanes are the sides of the bounds.
+const AXIAL: [Vec3; LANES] =
+    [Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z, Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO];
+/// For spare lanes: everything is behind it.
+const NO_SIDE: Plane = Plane { normal: Vec3::ZERO, distance: 1.0 };
+/// Of sides that are met at once, that of the lowest rank counts: X before Y before Z, whichever way they face.
+/// Side `n` has the rank `n % 4 * RANKS_OF_AN_AXIS + n / 4`.
+const RANKS_OF_AN_AXIS: i32 = 1 << 20;
 
+#[derive(Clone, Copy)]
 pub struct Sweep {
     pub centre: Vec3A,
     pub half: Vec3A,
@@ -29,16 +41,17 @@ impl Sweep {
 
     /// The lowest and highest corner of the space that the box passes through.
     #[inline]
-    pub fn reach(&self) -> (Vec3A, Vec3A) {
+    pub fn reach(&self) -> [Vec3A; 2] {
         let (end, half) = (self.centre + self.delta, self.half + 2.0 * GRAZE);
-        (self.centre.min(end) - half, self.centre.max(end) + half)
+        [self.centre.min(end) - half, self.centre.max(end) + half]
     }
 }
 
-/// Four planes, component by component.
+/// Planes, component by component.
+#[repr(align(64))]
 pub struct PlanePacket {
-    normal: [f32x4; 3],
-    distance: f32x4,
+    normal: [[f32; LANES]; 3],
+    distance: [f32; LANES],
 }
 
 pub struct Piece {
@@ -51,18 +64,17 @@ pub struct Piece {
 pub enum Clip {
     Miss,
     Inside { escapes: bool },
-    Hit { fraction: f32, side: usize },
+    Hit { fraction: f32, rank: f32 },
 }
 
 impl Piece {
     pub fn new(solid: &Solid, packets: &mut Vec<PlanePacket>) -> Self {
         let first = packets.len() as u32;
-        packets.extend(solid.planes.chunks(4).map(|planes| {
-            // Spare lanes repeat a plane, which changes nothing.
-            let lanes: [_; 4] = std::array::from_fn(|lane| planes[lane.min(planes.len() - 1)]);
+        packets.extend(solid.planes.chunks(LANES).map(|planes| {
+            let lanes: [_; LANES] = std::array::from_fn(|lane| planes.get(lane).unwrap_or(&NO_SIDE));
             PlanePacket {
-                normal: [0, 1, 2].map(|axis| lanes.map(|plane| plane.normal[axis]).into()),
-                distance: lanes.map(|plane| plane.distance).into(),
+                normal: [0, 1, 2].map(|axis| lanes.map(|plane| plane.normal[axis])),
+                distance: lanes.map(|plane| plane.distance),
             }
         }));
         let (min, max) = (solid.bounds.min.into(), solid.bounds.max.into());
@@ -70,87 +82,90 @@ impl Piece {
     }
 
     #[inline(always)]
-    pub fn clip(&self, sweep: &Sweep, packets: &[PlanePacket]) -> Clip {
-        self.span(sweep, packets).map_or(Clip::Miss, |span| span.finish())
-    }
-
-    #[inline(always)]
-    fn span(&self, sweep: &Sweep, packets: &[PlanePacket]) -> Option<Span> {
-        let lanes = |vector: Vec3A, spare: f32| f32x4::from(vector.extend(spare).to_array());
-        let delta = lanes(sweep.delta, 0.0);
-        let mut span = Span::new();
-        span.clip(lanes(self.min - sweep.half - sweep.centre, -1.0), -delta)?;
-        span.clip(lanes(sweep.centre - sweep.half - self.max, -1.0), delta)?;
-        let dot = |[x, y, z]: [f32x4; 3], vector: Vec3A| x * vector.x + y * vector.y + z * vector.z;
-        for packet in &packets[self.packets.start as usize..self.packets.end as usize] {
-            let pushed_out = packet.distance + dot(packet.normal.map(f32x4::abs), sweep.half);
-            span.clip(dot(packet.normal, sweep.centre) - pushed_out, dot(packet.normal, sweep.delta))?;
+    pub fn clip<S: Simd>(&self, simd: S, sweep: &Sweep, packets: &[PlanePacket]) -> Clip {
+        let (Sweep { centre, half, delta }, mut span) = (*sweep, Span::new(simd));
+        let start = both_ways(simd, self.min - half - centre, centre - half - self.max, -1.0);
+        if !span.clip(start, both_ways(simd, -delta, delta, 0.0)) {
+            return Clip::Miss;
         }
-        Some(span)
-    }
-
-    pub fn normal(&self, side: usize, packets: &[PlanePacket]) -> Vec3 {
-        match side.checked_sub(AXIAL_LANES) {
-            None if side < 4 => -Vec3::AXES[side],
-            None => Vec3::AXES[side - 4],
-            Some(plane) => {
-                let packet = &packets[self.packets.start as usize + plane / 4];
-                Vec3::from_array(packet.normal.map(|component| component.to_array()[plane % 4]))
+        for packet in &packets[self.packets.start as usize..self.packets.end as usize] {
+            let [x, y, z] = &packet.normal;
+            let (x, y, z) =
+                (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z));
+            let pushed_out = f32x8::load_array_ref(simd, &packet.distance) + dot([x.abs(), y.abs(), z.abs()], half);
+            if !span.clip(dot([x, y, z], centre) - pushed_out, dot([x, y, z], delta)) {
+                return Clip::Miss;
             }
         }
+        span.finish()
     }
+
+    #[inline]
+    pub fn normal(&self, rank: f32, packets: &[PlanePacket]) -> Vec3 {
+        let side = (rank as i32 % RANKS_OF_AN_AXIS * 4 + rank as i32 / RANKS_OF_AN_AXIS) as usize;
+        let Some(plane) = side.checked_sub(LANES) else { return AXIAL[side] };
+        let packet = &packets[self.packets.start as usize + plane / LANES];
+        Vec3::from_array(packet.normal.each_ref().map(|component| component[plane % LANES]))
+    }
+}
+
+/// In the order of the axial sides.
+#[inline(always)]
+fn both_ways<S: Simd>(simd: S, low: Vec3A, high: Vec3A, spare: f32) -> f32x8<S> {
+    f32x4::load_array(simd, low.extend(spare).to_array()).combine(f32x4::load_array(simd, high.extend(spare).to_array()))
+}
+
+#[inline(always)]
+fn dot<S: Simd>([x, y, z]: [f32x8<S>; 3], vector: Vec3A) -> f32x8<S> {
+    x * vector.x + y * vector.y + z * vector.z
 }
 
 /// The part of the move that lies behind all the sides seen so far, lane by lane.
-struct Span {
-    entry: f32x4,
-    entry_side: f32x4,
-    exit: f32x4,
-    next_sides: f32x4,
+struct Span<S: Simd> {
+    entry: f32x8<S>,
+    entry_rank: f32x8<S>,
+    exit: f32x8<S>,
+    next_ranks: f32x8<S>,
 }
 
-impl Span {
-    #[inline]
-    fn new() -> Self {
+impl<S: Simd> Span<S> {
+    #[inline(always)]
+    fn new(simd: S) -> Self {
+        let axes = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0]) * RANKS_OF_AN_AXIS as f32;
         Self {
-            entry: f32x4::splat(f32::MIN),
-            entry_side: f32x4::ZERO,
-            exit: f32x4::splat(f32::MAX),
-            next_sides: [0.0, 1.0, 2.0, 3.0].into(),
+            entry: f32x8::splat(simd, f32::MIN),
+            entry_rank: f32x8::splat(simd, 0.0),
+            exit: f32x8::splat(simd, f32::MAX),
+            next_ranks: axes + f32x8::load_array(simd, [0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0]),
         }
     }
 
-    /// Takes four sides, as the start's height above each and its change over the move.
-    /// `None` if the move stays in front of one.
-    #[inline]
-    fn clip(&mut self, start: f32x4, change: f32x4) -> Option<()> {
-        let (end, outside) = (start + change, start.simd_gt(f32x4::ZERO));
-        if (outside & (end.simd_gt(f32x4::splat(GRAZE)) | change.simd_gt(f32x4::splat(-1e-5)))).any() {
-            return None;
+    /// Takes sides, as the start's height above each and its change over the move.
+    /// False if the move stays in front of one.
+    #[inline(always)]
+    fn clip(&mut self, start: f32x8<S>, change: f32x8<S>) -> bool {
+        let (end, outside) = (start + change, start.simd_gt(0.0));
+        if (outside & (end.simd_gt(GRAZE) | change.simd_gt(-1e-5))).any_true() {
+            return false;
         }
-        let crossing = ((outside & f32x4::splat(SURFACE_GAP)) - start) / change;
+        let (gap, none) = (f32x8::splat(start.simd, SURFACE_GAP), f32x8::splat(start.simd, 0.0));
+        let crossing = (outside.select(gap, none) - start) / change;
         let is_later = outside & crossing.simd_gt(self.entry);
         self.entry = is_later.select(crossing, self.entry);
-        self.entry_side = is_later.select(self.next_sides, self.entry_side);
-        let leaves = !outside & end.simd_gt(f32x4::ZERO);
-        self.exit = leaves.select(self.exit.fast_min(crossing), self.exit);
-        self.next_sides += f32x4::splat(4.0);
-        Some(())
+        self.entry_rank = is_later.select(self.next_ranks, self.entry_rank);
+        self.exit = (!outside & end.simd_gt(0.0)).select(self.exit.min(crossing), self.exit);
+        self.next_ranks += (LANES / 4) as f32;
+        true
     }
 
-    #[inline]
+    #[inline(always)]
     fn finish(&self) -> Clip {
-        let entries = self.entry.to_array();
-        let lane = (1..4).fold(0, |best, lane| if entries[lane] > entries[best] { lane } else { best });
-        let exit = self
-            .exit
-            .to_array()
-            .into_iter()
-            .fold(f32::MAX, |least, exit| if exit < least { exit } else { least });
-        if entries[lane] == f32::MIN {
+        let (entry, exit) = (self.entry.reduce_max(), self.exit.reduce_min());
+        if entry == f32::MIN {
             Clip::Inside { escapes: exit < f32::MAX }
-        } else if entries[lane] < exit {
-            Clip::Hit { fraction: entries[lane].max(0.0), side: self.entry_side.to_array()[lane] as usize }
+        } else if entry < exit {
+            let ranks = self.entry.simd_eq(entry).select(self.entry_rank, f32x8::splat(self.entry.simd, f32::MAX));
+            Clip::Hit { fraction: if entry > 0.0 { entry } else { 0.0 }, rank: ranks.reduce_min() }
         } else {
             Clip::Miss
         }
