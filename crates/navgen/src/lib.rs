@@ -197,11 +197,14 @@ fn chart(
     let mut anchors = anchors::Anchors::of_spawns(field, &choices)?;
     let seeds = edits.seeds(field);
     let survey = survey::survey(field, anchors.spots(), &seeds)?;
-    anchors.add_the_rest(field, &survey, &choices);
+    let (clearance, ()) = rayon::join(
+        || thin::Clearance::new(&footing::Footing::new(&field.world), &survey.lattice, &survey.zones),
+        || anchors.add_the_rest(field, &survey, &choices),
+    );
     anchors.add_base(field, base);
     seeds.into_iter().for_each(|seed| anchors.add(seed, anchors::Purpose::Seed));
     let amend = |draft: &mut thin::Draft| edits.amend(field, draft, &anchors.placed);
-    let thinned = thin::thin(field, &survey, &anchors.placed, on_stage, amend);
+    let thinned = thin::thin(field, &survey, clearance, &anchors.placed, on_stage, amend);
     on_stage(Stage::Tags);
     let assemble::Assembled { level, nodes, barred, homes } =
         assemble::level(source, field, &survey, &thinned.graph, &anchors);

@@ -21,7 +21,7 @@ const MOST_NODES: usize = 8 << 20;
 /// Open water is tried for dives at every so many cells.
 const DIVE_PERIOD: i32 = 4;
 /// The nodes that a thread probes at a time. A usual wave has about a hundred.
-const NODES_IN_A_TASK: usize = 12;
+const NODES_IN_A_TASK: usize = 8;
 
 /// What lies one cell from a node.
 struct Finding {

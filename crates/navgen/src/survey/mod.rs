@@ -144,6 +144,16 @@ impl Survey {
     }
 }
 
+/// Few leaps end on new floor, and most of those fail, so other threads try the next few meanwhile.
+fn first_to_new_floor(field: &Playfield, lattice: &Lattice, leaps: &[Leap<Place>]) -> Option<usize> {
+    let works = |(index, from): &(usize, NodeId)| leaps[*index].is_possible(field, lattice, *from, &leaps[*index].to.spot);
+    let new = leaps.iter().enumerate().filter(|(_, leap)| lattice.find(&leap.to).is_none());
+    let mut new = new.filter_map(|(index, leap)| Some((index, lattice.find(&leap.from)?)));
+    let counts = std::iter::successors(Some(1), |count| Some((2 * count).min(64)));
+    let batches = counts.map(|count| Vec::from_iter(new.by_ref().take(count))).take_while(|batch| !batch.is_empty());
+    batches.filter_map(|batch| batch.into_par_iter().find_first(works)).map(|(index, _)| index).next()
+}
+
 /// The `seeds` come last, so that they change nothing in what the spawns reach.
 pub fn survey(
     field: &Playfield,
@@ -184,13 +194,10 @@ pub fn survey(
             let Some(seed) = seeds.split_off_first() else { break };
             flood.spread_from(Place::nearest(*seed))?;
         }
-        for leap in &open {
-            let Some(from) = flood.lattice.find(&leap.from) else { continue };
-            if flood.lattice.find(&leap.to).is_none()
-                && leap.is_possible(field, &flood.lattice, from, &leap.to.spot)
-            {
-                flood.spread_from(leap.to)?;
-            }
+        let mut rest = &open[..];
+        while let Some(index) = first_to_new_floor(field, &flood.lattice, rest) {
+            flood.spread_from(rest[index].to)?;
+            rest = &rest[index + 1..];
         }
         leaps.append(&mut open);
     }

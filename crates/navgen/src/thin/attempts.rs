@@ -12,7 +12,7 @@ use super::Draft;
 use crate::footing::{Medium, Spot};
 
 /// With more, too many rehearsals are of tasks that the ones before make needless.
-const TASKS_AHEAD: usize = 64;
+const TASKS_AHEAD: usize = 32;
 
 pub type Bits = [u32; 3];
 type Ends = [(Bits, Medium, bool); 2];

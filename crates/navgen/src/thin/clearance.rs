@@ -8,7 +8,7 @@ use waysmith_physics::Setting;
 
 use crate::footing::Spot;
 use crate::footing::{Footing, Medium};
-use crate::survey::{AXES, Lattice, Node, NodeId, SPACING, Zones};
+use crate::survey::{AXES, Lattice, Node, NodeId, SPACING, Zones, roomiest_first};
 
 /// More room than this makes no difference to anything.
 pub const AMPLE: f32 = 96.0;
@@ -18,6 +18,8 @@ pub struct Clearance {
     distances: Vec<f32>,
     is_firm: Vec<bool>,
     is_obstructed: Vec<bool>,
+    /// All nodes, the most comfortable first.
+    pub order: Vec<NodeId>,
 }
 
 /// What a straight line passes over.
@@ -53,7 +55,10 @@ impl Clearance {
             *distance > 2.0 * SPACING || footing.at_home(&node.spot, |footing| footing.is_firm(&node.spot))
         };
         let is_firm = lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(firm).collect();
-        Self { distances, is_firm, is_obstructed }
+        let clearance = Self { distances, is_firm, is_obstructed, order: Vec::new() };
+        let mut order: Vec<NodeId> = lattice.ids().collect();
+        order.par_sort_by_cached_key(|id| roomiest_first(clearance.comfort(*id), lattice[*id].cell));
+        Self { order, ..clearance }
     }
 
     pub fn at(&self, node: NodeId) -> f32 {

@@ -27,7 +27,6 @@ pub use clearance::{AMPLE, Clearance};
 pub use draft::{Draft, Graph, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
 use crate::anchors::{Anchor, Purpose};
-use crate::footing::Footing;
 use crate::survey::{NodeId, Survey};
 use crate::{Playfield, Stage, proof};
 
@@ -46,12 +45,12 @@ pub struct Thinned {
 pub fn thin(
     field: &Playfield,
     survey: &Survey,
+    clearance: Clearance,
     anchors: &[Anchor],
     on_stage: &mut dyn FnMut(Stage),
     amend: impl FnOnce(&mut Draft),
 ) -> Thinned {
     on_stage(Stage::Waypoints);
-    let clearance = Clearance::new(&Footing::new(&field.world), &survey.lattice, &survey.zones);
     let mut draft = Draft::new(field, survey, &clearance);
     sites::place(&mut draft, anchors);
 

@@ -3,13 +3,11 @@
 
 use std::collections::VecDeque;
 
-use rayon::prelude::*;
-
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
 use crate::anchors::{Anchor, Purpose};
 use crate::conditions::needs_of;
 use crate::footing::Medium;
-use crate::survey::{Lattice, NodeId, SPACING, roomiest_first};
+use crate::survey::{Lattice, NodeId, SPACING};
 
 /// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
 const COVER_RADIUS: f32 = 122.0;
@@ -46,9 +44,8 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
         pin(draft, &mut cover, index, anchor);
     }
 
-    let mut order: Vec<NodeId> = lattice.ids().collect();
-    order.par_sort_by_cached_key(|id| roomiest_first(draft.clearance.comfort(*id), lattice[*id].cell));
-    for &node in &order {
+    let order = &draft.clearance.order;
+    for &node in order {
         let spacing = (TIGHT_SPACING + draft.clearance.at(node)).min(WIDE_SPACING);
         if cover.nearest[node.index()] > spacing * scale
             && draft.clearance.is_firm(node)
@@ -57,7 +54,7 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
             found(draft, &mut cover, node);
         }
     }
-    for node in order {
+    for &node in order {
         if cover.nearest[node.index()] > COVER_RADIUS * scale {
             found(draft, &mut cover, inwards(draft, node));
         }

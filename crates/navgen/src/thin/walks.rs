@@ -26,12 +26,7 @@ pub fn link_neighbours(draft: &mut Draft) {
     let mut chosen = Vec::new();
     for (length, a, b) in roomy_pairs(draft) {
         let has_room = |end: PointId| draft.graph.edges(end).count() < CROWDED;
-        let is_linked = draft.graph.find_edge_undirected(a, b).is_some();
-        if has_room(a)
-            && has_room(b)
-            && !is_linked
-            && !draft.has_route(a, b, length * DETOUR, Using::Walks, &draft.needs_at([a, b]))
-        {
+        if has_room(a) && has_room(b) && !is_served(draft, length, a, b) {
             chosen.push((a, b, [draft.graph.add_edge(a, b, PRESUMED), draft.graph.add_edge(b, a, PRESUMED)]));
         }
     }
@@ -57,7 +52,12 @@ pub fn link_neighbours(draft: &mut Draft) {
     }
 }
 
-/// The pairs whose line keeps off walls and edges as far as its ends allow, shortest first.
+fn is_served(draft: &Draft, length: f32, a: PointId, b: PointId) -> bool {
+    draft.graph.find_edge_undirected(a, b).is_some()
+        || draft.has_route(a, b, length * DETOUR, Using::Walks, &draft.needs_at([a, b]))
+}
+
+/// The pairs that lack a way, and whose line keeps off walls and edges as far as its ends allow, shortest first.
 fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
     let is_roomy = |a: PointId, b: PointId| {
         let (from, to) = (&draft.graph[a], &draft.graph[b]);
@@ -77,8 +77,9 @@ fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
     let pairs_of = |a: PointId| {
         let spot = draft.graph[a].spot;
         let near = draft.around(spot.position, LONGEST_LINK).into_iter();
-        near.filter(move |b| a < *b && is_roomy(a, *b))
-            .map(move |b| (spot.distance(&draft.graph[b].spot), a, b))
+        let pairs = near.filter(move |b| a < *b).map(move |b| (spot.distance(&draft.graph[b].spot), a, b));
+        let is_alone = draft.graph.edges(a).next().is_none();
+        pairs.filter(move |&(length, a, b)| (is_alone || !is_served(draft, length, a, b)) && is_roomy(a, b))
     };
     let points: Vec<PointId> = draft.graph.node_indices().collect();
     let mut pairs: Vec<_> = points.into_par_iter().with_max_len(64).flat_map_iter(pairs_of).collect();
