@@ -12,6 +12,9 @@ use walkdir::WalkDir;
 use waysmith_level::Level;
 use waysmith_map::{is_source, map_name};
 
+const RACES: usize = 9;
+/// Of what two separate runs gain. Shared hosts seldom give two whole cores.
+const LEAST_SHARE_OF_TWO_CORES: f64 = 0.65;
 const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
 const MOST_SECONDS_TO_BUILD: f64 = 1.0;
@@ -24,19 +27,27 @@ struct Bench {
     level_file: PathBuf,
 }
 
+/// The best runs on one map.
+struct Race {
+    one: Run,
+    two: Run,
+    /// The wall time of a run on one thread, beside another such.
+    pair: f64,
+    /// Recast's seconds at cell sizes 8 and 4.
+    coarse: f64,
+    fine: f64,
+}
+
 impl Bench {
     fn generate(&self, map: &Path) -> Outcome<Run> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
-        best_of(command.arg(map).arg("--timings").arg("-o").arg(&self.level_file), &[0])
+        best_of(command.arg(map).arg("-o").arg(&self.level_file), &[0])
     }
 
     /// The time that the baseline reports for itself, which leaves out reading the triangles.
     fn recast(&self, triangles: &Path, cell: &str) -> Outcome<f64> {
-        let run = |_| -> Outcome<f64> {
-            let said = measure(Command::new(&self.recast).arg(triangles).arg(cell), &[0])?.stdout;
-            Ok(said.split_whitespace().next().ok_or("the baseline said nothing")?.parse()?)
-        };
-        (0..RUNS).map(run).try_fold(f64::MAX, |least, seconds| Ok(least.min(seconds?)))
+        let said = measure(Command::new(&self.recast).arg(triangles).arg(cell), &[0])?.stdout;
+        Ok(said.split_whitespace().next().ok_or("the baseline said nothing")?.parse()?)
     }
 
     /// In millions of square units.
@@ -45,32 +56,64 @@ impl Bench {
         Ok(level.floor.iter().map(|patch| f64::from(patch.size())).sum::<f64>() / 1e6)
     }
 
-    fn against_recast(&self, maps: &[PathBuf]) -> Outcome<bool> {
-        println!("| Map | CPU s | Wall s | Peak MB | Recast 4, s | Recast 8, s | Stages, wall ms |");
-        let (mut ours, mut fine, mut coarse, mut megabytes) = (0.0, 0.0, 0.0, 0.0f64);
-        for map in maps.iter().filter(|map| map.with_extension("tri").exists()) {
-            let (run, triangles) = (self.generate(map)?, map.with_extension("tri"));
-            let (cell_4, cell_8) = (self.recast(&triangles, "4")?, self.recast(&triangles, "8")?);
-            let stages = run
-                .stderr
-                .lines()
-                .find_map(|line| line.trim().strip_prefix("milliseconds: "))
-                .ok_or("no timings")?;
-            let (name, cpu, wall) = (map_name(map).unwrap_or_default(), run.cpu_seconds, run.wall_seconds);
-            println!(
-                "| {name} | {cpu:.2} | {wall:.2} | {:.0} | {cell_4:.2} | {cell_8:.2} | {stages} |",
-                run.megabytes
-            );
-            (ours, fine, coarse, megabytes) =
-                (ours + cpu, fine + cell_4, coarse + cell_8, megabytes.max(run.megabytes));
+    /// The runs take turns, so that a change in the host's load meets all alike.
+    fn race(&self, map: &Path) -> Outcome<Race> {
+        let on_threads = |threads: &str, file: &str| {
+            let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
+            command
+                .arg(map)
+                .args(["--timings", "--threads", threads, "-o"])
+                .arg(self.level_file.with_file_name(file));
+            measure(&mut command, &[0]).map_err(|error| error.to_string())
+        };
+        let triangles = map.with_extension("tri");
+        let (mut ones, mut twos, mut pair, mut coarse) = (Vec::new(), Vec::new(), f64::MAX, f64::MAX);
+        for _ in 0..RACES {
+            ones.push(on_threads("1", "a.json")?);
+            twos.push(on_threads("2", "a.json")?);
+            let (left, right) = rayon::join(|| on_threads("1", "a.json"), || on_threads("1", "b.json"));
+            pair = pair.min(left?.wall_seconds.midpoint(right?.wall_seconds));
+            coarse = coarse.min(self.recast(&triangles, "8")?);
         }
+        let best = |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds));
+        let (one, two) = best(ones).zip(best(twos)).ok_or("no run")?;
+        Ok(Race { one, two, pair, coarse, fine: self.recast(&triangles, "4")? })
+    }
+
+    fn against_recast(&self, maps: &[PathBuf]) -> Outcome<bool> {
+        println!("| Map | CPU s | With two threads | Their wall s | Peak MB | Recast 8, s | Recast 4, s |");
+        let mut races = Vec::new();
+        for map in maps.iter().filter(|map| map.with_extension("tri").exists()) {
+            let (race, name) = (self.race(map)?, map_name(map).unwrap_or_default());
+            let Race { one, two, coarse, fine, .. } = &race;
+            println!(
+                "| {name} | {:.2} | {:.2} | {:.2} | {:.0} | {coarse:.2} | {fine:.2} |",
+                one.cpu_seconds, two.cpu_seconds, two.wall_seconds, two.megabytes
+            );
+            for run in [one, two] {
+                println!(
+                    "{}",
+                    run.stderr.lines().find(|line| line.contains("milliseconds: ")).ok_or("no timings")?
+                );
+            }
+            races.push(race);
+        }
+        let sum = |figure: fn(&Race) -> f64| races.iter().map(figure).sum::<f64>();
+        let (one, two, coarse) =
+            (sum(|it| it.one.cpu_seconds), sum(|it| it.two.cpu_seconds), sum(|it| it.coarse));
         println!(
-            "\nCPU time over Recast's: {:.2} at cell size 4 (goal: at most 1), {:.2} at cell size 8",
-            ours / fine,
-            ours / coarse
+            "\nCPU time over Recast's at cell size 8: {:.2} on one thread (goal: at most 1), {:.2} on two; {:.2} at cell size 4",
+            one / coarse,
+            two / coarse,
+            one / sum(|it| it.fine)
         );
-        println!("Peak memory: {megabytes:.0} MB (goal: under {MOST_MEGABYTES})\n");
-        Ok(ours / fine <= 1.0 && megabytes < MOST_MEGABYTES)
+        let alone = sum(|it| it.one.wall_seconds);
+        let (gain, ceiling) = (alone / sum(|it| it.two.wall_seconds), 2.0 * alone / sum(|it| it.pair));
+        println!(
+            "Two threads are {gain:.2} times as fast as one (aim: 1.6); two separate runs get {ceiling:.2} from this machine\n"
+        );
+        let is_small = races.iter().all(|it| it.two.megabytes < MOST_MEGABYTES);
+        Ok(one <= coarse && gain >= LEAST_SHARE_OF_TWO_CORES * ceiling && is_small)
     }
 
     /// The check's time includes its searches, so the ratio errs against it.

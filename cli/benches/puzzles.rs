@@ -109,7 +109,9 @@ impl Bench {
             played.cpu_seconds,
             20.0 * played.cpu_seconds / for_twenty
         );
-        Ok(speed_up >= LEAST_SPEED_UP && all.cpu_seconds < for_ten && played.cpu_seconds < MOST_SECONDS_TO_PLAY)
+        Ok(speed_up >= LEAST_SPEED_UP
+            && all.cpu_seconds < for_ten
+            && played.cpu_seconds < MOST_SECONDS_TO_PLAY)
     }
 
     fn trap(&self) -> Outcome<bool> {

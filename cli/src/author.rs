@@ -8,7 +8,7 @@ use waysmith_check::Policy;
 use waysmith_level::{Author, AuthorError};
 use waysmith_physics::{Profile, ProfileError};
 
-use crate::input::{beside, read_text};
+use crate::files::{beside, read_utf8};
 
 pub const MOST_BYTES: u64 = 1 << 20;
 
@@ -33,7 +33,7 @@ pub struct AuthorFile {
 impl AuthorFile {
     pub fn of_map(map: &Path) -> Result<Self> {
         let Some(path) = beside(map, "toml")? else { return Ok(Self::default()) };
-        Self::new(read_text(&path, MOST_BYTES)?, path)
+        Self::new(read_utf8(&path, MOST_BYTES)?, path)
     }
 
     pub fn new(text: String, path: PathBuf) -> Result<Self> {

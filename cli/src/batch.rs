@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use waysmith_map::{MapFile, is_source, map_name};
 
 use crate::console;
-use crate::input::{LEVEL_ENDING, is_level_file, name_of};
+use crate::files::{LEVEL_ENDING, is_level_file, name_of};
 
 pub struct Job {
     pub input: PathBuf,

@@ -51,12 +51,21 @@ pub fn say(text: &str) {
 
 /// Results go to standard output. A reader that has had enough is no failure, but a full disk is.
 pub fn answer(lines: &[String]) -> miette::Result<()> {
-    print(&String::from_iter(lines.iter().map(|line| printable(line) + "\n")))
+    print(String::from_iter(lines.iter().map(|line| printable(line) + "\n")))
 }
 
-/// The same for a text that is safe as it is.
-pub fn print(text: &str) -> miette::Result<()> {
-    match PROGRESS.suspend(|| io::stdout().write_all(text.as_bytes())) {
+pub fn json(answer: &impl serde::Serialize) -> miette::Result<()> {
+    print(waysmith_check::formats::json(answer))
+}
+
+/// On Windows, asking also switches them on.
+pub fn has_colours() -> bool {
+    anstream::AutoStream::auto(io::stdout()).current_choice() == anstream::ColorChoice::AlwaysAnsi
+}
+
+/// For what is safe as it is.
+pub fn print(bytes: impl AsRef<[u8]>) -> miette::Result<()> {
+    match PROGRESS.suspend(|| io::stdout().write_all(bytes.as_ref()).and_then(|()| io::stdout().flush())) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(miette::miette!(
             help = "check that the disk has room",
             "the answer cannot be written: {error}"

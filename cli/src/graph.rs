@@ -7,7 +7,8 @@ use miette::{Result, miette};
 use waysmith_packs::{MOST_BYTES, Pack};
 
 use crate::console;
-use crate::input::{LoadedMap, about, read_bytes};
+use crate::files::{about, read_bytes};
+use crate::loaded_map::LoadedMap;
 
 pub struct GraphFile {
     pub path: PathBuf,
@@ -46,11 +47,16 @@ impl GraphFile {
 }
 
 /// A graph belongs to one map.
-pub fn only_map(paths: &[PathBuf]) -> Result<&Path> {
-    match paths {
-        [path] if !path.is_dir() => Ok(path),
-        _ => {
-            Err(miette!(help = "give the map that the graph is for, and no folder", "--graph takes one map"))
-        }
+pub fn of_one_map(
+    graph: Option<&Path>,
+    maps: &[PathBuf],
+    read: fn(&Path) -> Result<GraphFile>,
+) -> Result<Option<GraphFile>> {
+    if graph.is_some() && !matches!(maps, [map] if !map.is_dir()) {
+        return Err(miette!(
+            help = "give the map that the graph is for, and no folder",
+            "--graph takes one map"
+        ));
     }
+    graph.map(read).transpose()
 }

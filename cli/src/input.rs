@@ -1,93 +1,22 @@
-//! From a path to a level, whether the path names a map or a level file.
+//! From a path to a map or a level, whichever it names.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use miette::{Report, Result, miette};
-use waysmith_level::{Level, Sketch};
-use waysmith_map::{GameFiles, Inventory, Map, MapFile, PropModels, SavedHulls};
-use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
-use waysmith_physics::{Profile, props_needed};
+use miette::{Result, miette};
+use waysmith_level::Level;
+use waysmith_map::{GameFiles, Inventory, MapFile, PropModels, SavedHulls};
+use waysmith_physics::props_needed;
 
 use crate::author::AuthorFile;
 use crate::console;
+use crate::files::{
+    HULLS_EXTENSION, MOST_LEVEL_BYTES, about, beside, is_level_file, name_of, read_text, siblings,
+};
+use crate::loaded_map::LoadedMap;
 use crate::options::{GameChoice, Shared};
-
-pub const HULLS_EXTENSION: &str = "hulls";
-pub const LEVEL_ENDING: &str = ".level.json";
-/// Far above any real level file: that of a very large map takes a few megabytes.
-pub const MOST_LEVEL_BYTES: u64 = 256 << 20;
-
-pub fn is_level_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
-}
-
-/// Names the file that an error is about.
-pub fn about<T>(path: &Path, result: Result<T, impl Into<Report>>) -> Result<T> {
-    result.map_err(|error| error.into().wrap_err(path.display().to_string()))
-}
-
-fn not_utf8(path: &Path) -> Report {
-    miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display())
-}
-
-pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
-    String::from_utf8(read_bytes(path, most_bytes)?).map_err(|_| not_utf8(path))
-}
-
-/// For files that are ASCII but for their comments, whose encoding then does not matter.
-pub fn read_ascii(path: &Path, most_bytes: u64) -> Result<String> {
-    let text = String::from_utf8_lossy(&read_bytes(path, most_bytes)?).into_owned();
-    if text.contains('\0') { Err(not_utf8(path)) } else { Ok(text) }
-}
-
-pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
-    let unreadable = |error| {
-        miette!(help = "check the path and its permissions", "{}: cannot be read: {error}", path.display())
-    };
-    let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > most_bytes {
-        let help = "check that this is the file that you meant";
-        return Err(miette!(
-            help = help,
-            "{}: more than {} MB is too large for its kind",
-            path.display(),
-            most_bytes >> 20
-        ));
-    }
-    let mut bytes = Vec::new();
-    file.take(most_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
-}
-
-/// The file in the map's folder that has its name and this extension, in any letter case.
-pub fn beside(map: &Path, extension: &str) -> Result<Option<PathBuf>> {
-    let name = format!("{}.{extension}", name_of(map));
-    let exact = map.with_file_name(&name);
-    if exact.is_file() {
-        return Ok(Some(exact));
-    }
-    let entries = map.with_file_name(".").read_dir().into_iter().flatten().flatten();
-    let mut found: Vec<PathBuf> = entries
-        .filter(|entry| entry.file_name().eq_ignore_ascii_case(&name) && entry.path().is_file())
-        .map(|entry| map.with_file_name(entry.file_name()))
-        .collect();
-    found.sort();
-    if let [one, other, ..] = found.as_slice() {
-        let (one, other) = (one.display(), other.display());
-        return Err(miette!(help = "remove or rename one", "{one} and {other} are both for the same map"));
-    }
-    Ok(found.pop())
-}
-
-/// The maps that have a file's name and folder, compiled ones first.
-pub fn siblings(path: &Path) -> Vec<PathBuf> {
-    ["bsp", "bsp.bz2", "vmf"].into_iter().filter_map(|ending| beside(path, ending).ok().flatten()).collect()
-}
 
 /// Reads inputs under one set of options.
 pub struct Reader {
@@ -99,25 +28,6 @@ pub struct Reader {
     /// Maps of one game share its archives, whose indexes are slow to read.
     games: Mutex<HashMap<Vec<PathBuf>, Arc<GameFiles>>>,
 }
-
-/// A map that is ready to be made into a level.
-pub struct LoadedMap {
-    pub path: PathBuf,
-    name: String,
-    fingerprint: u64,
-    pub map: Map,
-    pub models: PropModels,
-    pub author: AuthorFile,
-    pub hulls: Option<PathBuf>,
-    /// If it was asked for, and the game's files are at hand.
-    pub inventory: Option<Inventory>,
-    pub profile: Profile,
-    pub is_game_detected: bool,
-    reading: Duration,
-}
-
-/// How long each stage took, in order.
-pub type Timings = Vec<(&'static str, Duration)>;
 
 pub enum Input {
     Map(Box<LoadedMap>),
@@ -261,67 +171,6 @@ impl Reader {
     }
 }
 
-/// The name of the map that a file is, or was made from, going by its path.
-pub fn name_of(path: &Path) -> String {
-    waysmith_map::map_name(path).unwrap_or_else(|| {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        stem[..stem.to_ascii_lowercase().trim_end_matches(".level").len()].to_owned()
-    })
-}
-
-impl LoadedMap {
-    pub fn source(&self) -> Source<'_> {
-        let Self { name, map, models, profile, .. } = self;
-        Source { name, map, map_fingerprint: self.fingerprint, models, profile, author: &self.author.author }
-    }
-
-    pub fn show(&self, stage: Stage) {
-        console::show_activity(format!("{}: {}", self.name, stage_name(stage)));
-    }
-
-    /// With an error put in the file that it is about.
-    pub fn outcome<T>(&self, result: Result<T, GenerateError>) -> Result<T> {
-        match result {
-            Err(GenerateError::Author(mistake)) => Err(self.author.showing(mistake)),
-            result => about(&self.path, result),
-        }
-    }
-
-    pub fn playfield(&self) -> Result<Playfield<'_>> {
-        self.outcome(Playfield::new(self.source()))
-    }
-
-    pub fn generate(&self) -> Result<(Level, Timings)> {
-        self.generate_on(&Sketch::default()).map(|(level, timings, _)| (level, timings))
-    }
-
-    /// Also says for each station of the base whether it was kept.
-    pub fn generate_on(&self, base: &Sketch) -> Result<(Level, Timings, Vec<bool>)> {
-        let mut starts = Vec::new();
-        let (level, kept) =
-            self.outcome(waysmith_navgen::generate_on(self.source(), base, &mut |stage| {
-                self.show(stage);
-                starts.push((stage_name(stage), Instant::now()));
-            }))?;
-        let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
-        let stages = starts.iter().zip(ends).map(|((name, start), end)| (*name, end - *start));
-        let timings = std::iter::once(("read", self.reading)).chain(stages).collect();
-        Ok((level, timings, kept.iter().map(Option::is_some).collect()))
-    }
-}
-
-fn stage_name(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Collision => "collision",
-        Stage::Survey => "survey",
-        Stage::Waypoints => "waypoints",
-        Stage::Walks => "walks",
-        Stage::Moves => "moves",
-        Stage::Tags => "tags",
-        Stage::Sight => "sight",
-    }
-}
-
 impl Input {
     pub fn fingerprint(&self) -> String {
         match self {
@@ -344,4 +193,12 @@ impl Input {
             Self::Level(level) => Ok(*level),
         }
     }
+}
+
+/// `--map` is for a level file.
+pub fn check_map_option(input: &Path, map: Option<&Path>) -> Result<()> {
+    if map.is_some() && !is_level_file(input) {
+        return Err(miette!(help = "leave out --map", "{}: this is no level file", input.display()));
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use waysmith_map::{GameFiles, Map};
 use waysmith_physics::Profile;
 
 use crate::author::AuthorFile;
-use crate::input::{about, read_text};
+use crate::files::{about, read_text};
 use crate::{console, puzzles};
 
 const MOST_PROFILE_BYTES: u64 = 1 << 20;
@@ -46,14 +46,26 @@ pub struct SearchLimits {
     /// The most time for the searches of one map's puzzle
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = puzzles::seconds)]
     time_limit: Duration,
+    #[command(flatten)]
+    memory: MemoryLimit,
+}
+
+impl SearchLimits {
+    pub fn effort(&self) -> Effort {
+        Effort { time: self.time_limit, bytes: self.memory.bytes() }
+    }
+}
+
+#[derive(Args)]
+pub struct MemoryLimit {
     /// The most memory for one search
     #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
     memory_limit: u32,
 }
 
-impl SearchLimits {
-    pub fn effort(&self) -> Effort {
-        Effort { time: self.time_limit, bytes: (self.memory_limit as usize).saturating_mul(1 << 20) }
+impl MemoryLimit {
+    pub fn bytes(&self) -> usize {
+        (self.memory_limit as usize).saturating_mul(1 << 20)
     }
 }
 

@@ -7,7 +7,8 @@ use std::path::Path;
 use atomic_write_file::AtomicWriteFile;
 use miette::{Report, Result, miette};
 
-use crate::input::MOST_LEVEL_BYTES;
+use crate::console;
+use crate::files::MOST_LEVEL_BYTES;
 
 /// What is at the path already, unless that is nothing worth keeping.
 pub fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
@@ -23,23 +24,24 @@ pub fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 pub fn refusal(path: &Path, what_it_is: &str) -> Report {
-    miette!(
-        help = "choose another path with -o, or replace it with --force",
-        "{}: {what_it_is}",
-        path.display()
-    )
+    miette!(help = "choose another path, or replace it with --force", "{}: {what_it_is}", path.display())
+}
+
+/// `-` stands for standard output.
+pub fn write_or_print(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path == Path::new("-") { console::print(bytes) } else { write(path, bytes) }
 }
 
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    if path.starts_with("-") {
+        return Err(miette!(help = "name a file or a folder", "-: this cannot go to standard output"));
+    }
     let help = "check that the folder can be written to and that the disk has room";
     try_write(path, bytes)
         .map_err(|error| miette!(help = help, "{}: cannot be written: {error}", path.display()))
 }
 
 fn try_write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path == Path::new("-") {
-        return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
-    }
     // A device or a pipe must be written to, not replaced.
     if path.exists() && !path.is_file() {
         return fs::write(path, bytes);

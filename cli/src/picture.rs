@@ -4,7 +4,7 @@ use std::path::Path;
 
 use miette::Result;
 
-use crate::input::about;
+use crate::files::about;
 use crate::output;
 
 #[derive(Clone, Copy)]

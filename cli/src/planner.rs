@@ -9,7 +9,7 @@ use std::time::Duration;
 use miette::{IntoDiagnostic, Result, miette};
 use wait_timeout::ChildExt;
 
-use crate::input::{MOST_LEVEL_BYTES, read_ascii};
+use crate::files::{MOST_LEVEL_BYTES, read_ascii};
 
 const FAST_DOWNWARD: &str = "fast-downward";
 /// Fast Downward's exit codes for a proof that there is no plan, and for running out of time or memory.
@@ -120,7 +120,8 @@ pub fn run(planner: &str, files: [&Path; 2], is_quick: bool, time: Duration) -> 
 fn filled_in(command: &str, paths: [&Path; 3]) -> Result<Vec<OsString>> {
     const HOLES: [&str; 3] = ["{domain}", "{problem}", "{plan}"];
     let help = "write it as for a shell, such as --planner 'ff -o {domain} -f {problem}'";
-    let mut words = shlex::split(command)
+    // On Windows a backslash is part of a path.
+    let mut words = shlex::split(&command.replace('\\', if cfg!(windows) { "/" } else { "\\" }))
         .filter(|words| !words.is_empty())
         .ok_or_else(|| miette!(help = help, "--planner is no command"))?;
     if !command.contains(HOLES[1]) {

@@ -8,7 +8,9 @@ use waysmith_map::{MapFile, is_source};
 use waysmith_puzzle::{Budget, Layout, Model, Panel, Reading, Solver, Task, Wiring};
 
 use crate::author::in_place;
-use crate::input::{HULLS_EXTENSION, Input, LoadedMap, Reader, about, read_ascii};
+use crate::files::{HULLS_EXTENSION, about, read_ascii};
+use crate::input::{Input, Reader};
+use crate::loaded_map::LoadedMap;
 use crate::{console, output};
 
 const MOST_WIRINGS_BYTES: u64 = 64 << 20;

@@ -1,4 +1,4 @@
-//! What `pddl-gen` and `puzzle-gen` share: their input, their budget, and the mark on their files.
+//! What the commands for puzzles share: their input, their budget, and the mark on their files.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -6,11 +6,13 @@ use std::time::{Duration, Instant};
 use clap::Args;
 use miette::{Result, miette};
 use waysmith_level::{Level, MOST_PLAYERS};
-use waysmith_puzzle::{Budget, Doubt, Limit, Task};
+use waysmith_play::{Phrasebook, Setting};
+use waysmith_puzzle::{Budget, Doubt, Limit, Model, Reading, Task};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::author::in_place;
-use crate::input::read_ascii;
+use crate::files::{about, read_ascii};
+use crate::options::MemoryLimit;
 use crate::output;
 
 const MOST_PROBLEM_BYTES: u64 = 8 << 20;
@@ -22,9 +24,8 @@ pub struct Solving {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PLAYERS)))]
     players: Option<u32>,
 
-    /// The most memory for one search
-    #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
-    memory_limit: u32,
+    #[command(flatten)]
+    memory: MemoryLimit,
 }
 
 impl Solving {
@@ -35,7 +36,7 @@ impl Solving {
     /// The time counts from now.
     pub fn budget(&self, time: Option<Duration>) -> Budget {
         let deadline = time.and_then(|time| Instant::now().checked_add(time));
-        Budget { deadline, bytes: (self.memory_limit as usize).saturating_mul(1 << 20), ..Budget::default() }
+        Budget { deadline, bytes: self.memory.bytes(), ..Budget::default() }
     }
 
     /// The task in a file, unless its name says that it is a map or a level file.
@@ -80,6 +81,20 @@ pub fn check_goal(path: &Path, level: &Level) -> Result<()> {
         .as_ref()
         .map(|_| ())
         .ok_or_else(|| miette!(help = help, "{}: the level has no goal", path.display()))
+}
+
+/// The model has the setting's names for its players.
+pub fn setting_of(
+    path: &Path,
+    level: &Level,
+    players: Option<usize>,
+    phrasebook: &Phrasebook,
+) -> Result<(Model, Setting)> {
+    check_goal(path, level)?;
+    let mut model = about(path, Model::of(level, Reading { players, ..Reading::default() }))?;
+    let setting = about(path, Setting::new(&model.puzzle, phrasebook))?;
+    model.puzzle.players.clone_from(&setting.puzzle.players);
+    Ok((model, setting))
 }
 
 pub fn flag_of(limit: Limit) -> &'static str {

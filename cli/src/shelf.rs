@@ -8,7 +8,7 @@ use miette::{IntoDiagnostic, Result, miette};
 use serde::{Deserialize, Serialize};
 use waysmith_puzzle::{Entry, INDEX_FORMAT, Index, Progress, Shard};
 
-use crate::input::{MOST_LEVEL_BYTES, read_text};
+use crate::files::{MOST_LEVEL_BYTES, read_text};
 use crate::output;
 use crate::puzzles::is_untouched;
 

@@ -36,7 +36,7 @@ pub fn fittings(level: &Level) -> Vec<String> {
     if let Some(goal) = &level.goal {
         let (at, remark) =
             (goal.position, if goal.waypoint.is_some() { "" } else { ", to which no way was found" });
-        lines.push(format!("  the goal is at {:.0} {:.0} {:.0}{remark}", at.x, at.y, at.z));
+        lines.push(format!("  the goal is at {}{remark}", waysmith_level::coordinates(at)));
     }
     lines
 }
@@ -73,7 +73,10 @@ pub fn omissions(level: &Level) -> Vec<String> {
     if let Some(leak) = &omissions.leak {
         lines.push(format!("  warning: the map leaks: {leak}"));
         lines.extend(leak.outside.map(|at| {
-            format!("  warning: players get outside at {} {} {}, where the waypoints stop", at.x, at.y, at.z)
+            format!(
+                "  warning: players get outside at {}, where the waypoints stop",
+                waysmith_level::coordinates(at)
+            )
         }));
         lines.push("  help: move the entity inside, or close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
     }
@@ -101,8 +104,8 @@ pub fn omissions(level: &Level) -> Vec<String> {
     }
     for at in &omissions.unmatched_areas {
         lines.push(format!(
-            "  warning: the area at {} {} {} has no reachable floor below it",
-            at.x, at.y, at.z
+            "  warning: the area at {} has no reachable floor below it",
+            waysmith_level::coordinates(*at)
         ));
     }
     lines.extend((0..level.edits.len()).filter_map(|index| misfit(level, index)));

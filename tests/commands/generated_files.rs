@@ -2,11 +2,8 @@
 
 use std::fs;
 
-use schemars::schema_for;
 use serde_json::{Value, json};
 use waysmith_build::fixtures::courtyard;
-use waysmith_level::{Author, Level};
-use waysmith_physics::Profile;
 
 use crate::support::{Desk, WAYPOINT_GEN, in_repository};
 
@@ -23,18 +20,8 @@ fn the_fixture_is_what_its_scene_builds() {
 
 #[test]
 fn the_schemas_are_those_of_the_types() {
-    for (name, current) in [
-        ("level.schema.json", schema_for!(Level)),
-        ("map-toml.schema.json", schema_for!(Author)),
-        ("spec.schema.json", schema_for!(waysmith_build::Spec)),
-        ("batch-index.schema.json", schema_for!(waysmith_puzzle::Index)),
-        ("check-report.schema.json", schema_for!(waysmith_check::Report)),
-        ("check-why.schema.json", schema_for!(waysmith_check::Answer)),
-        ("level-check-toml.schema.json", schema_for!(waysmith_check::SharedFile)),
-        ("playtest.schema.json", schema_for!(waysmith_bots::Playtest)),
-        ("profile.schema.json", schema_for!(Profile)),
-    ] {
-        assert!(schema(name) == current.to_value(), "run `cargo run --example schemas`");
+    for (name, current) in crate::schema_list::schemas() {
+        assert!(schema(&name) == current.to_value(), "run `cargo run --example schemas`");
     }
 }
 

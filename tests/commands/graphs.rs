@@ -81,7 +81,7 @@ fn a_playtest_tells_two_packs_apart_on_the_same_trips_with_any_number_of_threads
     let desk = outdated();
     let (old, new) =
         (playtest(&desk, "--graph den.way --threads 1"), playtest(&desk, "--trips-from den.way"));
-    jsonschema::validate(&schema("playtest.schema.json"), &old).unwrap();
+    jsonschema::validate(&schema("playtest-trips.schema.json"), &old).unwrap();
     assert!(old["smooth"].as_u64() < Some(55) && new["smooth"] == 60, "{old} {new}");
     assert!(
         old == playtest(&desk, "--graph den.way --threads 3")

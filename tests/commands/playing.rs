@@ -19,11 +19,11 @@ fn all_three_kinds_of_player_are_reported_alike_with_any_number_of_threads() {
     desk.put_rooms("m.vmf", "gate,Open");
     let games = json(&desk, "m.vmf --games 30 --threads 1", "playtest-games");
     assert_eq!(games, json(&desk, "m.vmf --games 30 --threads 3", "playtest-games"));
-    assert_eq!([&games["games"], &games["finished"], &games["shortest"]], [30, 30, 2]);
+    assert_eq!([&games["games"], &games["finished"], &games["shortest_steps"]], [30, 30, 2]);
     assert!(games["random"]["steps"]["value"].as_f64() > games["bots"]["steps"]["value"].as_f64());
     assert_eq!(games["learner"]["reliable"], 8);
     assert!(desk.line(BOT_PLAYTEST, "m.vmf --players 3", 0).contains("Carmen from area-near"));
-    assert!(json(&desk, "m.vmf --trips --games 5", "playtest")["snags"].is_array());
+    assert!(json(&desk, "m.vmf --trips --games 5", "playtest-trips")["snags"].is_array());
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn wirings_are_played_by_bots_and_their_shortest_plans_by_bodies() {
         "maze.vmf --wirings w.txt --embodied --shortest-plan --time-limit 200",
         "playtest-wirings",
     );
-    assert_eq!([&bodies["finished"], &bodies["wirings"][1]["shortest"]], [2, 123]);
+    assert_eq!([&bodies["finished"], &bodies["wirings"][1]["shortest_steps"]], [2, 123]);
 }
 
 #[test]
@@ -90,6 +90,17 @@ fn bots_speak_another_language_and_a_mistake_in_it_is_shown_in_place() {
     );
     let said = desk.line(BOT_PLAYTEST, "maze.vmf --phrases mine.toml", 2);
     assert!(said.contains("mine.toml:") && said.contains("`$weapon`"), "{said}");
+    desk.put("mine.toml", "[names]\nplayer = []");
+    assert!(desk.line(BOT_PLAYTEST, "maze.vmf --phrases mine.toml", 2).contains("no kind of thing"));
+}
+
+#[test]
+fn bodies_have_no_plan_to_take_in_an_unsolvable_level() {
+    let desk = Desk::new();
+    desk.put_rooms("m.vmf", "gate,Open");
+    desk.line(PUZZLE_GEN, "m.vmf --apply - -o shut.vmf", 0);
+    assert!(desk.line(BOT_PLAYTEST, "shut.vmf --embodied --shortest-plan", 1).contains("no plan"));
+    assert_eq!(json(&desk, "shut.vmf --games 1", "playtest-games")["verdict"], "unsolvable");
 }
 
 #[test]
@@ -99,7 +110,7 @@ fn roaming_bots_crowd_the_only_doorway_and_a_far_spawn_takes_longer() {
         room(1600).block(cuboid([800, 0, 0], [816, 512, 256])).carve(cuboid([800, 220, 0], [816, 284, 112]));
     let hall = hall.point("info_player_deathmatch", [1200, 256, 1]).point("weapon_rpg", [1520, 256, 8]);
     desk.put_map("dm.bsp", &hall.point("weapon_357", [64, 448, 8]));
-    let roaming = json(&desk, "dm.bsp --games 50 --heat-map heat.svg", "playtest")["roaming"].take();
+    let roaming = json(&desk, "dm.bsp --games 50 --heat-map heat.svg", "playtest-trips")["roaming"].take();
     let seconds = |x: i32| {
         let spawn = roaming["spawns"].as_array().unwrap().iter().find(|it| it["position"][0] == f64::from(x));
         spawn.unwrap()["weapons"]["weapon_rpg"].as_f64().unwrap()
@@ -120,7 +131,7 @@ fn a_batch_is_ranked_and_filtered_by_how_bots_fare() {
     let desk = Desk::new();
     desk.put_maze("maze.vmf");
     let played = |arguments: &str, folder: &str| {
-        desk.line(PUZZLE_GEN, &format!("maze.vmf --count 4 --played 2 -o {folder}{arguments}"), 0);
+        desk.line(PUZZLE_GEN, &format!("maze.vmf --count 4 --played=2 -o {folder}{arguments}"), 0);
         let index: waysmith_puzzle::Index =
             serde_json::from_slice(&desk.bytes(&format!("{folder}/index.json"))).unwrap();
         let all = index.puzzles.iter().map(|it| (it.played.unwrap().rank, it.played.unwrap().steps));
@@ -132,6 +143,6 @@ fn a_batch_is_ranked_and_filtered_by_how_bots_fare() {
         "{all:?}"
     );
     assert!(played(&format!(" --played-steps {}..", all[2].1), "hard").iter().all(|it| it.1 >= all[2].1));
-    let said = desk.line(PUZZLE_GEN, "maze.vmf --played-steps ..5 --played 1 --tries 60 -o none", 3);
+    let said = desk.line(PUZZLE_GEN, "maze.vmf --played-steps ..5 --played=1 --tries 60 -o none", 3);
     assert!(said.contains("--played-steps 0..5"), "{said}");
 }

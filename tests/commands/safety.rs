@@ -69,3 +69,33 @@ fn a_link_is_written_through_and_stays_a_link() {
     desk.run(WAYPOINT_GEN, &["a.bsp", "-o", "link.json"], 0);
     assert!(desk.path("link.json").is_symlink() && desk.level("real.json").map == "a");
 }
+
+#[test]
+fn what_powershell_saves_as_utf16_is_read() {
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &room(512));
+    let profile = format!("\u{feff}{}", desk.line(WAYPOINT_GEN, "--print-profile --game hl2dm", 0));
+    desk.put("narrow.toml", &profile);
+    desk.put("wide.toml", Vec::from_iter(profile.encode_utf16().flat_map(u16::to_le_bytes)));
+    desk.line(WAYPOINT_GEN, "a.bsp --profile narrow.toml -o narrow.json", 0);
+    desk.line(WAYPOINT_GEN, "a.bsp --profile wide.toml -o wide.json", 0);
+    assert_eq!(desk.text("wide.json"), desk.text("narrow.json"));
+}
+
+#[test]
+fn only_a_single_result_goes_to_standard_output() {
+    let desk = Desk::new();
+    desk.put_rooms("m.vmf", "gate,Open");
+    assert!(desk.line(crate::support::PDDL_GEN, "m.vmf -o -", 2).contains("cannot go to standard output"));
+    assert!(!desk.path("-").exists());
+}
+
+#[test]
+fn a_graph_is_drawn_on_a_level_with_no_areas() {
+    let desk = Desk::new();
+    desk.put_map("a.bsp", &room(512));
+    desk.line(PACK_EXPORT, "a.bsp --to botrix", 0);
+    desk.put("empty.json", r#"{"format": 1, "game": "hl2dm", "waypoints": [], "links": [], "areas": []}"#);
+    desk.line(LEVEL_VIEW, "empty.json --graph a.way -o a.svg", 0);
+    assert!(desk.text("a.svg").contains("<circle"));
+}

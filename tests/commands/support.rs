@@ -54,6 +54,16 @@ impl Desk {
         fs::write(self.path(name), bytes).unwrap();
     }
 
+    /// Copies a folder of the repository.
+    pub fn put_all(&self, folder: &str, name: &str) {
+        let files =
+            walkdir::WalkDir::new(in_repository(folder)).into_iter().map(|it| it.unwrap().into_path());
+        for file in files.filter(|it| it.is_file()) {
+            let own = Path::new(name).join(file.strip_prefix(in_repository(folder)).unwrap());
+            self.put(own.to_str().unwrap(), fs::read(file).unwrap());
+        }
+    }
+
     pub fn put_map(&self, name: &str, scene: &Scene) {
         self.put(name, scene.to_bsp().unwrap());
     }

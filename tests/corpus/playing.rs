@@ -39,7 +39,7 @@ fn bodies_finish_the_shortest_plans_of_fifty_wirings() {
     fs::write(&file, fifty.join("\n")).unwrap();
     let all = playtest(&maze, &["--embodied", "--shortest-plan", "--wirings", file.to_str().unwrap()]);
     assert_eq!(all["finished"], 50);
-    assert!(all["wirings"].as_array().unwrap().iter().map(|it| it["shortest"].to_string()).eq(lengths));
+    assert!(all["wirings"].as_array().unwrap().iter().map(|it| it["shortest_steps"].to_string()).eq(lengths));
 }
 
 #[test]
@@ -47,10 +47,12 @@ fn bodies_finish_the_shortest_plans_of_fifty_wirings() {
 fn bodies_agree_with_the_puzzles_of_real_maps() {
     let mut played = 0;
     for map in source_maps().into_iter().filter(|map| level_of(map).goal.is_some()) {
-        let games = playtest(&level_file(&map), &["--map", map.to_str().unwrap(), "--embodied", "--games", "10"]);
-        let [solvable, finished, seconds] = [&games["solvable"], &games["finished"], &games["seconds"]["value"]];
-        println!("{}: solvable {solvable}, finished {finished} of 10 in {seconds} s", map.display());
-        assert_ne!(*solvable, false, "people have finished it");
+        let games =
+            playtest(&level_file(&map), &["--map", map.to_str().unwrap(), "--embodied", "--games", "10"]);
+        let [verdict, finished, seconds] =
+            [&games["verdict"], &games["finished"], &games["seconds"]["value"]];
+        println!("{}: {verdict}, finished {finished} of 10 in {seconds} s", map.display());
+        assert_ne!(*verdict, "unsolvable", "people have finished it");
         played += usize::from(*finished == 10);
     }
     assert!(played >= 3, "{played}");

@@ -8,7 +8,7 @@ use miette::{IntoDiagnostic, Result, miette};
 use waysmith_build::{Built, Spec, build, is_untouched_author_file};
 
 use crate::author::in_place;
-use crate::input::{about, beside, read_text};
+use crate::files::{about, beside, read_text};
 use crate::summary::count;
 use crate::{console, output};
 
@@ -17,7 +17,7 @@ const MOST_SPEC_BYTES: u64 = 1 << 20;
 /// Builds a map from a spec of rooms and wiring, or a random maze or island
 #[derive(Parser)]
 #[command(name = "level-build", version)]
-struct Arguments {
+pub(super) struct Arguments {
     /// The spec; see docs/specs.md and the examples
     #[arg(value_name = "SPEC.toml")]
     spec: PathBuf,
@@ -49,7 +49,7 @@ enum Format {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse()).map(|()| true))
+    console::exit(run(&Arguments::parse_from(wild::args_os())).map(|()| true))
 }
 
 fn run(arguments: &Arguments) -> Result<()> {

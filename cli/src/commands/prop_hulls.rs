@@ -10,7 +10,8 @@ use waysmith_map::SavedHulls;
 use waysmith_physics::props_needed;
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::input::{HULLS_EXTENSION, Reader};
+use crate::files::HULLS_EXTENSION;
+use crate::input::Reader;
 use crate::options::Shared;
 use crate::summary::count;
 use crate::{console, output};
@@ -18,7 +19,7 @@ use crate::{console, output};
 /// Saves the collision hulls of a map's props, for machines that lack the game's files
 #[derive(Parser)]
 #[command(name = "prop-hulls", version)]
-struct Arguments {
+pub(super) struct Arguments {
     /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
     #[arg(value_name = "MAP", required = true)]
     maps: Vec<PathBuf>,
@@ -37,7 +38,7 @@ struct Arguments {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse()))
+    console::exit(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<bool> {

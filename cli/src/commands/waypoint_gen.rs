@@ -1,25 +1,26 @@
 //! `waypoint-gen`: maps to level files.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use miette::{IntoDiagnostic, Result};
+use miette::Result;
 use waysmith_level::{Level, Sketch};
 use waysmith_physics::Profile;
 
 use crate::batch::{self, Job, Naming, Outcome};
+use crate::files::LEVEL_ENDING;
 use crate::graph::{self, GraphFile};
-use crate::input::{LEVEL_ENDING, LoadedMap, Reader, Timings};
+use crate::input::Reader;
+use crate::loaded_map::{LoadedMap, Timings};
 use crate::options::Shared;
 use crate::{console, output, summary};
 
 /// Generates bot waypoints for Source-engine maps, and proves each link by playing it
 #[derive(Parser)]
 #[command(name = "waypoint-gen", version)]
-struct Arguments {
+pub(super) struct Arguments {
     /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
     #[arg(value_name = "MAP", required_unless_present = "print_profile")]
     maps: Vec<PathBuf>,
@@ -50,19 +51,15 @@ struct Arguments {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse()))
+    console::exit(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<bool> {
     if let Some(game) = arguments.shared.game.as_ref().filter(|_| arguments.print_profile) {
-        return io::stdout().write_all(Profile::text_of(game)?.as_bytes()).into_diagnostic().map(|()| true);
+        return console::print(Profile::text_of(game)?).map(|()| true);
     }
     let reader = Reader::new(&arguments.shared)?;
-    let base = arguments
-        .graph
-        .as_ref()
-        .map(|path| graph::only_map(&arguments.maps).and_then(|_| GraphFile::read_sound(path)));
-    let base = base.transpose()?;
+    let base = graph::of_one_map(arguments.graph.as_deref(), &arguments.maps, GraphFile::read_sound)?;
     let naming = Naming { takes_level_files: false, file_name: &|map| format!("{map}{LEVEL_ENDING}") };
     batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| {
         generate(arguments, &reader, base.as_ref(), job)
@@ -86,7 +83,7 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
         base.map(|base| base.pack.sketch(&waysmith_navgen::player_size(&map.profile))).unwrap_or_default();
     let (level, mut timings, kept) = map.generate_on(&sketch)?;
     let start = Instant::now();
-    output::write(&job.output, level.to_json().as_bytes())?;
+    output::write_or_print(&job.output, level.to_json().as_bytes())?;
     timings.push(("write", start.elapsed()));
     let of_base = base.map(|base| what_was_kept(base, &sketch, &kept)).unwrap_or_default();
     console::say(&report(job, &map, &level, of_base, &timings, arguments.timings));

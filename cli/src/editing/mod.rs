@@ -10,7 +10,8 @@ use waysmith_level::{Edit, Level, Manuscript, Misfit, Outcome, Place};
 use waysmith_navgen::inspect;
 
 use crate::author::{AuthorFile, MOST_BYTES, unplaced};
-use crate::input::{LoadedMap, name_of};
+use crate::files::name_of;
+use crate::loaded_map::LoadedMap;
 use crate::{output, summary};
 pub use areas::AreaOrder;
 

@@ -74,7 +74,7 @@ impl<'a> Body<'a> {
         self.player.position + Vec3::Z * height
     }
 
-    pub fn is_dead(&self) -> bool {
+    fn is_dead(&self) -> bool {
         self.player.touched_hazard || self.player.damage >= self.round.world().profile.body.health
     }
 

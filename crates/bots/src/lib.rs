@@ -16,7 +16,7 @@ mod walker;
 
 pub use body::can_take;
 pub use chart::Chart;
-pub use playtest::{Failures, Playtest, Snag, Trips, playtest};
+pub use playtest::{Playtest, Snag, Trips, Unfinished, playtest};
 pub use roaming::{Roaming, Spawn, Traffic, roam};
 pub use troupe::Troupe;
 pub use walker::Mishap;

@@ -41,11 +41,13 @@ impl Trips {
     }
 }
 
-/// What `bot-playtest` prints.
+/// What `bot-playtest` prints of trips.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Playtest {
     /// The version of this format: 1.
     pub format: u32,
+    /// `trips`.
+    pub kind: &'static str,
     /// The seed that the trips were drawn with.
     pub seed: u64,
     /// How many trips were made.
@@ -57,7 +59,7 @@ pub struct Playtest {
     /// The mean time of those that were finished, in the game's seconds.
     pub mean_seconds: f32,
     /// How the others ended.
-    pub failures: Failures,
+    pub unfinished: Unfinished,
     /// The links on which bots got stuck, went astray or died; those that ended the most trips first.
     pub snags: Vec<Snag>,
     /// What bots do who look for things on the map's own level, unless a graph was given.
@@ -67,7 +69,7 @@ pub struct Playtest {
 
 /// Counts of trips.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Failures {
+pub struct Unfinished {
     /// No waypoint was in sight of the bot, or of its goal.
     pub no_waypoint: u32,
     /// The links lead from the one to the other by no way.
@@ -141,13 +143,14 @@ fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
         Snag {
             waypoints: from.into_iter().chain([to]).map(|index| chart.ids[index as usize]).collect(),
             position,
-            setpos: format!("setpos {} {} {}", position.x, position.y, position.z + 1.0),
+            setpos: waysmith_level::setpos(position),
             trips: cases.len() as u32,
             ended: cases.iter().filter(|(_, has_ended)| *has_ended).count() as u32,
         }
     });
     let seconds: f32 = those(Outcome::Finished).map(|log| log.seconds).sum();
     Playtest {
+        kind: "trips",
         format: 1,
         roaming: None,
         seed,
@@ -155,7 +158,7 @@ fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
         finished,
         smooth: those(Outcome::Finished).filter(|log| log.hitches.is_empty()).count() as u32,
         mean_seconds: (10.0 * seconds / finished.max(1) as f32).round() / 10.0,
-        failures: Failures { no_waypoint, no_route, stuck, died, late },
+        unfinished: Unfinished { no_waypoint, no_route, stuck, died, late },
         snags: snags
             .sorted_by_key(|snag| (std::cmp::Reverse((snag.ended, snag.trips)), snag.waypoints.clone()))
             .collect(),

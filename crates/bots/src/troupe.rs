@@ -48,7 +48,17 @@ impl<'a> Troupe<'a> {
             .iter()
             .map(|it| (it.label.position - Vec3::Z * it.size.z / 2.0, it.waypoint))
             .collect();
-        Self { level, model, routes: Routes::new(level), director, round, players, boxes, cue: None, idle_seconds: 0.0 }
+        Self {
+            level,
+            model,
+            routes: Routes::new(level),
+            director,
+            round,
+            players,
+            boxes,
+            cue: None,
+            idle_seconds: 0.0,
+        }
     }
 
     /// The game's time so far. Players take turns.

@@ -1,8 +1,6 @@
 //! One player on a level's links. It opens what it can open, calls lifts, and waits for them.
 
 use glam::Vec3;
-use schemars::JsonSchema;
-use serde::Serialize;
 use waysmith_level::{
     Control, DeviceId, Level, Link, LinkKind, Means, Mechanism, Need, Place, Ride, Routes, State, Tag,
     WaypointId,
@@ -18,12 +16,11 @@ const BUMP_SECONDS: f32 = 0.4;
 const RIDE_LEEWAY: f32 = 48.0;
 
 /// What a body failed at.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Mishap {
     /// Its wording may change.
     pub message: String,
     /// Where the player was.
-    #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
 }
 

@@ -68,7 +68,7 @@ fn a_walk_takes_as_long_as_the_games_speed_says() {
 fn bots_steer_straight_so_they_stick_at_a_wall_and_say_where() {
     let scene = hall().block(cuboid([200, 0, 0], [216, 400, 448]));
     let stuck = play(&scene, "hl2dm", Some(&chain(&[[100, 200, 0], [340, 200, 0]], Motion::default())));
-    assert_eq!((stuck.finished, stuck.failures.stuck), (0, GAMES));
+    assert_eq!((stuck.finished, stuck.unfinished.stuck), (0, GAMES));
     assert!(stuck.snags.iter().any(|snag| snag.waypoints == [0, 1] && snag.position.x == 184.0));
 }
 
@@ -81,7 +81,7 @@ fn a_jump_is_made_when_its_timer_says() {
     for (at, finished, died) in [(0.4, GAMES, 0), (0.9, 0, GAMES)] {
         let graph = chain(&[[120, 200, 0], [330, 200, 0]], Motion { jump_at: Some(at), ..Motion::default() });
         let jumped = play(&scene, "hl2dm", Some(&graph));
-        assert_eq!((jumped.finished, jumped.failures.died), (finished, died), "{at}");
+        assert_eq!((jumped.finished, jumped.unfinished.died), (finished, died), "{at}");
     }
 }
 
@@ -115,6 +115,6 @@ fn bots_open_doors_by_hand_by_touch_and_by_a_near_button_and_break_panes() {
 #[test]
 fn bots_go_to_no_far_button_so_the_pack_leads_round_its_door_if_it_can() {
     let scene = with_doorway(door(0)).brush_entity(button(), cuboid([0, 300, 48], [4, 316, 64]));
-    assert!((20..80).contains(&play(&scene, "hl2dm", None).failures.stuck));
+    assert!((20..80).contains(&play(&scene, "hl2dm", None).unfinished.stuck));
     assert_eq!(play(&scene.carve(cuboid([392, 0, 0], [400, 64, 112])), "hl2dm", None).smooth, GAMES);
 }

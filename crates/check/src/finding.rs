@@ -9,7 +9,7 @@ use waysmith_level::Label;
 use waysmith_map::{Excerpt, Mark};
 use waysmith_puzzle::Replay;
 
-use crate::words::{place, printable};
+use crate::words::printable;
 use crate::{Rule, Severity};
 
 /// A fault with one cause, or a limit of the check.
@@ -80,8 +80,7 @@ impl Finding {
             severity: code.severity(),
             message: printable(message.as_ref()),
             position,
-            // A player who is put exactly on a floor sticks in it.
-            setpos: format!("setpos {}", place(position + Vec3::Z)),
+            setpos: waysmith_level::setpos(position),
             entities,
             waypoints: Vec::new(),
             notes,

@@ -1,8 +1,8 @@
 //! How things are named in messages.
 
-use glam::Vec3;
 use itertools::Itertools;
 use waysmith_level::Label;
+pub use waysmith_level::coordinates as place;
 
 const MOST_LISTED: usize = 5;
 const LONGEST_NAME: usize = 120;
@@ -10,11 +10,6 @@ const LONGEST_NAME: usize = 120;
 /// Text from a map must not be able to drive a terminal, or to begin a line of its own.
 pub fn printable(text: &str) -> String {
     text.replace(char::is_control, "?")
-}
-
-pub fn place(position: Vec3) -> String {
-    let whole = position.round() + 0.0;
-    format!("{} {} {}", whole.x, whole.y, whole.z)
 }
 
 pub fn quoted(name: &str) -> String {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use author::{
     AreaChoice, Author, AuthorError, Dialect, Edit, ExtraClasses, LONGEST_AREA_NAME, LinkEdit, MOST_PLAYERS,
-    Manuscript, Place, RuleLevel, RuleLevels, ServerSettings, Waiver,
+    Manuscript, Place, RuleLevel, RuleLevels, ServerSettings, Waiver, coordinates, setpos,
 };
 pub use circuit::{
     Cause, Device, DeviceId, Input, Label, Mechanism, Memory, Provenance, State, Unknown, Wire,
@@ -182,7 +182,7 @@ pub struct Unplaced {
 impl std::fmt::Display for Unplaced {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { class, position: at, source } = self;
-        write!(out, "{class} at {:.0} {:.0} {:.0}{source}", at.x, at.y, at.z)
+        write!(out, "{class} at {}{source}", coordinates(*at))
     }
 }
 
@@ -202,8 +202,7 @@ pub struct Leak {
 
 impl std::fmt::Display for Leak {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let corners =
-            Vec::from_iter(self.way.iter().skip(1).map(|at| format!("{:.0} {:.0} {:.0}", at.x, at.y, at.z)));
+        let corners = Vec::from_iter(self.way.iter().skip(1).map(|at| coordinates(*at)));
         if corners.is_empty() {
             write!(out, "{} lies in the void", self.entity)
         } else {
@@ -217,6 +216,13 @@ impl std::fmt::Display for Leak {
 pub struct Area {
     /// Unique within the level.
     pub name: String,
+}
+
+impl Area {
+    /// A name without the `area-` that each begins with.
+    pub fn short(name: &str) -> &str {
+        name.strip_prefix("area-").unwrap_or(name)
+    }
 }
 
 impl Level {

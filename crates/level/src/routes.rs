@@ -59,9 +59,13 @@ impl<'a> Routes<'a> {
         spread(&self.onward, starts, |link| counts(link).then_some(link.to))
     }
 
-    /// What leads to some waypoints.
-    pub fn before(&self, ends: impl IntoIterator<Item = WaypointId>) -> Places {
-        spread(&self.inward, ends, |link| Some(link.from))
+    /// What leads to some waypoints by those.
+    pub fn before(
+        &self,
+        ends: impl IntoIterator<Item = WaypointId>,
+        counts: impl Fn(&Link) -> bool,
+    ) -> Places {
+        spread(&self.inward, ends, |link| counts(link).then_some(link.from))
     }
 
     /// The groups within which the links that count lead everywhere. Each comes before those that lead to it.

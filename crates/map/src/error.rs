@@ -53,6 +53,14 @@ pub enum Problem {
     #[diagnostic(help("{remedy}"))]
     InSource { line: u32, hammer_id: Option<u32>, what: String, remedy: &'static str },
 
+    #[error("{what} has a coordinate that is no number within {limit} of 0")]
+    #[diagnostic(help("move it into the map, or delete it"))]
+    OutsideWorld { what: String, limit: f32 },
+
+    #[error("{what} names `{path}`, which leads out of the game's folder")]
+    #[diagnostic(help("give a path within that folder, such as models/crate.mdl"))]
+    OutsideGame { what: String, path: String },
+
     #[error("more than {limit} {what}")]
     #[diagnostic(help("no Source game loads that many; the file is probably damaged"))]
     TooLarge { what: &'static str, limit: usize },

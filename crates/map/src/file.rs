@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::bsp::{self, Lumps};
 use crate::props::find_ignoring_case;
-use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, excerpt, vmf};
+use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, excerpt, sanity, vmf};
 
 /// The largest file accepted, packed or unpacked.
 pub(crate) const MOST_BYTES: usize = 1 << 30;
@@ -93,6 +93,11 @@ impl MapFile {
 
     /// The same, with a source's materials read from the game's files where they are there.
     pub fn parse_with(&self, game: &GameFiles) -> Result<Map, MapError> {
+        let map = self.decode(game)?;
+        sanity::check(&map).map(|()| map).map_err(|problem| problem.in_file(&self.path))
+    }
+
+    fn decode(&self, game: &GameFiles) -> Result<Map, MapError> {
         if is_source(&self.path) {
             return vmf::compile(&self.path, &self.bytes, game);
         }

@@ -20,6 +20,7 @@ mod lighting;
 mod names;
 mod polyhedron;
 mod props;
+mod sanity;
 mod terrain;
 mod tokens;
 mod vmf;

@@ -162,3 +162,25 @@ fn random_damage_gives_a_map_or_an_error() {
     }
     assert!((100..900).contains(&refused), "{refused}");
 }
+
+#[test]
+fn a_coordinate_that_is_no_number_or_huge_and_a_model_outside_the_game_are_errors() {
+    let fault = |scene: waysmith_build::Scene| {
+        parse(scene.to_bsp().unwrap()).map(|_| ()).map_err(|it| it.to_string())
+    };
+    for origin in ["0 NaN 0", "1e30 0 0", "0 0 -inf", "70000 0 0"] {
+        let mut map = courtyard().to_map().unwrap();
+        map.entities.push(waysmith_map::Entity::new("light").with("origin", origin));
+        let said = parse(write_bsp(&map).unwrap()).unwrap_err().to_string();
+        assert!(said.contains("a light, has a coordinate that is no number within 65536"), "{said}");
+    }
+    assert!(
+        fault(courtyard().prop("models/a.mdl", [0, 1 << 30, 0], 0.0)).unwrap_err().contains("models/a.mdl")
+    );
+    for model in ["../a.mdl", "models\\..\\..\\a.mdl", "C:/a.mdl"] {
+        assert!(
+            fault(courtyard().prop(model, [0; 3], 0.0)).unwrap_err().contains("out of the game's folder")
+        );
+    }
+    assert_eq!(fault(courtyard().prop("models/../models/a.mdl", [0; 3], 0.0)), Ok(()));
+}

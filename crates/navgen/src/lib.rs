@@ -157,8 +157,7 @@ pub fn generate_on(
     on_stage(Stage::Sight);
     let eyes = sight::eyes(&field.world, &charted.level.waypoints);
     let divide = || {
-        let Charted { level, survey, thinned, nodes, barred, wishes, .. } = &mut charted;
-        let area_of = areas::assign(level, areas::Ground { survey, thinned, nodes }, barred, wishes, source.profile);
+        let area_of = charted.assign_areas(source.profile);
         floor::mesh(&field.world, &charted, &area_of)
     };
     let ((floor, ladders), sight) = rayon::join(divide, || sight::table(&field.world, &eyes));
@@ -183,6 +182,14 @@ struct Charted {
     wishes: Vec<anchors::AreaWish>,
     /// By station of the base.
     kept: Vec<Option<WaypointId>>,
+}
+
+impl Charted {
+    /// Returns the area of each lattice node.
+    fn assign_areas(&mut self, profile: &Profile) -> Vec<u32> {
+        let Self { level, survey, thinned, nodes, barred, wishes, .. } = self;
+        areas::assign(level, areas::Ground { survey, thinned, nodes }, barred, wishes, profile)
+    }
 }
 
 fn chart(

@@ -71,7 +71,7 @@ pub struct Setting {
 
 impl Setting {
     /// The most gates that one names.
-    pub const CAPACITY: usize = 8;
+    const CAPACITY: usize = 8;
     /// Names no gate.
     pub const EMPTY: Self = Self { entries: [(0, 0); Self::CAPACITY], count: 0 };
 

@@ -168,7 +168,9 @@ impl World {
     pub fn trace(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
         let trace = self.collider.sweep_among(hull, start, delta, mask, &|piece| self.has_piece(piece));
         let Some(extra) = &self.extra else { return trace };
-        Some(extra.sweep(hull, start, delta, mask)).filter(|extra| extra.fraction < trace.fraction).unwrap_or(trace)
+        Some(extra.sweep(hull, start, delta, mask))
+            .filter(|extra| extra.fraction < trace.fraction)
+            .unwrap_or(trace)
     }
 
     /// Moves a box until it meets something that stops players.

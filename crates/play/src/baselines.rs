@@ -7,9 +7,9 @@ use waysmith_puzzle::{Game, Puzzle};
 use crate::{Ending, Record};
 
 /// A learner finishes reliably once it has finished so many games in a row.
-pub const RELIABLE: usize = 10;
+const RELIABLE: usize = 10;
 /// It gives up after so many steps in all, which bounds its table too.
-pub const MOST_LEARNING_STEPS: usize = 1_000_000;
+const MOST_LEARNING_STEPS: usize = 1_000_000;
 
 /// Takes any step that can be taken.
 pub fn random_game(puzzle: &Puzzle, seed: u64, step_limit: usize) -> Record {

@@ -21,7 +21,7 @@ mod table;
 pub use chat::Phrasebook;
 pub use difficulty::{Learning, Performance, Referee, Share, Summary, Trap, played};
 pub use record::{Ending, Line, Record};
-pub use report::{FORMAT, Failure, Games, Wired, WiredGames};
+pub use report::{Failure, Games, Report, Verdict, Wired, WiredGames};
 pub use seat::{Refusal, Seat};
 pub use setting::{Setting, TooManyCauses};
 pub use statistics::Estimate;

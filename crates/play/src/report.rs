@@ -5,26 +5,47 @@ use serde::Serialize;
 
 use crate::{Ending, Estimate, Learning, Performance};
 
-/// The version of these formats.
-pub const FORMAT: u32 = 1;
+const FORMAT: u32 = 1;
+
+/// What `bot-playtest` prints of puzzles.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Report<Results> {
+    /// The version of this format: 1.
+    format: u32,
+    /// `games` or `wirings`.
+    kind: &'static str,
+    /// That of a puzzle's first game. Each further game has the next.
+    seed: u64,
+    /// The steps after which a game was given up.
+    step_limit: usize,
+    #[serde(flatten)]
+    results: Results,
+}
+
+/// Whether a puzzle has a plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// It has.
+    Solvable,
+    /// It has none.
+    Unsolvable,
+    /// A limit was reached, or it depends on what is not modelled.
+    #[default]
+    Unknown,
+}
 
 /// The games of one puzzle.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Games {
-    /// The version of this format: 1.
-    pub format: u32,
-    /// That of the first game. Each further game has the next.
-    pub seed: u64,
     /// How many the bots played.
     pub games: usize,
     /// How many of them ended at the goal.
     pub finished: usize,
-    /// The steps after which a game was given up.
-    pub step_limit: usize,
-    /// Whether the puzzle has a plan, unless time ran out or that depends on what is not modelled.
-    pub solvable: Option<bool>,
-    /// The length of the shortest, if that was found in time.
-    pub shortest: Option<usize>,
+    /// As the solver found it.
+    pub verdict: Verdict,
+    /// The length of the shortest plan, if that was found in time.
+    pub shortest_steps: Option<usize>,
     /// The collaborative bots.
     pub bots: Performance,
     /// A player who takes any step, in as many games.
@@ -57,8 +78,6 @@ pub struct Failure {
 /// The games of many wirings of one layout.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WiredGames {
-    /// The version of this format: 1.
-    pub format: u32,
     /// On all wirings together.
     pub games: usize,
     /// How many of them ended at the goal.
@@ -83,7 +102,19 @@ pub struct Wired {
     pub games: Games,
 }
 
+impl Games {
+    /// With the terms that they were played on.
+    pub fn report(&self, seed: u64, step_limit: usize) -> Report<&Self> {
+        Report { format: FORMAT, kind: "games", seed, step_limit, results: self }
+    }
+}
+
 impl WiredGames {
+    /// With the terms that they were played on.
+    pub fn report(&self, seed: u64, step_limit: usize) -> Report<&Self> {
+        Report { format: FORMAT, kind: "wirings", seed, step_limit, results: self }
+    }
+
     /// Sums them up.
     pub fn new(wirings: Vec<Wired>, unsolvable: usize) -> Self {
         let all = || wirings.iter().map(|wired| &wired.games);
@@ -91,6 +122,6 @@ impl WiredGames {
         let steps_over_shortest =
             Estimate::mean(all().filter_map(|it| Some(it.bots.steps_over_shortest?.value)));
         let finishing_rate = Estimate::share(finished, games);
-        Self { format: FORMAT, games, finished, finishing_rate, steps_over_shortest, unsolvable, wirings }
+        Self { games, finished, finishing_rate, steps_over_shortest, unsolvable, wirings }
     }
 }

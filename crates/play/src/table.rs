@@ -22,8 +22,7 @@ pub struct Table<'a> {
     bodies: Option<Box<Bodies<'a>>>,
     step_limit: usize,
     random: Rng,
-    /// So far.
-    pub record: Record,
+    pub(crate) record: Record,
 }
 
 impl<'a> Table<'a> {

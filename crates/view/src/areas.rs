@@ -50,7 +50,7 @@ pub fn captions(plan: &Plan) -> Group {
         let Some(nearest) = positions.iter().min_by_key(|at| at.xy().distance(middle).to_bits()) else {
             continue;
         };
-        let name = name.strip_prefix("area-").unwrap_or(name);
+        let name = waysmith_level::Area::short(name);
         let half = vec2(name.len() as f32 * LETTER_WIDTH, FONT_SIZE + 2.0) / 2.0;
         let at =
             (plan.pixel(*nearest) - Vec2::Y * FONT_SIZE).min(plan.size - half).max(half * vec2(1.0, 2.0));

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{Vec2, Vec3};
 use svg::Node;
 use svg::node::element::{Circle, Group, Path};
-use waysmith_level::{Level, Link, LinkKind, Motion, Sketch, Waypoint, WaypointId};
+use waysmith_level::{Area, Level, Link, LinkKind, Motion, Sketch, Waypoint, WaypointId};
 
 use crate::plan::Plan;
 use crate::{heat, palette, words};
@@ -75,7 +75,9 @@ pub fn with_graph(level: Level, sketch: &Sketch) -> Level {
         let [from, to] = leg.ends.map(|end| WaypointId(end as u32));
         Link::plain(from, to, kind_of(&leg.motion))
     });
-    Level { waypoints: waypoints.collect(), links: links.collect(), ..level }
+    let waypoints = waypoints.collect();
+    let areas = if level.areas.is_empty() { vec![Area { name: String::new() }] } else { level.areas };
+    Level { waypoints, links: links.collect(), areas, ..level }
 }
 
 pub fn kind_of(motion: &Motion) -> LinkKind {

@@ -21,7 +21,7 @@ pub enum Format {
 /// pack, and it is told where they stick and where they crowd.
 #[derive(Parser)]
 #[command(name = "bot-playtest", version)]
-#[command(group = ArgGroup::new("of_trips").multiple(true).conflicts_with("of_puzzles"))]
+#[command(group = ArgGroup::new("of_trips").multiple(true).conflicts_with_all(["of_puzzles", "players"]))]
 #[command(group = ArgGroup::new("of_puzzles").multiple(true))]
 pub struct Arguments {
     /// A map (.bsp, .bsp.bz2 or .vmf), a level file, or a PDDL problem of bots-domain
@@ -72,7 +72,7 @@ pub struct Arguments {
 
     /// The steps after which a game is given up
     #[arg(long, value_name = "N", default_value_t = STEP_LIMIT as u32, value_parser = value_parser!(u32).range(1..=100_000))]
-    #[arg(help_heading = "Puzzles")]
+    #[arg(group = "of_puzzles", help_heading = "Puzzles")]
     pub step_limit: u32,
 
     /// More sentences for the bots, or another language
@@ -84,7 +84,8 @@ pub struct Arguments {
     pub print_phrases: bool,
 
     /// The most time for finding a shortest plan to compare with
-    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = puzzles::seconds, help_heading = "Puzzles")]
+    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = puzzles::seconds)]
+    #[arg(group = "of_puzzles", help_heading = "Puzzles")]
     pub time_limit: Duration,
 
     /// Make trips although the level has a goal

@@ -2,20 +2,21 @@
 
 use std::path::Path;
 
-use miette::{Result, miette};
+use miette::Result;
 use rayon::prelude::*;
 use waysmith_bots::{Mishap, Troupe};
-use waysmith_level::{Level, Place};
+use waysmith_level::{Level, setpos};
 use waysmith_navgen::round::Arena;
 use waysmith_play::{
-    Ending, Estimate, FORMAT, Failure, Games, Learning, Performance, Phrasebook, Record, Referee, Setting,
-    Table,
+    Ending, Estimate, Failure, Games, Learning, Performance, Phrasebook, Record, Referee, Setting, Table,
+    Verdict,
 };
-use waysmith_puzzle::{Model, Puzzle, Reading, Solver, Step};
+use waysmith_puzzle::{Model, Puzzle, Solver, Step};
 
 use super::arguments::Arguments;
 use crate::console::{self, Status};
-use crate::input::{LoadedMap, about};
+use crate::files::about;
+use crate::loaded_map::LoadedMap;
 use crate::puzzles;
 
 pub struct Contest<'a> {
@@ -30,7 +31,7 @@ pub struct Contest<'a> {
 /// What the solver says.
 #[derive(Default)]
 pub struct Solution {
-    pub is_solvable: Option<bool>,
+    verdict: Verdict,
     shortest: Option<Vec<Step>>,
 }
 
@@ -38,20 +39,6 @@ pub struct Played {
     pub record: Record,
     pub mishap: Option<Mishap>,
     seconds: f32,
-}
-
-/// The model has the setting's names for its players.
-pub fn setting_of(
-    path: &Path,
-    level: &Level,
-    players: Option<usize>,
-    phrasebook: &Phrasebook,
-) -> Result<(Model, Setting)> {
-    puzzles::check_goal(path, level)?;
-    let mut model = about(path, Model::of(level, Reading { players, ..Reading::default() }))?;
-    let setting = about(path, Setting::new(&model.puzzle, phrasebook))?;
-    model.puzzle.players.clone_from(&setting.puzzle.players);
-    Ok((model, setting))
 }
 
 /// A contest with bodies borrows much, so it lasts only for one job.
@@ -63,7 +50,7 @@ pub fn on_level<T>(
     phrasebook: &Phrasebook,
     job: impl FnOnce(&Contest) -> Result<T>,
 ) -> Result<T> {
-    let (model, setting) = setting_of(path, level, arguments.solving.players(), phrasebook)?;
+    let (model, setting) = puzzles::setting_of(path, level, arguments.solving.players(), phrasebook)?;
     if arguments.wirings.is_none() {
         puzzles::doubt_lines(&model.doubts).iter().for_each(|line| console::say(line));
     }
@@ -78,7 +65,7 @@ pub fn status_of(games: &Games) -> Status {
 }
 
 pub fn in_words(Mishap { message, position }: &Mishap) -> String {
-    format!("{message}: setpos {}", Place::Position(*position + glam::Vec3::Z))
+    format!("{message}: {}", setpos(*position))
 }
 
 impl<'a> Contest<'a> {
@@ -89,25 +76,36 @@ impl<'a> Contest<'a> {
         phrasebook: &Phrasebook,
     ) -> Result<Self> {
         let setting = about(path, Setting::new(puzzle, phrasebook))?;
- Ok(Self { arguments, path, setting, has_doubts: false, stage: None })
+        Ok(Self { arguments, path, setting, has_doubts: false, stage: None })
     }
 
-    pub fn solution(&self) -> Result<Solution> {
+    pub fn solution(&self) -> Solution {
         let (mut solver, budget) = (Solver::new(&self.setting.puzzle), || {
             self.arguments.solving.budget(Some(self.arguments.time_limit))
         });
-        let solution = match solver.shortest(&budget()).map(|verdict| verdict.plan()) {
-            Ok(shortest) => Solution { is_solvable: Some(shortest.is_some()), shortest },
-            Err(_) => Solution {
-                is_solvable: solver.quick(&budget()).ok().map(|it| it.plan().is_some()),
-                shortest: None,
-            },
+        let verdict = |plan: &Option<_>| match plan {
+            Some(_) => Verdict::Solvable,
+            None if self.has_doubts => Verdict::Unknown,
+            None => Verdict::Unsolvable,
         };
-        if self.arguments.shortest_plan && solution.shortest.is_none() {
-            let help = "`pddl-gen --solve` tells whether there is one; if so, raise --time-limit";
-            return Err(miette!(help = help, "{}: no shortest plan was found", self.path.display()));
+        match solver.shortest(&budget()).map(|it| it.plan()) {
+            Ok(shortest) => Solution { verdict: verdict(&shortest), shortest },
+            Err(_) => {
+                let quick = solver.quick(&budget());
+                Solution { verdict: quick.map_or(Verdict::Unknown, |it| verdict(&it.plan())), shortest: None }
+            }
         }
-        Ok(solution)
+    }
+
+    /// How the command ends if bodies are to take a plan that there is not.
+    pub fn lack_of_plan(&self, solution: &Solution) -> Option<Status> {
+        (self.arguments.shortest_plan && solution.shortest.is_none()).then_some(())?;
+        let (status, words) = match solution.verdict {
+            Verdict::Unsolvable => (Status::No, "it has no plan"),
+            _ => (Status::Undecided, "no shortest plan was found; `pddl-gen --solve` tells why"),
+        };
+        console::say(&format!("{}: {words}", self.path.display()));
+        Some(status)
     }
 
     /// `game` gets a table that has the bodies, if there are any.
@@ -144,9 +142,8 @@ impl<'a> Contest<'a> {
         })
     }
 
-    pub fn print_transcript(&self) -> Result<Status> {
-        let solution = if self.arguments.shortest_plan { self.solution()? } else { Solution::default() };
-        let Played { record, mishap, .. } = self.game(self.arguments.seed, &solution);
+    pub fn print_transcript(&self, solution: &Solution) -> Result<Status> {
+        let Played { record, mishap, .. } = self.game(self.arguments.seed, solution);
         let ending = super::summary::ending(&record, mishap.as_ref());
         console::answer(
             &[self.setting.glossary(), record.transcript(&self.setting.puzzle), vec![ending]].concat(),
@@ -157,7 +154,7 @@ impl<'a> Contest<'a> {
     pub fn games(&self, seeds: &[u64], solution: Solution, has_baselines: bool) -> Games {
         let (puzzle, step_limit) = (&self.setting.puzzle, self.arguments.step_limit as usize);
         let (shortest, has_plan) =
-            (solution.shortest.as_ref().map(Vec::len), solution.is_solvable == Some(true));
+            (solution.shortest.as_ref().map(Vec::len), solution.verdict == Verdict::Solvable);
         let judged = |referee: &mut Referee, seed: &u64| {
             let Played { record, mishap, seconds } = self.game(*seed, &solution);
             let summary = referee.judge(&record);
@@ -172,13 +169,10 @@ impl<'a> Contest<'a> {
             seeds.par_iter().map_init(|| Referee::new(puzzle, has_plan), judged).unzip();
         let (seconds, failures): (Vec<_>, Vec<_>) = itertools::Itertools::partition_result(ends.into_iter());
         Games {
-            format: FORMAT,
-            seed: self.arguments.seed,
             games: seeds.len(),
             finished: seconds.len(),
-            step_limit,
-            solvable: solution.is_solvable.filter(|is_solvable| *is_solvable || !self.has_doubts),
-            shortest,
+            verdict: solution.verdict,
+            shortest_steps: shortest,
             bots: Performance::of(puzzle, shortest, &summaries),
             random: has_baselines
                 .then(|| Performance::at_random(puzzle, has_plan, shortest, seeds, step_limit)),

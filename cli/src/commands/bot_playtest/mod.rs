@@ -17,17 +17,19 @@ use waysmith_play::Phrasebook;
 
 use crate::author::{MOST_BYTES, in_place};
 use crate::console::{self, Status};
-use crate::input::{LoadedMap, Reader, is_level_file, read_text};
+use crate::files::{is_level_file, read_text};
+use crate::input::Reader;
+use crate::loaded_map::LoadedMap;
 use crate::puzzles;
-use arguments::{Arguments, Format};
-use games::Contest;
-pub(crate) use games::setting_of;
+pub(super) use arguments::Arguments;
+use arguments::Format;
+use games::{Contest, Solution};
 
 const USUAL_GAMES: u32 = 100;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(&Arguments::parse()))
+    console::exit_with(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<Status> {
@@ -35,6 +37,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
         return console::print(Phrasebook::ENGLISH).map(|()| Status::Done);
     };
     let (mut reader, phrasebook) = (Reader::new(&arguments.shared)?, phrasebook(arguments)?);
+    crate::input::check_map_option(path, arguments.map.as_deref())?;
     if arguments.interactive.is_none() {
         console::start_progress(1);
     }
@@ -96,16 +99,18 @@ fn phrasebook(arguments: &Arguments) -> Result<Phrasebook> {
 fn play(contest: &Contest, arguments: &Arguments) -> Result<Status> {
     if let Some(player) = arguments.interactive {
         return interactive::run(contest, player);
-    } else if arguments.transcript {
-        return contest.print_transcript();
     }
-    let games = contest.games(
-        &arguments.seeds(USUAL_GAMES),
-        contest.solution()?,
-        !arguments.bots_only && !arguments.embodied,
-    );
+    let needs_plan = arguments.shortest_plan || !arguments.transcript;
+    let solution = if needs_plan { contest.solution() } else { Solution::default() };
+    if let Some(status) = contest.lack_of_plan(&solution) {
+        return Ok(status);
+    } else if arguments.transcript {
+        return contest.print_transcript(&solution);
+    }
+    let games =
+        contest.games(&arguments.seeds(USUAL_GAMES), solution, !arguments.bots_only && !arguments.embodied);
     match arguments.format {
-        Format::Json => console::print(&waysmith_check::formats::json(&games)),
+        Format::Json => console::json(&games.report(arguments.seed, arguments.step_limit as usize)),
         Format::Human => console::answer(&summary::of_games(contest.path, &games, arguments.shortest_plan)),
     }?;
     Ok(games::status_of(&games))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use waysmith_bots::Mishap;
-use waysmith_play::{Ending, Estimate, Failure, Games, Learning, Performance, Record, WiredGames};
+use waysmith_play::{Ending, Estimate, Failure, Games, Learning, Performance, Record, Verdict, WiredGames};
 
 use crate::summary::count;
 
@@ -25,11 +25,11 @@ fn percent(estimate: Estimate) -> String {
 }
 
 pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
-    let plan = match (games.solvable, games.shortest) {
+    let plan = match (games.verdict, games.shortest_steps) {
         (_, Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
-        (Some(true), None) => "it has a plan, but the shortest was not found in time".into(),
-        (Some(false), None) => "it has no plan".into(),
-        (None, None) => "whether it has a plan is undecided; level-check tells why".into(),
+        (Verdict::Solvable, None) => "it has a plan, but the shortest was not found in time".into(),
+        (Verdict::Unsolvable, None) => "it has no plan".into(),
+        (Verdict::Unknown, None) => "whether it has a plan is unknown; level-check tells why".into(),
     };
     let mut lines =
         vec![format!("{}: {plan}. All is simulated; brackets hold 95% confidence intervals", path.display())];
@@ -40,7 +40,8 @@ pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
     ));
     lines.extend(games.seconds.map(|seconds| format!("  {} seconds, moving one at a time", plain(seconds))));
     lines.extend(of_shares(&games.bots));
-    let failures = games.failures.iter().filter(|it| games.solvable == Some(true) || it.cause.is_some());
+    let failures =
+        games.failures.iter().filter(|it| games.verdict == Verdict::Solvable || it.cause.is_some());
     lines.extend(failures.take(MOST_TOLD).map(|it| format!("  --seed {}: {}", it.seed, failure(it))));
     lines.extend(games.random.iter().flat_map(|random| of_player("a random player", random, games.games)));
     lines.extend(games.learner.iter().flat_map(of_learners));

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use miette::{Result, miette};
-use waysmith_bots::{Chart, Failures, Playtest, Roaming, Spawn, Trips};
+use waysmith_bots::{Chart, Playtest, Roaming, Spawn, Trips, Unfinished};
 use waysmith_level::{Level, Place, WaypointId};
 use waysmith_navgen::round::Arena;
 use waysmith_packs::{Pack, Target};
@@ -12,8 +12,9 @@ use waysmith_view::{Options, Overlay};
 
 use super::arguments::{Arguments, Format};
 use crate::console::{self, Status};
+use crate::files::about;
 use crate::graph::GraphFile;
-use crate::input::{LoadedMap, about};
+use crate::loaded_map::LoadedMap;
 use crate::output;
 use crate::picture::{self, Picture};
 use crate::summary::{count, tally};
@@ -56,7 +57,7 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
     let playtest = Playtest { roaming, ..waysmith_bots::playtest(&chart, &field, &trips, games, seed) };
     let of_roaming = level.zip(playtest.roaming.as_ref()).map(|(level, roaming)| of_roaming(level, roaming));
     match arguments.format {
-        Format::Json => console::print(&waysmith_check::formats::json(&playtest)),
+        Format::Json => console::json(&playtest),
         Format::Human => {
             console::answer(&[for_people(map, &playtest), of_roaming.unwrap_or_default()].concat())
         }
@@ -139,18 +140,18 @@ fn for_people(map: &LoadedMap, playtest: &Playtest) -> Vec<String> {
         ),
         format!("  {smooth} without getting stuck; {mean_seconds} s on average"),
     ];
-    let Failures { no_waypoint, no_route, stuck, died, late } = playtest.failures;
-    let failures = [
+    let Unfinished { no_waypoint, no_route, stuck, died, late } = playtest.unfinished;
+    let unfinished = [
         ("saw no waypoint", no_waypoint),
         ("had no route", no_route),
         ("gave up", stuck),
         ("died", died),
         ("took too long", late),
     ];
-    let failures = tally(
-        failures.into_iter().filter(|(_, trips)| *trips > 0).map(|(what, trips)| (what, trips as usize)),
+    let unfinished = tally(
+        unfinished.into_iter().filter(|(_, trips)| *trips > 0).map(|(what, trips)| (what, trips as usize)),
     );
-    lines.extend((finished < games).then(|| format!("  of the others, {failures}")));
+    lines.extend((finished < games).then(|| format!("  of the others, {unfinished}")));
     lines.extend(snags.iter().take(MOST_SNAGS_TOLD).map(|snag| {
         let place = match snag.waypoints[..] {
             [from, to] => format!("from {from} to {to}"),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_play::{Phrasebook, Wired, WiredGames};
+use waysmith_play::{Games, Phrasebook, Wired, WiredGames};
 use waysmith_puzzle::{Batch, Request, Task, Verdict, Wiring};
 
 use super::arguments::{Arguments, Format};
@@ -31,11 +31,15 @@ pub fn run(
         ));
     }
     let (wirings, seeds) = (playable::read_wirings(&layout, file)?, arguments.seeds(1));
-    // One solver serves for all, which is much quicker at telling the many that have no plan.
+    // One solver, with a batch's limit of states, is much quicker at telling the many that have no plan.
     let request = Request::default();
     let batch = Batch::new(&layout, &request, arguments.solving.budget(None));
     let has_hope = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(Verdict::Unsolvable(_)));
-    let games_of = |contest: &Contest| Ok(contest.games(&seeds, contest.solution()?, false));
+    let games_of = |contest: &Contest| {
+        let solution = contest.solution();
+        let seeds = if contest.lack_of_plan(&solution).is_some() { &[] } else { &seeds[..] };
+        Ok(contest.games(seeds, solution, false))
+    };
     let play = |wiring: &Wiring| {
         let games = match playable.as_ref().filter(|_| arguments.embodied) {
             Some(playable) => {
@@ -50,13 +54,9 @@ pub fn run(
     let unsolvable = wirings.len() - played.len();
     let all = WiredGames::new(played, unsolvable);
     match arguments.format {
-        Format::Json => console::print(&waysmith_check::formats::json(&all)),
+        Format::Json => console::json(&all.report(arguments.seed, arguments.step_limit as usize)),
         Format::Human => console::answer(&summary::of_wirings(file, &all, arguments.shortest_plan)),
     }?;
-    Ok(all
-        .wirings
-        .iter()
-        .map(|it| games::status_of(&it.games))
-        .find(|it| *it != Status::Done)
-        .unwrap_or(Status::Done))
+    let status = |games: &Games| if games.games == 0 { Status::Undecided } else { games::status_of(games) };
+    Ok(all.wirings.iter().map(|it| status(&it.games)).find(|it| *it != Status::Done).unwrap_or(Status::Done))
 }

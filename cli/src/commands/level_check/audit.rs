@@ -9,8 +9,10 @@ use waysmith_packs::Pack;
 
 use super::arguments::Arguments;
 use super::one_map::Checked;
+use crate::files::about;
 use crate::graph::GraphFile;
-use crate::input::{LoadedMap, Reader, about};
+use crate::input::Reader;
+use crate::loaded_map::LoadedMap;
 use crate::summary::count;
 use crate::{console, output};
 

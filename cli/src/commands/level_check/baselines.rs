@@ -8,7 +8,8 @@ use waysmith_check::{Baseline, Effort};
 use waysmith_map::{MapFile, map_name};
 
 use super::one_map::findings_of;
-use crate::input::{MOST_LEVEL_BYTES, Reader, beside, name_of, read_text};
+use crate::files::{MOST_LEVEL_BYTES, beside, name_of, read_text};
+use crate::input::Reader;
 use crate::{batch, console};
 
 #[derive(Default)]

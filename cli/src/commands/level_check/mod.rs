@@ -4,9 +4,7 @@ mod arguments;
 mod audit;
 mod baselines;
 mod one_map;
-mod shared_files;
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -20,15 +18,17 @@ use waysmith_level::Place;
 use crate::author::unplaced;
 use crate::batch;
 use crate::console::{self, Status};
+use crate::files::{beside, is_level_file, siblings};
 use crate::graph::{self, GraphFile};
-use crate::input::{Reader, beside, is_level_file, siblings};
-use arguments::{Arguments, Format};
+use crate::input::Reader;
+use crate::policies::SharedFiles;
+pub(super) use arguments::Arguments;
+use arguments::Format;
 use baselines::Baselines;
-pub(crate) use shared_files::SharedFiles;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(&Arguments::parse()))
+    console::exit_with(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<Status> {
@@ -41,7 +41,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
     }
     reader.takes_inventory = arguments.graph.is_none();
     let report = check_all(arguments, &reader)?;
-    console::print(&match arguments.format {
+    console::print(match arguments.format {
         Format::Human => for_people(&report),
         Format::Json => formats::json(&report),
         Format::Sarif => formats::sarif(&report),
@@ -63,11 +63,8 @@ fn run(arguments: &Arguments) -> Result<Status> {
 
 fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
     let (of_flags, mut failures) = (arguments.policy()?, Vec::new());
-    let graph = arguments
-        .graph
-        .as_ref()
-        .map(|path| graph::only_map(&arguments.paths).and_then(|_| GraphFile::read(path)));
-    let (graph, maps) = (graph.transpose()?, maps_of(&arguments.paths, &mut failures));
+    let graph = graph::of_one_map(arguments.graph.as_deref(), &arguments.paths, GraphFile::read)?;
+    let maps = maps_of(&arguments.paths, &mut failures);
     let shared = SharedFiles::find(&maps, arguments.config.as_deref())?;
     let baselines = Baselines::read(arguments.baseline.as_deref(), &maps)?;
     let results = batch::each(&maps, |path| {
@@ -84,7 +81,7 @@ fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
             Err(problem) => failures.push(failure(path, &problem)),
         }
     }
-    shared.waive(&mut checked);
+    shared.waive(&mut Vec::from_iter(checked.iter_mut().map(|map| (&*map.path, &mut map.report))));
     let reports = checked.into_iter().map(|mut map| {
         let policies = [Some(&of_flags), Some(&map.policy), shared.of(&map.path)];
         Policy::weigh(&Vec::from_iter(policies.into_iter().flatten()), &mut map.report);
@@ -139,9 +136,7 @@ fn failure(path: &Path, problem: &miette::Report) -> Failure {
 }
 
 fn for_people(report: &Report) -> String {
-    let is_coloured =
-        io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|set| set.is_empty());
-    let maps = report.maps.iter().map(|map| formats::human(map, is_coloured));
+    let maps = report.maps.iter().map(|map| formats::human(map, console::has_colours()));
     let summary = (report.maps.len() + report.failures.len() > 1).then(|| formats::human_summary(report));
     Vec::from_iter(maps.chain(summary)).join("\n")
 }
@@ -169,8 +164,8 @@ fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> 
     };
     let map = reader.map(path)?;
     let answer = map.outcome(waysmith_check::why(map.source(), place, arguments.limits.effort()))?;
-    let answer = crate::input::about(path, answer.map_err(unplaced))?;
-    console::print(&if arguments.format == Format::Json {
+    let answer = crate::files::about(path, answer.map_err(unplaced))?;
+    console::print(if arguments.format == Format::Json {
         formats::json(&answer)
     } else {
         formats::human_answer(&answer)

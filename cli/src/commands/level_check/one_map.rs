@@ -8,7 +8,9 @@ use waysmith_check::{Baseline, Effort, Finding, MapReport, Policy, Request, Rule
 use waysmith_level::Level;
 use waysmith_map::MapFile;
 
-use crate::input::{LEVEL_ENDING, LoadedMap, MOST_LEVEL_BYTES, Reader, beside, name_of, read_text, siblings};
+use crate::files::{LEVEL_ENDING, MOST_LEVEL_BYTES, beside, name_of, read_text, siblings};
+use crate::input::Reader;
+use crate::loaded_map::LoadedMap;
 
 pub struct Checked {
     pub path: PathBuf,

@@ -11,10 +11,10 @@ use waysmith_puzzle::Replay;
 use waysmith_view::{Geometry, ImportedGraph, PlayedGame, Scene};
 
 use super::Arguments;
-use crate::commands::bot_playtest::setting_of;
-use crate::commands::level_check::SharedFiles;
 use crate::graph::GraphFile;
-use crate::input::LoadedMap;
+use crate::loaded_map::LoadedMap;
+use crate::policies::SharedFiles;
+use crate::puzzles::setting_of;
 
 pub struct Backdrop {
     geometry: Geometry,

@@ -15,8 +15,9 @@ use waysmith_check::Finding;
 use waysmith_level::Level;
 use waysmith_view::{Options, Overlay, Scene};
 
+use crate::files::{about, is_level_file};
 use crate::graph::GraphFile;
-use crate::input::{Input, Reader, about, is_level_file};
+use crate::input::{Input, Reader};
 use crate::options::{SearchLimits, Shared};
 use crate::picture::{self, Picture};
 use crate::{console, output, summary};
@@ -25,7 +26,7 @@ use backdrop::Backdrop;
 /// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
 #[derive(Parser)]
 #[command(name = "level-view", version)]
-struct Arguments {
+pub(super) struct Arguments {
     /// A map (.bsp, .bsp.bz2 or .vmf) or a level file (.json)
     input: PathBuf,
 
@@ -82,7 +83,7 @@ struct Arguments {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(Arguments::parse()).map(|()| true))
+    console::exit(run(Arguments::parse_from(wild::args_os())).map(|()| true))
 }
 
 fn run(arguments: Arguments) -> Result<()> {
@@ -90,11 +91,10 @@ fn run(arguments: Arguments) -> Result<()> {
     if input.is_dir() {
         return Err(miette!(help = "give one map or level file", "{}: this is a folder", input.display()));
     }
-    if arguments.map.is_some() && !is_level_file(input) {
-        return Err(miette!(help = "leave out --map", "{}: this is a map already", input.display()));
-    }
+    crate::input::check_map_option(input, arguments.map.as_deref())?;
     let Some(path) = &arguments.output else { return server::serve(arguments) };
-    let is_page = path.extension().is_some_and(|it| ["html", "htm"].iter().any(|own| it.eq_ignore_ascii_case(own)));
+    let is_page =
+        path.extension().is_some_and(|it| ["html", "htm"].iter().any(|own| it.eq_ignore_ascii_case(own)));
     let kind = Picture::named(path);
     if !is_page && arguments.playtest.is_some() {
         return Err(miette!(help = "end the name in .html", "{}: only a page shows a game", path.display()));

@@ -5,7 +5,7 @@ use std::time::SystemTime;
 
 use waysmith_map::MapFile;
 
-use crate::input::name_of;
+use crate::files::name_of;
 
 /// Of each file that is there.
 type Stamps = Vec<(PathBuf, u64, Option<SystemTime>)>;

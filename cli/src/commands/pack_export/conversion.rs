@@ -7,8 +7,9 @@ use waysmith_level::{Level, Sketch};
 use waysmith_navgen::{player_size, trials};
 use waysmith_packs::{Export, Pack, Report, Target};
 
+use crate::files::about;
 use crate::graph::GraphFile;
-use crate::input::{Input, about};
+use crate::input::Input;
 
 /// Also returns as much of a level as the conversion needed. A mesh keeps its layout unless one `is_layout_given`.
 pub fn convert(

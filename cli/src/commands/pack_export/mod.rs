@@ -12,15 +12,16 @@ use waysmith_packs::nav::Layout;
 use waysmith_packs::{Origin, Pack, Target};
 
 use crate::batch::{self, Job, Naming, Outcome};
+use crate::files::about;
 use crate::graph::{self, GraphFile};
-use crate::input::{Reader, about};
+use crate::input::Reader;
 use crate::options::Shared;
 use crate::{console, output};
 
 /// Writes the waypoints or the mesh that a bot loads
 #[derive(Parser)]
 #[command(name = "pack-export", version)]
-struct Arguments {
+pub(super) struct Arguments {
     /// Maps (.bsp, .bsp.bz2 or .vmf), level files (.json), or folders of either
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
@@ -92,7 +93,7 @@ impl Arguments {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse()))
+    console::exit(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<bool> {
@@ -101,12 +102,8 @@ fn run(arguments: &Arguments) -> Result<bool> {
     }
     // Names and folders are the same in every game.
     let (reader, target) = (Reader::new(&arguments.shared)?, arguments.target(""));
-    let graph = arguments
-        .graph
-        .as_ref()
-        .map(|path| graph::only_map(&arguments.inputs).and_then(|_| GraphFile::read_sound(path)));
-    let (graph, installed) =
-        (graph.transpose()?, arguments.install.as_ref().map(|game| folder_in(game, target)).transpose()?);
+    let graph = graph::of_one_map(arguments.graph.as_deref(), &arguments.inputs, GraphFile::read_sound)?;
+    let installed = arguments.install.as_ref().map(|game| folder_in(game, target)).transpose()?;
     let naming = Naming { takes_level_files: true, file_name: &|map| target.file_name(map) };
     let output = installed.as_deref().or(arguments.output.as_deref());
     batch::run(&arguments.inputs, output, &naming, |job| export(arguments, &reader, graph.as_ref(), job))
@@ -114,7 +111,7 @@ fn run(arguments: &Arguments) -> Result<bool> {
 
 /// It ends in a separator, since it need not be there yet.
 fn folder_in(game: &Path, target: Target) -> Result<PathBuf> {
-    let Some(full) = game.canonicalize().ok().filter(|full| full.is_dir()) else {
+    let Some(full) = dunce::canonicalize(game).ok().filter(|full| full.is_dir()) else {
         let help = "give the folder that holds gameinfo.txt, such as `Half-Life 2 Deathmatch/hl2mp`";
         return Err(miette!(help = help, "--install {}: there is no such folder", game.display()));
     };
@@ -162,7 +159,7 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
         }
         _ => {}
     }
-    output::write(&job.output, &pack.bytes)?;
+    output::write_or_print(&job.output, &pack.bytes)?;
     let expected = target.file_name(&level.map);
     if job.output.file_name().is_some_and(|name| name != expected.as_str()) {
         lines.push(format!("  note: the bots look for {}", target.folder("MOD").join(expected).display()));

@@ -12,7 +12,8 @@ use waysmith_level::Level;
 use waysmith_puzzle::{Doubt, Errand, Model, Outlook, Puzzle, Reading, Solver, Task};
 
 use crate::console::{self, Status};
-use crate::input::{Reader, about};
+use crate::files::about;
+use crate::input::Reader;
 use crate::options::Shared;
 use crate::output;
 use crate::puzzles::{self, Solving};
@@ -24,7 +25,7 @@ const FILES: [&str; 4] = ["domain.pddl", "problem.pddl", "plan.txt", "trap.txt"]
 /// Writes a level as PDDL, and solves it
 #[derive(Parser)]
 #[command(name = "pddl-gen", version)]
-struct Arguments {
+pub(super) struct Arguments {
     /// A map (.bsp, .bsp.bz2, .vmf), a level file, or a PDDL problem of bots-domain
     input: PathBuf,
 
@@ -78,7 +79,7 @@ struct Arguments {
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(&Arguments::parse()))
+    console::exit_with(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<Status> {
@@ -173,7 +174,7 @@ impl Arguments {
         // Several areas of a level may have become one of the puzzle.
         let errand = self.errand(|name| {
             let is_it = |own: &str| {
-                [own, own.trim_start_matches("area-")].iter().any(|own| own.eq_ignore_ascii_case(name))
+                [own, waysmith_level::Area::short(own)].iter().any(|own| own.eq_ignore_ascii_case(name))
             };
             let area = level.areas.iter().position(|area| is_it(&area.name));
             area.map_or(name, |area| &model.region_for(level, area).symbol).clone()

@@ -42,7 +42,7 @@ pub struct Arguments {
     pub traps: bool,
 
     /// Write each puzzle as something to play too
-    #[arg(long, value_name = "FORM")]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
     pub maps: Option<Form>,
 
     /// Make only part I of N, from 1/N to N/N
@@ -79,7 +79,7 @@ struct Wanted {
     count: u32,
 
     /// The same seed gives the same batch
-    #[arg(long, value_name = "S", default_value_t = 0)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
     /// The length of the shortest plan
@@ -111,7 +111,8 @@ struct Wanted {
     no_traps: bool,
 
     /// Let bots play each puzzle so many times without knowing its wiring, and rank the batch by their steps
-    #[arg(long, value_name = "GAMES", num_args = 0..=1, default_missing_value = "10", value_parser = value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "GAMES", num_args = 0..=1, require_equals = true, default_missing_value = "10")]
+    #[arg(value_parser = value_parser!(u32).range(1..=10_000))]
     played: Option<u32>,
 
     /// The mean steps of those games
@@ -164,6 +165,10 @@ impl Arguments {
     fn play_request(&self) -> Option<PlayRequest> {
         let Wanted { played, played_steps: steps, played_finished: finished, .. } = self.wanted;
         let games = played.or(steps.or(finished).map(|_| USUAL_GAMES))? as usize;
-        Some(PlayRequest { games, steps: steps.unwrap_or_default(), finished: finished.unwrap_or_default() })
+        Some(PlayRequest {
+            games,
+            steps: steps.unwrap_or_default(),
+            finished_percent: finished.unwrap_or_default(),
+        })
     }
 }

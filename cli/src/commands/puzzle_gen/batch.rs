@@ -11,7 +11,7 @@ use waysmith_puzzle::{Batch, Entry, Layout, Progress, Puzzle, Shard, Task, Wirin
 use super::arguments::Arguments;
 use super::report;
 use crate::console::{self, Status};
-use crate::input::about;
+use crate::files::about;
 use crate::output;
 use crate::playable::{self, Form, Playable};
 use crate::puzzles::{self, flag_of};

@@ -18,11 +18,11 @@ use crate::input::Reader;
 use crate::playable::{self, Form, Playable};
 use crate::puzzles::flag_of;
 use crate::summary::count;
-use arguments::Arguments;
+pub(super) use arguments::Arguments;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(&Arguments::parse()))
+    console::exit_with(run(&Arguments::parse_from(wild::args_os())))
 }
 
 fn run(arguments: &Arguments) -> Result<Status> {

@@ -48,7 +48,7 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
         Fault::Trap => ("with a trap", "--no-traps".into()),
         Fault::Played => {
             let ranges =
-                request.played.iter().flat_map(|it| [("steps", it.steps), ("finished", it.finished)]);
+                request.played.iter().flat_map(|it| [("steps", it.steps), ("finished", it.finished_percent)]);
             let given = ranges.filter(|(_, range)| *range != Range::default());
             (
                 "too easy or too hard for bots",

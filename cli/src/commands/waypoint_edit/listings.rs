@@ -1,6 +1,5 @@
 //! What `info`, `list` and `area list` print.
 
-use glam::Vec3;
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -37,7 +36,7 @@ pub fn waypoint(level: &Level, id: WaypointId) -> Vec<String> {
             Place::Position(own.position),
             level.areas[own.area as usize].name
         ),
-        format!("  setpos {}", Place::Position(own.position + Vec3::Z)),
+        format!("  {}", waysmith_level::setpos(own.position)),
     ];
     lines.extend(own.tags.iter().map(|tag| format!("  tag {}", fields(tag))));
     lines.extend(routes.from(id).iter().map(|it| link("to", it.to, it)));

@@ -13,7 +13,8 @@ use crate::console::{self, Status};
 use crate::editing::{AreaOrder, Order, Refusal, Workbench};
 use crate::input::Reader;
 use crate::summary;
-use arguments::{Action, Area, Arguments, At, Between, Link};
+pub(super) use arguments::Arguments;
+use arguments::{Action, Area, At, Between, Link};
 use pointer::Pointer;
 
 /// Runs the command with the process's arguments.

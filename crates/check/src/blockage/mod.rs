@@ -1,6 +1,7 @@
 //! What stops players on the way to a place, in words, and what would let them on. Either the place has no
 //! waypoint, and the survey finds the `gap`, or a link on the way has a `need` that is not met.
 
+mod controls;
 mod gap;
 mod need;
 mod stuck;

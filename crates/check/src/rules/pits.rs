@@ -24,7 +24,7 @@ impl DeadEnds {
         if case.level.goal.is_none() || homes.is_empty() {
             homes.extend(arenas(case, &routes.parts(|_| true)));
         }
-        Self { is_doomed: routes.before(homes).into_iter().map(|is_safe| !is_safe).collect() }
+        Self { is_doomed: routes.before(homes, |_| true).into_iter().map(|is_safe| !is_safe).collect() }
     }
 
     /// The level without the links into them, whose traps are of another kind.

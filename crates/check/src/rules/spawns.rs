@@ -150,7 +150,7 @@ fn short_of_the_goal(
     goal: WaypointId,
     hopeless: &[WaypointId],
 ) -> Vec<Finding> {
-    let (leads_there, mut findings) = (case.routes.before([goal]), Vec::new());
+    let (leads_there, mut findings) = (case.routes.before([goal], |_| true), Vec::new());
     let doomed =
         case.routes.after(hopeless.iter().copied(), |link| link.needs.is_empty() && link.touches.is_empty());
     let mut left =

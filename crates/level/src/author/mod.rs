@@ -16,7 +16,7 @@ use toml::Spanned;
 pub use edit::{Edit, LinkEdit};
 pub use manuscript::Manuscript;
 pub use mistakes::{AuthorError, Dialect};
-pub use place::Place;
+pub use place::{Place, coordinates, setpos};
 pub use waivers::{RuleLevel, RuleLevels, Waiver};
 
 const DIALECT: Dialect = Dialect {
@@ -203,7 +203,7 @@ impl AreaChoice {
     /// As the level has a name that a person has written.
     pub fn in_full(name: &str) -> String {
         let name = name.trim().to_ascii_lowercase();
-        format!("area-{}", name.strip_prefix("area-").unwrap_or(&name))
+        format!("area-{}", crate::Area::short(&name))
     }
 }
 

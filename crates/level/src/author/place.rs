@@ -70,11 +70,19 @@ impl std::fmt::Display for Place {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Name(name) => write!(out, "`{name}`"),
-            Self::Position(position) => {
-                // Adding 0 turns −0 into 0.
-                let Vec3 { x, y, z } = position.round() + 0.0;
-                write!(out, "{x} {y} {z}")
-            }
+            Self::Position(position) => out.write_str(&coordinates(*position)),
         }
     }
+}
+
+/// `x y z`, in whole units.
+pub fn coordinates(position: Vec3) -> String {
+    // Adding 0 turns −0 into 0.
+    let Vec3 { x, y, z } = position.round() + 0.0;
+    format!("{x} {y} {z}")
+}
+
+/// The console command that leads to a place for the feet. A player who is put exactly on a floor sticks in it.
+pub fn setpos(feet: Vec3) -> String {
+    format!("setpos {}", coordinates(feet + Vec3::Z))
 }

@@ -5,7 +5,7 @@ use zerocopy::little_endian::U16;
 use super::lumps::{Lumps, Table};
 use super::records::{Lump, RawBrush, RawBrushSide, RawLeaf, RawLitLeaf, RawModel, RawNode, RawPlane};
 use crate::bytes::vector;
-use crate::{Contents, Plane, Problem, Solid};
+use crate::{COORDINATE_LIMIT, Contents, Plane, Problem, Solid};
 
 /// The compiler allows 128.
 const MOST_SIDES_OF_A_BRUSH: usize = 1024;
@@ -82,7 +82,7 @@ impl BrushReader {
     fn plane(&self, number: usize) -> Result<Plane, Problem> {
         let raw = self.planes.get(number)?;
         let plane = Plane { normal: vector(raw.normal), distance: raw.distance.get() };
-        if (plane.normal.length() - 1.0).abs() < 0.01 && plane.distance.is_finite() {
+        if (plane.normal.length() - 1.0).abs() < 0.01 && plane.distance.abs() <= 2.0 * COORDINATE_LIMIT {
             Ok(plane)
         } else {
             Err(Problem::damaged(Lump::Planes, format!("plane {number} has no valid normal and distance")))

@@ -5,8 +5,8 @@ use crate::tokens::{Token, next_token};
 
 /// Hammer nests six deep, and a little more with nested visgroups.
 const DEEPEST: usize = 64;
-/// Bounds the memory that a file of nothing but short words takes.
-const MOST_WORDS: usize = 20_000_000;
+/// Bounds the memory that a file of nothing but short words takes. Hammer writes one in about 10 bytes.
+const MOST_WORDS: usize = 16_000_000;
 const STRAY_MARK: &str = "look for a stray quote or brace, or a merge conflict, at or above this line";
 
 #[derive(Default)]
@@ -20,9 +20,14 @@ pub struct Block<'a> {
 impl<'a> Block<'a> {
     /// The whole text, as a block with no name.
     pub fn parse(text: &'a str) -> Result<Self, Problem> {
+        if text.len() > MOST_WORDS {
+            let mut rest = text;
+            let words = std::iter::from_fn(|| next_token(&mut rest)).take(MOST_WORDS + 1);
+            Problem::check_limit("keys, values and braces", words.count(), MOST_WORDS)?;
+        }
         let (mut rest, mut line) = (text, 1);
         let (mut block, mut outer) = (Self::default(), Vec::new());
-        for words in 0.. {
+        loop {
             let before = rest;
             let Some(token) = next_token(&mut rest) else { break };
             line += breaks(before, rest);
@@ -32,7 +37,6 @@ impl<'a> Block<'a> {
                 what: what.into(),
                 remedy: STRAY_MARK,
             };
-            Problem::check_limit("keys and blocks", words, MOST_WORDS)?;
             let name = match token {
                 Token::Text(name) if name.starts_with("<<<<<<<") => {
                     return Err(fault("a merge is unfinished"));

@@ -9,6 +9,7 @@ use super::fix_up::{FixUp, inside};
 use super::materials::Materials;
 use crate::entity::MOST_ENTITIES;
 use crate::props::find_ignoring_case;
+use crate::sanity::{climb_of, is_absolute};
 use crate::{Entity, GameFiles, MapError, Problem, output_separator};
 
 const DEEPEST: usize = 32;
@@ -39,7 +40,7 @@ pub fn expand(
     let mut inclusions = vec![Inclusion { path: folder.join(&*name), outer: None }];
     let mut homes = vec![0; objects.len()];
     let mut files: HashMap<PathBuf, Vec<Object>> = HashMap::new();
-    let mut found: HashMap<(PathBuf, String), Option<PathBuf>> = HashMap::new();
+    let mut found: HashMap<(PathBuf, String), Result<Option<PathBuf>, Astray>> = HashMap::new();
     let (mut fix_ups, mut missing, mut size) = (Vec::new(), Vec::new(), Size::default());
     size.add(&objects).map_err(|problem| problem.in_file(path))?;
     for index in 0.. {
@@ -57,7 +58,10 @@ pub fn expand(
         let file = found
             .entry((home.clone(), written.into()))
             .or_insert_with(|| find(written, home, &folder, &libraries));
-        let Some(file) = file.clone() else {
+        let remedy = "move the file under the map's `maps` folder, and give its path from there";
+        let astray =
+            |Astray| fault(format!("the instance `{written}` leads out of the game's folder"), remedy);
+        let Some(file) = file.clone().map_err(astray)? else {
             missing.push(entity.clone());
             continue;
         };
@@ -137,7 +141,7 @@ pub fn instances_of(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
     };
     entities
         .filter(is_instance)
-        .filter_map(|entity| find(entity.get("file")?, &folder.join("map"), &folder, &[]))
+        .filter_map(|entity| find(entity.get("file")?, &folder.join("map"), &folder, &[]).ok()?)
         .collect()
 }
 
@@ -146,29 +150,52 @@ fn folder_of(path: &Path) -> PathBuf {
     folder.canonicalize().unwrap_or(folder)
 }
 
+/// A path that leads out of the game's folder from wherever it is followed.
+#[derive(Clone)]
+struct Astray;
+
 /// Looks beside the file that names it, beside the map, in the `maps` folders above it, and in the game's.
-fn find(written: &str, naming_file: &Path, map_folder: &Path, libraries: &[PathBuf]) -> Option<PathBuf> {
+fn find(
+    written: &str,
+    naming_file: &Path,
+    map_folder: &Path,
+    libraries: &[PathBuf],
+) -> Result<Option<PathBuf>, Astray> {
     let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
-    let name = Path::new(parts.pop()?).with_extension("vmf");
-    parts.push(name.to_str()?);
+    let name = Path::new(parts.pop().unwrap_or_default()).with_extension("vmf");
+    parts.push(name.to_str().unwrap_or_default());
     let is_root = |folder: &&Path| {
         folder
             .file_name()
             .is_some_and(|name| name.eq_ignore_ascii_case("maps") || name.eq_ignore_ascii_case("mapsrc"))
+    };
+    // With no `maps` folder, the map's own stands for that.
+    let roots = map_folder
+        .ancestors()
+        .filter(is_root)
+        .chain([map_folder])
+        .chain(libraries.iter().map(PathBuf::as_path));
+    let (games, climb) = (Vec::from_iter(roots.filter_map(Path::parent)), climb_of(written));
+    let stays_inside = |start: &&Path| {
+        let top = start.ancestors().nth(climb).filter(|_| !is_absolute(written));
+        top.is_some_and(|top| climb == 0 || games.iter().any(|game| top.starts_with(game)))
     };
     let mut starts = naming_file
         .parent()
         .into_iter()
         .chain([map_folder])
         .chain(map_folder.ancestors().filter(is_root))
-        .chain(libraries.iter().map(PathBuf::as_path));
+        .chain(libraries.iter().map(PathBuf::as_path))
+        .filter(stays_inside)
+        .peekable();
+    starts.peek().ok_or(Astray)?;
     let step = |at: PathBuf, part: &&str| match *part {
         ".." => at.parent().map(Path::to_owned),
         part => find_ignoring_case(&at, part),
     };
-    starts.find_map(|start| {
+    Ok(starts.find_map(|start| {
         parts.iter().try_fold(start.to_owned(), step).filter(|file| file.is_file())?.canonicalize().ok()
-    })
+    }))
 }
 
 /// The way from a folder to a file, with forward slashes.

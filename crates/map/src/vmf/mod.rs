@@ -26,8 +26,8 @@ pub(crate) use materials::textures_of;
 use crate::file::read_up_to;
 use crate::{GameFiles, Map, MapError};
 
-/// Several times what the compiler's limits on brushes and displacements allow.
-const MOST_BYTES: usize = 256 << 20;
+/// Well above what the compiler's limits on brushes and displacements allow.
+const MOST_BYTES: usize = 160 << 20;
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, MapError> {
     read_up_to(path, MOST_BYTES)

@@ -119,3 +119,16 @@ fn an_instance_is_also_sought_in_the_game_and_is_listed_if_it_is_nowhere() {
     assert_eq!(map.entities_of("func_door").count(), 1);
     assert_eq!(Vec::from_iter(map.missing_instances.iter().map(|instance| instance.text("file"))), ["lost"]);
 }
+
+#[test]
+fn an_instance_outside_the_game_is_an_error_whether_it_is_there_or_not() {
+    let naming = |file: &str| {
+        let map = world("") + &entity("func_instance", &[("file", file)], "");
+        let folder = folder(&[("game/maps/a.vmf", &map), ("game/b.vmf", &world("")), ("b.vmf", &world(""))]);
+        waysmith_map::MapFile::read(&folder.path().join("game/maps/a.vmf")).unwrap().parse()
+    };
+    assert!(naming("../b.vmf").unwrap().missing_instances.is_empty());
+    for file in ["../../b.vmf", "x/../../../c.vmf", "C:\\maps\\b.vmf"] {
+        assert!(naming(file).unwrap_err().to_string().contains("leads out of the game's folder"), "{file}");
+    }
+}

@@ -87,8 +87,9 @@ impl<'a> Inspection<'a> {
         field: &'a Playfield<'a>,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
-        let Charted { level, survey, thinned, nodes, .. } =
-            crate::chart(source, field, &Sketch::default(), &mut Edits::default(), on_stage)?;
+        let mut charted = crate::chart(source, field, &Sketch::default(), &mut Edits::default(), on_stage)?;
+        charted.assign_areas(source.profile);
+        let Charted { level, survey, thinned, nodes, .. } = charted;
         let mut owners = vec![None; survey.lattice.nodes.len()];
         let mut open = VecDeque::from_iter(nodes.iter().copied().zip((0..).map(WaypointId)));
         while let Some((node, owner)) = open.pop_front() {

@@ -99,7 +99,9 @@ fn through_hatch(footing: &Footing, from: Place, has_run_up: RunUp, near: &Spot)
         Leap { direction, aside, ..Leap::between(from, Place::nearest(spot)) }
     };
     let spot = footing.spot(bottom).filter(|spot| is_survivable(footing, spot, hatch.z - spot.position.z));
-    Vec::from_iter(spot.and_then(|spot| Some(leap((spot, AXES.into_iter().find(|axis| has_run_up(footing, *axis))?)))))
+    Vec::from_iter(
+        spot.and_then(|spot| Some(leap((spot, AXES.into_iter().find(|axis| has_run_up(footing, *axis))?)))),
+    )
 }
 
 /// The bottom below a floating player, or the surface above a submerged one.

@@ -101,7 +101,11 @@ impl<'a> Flood<'a> {
             let Some(way) = way else {
                 let mut own = self.brinks.iter().rev().take_while(|brink| brink.node == *node);
                 if !own.any(|brink| brink.direction == *direction) {
-                    self.brinks.push(Brink { node: *node, from: self.lattice[*node].place(), direction: *direction });
+                    self.brinks.push(Brink {
+                        node: *node,
+                        from: self.lattice[*node].place(),
+                        direction: *direction,
+                    });
                 }
                 continue;
             };
@@ -124,13 +128,17 @@ impl<'a> Flood<'a> {
             self.probe(id, None, findings);
         }
         let others = conditions::alternatives(home.as_ref().unwrap_or(usual), &course, &spots);
-        home.clone().into_iter().chain(others).for_each(|world| self.probe(id, Some(&Arc::new(world)), findings));
+        home.clone()
+            .into_iter()
+            .chain(others)
+            .for_each(|world| self.probe(id, Some(&Arc::new(world)), findings));
     }
 
     /// A side that is joined already is looked at again only in another world, which may close it.
     fn probe(&self, id: NodeId, world: Option<&Arc<World>>, findings: &mut Vec<Finding>) {
         let (node, footing) = (&self.lattice[id], &world.map_or(self.footing, |world| Footing::new(world)));
-        let mut note = |direction, way| findings.push(Finding { node: id, direction, way, world: world.cloned() });
+        let mut note =
+            |direction, way| findings.push(Finding { node: id, direction, way, world: world.cloned() });
         let stride = |direction: IVec2| {
             let cell = node.cell + direction;
             let spot = footing.stride(&node.spot, point_of(cell))?;
@@ -156,7 +164,9 @@ impl<'a> Flood<'a> {
         let is_off_lattice = node.spot.position.truncate() != point_of(node.cell);
         if is_closed.iter().filter(|closed| **closed).count() + usize::from(is_off_lattice) >= 3 {
             for (direction, _) in AXES.into_iter().zip(is_closed).filter(|(_, closed)| *closed) {
-                narrows::winding(footing, &node.spot, direction).into_iter().for_each(|way| note(direction, Some(way)));
+                narrows::winding(footing, &node.spot, direction)
+                    .into_iter()
+                    .for_each(|way| note(direction, Some(way)));
             }
         }
         if self.may_lead_up_or_down(footing, node, is_closed) {

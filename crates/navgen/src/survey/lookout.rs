@@ -35,7 +35,9 @@ impl Lookout {
         let is_done = AtomicBool::new(false);
         let job = || (job(), is_done.store(true, Ordering::Relaxed)).0;
         let look = || {
-            for brink in self.brinks[self.leaps.len()..].iter().take_while(|_| !is_done.load(Ordering::Relaxed)) {
+            for brink in
+                self.brinks[self.leaps.len()..].iter().take_while(|_| !is_done.load(Ordering::Relaxed))
+            {
                 let needs_floor = Cell::new(false);
                 let leaps = brinks::leaps(footing, brink, &|_, _| needs_floor.replace(true));
                 self.leaps.push((!needs_floor.get()).then_some(leaps));
@@ -49,8 +51,9 @@ impl Lookout {
         self.leaps.resize(self.brinks.len(), None);
         let unseen = self.leaps.par_iter_mut().zip(&self.brinks).with_max_len(BRINKS_IN_A_TASK);
         unseen.filter(|(leaps, _)| leaps.is_none()).for_each(|(leaps, brink)| {
-            let has_run_up =
-                |footing: &Footing, axis: IVec2| footing.is_firm(&lattice[lattice.along(brink.node, -axis, 2)].spot);
+            let has_run_up = |footing: &Footing, axis: IVec2| {
+                footing.is_firm(&lattice[lattice.along(brink.node, -axis, 2)].spot)
+            };
             *leaps = Some(brinks::leaps(footing, brink, &has_run_up));
         });
         self.leaps.drain(..).flatten().flatten().collect()

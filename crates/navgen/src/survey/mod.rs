@@ -21,7 +21,9 @@ use rayon::prelude::*;
 use waysmith_physics::World;
 
 pub use brinks::{carry, falls, is_survivable};
-pub use lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of, roomiest_first};
+pub use lattice::{
+    AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of, roomiest_first,
+};
 pub use lifts::Ride;
 pub use narrows::squeeze;
 pub use zones::Zones;
@@ -146,11 +148,14 @@ impl Survey {
 
 /// Few leaps end on new floor, and most of those fail, so other threads try the next few meanwhile.
 fn first_to_new_floor(field: &Playfield, lattice: &Lattice, leaps: &[Leap<Place>]) -> Option<usize> {
-    let works = |(index, from): &(usize, NodeId)| leaps[*index].is_possible(field, lattice, *from, &leaps[*index].to.spot);
+    let works = |(index, from): &(usize, NodeId)| {
+        leaps[*index].is_possible(field, lattice, *from, &leaps[*index].to.spot)
+    };
     let new = leaps.iter().enumerate().filter(|(_, leap)| lattice.find(&leap.to).is_none());
     let mut new = new.filter_map(|(index, leap)| Some((index, lattice.find(&leap.from)?)));
     let counts = std::iter::successors(Some(1), |count| Some((2 * count).min(64)));
-    let batches = counts.map(|count| Vec::from_iter(new.by_ref().take(count))).take_while(|batch| !batch.is_empty());
+    let batches =
+        counts.map(|count| Vec::from_iter(new.by_ref().take(count))).take_while(|batch| !batch.is_empty());
     batches.filter_map(|batch| batch.into_par_iter().find_first(works)).map(|(index, _)| index).next()
 }
 

@@ -83,15 +83,24 @@ pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<No
 }
 
 /// Returns the crossings that are still not served.
-fn attend<'c>(draft: &mut Draft, territories: &Territories, all: &'c [Crossing], round: Round) -> Vec<&'c Crossing> {
+fn attend<'c>(
+    draft: &mut Draft,
+    territories: &Territories,
+    all: &'c [Crossing],
+    round: Round,
+) -> Vec<&'c Crossing> {
     let is_wanted = |draft: &Draft, crossing: &Crossing| {
         let best = &crossing.leaps[0];
         let given = || draft.needs_at(crossing.ends).and(&draft.needs_along([best.from, best.to]));
         (round != Round::Plain || may_be_plain(draft, best)) && !round.is_served(draft, crossing, &given())
     };
     let rehearse = |draft: &Draft, crossing: &Crossing| {
-        let works = |(rank, leap)| Attempt { draft, territories, leap, round }.find(crossing.ends, rank == 0).is_some();
-        is_wanted(draft, crossing).then(|| crossing.leaps.iter().take(USUAL_TRIES).enumerate().any(works)).is_some()
+        let works = |(rank, leap)| {
+            Attempt { draft, territories, leap, round }.find(crossing.ends, rank == 0).is_some()
+        };
+        is_wanted(draft, crossing)
+            .then(|| crossing.leaps.iter().take(USUAL_TRIES).enumerate().any(works))
+            .is_some()
     };
     in_turn(draft, all, rehearse, |draft, crossing| {
         !is_wanted(draft, crossing) || cross(draft, territories, crossing, round, USUAL_TRIES)

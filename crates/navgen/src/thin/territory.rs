@@ -33,7 +33,7 @@ pub struct Border {
 impl Territories {
     /// `sites` has each waypoint with its node.
     pub fn new(survey: &Survey, clearance: &Clearance, sites: &[(PointId, NodeId)]) -> Self {
- let Survey { lattice, zones, .. } = survey;
+        let Survey { lattice, zones, .. } = survey;
         let mut claims: Vec<Option<Claim>> = vec![None; lattice.nodes.len()];
         let mut open = BinaryHeap::new();
         for &(owner, node) in sites {
@@ -43,8 +43,9 @@ impl Territories {
         while let Some(Reverse((cost, node))) = open.pop() {
             let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
             for next in lattice[node].neighbours() {
-                let cost =
-                    cost + toll(lattice, clearance, next) + if zones.are_alike(node, next) { 0 } else { GATE_TOLL };
+                let cost = cost
+                    + toll(lattice, clearance, next)
+                    + if zones.are_alike(node, next) { 0 } else { GATE_TOLL };
                 if claims[next.index()].is_none_or(|known| cost < known.cost) {
                     claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
                     open.push(Reverse((cost, next)));

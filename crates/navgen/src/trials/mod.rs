@@ -209,7 +209,10 @@ pub fn sight(field: &Playfield, feet: &[Vec3]) -> Vec<[usize; 2]> {
         let is_low = !field.world.fits(field.world.profile.body.hull(false), *position + Vec3::Z);
         Waypoint { position: *position, area: 0, tags: Vec::from_iter(is_low.then_some(Tag::Crouch)) }
     };
-    let rows = crate::sight::table(&field.world, &crate::sight::eyes(&field.world, &Vec::from_iter(feet.iter().map(waypoint))));
+    let rows = crate::sight::table(
+        &field.world,
+        &crate::sight::eyes(&field.world, &Vec::from_iter(feet.iter().map(waypoint))),
+    );
     let seen = |(from, ranges): (usize, Vec<[WaypointId; 2]>)| {
         ranges
             .into_iter()

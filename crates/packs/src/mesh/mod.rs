@@ -183,8 +183,7 @@ fn keep_covered(graph: &Sketch, index: &Index, areas: &mut Vec<Area>, ladders: &
 /// `area-upper-west` becomes `UpperWest`, as the games write their places.
 fn place_name(area: &str) -> Vec<u8> {
     const LONGEST: usize = 200;
-    let words =
-        area.strip_prefix("area-").unwrap_or(area).split(|letter: char| !letter.is_ascii_alphanumeric());
+    let words = waysmith_level::Area::short(area).split(|letter: char| !letter.is_ascii_alphanumeric());
     let letters = words.flat_map(|word| {
         word.bytes().enumerate().map(|(place, it)| if place == 0 { it.to_ascii_uppercase() } else { it })
     });

@@ -85,25 +85,15 @@ impl Nav {
 impl Area {
     /// Its shape and its plainest attributes, under another id.
     fn bare(&self, id: u32) -> Self {
-        let Self {
-            attributes,
-            north_west,
-            south_east,
-            north_east_height,
-            south_west_height,
-            earliest,
-            light,
-            ..
-        } = *self;
         Self {
             id,
-            attributes,
-            north_west,
-            south_east,
-            north_east_height,
-            south_west_height,
-            earliest,
-            light,
+            attributes: self.attributes,
+            north_west: self.north_west,
+            south_east: self.south_east,
+            north_east_height: self.north_east_height,
+            south_west_height: self.south_west_height,
+            earliest: self.earliest,
+            light: self.light,
             ..Self::default()
         }
     }

@@ -58,7 +58,7 @@ impl Grid {
         let width = CELL_WIDTH.max(extent.max_element() / MOST_CELLS_A_SIDE);
         let [columns, rows] = (extent / width).to_array().map(|cells| cells as usize + 1);
         let cells = (0..columns * rows).map(|_| OnceLock::new()).collect();
- Self { bounds, width, cells_per_unit: width.recip(), columns, rows, cells }
+        Self { bounds, width, cells_per_unit: width.recip(), columns, rows, cells }
     }
 
     /// The cell that holds every piece that the box can overlap, unless the box is too wide.
@@ -68,7 +68,8 @@ impl Grid {
             return None;
         }
         // No piece lies beyond the outermost cells, so they serve for what is outside too.
-        let place = (((min + max) * 0.5 - Vec3A::from(self.bounds.min)) * self.cells_per_unit).max(Vec3A::ZERO);
+        let place =
+            (((min + max) * 0.5 - Vec3A::from(self.bounds.min)) * self.cells_per_unit).max(Vec3A::ZERO);
         let (column, row) =
             ((place.x as i32 as usize).min(self.columns - 1), (place.y as i32 as usize).min(self.rows - 1));
         let cell = &self.cells[row * self.columns + column];
@@ -91,7 +92,9 @@ impl Grid {
             BoundsPacket {
                 min: [0, 1, 2].map(|axis| own.map(|piece| piece.min[axis])),
                 max: [0, 1, 2].map(|axis| own.map(|piece| piece.max[axis])),
-                contents: std::array::from_fn(|lane| if lane < chunk.len() { own[lane].contents.0 } else { 0 }),
+                contents: std::array::from_fn(
+                    |lane| if lane < chunk.len() { own[lane].contents.0 } else { 0 },
+                ),
                 pieces: indices,
             }
         };

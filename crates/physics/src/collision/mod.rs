@@ -57,7 +57,8 @@ pub struct Trace {
 }
 
 impl Trace {
-    const FREE: Self = Self { fraction: 1.0, end: Vec3::ZERO, normal: Vec3::ZERO, obstacle_top: 0.0, started_solid: false };
+    const FREE: Self =
+        Self { fraction: 1.0, end: Vec3::ZERO, normal: Vec3::ZERO, obstacle_top: 0.0, started_solid: false };
 
     /// Whether something stopped the box.
     #[inline]
@@ -108,7 +109,14 @@ impl Collider {
 
     /// The same among the pieces that count.
     #[inline]
-    pub(crate) fn sweep_among(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents, counts: Counts) -> Trace {
+    pub(crate) fn sweep_among(
+        &self,
+        hull: Hull,
+        start: Vec3,
+        delta: Vec3,
+        mask: Contents,
+        counts: Counts,
+    ) -> Trace {
         let trace = self.first_hit(&Sweep::new(hull, start, delta), mask, counts);
         Trace { end: start + delta * trace.fraction, ..trace }
     }
@@ -120,12 +128,20 @@ impl Collider {
             Some(cell) => {
                 dispatch!(self.level, simd => self.first_of(simd, cell.overlaps(simd, space, mask), sweep, counts))
             }
-            None => dispatch!(self.level, simd => self.first_of(simd, self.along(sweep, mask), sweep, counts)),
+            None => {
+                dispatch!(self.level, simd => self.first_of(simd, self.along(sweep, mask), sweep, counts))
+            }
         }
     }
 
     #[inline(always)]
-    fn first_of(&self, simd: impl Simd, candidates: impl Iterator<Item = u32>, sweep: &Sweep, counts: Counts) -> Trace {
+    fn first_of(
+        &self,
+        simd: impl Simd,
+        candidates: impl Iterator<Item = u32>,
+        sweep: &Sweep,
+        counts: Counts,
+    ) -> Trace {
         let mut trace = Trace::FREE;
         for index in candidates {
             let piece = &self.pieces[index as usize];
@@ -151,14 +167,26 @@ impl Collider {
 
     /// Calls `visit` with the index of each piece in `mask` that the box touches on its way.
     #[inline]
-    pub fn for_each_touched(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents, mut visit: impl FnMut(usize)) {
+    pub fn for_each_touched(
+        &self,
+        hull: Hull,
+        start: Vec3,
+        delta: Vec3,
+        mask: Contents,
+        mut visit: impl FnMut(usize),
+    ) {
         self.find_touched(&Sweep::new(hull, start, delta), mask, &mut |index| {
             visit(index);
             false
         });
     }
 
-    fn find_touched(&self, sweep: &Sweep, mask: Contents, is_it: &mut dyn FnMut(usize) -> bool) -> Option<u32> {
+    fn find_touched(
+        &self,
+        sweep: &Sweep,
+        mask: Contents,
+        is_it: &mut dyn FnMut(usize) -> bool,
+    ) -> Option<u32> {
         let space = sweep.reach();
         match self.grid.cell(space, &self.hierarchy, &self.pieces) {
             Some(cell) if !cell.contents.intersects(mask) => None,
@@ -204,11 +232,24 @@ impl Collider {
     }
 
     /// Whether no piece in `mask` that `counts` accepts lies between two points.
-    pub fn is_line_clear(&self, from: Vec3, to: Vec3, mask: Contents, counts: Counts, cache: &mut SightCache) -> bool {
+    pub fn is_line_clear(
+        &self,
+        from: Vec3,
+        to: Vec3,
+        mask: Contents,
+        counts: Counts,
+        cache: &mut SightCache,
+    ) -> bool {
         let ray = &Sweep::new(Hull::POINT, from, to - from);
-        let known = cache.pieces.iter().copied().filter(|index| self.pieces[*index as usize].contents.intersects(mask));
-        let blocker = dispatch!(self.level, simd => self.find_of(simd, known, ray, &mut |index| counts(index)));
-        let Some(blocker) = blocker.or_else(|| self.find_touched(ray, mask, &mut |index| counts(index))) else {
+        let known = cache
+            .pieces
+            .iter()
+            .copied()
+            .filter(|index| self.pieces[*index as usize].contents.intersects(mask));
+        let blocker =
+            dispatch!(self.level, simd => self.find_of(simd, known, ray, &mut |index| counts(index)));
+        let Some(blocker) = blocker.or_else(|| self.find_touched(ray, mask, &mut |index| counts(index)))
+        else {
             return true;
         };
         cache.pieces.retain(|index| *index != blocker);
@@ -248,7 +289,8 @@ mod tests {
         let moves = Vec::from_iter((0..4000).map(|round| (within(300.0), within([20.0, 400.0][round % 2]))));
         let mut traces = |level: Level| {
             collider.level = level;
-            let sweep = |(start, delta): &_| collider.sweep(Hull::new(32.0, 72.0), *start, *delta, Contents::SOLID);
+            let sweep =
+                |(start, delta): &_| collider.sweep(Hull::new(32.0, 72.0), *start, *delta, Contents::SOLID);
             Vec::from_iter(moves.iter().map(sweep))
         };
         let (plainest, best) = (traces(Level::baseline()), Level::new());

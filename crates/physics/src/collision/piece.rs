@@ -90,9 +90,13 @@ impl Piece {
         }
         for packet in &packets[self.packets.start as usize..self.packets.end as usize] {
             let [x, y, z] = &packet.normal;
-            let (x, y, z) =
-                (f32x8::load_array_ref(simd, x), f32x8::load_array_ref(simd, y), f32x8::load_array_ref(simd, z));
-            let pushed_out = f32x8::load_array_ref(simd, &packet.distance) + dot([x.abs(), y.abs(), z.abs()], half);
+            let (x, y, z) = (
+                f32x8::load_array_ref(simd, x),
+                f32x8::load_array_ref(simd, y),
+                f32x8::load_array_ref(simd, z),
+            );
+            let pushed_out =
+                f32x8::load_array_ref(simd, &packet.distance) + dot([x.abs(), y.abs(), z.abs()], half);
             if !span.clip(dot([x, y, z], centre) - pushed_out, dot([x, y, z], delta)) {
                 return Clip::Miss;
             }
@@ -112,7 +116,8 @@ impl Piece {
 /// In the order of the axial sides.
 #[inline(always)]
 fn both_ways<S: Simd>(simd: S, low: Vec3A, high: Vec3A, spare: f32) -> f32x8<S> {
-    f32x4::load_array(simd, low.extend(spare).to_array()).combine(f32x4::load_array(simd, high.extend(spare).to_array()))
+    f32x4::load_array(simd, low.extend(spare).to_array())
+        .combine(f32x4::load_array(simd, high.extend(spare).to_array()))
 }
 
 #[inline(always)]
@@ -131,7 +136,8 @@ struct Span<S: Simd> {
 impl<S: Simd> Span<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
-        let axes = f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0]) * RANKS_OF_AN_AXIS as f32;
+        let axes =
+            f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 0.0, 1.0, 2.0, 3.0]) * RANKS_OF_AN_AXIS as f32;
         Self {
             entry: f32x8::splat(simd, f32::MIN),
             entry_rank: f32x8::splat(simd, 0.0),
@@ -164,7 +170,8 @@ impl<S: Simd> Span<S> {
         if entry == f32::MIN {
             Clip::Inside { escapes: exit < f32::MAX }
         } else if entry < exit {
-            let ranks = self.entry.simd_eq(entry).select(self.entry_rank, f32x8::splat(self.entry.simd, f32::MAX));
+            let ranks =
+                self.entry.simd_eq(entry).select(self.entry_rank, f32x8::splat(self.entry.simd, f32::MAX));
             Clip::Hit { fraction: if entry > 0.0 { entry } else { 0.0 }, rank: ranks.reduce_min() }
         } else {
             Clip::Miss

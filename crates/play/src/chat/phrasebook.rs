@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
+use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -19,21 +20,32 @@ const MOST_SENTENCES: usize = 2000;
 const LONGEST_SENTENCE: usize = 200;
 
 /// What bots say and understand.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Phrasebook {
+    /// The version of this format: 1.
     format: Option<u32>,
+    /// Nothing built-in is used.
     replace: bool,
+    /// Their names.
     pub(super) players: Vec<String>,
+    /// Words that turn a meaning round.
     pub(super) negations: Vec<String>,
+    /// Words that may be ignored.
     pub(super) fillers: Vec<String>,
+    /// How each kind of thing is called, with `{}` for its number or name.
+    #[schemars(with = "BTreeMap<Slot, Vec<String>>")]
     pub(super) names: BTreeMap<Slot, Vec<Spanned<String>>>,
     pub(super) states: Option<States>,
+    /// Each word on the right is read as what is on the left.
     pub(super) synonyms: BTreeMap<String, Vec<String>>,
+    /// By meaning. Words in brackets are optional.
+    #[schemars(with = "BTreeMap<Meaning, Vec<String>>")]
     pub(super) sentences: BTreeMap<Meaning, Vec<Spanned<String>>>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// The words for a door's states.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct States {
     pub closed: String,
@@ -69,11 +81,18 @@ impl Phrasebook {
     }
 
     fn check_texts(&self) -> Result<(), AuthorError> {
-        for (slot, form) in self.names.iter().flat_map(|(slot, forms)| forms.iter().map(move |it| (slot, it)))
+        if let Some(slot) =
+            [Slot::Player, Slot::State, Slot::Quote].iter().find(|it| self.names.contains_key(it))
         {
-            if form.get_ref().matches("{}").count() != 1
-                || [Slot::Player, Slot::State, Slot::Quote].contains(slot)
-            {
+            let span = self.names[slot].first().map(Spanned::span).unwrap_or_default();
+            return Err(AuthorError::at(
+                span,
+                format!("{} is no kind of thing", key(slot)),
+                "remove it from `[names]`",
+            ));
+        }
+        for form in self.names.values().flatten() {
+            if form.get_ref().matches("{}").count() != 1 {
                 return Err(AuthorError::at(
                     form.span(),
                     "this is no form of a thing's name",

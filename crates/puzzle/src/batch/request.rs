@@ -105,7 +105,7 @@ pub struct PlayRequest {
     /// Of its [`Played::steps`].
     pub steps: Range,
     /// Of the games that are finished, in percent.
-    pub finished: Range,
+    pub finished_percent: Range,
 }
 
 /// How bots who do not know the wiring have fared, with the seeds from 1 on.
@@ -126,11 +126,11 @@ pub type Playtester<'a> = dyn Fn(&Puzzle, usize) -> Option<Played> + Sync + 'a;
 
 impl PlayRequest {
     pub(super) fn is_filter(&self) -> bool {
-        [self.steps, self.finished] != [Range::default(); 2]
+        [self.steps, self.finished_percent] != [Range::default(); 2]
     }
 
     pub(super) fn is_met_by(&self, played: Played) -> bool {
-        self.steps.miss(played.steps) + self.finished.miss(100 * played.finished / played.games) == 0
+        self.steps.miss(played.steps) + self.finished_percent.miss(100 * played.finished / played.games) == 0
     }
 }
 

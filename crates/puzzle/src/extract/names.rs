@@ -20,7 +20,7 @@ pub fn plain(text: &str) -> String {
 pub fn described(label: &Label) -> String {
     let Label { class, name, position: at, source, .. } = label;
     let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
-    format!("{class}{name} at {:.0} {:.0} {:.0}{source}", at.x, at.y, at.z)
+    format!("{class}{name} at {}{source}", waysmith_level::coordinates(*at))
 }
 
 pub fn of_entity(kind: &str, index: usize, label: &Label) -> Name {
@@ -143,7 +143,7 @@ pub fn main_regions(level: &Level, homes: &Homes) -> Vec<Option<RegionId>> {
 
 pub fn of_area(taken: &mut HashSet<String>, name: &str) -> String {
     let name = plain(name);
-    let rest = name.strip_prefix("area-").unwrap_or(&name);
+    let rest = waysmith_level::Area::short(&name);
     unique(taken, &format!("area-{}", if rest.is_empty() { "unnamed" } else { rest }))
 }
 
@@ -170,11 +170,9 @@ pub fn of_regions(level: &Level, places: &[usize], homes: &Homes, count: usize) 
         let about = members[region].first().map_or("no way to it was found".into(), |waypoint| {
             let (at, more) = (waypoint.position, if areas.len() > 8 { " and more" } else { "" });
             format!(
-                "{}{more}; a waypoint is at {:.0} {:.0} {:.0}",
+                "{}{more}; a waypoint is at {}",
                 areas.iter().take(8).join(", "),
-                at.x,
-                at.y,
-                at.z
+                waysmith_level::coordinates(at)
             )
         });
         (region, Name { about, ..Name::plain(symbol) })

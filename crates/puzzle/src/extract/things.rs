@@ -59,7 +59,7 @@ pub fn placed(level: &Level, starts: &[(usize, Option<u8>)]) -> Puzzle {
             let at = waypoint.position;
             Some((
                 class.clone(),
-                format!("{class} at {:.0} {:.0} {:.0}", at.x, at.y, at.z),
+                format!("{class} at {}", waysmith_level::coordinates(at)),
                 Some(index),
                 tools_of(level, class, *ability),
             ))

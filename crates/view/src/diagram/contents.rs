@@ -73,7 +73,7 @@ pub fn cards(level: &Level) -> Vec<Card> {
             let more = lines.drain(MOST_LINES - 1..).count();
             lines.push((format!("and {more} more"), palette::TEXT));
         }
-        lines.insert(0, (area.name.strip_prefix("area-").unwrap_or(&area.name).into(), palette::TEXT));
+        lines.insert(0, (waysmith_level::Area::short(&area.name).into(), palette::TEXT));
         Card { middle: sum / members.len().max(1) as f32, lines }
     };
     level.areas.iter().zip(0..).map(card).collect()

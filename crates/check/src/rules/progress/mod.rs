@@ -66,7 +66,7 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
 fn openings(case: &Case) -> Vec<Level> {
     let level = case.level;
     let leads_there =
-        level.goal.as_ref().and_then(|goal| goal.waypoint).map(|goal| case.routes.before([goal]));
+        level.goal.as_ref().and_then(|goal| goal.waypoint).map(|goal| case.routes.before([goal], |_| true));
     let is_of_use = |id: &WaypointId| leads_there.as_ref().is_none_or(|leads| leads[id.index()]);
     let choices = if !level.players.starts.is_empty() {
         vec![level.players.starts.clone()]

@@ -80,13 +80,8 @@ fn link_of<'a>(case: &Case, level: &'a Level, attempt: &Attempt, passage: &Passa
     let is_between = |link: &Link| attempt.home(link.to).is_none();
     let after =
         case.routes.after(case.routes.ids().filter(|id| attempt.home(*id) == Some(passage.from)), is_between);
-    let mut before = Vec::from_iter(case.routes.ids().map(|id| attempt.home(id) == Some(passage.to)));
-    let mut open = Vec::from_iter(case.routes.ids().filter(|id| before[id.index()]));
-    while let Some(id) = open.pop() {
-        let unhoused =
-            case.routes.to(id).iter().map(|link| link.from).filter(|from| attempt.home(*from).is_none());
-        open.extend(unhoused.filter(|from| !std::mem::replace(&mut before[from.index()], true)));
-    }
+    let ends = case.routes.ids().filter(|id| attempt.home(*id) == Some(passage.to));
+    let before = case.routes.before(ends, |link| attempt.home(link.from).is_none());
     let links = level.links.iter().filter(|link| {
         after.get(link.from.index()) == Some(&true) && before.get(link.to.index()) == Some(&true)
     });

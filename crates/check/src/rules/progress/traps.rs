@@ -58,7 +58,7 @@ fn with_a_way_home(case: &Case, level: &Level) -> Option<Level> {
         case.floor_of(part.iter().copied()) as u64 * if has_spawn { 4 } else { 1 }
     };
     let home = parts.into_iter().max_by_key(weight)?[0];
-    let leads_home = case.routes.before([home]);
+    let leads_home = case.routes.before([home], |_| true);
     let start = case.starts.iter().copied().find(|start| leads_home[start.index()])?;
     let (mut level, end) = (level.clone(), WaypointId(level.waypoints.len() as u32));
     let area = level.areas.len() as u32;

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use miette::Result;
-use waysmith_check::{Policy, SharedFile};
+use waysmith_check::{MapReport, Policy, SharedFile};
 
-use super::one_map::Checked;
 use crate::author::{MOST_BYTES, in_place};
 use crate::batch;
-use crate::input::{name_of, read_text};
+use crate::files::{name_of, read_text};
 
 const FILE_NAME: &str = "level-check.toml";
 
@@ -40,14 +39,14 @@ impl SharedFiles {
     }
 
     /// A waiver is unused only if every map that it is for has been checked, so that a run on a few stays quiet.
-    pub(super) fn waive(&self, checked: &mut [Checked]) {
+    pub fn waive(&self, checked: &mut [(&Path, &mut MapReport)]) {
         for (path, policy) in &self.by_path {
             let mut own =
-                Vec::from_iter(checked.iter_mut().filter(|map| self.of_map.get(&map.path) == Some(path)));
-            let used = own.iter_mut().flat_map(|map| policy.waive(&name_of(&map.path), &mut map.report));
+                Vec::from_iter(checked.iter_mut().filter(|(map, _)| self.of_map.get(*map) == Some(path)));
+            let used = own.iter_mut().flat_map(|(map, report)| policy.waive(&name_of(map), report));
             let mut unused = &BTreeSet::from_iter(0..policy.waiver_count()) - &BTreeSet::from_iter(used);
             if !unused.is_empty() {
-                let done = BTreeSet::from_iter(own.iter().filter_map(|map| map.path.canonicalize().ok()));
+                let done = BTreeSet::from_iter(own.iter().filter_map(|(map, _)| map.canonicalize().ok()));
                 let all = batch::files_in(&path.with_file_name("."), false, &mut Vec::new());
                 for other in all.iter().filter(|map| map.canonicalize().is_ok_and(|map| !done.contains(&map)))
                 {
@@ -56,10 +55,10 @@ impl SharedFiles {
             }
             for index in unused {
                 let home =
-                    own.iter().position(|map| policy.waivers_for(&name_of(&map.path)).any(|it| it == index));
+                    own.iter().position(|(map, _)| policy.waivers_for(&name_of(map)).any(|it| it == index));
                 own.get_mut(home.unwrap_or(0))
                     .into_iter()
-                    .for_each(|map| map.report.findings.push(policy.unused(index)));
+                    .for_each(|(_, report)| report.findings.push(policy.unused(index)));
             }
         }
     }
@@ -67,11 +66,11 @@ impl SharedFiles {
 
 /// Above the map, up to the top of its repository. The path is from the current folder, if it lies below that.
 fn nearest(map: &Path) -> Option<PathBuf> {
-    let folder = map.with_file_name(".").canonicalize().ok()?;
+    let folder = dunce::canonicalize(map.with_file_name(".")).ok()?;
     let top =
         folder.ancestors().position(|folder| folder.join(".git").exists()).map_or(usize::MAX, |up| up + 1);
     let file =
         folder.ancestors().take(top).map(|folder| folder.join(FILE_NAME)).find(|file| file.is_file())?;
-    let here = Path::new(".").canonicalize().ok();
+    let here = dunce::canonicalize(".").ok();
     Some(here.and_then(|here| file.strip_prefix(here).ok().map(Path::to_owned)).unwrap_or(file))
 }

@@ -1,0 +1,17 @@
+//! Compiled maps.
+#![no_main]
+
+use waysmith_build::fixtures::courtyard;
+use waysmith_fuzz::{open_map, sow};
+use waysmith_map::BspLayout;
+
+fn seeds() -> [Vec<u8>; 3] {
+    [(19, false, false), (20, false, true), (21, true, false)].map(|(version, left_4_dead_2, compressed)| {
+        courtyard()
+            .layout(BspLayout { version, left_4_dead_2, compressed })
+            .to_bsp()
+            .expect("memory takes it")
+    })
+}
+
+libfuzzer_sys::fuzz_target!(init: sow("bsp", seeds()), |bytes: &[u8]| open_map("a.bsp", bytes.into()));

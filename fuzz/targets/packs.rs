@@ -1,0 +1,27 @@
+//! `.way`, `.rcw` and `.nav` files, which must also be written back as they were.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use waysmith_fuzz::{frozen_level, sow};
+use waysmith_level::Level;
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{Pack, Target, export};
+
+static LEVEL: LazyLock<Level> = LazyLock::new(|| frozen_level("rooms"));
+
+fn seeds() -> impl Iterator<Item = Vec<u8>> {
+    let meshes = [Layout::Plain, Layout::CounterStrike, Layout::TeamFortress].map(Target::Nav);
+    let targets = [Target::Botrix, Target::Botrix2013, Target::Rcbot2].into_iter().chain(meshes);
+    targets.map(|target| export(&LEVEL, target).expect("a test exports it").bytes)
+}
+
+fn read(bytes: &[u8]) {
+    let Ok(pack) = Pack::read(bytes) else { return };
+    assert!(pack.to_bytes() == bytes);
+    pack.faults();
+    pack.outline(&LEVEL.player);
+    pack.sketch(&LEVEL.player);
+}
+
+libfuzzer_sys::fuzz_target!(init: sow("packs", seeds()), |bytes: &[u8]| read(bytes));

@@ -1,0 +1,30 @@
+//! Models' hulls.
+#![no_main]
+
+use std::io::{Cursor, Write};
+
+use waysmith_build::{cuboid, write_phy};
+use waysmith_fuzz::sow;
+use waysmith_map::{Contents, GameFiles, Placement, Prop, PropModels, PropShape, SavedHulls, Solid};
+use zip::write::SimpleFileOptions;
+
+fn seed() -> Vec<u8> {
+    write_phy(
+        &[8, 40].map(|x| Solid::cuboid(cuboid([x, 0, 0], [x + 16, 32, 64]), Contents::SOLID).polyhedron()),
+    )
+}
+
+fn read(bytes: &[u8]) -> zip::result::ZipResult<()> {
+    let mut pakfile = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    pakfile.start_file(
+        "a.phy",
+        SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
+    )?;
+    pakfile.write_all(bytes)?;
+    let (pakfile, props) = (pakfile.finish()?, [Prop::new("a.mdl", Placement::IDENTITY, PropShape::Hulls)]);
+    PropModels::load(&props, pakfile.get_ref(), &GameFiles::default(), &SavedHulls::default())
+        .solids(&props[0]);
+    Ok(())
+}
+
+libfuzzer_sys::fuzz_target!(init: sow("phy", [seed()]), |bytes: &[u8]| read(bytes).expect("memory takes it"));

@@ -1,0 +1,21 @@
+//! Hammer sources.
+#![no_main]
+
+use waysmith_build::{Brush, Source, Spec, build, cuboid};
+use waysmith_fuzz::{open_map, sow};
+
+const ROOMS: &str = r#"
+rooms = [{ name = "near" }, { name = "far" }]
+spawns = [{ room = "near" }]
+doors = [{ name = "gate", between = ["near", "far"] }]
+buttons = [{ room = "near", opens = ["gate"] }]
+"#;
+
+fn seeds() -> [Vec<u8>; 2] {
+    let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("it is a sound spec").source;
+    let (mut hill, ground) = (Source::default(), Brush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass"));
+    hill.detail(vec![ground.displaced(2, |at| (at.x / 8.0, 0.0))]);
+    [rooms, hill].map(|source| source.to_string().into_bytes())
+}
+
+libfuzzer_sys::fuzz_target!(init: sow("vmf", seeds()), |bytes: &[u8]| open_map("a.vmf", bytes.into()));
