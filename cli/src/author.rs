@@ -11,9 +11,16 @@ use waysmith_physics::{Profile, ProfileError};
 use crate::files::{beside, read_utf8};
 
 pub const MOST_BYTES: u64 = 1 << 20;
+const LONGEST_LINE_SHOWN: usize = 1000;
 
-/// The mistake, shown in the text of its file.
+/// The mistake, shown in the text of its file, unless that would flood the terminal.
 pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
+    if text.lines().any(|line| line.len() > LONGEST_LINE_SHOWN) {
+        let mut before = text.get(..mistake.span.start).unwrap_or_default().split('\n');
+        let (line, column) =
+            (before.clone().count(), before.next_back().map_or(0, |it| it.chars().count()) + 1);
+        return unplaced(mistake).wrap_err(format!("{}:{line}:{column}", path.display()));
+    }
     Report::new(mistake).with_source_code(NamedSource::new(path.display().to_string(), text.to_owned()))
 }
 

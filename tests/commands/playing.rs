@@ -92,6 +92,8 @@ fn bots_speak_another_language_and_a_mistake_in_it_is_shown_in_place() {
     assert!(said.contains("mine.toml:") && said.contains("`$weapon`"), "{said}");
     desk.put("mine.toml", "[names]\nplayer = []");
     assert!(desk.line(BOT_PLAYTEST, "maze.vmf --phrases mine.toml", 2).contains("no kind of thing"));
+    desk.put("mine.toml", "[states]\nopen = 'open'\nclosed = ''");
+    assert!(desk.line(BOT_PLAYTEST, "maze.vmf --phrases mine.toml", 2).contains("has no name"));
 }
 
 #[test]

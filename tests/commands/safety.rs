@@ -99,3 +99,23 @@ fn a_graph_is_drawn_on_a_level_with_no_areas() {
     desk.line(LEVEL_VIEW, "empty.json --graph a.way -o a.svg", 0);
     assert!(desk.text("a.svg").contains("<circle"));
 }
+
+#[test]
+fn a_mistake_in_a_very_long_line_gets_its_place_and_no_excerpt() {
+    let desk = Desk::new();
+    desk.put("deep.pddl", format!("\n{}", "(".repeat(100_000)));
+    let said = desk.line(crate::support::PDDL_GEN, "deep.pddl -o out", 2);
+    assert!(said.starts_with("error: deep.pddl:2:") && said.contains("help: ") && said.len() < 500, "{said}");
+}
+
+#[test]
+fn a_keyword_may_be_in_capitals() {
+    let desk = Desk::new();
+    desk.put_miswired_rooms("m.vmf");
+    desk.put("level-check.toml", "[rules]\nmissing-target = 'DENY'");
+    desk.put(
+        "mine.toml",
+        desk.line(WAYPOINT_GEN, "--print-profile --game borzh", 0).replace("\"entities\"", "\"Entities\""),
+    );
+    assert!(desk.line(crate::support::LEVEL_CHECK, "m.vmf --profile mine.toml", 1).contains("unsolvable"));
+}

@@ -1,11 +1,12 @@
 //! What a process costs.
 
 use std::error::Error;
-use std::io::Read;
+use std::io::read_to_string;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
 
+use tempfile::NamedTempFile;
 use wait4::Wait4;
 
 pub type Outcome<T> = Result<T, Box<dyn Error>>;
@@ -25,17 +26,16 @@ pub struct Run {
 /// Fails unless the exit status is one of these.
 pub fn measure(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
     let start = Instant::now();
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    let (mut stdout, mut stderr) = (String::new(), String::new());
-    child.stdout.take().ok_or("no pipe")?.read_to_string(&mut stdout)?;
-    child.stderr.take().ok_or("no pipe")?.read_to_string(&mut stderr)?;
-    let used = child.wait4()?;
+    let (output, errors) = (NamedTempFile::new()?, NamedTempFile::new()?);
+    let used = command.stdout(output.reopen()?).stderr(errors.reopen()?).spawn()?.wait4()?;
+    let wall_seconds = start.elapsed().as_secs_f64();
+    let (stdout, stderr) = (read_to_string(output)?, read_to_string(errors)?);
     if !used.status.code().is_some_and(|code| statuses.contains(&code)) {
         return Err(format!("{command:?} ended with {}: {stderr}", used.status).into());
     }
     let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
     let megabytes = used.rusage.maxrss as f64 / 1e6;
-    Ok(Run { cpu_seconds, wall_seconds: start.elapsed().as_secs_f64(), megabytes, stdout, stderr })
+    Ok(Run { cpu_seconds, wall_seconds, megabytes, stdout, stderr })
 }
 
 pub fn best_of(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {

@@ -16,10 +16,13 @@ pub type RuleLevels = BTreeMap<Spanned<String>, RuleLevel>;
 #[serde(rename_all = "kebab-case")]
 pub enum RuleLevel {
     /// They are left out.
+    #[serde(alias = "Allow", alias = "ALLOW")]
     Allow,
     /// They are warnings.
+    #[serde(alias = "Warn", alias = "WARN")]
     Warn,
     /// They are errors.
+    #[serde(alias = "Deny", alias = "DENY")]
     Deny,
 }
 

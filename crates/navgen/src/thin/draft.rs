@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use itertools::Itertools;
 use petgraph::stable_graph::{NodeIndex, StableDiGraph};
 use petgraph::visit::EdgeRef;
 use rstar::RTree;
@@ -72,7 +73,8 @@ pub struct Draft<'a> {
     pub walks: Attempts<Setting, Option<[Proof; 2]>>,
     /// By the leap's `via`, `needs_box` and `is_open`, and the effort.
     pub leaps: Attempts<(Option<Bits>, bool, bool, Effort), Option<Proof>>,
-    index: RTree<GeomWithData<[f32; 3], PointId>>,
+    /// In plan: on flat floor no box would have a volume, and a tree in three dimensions would not branch well.
+    index: RTree<GeomWithData<[f32; 2], PointId>>,
 }
 
 impl<'a> Draft<'a> {
@@ -149,7 +151,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add(&mut self, point: Point) -> PointId {
-        let position = point.spot.position.to_array();
+        let position = point.spot.position.xy().to_array();
         let id = self.graph.add_node(point);
         self.index.insert(GeomWithData::new(position, id));
         id
@@ -157,23 +159,24 @@ impl<'a> Draft<'a> {
 
     pub fn remove(&mut self, id: PointId) {
         if let Some(point) = self.graph.remove_node(id) {
-            self.index.remove(&GeomWithData::new(point.spot.position.to_array(), id));
+            self.index.remove(&GeomWithData::new(point.spot.position.xy().to_array(), id));
         }
     }
 
     /// Puts a waypoint elsewhere. Its links stay as they are.
     pub fn replace(&mut self, id: PointId, point: Point) {
-        self.index.remove(&GeomWithData::new(self.graph[id].spot.position.to_array(), id));
-        self.index.insert(GeomWithData::new(point.spot.position.to_array(), id));
+        self.index.remove(&GeomWithData::new(self.graph[id].spot.position.xy().to_array(), id));
+        self.index.insert(GeomWithData::new(point.spot.position.xy().to_array(), id));
         self.graph[id] = point;
     }
 
     /// The waypoints within a distance of a position, nearest first.
     pub fn around(&self, position: Vec3, radius: f32) -> Vec<PointId> {
-        let found = self.index.locate_within_distance(position.to_array(), radius * radius);
-        let mut ids: Vec<PointId> = found.map(|entry| entry.data).collect();
-        ids.sort_by_key(|id| (self.graph[*id].spot.position.distance_squared(position).to_bits(), *id));
-        ids
+        let found = self.index.locate_within_distance(position.xy().to_array(), radius * radius);
+        let measured =
+            found.map(|entry| (self.graph[entry.data].spot.position.distance_squared(position), entry.data));
+        let near = measured.filter(|(square, _)| *square <= radius * radius);
+        near.map(|(square, id)| (square.to_bits(), id)).sorted_unstable().map(|(_, id)| id).collect()
     }
 
     pub fn link(&mut self, from: PointId, to: PointId, proof: Proof) {

@@ -180,10 +180,13 @@ pub struct Movement {
 #[serde(rename_all = "kebab-case")]
 pub enum Ladders {
     /// Nothing can be climbed.
+    #[serde(alias = "None", alias = "NONE")]
     None,
     /// Brushes with ladder contents.
+    #[serde(alias = "Brushes", alias = "BRUSHES")]
     Brushes,
     /// `func_useableladder` entities.
+    #[serde(alias = "Entities", alias = "ENTITIES")]
     Entities,
 }
 

@@ -91,6 +91,14 @@ impl Phrasebook {
                 "remove it from `[names]`",
             ));
         }
+        let mut words = self.states.iter().flat_map(|it| [&it.closed, &it.open]).chain(&self.players);
+        if words.any(|word| !word.contains(char::is_alphanumeric)) {
+            return Err(AuthorError::at(
+                0..0,
+                "a player or a state has no name",
+                "give it one in `players` or `[states]`",
+            ));
+        }
         for form in self.names.values().flatten() {
             if form.get_ref().matches("{}").count() != 1 {
                 return Err(AuthorError::at(
