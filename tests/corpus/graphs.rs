@@ -14,7 +14,10 @@ const ALL: [&str; 3] = ["way", "rcw", "nav"];
 
 fn playtest(map: &Path, options: &[&std::ffi::OsStr]) -> [u64; 2] {
     let said = succeed(
-        Command::new(env!("CARGO_BIN_EXE_bot-playtest")).arg(map).args(options).args(["--format", "json"]),
+        Command::new(env!("CARGO_BIN_EXE_bot-playtest"))
+            .arg(map)
+            .args(options)
+            .args(["--trips", "--format", "json"]),
     );
     let result: Value = serde_json::from_str(&said).unwrap();
     ["finished", "smooth"].map(|key| result[key].as_u64().unwrap())

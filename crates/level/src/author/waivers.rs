@@ -12,18 +12,27 @@ use super::Place;
 pub type RuleLevels = BTreeMap<Spanned<String>, RuleLevel>;
 
 /// How a rule's findings count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(rename_all = "kebab-case")]
 pub enum RuleLevel {
     /// They are left out.
-    #[serde(alias = "Allow", alias = "ALLOW")]
     Allow,
     /// They are warnings.
-    #[serde(alias = "Warn", alias = "WARN")]
     Warn,
     /// They are errors.
-    #[serde(alias = "Deny", alias = "DENY")]
     Deny,
+}
+
+/// In any letter case.
+impl<'de> Deserialize<'de> for RuleLevel {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match String::deserialize(deserializer)?.to_ascii_lowercase().as_str() {
+            "allow" => Ok(Self::Allow),
+            "warn" => Ok(Self::Warn),
+            "deny" => Ok(Self::Deny),
+            other => Err(serde::de::Error::unknown_variant(other, &["allow", "warn", "deny"])),
+        }
+    }
 }
 
 /// Findings that are accepted. One must match all the keys that are given.
