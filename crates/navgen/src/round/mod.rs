@@ -1,7 +1,7 @@
 //! A map while it is played: the wiring runs, and doors and lifts are where it has put them.
 //!
 //! The world has each mover only where it rests. So a door counts as moved when most of its travel is over, and
-//! a player on a lift is carried along its path. [`feet`] takes a level's links in a round, and [`hands`] works things.
+//! a player on a lift is carried along its path. `feet` takes a level's links in a round, and `hands` works things.
 
 mod feet;
 mod hands;
