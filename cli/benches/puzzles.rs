@@ -137,8 +137,10 @@ impl Bench {
             &[0],
         )?;
         measure(
-            &mut self
-                .puzzle_gen(Path::new("large.bsp"), "--count 1 --doors-per-button 2 --maps copy -o wired"),
+            &mut self.puzzle_gen(
+                Path::new("large.bsp"),
+                "--count 1 --seed 0 --doors-per-button 2 --maps copy -o wired",
+            ),
             &[0],
         )?;
         let mut slowest: f64 = 0.0;
@@ -165,7 +167,7 @@ impl Bench {
     }
 
     fn hardest(&self) -> Outcome<()> {
-        let arguments = "--hardest --count 1 --tries 1000000000 --time-limit 60 -o hardest";
+        let arguments = "--hardest --count 1 --seed 0 --tries 1000000000 --time-limit 60 -o hardest";
         let run = measure(&mut self.puzzle_gen(&self.thesis.join("appendix-d.pddl"), arguments), &[3])?;
         println!(
             "The hardest wiring in a minute, which took {:.0} s of CPU time:\n{}",
