@@ -8,7 +8,7 @@ use std::time::Instant;
 use miette::{Result, miette};
 use waysmith_level::Level;
 use waysmith_map::{GameFiles, Inventory, MapFile, PropModels, SavedHulls};
-use waysmith_physics::props_needed;
+use waysmith_physics::{Profile, props_needed};
 
 use crate::author::AuthorFile;
 use crate::console;
@@ -57,7 +57,9 @@ impl Reader {
 
     pub fn map(&self, path: &Path) -> Result<LoadedMap> {
         let start = Instant::now();
-        self.load(path, &MapFile::read(path)?, start)
+        // The built-in profiles are parsed at their first use.
+        let (file, _) = rayon::join(|| MapFile::read(path), || Profile::ids().count());
+        self.load(path, &file?, start)
     }
 
     pub fn map_to_edit(&self, path: &Path) -> Result<LoadedMap> {
@@ -92,12 +94,12 @@ impl Reader {
         let has_game = !self.game_dirs.is_empty() || game_files.has_game();
         let inventory = (self.takes_inventory && has_game).then(|| Inventory::of(&map, &game_files));
         let pakfile = std::mem::take(&mut map.pakfile);
-        let models = PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved);
-        let (name, fingerprint, is_game_detected) = (
-            file.name(),
-            file.fingerprint(&map),
-            self.game.given().is_none() && author.author.game.is_none(),
+        let (models, fingerprint) = rayon::join(
+            || PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved),
+            || file.fingerprint(&map),
         );
+        let (name, is_game_detected) =
+            (file.name(), self.game.given().is_none() && author.author.game.is_none());
         Ok(LoadedMap {
             path: path.into(),
             name,

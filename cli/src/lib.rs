@@ -20,3 +20,8 @@ mod policies;
 mod puzzles;
 mod shelf;
 mod summary;
+
+/// A run is short, so the system allocator's page faults would be much of the part that threads cannot share.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -46,7 +46,7 @@ pub use proof::replay;
 use edits::Edits;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
-const REVISION: u32 = 8;
+const REVISION: u32 = 9;
 
 /// What a level is made from.
 #[derive(Clone, Copy)]

@@ -52,19 +52,26 @@ impl Default for BspLayout {
 }
 
 pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
+    let (surfaces, (models, entities)) = rayon::join(
+        || read_surfaces(lumps),
+        || rayon::join(|| brushes::read(lumps), || parse_entities(&lumps.entity_text()?)),
+    );
+    let surfaces = surfaces?;
+    Ok(Map { layout: lumps.layout, models: models?, entities: entities?, ..surfaces })
+}
+
+/// All but the brushes and the entities.
+fn read_surfaces(lumps: &Lumps) -> Result<Map, Problem> {
     let props = static_props::read(lumps)?;
     let names = lumps.bytes(Lump::MaterialNames)?;
     let materials = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
     let faces = faces::Faces::read(lumps)?;
     let terrain = displacements::read(lumps, &faces)?;
     Ok(Map {
-        layout: lumps.layout,
-        models: brushes::read(lumps)?,
         masses: masses::read(lumps),
         lit_floors: lightmaps::read(lumps, &faces, &terrain).unwrap_or_default(),
         terrain,
         materials: materials.map(|name| (c_string(name), None)).collect(),
-        entities: parse_entities(&lumps.entity_text()?)?,
         pakfile: lumps.bytes(Lump::Pakfile)?.into_owned(),
         ..props
     })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use rayon::prelude::*;
 use waysmith_level::{
     Control, Device, DeviceId, Door, Level, Link, LinkKind, Mechanism, Need, Reason, Role, State, WaypointId,
 };
@@ -130,7 +131,7 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
             Some(sides) if role != Some(Role::Lift) => (Some(Role::Passage), Some(sides), None),
             _ => (role, None, role.is_none().then(|| reason(level, numbered, door, load(door)))),
         };
-    let verdicts: Vec<_> = level.doors.iter().zip(roles).zip(&through).map(judge).collect();
+    let verdicts: Vec<_> = level.doors.par_iter().zip(roles).zip(&through).map(judge).collect();
     level
         .doors
         .iter_mut()

@@ -1,6 +1,7 @@
 //! Links as the level has them: with their needs, their lifts' buttons, and the triggers that they touch.
 
 use glam::Vec3;
+use itertools::Itertools;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -46,11 +47,11 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
     let edges = graph
         .edge_references()
         .map(|edge| (ids[edge.source().index()], ids[edge.target().index()], edge.weight()));
-    level.links = edges.map(link).collect();
-    level.links.sort_by_key(|link| (link.from, link.to));
+    let edges = edges.sorted_by_key(|(from, to, _)| (*from, *to)).collect_vec();
+    level.links = edges.into_par_iter().with_max_len(32).map(link).collect();
 
     let touched: Vec<Vec<u32>> =
-        level.links.par_iter().with_min_len(256).map(|link| touches(level, numbered, link)).collect();
+        level.links.par_iter().with_max_len(32).map(|link| touches(level, numbered, link)).collect();
     level.links.iter_mut().zip(touched).for_each(|(link, touches)| link.touches = touches);
     tag_waiting_spots(level, numbered);
 }

@@ -45,7 +45,9 @@ pub fn lay(footing: &Footing, charted: &Charted, area_of: &[u32]) -> Vec<Tile> {
         node: Some(*id),
         clearance: clearance.at(*id),
     };
-    let mut tiles = Vec::from_iter(nodes.iter().map(tile));
+    // With room for those along the walls, since growing would copy the largest list of all.
+    let mut tiles = Vec::with_capacity(nodes.len() + nodes.len() / 2);
+    tiles.extend(nodes.iter().map(tile));
     let mut added = FxHashMap::default();
     for axis in 0..2 {
         let before = tiles.len();

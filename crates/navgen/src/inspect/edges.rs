@@ -66,7 +66,7 @@ impl Inspection<'_> {
         };
         let nodes =
             self.owners.par_iter().enumerate().with_min_len(1024).filter(|(_, owner)| owner.is_some());
-        let brinks = nodes.map(|(node, _)| NodeId(node as u32)).filter(|node| leads_out(&footing, *node));
+        let brinks = nodes.map(|(node, _)| NodeId::new(node)).filter(|node| leads_out(&footing, *node));
         let into_void = brinks.map(|node| {
             let spot = &lattice[node].spot;
             let is_shut_at_first = !holds(&start, spot) || !leads_out(&Footing::new(&start), node);

@@ -1,5 +1,6 @@
 //! The surveyed floor: a node for each lattice point and storey, joined where a player can walk.
 
+use std::num::NonZeroU32;
 use std::ops::Index;
 
 use arrayvec::ArrayVec;
@@ -14,13 +15,20 @@ pub const SPACING: f32 = 16.0;
 pub const AXES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// Spots in one cell are on the same storey if they are nearer than this.
 const STOREY: f32 = 17.0;
+/// Cells are stored in squares of this side, so that a look-up finds its neighbours' in the cache.
+const PAGE: i32 = 16;
 
+/// It counts from one, so that an `Option` of it is no larger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
+pub struct NodeId(NonZeroU32);
 
 impl NodeId {
+    pub fn new(index: usize) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 
@@ -60,14 +68,20 @@ pub struct Node {
     pub cell: IVec2,
     /// The neighbours in the four next cells, in the order of [`AXES`].
     pub beside: [Option<NodeId>; 4],
-    /// Diagonal neighbours, and the corners of dog-legs into narrow places.
-    others: ArrayVec<NodeId, 4>,
-    next_in_cell: Option<NodeId>,
+    /// Diagonal neighbours, and the corners of dog-legs into narrow places. Few nodes have any.
+    others: Option<Box<ArrayVec<NodeId, 4>>>,
 }
 
 impl Node {
     pub fn neighbours(&self) -> impl Iterator<Item = NodeId> {
-        self.beside.into_iter().flatten().chain(self.others.iter().copied())
+        // Several times as quick as a chain of the two.
+        let (sides, others) = (AXES.len(), self.others());
+        (0..sides + others.len())
+            .filter_map(move |it| if it < sides { self.beside[it] } else { Some(others[it - sides]) })
+    }
+
+    fn others(&self) -> &[NodeId] {
+        self.others.as_ref().map_or(&[], |others| others)
     }
 
     /// Each side of dry floor on which walking ends, as an index into the axes.
@@ -83,7 +97,16 @@ impl Node {
 #[derive(Default)]
 pub struct Lattice {
     pub nodes: Vec<Node>,
-    first_in_cell: FxHashMap<IVec2, NodeId>,
+    first_in_cell: FxHashMap<IVec2, Box<Page>>,
+    /// By node.
+    next_in_cell: Vec<Option<NodeId>>,
+}
+
+type Page = [[Option<NodeId>; PAGE as usize]; PAGE as usize];
+
+/// The page of a cell, and its column and row there.
+fn on_page(cell: IVec2) -> (IVec2, [usize; 2]) {
+    (cell >> PAGE.ilog2(), (cell & (PAGE - 1)).to_array().map(|it| it as usize))
 }
 
 impl Index<NodeId> for Lattice {
@@ -96,12 +119,14 @@ impl Index<NodeId> for Lattice {
 
 impl Lattice {
     pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
-        (0..self.nodes.len() as u32).map(NodeId)
+        (0..self.nodes.len()).map(NodeId::new)
     }
 
     /// The nodes of one cell, on all storeys.
     pub fn in_cell(&self, cell: IVec2) -> impl Iterator<Item = NodeId> {
-        std::iter::successors(self.first_in_cell.get(&cell).copied(), |id| self[*id].next_in_cell)
+        let (page, [x, y]) = on_page(cell);
+        let first = self.first_in_cell.get(&page).and_then(|page| page[y][x]);
+        std::iter::successors(first, |id| self.next_in_cell[id.index()])
     }
 
     /// The nodes inside a box. Of a very large box, only a sample.
@@ -124,19 +149,42 @@ impl Lattice {
     }
 
     pub fn insert(&mut self, place: Place) -> NodeId {
-        let id = self.insert_corner(place);
-        self.nodes[id.index()].next_in_cell = self.first_in_cell.insert(place.cell, id);
+        let (id, (page, [x, y])) = (self.insert_corner(place), on_page(place.cell));
+        self.next_in_cell[id.index()] = self.first_in_cell.entry(page).or_default()[y][x].replace(id);
         id
     }
 
     /// Adds a node that only serves as a bend between two others, and that look-ups do not find.
     pub fn insert_corner(&mut self, Place { spot, cell }: Place) -> NodeId {
-        self.nodes.push(Node { spot, cell, beside: [None; 4], others: ArrayVec::new(), next_in_cell: None });
-        NodeId(self.nodes.len() as u32 - 1)
+        self.nodes.push(Node { spot, cell, beside: [None; 4], others: None });
+        self.next_in_cell.push(None);
+        NodeId::new(self.nodes.len() - 1)
+    }
+
+    /// Takes in the nodes of another lattice, and returns what becomes of their ids.
+    pub fn append(&mut self, mut other: Self) -> impl Fn(NodeId) -> NodeId + use<> {
+        let offset = self.nodes.len();
+        let moved = move |id: NodeId| NodeId::new(id.index() + offset);
+        for Node { beside, others, .. } in &mut other.nodes {
+            *beside = beside.map(|id| id.map(moved));
+            others.iter_mut().for_each(|others| others.iter_mut().for_each(|id| *id = moved(*id)));
+        }
+        self.nodes.append(&mut other.nodes);
+        self.next_in_cell.extend(other.next_in_cell.iter().map(|id| id.map(moved)));
+        for (key, page) in other.first_in_cell {
+            let own = self.first_in_cell.entry(key).or_default().as_flattened_mut();
+            for (own, first) in own.iter_mut().zip(page.as_flattened()) {
+                if let Some(last) = std::iter::successors(*first, |id| other.next_in_cell[id.index()]).last()
+                {
+                    self.next_in_cell[moved(last).index()] = std::mem::replace(own, first.map(moved));
+                }
+            }
+        }
+        moved
     }
 
     pub fn are_joined(&self, a: NodeId, b: NodeId) -> bool {
-        self[a].neighbours().any(|neighbour| neighbour == b)
+        self[a].beside.contains(&Some(b)) || self[a].others().contains(&b)
     }
 
     pub fn join(&mut self, a: NodeId, b: NodeId) {
@@ -149,9 +197,9 @@ impl Lattice {
         if let Some(side) = AXES.iter().position(|axis| *axis == offset).filter(is_free) {
             self.nodes[a.index()].beside[side] = Some(b);
             self.nodes[b.index()].beside[(side + 2) % 4] = Some(a);
-        } else if !self[a].others.is_full() && !self[b].others.is_full() {
-            self.nodes[a.index()].others.push(b);
-            self.nodes[b.index()].others.push(a);
+        } else if [a, b].iter().all(|end| self[*end].others.as_ref().is_none_or(|others| !others.is_full())) {
+            self.nodes[a.index()].others.get_or_insert_default().push(b);
+            self.nodes[b.index()].others.get_or_insert_default().push(a);
         }
     }
 

@@ -1,9 +1,11 @@
 //! The brinks that the flood has met, and the leaps from them. Those are looked for whenever a thread has nothing else to do.
 
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use glam::IVec2;
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::{Lattice, Leap, NodeId, Place, brinks};
@@ -26,24 +28,38 @@ pub struct Lookout {
 }
 
 impl Lookout {
-    pub fn add(&mut self, brinks: &mut Vec<Brink>) {
-        self.brinks.append(brinks);
-    }
-
     /// Works on another thread, if one is idle, for as long as a job takes.
     pub fn beside<T: Send>(&mut self, footing: &Footing, job: impl FnOnce() -> T + Send) -> T {
         let is_done = AtomicBool::new(false);
         let job = || (job(), is_done.store(true, Ordering::Relaxed)).0;
-        let look = || {
-            for brink in
-                self.brinks[self.leaps.len()..].iter().take_while(|_| !is_done.load(Ordering::Relaxed))
-            {
-                let needs_floor = Cell::new(false);
-                let leaps = brinks::leaps(footing, brink, &|_, _| needs_floor.replace(true));
-                self.leaps.push((!needs_floor.get()).then_some(leaps));
+        rayon::join(job, || self.look_until(footing, || is_done.load(Ordering::Relaxed))).0
+    }
+
+    /// Does jobs in parallel. The first thread to find none left works until the others have finished.
+    pub fn each_beside<Job: Sync, T: Send>(
+        &mut self,
+        footing: &Footing,
+        jobs: &[Job],
+        work: impl Fn(&Job) -> T + Sync,
+    ) -> Vec<T> {
+        let done = AtomicUsize::new(0);
+        let turns = jobs.iter().enumerate().map(Either::Left).chain([Either::Right(self)]).par_bridge();
+        let results = turns.filter_map(|turn| match turn {
+            Either::Left((index, job)) => Some((index, (work(job), done.fetch_add(1, Ordering::Relaxed)).0)),
+            Either::Right(lookout) => {
+                lookout.look_until(footing, || done.load(Ordering::Relaxed) == jobs.len());
+                None
             }
-        };
-        rayon::join(job, look).0
+        });
+        results.collect::<BTreeMap<_, _>>().into_values().collect()
+    }
+
+    fn look_until(&mut self, footing: &Footing, is_time: impl Fn() -> bool) {
+        for brink in self.brinks[self.leaps.len()..].iter().take_while(|_| !is_time()) {
+            let needs_floor = Cell::new(false);
+            let leaps = brinks::leaps(footing, brink, &|_, _| needs_floor.replace(true));
+            self.leaps.push((!needs_floor.get()).then_some(leaps));
+        }
     }
 
     /// Of all the brinks, in their order.

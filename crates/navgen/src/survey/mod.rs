@@ -12,6 +12,7 @@ mod lattice;
 mod lifts;
 mod lookout;
 mod narrows;
+mod probes;
 mod rides;
 mod zones;
 
@@ -51,7 +52,7 @@ pub struct Leap<End> {
     pub is_open: bool,
 }
 
-impl<End> Leap<End> {
+impl<End: Sync> Leap<End> {
     fn between(from: End, to: End) -> Self {
         Self {
             from,
@@ -83,10 +84,10 @@ impl<End> Leap<End> {
     /// Whether any run-up makes it.
     pub fn is_possible(&self, field: &Playfield, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
         let world = &field.world;
-        let works = |(_, start): (NodeId, Spot)| {
-            self.prove(world, &field.steps, &start, to, Effort::AllOut).is_some()
+        let works = |(_, start): &(NodeId, Spot)| {
+            self.prove(world, &field.steps, start, to, Effort::AllOut).is_some()
         };
-        self.run_ups(&Footing::new(world), lattice, from, to).into_iter().any(works)
+        self.run_ups(&Footing::new(world), lattice, from, to).par_iter().any(works)
     }
 
     /// Where the leap might start, best first, each with the node that it is on or beside.
@@ -192,7 +193,7 @@ pub fn survey(
                 rides.append(&mut new);
                 continue;
             }
-            first_beyond_boxes.get_or_insert(NodeId(lattice.nodes.len() as u32));
+            first_beyond_boxes.get_or_insert(NodeId::new(lattice.nodes.len()));
             open = std::mem::take(&mut climbs);
         }
         if open.is_empty() {
@@ -219,7 +220,7 @@ pub fn survey(
         zones,
         rides,
         first_outside: flood.first_outside,
-        first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId(u32::MAX)),
+        first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId::new(lattice.nodes.len())),
         lattice,
     })
 }

@@ -1,5 +1,7 @@
 //! What each node needs of the gates, and the stretches of floor that need the same.
 
+use std::collections::VecDeque;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use waysmith_physics::{Setting, World};
@@ -35,20 +37,25 @@ impl Zones {
         }
 
         zones.zone_of = vec![u32::MAX; lattice.nodes.len()];
-        let mut open = Vec::new();
+        let mut open = VecDeque::new();
         for seed in lattice.ids() {
-            let (zone, mut size) = (zones.sizes.len() as u32, 0);
-            open.push(seed);
-            while let Some(node) = open.pop() {
-                if zones.zone_of[node.index()] == u32::MAX {
-                    (zones.zone_of[node.index()], size) = (zone, size + 1);
-                    let is_new = |next: &NodeId| {
-                        zones.zone_of[next.index()] == u32::MAX && zones.are_alike(node, *next)
-                    };
-                    open.extend(lattice[node].neighbours().filter(is_new));
-                }
+            if zones.zone_of[seed.index()] != u32::MAX {
+                continue;
             }
-            zones.sizes.extend((size > 0).then_some(size));
+            let (zone, mut size) = (zones.sizes.len() as u32, 0);
+            zones.zone_of[seed.index()] = zone;
+            open.push_back(seed);
+            // Breadth first is about the order in which the nodes lie in memory.
+            while let Some(node) = open.pop_front() {
+                size += 1;
+                lattice[node].neighbours().for_each(|next| {
+                    if zones.zone_of[next.index()] == u32::MAX && zones.are_alike(node, next) {
+                        zones.zone_of[next.index()] = zone;
+                        open.push_back(next);
+                    }
+                });
+            }
+            zones.sizes.push(size);
         }
         zones
     }

@@ -54,7 +54,7 @@ pub fn in_turn<'t, Task: Sync>(
     let mut failed = Vec::new();
     for few in tasks.chunks(TASKS_AHEAD) {
         let is_needed = |task: &&Task| rayon::current_num_threads() == 1 || rehearse(draft, task);
-        let needed: Vec<&Task> = few.par_iter().with_max_len(2).filter(is_needed).collect();
+        let needed: Vec<&Task> = few.par_iter().with_max_len(1).filter(is_needed).collect();
         failed.extend(needed.into_iter().filter(|task| !perform(draft, task)));
     }
     failed

@@ -34,7 +34,7 @@ pub struct Line {
 impl Clearance {
     pub fn new(footing: &Footing, lattice: &Lattice, zones: &Zones) -> Self {
         let judge = |(index, node): (usize, &Node)| {
-            let is_obstructed = is_obstructed(footing, &node.spot, zones.needs(NodeId(index as u32)));
+            let is_obstructed = is_obstructed(footing, &node.spot, zones.needs(NodeId::new(index)));
             (is_obstructed || is_tight(footing, lattice, node), is_obstructed)
         };
         let (is_tight, is_obstructed): (Vec<bool>, _) =

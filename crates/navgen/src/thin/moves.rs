@@ -4,6 +4,7 @@ use glam::Vec2;
 use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
 use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::{EdgeFiltered, NodeIndexable};
+use rayon::prelude::*;
 use waysmith_physics::Setting;
 
 use super::attempts::{bits, in_turn};
@@ -99,7 +100,7 @@ fn attend<'c>(
             Attempt { draft, territories, leap, round }.find(crossing.ends, rank == 0).is_some()
         };
         is_wanted(draft, crossing)
-            .then(|| crossing.leaps.iter().take(USUAL_TRIES).enumerate().any(works))
+            .then(|| crossing.leaps.par_iter().take(USUAL_TRIES).enumerate().any(works))
             .is_some()
     };
     in_turn(draft, all, rehearse, |draft, crossing| {

@@ -1,8 +1,6 @@
 //! Choosing waypoints: one on each anchor, then the roomiest places until all the floor
 //! is near one.
 
-use std::collections::VecDeque;
-
 use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
 use crate::anchors::{Anchor, Purpose};
 use crate::conditions::needs_of;
@@ -110,10 +108,13 @@ fn inwards(draft: &Draft, start: NodeId) -> NodeId {
         (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED_ON_PLATEAU
             && draft.zones.zone(*node) == draft.zones.zone(start)
     };
+    let comfort = |node: NodeId| clearance.comfort(node).min(COMFORTABLE);
     let mut best = start;
     for _ in 0..2 {
+        if comfort(best) == COMFORTABLE {
+            break;
+        }
         let near = lattice[best].neighbours().flat_map(|next| lattice[next].neighbours().chain([next]));
-        let comfort = |node: NodeId| clearance.comfort(node).min(COMFORTABLE);
         best = near
             .filter(is_level)
             .fold(best, |best, node| if comfort(node) > comfort(best) { node } else { best });
@@ -137,7 +138,9 @@ struct Cover {
     /// The number of the last spread that came by each node.
     visits: Vec<u32>,
     spreads: u32,
-    queue: VecDeque<(NodeId, u32)>,
+    /// The nodes that are equally many steps away, each with its distance and its rise.
+    ring: Vec<(NodeId, f32, f32)>,
+    next_ring: Vec<NodeId>,
 }
 
 impl Cover {
@@ -147,35 +150,41 @@ impl Cover {
             radius,
             visits: vec![0; nodes],
             spreads: 0,
-            queue: VecDeque::new(),
+            ring: Vec::new(),
+            next_ring: Vec::new(),
         }
     }
 
     /// Walks outwards, so that a waypoint serves nothing behind a wall or a door.
     fn spread(&mut self, draft: &Draft, point: &Point) {
-        let most_steps = (1.5 * self.radius / SPACING) as u32;
-        let stays_on_its_side =
-            |node: NodeId, next: NodeId| draft.zones.is_free(node) || !draft.zones.is_free(next);
         self.spreads += 1;
-        self.queue.push_back((point.node, 0));
-        while let Some((node, steps)) = self.queue.pop_front() {
-            let spot = &draft.lattice[node].spot;
-            let distance = spot.flat_distance(&point.spot);
-            if distance > self.radius || (spot.position.z - point.spot.position.z).abs() > HEIGHT_SERVED {
-                continue;
-            }
-            if (spot.position.z - point.spot.position.z).abs() <= HEIGHT_SERVED_ON_PLATEAU
-                || !is_plateau(draft.lattice, node)
-            {
-                self.nearest[node.index()] = self.nearest[node.index()].min(distance);
-            }
-            for next in draft.lattice[node]
-                .neighbours()
-                .filter(|next| steps < most_steps && stays_on_its_side(node, *next))
-            {
-                if std::mem::replace(&mut self.visits[next.index()], self.spreads) != self.spreads {
-                    self.queue.push_back((next, steps + 1));
+        let Self { nearest, radius, visits, spreads, ring, next_ring } = self;
+        let (nearest, visits, radius, spread) = (&mut nearest[..], &mut visits[..], *radius, *spreads);
+        next_ring.clear();
+        next_ring.push(point.node);
+        for _ in 0..=(1.5 * radius / SPACING) as u32 {
+            // All are measured before any is judged, so that their loads overlap.
+            ring.clear();
+            ring.extend(next_ring.drain(..).map(|node| {
+                let spot = &draft.lattice[node].spot;
+                (node, spot.flat_distance(&point.spot), (spot.position.z - point.spot.position.z).abs())
+            }));
+            for &(node, distance, rise) in &*ring {
+                if distance > radius || rise > HEIGHT_SERVED {
+                    continue;
                 }
+                if rise <= HEIGHT_SERVED_ON_PLATEAU
+                    || (distance < nearest[node.index()] && !is_plateau(draft.lattice, node))
+                {
+                    nearest[node.index()] = nearest[node.index()].min(distance);
+                }
+                let is_free = draft.zones.is_free(node);
+                draft.lattice[node].neighbours().for_each(|next| {
+                    let stays_on_its_side = is_free || !draft.zones.is_free(next);
+                    if stays_on_its_side && std::mem::replace(&mut visits[next.index()], spread) != spread {
+                        next_ring.push(next);
+                    }
+                });
             }
         }
     }

@@ -1,7 +1,6 @@
 //! Each waypoint's share of the lattice, with a comfortable way home from every node of it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
@@ -35,21 +34,25 @@ impl Territories {
     pub fn new(survey: &Survey, clearance: &Clearance, sites: &[(PointId, NodeId)]) -> Self {
         let Survey { lattice, zones, .. } = survey;
         let mut claims: Vec<Option<Claim>> = vec![None; lattice.nodes.len()];
-        let mut open = BinaryHeap::new();
+        let tolls = Vec::from_iter(lattice.ids().map(|node| toll(lattice, clearance, node)));
+        // By cost. Every step costs something, so a list is complete when its turn comes.
+        let mut open = BTreeMap::<u32, Vec<NodeId>>::new();
         for &(owner, node) in sites {
             claims[node.index()].get_or_insert(Claim { owner, homewards: node, cost: 0 });
-            open.push(Reverse((0, node)));
+            open.entry(0).or_default().push(node);
         }
-        while let Some(Reverse((cost, node))) = open.pop() {
-            let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
-            for next in lattice[node].neighbours() {
-                let cost = cost
-                    + toll(lattice, clearance, next)
-                    + if zones.are_alike(node, next) { 0 } else { GATE_TOLL };
-                if claims[next.index()].is_none_or(|known| cost < known.cost) {
-                    claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
-                    open.push(Reverse((cost, next)));
-                }
+        while let Some((cost, mut nodes)) = open.pop_first() {
+            nodes.sort();
+            for node in nodes {
+                let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
+                lattice[node].neighbours().for_each(|next| {
+                    let gate_toll = if zones.are_alike(node, next) { 0 } else { GATE_TOLL };
+                    let cost = cost + u32::from(tolls[next.index()]) + gate_toll;
+                    if claims[next.index()].is_none_or(|known| cost < known.cost) {
+                        claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
+                        open.entry(cost).or_default().push(next);
+                    }
+                });
             }
         }
         Self { claims }
@@ -96,11 +99,11 @@ impl Territories {
 }
 
 /// What entering a node costs: more near walls and edges, and more again where one must crouch.
-fn toll(lattice: &Lattice, clearance: &Clearance, node: NodeId) -> u32 {
+fn toll(lattice: &Lattice, clearance: &Clearance, node: NodeId) -> u8 {
     let room = match clearance.at(node) {
         0.0 => 10,
         room if room < 2.0 * SPACING => 5,
         _ => 4,
     };
-    room + 6 * u32::from(!clearance.is_firm(node)) + 8 * u32::from(lattice[node].spot.is_low)
+    room + 6 * u8::from(!clearance.is_firm(node)) + 8 * u8::from(lattice[node].spot.is_low)
 }
