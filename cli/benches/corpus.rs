@@ -7,14 +7,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use measuring::{Outcome, RUNS, Run, best_of, corpus, measure};
+use measuring::{NOISE, Outcome, RUNS, Run, best_of, corpus, floor_of, measure};
 use walkdir::WalkDir;
 use waysmith_level::Level;
 use waysmith_map::{is_source, map_name};
 
 const RACES: usize = 9;
-/// Of what two separate runs gain. Shared hosts seldom give two whole cores.
-const LEAST_SHARE_OF_TWO_CORES: f64 = 0.5;
+const LEAST_GAIN_OF_TWO_CORES: f64 = 1.6;
 const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
 const MOST_SECONDS_TO_BUILD: f64 = 1.0;
@@ -53,7 +52,7 @@ impl Bench {
     /// In millions of square units.
     fn last_floor(&self) -> Outcome<f64> {
         let level = Level::from_json(&std::fs::read_to_string(&self.level_file)?)?;
-        Ok(level.floor.iter().map(|patch| f64::from(patch.size())).sum::<f64>() / 1e6)
+        Ok(floor_of(&level))
     }
 
     /// The runs take turns, so that a change in the host's load meets all alike.
@@ -68,16 +67,18 @@ impl Bench {
         };
         let triangles = map.with_extension("tri");
         let (mut ones, mut twos, mut pair, mut coarse) = (Vec::new(), Vec::new(), f64::MAX, f64::MAX);
+        let mut fine = f64::MAX;
         for _ in 0..RACES {
             ones.push(on_threads("1", "a.json")?);
             twos.push(on_threads("2", "a.json")?);
             let (left, right) = rayon::join(|| on_threads("1", "a.json"), || on_threads("1", "b.json"));
             pair = pair.min(left?.wall_seconds.midpoint(right?.wall_seconds));
             coarse = coarse.min(self.recast(&triangles, "8")?);
+            fine = fine.min(self.recast(&triangles, "4")?);
         }
         let best = |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds));
         let (one, two) = best(ones).zip(best(twos)).ok_or("no run")?;
-        Ok(Race { one, two, pair, coarse, fine: self.recast(&triangles, "4")? })
+        Ok(Race { one, two, pair, coarse, fine })
     }
 
     fn against_recast(&self, maps: &[PathBuf]) -> Outcome<bool> {
@@ -102,7 +103,7 @@ impl Bench {
         let (one, two, coarse) =
             (sum(|it| it.one.cpu_seconds), sum(|it| it.two.cpu_seconds), sum(|it| it.coarse));
         println!(
-            "\nCPU time over Recast's at cell size 8: {:.2} on one thread and {:.2} on two (aim: 1); {:.2} at cell size 4 (goal: at most 1)",
+            "\nCPU time over Recast's at cell size 8: {:.2} on one thread and {:.2} on two (goal: at most 1); {:.2} at cell size 4",
             one / coarse,
             two / coarse,
             two / sum(|it| it.fine)
@@ -110,10 +111,12 @@ impl Bench {
         let alone = sum(|it| it.one.wall_seconds);
         let (gain, ceiling) = (alone / sum(|it| it.two.wall_seconds), 2.0 * alone / sum(|it| it.pair));
         println!(
-            "Two threads are {gain:.2} times as fast as one (aim: 1.6); two separate runs get {ceiling:.2} from this machine\n"
+            "Two threads are {gain:.2} times as fast as one (goal: {LEAST_GAIN_OF_TWO_CORES}); two separate runs get {ceiling:.2} from this machine\n"
         );
         let is_small = races.iter().all(|it| it.two.megabytes < MOST_MEGABYTES);
-        Ok(two <= sum(|it| it.fine) && gain >= LEAST_SHARE_OF_TWO_CORES * ceiling && is_small)
+        // Shared hosts seldom give two whole cores.
+        let is_parallel = gain * NOISE >= LEAST_GAIN_OF_TWO_CORES * (ceiling / 2.0).min(1.0);
+        Ok(two <= coarse * NOISE && is_parallel && is_small)
     }
 
     /// The check's time includes its searches, so the ratio errs against it.

@@ -12,14 +12,13 @@ use std::process::Command;
 use std::time::Instant;
 
 use glam::{Vec3, vec3};
-use measuring::{Outcome, Run, best_of, measure};
+use measuring::{NOISE, Outcome, Run, best_of, floor_of, measure};
 use waysmith_build::{Scene, cuboid};
 use waysmith_level::Level;
 use waysmith_map::{Entity, GameFiles, MapFile, PropModels, SavedHulls};
 use waysmith_physics::{Arrangement, Profile, Shapes, World};
 
-/// A small level fits in the cache and a large one does not, so even linear work grows by more than ten.
-const MOST_GROWTH: f64 = 20.0;
+const MOST_GROWTH: f64 = 12.0;
 const MOST_SECONDS_TO_REFUSE: f64 = 1.0;
 const MOST_MEGABYTES_TO_REFUSE: f64 = 200.0;
 const ROUNDS: usize = 7;
@@ -79,7 +78,7 @@ fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> Outcome<bool> {
     let (time, memory) = (large.cpu_seconds / small.cpu_seconds, large.megabytes / small.megabytes);
     for (map, run) in maps.iter().zip([&small, &large]) {
         let level = Level::from_json(&fs::read_to_string(map.with_extension("json"))?)?;
-        let floor = level.floor.iter().map(|patch| patch.size()).sum::<f32>() / 1e6;
+        let floor = floor_of(&level);
         println!(
             "  {floor:.1} million square units, {} doors: {:.2} s, {:.0} MB",
             level.doors.len(),
@@ -88,9 +87,9 @@ fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> Outcome<bool> {
         );
     }
     println!(
-        "Ten times the {what}: {time:.1} times the time, {memory:.1} times the memory (aim: 12; goal: at most {MOST_GROWTH})"
+        "Ten times the {what}: {time:.1} times the time, {memory:.1} times the memory (goal: at most {MOST_GROWTH})"
     );
-    Ok(time.max(memory) <= MOST_GROWTH)
+    Ok(time.max(memory) <= MOST_GROWTH * NOISE)
 }
 
 /// Each is written in pieces, since a child's peak of memory begins at its parent's.

@@ -1,6 +1,7 @@
 //! Times `pddl-gen`, `puzzle-gen` and `bot-playtest` beside Fast Downward, and fails if a speed goal is missed.
 //! `docs/performance.md` has the method.
 
+#[expect(dead_code, reason = "the other benchmarks use the rest")]
 mod measuring;
 
 use std::fs;

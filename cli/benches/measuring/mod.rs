@@ -47,3 +47,11 @@ pub fn corpus() -> PathBuf {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
     std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from)
 }
+
+/// A ratio with little margin fails only if it is this many times worse than its goal, since a shared host's load moves it.
+pub const NOISE: f64 = 4.0 / 3.0;
+
+/// In millions of square units.
+pub fn floor_of(level: &waysmith_level::Level) -> f64 {
+    level.floor.iter().map(|patch| f64::from(patch.size())).sum::<f64>() / 1e6
+}
