@@ -27,6 +27,23 @@ pub fn refusal(path: &Path, what_it_is: &str) -> Report {
     miette!(help = "choose another path, or replace it with --force", "{}: {what_it_is}", path.display())
 }
 
+/// Refuses a name that says that the file is of another kind. `own` is the usual ending.
+pub fn check_ending(path: &Path, own: &str) -> Result<()> {
+    const ENDINGS: [&str; 12] =
+        ["bsp", "vmf", "toml", "json", "hulls", "way", "rcw", "nav", "pddl", "png", "svg", "html"];
+    let ending = path.extension().unwrap_or_default();
+    let Some(other) = ENDINGS.into_iter().find(|it| *it != own && ending.eq_ignore_ascii_case(it)) else {
+        return Ok(());
+    };
+    let maker = match other {
+        "way" | "rcw" | "nav" => "; pack-export's --to says which pack is written",
+        "png" | "svg" | "html" => "; level-view draws a level",
+        _ => "",
+    };
+    let help = format!("end the name in .{own}, or insist with --force{maker}");
+    Err(miette!(help = help, "{}: what would be written is no .{other} file", path.display()))
+}
+
 /// `-` stands for standard output.
 pub fn write_or_print(path: &Path, bytes: &[u8]) -> Result<()> {
     if path == Path::new("-") { console::print(bytes) } else { write(path, bytes) }

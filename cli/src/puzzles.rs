@@ -7,7 +7,7 @@ use clap::Args;
 use miette::{Result, miette};
 use waysmith_level::{Level, MOST_PLAYERS};
 use waysmith_play::{Phrasebook, Setting};
-use waysmith_puzzle::{Budget, Doubt, Limit, Model, Reading, Task};
+use waysmith_puzzle::{Budget, Doubt, Limit, Model, Puzzle, Reading, Solver, Task, Verdict};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::author::in_place;
@@ -95,6 +95,12 @@ pub fn setting_of(
     let setting = about(path, Setting::new(&model.puzzle, phrasebook))?;
     model.puzzle.players.clone_from(&setting.puzzle.players);
     Ok((model, setting))
+}
+
+/// Whether a level with no plan may yet have one, given its puzzle as read hopefully.
+pub fn has_hope(hopeful: &Puzzle, doubts: &[Doubt], budget: &Budget) -> bool {
+    doubts.iter().any(|doubt| doubt.affects.is_empty())
+        || !matches!(Solver::new(hopeful).quick(budget), Ok(Verdict::Unsolvable(_)))
 }
 
 pub fn flag_of(limit: Limit) -> &'static str {

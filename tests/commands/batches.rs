@@ -118,7 +118,7 @@ fn given_wirings_get_one_answer_each() {
     assert_eq!(desk.line(PUZZLE_GEN, "rooms.pddl --wirings w.txt", 0), "10\nunsolvable\n4\n");
     assert!(
         desk.line(PUZZLE_GEN, "rooms.pddl --wirings w.txt --state-limit 0", 3)
-            .starts_with("undecided\nunsolvable\n")
+            .starts_with("unknown\nunsolvable\n")
     );
     desk.put("w.txt", "0 1 2\n0 1 9\n");
     assert!(desk.line(PUZZLE_GEN, "rooms.pddl --wirings w.txt", 2).contains("w.txt:2:5"));

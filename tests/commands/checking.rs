@@ -153,3 +153,14 @@ fn files_are_looked_for_only_if_the_game_is_at_hand() {
             .contains("`materials/metal/metalwall087a.vmt` is neither packed nor")
     );
 }
+
+#[test]
+fn a_map_that_has_lost_its_goal_since_the_baseline_fails() {
+    let desk = Desk::new();
+    desk.put_rooms("keep.vmf", "gate,Open");
+    desk.put("old.json", desk.report("keep.vmf", 0).to_string());
+    std::fs::rename(desk.path("keep.toml"), desk.path("kep.toml")).unwrap();
+    let report = desk.report("keep.vmf --baseline old.json", 1);
+    assert!(findings(&report).contains(&"error goal-gone".into()), "{report}");
+    assert!(desk.line(LEVEL_CHECK, "keep.vmf -D warning", 2).contains("`warnings`"));
+}

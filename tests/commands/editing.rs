@@ -142,3 +142,13 @@ fn areas_are_named_renamed_joined_and_removed() {
     desk.line(WAYPOINT_EDIT, &format!("maze.vmf area remove {}", usual[2]), 0);
     assert_eq!(area_names(&desk).len(), usual.len() - 1);
 }
+
+#[test]
+fn an_edit_is_not_saved_twice_and_a_change_of_ids_is_told() {
+    let desk = Desk::new();
+    desk.put_map("keep.bsp", &room(1024));
+    assert!(desk.line(WAYPOINT_EDIT, "keep.bsp add 500 30 0", 0).contains("ids have changed"));
+    let file = desk.text("keep.toml");
+    assert!(desk.line(WAYPOINT_EDIT, "keep.bsp add 500 30 0", 2).contains("edit 1 already"));
+    assert_eq!(desk.text("keep.toml"), file);
+}

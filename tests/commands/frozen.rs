@@ -38,7 +38,7 @@ fn a_level_file_loses_nothing() {
     desk.line(PDDL_GEN, "rooms.level.json -o task --solve", 0);
     assert_eq!(
         desk.text("task/plan.txt").lines().count(),
-        json(&desk, "report.json")["maps"][0]["solution"]["steps"].as_array().unwrap().len()
+        json(&desk, "report.json")["maps"][0]["solution"]["plan"].as_array().unwrap().len()
     );
 }
 

@@ -4,7 +4,7 @@ use waysmith_level::PlayerSize;
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Pack, Target};
 
-use crate::support::{Desk, PACK_EXPORT, room};
+use crate::support::*;
 
 fn desk() -> Desk {
     let desk = Desk::new();
@@ -86,4 +86,45 @@ fn an_export_says_what_its_target_cannot_express() {
     assert!(desk.line(PACK_EXPORT, "maze.bsp --to nav", 0).contains("cannot express: buttons (10)"));
     assert!(desk.line(PACK_EXPORT, "maze.bsp --to rcbot2", 0).contains("2 climb"));
     assert!(!desk.line(PACK_EXPORT, "maze.bsp --to botrix-2013", 0).contains("cannot"));
+}
+
+#[test]
+fn an_install_tells_its_own_old_export_from_a_hand_made_pack_and_notices_a_wrong_folder() {
+    let (desk, install) = (desk(), "Den.bsp --to botrix --install cstrike");
+    desk.put("cstrike/gameinfo.txt", "x");
+    assert!(desk.line(PACK_EXPORT, install, 0).contains("the folder is that of css"));
+    assert!(!desk.line(PACK_EXPORT, &format!("{install} --game cstrike --force"), 0).contains("warning"));
+    assert!(desk.line(PACK_EXPORT, install, 2).contains("an older export"));
+    desk.line(PACK_EXPORT, "Den.bsp --to botrix -o cstrike/addons/botrix/waypoints", 0);
+    desk.put("cstrike/addons/botrix/waypoints/den.way", "work");
+    assert!(desk.line(PACK_EXPORT, install, 2).contains("someone's own"));
+    desk.put("cstrike/maps/readme.txt", "x");
+    assert!(desk.line(PACK_EXPORT, &format!("{install}/maps"), 2).contains("lies in it"));
+}
+
+#[test]
+fn a_name_that_belies_its_contents_takes_force() {
+    let desk = desk();
+    for (command, arguments, name) in [
+        (WAYPOINT_GEN, "Den.bsp -o", "a.WAY"),
+        (PACK_EXPORT, "Den.bsp --to botrix -o", "b.rcw"),
+        (PROP_HULLS, "Den.bsp -o", "c.json"),
+        (LEVEL_CHECK, "Den.bsp --graph b.rcw --fix -o", "d.nav"),
+    ] {
+        assert!(desk.line(command, &format!("{arguments} {name}"), 2).contains("end the name in"));
+        assert!(!desk.path(name).exists());
+        desk.line(command, &format!("{arguments} {name} --force"), 0);
+        desk.line(command, &format!("{arguments} {name}.other"), 0);
+    }
+}
+
+#[test]
+fn a_repair_may_be_repeated_and_says_what_it_found() {
+    let desk = desk();
+    desk.line(PACK_EXPORT, "Den.bsp --to botrix", 0);
+    for _ in 0..2 {
+        let said = desk.line(LEVEL_CHECK, "Den.bsp --graph den.way --fix -o new.way", 0);
+        assert_eq!(said.matches("links, 0 errors, 0 warnings").count(), 2, "{said}");
+    }
+    assert!(desk.line(LEVEL_CHECK, "Den.bsp -o report.json", 2).contains("> FILE"));
 }

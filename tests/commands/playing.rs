@@ -20,7 +20,7 @@ fn all_three_kinds_of_player_are_reported_alike_with_any_number_of_threads() {
     let games = json(&desk, "m.vmf --games 30 --threads 1", "playtest-games");
     assert_eq!(games, json(&desk, "m.vmf --games 30 --threads 3", "playtest-games"));
     assert_eq!([&games["games"], &games["finished"], &games["shortest_steps"]], [30, 30, 2]);
-    assert!(games["random"]["steps"]["value"].as_f64() > games["bots"]["steps"]["value"].as_f64());
+    assert!(games["random"]["mean_steps"]["value"].as_f64() > games["bots"]["mean_steps"]["value"].as_f64());
     assert_eq!(games["learner"]["reliable"], 8);
     assert!(desk.line(BOT_PLAYTEST, "m.vmf --players 3", 0).contains("Carmen from area-near"));
     assert!(json(&desk, "m.vmf --trips --games 5", "playtest-trips")["snags"].is_array());

@@ -138,3 +138,13 @@ fn another_planners_plan_is_replayed() {
         assert_eq!(fs::read_to_string(desk.path("a b/plan.txt")).ok(), (status == 0).then(|| plan.clone()));
     }
 }
+
+#[test]
+fn a_plan_stays_for_as_long_as_its_problem_does() {
+    let desk = Desk::new();
+    desk.put_rooms("keep.vmf", "gate,Open");
+    for (arguments, has_plan) in [("--solve", true), ("--players 1", true), ("--players 2", false)] {
+        desk.line(PDDL_GEN, &format!("keep.vmf -o task {arguments}"), 0);
+        assert_eq!(desk.path("task/plan.txt").exists(), has_plan, "{arguments}");
+    }
+}

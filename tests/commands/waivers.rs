@@ -82,7 +82,7 @@ fn the_thesis_maze_has_a_trap_and_the_example_waives_it() {
     desk.put_maze("maze.vmf");
     let report = desk.report("maze.vmf --time-limit 600", 1);
     assert_eq!(findings(&report), ["error soft-lock"]);
-    assert_eq!(report["maps"][0]["findings"][0]["steps"].as_array().unwrap().len(), 29);
+    assert_eq!(report["maps"][0]["findings"][0]["plan"].as_array().unwrap().len(), 29);
     desk.put(
         "level-check.toml",
         std::fs::read(in_repository("examples/thesis-maze/level-check.toml")).unwrap(),

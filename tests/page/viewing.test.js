@@ -140,7 +140,7 @@ test("a game of bots is replayed with the chat of its transcript", async (t) => 
   const desk = new Desk(t).build(TWO_ROOMS.replace('[{ room = "near" }]', '[{ room = "near" }, { room = "near" }]'));
   const transcript = String(desk.run("bot-playtest", "m.vmf", "--transcript", "--seed", "3")).split("\n");
   const lines = transcript.filter((line) => /^\w+: /.test(line)).map((line) => line.replace(":", ""));
-  const user = await desk.view("m.vmf", "--playtest", "3");
+  const user = await desk.view("m.vmf", "--playtest", "--seed", "3");
   await user.press("Watch it");
   const shown = () => user.page.locator("#chat p").allInnerTexts();
   assert.deepEqual(

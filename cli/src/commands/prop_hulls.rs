@@ -56,12 +56,15 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
     let missing: BTreeSet<&str> =
         needed.iter().filter(|prop| !map.models.has(prop)).map(|prop| prop.model.as_str()).collect();
     let saved = SavedHulls::of(&map.models);
-    if saved.count() == 0 && !missing.is_empty() {
+    if let Some(first) = missing.first().filter(|_| saved.count() == 0) {
+        let help = match arguments.shared.game_dir.as_slice() {
+            [] => "give the game's folder, the one with gameinfo.txt, with --game-dir",
+            _ => "no --game-dir has it; add the folder of the game that does, such as hl2",
+        };
         return Err(miette!(
-            help = "give the game's folder, the one with gameinfo.txt, with --game-dir",
-            "{}: none of its {} was found",
-            job.input.display(),
-            count(missing.len(), "unpacked model")
+            help = help,
+            "{}: none of the models that it does not pack was found, such as {first}",
+            job.input.display()
         ));
     }
 
@@ -71,8 +74,10 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
         Some(old) if !arguments.force && SavedHulls::from_json(&String::from_utf8_lossy(&old)).is_err() => {
             return Err(output::refusal(&path, "exists, and is not a file of hulls"));
         }
-        _ => output::write(&path, text.as_bytes())?,
+        _ if !arguments.force => output::check_ending(&path, HULLS_EXTENSION)?,
+        _ => {}
     }
+    output::write(&path, text.as_bytes())?;
     console::say(&report(&job.input, &path, saved.count(), &missing));
     Ok(Outcome::Written)
 }

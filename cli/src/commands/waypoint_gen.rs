@@ -69,7 +69,7 @@ fn run(arguments: &Arguments) -> Result<bool> {
 fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
     let map = reader.map(&job.input)?;
     if let Some(bytes) = output::existing(&job.output)? {
-        let text = String::from_utf8_lossy(&bytes);
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
         let is_current = |old: Level| old.source() == Some(&map.source().fingerprint());
         if job.may_skip && !arguments.force && Level::from_json(&text).is_ok_and(is_current) {
             return Ok(Outcome::Unchanged);
@@ -77,6 +77,9 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
         if !arguments.force && !Level::was_generated(&text) {
             return Err(output::refusal(&job.output, "exists, and is not a generated level file"));
         }
+    }
+    if !arguments.force {
+        output::check_ending(&job.output, "json")?;
     }
     base.inspect(|base| base.warn_unless_for(&map));
     let sketch =

@@ -69,6 +69,17 @@ impl Workbench {
         if let Some(refusal) = self.refusal(order, &level)? {
             return Ok(Err(refusal));
         }
+        if let Order::Edit(edit) = order
+            && let Some(index) = self.map.author.author.edits.iter().position(|old| old.get_ref() == edit)
+            && (&self.level.waypoints, &self.level.links, &self.level.boxes)
+                == (&level.waypoints, &level.links, &level.boxes)
+        {
+            return Err(miette!(
+                help = "`list` shows the edits",
+                "{edit}: that is edit {} already",
+                index + 1
+            ));
+        }
         let harm = harm(&self.level, &level);
         self.save(file, level)?;
         Ok(Ok(std::iter::once(done).chain(harm).collect()))

@@ -157,7 +157,7 @@ fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
         games: logs.len() as u32,
         finished,
         smooth: those(Outcome::Finished).filter(|log| log.hitches.is_empty()).count() as u32,
-        mean_seconds: (10.0 * seconds / finished.max(1) as f32).round() / 10.0,
+        mean_seconds: if finished == 0 { 0.0 } else { (10.0 * seconds / finished as f32).round() / 10.0 },
         unfinished: Unfinished { no_waypoint, no_route, stuck, died, late },
         snags: snags
             .sorted_by_key(|snag| (std::cmp::Reverse((snag.ended, snag.trips)), snag.waypoints.clone()))

@@ -85,7 +85,8 @@ impl Baseline {
     pub fn excuse(&self, report: &mut MapReport) {
         let mut earlier = self.findings.iter().chain(&self.known).collect_vec();
         let is_known = |finding: &mut Finding| {
-            let is_change = matches!(finding.code, Rule::NoLongerReachable | Rule::SolutionChanged);
+            let is_change =
+                matches!(finding.code, Rule::GoalGone | Rule::NoLongerReachable | Rule::SolutionChanged);
             let same = earlier.iter().enumerate().filter(|(_, old)| !is_change && old.is(finding));
             let nearest = same.min_by_key(|(_, old)| old.position.distance(finding.position).to_bits());
             nearest.map(|(index, _)| index).map(|index| earlier.swap_remove(index)).is_some()
@@ -140,14 +141,20 @@ impl Baseline {
     }
 
     fn change_of_length(&self, case: &Case, report: &MapReport) -> Option<Finding> {
-        let length = |solution: &Solution| count(solution.steps.len(), "step");
+        let length = |solution: &Solution| count(solution.plan.len(), "step");
         let message = match (&self.solution, &report.solution) {
-            (Some(old), Some(new)) if old.shortest && new.shortest && old.steps.len() != new.steps.len() => {
+            (Some(old), Some(new)) if old.shortest && new.shortest && old.plan.len() != new.plan.len() => {
                 format!(
                     "the shortest solution had {} in the baseline, and now has {}",
                     length(old),
                     length(new)
                 )
+            }
+            (Some(old), None) if case.level.goal.is_none() => {
+                let message =
+                    format!("the baseline had a solution of {}, and now the map has no goal", length(old));
+                let remedy = "bring back the exit or the `goal` in MAP.toml, or write a new baseline";
+                return Some(Finding::new(Rule::GoalGone, case.home(), message, remedy));
             }
             (Some(old), None) => {
                 format!("the baseline had a solution of {}, and now there is none", length(old))
@@ -159,7 +166,7 @@ impl Baseline {
         };
         let position = case.level.goal.as_ref().map_or(case.home(), |goal| goal.position);
         let finding = Finding::new(Rule::SolutionChanged, position, message, "check that this is meant");
-        Some(finding.after(report.solution.iter().flat_map(|solution| solution.steps.clone())))
+        Some(finding.after(report.solution.iter().flat_map(|solution| solution.plan.clone())))
     }
 }
 

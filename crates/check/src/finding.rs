@@ -37,7 +37,7 @@ pub struct Finding {
     pub notes: Vec<String>,
     /// What players do to get into it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub steps: Vec<String>,
+    pub plan: Vec<String>,
     /// What to do about it.
     pub remedy: String,
     /// Something that is not modelled, and that may make the finding wrong.
@@ -73,7 +73,7 @@ impl Finding {
         let position =
             (position.map(|part| if part.is_finite() { part } else { 0.0 })).clamp_length_max(1e6).round()
                 + 0.0;
-        let (entities, notes, steps, doubt, subject, file, line, waived_because, mark, excerpt, replay) =
+        let (entities, notes, plan, doubt, subject, file, line, waived_because, mark, excerpt, replay) =
             Default::default();
         Self {
             code,
@@ -84,7 +84,7 @@ impl Finding {
             entities,
             waypoints: Vec::new(),
             notes,
-            steps,
+            plan,
             remedy: printable(remedy.as_ref()),
             doubt,
             subject,
@@ -120,7 +120,7 @@ impl Finding {
     }
 
     pub(crate) fn after(self, steps: impl IntoIterator<Item = String>) -> Self {
-        Self { steps: steps.into_iter().map(|step| printable(&step)).collect(), ..self }
+        Self { plan: steps.into_iter().map(|step| printable(&step)).collect(), ..self }
     }
 
     pub(crate) fn doubting(self, doubt: Option<String>) -> Self {

@@ -85,7 +85,12 @@ impl Policy {
     /// Sets the level of a rule, or of `warnings`.
     pub fn set(&mut self, code: &Spanned<String>, level: RuleLevel) -> Result<(), AuthorError> {
         let is_for_warnings = code.get_ref().trim().eq_ignore_ascii_case(WARNINGS);
-        self.levels.insert(if is_for_warnings { None } else { Some(rule_of(code)?) }, level);
+        let rule = || {
+            rule_of(code).map_err(|error| {
+                error.suggesting(code.get_ref(), Rule::ALL.iter().map(|it| it.code()).chain([WARNINGS]))
+            })
+        };
+        self.levels.insert(if is_for_warnings { None } else { Some(rule()?) }, level);
         Ok(())
     }
 

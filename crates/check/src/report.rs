@@ -78,7 +78,7 @@ pub struct MapReport {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Solution {
     /// In plain words. Walking about freely takes none.
-    pub steps: Vec<String>,
+    pub plan: Vec<String>,
     /// Whether no plan has fewer.
     pub shortest: bool,
     /// The steps as they are seen, in a [`review`](crate::review).

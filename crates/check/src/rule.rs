@@ -96,6 +96,7 @@ rules! {
     IdleEdit "idle-edit" Note,
     ForcedLink "forced-link" Warning,
     UnusedWaiver "unused-waiver" Warning,
+    GoalGone "goal-gone" Error,
     NoLongerReachable "no-longer-reachable" Warning,
     SolutionChanged "solution-changed" Note,
     WrongMapVersion "wrong-map-version" Error,

@@ -49,7 +49,7 @@ pub struct Answer {
     /// More about it.
     pub notes: Vec<String>,
     /// What players do to get there.
-    pub steps: Vec<String>,
+    pub plan: Vec<String>,
     /// What to do, if they do not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<String>,
@@ -61,7 +61,7 @@ pub struct Answer {
 impl Answer {
     fn new(
         verdict: Reach,
-        Finding { message, position, setpos, entities, notes, steps, remedy, doubt, .. }: Finding,
+        Finding { message, position, setpos, entities, notes, plan, remedy, doubt, .. }: Finding,
     ) -> Self {
         let remedy = Some(remedy).filter(|remedy| !remedy.is_empty());
         Self {
@@ -72,7 +72,7 @@ impl Answer {
             setpos,
             entities,
             notes,
-            steps,
+            plan,
             remedy,
             doubt,
         }

@@ -78,7 +78,7 @@ impl Level {
         let mut bytes = Vec::new();
         let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, LinePerItem::default());
         self.serialize(&mut serializer).expect("a level has only string keys, and memory takes every write");
-        String::from_utf8_lossy(&bytes).into_owned() + "\n"
+        String::from_utf8(bytes).expect("JSON is UTF-8") + "\n"
     }
 }
 

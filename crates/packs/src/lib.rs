@@ -65,10 +65,17 @@ impl Target {
 
     /// The name under which it looks for a map's pack.
     pub fn file_name(self, map: &str) -> String {
+        let is_lower_case = matches!(self, Self::Botrix | Self::Botrix2013);
+        let name = format!("{map}.{}", self.ending());
+        if is_lower_case { name.to_ascii_lowercase() } else { name }
+    }
+
+    /// Of its files' names, without the dot.
+    pub fn ending(self) -> &'static str {
         match self {
-            Self::Botrix | Self::Botrix2013 => map.to_ascii_lowercase() + ".way",
-            Self::Rcbot2 => format!("{map}.rcw"),
-            Self::Nav(_) => format!("{map}.nav"),
+            Self::Botrix | Self::Botrix2013 => "way",
+            Self::Rcbot2 => "rcw",
+            Self::Nav(_) => "nav",
         }
     }
 

@@ -41,14 +41,14 @@ pub struct Performance {
     pub stuck: usize,
     /// How many reached the limit of steps.
     pub out_of_steps: usize,
-    /// The mean of the finished games.
-    pub steps: Option<Estimate>,
+    /// Of the finished games.
+    pub mean_steps: Option<Estimate>,
     /// The same, over the length of the shortest plan.
     pub steps_over_shortest: Option<Estimate>,
-    /// The mean of the finished games.
-    pub presses: Option<Estimate>,
-    /// The mean number of lines of chat in all games.
-    pub lines: Option<Estimate>,
+    /// Of the finished games.
+    pub mean_presses: Option<Estimate>,
+    /// Of chat, in all games.
+    pub mean_lines: Option<Estimate>,
     /// The share of games in which the goal was lost for good. In a puzzle with no plan, none counts.
     pub trapped: Estimate,
     /// The steps by which it was, the commonest first.
@@ -80,9 +80,9 @@ pub struct Share {
     /// The area that it starts in.
     pub start: String,
     /// Its mean share of a game's steps.
-    pub steps: Option<Estimate>,
+    pub of_steps: Option<Estimate>,
     /// The same of the presses.
-    pub presses: Option<Estimate>,
+    pub of_presses: Option<Estimate>,
 }
 
 /// How tabular learners have fared.
@@ -176,16 +176,19 @@ impl Performance {
             finishing_rate: Estimate::share(finished, games.len()),
             stuck: those(Ending::Stuck).count(),
             out_of_steps: those(Ending::OutOfSteps).count(),
-            steps: mean(&|game| game.steps() as f64),
+            mean_steps: mean(&|game| game.steps() as f64),
             steps_over_shortest: shortest
                 .filter(|it| *it > 0)
                 .and_then(|it| mean(&|game| game.steps() as f64 / it as f64)),
-            presses: mean(&|game| game.presses.iter().sum::<usize>() as f64),
-            lines: Estimate::mean(games.iter().map(|game| game.lines as f64)),
+            mean_presses: mean(&|game| game.presses.iter().sum::<usize>() as f64),
+            mean_lines: Estimate::mean(games.iter().map(|game| game.lines as f64)),
             trapped: Estimate::share(traps.iter().map(|trap| trap.games).sum(), games.len()),
             traps,
             undecided: games.iter().filter(|game| game.is_undecided).count(),
-            is_fair: shares.iter().filter_map(|it| it.steps).all(|it| it.value * shares.len() as f64 >= FAIR),
+            is_fair: shares
+                .iter()
+                .filter_map(|it| it.of_steps)
+                .all(|it| it.value * shares.len() as f64 >= FAIR),
             shares,
         }
     }
@@ -213,7 +216,7 @@ impl Share {
         };
         let own = &puzzle.players[player];
         let (player, start) = (own.name.symbol.clone(), puzzle.regions[own.region].symbol.clone());
-        Self { player, start, steps: share(|game| &game.steps), presses: share(|game| &game.presses) }
+        Self { player, start, of_steps: share(|game| &game.steps), of_presses: share(|game| &game.presses) }
     }
 }
 

@@ -121,13 +121,14 @@ impl Arguments {
     }
 
     pub fn wants_puzzle(&self) -> bool {
-        let files = self.wirings.is_some() || self.phrases.is_some();
-        files || self.bots_only || self.embodied || self.transcript || self.interactive.is_some()
+        let has_setting =
+            self.wirings.is_some() || self.phrases.is_some() || self.solving.players().is_some();
+        has_setting || self.bots_only || self.embodied || self.transcript || self.interactive.is_some()
     }
 
     /// One for each game.
     pub fn seeds(&self, usual_games: u32) -> Vec<u64> {
-        let games = if self.shortest_plan || self.transcript { 1 } else { self.games.unwrap_or(usual_games) };
+        let games = if self.shortest_plan { 1 } else { self.games.unwrap_or(usual_games) };
         (0..games).map(|game| self.seed.wrapping_add(game.into())).collect()
     }
 }

@@ -11,7 +11,7 @@ use waysmith_play::{
     Ending, Estimate, Failure, Games, Learning, Performance, Phrasebook, Record, Referee, Setting, Table,
     Verdict,
 };
-use waysmith_puzzle::{Model, Puzzle, Solver, Step};
+use waysmith_puzzle::{Model, Outlook, Puzzle, Reading, Solver, Step};
 
 use super::arguments::Arguments;
 use crate::console::{self, Status};
@@ -23,8 +23,8 @@ pub struct Contest<'a> {
     pub arguments: &'a Arguments,
     pub path: &'a Path,
     pub setting: Setting,
-    /// Something that is not modelled may open a way.
-    has_doubts: bool,
+    /// Unless the puzzle is all that there is.
+    level: Option<&'a Level>,
     stage: Option<(&'a Arena<'a>, &'a Level, &'a Model)>,
 }
 
@@ -57,7 +57,7 @@ pub fn on_level<T>(
     let field = map.filter(|_| arguments.embodied).map(LoadedMap::playfield).transpose()?;
     let arena = field.as_ref().map(Arena::new);
     let stage = arena.as_ref().map(|arena| (arena, level, &model));
-    job(&Contest { arguments, path, setting, has_doubts: !model.doubts.is_empty(), stage })
+    job(&Contest { arguments, path, setting, level: Some(level), stage })
 }
 
 pub fn status_of(games: &Games) -> Status {
@@ -76,16 +76,26 @@ impl<'a> Contest<'a> {
         phrasebook: &Phrasebook,
     ) -> Result<Self> {
         let setting = about(path, Setting::new(puzzle, phrasebook))?;
-        Ok(Self { arguments, path, setting, has_doubts: false, stage: None })
+        Ok(Self { arguments, path, setting, level: None, stage: None })
     }
 
     pub fn solution(&self) -> Solution {
         let (mut solver, budget) = (Solver::new(&self.setting.puzzle), || {
             self.arguments.solving.budget(Some(self.arguments.time_limit))
         });
+        let has_hope = |level: &Level| {
+            let reading = Reading {
+                players: self.arguments.solving.players(),
+                outlook: Outlook::Hopeful,
+                ..Reading::default()
+            };
+            Model::of(level, reading)
+                .ok()
+                .is_none_or(|model| puzzles::has_hope(&model.puzzle, &model.doubts, &budget()))
+        };
         let verdict = |plan: &Option<_>| match plan {
             Some(_) => Verdict::Solvable,
-            None if self.has_doubts => Verdict::Unknown,
+            None if self.level.is_some_and(has_hope) => Verdict::Unknown,
             None => Verdict::Unsolvable,
         };
         match solver.shortest(&budget()).map(|it| it.plan()) {

@@ -27,10 +27,11 @@ pub fn run(contest: &Contest, player: usize) -> Result<Status> {
         ));
     }
     let opening = vec![format!("You are {}. All is simulated.\n{HELP}", setting.name(player - 1))];
-    let mut outcome = console::answer(&[opening, setting.glossary()].concat());
+    console::answer(&[opening, setting.glossary()].concat())?;
+    let mut outcome = Ok(());
     let played = contest.with_table(contest.arguments.seed, |table| {
         let mut seat = Seat::new(table, player - 1, true);
-        outcome = std::mem::replace(&mut outcome, Ok(())).and_then(|()| converse(&mut seat, setting));
+        outcome = converse(&mut seat, setting);
         seat.record().clone()
     });
     outcome?;

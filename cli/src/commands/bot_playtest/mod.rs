@@ -20,7 +20,6 @@ use crate::console::{self, Status};
 use crate::files::{is_level_file, read_text};
 use crate::input::Reader;
 use crate::loaded_map::LoadedMap;
-use crate::puzzles;
 pub(super) use arguments::Arguments;
 use arguments::Format;
 use games::{Contest, Solution};
@@ -41,6 +40,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.interactive.is_none() {
         console::start_progress(1);
     }
+    arguments.heat_map.iter().try_for_each(|path| trips::kind_of_picture(path, arguments.force).map(drop))?;
     let problem = arguments.solving.problem(path)?;
     if problem.is_some() && (arguments.embodied || arguments.wants_trips()) {
         return Err(miette!(
@@ -61,7 +61,6 @@ fn run(arguments: &Arguments) -> Result<Status> {
     match level_and_map(arguments, &mut reader, path)? {
         (level, Some(map)) if is_for_trips(arguments, &level) => trips::run(arguments, &map, Some(&level)),
         (level, map) => {
-            puzzles::check_goal(path, &level)?;
             crate::summary::omissions(&level).iter().for_each(|line| console::say(line));
             games::on_level(arguments, path, &level, map.as_ref(), &phrasebook, |contest| {
                 play(contest, arguments)

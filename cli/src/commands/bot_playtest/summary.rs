@@ -60,7 +60,7 @@ fn of_player(who: &str, own: &Performance, games: usize) -> Vec<String> {
         .map(|times| format!(", {} times the shortest plan", plain(times)))
         .unwrap_or_default();
     lines.extend(
-        own.steps.zip(own.presses).map(|(steps, presses)| {
+        own.mean_steps.zip(own.mean_presses).map(|(steps, presses)| {
             format!("  {} steps{times}, with {} presses", plain(steps), plain(presses))
         }),
     );
@@ -85,12 +85,12 @@ fn of_player(who: &str, own: &Performance, games: usize) -> Vec<String> {
 fn of_shares(own: &Performance) -> Vec<String> {
     let shares = own.shares.iter().filter_map(|share| {
         let presses =
-            share.presses.map(|it| format!(" and {} of the presses", percent(it))).unwrap_or_default();
+            share.of_presses.map(|it| format!(" and {} of the presses", percent(it))).unwrap_or_default();
         Some(format!(
             "    {} from {}: {} of the steps{presses}",
             share.player,
             share.start,
-            percent(share.steps?)
+            percent(share.of_steps?)
         ))
     });
     let shares = Vec::from_iter(shares);

@@ -30,11 +30,15 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
     let (graph, other) = (read(&arguments.graph)?, read(&arguments.trips_from)?);
     graph.iter().chain(&other).for_each(|graph| graph.warn_unless_for(map));
     let level = level.filter(|_| graph.is_none());
-    let graph = match (graph, level) {
-        (Some(graph), _) => graph,
-        (None, Some(level)) => own_pack(level, &map.path)?,
-        (None, None) => own_pack(&map.generate()?.0, &map.path)?,
+    let graph = match level {
+        Some(level) => own_pack(level, &map.path)?,
+        None => graph.expect("without --graph there is a level"),
     };
+    if level.is_some_and(|level| level.goal.is_some()) {
+        console::say(
+            "note: these are trips of lone bots who do not know the wiring, and not games of the map's puzzle",
+        );
+    }
     for fault in graph.pack.faults().iter().filter(|fault| fault.is_grave) {
         console::say(&format!("warning: the bots here ignore that {}", fault.words));
     }
@@ -65,11 +69,16 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
     Ok(Status::Done)
 }
 
-fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool) -> Result<()> {
+/// Also checks that it may be written.
+pub fn kind_of_picture(path: &Path, is_forced: bool) -> Result<Picture> {
     let kind = Picture::named(path).ok_or_else(|| {
         miette!(help = "end the name in .png or .svg", "{}: unknown kind of picture", path.display())
     })?;
-    picture::check_path(path, is_forced)?;
+    picture::check_path(path, is_forced).map(|()| kind)
+}
+
+fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool) -> Result<()> {
+    let kind = kind_of_picture(path, is_forced)?;
     let both_ways =
         roaming.traffic.iter().map(|it| (it.waypoints.into_iter().minmax().into_option(), it.passes));
     let lines = both_ways.into_grouping_map().sum().into_iter().sorted().filter_map(|(ends, passes)| {
@@ -133,13 +142,13 @@ fn own_pack(level: &Level, path: &Path) -> Result<GraphFile> {
 fn for_people(map: &LoadedMap, playtest: &Playtest) -> Vec<String> {
     let Playtest { games, finished, smooth, mean_seconds, snags, .. } = playtest;
     let (name, share) = (map.source().name, 100.0 * f64::from(*finished) / f64::from(*games));
-    let mut lines = vec![
-        format!(
-            "{name}: bots finished {finished} of {} ({share:.1}%), in simulation",
-            count(*games as usize, "trip")
-        ),
-        format!("  {smooth} without getting stuck; {mean_seconds} s on average"),
-    ];
+    let mut lines = vec![format!(
+        "{name}: bots finished {finished} of {} ({share:.1}%), in simulation",
+        count(*games as usize, "trip")
+    )];
+    lines.extend(
+        (*finished > 0).then(|| format!("  {smooth} without getting stuck; {mean_seconds} s on average")),
+    );
     let Unfinished { no_waypoint, no_route, stuck, died, late } = playtest.unfinished;
     let unfinished = [
         ("saw no waypoint", no_waypoint),

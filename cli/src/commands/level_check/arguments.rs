@@ -56,10 +56,10 @@ pub struct Arguments {
     /// Write a repaired copy of the graph to -o, and audit that
     #[arg(long, requires_all = ["graph", "output"])]
     pub fix: bool,
-    /// The repaired copy
-    #[arg(short, long, value_name = "FILE", requires = "fix")]
+    /// The repaired copy; the report goes to standard output
+    #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Replace that file if it exists
+    /// Replace that file if it exists and differs
     #[arg(long, requires = "fix")]
     pub force: bool,
     /// Print a rule's page, or with no code, list the rules

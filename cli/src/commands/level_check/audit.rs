@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use miette::Result;
-use waysmith_check::{Baseline, MapReport, RepairError};
+use waysmith_check::{Baseline, MapReport, RepairError, Severity};
 use waysmith_level::PlayerSize;
-use waysmith_packs::Pack;
 
 use super::arguments::Arguments;
 use super::one_map::Checked;
@@ -25,9 +24,18 @@ pub fn check(
 ) -> Result<Checked> {
     let map = reader.map(path)?;
     let policy = map.author.policy()?;
-    let repaired =
-        arguments.output.as_ref().map(|output| repair(&map, graph, output, arguments.force)).transpose()?;
-    let report = findings_of(&map, repaired.as_ref().unwrap_or(graph))?;
+    let mut report = findings_of(&map, graph)?;
+    if let Some(output) = &arguments.output {
+        let repaired = repair(&map, graph, output, arguments.force)?;
+        let before = std::mem::replace(&mut report, findings_of(&map, &repaired)?);
+        console::say(&format!(
+            "wrote {} with {}\n  {} has {}",
+            output.display(),
+            state(&repaired, &report),
+            graph.path.display(),
+            state(graph, &before)
+        ));
+    }
     Ok(Checked::new(path, MapReport { path: path.display().to_string(), ..report }, policy, baseline))
 }
 
@@ -36,25 +44,28 @@ fn findings_of(map: &LoadedMap, graph: &GraphFile) -> Result<MapReport> {
 }
 
 fn repair(map: &LoadedMap, graph: &GraphFile, path: &Path, is_forced: bool) -> Result<GraphFile> {
-    if !is_forced && output::existing(path)?.is_some() {
-        return Err(output::refusal(path, "exists, and may be someone's work"));
-    }
     let pack = match waysmith_check::repair(map.source(), &graph.pack, &mut |stage| map.show(stage)) {
         Err(RepairError::Generate(error)) => map.outcome(Err(error)),
         result => about(&graph.path, result),
     }?;
-    output::write(path, &pack.to_bytes())?;
-    let size = |pack: &Pack| {
-        let outline = pack.outline(&PlayerSize::default());
-        let noun = pack.target().noun();
-        format!("{} and {}", count(outline.stations.len(), noun), count(outline.legs.len(), "link"))
-    };
-    console::say(&format!(
-        "wrote {} with {}; {} has {}",
-        path.display(),
-        size(&pack),
-        graph.path.display(),
-        size(&graph.pack)
-    ));
+    let bytes = pack.to_bytes();
+    if !is_forced {
+        if output::existing(path)?.is_some_and(|old| old != bytes) {
+            return Err(output::refusal(path, "exists, and may be someone's work"));
+        }
+        output::check_ending(path, pack.target().ending())?;
+    }
+    output::write(path, &bytes)?;
     Ok(GraphFile { path: path.into(), pack })
+}
+
+fn state(GraphFile { pack, .. }: &GraphFile, report: &MapReport) -> String {
+    let outline = pack.outline(&PlayerSize::default());
+    let counts = [
+        (outline.stations.len(), pack.target().noun()),
+        (outline.legs.len(), "link"),
+        (report.count(Severity::Error), "error"),
+        (report.count(Severity::Warning), "warning"),
+    ];
+    counts.map(|(number, noun)| count(number, noun)).join(", ")
 }

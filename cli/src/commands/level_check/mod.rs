@@ -35,6 +35,12 @@ fn run(arguments: &Arguments) -> Result<Status> {
     if let Some(code) = &arguments.explain {
         return explain(code.as_deref());
     }
+    if arguments.output.is_some() && !arguments.fix {
+        return Err(miette!(
+            help = "to save the report, redirect it with `> FILE`",
+            "-o is for the graph that --fix repairs"
+        ));
+    }
     let mut reader = Reader::new(&arguments.shared)?;
     if let Some(place) = &arguments.why {
         return why(arguments, &reader, place);
@@ -158,7 +164,7 @@ fn explain(code: Option<&str>) -> Result<Status> {
 fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> {
     let ([path], Format::Human | Format::Json) = (arguments.paths.as_slice(), arguments.format) else {
         return Err(miette!(
-            help = "give one map, and no --format but human or json",
+            help = "give one map, a position in quotes, and no --format but human or json",
             "--why is about one place of one map"
         ));
     };

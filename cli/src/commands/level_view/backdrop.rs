@@ -44,7 +44,7 @@ impl Backdrop {
         });
         let (level, report) = (level?, weighed(map, report?)?);
         let geometry = Geometry::of(source, &field, &level);
-        let game = arguments.playtest.map(|seed| game_of(map, &level, seed)).transpose()?;
+        let game = arguments.playtest.then(|| game_of(map, &level, arguments.seed)).transpose()?;
         Ok((level, Self { geometry, report, game, graph: graph?, basis: basis_of(map) }))
     }
 

@@ -50,9 +50,13 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
 
-    /// Put the game that bot-playtest plays with this seed on the page, with its chat
-    #[arg(long, value_name = "SEED", conflicts_with = "diagram")]
-    playtest: Option<u64>,
+    /// Put a game of bot-playtest on the page, with its chat
+    #[arg(long, conflicts_with = "diagram")]
+    playtest: bool,
+
+    /// Which game
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "playtest")]
+    seed: u64,
 
     /// The map that a level file was made from, which a page needs [default: the one beside it]
     #[arg(long, value_name = "FILE")]
@@ -96,7 +100,7 @@ fn run(arguments: Arguments) -> Result<()> {
     let is_page =
         path.extension().is_some_and(|it| ["html", "htm"].iter().any(|own| it.eq_ignore_ascii_case(own)));
     let kind = Picture::named(path);
-    if !is_page && arguments.playtest.is_some() {
+    if !is_page && arguments.playtest {
         return Err(miette!(help = "end the name in .html", "{}: only a page shows a game", path.display()));
     }
     if kind.is_none() && (arguments.diagram || !is_page) {

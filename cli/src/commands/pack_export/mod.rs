@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use miette::{Result, miette};
+use miette::{Report, Result, miette};
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Origin, Pack, Target};
+use waysmith_physics::Profile;
 
 use crate::batch::{self, Job, Naming, Outcome};
 use crate::files::about;
@@ -115,7 +116,16 @@ fn folder_in(game: &Path, target: Target) -> Result<PathBuf> {
         let help = "give the folder that holds gameinfo.txt, such as `Half-Life 2 Deathmatch/hl2mp`";
         return Err(miette!(help = help, "--install {}: there is no such folder", game.display()));
     };
-    if !full.join("gameinfo.txt").is_file() {
+    let is_game = |folder: &Path| folder.join("gameinfo.txt").is_file();
+    if !is_game(&full) {
+        if let Some(parent) = full.parent().filter(|parent| is_game(parent) && full.ends_with("maps")) {
+            let help = format!("give {}", parent.display());
+            return Err(miette!(
+                help = help,
+                "--install {}: this is not the game's folder, but lies in it",
+                game.display()
+            ));
+        }
         console::say(&format!(
             "warning: --install {} has no gameinfo.txt, so it may not be a game's folder",
             game.display()
@@ -149,7 +159,10 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
     let mut lines = remarks::of_pack(&level, &pack, graph.is_some());
     match replaced {
         Some(old) if arguments.install.is_some() => {
-            lines.extend(back_up(&job.output, old, target, arguments.force)?)
+            if !arguments.force {
+                return Err(installed_already(&job.output, origin != Some(Origin::Unknown)));
+            }
+            lines.extend(back_up(&job.output, old, target)?);
         }
         Some(_) if origin == Some(Origin::Unknown) && !arguments.force => {
             return Err(output::refusal(
@@ -157,7 +170,14 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
                 "exists, and is not an untouched export; it may be someone's work",
             ));
         }
+        _ if !arguments.force => output::check_ending(&job.output, target.ending())?,
         _ => {}
+    }
+    if let Some(game) = arguments.install.as_deref().and_then(game_in).filter(|game| game.id != level.game) {
+        lines.push(format!(
+            "  warning: it is proved for {}, but the folder is that of {}; see --game",
+            level.game, game.id
+        ));
     }
     output::write_or_print(&job.output, &pack.bytes)?;
     let expected = target.file_name(&level.map);
@@ -169,15 +189,28 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
     Ok(Outcome::Written)
 }
 
+/// Going by the folder's name.
+fn game_in(folder: &Path) -> Option<Profile> {
+    Profile::named(dunce::canonicalize(folder).ok()?.file_name()?.to_str()?).ok()
+}
+
+fn installed_already(path: &Path, is_export: bool) -> Report {
+    let (what, help) = if is_export {
+        let folder = path.parent().unwrap_or(path).display();
+        (
+            "an older export",
+            format!(
+                "--force replaces every pack that differs, and keeps backups; `-o {folder}` in place of --install renews only untouched exports"
+            ),
+        )
+    } else {
+        ("someone's own pack", "--force replaces it, and keeps a backup".into())
+    };
+    miette!(help = help, "{}: not replaced, since {what} is installed already", path.display())
+}
+
 /// No earlier backup is lost either.
-fn back_up(path: &Path, old: &[u8], target: Target, is_forced: bool) -> Result<Vec<String>> {
-    if !is_forced {
-        return Err(miette!(
-            help = "--force replaces it, and keeps a backup",
-            "{}: is installed already",
-            path.display()
-        ));
-    }
+fn back_up(path: &Path, old: &[u8], target: Target) -> Result<Vec<String>> {
     let names = (1u32..).map(|number| {
         path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") })
     });

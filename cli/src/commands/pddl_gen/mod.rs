@@ -2,7 +2,7 @@
 
 mod solution;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -129,13 +129,17 @@ fn write(arguments: &Arguments, task: &Task) -> Result<String> {
     for (file, _) in others.into_iter().filter(|(_, is_settled)| !is_settled) {
         puzzles::is_ours(file, arguments.force)?;
     }
+    let [new_domain, new_problem] = [task.domain(), task.problem()].map(|text| puzzles::marked(&text));
+    let holds = |file: &Path, new: &Vec<u8>| output::existing(file).map(|old| old.as_ref() == Some(new));
     // A plan for the old problem must not pass for one of the new.
-    [&plan, &trap].into_iter().try_for_each(|file| output::remove(file))?;
-    output::write(&domain, &puzzles::marked(&task.domain()))?;
+    if !(holds(&domain, &new_domain)? && holds(&problem, &new_problem)?) {
+        [&plan, &trap].into_iter().try_for_each(|file| output::remove(file))?;
+    }
+    output::write(&domain, &new_domain)?;
     if keeps_problem {
         return Ok(domain.display().to_string());
     }
-    output::write(&problem, &puzzles::marked(&task.problem()))?;
+    output::write(&problem, &new_problem)?;
     Ok(format!("{} and {}", domain.display(), problem.display()))
 }
 

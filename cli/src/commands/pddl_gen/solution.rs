@@ -36,7 +36,7 @@ impl Solution<'_> {
             match planner::run(planner, [&domain, &problem], *quick, *time_limit)? {
                 Answer::Plan(text) => match self.task.replay(&text) {
                     Err(PlanFault::Unfinished(0)) => {
-                        return conclude(Status::Undecided, "undecided: the planner gave no plan");
+                        return conclude(Status::Undecided, "unknown: the planner gave no plan");
                     }
                     plan => (plan?, "the planner's plan replays to the goal, and"),
                 },
@@ -44,7 +44,7 @@ impl Solution<'_> {
                     return self.without_plan("the planner has proved that there is no plan".into());
                 }
                 Answer::Undecided(what) => {
-                    return conclude(Status::Undecided, &format!("undecided: the planner {what}"));
+                    return conclude(Status::Undecided, &format!("unknown: the planner {what}"));
                 }
             }
         } else {
@@ -58,7 +58,7 @@ impl Solution<'_> {
                     let other = if *quick { "" } else { ", or settle for any plan with --quick" };
                     return conclude(
                         Status::Undecided,
-                        &format!("undecided at the {}; raise it{other}", flag_of(limit)),
+                        &format!("unknown at the {}; raise it{other}", flag_of(limit)),
                     );
                 }
             }
@@ -99,7 +99,7 @@ impl Solution<'_> {
             }
             Err(limit) => conclude(
                 Status::Undecided,
-                &format!("whether there is a trap is undecided at the {}", flag_of(limit)),
+                &format!("whether there is a trap is unknown at the {}", flag_of(limit)),
             ),
         }
     }
@@ -132,10 +132,8 @@ impl Solution<'_> {
     fn without_plan(&self, reason: String) -> Result<Status> {
         let hopeful =
             self.level.as_ref().map(|level| self.arguments.task_of(level, Outlook::Hopeful)).transpose()?;
-        let still_open = hopeful.filter(|(task, doubts)| {
-            doubts.iter().any(|doubt| doubt.affects.is_empty())
-                || !matches!(Solver::new(task.puzzle()).quick(&self.budget), Ok(Verdict::Unsolvable(_)))
-        });
+        let still_open =
+            hopeful.filter(|(task, doubts)| puzzles::has_hope(task.puzzle(), doubts, &self.budget));
         let doubt = still_open.map(|(_, doubts)| {
             if doubts.is_empty() {
                 "a very fast player may be in time for what closes again"
@@ -144,7 +142,7 @@ impl Solution<'_> {
             }
         });
         match doubt {
-            Some(doubt) => conclude(Status::Undecided, &format!("undecided: {reason}, but {doubt}")),
+            Some(doubt) => conclude(Status::Undecided, &format!("unknown: {reason}, but {doubt}")),
             None => conclude(Status::No, &format!("unsolvable: {reason}")),
         }
     }

@@ -25,7 +25,7 @@ pub struct Arguments {
     #[arg(short, long, value_name = "PATH", required_unless_present = "wirings")]
     pub output: Option<PathBuf>,
 
-    /// Make no batch: for each wiring in this file, print the shortest plan's length or `unsolvable`
+    /// Make no batch: for each wiring in this file, print the shortest plan's length, `unsolvable` or `unknown`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["output", "apply", "Wanted", "shard", "solutions", "traps", "maps"])]
     pub wirings: Option<PathBuf>,
 
@@ -108,10 +108,10 @@ struct Wanted {
 
     /// Whatever players do, they can still finish
     #[arg(long)]
-    no_traps: bool,
+    trap_free: bool,
 
     /// Let bots play each puzzle so many times without knowing its wiring, and rank the batch by their steps
-    #[arg(long, value_name = "GAMES", num_args = 0..=1, require_equals = true, default_missing_value = "10")]
+    #[arg(long, value_name = "GAMES", num_args = 0..=1, default_missing_value = "10")]
     #[arg(value_parser = value_parser!(u32).range(1..=10_000))]
     played: Option<u32>,
 
@@ -128,7 +128,7 @@ struct Wanted {
     hardest: bool,
 
     /// Search for unsolvable wirings in which players get to as many areas as possible
-    #[arg(long, conflicts_with_all = ["steps", "presses", "cooperation", "every_button", "no_traps", "hardest"])]
+    #[arg(long, conflicts_with_all = ["steps", "presses", "cooperation", "every_button", "trap_free", "hardest"])]
     unsolvable: bool,
 
     /// How many wirings a search tries [default: 20000], or how many draws in a row may fail [default: 50000]
@@ -138,7 +138,7 @@ struct Wanted {
 
 impl Arguments {
     pub fn request(&self) -> Request {
-        let (Wanted { seed, doors_per_button, open_doors, cooperation, every_button, no_traps, .. }, usual) =
+        let (Wanted { seed, doors_per_button, open_doors, cooperation, every_button, trap_free, .. }, usual) =
             (self.wanted, Request::default());
         let (strategy, tries) = match (self.wanted.hardest, self.wanted.unsolvable) {
             (true, _) => (Strategy::Hardest, TRIES_OF_A_SEARCH),
@@ -157,7 +157,7 @@ impl Arguments {
             presses: self.wanted.presses.unwrap_or_default(),
             cooperation,
             every_button,
-            no_traps,
+            trap_free,
             played: self.play_request(),
         }
     }

@@ -71,12 +71,12 @@ fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status>
     let line = |length: &Result<Option<usize>, Limit>| match length {
         Ok(Some(steps)) => steps.to_string(),
         Ok(None) => "unsolvable".into(),
-        Err(_) => "undecided".into(),
+        Err(_) => "unknown".into(),
     };
     console::answer(&Vec::from_iter(lengths.iter().map(line)))?;
     let Some(limit) = lengths.iter().find_map(|length| length.err()) else { return Ok(Status::Done) };
     let undecided = lengths.iter().filter(|length| length.is_err()).count();
-    console::say(&format!("{} undecided; raise the {}", count(undecided, "wiring"), flag_of(limit)));
+    console::say(&format!("{} unknown; raise the {}", count(undecided, "wiring"), flag_of(limit)));
     Ok(Status::Undecided)
 }
 
@@ -111,7 +111,7 @@ fn apply(arguments: &Arguments, layout: &Layout, map: &Playable, text: &str, pat
     let verdict = match steps {
         Ok(Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
         Ok(None) => "it is unsolvable".into(),
-        Err(limit) => format!("whether it is solvable is undecided at the {}", flag_of(limit)),
+        Err(limit) => format!("whether it is solvable is unknown at the {}", flag_of(limit)),
     };
     console::say(&format!("  read back with this wiring, {verdict}\n{}", lines.join("\n")));
     Ok(Status::Done)

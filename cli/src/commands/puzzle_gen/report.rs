@@ -45,7 +45,7 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
         Fault::Presses => ("with other presses", format!("--presses {}", request.presses)),
         Fault::Cooperation => ("that one player can finish", "--cooperation".into()),
         Fault::IdleButton => ("with an idle button", "--every-button".into()),
-        Fault::Trap => ("with a trap", "--no-traps".into()),
+        Fault::Trap => ("with a trap", "--trap-free".into()),
         Fault::Played => {
             let ranges =
                 request.played.iter().flat_map(|it| [("steps", it.steps), ("finished", it.finished_percent)]);

@@ -35,9 +35,14 @@ fn run(Arguments { map, action, shared }: Arguments) -> Result<Status> {
         Job::Print(lines) => return console::answer(&lines).map(|()| Status::Done),
         Job::Change(order) => order,
     };
+    let before = bench.level.waypoints.len();
     match bench.carry_out(&order)? {
         Ok(mut lines) => {
             lines.insert(1, format!("  {}", summary::contents(&bench.level)));
+            let are_renumbered = bench.level.waypoints.len() != before;
+            lines.extend(
+                are_renumbered.then(|| "  note: ids have changed; positions and names still hold".into()),
+            );
             lines.extend(bench.map.author.path.iter().map(|path| format!("  wrote {}", path.display())));
             console::say(&lines.join("\n"));
             Ok(Status::Done)

@@ -95,9 +95,9 @@ pub fn human(map: &MapReport, is_coloured: bool) -> String {
     let length = map
         .solution
         .as_ref()
-        .filter(|solution| map.verdict == Verdict::Solvable && !solution.steps.is_empty());
+        .filter(|solution| map.verdict == Verdict::Solvable && !solution.plan.is_empty());
     let length = length.map(|it| {
-        format!(" in {}{}", if it.shortest { "" } else { "at most " }, count(it.steps.len(), "step"))
+        format!(" in {}{}", if it.shortest { "" } else { "at most " }, count(it.plan.len(), "step"))
     });
     let verdict = painted(map.verdict.name(), 39, is_coloured);
     text + &format!(
@@ -135,7 +135,7 @@ pub fn human_summary(report: &Report) -> String {
 }
 
 /// What `--why` prints.
-pub fn human_answer(Answer { message, setpos, steps, notes, doubt, remedy, .. }: &Answer) -> String {
-    let lines = detail_lines(setpos, steps, notes, doubt.as_deref(), remedy.as_deref());
+pub fn human_answer(Answer { message, setpos, plan, notes, doubt, remedy, .. }: &Answer) -> String {
+    let lines = detail_lines(setpos, plan, notes, doubt.as_deref(), remedy.as_deref());
     format!("{message}\n{}", lines.iter().map(|line| format!("  {line}\n")).join(""))
 }

@@ -19,19 +19,19 @@ pub fn json(value: &impl Serialize) -> String {
 
 /// All that a finding says besides its message, a line for each part.
 fn details(finding: &Finding) -> Vec<String> {
-    let Finding { setpos, steps, notes, doubt, remedy, .. } = finding;
-    detail_lines(setpos, steps, notes, doubt.as_deref(), Some(remedy))
+    let Finding { setpos, plan, notes, doubt, remedy, .. } = finding;
+    detail_lines(setpos, plan, notes, doubt.as_deref(), Some(remedy))
 }
 
 fn detail_lines(
     setpos: &str,
-    steps: &[String],
+    plan: &[String],
     notes: &[String],
     doubt: Option<&str>,
     remedy: Option<&str>,
 ) -> Vec<String> {
     let mut lines = vec![format!("at: {setpos}")];
-    lines.extend(steps.iter().zip(1..).map(|(step, number)| format!("{number:>2}. {step}")));
+    lines.extend(plan.iter().zip(1..).map(|(step, number)| format!("{number:>2}. {step}")));
     lines.extend(notes.iter().map(|note| format!("note: {note}")));
     lines.extend(doubt.map(|doubt| format!("unsure: {doubt}")));
     lines.extend(remedy.map(|remedy| format!("help: {remedy}")));

@@ -115,5 +115,5 @@ fn a_search_that_is_cut_short_is_unknown_or_a_warning_and_never_a_guess() {
         .is(Solvable, &["?search-limit"])
         .says("--memory-limit");
     let checked = check_map(&map, &author, AMPLE);
-    assert_eq!((checked.is(Solvable, &["soft-lock"]).steps().len(), checked.first().steps.len()), (39, 29));
+    assert_eq!((checked.is(Solvable, &["soft-lock"]).steps().len(), checked.first().plan.len()), (39, 29));
 }

@@ -18,7 +18,7 @@ fn a_drop_out_of_the_spawn_room_passes_and_a_pit_fails() {
     in_every_pose(&below_a_ledge(), "", |checked| _ = checked.passes());
     in_every_pose(&below_a_ledge().carve(PIT), "", |checked| {
         checked.is(Verdict::Solvable, &["pit"]).says("drop 128 into it").is_near([576, 384, -256], 80.0);
-        assert!(checked.first().steps[1].starts_with("drop to"), "{checked}");
+        assert!(checked.first().plan[1].starts_with("drop to"), "{checked}");
     });
 }
 
@@ -101,7 +101,7 @@ fn the_far_button_is_pressed_and_then_the_door_passed() {
         checked.steps()
     );
     let answer = why(&wired_door(), "exit");
-    assert_eq!((answer.verdict, answer.steps.len()), (Reach::Reachable, 2));
+    assert_eq!((answer.verdict, answer.plan.len()), (Reach::Reachable, 2));
 }
 
 #[test]
@@ -171,7 +171,7 @@ fn a_door_that_shuts_behind_is_a_soft_lock_with_its_steps() {
         );
     let checked = check(&scene);
     checked.is(Verdict::Solvable, &["soft-lock"]).says("\"behind\" is closed");
-    assert!(checked.first().steps.iter().all(|step| !step.contains("opener")), "{checked}");
+    assert!(checked.first().plan.iter().all(|step| !step.contains("opener")), "{checked}");
     assert_eq!(checked.first().entities[0].name, "tripwire");
     assert!((checked.first().position.x - 608.0).abs() < 16.0, "{checked}");
 }

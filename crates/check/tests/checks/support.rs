@@ -113,7 +113,7 @@ impl Checked {
     }
 
     pub fn steps(&self) -> &[String] {
-        &self.0.solution.as_ref().unwrap().steps
+        &self.0.solution.as_ref().unwrap().plan
     }
 }
 

@@ -23,7 +23,7 @@ static PROFILES: LazyLock<[Profile; TEXTS.len()]> =
     LazyLock::new(|| TEXTS.map(|text| Profile::from_toml(text).expect("the built-in profiles are tested")));
 
 impl Profile {
-    /// The built-in profile with this id, in any letter case.
+    /// The built-in profile with this id, or for a game folder of this name, in any letter case.
     pub fn named(id: &str) -> Result<Self, ProfileError> {
         index_of(id).map(|index| PROFILES[index].clone())
     }
@@ -58,7 +58,10 @@ impl Profile {
 }
 
 fn index_of(id: &str) -> Result<usize, ProfileError> {
-    PROFILES.iter().position(|profile| profile.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+    let is_named = |profile: &Profile| {
+        profile.detect.folders.iter().chain([&profile.id]).any(|it| it.eq_ignore_ascii_case(id))
+    };
+    PROFILES.iter().position(is_named).ok_or_else(|| {
         let known: Vec<&str> = Profile::ids().collect();
         ProfileError::UnknownGame(id.into(), known.join(", "))
     })

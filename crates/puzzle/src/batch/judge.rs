@@ -100,7 +100,7 @@ impl<'a> Judge<'a> {
         };
         let score = |misses: usize| plan.len() as i64 - PENALTY * misses as i64;
         let unpressed = if request.every_button { self.unpressed(&plan) } else { 0 };
-        let costly = [request.cooperation, request.every_button, request.no_traps].map(usize::from);
+        let costly = [request.cooperation, request.every_button, request.trap_free].map(usize::from);
         let cheap = [
             (Fault::Steps, request.steps.miss(plan.len())),
             (Fault::Presses, request.presses.miss(presses(&plan))),
@@ -115,7 +115,7 @@ impl<'a> Judge<'a> {
         if request.every_button && (unpressed > 0 || self.has_idle_button(wiring, plan.len())?) {
             return refused(Fault::IdleButton, score(misses + costly[1] + costly[2]));
         }
-        if request.no_traps && self.wired(wiring).has_trap(&budget)? {
+        if request.trap_free && self.wired(wiring).has_trap(&budget)? {
             return refused(Fault::Trap, score(1));
         }
         let play = |asked: &PlayRequest| (self.playtester)(self.layout.task(wiring).puzzle(), asked.games);

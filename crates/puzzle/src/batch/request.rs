@@ -91,7 +91,7 @@ pub struct Request {
     /// Without any one button, the plan is longer or there is none.
     pub every_button: bool,
     /// The goal can never be lost.
-    pub no_traps: bool,
+    pub trap_free: bool,
     /// Bots play each puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub played: Option<PlayRequest>,
@@ -148,7 +148,7 @@ impl Default for Request {
             presses: Range::default(),
             cooperation: false,
             every_button: false,
-            no_traps: false,
+            trap_free: false,
             played: None,
         }
     }

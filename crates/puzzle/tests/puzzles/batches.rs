@@ -39,7 +39,7 @@ fn rule(layout: &Layout, wiring: &Wiring) -> Ruling {
 fn every_constraint_holds_by_the_referee() {
     let (layout, base) = (corridor(), Request { count: 12, seed: 3, ..Request::default() });
     for Found { wiring, merit, .. } in
-        whole(&layout, &Request { steps: "13..15".parse().unwrap(), no_traps: true, ..base.clone() })
+        whole(&layout, &Request { steps: "13..15".parse().unwrap(), trap_free: true, ..base.clone() })
     {
         let ruling = rule(&layout, &wiring);
         assert!(

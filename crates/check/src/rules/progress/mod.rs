@@ -93,7 +93,7 @@ fn shortened(case: &Case, level: &Level, attempt: &Attempt, plan: &[Step]) -> So
         attempt.solver().shortest(&share_of(&case.budget, 4)).ok().and_then(|verdict| verdict.plan());
     let steps = shortest.as_deref().unwrap_or(plan);
     Solution {
-        steps: attempt.words(steps),
+        plan: attempt.words(steps),
         shortest: shortest.is_some(),
         replay: case.replay(level, attempt, steps),
     }

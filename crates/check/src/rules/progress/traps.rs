@@ -118,7 +118,7 @@ fn one_for_each_cause(
         match found.iter_mut().find(is_alike) {
             Some((known, _)) => {
                 let other =
-                    finding.steps.last().filter(|_| known.entities.first() != finding.entities.first());
+                    finding.plan.last().filter(|_| known.entities.first() != finding.entities.first());
                 let note = other.map(|step| format!("it is the same when {step}"));
                 known.notes.extend(
                     note.filter(|note| known.notes.len() < MOST_NOTES && !known.notes.contains(note)),
