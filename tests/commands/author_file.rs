@@ -120,7 +120,7 @@ fn a_mistake_is_shown_in_place_with_a_remedy() {
         ("goal = 'finnish'", "Keep.toml:1:8", "did you mean `Finish`?"),
         ("goal = 'lamp'", "Keep.toml:1:8", "such as [100, 100, 200] or [700, 100, 200]"),
         ("goal = ''", "Keep.toml:1:8", "give an entity's targetname"),
-        ("game = 'hl2mp'", "Keep.toml:1:8", "did you mean `hl2"),
+        ("game = 'hl2md'", "Keep.toml:1:8", "did you mean `hl2"),
         ("class = 'scout'", "Keep.toml:1:9", "remove this line"),
         ("[server]\n\ngravity = -5", "Keep.toml:3:11", "server.gravity"),
         ("starts = [[64, 64, 0], [3900, 300, 100]]", "Keep.toml:1:24", "stand"),

@@ -90,7 +90,8 @@ fn an_export_says_what_its_target_cannot_express() {
 
 #[test]
 fn an_install_tells_its_own_old_export_from_a_hand_made_pack_and_notices_a_wrong_folder() {
-    let (desk, install) = (desk(), "Den.bsp --to botrix --install cstrike");
+    let (desk, install) = (Desk::new(), "Den.bsp --to botrix --install cstrike");
+    desk.put_map("Den.bsp", &room(2048).point("info_player_start", [900, 300, 1]));
     desk.put("cstrike/gameinfo.txt", "x");
     assert!(desk.line(PACK_EXPORT, install, 0).contains("the folder is that of css"));
     assert!(!desk.line(PACK_EXPORT, &format!("{install} --game cstrike --force"), 0).contains("warning"));

@@ -88,6 +88,15 @@ fn a_map_that_is_wired_otherwise_or_not_at_all_keeps_its_other_outputs() {
 }
 
 #[test]
+fn a_wiring_that_is_not_solved_in_time_is_written_with_an_unknown_answer() {
+    let desk = Desk::new();
+    desk.put_maze("maze.vmf");
+    let wiring = "1,9 3,7 5 0 4,5 2,4 4,6 2,3 8,9 0,5";
+    let said = desk.run(PUZZLE_GEN, &["maze.vmf", "--apply", wiring, "-o", "b.vmf", "--time-limit", "0"], 3);
+    assert!(said.contains("unknown at the --time-limit") && desk.path("b.vmf").is_file(), "{said}");
+}
+
+#[test]
 fn the_leaves_of_a_double_door_are_one_door() {
     let mut scene =
         room(800).block(cuboid([384, 0, 0], [400, 512, 256])).carve(cuboid([384, 96, 0], [400, 224, 112]));

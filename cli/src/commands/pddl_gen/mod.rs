@@ -107,7 +107,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
             .concat()
             .join("\n"),
     );
-    if !(arguments.solve || arguments.quick || arguments.traps || arguments.planner.is_some()) {
+    if !arguments.solves() {
         return Ok(Status::Done);
     }
     let budget = arguments.solving.budget(Some(arguments.time_limit));
@@ -131,9 +131,12 @@ fn write(arguments: &Arguments, task: &Task) -> Result<String> {
     }
     let [new_domain, new_problem] = [task.domain(), task.problem()].map(|text| puzzles::marked(&text));
     let holds = |file: &Path, new: &Vec<u8>| output::existing(file).map(|old| old.as_ref() == Some(new));
-    // A plan for the old problem must not pass for one of the new.
-    if !(holds(&domain, &new_domain)? && holds(&problem, &new_problem)?) {
-        [&plan, &trap].into_iter().try_for_each(|file| output::remove(file))?;
+    let is_new = !(holds(&domain, &new_domain)? && holds(&problem, &new_problem)?);
+    // An old answer must not pass for one to the new problem, or for the result of this run's search.
+    for (file, is_sought) in [(&plan, arguments.solves()), (&trap, arguments.traps)] {
+        if is_new || is_sought {
+            output::remove(file)?;
+        }
     }
     output::write(&domain, &new_domain)?;
     if keeps_problem {
@@ -158,6 +161,10 @@ fn contents(puzzle: &Puzzle) -> String {
 }
 
 impl Arguments {
+    fn solves(&self) -> bool {
+        self.solve || self.quick || self.traps || self.planner.is_some()
+    }
+
     fn errand(&self, mut symbol: impl FnMut(&String) -> String) -> Option<Errand> {
         match (&self.goal, &self.goal_box, self.goal_test.as_slice()) {
             (Some(area), ..) => Some(Errand::Gather(symbol(area))),

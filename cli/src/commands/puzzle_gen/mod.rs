@@ -114,5 +114,5 @@ fn apply(arguments: &Arguments, layout: &Layout, map: &Playable, text: &str, pat
         Err(limit) => format!("whether it is solvable is unknown at the {}", flag_of(limit)),
     };
     console::say(&format!("  read back with this wiring, {verdict}\n{}", lines.join("\n")));
-    Ok(Status::Done)
+    Ok(if steps.is_ok() { Status::Done } else { Status::Undecided })
 }

@@ -39,7 +39,7 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
         Fault::Unsolvable => ("unsolvable", "the goal".into()),
         Fault::Solvable => ("solvable", "--unsolvable".into()),
         Fault::Undecided => {
-            ("undecided", format!("--state-limit {} and the --memory-limit", request.state_limit))
+            ("unknown", format!("--state-limit {} and the --memory-limit", request.state_limit))
         }
         Fault::Steps => ("with other steps", format!("--steps {}", request.steps)),
         Fault::Presses => ("with other presses", format!("--presses {}", request.presses)),
@@ -128,7 +128,7 @@ pub fn contents(entries: &[Entry], has_traps: bool) -> Vec<String> {
         format!("  bots take from {least} steps, on number {easiest}, to {most}, on number {hardest}")
     }));
     let solvable = entries.iter().filter(|entry| has_traps && entry.steps.is_some());
-    let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("undecided", None)];
+    let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("unknown", None)];
     let kinds =
         kinds.map(|(name, kind)| (name, solvable.clone().filter(|entry| entry.has_trap == kind).count()));
     lines.extend(
