@@ -133,9 +133,15 @@ fn refusals(folder: &Path) -> Outcome<bool> {
             file.set_len(2 << 30)?;
         }
         let mut command = Command::new(Path::new(env!("CARGO_BIN_EXE_waypoint-gen")).with_file_name(program));
-        let arguments =
-            if program == "level-check" { ["yard.bsp", "--graph", name] } else { [name, "-o", "out.vmf"] };
+        let arguments = match program {
+            "level-check" => ["yard.bsp", "--graph", name],
+            "level-build" => [name, "-o", "out.vmf"],
+            _ => [name, "-o", "out"],
+        };
         let run = best_of(command.current_dir(folder).args(arguments), &[2])?;
+        if !run.stderr.starts_with(&format!("error: {name}")) {
+            return Err(format!("{what}: refused for another reason: {}", run.stderr).into());
+        }
         let said = String::from_iter(run.stderr.lines().next().unwrap_or_default().chars().take(100));
         println!("| {what} | {:.2} s | {:.0} MB | {said} |", run.cpu_seconds, run.megabytes);
         is_quick &= run.cpu_seconds < MOST_SECONDS_TO_REFUSE && run.megabytes < MOST_MEGABYTES_TO_REFUSE;
