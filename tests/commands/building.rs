@@ -76,6 +76,14 @@ fn a_mistake_in_a_spec_is_shown_in_place_and_nothing_is_written() {
 }
 
 #[test]
+fn the_file_beside_a_built_map_is_not_taken_for_its_spec() {
+    let desk = Desk::new();
+    desk.put("spec.toml", MAZE);
+    desk.run(LEVEL_BUILD, &["spec.toml", "-o", "a.vmf"], 0);
+    assert!(desk.run(LEVEL_BUILD, &["a.toml", "-o", "b.vmf"], 2).contains("own MAP.toml, not a spec"));
+}
+
+#[test]
 fn a_folder_run_takes_sources_but_not_their_instances_and_sees_those_change() {
     let desk = Desk::new();
     desk.put("spec.toml", MAZE);

@@ -116,6 +116,10 @@ fn format_of(path: &Path) -> Result<Format> {
 
 fn build_spec(arguments: &Arguments) -> Result<Built> {
     let (text, name) = (read_text(&arguments.spec, MOST_SPEC_BYTES)?, arguments.spec.display());
+    if is_untouched_author_file(&text) {
+        let help = "give the spec that the map was built from";
+        return Err(miette!(help = help, "{name}: this is a built map's own MAP.toml, not a spec"));
+    }
     let showing = |mistake| in_place(&arguments.spec, &text, mistake);
     let mut spec = Spec::from_toml(&text).map_err(showing)?;
     if let Some(seed) = arguments.seed {

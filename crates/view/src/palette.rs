@@ -63,7 +63,7 @@ pub struct Marker {
 }
 
 pub const MARKERS: [Marker; 5] = [
-    Marker { name: "waypoint", colour: "#f2f4f8", radius: 2.6 },
+    Marker { name: "plain waypoint", colour: "#f2f4f8", radius: 2.6 },
     Marker { name: "pickup", colour: PICKUP, radius: 4.0 },
     Marker { name: "button spot", colour: WIRE, radius: 4.0 },
     Marker { name: "spawn", colour: SPAWN, radius: 5.5 },

@@ -32,7 +32,7 @@ fn words(picture: &str) -> Vec<String> {
 fn the_legend_counts_each_kind_of_link() {
     let words = words(&svg(&level(), &EVERYTHING).unwrap());
     assert!(
-        ["walk (1)", "drop (1)", "waypoint (3)"].iter().all(|line| words.contains(&line.to_string())),
+        ["walk (1)", "drop (1)", "plain waypoint (3)"].iter().all(|line| words.contains(&line.to_string())),
         "{words:?}"
     );
 }
@@ -47,7 +47,7 @@ fn north_is_up_and_higher_floor_is_lighter() {
 #[test]
 fn a_height_cut_leaves_out_the_roof() {
     let cut = |heights| svg(&level(), &Options { heights, ..EVERYTHING });
-    assert!(words(&cut(-10.0..=100.0).unwrap()).contains(&"waypoint (2)".to_owned()));
+    assert!(words(&cut(-10.0..=100.0).unwrap()).contains(&"plain waypoint (2)".to_owned()));
     assert!(matches!(cut(500.0..=600.0), Err(ViewError::NothingAtHeights(0.0, 200.0))));
 }
 
