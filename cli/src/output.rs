@@ -28,13 +28,12 @@ pub fn refusal(path: &Path, what_it_is: &str) -> Report {
 }
 
 /// Refuses a name that says that the file is of another kind. `own` is the usual ending.
-pub fn check_ending(path: &Path, own: &str) -> Result<()> {
+pub fn check_ending(path: &Path, own: &str, is_forced: bool) -> Result<()> {
     const ENDINGS: [&str; 12] =
         ["bsp", "vmf", "toml", "json", "hulls", "way", "rcw", "nav", "pddl", "png", "svg", "html"];
     let ending = path.extension().unwrap_or_default();
-    let Some(other) = ENDINGS.into_iter().find(|it| *it != own && ending.eq_ignore_ascii_case(it)) else {
-        return Ok(());
-    };
+    let other = ENDINGS.into_iter().find(|it| *it != own && ending.eq_ignore_ascii_case(it));
+    let Some(other) = other.filter(|_| !is_forced) else { return Ok(()) };
     let maker = match other {
         "way" | "rcw" | "nav" => "; pack-export's --to says which pack is written",
         "png" | "svg" | "html" => "; level-view draws a level",

@@ -74,8 +74,7 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
         Some(old) if !arguments.force && SavedHulls::from_json(&String::from_utf8_lossy(&old)).is_err() => {
             return Err(output::refusal(&path, "exists, and is not a file of hulls"));
         }
-        _ if !arguments.force => output::check_ending(&path, HULLS_EXTENSION)?,
-        _ => {}
+        _ => output::check_ending(&path, HULLS_EXTENSION, arguments.force)?,
     }
     output::write(&path, text.as_bytes())?;
     console::say(&report(&job.input, &path, saved.count(), &missing));

@@ -78,9 +78,7 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
             return Err(output::refusal(&job.output, "exists, and is not a generated level file"));
         }
     }
-    if !arguments.force {
-        output::check_ending(&job.output, "json")?;
-    }
+    output::check_ending(&job.output, "json", arguments.force)?;
     base.inspect(|base| base.warn_unless_for(&map));
     let sketch =
         base.map(|base| base.pack.sketch(&waysmith_navgen::player_size(&map.profile))).unwrap_or_default();

@@ -170,8 +170,7 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
                 "exists, and is not an untouched export; it may be someone's work",
             ));
         }
-        _ if !arguments.force => output::check_ending(&job.output, target.ending())?,
-        _ => {}
+        _ => output::check_ending(&job.output, target.ending(), arguments.force)?,
     }
     if let Some(game) = arguments.install.as_deref().and_then(game_in).filter(|game| game.id != level.game) {
         lines.push(format!(
