@@ -48,10 +48,15 @@ pub struct Policy {
 
 /// The rule with a code.
 pub fn rule_of(code: &Spanned<String>) -> Result<Rule, AuthorError> {
+    rule_suggesting(code, None)
+}
+
+/// A mistyped code may also have meant `other_word`.
+fn rule_suggesting(code: &Spanned<String>, other_word: Option<&str>) -> Result<Rule, AuthorError> {
     Rule::named(code.get_ref()).ok_or_else(|| {
         let message = format!("there is no rule {}", quoted(code.get_ref()));
         let error = AuthorError::at(code.span(), message, "`level-check --explain` lists the rules");
-        error.suggesting(code.get_ref(), Rule::ALL.iter().map(|rule| rule.code()))
+        error.suggesting(code.get_ref(), Rule::ALL.iter().map(|rule| rule.code()).chain(other_word))
     })
 }
 
@@ -85,12 +90,8 @@ impl Policy {
     /// Sets the level of a rule, or of `warnings`.
     pub fn set(&mut self, code: &Spanned<String>, level: RuleLevel) -> Result<(), AuthorError> {
         let is_for_warnings = code.get_ref().trim().eq_ignore_ascii_case(WARNINGS);
-        let rule = || {
-            rule_of(code).map_err(|error| {
-                error.suggesting(code.get_ref(), Rule::ALL.iter().map(|it| it.code()).chain([WARNINGS]))
-            })
-        };
-        self.levels.insert(if is_for_warnings { None } else { Some(rule()?) }, level);
+        let rule = if is_for_warnings { None } else { Some(rule_suggesting(code, Some(WARNINGS))?) };
+        self.levels.insert(rule, level);
         Ok(())
     }
 
