@@ -27,6 +27,14 @@ pub fn refusal(path: &Path, what_it_is: &str) -> Report {
     miette!(help = "choose another path, or replace it with --force", "{}: {what_it_is}", path.display())
 }
 
+/// Refuses to replace a file that holds anything but these bytes.
+pub fn check_same(path: &Path, bytes: &[u8], what_it_is: &str, is_forced: bool) -> Result<()> {
+    if !is_forced && existing(path)?.is_some_and(|old| old != bytes) {
+        return Err(refusal(path, what_it_is));
+    }
+    Ok(())
+}
+
 /// Refuses a name that says that the file is of another kind. `own` is the usual ending.
 pub fn check_ending(path: &Path, own: &str, is_forced: bool) -> Result<()> {
     const ENDINGS: [&str; 12] =

@@ -150,10 +150,8 @@ impl<'a> Playable<'a> {
 
 /// Writes none of them if one would replace something else.
 pub fn write_all(files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<()> {
-    for (path, bytes) in files.iter().filter(|_| !force) {
-        if output::existing(path)?.is_some_and(|old| old != *bytes) {
-            return Err(output::refusal(path, "exists, and differs"));
-        }
+    for (path, bytes) in files {
+        output::check_same(path, bytes, "exists, and differs", force)?;
     }
     files.iter().try_for_each(|(path, bytes)| output::write(path, bytes))
 }

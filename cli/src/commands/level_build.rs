@@ -67,9 +67,7 @@ fn run(arguments: &Arguments) -> Result<()> {
             ));
         }
     };
-    if !arguments.force && output::existing(path)?.is_some_and(|old| old != bytes) {
-        return Err(output::refusal(path, "exists, and is not what this spec builds"));
-    }
+    output::check_same(path, &bytes, "exists, and is not what this spec builds", arguments.force)?;
     let is_edited = match &author_file {
         Some(author_file) => check_author_file(author_file, &built.author_file, arguments.force)?,
         None => false,

@@ -49,9 +49,7 @@ fn repair(map: &LoadedMap, graph: &GraphFile, path: &Path, is_forced: bool) -> R
         result => about(&graph.path, result),
     }?;
     let bytes = pack.to_bytes();
-    if !is_forced && output::existing(path)?.is_some_and(|old| old != bytes) {
-        return Err(output::refusal(path, "exists, and may be someone's work"));
-    }
+    output::check_same(path, &bytes, "exists, and may be someone's work", is_forced)?;
     output::check_ending(path, pack.target().ending(), is_forced)?;
     output::write(path, &bytes)?;
     Ok(GraphFile { path: path.into(), pack })
