@@ -7,12 +7,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use measuring::{NOISE, Outcome, RUNS, Run, best_of, corpus, floor_of, measure};
+use measuring::{Outcome, RUNS, Run, Turns, best_of, corpus, floor_of, measure};
 use walkdir::WalkDir;
 use waysmith_level::Level;
 use waysmith_map::{is_source, map_name};
 
-const RACES: usize = 9;
 const LEAST_GAIN_OF_TWO_CORES: f64 = 1.6;
 const MOST_MEGABYTES: f64 = 250.0;
 const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
@@ -59,21 +58,27 @@ impl Bench {
     fn race(&self, map: &Path) -> Outcome<Race> {
         let on_threads = |threads: &str, file: &str| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
-            command
-                .arg(map)
-                .args(["--timings", "--threads", threads, "-o"])
-                .arg(self.level_file.with_file_name(file));
+            let level_file = self.level_file.with_file_name(file);
+            // An output that is there already would be read first.
+            _ = std::fs::remove_file(&level_file);
+            command.arg(map).args(["--timings", "--threads", threads, "-o"]).arg(level_file);
             measure(&mut command, &[0]).map_err(|error| error.to_string())
         };
         let triangles = map.with_extension("tri");
         let (mut ones, mut twos, mut pair, mut coarse) = (Vec::new(), Vec::new(), f64::MAX, f64::MAX);
-        let mut fine = f64::MAX;
-        for _ in 0..RACES {
-            ones.push(on_threads("1", "a.json")?);
-            twos.push(on_threads("2", "a.json")?);
+        let mut turns = Turns::default();
+        while !turns.are_enough() {
+            let (one, two) = (on_threads("1", "a.json")?, on_threads("2", "a.json")?);
             let (left, right) = rayon::join(|| on_threads("1", "a.json"), || on_threads("1", "b.json"));
             pair = pair.min(left?.wall_seconds.midpoint(right?.wall_seconds));
             coarse = coarse.min(self.recast(&triangles, "8")?);
+            turns.record(&[one.wall_seconds, two.wall_seconds, pair, coarse]);
+            ones.push(one);
+            twos.push(two);
+        }
+        println!("{} turns", turns.taken());
+        let mut fine = f64::MAX;
+        for _ in 0..RUNS {
             fine = fine.min(self.recast(&triangles, "4")?);
         }
         let best = |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds));
@@ -115,8 +120,8 @@ impl Bench {
         );
         let is_small = races.iter().all(|it| it.two.megabytes < MOST_MEGABYTES);
         // Shared hosts seldom give two whole cores.
-        let is_parallel = gain * NOISE >= LEAST_GAIN_OF_TWO_CORES * (ceiling / 2.0).min(1.0);
-        Ok(two <= coarse * NOISE && is_parallel && is_small)
+        let is_parallel = gain >= LEAST_GAIN_OF_TWO_CORES * (ceiling / 2.0).min(1.0);
+        Ok(one.max(two) <= coarse && is_parallel && is_small)
     }
 
     /// The check's time includes its searches, so the ratio errs against it.

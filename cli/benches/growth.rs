@@ -12,7 +12,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use glam::{Vec3, vec3};
-use measuring::{NOISE, Outcome, Run, best_of, floor_of, measure};
+use measuring::{Outcome, Run, Turns, best_of, floor_of, measure};
 use waysmith_build::{Scene, cuboid};
 use waysmith_level::Level;
 use waysmith_map::{Entity, GameFiles, MapFile, PropModels, SavedHulls};
@@ -21,7 +21,6 @@ use waysmith_physics::{Arrangement, Profile, Shapes, World};
 const MOST_GROWTH: f64 = 12.0;
 const MOST_SECONDS_TO_REFUSE: f64 = 1.0;
 const MOST_MEGABYTES_TO_REFUSE: f64 = 200.0;
-const ROUNDS: usize = 7;
 const ROOM: i32 = 1024;
 
 /// Rooms in rows, each with crates and a doorway to the next in both directions.
@@ -60,6 +59,8 @@ fn busy_town(sets: i32) -> Scene {
 }
 
 fn waypoint_gen(map: &Path) -> Command {
+    // An output that is there already would be read first.
+    _ = fs::remove_file(map.with_extension("json"));
     let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
     command.arg(map).args(["--threads", "1", "-o"]).arg(map.with_extension("json"));
     command
@@ -69,12 +70,17 @@ fn waypoint_gen(map: &Path) -> Command {
 fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> Outcome<bool> {
     let maps = ["small.bsp", "large.bsp"].map(|name| folder.join(name));
     maps.iter().zip(scenes).try_for_each(|(map, scene)| fs::write(map, scene.to_bsp()?))?;
-    let mut best: [Option<Run>; 2] = [None, None];
-    for index in (0..2 * ROUNDS).map(|round| round % 2) {
-        let run = measure(&mut waypoint_gen(&maps[index]), &[0])?;
-        best[index] = best[index].take().filter(|old| old.cpu_seconds < run.cpu_seconds).or(Some(run));
+    let (mut turns, mut smalls, mut larges) = (Turns::default(), Vec::new(), Vec::new());
+    while !turns.are_enough() {
+        let [small, large] = maps.each_ref().map(|map| measure(&mut waypoint_gen(map), &[0]));
+        let (small, large) = (small?, large?);
+        turns.record(&[small.cpu_seconds, large.cpu_seconds]);
+        smalls.push(small);
+        larges.push(large);
     }
-    let [Some(small), Some(large)] = best else { return Err("no run".into()) };
+    let best = |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
+    let (small, large) = best(smalls).zip(best(larges)).ok_or("no run")?;
+    println!("  {} turns", turns.taken());
     let (time, memory) = (large.cpu_seconds / small.cpu_seconds, large.megabytes / small.megabytes);
     for (map, run) in maps.iter().zip([&small, &large]) {
         let level = Level::from_json(&fs::read_to_string(map.with_extension("json"))?)?;
@@ -89,7 +95,7 @@ fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> Outcome<bool> {
     println!(
         "Ten times the {what}: {time:.1} times the time, {memory:.1} times the memory (goal: at most {MOST_GROWTH})"
     );
-    Ok(time.max(memory) <= MOST_GROWTH * NOISE)
+    Ok(time.max(memory) <= MOST_GROWTH)
 }
 
 /// Each is written in pieces, since a child's peak of memory begins at its parent's.

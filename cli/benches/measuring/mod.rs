@@ -48,8 +48,40 @@ pub fn corpus() -> PathBuf {
     std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from)
 }
 
-/// A ratio with little margin fails only if it is this many times worse than its goal, since a shared host's load moves it.
-pub const NOISE: f64 = 4.0 / 3.0;
+/// Says how long programs must take turns. Load only ever adds time, so the least of each figure counts, and the turns
+/// go on until none of those falls any more.
+#[derive(Default)]
+pub struct Turns {
+    least: Vec<f64>,
+    taken: usize,
+    since_a_fall: usize,
+}
+
+impl Turns {
+    const STEADY_FOR: usize = 15;
+    const MOST: usize = 100;
+    /// A figure has fallen if it is below this share of its least so far.
+    const FALL: f64 = 0.99;
+
+    pub fn record(&mut self, figures: &[f64]) {
+        self.least.resize(figures.len(), f64::MAX);
+        (self.taken, self.since_a_fall) = (self.taken + 1, self.since_a_fall + 1);
+        for (least, figure) in self.least.iter_mut().zip(figures) {
+            if *figure < Self::FALL * *least {
+                self.since_a_fall = 0;
+            }
+            *least = least.min(*figure);
+        }
+    }
+
+    pub fn are_enough(&self) -> bool {
+        self.since_a_fall >= Self::STEADY_FOR || self.taken >= Self::MOST
+    }
+
+    pub fn taken(&self) -> usize {
+        self.taken
+    }
+}
 
 /// In millions of square units.
 pub fn floor_of(level: &waysmith_level::Level) -> f64 {
