@@ -7,8 +7,9 @@ use toml::Spanned;
 use waysmith_check::Policy;
 use waysmith_level::{Author, AuthorError};
 use waysmith_physics::{Profile, ProfileError};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::{beside, read_utf8};
+use crate::files::{beside, read_text};
 
 pub const MOST_BYTES: u64 = 1 << 20;
 const LONGEST_LINE_SHOWN: usize = 1000;
@@ -40,7 +41,7 @@ pub struct AuthorFile {
 impl AuthorFile {
     pub fn of_map(map: &Path) -> Result<Self> {
         let Some(path) = beside(map, "toml")? else { return Ok(Self::default()) };
-        Self::new(read_utf8(&path, MOST_BYTES)?, path)
+        Self::new(read_text(&path, MOST_BYTES)?, path)
     }
 
     pub fn new(text: String, path: PathBuf) -> Result<Self> {
@@ -51,6 +52,20 @@ impl AuthorFile {
 
     pub fn showing(&self, mistake: AuthorError) -> Report {
         in_place(self.path.as_deref().unwrap_or(Path::new("")), &self.text, mistake)
+    }
+
+    /// Of what a level depends on, whatever the layout and the comments. Level files store it, so it must not change
+    /// between releases.
+    pub fn checksum(&self) -> u64 {
+        let mut table = self.text.parse::<toml::Table>().unwrap_or_default();
+        table.retain(|key, value| {
+            let is_empty = value.as_array().is_some_and(Vec::is_empty)
+                || value.as_table().is_some_and(|it| it.is_empty());
+            !is_empty && !["format", "rules", "waivers"].contains(&key)
+        });
+        let mut settings = serde_json::to_value(table).unwrap_or_default();
+        settings.sort_all_objects();
+        xxh3_64(settings.to_string().as_bytes())
     }
 
     pub fn policy(&self) -> Result<Policy> {

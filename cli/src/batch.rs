@@ -9,8 +9,8 @@ use miette::{Report, Result, miette};
 use walkdir::WalkDir;
 use waysmith_map::{MapFile, is_source, map_name};
 
-use crate::console;
 use crate::files::{LEVEL_ENDING, is_level_file, name_of};
+use crate::{console, output};
 
 pub struct Job {
     pub input: PathBuf,
@@ -23,6 +23,8 @@ pub struct Job {
 pub enum Outcome {
     Written,
     Unchanged,
+    /// Someone else's file is there, and that is no failure.
+    LeftAlone,
 }
 
 /// What a command takes from folders, and what it calls its results.
@@ -55,12 +57,15 @@ pub fn run(
     }
 
     let (jobs, problems) = plan(inputs, folder, naming);
+    // One job must not replace what a later one is to read.
+    jobs.iter().for_each(|job| output::protect(&job.input));
     problems.iter().for_each(console::complain);
     let outcomes = each(&jobs, |job| work(job).inspect_err(console::complain).ok());
-    let [written, unchanged] = [Outcome::Written, Outcome::Unchanged]
+    let [written, unchanged, left] = [Outcome::Written, Outcome::Unchanged, Outcome::LeftAlone]
         .map(|it| outcomes.iter().filter(|own| **own == Some(it)).count());
-    let failed = jobs.len() + problems.len() - written - unchanged;
-    console::say(&format!("{written} written, {unchanged} skipped as unchanged, {failed} failed"));
+    let failed = jobs.len() + problems.len() - written - unchanged - left;
+    let left = if left > 0 { format!("{left} left as other people's, ") } else { String::new() };
+    console::say(&format!("{written} written, {unchanged} skipped as unchanged, {left}{failed} failed"));
     Ok(failed == 0)
 }
 

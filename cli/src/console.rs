@@ -41,7 +41,18 @@ pub fn count_one_done() {
 
 /// Names from maps must not be able to drive the terminal.
 fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect()
+    without_ci_commands(&text.replace(|letter: char| letter.is_control() && letter != '\n', "?"))
+}
+
+/// CI runners obey a line of a log that begins with `::`, or that has `##[` or `##vso[` in it.
+pub fn without_ci_commands(text: &str) -> String {
+    let plain = |line: &str| match line.trim_start().starts_with("::") {
+        true => line.replacen("::", ": :", 1),
+        false => line.into(),
+    };
+    String::from_iter(text.split_inclusive('\n').map(plain))
+        .replace("##[", "## [")
+        .replace("##vso[", "## vso[")
 }
 
 pub fn say(text: &str) {

@@ -1,11 +1,14 @@
 //! Reading files within limits, and finding those that belong to a map.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 use miette::{Report, Result, miette};
+
+use crate::output;
 
 pub const HULLS_EXTENSION: &str = "hulls";
 pub const LEVEL_ENDING: &str = ".level.json";
@@ -21,29 +24,43 @@ pub fn about<T>(path: &Path, result: Result<T, impl Into<Report>>) -> Result<T> 
     result.map_err(|error| error.into().wrap_err(path.display().to_string()))
 }
 
-fn not_utf8(path: &Path) -> Report {
-    miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display())
+/// The one place where people's text is decoded. It is UTF-8, or what its byte order mark says, since PowerShell's `>`
+/// writes UTF-16. The mark is dropped, and the flag says whether any byte was no text.
+fn decode_checked(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    (text, is_malformed)
 }
 
-/// In UTF-8, or in what its byte order mark says, since PowerShell's `>` writes UTF-16.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    decode_checked(bytes).0
+}
+
+/// The bytes for a new version of a text, with a byte order mark if the old one had one.
+pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    [if Encoding::for_bom(old).is_some() { "\u{feff}" } else { "" }, text].concat().into_bytes()
+}
+
+/// Whether a file says this, whatever its line endings.
+pub fn has_text(bytes: &[u8], text: &str) -> bool {
+    decode(bytes).lines().eq(text.lines())
+}
+
 pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
-    match UTF_8.decode(&read_bytes(path, most_bytes)?) {
-        (text, _, false) => Ok(text.into_owned()),
-        (.., true) => Err(not_utf8(path)),
+    let bytes = read_bytes(path, most_bytes)?;
+    let (text, is_malformed) = decode_checked(&bytes);
+    if is_malformed {
+        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
+        return Err(miette!(help = "save it as UTF-8", "{}: line {line} is not UTF-8 text", path.display()));
     }
-}
-
-/// For a file that is edited, and must otherwise stay the same to the byte.
-pub fn read_utf8(path: &Path, most_bytes: u64) -> Result<String> {
-    String::from_utf8(read_bytes(path, most_bytes)?).map_err(|_| not_utf8(path))
+    Ok(text.into_owned())
 }
 
 /// For files that are ASCII but for their comments, whose encoding then does not matter.
 pub fn read_ascii(path: &Path, most_bytes: u64) -> Result<String> {
-    let text = UTF_8.decode(&read_bytes(path, most_bytes)?).0.into_owned();
-    if text.contains('\0') { Err(not_utf8(path)) } else { Ok(text) }
+    Ok(decode(&read_bytes(path, most_bytes)?).into_owned())
 }
 
+/// The file then counts as an input, which no output may replace.
 pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
     let unreadable = |error| {
         miette!(help = "check the path and its permissions", "{}: cannot be read: {error}", path.display())
@@ -58,6 +75,7 @@ pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
             most_bytes >> 20
         ));
     }
+    output::protect(path);
     let mut bytes = Vec::new();
     file.take(most_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)

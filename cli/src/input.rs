@@ -5,18 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use itertools::Itertools;
 use miette::{Result, miette};
 use waysmith_level::Level;
 use waysmith_map::{GameFiles, Inventory, MapFile, PropModels, SavedHulls};
 use waysmith_physics::{Profile, props_needed};
 
 use crate::author::AuthorFile;
-use crate::console;
-use crate::files::{
-    HULLS_EXTENSION, MOST_LEVEL_BYTES, about, beside, is_level_file, name_of, read_text, siblings,
-};
+use crate::files::{HULLS_EXTENSION, MOST_LEVEL_BYTES, about, beside, is_level_file, read_text};
+use crate::level_file::LevelFile;
 use crate::loaded_map::LoadedMap;
 use crate::options::{GameChoice, Shared};
+use crate::staleness::{self, Freshness};
+use crate::{console, output};
 
 /// Reads inputs under one set of options.
 pub struct Reader {
@@ -49,17 +50,27 @@ impl Reader {
 
     pub fn input(&self, path: &Path) -> Result<Input> {
         if is_level_file(path) {
-            self.level(path).map(Box::new).map(Input::Level)
+            self.level_file(path, None).map(|(level, _)| Input::Level(Box::new(level)))
         } else {
             self.map(path).map(Box::new).map(Input::Map)
         }
     }
 
     pub fn map(&self, path: &Path) -> Result<LoadedMap> {
+        Ok(self.map_and_file(path)?.0)
+    }
+
+    pub fn map_and_file(&self, path: &Path) -> Result<(LoadedMap, MapFile)> {
         let start = Instant::now();
         // The built-in profiles are parsed at their first use.
         let (file, _) = rayon::join(|| MapFile::read(path), || Profile::ids().count());
-        self.load(path, &file?, start)
+        let file = file?;
+        Ok((self.load(path, &file, start)?, file))
+    }
+
+    /// Where the options are silent, it is played as the level was.
+    pub fn map_for(&self, level: &Level, path: &Path) -> Result<LoadedMap> {
+        self.load_as(&self.game.defaulting_to(level), path, &MapFile::read(path)?, Instant::now())
     }
 
     pub fn map_to_edit(&self, path: &Path) -> Result<LoadedMap> {
@@ -77,6 +88,10 @@ impl Reader {
 
     /// `path` tells where the files are that lie beside it.
     pub fn load(&self, path: &Path, file: &MapFile, start: Instant) -> Result<LoadedMap> {
+        self.load_as(&self.game, path, file, start)
+    }
+
+    fn load_as(&self, game: &GameChoice, path: &Path, file: &MapFile, start: Instant) -> Result<LoadedMap> {
         let (author, hulls) = (AuthorFile::of_map(path)?, beside(path, HULLS_EXTENSION)?);
         let read_hulls =
             |path: &PathBuf| about(path, SavedHulls::from_json(&read_text(path, MOST_LEVEL_BYTES)?));
@@ -89,8 +104,12 @@ impl Reader {
             Arc::clone(games.entry(dirs).or_insert_with_key(|dirs| Arc::new(GameFiles::new(dirs))))
         };
         let mut map = file.parse_with(&game_files)?;
+        file.paths().for_each(output::protect);
+        for instance in map.entities.iter().filter_map(|entity| Some(&entity.site.as_ref()?.file)).unique() {
+            output::protect(&path.with_file_name(&**instance));
+        }
         // A folder given for its models may belong to another game, so only the map's own is a sign.
-        let profile = self.game.profile_for(path, &map, own_dir.as_deref(), &author)?;
+        let profile = game.profile_for(path, &map, own_dir.as_deref(), &author)?;
         let has_game = !self.game_dirs.is_empty() || game_files.has_game();
         let inventory = (self.takes_inventory && has_game).then(|| Inventory::of(&map, &game_files));
         let pakfile = std::mem::take(&mut map.pakfile);
@@ -98,8 +117,7 @@ impl Reader {
             || PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved),
             || file.fingerprint(&map),
         );
-        let (name, is_game_detected) =
-            (file.name(), self.game.given().is_none() && author.author.game.is_none());
+        let (name, is_game_detected) = (file.name(), game.given().is_none() && author.author.game.is_none());
         Ok(LoadedMap {
             path: path.into(),
             name,
@@ -118,37 +136,66 @@ impl Reader {
     /// A level file with the map that it was made from, which is `given` or lies beside it.
     pub fn level_and_map(&mut self, path: &Path, given: Option<&Path>) -> Result<(Level, LoadedMap)> {
         self.has_map_options = false;
-        let level = self.level(path)?;
-        self.game.default_to(&level);
-        let named = path.with_file_name(format!("{}.json", level.map.replace(['/', '\\'], "_")));
-        let mut candidates =
-            given.map_or_else(|| [siblings(path), siblings(&named)].concat(), |it| vec![it.into()]);
-        candidates.dedup();
-        for candidate in &candidates {
-            let map = self.map(candidate)?;
-            if level.fingerprint.starts_with(&map.source().fingerprint()) {
-                return Ok((level, map));
-            }
-        }
-        Err(match candidates.first() {
-            None => miette!(
-                help = "name it with --map, or give the map in place of the level file",
-                "{}: its map, {}, is missing",
-                path.display(),
-                named.with_extension("bsp").display()
-            ),
-            Some(map) => miette!(
-                help = "run waypoint-gen again, or give the --game-dir and --profile that it was run with",
-                "{}: it is stale: {} or its settings have changed since it was generated",
-                path.display(),
-                map.display()
-            ),
-        })
+        let (level, map) = self.level_file(path, given)?;
+        let map = self.map_of_level(path, &level, map.as_deref())?;
+        Ok((level, map))
     }
 
-    fn level(&self, path: &Path) -> Result<Level> {
-        let text = read_text(path, MOST_LEVEL_BYTES)?;
-        let mut level = about(path, Level::from_json(&text))?;
+    /// `map` is what [`Self::level_file`] has found.
+    pub fn map_of_level(&self, path: &Path, level: &Level, map: Option<&Path>) -> Result<LoadedMap> {
+        let Some(map) = map else {
+            let help = "name it with --map, or give the map in place of the level file";
+            let ending = if level.map_size.is_some() { "bsp" } else { "vmf" };
+            return Err(miette!(
+                help = help,
+                "{}: its map, {}.{ending}, is missing",
+                path.display(),
+                level.map
+            ));
+        };
+        let map = self.map_for(level, map)?;
+        if staleness::has_other_settings(level, &map) {
+            return Err(miette!(
+                help = "run waypoint-gen again, or give the --game-dir and --profile that it was run with",
+                "{}: it is stale: it was generated with another profile or other models",
+                path.display()
+            ));
+        }
+        Ok(map)
+    }
+
+    /// Refuses a stale one. Also returns the path of its map, if that is `given` or lies beside it.
+    pub fn level_file(&self, path: &Path, given: Option<&Path>) -> Result<(Level, Option<PathBuf>)> {
+        let LevelFile { mut level, is_edited } = LevelFile::read(path)?;
+        self.check_player(path, &level)?;
+        let map = match staleness::check(self, path, &level, given)? {
+            Freshness::Fresh(map) => Some(map),
+            Freshness::NoMap => given.map(Path::to_owned),
+            Freshness::Unsure(map) => {
+                console::say(&format!(
+                    "note: {}: version 0.1 made it with other options, or from another state of {}; to be sure, run waypoint-gen again",
+                    path.display(),
+                    map.display()
+                ));
+                Some(map)
+            }
+            Freshness::Stale(changed) => {
+                return Err(miette!(
+                    help = "run waypoint-gen again, or give the map in place of the level file",
+                    "{}: it is stale: {} has changed since it was generated",
+                    path.display(),
+                    changed.display()
+                ));
+            }
+        };
+        // What is made from an edited level must not pass for up to date with the map.
+        if is_edited {
+            level.unseal();
+        }
+        Ok((level, map))
+    }
+
+    fn check_player(&self, path: &Path, level: &Level) -> Result<()> {
         let other_game = self.game.given().is_some_and(|profile| profile.id != level.game);
         let other_class =
             self.game.class().is_some_and(|class| level.class != Some(class.to_ascii_lowercase()));
@@ -166,10 +213,7 @@ impl Reader {
                 "note: --profile and --game-dir apply to maps; a level file keeps what it was generated with",
             );
         }
-        if level.map.is_empty() {
-            level.map = name_of(path);
-        }
-        Ok(level)
+        Ok(())
     }
 }
 

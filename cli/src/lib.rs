@@ -4,12 +4,14 @@
 
 mod author;
 mod batch;
+mod batch_dir;
 pub mod commands;
 mod console;
 mod editing;
 mod files;
 mod graph;
 mod input;
+mod level_file;
 mod loaded_map;
 mod options;
 mod output;
@@ -18,7 +20,7 @@ mod planner;
 mod playable;
 mod policies;
 mod puzzles;
-mod shelf;
+mod staleness;
 mod summary;
 
 /// A run is short, so the system allocator's page faults would be much of the part that threads cannot share.

@@ -40,20 +40,46 @@ pub struct Shared {
     pub threads: Option<u16>,
 }
 
+/// The default of `--work-limit` in a check.
+const WORK_OF_A_CHECK: f64 = 20.0;
+
 /// What a check may spend on a map's puzzle.
 #[derive(Args)]
 pub struct SearchLimits {
-    /// The most time for the searches of one map's puzzle
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = puzzles::seconds)]
-    time_limit: Duration,
+    #[command(flatten)]
+    effort: EffortLimits,
     #[command(flatten)]
     memory: MemoryLimit,
 }
 
 impl SearchLimits {
     pub fn effort(&self) -> Effort {
-        Effort { time: self.time_limit, bytes: self.memory.bytes() }
+        self.effort.or_work(WORK_OF_A_CHECK, &self.memory)
     }
+}
+
+#[derive(Args)]
+pub struct EffortLimits {
+    /// The most work for the searches of one puzzle, in units of about a CPU second that are the same on every
+    /// machine [default: 60 in pddl-gen, and else 20]
+    #[arg(long, value_name = "N", value_parser = amount_of_work)]
+    work_limit: Option<f64>,
+
+    /// Limit those searches by the clock instead; the answer may then depend on the machine and its load
+    #[arg(long, value_name = "SECONDS", value_parser = puzzles::seconds)]
+    pub time_limit: Option<Duration>,
+}
+
+impl EffortLimits {
+    /// With so much work, if no limit is given.
+    pub fn or_work(&self, usual: f64, memory: &MemoryLimit) -> Effort {
+        let work = if self.time_limit.is_some() { self.work_limit } else { self.work_limit.or(Some(usual)) };
+        Effort { time: self.time_limit, work: work.map(|work| (work * 1e9) as u64), bytes: memory.bytes() }
+    }
+}
+
+fn amount_of_work(text: &str) -> Result<f64, &'static str> {
+    text.trim().parse().ok().filter(|work| *work >= 0.0).ok_or("write a number, such as 100")
 }
 
 #[derive(Args)]
@@ -118,9 +144,11 @@ impl GameChoice {
     }
 
     /// Where the options are silent, maps are played as a level was.
-    pub fn default_to(&mut self, level: &Level) {
-        self.profile = self.profile.take().or_else(|| Profile::named(&level.game).ok());
-        self.class = self.class.take().or_else(|| level.class.clone());
+    pub fn defaulting_to(&self, level: &Level) -> Self {
+        Self {
+            profile: self.profile.clone().or_else(|| Profile::named(&level.game).ok()),
+            class: self.class.clone().or_else(|| level.class.clone()),
+        }
     }
 
     /// Options count before the author's file, and that before what the map looks like.

@@ -5,7 +5,7 @@ use std::path::Path;
 use miette::Result;
 
 use crate::files::about;
-use crate::output;
+use crate::output::Stamp;
 
 #[derive(Clone, Copy)]
 pub enum Picture {
@@ -29,16 +29,11 @@ impl Picture {
             Self::Png => about(path, waysmith_view::png(&drawing)),
         }
     }
-}
 
-/// Only a picture or one of the viewer's pages may be replaced.
-pub fn check_path(path: &Path, is_forced: bool) -> Result<()> {
-    let is_picture = |bytes: &[u8]| {
-        [&b"\x89PNG"[..], b"<svg", b"<?xml"].iter().any(|it| bytes.starts_with(it))
-            || waysmith_view::is_page(bytes)
-    };
-    if !is_forced && output::existing(path)?.is_some_and(|bytes| !is_picture(&bytes)) {
-        return Err(output::refusal(path, "exists, and is not a picture"));
+    pub fn stamp(self) -> Stamp {
+        match self {
+            Self::Svg => Stamp::Markup,
+            Self::Png => Stamp::Png,
+        }
     }
-    Ok(())
 }

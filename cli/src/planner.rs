@@ -9,7 +9,7 @@ use std::time::Duration;
 use miette::{IntoDiagnostic, Result, miette};
 use wait_timeout::ChildExt;
 
-use crate::files::{MOST_LEVEL_BYTES, read_ascii};
+use crate::files::{MOST_LEVEL_BYTES, decode, read_ascii};
 
 const FAST_DOWNWARD: &str = "fast-downward";
 /// Fast Downward's exit codes for a proof that there is no plan, and for running out of time or memory.
@@ -39,8 +39,7 @@ fn fast_downward() -> Result<Vec<OsString>> {
             .output()
             .ok()
             .filter(|output| output.status.success())?;
-        let script =
-            Path::new(String::from_utf8_lossy(&output.stdout).trim()).join("downward/fast-downward.py");
+        let script = Path::new(decode(&output.stdout).trim()).join("downward/fast-downward.py");
         Some(vec![python.into(), script.into()])
     };
     let help = "run `pip install up-fast-downward`, or put fast-downward.py on the path";

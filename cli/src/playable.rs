@@ -15,7 +15,7 @@ use crate::{console, output};
 
 const MOST_WIRINGS_BYTES: u64 = 64 << 20;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Form {
     /// A copy of the map
     Copy,
@@ -82,6 +82,11 @@ impl<'a> Playable<'a> {
         Ok((this, layout))
     }
 
+    /// It changes with anything that goes into the files of a wiring.
+    pub fn fingerprint(&self) -> String {
+        format!("{} {} {}", self.map.source().fingerprint(), self.file.checksum(), self.map.author.checksum())
+    }
+
     /// That of a copy.
     pub fn extension(&self) -> &'static str {
         if is_source(self.path) { "vmf" } else { "bsp" }
@@ -146,12 +151,4 @@ impl<'a> Playable<'a> {
         }
         Ok(files)
     }
-}
-
-/// Writes none of them if one would replace something else.
-pub fn write_all(files: &[(PathBuf, Vec<u8>)], force: bool) -> Result<()> {
-    for (path, bytes) in files {
-        output::check_same(path, bytes, "exists, and differs", force)?;
-    }
-    files.iter().try_for_each(|(path, bytes)| output::write(path, bytes))
 }

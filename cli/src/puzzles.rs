@@ -1,4 +1,4 @@
-//! What the commands for puzzles share: their input, their budget, and the mark on their files.
+//! What the commands for puzzles share: their input and their budget.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -7,13 +7,11 @@ use clap::Args;
 use miette::{Result, miette};
 use waysmith_level::{Level, MOST_PLAYERS};
 use waysmith_play::{Phrasebook, Setting};
-use waysmith_puzzle::{Budget, Doubt, Limit, Model, Puzzle, Reading, Solver, Task, Verdict};
-use xxhash_rust::xxh3::xxh3_64;
+use waysmith_puzzle::{Budget, Doubt, Model, Puzzle, Reading, Solver, Task, Verdict};
 
 use crate::author::in_place;
 use crate::files::{about, read_ascii};
 use crate::options::MemoryLimit;
-use crate::output;
 
 const MOST_PROBLEM_BYTES: u64 = 8 << 20;
 const MOST_DOUBTS_SHOWN: usize = 5;
@@ -25,7 +23,7 @@ pub struct Solving {
     players: Option<u32>,
 
     #[command(flatten)]
-    memory: MemoryLimit,
+    pub memory: MemoryLimit,
 }
 
 impl Solving {
@@ -103,47 +101,13 @@ pub fn has_hope(hopeful: &Puzzle, doubts: &[Doubt], budget: &Budget) -> bool {
         || !matches!(Solver::new(hopeful).quick(budget), Ok(Verdict::Unsolvable(_)))
 }
 
-pub fn flag_of(limit: Limit) -> &'static str {
-    match limit {
-        Limit::Time => "--time-limit",
-        Limit::Memory => "--memory-limit",
-        Limit::States => "--state-limit",
-    }
-}
-
 pub fn doubt_lines(doubts: &[Doubt]) -> Vec<String> {
     let lines = doubts.iter().take(MOST_DOUBTS_SHOWN).map(|doubt| format!("  not modelled: {doubt}"));
     let rest = doubts.len().saturating_sub(MOST_DOUBTS_SHOWN);
     lines.chain((rest > 0).then(|| format!("  not modelled: {rest} more"))).collect()
 }
 
-/// The first line of a file, with a hash of the others that shows whether they have been edited.
-fn mark(pddl: &str) -> String {
-    format!(
-        "; Written by Waysmith ({:016x}).",
-        xxh3_64(pddl.lines().collect::<Vec<_>>().join("\n").as_bytes())
-    )
-}
-
-pub fn marked(pddl: &str) -> Vec<u8> {
-    format!("{}\n{pddl}", mark(pddl)).into_bytes()
-}
-
-pub fn is_untouched(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(bytes)
-        .split_once('\n')
-        .is_some_and(|(first, rest)| first.trim_end() == mark(rest))
-}
-
-/// Whether a file is there as these commands wrote it. Any other is refused.
-pub fn is_ours(path: &Path, force: bool) -> Result<bool> {
-    match output::existing(path)? {
-        Some(old) if force || is_untouched(&old) => Ok(true),
-        Some(_) => Err(output::refusal(path, "exists, and someone has written or edited it")),
-        None => Ok(false),
-    }
-}
-
-pub fn plan_bytes(steps: &[String]) -> Vec<u8> {
-    steps.iter().flat_map(|step| [step, "\n"]).collect::<String>().into_bytes()
+/// With one step a line.
+pub fn plan_text(steps: &[String]) -> String {
+    steps.iter().flat_map(|step| [step, "\n"]).collect()
 }

@@ -8,7 +8,8 @@ use miette::{IntoDiagnostic, Result, miette};
 use waysmith_build::{Built, Spec, build, is_untouched_author_file};
 
 use crate::author::in_place;
-use crate::files::{about, beside, read_text};
+use crate::files::{about, beside, decode, read_text};
+use crate::output::{Origin, Output};
 use crate::summary::count;
 use crate::{console, output};
 
@@ -67,12 +68,14 @@ fn run(arguments: &Arguments) -> Result<()> {
             ));
         }
     };
-    output::check_same(path, &bytes, "exists, and is not what this spec builds", arguments.force)?;
+    let differs = |_: &[u8]| Origin::Other("exists, and is not what this spec builds");
+    let output = Output::new(path, arguments.force).recognised_by(&differs);
+    output.check(Some(&bytes))?;
     let is_edited = match &author_file {
         Some(author_file) => check_author_file(author_file, &built.author_file, arguments.force)?,
         None => false,
     };
-    output::write(path, &bytes)?;
+    output.write(&bytes)?;
 
     let mut lines = vec![format!("{}: {}", arguments.spec.display(), contents(&built))];
     lines.extend(
@@ -90,7 +93,8 @@ fn run(arguments: &Arguments) -> Result<()> {
             path.display()
         )),
         Some(path) => {
-            output::write(&path, built.author_file.as_bytes())?;
+            let is_built = |old: &[u8]| Origin::ours_if(is_untouched_author_file(&decode(old)));
+            Output::new(&path, false).recognised_by(&is_built).write(built.author_file.as_bytes())?;
             lines.push(format!("  wrote {}", path.display()));
         }
         None => {}
@@ -128,13 +132,14 @@ fn build_spec(arguments: &Arguments) -> Result<Built> {
 }
 
 fn author_path(map: &Path) -> Result<PathBuf> {
+    let map = &if map.with_file_name(".").is_dir() { map.into() } else { output::resolved(map) };
     Ok(beside(map, "toml")?.unwrap_or_else(|| map.with_extension("toml")))
 }
 
 /// Returns whether a person has written in it. Then it stays, even with `--force`.
 fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
     let Some(old) = output::existing(path)? else { return Ok(false) };
-    let old = String::from_utf8_lossy(&old);
+    let old = decode(&old);
     if Spec::from_toml(&old).is_ok_and(|spec| spec.has_content()) {
         let help = "give the map another name or folder, or rename the spec to NAME.spec.toml";
         return Err(miette!(

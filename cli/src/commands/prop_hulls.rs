@@ -1,7 +1,7 @@
 //! `prop-hulls`: the shapes of a map's models to a file beside it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -10,11 +10,13 @@ use waysmith_map::SavedHulls;
 use waysmith_physics::props_needed;
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::files::HULLS_EXTENSION;
+use crate::console;
+use crate::files::{HULLS_EXTENSION, decode, has_text};
 use crate::input::Reader;
+use crate::loaded_map::LoadedMap;
 use crate::options::Shared;
+use crate::output::{self, Origin, Output, Stamp};
 use crate::summary::count;
-use crate::{console, output};
 
 /// Saves the collision hulls of a map's props, for machines that lack the game's files
 #[derive(Parser)]
@@ -28,7 +30,7 @@ pub(super) struct Arguments {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Replace the output whatever it is, and keep none of the models saved before
+    /// Replace the output whatever it is and, if all of the map can be read, drop the models that it does not use
     #[arg(long)]
     force: bool,
 
@@ -55,7 +57,15 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
     let needed = props_needed(&map.map, &map.profile);
     let missing: BTreeSet<&str> =
         needed.iter().filter(|prop| !map.models.has(prop)).map(|prop| prop.model.as_str()).collect();
-    let saved = SavedHulls::of(&map.models);
+    let found = SavedHulls::of(&map.models);
+    let old = output::existing(&path)?;
+    let earlier = old.as_ref().and_then(|old| SavedHulls::from_json(&decode(old)).ok());
+    let gaps = gaps(&map, &missing);
+    // Another map of this name may share the file, and what could not be read may have props.
+    let saved = match &earlier {
+        Some(earlier) if !arguments.force || !gaps.is_empty() => found.keeping(earlier),
+        _ => found,
+    };
     if let Some(first) = missing.first().filter(|_| saved.count() == 0) {
         let help = match arguments.shared.game_dir.as_slice() {
             [] => "give the game's folder, the one with gameinfo.txt, with --game-dir",
@@ -68,24 +78,53 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
         ));
     }
 
-    let text = saved.to_json();
-    match output::existing(&path)? {
-        Some(old) if old == text.as_bytes() && job.may_skip => return Ok(Outcome::Unchanged),
-        Some(old) if !arguments.force && SavedHulls::from_json(&String::from_utf8_lossy(&old)).is_err() => {
-            return Err(output::refusal(&path, "exists, and is not a file of hulls"));
+    let mut lines =
+        vec![format!("{}: {}", job.input.display(), count(saved.count(), "model") + " from outside the map")];
+    lines.extend(gaps.iter().map(|gap| format!("  warning: {gap}")));
+    if !arguments.force && earlier.as_ref().is_some_and(|earlier| earlier.includes(&saved)) {
+        if !job.may_skip || !gaps.is_empty() {
+            console::say(&format!("{}\n  kept {} as it is", lines.join("\n"), path.display()));
         }
-        _ => output::check_ending(&path, HULLS_EXTENSION, arguments.force)?,
+        return Ok(Outcome::Unchanged);
     }
-    output::write(&path, text.as_bytes())?;
-    console::say(&report(&job.input, &path, saved.count(), &missing));
+    let origin = |old: &[u8]| match &earlier {
+        None => Origin::Other("exists, and is not a file of hulls"),
+        // Version 0.1 wrote no stamp.
+        Some(earlier) if has_text(old, &earlier.to_json()) => {
+            if saved.includes(earlier) {
+                Origin::Waysmith
+            } else {
+                Origin::EarlierRelease
+            }
+        }
+        Some(_) => Origin::ours_if(Stamp::Json.is_intact(old)),
+    };
+    let output = Output::new(&path, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
+    let is_the_maps_own =
+        map.hulls.as_ref().is_some_and(|own| output::resolved(own) == output::resolved(&path));
+    output::check_ending(&path, HULLS_EXTENSION, arguments.force)?;
+    if is_the_maps_own { output.updated_in_place() } else { output }.write(saved.to_json().as_bytes())?;
+    console::say(&format!("{}\n  wrote {}", lines.join("\n"), path.display()));
     Ok(Outcome::Written)
 }
 
-fn report(map: &Path, path: &Path, saved: usize, missing: &BTreeSet<&str>) -> String {
-    let mut lines = vec![format!("{}: {} from outside the map", map.display(), count(saved, "model"))];
+/// What could not be read.
+fn gaps(map: &LoadedMap, missing: &BTreeSet<&str>) -> Vec<String> {
+    let mut gaps = Vec::new();
     if let Some(first) = missing.first() {
-        lines.push(format!("  warning: {} not found, such as {first}", count(missing.len(), "model")));
+        gaps.push(format!("{} not found, such as {first}", count(missing.len(), "model")));
     }
-    lines.push(format!("  wrote {}", path.display()));
-    lines.join("\n")
+    if let Some(first) = map.map.missing_instances.first() {
+        let instances = count(map.map.missing_instances.len(), "instance");
+        gaps.push(format!(
+            "{instances} not found, such as `{}`, whose props are unknown",
+            first.text("file")
+        ));
+    }
+    if let Some(version) = map.map.unread_prop_version {
+        gaps.push(format!(
+            "static props were not read, because their lump has the unknown version {version}"
+        ));
+    }
+    gaps
 }

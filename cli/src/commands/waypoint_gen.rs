@@ -10,12 +10,14 @@ use waysmith_level::{Level, Sketch};
 use waysmith_physics::Profile;
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::files::LEVEL_ENDING;
+use crate::files::{LEVEL_ENDING, decode};
 use crate::graph::{self, GraphFile};
 use crate::input::Reader;
+use crate::level_file::{self, LevelFile};
 use crate::loaded_map::{LoadedMap, Timings};
 use crate::options::Shared;
-use crate::{console, output, summary};
+use crate::output::{self, Output, Stamp};
+use crate::{console, staleness, summary};
 
 /// Generates bot waypoints for Source-engine maps, and proves each link by playing it
 #[derive(Parser)]
@@ -33,7 +35,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
 
-    /// Replace an output that is not a level file, and skip no map
+    /// Replace an output that is not an untouched level file, and skip no map
     #[arg(long)]
     force: bool,
 
@@ -67,24 +69,27 @@ fn run(arguments: &Arguments) -> Result<bool> {
 }
 
 fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
-    let map = reader.map(&job.input)?;
-    if let Some(bytes) = output::existing(&job.output)? {
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let is_current = |old: Level| old.source() == Some(&map.source().fingerprint());
-        if job.may_skip && !arguments.force && Level::from_json(&text).is_ok_and(is_current) {
-            return Ok(Outcome::Unchanged);
-        }
-        if !arguments.force && !Level::was_generated(&text) {
-            return Err(output::refusal(&job.output, "exists, and is not a generated level file"));
-        }
+    let (map, file) = reader.map_and_file(&job.input)?;
+    let made_from = Some(staleness::made_from(&file, &map.author));
+    drop(file);
+    let is_current = |old: Vec<u8>| {
+        LevelFile::parse(&decode(&old)).is_ok_and(|LevelFile { level, is_edited }| {
+            !is_edited && level.made_from == made_from && level.source() == Some(&map.source().fingerprint())
+        })
+    };
+    if job.may_skip && !arguments.force && output::existing(&job.output)?.is_some_and(is_current) {
+        return Ok(Outcome::Unchanged);
     }
     output::check_ending(&job.output, "json", arguments.force)?;
     base.inspect(|base| base.warn_unless_for(&map));
     let sketch =
         base.map(|base| base.pack.sketch(&waysmith_navgen::player_size(&map.profile))).unwrap_or_default();
     let (level, mut timings, kept) = map.generate_on(&sketch)?;
+    let level = Level { made_from, ..level };
     let start = Instant::now();
-    output::write_or_print(&job.output, level.to_json().as_bytes())?;
+    let origin = |old: &[u8]| level_file::origin(old, &level, base.is_some());
+    let output = Output::new(&job.output, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
+    output.write_or_print(level.to_json().as_bytes())?;
     timings.push(("write", start.elapsed()));
     let of_base = base.map(|base| what_was_kept(base, &sketch, &kept)).unwrap_or_default();
     console::say(&report(job, &map, &level, of_base, &timings, arguments.timings));

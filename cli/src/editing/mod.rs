@@ -10,9 +10,10 @@ use waysmith_level::{Edit, Level, Manuscript, Misfit, Outcome, Place};
 use waysmith_navgen::inspect;
 
 use crate::author::{AuthorFile, MOST_BYTES, unplaced};
-use crate::files::name_of;
+use crate::files::{encode_like, name_of};
 use crate::loaded_map::LoadedMap;
-use crate::{output, summary};
+use crate::output::{self, Output};
+use crate::summary;
 pub use areas::AreaOrder;
 
 /// One change to the file.
@@ -151,9 +152,13 @@ impl Workbench {
                 "{name}.toml: something else has just changed it"
             ));
         }
-        match (&file.path, &on_disk.path) {
-            (Some(path), _) => output::write(path, file.text.as_bytes())?,
-            (None, made) => made.iter().try_for_each(|path| output::remove(path))?,
+        if let Some(path) = file.path.as_ref().or(on_disk.path.as_ref()) {
+            // Changing this file is the very thing that was asked for.
+            let (output, old) = (Output::new(path, true).updated_in_place(), output::existing(path)?);
+            match file.path {
+                Some(_) => output.write(&encode_like(&old.unwrap_or_default(), &file.text))?,
+                None => output.remove()?,
+            }
         }
         (self.map.author, self.level) = (file, level);
         Ok(())

@@ -1,22 +1,179 @@
-//! Writing files so that nothing is lost: never half a file, and never over someone's work.
+//! The one rule for writing. Without `--force`, a file is replaced only if Waysmith can tell that it wrote the file and
+//! that nobody has changed it since. An input is never replaced, and no file is left half written.
+
+mod inputs;
+mod stamp;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use miette::{Report, Result, miette};
 
 use crate::console;
-use crate::files::MOST_LEVEL_BYTES;
+pub use inputs::protect;
+pub use stamp::{Stamp, hash_of_lines};
+
+/// No file that Waysmith writes is larger.
+const MOST_BYTES: u64 = 4 << 30;
+
+/// Who wrote the file that is at a path.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// And nobody has changed it since.
+    Waysmith,
+    /// Version 0.1, which stamped too little of it to rule out an edit. A backup is kept.
+    EarlierRelease,
+    /// With what to say of it.
+    Other(&'static str),
+}
+
+impl Origin {
+    pub const UNKNOWN: Self = Self::Other("exists, and someone has written or edited it");
+
+    pub fn ours_if(is_ours: bool) -> Self {
+        if is_ours { Self::Waysmith } else { Self::UNKNOWN }
+    }
+}
+
+/// What writing to a path takes away.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Loss {
+    /// There is no file, or one that can be made again.
+    Nothing,
+    /// The file has the very bytes that are to be written.
+    NoChange,
+    /// Perhaps an edit.
+    EarlierRelease,
+    /// Someone's work, and `--force` was given.
+    Forced,
+}
+
+/// A path to write to.
+#[derive(Clone, Copy)]
+pub struct Output<'a> {
+    path: &'a Path,
+    is_forced: bool,
+    stamp: Option<Stamp>,
+    origin: Option<&'a dyn Fn(&[u8]) -> Origin>,
+    may_be_input: bool,
+    always_backs_up: bool,
+}
+
+impl<'a> Output<'a> {
+    /// As it is, it recognises only a file with the same bytes.
+    pub fn new(path: &'a Path, is_forced: bool) -> Self {
+        Self { path, is_forced, stamp: None, origin: None, may_be_input: false, always_backs_up: false }
+    }
+
+    /// What is written gets this stamp, and a file on which it is intact is ours.
+    pub fn stamped(self, stamp: Stamp) -> Self {
+        Self { stamp: Some(stamp), ..self }
+    }
+
+    /// For a kind of file that takes more than a stamp to recognise.
+    pub fn recognised_by(self, origin: &'a dyn Fn(&[u8]) -> Origin) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
+    /// For a file that is read in order to be brought up to date, such as `MAP.toml` in an edit.
+    pub fn updated_in_place(self) -> Self {
+        Self { may_be_input: true, ..self }
+    }
+
+    pub fn with_backup(self, always_backs_up: bool) -> Self {
+        Self { always_backs_up, ..self }
+    }
+
+    fn origin(&self, old: &[u8]) -> Origin {
+        match self.origin {
+            Some(origin) => origin(old),
+            None => Origin::ours_if(self.stamp.is_some_and(|stamp| stamp.is_intact(old))),
+        }
+    }
+
+    /// Fails if the rule forbids it. `new` is what is to be written, if that is known yet.
+    pub fn check(&self, new: Option<&[u8]>) -> Result<Loss> {
+        let old = existing(self.path)?;
+        if old.is_some() && old.as_deref() == new {
+            return Ok(Loss::NoChange);
+        }
+        if !self.may_be_input && inputs::contains(&resolved(self.path)) {
+            let help = "choose another path; not even --force replaces an input";
+            return Err(miette!(help = help, "{}: this is an input of the command", self.path.display()));
+        }
+        match old.map_or(Origin::Waysmith, |old| self.origin(&old)) {
+            Origin::Waysmith => Ok(Loss::Nothing),
+            _ if self.is_forced => Ok(Loss::Forced),
+            Origin::EarlierRelease => Ok(Loss::EarlierRelease),
+            Origin::Other(what_it_is) => Err(refusal(self.path, what_it_is)),
+        }
+    }
+
+    pub fn write(&self, bytes: &[u8]) -> Result<()> {
+        let stamped = self.stamp.map(|stamp| stamp.apply(bytes));
+        let new = stamped.as_deref().unwrap_or(bytes);
+        // A file that lacks only the stamp has nothing to lose.
+        let loss = match self.check(Some(new)) {
+            Err(_) if self.stamp.is_some() && matches!(self.check(Some(bytes)), Ok(Loss::NoChange)) => {
+                Loss::Nothing
+            }
+            loss => loss?,
+        };
+        if loss == Loss::NoChange {
+            return Ok(());
+        }
+        self.back_up(loss)?;
+        replace(self.path, new)
+    }
+
+    /// `-` stands for standard output.
+    pub fn write_or_print(&self, bytes: &[u8]) -> Result<()> {
+        if self.path != Path::new("-") {
+            return self.write(bytes);
+        }
+        console::print(self.stamp.map_or_else(|| bytes.to_vec(), |stamp| stamp.apply(bytes)))
+    }
+
+    /// It need not be there.
+    pub fn remove(&self) -> Result<()> {
+        self.back_up(self.check(None)?)?;
+        let path = self.path.display();
+        remove_if_there(self.path)
+            .map_err(|error| miette!(help = "check its permissions", "{path}: cannot be removed: {error}"))
+    }
+
+    /// No earlier backup is lost either.
+    fn back_up(&self, loss: Loss) -> Result<()> {
+        if loss != Loss::EarlierRelease && !self.always_backs_up {
+            return Ok(());
+        }
+        let Some(old) = existing(self.path)? else { return Ok(()) };
+        let endings = std::iter::once("bak".into()).chain((2u32..).map(|number| format!("bak{number}")));
+        let mut names = endings.map(|ending| self.path.with_added_extension(ending));
+        let backup = names.find(|name| resolved(name).symlink_metadata().is_err()).unwrap_or_default();
+        replace(&backup, &old)?;
+        let why =
+            if loss == Loss::EarlierRelease { ", since version 0.1 left no way to tell an edit" } else { "" };
+        console::say(&format!("note: kept the old {} as {}{why}", self.path.display(), backup.display()));
+        Ok(())
+    }
+}
+
+/// Where a file of this path would be, with its links followed and through folders that are yet to be made.
+pub fn resolved(path: &Path) -> PathBuf {
+    soft_canonicalize::soft_canonicalize(path).unwrap_or_else(|_| path.into())
+}
 
 /// What is at the path already, unless that is nothing worth keeping.
 pub fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
-    if !path.is_file() {
+    let real = if path.exists() { path.into() } else { resolved(path) };
+    if !real.is_file() {
         return Ok(None);
     }
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_LEVEL_BYTES).read_to_end(&mut bytes));
+    let read = File::open(real).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
     read.map_err(|error| {
         miette!(help = "check its permissions", "{}: exists, but cannot be read: {error}", path.display())
     })?;
@@ -27,12 +184,9 @@ pub fn refusal(path: &Path, what_it_is: &str) -> Report {
     miette!(help = "choose another path, or replace it with --force", "{}: {what_it_is}", path.display())
 }
 
-/// Refuses to replace a file that holds anything but these bytes.
-pub fn check_same(path: &Path, bytes: &[u8], what_it_is: &str, is_forced: bool) -> Result<()> {
-    if !is_forced && existing(path)?.is_some_and(|old| old != bytes) {
-        return Err(refusal(path, what_it_is));
-    }
-    Ok(())
+pub fn unwritable(path: &Path, error: io::Error) -> Report {
+    let help = "check that the folder can be written to and that the disk has room";
+    miette!(help = help, "{}: cannot be written: {error}", path.display())
 }
 
 /// Refuses a name that says that the file is of another kind. `own` is the usual ending.
@@ -51,39 +205,33 @@ pub fn check_ending(path: &Path, own: &str, is_forced: bool) -> Result<()> {
     Err(miette!(help = help, "{}: what would be written is no .{other} file", path.display()))
 }
 
-/// `-` stands for standard output.
-pub fn write_or_print(path: &Path, bytes: &[u8]) -> Result<()> {
-    if path == Path::new("-") { console::print(bytes) } else { write(path, bytes) }
-}
-
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn check_is_not_standard_output(path: &Path) -> Result<()> {
     if path.starts_with("-") {
         return Err(miette!(help = "name a file or a folder", "-: this cannot go to standard output"));
     }
-    let help = "check that the folder can be written to and that the disk has room";
-    try_write(path, bytes)
-        .map_err(|error| miette!(help = help, "{}: cannot be written: {error}", path.display()))
+    Ok(())
 }
 
-fn try_write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    check_is_not_standard_output(path)?;
     // A device or a pipe must be written to, not replaced.
-    if path.exists() && !path.is_file() {
-        return fs::write(path, bytes);
-    }
-    // Likewise a link is followed.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    fs::create_dir_all(path.parent().unwrap_or(&path))?;
-    let mut file = AtomicWriteFile::open(&path)?;
+    let is_special = path.exists() && !path.is_file();
+    let written = if is_special { fs::write(path, bytes) } else { write_atomically(&resolved(path), bytes) };
+    written.map_err(|error| unwritable(path, error))
+}
+
+/// Asks nothing, so it is only for files that have passed the rule, or that lie in a folder of our own.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let mut file = AtomicWriteFile::open(path)?;
     file.write_all(bytes)?;
     file.commit()
 }
 
-/// It need not be there.
-pub fn remove(path: &Path) -> Result<()> {
+/// Likewise.
+pub fn remove_if_there(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(miette!(help = "check its permissions", "{}: cannot be removed: {error}", path.display()))
-        }
-        _ => Ok(()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome,
     }
 }

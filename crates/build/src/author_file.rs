@@ -21,7 +21,7 @@ fn stamped(body: &str) -> String {
 
 /// Whether a `MAP.toml` is as a build left it, line endings aside.
 pub fn is_untouched_author_file(text: &str) -> bool {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.replace("\r\n", "\n");
     text.split_once('\n').is_some_and(|(first, body)| first == heading(body))
 }
 

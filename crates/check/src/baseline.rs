@@ -66,8 +66,7 @@ impl Baseline {
             format: u32,
             maps: Vec<Baseline>,
         }
-        let stored: Stored =
-            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
+        let stored: Stored = serde_json::from_str(json).map_err(|error| error.to_string())?;
         let format = stored.format;
         (format == REPORT_FORMAT)
             .then_some(stored.maps)
@@ -87,7 +86,11 @@ impl Baseline {
         let is_known = |finding: &mut Finding| {
             let is_change =
                 matches!(finding.code, Rule::GoalGone | Rule::NoLongerReachable | Rule::SolutionChanged);
-            let same = earlier.iter().enumerate().filter(|(_, old)| !is_change && old.is(finding));
+            // What a search that was cut short has missed may be new.
+            if is_change || finding.code == Rule::SearchLimit {
+                return false;
+            }
+            let same = earlier.iter().enumerate().filter(|(_, old)| old.is(finding));
             let nearest = same.min_by_key(|(_, old)| old.position.distance(finding.position).to_bits());
             nearest.map(|(index, _)| index).map(|index| earlier.swap_remove(index)).is_some()
         };

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
-use std::time::Instant;
 
 use glam::Vec3;
 use itertools::Itertools;
@@ -77,11 +76,7 @@ impl<'a> Case<'a> {
             routes,
             floor_left: Cell::new(4 * FLOOR_FOR_A_THING + (floor.iter().sum::<f32>() / 512.0) as usize),
             floor,
-            budget: Budget {
-                deadline: Instant::now().checked_add(effort.time),
-                bytes: effort.bytes,
-                ..Budget::default()
-            },
+            budget: effort.budget(),
             wants_replays: false,
             limits: OnceCell::new(),
             gaps: OnceCell::new(),

@@ -23,11 +23,12 @@ mod things;
 mod why;
 mod words;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use waysmith_map::Inventory;
 use waysmith_navgen::inspect::{self, Inspection};
 use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
+use waysmith_puzzle::{Budget, WorkLimit};
 
 pub use audit::{RepairError, audit, repair};
 pub use baseline::Baseline;
@@ -44,10 +45,20 @@ use causes::Causes;
 /// What the searches of one map's puzzle may cost together.
 #[derive(Clone, Copy, Debug)]
 pub struct Effort {
-    /// From when the level has been generated.
-    pub time: Duration,
+    /// In a check, from when the level has been generated.
+    pub time: Option<Duration>,
+    /// In the units of a [`WorkLimit`].
+    pub work: Option<u64>,
     /// For one search at a time.
     pub bytes: usize,
+}
+
+impl Effort {
+    /// It counts from now.
+    pub fn budget(self) -> Budget {
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        Budget { deadline, work: self.work.map(WorkLimit::new), bytes: self.bytes, ..Budget::default() }
+    }
 }
 
 /// What is to be checked.

@@ -123,8 +123,8 @@ impl MapReport {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
-    /// Whether the verdict is unknown, and nobody has accepted that.
+    /// Whether the verdict is unknown or a search was cut short, and nobody has accepted that.
     pub fn is_undecided(&self) -> bool {
-        self.findings.iter().any(|finding| finding.code == Rule::Undecided)
+        self.findings.iter().any(|finding| matches!(finding.code, Rule::Undecided | Rule::SearchLimit))
     }
 }

@@ -1,7 +1,5 @@
 //! A level as a puzzle. Rules ask "what if" by changing a copy of the level, and reading that.
 
-use std::time::Instant;
-
 use waysmith_level::{Level, Places, WaypointId};
 use waysmith_puzzle::{Budget, Formula, Limit, Model, Name, Outlook, Reading, Solver, Step, tell};
 
@@ -77,17 +75,4 @@ impl Attempt {
     pub fn words(&self, steps: &[Step]) -> Vec<String> {
         tell(&self.model.puzzle, steps)
     }
-}
-
-/// With a part of the time that is left, for a question that others come after.
-pub fn share_of(budget: &Budget, parts: u32) -> Budget {
-    let now = Instant::now();
-    Budget {
-        deadline: budget.deadline.map(|end| now + end.saturating_duration_since(now) / parts),
-        ..*budget
-    }
-}
-
-pub fn flag_of(limit: Limit) -> &'static str {
-    if limit == Limit::Memory { "--memory-limit" } else { "--time-limit" }
 }

@@ -11,7 +11,7 @@ use waysmith_puzzle::{Formula, Outlook};
 
 use crate::blockage::Blockage;
 use crate::case::Case;
-use crate::solving::{Attempt, flag_of};
+use crate::solving::Attempt;
 use crate::words::{count, entity, place};
 use crate::{Effort, Finding, Rule, things};
 
@@ -144,8 +144,7 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answe
         let regions = Vec::from_iter(ends.iter().filter_map(|id| attempt.home(*id)));
         attempt.aim_for(Formula::someone_in(level.players.count as usize, &regions));
     }
-    let shortest =
-        cautious.solver().shortest(&crate::solving::share_of(&case.budget, 2)).map(|verdict| verdict.plan());
+    let shortest = cautious.solver().shortest(&case.budget.share(2)).map(|verdict| verdict.plan());
     let plan = shortest.or_else(|_| cautious.plan(&case.budget));
     let there = ends.first().map_or(bounds.centre(), |id| case.position(*id));
     let finding = |message: String, remedy: String| Finding::new(Rule::Undecided, there, message, remedy);
@@ -160,8 +159,8 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answe
         }
         Err(limit) => {
             let message =
-                format!("whether {name} is reached is not known: the search reached its {}", flag_of(limit));
-            Answer::new(Reach::Unknown, finding(message, format!("raise {}", flag_of(limit))))
+                format!("whether {name} is reached is not known: the search reached its {}", limit.flag());
+            Answer::new(Reach::Unknown, finding(message, format!("raise {}", limit.flag())))
         }
         Ok(None) => {
             let is_certain = hopeful.is_refuted(&case.budget);

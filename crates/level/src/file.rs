@@ -38,7 +38,6 @@ impl Level {
         struct Versioned {
             format: u32,
         }
-        let text = text.trim_start_matches('\u{feff}');
         let Versioned { format } = serde_json::from_str(text).map_err(LevelError::Syntax)?;
         if format != FORMAT {
             return Err(LevelError::Format(format));
@@ -47,16 +46,14 @@ impl Level {
         level.check().map(|()| level)
     }
 
-    /// Whether a text begins as generated level files of any format do, even if it is cut short.
-    pub fn was_generated(text: &str) -> bool {
-        let opening: String =
-            text.chars().take(1024).filter(|c| !c.is_whitespace() && *c != '\u{feff}').collect();
-        opening.starts_with("{\"format\":") && opening.contains("\"fingerprint\":")
-    }
-
     /// Records what the level was made from, as a text without `-`, along with a checksum of its graph.
     pub fn seal(&mut self, source: &str) {
         self.fingerprint = format!("{source}-{}", self.checksum());
+    }
+
+    /// For a level that has been edited anywhere. It then has no [`source`](Self::source).
+    pub fn unseal(&mut self) {
+        self.fingerprint.truncate(self.fingerprint.find('-').unwrap_or(self.fingerprint.len()));
     }
 
     /// What the level was made from, unless its graph has been edited since.
@@ -65,6 +62,11 @@ impl Level {
             .split_once('-')
             .filter(|(_, checksum)| *checksum == self.checksum())
             .map(|(source, _)| source)
+    }
+
+    /// Whether it keeps the waypoints of another program's graph, whose hash then follows a `+`.
+    pub fn is_based_on_graph(&self) -> bool {
+        self.fingerprint.contains('+')
     }
 
     fn checksum(&self) -> String {
@@ -158,8 +160,8 @@ mod tests {
     }
 
     #[test]
-    fn a_byte_order_mark_and_crlf_change_nothing() {
-        let saved = format!("\u{feff}{}", SMALLEST.replace('\n', "\r\n"));
+    fn crlf_changes_nothing() {
+        let saved = SMALLEST.replace('\n', "\r\n");
         assert_eq!(Level::from_json(&saved).unwrap(), Level::from_json(SMALLEST).unwrap());
     }
 

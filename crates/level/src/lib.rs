@@ -56,6 +56,9 @@ pub struct Level {
     /// Hashes of what the level was made from and of its graph, for telling whether it is up to date.
     #[serde(default)]
     pub fingerprint: String,
+    /// The files that it was generated from, for telling whether they have changed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_from: Option<MadeFrom>,
     /// The size of the player.
     #[serde(default)]
     pub player: PlayerSize,
@@ -108,6 +111,17 @@ pub struct Level {
     /// The ladders between its patches.
     #[serde(default)]
     pub ladders: Vec<Ladder>,
+}
+
+/// What a level was generated from. The hashes of files are the same in every release.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MadeFrom {
+    /// A hash of the map, with its `.lmp` files or instances.
+    pub map: String,
+    /// A hash of the settings in its `MAP.toml`.
+    pub map_toml: String,
+    /// The version of Waysmith and the revision of its generator.
+    pub generator: String,
 }
 
 /// The player's box.

@@ -4,6 +4,8 @@ use glam::Vec3;
 use zerocopy::FromBytes;
 use zerocopy::little_endian::{F32, I32};
 
+use crate::tokens::text_of;
+
 pub(crate) type RawVec = [F32; 3];
 
 pub(crate) fn vector(raw: RawVec) -> Vec3 {
@@ -25,5 +27,9 @@ pub(crate) fn count_at(bytes: &[u8], offset: usize) -> Option<usize> {
 
 /// The text before the first NUL.
 pub(crate) fn c_string(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into_owned()
+    text_of(before_nul(bytes)).into_owned()
+}
+
+pub(crate) fn before_nul(bytes: &[u8]) -> &[u8] {
+    bytes.split(|byte| *byte == 0).next().unwrap_or_default()
 }

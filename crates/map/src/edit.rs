@@ -1,21 +1,50 @@
-//! Changes to the text of entities, in a Hammer source or an entity lump, that leave every other byte alone.
+//! Changes to the entities of a Hammer source or an entity lump that leave every other byte alone.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::written::{Pair, Written, as_bytes, as_text, block_of, outermost_blocks};
-use crate::{Map, Problem, output_separator};
+use crate::rename::Renaming;
+use crate::tokens::text_of;
+use crate::written::{Pair, Written, block_of, outermost_blocks};
+use crate::{Map, Problem};
 
 /// What to change in one entity. What is written must be ASCII, without quotes.
 #[derive(Clone, Debug, Default)]
 pub struct EntityEdit {
     /// An index into [`Map::entities`].
     pub entity: usize,
+    /// Its new `targetname`. The keys and outputs that refer to it follow.
+    pub name: Option<String>,
     /// Keys in lower case, each with the value that replaces any that it had.
     pub keys: Vec<(&'static str, String)>,
     /// Outputs to remove: their names in lower case and their values, as the entity lists them.
     pub removed_outputs: Vec<(String, String)>,
-    /// Outputs to add: a name, and the five fields of the value.
-    pub added_outputs: Vec<(&'static str, [String; 5])>,
+    /// Outputs to add.
+    pub added_outputs: Vec<NewOutput>,
+}
+
+/// An output that fires at once and every time, with no parameter.
+#[derive(Clone, Debug)]
+pub struct NewOutput {
+    /// Such as `OnPressed`.
+    pub output: &'static str,
+    /// The entity by whose name it is sent, as an index into [`Map::entities`].
+    pub target: usize,
+    /// Such as `Toggle`.
+    pub input: &'static str,
+}
+
+/// Bytes that take the place of others.
+type Splice = (Range<usize>, Vec<u8>);
+
+struct Editor<'a> {
+    map: &'a Map,
+    /// The file's name, if it is a Hammer source.
+    source: Option<&'a str>,
+    blocks: Vec<Written<'a>>,
+    renaming: Renaming<'a>,
+    line_end: &'static str,
+    separator: u8,
 }
 
 /// `source` is the file's name, if it is a Hammer source.
@@ -25,66 +54,94 @@ pub fn apply(
     map: &Map,
     edits: &[EntityEdit],
 ) -> Result<Vec<u8>, Problem> {
-    let body = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let text = as_text(body);
-    let blocks = outermost_blocks(&text);
-    let style = Style {
-        line_end: if text.contains("\r\n") { "\r\n" } else { "\n" },
-        separator: output_separator(&text),
-        is_source: source.is_some(),
+    let new_names = edits.iter().filter_map(|edit| Some((edit.entity, edit.name.as_deref()?)));
+    let editor = Editor {
+        map,
+        source,
+        blocks: outermost_blocks(bytes),
+        renaming: Renaming::new(&map.entities, new_names.collect()),
+        line_end: if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" },
+        separator: if bytes.contains(&0x1b) { 0x1b } else { b',' },
     };
-    let mut splices = Vec::new();
-    for edit in edits {
-        let entity = &map.entities[edit.entity];
-        let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == source);
-        let block = block_of(&blocks, map, edit.entity).filter(|_| is_here);
-        let block = block.ok_or_else(|| Problem::InSource {
+    let edits = BTreeMap::from_iter(edits.iter().map(|edit| (edit.entity, edit)));
+    let changed = BTreeSet::from_iter(edits.keys().copied().chain(editor.renaming.referrers()));
+    let (no_edit, mut splices) = (EntityEdit::default(), Vec::new());
+    for entity in changed {
+        splices.extend(editor.splices(editor.block(entity)?, edits.get(&entity).unwrap_or(&&no_edit))?);
+    }
+    splices.sort_by_key(|(span, _)| (span.start, span.end));
+    let (mut edited, mut copied) = (Vec::new(), 0);
+    for (span, replacement) in splices {
+        edited.extend(&bytes[copied..span.start]);
+        edited.extend(replacement);
+        copied = span.end;
+    }
+    edited.extend(&bytes[copied..]);
+    Ok(edited)
+}
+
+impl Editor<'_> {
+    fn block(&self, index: usize) -> Result<&Written<'_>, Problem> {
+        let entity = &self.map.entities[index];
+        let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == self.source);
+        block_of(&self.blocks, self.map, index).filter(|_| is_here).ok_or_else(|| Problem::InSource {
             line: entity.site.as_ref().map_or(0, |site| site.line),
             hammer_id: entity.hammer_id(),
             what: format!("this {} comes from an instance, and cannot be changed here", entity.class()),
             remedy: "collapse the instance in Hammer, or give the compiled map",
-        })?;
-        splices.extend(style.splices(block, edit));
-    }
-    splices.sort_by_key(|(span, _)| (span.start, span.end));
-    let (mut edited, mut copied) = (String::new(), 0);
-    for (span, replacement) in splices {
-        edited.extend([&text[copied..span.start], &replacement]);
-        copied = span.end;
-    }
-    let mark = bytes[..bytes.len() - body.len()].iter().copied();
-    Ok(mark.chain(as_bytes(&edited)).chain(as_bytes(&text[copied..])).collect())
-}
-
-struct Style {
-    line_end: &'static str,
-    separator: char,
-    is_source: bool,
-}
-
-impl Style {
-    fn line(&self, depth: usize, text: &str) -> String {
-        format!("{}{}{text}", self.line_end, "\t".repeat(if self.is_source { depth } else { 0 }))
+        })
     }
 
-    fn splices(&self, block: &Written, edit: &EntityEdit) -> Vec<(Range<usize>, String)> {
-        let goes = |pair: &&Pair| {
-            edit.keys.iter().any(|(key, _)| pair.has_key(key))
+    /// The name that an entity has after the edits.
+    fn name_of(&self, entity: usize) -> Result<&[u8], Problem> {
+        if let Some(name) = self.renaming.new_name(entity) {
+            return Ok(name.as_bytes());
+        }
+        let pair = self.block(entity)?.pairs.iter().rfind(|pair| pair.has_key("targetname"));
+        Ok(pair.map_or(&[], |pair| pair.value))
+    }
+
+    fn line(&self, depth: usize, text: &[u8]) -> Vec<u8> {
+        let indent = "\t".repeat(if self.source.is_some() { depth } else { 0 });
+        [self.line_end.as_bytes(), indent.as_bytes(), text].concat()
+    }
+
+    fn pair(&self, depth: usize, key: &[u8], value: &[u8]) -> Vec<u8> {
+        self.line(depth, &[b"\"", key, b"\" \"", value, b"\""].concat())
+    }
+
+    fn splices(&self, block: &Written, edit: &EntityEdit) -> Result<Vec<Splice>, Problem> {
+        let name = edit.name.as_ref().map(|name| ("targetname", name));
+        let keys = Vec::from_iter(name.into_iter().chain(edit.keys.iter().map(|(key, value)| (*key, value))));
+        let is_removed = |pair: &Pair| {
+            keys.iter().any(|(key, _)| pair.has_key(key))
                 || edit.removed_outputs.iter().any(|(output, value)| pair.is(output, value))
         };
-        let mut splices: Vec<_> =
-            block.pairs.iter().filter(goes).map(|pair| (pair.span.clone(), String::new())).collect();
-        let pair = |depth: usize, key: &str, value: &str| self.line(depth, &format!("\"{key}\" \"{value}\""));
-        let keys: String = edit.keys.iter().map(|(key, value)| pair(1, key, value)).collect();
-        let mut outputs: String = (edit.added_outputs.iter())
-            .map(|(output, fields)| pair(2, output, &fields.join(&self.separator.to_string())))
-            .collect();
-        if self.is_source && block.end_of_connections.is_none() && !outputs.is_empty() {
-            outputs = [self.line(1, "connections"), self.line(1, "{"), outputs, self.line(1, "}")].concat();
+        let mut splices = Vec::new();
+        for pair in &block.pairs {
+            if is_removed(pair) {
+                splices.push((pair.span.clone(), Vec::new()));
+            } else if let Some(values) = self.renaming.values_for(&text_of(pair.key), pair.value) {
+                let depth = if pair.span.end > block.end_of_keys { 2 } else { 1 };
+                let lines = values.iter().flat_map(|value| self.pair(depth, pair.key, value));
+                splices.push((pair.span.clone(), lines.collect()));
+            }
+        }
+
+        let keys = keys.iter().flat_map(|(key, value)| self.pair(1, key.as_bytes(), value.as_bytes()));
+        let mut outputs = Vec::new();
+        for NewOutput { output, target, input } in &edit.added_outputs {
+            let fields = [self.name_of(*target)?, input.as_bytes(), b"", b"0", b"-1"];
+            outputs.extend(self.pair(2, output.as_bytes(), &fields.join(&self.separator)));
+        }
+        if self.source.is_some() && block.end_of_connections.is_none() && !outputs.is_empty() {
+            outputs =
+                [self.line(1, b"connections"), self.line(1, b"{"), outputs, self.line(1, b"}")].concat();
         }
         let (after_keys, after_outputs) = (block.end_of_keys, block.end_of_connections);
         let after_outputs = after_outputs.unwrap_or(after_keys);
-        splices.extend([(after_keys..after_keys, keys), (after_outputs..after_outputs, outputs)]);
-        splices
+        splices.push((after_keys..after_keys, keys.collect()));
+        splices.push((after_outputs..after_outputs, outputs));
+        Ok(splices)
     }
 }

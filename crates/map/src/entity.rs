@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 
-use crate::tokens::{Token, next_token};
+use crate::bytes::before_nul;
+use crate::tokens::{Token, Tokens, line_breaks, text_of};
 use crate::{Placement, Problem};
 
 pub(crate) const MOST_ENTITIES: usize = 100_000;
@@ -162,28 +163,27 @@ pub fn leading_number(text: &str) -> f32 {
 }
 
 pub(crate) fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, Problem> {
-    let text = String::from_utf8_lossy(lump.split(|byte| *byte == 0).next().unwrap_or_default());
-    let mut rest: &str = &text;
-    let fault = |rest: &str, expected| Problem::EntityText {
-        line: text[..text.len() - rest.len()].lines().count(),
+    let lump = before_nul(lump);
+    let fault = |tokens: &Tokens, expected| Problem::EntityText {
+        line: line_breaks(lump[..tokens.position].trim_ascii_end()) as usize + 1,
         expected,
     };
-    let mut entities = Vec::new();
-    while let Some(token) = next_token(&mut rest) {
+    let (mut tokens, mut entities) = (Tokens::new(lump), Vec::new());
+    while let Some(token) = tokens.next() {
         if token != Token::Open {
-            return Err(fault(rest, "`{`"));
+            return Err(fault(&tokens, "`{`"));
         }
         let mut entity = Entity::default();
         loop {
-            let key = match next_token(&mut rest) {
+            let key = match tokens.next() {
                 Some(Token::Close) => break,
                 Some(Token::Text(key)) => key,
-                _ => return Err(fault(rest, "a key or `}`")),
+                _ => return Err(fault(&tokens, "a key or `}`")),
             };
-            let Some(Token::Text(value)) = next_token(&mut rest) else {
-                return Err(fault(rest, "a value"));
+            let Some(Token::Text(value)) = tokens.next() else {
+                return Err(fault(&tokens, "a value"));
             };
-            entity = entity.with(key, value);
+            entity = entity.with(&text_of(&lump[key]), text_of(&lump[value]));
         }
         entities.push(entity);
         Problem::check_limit("entities", entities.len(), MOST_ENTITIES)?;
@@ -214,7 +214,7 @@ mod tests {
         assert_eq!(entities.len(), 1);
         assert_eq!(entities[0].class(), "light");
         assert_eq!(entities[0].text("message"), "a}b\\");
-        assert!(entities[0].text("by").starts_with("Ren"));
+        assert_eq!(entities[0].text("by"), "Ren‹E9›");
     }
 
     #[test]

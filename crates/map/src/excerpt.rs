@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::Map;
-use crate::written::{Written, as_text, block_of, decoded, outermost_blocks};
+use crate::tokens::{line_breaks, text_of};
+use crate::written::{Written, block_of, outermost_blocks};
 
 /// The most that is shown on either side of a key, where a file has no line breaks.
 const WIDEST_MARGIN: usize = 200;
@@ -32,26 +33,26 @@ pub struct Excerpt {
 
 /// For marks whose entities all come from these bytes.
 pub(crate) fn all(file: Option<PathBuf>, bytes: &[u8], map: &Map, marks: &[&Mark]) -> Vec<Option<Excerpt>> {
-    let text = as_text(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes));
-    let blocks = outermost_blocks(&text);
+    let blocks = outermost_blocks(bytes);
     let excerpt = |mark: &&Mark| {
-        let (line, parts) = around(&text, block_of(&blocks, map, mark.entity)?, mark)?;
+        let (line, parts) = around(bytes, block_of(&blocks, map, mark.entity)?, mark)?;
         Some(Excerpt { file: file.clone(), line, parts })
     };
     marks.iter().map(excerpt).collect()
 }
 
-fn around(text: &str, block: &Written, mark: &Mark) -> Option<(u32, [String; 3])> {
+fn around(bytes: &[u8], block: &Written, mark: &Mark) -> Option<(u32, [String; 3])> {
     // An instance changes the names in values, and may add keys.
     let exact =
         mark.value.as_ref().and_then(|value| block.pairs.iter().find(|pair| pair.is(&mark.key, value)));
     let by_key = |key: &str| block.pairs.iter().find(|pair| pair.has_key(key));
     let span = &exact.or_else(|| by_key(&mark.key)).or_else(|| by_key("classname"))?.span;
-    let start = span.end - text[span.clone()].trim_start().len();
-    let before = &text[text.ceil_char_boundary(start.saturating_sub(WIDEST_MARGIN))..start];
-    let after = &text[span.end..text.floor_char_boundary(span.end + WIDEST_MARGIN)];
-    let before = &before[before.rmatch_indices('\n').nth(1).map_or(0, |(at, _)| at + 1)..];
-    let after = &after[..after.match_indices('\n').nth(1).map_or(after.len(), |(at, _)| at)];
-    let line = block.line + text[block.opening..start].matches('\n').count() as u32;
-    Some((line, [before, &text[start..span.end], after].map(|part| decoded(part).replace('\r', ""))))
+    let start = span.end - bytes[span.clone()].trim_ascii_start().len();
+    let is_break = |byte: &u8| *byte == b'\n';
+    let before = &bytes[start.saturating_sub(WIDEST_MARGIN)..start];
+    let after = &bytes[span.end..bytes.len().min(span.end + WIDEST_MARGIN)];
+    let before = &before[before.rsplitn(3, is_break).nth(2).map_or(0, |earlier| earlier.len() + 1)..];
+    let after = &after[..after.len() - after.splitn(3, is_break).nth(2).map_or(0, |later| later.len() + 1)];
+    let line = block.line + line_breaks(&bytes[block.opening..start]);
+    Some((line, [before, &bytes[start..span.end], after].map(|part| text_of(part).replace('\r', ""))))
 }

@@ -72,13 +72,23 @@ impl MapFile {
     /// A hash that changes when the map does, or an override, an instance or a material's contents.
     /// `map` is what this file was parsed to.
     pub fn fingerprint(&self, map: &Map) -> u64 {
-        if map.is_from_source {
-            return vmf::fingerprint(map);
+        if map.is_from_source { vmf::fingerprint(map) } else { self.checksum() }
+    }
+
+    /// A hash of the map with its overrides or instances. It takes no game, and is the same in every release.
+    pub fn checksum(&self) -> u64 {
+        if is_source(&self.path) {
+            return vmf::checksum(&self.path, &self.bytes);
         }
         let mut hash = Xxh3::new();
         hash.update(&self.bytes);
         self.overrides.iter().for_each(|(_, bytes)| hash.update(bytes));
         hash.digest()
+    }
+
+    /// The files that were read: the map and its overrides.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&*self.path).chain(self.overrides.iter().map(|(path, _)| &**path))
     }
 
     /// The files that a source names as its instances, as far as they can be found.

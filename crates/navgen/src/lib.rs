@@ -46,7 +46,9 @@ pub use proof::replay;
 use edits::Edits;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
-const REVISION: u32 = 9;
+const REVISION: u32 = 10;
+/// The release and its revision.
+pub const GENERATOR: (&str, u32) = (env!("CARGO_PKG_VERSION"), REVISION);
 
 /// What a level is made from.
 #[derive(Clone, Copy)]
@@ -68,7 +70,11 @@ pub struct Source<'a> {
 impl Source<'_> {
     /// The [`Level::source`] that the level will have.
     pub fn fingerprint(&self) -> String {
-        let generator = (env!("CARGO_PKG_VERSION"), REVISION);
+        self.fingerprint_by(GENERATOR)
+    }
+
+    /// The one that another [`GENERATOR`] gives it.
+    pub fn fingerprint_by(&self, generator: (&str, u32)) -> String {
         let inputs = (self.name, self.map_fingerprint, self.models.fingerprint(), self.profile.fingerprint);
         format!(
             "{:016x}",

@@ -125,13 +125,13 @@ pub enum PackError {
 pub fn export(level: &Level, target: Target) -> Result<Export, PackError> {
     let (pack, report) = make(level, target)?;
     let mut export = pack.finish(report);
-    stamp::apply(&mut export.bytes, level.source().unwrap_or_default());
+    stamp::apply(pack, &mut export.bytes, level.source().unwrap_or_default());
     Ok(export)
 }
 
 /// The same before it is written.
 pub fn make(level: &Level, target: Target) -> Result<(Pack, Report), PackError> {
-    if level.waypoints.len() > MOST_WAYPOINTS {
+    if level.waypoints.len() > MOST_WAYPOINTS && !matches!(target, Target::Nav(_)) {
         return Err(PackError::TooLarge(level.waypoints.len(), MOST_WAYPOINTS));
     }
     match target {

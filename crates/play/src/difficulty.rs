@@ -13,7 +13,7 @@ use crate::{Ending, Estimate, Phrasebook, Record, STEP_LIMIT, Setting, Table};
 
 const LEARNERS: u64 = 8;
 /// For each question whether a game is lost.
-const REFEREE: Budget = Budget { deadline: None, bytes: 256 << 20, states: 200_000 };
+const REFEREE: Budget = Budget { deadline: None, work: None, bytes: 256 << 20, states: 200_000 };
 /// The work is fair if each start has at least this much of an equal share of the steps.
 const FAIR: f64 = 0.5;
 

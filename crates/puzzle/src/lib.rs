@@ -34,6 +34,6 @@ pub use model::{
 pub use pddl::{Errand, NoSuchName, PlanFault, Task};
 pub use replay::{Beat, Leg, Replay};
 pub use rules::{Action, Step};
-pub use search::{Budget, Limit, Proof, Solver, Verdict};
+pub use search::{Budget, Limit, Proof, Solver, Verdict, WorkLimit};
 pub use wirings::{Layout, NoLayout, Panel, Wiring};
 pub use words::tell;

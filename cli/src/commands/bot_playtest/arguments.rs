@@ -1,13 +1,12 @@
 //! The command line of `bot-playtest`.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::{ArgGroup, Parser, ValueEnum, value_parser};
 use waysmith_play::STEP_LIMIT;
 
-use crate::options::Shared;
-use crate::puzzles::{self, Solving};
+use crate::options::{EffortLimits, Shared};
+use crate::puzzles::Solving;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -22,7 +21,7 @@ pub enum Format {
 #[derive(Parser)]
 #[command(name = "bot-playtest", version)]
 #[command(group = ArgGroup::new("of_trips").multiple(true).conflicts_with_all(["of_puzzles", "players"]))]
-#[command(group = ArgGroup::new("of_puzzles").multiple(true))]
+#[command(group = ArgGroup::new("of_puzzles").multiple(true).args(["time_limit", "work_limit"]))]
 pub struct Arguments {
     /// A map (.bsp, .bsp.bz2 or .vmf), a level file, or a PDDL problem of bots-domain
     #[arg(required_unless_present = "print_phrases")]
@@ -83,10 +82,8 @@ pub struct Arguments {
     #[arg(long, exclusive = true, help_heading = "Puzzles")]
     pub print_phrases: bool,
 
-    /// The most time for finding a shortest plan to compare with
-    #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = puzzles::seconds)]
-    #[arg(group = "of_puzzles", help_heading = "Puzzles")]
-    pub time_limit: Duration,
+    #[command(flatten, next_help_heading = "Puzzles")]
+    pub limits: EffortLimits,
 
     /// Make trips although the level has a goal
     #[arg(long, group = "of_trips", help_heading = "Trips")]
@@ -104,7 +101,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", group = "of_trips", conflicts_with = "graph", help_heading = "Trips")]
     pub heat_map: Option<PathBuf>,
 
-    /// Replace that file although it is no picture
+    /// Replace that file although someone has made or edited it
     #[arg(long, requires = "heat_map", help_heading = "Trips")]
     pub force: bool,
 

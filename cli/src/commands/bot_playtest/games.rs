@@ -19,6 +19,9 @@ use crate::files::about;
 use crate::loaded_map::LoadedMap;
 use crate::puzzles;
 
+/// The default of `--work-limit`.
+const USUAL_WORK: f64 = 20.0;
+
 pub struct Contest<'a> {
     pub arguments: &'a Arguments,
     pub path: &'a Path,
@@ -81,7 +84,7 @@ impl<'a> Contest<'a> {
 
     pub fn solution(&self) -> Solution {
         let (mut solver, budget) = (Solver::new(&self.setting.puzzle), || {
-            self.arguments.solving.budget(Some(self.arguments.time_limit))
+            self.arguments.limits.or_work(USUAL_WORK, &self.arguments.solving.memory).budget()
         });
         let has_hope = |level: &Level| {
             let reading = Reading {

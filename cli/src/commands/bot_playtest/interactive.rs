@@ -8,6 +8,7 @@ use waysmith_play::{Refusal, Seat, Setting};
 use super::games::Contest;
 use super::summary;
 use crate::console::{self, Status};
+use crate::files::decode;
 
 const HELP: &str = "\
 Type to talk to the bots. A line that begins with / is for the game:
@@ -49,8 +50,8 @@ fn converse(seat: &mut Seat, setting: &Setting) -> Result<()> {
         ))?;
         shown += chat.len();
         let Some(Ok(line)) = (!seat.is_over()).then(|| lines.next()).flatten() else { return Ok(()) };
-        let line = String::from_utf8_lossy(&line);
-        let line = line.trim().trim_start_matches('\u{feff}');
+        let line = decode(&line);
+        let line = line.trim();
         let reply = match line.strip_prefix('/').map(|order| order.trim().to_lowercase()).as_deref() {
             Some("quit") => return Ok(()),
             Some("help") => vec![HELP.into()],

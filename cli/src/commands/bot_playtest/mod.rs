@@ -35,12 +35,12 @@ fn run(arguments: &Arguments) -> Result<Status> {
     let Some(path) = &arguments.input else {
         return console::print(Phrasebook::ENGLISH).map(|()| Status::Done);
     };
-    let (mut reader, phrasebook) = (Reader::new(&arguments.shared)?, phrasebook(arguments)?);
+    let (reader, phrasebook) = (Reader::new(&arguments.shared)?, phrasebook(arguments)?);
     crate::input::check_map_option(path, arguments.map.as_deref())?;
     if arguments.interactive.is_none() {
         console::start_progress(1);
     }
-    arguments.heat_map.iter().try_for_each(|path| trips::kind_of_picture(path, arguments.force).map(drop))?;
+    arguments.heat_map.iter().try_for_each(|path| trips::kind_of_picture(path).map(drop))?;
     let problem = arguments.solving.problem(path)?;
     if problem.is_some() && (arguments.embodied || arguments.wants_trips()) {
         return Err(miette!(
@@ -58,7 +58,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.graph.is_some() && !is_level_file(path) {
         return trips::run(arguments, &reader.map(path)?, None);
     }
-    match level_and_map(arguments, &mut reader, path)? {
+    match level_and_map(arguments, &reader, path)? {
         (level, Some(map)) if is_for_trips(arguments, &level) => trips::run(arguments, &map, Some(&level)),
         (level, map) => {
             crate::summary::omissions(&level).iter().for_each(|line| console::say(line));
@@ -74,19 +74,15 @@ fn is_for_trips(arguments: &Arguments, level: &Level) -> bool {
 }
 
 /// A level file is enough, unless something is to move in its map.
-fn level_and_map(
-    arguments: &Arguments,
-    reader: &mut Reader,
-    path: &Path,
-) -> Result<(Level, Option<LoadedMap>)> {
+fn level_and_map(arguments: &Arguments, reader: &Reader, path: &Path) -> Result<(Level, Option<LoadedMap>)> {
     if !is_level_file(path) {
         let map = reader.map(path)?;
         return Ok((map.generate()?.0, Some(map)));
     }
-    let level = reader.input(path)?.into_level()?;
+    let (level, map) = reader.level_file(path, arguments.map.as_deref())?;
     let needs_map = arguments.embodied || is_for_trips(arguments, &level);
-    let map = needs_map.then(|| reader.level_and_map(path, arguments.map.as_deref())).transpose()?;
-    Ok((level, map.map(|(_, map)| map)))
+    let map = needs_map.then(|| reader.map_of_level(path, &level, map.as_deref())).transpose()?;
+    Ok((level, map))
 }
 
 fn phrasebook(arguments: &Arguments) -> Result<Phrasebook> {

@@ -27,7 +27,7 @@ fn percent(estimate: Estimate) -> String {
 pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
     let plan = match (games.verdict, games.shortest_steps) {
         (_, Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
-        (Verdict::Solvable, None) => "it has a plan, but the shortest was not found in time".into(),
+        (Verdict::Solvable, None) => "it has a plan, but the shortest was not found within the limits".into(),
         (Verdict::Unsolvable, None) => "it has no plan".into(),
         (Verdict::Unknown, None) => "whether it has a plan is unknown; level-check tells why".into(),
     };

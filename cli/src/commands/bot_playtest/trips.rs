@@ -15,8 +15,8 @@ use crate::console::{self, Status};
 use crate::files::about;
 use crate::graph::GraphFile;
 use crate::loaded_map::LoadedMap;
-use crate::output;
-use crate::picture::{self, Picture};
+use crate::output::Output;
+use crate::picture::Picture;
 use crate::summary::{count, tally};
 
 const USUAL_TRIPS: u32 = 1000;
@@ -69,16 +69,14 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
     Ok(Status::Done)
 }
 
-/// Also checks that it may be written.
-pub fn kind_of_picture(path: &Path, is_forced: bool) -> Result<Picture> {
-    let kind = Picture::named(path).ok_or_else(|| {
+pub fn kind_of_picture(path: &Path) -> Result<Picture> {
+    Picture::named(path).ok_or_else(|| {
         miette!(help = "end the name in .png or .svg", "{}: unknown kind of picture", path.display())
-    })?;
-    picture::check_path(path, is_forced).map(|()| kind)
+    })
 }
 
 fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool) -> Result<()> {
-    let kind = kind_of_picture(path, is_forced)?;
+    let kind = kind_of_picture(path)?;
     let both_ways =
         roaming.traffic.iter().map(|it| (it.waypoints.into_iter().minmax().into_option(), it.passes));
     let lines = both_ways.into_grouping_map().sum().into_iter().sorted().filter_map(|(ends, passes)| {
@@ -90,7 +88,7 @@ fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool)
         overlay: Overlay { traffic: lines.collect(), ..Overlay::NONE },
     };
     let drawing = about(path, waysmith_view::svg(&Level { links: Vec::new(), ..level.clone() }, &options))?;
-    output::write(path, &kind.render(path, drawing)?)?;
+    Output::new(path, is_forced).stamped(kind.stamp()).write(&kind.render(path, drawing)?)?;
     console::say(&format!("wrote {}", path.display()));
     Ok(())
 }

@@ -12,6 +12,7 @@ use crate::files::about;
 use crate::graph::GraphFile;
 use crate::input::Reader;
 use crate::loaded_map::LoadedMap;
+use crate::output::Output;
 use crate::summary::count;
 use crate::{console, output};
 
@@ -49,9 +50,8 @@ fn repair(map: &LoadedMap, graph: &GraphFile, path: &Path, is_forced: bool) -> R
         result => about(&graph.path, result),
     }?;
     let bytes = pack.to_bytes();
-    output::check_same(path, &bytes, "exists, and may be someone's work", is_forced)?;
     output::check_ending(path, pack.target().ending(), is_forced)?;
-    output::write(path, &bytes)?;
+    Output::new(path, is_forced).write(&bytes)?;
     Ok(GraphFile { path: path.into(), pack })
 }
 

@@ -48,7 +48,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
     reader.takes_inventory = arguments.graph.is_none();
     let report = check_all(arguments, &reader)?;
     console::print(match arguments.format {
-        Format::Human => for_people(&report),
+        Format::Human => console::without_ci_commands(&for_people(&report)),
         Format::Json => formats::json(&report),
         Format::Sarif => formats::sarif(&report),
         Format::Github => formats::github(&report),
@@ -70,7 +70,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
 fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
     let (of_flags, mut failures) = (arguments.policy()?, Vec::new());
     let graph = graph::of_one_map(arguments.graph.as_deref(), &arguments.paths, GraphFile::read)?;
-    let maps = maps_of(&arguments.paths, &mut failures);
+    let maps = maps_of(&arguments.paths, reader, &mut failures);
     let shared = SharedFiles::find(&maps, arguments.config.as_deref())?;
     let baselines = Baselines::read(arguments.baseline.as_deref(), &maps)?;
     let results = batch::each(&maps, |path| {
@@ -98,18 +98,14 @@ fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
 }
 
 /// A level file stands for the map beside it, and a packed map is left out beside its unpacked self.
-fn maps_of(paths: &[PathBuf], failures: &mut Vec<Failure>) -> Vec<PathBuf> {
+fn maps_of(paths: &[PathBuf], reader: &Reader, failures: &mut Vec<Failure>) -> Vec<PathBuf> {
     let mut maps = Vec::new();
     for path in paths {
         let mut problems = Vec::new();
         if is_level_file(path) && !path.is_dir() {
-            match siblings(path).into_iter().next() {
-                Some(map) => maps.push(map),
-                None => problems.push(miette!(
-                    help = "give the map; a check needs its brushes",
-                    "{}: no map of this name lies beside it",
-                    path.display()
-                )),
+            match map_of_level(path, reader) {
+                Ok(map) => maps.push(map),
+                Err(problem) => problems.push(problem),
             }
         } else {
             let is_copy = |map: &PathBuf| {
@@ -122,6 +118,14 @@ fn maps_of(paths: &[PathBuf], failures: &mut Vec<Failure>) -> Vec<PathBuf> {
     }
     maps.sort();
     maps.into_iter().unique_by(|map| map.canonicalize().unwrap_or_else(|_| map.clone())).collect()
+}
+
+fn map_of_level(path: &Path, reader: &Reader) -> Result<PathBuf> {
+    let (_, map) = reader.level_file(path, None)?;
+    map.or_else(|| siblings(path).into_iter().next()).ok_or_else(|| {
+        let help = "give the map; a check needs its brushes";
+        miette!(help = help, "{}: no map of this name lies beside it", path.display())
+    })
 }
 
 /// Also tells it.
@@ -168,13 +172,14 @@ fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> 
             "--why is about one place of one map"
         ));
     };
+    let path = &if is_level_file(path) { map_of_level(path, reader)? } else { path.clone() };
     let map = reader.map(path)?;
     let answer = map.outcome(waysmith_check::why(map.source(), place, arguments.limits.effort()))?;
     let answer = crate::files::about(path, answer.map_err(unplaced))?;
     console::print(if arguments.format == Format::Json {
         formats::json(&answer)
     } else {
-        formats::human_answer(&answer)
+        console::without_ci_commands(&formats::human_answer(&answer))
     })?;
     Ok(match answer.verdict {
         Reach::Reachable => Status::Done,

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use miette::Result;
 use waysmith_check::{Baseline, Effort, Finding, MapReport, Policy, Request, Rule};
-use waysmith_level::Level;
 use waysmith_map::MapFile;
 
-use crate::files::{LEVEL_ENDING, MOST_LEVEL_BYTES, beside, name_of, read_text, siblings};
+use crate::files::{LEVEL_ENDING, beside, name_of};
 use crate::input::Reader;
+use crate::level_file::LevelFile;
 use crate::loaded_map::LoadedMap;
+use crate::staleness::{self, Freshness};
 
 pub struct Checked {
     pub path: PathBuf,
@@ -50,21 +51,19 @@ pub fn findings_of(map: &LoadedMap, baseline: Option<&Baseline>, effort: Effort)
 
 fn stale_level(path: &Path, map: &LoadedMap, reader: &Reader) -> Result<Option<Finding>> {
     let Some(file) = beside(path, LEVEL_ENDING.trim_start_matches('.'))? else { return Ok(None) };
-    let level = read_text(&file, MOST_LEVEL_BYTES).ok().and_then(|text| Level::from_json(&text).ok());
-    let is_of_sibling = |source: &str| {
-        let mut others = siblings(path).into_iter().filter(|other| other.file_name() != path.file_name());
-        others.any(|other| reader.map(&other).is_ok_and(|other| other.source().fingerprint() == source))
+    let level = LevelFile::read(&file);
+    let fault = match &level {
+        Err(_) => "cannot be read as a level file",
+        Ok(LevelFile { is_edited: true, .. }) => "has been edited since it was generated",
+        Ok(LevelFile { level, .. }) => match staleness::check(reader, &file, level, None)? {
+            Freshness::Stale(_) => "was made from another version of the map or of its MAP.toml",
+            Freshness::Fresh(source) if source == path && staleness::has_other_settings(level, map) => {
+                "was made with another profile or other models"
+            }
+            _ => return Ok(None),
+        },
     };
-    // After a `+` comes the graph that it is based on.
-    let fault = match level.as_ref().map(|level| level.source()?.split('+').next()) {
-        Some(Some(source)) if source == map.source().fingerprint() || is_of_sibling(source) => {
-            return Ok(None);
-        }
-        Some(Some(_)) => "was made from another version of the map, of its settings or of Waysmith",
-        Some(None) => "has been edited since it was generated",
-        None => "cannot be read as a level file",
-    };
-    let first = level.iter().flat_map(|level| &level.waypoints).find(|waypoint| waypoint.is_spawn());
+    let first = level.iter().flat_map(|file| &file.level.waypoints).find(|waypoint| waypoint.is_spawn());
     let (position, message) =
         (first.map(|spawn| spawn.position).unwrap_or_default(), format!("{} {fault}", file.display()));
     let finding = Finding::new(

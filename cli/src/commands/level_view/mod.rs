@@ -19,8 +19,9 @@ use crate::files::{about, is_level_file};
 use crate::graph::GraphFile;
 use crate::input::{Input, Reader};
 use crate::options::{SearchLimits, Shared};
-use crate::picture::{self, Picture};
-use crate::{console, output, summary};
+use crate::output::{Output, Stamp};
+use crate::picture::Picture;
+use crate::{console, summary};
 use backdrop::Backdrop;
 
 /// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
@@ -74,7 +75,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(200..=8000))]
     size: u32,
 
-    /// Replace an output that is neither a picture nor one of these pages
+    /// Replace an output that someone has made or edited
     #[arg(long)]
     force: bool,
 
@@ -107,10 +108,9 @@ fn run(arguments: Arguments) -> Result<()> {
         let help = "end the name in .png or .svg, or without --diagram in .html";
         return Err(miette!(help = help, "{}: unknown kind of picture", path.display()));
     }
-    picture::check_path(path, arguments.force)?;
     console::start_progress(1);
     let (level, bytes) = kind.map_or_else(|| page(&arguments), |kind| draw(&arguments, kind))?;
-    output::write(path, &bytes)?;
+    Output::new(path, arguments.force).stamped(kind.map_or(Stamp::Markup, Picture::stamp)).write(&bytes)?;
     console::say(&format!("{}\n  wrote {}", report(&level), path.display()));
     Ok(())
 }
@@ -142,7 +142,10 @@ fn page(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
 fn draw(arguments: &Arguments, kind: Picture) -> Result<(Level, Vec<u8>)> {
     let reader = Reader::new(&arguments.shared)?;
     let graph = arguments.graph.as_deref().map(GraphFile::read).transpose()?;
-    let input = reader.input(&arguments.input)?;
+    let input = match &arguments.map {
+        Some(map) => Input::Level(Box::new(reader.level_file(&arguments.input, Some(map))?.0)),
+        None => reader.input(&arguments.input)?,
+    };
     let overlay = graph.as_ref().map_or(Ok(Overlay::NONE), |graph| overlay(graph, &input))?;
     let mut level = input.into_level()?;
     if let Some(graph) = graph {

@@ -7,17 +7,20 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use miette::{Report, Result, miette};
+use miette::{Result, miette};
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Origin, Pack, Target};
 use waysmith_physics::Profile;
 
 use crate::batch::{self, Job, Naming, Outcome};
+use crate::console;
 use crate::files::about;
 use crate::graph::{self, GraphFile};
 use crate::input::Reader;
 use crate::options::Shared;
-use crate::{console, output};
+use crate::output::{self, Output};
+
+const OLD_AUX_DATA: &str = "  note: delete this map's .rcd and .rcb files in addons/rcbot2/aux_data, which are for the old waypoints";
 
 /// Writes the waypoints or the mesh that a bot loads
 #[derive(Parser)]
@@ -47,7 +50,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "GAME_DIR", conflicts_with = "output")]
     install: Option<PathBuf>,
 
-    /// Replace a pack that was made or edited by hand, and skip no input; with --install, replace any and keep a backup
+    /// Replace a pack that was made or edited by hand, and skip no input; with --install, keep a backup
     #[arg(long)]
     force: bool,
 
@@ -136,11 +139,20 @@ fn folder_in(game: &Path, target: Target) -> Result<PathBuf> {
 }
 
 fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
-    let (input, old) = (reader.input(&job.input)?, output::existing(&job.output)?);
+    let old = output::existing(&job.output)?;
+    let may_skip = job.may_skip && !arguments.force;
+    let is_foreign = |old: &Vec<u8>| Origin::of(old, "") == Origin::Unknown;
+    if may_skip && arguments.install.is_some() && old.as_ref().is_some_and(is_foreign) {
+        let path = job.output.display();
+        console::say(&format!(
+            "note: left {path}, which is someone's own pack; --force replaces it, and keeps a backup"
+        ));
+        return Ok(Outcome::LeftAlone);
+    }
+    let input = reader.input(&job.input)?;
     let target = arguments.target(input.game());
     let origin = old.as_ref().map(|bytes| Origin::of(bytes, &input.fingerprint()));
     let is_for_target = |bytes: &Vec<u8>| Pack::read(bytes).is_ok_and(|pack| pack.target() == target);
-    let may_skip = job.may_skip && !arguments.force;
     if may_skip && origin == Some(Origin::ThisLevel) && old.as_ref().is_some_and(is_for_target) {
         return Ok(Outcome::Unchanged);
     }
@@ -157,20 +169,9 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
         return Ok(Outcome::Unchanged);
     }
     let mut lines = remarks::of_pack(&level, &pack, graph.is_some());
-    match replaced {
-        Some(old) if arguments.install.is_some() => {
-            if !arguments.force {
-                return Err(installed_already(&job.output, origin != Some(Origin::Unknown)));
-            }
-            lines.extend(back_up(&job.output, old, target)?);
-        }
-        Some(_) if origin == Some(Origin::Unknown) && !arguments.force => {
-            return Err(output::refusal(
-                &job.output,
-                "exists, and is not an untouched export; it may be someone's work",
-            ));
-        }
-        _ => output::check_ending(&job.output, target.ending(), arguments.force)?,
+    output::check_ending(&job.output, target.ending(), arguments.force)?;
+    if replaced.is_some() && arguments.install.is_some() && target == Target::Rcbot2 {
+        lines.push(OLD_AUX_DATA.into());
     }
     if let Some(game) = arguments.install.as_deref().and_then(game_in).filter(|game| game.id != level.game) {
         lines.push(format!(
@@ -178,7 +179,8 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
             level.game, game.id
         ));
     }
-    output::write_or_print(&job.output, &pack.bytes)?;
+    let output = Output::new(&job.output, arguments.force).recognised_by(&origin_of);
+    output.with_backup(arguments.force && arguments.install.is_some()).write_or_print(&pack.bytes)?;
     let expected = target.file_name(&level.map);
     if job.output.file_name().is_some_and(|name| name != expected.as_str()) {
         lines.push(format!("  note: the bots look for {}", target.folder("MOD").join(expected).display()));
@@ -193,31 +195,12 @@ fn game_in(folder: &Path) -> Option<Profile> {
     Profile::named(dunce::canonicalize(folder).ok()?.file_name()?.to_str()?).ok()
 }
 
-fn installed_already(path: &Path, is_export: bool) -> Report {
-    let (what, help) = if is_export {
-        let folder = path.parent().unwrap_or(path).display();
-        (
-            "an older export",
-            format!(
-                "--force replaces every pack that differs, and keeps backups; `-o {folder}` in place of --install renews only untouched exports"
-            ),
-        )
-    } else {
-        ("someone's own pack", "--force replaces it, and keeps a backup".into())
-    };
-    miette!(help = help, "{}: not replaced, since {what} is installed already", path.display())
-}
-
-/// No earlier backup is lost either.
-fn back_up(path: &Path, old: &[u8], target: Target) -> Result<Vec<String>> {
-    let names = (1u32..).map(|number| {
-        path.with_added_extension(if number == 1 { "bak".into() } else { format!("bak{number}") })
-    });
-    let backup = { names }.find(|name| name.symlink_metadata().is_err()).unwrap_or_default();
-    output::write(&backup, old)?;
-    let stale = "  note: delete this map's .rcd and .rcb files in addons/rcbot2/aux_data, which are for the old waypoints";
-    Ok([format!("  kept the old one as {}", backup.display())]
-        .into_iter()
-        .chain((target == Target::Rcbot2).then(|| stale.into()))
-        .collect())
+fn origin_of(old: &[u8]) -> output::Origin {
+    match Origin::of(old, "") {
+        Origin::ThisLevel | Origin::AnotherLevel => output::Origin::Waysmith,
+        Origin::Resaved => output::Origin::EarlierRelease,
+        Origin::Unknown => {
+            output::Origin::Other("exists, and is not an untouched export; it may be someone's own pack")
+        }
+    }
 }

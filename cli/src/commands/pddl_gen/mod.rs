@@ -1,10 +1,10 @@
 //! `pddl-gen`: a level as PDDL, with its shortest plan and its traps.
 
 mod solution;
+mod task_dir;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Parser;
 use miette::{Result, miette};
@@ -14,13 +14,14 @@ use waysmith_puzzle::{Doubt, Errand, Model, Outlook, Puzzle, Reading, Solver, Ta
 use crate::console::{self, Status};
 use crate::files::about;
 use crate::input::Reader;
-use crate::options::Shared;
-use crate::output;
+use crate::options::{EffortLimits, Shared};
 use crate::puzzles::{self, Solving};
 use crate::summary::count;
 use solution::Solution;
+use task_dir::TaskDir;
 
-const FILES: [&str; 4] = ["domain.pddl", "problem.pddl", "plan.txt", "trap.txt"];
+/// The default of `--work-limit`.
+const USUAL_WORK: f64 = 60.0;
 
 /// Writes a level as PDDL, and solves it
 #[derive(Parser)]
@@ -62,9 +63,8 @@ pub(super) struct Arguments {
     #[arg(long, value_names = ["BUTTON", "DOOR"], num_args = 2, group = "errand", action = clap::ArgAction::Set)]
     goal_test: Vec<String>,
 
-    /// The most time for solving
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = puzzles::seconds)]
-    time_limit: Duration,
+    #[command(flatten)]
+    limits: EffortLimits,
 
     #[command(flatten)]
     solving: Solving,
@@ -101,7 +101,10 @@ fn run(arguments: &Arguments) -> Result<Status> {
     };
     let kind =
         task.misfit().map_or("bots-domain".into(), |reason| format!("an extended domain, because {reason}"));
-    let written = format!("  wrote {} in {kind}", write(arguments, &task)?);
+    let folder = TaskDir::write(arguments, &task)?;
+    let problem =
+        if folder.keeps_problem { String::new() } else { format!(" and {}", folder.problem.display()) };
+    let written = format!("  wrote {}{problem} in {kind}", folder.domain.display());
     console::say(
         &[vec![format!("{}: {}", path.display(), contents(task.puzzle()))], notes, vec![written]]
             .concat()
@@ -110,40 +113,8 @@ fn run(arguments: &Arguments) -> Result<Status> {
     if !arguments.solves() {
         return Ok(Status::Done);
     }
-    let budget = arguments.solving.budget(Some(arguments.time_limit));
-    Solution { arguments, solver: Solver::new(task.puzzle()), task, level, budget }.find()
-}
-
-/// Returns the paths that it has written.
-fn write(arguments: &Arguments, task: &Task) -> Result<String> {
-    let [domain, problem, plan, trap] = FILES.map(|name| arguments.output.join(name));
-    let is_input = problem
-        .canonicalize()
-        .is_ok_and(|problem| arguments.input.canonicalize().is_ok_and(|it| it == problem));
-    let keeps_problem = is_input && arguments.errand(String::clone).is_none();
-    if is_input && !keeps_problem && !arguments.force {
-        return Err(output::refusal(&problem, "is the input, and would get another goal"));
-    }
-    let is_rerun = puzzles::is_ours(&domain, arguments.force)?;
-    let others = [(&problem, keeps_problem), (&plan, is_rerun), (&trap, is_rerun)];
-    for (file, _) in others.into_iter().filter(|(_, is_settled)| !is_settled) {
-        puzzles::is_ours(file, arguments.force)?;
-    }
-    let [new_domain, new_problem] = [task.domain(), task.problem()].map(|text| puzzles::marked(&text));
-    let holds = |file: &Path, new: &Vec<u8>| output::existing(file).map(|old| old.as_ref() == Some(new));
-    let is_new = !(holds(&domain, &new_domain)? && holds(&problem, &new_problem)?);
-    // An old answer must not pass for one to the new problem, or for the result of this run's search.
-    for (file, is_sought) in [(&plan, arguments.solves()), (&trap, arguments.traps)] {
-        if is_new || is_sought {
-            output::remove(file)?;
-        }
-    }
-    output::write(&domain, &new_domain)?;
-    if keeps_problem {
-        return Ok(domain.display().to_string());
-    }
-    output::write(&problem, &new_problem)?;
-    Ok(format!("{} and {}", domain.display(), problem.display()))
+    let budget = arguments.limits.or_work(USUAL_WORK, &arguments.solving.memory).budget();
+    Solution { arguments, folder, solver: Solver::new(task.puzzle()), task, level, budget }.find()
 }
 
 fn contents(puzzle: &Puzzle) -> String {

@@ -1,22 +1,26 @@
 //! Solving a task, and telling the verdict.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use miette::Result;
 use waysmith_level::Level;
 use waysmith_puzzle::{Budget, Outlook, PlanFault, Proof, Solver, Step, Task, Verdict, tell};
 
-use super::{Arguments, FILES};
+use super::Arguments;
+use super::task_dir::{PLAN, TRAP, TaskDir};
 use crate::console::{self, Status};
-use crate::output;
 use crate::planner::{self, Answer};
-use crate::puzzles::{self, flag_of};
+use crate::puzzles;
 use crate::summary::count;
 
 const MOST_AREAS_SHOWN: usize = 8;
+/// Its work cannot be counted.
+const TIME_OF_ANOTHER_PLANNER: Duration = Duration::from_secs(60);
 
 pub struct Solution<'a> {
     pub arguments: &'a Arguments,
+    pub folder: TaskDir<'a>,
     pub task: Task,
     pub level: Option<Level>,
     pub solver: Solver,
@@ -30,10 +34,10 @@ fn conclude(status: Status, text: &str) -> Result<Status> {
 
 impl Solution<'_> {
     pub fn find(mut self) -> Result<Status> {
-        let Arguments { output, quick, time_limit, .. } = self.arguments;
+        let Arguments { quick, limits, .. } = self.arguments;
         let (plan, kind) = if let Some(planner) = &self.arguments.planner {
-            let [domain, problem, ..] = FILES.map(|name| output.join(name));
-            match planner::run(planner, [&domain, &problem], *quick, *time_limit)? {
+            let time = limits.time_limit.unwrap_or(TIME_OF_ANOTHER_PLANNER);
+            match planner::run(planner, [&self.folder.domain, &self.folder.problem], *quick, time)? {
                 Answer::Plan(text) => match self.task.replay(&text) {
                     Err(PlanFault::Unfinished(0)) => {
                         return conclude(Status::Undecided, "unknown: the planner gave no plan");
@@ -58,12 +62,12 @@ impl Solution<'_> {
                     let other = if *quick { "" } else { ", or settle for any plan with --quick" };
                     return conclude(
                         Status::Undecided,
-                        &format!("unknown at the {}; raise it{other}", flag_of(limit)),
+                        &format!("unknown at the {}; raise it{other}", limit.flag()),
                     );
                 }
             }
         };
-        let path = self.report(&plan, FILES[2])?;
+        let path = self.report(&plan, PLAN)?;
         console::say(&format!(
             "  solvable: {kind} has {}; wrote {}",
             count(plan.len(), "step"),
@@ -72,9 +76,8 @@ impl Solution<'_> {
         if self.arguments.traps { self.find_trap() } else { Ok(Status::Done) }
     }
 
-    fn report(&self, steps: &[Step], file: &str) -> Result<PathBuf> {
-        let path = self.arguments.output.join(file);
-        output::write(&path, &puzzles::plan_bytes(&self.task.spell(steps)))?;
+    fn report(&mut self, steps: &[Step], file: &str) -> Result<PathBuf> {
+        let path = self.folder.write_answer(file, &puzzles::plan_text(&self.task.spell(steps)))?;
         let sentences = tell(self.task.puzzle(), steps).into_iter().zip(1..);
         console::answer(&Vec::from_iter(
             sentences.map(|(sentence, number)| format!("{number:>3}. {sentence}")),
@@ -87,7 +90,7 @@ impl Solution<'_> {
             Ok(None) => conclude(Status::Done, "no trap: whatever players do, they can still finish"),
             Ok(Some(steps)) => {
                 console::answer(&["\nThe goal is lost for good after the last of these steps:".into()])?;
-                let path = self.report(&steps, FILES[3])?;
+                let path = self.report(&steps, TRAP)?;
                 conclude(
                     Status::Done,
                     &format!(
@@ -99,7 +102,7 @@ impl Solution<'_> {
             }
             Err(limit) => conclude(
                 Status::Undecided,
-                &format!("whether there is a trap is unknown at the {}", flag_of(limit)),
+                &format!("whether there is a trap is unknown at the {}", limit.flag()),
             ),
         }
     }

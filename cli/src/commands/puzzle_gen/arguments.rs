@@ -60,7 +60,7 @@ pub struct Arguments {
     #[command(flatten)]
     pub solving: Solving,
 
-    /// Replace another batch, or a file that differs
+    /// Replace another batch, or a file that someone has made or edited; in a batch, those go to a folder replaced-N
     #[arg(long)]
     pub force: bool,
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod batch;
+mod files;
 mod report;
 
 use std::path::Path;
@@ -15,8 +16,8 @@ use waysmith_puzzle::{Batch, Layout, Limit, Request, Wiring};
 use crate::author::in_place;
 use crate::console::{self, Status};
 use crate::input::Reader;
+use crate::output::Output;
 use crate::playable::{self, Form, Playable};
-use crate::puzzles::flag_of;
 use crate::summary::count;
 pub(super) use arguments::Arguments;
 
@@ -76,7 +77,7 @@ fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status>
     console::answer(&Vec::from_iter(lengths.iter().map(line)))?;
     let Some(limit) = lengths.iter().find_map(|length| length.err()) else { return Ok(Status::Done) };
     let undecided = lengths.iter().filter(|length| length.is_err()).count();
-    console::say(&format!("{} unknown; raise the {}", count(undecided, "wiring"), flag_of(limit)));
+    console::say(&format!("{} unknown; raise the {}", count(undecided, "wiring"), limit.flag()));
     Ok(Status::Undecided)
 }
 
@@ -106,12 +107,18 @@ fn apply(arguments: &Arguments, layout: &Layout, map: &Playable, text: &str, pat
     };
     let steps = map.read_back(wiring, &arguments.solving.budget(arguments.time_limit))?;
     let files = map.files(wiring, form, path)?;
-    playable::write_all(&files, arguments.force)?;
+    // A lump beside the map has been read with it, and replacing that is how the map gets another wiring.
+    let outputs = Vec::from_iter(files.iter().map(|(path, bytes)| {
+        let output = Output::new(path, arguments.force);
+        (if form == Form::Lmp { output.updated_in_place() } else { output }, bytes)
+    }));
+    outputs.iter().try_for_each(|(output, bytes)| output.check(Some(bytes)).map(drop))?;
+    outputs.iter().try_for_each(|(output, bytes)| output.write(bytes))?;
     lines.extend(files.iter().map(|(path, _)| format!("  wrote {}", path.display())));
     let verdict = match steps {
         Ok(Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
         Ok(None) => "it is unsolvable".into(),
-        Err(limit) => format!("whether it is solvable is unknown at the {}", flag_of(limit)),
+        Err(limit) => format!("whether it is solvable is unknown at the {}", limit.flag()),
     };
     console::say(&format!("  read back with this wiring, {verdict}\n{}", lines.join("\n")));
     Ok(if steps.is_ok() { Status::Done } else { Status::Undecided })

@@ -17,7 +17,7 @@ impl FromStr for Pointer {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim().trim_start_matches('\u{feff}');
+        let text = text.trim();
         if let Ok(id) = text.parse() {
             return Ok(Self::Waypoint(id));
         }

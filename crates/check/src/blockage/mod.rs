@@ -15,7 +15,7 @@ pub use stuck::Stuck;
 
 use crate::case::Case;
 use crate::causes::Cause;
-use crate::solving::{Attempt, share_of};
+use crate::solving::Attempt;
 use crate::words::entity;
 use crate::{Finding, Rule};
 
@@ -169,7 +169,7 @@ pub fn first_failing<'a>(
     route: &[&'a Link],
     goal: impl Fn(&Link, RegionId) -> Formula,
 ) -> Option<&'a Link> {
-    let budget = share_of(&case.budget, 2);
+    let budget = case.budget.share(2);
     route.iter().copied().filter(|link| !link.needs.is_empty()).find(|link| {
         attempt.home(link.to).is_none_or(|region| {
             attempt.aim_for(goal(link, region));

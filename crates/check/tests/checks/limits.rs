@@ -108,9 +108,10 @@ fn a_point_teleport_matters_if_it_leads_to_new_floor() {
 #[test]
 fn a_search_that_is_cut_short_is_unknown_or_a_warning_and_never_a_guess() {
     let (map, author, _) = crate::mazes::thesis();
-    check_map(&map, &author, Effort { time: Duration::ZERO, ..AMPLE })
+    check_map(&map, &author, Effort { time: Some(Duration::ZERO), ..AMPLE })
         .is(Unknown, UNDECIDED)
         .says("--time-limit");
+    check_map(&map, &author, Effort { work: Some(0), ..AMPLE }).is(Unknown, UNDECIDED).says("--work-limit");
     check_map(&map, &author, Effort { bytes: 2 << 20, ..AMPLE })
         .is(Solvable, &["?search-limit"])
         .says("--memory-limit");

@@ -1,7 +1,6 @@
 //! Checks a scene, and the parts that scenes share.
 
 use std::path::Path;
-use std::time::Duration;
 
 use glam::{IVec3, Vec3, vec3};
 use waysmith_build::{Scene, cuboid};
@@ -12,7 +11,7 @@ use waysmith_navgen::Source;
 use waysmith_physics::{Profile, props_needed};
 
 /// Far more than any test takes, so that none depends on the clock.
-pub const AMPLE: Effort = Effort { time: Duration::from_secs(600), bytes: 1 << 30 };
+pub const AMPLE: Effort = Effort { time: None, work: None, bytes: 1 << 30 };
 const POSES: [(f32, Vec3); 3] =
     [(0.0, Vec3::ZERO), (0.0, vec3(7.0, 13.0, 5.0)), (90.0, vec3(-1001.0, 333.0, -77.0))];
 

@@ -7,12 +7,10 @@ use super::{Author, AuthorError, DIALECT, Edit, Place};
 
 const EDITS: &str = "edits";
 const AREAS: &str = "areas";
-const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// An author's file that is being changed. Indices are those of its [`Author`]'s lists.
 pub struct Manuscript {
     document: DocumentMut,
-    has_mark: bool,
     has_returns: bool,
 }
 
@@ -27,14 +25,13 @@ impl Manuscript {
         if text.is_empty() {
             document.insert("format", toml_edit::value(i64::from(DIALECT.format)));
         }
-        Ok(Self { document, has_mark: text.starts_with(BYTE_ORDER_MARK), has_returns: text.contains("\r\n") })
+        Ok(Self { document, has_returns: text.contains("\r\n") })
     }
 
     /// With the line endings that it had.
     pub fn text(&self) -> String {
         let text = self.document.to_string();
-        let text = if self.has_returns { text.replace('\n', "\r\n") } else { text };
-        [if self.has_mark { BYTE_ORDER_MARK } else { "" }, &text].concat()
+        if self.has_returns { text.replace('\n', "\r\n") } else { text }
     }
 
     /// After all others.
@@ -182,7 +179,7 @@ mod tests {
             "players = 2 # both\n",
             "# only this\n",
             "[[edits]]\ndo='add'\nat='x'\n\n# of the server\n[server]\ngravity   = 4e2\n\n# the end\n",
-            "\u{feff}# saved in Notepad\r\ngoal = 'exit'\r\n",
+            "# saved in Notepad\r\ngoal = 'exit'\r\n",
         ];
         for text in texts {
             let seed = if text.contains('\r') { SEED.replace('\n', "\r\n") } else { SEED.into() };

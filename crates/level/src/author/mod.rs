@@ -265,8 +265,8 @@ mod tests {
     #[test]
     fn comments_and_line_endings_leave_the_fingerprint_alone() {
         let fingerprint = |text| Author::from_toml(text).unwrap().fingerprint();
-        assert_eq!(fingerprint("goal = 'a'"), fingerprint("\u{feff}# the end\r\ngoal  =  \"a\"\r\n"));
-        let edit = "\u{feff}[[edits]]\ndo = 'Tag'\nat = 'x'\ntag = 'STOP'";
+        assert_eq!(fingerprint("goal = 'a'"), fingerprint("# the end\r\ngoal  =  \"a\"\r\n"));
+        let edit = "[[edits]]\ndo = 'Tag'\nat = 'x'\ntag = 'STOP'";
         assert_eq!(fingerprint(edit), fingerprint("edits = [{ do = 'tag', at = 'x', tag = 'stop' }]"));
         assert_ne!(fingerprint("goal = 'a'"), fingerprint("goal = 'b'"));
     }

@@ -78,7 +78,7 @@ pub(crate) fn normalised(path: &str) -> String {
     lower.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect::<Vec<_>>().join("/")
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Model {
     pieces: Vec<Polyhedron>,
     mass: Option<f32>,

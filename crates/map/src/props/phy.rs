@@ -7,6 +7,7 @@ use glam::{Vec3, vec3};
 use zerocopy::little_endian::{I32, U16};
 
 use crate::bytes::{RawVec, count_at, read_at, vector};
+use crate::tokens::text_of;
 use crate::{Polyhedron, leading_number};
 
 /// The physics library works in metres.
@@ -48,7 +49,7 @@ pub fn parse(file: &[u8]) -> Option<Vec<Polyhedron>> {
 pub fn mass_in(bytes: &[u8]) -> Option<f32> {
     const KEY: &[u8] = b"\"mass\" \"";
     let value = &bytes[bytes.windows(KEY.len()).position(|window| window == KEY)? + KEY.len()..];
-    Some(leading_number(&String::from_utf8_lossy(&value[..value.len().min(32)]))).filter(|mass| *mass > 0.0)
+    Some(leading_number(&text_of(&value[..value.len().min(32)]))).filter(|mass| *mass > 0.0)
 }
 
 /// Where a field that holds an offset from its own record points.

@@ -87,7 +87,6 @@ impl SavedHulls {
         struct Versioned {
             format: u32,
         }
-        let text = text.trim_start_matches('\u{feff}');
         let Versioned { format } = serde_json::from_str(text).map_err(HullsError::Syntax)?;
         if format != FORMAT {
             return Err(HullsError::Format(format));
@@ -105,6 +104,22 @@ impl SavedHulls {
     pub fn of(models: &PropModels) -> Self {
         let unpacked = models.found.iter().filter(|(key, _)| !models.packed.contains(*key));
         Self { models: unpacked.map(|(key, model)| (key.clone(), model.clone())).collect() }
+    }
+
+    /// With the models of an earlier file too. Of one in both, the earlier shape stays only if this has no pieces,
+    /// as when its `.phy` file cannot be read.
+    pub fn keeping(mut self, earlier: &Self) -> Self {
+        for (key, model) in &earlier.models {
+            if self.models.get(key).is_none_or(|own| own.pieces.is_empty()) {
+                self.models.insert(key.clone(), model.clone());
+            }
+        }
+        self
+    }
+
+    /// Whether it has each model of the other, in the same shape.
+    pub fn includes(&self, other: &Self) -> bool {
+        other.models.iter().all(|(key, model)| self.models.get(key) == Some(model))
     }
 
     /// How many models there are.

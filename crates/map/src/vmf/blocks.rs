@@ -1,7 +1,7 @@
 //! Nested blocks of keys and values, with their order and their lines.
 
 use crate::Problem;
-use crate::tokens::{Token, next_token};
+use crate::tokens::{Token, Tokens, line_breaks};
 
 /// Hammer nests six deep, and a little more with nested visgroups.
 const DEEPEST: usize = 64;
@@ -21,16 +21,15 @@ impl<'a> Block<'a> {
     /// The whole text, as a block with no name.
     pub fn parse(text: &'a str) -> Result<Self, Problem> {
         if text.len() > MOST_WORDS {
-            let mut rest = text;
-            let words = std::iter::from_fn(|| next_token(&mut rest)).take(MOST_WORDS + 1);
+            let words = Tokens::new(text.as_bytes()).take(MOST_WORDS + 1);
             Problem::check_limit("keys, values and braces", words.count(), MOST_WORDS)?;
         }
-        let (mut rest, mut line) = (text, 1);
+        let (mut tokens, mut line) = (Tokens::new(text.as_bytes()), 1);
         let (mut block, mut outer) = (Self::default(), Vec::new());
         loop {
-            let before = rest;
-            let Some(token) = next_token(&mut rest) else { break };
-            line += breaks(before, rest);
+            let before = tokens.position;
+            let Some(token) = tokens.next() else { break };
+            line += line_breaks(&text.as_bytes()[before..tokens.position]);
             let fault = |what: &str| Problem::InSource {
                 line,
                 hammer_id: None,
@@ -38,13 +37,7 @@ impl<'a> Block<'a> {
                 remedy: STRAY_MARK,
             };
             let name = match token {
-                Token::Text(name) if name.starts_with("<<<<<<<") => {
-                    return Err(fault("a merge is unfinished"));
-                }
-                Token::Text(name) if name.contains('\n') => return Err(fault("a quote is not closed")),
-                // A material may say after a value which platform it is for.
-                Token::Text(tag) if tag.starts_with("[$") || tag.starts_with("[!$") => continue,
-                Token::Text(name) => name,
+                Token::Text(name) => &text[name],
                 Token::Open => return Err(fault("this block has no name")),
                 Token::Close => {
                     let parent = outer.pop().ok_or_else(|| fault("this `}` closes nothing"))?;
@@ -53,9 +46,17 @@ impl<'a> Block<'a> {
                     continue;
                 }
             };
-            let before = rest;
-            match next_token(&mut rest) {
-                Some(Token::Text(value)) => block.pairs.push((name, value)),
+            if name.starts_with("<<<<<<<") {
+                return Err(fault("a merge is unfinished"));
+            } else if name.contains('\n') {
+                return Err(fault("a quote is not closed"));
+            } else if name.starts_with("[$") || name.starts_with("[!$") {
+                // A material may say after a value which platform it is for.
+                continue;
+            }
+            let before = tokens.position;
+            match tokens.next() {
+                Some(Token::Text(value)) => block.pairs.push((name, &text[value])),
                 Some(Token::Open) if outer.len() == DEEPEST => {
                     return Err(fault(&format!("blocks are nested more than {DEEPEST} deep")));
                 }
@@ -65,7 +66,7 @@ impl<'a> Block<'a> {
                 Some(Token::Close) => return Err(fault("this key has no value")),
                 None => break,
             }
-            line += breaks(before, rest);
+            line += line_breaks(&text.as_bytes()[before..tokens.position]);
         }
         if outer.is_empty() {
             return Ok(block);
@@ -91,11 +92,6 @@ impl<'a> Block<'a> {
         let hammer_id = self.get("id").and_then(|id| id.parse().ok());
         Problem::InSource { line: self.line, hammer_id, what: what.into(), remedy }
     }
-}
-
-/// How many line breaks were passed in getting from `before` to its own tail `after`.
-fn breaks(before: &str, after: &str) -> u32 {
-    before[..before.len() - after.len()].bytes().filter(|byte| *byte == b'\n').count() as u32
 }
 
 /// The numbers of a value such as `(0 0 16) (64 0 16)` or `[0 0 8]`. `None` unless all are finite.

@@ -9,6 +9,7 @@ use super::blocks::Block;
 use super::brush::{self, Shape};
 use super::materials::{Materials, ORIGIN};
 use crate::bsp::LFS_MAGIC;
+use crate::tokens::text_of;
 use crate::{Entity, Problem, Site, Solid, Terrain};
 
 /// Classes whose brushes become part of the world.
@@ -33,20 +34,18 @@ impl Object {
 }
 
 pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<Object>, Problem> {
-    match bytes {
-        _ if bytes.starts_with(LFS_MAGIC) => return Err(Problem::LfsPointer),
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => {
-            return Err(
-                Block { line: 1, ..Block::default() }.fault("the file is UTF-16", "save it as UTF-8 or ANSI")
-            );
-        }
-        [b'V', b'B', b'S', b'P', ..] => {
-            return Err(Block { line: 1, ..Block::default() }
-                .fault("this is a compiled map", "give it the ending .bsp"));
-        }
-        _ => {}
+    let fault = |what, remedy| Block { line: 1, ..Block::default() }.fault(what, remedy);
+    if bytes.starts_with(LFS_MAGIC) {
+        return Err(Problem::LfsPointer);
+    } else if bytes.starts_with(b"VBSP") {
+        return Err(fault("this is a compiled map", "give it the ending .bsp"));
+    } else if bytes.iter().take(16).any(|byte| *byte == 0) {
+        return Err(fault(
+            "this is not text that the compiler reads",
+            "save it as UTF-8 or ANSI, not UTF-16",
+        ));
     }
-    let text = String::from_utf8_lossy(bytes);
+    let text = text_of(bytes);
     let (root, file) = (Block::parse(&text)?, Arc::from(file));
     let Some(world) = root.all("world").next() else {
         return Err(Problem::NotSource("a text with no `world` block".into()));

@@ -10,6 +10,7 @@ use super::materials::Materials;
 use crate::entity::MOST_ENTITIES;
 use crate::props::find_ignoring_case;
 use crate::sanity::{climb_of, is_absolute};
+use crate::tokens::text_of;
 use crate::{Entity, GameFiles, MapError, Problem, output_separator};
 
 const DEEPEST: usize = 32;
@@ -133,9 +134,14 @@ impl Size {
 
 /// The files that one source names directly, hidden or not.
 pub fn instances_of(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
-    let (text, folder) = (String::from_utf8_lossy(bytes), folder_of(path));
+    let text = text_of(bytes);
     let root = Block::parse(&text).unwrap_or_default();
-    let entities = [&root].into_iter().chain(root.all("hidden")).flat_map(|block| block.all("entity"));
+    files_named_in([&root].into_iter().chain(root.all("hidden")).flat_map(|block| block.all("entity")), path)
+}
+
+/// Those that some entities of the source at a path name.
+pub(super) fn files_named_in<'a>(entities: impl Iterator<Item = &'a Block<'a>>, path: &Path) -> Vec<PathBuf> {
+    let folder = folder_of(path);
     let is_instance = |entity: &&Block| {
         entity.get("classname").is_some_and(|class| class.eq_ignore_ascii_case("func_instance"))
     };

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::blocks::Block;
 use crate::props::normalised;
+use crate::tokens::text_of;
 use crate::{Contents, GameFiles, leading_number};
 
 /// Marks a brush that only gives its entity an origin.
@@ -86,7 +87,7 @@ impl<'a> Materials<'a> {
     /// The numbers of a material, by their keys in lower case. A damaged file counts as missing.
     fn settings(&self, path: &str, depth: usize) -> Option<HashMap<String, f32>> {
         let bytes = self.game.read(path).filter(|_| depth < DEEPEST_PATCH)?;
-        let text = String::from_utf8_lossy(&bytes);
+        let text = text_of(&bytes);
         let root = Block::parse(&text).ok()?;
         let shader = root.blocks.first()?;
         let mut settings = match shader.get("include").filter(|_| shader.is("patch")) {
@@ -104,7 +105,7 @@ impl<'a> Materials<'a> {
 
 /// The paths of the files that a material draws with, or is a patch of.
 pub fn textures_of(material: &[u8]) -> Vec<String> {
-    let text = String::from_utf8_lossy(material);
+    let text = text_of(material);
     let root = Block::parse(&text).unwrap_or_default();
     let Some(shader) = root.blocks.first() else { return Vec::new() };
     let names = ["$basetexture", "$basetexture2", "$bumpmap"].into_iter().filter_map(|key| shader.get(key));

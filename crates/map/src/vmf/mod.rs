@@ -7,6 +7,7 @@
 mod assemble;
 mod blocks;
 mod brush;
+mod checksum;
 mod displacement;
 mod document;
 mod fix_up;
@@ -18,6 +19,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
 
+pub(crate) use checksum::checksum;
 pub(crate) use instances::instances_of;
 pub use leak::Leak;
 use materials::Materials;

@@ -30,7 +30,7 @@ pub(crate) struct Header {
     /// Its author, and whoever changed it last.
     #[br(if(version >= 4))]
     #[bw(if(*version >= 4))]
-    people: [[u8; 32]; 2],
+    pub people: [[u8; 32]; 2],
 }
 
 #[binrw]
@@ -66,7 +66,7 @@ pub(crate) fn spare_end(bytes: &[u8]) -> Option<usize> {
 
 impl Rcw {
     fn new(map: &str, points: Vec<Point>) -> Self {
-        let (kind, people) = (field(MAGIC), [field("Waysmith"), field("")]);
+        let (kind, people) = (field(MAGIC), [field("Converted by Waysmith"), field("")]);
         Self {
             header: Header {
                 kind,
@@ -93,6 +93,19 @@ impl Rcw {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
         let mut writer = Writer::default();
         writer.put(&self.header).put_with(&self.points, (self.header.version,));
+        writer.finish()
+    }
+
+    pub(crate) fn has_visibility(&self) -> bool {
+        self.header.flags & 1 != 0
+    }
+
+    /// What stays the same when RCBot2 saves the file again by itself, but for the author.
+    pub(crate) fn contents(&self) -> Vec<u8> {
+        let [map, editor] = [&self.header.map[..], &self.header.people[1]].map(text);
+        let mut writer = Writer::default();
+        writer.put(&format!("{}\0{editor}\0", map.to_ascii_lowercase()).into_bytes());
+        writer.put_with(&self.points, (WRITTEN_VERSION,));
         writer.finish()
     }
 

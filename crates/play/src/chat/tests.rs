@@ -116,7 +116,8 @@ fn a_negation_is_never_read_as_its_opposite_wherever_it_is_and_however_it_is_mis
 
 #[test]
 fn a_file_adds_sentences_and_its_mistakes_are_marked() {
-    let text = "\u{feff}players = ['Íñigo']\r\n[synonyms]\r\npress = ['bash']\r\n[sentences]\r\npress = ['lean on $Button']";
+    let text =
+        "players = ['Íñigo']\r\n[synonyms]\r\npress = ['bash']\r\n[sentences]\r\npress = ['lean on $Button']";
     let language = language(&Phrasebook::from_toml(text).unwrap());
     for line in ["ÍÑIGO, lean on button 2", "íñigo bash button 2"] {
         assert_eq!(language.understand(line), Understanding::Sure(Press.of([2]).to(0)));

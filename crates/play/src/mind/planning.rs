@@ -12,7 +12,7 @@ const FIRST_STATES: usize = 2_000;
 const MOST_STATES: usize = 200_000;
 
 fn budget(states: usize) -> Budget {
-    Budget { states, bytes: 256 << 20, deadline: None }
+    Budget { states, bytes: 256 << 20, ..Budget::default() }
 }
 
 /// Most plans are short, and found before a table for a long one would be filled.

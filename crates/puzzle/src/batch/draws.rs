@@ -4,7 +4,7 @@
 use rayon::prelude::*;
 
 use super::judge::Judgement;
-use super::{Batch, Fault, Found, Known, LONGEST_ROUND, Plan, Progress};
+use super::{Batch, Fault, Found, Known, LONGEST_ROUND, Plan, Progress, in_time};
 use crate::Limit;
 
 /// A wiring that uses up its budget takes far longer than others, and counts for more.
@@ -30,8 +30,10 @@ impl Batch<'_> {
     ) -> Result<bool, Limit> {
         let (mut vacancies, lanes) = (self.vacancies(plan, progress), plan.lanes.len());
         // Rounds grow, so that a small batch wastes little.
-        let end = progress.drawn + (progress.drawn / 4).clamp(4, LONGEST_ROUND);
-        let end = plan.all.as_ref().map_or(end, |all| end.min(all.len() as u64));
+        if progress.drawn >= progress.end_of_round {
+            progress.end_of_round = progress.drawn + (progress.drawn / 4).clamp(4, LONGEST_ROUND);
+        }
+        let end = progress.end_of_round.min(plan.all.as_ref().map_or(u64::MAX, |all| all.len() as u64));
         let drawn = (progress.drawn..end).into_par_iter().map(|index| {
             let listed = plan.all.as_ref().map(|all| all[index as usize].clone());
             let wiring = listed.unwrap_or_else(|| self.drawn(plan, &mut self.random(0, index)));
@@ -40,7 +42,9 @@ impl Batch<'_> {
                 vacancies[lane].map(|_| self.with_judge(|judge| judge.judge(self.request, &wiring)));
             Ok((wiring, lane, judgement.transpose()?))
         });
-        for (wiring, lane, judgement) in drawn.collect::<Result<Vec<_>, Limit>>()? {
+        let (drawn, stop) = in_time(drawn.collect());
+        progress.drawn += drawn.len() as u64;
+        for (wiring, lane, judgement) in drawn {
             progress.misses[0] += 1;
             let Some((place, Judgement { outcome, .. })) = vacancies[lane].zip(judgement) else { continue };
             let outcome = outcome.and_then(|merit| {
@@ -54,7 +58,7 @@ impl Batch<'_> {
                     (Some(place + lanes).filter(|next| *next < self.request.count), [0; 2]);
             }
         }
-        progress.drawn = end;
+        stop?;
         let has_more = plan.all.as_ref().map_or_else(
             || {
                 progress.misses[1] < self.request.tries

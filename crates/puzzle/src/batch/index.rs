@@ -82,9 +82,9 @@ impl Batch<'_> {
         let (layout, task) = (self.layout, self.layout.task(wiring));
         let spell = |plan: &Vec<Step>| task.spell(&layout.steps_for(&task, plan));
         let (plan, explorable, trap) = self.with_judge(|judge| {
-            // What has been found is written, however late it is.
+            // A puzzle that has been begun is finished, or a short time limit would allow none.
             judge.budget.deadline = None;
-            let budget = judge.budget;
+            let budget = judge.budget.clone();
             let plan = judge.shortest(wiring)?.plan();
             let explorable = plan.is_none().then(|| judge.explorable(wiring)).transpose()?;
             let trap =
@@ -116,6 +116,13 @@ impl Batch<'_> {
 }
 
 impl Index {
+    /// The same batch's index, with other entries.
+    pub fn with_puzzles(&self, puzzles: Vec<Entry>) -> Self {
+        let Self { format, fingerprint, request, buttons, doors, .. } = self;
+        let (fingerprint, buttons, doors) = (fingerprint.clone(), buttons.clone(), doors.clone());
+        Self { format: *format, fingerprint, request: request.clone(), buttons, doors, puzzles }
+    }
+
     /// With the puzzles that it has now. Of equals, the earlier comes first.
     pub fn ranked(mut self) -> Self {
         let mut played = Vec::from_iter(self.puzzles.iter_mut().filter_map(|entry| entry.played.as_mut()));
@@ -126,7 +133,7 @@ impl Index {
 
     /// With one puzzle a line, so that it diffs well.
     pub fn to_json(&self) -> serde_json::Result<String> {
-        let head = serde_json::to_string(&Self { puzzles: Vec::new(), ..self.clone() })?;
+        let head = serde_json::to_string(&self.with_puzzles(Vec::new()))?;
         let lines = self.puzzles.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
         Ok(format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), lines.join(",\n")))
     }

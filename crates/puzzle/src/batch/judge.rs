@@ -64,7 +64,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn shortest(&mut self, wiring: &Wiring) -> Result<Verdict, Limit> {
-        let budget = self.budget;
+        let budget = self.budget.clone();
         self.wired(wiring).shortest(&budget)
     }
 
@@ -79,7 +79,7 @@ impl<'a> Judge<'a> {
     }
 
     fn examine(&mut self, request: &Request, wiring: &Wiring) -> Result<Judgement, Limit> {
-        let budget = self.budget;
+        let budget = self.budget.clone();
         let refused = |fault: Fault, score: i64| Ok(Judgement { outcome: Err(fault), score });
         if !wiring.open.iter().all(|door| wiring.toggles.iter().any(|doors| doors.contains(door))) {
             return refused(Fault::OpenDoors, 2 * WRONG_KIND);

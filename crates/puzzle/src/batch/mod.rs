@@ -54,8 +54,9 @@ pub struct Progress {
     /// Where each chain of a search stands, with its score.
     chains: Vec<(Wiring, i64)>,
     /// How many have been drawn, and how many judged, since the last that was accepted.
-    #[serde(skip)]
     misses: [u64; 2],
+    /// Where the round of draws ends that the deadline has cut short.
+    end_of_round: u64,
 }
 
 impl Progress {
@@ -67,6 +68,13 @@ impl Progress {
     fn count(&mut self, fault: Option<Fault>) {
         *fault.map_or(&mut self.accepted, |fault| self.refused.entry(fault).or_default()) += 1;
     }
+}
+
+/// Of the results of a round, those before the first that the deadline stopped, and whether it did. They are kept so
+/// that a run gets on even if it is shorter than a round.
+fn in_time<T>(results: Vec<Result<T, Limit>>) -> (Vec<T>, Result<(), Limit>) {
+    let stop = results.iter().find_map(|result| result.as_ref().err().copied());
+    (results.into_iter().map_while(Result::ok).collect(), stop.map_or(Ok(()), Err))
 }
 
 /// A batch in the making.
@@ -134,7 +142,8 @@ impl<'a> Batch<'a> {
     fn with_judge<T>(&self, work: impl FnOnce(&mut Judge<'a>) -> T) -> T {
         let idle = || self.judges.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
-        let mut judge = spare.unwrap_or_else(|| Judge::new(self.layout, self.budget, self.playtester));
+        let mut judge =
+            spare.unwrap_or_else(|| Judge::new(self.layout, self.budget.clone(), self.playtester));
         let result = work(&mut judge);
         idle().push(judge);
         result
@@ -194,7 +203,7 @@ impl<'a> Batch<'a> {
         let mut known = Known::default();
         progress.found.iter().for_each(|found| _ = known.insert(&plan.shape, &found.wiring));
         loop {
-            self.budget.check_time()?;
+            self.budget.check_effort()?;
             let goes_on = match (self.request.strategy, &plan.all) {
                 (Strategy::Draw, _) => self.draw(&plan, &mut known, progress)?,
                 (_, Some(all)) => self.rank(&plan, all, &mut known, progress)?,

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::judge::Judgement;
-use super::{Batch, Fault, Found, Known, LONGEST_ROUND, Plan, Progress};
+use super::{Batch, Fault, Found, Known, LONGEST_ROUND, Plan, Progress, in_time};
 use crate::{Limit, Wiring};
 
 impl Batch<'_> {
@@ -15,12 +15,14 @@ impl Batch<'_> {
         known: &mut Known,
         progress: &mut Progress,
     ) -> Result<bool, Limit> {
-        let wirings = Vec::from_iter(all.iter().skip(progress.drawn as usize).take(LONGEST_ROUND as usize));
+        let rest_of_round = (LONGEST_ROUND - progress.drawn % LONGEST_ROUND) as usize;
+        let wirings = Vec::from_iter(all.iter().skip(progress.drawn as usize).take(rest_of_round));
         let judgements =
             wirings.par_iter().map(|wiring| self.with_judge(|judge| judge.judge(self.request, wiring)));
-        let judgements = judgements.collect::<Result<Vec<_>, Limit>>()?;
-        progress.drawn += wirings.len() as u64;
+        let (judgements, stop) = in_time(judgements.collect());
+        progress.drawn += judgements.len() as u64;
         self.keep_best(plan, wirings.into_iter().zip(judgements), known, progress);
+        stop?;
         Ok(progress.drawn < all.len() as u64)
     }
 

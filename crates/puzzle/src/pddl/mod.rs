@@ -122,7 +122,7 @@ impl Task {
 }
 
 fn step_in(line: &str) -> Option<String> {
-    let line = line.split(';').next()?.trim_start_matches('\u{feff}').trim().to_lowercase();
+    let line = line.split(';').next()?.trim().to_lowercase();
     let numbered = line
         .trim_start_matches("step")
         .split_once(':')

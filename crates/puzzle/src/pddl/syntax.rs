@@ -37,7 +37,7 @@ impl Node {
 
 /// Commas count as space, since the thesis printed its lists with them.
 fn is_space(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, ',' | '\u{feff}')
+    letter.is_whitespace() || letter == ','
 }
 
 /// Everything at the top level.

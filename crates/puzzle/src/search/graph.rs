@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::store::Hop;
-use super::{Budget, Likeness, Limit};
+use super::{Budget, Likeness, Limit, WORK_OF_AN_EDGE};
 use crate::rules::{Placement, Rules};
 
 #[derive(Default)]
@@ -70,9 +70,10 @@ impl Graph {
         let mut node = 0;
         while node < self.len() && self.len() <= most_nodes && self.bytes() <= budget.bytes / 2 {
             if node.is_multiple_of(256) {
-                budget.check_time()?;
+                budget.check_effort()?;
             }
             expand(self, node as u32);
+            budget.spend(self.edges(node as u32).len() * 2 * WORK_OF_AN_EDGE);
             node += 1;
         }
         Ok(node == self.len() && node <= most_nodes)

@@ -8,6 +8,7 @@
 //! guided by a [`table`] of distances in a [`sketch`] of the puzzle, whose door states are the bit sets of a
 //! [`cube`]. [`traps`] uses all of them.
 
+mod budget;
 mod cube;
 mod graph;
 mod likeness;
@@ -20,64 +21,16 @@ mod switchboard;
 mod table;
 mod traps;
 
-use std::time::Instant;
-
 use crate::rules::Rules;
 use crate::{Event, Game, Puzzle, Step, VariableId};
+use budget::WORK_OF_AN_EDGE;
+pub use budget::{Budget, Limit, WorkLimit};
 use graph::Graph;
 pub(crate) use likeness::Likeness;
 use relaxed::Relaxation;
 use shortest::Guide;
 use store::Hop;
 use switchboard::Switchboard;
-
-/// How much one question may cost.
-#[derive(Clone, Copy, Debug)]
-pub struct Budget {
-    /// When to give up.
-    pub deadline: Option<Instant>,
-    /// The most memory for states and tables.
-    pub bytes: usize,
-    /// The most states in one search. Unlike the other two, it stops at the same point on every machine.
-    pub states: usize,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { deadline: None, bytes: 1 << 30, states: usize::MAX }
-    }
-}
-
-impl Budget {
-    pub(crate) fn check_time(&self) -> Result<(), Limit> {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            Err(Limit::Time)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn check(&self, states: usize, bytes: usize) -> Result<(), Limit> {
-        if states > self.states {
-            Err(Limit::States)
-        } else if bytes > self.bytes {
-            Err(Limit::Memory)
-        } else {
-            self.check_time()
-        }
-    }
-}
-
-/// The part of a [`Budget`] that ran out, which leaves a question undecided.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// The deadline.
-    Time,
-    /// The bytes.
-    Memory,
-    /// The states.
-    States,
-}
 
 /// Whether a puzzle can be finished.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::relaxed::Relaxation;
 use super::store::{Hop, Store, node_of};
 use super::switchboard::Switchboard;
-use super::{Budget, Limit, Solver};
+use super::{Budget, Limit, Solver, WORK_OF_AN_EDGE};
 
 pub fn search(
     solver: &mut Solver,
@@ -48,6 +48,7 @@ pub fn escape(
         budget.check(store.len(), store.bytes() + graph.bytes())?;
         state.copy_from_slice(store.state(id));
         graph.expand(rules, likeness, node_of(&state));
+        budget.spend(graph.edges(node_of(&state)).len() * WORK_OF_AN_EDGE);
         for hop in graph.edges(node_of(&state)) {
             if board.follow(&state, *hop, &mut next)
                 && let (child, true) = store.insert(&next, store.after(id, hop.gate))
@@ -58,6 +59,7 @@ pub fn escape(
                 fresh.push(child);
             }
         }
+        budget.spend(fresh.len() * relaxation.work());
         for child in fresh.drain(..) {
             let (placement, values) =
                 (graph.placement(node_of(store.state(child))), board.values(store.state(child)));

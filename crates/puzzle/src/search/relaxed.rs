@@ -269,6 +269,11 @@ impl Relaxation {
         (self.first_user, self.users) = (ends, users);
     }
 
+    /// That of finding one distance, in the units of a budget.
+    pub fn work(&self) -> usize {
+        20 * self.atoms.count + 4 * self.conditions.len()
+    }
+
     /// How many atoms there are.
     pub fn len(&self) -> usize {
         self.atoms.count

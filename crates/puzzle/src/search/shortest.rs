@@ -9,7 +9,7 @@ use super::sketch::Sketch;
 use super::store::{Hop, Store, node_of};
 use super::switchboard::Switchboard;
 use super::table::{SETS, Table};
-use super::{Budget, Likeness, Limit, Solver};
+use super::{Budget, Likeness, Limit, Solver, WORK_OF_AN_EDGE};
 use crate::rules::Rules;
 
 struct Round {
@@ -86,7 +86,7 @@ impl Guide {
         budget: &Budget,
     ) -> Result<Option<&Sketch>, Limit> {
         if self.sketch.is_none() && self.sketch_exceeds < round.most_nodes {
-            let budget = Budget { bytes: budget.bytes / 2, ..*budget };
+            let budget = Budget { bytes: budget.bytes / 2, ..budget.clone() };
             self.sketch = Sketch::new(rules, likeness, round.most_nodes, &budget)?;
             (self.sketch_exceeds, self.outlooks) = (round.most_nodes, Vec::new());
         }
@@ -144,7 +144,7 @@ pub fn search(
         let is_last =
             cube.as_ref().is_some_and(|cube| !cube.is_cut_short) || budget.states <= round.most_states;
         let states = if is_last { budget.states } else { round.most_states };
-        match a_star(solver, &board, cube.as_ref(), &start, &Budget { states, ..*budget }) {
+        match a_star(solver, &board, cube.as_ref(), &start, &Budget { states, ..budget.clone() }) {
             Err(Limit::States) if !is_last => {}
             outcome => return outcome,
         }
@@ -190,6 +190,7 @@ fn a_star(
         expanded += 1;
         graph.expand(rules, likeness, node_of(&state));
         guide.survey(graph, likeness);
+        budget.spend(graph.edges(node_of(&state)).len() * WORK_OF_AN_EDGE);
         for hop in graph.edges(node_of(&state)) {
             let Some(rest) =
                 board.follow(&state, *hop, &mut next).then(|| guide.distance(board, cube, &next)).flatten()

@@ -8,6 +8,9 @@ use super::{Budget, Limit};
 const EMPTY: Block = [0; 4];
 /// The sets that a table takes: three for its work, and enough for the digits of its distances.
 pub const SETS: usize = 11;
+/// In the units of a budget.
+const WORK_OF_A_PULL: usize = 10;
+const WORK_OF_A_BLOCK: usize = 4;
 
 /// A whole graph with its edges turned round. None leaves a goal that the wiring has no say in.
 pub struct Inflow {
@@ -81,13 +84,15 @@ impl Table {
         self.next_layer.chunks_mut(blocks).zip(0..).for_each(|(cells, node)| target(node, cells));
         let (mut is_touched, mut active) = (vec![true; nodes], Vec::new());
         for distance in 0.. {
-            budget.check_time()?;
+            budget.check_effort()?;
             match blocks {
                 1 => self.advance(inflow, cube, distance, &mut is_touched, &mut active, 1),
                 2 => self.advance(inflow, cube, distance, &mut is_touched, &mut active, 2),
                 4 => self.advance(inflow, cube, distance, &mut is_touched, &mut active, 4),
                 _ => self.advance(inflow, cube, distance, &mut is_touched, &mut active, blocks),
             }
+            let edges: usize = active.iter().map(|node| inflow.into(*node).len()).sum();
+            budget.spend(nodes + edges * (WORK_OF_A_PULL + WORK_OF_A_BLOCK * blocks));
             if active.is_empty() {
                 break;
             }

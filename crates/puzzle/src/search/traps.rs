@@ -8,7 +8,7 @@ use super::relaxed::Relaxation;
 use super::store::{Hop, Origin, Store, node_of};
 use super::switchboard::Switchboard;
 use super::table::{Inflow, SETS, Table};
-use super::{Budget, Limit, Solver, quick, shortest};
+use super::{Budget, Limit, Solver, WORK_OF_AN_EDGE, quick, shortest};
 
 const STATES_BEFORE_TABLES: usize = 5_000;
 const STATES_BESIDE_A_PLAN: usize = 20_000;
@@ -28,7 +28,7 @@ pub fn search(solver: &mut Solver, further: usize, budget: &Budget) -> Outcome {
             &board,
             &start,
             further,
-            &Budget { states: STATES_BEFORE_TABLES.min(budget.states), ..*budget },
+            &Budget { states: STATES_BEFORE_TABLES.min(budget.states), ..budget.clone() },
         ) {
             Err(Limit::States) if budget.states > STATES_BEFORE_TABLES => {}
             outcome => return outcome,
@@ -113,6 +113,7 @@ fn collect(
         } else {
             solver.graph.edges(node_of(&state)).to_vec()
         };
+        budget.spend(hops.len() * WORK_OF_AN_EDGE);
         for hop in hops {
             if !board.follow(&state, hop, &mut next) || safe.contains(&next) {
                 continue;
@@ -123,7 +124,8 @@ fn collect(
             }
             solver.graph.expand(&solver.rules, &solver.likeness, hop.node);
             let mut returns = solver.graph.edges(hop.node).iter();
-            let rest = Budget { bytes: budget.bytes.saturating_sub(safe.bytes()), ..*budget };
+            budget.spend(returns.len() * WORK_OF_AN_EDGE / 2);
+            let rest = Budget { bytes: budget.bytes.saturating_sub(safe.bytes()), ..budget.clone() };
             let is_safe = returns.any(|hop| board.follow(&next, *hop, &mut back) && safe.contains(&back))
                 || quick::escape(solver, board, &mut relaxation, &next, |state| safe.contains(state), &rest)?
                     .is_some();

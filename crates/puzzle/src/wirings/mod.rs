@@ -48,8 +48,7 @@ impl Layout {
             let start = part.as_ptr().addr() - text.as_ptr().addr();
             start..start + part.len()
         };
-        let lines =
-            text.trim_start_matches('\u{feff}').split(['\n', '\r']).filter_map(|line| line.split('#').next());
+        let lines = text.split(['\n', '\r']).filter_map(|line| line.split('#').next());
         lines.map(str::trim).filter(|line| !line.is_empty()).map(|line| self.read_line(line, &span)).collect()
     }
 

@@ -194,7 +194,7 @@ fn a_request_that_cannot_be_met_names_its_constraint() {
 #[test]
 fn wirings_are_read_as_people_type_them() {
     let layout = layout(&RING, &[0, 1, 2], &[0], 3);
-    let wirings = layout.read("\u{feff}# two\r\n 2,0\t1,1 - \r\n\r\n0 1 2 OPEN=3,1 # last").unwrap();
+    let wirings = layout.read("# two\r\n 2,0\t1,1 - \r\n\r\n0 1 2 OPEN=3,1 # last").unwrap();
     assert_eq!(
         Vec::from_iter(wirings.iter().map(|wiring| layout.text(wiring))),
         ["0,2 1 -", "0 1 2 open=1,3"]

@@ -32,7 +32,7 @@ fn the_way_that_a_problem_is_typed_does_not_matter() {
     let clean = Task::read(PROBLEM).unwrap();
     assert_eq!(steps(PROBLEM), Some(8));
     for text in [
-        format!("\u{feff}{}", PROBLEM.to_uppercase().replace('\n', "\r\n")),
+        PROBLEM.to_uppercase().replace('\n', "\r\n"),
         PROBLEM.replace('\n', "\r").replace(' ', "\t \u{a0}"),
         PROBLEM
             .replace("ann bob - bot", "ann, bob -bot")

@@ -1,7 +1,7 @@
 use std::time::Instant;
 
 use rayon::prelude::*;
-use waysmith_puzzle::{Budget, Limit, Proof, Puzzle, Solver, Task, Verdict};
+use waysmith_puzzle::{Budget, Limit, Proof, Puzzle, Solver, Task, Verdict, WorkLimit};
 
 use crate::random;
 use crate::referee::{self, Ruling};
@@ -93,9 +93,10 @@ fn each_part_of_a_budget_leaves_a_question_undecided() {
     };
     let (puzzle, ample) = ((0..).map(random::puzzle).find(is_long).unwrap(), Budget::default());
     let budgets = [
-        (Budget { deadline: Some(Instant::now()), ..ample }, Limit::Time),
-        (Budget { bytes: 100, ..ample }, Limit::Memory),
-        (Budget { states: 0, ..ample }, Limit::States),
+        (Budget { deadline: Some(Instant::now()), ..ample.clone() }, Limit::Time),
+        (Budget { work: Some(WorkLimit::new(0)), ..ample.clone() }, Limit::Work),
+        (Budget { bytes: 100, ..ample.clone() }, Limit::Memory),
+        (Budget { states: 0, ..ample.clone() }, Limit::States),
     ];
     for (budget, limit) in budgets {
         let mut solver = Solver::new(&puzzle);

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag};
 use waysmith_navgen::inspect::BoxSink;
-use waysmith_puzzle::{Formula, RegionId, Step};
+use waysmith_puzzle::{Formula, Limit, RegionId, Step};
 
 use crate::case::Case;
-use crate::solving::{Attempt, share_of};
+use crate::solving::Attempt;
 use crate::words::{entity, list, place};
 use crate::{Finding, Rule};
 
@@ -15,9 +15,11 @@ const MOST_BOXES: usize = 8;
 const MOST_SINKS_TRIED: usize = 8;
 
 /// `attempt` is that of `level`.
-pub fn lost(case: &Case, level: &Level, attempt: &Attempt) -> Option<Finding> {
+pub fn lost(case: &Case, level: &Level, attempt: &Attempt) -> Result<Option<Finding>, Limit> {
     let loads = &attempt.model.puzzle.boxes;
-    (1..=MOST_BOXES).contains(&loads.len()).then_some(())?;
+    if !(1..=MOST_BOXES).contains(&loads.len()) {
+        return Ok(None);
+    }
     let is_gun = |tag: &Tag| matches!(tag, Tag::Weapon { ability: Some(Ability::GravityGun), .. });
     let has_gun = level.players.gravity_gun || level.waypoints.iter().flat_map(|it| &it.tags).any(is_gun);
     let own = |loose: &&LooseBox| loads.iter().any(|load| load.name.entity == Some(loose.label.entity));
@@ -27,38 +29,47 @@ pub fn lost(case: &Case, level: &Level, attempt: &Attempt) -> Option<Finding> {
         !matches!(link.kind, LinkKind::Ladder | LinkKind::Swim | LinkKind::Teleport)
             && (has_gun || link.kind != LinkKind::Climb)
     });
-    let largest = boxes.iter().max_by_key(|loose| loose.size.element_product() as u32)?;
+    let Some(largest) = boxes.iter().max_by_key(|loose| loose.size.element_product() as u32) else {
+        return Ok(None);
+    };
     let sinks = case.survey.box_sinks(largest, &carried, has_gun);
     let homed = sinks.into_iter().filter_map(|sink| Some((attempt.home(sink.waypoint)?, sink)));
-    let mut tried = homed.unique_by(|(region, _)| *region).take(MOST_SINKS_TRIED);
-    tried.find_map(|(region, sink)| {
-        let (steps, lost) = spoiling(case, attempt, region)?;
+    for (region, sink) in homed.unique_by(|(region, _)| *region).take(MOST_SINKS_TRIED) {
+        let Some((steps, lost)) = spoiling(case, attempt, region)? else { continue };
         let labels = boxes
             .iter()
             .map(|it| &it.label)
             .filter(|it| lost.iter().any(|load| loads[*load].name.entity == Some(it.entity)));
-        Some(finding(case, &sink, attempt.words(&steps), labels.cloned().collect()))
-    })
+        return Ok(Some(finding(case, &sink, attempt.words(&steps), labels.cloned().collect())));
+    }
+    Ok(None)
 }
 
-/// The steps that bring boxes to a region, one after the other until the goal cannot do without them, and those boxes.
-fn spoiling(case: &Case, attempt: &Attempt, region: RegionId) -> Option<(Vec<Step>, Vec<usize>)> {
-    let (whole, budget) = (&attempt.model.puzzle, share_of(&case.budget, 4));
+/// The steps that bring boxes to a region, and those boxes.
+type Spoiling = (Vec<Step>, Vec<usize>);
+
+/// Brings one box after the other, until the goal cannot do without them.
+fn spoiling(case: &Case, attempt: &Attempt, region: RegionId) -> Result<Option<Spoiling>, Limit> {
+    let (whole, budget) = (&attempt.model.puzzle, case.budget.share(4));
     let (mut now, mut steps, mut lost) = (Attempt { model: attempt.model.clone() }, Vec::new(), Vec::new());
     loop {
         now.aim_for(Formula::some_box_in(whole.boxes.len(), region));
-        let fetching = now.solver().shortest(&budget).ok()?.plan()?;
+        let Some(fetching) = now.solver().shortest(&budget)?.plan() else { return Ok(None) };
         let mut game = waysmith_puzzle::Game::new(&now.model.puzzle);
         fetching.iter().for_each(|step| game.take(*step));
         now.model.puzzle = waysmith_puzzle::Puzzle { goal: whole.goal.clone(), ..game.rest() };
         // If the way there is a trap by itself, the box is not to blame.
-        now.is_solved(&budget).then_some(())?;
-        let load = now.model.puzzle.boxes.iter().position(|load| load.region == Some(region))?;
+        if now.plan(&budget)?.is_none() {
+            return Ok(None);
+        }
+        let Some(load) = now.model.puzzle.boxes.iter().position(|load| load.region == Some(region)) else {
+            return Ok(None);
+        };
         now.model.puzzle.boxes[load].region = None;
         steps.extend(fetching);
         lost.push(load);
-        if now.is_refuted(&budget) {
-            return Some((steps, lost));
+        if now.plan(&budget)?.is_none() {
+            return Ok(Some((steps, lost)));
         }
     }
 }

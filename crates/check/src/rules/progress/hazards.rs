@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{Control, DeviceId, Input, Label, Level, Link, Mechanism, State, Tag, Unknown, Wire};
-use waysmith_puzzle::Outlook;
+use waysmith_puzzle::{Limit, Outlook};
 
 use crate::case::Case;
 use crate::limits::unknown_words;
-use crate::solving::{Attempt, share_of};
+use crate::solving::Attempt;
 use crate::{Finding, Rule};
 
 /// In a way that is narrower than this, a prop of unknown shape may leave no room.
@@ -30,19 +30,21 @@ struct Hazard {
 }
 
 /// `level` has a plan.
-pub fn on_plan(case: &Case, level: &Level) -> Option<Finding> {
+pub fn on_plan(case: &Case, level: &Level) -> Result<Option<Finding>, Limit> {
     let unknowns =
         level.unknowns.iter().zip(0..).filter_map(|(unknown, index)| of_unknown(case, level, unknown, index));
     let props = case.limits().props().map(|(position, words)| of_prop(case, level, position, words));
     let hazards = Vec::from_iter(unknowns.chain(props).filter(|hazard| !hazard.links.is_empty()));
-    let budget = share_of(&case.budget, 2);
-    let is_fatal = |hazards: &[Hazard]| {
-        let fails =
-            |shuns| Attempt::new(&spoilt(level, hazards, shuns), Outlook::Cautious).is_refuted(&budget);
-        fails(false) && (hazards.iter().all(|hazard| hazard.controls.is_none()) || fails(true))
+    let budget = case.budget.share(2);
+    let is_fatal = |hazards: &[Hazard]| -> Result<bool, Limit> {
+        let plan = |shuns| Attempt::new(&spoilt(level, hazards, shuns), Outlook::Cautious).plan(&budget);
+        let can_be_shunned = hazards.iter().any(|hazard| hazard.controls.is_some());
+        Ok(plan(false)?.is_none() && (!can_be_shunned || plan(true)?.is_none()))
     };
-    (!hazards.is_empty() && is_fatal(&hazards)).then_some(())?;
-    let enough = (1..=hazards.len().min(MOST_BLAMED)).find(|count| is_fatal(&hazards[..*count]));
+    if hazards.is_empty() || !is_fatal(&hazards)? {
+        return Ok(None);
+    }
+    let enough = (1..=hazards.len().min(MOST_BLAMED)).find(|count| is_fatal(&hazards[..*count]) == Ok(true));
     let Hazard { words, position, entity, .. } = &hazards[enough.unwrap_or(hazards.len()) - 1];
     let remedy = if entity.is_some() {
         "try it in the game, and then waive this finding"
@@ -50,7 +52,7 @@ pub fn on_plan(case: &Case, level: &Level) -> Option<Finding> {
         "give --game-dir, or save the models' shapes with prop-hulls"
     };
     let message = format!("the goal can be reached unless something on the way prevents it: {words}");
-    Some(Finding::new(Rule::Undecided, *position, message, remedy).involving(entity.clone()))
+    Ok(Some(Finding::new(Rule::Undecided, *position, message, remedy).involving(entity.clone())))
 }
 
 /// If players `shun` what sets a hazard off, it spoils nothing else.

@@ -13,7 +13,7 @@ use waysmith_puzzle::{Limit, Outlook, Step};
 use super::pits::DeadEnds;
 use crate::case::Case;
 use crate::causes::Causes;
-use crate::solving::{Attempt, flag_of, share_of};
+use crate::solving::Attempt;
 use crate::{Finding, Rule, Solution, Verdict};
 
 /// No more separate spawns than this are each solved from.
@@ -48,7 +48,10 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
         }
         Ok(None) => no_plan::explain(case, level, causes),
         Ok(Some(plan)) => {
-            let hazard = hazards::on_plan(case, level);
+            let hazard = hazards::on_plan(case, level).unwrap_or_else(|limit| {
+                let question = "whether what is not modelled can block the way";
+                Some(out_of_budget(case, Rule::Undecided, question, limit))
+            });
             let verdict = if hazard.is_some() { Verdict::Unknown } else { Verdict::Solvable };
             let is_hopeless = |level: &Level| Attempt::new(level, Outlook::Hopeful).is_refuted(&case.budget);
             let hopeless = openings.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_hopeless(level));
@@ -89,8 +92,7 @@ fn openings(case: &Case) -> Vec<Level> {
 }
 
 fn shortened(case: &Case, level: &Level, attempt: &Attempt, plan: &[Step]) -> Solution {
-    let shortest =
-        attempt.solver().shortest(&share_of(&case.budget, 4)).ok().and_then(|verdict| verdict.plan());
+    let shortest = attempt.solver().shortest(&case.budget.share(4)).ok().and_then(|verdict| verdict.plan());
     let steps = shortest.as_deref().unwrap_or(plan);
     Solution {
         plan: attempt.words(steps),
@@ -100,6 +102,6 @@ fn shortened(case: &Case, level: &Level, attempt: &Attempt, plan: &[Step]) -> So
 }
 
 fn out_of_budget(case: &Case, rule: Rule, question: &str, limit: Limit) -> Finding {
-    let message = format!("{question} is not known: the search reached its {}", flag_of(limit));
-    Finding::new(rule, case.home(), message, format!("raise {}", flag_of(limit)))
+    let message = format!("{question} is not known: the search reached its {}", limit.flag());
+    Finding::new(rule, case.home(), message, format!("raise {}", limit.flag()))
 }

@@ -9,7 +9,7 @@ use crate::blockage::{Blockage, Opening, first_failing, route};
 use crate::case::Case;
 use crate::causes::Causes;
 use crate::rules::doors;
-use crate::solving::{Attempt, share_of};
+use crate::solving::Attempt;
 use crate::{Finding, Rule, Verdict};
 
 const MOST_HELPERS: u32 = 3;
@@ -93,7 +93,7 @@ fn find(case: &Case, level: &Level, goal: &Goal, attempt: &mut Attempt) -> Block
 
 /// A door that never opens has no link, so no route points to it. It is to blame if a link through it gives a plan.
 fn missing_door(case: &Case, level: &Level) -> Option<Blockage> {
-    let budget = share_of(&case.budget, 2);
+    let budget = case.budget.share(2);
     doors::stuck(case).take(MOST_DOORS_TRIED).find_map(|(door, sides)| {
         let [Some(one), Some(other)] = sides.map(|side| case.survey.waypoint_below(side)) else {
             return None;
@@ -133,7 +133,7 @@ fn failing_link<'a>(
 
 /// The finding, which is of another rule if more players would get further.
 fn with_helpers(case: &Case, level: &Level, mut blockage: Blockage) -> Finding {
-    let (declared, budget) = (level.players.count, share_of(&case.budget, 2));
+    let (declared, budget) = (level.players.count, case.budget.share(2));
     let goal = level.goal.as_ref().and_then(|goal| goal.waypoint);
     for players in (declared + 1..=declared + MOST_HELPERS).filter(|_| !blockage.openers.is_empty()) {
         let mut level = level.clone();

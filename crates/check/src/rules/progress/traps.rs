@@ -1,7 +1,7 @@
 //! The shortest ways to lose the goal for good or, in a map with none, to be shut in.
 
 use waysmith_level::{Goal, Level, Link, LinkKind, Players, Waypoint, WaypointId};
-use waysmith_puzzle::{Action, Budget, Game, Outlook, Puzzle, Solver, Step};
+use waysmith_puzzle::{Action, Budget, Game, Limit, Outlook, Puzzle, Solver, Step};
 
 use super::{boxes, out_of_budget, soft_lock};
 use crate::case::Case;
@@ -17,31 +17,42 @@ const MOST_NOTES: usize = 3;
 /// `level` has a plan, and no link into a pit.
 pub fn on_the_way(case: &Case, level: &Level) -> Vec<Finding> {
     let attempt = Attempt::to_the_very_end(level, Outlook::Cautious);
-    let mut findings = Vec::from_iter(boxes::lost(case, level, &attempt));
-    match attempt.solver().traps(FURTHER_STATES, &case.budget) {
-        Ok(traps) => {
-            findings.extend(one_for_each_cause(case, level, &attempt, traps, "the goal is lost for good"))
-        }
-        Err(limit) => {
-            findings.push(out_of_budget(case, Rule::SearchLimit, "whether players can get trapped", limit))
-        }
-    }
+    let lost_box = boxes::lost(case, level, &attempt);
+    let traps = attempt.solver().traps(FURTHER_STATES, &case.budget);
+    let limit = traps.as_ref().err().or(lost_box.as_ref().err()).copied();
+    let mut findings = Vec::from_iter(lost_box.unwrap_or_default());
+    let traps = traps.unwrap_or_default();
+    findings.extend(one_for_each_cause(case, level, &attempt, traps, "the goal is lost for good"));
+    findings.extend(limit.map(|limit| cut_short(case, limit)));
     findings
+}
+
+fn cut_short(case: &Case, limit: Limit) -> Finding {
+    out_of_budget(case, Rule::SearchLimit, "whether players can get trapped", limit)
 }
 
 /// `level` has no goal, and no link into a pit. It is given one in its largest open part, to see whether that is lost.
 pub fn in_play(case: &Case, level: &Level) -> Vec<Finding> {
     let Some(level) = with_a_way_home(case, level) else { return Vec::new() };
     let attempt = Attempt::to_the_very_end(&level, Outlook::Cautious);
-    let budget = Budget { states: FURTHER_STATES, ..case.budget };
-    let traps = attempt.is_solved(&budget).then(|| attempt.solver().traps(FURTHER_STATES, &budget).ok());
+    let budget = Budget { states: FURTHER_STATES, ..case.budget.clone() };
+    let traps = match attempt.plan(&budget) {
+        Ok(Some(_)) => attempt.solver().traps(FURTHER_STATES, &budget),
+        other => other.map(|_| Vec::new()),
+    };
+    let traps = match traps {
+        Ok(traps) => traps,
+        // Without a goal, the rule covers only so many states.
+        Err(Limit::States) => return Vec::new(),
+        Err(limit) => return vec![cut_short(case, limit)],
+    };
     let is_shut_in = |steps: &Vec<Step>| {
         let regions = Solver::new(&after(&attempt, steps)).may_reach().remove(0);
         let is_open = |id: WaypointId| attempt.home(id).is_some_and(|region| regions[region]);
         !case.routes.ids().any(|id| is_open(id) && level.waypoint(id).is_spawn())
             && !case.survey.offers_an_end_round(is_open)
     };
-    let traps = traps.into_iter().flatten().flatten().filter(is_shut_in).collect();
+    let traps = traps.into_iter().filter(is_shut_in).collect();
     let findings = one_for_each_cause(case, &level, &attempt, traps, "there is no way out and no way to die");
     let weakened = |finding: Finding| {
         let doubt = finding.doubt.clone().or(Some("another player may let them out".into()));
