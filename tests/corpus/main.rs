@@ -3,6 +3,7 @@
 
 mod areas;
 mod checks;
+mod games;
 mod graphs;
 mod meshes;
 mod packs;

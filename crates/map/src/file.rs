@@ -10,7 +10,7 @@ use bzip2::read::MultiBzDecoder;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::bsp::{self, Lumps};
-use crate::props::find_ignoring_case;
+use crate::game_files::find_ignoring_case;
 use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, excerpt, sanity, vmf};
 
 /// The largest file accepted, packed or unpacked.

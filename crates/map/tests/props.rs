@@ -67,7 +67,7 @@ fn hulls_come_back_in_map_units_on_the_right_axes() {
 }
 
 #[test]
-fn a_model_is_found_wherever_the_game_would_find_it() {
+fn without_a_gameinfo_a_model_is_found_in_the_usual_places() {
     let places = [
         ("mod/models/props/arch.phy", phy()),
         ("mod/Models/PROPS/Arch.PHY", phy()),
@@ -79,7 +79,7 @@ fn a_model_is_found_wherever_the_game_would_find_it() {
     ];
     for (place, bytes) in places {
         let install = tempfile::tempdir().unwrap();
-        put(install.path(), "mod/gameinfo.txt", b"");
+        put(install.path(), "mod/empty_dir.vpk", b"\x34\x12\xaa\x55\x01\0\0\0\x01\0\0\0\0");
         put(install.path(), place, &bytes);
         for game_dir in [install.path().join("mod")]
             .into_iter()
@@ -98,6 +98,7 @@ fn a_model_is_found_wherever_the_game_would_find_it() {
 fn a_map_in_a_maps_folder_knows_its_game() {
     let install = tempfile::tempdir().unwrap();
     let game = put(install.path(), "hl2mp/gameinfo.txt", b"").parent().unwrap().to_owned();
+    put(&game, "custom/skins_dir.vpk", b"");
     for place in ["maps/a.bsp", "Maps/workshop/a.bsp", "download/maps/a.bsp", "custom/pack/maps/a.bsp"] {
         assert_eq!(GameFiles::folder_of_map(&put(&game, place, b"")), Some(game.clone()), "{place}");
     }

@@ -1,6 +1,5 @@
 //! Props and the collision shapes of their models, which are not part of the map's own lumps.
 
-mod game_files;
 mod phy;
 mod saved;
 
@@ -11,15 +10,13 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 use zip::ZipArchive;
 
-pub use game_files::GameFiles;
-pub(crate) use game_files::find_ignoring_case;
 pub use phy::METRES_PER_UNIT;
 pub(crate) use phy::mass_in;
 pub use saved::{HullsError, SavedHulls};
 
 use crate::bytes::{RawVec, read_at, vector};
 use crate::geometry::is_in_world;
-use crate::{Bounds, Contents, Entity, Placement, Polyhedron, Solid};
+use crate::{Bounds, Contents, Entity, GameFiles, Placement, Polyhedron, Solid};
 
 /// The largest model file that is read.
 const MOST_MODEL_BYTES: u64 = 64 << 20;

@@ -8,7 +8,7 @@ use super::document::{self, Object};
 use super::fix_up::{FixUp, inside};
 use super::materials::Materials;
 use crate::entity::MOST_ENTITIES;
-use crate::props::find_ignoring_case;
+use crate::game_files::find_ignoring_case;
 use crate::sanity::{climb_of, is_absolute};
 use crate::tokens::text_of;
 use crate::{Entity, GameFiles, MapError, Problem, output_separator};

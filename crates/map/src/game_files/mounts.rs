@@ -1,0 +1,228 @@
+//! Which folders and archives are searched, and in which order.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use wildmatch::WildMatch;
+
+use super::GameWarning;
+use super::folders::{
+    GAME_INFO, archives_in, children, find_ignoring_case, follow, identity, is_game_folder, lower_name,
+    spellings,
+};
+use super::game_info::{GameInfo, MOST_SEARCH_PATHS, Target};
+use super::key_values::KeyValues;
+use super::roots::Roots;
+use super::vpk::Archive;
+
+const GARRYS_MOD: u32 = 4000;
+/// Its stand-ins for the files of games that are not mounted.
+const FALLBACKS: &str = "fallbacks_dir.vpk";
+/// Their engines mount `update` without being told to.
+const GAMES_WITH_UPDATES: [&str; 2] = ["portal2", "csgo"];
+
+pub enum Mount {
+    Folder(PathBuf),
+    Archive {
+        archive: Archive,
+        /// The game is whole without it.
+        is_add_on: bool,
+    },
+}
+
+#[derive(Default)]
+pub struct Mounts {
+    pub in_order: Vec<Mount>,
+    /// Each means that some of the game is not among the mounts.
+    pub warnings: Vec<GameWarning>,
+    /// Whether any folder is a game's own, and not just content.
+    pub has_game_folder: bool,
+    mounted: HashSet<PathBuf>,
+}
+
+impl Mounts {
+    pub fn of(game_dirs: &[PathBuf]) -> Self {
+        let (mut mounts, mut seen) = (Self::default(), HashSet::new());
+        for dir in game_dirs.iter().filter(|dir| seen.insert(identity(dir))) {
+            match find_ignoring_case(dir, GAME_INFO) {
+                Some(file) => mounts.add_game(dir, &file, game_dirs),
+                None => mounts.add_content(dir, &games_around(dir)),
+            }
+        }
+        // The engine's folder and an `|appid_N|` may be the same app.
+        let mut messages = HashSet::new();
+        mounts.warnings.retain(|warning| messages.insert(warning.to_string()));
+        mounts
+    }
+
+    fn add_game(&mut self, dir: &Path, file: &Path, given: &[PathBuf]) {
+        self.has_game_folder = true;
+        let info = match GameInfo::read(file) {
+            Ok(info) => info,
+            Err(warning) => {
+                self.warnings.push(warning);
+                return self.add_content(dir, &[]);
+            }
+        };
+        let is_garrys_mod = info.app == Some(GARRYS_MOD) || lower_name(&identity(dir)) == "garrysmod";
+        let roots = Roots::find(&info, file, dir, given);
+        self.add_search_paths(&info, &roots, is_garrys_mod);
+        // A copy of a game folder under another name is not on its own search paths.
+        if !roots.warnings.is_empty() && !self.mounted.contains(&identity(dir)) {
+            self.add_content(dir, &[]);
+        }
+        self.warnings.extend(roots.warnings);
+        if is_garrys_mod {
+            if let Err(warning) = self.add_mount_cfg(dir) {
+                self.warnings.push(warning);
+            }
+            if let Some(fallbacks) = follow(dir, FALLBACKS) {
+                self.add_archive(fallbacks, false);
+            }
+        }
+    }
+
+    fn add_search_paths(&mut self, info: &GameInfo, roots: &Roots, is_garrys_mod: bool) {
+        let found =
+            Vec::from_iter(info.search_paths.iter().filter_map(|it| Some((it, roots.folder_of(it)?))));
+        let with_named_archives = found.iter().filter(|(path, _)| matches!(path.target, Target::Archive(_)));
+        let with_named_archives: HashSet<_> = with_named_archives.map(|(_, folder)| folder).collect();
+        // Left 4 Dead 2 lists its DLC, and mounts none that is not listed.
+        let lists_dlc = found.iter().any(|(_, folder)| lower_name(folder).contains("_dlc"));
+
+        for (path, folder) in found.iter().filter(|(path, _)| path.has_id("game")) {
+            match &path.target {
+                Target::Wildcard(pattern) => self.add_matches(folder, pattern),
+                Target::Archive(name) => {
+                    let names = [format!("{name}_dir.vpk"), format!("{name}.vpk")];
+                    if let Some(file) = names.iter().find_map(|name| follow(folder, name)) {
+                        self.add_archive(file, false);
+                    }
+                }
+                Target::Folder => {
+                    if !lists_dlc {
+                        updates_of(folder).iter().for_each(|update| self.add_with_paks(update));
+                    }
+                    // Files from before SteamPipe name `hl2`, whose content has since moved into archives.
+                    let is_old_style = path.ids == ["game"] && !with_named_archives.contains(folder);
+                    if (is_old_style || is_garrys_mod) && paks_in(folder).is_empty() {
+                        self.add_stock_archives(folder);
+                    }
+                    self.add_with_paks(folder);
+                }
+            }
+        }
+    }
+
+    fn add_matches(&mut self, folder: &Path, pattern: &str) {
+        let (pattern, archives) = (WildMatch::new(pattern), HashSet::<_>::from_iter(archives_in(folder)));
+        for child in children(folder) {
+            let name = lower_name(&child);
+            if name.starts_with('.') || !pattern.matches(&name) {
+                continue;
+            }
+            if archives.contains(&child) {
+                self.add_archive(child, true);
+            } else if child.is_dir() {
+                self.add_folder(child);
+            }
+        }
+    }
+
+    fn add_stock_archives(&mut self, folder: &Path) {
+        for file in archives_in(folder) {
+            let name = lower_name(&file);
+            let is_low_violence = name.ends_with("_lv_dir.vpk");
+            if name.ends_with("_dir.vpk") && !is_low_violence && name != FALLBACKS {
+                self.add_archive(file, false);
+            }
+        }
+    }
+
+    fn add_with_paks(&mut self, folder: &Path) {
+        paks_in(folder).into_iter().for_each(|pak| self.add_archive(pak, false));
+        self.add_folder(folder.to_owned());
+    }
+
+    fn add_mount_cfg(&mut self, dir: &Path) -> Result<(), GameWarning> {
+        let Some(file) = follow(dir, "cfg/mount.cfg") else { return Ok(()) };
+        let list = KeyValues::read(&file)?;
+        if !list.is_closed {
+            return Err(GameWarning::UnreadableList { file, cause: "its block is never closed".into() });
+        }
+        if list.pairs.len() > MOST_SEARCH_PATHS {
+            let cause = format!("more than {MOST_SEARCH_PATHS} folders");
+            return Err(GameWarning::UnreadableList { file, cause });
+        }
+        let own = spellings(dir);
+        for (_, written) in list.pairs.into_iter().filter(|(_, written)| !written.is_empty()) {
+            let found = own.iter().find_map(|own| follow(own.parent()?, &written.replace('\\', "/")));
+            let Some(folder) = found.filter(|folder| folder.is_dir()) else {
+                self.warnings.push(GameWarning::MountMissing { file: file.clone(), folder: written });
+                continue;
+            };
+            self.add_folder(folder.clone());
+            archives_in(&folder).into_iter().for_each(|file| self.add_archive(file, false));
+        }
+        Ok(())
+    }
+
+    /// With no search paths to follow, all loose files come before all archives.
+    fn add_content(&mut self, dir: &Path, games: &[PathBuf]) {
+        let custom = find_ignoring_case(dir, "custom");
+        let mut folders = Vec::from_iter(custom.iter().flat_map(|custom| children(custom)));
+        folders.retain(|child| child.is_dir());
+        folders.extend(custom);
+        let add_ons = folders.len();
+        folders.push(dir.to_owned());
+        folders.extend(find_ignoring_case(dir, "download"));
+        folders.extend_from_slice(games);
+
+        self.has_game_folder |= is_game_folder(dir) || !games.is_empty();
+        folders.iter().for_each(|folder| self.add_folder(folder.clone()));
+        for (index, folder) in folders.iter().enumerate() {
+            archives_in(folder).into_iter().for_each(|file| self.add_archive(file, index < add_ons));
+        }
+    }
+
+    fn add_folder(&mut self, folder: PathBuf) {
+        if self.mounted.insert(identity(&folder)) {
+            self.in_order.push(Mount::Folder(folder));
+        }
+    }
+
+    fn add_archive(&mut self, file: PathBuf, is_add_on: bool) {
+        if self.mounted.insert(identity(&file)) {
+            self.in_order.push(Mount::Archive { archive: Archive::new(file), is_add_on });
+        }
+    }
+}
+
+/// The game folders beside a game folder, or in any other folder.
+fn games_around(dir: &Path) -> Vec<PathBuf> {
+    let mut folders = if is_game_folder(dir) { children(&dir.join("..")) } else { children(dir) };
+    folders.retain(|folder| is_game_folder(folder));
+    folders
+}
+
+/// `pak01_dir.vpk` and so on, which engines from Left 4 Dead onwards mount with each folder.
+fn paks_in(folder: &Path) -> Vec<PathBuf> {
+    (1..99).map_while(|number| follow(folder, &format!("pak{number:02}_dir.vpk"))).collect()
+}
+
+/// The folders that later engines put in front of a game's: `update`, then `NAME_dlcN` down to `NAME_dlc1`.
+fn updates_of(folder: &Path) -> Vec<PathBuf> {
+    let name = lower_name(folder);
+    let is_known = GAMES_WITH_UPDATES.contains(&name.as_str());
+    if !is_known && paks_in(folder).is_empty() {
+        return Vec::new();
+    }
+    let dlcs = (1..=99).map_while(|number| follow(folder, &format!("../{name}_dlc{number}")));
+    let mut updates = Vec::from_iter(dlcs.take_while(|dlc| follow(dlc, "dlc_disabled.txt").is_none()));
+    // A mod may have a pak01 too, but the update beside it is its base game's.
+    if is_known || !updates.is_empty() {
+        updates.extend(follow(folder, "../update"));
+    }
+    updates.reverse();
+    updates
+}

@@ -1,0 +1,186 @@
+//! VPK archives of versions 1 and 2. Each length in one is checked before anything is allocated for it.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use zerocopy::FromBytes;
+use zerocopy::little_endian::{U16, U32};
+
+use super::GameWarning;
+use super::folders::{follow, lower_name};
+
+const SIGNATURE: u32 = 0x55AA_1234;
+/// The number that stands for the index's own file, in place of a part's.
+const NO_PART: u16 = 0x7fff;
+const END_OF_RECORD: u16 = 0xffff;
+/// Of the tree, of all its paths written out, and of one file.
+const MOST_BYTES: usize = 256 << 20;
+
+#[derive(FromBytes)]
+#[repr(C)]
+struct Header {
+    signature: U32,
+    version: U32,
+    tree_length: U32,
+}
+
+#[derive(FromBytes)]
+#[repr(C)]
+struct Record {
+    _crc: U32,
+    preload_length: U16,
+    part: U16,
+    offset: U32,
+    length: U32,
+    end: U16,
+}
+
+struct Entry {
+    record: Record,
+    /// The start of the file's bytes, which is kept in the tree.
+    preload: Range<usize>,
+}
+
+struct Index {
+    tree: Vec<u8>,
+    tree_end: u64,
+    /// By path, in lower case.
+    entries: HashMap<Vec<u8>, Entry>,
+}
+
+pub struct Archive {
+    file: PathBuf,
+    /// Read on first use, because a map without solid props needs none.
+    index: OnceLock<io::Result<Index>>,
+    /// The parts that failed a read, and why.
+    faults: Mutex<BTreeMap<PathBuf, String>>,
+}
+
+impl Archive {
+    pub fn new(file: PathBuf) -> Self {
+        Self { file, index: OnceLock::new(), faults: Mutex::default() }
+    }
+
+    pub fn is_readable(&self) -> bool {
+        self.index().is_ok()
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.index().is_ok_and(|index| index.entries.contains_key(path.as_bytes()))
+    }
+
+    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
+        let index = self.index().ok()?;
+        let Entry { record, preload } = index.entries.get(path.as_bytes())?;
+        let preload = &index.tree[preload.clone()];
+        if record.length == 0 {
+            return Some(preload.to_vec());
+        }
+        let (file, start) = match record.part.get() {
+            NO_PART => (self.file.clone(), index.tree_end),
+            number => (self.part(number), 0),
+        };
+        match read_span(&file, start + u64::from(record.offset.get()), record.length.get() as usize) {
+            Ok(rest) => Some([preload, &rest].concat()),
+            Err(error) => {
+                let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
+                faults.entry(file).or_insert_with(|| error.to_string());
+                None
+            }
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<GameWarning> {
+        let warning = |file: &Path, cause| GameWarning::UnreadableArchive { file: file.to_owned(), cause };
+        if let Err(error) = self.index() {
+            return vec![warning(&self.file, format!("the archive cannot be read: {error}"))];
+        }
+        let faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        faults.iter().map(|(file, why)| warning(file, format!("files in it cannot be read: {why}"))).collect()
+    }
+
+    fn index(&self) -> Result<&Index, &io::Error> {
+        self.index.get_or_init(|| Index::read(&self.file)).as_ref()
+    }
+
+    fn part(&self, number: u16) -> PathBuf {
+        let name = lower_name(&self.file);
+        let stem = name.strip_suffix("_dir.vpk").or(name.strip_suffix(".vpk")).unwrap_or(&name);
+        let part = format!("{stem}_{number:03}.vpk");
+        let found = self.file.parent().and_then(|folder| follow(folder, &part));
+        found.unwrap_or_else(|| self.file.with_file_name(part))
+    }
+}
+
+impl Index {
+    fn read(file: &Path) -> io::Result<Self> {
+        let header = Header::read_from_bytes(&read_span(file, 0, size_of::<Header>())?).ok();
+        let Some(header) = header.filter(|header| header.signature == SIGNATURE) else {
+            return Err(io::Error::other("it is not a VPK archive"));
+        };
+        let tree_start = match header.version.get() {
+            1 => 12,
+            2 => 28,
+            version => return Err(io::Error::other(format!("VPK version {version} is not supported"))),
+        };
+        let tree = read_span(file, tree_start, header.tree_length.get() as usize)?;
+        let entries = entries(&tree).ok_or_else(|| io::Error::other("its index is damaged"))?;
+        Ok(Self { tree_end: tree_start + tree.len() as u64, tree, entries })
+    }
+}
+
+/// The tree lists extensions, then the folders for each, then the names in each. An empty name ends a list.
+fn entries(tree: &[u8]) -> Option<HashMap<Vec<u8>, Entry>> {
+    let (mut rest, mut entries, mut room) = (tree, HashMap::new(), MOST_BYTES);
+    while let extension @ [_, ..] = take_name(&mut rest)? {
+        while let folder @ [_, ..] = take_name(&mut rest)? {
+            while let name @ [_, ..] = take_name(&mut rest)? {
+                let (record, after) = Record::read_from_prefix(rest).ok()?;
+                if record.end != END_OF_RECORD {
+                    return None;
+                }
+                rest = after.get(usize::from(record.preload_length.get())..)?;
+                let preload = tree.len() - after.len()..tree.len() - rest.len();
+                let path = path_of(folder, name, extension);
+                room = room.checked_sub(path.len() + size_of::<Entry>())?;
+                entries.insert(path, Entry { record, preload });
+            }
+        }
+    }
+    Some(entries)
+}
+
+fn take_name<'a>(rest: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let (name, after) = rest.split_at(rest.iter().position(|byte| *byte == 0)?);
+    *rest = &after[1..];
+    Some(name)
+}
+
+/// A space stands for no folder, or no extension.
+fn path_of(folder: &[u8], name: &[u8], extension: &[u8]) -> Vec<u8> {
+    let folder: [&[u8]; 2] = if folder == b" " { [b"", b""] } else { [folder, b"/"] };
+    let extension: [&[u8]; 2] = if extension == b" " { [b"", b""] } else { [b".", extension] };
+    let mut path = [folder[0], folder[1], name, extension[0], extension[1]].concat();
+    for byte in &mut path {
+        *byte = if *byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() };
+    }
+    path
+}
+
+fn read_span(file: &Path, start: u64, length: usize) -> io::Result<Vec<u8>> {
+    let mut file = File::open(file)?;
+    if start + length as u64 > file.metadata()?.len() {
+        return Err(io::Error::other("it is cut short"));
+    }
+    if length > MOST_BYTES {
+        return Err(io::Error::other(format!("it has a piece of more than {MOST_BYTES} bytes")));
+    }
+    let mut bytes = vec![0; length];
+    file.seek(SeekFrom::Start(start))?;
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
