@@ -140,7 +140,7 @@ fn files_are_looked_for_only_if_the_game_is_at_hand() {
         .packed_model("models/packed.mdl", &[cuboid([0, 0, 0], [8, 8, 8])]);
     desk.put_map("a.bsp", &scene);
     desk.put_map("game/maps/a.bsp", &scene);
-    desk.put("game/gameinfo.txt", "");
+    desk.put("game/gameinfo.txt", "GameInfo { FileSystem { SearchPaths { game game/custom/* game game } } }");
     assert!(findings(&desk.report("a.bsp", 0)).is_empty());
     let all = ["warning missing-material", "warning missing-model", "warning missing-sound"];
     assert_eq!(findings(&desk.report("game/maps", 0)), all);
