@@ -85,12 +85,16 @@ fn mdl(index: usize) -> Vec<u8> {
     b"IDST".iter().copied().chain([0; 100]).chain(hull).collect()
 }
 
-/// The first 4 bytes of the model are in the tree. The rest follow it, or are left to a part.
 fn vpk(version: u32, part: u16, model: &[u8]) -> Vec<u8> {
+    vpk_with_folder(b"Models", version, part, model)
+}
+
+/// The first 4 bytes of the model are in the tree. The rest follow it, or are left to a part.
+fn vpk_with_folder(folder: &[u8], version: u32, part: u16, model: &[u8]) -> Vec<u8> {
     let (preload, rest) = model.split_at(4);
     let length = (rest.len() as u32).to_le_bytes();
     let record = [&[0, 0, 0, 0, 4, 0][..], &part.to_le_bytes(), &[0; 4], &length, b"\xff\xff"].concat();
-    let tree = [b"mdl\0Models\0box\0", &record[..], preload, b"\0\0\0"].concat();
+    let tree = [b"mdl\0", folder, b"\0box\0", &record[..], preload, b"\0\0\0"].concat();
     let header = [0x55AA_1234, version, tree.len() as u32, 0, 0, 0, 0].map(u32::to_le_bytes);
     let header = header[..if version == 2 { 7 } else { 3 }].concat();
     [&header[..], &tree, if part == NO_PART { rest } else { &[] }].concat()
@@ -250,6 +254,15 @@ fn later_engines_mount_paks_updates_and_dlc_unasked() {
     let disk = Disk::with(&["l4d_dlc1/pak01_dir.vpk", "l4d/pak01_dir.vpk", "l4d_dlc2/pak01_dir.vpk"]);
     disk.game_info("l4d", "Game update Game l4d_dlc1 Game |gameinfo_path|.");
     assert_eq!(disk.order(&["l4d"]), disk.copies[..2]);
+}
+
+#[test]
+fn an_old_engine_finds_its_game_folders_in_depots() {
+    let disk = Disk::with(&["base/hl2", "base/vpks/depot_2_dir.vpk", "base/vpks/depot_1_dir.vpk"]);
+    disk.put(&disk.copies[1], vpk_with_folder(b"hl2/models", 2, NO_PART, &mdl(1)));
+    disk.put(&disk.copies[2], vpk_with_folder(b"episodic/models", 2, NO_PART, &mdl(2)));
+    disk.game_info("base/mod", "Game |gameinfo_path|. Game hl2");
+    assert_eq!(disk.order(&["base/mod"]), disk.copies[..2]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ mod steam;
 mod vpk;
 mod warning;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -68,6 +68,9 @@ impl GameFiles {
                 warnings.extend(archive.warnings());
             }
         }
+        // Several search paths may need the same app, or the same depot.
+        let mut messages = HashSet::new();
+        warnings.retain(|warning| messages.insert(warning.to_string()));
         warnings
     }
 

@@ -49,9 +49,6 @@ impl Mounts {
                 None => mounts.add_content(dir, &games_around(dir)),
             }
         }
-        // The engine's folder and an `|appid_N|` may be the same app.
-        let mut messages = HashSet::new();
-        mounts.warnings.retain(|warning| messages.insert(warning.to_string()));
         mounts
     }
 
@@ -109,6 +106,9 @@ impl Mounts {
                         self.add_stock_archives(folder);
                     }
                     self.add_with_paks(folder);
+                    if is_old_style {
+                        self.add_depots(folder);
+                    }
                 }
             }
         }
@@ -135,6 +135,18 @@ impl Mounts {
             let is_low_violence = name.ends_with("_lv_dir.vpk");
             if name.ends_with("_dir.vpk") && !is_low_violence && name != FALLBACKS {
                 self.add_archive(file, false);
+            }
+        }
+    }
+
+    /// Engines from before SteamPipe keep all their game folders in the archives of `vpks`.
+    fn add_depots(&mut self, folder: &Path) {
+        let Some(depots) = follow(folder, "../vpks") else { return };
+        let name = lower_name(folder);
+        for file in archives_in(&depots).into_iter().filter(|file| lower_name(file).starts_with("depot_")) {
+            if self.mounted.insert(identity(&file).join(&name)) {
+                self.in_order
+                    .push(Mount::Archive { archive: Archive::folder_of(file, &name), is_add_on: false });
             }
         }
     }

@@ -54,6 +54,8 @@ struct Index {
 
 pub struct Archive {
     file: PathBuf,
+    /// What each path that is asked for begins with in the archive.
+    prefix: String,
     /// Read on first use, because a map without solid props needs none.
     index: OnceLock<io::Result<Index>>,
     /// The parts that failed a read, and why.
@@ -62,7 +64,12 @@ pub struct Archive {
 
 impl Archive {
     pub fn new(file: PathBuf) -> Self {
-        Self { file, index: OnceLock::new(), faults: Mutex::default() }
+        Self { file, prefix: String::new(), index: OnceLock::new(), faults: Mutex::default() }
+    }
+
+    /// One folder of an archive, named in lower case.
+    pub fn folder_of(file: PathBuf, folder: &str) -> Self {
+        Self { prefix: format!("{folder}/"), ..Self::new(file) }
     }
 
     pub fn is_readable(&self) -> bool {
@@ -70,12 +77,12 @@ impl Archive {
     }
 
     pub fn has(&self, path: &str) -> bool {
-        self.index().is_ok_and(|index| index.entries.contains_key(path.as_bytes()))
+        self.entry(path).is_some()
     }
 
     pub fn read(&self, path: &str) -> Option<Vec<u8>> {
         let index = self.index().ok()?;
-        let Entry { record, preload } = index.entries.get(path.as_bytes())?;
+        let Entry { record, preload } = self.entry(path)?;
         let preload = &index.tree[preload.clone()];
         if record.length == 0 {
             return Some(preload.to_vec());
@@ -101,6 +108,10 @@ impl Archive {
         }
         let faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
         faults.iter().map(|(file, why)| warning(file, format!("files in it cannot be read: {why}"))).collect()
+    }
+
+    fn entry(&self, path: &str) -> Option<&Entry> {
+        self.index().ok()?.entries.get(format!("{}{path}", self.prefix).as_bytes())
     }
 
     fn index(&self) -> Result<&Index, &io::Error> {
