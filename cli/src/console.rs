@@ -1,5 +1,6 @@
 //! The standard streams and the exit status.
 
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::{LazyLock, Mutex};
@@ -19,7 +20,7 @@ pub enum Status {
 
 /// Draws nothing unless standard error is a terminal.
 static PROGRESS: LazyLock<ProgressBar> = LazyLock::new(|| ProgressBar::new(1));
-static SAID: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 pub fn start_progress(maps: usize) {
     let template = if maps == 1 { "{spinner} {wide_msg}" } else { "{bar:24} {pos}/{len} {wide_msg}" };
@@ -86,12 +87,15 @@ pub fn print(bytes: impl AsRef<[u8]>) -> miette::Result<()> {
 }
 
 /// True the first time that a topic comes up in this run.
-pub fn is_first_mention(topic: &'static str) -> bool {
-    SAID.lock().is_ok_and(|mut said| {
-        let is_new = !said.contains(&topic);
-        said.extend(is_new.then_some(topic));
-        is_new
-    })
+pub fn is_first_mention(topic: &str) -> bool {
+    SAID.lock().is_ok_and(|mut said| said.insert(topic.into()))
+}
+
+pub fn warn_once(report: &Report) {
+    let words = in_words(report);
+    if is_first_mention(&words) {
+        say(&format!("warning: {words}"));
+    }
 }
 
 pub fn complain(report: &Report) {

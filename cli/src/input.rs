@@ -110,13 +110,20 @@ impl Reader {
         }
         // A folder given for its models may belong to another game, so only the map's own is a sign.
         let profile = game.profile_for(path, &map, own_dir.as_deref(), &author)?;
-        let has_game = !self.game_dirs.is_empty() || game_files.has_game();
-        let inventory = (self.takes_inventory && has_game).then(|| Inventory::of(&map, &game_files));
+        // Where a part of the game cannot be read, its stock files would all count as missing.
+        let has_game =
+            || game_files.has_game() || (!self.game_dirs.is_empty() && game_files.warnings().is_empty());
+        let inventory = (self.takes_inventory && has_game()).then(|| Inventory::of(&map, &game_files));
+        let props = props_needed(&map, &profile);
         let pakfile = std::mem::take(&mut map.pakfile);
         let (models, fingerprint) = rayon::join(
-            || PropModels::load(&props_needed(&map, &profile), &pakfile, &game_files, &saved),
+            || PropModels::load(&props, &pakfile, &game_files, &saved),
             || file.fingerprint(&map),
         );
+        // Asking opens every archive, which a map that needs none of them should not wait for.
+        if self.takes_inventory || map.is_from_source || !props.is_empty() {
+            game_files.warnings().into_iter().for_each(|warning| console::warn_once(&warning.into()));
+        }
         let (name, is_game_detected) = (file.name(), game.given().is_none() && author.author.game.is_none());
         Ok(LoadedMap {
             path: path.into(),

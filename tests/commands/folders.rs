@@ -49,7 +49,7 @@ fn an_edited_level_and_its_pack_do_not_pass_for_up_to_date() {
     assert!(
         desk.run(PACK_EXPORT, &["maps", "--to", "botrix", "-o", "packs"], 0).contains("1 written, 1 skipped")
     );
-    assert!(desk.run(WAYPOINT_GEN, &["maps", "-o", "out"], 0).contains("1 written, 1 skipped"));
+    assert!(desk.run(WAYPOINT_GEN, &["maps", "-o", "out"], 2).contains("0 written, 1 skipped"));
     assert!(desk.run(WAYPOINT_GEN, &["maps", "-o", "out", "--force"], 0).contains("2 written"));
 }
 

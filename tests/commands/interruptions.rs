@@ -1,7 +1,6 @@
 //! A kill, a full disk or a closed pipe leaves no half-written file, and causes no panic.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::PathBuf;
 use std::process::{Command, Output, Stdio};
 
@@ -33,14 +32,9 @@ fn desk() -> Desk {
     desk
 }
 
-fn files(desk: &Desk) -> BTreeMap<PathBuf, Vec<u8>> {
-    let paths = walkdir::WalkDir::new(desk.path("")).into_iter().map(|it| it.unwrap().into_path());
-    paths.filter(|it| it.is_file()).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
-}
-
-/// No file may grow past one block. The system kills a process that tries, unless the signal is ignored.
-fn with_small_files(desk: &Desk, prelude: &str, command: &str, arguments: &str) -> Output {
-    let script = format!("{prelude} ulimit -c 0; ulimit -f 1; exec \"$0\" {arguments} --force");
+/// No file may grow past so many blocks. The system kills a process that tries, unless the signal is ignored.
+fn with_files_up_to(blocks: u32, desk: &Desk, prelude: &str, command: &str, arguments: &str) -> Output {
+    let script = format!("{prelude} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" {arguments} --force");
     Command::new("sh").args(["-c", &script, command]).current_dir(desk.path("")).output().unwrap()
 }
 
@@ -52,15 +46,15 @@ fn a_kill_or_a_full_disk_in_the_middle_of_a_file_leaves_no_part_of_it() {
         let is_whole = |(path, bytes): &(PathBuf, Vec<u8>)| {
             path.ends_with("old") == (bytes == b"from before") && bytes.len() != 512
         };
-        let full = with_small_files(&desk, "trap '' XFSZ;", command, arguments);
+        let full = with_files_up_to(1, &desk, "trap '' XFSZ;", command, arguments);
         let said = String::from_utf8_lossy(&full.stderr);
         assert!(full.status.code() == Some(2) && said.contains("the disk has room"), "{arguments}: {said}");
-        assert!(files(&desk).into_iter().all(|file| is_whole(&file)), "{arguments}");
+        assert!(desk.files("").into_iter().all(|file| is_whole(&file)), "{arguments}");
 
-        assert_eq!(with_small_files(&desk, "", command, arguments).status.code(), None, "{arguments}");
+        assert_eq!(with_files_up_to(1, &desk, "", command, arguments).status.code(), None, "{arguments}");
         // Some file systems cannot make a file without a name, and keep a hidden one.
         let is_hidden = |path: &PathBuf| path.file_name().unwrap().to_string_lossy().starts_with('.');
-        assert!(files(&desk).into_iter().all(|file| is_hidden(&file.0) || is_whole(&file)), "{arguments}");
+        assert!(desk.files("").into_iter().all(|file| is_hidden(&file.0) || is_whole(&file)), "{arguments}");
     }
 }
 
@@ -77,4 +71,29 @@ fn a_closed_pipe_is_no_failure_and_a_full_device_is() {
         assert_eq!(status(closed()), Some(0), "{arguments}");
         assert_eq!(status(File::create("/dev/full").unwrap().into()), Some(2), "{arguments}");
     }
+}
+
+#[test]
+fn a_full_disk_or_a_kill_leaves_the_old_batch_whole_and_the_next_run_leaves_nothing_over() {
+    let (desk, other) = (crate::solving::desk_with_rooms(), "rooms.pddl --count 9 --seed 2 --solutions -o");
+    desk.line(PUZZLE_GEN, &format!("{other} clean"), 0);
+    desk.line(PUZZLE_GEN, "rooms.pddl --count 20 --solutions -o b", 0);
+    let old = desk.files("b");
+    // One block stops it at a problem, and eight at the log or the index.
+    for blocks in [1, 8] {
+        let run = |prelude| {
+            with_files_up_to(blocks, &desk, prelude, PUZZLE_GEN, &format!("{other} b")).status.code()
+        };
+        assert_eq!(run("trap '' XFSZ;"), Some(2));
+        assert!(desk.files("b") == old);
+        assert_eq!(run(""), None);
+        assert!(
+            desk.files("b")
+                .into_iter()
+                .filter(|(name, _)| !name.starts_with("puzzle-gen.work"))
+                .eq(old.clone())
+        );
+    }
+    desk.line(PUZZLE_GEN, &format!("{other} b --force"), 0);
+    assert!(desk.files("b") == desk.files("clean") && !desk.path("b/puzzle-gen.work").exists());
 }

@@ -1,5 +1,6 @@
 //! A scratch folder to run the commands in.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -74,6 +75,36 @@ impl Desk {
 
     pub fn text(&self, name: &str) -> String {
         String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    /// The bytes of every file below a folder, by their paths from it.
+    pub fn files(&self, folder: &str) -> BTreeMap<PathBuf, Vec<u8>> {
+        let paths = walkdir::WalkDir::new(self.path(folder)).into_iter().map(|it| it.unwrap().into_path());
+        let own = |path: &Path| path.strip_prefix(self.path(folder)).unwrap().to_owned();
+        paths.filter(|it| it.is_file()).map(|path| (own(&path), fs::read(path).unwrap())).collect()
+    }
+
+    /// Replaces a text that the file must have.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.text(name).contains(old), "{name} lacks {old}");
+        self.put(name, self.text(name).replacen(old, new, 1));
+    }
+
+    /// Runs a command that must fail with status 2, say this, and change no file.
+    #[track_caller]
+    pub fn refuses(&self, command: &str, arguments: &str, words: &str) {
+        let before = self.files("");
+        let said = self.line(command, arguments, 2);
+        assert!(said.contains(words), "{arguments}: {said}");
+        assert!(self.files("") == before, "{arguments} changed a file");
+    }
+
+    /// With what version 0.1 wrote for a map of two rooms, `m.vmf`.
+    pub fn of_first_release() -> Self {
+        let desk = Self::new();
+        desk.put_all("fixtures/release-0.1", "");
+        desk
     }
 
     /// Builds the thesis maze under a name.

@@ -37,7 +37,7 @@ pub enum Token {
 
 /// Quotes have no escapes, and may hold braces and line breaks.
 pub struct Tokens<'a> {
-    bytes: &'a [u8],
+    pub bytes: &'a [u8],
     /// Where the last token ended.
     pub position: usize,
 }

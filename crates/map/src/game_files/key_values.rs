@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::GameWarning;
 use crate::file::read_up_to;
-use crate::tokens::{Token, next_token};
+use crate::tokens::{Token, Tokens, line_breaks, text_of};
 
 pub const MOST_BYTES: usize = 1 << 20;
 /// The engine's own limit.
@@ -25,40 +25,39 @@ impl KeyValues {
     pub fn read(file: &Path) -> Result<Self, GameWarning> {
         let unreadable = |cause| GameWarning::UnreadableList { file: file.to_owned(), cause };
         let bytes = read_up_to(file, MOST_BYTES).map_err(|error| unreadable(error.problem.to_string()))?;
-        let text = String::from_utf8_lossy(&bytes);
-        let mut rest = &*text;
-        match Self::parse(&mut rest, 0) {
+        let mut tokens = Tokens::new(&bytes);
+        match Self::parse(&mut tokens, 0) {
             Ok(mut whole) => match whole.blocks.pop() {
                 Some((_, root)) => Ok(root),
                 None => Err(unreadable("it has no block in braces".into())),
             },
             Err(fault) => {
-                let line = text[..text.len() - rest.len()].lines().count();
+                let line = line_breaks(&bytes[..tokens.position]) + 1;
                 Err(unreadable(format!("line {line}: {fault}")))
             }
         }
     }
 
-    fn parse(rest: &mut &str, depth: usize) -> Result<Self, &'static str> {
+    fn parse(tokens: &mut Tokens, depth: usize) -> Result<Self, &'static str> {
         if depth > DEEPEST {
             return Err("blocks are nested too deep");
         }
         let mut block = Self::default();
-        while let Some(token) = next_token(rest) {
+        while let Some(token) = tokens.next() {
             let key = match token {
-                Token::Text(key) => key.to_owned(),
+                Token::Text(key) => text_of(&tokens.bytes[key]).into_owned(),
                 Token::Open => return Err("this block has no name"),
                 Token::Close => return Ok(Self { is_closed: true, ..block }),
             };
-            let applies = take_conditional(rest);
-            match next_token(rest) {
+            let applies = take_conditional(tokens);
+            match tokens.next() {
                 Some(Token::Text(value)) => {
-                    if take_conditional(rest) && applies {
-                        block.pairs.push((key, value.to_owned()));
+                    if take_conditional(tokens) && applies {
+                        block.pairs.push((key, text_of(&tokens.bytes[value]).into_owned()));
                     }
                 }
                 Some(Token::Open) => {
-                    let inner = Self::parse(rest, depth + 1)?;
+                    let inner = Self::parse(tokens, depth + 1)?;
                     if applies {
                         block.blocks.push((key, inner));
                     }
@@ -83,14 +82,17 @@ impl KeyValues {
     }
 }
 
-/// Takes a conditional such as `[$WIN32 || !$OSX]` off `rest`. False if there is one and it does not hold.
-fn take_conditional(rest: &mut &str) -> bool {
-    let Some(inside) = rest.trim_start().strip_prefix('[') else { return true };
-    let Some(end) = inside.find([']', '[', '\n']).filter(|end| inside[*end..].starts_with(']')) else {
+/// Takes a conditional such as `[$WIN32 || !$OSX]` off the tokens. False if there is one and it does not hold.
+fn take_conditional(tokens: &mut Tokens) -> bool {
+    let Some(inside) = tokens.bytes[tokens.position..].trim_ascii_start().strip_prefix(b"[") else {
         return true;
     };
-    *rest = &inside[end + 1..];
-    inside[..end].split("||").any(|terms| terms.split("&&").all(holds))
+    let Some(end) = inside.iter().position(|byte| b"][\n".contains(byte)).filter(|end| inside[*end] == b']')
+    else {
+        return true;
+    };
+    tokens.position = tokens.bytes.len() - inside.len() + end + 1;
+    text_of(&inside[..end]).split("||").any(|terms| terms.split("&&").all(holds))
 }
 
 fn holds(term: &str) -> bool {

@@ -44,7 +44,9 @@ impl Mounts {
     pub fn of(game_dirs: &[PathBuf]) -> Self {
         let (mut mounts, mut seen) = (Self::default(), HashSet::new());
         for dir in game_dirs.iter().filter(|dir| seen.insert(identity(dir))) {
-            match find_ignoring_case(dir, GAME_INFO) {
+            // An empty one only marks the folder as a game's.
+            let has_text = |file: &PathBuf| !file.metadata().is_ok_and(|file| file.len() == 0);
+            match find_ignoring_case(dir, GAME_INFO).filter(has_text) {
                 Some(file) => mounts.add_game(dir, &file, game_dirs),
                 None => mounts.add_content(dir, &games_around(dir)),
             }

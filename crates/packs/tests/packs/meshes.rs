@@ -122,3 +122,11 @@ fn each_layout_has_the_maps_size_and_the_names_of_places() {
         assert!(pack.mismatch("", Some(4321)).is_none() && pack.mismatch("", Some(4322)).is_some());
     }
 }
+
+#[test]
+fn a_mesh_has_no_limit_of_waypoints() {
+    let mut level = level_of(&two_rooms(), "hl2dm");
+    level.waypoints.resize(40_000, level.waypoints[0].clone());
+    assert!(waysmith_packs::export(&level, Target::Nav(Layout::Plain)).is_ok());
+    assert!(waysmith_packs::export(&level, Target::Botrix).is_err());
+}
