@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use miette::{Diagnostic, NamedSource, Report, Result, miette};
 use toml::Spanned;
 use waysmith_check::Policy;
@@ -28,6 +29,20 @@ pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
 /// A mistake on the command line, which has no text to be shown in.
 pub fn unplaced(mistake: AuthorError) -> Report {
     miette!(help = mistake.help().map(|help| help.to_string()).unwrap_or_default(), "{mistake}")
+}
+
+/// The same for a value whatever the order of its keys, the case of its names and the form of its numbers.
+fn plainly_spelt(value: &toml::Value) -> String {
+    match value {
+        toml::Value::String(text) => format!("'{}'", text.trim().to_ascii_lowercase()),
+        toml::Value::Float(number) => number.to_string(),
+        toml::Value::Array(items) => format!("[{}]", items.iter().map(plainly_spelt).join(",")),
+        toml::Value::Table(table) => {
+            let pairs = table.iter().map(|(key, value)| format!("{key}={}", plainly_spelt(value)));
+            format!("{{{}}}", pairs.sorted().join(","))
+        }
+        other => other.to_string(),
+    }
 }
 
 /// Empty for a map that has none.
@@ -63,9 +78,7 @@ impl AuthorFile {
                 || value.as_table().is_some_and(|it| it.is_empty());
             !is_empty && !["format", "rules", "waivers"].contains(&key)
         });
-        let mut settings = serde_json::to_value(table).unwrap_or_default();
-        settings.sort_all_objects();
-        xxh3_64(settings.to_string().as_bytes())
+        xxh3_64(plainly_spelt(&table.into()).as_bytes())
     }
 
     pub fn policy(&self) -> Result<Policy> {

@@ -57,7 +57,11 @@ pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
 
 /// For files that are ASCII but for their comments, whose encoding then does not matter.
 pub fn read_ascii(path: &Path, most_bytes: u64) -> Result<String> {
-    Ok(decode(&read_bytes(path, most_bytes)?).into_owned())
+    let text = decode(&read_bytes(path, most_bytes)?).into_owned();
+    if text.contains('\0') {
+        return Err(miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display()));
+    }
+    Ok(text)
 }
 
 /// The file then counts as an input, which no output may replace.

@@ -16,7 +16,7 @@ use crate::support::*;
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
     docs.filter(|path| path.extension().is_some_and(|it| it == "md"))
-        .chain([in_repository("README.md")])
+        .chain(["README.md", "CHANGELOG.md"].map(in_repository))
         .collect()
 }
 

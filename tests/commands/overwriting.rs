@@ -107,7 +107,7 @@ fn what_the_first_release_wrote_is_recognised() {
     }
     let changed =
         desk.files("").into_iter().filter(|(name, bytes)| old.get(name).is_some_and(|old| old != bytes));
-    assert_eq!(changed.count(), 8);
+    assert_eq!(changed.count(), 7);
     // It left no checksum of these two, so they may have been edited.
     for name in ["m.level.json", "task/plan.txt"] {
         assert!(desk.bytes(&format!("{name}.bak")) == old[std::path::Path::new(name)]);

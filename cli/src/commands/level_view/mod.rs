@@ -129,7 +129,8 @@ fn page(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
     reader.takes_inventory = true;
     let (stored, map) = if is_level_file(&arguments.input) {
         let (level, map) = reader.level_and_map(&arguments.input, arguments.map.as_deref())?;
-        (Some(level), map)
+        // The page is then the same as that of the map.
+        (Some(Level { made_from: None, ..level }), map)
     } else {
         (None, reader.map(&arguments.input)?)
     };
