@@ -1,11 +1,11 @@
 // A scratch folder with the commands, and Chromium to look at what they write.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -29,6 +29,13 @@ doors = [{ name = "gate", between = ["near", "far"] }]
 buttons = [{ name = "opener", room = "near", opens = ["gate"] }]
 `;
 
+/** Players start in `high`, and can only drop to `low`. */
+export const LEDGE = `
+rooms = [{ name = "low" }, { name = "high" }]
+walls = [{ low = "low", high = "high" }]
+spawns = [{ room = "high" }]
+`;
+
 export class Desk {
   constructor(test) {
     this.test = test;
@@ -42,10 +49,21 @@ export class Desk {
   put = (name, text) => fs.writeFileSync(this.path(name), text);
   run = (command, ...words) => execFileSync(join(COMMANDS, command), words, { cwd: this.folder, stdio: "pipe" });
 
+  /** As if it were pasted into a terminal. */
+  paste = (line, cwd = this.folder) =>
+    spawnSync(line, { cwd, shell: true, encoding: "utf8", env: { PATH: COMMANDS + delimiter + process.env.PATH } });
+
   /** Builds `m.vmf`. */
   build(spec) {
     this.put("spec.toml", spec);
     this.run("level-build", "spec.toml", "--force", "-o", "m.vmf");
+    return this;
+  }
+
+  /** Adds a point entity to `m.vmf`. */
+  place(keys) {
+    const lines = Object.entries(keys).map(([key, value]) => `"${key}" "${[value].flat().join(" ")}"`);
+    this.put("m.vmf", `${this.text("m.vmf")}entity\n{\n${lines.join("\n")}\n}\n`);
     return this;
   }
 
@@ -58,11 +76,16 @@ export class Desk {
     return open(this.test, pathToFileURL(this.path("m.html")).href);
   }
 
-  async edit() {
-    const server = spawn(join(COMMANDS, "level-view"), ["m.vmf", "--edit"], { cwd: this.folder });
+  async serve(...options) {
+    const server = spawn(join(COMMANDS, "level-view"), ["m.vmf", "--edit", ...options], { cwd: this.folder });
     this.test.after(() => server.kill());
     const [address] = await once(createInterface(server.stdout), "line");
-    return open(this.test, address);
+    this.stopServer = () => server.kill() && once(server, "exit");
+    return address;
+  }
+
+  async edit(...options) {
+    return open(this.test, await this.serve(...options));
   }
 }
 
@@ -78,6 +101,19 @@ function countDrawCalls() {
   }
 }
 
+function noteCaptions() {
+  const pen = CanvasRenderingContext2D.prototype;
+  const { reset, fillText } = pen;
+  pen.reset = function () {
+    globalThis.captions = {};
+    reset.call(this);
+  };
+  pen.fillText = function (text, x, y) {
+    globalThis.captions[text] = [x / this.canvas.clientWidth, y / this.canvas.clientHeight];
+    fillText.call(this, text, x, y);
+  };
+}
+
 /** The test fails if the page has an error, opens a dialog, or asks for anything that is not its own. */
 async function open(test, address) {
   const [page, faults] = [await browser.newPage({ viewport: { width: 1400, height: 800 } }), []];
@@ -90,6 +126,7 @@ async function open(test, address) {
     assert.deepEqual(faults, []);
   });
   await page.addInitScript(countDrawCalls);
+  await page.addInitScript(noteCaptions);
   await page.goto(address);
   await page.waitForFunction(() => globalThis.drawCalls > 0);
   const settle = () =>
@@ -113,6 +150,13 @@ async function open(test, address) {
       const box = await page.locator("#picture").boundingBox();
       return page.screenshot({ clip: { ...box, y: 100, height: box.height - 260 } });
     },
+    /** By their text, as shares of the picture's width and height. */
+    captions: () => settle().then(() => page.evaluate(() => globalThis.captions)),
+    /** The numbers of the card's `setpos` and `setang`. */
+    async setpos() {
+      const line = await page.locator("#card code").first().innerText();
+      return line.match(/-?[\d.]+/g).map(Number);
+    },
     drawCalls: () => settle().then(() => page.evaluate(() => globalThis.drawCalls)),
   };
   return user;
@@ -120,3 +164,4 @@ async function open(test, address) {
 
 export const tagged = (level, kind) => level.waypoints.find(({ tags }) => tags.some((tag) => tag.kind === kind));
 export const between = (a, b) => a.map((part, axis) => (part + b[axis]) / 2);
+export const apart = (a, b) => Math.hypot(...[0, 1, 2].map((axis) => a[axis] - b[axis]));

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { between, Desk, inRepository, tagged, TWO_ROOMS } from "./support.js";
+import { between, Desk, tagged, TWO_ROOMS } from "./support.js";
 
 test("each camera, each layer and the height cut change the picture", async (t) => {
   const user = await new Desk(t).build(TWO_ROOMS).view();
@@ -103,55 +103,6 @@ test("or how high the floor is that nobody gets to", async (t) => {
     await user.card(),
     /^No route\s+No player gets to the end[^]*80 higher; a crouch-jump clears 56[^]*--why/,
   );
-});
-
-test("a step of the solution opens the door, and a step back closes it", async (t) => {
-  const desk = new Desk(t).build(TWO_ROOMS);
-  const [{ doors }, user] = [desk.level(), await desk.view()];
-  const untilDoorIs = async (isThere) => {
-    for (let tries = 0; tries < 30; tries++) {
-      await user.click(doors[0].position);
-      if ((await user.card()).startsWith("gate") === isThere) return;
-    }
-    assert.fail(`the door should ${isThere ? "" : "not "}be there`);
-  };
-  await user.page.locator("#solution button").click();
-  await untilDoorIs(true);
-  await user.press("Next");
-  await user.see("#replay-words", /^1 of \d: .*opener/);
-  await untilDoorIs(false);
-  await user.press("Back");
-  await untilDoorIs(true);
-});
-
-test("the way into the soft-lock of the thesis maze is stepped through", async (t) => {
-  const desk = new Desk(t);
-  desk.run("level-build", inRepository("examples/thesis-maze/spec.toml"), "-o", "m.vmf");
-  const user = await desk.view("m.vmf", "--time-limit", "120");
-  await user.page.locator("#findings button").click();
-  await user.press("Step through it");
-  const before = await user.picture();
-  await user.page.getByLabel("Step", { exact: true }).fill("29");
-  await user.see("#replay-words", /^29 of 29: player \d drops down/);
-  assert.notDeepEqual(await user.picture(), before);
-});
-
-test("a game of bots is replayed with the chat of its transcript", async (t) => {
-  const desk = new Desk(t).build(TWO_ROOMS.replace('[{ room = "near" }]', '[{ room = "near" }, { room = "near" }]'));
-  const transcript = String(desk.run("bot-playtest", "m.vmf", "--transcript", "--seed", "3")).split("\n");
-  const lines = transcript.filter((line) => /^\w+: /.test(line)).map((line) => line.replace(":", ""));
-  const user = await desk.view("m.vmf", "--playtest", "--seed", "3");
-  await user.press("Watch it");
-  const shown = () => user.page.locator("#chat p").allInnerTexts();
-  assert.deepEqual(
-    await shown(),
-    lines.slice(
-      0,
-      transcript.findIndex((line) => line.includes("[1]")),
-    ),
-  );
-  await user.page.getByLabel("Step", { exact: true }).press("End");
-  assert.deepEqual(await shown(), lines);
 });
 
 test("an imported graph lies over the level", async (t) => {

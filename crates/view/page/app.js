@@ -20,8 +20,8 @@ import { Viewport } from "#page/viewport";
 
 export class App {
   viewport = new Viewport(find("picture", HTMLCanvasElement), find("captions", HTMLCanvasElement));
-  replayBar = new ReplayBar(this);
   #heightCut = new HeightCut(this.viewport);
+  replayBar = new ReplayBar(this, this.#heightCut);
   #editor;
   #toolbar;
 
@@ -67,6 +67,7 @@ export class App {
 
   /** @type {(point: Vector) => void} */
   goTo(point) {
+    this.replayBar.letGo();
     this.#heightCut.uncover(point);
     this.viewport.goTo(point);
     this.viewport.lookOverWalls();

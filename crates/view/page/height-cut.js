@@ -36,12 +36,13 @@ export class HeightCut {
   }
 
   /**
-   * Moves the cut so that a place is in view, and not under another storey.
-   * @type {(point: Vector) => void}
+   * Moves the cut so that what stands at a place is in view, and not under another storey.
+   * @type {(point: Vector, height?: number) => void}
    */
-  uncover([x, y, z]) {
+  uncover([x, y, z], height = 8) {
     const [low, high] = this.#viewport.cut;
-    const isCovered = z + 8 > high || !this.#viewport.isClear([x, y, Math.min(high, z + 4096)], [x, y, z + HEADROOM]);
+    const isCovered =
+      z + height > high || !this.#viewport.isClear([x, y, Math.min(high, z + 4096)], [x, y, z + HEADROOM]);
     this.#set(Math.min(low, z - 32), isCovered ? z + HEADROOM : high);
   }
 

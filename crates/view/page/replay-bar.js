@@ -3,11 +3,15 @@
 import { atStart } from "#page/bodies";
 import { find, isTyping, make, part } from "#page/dom";
 import { colourOfPlayer, drawPlayers, momentAt, secondsFor } from "#page/replay";
-import { clamp } from "#page/vector";
+import { add, clamp, distance, UP } from "#page/vector";
 import { count } from "#page/words";
 
 /** @import { App } from "#page/app" */
-/** @import { Replay } from "#page/types" */
+/** @import { HeightCut } from "#page/height-cut" */
+/** @import { Replay, Vector } from "#page/types" */
+
+/** A player goes this far before the height cut is looked at again, which is too slow for every frame. */
+const STRIDE = 48;
 
 export class ReplayBar {
   /** @type {Replay | null} */
@@ -16,25 +20,40 @@ export class ReplayBar {
   /** The time at which it will stop. */
   #goal = 0;
   #slider = find("replay-time", HTMLInputElement);
+  #follows = find("replay-follow", HTMLInputElement);
+  /**
+   * Where the player was when the height cut last followed.
+   * @type {Vector | null}
+   */
+  #uncovered = null;
   #app;
+  #heightCut;
 
-  /** @param {App} app */
-  constructor(app) {
+  /**
+   * @param {App} app
+   * @param {HeightCut} heightCut
+   */
+  constructor(app, heightCut) {
     this.#app = app;
+    this.#heightCut = heightCut;
     const back = () => this.#jump(Math.ceil(this.#time) - 1);
     const next = () => {
-      this.#jump(Math.min(this.#goal, Math.ceil(this.#time)));
-      this.#run(this.#time + 1);
+      // A step that is under way is skipped, and one that was paused is played to its end.
+      if (this.#time < this.#goal) this.#jump(Math.floor(this.#time) + 1);
+      this.#run(Math.floor(this.#time) + 1);
     };
     part("replay-back").onclick = back;
     part("replay-next").onclick = next;
     part("replay-play").onclick = () => this.#playOrPause();
     part("replay-close").onclick = () => this.close();
     this.#slider.oninput = () => this.#jump(this.#slider.valueAsNumber);
+    this.#follows.onchange = () => this.#jumpCamera();
     addEventListener("keydown", (event) => {
-      if (!this.#replay || isTyping(event) || event.target instanceof HTMLInputElement) return;
-      if (event.key === "ArrowLeft") back();
-      if (event.key === "ArrowRight") next();
+      const step = { ArrowLeft: back, ArrowRight: next }[event.key];
+      if (!step || !this.#replay || isTyping(event) || event.altKey || event.metaKey) return;
+      // A slider that has the focus would move as well. It still has the other two arrows.
+      event.preventDefault();
+      step();
     });
   }
 
@@ -46,6 +65,15 @@ export class ReplayBar {
     part("replay").hidden = false;
     part("chat").replaceChildren();
     this.#jump(0);
+    this.#jumpCamera();
+  }
+
+  /**
+   * The user has sent the camera elsewhere, and a plan that is playing would fetch it back at once.
+   * @returns {void}
+   */
+  letGo() {
+    if (this.#replay && this.#time < this.#goal) this.#follows.checked = false;
   }
 
   /** @returns {void} */
@@ -84,6 +112,30 @@ export class ReplayBar {
     return this.#time < this.#goal;
   };
 
+  /** @returns {void} */
+  #jumpCamera() {
+    if (!this.#replay || !this.#follows.checked) return;
+    const { scene, viewport } = this.#app;
+    const { players, mover } = momentAt(scene.level, this.#replay, this.#time);
+    viewport.goTo(players[mover]);
+    this.#follow(players[mover], true);
+  }
+
+  /**
+   * The camera turns only while the player is at rest, and keeps the range that the user gives it.
+   * @type {(feet: Vector, isAtRest: boolean) => void}
+   */
+  #follow(feet, isAtRest) {
+    const { scene, viewport } = this.#app;
+    const height = scene.level.player.standing_height;
+    viewport.camera.target = add(feet, UP, height / 2);
+    if (isAtRest || !this.#uncovered || distance(this.#uncovered, feet) > STRIDE) {
+      this.#heightCut.uncover(feet, height);
+      this.#uncovered = feet;
+    }
+    if (isAtRest) viewport.lookOverWalls();
+  }
+
   /** @type {(replay: Replay) => void} */
   #showChat({ players, chat = [] }) {
     const [box, said] = [part("chat"), chat.filter(({ after }) => after <= this.#time)];
@@ -104,7 +156,8 @@ export class ReplayBar {
     const [moment, step] = [momentAt(scene.level, this.#replay, this.#time), Math.ceil(this.#time)];
     layers.headFor(moment);
     viewport.show("players", [drawPlayers(scene.level, this.#replay, moment)]);
-    if (find("replay-follow", HTMLInputElement).checked) viewport.goTo(moment.players[moment.mover]);
+    if (this.#follows.checked)
+      this.#follow(moment.players[moment.mover], this.#time === this.#goal && this.#time === step);
     this.#slider.valueAsNumber = this.#time;
     this.#showChat(this.#replay);
     part("replay-play").textContent = this.#time < this.#goal ? "Pause" : "Play";

@@ -86,7 +86,7 @@ export class Viewport {
    */
   lookOverWalls() {
     const { camera } = this;
-    const solids = this.#shown().filter((drawing) => drawing.isOpaque);
+    const solids = this.#walls();
     const { pitch, yaw } = camera;
     const turns = [pitch, Math.max(pitch, 70)].flatMap((own) =>
       [0, 90, -90, 180].map((turn) => ({ pitch: own, yaw: yaw + turn })),
@@ -107,9 +107,16 @@ export class Viewport {
 
   /** @type {(from: Vector, to: Vector) => boolean} */
   isClear(from, to) {
-    const solids = this.#shown().filter((drawing) => drawing.isOpaque);
-    const first = firstFace(solids, { start: from, direction: subtract(to, from) }, [-Infinity, Infinity]);
+    const first = firstFace(this.#walls(), { start: from, direction: subtract(to, from) }, [-Infinity, Infinity]);
     return !first || first.depth > 1;
+  }
+
+  /**
+   * The players of a plan show through walls, and are none themselves.
+   * @returns {Drawing[]}
+   */
+  #walls() {
+    return this.#shown().filter((drawing) => drawing.isOpaque && !drawing.showsThrough);
   }
 
   /** @returns {Drawing[]} */
