@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { between, Desk, tagged, TWO_ROOMS } from "./support.js";
+import { apart, between, Desk, inRepository, tagged, TWO_ROOMS } from "./support.js";
 
 test("each camera, each layer and the height cut change the picture", async (t) => {
   const user = await new Desk(t).build(TWO_ROOMS).view();
@@ -127,4 +127,34 @@ test("a name that looks like markup stays text", async (t) => {
   await user.see("#diagram", name);
   assert.equal(await user.page.locator("img").count(), 0);
   assert.ok(!desk.text("m.html").includes("onerror"));
+});
+
+test("each setpos is a place where a player has room to stand", async (t) => {
+  const desk = new Desk(t);
+  const map = inRepository("fixtures/courtyard.bsp");
+  const [level, user] = [desk.level(map), await desk.view(map)];
+  const clears = ([x, y, z], [low, high]) =>
+    [x + 16 < low[0], x - 16 > high[0], y + 16 < low[1], y - 16 > high[1], z + 72 < low[2], z > high[2]].includes(true);
+
+  await user.goTo("shutter");
+  const [door] = level.doors;
+  const [x, y, z, , yaw] = await user.setpos();
+  assert.ok(clears([x, y, z], door.bounds) && z === 1 && apart([x, y, 54], door.position) < 48, `${[x, y, z]}`);
+  const bearing = (Math.atan2(door.position[1] - y, door.position[0] - x) * 180) / Math.PI;
+  assert.ok(Math.abs(yaw - bearing) < 1, "it faces the door");
+
+  // The vent is 40 high, and goes through a wall from 384 to 512.
+  const wall = [
+    [384, 0, 0],
+    [512, 400, 160],
+  ];
+  const inVent = level.waypoints.findIndex(({ position }) => position[2] < 9 && !clears(position, wall));
+  await user.goTo(inVent);
+  assert.ok(clears(await user.setpos(), wall));
+
+  // The south side of the tower.
+  await user.click([1780, 1152, 60]);
+  assert.match(await user.card(), /^World brush/);
+  const [, north, height] = await user.setpos();
+  assert.ok(north < 1152 - 16 && north > 1100 && height === 1);
 });

@@ -15,6 +15,7 @@ import { areaName, count, moveOf, nameOf, needOf, place, statesNeeded, stateOf, 
  * @property {Row[]} rows
  * @property {Vector} [position]
  * @property {[number, number]} [aim]
+ * @property {boolean} [lacksModel] Something of unknown size is at the position.
  * @property {string} [command] For a terminal.
  * @property {Replay | null} [replay]
  */
@@ -202,7 +203,7 @@ export function cardOf(scene, subject, point) {
   if (kind === "missing") {
     const [model, position] = scene.geometry.missingProps[index];
     const remedy = "give the game's files with --game-dir, or save them once with prop-hulls";
-    return { title: "Prop with no model", lead: model, rows: [["Remedy", [remedy]]], position };
+    return { title: "Prop with no model", lead: model, rows: [["Remedy", [remedy]]], position, lacksModel: true };
   }
   if (kind === "area") return { ...areaCard(scene, index), ...(point && { position: point }) };
   if (kind === "waypoint") return waypointCard(scene, index);

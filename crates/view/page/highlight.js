@@ -4,6 +4,7 @@ import { colourOf, COLOURS, Drawing } from "#page/drawing";
 import { pathOf } from "#page/level-layers";
 import { wireOf } from "#page/map-layers";
 import { cornersOf, polygon } from "#page/scene";
+import { EYE } from "#page/standing";
 import { add, axes, UP } from "#page/vector";
 
 /** @import { Bodies } from "#page/bodies" */
@@ -33,7 +34,7 @@ export function highlight({ level, geometry }, bodies, { kind, index }, position
     drawing.fill([polygon(cornersOf(patch), [])], wash);
   }
   for (const { aim } of kind === "waypoint" ? level.waypoints[index].tags : []) {
-    const eye = add(level.waypoints[index].position, UP, 0.89 * level.player.standing_height);
+    const eye = add(level.waypoints[index].position, UP, EYE * level.player.standing_height);
     if (aim) drawing.trace([eye, add(eye, axes([...aim, 0])[0], 96)], { ...pen, width: 1.5 });
   }
   return drawing;

@@ -2,7 +2,8 @@
 
 import { button, command, make, part, swatch } from "#page/dom";
 import { colourOfEdit, colourOfFinding } from "#page/level-layers";
-import { count, setpos } from "#page/words";
+import { setposFor } from "#page/standing";
+import { count } from "#page/words";
 
 /** @import { App } from "#page/app" */
 /** @import { Card, Entry } from "#page/cards" */
@@ -13,7 +14,7 @@ export function showCard(app, card, actions = []) {
   const element = part("card");
   element.hidden = !card;
   if (!card) return element.replaceChildren();
-  const { title, lead, rows, position, aim, replay } = card;
+  const { title, lead, rows, replay } = card;
   /** @type {(entry: Entry) => HTMLElement} */
   const item = (entry) =>
     make("dd", {}, typeof entry === "string" ? entry : button(entry.text, () => app.visit(entry.subject), "link"));
@@ -25,7 +26,7 @@ export function showCard(app, card, actions = []) {
     make("h2", {}, title),
     make("p", {}, lead ?? ""),
     make("dl", {}, ...list),
-    ...[position && setpos(position, aim), card.command].flatMap((line) => (line ? command(line) : [])),
+    ...[setposFor(app.scene, card), card.command].flatMap((line) => (line ? command(line) : [])),
     make("div", { className: "actions" }, ...play, ...actions),
   );
   element.scrollIntoView({ block: "nearest" });

@@ -4,6 +4,7 @@ import { controlsOf, entityEntry, needEntry, waypointEntry } from "#page/cards";
 import { colourOf, COLOURS, Drawing } from "#page/drawing";
 import { isRegion, pathOf } from "#page/level-layers";
 import { hangsOnUnknowns, isMetAtStart, lengthOf, linksTo, meansWithin, waysFrom, waysInPlay } from "#page/routing";
+import { STEEPEST_FLOOR } from "#page/standing";
 import { add, clamp, distance, flatDistance, least, UP } from "#page/vector";
 import { count, needOf, offsetOf, place, statesNeeded } from "#page/words";
 
@@ -13,7 +14,6 @@ import { count, needOf, offsetOf, place, statesNeeded } from "#page/words";
 /** @typedef {{ card: Card, links?: Link[], gap?: Vector[] }} Answer */
 /** @typedef {(from: Vector, to: Vector) => boolean} Sight */
 
-const STEEPEST_FLOOR = 0.7;
 /** How far a click may be from the floor that it means. */
 const LEEWAY = 24;
 /** An edit that is this near to a gap may have made it. */

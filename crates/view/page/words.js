@@ -8,12 +8,6 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 /** @type {(point: Vector) => string} */
 export const place = (point) => point.map(Math.round).join(" ");
 
-/**
- * A player who is put exactly on a floor sticks in it.
- * @type {(feet: Vector, aim?: [number, number]) => string}
- */
-export const setpos = ([x, y, z], aim) => `setpos ${place([x, y, z + 1])}${aim ? `;setang ${aim.join(" ")} 0` : ""}`;
-
 /** @type {(label: Label) => string} */
 export const nameOf = (label) => label.name || `${label.class} #${label.entity}`;
 

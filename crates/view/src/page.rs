@@ -46,6 +46,7 @@ const MODULES: &[(&str, &str)] = modules![
     "scene",
     "search",
     "shaders",
+    "standing",
     "tools",
     "vector",
     "viewport",
