@@ -129,6 +129,21 @@ test("a name that looks like markup stays text", async (t) => {
   assert.ok(!desk.text("m.html").includes("onerror"));
 });
 
+test("the command on a card with no route runs as it is", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS.replace('"opener", room = "near"', '"opener", room = "far"'));
+  const [level, map] = [desk.level(), "Bob's $map.vmf"];
+  desk.put(map, desk.text("m.vmf"));
+  const user = await desk.view(map, "--game", "hl2");
+  await user.press("Route");
+  await user.click(tagged(level, "spawn").position);
+  await user.click(tagged(level, "goal").position);
+  const line = await user.page.locator("#card code").last().innerText();
+  assert.match(line, / --game hl2 /);
+  const { status, stdout } = desk.paste(line);
+  assert.equal(status, 1);
+  assert.match(stdout, /gate/);
+});
+
 test("each setpos is a place where a player has room to stand", async (t) => {
   const desk = new Desk(t);
   const map = inRepository("fixtures/courtyard.bsp");

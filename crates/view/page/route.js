@@ -82,6 +82,9 @@ function obstacle({ geometry: { jump } }, from, to, isClear) {
     : "no move across was proved";
 }
 
+/** @type {(scene: Scene, feet: Vector) => string} */
+const whyCommand = ({ checkCommand }, feet) => `${checkCommand} --why "${place(add(feet, UP))}"`;
+
 /** @type {(scene: Scene, hit: Hit, which: string, isClear: Sight) => Answer} */
 function offTheFloor(scene, hit, which, isClear) {
   const point = pointOf(hit);
@@ -91,7 +94,7 @@ function offTheFloor(scene, hit, which, isClear) {
   const lead = isSteep
     ? `The ${which} is a wall, or too steep to stand on.`
     : `No player gets to the ${which}. From the nearest floor that they do get to, it is ${offsetOf(nearest, point)}; ${obstacle(scene, nearest, point, isClear)}.`;
-  const command = isSteep ? undefined : `level-check MAP --why "${place(add(point, UP))}"`;
+  const command = isSteep ? undefined : whyCommand(scene, point);
   return {
     card: { title: "No route", lead, rows: [editsNear(scene, [point])], position: nearest, command },
     gap: [nearest, point],
@@ -181,9 +184,10 @@ export function answer(scene, hits, isClear) {
   if (end === undefined) return offTheFloor(scene, hits[1], "end", isClear);
   const [inPlay, hopeful] = [waysInPlay(scene, start), waysFrom(scene.level, start)];
   if (inPlay.has(end)) return found(scene, linksTo(inPlay, end), start);
-  return hopeful.has(end)
+  const none = hopeful.has(end)
     ? barred(scene, inPlay, linksTo(hopeful, end))
     : severed(scene, hopeful, [start, end], isClear);
+  return { ...none, card: { ...none.card, command: whyCommand(scene, scene.level.waypoints[end].position) } };
 }
 
 /** @type {(level: Level, answer: Answer) => Drawing} */

@@ -167,6 +167,7 @@
  * @property {string} diagram
  * @property {Looks} looks
  * @property {[number | null, number | null]} heights
+ * @property {string} checkCommand
  */
 
 /** @typedef {{ revision: number, canUndo: boolean, canRedo: boolean, problem: string | null }} Editing */

@@ -26,6 +26,8 @@ pub struct Scene<'a> {
     pub game: Option<&'a PlayedGame>,
     /// The lowest and the highest that is shown at first, where the user has chosen them.
     pub heights: [Option<f32>; 2],
+    /// The line for a terminal that checks the same map for the same player.
+    pub check_command: &'a str,
 }
 
 /// A game of bots.
@@ -69,7 +71,7 @@ impl Serialize for Scene<'_> {
             #[serde(flatten)]
             rest: Value,
         }
-        let Self { level, geometry, report, graph, game, heights } = *self;
+        let Self { level, geometry, report, graph, game, heights, check_command } = *self;
         let of_graph = graph.into_iter().flat_map(|graph| &graph.findings).map(|it| finding(it, "graph"));
         let of_map = report.findings.iter().chain(&report.waived).map(|it| finding(it, "map"));
         let rest = json!({
@@ -82,6 +84,7 @@ impl Serialize for Scene<'_> {
             "diagram": diagram::draw(level).to_string(),
             "looks": looks(level),
             "heights": heights,
+            "checkCommand": check_command,
         });
         // Sight is the largest part of a level, and the page does not show it.
         Parts { level: Level { sight: Vec::new(), ..level.clone() }, geometry, rest }.serialize(serializer)

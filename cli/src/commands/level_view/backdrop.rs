@@ -6,13 +6,16 @@ use miette::Result;
 use waysmith_check::{MapReport, Policy, Request};
 use waysmith_level::{Edit, Level};
 use waysmith_navgen::Source;
+use waysmith_physics::Profile;
 use waysmith_play::{Phrasebook, Record, STEP_LIMIT, Table};
 use waysmith_puzzle::Replay;
 use waysmith_view::{Geometry, ImportedGraph, PlayedGame, Scene};
 
 use super::Arguments;
+use crate::files::is_level_file;
 use crate::graph::GraphFile;
 use crate::loaded_map::LoadedMap;
+use crate::options::Shared;
 use crate::policies::SharedFiles;
 use crate::puzzles::setting_of;
 
@@ -21,6 +24,7 @@ pub struct Backdrop {
     report: MapReport,
     graph: Option<ImportedGraph>,
     game: Option<PlayedGame>,
+    check_command: String,
     basis: String,
 }
 
@@ -45,7 +49,8 @@ impl Backdrop {
         let (level, report) = (level?, weighed(map, report?)?);
         let geometry = Geometry::of(source, &field, &level);
         let game = arguments.playtest.then(|| game_of(map, &level, arguments.seed)).transpose()?;
-        Ok((level, Self { geometry, report, game, graph: graph?, basis: basis_of(map) }))
+        let check_command = check_command(map, &level, arguments);
+        Ok((level, Self { geometry, report, game, graph: graph?, check_command, basis: basis_of(map) }))
     }
 
     /// Most edits leave it as it is.
@@ -62,6 +67,7 @@ impl Backdrop {
             graph: graph.as_ref(),
             game: self.game.as_ref(),
             heights: [arguments.min_height, arguments.max_height],
+            check_command: &self.check_command,
         }
     }
 }
@@ -70,6 +76,38 @@ fn game_of(map: &LoadedMap, level: &Level, seed: u64) -> Result<PlayedGame> {
     let (model, setting) = setting_of(&map.path, level, None, &Phrasebook::english())?;
     let Record { steps, chat, ending } = Table::new(&setting, seed, STEP_LIMIT).play();
     Ok(PlayedGame { seed, replay: Replay::of(level, &model, &steps), chat, ending })
+}
+
+/// With the options that decide how the map is read.
+fn check_command(map: &LoadedMap, level: &Level, arguments: &Arguments) -> String {
+    // The server holds its terminal, so the line goes to another. A page that is passed on keeps paths as given.
+    let path = |given: &Path| {
+        let absolute = std::path::absolute(given).ok().filter(|_| arguments.edit);
+        let text = absolute.as_deref().unwrap_or(given).to_string_lossy().into_owned();
+        if text.starts_with('-') { format!("./{text}") } else { text }
+    };
+    let Shared { game, profile, class, game_dir, .. } = &arguments.shared;
+    let (mut game, mut class) = (game.clone(), class.clone());
+    if is_level_file(&arguments.input) {
+        game = (profile.is_none() && Profile::named(&level.game).is_ok()).then(|| level.game.clone());
+        class.clone_from(&level.class);
+    }
+    let options = [("--game", game), ("--profile", profile.as_deref().map(path)), ("--class", class)];
+    let folders = game_dir.iter().map(|folder| ("--game-dir", Some(path(folder))));
+    let mut line = format!("level-check {}", quoted(&path(&map.path)));
+    for (flag, value) in options.into_iter().chain(folders) {
+        line.extend(value.map(|value| format!(" {flag} {}", quoted(&value))));
+    }
+    line
+}
+
+/// As one word of this system's shell.
+fn quoted(word: &str) -> String {
+    if cfg!(windows) {
+        // A backslash at the end would take the quote with it.
+        return format!("\"{word}{}\"", if word.ends_with('\\') { "." } else { "" });
+    }
+    shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
 fn basis_of(map: &LoadedMap) -> String {
