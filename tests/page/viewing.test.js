@@ -129,6 +129,43 @@ test("a name that looks like markup stays text", async (t) => {
   assert.ok(!desk.text("m.html").includes("onerror"));
 });
 
+test("the box finds what plans and audits name, and offers a name's other meanings", async (t) => {
+  const weapons =
+    'weapons = [{ class = "weapon_physcannon", room = "near" }, { class = "weapon_crossbow", room = "far" }]';
+  const desk = new Desk(t).build(`${TWO_ROOMS}${weapons}`.replaceAll("opener", "far"));
+  desk.place({ classname: "info_target", targetname: "Marker", origin: [0, 0, 0] });
+  const level = desk.level();
+  level.waypoints[3].position[2] += 90;
+  desk.put("old.level.json", JSON.stringify({ ...level, fingerprint: undefined }));
+  desk.run("pack-export", "old.level.json", "--to", "botrix", "-o", "old.way");
+  const user = await desk.view("m.vmf", "--graph", "old.way");
+  const finds = async (name, card) => {
+    await user.goTo(name);
+    assert.match(await user.card(), card, name);
+  };
+  await finds("area-far", /^Area far/);
+  await finds("door0", /^gate/);
+  await finds("button0", /^far\s+func_button/);
+  await finds("marker", /^Marker\s+info_target/);
+  await finds("weapon_crossbow", /weapon_crossbow/);
+  const lying = level.waypoints.flatMap(({ tags }) => tags.filter(({ kind }) => kind === "weapon"));
+  for (const [index, weapon] of lying.entries()) await finds(`weapon${index}`, new RegExp(weapon.class));
+  await finds("far", /^far\s+func_button/);
+  await user.press("area far");
+  assert.match(await user.card(), /^Area far/);
+
+  await user.page
+    .locator("#findings button", { hasText: /waypoint \d+/ })
+    .first()
+    .click();
+  const [name, number] = (await user.card()).match(/waypoint (\d+)/);
+  await user.press(`number ${number}`);
+  assert.match(await user.card(), new RegExp(`^Number ${number}\\s+old.way`));
+  for (const text of [name, number]) await finds(text, new RegExp(`^Number ${number}\\s+old.way`));
+  await user.press(`waypoint ${number} of the level`);
+  assert.match(await user.card(), new RegExp(`^Waypoint ${number}\\b`));
+});
+
 test("the command on a card with no route runs as it is", async (t) => {
   const desk = new Desk(t).build(TWO_ROOMS.replace('"opener", room = "near"', '"opener", room = "far"'));
   const [level, map] = [desk.level(), "Bob's $map.vmf"];

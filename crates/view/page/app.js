@@ -31,7 +31,14 @@ export class App {
     this.layers = new Layers(scene, this.viewport);
     this.#editor = editing && new Editor(editing, (next) => this.#replace(next));
     this.#toolbar = new Toolbar(this, { ...viewingTools(this), ...(this.#editor && editingTools(this, this.#editor)) });
-    followPointer(this.viewport, (x, y) => this.#toolbar.click(this.viewport.pick(x, y)));
+    followPointer(this.viewport, {
+      click: (hit) => this.#toolbar.click(hit),
+      takeBack: () => this.#toolbar.takeBack(),
+      doubleClick: ({ point }) => {
+        this.replayBar.letGo();
+        this.viewport.goTo(point);
+      },
+    });
     followKeys(this.viewport);
     this.#offerViews();
     this.#showScene(true);
@@ -105,7 +112,7 @@ export class App {
     this.layers = new Layers(scene, this.viewport);
     this.replayBar.close();
     this.deselect();
-    this.#toolbar.reset();
+    this.#toolbar.suitScene();
     this.#showScene(false);
   }
 

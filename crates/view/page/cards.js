@@ -4,7 +4,7 @@ import { heartOf, positionsIn } from "#page/level-layers";
 import { distance, mix } from "#page/vector";
 import { areaName, count, moveOf, nameOf, needOf, place, statesNeeded, stateOf, tagOf } from "#page/words";
 
-/** @import { Control, Label, Link, Material, Need, Replay, Scene, Subject, Vector } from "#page/types" */
+/** @import { Body, Control, Label, Link, Material, Need, Replay, Scene, Subject, Vector } from "#page/types" */
 /** @typedef {string | { text: string, subject: Subject }} Entry With a subject, it leads there. */
 /** @typedef {[string, Entry[]]} Row One without entries is left out. */
 
@@ -19,6 +19,9 @@ import { areaName, count, moveOf, nameOf, needOf, place, statesNeeded, stateOf, 
  * @property {string} [command] For a terminal.
  * @property {Replay | null} [replay]
  */
+
+/** A finding may be about hundreds of a graph's waypoints. */
+const MOST_NUMBERS = 12;
 
 /** @type {Record<Material, string>} */
 const MATERIALS = {
@@ -37,10 +40,18 @@ const some = (...entries) => entries.flatMap((entry) => entry || []);
 /** @type {(index: number) => Entry} */
 export const waypointEntry = (index) => ({ text: `waypoint ${index}`, subject: { kind: "waypoint", index } });
 
+/** @type {(scene: Scene, label: Label) => Subject | undefined} */
+export function subjectOf({ geometry }, { entity }) {
+  const body = geometry.bodies.findIndex((it) => it.entity === entity);
+  if (body >= 0) return { kind: "body", index: body };
+  const index = geometry.pointEntities.findIndex((it) => it.entity === entity);
+  return index < 0 ? undefined : { kind: "entity", index };
+}
+
 /** @type {(scene: Scene, label: Label, text?: string) => Entry} */
-export function entityEntry({ geometry }, label, text = nameOf(label)) {
-  const index = geometry.bodies.findIndex((body) => body.entity === label.entity);
-  return index < 0 ? text : { text, subject: { kind: "body", index } };
+export function entityEntry(scene, label, text = nameOf(label)) {
+  const subject = subjectOf(scene, label);
+  return subject ? { text, subject } : text;
 }
 
 /** @type {(scene: Scene, need: Need) => Entry} */
@@ -116,10 +127,9 @@ function areaCard({ level }, index) {
   return { title: `Area ${areaName(level, index)}`, lead, rows, position: heartOf(level, index) };
 }
 
-/** @type {(scene: Scene, index: number) => Card} */
-function bodyCard(scene, index) {
+/** @type {(scene: Scene, own: Label | Body) => Card} */
+function entityCard(scene, own) {
   const { level } = scene;
-  const own = scene.geometry.bodies[index];
   /** @type {(label: Label) => boolean} */
   const isOwn = (label) => label.entity === own.entity;
   const [door, box, device] = [level.doors.find(isOwn), level.boxes.find(isOwn), level.devices.findIndex(isOwn)];
@@ -143,15 +153,20 @@ function bodyCard(scene, index) {
     ["Source", some(file && `${file}:${line}`, hammerId !== undefined && `Hammer id ${hammerId}`)],
   ];
   const stand = level.waypoints[control?.waypoints[0] ?? box?.waypoint ?? -1];
-  return { title: nameOf(own), lead: own.class, rows, position: stand?.position ?? own.position };
+  const lacksModel = !stand && "mesh" in own && own.mesh.length === 0;
+  return { title: nameOf(own), lead: own.class, rows, position: stand?.position ?? own.position, lacksModel };
 }
 
 /** @type {(scene: Scene, index: number) => Card} */
 function findingCard(scene, index) {
   const own = scene.findings[index];
+  /** @type {Entry[]} */
+  const numbers = (scene.graph?.stations ?? []).flatMap(({ id }, station) =>
+    own.waypoints?.includes(id) ? { text: `number ${id}`, subject: { kind: "station", index: station } } : [],
+  );
   /** @type {Row[]} */
   const rows = [
-    ["Graph", some(own.about === "graph" && scene.graph?.name)],
+    ["Graph", some(own.about === "graph" && scene.graph?.name, ...numbers.slice(0, MOST_NUMBERS))],
     ["Entities", own.entities.map((label) => entityEntry(scene, label))],
     ["Notes", own.notes ?? []],
     ["Doubt", some(own.doubt)],
@@ -208,7 +223,8 @@ export function cardOf(scene, subject, point) {
   if (kind === "area") return { ...areaCard(scene, index), ...(point && { position: point }) };
   if (kind === "waypoint") return waypointCard(scene, index);
   if (kind === "link") return linkCard(scene, index);
-  if (kind === "body") return bodyCard(scene, index);
+  if (kind === "body") return entityCard(scene, scene.geometry.bodies[index]);
+  if (kind === "entity") return entityCard(scene, scene.geometry.pointEntities[index]);
   if (kind === "finding") return findingCard(scene, index);
   return kind === "edit" ? editCard(scene, index) : { title: MATERIALS[kind], rows: [], position: point };
 }

@@ -3,7 +3,7 @@
 import { isTyping } from "#page/dom";
 import { add, cross, scale, UP } from "#page/vector";
 
-/** @import { Vector } from "#page/types" */
+/** @import { Hit, Vector } from "#page/types" */
 /** @import { Viewport } from "#page/viewport" */
 
 /** In pixels. A pointer that moves less has clicked. */
@@ -23,11 +23,19 @@ const KEYS = {
   KeyQ: [0, 0, -1],
 };
 
-/** @type {(viewport: Viewport, onClick: (x: number, y: number) => void) => void} */
-export function followPointer(viewport, onClick) {
+/**
+ * @typedef {object} Clicks
+ * @property {(hit: Hit | null) => void} click
+ * @property {() => void} takeBack The last click has turned out to be half of a double-click.
+ * @property {(hit: Hit) => void} doubleClick
+ */
+
+/** @type {(viewport: Viewport, clicks: Clicks) => void} */
+export function followPointer(viewport, clicks) {
   const { canvas, camera } = viewport;
   /** @type {{ x: number, y: number, travel: number } | null} */
   let drag = null;
+  let [wasDragged, wasOnCanvas] = [false, false];
   canvas.onpointerdown = (event) => {
     if (!event.isPrimary) return;
     canvas.setPointerCapture(event.pointerId);
@@ -45,13 +53,22 @@ export function followPointer(viewport, onClick) {
     }
     viewport.redraw();
   };
-  canvas.onpointerup = (event) => {
-    if (drag && drag.travel < WOBBLE && event.button === 0) onClick(event.offsetX, event.offsetY);
+  canvas.onpointerup = () => {
+    wasDragged = !drag || drag.travel >= WOBBLE;
     drag = null;
+  };
+  // Only mouse events count clicks, by the system's own idea of a double-click.
+  addEventListener("mousedown", (event) => {
+    // The first half may have been on a button that has gone since.
+    if (event.detail === 2 && event.button === 0 && wasOnCanvas && !wasDragged) clicks.takeBack();
+    wasOnCanvas = event.target === canvas;
+  });
+  canvas.onclick = (event) => {
+    if (!wasDragged && event.detail <= 1) clicks.click(viewport.pick(event.offsetX, event.offsetY));
   };
   canvas.ondblclick = (event) => {
     const hit = viewport.pick(event.offsetX, event.offsetY);
-    if (hit) viewport.goTo(hit.point);
+    if (hit) clicks.doubleClick(hit);
   };
   canvas.oncontextmenu = (event) => event.preventDefault();
   /** @type {(event: WheelEvent) => void} */

@@ -31,6 +31,19 @@ export const part = (id) => find(id, HTMLElement);
 /** @type {(text: string, onclick: () => void, className?: string) => HTMLButtonElement} */
 export const button = (text, onclick, className = "") => make("button", { type: "button", onclick, className }, text);
 
+/**
+ * A field and its button, which Enter presses too.
+ * @type {(field: HTMLElement, text: string, onSubmit: () => void) => HTMLElement}
+ */
+export function form(field, text, onSubmit) {
+  /** @type {(event: Event) => void} */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return make("form", { onsubmit }, field, make("button", { type: "submit" }, text));
+}
+
 /** @type {(colour: string) => HTMLElement} */
 export function swatch(colour) {
   const element = make("i", { className: "swatch" });

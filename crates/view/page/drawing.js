@@ -6,7 +6,11 @@
 /** @typedef {Polygon & { colour: Colour, subject?: Subject }} Face */
 /** @typedef {{ colour: Colour, width: number, isDashed?: boolean, hasArrow?: boolean, subject?: Subject }} Pen */
 /** @typedef {Pen & { from: Vector, to: Vector, heights: [number, number] }} Stroke `heights` are of its line's ends. */
-/** @typedef {{ at: Vector, colour: Colour, radius: number, shape?: keyof typeof SHAPES, subject?: Subject }} Dot */
+/**
+ * @typedef {{
+ *   at: Vector, colour: Colour, radius: number, shape?: keyof typeof SHAPES, subject?: Subject, place?: Vector,
+ * }} Dot With a `place`, a tool's click on it means that, and not the surface behind it.
+ */
 /** @typedef {{ at: Vector, text: string, colour: string, isVital?: boolean }} Caption */
 
 /** As the shader numbers them. */

@@ -67,7 +67,7 @@ function waypoints({ level, looks }) {
   const drawing = new Drawing();
   drawing.dots = level.waypoints.map(({ position }, index) => {
     const { colour, radius } = looks.markers[looks.markerOf[index]];
-    return { at: position, colour: colourOf(colour), radius, subject: { kind: "waypoint", index } };
+    return { at: position, place: position, colour: colourOf(colour), radius, subject: { kind: "waypoint", index } };
   });
   return { group: "Level", title: "Waypoints", colour: COLOURS.text, count: drawing.dots.length, drawings: [drawing] };
 }
@@ -98,6 +98,7 @@ function findings(scene) {
     drawing.trace([finding.position, at], { colour: colourOf(colour), width: 1.5 });
     drawing.dots.push({
       at,
+      place: finding.position,
       colour: colourOf(colour),
       radius: 7,
       shape: "diamond",
@@ -120,7 +121,7 @@ function edits(scene) {
       continue;
     }
     pins.forEach((pin, end) => drawing.trace([edit.places[end], pin], { colour, width: 1.2 }));
-    drawing.dots.push(...pins.map((at) => ({ at, colour, radius: 3, subject })));
+    drawing.dots.push(...pins.map((at, end) => ({ at, place: edit.places[end], colour, radius: 3, subject })));
     drawing.trace(pins, { colour, width: 1.2, isDashed: true, hasArrow: true });
   }
   return { group: "Level", title: "Edits", colour: COLOURS.edit, count: scene.edits.length, drawings: [drawing] };
@@ -134,6 +135,7 @@ function imported({ graph }) {
   const points = graph.stations.map(({ feet }) => add(feet, UP, 6));
   drawing.dots = points.map((at, index) => ({
     at,
+    place: graph.stations[index].feet,
     colour,
     radius: 3.6,
     shape: "diamond",

@@ -73,14 +73,3 @@ export function showLists(app) {
   );
   fill("edits", "Edits", ofEdits);
 }
-
-/**
- * A message over the picture, until the next.
- * @type {(text: string, tone?: "plain" | "fault", actions?: HTMLElement[]) => void}
- */
-export function announce(text, tone = "plain", actions = []) {
-  Object.assign(part("notice"), { className: tone, hidden: text === "" }).replaceChildren(
-    make("span", {}, text),
-    ...actions,
-  );
-}

@@ -1,6 +1,6 @@
 // What is at a pixel. Dots count before lines, and those before faces.
 
-import { add, clamp, cross, dot, least, mix, subtract } from "#page/vector";
+import { add, clamp, cross, dot, least, mix, subtract, UP } from "#page/vector";
 
 /** @import { Camera, Ray } from "#page/camera" */
 /** @import { Drawing, Face, Stroke } from "#page/drawing" */
@@ -55,7 +55,7 @@ export function pick(drawings, camera, cut, seesThrough, x, y) {
   const solid = firstFace(solids, camera.ray(x, y), cut);
   const ground = solid ? { point: solid.point, normal: solid.face.normal } : null;
 
-  /** @typedef {{ subject?: Subject, point: Vector, size: number, drawing: Drawing }} Mark */
+  /** @typedef {{ subject?: Subject, point: Vector, place?: Vector, size: number, drawing: Drawing }} Mark */
   /** @type {(mark: Mark) => number} */
   const miss = ({ subject, point, size, drawing }) => {
     const [markX, markY, depth] = project(point);
@@ -65,12 +65,16 @@ export function pick(drawings, camera, cut, seesThrough, x, y) {
     return cover && cover.depth < depth - LIFT - 2 * size * camera.grain(depth) ? Infinity : pixels;
   };
   const dots = drawings.flatMap((drawing) =>
-    drawing.dots.map(({ subject, at, radius }) => ({ subject, point: at, size: radius * 1.5, drawing })),
+    drawing.dots.map(({ subject, at, place, radius }) => ({ subject, point: at, place, size: radius * 1.5, drawing })),
   );
   const lines = drawings.flatMap((drawing) =>
     drawing.strokes.map((it) => ({ subject: it.subject, point: nearestOn(it, project, x, y), size: 0, drawing })),
   );
+  /** @type {Mark | undefined} */
   const mark = least(dots, miss) ?? least(lines, miss);
+  if (mark?.subject && mark.place) {
+    return { subject: mark.subject, point: mark.point, ground: { point: mark.place, normal: UP } };
+  }
   if (mark?.subject) return { subject: mark.subject, point: mark.point, ground };
 
   const pickable = drawings.filter(({ faces }) => faces[0]?.subject);

@@ -31,26 +31,57 @@ function nearestOn({ bounds: [west, south, east, north], heights }, point) {
 }
 
 /** @type {(hit: Hit) => Vector} */
-export const pointOf = (hit) => (hit.subject.kind === "waypoint" ? hit.point : (hit.ground?.point ?? hit.point));
+export const pointOf = (hit) => hit.ground?.point ?? hit.point;
+
+/**
+ * On a floor that players get to, or in the air that a jump from there gets to.
+ * @type {(scene: Scene, point: Vector, isClear: Sight) => boolean}
+ */
+function isOverFloor({ level, geometry }, point, isClear) {
+  return level.floor.some((patch) => {
+    const floor = nearestOn(patch, point);
+    if (distance(floor, point) <= LEEWAY) return true;
+    const rise = point[2] - floor[2];
+    if (flatDistance(floor, point) > 0 || rise < 0 || rise > geometry.jump[0]) return false;
+    return isClear(add(point, UP, 2), add(floor, UP, LEEWAY));
+  });
+}
+
+/**
+ * The nearer end of a ladder that a point is on.
+ * @type {(level: Level, point: Vector) => number | undefined}
+ */
+function ladderEndAt({ links, waypoints }, point) {
+  const ends = links.flatMap(({ from, to, kind }) => {
+    const [start, end] = [waypoints[from].position, waypoints[to].position];
+    const isBetween = (point[2] - start[2]) * (point[2] - end[2]) < 0;
+    const isBeside = Math.min(flatDistance(point, start), flatDistance(point, end)) <= 2 * LEEWAY;
+    return kind === "ladder" && isBetween && isBeside ? [from, to] : [];
+  });
+  return least(ends, (id) => distance(waypoints[id].position, point));
+}
 
 /**
  * The waypoint that serves a place, if players get to its floor.
- * @type {(level: Level, hit: Hit, isClear: Sight) => number | undefined}
+ * @type {(scene: Scene, hit: Hit, isClear: Sight) => number | undefined}
  */
-function waypointAt(level, hit, isClear) {
+function waypointAt(scene, hit, isClear) {
+  const { level } = scene;
   if (hit.subject.kind === "waypoint") return hit.subject.index;
   const point = pointOf(hit);
   /** @type {(id: number) => number} */
   const far = (id) =>
     distance(level.waypoints[id].position, point) + 2 * Math.abs(level.waypoints[id].position[2] - point[2]);
   const near = [...level.waypoints.keys()].sort((a, b) => far(a) - far(b)).slice(0, 6);
-  const isOnFloor = level.floor.some((patch) => distance(nearestOn(patch, point), point) <= LEEWAY);
+  const isOnFloor = isOverFloor(scene, point, isClear);
   // The floor has no patches under deep water.
   const fit = near.filter(
     (id) => isOnFloor || (level.waypoints[id].tags.some((it) => it.kind === "water") && far(id) < 256),
   );
   const chest = add(add(point, UP, 30), hit.ground?.normal ?? UP, 2);
-  return fit.find((id) => isClear(chest, add(level.waypoints[id].position, UP, 30))) ?? fit[0];
+  return (
+    fit.find((id) => isClear(chest, add(level.waypoints[id].position, UP, 30))) ?? fit[0] ?? ladderEndAt(level, point)
+  );
 }
 
 /** @type {(scene: Scene, points: Vector[]) => Row} */
@@ -179,7 +210,7 @@ function found(scene, links, start) {
 
 /** @type {(scene: Scene, hits: Hit[], isClear: Sight) => Answer} */
 export function answer(scene, hits, isClear) {
-  const [start, end] = hits.map((hit) => waypointAt(scene.level, hit, isClear));
+  const [start, end] = hits.map((hit) => waypointAt(scene, hit, isClear));
   if (start === undefined) return offTheFloor(scene, hits[0], "start", isClear);
   if (end === undefined) return offTheFloor(scene, hits[1], "end", isClear);
   const [inPlay, hopeful] = [waysInPlay(scene, start), waysFrom(scene.level, start)];

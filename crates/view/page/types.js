@@ -104,6 +104,7 @@
  * @typedef {object} Geometry
  * @property {Partial<Record<Material, number[]>>} fixed
  * @property {Body[]} bodies
+ * @property {Label[]} pointEntities
  * @property {[string, Vector][]} missingProps
  * @property {[number, number]} jump How high and how far.
  */
@@ -130,6 +131,7 @@
  * @property {string} remedy
  * @property {Vector} position
  * @property {Label[]} entities
+ * @property {number[]} [waypoints] By their numbers in the imported graph.
  * @property {string[]} [notes]
  * @property {string} [doubt]
  * @property {string} [waived_because]
@@ -176,12 +178,13 @@
 /**
  * Something that can be picked, by its place in the scene's list of its kind.
  * @typedef {object} Subject
- * @property {Material | "waypoint" | "link" | "area" | "body" | "finding" | "edit" | "station" | "leg" | "missing"} kind
+ * @property {Material | "waypoint" | "link" | "area" | "body" | "entity" | "finding" | "edit" | "station" | "leg"
+ *   | "missing"} kind
  * @property {number} index
  */
 
 /**
- * What is under a pointer. `ground` is the solid surface there, whatever lies on it.
+ * What is under a pointer. `ground` is the place that a dot there stands for, or else the solid surface there.
  * @typedef {{ subject: Subject, point: Vector, ground: { point: Vector, normal: Vector } | null }} Hit
  */
 

@@ -36,6 +36,8 @@ const MODULES: &[(&str, &str)] = modules![
     "level-layers",
     "main",
     "map-layers",
+    "names",
+    "notices",
     "panel",
     "picking",
     "renderer",

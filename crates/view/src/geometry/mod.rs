@@ -3,7 +3,7 @@
 mod exposure;
 mod mesh;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -22,6 +22,8 @@ use mesh::{Mesh, Polygon};
 pub struct Geometry {
     fixed: BTreeMap<Material, Mesh>,
     bodies: Vec<Body>,
+    /// The other entities that a name, a plan or a finding can lead to.
+    point_entities: Vec<Label>,
     /// The solid props that have no shape here, each by its model and its place.
     missing_props: Vec<(String, Vec3)>,
     /// How high a crouch-jump gets, and how far the longest jump goes.
@@ -82,13 +84,25 @@ impl Geometry {
         polygons.insert(Material::Prop, hulls.flat_map_iter(|hull| mesh::of_solid(&hull)).collect());
         let missing = solid_props(map).into_iter().filter(|prop| !models.has(prop));
         let jump = inspect::Jump::of(source.profile);
+        let bodies: Vec<_> = field.bodies().into_par_iter().map(|body| Body::new(field, body)).collect();
         Self {
             fixed: polygons.into_iter().map(|(material, all)| (material, Mesh::from_iter(all))).collect(),
-            bodies: field.bodies().into_par_iter().map(|body| Body::new(field, body)).collect(),
+            point_entities: point_entities(source, field, level, &bodies),
+            bodies,
             missing_props: missing.map(|prop| (prop.model, prop.placement.origin)).collect(),
             jump: [jump.height, jump.width],
         }
     }
+}
+
+fn point_entities(source: Source, field: &Playfield, level: &Level, bodies: &[Body]) -> Vec<Label> {
+    let shaped = BTreeSet::from_iter(bodies.iter().map(|body| body.label.entity));
+    let devices = BTreeSet::from_iter(level.devices.iter().map(|device| device.label.entity));
+    (0..source.map.entities.len())
+        .map(|entity| field.label(entity))
+        .filter(|label| !shaped.contains(&label.entity))
+        .filter(|label| !label.name.is_empty() || devices.contains(&label.entity))
+        .collect()
 }
 
 fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<Polygon>> {
