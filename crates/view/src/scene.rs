@@ -97,7 +97,7 @@ fn finding(finding: &Finding, about: &str) -> Value {
     value
 }
 
-fn edit(Outcome { edit, places, misfit }: &Outcome) -> Value {
+fn edit(Outcome { edit, places, misfit, .. }: &Outcome) -> Value {
     let misfit = misfit.map(|misfit| {
         let [fault, remedy] = misfit.in_words();
         json!({ "fault": fault, "remedy": remedy, "isIdle": misfit.is_idle() })
