@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 
 pub use waysmith_check::count;
-use waysmith_level::{Label, Level, MissingInstance, Place, Reason, Routes, Unplaced};
+use waysmith_level::{
+    Label, Level, MissingInstance, Place, Reason, Routes, Tag, Unplaced, WaypointId, coordinates,
+};
 
 use crate::console;
 
@@ -36,7 +38,7 @@ pub fn fittings(level: &Level) -> Vec<String> {
     if let Some(goal) = &level.goal {
         let (at, remark) =
             (goal.position, if goal.waypoint.is_some() { "" } else { ", to which no way was found" });
-        lines.push(format!("  the goal is at {}{remark}", waysmith_level::coordinates(at)));
+        lines.push(format!("  the goal is at {}{remark}", coordinates(at)));
     }
     lines
 }
@@ -73,10 +75,7 @@ pub fn omissions(level: &Level) -> Vec<String> {
     if let Some(leak) = &omissions.leak {
         lines.push(format!("  warning: the map leaks: {leak}"));
         lines.extend(leak.outside.map(|at| {
-            format!(
-                "  warning: players get outside at {}, where the waypoints stop",
-                waysmith_level::coordinates(at)
-            )
+            format!("  warning: players get outside at {}, where the waypoints stop", coordinates(at))
         }));
         lines.push("  help: move the entity inside, or close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
     }
@@ -103,14 +102,23 @@ pub fn omissions(level: &Level) -> Vec<String> {
         ));
     }
     for at in &omissions.unmatched_areas {
-        lines.push(format!(
-            "  warning: the area at {} has no reachable floor below it",
-            waysmith_level::coordinates(*at)
-        ));
+        lines.push(format!("  warning: the area at {} has no reachable floor below it", coordinates(*at)));
     }
-    lines.extend((0..level.edits.len()).filter_map(|index| misfit(level, index)));
-    lines.extend(level.edits.first().and_then(|_| cut_off(level)));
+    lines.extend((0..level.edits.len()).flat_map(|index| remarks_on_edit(level, index)));
+    if !level.edits.is_empty() {
+        lines.extend(cut_off(level));
+    }
     lines
+}
+
+/// What is wrong with an edit, and what it loses.
+pub fn remarks_on_edit(level: &Level, index: usize) -> Vec<String> {
+    let losses = level.edits[index].lost.iter().map(|what| loss(level, index, what));
+    misfit(level, index).into_iter().chain(losses).collect()
+}
+
+pub fn loss(level: &Level, index: usize, what: &str) -> String {
+    format!("  warning: edit {} ({}) loses {what}", index + 1, level.edits[index].edit)
 }
 
 /// What is wrong with an edit, if anything is.
@@ -121,13 +129,40 @@ pub fn misfit(level: &Level, index: usize) -> Option<String> {
 }
 
 /// Edits can take the only way to a place, or add a place that has none.
-pub fn cut_off(level: &Level) -> Option<String> {
+pub fn cut_off(level: &Level) -> Vec<String> {
     let routes = Routes::new(level);
     let reached = routes.after(routes.ids().filter(|id| level.waypoint(*id).is_spawn()), |_| true);
-    let apart = Vec::from_iter(routes.ids().filter(|id| !reached[id.index()]));
-    let (all, first) =
-        (count(apart.len(), "waypoint"), Place::Position(level.waypoint(*apart.first()?).position));
-    Some(format!("  warning: no link leads from the spawns to {all}, such as that at {first}"))
+    let is_apart = |id: &WaypointId| !reached[id.index()];
+    let apart = Vec::from_iter(routes.ids().filter(is_apart).map(|id| level.waypoint(id)));
+    let Some(first) = apart.first() else { return Vec::new() };
+    let mut places = vec![format!(
+        "{}, such as that at {}",
+        count(apart.len(), "waypoint"),
+        Place::Position(first.position)
+    )];
+    let mut classes = BTreeMap::new();
+    for tag in apart.iter().flat_map(|waypoint| &waypoint.tags) {
+        let class = match tag {
+            Tag::Goal => Some("goal"),
+            Tag::Exit { .. } => Some("exit"),
+            Tag::HealthCharger { .. } | Tag::ArmorCharger { .. } => Some("charger"),
+            Tag::Objective { class, .. } => Some(class.as_str()),
+            _ => tag.pickup_class(),
+        };
+        if let Some(class) = class {
+            *classes.entry(class).or_insert(0) += 1;
+        }
+    }
+    if !classes.is_empty() {
+        places.push(tally(classes));
+    }
+    for (index, button) in level.buttons.iter().enumerate() {
+        if !button.waypoints.is_empty() && button.waypoints.iter().all(is_apart) {
+            let Label { class, position, .. } = &button.label;
+            places.push(format!("any spot for button {index}, {class} at {}", coordinates(*position)));
+        }
+    }
+    places.into_iter().map(|place| format!("  warning: no link leads from the spawns to {place}")).collect()
 }
 
 fn unplaced(entities: &[Unplaced], opening: &str, noun: &str) -> Option<String> {

@@ -152,3 +152,34 @@ fn an_edit_is_not_saved_twice_and_a_change_of_ids_is_told() {
     assert!(desk.line(WAYPOINT_EDIT, "keep.bsp add 500 30 0", 2).contains("edit 1 already"));
     assert_eq!(desk.text("keep.toml"), file);
 }
+
+#[test]
+fn a_lost_tag_is_told_by_the_edit_the_list_and_every_generation() {
+    let desk = Desk::new();
+    desk.put_map("m.bsp", &room(1024).point("weapon_357", [700, 200, 4]));
+    assert!(!desk.line(WAYPOINT_EDIT, "m.bsp move 700 200 0 725 200 0", 0).contains("warning"));
+    let warning = "warning: edit 2 (remove 725 200 0) loses the waypoint of weapon_357 at 700 200 4";
+    assert!(desk.line(WAYPOINT_EDIT, "m.bsp remove 725 200 0", 0).contains(warning));
+    assert!(!desk.line(WAYPOINT_EDIT, "m.bsp add 300 30 0", 0).contains("warning"));
+    assert!(desk.line(WAYPOINT_EDIT, "m.bsp list", 0).contains(warning));
+    assert!(desk.line(WAYPOINT_GEN, "m.bsp", 0).contains(warning));
+
+    desk.put("m.toml", "[[edits]]\ndo = 'keep-out'\nat = [500, 0, 0]\nto = [520, 512, 0]\n");
+    let said = desk.line(WAYPOINT_GEN, "m.bsp", 0);
+    assert!(said.contains("no link leads from the spawns to 1 weapon_357"), "{said}");
+}
+
+#[test]
+fn a_two_way_link_that_fails_one_way_says_which() {
+    let desk = Desk::new();
+    desk.put_map("m.bsp", &room(1024).block(cuboid([600, 0, 0], [1024, 512, 120])));
+    desk.line(WAYPOINT_EDIT, "m.bsp seed 800 200 130", 0);
+    desk.line(WAYPOINT_EDIT, "m.bsp add 640 18 120", 0);
+    desk.line(WAYPOINT_EDIT, "m.bsp add 520 18 0", 0);
+    let link = "m.bsp link 640 18 120 520 18 0 --both-ways";
+    let words = "the way from 520 18 0 to 640 18 120 fails";
+    for (arguments, status) in [(link, 1), (&format!("{link} --force"), 0)] {
+        let said = desk.line(WAYPOINT_EDIT, arguments, status);
+        assert!(said.contains(words), "{said}");
+    }
+}

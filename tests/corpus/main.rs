@@ -3,6 +3,9 @@
 
 mod areas;
 mod checks;
+mod edits;
+#[path = "../../crates/navgen/tests/scenes/edits_at_random.rs"]
+mod edits_at_random;
 mod games;
 mod graphs;
 mod meshes;

@@ -126,19 +126,20 @@ impl Workbench {
 
     fn refusal(&self, order: &Order, level: &Level) -> Result<Option<Refusal>> {
         let unmatched = |level: &Level| level.omissions.unmatched_areas.len();
-        let (subject, misfit) = match (order, level.edits.last().and_then(|outcome| outcome.misfit)) {
-            (Order::Edit(edit), Some(misfit)) if misfit != Misfit::Forced => {
+        let (subject, outcome) = match (order, level.edits.last()) {
+            (Order::Edit(edit), Some(outcome)) if outcome.misfit != Some(Misfit::Forced) => {
                 // That error suggests the name that was meant.
-                let mut names = edit.places().into_iter().filter(|_| misfit == Misfit::NoEntity);
+                let mut names =
+                    edit.places().into_iter().filter(|_| outcome.misfit == Some(Misfit::NoEntity));
                 names.try_for_each(|place| self.locate(place).map(drop))?;
-                (edit.to_string(), misfit)
+                (edit.to_string(), outcome)
             }
             (Order::Area(_), _) if unmatched(level) > unmatched(&self.level) => {
-                ("the area".into(), Misfit::Unreached)
+                ("the area".into(), &Outcome { misfit: Some(Misfit::Unreached), ..Outcome::default() })
             }
             _ => return Ok(None),
         };
-        let [fault, remedy] = misfit.in_words();
+        let Some((misfit, (fault, remedy))) = outcome.misfit.zip(outcome.fault()) else { return Ok(None) };
         let remedy = if misfit.is_idle() { "check the place" } else { remedy };
         Ok(Some(Refusal { message: format!("{subject}: {fault}"), remedy, misfit }))
     }
@@ -173,11 +174,16 @@ fn harm(before: &Level, after: &Level) -> Vec<String> {
     let is_known =
         |new: &Outcome| before.edits.iter().any(|old| (&old.edit, old.misfit) == (&new.edit, new.misfit));
     let new = (0..after.edits.len()).filter(|index| !is_known(&after.edits[*index]));
-    let cut_off = summary::cut_off(after).filter(|now| summary::cut_off(before).as_ref() != Some(now));
+    let losses = after.edits.iter().enumerate().flat_map(|(index, outcome)| {
+        let is_new = |loss: &&String| !before.edits.iter().any(|old| old.lost.contains(loss));
+        outcome.lost.iter().filter(is_new).map(move |loss| summary::loss(after, index, loss))
+    });
+    let (known, mut cut_off) = (summary::cut_off(before), summary::cut_off(after));
+    cut_off.retain(|line| !known.contains(line));
     let [had, has] = [before, after].map(|level| level.links.iter().counts_by(|link| link.kind.name()));
     let lost = ["lift", "climb", "ladder", "teleport", "push"].into_iter().filter_map(|kind| {
         let fewer = had.get(kind)?.checked_sub(has.get(kind).copied().unwrap_or(0)).filter(|it| *it > 0)?;
         Some(format!("  warning: that leaves {} fewer", summary::count(fewer, &format!("{kind} link"))))
     });
-    new.filter_map(|index| summary::misfit(after, index)).chain(lost).chain(cut_off).collect()
+    new.filter_map(|index| summary::misfit(after, index)).chain(losses).chain(lost).chain(cut_off).collect()
 }

@@ -4,10 +4,10 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
+use crate::{coordinates, is_default};
 
 /// What came of one edit.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Outcome {
     /// The edit in words. Its wording may change.
     pub edit: String,
@@ -17,6 +17,13 @@ pub struct Outcome {
     /// Why it does not fit the map, if it does not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub misfit: Option<Misfit>,
+    /// If only one way of a two-way link fails, where that way begins and ends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<[[f32; 3]; 2]>")]
+    pub failed_way: Option<[Vec3; 2]>,
+    /// The tags and ways that the level lacks because of it, in words. Their wording may change.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lost: Vec<String>,
 }
 
 /// Why an edit does not fit its map. It then has no effect, unless it is `forced`.
@@ -44,9 +51,23 @@ pub enum Misfit {
 }
 
 impl Outcome {
-    /// What is wrong with the edit of this number, and the remedy.
+    /// What is wrong with the edit, and the remedy.
+    pub fn fault(&self) -> Option<(String, &'static str)> {
+        let misfit = self.misfit?;
+        let [fault, remedy] = misfit.in_words();
+        let Some([from, to]) = self.failed_way.map(|way| way.map(coordinates)) else {
+            return Some((fault.into(), remedy));
+        };
+        let remedy = match misfit {
+            Misfit::Unproved => "link only the way that works; forcing the link keeps the other unproved",
+            _ => remedy,
+        };
+        Some((format!("{fault}: the way from {from} to {to} fails, and the other way works"), remedy))
+    }
+
+    /// The same for the edit of this number, which it names.
     pub fn complaint(&self, number: usize) -> Option<(String, &'static str)> {
-        let [fault, remedy] = self.misfit?.in_words();
+        let (fault, remedy) = self.fault()?;
         Some((format!("edit {number} ({}): {fault}", self.edit), remedy))
     }
 }

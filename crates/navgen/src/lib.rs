@@ -7,8 +7,8 @@
 //!    would, and links them.
 //! 4. `proof` has the last word on each link: it plays the move with the movement tick, and with
 //!    `conditions` finds the states of the movers in which it works.
-//! 5. `edits` makes the author's changes.
-//! 6. `assemble` writes the graph down with its tags, `areas` splits it, `hints` adds advice, and `floor` draws the mesh.
+//! 5. `assemble` writes the graph down with its tags, `areas` splits it, `hints` adds advice, and `floor` draws the mesh.
+//! 6. `edits` makes the author's changes to that finished level.
 //!
 //! [`inspect`] asks the survey what a level does not say: why a place is out of reach, or what lies over an edge.
 //! [`trials`] puts another graph's places and moves to the test, and a [`round`] plays the wiring while a player moves.
@@ -16,6 +16,7 @@
 mod anchors;
 mod areas;
 mod assemble;
+mod chart;
 mod conditions;
 mod edits;
 mod floor;
@@ -43,7 +44,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub use playfield::{Body, Playfield, Pose, Substance, player_size};
 pub use proof::replay;
 
-use edits::Edits;
+use chart::Charted;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
 const REVISION: u32 = 10;
@@ -146,86 +147,27 @@ pub fn generate_on(
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
-    let mut field = Playfield::new(source)?;
-    let mut edits = Edits::new(&field, source.author);
-    let (regions, mut usual) = (edits.regions(&field, source.author)?, None);
-    if !regions.is_empty() {
-        // Each waypoint's place follows from its neighbours', so a region would move them all, and other edits would miss.
-        let plain =
-            base.stations.is_empty().then(|| chart(source, &field, base, &mut Edits::default(), on_stage));
-        let is_touched =
-            |plain: &Charted| regions.iter().any(|it| edits::is_near_floor(it, &plain.survey.lattice));
-        usual = plain.transpose()?.filter(is_touched).map(|plain| edits::walks_of(&plain.level));
-        edits::forbid(&mut field, regions);
-    }
-    let mut charted = chart(source, &field, usual.as_ref().unwrap_or(base), &mut edits, on_stage)?;
-    charted.kept.truncate(base.stations.len());
+    let mut field = Playfield::unedited(source)?;
+    let choices = anchors::Choices::resolve(&field, source.author)?;
+    let mut charted = Charted::generate(source, &field, &choices, base, on_stage)?;
     on_stage(Stage::Sight);
+    let has_edits = !source.author.edits.is_empty();
     let eyes = sight::eyes(&field.world, &charted.level.waypoints);
     let divide = || {
-        let area_of = charted.assign_areas(source.profile);
-        floor::mesh(&field.world, &charted, &area_of)
+        charted.assign_areas(&choices.areas, source.profile);
+        if !has_edits {
+            charted.draw_floor(&field.world);
+        }
     };
-    let ((floor, ladders), sight) = rayon::join(divide, || sight::table(&field.world, &eyes));
-    let mut level = Level { sight, floor, ladders, ..charted.level };
-    hints::add(&mut level, &field);
-    edits.finish(&mut level, &field);
+    let ((), sight) = rayon::join(divide, || sight::table(&field.world, &eyes));
+    charted.level.sight = sight;
+    hints::add(&mut charted.level, &field);
+    if has_edits {
+        charted = edits::apply(source, &mut field, &choices, charted)?;
+    }
+    let (kept, mut level) = (charted.waypoints_of(base), charted.level);
     let of_base = (!base.stations.is_empty())
         .then(|| format!("+{:08x}", xxh3_64(format!("{base:?}").as_bytes()) as u32));
     level.seal(&(source.fingerprint() + &of_base.unwrap_or_default()));
-    Ok((level, charted.kept))
-}
-
-/// A level without its areas, sight, floor and hints, and what it was drawn from.
-struct Charted {
-    level: Level,
-    survey: survey::Survey,
-    thinned: thin::Thinned,
-    /// By waypoint.
-    nodes: Vec<survey::NodeId>,
-    /// By link.
-    barred: Vec<bool>,
-    wishes: Vec<anchors::AreaWish>,
-    /// By station of the base.
-    kept: Vec<Option<WaypointId>>,
-}
-
-impl Charted {
-    /// Returns the area of each lattice node.
-    fn assign_areas(&mut self, profile: &Profile) -> Vec<u32> {
-        let Self { level, survey, thinned, nodes, barred, wishes, .. } = self;
-        areas::assign(level, areas::Ground { survey, thinned, nodes }, barred, wishes, profile)
-    }
-}
-
-fn chart(
-    source: Source,
-    field: &Playfield,
-    base: &Sketch,
-    edits: &mut Edits,
-    on_stage: &mut dyn FnMut(Stage),
-) -> Result<Charted, GenerateError> {
-    let choices = anchors::Choices::resolve(field, source.author)?;
-    on_stage(Stage::Survey);
-    let mut anchors = anchors::Anchors::of_spawns(field, &choices)?;
-    let seeds = edits.seeds(field);
-    let survey = survey::survey(field, anchors.spots(), &seeds)?;
-    let (clearance, ()) = rayon::join(
-        || thin::Clearance::new(&footing::Footing::new(&field.world), &survey.lattice, &survey.zones),
-        || anchors.add_the_rest(field, &survey, &choices),
-    );
-    anchors.add_base(field, base);
-    seeds.into_iter().for_each(|seed| anchors.add(seed, anchors::Purpose::Seed));
-    let amend = |draft: &mut thin::Draft| edits.amend(field, draft, &anchors.placed);
-    let thinned = thin::thin(field, &survey, clearance, &anchors.placed, on_stage, amend);
-    on_stage(Stage::Tags);
-    let assemble::Assembled { level, nodes, barred, homes } =
-        assemble::level(source, field, &survey, &thinned.graph, &anchors);
-    let mut kept = vec![None; base.stations.len()];
-    for (anchor, home) in anchors.placed.iter().zip(homes) {
-        if let anchors::Purpose::Kept { station, .. } = anchor.purpose {
-            kept[station] = home;
-        }
-    }
-    Ok(Charted { level, survey, thinned, nodes, barred, wishes: choices.areas, kept })
+    Ok((level, kept))
 }

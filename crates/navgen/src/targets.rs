@@ -181,6 +181,14 @@ impl Target {
             .collect()
     }
 
+    /// Whether it is the same thing in the same place, whatever its index among the boxes.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let are_boxes = matches!((&self.subject, &other.subject), (Subject::Box(_), Subject::Box(_)));
+        (are_boxes || self.subject == other.subject)
+            && (self.means, self.bounds, self.when, &self.entity)
+                == (other.means, other.bounds, other.when, &other.entity)
+    }
+
     pub fn is_goal(&self) -> bool {
         self.subject == Subject::Place(Tag::Goal)
     }

@@ -47,7 +47,8 @@ pub fn waypoint(level: &Level, id: WaypointId) -> Vec<String> {
 
 pub fn edits(level: &Level) -> Vec<String> {
     let lines = level.edits.iter().enumerate().flat_map(|(index, outcome)| {
-        std::iter::once(format!("{} {}", index + 1, outcome.edit)).chain(summary::misfit(level, index))
+        std::iter::once(format!("{} {}", index + 1, outcome.edit))
+            .chain(summary::remarks_on_edit(level, index))
     });
     lines.collect()
 }

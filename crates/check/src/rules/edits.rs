@@ -18,7 +18,7 @@ pub fn all(source: Source) -> Result<Vec<Finding>, GenerateError> {
         level => level?,
     };
     let home = level.waypoints.iter().find(|it| it.is_spawn()).map(|it| it.position).unwrap_or_default();
-    let finding = |(outcome @ Outcome { edit, places, misfit }, number): (&Outcome, usize)| {
+    let finding = |(outcome @ Outcome { edit, places, misfit, .. }, number): (&Outcome, usize)| {
         let (misfit, position) = ((*misfit)?, places.first().copied().unwrap_or(home));
         let rule = match misfit {
             Misfit::Forced => Rule::ForcedLink,

@@ -11,12 +11,13 @@ mod places;
 use glam::Vec3;
 use waysmith_level::{Ability, AuthorError, Goal, Label, Tag, Unplaced};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
-use waysmith_physics::{Base, Entities, Profile};
+use waysmith_physics::{Entities, Profile, Setting};
 
 pub use choices::{AreaWish, Choices, leads_back, named};
-pub use places::{ITEM_RADIUS, arrival, room_near};
+pub use places::{ITEM_RADIUS, arrival, room_near, touches_item};
 
 use choices::Start;
+use places::ITEM_BASES;
 
 use crate::footing::{Footing, Spot};
 use crate::survey::Survey;
@@ -45,6 +46,13 @@ pub enum Purpose {
         tags: Vec<Tag>,
         onward: Vec<usize>,
     },
+    /// Before the edits, the target with this index was tagged here, with these needs.
+    Proved {
+        target: usize,
+        needs: Setting,
+    },
+    /// Before the edits, this was a place to wait, to stop or to shoot from.
+    Hint(Tag),
 }
 
 pub struct Anchor {
@@ -170,8 +178,7 @@ impl Anchors {
 }
 
 fn reach_for(field: &Playfield, survey: &Survey, origin: Vec3) -> Option<Spot> {
-    let mut worlds =
-        [Base::Start, Base::Usual, Base::Clear].into_iter().map(|base| field.world.based_on(base));
+    let mut worlds = ITEM_BASES.into_iter().map(|base| field.world.based_on(base));
     worlds.find_map(|world| places::reach_for(&Footing::new(&world), &survey.lattice, origin))
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_level::Technique;
 use waysmith_map::Contents;
-use waysmith_physics::{Hull, World};
+use waysmith_physics::{Base, Hull, World};
 
 use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
 use crate::proof::coast;
@@ -11,6 +11,9 @@ use crate::survey::{Lattice, SPACING, cell_at, cells_around};
 
 /// How far from its origin an item is touched by the player's box.
 pub const ITEM_RADIUS: f32 = 24.0;
+
+/// The settings of the gates in which an item is looked for, best first.
+pub const ITEM_BASES: [Base; 3] = [Base::Start, Base::Usual, Base::Clear];
 
 /// Mappers sink spawns into floors and walls a little, and the games work players free. This is where a box gets
 /// to, if that is at most `leeway` aside and twice as far up.
@@ -38,37 +41,47 @@ pub fn arrival(footing: &Footing, origin: Vec3) -> Option<Spot> {
     })
 }
 
+/// Items fall when the map starts.
+fn resting_place(world: &World, origin: Vec3) -> Vec3 {
+    let fall = world.sweep(Hull::new(2.0, 2.0), origin + Vec3::Z, Vec3::NEG_Z * DEEPEST_FALL);
+    if fall.hit() && !fall.started_solid { fall.end } else { origin }
+}
+
+fn is_level_with(footing: &Footing, spot: &Spot, item: Vec3) -> bool {
+    let heights = -ITEM_RADIUS..=footing.hull(spot).height() + ITEM_RADIUS / 2.0;
+    spot.medium != Medium::Ladder && heights.contains(&(item.z - spot.position.z))
+}
+
+fn is_touching(footing: &Footing, spot: &Spot, item: Vec3) -> bool {
+    let eye = spot.position + Vec3::Z * (footing.hull(spot).height() - 1.0);
+    let mask = Contents::SOLID | Contents::WINDOW | Contents::GRATE;
+    let line = || footing.world.trace(Hull::POINT, eye, item + Vec3::Z * 4.0 - eye, mask);
+    (spot.position - item).xy().abs().max_element() <= footing.standing.half.x + ITEM_RADIUS
+        && line().end.distance(item) < 12.0
+}
+
+/// Whether a player at a spot picks up the item that has this origin.
+pub fn touches_item(world: &World, spot: &Spot, origin: Vec3) -> bool {
+    ITEM_BASES.into_iter().any(|base| {
+        let world = world.based_on(base);
+        let (footing, item) = (Footing::new(&world), resting_place(&world, origin));
+        is_level_with(&footing, spot, item) && is_touching(&footing, spot, item)
+    })
+}
+
 /// The surveyed spot that is nearest to an item, if the player touches the item from there.
 pub fn reach_for(footing: &Footing, lattice: &Lattice, origin: Vec3) -> Option<Spot> {
-    let world = footing.world;
-    // Items fall when the map starts.
-    let fall = world.sweep(Hull::new(2.0, 2.0), origin + Vec3::Z, Vec3::NEG_Z * DEEPEST_FALL);
-    let item = if fall.hit() && !fall.started_solid { fall.end } else { origin };
+    let item = resting_place(footing.world, origin);
     let reach = footing.standing.half.x + ITEM_RADIUS;
     let cells = (reach / SPACING).ceil() as i32 + 1;
     let around = cells_around(cell_at(item), cells);
     let mut near: Vec<Spot> =
         around.flat_map(|cell| lattice.in_cell(cell)).map(|id| lattice[id].spot).collect();
-    near.retain(|spot| {
-        let height = item.z - spot.position.z;
-        spot.medium != Medium::Ladder
-            && (-ITEM_RADIUS..=footing.hull(spot).height() + ITEM_RADIUS / 2.0).contains(&height)
-    });
+    near.retain(|spot| is_level_with(footing, spot, item));
     near.sort_by(|a, b| a.position.distance(item).total_cmp(&b.position.distance(item)));
-
-    let is_touching = |spot: &Spot| {
-        let eye = spot.position + Vec3::Z * (footing.hull(spot).height() - 1.0);
-        let line = world.trace(
-            Hull::POINT,
-            eye,
-            item + Vec3::Z * 4.0 - eye,
-            Contents::SOLID | Contents::WINDOW | Contents::GRATE,
-        );
-        (spot.position - item).xy().abs().max_element() <= reach && line.end.distance(item) < 12.0
-    };
     near.into_iter().find_map(|spot| {
         let on_it = (spot.position.xy().distance(item.xy()) <= SPACING)
             .then(|| footing.stride(&spot, item.xy()).ok());
-        on_it.flatten().into_iter().chain([spot]).find(is_touching)
+        on_it.flatten().into_iter().chain([spot]).find(|spot| is_touching(footing, spot, item))
     })
 }

@@ -3,9 +3,11 @@
 //! [`basins`] gives each waypoint the floor that drains towards it, so that borders come to lie in
 //! the narrows. [`regions`] merges those until only doors, one-way moves and chokepoints divide them,
 //! [`claims`] splits what is left too large, and [`names`] calls each after what is in it.
+//! After edits, waypoints [`inherit`](mod@inherit) the areas that they had.
 
 mod basins;
 mod claims;
+mod inherit;
 mod names;
 mod regions;
 
@@ -16,8 +18,9 @@ use waysmith_physics::Profile;
 
 use crate::anchors::AreaWish;
 use crate::footing::Medium;
-use crate::survey::{NodeId, Survey};
+use crate::survey::{Lattice, NodeId, Survey};
 use crate::thin::Thinned;
+pub use inherit::inherit;
 use regions::Regions;
 
 /// How far an author's position may be from the floor that it means: aside, below, and above.
@@ -31,7 +34,7 @@ pub struct Ground<'a> {
     pub nodes: &'a [NodeId],
 }
 
-/// Fills in the level's areas, and returns the area of each lattice node.
+/// Fills in the level's areas, and returns for each lattice node the index of the waypoint that has it.
 pub fn assign(
     level: &mut Level,
     ground: Ground,
@@ -90,7 +93,7 @@ pub fn assign(
     let chosen = (wished.iter().zip(wishes))
         .filter_map(|(waypoints, wish)| Some((numbers[*waypoints.first()?], wish.name.as_deref()?)));
     level.areas = names::areas(level, profile, ledges, chosen);
-    owners.into_iter().map(|owner| numbers.get(owner as usize).copied().unwrap_or(0)).collect()
+    owners
 }
 
 fn is_worth_a_room(tag: &Tag) -> bool {
@@ -102,18 +105,20 @@ fn is_worth_a_room(tag: &Tag) -> bool {
 /// Places with no floor are noted in the level.
 fn floors_at(level: &mut Level, ground: Ground, places: &[Vec3]) -> Vec<NodeId> {
     let floor = |place: &Vec3| {
-        let node = floor_at(ground, *place);
+        let node =
+            floor_at(&ground.survey.lattice, *place, |node| ground.thinned.floor.binary_search(node).is_ok());
         level.omissions.unmatched_areas.extend(node.is_none().then_some(*place));
         node
     };
     places.iter().filter_map(floor).collect()
 }
 
-fn floor_at(ground: Ground, place: Vec3) -> Option<NodeId> {
-    let ((aside, below, above), lattice) = (WISH_REACH, &ground.survey.lattice);
+/// The node that an author means by a position.
+pub fn floor_at(lattice: &Lattice, place: Vec3, is_floor: impl Fn(&NodeId) -> bool) -> Option<NodeId> {
+    let (aside, below, above) = WISH_REACH;
     let space =
         Bounds { min: place - Vec3::new(aside, aside, below), max: place + Vec3::new(aside, aside, above) };
-    let floor = lattice.within(space).filter(|node| ground.thinned.floor.binary_search(node).is_ok());
+    let floor = lattice.within(space).filter(is_floor);
     // Floor straight below counts before a ledge to one side.
     floor.min_by_key(|node| {
         ((lattice[*node].spot.position - place) * Vec3::new(4.0, 4.0, 1.0)).length().to_bits()

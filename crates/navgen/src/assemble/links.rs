@@ -13,6 +13,7 @@ use waysmith_map::{Bounds, leading_number};
 use super::Numbered;
 use crate::anchors::Purpose;
 use crate::conditions;
+use crate::footing::Spot;
 use crate::playfield::{Lift, Trip};
 use crate::proof::{Proof, climbs, trail_of};
 
@@ -142,8 +143,17 @@ fn touches(level: &Level, numbered: &Numbered, link: &Link) -> Vec<u32> {
 }
 
 /// For each ride, the nearest waypoint that leads onto the lift and is clear of its path.
+/// A landing that had one before the edits keeps it.
 fn tag_waiting_spots(level: &mut Level, numbered: &Numbered) {
     const MOST_STEPS: usize = 3;
+    let mut earlier = Vec::new();
+    for (anchor, home) in numbered.anchors.placed.iter().zip(&numbered.homes) {
+        if let (Purpose::Hint(tag @ Tag::Wait { device }), Some(home)) = (&anchor.purpose, home) {
+            earlier.push((*device, numbered.spot(*home)));
+            let tags = &mut level.waypoints[home.index()].tags;
+            tags.extend((!tags.contains(tag)).then(|| tag.clone()));
+        }
+    }
     let rides = level.links.iter().filter_map(|link| Some((link.from, link.ride.as_ref()?.device)));
     for (aboard, device) in rides.collect::<Vec<(WaypointId, DeviceId)>>() {
         let Some(lift) = numbered.field.gates.lifts.iter().find(|lift| lift.device == device) else {
@@ -157,10 +167,13 @@ fn tag_waiting_spots(level: &mut Level, numbered: &Numbered) {
             Some(boarding.map(|edge| numbered.ids[edge.source().index()]).collect())
         };
         let here = numbered.spot(aboard);
+        let is_level = |spot: &Spot| (spot.position.z - here.position.z).abs() < 64.0;
+        if earlier.iter().any(|(own, spot)| *own == device && is_level(spot)) {
+            continue;
+        }
         let is_fit = |id: &WaypointId| {
             let spot = numbered.spot(*id);
-            lift.is_clear_of(&numbered.field.world, spot, 1.0)
-                && (spot.position.z - here.position.z).abs() < 64.0
+            lift.is_clear_of(&numbered.field.world, spot, 1.0) && is_level(spot)
         };
         let near = std::iter::successors(Some(vec![aboard]), before).take(1 + MOST_STEPS).flatten();
         if let Some(id) =

@@ -8,7 +8,9 @@ use std::collections::BTreeSet;
 
 use glam::{IVec3, Vec3};
 use petgraph::visit::NodeIndexable;
-use waysmith_level::{FORMAT, Leak, Level, MissingInstance, Omissions, Players, Tag, Waypoint, WaypointId};
+use waysmith_level::{
+    FORMAT, Leak, Level, MissingInstance, Omissions, Players, Tag, Unplaced, Waypoint, WaypointId,
+};
 use waysmith_map::Entity;
 use waysmith_physics::{Entities, solid_props};
 
@@ -17,16 +19,20 @@ use crate::footing::{Medium, Spot};
 use crate::survey::{NodeId, Survey};
 use crate::thin::{Graph, Point, PointId};
 use crate::{Playfield, Source};
+pub use tags::ProvedTag;
 
 pub struct Assembled {
     /// All of it but its areas, hints, sight table, floor and fingerprint.
     pub level: Level,
+    /// For each waypoint, its place in the graph.
+    pub points: Vec<PointId>,
     /// For each waypoint, its lattice node.
     pub nodes: Vec<NodeId>,
     /// For each link, whether it passes through something that can close the way.
     pub barred: Vec<bool>,
     /// By anchor, unless its waypoint turned out to be unreachable.
     pub homes: Vec<Option<WaypointId>>,
+    pub proved: Vec<ProvedTag>,
 }
 
 /// The graph with the ids that the level gives its waypoints.
@@ -87,13 +93,15 @@ pub fn level(
         ..Level::default()
     };
     links::add(&mut level, &numbered);
-    tags::add(&mut level, &numbered);
+    let proved = tags::add(&mut level, &numbered);
     let barred = doors::relate(&mut level, &numbered);
     Assembled {
         level,
         nodes: numbered.order.iter().map(|id| graph[*id].node).collect(),
         barred,
         homes: numbered.homes,
+        points: numbered.order,
+        proved,
     }
 }
 
@@ -157,11 +165,19 @@ fn omissions(source: Source, survey: &Survey, numbered: &Numbered) -> Omissions 
             _ => None,
         });
     let unreached = anchors.unreached.iter().map(|(tag, entity)| (tag, entity)).chain(lost);
+    // An edit may open the way to something that had no waypoint.
+    let has_waypoint = |wanted: (&Tag, &Unplaced)| {
+        anchors.placed.iter().zip(&numbered.homes).any(|(anchor, home)| {
+            home.is_some()
+                && matches!(&anchor.purpose, Purpose::Tagged { tag, entity } if (tag, entity) == wanted)
+        })
+    };
+    let unreached = Vec::from_iter(unreached.filter(|it| !has_waypoint(*it)));
     let those = |is_wanted: fn(&Tag) -> bool| {
         unreached
-            .clone()
+            .iter()
             .filter(|(tag, _)| is_wanted(tag))
-            .map(|(_, entity)| entity.clone())
+            .map(|(_, entity)| (*entity).clone())
             .collect::<Vec<_>>()
     };
     Omissions {

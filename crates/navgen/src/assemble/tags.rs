@@ -20,11 +20,24 @@ const MOST_TRIES: usize = 12;
 type Proved = (WaypointId, Aim, Setting);
 type Index = RTree<GeomWithData<[f32; 3], WaypointId>>;
 
-pub fn add(level: &mut Level, numbered: &Numbered) {
+/// A tag that says how to get at the target with this index.
+pub struct ProvedTag {
+    pub target: usize,
+    pub waypoint: WaypointId,
+    pub needs: Setting,
+}
+
+pub fn add(level: &mut Level, numbered: &Numbered) -> Vec<ProvedTag> {
     let targets = &numbered.anchors.targets;
     let mut reserved = vec![Vec::new(); targets.len()];
+    // What was tagged before the edits gets no new search, which could tag a waypoint far from them.
+    let mut is_settled = vec![false; targets.len()];
     for (anchor, home) in numbered.anchors.placed.iter().zip(&numbered.homes) {
-        if let (Purpose::Errand(target), Some(home)) = (&anchor.purpose, home)
+        if let Purpose::Proved { target, .. } = anchor.purpose {
+            is_settled[target] = true;
+        }
+        if let (Purpose::Errand(target) | Purpose::Proved { target, .. }, Some(home)) =
+            (&anchor.purpose, home)
             && !reserved[*target].contains(home)
         {
             reserved[*target].push(*home);
@@ -39,10 +52,15 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
     let proved: Vec<Vec<Proved>> = targets
         .par_iter()
         .zip(reserved)
-        .map(|(target, reserved)| waypoints_for(numbered, &index, target, &reserved))
+        .zip(is_settled)
+        .map(|((target, reserved), is_settled)| {
+            waypoints_for(numbered, &index, target, &reserved, is_settled)
+        })
         .collect();
 
-    for (target, proved) in targets.iter().zip(proved) {
+    let mut tags = Vec::new();
+    for (number, (target, proved)) in targets.iter().zip(proved).enumerate() {
+        tags.extend(proved.iter().map(|&(waypoint, _, needs)| ProvedTag { target: number, waypoint, needs }));
         let is_place =
             matches!(&target.subject, Subject::HealthCharger | Subject::ArmorCharger | Subject::Place(_));
         if proved.is_empty() && is_place && !target.is_goal() {
@@ -58,6 +76,7 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
             .map(|id| WaypointId(id as u32));
     }
     give_reasons(level);
+    tags
 }
 
 fn waypoints_for(
@@ -65,12 +84,13 @@ fn waypoints_for(
     index: &Index,
     target: &Target,
     reserved: &[WaypointId],
+    is_settled: bool,
 ) -> Vec<Proved> {
     let world = &numbered.field.world;
     let prove = |id: WaypointId| target.prove(world, numbered.spot(id)).map(|(aim, needs)| (id, aim, needs));
     let mut proved: Vec<Proved> = reserved.iter().copied().filter_map(prove).collect();
     let wants_more = target.means == Means::Shoot && matches!(target.subject, Subject::Button(_));
-    if !proved.is_empty() && !wants_more {
+    if is_settled || (!proved.is_empty() && !wants_more) {
         return proved;
     }
     let (space, middle): (_, Vec3) = (target.surroundings(world), target.bounds.centre());

@@ -87,6 +87,9 @@ impl Editor<'_, '_> {
         let proofs = Vec::from_iter(ways.map(|way| {
             (way, self.prove(edit, way.map(|end| spots[end]), self.known(way.map(|end| &sites[end]))))
         }));
+        for (way, _) in proofs.iter().filter(|(_, proof)| proof.is_none()) {
+            self.failed.push((index, way.map(|end| spots[end].position)));
+        }
         if !edit.force && proofs.iter().any(|(_, proof)| proof.is_none()) {
             return Err(Misfit::Unproved);
         }

@@ -1,10 +1,14 @@
 //! The author's edits, and what comes of each.
 //!
-//! [`places`] looks them up in the map. [`regions`] act before the survey. All others act in their order on the
-//! finished graph, so that an edit changes nothing but its own surroundings: [`waypoints`], [`links`], and
-//! [`tags`], which go on when the generator has given its own.
+//! They act on the finished level, since in generating one each choice follows from those before it, all over
+//! the map. [`places`] looks them up. Seeds and boxes come first, and change the floor in [`extension`]. Then
+//! [`regions`] are cut out. The others follow in their order: [`waypoints`], [`links`] and [`tags`].
+//! The generator's own tags go with their waypoints as [`anchors`], and [`losses`] tells of those that cannot.
 
+mod anchors;
+mod extension;
 mod links;
+mod losses;
 mod places;
 mod regions;
 mod tags;
@@ -12,20 +16,24 @@ mod waypoints;
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use waysmith_level::{Author, Edit, Level, Misfit, Outcome, WaypointId};
+use waysmith_level::{Author, Edit, Level, LinkEdit, Misfit, Outcome, WaypointId};
+use waysmith_map::Bounds;
 
-use crate::Playfield;
-use crate::anchors::Anchor;
+use crate::anchors::{Anchors, Choices, Purpose};
 use crate::playfield::marked;
 use crate::proof::Proof;
-use crate::thin::{Draft, PointId};
+use crate::thin::{Draft, PointId, bits};
+use crate::{Charted, GenerateError, Playfield, Source, areas, hints, sight};
+use anchors::Lost;
 use links::Drawn;
-pub use regions::{forbid, is_near_floor, walks_of};
+
+/// An edit changes nothing that is further from it.
+const REACH: f32 = 512.0;
 
 type Ends = [PointId; 2];
 
 #[derive(Default)]
-pub struct Edits<'a> {
+struct Edits<'a> {
     edits: Vec<&'a Edit>,
     /// By edit.
     outcomes: Vec<Outcome>,
@@ -33,23 +41,69 @@ pub struct Edits<'a> {
     tagged: Vec<(usize, Vec3)>,
     /// The same for the links that edits drew.
     drawn: Vec<(Drawn, [Vec3; 2])>,
+    lost: Vec<Lost>,
 }
 
 /// The graph while the edits are made.
 struct Editor<'a, 'b> {
     field: &'a Playfield<'a>,
     draft: &'a mut Draft<'b>,
-    anchors: &'a [Anchor],
+    anchors: &'a Anchors,
+    /// The anchors that have lost their waypoints, and found no others yet.
+    lost: &'a mut Vec<Lost>,
     tagged: Vec<(usize, PointId)>,
     drawn: FxHashMap<Ends, Drawn>,
     /// What was unlinked. Only an edit brings it back.
     banned: FxHashMap<Ends, Proof>,
     /// The edits whose links a later move has broken.
     broken: Vec<usize>,
+    /// Each way of an edit's link that no player makes.
+    failed: Vec<(usize, [Vec3; 2])>,
+    /// Each edit that took a waypoint away, and an earlier one whose tag or link went with it.
+    undone: Vec<[usize; 2]>,
+    /// Each edit that made one tag of two, and that in words.
+    merged: Vec<(usize, String)>,
+}
+
+/// Makes the author's edits in a level that lacks only its floor, and completes it.
+pub fn apply(
+    source: Source,
+    field: &mut Playfield,
+    choices: &Choices,
+    mut charted: Charted,
+) -> Result<Charted, GenerateError> {
+    let mut edits = Edits::new(field, source.author);
+    charted.level.sight.clear();
+    let unedited = charted.level.clone();
+    anchors::hold_tags(&mut charted);
+    let mut charted = edits.extend(source, field, choices, charted)?;
+    let cut = edits.keep_out(field, &mut charted);
+
+    let Charted { level: earlier, survey, mut thinned, anchors, .. } = charted;
+    let mut draft = Draft::resume(field, &survey, &thinned.clearance, std::mem::take(&mut thinned.graph));
+    edits.amend(field, &mut draft, &anchors, &cut);
+    thinned.graph = draft.graph;
+
+    let mut charted = Charted::assemble(source, field, survey, thinned, anchors);
+    charted.assign_areas(&choices.areas, source.profile);
+    areas::inherit(&mut charted.level, &earlier);
+    charted.level.omissions.unmatched_areas = earlier.omissions.unmatched_areas;
+    charted.draw_floor(&field.world);
+    let Charted { level, anchors, homes, .. } = &mut charted;
+    level.sight = sight::table(&field.world, &sight::eyes(&field.world, &level.waypoints));
+    let hints = anchors.placed.iter().zip(homes.iter()).filter_map(|(anchor, home)| match &anchor.purpose {
+        Purpose::Hint(tag) => Some(((*home)?, tag.clone())),
+        _ => None,
+    });
+    hints::add_after_edits(level, field, hints.collect());
+    edits.finish(level, field);
+    edits.note_losses(&unedited, level, anchors);
+    level.edits = edits.outcomes;
+    Ok(charted)
 }
 
 impl<'a> Edits<'a> {
-    pub fn new(field: &Playfield, author: &'a Author) -> Self {
+    fn new(field: &Playfield, author: &'a Author) -> Self {
         let edits = Vec::from_iter(author.edits.iter().map(|edit| edit.get_ref()));
         let outcome = |edit: &&Edit| {
             let of_marks = marked(field.shapes, &field.names, edit).map(|marks| {
@@ -59,7 +113,7 @@ impl<'a> Edits<'a> {
             let mut outcome = Outcome {
                 edit: edit.to_string(),
                 places: found.iter().flatten().copied().collect(),
-                misfit: None,
+                ..Outcome::default()
             };
             record(&mut outcome, of_marks.unwrap_or_else(|| found.into_iter().collect()));
             outcome
@@ -67,10 +121,28 @@ impl<'a> Edits<'a> {
         Self { outcomes: edits.iter().map(outcome).collect(), edits, ..Self::default() }
     }
 
-    pub fn amend(&mut self, field: &Playfield, draft: &mut Draft, anchors: &[Anchor]) {
-        self.find_remote_regions(draft.lattice);
-        let (tagged, drawn, banned, broken) = Default::default();
-        let mut editor = Editor { field, draft, anchors, tagged, drawn, banned, broken };
+    /// Of the edits of some kind that fit, the one that is nearest to a position, and how near.
+    fn nearest(&self, position: Vec3, is_wanted: impl Fn(&Edit) -> bool) -> Option<(usize, f32)> {
+        let mut distances = Vec::new();
+        for (index, (edit, outcome)) in self.edits.iter().zip(&self.outcomes).enumerate().rev() {
+            if outcome.misfit.is_some() || !is_wanted(edit) {
+                continue;
+            }
+            if let (Edit::KeepOut { .. }, &[min, max]) = (edit, outcome.places.as_slice()) {
+                distances.push((index, distance_to(&Bounds { min, max }, position)));
+            } else {
+                distances.extend(outcome.places.iter().map(|place| (index, place.distance(position))));
+            }
+        }
+        distances.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    fn amend(&mut self, field: &Playfield, draft: &mut Draft, anchors: &Anchors, cut: &regions::Cut) {
+        let (tagged, drawn, banned, broken, failed, undone, merged) = Default::default();
+        let lost = &mut self.lost;
+        let mut editor =
+            Editor { field, draft, anchors, lost, tagged, drawn, banned, broken, failed, undone, merged };
+        editor.cut_and_mend(cut);
         for (index, (edit, outcome)) in self.edits.iter().zip(&mut self.outcomes).enumerate() {
             if let Some(result) =
                 outcome.misfit.is_none().then(|| editor.make(index, edit, &outcome.places)).flatten()
@@ -82,15 +154,28 @@ impl<'a> Edits<'a> {
         self.tagged = editor.tagged.iter().map(|(edit, id)| (*edit, position(*id))).collect();
         self.drawn = editor.drawn.iter().map(|(ends, drawn)| (*drawn, ends.map(position))).collect();
         editor.broken.iter().for_each(|edit| self.outcomes[*edit].misfit = Some(Misfit::Unproved));
+        for &(edit, way) in &editor.failed {
+            let is_two_way = matches!(self.edits[edit], Edit::Link(LinkEdit { both_ways: true, .. }));
+            if is_two_way && editor.failed.iter().filter(|(other, _)| *other == edit).count() == 1 {
+                self.outcomes[edit].failed_way = Some(way);
+            }
+        }
+        editor.merged.into_iter().for_each(|(edit, words)| self.outcomes[edit].lost.push(words));
+        editor.undone.sort_unstable();
+        editor.undone.dedup();
+        editor.undone.retain(|[_, earlier]| !matches!(self.edits[*earlier], Edit::Untag { .. }));
+        for [edit, earlier] in editor.undone {
+            let words = format!("what edit {} added ({})", earlier + 1, self.edits[earlier]);
+            self.outcomes[edit].lost.push(words);
+        }
     }
 
-    /// Adds what the graph had no room for, and the outcomes.
-    pub fn finish(mut self, level: &mut Level, field: &Playfield) {
-        let key = |position: Vec3| position.to_array().map(f32::to_bits);
+    /// Adds what the graph had no room for.
+    fn finish(&mut self, level: &mut Level, field: &Playfield) {
         let waypoints = level.waypoints.iter().zip((0..).map(WaypointId));
-        let ids = FxHashMap::from_iter(waypoints.map(|(waypoint, id)| (key(waypoint.position), id)));
+        let ids = FxHashMap::from_iter(waypoints.map(|(waypoint, id)| (bits(waypoint.position), id)));
         for (drawn, ends) in &self.drawn {
-            let ends = ends.map(|end| ids[&key(end)]);
+            let ends = ends.map(|end| ids[&bits(end)]);
             if let Ok(place) = level.links.binary_search_by_key(&ends, |link| [link.from, link.to]) {
                 let link = &mut level.links[place];
                 (link.forced, link.flashlight) =
@@ -99,12 +184,22 @@ impl<'a> Edits<'a> {
             let misfit = &mut self.outcomes[drawn.edit].misfit;
             *misfit = misfit.or(drawn.is_forced.then_some(Misfit::Forced));
         }
-        let tagger = tags::Tagger::new(field);
-        for (edit, position) in self.tagged {
-            self.outcomes[edit].misfit = tagger.apply(level, ids[&key(position)], self.edits[edit]).err();
+        let (tagger, mut taken) = (tags::Tagger::new(field), Vec::new());
+        for &(edit, position) in &self.tagged {
+            let id = ids[&bits(position)];
+            match tagger.apply(level, id, self.edits[edit]) {
+                Ok(tags) => taken.extend(tags.into_iter().map(|tag| (edit, id, tag))),
+                Err(misfit) => self.outcomes[edit].misfit = Some(misfit),
+            }
         }
-        level.edits = self.outcomes;
+        for (edit, id, tag) in taken {
+            self.outcomes[edit].lost.extend(losses::of_untagging(level, id, &tag, self.edits[edit]));
+        }
     }
+}
+
+fn distance_to(region: &Bounds, position: Vec3) -> f32 {
+    position.clamp(region.min, region.max).distance(position)
 }
 
 fn record(outcome: &mut Outcome, result: Result<Vec<Vec3>, Misfit>) {
@@ -127,8 +222,8 @@ impl Editor<'_, '_> {
         };
         Some(match (edit, points) {
             (Edit::Add { .. }, &[at]) => self.add(at, 0.0).map(|id| vec![self.position(id)]),
-            (Edit::Move { .. }, &[from, to]) => self.relocate(from, to),
-            (Edit::Remove { .. }, &[at]) => self.remove(at),
+            (Edit::Move { .. }, &[from, to]) => self.relocate(index, from, to),
+            (Edit::Remove { .. }, &[at]) => self.remove(index, at),
             (Edit::Link(link), &[from, to]) => self.link(index, link, [from, to]),
             (Edit::Unlink { both_ways, .. }, &[from, to]) => self.unlink([from, to], *both_ways),
             (Edit::Tag { .. }, &[at]) => self.add(at, places::SAME_PLACE).map(|id| tag(self, id)),

@@ -23,7 +23,7 @@ fn claim_of(tag: &Tag) -> Option<Claim> {
     tag.claim().map(|(claim, _)| claim).filter(|_| !matches!(tag, Tag::Crouch | Tag::Ladder))
 }
 
-fn button_of(tag: &Tag) -> Option<u32> {
+pub fn button_of(tag: &Tag) -> Option<u32> {
     if let Tag::Button { button, .. } | Tag::SeeButton { button, .. } = tag { Some(*button) } else { None }
 }
 
@@ -32,7 +32,9 @@ impl<'a> Tagger<'a> {
         Self { field, targets: OnceCell::new() }
     }
 
-    pub fn apply(&self, level: &mut Level, id: WaypointId, edit: &Edit) -> Result<(), Misfit> {
+    /// Returns the tags that it took away.
+    pub fn apply(&self, level: &mut Level, id: WaypointId, edit: &Edit) -> Result<Vec<Tag>, Misfit> {
+        let mut taken = Vec::new();
         match *edit {
             Edit::Tag { tag: claim, aim, ref target, .. } => {
                 let target = target.as_ref().map(|place| places::point(self.field, place)).transpose()?;
@@ -49,7 +51,8 @@ impl<'a> Tagger<'a> {
             Edit::Untag { tag: unwanted, .. } => {
                 let is_unwanted =
                     |tag: &mut Tag| claim_of(tag).is_some_and(|own| unwanted.is_none_or(|it| it == own));
-                if level.waypoints[id.index()].tags.extract_if(.., is_unwanted).count() == 0 {
+                taken.extend(level.waypoints[id.index()].tags.extract_if(.., is_unwanted));
+                if taken.is_empty() {
                     return Err(Misfit::NoTag);
                 }
             }
@@ -66,7 +69,7 @@ impl<'a> Tagger<'a> {
                 _ => {}
             }
         }
-        Ok(())
+        Ok(taken)
     }
 
     fn tag(

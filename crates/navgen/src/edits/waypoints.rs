@@ -3,12 +3,10 @@
 use glam::Vec3;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::EdgeRef;
-use waysmith_level::{LinkKind, Misfit, Tag};
+use waysmith_level::{LinkKind, Misfit};
 
 use super::places::Site;
-use super::{Editor, Ends};
-use crate::anchors::{ITEM_RADIUS, Purpose};
-use crate::footing::Spot;
+use super::{Editor, Ends, REACH};
 use crate::proof::{self, Effort, Proof};
 use crate::thin::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
@@ -29,12 +27,13 @@ impl Editor<'_, '_> {
             Site::Free(point) => {
                 let id = self.draft.add(point);
                 self.link_neighbours(id);
+                self.adopt_lost(id);
                 id
             }
         }
     }
 
-    fn offer(&mut self, [from, to]: Ends, proof: Option<Proof>) {
+    pub(super) fn offer(&mut self, [from, to]: Ends, proof: Option<Proof>) {
         let proof = proof.filter(|_| !self.banned.contains_key(&[from, to]));
         proof.into_iter().for_each(|proof| self.draft.link(from, to, proof));
     }
@@ -64,7 +63,7 @@ impl Editor<'_, '_> {
         }
     }
 
-    fn links_of(&self, id: PointId) -> Vec<(Ends, Proof)> {
+    pub(super) fn links_of(&self, id: PointId) -> Vec<(Ends, Proof)> {
         let edges = [Incoming, Outgoing].into_iter().flat_map(|way| self.draft.graph.edges_directed(id, way));
         edges.map(|edge| ([edge.source(), edge.target()], *edge.weight())).collect()
     }
@@ -79,7 +78,7 @@ impl Editor<'_, '_> {
     }
 
     /// The same after one of its ends has moved. No search finds a ride or a climb.
-    fn again(&self, ends: Ends, before: &Proof) -> Option<Proof> {
+    pub(super) fn again(&self, ends: Ends, before: &Proof) -> Option<Proof> {
         let (field, [from, to]) = (self.field, ends.map(|end| self.draft.graph[end].spot));
         let mut trips =
             field.gates.lifts.iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
@@ -93,23 +92,7 @@ impl Editor<'_, '_> {
         own.or_else(|| self.like(ends, before.technique.via))
     }
 
-    /// The level cannot do without its spawns and its goal.
-    fn is_vital(&self, anchor: usize) -> bool {
-        matches!(self.anchors[anchor].purpose, Purpose::Tagged { tag: Tag::Spawn { .. } | Tag::Goal, .. })
-    }
-
-    /// Whether the waypoint of an anchor may be at a spot.
-    fn serves(&self, anchor: usize, spot: &Spot) -> bool {
-        let (own, world) = (&self.anchors[anchor], &self.field.world);
-        let is_free_walk = |from, to| proof::walk(world, from, to).is_some_and(|walk| walk.needs.is_empty());
-        match &own.purpose {
-            _ if self.is_vital(anchor) => is_free_walk(&own.spot, spot) && is_free_walk(spot, &own.spot),
-            Purpose::Tagged { .. } => own.spot.distance(spot) <= ITEM_RADIUS,
-            _ => true,
-        }
-    }
-
-    pub(super) fn relocate(&mut self, from: Vec3, to: Vec3) -> Result<Vec<Vec3>, Misfit> {
+    pub(super) fn relocate(&mut self, edit: usize, from: Vec3, to: Vec3) -> Result<Vec<Vec3>, Misfit> {
         // With nothing to move any more, the author still wants a waypoint at the new place.
         let Ok(id) = self.existing(from) else {
             return self.add(to, 0.0).map(|id| vec![from, self.position(id)]);
@@ -118,18 +101,24 @@ impl Editor<'_, '_> {
         if self.draft.around(point.spot.position, SHORTEST_LINK).iter().any(|other| *other != id) {
             return Err(Misfit::Occupied);
         }
-        let (anchors, lost): (Vec<usize>, Vec<usize>) =
-            self.draft.graph[id].anchors.iter().partition(|anchor| self.serves(**anchor, &point.spot));
-        if lost.into_iter().any(|anchor| self.is_vital(anchor)) {
+        let (anchors, left): (Vec<usize>, Vec<usize>) =
+            self.draft.graph[id].anchors.iter().partition(|anchor| self.serves(**anchor, &point));
+        if left.iter().any(|anchor| self.is_vital(*anchor)) {
             return Err(Misfit::Needed);
         }
+        let node = self.draft.graph[id].node;
         self.draft.replace(id, Point { anchors, ..point });
+        self.adopt_lost(id);
+        left.into_iter().for_each(|anchor| self.pass_on(edit, anchor, node));
         for (ends, before) in self.links_of(id) {
             self.cut(ends);
             let (proof, drawn) = (self.again(ends, &before), self.drawn.get(&ends).copied());
             let proof = drawn.filter(|it| it.is_forced).map(|_| before).or(proof);
-            if proof.is_none() {
-                self.broken.extend(self.drawn.remove(&ends).map(|it| it.edit));
+            if proof.is_none()
+                && let Some(drawn) = self.drawn.remove(&ends)
+            {
+                self.broken.push(drawn.edit);
+                self.failed.push((drawn.edit, ends.map(|end| self.position(end))));
             }
             self.offer(ends, proof);
         }
@@ -137,22 +126,30 @@ impl Editor<'_, '_> {
         Ok(vec![old, self.position(id)])
     }
 
-    pub(super) fn remove(&mut self, at: Vec3) -> Result<Vec<Vec3>, Misfit> {
+    pub(super) fn remove(&mut self, edit: usize, at: Vec3) -> Result<Vec<Vec3>, Misfit> {
         let id = self.existing(at)?;
         let (position, links) = (self.position(id), self.links_of(id));
         let heir = |anchor: &usize| {
             let mut near = self.draft.around(position, 2.0 * LONGEST_LINK).into_iter();
-            let heir =
-                near.find(|other| *other != id && self.serves(*anchor, &self.draft.graph[*other].spot));
+            let heir = near.find(|other| *other != id && self.serves(*anchor, &self.draft.graph[*other]));
             heir.map(|heir| (heir, *anchor)).ok_or(Misfit::Needed)
         };
         let vital = self.draft.graph[id].anchors.iter().filter(|anchor| self.is_vital(**anchor));
         for (heir, anchor) in vital.map(heir).collect::<Result<Vec<_>, _>>()? {
-            self.draft.graph[heir].anchors.push(anchor);
+            self.give(edit, anchor, heir);
         }
-        let detours = self.detours_through(id, &links);
+        let mut detours = self.detours_through(id, &links);
+        detours.retain(|(_, ends, _)| ends.iter().any(|end| self.position(*end).distance(position) <= REACH));
+        let Point { anchors, node, .. } = self.draft.graph[id].clone();
         self.draft.remove(id);
-        self.tagged.retain(|(_, tagged)| *tagged != id);
+        for anchor in anchors {
+            if !self.is_vital(anchor) {
+                self.pass_on(edit, anchor, node);
+            }
+        }
+        let tagged = self.tagged.extract_if(.., |(_, tagged)| *tagged == id).map(|(earlier, _)| earlier);
+        let drawn = self.drawn.iter().filter(|(ends, _)| ends.contains(&id)).map(|(_, drawn)| drawn.edit);
+        self.undone.extend(tagged.chain(drawn).map(|earlier| [edit, earlier]));
         self.drawn.retain(|ends, _| !ends.contains(&id));
         self.banned.retain(|ends, _| !ends.contains(&id));
         for (cost, ends, [first, second]) in detours {

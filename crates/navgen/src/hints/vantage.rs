@@ -6,18 +6,18 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use waysmith_level::{Aim, Level, Tag, WaypointId};
 use waysmith_map::Contents;
-use waysmith_physics::{Hull, World};
+use waysmith_physics::{Hull, SightCache, World};
 
-use crate::footing::Medium;
+use crate::footing::{Medium, Spot};
 use crate::proof::spot_of;
 
 const SECTORS: usize = 8;
 /// A wall this near is cover.
 const COVER_DISTANCE: f32 = 72.0;
 /// Sight lines from this length on are a sniper's.
-const LONG: f32 = 900.0;
+pub const LONG: f32 = 900.0;
 /// A camper watches from no nearer than this.
-const SHORT: f32 = 200.0;
+pub const SHORT: f32 = 200.0;
 const FEWEST_SEEN: u32 = 4;
 /// Two posts of one kind are at least this far apart.
 const SPACING: f32 = 640.0;
@@ -86,6 +86,12 @@ pub fn posts(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
     }
     let snipers = spread(level, snipers).into_iter().map(|(id, aim)| (id, Tag::Sniper { aim }));
     snipers.chain(spread(level, campers).into_iter().map(|(id, aim)| (id, Tag::Camper { aim }))).collect()
+}
+
+/// Whether a second spot sees what the first one aims at, at some range.
+pub fn shares_view(world: &World, old: &Spot, new: &Spot, aim: Aim, range: f32) -> bool {
+    let watched = old.eye(world) + aim.direction() * range;
+    world.is_line_clear(new.eye(world), watched, Contents::BLOCKS_SIGHT, &mut SightCache::default())
 }
 
 /// Open at both ends, as a corridor is.

@@ -26,7 +26,6 @@ pub use ladders::{Ladder, LadderFault};
 pub use pits::Pit;
 
 use crate::anchors::{self, Choices};
-use crate::edits::Edits;
 use crate::footing::Footing;
 use crate::proof::Envelope;
 use crate::survey::{NodeId, Survey};
@@ -87,8 +86,9 @@ impl<'a> Inspection<'a> {
         field: &'a Playfield<'a>,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
-        let mut charted = crate::chart(source, field, &Sketch::default(), &mut Edits::default(), on_stage)?;
-        charted.assign_areas(source.profile);
+        let choices = Choices::resolve(field, source.author)?;
+        let mut charted = Charted::generate(source, field, &choices, &Sketch::default(), on_stage)?;
+        charted.assign_areas(&choices.areas, source.profile);
         let Charted { level, survey, thinned, nodes, .. } = charted;
         let mut owners = vec![None; survey.lattice.nodes.len()];
         let mut open = VecDeque::from_iter(nodes.iter().copied().zip((0..).map(WaypointId)));

@@ -6,7 +6,7 @@ mod boxes;
 mod gates;
 mod outline;
 
-use waysmith_level::{Label, LooseBox, PlayerSize};
+use waysmith_level::{Author, Label, LooseBox, PlayerSize};
 use waysmith_map::{Bounds, Entity, Names};
 use waysmith_physics::{Arrangement, Profile, Shapes, World};
 use waysmith_wiring::{Context, Wiring};
@@ -48,11 +48,18 @@ fn with_context<T>(shapes: Shapes, job: impl FnOnce(&Context) -> T) -> T {
 impl<'a> Playfield<'a> {
     /// Follows the map's wiring, and builds its collision.
     pub fn new(source: Source<'a>) -> Result<Self, GenerateError> {
+        let mut field = Self::unedited(source)?;
+        field.mark_boxes(source.author);
+        Ok(field)
+    }
+
+    /// The same without the author's marks on boxes.
+    pub(crate) fn unedited(source: Source<'a>) -> Result<Self, GenerateError> {
         let shapes = Shapes { map: source.map, models: source.models, profile: source.profile };
         let names = Names::new(&source.map.entities);
         let wiring = with_context(shapes, |context| Wiring::of(source.map, context))?;
         let (gates, arrangement) = arrange::arrange(shapes, &names, &wiring)?;
-        let boxes = boxes::find(shapes, &names, source.author);
+        let boxes = boxes::find(shapes, &names, &Author::default());
         let steps = boxes::steps(shapes, &boxes);
         Ok(Self {
             world: World::new(shapes, &arrangement),
@@ -64,6 +71,13 @@ impl<'a> Playfield<'a> {
             boxes,
             steps,
         })
+    }
+
+    pub(crate) fn mark_boxes(&mut self, author: &Author) {
+        if !author.edits.is_empty() {
+            self.boxes = boxes::find(self.shapes, &self.names, author);
+            self.steps = boxes::steps(self.shapes, &self.boxes);
+        }
     }
 
     /// The size of its players.

@@ -203,6 +203,27 @@ impl Lattice {
         }
     }
 
+    /// Takes a node out of look-ups and of its neighbours. Its id stays valid.
+    pub fn detach(&mut self, id: NodeId) {
+        for next in Vec::from_iter(self[id].neighbours()) {
+            let Node { beside, others, .. } = &mut self.nodes[next.index()];
+            *beside = beside.map(|side| side.filter(|it| *it != id));
+            if let Some(others) = others {
+                others.retain(|it| *it != id);
+            }
+        }
+        let node = &mut self.nodes[id.index()];
+        (node.beside, node.others) = ([None; 4], None);
+        let (cell, after) = (node.cell, self.next_in_cell[id.index()]);
+        let (page, [x, y]) = on_page(cell);
+        let before = self.in_cell(cell).find(|it| self.next_in_cell[it.index()] == Some(id));
+        if let Some(before) = before {
+            self.next_in_cell[before.index()] = after;
+        } else if let Some(page) = self.first_in_cell.get_mut(&page).filter(|page| page[y][x] == Some(id)) {
+            page[y][x] = after;
+        }
+    }
+
     /// The node up to `cells` away along a direction, or as far as the floor goes.
     pub fn along(&self, mut node: NodeId, direction: IVec2, cells: usize) -> NodeId {
         let sides = [IVec2::new(direction.x, 0), IVec2::new(0, direction.y)];

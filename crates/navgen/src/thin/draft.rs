@@ -9,7 +9,7 @@ use petgraph::stable_graph::{NodeIndex, StableDiGraph};
 use petgraph::visit::EdgeRef;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::LinkKind;
 use waysmith_physics::Setting;
 
@@ -73,6 +73,8 @@ pub struct Draft<'a> {
     pub walks: Attempts<Setting, Option<[Proof; 2]>>,
     /// By the leap's `via`, `needs_box` and `is_open`, and the effort.
     pub leaps: Attempts<(Option<Bits>, bool, bool, Effort), Option<Proof>>,
+    /// The waypoints of a finished graph. The steps that draw one leave them, and the walks between them, alone.
+    pub fixed: FxHashSet<PointId>,
     /// In plan: on flat floor no box would have a volume, and a tree in three dimensions would not branch well.
     index: RTree<GeomWithData<[f32; 2], PointId>>,
 }
@@ -93,8 +95,25 @@ impl<'a> Draft<'a> {
             easy_fall,
             walks,
             leaps,
+            fixed: FxHashSet::default(),
             index,
         }
+    }
+
+    /// Goes on with a finished graph.
+    pub fn resume(field: &'a Playfield, survey: &'a Survey, clearance: &'a Clearance, graph: Graph) -> Self {
+        let entry = |id: PointId| GeomWithData::new(graph[id].spot.position.xy().to_array(), id);
+        let index = RTree::bulk_load(graph.node_indices().map(entry).collect());
+        Self { fixed: graph.node_indices().collect(), index, graph, ..Self::new(field, survey, clearance) }
+    }
+
+    /// The waypoints that are not fixed.
+    pub fn unfixed(&self) -> Vec<PointId> {
+        self.graph.node_indices().filter(|id| !self.fixed.contains(id)).collect()
+    }
+
+    pub fn are_fixed(&self, ends: [PointId; 2]) -> bool {
+        ends.iter().all(|end| self.fixed.contains(end))
     }
 
     /// What a player needs in order to be at each of some nodes in turn.
@@ -158,6 +177,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn remove(&mut self, id: PointId) {
+        self.fixed.remove(&id);
         if let Some(point) = self.graph.remove_node(id) {
             self.index.remove(&GeomWithData::new(point.spot.position.xy().to_array(), id));
         }

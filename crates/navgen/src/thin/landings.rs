@@ -11,7 +11,7 @@ const MOST_RISE: f32 = 40.0;
 
 pub fn link(draft: &mut Draft) {
     let world = draft.footing.world;
-    for landing in Vec::from_iter(draft.graph.node_indices()) {
+    for landing in draft.unfixed() {
         let asked = draft.graph.edges(landing).flat_map(|edge| edge.weight().needs.entries());
         let own = draft.zones.needs(draft.graph[landing].node);
         let mut floors: Vec<(GateId, States)> = Vec::new();

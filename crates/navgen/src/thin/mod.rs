@@ -6,6 +6,8 @@
 //! [`bends`] adds what the way needs, and [`landings`] the ways onto lifts behind doors.
 //! [`moves`] does the same for the leaps in [`crossings`].
 //! [`prune`] drops what turned out to serve nothing, and [`tidy`] clears up after them all.
+//!
+//! [`extend`] and [`mend`] take the same steps in a part of a finished graph.
 
 mod attempts;
 mod bends;
@@ -23,11 +25,12 @@ mod walks;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+pub use attempts::bits;
 pub use clearance::{AMPLE, Clearance};
 pub use draft::{Draft, Graph, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
 use crate::anchors::{Anchor, Purpose};
-use crate::survey::{NodeId, Survey};
+use crate::survey::{Leap, NodeId, Survey};
 use crate::{Playfield, Stage, proof};
 
 use territory::Territories;
@@ -41,46 +44,91 @@ pub struct Thinned {
     pub falls_under_terrain: Vec<Vec3>,
 }
 
-/// `amend` has the last word on the graph.
 pub fn thin(
     field: &Playfield,
     survey: &Survey,
     clearance: Clearance,
     anchors: &[Anchor],
     on_stage: &mut dyn FnMut(Stage),
-    amend: impl FnOnce(&mut Draft),
 ) -> Thinned {
     on_stage(Stage::Waypoints);
     let mut draft = Draft::new(field, survey, &clearance);
-    sites::place(&mut draft, anchors);
+    sites::place(&mut draft, anchors, 0, |_| true);
+    let (floor, falls_under_terrain) = connect(&mut draft, field, anchors, &survey.leaps, on_stage);
+    Thinned { graph: draft.graph, floor, clearance, falls_under_terrain }
+}
 
+/// Adds the anchors from `first_anchor` on and the floor that `is_new` to a finished graph, with those of
+/// the `leaps` that it needs. Returns the lattice nodes that the links bear out.
+pub fn extend(
+    draft: &mut Draft,
+    field: &Playfield,
+    anchors: &[Anchor],
+    first_anchor: usize,
+    is_new: impl Fn(NodeId) -> bool,
+    leaps: &[Leap<NodeId>],
+) -> Vec<NodeId> {
+    draft.graph.node_weights_mut().for_each(|point| point.is_essential = true);
+    sites::place(draft, anchors, first_anchor, is_new);
+    connect(draft, field, anchors, leaps, &mut |_| {}).0
+}
+
+/// Joins the waypoints that are not fixed to their neighbours, over the floor that `is_near`.
+pub fn mend(draft: &mut Draft, is_near: impl Fn(Vec3) -> bool) {
+    let (survey, sites) = (draft.survey, sites_of(draft));
+    let territories = Territories::new(survey, draft.clearance, &sites);
+    let are_near = |path: &[NodeId]| path.iter().all(|node| is_near(survey.lattice[*node].spot.position));
+    let mut borders = territories.borders(&survey.lattice, &sites);
+    borders.retain(|border| !draft.are_fixed(border.ends) && are_near(&border.path));
+    bends::repair(draft, &borders);
+    landings::link(draft);
+    let is_local = |leap: &&Leap<NodeId>| {
+        let ends = [leap.from, leap.to];
+        are_near(&ends) && ends.iter().all(|end| are_near(&territories.way_home(*end)))
+    };
+    let leaps = Vec::from_iter(survey.leaps.iter().filter(is_local).copied());
+    moves::link_leaps(draft, &territories, &leaps);
+}
+
+fn sites_of(draft: &Draft) -> Vec<(PointId, NodeId)> {
+    draft.graph.node_indices().map(|id| (id, draft.graph[id].node)).collect()
+}
+
+/// Returns [`Thinned::floor`] and [`Thinned::falls_under_terrain`].
+fn connect(
+    draft: &mut Draft,
+    field: &Playfield,
+    anchors: &[Anchor],
+    leaps: &[Leap<NodeId>],
+    on_stage: &mut dyn FnMut(Stage),
+) -> (Vec<NodeId>, Vec<Vec3>) {
     on_stage(Stage::Walks);
-    let sites = Vec::from_iter(draft.graph.node_indices().map(|id| (id, draft.graph[id].node)));
+    let (survey, clearance, sites) = (draft.survey, draft.clearance, sites_of(draft));
     let share_out = || {
-        let territories = Territories::new(survey, &clearance, &sites);
+        let territories = Territories::new(survey, clearance, &sites);
         (territories.borders(&survey.lattice, &sites), territories)
     };
     let link = || {
-        link_anchors(&mut draft, field, anchors);
-        walks::link_neighbours(&mut draft);
+        link_anchors(draft, field, anchors);
+        walks::link_neighbours(draft);
     };
-    let ((), (borders, territories)) = rayon::join(link, share_out);
-    bends::repair(&mut draft, &borders);
-    landings::link(&mut draft);
+    let ((), (mut borders, territories)) = rayon::join(link, share_out);
+    borders.retain(|border| !draft.are_fixed(border.ends));
+    bends::repair(draft, &borders);
+    landings::link(draft);
 
     on_stage(Stage::Moves);
-    moves::link_leaps(&mut draft, &territories, &survey.leaps);
-    let falls_under_terrain = prune::drop_underworld(&mut draft);
-    let is_reached = prune::prune(&mut draft, anchors);
+    moves::link_leaps(draft, &territories, leaps);
+    let falls_under_terrain = prune::drop_underworld(draft);
+    let is_reached = prune::prune(draft, anchors);
     let is_borne_out = |node: &NodeId| {
         territories.owner(*node).is_some_and(|owner| is_reached.get(owner.index()) == Some(&true))
     };
     let floor = survey.lattice.ids().filter(is_borne_out).collect();
-    tidy::merge_twins(&mut draft);
-    walks::link_neighbours(&mut draft);
-    tidy::uncrowd(&mut draft);
-    amend(&mut draft);
-    Thinned { graph: draft.graph, floor, clearance, falls_under_terrain }
+    tidy::merge_twins(draft);
+    walks::link_neighbours(draft);
+    tidy::uncrowd(draft);
+    (floor, falls_under_terrain)
 }
 
 /// Links the two sides of each doorway, and the two ends of each ride.
@@ -93,6 +141,9 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
         }
         let Purpose::Before { ride } = anchor.purpose else { continue };
         let (Some(&from), Some(&to)) = (point_of.get(&index), point_of.get(&(index + 1))) else { continue };
+        if draft.are_fixed([from, to]) {
+            continue;
+        }
         let (a, b) = (draft.graph[from].spot, draft.graph[to].spot);
         if let Some(ride) = ride.map(|ride| draft.survey.rides[ride]) {
             let lift = &field.gates.lifts[ride.lift];
@@ -107,6 +158,9 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
 
 /// A link of the graph that the level is based on stays, if any move makes it.
 fn link_as_drawn(draft: &mut Draft, from: PointId, to: PointId) {
+    if draft.are_fixed([from, to]) {
+        return;
+    }
     let (world, a, b) = (draft.footing.world, draft.graph[from].spot, draft.graph[to].spot);
     let moved = || proof::walk_or_leap(world, &a, &b, proof::Effort::AllOut);
     (a.distance(&b) <= 2.0 * LONGEST_LINK)

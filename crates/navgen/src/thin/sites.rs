@@ -26,24 +26,26 @@ const WORTH_A_BOX: f32 = 3.0 * SPACING;
 /// Less floor than this beside a gate is a corner that its leaf cuts off, and no closet.
 const FEWEST_NODES_BEHIND_A_DOOR: u32 = 6;
 
-pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
+/// For the anchors from `first_anchor` on, and the floor that `is_new`.
+pub fn place(draft: &mut Draft, anchors: &[Anchor], first_anchor: usize, is_new: impl Fn(NodeId) -> bool) {
     let lattice = draft.lattice;
     let room_per_waypoint = (lattice.nodes.len() as f32 / FEWEST_WAYPOINTS).sqrt() * SPACING;
     let scale = (room_per_waypoint / COVER_RADIUS).clamp(0.3, 1.0);
     let mut cover = Cover::new(lattice.nodes.len(), WIDE_SPACING * scale);
+    draft.graph.node_weights().for_each(|point| cover.spread(draft, point));
     // The two ends of a ride must stay in line, so they come first and others give way to them.
     let is_aboard = |index: usize| {
         let pair = &anchors[index.saturating_sub(1)..=index];
         pair.iter().any(|anchor| matches!(anchor.purpose, Purpose::Before { ride: Some(_) }))
     };
     let (aboard, others): (Vec<_>, Vec<_>) =
-        anchors.iter().enumerate().partition(|(index, _)| is_aboard(*index));
+        anchors.iter().enumerate().skip(first_anchor).partition(|(index, _)| is_aboard(*index));
     for (index, anchor) in aboard.into_iter().chain(others) {
         pin(draft, &mut cover, index, anchor);
     }
 
-    let order = &draft.clearance.order;
-    for &node in order {
+    let order = draft.clearance.order.iter().copied().filter(|node| is_new(*node));
+    for node in order.clone() {
         let spacing = (TIGHT_SPACING + draft.clearance.at(node)).min(WIDE_SPACING);
         if cover.nearest[node.index()] > spacing * scale
             && draft.clearance.is_firm(node)
@@ -52,12 +54,12 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor]) {
             found(draft, &mut cover, node);
         }
     }
-    for &node in order {
+    for node in order {
         if cover.nearest[node.index()] > COVER_RADIUS * scale {
             found(draft, &mut cover, inwards(draft, node));
         }
     }
-    for id in draft.graph.node_indices().collect::<Vec<_>>() {
+    for id in draft.unfixed() {
         let Point { node, ref anchors, .. } = draft.graph[id];
         let is_perch = node >= draft.survey.first_beyond_boxes && draft.clearance.at(node) < WORTH_A_BOX;
         let is_behind_a_leaf = draft.zones.size(node) < FEWEST_NODES_BEHIND_A_DOOR

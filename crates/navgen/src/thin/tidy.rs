@@ -13,7 +13,7 @@ const TWIN_DISTANCE: f32 = 24.0;
 const CROWDED_DETOUR: f32 = 2.0;
 
 pub fn merge_twins(draft: &mut Draft) {
-    for id in draft.graph.node_indices().collect::<Vec<_>>() {
+    for id in draft.unfixed() {
         let point = &draft.graph[id];
         let is_twin = |other: &PointId| draft.graph[*other].spot.distance(&point.spot) < TWIN_DISTANCE;
         let walked =
@@ -54,7 +54,7 @@ fn handed_over(draft: &Draft, old: PointId, heir: PointId) -> Option<Vec<(PointI
 }
 
 pub fn uncrowd(draft: &mut Draft) {
-    for id in draft.graph.node_indices().collect::<Vec<_>>() {
+    for id in draft.unfixed() {
         let length = |other: PointId| draft.graph[id].spot.distance(&draft.graph[other].spot);
         let mut links: Vec<(f32, PointId)> =
             draft.graph.neighbors(id).map(|other| (length(other), other)).collect();

@@ -77,7 +77,9 @@ fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
     let pairs_of = |a: PointId| {
         let spot = draft.graph[a].spot;
         let near = draft.around(spot.position, LONGEST_LINK).into_iter();
-        let pairs = near.filter(move |b| a < *b).map(move |b| (spot.distance(&draft.graph[b].spot), a, b));
+        let pairs = near
+            .filter(move |b| a < *b && !draft.are_fixed([a, *b]))
+            .map(move |b| (spot.distance(&draft.graph[b].spot), a, b));
         let is_alone = draft.graph.edges(a).next().is_none();
         pairs.filter(move |&(length, a, b)| (is_alone || !is_served(draft, length, a, b)) && is_roomy(a, b))
     };

@@ -9,7 +9,7 @@ use waysmith_navgen::replay;
 use crate::support::*;
 
 /// Every link that is not forced is played again.
-fn edited(scene: &Scene, edits: &[&str]) -> Outcome {
+pub fn edited(scene: &Scene, edits: &[&str]) -> Outcome {
     let mut built = Built::new(scene, &game("hl2dm"));
     let tables = Vec::from_iter(edits.iter().map(|edit| format!("{{ {edit} }}")));
     built.author = Author::from_toml(&format!("edits = [{}]", tables.join(", "))).unwrap();
@@ -20,7 +20,7 @@ fn edited(scene: &Scene, edits: &[&str]) -> Outcome {
     Outcome::unturned(level)
 }
 
-fn misfits(outcome: &Outcome) -> Vec<Option<Misfit>> {
+pub fn misfits(outcome: &Outcome) -> Vec<Option<Misfit>> {
     outcome.level.edits.iter().map(|edit| edit.misfit).collect()
 }
 
@@ -39,7 +39,7 @@ fn is_all_one_part(outcome: &Outcome) -> bool {
     Routes::new(&outcome.level).parts(|_| true).len() == 1
 }
 
-fn ledge(height: i32) -> Scene {
+pub fn ledge(height: i32) -> Scene {
     hall(784, 384).block(cuboid([400, 0, 0], [784, 384, height]))
 }
 
@@ -214,19 +214,6 @@ fn every_edit_that_does_not_fit_is_reported_and_does_nothing() {
             (&plain.level.waypoints, &plain.level.links)
         );
     }
-}
-
-#[test]
-fn a_region_moves_no_waypoint_that_is_far_from_it() {
-    let scene = hall(2000, 1200);
-    let (before, after) = (edited(&scene, &[]), edited(&scene, &["do = 'keep-out', at = [400, 300, 0]"]));
-    assert!(
-        before
-            .positions()
-            .filter(|at| at.distance(vec3(400.0, 300.0, 0.0)) > 160.0)
-            .all(|at| has_waypoint_at(&after, at))
-    );
-    assert!(after.level.waypoints.len() <= before.level.waypoints.len() + 6);
 }
 
 #[test]
