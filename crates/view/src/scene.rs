@@ -97,11 +97,10 @@ fn finding(finding: &Finding, about: &str) -> Value {
     value
 }
 
-fn edit(Outcome { edit, places, misfit, .. }: &Outcome) -> Value {
-    let misfit = misfit.map(|misfit| {
-        let [fault, remedy] = misfit.in_words();
-        json!({ "fault": fault, "remedy": remedy, "isIdle": misfit.is_idle() })
-    });
+fn edit(outcome @ Outcome { edit, places, misfit, .. }: &Outcome) -> Value {
+    let misfit = misfit.zip(outcome.fault()).map(
+        |(misfit, (fault, remedy))| json!({ "fault": fault, "remedy": remedy, "isIdle": misfit.is_idle() }),
+    );
     json!({ "words": edit, "places": places, "misfit": misfit })
 }
 
