@@ -77,6 +77,7 @@ fn a_door_with_a_name_of_its_own_keeps_it_in_any_encoding() {
         desk.line(PUZZLE_GEN, "m.vmf --apply 0 -o copy.vmf --force", 0);
         assert_eq!(desk.bytes("copy.vmf").windows(name.len()).filter(|it| *it == name).count(), 3);
         desk.line(LEVEL_CHECK, "copy.vmf", 0);
+        assert!(desk.line(LEVEL_CHECK, "copy.vmf --why tür", 0).contains("is reached"));
     }
 }
 

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 use waysmith_level::{AuthorError, Dialect, Place, RuleLevel, RuleLevels, Waiver};
-use waysmith_map::Excerpt;
+use waysmith_map::{Excerpt, spellings_of};
 
 use crate::words::{printable, quoted};
 use crate::{Finding, MapReport, Rule, Severity};
@@ -173,9 +173,8 @@ impl Policy {
 
 fn covers(waiver: &Waiver, finding: &Finding) -> bool {
     let is_there = |place: &Place| match place {
-        Place::Name(name) => {
-            finding.entities.iter().any(|entity| entity.name.eq_ignore_ascii_case(name.trim()))
-        }
+        Place::Name(name) => spellings_of(name)
+            .any(|name| finding.entities.iter().any(|entity| entity.name.eq_ignore_ascii_case(&name))),
         Place::Position(at) => {
             at.distance(finding.position) <= waiver.radius.unwrap_or(DEFAULT_RADIUS) as f32
         }

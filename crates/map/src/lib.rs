@@ -44,7 +44,7 @@ pub use file::{MapFile, is_source, map_name};
 pub use game_files::{GameFiles, GameWarning};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};
 pub use lighting::LitFloor;
-pub use names::Names;
+pub use names::{Names, spellings_of};
 pub use polyhedron::Polyhedron;
 pub use props::{HullsError, METRES_PER_UNIT, Prop, PropModels, PropShape, SavedHulls};
 pub use terrain::Terrain;

@@ -1,6 +1,14 @@
 use std::collections::BTreeMap;
 
 use crate::Entity;
+use crate::tokens::text_of;
+
+/// The ways in which a map may spell a name that a person has typed: in UTF-8, or in Latin-1 as Hammer saves it.
+pub fn spellings_of(typed: &str) -> impl Iterator<Item = String> {
+    let typed = typed.trim();
+    let latin_1: Option<Vec<u8>> = typed.chars().map(|letter| u8::try_from(letter).ok()).collect();
+    std::iter::once(typed.to_owned()).chain(latin_1.map(|bytes| text_of(&bytes).into_owned()))
+}
 
 /// Looks entities up by `targetname` without going through them all.
 pub struct Names<'a> {
@@ -39,6 +47,11 @@ impl<'a> Names<'a> {
         let mut indices: Vec<usize> = self.groups(pattern).flatten().copied().collect();
         indices.sort_unstable();
         indices
+    }
+
+    /// The same for a name that a person has typed, in the first of its spellings that the map has.
+    pub fn all_typed(&self, typed: &str) -> Vec<usize> {
+        spellings_of(typed).map(|name| self.all(&name)).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// The index of the entity that a `target` or `filtername` key with this value refers to.

@@ -26,7 +26,7 @@ use waysmith_level::Level;
 
 pub use geometry::Geometry;
 pub use overlay::{Overlay, with_graph};
-pub use page::{html, is_page};
+pub use page::html;
 use plan::Plan;
 pub use scene::{ImportedGraph, PlayedGame, Scene};
 

@@ -69,12 +69,6 @@ pub fn html(contents: &impl Serialize) -> String {
         .replace("/* SCENE */", &BASE64_STANDARD.encode(packed.expect("memory takes every write")))
 }
 
-/// Whether a file begins as these pages do.
-pub fn is_page(bytes: &[u8]) -> bool {
-    String::from_utf8_lossy(&bytes[..bytes.len().min(256)])
-        .contains(r#"<meta name="generator" content="Waysmith""#)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -55,9 +55,9 @@ fn stale_level(path: &Path, map: &LoadedMap, reader: &Reader) -> Result<Option<F
     let fault = match &level {
         Err(_) => "cannot be read as a level file",
         Ok(LevelFile { is_edited: true, .. }) => "has been edited since it was generated",
-        Ok(LevelFile { level, .. }) => match staleness::check(reader, &file, level, None)? {
-            Freshness::Stale(_) => "was made from another version of the map or of its MAP.toml",
-            Freshness::Fresh(source) if source == path && staleness::has_other_settings(level, map) => {
+        Ok(LevelFile { level, .. }) => match staleness::check(reader, &file, level, None) {
+            Ok(Freshness::Stale(_)) => "was made from another version of the map or of its MAP.toml",
+            Ok(Freshness::Fresh(source)) if source == path && staleness::has_other_settings(level, map) => {
                 "was made with another profile or other models"
             }
             _ => return Ok(None),

@@ -54,7 +54,7 @@ pub struct Choices {
 pub fn named(field: &Playfield, name: &str, span: Range<usize>) -> Result<Label, AuthorError> {
     /// Entities this near each other, such as the leaves of a door, are one place.
     const ONE_PLACE: f32 = 128.0;
-    let mut found = field.names.all(name.trim()).into_iter().map(|index| label(field.shapes, index));
+    let mut found = field.names.all_typed(name).into_iter().map(|index| label(field.shapes, index));
     let Some(first) = found.next() else {
         let help = "give an entity's targetname, or a position such as [0, 128, 64]";
         let known = field.shapes.map.entities.iter().map(|entity| entity.text("targetname"));

@@ -20,7 +20,7 @@ const DEEPEST: f32 = 512.0;
 pub fn point(field: &Playfield, place: &Place) -> Result<Vec3, Misfit> {
     match place {
         Place::Position(position) => Ok(*position),
-        Place::Name(name) if field.names.first(name.trim()).is_none() => Err(Misfit::NoEntity),
+        Place::Name(name) if field.names.all_typed(name).is_empty() => Err(Misfit::NoEntity),
         Place::Name(name) => {
             anchors::named(field, name, 0..0).map(|it| it.position).map_err(|_| Misfit::SharedName)
         }

@@ -41,7 +41,7 @@ fn extent(field: &Playfield, place: &Place) -> Bounds {
         Place::Position(position) => Bounds::around([*position]),
         Place::Name(name) => field
             .names
-            .all(name.trim())
+            .all_typed(name)
             .into_iter()
             .map(|it| field.bounds(it))
             .fold(Bounds::EMPTY, Bounds::union),

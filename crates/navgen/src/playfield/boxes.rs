@@ -61,8 +61,8 @@ pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<M
     let entities = &shapes.map.entities;
     let is_loose = |index: &usize| is_loose(shapes, &entities[*index]);
     let objects = match at {
-        Place::Name(name) if names.first(name.trim()).is_none() => return Some(Err(Misfit::NoEntity)),
-        Place::Name(name) => Vec::from_iter(names.all(name.trim()).into_iter().filter(is_loose)),
+        Place::Name(name) if names.all_typed(name).is_empty() => return Some(Err(Misfit::NoEntity)),
+        Place::Name(name) => Vec::from_iter(names.all_typed(name).into_iter().filter(is_loose)),
         Place::Position(position) => {
             let loose = (0..entities.len()).filter(is_loose);
             let near = loose.map(|index| (label(shapes, index).position.distance(*position), index));
