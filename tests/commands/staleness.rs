@@ -102,5 +102,5 @@ fn the_hashes_of_a_map_and_its_settings_are_those_of_earlier_releases() {
         let made_from = desk.level("new.json").made_from.unwrap();
         format!("{} {}", made_from.map, made_from.map_toml)
     });
-    assert_eq!(hashes, ["HASH1", "HASH2"]);
+    assert_eq!(hashes, ["6b6ae7537b93c618 c7bddc28f06014e5", "af47ce0fd7f2d501 b539b4a9663bc601"]);
 }

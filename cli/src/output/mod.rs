@@ -50,13 +50,16 @@ pub enum Loss {
     Forced,
 }
 
+/// Tells from a file's bytes who wrote it.
+type Recogniser<'a> = &'a dyn Fn(&[u8]) -> Origin;
+
 /// A path to write to.
 #[derive(Clone, Copy)]
 pub struct Output<'a> {
     path: &'a Path,
     is_forced: bool,
     stamp: Option<Stamp>,
-    origin: Option<&'a dyn Fn(&[u8]) -> Origin>,
+    origin: Option<Recogniser<'a>>,
     may_be_input: bool,
     always_backs_up: bool,
 }
@@ -73,7 +76,7 @@ impl<'a> Output<'a> {
     }
 
     /// For a kind of file that takes more than a stamp to recognise.
-    pub fn recognised_by(self, origin: &'a dyn Fn(&[u8]) -> Origin) -> Self {
+    pub fn recognised_by(self, origin: Recogniser<'a>) -> Self {
         Self { origin: Some(origin), ..self }
     }
 

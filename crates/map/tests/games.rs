@@ -291,7 +291,7 @@ fn garrys_mod_mounts_what_mount_cfg_lists() {
 fn a_gameinfo_that_cannot_be_used_is_reported_and_brings_in_no_neighbour() {
     let disk = Disk::with(&["hl2/hl2_misc_dir.vpk", "mod"]);
     let texts = [
-        (String::new(), "no block"),
+        ("// to do".to_owned(), "no block"),
         ("GameInfo { game x }".into(), "no FileSystem"),
         ("GameInfo\n{\n{".into(), "line 3"),
         ("GameInfo { FileSystem { SearchPaths { game hl2".into(), "never closed"),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use miette::{Result, miette};
 use rayon::prelude::*;
@@ -13,6 +14,9 @@ use crate::batch_dir::{BatchDir, SHARED_DOMAIN};
 use crate::output::Stamp;
 use crate::playable::{Form, Playable};
 use crate::{console, puzzles};
+
+/// Publishing cannot be stopped, so a run that has less time left leaves it to the next.
+const TIME_TO_PUBLISH_A_PUZZLE: Duration = Duration::from_micros(100);
 
 pub struct PuzzleFiles<'a> {
     pub arguments: &'a Arguments,
@@ -47,7 +51,9 @@ impl PuzzleFiles<'_> {
         let new = rest.par_iter().filter_map(stage).collect::<Result<Vec<_>>>()?;
         entries.extend(new.into_iter().map(|entry| (entry.number, entry)));
 
-        let is_ready = rest.is_empty() || (entries.len() == wirings.len() && budget.check_effort().is_ok());
+        let published = Instant::now() + TIME_TO_PUBLISH_A_PUZZLE * wirings.len() as u32;
+        let has_time = budget.deadline.is_none_or(|deadline| published < deadline);
+        let is_ready = rest.is_empty() || (entries.len() == wirings.len() && has_time);
         if is_ready && let Some(entry) = entries.values().find(|entry| entry.domain == SHARED_DOMAIN) {
             self.stage_pddl(SHARED_DOMAIN, &self.layout.task(&entry.wires).domain())?;
         }

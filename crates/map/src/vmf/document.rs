@@ -40,10 +40,7 @@ pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<O
     } else if bytes.starts_with(b"VBSP") {
         return Err(fault("this is a compiled map", "give it the ending .bsp"));
     } else if bytes.iter().take(16).any(|byte| *byte == 0) {
-        return Err(fault(
-            "this is not text that the compiler reads",
-            "save it as UTF-8 or ANSI, not UTF-16",
-        ));
+        return Err(fault("the file is UTF-16, or no text at all", "save it as UTF-8 or ANSI"));
     }
     let text = text_of(bytes);
     let (root, file) = (Block::parse(&text)?, Arc::from(file));
