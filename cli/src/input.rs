@@ -180,7 +180,7 @@ impl Reader {
             Freshness::NoMap => given.map(Path::to_owned),
             Freshness::Unsure(map) => {
                 console::say(&format!(
-                    "note: {}: version 0.1 made it with other options, or from another state of {}; to be sure, run waypoint-gen again",
+                    "note: {}: it is from version 0.1, and either other options or a change to {} set it apart from what that gives now; to be sure, run waypoint-gen again",
                     path.display(),
                     map.display()
                 ));

@@ -114,7 +114,7 @@ impl Shared {
         }
         for dir in self.game_dir.iter().filter(|dir| !GameFiles::may_hold_content(dir)) {
             console::say(&format!(
-                "warning: --game-dir {} has neither VPK archives nor a models or materials folder",
+                "warning: --game-dir {} has neither VPK archives nor a models or materials folder on its search paths",
                 dir.display()
             ));
         }

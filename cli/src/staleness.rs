@@ -9,9 +9,10 @@ use waysmith_map::{MapFile, Problem, is_source};
 use waysmith_navgen::GENERATOR;
 
 use crate::author::AuthorFile;
-use crate::files::siblings;
+use crate::files::{name_of, siblings};
 use crate::input::Reader;
 use crate::loaded_map::LoadedMap;
+use crate::output;
 
 /// That of version 0.1, whose level files have no `made_from`.
 const FIRST_GENERATOR: (&str, u32) = ("0.1.0", 9);
@@ -39,25 +40,15 @@ fn generator() -> String {
     format!("{} revision {}", GENERATOR.0, GENERATOR.1)
 }
 
-/// `given` takes the place of the maps beside the level file.
+/// `given` takes the place of the map beside the level file, which has that file's name or else the one in the level.
 pub fn check(reader: &Reader, path: &Path, level: &Level, given: Option<&Path>) -> Result<Freshness> {
     let named = path.with_file_name(format!("{}.json", level.map.replace(['/', '\\'], "_")));
     let is_of_its_kind = |map: &PathBuf| is_source(map) == level.map_size.is_none();
-    let maps = match given {
-        Some(map) => vec![map.to_owned()],
-        None => {
-            [siblings(&named), siblings(path)].concat().into_iter().filter(is_of_its_kind).unique().collect()
-        }
-    };
-    let mut first = None;
-    for map in maps {
-        match against_map(reader, level, map)? {
-            Freshness::Fresh(map) => return Ok(Freshness::Fresh(map)),
-            Freshness::NoMap => {}
-            other => first = first.or(Some(other)),
-        }
+    let beside = || [path, &named].into_iter().flat_map(siblings).find(is_of_its_kind);
+    match given.map(Path::to_owned).or_else(beside) {
+        Some(map) => against_map(reader, level, map),
+        None => Ok(without_map(level, &named)),
     }
-    Ok(first.unwrap_or_else(|| without_map(level, &named)))
 }
 
 /// With no map, a file of that name may be anything, such as a spec.
@@ -74,6 +65,7 @@ fn against_map(reader: &Reader, level: &Level, map: PathBuf) -> Result<Freshness
         return Ok(Freshness::NoMap);
     }
     let file = MapFile::read(&map)?;
+    file.paths().for_each(output::protect);
     let is_pointer = || file.parse().is_err_and(|error| matches!(error.problem, Problem::LfsPointer));
     let Some(then) = &level.made_from else {
         return if is_pointer() { Ok(Freshness::NoMap) } else { of_first_release(reader, level, map) };
@@ -83,7 +75,7 @@ fn against_map(reader: &Reader, level: &Level, map: PathBuf) -> Result<Freshness
     Ok(if now.map != then.map {
         if is_pointer() { Freshness::NoMap } else { Freshness::Stale(map) }
     } else if now.map_toml != then.map_toml {
-        Freshness::Stale(author.path.unwrap_or_else(|| map.with_extension("toml")))
+        Freshness::Stale(author.path.unwrap_or_else(|| map.with_file_name(name_of(&map) + ".toml")))
     } else {
         Freshness::Fresh(map)
     })
@@ -120,7 +112,9 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     let field = map.playfield()?;
     let mut walks = old.links.iter().filter(|link| link.kind == LinkKind::Walk && !link.forced);
     let labels = |level: &Level| level.devices.iter().map(|device| device.label.clone()).collect_vec();
-    Ok((labels(old), &old.wires) != (labels(&new), &new.wires)
+    let starts =
+        |level: &Level| level.players.starts.iter().map(|id| level.waypoint(*id).position).collect_vec();
+    Ok((starts(old), labels(old), &old.wires) != (starts(&new), labels(&new), &new.wires)
         || walks.any(|walk| !waysmith_navgen::replay(&field, old, walk)))
 }
 

@@ -139,3 +139,31 @@ fn a_swap_that_was_killed_is_finished_by_the_next_run() {
     }
     panic!("only {killed} runs were killed in their swap");
 }
+
+#[test]
+fn puzzles_that_have_lost_their_index_are_not_mixed_with_new_ones() {
+    let desk = desk_with_rooms();
+    desk.line(PUZZLE_GEN, BATCH, 0);
+    ["b/index.json", "b/index.csv"].iter().for_each(|name| fs::remove_file(desk.path(name)).unwrap());
+    desk.refuses(PUZZLE_GEN, "rooms.pddl --count 2 --seed 3 -o b", "no index");
+    desk.line(PUZZLE_GEN, "rooms.pddl --count 2 --seed 3 -o b --force", 0);
+    assert_eq!([desk.files("b").len(), desk.files("b/replaced-1").len()], [5 + 4, 4]);
+}
+
+#[test]
+fn what_is_added_to_a_batch_of_shards_stays_and_its_untouched_maps_are_renewed() {
+    let (desk, batch) = (Desk::new(), "maze.bsp --count 2 -o b");
+    desk.put_maze("maze.bsp");
+    for options in ["--shard 1/2", "--shard 2/2", "--traps --maps copy"] {
+        desk.line(PUZZLE_GEN, &format!("{batch} {options}"), 0);
+    }
+    let whole = desk.files("b");
+    desk.line(PUZZLE_GEN, batch, 0);
+    assert!(desk.files("b") == whole && desk.text("b/index.json").contains("has_trap"));
+
+    desk.put("maze.toml", desk.text("maze.toml") + "# ours\n");
+    desk.line(PUZZLE_GEN, &format!("{batch} --maps copy"), 0);
+    assert!(desk.text("b/puzzle-0001.toml").ends_with("# ours\n"));
+    desk.edit("b/puzzle-0001.toml", "ours", "mine");
+    desk.refuses(PUZZLE_GEN, &format!("{batch} --maps copy"), "puzzle-0001.toml");
+}

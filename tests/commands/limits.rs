@@ -14,6 +14,7 @@ fn a_check_whose_search_for_soft_locks_runs_out_is_undecided() {
 
     desk.put("old.json", report.to_string());
     desk.line(LEVEL_CHECK, &format!("{short} --baseline old.json"), 3);
+    desk.line(LEVEL_CHECK, &format!("{short} --allow warnings"), 3);
     desk.line(LEVEL_CHECK, &format!("{short} --allow search-limit"), 0);
 }
 

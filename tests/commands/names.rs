@@ -51,7 +51,9 @@ fn what_refers_to_a_renamed_door_follows_it() {
     let handle = Entity::new("info_target").with("parentname", "DOOR,hinge").with("message", "door");
     let painter = Entity::new("logic_relay")
         .with("OnUser1", "door,Color,1 2 3,0,-1")
-        .with("OnUser2", "lamp,SetParent,door,0,-1");
+        .with("OnUser2", "lamp,SetParent,door,0,-1")
+        .with("OnUser3", "lamp,AddOutput,parentname door,0,-1")
+        .with("OnUser4", "lamp,AddOutput,OnUser1 door:Color:1:0:-1,0,-1");
     desk.put_map("a.bsp", &corridor("door").entity(handle, [390, 128, 50]).entity(painter, [32, 32, 32]));
     desk.put("a.toml", "goal = [1100, 128, 0]");
     desk.run(PUZZLE_GEN, &["a.bsp", "--apply", "0 1", "-o", "b.bsp"], 0);
@@ -65,6 +67,8 @@ fn what_refers_to_a_renamed_door_follows_it() {
     let colours = painter.pairs().filter(|(key, _)| *key == "onuser1").map(|(_, value)| value.to_owned());
     assert!(colours.eq(doors.iter().map(|door| format!("{door},Color,1 2 3,0,-1"))));
     assert_eq!(painter.text("onuser2"), format!("lamp,SetParent,{},0,-1", doors[0]));
+    assert_eq!(painter.text("onuser3"), format!("lamp,AddOutput,parentname {},0,-1", doors[0]));
+    assert_eq!(painter.text("onuser4"), format!("lamp,AddOutput,OnUser1 {}:Color:1:0:-1,0,-1", doors[0]));
 }
 
 #[test]

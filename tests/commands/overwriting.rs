@@ -130,6 +130,7 @@ fn an_input_is_no_output_however_it_is_spelt() {
         (WAYPOINT_GEN, "m.vmf -o game/../m.toml"),
         (WAYPOINT_GEN, "a.bsp --profile own.toml -o own.toml"),
         (PACK_EXPORT, "a.level.json --to nav -o a.level.json"),
+        (PACK_EXPORT, "a.level.json --to nav -o a.bsp"),
         (PACK_EXPORT, "a.bsp --graph a.way --to rcbot2 -o a.way"),
         (PROP_HULLS, "a.bsp --game-dir game -o a.bsp"),
         (LEVEL_VIEW, "a.bsp -o twin.svg"),

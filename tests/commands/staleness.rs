@@ -16,7 +16,8 @@ const TAKERS: [(&str, &str); 8] = [
 ];
 
 /// A file, a text in it, and what that becomes.
-const CHANGES: [[&str; 3]; 4] = [
+const CHANGES: [[&str; 3]; 5] = [
+    ["m.toml", "[\"spawn0\"]", "[\"goal\"]"],
     ["m.vmf", "gate,Open", "gate,Close"],
     ["m.vmf", "\"func_button\"", "\"func_illusionary\""],
     ["m.toml", "goal = \"goal\"", "goal = \"opener\""],
@@ -70,6 +71,14 @@ fn so_it_is_after_a_change_to_an_instance_a_lump_or_a_lone_map_toml() {
 }
 
 #[test]
+fn another_map_that_still_matches_does_not_vouch_for_it() {
+    let desk = desk();
+    desk.put("copy.level.json", desk.bytes("m.level.json"));
+    desk.put("copy.vmf", desk.text("m.vmf").replace("gate,Open", "gate,Close"));
+    desk.refuses(PDDL_GEN, "copy.level.json -o task", "copy.vmf has changed");
+}
+
+#[test]
 fn what_has_no_bearing_on_a_level_does_not_make_it_stale() {
     let desk = desk();
     fs::copy(in_repository("examples/low-gravity.toml"), desk.path("low.toml")).unwrap();
@@ -89,7 +98,7 @@ fn what_has_no_bearing_on_a_level_does_not_make_it_stale() {
     desk.line(LEVEL_VIEW, "m.level.json -o m.html", 0);
 
     let said = Desk::of_first_release().line(PDDL_GEN, "low-gravity.level.json --solve -o new", 0);
-    assert!(said.contains("with other options"), "{said}");
+    assert!(said.contains("other options"), "{said}");
 }
 
 /// Level files store them, so other values would make every stored level stale.

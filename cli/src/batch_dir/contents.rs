@@ -1,12 +1,14 @@
 //! What a batch's folder holds, and which of that is as Waysmith wrote it.
 //!
-//! Problems and indices have stamps. The table and the plans have no room for one, but follow from an index.
+//! Problems and indices have stamps. The table and the plans have no room for one, but follow from an index, which
+//! also lists the checksums of maps.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use miette::Result;
 use waysmith_puzzle::{Entry, INDEX_FORMAT, Index};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{INDEX, SHARED_DOMAIN, TABLE};
 use crate::files::{decode, has_text};
@@ -36,7 +38,20 @@ fn is_index(name: &str) -> bool {
 /// That of the puzzle whose file it is.
 fn number_in(name: &str) -> Option<usize> {
     let rest = name.strip_prefix("puzzle-")?;
-    ENDINGS.iter().find_map(|ending| rest.strip_suffix(ending)?.parse().ok())
+    ENDINGS
+        .iter()
+        .find_map(|ending| rest.strip_suffix(ending).filter(|digits| digits.len() >= 4)?.parse().ok())
+}
+
+/// Its name and its checksum, as an index lists a map or a file that goes with one.
+pub fn listing_of_map(name: &Path, bytes: &[u8]) -> (String, String) {
+    let name = name.to_string_lossy().replace('\\', "/");
+    let checksum = if name.ends_with(".bsp") || name.ends_with(".lmp") {
+        xxh3_64(bytes)
+    } else {
+        xxh3_64(&Vec::from_iter(bytes.iter().copied().filter(|byte| *byte != b'\r')))
+    };
+    (name, format!("{checksum:016x}"))
 }
 
 fn hash_of_table(index: &Index) -> u64 {
@@ -56,6 +71,16 @@ impl Contents {
             let Err(what_it_is) = this.add_index(name, &bytes, table, head) else { continue };
             if !is_forced {
                 return Err(output::refusal(&shown.join(name), what_it_is));
+            }
+            this.is_replaced = true;
+        }
+        let has_no_index = this.own_indices.is_empty() && !this.is_replaced;
+        if let Some(name) = names.iter().find(|name| has_no_index && number_in(name).is_some()) {
+            if !is_forced {
+                return Err(output::refusal(
+                    &shown.join(name),
+                    "exists, and no index says which batch it is of",
+                ));
             }
             this.is_replaced = true;
         }
@@ -98,8 +123,16 @@ impl Contents {
             return Err("belongs to another batch");
         }
         self.own_indices.insert(name.into());
-        let sound = index.puzzles.into_iter().filter(|entry| is_sound(entry, head));
-        self.entries.extend(sound.map(|entry| (entry.number, entry)));
+        for mut entry in index.puzzles.into_iter().filter(|entry| is_sound(entry, head)) {
+            // Traps and maps may have been added to the whole batch after its shards ran.
+            if let Some(known) = self.entries.remove(&entry.number) {
+                entry.maps.extend(known.maps);
+                if known.has_trap.is_some() {
+                    (entry.has_trap, entry.trap) = (known.has_trap, known.trap);
+                }
+            }
+            self.entries.insert(entry.number, entry);
+        }
         Ok(())
     }
 
@@ -108,11 +141,13 @@ impl Contents {
     }
 
     pub fn origin_of(&self, name: &Path, bytes: &[u8]) -> Origin {
-        let name = name.to_string_lossy();
-        Origin::ours_if(match name.ends_with(".pddl") {
-            true => Stamp::Pddl.is_intact(bytes),
-            false => self.is_ours(&name, hash_of_lines(&decode(bytes))),
-        })
+        if name.extension().is_some_and(|ending| ending == "pddl") {
+            return Origin::ours_if(Stamp::Pddl.is_intact(bytes));
+        }
+        let (name, checksum) = listing_of_map(name, bytes);
+        let entry = name.split('/').next().and_then(number_in).and_then(|number| self.entry(number));
+        let is_listed = entry.is_some_and(|entry| entry.maps.get(&name) == Some(&checksum));
+        Origin::ours_if(is_listed || self.is_ours(&name, hash_of_lines(&decode(bytes))))
     }
 
     pub fn entry(&self, number: usize) -> Option<&Entry> {

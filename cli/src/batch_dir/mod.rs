@@ -21,6 +21,7 @@ use waysmith_puzzle::{Entry, Index, Progress, Shard};
 
 use crate::output::{self, Loss, Output, Stamp, unwritable};
 use contents::Contents;
+pub use contents::listing_of_map;
 use entry_log::EntryLog;
 use swap::{Step, Swap};
 use work_dir::WorkDir;

@@ -81,6 +81,9 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
     let mut lines =
         vec![format!("{}: {}", job.input.display(), count(saved.count(), "model") + " from outside the map")];
     lines.extend(gaps.iter().map(|gap| format!("  warning: {gap}")));
+    if arguments.force && !gaps.is_empty() && earlier.is_some() {
+        lines.push("  note: so the models that were saved before stay; delete the file to drop them".into());
+    }
     if !arguments.force && earlier.as_ref().is_some_and(|earlier| earlier.includes(&saved)) {
         if !job.may_skip || !gaps.is_empty() {
             console::say(&format!("{}\n  kept {} as it is", lines.join("\n"), path.display()));

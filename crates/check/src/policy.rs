@@ -163,7 +163,10 @@ impl Policy {
             let set = own.map_or(Some(finding.code.severity()), severity)?;
             let set = if finding.doubt.is_some() { set.lowered() } else { set };
             let is_plain_warning = set == Severity::Warning && own.is_none() && finding.doubt.is_none();
-            finding.severity = level(None).filter(|_| is_plain_warning).map_or(Some(set), severity)?;
+            // A check that is unfinished passes only if that is allowed by name.
+            let holds = |level: &RuleLevel| finding.code != Rule::SearchLimit || *level != RuleLevel::Allow;
+            finding.severity =
+                level(None).filter(|_| is_plain_warning).filter(holds).map_or(Some(set), severity)?;
             Some(())
         };
         report.findings.retain_mut(|finding| weigh(finding).is_some());

@@ -1,6 +1,7 @@
 //! Keeping keys and outputs pointed at entities that get new names.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use crate::tokens::text_of;
 use crate::{Entity, Names, output_separator};
@@ -19,6 +20,27 @@ const REFERENCE_INPUTS: &str = "setparent settarget setmeasuretarget setmeasurer
 
 fn is_listed(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn is_reference(key: &str) -> bool {
+    is_listed(REFERENCE_KEYS, key.trim_end_matches(|letter: char| letter.is_ascii_digit()))
+}
+
+/// Where an input's parameter names an entity. That of `AddOutput` is `KEY NAME` or `OUTPUT NAME:INPUT:…`.
+fn name_in(input: &[u8], parameter: &[u8]) -> Option<Range<usize>> {
+    if !input.eq_ignore_ascii_case(b"addoutput") {
+        return is_listed(REFERENCE_INPUTS, &text_of(input)).then_some(0..parameter.len());
+    }
+    let start = parameter.iter().position(|byte| *byte == b' ')? + 1;
+    match parameter[start..].iter().position(|byte| *byte == b':') {
+        Some(length) => Some(start..start + length),
+        None => is_reference(&text_of(&parameter[..start - 1])).then_some(start..parameter.len()),
+    }
+}
+
+fn with_name(input: &[u8], parameter: &[u8], name: &str) -> Vec<u8> {
+    let old = name_in(input, parameter).unwrap_or_default();
+    [&parameter[..old.start], name.as_bytes(), &parameter[old.end..]].concat()
 }
 
 pub struct Renaming<'a> {
@@ -51,8 +73,9 @@ impl<'a> Renaming<'a> {
         let (Changes { targets, parameter }, separator) =
             (self.changes(key, &text)?, output_separator(&text));
         let mut fields = Vec::from_iter(value.split(|byte| char::from(*byte) == separator));
-        if let Some(parameter) = parameter {
-            fields[2] = parameter.as_bytes();
+        let parameter = parameter.map(|name| with_name(fields[1], fields[2], name));
+        if let Some(parameter) = &parameter {
+            fields[2] = parameter;
         }
         let with_target = |target: Option<&str>| {
             let first = [target.map_or(fields[0], str::as_bytes)];
@@ -64,12 +87,13 @@ impl<'a> Renaming<'a> {
     fn changes(&self, key: &str, value: &str) -> Option<Changes<'a>> {
         let fields = Vec::from_iter(value.split(output_separator(value)));
         let first_renamed = |name: &str| self.new_name(self.old_names.first(name)?);
-        if is_listed(REFERENCE_KEYS, key.trim_end_matches(|letter: char| letter.is_ascii_digit())) {
+        if is_reference(key) {
             // After a parent's name may come that of its attachment.
             return Some(Changes { targets: [Some(first_renamed(fields[0])?)].into(), parameter: None });
         }
         let [target, input, parameter, _, _] = fields[..] else { return None };
-        let parameter = first_renamed(parameter).filter(|_| is_listed(REFERENCE_INPUTS, input));
+        let parameter =
+            name_in(input.as_bytes(), parameter.as_bytes()).and_then(|name| first_renamed(&parameter[name]));
         let mut targets =
             BTreeSet::from_iter(self.old_names.all(target).into_iter().map(|it| self.new_name(it)));
         if targets.is_empty() {
@@ -82,6 +106,6 @@ impl<'a> Renaming<'a> {
 struct Changes<'a> {
     /// The first field of each new value. `None` keeps the old one.
     targets: BTreeSet<Option<&'a str>>,
-    /// The third, if that changes.
+    /// The name in the third, if that changes.
     parameter: Option<&'a str>,
 }

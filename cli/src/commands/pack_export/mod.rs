@@ -145,7 +145,7 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
     if may_skip && arguments.install.is_some() && old.as_ref().is_some_and(is_foreign) {
         let path = job.output.display();
         console::say(&format!(
-            "note: left {path}, which is someone's own pack; --force replaces it, and keeps a backup"
+            "note: left {path}, which is not an untouched export and may be someone's own pack; --force replaces it, and keeps a backup"
         ));
         return Ok(Outcome::LeftAlone);
     }

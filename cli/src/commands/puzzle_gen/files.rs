@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use waysmith_puzzle::{Batch, Budget, Entry, Layout, Task, Wiring};
 
 use super::arguments::Arguments;
-use crate::batch_dir::{BatchDir, SHARED_DOMAIN};
+use crate::batch_dir::{BatchDir, SHARED_DOMAIN, listing_of_map};
 use crate::output::Stamp;
 use crate::playable::{Form, Playable};
 use crate::{console, puzzles};
@@ -80,7 +80,8 @@ impl PuzzleFiles<'_> {
     }
 
     fn stage_puzzle(&self, place: usize, wiring: &Wiring) -> Result<Entry> {
-        let (entry, task) = self.entry(place, wiring)?;
+        let (mut entry, task) = self.entry(place, wiring)?;
+        entry.maps = self.dir.contents.entry(entry.number).map(|old| old.maps.clone()).unwrap_or_default();
         self.stage_pddl(&entry.problem, &task.problem())?;
         if entry.domain != SHARED_DOMAIN {
             self.stage_pddl(&entry.domain, &task.domain())?;
@@ -95,6 +96,7 @@ impl PuzzleFiles<'_> {
         let mut is_new = false;
         for (name, bytes) in map.files(wiring, form, &name)? {
             is_new |= self.dir.stage(&name, &bytes)?;
+            entry.maps.extend([listing_of_map(&name, &bytes)]);
         }
         if is_new && map.read_back(wiring, &self.arguments.solving.budget(None))? != Ok(entry.steps) {
             console::say(&format!(

@@ -1,5 +1,7 @@
 //! `index.json` and `index.csv`: what a batch holds.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +61,9 @@ pub struct Entry {
     /// How bots have fared, if that was asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub played: Option<Played>,
+    /// The files that `--maps` has written for it, by their paths, each with a checksum that shows an edit.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub maps: BTreeMap<String, String>,
 }
 
 impl Entry {
@@ -110,6 +115,7 @@ impl Batch<'_> {
             has_trap: trap.as_ref().map(Option::is_some),
             trap: trap.flatten().as_ref().map(spell),
             played: self.request.played.and_then(|asked| (self.playtester)(task.puzzle(), asked.games)),
+            maps: BTreeMap::new(),
         };
         Ok((entry, task))
     }
