@@ -69,8 +69,8 @@ impl Reader {
     }
 
     /// Where the options are silent, it is played as the level was.
-    pub fn map_for(&self, level: &Level, path: &Path) -> Result<LoadedMap> {
-        self.load_as(&self.game.defaulting_to(level), path, &MapFile::read(path)?, Instant::now())
+    pub fn map_for(&self, level: &Level, path: &Path, file: &MapFile) -> Result<LoadedMap> {
+        self.load_as(&self.game.defaulting_to(level), path, file, Instant::now())
     }
 
     pub fn map_to_edit(&self, path: &Path) -> Result<LoadedMap> {
@@ -160,7 +160,7 @@ impl Reader {
                 level.map
             ));
         };
-        let map = self.map_for(level, map)?;
+        let map = self.map_for(level, map, &MapFile::read(map)?)?;
         if staleness::has_other_settings(level, &map) {
             return Err(miette!(
                 help = "run waypoint-gen again, or give the --game-dir and --profile that it was run with",
@@ -180,7 +180,7 @@ impl Reader {
             Freshness::NoMap => given.map(Path::to_owned),
             Freshness::Unsure(map) => {
                 console::say(&format!(
-                    "note: {}: it is from version 0.1, and either other options or a change to {} set it apart from what that gives now; to be sure, run waypoint-gen again",
+                    "note: {}: it may be stale: version 0.1 made it with other options, or {} has changed since; to be sure, run waypoint-gen again",
                     path.display(),
                     map.display()
                 ));

@@ -68,7 +68,10 @@ fn against_map(reader: &Reader, level: &Level, map: PathBuf) -> Result<Freshness
     file.paths().for_each(output::protect);
     let is_pointer = || file.parse().is_err_and(|error| matches!(error.problem, Problem::LfsPointer));
     let Some(then) = &level.made_from else {
-        return if is_pointer() { Ok(Freshness::NoMap) } else { of_first_release(reader, level, map) };
+        return match of_first_release(reader, level, map, &file) {
+            Err(_) if is_pointer() => Ok(Freshness::NoMap),
+            freshness => freshness,
+        };
     };
     let author = AuthorFile::of_map(&map)?;
     let now = made_from(&file, &author);
@@ -83,8 +86,8 @@ fn against_map(reader: &Reader, level: &Level, map: PathBuf) -> Result<Freshness
 
 /// Such a level has one hash of the map, its `MAP.toml`, the profile and the models. If that differs, the level is
 /// stale only if something in it shows a change that no profile or model explains.
-fn of_first_release(reader: &Reader, level: &Level, path: PathBuf) -> Result<Freshness> {
-    let map = reader.map_for(level, &path)?;
+fn of_first_release(reader: &Reader, level: &Level, path: PathBuf, file: &MapFile) -> Result<Freshness> {
+    let map = reader.map_for(level, &path, file)?;
     if level.fingerprint.starts_with(&map.source().fingerprint_by(FIRST_GENERATOR)) {
         return Ok(Freshness::Fresh(path));
     }

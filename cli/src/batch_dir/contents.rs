@@ -85,7 +85,7 @@ impl Contents {
             this.is_replaced = true;
         }
         if !is_forced && table.is_some_and(|table| !this.is_ours(TABLE, table)) {
-            return Err(output::refusal(&shown.join(TABLE), "exists, and someone has written or edited it"));
+            return Err(output::refusal(&shown.join(TABLE), output::SOMEONES_WORK));
         }
         Ok(Self { names, ..this })
     }

@@ -69,7 +69,7 @@ impl<'a> BatchDir<'a> {
     pub fn open(folder: &'a Path, head: Index, shard: Shard, is_forced: bool) -> Result<Self> {
         output::check_is_not_standard_output(folder)?;
         let work = WorkDir::enter(folder, &head.fingerprint, shard)?;
-        let contents = work.alone(|| Contents::read(&work.folder, folder, &head, is_forced))?;
+        let contents = work.with_folder_locked(|| Contents::read(&work.folder, folder, &head, is_forced))?;
         let this = Self { folder, head, shard, is_forced, work, contents };
         this.check(&this.contents, Path::new(SHARED_DOMAIN), None)?;
         Ok(this)
@@ -124,7 +124,7 @@ impl<'a> BatchDir<'a> {
 
     /// Moves the staged files into the folder, with an index that has these puzzles and those of other shards.
     pub fn publish(&self, entries: Vec<Entry>) -> Result<Published> {
-        self.work.alone(|| {
+        self.work.with_folder_locked(|| {
             let contents = Contents::read(&self.work.folder, self.folder, &self.head, self.is_forced)?;
             let puzzles = self.stage_indices(entries, &contents)?;
             let swap = Swap::new(&self.work, self.steps(&contents)?);

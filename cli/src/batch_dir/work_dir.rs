@@ -69,7 +69,7 @@ impl WorkDir {
         let (folder, batch) = (output::resolved(shown), format!("{fingerprint}-of-{}-", shard.of));
         let (root, run_name) = (folder.join(NAME), format!("{batch}{}", shard.number));
         let mut this = Self { has_made_folder: !folder.exists(), folder, root, run_name, lock: None };
-        let lock = this.alone(|| {
+        let lock = this.with_folder_locked(|| {
             let is_rival = |name: &String| *name == this.run_name || !name.starts_with(&batch);
             if this.runs().filter(is_rival).any(|name| is_running(&this.root.join(name))) {
                 let help =
@@ -107,7 +107,7 @@ impl WorkDir {
     }
 
     /// Does a job while the batch's folder is whole, and no other run changes it.
-    pub fn alone<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn with_folder_locked<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
         let _lock = self.lock_root().map_err(|error| unwritable(&self.folder, error))?;
         Swap::finish_pending(&self.root)?;
         job()

@@ -17,6 +17,7 @@ pub use stamp::{Stamp, hash_of_lines};
 
 /// No file that Waysmith writes is larger.
 const MOST_BYTES: u64 = 4 << 30;
+pub const SOMEONES_WORK: &str = "exists, and someone has written or edited it";
 
 /// Who wrote the file that is at a path.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,7 +31,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub const UNKNOWN: Self = Self::Other("exists, and someone has written or edited it");
+    pub const UNKNOWN: Self = Self::Other(SOMEONES_WORK);
 
     pub fn ours_if(is_ours: bool) -> Self {
         if is_ours { Self::Waysmith } else { Self::UNKNOWN }
@@ -98,11 +99,12 @@ impl<'a> Output<'a> {
 
     /// Fails if the rule forbids it. `new` is what is to be written, if that is known yet.
     pub fn check(&self, new: Option<&[u8]>) -> Result<Loss> {
-        let old = existing(self.path)?;
+        let real = present_or_resolved(self.path);
+        let old = read_existing(&real, self.path)?;
         if old.is_some() && old.as_deref() == new {
             return Ok(Loss::NoChange);
         }
-        if !self.may_be_input && inputs::contains(&resolved(self.path)) {
+        if !self.may_be_input && inputs::contains(&real) {
             let help = "choose another path; not even --force replaces an input";
             return Err(miette!(help = help, "{}: this is an input of the command", self.path.display()));
         }
@@ -171,7 +173,15 @@ pub fn resolved(path: &Path) -> PathBuf {
 
 /// What is at the path already, unless that is nothing worth keeping.
 pub fn existing(path: &Path) -> Result<Option<Vec<u8>>> {
-    let real = if path.exists() { path.into() } else { resolved(path) };
+    read_existing(&present_or_resolved(path), path)
+}
+
+fn present_or_resolved(path: &Path) -> PathBuf {
+    if path.exists() { path.into() } else { resolved(path) }
+}
+
+/// `path` is `real` as the user spelt it.
+fn read_existing(real: &Path, path: &Path) -> Result<Option<Vec<u8>>> {
     if !real.is_file() {
         return Ok(None);
     }

@@ -103,7 +103,7 @@ fn maps_of(paths: &[PathBuf], reader: &Reader, failures: &mut Vec<Failure>) -> V
     for path in paths {
         let mut problems = Vec::new();
         if is_level_file(path) && !path.is_dir() {
-            match map_of_level(path, reader) {
+            match map_path_for(path, reader) {
                 Ok(map) => maps.push(map),
                 Err(problem) => problems.push(problem),
             }
@@ -120,7 +120,7 @@ fn maps_of(paths: &[PathBuf], reader: &Reader, failures: &mut Vec<Failure>) -> V
     maps.into_iter().unique_by(|map| map.canonicalize().unwrap_or_else(|_| map.clone())).collect()
 }
 
-fn map_of_level(path: &Path, reader: &Reader) -> Result<PathBuf> {
+fn map_path_for(path: &Path, reader: &Reader) -> Result<PathBuf> {
     let (_, map) = reader.level_file(path, None)?;
     map.or_else(|| siblings(path).into_iter().next()).ok_or_else(|| {
         let help = "give the map; a check needs its brushes";
@@ -172,7 +172,7 @@ fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> 
             "--why is about one place of one map"
         ));
     };
-    let path = &if is_level_file(path) { map_of_level(path, reader)? } else { path.clone() };
+    let path = &if is_level_file(path) { map_path_for(path, reader)? } else { path.clone() };
     let map = reader.map(path)?;
     let answer = map.outcome(waysmith_check::why(map.source(), place, arguments.limits.effort()))?;
     let answer = crate::files::about(path, answer.map_err(unplaced))?;
