@@ -13,10 +13,11 @@ use std::time::Instant;
 
 use glam::{Vec3, vec3};
 use measuring::{Outcome, Run, Turns, best_of, floor_of, measure};
-use waysmith_build::{Scene, cuboid};
+use waysmith_game::Profile;
 use waysmith_level::Level;
 use waysmith_map::{Entity, GameFiles, MapFile, PropModels, SavedHulls};
-use waysmith_physics::{Arrangement, Profile, Shapes, World};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_physics::{DynamicLayout, Shapes, World};
 
 const MOST_GROWTH: f64 = 12.0;
 const MOST_SECONDS_TO_REFUSE: f64 = 1.0;
@@ -162,7 +163,8 @@ fn sweeps() -> Outcome<()> {
         MapFile::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/courtyard.bsp"))?.parse()?;
     let models = PropModels::load(&map.props, &map.pakfile, &GameFiles::default(), &SavedHulls::default());
     let profile = Profile::detect(&map, None);
-    let world = World::new(Shapes { map: &map, models: &models, profile: &profile }, &Arrangement::default());
+    let world =
+        World::new(Shapes { map: &map, models: &models, profile: &profile }, &DynamicLayout::default());
     let (hull, mut random) = (profile.body.hull(false), fastrand::Rng::with_seed(1));
     let above = |_| vec3(random.f32() * 2048.0, random.f32() * 1536.0, 500.0);
     let places =

@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use measuring::{Outcome, Run, best_of, corpus, measure};
-use waysmith_puzzle::{Layout, Task};
+use waysmith_planner::PddlTask;
+use waysmith_puzzlegen::PuzzleLayout;
 
 const LEAST_SPEED_UP: f64 = 100.0;
 const MOST_MEGABYTES_FOR_A_TRAP: f64 = 200.0;
@@ -71,7 +72,7 @@ impl Bench {
         let read = |name: &str| fs::read_to_string(self.thesis.join(name));
         let (maze, wirings, answers) =
             (self.thesis.join("appendix-d.pddl"), read("wirings.txt")?, read("wirings-answers.txt")?);
-        let layout = Layout::of_problem(&Task::read(&read("appendix-d.pddl")?)?)?;
+        let layout = PuzzleLayout::of_problem(&PddlTask::read(&read("appendix-d.pddl")?)?)?;
         let solvable = wirings.lines().zip(answers.lines()).filter(|(_, answer)| *answer != "unsolvable");
         let (lines, lengths): (Vec<&str>, Vec<&str>) = solvable.take(20).unzip();
         fs::create_dir_all(self.scratch.join("task"))?;

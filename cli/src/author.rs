@@ -6,8 +6,8 @@ use itertools::Itertools;
 use miette::{Diagnostic, NamedSource, Report, Result, miette};
 use toml::Spanned;
 use waysmith_check::Policy;
-use waysmith_level::{Author, AuthorError};
-use waysmith_physics::{Profile, ProfileError};
+use waysmith_game::{Profile, ProfileError};
+use waysmith_level::{InputError, MapConfig};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::files::{beside, read_text};
@@ -16,7 +16,7 @@ pub const MOST_BYTES: u64 = 1 << 20;
 const LONGEST_LINE_SHOWN: usize = 1000;
 
 /// The mistake, shown in the text of its file, unless that would flood the terminal.
-pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
+pub fn in_place(path: &Path, text: &str, mistake: InputError) -> Report {
     if text.lines().any(|line| line.len() > LONGEST_LINE_SHOWN) {
         let mut before = text.get(..mistake.span.start).unwrap_or_default().split('\n');
         let (line, column) =
@@ -27,7 +27,7 @@ pub fn in_place(path: &Path, text: &str, mistake: AuthorError) -> Report {
 }
 
 /// A mistake on the command line, which has no text to be shown in.
-pub fn unplaced(mistake: AuthorError) -> Report {
+pub fn unplaced(mistake: InputError) -> Report {
     miette!(help = mistake.help().map(|help| help.to_string()).unwrap_or_default(), "{mistake}")
 }
 
@@ -50,7 +50,7 @@ fn plainly_spelt(value: &toml::Value) -> String {
 pub struct AuthorFile {
     pub path: Option<PathBuf>,
     pub text: String,
-    pub author: Author,
+    pub author: MapConfig,
 }
 
 impl AuthorFile {
@@ -60,12 +60,12 @@ impl AuthorFile {
     }
 
     pub fn new(text: String, path: PathBuf) -> Result<Self> {
-        let file = Self { text, path: Some(path), author: Author::default() };
-        let author = Author::from_toml(&file.text).map_err(|mistake| file.showing(mistake))?;
+        let file = Self { text, path: Some(path), author: MapConfig::default() };
+        let author = MapConfig::from_toml(&file.text).map_err(|mistake| file.showing(mistake))?;
         Ok(Self { author, ..file })
     }
 
-    pub fn showing(&self, mistake: AuthorError) -> Report {
+    pub fn showing(&self, mistake: InputError) -> Report {
         in_place(self.path.as_deref().unwrap_or(Path::new("")), &self.text, mistake)
     }
 
@@ -82,7 +82,7 @@ impl AuthorFile {
     }
 
     pub fn policy(&self) -> Result<Policy> {
-        let (Author { rules, waivers, .. }, path) =
+        let (MapConfig { rules, waivers, .. }, path) =
             (&self.author, self.path.as_deref().unwrap_or(Path::new("")));
         Policy::new(rules, waivers, path, &self.text).map_err(|mistake| self.showing(mistake))
     }
@@ -91,7 +91,7 @@ impl AuthorFile {
     pub fn game(&self) -> Result<Option<Profile>> {
         let named = |game: &Spanned<String>| {
             Profile::named(game.get_ref().trim()).map_err(|error| {
-                self.showing(AuthorError::not_among(game, error.to_string(), &Vec::from_iter(Profile::ids())))
+                self.showing(InputError::not_among(game, error.to_string(), &Vec::from_iter(Profile::ids())))
             })
         };
         self.author.game.as_ref().map(named).transpose()
@@ -106,13 +106,13 @@ impl AuthorFile {
             format!("choose one of {}", known.join(", "))
         };
         profile.with_class(class.get_ref().trim()).map_err(|error| {
-            let mistake = AuthorError::at(class.span(), error.to_string(), help);
+            let mistake = InputError::at(class.span(), error.to_string(), help);
             self.showing(mistake.suggesting(class.get_ref(), known.iter().map(String::as_str)))
         })
     }
 
     pub fn with_settings(&self, mut profile: Profile) -> Result<Profile> {
-        let (Author { classes, server: wanted, .. }, entities) = (&self.author, &mut profile.entities);
+        let (MapConfig { classes, server: wanted, .. }, entities) = (&self.author, &mut profile.entities);
         let lists = [
             (&mut entities.boxes, &classes.boxes),
             (&mut entities.weapons, &classes.weapons),
@@ -145,7 +145,7 @@ impl AuthorFile {
             let message = error.to_string();
             let place = places.into_iter().find(|(key, _)| message.contains(&format!("`{key}`")));
             let help = "change the value, or remove the line to keep the game's own";
-            self.showing(AuthorError::at(place.map(|(_, span)| span).unwrap_or_default(), message, help))
+            self.showing(InputError::at(place.map(|(_, span)| span).unwrap_or_default(), message, help))
         })
     }
 }

@@ -7,9 +7,10 @@ use std::time::Instant;
 
 use itertools::Itertools;
 use miette::{Result, miette};
+use waysmith_game::Profile;
 use waysmith_level::Level;
 use waysmith_map::{GameFiles, Inventory, MapFile, PropModels, SavedHulls};
-use waysmith_physics::{Profile, props_needed};
+use waysmith_physics::props_needed;
 
 use crate::author::AuthorFile;
 use crate::files::{HULLS_EXTENSION, MOST_LEVEL_BYTES, about, beside, is_level_file, read_text};

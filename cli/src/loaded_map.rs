@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use miette::Result;
-use waysmith_level::{Level, Sketch};
+use waysmith_game::Profile;
+use waysmith_level::{Level, WaypointGraph};
 use waysmith_map::{Inventory, Map, PropModels};
-use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
-use waysmith_physics::Profile;
+use waysmith_navgen::{GenerateError, GenerateInput, Stage};
+use waysmith_sim::MapWorld;
 
 use crate::author::AuthorFile;
 use crate::console;
@@ -33,9 +34,16 @@ pub struct LoadedMap {
 pub type Timings = Vec<(&'static str, Duration)>;
 
 impl LoadedMap {
-    pub fn source(&self) -> Source<'_> {
+    pub fn source(&self) -> GenerateInput<'_> {
         let Self { name, map, models, profile, .. } = self;
-        Source { name, map, map_fingerprint: self.fingerprint, models, profile, author: &self.author.author }
+        GenerateInput {
+            name,
+            map,
+            map_fingerprint: self.fingerprint,
+            models,
+            profile,
+            author: &self.author.author,
+        }
     }
 
     pub fn show(&self, stage: Stage) {
@@ -50,16 +58,16 @@ impl LoadedMap {
         }
     }
 
-    pub fn playfield(&self) -> Result<Playfield<'_>> {
-        self.outcome(Playfield::new(self.source()))
+    pub fn map_world(&self) -> Result<MapWorld<'_>> {
+        self.outcome(self.source().world())
     }
 
     pub fn generate(&self) -> Result<(Level, Timings)> {
-        self.generate_on(&Sketch::default()).map(|(level, timings, _)| (level, timings))
+        self.generate_on(&WaypointGraph::default()).map(|(level, timings, _)| (level, timings))
     }
 
     /// Also says for each station of the base whether it was kept.
-    pub fn generate_on(&self, base: &Sketch) -> Result<(Level, Timings, Vec<bool>)> {
+    pub fn generate_on(&self, base: &WaypointGraph) -> Result<(Level, Timings, Vec<bool>)> {
         let mut starts = Vec::new();
         let (level, kept) =
             self.outcome(waysmith_navgen::generate_on(self.source(), base, &mut |stage| {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use clap::Args;
 use miette::{IntoDiagnostic, Result, miette};
-use waysmith_check::Effort;
+use waysmith_check::SearchBudget;
+use waysmith_game::Profile;
 use waysmith_level::Level;
 use waysmith_map::{GameFiles, Map};
-use waysmith_physics::Profile;
 
 use crate::author::AuthorFile;
 use crate::files::{about, read_text};
@@ -53,7 +53,7 @@ pub struct SearchLimits {
 }
 
 impl SearchLimits {
-    pub fn effort(&self) -> Effort {
+    pub fn effort(&self) -> SearchBudget {
         self.effort.or_work(WORK_OF_A_CHECK, &self.memory)
     }
 }
@@ -72,9 +72,13 @@ pub struct EffortLimits {
 
 impl EffortLimits {
     /// With so much work, if no limit is given.
-    pub fn or_work(&self, usual: f64, memory: &MemoryLimit) -> Effort {
+    pub fn or_work(&self, usual: f64, memory: &MemoryLimit) -> SearchBudget {
         let work = if self.time_limit.is_some() { self.work_limit } else { self.work_limit.or(Some(usual)) };
-        Effort { time: self.time_limit, work: work.map(|work| (work * 1e9) as u64), bytes: memory.bytes() }
+        SearchBudget {
+            time: self.time_limit,
+            work: work.map(|work| (work * 1e9) as u64),
+            bytes: memory.bytes(),
+        }
     }
 }
 

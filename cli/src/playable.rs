@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use miette::{Result, miette};
 use waysmith_level::Level;
 use waysmith_map::{MapFile, is_source};
-use waysmith_puzzle::{Budget, Layout, Model, Panel, Reading, Solver, Task, Wiring};
+use waysmith_planner::{Budget, PddlTask, Solver};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
+use waysmith_puzzlegen::{PuzzleLayout, WirableParts, Wiring};
 
 use crate::author::in_place;
 use crate::files::{HULLS_EXTENSION, about, read_ascii};
@@ -29,31 +31,31 @@ pub struct Playable<'a> {
     file: MapFile,
     map: Box<LoadedMap>,
     level: Level,
-    panel: Panel,
-    reading: Reading,
+    panel: WirableParts,
+    reading: ExtractOptions,
 }
 
 /// Of a problem, or else of the map or level file at the path. Only a map is playable.
 pub fn layout_of<'a>(
     reader: &'a Reader,
     path: &'a Path,
-    problem: Option<Task>,
+    problem: Option<PddlTask>,
     players: Option<usize>,
-) -> Result<(Option<Playable<'a>>, Layout)> {
+) -> Result<(Option<Playable<'a>>, PuzzleLayout)> {
     if let Some(task) = problem {
-        return Ok((None, about(path, Layout::of_problem(&task))?));
+        return Ok((None, about(path, PuzzleLayout::of_problem(&task))?));
     }
-    let reading = Reading { players, ..Reading::default() };
+    let reading = ExtractOptions { players, ..ExtractOptions::default() };
     match reader.input(path)? {
         Input::Map(map) => Playable::new(reader, path, map, reading).map(|(map, layout)| (Some(map), layout)),
         Input::Level(level) => {
             crate::puzzles::check_goal(path, &level)?;
-            Ok((None, about(path, about(path, Panel::of(&level))?.layout(&level, reading))?))
+            Ok((None, about(path, about(path, WirableParts::of(&level))?.layout(&level, reading))?))
         }
     }
 }
 
-pub fn read_wirings(layout: &Layout, file: &Path) -> Result<Vec<Wiring>> {
+pub fn read_wirings(layout: &PuzzleLayout, file: &Path) -> Result<Vec<Wiring>> {
     let text = read_ascii(file, MOST_WIRINGS_BYTES)?;
     let wirings = layout.read(&text).map_err(|mistake| in_place(file, &text, mistake))?;
     if wirings.is_empty() {
@@ -67,11 +69,11 @@ impl<'a> Playable<'a> {
         reader: &'a Reader,
         path: &'a Path,
         map: Box<LoadedMap>,
-        reading: Reading,
-    ) -> Result<(Self, Layout)> {
+        reading: ExtractOptions,
+    ) -> Result<(Self, PuzzleLayout)> {
         let (level, _) = map.generate()?;
         crate::puzzles::check_goal(path, &level)?;
-        let (file, panel) = (MapFile::read(path)?, about(path, Panel::of(&level))?);
+        let (file, panel) = (MapFile::read(path)?, about(path, WirableParts::of(&level))?);
         let mut this = Self { reader, path, file, map, level, panel, reading };
         let probed = this
             .panel
@@ -126,7 +128,7 @@ impl<'a> Playable<'a> {
         &self,
         wiring: &Wiring,
         budget: &Budget,
-    ) -> Result<Result<Option<usize>, waysmith_puzzle::Limit>> {
+    ) -> Result<Result<Option<usize>, waysmith_planner::Limit>> {
         let level = self.level_with(wiring)?;
         if self.panel.wiring_in(&level).as_ref() != Some(wiring) {
             let help =
@@ -137,7 +139,7 @@ impl<'a> Playable<'a> {
                 self.path.display()
             ));
         }
-        let model = about(self.path, Model::of(&level, self.reading))?;
+        let model = about(self.path, LevelPuzzle::of(&level, self.reading))?;
         Ok(Solver::new(&model.puzzle).shortest(budget).map(|verdict| verdict.plan().map(|plan| plan.len())))
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use miette::Result;
-use waysmith_check::{MapReport, Policy, SharedFile};
+use waysmith_check::{MapReport, Policy, PolicyFile};
 
 use crate::author::{MOST_BYTES, in_place};
 use crate::batch;
@@ -26,7 +26,7 @@ impl SharedFiles {
         let of_map = BTreeMap::from_iter(of_map);
         let read = |path: &PathBuf| {
             let text = read_text(path, MOST_BYTES)?;
-            let policy = SharedFile::from_toml(&text)
+            let policy = PolicyFile::from_toml(&text)
                 .and_then(|file| Policy::new(&file.rules, &file.waivers, path, &text));
             Ok((path.clone(), policy.map_err(|mistake| in_place(path, &text, mistake))?))
         };

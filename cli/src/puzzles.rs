@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use miette::{Result, miette};
+use waysmith_bots::{GameSetup, Phrasebook};
 use waysmith_level::{Level, MOST_PLAYERS};
-use waysmith_play::{Phrasebook, Setting};
-use waysmith_puzzle::{Budget, Doubt, Model, Puzzle, Reading, Solver, Task, Verdict};
+use waysmith_planner::{Budget, PddlTask, Puzzle, SearchResult, Solver};
+use waysmith_puzzle::{Doubt, ExtractOptions, LevelPuzzle};
 
 use crate::author::in_place;
 use crate::files::{about, read_ascii};
@@ -38,7 +39,7 @@ impl Solving {
     }
 
     /// The task in a file, unless its name says that it is a map or a level file.
-    pub fn problem(&self, path: &Path) -> Result<Option<Task>> {
+    pub fn problem(&self, path: &Path) -> Result<Option<PddlTask>> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if ["bsp", "bz2", "vmf", "vmx", "json"].iter().any(|known| extension == *known) {
             return Ok(None);
@@ -52,7 +53,7 @@ impl Solving {
             ));
         }
         let text = read_ascii(path, MOST_PROBLEM_BYTES)?;
-        let task = Task::read(&text).map_err(|mistake| in_place(path, &text, mistake))?;
+        let task = PddlTask::read(&text).map_err(|mistake| in_place(path, &text, mistake))?;
         if self.players().is_some_and(|players| players != task.puzzle().players.len()) {
             return Err(miette!(
                 help = "leave out --players, or edit the file",
@@ -87,10 +88,11 @@ pub fn setting_of(
     level: &Level,
     players: Option<usize>,
     phrasebook: &Phrasebook,
-) -> Result<(Model, Setting)> {
+) -> Result<(LevelPuzzle, GameSetup)> {
     check_goal(path, level)?;
-    let mut model = about(path, Model::of(level, Reading { players, ..Reading::default() }))?;
-    let setting = about(path, Setting::new(&model.puzzle, phrasebook))?;
+    let mut model =
+        about(path, LevelPuzzle::of(level, ExtractOptions { players, ..ExtractOptions::default() }))?;
+    let setting = about(path, GameSetup::new(&model.puzzle, phrasebook))?;
     model.puzzle.players.clone_from(&setting.puzzle.players);
     Ok((model, setting))
 }
@@ -98,7 +100,7 @@ pub fn setting_of(
 /// Whether a level with no plan may yet have one, given its puzzle as read hopefully.
 pub fn has_hope(hopeful: &Puzzle, doubts: &[Doubt], budget: &Budget) -> bool {
     doubts.iter().any(|doubt| doubt.affects.is_empty())
-        || !matches!(Solver::new(hopeful).quick(budget), Ok(Verdict::Unsolvable(_)))
+        || !matches!(Solver::new(hopeful).quick(budget), Ok(SearchResult::Unsolvable(_)))
 }
 
 pub fn doubt_lines(doubts: &[Doubt]) -> Vec<String> {

@@ -112,13 +112,13 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     if !is_played_alike || !has_sound_names {
         return Ok(false);
     }
-    let field = map.playfield()?;
+    let field = map.map_world()?;
     let mut walks = old.links.iter().filter(|link| link.kind == LinkKind::Walk && !link.forced);
     let labels = |level: &Level| level.devices.iter().map(|device| device.label.clone()).collect_vec();
     let starts =
         |level: &Level| level.players.starts.iter().map(|id| level.waypoint(*id).position).collect_vec();
     Ok((starts(old), labels(old), &old.wires) != (starts(&new), labels(&new), &new.wires)
-        || walks.any(|walk| !waysmith_navgen::replay(&field, old, walk)))
+        || walks.any(|walk| !waysmith_sim::replay(&field, old, walk)))
 }
 
 /// Whether this release made a fresh level with another profile or other models. Of other releases that cannot be told.

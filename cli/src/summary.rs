@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 pub use waysmith_check::count;
 use waysmith_level::{
-    Label, Level, MissingInstance, Place, Reason, Routes, Tag, Unplaced, WaypointId, coordinates,
+    EntityRef, Level, MissingInstance, Place, Routes, SkipReason, Tag, Unplaced, WaypointId, coordinates,
 };
 
 use crate::console;
@@ -43,7 +43,7 @@ pub fn fittings(level: &Level) -> Vec<String> {
     lines
 }
 
-fn untagged(reasons: impl Iterator<Item = Option<Reason>>) -> String {
+fn untagged(reasons: impl Iterator<Item = Option<SkipReason>>) -> String {
     let mut counts = BTreeMap::new();
     reasons.flatten().for_each(|reason| *counts.entry(reason.name()).or_insert(0) += 1);
     if counts.is_empty() { String::new() } else { format!(" (untagged: {})", tally(counts)) }
@@ -92,7 +92,7 @@ pub fn omissions(level: &Level) -> Vec<String> {
         lines.push(format!("  note: {} had no model, and got a stock door's size", count(stand_ins, "door")));
     }
     if let Some(unknown) = level.unknowns.first() {
-        let Label { class, name, source, .. } = &level.devices[unknown.device.index()].label;
+        let EntityRef { class, name, source, .. } = &level.devices[unknown.device.index()].label;
         let (things, example) = (count(level.unknowns.len(), "thing"), [class, name, &unknown.detail]);
         let example: Vec<&str> =
             example.into_iter().map(String::as_str).filter(|word| !word.is_empty()).collect();
@@ -158,7 +158,7 @@ pub fn cut_off(level: &Level) -> Vec<String> {
     }
     for (index, button) in level.buttons.iter().enumerate() {
         if !button.waypoints.is_empty() && button.waypoints.iter().all(is_apart) {
-            let Label { class, position, .. } = &button.label;
+            let EntityRef { class, position, .. } = &button.label;
             places.push(format!("any spot for button {index}, {class} at {}", coordinates(*position)));
         }
     }

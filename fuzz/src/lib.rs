@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use waysmith_level::{Author, Level};
+use waysmith_game::Profile;
+use waysmith_level::{Level, MapConfig};
 use waysmith_map::{GameFiles, MapFile, PropModels, SavedHulls};
-use waysmith_navgen::{Playfield, Source};
-use waysmith_physics::{Profile, props_needed};
+use waysmith_navgen::GenerateInput;
+use waysmith_physics::props_needed;
 
 fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
@@ -36,13 +37,14 @@ pub fn open_map(name: &str, bytes: Vec<u8>) {
     let profile = Profile::detect(&map, None);
     let props = props_needed(&map, &profile);
     let models = PropModels::load(&props, &map.pakfile, &GameFiles::default(), &SavedHulls::default());
-    let author = Author::default();
-    _ = Playfield::new(Source {
+    let author = MapConfig::default();
+    _ = GenerateInput {
         name,
         map: &map,
         map_fingerprint: 0,
         models: &models,
         profile: &profile,
         author: &author,
-    });
+    }
+    .world();
 }

@@ -3,22 +3,22 @@
 
 use std::sync::LazyLock;
 
+use waysmith_bots::{GameLoop, GameSetup, InteractiveGame, Phrasebook};
 use waysmith_fuzz::{fixture, sow};
-use waysmith_play::{Phrasebook, Seat, Setting, Table};
-use waysmith_puzzle::Task;
+use waysmith_planner::PddlTask;
 
 const STEP_LIMIT: usize = 30;
-static TASK: LazyLock<Task> = LazyLock::new(|| {
-    Task::read(&String::from_utf8_lossy(&fixture("examples/four-rooms.pddl"))).expect("a test reads it")
+static TASK: LazyLock<PddlTask> = LazyLock::new(|| {
+    PddlTask::read(&String::from_utf8_lossy(&fixture("examples/four-rooms.pddl"))).expect("a test reads it")
 });
-static ENGLISH: LazyLock<Setting> = LazyLock::new(|| setting(&Phrasebook::english()));
+static ENGLISH: LazyLock<GameSetup> = LazyLock::new(|| setting(&Phrasebook::english()));
 
-fn setting(phrasebook: &Phrasebook) -> Setting {
-    Setting::new(TASK.puzzle(), phrasebook).expect("the puzzle is small")
+fn setting(phrasebook: &Phrasebook) -> GameSetup {
+    GameSetup::new(TASK.puzzle(), phrasebook).expect("the puzzle is small")
 }
 
 fn seeds() -> [Vec<u8>; 2] {
-    let game = Table::new(&ENGLISH, 1, STEP_LIMIT).play();
+    let game = GameLoop::new(&ENGLISH, 1, STEP_LIMIT).play();
     let chat = String::from_iter(game.chat.iter().take(20).map(|line| line.text.clone() + "\n"));
     [
         chat.into_bytes(),
@@ -26,8 +26,8 @@ fn seeds() -> [Vec<u8>; 2] {
     ]
 }
 
-fn talk(setting: &Setting, lines: &str) {
-    let mut seat = Seat::new(Table::new(setting, 1, STEP_LIMIT), 0, true);
+fn talk(setting: &GameSetup, lines: &str) {
+    let mut seat = InteractiveGame::new(GameLoop::new(setting, 1, STEP_LIMIT), 0, true);
     for line in lines.lines().take(20) {
         match line.strip_prefix('/') {
             Some(order) => _ = seat.act(order).or_else(|_| seat.comply()),

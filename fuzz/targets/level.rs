@@ -4,15 +4,20 @@
 use waysmith_fuzz::{fixture, sow};
 use waysmith_level::Level;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Target, export};
-use waysmith_puzzle::{Model, Reading};
+use waysmith_packs::{PackTarget, export};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
 
 fn read(text: &str) {
     let Ok(level) = Level::from_json(text) else { return };
-    for target in [Target::Botrix, Target::Botrix2013, Target::Rcbot2, Target::Nav(Layout::TeamFortress)] {
+    for target in [
+        PackTarget::Botrix,
+        PackTarget::Botrix2013,
+        PackTarget::Rcbot2,
+        PackTarget::Nav(Layout::TeamFortress),
+    ] {
         _ = export(&level, target);
     }
-    _ = Model::of(&level, Reading::default());
+    _ = LevelPuzzle::of(&level, ExtractOptions::default());
 }
 
 libfuzzer_sys::fuzz_target!(

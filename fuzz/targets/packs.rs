@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use waysmith_fuzz::{frozen_level, sow};
 use waysmith_level::Level;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Pack, Target, export};
+use waysmith_packs::{Pack, PackTarget, export};
 
 static LEVEL: LazyLock<Level> = LazyLock::new(|| frozen_level("rooms"));
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
-    let meshes = [Layout::Plain, Layout::CounterStrike, Layout::TeamFortress].map(Target::Nav);
-    let targets = [Target::Botrix, Target::Botrix2013, Target::Rcbot2].into_iter().chain(meshes);
+    let meshes = [Layout::Plain, Layout::CounterStrike, Layout::TeamFortress].map(PackTarget::Nav);
+    let targets = [PackTarget::Botrix, PackTarget::Botrix2013, PackTarget::Rcbot2].into_iter().chain(meshes);
     targets.map(|target| export(&LEVEL, target).expect("a test exports it").bytes)
 }
 

@@ -2,7 +2,8 @@
 #![no_main]
 
 use waysmith_fuzz::{fixture, sow};
-use waysmith_puzzle::{Budget, Layout, Solver, Task};
+use waysmith_planner::{Budget, PddlTask, Solver};
+use waysmith_puzzlegen::PuzzleLayout;
 
 fn seed() -> Vec<u8> {
     [fixture("examples/four-rooms.pddl"), b"\0(move bob hall door0 yard)\x000,1 - open=1".into()].concat()
@@ -10,9 +11,9 @@ fn seed() -> Vec<u8> {
 
 fn read(text: &str) {
     let mut parts = text.split('\0');
-    let Ok(task) = Task::read(parts.next().unwrap_or_default()) else { return };
+    let Ok(task) = PddlTask::read(parts.next().unwrap_or_default()) else { return };
     _ = task.replay(parts.next().unwrap_or_default());
-    _ = Layout::of_problem(&task).map(|layout| layout.read(parts.next().unwrap_or_default()));
+    _ = PuzzleLayout::of_problem(&task).map(|layout| layout.read(parts.next().unwrap_or_default()));
     _ = Solver::new(task.puzzle()).shortest(&Budget { states: 200, ..Budget::default() });
     task.problem();
 }

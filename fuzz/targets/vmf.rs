@@ -1,8 +1,8 @@
 //! Hammer sources.
 #![no_main]
 
-use waysmith_build::{Brush, Source, Spec, build, cuboid};
 use waysmith_fuzz::{open_map, sow};
+use waysmith_mapgen::{Brush, Spec, VmfBuilder, build, cuboid};
 
 const ROOMS: &str = r#"
 rooms = [{ name = "near" }, { name = "far" }]
@@ -13,7 +13,8 @@ buttons = [{ room = "near", opens = ["gate"] }]
 
 fn seeds() -> [Vec<u8>; 2] {
     let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("it is a sound spec").source;
-    let (mut hill, ground) = (Source::default(), Brush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass"));
+    let (mut hill, ground) =
+        (VmfBuilder::default(), Brush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass"));
     hill.detail(vec![ground.displaced(2, |at| (at.x / 8.0, 0.0))]);
     [rooms, hill].map(|source| source.to_string().into_bytes())
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use waysmith_puzzle::{Index, Task};
+use waysmith_planner::PddlTask;
+use waysmith_puzzlegen::BatchIndex;
 
 use crate::generated_files::schema;
 use crate::solving::desk_with_rooms;
 use crate::support::{Desk, PUZZLE_GEN};
 
-pub fn index(desk: &Desk, folder: &str) -> Index {
+pub fn index(desk: &Desk, folder: &str) -> BatchIndex {
     serde_json::from_slice(&desk.bytes(&format!("{folder}/index.json"))).unwrap()
 }
 
@@ -40,7 +41,7 @@ fn same_seed() {
     }
     assert!(files(&desk, "c", "?") == files(&desk, "d", "?") && files(&desk, "c", "?").len() == 203);
     for entry in index(&desk, "c").puzzles {
-        let task = Task::read(&desk.text(&format!("c/{}", entry.problem))).unwrap();
+        let task = PddlTask::read(&desk.text(&format!("c/{}", entry.problem))).unwrap();
         assert_eq!(
             task.replay(&desk.text(&format!("c/{}.plan.txt", entry.stem()))).ok().map(|plan| plan.len()),
             entry.steps

@@ -1,8 +1,8 @@
 //! `waypoint-edit`.
 
 use glam::vec3;
-use waysmith_build::cuboid;
-use waysmith_level::{Aim, Level, Misfit, Tag};
+use waysmith_level::{Aim, EditFailure, Level, Tag};
+use waysmith_mapgen::cuboid;
 
 use crate::support::*;
 
@@ -53,7 +53,10 @@ fn edits_survive_a_recompile_and_the_link_that_is_blocked_is_reported() {
         "{said}"
     );
     let level = desk.level("keep.level.json");
-    assert_eq!(Vec::from_iter(level.edits.iter().map(|it| it.misfit)), [Some(Misfit::Unproved), None, None]);
+    assert_eq!(
+        Vec::from_iter(level.edits.iter().map(|it| it.misfit)),
+        [Some(EditFailure::Unproved), None, None]
+    );
     assert!(level.waypoints.iter().any(|it| it.position.x > 1100.0));
     assert!(level.waypoints.iter().all(|it| it.position.distance(first.waypoint(doomed).position) > 24.0));
     let sniper = level.waypoint(level.nearest(vec3(300.0, 30.0, 0.0)).unwrap());

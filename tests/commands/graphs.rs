@@ -1,8 +1,8 @@
 //! `--graph` in the commands that read one, and `bot-playtest`.
 
 use serde_json::Value;
-use waysmith_build::cuboid;
-use waysmith_level::{Claim, Tag};
+use waysmith_level::{NodeFlag, Tag};
+use waysmith_mapgen::cuboid;
 
 use crate::generated_files::schema;
 use crate::support::{
@@ -72,7 +72,7 @@ fn a_level_is_based_on_a_graph_and_is_not_stale_for_that() {
     let base = waysmith_packs::Pack::read(&desk.bytes("den.way")).unwrap().sketch(&level.player);
     let mut clear = base.stations.iter().filter(|it| (it.feet.x - 1208.0).abs() > 32.0);
     assert!(clear.all(|station| level.waypoints.iter().any(|it| it.position.distance(station.feet) < 1.0)));
-    assert!(level.waypoints.iter().any(|it| it.has(&Tag::Claimed { claim: Claim::Health, aim: None })));
+    assert!(level.waypoints.iter().any(|it| it.has(&Tag::Claimed { claim: NodeFlag::Health, aim: None })));
     assert!(findings(&desk.report("den.bsp", 0)).is_empty());
 }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use rayon::prelude::*;
-use waysmith_build::cuboid;
-use waysmith_build::fixtures::courtyard;
 use waysmith_map::Entity;
+use waysmith_mapgen::cuboid;
+use waysmith_mapgen::fixtures::courtyard;
 
 use crate::support::*;
 

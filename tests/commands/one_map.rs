@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use waysmith_build::fixtures::courtyard;
-use waysmith_build::{cuboid, write_phy};
 use waysmith_map::{BspLayout, Contents, Solid};
+use waysmith_mapgen::fixtures::courtyard;
+use waysmith_mapgen::{cuboid, write_phy};
 
 use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, in_repository, room};
 

@@ -2,7 +2,7 @@
 
 use waysmith_level::PlayerSize;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Pack, Target};
+use waysmith_packs::{Pack, PackTarget};
 
 use crate::support::*;
 
@@ -21,9 +21,9 @@ fn each_target_is_installed_where_its_bots_look() {
     let desk = desk();
     desk.put("hl2mp/gameinfo.txt", "x");
     for (bot, path, target) in [
-        ("botrix", "hl2mp/addons/botrix/waypoints/den.way", Target::Botrix),
-        ("RCBot2", "hl2mp/addons/rcbot2/waypoints/hl2mp/Den.rcw", Target::Rcbot2),
-        ("nav", "hl2mp/maps/Den.nav", Target::Nav(Layout::Plain)),
+        ("botrix", "hl2mp/addons/botrix/waypoints/den.way", PackTarget::Botrix),
+        ("RCBot2", "hl2mp/addons/rcbot2/waypoints/hl2mp/Den.rcw", PackTarget::Rcbot2),
+        ("nav", "hl2mp/maps/Den.nav", PackTarget::Nav(Layout::Plain)),
     ] {
         desk.line(PACK_EXPORT, &format!("Den.bsp --to {bot} --install hl2mp/"), 0);
         assert_eq!(pack(&desk, path).target(), target);
@@ -69,8 +69,8 @@ fn every_format_converts_to_every_other_and_to_itself_unchanged() {
         let [before, after] = [from, &name].map(|name| pack(&desk, name).sketch(&PlayerSize::default()));
         assert!(after.stations.iter().all(|station| station.feet.z.abs() < 1.0), "{name}");
         if from != "nav" && to != "nav" {
-            let health = |sketch: &waysmith_level::Sketch| {
-                sketch.stations.iter().position(|it| it.claims.contains(&waysmith_level::Claim::Health))
+            let health = |sketch: &waysmith_level::WaypointGraph| {
+                sketch.stations.iter().position(|it| it.claims.contains(&waysmith_level::NodeFlag::Health))
             };
             assert!(
                 before.legs.len() == after.legs.len() && health(&before).unwrap() == health(&after).unwrap()

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use waysmith_build::cuboid;
 use waysmith_map::Entity;
+use waysmith_mapgen::cuboid;
 
 use crate::batches::index;
 use crate::support::{Desk, PDDL_GEN, PUZZLE_GEN, WAYPOINT_GEN, room};
@@ -18,7 +18,8 @@ fn read_back(desk: &Desk, map: &str) -> (Vec<Vec<usize>>, Vec<usize>, Option<usi
         doors.sort_unstable();
         doors
     });
-    let open = (0..level.doors.len()).filter(|door| level.doors[*door].start == waysmith_level::State::Open);
+    let open =
+        (0..level.doors.len()).filter(|door| level.doors[*door].start == waysmith_level::DeviceState::Open);
     (toggles.collect(), open.collect(), Some(desk.text("back/plan.txt").lines().count()))
 }
 

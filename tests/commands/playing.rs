@@ -1,7 +1,7 @@
 //! `bot-playtest` on puzzles and with roaming bots, and `puzzle-gen --played`.
 
 use serde_json::Value;
-use waysmith_build::cuboid;
+use waysmith_mapgen::cuboid;
 
 use crate::generated_files::schema;
 use crate::support::*;
@@ -134,7 +134,7 @@ fn a_batch_is_ranked_and_filtered_by_how_bots_fare() {
     desk.put_maze("maze.vmf");
     let played = |arguments: &str, folder: &str| {
         desk.line(PUZZLE_GEN, &format!("maze.vmf --count 4 --played=2 -o {folder}{arguments}"), 0);
-        let index: waysmith_puzzle::Index =
+        let index: waysmith_puzzlegen::BatchIndex =
             serde_json::from_slice(&desk.bytes(&format!("{folder}/index.json"))).unwrap();
         let all = index.puzzles.iter().map(|it| (it.played.unwrap().rank, it.played.unwrap().steps));
         Vec::from_iter(itertools::sorted(all))

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{Desk, PDDL_GEN, WAYPOINT_GEN, in_repository, room};
 

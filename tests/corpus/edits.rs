@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
-use waysmith_level::{Author, Level};
+use waysmith_game::Profile;
+use waysmith_level::{Level, MapConfig};
 use waysmith_map::{GameFiles, MapFile, PropModels, SavedHulls};
-use waysmith_navgen::{Playfield, Source, generate, replay};
-use waysmith_physics::{Profile, props_needed};
+use waysmith_navgen::{GenerateInput, generate};
+use waysmith_physics::props_needed;
+use waysmith_sim::replay;
 
 use crate::edits_at_random::{KINDS, far_changes, lost_tags, random_edit};
 use crate::support::{level_of, source_maps};
@@ -25,14 +27,14 @@ fn random_edits_change_nothing_far_away_and_tell_what_they_lose() {
         let models = &PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
         for kind in KINDS {
             let edit = random_edit(&mut rng, &before, kind);
-            let author = &Author::from_toml(&format!("edits = [{{ {edit} }}]")).unwrap();
-            let source = Source { name: "", map: &map, map_fingerprint: 0, models, profile, author };
+            let author = &MapConfig::from_toml(&format!("edits = [{{ {edit} }}]")).unwrap();
+            let source = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, author };
             let after = generate(source, &mut |_| {}).unwrap();
             assert!(Level::from_json(&after.to_json()).is_ok(), "{path:?}: {edit}");
             assert_eq!(far_changes(&before, &after), [""; 0], "{path:?}: {edit}");
             let (lost, outcome) = (lost_tags(&before, &after), &after.edits[0]);
             assert!(lost.is_empty() || !outcome.lost.is_empty(), "{path:?}: {lost:?} by {edit}");
-            let field = Playfield::new(source).unwrap();
+            let field = source.world().unwrap();
             assert!(after.links.iter().all(|link| replay(&field, &after, link)), "{path:?}: {edit}");
             *fitting.entry(kind).or_default() += usize::from(outcome.misfit.is_none());
         }

@@ -2,12 +2,13 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::{Itertools, iproduct};
-use waysmith_level::Author;
+use waysmith_game::Profile;
+use waysmith_level::MapConfig;
 use waysmith_map::{Contents, MapFile, PropModels};
-use waysmith_navgen::{Playfield, Source};
-use waysmith_packs::nav::{Area, Layout, Nav};
-use waysmith_packs::{Pack, Target, make};
-use waysmith_physics::{Base, Profile, SightCache};
+use waysmith_navgen::GenerateInput;
+use waysmith_packs::nav::{Area, Layout, NavFile};
+use waysmith_packs::{Pack, PackTarget, make};
+use waysmith_physics::{BaseStates, SightCache};
 
 use crate::support::{graphs, level_of, name_of, pack_in, source_maps};
 
@@ -15,13 +16,13 @@ const SAMPLE_SPACING: f32 = 12.0;
 /// In height. There is no leeway in plan.
 const TOLERANCE: f32 = 24.0;
 
-fn mesh(pack: Pack) -> Nav {
+fn mesh(pack: Pack) -> NavFile {
     let Pack::Nav(nav) = pack else { panic!() };
     nav
 }
 
 /// The share of the reference's floor.
-fn coverage(ours: &Nav, reference: &Nav) -> f64 {
+fn coverage(ours: &NavFile, reference: &NavFile) -> f64 {
     let (mut all, mut covered) = (0.0, 0.0);
     for area in &reference.areas {
         let [min, max] = area.span();
@@ -57,8 +58,9 @@ fn a_mesh_covers_95_percent_of_the_games_own_with_at_most_twice_its_areas() {
             continue;
         }
         // Such a mesh also has the roofs and yards that only the infected get to.
-        let least = if reference.target() == Target::Nav(Layout::Left4Dead) { 0.5 } else { 0.95 };
-        let (ours, reference) = (mesh(make(&level, Target::Nav(Layout::Plain)).unwrap().0), mesh(reference));
+        let least = if reference.target() == PackTarget::Nav(Layout::Left4Dead) { 0.5 } else { 0.95 };
+        let (ours, reference) =
+            (mesh(make(&level, PackTarget::Nav(Layout::Plain)).unwrap().0), mesh(reference));
         let share = coverage(&ours, &reference);
         println!(
             "| {} | {} | {} | {:.1}% |",
@@ -79,16 +81,16 @@ fn visibility_lists_have_nearly_every_pair_of_places_that_see_each_other() {
     {
         let (map, profile) =
             (&MapFile::read(&path).unwrap().parse().unwrap(), &Profile::named("tf2").unwrap());
-        let source = Source {
+        let source = GenerateInput {
             name: "",
             map,
             map_fingerprint: 0,
             models: &PropModels::default(),
             profile,
-            author: &Author::default(),
+            author: &MapConfig::default(),
         };
-        let world = Playfield::new(source).unwrap().world.based_on(Base::Clear);
-        let areas = mesh(make(&level, Target::Nav(Layout::TeamFortress)).unwrap().0).areas;
+        let world = source.world().unwrap().world.based_on(BaseStates::Clear);
+        let areas = mesh(make(&level, PackTarget::Nav(Layout::TeamFortress)).unwrap().0).areas;
         let (mut random, [mut seen, mut missed, mut listed]) = (fastrand::Rng::with_seed(1), [0; 3]);
         const PAIRS: u32 = 50_000;
         for _ in 0..PAIRS {

@@ -6,10 +6,11 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use waysmith_level::{Author, Level};
+use waysmith_game::Profile;
+use waysmith_level::{Level, MapConfig};
 use waysmith_map::{Contents, Map, MapFile, PropModels};
-use waysmith_navgen::{Playfield, Source};
-use waysmith_physics::{Profile, SightCache};
+use waysmith_navgen::GenerateInput;
+use waysmith_physics::SightCache;
 
 use crate::support::{judge, level_file, level_of, pack_in, scratch, source_maps, succeed};
 use crate::way;
@@ -27,7 +28,7 @@ fn pack_of(level: &Level) -> PathBuf {
         succeed(export.args(levels).args(["--to", "botrix", "-o"]).arg(&folder));
         folder
     });
-    PACKS.join(waysmith_packs::Target::Botrix.file_name(&level.map))
+    PACKS.join(waysmith_packs::PackTarget::Botrix.file_name(&level.map))
 }
 
 #[test]
@@ -82,10 +83,10 @@ fn botrix_would_tie_each_door_to_a_link_through_it() {
         let way = way::read(&fs::read(pack_of(&level)).unwrap());
         // Its lines are stopped by the world alone.
         let bare = &Map { entities: Vec::new(), ..map.clone() };
-        let (models, author) = (&PropModels::default(), &Author::default());
+        let (models, author) = (&PropModels::default(), &MapConfig::default());
         let profile = &Profile::named(&level.game).unwrap();
-        let source = Source { name: "", map: bare, map_fingerprint: 0, models, profile, author };
-        let world = Playfield::new(source).unwrap().world;
+        let source = GenerateInput { name: "", map: bare, map_fingerprint: 0, models, profile, author };
+        let world = source.world().unwrap().world;
 
         let counted = map.entities.iter().filter(|entity| BOTRIX_DOORS.contains(&entity.class()));
         for (door, number) in counted.zip(1..=u8::MAX).filter(|(_, number)| !way.through(*number).is_empty())

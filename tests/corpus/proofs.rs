@@ -2,10 +2,12 @@
 
 use std::fs;
 
-use waysmith_level::{Author, Tag, WaypointId};
+use waysmith_game::Profile;
+use waysmith_level::{MapConfig, Tag, WaypointId};
 use waysmith_map::{GameFiles, MapFile, PropModels, SavedHulls};
-use waysmith_navgen::{Playfield, Source, replay};
-use waysmith_physics::{Profile, props_needed};
+use waysmith_navgen::GenerateInput;
+use waysmith_physics::props_needed;
+use waysmith_sim::replay;
 
 use crate::support::{generate_all, level_file, level_of, source_maps};
 
@@ -15,11 +17,11 @@ fn every_link_replays_and_every_waypoint_fits() {
     let (mut walks, mut others) = (0, 0);
     for path in source_maps() {
         let (level, map) = (level_of(&path), MapFile::read(&path).unwrap().parse().unwrap());
-        let (profile, author) = (&Profile::named(&level.game).unwrap(), &Author::default());
+        let (profile, author) = (&Profile::named(&level.game).unwrap(), &MapConfig::default());
         let (game, saved) = (GameFiles::default(), SavedHulls::default());
         let models = &PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
-        let source = Source { name: "", map: &map, map_fingerprint: 0, models, profile, author };
-        let field = Playfield::new(source).unwrap();
+        let source = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, author };
+        let field = source.world().unwrap();
         for link in &level.links {
             assert!(replay(&field, &level, link), "{path:?}: {link:?} between {:?}", level.ends(link));
             *if link.kind.is_on_foot() { &mut walks } else { &mut others } += 1;

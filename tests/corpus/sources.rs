@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use glam::Vec3Swizzles;
-use waysmith_level::{Ability, Level, LinkKind, Means, Provenance, Tag, WaypointId};
+use waysmith_level::{Ability, Activation, Level, LinkKind, SourceLocation, Tag, WaypointId};
 
 use crate::support::{corpus, level_of, scratch, source_maps, succeed};
 
@@ -33,7 +33,7 @@ fn wiring(mut level: Level) -> String {
     for label in
         labels.chain(level.buttons.iter_mut().chain(&mut level.triggers).map(|control| &mut control.label))
     {
-        label.source = Provenance { hammer_id: label.source.hammer_id, ..Provenance::default() };
+        label.source = SourceLocation { hammer_id: label.source.hammer_id, ..SourceLocation::default() };
     }
     format!(
         "{:#.1?}",
@@ -88,7 +88,7 @@ fn facts(level: &Level) -> BTreeSet<String> {
         facts.insert(format!("between door{number} {}", door.sides.unwrap().map(area).join(" ")));
     }
     for (number, button) in level.buttons.iter().enumerate() {
-        let verb = if button.by == [Means::Shoot] { "can-shoot" } else { "button-at" };
+        let verb = if button.by == [Activation::Shoot] { "can-shoot" } else { "button-at" };
         facts.extend(button.waypoints.iter().map(|id| format!("{verb} button{number} {}", area(*id))));
         let doors: String =
             button.effects.iter().map(|effect| format!(" door{}", effect.door.unwrap())).collect();

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_level::{Input, Level};
+use waysmith_level::{DeviceInput, Level};
 use waysmith_map::{Entity, MapFile};
 
 use crate::support::{level_of, source_maps};
 
 const DOORS: [&str; 4] = ["func_door", "func_door_rotating", "func_movelinear", "prop_door_rotating"];
 const BUTTONS: [&str; 3] = ["func_button", "func_rot_button", "momentary_rot_button"];
-const ORDERS: [(&str, Input); 6] = [
-    ("open", Input::Open),
-    ("close", Input::Close),
-    ("toggle", Input::Toggle),
-    ("lock", Input::Lock),
-    ("unlock", Input::Unlock),
-    ("setposition", Input::SetPosition),
+const ORDERS: [(&str, DeviceInput); 6] = [
+    ("open", DeviceInput::Open),
+    ("close", DeviceInput::Close),
+    ("toggle", DeviceInput::Toggle),
+    ("lock", DeviceInput::Lock),
+    ("unlock", DeviceInput::Unlock),
+    ("setposition", DeviceInput::SetPosition),
 ];
 
 fn of_classes(entities: &[Entity], classes: &[&str]) -> Vec<u32> {
@@ -27,7 +27,7 @@ fn of_classes(entities: &[Entity], classes: &[&str]) -> Vec<u32> {
 }
 
 /// The button's entity, the door's, and what the one tells the other.
-fn direct_outputs(entities: &[Entity]) -> BTreeSet<(u32, u32, Input)> {
+fn direct_outputs(entities: &[Entity]) -> BTreeSet<(u32, u32, DeviceInput)> {
     let mut outputs = BTreeSet::new();
     for button in of_classes(entities, &BUTTONS) {
         for (_, text) in entities[button as usize].pairs() {
@@ -48,7 +48,7 @@ fn direct_outputs(entities: &[Entity]) -> BTreeSet<(u32, u32, Input)> {
     outputs
 }
 
-fn is_an_effect(level: &Level, (button, door, input): (u32, u32, Input)) -> bool {
+fn is_an_effect(level: &Level, (button, door, input): (u32, u32, DeviceInput)) -> bool {
     let effects =
         level.buttons.iter().filter(|found| found.label.entity == button).flat_map(|found| &found.effects);
     let mut doors = effects.filter(|effect| effect.input == input).filter_map(|effect| effect.door);

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use miette::Result;
-use waysmith_puzzle::{Entry, INDEX_FORMAT, Index};
+use waysmith_puzzlegen::{BatchEntry, BatchIndex, INDEX_FORMAT};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{INDEX, SHARED_DOMAIN, TABLE};
@@ -22,7 +22,7 @@ const ENDINGS: [&str; 8] = [".pddl", ".domain.pddl", ".plan.txt", ".vmf", ".bsp"
 pub struct Contents {
     names: Vec<String>,
     /// Of this run's batch, by their numbers.
-    entries: BTreeMap<usize, Entry>,
+    entries: BTreeMap<usize, BatchEntry>,
     /// The untouched indices of this run's batch.
     own_indices: BTreeSet<String>,
     /// The checksums of the indices, tables and plans that are ours, of any batch, by their names.
@@ -54,13 +54,13 @@ pub fn listing_of_map(name: &Path, bytes: &[u8]) -> (String, String) {
     (name, format!("{checksum:016x}"))
 }
 
-fn hash_of_table(index: &Index) -> u64 {
+fn hash_of_table(index: &BatchIndex) -> u64 {
     hash_of_lines(&decode(&index.clone().ranked().to_csv().unwrap_or_default()))
 }
 
 impl Contents {
     /// `shown` is the folder as the user spelt it. Unless it `is_forced`, it fails on what only `--force` replaces.
-    pub fn read(folder: &Path, shown: &Path, head: &Index, is_forced: bool) -> Result<Self> {
+    pub fn read(folder: &Path, shown: &Path, head: &BatchIndex, is_forced: bool) -> Result<Self> {
         let listing = folder.read_dir().into_iter().flatten().flatten();
         let mut names = Vec::from_iter(listing.filter_map(|entry| entry.file_name().into_string().ok()));
         names.sort();
@@ -96,10 +96,11 @@ impl Contents {
         name: &str,
         bytes: &[u8],
         table: Option<u64>,
-        head: &Index,
+        head: &BatchIndex,
     ) -> Result<(), &'static str> {
         let text = decode(bytes);
-        let index = serde_json::from_str::<Index>(&text).ok().filter(|index| index.format == INDEX_FORMAT);
+        let index =
+            serde_json::from_str::<BatchIndex>(&text).ok().filter(|index| index.format == INDEX_FORMAT);
         let index = index.ok_or("exists, and is no index that this release reads")?;
         let own_table = hash_of_table(&index);
         // Version 0.1 wrote no stamp. Its table says the same, so an edit of either shows.
@@ -150,11 +151,11 @@ impl Contents {
         Origin::ours_if(is_listed || self.is_ours(&name, hash_of_lines(&decode(bytes))))
     }
 
-    pub fn entry(&self, number: usize) -> Option<&Entry> {
+    pub fn entry(&self, number: usize) -> Option<&BatchEntry> {
         self.entries.get(&number)
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+    pub fn entries(&self) -> impl Iterator<Item = &BatchEntry> {
         self.entries.values()
     }
 
@@ -174,7 +175,7 @@ impl Contents {
 }
 
 /// An index may come from anywhere, and its names become paths.
-fn is_sound(entry: &Entry, head: &Index) -> bool {
+fn is_sound(entry: &BatchEntry, head: &BatchIndex) -> bool {
     let mut doors = entry.wires.toggles.iter().flatten().chain(&entry.wires.open);
     let is_its_file = |name: &str| name.ends_with(".pddl") && number_in(name) == Some(entry.number);
     entry.wires.toggles.len() == head.buttons.len()

@@ -13,18 +13,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use miette::{IntoDiagnostic, Result, miette};
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
-use waysmith_puzzle::{Entry, Index, Progress, Shard};
-
-use crate::output::{self, Loss, Output, Stamp, unwritable};
 use contents::Contents;
 pub use contents::listing_of_map;
 use entry_log::EntryLog;
+use miette::{IntoDiagnostic, Result, miette};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use swap::{Step, Swap};
+use walkdir::WalkDir;
+use waysmith_puzzlegen::{BatchEntry, BatchIndex, BatchProgress, Shard};
 use work_dir::WorkDir;
+
+use crate::output::{self, Loss, Output, Stamp, unwritable};
 
 pub const SHARED_DOMAIN: &str = "domain.pddl";
 const INDEX: &str = "index.json";
@@ -34,7 +34,7 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 pub struct BatchDir<'a> {
     folder: &'a Path,
     /// With no puzzles.
-    pub head: Index,
+    pub head: BatchIndex,
     shard: Shard,
     is_forced: bool,
     work: WorkDir,
@@ -47,12 +47,12 @@ pub struct BatchDir<'a> {
 pub struct Search {
     /// Another may draw otherwise.
     release: String,
-    pub progress: Progress,
+    pub progress: BatchProgress,
     pub is_finished: bool,
 }
 
 impl Search {
-    pub fn new(progress: Progress, is_finished: bool) -> Self {
+    pub fn new(progress: BatchProgress, is_finished: bool) -> Self {
         Self { release: RELEASE.into(), progress, is_finished }
     }
 }
@@ -66,7 +66,7 @@ pub struct Published {
 
 impl<'a> BatchDir<'a> {
     /// Fails at once if another run is writing here, or if the index may not be replaced.
-    pub fn open(folder: &'a Path, head: Index, shard: Shard, is_forced: bool) -> Result<Self> {
+    pub fn open(folder: &'a Path, head: BatchIndex, shard: Shard, is_forced: bool) -> Result<Self> {
         output::check_is_not_standard_output(folder)?;
         let work = WorkDir::enter(folder, &head.fingerprint, shard)?;
         let contents = work.with_folder_locked(|| Contents::read(&work.folder, folder, &head, is_forced))?;
@@ -92,7 +92,7 @@ impl<'a> BatchDir<'a> {
     }
 
     /// The puzzles whose files earlier runs have staged, by their numbers. With other `options`, staging begins anew.
-    pub fn staged_entries(&self, options: &str) -> Result<(EntryLog, BTreeMap<usize, Entry>)> {
+    pub fn staged_entries(&self, options: &str) -> Result<(EntryLog, BTreeMap<usize, BatchEntry>)> {
         let heading = format!("{RELEASE} {options} {}", self.contents.is_replaced);
         let (staging, files) = (self.work.staging(), self.work.files());
         let opened = EntryLog::open(&staging, &heading).and_then(|it| fs::create_dir_all(files).map(|()| it));
@@ -123,7 +123,7 @@ impl<'a> BatchDir<'a> {
     }
 
     /// Moves the staged files into the folder, with an index that has these puzzles and those of other shards.
-    pub fn publish(&self, entries: Vec<Entry>) -> Result<Published> {
+    pub fn publish(&self, entries: Vec<BatchEntry>) -> Result<Published> {
         self.work.with_folder_locked(|| {
             let contents = Contents::read(&self.work.folder, self.folder, &self.head, self.is_forced)?;
             let puzzles = self.stage_indices(entries, &contents)?;
@@ -134,8 +134,8 @@ impl<'a> BatchDir<'a> {
         })
     }
 
-    fn stage_indices(&self, mut entries: Vec<Entry>, contents: &Contents) -> Result<usize> {
-        let put_json = |name: &str, index: &Index| {
+    fn stage_indices(&self, mut entries: Vec<BatchEntry>, contents: &Contents) -> Result<usize> {
+        let put_json = |name: &str, index: &BatchIndex| {
             self.put(Path::new(name), &Stamp::Json.apply(index.to_json().into_diagnostic()?.as_bytes()))
         };
         if self.shard != Shard::WHOLE {

@@ -4,9 +4,8 @@
 //! the next run finishes a swap that was killed. The index goes first and comes last, so that no index ever lists files
 //! of two batches.
 
-use std::fs;
-use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::{fs, io};
 
 use miette::{IntoDiagnostic, Result};
 use serde::{Deserialize, Serialize};

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use miette::{Result, miette};
 use same_file::Handle;
-use waysmith_puzzle::Shard;
+use waysmith_puzzlegen::Shard;
 
 use super::swap::Swap;
 use crate::output::{self, unwritable};

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{IntoDiagnostic, Result, miette};
-use waysmith_build::{Built, Spec, build, is_untouched_author_file};
+use waysmith_mapgen::{BuiltMap, Spec, build, is_untouched_author_file};
 
 use crate::author::in_place;
 use crate::files::{about, beside, decode, read_text};
@@ -116,7 +116,7 @@ fn format_of(path: &Path) -> Result<Format> {
     }
 }
 
-fn build_spec(arguments: &Arguments) -> Result<Built> {
+fn build_spec(arguments: &Arguments) -> Result<BuiltMap> {
     let (text, name) = (read_text(&arguments.spec, MOST_SPEC_BYTES)?, arguments.spec.display());
     if is_untouched_author_file(&text) {
         let help = "give the spec that the map was built from";
@@ -156,7 +156,7 @@ fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
     Ok(!is_untouched)
 }
 
-fn contents(built: &Built) -> String {
+fn contents(built: &BuiltMap) -> String {
     let Some(spec) = &built.spec else { return "an island for two teams".into() };
     let counted = [
         (spec.rooms.len(), "room"),

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use miette::Result;
-use waysmith_level::{Level, Sketch};
-use waysmith_physics::Profile;
+use waysmith_game::Profile;
+use waysmith_level::{Level, WaypointGraph};
 
 use crate::batch::{self, Job, Naming, Outcome};
 use crate::files::{LEVEL_ENDING, decode};
@@ -83,7 +83,7 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
     output::check_ending(&job.output, "json", arguments.force)?;
     base.inspect(|base| base.warn_unless_for(&map));
     let sketch =
-        base.map(|base| base.pack.sketch(&waysmith_navgen::player_size(&map.profile))).unwrap_or_default();
+        base.map(|base| base.pack.sketch(&waysmith_sim::player_size(&map.profile))).unwrap_or_default();
     let (level, mut timings, kept) = map.generate_on(&sketch)?;
     let level = Level { made_from, ..level };
     let start = Instant::now();
@@ -96,7 +96,7 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
     Ok(Outcome::Written)
 }
 
-fn what_was_kept(base: &GraphFile, sketch: &Sketch, kept: &[bool]) -> Vec<String> {
+fn what_was_kept(base: &GraphFile, sketch: &WaypointGraph, kept: &[bool]) -> Vec<String> {
     let lost = Vec::from_iter(
         sketch.stations.iter().zip(kept).filter(|(_, is_kept)| !**is_kept).map(|(it, _)| it.id),
     );

@@ -4,7 +4,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use miette::{Result, miette};
 use serde::Deserialize;
-use waysmith_level::{AreaChoice, AuthorError, Level, Manuscript, Place};
+use waysmith_level::{AreaChoice, ConfigDocument, InputError, Level, Place};
 
 use super::Workbench;
 use crate::author::unplaced;
@@ -29,14 +29,14 @@ pub enum AreaOrder {
 
 impl AreaOrder {
     /// Returns what was done.
-    pub(super) fn write(&self, bench: &Workbench, manuscript: &mut Manuscript) -> Result<String> {
+    pub(super) fn write(&self, bench: &Workbench, document: &mut ConfigDocument) -> Result<String> {
         let (level, choices) = (&bench.level, &bench.map.author.author.areas);
         let (Self::Set { name, .. } | Self::Rename { name, .. } | Self::Remove { name }) = self;
         let full = AreaChoice::in_full(name);
         let area = level.areas.iter().position(|area| area.name == full);
         let known = || {
             let mistake =
-                AuthorError::at(0..0, format!("no area is named `{name}`"), "`area list` shows them");
+                InputError::at(0..0, format!("no area is named `{name}`"), "`area list` shows them");
             let names = level.areas.iter().map(|area| area.name.as_str());
             area.ok_or_else(|| unplaced(mistake.suggesting(&full, names)))
         };
@@ -44,9 +44,9 @@ impl AreaOrder {
         match (self, chosen) {
             (Self::Set { at, .. }, _) => {
                 bench.locate(at)?;
-                match chosen.or_else(|| area.map(|area| entry_of(bench, area, manuscript))) {
-                    Some(entry) => manuscript.merge_into_area(entry, at),
-                    None => manuscript.add_area(Some(checked(name)?), at),
+                match chosen.or_else(|| area.map(|area| entry_of(bench, area, document))) {
+                    Some(entry) => document.merge_into_area(entry, at),
+                    None => document.add_area(Some(checked(name)?), at),
                 }
                 Ok(format!("{at} is in {full}"))
             }
@@ -58,21 +58,20 @@ impl AreaOrder {
                         "another area is named {new}"
                     ));
                 }
-                let entry =
-                    chosen.map_or_else(|| known().map(|area| entry_of(bench, area, manuscript)), Ok)?;
-                manuscript.name_area(entry, to);
+                let entry = chosen.map_or_else(|| known().map(|area| entry_of(bench, area, document)), Ok)?;
+                document.name_area(entry, to);
                 Ok(format!("{full} is now {new}"))
             }
             (Self::Remove { .. }, Some(entry)) => {
-                manuscript.remove_area(entry);
+                document.remove_area(entry);
                 Ok(format!("forgot {full}; its floor is divided and named as usual"))
             }
             (Self::Remove { .. }, None) => {
                 let heir = closest_neighbour(level, known()?).ok_or_else(|| {
                     miette!(help = "keep out of it instead", "{full} has no neighbour to become part of")
                 })?;
-                let entry = entry_of(bench, heir, manuscript);
-                manuscript.merge_into_area(entry, &heart_of(level, known()?));
+                let entry = entry_of(bench, heir, document);
+                document.merge_into_area(entry, &heart_of(level, known()?));
                 Ok(format!("{full} is now part of {}", level.areas[heir].name))
             }
         }
@@ -84,7 +83,7 @@ fn checked(name: &str) -> Result<&str> {
 }
 
 /// The index of the area's entry, which is added if there is none, and has the area's name.
-fn entry_of(bench: &Workbench, area: usize, manuscript: &mut Manuscript) -> usize {
+fn entry_of(bench: &Workbench, area: usize, document: &mut ConfigDocument) -> usize {
     let (level, choices) = (&bench.level, &bench.map.author.author.areas);
     let name = &level.areas[area].name;
     let lies_in_it = |choice: &AreaChoice| {
@@ -94,7 +93,7 @@ fn entry_of(bench: &Workbench, area: usize, manuscript: &mut Manuscript) -> usiz
     let is_its_own =
         |choice: &AreaChoice| choice.full_name().map_or_else(|| lies_in_it(choice), |it| it == *name);
     choices.iter().position(is_its_own).unwrap_or_else(|| {
-        manuscript.add_area(name.strip_prefix("area-"), &heart_of(level, area));
+        document.add_area(name.strip_prefix("area-"), &heart_of(level, area));
         choices.len()
     })
 }

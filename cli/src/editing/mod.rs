@@ -2,11 +2,12 @@
 
 mod areas;
 
+pub use areas::AreaOrder;
 use glam::Vec3;
 use itertools::Itertools;
 use miette::{Result, miette};
 use serde::{Deserialize, Serialize};
-use waysmith_level::{Edit, Level, Manuscript, Misfit, Outcome, Place};
+use waysmith_level::{ConfigDocument, Edit, EditFailure, EditOutcome, Level, Place};
 use waysmith_navgen::inspect;
 
 use crate::author::{AuthorFile, MOST_BYTES, unplaced};
@@ -14,7 +15,6 @@ use crate::files::{encode_like, name_of};
 use crate::loaded_map::LoadedMap;
 use crate::output::{self, Output};
 use crate::summary;
-pub use areas::AreaOrder;
 
 /// One change to the file.
 #[derive(Deserialize)]
@@ -31,7 +31,7 @@ pub enum Order {
 pub struct Refusal {
     pub message: String,
     pub remedy: &'static str,
-    pub misfit: Misfit,
+    pub misfit: EditFailure,
 }
 
 /// The file's text, if there is a file.
@@ -56,7 +56,7 @@ impl Workbench {
         match place {
             Place::Position(position) => Ok(*position),
             Place::Name(name) => {
-                inspect::entity_named(&self.map.playfield()?, name).map(|it| it.position).map_err(unplaced)
+                inspect::entity_named(&self.map.map_world()?, name).map(|it| it.position).map_err(unplaced)
             }
         }
     }
@@ -64,9 +64,9 @@ impl Workbench {
     /// Returns what was done, and a line for each thing that has gone wrong by it.
     pub fn carry_out(&mut self, order: &Order) -> Result<Result<Vec<String>, Refusal>> {
         let file = &self.map.author;
-        let mut manuscript = Manuscript::new(&file.text).map_err(|mistake| file.showing(mistake))?;
-        let done = self.write(order, &mut manuscript)?;
-        let (file, level) = self.try_out(Some(manuscript.text()))?;
+        let mut document = ConfigDocument::new(&file.text).map_err(|mistake| file.showing(mistake))?;
+        let done = self.write(order, &mut document)?;
+        let (file, level) = self.try_out(Some(document.text()))?;
         if let Some(refusal) = self.refusal(order, &level)? {
             return Ok(Err(refusal));
         }
@@ -91,12 +91,12 @@ impl Workbench {
         self.save(file, level)
     }
 
-    fn write(&self, order: &Order, manuscript: &mut Manuscript) -> Result<String> {
+    fn write(&self, order: &Order, document: &mut ConfigDocument) -> Result<String> {
         let edits = &self.map.author.author.edits;
         match order {
             Order::Edit(edit) => {
                 edit.check().map_err(|(message, help)| miette!(help = help, "{message}"))?;
-                manuscript.add_edit(edit);
+                document.add_edit(edit);
                 Ok(format!("edit {}: {edit}", edits.len() + 1))
             }
             Order::Forget(number) => {
@@ -104,10 +104,10 @@ impl Workbench {
                     let all = summary::count(edits.len(), "edit");
                     miette!(help = "`list` shows the edits", "there is no such edit: the map has {all}")
                 })?;
-                manuscript.remove_edit(number - 1);
+                document.remove_edit(number - 1);
                 Ok(format!("forgot edit {number}: {}", edit.get_ref()))
             }
-            Order::Area(order) => order.write(self, manuscript),
+            Order::Area(order) => order.write(self, document),
         }
     }
 
@@ -127,16 +127,17 @@ impl Workbench {
     fn refusal(&self, order: &Order, level: &Level) -> Result<Option<Refusal>> {
         let unmatched = |level: &Level| level.omissions.unmatched_areas.len();
         let (subject, outcome) = match (order, level.edits.last()) {
-            (Order::Edit(edit), Some(outcome)) if outcome.misfit != Some(Misfit::Forced) => {
+            (Order::Edit(edit), Some(outcome)) if outcome.misfit != Some(EditFailure::Forced) => {
                 // That error suggests the name that was meant.
                 let mut names =
-                    edit.places().into_iter().filter(|_| outcome.misfit == Some(Misfit::NoEntity));
+                    edit.places().into_iter().filter(|_| outcome.misfit == Some(EditFailure::NoEntity));
                 names.try_for_each(|place| self.locate(place).map(drop))?;
                 (edit.to_string(), outcome)
             }
-            (Order::Area(_), _) if unmatched(level) > unmatched(&self.level) => {
-                ("the area".into(), &Outcome { misfit: Some(Misfit::Unreached), ..Outcome::default() })
-            }
+            (Order::Area(_), _) if unmatched(level) > unmatched(&self.level) => (
+                "the area".into(),
+                &EditOutcome { misfit: Some(EditFailure::Unreached), ..EditOutcome::default() },
+            ),
             _ => return Ok(None),
         };
         let Some((misfit, (fault, remedy))) = outcome.misfit.zip(outcome.fault()) else { return Ok(None) };
@@ -172,7 +173,7 @@ pub fn version_of(file: &AuthorFile) -> Version {
 
 fn harm(before: &Level, after: &Level) -> Vec<String> {
     let is_known =
-        |new: &Outcome| before.edits.iter().any(|old| (&old.edit, old.misfit) == (&new.edit, new.misfit));
+        |new: &EditOutcome| before.edits.iter().any(|old| (&old.edit, old.misfit) == (&new.edit, new.misfit));
     let new = (0..after.edits.len()).filter(|index| !is_known(&after.edits[*index]));
     let losses = after.edits.iter().enumerate().flat_map(|(index, outcome)| {
         let is_new = |loss: &&String| !before.edits.iter().any(|old| old.lost.contains(loss));

@@ -9,11 +9,11 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
+pub use inputs::protect;
 use miette::{Report, Result, miette};
+pub use stamp::{Stamp, hash_of_lines};
 
 use crate::console;
-pub use inputs::protect;
-pub use stamp::{Stamp, hash_of_lines};
 
 /// No file that Waysmith writes is larger.
 const MOST_BYTES: u64 = 4 << 30;

@@ -1,14 +1,14 @@
 //! One link: what a bot does on touching its start, and how it steers until it touches its end.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::Motion;
-use waysmith_navgen::round::{Arena, Round};
-use waysmith_navgen::trials::Stand;
+use waysmith_level::EdgeMove;
+use waysmith_navgen::trials::StandingSpot;
 use waysmith_packs::way::Path;
 use waysmith_packs::way::flags::{aim, path, point};
-use waysmith_physics::{Input, Player, WaterLevel};
+use waysmith_physics::{Player, UserCommand, WaterLevel};
+use waysmith_sim::simulation::{Simulation, SimulationSetup};
 
-use crate::Chart;
+use crate::LoadedPack;
 
 /// A bot is stuck if it gets less far than this in a second.
 const LEAST_PROGRESS: f32 = 30.0;
@@ -35,8 +35,8 @@ pub enum End {
 }
 
 pub struct Body<'a> {
-    pub chart: &'a Chart,
-    pub round: Round<'a>,
+    pub chart: &'a LoadedPack,
+    pub round: Simulation<'a>,
     pub player: Player,
 }
 
@@ -53,7 +53,7 @@ struct Orders {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(chart: &'a Chart, round: Round<'a>, stand: Stand) -> Self {
+    pub fn new(chart: &'a LoadedPack, round: Simulation<'a>, stand: StandingSpot) -> Self {
         let (world, feet) = (round.world(), stand.feet());
         let player = stand
             .is_on_ladder()
@@ -81,7 +81,7 @@ impl<'a> Body<'a> {
     pub fn wait(&mut self, seconds: f32) {
         let end = self.round.seconds() + seconds;
         while self.round.seconds() < end {
-            self.round.tick(&mut self.player, Input::default());
+            self.round.tick(&mut self.player, UserCommand::default());
         }
     }
 
@@ -130,7 +130,13 @@ impl<'a> Body<'a> {
         while let seconds @ ..1.0 = self.round.seconds() - start {
             self.round.tick(
                 &mut self.player,
-                Input { view, forward: true, jump: seconds >= 0.5, crouch: seconds >= 0.6, sprint: false },
+                UserCommand {
+                    view,
+                    forward: true,
+                    jump: seconds >= 0.5,
+                    crouch: seconds >= 0.6,
+                    sprint: false,
+                },
             );
         }
     }
@@ -148,7 +154,7 @@ impl<'a> Body<'a> {
         while !self.is_touching(to, orders.climbs) {
             let now = self.round.seconds();
             orders.halt_at.take_if(|_| self.player.velocity.length() < STANDSTILL || now > begun + 1.0);
-            let input = Input {
+            let input = UserCommand {
                 view: self.heading(target, &orders),
                 forward: true,
                 jump: orders.jump_at.take_if(|at| *at <= now + 1e-4).is_some(),
@@ -197,11 +203,11 @@ impl<'a> Body<'a> {
 /// Whether a bot that is at a link's start gets to its end, either from rest or arriving at a run, with all
 /// that only obstructs out of the way. Without a motion it does as the pack says.
 pub fn can_take(
-    chart: &Chart,
-    arena: &Arena,
-    stand: Stand,
+    chart: &LoadedPack,
+    arena: &SimulationSetup,
+    stand: StandingSpot,
     ends: [usize; 2],
-    motion: Option<&Motion>,
+    motion: Option<&EdgeMove>,
 ) -> bool {
     let [from, to] = ends.map(|end| end as u32);
     let link = motion.map(|motion| Path::of(ends[1], motion, chart.way.is_of_2013()));

@@ -7,18 +7,19 @@ use glam::Vec3;
 use itertools::Itertools;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
+use waysmith_game::Hull;
 use waysmith_map::{Contents, Map};
-use waysmith_navgen::Playfield;
 use waysmith_navgen::trials::keep_proved;
 use waysmith_packs::way::flags::{path, point};
-use waysmith_packs::way::{Path, Way, habits, numbered_classes};
-use waysmith_packs::{Habits, Pack, Report};
-use waysmith_physics::{Base, Hull, World};
+use waysmith_packs::way::{Path, WayFile, habits, numbered_classes};
+use waysmith_packs::{BotParams, ExportReport, Pack};
+use waysmith_physics::{BaseStates, World};
+use waysmith_sim::MapWorld;
 
 /// A pack on a map.
-pub struct Chart {
-    pub(crate) way: Way,
-    pub(crate) habits: Habits,
+pub struct LoadedPack {
+    pub(crate) way: WayFile,
+    pub(crate) habits: BotParams,
     /// The entities of the doors, by their numbers less one.
     pub(crate) doors: Vec<usize>,
     /// What the file calls each waypoint.
@@ -34,9 +35,9 @@ pub(crate) struct Route {
     pub searched: u32,
 }
 
-impl Chart {
+impl LoadedPack {
     /// Unless it is a mesh, a waypoint's number is its index in the pack's sketch. An `.rcw` keeps its own bots' heights and ranges.
-    pub fn of(pack: &Pack, map: &Map, field: &Playfield) -> Self {
+    pub fn of(pack: &Pack, map: &Map, field: &MapWorld) -> Self {
         let player = field.player();
         if let Pack::Way(way) = pack
             && !pack.faults().iter().any(|fault| fault.is_damage)
@@ -47,7 +48,7 @@ impl Chart {
         if let Pack::Nav(_) = pack {
             keep_proved(field, &mut sketch);
         }
-        let mut way = Way::of_sketch(&sketch, "", &player, false, &mut Report::default());
+        let mut way = WayFile::of_sketch(&sketch, "", &player, false, &mut ExportReport::default());
         let Pack::Rcw(_) = pack else { return Self::new(way, habits(&player), map, field) };
         let habits = pack.habits(&player);
         for (point, station) in way.points.iter_mut().zip(&sketch.stations) {
@@ -59,12 +60,12 @@ impl Chart {
         }
     }
 
-    fn new(way: Way, habits: Habits, map: &Map, field: &Playfield) -> Self {
+    fn new(way: WayFile, habits: BotParams, map: &Map, field: &MapWorld) -> Self {
         let points = way.points.iter().zip(0..).map(|(point, id)| GeomWithData::new(point.position, id));
         let [doors, buttons] = numbered_classes(&field.player()).map(|classes| {
             map.entities.iter().positions(|entity| classes.contains(&entity.class())).collect_vec()
         });
-        let (index, world) = (RTree::bulk_load(points.collect()), field.world.based_on(Base::Clear));
+        let (index, world) = (RTree::bulk_load(points.collect()), field.world.based_on(BaseStates::Clear));
         let mut chart = Self {
             ids: (0..way.points.len() as u32).collect(),
             way,

@@ -8,15 +8,21 @@
 
 mod body;
 mod chart;
+mod cooperative;
+mod plan_executor;
 mod playtest;
 mod roaming;
 mod trip;
-mod troupe;
 mod walker;
 
 pub use body::can_take;
-pub use chart::Chart;
-pub use playtest::{Playtest, Snag, Trips, Unfinished, playtest};
-pub use roaming::{Roaming, Spawn, Traffic, roam};
-pub use troupe::Troupe;
-pub use walker::Mishap;
+pub use chart::LoadedPack;
+pub use cooperative::{
+    ChatLine, Ending, Estimate, GameJudge, GameLoop, GameRecord, GameSetup, GameSummary, Games, GamesReport,
+    InteractiveGame, Learning, LosingStep, Performance, Phrasebook, STEP_LIMIT, Solvability, StepRefusal,
+    TooManyCauses, UnfinishedGame, WiringReport, WiringsReport, WorkShare, played,
+};
+pub use plan_executor::PlanExecutor;
+pub use playtest::{ProblemLink, Trips, TripsReport, Unfinished, playtest};
+pub use roaming::{Roaming, SpawnTimes, Traffic, roam};
+pub use walker::MoveFailure;

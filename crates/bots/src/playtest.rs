@@ -7,33 +7,33 @@ use petgraph::graph::DiGraph;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_level::Sketch;
-use waysmith_navgen::Playfield;
-use waysmith_navgen::round::Arena;
-use waysmith_navgen::trials::{Leeway, Seat, Stand, seat, team_spawns};
-use waysmith_physics::Base;
+use waysmith_level::WaypointGraph;
+use waysmith_navgen::trials::{NodeFit, StandingSpot, Tolerance, seat, team_spawns};
+use waysmith_physics::BaseStates;
+use waysmith_sim::MapWorld;
+use waysmith_sim::simulation::SimulationSetup;
 
 use crate::body::Body;
 use crate::trip::{Hitch, Outcome, Trip};
-use crate::{Chart, Roaming};
+use crate::{LoadedPack, Roaming};
 
 /// The places between which trips are drawn.
 pub struct Trips {
-    places: Vec<Stand>,
+    places: Vec<StandingSpot>,
 }
 
 impl Trips {
     /// Those of a graph's largest part in which every waypoint leads to every other, at which a player can stay when
     /// the map starts. `None` if there are not two.
-    pub fn within(graph: &Sketch, field: &Playfield) -> Option<Self> {
+    pub fn within(graph: &WaypointGraph, field: &MapWorld) -> Option<Self> {
         let links = DiGraph::<(), ()>::from_edges(
             graph.legs.iter().map(|leg| (leg.ends[0] as u32, leg.ends[1] as u32)),
         );
         let part = kosaraju_scc(&links).into_iter().max_by_key(Vec::len)?;
-        let start = field.world.based_on(Base::Start);
+        let start = field.world.based_on(BaseStates::Start);
         let places = part.into_iter().sorted().filter_map(|id| {
-            match seat(field, graph.stations[id.index()].feet, Leeway::OF_A_PERSON) {
-                Seat::Held(stand) => Some(stand).filter(|stand| stand.is_restful(&start)),
+            match seat(field, graph.stations[id.index()].feet, Tolerance::OF_A_PERSON) {
+                NodeFit::Held(stand) => Some(stand).filter(|stand| stand.is_restful(&start)),
                 _ => None,
             }
         });
@@ -43,7 +43,7 @@ impl Trips {
 
 /// What `bot-playtest` prints of trips.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Playtest {
+pub struct TripsReport {
     /// The version of this format: 1.
     pub format: u32,
     /// `trips`.
@@ -61,7 +61,7 @@ pub struct Playtest {
     /// How the others ended.
     pub unfinished: Unfinished,
     /// The links on which bots got stuck, went astray or died; those that ended the most trips first.
-    pub snags: Vec<Snag>,
+    pub snags: Vec<ProblemLink>,
     /// What bots do who look for things on the map's own level, unless a graph was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub roaming: Option<Roaming>,
@@ -84,7 +84,7 @@ pub struct Unfinished {
 
 /// A link that bots have trouble with.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Snag {
+pub struct ProblemLink {
     /// The ids of its two waypoints, or of only one that bots made for with no link.
     pub waypoints: Vec<u32>,
     /// Where the first such bot was.
@@ -106,9 +106,9 @@ struct Log {
 
 /// Each trip has the map to itself, as it is at the start. A bot joins the team whose spawn is nearest.
 /// The result does not depend on the number of threads.
-pub fn playtest(chart: &Chart, field: &Playfield, trips: &Trips, games: u32, seed: u64) -> Playtest {
+pub fn playtest(chart: &LoadedPack, field: &MapWorld, trips: &Trips, games: u32, seed: u64) -> TripsReport {
     let (arena, mut random, count) =
-        (Arena::new(field), fastrand::Rng::with_seed(seed), trips.places.len() as u64);
+        (SimulationSetup::new(field), fastrand::Rng::with_seed(seed), trips.places.len() as u64);
     let teams = team_spawns(field);
     let draws = (0..games).map(|_| {
         let start = random.u64(..count);
@@ -125,7 +125,7 @@ pub fn playtest(chart: &Chart, field: &Playfield, trips: &Trips, games: u32, see
     summary(chart, &logs.collect::<Vec<_>>(), seed)
 }
 
-fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
+fn summary(chart: &LoadedPack, logs: &[Log], seed: u64) -> TripsReport {
     let those = |outcome: Outcome| logs.iter().filter(move |log| log.outcome == outcome);
     let [finished, no_waypoint, no_route, stuck, died, late] =
         [Outcome::Finished, Outcome::Lost, Outcome::NoRoute, Outcome::Stuck, Outcome::Died, Outcome::Late]
@@ -140,7 +140,7 @@ fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
     });
     let snags = troubles.into_group_map().into_iter().map(|((from, to), cases)| {
         let position = cases[0].0.round() + 0.0;
-        Snag {
+        ProblemLink {
             waypoints: from.into_iter().chain([to]).map(|index| chart.ids[index as usize]).collect(),
             position,
             setpos: waysmith_level::setpos(position),
@@ -149,7 +149,7 @@ fn summary(chart: &Chart, logs: &[Log], seed: u64) -> Playtest {
         }
     });
     let seconds: f32 = those(Outcome::Finished).map(|log| log.seconds).sum();
-    Playtest {
+    TripsReport {
         kind: "trips",
         format: 1,
         roaming: None,

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_level::{Level, Link, LinkKind, Need, Routes, Tag, WaypointId, Ways};
-use waysmith_navgen::round::Arena;
+use waysmith_level::{Level, Link, LinkKind, Need, Routes, ShortestPaths, Tag, WaypointId};
+use waysmith_sim::simulation::SimulationSetup;
 
 use crate::walker::Walker;
 
@@ -26,7 +26,7 @@ pub struct Roaming {
     /// Each link that was taken.
     pub traffic: Vec<Traffic>,
     /// In the order of their waypoints.
-    pub spawns: Vec<Spawn>,
+    pub spawns: Vec<SpawnTimes>,
 }
 
 /// The use of one link.
@@ -40,7 +40,7 @@ pub struct Traffic {
 
 /// One spawn's times.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Spawn {
+pub struct SpawnTimes {
     /// Of its waypoint.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
@@ -60,7 +60,7 @@ struct Roamer<'a> {
 }
 
 /// The result does not depend on the number of threads.
-pub fn roam<'a>(arena: &'a Arena<'a>, level: &'a Level, lives: u32, seed: u64) -> Roaming {
+pub fn roam<'a>(arena: &'a SimulationSetup<'a>, level: &'a Level, lives: u32, seed: u64) -> Roaming {
     let routes = Routes::new(level);
     let team = |tag: &Tag| if let Tag::Spawn { team, .. } = tag { Some(*team) } else { None };
     let spawns =
@@ -82,7 +82,7 @@ pub fn roam<'a>(arena: &'a Arena<'a>, level: &'a Level, lives: u32, seed: u64) -
 }
 
 impl<'a> Roamer<'a> {
-    fn ways(&self, start: WaypointId, team: Option<u8>) -> Ways<'a> {
+    fn ways(&self, start: WaypointId, team: Option<u8>) -> ShortestPaths<'a> {
         self.routes.ways([start], |link| {
             let is_barred = |need: &Need| matches!(need, Need::Team { team: own } if Some(*own) != team);
             let unmet = link
@@ -114,7 +114,7 @@ impl<'a> Roamer<'a> {
         (0..ERRANDS_IN_A_LIFE).flat_map(errand).collect()
     }
 
-    fn times(&self, arena: &'a Arena<'a>, start: WaypointId, team: Option<u8>) -> Spawn {
+    fn times(&self, arena: &'a SimulationSetup<'a>, start: WaypointId, team: Option<u8>) -> SpawnTimes {
         let (level, ways) = (self.level, self.ways(start, team));
         let seconds = |ends: Vec<WaypointId>| {
             let (links, mut round) = (ways.links(ways.nearest(ends)?), arena.round(team));
@@ -144,6 +144,6 @@ impl<'a> Roamer<'a> {
             Tag::Objective { class, name, .. } => Some(if name.is_empty() { class } else { name }.clone()),
             _ => None,
         });
-        Spawn { position: level.waypoint(start).position.round() + 0.0, team, weapons, objectives }
+        SpawnTimes { position: level.waypoint(start).position.round() + 0.0, team, weapons, objectives }
     }
 }

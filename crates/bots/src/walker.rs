@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 use waysmith_level::{
-    Control, DeviceId, Level, Link, LinkKind, Means, Mechanism, Need, Place, Ride, Routes, State, Tag,
-    WaypointId,
+    Activation, Control, DeviceId, DeviceState, Level, Link, LinkKind, Mechanism, Need, Place, Ride, Routes,
+    Tag, WaypointId,
 };
-use waysmith_navgen::round::Round;
-use waysmith_physics::{Input, Player};
+use waysmith_physics::{Player, UserCommand};
+use waysmith_sim::simulation::Simulation;
 
 /// For a door or a lift, and for the wiring to come to rest.
 pub const LONGEST_WAIT: f32 = 40.0;
@@ -17,7 +17,7 @@ const RIDE_LEEWAY: f32 = 48.0;
 
 /// What a body failed at.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mishap {
+pub struct MoveFailure {
     /// Its wording may change.
     pub message: String,
     /// Where the player was.
@@ -27,7 +27,7 @@ pub struct Mishap {
 pub struct Walker<'a, 'b> {
     pub level: &'a Level,
     pub routes: &'b Routes<'a>,
-    pub round: &'b mut Round<'a>,
+    pub round: &'b mut Simulation<'a>,
     pub player: &'b mut Player,
     /// The waypoint that it was last at.
     pub at: WaypointId,
@@ -35,11 +35,11 @@ pub struct Walker<'a, 'b> {
 }
 
 impl<'a> Walker<'a, '_> {
-    pub fn ensure(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), Mishap> {
+    pub fn ensure(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), MoveFailure> {
         if holds {
             Ok(())
         } else {
-            Err(Mishap { message: message(), position: self.player.position.round() + 0.0 })
+            Err(MoveFailure { message: message(), position: self.player.position.round() + 0.0 })
         }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// None of them is a climb.
-    pub fn follow(&mut self, links: &[&Link]) -> Result<(), Mishap> {
+    pub fn follow(&mut self, links: &[&Link]) -> Result<(), MoveFailure> {
         for link in links {
             if self.level.waypoint(link.from).has(&Tag::Stop) {
                 self.halt();
@@ -71,7 +71,7 @@ impl<'a> Walker<'a, '_> {
         Ok(())
     }
 
-    pub fn arrive(&mut self, link: &Link, has_arrived: bool) -> Result<(), Mishap> {
+    pub fn arrive(&mut self, link: &Link, has_arrived: bool) -> Result<(), MoveFailure> {
         self.at = link.to;
         self.ensure(has_arrived, || {
             format!("the {} from waypoint {} to {} failed", link.kind.name(), link.from.0, link.to.0)
@@ -86,13 +86,13 @@ impl<'a> Walker<'a, '_> {
         ways.nearest(ends).map(|end| ways.links(end))
     }
 
-    pub fn go_to(&mut self, ends: impl IntoIterator<Item = WaypointId>) -> Result<(), Mishap> {
+    pub fn go_to(&mut self, ends: impl IntoIterator<Item = WaypointId>) -> Result<(), MoveFailure> {
         let way = self.way_to(ends);
         self.ensure(way.is_some(), || "no open way leads on".into())?;
         self.follow(&way.unwrap_or_default())
     }
 
-    pub fn meet(&mut self, needs: &[Need]) -> Result<(), Mishap> {
+    pub fn meet(&mut self, needs: &[Need]) -> Result<(), MoveFailure> {
         let level = self.level;
         needs
             .iter()
@@ -100,14 +100,14 @@ impl<'a> Walker<'a, '_> {
             .try_for_each(|(device, states)| self.bring_about(device, states))
     }
 
-    fn bring_about(&mut self, device: DeviceId, states: &[State]) -> Result<(), Mishap> {
+    fn bring_about(&mut self, device: DeviceId, states: &[DeviceState]) -> Result<(), MoveFailure> {
         if self.round.has_arrived(device, states) {
             return Ok(());
         }
         let (level, label) = (self.level, &self.level.devices[device.index()].label);
-        let is_coming = |round: &Round| round.state(device).is_some_and(|state| states.contains(&state));
+        let is_coming = |round: &Simulation| round.state(device).is_some_and(|state| states.contains(&state));
         self.halt();
-        if states == [State::Gone] {
+        if states == [DeviceState::Gone] {
             self.smash(label.position);
         }
         // What has been set off may take a moment to begin.
@@ -153,17 +153,21 @@ impl<'a> Walker<'a, '_> {
             let (own, by, aim) = match *tag {
                 Tag::Button { button, aim, .. } => (&level.buttons[button as usize], None, aim),
                 Tag::SeeButton { button, aim, .. } => {
-                    (&level.buttons[button as usize], Some(Means::Shoot), aim)
+                    (&level.buttons[button as usize], Some(Activation::Shoot), aim)
                 }
                 Tag::Trigger { trigger, by, aim, .. } => (&level.triggers[trigger as usize], Some(by), aim),
                 _ => return None,
             };
-            let by = by.unwrap_or(if own.by.contains(&Means::Use) { Means::Use } else { Means::Touch });
-            (own.device == control.device && by != Means::Box).then_some((by, aim.direction()))
+            let by = by.unwrap_or(if own.by.contains(&Activation::Use) {
+                Activation::Use
+            } else {
+                Activation::Touch
+            });
+            (own.device == control.device && by != Activation::Box).then_some((by, aim.direction()))
         });
         let Some((by, view)) = how else { return };
         // Coming here has set a trigger off.
-        if by == Means::Touch
+        if by == Activation::Touch
             && matches!(
                 level.devices[control.device.index()].mechanism,
                 Mechanism::Trigger { .. } | Mechanism::Exit
@@ -178,11 +182,11 @@ impl<'a> Walker<'a, '_> {
         let view = (view * control.label.position.distance(self.round.eye(self.player) - offset) - offset)
             .normalize_or(view);
         match by {
-            Means::Use => self.round.press(self.player, view),
-            Means::Shoot => self.round.shoot(self.player, view),
-            Means::Touch | Means::Box => self.bump(view),
+            Activation::Use => self.round.press(self.player, view),
+            Activation::Shoot => self.round.shoot(self.player, view),
+            Activation::Touch | Activation::Box => self.bump(view),
         }
-        self.round.tick(self.player, Input::default());
+        self.round.tick(self.player, UserCommand::default());
     }
 
     fn bump(&mut self, view: Vec3) {
@@ -190,14 +194,18 @@ impl<'a> Walker<'a, '_> {
         while self.round.seconds() < end && self.round.is_at_rest() {
             self.round.tick(
                 self.player,
-                Input { view: view.with_z(0.0).normalize_or_zero(), forward: true, ..Input::default() },
+                UserCommand {
+                    view: view.with_z(0.0).normalize_or_zero(),
+                    forward: true,
+                    ..UserCommand::default()
+                },
             );
         }
         self.halt();
     }
 
     /// A press aboard has set the lift off already.
-    fn ride(&mut self, link: &Link, ride: &Ride) -> Result<bool, Mishap> {
+    fn ride(&mut self, link: &Link, ride: &Ride) -> Result<bool, MoveFailure> {
         let (level, end) = (self.level, self.level.waypoint(link.to).position);
         let is_there = |player: &Player| player.position.distance(end) <= RIDE_LEEWAY;
         if !self.round.is_riding() && !is_there(self.player) {

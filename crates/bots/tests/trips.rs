@@ -1,43 +1,50 @@
 //! The follower on small maps: on generated packs, and on graphs that are drawn to show one habit each.
 
 use glam::IVec3;
-use waysmith_bots::{Chart, Playtest, Trips, playtest};
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Author, Leg, Motion, Sketch, Station};
+use waysmith_bots::{LoadedPack, Trips, TripsReport, playtest};
+use waysmith_game::Profile;
+use waysmith_level::{EdgeMove, GraphEdge, GraphNode, MapConfig, WaypointGraph};
 use waysmith_map::{Entity, PropModels};
-use waysmith_navgen::{Playfield, Source, generate};
-use waysmith_packs::way::Way;
-use waysmith_packs::{Pack, Report, Target, export};
-use waysmith_physics::Profile;
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_navgen::{GenerateInput, generate};
+use waysmith_packs::way::WayFile;
+use waysmith_packs::{ExportReport, Pack, PackTarget, export};
 
 const GAMES: u32 = 100;
 
 /// With no graph, the scene's own pack.
-fn play(scene: &Scene, game: &str, graph: Option<&Sketch>) -> Playtest {
+fn play(scene: &Scene, game: &str, graph: Option<&WaypointGraph>) -> TripsReport {
     let (map, profile) = (&scene.to_map().unwrap(), &Profile::named(game).unwrap());
-    let (models, author) = (&PropModels::default(), &Author::default());
-    let source = Source { name: "scene", map, map_fingerprint: 0, models, profile, author };
-    let field = Playfield::new(source).unwrap();
+    let (models, author) = (&PropModels::default(), &MapConfig::default());
+    let source = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author };
+    let field = source.world().unwrap();
     let pack = match graph {
-        Some(graph) => {
-            Pack::Way(Way::of_sketch(graph, "scene", &field.player(), false, &mut Report::default()))
+        Some(graph) => Pack::Way(WayFile::of_sketch(
+            graph,
+            "scene",
+            &field.player(),
+            false,
+            &mut ExportReport::default(),
+        )),
+        None => {
+            Pack::read(&export(&generate(source, &mut |_| {}).unwrap(), PackTarget::Botrix).unwrap().bytes)
+                .unwrap()
         }
-        None => Pack::read(&export(&generate(source, &mut |_| {}).unwrap(), Target::Botrix).unwrap().bytes)
-            .unwrap(),
     };
     let trips = Trips::within(&pack.sketch(&field.player()), &field).unwrap();
-    playtest(&Chart::of(&pack, map, &field), &field, &trips, GAMES, 1)
+    playtest(&LoadedPack::of(&pack, map, &field), &field, &trips, GAMES, 1)
 }
 
 /// Each is linked to the next, both ways.
-fn chain(places: &[[i32; 3]], motion: Motion) -> Sketch {
-    let stations = places.iter().zip(0..).map(|(feet, id)| Station {
+fn chain(places: &[[i32; 3]], motion: EdgeMove) -> WaypointGraph {
+    let stations = places.iter().zip(0..).map(|(feet, id)| GraphNode {
         id,
         feet: IVec3::from(*feet).as_vec3(),
-        ..Station::default()
+        ..GraphNode::default()
     });
-    let legs = (1..places.len()).flat_map(|id| [[id - 1, id], [id, id - 1]]).map(|ends| Leg { ends, motion });
-    Sketch { stations: stations.collect(), legs: legs.collect() }
+    let legs =
+        (1..places.len()).flat_map(|id| [[id - 1, id], [id, id - 1]]).map(|ends| GraphEdge { ends, motion });
+    WaypointGraph { stations: stations.collect(), legs: legs.collect() }
 }
 
 fn hall() -> Scene {
@@ -60,14 +67,14 @@ fn button() -> Entity {
 
 #[test]
 fn a_walk_takes_as_long_as_the_games_speed_says() {
-    let walked = play(&hall(), "hl2dm", Some(&chain(&[[100, 200, 0], [340, 200, 0]], Motion::default())));
+    let walked = play(&hall(), "hl2dm", Some(&chain(&[[100, 200, 0], [340, 200, 0]], EdgeMove::default())));
     assert_eq!((walked.finished, walked.smooth, walked.mean_seconds), (GAMES, GAMES, 1.3));
 }
 
 #[test]
 fn bots_steer_straight_so_they_stick_at_a_wall_and_say_where() {
     let scene = hall().block(cuboid([200, 0, 0], [216, 400, 448]));
-    let stuck = play(&scene, "hl2dm", Some(&chain(&[[100, 200, 0], [340, 200, 0]], Motion::default())));
+    let stuck = play(&scene, "hl2dm", Some(&chain(&[[100, 200, 0], [340, 200, 0]], EdgeMove::default())));
     assert_eq!((stuck.finished, stuck.unfinished.stuck), (0, GAMES));
     assert!(stuck.snags.iter().any(|snag| snag.waypoints == [0, 1] && snag.position.x == 184.0));
 }
@@ -79,7 +86,8 @@ fn a_jump_is_made_when_its_timer_says() {
         .carve(cuboid([190, 0, -300], [260, 400, 0]))
         .trigger(lava, cuboid([190, 0, -300], [260, 400, -200]));
     for (at, finished, died) in [(0.4, GAMES, 0), (0.9, 0, GAMES)] {
-        let graph = chain(&[[120, 200, 0], [330, 200, 0]], Motion { jump_at: Some(at), ..Motion::default() });
+        let graph =
+            chain(&[[120, 200, 0], [330, 200, 0]], EdgeMove { jump_at: Some(at), ..EdgeMove::default() });
         let jumped = play(&scene, "hl2dm", Some(&graph));
         assert_eq!((jumped.finished, jumped.unfinished.died), (finished, died), "{at}");
     }

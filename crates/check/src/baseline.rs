@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use itertools::Itertools;
 use serde::Deserialize;
-use waysmith_level::{Label, Place};
+use waysmith_level::{EntityRef, Place};
 use waysmith_map::Bounds;
 
 use crate::case::Case;
@@ -37,7 +37,7 @@ struct Earlier {
     severity: Severity,
     position: Vec3,
     #[serde(default)]
-    entities: Vec<Label>,
+    entities: Vec<EntityRef>,
     subject: Option<String>,
     doubt: Option<String>,
 }
@@ -104,7 +104,7 @@ impl Baseline {
     fn losses(&self, case: &Case, things: &[Thing]) -> Option<Finding> {
         let position =
             |text: &String| if let Ok(Place::Position(at)) = text.parse() { Some(at) } else { None };
-        let was_reached = |label: &&Label| {
+        let was_reached = |label: &&EntityRef| {
             let mut before =
                 self.reached.things.get(&key_of(label)).into_iter().flatten().filter_map(position);
             before.any(|at| !label.name.is_empty() || at.distance(label.position) <= SAME_PLACE)
@@ -173,7 +173,7 @@ impl Baseline {
     }
 }
 
-fn key_of(label: &Label) -> String {
+fn key_of(label: &EntityRef) -> String {
     format!("{} {}", label.class, label.name.to_ascii_lowercase()).trim_end().into()
 }
 

@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Level, Places, Routes, Tag, WaypointId};
+use waysmith_entity_io::IoFault;
+use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, Map, Mark};
-use waysmith_navgen::inspect::{self, Gap, GapFinder, Inspection, Jump, Ladder, Teleporter};
-use waysmith_navgen::{Playfield, Source};
-use waysmith_puzzle::{Budget, Outlook, Replay, Step};
-use waysmith_wiring::Flaw;
+use waysmith_navgen::GenerateInput;
+use waysmith_navgen::inspect::{self, FaultyLadder, Gap, GapFinder, Inspection, JumpReach, Teleporter};
+use waysmith_planner::{Budget, Step};
+use waysmith_puzzle::{Optimism, Replay};
+use waysmith_sim::MapWorld;
 
-use crate::Effort;
+use crate::SearchBudget;
 use crate::limits::Limits;
 use crate::solving::Attempt;
 
@@ -26,22 +28,22 @@ const FLOOR_FOR_A_THING: usize = 4000;
 const LEAST_FLOOR_FOR_A_THING: usize = 50;
 
 pub struct Case<'a> {
-    pub source: Source<'a>,
+    pub source: GenerateInput<'a>,
     pub map: &'a Map,
-    pub field: &'a Playfield<'a>,
+    pub field: &'a MapWorld<'a>,
     pub survey: &'a Inspection<'a>,
     pub level: &'a Level,
     pub routes: Routes<'a>,
-    pub jump: Jump,
-    pub flaws: Vec<(Mark, Flaw)>,
+    pub jump: JumpReach,
+    pub flaws: Vec<(Mark, IoFault)>,
     pub teleporters: Vec<Teleporter>,
-    pub faulty_ladders: Vec<Ladder>,
+    pub faulty_ladders: Vec<FaultyLadder>,
     /// For each waypoint, in square units.
     pub floor: Vec<f32>,
     /// One spawn of each team from each group that free walks join.
     pub starts: Vec<WaypointId>,
     /// Where some player gets to, if all that is not known helps.
-    pub attained: Places,
+    pub attained: WaypointSet,
     pub budget: Budget,
     /// Plans are to be shown, and not only told.
     pub wants_replays: bool,
@@ -52,11 +54,11 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(
-        source: Source<'a>,
-        field: &'a Playfield<'a>,
+        source: GenerateInput<'a>,
+        field: &'a MapWorld<'a>,
         survey: &'a Inspection<'a>,
-        effort: Effort,
-        (flaws, teleporters): (Vec<(Mark, Flaw)>, Vec<Teleporter>),
+        effort: SearchBudget,
+        (flaws, teleporters): (Vec<(Mark, IoFault)>, Vec<Teleporter>),
     ) -> Self {
         let (level, floor) = (&survey.level, survey.floor_areas());
         let routes = Routes::new(level);
@@ -67,7 +69,7 @@ impl<'a> Case<'a> {
             field,
             survey,
             level,
-            jump: Jump::of(source.profile),
+            jump: JumpReach::of(source.profile),
             flaws,
             teleporters,
             faulty_ladders: survey.faulty_ladders(),
@@ -162,12 +164,12 @@ fn starts(level: &Level, routes: &Routes) -> Vec<WaypointId> {
     parts.into_iter().flat_map(of_part).sorted().collect()
 }
 
-fn attained(level: &Level, starts: &[WaypointId]) -> Places {
+fn attained(level: &Level, starts: &[WaypointId]) -> WaypointSet {
     let is_wired = level.links.iter().any(|link| !link.needs.is_empty());
     if !is_wired || starts.len() > MOST_STARTS {
         return vec![true; level.waypoints.len()];
     }
-    Attempt::in_detail(&from_every_start(level, starts), Outlook::Hopeful).reach_of_anyone()
+    Attempt::in_detail(&from_every_start(level, starts), Optimism::Hopeful).reach_of_anyone()
 }
 
 /// With a player at each.

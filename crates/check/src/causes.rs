@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use waysmith_level::Label;
-use waysmith_navgen::inspect::{Gap, Hindrance};
+use waysmith_level::EntityRef;
+use waysmith_navgen::inspect::{Gap, Obstruction};
 
 use crate::words::{entity, list};
 use crate::{Finding, Rule, Severity};
@@ -32,7 +32,7 @@ impl Cause {
                 Rc::ptr_eq(a, b) || (a.hindrance == b.hindrance && is_near(a.nearest, b.nearest))
             }
             (Self::Gap(gap), Self::Ladder(at)) | (Self::Ladder(at), Self::Gap(gap)) => {
-                let is_climb = matches!(gap.hindrance, Hindrance::Ladder | Hindrance::Ledge(_));
+                let is_climb = matches!(gap.hindrance, Obstruction::Ladder | Obstruction::Ledge(_));
                 is_climb && is_near(gap.nearest.with_z(0.0), at.with_z(0.0))
             }
             _ => false,
@@ -43,7 +43,7 @@ impl Cause {
 #[derive(Default)]
 pub struct Causes {
     /// Each with the other entities that its cause cuts off.
-    found: Vec<(Option<Cause>, Finding, Vec<Label>)>,
+    found: Vec<(Option<Cause>, Finding, Vec<EntityRef>)>,
 }
 
 impl Causes {
@@ -52,7 +52,7 @@ impl Causes {
     }
 
     /// Whether the cause has its finding, which then lists what else is `cut_off`.
-    pub fn explains(&mut self, cause: &Cause, cut_off: Option<&Label>) -> bool {
+    pub fn explains(&mut self, cause: &Cause, cut_off: Option<&EntityRef>) -> bool {
         let own =
             self.found.iter_mut().find(|(known, ..)| known.as_ref().is_some_and(|known| known.is(cause)));
         own.map(|(_, finding, others)| {
@@ -75,7 +75,7 @@ impl Causes {
     }
 
     /// Whether a finding already has the entity among those involved.
-    pub fn names(&self, label: &Label) -> bool {
+    pub fn names(&self, label: &EntityRef) -> bool {
         self.found.iter().any(|(cause, finding, _)| cause.is_some() && finding.entities.contains(label))
     }
 

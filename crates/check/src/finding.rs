@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_level::Label;
+use waysmith_level::EntityRef;
 use waysmith_map::{Excerpt, Mark};
 use waysmith_puzzle::Replay;
 
@@ -28,7 +28,7 @@ pub struct Finding {
     /// The console command that leads there.
     pub setpos: String,
     /// Those involved, the main one first.
-    pub entities: Vec<Label>,
+    pub entities: Vec<EntityRef>,
     /// In an audit, the ids of the waypoints or areas involved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waypoints: Vec<u32>,
@@ -97,12 +97,12 @@ impl Finding {
         }
     }
 
-    pub(crate) fn involving(mut self, entities: impl IntoIterator<Item = Label>) -> Self {
+    pub(crate) fn involving(mut self, entities: impl IntoIterator<Item = EntityRef>) -> Self {
         entities.into_iter().for_each(|entity| self.involve(entity));
         self
     }
 
-    pub(crate) fn involve(&mut self, entity: Label) {
+    pub(crate) fn involve(&mut self, entity: EntityRef) {
         const MOST_ENTITIES: usize = 100;
         if self.entities.len() < MOST_ENTITIES && !self.entities.contains(&entity) {
             self.mark.get_or_insert(Mark {

@@ -25,26 +25,25 @@ mod words;
 
 use std::time::{Duration, Instant};
 
-use waysmith_map::Inventory;
-use waysmith_navgen::inspect::{self, Inspection};
-use waysmith_navgen::{GenerateError, Playfield, Source, Stage};
-use waysmith_puzzle::{Budget, WorkLimit};
-
 pub use audit::{RepairError, audit, repair};
 pub use baseline::Baseline;
-pub use finding::Finding;
-pub use policy::{Policy, SharedFile, rule_of};
-pub use report::{Failure, MapReport, REPORT_FORMAT, Reached, Report, Solution, Verdict};
-pub use rule::{Rule, Severity};
-pub use why::{Answer, Reach, why};
-pub use words::{count, list};
-
 use case::Case;
 use causes::Causes;
+pub use finding::Finding;
+pub use policy::{Policy, PolicyFile, rule_of};
+pub use report::{CheckReport, MapFailure, MapReport, REPORT_FORMAT, Reached, Solution, Verdict};
+pub use rule::{Rule, Severity};
+use waysmith_map::Inventory;
+use waysmith_navgen::inspect::{self, Inspection};
+use waysmith_navgen::{GenerateError, GenerateInput, Stage};
+use waysmith_planner::{Budget, WorkLimit};
+use waysmith_sim::MapWorld;
+pub use why::{Reachability, WhyAnswer, why};
+pub use words::{count, list};
 
 /// What the searches of one map's puzzle may cost together.
 #[derive(Clone, Copy, Debug)]
-pub struct Effort {
+pub struct SearchBudget {
     /// In a check, from when the level has been generated.
     pub time: Option<Duration>,
     /// In the units of a [`WorkLimit`].
@@ -53,7 +52,7 @@ pub struct Effort {
     pub bytes: usize,
 }
 
-impl Effort {
+impl SearchBudget {
     /// It counts from now.
     pub fn budget(self) -> Budget {
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
@@ -63,21 +62,21 @@ impl Effort {
 
 /// What is to be checked.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct CheckRequest<'a> {
     /// The map.
-    pub source: Source<'a>,
+    pub source: GenerateInput<'a>,
     /// Its files, if the game's are at hand.
     pub inventory: Option<&'a Inventory>,
     /// An earlier version, to say what has changed.
     pub baseline: Option<&'a Baseline>,
     /// For the searches.
-    pub effort: Effort,
+    pub effort: SearchBudget,
 }
 
 /// All findings, each with its rule's own severity. The report's path is the map's name.
-pub fn check(request: Request, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
+pub fn check(request: CheckRequest, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
     on_stage(Stage::Collision);
-    let mut report = judge(request, &Playfield::new(request.source)?, false, on_stage)?;
+    let mut report = judge(request, &request.source.world()?, false, on_stage)?;
     report.findings.extend(rules::edits::all(request.source)?);
     report.sort();
     Ok(report)
@@ -85,20 +84,20 @@ pub fn check(request: Request, on_stage: &mut dyn FnMut(Stage)) -> Result<MapRep
 
 /// The same for someone who looks at the map: plans come with their replays, and edits are not judged.
 /// `field` is that of the source.
-pub fn review(request: Request, field: &Playfield) -> Result<MapReport, GenerateError> {
+pub fn review(request: CheckRequest, field: &MapWorld) -> Result<MapReport, GenerateError> {
     judge(request, field, true, &mut |_| {})
 }
 
 fn judge(
-    request: Request,
-    field: &Playfield,
+    request: CheckRequest,
+    field: &MapWorld,
     wants_replays: bool,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<MapReport, GenerateError> {
     let source = request.source;
     let (spawns, mut findings) = rules::spawns::own_faults(source, field)?;
     let home = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
-    let flaws = waysmith_wiring::flaws(source.map);
+    let flaws = waysmith_entity_io::flaws(source.map);
     let teleporters = inspect::teleporters(field);
     findings.extend(rules::wiring::connections(source.map, field, &flaws));
     findings.extend(rules::teleports::all(source.map, &teleporters));
@@ -118,7 +117,12 @@ fn judge(
 }
 
 /// The order matters: a fault that an earlier finding has explained gets none of its own.
-fn check_level(case: &Case, spawns: &[inspect::Spawn], baseline: Option<&Baseline>, report: &mut MapReport) {
+fn check_level(
+    case: &Case,
+    spawns: &[inspect::SpawnCheck],
+    baseline: Option<&Baseline>,
+    report: &mut MapReport,
+) {
     let (mut causes, things) = (Causes::default(), things::all(case));
     let dead_ends = rules::pits::DeadEnds::of(case);
     let progress = rules::progress::judge(case, &dead_ends, &mut causes);

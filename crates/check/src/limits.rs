@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Cause, Label, Unknown, WaypointId};
+use waysmith_entity_io::{PlayerFilter, admission};
+use waysmith_game::Entities;
+use waysmith_level::{EntityRef, UnmodelledEntity, UnmodelledReason, WaypointId};
 use waysmith_map::{Bounds, Entity};
-use waysmith_navgen::Source;
-use waysmith_navgen::inspect::{Gap, Hindrance};
-use waysmith_physics::{Entities, Shapes, solid_props};
-use waysmith_wiring::{Admission, admission};
+use waysmith_navgen::GenerateInput;
+use waysmith_navgen::inspect::{Gap, Obstruction};
+use waysmith_physics::{Shapes, solid_props};
 
 use crate::case::Case;
 use crate::words::{entity, place, quoted};
@@ -68,7 +69,7 @@ pub struct Limits {
 }
 
 /// A clause for something in the wiring that is not modelled.
-pub fn unknown_words(case: &Case, unknown: &Unknown) -> String {
+pub fn unknown_words(case: &Case, unknown: &UnmodelledEntity) -> String {
     let detail =
         if unknown.detail.is_empty() { String::new() } else { format!(" ({})", quoted(&unknown.detail)) };
     let label = &case.level.devices[unknown.device.index()].label;
@@ -76,7 +77,7 @@ pub fn unknown_words(case: &Case, unknown: &Unknown) -> String {
 }
 
 /// Where each solid prop stands whose shape is not known, with a clause that says so.
-pub fn unknown_props(source: Source) -> impl Iterator<Item = (Vec3, String)> {
+pub fn unknown_props(source: GenerateInput) -> impl Iterator<Item = (Vec3, String)> {
     solid_props(source.map).into_iter().filter(move |prop| !source.models.has(prop)).map(|prop| {
         let origin = prop.placement.origin;
         (origin, format!("the shape of {} at {} is not known", quoted(&prop.model), place(origin)))
@@ -114,7 +115,7 @@ impl Limits {
                 }
                 () if says(&ROVING_WORDS) => Sort::Roving,
                 () if says(&BOOSTING_WORDS) => Sort::Boost,
-                () if unknown.cause == Cause::Class => Sort::Local,
+                () if unknown.cause == UnmodelledReason::Class => Sort::Local,
                 () => continue,
             };
             spots.push(spot(sort, label.position, unknown_words(case, unknown)));
@@ -123,7 +124,7 @@ impl Limits {
             let words = format!("the instance {} was not found", quoted(&instance.file));
             spots.push(spot(Sort::Local, instance.entity.position, words));
         }
-        Self { spots, animated: waysmith_wiring::receivers_of(map, "setanimation") }
+        Self { spots, animated: waysmith_entity_io::receivers_of(map, "setanimation") }
     }
 
     fn find(&self, sort: Sort, matters: impl Fn(Bounds) -> bool) -> Option<String> {
@@ -156,17 +157,18 @@ impl Limits {
     }
 
     /// What might move an entity that is in the way, or get players past it.
-    pub fn at_entity(&self, case: &Case, label: &Label) -> Option<String> {
+    pub fn at_entity(&self, case: &Case, label: &EntityRef) -> Option<String> {
         let (level, own) = (case.level, &case.map.entities[label.entity as usize]);
-        let affects =
-            |it: &&Unknown| it.affects.iter().any(|device| level.devices[device.index()].label == *label);
+        let affects = |it: &&UnmodelledEntity| {
+            it.affects.iter().any(|device| level.devices[device.index()].label == *label)
+        };
         let is_animated = self.animated.contains(&(label.entity as usize));
         let names_it = |other: &Entity| {
             other.pairs().any(|(key, value)| {
                 !["targetname", "parentname"].contains(&key) && !value.contains('*') && own.is_named(value)
             })
         };
-        let is_foreign = |other: &Entity| !waysmith_wiring::is_known_class(other.class());
+        let is_foreign = |other: &Entity| !waysmith_entity_io::is_known_class(other.class());
         (level.unknowns.iter().find(affects).map(|unknown| unknown_words(case, unknown)))
             .or_else(|| is_animated.then(|| format!("{} is animated, which is not modelled", entity(label))))
             .or_else(|| {
@@ -195,8 +197,10 @@ impl Limits {
     /// What might join the two sides of a gap.
     pub fn at_gap(&self, case: &Case, gap: &Gap) -> Option<String> {
         let (height, is_open) = match gap.hindrance {
-            Hindrance::Unproved => return Some("a better player than the model's may make that move".into()),
-            Hindrance::Ladder
+            Obstruction::Unproved => {
+                return Some("a better player than the model's may make that move".into());
+            }
+            Obstruction::Ladder
                 if case
                     .faulty_ladders
                     .iter()
@@ -204,10 +208,10 @@ impl Limits {
             {
                 return Some("a better player than the model's may get on and off it".into());
             }
-            Hindrance::Ledge(height) | Hindrance::Slope(height) | Hindrance::Distance(height) => {
+            Obstruction::Ledge(height) | Obstruction::Slope(height) | Obstruction::Distance(height) => {
                 (height, true)
             }
-            Hindrance::Gap(..) | Hindrance::Hazard(_) | Hindrance::Fall(_) => (0.0, true),
+            Obstruction::Gap(..) | Obstruction::Hazard(_) | Obstruction::Fall(_) => (0.0, true),
             _ => (f32::INFINITY, false),
         };
         let far_side = Bounds::around(gap.beyond.iter().copied());
@@ -276,7 +280,7 @@ fn sort_of(case: &Case, index: usize, own: &Entity) -> Option<(Sort, &'static st
         || (class == "trigger_push" && own.has_flag(PUSHES_ONCE))
     {
         Some((Sort::Local, "moves players, which is not modelled"))
-    } else if class == "trigger_push" && admission(&case.field.names, own) != Admission::Nobody {
+    } else if class == "trigger_push" && admission(&case.field.names, own) != PlayerFilter::Nobody {
         Some((Sort::Push, "throws players, who may steer better than the model's"))
     } else if is_among(&BOOSTS) {
         Some((Sort::Boost, "makes players faster, which is not modelled"))

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-use waysmith_level::{AuthorError, Dialect, Place, RuleLevel, RuleLevels, Waiver};
+use waysmith_level::{InputError, Place, RuleLevel, RuleLevels, TomlKind, Waiver};
 use waysmith_map::{Excerpt, spellings_of};
 
 use crate::words::{printable, quoted};
 use crate::{Finding, MapReport, Rule, Severity};
 
-const DIALECT: Dialect = Dialect { format: 1, top_level_keys: &["format"], manual: "docs/checking.md" };
+const DIALECT: TomlKind = TomlKind { format: 1, top_level_keys: &["format"], manual: "docs/checking.md" };
 const DEFAULT_RADIUS: u32 = 128;
 /// Stands for every finding that would be a warning.
 const WARNINGS: &str = "warnings";
@@ -21,7 +21,7 @@ const WARNINGS: &str = "warnings";
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[schemars(title = "level-check.toml")]
-pub struct SharedFile {
+pub struct PolicyFile {
     /// The version of this file format: 1.
     pub format: Option<u32>,
     /// `allow`, `warn` or `deny`, by the rule's code.
@@ -31,9 +31,9 @@ pub struct SharedFile {
     pub waivers: Vec<Waiver>,
 }
 
-impl SharedFile {
+impl PolicyFile {
     /// Reads the text of the file.
-    pub fn from_toml(text: &str) -> Result<Self, AuthorError> {
+    pub fn from_toml(text: &str) -> Result<Self, InputError> {
         DIALECT.read(text)
     }
 }
@@ -47,32 +47,27 @@ pub struct Policy {
 }
 
 /// The rule with a code.
-pub fn rule_of(code: &Spanned<String>) -> Result<Rule, AuthorError> {
+pub fn rule_of(code: &Spanned<String>) -> Result<Rule, InputError> {
     rule_suggesting(code, None)
 }
 
 /// A mistyped code may also have meant `other_word`.
-fn rule_suggesting(code: &Spanned<String>, other_word: Option<&str>) -> Result<Rule, AuthorError> {
+fn rule_suggesting(code: &Spanned<String>, other_word: Option<&str>) -> Result<Rule, InputError> {
     Rule::named(code.get_ref()).ok_or_else(|| {
         let message = format!("there is no rule {}", quoted(code.get_ref()));
-        let error = AuthorError::at(code.span(), message, "`level-check --explain` lists the rules");
+        let error = InputError::at(code.span(), message, "`level-check --explain` lists the rules");
         error.suggesting(code.get_ref(), Rule::ALL.iter().map(|rule| rule.code()).chain(other_word))
     })
 }
 
 impl Policy {
     /// Of a file with this path and text.
-    pub fn new(
-        levels: &RuleLevels,
-        waivers: &[Waiver],
-        path: &Path,
-        text: &str,
-    ) -> Result<Self, AuthorError> {
+    pub fn new(levels: &RuleLevels, waivers: &[Waiver], path: &Path, text: &str) -> Result<Self, InputError> {
         let mut policy = Self::default();
         levels.iter().try_for_each(|(code, level)| policy.set(code, *level))?;
         for waiver in waivers {
             if waiver.reason.get_ref().trim().is_empty() {
-                return Err(AuthorError::at(
+                return Err(InputError::at(
                     waiver.reason.span(),
                     "this waiver gives no reason",
                     "say why the finding is accepted",
@@ -88,7 +83,7 @@ impl Policy {
     }
 
     /// Sets the level of a rule, or of `warnings`.
-    pub fn set(&mut self, code: &Spanned<String>, level: RuleLevel) -> Result<(), AuthorError> {
+    pub fn set(&mut self, code: &Spanned<String>, level: RuleLevel) -> Result<(), InputError> {
         let is_for_warnings = code.get_ref().trim().eq_ignore_ascii_case(WARNINGS);
         let rule = if is_for_warnings { None } else { Some(rule_suggesting(code, Some(WARNINGS))?) };
         self.levels.insert(rule, level);

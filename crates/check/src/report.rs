@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use waysmith_navgen::Source;
+use waysmith_navgen::GenerateInput;
 use waysmith_puzzle::Replay;
 
 use crate::{Finding, Rule, Severity};
@@ -14,13 +14,13 @@ pub const REPORT_FORMAT: u32 = 1;
 
 /// The results of one run of `level-check`.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Report {
+pub struct CheckReport {
     /// The version of this format: 1.
     pub format: u32,
     /// In the order of their paths.
     pub maps: Vec<MapReport>,
     /// What could not be checked.
-    pub failures: Vec<Failure>,
+    pub failures: Vec<MapFailure>,
 }
 
 /// Whether a map can be finished.
@@ -97,7 +97,7 @@ pub struct Reached {
 
 /// A file or folder that could not be checked.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Failure {
+pub struct MapFailure {
     /// As it was given or found.
     pub path: String,
     /// Why not.
@@ -107,7 +107,7 @@ pub struct Failure {
 }
 
 impl MapReport {
-    pub(crate) fn new(source: Source, findings: Vec<Finding>) -> Self {
+    pub(crate) fn new(source: GenerateInput, findings: Vec<Finding>) -> Self {
         let (graph, solution, waived, known, reached) = Default::default();
         let (path, game) = (source.name.into(), source.profile.id.clone());
         Self { path, game, graph, verdict: Verdict::NoGoal, solution, findings, waived, known, reached }

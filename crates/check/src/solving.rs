@@ -1,29 +1,30 @@
 //! A level as a puzzle. Rules ask "what if" by changing a copy of the level, and reading that.
 
-use waysmith_level::{Level, Places, WaypointId};
-use waysmith_puzzle::{Budget, Formula, Limit, Model, Name, Outlook, Reading, Solver, Step, tell};
+use waysmith_level::{Level, WaypointId, WaypointSet};
+use waysmith_planner::{Budget, Formula, Limit, Name, Solver, Step, tell};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
 
 pub struct Attempt {
-    pub model: Model,
+    pub model: LevelPuzzle,
 }
 
 impl Attempt {
-    pub fn new(level: &Level, outlook: Outlook) -> Self {
-        Self::read(level, Reading { outlook, ..Reading::default() })
+    pub fn new(level: &Level, outlook: Optimism) -> Self {
+        Self::read(level, ExtractOptions { outlook, ..ExtractOptions::default() })
     }
 
     /// With a region for every waypoint in reach.
-    pub fn in_detail(level: &Level, outlook: Outlook) -> Self {
-        Self::read(level, Reading { outlook, keeps_regions: true, ..Reading::default() })
+    pub fn in_detail(level: &Level, outlook: Optimism) -> Self {
+        Self::read(level, ExtractOptions { outlook, keeps_regions: true, ..ExtractOptions::default() })
     }
 
     /// In which players may yet turn away from a goal that is free to walk to.
-    pub fn to_the_very_end(level: &Level, outlook: Outlook) -> Self {
-        Self::read(level, Reading { outlook, sets_goal_apart: true, ..Reading::default() })
+    pub fn to_the_very_end(level: &Level, outlook: Optimism) -> Self {
+        Self::read(level, ExtractOptions { outlook, sets_goal_apart: true, ..ExtractOptions::default() })
     }
 
-    fn read(level: &Level, reading: Reading) -> Self {
-        let mut model = Model::of(level, reading).expect("a level that was generated has a spawn");
+    fn read(level: &Level, reading: ExtractOptions) -> Self {
+        let mut model = LevelPuzzle::of(level, reading).expect("a level that was generated has a spawn");
         let is_alone = model.puzzle.players.len() == 1;
         for (player, number) in model.puzzle.players.iter_mut().zip(1..) {
             player.name =
@@ -50,14 +51,14 @@ impl Attempt {
     }
 
     /// For each player, where it would get to if no step undid anything.
-    pub fn reach(&self) -> Vec<Places> {
+    pub fn reach(&self) -> Vec<WaypointSet> {
         let places = |regions: Vec<bool>| {
             self.model.homes.iter().map(|home| home.is_some_and(|it| regions[it])).collect()
         };
         self.solver().may_reach().into_iter().map(places).collect()
     }
 
-    pub fn reach_of_anyone(&self) -> Places {
+    pub fn reach_of_anyone(&self) -> WaypointSet {
         let reach = self.reach();
         (0..self.model.homes.len()).map(|id| reach.iter().any(|own| own[id])).collect()
     }

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use waysmith_level::{Label, Reason, Tag, WaypointId};
+use waysmith_entity_io::IoFault;
+use waysmith_game::Entities;
+use waysmith_level::{EntityRef, SkipReason, Tag, WaypointId};
 use waysmith_map::{Bounds, Entity, Names};
-use waysmith_physics::Entities;
-use waysmith_wiring::Flaw;
 
 use crate::case::Case;
 
@@ -20,7 +20,7 @@ pub enum Kind {
 }
 
 pub struct Thing {
-    pub label: Label,
+    pub label: EntityRef,
     pub kind: Kind,
     /// From which it is got at.
     pub waypoints: Vec<WaypointId>,
@@ -67,10 +67,10 @@ pub fn all(case: &Case) -> Vec<Thing> {
             waypoints: Vec::from_iter(nearest),
         }));
     }
-    let is_idle = |(_, flaw): &&(_, Flaw)| matches!(flaw, Flaw::IdleButton { .. });
+    let is_idle = |(_, flaw): &&(_, IoFault)| matches!(flaw, IoFault::IdleButton { .. });
     let idle = BTreeSet::from_iter(case.flaws.iter().filter(is_idle).map(|(mark, _)| mark.entity as u32));
     let for_players =
-        level.buttons.iter().filter(|it| matches!(it.untagged, None | Some(Reason::OutOfReach)));
+        level.buttons.iter().filter(|it| matches!(it.untagged, None | Some(SkipReason::OutOfReach)));
     let buttons = for_players
         .filter(|it| !idle.contains(&it.label.entity) && !elsewhere.contains(&(it.label.entity as usize)));
     things.extend(buttons.map(|it| Thing {

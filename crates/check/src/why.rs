@@ -3,17 +3,18 @@
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_level::{Label, Place, WaypointId};
+use waysmith_level::{EntityRef, Place, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{self, Inspection};
-use waysmith_navgen::{GenerateError, Playfield, Source};
-use waysmith_puzzle::{Formula, Outlook};
+use waysmith_navgen::{GenerateError, GenerateInput};
+use waysmith_planner::Formula;
+use waysmith_puzzle::Optimism;
 
 use crate::blockage::Blockage;
 use crate::case::Case;
 use crate::solving::Attempt;
 use crate::words::{count, entity, place};
-use crate::{Effort, Finding, Rule, things};
+use crate::{Finding, Rule, SearchBudget, things};
 
 /// An entity is got to from floor that is this near to it.
 const ARM: Vec3 = Vec3::new(48.0, 48.0, 80.0);
@@ -21,7 +22,7 @@ const ARM: Vec3 = Vec3::new(48.0, 48.0, 80.0);
 /// Whether a player gets there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Reach {
+pub enum Reachability {
     /// By the steps.
     Reachable,
     /// For certain.
@@ -32,11 +33,11 @@ pub enum Reach {
 
 /// What `--why` says.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-pub struct Answer {
+pub struct WhyAnswer {
     /// The version of this format: 1.
     pub format: u32,
     /// Whether a player gets there.
-    pub verdict: Reach,
+    pub verdict: Reachability,
     /// The answer in words. Its wording may change.
     pub message: String,
     /// The nearest point that players get to.
@@ -45,7 +46,7 @@ pub struct Answer {
     /// The console command that leads there.
     pub setpos: String,
     /// Those involved.
-    pub entities: Vec<Label>,
+    pub entities: Vec<EntityRef>,
     /// More about it.
     pub notes: Vec<String>,
     /// What players do to get there.
@@ -58,9 +59,9 @@ pub struct Answer {
     pub doubt: Option<String>,
 }
 
-impl Answer {
+impl WhyAnswer {
     fn new(
-        verdict: Reach,
+        verdict: Reachability,
         Finding { message, position, setpos, entities, notes, plan, remedy, doubt, .. }: Finding,
     ) -> Self {
         let remedy = Some(remedy).filter(|remedy| !remedy.is_empty());
@@ -81,11 +82,11 @@ impl Answer {
 
 /// The inner error is that of a name which picks no one place.
 pub fn why(
-    source: Source,
+    source: GenerateInput,
     target: &Place,
-    effort: Effort,
-) -> Result<Result<Answer, waysmith_level::AuthorError>, GenerateError> {
-    let field = Playfield::new(source)?;
+    effort: SearchBudget,
+) -> Result<Result<WhyAnswer, waysmith_level::InputError>, GenerateError> {
+    let field = source.world()?;
     let label = match target {
         Place::Name(name) => match inspect::entity_named(&field, name) {
             Ok(label) => Some(label),
@@ -99,7 +100,7 @@ pub fn why(
         &field,
         &survey,
         effort,
-        (waysmith_wiring::flaws(source.map), inspect::teleporters(&field)),
+        (waysmith_entity_io::flaws(source.map), inspect::teleporters(&field)),
     );
     Ok(Ok(match (label, target) {
         (Some(label), _) => {
@@ -118,7 +119,7 @@ pub fn why(
     }))
 }
 
-fn approaches(case: &Case, label: &Label, bounds: Bounds) -> Vec<WaypointId> {
+fn approaches(case: &Case, label: &EntityRef, bounds: Bounds) -> Vec<WaypointId> {
     let goal = case.level.goal.as_ref().filter(|goal| goal.entity.as_ref() == Some(label));
     let thing =
         || things::all(case).into_iter().find(|thing| thing.label == *label).map(|thing| thing.waypoints);
@@ -136,10 +137,10 @@ fn approaches(case: &Case, label: &Label, bounds: Bounds) -> Vec<WaypointId> {
     })
 }
 
-fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answer {
+fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> WhyAnswer {
     let level = crate::case::from_every_start(case.level, &case.starts);
     let [mut cautious, mut hopeful] =
-        [Outlook::Cautious, Outlook::Hopeful].map(|it| Attempt::in_detail(&level, it));
+        [Optimism::Cautious, Optimism::Hopeful].map(|it| Attempt::in_detail(&level, it));
     for attempt in [&mut cautious, &mut hopeful] {
         let regions = Vec::from_iter(ends.iter().filter_map(|id| attempt.home(*id)));
         attempt.aim_for(Formula::someone_in(level.players.count as usize, &regions));
@@ -152,15 +153,15 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answe
         Ok(Some(plan)) => {
             let how =
                 if plan.is_empty() { "freely".into() } else { format!("in {}", count(plan.len(), "step")) };
-            Answer::new(
-                Reach::Reachable,
+            WhyAnswer::new(
+                Reachability::Reachable,
                 finding(format!("{name} is reached {how}"), String::new()).after(cautious.words(&plan)),
             )
         }
         Err(limit) => {
             let message =
                 format!("whether {name} is reached is not known: the search reached its {}", limit.flag());
-            Answer::new(Reach::Unknown, finding(message, format!("raise {}", limit.flag())))
+            WhyAnswer::new(Reachability::Unknown, finding(message, format!("raise {}", limit.flag())))
         }
         Ok(None) => {
             let is_certain = hopeful.is_refuted(&case.budget);
@@ -170,8 +171,9 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> Answe
             let mut blockage = blockage.traced_in(case, attempt, &case.starts);
             let hope = (!is_certain).then(|| "players may be quicker or cleverer than the model".into());
             blockage.doubt = blockage.doubt.or(hope).or_else(|| case.limits().anywhere());
-            let verdict = if blockage.doubt.is_some() { Reach::Unknown } else { Reach::Unreachable };
-            Answer::new(verdict, blockage.finding(Rule::Undecided, &format!("{name} is not reached")))
+            let verdict =
+                if blockage.doubt.is_some() { Reachability::Unknown } else { Reachability::Unreachable };
+            WhyAnswer::new(verdict, blockage.finding(Rule::Undecided, &format!("{name} is not reached")))
         }
     }
 }

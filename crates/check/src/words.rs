@@ -1,7 +1,7 @@
 //! How things are named in messages.
 
 use itertools::Itertools;
-use waysmith_level::Label;
+use waysmith_level::EntityRef;
 pub use waysmith_level::coordinates as place;
 
 const MOST_LISTED: usize = 5;
@@ -18,7 +18,7 @@ pub fn quoted(name: &str) -> String {
 }
 
 /// By its name, or else by its place.
-pub fn entity(label: &Label) -> String {
+pub fn entity(label: &EntityRef) -> String {
     match label.name.as_str() {
         "" => format!("{} at {}", label.class, place(label.position)),
         name => format!("{} {}", label.class, quoted(name)),

@@ -1,5 +1,5 @@
 //! The part of a map's wiring that can change the way through, in terms that no longer depend on
-//! entity classes. `waysmith-wiring` reads it from a map, and plays it.
+//! entity classes. `waysmith-entity-io` reads it from a map, and plays it.
 
 use glam::Vec3;
 use schemars::JsonSchema;
@@ -21,7 +21,7 @@ impl DeviceId {
 
 /// Which entity of the map something is.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Label {
+pub struct EntityRef {
     /// Its place in the entity lump, counting from 0.
     pub entity: u32,
     /// Its class name.
@@ -34,13 +34,13 @@ pub struct Label {
     pub position: Vec3,
     /// Where its author finds it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub source: Provenance,
+    pub source: SourceLocation,
 }
 
 /// Where an entity is in the map's sources, as far as that is known.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Provenance {
+pub struct SourceLocation {
     /// The `.vmf` file, as a path from the map's folder.
     #[serde(skip_serializing_if = "is_default")]
     pub file: Option<String>,
@@ -52,7 +52,7 @@ pub struct Provenance {
     pub hammer_id: Option<u32>,
 }
 
-impl std::fmt::Display for Provenance {
+impl std::fmt::Display for SourceLocation {
     /// As it follows a name in a message: ` (keep.vmf:120, Hammer id 7)`, or nothing.
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
@@ -67,19 +67,19 @@ impl std::fmt::Display for Provenance {
 pub struct Device {
     /// The entity.
     #[serde(flatten)]
-    pub label: Label,
+    pub label: EntityRef,
     /// How it behaves.
     #[serde(flatten)]
     pub mechanism: Mechanism,
     /// What it holds when it comes into being.
-    pub loaded: Memory,
+    pub loaded: DeviceMemory,
     /// It is gone until a template spawns it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub templated: bool,
     /// The state that players find it in, once the start-up events have run.
-    pub start: State,
+    pub start: DeviceState,
     /// Every state that the wiring may bring it into.
-    pub states: Vec<State>,
+    pub states: Vec<DeviceState>,
 }
 
 /// How a device behaves. Times are seconds.
@@ -195,7 +195,7 @@ pub enum Mechanism {
 /// Where a device stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum State {
+pub enum DeviceState {
     /// Of a door.
     Closed,
     /// Of a door.
@@ -217,9 +217,9 @@ pub enum State {
 
 /// All that a device remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Memory {
+pub struct DeviceMemory {
     /// Where it stands, or is going.
-    pub state: State,
+    pub state: DeviceState,
     /// Of a door or button.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
@@ -234,8 +234,8 @@ pub struct Memory {
     pub reference: f32,
 }
 
-impl From<State> for Memory {
-    fn from(state: State) -> Self {
+impl From<DeviceState> for DeviceMemory {
+    fn from(state: DeviceState) -> Self {
         Self { state, locked: false, busy: false, value: 0.0, reference: 0.0 }
     }
 }
@@ -244,7 +244,7 @@ impl From<State> for Memory {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[expect(missing_docs, reason = "docs/wiring.md has the table")]
-pub enum Input {
+pub enum DeviceInput {
     Use,
     Touch,
     Leave,
@@ -296,7 +296,7 @@ pub struct Wire {
     /// The receiver.
     pub to: DeviceId,
     /// What it is told.
-    pub input: Input,
+    pub input: DeviceInput,
     /// The parameter. Without one, the output's own value is passed on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: Option<String>,
@@ -310,11 +310,11 @@ pub struct Wire {
 
 /// Something in the wiring that is not modelled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Unknown {
+pub struct UnmodelledEntity {
     /// The device that stands for it, which also names the entity.
     pub device: DeviceId,
     /// What sort of thing it is.
-    pub cause: Cause,
+    pub cause: UnmodelledReason,
     /// The input or output, as the map has it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub detail: String,
@@ -325,7 +325,7 @@ pub struct Unknown {
 /// Why something is not modelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Cause {
+pub enum UnmodelledReason {
     /// A script or a console command.
     Script,
     /// A random pick.
@@ -338,7 +338,7 @@ pub enum Cause {
     Input,
 }
 
-impl Cause {
+impl UnmodelledReason {
     /// What is said of its entity.
     pub const fn in_words(self) -> &'static str {
         match self {

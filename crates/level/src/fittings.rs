@@ -4,14 +4,14 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceId, Input, Label, State, WaypointId, is_default};
+use crate::{DeviceId, DeviceInput, DeviceState, EntityRef, WaypointId, is_default};
 
 /// A door entity, whatever it is used for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Door {
     /// The entity.
     #[serde(flatten)]
-    pub label: Label,
+    pub label: EntityRef,
     /// Its part in the wiring.
     pub device: DeviceId,
     /// Its origin at the start, which is the hinge of a door that swings.
@@ -21,7 +21,7 @@ pub struct Door {
     #[schemars(with = "[[f32; 3]; 2]")]
     pub bounds: [Vec3; 2],
     /// The state that players find it in.
-    pub start: State,
+    pub start: DeviceState,
     /// Whether they find it locked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
@@ -30,7 +30,7 @@ pub struct Door {
     pub closes_after: Option<f32>,
     /// How a player can open it directly.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub by: Vec<Means>,
+    pub by: Vec<Activation>,
     /// The buttons that move, lock or unlock it.
     pub buttons: Vec<u32>,
     /// The triggers that do, itself included.
@@ -38,13 +38,13 @@ pub struct Door {
     pub triggers: Vec<u32>,
     /// What it is to the links that depend on it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub role: Option<Role>,
+    pub role: Option<DoorRole>,
     /// The waypoints on either side of a passage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sides: Option<[WaypointId; 2]>,
     /// Why no link depends on it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub untagged: Option<Reason>,
+    pub untagged: Option<SkipReason>,
     /// Its model was missing, and it has the size of the profile's stock door.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assumed_size: bool,
@@ -53,7 +53,7 @@ pub struct Door {
 /// What a door is used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Role {
+pub enum DoorRole {
     /// Links lead through it.
     Passage,
     /// Players ride on it.
@@ -67,11 +67,11 @@ pub enum Role {
 pub struct Control {
     /// The entity.
     #[serde(flatten)]
-    pub label: Label,
+    pub label: EntityRef,
     /// Its part in the wiring.
     pub device: DeviceId,
     /// How it is set off.
-    pub by: Vec<Means>,
+    pub by: Vec<Activation>,
     /// Only players of this team set it off.
     #[serde(default, skip_serializing_if = "is_default")]
     pub team: Option<u8>,
@@ -82,7 +82,7 @@ pub struct Control {
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
     /// What it does to the way through, earliest first.
-    pub effects: Vec<Effect>,
+    pub effects: Vec<ControlEffect>,
     /// Indices of the unknowns that it sets off. With none, it is fully modelled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unknowns: Vec<u32>,
@@ -90,13 +90,13 @@ pub struct Control {
     pub waypoints: Vec<WaypointId>,
     /// Why neither a waypoint nor a link sets it off.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub untagged: Option<Reason>,
+    pub untagged: Option<SkipReason>,
 }
 
 /// How something is set off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Means {
+pub enum Activation {
     /// With the use key.
     Use,
     /// By walking into it.
@@ -109,14 +109,14 @@ pub enum Means {
 
 /// An input that reaches something in the way.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Effect {
+pub struct ControlEffect {
     /// What is changed.
     pub device: DeviceId,
     /// The same as an index into the doors, if it is one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub door: Option<u32>,
     /// What it is told.
-    pub input: Input,
+    pub input: DeviceInput,
     /// The parameter.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: Option<String>,
@@ -138,7 +138,7 @@ pub struct Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Reason {
+pub enum SkipReason {
     /// It is part of a template that nothing spawns, or is killed at the start.
     Absent,
     /// Players pass through it.
@@ -157,7 +157,7 @@ pub enum Reason {
     NotInTheWay,
 }
 
-impl Reason {
+impl SkipReason {
     /// The name that files and messages use.
     pub const fn name(self) -> &'static str {
         match self {
@@ -178,7 +178,7 @@ impl Reason {
 pub struct LooseBox {
     /// The entity.
     #[serde(flatten)]
-    pub label: Label,
+    pub label: EntityRef,
     /// Length, width and height.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
@@ -216,7 +216,7 @@ pub struct Goal {
     pub position: Vec3,
     /// The entity, unless the author gave a position.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub entity: Option<Label>,
+    pub entity: Option<EntityRef>,
     /// The exit that must be set off, if the goal is one.
     #[serde(default, skip_serializing_if = "is_default")]
     pub device: Option<DeviceId>,

@@ -8,7 +8,7 @@ use crate::is_default;
 
 /// A rectangle of floor that is nearly a plane. The ids in its lists are indices of other patches.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Patch {
+pub struct FloorPatch {
     /// Least x, least y, greatest x and greatest y.
     pub bounds: [i32; 4],
     /// Of its corners, anticlockwise from that of least x and y.
@@ -32,7 +32,7 @@ pub struct Patch {
     pub nooks: Vec<u8>,
 }
 
-impl Patch {
+impl FloorPatch {
     /// The corner of least x and y.
     pub fn min(&self) -> Vec2 {
         IVec2::from_slice(&self.bounds).as_vec2()

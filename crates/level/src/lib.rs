@@ -14,24 +14,26 @@ mod sketch;
 mod validity;
 mod waypoint;
 
-use glam::Vec3;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 pub use author::{
-    AreaChoice, Author, AuthorError, Dialect, Edit, ExtraClasses, LONGEST_AREA_NAME, LinkEdit, MOST_PLAYERS,
-    Manuscript, Place, RuleLevel, RuleLevels, ServerSettings, Waiver, coordinates, setpos,
+    AreaChoice, ConfigDocument, Edit, ExtraClasses, InputError, LONGEST_AREA_NAME, LinkEdit, MOST_PLAYERS,
+    MapConfig, Place, RuleLevel, RuleLevels, ServerSettings, TomlKind, Waiver, coordinates, setpos,
 };
 pub use circuit::{
-    Cause, Device, DeviceId, Input, Label, Mechanism, Memory, Provenance, State, Unknown, Wire,
+    Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef, Mechanism, SourceLocation,
+    UnmodelledEntity, UnmodelledReason, Wire,
 };
 pub use file::{FORMAT, LevelError};
-pub use fittings::{Control, Door, Effect, Goal, Lifter, LooseBox, Means, Players, Reason, Role};
-pub use floor::{Ladder, Patch, on_rectangle};
+pub use fittings::{
+    Activation, Control, ControlEffect, Door, DoorRole, Goal, Lifter, LooseBox, Players, SkipReason,
+};
+pub use floor::{FloorPatch, Ladder, on_rectangle};
+use glam::Vec3;
 pub use link::{Link, LinkKind, Need, Ride, Technique};
-pub use outcome::{Misfit, Outcome};
-pub use routes::{Places, Routes, Ways};
-pub use sketch::{Claim, Leg, Motion, Sketch, Station};
+pub use outcome::{EditFailure, EditOutcome};
+pub use routes::{Routes, ShortestPaths, WaypointSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+pub use sketch::{EdgeMove, GraphEdge, GraphNode, NodeFlag, WaypointGraph};
 pub use waypoint::{Ability, Aim, Tag, Waypoint, WaypointId};
 
 /// The most areas that a level has, which is as many as bots' formats can number.
@@ -73,7 +75,7 @@ pub struct Level {
     pub omissions: Omissions,
     /// What came of each edit in the author's file, in their order.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub edits: Vec<Outcome>,
+    pub edits: Vec<EditOutcome>,
     /// Places to be.
     pub waypoints: Vec<Waypoint>,
     /// Directed moves, ordered by their source and then their target.
@@ -100,14 +102,14 @@ pub struct Level {
     pub wires: Vec<Wire>,
     /// What is not modelled in the wiring.
     #[serde(default)]
-    pub unknowns: Vec<Unknown>,
+    pub unknowns: Vec<UnmodelledEntity>,
     /// For each waypoint, the later waypoints that it sees from eye to eye, as ranges of ids with
     /// both ends included. Sight is mutual.
     #[serde(default)]
     pub sight: Vec<Vec<[WaypointId; 2]>>,
     /// The reachable floor.
     #[serde(default)]
-    pub floor: Vec<Patch>,
+    pub floor: Vec<FloorPatch>,
     /// The ladders between its patches.
     #[serde(default)]
     pub ladders: Vec<Ladder>,
@@ -190,7 +192,7 @@ pub struct Unplaced {
     pub position: Vec3,
     /// Where its author finds it.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub source: Provenance,
+    pub source: SourceLocation,
 }
 
 impl std::fmt::Display for Unplaced {
@@ -261,10 +263,10 @@ impl Level {
     }
 
     /// The device that a need is about, and the states that meet it.
-    pub fn states_needed<'a>(&self, need: &'a Need) -> Option<(DeviceId, &'a [State])> {
+    pub fn states_needed<'a>(&self, need: &'a Need) -> Option<(DeviceId, &'a [DeviceState])> {
         match need {
             Need::Door { door, states } => Some((self.doors[*door as usize].device, states)),
-            Need::Break { device } => Some((*device, &[State::Gone])),
+            Need::Break { device } => Some((*device, &[DeviceState::Gone])),
             Need::Device { device, states } => Some((*device, states)),
             Need::Team { .. } | Need::Box { .. } => None,
         }

@@ -2,7 +2,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{DeviceId, State, WaypointId, is_default};
+use crate::{DeviceId, DeviceState, WaypointId, is_default};
 
 /// A move that the movement tick has made. The player starts at rest on `from`, looks at `to`, holds
 /// the forward key, and does what `kind` and the other fields add.
@@ -73,11 +73,11 @@ impl Link {
 #[expect(missing_docs, reason = "the fields are indices into the lists of their names")]
 pub enum Need {
     /// One of the doors is in a state.
-    Door { door: u32, states: Vec<State> },
+    Door { door: u32, states: Vec<DeviceState> },
     /// Something that a player can break is broken.
     Break { device: DeviceId },
     /// Any other device is in a state.
-    Device { device: DeviceId, states: Vec<State> },
+    Device { device: DeviceId, states: Vec<DeviceState> },
     /// The player is in a team.
     Team { team: u8 },
     /// One of these boxes stands with the middle of its underside at `at`.
@@ -94,7 +94,7 @@ pub struct Ride {
     /// What moves.
     pub device: DeviceId,
     /// The state that it ends in. The link's needs have the one that it begins in.
-    pub to: State,
+    pub to: DeviceState,
     /// The buttons that send it there.
     pub buttons: Vec<u32>,
     /// The triggers that do.

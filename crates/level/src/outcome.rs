@@ -8,7 +8,7 @@ use crate::{coordinates, is_default};
 
 /// What came of one edit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Outcome {
+pub struct EditOutcome {
     /// The edit in words. Its wording may change.
     pub edit: String,
     /// Where it acted, or was to act. Those of a region are its lowest and its highest corner.
@@ -16,7 +16,7 @@ pub struct Outcome {
     pub places: Vec<Vec3>,
     /// Why it does not fit the map, if it does not.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub misfit: Option<Misfit>,
+    pub misfit: Option<EditFailure>,
     /// If only one way of a two-way link fails, where that way begins and ends.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "Option<[[f32; 3]; 2]>")]
@@ -31,7 +31,7 @@ pub struct Outcome {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each has its words")]
-pub enum Misfit {
+pub enum EditFailure {
     NoEntity,
     SharedName,
     NoFloor,
@@ -50,7 +50,7 @@ pub enum Misfit {
     Remote,
 }
 
-impl Outcome {
+impl EditOutcome {
     /// What is wrong with the edit, and the remedy.
     pub fn fault(&self) -> Option<(String, &'static str)> {
         let misfit = self.misfit?;
@@ -59,7 +59,9 @@ impl Outcome {
             return Some((fault.into(), remedy));
         };
         let remedy = match misfit {
-            Misfit::Unproved => "link only the way that works; forcing the link keeps the other unproved",
+            EditFailure::Unproved => {
+                "link only the way that works; forcing the link keeps the other unproved"
+            }
             _ => remedy,
         };
         Some((format!("{fault}: the way from {from} to {to} fails, and the other way works"), remedy))
@@ -72,7 +74,7 @@ impl Outcome {
     }
 }
 
-impl Misfit {
+impl EditFailure {
     /// What is wrong, and the remedy.
     pub const fn in_words(self) -> [&'static str; 2] {
         const FORGET: &str = "check the place, or forget the edit";

@@ -9,7 +9,7 @@ use petgraph::graph::DiGraph;
 use crate::{Level, Link, LinkKind, WaypointId};
 
 /// For each waypoint, whether it is among them.
-pub type Places = Vec<bool>;
+pub type WaypointSet = Vec<bool>;
 
 /// A level's links, by both of their ends.
 pub struct Routes<'a> {
@@ -19,7 +19,7 @@ pub struct Routes<'a> {
 }
 
 /// The cheapest ways from some waypoints to all others.
-pub struct Ways<'a> {
+pub struct ShortestPaths<'a> {
     best: Vec<Option<(f32, Option<&'a Link>)>>,
 }
 
@@ -55,7 +55,7 @@ impl<'a> Routes<'a> {
         &self,
         starts: impl IntoIterator<Item = WaypointId>,
         counts: impl Fn(&Link) -> bool,
-    ) -> Places {
+    ) -> WaypointSet {
         spread(&self.onward, starts, |link| counts(link).then_some(link.to))
     }
 
@@ -64,7 +64,7 @@ impl<'a> Routes<'a> {
         &self,
         ends: impl IntoIterator<Item = WaypointId>,
         counts: impl Fn(&Link) -> bool,
-    ) -> Places {
+    ) -> WaypointSet {
         spread(&self.inward, ends, |link| counts(link).then_some(link.from))
     }
 
@@ -92,7 +92,7 @@ impl<'a> Routes<'a> {
         &self,
         starts: impl IntoIterator<Item = WaypointId>,
         surcharge: impl Fn(&Link) -> Option<f32>,
-    ) -> Ways<'a> {
+    ) -> ShortestPaths<'a> {
         let (mut best, mut open) = (vec![None; self.onward.len()], BinaryHeap::new());
         for start in starts {
             best[start.index()] = Some((0.0f32, None));
@@ -111,7 +111,7 @@ impl<'a> Routes<'a> {
                 }
             }
         }
-        Ways { best }
+        ShortestPaths { best }
     }
 }
 
@@ -119,7 +119,7 @@ fn spread(
     links: &[Vec<&Link>],
     starts: impl IntoIterator<Item = WaypointId>,
     next: impl Fn(&Link) -> Option<WaypointId>,
-) -> Places {
+) -> WaypointSet {
     let (mut found, mut open) = (vec![false; links.len()], Vec::from_iter(starts));
     while let Some(id) = open.pop() {
         if !std::mem::replace(&mut found[id.index()], true) {
@@ -129,7 +129,7 @@ fn spread(
     found
 }
 
-impl<'a> Ways<'a> {
+impl<'a> ShortestPaths<'a> {
     /// Unless no way leads there.
     pub fn cost(&self, to: WaypointId) -> Option<f32> {
         self.best[to.index()].map(|(cost, _)| cost)

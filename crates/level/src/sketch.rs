@@ -13,7 +13,7 @@ use crate::Aim;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "most are named as the tags are")]
-pub enum Claim {
+pub enum NodeFlag {
     Stop,
     Camper,
     Sniper,
@@ -42,23 +42,23 @@ pub enum Claim {
     OpensLater,
 }
 
-impl Claim {
+impl NodeFlag {
     /// Whether it means nothing without a direction to look in.
     pub const fn is_aimed(self) -> bool {
-        use Claim::{ArmorCharger, Button, Camper, HealthCharger, SeeButton, Sniper, Use};
+        use NodeFlag::{ArmorCharger, Button, Camper, HealthCharger, SeeButton, Sniper, Use};
         matches!(self, Camper | Sniper | HealthCharger | ArmorCharger | Button | SeeButton | Use)
     }
 }
 
 /// A waypoint, or the middle of an area of a mesh.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Station {
+pub struct GraphNode {
     /// As its file numbers it.
     pub id: u32,
     /// Where the feet would be of a player who stood there.
     pub feet: Vec3,
     /// What it is said to be.
-    pub claims: BTreeSet<Claim>,
+    pub claims: BTreeSet<NodeFlag>,
     /// Where to look.
     pub aim: Option<Aim>,
     /// How far from it a bot may stray.
@@ -68,7 +68,7 @@ pub struct Station {
 /// What a bot is told to do on a link, besides steering at its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[expect(missing_docs, reason = "the names say it")]
-pub struct Motion {
+pub struct EdgeMove {
     /// In seconds from the start.
     pub jump_at: Option<f32>,
     pub jumps_twice: bool,
@@ -86,23 +86,23 @@ pub struct Motion {
 
 /// A directed link.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Leg {
+pub struct GraphEdge {
     /// Indices of its stations.
     pub ends: [usize; 2],
     /// How it is made.
-    pub motion: Motion,
+    pub motion: EdgeMove,
 }
 
 /// Its positions lie within the world, and no link is there twice or leads to its own start.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Sketch {
+pub struct WaypointGraph {
     /// In the order of the file.
-    pub stations: Vec<Station>,
+    pub stations: Vec<GraphNode>,
     /// Likewise.
-    pub legs: Vec<Leg>,
+    pub legs: Vec<GraphEdge>,
 }
 
-impl Sketch {
+impl WaypointGraph {
     /// Keeps some stations, by their index, and the legs between those.
     pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
         let mut numbers = 0..;
@@ -116,7 +116,7 @@ impl Sketch {
     }
 
     /// From feet to feet.
-    pub fn length(&self, leg: &Leg) -> f32 {
+    pub fn length(&self, leg: &GraphEdge) -> f32 {
         self.stations[leg.ends[0]].feet.distance(self.stations[leg.ends[1]].feet)
     }
 }

@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Claim, DeviceId, Means, Need, is_default};
+use crate::{Activation, DeviceId, Need, NodeFlag, is_default};
 
 /// An index into the waypoints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -137,7 +137,7 @@ pub enum Tag {
     /// One of the triggers, such as a door that opens by hand, can be set off.
     Trigger {
         trigger: u32,
-        by: Means,
+        by: Activation,
         aim: Aim,
         #[serde(default, skip_serializing_if = "is_default")]
         needs: Vec<Need>,
@@ -157,7 +157,7 @@ pub enum Tag {
     Stop,
     /// An edit says so, or the graph that the level is based on, and it was not proved.
     Claimed {
-        claim: Claim,
+        claim: NodeFlag,
         #[serde(default, skip_serializing_if = "is_default")]
         aim: Option<Aim>,
     },
@@ -171,36 +171,36 @@ pub enum Tag {
 
 impl Tag {
     /// What other graphs would say of it, if they have a word for it.
-    pub fn claim(&self) -> Option<(Claim, Option<Aim>)> {
+    pub fn claim(&self) -> Option<(NodeFlag, Option<Aim>)> {
         Some(match self {
-            Self::Weapon { .. } => (Claim::Weapon, None),
-            Self::Ammo { .. } => (Claim::Ammo, None),
-            Self::Health { .. } => (Claim::Health, None),
-            Self::Armor { .. } => (Claim::Armor, None),
-            Self::HealthCharger { aim } => (Claim::HealthCharger, Some(*aim)),
-            Self::ArmorCharger { aim } => (Claim::ArmorCharger, Some(*aim)),
+            Self::Weapon { .. } => (NodeFlag::Weapon, None),
+            Self::Ammo { .. } => (NodeFlag::Ammo, None),
+            Self::Health { .. } => (NodeFlag::Health, None),
+            Self::Armor { .. } => (NodeFlag::Armor, None),
+            Self::HealthCharger { aim } => (NodeFlag::HealthCharger, Some(*aim)),
+            Self::ArmorCharger { aim } => (NodeFlag::ArmorCharger, Some(*aim)),
             Self::Objective { class, .. } if class.contains("flag") || class.contains("rescue") => {
-                (Claim::Flag, None)
+                (NodeFlag::Flag, None)
             }
-            Self::Objective { .. } => (Claim::Point, None),
-            Self::Button { aim, .. } => (Claim::Button, Some(*aim)),
-            Self::SeeButton { aim, .. } => (Claim::SeeButton, Some(*aim)),
-            Self::Sniper { aim } => (Claim::Sniper, Some(*aim)),
-            Self::Camper { aim } => (Claim::Camper, Some(*aim)),
-            Self::Stop => (Claim::Stop, None),
-            Self::Crouch => (Claim::Crouch, None),
-            Self::Ladder => (Claim::Ladder, None),
+            Self::Objective { .. } => (NodeFlag::Point, None),
+            Self::Button { aim, .. } => (NodeFlag::Button, Some(*aim)),
+            Self::SeeButton { aim, .. } => (NodeFlag::SeeButton, Some(*aim)),
+            Self::Sniper { aim } => (NodeFlag::Sniper, Some(*aim)),
+            Self::Camper { aim } => (NodeFlag::Camper, Some(*aim)),
+            Self::Stop => (NodeFlag::Stop, None),
+            Self::Crouch => (NodeFlag::Crouch, None),
+            Self::Ladder => (NodeFlag::Ladder, None),
             Self::Claimed { claim, aim } => (*claim, *aim),
             _ => return None,
         })
     }
 
     /// For what someone says of a waypoint. Advice is taken as it is, and what can be false stays a claim.
-    pub fn claiming(claim: Claim, aim: Option<Aim>) -> Self {
+    pub fn claiming(claim: NodeFlag, aim: Option<Aim>) -> Self {
         match (claim, aim) {
-            (Claim::Stop, _) => Self::Stop,
-            (Claim::Sniper, Some(aim)) => Self::Sniper { aim },
-            (Claim::Camper, Some(aim)) => Self::Camper { aim },
+            (NodeFlag::Stop, _) => Self::Stop,
+            (NodeFlag::Sniper, Some(aim)) => Self::Sniper { aim },
+            (NodeFlag::Camper, Some(aim)) => Self::Camper { aim },
             _ => Self::Claimed { claim, aim },
         }
     }

@@ -30,8 +30,6 @@ mod written;
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
-
 pub use assets::{Asset, AssetKind, Inventory};
 pub use bsp::{BspLayout, write_bsp};
 pub use contents::Contents;
@@ -43,6 +41,7 @@ pub use face::Face;
 pub use file::{MapFile, is_source, map_name};
 pub use game_files::{GameFiles, GameWarning};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Placement, Plane, Solid};
+use glam::Vec3;
 pub use lighting::LitFloor;
 pub use names::{Names, spellings_of};
 pub use polyhedron::Polyhedron;

@@ -1,17 +1,19 @@
 //! A level together with what it was drawn from.
 
-use waysmith_level::{Level, Sketch, WaypointId};
-use waysmith_physics::{Profile, World};
+use waysmith_game::Profile;
+use waysmith_level::{Level, WaypointGraph, WaypointId};
+use waysmith_physics::World;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::GroundProbe;
 
 use crate::anchors::{Anchors, AreaWish, Choices, Purpose};
 use crate::assemble::{self, Assembled, ProvedTag};
-use crate::footing::Footing;
 use crate::survey::{self, NodeId, Survey};
 use crate::thin::{self, Clearance, PointId, Thinned};
-use crate::{GenerateError, Playfield, Source, Stage, areas, floor};
+use crate::{GenerateError, GenerateInput, Stage, areas, floor};
 
 /// The level has no areas, sight, floor or hints at first.
-pub struct Charted {
+pub struct LevelBuild {
     pub level: Level,
     pub survey: Survey,
     pub thinned: Thinned,
@@ -29,19 +31,19 @@ pub struct Charted {
     owners: Vec<u32>,
 }
 
-impl Charted {
+impl LevelBuild {
     pub fn generate(
-        source: Source,
-        field: &Playfield,
+        source: GenerateInput,
+        field: &MapWorld,
         choices: &Choices,
-        base: &Sketch,
+        base: &WaypointGraph,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
         on_stage(Stage::Survey);
         let mut anchors = Anchors::of_spawns(field, choices)?;
         let survey = survey::survey(field, anchors.spots(), &[])?;
         let (clearance, ()) = rayon::join(
-            || Clearance::new(&Footing::new(&field.world), &survey.lattice, &survey.zones),
+            || Clearance::new(&GroundProbe::new(&field.world), &survey.lattice, &survey.zones),
             || anchors.add_the_rest(field, &survey, choices),
         );
         anchors.add_base(field, base);
@@ -51,8 +53,8 @@ impl Charted {
     }
 
     pub fn assemble(
-        source: Source,
-        field: &Playfield,
+        source: GenerateInput,
+        field: &MapWorld,
         survey: Survey,
         thinned: Thinned,
         anchors: Anchors,
@@ -75,7 +77,7 @@ impl Charted {
     }
 
     /// What became of each station of the base.
-    pub fn waypoints_of(&self, base: &Sketch) -> Vec<Option<WaypointId>> {
+    pub fn waypoints_of(&self, base: &WaypointGraph) -> Vec<Option<WaypointId>> {
         let mut kept = vec![None; base.stations.len()];
         for (anchor, home) in self.anchors.placed.iter().zip(&self.homes) {
             if let Purpose::Kept { station, .. } = anchor.purpose {

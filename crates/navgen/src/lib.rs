@@ -1,6 +1,6 @@
 //! From a map to a level: dense to find, sparse to ship.
 //!
-//! 1. `playfield` follows the wiring, and gives each mover a place for each of its states.
+//! 1. `map_world` follows the wiring, and gives each mover a place for each of its states.
 //! 2. `survey` floods a fine lattice from the spawns with cheap box sweeps, and notes every place
 //!    where a jump, drop, ladder, dive, trigger, lift or box might lead on.
 //! 3. `anchors` reserves the places that matter, and `thin` picks the other waypoints that a person
@@ -17,34 +17,25 @@ mod anchors;
 mod areas;
 mod assemble;
 mod chart;
-mod conditions;
 mod edits;
 mod floor;
-mod footing;
 mod hints;
 pub mod inspect;
-mod playfield;
-mod proof;
-pub mod round;
 mod sight;
 mod survey;
-mod targets;
 mod thin;
 pub mod trials;
 
+use chart::LevelBuild;
 use glam::Vec3;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::{Author, AuthorError, Level, Sketch, WaypointId};
+use waysmith_game::Profile;
+use waysmith_level::{InputError, Level, MapConfig, WaypointGraph, WaypointId};
 use waysmith_map::{Map, PropModels};
-use waysmith_physics::Profile;
-use waysmith_wiring::TooMuchWiring;
+use waysmith_physics::Shapes;
+use waysmith_sim::{MapWorld, WorldError};
 use xxhash_rust::xxh3::xxh3_64;
-
-pub use playfield::{Body, Playfield, Pose, Substance, player_size};
-pub use proof::replay;
-
-use chart::Charted;
 
 /// Raised by one whenever the same input would give another level, so that old ones are redone.
 const REVISION: u32 = 10;
@@ -53,7 +44,7 @@ pub const GENERATOR: (&str, u32) = (env!("CARGO_PKG_VERSION"), REVISION);
 
 /// What a level is made from.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct GenerateInput<'a> {
     /// The map's name as the game knows it.
     pub name: &'a str,
     /// The map.
@@ -65,10 +56,19 @@ pub struct Source<'a> {
     /// The game, with the author's classes and server settings in it.
     pub profile: &'a Profile,
     /// The author's players, goal, areas and edits.
-    pub author: &'a Author,
+    pub author: &'a MapConfig,
 }
 
-impl Source<'_> {
+impl<'a> GenerateInput<'a> {
+    fn shapes(&self) -> Shapes<'a> {
+        Shapes { map: self.map, models: self.models, profile: self.profile }
+    }
+
+    /// Reads the map's entity I/O, and builds its collision.
+    pub fn world(&self) -> Result<MapWorld<'a>, GenerateError> {
+        Ok(MapWorld::new(self.shapes(), self.author)?)
+    }
+
     /// The [`Level::source`] that the level will have.
     pub fn fingerprint(&self) -> String {
         self.fingerprint_by(GENERATOR)
@@ -120,52 +120,48 @@ pub enum GenerateError {
     #[diagnostic(help("that is twice the engine's whole grid; look for a leak or a damaged brush"))]
     TooMuchFloor(usize),
 
-    #[error("more than {0} entities move or come and go")]
-    #[diagnostic(help("that is far beyond what the game can run; check the entity lump"))]
-    TooManyMovers(usize),
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    World(#[from] WorldError),
 
     #[error(transparent)]
     #[diagnostic(transparent)]
-    Wiring(#[from] TooMuchWiring),
-
-    #[error(transparent)]
-    #[diagnostic(transparent)]
-    Author(#[from] AuthorError),
+    Author(#[from] InputError),
 }
 
 /// Generates the level, on the current rayon pool. The result does not depend on the pool's size.
 /// `on_stage` is called as each stage begins.
-pub fn generate(source: Source, on_stage: &mut dyn FnMut(Stage)) -> Result<Level, GenerateError> {
-    generate_on(source, &Sketch::default(), on_stage).map(|(level, _)| level)
+pub fn generate(source: GenerateInput, on_stage: &mut dyn FnMut(Stage)) -> Result<Level, GenerateError> {
+    generate_on(source, &WaypointGraph::default(), on_stage).map(|(level, _)| level)
 }
 
 /// The same, with the waypoints, claims and links of another graph kept wherever players can have them.
 /// Also returns what became of each of its stations.
 pub fn generate_on(
-    source: Source,
-    base: &Sketch,
+    source: GenerateInput,
+    base: &WaypointGraph,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
-    let mut field = Playfield::unedited(source)?;
+    let mut field = MapWorld::unedited(source.shapes())?;
     let choices = anchors::Choices::resolve(&field, source.author)?;
-    let mut charted = Charted::generate(source, &field, &choices, base, on_stage)?;
+    let mut build = LevelBuild::generate(source, &field, &choices, base, on_stage)?;
     on_stage(Stage::Sight);
     let has_edits = !source.author.edits.is_empty();
-    let eyes = sight::eyes(&field.world, &charted.level.waypoints);
+    let eyes = sight::eyes(&field.world, &build.level.waypoints);
     let divide = || {
-        charted.assign_areas(&choices.areas, source.profile);
+        build.assign_areas(&choices.areas, source.profile);
         if !has_edits {
-            charted.draw_floor(&field.world);
+            build.draw_floor(&field.world);
         }
     };
     let ((), sight) = rayon::join(divide, || sight::table(&field.world, &eyes));
-    charted.level.sight = sight;
-    hints::add(&mut charted.level, &field);
+    build.level.sight = sight;
+    hints::add(&mut build.level, &field);
     if has_edits {
-        charted = edits::apply(source, &mut field, &choices, charted)?;
+        build = edits::apply(source, &mut field, &choices, build)?;
     }
-    let (kept, mut level) = (charted.waypoints_of(base), charted.level);
+    let (kept, mut level) = (build.waypoints_of(base), build.level);
     let of_base = (!base.stations.is_empty())
         .then(|| format!("+{:08x}", xxh3_64(format!("{base:?}").as_bytes()) as u32));
     level.seal(&(source.fingerprint() + &of_base.unwrap_or_default()));

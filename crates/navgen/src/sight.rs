@@ -5,8 +5,7 @@ use rayon::prelude::*;
 use waysmith_level::{Waypoint, WaypointId};
 use waysmith_map::Contents;
 use waysmith_physics::{SightCache, World};
-
-use crate::proof::spot_of;
+use waysmith_sim::proof::spot_of;
 
 /// Pairs further apart count as unseen, which keeps the work in proportion to the floor.
 const RANGE: f32 = 2048.0;

@@ -18,22 +18,21 @@ pub mod way;
 
 use std::path::{Path, PathBuf};
 
-use miette::Diagnostic;
-use thiserror::Error;
-use waysmith_level::{Level, Sketch};
-
 pub use bytes::{MOST_BYTES, ReadError};
-pub use pack::{Fault, Habits, Pack, Patchwork};
-pub use report::Report;
+use miette::Diagnostic;
+pub use pack::{BotParams, GraphRepair, Pack, PackFault};
+pub use report::ExportReport;
 pub use roaming::Unusable;
-pub use stamp::Origin;
+pub use stamp::PackOrigin;
+use thiserror::Error;
+use waysmith_level::{Level, WaypointGraph};
 
 /// The visibility table of this many waypoints takes 128 MB.
 const MOST_WAYPOINTS: usize = 32_768;
 
 /// The program that is to load a pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Target {
+pub enum PackTarget {
     /// Botrix 1.0.
     Botrix,
     /// The Botrix of 2013, with its puzzle mod.
@@ -44,7 +43,7 @@ pub enum Target {
     Nav(nav::Layout),
 }
 
-impl Target {
+impl PackTarget {
     /// For messages.
     pub const fn name(self) -> &'static str {
         match self {
@@ -94,11 +93,11 @@ pub struct Export {
     /// The file.
     pub bytes: Vec<u8>,
     /// Whom it is for.
-    pub target: Target,
+    pub target: PackTarget,
     /// What that would trip over.
-    pub faults: Vec<Fault>,
+    pub faults: Vec<PackFault>,
     /// How it differs from what it was made from.
-    pub report: Report,
+    pub report: ExportReport,
 }
 
 /// Why there is no pack.
@@ -122,7 +121,7 @@ pub enum PackError {
 }
 
 /// The file for a level, with a stamp that [`Origin`] reads.
-pub fn export(level: &Level, target: Target) -> Result<Export, PackError> {
+pub fn export(level: &Level, target: PackTarget) -> Result<Export, PackError> {
     let (pack, report) = make(level, target)?;
     let mut export = pack.finish(report);
     stamp::apply(pack, &mut export.bytes, level.source().unwrap_or_default());
@@ -130,15 +129,15 @@ pub fn export(level: &Level, target: Target) -> Result<Export, PackError> {
 }
 
 /// The same before it is written.
-pub fn make(level: &Level, target: Target) -> Result<(Pack, Report), PackError> {
-    if level.waypoints.len() > MOST_WAYPOINTS && !matches!(target, Target::Nav(_)) {
+pub fn make(level: &Level, target: PackTarget) -> Result<(Pack, ExportReport), PackError> {
+    if level.waypoints.len() > MOST_WAYPOINTS && !matches!(target, PackTarget::Nav(_)) {
         return Err(PackError::TooLarge(level.waypoints.len(), MOST_WAYPOINTS));
     }
     match target {
-        Target::Botrix => botrix::export(level).map(|(way, report)| (Pack::Way(way), report)),
-        Target::Botrix2013 => botrix::puzzle::export(level).map(|(way, report)| (Pack::Way(way), report)),
-        Target::Rcbot2 => rcbot::export(level).map(|(rcw, report)| (Pack::Rcw(rcw), report)),
-        Target::Nav(layout) => {
+        PackTarget::Botrix => botrix::export(level).map(|(way, report)| (Pack::Way(way), report)),
+        PackTarget::Botrix2013 => botrix::puzzle::export(level).map(|(way, report)| (Pack::Way(way), report)),
+        PackTarget::Rcbot2 => rcbot::export(level).map(|(rcw, report)| (Pack::Rcw(rcw), report)),
+        PackTarget::Nav(layout) => {
             mesh::export(level, layout, None).map(|(nav, report)| (Pack::Nav(nav), report))
         }
     }
@@ -147,34 +146,34 @@ pub fn make(level: &Level, target: Target) -> Result<(Pack, Report), PackError> 
 /// Another program's graph for a target. Of `level` it takes the names and sizes, and for a mesh the floor.
 /// `sight` gives the pairs of some stations that see each other.
 pub fn convert(
-    mut sketch: Sketch,
+    mut sketch: WaypointGraph,
     level: &Level,
-    target: Target,
-    sight: impl FnOnce(&Sketch) -> Vec<[usize; 2]>,
+    target: PackTarget,
+    sight: impl FnOnce(&WaypointGraph) -> Vec<[usize; 2]>,
 ) -> Result<Export, PackError> {
-    let mut report = Report::default();
+    let mut report = ExportReport::default();
     let pack = match target {
-        Target::Botrix | Target::Botrix2013 if sketch.stations.len() > MOST_WAYPOINTS => {
+        PackTarget::Botrix | PackTarget::Botrix2013 if sketch.stations.len() > MOST_WAYPOINTS => {
             return Err(PackError::TooLarge(sketch.stations.len(), MOST_WAYPOINTS));
         }
-        Target::Botrix | Target::Botrix2013 => {
-            let mut way = way::Way::of_sketch(
+        PackTarget::Botrix | PackTarget::Botrix2013 => {
+            let mut way = way::WayFile::of_sketch(
                 &sketch,
                 &level.map,
                 &level.player,
-                target == Target::Botrix2013,
+                target == PackTarget::Botrix2013,
                 &mut report,
             );
-            if target == Target::Botrix {
+            if target == PackTarget::Botrix {
                 way.set_sight(sight(&sketch));
             }
             Pack::Way(way)
         }
-        Target::Rcbot2 => {
+        PackTarget::Rcbot2 => {
             report.thinned_waypoints = rcbot::thin(&mut sketch)?;
-            Pack::Rcw(rcw::Rcw::of_sketch(&sketch, &level.map, &level.player, &mut report))
+            Pack::Rcw(rcw::RcwFile::of_sketch(&sketch, &level.map, &level.player, &mut report))
         }
-        Target::Nav(layout) => {
+        PackTarget::Nav(layout) => {
             let nav;
             (nav, report) = mesh::export(level, layout, Some(&sketch))?;
             Pack::Nav(nav)

@@ -2,27 +2,27 @@
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_level::{Leg, Motion, PlayerSize, Sketch, Station};
+use waysmith_level::{EdgeMove, GraphEdge, GraphNode, PlayerSize, WaypointGraph};
 
-use crate::nav::Nav;
-use crate::rcw::Rcw;
-use crate::way::Way;
-use crate::{Export, ReadError, Report, Target, nav, rcw, way};
+use crate::nav::NavFile;
+use crate::rcw::RcwFile;
+use crate::way::WayFile;
+use crate::{Export, ExportReport, PackTarget, ReadError, nav, rcw, way};
 
 /// A file as it is stored. Writing it back gives the same bytes.
 #[derive(Clone, Debug)]
 pub enum Pack {
     /// Botrix's.
-    Way(Way),
+    Way(WayFile),
     /// RCBot2's.
-    Rcw(Rcw),
+    Rcw(RcwFile),
     /// A mesh.
-    Nav(Nav),
+    Nav(NavFile),
 }
 
 /// Something in a file that its loader trips over.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fault {
+pub struct PackFault {
     /// It refuses the file, misreads it or crashes, or its bots stand still.
     pub is_grave: bool,
     /// The numbers in the file make no sense, so that it cannot be converted or followed.
@@ -35,7 +35,7 @@ pub struct Fault {
 
 /// Collects those that any waypoint has.
 #[derive(Default)]
-pub(crate) struct Faults(pub Vec<Fault>);
+pub(crate) struct Faults(pub Vec<PackFault>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Weight {
@@ -47,7 +47,7 @@ pub(crate) enum Weight {
 impl Faults {
     pub fn of_file(&mut self, applies: bool, weight: Weight, words: impl ToString) {
         let (is_grave, is_damage) = (weight != Weight::Slight, weight == Weight::Damage);
-        self.0.extend(applies.then(|| Fault {
+        self.0.extend(applies.then(|| PackFault {
             is_grave,
             is_damage,
             words: words.to_string(),
@@ -68,7 +68,7 @@ impl Faults {
 
 /// How a format's bots go by its waypoints. Lengths are map units.
 #[derive(Clone, Copy, Debug)]
-pub struct Habits {
+pub struct BotParams {
     /// Of a stored position above the feet.
     pub height: f32,
     /// A waypoint is reached from this far off in plan.
@@ -83,11 +83,11 @@ pub struct Habits {
 
 /// A repaired graph, made of a pack's own waypoints and those of another of its kind that fill its gaps.
 #[derive(Clone, Debug, Default)]
-pub struct Patchwork {
+pub struct GraphRepair {
     /// For each waypoint, its id in the pack and in the other. It has at least one.
     pub points: Vec<[Option<u32>; 2]>,
     /// Between those.
-    pub legs: Vec<Leg>,
+    pub legs: Vec<GraphEdge>,
     /// The pairs of them that see each other.
     pub sight: Vec<[usize; 2]>,
 }
@@ -96,11 +96,11 @@ impl Pack {
     /// Its format is told by its first bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
         if bytes.starts_with(way::MAGIC) {
-            Way::read(bytes).map(Self::Way)
+            WayFile::read(bytes).map(Self::Way)
         } else if rcw::has_magic(bytes) {
-            Rcw::read(bytes).map(Self::Rcw)
+            RcwFile::read(bytes).map(Self::Rcw)
         } else if bytes.starts_with(&nav::MAGIC) {
-            Nav::read(bytes).map(Self::Nav)
+            NavFile::read(bytes).map(Self::Nav)
         } else {
             Err(ReadError::Foreign)
         }
@@ -116,17 +116,17 @@ impl Pack {
     }
 
     /// Whom it is for.
-    pub fn target(&self) -> Target {
+    pub fn target(&self) -> PackTarget {
         match self {
-            Self::Way(way) if way.is_of_2013() => Target::Botrix2013,
-            Self::Way(_) => Target::Botrix,
-            Self::Rcw(_) => Target::Rcbot2,
-            Self::Nav(nav) => Target::Nav(nav.layout),
+            Self::Way(way) if way.is_of_2013() => PackTarget::Botrix2013,
+            Self::Way(_) => PackTarget::Botrix,
+            Self::Rcw(_) => PackTarget::Rcbot2,
+            Self::Nav(nav) => PackTarget::Nav(nav.layout),
         }
     }
 
     /// Those of its bots, if they are of a size.
-    pub fn habits(&self, player: &PlayerSize) -> Habits {
+    pub fn habits(&self, player: &PlayerSize) -> BotParams {
         match self {
             Self::Way(_) => way::habits(player),
             Self::Rcw(_) => rcw::HABITS,
@@ -140,7 +140,7 @@ impl Pack {
     }
 
     /// Whatever its loader would trip over, whichever map it is for.
-    pub fn faults(&self) -> Vec<Fault> {
+    pub fn faults(&self) -> Vec<PackFault> {
         match self {
             Self::Way(way) => way.faults(),
             Self::Rcw(rcw) => rcw.faults(),
@@ -166,7 +166,7 @@ impl Pack {
     }
 
     /// A station for each of its waypoints or areas that makes sense.
-    pub fn outline(&self, player: &PlayerSize) -> Sketch {
+    pub fn outline(&self, player: &PlayerSize) -> WaypointGraph {
         match self {
             Self::Way(way) => way.sketch(player),
             Self::Rcw(rcw) => rcw.sketch(player),
@@ -175,12 +175,12 @@ impl Pack {
     }
 
     /// The same, except that a mesh gets stations that straight lines lead between.
-    pub fn sketch(&self, player: &PlayerSize) -> Sketch {
+    pub fn sketch(&self, player: &PlayerSize) -> WaypointGraph {
         if let Self::Nav(nav) = self { nav.routes(player) } else { self.outline(player) }
     }
 
     /// Adds what its sketch lacks to the report of a conversion.
-    pub fn tell_unsketched(&self, player: &PlayerSize, report: &mut Report) {
+    pub fn tell_unsketched(&self, player: &PlayerSize, report: &mut ExportReport) {
         match self {
             Self::Way(way) => way.tell_unsketched(report),
             Self::Rcw(rcw) => rcw.tell_unsketched(player, report),
@@ -190,7 +190,7 @@ impl Pack {
 
     /// A copy with the waypoints and links of a patchwork, that is for the map which `filler` is for.
     /// `None` if that is of another format.
-    pub fn mended(&self, filler: &Self, patchwork: &Patchwork, player: &PlayerSize) -> Option<Self> {
+    pub fn mended(&self, filler: &Self, patchwork: &GraphRepair, player: &PlayerSize) -> Option<Self> {
         match (self, filler) {
             (Self::Way(way), Self::Way(filler)) => Some(Self::Way(way.mended(filler, patchwork))),
             (Self::Rcw(rcw), Self::Rcw(filler)) => Some(Self::Rcw(rcw.mended(filler, patchwork, player))),
@@ -200,24 +200,27 @@ impl Pack {
     }
 
     /// Its bytes, with its counts in the report.
-    pub fn finish(&self, report: Report) -> Export {
-        let Sketch { stations, legs } = self.outline(&PlayerSize::default());
+    pub fn finish(&self, report: ExportReport) -> Export {
+        let WaypointGraph { stations, legs } = self.outline(&PlayerSize::default());
         Export {
             bytes: self.to_bytes(),
             target: self.target(),
             faults: self.faults(),
-            report: Report { waypoints: stations.len(), links: legs.len(), ..report },
+            report: ExportReport { waypoints: stations.len(), links: legs.len(), ..report },
         }
     }
 }
 
 /// Leaves out the links that a loader would: those to nowhere or to their own start, and all but the first of twins.
-pub(crate) fn sketch_of(stations: Vec<Station>, links: impl Iterator<Item = ([u32; 2], Motion)>) -> Sketch {
+pub(crate) fn sketch_of(
+    stations: Vec<GraphNode>,
+    links: impl Iterator<Item = ([u32; 2], EdgeMove)>,
+) -> WaypointGraph {
     let indices = FxHashMap::from_iter(stations.iter().enumerate().rev().map(|(index, it)| (it.id, index)));
     let mut seen = FxHashSet::default();
     let legs =
         links.filter(|(ids, _)| ids[0] != ids[1] && seen.insert(*ids)).filter_map(|([from, to], motion)| {
-            Some(Leg { ends: [*indices.get(&from)?, *indices.get(&to)?], motion })
+            Some(GraphEdge { ends: [*indices.get(&from)?, *indices.get(&to)?], motion })
         });
-    Sketch { legs: legs.collect(), stations }
+    WaypointGraph { legs: legs.collect(), stations }
 }

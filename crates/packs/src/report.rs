@@ -6,7 +6,7 @@ use crate::Unusable;
 
 /// What a pack holds, and what it leaves out.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Report {
+pub struct ExportReport {
     /// Waypoints in the pack, or areas of a mesh.
     pub waypoints: usize,
     /// Links in the pack.
@@ -41,7 +41,7 @@ pub struct Report {
     pub doors_bound_amiss: usize,
 }
 
-impl Report {
+impl ExportReport {
     pub(crate) fn cannot_say(&mut self, what: &'static str, count: usize) {
         if count > 0 {
             *self.unsaid.entry(what).or_default() += count;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 use crate::bytes::{field, text};
-use crate::rcw::Rcw;
+use crate::rcw::RcwFile;
 use crate::{Pack, nav, rcw, way};
 
 /// Raised by one whenever the same level would give another pack, so that old ones are redone.
@@ -19,7 +19,7 @@ const AUTHOR: &str = "Waysmith";
 
 /// Where an existing file came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum PackOrigin {
     /// It was exported from a level with the given fingerprint, and has not changed.
     ThisLevel,
     /// It was exported from another level, and has not changed.
@@ -30,7 +30,7 @@ pub enum Origin {
     Unknown,
 }
 
-impl Origin {
+impl PackOrigin {
     /// Examines the bytes of a file.
     pub fn of(bytes: &[u8], fingerprint: &str) -> Self {
         let of_level = |is_same: bool| match is_same && !fingerprint.is_empty() {
@@ -73,12 +73,12 @@ pub fn apply(pack: Pack, bytes: &mut Vec<u8>, fingerprint: &str) {
 }
 
 /// The field has room for 31 letters.
-fn rcw_author(pack: &Rcw, fingerprint: &str) -> String {
+fn rcw_author(pack: &RcwFile, fingerprint: &str) -> String {
     let level = xxh3_64_with_seed(fingerprint.as_bytes(), REVISION) >> 24;
     format!("{AUTHOR} {level:010x}{}", rcw_checksum(pack))
 }
 
-fn rcw_checksum(pack: &Rcw) -> String {
+fn rcw_checksum(pack: &RcwFile) -> String {
     format!("-{:010x}", xxh3_64(&pack.contents()) >> 24)
 }
 

@@ -3,8 +3,8 @@
 use glam::Vec3;
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Map, Solid};
 
-use crate::gates::When;
-use crate::{Appearance, Arrangement};
+use crate::dynamics::When;
+use crate::{Appearance, DynamicLayout};
 
 /// A `func_useableladder`: a line that the player's feet travel along.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +50,7 @@ pub struct LadderFace {
     pub normal: Vec3,
 }
 
-pub(crate) fn lines(map: &Map, arrangement: &Arrangement) -> Vec<LadderLine> {
+pub(crate) fn lines(map: &Map, arrangement: &DynamicLayout) -> Vec<LadderLine> {
     const FAKE: u32 = 1;
     let dismounts: Vec<&Entity> = map.entities_of("info_ladder_dismount").collect();
     let line = |(ladder, Appearance { placement, when }): (&Entity, Appearance)| {

@@ -4,19 +4,17 @@
 //! rays and swept boxes. [`World::tick`] advances a [`Player`] by one server frame.
 
 mod collision;
-mod gates;
+mod dynamics;
 mod ladders;
 mod movement;
-mod profile;
 mod shapes;
 mod triggers;
 mod world;
 
-pub use collision::{Collider, Hull, SURFACE_GAP, SightCache, Trace};
-pub use gates::{Appearance, Arrangement, Base, Gate, GateId, Setting, States};
+pub use collision::{Collider, SURFACE_GAP, SightCache, Trace};
+pub use dynamics::{Appearance, BaseStates, Dynamic, DynamicId, DynamicLayout, StateAssignment, StateSet};
 pub use ladders::{LadderFace, LadderLine};
-pub use movement::{Grip, Input, Player, WaterLevel};
-pub use profile::{Body, Entities, Ladders, Profile, ProfileError, StockModel};
+pub use movement::{Grip, Player, UserCommand, WaterLevel};
 pub use shapes::{Shapes, props_needed, solid_props};
-pub use triggers::{Effects, Teleport};
-pub use world::{Scenery, WALKABLE_NORMAL_Z, World};
+pub use triggers::{Teleport, TriggerEffects};
+pub use world::{SharedCollision, WALKABLE_NORMAL_Z, World};

@@ -1,10 +1,8 @@
 //! The shape of each entity, and whether it stops a player.
 
 use glam::Vec3;
+use waysmith_game::{Entities, Profile, StockModel};
 use waysmith_map::{Bounds, Contents, Entity, Map, Placement, Prop, PropModels, PropShape, Solid};
-
-use crate::profile::StockModel;
-use crate::{Entities, Profile};
 
 /// A map with all that is needed to tell the shapes of its entities.
 #[derive(Clone, Copy)]

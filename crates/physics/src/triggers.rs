@@ -1,10 +1,11 @@
 //! Volumes and beams that hurt, push or teleport a player who touches them.
 
 use glam::Vec3;
+use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents, Entity, Names, Placement, Solid};
 
-use crate::gates::When;
-use crate::{Arrangement, Collider, Hull, Shapes};
+use crate::dynamics::When;
+use crate::{Collider, DynamicLayout, Shapes};
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
@@ -20,7 +21,7 @@ pub enum Teleport {
 
 /// What some triggers do together.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Effects {
+pub struct TriggerEffects {
     /// Health lost each second.
     pub damage_rate: f32,
     /// Horizontally a velocity; vertically an acceleration.
@@ -29,7 +30,7 @@ pub struct Effects {
     pub teleport: Option<Teleport>,
 }
 
-impl Effects {
+impl TriggerEffects {
     /// Whether the damage is too much to walk through.
     pub fn is_lethal(&self) -> bool {
         self.damage_rate >= LETHAL_DAMAGE_RATE
@@ -65,7 +66,7 @@ impl Effects {
 }
 
 struct Trigger {
-    effects: Effects,
+    effects: TriggerEffects,
     when: When,
     bounds: Bounds,
 }
@@ -78,11 +79,11 @@ pub(crate) struct Triggers {
 }
 
 impl Triggers {
-    pub fn new(shapes: Shapes, arrangement: &Arrangement) -> Self {
+    pub fn new(shapes: Shapes, arrangement: &DynamicLayout) -> Self {
         let names = Names::new(&shapes.map.entities);
         let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate() {
-            let Some(effects) = Effects::of(&names, entity) else { continue };
+            let Some(effects) = TriggerEffects::of(&names, entity) else { continue };
             for appearance in arrangement.appearances_of(index, entity) {
                 let mut placed = shapes.solids(entity, appearance.placement);
                 placed.extend(beam(&names, entity, appearance.placement.origin));
@@ -95,7 +96,7 @@ impl Triggers {
         for &bounds in &arrangement.forbidden {
             solids.push(Solid::cuboid(bounds, Contents::SOLID));
             owners.push(triggers.len());
-            let effects = Effects { damage_rate: LETHAL_DAMAGE_RATE, ..Effects::default() };
+            let effects = TriggerEffects { damage_rate: LETHAL_DAMAGE_RATE, ..TriggerEffects::default() };
             triggers.push(Trigger { effects, when: [None; 2], bounds });
         }
         Self { collider: Collider::new(solids), owners, triggers }
@@ -106,8 +107,14 @@ impl Triggers {
     }
 
     #[inline]
-    pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3, holds: impl Fn(&When) -> bool) -> Effects {
-        let mut total = Effects::default();
+    pub fn effects(
+        &self,
+        hull: Hull,
+        start: Vec3,
+        delta: Vec3,
+        holds: impl Fn(&When) -> bool,
+    ) -> TriggerEffects {
+        let mut total = TriggerEffects::default();
         if !Bounds::around([start, start + delta]).grown(hull.half * 2.0).touches(&self.collider.bounds()) {
             return total;
         }

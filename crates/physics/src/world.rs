@@ -4,14 +4,15 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::Vec3;
+use waysmith_game::{Hull, Ladders, Profile};
 use waysmith_map::{Bounds, Contents, Plane, Solid, Terrain};
 
-use crate::gates::{GateIndex, When};
+use crate::dynamics::{DynamicIndex, When};
 use crate::ladders::{self, LadderFace, LadderLine};
 use crate::triggers::Triggers;
 use crate::{
-    Arrangement, Base, Collider, Effects, Gate, GateId, Hull, Ladders, Profile, Setting, Shapes, SightCache,
-    States, Trace,
+    BaseStates, Collider, Dynamic, DynamicId, DynamicLayout, Shapes, SightCache, StateAssignment, StateSet,
+    Trace, TriggerEffects,
 };
 
 /// A surface is ground if the upward part of its normal is at least this.
@@ -23,15 +24,15 @@ const GROUND_SHEET: Contents = Contents(0x200);
 /// A map's collision in one setting of its gates. Other settings are cheap to make.
 #[derive(Clone)]
 pub struct World {
-    scenery: Arc<Scenery>,
-    base: Base,
-    setting: Setting,
+    scenery: Arc<SharedCollision>,
+    base: BaseStates,
+    setting: StateAssignment,
     /// A box that has been put down.
     extra: Option<Arc<Collider>>,
 }
 
 /// What all settings of a [`World`] share.
-pub struct Scenery {
+pub struct SharedCollision {
     /// The game and its player.
     pub profile: Profile,
     /// The entity ladders, in a game that has them.
@@ -44,23 +45,23 @@ pub struct Scenery {
     first_gated: usize,
     /// For each piece from there on.
     gated: Vec<When>,
-    gates: Vec<Gate>,
-    gate_index: GateIndex,
+    dynamics: Vec<Dynamic>,
+    dynamic_index: DynamicIndex,
     ladder_surroundings: Collider,
     triggers: Triggers,
 }
 
 impl Deref for World {
-    type Target = Scenery;
+    type Target = SharedCollision;
 
-    fn deref(&self) -> &Scenery {
+    fn deref(&self) -> &SharedCollision {
         &self.scenery
     }
 }
 
 impl World {
     /// The world with every gate in its usual states.
-    pub fn new(shapes: Shapes, arrangement: &Arrangement) -> Self {
+    pub fn new(shapes: Shapes, arrangement: &DynamicLayout) -> Self {
         let Shapes { map, models, profile } = shapes;
         let mut fixed: Vec<Solid> = map.models.first().cloned().unwrap_or_default();
         let (mut moving, mut gated, mut parts) = (Vec::new(), Vec::new(), Vec::new());
@@ -94,7 +95,7 @@ impl World {
         let triggers = Triggers::new(shapes, arrangement);
         parts.extend(triggers.parts());
         parts.extend(ladder_lines.iter().map(|line| (line.surroundings().bounds, line.when)));
-        let scenery = Scenery {
+        let scenery = SharedCollision {
             profile: profile.clone(),
             ladder_surroundings: Collider::new(ladder_lines.iter().map(LadderLine::surroundings)),
             ladder_lines,
@@ -104,21 +105,26 @@ impl World {
             collider: Collider::new(solids),
             first_gated,
             gated,
-            gates: arrangement.gates.clone(),
-            gate_index: GateIndex::new(parts),
+            dynamics: arrangement.dynamics.clone(),
+            dynamic_index: DynamicIndex::new(parts),
         };
-        Self { scenery: Arc::new(scenery), base: Base::Usual, setting: Setting::EMPTY, extra: None }
+        Self {
+            scenery: Arc::new(scenery),
+            base: BaseStates::Usual,
+            setting: StateAssignment::EMPTY,
+            extra: None,
+        }
     }
 
     /// The same world on another base, with no gate set apart.
-    pub fn based_on(&self, base: Base) -> Self {
-        Self { base, setting: Setting::EMPTY, ..self.clone() }
+    pub fn based_on(&self, base: BaseStates) -> Self {
+        Self { base, setting: StateAssignment::EMPTY, ..self.clone() }
     }
 
     /// The same world with one gate in other states, unless too many are set apart already.
-    pub fn with(&self, gate: GateId, states: States) -> Option<Self> {
+    pub fn with(&self, dynamic: DynamicId, states: StateSet) -> Option<Self> {
         let setting =
-            if self.states(gate) == states { self.setting } else { self.setting.with(gate, states)? };
+            if self.states(dynamic) == states { self.setting } else { self.setting.with(dynamic, states)? };
         Some(Self { setting, ..self.clone() })
     }
 
@@ -132,30 +138,30 @@ impl World {
 
     /// Whether any gate has anything in the world.
     #[inline]
-    pub fn has_gates(&self) -> bool {
-        !self.gate_index.is_empty()
+    pub fn has_dynamics(&self) -> bool {
+        !self.dynamic_index.is_empty()
     }
 
     /// One of the gates.
-    pub fn gate(&self, gate: GateId) -> &Gate {
-        &self.gates[usize::from(gate)]
+    pub fn dynamic(&self, dynamic: DynamicId) -> &Dynamic {
+        &self.dynamics[usize::from(dynamic)]
     }
 
     /// The states that a gate has here.
     #[inline]
-    pub fn states(&self, gate: GateId) -> States {
-        self.setting.get(gate).unwrap_or(self.gate(gate).on(self.base))
+    pub fn states(&self, dynamic: DynamicId) -> StateSet {
+        self.setting.get(dynamic).unwrap_or(self.dynamic(dynamic).on(self.base))
     }
 
     /// The gates that have anything within a space, in any state, in order.
     #[inline]
-    pub fn gates_near(&self, space: Bounds) -> Vec<GateId> {
-        self.gate_index.near(space)
+    pub fn dynamics_near(&self, space: Bounds) -> Vec<DynamicId> {
+        self.dynamic_index.near(space)
     }
 
     #[inline]
     fn holds(&self, when: &When) -> bool {
-        when.iter().flatten().all(|(gate, states)| self.states(*gate) & states != 0)
+        when.iter().flatten().all(|(dynamic, states)| self.states(*dynamic) & states != 0)
     }
 
     #[inline]
@@ -180,12 +186,19 @@ impl World {
     }
 
     /// Whether a moving box would touch one gate, or what that carries, in any of some states.
-    pub fn meets_gate(&self, gate: GateId, states: States, hull: Hull, start: Vec3, delta: Vec3) -> bool {
+    pub fn meets_dynamic(
+        &self,
+        dynamic: DynamicId,
+        states: StateSet,
+        hull: Hull,
+        start: Vec3,
+        delta: Vec3,
+    ) -> bool {
         let mut meets = false;
         self.collider.for_each_touched(hull, start, delta, Contents::BLOCKS_PLAYER, |piece| {
             let when = piece.checked_sub(self.first_gated).map_or([None; 2], |piece| self.gated[piece]);
-            let is_its_own = when.iter().flatten().any(|(owner, _)| *owner == gate);
-            let has = |owner: GateId| if owner == gate { states } else { self.states(owner) };
+            let is_its_own = when.iter().flatten().any(|(owner, _)| *owner == dynamic);
+            let has = |owner: DynamicId| if owner == dynamic { states } else { self.states(owner) };
             meets |= is_its_own && when.iter().flatten().all(|(owner, needed)| has(*owner) & needed != 0);
         });
         meets
@@ -253,7 +266,7 @@ impl World {
 
     /// What the triggers along a move would do to the player.
     #[inline]
-    pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> Effects {
+    pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> TriggerEffects {
         self.triggers.effects(hull, start, delta, |when| self.holds(when))
     }
 }

@@ -1,13 +1,15 @@
 //! The tick against the figures that follow from each game's constants.
 
 use glam::{Vec3, Vec3Swizzles, vec3};
-use waysmith_build::{Scene, cuboid};
+use waysmith_game::Profile;
 use waysmith_map::{Contents, PropModels};
-use waysmith_physics::{Arrangement, Input, Player, Profile, Shapes, WaterLevel, World};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_physics::{DynamicLayout, Player, Shapes, UserCommand, WaterLevel, World};
 
 const START: Vec3 = vec3(0.0, 0.0, 0.03125);
-const FORWARD: Input = Input { view: Vec3::X, forward: true, jump: false, crouch: false, sprint: false };
-const IDLE: Input = Input { forward: false, ..FORWARD };
+const FORWARD: UserCommand =
+    UserCommand { view: Vec3::X, forward: true, jump: false, crouch: false, sprint: false };
+const IDLE: UserCommand = UserCommand { forward: false, ..FORWARD };
 
 fn hall() -> Scene {
     Scene::default().room(cuboid([-256, -256, 0], [4096, 256, 2048]))
@@ -17,11 +19,11 @@ fn world(scene: Scene, game: &str) -> World {
     let (map, profile) = (scene.to_map().unwrap(), Profile::named(game).unwrap());
     World::new(
         Shapes { map: &map, models: &PropModels::default(), profile: &profile },
-        &Arrangement::default(),
+        &DynamicLayout::default(),
     )
 }
 
-fn play(world: &World, start: Vec3, ticks: u32, keys: impl Fn(u32) -> Input) -> Vec<Player> {
+fn play(world: &World, start: Vec3, ticks: u32, keys: impl Fn(u32) -> UserCommand) -> Vec<Player> {
     let mut player = world.player_at(start, false);
     let step = |tick| {
         world.tick(&mut player, keys(tick));
@@ -30,7 +32,7 @@ fn play(world: &World, start: Vec3, ticks: u32, keys: impl Fn(u32) -> Input) -> 
     (0..ticks).map(step).collect()
 }
 
-fn apex(game: &str, keys: impl Fn(u32) -> Input) -> f32 {
+fn apex(game: &str, keys: impl Fn(u32) -> UserCommand) -> f32 {
     play(&world(hall(), game), START, 60, keys)
         .iter()
         .map(|player| player.position.z - START.z)
@@ -42,14 +44,15 @@ fn jumps_reach_the_heights_of_the_games() {
     for (game, plain, begun_crouching, lift) in
         [("hl2dm", 20.1, 21.3, 36.0), ("tf2", 50.0, 52.2, 20.0), ("css", 54.7, 57.0, 8.5)]
     {
-        let jump = |tick| Input { jump: tick == 0, ..IDLE };
+        let jump = |tick| UserCommand { jump: tick == 0, ..IDLE };
         assert!((apex(game, jump) - plain).abs() < 0.1, "{game}");
         assert!(
-            (apex(game, |tick| Input { crouch: tick > 5, ..jump(tick) }) - plain - lift).abs() < 0.1,
+            (apex(game, |tick| UserCommand { crouch: tick > 5, ..jump(tick) }) - plain - lift).abs() < 0.1,
             "{game}"
         );
         assert!(
-            (apex(game, |tick| Input { crouch: tick == 0, ..jump(tick) }) - begun_crouching).abs() < 0.1,
+            (apex(game, |tick| UserCommand { crouch: tick == 0, ..jump(tick) }) - begun_crouching).abs()
+                < 0.1,
             "{game}"
         );
     }
@@ -57,12 +60,12 @@ fn jumps_reach_the_heights_of_the_games() {
 
 #[test]
 fn the_single_player_game_tucks_by_itself() {
-    assert!((apex("hl2", |tick| Input { jump: tick == 0, ..IDLE }) - 56.1).abs() < 0.1);
+    assert!((apex("hl2", |tick| UserCommand { jump: tick == 0, ..IDLE }) - 56.1).abs() < 0.1);
 }
 
 #[test]
 fn a_held_jump_key_jumps_once() {
-    let run = play(&world(hall(), "hl2dm"), START, 120, |_| Input { jump: true, ..IDLE });
+    let run = play(&world(hall(), "hl2dm"), START, 120, |_| UserCommand { jump: true, ..IDLE });
     assert!(!run[10].on_ground && run[60..].iter().all(|player| player.on_ground));
 }
 
@@ -70,9 +73,9 @@ fn a_held_jump_key_jumps_once() {
 fn running_settles_at_the_games_speeds() {
     let cases = [
         ("hl2dm", FORWARD, 190.0),
-        ("hl2dm", Input { sprint: true, ..FORWARD }, 320.0),
-        ("hl2dm", Input { crouch: true, ..FORWARD }, 63.33),
-        ("css", Input { sprint: true, ..FORWARD }, 250.0),
+        ("hl2dm", UserCommand { sprint: true, ..FORWARD }, 320.0),
+        ("hl2dm", UserCommand { crouch: true, ..FORWARD }, 63.33),
+        ("css", UserCommand { sprint: true, ..FORWARD }, 250.0),
         ("tf2", FORWARD, 230.0),
     ];
     for (game, keys, speed) in cases {
@@ -97,7 +100,8 @@ fn a_fall_hurts_from_the_games_safe_height_on() {
 
 #[test]
 fn a_wall_met_at_an_angle_is_slid_along() {
-    let run = play(&world(hall(), "hl2dm"), START, 400, |_| Input { view: vec3(0.6, 0.8, 0.0), ..FORWARD });
+    let run =
+        play(&world(hall(), "hl2dm"), START, 400, |_| UserCommand { view: vec3(0.6, 0.8, 0.0), ..FORWARD });
     assert!(
         run[399].touched_wall && (run[399].position.y - 240.0).abs() < 0.1 && run[399].position.x > 500.0
     );
@@ -106,7 +110,7 @@ fn a_wall_met_at_an_angle_is_slid_along() {
 #[test]
 fn a_crouched_player_cannot_stand_up_under_a_low_ceiling() {
     let world = world(hall().block(cuboid([64, -256, 40], [4096, 256, 64])), "hl2dm");
-    let run = play(&world, START, 300, |tick| Input { crouch: tick < 150, ..FORWARD });
+    let run = play(&world, START, 300, |tick| UserCommand { crouch: tick < 150, ..FORWARD });
     assert!(!run[20].crouched && run[30].crouched && run[299].crouched && run[299].position.x > 200.0);
 }
 

@@ -1,8 +1,8 @@
 //! Reading profiles, and choosing one for a map.
 
-use waysmith_build::Scene;
+use waysmith_game::Profile;
 use waysmith_map::BspLayout;
-use waysmith_physics::Profile;
+use waysmith_mapgen::Scene;
 
 fn edited(old: &str, new: &str) -> Result<Profile, String> {
     let text = Profile::text_of("HL2DM").unwrap();

@@ -3,8 +3,9 @@
 
 use fastrand::Rng;
 use glam::{DVec3, Vec3, vec3};
+use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents, Placement, Solid};
-use waysmith_physics::{Collider, Hull, SURFACE_GAP, SightCache};
+use waysmith_physics::{Collider, SURFACE_GAP, SightCache};
 
 struct TurnedBox {
     centre: DVec3,

@@ -4,34 +4,37 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Control, DeviceId, Level, Link, LinkKind, Need, Ride, Routes, State, Tag, WaypointId};
+use waysmith_level::{
+    Control, DeviceId, DeviceState, Level, Link, LinkKind, Need, Ride, Routes, Tag, WaypointId,
+};
+use waysmith_planner::{Action, Name, PuzzleState, RegionId, Step, Tools};
 
 use crate::extract::{leaders, state_in};
-use crate::{Action, Beat, Game, Leg, Model, Name, RegionId, Step, Tools};
+use crate::{LevelPuzzle, ReplayLink, ReplayStep};
 
 /// In map units: a way on which something must be helped along is taken only if there is no other.
 const PRICE_OF_A_NEED: f32 = 1e4;
 
 /// Puts a game's steps back into its level, one after another.
-pub struct Director<'a> {
+pub struct PlanMapper<'a> {
     level: &'a Level,
-    model: &'a Model,
+    model: &'a LevelPuzzle,
     routes: Routes<'a>,
     leaders: BTreeMap<DeviceId, DeviceId>,
     /// By the puzzle's variables.
     devices: Vec<Option<DeviceId>>,
-    game: Game,
+    game: PuzzleState,
     /// By player.
     places: Vec<WaypointId>,
     /// By the level's boxes, the waypoint from which each is picked up.
     boxes: Vec<Option<WaypointId>>,
     /// By device, as they are shown.
-    states: Vec<State>,
+    states: Vec<DeviceState>,
 }
 
-impl<'a> Director<'a> {
+impl<'a> PlanMapper<'a> {
     /// `model` was read from `level`.
-    pub fn new(level: &'a Level, model: &'a Model) -> Self {
+    pub fn new(level: &'a Level, model: &'a LevelPuzzle) -> Self {
         let device = |name: &Name| level.devices.iter().position(|it| Some(it.label.entity) == name.entity);
         let devices = model.puzzle.variables.iter().map(|it| Some(DeviceId(device(&it.name)? as u32)));
         Self {
@@ -40,7 +43,7 @@ impl<'a> Director<'a> {
             routes: Routes::new(level),
             leaders: leaders(level),
             devices: devices.collect(),
-            game: Game::new(&model.puzzle),
+            game: PuzzleState::new(&model.puzzle),
             places: model.starts.iter().map(|start| WaypointId(*start as u32)).collect(),
             boxes: level.boxes.iter().map(|loose| loose.waypoint).collect(),
             states: level.devices.iter().map(|device| device.start).collect(),
@@ -68,7 +71,7 @@ impl<'a> Director<'a> {
     }
 
     /// The state in which the puzzle has each of its devices. Where it has merged states, it names only one.
-    pub fn expected(&self) -> impl Iterator<Item = (DeviceId, State)> {
+    pub fn expected(&self) -> impl Iterator<Item = (DeviceId, DeviceState)> {
         let values = self.model.puzzle.variables.iter().zip(self.game.values()).zip(&self.devices);
         values.filter_map(|((variable, value), device)| {
             device.and_then(|id| {
@@ -84,7 +87,7 @@ impl<'a> Director<'a> {
     }
 
     /// With the links that the player takes. The beat has no words.
-    pub fn take(&mut self, step: Step) -> (Beat, Vec<&'a Link>) {
+    pub fn take(&mut self, step: Step) -> (ReplayStep, Vec<&'a Link>) {
         let Step { player, action } = step;
         let way = self.way(player, action);
         self.places[player] = way.last().map_or(self.places[player], |link| link.to);
@@ -92,7 +95,7 @@ impl<'a> Director<'a> {
         self.game.take(step);
         let puts = self.put(action, self.places[player], &way);
         let carries = self.game.load_of(player).and_then(|load| self.loose(load));
-        (Beat { words: String::new(), player, legs, states: self.changes(action), carries, puts }, way)
+        (ReplayStep { words: String::new(), player, legs, states: self.changes(action), carries, puts }, way)
     }
 
     /// The index in the level of one of the puzzle's boxes.
@@ -188,17 +191,17 @@ impl<'a> Director<'a> {
         ways.nearest(ends.into_iter().filter(is_on_the_way)).map(|end| ways.links(end)).unwrap_or_default()
     }
 
-    fn unmet(&self, needs: &[Need]) -> Vec<(DeviceId, State)> {
+    fn unmet(&self, needs: &[Need]) -> Vec<(DeviceId, DeviceState)> {
         let needed = needs.iter().filter_map(|need| self.level.states_needed(need));
         let unmet = needed.filter(|(device, states)| !states.contains(&self.states[device.index()]));
         unmet.filter_map(|(device, states)| Some((device, *states.first()?))).collect()
     }
 
-    fn leg(&mut self, link: &Link) -> Leg {
+    fn leg(&mut self, link: &Link) -> ReplayLink {
         let mut states = self.unmet(&link.needs);
         states.extend(link.ride.as_ref().map(|ride| (ride.device, ride.to)));
         states.iter().for_each(|(device, state)| self.states[device.index()] = *state);
-        Leg { to: self.level.waypoint(link.to).position, kind: link.kind, states }
+        ReplayLink { to: self.level.waypoint(link.to).position, kind: link.kind, states }
     }
 
     fn put(&mut self, action: Action, here: WaypointId, way: &[&Link]) -> Option<(usize, Vec3)> {
@@ -224,20 +227,22 @@ impl<'a> Director<'a> {
     }
 
     /// What the puzzle says of its devices now, as far as that is not shown yet.
-    fn changes(&mut self, action: Action) -> Vec<(DeviceId, State)> {
+    fn changes(&mut self, action: Action) -> Vec<(DeviceId, DeviceState)> {
         let (level, puzzle) = (self.level, &self.model.puzzle);
         let mut wanted = BTreeMap::new();
         // A door that is at rest only when closed has no variable.
-        let timed =
-            level.doors.iter().filter(|door| door.closes_after.is_some() && door.start == State::Closed);
+        let timed = level
+            .doors
+            .iter()
+            .filter(|door| door.closes_after.is_some() && door.start == DeviceState::Closed);
         let is_chance_over = !self.is_timed();
-        wanted.extend(timed.filter(|_| is_chance_over).map(|door| (door.device, State::Closed)));
+        wanted.extend(timed.filter(|_| is_chance_over).map(|door| (door.device, DeviceState::Closed)));
         wanted.extend(self.expected());
         if let (Action::Press { control }, false) = (action, is_chance_over) {
             let effects = self.control(&puzzle.controls[control].name).into_iter().flat_map(|it| &it.effects);
             let doors = effects.filter_map(|effect| Some(&level.doors[effect.door? as usize]));
             wanted.extend(
-                doors.filter(|door| door.closes_after.is_some()).map(|door| (door.device, State::Open)),
+                doors.filter(|door| door.closes_after.is_some()).map(|door| (door.device, DeviceState::Open)),
             );
         }
         let leaves = self.leaders.iter().filter_map(|(leaf, leader)| Some((*leaf, *wanted.get(leader)?)));

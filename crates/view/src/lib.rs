@@ -17,25 +17,24 @@ mod wiring;
 
 use std::ops::RangeInclusive;
 
+pub use geometry::Geometry;
 use miette::Diagnostic;
+pub use overlay::{Overlay, with_graph};
+pub use page::html;
+use plan::Plan;
 use resvg::{tiny_skia, usvg};
+pub use scene::{ImportedGraph, PageData, PlayedGame};
 use svg::Document;
 use svg::node::element::{Rectangle, Text};
 use thiserror::Error;
 use waysmith_level::Level;
-
-pub use geometry::Geometry;
-pub use overlay::{Overlay, with_graph};
-pub use page::html;
-use plan::Plan;
-pub use scene::{ImportedGraph, PlayedGame, Scene};
 
 /// The embedded font, so that a PNG looks the same on every machine.
 const FONT: &str = "Hack";
 
 /// What to draw, and how large.
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct PictureOptions {
     /// Only what lies at these heights is drawn.
     pub heights: RangeInclusive<f32>,
     /// The length of the plan's longer side, in pixels.
@@ -64,7 +63,7 @@ pub enum ViewError {
 
 /// The floor tinted by area and shaded by height, the links coloured by kind, the doors with their
 /// buttons, and a legend.
-pub fn svg(level: &Level, options: &Options) -> Result<String, ViewError> {
+pub fn svg(level: &Level, options: &PictureOptions) -> Result<String, ViewError> {
     let plan = Plan::new(level, options)?;
     let (width, height) = (plan.size.x + legend::WIDTH, plan.size.y.max(legend::HEIGHT));
     let document = Document::new()

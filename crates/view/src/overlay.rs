@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{Vec2, Vec3};
 use svg::Node;
 use svg::node::element::{Circle, Group, Path};
-use waysmith_level::{Area, Level, Link, LinkKind, Motion, Sketch, Waypoint, WaypointId};
+use waysmith_level::{Area, EdgeMove, Level, Link, LinkKind, Waypoint, WaypointGraph, WaypointId};
 
 use crate::plan::Plan;
 use crate::{heat, palette, words};
@@ -61,7 +61,7 @@ impl Overlay {
 }
 
 /// The level's floor and fittings with a sketch's waypoints and links. It is only fit to be drawn.
-pub fn with_graph(level: Level, sketch: &Sketch) -> Level {
+pub fn with_graph(level: Level, sketch: &WaypointGraph) -> Level {
     let area = |feet: Vec3| {
         let nearest = level.waypoints.iter().min_by_key(|it| it.position.distance_squared(feet).to_bits());
         nearest.map_or(0, |it| it.area)
@@ -80,13 +80,13 @@ pub fn with_graph(level: Level, sketch: &Sketch) -> Level {
     Level { waypoints, links: links.collect(), areas, ..level }
 }
 
-pub fn kind_of(motion: &Motion) -> LinkKind {
+pub fn kind_of(motion: &EdgeMove) -> LinkKind {
     match motion {
-        Motion { climbs_ladder: true, .. } => LinkKind::Ladder,
-        Motion { rides_lift: true, .. } => LinkKind::Lift,
-        Motion { climbs_box: true, .. } => LinkKind::Climb,
-        Motion { jump_at: Some(_), .. } => LinkKind::Jump,
-        Motion { crouches: true, .. } => LinkKind::Crouch,
+        EdgeMove { climbs_ladder: true, .. } => LinkKind::Ladder,
+        EdgeMove { rides_lift: true, .. } => LinkKind::Lift,
+        EdgeMove { climbs_box: true, .. } => LinkKind::Climb,
+        EdgeMove { jump_at: Some(_), .. } => LinkKind::Jump,
+        EdgeMove { crouches: true, .. } => LinkKind::Crouch,
         _ => LinkKind::Walk,
     }
 }

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use svg::node::element::{Circle, Group, Path};
-use waysmith_level::{Level, Link, LinkKind, Patch, Waypoint};
+use waysmith_level::{FloorPatch, Level, Link, LinkKind, Waypoint};
 
 use crate::palette::{self, Marker};
-use crate::{Options, ViewError, areas, wiring};
+use crate::{PictureOptions, ViewError, areas, wiring};
 
 const MARGIN: f32 = 24.0;
 /// Floor is drawn in this many shades.
@@ -18,7 +18,7 @@ const SHADES: f32 = 48.0;
 pub struct Plan<'a> {
     pub level: &'a Level,
     heights: RangeInclusive<f32>,
-    patches: Vec<&'a Patch>,
+    patches: Vec<&'a FloorPatch>,
     pub waypoints: Vec<&'a Waypoint>,
     pub links: Vec<&'a Link>,
     /// The corners of what is shown, in the world.
@@ -32,7 +32,7 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(level: &'a Level, options: &Options) -> Result<Self, ViewError> {
+    pub fn new(level: &'a Level, options: &PictureOptions) -> Result<Self, ViewError> {
         let is_shown = |position: Vec3| options.heights.contains(&position.z);
         let waypoints: Vec<&Waypoint> = level.waypoints.iter().filter(|at| is_shown(at.position)).collect();
         if waypoints.is_empty() {
@@ -42,7 +42,8 @@ impl<'a> Plan<'a> {
         }
         let links =
             level.links.iter().filter(|link| <[Vec3; 2]>::from(level.ends(link)).into_iter().any(is_shown));
-        let patches: Vec<&Patch> = level.floor.iter().filter(|patch| is_shown(corners(patch)[0])).collect();
+        let patches: Vec<&FloorPatch> =
+            level.floor.iter().filter(|patch| is_shown(corners(patch)[0])).collect();
         let points = waypoints.iter().map(|at| at.position).chain(patches.iter().copied().flat_map(corners));
         let (min, max) =
             points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
@@ -141,7 +142,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn corners(patch: &Patch) -> [Vec3; 2] {
+fn corners(patch: &FloorPatch) -> [Vec3; 2] {
     [patch.min(), patch.max()].map(|corner| corner.extend(patch.centre().z))
 }
 

@@ -3,9 +3,9 @@
 use glam::Vec3;
 use serde::Serialize;
 use serde_json::{Value, json};
+use waysmith_bots::{ChatLine, Ending};
 use waysmith_check::{Finding, MapReport};
-use waysmith_level::{Level, Outcome, Sketch};
-use waysmith_play::{Ending, Line};
+use waysmith_level::{EditOutcome, Level, WaypointGraph};
 use waysmith_puzzle::Replay;
 
 use crate::palette::{self, MARKERS, TINTS};
@@ -13,7 +13,7 @@ use crate::{Geometry, areas, diagram, overlay};
 
 /// What a page shows.
 #[derive(Clone, Copy)]
-pub struct Scene<'a> {
+pub struct PageData<'a> {
     /// With its edits.
     pub level: &'a Level,
     /// Of its map.
@@ -40,7 +40,7 @@ pub struct PlayedGame {
     #[serde(flatten)]
     pub replay: Replay,
     /// What was said in between.
-    pub chat: Vec<Line>,
+    pub chat: Vec<ChatLine>,
     /// How it ended.
     pub ending: Ending,
 }
@@ -55,14 +55,14 @@ pub struct ImportedGraph {
     /// Of its file.
     pub name: String,
     /// Its places and moves.
-    pub outline: Sketch,
+    pub outline: WaypointGraph,
     /// The rectangles of a mesh, each by its corners, anticlockwise.
     pub areas: Vec<[Vec3; 4]>,
     /// Those of its audit.
     pub findings: Vec<Finding>,
 }
 
-impl Serialize for Scene<'_> {
+impl Serialize for PageData<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Parts<'a> {
@@ -97,7 +97,7 @@ fn finding(finding: &Finding, about: &str) -> Value {
     value
 }
 
-fn edit(outcome @ Outcome { edit, places, misfit, .. }: &Outcome) -> Value {
+fn edit(outcome @ EditOutcome { edit, places, misfit, .. }: &EditOutcome) -> Value {
     let misfit = misfit.zip(outcome.fault()).map(
         |(misfit, (fault, remedy))| json!({ "fault": fault, "remedy": remedy, "isIdle": misfit.is_idle() }),
     );

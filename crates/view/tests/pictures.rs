@@ -3,10 +3,10 @@
 use resvg::tiny_skia::Pixmap;
 use resvg::usvg::roxmltree::Document;
 use waysmith_level::Level;
-use waysmith_view::{Options, ViewError, png, svg};
+use waysmith_view::{PictureOptions, ViewError, png, svg};
 
-const EVERYTHING: Options =
-    Options { heights: f32::MIN..=f32::MAX, size: 400, overlay: waysmith_view::Overlay::NONE };
+const EVERYTHING: PictureOptions =
+    PictureOptions { heights: f32::MIN..=f32::MAX, size: 400, overlay: waysmith_view::Overlay::NONE };
 
 fn level() -> Level {
     let text = r#"{"format": 1, "game": "hl2dm", "areas": [{"name": "all"}],
@@ -46,7 +46,7 @@ fn north_is_up_and_higher_floor_is_lighter() {
 
 #[test]
 fn a_height_cut_leaves_out_the_roof() {
-    let cut = |heights| svg(&level(), &Options { heights, ..EVERYTHING });
+    let cut = |heights| svg(&level(), &PictureOptions { heights, ..EVERYTHING });
     assert!(words(&cut(-10.0..=100.0).unwrap()).contains(&"plain waypoint (2)".to_owned()));
     assert!(matches!(cut(500.0..=600.0), Err(ViewError::NothingAtHeights(0.0, 200.0))));
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Parser, ValueEnum, value_parser};
-use waysmith_play::STEP_LIMIT;
+use waysmith_bots::STEP_LIMIT;
 
 use crate::options::{EffortLimits, Shared};
 use crate::puzzles::Solving;

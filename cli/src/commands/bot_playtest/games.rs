@@ -4,14 +4,14 @@ use std::path::Path;
 
 use miette::Result;
 use rayon::prelude::*;
-use waysmith_bots::{Mishap, Troupe};
-use waysmith_level::{Level, setpos};
-use waysmith_navgen::round::Arena;
-use waysmith_play::{
-    Ending, Estimate, Failure, Games, Learning, Performance, Phrasebook, Record, Referee, Setting, Table,
-    Verdict,
+use waysmith_bots::{
+    Ending, Estimate, GameJudge, GameLoop, GameRecord, GameSetup, Games, Learning, MoveFailure, Performance,
+    Phrasebook, PlanExecutor, Solvability, UnfinishedGame,
 };
-use waysmith_puzzle::{Model, Outlook, Puzzle, Reading, Solver, Step};
+use waysmith_level::{Level, setpos};
+use waysmith_planner::{Puzzle, Solver, Step};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
+use waysmith_sim::simulation::SimulationSetup;
 
 use super::arguments::Arguments;
 use crate::console::{self, Status};
@@ -25,22 +25,22 @@ const USUAL_WORK: f64 = 20.0;
 pub struct Contest<'a> {
     pub arguments: &'a Arguments,
     pub path: &'a Path,
-    pub setting: Setting,
+    pub setting: GameSetup,
     /// Unless the puzzle is all that there is.
     level: Option<&'a Level>,
-    stage: Option<(&'a Arena<'a>, &'a Level, &'a Model)>,
+    stage: Option<(&'a SimulationSetup<'a>, &'a Level, &'a LevelPuzzle)>,
 }
 
 /// What the solver says.
 #[derive(Default)]
 pub struct Solution {
-    verdict: Verdict,
+    verdict: Solvability,
     shortest: Option<Vec<Step>>,
 }
 
 pub struct Played {
-    pub record: Record,
-    pub mishap: Option<Mishap>,
+    pub record: GameRecord,
+    pub mishap: Option<MoveFailure>,
     seconds: f32,
 }
 
@@ -57,8 +57,8 @@ pub fn on_level<T>(
     if arguments.wirings.is_none() {
         puzzles::doubt_lines(&model.doubts).iter().for_each(|line| console::say(line));
     }
-    let field = map.filter(|_| arguments.embodied).map(LoadedMap::playfield).transpose()?;
-    let arena = field.as_ref().map(Arena::new);
+    let field = map.filter(|_| arguments.embodied).map(LoadedMap::map_world).transpose()?;
+    let arena = field.as_ref().map(SimulationSetup::new);
     let stage = arena.as_ref().map(|arena| (arena, level, &model));
     job(&Contest { arguments, path, setting, level: Some(level), stage })
 }
@@ -67,7 +67,7 @@ pub fn status_of(games: &Games) -> Status {
     if games.failures.iter().any(|it| it.ending == Ending::Mishap) { Status::No } else { Status::Done }
 }
 
-pub fn in_words(Mishap { message, position }: &Mishap) -> String {
+pub fn in_words(MoveFailure { message, position }: &MoveFailure) -> String {
     format!("{message}: {}", setpos(*position))
 }
 
@@ -78,7 +78,7 @@ impl<'a> Contest<'a> {
         puzzle: &Puzzle,
         phrasebook: &Phrasebook,
     ) -> Result<Self> {
-        let setting = about(path, Setting::new(puzzle, phrasebook))?;
+        let setting = about(path, GameSetup::new(puzzle, phrasebook))?;
         Ok(Self { arguments, path, setting, level: None, stage: None })
     }
 
@@ -87,25 +87,28 @@ impl<'a> Contest<'a> {
             self.arguments.limits.or_work(USUAL_WORK, &self.arguments.solving.memory).budget()
         });
         let has_hope = |level: &Level| {
-            let reading = Reading {
+            let reading = ExtractOptions {
                 players: self.arguments.solving.players(),
-                outlook: Outlook::Hopeful,
-                ..Reading::default()
+                outlook: Optimism::Hopeful,
+                ..ExtractOptions::default()
             };
-            Model::of(level, reading)
+            LevelPuzzle::of(level, reading)
                 .ok()
                 .is_none_or(|model| puzzles::has_hope(&model.puzzle, &model.doubts, &budget()))
         };
         let verdict = |plan: &Option<_>| match plan {
-            Some(_) => Verdict::Solvable,
-            None if self.level.is_some_and(has_hope) => Verdict::Unknown,
-            None => Verdict::Unsolvable,
+            Some(_) => Solvability::Solvable,
+            None if self.level.is_some_and(has_hope) => Solvability::Unknown,
+            None => Solvability::Unsolvable,
         };
         match solver.shortest(&budget()).map(|it| it.plan()) {
             Ok(shortest) => Solution { verdict: verdict(&shortest), shortest },
             Err(_) => {
                 let quick = solver.quick(&budget());
-                Solution { verdict: quick.map_or(Verdict::Unknown, |it| verdict(&it.plan())), shortest: None }
+                Solution {
+                    verdict: quick.map_or(Solvability::Unknown, |it| verdict(&it.plan())),
+                    shortest: None,
+                }
             }
         }
     }
@@ -114,7 +117,7 @@ impl<'a> Contest<'a> {
     pub fn lack_of_plan(&self, solution: &Solution) -> Option<Status> {
         (self.arguments.shortest_plan && solution.shortest.is_none()).then_some(())?;
         let (status, words) = match solution.verdict {
-            Verdict::Unsolvable => (Status::No, "it has no plan"),
+            Solvability::Unsolvable => (Status::No, "it has no plan"),
             _ => (Status::Undecided, "no shortest plan was found; `pddl-gen --solve` tells why"),
         };
         console::say(&format!("{}: {words}", self.path.display()));
@@ -122,25 +125,25 @@ impl<'a> Contest<'a> {
     }
 
     /// `game` gets a table that has the bodies, if there are any.
-    pub fn with_table(&self, seed: u64, game: impl FnOnce(Table) -> Record) -> Played {
+    pub fn with_table(&self, seed: u64, game: impl FnOnce(GameLoop) -> GameRecord) -> Played {
         self.with_bodies(|bodies| {
-            game(Table::new(&self.setting, seed, self.arguments.step_limit as usize).with_bodies(bodies))
+            game(GameLoop::new(&self.setting, seed, self.arguments.step_limit as usize).with_bodies(bodies))
         })
     }
 
-    fn with_bodies(&self, game: impl FnOnce(&mut dyn FnMut(Step) -> bool) -> Record) -> Played {
-        let (mut troupe, mut mishap) =
-            (self.stage.map(|(arena, level, model)| Troupe::new(arena, level, model)), None);
+    fn with_bodies(&self, game: impl FnOnce(&mut dyn FnMut(Step) -> bool) -> GameRecord) -> Played {
+        let (mut plan_executor, mut mishap) =
+            (self.stage.map(|(arena, level, model)| PlanExecutor::new(arena, level, model)), None);
         let mut record = game(&mut |step| {
-            mishap = troupe.as_mut().and_then(|troupe| troupe.take(step).err());
+            mishap = plan_executor.as_mut().and_then(|plan_executor| plan_executor.take(step).err());
             mishap.is_none()
         });
         if let Some(Err(last)) =
-            troupe.as_mut().filter(|_| record.ending == Ending::Finished).map(Troupe::finish)
+            plan_executor.as_mut().filter(|_| record.ending == Ending::Finished).map(PlanExecutor::finish)
         {
             (record.ending, mishap) = (Ending::Mishap, Some(last));
         }
-        Played { record, mishap, seconds: troupe.map_or(0.0, |troupe| troupe.seconds()) }
+        Played { record, mishap, seconds: plan_executor.map_or(0.0, |plan_executor| plan_executor.seconds()) }
     }
 
     fn game(&self, seed: u64, solution: &Solution) -> Played {
@@ -149,9 +152,9 @@ impl<'a> Contest<'a> {
         };
         self.with_bodies(|take| match plan.iter().position(|step| !take(*step)) {
             Some(failed) => {
-                Record { steps: plan[..=failed].into(), chat: Vec::new(), ending: Ending::Mishap }
+                GameRecord { steps: plan[..=failed].into(), chat: Vec::new(), ending: Ending::Mishap }
             }
-            None => Record { steps: plan.clone(), chat: Vec::new(), ending: Ending::Finished },
+            None => GameRecord { steps: plan.clone(), chat: Vec::new(), ending: Ending::Finished },
         })
     }
 
@@ -167,19 +170,20 @@ impl<'a> Contest<'a> {
     pub fn games(&self, seeds: &[u64], solution: Solution, has_baselines: bool) -> Games {
         let (puzzle, step_limit) = (&self.setting.puzzle, self.arguments.step_limit as usize);
         let (shortest, has_plan) =
-            (solution.shortest.as_ref().map(Vec::len), solution.verdict == Verdict::Solvable);
-        let judged = |referee: &mut Referee, seed: &u64| {
+            (solution.shortest.as_ref().map(Vec::len), solution.verdict == Solvability::Solvable);
+        let judged = |referee: &mut GameJudge, seed: &u64| {
             let Played { record, mishap, seconds } = self.game(*seed, &solution);
             let summary = referee.judge(&record);
             let cause = mishap
                 .as_ref()
                 .map(in_words)
                 .or_else(|| Some(format!("lost when {}", summary.trap.as_ref()?.0)));
-            let failure = Failure { seed: *seed, ending: record.ending, steps: record.steps.len(), cause };
+            let failure =
+                UnfinishedGame { seed: *seed, ending: record.ending, steps: record.steps.len(), cause };
             (summary, if record.ending == Ending::Finished { Ok(f64::from(seconds)) } else { Err(failure) })
         };
         let (summaries, ends): (Vec<_>, Vec<_>) =
-            seeds.par_iter().map_init(|| Referee::new(puzzle, has_plan), judged).unzip();
+            seeds.par_iter().map_init(|| GameJudge::new(puzzle, has_plan), judged).unzip();
         let (seconds, failures): (Vec<_>, Vec<_>) = itertools::Itertools::partition_result(ends.into_iter());
         Games {
             games: seeds.len(),

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead};
 
 use miette::{Result, miette};
-use waysmith_play::{Refusal, Seat, Setting};
+use waysmith_bots::{GameSetup, InteractiveGame, StepRefusal};
 
 use super::games::Contest;
 use super::summary;
@@ -31,7 +31,7 @@ pub fn run(contest: &Contest, player: usize) -> Result<Status> {
     console::answer(&[opening, setting.glossary()].concat())?;
     let mut outcome = Ok(());
     let played = contest.with_table(contest.arguments.seed, |table| {
-        let mut seat = Seat::new(table, player - 1, true);
+        let mut seat = InteractiveGame::new(table, player - 1, true);
         outcome = converse(&mut seat, setting);
         seat.record().clone()
     });
@@ -41,7 +41,7 @@ pub fn run(contest: &Contest, player: usize) -> Result<Status> {
 }
 
 /// Only the chat is shown, since the steps would give the wiring away.
-fn converse(seat: &mut Seat, setting: &Setting) -> Result<()> {
+fn converse(seat: &mut InteractiveGame, setting: &GameSetup) -> Result<()> {
     let (mut lines, mut shown) = (io::stdin().lock().split(b'\n'), 0);
     loop {
         let chat = &seat.record().chat[shown..];
@@ -72,7 +72,7 @@ fn converse(seat: &mut Seat, setting: &Setting) -> Result<()> {
     }
 }
 
-fn choices(seat: &Seat) -> Vec<String> {
+fn choices(seat: &InteractiveGame) -> Vec<String> {
     let all = Vec::from_iter(
         seat.choices().iter().map(|order| format!("/{}", order.trim_end_matches('.').to_lowercase())),
     );
@@ -83,12 +83,12 @@ fn choices(seat: &Seat) -> Vec<String> {
     }]
 }
 
-fn excuse(result: Result<(), Refusal>, seat: &Seat) -> Vec<String> {
+fn excuse(result: Result<(), StepRefusal>, seat: &InteractiveGame) -> Vec<String> {
     let words = match result {
         Ok(()) => return Vec::new(),
-        Err(Refusal::NoDeed) => "That is no order that the game knows.",
-        Err(Refusal::Impossible) => "You cannot do that from here now.",
-        Err(Refusal::NoRequest) => "Nothing is asked of you. Say \"go on\" to let the bots lead.",
+        Err(StepRefusal::NoDeed) => "That is no order that the game knows.",
+        Err(StepRefusal::Impossible) => "You cannot do that from here now.",
+        Err(StepRefusal::NoRequest) => "Nothing is asked of you. Say \"go on\" to let the bots lead.",
     };
     [vec![words.into()], choices(seat)].concat()
 }

@@ -10,19 +10,19 @@ mod wirings;
 use std::path::Path;
 use std::process::ExitCode;
 
+pub(super) use arguments::Arguments;
+use arguments::Format;
 use clap::Parser;
+use games::{Contest, Solution};
 use miette::{Result, miette};
+use waysmith_bots::Phrasebook;
 use waysmith_level::Level;
-use waysmith_play::Phrasebook;
 
 use crate::author::{MOST_BYTES, in_place};
 use crate::console::{self, Status};
 use crate::files::{is_level_file, read_text};
 use crate::input::Reader;
 use crate::loaded_map::LoadedMap;
-pub(super) use arguments::Arguments;
-use arguments::Format;
-use games::{Contest, Solution};
 
 const USUAL_GAMES: u32 = 100;
 

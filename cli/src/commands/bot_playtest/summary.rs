@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use waysmith_bots::Mishap;
-use waysmith_play::{Ending, Estimate, Failure, Games, Learning, Performance, Record, Verdict, WiredGames};
+use waysmith_bots::{
+    Ending, Estimate, GameRecord, Games, Learning, MoveFailure, Performance, Solvability, UnfinishedGame,
+    WiringsReport,
+};
 
 use crate::summary::count;
 
@@ -27,9 +29,11 @@ fn percent(estimate: Estimate) -> String {
 pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
     let plan = match (games.verdict, games.shortest_steps) {
         (_, Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
-        (Verdict::Solvable, None) => "it has a plan, but the shortest was not found within the limits".into(),
-        (Verdict::Unsolvable, None) => "it has no plan".into(),
-        (Verdict::Unknown, None) => "whether it has a plan is unknown; level-check tells why".into(),
+        (Solvability::Solvable, None) => {
+            "it has a plan, but the shortest was not found within the limits".into()
+        }
+        (Solvability::Unsolvable, None) => "it has no plan".into(),
+        (Solvability::Unknown, None) => "whether it has a plan is unknown; level-check tells why".into(),
     };
     let mut lines =
         vec![format!("{}: {plan}. All is simulated; brackets hold 95% confidence intervals", path.display())];
@@ -41,7 +45,7 @@ pub fn of_games(path: &Path, games: &Games, is_of_plan: bool) -> Vec<String> {
     lines.extend(games.seconds.map(|seconds| format!("  {} seconds, moving one at a time", plain(seconds))));
     lines.extend(of_shares(&games.bots));
     let failures =
-        games.failures.iter().filter(|it| games.verdict == Verdict::Solvable || it.cause.is_some());
+        games.failures.iter().filter(|it| games.verdict == Solvability::Solvable || it.cause.is_some());
     lines.extend(failures.take(MOST_TOLD).map(|it| format!("  --seed {}: {}", it.seed, failure(it))));
     lines.extend(games.random.iter().flat_map(|random| of_player("a random player", random, games.games)));
     lines.extend(games.learner.iter().flat_map(of_learners));
@@ -105,7 +109,7 @@ fn of_learners(Learning { learners, reliable, games_to_learn, games_in_vain }: &
     [Some(first), learnt, in_vain].into_iter().flatten().collect()
 }
 
-fn failure(Failure { ending, steps, cause, .. }: &Failure) -> String {
+fn failure(UnfinishedGame { ending, steps, cause, .. }: &UnfinishedGame) -> String {
     let how = match ending {
         Ending::Finished => "finished",
         Ending::Stuck => "stuck",
@@ -119,15 +123,15 @@ fn failure(Failure { ending, steps, cause, .. }: &Failure) -> String {
     )
 }
 
-pub fn ending(record: &Record, mishap: Option<&Mishap>) -> String {
+pub fn ending(record: &GameRecord, mishap: Option<&MoveFailure>) -> String {
     let cause = mishap.map(super::games::in_words);
     format!(
         "The game is over: {}",
-        failure(&Failure { seed: 0, ending: record.ending, steps: record.steps.len(), cause })
+        failure(&UnfinishedGame { seed: 0, ending: record.ending, steps: record.steps.len(), cause })
     )
 }
 
-pub fn of_wirings(file: &Path, all: &WiredGames, is_of_plans: bool) -> Vec<String> {
+pub fn of_wirings(file: &Path, all: &WiringsReport, is_of_plans: bool) -> Vec<String> {
     let (who, games) =
         (if is_of_plans { "bodies on the shortest plans" } else { "bots" }, count(all.games, "game"));
     let mut lines = vec![

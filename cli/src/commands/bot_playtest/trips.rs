@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use miette::{Result, miette};
-use waysmith_bots::{Chart, Playtest, Roaming, Spawn, Trips, Unfinished};
+use waysmith_bots::{LoadedPack, Roaming, SpawnTimes, Trips, TripsReport, Unfinished};
 use waysmith_level::{Level, Place, WaypointId};
-use waysmith_navgen::round::Arena;
-use waysmith_packs::{Pack, Target};
-use waysmith_view::{Options, Overlay};
+use waysmith_packs::{Pack, PackTarget};
+use waysmith_sim::simulation::SimulationSetup;
+use waysmith_view::{Overlay, PictureOptions};
 
 use super::arguments::{Arguments, Format};
 use crate::console::{self, Status};
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
     for fault in graph.pack.faults().iter().filter(|fault| fault.is_grave) {
         console::say(&format!("warning: the bots here ignore that {}", fault.words));
     }
-    let (field, ends) = (map.playfield()?, other.as_ref().unwrap_or(&graph));
+    let (field, ends) = (map.map_world()?, other.as_ref().unwrap_or(&graph));
     let trips = Trips::within(&ends.pack.sketch(&field.player()), &field).ok_or_else(|| {
         let help = "check that the graph is for this map, with `level-check MAP --graph FILE`";
         miette!(
@@ -53,12 +53,12 @@ pub fn run(arguments: &Arguments, map: &LoadedMap, level: Option<&Level>) -> Res
     })?;
     let (games, seed) = (arguments.games.unwrap_or(USUAL_TRIPS), arguments.seed);
     console::show_activity(count(games as usize, "trip"));
-    let roaming = level.map(|level| waysmith_bots::roam(&Arena::new(&field), level, games, seed));
+    let roaming = level.map(|level| waysmith_bots::roam(&SimulationSetup::new(&field), level, games, seed));
     if let Some(((level, roaming), path)) = level.zip(roaming.as_ref()).zip(arguments.heat_map.as_ref()) {
         draw_heat_map(level, roaming, path, arguments.force)?;
     }
-    let chart = Chart::of(&graph.pack, &map.map, &field);
-    let playtest = Playtest { roaming, ..waysmith_bots::playtest(&chart, &field, &trips, games, seed) };
+    let chart = LoadedPack::of(&graph.pack, &map.map, &field);
+    let playtest = TripsReport { roaming, ..waysmith_bots::playtest(&chart, &field, &trips, games, seed) };
     let of_roaming = level.zip(playtest.roaming.as_ref()).map(|(level, roaming)| of_roaming(level, roaming));
     match arguments.format {
         Format::Json => console::json(&playtest),
@@ -82,7 +82,7 @@ fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool)
     let lines = both_ways.into_grouping_map().sum().into_iter().sorted().filter_map(|(ends, passes)| {
         Some((<[u32; 2]>::from(ends?).map(|end| level.waypoint(WaypointId(end)).position), passes))
     });
-    let options = Options {
+    let options = PictureOptions {
         heights: f32::MIN..=f32::MAX,
         size: PICTURE_SIZE,
         overlay: Overlay { traffic: lines.collect(), ..Overlay::NONE },
@@ -108,7 +108,7 @@ fn of_roaming(level: &Level, Roaming { lives, traffic, spawns }: &Roaming) -> Ve
         Vec::from_iter((all > 0).then(|| {
             format!("in {lives} lives, roaming bots were most in {busiest}, and never in {unseen}")
         }));
-    let times = |Spawn { position, team, weapons, objectives }: &Spawn| {
+    let times = |SpawnTimes { position, team, weapons, objectives }: &SpawnTimes| {
         let all = objectives
             .iter()
             .chain(weapons.iter().sorted_by_key(|(_, seconds)| seconds.map_or(u32::MAX, f32::to_bits)));
@@ -133,12 +133,12 @@ fn of_roaming(level: &Level, Roaming { lives, traffic, spawns }: &Roaming) -> Ve
 
 /// Read back from its bytes, so that bots get no more than the file says.
 fn own_pack(level: &Level, path: &Path) -> Result<GraphFile> {
-    let export = about(path, waysmith_packs::export(level, Target::Botrix))?;
+    let export = about(path, waysmith_packs::export(level, PackTarget::Botrix))?;
     Ok(GraphFile { path: path.into(), pack: about(path, Pack::read(&export.bytes))? })
 }
 
-fn for_people(map: &LoadedMap, playtest: &Playtest) -> Vec<String> {
-    let Playtest { games, finished, smooth, mean_seconds, snags, .. } = playtest;
+fn for_people(map: &LoadedMap, playtest: &TripsReport) -> Vec<String> {
+    let TripsReport { games, finished, smooth, mean_seconds, snags, .. } = playtest;
     let (name, share) = (map.source().name, 100.0 * f64::from(*finished) / f64::from(*games));
     let mut lines = vec![format!(
         "{name}: bots finished {finished} of {} ({share:.1}%), in simulation",

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_play::{Games, Phrasebook, Wired, WiredGames};
-use waysmith_puzzle::{Batch, Request, Task, Verdict, Wiring};
+use waysmith_bots::{Games, Phrasebook, WiringReport, WiringsReport};
+use waysmith_planner::{PddlTask, SearchResult};
+use waysmith_puzzlegen::{Batch, BatchRequest, Wiring};
 
 use super::arguments::{Arguments, Format};
 use super::games::{self, Contest};
@@ -18,7 +19,7 @@ pub fn run(
     arguments: &Arguments,
     reader: &Reader,
     path: &Path,
-    problem: Option<Task>,
+    problem: Option<PddlTask>,
     phrasebook: &Phrasebook,
     file: &Path,
 ) -> Result<Status> {
@@ -32,9 +33,9 @@ pub fn run(
     }
     let (wirings, seeds) = (playable::read_wirings(&layout, file)?, arguments.seeds(1));
     // One solver, with a batch's limit of states, is much quicker at telling the many that have no plan.
-    let request = Request::default();
+    let request = BatchRequest::default();
     let batch = Batch::new(&layout, &request, arguments.solving.budget(None));
-    let has_hope = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(Verdict::Unsolvable(_)));
+    let has_hope = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(SearchResult::Unsolvable(_)));
     let games_of = |contest: &Contest| {
         let solution = contest.solution();
         let seeds = if contest.lack_of_plan(&solution).is_some() { &[] } else { &seeds[..] };
@@ -48,11 +49,11 @@ pub fn run(
             }
             None => games_of(&Contest::of_puzzle(arguments, path, layout.task(wiring).puzzle(), phrasebook)?),
         };
-        Ok(Wired { wiring: layout.text(wiring), games: games? })
+        Ok(WiringReport { wiring: layout.text(wiring), games: games? })
     };
-    let played: Vec<Wired> = wirings.par_iter().filter(has_hope).map(play).collect::<Result<_>>()?;
+    let played: Vec<WiringReport> = wirings.par_iter().filter(has_hope).map(play).collect::<Result<_>>()?;
     let unsolvable = wirings.len() - played.len();
-    let all = WiredGames::new(played, unsolvable);
+    let all = WiringsReport::new(played, unsolvable);
     match arguments.format {
         Format::Json => console::json(&all.report(arguments.seed, arguments.step_limit as usize)),
         Format::Human => console::answer(&summary::of_wirings(file, &all, arguments.shortest_plan)),

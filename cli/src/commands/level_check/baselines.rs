@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use miette::{Result, miette};
-use waysmith_check::{Baseline, Effort};
+use waysmith_check::{Baseline, SearchBudget};
 use waysmith_map::{MapFile, map_name};
 
 use super::one_map::findings_of;
@@ -57,7 +57,7 @@ impl Baselines {
     }
 
     /// Of the maps with the same name, the one whose path ends most alike. A map with none is all new.
-    pub fn of(&self, map: &Path, reader: &Reader, effort: Effort) -> Result<Option<Baseline>> {
+    pub fn of(&self, map: &Path, reader: &Reader, effort: SearchBudget) -> Result<Option<Baseline>> {
         let likeness = |old: &Path| {
             old.iter().rev().zip(map.iter().rev()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
         };

@@ -8,11 +8,14 @@ mod one_map;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+pub(super) use arguments::Arguments;
+use arguments::Format;
+use baselines::Baselines;
 use clap::Parser;
 use itertools::Itertools;
 use miette::{Result, miette};
 use toml::Spanned;
-use waysmith_check::{Failure, Policy, REPORT_FORMAT, Reach, Report, Rule, Severity, formats};
+use waysmith_check::{CheckReport, MapFailure, Policy, REPORT_FORMAT, Reachability, Rule, Severity, formats};
 use waysmith_level::Place;
 
 use crate::author::unplaced;
@@ -22,9 +25,6 @@ use crate::files::{beside, is_level_file, siblings};
 use crate::graph::{self, GraphFile};
 use crate::input::Reader;
 use crate::policies::SharedFiles;
-pub(super) use arguments::Arguments;
-use arguments::Format;
-use baselines::Baselines;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
@@ -67,7 +67,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
     })
 }
 
-fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
+fn check_all(arguments: &Arguments, reader: &Reader) -> Result<CheckReport> {
     let (of_flags, mut failures) = (arguments.policy()?, Vec::new());
     let graph = graph::of_one_map(arguments.graph.as_deref(), &arguments.paths, GraphFile::read)?;
     let maps = maps_of(&arguments.paths, reader, &mut failures);
@@ -94,11 +94,11 @@ fn check_all(arguments: &Arguments, reader: &Reader) -> Result<Report> {
         map.baseline.inspect(|baseline| baseline.excuse(&mut map.report));
         map.report
     });
-    Ok(Report { format: REPORT_FORMAT, maps: reports.collect(), failures })
+    Ok(CheckReport { format: REPORT_FORMAT, maps: reports.collect(), failures })
 }
 
 /// A level file stands for the map beside it, and a packed map is left out beside its unpacked self.
-fn maps_of(paths: &[PathBuf], reader: &Reader, failures: &mut Vec<Failure>) -> Vec<PathBuf> {
+fn maps_of(paths: &[PathBuf], reader: &Reader, failures: &mut Vec<MapFailure>) -> Vec<PathBuf> {
     let mut maps = Vec::new();
     for path in paths {
         let mut problems = Vec::new();
@@ -129,7 +129,7 @@ fn map_path_for(path: &Path, reader: &Reader) -> Result<PathBuf> {
 }
 
 /// Also tells it.
-fn failure(path: &Path, problem: &miette::Report) -> Failure {
+fn failure(path: &Path, problem: &miette::Report) -> MapFailure {
     console::complain(problem);
     let label = problem.labels().and_then(|mut labels| labels.next());
     let place = problem.source_code().zip(label).and_then(|(text, label)| {
@@ -138,14 +138,14 @@ fn failure(path: &Path, problem: &miette::Report) -> Failure {
     });
     let message =
         Vec::from_iter(place.into_iter().chain(problem.chain().map(ToString::to_string))).join(": ");
-    Failure {
+    MapFailure {
         path: path.display().to_string(),
         message,
         remedy: problem.help().map(|help| help.to_string()).unwrap_or_default(),
     }
 }
 
-fn for_people(report: &Report) -> String {
+fn for_people(report: &CheckReport) -> String {
     let maps = report.maps.iter().map(|map| formats::human(map, console::has_colours()));
     let summary = (report.maps.len() + report.failures.len() > 1).then(|| formats::human_summary(report));
     Vec::from_iter(maps.chain(summary)).join("\n")
@@ -182,8 +182,8 @@ fn why(arguments: &Arguments, reader: &Reader, place: &Place) -> Result<Status> 
         console::without_ci_commands(&formats::human_answer(&answer))
     })?;
     Ok(match answer.verdict {
-        Reach::Reachable => Status::Done,
-        Reach::Unreachable => Status::No,
-        Reach::Unknown => Status::Undecided,
+        Reachability::Reachable => Status::Done,
+        Reachability::Unreachable => Status::No,
+        Reachability::Unknown => Status::Undecided,
     })
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use miette::Result;
-use waysmith_check::{Baseline, Effort, Finding, MapReport, Policy, Request, Rule};
+use waysmith_check::{Baseline, CheckRequest, Finding, MapReport, Policy, Rule, SearchBudget};
 use waysmith_map::MapFile;
 
 use crate::files::{LEVEL_ENDING, beside, name_of};
@@ -31,7 +31,12 @@ impl Checked {
     }
 }
 
-pub fn check(path: &Path, reader: &Reader, baseline: Option<Baseline>, effort: Effort) -> Result<Checked> {
+pub fn check(
+    path: &Path,
+    reader: &Reader,
+    baseline: Option<Baseline>,
+    effort: SearchBudget,
+) -> Result<Checked> {
     let file = MapFile::read(path)?;
     let map = reader.load(path, &file, Instant::now())?;
     let policy = map.author.policy()?;
@@ -44,8 +49,8 @@ pub fn check(path: &Path, reader: &Reader, baseline: Option<Baseline>, effort: E
     Ok(Checked::new(path, report, policy, baseline))
 }
 
-pub fn findings_of(map: &LoadedMap, baseline: Option<&Baseline>, effort: Effort) -> Result<MapReport> {
-    let request = Request { source: map.source(), inventory: map.inventory.as_ref(), baseline, effort };
+pub fn findings_of(map: &LoadedMap, baseline: Option<&Baseline>, effort: SearchBudget) -> Result<MapReport> {
+    let request = CheckRequest { source: map.source(), inventory: map.inventory.as_ref(), baseline, effort };
     map.outcome(waysmith_check::check(request, &mut |stage| map.show(stage)))
 }
 

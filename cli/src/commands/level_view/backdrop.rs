@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use miette::Result;
-use waysmith_check::{MapReport, Policy, Request};
+use waysmith_bots::{GameLoop, GameRecord, Phrasebook, STEP_LIMIT};
+use waysmith_check::{CheckRequest, MapReport, Policy};
+use waysmith_game::Profile;
 use waysmith_level::{Edit, Level};
-use waysmith_navgen::Source;
-use waysmith_physics::Profile;
-use waysmith_play::{Phrasebook, Record, STEP_LIMIT, Table};
+use waysmith_navgen::GenerateInput;
 use waysmith_puzzle::Replay;
-use waysmith_view::{Geometry, ImportedGraph, PlayedGame, Scene};
+use waysmith_view::{Geometry, ImportedGraph, PageData, PlayedGame};
 
 use super::Arguments;
 use crate::files::is_level_file;
@@ -35,8 +35,8 @@ impl Backdrop {
         arguments: &Arguments,
         level: impl FnOnce() -> Result<Level> + Send,
     ) -> Result<(Level, Self)> {
-        let (source, field) = (map.source(), map.playfield()?);
-        let request = Request {
+        let (source, field) = (map.source(), map.map_world()?);
+        let request = CheckRequest {
             source,
             inventory: map.inventory.as_ref(),
             baseline: None,
@@ -58,9 +58,9 @@ impl Backdrop {
         self.basis == basis_of(map) && self.game.is_none()
     }
 
-    pub fn scene<'a>(&'a self, level: &'a Level, arguments: &Arguments) -> Scene<'a> {
+    pub fn scene<'a>(&'a self, level: &'a Level, arguments: &Arguments) -> PageData<'a> {
         let Self { geometry, report, graph, .. } = self;
-        Scene {
+        PageData {
             level,
             geometry,
             report,
@@ -74,7 +74,7 @@ impl Backdrop {
 
 fn game_of(map: &LoadedMap, level: &Level, seed: u64) -> Result<PlayedGame> {
     let (model, setting) = setting_of(&map.path, level, None, &Phrasebook::english())?;
-    let Record { steps, chat, ending } = Table::new(&setting, seed, STEP_LIMIT).play();
+    let GameRecord { steps, chat, ending } = GameLoop::new(&setting, seed, STEP_LIMIT).play();
     Ok(PlayedGame { seed, replay: Replay::of(level, &model, &steps), chat, ending })
 }
 
@@ -113,7 +113,7 @@ fn quoted(word: &str) -> String {
 fn basis_of(map: &LoadedMap) -> String {
     let mut author = map.author.author.clone();
     author.edits.retain(|edit| matches!(edit.get_ref(), Edit::Box { .. } | Edit::NoBox { .. }));
-    Source { author: &author, ..map.source() }.fingerprint()
+    GenerateInput { author: &author, ..map.source() }.fingerprint()
 }
 
 /// With the waivers and levels that `level-check` would apply.
@@ -131,7 +131,7 @@ fn imported(map: &LoadedMap, path: &Path) -> Result<ImportedGraph> {
     let audit = weighed(map, map.outcome(waysmith_check::audit(map.source(), &graph.pack, &name))?)?;
     Ok(ImportedGraph {
         name,
-        outline: graph.pack.outline(&waysmith_navgen::player_size(&map.profile)),
+        outline: graph.pack.outline(&waysmith_sim::player_size(&map.profile)),
         areas: graph.rectangles(),
         findings: [audit.findings, audit.waived].concat(),
     })

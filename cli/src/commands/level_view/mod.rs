@@ -8,12 +8,13 @@ mod watch;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use backdrop::Backdrop;
 use clap::Parser;
 use miette::{Result, miette};
 use serde::Serialize;
 use waysmith_check::Finding;
 use waysmith_level::Level;
-use waysmith_view::{Options, Overlay, Scene};
+use waysmith_view::{Overlay, PageData, PictureOptions};
 
 use crate::files::{about, is_level_file};
 use crate::graph::GraphFile;
@@ -22,7 +23,6 @@ use crate::options::{SearchLimits, Shared};
 use crate::output::{Output, Stamp};
 use crate::picture::Picture;
 use crate::{console, summary};
-use backdrop::Backdrop;
 
 /// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
 #[derive(Parser)]
@@ -123,7 +123,7 @@ fn report(level: &Level) -> String {
 fn page(arguments: &Arguments) -> Result<(Level, Vec<u8>)> {
     #[derive(Serialize)]
     struct Contents<'a> {
-        scene: Scene<'a>,
+        scene: PageData<'a>,
     }
     let mut reader = Reader::new(&arguments.shared)?;
     reader.takes_inventory = true;
@@ -159,7 +159,7 @@ fn draw(arguments: &Arguments, kind: Picture) -> Result<(Level, Vec<u8>)> {
     } else {
         about(
             &arguments.input,
-            waysmith_view::svg(&level, &Options { heights, size: arguments.size, overlay }),
+            waysmith_view::svg(&level, &PictureOptions { heights, size: arguments.size, overlay }),
         )?
     };
     Ok((level, kind.render(&arguments.input, drawing)?))

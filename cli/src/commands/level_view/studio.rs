@@ -2,7 +2,7 @@
 
 use miette::{Result, miette};
 use serde::{Deserialize, Serialize};
-use waysmith_view::Scene;
+use waysmith_view::PageData;
 
 use super::Arguments;
 use super::backdrop::Backdrop;
@@ -30,7 +30,7 @@ pub enum Answer {
 
 #[derive(Serialize)]
 pub struct Contents<'a> {
-    scene: Scene<'a>,
+    scene: PageData<'a>,
     editing: Editing<'a>,
 }
 

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use miette::{Result, miette};
-use waysmith_level::{Level, Sketch};
-use waysmith_navgen::{player_size, trials};
-use waysmith_packs::{Export, Pack, Report, Target};
+use waysmith_level::{Level, WaypointGraph};
+use waysmith_navgen::trials;
+use waysmith_packs::{Export, ExportReport, Pack, PackTarget};
+use waysmith_sim::player_size;
 
 use crate::files::about;
 use crate::graph::GraphFile;
@@ -16,7 +17,7 @@ pub fn convert(
     graph: &GraphFile,
     input: Input,
     path: &Path,
-    target: Target,
+    target: PackTarget,
     is_layout_given: bool,
 ) -> Result<(Level, Export)> {
     let Input::Map(map) = input else {
@@ -28,21 +29,22 @@ pub fn convert(
     let (name, game) = (map.source().name.into(), map.profile.id.clone());
     let bare = Level { map: name, game, player, map_size: map.map.file_size, ..Level::default() };
     match (pack, target) {
-        (Pack::Nav(nav), Target::Nav(layout)) if is_layout_given && pack.target() != target => {
-            return Ok((bare, Pack::Nav(nav.with_layout(layout)).finish(Report::default())));
+        (Pack::Nav(nav), PackTarget::Nav(layout)) if is_layout_given && pack.target() != target => {
+            return Ok((bare, Pack::Nav(nav.with_layout(layout)).finish(ExportReport::default())));
         }
-        (Pack::Nav(_), Target::Nav(_)) => return Ok((bare, pack.finish(Report::default()))),
-        _ if pack.target() == target => return Ok((bare, pack.finish(Report::default()))),
+        (Pack::Nav(_), PackTarget::Nav(_)) => return Ok((bare, pack.finish(ExportReport::default()))),
+        _ if pack.target() == target => return Ok((bare, pack.finish(ExportReport::default()))),
         _ => {}
     }
-    let (field, mut sketch) = (map.playfield()?, pack.sketch(&player));
+    let (field, mut sketch) = (map.map_world()?, pack.sketch(&player));
     match pack {
         Pack::Nav(_) => trials::keep_proved(&field, &mut sketch),
         _ => _ = trials::settle(&field, &mut sketch),
     }
-    let level = if let Target::Nav(_) = target { map.generate()?.0 } else { bare };
-    let sight =
-        |sketch: &Sketch| trials::sight(&field, &Vec::from_iter(sketch.stations.iter().map(|it| it.feet)));
+    let level = if let PackTarget::Nav(_) = target { map.generate()?.0 } else { bare };
+    let sight = |sketch: &WaypointGraph| {
+        trials::sight(&field, &Vec::from_iter(sketch.stations.iter().map(|it| it.feet)))
+    };
     let mut export = about(&graph.path, waysmith_packs::convert(sketch, &level, target, sight))?;
     pack.tell_unsketched(&player, &mut export.report);
     Ok((level, export))

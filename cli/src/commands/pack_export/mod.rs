@@ -8,9 +8,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use miette::{Result, miette};
+use waysmith_game::Profile;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Origin, Pack, Target};
-use waysmith_physics::Profile;
+use waysmith_packs::{Pack, PackOrigin, PackTarget};
 
 use crate::batch::{self, Job, Naming, Outcome};
 use crate::console;
@@ -82,15 +82,15 @@ enum MeshLayout {
 }
 
 impl Arguments {
-    fn target(&self, game: &str) -> Target {
+    fn target(&self, game: &str) -> PackTarget {
         match (self.to, self.layout) {
-            (Bot::Botrix, _) => Target::Botrix,
-            (Bot::Botrix2013, _) => Target::Botrix2013,
-            (Bot::Rcbot2, _) => Target::Rcbot2,
-            (Bot::Nav, None) => Target::Nav(Layout::of_game(game)),
-            (Bot::Nav, Some(MeshLayout::Plain)) => Target::Nav(Layout::Plain),
-            (Bot::Nav, Some(MeshLayout::Css)) => Target::Nav(Layout::CounterStrike),
-            (Bot::Nav, Some(MeshLayout::Tf2)) => Target::Nav(Layout::TeamFortress),
+            (Bot::Botrix, _) => PackTarget::Botrix,
+            (Bot::Botrix2013, _) => PackTarget::Botrix2013,
+            (Bot::Rcbot2, _) => PackTarget::Rcbot2,
+            (Bot::Nav, None) => PackTarget::Nav(Layout::of_game(game)),
+            (Bot::Nav, Some(MeshLayout::Plain)) => PackTarget::Nav(Layout::Plain),
+            (Bot::Nav, Some(MeshLayout::Css)) => PackTarget::Nav(Layout::CounterStrike),
+            (Bot::Nav, Some(MeshLayout::Tf2)) => PackTarget::Nav(Layout::TeamFortress),
         }
     }
 }
@@ -114,7 +114,7 @@ fn run(arguments: &Arguments) -> Result<bool> {
 }
 
 /// It ends in a separator, since it need not be there yet.
-fn folder_in(game: &Path, target: Target) -> Result<PathBuf> {
+fn folder_in(game: &Path, target: PackTarget) -> Result<PathBuf> {
     let Some(full) = dunce::canonicalize(game).ok().filter(|full| full.is_dir()) else {
         let help = "give the folder that holds gameinfo.txt, such as `Half-Life 2 Deathmatch/hl2mp`";
         return Err(miette!(help = help, "--install {}: there is no such folder", game.display()));
@@ -141,7 +141,7 @@ fn folder_in(game: &Path, target: Target) -> Result<PathBuf> {
 fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
     let old = output::existing(&job.output)?;
     let may_skip = job.may_skip && !arguments.force;
-    let is_foreign = |old: &Vec<u8>| Origin::of(old, "") == Origin::Unknown;
+    let is_foreign = |old: &Vec<u8>| PackOrigin::of(old, "") == PackOrigin::Unknown;
     if may_skip && arguments.install.is_some() && old.as_ref().is_some_and(is_foreign) {
         let path = job.output.display();
         console::say(&format!(
@@ -151,9 +151,9 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
     }
     let input = reader.input(&job.input)?;
     let target = arguments.target(input.game());
-    let origin = old.as_ref().map(|bytes| Origin::of(bytes, &input.fingerprint()));
+    let origin = old.as_ref().map(|bytes| PackOrigin::of(bytes, &input.fingerprint()));
     let is_for_target = |bytes: &Vec<u8>| Pack::read(bytes).is_ok_and(|pack| pack.target() == target);
-    if may_skip && origin == Some(Origin::ThisLevel) && old.as_ref().is_some_and(is_for_target) {
+    if may_skip && origin == Some(PackOrigin::ThisLevel) && old.as_ref().is_some_and(is_for_target) {
         return Ok(Outcome::Unchanged);
     }
     let (level, pack) = match graph {
@@ -170,7 +170,7 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
     }
     let mut lines = remarks::of_pack(&level, &pack, graph.is_some());
     output::check_ending(&job.output, target.ending(), arguments.force)?;
-    if replaced.is_some() && arguments.install.is_some() && target == Target::Rcbot2 {
+    if replaced.is_some() && arguments.install.is_some() && target == PackTarget::Rcbot2 {
         lines.push(OLD_AUX_DATA.into());
     }
     if let Some(game) = arguments.install.as_deref().and_then(game_in).filter(|game| game.id != level.game) {
@@ -196,10 +196,10 @@ fn game_in(folder: &Path) -> Option<Profile> {
 }
 
 fn origin_of(old: &[u8]) -> output::Origin {
-    match Origin::of(old, "") {
-        Origin::ThisLevel | Origin::AnotherLevel => output::Origin::Waysmith,
-        Origin::Resaved => output::Origin::EarlierRelease,
-        Origin::Unknown => {
+    match PackOrigin::of(old, "") {
+        PackOrigin::ThisLevel | PackOrigin::AnotherLevel => output::Origin::Waysmith,
+        PackOrigin::Resaved => output::Origin::EarlierRelease,
+        PackOrigin::Unknown => {
             output::Origin::Other("exists, and is not an untouched export; it may be someone's own pack")
         }
     }

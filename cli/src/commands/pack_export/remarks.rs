@@ -2,7 +2,7 @@
 
 use waysmith_level::Level;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Export, Report, Target};
+use waysmith_packs::{Export, ExportReport, PackTarget};
 
 use crate::summary::{self, count};
 
@@ -29,14 +29,14 @@ pub fn of_pack(
     lines.extend(
         faults.iter().filter(|fault| fault.is_grave).map(|fault| format!("  warning: {}", fault.words)),
     );
-    let is_new_mesh = matches!(target, Target::Nav(_)) && !level.floor.is_empty();
+    let is_new_mesh = matches!(target, PackTarget::Nav(_)) && !level.floor.is_empty();
     let cautions = [
         (
             is_new_mesh && level.map_size.is_none(),
             "warning: a .vmf has no compiled size, so the game will call the mesh out of date",
         ),
         (
-            level.game == "l4d2" && *target == Target::Nav(Layout::Plain),
+            level.game == "l4d2" && *target == PackTarget::Nav(Layout::Plain),
             "warning: Left 4 Dead 2 has a layout of its own, which is not written",
         ),
         (
@@ -49,7 +49,7 @@ pub fn of_pack(
     lines
 }
 
-fn counted(report: &Report) -> impl Iterator<Item = String> {
+fn counted(report: &ExportReport) -> impl Iterator<Item = String> {
     let remarks = [
         (report.unreachable_waypoints, "left out:", "waypoint", "that only those links lead to"),
         (report.trapped_waypoints, "left out:", "waypoint", "from which a bot could not get back"),

@@ -8,8 +8,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{Result, miette};
+use solution::Solution;
+use task_dir::TaskDir;
 use waysmith_level::Level;
-use waysmith_puzzle::{Doubt, Errand, Model, Outlook, Puzzle, Reading, Solver, Task};
+use waysmith_planner::{NamedGoal, PddlTask, Puzzle, Solver};
+use waysmith_puzzle::{Doubt, ExtractOptions, LevelPuzzle, Optimism};
 
 use crate::console::{self, Status};
 use crate::files::about;
@@ -17,8 +20,6 @@ use crate::input::Reader;
 use crate::options::{EffortLimits, Shared};
 use crate::puzzles::{self, Solving};
 use crate::summary::count;
-use solution::Solution;
-use task_dir::TaskDir;
 
 /// The default of `--work-limit`.
 const USUAL_WORK: f64 = 60.0;
@@ -94,7 +95,7 @@ fn run(arguments: &Arguments) -> Result<Status> {
         }
         None => {
             let level = reader.input(path)?.into_level()?;
-            let (task, doubts) = arguments.task_of(&level, Outlook::Cautious)?;
+            let (task, doubts) = arguments.task_of(&level, Optimism::Cautious)?;
             let notes = [crate::summary::omissions(&level), puzzles::doubt_lines(&doubts)].concat();
             (task, Some(level), notes)
         }
@@ -136,23 +137,23 @@ impl Arguments {
         self.solve || self.quick || self.traps || self.planner.is_some()
     }
 
-    fn errand(&self, mut symbol: impl FnMut(&String) -> String) -> Option<Errand> {
+    fn errand(&self, mut symbol: impl FnMut(&String) -> String) -> Option<NamedGoal> {
         match (&self.goal, &self.goal_box, self.goal_test.as_slice()) {
-            (Some(area), ..) => Some(Errand::Gather(symbol(area))),
-            (_, Some(area), _) => Some(Errand::BringBox(symbol(area))),
-            (.., [button, door]) => Some(Errand::Watch { button: button.clone(), door: door.clone() }),
+            (Some(area), ..) => Some(NamedGoal::Gather(symbol(area))),
+            (_, Some(area), _) => Some(NamedGoal::BringBox(symbol(area))),
+            (.., [button, door]) => Some(NamedGoal::Watch { button: button.clone(), door: door.clone() }),
             _ => None,
         }
     }
 
-    fn task_of(&self, level: &Level, outlook: Outlook) -> Result<(Task, Vec<Doubt>)> {
-        let reading = Reading {
+    fn task_of(&self, level: &Level, outlook: Optimism) -> Result<(PddlTask, Vec<Doubt>)> {
+        let reading = ExtractOptions {
             players: self.solving.players(),
             outlook,
             keeps_boxes: self.goal_box.is_some(),
-            ..Reading::default()
+            ..ExtractOptions::default()
         };
-        let mut model = about(&self.input, Model::of(level, reading))?;
+        let mut model = about(&self.input, LevelPuzzle::of(level, reading))?;
         // Several areas of a level may have become one of the puzzle.
         let errand = self.errand(|name| {
             let is_it = |own: &str| {
@@ -167,7 +168,7 @@ impl Arguments {
             return Err(miette!(help = help, "{}: the level has no goal", self.input.display()));
         }
         model.puzzle.goal.tests.retain(|_| errand.is_none());
-        let mut task = Task::of(model.puzzle);
+        let mut task = PddlTask::of(model.puzzle);
         errand.map(|errand| about(&self.input, task.pursue(&errand))).transpose()?;
         Ok((task, model.doubts))
     }

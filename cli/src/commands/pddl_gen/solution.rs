@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use miette::Result;
 use waysmith_level::Level;
-use waysmith_puzzle::{Budget, Outlook, PlanFault, Proof, Solver, Step, Task, Verdict, tell};
+use waysmith_planner::{Budget, PddlTask, PlanError, Refutation, SearchResult, Solver, Step, tell};
+use waysmith_puzzle::Optimism;
 
 use super::Arguments;
 use super::task_dir::{PLAN, TRAP, TaskDir};
@@ -21,7 +22,7 @@ const TIME_OF_ANOTHER_PLANNER: Duration = Duration::from_secs(60);
 pub struct Solution<'a> {
     pub arguments: &'a Arguments,
     pub folder: TaskDir<'a>,
-    pub task: Task,
+    pub task: PddlTask,
     pub level: Option<Level>,
     pub solver: Solver,
     pub budget: Budget,
@@ -39,7 +40,7 @@ impl Solution<'_> {
             let time = limits.time_limit.unwrap_or(TIME_OF_ANOTHER_PLANNER);
             match planner::run(planner, [&self.folder.domain, &self.folder.problem], *quick, time)? {
                 Answer::Plan(text) => match self.task.replay(&text) {
-                    Err(PlanFault::Unfinished(0)) => {
+                    Err(PlanError::Unfinished(0)) => {
                         return conclude(Status::Undecided, "unknown: the planner gave no plan");
                     }
                     plan => (plan?, "the planner's plan replays to the goal, and"),
@@ -53,11 +54,11 @@ impl Solution<'_> {
             }
         } else {
             match if *quick { self.solver.quick(&self.budget) } else { self.solver.shortest(&self.budget) } {
-                Ok(Verdict::Solvable(plan)) => (
+                Ok(SearchResult::Solvable(plan)) => (
                     plan,
                     if *quick { "this plan, which may not be the shortest," } else { "the shortest plan" },
                 ),
-                Ok(Verdict::Unsolvable(proof)) => return self.without_plan(self.reason(proof)),
+                Ok(SearchResult::Unsolvable(proof)) => return self.without_plan(self.reason(proof)),
                 Err(limit) => {
                     let other = if *quick { "" } else { ", or settle for any plan with --quick" };
                     return conclude(
@@ -107,7 +108,7 @@ impl Solution<'_> {
         }
     }
 
-    fn reason(&self, proof: Proof) -> String {
+    fn reason(&self, proof: Refutation) -> String {
         let (puzzle, reach) = (self.task.puzzle(), self.solver.may_reach());
         let barred = puzzle
             .players
@@ -119,22 +120,22 @@ impl Solution<'_> {
             (&player.name, Vec::from_iter(areas.map(|(area, _)| area.symbol.as_str())))
         });
         match (proof, barred) {
-            (Proof::Exhausted, _) => "every state that might lead to the goal was tried".into(),
-            (Proof::Relaxed, Some((player, areas))) if !areas.is_empty() => {
+            (Refutation::Exhausted, _) => "every state that might lead to the goal was tried".into(),
+            (Refutation::Relaxed, Some((player, areas))) if !areas.is_empty() => {
                 let more = if areas.len() > MOST_AREAS_SHOWN { " and more" } else { "" };
                 format!(
                     "even if no step undid anything, {player} would not get to {}{more}",
                     areas[..areas.len().min(MOST_AREAS_SHOWN)].join(", ")
                 )
             }
-            (Proof::Relaxed, _) => "the goal is out of reach even if no step undoes anything".into(),
+            (Refutation::Relaxed, _) => "the goal is out of reach even if no step undoes anything".into(),
         }
     }
 
     /// A level is unsolvable only if nothing that is left out of its puzzle could help.
     fn without_plan(&self, reason: String) -> Result<Status> {
         let hopeful =
-            self.level.as_ref().map(|level| self.arguments.task_of(level, Outlook::Hopeful)).transpose()?;
+            self.level.as_ref().map(|level| self.arguments.task_of(level, Optimism::Hopeful)).transpose()?;
         let still_open =
             hopeful.filter(|(task, doubts)| puzzles::has_hope(task.puzzle(), doubts, &self.budget));
         let doubt = still_open.map(|(_, doubts)| {

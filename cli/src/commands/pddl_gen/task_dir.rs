@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use miette::Result;
-use waysmith_puzzle::Task;
+use waysmith_planner::PddlTask;
 
 use super::Arguments;
 use crate::files::decode;
@@ -67,7 +67,7 @@ impl OldDomain {
 
 impl<'a> TaskDir<'a> {
     /// Writes the domain and the problem, or nothing if any file is in the way.
-    pub fn write(arguments: &'a Arguments, task: &Task) -> Result<Self> {
+    pub fn write(arguments: &'a Arguments, task: &PddlTask) -> Result<Self> {
         let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| arguments.output.join(name));
         let is_input = same_file::is_same_file(output::resolved(&problem), &arguments.input).unwrap_or(false);
         let keeps_problem = is_input && arguments.errand(String::clone).is_none();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, value_parser};
-use waysmith_puzzle::{PlayRequest, Range, Request, Shard, Strategy};
+use waysmith_puzzlegen::{BatchRequest, BatchStrategy, PlayRequest, Range, Shard};
 
 use crate::options::Shared;
 use crate::playable::Form;
@@ -137,15 +137,15 @@ struct Wanted {
 }
 
 impl Arguments {
-    pub fn request(&self) -> Request {
+    pub fn request(&self) -> BatchRequest {
         let (Wanted { seed, doors_per_button, open_doors, cooperation, every_button, trap_free, .. }, usual) =
-            (self.wanted, Request::default());
+            (self.wanted, BatchRequest::default());
         let (strategy, tries) = match (self.wanted.hardest, self.wanted.unsolvable) {
-            (true, _) => (Strategy::Hardest, TRIES_OF_A_SEARCH),
-            (_, true) => (Strategy::Unsolvable, TRIES_OF_A_SEARCH),
-            _ => (Strategy::Draw, usual.tries),
+            (true, _) => (BatchStrategy::Hardest, TRIES_OF_A_SEARCH),
+            (_, true) => (BatchStrategy::Unsolvable, TRIES_OF_A_SEARCH),
+            _ => (BatchStrategy::Draw, usual.tries),
         };
-        Request {
+        BatchRequest {
             count: self.wanted.count as usize,
             seed,
             strategy,

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use miette::Result;
-use waysmith_play::{Phrasebook, Setting};
-use waysmith_puzzle::{Batch, Layout, Limit, Progress, Puzzle, Shard, Wiring};
+use waysmith_bots::{GameSetup, Phrasebook};
+use waysmith_planner::{Limit, Puzzle};
+use waysmith_puzzlegen::{Batch, BatchProgress, PuzzleLayout, Shard, Wiring};
 
 use super::arguments::Arguments;
 use super::files::PuzzleFiles;
@@ -23,23 +24,23 @@ const SEARCHING_PER_SAVING: u32 = 10;
 
 pub fn run(
     arguments: &Arguments,
-    layout: &Layout,
+    layout: &PuzzleLayout,
     maps: Option<(&Playable, Form)>,
     folder: &Path,
 ) -> Result<Status> {
     let (request, shard) = (arguments.request(), arguments.shard.unwrap_or(Shard::WHOLE));
     let phrasebook = Phrasebook::english();
     if request.played.is_some() {
-        about(&arguments.input, Setting::new(layout.puzzle(), &phrasebook))?;
+        about(&arguments.input, GameSetup::new(layout.puzzle(), &phrasebook))?;
     }
-    let playtester = |puzzle: &Puzzle, games| waysmith_play::played(puzzle, &phrasebook, games);
+    let playtester = |puzzle: &Puzzle, games| waysmith_bots::played(puzzle, &phrasebook, games);
     let budget = arguments.solving.budget(arguments.time_limit);
     let batch = Batch::new(layout, &request, budget.clone()).with_playtester(&playtester);
     let lump = maps.filter(|(_, form)| *form == Form::Lmp).map(|(map, _)| map.lump_name()).transpose()?;
     let dir = BatchDir::open(folder, batch.index(), shard, arguments.force)?;
     let places = match batch.places(shard) {
         Ok(places) => places,
-        Err(shortfall) => return Ok(report::shortfall(&request, &shortfall, &Progress::default())),
+        Err(shortfall) => return Ok(report::shortfall(&request, &shortfall, &BatchProgress::default())),
     };
 
     let indexed = places.iter().map(|place| Some((*place, dir.contents.entry(place + 1)?.wires.clone())));

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_puzzle::{Batch, Budget, Entry, Layout, Task, Wiring};
+use waysmith_planner::{Budget, PddlTask};
+use waysmith_puzzlegen::{Batch, BatchEntry, PuzzleLayout, Wiring};
 
 use super::arguments::Arguments;
 use crate::batch_dir::{BatchDir, SHARED_DOMAIN, listing_of_map};
@@ -21,7 +22,7 @@ const TIME_TO_PUBLISH_A_PUZZLE: Duration = Duration::from_micros(100);
 pub struct PuzzleFiles<'a> {
     pub arguments: &'a Arguments,
     pub batch: &'a Batch<'a>,
-    pub layout: &'a Layout,
+    pub layout: &'a PuzzleLayout,
     pub dir: &'a BatchDir<'a>,
     pub maps: Option<(&'a Playable<'a>, Form)>,
     pub lump: Option<String>,
@@ -31,7 +32,11 @@ pub struct PuzzleFiles<'a> {
 impl PuzzleFiles<'_> {
     /// Goes on from where earlier runs stopped. Returns the puzzles that are staged, by their numbers, and whether
     /// they are all, with time left to publish them. `wirings` are by their places.
-    pub fn stage(&self, wirings: &BTreeMap<usize, Wiring>, budget: &Budget) -> Result<(Vec<Entry>, bool)> {
+    pub fn stage(
+        &self,
+        wirings: &BTreeMap<usize, Wiring>,
+        budget: &Budget,
+    ) -> Result<(Vec<BatchEntry>, bool)> {
         let maps = self.maps.map(|(map, form)| (map.fingerprint(), form));
         let options = format!("{:?}", (self.arguments.solutions, self.has_traps, maps));
         let (log, mut entries) = self.dir.staged_entries(&options)?;
@@ -64,9 +69,9 @@ impl PuzzleFiles<'_> {
         self.dir.stage(Path::new(name), &Stamp::Pddl.apply(text.as_bytes()))
     }
 
-    fn entry(&self, place: usize, wiring: &Wiring) -> Result<(Entry, Task)> {
+    fn entry(&self, place: usize, wiring: &Wiring) -> Result<(BatchEntry, PddlTask)> {
         let is_complete =
-            |entry: &&Entry| !self.has_traps || entry.has_trap.is_some() || entry.plan.is_none();
+            |entry: &&BatchEntry| !self.has_traps || entry.has_trap.is_some() || entry.plan.is_none();
         if let Some(entry) = self.dir.contents.entry(place + 1).filter(is_complete) {
             return Ok((entry.clone(), self.layout.task(wiring)));
         }
@@ -79,7 +84,7 @@ impl PuzzleFiles<'_> {
         })
     }
 
-    fn stage_puzzle(&self, place: usize, wiring: &Wiring) -> Result<Entry> {
+    fn stage_puzzle(&self, place: usize, wiring: &Wiring) -> Result<BatchEntry> {
         let (mut entry, task) = self.entry(place, wiring)?;
         entry.maps = self.dir.contents.entry(entry.number).map(|old| old.maps.clone()).unwrap_or_default();
         self.stage_pddl(&entry.problem, &task.problem())?;

@@ -8,10 +8,12 @@ mod report;
 use std::path::Path;
 use std::process::ExitCode;
 
+pub(super) use arguments::Arguments;
 use clap::Parser;
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_puzzle::{Batch, Layout, Limit, Request, Wiring};
+use waysmith_planner::Limit;
+use waysmith_puzzlegen::{Batch, BatchRequest, PuzzleLayout, Wiring};
 
 use crate::author::in_place;
 use crate::console::{self, Status};
@@ -19,7 +21,6 @@ use crate::input::Reader;
 use crate::output::Output;
 use crate::playable::{self, Form, Playable};
 use crate::summary::count;
-pub(super) use arguments::Arguments;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
@@ -61,13 +62,18 @@ fn run(arguments: &Arguments) -> Result<Status> {
 }
 
 /// For wirings that the user gives.
-fn lengths(arguments: &Arguments, layout: &Layout, wirings: &[Wiring]) -> Vec<Result<Option<usize>, Limit>> {
-    let request = Request { state_limit: arguments.state_limit.unwrap_or(usize::MAX), ..Request::default() };
+fn lengths(
+    arguments: &Arguments,
+    layout: &PuzzleLayout,
+    wirings: &[Wiring],
+) -> Vec<Result<Option<usize>, Limit>> {
+    let request =
+        BatchRequest { state_limit: arguments.state_limit.unwrap_or(usize::MAX), ..BatchRequest::default() };
     let batch = Batch::new(layout, &request, arguments.solving.budget(arguments.time_limit));
     wirings.par_iter().map(|wiring| Ok(batch.solve(wiring)?.plan().map(|plan| plan.len()))).collect()
 }
 
-fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status> {
+fn answer(arguments: &Arguments, layout: &PuzzleLayout, file: &Path) -> Result<Status> {
     let lengths = lengths(arguments, layout, &playable::read_wirings(layout, file)?);
     let line = |length: &Result<Option<usize>, Limit>| match length {
         Ok(Some(steps)) => steps.to_string(),
@@ -81,7 +87,13 @@ fn answer(arguments: &Arguments, layout: &Layout, file: &Path) -> Result<Status>
     Ok(Status::Undecided)
 }
 
-fn apply(arguments: &Arguments, layout: &Layout, map: &Playable, text: &str, path: &Path) -> Result<Status> {
+fn apply(
+    arguments: &Arguments,
+    layout: &PuzzleLayout,
+    map: &Playable,
+    text: &str,
+    path: &Path,
+) -> Result<Status> {
     let wirings = layout.read(text).map_err(|mistake| in_place(Path::new("--apply"), text, mistake))?;
     let [wiring] = wirings.as_slice() else {
         return Err(miette!(

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use waysmith_puzzle::{Entry, Fault, Layout, Name, Progress, Range, Request, Shortfall, Strategy};
+use waysmith_planner::Name;
+use waysmith_puzzlegen::{
+    BatchEntry, BatchError, BatchProgress, BatchRequest, BatchStrategy, PuzzleLayout, Range, Rejection,
+};
 
 use crate::console::{self, Status};
 use crate::summary::{self, count};
@@ -11,7 +14,7 @@ const MOST_BARS: usize = 16;
 const LONGEST_BAR: usize = 40;
 
 /// With the names, unless they go by their numbers.
-pub fn layout(path: &Path, layout: &Layout) -> String {
+pub fn layout(path: &Path, layout: &PuzzleLayout) -> String {
     let kinds = [("button", &layout.buttons), ("door", &layout.doors)];
     let counts = kinds.map(|(noun, names)| count(names.len(), noun)).join(" and ");
     let lists = kinds.into_iter().filter_map(|(noun, names)| {
@@ -25,28 +28,28 @@ pub fn layout(path: &Path, layout: &Layout) -> String {
 }
 
 /// What wirings with a fault are, and the constraint that they miss.
-fn words(request: &Request, fault: Fault) -> (&'static str, String) {
+fn words(request: &BatchRequest, fault: Rejection) -> (&'static str, String) {
     match fault {
-        Fault::DoorsPerButton => {
+        Rejection::DoorsPerButton => {
             ("with too few doors", format!("--doors-per-button {}", request.doors_per_button))
         }
-        Fault::OpenDoors => {
+        Rejection::OpenDoors => {
             let constraint = request
                 .open_doors
                 .map_or("a button for each open door".into(), |range| format!("--open-doors {range}"));
             ("with an open door that nothing flips", constraint)
         }
-        Fault::Unsolvable => ("unsolvable", "the goal".into()),
-        Fault::Solvable => ("solvable", "--unsolvable".into()),
-        Fault::Undecided => {
+        Rejection::Unsolvable => ("unsolvable", "the goal".into()),
+        Rejection::Solvable => ("solvable", "--unsolvable".into()),
+        Rejection::Undecided => {
             ("unknown", format!("--state-limit {} and the --memory-limit", request.state_limit))
         }
-        Fault::Steps => ("with other steps", format!("--steps {}", request.steps)),
-        Fault::Presses => ("with other presses", format!("--presses {}", request.presses)),
-        Fault::Cooperation => ("that one player can finish", "--cooperation".into()),
-        Fault::IdleButton => ("with an idle button", "--every-button".into()),
-        Fault::Trap => ("with a trap", "--trap-free".into()),
-        Fault::Played => {
+        Rejection::Steps => ("with other steps", format!("--steps {}", request.steps)),
+        Rejection::Presses => ("with other presses", format!("--presses {}", request.presses)),
+        Rejection::Cooperation => ("that one player can finish", "--cooperation".into()),
+        Rejection::IdleButton => ("with an idle button", "--every-button".into()),
+        Rejection::Trap => ("with a trap", "--trap-free".into()),
+        Rejection::Played => {
             let ranges =
                 request.played.iter().flat_map(|it| [("steps", it.steps), ("finished", it.finished_percent)]);
             let given = ranges.filter(|(_, range)| *range != Range::default());
@@ -55,11 +58,11 @@ fn words(request: &Request, fault: Fault) -> (&'static str, String) {
                 Vec::from_iter(given.map(|(flag, range)| format!("--played-{flag} {range}"))).join(" with "),
             )
         }
-        Fault::Duplicate => ("like an earlier one", format!("--count {}", request.count)),
+        Rejection::Duplicate => ("like an earlier one", format!("--count {}", request.count)),
     }
 }
 
-pub fn tally(request: &Request, progress: &Progress) -> String {
+pub fn tally(request: &BatchRequest, progress: &BatchProgress) -> String {
     let (accepted, tried) = (progress.accepted, progress.tried());
     let refused = progress.refused.iter().map(|(fault, number)| (words(request, *fault).0, *number as usize));
     let refused =
@@ -71,28 +74,29 @@ pub fn tally(request: &Request, progress: &Progress) -> String {
     )
 }
 
-pub fn so_far(request: &Request, progress: &Progress) -> String {
+pub fn so_far(request: &BatchRequest, progress: &BatchProgress) -> String {
     match (request.strategy, progress.found.first()) {
-        (Strategy::Hardest, Some(best)) => format!("with a best of {}", count(best.merit, "step")),
+        (BatchStrategy::Hardest, Some(best)) => format!("with a best of {}", count(best.merit, "step")),
         _ => format!("with {} found", progress.found.len()),
     }
 }
 
-pub fn shortfall(request: &Request, shortfall: &Shortfall, progress: &Progress) -> Status {
+pub fn shortfall(request: &BatchRequest, shortfall: &BatchError, progress: &BatchProgress) -> Status {
     let (status, text) = match shortfall {
-        Shortfall::Impossible(Fault::Unsolvable, why) => {
+        BatchError::Impossible(Rejection::Unsolvable, why) => {
             (Status::No, format!("no wiring is solvable: {why}"))
         }
-        Shortfall::Impossible(fault, why) => {
+        BatchError::Impossible(fault, why) => {
             (Status::No, format!("cannot meet {}: {why}", words(request, *fault).1))
         }
-        Shortfall::GaveUp(fault) => {
-            let search = if request.strategy == Strategy::Draw { ", or search with --hardest" } else { "" };
+        BatchError::GaveUp(fault) => {
+            let search =
+                if request.strategy == BatchStrategy::Draw { ", or search with --hardest" } else { "" };
             let remedy = match (fault, words(request, *fault).1) {
-                (Fault::Undecided, limits) => {
+                (Rejection::Undecided, limits) => {
                     format!("shortest plans here take more than {limits}; raise both")
                 }
-                (Fault::Unsolvable, _) => format!("hardly any wiring is solvable; raise --tries{search}"),
+                (Rejection::Unsolvable, _) => format!("hardly any wiring is solvable; raise --tries{search}"),
                 (_, constraint) => format!("{constraint} is hard to meet; relax it, raise --tries{search}"),
             };
             (Status::Undecided, format!("gave up with {} found: {remedy}", progress.found.len()))
@@ -103,7 +107,7 @@ pub fn shortfall(request: &Request, shortfall: &Shortfall, progress: &Progress) 
 }
 
 /// A histogram, and how many have traps.
-pub fn contents(entries: &[Entry], has_traps: bool) -> Vec<String> {
+pub fn contents(entries: &[BatchEntry], has_traps: bool) -> Vec<String> {
     let values = Vec::from_iter(entries.iter().filter_map(|entry| entry.steps.or(entry.explorable)));
     let Some((least, most)) = values.iter().min().zip(values.iter().max()) else { return Vec::new() };
     let width = (most - least) / values.len().clamp(5, MOST_BARS) + 1;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
-use waysmith_level::{Claim, LinkKind, Place};
+use waysmith_level::{LinkKind, NodeFlag, Place};
 
 use super::pointer::{Pointer, with_positions_joined};
 use crate::options::Shared;
@@ -56,8 +56,8 @@ pub enum Action {
         #[command(flatten)]
         at: At,
         /// Such as camper, sniper, stop, weapon, health, button or see-button
-        #[arg(value_parser = word::<Claim>)]
-        tag: Claim,
+        #[arg(value_parser = word::<NodeFlag>)]
+        tag: NodeFlag,
         /// Where to look, in degrees [default: as in a line of getpos]
         #[arg(long, num_args = 2, value_names = ["PITCH", "YAW"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
         aim: Vec<f32>,
@@ -69,8 +69,8 @@ pub enum Action {
     Untag {
         #[command(flatten)]
         at: At,
-        #[arg(value_parser = word::<Claim>)]
-        tag: Option<Claim>,
+        #[arg(value_parser = word::<NodeFlag>)]
+        tag: Option<NodeFlag>,
     },
     /// Say that a loose object can be carried and stood on
     Box {

@@ -6,16 +6,16 @@ mod pointer;
 
 use std::process::ExitCode;
 
+pub(super) use arguments::Arguments;
+use arguments::{Action, Area, At, Between, Link};
 use miette::{Result, miette};
+use pointer::Pointer;
 use waysmith_level::{Aim, Edit, Level, LinkEdit};
 
 use crate::console::{self, Status};
 use crate::editing::{AreaOrder, Order, Refusal, Workbench};
 use crate::input::Reader;
 use crate::summary;
-pub(super) use arguments::Arguments;
-use arguments::{Action, Area, At, Between, Link};
-use pointer::Pointer;
 
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {

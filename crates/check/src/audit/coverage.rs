@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_navgen::trials::Reach;
+use waysmith_navgen::trials::SurveyedFloor;
 
 use super::{Audit, Lookup};
 use crate::{Finding, Rule};
@@ -15,7 +15,7 @@ const SMALLEST_GAP: usize = 12;
 
 type Samples = Vec<(Vec3, usize)>;
 
-pub(super) fn findings(audit: &Audit, reach: &Reach) -> Vec<Finding> {
+pub(super) fn findings(audit: &Audit, reach: &SurveyedFloor) -> Vec<Finding> {
     let noun = audit.noun();
     let (remedy, lacking) = match audit.lookup {
         Lookup::Areas(_) => ("add an area there", "has no area under it".into()),
@@ -38,7 +38,7 @@ pub(super) fn findings(audit: &Audit, reach: &Reach) -> Vec<Finding> {
         let middle = places.iter().sum::<Vec3>() / places.len() as f32;
         let position =
             places.iter().copied().min_by_key(|at| at.distance(middle).to_bits()).unwrap_or(middle);
-        let side = (places.len() as f32).sqrt() * Reach::SPACING;
+        let side = (places.len() as f32).sqrt() * SurveyedFloor::SPACING;
         let message = format!("floor of about {side:.0} by {side:.0} {lacking}");
         let doubt =
             (!is_walked_to).then(|| "no walk leads there from the graph, so bots may never get to it".into());
@@ -48,11 +48,11 @@ pub(super) fn findings(audit: &Audit, reach: &Reach) -> Vec<Finding> {
 }
 
 /// The largest first, each with whether a walk leads there from floor that is covered.
-fn gaps(audit: &Audit, reach: &Reach) -> Vec<(Vec<Vec3>, bool)> {
+fn gaps(audit: &Audit, reach: &SurveyedFloor) -> Vec<(Vec<Vec3>, bool)> {
     let (covered, bare): (Samples, Samples) =
         reach.floor.par_iter().partition(|(feet, _)| audit.locate(*feet).is_some());
     let walked = FxHashSet::from_iter(covered.iter().map(|(_, part)| *part));
-    let cell = |index: usize| (bare[index].0 / Reach::SPACING).round().as_ivec3();
+    let cell = |index: usize| (bare[index].0 / SurveyedFloor::SPACING).round().as_ivec3();
     let in_cell = FxHashMap::from_iter((0..bare.len()).map(|index| ((cell(index), bare[index].1), index)));
     let mut groups = UnionFind::new(bare.len());
     for (index, x, y, z) in iproduct!(0..bare.len(), -1..=1, -1..=1, -1..=1) {

@@ -4,18 +4,18 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use waysmith_level::{Leg, Motion};
-use waysmith_navgen::inspect::Jump;
-use waysmith_navgen::trials::{Leeway, Seat, has_mover_between, is_walled, seat};
-use waysmith_packs::nav::{Area, CROUCH, Crossing, Nav};
-use waysmith_physics::Hull;
+use waysmith_game::Hull;
+use waysmith_level::{EdgeMove, GraphEdge};
+use waysmith_navgen::inspect::JumpReach;
+use waysmith_navgen::trials::{NodeFit, Tolerance, has_mover_between, is_walled, seat};
+use waysmith_packs::nav::{Area, CROUCH, Crossing, NavFile};
 
 use super::{Audit, Obstacle, Passage, Trial};
 
 /// Meshes are made with a thin probe, so their areas reach up to walls.
-const LEEWAY: Leeway = Leeway { aside: 24.0, height: 48.0 };
+const LEEWAY: Tolerance = Tolerance { aside: 24.0, height: 48.0 };
 /// The same for a place on an area: the games' own meshes end up to a cell of 25 before a wall.
-const COVERED: Leeway = Leeway { aside: 30.0, height: 48.0 };
+const COVERED: Tolerance = Tolerance { aside: 30.0, height: 48.0 };
 /// An area's edge may be this much higher or lower than the floor there.
 const HEIGHT_SLACK: f32 = 18.0;
 
@@ -26,7 +26,7 @@ pub struct Mesh<'a> {
 }
 
 impl<'a> Mesh<'a> {
-    pub fn new(nav: &'a Nav) -> Self {
+    pub fn new(nav: &'a NavFile) -> Self {
         let areas = Vec::from_iter(nav.areas.iter().filter(|area| area.is_sound()));
         let entries = areas.iter().enumerate().map(|(index, area)| {
             GeomWithData::new(Rectangle::from_corners(area.span()[0].into(), area.span()[1].into()), index)
@@ -53,21 +53,23 @@ impl<'a> Mesh<'a> {
     }
 
     pub(super) fn trial(&self, audit: &Audit) -> Trial {
-        let seats: Vec<Seat> = self.areas.par_iter().map(|area| best_seat(audit, area)).collect();
-        let passage = |leg: &Leg| match leg.ends.map(|end| seats[end]) {
-            [Seat::Held(_), Seat::Held(to)] if !leg.motion.climbs_ladder => match self.obstacle(audit, leg) {
-                Some(obstacle) => Passage::Impossible(obstacle),
-                None if to.is_low() && self.areas[leg.ends[1]].attributes & CROUCH == 0 => {
-                    Passage::Needs(Motion { crouches: true, ..leg.motion })
+        let seats: Vec<NodeFit> = self.areas.par_iter().map(|area| best_seat(audit, area)).collect();
+        let passage = |leg: &GraphEdge| match leg.ends.map(|end| seats[end]) {
+            [NodeFit::Held(_), NodeFit::Held(to)] if !leg.motion.climbs_ladder => {
+                match self.obstacle(audit, leg) {
+                    Some(obstacle) => Passage::Impossible(obstacle),
+                    None if to.is_low() && self.areas[leg.ends[1]].attributes & CROUCH == 0 => {
+                        Passage::Needs(EdgeMove { crouches: true, ..leg.motion })
+                    }
+                    None => Passage::Open,
                 }
-                None => Passage::Open,
-            },
+            }
             _ => Passage::Open,
         };
         // A slit may have room for a player at a place that was not tried.
-        let misfit = |(seat, area): (&Seat, &&Area)| match seat {
-            Seat::Held(_) => None,
-            Seat::InSolid
+        let misfit = |(seat, area): (&NodeFit, &&Area)| match seat {
+            NodeFit::Held(_) => None,
+            NodeFit::InSolid
                 if audit.field.world.fits(Hull::new(8.0, 16.0), area.centre() + Vec3::Z * HEIGHT_SLACK) =>
             {
                 None
@@ -80,9 +82,9 @@ impl<'a> Mesh<'a> {
         }
     }
 
-    fn obstacle(&self, audit: &Audit, leg: &Leg) -> Option<Obstacle> {
+    fn obstacle(&self, audit: &Audit, leg: &GraphEdge) -> Option<Obstacle> {
         let Crossing { ends: [near, far], outwards, width } = self.crossing(leg.ends);
-        let ([from, to], jump) = (leg.ends.map(|end| self.areas[end]), Jump::of(audit.source.profile));
+        let ([from, to], jump) = (leg.ends.map(|end| self.areas[end]), JumpReach::of(audit.source.profile));
         let lanes = [0.0, -0.25, 0.25, -0.45, 0.45].map(|share| {
             let aside = outwards.perp() * width * share;
             [from.nearest(near.xy() + aside - outwards * 8.0), to.nearest(far.xy() + aside + outwards * 8.0)]
@@ -109,14 +111,14 @@ impl<'a> Mesh<'a> {
 }
 
 /// Of its middle and four more places.
-fn best_seat(audit: &Audit, area: &Area) -> Seat {
+fn best_seat(audit: &Audit, area: &Area) -> NodeFit {
     let [min, max] = area.span();
     let shares = [[0.5, 0.5], [0.2, 0.2], [0.8, 0.8], [0.2, 0.8], [0.8, 0.2]].map(Vec2::from);
-    let mut best = Seat::InSolid;
+    let mut best = NodeFit::InSolid;
     for share in shares {
         match (seat(audit.field, area.nearest(min + (max - min) * share), LEEWAY), best) {
-            (Seat::Held(stand), _) if !stand.is_low() => return Seat::Held(stand),
-            (held @ Seat::Held(_), _) | (held @ Seat::InAir(_), Seat::InSolid) => best = held,
+            (NodeFit::Held(stand), _) if !stand.is_low() => return NodeFit::Held(stand),
+            (held @ NodeFit::Held(_), _) | (held @ NodeFit::InAir(_), NodeFit::InSolid) => best = held,
             _ => {}
         }
     }

@@ -12,19 +12,19 @@ mod wording;
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_bots::Chart;
-use waysmith_level::{Leg, Motion, Sketch};
-use waysmith_navgen::trials::{Reach, Seat};
-use waysmith_navgen::{GenerateError, Playfield, Source, inspect};
-use waysmith_packs::nav::Layout;
-use waysmith_packs::{Habits, Pack, Target};
-
+use mesh::Mesh;
 pub use repair::{RepairError, repair};
+use waysmith_bots::LoadedPack;
+use waysmith_level::{EdgeMove, GraphEdge, WaypointGraph};
+use waysmith_navgen::trials::{NodeFit, SurveyedFloor};
+use waysmith_navgen::{GenerateError, GenerateInput, inspect};
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{BotParams, Pack, PackTarget};
+use waysmith_sim::MapWorld;
 
 use crate::limits::{PROP_REACH, unknown_props};
 use crate::words::{count, list};
 use crate::{Finding, MapReport, Rule, Verdict};
-use mesh::Mesh;
 
 /// Those of one rule beyond this many are told as one.
 const MOST_OF_A_RULE: usize = 50;
@@ -39,11 +39,11 @@ const HIGHEST_MESH_LEDGE: f32 = 200.0;
 
 /// A graph on a map.
 struct Audit<'a> {
-    source: Source<'a>,
-    field: &'a Playfield<'a>,
+    source: GenerateInput<'a>,
+    field: &'a MapWorld<'a>,
     pack: &'a Pack,
-    habits: Habits,
-    sketch: Sketch,
+    habits: BotParams,
+    sketch: WaypointGraph,
     lookup: Lookup<'a>,
     /// Those of unknown shape.
     props: Vec<(Vec3, String)>,
@@ -51,7 +51,7 @@ struct Audit<'a> {
 
 /// How bots find their place in the graph.
 enum Lookup<'a> {
-    Waypoints(Box<Chart>),
+    Waypoints(Box<LoadedPack>),
     Areas(Mesh<'a>),
 }
 
@@ -61,7 +61,7 @@ enum Passage {
     /// It gets along, or that cannot be told.
     Open,
     /// It would, if it were told to do this.
-    Needs(Motion),
+    Needs(EdgeMove),
     Impossible(Obstacle),
 }
 
@@ -75,13 +75,15 @@ enum Obstacle {
 
 impl Obstacle {
     /// A prop may be a step or a bridge, but it opens no wall.
-    fn doubt(self, audit: &Audit, leg: &Leg) -> Option<String> {
+    fn doubt(self, audit: &Audit, leg: &GraphEdge) -> Option<String> {
         match (self, audit.pack.target()) {
             (Self::Wall, _) => None,
-            (Self::Ledge(rise), _) if rise <= inspect::Jump::of(audit.source.profile).height + NEAR_MISS => {
+            (Self::Ledge(rise), _)
+                if rise <= inspect::JumpReach::of(audit.source.profile).height + NEAR_MISS =>
+            {
                 Some("it misses by so little that a better take-off may make it".into())
             }
-            (Self::Ledge(rise), Target::Nav(layout))
+            (Self::Ledge(rise), PackTarget::Nav(layout))
                 if layout != Layout::CounterStrike && rise <= HIGHEST_MESH_LEDGE =>
             {
                 Some(
@@ -96,15 +98,15 @@ impl Obstacle {
 
 /// By station, and by leg. A station that is in place has no misfit.
 struct Trial {
-    misfits: Vec<Option<Seat>>,
+    misfits: Vec<Option<NodeFit>>,
     passages: Vec<Passage>,
 }
 
 /// All findings, each with its rule's own severity. `name` is what they call the file.
-pub fn audit(source: Source, pack: &Pack, name: &str) -> Result<MapReport, GenerateError> {
-    let field = Playfield::new(source)?;
+pub fn audit(source: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport, GenerateError> {
+    let field = source.world()?;
     let audit = Audit::new(source, &field, pack);
-    let (trial, reach) = rayon::join(|| audit.trial(), || Reach::of(source, &field));
+    let (trial, reach) = rayon::join(|| audit.trial(), || SurveyedFloor::of(source, &field));
     let (reach, misfits) = (reach?, trial.misfits.iter().flatten().count());
     let home = reach.spawns.first().map(|(_, feet)| *feet).unwrap_or_default();
     let is_foreign =
@@ -140,10 +142,10 @@ fn abridged(mut findings: Vec<Finding>) -> impl Iterator<Item = Finding> {
 }
 
 impl<'a> Audit<'a> {
-    fn new(source: Source<'a>, field: &'a Playfield<'a>, pack: &'a Pack) -> Self {
+    fn new(source: GenerateInput<'a>, field: &'a MapWorld<'a>, pack: &'a Pack) -> Self {
         let lookup = match pack {
             Pack::Nav(nav) => Lookup::Areas(Mesh::new(nav)),
-            _ => Lookup::Waypoints(Box::new(Chart::of(pack, source.map, field))),
+            _ => Lookup::Waypoints(Box::new(LoadedPack::of(pack, source.map, field))),
         };
         let props = unknown_props(source).collect();
         let (habits, sketch) = (pack.habits(&field.player()), pack.outline(&field.player()));
@@ -207,7 +209,7 @@ impl<'a> Audit<'a> {
         near.min_by_key(|(origin, _)| origin.distance(feet).to_bits()).map(|(_, words)| words.clone())
     }
 
-    fn middle(&self, leg: &Leg) -> Vec3 {
+    fn middle(&self, leg: &GraphEdge) -> Vec3 {
         match &self.lookup {
             Lookup::Areas(mesh) => mesh.crossing(leg.ends).ends[0],
             Lookup::Waypoints(_) => self.feet(leg.ends[0]).midpoint(self.feet(leg.ends[1])),

@@ -5,7 +5,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Reversed};
-use waysmith_navgen::trials::Reach;
+use waysmith_navgen::trials::SurveyedFloor;
 
 use super::{Audit, Trial};
 use crate::{Finding, Rule};
@@ -60,7 +60,7 @@ impl Parts {
     }
 }
 
-pub(super) fn findings(audit: &Audit, trial: &Trial, reach: &Reach) -> Vec<Finding> {
+pub(super) fn findings(audit: &Audit, trial: &Trial, reach: &SurveyedFloor) -> Vec<Finding> {
     let (count, links) = (audit.sketch.stations.len(), audit.sketch.legs.iter().map(|leg| leg.ends));
     let starts = reach.spawns.iter().filter_map(|(_, feet)| audit.locate(*feet)).collect_vec();
     let standings = Parts::new(count, links.clone()).standings(starts.iter().copied());

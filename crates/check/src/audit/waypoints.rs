@@ -2,11 +2,13 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
-use waysmith_bots::{Chart, can_take};
-use waysmith_level::{Leg, Motion};
-use waysmith_navgen::inspect::Jump;
-use waysmith_navgen::round::Arena;
-use waysmith_navgen::trials::{Leeway, Seat, Stand, best_move, has_mover_between, is_walled, seat};
+use waysmith_bots::{LoadedPack, can_take};
+use waysmith_level::{EdgeMove, GraphEdge};
+use waysmith_navgen::inspect::JumpReach;
+use waysmith_navgen::trials::{
+    NodeFit, StandingSpot, Tolerance, best_move, has_mover_between, is_walled, seat,
+};
+use waysmith_sim::simulation::SimulationSetup;
 
 use super::{Audit, Obstacle, Passage, Trial};
 
@@ -15,18 +17,19 @@ const FURTHEST_ASIDE: f32 = 24.0;
 /// Those of a jump that a bot is tried with, in seconds.
 const DELAYS: [f32; 3] = [0.0, 0.2, 0.5];
 
-pub fn trial(audit: &Audit, chart: &Chart) -> Trial {
-    let (field, arena) = (audit.field, Arena::new(audit.field));
+pub fn trial(audit: &Audit, chart: &LoadedPack) -> Trial {
+    let (field, arena) = (audit.field, SimulationSetup::new(audit.field));
     let leeway =
-        Leeway { aside: audit.habits.touch_radius.min(FURTHEST_ASIDE), height: audit.habits.touch_height };
-    let seats: Vec<Seat> = audit.sketch.stations.par_iter().map(|it| seat(field, it.feet, leeway)).collect();
-    let passage = |leg: &Leg| match leg.ends.map(|end| seats[end]) {
-        [Seat::Held(from), Seat::Held(to)] => passage(audit, chart, &arena, leg, [from, to]),
+        Tolerance { aside: audit.habits.touch_radius.min(FURTHEST_ASIDE), height: audit.habits.touch_height };
+    let seats: Vec<NodeFit> =
+        audit.sketch.stations.par_iter().map(|it| seat(field, it.feet, leeway)).collect();
+    let passage = |leg: &GraphEdge| match leg.ends.map(|end| seats[end]) {
+        [NodeFit::Held(from), NodeFit::Held(to)] => passage(audit, chart, &arena, leg, [from, to]),
         _ => Passage::Open,
     };
-    let misfit = |(index, seat): (usize, &Seat)| match seat {
-        Seat::Held(_) => None,
-        Seat::InAir(_) if has_mover_between(field, [audit.feet(index); 2]) => None,
+    let misfit = |(index, seat): (usize, &NodeFit)| match seat {
+        NodeFit::Held(_) => None,
+        NodeFit::InAir(_) if has_mover_between(field, [audit.feet(index); 2]) => None,
         _ => Some(*seat),
     };
     Trial {
@@ -35,17 +38,23 @@ pub fn trial(audit: &Audit, chart: &Chart) -> Trial {
     }
 }
 
-fn passage(audit: &Audit, chart: &Chart, arena: &Arena, leg: &Leg, [from, to]: [Stand; 2]) -> Passage {
+fn passage(
+    audit: &Audit,
+    chart: &LoadedPack,
+    arena: &SimulationSetup,
+    leg: &GraphEdge,
+    [from, to]: [StandingSpot; 2],
+) -> Passage {
     let (field, stated) = (audit.field, leg.motion);
-    let works = |motion: Option<&Motion>| can_take(chart, arena, from, leg.ends, motion);
+    let works = |motion: Option<&EdgeMove>| can_take(chart, arena, from, leg.ends, motion);
     if stated.climbs_box || works(None) || has_mover_between(field, [from.feet(), to.feet()]) {
         return Passage::Open;
     }
-    let plain = Motion { jump_at: None, crouches: false, climbs_ladder: false, ..stated };
-    let jump = |at: f32| Motion { jump_at: Some(at), ..plain };
+    let plain = EdgeMove { jump_at: None, crouches: false, climbs_ladder: false, ..stated };
+    let jump = |at: f32| EdgeMove { jump_at: Some(at), ..plain };
     let is_at_ladder = from.is_on_ladder() || to.is_on_ladder();
-    let others = [plain, Motion { crouches: true, ..plain }].into_iter();
-    let others = is_at_ladder.then_some(Motion { climbs_ladder: true, ..plain }).into_iter().chain(others);
+    let others = [plain, EdgeMove { crouches: true, ..plain }].into_iter();
+    let others = is_at_ladder.then_some(EdgeMove { climbs_ladder: true, ..plain }).into_iter().chain(others);
     // RCBot2 has no delays.
     let delays = if audit.pack.has_timed_jumps() { &DELAYS[..] } else { &DELAYS[..1] };
     let mut others = others.chain(delays.iter().copied().map(jump));
@@ -60,7 +69,7 @@ fn passage(audit: &Audit, chart: &Chart, arena: &Arena, leg: &Leg, [from, to]: [
 }
 
 fn obstacle(audit: &Audit, [from, to]: [Vec3; 2]) -> Obstacle {
-    let (jump, rise) = (Jump::of(audit.source.profile), to.z - from.z);
+    let (jump, rise) = (JumpReach::of(audit.source.profile), to.z - from.z);
     let is_walled_at = |height: f32| is_walled(audit.field, from + Vec3::Z * height, to + Vec3::Z * height);
     if rise > jump.height && from.xy().distance(to.xy()) < 3.0 * rise {
         Obstacle::Ledge(rise)

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Leg, Motion};
-use waysmith_navgen::inspect::Jump;
-use waysmith_navgen::trials::Seat;
+use waysmith_level::{EdgeMove, GraphEdge};
+use waysmith_navgen::inspect::JumpReach;
+use waysmith_navgen::trials::NodeFit;
 
 use super::{Audit, Lookup, Obstacle, Passage, Trial};
 use crate::words::count;
@@ -60,10 +60,10 @@ pub fn of_trial(audit: &Audit, trial: &Trial) -> Vec<Finding> {
     misfits.chain(links).collect()
 }
 
-fn misfit(audit: &Audit, station: usize, seat: Seat) -> Finding {
+fn misfit(audit: &Audit, station: usize, seat: NodeFit) -> Finding {
     let (name, feet) = (audit.named(&[audit.id(station)]), audit.feet(station));
     let remedy = "move it to where a player stands, or remove it";
-    let Seat::InAir(floor) = seat else {
+    let NodeFit::InAir(floor) = seat else {
         let message = format!("{name} is in solid, or where no player fits");
         return audit.finding(Rule::WaypointInSolid, &[station], feet, message, remedy);
     };
@@ -74,7 +74,7 @@ fn misfit(audit: &Audit, station: usize, seat: Seat) -> Finding {
     audit.finding(Rule::WaypointInAir, &[station], feet, message, remedy).doubting(audit.prop_near(feet))
 }
 
-fn link(audit: &Audit, legs: &[(&Leg, &Passage)]) -> Option<Finding> {
+fn link(audit: &Audit, legs: &[(&GraphEdge, &Passage)]) -> Option<Finding> {
     let (leg, passage) = legs[0];
     let ([from, to], noun, position) = (leg.ends.map(|end| audit.id(end)), audit.noun(), audit.middle(leg));
     let name = match legs.len() {
@@ -89,7 +89,7 @@ fn link(audit: &Audit, legs: &[(&Leg, &Passage)]) -> Option<Finding> {
                 Obstacle::Ledge(rise) => {
                     format!(
                         "it rises {rise:.0}, and a crouch-jump clears {}",
-                        Jump::of(audit.source.profile).height
+                        JumpReach::of(audit.source.profile).height
                     )
                 }
                 Obstacle::Other => "no walk, jump or fall along it arrives".into(),
@@ -114,7 +114,7 @@ fn link(audit: &Audit, legs: &[(&Leg, &Passage)]) -> Option<Finding> {
     })
 }
 
-fn doing(motion: &Motion) -> String {
+fn doing(motion: &EdgeMove) -> String {
     let jump = motion
         .jump_at
         .map(|at| if at == 0.0 { "jump at once".into() } else { format!("jump after {at:.1} s") });

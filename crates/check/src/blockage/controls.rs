@@ -1,7 +1,8 @@
 //! Why a button or a trigger does not open a way.
 
 use waysmith_level::{
-    Ability, Control, DeviceId, Input, Means, Mechanism, Places, Reason, Role, Tag, WaypointId,
+    Ability, Activation, Control, DeviceId, DeviceInput, DoorRole, Mechanism, SkipReason, Tag, WaypointId,
+    WaypointSet,
 };
 
 use super::first_link;
@@ -37,7 +38,7 @@ pub fn places_of(case: &Case, control: &Control) -> Vec<WaypointId> {
 
 pub fn failing(
     case: &Case,
-    attained: &Places,
+    attained: &WaypointSet,
     control: &Control,
     device: DeviceId,
     beyond: WaypointId,
@@ -51,12 +52,12 @@ pub fn failing(
     };
     if let Some(team) = control.team.filter(|team| !is_at_hand(*team)) {
         Failing::OfTeam(team)
-    } else if control.untagged == Some(Reason::OutOfReach) || places.is_empty() {
+    } else if control.untagged == Some(SkipReason::OutOfReach) || places.is_empty() {
         Failing::OutOfReach
     } else if own.is_empty() {
         let need = first_link(case, attained, &places).and_then(|link| culprit(case, link));
         Failing::Behind(need.and_then(|need| level.states_needed(need)).map(|(device, _)| device))
-    } else if control.by == [Means::Shoot] && !is_armed(case, attained) {
+    } else if control.by == [Activation::Shoot] && !is_armed(case, attained) {
         Failing::Unarmed
     } else if control.locked {
         Failing::Locked
@@ -67,7 +68,7 @@ pub fn failing(
     {
         let (run, is_ridden) = (
             run / level.players.speed,
-            level.doors.iter().any(|it| it.device == device && it.role == Some(Role::Lift)),
+            level.doors.iter().any(|it| it.device == device && it.role == Some(DoorRole::Lift)),
         );
         if is_ridden && run < closes { Failing::Early } else { Failing::Timed(closes, run) }
     } else {
@@ -75,7 +76,7 @@ pub fn failing(
     }
 }
 
-fn is_armed(case: &Case, attained: &Places) -> bool {
+fn is_armed(case: &Case, attained: &WaypointSet) -> bool {
     let players = &case.level.players;
     let shoots = |tag: &Tag| matches!(tag, Tag::Weapon { ability, .. } if *ability == Some(Ability::Scope) || (ability.is_none() && !players.needs_scope));
     let has_own = players.scope || (!players.needs_scope && !players.weapons.is_empty());
@@ -88,7 +89,7 @@ fn closing_time(case: &Case, control: &Control, device: DeviceId) -> Option<f32>
     let mut effects = control
         .effects
         .iter()
-        .filter(|it| it.device == device && !matches!(it.input, Input::Unlock | Input::Lock));
+        .filter(|it| it.device == device && !matches!(it.input, DeviceInput::Unlock | DeviceInput::Lock));
     let first = effects.next()?;
     let by_itself = match case.level.devices[device.index()].mechanism {
         Mechanism::Door { seconds, returns_after, .. } => {
@@ -97,7 +98,7 @@ fn closing_time(case: &Case, control: &Control, device: DeviceId) -> Option<f32>
         _ => None,
     };
     let by_wire = effects.find(|later| {
-        later.delay > first.delay && (later.input != first.input || later.input == Input::Toggle)
+        later.delay > first.delay && (later.input != first.input || later.input == DeviceInput::Toggle)
     });
     by_wire.map(|effect| effect.delay).into_iter().chain(by_itself).reduce(f32::min)
 }
@@ -105,7 +106,7 @@ fn closing_time(case: &Case, control: &Control, device: DeviceId) -> Option<f32>
 pub fn failing_words(case: &Case, control: &Control, failing: &Failing, device: DeviceId) -> String {
     let name = if control.device == device { "it".into() } else { entity(&control.label) };
     match failing {
-        Failing::OutOfReach if control.untagged == Some(Reason::NotForPlayers) => {
+        Failing::OutOfReach if control.untagged == Some(SkipReason::NotForPlayers) => {
             format!("players cannot press {name}")
         }
         Failing::OutOfReach | Failing::Behind(None) => format!("{name} is out of reach"),

@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use glam::Vec3;
-use waysmith_level::{Device, Label, Mechanism, State};
+use waysmith_level::{Device, DeviceState, EntityRef, Mechanism};
 use waysmith_map::Entity;
-use waysmith_navgen::inspect::{Fit, Gap, Hindrance};
+use waysmith_navgen::inspect::{Fit, Gap, Obstruction};
 
 use super::stuck::{CLEAR_THE_WAY, Stuck, WIRE_IT};
 use super::{Blockage, Opening};
@@ -35,11 +35,11 @@ impl Blockage {
             openers: Vec::new(),
         };
         match gap.hindrance {
-            Hindrance::Entity(index) => {
+            Obstruction::Entity(index) => {
                 let label = case.field.label(index);
                 blockage.blame(case, label.clone(), Stuck::of_obstacle(case, &label));
             }
-            Hindrance::Teleport(index) => {
+            Obstruction::Teleport(index) => {
                 let label = case.field.label(index);
                 let stuck = Stuck::of_teleport(case, &label);
                 let is_unexplained = stuck.remedy == CLEAR_THE_WAY;
@@ -47,20 +47,20 @@ impl Blockage {
                 let doubt = is_unexplained.then(|| "a better player than the model's may get into it".into());
                 blockage.doubt = blockage.doubt.take().or(doubt);
             }
-            Hindrance::Ledge(height) => blockage.add_aids(case, height),
-            Hindrance::Wall | Hindrance::Pane => blockage.add_broken_teleport(case, &gap),
+            Obstruction::Ledge(height) => blockage.add_aids(case, height),
+            Obstruction::Wall | Obstruction::Pane => blockage.add_broken_teleport(case, &gap),
             _ => {}
         }
         blockage
     }
 
     /// Of a door that never opens, as players meet it at a place.
-    pub fn of_stuck_door(case: &Case, door: &Label, position: Vec3) -> Self {
-        let hindrance = Hindrance::Entity(door.entity as usize);
+    pub fn of_stuck_door(case: &Case, door: &EntityRef, position: Vec3) -> Self {
+        let hindrance = Obstruction::Entity(door.entity as usize);
         Self::of_gap(case, Rc::new(Gap { nearest: position, hindrance, further: 0, beyond: Vec::new() }))
     }
 
-    fn blame(&mut self, case: &Case, label: Label, stuck: Stuck) {
+    fn blame(&mut self, case: &Case, label: EntityRef, stuck: Stuck) {
         (self.words, self.remedy, self.mark) = (stuck.words, stuck.remedy.into(), stuck.mark);
         self.doubt = case.limits().at_entity(case, &label).or(self.doubt.take());
         self.cause = Cause::Entity(label.entity);
@@ -80,8 +80,9 @@ impl Blockage {
             self.doubt = self.doubt.take().or((height <= reach)
                 .then(|| format!("{name} may do as a step, though no such climb was proved")));
         }
-        let is_meant_to_move = |it: &&Device| !it.label.name.is_empty() && it.states != [State::Gone];
-        let is_near = |label: &Label| label.position.truncate().distance(self.position.truncate()) <= NEAR;
+        let is_meant_to_move = |it: &&Device| !it.label.name.is_empty() && it.states != [DeviceState::Gone];
+        let is_near =
+            |label: &EntityRef| label.position.truncate().distance(self.position.truncate()) <= NEAR;
         let is_lift = |device: &&Device| {
             let bounds = case.field.bounds(device.label.entity as usize);
             matches!(device.mechanism, Mechanism::Door { .. } | Mechanism::Train { .. })
@@ -90,7 +91,7 @@ impl Blockage {
                 && (bounds.max.z - self.position.z) <= height + 1.0
         };
         let is_off = |it: &&Device| {
-            it.label.class == "func_useableladder" && it.states == [State::Off] && is_near(&it.label)
+            it.label.class == "func_useableladder" && it.states == [DeviceState::Off] && is_near(&it.label)
         };
         let lifts = level.devices.iter().filter(is_meant_to_move).filter(is_lift);
         let (still, moving): (Vec<_>, Vec<_>) = lifts.partition(|lift| lift.states.len() == 1);
@@ -133,68 +134,70 @@ impl Blockage {
 }
 
 /// What is missing, and the remedy.
-fn measured(case: &Case, hindrance: Hindrance) -> (String, &'static str) {
+fn measured(case: &Case, hindrance: Obstruction) -> (String, &'static str) {
     let (jump, size) = (case.jump, case.level.player);
     match hindrance {
-        Hindrance::Entity(_) | Hindrance::Teleport(_) => (String::new(), WIRE_IT),
-        Hindrance::Ledge(height) => (
+        Obstruction::Entity(_) | Obstruction::Teleport(_) => (String::new(), WIRE_IT),
+        Obstruction::Ledge(height) => (
             format!("the ledge is {height:.0} high; a crouch-jump clears {:.0}", jump.height),
             "lower the ledge, or add steps, a ladder or a box",
         ),
-        Hindrance::Slope(height) => (
+        Obstruction::Slope(height) => (
             format!(
                 "the slope is too steep to stand on, and {height:.0} high; a crouch-jump clears {:.0}",
                 jump.height
             ),
             "make it less than 45 degrees steep, or add steps",
         ),
-        Hindrance::Gap(width, rise) if rise > 1.0 => (
+        Obstruction::Gap(width, rise) if rise > 1.0 => (
             format!(
                 "the gap is {width:.0} wide, and its far side is {rise:.0} higher; on the level, no jump clears more than {:.0}",
                 jump.width
             ),
             "narrow the gap, or bridge it",
         ),
-        Hindrance::Gap(width, _) => (
+        Obstruction::Gap(width, _) => (
             format!("the gap is {width:.0} wide; no jump clears more than {:.0}", jump.width),
             "narrow the gap, or bridge it",
         ),
-        Hindrance::Hazard(width) => (
+        Obstruction::Hazard(width) => (
             format!("the floor kills for about {width:.0} units, which is too far to jump"),
             "add a safe way round, or a way to switch the trigger_hurt off",
         ),
-        Hindrance::Fall(depth) => {
+        Obstruction::Fall(depth) => {
             (format!("the drop is {depth:.0} deep, which kills"), "add a way down, or water to land in")
         }
-        Hindrance::Opening(width, _) if width <= size.width => (
+        Obstruction::Opening(width, _) if width <= size.width => (
             format!("the opening is {width:.0} wide; a player needs more than {:.0}", size.width),
             "widen the opening",
         ),
-        Hindrance::Opening(_, height) => (
+        Obstruction::Opening(_, height) => (
             format!(
                 "the opening is {height:.0} high; a crouched player needs more than {:.0}",
                 size.crouched_height
             ),
             "make the opening higher",
         ),
-        Hindrance::Wall => ("a wall is in the way".into(), "make a way in"),
-        Hindrance::Clip => ("a player clip is in the way".into(), "remove or trim the clip brush"),
-        Hindrance::Pane => {
+        Obstruction::Wall => ("a wall is in the way".into(), "make a way in"),
+        Obstruction::Clip => ("a player clip is in the way".into(), "remove or trim the clip brush"),
+        Obstruction::Pane => {
             ("glass or a grate is in the way".into(), "make it a func_breakable, or add a way round")
         }
-        Hindrance::Ladder => (
+        Obstruction::Ladder => (
             "a ladder leads there, but players cannot use it".into(),
             "clear the way onto the ladder, and off it",
         ),
-        Hindrance::Distance(distance) => {
+        Obstruction::Distance(distance) => {
             (format!("it is {distance:.0} from the nearest place to stand"), "move it nearer to the floor")
         }
-        Hindrance::Buried => (
+        Obstruction::Buried => (
             "it is inside something solid, or has no floor below it".into(),
             "move it into the open, above a floor",
         ),
-        Hindrance::Deadly => ("a trigger_hurt kills there".into(), "move it, or add a way to switch it off"),
-        Hindrance::Unproved => (
+        Obstruction::Deadly => {
+            ("a trigger_hurt kills there".into(), "move it, or add a way to switch it off")
+        }
+        Obstruction::Unproved => (
             "no move was found that gets on from here".into(),
             "try it in the game; more room or a shorter jump makes it certain",
         ),

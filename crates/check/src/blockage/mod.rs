@@ -7,11 +7,10 @@ mod need;
 mod stuck;
 
 use glam::Vec3;
-use waysmith_level::{Label, Link, Places, WaypointId};
-use waysmith_map::Mark;
-use waysmith_puzzle::{Formula, RegionId};
-
 pub use stuck::Stuck;
+use waysmith_level::{EntityRef, Link, WaypointId, WaypointSet};
+use waysmith_map::Mark;
+use waysmith_planner::{Formula, RegionId};
 
 use crate::case::Case;
 use crate::causes::Cause;
@@ -30,14 +29,14 @@ pub struct Blockage {
     /// A clause that says what stops them.
     pub words: String,
     pub notes: Vec<String>,
-    pub entities: Vec<Label>,
+    pub entities: Vec<EntityRef>,
     pub remedy: String,
     pub doubt: Option<String>,
     /// The key that is at fault, if that has a finding of its own.
     pub mark: Option<Mark>,
     pub opening: Opening,
     /// The controls that would open it, each with the places from which it is set off.
-    pub openers: Vec<(Label, Vec<WaypointId>)>,
+    pub openers: Vec<(EntityRef, Vec<WaypointId>)>,
 }
 
 /// For how long the way can be opened.
@@ -51,12 +50,17 @@ pub enum Opening {
 
 impl Blockage {
     /// Of the first link that leaves the attained places for one of the ends.
-    pub fn before(case: &Case, attained: &Places, ends: &[WaypointId]) -> Option<Self> {
+    pub fn before(case: &Case, attained: &WaypointSet, ends: &[WaypointId]) -> Option<Self> {
         Some(Self::of_link(case, attained, first_link(case, attained, ends)?))
     }
 
     /// Of something that is got at from the ends, or has none. `None` if one of them is attained.
-    pub fn of_thing(case: &Case, attained: &Places, thing: &Label, ends: &[WaypointId]) -> Option<Self> {
+    pub fn of_thing(
+        case: &Case,
+        attained: &WaypointSet,
+        thing: &EntityRef,
+        ends: &[WaypointId],
+    ) -> Option<Self> {
         let of_gap = || Self::of_gap(case, case.gap(case.field.bounds(thing.entity as usize)));
         ends.iter()
             .all(|id| !attained[id.index()])
@@ -102,7 +106,7 @@ impl Blockage {
 
     /// A door whose buttons all lie behind another is not where the fault is. `blocking` tells what keeps players
     /// from a control, if anything does.
-    pub fn traced(self, mut blocking: impl FnMut(&Label, &[WaypointId]) -> Option<Self>) -> Self {
+    pub fn traced(self, mut blocking: impl FnMut(&EntityRef, &[WaypointId]) -> Option<Self>) -> Self {
         let mut chain = vec![self];
         while let Some(last) = chain.last().filter(|_| chain.len() < LONGEST_CHAIN) {
             let earlier: Option<Vec<_>> = last
@@ -156,7 +160,7 @@ pub fn route<'a>(
     ways.nearest(ends.iter().copied()).map(|end| ways.links(end)).unwrap_or_default()
 }
 
-fn first_link<'a>(case: &Case<'a>, attained: &Places, ends: &[WaypointId]) -> Option<&'a Link> {
+fn first_link<'a>(case: &Case<'a>, attained: &WaypointSet, ends: &[WaypointId]) -> Option<&'a Link> {
     let route = route(case, case.routes.ids().filter(|id| attained[id.index()]), ends);
     route.iter().find(|link| !link.needs.is_empty()).or(route.first()).copied()
 }

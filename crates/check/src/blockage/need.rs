@@ -1,6 +1,8 @@
 //! Where a link needs something that players cannot bring about.
 
-use waysmith_level::{Control, DeviceId, Input, Label, Link, Mechanism, Need, Places, State, WaypointId};
+use waysmith_level::{
+    Control, DeviceId, DeviceInput, DeviceState, EntityRef, Link, Mechanism, Need, WaypointId, WaypointSet,
+};
 
 use super::controls::{Failing, failing, failing_words, places_of, remedy};
 use super::{Blockage, Opening, Stuck, route};
@@ -11,7 +13,7 @@ use crate::words::{entity, list};
 const MOST_CONTROLS_TOLD: usize = 3;
 
 impl Blockage {
-    pub fn of_link(case: &Case, attained: &Places, link: &Link) -> Self {
+    pub fn of_link(case: &Case, attained: &WaypointSet, link: &Link) -> Self {
         let (level, (from, to)) = (case.level, case.level.ends(link));
         let (words, remedy): (String, _) = match culprit(case, link) {
             Some(need) if let Some((device, states)) = level.states_needed(need) => {
@@ -49,7 +51,7 @@ impl Blockage {
     }
 
     /// Where players get to a control and it works, the fault may lie between that and the door.
-    fn or_on_the_way_back(mut self, case: &Case, attained: &Places, door: WaypointId) -> Self {
+    fn or_on_the_way_back(mut self, case: &Case, attained: &WaypointSet, door: WaypointId) -> Self {
         let places = self.openers.iter().flat_map(|(_, places)| places).filter(|id| attained[id.index()]);
         let back = route(case, places.copied().filter(|_| self.opening == Opening::Never), &[door]);
         let others = back.into_iter().filter_map(|link| {
@@ -68,8 +70,8 @@ impl Blockage {
     /// `ends` are those of the move that needs it in one of the states.
     pub fn of_device(
         case: &Case,
-        attained: &Places,
-        (id, states): (DeviceId, &[State]),
+        attained: &WaypointSet,
+        (id, states): (DeviceId, &[DeviceState]),
         ends: [WaypointId; 2],
     ) -> Self {
         let (level, device) = (case.level, &case.level.devices[id.index()]);
@@ -111,7 +113,7 @@ impl Blockage {
             Vec::from_iter(gaps.map(|(it, _)| {
                 (it, Self::of_gap(case, case.gap(case.field.bounds(it.label.entity as usize))))
             }));
-        let entities: Vec<Label> =
+        let entities: Vec<EntityRef> =
             std::iter::once(&device.label).chain(failings.iter().map(|(it, _)| &it.label)).cloned().collect();
         let doubt = entities
             .iter()
@@ -148,23 +150,23 @@ pub fn culprit<'a>(case: &Case, link: &'a Link) -> Option<&'a Need> {
     unmet.or(link.needs.first().filter(|_| link.ride.is_none()))
 }
 
-fn may_bring_about(input: Input, states: &[State]) -> bool {
+fn may_bring_about(input: DeviceInput, states: &[DeviceState]) -> bool {
     match input {
-        Input::Lock => false,
-        Input::Close => states.contains(&State::Closed),
-        Input::Open => states != [State::Closed],
+        DeviceInput::Lock => false,
+        DeviceInput::Close => states.contains(&DeviceState::Closed),
+        DeviceInput::Open => states != [DeviceState::Closed],
         _ => true,
     }
 }
 
-fn state_words(mechanism: &Mechanism, states: &[State]) -> &'static str {
+fn state_words(mechanism: &Mechanism, states: &[DeviceState]) -> &'static str {
     match (mechanism, states.first()) {
         (Mechanism::Exit, _) => "set off",
-        (Mechanism::Breakable, Some(State::Gone)) => "broken",
-        (_, Some(State::Open | State::OpenBack | State::Ajar)) => "open",
-        (_, Some(State::Closed)) => "closed",
-        (_, Some(State::Node(_))) => "moved",
-        (_, Some(State::On)) => "enabled",
+        (Mechanism::Breakable, Some(DeviceState::Gone)) => "broken",
+        (_, Some(DeviceState::Open | DeviceState::OpenBack | DeviceState::Ajar)) => "open",
+        (_, Some(DeviceState::Closed)) => "closed",
+        (_, Some(DeviceState::Node(_))) => "moved",
+        (_, Some(DeviceState::On)) => "enabled",
         _ => "out of the way",
     }
 }

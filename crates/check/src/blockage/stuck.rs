@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use waysmith_level::{Device, DeviceId, Input, Label, Level, Means, Mechanism, State};
+use waysmith_entity_io::IoFault;
+use waysmith_level::{Activation, Device, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Mechanism};
 use waysmith_map::Mark;
 use waysmith_navgen::inspect::Fit;
-use waysmith_wiring::Flaw;
 
 use crate::case::Case;
 use crate::words::{entity, likest, list, quoted};
@@ -19,7 +19,7 @@ pub struct Stuck {
     pub words: String,
     pub remedy: &'static str,
     /// The others that are involved.
-    pub entities: Vec<Label>,
+    pub entities: Vec<EntityRef>,
     /// The key that is at fault, if that has a finding of its own.
     pub mark: Option<Mark>,
 }
@@ -30,7 +30,7 @@ impl Stuck {
     }
 
     /// Of a door, or anything else that stays in the way.
-    pub fn of_obstacle(case: &Case, label: &Label) -> Self {
+    pub fn of_obstacle(case: &Case, label: &EntityRef) -> Self {
         let (level, name) = (case.level, entity(label));
         let Some(door) = level.doors.iter().find(|door| door.label == *label) else {
             let device =
@@ -71,13 +71,13 @@ impl Stuck {
     }
 
     /// An output that was meant for the entity.
-    pub fn misfire(case: &Case, label: &Label) -> Option<Self> {
+    pub fn misfire(case: &Case, label: &EntityRef) -> Option<Self> {
         case.flaws.iter().find_map(|(mark, flaw)| {
             let deed = match flaw {
-                Flaw::NoTarget(target) if likest(target, [label.name.as_str()]).is_some() => {
+                IoFault::NoTarget(target) if likest(target, [label.name.as_str()]).is_some() => {
                     format!("fires at {} instead", quoted(target))
                 }
-                Flaw::NoInput { input, target, .. } if *target == label.entity as usize => {
+                IoFault::NoInput { input, target, .. } if *target == label.entity as usize => {
                     format!("sends it {}, which it does not take", quoted(input))
                 }
                 _ => return None,
@@ -118,7 +118,7 @@ impl Stuck {
     }
 
     /// Of a `trigger_teleport` that no link leads through.
-    pub fn of_teleport(case: &Case, label: &Label) -> Self {
+    pub fn of_teleport(case: &Case, label: &EntityRef) -> Self {
         let (name, index) = (entity(label), label.entity as usize);
         let is_off = case.map.entities[index].starts_disabled();
         let own = case.teleporters.iter().find(|teleporter| teleporter.label == *label);
@@ -152,25 +152,26 @@ fn silence(level: &Level, id: DeviceId) -> Option<(&'static str, &'static str)> 
     let device = &level.devices[id.index()];
     let control = level.buttons.iter().chain(&level.triggers).find(|control| control.device == id);
     let is_told =
-        |inputs: &[Input]| level.wires.iter().any(|wire| wire.to == id && inputs.contains(&wire.input));
+        |inputs: &[DeviceInput]| level.wires.iter().any(|wire| wire.to == id && inputs.contains(&wire.input));
     match device.mechanism {
-        Mechanism::Button { .. } if device.loaded.locked && !is_told(&[Input::Unlock]) => {
+        Mechanism::Button { .. } if device.loaded.locked && !is_told(&[DeviceInput::Unlock]) => {
             Some(("is locked, and nothing unlocks that", "unlock the button, or let it start unlocked"))
         }
         Mechanism::Button { .. }
-            if control.is_none_or(|it| it.by.is_empty()) && !is_told(&[Input::Press, Input::Use]) =>
+            if control.is_none_or(|it| it.by.is_empty())
+                && !is_told(&[DeviceInput::Press, DeviceInput::Use]) =>
         {
             Some(("cannot be pressed", "set the button's flag for use, touch or damage"))
         }
         Mechanism::Trigger { .. } | Mechanism::Relay { .. } | Mechanism::Timer { .. } | Mechanism::Exit
-            if device.states == [State::Off] =>
+            if device.states == [DeviceState::Off] =>
         {
             Some(("is disabled, and nothing enables that", "send it `Enable`, or let it start enabled"))
         }
-        Mechanism::Trigger { .. } if control.is_none_or(|it| !it.by.contains(&Means::Touch)) => {
+        Mechanism::Trigger { .. } if control.is_none_or(|it| !it.by.contains(&Activation::Touch)) => {
             Some(("is not set off by players", "set the trigger's Clients flag, and check its filter"))
         }
-        Mechanism::Exit if control.is_none_or(|it| it.by.is_empty()) && !is_told(&[Input::Finish]) => {
+        Mechanism::Exit if control.is_none_or(|it| it.by.is_empty()) && !is_told(&[DeviceInput::Finish]) => {
             Some(("does not react to touch", "clear its flag against touch, or send it `ChangeLevel`"))
         }
         _ => None,

@@ -1,7 +1,7 @@
 //! Workflow commands, which GitHub Actions shows on the lines of a pull request.
 
 use super::{details, portable};
-use crate::{Report, Severity};
+use crate::{CheckReport, Severity};
 
 fn data(text: &str) -> String {
     text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
@@ -17,7 +17,7 @@ fn annotation(level: &str, file: &str, line: Option<u32>, title: &str, text: &st
 }
 
 /// One line for each finding and each failure.
-pub fn github(report: &Report) -> String {
+pub fn github(report: &CheckReport) -> String {
     let failures = report.failures.iter().map(|it| {
         annotation("error", &it.path, None, "not checked", &format!("{}\nhelp: {}", it.message, it.remedy))
     });

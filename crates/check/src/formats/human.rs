@@ -9,7 +9,7 @@ use waysmith_map::Excerpt;
 
 use super::{detail_lines, details};
 use crate::words::{count, entity, printable};
-use crate::{Answer, Finding, MapReport, Report, Severity, Verdict};
+use crate::{CheckReport, Finding, MapReport, Severity, Verdict, WhyAnswer};
 
 /// Some lines out of a longer text.
 struct Snippet {
@@ -125,7 +125,7 @@ fn tally(maps: &[MapReport]) -> String {
 }
 
 /// The last line of a run over several maps.
-pub fn human_summary(report: &Report) -> String {
+pub fn human_summary(report: &CheckReport) -> String {
     let verdicts = [Verdict::Solvable, Verdict::Unsolvable, Verdict::Unknown, Verdict::NoGoal].into_iter();
     let verdicts = verdicts
         .map(|verdict| (report.maps.iter().filter(|map| map.verdict == verdict).count(), verdict.name()));
@@ -135,7 +135,7 @@ pub fn human_summary(report: &Report) -> String {
 }
 
 /// What `--why` prints.
-pub fn human_answer(Answer { message, setpos, plan, notes, doubt, remedy, .. }: &Answer) -> String {
+pub fn human_answer(WhyAnswer { message, setpos, plan, notes, doubt, remedy, .. }: &WhyAnswer) -> String {
     let lines = detail_lines(setpos, plan, notes, doubt.as_deref(), remedy.as_deref());
     format!("{message}\n{}", lines.iter().map(|line| format!("  {line}\n")).join(""))
 }

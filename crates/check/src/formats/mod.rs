@@ -4,11 +4,10 @@ mod github;
 mod human;
 mod sarif;
 
-use serde::Serialize;
-
 pub use github::github;
 pub use human::{human, human_answer, human_summary};
 pub use sarif::sarif;
+use serde::Serialize;
 
 use crate::Finding;
 

@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{details, portable};
-use crate::{Finding, MapReport, Report, Rule};
+use crate::{CheckReport, Finding, MapReport, Rule};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -40,7 +40,7 @@ fn result(map: &MapReport, finding: &Finding) -> Value {
 }
 
 /// Waived findings are marked as suppressed, and those that the baseline has as unchanged.
-pub fn sarif(report: &Report) -> String {
+pub fn sarif(report: &CheckReport) -> String {
     let rules = Rule::ALL.iter().map(|rule| {
         json!({
             "id": rule.code(),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_map::{Asset, AssetKind, Inventory};
-use waysmith_navgen::Playfield;
+use waysmith_sim::MapWorld;
 
 use crate::words::{list, quoted};
 use crate::{Finding, Rule};
@@ -11,7 +11,7 @@ use crate::{Finding, Rule};
 const MOST_CUSTOM_FILES: usize = 24;
 
 /// `home` stands in for the place of a face, which a compiled map does not tell.
-pub fn all(Inventory { needed, missing }: &Inventory, field: &Playfield, home: Vec3) -> Vec<Finding> {
+pub fn all(Inventory { needed, missing }: &Inventory, field: &MapWorld, home: Vec3) -> Vec<Finding> {
     if missing.len() > MOST_CUSTOM_FILES && 2 * missing.len() > *needed {
         let message = format!(
             "{} of the {needed} files that the map needs are missing, so these are hardly all of the game's",

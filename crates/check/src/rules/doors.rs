@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Door, Reason, State};
+use waysmith_level::{DeviceState, Door, SkipReason};
 use waysmith_map::Bounds;
 
 use crate::blockage::{Blockage, Opening, Stuck};
@@ -43,7 +43,8 @@ pub fn all(case: &Case, causes: &mut Causes) {
 /// Of a double door, one leaf is given.
 pub fn stuck<'a>(case: &'a Case) -> impl Iterator<Item = (&'a Door, [Vec3; 2])> {
     let is_stuck = |door: &Door| {
-        door.start == State::Closed && matches!(door.untagged, Some(Reason::StaysLocked | Reason::NeverMoves))
+        door.start == DeviceState::Closed
+            && matches!(door.untagged, Some(SkipReason::StaysLocked | SkipReason::NeverMoves))
     };
     let doors = case
         .level

@@ -1,12 +1,12 @@
 //! The author's edits that do not fit the map.
 
-use waysmith_level::{Misfit, Outcome};
-use waysmith_navgen::{GenerateError, Source, generate};
+use waysmith_level::{EditFailure, EditOutcome};
+use waysmith_navgen::{GenerateError, GenerateInput, generate};
 
 use crate::{Finding, Rule};
 
 /// The other rules judge the map without the edits, so this one needs a level of its own.
-pub fn all(source: Source) -> Result<Vec<Finding>, GenerateError> {
+pub fn all(source: GenerateInput) -> Result<Vec<Finding>, GenerateError> {
     if source.author.edits.is_empty() {
         return Ok(Vec::new());
     }
@@ -18,10 +18,10 @@ pub fn all(source: Source) -> Result<Vec<Finding>, GenerateError> {
         level => level?,
     };
     let home = level.waypoints.iter().find(|it| it.is_spawn()).map(|it| it.position).unwrap_or_default();
-    let finding = |(outcome @ Outcome { edit, places, misfit, .. }, number): (&Outcome, usize)| {
+    let finding = |(outcome @ EditOutcome { edit, places, misfit, .. }, number): (&EditOutcome, usize)| {
         let (misfit, position) = ((*misfit)?, places.first().copied().unwrap_or(home));
         let rule = match misfit {
-            Misfit::Forced => Rule::ForcedLink,
+            EditFailure::Forced => Rule::ForcedLink,
             _ if misfit.is_idle() => Rule::IdleEdit,
             _ => Rule::UnfitEdit,
         };

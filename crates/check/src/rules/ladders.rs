@@ -1,6 +1,6 @@
 //! Ladders that players get to and cannot use.
 
-use waysmith_navgen::inspect::{Ladder, LadderFault};
+use waysmith_navgen::inspect::{FaultyLadder, LadderFault};
 
 use crate::case::Case;
 use crate::causes::{Cause, Causes};
@@ -8,7 +8,7 @@ use crate::words::place;
 use crate::{Finding, Rule};
 
 pub fn all(case: &Case, causes: &mut Causes) {
-    for Ladder { entity, position, waypoint, fault } in case.faulty_ladders.iter().cloned() {
+    for FaultyLadder { entity, position, waypoint, fault } in case.faulty_ladders.iter().cloned() {
         if !case.is_attained(waypoint) {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{Control, Input, Level, Link, Mechanism, Places, Tag, WaypointId};
+use waysmith_level::{Control, DeviceInput, Level, Link, Mechanism, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::Pit;
 
@@ -14,7 +14,7 @@ const MOST_AREAS_TOLD: usize = 6;
 
 pub struct DeadEnds {
     /// The waypoints that lead neither to the goal nor to where the game is played.
-    is_doomed: Places,
+    is_doomed: WaypointSet,
 }
 
 impl DeadEnds {
@@ -40,7 +40,7 @@ impl DeadEnds {
         let ways = case.routes.ways(starts, |link| is_played(link).then_some(0.0));
         let pits = case.survey.pits(|id| !self.is_doomed[id.index()], |id| ways.cost(id));
         let is_ended = |(_, entity): &(usize, &Entity)| {
-            waysmith_wiring::disposes_of_players(entity) || entity.class() == "trigger_changelevel"
+            waysmith_entity_io::disposes_of_players(entity) || entity.class() == "trigger_changelevel"
         };
         let ends =
             case.map.entities.iter().enumerate().filter(is_ended).map(|(index, _)| case.field.bounds(index));
@@ -52,18 +52,18 @@ impl DeadEnds {
 
 /// Whether a player touches a trigger in the pit, or on the way down.
 fn is_met(case: &Case, pit: &Pit, trigger: Bounds) -> bool {
-    let ([brink, bottom], size) = (pit.way_in, case.level.player);
+    let ([ledge, bottom], size) = (pit.way_in, case.level.player);
     let mut reach = trigger.grown(Vec3::new(size.width, size.width, 0.0) / 2.0);
     reach.min.z -= size.standing_height;
     let top =
-        if pit.is_by_trigger { bottom } else { bottom.with_z(brink.z - size.standing_height).max(bottom) };
+        if pit.is_by_trigger { bottom } else { bottom.with_z(ledge.z - size.standing_height).max(bottom) };
     reach.touches(&Bounds::around([top, bottom]))
         || pit.floor.iter().any(|feet| reach.touches(&Bounds::around([*feet])))
 }
 
 fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Option<Finding> {
-    let [brink, bottom] = pit.way_in;
-    let (how, deed, remedy) = match brink.z - bottom.z {
+    let [ledge, bottom] = pit.way_in;
+    let (how, deed, remedy) = match ledge.z - bottom.z {
         _ if pit.is_by_trigger => (
             "are carried into it".into(),
             "be carried",
@@ -87,7 +87,7 @@ fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Option<Finding> {
         areas.splice(1..=areas.len() - MOST_AREAS_TOLD, ["…"]);
     }
     let steps = [
-        format!("go through {} to {}", areas.join(", "), place(brink)),
+        format!("go through {} to {}", areas.join(", "), place(ledge)),
         format!("{deed} to {}", place(bottom)),
     ];
     let message = format!("a pit at {} has no way out and no way to die: players {how}", place(bottom));
@@ -106,7 +106,7 @@ fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Option<Finding> {
     let may_be_meant = pit.is_by_trigger && case.level.goal.is_none();
     (!may_be_meant || !is_played_in()).then_some(())?;
     let doubt = (case.limits().on_floor(case, &pit.floor, is_its))
-        .or_else(|| case.limits().prop_near(brink))
+        .or_else(|| case.limits().prop_near(ledge))
         .or_else(|| case.goal_may_lead_back().filter(|_| is_played_in()))
         .or_else(|| may_be_meant.then(|| "it may be meant as a jail".into()));
     Some(Finding::new(Rule::Pit, bottom, message, remedy).after(steps).doubting(doubt))
@@ -116,7 +116,7 @@ fn ends_the_game(case: &Case, id: WaypointId) -> bool {
     let level = case.level;
     let finishes = |control: &Control| {
         control.effects.iter().any(|it| {
-            level.devices[it.device.index()].mechanism == Mechanism::Exit && it.input == Input::Finish
+            level.devices[it.device.index()].mechanism == Mechanism::Exit && it.input == DeviceInput::Finish
         })
     };
     level.waypoint(id).tags.iter().any(|tag| match tag {

@@ -1,6 +1,6 @@
 //! Pickups, objectives and buttons that players do not get to.
 
-use waysmith_level::{Label, WaypointId};
+use waysmith_level::{EntityRef, WaypointId};
 
 use crate::Rule;
 use crate::blockage::Blockage;
@@ -17,7 +17,7 @@ pub fn things(case: &Case, things: &[Thing], kind: Kind, causes: &mut Causes) {
     };
     for Thing { label, waypoints, .. } in things.iter().filter(|thing| thing.kind == kind) {
         let blocking =
-            |thing: &Label, ends: &[WaypointId]| Blockage::of_thing(case, &case.attained, thing, ends);
+            |thing: &EntityRef, ends: &[WaypointId]| Blockage::of_thing(case, &case.attained, thing, ends);
         let Some(blockage) = (!causes.names(label)).then(|| blocking(label, waypoints)).flatten() else {
             continue;
         };

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
-use waysmith_level::{Author, Places, WaypointId};
-use waysmith_navgen::inspect::{self, Fit, Spawn, SpawnFault};
-use waysmith_navgen::{GenerateError, Playfield, Source};
+use waysmith_level::{MapConfig, WaypointId, WaypointSet};
+use waysmith_navgen::inspect::{self, Fit, SpawnCheck, SpawnFault};
+use waysmith_navgen::{GenerateError, GenerateInput};
+use waysmith_sim::MapWorld;
 
 use crate::case::Case;
 use crate::words::{count, entity, list};
@@ -17,7 +18,10 @@ const ONE_PLACE: f32 = 256.0;
 const MOST_SIGHT_SAMPLES: usize = 64;
 
 /// The spawns, and what is wrong with each by itself.
-pub fn own_faults(source: Source, field: &Playfield) -> Result<(Vec<Spawn>, Vec<Finding>), GenerateError> {
+pub fn own_faults(
+    source: GenerateInput,
+    field: &MapWorld,
+) -> Result<(Vec<SpawnCheck>, Vec<Finding>), GenerateError> {
     let spawns = match inspect::spawns(field, source.author) {
         Err(GenerateError::NoSpawn { game, classes }) => {
             let remedy = format!("add one of {classes}, or name another game with --game");
@@ -27,9 +31,9 @@ pub fn own_faults(source: Source, field: &Playfield) -> Result<(Vec<Spawn>, Vec<
         }
         spawns => spawns?,
     };
-    let mut groups: Vec<(SpawnFault, Vec<&Spawn>)> = Vec::new();
+    let mut groups: Vec<(SpawnFault, Vec<&SpawnCheck>)> = Vec::new();
     for (fault, spawn) in spawns.iter().filter_map(|spawn| Some((spawn.fault?, spawn))) {
-        let is_near = |other: &&Spawn| other.label.position.distance(spawn.label.position) <= ONE_PLACE;
+        let is_near = |other: &&SpawnCheck| other.label.position.distance(spawn.label.position) <= ONE_PLACE;
         match groups.iter_mut().find(|(known, members)| *known == fault && members.iter().any(is_near)) {
             Some((_, members)) => members.push(spawn),
             None => groups.push((fault, vec![spawn])),
@@ -38,7 +42,7 @@ pub fn own_faults(source: Source, field: &Playfield) -> Result<(Vec<Spawn>, Vec<
     let missing = Vec::from_iter(
         waysmith_physics::solid_props(source.map).into_iter().filter(|prop| !source.models.has(prop)),
     );
-    let finding = |(fault, members): (SpawnFault, Vec<&Spawn>)| {
+    let finding = |(fault, members): (SpawnFault, Vec<&SpawnCheck>)| {
         let position = members[0].label.position;
         let under = missing.iter().find(|prop| prop.placement.origin.distance(position) <= ONE_PLACE);
         let floor =
@@ -76,7 +80,7 @@ pub fn own_faults(source: Source, field: &Playfield) -> Result<(Vec<Spawn>, Vec<
     Ok((spawns, findings))
 }
 
-fn group_finding(rule: Rule, members: &[&Spawn], words: &str, remedy: &str) -> Finding {
+fn group_finding(rule: Rule, members: &[&SpawnCheck], words: &str, remedy: &str) -> Finding {
     let (first, others) = (&members[0].label, members[1..].iter().map(|spawn| entity(&spawn.label)));
     let others = (members.len() > 1).then(|| format!("the same goes for {}", list(others)));
     let finding = Finding::new(rule, first.position, format!("the spawn {} {words}", entity(first)), remedy);
@@ -84,16 +88,16 @@ fn group_finding(rule: Rule, members: &[&Spawn], words: &str, remedy: &str) -> F
 }
 
 /// Whether a level can be generated. Each start that the author names must work, or else any spawn.
-pub fn can_begin(spawns: &[Spawn], author: &Author) -> bool {
+pub fn can_begin(spawns: &[SpawnCheck], author: &MapConfig) -> bool {
     let mut works = spawns.iter().map(|spawn| spawn.landing.is_some());
     if author.starts.is_empty() { works.any(|works| works) } else { works.all(|works| works) }
 }
 
 /// `hopeless` are among the case's starts.
-pub fn cut_off(case: &Case, spawns: &[Spawn], hopeless: &[WaypointId]) -> Vec<Finding> {
+pub fn cut_off(case: &Case, spawns: &[SpawnCheck], hopeless: &[WaypointId]) -> Vec<Finding> {
     let (level, routes) = (case.level, &case.routes);
     let waypoints = routes.ids().filter(|id| level.waypoint(*id).is_spawn()).collect_vec();
-    let waypoint_of = |spawn: &Spawn| {
+    let waypoint_of = |spawn: &SpawnCheck| {
         let landing = spawn.landing?;
         waypoints.iter().copied().min_by_key(|id| case.position(*id).distance(landing).to_bits())
     };
@@ -119,14 +123,14 @@ pub fn cut_off(case: &Case, spawns: &[Spawn], hopeless: &[WaypointId]) -> Vec<Fi
     }
 }
 
-type Group<'a> = (Vec<&'a Spawn>, Places);
+type Group<'a> = (Vec<&'a SpawnCheck>, WaypointSet);
 
-fn floor_of(case: &Case, places: &Places) -> f32 {
+fn floor_of(case: &Case, places: &WaypointSet) -> f32 {
     case.floor_of(case.routes.ids().filter(|id| places[id.index()]))
 }
 
 /// Spawns whose players can meet, each with all that they get to.
-fn meeting_groups<'a>(case: &Case, placed: &[(&'a Spawn, WaypointId)]) -> Vec<Group<'a>> {
+fn meeting_groups<'a>(case: &Case, placed: &[(&'a SpawnCheck, WaypointId)]) -> Vec<Group<'a>> {
     // Every waypoint is reached from some spawn, so two meet exactly if links join them in either direction.
     let mut joined = UnionFind::new(case.level.waypoints.len());
     case.level.links.iter().for_each(|link| _ = joined.union(link.from.index(), link.to.index()));
@@ -139,14 +143,14 @@ fn meeting_groups<'a>(case: &Case, placed: &[(&'a Spawn, WaypointId)]) -> Vec<Gr
         .collect()
 }
 
-fn doubt(case: &Case, places: &Places) -> Option<String> {
+fn doubt(case: &Case, places: &WaypointSet) -> Option<String> {
     let floor = case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)).collect_vec();
     case.limits().on_floor(case, &floor, |id| places[id.index()]).or_else(|| case.limits().anywhere())
 }
 
 fn short_of_the_goal(
     case: &Case,
-    placed: &[(&Spawn, WaypointId)],
+    placed: &[(&SpawnCheck, WaypointId)],
     goal: WaypointId,
     hopeless: &[WaypointId],
 ) -> Vec<Finding> {
@@ -172,7 +176,7 @@ fn apart(case: &Case, (members, places): &Group, (others, elsewhere): &Group) ->
     let is_own_side = members
         .iter()
         .all(|spawn| spawn.team.is_some() && others.iter().all(|other| other.team != spawn.team));
-    let samples = |places: &Places| {
+    let samples = |places: &WaypointSet| {
         let all = case.routes.ids().filter(|id| places[id.index()]).map(|id| case.position(id)).collect_vec();
         all.iter().copied().step_by(all.len().div_ceil(MOST_SIGHT_SAMPLES).max(1)).collect_vec()
     };

@@ -1,8 +1,8 @@
 //! One team that is kept from the objectives, or is much further from them than the other.
 
 use itertools::Itertools;
-use waysmith_level::{Need, Places, Tag, WaypointId};
-use waysmith_puzzle::Outlook;
+use waysmith_level::{Need, Tag, WaypointId, WaypointSet};
+use waysmith_puzzle::Optimism;
 
 use crate::blockage::Blockage;
 use crate::case::{Case, from_every_start, team_at};
@@ -32,7 +32,7 @@ pub fn kept_from_objectives(case: &Case, causes: &mut Causes) -> Vec<u8> {
             .copied()
             .filter(|id| team_at(case.level, *id) == Some(team.number))
             .collect_vec();
-        let has_any = |places: &Places| objectives.iter().any(|id| places[id.index()]);
+        let has_any = |places: &WaypointSet| objectives.iter().any(|id| places[id.index()]);
         if starts.is_empty()
             || has_any(&case.routes.after(starts.iter().copied(), |link| link.needs.is_empty()))
         {
@@ -41,7 +41,7 @@ pub fn kept_from_objectives(case: &Case, causes: &mut Causes) -> Vec<u8> {
         let mut level = case.level.clone();
         level.players.count = 0;
         let reach =
-            Attempt::in_detail(&from_every_start(&level, &starts), Outlook::Hopeful).reach_of_anyone();
+            Attempt::in_detail(&from_every_start(&level, &starts), Optimism::Hopeful).reach_of_anyone();
         if !has_any(&reach) {
             let blockage = Blockage::before(case, &reach, &objectives)
                 .unwrap_or_else(|| Blockage::of_dead_end(case, starts[0]));

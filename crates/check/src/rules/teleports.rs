@@ -51,7 +51,7 @@ fn leading_nowhere<'a>(
     map: &Map,
     teleporters: &'a [Teleporter],
 ) -> impl Iterator<Item = &'a Teleporter> + use<'a> {
-    let changed = waysmith_wiring::receivers_of(map, "addoutput");
+    let changed = waysmith_entity_io::receivers_of(map, "addoutput");
     teleporters
         .iter()
         .filter(move |it| it.destination.is_none() && !changed.contains(&(it.label.entity as usize)))

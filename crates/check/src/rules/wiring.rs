@@ -1,9 +1,9 @@
 //! Outputs that go nowhere, and buttons that do nothing.
 
 use indexmap::IndexMap;
+use waysmith_entity_io::IoFault;
 use waysmith_map::{Map, Mark};
-use waysmith_navgen::Playfield;
-use waysmith_wiring::Flaw;
+use waysmith_sim::MapWorld;
 
 use crate::words::{count, entity, likest, list, quoted};
 use crate::{Finding, Rule};
@@ -12,15 +12,15 @@ use crate::{Finding, Rule};
 const MOST_SUGGESTIONS: usize = 200;
 
 /// One finding for each missing name, for each input that one target lacks, and for each button.
-pub fn connections(map: &Map, field: &Playfield, flaws: &[(Mark, Flaw)]) -> Vec<Finding> {
+pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Vec<Finding> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for own @ (mark, flaw) in flaws {
         let key: (String, Option<usize>) = match flaw {
-            Flaw::NoTarget(name) => (name.to_ascii_lowercase(), None),
-            Flaw::NoInput { input, target, .. } => {
+            IoFault::NoTarget(name) => (name.to_ascii_lowercase(), None),
+            IoFault::NoInput { input, target, .. } => {
                 (format!(".{}", input.to_ascii_lowercase()), Some(*target))
             }
-            Flaw::IdleButton { .. } => (String::new(), Some(mark.entity)),
+            IoFault::IdleButton { .. } => (String::new(), Some(mark.entity)),
         };
         groups.entry(key).or_default().push(own);
     }
@@ -30,14 +30,14 @@ pub fn connections(map: &Map, field: &Playfield, flaws: &[(Mark, Flaw)]) -> Vec<
             .then(|| format!("it is the same with {}", count(group.len() - 1, "more output")));
         let (name, at) = (entity(&sender), sender.position);
         let finding = match flaw {
-            Flaw::NoTarget(target) if target.is_empty() => Finding::new(
+            IoFault::NoTarget(target) if target.is_empty() => Finding::new(
                 Rule::MissingTarget,
                 at,
                 format!("an output of {name} has no target"),
                 "name one, or remove the output",
             )
             .about(""),
-            Flaw::NoTarget(target) => {
+            IoFault::NoTarget(target) => {
                 let message = format!("{name} fires at {}, and no entity has that name", quoted(target));
                 let instance = map
                     .missing_instances
@@ -53,7 +53,7 @@ pub fn connections(map: &Map, field: &Playfield, flaws: &[(Mark, Flaw)]) -> Vec<
                     .about(target)
                     .doubting(instance.or(script))
             }
-            Flaw::NoInput { input, target, known } => {
+            IoFault::NoInput { input, target, known } => {
                 let target = field.label(*target);
                 let message =
                     format!("{name} sends {} to {}, which has no such input", quoted(input), entity(&target));
@@ -69,7 +69,7 @@ pub fn connections(map: &Map, field: &Playfield, flaws: &[(Mark, Flaw)]) -> Vec<
                     .about(&subject)
                     .involving([sender, target])
             }
-            Flaw::IdleButton { dead_end } => {
+            IoFault::IdleButton { dead_end } => {
                 let dead_end = dead_end.map(|index| field.label(index));
                 let reason = dead_end.as_ref().map_or("no output of a press leads anywhere".into(), |it| {
                     format!("{} has no outputs", entity(it))

@@ -1,12 +1,12 @@
 //! Graphs that are drawn here, with one sort of fault each, and their repair.
 
 use glam::IVec3;
-use waysmith_build::{Scene, cuboid};
 use waysmith_check::{Finding, Verdict, audit, repair};
-use waysmith_level::{Leg, Level, Motion, Sketch, Station};
+use waysmith_level::{EdgeMove, GraphEdge, GraphNode, Level, WaypointGraph};
+use waysmith_mapgen::{Scene, cuboid};
 use waysmith_navgen::generate;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Pack, Target, convert, make};
+use waysmith_packs::{Pack, PackTarget, convert, make};
 
 use crate::support::{Checked, hall, with_source};
 
@@ -18,12 +18,12 @@ fn yard() -> Scene {
     hall(1150, 700).block(cuboid([560, 0, 0], [576, 400, 448])).block(cuboid([1050, 0, 0], [1150, 100, 80]))
 }
 
-struct Drawn(Sketch);
+struct Drawn(WaypointGraph);
 
 impl Drawn {
     /// A grid over the whole yard, with no fault.
     fn sound() -> Self {
-        let mut drawn = Self(Sketch::default());
+        let mut drawn = Self(WaypointGraph::default());
         for (row, column) in itertools::iproduct!(0..6, 0..COLUMNS) {
             let id = drawn.add([20 + 100 * column as i32, 150 + 100 * row, 0]);
             id.checked_sub(COLUMNS).into_iter().for_each(|south| drawn.join(south, id));
@@ -36,16 +36,16 @@ impl Drawn {
 
     fn add(&mut self, feet: [i32; 3]) -> usize {
         let id = self.0.stations.len();
-        self.0.stations.push(Station {
+        self.0.stations.push(GraphNode {
             id: id as u32,
             feet: IVec3::from(feet).as_vec3(),
-            ..Station::default()
+            ..GraphNode::default()
         });
         id
     }
 
-    fn link(&mut self, from: usize, to: usize) -> &mut Motion {
-        self.0.legs.push(Leg { ends: [from, to], motion: Motion::default() });
+    fn link(&mut self, from: usize, to: usize) -> &mut EdgeMove {
+        self.0.legs.push(GraphEdge { ends: [from, to], motion: EdgeMove::default() });
         &mut self.0.legs.last_mut().unwrap().motion
     }
 
@@ -54,13 +54,13 @@ impl Drawn {
         self.link(b, a);
     }
 
-    fn named(&self, map: &str, target: Target) -> Pack {
+    fn named(&self, map: &str, target: PackTarget) -> Pack {
         let level = Level { map: map.into(), ..Level::default() };
         Pack::read(&convert(self.0.clone(), &level, target, |_| Vec::new()).unwrap().bytes).unwrap()
     }
 
     fn way(&self) -> Pack {
-        self.named("scene", Target::Botrix)
+        self.named("scene", PackTarget::Botrix)
     }
 }
 
@@ -74,7 +74,7 @@ fn repaired(scene: &Scene, pack: &Pack) -> Pack {
     Pack::read(&pack.to_bytes()).unwrap()
 }
 
-fn generated(scene: &Scene, target: Target) -> Pack {
+fn generated(scene: &Scene, target: PackTarget) -> Pack {
     make(
         &with_source(&scene.to_map().unwrap(), GAME, |source| generate(source, &mut |_| {})).unwrap(),
         target,
@@ -98,7 +98,7 @@ fn a_faulty_hand_made_graph_has_three_findings_and_may_leave_the_crate() {
     let island = [[100, 40, 0], [200, 40, 0]].map(|feet| drawn.add(feet));
     let top = drawn.add([1090, 50, 80]);
     [island, [5, 6], [10, top]].into_iter().for_each(|[a, b]| drawn.join(a, b));
-    for target in [Target::Botrix, Target::Rcbot2] {
+    for target in [PackTarget::Botrix, PackTarget::Rcbot2] {
         let found = has(
             &yard(),
             &drawn.named("scene", target),
@@ -121,9 +121,12 @@ fn a_faulty_hand_made_graph_has_three_findings_and_may_leave_the_crate() {
 fn sound_graphs_and_generated_packs_have_no_findings() {
     has(&yard(), &Drawn::sound().way(), &[]);
     let scene = yard().block(cuboid([0, 500, 0], [200, 700, 48])).point("item_battery", [100, 600, 56]);
-    for target in
-        [Target::Botrix, Target::Rcbot2, Target::Nav(Layout::Plain), Target::Nav(Layout::TeamFortress)]
-    {
+    for target in [
+        PackTarget::Botrix,
+        PackTarget::Rcbot2,
+        PackTarget::Nav(Layout::Plain),
+        PackTarget::Nav(Layout::TeamFortress),
+    ] {
         has(&scene, &generated(&scene, target), &[]);
     }
 }
@@ -168,7 +171,7 @@ fn a_wing_with_no_waypoints_leaves_its_spawn_its_pickup_and_its_floor_uncovered(
     let scene = wing.point("info_player_start", [1800, 300, 1]).point("item_battery", [1700, 600, 8]);
     has(&scene, &Drawn::sound().way(), &["uncovered-spawn", "?uncovered-pickup", "?uncovered-floor"]);
     let smaller = hall(1150, 700).block(cuboid([560, 0, 0], [576, 400, 448]));
-    let mesh = generated(&smaller, Target::Nav(Layout::Plain));
+    let mesh = generated(&smaller, PackTarget::Nav(Layout::Plain));
     has(&scene, &mesh, &["uncovered-spawn", "?uncovered-pickup", "?uncovered-floor"]);
 }
 
@@ -176,7 +179,7 @@ fn a_wing_with_no_waypoints_leaves_its_spawn_its_pickup_and_its_floor_uncovered(
 fn a_mesh_is_held_against_what_was_built_since() {
     let rooms = hall(1150, 700).block(cuboid([560, 0, 0], [576, 700, 448]));
     let [south, north] = [100, 500].map(|y| cuboid([560, y, 0], [576, y + 96, 112]));
-    let mesh = generated(&rooms.clone().carve(south).carve(north), Target::Nav(Layout::CounterStrike));
+    let mesh = generated(&rooms.clone().carve(south).carve(north), PackTarget::Nav(Layout::CounterStrike));
     let walled = rooms.carve(north);
     let found = audited(&walled, &mesh).0.findings;
     assert!(
@@ -188,8 +191,8 @@ fn a_mesh_is_held_against_what_was_built_since() {
 
 #[test]
 fn a_file_for_another_map_is_one_finding() {
-    has(&yard(), &Drawn::sound().named("scene_b1", Target::Botrix), &["?wrong-map-version"]);
-    has(&yard(), &Drawn::sound().named("scene_b1", Target::Rcbot2), &["wrong-map-version"]);
+    has(&yard(), &Drawn::sound().named("scene_b1", PackTarget::Botrix), &["?wrong-map-version"]);
+    has(&yard(), &Drawn::sound().named("scene_b1", PackTarget::Rcbot2), &["wrong-map-version"]);
     let mut lifted = Drawn::sound();
     lifted.0.stations.iter_mut().for_each(|station| station.feet.z += 200.0);
     assert!(has(&yard(), &lifted.way(), &["wrong-map-version"])[0].message.contains("66 of its 66"));
@@ -208,7 +211,7 @@ fn what_the_loader_trips_over_is_found() {
 #[test]
 fn a_repair_keeps_the_persons_waypoints_and_flags_to_the_bit() {
     let mut drawn = Drawn::sound();
-    drawn.0.stations[20].claims.insert(waysmith_level::Claim::Health);
+    drawn.0.stations[20].claims.insert(waysmith_level::NodeFlag::Health);
     drawn.join(5, 6);
     let (before, after) = (drawn.way(), repaired(&yard(), &drawn.way()));
     let points = 80..80 + 19 * 66;

@@ -1,8 +1,8 @@
 //! A blocked way is one finding, which names the entity that is at fault.
 
-use waysmith_build::{Scene, cuboid};
-use waysmith_check::{Reach, Verdict};
+use waysmith_check::{Reachability, Verdict};
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 
@@ -65,7 +65,7 @@ fn a_deadly_drop_and_a_deadly_floor_are_no_walls() {
         .is_blocked("the drop is 1500 deep");
     let hazard = hall(1024, 512).trigger(hurt(), cuboid([400, 0, 0], [800, 400, 16]));
     assert!(why(&hazard, "600 200 0").message.contains("kills there"));
-    assert_eq!(why(&hazard, "100 100 440").verdict, Reach::Reachable);
+    assert_eq!(why(&hazard, "100 100 440").verdict, Reachability::Reachable);
 }
 
 #[test]

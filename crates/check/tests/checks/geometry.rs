@@ -1,9 +1,9 @@
 //! Verdicts that depend on sizes, on both sides of each limit.
 
 use glam::Vec3;
-use waysmith_build::{Scene, cuboid};
-use waysmith_check::{Reach, Verdict};
+use waysmith_check::{Reachability, Verdict};
 use waysmith_map::Contents;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 
@@ -157,7 +157,7 @@ fn why_gives_the_nearest_point_and_what_is_missing() {
     let scene = ledge(61).entity(named("info_target", "shelf"), [600, 200, 70]);
     for place in ["shelf", "SHELF", "600 200 125", "setpos 600 200 125;setang 0 0 0", "exit"] {
         let answer = why(&scene, place);
-        assert_eq!(answer.verdict, Reach::Unreachable);
+        assert_eq!(answer.verdict, Reachability::Unreachable);
         assert!(
             answer.message.ends_with("the ledge is 61 high; a crouch-jump clears 56"),
             "{}",
@@ -165,7 +165,7 @@ fn why_gives_the_nearest_point_and_what_is_missing() {
         );
         assert!((answer.position.x - 380.0).abs() < 16.0 && answer.position.z == 0.0, "{}", answer.position);
     }
-    assert_eq!(why(&scene, "300 200 64").verdict, Reach::Reachable);
+    assert_eq!(why(&scene, "300 200 64").verdict, Reachability::Reachable);
     assert!(why(&scene, "300 200 -300").message.contains("inside something solid"));
 }
 

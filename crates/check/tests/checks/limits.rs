@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_check::Verdict::{Solvable, Unknown};
-use waysmith_check::{Effort, Rule};
+use waysmith_check::{Rule, SearchBudget};
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 
@@ -108,11 +108,13 @@ fn a_point_teleport_matters_if_it_leads_to_new_floor() {
 #[test]
 fn a_search_that_is_cut_short_is_unknown_or_a_warning_and_never_a_guess() {
     let (map, author, _) = crate::mazes::thesis();
-    check_map(&map, &author, Effort { time: Some(Duration::ZERO), ..AMPLE })
+    check_map(&map, &author, SearchBudget { time: Some(Duration::ZERO), ..AMPLE })
         .is(Unknown, UNDECIDED)
         .says("--time-limit");
-    check_map(&map, &author, Effort { work: Some(0), ..AMPLE }).is(Unknown, UNDECIDED).says("--work-limit");
-    check_map(&map, &author, Effort { bytes: 2 << 20, ..AMPLE })
+    check_map(&map, &author, SearchBudget { work: Some(0), ..AMPLE })
+        .is(Unknown, UNDECIDED)
+        .says("--work-limit");
+    check_map(&map, &author, SearchBudget { bytes: 2 << 20, ..AMPLE })
         .is(Solvable, &["?search-limit"])
         .says("--memory-limit");
     let checked = check_map(&map, &author, AMPLE);

@@ -4,16 +4,16 @@ use std::path::Path;
 
 use fastrand::Rng;
 use rayon::prelude::*;
-use waysmith_build::Spec;
 use waysmith_check::Verdict;
 use waysmith_map::{Map, MapFile};
+use waysmith_mapgen::Spec;
 
 use crate::referee;
 use crate::support::{AMPLE, check_map};
 
 /// The map, its author's file, and the spec with all spelt out.
 pub fn built(spec: &Spec) -> Option<(Map, String, Spec)> {
-    let built = waysmith_build::build(spec).ok()?;
+    let built = waysmith_mapgen::build(spec).ok()?;
     let map =
         MapFile::from_bytes(Path::new("maze.vmf"), built.source.to_string().into_bytes()).parse().unwrap();
     Some((map, built.author_file, built.spec.unwrap()))
@@ -32,7 +32,7 @@ pub fn random_spec(random: &mut Rng) -> Spec {
         let text = format!(
             "[maze]\nseed = {seed}\nrooms = {rooms}\ndoors = {doors}\nwalls = {walls}\nshot_buttons = {shots}\nplayers = {players}"
         );
-        if let Ok(built) = waysmith_build::build(&Spec::from_toml(&text).unwrap()) {
+        if let Ok(built) = waysmith_mapgen::build(&Spec::from_toml(&text).unwrap()) {
             return built.spec.unwrap();
         }
     }

@@ -3,10 +3,10 @@
 use fastrand::Rng;
 use glam::{Vec3, vec3};
 use rayon::prelude::*;
-use waysmith_build::{Scene, Spec};
 use waysmith_check::{Rule, Verdict};
-use waysmith_level::{Author, Place};
+use waysmith_level::{MapConfig, Place};
 use waysmith_map::{Bounds, Contents, Entity, Map};
+use waysmith_mapgen::{Scene, Spec};
 
 use crate::mazes::{built, random_spec};
 use crate::referee::{self, room_of};
@@ -136,7 +136,7 @@ impl Maze {
 
     fn floor(&self, room: usize) -> Vec3 {
         let Place::Position(floor) =
-            Author::from_toml(&self.author).unwrap().areas[room].at.get_ref().clone()
+            MapConfig::from_toml(&self.author).unwrap().areas[room].at.get_ref().clone()
         else {
             panic!()
         };

@@ -1,8 +1,8 @@
 //! Spawns, things, ladders, teleports, ways out and teams, with or without a goal.
 
-use waysmith_build::{Scene, cuboid, fixtures};
 use waysmith_check::Verdict::{NoGoal, Unsolvable};
 use waysmith_map::{Contents, Entity};
+use waysmith_mapgen::{Scene, cuboid, fixtures};
 
 use crate::support::*;
 

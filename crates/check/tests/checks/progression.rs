@@ -1,8 +1,8 @@
 //! Doors, boxes, lifts and teleports on the way to the goal.
 
-use waysmith_build::{Scene, cuboid};
-use waysmith_check::{Reach, Verdict};
+use waysmith_check::{Reachability, Verdict};
 use waysmith_map::{Contents, Entity};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 
@@ -101,7 +101,7 @@ fn the_far_button_is_pressed_and_then_the_door_passed() {
         checked.steps()
     );
     let answer = why(&wired_door(), "exit");
-    assert_eq!((answer.verdict, answer.plan.len()), (Reach::Reachable, 2));
+    assert_eq!((answer.verdict, answer.plan.len()), (Reachability::Reachable, 2));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use waysmith_build::Spec;
+use waysmith_mapgen::Spec;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Player {

@@ -3,20 +3,21 @@
 use std::path::Path;
 
 use glam::{IVec3, Vec3, vec3};
-use waysmith_build::{Scene, cuboid};
-use waysmith_check::{Answer, Effort, Finding, MapReport, Request, Severity, Verdict};
-use waysmith_level::Author;
+use waysmith_check::{CheckRequest, Finding, MapReport, SearchBudget, Severity, Verdict, WhyAnswer};
+use waysmith_game::Profile;
+use waysmith_level::MapConfig;
 use waysmith_map::{Bounds, Entity, GameFiles, Map, MapFile, Placement, PropModels, SavedHulls};
-use waysmith_navgen::Source;
-use waysmith_physics::{Profile, props_needed};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_navgen::GenerateInput;
+use waysmith_physics::props_needed;
 
 /// Far more than any test takes, so that none depends on the clock.
-pub const AMPLE: Effort = Effort { time: None, work: None, bytes: 1 << 30 };
+pub const AMPLE: SearchBudget = SearchBudget { time: None, work: None, bytes: 1 << 30 };
 const POSES: [(f32, Vec3); 3] =
     [(0.0, Vec3::ZERO), (0.0, vec3(7.0, 13.0, 5.0)), (90.0, vec3(-1001.0, 333.0, -77.0))];
 
-pub fn with_source<T>(map: &Map, author: &str, job: impl FnOnce(Source) -> T) -> T {
-    let author = &Author::from_toml(author).unwrap();
+pub fn with_source<T>(map: &Map, author: &str, job: impl FnOnce(GenerateInput) -> T) -> T {
+    let author = &MapConfig::from_toml(author).unwrap();
     let profile = &Profile::named(author.game.as_ref().map_or("hl2", |game| game.get_ref())).unwrap();
     let models = &PropModels::load(
         &props_needed(map, profile),
@@ -24,12 +25,12 @@ pub fn with_source<T>(map: &Map, author: &str, job: impl FnOnce(Source) -> T) ->
         &GameFiles::default(),
         &SavedHulls::default(),
     );
-    job(Source { name: "scene", map, map_fingerprint: 0, models, profile, author })
+    job(GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author })
 }
 
-pub fn check_map(map: &Map, author: &str, effort: Effort) -> Checked {
-    let check = |source: Source| {
-        waysmith_check::check(Request { source, inventory: None, baseline: None, effort }, &mut |_| {})
+pub fn check_map(map: &Map, author: &str, effort: SearchBudget) -> Checked {
+    let check = |source: GenerateInput| {
+        waysmith_check::check(CheckRequest { source, inventory: None, baseline: None, effort }, &mut |_| {})
     };
     Checked(with_source(map, author, check).unwrap())
 }
@@ -47,7 +48,7 @@ pub fn check(scene: &Scene) -> Checked {
     check_with(scene, "")
 }
 
-pub fn why(scene: &Scene, place: &str) -> Answer {
+pub fn why(scene: &Scene, place: &str) -> WhyAnswer {
     with_source(&stored(scene), "", |source| waysmith_check::why(source, &place.parse().unwrap(), AMPLE))
         .unwrap()
         .unwrap()

@@ -1,8 +1,8 @@
 //! Traps beside the way, several at once, and the ends of a level.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_check::Verdict;
 use waysmith_map::{Bounds, Entity};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 

@@ -1,8 +1,8 @@
 //! Outputs, doors and buttons that do nothing.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_check::Verdict::NoGoal;
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 

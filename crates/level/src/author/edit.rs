@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use toml::de::DeTable;
 
 use super::Place;
-use crate::{Aim, Claim, LinkKind, is_default};
+use crate::{Aim, LinkKind, NodeFlag, is_default};
 
 /// One change. Its places are looked up anew at each generation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -31,7 +31,7 @@ pub enum Edit {
     /// Tags the waypoint at `at`, which is added if there is none.
     Tag {
         at: Place,
-        tag: Claim,
+        tag: NodeFlag,
         /// Where to look.
         aim: Option<Aim>,
         /// What to look at, instead of `aim`. A button is proved to work from there.
@@ -41,7 +41,7 @@ pub enum Edit {
     Untag {
         at: Place,
         /// The default is all that an edit can give.
-        tag: Option<Claim>,
+        tag: Option<NodeFlag>,
     },
     /// Says that the object at `at` can be carried and stood on.
     Box {

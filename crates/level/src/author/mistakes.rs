@@ -15,7 +15,7 @@ const LOOKALIKES: [(&[char], &str); 2] =
 /// What is wrong in a file that its author wrote, and where.
 #[derive(Debug, Error, Diagnostic)]
 #[error("{message}")]
-pub struct AuthorError {
+pub struct InputError {
     message: String,
     /// The bytes of the file that it is about.
     #[label]
@@ -25,7 +25,7 @@ pub struct AuthorError {
 }
 
 /// A kind of TOML file that people write.
-pub struct Dialect {
+pub struct TomlKind {
     /// The version of the format that this release reads.
     pub format: u32,
     /// Keys that are easily written below a table, where they do not belong.
@@ -34,9 +34,9 @@ pub struct Dialect {
     pub manual: &'static str,
 }
 
-impl Dialect {
+impl TomlKind {
     /// Reads the text of such a file.
-    pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, AuthorError> {
+    pub fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T, InputError> {
         #[derive(Deserialize)]
         struct Versioned {
             format: Option<Spanned<u32>>,
@@ -46,36 +46,36 @@ impl Dialect {
         if let Some(format) = format.filter(|format| *format.get_ref() != self.format) {
             let message =
                 format!("the file has format {format}, and this release reads format {}", self.format);
-            return Err(AuthorError::at(format.span(), message, "use a later release of Waysmith"));
+            return Err(InputError::at(format.span(), message, "use a later release of Waysmith"));
         }
         toml::from_str(text).map_err(|error| self.in_keys(&error))
     }
 
     /// Names two causes that the parser's own message hides: a character that only looks right, and a
     /// bare name, which it takes for a misspelt `true`, `false` or number.
-    fn in_syntax(&self, error: &toml::de::Error, text: &str) -> AuthorError {
+    fn in_syntax(&self, error: &toml::de::Error, text: &str) -> InputError {
         let span = error.span().unwrap_or_default();
         let [before, word] = [0..span.start, span.clone()].map(|part| text.get(part).unwrap_or_default());
         let is_value = before.trim_end().ends_with('=') && error.message().contains("expected");
         if let Some((_, name)) = LOOKALIKES.iter().find(|(letters, _)| word.contains(*letters)) {
-            AuthorError::at(
+            InputError::at(
                 span,
                 format!("there is {name} here"),
                 "type the line again in a plain text editor",
             )
         } else if is_value && word.starts_with(char::is_alphabetic) {
-            AuthorError::at(span, "text must be quoted", format!("write \"{word}\""))
+            InputError::at(span, "text must be quoted", format!("write \"{word}\""))
         } else {
             self.in_keys(error)
         }
     }
 
-    fn in_keys(&self, error: &toml::de::Error) -> AuthorError {
+    fn in_keys(&self, error: &toml::de::Error) -> InputError {
         let span = error.span().unwrap_or_default();
         let unknown =
             error.message().strip_prefix("unknown field `").and_then(|rest| rest.split_once("`, expected "));
         let Some((key, expected)) = unknown else {
-            return AuthorError::at(
+            return InputError::at(
                 span,
                 error.message(),
                 format!("{} has every key, with examples", self.manual),
@@ -83,14 +83,14 @@ impl Dialect {
         };
         let message = format!("unknown key `{key}`");
         if self.top_level_keys.contains(&key) {
-            return AuthorError::at(span, message, "move it above the first `[table]` of the file");
+            return InputError::at(span, message, "move it above the first `[table]` of the file");
         }
-        AuthorError::at(span, message, format!("here the file takes {expected}"))
+        InputError::at(span, message, format!("here the file takes {expected}"))
             .suggesting(key, expected.split('`').skip(1).step_by(2))
     }
 }
 
-impl AuthorError {
+impl InputError {
     /// A mistake at some bytes of the file.
     pub fn at(span: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self { message: message.into(), span, help: help.into() }

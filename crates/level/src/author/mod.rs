@@ -1,25 +1,24 @@
 //! `MAP.toml`: what a map's author has decided. It is tied to positions and entity names, so that it
 //! survives a recompile.
 
+mod document;
 mod edit;
-mod manuscript;
 mod mistakes;
 mod place;
 mod waivers;
 
 use std::ops::Range;
 
+pub use document::ConfigDocument;
+pub use edit::{Edit, LinkEdit};
+pub use mistakes::{InputError, TomlKind};
+pub use place::{Place, coordinates, setpos};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-
-pub use edit::{Edit, LinkEdit};
-pub use manuscript::Manuscript;
-pub use mistakes::{AuthorError, Dialect};
-pub use place::{Place, coordinates, setpos};
 pub use waivers::{RuleLevel, RuleLevels, Waiver};
 
-const DIALECT: Dialect = Dialect {
+const DIALECT: TomlKind = TomlKind {
     format: 1,
     top_level_keys: &["format", "game", "class", "players", "starts", "goal"],
     manual: "docs/map-toml.md",
@@ -33,7 +32,7 @@ pub const LONGEST_AREA_NAME: usize = 64;
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[schemars(title = "MAP.toml")]
-pub struct Author {
+pub struct MapConfig {
     /// The version of this file format: 1.
     pub format: Option<u32>,
     /// The id of a built-in profile, such as `hl2dm`.
@@ -128,14 +127,14 @@ pub struct ServerSettings {
     pub step_height: Option<Spanned<f32>>,
 }
 
-impl Author {
+impl MapConfig {
     /// Reads the text of the file.
-    pub fn from_toml(text: &str) -> Result<Self, AuthorError> {
+    pub fn from_toml(text: &str) -> Result<Self, InputError> {
         let author: Self = DIALECT.read(&edit::with_words_in_lower_case(text))?;
         author.check_players()?;
         author.check_area_names()?;
         for edit in &author.edits {
-            edit.get_ref().check().map_err(|(message, help)| AuthorError::at(edit.span(), message, help))?;
+            edit.get_ref().check().map_err(|(message, help)| InputError::at(edit.span(), message, help))?;
         }
         Ok(author)
     }
@@ -155,11 +154,11 @@ impl Author {
         format!("{:?}{edits}", (self.player_count(), places(&self.starts), goal, areas.collect::<Vec<_>>()))
     }
 
-    fn check_players(&self) -> Result<(), AuthorError> {
+    fn check_players(&self) -> Result<(), InputError> {
         let (count, starts) = (self.player_count(), self.starts.len());
         let span = self.players.as_ref().map(Spanned::span).or(self.starts.last().map(Spanned::span));
         let mistake =
-            |message: String, help| Err(AuthorError::at(span.clone().unwrap_or_default(), message, help));
+            |message: String, help| Err(InputError::at(span.clone().unwrap_or_default(), message, help));
         if !(1..=MOST_PLAYERS).contains(&count) {
             mistake(format!("there must be from 1 to {MOST_PLAYERS} players"), "change the number")
         } else if starts > 1 && starts != count as usize {
@@ -170,13 +169,13 @@ impl Author {
         }
     }
 
-    fn check_area_names(&self) -> Result<(), AuthorError> {
+    fn check_area_names(&self) -> Result<(), InputError> {
         let mut seen = std::collections::BTreeSet::new();
         for name in self.areas.iter().filter_map(|area| area.name.as_ref()) {
             AreaChoice::check_name(name.get_ref(), name.span())?;
             if !seen.insert(AreaChoice::in_full(name.get_ref())) {
                 let help = "to make one area of two, put the second place in the first one's `merge`";
-                return Err(AuthorError::at(name.span(), "two areas have this name", help));
+                return Err(InputError::at(name.span(), "two areas have this name", help));
             }
         }
         Ok(())
@@ -190,14 +189,14 @@ impl AreaChoice {
     }
 
     /// Whether a name, as a person has written it at `span`, can be used.
-    pub fn check_name(name: &str, span: Range<usize>) -> Result<(), AuthorError> {
+    pub fn check_name(name: &str, span: Range<usize>) -> Result<(), InputError> {
         let name = Self::in_full(name);
         let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
         if is_plain && name != "area-" && name.len() <= LONGEST_AREA_NAME {
             return Ok(());
         }
         let help = format!("use up to {LONGEST_AREA_NAME} of a to z, digits, `-` and `_`");
-        Err(AuthorError::at(span, "planners and bots cannot use this name", help))
+        Err(InputError::at(span, "planners and bots cannot use this name", help))
     }
 
     /// As the level has a name that a person has written.
@@ -216,7 +215,7 @@ mod tests {
 
     /// The marked text and the help.
     fn mistake(text: &str) -> (&str, String) {
-        let error = Author::from_toml(text).unwrap_err();
+        let error = MapConfig::from_toml(text).unwrap_err();
         (&text[error.span.clone()], error.help().unwrap().to_string())
     }
 
@@ -224,7 +223,7 @@ mod tests {
     fn a_place_is_a_name_or_a_position_in_any_usual_spelling() {
         let text = r#"starts = ["Spawn 1", [1, -2, 3.5], "1 -2 3.5", "setpos 1 -2 3.5;setang 0 90 0", "7"]"#;
         let starts: Vec<Place> =
-            Author::from_toml(text).unwrap().starts.into_iter().map(Spanned::into_inner).collect();
+            MapConfig::from_toml(text).unwrap().starts.into_iter().map(Spanned::into_inner).collect();
         let position = Place::Position(vec3(1.0, -2.0, 3.5));
         let names = ["Spawn 1", "7"].map(|name| Place::Name(name.into()));
         assert_eq!(
@@ -264,7 +263,7 @@ mod tests {
 
     #[test]
     fn comments_and_line_endings_leave_the_fingerprint_alone() {
-        let fingerprint = |text| Author::from_toml(text).unwrap().fingerprint();
+        let fingerprint = |text| MapConfig::from_toml(text).unwrap().fingerprint();
         assert_eq!(fingerprint("goal = 'a'"), fingerprint("# the end\r\ngoal  =  \"a\"\r\n"));
         let edit = "[[edits]]\ndo = 'Tag'\nat = 'x'\ntag = 'STOP'";
         assert_eq!(fingerprint(edit), fingerprint("edits = [{ do = 'tag', at = 'x', tag = 'stop' }]"));

@@ -16,12 +16,12 @@ mod write;
 
 pub(crate) use header::{HEADER_BYTES, LFS_MAGIC, declared_length};
 pub(crate) use lumps::Lumps;
+use records::Lump;
 pub use write::write_bsp;
 
 use crate::bytes::c_string;
 use crate::entity::parse_entities;
 use crate::{Map, Problem};
-use records::Lump;
 
 /// The variants of the file format. They hold the same things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,11 +14,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use folders::find_ignoring_case;
+use folders::{GAME_INFO, children, is_game_folder, lower_name, spellings};
+use mounts::{Mount, Mounts};
 pub use warning::GameWarning;
 
 use crate::file::read_file;
-use folders::{GAME_INFO, children, is_game_folder, lower_name, spellings};
-use mounts::{Mount, Mounts};
 
 /// The folders and archives of an installed game.
 #[derive(Default)]

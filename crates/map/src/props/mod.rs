@@ -6,13 +6,12 @@ mod saved;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Cursor, Read};
 
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
-use zip::ZipArchive;
-
 pub use phy::METRES_PER_UNIT;
 pub(crate) use phy::mass_in;
 pub use saved::{HullsError, SavedHulls};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+use zip::ZipArchive;
 
 use crate::bytes::{RawVec, read_at, vector};
 use crate::geometry::is_in_world;

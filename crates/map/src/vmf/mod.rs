@@ -17,13 +17,12 @@ mod materials;
 
 use std::path::Path;
 
-use xxhash_rust::xxh3::Xxh3;
-
 pub(crate) use checksum::checksum;
 pub(crate) use instances::instances_of;
 pub use leak::Leak;
 use materials::Materials;
 pub(crate) use materials::textures_of;
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::file::read_up_to;
 use crate::{GameFiles, Map, MapError};

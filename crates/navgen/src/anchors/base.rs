@@ -1,16 +1,16 @@
 //! The waypoints of a graph that the level is to be based on.
 
-use waysmith_level::{Claim, Sketch, Station, Tag};
+use waysmith_level::{GraphNode, NodeFlag, Tag, WaypointGraph};
+use waysmith_sim::MapWorld;
 
 use super::{Anchors, Purpose};
-use crate::Playfield;
-use crate::trials::{Leeway, Seat, seat};
+use crate::trials::{NodeFit, Tolerance, seat};
 
 impl Anchors {
-    pub fn add_base(&mut self, field: &Playfield, base: &Sketch) {
+    pub fn add_base(&mut self, field: &MapWorld, base: &WaypointGraph) {
         let mut anchor_of = vec![None; base.stations.len()];
         for (index, station) in base.stations.iter().enumerate() {
-            if let Seat::Held(stand) = seat(field, station.feet, Leeway::OF_A_PERSON) {
+            if let NodeFit::Held(stand) = seat(field, station.feet, Tolerance::OF_A_PERSON) {
                 anchor_of[index] = Some(self.placed.len());
                 self.add(
                     stand.0,
@@ -27,7 +27,7 @@ impl Anchors {
 }
 
 /// The place itself tells whether it is on a ladder, or low.
-fn tags_of(station: &Station) -> Vec<Tag> {
-    let claims = station.claims.iter().filter(|claim| !matches!(claim, Claim::Ladder | Claim::Crouch));
+fn tags_of(station: &GraphNode) -> Vec<Tag> {
+    let claims = station.claims.iter().filter(|claim| !matches!(claim, NodeFlag::Ladder | NodeFlag::Crouch));
     claims.map(|claim| Tag::claiming(*claim, station.aim)).collect()
 }

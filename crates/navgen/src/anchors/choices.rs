@@ -3,13 +3,17 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use waysmith_level::{Author, AuthorError, DeviceId, Goal, Label, Mechanism, Place, Provenance, Unplaced};
+use waysmith_game::Entities;
+use waysmith_level::{
+    DeviceId, EntityRef, Goal, InputError, MapConfig, Mechanism, Place, SourceLocation, Unplaced,
+};
 use waysmith_map::{Bounds, Entity};
-use waysmith_physics::{Base, Entities, World};
+use waysmith_physics::{BaseStates, World};
+use waysmith_sim::MapWorld;
+use waysmith_sim::map_world::{Dynamics, label};
 
 use super::{present, team_of, unplaced};
-use crate::playfield::{Gates, label};
-use crate::{GenerateError, Playfield};
+use crate::GenerateError;
 
 pub struct AreaWish {
     pub name: Option<String>,
@@ -29,42 +33,42 @@ pub struct Start {
 }
 
 impl Start {
-    fn of(field: &Playfield, index: usize) -> Self {
+    fn of(field: &MapWorld, index: usize) -> Self {
         let entity = &field.shapes.map.entities[index];
         let team = team_of(field.shapes.profile, entity);
         Self { entity: unplaced(entity), index: Some(index), team, asked_at: None }
     }
 
     /// As its player finds it.
-    pub fn world(&self, field: &Playfield) -> World {
-        let start = field.world.based_on(Base::Start);
+    pub fn world(&self, field: &MapWorld) -> World {
+        let start = field.world.based_on(BaseStates::Start);
         self.team
-            .and_then(Gates::of_team)
-            .and_then(|(gate, states)| start.with(gate, states))
+            .and_then(Dynamics::of_team)
+            .and_then(|(dynamic, states)| start.with(dynamic, states))
             .unwrap_or(start)
     }
 }
 
 pub struct Choices {
     starts: Vec<Start>,
-    goal: Option<(Vec3, Option<Label>)>,
+    goal: Option<(Vec3, Option<EntityRef>)>,
     pub areas: Vec<AreaWish>,
 }
 
-pub fn named(field: &Playfield, name: &str, span: Range<usize>) -> Result<Label, AuthorError> {
+pub fn named(field: &MapWorld, name: &str, span: Range<usize>) -> Result<EntityRef, InputError> {
     /// Entities this near each other, such as the leaves of a door, are one place.
     const ONE_PLACE: f32 = 128.0;
     let mut found = field.names.all_typed(name).into_iter().map(|index| label(field.shapes, index));
     let Some(first) = found.next() else {
         let help = "give an entity's targetname, or a position such as [0, 128, 64]";
         let known = field.shapes.map.entities.iter().map(|entity| entity.text("targetname"));
-        let error = AuthorError::at(span, format!("no entity of the map is named `{name}`"), help);
+        let error = InputError::at(span, format!("no entity of the map is named `{name}`"), help);
         return Err(error.suggesting(name, known));
     };
     match found.find(|other| other.position.distance(first.position) > ONE_PLACE) {
         Some(other) => {
             let help = format!("give a position instead, such as {} or {}", first.position, other.position);
-            Err(AuthorError::at(span, format!("entities in different places are named `{name}`"), help))
+            Err(InputError::at(span, format!("entities in different places are named `{name}`"), help))
         }
         None => Ok(first),
     }
@@ -76,14 +80,14 @@ fn is_master(spawn: &Entity) -> bool {
 }
 
 /// The exit that a map is entered by. It may be there only to give the landmark of the previous map a partner.
-pub fn leads_back(field: &Playfield, exit: &Label, start: Vec3) -> bool {
+pub fn leads_back(field: &MapWorld, exit: &EntityRef, start: Vec3) -> bool {
     const AT_THE_START: f32 = 256.0;
     let space = field.bounds(exit.entity as usize).grown(Vec3::splat(AT_THE_START));
     !field.entity(exit).text("landmark").is_empty() && space.touches(&Bounds::around([start]))
 }
 
 impl Choices {
-    pub fn resolve(field: &Playfield, author: &Author) -> Result<Self, AuthorError> {
+    pub fn resolve(field: &MapWorld, author: &MapConfig) -> Result<Self, InputError> {
         let find = |place: &Place, span| match place {
             Place::Position(position) => Ok((*position, None)),
             Place::Name(name) => named(field, name, span).map(|entity| (entity.position, Some(entity))),
@@ -94,7 +98,7 @@ impl Choices {
             choices.starts.push(match find(start.get_ref(), start.span())? {
                 (_, Some(entity)) => Start { asked_at, ..Start::of(field, entity.entity as usize) },
                 (position, None) => Start {
-                    entity: Unplaced { class: "start".into(), position, source: Provenance::default() },
+                    entity: Unplaced { class: "start".into(), position, source: SourceLocation::default() },
                     index: None,
                     team: None,
                     asked_at,
@@ -114,7 +118,7 @@ impl Choices {
     }
 
     /// The author's starts, or else the map's spawns.
-    pub fn spawns(&self, field: &Playfield) -> Result<Vec<Start>, GenerateError> {
+    pub fn spawns(&self, field: &MapWorld) -> Result<Vec<Start>, GenerateError> {
         let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
         let of_classes = |classes: &[String]| {
             let mut spawns = present(field, |class| Entities::matches(classes, class));
@@ -131,7 +135,7 @@ impl Choices {
     }
 
     /// The author's goal, or else the exit farthest from the start: a nearer one leads back.
-    pub fn goal(&self, field: &Playfield, start: Vec3) -> Option<Goal> {
+    pub fn goal(&self, field: &MapWorld, start: Vec3) -> Option<Goal> {
         let devices = &field.wiring.devices;
         let may_fire = |id: DeviceId| {
             field.wiring.wires.iter().any(|wire| wire.to == id)
@@ -142,7 +146,7 @@ impl Choices {
                 && (may_fire(DeviceId(*id)) || !leads_back(field, &device.label, start))
         });
         // A deathmatch map may have an entity that ends the match, and has no goal for all that.
-        let is_way_out = |label: &&Label| {
+        let is_way_out = |label: &&EntityRef| {
             field.entity(label).brush_model().is_some() || field.world.profile.teams.is_empty()
         };
         let farthest = || {

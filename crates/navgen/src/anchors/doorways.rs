@@ -1,23 +1,24 @@
 //! A pair of spots for each door: in line with its middle, and just clear of it on either side.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_physics::Base;
+use waysmith_physics::BaseStates;
+use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
+use waysmith_sim::map_world::Barrier;
+use waysmith_sim::{MapWorld, conditions};
 
-use crate::footing::{Footing, Medium, Spot};
-use crate::playfield::Barrier;
 use crate::survey::{SPACING, Survey};
-use crate::{Playfield, conditions};
 
 /// How far from the door a player's box is put, best first. A second door may stand close behind it.
 const GAPS: [f32; 7] = [10.0, 4.0, 18.0, 26.0, 34.0, 42.0, 1.0];
 const MOST_TRIES: usize = 4;
 
-pub fn pairs(field: &Playfield, survey: &Survey) -> Vec<[Spot; 2]> {
+pub fn pairs(field: &MapWorld, survey: &Survey) -> Vec<[Spot; 2]> {
     let mut pairs: Vec<[Spot; 2]> = Vec::new();
-    for barrier in &field.gates.barriers {
+    for barrier in &field.dynamics.barriers {
         let Some(closed) = conditions::meeting(&field.world, &barrier.when) else { continue };
-        let (hull, states) = (closed.profile.body.hull(true), closed.states(barrier.gate));
-        let meets = |from: Vec3, to: Vec3| closed.meets_gate(barrier.gate, states, hull, from, to - from);
+        let (hull, states) = (closed.profile.body.hull(true), closed.states(barrier.dynamic));
+        let meets =
+            |from: Vec3, to: Vec3| closed.meets_dynamic(barrier.dynamic, states, hull, from, to - from);
         // The leaves of a narrow double door share one pair.
         if pairs.iter().any(|[a, b]| meets(a.position, b.position)) {
             continue;
@@ -35,11 +36,11 @@ pub fn pairs(field: &Playfield, survey: &Survey) -> Vec<[Spot; 2]> {
             (sill(spot), (aside(spot).abs() * 4.0 + spot.position.xy().distance(centre)) as u32)
         });
         let pair = inside.iter().take(MOST_TRIES).find_map(|spot| {
-            Footing::new(&field.world).at_home(spot, |footing| {
+            GroundProbe::new(&field.world).at_home(spot, |ground_probe| {
                 let in_line = centre + normal.perp() * aside(spot);
                 [centre, in_line]
                     .into_iter()
-                    .find_map(|middle| sides(footing, barrier, &footing.stride(spot, middle).ok()?))
+                    .find_map(|middle| sides(ground_probe, barrier, &ground_probe.stride(spot, middle).ok()?))
             })
         });
         pairs.extend(pair);
@@ -47,18 +48,22 @@ pub fn pairs(field: &Playfield, survey: &Survey) -> Vec<[Spot; 2]> {
     pairs
 }
 
-fn sides(footing: &Footing, barrier: &Barrier, middle: &Spot) -> Option<[Spot; 2]> {
-    let (normal, strict) = (barrier.outline.normal, footing.world.based_on(Base::Every));
-    let touching = barrier.outline.thickness / 2.0 + footing.standing.half.x * normal.abs().element_sum();
+fn sides(ground_probe: &GroundProbe, barrier: &Barrier, middle: &Spot) -> Option<[Spot; 2]> {
+    let (normal, strict) = (barrier.outline.normal, ground_probe.world.based_on(BaseStates::Every));
+    let touching =
+        barrier.outline.thickness / 2.0 + ground_probe.standing.half.x * normal.abs().element_sum();
     let side = |sign: f32| {
         let at_gap = |gap: f32| {
             let spot =
-                footing.stride(middle, middle.position.xy() + normal * sign * (touching + gap)).ok()?;
-            (footing.is_firm(&spot) && (spot.position.z - middle.position.z).abs() < 3.0 * SPACING)
+                ground_probe.stride(middle, middle.position.xy() + normal * sign * (touching + gap)).ok()?;
+            (ground_probe.is_firm(&spot) && (spot.position.z - middle.position.z).abs() < 3.0 * SPACING)
                 .then_some(spot)
         };
         let mut spots = GAPS.into_iter().filter_map(at_gap);
-        spots.clone().find(|spot| strict.fits(footing.hull(spot), spot.position)).or_else(|| spots.next())
+        spots
+            .clone()
+            .find(|spot| strict.fits(ground_probe.hull(spot), spot.position))
+            .or_else(|| spots.next())
     };
     Some([side(-1.0)?, side(1.0)?])
 }

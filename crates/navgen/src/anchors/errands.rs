@@ -3,15 +3,15 @@
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use waysmith_level::Means;
-use waysmith_physics::{Base, SightCache};
+use waysmith_level::Activation;
+use waysmith_physics::{BaseStates, SightCache};
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Medium, Spot};
+use waysmith_sim::proof::Envelope;
+use waysmith_sim::targets::Target;
 
 use super::{Anchor, Purpose};
-use crate::Playfield;
-use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
-use crate::proof::Envelope;
 use crate::survey::{Node, NodeId, Survey, falls};
-use crate::targets::Target;
 
 /// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
 const SMALLEST_ROOM: u32 = 40;
@@ -19,12 +19,7 @@ const SMALLEST_ROOM: u32 = 40;
 const MOST_COMPARED: usize = 16;
 
 /// Each spot with the index of its target.
-pub fn spots(
-    field: &Playfield,
-    survey: &Survey,
-    targets: &[Target],
-    placed: &[Anchor],
-) -> Vec<(usize, Spot)> {
+pub fn spots(field: &MapWorld, survey: &Survey, targets: &[Target], placed: &[Anchor]) -> Vec<(usize, Spot)> {
     let wanted = targets.par_iter().enumerate().filter(|(_, target)| target.wants_waypoint);
     wanted
         .flat_map_iter(|(index, target)| {
@@ -34,20 +29,21 @@ pub fn spots(
 }
 
 /// For a volume with no floor in it: the spot from which a player jumps or falls through it alive.
-pub fn take_off(field: &Playfield, survey: &Survey, target: &Target) -> Option<Spot> {
-    let (footing, lattice) = (Footing::new(&field.world), &survey.lattice);
-    let (hull, rise) = (footing.crouched, Envelope::new(&field.world.profile, false).rise);
+pub fn take_off(field: &MapWorld, survey: &Survey, target: &Target) -> Option<Spot> {
+    let (ground_probe, lattice) = (GroundProbe::new(&field.world), &survey.lattice);
+    let (hull, rise) = (ground_probe.crouched, Envelope::new(&field.world.profile, false).rise);
     let mut space = target.surroundings(&field.world).grown(Vec3::splat(rise));
     space.max.z += DEEPEST_FALL;
     let is_made = |node: &Node| {
         let feet = node.spot.position;
-        let jump = footing.world.sweep(footing.standing, feet, Vec3::Z * (rise - hull.height() / 2.0)).end;
-        let falls = node.open_sides().flat_map(|side| falls(&footing, node, side));
+        let jump =
+            ground_probe.world.sweep(ground_probe.standing, feet, Vec3::Z * (rise - hull.height() / 2.0)).end;
+        let falls = node.open_sides().flat_map(|side| falls(&ground_probe, node, side));
         let is_survived = |from: Vec3| {
             let depth = (from.z - target.bounds.max.z).max(0.0);
-            !footing.world.effects(hull, from, Vec3::NEG_Z * depth).is_lethal()
+            !ground_probe.world.effects(hull, from, Vec3::NEG_Z * depth).is_lethal()
         };
-        target.is_touched(footing.standing, &[feet, jump])
+        target.is_touched(ground_probe.standing, &[feet, jump])
             || falls
                 .into_iter()
                 .any(|(over, end)| target.is_touched(hull, &[over, end.position]) && is_survived(over))
@@ -59,9 +55,9 @@ pub fn take_off(field: &Playfield, survey: &Survey, target: &Target) -> Option<S
 }
 
 /// One for each room that has the target in reach. Waypoints that there will be anyway come first.
-fn for_target(field: &Playfield, survey: &Survey, target: &Target, placed: &[Anchor]) -> Vec<Spot> {
+fn for_target(field: &MapWorld, survey: &Survey, target: &Target, placed: &[Anchor]) -> Vec<Spot> {
     let (world, Survey { lattice, zones, .. }) = (&field.world, survey);
-    let (footing, space) = (Footing::new(world), target.surroundings(world));
+    let (ground_probe, space) = (GroundProbe::new(world), target.surroundings(world));
     let asks_nothing = |spot: &Spot, node: NodeId| {
         target
             .prove(world, spot)
@@ -72,13 +68,13 @@ fn for_target(field: &Playfield, survey: &Survey, target: &Target, placed: &[Anc
     let is_near = |anchor: &&Anchor| space.touches(&waysmith_map::Bounds::around([anchor.spot.position]));
     let mut anchors: Vec<&Anchor> = placed
         .iter()
-        .filter(|anchor| anchor.is_essential && target.means != Means::Shoot)
+        .filter(|anchor| anchor.is_essential && target.means != Activation::Shoot)
         .filter(is_near)
         .collect();
     anchors.sort_by_key(|anchor| anchor.spot.position.distance(target.bounds.centre()).to_bits());
     for anchor in anchors {
         let Some(node) =
-            survey.node_under(&footing, &anchor.spot).filter(|node| asks_nothing(&anchor.spot, *node))
+            survey.node_under(&ground_probe, &anchor.spot).filter(|node| asks_nothing(&anchor.spot, *node))
         else {
             continue;
         };
@@ -93,15 +89,15 @@ fn for_target(field: &Playfield, survey: &Survey, target: &Target, placed: &[Anc
     }
 
     let mut nodes: Vec<NodeId> = match target.means {
-        Means::Shoot => lattice
+        Activation::Shoot => lattice
             .ids()
             .filter(|id| space.touches(&waysmith_map::Bounds::around([lattice[*id].spot.position])))
             .collect(),
         _ => lattice.within(space).collect(),
     };
     nodes.retain(|id| lattice[*id].spot.medium != Medium::Ladder);
-    if target.means == Means::Shoot {
-        let (clear, mut cache) = (world.based_on(Base::Clear), SightCache::default());
+    if target.means == Activation::Shoot {
+        let (clear, mut cache) = (world.based_on(BaseStates::Clear), SightCache::default());
         nodes.retain(|id| target.may_be_seen(&clear, &lattice[*id].spot, &mut cache));
     }
     nodes.sort_by_cached_key(|id| {
@@ -122,7 +118,9 @@ fn for_target(field: &Playfield, survey: &Survey, target: &Target, placed: &[Anc
         let spot = lattice[node].spot;
         let is_room = zones.size(node) >= SMALLEST_ROOM && zones.is_free(node) && target.is_for_each_room();
         let is_wanted = (spots.is_empty() || is_room) && !served.contains(&zones.zone(node));
-        if is_wanted && asks_nothing(&spot, node) && footing.at_home(&spot, |footing| footing.is_firm(&spot))
+        if is_wanted
+            && asks_nothing(&spot, node)
+            && ground_probe.at_home(&spot, |ground_probe| ground_probe.is_firm(&spot))
         {
             served.insert(zones.zone(node));
             spots.push(spot);

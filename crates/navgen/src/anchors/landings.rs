@@ -6,10 +6,10 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_map::Bounds;
 use waysmith_physics::World;
+use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::map_world::Lift;
+use waysmith_sim::proof::{self, MoveEffort};
 
-use crate::footing::{Medium, Spot};
-use crate::playfield::Lift;
-use crate::proof::{self, Effort};
 use crate::survey::{SPACING, Survey};
 
 /// How far from the rider's place a landing may be.
@@ -22,9 +22,9 @@ pub fn waiting_spot(world: &World, survey: &Survey, lift: &Lift, aboard: &Spot) 
     nodes.retain(|id| {
         let node = &lattice[*id];
         let is_inland = node.beside.iter().all(Option::is_some) && node.spot.medium == Medium::Ground;
-        let is_steady = zones.needs(*id).entries().iter().all(|(gate, _)| {
-            !world.meets_gate(
-                *gate,
+        let is_steady = zones.needs(*id).entries().iter().all(|(dynamic, _)| {
+            !world.meets_dynamic(
+                *dynamic,
                 !0,
                 world.profile.body.hull(false),
                 node.spot.position,
@@ -41,8 +41,9 @@ pub fn waiting_spot(world: &World, survey: &Survey, lift: &Lift, aboard: &Spot) 
         let side = ((spot.position - aboard.position).xy().to_angle() / FRAC_PI_4).round() as i32;
         by_side.entry(side.rem_euclid(8)).or_insert(spot);
     }
-    let boards =
-        |spot: Spot| Some((proof::leap(world, &spot, aboard, None, Effort::Plain)?.kind.is_on_foot(), spot));
+    let boards = |spot: Spot| {
+        Some((proof::leap(world, &spot, aboard, None, MoveEffort::Plain)?.kind.is_on_foot(), spot))
+    };
     by_side
         .into_values()
         .filter_map(boards)

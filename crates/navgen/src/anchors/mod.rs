@@ -8,21 +8,21 @@ mod errands;
 mod landings;
 mod places;
 
-use glam::Vec3;
-use waysmith_level::{Ability, AuthorError, Goal, Label, Tag, Unplaced};
-use waysmith_map::{COORDINATE_LIMIT, Entity};
-use waysmith_physics::{Entities, Profile, Setting};
-
-pub use choices::{AreaWish, Choices, leads_back, named};
-pub use places::{ITEM_RADIUS, arrival, room_near, touches_item};
-
 use choices::Start;
+pub use choices::{AreaWish, Choices, leads_back, named};
+use glam::Vec3;
 use places::ITEM_BASES;
+pub use places::{arrival, room_near, touches_item};
+use waysmith_game::Entities;
+use waysmith_level::{EntityRef, Goal, InputError, Tag, Unplaced};
+use waysmith_map::Entity;
+use waysmith_physics::StateAssignment;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{GroundProbe, Spot};
+use waysmith_sim::targets::{self, Target, tag_of, team_of, unplaced};
 
-use crate::footing::{Footing, Spot};
+use crate::GenerateError;
 use crate::survey::Survey;
-use crate::targets::{self, Target};
-use crate::{GenerateError, Playfield};
 
 pub enum Purpose {
     /// Being here is all that the tag asks.
@@ -49,7 +49,7 @@ pub enum Purpose {
     /// Before the edits, the target with this index was tagged here, with these needs.
     Proved {
         target: usize,
-        needs: Setting,
+        needs: StateAssignment,
     },
     /// Before the edits, this was a place to wait, to stop or to shoot from.
     Hint(Tag),
@@ -79,11 +79,11 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    pub fn of_spawns(field: &Playfield, choices: &Choices) -> Result<Self, GenerateError> {
+    pub fn of_spawns(field: &MapWorld, choices: &Choices) -> Result<Self, GenerateError> {
         let spawns = choices.spawns(field)?;
         let (mut anchors, first) = (Self::default(), spawns[0].entity.position);
         for spawn in spawns {
-            let arrival = places::arrival(&Footing::new(&spawn.world(field)), spawn.entity.position);
+            let arrival = places::arrival(&GroundProbe::new(&spawn.world(field)), spawn.entity.position);
             let Start { entity, team, asked_at, .. } = spawn;
             match arrival {
                 Some(spot) => anchors.add(
@@ -92,7 +92,7 @@ impl Anchors {
                 ),
                 None if let Some(span) = asked_at => {
                     let help = "move it out of walls and hazards, to above a floor";
-                    return Err(AuthorError::at(span, "no player can stand here", help).into());
+                    return Err(InputError::at(span, "no player can stand here", help).into());
                 }
                 None => anchors.unusable_spawns.push(entity),
             }
@@ -116,7 +116,7 @@ impl Anchors {
     }
 
     /// Also the objectives that are points.
-    pub fn add_pickups(&mut self, field: &Playfield, survey: &Survey) {
+    pub fn add_pickups(&mut self, field: &MapWorld, survey: &Survey) {
         let profile = &field.world.profile;
         let is_wanted = |class: &str| {
             profile.entities.is_pickup(class) || Entities::matches(&profile.entities.objectives, class)
@@ -131,15 +131,15 @@ impl Anchors {
         }
     }
 
-    pub fn add_the_rest(&mut self, field: &Playfield, survey: &Survey, choices: &Choices) {
+    pub fn add_the_rest(&mut self, field: &MapWorld, survey: &Survey, choices: &Choices) {
         self.add_pickups(field, survey);
         self.goal = choices.goal(field, self.placed[0].spot.position);
         self.targets = targets::all(field, self.goal.as_ref());
         if let Some(goal) = self.goal.clone().filter(|_| !self.targets.iter().any(Target::is_goal)) {
-            let footing = Footing::new(&field.world);
-            let below = places::arrival(&footing, goal.position)
-                .filter(|spot| survey.node_under(&footing, spot).is_some());
-            let Label { class, source, .. } = goal.entity.unwrap_or_default();
+            let ground_probe = GroundProbe::new(&field.world);
+            let below = places::arrival(&ground_probe, goal.position)
+                .filter(|spot| survey.node_under(&ground_probe, spot).is_some());
+            let EntityRef { class, source, .. } = goal.entity.unwrap_or_default();
             let entity = Unplaced { class, position: goal.position, source };
             self.add_tagged(below.or_else(|| reach_for(field, survey, goal.position)), Tag::Goal, entity);
         }
@@ -159,9 +159,9 @@ impl Anchors {
         }
     }
 
-    fn add_rides(&mut self, field: &Playfield, survey: &Survey) {
+    fn add_rides(&mut self, field: &MapWorld, survey: &Survey) {
         for (index, ride) in survey.rides.iter().enumerate() {
-            let lift = &field.gates.lifts[ride.lift];
+            let lift = &field.dynamics.lifts[ride.lift];
             let waiting = ride.ends.map(|stop| landings::waiting_spot(&field.world, survey, lift, &stop));
             // A mover that joins no two landings is a trap or an ornament, unless a route needs it.
             let is_essential = waiting.iter().all(Option::is_some);
@@ -177,52 +177,15 @@ impl Anchors {
     }
 }
 
-fn reach_for(field: &Playfield, survey: &Survey, origin: Vec3) -> Option<Spot> {
+fn reach_for(field: &MapWorld, survey: &Survey, origin: Vec3) -> Option<Spot> {
     let mut worlds = ITEM_BASES.into_iter().map(|base| field.world.based_on(base));
-    worlds.find_map(|world| places::reach_for(&Footing::new(&world), &survey.lattice, origin))
-}
-
-pub fn unplaced(entity: &Entity) -> Unplaced {
-    let position = entity.origin().clamp(Vec3::splat(-COORDINATE_LIMIT), Vec3::splat(COORDINATE_LIMIT));
-    Unplaced { class: entity.class().to_owned(), position, source: waysmith_wiring::provenance(entity) }
+    worlds.find_map(|world| places::reach_for(&GroundProbe::new(&world), &survey.lattice, origin))
 }
 
 /// Sorted by place, so that the order of the entity lump changes nothing.
-fn present<'a>(field: &Playfield<'a>, is_wanted: impl Fn(&str) -> bool) -> Vec<(usize, &'a Entity)> {
+fn present<'a>(field: &MapWorld<'a>, is_wanted: impl Fn(&str) -> bool) -> Vec<(usize, &'a Entity)> {
     let mut found =
         Vec::from_iter(field.shapes.map.entities.iter().enumerate().filter(|(_, it)| is_wanted(it.class())));
     found.sort_by_cached_key(|(_, entity)| (entity.origin().as_ivec3().to_array(), entity.class()));
     found
-}
-
-pub fn team_of(profile: &Profile, entity: &Entity) -> Option<u8> {
-    let by_class = profile.teams.iter().find(|team| Entities::matches(&team.spawns, entity.class()));
-    let by_key = || profile.teams.iter().find(|team| f32::from(team.number) == entity.number("teamnum"));
-    by_class.or_else(by_key).map(|team| team.number)
-}
-
-/// Of a pickup or an objective.
-pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
-    let (classes, class) = (&profile.entities, entity.class().to_owned());
-    let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
-    if is(&classes.objectives) {
-        let names = ["area_cap_point", "targetname"].map(|key| entity.text(key));
-        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().into();
-        Tag::Objective { class, name, team: team_of(profile, entity) }
-    } else if is(&classes.ammo) {
-        Tag::Ammo { class }
-    } else if is(&classes.health) {
-        Tag::Health { class }
-    } else if is(&classes.armor) {
-        Tag::Armor { class }
-    } else if is(&classes.items) {
-        Tag::Item { class }
-    } else {
-        let abilities =
-            [(Ability::GravityGun, &classes.gravity_guns), (Ability::Scope, &classes.scoped_weapons)];
-        Tag::Weapon {
-            class,
-            ability: abilities.into_iter().find(|(_, patterns)| is(patterns)).map(|(ability, _)| ability),
-        }
-    }
 }

@@ -1,19 +1,18 @@
 //! From an entity's origin to the spot that serves it.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
 use waysmith_level::Technique;
 use waysmith_map::Contents;
-use waysmith_physics::{Base, Hull, World};
+use waysmith_physics::{BaseStates, World};
+use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Medium, Spot};
+use waysmith_sim::proof::coast;
+use waysmith_sim::targets::ITEM_RADIUS;
 
-use crate::footing::{DEEPEST_FALL, Footing, Medium, Spot};
-use crate::proof::coast;
 use crate::survey::{Lattice, SPACING, cell_at, cells_around};
 
-/// How far from its origin an item is touched by the player's box.
-pub const ITEM_RADIUS: f32 = 24.0;
-
 /// The settings of the gates in which an item is looked for, best first.
-pub const ITEM_BASES: [Base; 3] = [Base::Start, Base::Usual, Base::Clear];
+pub const ITEM_BASES: [BaseStates; 3] = [BaseStates::Start, BaseStates::Usual, BaseStates::Clear];
 
 /// Mappers sink spawns into floors and walls a little, and the games work players free. This is where a box gets
 /// to, if that is at most `leeway` aside and twice as far up.
@@ -29,15 +28,15 @@ pub fn room_near(world: &World, hull: Hull, origin: Vec3, leeway: f32) -> Option
 }
 
 /// Where a player who spawns at `origin` ends up without touching a key.
-pub fn arrival(footing: &Footing, origin: Vec3) -> Option<Spot> {
-    let world = footing.world;
-    let free = room_near(world, footing.crouched, origin, f32::INFINITY)?;
-    let landing = footing.let_down(footing.crouched, free, DEEPEST_FALL);
-    let on_the_way = world.effects(footing.crouched, free, landing.position - free);
-    let straight_down = footing.spot(landing).filter(|_| !footing.carries_off(&on_the_way));
+pub fn arrival(ground_probe: &GroundProbe, origin: Vec3) -> Option<Spot> {
+    let world = ground_probe.world;
+    let free = room_near(world, ground_probe.crouched, origin, f32::INFINITY)?;
+    let landing = ground_probe.let_down(ground_probe.crouched, free, DEEPEST_FALL);
+    let on_the_way = world.effects(ground_probe.crouched, free, landing.position - free);
+    let straight_down = ground_probe.spot(landing).filter(|_| !ground_probe.carries_off(&on_the_way));
     straight_down.or_else(|| {
         let start = Spot { position: free, is_low: false, medium: Medium::Ground };
-        footing.spot_below(coast(world, &start, Technique::default(), Vec3::ZERO)?, DEEPEST_FALL)
+        ground_probe.spot_below(coast(world, &start, Technique::default(), Vec3::ZERO)?, DEEPEST_FALL)
     })
 }
 
@@ -47,16 +46,16 @@ fn resting_place(world: &World, origin: Vec3) -> Vec3 {
     if fall.hit() && !fall.started_solid { fall.end } else { origin }
 }
 
-fn is_level_with(footing: &Footing, spot: &Spot, item: Vec3) -> bool {
-    let heights = -ITEM_RADIUS..=footing.hull(spot).height() + ITEM_RADIUS / 2.0;
+fn is_level_with(ground_probe: &GroundProbe, spot: &Spot, item: Vec3) -> bool {
+    let heights = -ITEM_RADIUS..=ground_probe.hull(spot).height() + ITEM_RADIUS / 2.0;
     spot.medium != Medium::Ladder && heights.contains(&(item.z - spot.position.z))
 }
 
-fn is_touching(footing: &Footing, spot: &Spot, item: Vec3) -> bool {
-    let eye = spot.position + Vec3::Z * (footing.hull(spot).height() - 1.0);
+fn is_touching(ground_probe: &GroundProbe, spot: &Spot, item: Vec3) -> bool {
+    let eye = spot.position + Vec3::Z * (ground_probe.hull(spot).height() - 1.0);
     let mask = Contents::SOLID | Contents::WINDOW | Contents::GRATE;
-    let line = || footing.world.trace(Hull::POINT, eye, item + Vec3::Z * 4.0 - eye, mask);
-    (spot.position - item).xy().abs().max_element() <= footing.standing.half.x + ITEM_RADIUS
+    let line = || ground_probe.world.trace(Hull::POINT, eye, item + Vec3::Z * 4.0 - eye, mask);
+    (spot.position - item).xy().abs().max_element() <= ground_probe.standing.half.x + ITEM_RADIUS
         && line().end.distance(item) < 12.0
 }
 
@@ -64,24 +63,24 @@ fn is_touching(footing: &Footing, spot: &Spot, item: Vec3) -> bool {
 pub fn touches_item(world: &World, spot: &Spot, origin: Vec3) -> bool {
     ITEM_BASES.into_iter().any(|base| {
         let world = world.based_on(base);
-        let (footing, item) = (Footing::new(&world), resting_place(&world, origin));
-        is_level_with(&footing, spot, item) && is_touching(&footing, spot, item)
+        let (ground_probe, item) = (GroundProbe::new(&world), resting_place(&world, origin));
+        is_level_with(&ground_probe, spot, item) && is_touching(&ground_probe, spot, item)
     })
 }
 
 /// The surveyed spot that is nearest to an item, if the player touches the item from there.
-pub fn reach_for(footing: &Footing, lattice: &Lattice, origin: Vec3) -> Option<Spot> {
-    let item = resting_place(footing.world, origin);
-    let reach = footing.standing.half.x + ITEM_RADIUS;
+pub fn reach_for(ground_probe: &GroundProbe, lattice: &Lattice, origin: Vec3) -> Option<Spot> {
+    let item = resting_place(ground_probe.world, origin);
+    let reach = ground_probe.standing.half.x + ITEM_RADIUS;
     let cells = (reach / SPACING).ceil() as i32 + 1;
     let around = cells_around(cell_at(item), cells);
     let mut near: Vec<Spot> =
         around.flat_map(|cell| lattice.in_cell(cell)).map(|id| lattice[id].spot).collect();
-    near.retain(|spot| is_level_with(footing, spot, item));
+    near.retain(|spot| is_level_with(ground_probe, spot, item));
     near.sort_by(|a, b| a.position.distance(item).total_cmp(&b.position.distance(item)));
     near.into_iter().find_map(|spot| {
         let on_it = (spot.position.xy().distance(item.xy()) <= SPACING)
-            .then(|| footing.stride(&spot, item.xy()).ok());
-        on_it.flatten().into_iter().chain([spot]).find(|spot| is_touching(footing, spot, item))
+            .then(|| ground_probe.stride(&spot, item.xy()).ok());
+        on_it.flatten().into_iter().chain([spot]).find(|spot| is_touching(ground_probe, spot, item))
     })
 }

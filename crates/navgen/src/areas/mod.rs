@@ -12,16 +12,16 @@ mod names;
 mod regions;
 
 use glam::Vec3;
-use waysmith_level::{Level, LinkKind, MOST_AREAS, Need, Tag};
-use waysmith_map::Bounds;
-use waysmith_physics::Profile;
-
-use crate::anchors::AreaWish;
-use crate::footing::Medium;
-use crate::survey::{Lattice, NodeId, Survey};
-use crate::thin::Thinned;
 pub use inherit::inherit;
 use regions::Regions;
+use waysmith_game::Profile;
+use waysmith_level::{Level, LinkKind, MOST_AREAS, Need, Tag};
+use waysmith_map::Bounds;
+use waysmith_sim::ground_probe::Medium;
+
+use crate::anchors::AreaWish;
+use crate::survey::{Lattice, NodeId, Survey};
+use crate::thin::Thinned;
 
 /// How far an author's position may be from the floor that it means: aside, below, and above.
 const WISH_REACH: (f32, f32, f32) = (64.0, 512.0, 24.0);

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Ability, Area, Level, Means, Tag};
+use waysmith_game::Profile;
+use waysmith_level::{Ability, Activation, Area, Level, Tag};
 use waysmith_map::Bounds;
-use waysmith_physics::Profile;
 
 /// Something that more areas than this have is a last resort for a name.
 const MOST_NAMESAKES: usize = 2;
@@ -43,7 +43,7 @@ fn suggestion(tag: &Tag, profile: &Profile) -> Option<(u8, String)> {
         Tag::Weapon { class, .. } => (7, word(class)),
         Tag::SeeButton { button, .. } => (8, format!("shoot-button-{button}")),
         Tag::Wait { .. } => (9, "lift".into()),
-        Tag::Trigger { by: Means::Box, .. } => (9, "plate".into()),
+        Tag::Trigger { by: Activation::Box, .. } => (9, "plate".into()),
         Tag::Item { class } => (10, word(class)),
         Tag::HealthCharger { .. } | Tag::ArmorCharger { .. } => (12, "charger".into()),
         Tag::Health { .. } => (13, "health".into()),

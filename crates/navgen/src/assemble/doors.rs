@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use rayon::prelude::*;
 use waysmith_level::{
-    Control, Device, DeviceId, Door, Level, Link, LinkKind, Mechanism, Need, Reason, Role, State, WaypointId,
+    Control, Device, DeviceId, DeviceState, Door, DoorRole, Level, Link, LinkKind, Mechanism, Need,
+    SkipReason, WaypointId,
 };
 use waysmith_map::{Bounds, Contents, Entity};
-use waysmith_physics::{GateId, SightCache, States};
+use waysmith_physics::{DynamicId, SightCache, StateSet};
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::Spot;
 
 use super::Numbered;
-use crate::Playfield;
-use crate::footing::Spot;
 
 /// A door that no waypoint sees from this near is out of reach.
 const NEAR: f32 = 160.0;
@@ -29,20 +30,20 @@ fn by_device(controls: &[Control]) -> BTreeMap<DeviceId, Vec<u32>> {
     affecting
 }
 
-pub fn list(field: &Playfield) -> Vec<Door> {
+pub fn list(field: &MapWorld) -> Vec<Door> {
     let wiring = &field.wiring;
     let (mut buttons, mut triggers) = (by_device(&wiring.buttons), by_device(&wiring.triggers));
     let door = |(id, device): (DeviceId, &Device)| {
         let Mechanism::Door { returns_after, .. } = device.mechanism else { return None };
         let (entity, facts) = (field.entity(&device.label), &wiring.facts[id.index()]);
-        let place = |state: State| {
+        let place = |state: DeviceState| {
             facts
                 .poses
                 .iter()
                 .find(|pose| pose.state == state)
                 .map_or(entity.placement(), |pose| pose.placement)
         };
-        let solids = field.shapes.solids(entity, place(State::Closed));
+        let solids = field.shapes.solids(entity, place(DeviceState::Closed));
         let Bounds { min, max } = if solids.is_empty() {
             Bounds::around([device.label.position])
         } else {
@@ -70,21 +71,27 @@ pub fn list(field: &Playfield) -> Vec<Door> {
 }
 
 /// The gate of a need, and those of its states that stand across a way and that the need rules out.
-fn closing(level: &Level, field: &Playfield, need: &Need) -> Option<(GateId, States)> {
+fn closing(level: &Level, field: &MapWorld, need: &Need) -> Option<(DynamicId, StateSet)> {
     let (device, allowed) = level.states_needed(need)?;
-    let (gate, allowed) = field.gates.gate_states(device, allowed)?;
-    let (_, shut) = field.gates.gate_states(device, &[State::Closed, State::On])?;
-    let barriers = field.gates.barriers.iter().filter(|barrier| barrier.gate == gate);
+    let (dynamic, allowed) = field.dynamics.dynamic_states(device, allowed)?;
+    let (_, shut) = field.dynamics.dynamic_states(device, &[DeviceState::Closed, DeviceState::On])?;
+    let barriers = field.dynamics.barriers.iter().filter(|barrier| barrier.dynamic == dynamic);
     Some((
-        gate,
-        barriers.filter_map(|barrier| barrier.when.get(gate)).fold(shut, |all, states| all | states)
+        dynamic,
+        barriers.filter_map(|barrier| barrier.when.get(dynamic)).fold(shut, |all, states| all | states)
             & !allowed,
     ))
 }
 
 /// Whether a crouched player would meet a gate in some states, going straight or over and down.
-fn meets(numbered: &Numbered, (gate, states): (GateId, States), from: Vec3, to: Vec3, on_foot: bool) -> bool {
-    let world = numbered.field.world.based_on(waysmith_physics::Base::Every);
+fn meets(
+    numbered: &Numbered,
+    (dynamic, states): (DynamicId, StateSet),
+    from: Vec3,
+    to: Vec3,
+    on_foot: bool,
+) -> bool {
+    let world = numbered.field.world.based_on(waysmith_physics::BaseStates::Every);
     let bend = if on_foot {
         from
     } else if from.z > to.z {
@@ -95,12 +102,12 @@ fn meets(numbered: &Numbered, (gate, states): (GateId, States), from: Vec3, to: 
     let hull = world.profile.body.hull(!on_foot || from == to);
     [(from, bend), (bend, to), (from, to)]
         .into_iter()
-        .any(|(start, end)| world.meets_gate(gate, states, hull, start, end - start))
+        .any(|(start, end)| world.meets_dynamic(dynamic, states, hull, start, end - start))
 }
 
 /// Gives each door its role and sides, and says for each link whether it passes through anything.
 pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
-    let mut through: Vec<Vec<(&Link, (GateId, States))>> = vec![Vec::new(); level.doors.len()];
+    let mut through: Vec<Vec<(&Link, (DynamicId, StateSet))>> = vec![Vec::new(); level.doors.len()];
     let mut roles = vec![None; level.doors.len()];
     let mut barred = vec![false; level.links.len()];
     for (link, is_barred) in level.links.iter().zip(&mut barred) {
@@ -116,7 +123,8 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
                 through[door].extend(closing.map(|closing| (link, closing)));
                 let is_ridden =
                     link.ride.as_ref().is_some_and(|ride| ride.device == level.doors[door].device);
-                roles[door] = if is_ridden { Some(Role::Lift) } else { roles[door].or(Some(Role::Obstacle)) };
+                roles[door] =
+                    if is_ridden { Some(DoorRole::Lift) } else { roles[door].or(Some(DoorRole::Obstacle)) };
             }
         }
     }
@@ -126,11 +134,12 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
         names.parent_of(entity).into_iter().for_each(|parent| loads.entry(parent).or_default().push(entity));
     }
     let load = |door: &Door| loads.get(&(door.label.entity as usize)).map_or(&[][..], Vec::as_slice);
-    let judge =
-        |((door, role), links): ((&Door, Option<Role>), &Vec<_>)| match sides(level, numbered, door, links) {
-            Some(sides) if role != Some(Role::Lift) => (Some(Role::Passage), Some(sides), None),
-            _ => (role, None, role.is_none().then(|| reason(level, numbered, door, load(door)))),
-        };
+    let judge = |((door, role), links): ((&Door, Option<DoorRole>), &Vec<_>)| match sides(
+        level, numbered, door, links,
+    ) {
+        Some(sides) if role != Some(DoorRole::Lift) => (Some(DoorRole::Passage), Some(sides), None),
+        _ => (role, None, role.is_none().then(|| reason(level, numbered, door, load(door)))),
+    };
     let verdicts: Vec<_> = level.doors.par_iter().zip(roles).zip(&through).map(judge).collect();
     level
         .doors
@@ -146,7 +155,7 @@ fn sides(
     level: &Level,
     numbered: &Numbered,
     door: &Door,
-    links: &[(&Link, (GateId, States))],
+    links: &[(&Link, (DynamicId, StateSet))],
 ) -> Option<[WaypointId; 2]> {
     let closing = links.first()?.1;
     let is_inside = |id: WaypointId| {
@@ -182,7 +191,7 @@ fn sides(
 }
 
 /// `load` is whatever solid the door carries.
-fn reason(level: &Level, numbered: &Numbered, door: &Door, load: &[&Entity]) -> Reason {
+fn reason(level: &Level, numbered: &Numbered, door: &Door, load: &[&Entity]) -> SkipReason {
     let (field, states) = (numbered.field, &level.devices[door.device.index()].states);
     let near = Bounds::around(door.bounds).grown(Vec3::splat(NEAR));
     let is_at_hand = |spot: &Spot| {
@@ -194,19 +203,19 @@ fn reason(level: &Level, numbered: &Numbered, door: &Door, load: &[&Entity]) -> 
     let shapes = field.shapes;
     let is_missing = |part: &&Entity| shapes.prop(part).is_some_and(|prop| !shapes.models.has(&prop));
     let is_passable = !shapes.is_obstacle(field.entity(&door.label));
-    if *states == [State::Gone] {
-        Reason::Absent
+    if *states == [DeviceState::Gone] {
+        SkipReason::Absent
     } else if is_passable && load.iter().any(is_missing) {
-        Reason::MissingModel
+        SkipReason::MissingModel
     } else if is_passable && load.iter().all(|part| shapes.model_bounds(part) == Bounds::EMPTY) {
-        Reason::NotSolid
+        SkipReason::NotSolid
     } else if states.len() == 1 && !field.wiring.facts[door.device.index()].may_be_unlocked {
-        Reason::StaysLocked
+        SkipReason::StaysLocked
     } else if states.len() == 1 {
-        Reason::NeverMoves
+        SkipReason::NeverMoves
     } else if (0..level.waypoints.len() as u32).any(|id| is_at_hand(numbered.spot(WaypointId(id)))) {
-        Reason::NotInTheWay
+        SkipReason::NotInTheWay
     } else {
-        Reason::OutOfReach
+        SkipReason::OutOfReach
     }
 }

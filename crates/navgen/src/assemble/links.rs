@@ -6,16 +6,17 @@ use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use waysmith_level::{
-    Control, DeviceId, Effect, Input, Level, Link, LinkKind, Need, Ride, State, Tag, WaypointId,
+    Control, ControlEffect, DeviceId, DeviceInput, DeviceState, Level, Link, LinkKind, Need, Ride, Tag,
+    WaypointId,
 };
 use waysmith_map::{Bounds, leading_number};
+use waysmith_sim::conditions;
+use waysmith_sim::ground_probe::Spot;
+use waysmith_sim::map_world::{Lift, LiftTrip};
+use waysmith_sim::proof::{Proof, climbs, trail_of};
 
 use super::Numbered;
 use crate::anchors::Purpose;
-use crate::conditions;
-use crate::footing::Spot;
-use crate::playfield::{Lift, Trip};
-use crate::proof::{Proof, climbs, trail_of};
 
 /// How far a move may stray from the straight line between its ends.
 const STRAYING: f32 = 128.0;
@@ -26,12 +27,12 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
     for (index, anchor) in numbered.anchors.placed.iter().enumerate() {
         if let Purpose::Before { ride: Some(ride) } = anchor.purpose {
             let ride = &numbered.survey.rides[ride];
-            let lift = &field.gates.lifts[ride.lift];
+            let lift = &field.dynamics.lifts[ride.lift];
             trips.entry((homes[index], homes[index + 1])).or_insert((lift, &lift.trips[ride.trip]));
         }
     }
     let link = |(from, to, proof): (WaypointId, WaypointId, &Proof)| {
-        let mut needs = field.gates.needs(&field.wiring, &proof.needs);
+        let mut needs = field.dynamics.needs(&field.wiring, &proof.needs);
         needs.extend((proof.kind == LinkKind::Climb).then(|| box_need(numbered, from, to, proof)).flatten());
         let trip = trips.get(&(Some(from), Some(to))).filter(|_| proof.kind == LinkKind::Lift);
         let ride = trip.map(|(lift, trip)| ride(numbered, lift, trip));
@@ -71,34 +72,46 @@ fn box_need(numbered: &Numbered, from: WaypointId, to: WaypointId, proof: &Proof
 }
 
 /// Whether an effect may start a mover that is in one state towards another.
-fn sends(effect: &Effect, from: State, to: State) -> bool {
+fn sends(effect: &ControlEffect, from: DeviceState, to: DeviceState) -> bool {
     let number = effect.value.as_deref().map(leading_number);
     match (effect.input, from, to) {
-        (Input::Forward, State::Node(from), State::Node(to)) => to > from || to == 0,
-        (Input::Backward, State::Node(from), State::Node(to)) => to < from,
-        (Input::SetSpeed, ..) => number != Some(0.0),
-        (Input::SetPosition, ..) => number.is_none_or(|share| (share >= 0.5) == (to != State::Closed)),
-        (Input::Open, ..) => to != State::Closed,
-        (Input::Close, ..) => to == State::Closed,
+        (DeviceInput::Forward, DeviceState::Node(from), DeviceState::Node(to)) => to > from || to == 0,
+        (DeviceInput::Backward, DeviceState::Node(from), DeviceState::Node(to)) => to < from,
+        (DeviceInput::SetSpeed, ..) => number != Some(0.0),
+        (DeviceInput::SetPosition, ..) => {
+            number.is_none_or(|share| (share >= 0.5) == (to != DeviceState::Closed))
+        }
+        (DeviceInput::Open, ..) => to != DeviceState::Closed,
+        (DeviceInput::Close, ..) => to == DeviceState::Closed,
         (input, ..) => {
-            matches!(input, Input::Toggle | Input::Resume | Input::Reverse | Input::Use | Input::Touch)
+            matches!(
+                input,
+                DeviceInput::Toggle
+                    | DeviceInput::Resume
+                    | DeviceInput::Reverse
+                    | DeviceInput::Use
+                    | DeviceInput::Touch
+            )
         }
     }
 }
 
-fn ride(numbered: &Numbered, lift: &Lift, trip: &Trip) -> Ride {
-    let (wiring, gates) = (&numbered.field.wiring, &numbered.field.gates);
-    let [from, to] = [trip.from, trip.to].map(|states| gates.device_states(lift.gate, states)[0]);
+fn ride(numbered: &Numbered, lift: &Lift, trip: &LiftTrip) -> Ride {
+    let (wiring, dynamics) = (&numbered.field.wiring, &numbered.field.dynamics);
+    let [from, to] = [trip.from, trip.to].map(|states| dynamics.device_states(lift.dynamic, states)[0]);
     let toggles = !matches!(
         wiring.devices[lift.device.index()].mechanism,
         waysmith_level::Mechanism::Door { toggles: false, .. }
     );
-    let senders = |controls: &[Control], from: State, to: State| {
-        let moves_it = |effect: &Effect| {
-            let only_opens =
-                matches!(effect.input, Input::Use | Input::Touch) && !toggles && to == State::Closed;
-            let wraps =
-                matches!((effect.input, from, to), (Input::Forward, State::Node(1..), State::Node(0)));
+    let senders = |controls: &[Control], from: DeviceState, to: DeviceState| {
+        let moves_it = |effect: &ControlEffect| {
+            let only_opens = matches!(effect.input, DeviceInput::Use | DeviceInput::Touch)
+                && !toggles
+                && to == DeviceState::Closed;
+            let wraps = matches!(
+                (effect.input, from, to),
+                (DeviceInput::Forward, DeviceState::Node(1..), DeviceState::Node(0))
+            );
             let loops = matches!(
                 wiring.devices[lift.device.index()].mechanism,
                 waysmith_level::Mechanism::Train { loops: true, .. }
@@ -156,7 +169,7 @@ fn tag_waiting_spots(level: &mut Level, numbered: &Numbered) {
     }
     let rides = level.links.iter().filter_map(|link| Some((link.from, link.ride.as_ref()?.device)));
     for (aboard, device) in rides.collect::<Vec<(WaypointId, DeviceId)>>() {
-        let Some(lift) = numbered.field.gates.lifts.iter().find(|lift| lift.device == device) else {
+        let Some(lift) = numbered.field.dynamics.lifts.iter().find(|lift| lift.device == device) else {
             continue;
         };
         let before = |ids: &Vec<WaypointId>| {

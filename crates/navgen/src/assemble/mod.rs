@@ -8,18 +8,21 @@ use std::collections::BTreeSet;
 
 use glam::{IVec3, Vec3};
 use petgraph::visit::NodeIndexable;
+pub use tags::ProvedTag;
+use waysmith_game::Entities;
 use waysmith_level::{
     FORMAT, Leak, Level, MissingInstance, Omissions, Players, Tag, Unplaced, Waypoint, WaypointId,
 };
 use waysmith_map::Entity;
-use waysmith_physics::{Entities, solid_props};
+use waysmith_physics::solid_props;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::targets::unplaced;
 
-use crate::anchors::{Anchors, Purpose, unplaced};
-use crate::footing::{Medium, Spot};
+use crate::GenerateInput;
+use crate::anchors::{Anchors, Purpose};
 use crate::survey::{NodeId, Survey};
 use crate::thin::{Graph, Point, PointId};
-use crate::{Playfield, Source};
-pub use tags::ProvedTag;
 
 pub struct Assembled {
     /// All of it but its areas, hints, sight table, floor and fingerprint.
@@ -37,7 +40,7 @@ pub struct Assembled {
 
 /// The graph with the ids that the level gives its waypoints.
 struct Numbered<'a> {
-    field: &'a Playfield<'a>,
+    field: &'a MapWorld<'a>,
     survey: &'a Survey,
     graph: &'a Graph,
     anchors: &'a Anchors,
@@ -56,8 +59,8 @@ impl Numbered<'_> {
 }
 
 pub fn level(
-    source: Source,
-    field: &Playfield,
+    source: GenerateInput,
+    field: &MapWorld,
     survey: &Survey,
     graph: &Graph,
     anchors: &Anchors,
@@ -132,7 +135,7 @@ fn waypoint(point: &Point, anchors: &Anchors) -> Waypoint {
     Waypoint { position: point.spot.position, area: 0, tags }
 }
 
-fn players(source: Source, numbered: &Numbered) -> Players {
+fn players(source: GenerateInput, numbered: &Numbered) -> Players {
     let (count, weapons) = (source.author.player_count(), source.profile.body.weapons.clone());
     let spawns = numbered.anchors.placed.iter().zip(&numbered.homes).filter(|(anchor, _)| anchor.is_spawn());
     let starts: Vec<WaypointId> =
@@ -149,7 +152,7 @@ fn players(source: Source, numbered: &Numbered) -> Players {
     }
 }
 
-fn omissions(source: Source, survey: &Survey, numbered: &Numbered) -> Omissions {
+fn omissions(source: GenerateInput, survey: &Survey, numbered: &Numbered) -> Omissions {
     // Adding 0 turns −0 into 0.
     let whole = |point: Vec3| point.clamp_length_max(1e6).round() + 0.0;
     let missing = |instance: &Entity| MissingInstance {

@@ -5,26 +5,26 @@ use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
-use waysmith_level::{Aim, Control, Level, Means, Reason, State, Tag, WaypointId};
-use waysmith_physics::{Setting, SightCache};
+use waysmith_level::{Activation, Aim, Control, DeviceState, Level, SkipReason, Tag, WaypointId};
+use waysmith_physics::{SightCache, StateAssignment};
+use waysmith_sim::targets::{Subject, Target};
 
 use super::Numbered;
 use crate::anchors::Purpose;
-use crate::targets::{Subject, Target};
 
 /// A button that can be shot is tagged on no more waypoints of one zone than this.
 const MOST_SHOTS_FROM_A_ZONE: usize = 4;
 /// How many of the nearest waypoints are tried for something that has none of its own.
 const MOST_TRIES: usize = 12;
 
-type Proved = (WaypointId, Aim, Setting);
+type Proved = (WaypointId, Aim, StateAssignment);
 type Index = RTree<GeomWithData<[f32; 3], WaypointId>>;
 
 /// A tag that says how to get at the target with this index.
 pub struct ProvedTag {
     pub target: usize,
     pub waypoint: WaypointId,
-    pub needs: Setting,
+    pub needs: StateAssignment,
 }
 
 pub fn add(level: &mut Level, numbered: &Numbered) -> Vec<ProvedTag> {
@@ -89,7 +89,7 @@ fn waypoints_for(
     let world = &numbered.field.world;
     let prove = |id: WaypointId| target.prove(world, numbered.spot(id)).map(|(aim, needs)| (id, aim, needs));
     let mut proved: Vec<Proved> = reserved.iter().copied().filter_map(prove).collect();
-    let wants_more = target.means == Means::Shoot && matches!(target.subject, Subject::Button(_));
+    let wants_more = target.means == Activation::Shoot && matches!(target.subject, Subject::Button(_));
     if is_settled || (!proved.is_empty() && !wants_more) {
         return proved;
     }
@@ -117,7 +117,7 @@ fn waypoints_for(
 }
 
 fn record(level: &mut Level, numbered: &Numbered, target: &Target, (id, aim, needs): Proved) {
-    let needs = numbered.field.gates.needs(&numbered.field.wiring, &needs);
+    let needs = numbered.field.dynamics.needs(&numbered.field.wiring, &needs);
     let note = |control: &mut Control| {
         if let Err(place) = control.waypoints.binary_search(&id) {
             control.waypoints.insert(place, id);
@@ -126,7 +126,7 @@ fn record(level: &mut Level, numbered: &Numbered, target: &Target, (id, aim, nee
     let tag = match target.subject.clone() {
         Subject::Button(button) => {
             note(&mut level.buttons[button as usize]);
-            if target.means == Means::Shoot {
+            if target.means == Activation::Shoot {
                 Tag::SeeButton { button, aim, needs }
             } else {
                 Tag::Button { button, aim, needs }
@@ -162,12 +162,12 @@ fn give_reasons(level: &mut Level) {
         .filter(|(_, is_touched)| !is_touched)
         .map(|(trigger, _)| trigger);
     for control in level.buttons.iter_mut().chain(triggers).filter(|control| control.waypoints.is_empty()) {
-        control.untagged = Some(if level.devices[control.device.index()].states == [State::Gone] {
-            Reason::Absent
+        control.untagged = Some(if level.devices[control.device.index()].states == [DeviceState::Gone] {
+            SkipReason::Absent
         } else if control.by.is_empty() {
-            Reason::NotForPlayers
+            SkipReason::NotForPlayers
         } else {
-            Reason::OutOfReach
+            SkipReason::OutOfReach
         });
     }
 }

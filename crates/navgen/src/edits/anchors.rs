@@ -4,13 +4,14 @@
 use glam::Vec3;
 use waysmith_level::{Tag, WaypointId, coordinates};
 use waysmith_map::Bounds;
+use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::proof;
 
 use super::Editor;
 use crate::anchors::{Purpose, touches_item};
-use crate::footing::{Medium, Spot};
 use crate::survey::NodeId;
 use crate::thin::{LONGEST_LINK, Point, PointId, SHORTEST_LINK};
-use crate::{Charted, hints, proof};
+use crate::{LevelBuild, hints};
 
 /// An anchor whose waypoint an edit took away.
 #[derive(Clone, Copy)]
@@ -22,7 +23,7 @@ pub struct Lost {
 }
 
 /// Gives an anchor to each tag that a search or a ranking chose, and that has none yet.
-pub fn hold_tags(Charted { level, thinned, anchors, points, proved, homes, .. }: &mut Charted) {
+pub fn hold_tags(LevelBuild { level, thinned, anchors, points, proved, homes, .. }: &mut LevelBuild) {
     let mut found = Vec::new();
     for tag in proved.iter() {
         found.push((tag.waypoint.index(), Purpose::Proved { target: tag.target, needs: tag.needs }));

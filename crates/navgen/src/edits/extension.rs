@@ -5,19 +5,20 @@ use glam::Vec3;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::{Edit, LinkKind, Tag};
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{GroundProbe, Spot};
+use waysmith_sim::proof::climbs;
+use waysmith_sim::targets::{Subject, Target};
 
 use super::anchors::{Lost, hold_tags};
 use super::{Edits, places, record};
 use crate::anchors::{Anchor, Anchors, AreaWish, Choices, Purpose};
-use crate::footing::{Footing, Spot};
-use crate::proof::climbs;
-use crate::survey::{self, Lattice, Leap, NodeId, Survey};
-use crate::targets::{Subject, Target};
-use crate::thin::{self, Clearance, Draft, Graph, Thinned, bits};
-use crate::{Charted, GenerateError, Playfield, Source, areas};
+use crate::survey::{self, Lattice, LinkCandidate, NodeId, Survey};
+use crate::thin::{self, Clearance, Graph, GraphBuilder, Thinned, bits};
+use crate::{GenerateError, GenerateInput, LevelBuild, areas};
 
 impl Edits<'_> {
-    fn seeds(&mut self, field: &Playfield) -> Vec<Spot> {
+    fn seeds(&mut self, field: &MapWorld) -> Vec<Spot> {
         let mut seeds = Vec::new();
         for (edit, outcome) in self.edits.iter().zip(&mut self.outcomes) {
             if let (Edit::Seed { .. }, &[at]) = (edit, outcome.places.as_slice()) {
@@ -31,33 +32,33 @@ impl Edits<'_> {
 
     pub(super) fn extend(
         &mut self,
-        source: Source,
-        field: &mut Playfield,
+        source: GenerateInput,
+        field: &mut MapWorld,
         choices: &Choices,
-        mut charted: Charted,
-    ) -> Result<Charted, GenerateError> {
+        mut build: LevelBuild,
+    ) -> Result<LevelBuild, GenerateError> {
         let (seeds, unmarked, old_sizes) = (self.seeds(field), field.boxes.clone(), step_sizes(field));
         field.mark_boxes(source.author);
         if seeds.is_empty() && field.boxes == unmarked {
-            return Ok(charted);
+            return Ok(build);
         }
         let (field, has_other_steps) = (&*field, step_sizes(field) != old_sizes);
-        let footing = Footing::new(&field.world);
+        let ground_probe = GroundProbe::new(&field.world);
         let mut found = Anchors::of_spawns(field, choices)?;
         let survey = survey::survey(field, found.spots(), &seeds)?;
         found.add_the_rest(field, &survey, choices);
-        let clearance = Clearance::new(&footing, &survey.lattice, &survey.zones);
-        let old_nodes = same_nodes(&survey.lattice, &charted.survey.lattice);
+        let clearance = Clearance::new(&ground_probe, &survey.lattice, &survey.zones);
+        let old_nodes = same_nodes(&survey.lattice, &build.survey.lattice);
         // A name for the new floor has so far gone to the floor below it.
         let wishes = without_new_floor(&choices.areas, &survey.lattice, &old_nodes);
-        charted.assign_areas(&wishes, source.profile);
+        build.assign_areas(&wishes, source.profile);
 
-        let Charted { level: earlier, survey: old_survey, thinned, mut anchors, homes, .. } = charted;
+        let LevelBuild { level: earlier, survey: old_survey, thinned, mut anchors, homes, .. } = build;
         let Thinned { mut graph, floor: old_floor, falls_under_terrain, .. } = thinned;
         let was_floor =
             |node: NodeId| old_nodes[node.index()].is_some_and(|old| old_floor.binary_search(&old).is_ok());
         // The survey may have found a seed's floor before, and no link have borne it out.
-        let seeded = seeds.iter().filter_map(|seed| survey.node_under(&footing, seed));
+        let seeded = seeds.iter().filter_map(|seed| survey.node_under(&ground_probe, seed));
         let seeded =
             FxHashSet::from_iter(seeded.filter(|node| !was_floor(*node)).map(|node| survey.zones.zone(node)));
         let is_new = |node: NodeId| {
@@ -71,35 +72,35 @@ impl Edits<'_> {
         }
         renumber(&mut anchors, &mut graph, [&old_survey, &survey], &found.targets);
         let first_anchor = anchors.placed.len();
-        add_new(&mut anchors, found, |spot| survey.node_under(&footing, spot).is_some_and(is_new));
+        add_new(&mut anchors, found, |spot| survey.node_under(&ground_probe, spot).is_some_and(is_new));
         seeds.into_iter().for_each(|seed| anchors.add(seed, Purpose::Seed));
 
-        let is_wanted = |leap: &&Leap<NodeId>| {
+        let is_wanted = |leap: &&LinkCandidate<NodeId>| {
             is_new(leap.from) || is_new(leap.to) || (leap.needs_box && has_other_steps)
         };
         let leaps = Vec::from_iter(survey.leaps.iter().filter(is_wanted).copied());
-        let mut draft = Draft::resume(field, &survey, &clearance, graph);
+        let mut draft = GraphBuilder::resume(field, &survey, &clearance, graph);
         let reached = thin::extend(&mut draft, field, &anchors.placed, first_anchor, is_new, &leaps);
         let is_floor =
             |node: &NodeId| was_floor(*node) || (is_new(*node) && reached.binary_search(node).is_ok());
         let floor = survey.lattice.ids().filter(is_floor).collect();
         let thinned = Thinned { graph: draft.graph, floor, clearance, falls_under_terrain };
 
-        let mut charted = Charted::assemble(source, field, survey, thinned, anchors);
-        charted.assign_areas(&choices.areas, source.profile);
-        areas::inherit(&mut charted.level, &earlier);
-        for (anchor, (before, after)) in homes.iter().zip(&charted.homes).enumerate() {
+        let mut build = LevelBuild::assemble(source, field, survey, thinned, anchors);
+        build.assign_areas(&choices.areas, source.profile);
+        areas::inherit(&mut build.level, &earlier);
+        for (anchor, (before, after)) in homes.iter().zip(&build.homes).enumerate() {
             if before.is_none() || after.is_some() {
                 continue;
             }
-            let position = charted.anchors.placed[anchor].spot.position;
+            let position = build.anchors.placed[anchor].spot.position;
             let cause = self.nearest(position, |edit| matches!(edit, Edit::NoBox { .. })).or_else(|| {
                 self.nearest(position, |edit| matches!(edit, Edit::Box { .. } | Edit::Seed { .. }))
             });
             self.lost.extend(cause.map(|(edit, _)| Lost { edit, anchor, node: None }));
         }
-        hold_tags(&mut charted);
-        Ok(charted)
+        hold_tags(&mut build);
+        Ok(build)
     }
 }
 
@@ -114,7 +115,7 @@ fn without_new_floor(wishes: &[AreaWish], lattice: &Lattice, old_nodes: &[Option
     wishes.iter().map(old_part).collect()
 }
 
-fn step_sizes(field: &Playfield) -> Vec<[f32; 2]> {
+fn step_sizes(field: &MapWorld) -> Vec<[f32; 2]> {
     field.steps.iter().map(|step| [step.width, step.height]).collect()
 }
 
@@ -142,7 +143,7 @@ fn move_to_lattice(graph: &mut Graph, new_nodes: &[Option<NodeId>]) {
     }
 }
 
-fn prove_climbs_again(graph: &mut Graph, field: &Playfield) {
+fn prove_climbs_again(graph: &mut Graph, field: &MapWorld) {
     let climbs = graph.edge_references().filter(|edge| edge.weight().kind == LinkKind::Climb);
     for (edge, from, to) in Vec::from_iter(climbs.map(|edge| (edge.id(), edge.source(), edge.target()))) {
         match climbs::prove(&field.world, &field.steps, &graph[from].spot, &graph[to].spot) {

@@ -1,13 +1,13 @@
 //! Adding and removing links.
 
 use glam::Vec3;
-use waysmith_level::{LinkEdit, LinkKind, Misfit, Place, State, Technique};
-use waysmith_physics::Setting;
+use waysmith_level::{DeviceState, EditFailure, LinkEdit, LinkKind, Place, Technique};
+use waysmith_physics::StateAssignment;
+use waysmith_sim::ground_probe::Spot;
+use waysmith_sim::proof::{self, MoveEffort, Proof};
 
 use super::places::{self, SAME_PLACE, Site};
 use super::{Editor, Ends};
-use crate::footing::Spot;
-use crate::proof::{self, Effort, Proof};
 use crate::thin::SHORTEST_LINK;
 
 /// How far the middle of a door may be from the position that an edit gives for it.
@@ -41,7 +41,7 @@ impl Editor<'_, '_> {
                 && edit.jump_at.is_none_or(|at| proof.technique.jump_at == Some(at))
                 && edit.sprint <= proof.technique.sprint
         };
-        let best = || proof::walk_or_leap(world, &from, &to, Effort::AllOut).filter(is_as_told);
+        let best = || proof::walk_or_leap(world, &from, &to, MoveEffort::AllOut).filter(is_as_told);
         known.filter(is_as_told).or_else(best).or_else(|| {
             let is_open = edit.jump_at.is_none() && technique.jump_at.is_some();
             let later = (1..=7u8).filter(|_| is_open).map(|tenths| Some(f32::from(tenths) / 10.0));
@@ -59,15 +59,19 @@ impl Editor<'_, '_> {
         present.map(|edge| self.draft.graph[edge]).or(self.banned.get(&[from, to]).copied())
     }
 
-    fn open_door(&self, place: &Place) -> Result<Setting, Misfit> {
+    fn open_door(&self, place: &Place) -> Result<StateAssignment, EditFailure> {
         let (field, at) = (self.field, places::point(self.field, place)?);
-        let gates = field.wiring.devices.iter().filter_map(|device| {
+        let dynamics = field.wiring.devices.iter().filter_map(|device| {
             let id = field.wiring.device_of(device.label.entity as usize)?;
-            let (gate, states) = field.gates.gate_states(id, &[State::Open, State::OpenBack])?;
+            let (dynamic, states) =
+                field.dynamics.dynamic_states(id, &[DeviceState::Open, DeviceState::OpenBack])?;
             let far = device.label.position.distance(at);
-            (states != 0 && far <= DOOR_REACH).then_some((far.to_bits(), gate, states))
+            (states != 0 && far <= DOOR_REACH).then_some((far.to_bits(), dynamic, states))
         });
-        gates.min().and_then(|(_, gate, states)| Setting::EMPTY.with(gate, states)).ok_or(Misfit::NoDoor)
+        dynamics
+            .min()
+            .and_then(|(_, dynamic, states)| StateAssignment::EMPTY.with(dynamic, states))
+            .ok_or(EditFailure::NoDoor)
     }
 
     /// Adds all that the edit asks for, or nothing.
@@ -76,13 +80,13 @@ impl Editor<'_, '_> {
         index: usize,
         edit: &LinkEdit,
         [from, to]: [Vec3; 2],
-    ) -> Result<Vec<Vec3>, Misfit> {
+    ) -> Result<Vec<Vec3>, EditFailure> {
         let sites = [self.site(from, SAME_PLACE)?, self.site(to, SAME_PLACE)?];
         let spots = sites.each_ref().map(|site| self.spot_of(site));
         if spots[0].distance(&spots[1]) < SHORTEST_LINK {
-            return Err(Misfit::Occupied);
+            return Err(EditFailure::Occupied);
         }
-        let needs = edit.door.as_ref().map_or(Ok(Setting::EMPTY), |door| self.open_door(door))?;
+        let needs = edit.door.as_ref().map_or(Ok(StateAssignment::EMPTY), |door| self.open_door(door))?;
         let ways = [[0, 1], [1, 0]].into_iter().take(1 + usize::from(edit.both_ways));
         let proofs = Vec::from_iter(ways.map(|way| {
             (way, self.prove(edit, way.map(|end| spots[end]), self.known(way.map(|end| &sites[end]))))
@@ -91,7 +95,7 @@ impl Editor<'_, '_> {
             self.failed.push((index, way.map(|end| spots[end].position)));
         }
         if !edit.force && proofs.iter().any(|(_, proof)| proof.is_none()) {
-            return Err(Misfit::Unproved);
+            return Err(EditFailure::Unproved);
         }
         let (ids, (kind, technique)) = (sites.map(|site| self.settle(site)), told(edit));
         for (way, proof) in proofs {
@@ -109,9 +113,13 @@ impl Editor<'_, '_> {
         Ok(spots.map(|spot| spot.position).into())
     }
 
-    pub(super) fn unlink(&mut self, [from, to]: [Vec3; 2], both_ways: bool) -> Result<Vec<Vec3>, Misfit> {
+    pub(super) fn unlink(
+        &mut self,
+        [from, to]: [Vec3; 2],
+        both_ways: bool,
+    ) -> Result<Vec<Vec3>, EditFailure> {
         let (from, to) = (self.existing(from)?, self.existing(to)?);
-        let mut result = Err(Misfit::NoLink);
+        let mut result = Err(EditFailure::NoLink);
         for ends in [[from, to], [to, from]].into_iter().take(1 + usize::from(both_ways)) {
             let Some(proof) = self.cut(ends) else { continue };
             if self.drawn.remove(&ends).is_none_or(|drawn| !drawn.is_forced) {

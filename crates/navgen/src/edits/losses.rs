@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
-use waysmith_level::{Control, Edit, Label, Level, Routes, Tag, WaypointId, coordinates};
+use waysmith_level::{Control, Edit, EntityRef, Level, Routes, Tag, WaypointId, coordinates};
+use waysmith_sim::targets::{Subject, Target};
 
 use super::Edits;
 use super::tags::button_of;
 use crate::anchors::{Anchor, Anchors, Purpose};
-use crate::targets::{Subject, Target};
 use crate::thin::bits;
 
 impl Edits<'_> {
@@ -70,7 +70,7 @@ fn reached(level: &Level, with_way_out: bool) -> Vec<Vec3> {
     ids.map(|id| level.waypoint(id).position).collect()
 }
 
-fn named(Label { class, name, position, source, .. }: &Label) -> String {
+fn named(EntityRef { class, name, position, source, .. }: &EntityRef) -> String {
     let name = if name.is_empty() { String::new() } else { format!(" `{name}`") };
     format!("{class}{name} at {}{source}", coordinates(*position))
 }

@@ -14,18 +14,19 @@ mod regions;
 mod tags;
 mod waypoints;
 
+use anchors::Lost;
 use glam::Vec3;
+use links::Drawn;
 use rustc_hash::FxHashMap;
-use waysmith_level::{Author, Edit, Level, LinkEdit, Misfit, Outcome, WaypointId};
+use waysmith_level::{Edit, EditFailure, EditOutcome, Level, LinkEdit, MapConfig, WaypointId};
 use waysmith_map::Bounds;
+use waysmith_sim::MapWorld;
+use waysmith_sim::map_world::marked;
+use waysmith_sim::proof::Proof;
 
 use crate::anchors::{Anchors, Choices, Purpose};
-use crate::playfield::marked;
-use crate::proof::Proof;
-use crate::thin::{Draft, PointId, bits};
-use crate::{Charted, GenerateError, Playfield, Source, areas, hints, sight};
-use anchors::Lost;
-use links::Drawn;
+use crate::thin::{GraphBuilder, PointId, bits};
+use crate::{GenerateError, GenerateInput, LevelBuild, areas, hints, sight};
 
 /// An edit changes nothing that is further from it.
 const REACH: f32 = 512.0;
@@ -36,7 +37,7 @@ type Ends = [PointId; 2];
 struct Edits<'a> {
     edits: Vec<&'a Edit>,
     /// By edit.
-    outcomes: Vec<Outcome>,
+    outcomes: Vec<EditOutcome>,
     /// The edits that give or take a tag, each with the final position of its waypoint.
     tagged: Vec<(usize, Vec3)>,
     /// The same for the links that edits drew.
@@ -46,8 +47,8 @@ struct Edits<'a> {
 
 /// The graph while the edits are made.
 struct Editor<'a, 'b> {
-    field: &'a Playfield<'a>,
-    draft: &'a mut Draft<'b>,
+    field: &'a MapWorld<'a>,
+    draft: &'a mut GraphBuilder<'b>,
     anchors: &'a Anchors,
     /// The anchors that have lost their waypoints, and found no others yet.
     lost: &'a mut Vec<Lost>,
@@ -67,29 +68,30 @@ struct Editor<'a, 'b> {
 
 /// Makes the author's edits in a level that lacks only its floor, and completes it.
 pub fn apply(
-    source: Source,
-    field: &mut Playfield,
+    source: GenerateInput,
+    field: &mut MapWorld,
     choices: &Choices,
-    mut charted: Charted,
-) -> Result<Charted, GenerateError> {
+    mut build: LevelBuild,
+) -> Result<LevelBuild, GenerateError> {
     let mut edits = Edits::new(field, source.author);
-    charted.level.sight.clear();
-    let unedited = charted.level.clone();
-    anchors::hold_tags(&mut charted);
-    let mut charted = edits.extend(source, field, choices, charted)?;
-    let cut = edits.keep_out(field, &mut charted);
+    build.level.sight.clear();
+    let unedited = build.level.clone();
+    anchors::hold_tags(&mut build);
+    let mut build = edits.extend(source, field, choices, build)?;
+    let cut = edits.keep_out(field, &mut build);
 
-    let Charted { level: earlier, survey, mut thinned, anchors, .. } = charted;
-    let mut draft = Draft::resume(field, &survey, &thinned.clearance, std::mem::take(&mut thinned.graph));
+    let LevelBuild { level: earlier, survey, mut thinned, anchors, .. } = build;
+    let mut draft =
+        GraphBuilder::resume(field, &survey, &thinned.clearance, std::mem::take(&mut thinned.graph));
     edits.amend(field, &mut draft, &anchors, &cut);
     thinned.graph = draft.graph;
 
-    let mut charted = Charted::assemble(source, field, survey, thinned, anchors);
-    charted.assign_areas(&choices.areas, source.profile);
-    areas::inherit(&mut charted.level, &earlier);
-    charted.level.omissions.unmatched_areas = earlier.omissions.unmatched_areas;
-    charted.draw_floor(&field.world);
-    let Charted { level, anchors, homes, .. } = &mut charted;
+    let mut build = LevelBuild::assemble(source, field, survey, thinned, anchors);
+    build.assign_areas(&choices.areas, source.profile);
+    areas::inherit(&mut build.level, &earlier);
+    build.level.omissions.unmatched_areas = earlier.omissions.unmatched_areas;
+    build.draw_floor(&field.world);
+    let LevelBuild { level, anchors, homes, .. } = &mut build;
     level.sight = sight::table(&field.world, &sight::eyes(&field.world, &level.waypoints));
     let hints = anchors.placed.iter().zip(homes.iter()).filter_map(|(anchor, home)| match &anchor.purpose {
         Purpose::Hint(tag) => Some(((*home)?, tag.clone())),
@@ -99,21 +101,21 @@ pub fn apply(
     edits.finish(level, field);
     edits.note_losses(&unedited, level, anchors);
     level.edits = edits.outcomes;
-    Ok(charted)
+    Ok(build)
 }
 
 impl<'a> Edits<'a> {
-    fn new(field: &Playfield, author: &'a Author) -> Self {
+    fn new(field: &MapWorld, author: &'a MapConfig) -> Self {
         let edits = Vec::from_iter(author.edits.iter().map(|edit| edit.get_ref()));
         let outcome = |edit: &&Edit| {
             let of_marks = marked(field.shapes, &field.names, edit).map(|marks| {
                 Ok(marks?.into_iter().map(|(entity, _)| field.label(entity).position).collect())
             });
             let found = Vec::from_iter(edit.places().into_iter().map(|place| places::point(field, place)));
-            let mut outcome = Outcome {
+            let mut outcome = EditOutcome {
                 edit: edit.to_string(),
                 places: found.iter().flatten().copied().collect(),
-                ..Outcome::default()
+                ..EditOutcome::default()
             };
             record(&mut outcome, of_marks.unwrap_or_else(|| found.into_iter().collect()));
             outcome
@@ -137,7 +139,7 @@ impl<'a> Edits<'a> {
         distances.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn amend(&mut self, field: &Playfield, draft: &mut Draft, anchors: &Anchors, cut: &regions::Cut) {
+    fn amend(&mut self, field: &MapWorld, draft: &mut GraphBuilder, anchors: &Anchors, cut: &regions::Cut) {
         let (tagged, drawn, banned, broken, failed, undone, merged) = Default::default();
         let lost = &mut self.lost;
         let mut editor =
@@ -153,7 +155,7 @@ impl<'a> Edits<'a> {
         let position = |id: PointId| editor.position(id);
         self.tagged = editor.tagged.iter().map(|(edit, id)| (*edit, position(*id))).collect();
         self.drawn = editor.drawn.iter().map(|(ends, drawn)| (*drawn, ends.map(position))).collect();
-        editor.broken.iter().for_each(|edit| self.outcomes[*edit].misfit = Some(Misfit::Unproved));
+        editor.broken.iter().for_each(|edit| self.outcomes[*edit].misfit = Some(EditFailure::Unproved));
         for &(edit, way) in &editor.failed {
             let is_two_way = matches!(self.edits[edit], Edit::Link(LinkEdit { both_ways: true, .. }));
             if is_two_way && editor.failed.iter().filter(|(other, _)| *other == edit).count() == 1 {
@@ -171,7 +173,7 @@ impl<'a> Edits<'a> {
     }
 
     /// Adds what the graph had no room for.
-    fn finish(&mut self, level: &mut Level, field: &Playfield) {
+    fn finish(&mut self, level: &mut Level, field: &MapWorld) {
         let waypoints = level.waypoints.iter().zip((0..).map(WaypointId));
         let ids = FxHashMap::from_iter(waypoints.map(|(waypoint, id)| (bits(waypoint.position), id)));
         for (drawn, ends) in &self.drawn {
@@ -182,7 +184,7 @@ impl<'a> Edits<'a> {
                     (drawn.is_forced, drawn.flashlight.unwrap_or(link.flashlight));
             }
             let misfit = &mut self.outcomes[drawn.edit].misfit;
-            *misfit = misfit.or(drawn.is_forced.then_some(Misfit::Forced));
+            *misfit = misfit.or(drawn.is_forced.then_some(EditFailure::Forced));
         }
         let (tagger, mut taken) = (tags::Tagger::new(field), Vec::new());
         for &(edit, position) in &self.tagged {
@@ -202,7 +204,7 @@ fn distance_to(region: &Bounds, position: Vec3) -> f32 {
     position.clamp(region.min, region.max).distance(position)
 }
 
-fn record(outcome: &mut Outcome, result: Result<Vec<Vec3>, Misfit>) {
+fn record(outcome: &mut EditOutcome, result: Result<Vec<Vec3>, EditFailure>) {
     match result {
         Ok(places) => outcome.places = places,
         Err(misfit) => outcome.misfit = Some(misfit),
@@ -215,7 +217,7 @@ impl Editor<'_, '_> {
     }
 
     /// Returns where it acted, unless it is no edit of the graph.
-    fn make(&mut self, index: usize, edit: &Edit, points: &[Vec3]) -> Option<Result<Vec<Vec3>, Misfit>> {
+    fn make(&mut self, index: usize, edit: &Edit, points: &[Vec3]) -> Option<Result<Vec<Vec3>, EditFailure>> {
         let tag = |editor: &mut Self, id: PointId| {
             editor.tagged.push((index, id));
             vec![editor.position(id)]

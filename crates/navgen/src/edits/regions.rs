@@ -5,16 +5,17 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use waysmith_level::{Edit, Level, Link, LinkKind, Misfit, Place};
+use waysmith_level::{Edit, EditFailure, Level, Link, LinkKind, Place};
 use waysmith_map::Bounds;
 use waysmith_physics::World;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{GroundProbe, Spot};
+use waysmith_sim::proof::{Proof, replay};
 
 use super::{Editor, Edits, Ends, REACH, distance_to};
-use crate::footing::{Footing, Spot};
-use crate::proof::{Proof, replay};
+use crate::LevelBuild;
 use crate::survey::{Lattice, SPACING};
 use crate::thin::{self, Clearance, LONGEST_LINK, PointId, Using};
-use crate::{Charted, Playfield};
 
 /// Of a region that is given by one position.
 const USUAL_RADIUS: f32 = 64.0;
@@ -36,7 +37,7 @@ pub struct Cut {
 }
 
 /// What a place covers: a position, or all entities of a name.
-fn extent(field: &Playfield, place: &Place) -> Bounds {
+fn extent(field: &MapWorld, place: &Place) -> Bounds {
     match place {
         Place::Position(position) => Bounds::around([*position]),
         Place::Name(name) => field
@@ -54,8 +55,8 @@ fn is_near_floor(region: &Bounds, lattice: &Lattice) -> bool {
 }
 
 /// The player's box, and a little more to each side.
-fn body_at(footing: &Footing, spot: &Spot) -> Bounds {
-    let (hull, feet) = (footing.hull(spot), spot.position);
+fn body_at(ground_probe: &GroundProbe, spot: &Spot) -> Bounds {
+    let (hull, feet) = (ground_probe.hull(spot), spot.position);
     Bounds::around([feet, feet + Vec3::Z * hull.height()]).grown((hull.half + 0.5).with_z(0.0))
 }
 
@@ -66,12 +67,12 @@ fn may_cross(level: &Level, link: &Link, region: &Bounds) -> bool {
 }
 
 /// Takes the regions out of the floor.
-fn cut_floor(field: &Playfield, charted: &mut Charted, regions: &[(usize, Bounds)]) {
-    let Charted { survey, thinned, .. } = charted;
-    let footing = Footing::new(&field.world);
+fn cut_floor(field: &MapWorld, build: &mut LevelBuild, regions: &[(usize, Bounds)]) {
+    let LevelBuild { survey, thinned, .. } = build;
+    let ground_probe = GroundProbe::new(&field.world);
     let is_in_any = |space: Bounds| regions.iter().any(|(_, region)| region.touches(&space));
     let is_cut =
-        Vec::from_iter(survey.lattice.nodes.iter().map(|node| is_in_any(body_at(&footing, &node.spot))));
+        Vec::from_iter(survey.lattice.nodes.iter().map(|node| is_in_any(body_at(&ground_probe, &node.spot))));
     for node in survey.lattice.ids().filter(|node| is_cut[node.index()]) {
         survey.lattice.detach(node);
     }
@@ -80,29 +81,27 @@ fn cut_floor(field: &Playfield, charted: &mut Charted, regions: &[(usize, Bounds
         let [from, to] = [leap.from, leap.to].map(|node| &survey.lattice[node].spot);
         let is_straight_down = leap.via.is_none() && from.flat_distance(to) <= 1.5 * SPACING;
         let falls_through =
-            is_straight_down && is_in_any(body_at(&footing, from).union(body_at(&footing, to)));
+            is_straight_down && is_in_any(body_at(&ground_probe, from).union(body_at(&ground_probe, to)));
         !(is_cut[leap.from.index()] || is_cut[leap.to.index()] || falls_through)
     });
     thinned.floor.retain(|node| !is_cut[node.index()]);
-    thinned.clearance = Clearance::new(&footing, &survey.lattice, &survey.zones);
+    thinned.clearance = Clearance::new(&ground_probe, &survey.lattice, &survey.zones);
     for point in thinned.graph.node_weights_mut() {
-        if is_cut[point.node.index()] && !is_in_any(body_at(&footing, &point.spot)) {
-            point.node = survey.node_under(&footing, &point.spot).unwrap_or(point.node);
+        if is_cut[point.node.index()] && !is_in_any(body_at(&ground_probe, &point.spot)) {
+            point.node = survey.node_under(&ground_probe, &point.spot).unwrap_or(point.node);
         }
     }
 }
 
 impl Edits<'_> {
     /// Those that fit, each with its edit.
-    fn regions(&mut self, field: &Playfield, charted: &Charted) -> Vec<(usize, Bounds)> {
-        let (footing, height) = (Footing::new(&field.world), field.player().standing_height);
+    fn regions(&mut self, field: &MapWorld, build: &LevelBuild) -> Vec<(usize, Bounds)> {
+        let (ground_probe, height) = (GroundProbe::new(&field.world), field.player().standing_height);
         let mut bodies = Vec::new();
-        for (anchor, home) in
-            charted.anchors.placed.iter().zip(&charted.homes).filter(|(it, _)| it.is_spawn())
-        {
-            bodies.push(body_at(&footing, &anchor.spot));
+        for (anchor, home) in build.anchors.placed.iter().zip(&build.homes).filter(|(it, _)| it.is_spawn()) {
+            bodies.push(body_at(&ground_probe, &anchor.spot));
             bodies.extend(
-                home.map(|id| body_at(&footing, &charted.thinned.graph[charted.points[id.index()]].spot)),
+                home.map(|id| body_at(&ground_probe, &build.thinned.graph[build.points[id.index()]].spot)),
             );
         }
         let mut regions = Vec::new();
@@ -110,7 +109,7 @@ impl Edits<'_> {
             let Edit::KeepOut { radius, .. } = edit else { continue };
             let extents = Vec::from_iter(edit.places().into_iter().map(|it| extent(field, it)));
             if extents.contains(&Bounds::EMPTY) {
-                outcome.misfit = Some(Misfit::NoEntity);
+                outcome.misfit = Some(EditFailure::NoEntity);
                 continue;
             }
             let core = extents.into_iter().fold(Bounds::EMPTY, Bounds::union);
@@ -121,19 +120,19 @@ impl Edits<'_> {
                 region.max.z = region.min.z + height;
             }
             outcome.places = vec![region.min, region.max];
-            outcome.misfit = bodies.iter().any(|body| body.touches(&region)).then_some(Misfit::Needed);
+            outcome.misfit = bodies.iter().any(|body| body.touches(&region)).then_some(EditFailure::Needed);
             regions.extend(outcome.misfit.is_none().then_some((index, region)));
         }
         regions
     }
 
     /// Makes the regions deadly, so that no move is proved through them, and cuts them out of the floor.
-    pub(super) fn keep_out(&mut self, field: &mut Playfield, charted: &mut Charted) -> Cut {
-        let (regions, mut cut) = (self.regions(field, charted), Cut::default());
+    pub(super) fn keep_out(&mut self, field: &mut MapWorld, build: &mut LevelBuild) -> Cut {
+        let (regions, mut cut) = (self.regions(field, build), Cut::default());
         if regions.is_empty() {
             return cut;
         }
-        let level = &charted.level;
+        let level = &build.level;
         let is_at_risk = |link: &&Link| {
             regions.iter().any(|(_, region)| may_cross(level, link, region)) && replay(field, level, link)
         };
@@ -144,21 +143,21 @@ impl Edits<'_> {
         let crossing: Vec<&Link> =
             at_risk.into_par_iter().filter(|link| !replay(field, level, link)).collect();
         cut.links
-            .extend(crossing.iter().map(|link| [link.from, link.to].map(|end| charted.points[end.index()])));
+            .extend(crossing.iter().map(|link| [link.from, link.to].map(|end| build.points[end.index()])));
 
-        let (footing, graph) = (Footing::new(&field.world), &charted.thinned.graph);
+        let (ground_probe, graph) = (GroundProbe::new(&field.world), &build.thinned.graph);
         for &(edit, region) in &regions {
-            let is_inside = |id: &PointId| region.touches(&body_at(&footing, &graph[*id].spot));
+            let is_inside = |id: &PointId| region.touches(&body_at(&ground_probe, &graph[*id].spot));
             let inside = Vec::from_iter(graph.node_indices().filter(is_inside));
             let is_crossed = crossing.iter().any(|link| may_cross(level, link, &region));
-            if is_crossed || !inside.is_empty() || is_near_floor(&region, &charted.survey.lattice) {
+            if is_crossed || !inside.is_empty() || is_near_floor(&region, &build.survey.lattice) {
                 cut.regions.push(region);
             } else {
-                self.outcomes[edit].misfit = Some(Misfit::Remote);
+                self.outcomes[edit].misfit = Some(EditFailure::Remote);
             }
             cut.points.extend(inside.into_iter().map(|id| (edit, id)));
         }
-        cut_floor(field, charted, &regions);
+        cut_floor(field, build, &regions);
         cut
     }
 }

@@ -3,23 +3,23 @@
 use std::cell::OnceCell;
 
 use glam::Vec3;
-use waysmith_level::{Aim, Claim, Edit, Level, Means, Misfit, Tag, WaypointId};
+use waysmith_level::{Activation, Aim, Edit, EditFailure, Level, NodeFlag, Tag, WaypointId};
+use waysmith_sim::MapWorld;
+use waysmith_sim::proof::spot_of;
+use waysmith_sim::targets::{self, Subject, Target};
 
 use super::places;
-use crate::Playfield;
-use crate::proof::spot_of;
-use crate::targets::{self, Subject, Target};
 
 /// How far a button may be from the target that an edit gives.
 const BUTTON_REACH: f32 = 32.0;
 
 pub struct Tagger<'a> {
-    field: &'a Playfield<'a>,
+    field: &'a MapWorld<'a>,
     targets: OnceCell<Vec<Target>>,
 }
 
 /// What an edit may take away. The links of a waypoint depend on its being low, or on a ladder.
-fn claim_of(tag: &Tag) -> Option<Claim> {
+fn claim_of(tag: &Tag) -> Option<NodeFlag> {
     tag.claim().map(|(claim, _)| claim).filter(|_| !matches!(tag, Tag::Crouch | Tag::Ladder))
 }
 
@@ -28,12 +28,12 @@ pub fn button_of(tag: &Tag) -> Option<u32> {
 }
 
 impl<'a> Tagger<'a> {
-    pub fn new(field: &'a Playfield<'a>) -> Self {
+    pub fn new(field: &'a MapWorld<'a>) -> Self {
         Self { field, targets: OnceCell::new() }
     }
 
     /// Returns the tags that it took away.
-    pub fn apply(&self, level: &mut Level, id: WaypointId, edit: &Edit) -> Result<Vec<Tag>, Misfit> {
+    pub fn apply(&self, level: &mut Level, id: WaypointId, edit: &Edit) -> Result<Vec<Tag>, EditFailure> {
         let mut taken = Vec::new();
         match *edit {
             Edit::Tag { tag: claim, aim, ref target, .. } => {
@@ -53,7 +53,7 @@ impl<'a> Tagger<'a> {
                     |tag: &mut Tag| claim_of(tag).is_some_and(|own| unwanted.is_none_or(|it| it == own));
                 taken.extend(level.waypoints[id.index()].tags.extract_if(.., is_unwanted));
                 if taken.is_empty() {
-                    return Err(Misfit::NoTag);
+                    return Err(EditFailure::NoTag);
                 }
             }
             _ => {}
@@ -76,25 +76,25 @@ impl<'a> Tagger<'a> {
         &self,
         level: &Level,
         id: WaypointId,
-        claim: Claim,
+        claim: NodeFlag,
         aim: Option<Aim>,
         target: Option<Vec3>,
-    ) -> Result<Tag, Misfit> {
+    ) -> Result<Tag, EditFailure> {
         let (field, spot) = (self.field, spot_of(level.waypoint(id)));
-        let Some(point) = target.filter(|_| matches!(claim, Claim::Button | Claim::SeeButton)) else {
+        let Some(point) = target.filter(|_| matches!(claim, NodeFlag::Button | NodeFlag::SeeButton)) else {
             let towards = target.map(|point| Aim::along(point - spot.eye(&field.world)));
             return Ok(Tag::claiming(claim, aim.or(towards).filter(|_| claim.is_aimed())));
         };
         let meant = self.targets.get_or_init(|| targets::all(field, None)).iter().filter_map(|it| {
             let Subject::Button(button) = it.subject else { return None };
             let far = point.clamp(it.bounds.min, it.bounds.max).distance(point);
-            ((it.means == Means::Shoot) == (claim == Claim::SeeButton) && far <= BUTTON_REACH)
+            ((it.means == Activation::Shoot) == (claim == NodeFlag::SeeButton) && far <= BUTTON_REACH)
                 .then_some((far, button, it))
         });
-        let (_, button, target) = meant.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Misfit::OutOfReach)?;
-        let (aim, needs) = target.prove(&field.world, &spot).ok_or(Misfit::OutOfReach)?;
-        let needs = field.gates.needs(&field.wiring, &needs);
-        Ok(if claim == Claim::Button {
+        let (_, button, target) = meant.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(EditFailure::OutOfReach)?;
+        let (aim, needs) = target.prove(&field.world, &spot).ok_or(EditFailure::OutOfReach)?;
+        let needs = field.dynamics.needs(&field.wiring, &needs);
+        Ok(if claim == NodeFlag::Button {
             Tag::Button { button, aim, needs }
         } else {
             Tag::SeeButton { button, aim, needs }

@@ -3,12 +3,12 @@
 use glam::Vec3;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::EdgeRef;
-use waysmith_level::{LinkKind, Misfit};
+use waysmith_level::{EditFailure, LinkKind};
+use waysmith_sim::proof::{self, MoveEffort, Proof};
 
 use super::places::Site;
 use super::{Editor, Ends, REACH};
-use crate::proof::{self, Effort, Proof};
-use crate::thin::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use crate::thin::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
 /// A link is added by itself if the way round is more than this many times as long.
 const DETOUR: f32 = 1.3;
@@ -17,7 +17,7 @@ const MOST_TRIED: usize = 12;
 
 impl Editor<'_, '_> {
     /// A waypoint within `reach` serves as it is.
-    pub(super) fn add(&mut self, at: Vec3, reach: f32) -> Result<PointId, Misfit> {
+    pub(super) fn add(&mut self, at: Vec3, reach: f32) -> Result<PointId, EditFailure> {
         self.site(at, reach).map(|site| self.settle(site))
     }
 
@@ -58,7 +58,7 @@ impl Editor<'_, '_> {
             if self.draft.graph.edges_directed(id, way).next().is_none() {
                 let ends = if way == Outgoing { [id, other] } else { [other, id] };
                 let [from, to] = ends.map(|end| self.draft.graph[end].spot);
-                self.offer(ends, proof::walk_or_leap(world, &from, &to, Effort::Plain));
+                self.offer(ends, proof::walk_or_leap(world, &from, &to, MoveEffort::Plain));
             }
         }
     }
@@ -72,8 +72,8 @@ impl Editor<'_, '_> {
     fn like(&self, ends: Ends, via: Option<Vec3>) -> Option<Proof> {
         let (world, [from, to]) = (&self.field.world, ends.map(|end| self.draft.graph[end].spot));
         match via {
-            Some(_) => proof::leap(world, &from, &to, via, Effort::AllOut),
-            None => proof::walk_or_leap(world, &from, &to, Effort::AllOut),
+            Some(_) => proof::leap(world, &from, &to, via, MoveEffort::AllOut),
+            None => proof::walk_or_leap(world, &from, &to, MoveEffort::AllOut),
         }
     }
 
@@ -81,7 +81,7 @@ impl Editor<'_, '_> {
     pub(super) fn again(&self, ends: Ends, before: &Proof) -> Option<Proof> {
         let (field, [from, to]) = (self.field, ends.map(|end| self.draft.graph[end].spot));
         let mut trips =
-            field.gates.lifts.iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
+            field.dynamics.lifts.iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
         let own = match before.kind {
             LinkKind::Lift => {
                 trips.find_map(|(lift, trip)| proof::lifts::prove(&field.world, lift, trip, &from, &to))
@@ -92,19 +92,19 @@ impl Editor<'_, '_> {
         own.or_else(|| self.like(ends, before.technique.via))
     }
 
-    pub(super) fn relocate(&mut self, edit: usize, from: Vec3, to: Vec3) -> Result<Vec<Vec3>, Misfit> {
+    pub(super) fn relocate(&mut self, edit: usize, from: Vec3, to: Vec3) -> Result<Vec<Vec3>, EditFailure> {
         // With nothing to move any more, the author still wants a waypoint at the new place.
         let Ok(id) = self.existing(from) else {
             return self.add(to, 0.0).map(|id| vec![from, self.position(id)]);
         };
         let (old, point) = (self.position(id), self.new_point(to)?);
         if self.draft.around(point.spot.position, SHORTEST_LINK).iter().any(|other| *other != id) {
-            return Err(Misfit::Occupied);
+            return Err(EditFailure::Occupied);
         }
         let (anchors, left): (Vec<usize>, Vec<usize>) =
             self.draft.graph[id].anchors.iter().partition(|anchor| self.serves(**anchor, &point));
         if left.iter().any(|anchor| self.is_vital(*anchor)) {
-            return Err(Misfit::Needed);
+            return Err(EditFailure::Needed);
         }
         let node = self.draft.graph[id].node;
         self.draft.replace(id, Point { anchors, ..point });
@@ -126,13 +126,13 @@ impl Editor<'_, '_> {
         Ok(vec![old, self.position(id)])
     }
 
-    pub(super) fn remove(&mut self, edit: usize, at: Vec3) -> Result<Vec<Vec3>, Misfit> {
+    pub(super) fn remove(&mut self, edit: usize, at: Vec3) -> Result<Vec<Vec3>, EditFailure> {
         let id = self.existing(at)?;
         let (position, links) = (self.position(id), self.links_of(id));
         let heir = |anchor: &usize| {
             let mut near = self.draft.around(position, 2.0 * LONGEST_LINK).into_iter();
             let heir = near.find(|other| *other != id && self.serves(*anchor, &self.draft.graph[*other]));
-            heir.map(|heir| (heir, *anchor)).ok_or(Misfit::Needed)
+            heir.map(|heir| (heir, *anchor)).ok_or(EditFailure::Needed)
         };
         let vital = self.draft.graph[id].anchors.iter().filter(|anchor| self.is_vital(**anchor));
         for (heir, anchor) in vital.map(heir).collect::<Result<Vec<_>, _>>()? {
@@ -171,7 +171,7 @@ impl Editor<'_, '_> {
     /// Each way into a waypoint and out again, with its cost and its ends, cheapest first.
     fn detours_through(&self, id: PointId, links: &[(Ends, Proof)]) -> Vec<(f32, Ends, [Proof; 2])> {
         let cost = |([from, to], proof): &(Ends, Proof)| {
-            Draft::cost(&self.draft.graph[*from].spot, &self.draft.graph[*to].spot, proof)
+            GraphBuilder::cost(&self.draft.graph[*from].spot, &self.draft.graph[*to].spot, proof)
         };
         let (inward, onward): (Vec<_>, Vec<_>) = links.iter().partition(|([_, to], _)| *to == id);
         let pairs = inward.iter().flat_map(|first| onward.iter().map(move |second| (*first, *second)));

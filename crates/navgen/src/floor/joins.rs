@@ -1,13 +1,13 @@
 //! What leads from patch to patch, and which patches are not worth having.
 
 use glam::{IVec2, Vec2};
-use waysmith_level::{Ladder, Level, LinkKind, Patch};
+use waysmith_level::{FloorPatch, Ladder, Level, LinkKind};
+use waysmith_sim::ground_probe::GroundProbe;
+use waysmith_sim::proof::Envelope;
 
 use super::Mesh;
 use super::tiles::Tile;
-use crate::Charted;
-use crate::footing::Footing;
-use crate::proof::Envelope;
+use crate::LevelBuild;
 use crate::survey::{AXES, NodeId, SPACING, Survey};
 
 /// In square units. A patch that is no larger stays only if a waypoint or a way needs it.
@@ -15,7 +15,7 @@ const SLIVER: f32 = 4.0 * SPACING * SPACING;
 /// Patches that are further apart are not joined by a mere step.
 const WIDEST_STEP: f32 = 3.0 * SPACING;
 
-fn gap(a: &Patch, b: &Patch) -> f32 {
+fn gap(a: &FloorPatch, b: &FloorPatch) -> f32 {
     (a.min().max(b.min()) - a.max().min(b.max())).max(Vec2::ZERO).length()
 }
 
@@ -34,7 +34,7 @@ impl Mesh<'_> {
         let (other, patch) = (self.patches[to as usize].clone(), &mut self.patches[from as usize]);
         let overlaps = from != to && patch.min().max(other.min()).cmplt(patch.max().min(other.max())).all();
         let reaches_beyond = |axis: &IVec2| {
-            let furthest = |it: &Patch| it.min().dot(axis.as_vec2()).max(it.max().dot(axis.as_vec2()));
+            let furthest = |it: &FloorPatch| it.min().dot(axis.as_vec2()).max(it.max().dot(axis.as_vec2()));
             furthest(&other) > furthest(patch)
         };
         let axis = AXES
@@ -67,7 +67,7 @@ pub fn walks(mesh: &mut Mesh, tiles: &[Tile], of_tile: &[u32]) {
 }
 
 /// The proved jumps and drops that take no more than running.
-pub fn jumps(mesh: &mut Mesh, Charted { level, nodes, .. }: &Charted) {
+pub fn jumps(mesh: &mut Mesh, LevelBuild { level, nodes, .. }: &LevelBuild) {
     for link in
         level.links.iter().filter(|link| !link.technique.sprint && link.technique.air_jump_at.is_none())
     {
@@ -89,8 +89,8 @@ fn are_joined(mesh: &Mesh, node: NodeId, patch: u32) -> bool {
 }
 
 /// The harmless falls straight over an edge that the survey saw to be free.
-pub fn drops(mesh: &mut Mesh, footing: &Footing, survey: &Survey) {
-    let depths = footing.step..=Envelope::new(&footing.world.profile, false).safe_fall;
+pub fn drops(mesh: &mut Mesh, ground_probe: &GroundProbe, survey: &Survey) {
+    let depths = ground_probe.step..=Envelope::new(&ground_probe.world.profile, false).safe_fall;
     for leap in survey.leaps.iter().filter(|leap| leap.is_open && leap.via.is_none() && !leap.needs_box) {
         let [from, to] = [leap.from, leap.to].map(|node| &survey.lattice[node].spot);
         if from.flat_distance(to) <= 1.5 * SPACING && depths.contains(&(from.position.z - to.position.z)) {
@@ -139,7 +139,7 @@ pub fn drop_slivers(mesh: &mut Mesh, level: &Level, nodes: &[NodeId], ladders: &
 }
 
 /// Whether its neighbours are within a few walks of each other without it.
-fn has_way_round(patches: &[Patch], id: u32) -> bool {
+fn has_way_round(patches: &[FloorPatch], id: u32) -> bool {
     const MOST_STEPS: usize = 3;
     let around = &patches[id as usize].to;
     let mut found = Vec::from_iter(around.first().copied());

@@ -3,11 +3,11 @@
 use glam::{IVec2, Vec3};
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
+use waysmith_game::Hull;
 use waysmith_level::{Ladder, Level, LinkKind, Tag, WaypointId};
-use waysmith_physics::Hull;
+use waysmith_sim::ground_probe::GroundProbe;
 
 use super::Mesh;
-use crate::footing::Footing;
 use crate::survey::{AXES, NodeId};
 
 /// Landings that differ by less are one floor.
@@ -15,7 +15,7 @@ const STOREY: f32 = 48.0;
 /// How far from a climber's middle the ladder's wall is looked for.
 const WALL: f32 = 48.0;
 
-pub fn all(footing: &Footing, mesh: &Mesh, level: &Level, nodes: &[NodeId]) -> Vec<Ladder> {
+pub fn all(ground_probe: &GroundProbe, mesh: &Mesh, level: &Level, nodes: &[NodeId]) -> Vec<Ladder> {
     let is_rung = |id: WaypointId| level.waypoint(id).has(&Tag::Ladder);
     let links = level.links.iter().filter(|link| link.kind == LinkKind::Ladder);
     let mut ladders = UnionFind::new(level.waypoints.len());
@@ -33,7 +33,7 @@ pub fn all(footing: &Footing, mesh: &Mesh, level: &Level, nodes: &[NodeId]) -> V
         landings.dedup_by(|upper, lower| upper.feet.z - lower.feet.z < STOREY);
         landings.into_iter().tuple_windows()
     });
-    lengths.map(|(foot, head)| length(footing, foot, head)).collect()
+    lengths.map(|(foot, head)| length(ground_probe, foot, head)).collect()
 }
 
 #[derive(Clone, Copy)]
@@ -43,16 +43,17 @@ struct Landing {
     patch: u32,
 }
 
-fn length(footing: &Footing, foot: Landing, head: Landing) -> Ladder {
+fn length(ground_probe: &GroundProbe, foot: Landing, head: Landing) -> Ladder {
     let middle = foot.rung.midpoint(head.rung).with_z(foot.feet.z.midpoint(head.feet.z));
     let way = |axis: IVec2| axis.as_vec2().extend(0.0);
     let likelihood = |axis: &IVec2| {
-        let wall = footing.world.sweep(Hull::POINT, middle, way(*axis) * -WALL);
+        let wall = ground_probe.world.sweep(Hull::POINT, middle, way(*axis) * -WALL);
         (((1.0 - wall.fraction) * WALL) as i32, (foot.feet - head.feet).dot(way(*axis)) as i32)
     };
     let facing = AXES.into_iter().max_by_key(likelihood).unwrap_or(IVec2::X);
-    let surface =
-        |end: Landing| (end.rung.with_z(end.feet.z) - way(facing) * footing.standing.half.x).round() + 0.0;
+    let surface = |end: Landing| {
+        (end.rung.with_z(end.feet.z) - way(facing) * ground_probe.standing.half.x).round() + 0.0
+    };
     Ladder {
         bottom: surface(foot),
         top: surface(head),

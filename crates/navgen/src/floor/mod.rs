@@ -9,12 +9,13 @@ mod tiles;
 use std::collections::VecDeque;
 
 use glam::{IVec2, Vec2, Vec3};
-use waysmith_level::{Ladder, Level, Patch};
+use waysmith_game::Hull;
+use waysmith_level::{FloorPatch, Ladder, Level};
 use waysmith_map::Contents;
-use waysmith_physics::{Hull, World};
+use waysmith_physics::World;
+use waysmith_sim::ground_probe::GroundProbe;
 
-use crate::Charted;
-use crate::footing::Footing;
+use crate::LevelBuild;
 use crate::survey::{Lattice, NodeId, SPACING};
 
 /// A corner is a nook if both its walls are this near.
@@ -23,14 +24,14 @@ const NOOK: f32 = 2.5 * SPACING;
 /// The patches, and for each node the one that it lies on or nearest to.
 struct Mesh<'a> {
     lattice: &'a Lattice,
-    patches: Vec<Patch>,
+    patches: Vec<FloorPatch>,
     owners: Vec<Option<u32>>,
 }
 
 /// `area_of` is by node.
-pub fn mesh(world: &World, charted: &Charted, area_of: &[u32]) -> (Vec<Patch>, Vec<Ladder>) {
-    let (footing, lattice) = (Footing::new(world), &charted.survey.lattice);
-    let tiles = tiles::lay(&footing, charted, area_of);
+pub fn mesh(world: &World, build: &LevelBuild, area_of: &[u32]) -> (Vec<FloorPatch>, Vec<Ladder>) {
+    let (ground_probe, lattice) = (GroundProbe::new(world), &build.survey.lattice);
+    let tiles = tiles::lay(&ground_probe, build, area_of);
     let (patches, of_tile) = rectangles::cover(&tiles);
     let mut mesh = Mesh { lattice, patches, owners: vec![None; lattice.nodes.len()] };
     for (tile, patch) in tiles.iter().zip(&of_tile) {
@@ -38,11 +39,11 @@ pub fn mesh(world: &World, charted: &Charted, area_of: &[u32]) -> (Vec<Patch>, V
     }
     mesh.spread_owners();
     joins::walks(&mut mesh, &tiles, &of_tile);
-    joins::jumps(&mut mesh, charted);
-    let mut ladders = ladders::all(&footing, &mesh, &charted.level, &charted.nodes);
-    joins::drop_slivers(&mut mesh, &charted.level, &charted.nodes, &mut ladders);
-    joins::drops(&mut mesh, &footing, &charted.survey);
-    mesh.patches.iter_mut().for_each(|patch| patch.nooks = nooks(world, &charted.level, patch));
+    joins::jumps(&mut mesh, build);
+    let mut ladders = ladders::all(&ground_probe, &mesh, &build.level, &build.nodes);
+    joins::drop_slivers(&mut mesh, &build.level, &build.nodes, &mut ladders);
+    joins::drops(&mut mesh, &ground_probe, &build.survey);
+    mesh.patches.iter_mut().for_each(|patch| patch.nooks = nooks(world, &build.level, patch));
     (mesh.patches, ladders)
 }
 
@@ -80,7 +81,7 @@ impl Mesh<'_> {
     }
 }
 
-fn nooks(world: &World, level: &Level, patch: &Patch) -> Vec<u8> {
+fn nooks(world: &World, level: &Level, patch: &FloorPatch) -> Vec<u8> {
     let is_nook = |outwards: IVec2| {
         let corner = Vec2::select(outwards.cmpgt(IVec2::ZERO), patch.max(), patch.min());
         let feet = patch.nearest(corner - outwards.as_vec2() * SPACING);

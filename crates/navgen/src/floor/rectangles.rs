@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use waysmith_level::{Patch, on_rectangle};
+use waysmith_level::{FloorPatch, on_rectangle};
 
 use super::tiles::Tile;
 use crate::survey::{SPACING, roomiest_first};
@@ -24,7 +24,7 @@ struct Rectangle {
 }
 
 /// The patches without their lists, and for each tile the index of its own.
-pub fn cover(tiles: &[Tile]) -> (Vec<Patch>, Vec<u32>) {
+pub fn cover(tiles: &[Tile]) -> (Vec<FloorPatch>, Vec<u32>) {
     let mut seeds = Vec::from_iter(0..tiles.len() as u32);
     seeds.sort_by_cached_key(|id| roomiest_first(tiles[*id as usize].clearance, tiles[*id as usize].cell));
     let (mut patches, mut owners) = (Vec::new(), vec![u32::MAX; tiles.len()]);
@@ -104,7 +104,7 @@ impl Rectangle {
         own.map(move |tile| on_rectangle(span, heights, tile.cell.as_vec2()).z - tile.height)
     }
 
-    fn patch(&self, tiles: &[Tile]) -> Patch {
+    fn patch(&self, tiles: &[Tile]) -> FloorPatch {
         let corners = self.corners(tiles);
         let (spacing, (crouch, area)) = (SPACING as i32, corners[0].sort);
         let (min, max) = (corners[0].cell * spacing - spacing / 2, corners[2].cell * spacing + spacing / 2);
@@ -116,12 +116,12 @@ impl Rectangle {
             (corners[corner].height + rise(corner ^ 1) * beyond.x + rise(3 - corner) * beyond.y - sunk)
                 .round() as i32
         };
-        Patch {
+        FloorPatch {
             bounds: [min.x, min.y, max.x, max.y],
             heights: std::array::from_fn(height),
             area,
             crouch,
-            ..Patch::default()
+            ..FloorPatch::default()
         }
     }
 }

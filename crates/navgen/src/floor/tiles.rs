@@ -3,10 +3,11 @@
 
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
-use waysmith_physics::{Hull, WALKABLE_NORMAL_Z};
+use waysmith_game::Hull;
+use waysmith_physics::WALKABLE_NORMAL_Z;
+use waysmith_sim::ground_probe::{GroundProbe, Medium};
 
-use crate::Charted;
-use crate::footing::{Footing, Medium};
+use crate::LevelBuild;
 use crate::survey::{AXES, NodeId, SPACING, point_of};
 
 pub struct Tile {
@@ -21,8 +22,8 @@ pub struct Tile {
     pub clearance: f32,
 }
 
-pub fn lay(footing: &Footing, charted: &Charted, area_of: &[u32]) -> Vec<Tile> {
-    let (lattice, clearance) = (&charted.survey.lattice, &charted.thinned.clearance);
+pub fn lay(ground_probe: &GroundProbe, build: &LevelBuild, area_of: &[u32]) -> Vec<Tile> {
+    let (lattice, clearance) = (&build.survey.lattice, &build.thinned.clearance);
     let is_firm_within_two = |node: NodeId| {
         lattice[node]
             .neighbours()
@@ -34,7 +35,7 @@ pub fn lay(footing: &Footing, charted: &Charted, area_of: &[u32]) -> Vec<Tile> {
             && lattice.in_cell(lattice[*node].cell).any(|own| own == *node)
             && (clearance.is_firm(*node) || !is_firm_within_two(*node))
     };
-    let nodes = Vec::from_iter(charted.thinned.floor.iter().copied().filter(is_floor));
+    let nodes = Vec::from_iter(build.thinned.floor.iter().copied().filter(is_floor));
     let mut of_node = vec![None; lattice.nodes.len()];
     nodes.iter().zip(0..).for_each(|(node, tile)| of_node[node.index()] = Some(tile));
     let tile = |id: &NodeId| Tile {
@@ -60,33 +61,33 @@ pub fn lay(footing: &Footing, charted: &Charted, area_of: &[u32]) -> Vec<Tile> {
             let is_taken = || {
                 lattice.in_cell(cell).any(|node| {
                     of_node[node.index()].is_some()
-                        && (lattice[node].spot.position.z - height).abs() <= 2.0 * footing.step
+                        && (lattice[node].spot.position.z - height).abs() <= 2.0 * ground_probe.step
                 })
             };
             if tiles[parent].beside[side].is_none() && is_open && !is_taken() {
-                extend(footing, &mut tiles, &mut added, parent, side);
+                extend(ground_probe, &mut tiles, &mut added, parent, side);
             }
         }
-        join_along(footing, &mut tiles, before, axis);
+        join_along(ground_probe, &mut tiles, before, axis);
     }
     tiles
 }
 
 /// Adds the tile on one side of another, if it is floor and no wall reaches into it.
 fn extend(
-    footing: &Footing,
+    ground_probe: &GroundProbe,
     tiles: &mut Vec<Tile>,
     added: &mut FxHashMap<IVec2, Vec<u32>>,
     parent: usize,
     side: usize,
 ) {
-    let probe = Hull::new(SPACING - 2.0, footing.crouched.height() - footing.step - 1.0);
+    let probe = Hull::new(SPACING - 2.0, ground_probe.crouched.height() - ground_probe.step - 1.0);
     let Tile { cell, height, sort, .. } = tiles[parent];
     let (start, way) =
-        (point_of(cell).extend(height + footing.step), (AXES[side].as_vec2() * SPACING).extend(0.0));
-    let (world, cell) = (footing.world, cell + AXES[side]);
+        (point_of(cell).extend(height + ground_probe.step), (AXES[side].as_vec2() * SPACING).extend(0.0));
+    let (world, cell) = (ground_probe.world, cell + AXES[side]);
     let floor = (!world.sweep(probe, start, way).hit())
-        .then(|| world.sweep(probe, start + way, Vec3::NEG_Z * 2.0 * footing.step));
+        .then(|| world.sweep(probe, start + way, Vec3::NEG_Z * 2.0 * ground_probe.step));
     let is_safe = |feet: Vec3| !world.effects(probe, feet, Vec3::ZERO).is_lethal();
     let Some(floor) = floor.filter(|floor| floor.normal.z >= WALKABLE_NORMAL_Z && is_safe(floor.end)) else {
         return;
@@ -95,7 +96,7 @@ fn extend(
     let known = others
         .iter()
         .copied()
-        .find(|other| (tiles[*other as usize].height - floor.end.z).abs() <= footing.step);
+        .find(|other| (tiles[*other as usize].height - floor.end.z).abs() <= ground_probe.step);
     let tile = known.unwrap_or_else(|| {
         others.push(tiles.len() as u32);
         tiles.push(Tile { cell, height: floor.end.z, sort, beside: [None; 4], node: None, clearance: -1.0 });
@@ -113,7 +114,7 @@ fn join(tiles: &mut [Tile], from: u32, side: usize, to: u32) {
 }
 
 /// Joins the tiles from `first` on to those that lie beside their parents' neighbours.
-fn join_along(footing: &Footing, tiles: &mut [Tile], first: usize, axis: usize) {
+fn join_along(ground_probe: &GroundProbe, tiles: &mut [Tile], first: usize, axis: usize) {
     let beside = |tiles: &[Tile], tile: u32, side: usize| tiles[tile as usize].beside[side % 4];
     for tile in first as u32..tiles.len() as u32 {
         for (back, aside) in
@@ -124,10 +125,12 @@ fn join_along(footing: &Footing, tiles: &mut [Tile], first: usize, axis: usize) 
                 |other: &u32| beside(tiles, tile, aside).or(beside(tiles, *other, aside + 2)).is_none();
             // A thin wall may stand out between them.
             let knee = |tile: u32| {
-                point_of(tiles[tile as usize].cell).extend(tiles[tile as usize].height + 1.5 * footing.step)
+                point_of(tiles[tile as usize].cell)
+                    .extend(tiles[tile as usize].height + 1.5 * ground_probe.step)
             };
-            let is_open =
-                |other: &u32| !footing.world.sweep(Hull::POINT, knee(tile), knee(*other) - knee(tile)).hit();
+            let is_open = |other: &u32| {
+                !ground_probe.world.sweep(Hull::POINT, knee(tile), knee(*other) - knee(tile)).hit()
+            };
             if let Some(other) = round().filter(is_free).filter(is_open) {
                 join(tiles, tile, aside, other);
             }

@@ -1,10 +1,10 @@
 //! The waypoints from which a narrow ledge leads on. A bot that arrives at speed would swing wide and fall.
 
 use glam::{Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
 use waysmith_level::{Level, Link, Tag, WaypointId};
-use waysmith_physics::{Hull, World};
-
-use crate::proof::Envelope;
+use waysmith_physics::World;
+use waysmith_sim::proof::Envelope;
 
 /// How far to each side of its line a way must have floor, in player widths, to be no ledge.
 const SAFE_HALF_WIDTH: f32 = 0.9;

@@ -7,26 +7,25 @@ mod vantage;
 use std::mem::discriminant;
 
 use waysmith_level::{Level, Tag, WaypointId};
-
-use crate::Playfield;
-use crate::footing::Spot;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::Spot;
 
 /// A hint is about its place, and does not hold further from it than this.
 const SAME_POST: f32 = 96.0;
 
-pub fn add(level: &mut Level, field: &Playfield) {
+pub fn add(level: &mut Level, field: &MapWorld) {
     add_with(level, field, |level| vantage::posts(level, &field.world));
 }
 
 /// The same with the hints that the level had before its edits. Posts are ranked against each other all over
 /// the map, so they are not chosen again.
-pub fn add_after_edits(level: &mut Level, field: &Playfield, earlier: Vec<(WaypointId, Tag)>) {
+pub fn add_after_edits(level: &mut Level, field: &MapWorld, earlier: Vec<(WaypointId, Tag)>) {
     add_with(level, field, |_| earlier);
 }
 
 fn add_with(
     level: &mut Level,
-    field: &Playfield,
+    field: &MapWorld,
     posts: impl FnOnce(&Level) -> Vec<(WaypointId, Tag)> + Send,
 ) {
     let (stops, (posts, dark)) = rayon::join(
@@ -42,7 +41,7 @@ fn add_with(
 }
 
 /// Whether a hint for one spot is good for another.
-pub fn holds(field: &Playfield, tag: &Tag, old: &Spot, new: &Spot) -> bool {
+pub fn holds(field: &MapWorld, tag: &Tag, old: &Spot, new: &Spot) -> bool {
     let world = &field.world;
     let is_near = old.distance(new) <= SAME_POST;
     match tag {
@@ -50,7 +49,7 @@ pub fn holds(field: &Playfield, tag: &Tag, old: &Spot, new: &Spot) -> bool {
         Tag::Sniper { aim } => is_near && vantage::shares_view(world, old, new, *aim, vantage::LONG),
         Tag::Camper { aim } => is_near && vantage::shares_view(world, old, new, *aim, vantage::SHORT),
         Tag::Wait { device } => {
-            let mut lifts = field.gates.lifts.iter().filter(|lift| lift.device == *device);
+            let mut lifts = field.dynamics.lifts.iter().filter(|lift| lift.device == *device);
             is_near && lifts.all(|lift| lift.is_clear_of(world, new, 1.0))
         }
         _ => false,

@@ -4,12 +4,12 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
 use waysmith_level::{Aim, Level, Tag, WaypointId};
 use waysmith_map::Contents;
-use waysmith_physics::{Hull, SightCache, World};
-
-use crate::footing::{Medium, Spot};
-use crate::proof::spot_of;
+use waysmith_physics::{SightCache, World};
+use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::proof::spot_of;
 
 const SECTORS: usize = 8;
 /// A wall this near is cover.

@@ -1,14 +1,16 @@
 //! The places at which the game puts a player without asking whether there is room: spawns, and teleports' ends.
 
 use glam::Vec3;
-use waysmith_level::{Author, Label};
-use waysmith_physics::{Base, Hull, World};
-use waysmith_wiring::{Admission, admission};
+use waysmith_entity_io::{PlayerFilter, admission};
+use waysmith_game::Hull;
+use waysmith_level::{EntityRef, MapConfig};
+use waysmith_physics::{BaseStates, World};
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe};
 
+use crate::GenerateError;
 use crate::anchors::{Choices, arrival, room_near};
-use crate::footing::{DEEPEST_FALL, Footing};
 use crate::survey::is_survivable;
-use crate::{GenerateError, Playfield};
 
 /// The games free a player who is this far in a wall, or twice as far in a floor, without a hitch.
 const HARMLESS_OVERLAP: f32 = 4.5;
@@ -41,9 +43,9 @@ pub enum SpawnFault {
 
 /// One spawn that the level is made from.
 #[derive(Clone, Debug)]
-pub struct Spawn {
+pub struct SpawnCheck {
     /// Its entity.
-    pub label: Label,
+    pub label: EntityRef,
     /// In a game with teams.
     pub team: Option<u8>,
     /// Where the player comes to rest, if anywhere.
@@ -56,9 +58,9 @@ pub struct Spawn {
 #[derive(Clone, Debug)]
 pub struct Teleporter {
     /// The trigger.
-    pub label: Label,
+    pub label: EntityRef,
     /// The entity that it names, unless there is none.
-    pub destination: Option<Label>,
+    pub destination: Option<EntityRef>,
     /// At the destination. With a landmark, players arrive elsewhere, and are taken to fit.
     pub fit: Fit,
 }
@@ -77,32 +79,32 @@ fn fit(world: &World, origin: Vec3) -> Fit {
 }
 
 /// Those that are entities.
-pub fn spawns(field: &Playfield, author: &Author) -> Result<Vec<Spawn>, GenerateError> {
+pub fn spawns(field: &MapWorld, author: &MapConfig) -> Result<Vec<SpawnCheck>, GenerateError> {
     let starts = Choices::resolve(field, author)?.spawns(field)?;
     let spawns = starts.iter().filter_map(|start| {
         let (world, origin) = (start.world(field), start.entity.position);
-        let footing = Footing::new(&world);
-        let landing = arrival(&footing, origin).map(|spot| spot.position);
+        let ground_probe = GroundProbe::new(&world);
+        let landing = arrival(&ground_probe, origin).map(|spot| spot.position);
         let stuck = Some(fit(&world, origin)).filter(|fit| *fit != Fit::Free).map(SpawnFault::InSolid);
         let stuck = stuck.or(landing.is_none().then_some(SpawnFault::InSolid(Fit::Wedged)));
-        let fault = fall(&footing, origin, landing.is_some()).or(stuck);
-        Some(Spawn { label: field.label(start.index?), team: start.team, landing, fault })
+        let fault = fall(&ground_probe, origin, landing.is_some()).or(stuck);
+        Some(SpawnCheck { label: field.label(start.index?), team: start.team, landing, fault })
     });
     Ok(spawns.collect())
 }
 
-fn fall(footing: &Footing, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
-    let (world, hull) = (footing.world, footing.crouched);
+fn fall(ground_probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
+    let (world, hull) = (ground_probe.world, ground_probe.crouched);
     let free = room_near(world, hull, origin, f32::INFINITY)?;
-    let landing = footing.let_down(hull, free, DEEPEST_FALL);
+    let landing = ground_probe.let_down(hull, free, DEEPEST_FALL);
     let (depth, effects) = (free.z - landing.position.z, world.effects(hull, free, landing.position - free));
     // A trigger deals half a second's damage at the first touch.
     let kills_in_passing = effects.damage_rate / 2.0 >= world.profile.body.health;
-    match footing.spot(landing) {
-        _ if comes_to_rest && footing.carries_off(&effects) => None,
+    match ground_probe.spot(landing) {
+        _ if comes_to_rest && ground_probe.carries_off(&effects) => None,
         _ if kills_in_passing || (effects.is_lethal() && !comes_to_rest) => Some(SpawnFault::Hazard),
         Some(spot) if comes_to_rest => {
-            (!is_survivable(footing, &spot, depth)).then_some(SpawnFault::Fall(depth))
+            (!is_survivable(ground_probe, &spot, depth)).then_some(SpawnFault::Fall(depth))
         }
         _ if comes_to_rest => None,
         _ if depth > DEEPEST_FALL - 1.0 => Some(SpawnFault::Void),
@@ -111,11 +113,11 @@ fn fall(footing: &Footing, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFau
 }
 
 /// In the order of the map.
-pub fn teleporters(field: &Playfield) -> Vec<Teleporter> {
+pub fn teleporters(field: &MapWorld) -> Vec<Teleporter> {
     let (names, entities) = (&field.names, &field.shapes.map.entities);
-    let worlds = [Base::Start, Base::Clear].map(|base| field.world.based_on(base));
+    let worlds = [BaseStates::Start, BaseStates::Clear].map(|base| field.world.based_on(base));
     let triggers = entities.iter().enumerate().filter(|(_, entity)| entity.class() == "trigger_teleport");
-    let for_players = triggers.filter(|(_, trigger)| admission(names, trigger) != Admission::Nobody);
+    let for_players = triggers.filter(|(_, trigger)| admission(names, trigger) != PlayerFilter::Nobody);
     let teleporters = for_players.map(|(index, trigger)| {
         let target = names.first(trigger.text("target"));
         let origin = target.filter(|_| names.first(trigger.text("landmark")).is_none());

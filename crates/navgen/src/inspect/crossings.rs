@@ -2,13 +2,14 @@
 //! the player would come from the place that is found.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
 use waysmith_map::{Contents, Solid};
-use waysmith_physics::{Collider, Hull};
+use waysmith_physics::Collider;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Spot};
+use waysmith_sim::proof::Envelope;
 
-use super::Jump;
-use crate::Playfield;
-use crate::footing::{DEEPEST_FALL, Footing, Spot};
-use crate::proof::Envelope;
+use super::JumpReach;
 use crate::survey::{Place, SPACING, carry, is_survivable, point_of};
 
 /// In cells, over open air or along a duct.
@@ -21,7 +22,7 @@ const SIGHT_LINES: [f32; 5] = [20.0, 28.0, 34.0, 48.0, 64.0];
 
 /// What keeps a player from getting on. Sizes are map units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Hindrance {
+pub enum Obstruction {
     /// The entity with this index stands in the way.
     Entity(usize),
     /// This much higher.
@@ -56,7 +57,7 @@ pub enum Hindrance {
     Unproved,
 }
 
-impl Hindrance {
+impl Obstruction {
     /// In cells of walking. The plainer it is that a way was meant, the less.
     pub(super) fn cost(self) -> u32 {
         match self {
@@ -76,7 +77,7 @@ impl Hindrance {
 }
 
 pub struct Crossings<'a> {
-    footing: Footing<'a>,
+    ground_probe: GroundProbe<'a>,
     /// The entities that stop players, in all their places.
     fixtures: Collider,
     /// For each of those pieces, its entity.
@@ -84,7 +85,7 @@ pub struct Crossings<'a> {
 }
 
 impl<'a> Crossings<'a> {
-    pub fn new(field: &'a Playfield) -> Self {
+    pub fn new(field: &'a MapWorld) -> Self {
         let (shapes, mut solids, mut owners) = (field.shapes, Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate().filter(|(_, it)| shapes.is_obstacle(it))
         {
@@ -94,106 +95,111 @@ impl<'a> Crossings<'a> {
         }
         let fixtures =
             Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }));
-        Self { footing: Footing::new(&field.world), fixtures, owners }
+        Self { ground_probe: GroundProbe::new(&field.world), fixtures, owners }
     }
 
     /// The floors that pass beneath a crouched box that is carried out from the border and over all that it meets.
-    pub fn over(&self, from: &Place, direction: IVec2) -> Vec<(Place, Hindrance)> {
-        let (footing, origin, hull) = (&self.footing, from.spot.position, self.footing.crouched);
+    pub fn over(&self, from: &Place, direction: IVec2) -> Vec<(Place, Obstruction)> {
+        let (ground_probe, origin, hull) =
+            (&self.ground_probe, from.spot.position, self.ground_probe.crouched);
         let (mut at, mut last_floor, mut found) = (origin, None, Vec::new());
         let (mut is_deadly, mut is_steep) = (false, false);
         for cell in (1..=FURTHEST).map(|cells| from.cell + direction * cells) {
-            let Some(next) = carry(footing, hull, at, point_of(cell), origin.z + DEEPEST_FALL) else { break };
+            let Some(next) = carry(ground_probe, hull, at, point_of(cell), origin.z + DEEPEST_FALL) else {
+                break;
+            };
             at = next;
-            let landing = footing.let_down(hull, at, DEEPEST_FALL);
-            let kills = footing.world.effects(footing.standing, at, landing.position - at).is_lethal();
-            let spot = footing.spot(landing).filter(|_| !kills);
+            let landing = ground_probe.let_down(hull, at, DEEPEST_FALL);
+            let kills =
+                ground_probe.world.effects(ground_probe.standing, at, landing.position - at).is_lethal();
+            let spot = ground_probe.spot(landing).filter(|_| !kills);
             let height = landing.position.z - origin.z;
             if let Some(spot) =
-                spot.filter(|_| last_floor.is_none_or(|last: f32| (height - last).abs() > footing.step))
+                spot.filter(|_| last_floor.is_none_or(|last: f32| (height - last).abs() > ground_probe.step))
             {
                 let hindrance = match self.jump(&spot, &from.spot, at.z) {
-                    Hindrance::Ledge(height) if is_steep => Hindrance::Slope(height),
-                    Hindrance::Gap(width, _) if is_deadly => Hindrance::Hazard(width - 4.0 * SPACING),
+                    Obstruction::Ledge(height) if is_steep => Obstruction::Slope(height),
+                    Obstruction::Gap(width, _) if is_deadly => Obstruction::Hazard(width - 4.0 * SPACING),
                     hindrance => hindrance,
                 };
                 found.push((Place { spot, cell }, hindrance));
-                if height > -footing.step {
+                if height > -ground_probe.step {
                     break;
                 }
             }
             last_floor = spot.map(|_| height);
-            is_deadly |= kills && height.abs() <= footing.step;
+            is_deadly |= kills && height.abs() <= ground_probe.step;
             is_steep |= !landing.holds && height > 1.0 - DEEPEST_FALL;
         }
         found
     }
 
     /// Of a jump that must also get the feet to the height `over`.
-    fn jump(&self, from: &Spot, to: &Spot, over: f32) -> Hindrance {
-        let (footing, profile) = (&self.footing, &self.footing.world.profile);
+    fn jump(&self, from: &Spot, to: &Spot, over: f32) -> Obstruction {
+        let (ground_probe, profile) = (&self.ground_probe, &self.ground_probe.world.profile);
         let (rise, climb) = (to.position.z - from.position.z, over - from.position.z);
         let is_wet = from.medium.is_water();
-        if climb > Jump::of(profile).height + 0.5 + if is_wet { footing.draught() } else { 0.0 } {
-            Hindrance::Ledge(climb)
+        if climb > JumpReach::of(profile).height + 0.5 + if is_wet { ground_probe.draught() } else { 0.0 } {
+            Obstruction::Ledge(climb)
         } else if from.flat_distance(to) - SPACING > Envelope::new(profile, true).reach(rise) {
-            Hindrance::Gap(self.width_between(from.position, to.position), rise)
-        } else if !is_survivable(footing, to, -rise) {
-            Hindrance::Fall(-rise)
+            Obstruction::Gap(self.width_between(from.position, to.position), rise)
+        } else if !is_survivable(ground_probe, to, -rise) {
+            Obstruction::Fall(-rise)
         } else {
-            Hindrance::Unproved
+            Obstruction::Unproved
         }
     }
 
     /// From rim to rim, or if those are not found, as the spots suggest.
     fn width_between(&self, from: Vec3, to: Vec3) -> f32 {
         let (middle, way) = (from.midpoint(to).with_z(from.z.min(to.z) - 1.0), (to - from).with_z(0.0));
-        let [ahead, behind] = [way, -way].map(|way| self.footing.world.sweep(Hull::POINT, middle, way));
+        let [ahead, behind] = [way, -way].map(|way| self.ground_probe.world.sweep(Hull::POINT, middle, way));
         let has_rims = [ahead, behind].iter().all(|rim| rim.hit() && !rim.started_solid);
         if has_rims { ahead.end.distance(behind.end) } else { way.length() + SPACING }
     }
 
     /// The first floor behind what stands at the border.
-    pub fn through(&self, from: &Place, direction: IVec2) -> Option<(Place, Hindrance)> {
-        let (footing, world, origin) = (&self.footing, self.footing.world, from.spot.position);
+    pub fn through(&self, from: &Place, direction: IVec2) -> Option<(Place, Obstruction)> {
+        let (ground_probe, world, origin) = (&self.ground_probe, self.ground_probe.world, from.spot.position);
         let is_clear = |height: f32, way: Vec3, mask| {
             !world.trace(Hull::POINT, origin + Vec3::Z * height, way, mask).hit()
         };
         let ahead = direction.as_vec2().extend(0.0) * SPACING;
-        world.sweep(footing.crouched, origin + Vec3::Z * footing.step, ahead).hit().then_some(())?;
+        world.sweep(ground_probe.crouched, origin + Vec3::Z * ground_probe.step, ahead).hit().then_some(())?;
         let is_duct =
             SIGHT_LINES.iter().any(|height| is_clear(*height, ahead * THICKEST as f32, Contents::SOLID));
         let behind =
             (2..=if is_duct { FURTHEST } else { THICKEST }).map(|cells| from.cell + direction * cells);
         let mut tries = behind.flat_map(|cell| {
-            [footing.step, 3.0 * footing.step].map(|lift| (cell, point_of(cell).extend(origin.z + lift)))
+            [ground_probe.step, 3.0 * ground_probe.step]
+                .map(|lift| (cell, point_of(cell).extend(origin.z + lift)))
         });
-        let (cell, free) = tries.find(|(_, at)| world.fits(footing.crouched, *at))?;
-        let (spot, way) = (footing.spot_below(free, HIGHEST)?, (free - origin).with_z(0.0));
-        let lift = Vec3::Z * footing.step;
+        let (cell, free) = tries.find(|(_, at)| world.fits(ground_probe.crouched, *at))?;
+        let (spot, way) = (ground_probe.spot_below(free, HIGHEST)?, (free - origin).with_z(0.0));
+        let lift = Vec3::Z * ground_probe.step;
         let unclipped = Contents(Contents::BLOCKS_PLAYER.0 & !Contents::PLAYER_CLIP.0);
         let hindrance = if let Some(entity) = self.entity_between(origin + 2.0 * lift, way) {
-            Hindrance::Entity(entity)
-        } else if !world.trace(footing.crouched, origin + lift, way, unclipped).hit() {
-            Hindrance::Clip
+            Obstruction::Entity(entity)
+        } else if !world.trace(ground_probe.crouched, origin + lift, way, unclipped).hit() {
+            Obstruction::Clip
         } else if let Some(height) =
             SIGHT_LINES.iter().find(|height| is_clear(**height, way, Contents::BLOCKS_PLAYER))
         {
             self.opening(origin + Vec3::Z * *height, way)
-        } else if is_clear(2.0 * footing.step, way, Contents::SOLID) {
-            Hindrance::Pane
+        } else if is_clear(2.0 * ground_probe.step, way, Contents::SOLID) {
+            Obstruction::Pane
         } else {
-            Hindrance::Wall
+            Obstruction::Wall
         };
         // Below a window, the way up is the lesser thing that is missing only if it can be jumped.
-        (origin.z - spot.position.z <= Jump::of(&world.profile).height || hindrance == Hindrance::Wall)
+        (origin.z - spot.position.z <= JumpReach::of(&world.profile).height || hindrance == Obstruction::Wall)
             .then_some((Place { spot, cell }, hindrance))
     }
 
     /// The entity that a line meets first from its far end, if it meets one first from the near end too.
     fn entity_between(&self, start: Vec3, way: Vec3) -> Option<usize> {
         let first = |start: Vec3, way: Vec3| {
-            let (face, mut owner) = (self.footing.world.sweep(Hull::POINT, start, way), None);
+            let (face, mut owner) = (self.ground_probe.world.sweep(Hull::POINT, start, way), None);
             let inwards = way.normalize_or_zero() * 0.25;
             self.fixtures.for_each_touched(Hull::POINT, face.end, inwards, Contents::SOLID, |piece| {
                 owner = owner.max(Some(self.owners[piece]));
@@ -204,9 +210,9 @@ impl<'a> Crossings<'a> {
     }
 
     /// The least room round a line.
-    fn opening(&self, start: Vec3, way: Vec3) -> Hindrance {
+    fn opening(&self, start: Vec3, way: Vec3) -> Obstruction {
         const MOST: f32 = 128.0;
-        let world = self.footing.world;
+        let world = self.ground_probe.world;
         let count = (way.length() / 2.0).ceil().min(64.0);
         let least = |axis: Vec3| {
             let room = |at: Vec3, way: Vec3| world.sweep(Hull::POINT, at, way * MOST).fraction * MOST;
@@ -217,9 +223,9 @@ impl<'a> Crossings<'a> {
         let body = &world.profile.body;
         // A roomy line runs along a wall, and not through it.
         if width <= body.width || height <= body.crouched_height {
-            Hindrance::Opening(width, height)
+            Obstruction::Opening(width, height)
         } else {
-            Hindrance::Wall
+            Obstruction::Wall
         }
     }
 }

@@ -3,15 +3,16 @@
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use waysmith_level::{Label, LooseBox, WaypointId};
+use waysmith_game::Hull;
+use waysmith_level::{EntityRef, LooseBox, WaypointId};
 use waysmith_map::{Bounds, Contents, Solid};
-use waysmith_physics::{Base, Collider, Hull};
+use waysmith_physics::{BaseStates, Collider};
+use waysmith_sim::conditions::holds;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Landing};
+use waysmith_sim::targets::{GRAVITY_GUN_REACH, USE_REACH};
 
 use super::Inspection;
-use crate::conditions::holds;
-use crate::footing::{DEEPEST_FALL, Footing, Landing};
 use crate::survey::{AXES, NodeId, SPACING, falls};
-use crate::targets::{GRAVITY_GUN_REACH, USE_REACH};
 
 const BLOCKS_BOXES: Contents = Contents(Contents::BLOCKS_PLAYER.0 & !Contents::PLAYER_CLIP.0);
 
@@ -45,31 +46,32 @@ pub struct BoxSink {
     /// How far the box falls.
     pub depth: f32,
     /// The trigger that destroys it instead.
-    pub trigger: Option<Label>,
+    pub trigger: Option<EntityRef>,
 }
 
 impl Inspection<'_> {
     /// One for each node that has any.
     pub fn ways_out(&self) -> Vec<WayOut> {
-        let (footing, lattice) = (self.footing(), &self.survey.lattice);
-        let start = footing.world.based_on(Base::Start);
-        let leads_out = |footing: &Footing, node: NodeId| {
+        let (ground_probe, lattice) = (self.ground_probe(), &self.survey.lattice);
+        let start = ground_probe.world.based_on(BaseStates::Start);
+        let leads_out = |ground_probe: &GroundProbe, node: NodeId| {
             let is_endless = |(over, landing): (Vec3, Landing)| {
                 over.z - landing.position.z > DEEPEST_FALL - 1.0 && {
-                    let effects = footing.world.effects(footing.crouched, over, landing.position - over);
-                    !effects.is_lethal() && !footing.carries_off(&effects)
+                    let effects =
+                        ground_probe.world.effects(ground_probe.crouched, over, landing.position - over);
+                    !effects.is_lethal() && !ground_probe.carries_off(&effects)
                 }
             };
             lattice[node]
                 .open_sides()
-                .any(|side| falls(footing, &lattice[node], side).into_iter().any(is_endless))
+                .any(|side| falls(ground_probe, &lattice[node], side).into_iter().any(is_endless))
         };
         let nodes =
             self.owners.par_iter().enumerate().with_min_len(1024).filter(|(_, owner)| owner.is_some());
-        let brinks = nodes.map(|(node, _)| NodeId::new(node)).filter(|node| leads_out(&footing, *node));
-        let into_void = brinks.map(|node| {
+        let ledges = nodes.map(|(node, _)| NodeId::new(node)).filter(|node| leads_out(&ground_probe, *node));
+        let into_void = ledges.map(|node| {
             let spot = &lattice[node].spot;
-            let is_shut_at_first = !holds(&start, spot) || !leads_out(&Footing::new(&start), node);
+            let is_shut_at_first = !holds(&start, spot) || !leads_out(&GroundProbe::new(&start), node);
             WayOut { to: Outside::Void, from: spot.position, is_shut_at_first }
         });
         let under_terrain = self.falls_under_terrain.par_iter().map(|from| WayOut {
@@ -121,7 +123,8 @@ impl Inspection<'_> {
     fn destroyers(&self, is_carried_to: &[bool]) -> Vec<BoxSink> {
         let (field, body) = (self.field, &self.field.world.profile.body);
         let entities = field.shapes.map.entities.iter().enumerate();
-        let triggers = entities.filter(|(_, entity)| waysmith_wiring::destroys_boxes(&field.names, entity));
+        let triggers =
+            entities.filter(|(_, entity)| waysmith_entity_io::destroys_boxes(&field.names, entity));
         let sinks = triggers.filter_map(|(index, _)| {
             let (bounds, label) = (field.bounds(index), field.label(index));
             let near =

@@ -8,13 +8,13 @@ use std::rc::Rc;
 
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
+use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents};
-use waysmith_physics::Hull;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, Medium, Spot};
 
-use super::crossings::{Crossings, Hindrance};
+use super::crossings::{Crossings, Obstruction};
 use super::{Inspection, teleporters};
 use crate::anchors::{arrival, room_near};
-use crate::footing::{DEEPEST_FALL, Medium, Spot};
 use crate::survey::{AXES, Place, SPACING, cell_at, cells_around, ladders, point_of, squeeze};
 
 /// A thing that is no further above the floor is touched or used from there.
@@ -26,7 +26,7 @@ pub struct Gap {
     /// The last point that players get to.
     pub nearest: Vec3,
     /// The first thing that is missing from there on.
-    pub hindrance: Hindrance,
+    pub hindrance: Obstruction,
     /// How many more lie behind it.
     pub further: usize,
     /// Places of the floor that is cut off.
@@ -42,7 +42,7 @@ fn key(place: &Place) -> Key {
 struct Visit {
     place: Place,
     /// Its neighbour on the way to the target, and what lies between the two.
-    onward: Option<(usize, Option<Hindrance>)>,
+    onward: Option<(usize, Option<Obstruction>)>,
     cost: u32,
 }
 
@@ -51,24 +51,24 @@ pub struct GapFinder<'a> {
     inspection: &'a Inspection<'a>,
     crossings: Crossings<'a>,
     /// The places that ladders and teleports lead to, each with where from.
-    shortcuts: FxHashMap<Key, Vec<(Place, Hindrance)>>,
+    shortcuts: FxHashMap<Key, Vec<(Place, Obstruction)>>,
     known: FxHashMap<Key, Rc<Gap>>,
 }
 
 impl<'a> GapFinder<'a> {
     /// Does no search yet.
     pub fn new(inspection: &'a Inspection<'a>) -> Self {
-        let (field, footing) = (inspection.field, inspection.footing());
+        let (field, ground_probe) = (inspection.field, inspection.ground_probe());
         let mut shortcuts: FxHashMap<Key, Vec<_>> = FxHashMap::default();
-        for leap in ladders::leaps(&footing) {
-            shortcuts.entry(key(&leap.to)).or_default().push((leap.from, Hindrance::Ladder));
+        for leap in ladders::leaps(&ground_probe) {
+            shortcuts.entry(key(&leap.to)).or_default().push((leap.from, Obstruction::Ladder));
         }
         for teleporter in teleporters(field) {
             let (trigger, Some(destination)) = (teleporter.label.entity as usize, teleporter.destination)
             else {
                 continue;
             };
-            let Some(landing) = arrival(&footing, destination.position) else { continue };
+            let Some(landing) = arrival(&ground_probe, destination.position) else { continue };
             let Bounds { min, max } = field.bounds(trigger).grown(Vec3::new(32.0, 32.0, 0.0));
             let middle = min.midpoint(max);
             let beside = [
@@ -79,9 +79,10 @@ impl<'a> GapFinder<'a> {
                 middle.with_y(max.y),
             ];
             let beside = beside.into_iter().filter(|at| inspection.is_line_free(middle, *at));
-            let starts = beside
-                .filter_map(|at| footing.spot_below(point_of(cell_at(at)).extend(at.z), 2.0 * WITHIN_REACH));
-            let ways = starts.map(|spot| (Place::nearest(spot), Hindrance::Teleport(trigger)));
+            let starts = beside.filter_map(|at| {
+                ground_probe.spot_below(point_of(cell_at(at)).extend(at.z), 2.0 * WITHIN_REACH)
+            });
+            let ways = starts.map(|spot| (Place::nearest(spot), Obstruction::Teleport(trigger)));
             shortcuts.entry(key(&Place::nearest(landing))).or_default().extend(ways);
         }
         Self { inspection, crossings: Crossings::new(field), shortcuts, known: FxHashMap::default() }
@@ -101,16 +102,16 @@ impl<'a> GapFinder<'a> {
         let way = std::iter::successors(Some(end), |at| visits[*at].onward.map(|(next, _)| next));
         let crossed = Vec::from_iter(way.filter_map(|at| visits[at].onward?.1));
         let real =
-            Vec::from_iter(crossed.iter().copied().filter(|hindrance| *hindrance != Hindrance::Unproved));
+            Vec::from_iter(crossed.iter().copied().filter(|hindrance| *hindrance != Obstruction::Unproved));
         let nearest = visits[end].place.spot.position;
         let hindrance = match real.first() {
             Some(hindrance) => *hindrance,
-            None if height > WITHIN_REACH => Hindrance::Distance(height),
-            None if crossed.is_empty() => Hindrance::Distance(nearest.distance(target.centre())),
-            None => Hindrance::Unproved,
+            None if height > WITHIN_REACH => Obstruction::Distance(height),
+            None if crossed.is_empty() => Obstruction::Distance(nearest.distance(target.centre())),
+            None => Obstruction::Unproved,
         };
         // Ladders are climbed in several lengths.
-        let further = real.iter().skip(1).filter(|hindrance| **hindrance != Hindrance::Ladder).count();
+        let further = real.iter().skip(1).filter(|hindrance| **hindrance != Obstruction::Ladder).count();
         let cut_off =
             visits.iter().filter(|visit| visit.cost < visits[end].cost && !self.is_reached(&visit.place));
         let beyond = cut_off.map(|visit| visit.place.spot.position).chain([target.centre()]).collect();
@@ -125,7 +126,7 @@ impl<'a> GapFinder<'a> {
     /// Keeps the gap for the floor from which the target is walked to.
     fn share(&mut self, gap: Gap, visits: &[Visit]) -> Rc<Gap> {
         let (gap, mut is_joined) = (Rc::new(gap), Vec::new());
-        for visit in visits.iter().filter(|_| !matches!(gap.hindrance, Hindrance::Distance(_))) {
+        for visit in visits.iter().filter(|_| !matches!(gap.hindrance, Obstruction::Distance(_))) {
             is_joined
                 .push(visit.onward.is_none_or(|(next, hindrance)| is_joined[next] && hindrance.is_none()));
             if is_joined[is_joined.len() - 1] {
@@ -139,13 +140,13 @@ impl<'a> GapFinder<'a> {
         let (level, middle) = (&self.inspection.level, target.centre());
         let places = level.waypoints.iter().map(|waypoint| waypoint.position);
         let nearest = places.min_by_key(|at| at.distance(middle).to_bits()).unwrap_or(middle);
-        let footing = self.inspection.footing();
+        let ground_probe = self.inspection.ground_probe();
         let hindrance = match visits {
-            [] if footing.world.effects(footing.standing, middle, Vec3::ZERO).is_lethal() => {
-                Hindrance::Deadly
+            [] if ground_probe.world.effects(ground_probe.standing, middle, Vec3::ZERO).is_lethal() => {
+                Obstruction::Deadly
             }
-            [] => Hindrance::Buried,
-            _ => Hindrance::Wall,
+            [] => Obstruction::Buried,
+            _ => Obstruction::Wall,
         };
         let beyond = visits.iter().map(|visit| visit.place.spot.position).chain([middle]).collect();
         self.share(Gap { nearest, hindrance, further: 0, beyond }, visits)
@@ -153,24 +154,24 @@ impl<'a> GapFinder<'a> {
 
     /// The floor below the target or else round it, and how far below that is.
     fn seeds(&self, target: Bounds) -> (Vec<Place>, f32) {
-        let (footing, middle) = (self.inspection.footing(), target.centre());
-        let world = footing.world;
+        let (ground_probe, middle) = (self.inspection.ground_probe(), target.centre());
+        let world = ground_probe.world;
         let below = |cell: IVec2| {
-            let heights = [middle.z, middle.z - footing.crouched.height(), target.max.z];
+            let heights = [middle.z, middle.z - ground_probe.crouched.height(), target.max.z];
             let free = heights
                 .into_iter()
-                .find_map(|z| room_near(world, footing.crouched, point_of(cell).extend(z), 0.5))?;
-            let eye = free + Vec3::Z * footing.crouched.half.z;
+                .find_map(|z| room_near(world, ground_probe.crouched, point_of(cell).extend(z), 0.5))?;
+            let eye = free + Vec3::Z * ground_probe.crouched.half.z;
             let seen = world.trace(Hull::POINT, eye, middle - eye, Contents::BLOCKS_USE).end;
             target.grown(Vec3::splat(8.0)).touches(&Bounds::around([seen])).then_some(())?;
-            Some(Place { spot: footing.spot_below(free, DEEPEST_FALL)?, cell })
+            Some(Place { spot: ground_probe.spot_below(free, DEEPEST_FALL)?, cell })
         };
         let depth = |place: &Place| (target.min.z - place.spot.position.z).max(0.0);
         let own = below(cell_at(middle)).filter(|place| depth(place) <= WITHIN_REACH);
         let mut seeds =
             own.map_or_else(|| cells_around(cell_at(middle), 3).filter_map(below).collect(), |own| vec![own]);
         let least = seeds.iter().map(depth).fold(f32::INFINITY, f32::min);
-        seeds.retain(|seed| depth(seed) <= least + footing.step);
+        seeds.retain(|seed| depth(seed) <= least + ground_probe.step);
         (seeds, least)
     }
 
@@ -200,7 +201,7 @@ impl<'a> GapFinder<'a> {
                 costs.get(&key(&Place { cell, ..place })).is_some_and(|known| *known <= cost + 1)
             };
             for (next, hindrance) in self.neighbours(&place, is_known) {
-                let cost = cost + hindrance.map_or(1, Hindrance::cost);
+                let cost = cost + hindrance.map_or(1, Obstruction::cost);
                 if costs.get(&key(&next)).is_none_or(|known| cost < *known) {
                     costs.insert(key(&next), cost);
                     open.push(Reverse((cost, offers.len())));
@@ -215,17 +216,22 @@ impl<'a> GapFinder<'a> {
         (visits, None)
     }
 
-    fn neighbours(&self, place: &Place, is_known: impl Fn(IVec2) -> bool) -> Vec<(Place, Option<Hindrance>)> {
-        let footing = self.inspection.footing();
+    fn neighbours(
+        &self,
+        place: &Place,
+        is_known: impl Fn(IVec2) -> bool,
+    ) -> Vec<(Place, Option<Obstruction>)> {
+        let ground_probe = self.inspection.ground_probe();
         let (mut walks, mut others) =
             (Vec::new(), self.shortcuts.get(&key(place)).cloned().unwrap_or_default());
         for direction in
             AXES.into_iter().filter(|way| place.spot.medium != Medium::Ladder && !is_known(place.cell + way))
         {
             let cell = place.cell + direction;
-            let stride = footing.stride(&place.spot, point_of(cell)).map(|spot: Spot| Place { spot, cell });
+            let stride =
+                ground_probe.stride(&place.spot, point_of(cell)).map(|spot: Spot| Place { spot, cell });
             match stride.or_else(|obstacle| {
-                squeeze(&footing, place, direction, obstacle).map(|way| way.end).ok_or(())
+                squeeze(&ground_probe, place, direction, obstacle).map(|way| way.end).ok_or(())
             }) {
                 Ok(next) => walks.push((next, None)),
                 Err(()) => {

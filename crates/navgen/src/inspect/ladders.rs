@@ -5,12 +5,12 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
-use waysmith_level::{Label, WaypointId};
+use waysmith_game::Hull;
+use waysmith_level::{EntityRef, WaypointId};
 use waysmith_map::{Bounds, Contents};
-use waysmith_physics::Hull;
+use waysmith_sim::ground_probe::{Medium, Spot};
 
-use super::{Inspection, Jump};
-use crate::footing::{Medium, Spot};
+use super::{Inspection, JumpReach};
 use crate::survey::{NodeId, cells_around, ladders};
 
 /// Round a line that climbers follow. Lines whose spaces touch are the sides or lengths of one ladder.
@@ -34,9 +34,9 @@ pub enum LadderFault {
 
 /// A ladder with a fault.
 #[derive(Clone, Debug)]
-pub struct Ladder {
+pub struct FaultyLadder {
     /// Unless it is a brush of the world.
-    pub entity: Option<Label>,
+    pub entity: Option<EntityRef>,
     /// The end that has the fault.
     pub position: Vec3,
     /// Of floor beside it.
@@ -47,9 +47,9 @@ pub struct Ladder {
 
 impl Inspection<'_> {
     /// In the order of the map.
-    pub fn faulty_ladders(&self) -> Vec<Ladder> {
-        let footing = self.footing();
-        let lines = Vec::from_iter(ladders::lines(&footing).map(|(bottom, top, _)| [bottom, top]));
+    pub fn faulty_ladders(&self) -> Vec<FaultyLadder> {
+        let ground_probe = self.ground_probe();
+        let lines = Vec::from_iter(ladders::lines(&ground_probe).map(|(bottom, top, _)| [bottom, top]));
         let spaces = lines.iter().enumerate().map(|(index, line)| {
             let Bounds { min, max } = Bounds::around(*line).grown(ROOM);
             GeomWithData::new(Rectangle::from_corners(min.to_array(), max.to_array()), index)
@@ -68,9 +68,9 @@ impl Inspection<'_> {
     /// Players also strafe and jump off a ladder, which the pilot does not. So any floor counts that a crouched box
     /// gets to from it, and so does a teleport.
     fn has_way_off(&self, [bottom, top]: [Vec3; 2], lowest: f32) -> bool {
-        let footing = self.footing();
-        let (world, hull) = (footing.world, footing.crouched);
-        let apex = world.sweep(hull, top, Vec3::Z * Jump::of(&world.profile).height).end;
+        let ground_probe = self.ground_probe();
+        let (world, hull) = (ground_probe.world, ground_probe.crouched);
+        let apex = world.sweep(hull, top, Vec3::Z * JumpReach::of(&world.profile).height).end;
         let heights =
             (0..=8).map(|step| bottom.lerp(top, step as f32 / 8.0)).chain([top.midpoint(apex), apex]);
         let ways = cells_around(IVec2::ZERO, 1)
@@ -80,25 +80,26 @@ impl Inspection<'_> {
             .cartesian_product(ways.collect_vec())
             .map(|(at, way)| world.sweep(hull, at, way).end);
         // The top of the ladder's own brush is no way off it.
-        let is_off_it =
-            |spot: &Spot| footing.is_firm(spot) || spot.position.xy().distance(top.xy()) > LONGEST_HOP / 2.0;
+        let is_off_it = |spot: &Spot| {
+            ground_probe.is_firm(spot) || spot.position.xy().distance(top.xy()) > LONGEST_HOP / 2.0
+        };
         overs.any(|over| {
-            footing.spot_below(over, over.z - lowest).is_some_and(|spot| is_off_it(&spot))
-                || footing.carries_off(&world.effects(footing.standing, over, Vec3::ZERO))
+            ground_probe.spot_below(over, over.z - lowest).is_some_and(|spot| is_off_it(&spot))
+                || ground_probe.carries_off(&world.effects(ground_probe.standing, over, Vec3::ZERO))
         })
     }
 
-    fn faulty(&self, lines: &[[Vec3; 2]]) -> Option<Ladder> {
-        let (footing, lattice) = (self.footing(), &self.survey.lattice);
+    fn faulty(&self, lines: &[[Vec3; 2]]) -> Option<FaultyLadder> {
+        let (ground_probe, lattice) = (self.ground_probe(), &self.survey.lattice);
         let space = Bounds::around(lines.as_flattened().iter().copied()).grown(ROOM);
-        let waist = Vec3::Z * footing.crouched.height();
+        let waist = Vec3::Z * ground_probe.crouched.height();
         let is_beside = |feet: Vec3, [bottom, top]: &[Vec3; 2]| {
             let point =
                 bottom.lerp(*top, ((feet.z - bottom.z) / (top.z - bottom.z).max(1.0)).clamp(0.0, 1.0));
             // The line itself may lie in a clip or a little way in a wall, which is a fault to be found.
             let way = point.move_towards(feet, ROOM.x) - feet;
-            feet.z <= top.z + footing.step
-                && !footing.world.trace(Hull::POINT, feet + waist, way, Contents::SOLID).hit()
+            feet.z <= top.z + ground_probe.step
+                && !ground_probe.world.trace(Hull::POINT, feet + waist, way, Contents::SOLID).hit()
         };
         let beside = self
             .floor_within(space.grown(APPROACH))
@@ -110,7 +111,7 @@ impl Inspection<'_> {
         let head = foot.with_z(space.max.z - ROOM.z);
         (head.z - feet.z.max(foot.z) > SHORTEST).then_some(())?;
         let stretches = Vec::from_iter(
-            lines.iter().flat_map(|[bottom, top]| ladders::stretches(&footing, *bottom, *top)),
+            lines.iter().flat_map(|[bottom, top]| ladders::stretches(&ground_probe, *bottom, *top)),
         );
         let (position, fault) = if stretches.is_empty() {
             (foot, LadderFault::Blocked)
@@ -128,6 +129,6 @@ impl Inspection<'_> {
         };
         let entity =
             self.field.shapes.map.entities.iter().position(is_it).map(|index| self.field.label(index));
-        Some(Ladder { entity, position, waypoint, fault })
+        Some(FaultyLadder { entity, position, waypoint, fault })
     }
 }

@@ -13,29 +13,30 @@ mod pits;
 
 use std::collections::VecDeque;
 
-use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Author, AuthorError, Label, Level, Sketch, WaypointId};
-use waysmith_map::{Bounds, Contents};
-use waysmith_physics::{Base, Hull, Profile};
-
-pub use arrivals::{Fit, Spawn, SpawnFault, Teleporter, spawns, teleporters};
-pub use crossings::Hindrance;
+pub use arrivals::{Fit, SpawnCheck, SpawnFault, Teleporter, spawns, teleporters};
+pub use crossings::Obstruction;
 pub use edges::{BoxSink, Outside, WayOut};
 pub use gaps::{Gap, GapFinder};
-pub use ladders::{Ladder, LadderFault};
+use glam::{Vec3, Vec3Swizzles};
+pub use ladders::{FaultyLadder, LadderFault};
 pub use pits::Pit;
+use waysmith_game::{Hull, Profile};
+use waysmith_level::{EntityRef, InputError, Level, MapConfig, WaypointGraph, WaypointId};
+use waysmith_map::{Bounds, Contents};
+use waysmith_physics::BaseStates;
+use waysmith_sim::MapWorld;
+use waysmith_sim::ground_probe::GroundProbe;
+use waysmith_sim::proof::Envelope;
 
 use crate::anchors::{self, Choices};
-use crate::footing::Footing;
-use crate::proof::Envelope;
 use crate::survey::{NodeId, Survey};
-use crate::{Charted, GenerateError, Playfield, Source, Stage};
+use crate::{GenerateError, GenerateInput, LevelBuild, Stage};
 
 /// A map that has been surveyed.
 pub struct Inspection<'a> {
     /// Without its sight, floor, hints and fingerprint.
     pub level: Level,
-    field: &'a Playfield<'a>,
+    field: &'a MapWorld<'a>,
     survey: Survey,
     /// By waypoint.
     nodes: Vec<NodeId>,
@@ -46,14 +47,14 @@ pub struct Inspection<'a> {
 
 /// What a player's best jump does, in map units.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Jump {
+pub struct JumpReach {
     /// The highest ledge that it gets onto.
     pub height: f32,
     /// No gap in level ground that is wider is crossed.
     pub width: f32,
 }
 
-impl Jump {
+impl JumpReach {
     /// Of a profile's player.
     pub fn of(profile: &Profile) -> Self {
         let (envelope, body) = (Envelope::new(profile, true), &profile.body);
@@ -64,17 +65,17 @@ impl Jump {
 }
 
 /// The entity that an author or a user means by a name.
-pub fn entity_named(field: &Playfield, name: &str) -> Result<Label, AuthorError> {
+pub fn entity_named(field: &MapWorld, name: &str) -> Result<EntityRef, InputError> {
     anchors::named(field, name, 0..0)
 }
 
 /// Whether a level of this map would have a goal.
-pub fn has_goal(field: &Playfield, author: &Author) -> Result<bool, AuthorError> {
+pub fn has_goal(field: &MapWorld, author: &MapConfig) -> Result<bool, InputError> {
     Ok(Choices::resolve(field, author)?.goal(field, Vec3::ZERO).is_some())
 }
 
 /// Whether an exit is the one that the map is entered by.
-pub fn leads_back(field: &Playfield, exit: &Label, start: Vec3) -> bool {
+pub fn leads_back(field: &MapWorld, exit: &EntityRef, start: Vec3) -> bool {
     anchors::leads_back(field, exit, start)
 }
 
@@ -82,14 +83,14 @@ impl<'a> Inspection<'a> {
     /// Generates the level as [`generate`](crate::generate) does, but as players meet it: of the edits, only the
     /// marks on boxes count. `field` is that of the source.
     pub fn new(
-        source: Source,
-        field: &'a Playfield<'a>,
+        source: GenerateInput,
+        field: &'a MapWorld<'a>,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
         let choices = Choices::resolve(field, source.author)?;
-        let mut charted = Charted::generate(source, field, &choices, &Sketch::default(), on_stage)?;
-        charted.assign_areas(&choices.areas, source.profile);
-        let Charted { level, survey, thinned, nodes, .. } = charted;
+        let mut build = LevelBuild::generate(source, field, &choices, &WaypointGraph::default(), on_stage)?;
+        build.assign_areas(&choices.areas, source.profile);
+        let LevelBuild { level, survey, thinned, nodes, .. } = build;
         let mut owners = vec![None; survey.lattice.nodes.len()];
         let mut open = VecDeque::from_iter(nodes.iter().copied().zip((0..).map(WaypointId)));
         while let Some((node, owner)) = open.pop_front() {
@@ -102,8 +103,8 @@ impl<'a> Inspection<'a> {
         Ok(Self { level, field, survey, nodes, owners, falls_under_terrain: thinned.falls_under_terrain })
     }
 
-    fn footing(&self) -> Footing<'a> {
-        Footing::new(&self.field.world)
+    fn ground_probe(&self) -> GroundProbe<'a> {
+        GroundProbe::new(&self.field.world)
     }
 
     /// For each waypoint, the square units of floor that are nearest to it.
@@ -128,18 +129,18 @@ impl<'a> Inspection<'a> {
 
     /// Where a player lands from a point.
     pub fn floor_below(&self, point: Vec3) -> Option<Vec3> {
-        anchors::arrival(&self.footing(), point).map(|spot| spot.position)
+        anchors::arrival(&self.ground_probe(), point).map(|spot| spot.position)
     }
 
     /// The waypoint of the floor that a player lands on from a point.
     pub fn waypoint_below(&self, point: Vec3) -> Option<WaypointId> {
-        let footing = self.footing();
-        self.owners[self.survey.node_under(&footing, &anchors::arrival(&footing, point)?)?.index()]
+        let ground_probe = self.ground_probe();
+        self.owners[self.survey.node_under(&ground_probe, &anchors::arrival(&ground_probe, point)?)?.index()]
     }
 
     /// Whether a crouched player has room at a point, with every door out of the way.
     pub fn has_room(&self, point: Vec3) -> bool {
-        anchors::room_near(&self.field.world, self.footing().crouched, point, 4.0).is_some()
+        anchors::room_near(&self.field.world, self.ground_probe().crouched, point, 4.0).is_some()
     }
 
     /// Whether a player who is put at a point comes to rest inside the map.
@@ -154,7 +155,7 @@ impl<'a> Inspection<'a> {
 
     /// Whether players at two places can shoot at each other.
     pub fn is_in_sight(&self, feet: [Vec3; 2]) -> bool {
-        let world = self.field.world.based_on(Base::Clear);
+        let world = self.field.world.based_on(BaseStates::Clear);
         let [from, to] = feet.map(|feet| feet + Vec3::Z * world.profile.body.standing_eye);
         !world.trace(Hull::POINT, from, to - from, Contents::BLOCKS_SHOTS).hit()
     }

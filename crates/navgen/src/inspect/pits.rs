@@ -5,11 +5,11 @@ use glam::Vec3;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use waysmith_level::WaypointId;
-use waysmith_physics::Base;
+use waysmith_physics::BaseStates;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, Landing};
 
 use super::Inspection;
-use crate::footing::{DEEPEST_FALL, Landing};
-use crate::survey::{Leap, NodeId, falls, is_survivable};
+use crate::survey::{LinkCandidate, NodeId, falls, is_survivable};
 
 /// Of the leaps into one pit.
 const MOST_TRIES: usize = 64;
@@ -42,7 +42,7 @@ impl Inspection<'_> {
         let doubtful = lattice.ids().filter(|node| !is_left[node.index()]).collect_vec();
         let touching =
             survey.leaps.iter().filter(|leap| !is_left[leap.from.index()] || !is_left[leap.to.index()]);
-        let inward: FxHashMap<NodeId, Vec<&Leap<NodeId>>> =
+        let inward: FxHashMap<NodeId, Vec<&LinkCandidate<NodeId>>> =
             FxHashMap::from_iter(touching.into_group_map_by(|leap| leap.to));
         let sources = |node: NodeId| {
             inward.get(&node).into_iter().flatten().map(|leap| leap.from).chain(lattice[node].neighbours())
@@ -105,25 +105,25 @@ impl Inspection<'_> {
     /// Whether a player can die at the node or beside it, or be moved from there, in any state of the wiring. Floor
     /// under the terrain is out of the map, which is another fault.
     fn offers_an_end(&self, node: NodeId) -> bool {
-        let (footing, own) = (self.footing(), &self.survey.lattice[node]);
+        let (ground_probe, own) = (self.ground_probe(), &self.survey.lattice[node]);
         let spot = &own.spot;
-        let (world, every) = (footing.world, footing.world.based_on(Base::Every));
+        let (world, every) = (ground_probe.world, ground_probe.world.based_on(BaseStates::Every));
         let acts = |from: Vec3, to: Vec3| {
-            let effects = every.effects(footing.standing, from, to - from);
-            effects.damage_rate > 0.0 || footing.carries_off(&effects)
+            let effects = every.effects(ground_probe.standing, from, to - from);
+            effects.damage_rate > 0.0 || ground_probe.carries_off(&effects)
         };
         let is_fatal = |(over, landing): (Vec3, Landing)| {
             let depth = over.z - landing.position.z;
-            let kills = |spot| !is_survivable(&footing, &spot, depth);
+            let kills = |spot| !is_survivable(&ground_probe, &spot, depth);
             acts(over, landing.position)
                 || depth > DEEPEST_FALL - 1.0
-                || footing.spot(landing).is_some_and(kills)
+                || ground_probe.spot(landing).is_some_and(kills)
         };
         let is_on_a_lift = self.survey.rides.iter().any(|ride| ride.ends[0].distance(spot) < 32.0);
         is_on_a_lift
             || world.is_in_liquid(spot.position + Vec3::Z * world.profile.body.crouched_eye)
             || world.is_under_terrain(spot.position + Vec3::Z)
-            || acts(spot.position, spot.position + Vec3::Z * footing.step)
-            || own.open_sides().flat_map(|side| falls(&footing, own, side)).any(is_fatal)
+            || acts(spot.position, spot.position + Vec3::Z * ground_probe.step)
+            || own.open_sides().flat_map(|side| falls(&ground_probe, own, side)).any(is_fatal)
     }
 }

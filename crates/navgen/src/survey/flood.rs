@@ -5,13 +5,13 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{IVec2, Vec3};
+use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
 
 use super::lattice::{Lattice, NodeId, Place, SPACING};
-use super::lookout::{Brink, Lookout};
+use super::ledge_queue::{Ledge, LedgeQueue};
 use super::narrows::Way;
 use super::probes::{Findings, Prober, Stride};
 use crate::GenerateError;
-use crate::footing::{Footing, Medium, Spot};
 
 /// Twice the floor that the engine's whole grid would hold.
 const MOST_NODES: usize = 8 << 20;
@@ -26,7 +26,7 @@ fn tract_of(place: &Place) -> [i32; 2] {
 #[derive(Default)]
 struct Growth {
     lattice: Lattice,
-    brinks: Vec<Brink>,
+    ledges: Vec<Ledge>,
     /// To other tracts, or to the nodes of earlier rounds.
     exits: Vec<Stride>,
     first_outside: Option<Vec3>,
@@ -39,47 +39,56 @@ pub struct Flood<'a> {
     /// The first place that was refused for that reason.
     pub first_outside: Option<Vec3>,
     pub lattice: Lattice,
-    pub lookout: Lookout,
+    pub ledge_queue: LedgeQueue,
 }
 
 impl<'a> Flood<'a> {
-    pub fn new(footing: Footing<'a>) -> Self {
-        let (lattice, lookout) = Default::default();
-        Self { prober: Prober::new(footing), keeps_inside: false, first_outside: None, lattice, lookout }
+    pub fn new(ground_probe: GroundProbe<'a>) -> Self {
+        let (lattice, ledge_queue) = Default::default();
+        Self {
+            prober: Prober::new(ground_probe),
+            keeps_inside: false,
+            first_outside: None,
+            lattice,
+            ledge_queue,
+        }
     }
 
     pub fn is_outside(&self, spot: &Spot) -> bool {
-        let footing = &self.prober.footing;
-        footing.world.is_outside(spot.position + Vec3::Z * footing.crouched.height())
+        let ground_probe = &self.prober.ground_probe;
+        ground_probe.world.is_outside(spot.position + Vec3::Z * ground_probe.crouched.height())
     }
 
     pub fn spread_from(&mut self, seed: Place) -> Result<(), GenerateError> {
         if self.lattice.find(&seed).is_some() {
             return Ok(());
         }
-        let (footing, mut lookout) = (self.prober.footing, std::mem::take(&mut self.lookout));
+        let (ground_probe, mut ledge_queue) =
+            (self.prober.ground_probe, std::mem::take(&mut self.ledge_queue));
         let first = Stride { from: NodeId::new(0), way: Way { corner: None, end: seed }, world: None };
-        let mut growths = vec![lookout.beside(&footing, || self.fill(&[&first]))];
+        let mut growths = vec![ledge_queue.beside(&ground_probe, || self.fill(&[&first]))];
         let mut arrivals = Vec::new();
         while !growths.is_empty() {
-            let mut brinks = Vec::new();
-            arrivals = lookout.beside(&footing, || self.add(growths, &arrivals, &mut brinks));
-            lookout.brinks.append(&mut brinks);
+            let mut ledges = Vec::new();
+            arrivals = ledge_queue.beside(&ground_probe, || self.add(growths, &arrivals, &mut ledges));
+            ledge_queue.ledges.append(&mut ledges);
             if self.lattice.nodes.len() > MOST_NODES {
                 return Err(GenerateError::TooMuchFloor(MOST_NODES * (SPACING * SPACING) as usize));
             }
             let mut tracts = BTreeMap::<_, Vec<&Stride>>::new();
             arrivals.iter().for_each(|it| tracts.entry(tract_of(&it.way.end)).or_default().push(it));
-            growths = lookout
-                .each_beside(&footing, &Vec::from_iter(tracts.into_values()), |arrivals| self.fill(arrivals));
+            growths =
+                ledge_queue.each_beside(&ground_probe, &Vec::from_iter(tracts.into_values()), |arrivals| {
+                    self.fill(arrivals)
+                });
         }
-        self.lookout = lookout;
+        self.ledge_queue = ledge_queue;
         Ok(())
     }
 
     /// Floods one tract from the ends of some strides.
     fn fill(&self, arrivals: &[&Stride]) -> Growth {
-        let (world, tract) = (self.prober.footing.world, tract_of(&arrivals[0].way.end));
+        let (world, tract) = (self.prober.ground_probe.world, tract_of(&arrivals[0].way.end));
         let (mut growth, mut findings, mut open) = (Growth::default(), Findings::default(), VecDeque::new());
         let reach = |growth: &mut Growth, open: &mut VecDeque<NodeId>, stride: &Stride| {
             let end = stride.way.end;
@@ -104,15 +113,15 @@ impl<'a> Flood<'a> {
                 }
             }
         }
-        Growth { brinks: findings.brinks, ..growth }
+        Growth { ledges: findings.ledges, ..growth }
     }
 
     /// `arrivals` are what the growths came from. Returns the strides that lead on to new floor.
-    fn add(&mut self, growths: Vec<Growth>, arrivals: &[Stride], brinks: &mut Vec<Brink>) -> Vec<Stride> {
-        let (world, mut exits) = (self.prober.footing.world, Vec::new());
+    fn add(&mut self, growths: Vec<Growth>, arrivals: &[Stride], ledges: &mut Vec<Ledge>) -> Vec<Stride> {
+        let (world, mut exits) = (self.prober.ground_probe.world, Vec::new());
         for growth in growths {
             let moved = self.lattice.append(growth.lattice);
-            brinks.extend(growth.brinks.into_iter().map(|brink| Brink { node: moved(brink.node), ..brink }));
+            ledges.extend(growth.ledges.into_iter().map(|ledge| Ledge { node: moved(ledge.node), ..ledge }));
             exits.extend(growth.exits.into_iter().map(|exit| Stride { from: moved(exit.from), ..exit }));
             self.first_outside = self.first_outside.or(growth.first_outside);
         }

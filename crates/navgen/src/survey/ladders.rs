@@ -2,10 +2,10 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_physics::{LadderFace, SURFACE_GAP};
+use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
 
-use super::Leap;
+use super::LinkCandidate;
 use super::lattice::{Place, cell_at, cells_around, point_of};
-use crate::footing::{Footing, Medium, Spot};
 
 const RUNG_SPACING: f32 = 128.0;
 /// The step at which a ladder is tested for room.
@@ -16,22 +16,22 @@ const LANDING_CELLS: i32 = 4;
 const BEST_LANDING: f32 = 44.0;
 
 /// The ends of each line that climbers' feet follow, and the points at which the game lets them off it.
-pub fn lines<'a>(footing: &'a Footing) -> impl Iterator<Item = (Vec3, Vec3, &'a [Vec3])> {
-    let world = footing.world;
+pub fn lines<'a>(ground_probe: &'a GroundProbe) -> impl Iterator<Item = (Vec3, Vec3, &'a [Vec3])> {
+    let world = ground_probe.world;
     let lines = world.ladder_lines.iter().map(|line| (line.bottom, line.top, line.dismounts.as_slice()));
-    let faces = world.ladder_faces.iter().map(|face| climbing_line(footing, face));
+    let faces = world.ladder_faces.iter().map(|face| climbing_line(ground_probe, face));
     lines.chain(faces.map(|(bottom, top)| (bottom, top, &[][..])))
 }
 
-pub fn leaps(footing: &Footing) -> Vec<Leap<Place>> {
+pub fn leaps(ground_probe: &GroundProbe) -> Vec<LinkCandidate<Place>> {
     let mut leaps = Vec::new();
-    for (bottom, top, dismounts) in lines(footing) {
-        for rungs in stretches(footing, bottom, top) {
-            let both_ways = |a: Place, b: Place| [Leap::between(a, b), Leap::between(b, a)];
+    for (bottom, top, dismounts) in lines(ground_probe) {
+        for rungs in stretches(ground_probe, bottom, top) {
+            let both_ways = |a: Place, b: Place| [LinkCandidate::between(a, b), LinkCandidate::between(b, a)];
             leaps.extend(rungs.windows(2).flat_map(|pair| both_ways(pair[0], pair[1])));
             for rung in &rungs {
                 leaps.extend(
-                    landings(footing, &rung.spot, dismounts)
+                    landings(ground_probe, &rung.spot, dismounts)
                         .into_iter()
                         .flat_map(|floor| both_ways(floor, *rung)),
                 );
@@ -42,8 +42,8 @@ pub fn leaps(footing: &Footing) -> Vec<Leap<Place>> {
 }
 
 /// The line that the feet follow on the side of a ladder brush.
-fn climbing_line(footing: &Footing, face: &LadderFace) -> (Vec3, Vec3) {
-    let hull = footing.standing;
+fn climbing_line(ground_probe: &GroundProbe, face: &LadderFace) -> (Vec3, Vec3) {
+    let hull = ground_probe.standing;
     // The box leans on a slanted ladder with an edge of its sole or of its top.
     let below_head = if face.normal.z < 0.0 { hull.height() } else { 0.0 };
     let clearance = face.normal.xy().abs().element_sum() * hull.half.x + 4.0 * SURFACE_GAP;
@@ -53,16 +53,18 @@ fn climbing_line(footing: &Footing, face: &LadderFace) -> (Vec3, Vec3) {
 }
 
 /// The rungs of each part of the line that a player can hang on.
-pub fn stretches(footing: &Footing, bottom: Vec3, top: Vec3) -> Vec<Vec<Place>> {
-    let world = footing.world;
+pub fn stretches(ground_probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Vec<Vec<Place>> {
+    let world = ground_probe.world;
     let count = (bottom.distance(top) / SAMPLE).ceil().max(1.0);
     let rung = |sample: usize| {
         let spot =
             Spot { position: bottom.lerp(top, sample as f32 / count), is_low: false, medium: Medium::Ladder };
-        let spot = footing.tidied(spot);
-        let is_safe = !world.effects(footing.standing, spot.position, Vec3::ZERO).is_lethal();
-        (is_safe && world.fits(footing.standing, spot.position) && world.climber_at(spot.position).is_some())
-            .then_some(spot)
+        let spot = ground_probe.tidied(spot);
+        let is_safe = !world.effects(ground_probe.standing, spot.position, Vec3::ZERO).is_lethal();
+        (is_safe
+            && world.fits(ground_probe.standing, spot.position)
+            && world.climber_at(spot.position).is_some())
+        .then_some(spot)
     };
     let samples: Vec<Option<Spot>> = (0..=count as usize).map(rung).collect();
     let spread = |free: &[Option<Spot>]| {
@@ -74,12 +76,12 @@ pub fn stretches(footing: &Footing, bottom: Vec3, top: Vec3) -> Vec<Vec<Place>> 
 }
 
 /// Floor near a rung, likeliest first.
-fn landings(footing: &Footing, rung: &Spot, dismounts: &[Vec3]) -> Vec<Place> {
+fn landings(ground_probe: &GroundProbe, rung: &Spot, dismounts: &[Vec3]) -> Vec<Place> {
     let offsets = cells_around(IVec2::ZERO, LANDING_CELLS);
     let around = offsets.filter(|offset| offset.abs().max_element() > 1 && (offset.x + offset.y) % 2 == 0);
     let mut found: Vec<Place> = Vec::new();
     let mut try_at = |cell: IVec2, height: f32, depth: f32| {
-        let spot = footing.spot_below(point_of(cell).extend(height), depth);
+        let spot = ground_probe.spot_below(point_of(cell).extend(height), depth);
         let is_new = |spot: &Spot| found.iter().all(|known| known.spot.distance(spot) > 1.0);
         found.extend(spot.filter(is_new).map(|spot| Place { spot, cell }));
     };

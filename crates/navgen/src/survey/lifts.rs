@@ -1,13 +1,13 @@
 //! Where lifts take a player who has got onto them.
 
 use glam::Vec3Swizzles;
-use waysmith_physics::{Base, World};
+use waysmith_physics::{BaseStates, World};
+use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
+use waysmith_sim::map_world::{Lift, LiftTrip};
+use waysmith_sim::proof;
+use waysmith_sim::proof::lifts::{is_aboard, ride};
 
 use super::lattice::Lattice;
-use crate::footing::{Footing, Medium, Spot};
-use crate::playfield::{Lift, Trip};
-use crate::proof;
-use crate::proof::lifts::{is_aboard, ride};
 
 /// How many places on a lift are tried before it is taken to carry nobody.
 const MOST_TRIES: usize = 6;
@@ -33,7 +33,7 @@ pub fn new_rides(world: &World, lattice: &Lattice, lifts: &[Lift], known: &[Ride
             }
             let arrival = own.find(|ride| lift.trips[ride.trip].to == trip.from).map(|ride| ride.ends[1]);
             let mut starts = arrival.into_iter().chain(places_aboard(world, lattice, lift, trip));
-            let worlds = [world.clone(), world.based_on(Base::Clear)];
+            let worlds = [world.clone(), world.based_on(BaseStates::Clear)];
             let ends = starts.find_map(|from| {
                 Some([from, worlds.iter().find_map(|world| ride(world, lift, trip, &from))?])
             });
@@ -46,7 +46,7 @@ pub fn new_rides(world: &World, lattice: &Lattice, lifts: &[Lift], known: &[Ride
 }
 
 /// Best first.
-fn places_aboard(world: &World, lattice: &Lattice, lift: &Lift, trip: &Trip) -> Vec<Spot> {
+fn places_aboard(world: &World, lattice: &Lattice, lift: &Lift, trip: &LiftTrip) -> Vec<Spot> {
     let space = trip.spaces[0];
     let within = lattice.within(space.grown(glam::Vec3::Z * 4.0)).map(|node| lattice[node].spot);
     let mut spots: Vec<Spot> =
@@ -56,8 +56,11 @@ fn places_aboard(world: &World, lattice: &Lattice, lift: &Lift, trip: &Trip) -> 
         (((spot.position.z - space.min.z) / STOREY) as i32, spot.position.xy().distance(middle) as u32)
     });
     spots.truncate(MOST_TRIES);
-    let centred = spots.first().zip(world.with(lift.gate, trip.from)).and_then(|(nearest, world)| {
-        Footing::new(&world).stride(nearest, middle.round()).ok().filter(|spot| spot.distance(nearest) < 32.0)
+    let centred = spots.first().zip(world.with(lift.dynamic, trip.from)).and_then(|(nearest, world)| {
+        GroundProbe::new(&world)
+            .stride(nearest, middle.round())
+            .ok()
+            .filter(|spot| spot.distance(nearest) < 32.0)
     });
     centred.into_iter().chain(spots).collect()
 }

@@ -1,43 +1,43 @@
 //! Finding all the floor that can be reached from the spawns.
 //!
-//! [`flood`] spreads over what can be walked. Where it stops, [`brinks`] and [`rides`] look for
+//! [`flood`] spreads over what can be walked. Where it stops, [`ledges`] and [`rides`] look for
 //! [`Leap`]s, and [`ladders`] supplies more. A leap to new floor is proved at once, and the flood
 //! goes on from its landing. All other leaps wait until the graph is thinned, and most of them are
 //! never needed. When nothing else is left, [`lifts`] and then boxes may lead on.
 
-mod brinks;
 mod flood;
 pub mod ladders;
 mod lattice;
+mod ledge_queue;
+mod ledges;
 mod lifts;
-mod lookout;
 mod narrows;
 mod probes;
 mod rides;
 mod zones;
 
 use arrayvec::ArrayVec;
+use flood::Flood;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
-use waysmith_physics::World;
-
-pub use brinks::{carry, falls, is_survivable};
 pub use lattice::{
     AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of, roomiest_first,
 };
+pub use ledges::{carry, falls, is_survivable};
 pub use lifts::Ride;
 pub use narrows::squeeze;
+use rayon::prelude::*;
+use waysmith_physics::World;
+use waysmith_sim::ground_probe::{GroundProbe, Spot};
+use waysmith_sim::map_world::BoxStep;
+use waysmith_sim::proof::{self, MoveEffort, Proof};
+use waysmith_sim::{MapWorld, conditions};
 pub use zones::Zones;
 
-use crate::footing::{Footing, Spot};
-use crate::playfield::Step;
-use crate::proof::{self, Effort, Proof};
-use crate::{GenerateError, Playfield, conditions};
-use flood::Flood;
+use crate::GenerateError;
 
 /// A move that may be possible, from one place to another that walking does not join it to.
 #[derive(Clone, Copy)]
-pub struct Leap<End> {
+pub struct LinkCandidate<End> {
     pub from: End,
     pub to: End,
     /// The way the player faces, in cells; zero if there is no run-up to take.
@@ -52,7 +52,7 @@ pub struct Leap<End> {
     pub is_open: bool,
 }
 
-impl<End: Sync> Leap<End> {
+impl<End: Sync> LinkCandidate<End> {
     fn between(from: End, to: End) -> Self {
         Self {
             from,
@@ -69,10 +69,10 @@ impl<End: Sync> Leap<End> {
     pub fn prove(
         &self,
         world: &World,
-        steps: &[Step],
+        steps: &[BoxStep],
         from: &Spot,
         to: &Spot,
-        effort: Effort,
+        effort: MoveEffort,
     ) -> Option<Proof> {
         match self {
             Self { needs_box: true, .. } => proof::climbs::prove(world, steps, from, to),
@@ -82,23 +82,23 @@ impl<End: Sync> Leap<End> {
     }
 
     /// Whether any run-up makes it.
-    pub fn is_possible(&self, field: &Playfield, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
+    pub fn is_possible(&self, field: &MapWorld, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
         let world = &field.world;
         let works = |(_, start): &(NodeId, Spot)| {
-            self.prove(world, &field.steps, start, to, Effort::AllOut).is_some()
+            self.prove(world, &field.steps, start, to, MoveEffort::AllOut).is_some()
         };
-        self.run_ups(&Footing::new(world), lattice, from, to).par_iter().any(works)
+        self.run_ups(&GroundProbe::new(world), lattice, from, to).par_iter().any(works)
     }
 
     /// Where the leap might start, best first, each with the node that it is on or beside.
     pub fn run_ups(
         &self,
-        footing: &Footing,
+        ground_probe: &GroundProbe,
         lattice: &Lattice,
-        brink: NodeId,
+        ledge: NodeId,
         landing: &Spot,
     ) -> ArrayVec<(NodeId, Spot), 3> {
-        let is_far = lattice[brink].spot.flat_distance(landing) > 3.0 * SPACING;
+        let is_far = lattice[ledge].spot.flat_distance(landing) > 3.0 * SPACING;
         let mut starts = ArrayVec::new();
         let distances = match (self.needs_box, is_far) {
             (true, _) => [4, 6, 3],
@@ -106,12 +106,12 @@ impl<End: Sync> Leap<End> {
             (false, false) => [2, 1, 0],
         };
         for cells in distances {
-            let node = lattice.along(brink, -self.direction, cells);
+            let node = lattice.along(ledge, -self.direction, cells);
             let spot = lattice[node].spot;
             let start = if self.aside == Vec2::ZERO {
                 Ok(spot)
             } else {
-                footing.stride(&spot, spot.position.xy() + self.aside)
+                ground_probe.stride(&spot, spot.position.xy() + self.aside)
             };
             starts.extend(start.ok().map(|start| (node, start)).filter(|start| !starts.contains(start)));
         }
@@ -122,7 +122,7 @@ impl<End: Sync> Leap<End> {
 pub struct Survey {
     pub lattice: Lattice,
     pub zones: Zones,
-    pub leaps: Vec<Leap<NodeId>>,
+    pub leaps: Vec<LinkCandidate<NodeId>>,
     pub rides: Vec<Ride>,
     /// This node and all later ones can only be reached with a box.
     pub first_beyond_boxes: NodeId,
@@ -132,23 +132,24 @@ pub struct Survey {
 
 impl Survey {
     /// The node that a spot is within a stride of.
-    pub fn node_under(&self, footing: &Footing, spot: &Spot) -> Option<NodeId> {
+    pub fn node_under(&self, ground_probe: &GroundProbe, spot: &Spot) -> Option<NodeId> {
         let (lattice, own) = (&self.lattice, Place::nearest(*spot));
         let mut nodes: Vec<NodeId> =
             cells_around(own.cell, 1).flat_map(|cell| lattice.in_cell(cell)).collect();
         // Beside a door it must not be one in the doorway.
-        let needs = conditions::needs_of(footing.world, spot);
+        let needs = conditions::needs_of(ground_probe.world, spot);
         nodes.sort_by_key(|node| {
             (*self.zones.needs(*node) != needs, lattice[*node].spot.distance(spot).to_bits())
         });
-        let joined =
-            |footing: &Footing| nodes.into_iter().find(|node| footing.joins(spot, &lattice[*node].spot));
-        footing.at_home(spot, joined).or_else(|| lattice.find(&own))
+        let joined = |ground_probe: &GroundProbe| {
+            nodes.into_iter().find(|node| ground_probe.joins(spot, &lattice[*node].spot))
+        };
+        ground_probe.at_home(spot, joined).or_else(|| lattice.find(&own))
     }
 }
 
 /// Few leaps end on new floor, and most of those fail, so other threads try the next few meanwhile.
-fn first_to_new_floor(field: &Playfield, lattice: &Lattice, leaps: &[Leap<Place>]) -> Option<usize> {
+fn first_to_new_floor(field: &MapWorld, lattice: &Lattice, leaps: &[LinkCandidate<Place>]) -> Option<usize> {
     let works = |(index, from): &(usize, NodeId)| {
         leaps[*index].is_possible(field, lattice, *from, &leaps[*index].to.spot)
     };
@@ -162,12 +163,12 @@ fn first_to_new_floor(field: &Playfield, lattice: &Lattice, leaps: &[Leap<Place>
 
 /// The `seeds` come last, so that they change nothing in what the spawns reach.
 pub fn survey(
-    field: &Playfield,
+    field: &MapWorld,
     spawns: impl Iterator<Item = Spot>,
     mut seeds: &[Spot],
 ) -> Result<Survey, GenerateError> {
-    let footing = Footing::new(&field.world);
-    let mut flood = Flood::new(footing);
+    let ground_probe = GroundProbe::new(&field.world);
+    let mut flood = Flood::new(ground_probe);
     let spawns: Vec<Spot> = spawns.collect();
     // A map that has no shell yet has no inside either.
     flood.keeps_inside =
@@ -175,19 +176,19 @@ pub fn survey(
     for spawn in spawns {
         flood.spread_from(Place::nearest(spawn))?;
     }
-    let mut unreached = ladders::leaps(&footing);
+    let mut unreached = ladders::leaps(&ground_probe);
     let (mut leaps, mut rides, mut climbs, mut first_beyond_boxes) =
         (Vec::new(), Vec::new(), Vec::new(), None);
     loop {
-        let (lattice, mut lookout) = (&flood.lattice, std::mem::take(&mut flood.lookout));
-        let mut open = lookout.leaps(&footing, lattice);
+        let (lattice, mut ledge_queue) = (&flood.lattice, std::mem::take(&mut flood.ledge_queue));
+        let mut open = ledge_queue.leaps(&ground_probe, lattice);
         open.extend(unreached.extract_if(.., |leap| lattice.find(&leap.from).is_some()));
         if let Some(tallest) = field.steps.last() {
-            let brinks = lookout.brinks.par_iter().with_min_len(64);
-            climbs.par_extend(brinks.filter_map(|brink| brinks::climb(&footing, brink, tallest.height)));
+            let ledges = ledge_queue.ledges.par_iter().with_min_len(64);
+            climbs.par_extend(ledges.filter_map(|ledge| ledges::climb(&ground_probe, ledge, tallest.height)));
         }
         if open.is_empty() {
-            let mut new = lifts::new_rides(&field.world, lattice, &field.gates.lifts, &rides);
+            let mut new = lifts::new_rides(&field.world, lattice, &field.dynamics.lifts, &rides);
             if !new.is_empty() {
                 new.iter().try_for_each(|ride| flood.spread_from(Place::nearest(ride.ends[1])))?;
                 rides.append(&mut new);
@@ -208,10 +209,10 @@ pub fn survey(
         leaps.append(&mut open);
     }
     let lattice = flood.lattice;
-    let resolved = |leap: &Leap<Place>| {
+    let resolved = |leap: &LinkCandidate<Place>| {
         let (from, to) = (lattice.find(&leap.from)?, lattice.find(&leap.to)?);
-        let Leap { direction, aside, via, needs_box, is_open, .. } = *leap;
-        (from != to).then_some(Leap { from, to, direction, aside, via, needs_box, is_open })
+        let LinkCandidate { direction, aside, via, needs_box, is_open, .. } = *leap;
+        (from != to).then_some(LinkCandidate { from, to, direction, aside, via, needs_box, is_open })
     };
     let (zones, leaps) =
         rayon::join(|| Zones::new(&field.world, &lattice), || leaps.iter().filter_map(resolved).collect());

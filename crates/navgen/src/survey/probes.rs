@@ -5,13 +5,13 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec3};
 use waysmith_physics::World;
+use waysmith_sim::conditions::{self, SweptPath};
+use waysmith_sim::ground_probe::{GroundProbe, Spot};
+use waysmith_sim::proof::Envelope;
 
 use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
-use super::lookout::Brink;
+use super::ledge_queue::Ledge;
 use super::narrows::{self, Way};
-use crate::conditions::{self, Course};
-use crate::footing::{Footing, Spot};
-use crate::proof::Envelope;
 
 /// Open water is tried for dives at every so many cells.
 const DIVE_PERIOD: i32 = 4;
@@ -32,7 +32,7 @@ impl Stride {
         let is_another_floor = |known: &Spot| {
             (known.position.z - end.z).abs() >= 1.0
                 && !world
-                    .gates_near(Course::of_player(world, known.position, end, 0.0, 0.0).space())
+                    .dynamics_near(SweptPath::of_player(world, known.position, end, 0.0, 0.0).space())
                     .is_empty()
                 && !conditions::holds(world, known)
         };
@@ -49,10 +49,10 @@ impl Stride {
         let mut bends = ArrayVec::<Place, 2>::from_iter(corner.map(|spot| Place { spot, ..origin }));
         // Where the cell's node is not where the stride ended, the way to it is in doubt.
         if known.distance(&end.spot) >= 0.5 {
-            let footing = Footing::new(self.world.as_deref().unwrap_or(usual));
-            if footing.joins(&origin.spot, known) {
+            let ground_probe = GroundProbe::new(self.world.as_deref().unwrap_or(usual));
+            if ground_probe.joins(&origin.spot, known) {
                 bends.clear();
-            } else if footing.joins(&end.spot, known) {
+            } else if ground_probe.joins(&end.spot, known) {
                 bends.push(end);
             } else {
                 return;
@@ -71,37 +71,42 @@ impl Stride {
 #[derive(Default)]
 pub struct Findings {
     pub strides: Vec<Stride>,
-    pub brinks: Vec<Brink>,
+    pub ledges: Vec<Ledge>,
 }
 
 impl Findings {
-    fn note_brink(&mut self, new: Brink) {
-        let mut own = self.brinks.iter().rev().take_while(|brink| brink.node == new.node);
-        if !own.any(|brink| brink.direction == new.direction) {
-            self.brinks.push(new);
+    fn note_ledge(&mut self, new: Ledge) {
+        let mut own = self.ledges.iter().rev().take_while(|ledge| ledge.node == new.node);
+        if !own.any(|ledge| ledge.direction == new.direction) {
+            self.ledges.push(new);
         }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct Prober<'a> {
-    pub footing: Footing<'a>,
+    pub ground_probe: GroundProbe<'a>,
     /// How far a jump lifts the head.
     jump: Vec3,
 }
 
 impl<'a> Prober<'a> {
-    pub fn new(footing: Footing<'a>) -> Self {
-        Self { footing, jump: Vec3::Z * Envelope::new(&footing.world.profile, false).apex }
+    pub fn new(ground_probe: GroundProbe<'a>) -> Self {
+        Self { ground_probe, jump: Vec3::Z * Envelope::new(&ground_probe.world.profile, false).apex }
     }
 
     /// In the usual world, and in each other one that may differ here.
     pub fn probe(&self, id: NodeId, node: &Node, findings: &mut Findings) {
-        let (usual, spot) = (self.footing.world, &node.spot);
+        let (usual, spot) = (self.ground_probe.world, &node.spot);
         let feet = spot.position;
-        let course =
-            Course::of_player(usual, feet, feet - Vec3::Z * self.footing.step, SPACING + 1.0, self.jump.z);
-        if usual.gates_near(course.space()).is_empty() {
+        let course = SweptPath::of_player(
+            usual,
+            feet,
+            feet - Vec3::Z * self.ground_probe.step,
+            SPACING + 1.0,
+            self.jump.z,
+        );
+        if usual.dynamics_near(course.space()).is_empty() {
             return self.probe_in(id, node, None, findings);
         }
         let (home, spots) = (conditions::home(usual, spot), [spot]);
@@ -117,16 +122,16 @@ impl<'a> Prober<'a> {
 
     /// A side that is joined already is looked at again only in another world, which may close it.
     fn probe_in(&self, id: NodeId, node: &Node, world: Option<&Arc<World>>, findings: &mut Findings) {
-        let footing = &world.map_or(self.footing, |world| Footing::new(world));
+        let ground_probe = &world.map_or(self.ground_probe, |world| GroundProbe::new(world));
         let mut note = |direction, way: Option<Way>| match way {
             Some(way) => findings.strides.push(Stride { from: id, way, world: world.cloned() }),
-            None => findings.note_brink(Brink { node: id, from: node.place(), direction }),
+            None => findings.note_ledge(Ledge { node: id, from: node.place(), direction }),
         };
         let stride = |direction: IVec2| {
             let cell = node.cell + direction;
-            let spot = footing.stride(&node.spot, point_of(cell))?;
+            let spot = ground_probe.stride(&node.spot, point_of(cell))?;
             Ok(Way {
-                corner: narrows::way_off_ledge(footing, &node.place(), direction),
+                corner: narrows::way_off_ledge(ground_probe, &node.place(), direction),
                 end: Place { spot, cell },
             })
         };
@@ -134,8 +139,10 @@ impl<'a> Prober<'a> {
         for (side, direction) in
             AXES.into_iter().enumerate().filter(|(side, _)| world.is_some() || node.beside[*side].is_none())
         {
-            let way = stride(direction)
-                .map_or_else(|obstacle| narrows::squeeze(footing, &node.place(), direction, obstacle), Some);
+            let way = stride(direction).map_or_else(
+                |obstacle| narrows::squeeze(ground_probe, &node.place(), direction, obstacle),
+                Some,
+            );
             is_closed[side] = way.is_none();
             note(direction, way);
         }
@@ -147,24 +154,28 @@ impl<'a> Prober<'a> {
         let is_off_lattice = node.spot.position.truncate() != point_of(node.cell);
         if is_closed.iter().filter(|closed| **closed).count() + usize::from(is_off_lattice) >= 3 {
             for (direction, _) in AXES.into_iter().zip(is_closed).filter(|(_, closed)| *closed) {
-                narrows::winding(footing, &node.spot, direction)
+                narrows::winding(ground_probe, &node.spot, direction)
                     .into_iter()
                     .for_each(|way| note(direction, Some(way)));
             }
         }
-        if self.may_lead_up_or_down(footing, node, is_closed) {
+        if self.may_lead_up_or_down(ground_probe, node, is_closed) {
             note(IVec2::ZERO, None);
         }
     }
 
-    fn may_lead_up_or_down(&self, footing: &Footing, node: &Node, is_closed: [bool; 4]) -> bool {
+    fn may_lead_up_or_down(&self, ground_probe: &GroundProbe, node: &Node, is_closed: [bool; 4]) -> bool {
         let spot = &node.spot;
         if spot.medium.is_water() {
             // A corner stands in for a pool too small to hold a periodic cell.
             return node.cell % DIVE_PERIOD == IVec2::ZERO || (is_closed[0] && is_closed[1]);
         }
-        let is_over_a_hole = !is_closed.contains(&true) && !footing.is_firm(spot);
+        let is_over_a_hole = !is_closed.contains(&true) && !ground_probe.is_firm(spot);
         is_over_a_hole
-            || footing.carries_off(&footing.world.effects(footing.standing, spot.position, self.jump))
+            || ground_probe.carries_off(&ground_probe.world.effects(
+                ground_probe.standing,
+                spot.position,
+                self.jump,
+            ))
     }
 }

@@ -2,21 +2,27 @@
 
 use glam::{IVec2, Vec3};
 use waysmith_level::Technique;
+use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe};
+use waysmith_sim::proof::coast;
 
-use super::Leap;
+use super::LinkCandidate;
 use super::lattice::{AXES, Place, SPACING};
-use crate::footing::{DEEPEST_FALL, Footing};
-use crate::proof::coast;
 
 /// The leaps through a trigger that lies at or below `over`.
-pub fn leaps(footing: &Footing, from: Place, direction: IVec2, over: Vec3) -> Vec<Leap<Place>> {
-    let world = footing.world;
+pub fn leaps(
+    ground_probe: &GroundProbe,
+    from: Place,
+    direction: IVec2,
+    over: Vec3,
+) -> Vec<LinkCandidate<Place>> {
+    let world = ground_probe.world;
     // Aiming a little further in keeps a player who stops short from missing the trigger.
     let via = (over + (direction.as_vec2() * SPACING / 2.0).extend(0.0)).round();
-    let is_teleport = world.effects(footing.standing, over, Vec3::NEG_Z * DEEPEST_FALL).teleport.is_some()
-        && world.effects(footing.standing, over, Vec3::ZERO).push == Vec3::ZERO;
-    let needs_jump =
-        over.z > from.spot.position.z + footing.step || from.spot.position.distance(over) > 3.0 * SPACING;
+    let is_teleport =
+        world.effects(ground_probe.standing, over, Vec3::NEG_Z * DEEPEST_FALL).teleport.is_some()
+            && world.effects(ground_probe.standing, over, Vec3::ZERO).push == Vec3::ZERO;
+    let needs_jump = over.z > from.spot.position.z + ground_probe.step
+        || from.spot.position.distance(over) > 3.0 * SPACING;
     let technique = Technique {
         via: Some(via),
         crouch: from.spot.is_low,
@@ -28,12 +34,12 @@ pub fn leaps(footing: &Footing, from: Place, direction: IVec2, over: Vec3) -> Ve
     let steered = AXES.iter().filter(|_| !is_teleport).map(|axis| axis.as_vec2().extend(0.0));
     let ride = |heading: Vec3| {
         let end = coast(world, &from.spot, technique, heading)?;
-        let spot = footing.spot_below(end, DEEPEST_FALL)?;
+        let spot = ground_probe.spot_below(end, DEEPEST_FALL)?;
         let is_elsewhere = spot.distance(&from.spot) > 4.0 * SPACING;
-        is_elsewhere.then_some(Leap {
+        is_elsewhere.then_some(LinkCandidate {
             direction,
             via: Some(via),
-            ..Leap::between(from, Place::nearest(spot))
+            ..LinkCandidate::between(from, Place::nearest(spot))
         })
     };
     std::iter::once(Vec3::ZERO).chain(steered).filter_map(ride).collect()

@@ -4,15 +4,15 @@ use std::collections::VecDeque;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use waysmith_physics::{Setting, World};
+use waysmith_physics::{StateAssignment, World};
+use waysmith_sim::conditions;
 
 use super::lattice::{Lattice, NodeId};
-use crate::conditions;
 
 #[derive(Default)]
 pub struct Zones {
     /// The different needs; the first is none.
-    needs: Vec<Setting>,
+    needs: Vec<StateAssignment>,
     /// For each node an index into those, or nothing in a world without gates.
     need_of: Vec<u32>,
     zone_of: Vec<u32>,
@@ -21,10 +21,13 @@ pub struct Zones {
 
 impl Zones {
     pub fn new(world: &World, lattice: &Lattice) -> Self {
-        let mut zones =
-            Self { needs: vec![Setting::EMPTY], need_of: vec![0; lattice.nodes.len()], ..Self::default() };
-        let nodes = lattice.nodes.par_iter().enumerate().with_min_len(512).filter(|_| world.has_gates());
-        let needy: Vec<(usize, Setting)> = nodes
+        let mut zones = Self {
+            needs: vec![StateAssignment::EMPTY],
+            need_of: vec![0; lattice.nodes.len()],
+            ..Self::default()
+        };
+        let nodes = lattice.nodes.par_iter().enumerate().with_min_len(512).filter(|_| world.has_dynamics());
+        let needy: Vec<(usize, StateAssignment)> = nodes
             .map(|(index, node)| (index, conditions::needs_of(world, &node.spot)))
             .filter(|(_, needs)| !needs.is_empty())
             .collect();
@@ -60,7 +63,7 @@ impl Zones {
         zones
     }
 
-    pub fn needs(&self, node: NodeId) -> &Setting {
+    pub fn needs(&self, node: NodeId) -> &StateAssignment {
         &self.needs[self.need_of[node.index()] as usize]
     }
 

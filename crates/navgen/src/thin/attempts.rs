@@ -7,9 +7,9 @@ use std::sync::{Mutex, PoisonError};
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use waysmith_sim::ground_probe::{Medium, Spot};
 
-use super::Draft;
-use crate::footing::{Medium, Spot};
+use super::GraphBuilder;
 
 /// With more, too many rehearsals are of tasks that the ones before make needless.
 const TASKS_AHEAD: usize = 32;
@@ -46,10 +46,10 @@ impl<Terms: Eq + Hash, Outcome: Copy> Attempts<Terms, Outcome> {
 /// A rehearsal makes the attempts that its task is likely to, and says whether there is anything to do. Where there is
 /// not, the tasks in between must not change that, so the result is the same without rehearsals.
 pub fn in_turn<'t, Task: Sync>(
-    draft: &mut Draft,
+    draft: &mut GraphBuilder,
     tasks: &'t [Task],
-    rehearse: impl Fn(&Draft, &Task) -> bool + Sync,
-    mut perform: impl FnMut(&mut Draft, &Task) -> bool,
+    rehearse: impl Fn(&GraphBuilder, &Task) -> bool + Sync,
+    mut perform: impl FnMut(&mut GraphBuilder, &Task) -> bool,
 ) -> Vec<&'t Task> {
     let mut failed = Vec::new();
     for few in tasks.chunks(TASKS_AHEAD) {

@@ -1,12 +1,12 @@
 //! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
 
-use waysmith_physics::Setting;
+use waysmith_physics::StateAssignment;
+use waysmith_sim::proof::{self, MoveEffort, Proof};
 
 use super::attempts::in_turn;
-use super::draft::{Draft, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use super::draft::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 use super::sites;
 use super::territory::Border;
-use crate::proof::{self, Effort, Proof};
 use crate::survey::{NodeId, SPACING};
 
 /// Neighbours are joined if the way round costs more than this factor and this much besides.
@@ -16,8 +16,8 @@ const DESPERATE_DETOUR: (f32, f32) = (3.0, 1000.0);
 /// A waypoint this near to a bend is used in its place if it can be.
 const REUSE_RADIUS: f32 = 40.0;
 
-pub fn repair(draft: &mut Draft, borders: &[Border]) {
-    let is_served = |draft: &Draft, border: &Border, (factor, slack): (f32, f32)| {
+pub fn repair(draft: &mut GraphBuilder, borders: &[Border]) {
+    let is_served = |draft: &GraphBuilder, border: &Border, (factor, slack): (f32, f32)| {
         draft.has_route(
             border.ends[0],
             border.ends[1],
@@ -26,7 +26,7 @@ pub fn repair(draft: &mut Draft, borders: &[Border]) {
             &draft.needs_along(border.path.iter().copied()),
         )
     };
-    let rehearse = |draft: &Draft, border: &Border| {
+    let rehearse = |draft: &GraphBuilder, border: &Border| {
         (!is_served(draft, border, DETOUR)).then(|| legs(draft, border.ends, &border.path, false)).is_some()
     };
     let borders = in_turn(draft, borders, rehearse, |draft, border| {
@@ -52,7 +52,7 @@ pub fn repair(draft: &mut Draft, borders: &[Border]) {
 }
 
 /// About the length of the path once it is pulled straight, with crouching counted as slower.
-fn length(draft: &Draft, path: &[NodeId]) -> f32 {
+fn length(draft: &GraphBuilder, path: &[NodeId]) -> f32 {
     let spot = |node: &NodeId| draft.lattice[*node].spot;
     let samples: Vec<_> = path.iter().step_by(4).chain(path.last()).map(spot).collect();
     let pace = if path.iter().any(|node| spot(node).is_low) { 1.5 } else { 1.0 };
@@ -102,7 +102,12 @@ impl Stop {
 /// A stop, with the moves to it from the one before and back.
 type Leg = (Stop, [Option<Proof>; 2]);
 
-fn legs(draft: &Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: bool) -> Option<Vec<Leg>> {
+fn legs(
+    draft: &GraphBuilder,
+    [from, to]: [PointId; 2],
+    path: &[NodeId],
+    by_any_means: bool,
+) -> Option<Vec<Leg>> {
     let stop = |id: PointId, progress| Stop { point: draft.graph[id].clone(), id: Some(id), progress };
     let given = draft.needs_along(path.iter().copied());
     let legs =
@@ -116,7 +121,7 @@ fn legs(draft: &Draft, [from, to]: [PointId; 2], path: &[NodeId], by_any_means: 
 }
 
 /// Links two waypoints along a path between their nodes. Nothing is added unless all of it works.
-pub fn join(draft: &mut Draft, ends: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
+pub fn join(draft: &mut GraphBuilder, ends: [PointId; 2], path: &[NodeId], by_any_means: bool) -> bool {
     let Some(legs) = legs(draft, ends, path, by_any_means) else { return false };
     let mut last = ends[0];
     for (stop, [there, back]) in legs {
@@ -129,10 +134,10 @@ pub fn join(draft: &mut Draft, ends: [PointId; 2], path: &[NodeId], by_any_means
 }
 
 struct Way<'a> {
-    draft: &'a Draft<'a>,
+    draft: &'a GraphBuilder<'a>,
     path: &'a [NodeId],
     /// What the path needs. A link that needs more is a last resort.
-    given: Setting,
+    given: StateAssignment,
     goal: Stop,
     manner: Manner,
 }
@@ -176,7 +181,7 @@ impl Way<'_> {
         let proofs = match care {
             Care::None => self.draft.walk_both_ways(a, b, true),
             _ => self.draft.walks.outcome([a, b], self.given, || {
-                proof::walks_given(self.draft.footing.world, &self.given, a, b)
+                proof::walks_given(self.draft.ground_probe.world, &self.given, a, b)
             }),
         };
         Some((to, proofs?.map(Some)))
@@ -246,7 +251,7 @@ impl Way<'_> {
 
     /// Gets past a spot that the survey took for walkable but the tick does not, by any move.
     fn scramble(&self, from: &Stop) -> Option<Leg> {
-        let world = (self.manner == Manner::Desperate).then_some(self.draft.footing.world)?;
+        let world = (self.manner == Manner::Desperate).then_some(self.draft.ground_probe.world)?;
         let ahead = (from.progress + 1..self.goal.progress).take(6);
         let stops = ahead.map(|progress| Stop {
             point: self.draft.point_on(self.path[progress]),
@@ -255,7 +260,7 @@ impl Way<'_> {
         });
         let legs = std::iter::once(self.goal.clone()).chain(stops).map(|stop| {
             let (a, b) = (from.point.spot, stop.point.spot);
-            let leap = |from, to| proof::leap(world, from, to, None, Effort::Plain);
+            let leap = |from, to| proof::leap(world, from, to, None, MoveEffort::Plain);
             let is_near = (SHORTEST_LINK..8.0 * SPACING).contains(&a.flat_distance(&b));
             (stop, if is_near { [leap(&a, &b), leap(&b, &a)] } else { [None; 2] })
         });

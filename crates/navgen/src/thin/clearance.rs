@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 
 use glam::{IVec2, Vec3};
 use rayon::prelude::*;
-use waysmith_physics::Setting;
+use waysmith_physics::StateAssignment;
+use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
 
-use crate::footing::Spot;
-use crate::footing::{Footing, Medium};
 use crate::survey::{AXES, Lattice, Node, NodeId, SPACING, Zones, roomiest_first};
 
 /// More room than this makes no difference to anything.
@@ -32,10 +31,10 @@ pub struct Line {
 }
 
 impl Clearance {
-    pub fn new(footing: &Footing, lattice: &Lattice, zones: &Zones) -> Self {
+    pub fn new(ground_probe: &GroundProbe, lattice: &Lattice, zones: &Zones) -> Self {
         let judge = |(index, node): (usize, &Node)| {
-            let is_obstructed = is_obstructed(footing, &node.spot, zones.needs(NodeId::new(index)));
-            (is_obstructed || is_tight(footing, lattice, node), is_obstructed)
+            let is_obstructed = is_obstructed(ground_probe, &node.spot, zones.needs(NodeId::new(index)));
+            (is_obstructed || is_tight(ground_probe, lattice, node), is_obstructed)
         };
         let (is_tight, is_obstructed): (Vec<bool>, _) =
             lattice.nodes.par_iter().enumerate().with_min_len(2048).map(judge).unzip();
@@ -52,7 +51,8 @@ impl Clearance {
             }
         }
         let firm = |(node, distance): (&Node, &f32)| {
-            *distance > 2.0 * SPACING || footing.at_home(&node.spot, |footing| footing.is_firm(&node.spot))
+            *distance > 2.0 * SPACING
+                || ground_probe.at_home(&node.spot, |ground_probe| ground_probe.is_firm(&node.spot))
         };
         let is_firm = lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(firm).collect();
         let clearance = Self { distances, is_firm, is_obstructed, order: Vec::new() };
@@ -102,21 +102,22 @@ impl Clearance {
     }
 }
 
-fn is_obstructed(footing: &Footing, spot: &Spot, needs: &Setting) -> bool {
-    let world = footing.world;
-    needs.entries().iter().any(|&(gate, allowed)| {
-        let is_struck = || world.meets_gate(gate, !allowed, footing.hull(spot), spot.position, Vec3::ZERO);
-        world.states(gate) & !allowed != 0 || (world.gate(gate).only_obstructs && is_struck())
+fn is_obstructed(ground_probe: &GroundProbe, spot: &Spot, needs: &StateAssignment) -> bool {
+    let world = ground_probe.world;
+    needs.entries().iter().any(|&(dynamic, allowed)| {
+        let is_struck =
+            || world.meets_dynamic(dynamic, !allowed, ground_probe.hull(spot), spot.position, Vec3::ZERO);
+        world.states(dynamic) & !allowed != 0 || (world.dynamic(dynamic).only_obstructs && is_struck())
     })
 }
 
-fn is_tight(footing: &Footing, lattice: &Lattice, node: &Node) -> bool {
-    let (world, spot) = (footing.world, &node.spot);
+fn is_tight(ground_probe: &GroundProbe, lattice: &Lattice, node: &Node) -> bool {
+    let (world, spot) = (ground_probe.world, &node.spot);
     let is_as_good = |other: NodeId| {
         let other = &lattice[other].spot;
         (spot.is_low || !other.is_low) && (spot.medium != Medium::Ground || other.medium == Medium::Ground)
     };
     !node.beside.iter().all(|side| side.is_some_and(is_as_good))
         || world.ladder_line_near(spot.position).is_some()
-        || footing.hurts(spot)
+        || ground_probe.hurts(spot)
 }

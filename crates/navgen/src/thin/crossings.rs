@@ -1,11 +1,11 @@
 //! The survey's leaps, grouped by the territories that they join and ranked.
 
 use rustc_hash::FxHashMap;
+use waysmith_sim::ground_probe::Medium;
 
-use super::draft::{Draft, PointId};
+use super::draft::{GraphBuilder, PointId};
 use super::territory::Territories;
-use crate::footing::Medium;
-use crate::survey::{Leap, NodeId, SPACING};
+use crate::survey::{LinkCandidate, NodeId, SPACING};
 
 /// The leaps from one territory to another.
 pub struct Crossing {
@@ -13,11 +13,11 @@ pub struct Crossing {
     /// From one territory's waypoint to the other's, by the best leap.
     pub cost: f32,
     /// Best first.
-    pub leaps: Vec<Leap<NodeId>>,
+    pub leaps: Vec<LinkCandidate<NodeId>>,
 }
 
 struct Candidate {
-    leap: Leap<NodeId>,
+    leap: LinkCandidate<NodeId>,
     cost: f32,
     /// The cost with a surcharge for risk.
     rank: f32,
@@ -25,9 +25,9 @@ struct Candidate {
 
 /// Shortest first, and those between essential waypoints before any that involve a toehold.
 pub fn crossings(
-    draft: &Draft,
+    draft: &GraphBuilder,
     territories: &Territories,
-    leaps: impl Iterator<Item = Leap<NodeId>>,
+    leaps: impl Iterator<Item = LinkCandidate<NodeId>>,
 ) -> Vec<Crossing> {
     let mut grouped: FxHashMap<[PointId; 2], Vec<Candidate>> = FxHashMap::default();
     for leap in leaps {
@@ -50,7 +50,7 @@ pub fn crossings(
     groups.into_iter().map(crossing).collect()
 }
 
-fn candidate(draft: &Draft, [from, to]: [PointId; 2], leap: &Leap<NodeId>) -> Candidate {
+fn candidate(draft: &GraphBuilder, [from, to]: [PointId; 2], leap: &LinkCandidate<NodeId>) -> Candidate {
     let (start, end) = (&draft.lattice[leap.from].spot, &draft.lattice[leap.to].spot);
     let span = leap.via.map_or(start.distance(end), |via| start.position.distance(via));
     let cost = draft.graph[from].spot.distance(start) + span + end.distance(&draft.graph[to].spot);

@@ -11,15 +11,15 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::LinkKind;
-use waysmith_physics::Setting;
+use waysmith_physics::StateAssignment;
+use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
+use waysmith_sim::map_world::BoxStep;
+use waysmith_sim::proof::{self, Envelope, MoveEffort, Proof};
+use waysmith_sim::{MapWorld, conditions};
 
 use super::attempts::{Attempts, Bits};
 use super::clearance::Clearance;
-use crate::footing::{Footing, Medium, Spot};
-use crate::playfield::Step;
-use crate::proof::{self, Effort, Envelope, Proof};
 use crate::survey::{Lattice, NodeId, SPACING, Survey, Zones};
-use crate::{Playfield, conditions};
 
 /// Bots touch a waypoint from 12.25 away at most, so a shorter link would be skipped.
 pub const SHORTEST_LINK: f32 = 13.0;
@@ -59,33 +59,33 @@ pub enum Using {
     Anything,
 }
 
-pub struct Draft<'a> {
-    pub footing: Footing<'a>,
+pub struct GraphBuilder<'a> {
+    pub ground_probe: GroundProbe<'a>,
     pub survey: &'a Survey,
     pub lattice: &'a Lattice,
     pub zones: &'a Zones,
-    pub steps: &'a [Step],
+    pub steps: &'a [BoxStep],
     pub clearance: &'a Clearance,
     pub graph: Graph,
     /// Falls deeper than this are kept for where nothing else will do.
     pub easy_fall: f32,
     /// Clear walks there and back, by what is given.
-    pub walks: Attempts<Setting, Option<[Proof; 2]>>,
+    pub walks: Attempts<StateAssignment, Option<[Proof; 2]>>,
     /// By the leap's `via`, `needs_box` and `is_open`, and the effort.
-    pub leaps: Attempts<(Option<Bits>, bool, bool, Effort), Option<Proof>>,
+    pub leaps: Attempts<(Option<Bits>, bool, bool, MoveEffort), Option<Proof>>,
     /// The waypoints of a finished graph. The steps that draw one leave them, and the walks between them, alone.
     pub fixed: FxHashSet<PointId>,
     /// In plan: on flat floor no box would have a volume, and a tree in three dimensions would not branch well.
     index: RTree<GeomWithData<[f32; 2], PointId>>,
 }
 
-impl<'a> Draft<'a> {
-    pub fn new(field: &'a Playfield, survey: &'a Survey, clearance: &'a Clearance) -> Self {
-        let (footing, Survey { lattice, zones, .. }) = (Footing::new(&field.world), survey);
-        let easy_fall = 0.79 * Envelope::new(&footing.world.profile, false).safe_fall;
+impl<'a> GraphBuilder<'a> {
+    pub fn new(field: &'a MapWorld, survey: &'a Survey, clearance: &'a Clearance) -> Self {
+        let (ground_probe, Survey { lattice, zones, .. }) = (GroundProbe::new(&field.world), survey);
+        let easy_fall = 0.79 * Envelope::new(&ground_probe.world.profile, false).safe_fall;
         let (graph, index, walks, leaps) = Default::default();
         Self {
-            footing,
+            ground_probe,
             survey,
             lattice,
             zones,
@@ -101,7 +101,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Goes on with a finished graph.
-    pub fn resume(field: &'a Playfield, survey: &'a Survey, clearance: &'a Clearance, graph: Graph) -> Self {
+    pub fn resume(field: &'a MapWorld, survey: &'a Survey, clearance: &'a Clearance, graph: Graph) -> Self {
         let entry = |id: PointId| GeomWithData::new(graph[id].spot.position.xy().to_array(), id);
         let index = RTree::bulk_load(graph.node_indices().map(entry).collect());
         Self { fixed: graph.node_indices().collect(), index, graph, ..Self::new(field, survey, clearance) }
@@ -117,18 +117,18 @@ impl<'a> Draft<'a> {
     }
 
     /// What a player needs in order to be at each of some nodes in turn.
-    pub fn needs_along(&self, nodes: impl IntoIterator<Item = NodeId>) -> Setting {
-        nodes.into_iter().fold(Setting::EMPTY, |all, node| all.and(self.zones.needs(node)))
+    pub fn needs_along(&self, nodes: impl IntoIterator<Item = NodeId>) -> StateAssignment {
+        nodes.into_iter().fold(StateAssignment::EMPTY, |all, node| all.and(self.zones.needs(node)))
     }
 
     /// The same for the nodes of two waypoints.
-    pub fn needs_at(&self, ends: [PointId; 2]) -> Setting {
+    pub fn needs_at(&self, ends: [PointId; 2]) -> StateAssignment {
         self.needs_along(ends.map(|end| self.graph[end].node))
     }
 
     /// A waypoint at a spot that is within a stride of a node.
     pub fn point_at(&self, node: NodeId, spot: Spot) -> Point {
-        let spot = self.footing.at_home(&spot, |footing| footing.tidied(spot));
+        let spot = self.ground_probe.at_home(&spot, |ground_probe| ground_probe.tidied(spot));
         Point { spot, node, anchors: Vec::new(), is_essential: false }
     }
 
@@ -145,8 +145,8 @@ impl<'a> Draft<'a> {
             && !self.clearance.is_obstructed(node)
         {
             for axis in Vec2::AXES {
-                let (world, hull) = (self.footing.world, self.footing.hull(&spot));
-                let raised = world.sweep(hull, spot.position, Vec3::Z * self.footing.step).end;
+                let (world, hull) = (self.ground_probe.world, self.ground_probe.hull(&spot));
+                let raised = world.sweep(hull, spot.position, Vec3::Z * self.ground_probe.step).end;
                 let [ahead, behind] = [axis, -axis]
                     .map(|way| world.sweep(hull, raised, (way * FELT).extend(0.0)).fraction * FELT);
                 // Between two walls the middle is best; beside one, a little distance is enough.
@@ -158,11 +158,11 @@ impl<'a> Draft<'a> {
                 let is_no_worse = |moved: &Spot| {
                     moved.is_low == spot.is_low
                         && moved.medium == spot.medium
-                        && self.footing.is_firm(moved)
+                        && self.ground_probe.is_firm(moved)
                         && self.zones.needs(node).implies(&conditions::needs_of(world, moved))
                 };
                 let moved = (shift.abs() > 0.2)
-                    .then(|| self.footing.stride(&spot, spot.position.xy() + axis * shift).ok());
+                    .then(|| self.ground_probe.stride(&spot, spot.position.xy() + axis * shift).ok());
                 spot = moved.flatten().filter(is_no_worse).unwrap_or(spot);
             }
         }
@@ -207,8 +207,9 @@ impl<'a> Draft<'a> {
 
     /// Proves the walk there and back. Unless `may_scrape`, neither way may touch a wall.
     pub fn walk_both_ways(&self, a: &Spot, b: &Spot, may_scrape: bool) -> Option<[Proof; 2]> {
-        let walk =
-            |from, to| proof::walk(self.footing.world, from, to).filter(|proof| may_scrape || !proof.scraped);
+        let walk = |from, to| {
+            proof::walk(self.ground_probe.world, from, to).filter(|proof| may_scrape || !proof.scraped)
+        };
         (a.distance(b) <= LONGEST_LINK).then_some(())?;
         Some([walk(a, b)?, walk(b, a)?])
     }
@@ -234,7 +235,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Whether some route costs no more than `limit`, and works whenever `given` is met.
-    pub fn has_route(&self, from: PointId, to: PointId, limit: f32, using: Using, given: &Setting) -> bool {
+    pub fn has_route(
+        &self,
+        from: PointId,
+        to: PointId,
+        limit: f32,
+        using: Using,
+        given: &StateAssignment,
+    ) -> bool {
         let goal = &self.graph[to].spot;
         let mut best = FxHashMap::default();
         // Floats that are not negative sort as their bits do.

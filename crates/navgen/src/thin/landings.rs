@@ -1,30 +1,30 @@
 //! Ways onto a moving floor through doors, as at a lift shaft. Only a door's own pair of waypoints is linked
 //! through it, and that stands on the floor as it is in one state, which may be the bottom of the shaft.
 
-use waysmith_physics::{Base, GateId, States};
+use waysmith_physics::{BaseStates, DynamicId, StateSet};
+use waysmith_sim::proof::{Proof, walk};
 
-use super::draft::{Draft, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
-use crate::proof::{Proof, walk};
+use super::draft::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 
 const MOST_TRIES: usize = 4;
 const MOST_RISE: f32 = 40.0;
 
-pub fn link(draft: &mut Draft) {
-    let world = draft.footing.world;
+pub fn link(draft: &mut GraphBuilder) {
+    let world = draft.ground_probe.world;
     for landing in draft.unfixed() {
         let asked = draft.graph.edges(landing).flat_map(|edge| edge.weight().needs.entries());
         let own = draft.zones.needs(draft.graph[landing].node);
-        let mut floors: Vec<(GateId, States)> = Vec::new();
-        for (gate, states) in
-            asked.filter(|(gate, _)| !world.gate(*gate).only_obstructs && own.get(*gate).is_none())
+        let mut floors: Vec<(DynamicId, StateSet)> = Vec::new();
+        for (dynamic, states) in asked
+            .filter(|(dynamic, _)| !world.dynamic(*dynamic).only_obstructs && own.get(*dynamic).is_none())
         {
-            match floors.iter_mut().find(|(known, _)| known == gate) {
+            match floors.iter_mut().find(|(known, _)| known == dynamic) {
                 Some((_, served)) => *served |= states,
-                None => floors.push((*gate, *states)),
+                None => floors.push((*dynamic, *states)),
             }
         }
         for (floor, served) in floors {
-            for state in world.gate(floor).each().filter(|state| state & served == 0) {
+            for state in world.dynamic(floor).each().filter(|state| state & served == 0) {
                 if let Some((aboard, [there, back])) = way_on(draft, landing, floor, state) {
                     draft.link(landing, aboard, there);
                     draft.link(aboard, landing, back);
@@ -35,9 +35,16 @@ pub fn link(draft: &mut Draft) {
 }
 
 /// The walks to a waypoint that has a use for this state of the floor and back, unless they are no gain.
-fn way_on(draft: &Draft, landing: PointId, floor: GateId, state: States) -> Option<(PointId, [Proof; 2])> {
-    let (here, world) =
-        (&draft.graph[landing].spot, draft.footing.world.based_on(Base::Clear).with(floor, state)?);
+fn way_on(
+    draft: &GraphBuilder,
+    landing: PointId,
+    floor: DynamicId,
+    state: StateSet,
+) -> Option<(PointId, [Proof; 2])> {
+    let (here, world) = (
+        &draft.graph[landing].spot,
+        draft.ground_probe.world.based_on(BaseStates::Clear).with(floor, state)?,
+    );
     let has_use = |other: &PointId| {
         let (there, mut links) = (&draft.graph[*other].spot, draft.graph.edges(*other));
         links.any(|link| link.weight().needs.get(floor).is_some_and(|states| states & state != 0))

@@ -22,18 +22,17 @@ mod territory;
 mod tidy;
 mod walks;
 
-use glam::Vec3;
-use rustc_hash::FxHashMap;
-
 pub use attempts::bits;
 pub use clearance::{AMPLE, Clearance};
-pub use draft::{Draft, Graph, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
-
-use crate::anchors::{Anchor, Purpose};
-use crate::survey::{Leap, NodeId, Survey};
-use crate::{Playfield, Stage, proof};
-
+pub use draft::{Graph, GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
 use territory::Territories;
+use waysmith_sim::{MapWorld, proof};
+
+use crate::Stage;
+use crate::anchors::{Anchor, Purpose};
+use crate::survey::{LinkCandidate, NodeId, Survey};
 
 pub struct Thinned {
     pub graph: Graph,
@@ -45,14 +44,14 @@ pub struct Thinned {
 }
 
 pub fn thin(
-    field: &Playfield,
+    field: &MapWorld,
     survey: &Survey,
     clearance: Clearance,
     anchors: &[Anchor],
     on_stage: &mut dyn FnMut(Stage),
 ) -> Thinned {
     on_stage(Stage::Waypoints);
-    let mut draft = Draft::new(field, survey, &clearance);
+    let mut draft = GraphBuilder::new(field, survey, &clearance);
     sites::place(&mut draft, anchors, 0, |_| true);
     let (floor, falls_under_terrain) = connect(&mut draft, field, anchors, &survey.leaps, on_stage);
     Thinned { graph: draft.graph, floor, clearance, falls_under_terrain }
@@ -61,12 +60,12 @@ pub fn thin(
 /// Adds the anchors from `first_anchor` on and the floor that `is_new` to a finished graph, with those of
 /// the `leaps` that it needs. Returns the lattice nodes that the links bear out.
 pub fn extend(
-    draft: &mut Draft,
-    field: &Playfield,
+    draft: &mut GraphBuilder,
+    field: &MapWorld,
     anchors: &[Anchor],
     first_anchor: usize,
     is_new: impl Fn(NodeId) -> bool,
-    leaps: &[Leap<NodeId>],
+    leaps: &[LinkCandidate<NodeId>],
 ) -> Vec<NodeId> {
     draft.graph.node_weights_mut().for_each(|point| point.is_essential = true);
     sites::place(draft, anchors, first_anchor, is_new);
@@ -74,7 +73,7 @@ pub fn extend(
 }
 
 /// Joins the waypoints that are not fixed to their neighbours, over the floor that `is_near`.
-pub fn mend(draft: &mut Draft, is_near: impl Fn(Vec3) -> bool) {
+pub fn mend(draft: &mut GraphBuilder, is_near: impl Fn(Vec3) -> bool) {
     let (survey, sites) = (draft.survey, sites_of(draft));
     let territories = Territories::new(survey, draft.clearance, &sites);
     let are_near = |path: &[NodeId]| path.iter().all(|node| is_near(survey.lattice[*node].spot.position));
@@ -82,7 +81,7 @@ pub fn mend(draft: &mut Draft, is_near: impl Fn(Vec3) -> bool) {
     borders.retain(|border| !draft.are_fixed(border.ends) && are_near(&border.path));
     bends::repair(draft, &borders);
     landings::link(draft);
-    let is_local = |leap: &&Leap<NodeId>| {
+    let is_local = |leap: &&LinkCandidate<NodeId>| {
         let ends = [leap.from, leap.to];
         are_near(&ends) && ends.iter().all(|end| are_near(&territories.way_home(*end)))
     };
@@ -90,16 +89,16 @@ pub fn mend(draft: &mut Draft, is_near: impl Fn(Vec3) -> bool) {
     moves::link_leaps(draft, &territories, &leaps);
 }
 
-fn sites_of(draft: &Draft) -> Vec<(PointId, NodeId)> {
+fn sites_of(draft: &GraphBuilder) -> Vec<(PointId, NodeId)> {
     draft.graph.node_indices().map(|id| (id, draft.graph[id].node)).collect()
 }
 
 /// Returns [`Thinned::floor`] and [`Thinned::falls_under_terrain`].
 fn connect(
-    draft: &mut Draft,
-    field: &Playfield,
+    draft: &mut GraphBuilder,
+    field: &MapWorld,
     anchors: &[Anchor],
-    leaps: &[Leap<NodeId>],
+    leaps: &[LinkCandidate<NodeId>],
     on_stage: &mut dyn FnMut(Stage),
 ) -> (Vec<NodeId>, Vec<Vec3>) {
     on_stage(Stage::Walks);
@@ -132,7 +131,7 @@ fn connect(
 }
 
 /// Links the two sides of each doorway, and the two ends of each ride.
-fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
+fn link_anchors(draft: &mut GraphBuilder, field: &MapWorld, anchors: &[Anchor]) {
     let served = |id: PointId| draft.graph[id].anchors.iter().map(move |anchor| (*anchor, id));
     let point_of: FxHashMap<usize, PointId> = draft.graph.node_indices().flat_map(served).collect();
     for (index, anchor) in anchors.iter().enumerate() {
@@ -146,7 +145,7 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
         }
         let (a, b) = (draft.graph[from].spot, draft.graph[to].spot);
         if let Some(ride) = ride.map(|ride| draft.survey.rides[ride]) {
-            let lift = &field.gates.lifts[ride.lift];
+            let lift = &field.dynamics.lifts[ride.lift];
             let proof = proof::lifts::prove(&field.world, lift, &lift.trips[ride.trip], &a, &b);
             proof.into_iter().for_each(|proof| draft.link(from, to, proof));
         } else if let Some([there, back]) = draft.walk_both_ways(&a, &b, false) {
@@ -157,12 +156,12 @@ fn link_anchors(draft: &mut Draft, field: &Playfield, anchors: &[Anchor]) {
 }
 
 /// A link of the graph that the level is based on stays, if any move makes it.
-fn link_as_drawn(draft: &mut Draft, from: PointId, to: PointId) {
+fn link_as_drawn(draft: &mut GraphBuilder, from: PointId, to: PointId) {
     if draft.are_fixed([from, to]) {
         return;
     }
-    let (world, a, b) = (draft.footing.world, draft.graph[from].spot, draft.graph[to].spot);
-    let moved = || proof::walk_or_leap(world, &a, &b, proof::Effort::AllOut);
+    let (world, a, b) = (draft.ground_probe.world, draft.graph[from].spot, draft.graph[to].spot);
+    let moved = || proof::walk_or_leap(world, &a, &b, proof::MoveEffort::AllOut);
     (a.distance(&b) <= 2.0 * LONGEST_LINK)
         .then(moved)
         .flatten()

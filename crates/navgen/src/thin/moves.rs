@@ -5,16 +5,16 @@ use petgraph::algo::{DfsSpace, has_path_connecting, kosaraju_scc};
 use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::{EdgeFiltered, NodeIndexable};
 use rayon::prelude::*;
-use waysmith_physics::Setting;
+use waysmith_physics::StateAssignment;
+use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::proof::{Envelope, MoveEffort, Proof};
 
 use super::attempts::{bits, in_turn};
 use super::bends;
 use super::crossings::{Crossing, crossings};
-use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
+use super::draft::{GraphBuilder, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
 use super::territory::Territories;
-use crate::footing::{Medium, Spot};
-use crate::proof::{Effort, Envelope, Proof};
-use crate::survey::{Leap, NodeId, SPACING};
+use crate::survey::{LinkCandidate, NodeId, SPACING};
 
 /// A plain move is added if the way round costs more than this factor and this much besides.
 const PLAIN_DETOUR: (f32, f32) = (1.5, 280.0);
@@ -36,7 +36,7 @@ enum Round {
 }
 
 impl Round {
-    fn is_served(self, draft: &Draft, crossing: &Crossing, given: &Setting) -> bool {
+    fn is_served(self, draft: &GraphBuilder, crossing: &Crossing, given: &StateAssignment) -> bool {
         let [from, to] = crossing.ends;
         let is_wet = crossing.ends.iter().any(|end| draft.graph[*end].spot.medium.is_water());
         let detour = match self {
@@ -56,7 +56,7 @@ impl Round {
     }
 }
 
-pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<NodeId>]) {
+pub fn link_leaps(draft: &mut GraphBuilder, territories: &Territories, leaps: &[LinkCandidate<NodeId>]) {
     let with_box = |wanted: bool| leaps.iter().copied().filter(move |leap| leap.needs_box == wanted);
     let of_kind = |wanted: bool| crossings(draft, territories, with_box(wanted));
     let (crossings, climbs) = rayon::join(|| of_kind(false), || of_kind(true));
@@ -85,17 +85,17 @@ pub fn link_leaps(draft: &mut Draft, territories: &Territories, leaps: &[Leap<No
 
 /// Returns the crossings that are still not served.
 fn attend<'c>(
-    draft: &mut Draft,
+    draft: &mut GraphBuilder,
     territories: &Territories,
     all: &'c [Crossing],
     round: Round,
 ) -> Vec<&'c Crossing> {
-    let is_wanted = |draft: &Draft, crossing: &Crossing| {
+    let is_wanted = |draft: &GraphBuilder, crossing: &Crossing| {
         let best = &crossing.leaps[0];
         let given = || draft.needs_at(crossing.ends).and(&draft.needs_along([best.from, best.to]));
         (round != Round::Plain || may_be_plain(draft, best)) && !round.is_served(draft, crossing, &given())
     };
-    let rehearse = |draft: &Draft, crossing: &Crossing| {
+    let rehearse = |draft: &GraphBuilder, crossing: &Crossing| {
         let works = |(rank, leap)| {
             Attempt { draft, territories, leap, round }.find(crossing.ends, rank == 0).is_some()
         };
@@ -108,10 +108,10 @@ fn attend<'c>(
     })
 }
 
-fn may_be_plain(draft: &Draft, leap: &Leap<NodeId>) -> bool {
+fn may_be_plain(draft: &GraphBuilder, leap: &LinkCandidate<NodeId>) -> bool {
     let (from, to) = (&draft.lattice[leap.from].spot, &draft.lattice[leap.to].spot);
     let rise = to.position.z - from.position.z;
-    let reach = Envelope::new(&draft.footing.world.profile, false).reach(rise) + SPACING;
+    let reach = Envelope::new(&draft.ground_probe.world.profile, false).reach(rise) + SPACING;
     let is_climb = from.medium == Medium::Ladder || to.medium == Medium::Ladder;
     leap.via.is_none()
         && !from.medium.is_water()
@@ -127,7 +127,7 @@ enum End {
 }
 
 fn cross(
-    draft: &mut Draft,
+    draft: &mut GraphBuilder,
     territories: &Territories,
     crossing: &Crossing,
     round: Round,
@@ -155,7 +155,7 @@ fn cross(
 }
 
 /// Adds a new end to the graph, and joins it to the waypoint whose territory it is in.
-fn settle(draft: &mut Draft, territories: &Territories, end: End, round: Round) -> Option<PointId> {
+fn settle(draft: &mut GraphBuilder, territories: &Territories, end: End, round: Round) -> Option<PointId> {
     let point = match end {
         End::Old(id) => return Some(id),
         End::New(point) => point,
@@ -170,9 +170,9 @@ fn settle(draft: &mut Draft, territories: &Territories, end: End, round: Round) 
 }
 
 struct Attempt<'a> {
-    draft: &'a Draft<'a>,
+    draft: &'a GraphBuilder<'a>,
     territories: &'a Territories,
-    leap: &'a Leap<NodeId>,
+    leap: &'a LinkCandidate<NodeId>,
     round: Round,
 }
 
@@ -181,7 +181,7 @@ impl Attempt<'_> {
     fn find(&self, owners: [PointId; 2], try_owners: bool) -> Option<(End, End, Proof)> {
         let Self { draft, leap, .. } = self;
         let landing = &draft.lattice[leap.to].spot;
-        let starts = leap.run_ups(&draft.footing, draft.lattice, leap.from, landing);
+        let starts = leap.run_ups(&draft.ground_probe, draft.lattice, leap.from, landing);
         let exactly = |(node, spot): &(NodeId, Spot)| End::New(draft.point_at(*node, *spot));
         let inset =
             if leap.via.is_some() { leap.to } else { draft.lattice.along(leap.to, leap.direction, 2) };
@@ -250,10 +250,10 @@ impl Attempt<'_> {
         if is_too_short || (is_too_long && (is_optional || self.round == Round::Plain)) {
             return None;
         }
-        let effort = if self.round == Round::Plain { Effort::Plain } else { Effort::AllOut };
+        let effort = if self.round == Round::Plain { MoveEffort::Plain } else { MoveEffort::AllOut };
         let Self { draft, leap, .. } = self;
         let terms = (via.map(bits), leap.needs_box, leap.is_open, effort);
-        let prove = || leap.prove(draft.footing.world, draft.steps, from, to, effort);
+        let prove = || leap.prove(draft.ground_probe.world, draft.steps, from, to, effort);
         let proof = draft.leaps.outcome([from, to], terms, prove)?;
         (self.round != Round::Plain || self.draft.is_plain(from, to, &proof)).then_some(proof)
     }

@@ -10,7 +10,7 @@ use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::LinkKind;
 
-use super::draft::{Draft, PointId};
+use super::draft::{GraphBuilder, PointId};
 use crate::anchors::{Anchor, Purpose};
 
 /// A route over toeholds must be this many times shorter than one without to be worth keeping.
@@ -19,7 +19,7 @@ const TOEHOLD_SURCHARGE: f32 = 3.0;
 const HARD_SURCHARGE: f32 = 8.0;
 
 /// Returns which of the waypoints, by index, could be reached.
-pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
+pub fn prune(draft: &mut GraphBuilder, anchors: &[Anchor]) -> Vec<bool> {
     let is_root =
         |anchor: &usize| anchors[*anchor].is_spawn() || matches!(anchors[*anchor].purpose, Purpose::Seed);
     let mut search = Dfs::empty(&draft.graph);
@@ -48,8 +48,8 @@ pub fn prune(draft: &mut Draft, anchors: &[Anchor]) -> Vec<bool> {
 /// Drops traps that lie under the terrain. A player who gets there has fallen out of the map,
 /// usually through a gap that a missing prop would fill.
 /// Returns where the links began that led there.
-pub fn drop_underworld(draft: &mut Draft) -> Vec<Vec3> {
-    let mut brinks = Vec::new();
+pub fn drop_underworld(draft: &mut GraphBuilder) -> Vec<Vec3> {
+    let mut ledges = Vec::new();
     // Parts come before those that lead to them, so a stairway of traps goes from the bottom up.
     for part in kosaraju_scc(&draft.graph) {
         let members: FxHashSet<PointId> = part.iter().copied().collect();
@@ -57,18 +57,19 @@ pub fn drop_underworld(draft: &mut Draft) -> Vec<Vec3> {
             draft.graph[*id].anchors.is_empty()
                 && draft.graph.neighbors(*id).all(|next| members.contains(&next))
         });
-        let is_under =
-            |id: &&PointId| draft.footing.world.is_under_terrain(draft.graph[**id].spot.position + Vec3::Z);
+        let is_under = |id: &&PointId| {
+            draft.ground_probe.world.is_under_terrain(draft.graph[**id].spot.position + Vec3::Z)
+        };
         if is_trap && 3 * part.iter().filter(is_under).count() > part.len() {
             let entrances = part.iter().flat_map(|id| draft.graph.edges_directed(*id, Incoming));
-            brinks.extend(entrances.map(|edge| edge.source()));
+            ledges.extend(entrances.map(|edge| edge.source()));
             part.into_iter().for_each(|id| draft.remove(id));
         }
     }
-    brinks.into_iter().filter_map(|id| Some(draft.graph.node_weight(id)?.spot.position)).collect()
+    ledges.into_iter().filter_map(|id| Some(draft.graph.node_weight(id)?.spot.position)).collect()
 }
 
-fn keep(draft: &mut Draft, is_kept: &[bool]) {
+fn keep(draft: &mut GraphBuilder, is_kept: &[bool]) {
     let dropped: Vec<PointId> = draft.graph.node_indices().filter(|id| !is_kept[id.index()]).collect();
     dropped.into_iter().for_each(|id| draft.remove(id));
 }
@@ -76,7 +77,7 @@ fn keep(draft: &mut Draft, is_kept: &[bool]) {
 /// Marks the waypoints on each best route from `start` that touches no other essential one on its way.
 /// Returns whether a link with a condition was met, which is taken only `with_conditions`.
 fn mark_stepping_stones(
-    draft: &Draft,
+    draft: &GraphBuilder,
     start: PointId,
     with_conditions: bool,
     is_needed: &mut [bool],
@@ -107,7 +108,7 @@ fn mark_stepping_stones(
             let is_toehold = !to.is_essential && !draft.clearance.is_firm(to.node);
             let surcharge = if is_toehold { TOEHOLD_SURCHARGE } else { 1.0 }
                 * if draft.is_plain(&from.spot, &to.spot, proof) { 1.0 } else { HARD_SURCHARGE };
-            let cost = f32::from_bits(cost) + Draft::cost(&from.spot, &to.spot, proof) * surcharge;
+            let cost = f32::from_bits(cost) + GraphBuilder::cost(&from.spot, &to.spot, proof) * surcharge;
             if best.get(&edge.target()).is_none_or(|(known, _)| cost < *known) {
                 best.insert(edge.target(), (cost, at));
                 let stays_on_stones = is_on_stones && !has_arrived;

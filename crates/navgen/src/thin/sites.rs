@@ -1,10 +1,11 @@
 //! Choosing waypoints: one on each anchor, then the roomiest places until all the floor
 //! is near one.
 
-use super::draft::{Draft, Point, PointId, SHORTEST_LINK};
+use waysmith_sim::conditions::needs_of;
+use waysmith_sim::ground_probe::Medium;
+
+use super::draft::{GraphBuilder, Point, PointId, SHORTEST_LINK};
 use crate::anchors::{Anchor, Purpose};
-use crate::conditions::needs_of;
-use crate::footing::Medium;
 use crate::survey::{Lattice, NodeId, SPACING};
 
 /// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
@@ -27,7 +28,12 @@ const WORTH_A_BOX: f32 = 3.0 * SPACING;
 const FEWEST_NODES_BEHIND_A_DOOR: u32 = 6;
 
 /// For the anchors from `first_anchor` on, and the floor that `is_new`.
-pub fn place(draft: &mut Draft, anchors: &[Anchor], first_anchor: usize, is_new: impl Fn(NodeId) -> bool) {
+pub fn place(
+    draft: &mut GraphBuilder,
+    anchors: &[Anchor],
+    first_anchor: usize,
+    is_new: impl Fn(NodeId) -> bool,
+) {
     let lattice = draft.lattice;
     let room_per_waypoint = (lattice.nodes.len() as f32 / FEWEST_WAYPOINTS).sqrt() * SPACING;
     let scale = (room_per_waypoint / COVER_RADIUS).clamp(0.3, 1.0);
@@ -71,32 +77,32 @@ pub fn place(draft: &mut Draft, anchors: &[Anchor], first_anchor: usize, is_new:
 }
 
 /// Whether another essential waypoint is near enough to serve this one's place.
-pub fn has_stand_in(draft: &Draft, id: PointId) -> bool {
+pub fn has_stand_in(draft: &GraphBuilder, id: PointId) -> bool {
     let position = draft.graph[id].spot.position;
     let serves =
         |other: &Point| other.is_essential && (other.spot.position.z - position.z).abs() <= HEIGHT_SERVED;
     draft.around(position, COVER_RADIUS).into_iter().any(|other| other != id && serves(&draft.graph[other]))
 }
 
-fn found(draft: &mut Draft, cover: &mut Cover, node: NodeId) {
+fn found(draft: &mut GraphBuilder, cover: &mut Cover, node: NodeId) {
     let point = draft.point_near(node);
-    let is_pleasant = !draft.footing.hurts(&point.spot) && point.spot.medium != Medium::Ladder;
+    let is_pleasant = !draft.ground_probe.hurts(&point.spot) && point.spot.medium != Medium::Ladder;
     cover.spread(draft, &point);
     draft.add(Point { is_essential: is_pleasant && draft.clearance.is_firm(node), ..point });
 }
 
-fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
-    let spot = draft.footing.at_home(&anchor.spot, |footing| footing.tidied(anchor.spot));
+fn pin(draft: &mut GraphBuilder, cover: &mut Cover, index: usize, anchor: &Anchor) {
+    let spot = draft.ground_probe.at_home(&anchor.spot, |ground_probe| ground_probe.tidied(anchor.spot));
     // A lift's floor and the bottom of its shaft are two floors, however close together.
     let is_on_its_floor = |twin: &PointId| {
-        let (other, world) = (&draft.graph[*twin].spot, draft.footing.world);
+        let (other, world) = (&draft.graph[*twin].spot, draft.ground_probe.world);
         (other.position.z - spot.position.z).abs() < 1.0 || needs_of(world, other) == needs_of(world, &spot)
     };
     if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).into_iter().find(is_on_its_floor) {
         draft.graph[twin].is_essential |= anchor.is_essential;
         return draft.graph[twin].anchors.push(index);
     }
-    if let Some(node) = draft.survey.node_under(&draft.footing, &spot) {
+    if let Some(node) = draft.survey.node_under(&draft.ground_probe, &spot) {
         let point = Point { spot, node, anchors: vec![index], is_essential: anchor.is_essential };
         cover.spread(draft, &point);
         draft.add(point);
@@ -104,7 +110,7 @@ fn pin(draft: &mut Draft, cover: &mut Cover, index: usize, anchor: &Anchor) {
 }
 
 /// The most comfortable node within a few steps, or the node itself if it is good enough.
-fn inwards(draft: &Draft, start: NodeId) -> NodeId {
+fn inwards(draft: &GraphBuilder, start: NodeId) -> NodeId {
     let (lattice, clearance) = (draft.lattice, draft.clearance);
     let is_level = |node: &NodeId| {
         (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED_ON_PLATEAU
@@ -158,7 +164,7 @@ impl Cover {
     }
 
     /// Walks outwards, so that a waypoint serves nothing behind a wall or a door.
-    fn spread(&mut self, draft: &Draft, point: &Point) {
+    fn spread(&mut self, draft: &GraphBuilder, point: &Point) {
         self.spreads += 1;
         let Self { nearest, radius, visits, spreads, ring, next_ring } = self;
         let (nearest, visits, radius, spread) = (&mut nearest[..], &mut visits[..], *radius, *spreads);

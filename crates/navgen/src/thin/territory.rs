@@ -9,7 +9,7 @@ use super::draft::PointId;
 use crate::survey::{Lattice, NodeId, SPACING, Survey};
 
 /// More than any way home costs, so that a territory ends at a door.
-const GATE_TOLL: u32 = 500;
+const DYNAMIC_TOLL: u32 = 500;
 
 #[derive(Clone, Copy)]
 struct Claim {
@@ -46,8 +46,8 @@ impl Territories {
             for node in nodes {
                 let Some(claim) = claims[node.index()].filter(|claim| claim.cost == cost) else { continue };
                 lattice[node].neighbours().for_each(|next| {
-                    let gate_toll = if zones.are_alike(node, next) { 0 } else { GATE_TOLL };
-                    let cost = cost + u32::from(tolls[next.index()]) + gate_toll;
+                    let dynamic_toll = if zones.are_alike(node, next) { 0 } else { DYNAMIC_TOLL };
+                    let cost = cost + u32::from(tolls[next.index()]) + dynamic_toll;
                     if claims[next.index()].is_none_or(|known| cost < known.cost) {
                         claims[next.index()] = Some(Claim { homewards: node, cost, ..claim });
                         open.entry(cost).or_default().push(next);

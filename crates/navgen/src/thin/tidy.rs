@@ -3,16 +3,16 @@
 use petgraph::Direction;
 use petgraph::visit::EdgeRef;
 use waysmith_level::LinkKind;
+use waysmith_sim::proof::{self, MoveEffort, Proof};
 
-use super::draft::{Draft, LONGEST_LINK, MOST_LINKS, PointId, SHORTEST_LINK, Using};
-use crate::proof::{self, Effort, Proof};
+use super::draft::{GraphBuilder, LONGEST_LINK, MOST_LINKS, PointId, SHORTEST_LINK, Using};
 
 /// Linked waypoints nearer than this are made one if they can be.
 const TWIN_DISTANCE: f32 = 24.0;
 /// A link at a crowded waypoint goes if the way round is at most this many times as long.
 const CROWDED_DETOUR: f32 = 2.0;
 
-pub fn merge_twins(draft: &mut Draft) {
+pub fn merge_twins(draft: &mut GraphBuilder) {
     for id in draft.unfixed() {
         let point = &draft.graph[id];
         let is_twin = |other: &PointId| draft.graph[*other].spot.distance(&point.spot) < TWIN_DISTANCE;
@@ -28,8 +28,8 @@ pub fn merge_twins(draft: &mut Draft) {
 }
 
 /// The links of one waypoint as links of another, if every one of them can be proved as well from there.
-fn handed_over(draft: &Draft, old: PointId, heir: PointId) -> Option<Vec<(PointId, PointId, Proof)>> {
-    let (graph, world) = (&draft.graph, draft.footing.world);
+fn handed_over(draft: &GraphBuilder, old: PointId, heir: PointId) -> Option<Vec<(PointId, PointId, Proof)>> {
+    let (graph, world) = (&draft.graph, draft.ground_probe.world);
     let outgoing = graph.edges(old).map(|edge| (heir, edge.target(), *edge.weight()));
     let incoming =
         graph.edges_directed(old, Direction::Incoming).map(|edge| (edge.source(), heir, *edge.weight()));
@@ -38,7 +38,7 @@ fn handed_over(draft: &Draft, old: PointId, heir: PointId) -> Option<Vec<(PointI
         let proof = match before.kind.is_on_foot() {
             true => proof::walk(world, a, b).filter(|proof| proof.scraped <= before.scraped),
             false if matches!(before.kind, LinkKind::Lift | LinkKind::Climb) => None,
-            false => proof::leap(world, a, b, before.technique.via, Effort::Plain),
+            false => proof::leap(world, a, b, before.technique.via, MoveEffort::Plain),
         }?;
         let is_as_good = proof.kind.is_on_foot() == before.kind.is_on_foot()
             && proof.damage <= before.damage
@@ -53,7 +53,7 @@ fn handed_over(draft: &Draft, old: PointId, heir: PointId) -> Option<Vec<(PointI
         .collect()
 }
 
-pub fn uncrowd(draft: &mut Draft) {
+pub fn uncrowd(draft: &mut GraphBuilder) {
     for id in draft.unfixed() {
         let length = |other: PointId| draft.graph[id].spot.distance(&draft.graph[other].spot);
         let mut links: Vec<(f32, PointId)> =

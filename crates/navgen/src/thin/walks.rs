@@ -2,25 +2,25 @@
 
 use rayon::prelude::*;
 use waysmith_level::{LinkKind, Technique};
-use waysmith_physics::{GateId, Setting, States};
+use waysmith_physics::{DynamicId, StateAssignment, StateSet};
+use waysmith_sim::conditions::may_be_barred;
+use waysmith_sim::proof::Proof;
 
-use super::draft::{Draft, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
-use crate::conditions::may_be_barred;
-use crate::proof::Proof;
+use super::draft::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 
 /// A link is added if the way round is more than this many times as long.
 const DETOUR: f32 = 1.16;
 /// Links that only shorten routes are not added to a waypoint that has this many.
 const CROWDED: usize = 6;
 
-pub fn link_neighbours(draft: &mut Draft) {
+pub fn link_neighbours(draft: &mut GraphBuilder) {
     const PRESUMED: Proof = Proof {
         kind: LinkKind::Walk,
         technique: Technique { crouch: false, sprint: false, jump_at: None, air_jump_at: None, via: None },
         damage: 0,
         scraped: false,
         take_off: None,
-        needs: Setting::EMPTY,
+        needs: StateAssignment::EMPTY,
     };
     // A roomy line nearly always proves, so links are chosen as if it did and then proved together.
     let mut chosen = Vec::new();
@@ -35,9 +35,9 @@ pub fn link_neighbours(draft: &mut Draft) {
             draft.walk_both_ways(&draft.graph[*a].spot, &draft.graph[*b].spot, false),
             draft.needs_at([*a, *b]),
         );
-        let is_shut_out = |(gate, states): &(GateId, States)| {
-            draft.footing.world.gate(*gate).only_obstructs
-                && given.get(*gate).is_none_or(|given| given & !states != 0)
+        let is_shut_out = |(dynamic, states): &(DynamicId, StateSet)| {
+            draft.ground_probe.world.dynamic(*dynamic).only_obstructs
+                && given.get(*dynamic).is_none_or(|given| given & !states != 0)
         };
         proofs.filter(|proofs| !proofs.iter().any(|proof| proof.needs.entries().iter().any(is_shut_out)))
     };
@@ -52,13 +52,13 @@ pub fn link_neighbours(draft: &mut Draft) {
     }
 }
 
-fn is_served(draft: &Draft, length: f32, a: PointId, b: PointId) -> bool {
+fn is_served(draft: &GraphBuilder, length: f32, a: PointId, b: PointId) -> bool {
     draft.graph.find_edge_undirected(a, b).is_some()
         || draft.has_route(a, b, length * DETOUR, Using::Walks, &draft.needs_at([a, b]))
 }
 
 /// The pairs that lack a way, and whose line keeps off walls and edges as far as its ends allow, shortest first.
-fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
+fn roomy_pairs(draft: &GraphBuilder) -> Vec<(f32, PointId, PointId)> {
     let is_roomy = |a: PointId, b: PointId| {
         let (from, to) = (&draft.graph[a], &draft.graph[b]);
         let allowed = match [from, to].iter().filter(|end| draft.clearance.is_tight(end.node)).count() {
@@ -68,7 +68,8 @@ fn roomy_pairs(draft: &Draft) -> Vec<(f32, PointId, PointId)> {
         };
         let may_crouch = from.spot.is_low || to.spot.is_low;
         // Doors have their own pairs of waypoints, and no other line should cut through them.
-        let is_barred = || may_be_barred(draft.footing.world, &draft.needs_at([a, b]), &from.spot, &to.spot);
+        let is_barred =
+            || may_be_barred(draft.ground_probe.world, &draft.needs_at([a, b]), &from.spot, &to.spot);
         from.spot.flat_distance(&to.spot) >= SHORTEST_LINK
             && (draft.clearance.line(draft.lattice, from.node, to.node))
                 .is_some_and(|line| line.tight_nodes <= allowed && (may_crouch || line.low_nodes == 0))

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Author, MOST_AREAS};
+use waysmith_level::{MOST_AREAS, MapConfig};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{
     BEYOND, Built, SPAWN, button, door, game, hall, hall_with_cellar, in_every_pose, try_generate, two_rooms,
@@ -92,7 +92,7 @@ fn a_row_of_three_hundred_rooms_has_as_many_areas_as_bots_can_number() {
 fn the_author_names_splits_and_merges_areas_by_position() {
     let level = |text| {
         let mut built = Built::new(&two_rooms(), &game("hl2dm"));
-        built.author = Author::from_toml(text).unwrap();
+        built.author = MapConfig::from_toml(text).unwrap();
         built.generate().unwrap()
     };
     let names = |text| level(text).areas.into_iter().map(|area| area.name).collect::<Vec<_>>();

@@ -1,9 +1,9 @@
 //! Boxes: what lifts them, and which walls they help with.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{Climb, Drop, Walk};
-use waysmith_level::{Lifter, Means, Need, Tag};
+use waysmith_level::{Activation, Lifter, Need, Tag};
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{SPAWN, door, game, hall, in_every_pose, try_generate, two_rooms};
 
@@ -75,6 +75,6 @@ fn a_plate_opens_its_door_until_the_box_is_taken_off() {
         .brush_entity(plate, cuboid([100, 20, 0], [164, 84, 8]));
     let level = try_generate(&scene, &game("hl2")).unwrap();
     let plate = &level.triggers[0];
-    assert!(plate.by == [Means::Box] && !plate.waypoints.is_empty());
+    assert!(plate.by == [Activation::Box] && !plate.waypoints.is_empty());
     assert_eq!(plate.effects.iter().map(|effect| effect.on_leaving).collect::<Vec<_>>(), [false, true]);
 }

@@ -1,9 +1,9 @@
 //! Doors, and whatever else opens and closes a way.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::Walk;
-use waysmith_level::{Input, Level, Means, Need, Reason, Role, State, Tag};
+use waysmith_level::{Activation, DeviceInput, DeviceState, DoorRole, Level, Need, SkipReason, Tag};
 use waysmith_map::{Bounds, Entity};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{
     BEYOND, DOORWAY, Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose, two_rooms,
@@ -13,7 +13,7 @@ const FAR_BUTTON: Bounds = cuboid([0, 300, 48], [4, 316, 64]);
 const LEAF: Bounds = cuboid([388, 96, 0], [396, 160, 112]);
 
 fn needs_open() -> [Need; 1] {
-    [Need::Door { door: 0, states: vec![State::Open] }]
+    [Need::Door { door: 0, states: vec![DeviceState::Open] }]
 }
 
 /// Both ways are open with these needs met, and neither is without.
@@ -28,7 +28,7 @@ fn assert_way_needs(outcome: &Outcome, needs: &[Need]) {
 fn assert_divides_areas(level: &Level) {
     let [a, b] = level.doors[0].sides.unwrap().map(|side| level.waypoint(side));
     assert!((a.position.x < 384.0) != (b.position.x < 384.0) && a.area != b.area, "{a:?} {b:?}");
-    assert_eq!((level.areas.len(), level.doors[0].role), (2, Some(Role::Passage)));
+    assert_eq!((level.areas.len(), level.doors[0].role), (2, Some(DoorRole::Passage)));
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn a_door_is_tagged_with_the_far_button_that_is_wired_to_it() {
         assert_divides_areas(level);
         assert!(level.doors[0].buttons == [1] && level.buttons[0].effects.is_empty());
         let effect = &level.buttons[1].effects[0];
-        assert_eq!((effect.door, effect.input, effect.delay), (Some(0), Input::Open, 0.5));
+        assert_eq!((effect.door, effect.input, effect.delay), (Some(0), DeviceInput::Open, 0.5));
 
         let spot = level.waypoint(level.buttons[1].waypoints[0]);
         let aims_at_it = |tag: &Tag| matches!(tag, Tag::Button { button: 1, aim, .. } if outcome.looks_at(spot.position, *aim, FAR_BUTTON));
@@ -60,14 +60,14 @@ fn a_locked_door_is_a_way_only_if_something_unlocks_it() {
     in_every_pose(&with_key, &game("hl2dm"), |outcome| {
         let (level, door) = (&outcome.level, &outcome.level.doors[0]);
         assert_way_needs(outcome, &needs_open());
-        assert!(door.locked && door.by == [Means::Use] && door.buttons == [0]);
-        assert_eq!(level.buttons[0].effects[0].input, Input::Unlock);
-        let uses = |tag: &Tag| matches!(tag, Tag::Trigger { by: Means::Use, .. });
+        assert!(door.locked && door.by == [Activation::Use] && door.buttons == [0]);
+        assert_eq!(level.buttons[0].effects[0].input, DeviceInput::Unlock);
+        let uses = |tag: &Tag| matches!(tag, Tag::Trigger { by: Activation::Use, .. });
         assert!(door.sides.unwrap().iter().all(|side| level.waypoint(*side).tags.iter().any(uses)));
     });
     in_every_pose(&locked, &game("hl2dm"), |outcome| {
         assert!(outcome.at(BEYOND).is_none());
-        assert_eq!(outcome.level.doors[0].untagged, Some(Reason::StaysLocked));
+        assert_eq!(outcome.level.doors[0].untagged, Some(SkipReason::StaysLocked));
     });
 }
 
@@ -133,7 +133,7 @@ fn a_pane_must_be_broken_unless_nothing_can() {
     in_every_pose(&pane(0), &game("hl2dm"), |outcome| assert!(outcome.at(BEYOND).is_none()));
 }
 
-fn needs_device(outcome: &Outcome, state: State) -> [Need; 1] {
+fn needs_device(outcome: &Outcome, state: DeviceState) -> [Need; 1] {
     [Need::Device { device: outcome.level.buttons[0].effects[0].device, states: vec![state] }]
 }
 
@@ -144,7 +144,7 @@ fn a_wall_or_a_hazard_that_is_switched_must_be_off() {
     let scenes = [two_rooms().brush_entity(wall, LEAF), two_rooms().trigger(fire, DOORWAY)];
     for scene in scenes.map(|scene| scene.brush_entity(button("bar,Disable,,0,-1"), FAR_BUTTON)) {
         in_every_pose(&scene, &game("hl2dm"), |outcome| {
-            assert_way_needs(outcome, &needs_device(outcome, State::Off));
+            assert_way_needs(outcome, &needs_device(outcome, DeviceState::Off));
             assert_ne!(outcome.area_at(SPAWN), outcome.area_at(BEYOND));
         });
     }
@@ -163,7 +163,7 @@ fn a_bridge_must_be_extended() {
         &game("hl2dm"),
         |outcome| {
             assert_way_needs(outcome, &needs_open());
-            assert_eq!(outcome.level.doors[0].role, Some(Role::Obstacle));
+            assert_eq!(outcome.level.doors[0].role, Some(DoorRole::Obstacle));
             assert_ne!(outcome.area_at(SPAWN), outcome.area_at(BEYOND));
         },
     );
@@ -192,7 +192,7 @@ fn a_teleport_that_starts_disabled_must_be_on() {
         .entity(Entity::new("info_target").with("targetname", "there"), BEYOND)
         .brush_entity(button("port,Enable,,0,-1"), FAR_BUTTON);
     in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        let on = needs_device(outcome, State::On);
+        let on = needs_device(outcome, DeviceState::On);
         assert!(outcome.leads_where(SPAWN, BEYOND, |link| link.needs.is_empty() || link.needs == on));
         assert!(!outcome.leads_where(SPAWN, BEYOND, |link| link.needs.is_empty()));
     });
@@ -217,7 +217,7 @@ fn a_trapdoor_leads_to_what_is_under_it() {
                     .leads_where(SPAWN, beyond, |link| link.needs.is_empty() || link.needs == needs_open())
             );
             assert!(!outcome.leads_where(SPAWN, beyond, |link| link.needs.is_empty()));
-            assert_eq!(outcome.level.doors[0].role, Some(Role::Passage));
+            assert_eq!(outcome.level.doors[0].role, Some(DoorRole::Passage));
         });
     }
 }
@@ -230,7 +230,7 @@ fn a_door_that_only_carries_a_prop_says_if_the_model_is_missing() {
     let laden = carrier.clone().entity(bars.with("parentname", "gate"), [392, 128, 0]);
     let whole = laden.clone().packed_model("models/bars.mdl", &[cuboid([-2, -32, 0], [2, 32, 110])]);
     for (scene, reason) in
-        [(carrier, Some(Reason::NotSolid)), (laden, Some(Reason::MissingModel)), (whole, None)]
+        [(carrier, Some(SkipReason::NotSolid)), (laden, Some(SkipReason::MissingModel)), (whole, None)]
     {
         in_every_pose(&scene, &game("hl2dm"), |outcome| assert_eq!(outcome.level.doors[0].untagged, reason));
     }

@@ -1,10 +1,10 @@
 //! The author's edits: what each does, and what is said of one that does not fit.
 
 use glam::{Vec3, vec3};
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Aim, Author, Level, Link, LinkKind, Misfit, Need, Place, Routes, Tag};
+use waysmith_level::{Aim, EditFailure, Level, Link, LinkKind, MapConfig, Need, Place, Routes, Tag};
 use waysmith_map::Entity;
-use waysmith_navgen::replay;
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_sim::replay;
 
 use crate::support::*;
 
@@ -12,15 +12,15 @@ use crate::support::*;
 pub fn edited(scene: &Scene, edits: &[&str]) -> Outcome {
     let mut built = Built::new(scene, &game("hl2dm"));
     let tables = Vec::from_iter(edits.iter().map(|edit| format!("{{ {edit} }}")));
-    built.author = Author::from_toml(&format!("edits = [{}]", tables.join(", "))).unwrap();
-    let (level, field) = (built.generate().unwrap(), built.playfield());
+    built.author = MapConfig::from_toml(&format!("edits = [{}]", tables.join(", "))).unwrap();
+    let (level, field) = (built.generate().unwrap(), built.map_world());
     assert_eq!(Level::from_json(&level.to_json()).as_ref().ok(), Some(&level));
     assert_eq!(level.edits.len(), edits.len());
     level.links.iter().for_each(|link| assert_eq!(replay(&field, &level, link), !link.forced, "{link:?}"));
     Outcome::unturned(level)
 }
 
-pub fn misfits(outcome: &Outcome) -> Vec<Option<Misfit>> {
+pub fn misfits(outcome: &Outcome) -> Vec<Option<EditFailure>> {
     outcome.level.edits.iter().map(|edit| edit.misfit).collect()
 }
 
@@ -77,17 +77,20 @@ fn a_link_is_proved_with_the_move_that_it_takes() {
     let outcome = edited(&ledge(48), &[&format!("{link}, both_ways = true, flashlight = true")]);
     let [up, down] = [[below, above], [above, below]].map(|[a, b]| link_between(&outcome, a, b).unwrap());
     assert_eq!((up.kind, down.kind, up.flashlight), (LinkKind::CrouchJump, LinkKind::Drop, true));
-    assert_eq!(misfits(&edited(&ledge(48), &[&format!("{link}, kind = 'walk'")])), [Some(Misfit::Unproved)]);
+    assert_eq!(
+        misfits(&edited(&ledge(48), &[&format!("{link}, kind = 'walk'")])),
+        [Some(EditFailure::Unproved)]
+    );
 }
 
 #[test]
 fn a_link_that_fails_leaves_no_trace_unless_it_is_forced() {
     let link = "do = 'link', from = [340, 340, 0], to = [440, 340, 0]";
     let [plain, failed] = [&[][..], &[link]].map(|edits| edited(&two_rooms(), edits));
-    assert_eq!(misfits(&failed), [Some(Misfit::Unproved)]);
+    assert_eq!(misfits(&failed), [Some(EditFailure::Unproved)]);
     assert_eq!((&failed.level.waypoints, &failed.level.links), (&plain.level.waypoints, &plain.level.links));
     let forced = edited(&two_rooms(), &[&format!("{link}, force = true")]);
-    assert_eq!(misfits(&forced), [Some(Misfit::Forced)]);
+    assert_eq!(misfits(&forced), [Some(EditFailure::Forced)]);
     assert!(link_between(&forced, vec3(340.0, 340.0, 0.0), vec3(440.0, 340.0, 0.0)).unwrap().forced);
 }
 
@@ -111,7 +114,7 @@ fn what_was_unlinked_is_not_linked_again_by_a_later_edit() {
         format!("do = 'move', from = {a:?}, to = {aside:?}"),
     ];
     let after = edited(&hall(784, 384), &[&edits[0], &edits[1], &edits[0]]);
-    assert_eq!(misfits(&after), [None, None, Some(Misfit::NoLink)]);
+    assert_eq!(misfits(&after), [None, None, Some(EditFailure::NoLink)]);
     assert!(link_between(&after, from, to).is_none() && link_between(&after, to, from).is_some());
 }
 
@@ -127,7 +130,7 @@ fn tags_are_given_aimed_and_taken() {
             "do = 'untag', at = [700, 60, 0], tag = 'health'",
         ],
     );
-    assert_eq!(misfits(&outcome), [None, None, None, Some(Misfit::NoTag)]);
+    assert_eq!(misfits(&outcome), [None, None, None, Some(EditFailure::NoTag)]);
     let tags = &outcome.level.waypoint(outcome.at([300, 350, 0]).unwrap()).tags;
     assert!(
         matches!(tags[..], [Tag::Sniper { aim: Aim([pitch, yaw]) }] if pitch.abs() + yaw.abs() < 5.0),
@@ -144,7 +147,7 @@ fn a_button_tag_is_proved_from_its_waypoint() {
         .brush_entity(switch, cuboid([200, 0, 48], [216, 4, 64]));
     let tag = |at: &str| format!("do = 'tag', at = {at}, tag = 'button', target = 'switch'");
     let outcome = edited(&scene, &[&tag("[245, 20, 0]"), &tag("[200, 340, 0]")]);
-    assert_eq!(misfits(&outcome), [None, Some(Misfit::OutOfReach)]);
+    assert_eq!(misfits(&outcome), [None, Some(EditFailure::OutOfReach)]);
     assert!(outcome.level.buttons[0].waypoints.contains(&outcome.at([245, 20, 0]).unwrap()));
 }
 
@@ -172,7 +175,7 @@ fn routes_go_round_a_region_that_is_kept_out_of() {
 #[test]
 fn seeded_floor_gets_waypoints_and_a_forced_link_leads_there() {
     let link = "do = 'link', from = [340, 40, 0], to = [440, 40, 150], kind = 'jump', force = true";
-    assert_eq!(misfits(&edited(&ledge(150), &[link])), [Some(Misfit::Unreached)]);
+    assert_eq!(misfits(&edited(&ledge(150), &[link])), [Some(EditFailure::Unreached)]);
     let seeded = edited(&ledge(150), &["do = 'seed', at = [600, 200, 200]"]);
     assert!(seeded.leads([640, 128, 150], SPAWN) && !seeded.leads(SPAWN, [640, 128, 150]));
     assert!(edited(&ledge(150), &[link, "do = 'seed', at = [600, 200, 200]"]).leads(SPAWN, [640, 128, 150]));
@@ -185,7 +188,7 @@ fn a_marked_box_opens_a_climb_and_an_unmarked_one_does_not() {
     let (mark, top) = ("do = 'box', at = 'chair', size = [40, 40, 40]", [640, 128, 80]);
     assert!(!edited(&scene, &[]).leads(SPAWN, top) && edited(&scene, &[mark]).leads(SPAWN, top));
     assert!(!edited(&scene, &[mark, "do = 'no-box', at = [205, 300, 30]"]).leads(SPAWN, top));
-    assert_eq!(misfits(&edited(&scene, &["do = 'box', at = 'chair'"])), [Some(Misfit::NoShape)]);
+    assert_eq!(misfits(&edited(&scene, &["do = 'box', at = 'chair'"])), [Some(EditFailure::NoShape)]);
 }
 
 #[test]
@@ -194,16 +197,16 @@ fn every_edit_that_does_not_fit_is_reported_and_does_nothing() {
     let [first, last] =
         [plain.positions().nth(3), plain.positions().last()].map(|at| Place::Position(at.unwrap()));
     let cases = [
-        ("do = 'add', at = 'nobody'", Misfit::NoEntity),
-        ("do = 'keep-out', at = [0, 0, 0], to = 'nobody'", Misfit::NoEntity),
-        ("do = 'add', at = [5000, 0, 0]", Misfit::NoFloor),
-        (&format!("do = 'move', from = '{first}', to = '{last}'"), Misfit::Occupied),
-        ("do = 'keep-out', at = [64, 128, 0]", Misfit::Needed),
-        ("do = 'keep-out', at = [5000, 0, 0]", Misfit::Remote),
-        ("do = 'box', at = [64, 128, 0]", Misfit::NoObject),
+        ("do = 'add', at = 'nobody'", EditFailure::NoEntity),
+        ("do = 'keep-out', at = [0, 0, 0], to = 'nobody'", EditFailure::NoEntity),
+        ("do = 'add', at = [5000, 0, 0]", EditFailure::NoFloor),
+        (&format!("do = 'move', from = '{first}', to = '{last}'"), EditFailure::Occupied),
+        ("do = 'keep-out', at = [64, 128, 0]", EditFailure::Needed),
+        ("do = 'keep-out', at = [5000, 0, 0]", EditFailure::Remote),
+        ("do = 'box', at = [64, 128, 0]", EditFailure::NoObject),
         (
             "do = 'link', from = [340, 340, 0], to = [440, 340, 0], force = true, door = [0, 0, 0]",
-            Misfit::NoDoor,
+            EditFailure::NoDoor,
         ),
     ];
     for (edit, misfit) in cases {

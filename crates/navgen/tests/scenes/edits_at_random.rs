@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use glam::{Vec3, vec3};
-use waysmith_level::{Level, Link, Outcome, Tag, WaypointId};
+use waysmith_level::{EditOutcome, Level, Link, Tag, WaypointId};
 
 /// An edit changes nothing that is further from it.
 const REACH: f32 = 512.0;
@@ -31,7 +31,7 @@ pub fn random_edit(rng: &mut Rng, level: &Level, kind: &str) -> String {
     }
 }
 
-fn is_far(outcome: &Outcome, position: Vec3) -> bool {
+fn is_far(outcome: &EditOutcome, position: Vec3) -> bool {
     match outcome.places[..] {
         [min, max] if outcome.edit.starts_with("keep-out") => {
             position.clamp(min, max).distance(position) > REACH
@@ -41,7 +41,7 @@ fn is_far(outcome: &Outcome, position: Vec3) -> bool {
 }
 
 /// Each waypoint and link that is far from an edit, in words and without ids.
-fn far_parts(level: &Level, outcome: &Outcome) -> BTreeSet<String> {
+fn far_parts(level: &Level, outcome: &EditOutcome) -> BTreeSet<String> {
     let mut parts = BTreeSet::new();
     for waypoint in level.waypoints.iter().filter(|it| is_far(outcome, it.position)) {
         let area = &level.areas[waypoint.area as usize].name;

@@ -1,8 +1,8 @@
 //! Gaps, lethal floors and the ways round them.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{CrouchJump, Jump, Walk};
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose};
 

@@ -1,9 +1,9 @@
 //! Climbing and swimming.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{Ladder, Swim, Walk};
 use waysmith_level::Tag;
 use waysmith_map::Contents;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{Outcome, SPAWN, game, hall, hall_with_cellar, in_every_pose};
 

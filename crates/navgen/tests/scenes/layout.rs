@@ -1,9 +1,10 @@
 //! Where waypoints go: spawns, pickups, spacing, and what is left alone.
 
 use glam::{Vec3, Vec3Swizzles, vec3};
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::Walk;
-use waysmith_navgen::{GenerateError, replay};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_navgen::GenerateError;
+use waysmith_sim::replay;
 
 use crate::support::{Built, SPAWN, game, hall, in_every_pose, try_generate};
 
@@ -124,5 +125,5 @@ fn replay_refuses_links_that_a_new_wall_blocks() {
         from.x.min(to.x) < 384.0 && from.x.max(to.x) > 384.0
     };
     let blocked: Vec<_> = level.links.iter().filter(crosses).collect();
-    assert!(!blocked.is_empty() && blocked.iter().all(|link| !replay(&walled.playfield(), &level, link)));
+    assert!(!blocked.is_empty() && blocked.iter().all(|link| !replay(&walled.map_world(), &level, link)));
 }

@@ -1,9 +1,9 @@
 //! Sources that leak: the level says so, and keeps inside.
 
 use glam::vec3;
-use waysmith_build::{Brush, Source, cuboid};
 use waysmith_level::Level;
 use waysmith_map::{Bounds, Entity};
+use waysmith_mapgen::{Brush, VmfBuilder, cuboid};
 
 use crate::support::{Built, game};
 
@@ -19,7 +19,7 @@ const OTHER_WALLS: [Bounds; 3] = [
 
 fn level(brushes: &[&[Bounds]]) -> Level {
     let world = brushes.concat().into_iter().map(|bounds| Brush::new(bounds, "wall")).collect();
-    let mut source = Source { world, ..Source::default() };
+    let mut source = VmfBuilder { world, ..VmfBuilder::default() };
     source.place(Entity::new("info_player_start"), vec3(64.0, 64.0, 1.0));
     Built::of_file("a.vmf", source.to_string().into(), &game("hl2")).generate().unwrap()
 }

@@ -1,9 +1,9 @@
 //! Platforms that carry a player.
 
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{Lift, Walk};
-use waysmith_level::{Link, Need, Role, State, Tag};
+use waysmith_level::{DeviceState, DoorRole, Link, Need, Tag};
 use waysmith_map::{Bounds, Entity};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose, try_generate};
 
@@ -60,13 +60,13 @@ fn a_door_that_is_a_lift_joins_the_floors_and_names_its_buttons() {
     in_every_pose(&scene, &game("hl2dm"), |outcome| {
         let level = &outcome.level;
         assert_joins_floors(outcome);
-        assert_eq!((level.doors[0].role, outcome.links_of(Lift).len()), (Some(Role::Lift), 2));
+        assert_eq!((level.doors[0].role, outcome.links_of(Lift).len()), (Some(DoorRole::Lift), 2));
         for link in outcome.links_of(Lift) {
             let (ride, (from, to)) = (link.ride.as_ref().unwrap(), level.ends(link));
             let (start, end, sends, calls) = if to.z > from.z {
-                (State::Closed, State::Open, 1, 0)
+                (DeviceState::Closed, DeviceState::Open, 1, 0)
             } else {
-                (State::Open, State::Closed, 0, 1)
+                (DeviceState::Open, DeviceState::Closed, 0, 1)
             };
             assert_eq!(link.needs, [Need::Door { door: 0, states: vec![start] }]);
             assert!(
@@ -92,7 +92,7 @@ fn a_train_on_an_upright_track_is_a_lift_too() {
     in_every_pose(&scene, &game("hl2dm"), |outcome| {
         assert_joins_floors(outcome);
         for ride in outcome.links_of(Lift).iter().map(|link| link.ride.as_ref().unwrap()) {
-            assert_eq!(ride.buttons, [u32::from(ride.to == State::Node(0))]);
+            assert_eq!(ride.buttons, [u32::from(ride.to == DeviceState::Node(0))]);
         }
     });
 }
@@ -154,7 +154,7 @@ fn a_lift_with_doors_is_boarded_without_going_through_its_pit() {
             let level = &outcome.level;
             let is_met_once_called = |need: &Need| {
                 let states = level.states_needed(need).unwrap().1;
-                states.contains(&State::Open) || states.contains(&State::Node(0))
+                states.contains(&DeviceState::Open) || states.contains(&DeviceState::Node(0))
             };
             let is_upstairs = |link: &Link| level.ends(link).0.z > 128.0;
             assert!(outcome.leads_where(SPAWN, UPSTAIRS, |link| is_upstairs(link)

@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use glam::{Vec3, vec3};
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Author, LinkKind, Tag};
+use waysmith_level::{LinkKind, MapConfig, Tag};
 use waysmith_map::Entity;
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::edits::{edited, ledge, misfits};
 use crate::edits_at_random::{KINDS, far_changes, lost_tags, random_edit};
@@ -78,7 +78,7 @@ fn a_name_for_seeded_floor_does_not_go_to_the_room_below() {
     let mut built = Built::new(&scene, &game("hl2dm"));
     let file =
         "areas = [{ name = 'loft', at = [600, 200, 220] }]\nedits = [{ do = 'seed', at = [600, 200, 220] }]";
-    built.author = Author::from_toml(file).unwrap();
+    built.author = MapConfig::from_toml(file).unwrap();
     let outcome = Outcome::unturned(built.generate().unwrap());
     assert_eq!([outcome.area_at([600, 200, 216]), outcome.area_at(SPAWN)], ["area-loft", "area-spawn"]);
 }

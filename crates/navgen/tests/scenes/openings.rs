@@ -1,10 +1,10 @@
 //! Doorways, vents and fences, on both sides of the width that lets a player through.
 
 use glam::Vec3;
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::LinkKind::{Crouch, Walk};
 use waysmith_level::Tag;
 use waysmith_map::{Contents, Entity};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose, try_generate};
 

@@ -4,10 +4,10 @@ use fastrand::Rng;
 use glam::Vec3;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::{Tag, WaypointId};
 use waysmith_map::Contents;
-use waysmith_navgen::replay;
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_sim::replay;
 
 use crate::support::{Built, game, try_generate};
 
@@ -34,7 +34,7 @@ fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_conne
     for seed in 0..24 {
         let profile = game(["hl2dm", "css", "tf2", "hl2"][seed as usize % 4]);
         let built = Built::new(&heap(&mut Rng::with_seed(seed)), &profile);
-        let (level, field) = (built.generate().unwrap(), built.playfield());
+        let (level, field) = (built.generate().unwrap(), built.map_world());
         for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
             assert!(
                 field.world.fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
@@ -62,7 +62,7 @@ fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_conne
 
 #[test]
 fn the_level_is_the_same_at_any_thread_count() {
-    let scene = waysmith_build::fixtures::courtyard();
+    let scene = waysmith_mapgen::fixtures::courtyard();
     let [one, many] = [1, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| try_generate(&scene, &game("hl2dm")).unwrap().to_json())

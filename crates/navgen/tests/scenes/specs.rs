@@ -3,21 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
-use waysmith_build::{Spec, Thing, build};
-use waysmith_level::{Author, Input, Level, LinkKind, Means, Need, State, Tag, WaypointId};
+use waysmith_level::{
+    Activation, DeviceInput, DeviceState, Level, LinkKind, MapConfig, Need, Tag, WaypointId,
+};
+use waysmith_mapgen::{ItemSpec, Spec, build};
 
 use crate::support::{Built, game};
 
-fn generate(spec: &Spec, as_bsp: bool, with_names: bool) -> (Level, Author) {
+fn generate(spec: &Spec, as_bsp: bool, with_names: bool) -> (Level, MapConfig) {
     let built = build(spec).unwrap();
-    let author = Author::from_toml(&built.author_file).unwrap();
+    let author = MapConfig::from_toml(&built.author_file).unwrap();
     let profile = game(author.game.as_ref().unwrap().get_ref());
     let mut map = match as_bsp {
         true => Built::of_file("a.bsp", built.source.to_bsp().unwrap(), &profile),
         false => Built::of_file("a.vmf", built.source.to_string().into(), &profile),
     };
     map.author =
-        Author { areas: if with_names { author.areas.clone() } else { Vec::new() }, ..author.clone() };
+        MapConfig { areas: if with_names { author.areas.clone() } else { Vec::new() }, ..author.clone() };
     (map.generate().unwrap(), author)
 }
 
@@ -37,7 +39,7 @@ fn check(text: &str, as_bsp: bool, with_names: bool) -> Level {
     let rooms: BTreeMap<u32, String> = author.areas.iter().map(area_of).collect();
     assert_eq!(rooms.len(), spec.rooms.len());
     let room = |id: WaypointId| rooms[&level.waypoint(id).area].as_str();
-    let homes = |things: &[Thing]| Vec::from_iter(things.iter().map(|thing| thing.room.to_string()));
+    let homes = |things: &[ItemSpec]| Vec::from_iter(things.iter().map(|thing| thing.room.to_string()));
 
     assert_eq!((level.doors.len(), level.buttons.len()), (spec.doors.len(), spec.buttons.len()));
     let mut crossings = BTreeSet::new();
@@ -45,7 +47,7 @@ fn check(text: &str, as_bsp: bool, with_names: bool) -> Level {
         let [a, b] = wanted.between.0.each_ref().map(|name| name.get_ref().as_str());
         assert_eq!(BTreeSet::from(door.sides.unwrap().map(room)), [a, b].into());
         assert_eq!(
-            (door.start == State::Open, !door.by.is_empty(), door.closes_after),
+            (door.start == DeviceState::Open, !door.by.is_empty(), door.closes_after),
             (wanted.open, wanted.by_hand, None)
         );
         crossings.extend([(a, b, "door"), (b, a, "door")]);
@@ -69,14 +71,17 @@ fn check(text: &str, as_bsp: bool, with_names: bool) -> Level {
         );
         assert_eq!(
             (&button.by[..], button.once),
-            (&[if wanted.room.is_some() { Means::Use } else { Means::Shoot }][..], wanted.once)
+            (&[if wanted.room.is_some() { Activation::Use } else { Activation::Shoot }][..], wanted.once)
         );
         let effects = button
             .effects
             .iter()
             .map(|effect| (level.doors[effect.door.unwrap() as usize].label.name.clone(), effect.input));
-        let lists =
-            [(&wanted.toggles, Input::Toggle), (&wanted.opens, Input::Open), (&wanted.closes, Input::Close)];
+        let lists = [
+            (&wanted.toggles, DeviceInput::Toggle),
+            (&wanted.opens, DeviceInput::Open),
+            (&wanted.closes, DeviceInput::Close),
+        ];
         let wiring = lists
             .into_iter()
             .flat_map(|(doors, input)| doors.iter().map(move |door| (door.to_string(), input)));

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use glam::{IVec3, Vec3, Vec3Swizzles, vec3};
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Aim, Author, Level, Link, LinkKind, Tag, WaypointId};
+use waysmith_game::Profile;
+use waysmith_level::{Aim, Level, Link, LinkKind, MapConfig, Tag, WaypointId};
 use waysmith_map::{Bounds, Entity, GameFiles, Map, MapFile, Placement, PropModels, SavedHulls};
-use waysmith_navgen::{GenerateError, Playfield, Source, generate, replay};
-use waysmith_physics::{Profile, props_needed};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_navgen::{GenerateError, GenerateInput, generate};
+use waysmith_physics::props_needed;
+use waysmith_sim::{MapWorld, replay};
 
 /// Yaw and shift. Between them they put every wall on, just off and half-way between lattice rows.
 const POSES: [(f32, Vec3); 6] = [
@@ -59,7 +61,7 @@ pub struct Built {
     map: Map,
     models: PropModels,
     profile: Profile,
-    pub author: Author,
+    pub author: MapConfig,
 }
 
 impl Built {
@@ -71,20 +73,20 @@ impl Built {
         let map = MapFile::from_bytes(Path::new(name), bytes).parse().unwrap();
         let (game, saved) = (GameFiles::default(), SavedHulls::default());
         let models = PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
-        Self { map, models, profile: profile.clone(), author: Author::default() }
+        Self { map, models, profile: profile.clone(), author: MapConfig::default() }
     }
 
-    fn source(&self) -> Source<'_> {
+    fn source(&self) -> GenerateInput<'_> {
         let Self { map, models, profile, author } = self;
-        Source { name: "scene", map, map_fingerprint: 0, models, profile, author }
+        GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author }
     }
 
     pub fn generate(&self) -> Result<Level, GenerateError> {
         generate(self.source(), &mut |_| {})
     }
 
-    pub fn playfield(&self) -> Playfield<'_> {
-        Playfield::new(self.source()).unwrap()
+    pub fn map_world(&self) -> MapWorld<'_> {
+        self.source().world().unwrap()
     }
 }
 
@@ -98,7 +100,7 @@ pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome))
     for (yaw, shift) in POSES {
         println!("{} turned by {yaw} and shifted by {shift}", profile.id);
         let built = Built::new(&scene.clone().moved(yaw, shift), profile);
-        let (mut level, field) = (built.generate().unwrap(), built.playfield());
+        let (mut level, field) = (built.generate().unwrap(), built.map_world());
         assert_eq!(Level::from_json(&level.to_json()).as_ref().ok(), Some(&level));
         for link in &level.links {
             let (from, to) = level.ends(link);

@@ -1,8 +1,8 @@
 //! What waypoints and links say besides the way.
 
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Ability, Reason, Tag};
+use waysmith_level::{Ability, SkipReason, Tag};
 use waysmith_map::{Bounds, Contents, Entity};
+use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{
     BEYOND, DOORWAY, SPAWN, button, game, hall, hall_with_cellar, in_every_pose, try_generate, two_rooms,
@@ -24,7 +24,7 @@ fn a_button_out_of_reach_is_shot_from_where_it_is_seen() {
             assert!(spot.position.x > 400.0 && spot.tags.iter().any(hits), "{spot:?}");
         }
     });
-    for (flags, reason) in [(1 | 1024, Reason::OutOfReach), (1, Reason::NotForPlayers)] {
+    for (flags, reason) in [(1 | 1024, SkipReason::OutOfReach), (1, SkipReason::NotForPlayers)] {
         assert_eq!(
             try_generate(&with_flags(flags), &game("hl2dm")).unwrap().buttons[0].untagged,
             Some(reason)

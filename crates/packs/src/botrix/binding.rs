@@ -8,10 +8,10 @@ use petgraph::Direction;
 use petgraph::algo::{DfsSpace, has_path_connecting};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::NodeFiltered;
-use waysmith_level::{Door, Level, Role, Tag};
+use waysmith_level::{Door, DoorRole, Level, Tag};
 
 use super::numbers::Numbers;
-use crate::Report;
+use crate::ExportReport;
 use crate::roaming::Graph;
 
 /// Nothing further from a door's origin is tied to it.
@@ -85,8 +85,8 @@ pub(super) fn is_reserved(level: &Level, numbers: &Numbers, eye: Vec3) -> bool {
     level.doors.iter().filter(is_bound).any(|door| door.origin.distance(eye) < RANGE)
 }
 
-pub(super) fn report(level: &Level, numbers: &Numbers, graph: &Graph, report: &mut Report) {
-    for door in level.doors.iter().filter(|door| door.role == Some(Role::Passage)) {
+pub(super) fn report(level: &Level, numbers: &Numbers, graph: &Graph, report: &mut ExportReport) {
+    for door in level.doors.iter().filter(|door| door.role == Some(DoorRole::Passage)) {
         let mut paths = graph.edge_weights().filter(|path| path.mover == Some(door.device)).peekable();
         if paths.peek().is_none() {
             continue;

@@ -9,13 +9,13 @@ mod numbers;
 mod padding;
 pub mod puzzle;
 
+use numbers::Numbers;
 use petgraph::visit::EdgeRef;
 use waysmith_level::{Level, PlayerSize};
 
 use crate::roaming::{Bot, Graph, add_take_offs, select};
-use crate::way::{self, Path, Point, Way};
-use crate::{PackError, Report};
-use numbers::Numbers;
+use crate::way::{self, Path, Point, WayFile};
+use crate::{ExportReport, PackError};
 
 /// Under a low ceiling a waypoint is at this height, so that it stays in open space.
 pub fn crouched_eye(player: &PlayerSize) -> f32 {
@@ -32,7 +32,7 @@ fn bot(player: &PlayerSize) -> Bot {
     }
 }
 
-pub fn export(level: &Level) -> Result<(Way, Report), PackError> {
+pub fn export(level: &Level) -> Result<(WayFile, ExportReport), PackError> {
     let numbers = Numbers::new(level);
     let (mut graph, mut report) = select(level, &bot(&level.player))?;
     report.take_offs = add_take_offs(level, &mut graph, way::habits(&level.player).touch_radius, |eye| {
@@ -56,7 +56,7 @@ pub fn export(level: &Level) -> Result<(Way, Report), PackError> {
 }
 
 /// With no areas and no visibility.
-fn written(level: &Level, numbers: &Numbers, graph: &Graph) -> Way {
+fn written(level: &Level, numbers: &Numbers, graph: &Graph) -> WayFile {
     let point = |id| {
         let (flags, argument) = marks::of_waypoint(level, numbers, graph, id);
         Point { position: graph[id].eye.into(), flags, area: 0, argument }
@@ -70,5 +70,5 @@ fn written(level: &Level, numbers: &Numbers, graph: &Graph) -> Way {
         paths.sort_by_key(|path| path.target);
         paths
     });
-    Way::new(&level.map, points.clone(), paths.collect())
+    WayFile::new(&level.map, points.clone(), paths.collect())
 }

@@ -5,16 +5,16 @@ use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeFiltered, EdgeRef};
-use waysmith_level::{Level, LinkKind, MOST_AREAS, Means, Tag};
+use waysmith_level::{Activation, Level, LinkKind, MOST_AREAS, Tag};
 
 use super::numbers::Numbers;
 use super::{binding, bot, written};
 use crate::roaming::{Bot, Graph, Path, select};
 use crate::way::flags::{angle, path, point};
-use crate::way::{Way, habits};
-use crate::{PackError, Report};
+use crate::way::{WayFile, habits};
+use crate::{ExportReport, PackError};
 
-pub fn export(level: &Level) -> Result<(Way, Report), PackError> {
+pub fn export(level: &Level) -> Result<(WayFile, ExportReport), PackError> {
     let numbers = Numbers::new(level);
     let (mut graph, mut report) = select(level, &Bot { solves_puzzles: true, ..bot(&level.player) })?;
     binding::favour_pairs(level, &numbers, &mut graph);
@@ -94,12 +94,18 @@ fn rooms(level: &Level, graph: &Graph, is_door: &impl Fn(&Path) -> bool) -> (Vec
 }
 
 /// A waypoint names one button. Those that are pushed come first, and each that is shot gets one waypoint in each room.
-fn mark_buttons(level: &Level, numbers: &Numbers, graph: &Graph, way: &mut Way, report: &mut Report) {
+fn mark_buttons(
+    level: &Level,
+    numbers: &Numbers,
+    graph: &Graph,
+    way: &mut WayFile,
+    report: &mut ExportReport,
+) {
     let tags = graph.node_indices().flat_map(|id| {
         level.waypoint(graph[id].source).tags.iter().filter_map(move |tag| match *tag {
             Tag::Button { button, aim, .. } => Some((point::BUTTON, button, id.index(), aim)),
             Tag::SeeButton { button, aim, .. }
-                if !level.buttons[button as usize].by.contains(&Means::Use) =>
+                if !level.buttons[button as usize].by.contains(&Activation::Use) =>
             {
                 Some((point::SEE_BUTTON, button, id.index(), aim))
             }
@@ -129,7 +135,7 @@ fn mark_buttons(level: &Level, numbers: &Numbers, graph: &Graph, way: &mut Way, 
     }
 }
 
-fn tell_limits(level: &Level, way: &Way, report: &mut Report) {
+fn tell_limits(level: &Level, way: &WayFile, report: &mut ExportReport) {
     let area = |id: u32| way.points[id as usize].area;
     let between = way.links().filter(|(from, link)| area(*from) != area(link.target));
     let pairs = |flags: u16| {
@@ -160,7 +166,7 @@ fn tell_limits(level: &Level, way: &Way, report: &mut Report) {
             .iter()
             .any(|it| button.label.position.distance(it.position.into()) < habits(&level.player).item_range)
     };
-    let only_shot = level.buttons.iter().filter(|button| button.by == [Means::Shoot]);
+    let only_shot = level.buttons.iter().filter(|button| button.by == [Activation::Shoot]);
     report.cannot_say("ways between areas that are neither a door nor a wall", unknown.count());
     report.cannot_say("doors with one area on both sides", within.unique().count());
     report.cannot_say(

@@ -6,11 +6,11 @@ mod tactics;
 use glam::{Vec2, Vec3};
 use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
-use waysmith_level::{Level, LinkKind, Need, Patch, Sketch};
+use waysmith_level::{FloorPatch, Level, LinkKind, Need, WaypointGraph};
 
 use crate::bytes::List;
-use crate::nav::{Area, CROUCH, JUMP, Ladder, Layout, Nav, side_between};
-use crate::{PackError, Report, Unusable, stamp};
+use crate::nav::{Area, CROUCH, JUMP, Ladder, Layout, NavFile, side_between};
+use crate::{ExportReport, PackError, Unusable, stamp};
 
 /// A patch with no longer side is a mere foothold.
 const FOOTHOLD: f32 = 64.0;
@@ -18,11 +18,11 @@ const FOOTHOLD: f32 = 64.0;
 const COVERED: Vec3 = Vec3::new(160.0, 160.0, 48.0);
 
 /// The patches by where they are.
-struct Index<'a>(&'a [Patch], RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>);
+struct Index<'a>(&'a [FloorPatch], RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>);
 
 impl<'a> Index<'a> {
-    fn new(floor: &'a [Patch]) -> Self {
-        let space = |(index, patch): (usize, &Patch)| {
+    fn new(floor: &'a [FloorPatch]) -> Self {
+        let space = |(index, patch): (usize, &FloorPatch)| {
             let (low, high) = patch
                 .heights
                 .iter()
@@ -61,7 +61,11 @@ pub fn elbow_room(level: &Level) -> Vec<f32> {
 }
 
 /// With a graph, only the floor that it covers.
-pub fn export(level: &Level, layout: Layout, graph: Option<&Sketch>) -> Result<(Nav, Report), PackError> {
+pub fn export(
+    level: &Level,
+    layout: Layout,
+    graph: Option<&WaypointGraph>,
+) -> Result<(NavFile, ExportReport), PackError> {
     let index = Index::new(&level.floor);
     let mut areas = Vec::from_iter(level.floor.iter().zip(1..).map(|(patch, id)| area(level, patch, id)));
     mark_jumps(level, &mut areas);
@@ -87,11 +91,11 @@ pub fn export(level: &Level, layout: Layout, graph: Option<&Sketch>) -> Result<(
     }
     let mut places = Vec::from_iter(level.areas.iter().map(|area| List(place_name(&area.name))));
     places.first_mut().into_iter().for_each(|first| first.0.extend([0; stamp::SIZE]));
-    let nav = Nav::new(layout, level.map_size.unwrap_or(0), places.into_iter().collect(), areas, ladders);
+    let nav = NavFile::new(layout, level.map_size.unwrap_or(0), places.into_iter().collect(), areas, ladders);
     Ok((nav, report(level)))
 }
 
-fn area(level: &Level, patch: &Patch, id: u32) -> Area {
+fn area(level: &Level, patch: &FloorPatch, id: u32) -> Area {
     let [north_west, north_east_height, south_east, south_west_height] =
         patch.heights.map(|height| height as f32);
     let mut area = Area {
@@ -160,7 +164,7 @@ fn ladder(level: &Level, own: &waysmith_level::Ladder, id: u32) -> Ladder {
     }
 }
 
-fn keep_covered(graph: &Sketch, index: &Index, areas: &mut Vec<Area>, ladders: &mut Vec<Ladder>) {
+fn keep_covered(graph: &WaypointGraph, index: &Index, areas: &mut Vec<Area>, ladders: &mut Vec<Ladder>) {
     let mut is_kept = vec![false; areas.len() + 1];
     let middles = graph
         .legs
@@ -190,8 +194,8 @@ fn place_name(area: &str) -> Vec<u8> {
     letters.take(LONGEST).chain([0]).collect()
 }
 
-fn report(level: &Level) -> Report {
-    let mut report = Report::default();
+fn report(level: &Level) -> ExportReport {
+    let mut report = ExportReport::default();
     for link in &level.links {
         let cause = match link.kind {
             LinkKind::Teleport | LinkKind::Push | LinkKind::Lift | LinkKind::Climb => {

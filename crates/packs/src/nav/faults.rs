@@ -3,15 +3,15 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Area, Layout, Nav};
-use crate::Fault;
+use super::{Area, Layout, NavFile};
+use crate::PackFault;
 use crate::pack::Faults;
 use crate::pack::Weight::{Damage, Grave, Slight};
 
 const MOST_PLACES: usize = 256;
 
-impl Nav {
-    pub(crate) fn faults(&self) -> Vec<Fault> {
+impl NavFile {
+    pub(crate) fn faults(&self) -> Vec<PackFault> {
         let mut faults = Faults::default();
         let areas = FxHashSet::from_iter(self.areas.iter().map(|area| area.id).filter(|id| *id != 0));
         let ladders = FxHashSet::from_iter(self.ladders.iter().map(|ladder| ladder.id));

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Area, CROUCH, Header, Ladder, Nav, side_between};
-use crate::Patchwork;
+use super::{Area, CROUCH, Header, Ladder, NavFile, side_between};
+use crate::GraphRepair;
 
-impl Nav {
-    pub(crate) fn mended(&self, filler: &Self, patchwork: &Patchwork) -> Self {
+impl NavFile {
+    pub(crate) fn mended(&self, filler: &Self, patchwork: &GraphRepair) -> Self {
         let by_id = [self, filler]
             .map(|file| FxHashMap::from_iter(file.areas.iter().rev().map(|area| (area.id, area))));
         let mut fresh =
@@ -100,7 +100,7 @@ impl Area {
 }
 
 /// In a mesh that has visibility lists, a new area sees all and all see it, since listing too much does no harm.
-fn share_sight(areas: &mut [Area], patchwork: &Patchwork) {
+fn share_sight(areas: &mut [Area], patchwork: &GraphRepair) {
     let new = Vec::from_iter(
         areas.iter().zip(&patchwork.points).filter(|(_, [own, _])| own.is_none()).map(|(it, _)| it.id),
     );

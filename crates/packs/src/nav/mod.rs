@@ -5,20 +5,19 @@ mod faults;
 mod mending;
 mod routes;
 
-use binrw::{NullString, binrw};
-
 pub use area::{Area, CROUCH, Crossing};
 pub(crate) use area::{HidingSpot, JUMP, side_between};
+use binrw::{NullString, binrw};
 
 use crate::bytes::{List, Reader, Writer};
-use crate::{Habits, ReadError};
+use crate::{BotParams, ReadError};
 
 pub(crate) const MAGIC: [u8; 4] = 0xFEED_FACE_u32.to_le_bytes();
 /// Twenty times as many as a large mesh has.
 const MOST_AREAS: usize = 1 << 17;
 /// A bot is on an area that is up to 120 below it.
-pub(crate) const HABITS: Habits =
-    Habits { height: 0.0, touch_radius: 25.0, touch_height: 120.0, range: 50.0, item_range: 64.0 };
+pub(crate) const HABITS: BotParams =
+    BotParams { height: 0.0, touch_radius: 25.0, touch_height: 120.0, range: 50.0, item_range: 64.0 };
 
 /// Whose data a mesh has. The file does not name its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +74,7 @@ pub(crate) struct Ladder {
 
 /// A whole file.
 #[derive(Clone, Debug)]
-pub struct Nav {
+pub struct NavFile {
     pub(crate) header: Header,
     pub(crate) layout: Layout,
     /// In the order of the file.
@@ -113,7 +112,7 @@ impl Layout {
     }
 }
 
-impl Nav {
+impl NavFile {
     pub(crate) fn new(
         layout: Layout,
         map_size: u32,

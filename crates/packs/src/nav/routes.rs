@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 use itertools::iproduct;
 use rustc_hash::FxHashMap;
-use waysmith_level::{Claim, Leg, Motion, PlayerSize, Sketch, Station};
+use waysmith_level::{EdgeMove, GraphEdge, GraphNode, NodeFlag, PlayerSize, WaypointGraph};
 
-use super::{Area, CROUCH, Crossing, Nav};
-use crate::Report;
+use super::{Area, CROUCH, Crossing, NavFile};
+use crate::ExportReport;
 use crate::bytes::is_in_world;
 use crate::pack::sketch_of;
 
@@ -21,49 +21,49 @@ const WIDEST_CELL: f32 = 320.0;
 const MOST_CELLS: f32 = 8.0;
 const SNIPING: u8 = 2 | 4;
 
-fn station(area: &Area, feet: Vec3) -> Station {
-    Station {
+fn station(area: &Area, feet: Vec3) -> GraphNode {
+    GraphNode {
         id: area.id,
         feet,
-        claims: (area.attributes & CROUCH != 0).then_some(Claim::Crouch).into_iter().collect(),
-        ..Station::default()
+        claims: (area.attributes & CROUCH != 0).then_some(NodeFlag::Crouch).into_iter().collect(),
+        ..GraphNode::default()
     }
 }
 
-impl Nav {
+impl NavFile {
     fn sound_areas(&self) -> impl Iterator<Item = &Area> + Clone {
         self.areas.iter().filter(|area| area.is_sound())
     }
 
-    pub(crate) fn outline(&self) -> Sketch {
+    pub(crate) fn outline(&self) -> WaypointGraph {
         let walks = self
             .sound_areas()
-            .flat_map(|area| area.neighbours().map(|(_, to)| ([area.id, to], Motion::default())));
+            .flat_map(|area| area.neighbours().map(|(_, to)| ([area.id, to], EdgeMove::default())));
         let climbs = self.ladders.iter().flat_map(|ladder| {
             let both_ways = |top: u32| [[ladder.bottom_area, top], [top, ladder.bottom_area]];
             ladder
                 .top_areas
                 .into_iter()
                 .flat_map(both_ways)
-                .map(|ids| (ids, Motion { climbs_ladder: true, ..Motion::default() }))
+                .map(|ids| (ids, EdgeMove { climbs_ladder: true, ..EdgeMove::default() }))
         });
         sketch_of(self.sound_areas().map(|area| station(area, area.centre())).collect(), climbs.chain(walks))
     }
 
-    pub(crate) fn tell_unsketched(&self, report: &mut Report) {
+    pub(crate) fn tell_unsketched(&self, report: &mut ExportReport) {
         report.cannot_say("hiding spots", self.areas.iter().map(|area| area.hiding_spots.0.len()).sum());
         report.cannot_say("names of places", self.header.places.0.len());
     }
 
     /// A station in the middle of each area and of each crossing, and at both ends of each ladder.
-    pub(crate) fn routes(&self, player: &PlayerSize) -> Sketch {
+    pub(crate) fn routes(&self, player: &PlayerSize) -> WaypointGraph {
         let areas = Vec::from_iter(self.sound_areas());
         let indices = FxHashMap::from_iter(areas.iter().enumerate().map(|(index, area)| (area.id, index)));
         let mut drawing = Drawing::default();
         for area in &areas {
             let index = drawing.add(station(area, area.centre()));
             let is_post = area.hiding_spots.0.iter().any(|spot| spot.flags & SNIPING != 0);
-            drawing.0.stations[index].claims.extend(is_post.then_some(Claim::Sniper));
+            drawing.0.stations[index].claims.extend(is_post.then_some(NodeFlag::Sniper));
         }
         areas.iter().enumerate().for_each(|(middle, area)| drawing.spread(middle, area));
         let mut doorways = FxHashMap::default();
@@ -93,7 +93,11 @@ impl Nav {
                 let [start, end] = [inside(area, near, -run_up), inside(areas[to], far, player.width)]
                     .map(|it| drawing.add(it));
                 drawing.walk(from, start, area);
-                drawing.link(start, end, Motion { jump_at: (!is_drop).then_some(0.0), ..Motion::default() });
+                drawing.link(
+                    start,
+                    end,
+                    EdgeMove { jump_at: (!is_drop).then_some(0.0), ..EdgeMove::default() },
+                );
                 drawing.walk(end, to, areas[to]);
             }
         }
@@ -102,38 +106,38 @@ impl Nav {
         {
             let off = [Vec3::NEG_Y, Vec3::X, Vec3::Y, Vec3::NEG_X][ladder.facing as usize % 4]
                 * (player.width / 2.0 + 1.0);
-            let rung = |at: [f32; 3]| Station {
+            let rung = |at: [f32; 3]| GraphNode {
                 id: ladder.bottom_area,
                 feet: Vec3::from(at) + off,
-                claims: [Claim::Ladder].into(),
-                ..Station::default()
+                claims: [NodeFlag::Ladder].into(),
+                ..GraphNode::default()
             };
             let [bottom, top] = [ladder.bottom, ladder.top].map(|at| drawing.add(rung(at)));
             let landings = ladder.top_areas.iter().map(|id| (top, id)).chain([(bottom, &ladder.bottom_area)]);
             let landings = landings.filter_map(|(rung, id)| Some((rung, *indices.get(id)?)));
             for (a, b) in landings.chain([(bottom, top)]).flat_map(|(a, b)| [(a, b), (b, a)]) {
-                drawing.link(a, b, Motion { climbs_ladder: true, ..Motion::default() });
+                drawing.link(a, b, EdgeMove { climbs_ladder: true, ..EdgeMove::default() });
             }
         }
         let links = drawing.0.legs.iter().map(|leg| (leg.ends.map(|end| end as u32), leg.motion));
         let stations =
-            drawing.0.stations.iter().zip(0..).map(|(station, id)| Station { id, ..station.clone() });
+            drawing.0.stations.iter().zip(0..).map(|(station, id)| GraphNode { id, ..station.clone() });
         sketch_of(stations.collect(), links)
     }
 }
 
 /// With the stations that divide each long walk, which its two directions share.
 #[derive(Default)]
-struct Drawing(Sketch, FxHashMap<[usize; 2], Vec<usize>>);
+struct Drawing(WaypointGraph, FxHashMap<[usize; 2], Vec<usize>>);
 
 impl Drawing {
-    fn add(&mut self, station: Station) -> usize {
+    fn add(&mut self, station: GraphNode) -> usize {
         self.0.stations.push(station);
         self.0.stations.len() - 1
     }
 
-    fn link(&mut self, from: usize, to: usize, motion: Motion) {
-        self.0.legs.push(Leg { ends: [from, to], motion });
+    fn link(&mut self, from: usize, to: usize, motion: EdgeMove) {
+        self.0.legs.push(GraphEdge { ends: [from, to], motion });
     }
 
     /// A grid over an area whose corners would be out of a bot's range from its middle.
@@ -173,7 +177,7 @@ impl Drawing {
         if from > to {
             way.reverse();
         }
-        let motion = Motion { crouches: over.attributes & CROUCH != 0, ..Motion::default() };
+        let motion = EdgeMove { crouches: over.attributes & CROUCH != 0, ..EdgeMove::default() };
         way.windows(2).for_each(|pair| self.link(pair[0], pair[1], motion));
     }
 }

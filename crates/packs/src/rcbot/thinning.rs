@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
-use waysmith_level::Sketch;
+use waysmith_level::WaypointGraph;
 
 use crate::PackError;
 use crate::rcw::{HABITS, MOST_WAYPOINTS};
@@ -27,7 +27,7 @@ const PASSES: [(f32, f32); 8] = {
 };
 
 struct Thinning<'a> {
-    sketch: &'a Sketch,
+    sketch: &'a WaypointGraph,
     onward: Vec<Vec<usize>>,
     inward: Vec<Vec<usize>>,
     /// For each station that is left, those that it stands in for, itself among them.
@@ -35,7 +35,7 @@ struct Thinning<'a> {
 }
 
 /// Returns how many stations went.
-pub fn thin(sketch: &mut Sketch) -> Result<usize, PackError> {
+pub fn thin(sketch: &mut WaypointGraph) -> Result<usize, PackError> {
     let count = sketch.stations.len();
     let (mut onward, mut inward) = (vec![Vec::new(); count], vec![Vec::new(); count]);
     for [from, to] in sketch.legs.iter().map(|leg| leg.ends) {

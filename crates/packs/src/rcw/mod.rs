@@ -8,15 +8,15 @@ use itertools::Itertools;
 use crate::bytes::{List, Reader, Writer, field, is_in_world, text};
 use crate::pack::Faults;
 use crate::pack::Weight::{Damage, Grave, Slight};
-use crate::{Fault, Habits, ReadError};
+use crate::{BotParams, PackFault, ReadError};
 
 const MAGIC: &str = "RCBot2";
 /// Its loader reads 5 exactly as 4, and older builds read only 4.
 const WRITTEN_VERSION: u32 = 4;
 /// A count past this overruns its table.
 pub(crate) const MOST_WAYPOINTS: usize = 2048;
-pub(crate) const HABITS: Habits =
-    Habits { height: 32.0, touch_radius: 48.0, touch_height: 72.0, range: 400.0, item_range: 400.0 };
+pub(crate) const HABITS: BotParams =
+    BotParams { height: 32.0, touch_radius: 48.0, touch_height: 72.0, range: 400.0, item_range: 400.0 };
 
 #[binrw]
 #[derive(Clone, Debug)]
@@ -51,7 +51,7 @@ struct Point {
 
 /// A whole file.
 #[derive(Clone, Debug)]
-pub struct Rcw {
+pub struct RcwFile {
     pub(crate) header: Header,
     points: Vec<Point>,
 }
@@ -64,7 +64,7 @@ pub(crate) fn spare_end(bytes: &[u8]) -> Option<usize> {
     has_magic(bytes).then_some(156)
 }
 
-impl Rcw {
+impl RcwFile {
     fn new(map: &str, points: Vec<Point>) -> Self {
         let (kind, people) = (field(MAGIC), [field("Converted by Waysmith"), field("")]);
         Self {
@@ -113,7 +113,7 @@ impl Rcw {
         self.points.iter().zip(0..).filter(|(point, _)| point.used != 0)
     }
 
-    pub(crate) fn faults(&self) -> Vec<Fault> {
+    pub(crate) fn faults(&self) -> Vec<PackFault> {
         let (mut faults, count) = (Faults::default(), self.points.len());
         let those = |has: &dyn Fn(&Point, u32) -> bool| {
             self.used().filter(|(it, id)| has(it, *id)).map(|(_, id)| id).collect_vec().into_iter()

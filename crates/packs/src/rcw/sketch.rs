@@ -1,14 +1,14 @@
 //! From an `.rcw` file to a sketch, and back. Its links have no flags, so all that a bot does is told by waypoints.
 
 use glam::Vec3;
-use waysmith_level::{Aim, Claim, Leg, Motion, PlayerSize, Sketch, Station};
+use waysmith_level::{Aim, EdgeMove, GraphEdge, GraphNode, NodeFlag, PlayerSize, WaypointGraph};
 
-use super::{HABITS, Header, Point, Rcw};
+use super::{HABITS, Header, Point, RcwFile};
 use crate::bytes::{field, is_in_world, text};
 use crate::pack::sketch_of;
 use crate::way::flags::all_of;
 use crate::way::is_fortress;
-use crate::{Patchwork, Report};
+use crate::{ExportReport, GraphRepair};
 
 const JUMP: u32 = 1 << 0;
 const CROUCH: u32 = 1 << 1;
@@ -23,29 +23,29 @@ const SPRINT: u32 = 1 << 27;
 const OF_MOTIONS: u32 = JUMP | DOUBLE_JUMP | FALL | BREAKABLE | SPRINT;
 
 /// The bits by their numbers. Where two claims share one, the first is what it means.
-const CLAIMS: [(u32, Claim); 17] = [
-    (1, Claim::Crouch),
-    (3, Claim::Ladder),
-    (4, Claim::Flag),
-    (5, Claim::Point),
-    (6, Claim::FirstTeam),
-    (7, Claim::SecondTeam),
-    (8, Claim::Health),
-    (8, Claim::HealthCharger),
-    (9, Claim::OpensLater),
-    (11, Claim::Sniper),
-    (12, Claim::Ammo),
-    (16, Claim::Armor),
-    (16, Claim::ArmorCharger),
-    (18, Claim::Camper),
-    (23, Claim::Lift),
-    (30, Claim::Use),
-    (30, Claim::Button),
+const CLAIMS: [(u32, NodeFlag); 17] = [
+    (1, NodeFlag::Crouch),
+    (3, NodeFlag::Ladder),
+    (4, NodeFlag::Flag),
+    (5, NodeFlag::Point),
+    (6, NodeFlag::FirstTeam),
+    (7, NodeFlag::SecondTeam),
+    (8, NodeFlag::Health),
+    (8, NodeFlag::HealthCharger),
+    (9, NodeFlag::OpensLater),
+    (11, NodeFlag::Sniper),
+    (12, NodeFlag::Ammo),
+    (16, NodeFlag::Armor),
+    (16, NodeFlag::ArmorCharger),
+    (18, NodeFlag::Camper),
+    (23, NodeFlag::Lift),
+    (30, NodeFlag::Use),
+    (30, NodeFlag::Button),
 ];
 
 /// In Team Fortress 2 the bit of armor is that of a teleporter's entrance. The bits of the teams name the one that
 /// is kept out: blue, which is team 3, in that game, and the terrorists, who are team 2, in Counter-Strike.
-fn claims(player: &PlayerSize) -> impl Iterator<Item = (u32, Claim)> + Clone {
+fn claims(player: &PlayerSize) -> impl Iterator<Item = (u32, NodeFlag)> + Clone {
     let is_fortress = is_fortress(player);
     CLAIMS.into_iter().filter_map(move |(bit, claim)| match bit {
         16 if is_fortress => None,
@@ -55,7 +55,7 @@ fn claims(player: &PlayerSize) -> impl Iterator<Item = (u32, Claim)> + Clone {
 }
 
 /// Sets the flags that a link asks of its two ends.
-fn mark(points: &mut [Point], Leg { ends: [from, to], motion }: &Leg, player: &PlayerSize) {
+fn mark(points: &mut [Point], GraphEdge { ends: [from, to], motion }: &GraphEdge, player: &PlayerSize) {
     let both = all_of([(motion.rides_lift, LIFT), (motion.breaks, BREAKABLE)]);
     points[*from].flags |= both
         | all_of([
@@ -72,14 +72,15 @@ fn mark(points: &mut [Point], Leg { ends: [from, to], motion }: &Leg, player: &P
     points[*from].links.0.push(*to as u32);
 }
 
-impl Rcw {
-    pub(crate) fn sketch(&self, player: &PlayerSize) -> Sketch {
+impl RcwFile {
+    pub(crate) fn sketch(&self, player: &PlayerSize) -> WaypointGraph {
         let station = |(point, id): (&Point, u32)| {
             let mut own = Vec::from_iter(claims(player).filter(|(bit, _)| point.flags & bit != 0));
             own.dedup_by_key(|(bit, _)| *bit);
-            let is_aimed =
-                own.iter().any(|(_, claim)| matches!(claim, Claim::Sniper | Claim::Camper | Claim::Use));
-            Station {
+            let is_aimed = own
+                .iter()
+                .any(|(_, claim)| matches!(claim, NodeFlag::Sniper | NodeFlag::Camper | NodeFlag::Use));
+            GraphNode {
                 id,
                 feet: Vec3::from(point.position) - Vec3::Z * HABITS.height,
                 claims: own.into_iter().map(|(_, claim)| claim).collect(),
@@ -96,7 +97,7 @@ impl Rcw {
             point.links.0.iter().filter_map(move |to| {
                 let (from, other) = (point.flags, self.points.get(*to as usize)?.flags);
                 let jumps_twice = from & DOUBLE_JUMP != 0 && is_fortress(player);
-                let motion = Motion {
+                let motion = EdgeMove {
                     jump_at: (from & JUMP != 0 || jumps_twice).then_some(0.0),
                     jumps_twice,
                     crouches: other & CROUCH != 0,
@@ -105,7 +106,7 @@ impl Rcw {
                     rides_lift: from & other & LIFT != 0,
                     breaks: from & other & BREAKABLE != 0,
                     hurts: other & FALL != 0,
-                    ..Motion::default()
+                    ..EdgeMove::default()
                 };
                 Some(([id, *to], motion))
             })
@@ -113,7 +114,7 @@ impl Rcw {
         sketch_of(stations.collect(), links)
     }
 
-    pub(crate) fn tell_unsketched(&self, player: &PlayerSize, report: &mut Report) {
+    pub(crate) fn tell_unsketched(&self, player: &PlayerSize, report: &mut ExportReport) {
         let known = claims(player).fold(OF_MOTIONS | UNREACHABLE, |all, (bit, _)| all | bit);
         report.cannot_say(
             "flags of waypoints",
@@ -126,8 +127,13 @@ impl Rcw {
         report.cannot_say("waypoints' objectives", self.used().filter(|(it, _)| it.area != 0).count());
     }
 
-    pub(crate) fn of_sketch(sketch: &Sketch, map: &str, player: &PlayerSize, report: &mut Report) -> Self {
-        let point = |station: &Station| {
+    pub(crate) fn of_sketch(
+        sketch: &WaypointGraph,
+        map: &str,
+        player: &PlayerSize,
+        report: &mut ExportReport,
+    ) -> Self {
+        let point = |station: &GraphNode| {
             let bits = station
                 .claims
                 .iter()
@@ -144,7 +150,7 @@ impl Rcw {
         };
         let mut points = Vec::from_iter(sketch.stations.iter().map(point));
         sketch.legs.iter().for_each(|leg| mark(&mut points, leg, player));
-        let count = |has: &dyn Fn(&Leg) -> bool| sketch.legs.iter().filter(|leg| has(leg)).count();
+        let count = |has: &dyn Fn(&GraphEdge) -> bool| sketch.legs.iter().filter(|leg| has(leg)).count();
         report.cannot_say(
             "links with no jump from a waypoint that has one",
             count(&|leg| leg.motion.jump_at.is_none() && points[leg.ends[0]].flags & JUMP != 0),
@@ -156,7 +162,7 @@ impl Rcw {
     }
 
     /// Waypoints that are there for sight only stay, at the end.
-    pub(crate) fn mended(&self, filler: &Self, patchwork: &Patchwork, player: &PlayerSize) -> Self {
+    pub(crate) fn mended(&self, filler: &Self, patchwork: &GraphRepair, player: &PlayerSize) -> Self {
         let stored = patchwork.points.iter().filter_map(|ids| {
             ids.iter().zip([self, filler]).find_map(|(id, file)| Some(&file.points[(*id)? as usize]))
         });

@@ -6,12 +6,11 @@ mod selection;
 mod take_offs;
 
 use glam::Vec3;
-use petgraph::graph::DiGraph;
-use waysmith_level::{Level, Tag, WaypointId};
-
 pub use paths::{Path, Unusable};
+use petgraph::graph::DiGraph;
 pub use selection::select;
 pub use take_offs::add_take_offs;
+use waysmith_level::{Level, Tag, WaypointId};
 
 /// A waypoint of the pack.
 #[derive(Clone, Copy)]

@@ -5,7 +5,8 @@ use std::fmt;
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{
-    Aim, DeviceId, Door, Level, Link, LinkKind, Means, Need, Role, State, Tag, Technique, WaypointId,
+    Activation, Aim, DeviceId, DeviceState, Door, DoorRole, Level, Link, LinkKind, Need, Tag, Technique,
+    WaypointId,
 };
 
 use super::{Bot, Stop};
@@ -84,7 +85,7 @@ pub struct Translator<'a> {
     level: &'a Level,
     bot: Bot,
     /// Where the rides that a bot can take end, with the lift and its state there.
-    arrivals: BTreeSet<(WaypointId, DeviceId, State)>,
+    arrivals: BTreeSet<(WaypointId, DeviceId, DeviceState)>,
 }
 
 impl<'a> Translator<'a> {
@@ -102,7 +103,7 @@ impl<'a> Translator<'a> {
         let (from, to) = self.level.ends(link);
         link.ride.as_ref().is_some_and(|ride| {
             let is_touched =
-                |trigger: &u32| self.level.triggers[*trigger as usize].by.contains(&Means::Touch);
+                |trigger: &u32| self.level.triggers[*trigger as usize].by.contains(&Activation::Touch);
             let starts = self.press(link.from, ride.device, &ride.buttons).is_some()
                 || ride.triggers.iter().any(is_touched);
             let is_at_hand = link.needs.iter().all(|need| self.level.is_met_at_start(need));
@@ -112,7 +113,7 @@ impl<'a> Translator<'a> {
 
     fn sets_off_lift(&self, link: &Link) -> bool {
         let is_lift = |device: DeviceId| {
-            self.level.doors.iter().any(|door| door.device == device && door.role == Some(Role::Lift))
+            self.level.doors.iter().any(|door| door.device == device && door.role == Some(DoorRole::Lift))
         };
         link.touches.iter().any(|trigger| is_lift(self.level.triggers[*trigger as usize].device))
     }
@@ -121,7 +122,7 @@ impl<'a> Translator<'a> {
     fn opens(&self, door: &Door, link: &Link, press: Option<Press>) -> bool {
         let is_set_off = |index: &u32| {
             let trigger = &self.level.triggers[*index as usize];
-            trigger.by.contains(&Means::Touch)
+            trigger.by.contains(&Activation::Touch)
                 && (link.touches.contains(index) || trigger.waypoints.contains(&link.from))
         };
         press.is_some_and(|press| press.button.is_some() || !door.locked)
@@ -130,7 +131,7 @@ impl<'a> Translator<'a> {
 
     fn press(&self, at: WaypointId, mover: DeviceId, buttons: &[u32]) -> Option<Press> {
         let press = |tag: &Tag| match *tag {
-            Tag::Trigger { trigger, by: Means::Use, aim, .. }
+            Tag::Trigger { trigger, by: Activation::Use, aim, .. }
                 if self.level.triggers[trigger as usize].device == mover =>
             {
                 Some(Press { button: None, aim })
@@ -178,15 +179,17 @@ impl<'a> Translator<'a> {
         let door = if let Need::Door { door, .. } = need { level.doors.get(*door as usize) } else { None };
         match (need, door) {
             (Need::Break { .. }, _) => path.breaks = true,
-            (_, Some(door)) if door.role == Some(Role::Passage) && link.ride.is_none() => {
+            (_, Some(door)) if door.role == Some(DoorRole::Passage) && link.ride.is_none() => {
                 let press = self.press(link.from, device, &door.buttons).filter(|_| !is_met);
-                if path.press.is_none() && !states.contains(&State::Closed) {
+                if path.press.is_none() && !states.contains(&DeviceState::Closed) {
                     (path.mover, path.press) = (Some(device), press);
                     path.is_shut |= !is_met && !self.opens(door, link, press);
                 }
             }
             _ if is_met => {}
-            _ if states.iter().all(|state| matches!(state, State::Off | State::Gone)) => path.is_shut = true,
+            _ if states.iter().all(|state| matches!(state, DeviceState::Off | DeviceState::Gone)) => {
+                path.is_shut = true
+            }
             _ => return Err(Unusable::Floor),
         }
         Ok(())

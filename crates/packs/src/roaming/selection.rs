@@ -10,14 +10,14 @@ use waysmith_level::{Level, LinkKind, Waypoint, WaypointId};
 
 use super::paths::{Path, Translator};
 use super::{Bot, Graph, Stop};
-use crate::{PackError, Report};
+use crate::{ExportReport, PackError};
 
 /// A place is small if it has no more than this share of the waypoints.
 const SMALL_SHARE: f32 = 0.05;
 /// A part with spawns and this many waypoints is where the game is played, even above a larger pit.
 const LARGEST_SPAWN_ROOM: usize = 250;
 
-pub fn select(level: &Level, bot: &Bot) -> Result<(Graph, Report), PackError> {
+pub fn select(level: &Level, bot: &Bot) -> Result<(Graph, ExportReport), PackError> {
     let mut graph = Graph::new();
     for source in (0..level.waypoints.len() as u32).map(WaypointId) {
         graph.add_node(Stop { eye: bot.eye(level, source), source, is_added: false });
@@ -47,7 +47,7 @@ pub fn select(level: &Level, bot: &Bot) -> Result<(Graph, Report), PackError> {
         };
         count(&graph) - count(&safe)
     };
-    let report = Report {
+    let report = ExportReport {
         unusable_links,
         unreachable_waypoints,
         trapped_waypoints: graph.node_count() - unreachable_waypoints - usable.node_count(),
@@ -55,7 +55,7 @@ pub fn select(level: &Level, bot: &Bot) -> Result<(Graph, Report), PackError> {
         lost_spawns: lost(Waypoint::is_spawn),
         lost_pickups: lost(Waypoint::is_pickup),
         separate_parts: petgraph::algo::connected_components(&safe),
-        ..Report::default()
+        ..ExportReport::default()
     };
     if safe.edge_count() == 0 { Err(PackError::NoRoute) } else { Ok((safe, report)) }
 }

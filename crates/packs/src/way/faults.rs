@@ -4,8 +4,8 @@ use glam::Vec3;
 use itertools::Itertools;
 
 use super::flags::path;
-use super::{FEWEST_WAYPOINTS, GRID, HAS_AREAS, HAS_VISIBILITY, Path, RANGE, Way};
-use crate::Fault;
+use super::{FEWEST_WAYPOINTS, GRID, HAS_AREAS, HAS_VISIBILITY, Path, RANGE, WayFile};
+use crate::PackFault;
 use crate::bytes::is_in_world;
 use crate::pack::Faults;
 use crate::pack::Weight::{Damage, Grave, Slight};
@@ -13,8 +13,8 @@ use crate::pack::Weight::{Damage, Grave, Slight};
 const LONGEST_NAME: usize = 8191;
 const MOST_NAMES: usize = 254;
 
-impl Way {
-    pub(crate) fn faults(&self) -> Vec<Fault> {
+impl WayFile {
+    pub(crate) fn faults(&self) -> Vec<PackFault> {
         let mut faults = Faults::default();
         self.faults_of_layout(&mut faults);
         let (count, is_current) = (self.points.len(), !self.is_of_2013());

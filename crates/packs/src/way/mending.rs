@@ -1,11 +1,11 @@
 //! A repaired `.way` file. What has not changed keeps its flags and arguments to the bit.
 
 use super::flags::path;
-use super::{HAS_AREAS, Path, Way};
-use crate::Patchwork;
+use super::{HAS_AREAS, Path, WayFile};
+use crate::GraphRepair;
 
-impl Way {
-    pub(crate) fn mended(&self, filler: &Self, patchwork: &Patchwork) -> Self {
+impl WayFile {
+    pub(crate) fn mended(&self, filler: &Self, patchwork: &GraphRepair) -> Self {
         let (files, is_old) = ([self, filler], self.is_of_2013());
         let point = |ids: &[Option<u32>; 2]| {
             ids.iter().zip(files).find_map(|(id, file)| Some(file.points[(*id)? as usize]))

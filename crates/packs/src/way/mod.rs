@@ -6,12 +6,11 @@ mod mending;
 mod sketch;
 
 use binrw::binrw;
+pub(crate) use sketch::flag_of;
 use waysmith_level::PlayerSize;
 
 use crate::bytes::{List, Reader, Writer, field};
-use crate::{Habits, MOST_WAYPOINTS, ReadError};
-
-pub(crate) use sketch::flag_of;
+use crate::{BotParams, MOST_WAYPOINTS, ReadError};
 
 pub(crate) const MAGIC: &[u8] = b"BtxW";
 const VERSION: u32 = 1;
@@ -52,7 +51,7 @@ pub struct Path {
 
 /// A whole file.
 #[derive(Clone, Debug)]
-pub struct Way {
+pub struct WayFile {
     pub(crate) name: [u8; 64],
     flags: u32,
     /// A point's id is its index.
@@ -82,10 +81,10 @@ pub(crate) fn safe_fall(player: &PlayerSize) -> f32 {
 }
 
 /// The figures of Botrix's configuration.
-pub fn habits(player: &PlayerSize) -> Habits {
+pub fn habits(player: &PlayerSize) -> BotParams {
     let (height, touch_radius, touch_height) =
         if is_fortress(player) { (68.0, 12.25, 70.0) } else { (64.0, 9.0, 56.0) };
-    Habits { height, touch_radius, touch_height, range: RANGE, item_range: 100.0 }
+    BotParams { height, touch_radius, touch_height, range: RANGE, item_range: 100.0 }
 }
 
 /// The classes over which Botrix counts doors, and buttons.
@@ -101,7 +100,7 @@ pub(crate) fn spare_end(bytes: &[u8]) -> Option<usize> {
     bytes.starts_with(MAGIC).then_some(MAGIC.len() + 64)
 }
 
-impl Way {
+impl WayFile {
     /// With no areas, which is the one layout that every version of the loader reads alike.
     pub(crate) fn new(map: &str, points: Vec<Point>, paths: Vec<Vec<Path>>) -> Self {
         let (area_names, visibility, marks, trailing) = Default::default();

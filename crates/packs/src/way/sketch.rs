@@ -1,44 +1,44 @@
 //! From a `.way` file to a sketch, and back.
 
 use glam::Vec3;
-use waysmith_level::{Claim, Motion, PlayerSize, Sketch, Station};
+use waysmith_level::{EdgeMove, GraphNode, NodeFlag, PlayerSize, WaypointGraph};
 
 use super::flags::{SWING_TENTHS, TUCK_TENTHS, aim, all_of, angle, path, point};
-use super::{Path, Point, Way, habits};
-use crate::Report;
+use super::{Path, Point, WayFile, habits};
+use crate::ExportReport;
 use crate::bytes::is_in_world;
 use crate::pack::sketch_of;
 
-const CLAIMS: [(u16, Claim); 14] = [
-    (point::STOP, Claim::Stop),
-    (point::CAMPER, Claim::Camper),
-    (point::SNIPER, Claim::Sniper),
-    (point::WEAPON, Claim::Weapon),
-    (point::AMMO, Claim::Ammo),
-    (point::HEALTH, Claim::Health),
-    (point::ARMOR, Claim::Armor),
-    (point::HEALTH_CHARGER, Claim::HealthCharger),
-    (point::ARMOR_CHARGER, Claim::ArmorCharger),
-    (point::BUTTON, Claim::Button),
-    (point::SEE_BUTTON, Claim::SeeButton),
-    (point::USE, Claim::Use),
-    (point::ELEVATOR, Claim::Lift),
-    (point::LADDER, Claim::Ladder),
+const CLAIMS: [(u16, NodeFlag); 14] = [
+    (point::STOP, NodeFlag::Stop),
+    (point::CAMPER, NodeFlag::Camper),
+    (point::SNIPER, NodeFlag::Sniper),
+    (point::WEAPON, NodeFlag::Weapon),
+    (point::AMMO, NodeFlag::Ammo),
+    (point::HEALTH, NodeFlag::Health),
+    (point::ARMOR, NodeFlag::Armor),
+    (point::HEALTH_CHARGER, NodeFlag::HealthCharger),
+    (point::ARMOR_CHARGER, NodeFlag::ArmorCharger),
+    (point::BUTTON, NodeFlag::Button),
+    (point::SEE_BUTTON, NodeFlag::SeeButton),
+    (point::USE, NodeFlag::Use),
+    (point::ELEVATOR, NodeFlag::Lift),
+    (point::LADDER, NodeFlag::Ladder),
 ];
 const POSTS: u16 = point::CAMPER | point::SNIPER;
 const AIMED: u16 =
     POSTS | point::HEALTH_CHARGER | point::ARMOR_CHARGER | point::BUTTON | point::SEE_BUTTON | point::USE;
 
 /// Its flag, or 0.
-pub(crate) fn flag_of(claim: Claim) -> u16 {
+pub(crate) fn flag_of(claim: NodeFlag) -> u16 {
     CLAIMS.iter().find(|(_, own)| *own == claim).map_or(0, |(flag, _)| *flag)
 }
 
 impl Path {
     /// What its flags tell a bot.
-    pub fn motion(&self, is_of_2013: bool) -> Motion {
+    pub fn motion(&self, is_of_2013: bool) -> EdgeMove {
         let has = |flag: u16| self.flags & flag != 0;
-        Motion {
+        EdgeMove {
             jump_at: has(path::JUMP).then(|| f32::from(self.argument[0]) / 10.0),
             jumps_twice: false,
             crouches: has(path::CROUCH) && !has(path::JUMP),
@@ -55,7 +55,7 @@ impl Path {
     }
 
     /// One that tells it this. Doors get their numbers when the map starts.
-    pub fn of(target: usize, motion: &Motion, is_of_2013: bool) -> Self {
+    pub fn of(target: usize, motion: &EdgeMove, is_of_2013: bool) -> Self {
         let argument = match motion.jump_at {
             Some(at) => [(at * 10.0).round() as u8, TUCK_TENTHS],
             None if motion.breaks => [0, SWING_TENTHS],
@@ -80,9 +80,9 @@ impl Path {
     }
 }
 
-impl Way {
-    pub(crate) fn sketch(&self, player: &PlayerSize) -> Sketch {
-        let station = |(point, id): (&Point, u32)| Station {
+impl WayFile {
+    pub(crate) fn sketch(&self, player: &PlayerSize) -> WaypointGraph {
+        let station = |(point, id): (&Point, u32)| GraphNode {
             id,
             feet: Vec3::from(point.position) - Vec3::Z * habits(player).height,
             claims: CLAIMS
@@ -102,7 +102,7 @@ impl Way {
         )
     }
 
-    pub(crate) fn tell_unsketched(&self, report: &mut Report) {
+    pub(crate) fn tell_unsketched(&self, report: &mut ExportReport) {
         let numbered = self
             .points
             .iter()
@@ -115,19 +115,19 @@ impl Way {
 
     /// With no visibility.
     pub fn of_sketch(
-        sketch: &Sketch,
+        sketch: &WaypointGraph,
         map: &str,
         player: &PlayerSize,
         is_of_2013: bool,
-        report: &mut Report,
+        report: &mut ExportReport,
     ) -> Self {
         let known = if is_of_2013 { point::USE - 1 } else { u16::MAX };
-        let point = |station: &Station| {
-            let is_low = station.claims.contains(&Claim::Crouch);
+        let point = |station: &GraphNode| {
+            let is_low = station.claims.contains(&NodeFlag::Crouch);
             let bits = station
                 .claims
                 .iter()
-                .filter(|claim| **claim != Claim::Crouch)
+                .filter(|claim| **claim != NodeFlag::Crouch)
                 .map(|claim| flag_of(*claim) & known);
             report.cannot_say("flags of waypoints", bits.clone().filter(|bit| *bit == 0).count());
             let (flags, first) = (bits.sum::<u16>(), station.aim.map_or(0, angle));

@@ -1,10 +1,10 @@
 //! Scenes from their map to their pack, for doors, buttons and the like.
 
 use glam::{Vec3, vec3};
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::Aim;
 use waysmith_map::{Bounds, Entity};
-use waysmith_packs::{Report, Target, export};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_packs::{ExportReport, PackTarget, export};
 
 use crate::support::{level_of, two_rooms};
 use crate::way::{DOOR_LINK, Point, Way, read};
@@ -21,8 +21,8 @@ fn button(output: &str) -> Entity {
     Entity::new("func_button").with("spawnflags", 1025).with("OnPressed", output)
 }
 
-fn pack(scene: &Scene) -> (Way, Report) {
-    let pack = export(&level_of(scene, "hl2dm"), Target::Botrix).unwrap();
+fn pack(scene: &Scene) -> (Way, ExportReport) {
+    let pack = export(&level_of(scene, "hl2dm"), PackTarget::Botrix).unwrap();
     (read(&pack.bytes), pack.report)
 }
 

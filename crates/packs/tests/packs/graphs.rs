@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
 use waysmith_level::{Level, Link, Tag, Technique, Waypoint, WaypointId};
-use waysmith_packs::{Export, Origin, PackError, Target, Unusable};
+use waysmith_packs::{Export, PackError, PackOrigin, PackTarget, Unusable};
 
 use crate::way::read;
 
@@ -11,7 +11,7 @@ use crate::way::read;
 const ROW: u32 = 70;
 
 fn export(level: &Level) -> Result<Export, PackError> {
-    waysmith_packs::export(level, Target::Botrix)
+    waysmith_packs::export(level, PackTarget::Botrix)
 }
 
 fn place(level: &mut Level, position: Vec3, tags: &[Tag]) -> u32 {
@@ -190,12 +190,12 @@ fn an_export_is_recognised_until_it_is_edited() {
     level.seal("first");
     let mut bytes = export(&level).unwrap().bytes;
     assert_eq!(
-        (Origin::of(&bytes, "first"), Origin::of(&bytes, "second")),
-        (Origin::ThisLevel, Origin::AnotherLevel)
+        (PackOrigin::of(&bytes, "first"), PackOrigin::of(&bytes, "second")),
+        (PackOrigin::ThisLevel, PackOrigin::AnotherLevel)
     );
     bytes[90] ^= 1;
     assert_eq!(
-        (Origin::of(&bytes, "first"), Origin::of(b"BtxW", "first")),
-        (Origin::Unknown, Origin::Unknown)
+        (PackOrigin::of(&bytes, "first"), PackOrigin::of(b"BtxW", "first")),
+        (PackOrigin::Unknown, PackOrigin::Unknown)
     );
 }

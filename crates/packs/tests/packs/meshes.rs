@@ -1,27 +1,27 @@
 //! Scenes from their map to their `.nav`.
 
 use glam::{Vec3, Vec3Swizzles, vec3};
-use waysmith_build::{Scene, cuboid};
 use waysmith_level::PlayerSize;
 use waysmith_map::Contents;
-use waysmith_packs::nav::{Area, CROUCH, Layout, Nav};
-use waysmith_packs::{Pack, Target};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_packs::nav::{Area, CROUCH, Layout, NavFile};
+use waysmith_packs::{Pack, PackTarget};
 
 use crate::support::{level_of, reloaded, two_rooms};
 
-fn mesh(scene: &Scene, game: &str) -> Nav {
-    let Pack::Nav(nav) = reloaded(&level_of(scene, game), Target::Nav(Layout::of_game(game))).0 else {
+fn mesh(scene: &Scene, game: &str) -> NavFile {
+    let Pack::Nav(nav) = reloaded(&level_of(scene, game), PackTarget::Nav(Layout::of_game(game))).0 else {
         panic!()
     };
     nav
 }
 
-fn at(nav: &Nav, feet: Vec3) -> Option<&Area> {
+fn at(nav: &NavFile, feet: Vec3) -> Option<&Area> {
     nav.areas.iter().find(|area| area.nearest(feet.xy()).distance(feet) <= 6.0)
 }
 
 #[track_caller]
-fn leads(nav: &Nav, from: Vec3, to: Vec3) -> bool {
+fn leads(nav: &NavFile, from: Vec3, to: Vec3) -> bool {
     let outline = Pack::Nav(nav.clone()).outline(&PlayerSize::default());
     let mut found = vec![at(nav, from).unwrap().id];
     for _ in &nav.areas {
@@ -114,7 +114,7 @@ fn a_ladder_joins_two_floors() {
 fn each_layout_has_the_maps_size_and_the_names_of_places() {
     let level = waysmith_level::Level { map_size: Some(4321), ..level_of(&two_rooms(), "hl2dm") };
     for (layout, subversion) in [(Layout::Plain, 0), (Layout::CounterStrike, 1), (Layout::TeamFortress, 2)] {
-        let (pack, _) = reloaded(&level, Target::Nav(layout));
+        let (pack, _) = reloaded(&level, PackTarget::Nav(layout));
         assert_eq!(
             pack.to_bytes()[4..19],
             [16, 0, 0, 0, subversion, 0, 0, 0, 0xE1, 0x10, 0, 0, 1, level.areas.len() as u8, 0]
@@ -127,6 +127,6 @@ fn each_layout_has_the_maps_size_and_the_names_of_places() {
 fn a_mesh_has_no_limit_of_waypoints() {
     let mut level = level_of(&two_rooms(), "hl2dm");
     level.waypoints.resize(40_000, level.waypoints[0].clone());
-    assert!(waysmith_packs::export(&level, Target::Nav(Layout::Plain)).is_ok());
-    assert!(waysmith_packs::export(&level, Target::Botrix).is_err());
+    assert!(waysmith_packs::export(&level, PackTarget::Nav(Layout::Plain)).is_ok());
+    assert!(waysmith_packs::export(&level, PackTarget::Botrix).is_err());
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_build::{Spec, build};
-use waysmith_level::Author;
+use waysmith_level::MapConfig;
 use waysmith_map::MapFile;
+use waysmith_mapgen::{Spec, build};
 use waysmith_packs::way::flags::{path, point};
-use waysmith_packs::{Pack, Target};
+use waysmith_packs::{Pack, PackTarget};
 
 use crate::support::{level_with, reloaded};
 
@@ -15,8 +15,8 @@ fn rooms_are_areas_with_the_goal_last_and_only_doors_and_walls_lie_between_them(
     let built =
         build(&Spec::from_toml(include_str!("../../../../examples/thesis-maze/spec.toml")).unwrap()).unwrap();
     let map = MapFile::from_bytes("maze.bsp".as_ref(), built.source.to_bsp().unwrap()).parse().unwrap();
-    let level = level_with(&map, "borzh", &Author::from_toml(&built.author_file).unwrap());
-    let (Pack::Way(way), report) = reloaded(&level, Target::Botrix2013) else { panic!() };
+    let level = level_with(&map, "borzh", &MapConfig::from_toml(&built.author_file).unwrap());
+    let (Pack::Way(way), report) = reloaded(&level, PackTarget::Botrix2013) else { panic!() };
     assert_eq!(report.unsaid, [].into());
     let names = Vec::from_iter(way.area_names.iter().map(|name| str::from_utf8(name).unwrap()));
     assert!(

@@ -3,9 +3,9 @@
 use glam::vec3;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use waysmith_build::cuboid;
-use waysmith_level::{Claim, Level, Link, LinkKind, Tag, Waypoint, WaypointId};
-use waysmith_packs::Target;
+use waysmith_level::{Level, Link, LinkKind, NodeFlag, Tag, Waypoint, WaypointId};
+use waysmith_mapgen::cuboid;
+use waysmith_packs::PackTarget;
 
 use crate::support::{level_of, reloaded, two_rooms};
 
@@ -14,11 +14,11 @@ fn waypoints_are_32_above_the_feet_with_their_flags_and_a_jump_is_marked_where_i
     let scene =
         two_rooms().block(cuboid([600, 0, 0], [784, 384, 48])).point("item_healthkit", [700, 200, 56]);
     let level = level_of(&scene, "hl2dm");
-    let pack = reloaded(&level, Target::Rcbot2).0;
+    let pack = reloaded(&level, PackTarget::Rcbot2).0;
     let (bytes, sketch) = (pack.to_bytes(), pack.sketch(&level.player));
     let first = f32::from_le_bytes(bytes[156 + 8..156 + 12].try_into().unwrap());
     assert!(bytes[16..].starts_with(b"Scene\0") && first == level.waypoints[0].position.z + 32.0);
-    let health = sketch.stations.iter().find(|it| it.claims.contains(&Claim::Health)).unwrap();
+    let health = sketch.stations.iter().find(|it| it.claims.contains(&NodeFlag::Health)).unwrap();
     assert!(health.feet.distance(vec3(700.0, 200.0, 48.0)) < 24.0 && health.radius == 0.0);
     let ends = sketch.legs.iter().map(|leg| (leg.ends.map(|end| sketch.stations[end].feet), leg.motion));
     let climbs = Vec::from_iter(ends.filter(|([from, to], _)| to.z > from.z + 40.0));
@@ -43,10 +43,10 @@ fn a_large_level_is_thinned_to_2048_and_stays_whole_with_its_pickups() {
             );
         }
     }
-    let (pack, report) = reloaded(&level, Target::Rcbot2);
+    let (pack, report) = reloaded(&level, PackTarget::Rcbot2);
     let sketch = pack.sketch(&level.player);
     assert_eq!((sketch.stations.len(), report.thinned_waypoints), (2048, 3600 - 2048));
-    assert_eq!(sketch.stations.iter().filter(|it| it.claims.contains(&Claim::Ammo)).count(), 36);
+    assert_eq!(sketch.stations.iter().filter(|it| it.claims.contains(&NodeFlag::Ammo)).count(), 36);
     let graph =
         DiGraph::<(), ()>::from_edges(sketch.legs.iter().map(|leg| (leg.ends[0] as u32, leg.ends[1] as u32)));
     assert_eq!((graph.node_count(), kosaraju_scc(&graph).len()), (2048, 1));

@@ -1,11 +1,11 @@
 //! From a scene to its level, and from a level to its pack as it is read back.
 
-use waysmith_build::{Scene, cuboid};
-use waysmith_level::{Author, Level};
+use waysmith_game::Profile;
+use waysmith_level::{Level, MapConfig};
 use waysmith_map::{Map, PropModels};
-use waysmith_navgen::{Source, generate};
-use waysmith_packs::{Pack, Report, Target, export};
-use waysmith_physics::Profile;
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_navgen::{GenerateInput, generate};
+use waysmith_packs::{ExportReport, Pack, PackTarget, export};
 
 pub fn two_rooms() -> Scene {
     Scene::default()
@@ -16,16 +16,17 @@ pub fn two_rooms() -> Scene {
 }
 
 pub fn level_of(scene: &Scene, game: &str) -> Level {
-    level_with(&scene.to_map().unwrap(), game, &Author::default())
+    level_with(&scene.to_map().unwrap(), game, &MapConfig::default())
 }
 
-pub fn level_with(map: &Map, game: &str, author: &Author) -> Level {
+pub fn level_with(map: &Map, game: &str, author: &MapConfig) -> Level {
     let (models, profile) = (&PropModels::default(), &Profile::named(game).unwrap());
-    generate(Source { name: "Scene", map, map_fingerprint: 0, models, profile, author }, &mut |_| {}).unwrap()
+    generate(GenerateInput { name: "Scene", map, map_fingerprint: 0, models, profile, author }, &mut |_| {})
+        .unwrap()
 }
 
 #[track_caller]
-pub fn reloaded(level: &Level, target: Target) -> (Pack, Report) {
+pub fn reloaded(level: &Level, target: PackTarget) -> (Pack, ExportReport) {
     let export = export(level, target).unwrap();
     let pack = Pack::read(&export.bytes).unwrap();
     assert_eq!((pack.target(), pack.faults()), (target, Vec::new()));

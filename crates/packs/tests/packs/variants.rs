@@ -1,9 +1,9 @@
 //! Each version and variant of the three formats, written out here from their descriptions.
 
 use glam::vec3;
-use waysmith_level::{Claim, PlayerSize};
+use waysmith_level::{NodeFlag, PlayerSize};
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Pack, ReadError, Target};
+use waysmith_packs::{Pack, PackTarget, ReadError};
 
 #[derive(Default)]
 struct Bytes(Vec<u8>);
@@ -44,16 +44,16 @@ fn way(flags: u32, count: Option<u32>, names: &[&str], marks: bool) -> Vec<u8> {
     file.0
 }
 
-fn ways() -> Vec<(Vec<u8>, Target, usize)> {
+fn ways() -> Vec<(Vec<u8>, PackTarget, usize)> {
     vec![
-        (way(3, Some(0), &[], false), Target::Botrix, 0),
-        (way(3, Some(1), &[], false), Target::Botrix, 0),
-        (way(3, Some(3), &["default", "default"], false), Target::Botrix, 2),
-        (way(1, Some(0), &[], false), Target::Botrix, 0),
-        (way(1, None, &[], true), Target::Botrix, 0),
-        (way(3, Some(2), &["hall"], true), Target::Botrix, 1),
-        (way(3, Some(2), &["hall", "yard"], false), Target::Botrix, 2),
-        (way(2, Some(2), &["area1", "area2"], false), Target::Botrix2013, 2),
+        (way(3, Some(0), &[], false), PackTarget::Botrix, 0),
+        (way(3, Some(1), &[], false), PackTarget::Botrix, 0),
+        (way(3, Some(3), &["default", "default"], false), PackTarget::Botrix, 2),
+        (way(1, Some(0), &[], false), PackTarget::Botrix, 0),
+        (way(1, None, &[], true), PackTarget::Botrix, 0),
+        (way(3, Some(2), &["hall"], true), PackTarget::Botrix, 1),
+        (way(3, Some(2), &["hall", "yard"], false), PackTarget::Botrix, 2),
+        (way(2, Some(2), &["area1", "area2"], false), PackTarget::Botrix2013, 2),
     ]
 }
 
@@ -127,7 +127,7 @@ fn each_variant_is_told_from_the_others() {
         let Ok(Pack::Way(way)) = Pack::read(&bytes) else { panic!() };
         assert_eq!((way.area_names.len(), Pack::Way(way).target()), (names, target));
     }
-    assert!(navs().all(|(bytes, layout)| Pack::read(&bytes).unwrap().target() == Target::Nav(layout)));
+    assert!(navs().all(|(bytes, layout)| Pack::read(&bytes).unwrap().target() == PackTarget::Nav(layout)));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn flags_become_claims_and_motions() {
         assert_eq!([sketch.stations[0].id, sketch.stations[1].id], ids);
         assert_eq!(
             (&sketch.stations[0].claims, sketch.legs[0].motion.jump_at),
-            (&[Claim::Health].into(), Some(delay))
+            (&[NodeFlag::Health].into(), Some(delay))
         );
     }
 }
@@ -200,5 +200,5 @@ fn a_scrambled_file_is_an_error_or_is_written_back_as_it_is() {
 fn an_old_mesh_gets_visibility_lists_for_team_fortress() {
     let Ok(Pack::Nav(old)) = Pack::read(&nav(9, 0, Layout::Plain)) else { panic!() };
     let new = Pack::read(&Pack::Nav(old.with_layout(Layout::TeamFortress)).to_bytes()).unwrap();
-    assert_eq!((new.target(), new.faults()), (Target::Nav(Layout::TeamFortress), Vec::new()));
+    assert_eq!((new.target(), new.faults()), (PackTarget::Nav(Layout::TeamFortress), Vec::new()));
 }

@@ -8,38 +8,16 @@ mod grid;
 mod piece;
 
 use fearless_simd::{Level, Simd, dispatch};
-use glam::{Vec3, Vec3A, vec3};
+use glam::{Vec3, Vec3A};
+use grid::Grid;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
-use waysmith_map::{Bounds, Contents, Solid};
-
-use grid::Grid;
 use piece::{Clip, Piece, PlanePacket, Sweep};
+use waysmith_game::Hull;
+use waysmith_map::{Bounds, Contents, Solid};
 
 /// How far from a surface a swept box comes to rest.
 pub const SURFACE_GAP: f32 = 1.0 / 32.0;
-
-/// An upright box that never turns. Its position is the centre of its bottom face.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Hull {
-    /// Half of the width, the depth and the height.
-    pub half: Vec3,
-}
-
-impl Hull {
-    /// No size at all: sweeping it traces a ray.
-    pub const POINT: Self = Self { half: Vec3::ZERO };
-
-    /// A box with a square footprint.
-    pub const fn new(width: f32, height: f32) -> Self {
-        Self { half: vec3(width / 2.0, width / 2.0, height / 2.0) }
-    }
-
-    /// From the feet to the head.
-    pub const fn height(self) -> f32 {
-        self.half.z * 2.0
-    }
-}
 
 /// How a sweep ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -275,6 +253,7 @@ impl Collider {
 
 #[cfg(test)]
 mod tests {
+    use glam::vec3;
     use waysmith_map::Placement;
 
     use super::*;

@@ -9,9 +9,10 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x8};
 use glam::{Vec3, Vec3A};
+use waysmith_game::Hull;
 use waysmith_map::{Contents, Plane, Solid};
 
-use super::{Hull, SURFACE_GAP};
+use super::SURFACE_GAP;
 
 pub const LANES: usize = 8;
 /// A move that ends nearer to a side than this has reached it. Without the slack, rounding far

@@ -42,7 +42,7 @@ impl World {
         Some(player)
     }
 
-    fn ladder_brush(&self, hull: crate::Hull, position: Vec3, towards: Vec3) -> Option<Grip> {
+    fn ladder_brush(&self, hull: waysmith_game::Hull, position: Vec3, towards: Vec3) -> Option<Grip> {
         let ladder = self.trace(hull, position, towards * BRUSH_REACH, Contents::LADDER);
         let is_first =
             || ladder.fraction <= self.sweep(hull, position, towards * BRUSH_REACH).fraction + 0.01;

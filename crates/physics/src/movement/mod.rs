@@ -9,11 +9,11 @@ mod slide;
 mod water;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-
 pub use ladder::Grip;
 pub use water::WaterLevel;
+use waysmith_game::{Hull, Profile};
 
-use crate::{Hull, Profile, Teleport, WALKABLE_NORMAL_Z, World};
+use crate::{Teleport, WALKABLE_NORMAL_Z, World};
 
 /// The most that each component of a velocity can be.
 const SPEED_LIMIT: f32 = 3500.0;
@@ -24,7 +24,7 @@ const AIR_WISH_SPEED: f32 = 30.0;
 
 /// The keys held during a tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Input {
+pub struct UserCommand {
     /// Where the player looks; unit length.
     pub view: Vec3,
     /// The forward key.
@@ -82,12 +82,12 @@ impl World {
     pub fn player_at(&self, position: Vec3, crouched: bool) -> Player {
         let crouched = crouched || !self.fits(self.profile.body.hull(false), position);
         let mut player = Player { position, crouched, ..Player::default() };
-        Tick::new(self, &mut player, Input::default()).find_ground();
+        Tick::new(self, &mut player, UserCommand::default()).find_ground();
         player
     }
 
     /// Advances the player by one server frame.
-    pub fn tick(&self, player: &mut Player, input: Input) {
+    pub fn tick(&self, player: &mut Player, input: UserCommand) {
         Tick::new(self, player, input).run();
     }
 }
@@ -96,14 +96,14 @@ struct Tick<'a> {
     world: &'a World,
     profile: &'a Profile,
     player: &'a mut Player,
-    input: Input,
+    input: UserCommand,
     seconds: f32,
     /// The move has ended by putting the feet on ground, which need not be looked for again.
     has_settled: bool,
 }
 
 impl<'a> Tick<'a> {
-    fn new(world: &'a World, player: &'a mut Player, input: Input) -> Self {
+    fn new(world: &'a World, player: &'a mut Player, input: UserCommand) -> Self {
         Self {
             world,
             profile: &world.profile,

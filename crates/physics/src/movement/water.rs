@@ -1,10 +1,11 @@
 //! Swimming, and the hop that gets a player out over a rim.
 
 use glam::Vec3;
+use waysmith_game::Hull;
 use waysmith_map::Contents;
 
 use super::Tick;
-use crate::{Hull, WALKABLE_NORMAL_Z, World};
+use crate::{WALKABLE_NORMAL_Z, World};
 
 const SINK_SPEED: f32 = 60.0;
 const WATER_RISE_SPEED: f32 = 100.0;

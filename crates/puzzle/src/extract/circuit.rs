@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use waysmith_level::{Control, DeviceId, Input, Level, Means, Mechanism, Need, Role, State, Tag};
+use waysmith_level::{
+    Activation, Control, DeviceId, DeviceInput, DeviceState, DoorRole, Level, Mechanism, Need, Tag,
+};
 
-use super::Outlook;
+use super::Optimism;
 use crate::leaves::first_leaves;
 
 pub type Devices = BTreeSet<DeviceId>;
@@ -63,7 +65,7 @@ pub fn leaders(level: &Level) -> BTreeMap<DeviceId, DeviceId> {
 }
 
 impl<'a> Circuit<'a> {
-    pub fn of(level: &'a Level, is_armed: bool, outlook: Outlook) -> Self {
+    pub fn of(level: &'a Level, is_armed: bool, outlook: Optimism) -> Self {
         let (mut receivers, mut senders) =
             (vec![Vec::new(); level.devices.len()], vec![Vec::new(); level.devices.len()]);
         let is_known =
@@ -100,22 +102,29 @@ impl<'a> Circuit<'a> {
     /// The goal's exit, if walking up to it is not all there is to it.
     pub fn wired_exit(&self) -> Option<DeviceId> {
         let (level, exit) = (self.level, self.level.goal.as_ref()?.device?);
-        let is_walked_into = |it: &Control| it.device == exit && it.by.contains(&Means::Touch) && !it.locked;
+        let is_walked_into =
+            |it: &Control| it.device == exit && it.by.contains(&Activation::Touch) && !it.locked;
         (level.wires.iter().any(|wire| wire.to == exit) || !level.triggers.iter().any(is_walked_into))
             .then_some(exit)
     }
 
     /// The doors and breakables that any player deals with in passing, to no lasting harm.
-    fn casual(&self, asked: &BTreeSet<(DeviceId, &[State])>, is_armed: bool, outlook: Outlook) -> Devices {
+    fn casual(
+        &self,
+        asked: &BTreeSet<(DeviceId, &[DeviceState])>,
+        is_armed: bool,
+        outlook: Optimism,
+    ) -> Devices {
         let level = self.level;
-        let by_hand = |means: &Means| matches!(means, Means::Use | Means::Touch);
+        let by_hand = |means: &Activation| matches!(means, Activation::Use | Activation::Touch);
         let handled = level.triggers.iter().filter(|trigger| {
-            let is_easy = trigger.by.iter().any(by_hand) || (is_armed && trigger.by.contains(&Means::Shoot));
+            let is_easy =
+                trigger.by.iter().any(by_hand) || (is_armed && trigger.by.contains(&Activation::Shoot));
             is_easy && trigger.team.is_none() && !trigger.locked && trigger.untagged.is_none()
         });
         let mut casual = Devices::from_iter(handled.map(|trigger| trigger.device));
         // A thrown prop or a player's weight may break what otherwise takes a weapon.
-        let is_hopeful = outlook == Outlook::Hopeful;
+        let is_hopeful = outlook == Optimism::Hopeful;
         casual.extend(level.links.iter().flat_map(|link| &link.needs).filter_map(|need| match need {
             Need::Break { device } if is_armed || is_hopeful => Some(*device),
             Need::Device { device, .. } if is_hopeful && self.senders[device.index()].is_empty() => {
@@ -123,22 +132,21 @@ impl<'a> Circuit<'a> {
             }
             _ => None,
         }));
-        for door in level.doors.iter().filter(|door| door.role.is_some_and(|role| role != Role::Passage)) {
+        for door in level.doors.iter().filter(|door| door.role.is_some_and(|role| role != DoorRole::Passage))
+        {
             casual.remove(&door.device);
         }
-        for wire in level
-            .wires
-            .iter()
-            .filter(|wire| matches!(wire.input, Input::Lock | Input::Spawn | Input::Disable))
-        {
+        for wire in level.wires.iter().filter(|wire| {
+            matches!(wire.input, DeviceInput::Lock | DeviceInput::Spawn | DeviceInput::Disable)
+        }) {
             casual.remove(&wire.to);
         }
         for (device, states) in asked {
             let is_at_will = match level.devices[device.index()].mechanism {
-                Mechanism::Breakable => states.contains(&State::Gone),
+                Mechanism::Breakable => states.contains(&DeviceState::Gone),
                 Mechanism::Door { toggles, returns_after, .. } => {
-                    let shuts = states.contains(&State::Closed) && (toggles || returns_after.is_some());
-                    shuts || states.contains(&State::Open) || states.contains(&State::OpenBack)
+                    let shuts = states.contains(&DeviceState::Closed) && (toggles || returns_after.is_some());
+                    shuts || states.contains(&DeviceState::Open) || states.contains(&DeviceState::OpenBack)
                 }
                 _ => false,
             };

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashMap;
-use waysmith_level::{DeviceId, Level, Mechanism, State};
+use waysmith_level::{DeviceId, DeviceState, Level, Mechanism};
+use waysmith_planner::{EventId, Passage, TimedRun};
 
-use super::Outlook;
+use super::Optimism;
 use super::play::{FOR_GOOD, Glimpse, REACTION_SECONDS};
 use super::tables::Tables;
 use super::ways::{Ask, Way, Ways};
-use crate::{Dash, EventId, Passage};
 
 /// Routes to one place that differ in what else they need.
 const MOST_ROUTES: usize = 4;
@@ -23,29 +23,29 @@ pub struct Run {
     pub way: Way,
     pub window: usize,
     /// The passing states that it uses.
-    pub uses: BTreeSet<(DeviceId, State)>,
+    pub uses: BTreeSet<(DeviceId, DeviceState)>,
 }
 
 #[derive(Clone)]
 struct Route {
     way: Way,
-    uses: BTreeSet<(DeviceId, State)>,
+    uses: BTreeSet<(DeviceId, DeviceState)>,
     has_just_used: bool,
 }
 
 struct Track<'a> {
     level: &'a Level,
-    outlook: Outlook,
+    outlook: Optimism,
     onward: Vec<Vec<&'a Way>>,
 }
 
-pub fn runs(level: &Level, ways: &Ways, tables: &Tables, players: usize, outlook: Outlook) -> Vec<Run> {
+pub fn runs(level: &Level, ways: &Ways, tables: &Tables, players: usize, outlook: Optimism) -> Vec<Run> {
     let mut track = Track { level, outlook, onward: vec![Vec::new(); ways.places.len()] };
     let (mut origins, mut asking) =
         (FxHashMap::<EventId, BTreeSet<_>>::default(), FxHashMap::<DeviceId, Vec<&Way>>::default());
     let mut note = |event: EventId, place: usize, lag: f32| {
-        let lag = if outlook == Outlook::Cautious { (1000.0 * lag / level.players.speed) as u32 } else { 0 };
-        origins.entry(event).or_default().insert((place, lag, Dash::Starter));
+        let lag = if outlook == Optimism::Cautious { (1000.0 * lag / level.players.speed) as u32 } else { 0 };
+        origins.entry(event).or_default().insert((place, lag, TimedRun::Starter));
     };
     for station in &ways.stations {
         [Some(station.event), station.unloading]
@@ -67,7 +67,7 @@ pub fn runs(level: &Level, ways: &Ways, tables: &Tables, players: usize, outlook
             .filter(|_| players > 1)
             .filter_map(|glimpse| asking.get(&glimpse.device))
             .flatten();
-        let waiting = BTreeSet::from_iter(doorsteps.map(|way| (way.passage.from, 0, Dash::Bystander)));
+        let waiting = BTreeSet::from_iter(doorsteps.map(|way| (way.passage.from, 0, TimedRun::Bystander)));
         for (place, lag, dash) in starters.chain(waiting) {
             runs.extend(
                 track.race(place, lag, dash, glimpses).into_iter().map(|Route { way, uses, .. }| Run {
@@ -83,13 +83,13 @@ pub fn runs(level: &Level, ways: &Ways, tables: &Tables, players: usize, outlook
 
 impl Track<'_> {
     fn milliseconds(&self, length: f32) -> u32 {
-        let share = if self.outlook == Outlook::Hopeful { SHORT_CUTS } else { 1.0 };
+        let share = if self.outlook == Optimism::Hopeful { SHORT_CUTS } else { 1.0 };
         (1000.0 * share * length / self.level.players.speed) as u32
     }
 
     /// From when to when a glimpse can be used. A hopeful runner also slips through a door that is moving.
     fn span(&self, glimpse: &Glimpse) -> Option<(u32, u32)> {
-        if self.outlook == Outlook::Cautious {
+        if self.outlook == Optimism::Cautious {
             return Some((glimpse.opens?.max((REACTION_SECONDS * 1000.0) as u32), glimpse.closes));
         }
         let travel = match self.level.devices[glimpse.device.index()].mechanism {
@@ -103,7 +103,7 @@ impl Track<'_> {
     }
 
     /// Dijkstra's search, for the routes whose last way is open only for the moment.
-    fn race(&self, start: usize, lag: u32, dash: Dash, glimpses: &[Glimpse]) -> Vec<Route> {
+    fn race(&self, start: usize, lag: u32, dash: TimedRun, glimpses: &[Glimpse]) -> Vec<Route> {
         let passing = glimpses.iter().filter(|glimpse| glimpse.closes != FOR_GOOD);
         let Some(deadline) = passing.filter_map(|glimpse| Some(self.span(glimpse)?.1)).max() else {
             return Vec::new();
@@ -137,7 +137,7 @@ impl Track<'_> {
     }
 
     fn extended(&self, route: &Route, now: u32, way: &Way, glimpses: &[Glimpse]) -> Option<(u32, Route)> {
-        let (so_far, is_cautious) = (&route.way.passage, self.outlook == Outlook::Cautious);
+        let (so_far, is_cautious) = (&route.way.passage, self.outlook == Optimism::Cautious);
         let is_other_team =
             so_far.needs.team.zip(way.passage.needs.team).is_some_and(|(one, other)| one != other);
         if is_other_team || (is_cautious && (so_far.event.is_some() || !way.passage.on_boxes.is_empty())) {
@@ -177,7 +177,7 @@ impl Track<'_> {
         glimpses: &[Glimpse],
         now: u32,
         duration: u32,
-    ) -> Option<(State, (u32, u32))> {
+    ) -> Option<(DeviceState, (u32, u32))> {
         let fitting =
             glimpses.iter().filter(|glimpse| glimpse.device == *device && states.contains(&glimpse.state));
         let mut spans = fitting.filter_map(|glimpse| Some((glimpse.state, self.span(glimpse)?)));

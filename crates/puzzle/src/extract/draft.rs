@@ -1,14 +1,16 @@
 //! The puzzle that has a region for each waypoint.
 
 use itertools::Itertools;
-use waysmith_level::Input;
+use waysmith_level::DeviceInput;
+use waysmith_planner::{
+    Condition, Formula, Name, Passage, Plate, Precondition, Puzzle, PuzzleControl, Variable,
+};
 
 use super::circuit::{Circuit, Devices};
 use super::dashes::Run;
 use super::names;
 use super::tables::Tables;
 use super::ways::{Ask, Way, Ways};
-use crate::{Control, Formula, Name, Needs, Passage, Plate, Puzzle, Test, Variable};
 
 pub struct Draft<'a> {
     pub circuit: &'a Circuit<'a>,
@@ -18,11 +20,11 @@ pub struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    fn needs(&self, asks: &[Ask], team: Option<u8>) -> Needs {
+    fn needs(&self, asks: &[Ask], team: Option<u8>) -> Precondition {
         let tests = asks.iter().filter(|(device, _)| !self.granted.contains(device)).filter_map(
             |(device, states)| {
                 let variable = self.tables.variable_of(*device)?;
-                Some(Test {
+                Some(Condition {
                     variable,
                     values: self.tables.values[variable]
                         .iter()
@@ -31,7 +33,7 @@ impl Draft<'_> {
                 })
             },
         );
-        tests.fold(Needs { tests: Vec::new(), team }, |needs, test| needs.and(&test))
+        tests.fold(Precondition { tests: Vec::new(), team }, |needs, test| needs.and(&test))
     }
 
     fn passage(&self, way: &Way) -> Passage {
@@ -43,7 +45,7 @@ impl Draft<'_> {
         puzzle.passages = ways.ways.iter().map(|way| self.passage(way)).collect();
         for run in runs {
             let passage = self.passage(&run.way);
-            let needs = passage.needs.clone().and(&Test::is(self.tables.devices.len(), run.window));
+            let needs = passage.needs.clone().and(&Condition::is(self.tables.devices.len(), run.window));
             puzzle.passages.push(Passage { needs, ..passage });
         }
         for station in &ways.stations {
@@ -53,7 +55,7 @@ impl Draft<'_> {
                 Some(unloaded) => {
                     puzzle.plates.push(Plate { name, region, needs, loaded: station.event, unloaded })
                 }
-                None => puzzle.controls.push(Control {
+                None => puzzle.controls.push(PuzzleControl {
                     name,
                     region,
                     tool: station.tool,
@@ -96,9 +98,9 @@ impl Draft<'_> {
         {
             let finished =
                 self.tables.values[variable].iter().positions(|value| value.snapshot.memory.value != 0.0);
-            puzzle.goal.tests.push(Test { variable, values: finished.collect() });
+            puzzle.goal.tests.push(Condition { variable, values: finished.collect() });
         }
-        if !level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == Input::Finish) {
+        if !level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == DeviceInput::Finish) {
             let region = goal.waypoint.map_or(puzzle.regions.len(), |waypoint| waypoint.index());
             puzzle.regions.extend(goal.waypoint.is_none().then(Name::default));
             puzzle.goal.places = Formula::everyone_in(puzzle.players.len(), region);

@@ -16,23 +16,22 @@ mod ways;
 
 use std::collections::BTreeSet;
 
-use miette::Diagnostic;
-use thiserror::Error;
-use waysmith_level::Level;
-
-use crate::reduce::{Homes, reduce, renumber};
-use crate::{Name, Puzzle, RegionId, Tools};
 pub use circuit::leaders;
 use circuit::{Circuit, Devices};
 pub use doubts::Doubt;
 use draft::Draft;
+use miette::Diagnostic;
 pub use names::state_in;
 use tables::Tables;
+use thiserror::Error;
 use ways::{Station, Way, Ways};
+use waysmith_level::Level;
+use waysmith_planner::reduce::{Homes, reduce, renumber};
+use waysmith_planner::{Name, Puzzle, RegionId, Tools};
 
 /// How to take what is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Outlook {
+pub enum Optimism {
     /// It does nothing, and a run against time needs time to spare. Plans are for this.
     #[default]
     Cautious,
@@ -42,11 +41,11 @@ pub enum Outlook {
 
 /// How to read a level.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Reading {
+pub struct ExtractOptions {
     /// In place of the level's own number.
     pub players: Option<usize>,
     /// For what is not known.
-    pub outlook: Outlook,
+    pub outlook: Optimism,
     /// Boxes stay even if no wall or plate has a use for them.
     pub keeps_boxes: bool,
     /// Regions stay even if players only pass through them, so that each waypoint in reach has a home.
@@ -64,22 +63,22 @@ pub struct NoStart;
 
 /// A level's puzzle, and how the two belong together.
 #[derive(Clone, Debug)]
-pub struct Model {
+pub struct LevelPuzzle {
     /// Its goal always holds if the level has none.
     pub puzzle: Puzzle,
     /// For each waypoint, its region, unless it is out of reach or only passed through.
     pub homes: Vec<Option<RegionId>>,
     /// For each player, the index of its waypoint.
-    pub(crate) starts: Vec<usize>,
+    pub starts: Vec<usize>,
     /// For each area, the region that has most of it.
     main_regions: Vec<Option<RegionId>>,
     /// What was left out.
     pub doubts: Vec<Doubt>,
 }
 
-impl Model {
+impl LevelPuzzle {
     /// Reads a level.
-    pub fn of(level: &Level, reading: Reading) -> Result<Self, NoStart> {
+    pub fn of(level: &Level, reading: ExtractOptions) -> Result<Self, NoStart> {
         let starts = things::starts(level, reading.players.unwrap_or(level.players.count as usize));
         starts.first().ok_or(NoStart)?;
         let circuit = Circuit::of(level, things::kit(level).has(Tools::BLOW), reading.outlook);
@@ -92,7 +91,7 @@ impl Model {
         lift_tripwires(&mut ways, &tables);
         let mut runs = dashes::runs(level, &ways, &tables, starts.len(), reading.outlook);
         let mut granted = Devices::new();
-        if reading.outlook == Outlook::Hopeful {
+        if reading.outlook == Optimism::Hopeful {
             tables = tabulate(&ways, runs.drain(..).flat_map(|run| run.uses).collect());
             let later = doubts::all(&circuit, &tables);
             granted.extend(doubts.iter().chain(&later).flat_map(|doubt| &doubt.affects));
@@ -159,8 +158,8 @@ fn set_goal_apart(level: &Level, puzzle: &mut Puzzle, places: &[usize]) {
 }
 
 /// Reduces the puzzle and names its regions. Ladders and the like part regions only where boxes matter.
-fn reduced(level: &Level, fine: Puzzle, places: &[usize], reading: Reading) -> (Puzzle, Homes) {
-    let Reading { keeps_boxes, keeps_regions, .. } = reading;
+fn reduced(level: &Level, fine: Puzzle, places: &[usize], reading: ExtractOptions) -> (Puzzle, Homes) {
+    let ExtractOptions { keeps_boxes, keeps_regions, .. } = reading;
     let is_wanted = |homes: &Homes, count: usize| {
         let mut is_main = vec![keeps_regions; count];
         names::main_regions(level, homes).into_iter().flatten().for_each(|region| is_main[region] = true);

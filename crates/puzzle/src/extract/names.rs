@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
-use waysmith_level::{Device, DeviceId, Label, Level, Mechanism, State};
+use waysmith_level::{Device, DeviceId, DeviceState, EntityRef, Level, Mechanism};
+use waysmith_planner::reduce::Homes;
+use waysmith_planner::{Name, RegionId};
 
 use super::play::{FOR_GOOD, Glimpse, Value};
 use super::tables::Tables;
-use crate::reduce::Homes;
-use crate::{Name, RegionId};
 
 /// Lower-case ASCII letters and digits, with a dash for each run of anything else.
 pub fn plain(text: &str) -> String {
@@ -17,13 +17,13 @@ pub fn plain(text: &str) -> String {
     words.map(str::to_ascii_lowercase).join("-")
 }
 
-pub fn described(label: &Label) -> String {
-    let Label { class, name, position: at, source, .. } = label;
+pub fn described(label: &EntityRef) -> String {
+    let EntityRef { class, name, position: at, source, .. } = label;
     let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
     format!("{class}{name} at {}{source}", waysmith_level::coordinates(*at))
 }
 
-pub fn of_entity(kind: &str, index: usize, label: &Label) -> Name {
+pub fn of_entity(kind: &str, index: usize, label: &EntityRef) -> Name {
     let symbol = format!("{kind}{index}");
     Name {
         alias: if label.name == symbol { String::new() } else { label.name.clone() },
@@ -62,8 +62,13 @@ pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
             _ if !value.recurring.is_empty() => "moving".into(),
             (Mechanism::Exit, _) if memory.value != 0.0 => "finished".into(),
 
-            (Mechanism::Branch, State::On) => (if memory.value == 0.0 { "lowered" } else { "raised" }).into(),
-            (Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. }, State::On) => {
+            (Mechanism::Branch, DeviceState::On) => {
+                (if memory.value == 0.0 { "lowered" } else { "raised" }).into()
+            }
+            (
+                Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. },
+                DeviceState::On,
+            ) => {
                 format!(
                     "count-{}{}",
                     if memory.value < 0.0 { "minus-" } else { "" },
@@ -79,18 +84,18 @@ pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
     values.iter().map(symbol).collect()
 }
 
-fn of_device_in(device: &Device, state: State) -> String {
+fn of_device_in(device: &Device, state: DeviceState) -> String {
     match (&device.mechanism, state) {
-        (Mechanism::Breakable, State::On) => "whole".into(),
-        (Mechanism::Breakable, State::Gone) => "broken".into(),
-        (Mechanism::Button { .. }, State::On) => "pressed".into(),
-        (Mechanism::Button { .. }, State::Off) => "out".into(),
+        (Mechanism::Breakable, DeviceState::On) => "whole".into(),
+        (Mechanism::Breakable, DeviceState::Gone) => "broken".into(),
+        (Mechanism::Button { .. }, DeviceState::On) => "pressed".into(),
+        (Mechanism::Button { .. }, DeviceState::Off) => "out".into(),
         _ => of_state(state),
     }
 }
 
 /// The state that one of [`of_values`]' symbols begins with, if it is one that shows.
-pub fn state_in(device: &Device, symbol: &str) -> Option<State> {
+pub fn state_in(device: &Device, symbol: &str) -> Option<DeviceState> {
     let named = device.states.iter().map(|state| (of_device_in(device, *state), *state));
     let fitting = named.filter(|(word, _)| format!("{symbol}-").starts_with(&format!("{word}-")));
     fitting.max_by_key(|(word, _)| word.len()).map(|(_, state)| state)
@@ -117,10 +122,10 @@ pub fn of_windows(level: &Level, tables: &Tables) -> Vec<String> {
     std::iter::once("idle".into()).chain(tables.windows.iter().map(symbol)).collect()
 }
 
-fn of_state(state: State) -> String {
+fn of_state(state: DeviceState) -> String {
     match state {
-        State::Node(node) => format!("at-node-{node}"),
-        State::OpenBack => "open-back".into(),
+        DeviceState::Node(node) => format!("at-node-{node}"),
+        DeviceState::OpenBack => "open-back".into(),
         _ => format!("{state:?}").to_lowercase(),
     }
 }

@@ -1,8 +1,8 @@
 //! Playing one thing that a player does, on a few devices, until they have come to rest.
 
 use glam::Vec3;
-use waysmith_level::{DeviceId, Input, Level, Mechanism, Memory, State};
-use waysmith_wiring::{Activator, Machine, Snapshot};
+use waysmith_entity_io::{Activator, DeviceSnapshot, IoState};
+use waysmith_level::{DeviceId, DeviceInput, DeviceMemory, DeviceState, Level, Mechanism};
 
 /// Wiring that is still busy after so many inputs is taken to go round for ever.
 const MOST_INPUTS: usize = 2_000;
@@ -13,7 +13,7 @@ pub const REACTION_SECONDS: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Deed {
-    Send(Input),
+    Send(DeviceInput),
     /// Into a trigger and out again.
     Brush,
     /// A player or a box comes into a trigger, and stays.
@@ -31,9 +31,9 @@ pub struct Stimulus {
 /// One device at rest.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
-    pub snapshot: Snapshot,
+    pub snapshot: DeviceSnapshot,
     /// Further states that a player only has to wait for.
-    pub recurring: Vec<State>,
+    pub recurring: Vec<DeviceState>,
     /// How many players and boxes are in it.
     pub weight: usize,
 }
@@ -45,7 +45,7 @@ pub const FOR_GOOD: u32 = u32::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Glimpse {
     pub device: DeviceId,
-    pub state: State,
+    pub state: DeviceState,
     /// When the device has arrived in it, if it does.
     pub opens: Option<u32>,
     pub closes: u32,
@@ -61,7 +61,7 @@ pub struct Outcome {
 
 pub struct Stage<'a> {
     level: &'a Level,
-    machine: Machine<'a>,
+    machine: IoState<'a>,
     /// All that may be in one trigger.
     most_weight: usize,
     /// How many have been delivered in all.
@@ -70,7 +70,7 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(level: &'a Level, most_weight: usize) -> Self {
-        Self { level, machine: Machine::load(&level.devices, &level.wires), most_weight, inputs: 0 }
+        Self { level, machine: IoState::load(&level.devices, &level.wires), most_weight, inputs: 0 }
     }
 
     /// Before anything has been played.
@@ -100,9 +100,11 @@ impl<'a> Stage<'a> {
             }
             match deed {
                 Deed::Send(input) => phases.push((*device, vec![*input])),
-                Deed::Brush if was_empty => phases.push((*device, vec![Input::Touch, Input::Leave])),
-                Deed::Enter if was_empty => phases.push((*device, vec![Input::Touch])),
-                Deed::Leave if !was_empty && *weight == 0 => phases.push((*device, vec![Input::Leave])),
+                Deed::Brush if was_empty => {
+                    phases.push((*device, vec![DeviceInput::Touch, DeviceInput::Leave]))
+                }
+                Deed::Enter if was_empty => phases.push((*device, vec![DeviceInput::Touch])),
+                Deed::Leave if !was_empty && *weight == 0 => phases.push((*device, vec![DeviceInput::Leave])),
                 _ => {}
             }
         }
@@ -110,17 +112,17 @@ impl<'a> Stage<'a> {
         outcome.value.weight =
             weights.iter().find(|(device, _)| *device == target).map_or(0, |(_, weight)| *weight);
         // The map's start-up events all begin at once.
-        for phases in phases.chunk_by(|a, b| a.1 == [Input::Trigger] && b.1 == a.1) {
+        for phases in phases.chunk_by(|a, b| a.1 == [DeviceInput::Trigger] && b.1 == a.1) {
             for (device, inputs) in phases {
                 inputs.iter().for_each(|input| self.machine.send(*device, *input, who));
             }
-            self.settle(target, phases[0].1 == [Input::Leave], &mut outcome);
+            self.settle(target, phases[0].1 == [DeviceInput::Leave], &mut outcome);
         }
         outcome
     }
 
     fn settle(&mut self, target: DeviceId, is_leaving: bool, outcome: &mut Outcome) {
-        let memory = |machine: &Machine| machine.memories()[target.index()];
+        let memory = |machine: &IoState| machine.memories()[target.index()];
         let (mut history, mut began, mut inputs) = (vec![(0.0, memory(&self.machine))], None, 0);
         let mut late = Vec::new();
         while inputs < MOST_INPUTS
@@ -142,7 +144,7 @@ impl<'a> Stage<'a> {
             return;
         }
         let last = value.snapshot.memory;
-        let differs = |memory: Memory| match mechanism {
+        let differs = |memory: DeviceMemory| match mechanism {
             Mechanism::Door { .. } | Mechanism::Button { .. } => memory.locked != last.locked,
             Mechanism::Train { .. } => false,
             _ => (memory.state, memory.value) != (last.state, last.value),
@@ -154,7 +156,7 @@ impl<'a> Stage<'a> {
             .any(|(pair, index)| differs(pair[0].1) && pair[1].0 - pair[0].0 >= grace(index));
         let moves = matches!(mechanism, Mechanism::Door { .. } | Mechanism::Train { .. });
         let runs = Vec::from_iter(history.chunk_by(|a, b| a.1.state == b.1.state));
-        let glimpse = |run: &[(f32, Memory)], closes: u32| {
+        let glimpse = |run: &[(f32, DeviceMemory)], closes: u32| {
             let opens =
                 run.iter().find(|(_, memory)| !moves || !memory.busy).map(|(time, _)| (time * 1000.0) as u32);
             Glimpse { device: target, state: run[0].1.state, opens, closes }
@@ -172,13 +174,13 @@ impl<'a> Stage<'a> {
 }
 
 impl Value {
-    pub fn admit(&mut self, states: impl IntoIterator<Item = State>) {
+    pub fn admit(&mut self, states: impl IntoIterator<Item = DeviceState>) {
         self.recurring.extend(states);
         self.recurring.sort_unstable();
         self.recurring.dedup();
     }
 
-    pub fn is_among(&self, states: &[State]) -> bool {
+    pub fn is_among(&self, states: &[DeviceState]) -> bool {
         states.contains(&self.snapshot.memory.state)
             || self.recurring.iter().any(|state| states.contains(state))
     }

@@ -7,11 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use waysmith_level::{DeviceId, Input, Mechanism, State};
+use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
+use waysmith_planner::{Effect, Event, EventId, VariableId};
 
 use super::circuit::{Circuit, Devices};
 use super::play::{Deed, Glimpse, Stage, Stimulus, Value};
-use crate::{Change, Event, EventId, VariableId};
 
 const MOST_VALUES: usize = 128;
 const MOST_ROWS: usize = 4096;
@@ -86,7 +86,7 @@ impl Tables {
         stimuli: &Stimuli,
         arrival: &Stimulus,
         most_weight: usize,
-        sticky: &BTreeSet<(DeviceId, State)>,
+        sticky: &BTreeSet<(DeviceId, DeviceState)>,
     ) -> Self {
         let (values, windows, blurs) = Default::default();
         let devices = Vec::from_iter(circuit.relevant.iter().copied());
@@ -120,7 +120,7 @@ impl Tables {
         for tables in tables.chunk_by(|a, b| a.event == b.event) {
             let changes =
                 tables.iter().map(|table| this.change(table.target, &table.support, |row| table.rows[row].0));
-            let is_active = |change: &Change| {
+            let is_active = |change: &Effect| {
                 this.values[change.variable].len() > 1 && change.active_rows().next().is_some()
             };
             this.events[tables[0].event] = changes.filter(is_active).collect();
@@ -139,8 +139,9 @@ impl Tables {
             .devices
             .iter()
             .filter(|device| circuit.level.devices[device.index()].mechanism == Mechanism::Start);
-        let deeds =
-            starters.map(|device| (*device, Deed::Send(Input::Trigger))).chain(arrival.deeds.iter().copied());
+        let deeds = starters
+            .map(|device| (*device, Deed::Send(DeviceInput::Trigger)))
+            .chain(arrival.deeds.iter().copied());
         let stimulus = Stimulus { deeds: deeds.collect(), ..arrival.clone() };
         let cone = circuit.cone(stimulus.deeds.iter().map(|(device, _)| *device));
         let mut work = 0;
@@ -194,7 +195,7 @@ impl Tables {
         table: &mut Table,
         stage: &mut Stage,
         stimulus: &Stimulus,
-        sticky: &BTreeSet<(DeviceId, State)>,
+        sticky: &BTreeSet<(DeviceId, DeviceState)>,
         wavering: &mut BTreeMap<VariableId, BTreeSet<EventId>>,
     ) -> Option<()> {
         let (device, own) = (self.devices[table.target], table.support.binary_search(&table.target).ok()?);
@@ -233,11 +234,11 @@ impl Tables {
         variable: VariableId,
         reads: &[VariableId],
         mut outcome: impl FnMut(&Vec<usize>) -> usize,
-    ) -> Change {
+    ) -> Effect {
         let outcomes = self.rows(reads).into_iter().flatten().map(|row| outcome(&row)).collect();
         let reads =
             reads.iter().map(|read| (*read, self.values[*read].len())).filter(|(_, count)| *count > 1);
-        Change { variable, reads: reads.collect(), outcomes }
+        Effect { variable, reads: reads.collect(), outcomes }
     }
 
     fn add_window(&mut self, circuit: &Circuit, tables: &[Table]) {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 use waysmith_level::{Ability, Level, Lifter, Tag, Waypoint};
+use waysmith_planner::{BoxStart, Name, PlayerStart, Puzzle, Tools, WeaponStart};
 
 use super::names;
-use crate::{Crate, Name, Player, Puzzle, Tools, Weapon};
 
 /// Parts of the class names of weapons that reach no farther than an arm.
 const FOR_CLOSE_COMBAT: [&str; 4] = ["crowbar", "stunstick", "knife", "melee"];
@@ -72,19 +72,21 @@ pub fn placed(level: &Level, starts: &[(usize, Option<u8>)]) -> Puzzle {
         kit(level),
     );
     let weapons =
-        Vec::from_iter(lying.chain([kit]).enumerate().map(|(index, (alias, about, region, tools))| Weapon {
-            name: Name { symbol: format!("weapon{index}"), alias, about, entity: None },
-            region,
-            tools,
+        Vec::from_iter(lying.chain([kit]).enumerate().map(|(index, (alias, about, region, tools))| {
+            WeaponStart {
+                name: Name { symbol: format!("weapon{index}"), alias, about, entity: None },
+                region,
+                tools,
+            }
         }));
-    let players = starts.iter().enumerate().map(|(index, (region, team))| Player {
+    let players = starts.iter().enumerate().map(|(index, (region, team))| PlayerStart {
         name: Name::plain(format!("bot{index}")),
         region: *region,
         team: *team,
         weapons: vec![weapons.len() - 1],
         carries: None,
     });
-    let boxes = level.boxes.iter().enumerate().map(|(index, loose)| Crate {
+    let boxes = level.boxes.iter().enumerate().map(|(index, loose)| BoxStart {
         name: names::of_entity("box", index, &loose.label),
         region: loose.lifted_by.and(loose.waypoint).map(|waypoint| waypoint.index()),
         plate: None,

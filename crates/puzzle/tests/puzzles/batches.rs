@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_puzzle::{
-    Batch, Budget, Fault, Formula, Found, Layout, Progress, Request, Shard, Shortfall, Strategy, Wiring,
+use waysmith_planner::{Budget, Formula};
+use waysmith_puzzlegen::{
+    AcceptedWiring, Batch, BatchError, BatchProgress, BatchRequest, BatchStrategy, PuzzleLayout, Rejection,
+    Shard, Wiring,
 };
 
 use crate::referee::{self, Ruling};
@@ -12,12 +14,16 @@ use crate::support::layout;
 const RING: [[usize; 2]; 4] = [[0, 1], [1, 2], [2, 3], [0, 2]];
 
 /// Too many wirings to go through.
-fn corridor() -> Layout {
+fn corridor() -> PuzzleLayout {
     layout(&[[0, 1], [1, 2], [2, 3], [1, 4], [3, 5]], &[0, 1, 2, 3, 4], &[0, 0], 5)
 }
 
-fn run(layout: &Layout, request: &Request, shard: Shard) -> Result<Vec<Found>, Shortfall> {
-    let (batch, mut progress) = (Batch::new(layout, request, Budget::default()), Progress::default());
+fn run(
+    layout: &PuzzleLayout,
+    request: &BatchRequest,
+    shard: Shard,
+) -> Result<Vec<AcceptedWiring>, BatchError> {
+    let (batch, mut progress) = (Batch::new(layout, request, Budget::default()), BatchProgress::default());
     batch.run(shard, &mut progress, |_| {}).unwrap()?;
     let places = batch.places(shard).unwrap();
     progress.found.retain(|found| places.contains(&found.place));
@@ -25,29 +31,29 @@ fn run(layout: &Layout, request: &Request, shard: Shard) -> Result<Vec<Found>, S
     Ok(progress.found)
 }
 
-fn whole(layout: &Layout, request: &Request) -> Vec<Found> {
+fn whole(layout: &PuzzleLayout, request: &BatchRequest) -> Vec<AcceptedWiring> {
     let found = run(layout, request, Shard::WHOLE).unwrap();
     assert_eq!(BTreeSet::from_iter(found.iter().map(|found| &found.wiring)).len(), request.count);
     found
 }
 
-fn rule(layout: &Layout, wiring: &Wiring) -> Ruling {
+fn rule(layout: &PuzzleLayout, wiring: &Wiring) -> Ruling {
     referee::rule(layout.task(wiring).puzzle(), usize::MAX).unwrap()
 }
 
 #[test]
 fn every_constraint_holds_by_the_referee() {
-    let (layout, base) = (corridor(), Request { count: 12, seed: 3, ..Request::default() });
-    for Found { wiring, merit, .. } in
-        whole(&layout, &Request { steps: "13..15".parse().unwrap(), trap_free: true, ..base.clone() })
+    let (layout, base) = (corridor(), BatchRequest { count: 12, seed: 3, ..BatchRequest::default() });
+    for AcceptedWiring { wiring, merit, .. } in
+        whole(&layout, &BatchRequest { steps: "13..15".parse().unwrap(), trap_free: true, ..base.clone() })
     {
         let ruling = rule(&layout, &wiring);
         assert!(
             (13..=15).contains(&merit) && ruling.shortest == Some(merit) && ruling.nearest_trap.is_none()
         );
     }
-    for Found { wiring, merit, .. } in
-        whole(&layout, &Request { cooperation: true, every_button: true, ..base.clone() })
+    for AcceptedWiring { wiring, merit, .. } in
+        whole(&layout, &BatchRequest { cooperation: true, every_button: true, ..base.clone() })
     {
         let mut alone = layout.task(&wiring).puzzle().clone();
         alone.players.pop();
@@ -60,8 +66,8 @@ fn every_constraint_holds_by_the_referee() {
         }
     }
     let (doors_per_button, open_doors) = ("3".parse().unwrap(), "1..2".parse().ok());
-    let request = Request { doors_per_button, open_doors, presses: "3".parse().unwrap(), ..base };
-    for Found { place, wiring, merit } in whole(&layout, &request) {
+    let request = BatchRequest { doors_per_button, open_doors, presses: "3".parse().unwrap(), ..base };
+    for AcceptedWiring { place, wiring, merit } in whole(&layout, &request) {
         let (entry, task) =
             Batch::new(&layout, &request, Budget::default()).entry(place, &wiring, true).unwrap();
         assert!(wiring.toggles.iter().all(|doors| doors.len() == 3) && (1..=2).contains(&wiring.open.len()));
@@ -78,8 +84,8 @@ fn every_constraint_holds_by_the_referee() {
 #[test]
 fn shards_make_the_puzzles_of_one_run() {
     let small = layout(&RING, &[0, 1, 2], &[0], 3);
-    let base = Request { count: 50, seed: 9, ..Request::default() };
-    let hardest = Request { count: 5, strategy: Strategy::Hardest, tries: 500, ..base.clone() };
+    let base = BatchRequest { count: 50, seed: 9, ..BatchRequest::default() };
+    let hardest = BatchRequest { count: 5, strategy: BatchStrategy::Hardest, tries: 500, ..base.clone() };
     for (layout, request) in [(&corridor(), &base), (&small, &base), (&corridor(), &hardest)] {
         for of in [2, 5, 7] {
             let mut joined = Vec::from_iter(
@@ -89,23 +95,23 @@ fn shards_make_the_puzzles_of_one_run() {
             assert_eq!(joined, whole(layout, request));
         }
     }
-    assert_ne!(whole(&corridor(), &base), whole(&corridor(), &Request { seed: 10, ..base.clone() }));
+    assert_ne!(whole(&corridor(), &base), whole(&corridor(), &BatchRequest { seed: 10, ..base.clone() }));
 }
 
 #[test]
 fn a_batch_goes_on_from_any_round() {
-    let (layout, base) = (corridor(), Request { count: 30, tries: 1500, ..Request::default() });
-    for strategy in [Strategy::Draw, Strategy::Hardest, Strategy::Unsolvable] {
-        let request = Request { strategy, ..base.clone() };
+    let (layout, base) = (corridor(), BatchRequest { count: 30, tries: 1500, ..BatchRequest::default() });
+    for strategy in [BatchStrategy::Draw, BatchStrategy::Hardest, BatchStrategy::Unsolvable] {
+        let request = BatchRequest { strategy, ..base.clone() };
         let (batch, mut progress, mut saved) =
-            (Batch::new(&layout, &request, Budget::default()), Progress::default(), Vec::new());
+            (Batch::new(&layout, &request, Budget::default()), BatchProgress::default(), Vec::new());
         batch
             .run(Shard::WHOLE, &mut progress, |round| saved.push(serde_json::to_string(round).unwrap()))
             .unwrap()
             .unwrap();
         assert!(saved.len() > 3);
         for text in [&saved[1], &saved[saved.len() - 1]] {
-            let mut resumed: Progress = serde_json::from_str(text).unwrap();
+            let mut resumed: BatchProgress = serde_json::from_str(text).unwrap();
             Batch::new(&layout, &request, Budget::default())
                 .run(Shard::WHOLE, &mut resumed, |_| {})
                 .unwrap()
@@ -117,8 +123,9 @@ fn a_batch_goes_on_from_any_round() {
 
 #[test]
 fn wirings_that_a_symmetry_swaps_count_once() {
-    let distinct = |layout: &Layout| {
-        let request = |count| Request { count, doors_per_button: "1".parse().unwrap(), ..Request::default() };
+    let distinct = |layout: &PuzzleLayout| {
+        let request =
+            |count| BatchRequest { count, doors_per_button: "1".parse().unwrap(), ..BatchRequest::default() };
         (1..).take_while(|count| run(layout, &request(*count), Shard::WHOLE).is_ok()).last()
     };
     // Two buttons in one room, for the two doors in a row: either way round is the same puzzle.
@@ -132,22 +139,23 @@ fn wirings_that_a_symmetry_swaps_count_once() {
         crate::support::problem(&diamond, &buttons, &[0], 3).replace("r3 - area", "r3 r4 - area");
     lopsided = lopsided.replace("(:init", "(:init (can-move r1 r4)");
     assert_eq!(
-        distinct(&Layout::of_problem(&waysmith_puzzle::Task::read(&lopsided).unwrap()).unwrap()),
+        distinct(&PuzzleLayout::of_problem(&waysmith_planner::PddlTask::read(&lopsided).unwrap()).unwrap()),
         Some(12)
     );
 }
 
 #[test]
 fn a_search_beats_blind_draws() {
-    let (layout, base) = (corridor(), Request { count: 3, tries: 3000, ..Request::default() });
-    let blind = whole(&layout, &Request { count: 100, ..base.clone() }).iter().map(|found| found.merit).max();
-    for found in whole(&layout, &Request { strategy: Strategy::Hardest, ..base.clone() }) {
+    let (layout, base) = (corridor(), BatchRequest { count: 3, tries: 3000, ..BatchRequest::default() });
+    let blind =
+        whole(&layout, &BatchRequest { count: 100, ..base.clone() }).iter().map(|found| found.merit).max();
+    for found in whole(&layout, &BatchRequest { strategy: BatchStrategy::Hardest, ..base.clone() }) {
         assert!(
             Some(found.merit) > blind && rule(&layout, &found.wiring).shortest == Some(found.merit),
             "{found:?} {blind:?}"
         );
     }
-    for found in whole(&layout, &Request { strategy: Strategy::Unsolvable, ..base }) {
+    for found in whole(&layout, &BatchRequest { strategy: BatchStrategy::Unsolvable, ..base }) {
         let ruling = rule(&layout, &found.wiring);
         let explored = BTreeSet::from_iter(ruling.states.keys().flat_map(|state| &state.regions));
         assert!(ruling.shortest.is_none() && explored.len() == found.merit && found.merit >= 5, "{found:?}");
@@ -159,7 +167,7 @@ fn draws_are_mended_where_none_would_be_solvable() {
     let doors = Vec::from_iter((0..12).map(|room| [room, room + 1]));
     let (layout, request) = (
         layout(&doors, &Vec::from_iter(0..12), &[0], 12),
-        Request { count: 16, tries: 500, ..Request::default() },
+        BatchRequest { count: 16, tries: 500, ..BatchRequest::default() },
     );
     let found = whole(&layout, &request);
     assert!(found.iter().all(|found| rule(&layout, &found.wiring).shortest == Some(found.merit)));
@@ -168,27 +176,27 @@ fn draws_are_mended_where_none_would_be_solvable() {
 
 #[test]
 fn a_request_that_cannot_be_met_names_its_constraint() {
-    let (pair, large, base) = (layout(&[[0, 1]], &[0], &[0], 1), corridor(), Request::default());
+    let (pair, large, base) = (layout(&[[0, 1]], &[0], &[0], 1), corridor(), BatchRequest::default());
     let apart = layout(&[[0, 1], [2, 3], [0, 4], [4, 1], [2, 5]], &[0; 6], &[0], 3);
     let range = |text: &str| text.parse().unwrap();
     for (layout, request, fault) in [
-        (&pair, Request { presses: range("10.."), ..base.clone() }, Fault::Presses),
-        (&pair, Request { count: 2, ..base.clone() }, Fault::Duplicate),
-        (&pair, Request { doors_per_button: range("2"), ..base.clone() }, Fault::DoorsPerButton),
-        (&pair, Request { cooperation: true, ..base.clone() }, Fault::Cooperation),
-        (&pair, Request { strategy: Strategy::Unsolvable, ..base.clone() }, Fault::Solvable),
-        (&large, Request { steps: range("..7"), ..base.clone() }, Fault::Steps),
-        (&large, Request { open_doors: Some(range("6")), ..base.clone() }, Fault::OpenDoors),
-        (&apart, base.clone(), Fault::Unsolvable),
+        (&pair, BatchRequest { presses: range("10.."), ..base.clone() }, Rejection::Presses),
+        (&pair, BatchRequest { count: 2, ..base.clone() }, Rejection::Duplicate),
+        (&pair, BatchRequest { doors_per_button: range("2"), ..base.clone() }, Rejection::DoorsPerButton),
+        (&pair, BatchRequest { cooperation: true, ..base.clone() }, Rejection::Cooperation),
+        (&pair, BatchRequest { strategy: BatchStrategy::Unsolvable, ..base.clone() }, Rejection::Solvable),
+        (&large, BatchRequest { steps: range("..7"), ..base.clone() }, Rejection::Steps),
+        (&large, BatchRequest { open_doors: Some(range("6")), ..base.clone() }, Rejection::OpenDoors),
+        (&apart, base.clone(), Rejection::Unsolvable),
     ] {
         let outcome = run(layout, &request, Shard::WHOLE);
         assert!(
-            matches!(&outcome, Err(Shortfall::Impossible(named, _)) if *named == fault),
+            matches!(&outcome, Err(BatchError::Impossible(named, _)) if *named == fault),
             "{fault:?}: {outcome:?}"
         );
     }
-    let hopeless = Request { steps: range("500.."), tries: 300, ..base };
-    assert_eq!(run(&large, &hopeless, Shard::WHOLE), Err(Shortfall::GaveUp(Fault::Steps)));
+    let hopeless = BatchRequest { steps: range("500.."), tries: 300, ..base };
+    assert_eq!(run(&large, &hopeless, Shard::WHOLE), Err(BatchError::GaveUp(Rejection::Steps)));
 }
 
 #[test]

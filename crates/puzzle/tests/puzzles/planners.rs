@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use rayon::prelude::*;
-use waysmith_puzzle::{Budget, Solver, Task};
+use waysmith_planner::{Budget, PddlTask, Solver};
 
 use crate::{random, scenes};
 
@@ -32,7 +32,7 @@ fn is_valid(folder: &Path, plan: &[String]) -> bool {
 }
 
 /// Returns whether the task is in `bots-domain`, and whether it has a plan.
-fn check(name: &str, task: &Task) -> (bool, bool) {
+fn check(name: &str, task: &PddlTask) -> (bool, bool) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
     fs::write(folder.join("domain.pddl"), task.domain()).unwrap();
@@ -74,7 +74,7 @@ fn fast_downward_finds_the_same_lengths_and_our_plans_validate() {
         .map(|case| (case.name.to_owned(), case.models(&case.scene)[0].puzzle.clone()));
     let kinds: Vec<_> = Vec::from_iter(drawn.chain(built))
         .into_par_iter()
-        .map(|(name, puzzle)| check(&name, &Task::of(puzzle)))
+        .map(|(name, puzzle)| check(&name, &PddlTask::of(puzzle)))
         .collect();
     for kind in [(true, true), (true, false), (false, true), (false, false)] {
         let count = kinds.iter().filter(|other| **other == kind).count();

@@ -1,21 +1,23 @@
 //! Bots and bodies on every scene, and bots on random puzzles.
 
 use glam::vec3;
-use waysmith_bots::Troupe;
-use waysmith_navgen::Playfield;
-use waysmith_navgen::round::Arena;
-use waysmith_play::{Ending, Learning, Performance, Phrasebook, Record, Referee, Setting, Table};
-use waysmith_puzzle::{Budget, Game, Model, Puzzle, Reading, Solver, Wiring};
+use waysmith_bots::{
+    Ending, GameJudge, GameLoop, GameRecord, GameSetup, Learning, Performance, Phrasebook, PlanExecutor,
+};
+use waysmith_planner::{Budget, Puzzle, PuzzleState, Solver};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
+use waysmith_puzzlegen::Wiring;
+use waysmith_sim::simulation::SimulationSetup;
 
 use crate::scenes::{Outcome, cases};
 use crate::support::{layout, on_map};
 use crate::{random, referee};
 
-fn setting(puzzle: &Puzzle) -> Setting {
-    Setting::new(puzzle, &Phrasebook::english()).unwrap()
+fn setting(puzzle: &Puzzle) -> GameSetup {
+    GameSetup::new(puzzle, &Phrasebook::english()).unwrap()
 }
 
-fn asks_about_a_line(record: &Record) -> bool {
+fn asks_about_a_line(record: &GameRecord) -> bool {
     record.chat.iter().any(|line| ["you mean", "another way"].iter().any(|words| line.text.contains(words)))
 }
 
@@ -27,15 +29,20 @@ fn bodies_take_each_scenes_shortest_plan_and_then_the_steps_of_bots() {
     {
         for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
             on_map(&scene.to_map().unwrap(), case.game, "goal = 'end'", |source, level| {
-                let model =
-                    Model::of(&level, Reading { players: Some(case.players), ..Reading::default() }).unwrap();
-                let (field, setting) = (Playfield::new(source).unwrap(), setting(&model.puzzle));
+                let model = LevelPuzzle::of(
+                    &level,
+                    ExtractOptions { players: Some(case.players), ..ExtractOptions::default() },
+                )
+                .unwrap();
+                let (field, setting) = (source.world().unwrap(), setting(&model.puzzle));
                 let plan = Solver::new(&model.puzzle).shortest(&Budget::default()).unwrap().plan().unwrap();
-                let (arena, game) = (Arena::new(&field), Table::new(&setting, 1, 500).play());
+                let (arena, game) = (SimulationSetup::new(&field), GameLoop::new(&setting, 1, 500).play());
                 for (whose, steps) in [("the plan", &plan), ("the bots", &game.steps)] {
-                    let mut troupe = Troupe::new(&arena, &level, &model);
-                    let result =
-                        steps.iter().try_for_each(|step| troupe.take(*step)).and_then(|()| troupe.finish());
+                    let mut plan_executor = PlanExecutor::new(&arena, &level, &model);
+                    let result = steps
+                        .iter()
+                        .try_for_each(|step| plan_executor.take(*step))
+                        .and_then(|()| plan_executor.finish());
                     failures.extend(result.err().map(|mishap| format!("{}, {whose}: {mishap:?}", case.name)));
                 }
                 if game.ending != Ending::Finished && matches!(case.outcome, Outcome::Plan(_)) {
@@ -51,15 +58,18 @@ fn bodies_take_each_scenes_shortest_plan_and_then_the_steps_of_bots() {
 fn a_body_fails_where_the_puzzle_is_wrong_about_the_map() {
     let case = cases().into_iter().find(|case| case.name == "wired door").unwrap();
     let level = crate::support::level_of(&case.scene, case.game, "goal = 'end'");
-    let model = Model::of(&level, Reading::default()).unwrap();
+    let model = LevelPuzzle::of(&level, ExtractOptions::default()).unwrap();
     let plan = Solver::new(&model.puzzle).shortest(&Budget::default()).unwrap().plan().unwrap();
-    let walled = case.scene.clone().block(waysmith_build::cuboid([420, 0, 0], [430, 384, 256]));
+    let walled = case.scene.clone().block(waysmith_mapgen::cuboid([420, 0, 0], [430, 384, 256]));
     on_map(&walled.to_map().unwrap(), case.game, "goal = 'end'", |source, _| {
-        let field = Playfield::new(source).unwrap();
-        let arena = Arena::new(&field);
-        let mut troupe = Troupe::new(&arena, &level, &model);
-        let mishap =
-            plan.iter().try_for_each(|step| troupe.take(*step)).and_then(|()| troupe.finish()).unwrap_err();
+        let field = source.world().unwrap();
+        let arena = SimulationSetup::new(&field);
+        let mut plan_executor = PlanExecutor::new(&arena, &level, &model);
+        let mishap = plan
+            .iter()
+            .try_for_each(|step| plan_executor.take(*step))
+            .and_then(|()| plan_executor.finish())
+            .unwrap_err();
         assert!((380.0..420.0).contains(&mishap.position.x), "{mishap:?}");
     });
 }
@@ -70,10 +80,10 @@ fn every_game_of_a_random_puzzle_ends_keeps_the_rules_and_is_the_same_again() {
     for seed in 0..600 {
         let puzzle = random::puzzle(seed);
         let setting = setting(&puzzle);
-        let record = Table::new(&setting, seed, 300).play();
-        assert_eq!(record, Table::new(&setting, seed, 300).play(), "{seed}");
+        let record = GameLoop::new(&setting, seed, 300).play();
+        assert_eq!(record, GameLoop::new(&setting, seed, 300).play(), "{seed}");
         assert!(!asks_about_a_line(&record), "{seed}");
-        let mut game = Game::new(&puzzle);
+        let mut game = PuzzleState::new(&puzzle);
         for step in &record.steps {
             assert!(game.steps().contains(step) && !game.is_won(), "{seed}");
             game.take(*step);
@@ -95,7 +105,7 @@ fn what_no_player_can_see_changes_nothing_that_bots_say_or_do() {
     let layout = layout(&[[0, 1], [1, 2], [2, 3], [3, 4]], &[0, 1, 3], &[0, 0], 4);
     let chat = |toggles: [&[usize]; 3]| {
         let task = layout.task(&Wiring { toggles: toggles.map(Vec::from).into(), open: Vec::new() });
-        Table::new(&setting(task.puzzle()), 5, 500).play().chat
+        GameLoop::new(&setting(task.puzzle()), 5, 500).play().chat
     };
     assert_eq!(chat([&[0], &[1], &[2]]), chat([&[0, 3], &[1], &[0, 3]]));
     assert_ne!(chat([&[0], &[1], &[2]]), chat([&[0], &[1, 2], &[2]]));
@@ -106,7 +116,7 @@ fn any_number_of_bots_finish_together() {
     for bots in [1, 2, 3, 5, 9] {
         let layout = layout(&[[0, 1], [1, 2]], &[0, 1], &vec![0; bots], 2);
         let task = layout.task(&Wiring { toggles: vec![vec![0], vec![1]], open: Vec::new() });
-        let record = Table::new(&setting(task.puzzle()), 1, 500).play();
+        let record = GameLoop::new(&setting(task.puzzle()), 1, 500).play();
         assert!(record.ending == Ending::Finished && !asks_about_a_line(&record), "{bots}");
     }
 }
@@ -114,7 +124,7 @@ fn any_number_of_bots_finish_together() {
 #[test]
 fn a_random_player_falls_into_the_pit_that_bots_keep_out_of_and_a_learner_learns_to() {
     let case = cases().into_iter().find(|case| case.name == "a pit").unwrap();
-    let [Model { puzzle, .. }, _] = case.models(&case.scene);
+    let [LevelPuzzle { puzzle, .. }, _] = case.models(&case.scene);
     let (setting, seeds) = (setting(&puzzle), Vec::from_iter(0..400));
     let random = Performance::at_random(&puzzle, true, Some(2), &seeds, 100);
     // It must press and then pass: with 2 choices at a closed door and 3 at an open one, that is 1 in 5.
@@ -124,7 +134,7 @@ fn a_random_player_falls_into_the_pit_that_bots_keep_out_of_and_a_learner_learns
 
     let games = seeds[..20]
         .iter()
-        .map(|seed| Referee::new(&puzzle, true).judge(&Table::new(&setting, *seed, 100).play()));
+        .map(|seed| GameJudge::new(&puzzle, true).judge(&GameLoop::new(&setting, *seed, 100).play()));
     assert_eq!(Performance::of(&puzzle, Some(2), &Vec::from_iter(games)).finished, 20);
     let learning = Learning::of(&puzzle, 1, 100);
     assert!(

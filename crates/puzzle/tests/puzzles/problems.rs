@@ -1,6 +1,6 @@
 //! Problems of `bots-domain` as people write them, their goals, and other planners' plans.
 
-use waysmith_puzzle::{Errand, PlanFault, Task};
+use waysmith_planner::{NamedGoal, PddlTask, PlanError};
 
 use crate::support::solution;
 
@@ -16,10 +16,10 @@ const PROBLEM: &str = "; Two rooms, and a ledge behind the second.
 const GOAL: &str = "(and (at ann top) (at bob top))";
 
 fn steps(text: &str) -> Option<usize> {
-    let task = Task::read(text).unwrap();
+    let task = PddlTask::read(text).unwrap();
     let steps = solution(task.puzzle()).map(|plan| plan.len());
     assert_eq!(
-        solution(Task::read(&task.problem()).unwrap().puzzle()).map(|plan| plan.len()),
+        solution(PddlTask::read(&task.problem()).unwrap().puzzle()).map(|plan| plan.len()),
         steps,
         "{}",
         task.problem()
@@ -29,7 +29,7 @@ fn steps(text: &str) -> Option<usize> {
 
 #[test]
 fn the_way_that_a_problem_is_typed_does_not_matter() {
-    let clean = Task::read(PROBLEM).unwrap();
+    let clean = PddlTask::read(PROBLEM).unwrap();
     assert_eq!(steps(PROBLEM), Some(8));
     for text in [
         PROBLEM.to_uppercase().replace('\n', "\r\n"),
@@ -40,7 +40,7 @@ fn the_way_that_a_problem_is_typed_does_not_matter() {
         PROBLEM.replace("(wall yard top)", "(wall yard top) (wall yard top) (not (can-move hall yard))"),
         clean.domain() + PROBLEM,
     ] {
-        assert_eq!(Task::read(&text).unwrap().problem(), clean.problem());
+        assert_eq!(PddlTask::read(&text).unwrap().problem(), clean.problem());
     }
 }
 
@@ -112,7 +112,7 @@ fn mistakes_are_shown_where_they_are() {
         (GOAL, wide, "(at ann ?a)", "more than 10000 parts"),
     ] {
         let text = PROBLEM.replace(old, new);
-        let mistake = Task::read(&text).unwrap_err();
+        let mistake = PddlTask::read(&text).unwrap_err();
         assert!(
             mistake.to_string().contains(message) && text[mistake.span.clone()] == *place,
             "{new}: {mistake} at {}",
@@ -120,32 +120,40 @@ fn mistakes_are_shown_where_they_are() {
         );
     }
     assert!(
-        Task::read(&Task::read(PROBLEM).unwrap().domain()).unwrap_err().to_string().contains("is a domain")
+        PddlTask::read(&PddlTask::read(PROBLEM).unwrap().domain())
+            .unwrap_err()
+            .to_string()
+            .contains("is a domain")
     );
-    (0..PROBLEM.len() - 1).for_each(|end| assert!(Task::read(&PROBLEM[..end]).is_err(), "{end}"));
+    (0..PROBLEM.len() - 1).for_each(|end| assert!(PddlTask::read(&PROBLEM[..end]).is_err(), "{end}"));
 }
 
 #[test]
 fn the_three_errands_replace_the_goal() {
-    let watch = |button: &str| Errand::Watch { button: button.into(), door: "GATE".into() };
+    let watch = |button: &str| NamedGoal::Watch { button: button.into(), door: "GATE".into() };
     for (errand, length) in [
-        (Errand::Gather("yard".into()), 3),
-        (Errand::BringBox("yard".into()), 5),
+        (NamedGoal::Gather("yard".into()), 3),
+        (NamedGoal::BringBox("yard".into()), 5),
         (watch("knob"), 0),
         (watch("target"), 6),
     ] {
-        let mut task = Task::read(PROBLEM).unwrap();
+        let mut task = PddlTask::read(PROBLEM).unwrap();
         task.pursue(&errand).unwrap();
         assert_eq!(steps(&task.problem()), Some(length), "{errand:?}");
     }
     assert!(
-        Task::read(PROBLEM).unwrap().pursue(&watch("gate")).unwrap_err().to_string().contains("no button")
+        PddlTask::read(PROBLEM)
+            .unwrap()
+            .pursue(&watch("gate"))
+            .unwrap_err()
+            .to_string()
+            .contains("no button")
     );
 }
 
 #[test]
 fn plans_are_replayed_as_planners_print_them() {
-    let task = Task::read(&PROBLEM.replace(GOAL, "(at ann yard)")).unwrap();
+    let task = PddlTask::read(&PROBLEM.replace(GOAL, "(at ann yard)")).unwrap();
     let press = "push-button bob knob gate gate hall hall yard hall yard";
     for text in [
         format!("({press})\n(move ann yard hall)\n; cost = 2 (unit cost)\n"),
@@ -162,7 +170,7 @@ fn plans_are_replayed_as_planners_print_them() {
     }
     assert_eq!(
         task.replay("(move ann yard hall)"),
-        Err(PlanFault::Impossible(1, "(move ann yard hall)".into()))
+        Err(PlanError::Impossible(1, "(move ann yard hall)".into()))
     );
-    assert_eq!(task.replay(&format!("({press})")), Err(PlanFault::Unfinished(1)));
+    assert_eq!(task.replay(&format!("({press})")), Err(PlanError::Unfinished(1)));
 }

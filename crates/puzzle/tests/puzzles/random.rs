@@ -2,9 +2,9 @@
 
 use fastrand::Rng;
 use waysmith_level::LinkKind;
-use waysmith_puzzle::{
-    Change, Control, Crate, Dash, Event, Fact, Formula, Name, Needs, Passage, Plate, Player, Puzzle, Test,
-    Tools, Variable, Weapon,
+use waysmith_planner::{
+    BoxStart, Condition, Effect, Event, Fact, Formula, Name, Passage, Plate, PlayerStart, Precondition,
+    Puzzle, PuzzleControl, TimedRun, Tools, Variable, WeaponStart,
 };
 
 struct Dice {
@@ -43,7 +43,7 @@ impl Dice {
         for index in 0..self.below(3) {
             let tool = if self.one_in(2) { Tools::NONE } else { Tools::GRAVITY };
             let region = Some(self.below(3));
-            self.puzzle.boxes.push(Crate {
+            self.puzzle.boxes.push(BoxStart {
                 plate: None,
                 name: Name::plain(format!("box{index}")),
                 region,
@@ -54,7 +54,11 @@ impl Dice {
             let tools = [Tools::GRAVITY, Tools::SHOT, Tools::GRAVITY | Tools::SHOT]
                 [if index < 2 { index } else { self.below(3) }];
             let region = Some(self.below(3));
-            self.puzzle.weapons.push(Weapon { name: Name::plain(format!("weapon{index}")), region, tools });
+            self.puzzle.weapons.push(WeaponStart {
+                name: Name::plain(format!("weapon{index}")),
+                region,
+                tools,
+            });
         }
         for index in 0..[1, 2, 2, 3][self.below(4)] {
             let team = (!self.is_plain).then(|| 2 + self.below(2) as u8);
@@ -62,7 +66,7 @@ impl Dice {
             let carries = (index < self.puzzle.boxes.len() && self.below(10) == 0).then_some(index);
             carries.into_iter().for_each(|load| self.puzzle.boxes[load].region = None);
             let region = self.below(2);
-            self.puzzle.players.push(Player {
+            self.puzzle.players.push(PlayerStart {
                 name: Name::plain(format!("bot{index}")),
                 region,
                 team,
@@ -80,12 +84,15 @@ impl Dice {
         index
     }
 
-    fn rare_needs(&mut self) -> Needs {
+    fn rare_needs(&mut self) -> Precondition {
         let test = (!self.puzzle.variables.is_empty() && self.one_in(6)).then(|| {
             let variable = self.below(self.puzzle.variables.len());
-            Test { variable, values: (self.below(2)..self.puzzle.variables[variable].values.len()).collect() }
+            Condition {
+                variable,
+                values: (self.below(2)..self.puzzle.variables[variable].values.len()).collect(),
+            }
         });
-        Needs { tests: test.into_iter().collect(), team: self.one_in(10).then_some(2) }
+        Precondition { tests: test.into_iter().collect(), team: self.one_in(10).then_some(2) }
     }
 
     fn add_passages(&mut self) {
@@ -110,8 +117,8 @@ impl Dice {
                     ]
                 }
                 _ => {
-                    let needs = Needs {
-                        tests: vec![Test::is(self.new_variable(), 1)],
+                    let needs = Precondition {
+                        tests: vec![Condition::is(self.new_variable(), 1)],
                         team: self.one_in(10).then_some(3),
                     };
                     let bare_handed = self.one_in(6);
@@ -129,14 +136,14 @@ impl Dice {
             let count = |variable: usize| (variable, self.puzzle.variables[variable].values.len());
             let (own, others) = (count(variable), count(other));
             let change = if own.1 == 2 && !self.one_in(2) {
-                Change::flip(variable)
+                Effect::flip(variable)
             } else {
                 let reads = [vec![], vec![own], vec![others], vec![own, others]]
                     [self.below(if other == variable { 2 } else { 4 })]
                 .clone();
                 let outcomes = (0..reads.iter().map(|(_, count)| count).product())
                     .map(|_| [1, self.below(own.1)][self.below(2)]);
-                Change { variable, outcomes: outcomes.collect(), reads }
+                Effect { variable, outcomes: outcomes.collect(), reads }
             };
             event.extend(event.iter().all(|earlier| earlier.variable != variable).then_some(change));
         }
@@ -149,7 +156,7 @@ impl Dice {
             let (region, needs, event) =
                 (if index == 0 { 0 } else { self.region() }, self.rare_needs(), self.new_event());
             let tool = if self.below(5) == 0 { Tools::SHOT } else { Tools::NONE };
-            self.puzzle.controls.push(Control {
+            self.puzzle.controls.push(PuzzleControl {
                 name: Name::plain(format!("button{index}")),
                 region,
                 tool,
@@ -184,14 +191,14 @@ impl Dice {
         for chance in 1..3 {
             let event = self.below(self.puzzle.events.len());
             self.puzzle.events[event].retain(|change| change.variable != window);
-            self.puzzle.events[event].push(Change {
+            self.puzzle.events[event].push(Effect {
                 variable: window,
                 reads: vec![(0, self.puzzle.variables[0].values.len())],
                 outcomes: [chance, chance % 2, 2][..self.puzzle.variables[0].values.len()].into(),
             });
-            for dash in [Dash::Starter, Dash::Bystander] {
+            for dash in [TimedRun::Starter, TimedRun::Bystander] {
                 let (from, to, event) = (self.below(3), self.region(), self.one_in(6).then_some(0));
-                let needs = Needs { tests: vec![Test::is(window, chance)], team: None };
+                let needs = Precondition { tests: vec![Condition::is(window, chance)], team: None };
                 self.puzzle.passages.push(Passage {
                     needs,
                     event,
@@ -229,6 +236,6 @@ impl Dice {
             }
             _ => Formula::everyone_in(players, last),
         };
-        self.puzzle.goal.tests = Vec::from_iter(self.one_in(6).then(|| Test::is(0, 0)));
+        self.puzzle.goal.tests = Vec::from_iter(self.one_in(6).then(|| Condition::is(0, 0)));
     }
 }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use waysmith_level::LinkKind;
-use waysmith_puzzle::{Action, Dash, Fact, Needs, Puzzle, Step, Tools};
+use waysmith_planner::{Action, Fact, Precondition, Puzzle, Step, TimedRun, Tools};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Lies {
@@ -21,7 +21,7 @@ pub struct State {
     is_taken: Vec<bool>,
     boxes: Vec<Lies>,
     values: Vec<usize>,
-    dashes: Vec<Option<Dash>>,
+    dashes: Vec<Option<TimedRun>>,
 }
 
 pub fn start(puzzle: &Puzzle) -> State {
@@ -65,7 +65,7 @@ impl State {
     pub fn after(&self, puzzle: &Puzzle, Step { player, action }: Step) -> Option<Self> {
         let (here, mine, mut next) = (self.regions[player], Lies::With(player), self.clone());
         let is_empty = !self.boxes.contains(&mine);
-        let met = |needs: &Needs| {
+        let met = |needs: &Precondition| {
             needs.tests.iter().all(|test| test.values.contains(&self.values[test.variable]))
                 && (needs.team.is_none() || needs.team == puzzle.players[player].team)
         };
@@ -146,8 +146,9 @@ impl State {
             next.values[change.variable] = change.outcomes[row];
         }
         let is_open = puzzle.window.is_some_and(|window| next.values[window] != 0);
-        let role =
-            |other: usize| is_open.then_some(if other == player { Dash::Starter } else { Dash::Bystander });
+        let role = |other: usize| {
+            is_open.then_some(if other == player { TimedRun::Starter } else { TimedRun::Bystander })
+        };
         next.dashes = (0..puzzle.players.len()).map(role).collect();
         Some(next)
     }

@@ -1,9 +1,10 @@
 //! What each kind of wiring means as a puzzle. Every scene is also tried turned and shifted.
 
 use glam::vec3;
-use waysmith_build::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_puzzle::{Budget, Model, Outlook, Puzzle, Reading, Solver, Task, tell};
+use waysmith_mapgen::{Scene, cuboid};
+use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
 
 use crate::referee;
 use crate::support::{level_of, solution};
@@ -105,10 +106,14 @@ impl Case {
         Self { is_classic: true, ..self }
     }
 
-    pub fn models(&self, scene: &Scene) -> [Model; 2] {
+    pub fn models(&self, scene: &Scene) -> [LevelPuzzle; 2] {
         let level = level_of(scene, self.game, "goal = 'end'");
-        [Outlook::Cautious, Outlook::Hopeful].map(|outlook| {
-            Model::of(&level, Reading { players: Some(self.players), outlook, ..Reading::default() }).unwrap()
+        [Optimism::Cautious, Optimism::Hopeful].map(|outlook| {
+            LevelPuzzle::of(
+                &level,
+                ExtractOptions { players: Some(self.players), outlook, ..ExtractOptions::default() },
+            )
+            .unwrap()
         })
     }
 }
@@ -357,7 +362,7 @@ fn check(cases: Vec<Case>) {
     for case in cases {
         for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
             let [cautious, hopeful] = case.models(&scene).map(|model| model.puzzle);
-            let (outcome, task) = (outcome_of(&cautious, &hopeful), Task::of(cautious));
+            let (outcome, task) = (outcome_of(&cautious, &hopeful), PddlTask::of(cautious));
             if outcome != in_order(case.outcome) || task.misfit().is_none() != case.is_classic {
                 failures.push(format!(
                     "{}: {outcome:?}, {:?}, {:?}",
@@ -397,8 +402,9 @@ fn an_exit_that_is_wired_must_be_set_off() {
     let hall =
         || Scene::default().room(cuboid([0, 0, 0], [800, 384, 256])).point("info_player_start", [64, 128, 1]);
     let place = cuboid([700, 0, 0], [800, 384, 256]);
-    let solved =
-        |scene: Scene| solution(&Model::of(&level_of(&scene, "hl2", ""), Reading::default()).unwrap().puzzle);
+    let solved = |scene: Scene| {
+        solution(&LevelPuzzle::of(&level_of(&scene, "hl2", ""), ExtractOptions::default()).unwrap().puzzle)
+    };
     assert_eq!(solved(hall().trigger(exit(), place)), Some(Vec::new()));
     let enabled = hall()
         .trigger(exit().with("StartDisabled", 1), place)
@@ -421,9 +427,9 @@ fn names_from_a_map_stay_in_comments() {
     );
     level.map = "1 (odd) map".into();
     level.areas.iter_mut().for_each(|area| area.name = "Wall\n(x)".into());
-    let problem = Task::of(Model::of(&level, Reading::default()).unwrap().puzzle).problem();
+    let problem = PddlTask::of(LevelPuzzle::of(&level, ExtractOptions::default()).unwrap().puzzle).problem();
     assert!(problem.is_ascii() && problem.contains("door0 - door  ; func_door \"g?te) (:goal"), "{problem}");
-    let read = Task::read(&problem).unwrap();
+    let read = PddlTask::read(&problem).unwrap();
     assert_eq!(
         Vec::from_iter(read.puzzle().regions.iter().map(|it| it.symbol.as_str())),
         ["area-wall-x", "area-wall-x-2"]

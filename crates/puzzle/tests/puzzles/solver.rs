@@ -1,7 +1,7 @@
 use std::time::Instant;
 
 use rayon::prelude::*;
-use waysmith_puzzle::{Budget, Limit, Proof, Puzzle, Solver, Task, Verdict, WorkLimit};
+use waysmith_planner::{Budget, Limit, PddlTask, Puzzle, Refutation, SearchResult, Solver, WorkLimit};
 
 use crate::random;
 use crate::referee::{self, Ruling};
@@ -26,8 +26,8 @@ fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
         "seed {seed}"
     );
     match verdict {
-        Verdict::Unsolvable(proof) => 2 + usize::from(proof == Proof::Exhausted),
-        Verdict::Solvable(_) => {
+        SearchResult::Unsolvable(proof) => 2 + usize::from(proof == Refutation::Exhausted),
+        SearchResult::Solvable(_) => {
             let trap = solver.trap(&budget).unwrap();
             assert_eq!(solver.has_trap(&budget), Ok(trap.is_some()), "seed {seed}");
             assert_eq!(trap.as_ref().map(Vec::len), ruling.nearest_trap, "seed {seed}");
@@ -72,8 +72,8 @@ fn a_puzzle_means_the_same_in_its_pddl() {
     let mut classic = 0;
     for seed in 0..SEEDS {
         let (puzzle, budget) = (random::puzzle(seed), Budget::default());
-        let task = Task::of(puzzle.clone());
-        let read = task.misfit().is_none().then(|| Task::read(&task.problem()).unwrap());
+        let task = PddlTask::of(puzzle.clone());
+        let read = task.misfit().is_none().then(|| PddlTask::read(&task.problem()).unwrap());
         classic += read.iter().count();
         let steps = Solver::new(&puzzle).shortest(&budget).unwrap().plan().map(|plan| plan.len());
         for task in read.iter().chain([&task]) {
@@ -103,6 +103,6 @@ fn each_part_of_a_budget_leaves_a_question_undecided() {
         assert_eq!(solver.shortest(&budget), Err(limit));
         assert_eq!(solver.quick(&budget), Err(limit));
         assert_eq!(solver.trap(&budget), Err(limit));
-        assert!(matches!(solver.shortest(&ample), Ok(Verdict::Solvable(_))));
+        assert!(matches!(solver.shortest(&ample), Ok(SearchResult::Solvable(_))));
     }
 }

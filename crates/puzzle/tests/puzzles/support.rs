@@ -2,22 +2,24 @@
 
 use std::path::Path;
 
-use waysmith_build::{Scene, Spec};
-use waysmith_level::{Author, Level};
+use waysmith_game::Profile;
+use waysmith_level::{Level, MapConfig};
 use waysmith_map::{GameFiles, Map, MapFile, PropModels, SavedHulls};
-use waysmith_navgen::{Source, generate};
-use waysmith_physics::{Profile, props_needed};
-use waysmith_puzzle::{Budget, Layout, Puzzle, Solver, Task, tell};
+use waysmith_mapgen::{Scene, Spec};
+use waysmith_navgen::{GenerateInput, generate};
+use waysmith_physics::props_needed;
+use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};
+use waysmith_puzzlegen::PuzzleLayout;
 
-pub fn on_map<T>(map: &Map, game: &str, author: &str, job: impl FnOnce(Source, Level) -> T) -> T {
-    let (profile, author) = (&Profile::named(game).unwrap(), &Author::from_toml(author).unwrap());
+pub fn on_map<T>(map: &Map, game: &str, author: &str, job: impl FnOnce(GenerateInput, Level) -> T) -> T {
+    let (profile, author) = (&Profile::named(game).unwrap(), &MapConfig::from_toml(author).unwrap());
     let models = &PropModels::load(
         &props_needed(map, profile),
         &map.pakfile,
         &GameFiles::default(),
         &SavedHulls::default(),
     );
-    let source = Source { name: "scene", map, map_fingerprint: 0, models, profile, author };
+    let source = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author };
     job(source, Level::from_json(&generate(source, &mut |_| {}).unwrap().to_json()).unwrap())
 }
 
@@ -26,9 +28,9 @@ fn level_of_map(map: &Map, game: &str, author: &str) -> Level {
 }
 
 pub fn level_of_spec(text: &str) -> Level {
-    let built = waysmith_build::build(&Spec::from_toml(text).unwrap()).unwrap();
+    let built = waysmith_mapgen::build(&Spec::from_toml(text).unwrap()).unwrap();
     let map = MapFile::from_bytes(Path::new("scene.bsp"), built.source.to_bsp().unwrap()).parse().unwrap();
-    let game = Author::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
+    let game = MapConfig::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
     level_of_map(&map, &game, &built.author_file)
 }
 
@@ -66,6 +68,6 @@ pub fn problem(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: us
     )
 }
 
-pub fn layout(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: usize) -> Layout {
-    Layout::of_problem(&Task::read(&problem(doors, buttons, bots, goal)).unwrap()).unwrap()
+pub fn layout(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: usize) -> PuzzleLayout {
+    PuzzleLayout::of_problem(&PddlTask::read(&problem(doors, buttons, bots, goal)).unwrap()).unwrap()
 }

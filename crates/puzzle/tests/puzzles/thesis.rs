@@ -3,39 +3,41 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use waysmith_play::{Ending, Phrasebook, Refusal, STEP_LIMIT, Seat, Setting, Table};
-use waysmith_puzzle::{Action, Formula, Goal, Layout, Panel, Puzzle, Reading};
+use waysmith_bots::{Ending, GameLoop, GameSetup, InteractiveGame, Phrasebook, STEP_LIMIT, StepRefusal};
+use waysmith_planner::{Action, Formula, Puzzle, PuzzleGoal};
+use waysmith_puzzle::ExtractOptions;
+use waysmith_puzzlegen::{PuzzleLayout, WirableParts};
 
 use crate::support::{level_of_spec, solution};
 
-static MAZE: LazyLock<Layout> = LazyLock::new(|| {
+static MAZE: LazyLock<PuzzleLayout> = LazyLock::new(|| {
     let level = level_of_spec(include_str!("../../../../examples/thesis-maze/spec.toml"));
-    Panel::of(&level).unwrap().layout(&level, Reading::default()).unwrap()
+    WirableParts::of(&level).unwrap().layout(&level, ExtractOptions::default()).unwrap()
 });
 const AS_BUILT: &str = "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9";
 
-fn maze(wiring: &str) -> Setting {
-    Setting::new(MAZE.task(&MAZE.read(wiring).unwrap()[0]).puzzle(), &Phrasebook::english()).unwrap()
+fn maze(wiring: &str) -> GameSetup {
+    GameSetup::new(MAZE.task(&MAZE.read(wiring).unwrap()[0]).puzzle(), &Phrasebook::english()).unwrap()
 }
 
 /// The person is Bruno, in respawn2. Ada starts in respawn1.
-fn seat(setting: &Setting, tells: bool) -> Seat<'_> {
-    Seat::new(Table::new(setting, 1, STEP_LIMIT), 1, tells)
+fn seat(setting: &GameSetup, tells: bool) -> InteractiveGame<'_> {
+    InteractiveGame::new(GameLoop::new(setting, 1, STEP_LIMIT), 1, tells)
 }
 
 /// What Ada says in answer, in lower case.
-fn answer(seat: &mut Seat, line: &str) -> String {
+fn answer(seat: &mut InteractiveGame, line: &str) -> String {
     let before = seat.record().chat.len();
     seat.say(line);
     said_since(seat, before)
 }
 
-fn said_since(seat: &Seat, line: usize) -> String {
+fn said_since(seat: &InteractiveGame, line: usize) -> String {
     let lines = seat.record().chat[line..].iter().filter(|line| line.player == 0);
     Vec::from_iter(lines.map(|line| line.text.to_lowercase())).join("\n")
 }
 
-fn comply_to_the_end(seat: &mut Seat) {
+fn comply_to_the_end(seat: &mut InteractiveGame) {
     while !seat.is_over() && seat.comply().is_ok() {}
 }
 
@@ -43,13 +45,13 @@ fn comply_to_the_end(seat: &mut Seat) {
 fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_and_stop() {
     let wiring = AS_BUILT.replace("0,8", "0");
     let setting = maze(&wiring);
-    let (puzzle, record) = (&setting.puzzle, Table::new(&setting, 1, STEP_LIMIT).play());
+    let (puzzle, record) = (&setting.puzzle, GameLoop::new(&setting, 1, STEP_LIMIT).play());
     assert_eq!(record.ending, Ending::Stuck);
     let last_words = |player| &record.chat.iter().rfind(|line| line.player == player).unwrap().text;
     assert!((0..2).all(|player| last_words(player).contains("stuck")));
 
     let can_be_reached = |region: &usize| {
-        let goal = Goal { places: Formula::someone_in(2, &[*region]), tests: Vec::new() };
+        let goal = PuzzleGoal { places: Formula::someone_in(2, &[*region]), tests: Vec::new() };
         solution(&Puzzle { goal, ..puzzle.clone() }).is_some()
     };
     let entered = record.steps.iter().filter_map(|step| match step.action {
@@ -136,7 +138,7 @@ fn a_scripted_person_and_a_bot_reach_the_goal() {
     assert!(answer(&mut seat, "i presed button 7").contains("button 7 works door 4"));
     assert!(answer(&mut seat, "Ada, go to area-button4 please").contains("area-button4"));
     assert!(answer(&mut seat, "go to area-goal").contains(" not"));
-    assert_eq!(seat.act("go to area-goal"), Err(Refusal::Impossible));
+    assert_eq!(seat.act("go to area-goal"), Err(StepRefusal::Impossible));
     seat.set_telling(true);
     answer(&mut seat, "your turn");
     comply_to_the_end(&mut seat);
@@ -147,8 +149,8 @@ fn a_scripted_person_and_a_bot_reach_the_goal() {
 fn a_bot_balks_at_a_drop_with_no_way_back_until_it_is_urged() {
     let spec = "goal = 'high'\nrooms = [{ name = 'low' }, { name = 'high' }, { name = 'top' }]\nspawns = [{ room = 'top' }, { room = 'top' }]
         walls = [{ low = 'low', high = 'top' }]\ndoors = [{ name = 'd', between = ['top', 'high'] }]\nbuttons = [{ room = 'top', toggles = ['d'] }]";
-    let model = waysmith_puzzle::Model::of(&level_of_spec(spec), Reading::default()).unwrap();
-    let setting = Setting::new(&model.puzzle, &Phrasebook::english()).unwrap();
+    let model = waysmith_puzzle::LevelPuzzle::of(&level_of_spec(spec), ExtractOptions::default()).unwrap();
+    let setting = GameSetup::new(&model.puzzle, &Phrasebook::english()).unwrap();
     let mut seat = seat(&setting, true);
     assert!(
         answer(&mut seat, "go to area-low").contains("could not get back") && seat.record().steps.is_empty()

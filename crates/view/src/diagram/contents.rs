@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3Swizzles};
 use itertools::Itertools;
-use waysmith_level::{Control, DeviceId, Label, Level, Link, LinkKind, Mechanism, Need, Tag, WaypointId};
+use waysmith_level::{Control, DeviceId, EntityRef, Level, Link, LinkKind, Mechanism, Need, Tag, WaypointId};
 
 use crate::palette;
 
@@ -30,7 +30,7 @@ pub struct Crossing {
     pub is_one_way: bool,
 }
 
-fn name(label: &Label) -> String {
+fn name(label: &EntityRef) -> String {
     let class = if label.class.contains("door") { "door" } else { &label.class };
     if label.name.is_empty() { format!("{class} #{}", label.entity) } else { label.name.clone() }
 }

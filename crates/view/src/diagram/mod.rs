@@ -3,6 +3,7 @@
 mod contents;
 mod layout;
 
+use contents::{Card, Crossing, Line};
 use glam::{Vec2, vec2};
 use svg::node::element::{Group, Path, Rectangle};
 use svg::{Document, Node};
@@ -10,7 +11,6 @@ use waysmith_level::Level;
 
 use crate::palette::{self, TINTS};
 use crate::{FONT, areas, words};
-use contents::{Card, Crossing, Line};
 
 const FONT_SIZE: f32 = 13.0;
 /// The room that one letter takes.

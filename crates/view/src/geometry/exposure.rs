@@ -2,8 +2,9 @@
 //! walls and the roof.
 
 use glam::Vec3;
+use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents, Face, Solid};
-use waysmith_physics::{Collider, Hull};
+use waysmith_physics::Collider;
 
 /// What comes this near to a face covers it.
 const GAP: f32 = 0.125;

@@ -5,16 +5,16 @@ mod mesh;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use exposure::Exposure;
 use glam::Vec3;
+use mesh::{Mesh, Polygon};
 use rayon::prelude::*;
 use serde::Serialize;
-use waysmith_level::{DeviceId, Label, Level, State};
+use waysmith_level::{DeviceId, DeviceState, EntityRef, Level};
 use waysmith_map::{Contents, Solid};
-use waysmith_navgen::{Playfield, Source, Substance, inspect};
+use waysmith_navgen::{GenerateInput, inspect};
 use waysmith_physics::solid_props;
-
-use exposure::Exposure;
-use mesh::{Mesh, Polygon};
+use waysmith_sim::{MapWorld, Solidity};
 
 /// The shapes of a map, ready for the page.
 #[derive(Serialize)]
@@ -23,7 +23,7 @@ pub struct Geometry {
     fixed: BTreeMap<Material, Mesh>,
     bodies: Vec<Body>,
     /// The other entities that a name, a plan or a finding can lead to.
-    point_entities: Vec<Label>,
+    point_entities: Vec<EntityRef>,
     /// The solid props that have no shape here, each by its model and its place.
     missing_props: Vec<(String, Vec3)>,
     /// How high a crouch-jump gets, and how far the longest jump goes.
@@ -45,7 +45,7 @@ enum Material {
 #[derive(Serialize)]
 struct Body {
     #[serde(flatten)]
-    label: Label,
+    label: EntityRef,
     substance: &'static str,
     /// In its own space.
     mesh: Mesh,
@@ -56,7 +56,7 @@ struct Body {
 struct Pose {
     origin: Vec3,
     angles: Vec3,
-    when: Vec<(DeviceId, Vec<State>)>,
+    when: Vec<(DeviceId, Vec<DeviceState>)>,
 }
 
 impl Material {
@@ -75,15 +75,15 @@ impl Material {
 
 impl Geometry {
     /// `field` and `level` are those of the source.
-    pub fn of(source: Source, field: &Playfield, level: &Level) -> Self {
-        let Source { map, models, .. } = source;
+    pub fn of(source: GenerateInput, field: &MapWorld, level: &Level) -> Self {
+        let GenerateInput { map, models, .. } = source;
         let mut polygons = brushes(map.models.first().map_or(&[], Vec::as_slice), level);
         let terrain = map.terrain.iter().filter(|terrain| terrain.blocks_boxes);
         polygons.insert(Material::Terrain, terrain.flat_map(mesh::of_terrain).collect());
         let hulls = map.props.par_iter().flat_map_iter(|prop| models.solids(prop));
         polygons.insert(Material::Prop, hulls.flat_map_iter(|hull| mesh::of_solid(&hull)).collect());
         let missing = solid_props(map).into_iter().filter(|prop| !models.has(prop));
-        let jump = inspect::Jump::of(source.profile);
+        let jump = inspect::JumpReach::of(source.profile);
         let bodies: Vec<_> = field.bodies().into_par_iter().map(|body| Body::new(field, body)).collect();
         Self {
             fixed: polygons.into_iter().map(|(material, all)| (material, Mesh::from_iter(all))).collect(),
@@ -95,7 +95,7 @@ impl Geometry {
     }
 }
 
-fn point_entities(source: Source, field: &Playfield, level: &Level, bodies: &[Body]) -> Vec<Label> {
+fn point_entities(source: GenerateInput, field: &MapWorld, level: &Level, bodies: &[Body]) -> Vec<EntityRef> {
     let shaped = BTreeSet::from_iter(bodies.iter().map(|body| body.label.entity));
     let devices = BTreeSet::from_iter(level.devices.iter().map(|device| device.label.entity));
     (0..source.map.entities.len())
@@ -123,16 +123,16 @@ fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<Polygon>>
 }
 
 impl Body {
-    fn new(field: &Playfield, body: waysmith_navgen::Body) -> Self {
+    fn new(field: &MapWorld, body: waysmith_sim::EntityBody) -> Self {
         let is_all = |material| body.solids.iter().all(|solid| Material::of(solid) == Some(material));
         let substance = match body.substance {
-            Substance::Obstacle if is_all(Material::Clip) => "clip",
-            Substance::Obstacle if is_all(Material::Water) => "water",
-            Substance::Obstacle if is_all(Material::Glass) => "glass",
-            Substance::Obstacle => "solid",
-            Substance::Loose => "loose",
-            Substance::Trigger => "trigger",
-            Substance::Hazard => "hazard",
+            Solidity::Obstacle if is_all(Material::Clip) => "clip",
+            Solidity::Obstacle if is_all(Material::Water) => "water",
+            Solidity::Obstacle if is_all(Material::Glass) => "glass",
+            Solidity::Obstacle => "solid",
+            Solidity::Loose => "loose",
+            Solidity::Trigger => "trigger",
+            Solidity::Hazard => "hazard",
         };
         let poses = body.poses.into_iter().map(|pose| Pose {
             origin: pose.placement.origin,

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::{Itertools, iproduct};
-use waysmith_level::{Leg, Motion, Sketch};
-use waysmith_packs::nav::{Area, Nav};
+use waysmith_level::{EdgeMove, GraphEdge, WaypointGraph};
+use waysmith_packs::nav::{Area, NavFile};
 
 use super::Draft;
 use crate::audit::mesh::Mesh;
@@ -36,7 +36,7 @@ impl Kept<'_> {
     }
 
     /// Cuts each area of `filler` that is added down to what it adds. `filling` is its outline.
-    pub(super) fn fill(&self, draft: &mut Draft, filler: &mut Nav, filling: &Sketch) {
+    pub(super) fn fill(&self, draft: &mut Draft, filler: &mut NavFile, filling: &WaypointGraph) {
         let parts = Parts::new(self.indices.len(), draft.graph.legs.iter().map(|leg| leg.ends)).part_of;
         let are_apart =
             |[a, b]: [usize; 2]| a != b && parts.get(a).is_none_or(|part| parts.get(b) != Some(part));
@@ -51,7 +51,7 @@ impl Kept<'_> {
                 owns.chain(added[index].map(|new| (new, &*area))).permutations(2).map(|it| [it[0], it[1]])
             {
                 if are_apart([a, b]) && adjoin(from, to) {
-                    draft.graph.legs.push(Leg { ends: [a, b], motion: Motion::default() });
+                    draft.graph.legs.push(GraphEdge { ends: [a, b], motion: EdgeMove::default() });
                 }
             }
         }
@@ -70,7 +70,7 @@ impl Kept<'_> {
                 if leg.motion.climbs_ladder {
                     (0..2).for_each(|end| draft.points[ends[end]][1] = Some(whole[leg.ends[end]].id));
                 }
-                draft.graph.legs.push(Leg { ends, ..*leg });
+                draft.graph.legs.push(GraphEdge { ends, ..*leg });
             }
         }
     }

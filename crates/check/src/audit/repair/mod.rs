@@ -8,10 +8,10 @@ use miette::Diagnostic;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use thiserror::Error;
-use waysmith_level::{Leg, Sketch};
-use waysmith_navgen::trials::{self, Seat};
-use waysmith_navgen::{GenerateError, Playfield, Source, Stage, generate_on};
-use waysmith_packs::{Pack, PackError, Patchwork};
+use waysmith_level::{GraphEdge, WaypointGraph};
+use waysmith_navgen::trials::{self, NodeFit};
+use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_on};
+use waysmith_packs::{GraphRepair, Pack, PackError};
 
 use super::parts::{Parts, Standing};
 use super::{Audit, Lookup, Passage};
@@ -33,12 +33,16 @@ pub enum RepairError {
 }
 
 /// In the pack's own format and version.
-pub fn repair(source: Source, pack: &Pack, on_stage: &mut dyn FnMut(Stage)) -> Result<Pack, RepairError> {
-    let field = Playfield::new(source)?;
+pub fn repair(
+    source: GenerateInput,
+    pack: &Pack,
+    on_stage: &mut dyn FnMut(Stage),
+) -> Result<Pack, RepairError> {
+    let field = source.world()?;
     let (audit, player) = (Audit::new(source, &field, pack), field.player());
     let (mut settled, stations) = sound_part(&audit);
     trials::settle(&field, &mut settled);
-    let base = if let Pack::Nav(_) = pack { &Sketch::default() } else { &settled };
+    let base = if let Pack::Nav(_) = pack { &WaypointGraph::default() } else { &settled };
     let (level, _) = generate_on(source, base, on_stage)?;
     let (mut filler, _) = waysmith_packs::make(&level, pack.target())?;
     let filling = filler.outline(&player);
@@ -62,12 +66,12 @@ pub fn repair(source: Source, pack: &Pack, on_stage: &mut dyn FnMut(Stage)) -> R
     draft.prune(starts, matches!(pack, Pack::Nav(_)));
     let feet = draft.graph.stations.iter().map(|station| station.feet).collect_vec();
     let sight = if let Pack::Way(_) = pack { trials::sight(&field, &feet) } else { Vec::new() };
-    let patchwork = Patchwork { points: draft.points, legs: draft.graph.legs, sight };
+    let patchwork = GraphRepair { points: draft.points, legs: draft.graph.legs, sight };
     Ok(pack.mended(&filler, &patchwork, &player).unwrap_or(filler))
 }
 
 /// With the index that each of its stations had. What may stand on a prop of unknown shape is left as it is.
-fn sound_part(audit: &Audit) -> (Sketch, Vec<usize>) {
+fn sound_part(audit: &Audit) -> (WaypointGraph, Vec<usize>) {
     let (trial, mut sketch) = (audit.trial(), audit.sketch.clone());
     let mut passages = trial.passages.into_iter();
     sketch.legs.retain_mut(|leg| match passages.next() {
@@ -79,7 +83,7 @@ fn sound_part(audit: &Audit) -> (Sketch, Vec<usize>) {
         _ => true,
     });
     let is_sound = |index: usize| match trial.misfits[index] {
-        Some(Seat::InAir(_)) => audit.prop_near(audit.feet(index)).is_some(),
+        Some(NodeFit::InAir(_)) => audit.prop_near(audit.feet(index)).is_some(),
         misfit => misfit.is_none(),
     };
     let kept = (0..sketch.stations.len()).filter(|index| is_sound(*index)).collect();
@@ -90,17 +94,17 @@ fn sound_part(audit: &Audit) -> (Sketch, Vec<usize>) {
 /// The patchwork's points, with where they are and what links them.
 struct Draft {
     points: Vec<[Option<u32>; 2]>,
-    graph: Sketch,
+    graph: WaypointGraph,
 }
 
 impl Draft {
-    fn add(&mut self, filling: &Sketch, index: usize) -> usize {
+    fn add(&mut self, filling: &WaypointGraph, index: usize) -> usize {
         self.points.push([None, Some(filling.stations[index].id)]);
         self.graph.stations.push(filling.stations[index].clone());
         self.points.len() - 1
     }
 
-    fn fill_waypoints(&mut self, filling: &Sketch) {
+    fn fill_waypoints(&mut self, filling: &WaypointGraph) {
         let own = self
             .graph
             .stations
@@ -120,9 +124,9 @@ impl Draft {
             own
         };
         let places = (0..filling.stations.len()).map(place).collect_vec();
-        self.graph
-            .legs
-            .extend(filling.legs.iter().map(|leg| Leg { ends: leg.ends.map(|end| places[end]), ..*leg }));
+        self.graph.legs.extend(
+            filling.legs.iter().map(|leg| GraphEdge { ends: leg.ends.map(|end| places[end]), ..*leg }),
+        );
     }
 
     /// Drops twin links, and the person's own islands. Waypoints in a trap go too, since bots roam to any; areas stay.

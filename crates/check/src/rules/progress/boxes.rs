@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag};
 use waysmith_navgen::inspect::BoxSink;
-use waysmith_puzzle::{Formula, Limit, RegionId, Step};
+use waysmith_planner::{Formula, Limit, RegionId, Step};
 
 use crate::case::Case;
 use crate::solving::Attempt;
@@ -55,9 +55,9 @@ fn spoiling(case: &Case, attempt: &Attempt, region: RegionId) -> Result<Option<S
     loop {
         now.aim_for(Formula::some_box_in(whole.boxes.len(), region));
         let Some(fetching) = now.solver().shortest(&budget)?.plan() else { return Ok(None) };
-        let mut game = waysmith_puzzle::Game::new(&now.model.puzzle);
+        let mut game = waysmith_planner::PuzzleState::new(&now.model.puzzle);
         fetching.iter().for_each(|step| game.take(*step));
-        now.model.puzzle = waysmith_puzzle::Puzzle { goal: whole.goal.clone(), ..game.rest() };
+        now.model.puzzle = waysmith_planner::Puzzle { goal: whole.goal.clone(), ..game.rest() };
         // If the way there is a trap by itself, the box is not to blame.
         if now.plan(&budget)?.is_none() {
             return Ok(None);
@@ -78,7 +78,7 @@ fn finding(
     case: &Case,
     sink: &BoxSink,
     mut steps: Vec<String>,
-    boxes: Vec<waysmith_level::Label>,
+    boxes: Vec<waysmith_level::EntityRef>,
 ) -> Finding {
     let names = list(boxes.iter().map(entity));
     let (fate, remedy) = match &sink.trigger {
@@ -93,7 +93,7 @@ fn finding(
     };
     steps.push(format!("{names} is {fate}"));
     let message = format!("soft-lock: the goal needs {names}, which can be {fate}");
-    let is_respawned = |label: &waysmith_level::Label| {
+    let is_respawned = |label: &waysmith_level::EntityRef| {
         let mut slots = case.map.entities_of("point_template").flat_map(|template| template.pairs());
         let own = &case.map.entities[label.entity as usize];
         label.class.ends_with("respawnable")

@@ -4,8 +4,12 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Control, DeviceId, Input, Label, Level, Link, Mechanism, State, Tag, Unknown, Wire};
-use waysmith_puzzle::{Limit, Outlook};
+use waysmith_level::{
+    Control, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Link, Mechanism, Tag, UnmodelledEntity,
+    Wire,
+};
+use waysmith_planner::Limit;
+use waysmith_puzzle::Optimism;
 
 use crate::case::Case;
 use crate::limits::unknown_words;
@@ -22,7 +26,7 @@ const MOST_BLAMED: usize = 32;
 struct Hazard {
     words: String,
     position: Vec3,
-    entity: Option<Label>,
+    entity: Option<EntityRef>,
     /// Indices of the links that it may spoil.
     links: BTreeSet<usize>,
     /// The controls that set it off, unless it needs none.
@@ -37,7 +41,7 @@ pub fn on_plan(case: &Case, level: &Level) -> Result<Option<Finding>, Limit> {
     let hazards = Vec::from_iter(unknowns.chain(props).filter(|hazard| !hazard.links.is_empty()));
     let budget = case.budget.share(2);
     let is_fatal = |hazards: &[Hazard]| -> Result<bool, Limit> {
-        let plan = |shuns| Attempt::new(&spoilt(level, hazards, shuns), Outlook::Cautious).plan(&budget);
+        let plan = |shuns| Attempt::new(&spoilt(level, hazards, shuns), Optimism::Cautious).plan(&budget);
         let can_be_shunned = hazards.iter().any(|hazard| hazard.controls.is_some());
         Ok(plan(false)?.is_none() && (!can_be_shunned || plan(true)?.is_none()))
     };
@@ -95,7 +99,7 @@ fn of_prop(case: &Case, level: &Level, position: Vec3, words: &str) -> Hazard {
     Hazard { words: words.into(), position, entity: None, links: links.collect(), controls: None }
 }
 
-fn of_unknown(case: &Case, level: &Level, unknown: &Unknown, index: u32) -> Option<Hazard> {
+fn of_unknown(case: &Case, level: &Level, unknown: &UnmodelledEntity, index: u32) -> Option<Hazard> {
     (!unknown.affects.is_empty()).then_some(())?;
     let device = &level.devices[unknown.device.index()];
     let setters =
@@ -114,7 +118,7 @@ fn of_unknown(case: &Case, level: &Level, unknown: &Unknown, index: u32) -> Opti
             open.extend(reached.insert(wire.to).then_some(wire.to));
         }
     }
-    let undoes = |(device, states): (DeviceId, &[State])| {
+    let undoes = |(device, states): (DeviceId, &[DeviceState])| {
         unknown.affects.contains(&device)
             && told.iter().any(|(to, input)| *to == device && may_undo(*input, states))
     };
@@ -134,14 +138,14 @@ fn of_unknown(case: &Case, level: &Level, unknown: &Unknown, index: u32) -> Opti
     })
 }
 
-fn may_undo(input: Input, states: &[State]) -> bool {
+fn may_undo(input: DeviceInput, states: &[DeviceState]) -> bool {
     match input {
-        Input::Unlock | Input::Test | Input::FireUser => false,
-        Input::Open => states == [State::Closed],
-        Input::Close => !states.contains(&State::Closed),
-        Input::Enable | Input::Spawn => !states.contains(&State::On),
-        Input::Disable => !states.contains(&State::Off),
-        Input::Break | Input::Kill => !states.contains(&State::Gone),
+        DeviceInput::Unlock | DeviceInput::Test | DeviceInput::FireUser => false,
+        DeviceInput::Open => states == [DeviceState::Closed],
+        DeviceInput::Close => !states.contains(&DeviceState::Closed),
+        DeviceInput::Enable | DeviceInput::Spawn => !states.contains(&DeviceState::On),
+        DeviceInput::Disable => !states.contains(&DeviceState::Off),
+        DeviceInput::Break | DeviceInput::Kill => !states.contains(&DeviceState::Gone),
         _ => true,
     }
 }

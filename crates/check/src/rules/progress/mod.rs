@@ -8,7 +8,8 @@ mod soft_lock;
 mod traps;
 
 use waysmith_level::{Level, WaypointId};
-use waysmith_puzzle::{Limit, Outlook, Step};
+use waysmith_planner::{Limit, Step};
+use waysmith_puzzle::Optimism;
 
 use super::pits::DeadEnds;
 use crate::case::Case;
@@ -35,7 +36,7 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
         return progress;
     }
     let openings = Vec::from_iter(openings(case).into_iter().map(|level| {
-        let attempt = Attempt::new(&level, Outlook::Cautious);
+        let attempt = Attempt::new(&level, Optimism::Cautious);
         (attempt.plan(&case.budget), attempt, level)
     }));
     let best = openings.iter().find(|(plan, ..)| matches!(plan, Ok(Some(_))));
@@ -53,7 +54,7 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
                 Some(out_of_budget(case, Rule::Undecided, question, limit))
             });
             let verdict = if hazard.is_some() { Verdict::Unknown } else { Verdict::Solvable };
-            let is_hopeless = |level: &Level| Attempt::new(level, Outlook::Hopeful).is_refuted(&case.budget);
+            let is_hopeless = |level: &Level| Attempt::new(level, Optimism::Hopeful).is_refuted(&case.budget);
             let hopeless = openings.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_hopeless(level));
             progress.hopeless_starts = hopeless.map(|(.., level)| level.players.starts[0]).collect();
             progress.solution = Some(shortened(case, level, attempt, plan));

@@ -1,8 +1,9 @@
 //! Where the way to the goal is blocked, and whether that is certain.
 
-use waysmith_level::{Goal, Level, Link, LinkKind, Means, Places, State, WaypointId};
+use waysmith_level::{Activation, DeviceState, Goal, Level, Link, LinkKind, WaypointId, WaypointSet};
 use waysmith_map::Bounds;
-use waysmith_puzzle::{Fact, Formula, Outlook};
+use waysmith_planner::{Fact, Formula};
+use waysmith_puzzle::Optimism;
 
 use super::out_of_budget;
 use crate::blockage::{Blockage, Opening, first_failing, route};
@@ -18,7 +19,7 @@ const MOST_DOORS_TRIED: usize = 16;
 /// `level` has its starts, and no plan.
 pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
     let Some(goal) = &level.goal else { return Verdict::NoGoal };
-    let hopeful = Attempt::new(level, Outlook::Hopeful);
+    let hopeful = Attempt::new(level, Optimism::Hopeful);
     let is_hopeless = match hopeful.plan(&case.budget) {
         Ok(plan) => plan.is_none(),
         Err(limit) => {
@@ -27,7 +28,7 @@ pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
         }
     };
     let mut attempt =
-        Attempt::in_detail(level, if is_hopeless { Outlook::Hopeful } else { Outlook::Cautious });
+        Attempt::in_detail(level, if is_hopeless { Optimism::Hopeful } else { Optimism::Cautious });
     let blockage = find(case, level, goal, &mut attempt).traced_in(case, &mut attempt, &level.players.starts);
     let mut blockage = (!blockage.openers.is_empty() && is_hopeless)
         .then(|| missing_door(case, level))
@@ -63,11 +64,11 @@ fn find(case: &Case, level: &Level, goal: &Goal, attempt: &mut Attempt) -> Block
     let reach = attempt.reach();
     let anyone = attempt.reach_of_anyone();
     let is_walked_into = |exit| {
-        level.triggers.iter().any(|trigger| trigger.device == exit && trigger.by.contains(&Means::Touch))
+        level.triggers.iter().any(|trigger| trigger.device == exit && trigger.by.contains(&Activation::Touch))
     };
-    let of_exit = |attained: &Places| {
+    let of_exit = |attained: &WaypointSet| {
         let at = goal.waypoint.filter(|id| attained[id.index()]).unwrap_or(level.players.starts[0]);
-        goal.device.map(|exit| Blockage::of_device(case, attained, (exit, &[State::On]), [at, at]))
+        goal.device.map(|exit| Blockage::of_device(case, attained, (exit, &[DeviceState::On]), [at, at]))
     };
     let of_gap = || {
         let bounds = goal
@@ -104,7 +105,7 @@ fn missing_door(case: &Case, level: &Level) -> Option<Blockage> {
             .extend([(one, other), (other, one)].map(|(from, to)| Link::plain(from, to, LinkKind::Walk)));
         let near = sides[usize::from(!case.is_attained(one))];
         let is_to_blame = !(case.is_attained(one) && case.is_attained(other))
-            && Attempt::new(&level, Outlook::Cautious).is_solved(&budget);
+            && Attempt::new(&level, Optimism::Cautious).is_solved(&budget);
         is_to_blame.then(|| Blockage::of_stuck_door(case, &door.label, near))
     })
 }
@@ -138,7 +139,7 @@ fn with_helpers(case: &Case, level: &Level, mut blockage: Blockage) -> Finding {
     for players in (declared + 1..=declared + MOST_HELPERS).filter(|_| !blockage.openers.is_empty()) {
         let mut level = level.clone();
         level.players.count = players;
-        let mut attempt = Attempt::new(&level, Outlook::Cautious);
+        let mut attempt = Attempt::new(&level, Optimism::Cautious);
         if attempt.is_solved(&budget) {
             blockage.remedy = format!("set `players = {players}` in MAP.toml, or {}", blockage.remedy);
         } else if let Some(region) =

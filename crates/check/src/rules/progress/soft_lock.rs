@@ -1,8 +1,9 @@
 //! The finding for one way into a trap.
 
 use glam::Vec3;
-use waysmith_level::{Label, Level, Link, LinkKind};
-use waysmith_puzzle::{Action, Game, Name, Outlook, Passage, Step};
+use waysmith_level::{EntityRef, Level, Link, LinkKind};
+use waysmith_planner::{Action, Name, Passage, PuzzleState, Step};
+use waysmith_puzzle::Optimism;
 
 use crate::case::Case;
 use crate::solving::Attempt;
@@ -11,11 +12,11 @@ use crate::{Finding, Rule};
 
 pub fn finding(case: &Case, level: &Level, attempt: &Attempt, steps: &[Step], loss: &str) -> Option<Finding> {
     let (puzzle, (last, before)) = (&attempt.model.puzzle, steps.split_last()?);
-    let mut game = Game::new(puzzle);
+    let mut game = PuzzleState::new(puzzle);
     before.iter().for_each(|step| game.take(*step));
     let (values, load) = (game.values().to_vec(), game.load_of(last.player));
     let label = |name: &Name| name.entity.map(|index| case.field.label(index as usize));
-    let mut entities: Vec<Label> = Vec::from_iter(match last.action {
+    let mut entities: Vec<EntityRef> = Vec::from_iter(match last.action {
         Action::Press { control } => label(&puzzle.controls[control].name),
         Action::Load { plate, .. } | Action::Unload { plate, .. } => label(&puzzle.plates[plate].name),
         _ => None,
@@ -90,7 +91,7 @@ fn link_of<'a>(case: &Case, level: &'a Level, attempt: &Attempt, passage: &Passa
 
 fn doubt(case: &Case, level: &Level, attempt: &Attempt, link: Option<&Link>) -> Option<String> {
     let of_wiring = attempt.model.doubts.iter().find(|doubt| !doubt.affects.is_empty()).filter(|_| {
-        Attempt::to_the_very_end(level, Outlook::Hopeful).solver().has_trap(&case.budget) == Ok(false)
+        Attempt::to_the_very_end(level, Optimism::Hopeful).solver().has_trap(&case.budget) == Ok(false)
     });
     let (from, to) = link
         .filter(|link| link.kind != LinkKind::Teleport && link.touches.is_empty())

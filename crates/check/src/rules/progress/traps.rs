@@ -1,7 +1,8 @@
 //! The shortest ways to lose the goal for good or, in a map with none, to be shut in.
 
 use waysmith_level::{Goal, Level, Link, LinkKind, Players, Waypoint, WaypointId};
-use waysmith_puzzle::{Action, Budget, Game, Limit, Outlook, Puzzle, Solver, Step};
+use waysmith_planner::{Action, Budget, Limit, Puzzle, PuzzleState, Solver, Step};
+use waysmith_puzzle::Optimism;
 
 use super::{boxes, out_of_budget, soft_lock};
 use crate::case::Case;
@@ -16,7 +17,7 @@ const MOST_NOTES: usize = 3;
 
 /// `level` has a plan, and no link into a pit.
 pub fn on_the_way(case: &Case, level: &Level) -> Vec<Finding> {
-    let attempt = Attempt::to_the_very_end(level, Outlook::Cautious);
+    let attempt = Attempt::to_the_very_end(level, Optimism::Cautious);
     let lost_box = boxes::lost(case, level, &attempt);
     let traps = attempt.solver().traps(FURTHER_STATES, &case.budget);
     let limit = traps.as_ref().err().or(lost_box.as_ref().err()).copied();
@@ -34,7 +35,7 @@ fn cut_short(case: &Case, limit: Limit) -> Finding {
 /// `level` has no goal, and no link into a pit. It is given one in its largest open part, to see whether that is lost.
 pub fn in_play(case: &Case, level: &Level) -> Vec<Finding> {
     let Some(level) = with_a_way_home(case, level) else { return Vec::new() };
-    let attempt = Attempt::to_the_very_end(&level, Outlook::Cautious);
+    let attempt = Attempt::to_the_very_end(&level, Optimism::Cautious);
     let budget = Budget { states: FURTHER_STATES, ..case.budget.clone() };
     let traps = match attempt.plan(&budget) {
         Ok(Some(_)) => attempt.solver().traps(FURTHER_STATES, &budget),
@@ -83,7 +84,7 @@ fn with_a_way_home(case: &Case, level: &Level) -> Option<Level> {
 }
 
 fn after(attempt: &Attempt, steps: &[Step]) -> Puzzle {
-    let mut game = Game::new(&attempt.model.puzzle);
+    let mut game = PuzzleState::new(&attempt.model.puzzle);
     steps.iter().for_each(|step| game.take(*step));
     game.rest()
 }

@@ -11,9 +11,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
+use tree::{OUTSIDE, Tree};
 
 use crate::{Entity, Problem, Solid};
-use tree::{OUTSIDE, Tree};
 
 /// A way from an entity to the void.
 #[derive(Clone, Debug, PartialEq)]

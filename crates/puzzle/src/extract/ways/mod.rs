@@ -5,19 +5,21 @@ mod stations;
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use waysmith_level::{Control, DeviceId, Level, Link, LinkKind, Means, Mechanism, Need, Role, State, Tag};
+use waysmith_level::{
+    Activation, Control, DeviceId, DeviceState, DoorRole, Level, Link, LinkKind, Mechanism, Need, Tag,
+};
+use waysmith_planner::{EventId, Name, Passage, Tools};
 
 use super::circuit::Circuit;
 use super::names;
 use super::play::{Deed, Stimulus};
 use super::tables::Stimuli;
-use crate::{EventId, Name, Passage, Tools};
 
 /// Crouching, climbing and swimming take about so many times as long as running.
 const SLOW: f32 = 3.0;
 
 /// A device, and the states of which it must be in one.
-pub type Ask = (DeviceId, Vec<State>);
+pub type Ask = (DeviceId, Vec<DeviceState>);
 
 /// A passage between places that has no tests yet.
 #[derive(Clone)]
@@ -139,7 +141,7 @@ fn triggers_round(level: &Level, waypoint: usize, links: &[&Link]) -> BTreeSet<u
     let is_dead_end = links.iter().map(|link| link.from.0 ^ link.to.0).all_equal();
     let touched = links.first().filter(|_| !is_dead_end).into_iter().flat_map(|link| &link.touches);
     let tagged = level.waypoints[waypoint].tags.iter().filter_map(|tag| match tag {
-        Tag::Trigger { trigger, by: Means::Touch, .. }
+        Tag::Trigger { trigger, by: Activation::Touch, .. }
             if is_volume(level, &level.triggers[*trigger as usize]) =>
         {
             Some(trigger)
@@ -163,7 +165,7 @@ impl Builder<'_> {
     /// What a waypoint stands on or in, such as a bridge. Whoever is there has no need to ask for it again.
     fn floor_under(&self, links: &[&Link]) -> Vec<Ask> {
         let is_barrier = |need: &Need| match need {
-            Need::Door { door, .. } => self.level.doors[*door as usize].role == Some(Role::Passage),
+            Need::Door { door, .. } => self.level.doors[*door as usize].role == Some(DoorRole::Passage),
             _ => false,
         };
         let mut on_foot = links.iter().filter(|link| link.ride.is_none());
@@ -222,9 +224,9 @@ impl Builder<'_> {
             matches!(link.kind, LinkKind::Climb | LinkKind::Ladder | LinkKind::Swim | LinkKind::Teleport);
         for need in &link.needs {
             match need {
-                Need::Door { door, states } if !states.contains(&State::Closed) => {
+                Need::Door { door, states } if !states.contains(&DeviceState::Closed) => {
                     let door = &self.level.doors[*door as usize];
-                    let is_worked = door.role == Some(Role::Passage) && !door.buttons.is_empty();
+                    let is_worked = door.role == Some(DoorRole::Passage) && !door.buttons.is_empty();
                     passage.is_doorway |= is_worked
                         && asks.iter().any(|(device, _)| *device == self.circuit.leader(door.device));
                 }

@@ -1,9 +1,9 @@
 //! The places from which players set things off.
 
-use waysmith_level::{Input, Link, Means, Mechanism, Need, Tag};
+use waysmith_level::{Activation, DeviceInput, Link, Mechanism, Need, Tag};
+use waysmith_planner::Tools;
 
 use super::{Builder, Station, is_volume};
-use crate::Tools;
 use crate::extract::circuit::needs_of;
 use crate::extract::names;
 use crate::extract::play::Deed;
@@ -17,7 +17,7 @@ impl Builder<'_> {
             let Some(name) = self.breakables.get(&device).cloned() else { continue };
             let mut asks = self.asks(&link.needs);
             asks.retain(|(other, _)| level.devices[other.index()].mechanism != Mechanism::Breakable);
-            for (team, event) in self.events(place, |_, _| vec![(device, Deed::Send(Input::Damage))]) {
+            for (team, event) in self.events(place, |_, _| vec![(device, Deed::Send(DeviceInput::Damage))]) {
                 let (name, asks) = (name.clone(), asks.clone());
                 self.result.stations.extend(event.map(|event| Station {
                     name,
@@ -43,15 +43,19 @@ impl Builder<'_> {
                         control,
                         "button",
                         button,
-                        if control.by.contains(&Means::Use) { Means::Use } else { Means::Touch },
+                        if control.by.contains(&Activation::Use) {
+                            Activation::Use
+                        } else {
+                            Activation::Touch
+                        },
                     )
                 }
                 Tag::SeeButton { button, .. } => {
-                    (&level.buttons[button as usize], "button", button, Means::Shoot)
+                    (&level.buttons[button as usize], "button", button, Activation::Shoot)
                 }
                 Tag::Trigger { trigger, by, .. } => (
                     &level.triggers[trigger as usize],
-                    if by == Means::Box { "plate" } else { "trigger" },
+                    if by == Activation::Box { "plate" } else { "trigger" },
                     trigger,
                     by,
                 ),
@@ -59,14 +63,16 @@ impl Builder<'_> {
             };
             let is_breakable = level.devices[control.device.index()].mechanism == Mechanism::Breakable;
             let (deed, tool) = match means {
-                Means::Use => (Deed::Send(Input::Use), Tools::NONE),
-                Means::Shoot => {
-                    (Deed::Send(Input::Damage), if is_breakable { Tools::BLOW } else { Tools::SHOT })
+                Activation::Use => (Deed::Send(DeviceInput::Use), Tools::NONE),
+                Activation::Shoot => {
+                    (Deed::Send(DeviceInput::Damage), if is_breakable { Tools::BLOW } else { Tools::SHOT })
                 }
-                Means::Box => (Deed::Enter, Tools::NONE),
-                Means::Touch if !is_volume(level, control) => (Deed::Send(Input::Touch), Tools::NONE),
-                Means::Touch if self.is_held[index as usize] => continue,
-                Means::Touch => (Deed::Brush, Tools::NONE),
+                Activation::Box => (Deed::Enter, Tools::NONE),
+                Activation::Touch if !is_volume(level, control) => {
+                    (Deed::Send(DeviceInput::Touch), Tools::NONE)
+                }
+                Activation::Touch if self.is_held[index as usize] => continue,
+                Activation::Touch => (Deed::Brush, Tools::NONE),
             };
             let deeds = |deed: Deed| {
                 move |_: &Self, team| {
@@ -76,7 +82,7 @@ impl Builder<'_> {
                 }
             };
             let unloadings =
-                if means == Means::Box { self.events(waypoint, deeds(Deed::Leave)) } else { Vec::new() };
+                if means == Activation::Box { self.events(waypoint, deeds(Deed::Leave)) } else { Vec::new() };
             for (place, (team, event)) in self.events(waypoint, deeds(deed)).into_iter().enumerate() {
                 let unloading = unloadings.get(place).and_then(|(_, event)| *event);
                 let (name, asks) =

@@ -1,8 +1,0 @@
-//! Writes the maps of the `fixtures` folder.
-
-use std::path::Path;
-
-fn main() -> std::io::Result<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
-    std::fs::write(folder.join("courtyard.bsp"), waysmith_build::fixtures::courtyard().to_bsp()?)
-}

@@ -1,0 +1,353 @@
+//! What one device does with one input.
+
+use std::borrow::Cow;
+
+use glam::Vec3;
+use waysmith_level::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
+use waysmith_map::leading_number;
+
+/// The player who began a chain of events, as far as that is known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Activator {
+    /// Doors swing away from here.
+    pub position: Option<Vec3>,
+    /// Filters test this.
+    pub team: Option<u8>,
+}
+
+pub struct Step {
+    pub memory: DeviceMemory,
+    /// Outputs, with their values.
+    pub fired: Vec<(Cow<'static, str>, Option<f32>)>,
+    /// What the device tells itself after some seconds, in place of whatever it was waiting for.
+    pub later: Option<(DeviceInput, Option<f32>, f32)>,
+    /// It no longer waits for anything.
+    pub stops_waiting: bool,
+}
+
+pub fn step(
+    device: &Device,
+    memory: DeviceMemory,
+    input: DeviceInput,
+    value: Option<&str>,
+    who: Activator,
+) -> Step {
+    let mut step = Step { memory, fired: Vec::new(), later: None, stops_waiting: false };
+    let number = value.map_or(0.0, leading_number);
+    match (input, &device.mechanism) {
+        (DeviceInput::Spawn, _) if memory.state == DeviceState::Gone => step.memory = device.loaded,
+        _ if memory.state == DeviceState::Gone => {}
+        (DeviceInput::Kill, _) => step.remove(),
+        (DeviceInput::FireUser, _) => step.fire(format!("onuser{number}")),
+        (DeviceInput::Lock | DeviceInput::Unlock, _) => step.memory.locked = input == DeviceInput::Lock,
+        (_, Mechanism::Door { .. }) => step.door(device, input, number, who),
+        (_, Mechanism::Train { legs, loops }) => step.train(legs, *loops, input, number),
+        (_, Mechanism::Button { .. }) => step.button(&device.mechanism, input),
+        (_, Mechanism::Branch) => step.branch(input, number),
+        (DeviceInput::Enable, Mechanism::Timer { seconds }) => step.wind(*seconds),
+        (DeviceInput::Toggle, Mechanism::Timer { seconds }) if memory.state == DeviceState::Off => {
+            step.wind(*seconds)
+        }
+        (DeviceInput::Enable | DeviceInput::Disable | DeviceInput::Toggle, _) => {
+            let is_on = input == DeviceInput::Enable
+                || (input == DeviceInput::Toggle && memory.state == DeviceState::Off);
+            step.memory.state = if is_on { DeviceState::On } else { DeviceState::Off };
+        }
+        (DeviceInput::Arrive, Mechanism::Relay { .. }) | (DeviceInput::CancelPending, _) => {
+            step.memory.busy = false
+        }
+        (DeviceInput::Finish, Mechanism::Exit) => step.finish(),
+        _ if memory.state == DeviceState::Off => {}
+        (_, mechanism) => step.enabled(mechanism, input, value.unwrap_or_default(), who),
+    }
+    step
+}
+
+/// Whether a parameter makes any difference to the input.
+pub fn takes_value(input: DeviceInput) -> bool {
+    use DeviceInput::{
+        Add, Divide, Multiply, Set, SetAndTest, SetPosition, SetReference, SetSpeed, Subtract, Test,
+    };
+    matches!(
+        input,
+        Add | Divide | Multiply | Set | SetAndTest | SetPosition | SetReference | SetSpeed | Subtract | Test
+    )
+}
+
+impl Step {
+    fn fire(&mut self, output: impl Into<Cow<'static, str>>) {
+        self.fired.push((output.into(), None));
+    }
+
+    fn fire_value(&mut self, output: &'static str, value: f32) {
+        self.fired.push((output.into(), Some(value)));
+    }
+
+    fn wait(&mut self, input: DeviceInput, value: Option<f32>, seconds: f32) {
+        (self.later, self.stops_waiting) = (Some((input, value, seconds)), true);
+    }
+
+    fn remove(&mut self) {
+        (self.memory, self.stops_waiting) = (DeviceState::Gone.into(), true);
+        self.fire("removed");
+    }
+
+    fn finish(&mut self) {
+        self.memory.value = 1.0;
+        self.fire("onchangelevel");
+    }
+
+    fn wind(&mut self, seconds: f32) {
+        self.memory.state = DeviceState::On;
+        self.wait(DeviceInput::Arrive, None, seconds);
+    }
+
+    fn door(&mut self, device: &Device, input: DeviceInput, number: f32, who: Activator) {
+        let Mechanism::Door { seconds, returns_after, toggles, front } = device.mechanism else { return };
+        let DeviceMemory { state, locked, busy, .. } = self.memory;
+        let is_open = matches!(state, DeviceState::Open | DeviceState::OpenBack);
+        let opens = match input {
+            DeviceInput::Use if locked && (!is_open || toggles) => return self.fire("onlockeduse"),
+            DeviceInput::Open | DeviceInput::Toggle | DeviceInput::Use | DeviceInput::Touch if locked => {
+                return;
+            }
+            DeviceInput::Toggle | DeviceInput::Use | DeviceInput::Touch if busy => return,
+            DeviceInput::Use | DeviceInput::Touch if is_open && !toggles => return,
+            DeviceInput::Toggle | DeviceInput::Use | DeviceInput::Touch => !is_open,
+            DeviceInput::Open => true,
+            DeviceInput::Close | DeviceInput::Return => false,
+            DeviceInput::SetPosition => number >= 0.5,
+            DeviceInput::Arrive if busy && is_open == (number == 1.0) => {
+                self.memory.busy = false;
+                if let Some(seconds) = returns_after.filter(|_| is_open) {
+                    self.wait(DeviceInput::Return, None, seconds);
+                }
+                return self.fire(if is_open { "onfullyopen" } else { "onfullyclosed" });
+            }
+            _ => return,
+        };
+        if opens != is_open || state == DeviceState::Ajar {
+            let is_in_front = |(front, at): (Vec3, Vec3)| front.dot(at - device.label.position) > 0.0;
+            let open = if front.zip(who.position).is_some_and(is_in_front) {
+                DeviceState::OpenBack
+            } else {
+                DeviceState::Open
+            };
+            (self.memory.state, self.memory.busy) = (if opens { open } else { DeviceState::Closed }, true);
+            self.fire(if opens { "onopen" } else { "onclose" });
+            self.wait(DeviceInput::Arrive, Some(f32::from(u8::from(opens))), seconds);
+        }
+    }
+
+    fn train(&mut self, legs: &[f32], loops: bool, input: DeviceInput, number: f32) {
+        let DeviceState::Node(at) = self.memory.state else { return };
+        // The node that comes next, and the time that it takes.
+        let leg = |at: u32, direction: f32| {
+            let count = legs.len() as u32;
+            let leg = if direction < 0.0 {
+                at.checked_sub(1).or(count.checked_sub(1).filter(|_| loops))?
+            } else {
+                at
+            };
+            let seconds = *legs.get(leg as usize)?;
+            Some((if direction < 0.0 { leg } else { (at + 1) % (count + u32::from(!loops)) }, seconds))
+        };
+        let (is_moving, direction) = (self.memory.busy, if self.memory.value < 0.0 { -1.0 } else { 1.0 });
+        let (at, goes, direction) = match input {
+            DeviceInput::Forward => (at, true, 1.0),
+            DeviceInput::Backward => (at, true, -1.0),
+            DeviceInput::Stop => (at, false, direction),
+            DeviceInput::Resume => (at, true, direction),
+            DeviceInput::Toggle => (at, !is_moving, direction),
+            DeviceInput::Reverse => (at, is_moving, -direction),
+            DeviceInput::SetSpeed => (at, number != 0.0, if number < 0.0 { -1.0 } else { direction }),
+            DeviceInput::Arrive
+                if is_moving && leg(at, direction).is_some_and(|(next, _)| next as f32 == number) =>
+            {
+                self.fire(format!("onpass{number}"));
+                (number as u32, true, direction)
+            }
+            _ => return,
+        };
+        let next = leg(at, direction).filter(|_| goes);
+        // A train that is started against the end of its track arrives there again.
+        if goes && !is_moving && next.is_none() && !legs.is_empty() {
+            self.fire(format!("onpass{at}"));
+        }
+        let moved = DeviceMemory {
+            state: DeviceState::Node(at),
+            busy: next.is_some(),
+            value: direction,
+            ..self.memory
+        };
+        if std::mem::replace(&mut self.memory, moved) != moved {
+            self.stops_waiting = true;
+            self.later = next.map(|(node, seconds)| (DeviceInput::Arrive, Some(node as f32), seconds));
+            self.fired.extend((next.is_some() && !is_moving).then(|| ("onstart".into(), None)));
+        }
+    }
+
+    fn button(&mut self, mechanism: &Mechanism, input: DeviceInput) {
+        let Mechanism::Button { seconds, returns_after, toggles, shot_presses } = *mechanism else { return };
+        let is_in = self.memory.state == DeviceState::On;
+        if input == DeviceInput::Damage {
+            self.fire("ondamaged");
+        }
+        match input {
+            DeviceInput::Arrive if self.memory.busy => {
+                self.memory.busy = false;
+                if let Some(seconds) = returns_after.filter(|_| is_in) {
+                    self.wait(DeviceInput::Return, None, seconds);
+                }
+                return self.fire_value(if is_in { "onin" } else { "onout" }, f32::from(u8::from(is_in)));
+            }
+            DeviceInput::Return if is_in => {}
+            DeviceInput::Use if self.memory.locked => return self.fire("onuselocked"),
+            _ if self.memory.locked || self.memory.busy => return,
+            DeviceInput::Damage if !shot_presses => return,
+            DeviceInput::Use | DeviceInput::Touch | DeviceInput::Damage if !is_in || toggles => {
+                self.fire("onpressed")
+            }
+            DeviceInput::Press => self.fire("onpressed"),
+            DeviceInput::PressIn | DeviceInput::PressOut if is_in == (input == DeviceInput::PressOut) => {
+                self.fire("onpressed")
+            }
+            _ => return,
+        }
+        (self.memory.state, self.memory.busy) =
+            (if is_in { DeviceState::Off } else { DeviceState::On }, true);
+        self.wait(DeviceInput::Arrive, None, seconds);
+    }
+
+    fn branch(&mut self, input: DeviceInput, number: f32) {
+        let before = self.memory.value;
+        self.memory.value = match input {
+            DeviceInput::Set | DeviceInput::SetAndTest => f32::from(u8::from(number != 0.0)),
+            DeviceInput::Toggle | DeviceInput::ToggleAndTest => 1.0 - before,
+            _ => before,
+        };
+        let is_true = self.memory.value != 0.0;
+        if self.memory.value != before {
+            self.fire(if is_true { "raised" } else { "lowered" });
+        }
+        if matches!(input, DeviceInput::Test | DeviceInput::SetAndTest | DeviceInput::ToggleAndTest) {
+            self.fire(if is_true { "ontrue" } else { "onfalse" });
+        }
+    }
+
+    fn counter(&mut self, min: f32, max: f32, input: DeviceInput, number: f32) {
+        let before = self.memory.value;
+        let value = match input {
+            DeviceInput::Add => before + number,
+            DeviceInput::Subtract => before - number,
+            DeviceInput::Multiply => before * number,
+            DeviceInput::Divide if number != 0.0 => before / number,
+            DeviceInput::Set | DeviceInput::SetAndTest => number,
+            DeviceInput::Test => return self.fire_value("ongetvalue", before),
+            _ => return,
+        };
+        let has_limits = min != 0.0 || max != 0.0;
+        let (lowest, highest) = if has_limits { (min, max) } else { (f32::MIN, f32::MAX) };
+        self.memory.value = value.min(highest).max(lowest);
+        if input == DeviceInput::Set {
+            return;
+        }
+        // Its reference has a bit for each limit that it has reported and not left since.
+        let reached = if has_limits { u8::from(value >= max) | (u8::from(value <= min) << 1) } else { 0 };
+        let news = reached & !(std::mem::replace(&mut self.memory.reference, reached.into()) as u8);
+        let hits = [(1, "onhitmax"), (2, "onhitmin")].into_iter().filter(|(bit, _)| news & bit != 0);
+        hits.for_each(|(_, output)| self.fire(output));
+        self.fire_value("outvalue", self.memory.value);
+    }
+
+    fn compare(&mut self, input: DeviceInput, number: f32) {
+        match input {
+            DeviceInput::Set | DeviceInput::SetAndTest => self.memory.value = number,
+            DeviceInput::SetReference => self.memory.reference = number,
+            _ => {}
+        }
+        let DeviceMemory { value, reference, .. } = self.memory;
+        let outputs: &[&'static str] = match input {
+            DeviceInput::Test | DeviceInput::SetAndTest if value == reference => &["onequalto"],
+            DeviceInput::Test | DeviceInput::SetAndTest if value < reference => {
+                &["onnotequalto", "onlessthan"]
+            }
+            DeviceInput::Test | DeviceInput::SetAndTest => &["onnotequalto", "ongreaterthan"],
+            _ => &[],
+        };
+        outputs.iter().for_each(|output| self.fire_value(output, value));
+    }
+
+    fn listener(&mut self, branches: u32, input: DeviceInput, number: f32) {
+        let verdict = |bits: u32| match bits.count_ones() {
+            0 => "onallfalse",
+            raised if raised == branches => "onalltrue",
+            _ => "onmixed",
+        };
+        let (before, bit) = (self.memory.value as u32, 1 << (number as u32 % 16));
+        let after = match input {
+            DeviceInput::Add => before | bit,
+            DeviceInput::Subtract => before & !bit,
+            _ => before,
+        };
+        self.memory.value = after as f32;
+        if input == DeviceInput::Test || verdict(before) != verdict(after) {
+            self.fire(verdict(after));
+        }
+    }
+
+    /// The devices that do nothing while they are off.
+    fn enabled(&mut self, mechanism: &Mechanism, input: DeviceInput, value: &str, who: Activator) {
+        let number = leading_number(value);
+        match (mechanism, input) {
+            (Mechanism::Counter { min, max }, _) => self.counter(*min, *max, input, number),
+            (Mechanism::Compare, _) => self.compare(input, number),
+            (Mechanism::Listener { branches }, _) => self.listener(*branches, input, number),
+            (Mechanism::Exit, DeviceInput::Touch) => self.finish(),
+            (Mechanism::Trigger { once }, DeviceInput::Touch) => {
+                self.memory.busy = true;
+                self.fire("onstarttouch");
+                if *once {
+                    self.remove();
+                }
+            }
+            (Mechanism::Trigger { .. }, DeviceInput::Leave) if self.memory.busy => {
+                self.memory.busy = false;
+                self.fire("onendtouch");
+            }
+            (Mechanism::Trigger { .. }, DeviceInput::Test) => {
+                self.fire(if self.memory.busy { "ontouching" } else { "onnottouching" });
+            }
+            (Mechanism::Breakable, DeviceInput::Break | DeviceInput::Damage | DeviceInput::Touch) => {
+                self.fire("onbreak");
+                self.remove();
+            }
+            (Mechanism::Relay { once, deaf_for }, DeviceInput::Trigger) if !self.memory.busy => {
+                self.fire("ontrigger");
+                if *once {
+                    self.remove();
+                } else if *deaf_for > 0.0 {
+                    self.memory.busy = true;
+                    self.wait(DeviceInput::Arrive, None, *deaf_for);
+                }
+            }
+            (Mechanism::Case { cases }, DeviceInput::Test) => {
+                let case = cases.iter().position(|case| !case.is_empty() && case.eq_ignore_ascii_case(value));
+                self.fire(case.map_or("ondefault".into(), |case| format!("oncase{:02}", case + 1)));
+            }
+            (Mechanism::Timer { seconds }, DeviceInput::Arrive | DeviceInput::Trigger) => {
+                self.memory.value = 1.0 - self.memory.value;
+                self.fire("ontimer");
+                self.fire(if self.memory.value == 1.0 { "ontimerlow" } else { "ontimerhigh" });
+                self.wind(*seconds);
+            }
+            (Mechanism::Filter { passes, team }, DeviceInput::Test) => {
+                let is_in_team = team.is_none() || *team == who.team;
+                self.fire(if *passes && is_in_team { "onpass" } else { "onfail" });
+            }
+            (Mechanism::Template, DeviceInput::Trigger) => self.fire("onentityspawned"),
+            (Mechanism::Start, DeviceInput::Trigger) => self.fire("start"),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! What is not modelled is named, with all that it may change.
+
+use waysmith_level::DeviceState::{Closed, Open};
+use waysmith_level::UnmodelledReason;
+use waysmith_map::Entity;
+
+use crate::support::{Bench, button, door, named, relay};
+
+/// The unknowns that a button with this output sets off, among two doors and one more entity.
+fn met(output: &str, between: Entity) -> Vec<(UnmodelledReason, String)> {
+    let bench = Bench::new([door("gate"), door("hatch"), between, button("b", output)]);
+    let unknowns = bench.control("b").unknowns.iter().map(|index| &bench.0.unknowns[*index as usize]);
+    let met: Vec<_> =
+        unknowns.map(|unknown| (unknown.cause, bench.names(unknown.affects.clone()).join(" "))).collect();
+    // What may happen is no effect to count on, but the door's links are still worth proving.
+    assert_eq!(bench.control("b").effects, []);
+    let may_open = met.iter().any(|(_, affected)| affected.contains("gate"));
+    assert_eq!(bench.device("gate").states == [Closed, Open], may_open);
+    met
+}
+
+#[test]
+fn a_random_pick_may_fire_any_case() {
+    let case =
+        named("logic_case", "dice").with("OnCase01", "gate,Open,,0,-1").with("OnCase07", "hatch,Open,,0,-1");
+    assert_eq!(met("dice,PickRandom,,0,-1", case), [(UnmodelledReason::Random, "gate hatch".into())]);
+}
+
+#[test]
+fn a_script_may_change_what_it_names_or_else_anything() {
+    let script = || named("logic_script", "s");
+    let names_gate = "s\x1bRunScriptCode\x1bEntFire(`gate`, `Open`)\x1b0\x1b-1";
+    assert_eq!(met(names_gate, script()), [(UnmodelledReason::Script, "gate".into())]);
+    let all =
+        Bench::new([door("gate"), door("hatch"), script(), button("b", "s,CallScriptFunction,go,0,-1")]);
+    assert_eq!(all.names(all.0.unknowns[0].affects.clone()), ["gate", "hatch", "b"]);
+}
+
+#[test]
+fn a_console_command_counts_unless_it_only_talks() {
+    let console = || named("point_servercommand", "c");
+    assert_eq!(
+        met("c,Command,ent_fire gate open,0,-1", console()),
+        [(UnmodelledReason::Script, "gate".into())]
+    );
+    assert_eq!(met("c,Command,sv_gravity 100,0,-1", console()), [(UnmodelledReason::Script, String::new())]);
+    assert_eq!(met("c,Command,say the gate is open,0,-1", console()), []);
+}
+
+#[test]
+fn an_unknown_class_may_fire_its_outputs() {
+    let lock = named("mymod_keypad", "pad").with("CodeAccepted", "hatch,Open,,0,-1");
+    assert_eq!(met("pad,Enter,4,0,-1", lock), [(UnmodelledReason::Class, "hatch".into())]);
+}
+
+#[test]
+fn an_added_output_may_reach_its_target() {
+    let output = "relay,AddOutput,OnTrigger gate:Open::0:-1,0,-1";
+    assert_eq!(met(output, relay("relay", "")), [(UnmodelledReason::AddOutput, "gate".into())]);
+}
+
+#[test]
+fn lights_sounds_and_colours_leave_a_button_fully_modelled() {
+    assert_eq!(met("it,TurnOn,,0,-1", named("light_spot", "it")), []);
+    assert_eq!(met("it,PlaySound,,0,-1", named("ambient_generic", "it")), []);
+    assert_eq!(met("gate,AddOutput,rendercolor 0 0 0,0,-1", named("info_target", "it")), []);
+}
+
+#[test]
+fn a_character_may_open_a_door_with_no_button_at_all() {
+    let bench = Bench::new([door("gate"), named("npc_zombie", "guard").with("OnDeath", "gate,Open,,0,-1")]);
+    let [unknown] = &bench.0.unknowns[..] else { panic!("one unknown") };
+    assert_eq!((unknown.detail.as_str(), bench.names(unknown.affects.clone())), ("ondeath", vec!["gate"]));
+}
+
+#[test]
+fn every_change_to_a_spinning_brush_is_unknown() {
+    for input in ["Start", "Reverse", "SetSpeed"] {
+        let found = met(&format!("fan,{input},,0,-1"), named("func_rotating", "fan"));
+        assert_eq!(found, [(UnmodelledReason::Input, "fan".into())]);
+    }
+}
+
+#[test]
+fn start_up_events_that_depend_on_an_earlier_map_may_or_may_not_fire() {
+    let auto = || Entity::new("logic_auto");
+    let open = "gate,Open,,0,-1";
+    for auto in
+        [auto().with("OnMapTransition", open), auto().with("globalstate", "g").with("OnMapSpawn", open)]
+    {
+        let bench = Bench::new([door("gate"), auto]);
+        let gate = bench.device("gate");
+        assert_eq!((gate.start, &gate.states[..], bench.0.unknowns.len()), (Closed, &[Closed, Open][..], 1));
+    }
+}
+
+#[test]
+fn what_only_some_damage_breaks_is_not_counted_on_to_be_shot() {
+    let wall = || named("func_breakable", "wall").with("health", 10);
+    let cases = [
+        (wall().with("minhealthdmg", 5), true),
+        (wall().with("minhealthdmg", 9999), false),
+        (wall().with("damagefilter", "blast"), false),
+        (wall().with("damagefilter", "no such filter"), true),
+    ];
+    for (wall, is_shot) in cases {
+        let bench = Bench::new([wall, named("filter_damage_type", "blast").with("damagetype", 64)]);
+        let by = &bench.0.facts[bench.id("wall").index()].by;
+        assert_eq!((by.len(), bench.0.unknowns.len()), if is_shot { (1, 0) } else { (0, 1) });
+        assert_eq!(bench.device("wall").states.len(), 2);
+    }
+}

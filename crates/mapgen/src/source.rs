@@ -1,0 +1,224 @@
+//! A Hammer source under construction, and its text.
+
+use std::fmt::{self, Display, Formatter};
+use std::io;
+use std::path::Path;
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_map::{Bounds, Entity, MapFile, Terrain, write_bsp};
+
+pub const NODRAW: &str = "tools/toolsnodraw";
+/// Valve's compiler stops beyond these.
+const MOST_BRUSHES: usize = 8192;
+const MOST_BRUSH_ENTITIES: usize = 1023;
+
+/// An upright box.
+#[derive(Clone)]
+pub struct Brush {
+    bounds: Bounds,
+    /// For −X, +X, −Y, +Y, −Z and +Z.
+    materials: [&'static str; 6],
+    /// For each vertex of a displaced top, row by row from the south: its rise, and its share of the
+    /// material's second texture.
+    relief: Vec<(f32, f32)>,
+}
+
+impl Brush {
+    /// With one material all round.
+    pub fn new(bounds: Bounds, material: &'static str) -> Self {
+        Self { bounds, materials: [material; 6], relief: Vec::new() }
+    }
+
+    /// With another on its top.
+    pub fn topped(mut self, material: &'static str) -> Self {
+        self.materials[5] = material;
+        self
+    }
+
+    /// With its top displaced. `relief` gives the rise and the blend, from 0 to 1, at a point.
+    pub fn displaced(self, power: u32, relief: impl Fn(glam::Vec2) -> (f32, f32)) -> Self {
+        let (side, size) = (Terrain::side(power), self.bounds.size().xy());
+        let point =
+            |vertex: usize| glam::vec2((vertex % side) as f32, (vertex / side) as f32) / (side - 1) as f32;
+        Self {
+            relief: (0..side * side)
+                .map(|vertex| relief(self.bounds.min.xy() + point(vertex) * size))
+                .collect(),
+            ..self
+        }
+    }
+}
+
+/// The world and the entities of a `.vmf` file.
+#[derive(Clone, Default)]
+pub struct VmfBuilder {
+    /// The brushes that seal the map, and terrain.
+    pub world: Vec<Brush>,
+    /// Each with its own brushes. Keys that begin with `On` are written as outputs.
+    pub entities: Vec<(Entity, Vec<Brush>)>,
+}
+
+impl VmfBuilder {
+    /// Adds a point entity.
+    pub fn place(&mut self, entity: Entity, origin: Vec3) {
+        self.entities.push((entity.with_vector("origin", origin), Vec::new()));
+    }
+
+    /// Adds an entity that is made of one brush, with its origin in the middle.
+    pub fn tie(&mut self, entity: Entity, brush: Brush) {
+        self.entities.push((entity.with_vector("origin", brush.bounds.centre()), vec![brush]));
+    }
+
+    /// Adds brushes that take no part in sealing and visibility.
+    pub fn detail(&mut self, brushes: Vec<Brush>) {
+        self.entities.push((Entity::new("func_detail"), brushes));
+    }
+
+    /// What it has more of than Valve's compiler takes, if anything.
+    pub fn excess(&self) -> Option<String> {
+        let owned = self.entities.iter().filter(|(_, brushes)| !brushes.is_empty());
+        let brushes = self.world.len() + owned.clone().map(|(_, brushes)| brushes.len()).sum::<usize>();
+        let models = owned.filter(|(entity, _)| entity.class() != "func_detail").count();
+        [("brushes", brushes, MOST_BRUSHES), ("brush entities", models, MOST_BRUSH_ENTITIES)]
+            .into_iter()
+            .find(|(_, count, most)| count > most)
+            .map(|(what, count, most)| format!("{count} {what}, and Valve's compiler takes {most}"))
+    }
+
+    /// The bytes of a `.bsp` file with the collision and entities that the source is read as.
+    pub fn to_bsp(&self) -> io::Result<Vec<u8>> {
+        let file = MapFile::from_bytes(Path::new("map.vmf"), self.to_string().into_bytes());
+        write_bsp(&file.parse().map_err(io::Error::other)?)
+    }
+}
+
+impl Display for VmfBuilder {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        let mut text = Text { out, depth: 0, last_id: 0 };
+        text.block("versioninfo", |text| {
+            [("editorversion", 400), ("mapversion", 1), ("formatversion", 100), ("prefab", 0)]
+                .into_iter()
+                .try_for_each(|(key, value)| text.pair(key, value))
+        })?;
+        let world = Entity::new("worldspawn").with("mapversion", 1).with("skyname", "sky_day01_01");
+        text.entity("world", &world, &self.world)?;
+        self.entities.iter().try_for_each(|(entity, brushes)| text.entity("entity", entity, brushes))
+    }
+}
+
+struct Text<'a, 'b> {
+    out: &'a mut Formatter<'b>,
+    depth: usize,
+    last_id: u32,
+}
+
+impl Text<'_, '_> {
+    fn indent(&self) -> &'static str {
+        &"\t\t\t\t\t\t"[..self.depth]
+    }
+
+    fn pair(&mut self, key: &str, value: impl Display) -> fmt::Result {
+        writeln!(self.out, "{}\"{key}\" \"{value}\"", self.indent())
+    }
+
+    fn block(&mut self, name: &str, fill: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+        let indent = self.indent();
+        writeln!(self.out, "{indent}{name}\n{indent}{{")?;
+        self.depth += 1;
+        fill(self)?;
+        self.depth -= 1;
+        writeln!(self.out, "{indent}}}")
+    }
+
+    fn numbered(&mut self, name: &str, fill: impl FnOnce(&mut Self) -> fmt::Result) -> fmt::Result {
+        self.last_id += 1;
+        self.block(name, |text| text.pair("id", text.last_id).and_then(|()| fill(text)))
+    }
+
+    fn entity(&mut self, name: &str, entity: &Entity, brushes: &[Brush]) -> fmt::Result {
+        // The format has no escapes, so these would end the value.
+        let safe = |text: &str| text.replace(['"', '\n', '\r'], "'");
+        let (outputs, keys): (Vec<_>, Vec<_>) = entity.pairs().partition(|(key, _)| key.starts_with("on"));
+        self.numbered(name, |text| {
+            keys.iter().try_for_each(|(key, value)| text.pair(&safe(key), safe(value)))?;
+            if !outputs.is_empty() {
+                text.block("connections", |text| {
+                    outputs
+                        .iter()
+                        .try_for_each(|(key, value)| text.pair(&output_name(&safe(key)), safe(value)))
+                })?;
+            }
+            brushes.iter().try_for_each(|brush| {
+                text.numbered("solid", |text| (0..6).try_for_each(|side| text.side(brush, side)))
+            })
+        })
+    }
+
+    fn side(&mut self, brush: &Brush, side: usize) -> fmt::Result {
+        const TEXTURE_AXES: [[&str; 2]; 3] = [
+            ["[0 1 0 0] 0.25", "[0 0 -1 0] 0.25"],
+            ["[1 0 0 0] 0.25", "[0 0 -1 0] 0.25"],
+            ["[1 0 0 0] 0.25", "[0 -1 0 0] 0.25"],
+        ];
+        let (axis, is_far, Bounds { min, max }) = (side / 2, side % 2 == 1, brush.bounds);
+        let mut corner = min;
+        corner[axis] = if is_far { max[axis] } else { min[axis] };
+        let [mut first, mut last] = [1, 2].map(|turn| corner + Vec3::AXES[(axis + turn) % 3] * (max - min));
+        if !is_far {
+            (first, last) = (last, first);
+        }
+        self.numbered("side", |text| {
+            text.pair("plane", format_args!("({}) ({}) ({})", Point(first), Point(corner), Point(last)))?;
+            text.pair("material", brush.materials[side])?;
+            text.pair("uaxis", TEXTURE_AXES[axis][0])?;
+            text.pair("vaxis", TEXTURE_AXES[axis][1])?;
+            text.pair("lightmapscale", 16)?;
+            if side == 5 && !brush.relief.is_empty() {
+                text.block("dispinfo", |text| text.displacement(corner, &brush.relief))?;
+            }
+            Ok(())
+        })
+    }
+
+    fn displacement(&mut self, start: Vec3, relief: &[(f32, f32)]) -> fmt::Result {
+        /// Marks a triangle as fit to walk and to build on.
+        const WALKABLE: &str = "9";
+        let side = relief.len().isqrt();
+        self.pair("power", (side - 1).ilog2())?;
+        self.pair("startposition", format_args!("[{}]", Point(start)))?;
+        ["flags", "elevation", "subdiv"].into_iter().try_for_each(|key| self.pair(key, 0))?;
+        type Word = fn(&(f32, f32)) -> String;
+        let tables: [(&str, Word); 5] = [
+            ("normals", |(rise, _)| if *rise < 0.0 { "0 0 -1" } else { "0 0 1" }.into()),
+            ("distances", |(rise, _)| rise.abs().to_string()),
+            ("offsets", |_| "0 0 0".into()),
+            ("offset_normals", |_| "0 0 1".into()),
+            ("alphas", |(_, blend)| (blend * 255.0).round().to_string()),
+        ];
+        for (name, word) in tables {
+            self.rows(name, relief.chunks(side).map(|row| Vec::from_iter(row.iter().map(word)).join(" ")))?;
+        }
+        self.rows("triangle_tags", (1..side).map(|_| vec![WALKABLE; 2 * (side - 1)].join(" ")))?;
+        self.block("allowed_verts", |text| text.pair("10", ["-1"; 10].join(" ")))
+    }
+
+    fn rows(&mut self, name: &str, rows: impl Iterator<Item = String>) -> fmt::Result {
+        self.block(name, |text| {
+            rows.enumerate().try_for_each(|(index, row)| text.pair(&format!("row{index}"), row))
+        })
+    }
+}
+
+/// `OnPressed` for `onpressed`. Case means nothing to the game, but Hammer shows it.
+fn output_name(key: &str) -> String {
+    let mut rest = key[2..].chars();
+    format!("On{}{}", rest.next().unwrap_or_default().to_ascii_uppercase(), rest.as_str())
+}
+
+struct Point(Vec3);
+
+impl Display for Point {
+    fn fmt(&self, out: &mut Formatter) -> fmt::Result {
+        write!(out, "{} {} {}", self.0.x, self.0.y, self.0.z)
+    }
+}

@@ -1,0 +1,10 @@
+//! Batches of puzzles.
+
+mod batch;
+mod wirings;
+
+pub use batch::{
+    AcceptedWiring, Batch, BatchEntry, BatchError, BatchIndex, BatchProgress, BatchRequest, BatchStrategy,
+    INDEX_FORMAT, PlayRequest, PlayedDifficulty, Playtester, Range, Rejection, Shard,
+};
+pub use wirings::{NoLayout, PuzzleLayout, WirableParts, Wiring};

@@ -1,0 +1,192 @@
+//! The loose objects that a player can stand on, and what lifts them.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_game::Entities;
+use waysmith_level::{Edit, EditFailure, Lifter, LooseBox, MapConfig, Place};
+use waysmith_map::{Entity, METRES_PER_UNIT, Names};
+use waysmith_physics::Shapes;
+
+use super::label;
+
+/// Anything smaller rolls or tips under a player.
+const SMALLEST: Vec3 = Vec3::new(20.0, 20.0, 12.0);
+const LONGEST_SIDE: f32 = 128.0;
+/// The share of its own bounding box that a box fills. A barrel does, and a chair does not.
+const LEAST_FULLNESS: f32 = 0.6;
+/// Climbs are proved with this many different sizes, the commonest.
+const MOST_STEPS: usize = 6;
+
+/// How far the middle of an object may be from the position that an edit gives for it.
+const MARK_REACH: f32 = 64.0;
+
+/// One size of box, to be stood on.
+pub struct BoxStep {
+    pub width: f32,
+    pub height: f32,
+    /// Indices of the boxes that have it.
+    pub boxes: Vec<u32>,
+}
+
+pub fn find(shapes: Shapes, names: &Names, author: &MapConfig) -> Vec<LooseBox> {
+    let marks = author.edits.iter().filter_map(|edit| marked(shapes, names, edit.get_ref())?.ok());
+    let marks = BTreeMap::from_iter(marks.flatten());
+    let of_entity = |(index, entity): (usize, &Entity)| match marks.get(&index) {
+        Some(size) => size.map(|size| describe(shapes, index, size, true)),
+        None => {
+            is_box(shapes, entity).then(|| describe(shapes, index, shapes.model_bounds(entity).size(), false))
+        }
+    };
+    shapes.map.entities.iter().enumerate().filter_map(of_entity).collect()
+}
+
+pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
+    let is_physical =
+        ["prop_physics", "physics_prop", "func_physbox"].iter().any(|it| entity.class().starts_with(it));
+    (is_physical || Entities::matches(&shapes.profile.entities.boxes, entity.class()))
+        && !entity.text("model").is_empty()
+        && !shapes.is_obstacle(entity)
+}
+
+/// An entity's index, and its size if it is to be a box.
+type Mark = (usize, Option<Vec3>);
+
+/// What an edit says of which objects, if it is one about boxes.
+pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<Mark>, EditFailure>> {
+    let (at, given) = match edit {
+        Edit::Box { at, size } => (at, Some(size.map(Vec3::from))),
+        Edit::NoBox { at } => (at, None),
+        _ => return None,
+    };
+    let entities = &shapes.map.entities;
+    let is_loose = |index: &usize| is_loose(shapes, &entities[*index]);
+    let objects = match at {
+        Place::Name(name) if names.all_typed(name).is_empty() => return Some(Err(EditFailure::NoEntity)),
+        Place::Name(name) => Vec::from_iter(names.all_typed(name).into_iter().filter(is_loose)),
+        Place::Position(position) => {
+            let loose = (0..entities.len()).filter(is_loose);
+            let near = loose.map(|index| (label(shapes, index).position.distance(*position), index));
+            let nearest = near.filter(|(far, _)| *far <= MARK_REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+            Vec::from_iter(nearest.map(|(_, index)| index))
+        }
+    };
+    let mark = |index: usize| {
+        let size = given.map(|given| given.unwrap_or_else(|| shapes.model_bounds(&entities[index]).size()));
+        if size == Some(Vec3::ZERO) { Err(EditFailure::NoShape) } else { Ok((index, size)) }
+    };
+    Some(if objects.is_empty() {
+        Err(EditFailure::NoObject)
+    } else {
+        objects.into_iter().map(mark).collect()
+    })
+}
+
+/// The spawnflags that differ between brush and model objects.
+struct Flags {
+    passable: u32,
+    frozen: u32,
+    gun_frees: u32,
+    no_hands: u32,
+    no_gun: u32,
+}
+
+const BRUSH_FLAGS: Flags =
+    Flags { passable: 0x4000, frozen: 0x8000, gun_frees: 0x2_0000, no_hands: 0x2000, no_gun: 0x20_0000 };
+const PROP_FLAGS: Flags =
+    Flags { passable: 4 | 0x20_0000, frozen: 8, gun_frees: 64, no_hands: 512, no_gun: 512 };
+
+fn flags_of(entity: &Entity) -> Flags {
+    if entity.brush_model().is_some() { BRUSH_FLAGS } else { PROP_FLAGS }
+}
+
+fn is_box(shapes: Shapes, entity: &Entity) -> bool {
+    if !Entities::matches(&shapes.profile.entities.boxes, entity.class()) || shapes.is_obstacle(entity) {
+        return false;
+    }
+    let size = shapes.model_bounds(entity).size();
+    let is_passable = entity.has_flag(flags_of(entity).passable)
+        || entity.number("notsolid") != 0.0
+        || entity.number("physicsmode") > 1.0;
+    !is_passable
+        && size.cmpge(SMALLEST).all()
+        && size.max_element() <= LONGEST_SIDE
+        && volume(shapes, entity, size) >= LEAST_FULLNESS * size.element_product()
+}
+
+/// Without a model, an object fills its size.
+fn volume(shapes: Shapes, entity: &Entity, size: Vec3) -> f32 {
+    match shapes.prop(entity).map(|prop| (shapes.models.pieces(&prop), prop.placement.scale)) {
+        Some((Some(pieces), scale)) => pieces.iter().map(|piece| piece.volume() * scale.powi(3)).sum(),
+        None if entity.brush_model().is_some() => {
+            shapes.map.brushes_of(entity).iter().map(|brush| brush.polyhedron().volume()).sum()
+        }
+        _ => size.element_product(),
+    }
+}
+
+/// The author vouches that a box which `is_marked` can be carried.
+fn describe(shapes: Shapes, index: usize, size: Vec3, is_marked: bool) -> LooseBox {
+    let entity = &shapes.map.entities[index];
+    let (flags, stand_in, volume) = (flags_of(entity), shapes.stand_in(entity), volume(shapes, entity, size));
+    let stated = match shapes.prop(entity) {
+        Some(prop) => shapes.models.mass(&prop),
+        None => entity.brush_model().and_then(|model| shapes.map.masses.get(&model).copied()),
+    };
+    let by_density = || density(shapes, entity) * volume * METRES_PER_UNIT.powi(3);
+    let scale = Some(entity.number("massscale")).filter(|scale| *scale > 0.0).unwrap_or(1.0);
+    let mass = (stated.or(stand_in.and_then(|stock| stock.mass)).unwrap_or_else(by_density) * scale).min(1e9);
+
+    let lifting = &shapes.profile.lifting;
+    let is_frozen = entity.has_flag(flags.frozen);
+    let by_hand = mass <= lifting.hand_mass && size.max_element() <= lifting.hand_size && !is_frozen;
+    let by_gun = mass <= lifting.gun_mass && (!is_frozen || entity.has_flag(flags.gun_frees));
+    let lifters = [(Lifter::Hands, by_hand, flags.no_hands), (Lifter::GravityGun, by_gun, flags.no_gun)];
+    let lifted_by =
+        lifters.into_iter().find(|(_, lifts, refusal)| *lifts && mass > 0.0 && !entity.has_flag(*refusal));
+    LooseBox {
+        label: label(shapes, index),
+        size: (size * 10.0).round() / 10.0,
+        mass: (mass * 10.0).round() / 10.0,
+        lifted_by: lifted_by.map(|(lifter, ..)| lifter).or(is_marked.then_some(Lifter::Hands)),
+        assumed_size: stand_in.is_some(),
+        assumed_mass: stated.is_none(),
+        waypoint: None,
+    }
+}
+
+/// By the material that the entity breaks as.
+fn density(shapes: Shapes, entity: &Entity) -> f32 {
+    let material = match entity.number("material") as i32 {
+        1 => "wood",
+        2 => "metal",
+        4 | 8 => "concrete",
+        _ => "default",
+    };
+    let densities = &shapes.profile.stock.densities;
+    densities.get(material).or(densities.get("default")).copied().unwrap_or(0.0)
+}
+
+/// Lowest first.
+pub fn steps(shapes: Shapes, boxes: &[LooseBox]) -> Vec<BoxStep> {
+    let Shapes { map, profile, .. } = shapes;
+    let mut weapons =
+        profile.body.weapons.iter().map(String::as_str).chain(map.entities.iter().map(Entity::class));
+    let has_gun = weapons.any(|class| Entities::matches(&profile.entities.gravity_guns, class));
+    let is_lifted =
+        |loose: &LooseBox| loose.lifted_by.is_some_and(|lifter| lifter == Lifter::Hands || has_gun);
+    let mut steps: Vec<BoxStep> = Vec::new();
+    for (loose, index) in boxes.iter().zip(0..).filter(|(loose, _)| is_lifted(loose)) {
+        let (width, height) = (loose.size.xy().min_element().round(), loose.size.z.floor());
+        match steps.iter_mut().find(|step| (step.width, step.height) == (width, height)) {
+            Some(step) => step.boxes.push(index),
+            None => steps.push(BoxStep { width, height, boxes: vec![index] }),
+        }
+    }
+    let highest_jump = crate::proof::Envelope::new(profile, false).rise;
+    steps.retain(|step| step.height < highest_jump);
+    steps.sort_by_key(|step| std::cmp::Reverse((step.boxes.len(), step.height as u32)));
+    steps.truncate(MOST_STEPS);
+    steps.sort_by(|a, b| a.height.total_cmp(&b.height));
+    steps
+}
