@@ -16,18 +16,18 @@
 mod anchors;
 mod areas;
 mod assemble;
-mod chart;
 mod edits;
-mod floor;
 mod hints;
 pub mod inspect;
+mod level_build;
+mod navmesh;
 mod sight;
+mod sparsify;
 mod survey;
-mod thin;
 pub mod trials;
 
-use chart::LevelBuild;
 use glam::Vec3;
+use level_build::LevelBuild;
 use miette::Diagnostic;
 use thiserror::Error;
 use waysmith_game::Profile;

@@ -1,18 +1,18 @@
 //! The places that must have a waypoint: spawns, pickups and the goal, both sides of [`doorways`],
-//! lifts and their [`landings`], and the places from which [`errands`] are done.
+//! lifts and their [`lift_landings`], and the places from which [`interactions`] are done.
 
-mod base;
-mod choices;
+mod base_graph;
+mod config;
 mod doorways;
-mod errands;
-mod landings;
-mod places;
+mod entity_spots;
+mod interactions;
+mod lift_landings;
 
-use choices::Start;
-pub use choices::{AreaWish, Choices, leads_back, named};
+use config::Start;
+pub use config::{AreaWish, Choices, leads_back, named};
+use entity_spots::ITEM_BASES;
+pub use entity_spots::{arrival, room_near, touches_item};
 use glam::Vec3;
-use places::ITEM_BASES;
-pub use places::{arrival, room_near, touches_item};
 use waysmith_game::Entities;
 use waysmith_level::{EntityRef, Goal, InputError, Tag, Unplaced};
 use waysmith_map::Entity;
@@ -83,7 +83,8 @@ impl Anchors {
         let spawns = choices.spawns(field)?;
         let (mut anchors, first) = (Self::default(), spawns[0].entity.position);
         for spawn in spawns {
-            let arrival = places::arrival(&GroundProbe::new(&spawn.world(field)), spawn.entity.position);
+            let arrival =
+                entity_spots::arrival(&GroundProbe::new(&spawn.world(field)), spawn.entity.position);
             let Start { entity, team, asked_at, .. } = spawn;
             match arrival {
                 Some(spot) => anchors.add(
@@ -137,7 +138,7 @@ impl Anchors {
         self.targets = targets::all(field, self.goal.as_ref());
         if let Some(goal) = self.goal.clone().filter(|_| !self.targets.iter().any(Target::is_goal)) {
             let ground_probe = GroundProbe::new(&field.world);
-            let below = places::arrival(&ground_probe, goal.position)
+            let below = entity_spots::arrival(&ground_probe, goal.position)
                 .filter(|spot| survey.node_under(&ground_probe, spot).is_some());
             let EntityRef { class, source, .. } = goal.entity.unwrap_or_default();
             let entity = Unplaced { class, position: goal.position, source };
@@ -148,12 +149,12 @@ impl Anchors {
             self.add(before, Purpose::Before { ride: None });
             self.add(after, Purpose::After);
         }
-        let errands = errands::spots(field, survey, &self.targets, &self.placed);
+        let errands = interactions::spots(field, survey, &self.targets, &self.placed);
         let is_served = errands.iter().any(|(target, _)| self.targets[*target].is_goal());
         errands.into_iter().for_each(|(target, spot)| self.add(spot, Purpose::Errand(target)));
         let mut unserved = self.targets.iter().filter(|target| target.is_goal() && !is_served);
         if let Some((spot, entity)) =
-            unserved.find_map(|it| Some((errands::take_off(field, survey, it)?, it.entity.clone())))
+            unserved.find_map(|it| Some((interactions::take_off(field, survey, it)?, it.entity.clone())))
         {
             self.add(spot, Purpose::Tagged { tag: Tag::Goal, entity });
         }
@@ -162,7 +163,8 @@ impl Anchors {
     fn add_rides(&mut self, field: &MapWorld, survey: &Survey) {
         for (index, ride) in survey.rides.iter().enumerate() {
             let lift = &field.dynamics.lifts[ride.lift];
-            let waiting = ride.ends.map(|stop| landings::waiting_spot(&field.world, survey, lift, &stop));
+            let waiting =
+                ride.ends.map(|stop| lift_landings::waiting_spot(&field.world, survey, lift, &stop));
             // A mover that joins no two landings is a trap or an ornament, unless a route needs it.
             let is_essential = waiting.iter().all(Option::is_some);
             let purposes = [Purpose::Before { ride: Some(index) }, Purpose::After];
@@ -179,7 +181,7 @@ impl Anchors {
 
 fn reach_for(field: &MapWorld, survey: &Survey, origin: Vec3) -> Option<Spot> {
     let mut worlds = ITEM_BASES.into_iter().map(|base| field.world.based_on(base));
-    worlds.find_map(|world| places::reach_for(&GroundProbe::new(&world), &survey.lattice, origin))
+    worlds.find_map(|world| entity_spots::reach_for(&GroundProbe::new(&world), &survey.lattice, origin))
 }
 
 /// Sorted by place, so that the order of the entity lump changes nothing.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 use waysmith_level::{Area, Level, MOST_AREAS, Waypoint};
 
-use crate::thin::bits;
+use crate::sparsify::bits;
 
 /// `level` comes with areas of its own, which only tell where its new waypoints belong.
 pub fn inherit(level: &mut Level, earlier: &Level) {

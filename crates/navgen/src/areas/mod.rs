@@ -1,27 +1,27 @@
 //! Splitting the graph into the places that a person would call rooms.
 //!
-//! [`basins`] gives each waypoint the floor that drains towards it, so that borders come to lie in
-//! the narrows. [`regions`] merges those until only doors, one-way moves and chokepoints divide them,
-//! [`claims`] splits what is left too large, and [`names`] calls each after what is in it.
+//! [`watershed`] gives each waypoint the floor that drains towards it, so that borders come to lie in
+//! the narrows. [`merge`] merges those until only doors, one-way moves and chokepoints divide them,
+//! [`split`] splits what is left too large, and [`names`] calls each after what is in it.
 //! After edits, waypoints [`inherit`](mod@inherit) the areas that they had.
 
-mod basins;
-mod claims;
 mod inherit;
+mod merge;
 mod names;
-mod regions;
+mod split;
+mod watershed;
 
 use glam::Vec3;
 pub use inherit::inherit;
-use regions::Regions;
+use merge::Regions;
 use waysmith_game::Profile;
 use waysmith_level::{Level, LinkKind, MOST_AREAS, Need, Tag};
 use waysmith_map::Bounds;
 use waysmith_sim::ground_probe::Medium;
 
 use crate::anchors::AreaWish;
+use crate::sparsify::Thinned;
 use crate::survey::{Lattice, NodeId, Survey};
-use crate::thin::Thinned;
 
 /// How far an author's position may be from the floor that it means: aside, below, and above.
 const WISH_REACH: (f32, f32, f32) = (64.0, 512.0, 24.0);
@@ -42,9 +42,9 @@ pub fn assign(
     wishes: &[AreaWish],
     profile: &Profile,
 ) -> Vec<u32> {
-    let owners = basins::owners(level, ground);
+    let owners = watershed::owners(level, ground);
     let mut regions = Regions::new(level.waypoints.len());
-    basins::measure(ground, &owners, &mut regions);
+    watershed::measure(ground, &owners, &mut regions);
     for (link, is_barred) in level.links.iter().zip(barred) {
         let [from, to] = [link.from, link.to].map(|end| ground.survey.zones.zone(ground.nodes[end.index()]));
         let is_withheld =
@@ -67,12 +67,12 @@ pub fn assign(
         regions.mark_worthy(index);
     }
     let floors: Vec<Vec<NodeId>> = wishes.iter().map(|wish| floors_at(level, ground, &wish.places)).collect();
-    let split = |merged: Regions, groups: &[Vec<usize>]| match claims::of(level, &merged.numbers(), groups) {
+    let split = |merged: Regions, groups: &[Vec<usize>]| match split::of(level, &merged.numbers(), groups) {
         Some(claims) => regions.clone().with_claims(claims).merged(MOST_AREAS),
         None => merged,
     };
     let rooms = regions.clone().merged(MOST_AREAS);
-    let sites = claims::sites(level, &rooms.numbers());
+    let sites = split::sites(level, &rooms.numbers());
     let rooms = split(rooms, &sites);
     let room_of = rooms.numbers();
     // One waypoint's share may reach into every corner of its room.

@@ -21,8 +21,8 @@ use waysmith_sim::targets::unplaced;
 
 use crate::GenerateInput;
 use crate::anchors::{Anchors, Purpose};
+use crate::sparsify::{Graph, Point, PointId};
 use crate::survey::{NodeId, Survey};
-use crate::thin::{Graph, Point, PointId};
 
 pub struct Assembled {
     /// All of it but its areas, hints, sight table, floor and fingerprint.

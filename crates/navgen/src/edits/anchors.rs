@@ -9,8 +9,8 @@ use waysmith_sim::proof;
 
 use super::Editor;
 use crate::anchors::{Purpose, touches_item};
+use crate::sparsify::{LONGEST_LINK, Point, PointId, SHORTEST_LINK};
 use crate::survey::NodeId;
-use crate::thin::{LONGEST_LINK, Point, PointId, SHORTEST_LINK};
 use crate::{LevelBuild, hints};
 
 /// An anchor whose waypoint an edit took away.

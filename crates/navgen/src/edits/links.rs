@@ -6,9 +6,9 @@ use waysmith_physics::StateAssignment;
 use waysmith_sim::ground_probe::Spot;
 use waysmith_sim::proof::{self, MoveEffort, Proof};
 
-use super::places::{self, SAME_PLACE, Site};
+use super::locate::{self, SAME_PLACE, Site};
 use super::{Editor, Ends};
-use crate::thin::SHORTEST_LINK;
+use crate::sparsify::SHORTEST_LINK;
 
 /// How far the middle of a door may be from the position that an edit gives for it.
 const DOOR_REACH: f32 = 96.0;
@@ -60,7 +60,7 @@ impl Editor<'_, '_> {
     }
 
     fn open_door(&self, place: &Place) -> Result<StateAssignment, EditFailure> {
-        let (field, at) = (self.field, places::point(self.field, place)?);
+        let (field, at) = (self.field, locate::point(self.field, place)?);
         let dynamics = field.wiring.devices.iter().filter_map(|device| {
             let id = field.wiring.device_of(device.label.entity as usize)?;
             let (dynamic, states) =

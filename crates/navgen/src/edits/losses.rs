@@ -8,7 +8,7 @@ use waysmith_sim::targets::{Subject, Target};
 use super::Edits;
 use super::tags::button_of;
 use crate::anchors::{Anchor, Anchors, Purpose};
-use crate::thin::bits;
+use crate::sparsify::bits;
 
 impl Edits<'_> {
     pub(super) fn note_losses(&mut self, unedited: &Level, level: &Level, anchors: &Anchors) {

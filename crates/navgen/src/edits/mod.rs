@@ -1,16 +1,16 @@
 //! The author's edits, and what comes of each.
 //!
 //! They act on the finished level, since in generating one each choice follows from those before it, all over
-//! the map. [`places`] looks them up. Seeds and boxes come first, and change the floor in [`extension`]. Then
-//! [`regions`] are cut out. The others follow in their order: [`waypoints`], [`links`] and [`tags`].
+//! the map. [`locate`] looks them up. Seeds and boxes come first, and change the floor in [`resurvey`]. Then
+//! [`keep_out`] are cut out. The others follow in their order: [`waypoints`], [`links`] and [`tags`].
 //! The generator's own tags go with their waypoints as [`anchors`], and [`losses`] tells of those that cannot.
 
 mod anchors;
-mod extension;
+mod keep_out;
 mod links;
+mod locate;
 mod losses;
-mod places;
-mod regions;
+mod resurvey;
 mod tags;
 mod waypoints;
 
@@ -25,7 +25,7 @@ use waysmith_sim::map_world::marked;
 use waysmith_sim::proof::Proof;
 
 use crate::anchors::{Anchors, Choices, Purpose};
-use crate::thin::{GraphBuilder, PointId, bits};
+use crate::sparsify::{GraphBuilder, PointId, bits};
 use crate::{GenerateError, GenerateInput, LevelBuild, areas, hints, sight};
 
 /// An edit changes nothing that is further from it.
@@ -111,7 +111,7 @@ impl<'a> Edits<'a> {
             let of_marks = marked(field.shapes, &field.names, edit).map(|marks| {
                 Ok(marks?.into_iter().map(|(entity, _)| field.label(entity).position).collect())
             });
-            let found = Vec::from_iter(edit.places().into_iter().map(|place| places::point(field, place)));
+            let found = Vec::from_iter(edit.places().into_iter().map(|place| locate::point(field, place)));
             let mut outcome = EditOutcome {
                 edit: edit.to_string(),
                 places: found.iter().flatten().copied().collect(),
@@ -139,7 +139,7 @@ impl<'a> Edits<'a> {
         distances.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    fn amend(&mut self, field: &MapWorld, draft: &mut GraphBuilder, anchors: &Anchors, cut: &regions::Cut) {
+    fn amend(&mut self, field: &MapWorld, draft: &mut GraphBuilder, anchors: &Anchors, cut: &keep_out::Cut) {
         let (tagged, drawn, banned, broken, failed, undone, merged) = Default::default();
         let lost = &mut self.lost;
         let mut editor =
@@ -228,7 +228,7 @@ impl Editor<'_, '_> {
             (Edit::Remove { .. }, &[at]) => self.remove(index, at),
             (Edit::Link(link), &[from, to]) => self.link(index, link, [from, to]),
             (Edit::Unlink { both_ways, .. }, &[from, to]) => self.unlink([from, to], *both_ways),
-            (Edit::Tag { .. }, &[at]) => self.add(at, places::SAME_PLACE).map(|id| tag(self, id)),
+            (Edit::Tag { .. }, &[at]) => self.add(at, locate::SAME_PLACE).map(|id| tag(self, id)),
             (Edit::Untag { .. }, &[at]) => self.existing(at).map(|id| tag(self, id)),
             _ => return None,
         })

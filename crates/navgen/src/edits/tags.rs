@@ -8,7 +8,7 @@ use waysmith_sim::MapWorld;
 use waysmith_sim::proof::spot_of;
 use waysmith_sim::targets::{self, Subject, Target};
 
-use super::places;
+use super::locate;
 
 /// How far a button may be from the target that an edit gives.
 const BUTTON_REACH: f32 = 32.0;
@@ -37,7 +37,7 @@ impl<'a> Tagger<'a> {
         let mut taken = Vec::new();
         match *edit {
             Edit::Tag { tag: claim, aim, ref target, .. } => {
-                let target = target.as_ref().map(|place| places::point(self.field, place)).transpose()?;
+                let target = target.as_ref().map(|place| locate::point(self.field, place)).transpose()?;
                 let new = self.tag(level, id, claim, aim, target)?;
                 let tags = &mut level.waypoints[id.index()].tags;
                 // A tag that is given again gets the new aim, and a proved one without an aim stays.

@@ -6,9 +6,9 @@ use petgraph::visit::EdgeRef;
 use waysmith_level::{EditFailure, LinkKind};
 use waysmith_sim::proof::{self, MoveEffort, Proof};
 
-use super::places::Site;
+use super::locate::Site;
 use super::{Editor, Ends, REACH};
-use crate::thin::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use crate::sparsify::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 
 /// A link is added by itself if the way round is more than this many times as long.
 const DETOUR: f32 = 1.3;

@@ -12,7 +12,7 @@ use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents};
 use waysmith_sim::ground_probe::{DEEPEST_FALL, Medium, Spot};
 
-use super::crossings::{Crossings, Obstruction};
+use super::obstacles::{Crossings, Obstruction};
 use super::{Inspection, teleporters};
 use crate::anchors::{arrival, room_near};
 use crate::survey::{AXES, Place, SPACING, cell_at, cells_around, ladders, point_of, squeeze};

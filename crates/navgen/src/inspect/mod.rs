@@ -5,20 +5,20 @@
 //! searches from a place that is out of reach back to the floor that is not, over `crossings`.
 
 mod arrivals;
-mod crossings;
-mod edges;
 mod gaps;
 mod ladders;
+mod obstacles;
+mod out_of_bounds;
 mod pits;
 
 use std::collections::VecDeque;
 
 pub use arrivals::{Fit, SpawnCheck, SpawnFault, Teleporter, spawns, teleporters};
-pub use crossings::Obstruction;
-pub use edges::{BoxSink, Outside, WayOut};
 pub use gaps::{Gap, GapFinder};
 use glam::{Vec3, Vec3Swizzles};
 pub use ladders::{FaultyLadder, LadderFault};
+pub use obstacles::Obstruction;
+pub use out_of_bounds::{BoxSink, Outside, WayOut};
 pub use pits::Pit;
 use waysmith_game::{Hull, Profile};
 use waysmith_level::{EntityRef, InputError, Level, MapConfig, WaypointGraph, WaypointId};

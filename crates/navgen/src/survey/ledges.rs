@@ -9,7 +9,7 @@ use waysmith_sim::proof::Envelope;
 
 use super::lattice::{AXES, Node, Place, SPACING, point_of};
 use super::ledge_queue::Ledge;
-use super::{LinkCandidate, narrows, rides};
+use super::{LinkCandidate, narrows, triggers};
 
 /// Deeper water is not explored; a player would hardly get back up on one breath.
 const DEEPEST_DIVE: f32 = 640.0;
@@ -93,7 +93,7 @@ fn leaps_in(
             from.spot.position,
             overhead,
         )) {
-            true => rides::leaps(ground_probe, from, IVec2::ZERO, from.spot.position + overhead),
+            true => triggers::leaps(ground_probe, from, IVec2::ZERO, from.spot.position + overhead),
             false => through_hatch(ground_probe, from, has_run_up, &from.spot),
         }
     }
@@ -112,7 +112,7 @@ fn through_hatch(
         hatch,
         bottom.position - hatch,
     )) {
-        return rides::leaps(ground_probe, from, IVec2::ZERO, hatch);
+        return triggers::leaps(ground_probe, from, IVec2::ZERO, hatch);
     }
     let leap = |(spot, direction): (Spot, IVec2)| {
         let aside = (hatch - from.spot.position).xy() * direction.perp().abs().as_vec2();
@@ -171,7 +171,7 @@ fn scan(
         let in_reach = from.spot.medium != Medium::Ground || distance <= envelope.reach(rise) + SPACING;
         let spot = if ground_probe.carries_off(&effects) {
             if !std::mem::replace(&mut has_ridden, true) {
-                leaps.extend(rides::leaps(ground_probe, from, direction, at));
+                leaps.extend(triggers::leaps(ground_probe, from, direction, at));
             }
             None
         } else {

@@ -1,6 +1,6 @@
 //! Finding all the floor that can be reached from the spawns.
 //!
-//! [`flood`] spreads over what can be walked. Where it stops, [`ledges`] and [`rides`] look for
+//! [`flood`] spreads over what can be walked. Where it stops, [`ledges`] and [`triggers`] look for
 //! [`Leap`]s, and [`ladders`] supplies more. A leap to new floor is proved at once, and the flood
 //! goes on from its landing. All other leaps wait until the graph is thinned, and most of them are
 //! never needed. When nothing else is left, [`lifts`] and then boxes may lead on.
@@ -13,7 +13,7 @@ mod ledges;
 mod lifts;
 mod narrows;
 mod probes;
-mod rides;
+mod triggers;
 mod zones;
 
 use arrayvec::ArrayVec;

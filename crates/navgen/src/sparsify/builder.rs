@@ -17,8 +17,8 @@ use waysmith_sim::map_world::BoxStep;
 use waysmith_sim::proof::{self, Envelope, MoveEffort, Proof};
 use waysmith_sim::{MapWorld, conditions};
 
-use super::attempts::{Attempts, Bits};
 use super::clearance::Clearance;
+use super::memo::{Attempts, Bits};
 use crate::survey::{Lattice, NodeId, SPACING, Survey, Zones};
 
 /// Bots touch a waypoint from 12.25 away at most, so a shorter link would be skipped.

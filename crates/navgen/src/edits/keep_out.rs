@@ -14,8 +14,8 @@ use waysmith_sim::proof::{Proof, replay};
 
 use super::{Editor, Edits, Ends, REACH, distance_to};
 use crate::LevelBuild;
+use crate::sparsify::{self, Clearance, LONGEST_LINK, PointId, Using};
 use crate::survey::{Lattice, SPACING};
-use crate::thin::{self, Clearance, LONGEST_LINK, PointId, Using};
 
 /// Of a region that is given by one position.
 const USUAL_RADIUS: f32 = 64.0;
@@ -208,7 +208,7 @@ impl Editor<'_, '_> {
             )
         };
         let before = FxHashSet::from_iter(far_links(self));
-        thin::mend(self.draft, |position| cut.is_within(MENDED, position));
+        sparsify::mend(self.draft, |position| cut.is_within(MENDED, position));
         // A new waypoint that this leaves without links goes with the dead ends.
         for ends in far_links(self).into_iter().filter(|ends| !before.contains(ends)) {
             self.cut(ends);

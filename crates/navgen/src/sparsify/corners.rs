@@ -3,10 +3,10 @@
 use waysmith_physics::StateAssignment;
 use waysmith_sim::proof::{self, MoveEffort, Proof};
 
-use super::attempts::in_turn;
-use super::draft::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
-use super::sites;
-use super::territory::Border;
+use super::builder::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use super::memo::in_turn;
+use super::placement;
+use super::voronoi::Border;
 use crate::survey::{NodeId, SPACING};
 
 /// Neighbours are joined if the way round costs more than this factor and this much besides.
@@ -39,7 +39,7 @@ pub fn repair(draft: &mut GraphBuilder, borders: &[Border]) {
         if draft.graph.edges(id).next().is_none()
             && point.anchors.is_empty()
             && draft.clearance.is_tight(point.node)
-            && sites::has_stand_in(draft, id)
+            && placement::has_stand_in(draft, id)
         {
             draft.graph[id].is_essential = false;
         }

@@ -8,7 +8,7 @@ use waysmith_sim::ground_probe::{GroundProbe, Spot};
 
 use super::Editor;
 use crate::anchors;
-use crate::thin::{Point, PointId, SHORTEST_LINK};
+use crate::sparsify::{Point, PointId, SHORTEST_LINK};
 use crate::trials::{NodeFit, StandingSpot, Tolerance, seat};
 
 /// A tag or a link takes a waypoint that is this near, instead of adding one.

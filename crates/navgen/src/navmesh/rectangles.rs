@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec2;
 use waysmith_level::{FloorPatch, on_rectangle};
 
-use super::tiles::Tile;
+use super::cells::Tile;
 use crate::survey::{SPACING, roomiest_first};
 
 /// How far the floor may be from the plane of its rectangle, either way.

@@ -4,7 +4,7 @@
 use waysmith_physics::{BaseStates, DynamicId, StateSet};
 use waysmith_sim::proof::{Proof, walk};
 
-use super::draft::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
+use super::builder::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 
 const MOST_TRIES: usize = 4;
 const MOST_RISE: f32 = 40.0;

@@ -4,7 +4,7 @@
 use waysmith_sim::conditions::needs_of;
 use waysmith_sim::ground_probe::Medium;
 
-use super::draft::{GraphBuilder, Point, PointId, SHORTEST_LINK};
+use super::builder::{GraphBuilder, Point, PointId, SHORTEST_LINK};
 use crate::anchors::{Anchor, Purpose};
 use crate::survey::{Lattice, NodeId, SPACING};
 

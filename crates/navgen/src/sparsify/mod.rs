@@ -1,33 +1,33 @@
 //! From the dense lattice to the graph that a person would draw.
 //!
-//! [`clearance`] measures the room at each node, and [`sites`] spreads waypoints by it.
+//! [`clearance`] measures the room at each node, and [`placement`] spreads waypoints by it.
 //! [`walks`] links those that a roomy straight line joins. Each waypoint then owns a part of the
-//! lattice ([`territory`]), and where two parts touch with no good route between their waypoints,
-//! [`bends`] adds what the way needs, and [`landings`] the ways onto lifts behind doors.
-//! [`moves`] does the same for the leaps in [`crossings`].
-//! [`prune`] drops what turned out to serve nothing, and [`tidy`] clears up after them all.
+//! lattice ([`voronoi`]), and where two parts touch with no good route between their waypoints,
+//! [`corners`] adds what the way needs, and [`lift_doors`] the ways onto lifts behind doors.
+//! [`moves`] does the same for the leaps in [`candidates`].
+//! [`prune`] drops what turned out to serve nothing, and [`cleanup`] clears up after them all.
 //!
 //! [`extend`] and [`mend`] take the same steps in a part of a finished graph.
 
-mod attempts;
-mod bends;
+mod builder;
+mod candidates;
+mod cleanup;
 mod clearance;
-mod crossings;
-mod draft;
-mod landings;
+mod corners;
+mod lift_doors;
+mod memo;
 mod moves;
+mod placement;
 mod prune;
-mod sites;
-mod territory;
-mod tidy;
+mod voronoi;
 mod walks;
 
-pub use attempts::bits;
+pub use builder::{Graph, GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 pub use clearance::{AMPLE, Clearance};
-pub use draft::{Graph, GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 use glam::Vec3;
+pub use memo::bits;
 use rustc_hash::FxHashMap;
-use territory::Territories;
+use voronoi::Territories;
 use waysmith_sim::{MapWorld, proof};
 
 use crate::Stage;
@@ -52,7 +52,7 @@ pub fn thin(
 ) -> Thinned {
     on_stage(Stage::Waypoints);
     let mut draft = GraphBuilder::new(field, survey, &clearance);
-    sites::place(&mut draft, anchors, 0, |_| true);
+    placement::place(&mut draft, anchors, 0, |_| true);
     let (floor, falls_under_terrain) = connect(&mut draft, field, anchors, &survey.leaps, on_stage);
     Thinned { graph: draft.graph, floor, clearance, falls_under_terrain }
 }
@@ -68,7 +68,7 @@ pub fn extend(
     leaps: &[LinkCandidate<NodeId>],
 ) -> Vec<NodeId> {
     draft.graph.node_weights_mut().for_each(|point| point.is_essential = true);
-    sites::place(draft, anchors, first_anchor, is_new);
+    placement::place(draft, anchors, first_anchor, is_new);
     connect(draft, field, anchors, leaps, &mut |_| {}).0
 }
 
@@ -79,8 +79,8 @@ pub fn mend(draft: &mut GraphBuilder, is_near: impl Fn(Vec3) -> bool) {
     let are_near = |path: &[NodeId]| path.iter().all(|node| is_near(survey.lattice[*node].spot.position));
     let mut borders = territories.borders(&survey.lattice, &sites);
     borders.retain(|border| !draft.are_fixed(border.ends) && are_near(&border.path));
-    bends::repair(draft, &borders);
-    landings::link(draft);
+    corners::repair(draft, &borders);
+    lift_doors::link(draft);
     let is_local = |leap: &&LinkCandidate<NodeId>| {
         let ends = [leap.from, leap.to];
         are_near(&ends) && ends.iter().all(|end| are_near(&territories.way_home(*end)))
@@ -113,8 +113,8 @@ fn connect(
     };
     let ((), (mut borders, territories)) = rayon::join(link, share_out);
     borders.retain(|border| !draft.are_fixed(border.ends));
-    bends::repair(draft, &borders);
-    landings::link(draft);
+    corners::repair(draft, &borders);
+    lift_doors::link(draft);
 
     on_stage(Stage::Moves);
     moves::link_leaps(draft, &territories, leaps);
@@ -124,9 +124,9 @@ fn connect(
         territories.owner(*node).is_some_and(|owner| is_reached.get(owner.index()) == Some(&true))
     };
     let floor = survey.lattice.ids().filter(is_borne_out).collect();
-    tidy::merge_twins(draft);
+    cleanup::merge_twins(draft);
     walks::link_neighbours(draft);
-    tidy::uncrowd(draft);
+    cleanup::uncrowd(draft);
     (floor, falls_under_terrain)
 }
 

@@ -9,11 +9,11 @@ use waysmith_physics::StateAssignment;
 use waysmith_sim::ground_probe::{Medium, Spot};
 use waysmith_sim::proof::{Envelope, MoveEffort, Proof};
 
-use super::attempts::{bits, in_turn};
-use super::bends;
-use super::crossings::{Crossing, crossings};
-use super::draft::{GraphBuilder, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
-use super::territory::Territories;
+use super::builder::{GraphBuilder, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
+use super::candidates::{Crossing, crossings};
+use super::corners;
+use super::memo::{bits, in_turn};
+use super::voronoi::Territories;
 use crate::survey::{LinkCandidate, NodeId, SPACING};
 
 /// A plain move is added if the way round costs more than this factor and this much besides.
@@ -162,7 +162,7 @@ fn settle(draft: &mut GraphBuilder, territories: &Territories, end: End, round: 
     };
     let (owner, path) = (territories.owner(point.node)?, territories.way_home(point.node));
     let id = draft.add(point);
-    if bends::join(draft, [id, owner], &path, round == Round::LastResort) {
+    if corners::join(draft, [id, owner], &path, round == Round::LastResort) {
         return Some(id);
     }
     draft.remove(id);

@@ -6,7 +6,7 @@ use waysmith_sim::ground_probe::GroundProbe;
 use waysmith_sim::proof::Envelope;
 
 use super::Mesh;
-use super::tiles::Tile;
+use super::cells::Tile;
 use crate::LevelBuild;
 use crate::survey::{AXES, NodeId, SPACING, Survey};
 

@@ -8,9 +8,9 @@ use rstar::primitives::GeomWithData;
 use waysmith_level::Level;
 
 use super::Ground;
-use super::regions::Regions;
+use super::merge::Regions;
+use crate::sparsify::AMPLE;
 use crate::survey::{NodeId, SPACING};
-use crate::thin::AMPLE;
 
 const NOBODY: u32 = u32::MAX;
 

@@ -11,10 +11,10 @@ use waysmith_sim::proof::climbs;
 use waysmith_sim::targets::{Subject, Target};
 
 use super::anchors::{Lost, hold_tags};
-use super::{Edits, places, record};
+use super::{Edits, locate, record};
 use crate::anchors::{Anchor, Anchors, AreaWish, Choices, Purpose};
+use crate::sparsify::{self, Clearance, Graph, GraphBuilder, Thinned, bits};
 use crate::survey::{self, Lattice, LinkCandidate, NodeId, Survey};
-use crate::thin::{self, Clearance, Graph, GraphBuilder, Thinned, bits};
 use crate::{GenerateError, GenerateInput, LevelBuild, areas};
 
 impl Edits<'_> {
@@ -22,7 +22,7 @@ impl Edits<'_> {
         let mut seeds = Vec::new();
         for (edit, outcome) in self.edits.iter().zip(&mut self.outcomes) {
             if let (Edit::Seed { .. }, &[at]) = (edit, outcome.places.as_slice()) {
-                let spot = places::stand(field, at);
+                let spot = locate::stand(field, at);
                 seeds.extend(spot);
                 record(outcome, spot.map(|spot| vec![spot.position]));
             }
@@ -80,7 +80,7 @@ impl Edits<'_> {
         };
         let leaps = Vec::from_iter(survey.leaps.iter().filter(is_wanted).copied());
         let mut draft = GraphBuilder::resume(field, &survey, &clearance, graph);
-        let reached = thin::extend(&mut draft, field, &anchors.placed, first_anchor, is_new, &leaps);
+        let reached = sparsify::extend(&mut draft, field, &anchors.placed, first_anchor, is_new, &leaps);
         let is_floor =
             |node: &NodeId| was_floor(*node) || (is_new(*node) && reached.binary_search(node).is_ok());
         let floor = survey.lattice.ids().filter(is_floor).collect();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::builder::PointId;
 use super::clearance::Clearance;
-use super::draft::PointId;
 use crate::survey::{Lattice, NodeId, SPACING, Survey};
 
 /// More than any way home costs, so that a territory ends at a door.

@@ -5,7 +5,7 @@ use petgraph::visit::EdgeRef;
 use waysmith_level::LinkKind;
 use waysmith_sim::proof::{self, MoveEffort, Proof};
 
-use super::draft::{GraphBuilder, LONGEST_LINK, MOST_LINKS, PointId, SHORTEST_LINK, Using};
+use super::builder::{GraphBuilder, LONGEST_LINK, MOST_LINKS, PointId, SHORTEST_LINK, Using};
 
 /// Linked waypoints nearer than this are made one if they can be.
 const TWIN_DISTANCE: f32 = 24.0;

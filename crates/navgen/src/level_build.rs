@@ -8,9 +8,9 @@ use waysmith_sim::ground_probe::GroundProbe;
 
 use crate::anchors::{Anchors, AreaWish, Choices, Purpose};
 use crate::assemble::{self, Assembled, ProvedTag};
+use crate::sparsify::{self, Clearance, PointId, Thinned};
 use crate::survey::{self, NodeId, Survey};
-use crate::thin::{self, Clearance, PointId, Thinned};
-use crate::{GenerateError, GenerateInput, Stage, areas, floor};
+use crate::{GenerateError, GenerateInput, Stage, areas, navmesh};
 
 /// The level has no areas, sight, floor or hints at first.
 pub struct LevelBuild {
@@ -47,7 +47,7 @@ impl LevelBuild {
             || anchors.add_the_rest(field, &survey, choices),
         );
         anchors.add_base(field, base);
-        let thinned = thin::thin(field, &survey, clearance, &anchors.placed, on_stage);
+        let thinned = sparsify::thin(field, &survey, clearance, &anchors.placed, on_stage);
         on_stage(Stage::Tags);
         Ok(Self::assemble(source, field, survey, thinned, anchors))
     }
@@ -73,7 +73,7 @@ impl LevelBuild {
     pub fn draw_floor(&mut self, world: &World) {
         let area = |owner: &u32| self.level.waypoints.get(*owner as usize).map_or(0, |it| it.area);
         let area_of = Vec::from_iter(self.owners.iter().map(area));
-        (self.level.floor, self.level.ladders) = floor::mesh(world, self, &area_of);
+        (self.level.floor, self.level.ladders) = navmesh::mesh(world, self, &area_of);
     }
 
     /// What became of each station of the base.

@@ -6,7 +6,7 @@ use waysmith_physics::{DynamicId, StateAssignment, StateSet};
 use waysmith_sim::conditions::may_be_barred;
 use waysmith_sim::proof::Proof;
 
-use super::draft::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
+use super::builder::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 
 /// A link is added if the way round is more than this many times as long.
 const DETOUR: f32 = 1.16;

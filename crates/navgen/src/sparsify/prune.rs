@@ -10,7 +10,7 @@ use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::LinkKind;
 
-use super::draft::{GraphBuilder, PointId};
+use super::builder::{GraphBuilder, PointId};
 use crate::anchors::{Anchor, Purpose};
 
 /// A route over toeholds must be this many times shorter than one without to be worth keeping.

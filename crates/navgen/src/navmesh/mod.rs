@@ -1,10 +1,10 @@
-//! The surveyed floor as a mesh. [`tiles`] turns the places where a player's middle can be into floor that reaches
-//! from wall to brink, [`rectangles`] covers that, and [`joins`] and [`ladders`] say what leads where.
+//! The surveyed floor as a mesh. [`cells`] turns the places where a player's middle can be into floor that reaches
+//! from wall to brink, [`rectangles`] covers that, and [`connections`] and [`ladders`] say what leads where.
 
-mod joins;
+mod cells;
+mod connections;
 mod ladders;
 mod rectangles;
-mod tiles;
 
 use std::collections::VecDeque;
 
@@ -31,18 +31,18 @@ struct Mesh<'a> {
 /// `area_of` is by node.
 pub fn mesh(world: &World, build: &LevelBuild, area_of: &[u32]) -> (Vec<FloorPatch>, Vec<Ladder>) {
     let (ground_probe, lattice) = (GroundProbe::new(world), &build.survey.lattice);
-    let tiles = tiles::lay(&ground_probe, build, area_of);
+    let tiles = cells::lay(&ground_probe, build, area_of);
     let (patches, of_tile) = rectangles::cover(&tiles);
     let mut mesh = Mesh { lattice, patches, owners: vec![None; lattice.nodes.len()] };
     for (tile, patch) in tiles.iter().zip(&of_tile) {
         tile.node.into_iter().for_each(|node| mesh.owners[node.index()] = Some(*patch));
     }
     mesh.spread_owners();
-    joins::walks(&mut mesh, &tiles, &of_tile);
-    joins::jumps(&mut mesh, build);
+    connections::walks(&mut mesh, &tiles, &of_tile);
+    connections::jumps(&mut mesh, build);
     let mut ladders = ladders::all(&ground_probe, &mesh, &build.level, &build.nodes);
-    joins::drop_slivers(&mut mesh, &build.level, &build.nodes, &mut ladders);
-    joins::drops(&mut mesh, &ground_probe, &build.survey);
+    connections::drop_slivers(&mut mesh, &build.level, &build.nodes, &mut ladders);
+    connections::drops(&mut mesh, &ground_probe, &build.survey);
     mesh.patches.iter_mut().for_each(|patch| patch.nooks = nooks(world, &build.level, patch));
     (mesh.patches, ladders)
 }

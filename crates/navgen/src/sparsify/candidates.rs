@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 use waysmith_sim::ground_probe::Medium;
 
-use super::draft::{GraphBuilder, PointId};
-use super::territory::Territories;
+use super::builder::{GraphBuilder, PointId};
+use super::voronoi::Territories;
 use crate::survey::{LinkCandidate, NodeId, SPACING};
 
 /// The leaps from one territory to another.

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
+use crate::sparsify::AMPLE;
 use crate::survey::SPACING;
-use crate::thin::AMPLE;
 
 /// Less floor than this, in nodes, is a nook or the top of a crate.
 const SMALLEST_ROOM: u32 = 130;
