@@ -15,8 +15,8 @@ use glam::{Vec3, vec3};
 use measuring::{Outcome, Run, Turns, best_of, floor_of, measure};
 use waysmith_game::Profile;
 use waysmith_level::Level;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Entity, GameFiles, MapFile, PropModels, SavedHulls};
-use waysmith_mapgen::{Scene, cuboid};
 use waysmith_physics::{DynamicLayout, Shapes, World};
 
 const MOST_GROWTH: f64 = 12.0;

@@ -3,7 +3,7 @@
 
 use waysmith_fuzz::{open_map, sow};
 use waysmith_map::BspLayout;
-use waysmith_mapgen::fixtures::courtyard;
+use waysmith_map::testing::courtyard;
 
 fn seeds() -> [Vec<u8>; 3] {
     [(19, false, false), (20, false, true), (21, true, false)].map(|(version, left_4_dead_2, compressed)| {

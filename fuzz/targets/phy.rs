@@ -4,8 +4,8 @@
 use std::io::{Cursor, Write};
 
 use waysmith_fuzz::sow;
+use waysmith_map::testing::{cuboid, write_phy};
 use waysmith_map::{Contents, GameFiles, Placement, Prop, PropModels, PropShape, SavedHulls, Solid};
-use waysmith_mapgen::{cuboid, write_phy};
 use zip::write::SimpleFileOptions;
 
 fn seed() -> Vec<u8> {

@@ -2,7 +2,9 @@
 #![no_main]
 
 use waysmith_fuzz::{open_map, sow};
-use waysmith_mapgen::{Brush, Spec, VmfBuilder, build, cuboid};
+use waysmith_map::testing::cuboid;
+use waysmith_map::{BoxBrush, VmfBuilder};
+use waysmith_mapgen::{Spec, build};
 
 const ROOMS: &str = r#"
 rooms = [{ name = "near" }, { name = "far" }]
@@ -14,7 +16,7 @@ buttons = [{ room = "near", opens = ["gate"] }]
 fn seeds() -> [Vec<u8>; 2] {
     let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("it is a sound spec").source;
     let (mut hill, ground) =
-        (VmfBuilder::default(), Brush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass"));
+        (VmfBuilder::default(), BoxBrush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass"));
     hill.detail(vec![ground.displaced(2, |at| (at.x / 8.0, 0.0))]);
     [rooms, hill].map(|source| source.to_string().into_bytes())
 }

@@ -5,7 +5,7 @@ use std::fs;
 use glam::{Vec3, vec3};
 use waysmith_level::{Level, Tag};
 use waysmith_map::Entity;
-use waysmith_mapgen::cuboid;
+use waysmith_map::testing::cuboid;
 
 use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, in_repository, room};
 

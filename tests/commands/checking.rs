@@ -1,8 +1,8 @@
 //! `level-check` on files and folders.
 
 use serde_json::json;
+use waysmith_map::testing::cuboid;
 use waysmith_map::{BspLayout, Entity, Map, write_bsp};
-use waysmith_mapgen::cuboid;
 
 use crate::generated_files::schema;
 use crate::support::*;

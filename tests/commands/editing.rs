@@ -2,7 +2,7 @@
 
 use glam::vec3;
 use waysmith_level::{Aim, EditFailure, Level, Tag};
-use waysmith_mapgen::cuboid;
+use waysmith_map::testing::cuboid;
 
 use crate::support::*;
 

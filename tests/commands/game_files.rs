@@ -1,7 +1,7 @@
 //! What the commands make of a game's folders.
 
+use waysmith_map::testing::{cuboid, write_phy};
 use waysmith_map::{Contents, Solid};
-use waysmith_mapgen::{cuboid, write_phy};
 
 use crate::support::*;
 

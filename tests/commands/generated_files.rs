@@ -3,7 +3,7 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use waysmith_mapgen::fixtures::courtyard;
+use waysmith_map::testing::courtyard;
 
 use crate::support::{Desk, WAYPOINT_GEN, in_repository};
 
@@ -15,7 +15,7 @@ pub fn schema(name: &str) -> Value {
 fn the_fixture_is_what_its_scene_builds() {
     let is_current =
         fs::read(in_repository("fixtures/courtyard.bsp")).unwrap() == courtyard().to_bsp().unwrap();
-    assert!(is_current, "run `cargo run -p waysmith-mapgen --example fixtures`");
+    assert!(is_current, "run `cargo run -p waysmith-map --example fixtures`");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use waysmith_level::{NodeFlag, Tag};
-use waysmith_mapgen::cuboid;
+use waysmith_map::testing::cuboid;
 
 use crate::generated_files::schema;
 use crate::support::{

@@ -8,8 +8,7 @@ use std::process::{Command, Stdio};
 
 use rayon::prelude::*;
 use waysmith_map::Entity;
-use waysmith_mapgen::cuboid;
-use waysmith_mapgen::fixtures::courtyard;
+use waysmith_map::testing::{courtyard, cuboid};
 
 use crate::support::*;
 

@@ -1,7 +1,7 @@
 //! Names from maps and of files: bytes to match, and text to show.
 
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Entity, MapFile};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 

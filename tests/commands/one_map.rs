@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use waysmith_map::testing::{courtyard, cuboid, write_phy};
 use waysmith_map::{BspLayout, Contents, Solid};
-use waysmith_mapgen::fixtures::courtyard;
-use waysmith_mapgen::{cuboid, write_phy};
 
 use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, in_repository, room};
 

@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use waysmith_map::testing::{cuboid, write_phy};
 use waysmith_map::{Contents, Solid};
-use waysmith_mapgen::{cuboid, write_phy};
 
 use crate::support::*;
 

@@ -3,7 +3,7 @@
 use std::fs;
 
 use waysmith_map::Entity;
-use waysmith_mapgen::cuboid;
+use waysmith_map::testing::cuboid;
 
 use crate::batches::index;
 use crate::support::{Desk, PDDL_GEN, PUZZLE_GEN, WAYPOINT_GEN, room};

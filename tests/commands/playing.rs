@@ -1,7 +1,7 @@
 //! `bot-playtest` on puzzles and with roaming bots, and `puzzle-gen --played`.
 
 use serde_json::Value;
-use waysmith_mapgen::cuboid;
+use waysmith_map::testing::cuboid;
 
 use crate::generated_files::schema;
 use crate::support::*;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{Desk, PDDL_GEN, WAYPOINT_GEN, in_repository, room};
 

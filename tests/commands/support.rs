@@ -8,7 +8,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 use waysmith_level::Level;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 pub const WAYPOINT_GEN: &str = env!("CARGO_BIN_EXE_waypoint-gen");
 pub const WAYPOINT_EDIT: &str = env!("CARGO_BIN_EXE_waypoint-edit");

@@ -24,6 +24,7 @@ mod props;
 mod rename;
 mod sanity;
 mod terrain;
+pub mod testing;
 mod tokens;
 mod vmf;
 mod written;
@@ -47,7 +48,7 @@ pub use names::{Names, spellings_of};
 pub use polyhedron::Polyhedron;
 pub use props::{HullsError, METRES_PER_UNIT, Prop, PropModels, PropShape, SavedHulls};
 pub use terrain::Terrain;
-pub use vmf::Leak;
+pub use vmf::{BoxBrush, Leak, NODRAW, VmfBuilder};
 
 /// Everything in a map that decides where a player can go.
 #[derive(Clone, Debug, Default)]

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use bzip2::write::BzEncoder;
 use glam::Vec3;
+use waysmith_map::testing::courtyard;
 use waysmith_map::{BspLayout, Map, MapError, MapFile, Problem, write_bsp};
-use waysmith_mapgen::fixtures::courtyard;
 
 fn parse(bytes: Vec<u8>) -> Result<Map, MapError> {
     MapFile::from_bytes(Path::new("test.bsp"), bytes).parse()
@@ -165,7 +165,7 @@ fn random_damage_gives_a_map_or_an_error() {
 
 #[test]
 fn a_coordinate_that_is_no_number_or_huge_and_a_model_outside_the_game_are_errors() {
-    let fault = |scene: waysmith_mapgen::Scene| {
+    let fault = |scene: waysmith_map::testing::Scene| {
         parse(scene.to_bsp().unwrap()).map(|_| ()).map_err(|it| it.to_string())
     };
     for origin in ["0 NaN 0", "1e30 0 0", "0 0 -inf", "70000 0 0"] {

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use glam::{Vec3, vec3};
+use waysmith_map::testing::{Scene, cuboid, write_phy};
 use waysmith_map::{Bounds, Contents, GameFiles, Placement, Prop, PropModels, PropShape, SavedHulls, Solid};
-use waysmith_mapgen::{Scene, cuboid, write_phy};
 
 const MODEL: &str = "models/props/arch.mdl";
 

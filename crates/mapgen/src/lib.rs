@@ -7,26 +7,20 @@
 
 mod author_file;
 mod dead_ends;
-pub mod fixtures;
 mod grid;
 mod island;
 mod layout;
 mod maze;
-mod phy;
 mod puzzle;
 mod rooms;
-mod scene;
-mod source;
 mod spec;
 
 pub use author_file::is_untouched_author_file;
-pub use phy::write_phy;
-pub use scene::{Scene, cuboid};
-pub use source::{Brush, VmfBuilder};
 pub use spec::{
     ArenaSpec, ButtonSpec, DoorSpec, ItemSpec, MazeSpec, RoomSpec, Spec, Two, WallSpec, WeaponSpec,
 };
 use waysmith_level::InputError;
+use waysmith_map::VmfBuilder;
 
 /// What a spec comes to.
 pub struct BuiltMap {

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_map::{Entity, Map, MapFile};
-use waysmith_mapgen::{Brush, Spec, VmfBuilder, build, cuboid};
+use waysmith_map::testing::cuboid;
+use waysmith_map::{BoxBrush, Entity, Map, MapFile, VmfBuilder};
+use waysmith_mapgen::{Spec, build};
 
 const THESIS: &str = include_str!("../../../examples/thesis-maze/spec.toml");
 const TWO_ROOMS: &str = "rooms = [{name = 'hall'}, {name = 'vault'}]\nspawns = [{room = 'hall'}]\n";
@@ -138,7 +139,7 @@ fn a_value_cannot_add_a_key_to_the_source() {
     let mut source = VmfBuilder::default();
     source.tie(
         Entity::new("func_brush").with("message", "x\"\n\"speed\" \"9"),
-        Brush::new(cuboid([0; 3], [8, 16, 32]), "a"),
+        BoxBrush::new(cuboid([0; 3], [8, 16, 32]), "a"),
     );
     let map = map(&source);
     assert_eq!(

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_game::Profile;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Contents, PropModels};
-use waysmith_mapgen::{Scene, cuboid};
 use waysmith_physics::{DynamicLayout, Player, Shapes, UserCommand, WaterLevel, World};
 
 const START: Vec3 = vec3(0.0, 0.0, 0.03125);

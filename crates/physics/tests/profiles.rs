@@ -2,7 +2,7 @@
 
 use waysmith_game::Profile;
 use waysmith_map::BspLayout;
-use waysmith_mapgen::Scene;
+use waysmith_map::testing::Scene;
 
 fn edited(old: &str, new: &str) -> Result<Profile, String> {
     let text = Profile::text_of("HL2DM").unwrap();

@@ -3,7 +3,7 @@
 use glam::IVec3;
 use waysmith_check::{Finding, Verdict, audit, repair};
 use waysmith_level::{EdgeMove, GraphEdge, GraphNode, Level, WaypointGraph};
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_navgen::generate;
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Pack, PackTarget, convert, make};

@@ -2,7 +2,7 @@
 
 use waysmith_check::{Reachability, Verdict};
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::*;
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waysmith_check::{Reachability, Verdict};
 use waysmith_map::Contents;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::*;
 

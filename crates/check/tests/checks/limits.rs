@@ -5,7 +5,7 @@ use std::time::Duration;
 use waysmith_check::Verdict::{Solvable, Unknown};
 use waysmith_check::{Rule, SearchBudget};
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::*;
 

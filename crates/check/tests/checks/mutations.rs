@@ -5,8 +5,9 @@ use glam::{Vec3, vec3};
 use rayon::prelude::*;
 use waysmith_check::{Rule, Verdict};
 use waysmith_level::{MapConfig, Place};
+use waysmith_map::testing::Scene;
 use waysmith_map::{Bounds, Contents, Entity, Map};
-use waysmith_mapgen::{Scene, Spec};
+use waysmith_mapgen::Spec;
 
 use crate::mazes::{built, random_spec};
 use crate::referee::{self, room_of};

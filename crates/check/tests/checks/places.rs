@@ -1,8 +1,8 @@
 //! Spawns, things, ladders, teleports, ways out and teams, with or without a goal.
 
 use waysmith_check::Verdict::{NoGoal, Unsolvable};
+use waysmith_map::testing::{Scene, courtyard, cuboid};
 use waysmith_map::{Contents, Entity};
-use waysmith_mapgen::{Scene, cuboid, fixtures};
 
 use crate::support::*;
 
@@ -19,7 +19,7 @@ fn spawn(name: &str) -> Entity {
 
 #[test]
 fn a_deathmatch_map_with_every_kind_of_move_has_no_goal_and_no_finding() {
-    assert!(check_with(&fixtures::courtyard(), DEATHMATCH).is(NoGoal, &[]).0.findings.is_empty());
+    assert!(check_with(&courtyard(), DEATHMATCH).is(NoGoal, &[]).0.findings.is_empty());
 }
 
 #[test]

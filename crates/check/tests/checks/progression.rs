@@ -1,8 +1,8 @@
 //! Doors, boxes, lifts and teleports on the way to the goal.
 
 use waysmith_check::{Reachability, Verdict};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Contents, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 

@@ -6,8 +6,8 @@ use glam::{IVec3, Vec3, vec3};
 use waysmith_check::{CheckRequest, Finding, MapReport, SearchBudget, Severity, Verdict, WhyAnswer};
 use waysmith_game::Profile;
 use waysmith_level::MapConfig;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity, GameFiles, Map, MapFile, Placement, PropModels, SavedHulls};
-use waysmith_mapgen::{Scene, cuboid};
 use waysmith_navgen::GenerateInput;
 use waysmith_physics::props_needed;
 

@@ -1,8 +1,8 @@
 //! Traps beside the way, several at once, and the ends of a level.
 
 use waysmith_check::Verdict;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::*;
 

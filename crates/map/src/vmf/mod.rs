@@ -14,6 +14,7 @@ mod fix_up;
 mod instances;
 mod leak;
 mod materials;
+mod write;
 
 use std::path::Path;
 
@@ -22,6 +23,7 @@ pub(crate) use instances::instances_of;
 pub use leak::Leak;
 use materials::Materials;
 pub(crate) use materials::textures_of;
+pub use write::{BoxBrush, NODRAW, VmfBuilder};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::file::read_up_to;

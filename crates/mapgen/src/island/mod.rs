@@ -8,12 +8,10 @@ use relief::{BASE_RADIUS, Relief, SEA_BED, SPACING};
 use toml::Spanned;
 use waysmith_game::Profile;
 use waysmith_level::InputError;
-use waysmith_map::{Bounds, Entity};
+use waysmith_map::{Bounds, BoxBrush, Entity, NODRAW, VmfBuilder};
 
 use crate::grid::block;
-use crate::source::NODRAW;
 use crate::spec::{ArenaSpec, within};
-use crate::{Brush, VmfBuilder};
 
 const GROUND: &str = "nature/blendsandgrass008a";
 const WATER: &str = "nature/water_canals_water2";
@@ -90,9 +88,11 @@ fn surroundings(source: &mut VmfBuilder, half: f32, highest: f32) {
             inside.grown(Vec3::from_array([0, 1, 2].map(|other| if other <= axis { 32.0 } else { 0.0 })));
         let (mut low, mut high) = (outside, outside);
         (low.max[axis], high.min[axis]) = (inside.min[axis], inside.max[axis]);
-        source.world.extend([Brush::new(low, if axis == 2 { NODRAW } else { SKY }), Brush::new(high, SKY)]);
+        source
+            .world
+            .extend([BoxBrush::new(low, if axis == 2 { NODRAW } else { SKY }), BoxBrush::new(high, SKY)]);
     }
-    source.world.push(Brush::new(Bounds { max: inside.max.with_z(0.0), ..inside }, NODRAW).topped(WATER));
+    source.world.push(BoxBrush::new(Bounds { max: inside.max.with_z(0.0), ..inside }, NODRAW).topped(WATER));
     let sun = Entity::new("light_environment")
         .with("angles", "0 40 0")
         .with("pitch", -65)
@@ -106,7 +106,7 @@ fn ground(source: &mut VmfBuilder, relief: &Relief, half: f32) {
         let corner = tile.as_vec2() * TILE - half;
         let base = Bounds { min: corner.extend(SEA_BED - 16.0), max: (corner + TILE).extend(SEA_BED) };
         let grass = |height: f32| ((height - 16.0) / 48.0).clamp(0.0, 1.0);
-        let brush = Brush::new(base, NODRAW).topped(GROUND);
+        let brush = BoxBrush::new(base, NODRAW).topped(GROUND);
         source
             .world
             .push(brush.displaced(POWER, |point| (relief.at(point) - SEA_BED, grass(relief.at(point)))));
@@ -114,7 +114,7 @@ fn ground(source: &mut VmfBuilder, relief: &Relief, half: f32) {
 }
 
 /// Each block has its twin on the other half. The first shields a base from the other.
-fn cover_blocks(relief: &Relief, half: f32, count: u32, random: &mut Rng) -> Vec<Brush> {
+fn cover_blocks(relief: &Relief, half: f32, count: u32, random: &mut Rng) -> Vec<BoxBrush> {
     let ((length, apart), base) = (COVER, relief.base);
     let across = if base.x.abs() > base.y.abs() { Vec2::Y } else { Vec2::X };
     let mut blocks =
@@ -132,7 +132,7 @@ fn cover_blocks(relief: &Relief, half: f32, count: u32, random: &mut Rng) -> Vec
         let (reach, [low, _]) = (along.max(Vec2::splat(16.0)), relief.range(middle, along.max_element()));
         let top = relief.at(middle) + height;
         [middle, -middle].map(|middle| {
-            Brush::new(
+            BoxBrush::new(
                 Bounds { min: (middle - reach).extend(low - 8.0), max: (middle + reach).extend(top) },
                 CONCRETE,
             )

@@ -3,13 +3,12 @@
 use glam::{IVec2, Vec3, ivec2, vec3};
 use waysmith_game::Profile;
 use waysmith_level::InputError;
-use waysmith_map::{Bounds, Entity};
+use waysmith_map::{Bounds, BoxBrush, Entity, VmfBuilder};
 
 use super::shell::{SHAFT_DEPTH, SHAFT_HALF_WIDTH};
 use super::{HALF_WALL, HEADROOM, PITCH, Side, floor_of, signs};
 use crate::layout::{Layout, SIDES};
 use crate::puzzle::{Button, Puzzle, THINGS_IN_A_CELL};
-use crate::{Brush, VmfBuilder};
 
 const BUTTON: &str = "props/doorbutton002a";
 pub const CRATE: &str = "models/props_junk/wood_crate001a.mdl";
@@ -65,7 +64,7 @@ pub fn buttons(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) -> Res
                 side.part([middle - 16.0, middle + 16.0], [48.0, 80.0], [HALF_WALL, HALF_WALL + 2.0]);
             (bounds, signs::number(number, side, middle, SIGN_HEIGHT))
         };
-        source.tie(button_entity(button), Brush::new(bounds, BUTTON));
+        source.tie(button_entity(button), BoxBrush::new(bounds, BUTTON));
         source.detail(sign);
     }
     Ok(shafts)

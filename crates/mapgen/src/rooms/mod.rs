@@ -9,9 +9,8 @@ pub use furniture::CRATE;
 use glam::{IVec2, Vec3, vec3};
 use waysmith_game::Profile;
 use waysmith_level::InputError;
-use waysmith_map::Bounds;
+use waysmith_map::{Bounds, VmfBuilder};
 
-use crate::VmfBuilder;
 use crate::layout::Layout;
 use crate::puzzle::Puzzle;
 

@@ -3,13 +3,11 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec3, vec3};
-use waysmith_map::{Bounds, Entity};
+use waysmith_map::{Bounds, BoxBrush, Entity, NODRAW, VmfBuilder};
 
 use super::{HALF_WALL, HEADROOM, PITCH, STOREY, Side, floor_of, signs};
 use crate::layout::{Layout, SIDES};
 use crate::puzzle::Puzzle;
-use crate::source::NODRAW;
-use crate::{Brush, VmfBuilder};
 
 const FLOOR: &str = "concrete/concretefloor001a";
 const GOAL_FLOOR: &str = "tile/tilefloor001a";
@@ -49,7 +47,7 @@ pub fn doors(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) {
             .with("spawnflags", TOGGLES | if door.by_hand { USE_OPENS } else { 0 })
             .with("noise1", "doors/doormove1.wav");
         let leaf = sides[0].part([-DOOR_HALF_WIDTH, DOOR_HALF_WIDTH], [0.0, DOOR_HEIGHT], [-4.0, 4.0]);
-        source.tie(entity, Brush::new(leaf, DOOR));
+        source.tie(entity, BoxBrush::new(leaf, DOOR));
         source.detail(
             sides.into_iter().flat_map(|side| signs::number(number, side, 0.0, DOOR_HEIGHT + 8.0)).collect(),
         );
@@ -76,7 +74,7 @@ pub fn walls(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) {
         let (side, end, top) =
             (Side::new(cell, own.0, direction), PITCH / 2.0 + HALF_WALL, rise + HEADROOM + SLAB);
         let mut add = |across, up, material| {
-            source.world.push(Brush::new(side.part(across, up, [-HALF_WALL, HALF_WALL]), material))
+            source.world.push(BoxBrush::new(side.part(across, up, [-HALF_WALL, HALF_WALL]), material))
         };
         let (half, lintel) = match openings.get(&[cell, cell + direction]) {
             None => {
@@ -105,7 +103,7 @@ pub fn baffles(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) {
             let (side, (depth, bottom)) = (Side::new(low, layout.storeys[room], high - low), BAFFLE);
             let across = |sign: f32| [LEDGE_HALF_WIDTH, LEDGE_HALF_WIDTH + SLAB].map(|end| end * sign);
             let baffle =
-                |sign| Brush::new(side.part(across(sign), [bottom, HEADROOM], [HALF_WALL, depth]), WALL);
+                |sign| BoxBrush::new(side.part(across(sign), [bottom, HEADROOM], [HALF_WALL, depth]), WALL);
             source.detail([-1.0, 1.0].map(baffle).into());
         }
     }
@@ -118,7 +116,8 @@ pub fn floors_and_ceilings(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &La
             let slab = |low: Vec3, high: Vec3| Bounds { min: floor + low, max: floor + high };
             let material = if puzzle.goal == Some(room) { GOAL_FLOOR } else { FLOOR };
             source.world.push(
-                Brush::new(slab(vec3(-half, -half, -SLAB), vec3(half, half, 0.0)), NODRAW).topped(material),
+                BoxBrush::new(slab(vec3(-half, -half, -SLAB), vec3(half, half, 0.0)), NODRAW)
+                    .topped(material),
             );
             let (hole, top) = (SHAFT_HALF_WIDTH, HEADROOM + SHAFT_DEPTH);
             let parts = if shafts.contains(cell) {
@@ -132,7 +131,7 @@ pub fn floors_and_ceilings(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &La
             } else {
                 vec![slab(vec3(-half, -half, HEADROOM), vec3(half, half, HEADROOM + SLAB))]
             };
-            source.world.extend(parts.into_iter().map(|part| Brush::new(part, CEILING)));
+            source.world.extend(parts.into_iter().map(|part| BoxBrush::new(part, CEILING)));
         }
     }
 }

@@ -3,8 +3,9 @@
 //! A digit is a light block three units by five, with up to two dark ones on it. That takes half the
 //! brushes of seven strokes, so that the largest mazes still compile.
 
+use waysmith_map::BoxBrush;
+
 use super::{HALF_WALL, Side};
-use crate::Brush;
 
 const LIGHT: &str = "dev/dev_measuregeneric01";
 const DARK: &str = "tools/toolsblack";
@@ -25,7 +26,7 @@ const GAPS: [&[[u8; 4]]; 10] = [
 ];
 
 /// A number on a wall, centred on `middle` and standing on `bottom`.
-pub fn number(number: usize, side: Side, middle: f32, bottom: f32) -> Vec<Brush> {
+pub fn number(number: usize, side: Side, middle: f32, bottom: f32) -> Vec<BoxBrush> {
     let digits = number.to_string().into_bytes();
     let mut brushes = Vec::new();
     for (place, digit) in digits.iter().enumerate() {
@@ -33,7 +34,7 @@ pub fn number(number: usize, side: Side, middle: f32, bottom: f32) -> Vec<Brush>
         let mut add = |block: [u8; 4], layer: f32, material| {
             let [left, right, low, high] = block.map(|units| f32::from(units) * UNIT);
             let depth = [HALF_WALL + layer, HALF_WALL + layer + 1.0];
-            brushes.push(Brush::new(
+            brushes.push(BoxBrush::new(
                 side.part([start + left, start + right], [bottom + low, bottom + high], depth),
                 material,
             ));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use waysmith_level::{MOST_AREAS, MapConfig};
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{
     BEYOND, Built, SPAWN, button, door, game, hall, hall_with_cellar, in_every_pose, try_generate, two_rooms,

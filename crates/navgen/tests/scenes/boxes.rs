@@ -3,7 +3,7 @@
 use waysmith_level::LinkKind::{Climb, Drop, Walk};
 use waysmith_level::{Activation, Lifter, Need, Tag};
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{SPAWN, door, game, hall, in_every_pose, try_generate, two_rooms};
 

@@ -2,8 +2,8 @@
 
 use waysmith_level::LinkKind::Walk;
 use waysmith_level::{Activation, DeviceInput, DeviceState, DoorRole, Level, Need, SkipReason, Tag};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{
     BEYOND, DOORWAY, Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose, two_rooms,

@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 use waysmith_level::{Aim, EditFailure, Level, Link, LinkKind, MapConfig, Need, Place, Routes, Tag};
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_sim::replay;
 
 use crate::support::*;

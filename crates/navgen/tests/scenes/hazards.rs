@@ -2,7 +2,7 @@
 
 use waysmith_level::LinkKind::{CrouchJump, Jump, Walk};
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose};
 

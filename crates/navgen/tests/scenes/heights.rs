@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use waysmith_level::LinkKind::{CrouchJump, Drop, Jump, Walk};
 use waysmith_map::Contents;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{Outcome, SPAWN, game, hall, hall_with_cellar, in_every_pose};
 

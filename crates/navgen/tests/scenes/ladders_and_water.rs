@@ -3,7 +3,7 @@
 use waysmith_level::LinkKind::{Ladder, Swim, Walk};
 use waysmith_level::Tag;
 use waysmith_map::Contents;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{Outcome, SPAWN, game, hall, hall_with_cellar, in_every_pose};
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_level::LinkKind::Walk;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_navgen::GenerateError;
 use waysmith_sim::replay;
 

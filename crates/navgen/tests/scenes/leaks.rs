@@ -2,8 +2,8 @@
 
 use glam::vec3;
 use waysmith_level::Level;
-use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Brush, VmfBuilder, cuboid};
+use waysmith_map::testing::cuboid;
+use waysmith_map::{Bounds, BoxBrush, Entity, VmfBuilder};
 
 use crate::support::{Built, game};
 
@@ -18,7 +18,7 @@ const OTHER_WALLS: [Bounds; 3] = [
 ];
 
 fn level(brushes: &[&[Bounds]]) -> Level {
-    let world = brushes.concat().into_iter().map(|bounds| Brush::new(bounds, "wall")).collect();
+    let world = brushes.concat().into_iter().map(|bounds| BoxBrush::new(bounds, "wall")).collect();
     let mut source = VmfBuilder { world, ..VmfBuilder::default() };
     source.place(Entity::new("info_player_start"), vec3(64.0, 64.0, 1.0));
     Built::of_file("a.vmf", source.to_string().into(), &game("hl2")).generate().unwrap()

@@ -2,8 +2,8 @@
 
 use waysmith_level::LinkKind::{Lift, Walk};
 use waysmith_level::{DeviceState, DoorRole, Link, Need, Tag};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose, try_generate};
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Vec3, vec3};
 use waysmith_level::{LinkKind, MapConfig, Tag};
 use waysmith_map::Entity;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 
 use crate::edits::{edited, ledge, misfits};
 use crate::edits_at_random::{KINDS, far_changes, lost_tags, random_edit};

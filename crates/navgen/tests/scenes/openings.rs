@@ -3,8 +3,8 @@
 use glam::Vec3;
 use waysmith_level::LinkKind::{Crouch, Walk};
 use waysmith_level::Tag;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Contents, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose, try_generate};
 

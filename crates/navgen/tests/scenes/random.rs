@@ -6,7 +6,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use waysmith_level::{Tag, WaypointId};
 use waysmith_map::Contents;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_sim::replay;
 
 use crate::support::{Built, game, try_generate};
@@ -62,7 +62,7 @@ fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_conne
 
 #[test]
 fn the_level_is_the_same_at_any_thread_count() {
-    let scene = waysmith_mapgen::fixtures::courtyard();
+    let scene = waysmith_map::testing::courtyard();
     let [one, many] = [1, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| try_generate(&scene, &game("hl2dm")).unwrap().to_json())

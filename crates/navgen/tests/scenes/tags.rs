@@ -1,8 +1,8 @@
 //! What waypoints and links say besides the way.
 
 use waysmith_level::{Ability, SkipReason, Tag};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Contents, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{
     BEYOND, DOORWAY, SPAWN, button, game, hall, hall_with_cellar, in_every_pose, try_generate, two_rooms,

@@ -1,8 +1,8 @@
 //! Teleports, jump pads and wind.
 
 use waysmith_level::LinkKind::{Push, Teleport, Walk};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 
 use crate::support::{SPAWN, game, hall, hall_with_cellar, in_every_pose};
 

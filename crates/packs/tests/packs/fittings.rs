@@ -2,8 +2,8 @@
 
 use glam::{Vec3, vec3};
 use waysmith_level::Aim;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 use waysmith_packs::{ExportReport, PackTarget, export};
 
 use crate::support::{level_of, two_rooms};

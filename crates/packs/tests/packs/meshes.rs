@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_level::PlayerSize;
 use waysmith_map::Contents;
-use waysmith_mapgen::{Scene, cuboid};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_packs::nav::{Area, CROUCH, Layout, NavFile};
 use waysmith_packs::{Pack, PackTarget};
 

@@ -4,7 +4,7 @@ use glam::vec3;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use waysmith_level::{Level, Link, LinkKind, NodeFlag, Tag, Waypoint, WaypointId};
-use waysmith_mapgen::cuboid;
+use waysmith_map::testing::cuboid;
 use waysmith_packs::PackTarget;
 
 use crate::support::{level_of, reloaded, two_rooms};

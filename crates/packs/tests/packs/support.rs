@@ -2,8 +2,8 @@
 
 use waysmith_game::Profile;
 use waysmith_level::{Level, MapConfig};
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Map, PropModels};
-use waysmith_mapgen::{Scene, cuboid};
 use waysmith_navgen::{GenerateInput, generate};
 use waysmith_packs::{ExportReport, Pack, PackTarget, export};
 

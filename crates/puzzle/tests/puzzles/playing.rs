@@ -60,7 +60,7 @@ fn a_body_fails_where_the_puzzle_is_wrong_about_the_map() {
     let level = crate::support::level_of(&case.scene, case.game, "goal = 'end'");
     let model = LevelPuzzle::of(&level, ExtractOptions::default()).unwrap();
     let plan = Solver::new(&model.puzzle).shortest(&Budget::default()).unwrap().plan().unwrap();
-    let walled = case.scene.clone().block(waysmith_mapgen::cuboid([420, 0, 0], [430, 384, 256]));
+    let walled = case.scene.clone().block(waysmith_map::testing::cuboid([420, 0, 0], [430, 384, 256]));
     on_map(&walled.to_map().unwrap(), case.game, "goal = 'end'", |source, _| {
         let field = source.world().unwrap();
         let arena = SimulationSetup::new(&field);

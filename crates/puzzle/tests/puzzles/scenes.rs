@@ -1,8 +1,8 @@
 //! What each kind of wiring means as a puzzle. Every scene is also tried turned and shifted.
 
 use glam::vec3;
+use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_mapgen::{Scene, cuboid};
 use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
 

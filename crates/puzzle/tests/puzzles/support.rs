@@ -4,8 +4,9 @@ use std::path::Path;
 
 use waysmith_game::Profile;
 use waysmith_level::{Level, MapConfig};
+use waysmith_map::testing::Scene;
 use waysmith_map::{GameFiles, Map, MapFile, PropModels, SavedHulls};
-use waysmith_mapgen::{Scene, Spec};
+use waysmith_mapgen::Spec;
 use waysmith_navgen::{GenerateInput, generate};
 use waysmith_physics::props_needed;
 use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};

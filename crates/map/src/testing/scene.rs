@@ -2,11 +2,13 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
-use waysmith_map::{
+use zip::write::{SimpleFileOptions, ZipWriter};
+
+use super::phy::write_phy;
+use crate::{
     Bounds, BspLayout, Contents, Entity, LitFloor, Map, Placement, Plane, Polyhedron, Prop, PropShape, Solid,
     Terrain, write_bsp,
 };
-use zip::write::{SimpleFileOptions, ZipWriter};
 
 const WALL: f32 = 16.0;
 
@@ -172,7 +174,7 @@ impl Scene {
     pub fn packed_model(mut self, model: &str, pieces: &[Bounds]) -> Self {
         let pieces: Vec<Polyhedron> =
             pieces.iter().map(|piece| Solid::cuboid(*piece, Contents::SOLID).polyhedron()).collect();
-        self.files.insert(model.replace(".mdl", ".phy"), crate::write_phy(&pieces));
+        self.files.insert(model.replace(".mdl", ".phy"), write_phy(&pieces));
         self
     }
 

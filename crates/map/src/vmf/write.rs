@@ -5,8 +5,10 @@ use std::io;
 use std::path::Path;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_map::{Bounds, Entity, MapFile, Terrain, write_bsp};
 
+use crate::{Bounds, Entity, MapFile, Terrain, write_bsp};
+
+/// The material of faces that are never seen.
 pub const NODRAW: &str = "tools/toolsnodraw";
 /// Valve's compiler stops beyond these.
 const MOST_BRUSHES: usize = 8192;
@@ -14,7 +16,7 @@ const MOST_BRUSH_ENTITIES: usize = 1023;
 
 /// An upright box.
 #[derive(Clone)]
-pub struct Brush {
+pub struct BoxBrush {
     bounds: Bounds,
     /// For −X, +X, −Y, +Y, −Z and +Z.
     materials: [&'static str; 6],
@@ -23,7 +25,7 @@ pub struct Brush {
     relief: Vec<(f32, f32)>,
 }
 
-impl Brush {
+impl BoxBrush {
     /// With one material all round.
     pub fn new(bounds: Bounds, material: &'static str) -> Self {
         Self { bounds, materials: [material; 6], relief: Vec::new() }
@@ -53,9 +55,9 @@ impl Brush {
 #[derive(Clone, Default)]
 pub struct VmfBuilder {
     /// The brushes that seal the map, and terrain.
-    pub world: Vec<Brush>,
+    pub world: Vec<BoxBrush>,
     /// Each with its own brushes. Keys that begin with `On` are written as outputs.
-    pub entities: Vec<(Entity, Vec<Brush>)>,
+    pub entities: Vec<(Entity, Vec<BoxBrush>)>,
 }
 
 impl VmfBuilder {
@@ -65,12 +67,12 @@ impl VmfBuilder {
     }
 
     /// Adds an entity that is made of one brush, with its origin in the middle.
-    pub fn tie(&mut self, entity: Entity, brush: Brush) {
+    pub fn tie(&mut self, entity: Entity, brush: BoxBrush) {
         self.entities.push((entity.with_vector("origin", brush.bounds.centre()), vec![brush]));
     }
 
     /// Adds brushes that take no part in sealing and visibility.
-    pub fn detail(&mut self, brushes: Vec<Brush>) {
+    pub fn detail(&mut self, brushes: Vec<BoxBrush>) {
         self.entities.push((Entity::new("func_detail"), brushes));
     }
 
@@ -135,7 +137,7 @@ impl Text<'_, '_> {
         self.block(name, |text| text.pair("id", text.last_id).and_then(|()| fill(text)))
     }
 
-    fn entity(&mut self, name: &str, entity: &Entity, brushes: &[Brush]) -> fmt::Result {
+    fn entity(&mut self, name: &str, entity: &Entity, brushes: &[BoxBrush]) -> fmt::Result {
         // The format has no escapes, so these would end the value.
         let safe = |text: &str| text.replace(['"', '\n', '\r'], "'");
         let (outputs, keys): (Vec<_>, Vec<_>) = entity.pairs().partition(|(key, _)| key.starts_with("on"));
@@ -154,7 +156,7 @@ impl Text<'_, '_> {
         })
     }
 
-    fn side(&mut self, brush: &Brush, side: usize) -> fmt::Result {
+    fn side(&mut self, brush: &BoxBrush, side: usize) -> fmt::Result {
         const TEXTURE_AXES: [[&str; 2]; 3] = [
             ["[0 1 0 0] 0.25", "[0 0 -1 0] 0.25"],
             ["[1 0 0 0] 0.25", "[0 0 -1 0] 0.25"],

@@ -1,7 +1,8 @@
 //! Writes the collision part of a `.phy` file.
 
 use glam::{Vec3, vec3};
-use waysmith_map::{METRES_PER_UNIT, Polyhedron};
+
+use crate::{METRES_PER_UNIT, Polyhedron};
 
 const SURFACE_HEADER_BYTES: usize = 48;
 const NODE_BYTES: usize = 28;

@@ -1,9 +1,9 @@
-//! The maps in the `fixtures` folder. `cargo run -p waysmith-mapgen --example fixtures` writes them.
+//! The maps in the `fixtures` folder. `cargo run -p waysmith-map --example fixtures` writes them.
 
 use glam::{Vec2, Vec3, vec2};
-use waysmith_map::{Contents, Entity};
 
-use crate::{Scene, cuboid};
+use super::scene::{Scene, cuboid};
+use crate::{Contents, Entity};
 
 /// A small deathmatch map with every kind of move in it.
 pub fn courtyard() -> Scene {

@@ -4,5 +4,5 @@ use std::path::Path;
 
 fn main() -> std::io::Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures");
-    std::fs::write(folder.join("courtyard.bsp"), waysmith_mapgen::fixtures::courtyard().to_bsp()?)
+    std::fs::write(folder.join("courtyard.bsp"), waysmith_map::testing::courtyard().to_bsp()?)
 }
