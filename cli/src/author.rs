@@ -3,27 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use miette::{Diagnostic, NamedSource, Report, Result, miette};
+use miette::{Diagnostic, Report, Result, miette};
 use toml::Spanned;
 use waysmith_check::Policy;
+use waysmith_files::InputError;
 use waysmith_game::{Profile, ProfileError};
-use waysmith_level::{InputError, MapConfig};
+use waysmith_level::MapConfig;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::files::{beside, read_text};
 
 pub const MOST_BYTES: u64 = 1 << 20;
-const LONGEST_LINE_SHOWN: usize = 1000;
 
 /// The mistake, shown in the text of its file, unless that would flood the terminal.
 pub fn in_place(path: &Path, text: &str, mistake: InputError) -> Report {
-    if text.lines().any(|line| line.len() > LONGEST_LINE_SHOWN) {
-        let mut before = text.get(..mistake.span.start).unwrap_or_default().split('\n');
-        let (line, column) =
-            (before.clone().count(), before.next_back().map_or(0, |it| it.chars().count()) + 1);
-        return unplaced(mistake).wrap_err(format!("{}:{line}:{column}", path.display()));
-    }
-    Report::new(mistake).with_source_code(NamedSource::new(path.display().to_string(), text.to_owned()))
+    mistake.in_file(path, text).into()
 }
 
 /// A mistake on the command line, which has no text to be shown in.

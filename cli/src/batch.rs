@@ -58,7 +58,7 @@ pub fn run(
 
     let (jobs, problems) = plan(inputs, folder, naming);
     // One job must not replace what a later one is to read.
-    jobs.iter().for_each(|job| output::protect(&job.input));
+    jobs.iter().for_each(|job| output::INPUTS.protect(&job.input));
     problems.iter().for_each(console::complain);
     let outcomes = each(&jobs, |job| work(job).inspect_err(console::complain).ok());
     let [written, unchanged, left] = [Outcome::Written, Outcome::Unchanged, Outcome::LeftAlone]

@@ -1,14 +1,10 @@
 //! Reading files within limits, and finding those that belong to a map.
 
-use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8};
 use miette::{Report, Result, miette};
 
-use crate::output;
+use crate::output::INPUTS;
 
 pub const HULLS_EXTENSION: &str = "hulls";
 pub const LEVEL_ENDING: &str = ".level.json";
@@ -24,65 +20,16 @@ pub fn about<T>(path: &Path, result: Result<T, impl Into<Report>>) -> Result<T> 
     result.map_err(|error| error.into().wrap_err(path.display().to_string()))
 }
 
-/// The one place where people's text is decoded. It is UTF-8, or what its byte order mark says, since PowerShell's `>`
-/// writes UTF-16. The mark is dropped, and the flag says whether any byte was no text.
-fn decode_checked(bytes: &[u8]) -> (Cow<'_, str>, bool) {
-    let (text, _, is_malformed) = UTF_8.decode(bytes);
-    (text, is_malformed)
-}
-
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    decode_checked(bytes).0
-}
-
-/// The bytes for a new version of a text, with a byte order mark if the old one had one.
-pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
-    [if Encoding::for_bom(old).is_some() { "\u{feff}" } else { "" }, text].concat().into_bytes()
-}
-
-/// Whether a file says this, whatever its line endings.
-pub fn has_text(bytes: &[u8], text: &str) -> bool {
-    decode(bytes).lines().eq(text.lines())
-}
-
 pub fn read_text(path: &Path, most_bytes: u64) -> Result<String> {
-    let bytes = read_bytes(path, most_bytes)?;
-    let (text, is_malformed) = decode_checked(&bytes);
-    if is_malformed {
-        let line = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)).unwrap_or(0) + 1;
-        return Err(miette!(help = "save it as UTF-8", "{}: line {line} is not UTF-8 text", path.display()));
-    }
-    Ok(text.into_owned())
+    Ok(INPUTS.read_text(path, most_bytes)?)
 }
 
-/// For files that are ASCII but for their comments, whose encoding then does not matter.
 pub fn read_ascii(path: &Path, most_bytes: u64) -> Result<String> {
-    let text = decode(&read_bytes(path, most_bytes)?).into_owned();
-    if text.contains('\0') {
-        return Err(miette!(help = "save it as UTF-8", "{}: this is not UTF-8 text", path.display()));
-    }
-    Ok(text)
+    Ok(INPUTS.read_ascii(path, most_bytes)?)
 }
 
-/// The file then counts as an input, which no output may replace.
 pub fn read_bytes(path: &Path, most_bytes: u64) -> Result<Vec<u8>> {
-    let unreadable = |error| {
-        miette!(help = "check the path and its permissions", "{}: cannot be read: {error}", path.display())
-    };
-    let file = File::open(path).map_err(unreadable)?;
-    if file.metadata().map_err(unreadable)?.len() > most_bytes {
-        let help = "check that this is the file that you meant";
-        return Err(miette!(
-            help = help,
-            "{}: more than {} MB is too large for its kind",
-            path.display(),
-            most_bytes >> 20
-        ));
-    }
-    output::protect(path);
-    let mut bytes = Vec::new();
-    file.take(most_bytes).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
+    Ok(INPUTS.read_bytes(path, most_bytes)?)
 }
 
 /// The file in the map's folder that has its name and this extension, in any letter case.

@@ -105,9 +105,9 @@ impl Reader {
             Arc::clone(games.entry(dirs).or_insert_with_key(|dirs| Arc::new(GameFiles::new(dirs))))
         };
         let mut map = file.parse_with(&game_files)?;
-        file.paths().for_each(output::protect);
+        file.paths().for_each(|path| output::INPUTS.protect(path));
         for instance in map.entities.iter().filter_map(|entity| Some(&entity.site.as_ref()?.file)).unique() {
-            output::protect(&path.with_file_name(&**instance));
+            output::INPUTS.protect(&path.with_file_name(&**instance));
         }
         // A folder given for its models may belong to another game, so only the map's own is a sign.
         let profile = game.profile_for(path, &map, own_dir.as_deref(), &author)?;

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use miette::Result;
+use waysmith_files::{Origin, Stamp, decode, has_text};
 use waysmith_level::Level;
 
-use crate::files::{MOST_LEVEL_BYTES, about, decode, has_text, name_of, read_text};
-use crate::output::{Origin, Stamp};
+use crate::files::{MOST_LEVEL_BYTES, about, name_of, read_text};
 
 pub struct LevelFile {
     pub level: Level,

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use miette::Result;
+use waysmith_files::Stamp;
 
 use crate::files::about;
-use crate::output::Stamp;
 
 #[derive(Clone, Copy)]
 pub enum Picture {

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use miette::{IntoDiagnostic, Result, miette};
 use wait_timeout::ChildExt;
+use waysmith_files::decode;
 
-use crate::files::{MOST_LEVEL_BYTES, decode, read_ascii};
+use crate::files::{MOST_LEVEL_BYTES, read_ascii};
 
 const FAST_DOWNWARD: &str = "fast-downward";
 /// Fast Downward's exit codes for a proof that there is no plan, and for running out of time or memory.

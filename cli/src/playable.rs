@@ -10,10 +10,10 @@ use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
 use waysmith_puzzlegen::{PuzzleLayout, WirableParts, Wiring};
 
 use crate::author::in_place;
+use crate::console;
 use crate::files::{HULLS_EXTENSION, about, read_ascii};
 use crate::input::{Input, Reader};
 use crate::loaded_map::LoadedMap;
-use crate::{console, output};
 
 const MOST_WIRINGS_BYTES: u64 = 64 << 20;
 
@@ -148,7 +148,7 @@ impl<'a> Playable<'a> {
         let mut files = vec![(path.to_owned(), self.bytes(wiring, form)?)];
         let companions = [(&self.map.author.path, "toml"), (&self.map.hulls, HULLS_EXTENSION)];
         for (source, extension) in companions.into_iter().filter(|_| form == Form::Copy) {
-            let bytes = source.as_deref().map(output::existing).transpose()?.flatten();
+            let bytes = source.as_deref().map(waysmith_files::existing).transpose()?.flatten();
             files.extend(bytes.map(|bytes| (path.with_extension(extension), bytes)));
         }
         Ok(files)

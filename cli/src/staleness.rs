@@ -65,7 +65,7 @@ fn against_map(reader: &Reader, level: &Level, map: PathBuf) -> Result<Freshness
         return Ok(Freshness::NoMap);
     }
     let file = MapFile::read(&map)?;
-    file.paths().for_each(output::protect);
+    file.paths().for_each(|path| output::INPUTS.protect(path));
     let is_pointer = || file.parse().is_err_and(|error| matches!(error.problem, Problem::LfsPointer));
     let Some(then) = &level.made_from else {
         return match of_first_release(reader, level, map, &file) {

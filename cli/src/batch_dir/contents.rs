@@ -7,12 +7,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use miette::Result;
+use waysmith_files::{FileError, Origin, Stamp, decode, has_text, hash_of_lines};
 use waysmith_puzzlegen::{BatchEntry, BatchIndex, INDEX_FORMAT};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{INDEX, SHARED_DOMAIN, TABLE};
-use crate::files::{decode, has_text};
-use crate::output::{self, Origin, Stamp, hash_of_lines};
 use crate::puzzles::plan_text;
 
 /// After a puzzle's stem. The last is that of a folder with a lump.
@@ -64,28 +63,29 @@ impl Contents {
         let listing = folder.read_dir().into_iter().flatten().flatten();
         let mut names = Vec::from_iter(listing.filter_map(|entry| entry.file_name().into_string().ok()));
         names.sort();
-        let (mut this, table) = (Self::default(), output::existing(&folder.join(TABLE))?);
+        let (mut this, table) = (Self::default(), waysmith_files::existing(&folder.join(TABLE))?);
         let table = table.map(|table| hash_of_lines(&decode(&table)));
         for name in names.iter().filter(|name| is_index(name)) {
-            let Some(bytes) = output::existing(&folder.join(name))? else { continue };
+            let Some(bytes) = waysmith_files::existing(&folder.join(name))? else { continue };
             let Err(what_it_is) = this.add_index(name, &bytes, table, head) else { continue };
             if !is_forced {
-                return Err(output::refusal(&shown.join(name), what_it_is));
+                return Err(FileError::refused(&shown.join(name), what_it_is).into());
             }
             this.is_replaced = true;
         }
         let has_no_index = this.own_indices.is_empty() && !this.is_replaced;
         if let Some(name) = names.iter().find(|name| has_no_index && number_in(name).is_some()) {
             if !is_forced {
-                return Err(output::refusal(
+                return Err(FileError::refused(
                     &shown.join(name),
                     "exists, and no index says which batch it is of",
-                ));
+                )
+                .into());
             }
             this.is_replaced = true;
         }
         if !is_forced && table.is_some_and(|table| !this.is_ours(TABLE, table)) {
-            return Err(output::refusal(&shown.join(TABLE), output::SOMEONES_WORK));
+            return Err(FileError::refused(&shown.join(TABLE), waysmith_files::SOMEONES_WORK).into());
         }
         Ok(Self { names, ..this })
     }

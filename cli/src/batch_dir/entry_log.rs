@@ -6,11 +6,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Report, Result};
 use rayon::prelude::*;
+use waysmith_files::FileError;
 use waysmith_puzzlegen::BatchEntry;
-
-use crate::output::unwritable;
 
 pub struct EntryLog {
     path: PathBuf,
@@ -39,6 +38,6 @@ impl EntryLog {
     pub fn add(&self, entry: &BatchEntry) -> Result<()> {
         let line = serde_json::to_string(entry).into_diagnostic()? + "\n";
         let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
-        file.write_all(line.as_bytes()).map_err(|error| unwritable(&self.path, error))
+        file.write_all(line.as_bytes()).map_err(|error| Report::new(FileError::unwritable(&self.path, error)))
     }
 }

@@ -16,15 +16,16 @@ use std::path::{Path, PathBuf};
 use contents::Contents;
 pub use contents::listing_of_map;
 use entry_log::EntryLog;
-use miette::{IntoDiagnostic, Result, miette};
+use miette::{IntoDiagnostic, Report, Result, miette};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use swap::{Step, Swap};
 use walkdir::WalkDir;
+use waysmith_files::{FileError, Loss, Stamp};
 use waysmith_puzzlegen::{BatchEntry, BatchIndex, BatchProgress, Shard};
 use work_dir::WorkDir;
 
-use crate::output::{self, Loss, Output, Stamp, unwritable};
+use crate::output;
 
 pub const SHARED_DOMAIN: &str = "domain.pddl";
 const INDEX: &str = "index.json";
@@ -67,7 +68,7 @@ pub struct Published {
 impl<'a> BatchDir<'a> {
     /// Fails at once if another run is writing here, or if the index may not be replaced.
     pub fn open(folder: &'a Path, head: BatchIndex, shard: Shard, is_forced: bool) -> Result<Self> {
-        output::check_is_not_standard_output(folder)?;
+        FileError::unless_real_path(folder)?;
         let work = WorkDir::enter(folder, &head.fingerprint, shard)?;
         let contents = work.with_folder_locked(|| Contents::read(&work.folder, folder, &head, is_forced))?;
         let this = Self { folder, head, shard, is_forced, work, contents };
@@ -77,7 +78,7 @@ impl<'a> BatchDir<'a> {
 
     fn check(&self, contents: &Contents, name: &Path, new: Option<&[u8]>) -> Result<Loss> {
         let origin = |old: &[u8]| contents.origin_of(name, old);
-        Output::new(&self.folder.join(name), self.is_forced).recognised_by(&origin).check(new)
+        Ok(output::to(&self.folder.join(name), self.is_forced).recognised_by(&origin).check(new)?)
     }
 
     /// What cannot be read is done again.
@@ -88,7 +89,8 @@ impl<'a> BatchDir<'a> {
 
     pub fn save(&self, search: &Search) -> Result<()> {
         let (path, bytes) = (self.work.search_file(), serde_json::to_vec(search).into_diagnostic()?);
-        output::write_atomically(&path, &bytes).map_err(|error| unwritable(&path, error))
+        waysmith_files::write_atomically(&path, &bytes)
+            .map_err(|error| Report::new(FileError::unwritable(&path, error)))
     }
 
     /// The puzzles whose files earlier runs have staged, by their numbers. With other `options`, staging begins anew.
@@ -96,7 +98,7 @@ impl<'a> BatchDir<'a> {
         let heading = format!("{RELEASE} {options} {}", self.contents.is_replaced);
         let (staging, files) = (self.work.staging(), self.work.files());
         let opened = EntryLog::open(&staging, &heading).and_then(|it| fs::create_dir_all(files).map(|()| it));
-        opened.map_err(|error| unwritable(&staging, error))
+        opened.map_err(|error| Report::new(FileError::unwritable(&staging, error)))
     }
 
     /// Returns false if the folder has that very file already.
@@ -112,7 +114,7 @@ impl<'a> BatchDir<'a> {
         let path = self.work.files().join(name);
         let written =
             fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(&path, bytes));
-        written.map_err(|error| unwritable(&self.folder.join(name), error))
+        written.map_err(|error| Report::new(FileError::unwritable(&self.folder.join(name), error)))
     }
 
     /// After a failure, which may be that they have filled the disk. The search's progress stays.
@@ -164,7 +166,9 @@ impl<'a> BatchDir<'a> {
             let target = self.work.folder.join(&name);
             let sets_aside = if target.is_dir() {
                 if !self.is_forced {
-                    return Err(output::refusal(&self.folder.join(&name), "exists, and is a folder"));
+                    return Err(
+                        FileError::refused(&self.folder.join(&name), "exists, and is a folder").into()
+                    );
                 }
                 true
             } else if target.exists() {

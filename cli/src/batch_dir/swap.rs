@@ -7,12 +7,12 @@
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
-use miette::{IntoDiagnostic, Result};
+use miette::{IntoDiagnostic, Report, Result};
 use serde::{Deserialize, Serialize};
+use waysmith_files::{FileError, remove_if_there, write_atomically};
 
 use super::INDEX;
 use super::work_dir::{self, WorkDir};
-use crate::output::{remove_if_there, unwritable, write_atomically};
 
 const JOURNAL: &str = "swap.json";
 
@@ -54,7 +54,8 @@ impl Swap {
 
     pub fn carry_out(&self, root: &Path) -> Result<()> {
         let (journal, text) = (root.join(JOURNAL), serde_json::to_vec(self).into_diagnostic()?);
-        write_atomically(&journal, &text).map_err(|error| unwritable(&journal, error))?;
+        write_atomically(&journal, &text)
+            .map_err(|error| Report::new(FileError::unwritable(&journal, error)))?;
         self.finish(root)
     }
 
@@ -75,7 +76,7 @@ impl Swap {
         let (folder, run) = (root.parent().unwrap_or(root), root.join(&self.run));
         let files = work_dir::files_in(&run);
         let is_due = |step: &&Step| !step.has_new || files.join(&step.name).exists();
-        let failed = |step: &Step, error| unwritable(&folder.join(&step.name), error);
+        let failed = |step: &Step, error| Report::new(FileError::unwritable(&folder.join(&step.name), error));
         if let Some(index) = self.steps.last().filter(is_due) {
             self.clear(folder, index).map_err(|error| failed(index, error))?;
         }
@@ -84,7 +85,7 @@ impl Swap {
         }
         work_dir::empty(&run)
             .and_then(|()| fs::remove_file(root.join(JOURNAL)))
-            .map_err(|error| unwritable(root, error))
+            .map_err(|error| Report::new(FileError::unwritable(root, error)))
     }
 
     fn take(&self, folder: &Path, files: &Path, step: &Step) -> io::Result<()> {

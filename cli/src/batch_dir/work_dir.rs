@@ -8,12 +8,12 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use miette::{Result, miette};
+use miette::{Report, Result, miette};
 use same_file::Handle;
+use waysmith_files::FileError;
 use waysmith_puzzlegen::Shard;
 
 use super::swap::Swap;
-use crate::output::{self, unwritable};
 
 const NAME: &str = "puzzle-gen.work";
 const LOCK: &str = "lock";
@@ -66,7 +66,7 @@ fn remove_if_idle(folder: &Path) {
 impl WorkDir {
     /// Fails if another run is writing here, unless that is another shard of the same batch.
     pub fn enter(shown: &Path, fingerprint: &str, shard: Shard) -> Result<Self> {
-        let (folder, batch) = (output::resolved(shown), format!("{fingerprint}-of-{}-", shard.of));
+        let (folder, batch) = (waysmith_files::resolved(shown), format!("{fingerprint}-of-{}-", shard.of));
         let (root, run_name) = (folder.join(NAME), format!("{batch}{}", shard.number));
         let mut this = Self { has_made_folder: !folder.exists(), folder, root, run_name, lock: None };
         let lock = this.with_folder_locked(|| {
@@ -77,7 +77,7 @@ impl WorkDir {
                 return Err(miette!(help = help, "{}: another puzzle-gen is writing to it", shown.display()));
             }
             let lock = open_lock(&this.run()).and_then(|lock| lock.lock().map(|()| lock));
-            lock.map_err(|error| unwritable(shown, error))
+            lock.map_err(|error| Report::new(FileError::unwritable(shown, error)))
         })?;
         this.lock = Some(lock);
         Ok(this)
@@ -108,7 +108,8 @@ impl WorkDir {
 
     /// Does a job while the batch's folder is whole, and no other run changes it.
     pub fn with_folder_locked<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _lock = self.lock_root().map_err(|error| unwritable(&self.folder, error))?;
+        let _lock =
+            self.lock_root().map_err(|error| Report::new(FileError::unwritable(&self.folder, error)))?;
         Swap::finish_pending(&self.root)?;
         job()
     }

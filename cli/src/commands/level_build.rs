@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{IntoDiagnostic, Result, miette};
+use waysmith_files::{FileError, Origin, decode};
 use waysmith_mapgen::{BuiltMap, Spec, build, is_untouched_author_file};
 
 use crate::author::in_place;
-use crate::files::{about, beside, decode, read_text};
-use crate::output::{Origin, Output};
+use crate::files::{about, beside, read_text};
 use crate::summary::count;
 use crate::{console, output};
 
@@ -69,7 +69,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         }
     };
     let differs = |_: &[u8]| Origin::Other("exists, and is not what this spec builds");
-    let output = Output::new(path, arguments.force).recognised_by(&differs);
+    let output = output::to(path, arguments.force).recognised_by(&differs);
     output.check(Some(&bytes))?;
     let is_edited = match &author_file {
         Some(author_file) => check_author_file(author_file, &built.author_file, arguments.force)?,
@@ -94,7 +94,7 @@ fn run(arguments: &Arguments) -> Result<()> {
         )),
         Some(path) => {
             let is_built = |old: &[u8]| Origin::ours_if(is_untouched_author_file(&decode(old)));
-            Output::new(&path, false).recognised_by(&is_built).write(built.author_file.as_bytes())?;
+            output::to(&path, false).recognised_by(&is_built).write(built.author_file.as_bytes())?;
             lines.push(format!("  wrote {}", path.display()));
         }
         None => {}
@@ -132,13 +132,13 @@ fn build_spec(arguments: &Arguments) -> Result<BuiltMap> {
 }
 
 fn author_path(map: &Path) -> Result<PathBuf> {
-    let map = &if map.with_file_name(".").is_dir() { map.into() } else { output::resolved(map) };
+    let map = &if map.with_file_name(".").is_dir() { map.into() } else { waysmith_files::resolved(map) };
     Ok(beside(map, "toml")?.unwrap_or_else(|| map.with_extension("toml")))
 }
 
 /// Returns whether a person has written in it. Then it stays, even with `--force`.
 fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
-    let Some(old) = output::existing(path)? else { return Ok(false) };
+    let Some(old) = waysmith_files::existing(path)? else { return Ok(false) };
     let old = decode(&old);
     if Spec::from_toml(&old).is_ok_and(|spec| spec.has_content()) {
         let help = "give the map another name or folder, or rename the spec to NAME.spec.toml";
@@ -151,7 +151,7 @@ fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
     let is_untouched = is_untouched_author_file(&old);
     // A .vmf and a .bsp of one name share it.
     if !force && is_untouched && !old.lines().eq(text.lines()) {
-        return Err(output::refusal(path, "exists, and was written for another map of this name"));
+        return Err(FileError::refused(path, "exists, and was written for another map of this name").into());
     }
     Ok(!is_untouched)
 }

@@ -6,17 +6,17 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{Result, miette};
+use waysmith_files::{Origin, Stamp, decode, has_text};
 use waysmith_map::SavedHulls;
 use waysmith_physics::props_needed;
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::console;
-use crate::files::{HULLS_EXTENSION, decode, has_text};
+use crate::files::HULLS_EXTENSION;
 use crate::input::Reader;
 use crate::loaded_map::LoadedMap;
 use crate::options::Shared;
-use crate::output::{self, Origin, Output, Stamp};
 use crate::summary::count;
+use crate::{console, output};
 
 /// Saves the collision hulls of a map's props, for machines that lack the game's files
 #[derive(Parser)]
@@ -58,7 +58,7 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
     let missing: BTreeSet<&str> =
         needed.iter().filter(|prop| !map.models.has(prop)).map(|prop| prop.model.as_str()).collect();
     let found = SavedHulls::of(&map.models);
-    let old = output::existing(&path)?;
+    let old = waysmith_files::existing(&path)?;
     let earlier = old.as_ref().and_then(|old| SavedHulls::from_json(&decode(old)).ok());
     let gaps = gaps(&map, &missing);
     // Another map of this name may share the file, and what could not be read may have props.
@@ -102,11 +102,14 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
         }
         Some(_) => Origin::ours_if(Stamp::Json.is_intact(old)),
     };
-    let output = Output::new(&path, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
-    let is_the_maps_own =
-        map.hulls.as_ref().is_some_and(|own| output::resolved(own) == output::resolved(&path));
+    let output = output::to(&path, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
+    let is_the_maps_own = map
+        .hulls
+        .as_ref()
+        .is_some_and(|own| waysmith_files::resolved(own) == waysmith_files::resolved(&path));
     output::check_ending(&path, HULLS_EXTENSION, arguments.force)?;
-    if is_the_maps_own { output.updated_in_place() } else { output }.write(saved.to_json().as_bytes())?;
+    let output = if is_the_maps_own { output.updated_in_place() } else { output };
+    output::write(output, saved.to_json().as_bytes())?;
     console::say(&format!("{}\n  wrote {}", lines.join("\n"), path.display()));
     Ok(Outcome::Written)
 }

@@ -6,18 +6,18 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use miette::Result;
+use waysmith_files::{Stamp, decode};
 use waysmith_game::Profile;
 use waysmith_level::{Level, WaypointGraph};
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::files::{LEVEL_ENDING, decode};
+use crate::files::LEVEL_ENDING;
 use crate::graph::{self, GraphFile};
 use crate::input::Reader;
 use crate::level_file::{self, LevelFile};
 use crate::loaded_map::{LoadedMap, Timings};
 use crate::options::Shared;
-use crate::output::{self, Output, Stamp};
-use crate::{console, staleness, summary};
+use crate::{console, output, staleness, summary};
 
 /// Generates bot waypoints for Source-engine maps, and proves each link by playing it
 #[derive(Parser)]
@@ -77,7 +77,7 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
             !is_edited && level.made_from == made_from && level.source() == Some(&map.source().fingerprint())
         })
     };
-    if job.may_skip && !arguments.force && output::existing(&job.output)?.is_some_and(is_current) {
+    if job.may_skip && !arguments.force && waysmith_files::existing(&job.output)?.is_some_and(is_current) {
         return Ok(Outcome::Unchanged);
     }
     output::check_ending(&job.output, "json", arguments.force)?;
@@ -88,8 +88,8 @@ fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, jo
     let level = Level { made_from, ..level };
     let start = Instant::now();
     let origin = |old: &[u8]| level_file::origin(old, &level, base.is_some());
-    let output = Output::new(&job.output, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
-    output.write_or_print(level.to_json().as_bytes())?;
+    let output = output::to(&job.output, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
+    output::write_or_print(output, level.to_json().as_bytes())?;
     timings.push(("write", start.elapsed()));
     let of_base = base.map(|base| what_was_kept(base, &sketch, &kept)).unwrap_or_default();
     console::say(&report(job, &map, &level, of_base, &timings, arguments.timings));

@@ -4,7 +4,8 @@ use glam::Vec3;
 use itertools::Itertools;
 use miette::{Result, miette};
 use serde::Deserialize;
-use waysmith_level::{AreaChoice, ConfigDocument, InputError, Level, Place};
+use waysmith_files::InputError;
+use waysmith_level::{AreaChoice, ConfigDocument, Level, Place};
 
 use super::Workbench;
 use crate::author::unplaced;

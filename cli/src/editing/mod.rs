@@ -7,14 +7,14 @@ use glam::Vec3;
 use itertools::Itertools;
 use miette::{Result, miette};
 use serde::{Deserialize, Serialize};
+use waysmith_files::encode_like;
 use waysmith_level::{ConfigDocument, Edit, EditFailure, EditOutcome, Level, Place};
 use waysmith_navgen::inspect;
 
 use crate::author::{AuthorFile, MOST_BYTES, unplaced};
-use crate::files::{encode_like, name_of};
+use crate::files::name_of;
 use crate::loaded_map::LoadedMap;
-use crate::output::{self, Output};
-use crate::summary;
+use crate::{output, summary};
 
 /// One change to the file.
 #[derive(Deserialize)]
@@ -156,10 +156,10 @@ impl Workbench {
         }
         if let Some(path) = file.path.as_ref().or(on_disk.path.as_ref()) {
             // Changing this file is the very thing that was asked for.
-            let (output, old) = (Output::new(path, true).updated_in_place(), output::existing(path)?);
+            let (output, old) = (output::to(path, true).updated_in_place(), waysmith_files::existing(path)?);
             match file.path {
-                Some(_) => output.write(&encode_like(&old.unwrap_or_default(), &file.text))?,
-                None => output.remove()?,
+                Some(_) => output::write(output, &encode_like(&old.unwrap_or_default(), &file.text))?,
+                None => output::remove(output)?,
             }
         }
         (self.map.author, self.level) = (file, level);

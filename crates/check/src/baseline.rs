@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use itertools::Itertools;
 use serde::Deserialize;
+use waysmith_files::FormatError;
 use waysmith_level::{EntityRef, Place};
 use waysmith_map::Bounds;
 
@@ -63,14 +64,15 @@ impl Baseline {
     pub fn all_in(json: &str) -> Result<Vec<Self>, String> {
         #[derive(Deserialize)]
         struct Stored {
-            format: u32,
             maps: Vec<Baseline>,
         }
-        let stored: Stored = serde_json::from_str(json).map_err(|error| error.to_string())?;
-        let format = stored.format;
-        (format == REPORT_FORMAT)
-            .then_some(stored.maps)
-            .ok_or(format!("it has format {format}, and this release reads format {REPORT_FORMAT}"))
+        match waysmith_files::from_json(json, REPORT_FORMAT) {
+            Ok(Stored { maps }) => Ok(maps),
+            Err(FormatError::Syntax(error)) => Err(error.to_string()),
+            Err(FormatError::Version(format)) => {
+                Err(format!("it has format {format}, and this release reads format {REPORT_FORMAT}"))
+            }
+        }
     }
 
     /// Of a report that was just made.

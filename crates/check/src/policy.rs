@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-use waysmith_level::{InputError, Place, RuleLevel, RuleLevels, TomlKind, Waiver};
+use waysmith_files::{InputError, TomlKind};
+use waysmith_level::{Place, RuleLevel, RuleLevels, Waiver};
 use waysmith_map::{Excerpt, spellings_of};
 
 use crate::words::{printable, quoted};

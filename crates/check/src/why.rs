@@ -85,7 +85,7 @@ pub fn why(
     source: GenerateInput,
     target: &Place,
     effort: SearchBudget,
-) -> Result<Result<WhyAnswer, waysmith_level::InputError>, GenerateError> {
+) -> Result<Result<WhyAnswer, waysmith_files::InputError>, GenerateError> {
     let field = source.world()?;
     let label = match target {
         Place::Name(name) => match inspect::entity_named(&field, name) {

@@ -41,14 +41,3 @@ pub fn count(number: usize, noun: &str) -> String {
     let plural = if noun.ends_with('x') { "es" } else { "s" };
     format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }
-
-/// The one of `known` that is most like `written`, if any is much like it.
-pub fn likest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let written = written.trim().to_ascii_lowercase();
-    let most = (written.len() / 4).clamp(1, 3);
-    let near = known
-        .into_iter()
-        .filter(|it| !it.is_empty() && it.len() <= LONGEST_NAME && it.len().abs_diff(written.len()) <= most);
-    let distances = near.map(|name| (strsim::osa_distance(&written, &name.to_ascii_lowercase()), name));
-    distances.filter(|(distance, _)| *distance <= most).min().map(|(_, name)| name)
-}

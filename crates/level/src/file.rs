@@ -3,9 +3,10 @@
 use std::io;
 
 use miette::Diagnostic;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::ser::Formatter;
 use thiserror::Error;
+use waysmith_files::FormatError;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Level;
@@ -34,15 +35,10 @@ pub enum LevelError {
 impl Level {
     /// Reads the text of a level file, and checks that its ids and positions make sense.
     pub fn from_json(text: &str) -> Result<Self, LevelError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let Versioned { format } = serde_json::from_str(text).map_err(LevelError::Syntax)?;
-        if format != FORMAT {
-            return Err(LevelError::Format(format));
-        }
-        let level: Self = serde_json::from_str(text).map_err(LevelError::Syntax)?;
+        let level: Self = waysmith_files::from_json(text, FORMAT).map_err(|error| match error {
+            FormatError::Syntax(error) => LevelError::Syntax(error),
+            FormatError::Version(format) => LevelError::Format(format),
+        })?;
         level.check().map(|()| level)
     }
 

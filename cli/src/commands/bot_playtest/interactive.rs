@@ -4,11 +4,11 @@ use std::io::{self, BufRead};
 
 use miette::{Result, miette};
 use waysmith_bots::{GameSetup, InteractiveGame, StepRefusal};
+use waysmith_files::decode;
 
 use super::games::Contest;
 use super::summary;
 use crate::console::{self, Status};
-use crate::files::decode;
 
 const HELP: &str = "\
 Type to talk to the bots. A line that begins with / is for the game:

@@ -15,7 +15,7 @@ use crate::console::{self, Status};
 use crate::files::about;
 use crate::graph::GraphFile;
 use crate::loaded_map::LoadedMap;
-use crate::output::Output;
+use crate::output;
 use crate::picture::Picture;
 use crate::summary::{count, tally};
 
@@ -88,7 +88,7 @@ fn draw_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool)
         overlay: Overlay { traffic: lines.collect(), ..Overlay::NONE },
     };
     let drawing = about(path, waysmith_view::svg(&Level { links: Vec::new(), ..level.clone() }, &options))?;
-    Output::new(path, is_forced).stamped(kind.stamp()).write(&kind.render(path, drawing)?)?;
+    output::to(path, is_forced).stamped(kind.stamp()).write(&kind.render(path, drawing)?)?;
     console::say(&format!("wrote {}", path.display()));
     Ok(())
 }

@@ -12,7 +12,6 @@ use crate::files::about;
 use crate::graph::GraphFile;
 use crate::input::Reader;
 use crate::loaded_map::LoadedMap;
-use crate::output::Output;
 use crate::summary::count;
 use crate::{console, output};
 
@@ -51,7 +50,7 @@ fn repair(map: &LoadedMap, graph: &GraphFile, path: &Path, is_forced: bool) -> R
     }?;
     let bytes = pack.to_bytes();
     output::check_ending(path, pack.target().ending(), is_forced)?;
-    Output::new(path, is_forced).write(&bytes)?;
+    output::to(path, is_forced).write(&bytes)?;
     Ok(GraphFile { path: path.into(), pack })
 }
 

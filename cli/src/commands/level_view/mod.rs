@@ -13,6 +13,7 @@ use clap::Parser;
 use miette::{Result, miette};
 use serde::Serialize;
 use waysmith_check::Finding;
+use waysmith_files::Stamp;
 use waysmith_level::Level;
 use waysmith_view::{Overlay, PageData, PictureOptions};
 
@@ -20,9 +21,8 @@ use crate::files::{about, is_level_file};
 use crate::graph::GraphFile;
 use crate::input::{Input, Reader};
 use crate::options::{SearchLimits, Shared};
-use crate::output::{Output, Stamp};
 use crate::picture::Picture;
-use crate::{console, summary};
+use crate::{console, output, summary};
 
 /// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
 #[derive(Parser)]
@@ -110,7 +110,7 @@ fn run(arguments: Arguments) -> Result<()> {
     }
     console::start_progress(1);
     let (level, bytes) = kind.map_or_else(|| page(&arguments), |kind| draw(&arguments, kind))?;
-    Output::new(path, arguments.force).stamped(kind.map_or(Stamp::Markup, Picture::stamp)).write(&bytes)?;
+    output::to(path, arguments.force).stamped(kind.map_or(Stamp::Markup, Picture::stamp)).write(&bytes)?;
     console::say(&format!("{}\n  wrote {}", report(&level), path.display()));
     Ok(())
 }

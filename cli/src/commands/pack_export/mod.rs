@@ -13,12 +13,11 @@ use waysmith_packs::nav::Layout;
 use waysmith_packs::{Pack, PackOrigin, PackTarget};
 
 use crate::batch::{self, Job, Naming, Outcome};
-use crate::console;
 use crate::files::about;
 use crate::graph::{self, GraphFile};
 use crate::input::Reader;
 use crate::options::Shared;
-use crate::output::{self, Output};
+use crate::{console, output};
 
 const OLD_AUX_DATA: &str = "  note: delete this map's .rcd and .rcb files in addons/rcbot2/aux_data, which are for the old waypoints";
 
@@ -139,7 +138,7 @@ fn folder_in(game: &Path, target: PackTarget) -> Result<PathBuf> {
 }
 
 fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
-    let old = output::existing(&job.output)?;
+    let old = waysmith_files::existing(&job.output)?;
     let may_skip = job.may_skip && !arguments.force;
     let is_foreign = |old: &Vec<u8>| PackOrigin::of(old, "") == PackOrigin::Unknown;
     if may_skip && arguments.install.is_some() && old.as_ref().is_some_and(is_foreign) {
@@ -179,8 +178,8 @@ fn export(arguments: &Arguments, reader: &Reader, graph: Option<&GraphFile>, job
             level.game, game.id
         ));
     }
-    let output = Output::new(&job.output, arguments.force).recognised_by(&origin_of);
-    output.with_backup(arguments.force && arguments.install.is_some()).write_or_print(&pack.bytes)?;
+    let output = output::to(&job.output, arguments.force).recognised_by(&origin_of);
+    output::write_or_print(output.with_backup(arguments.force && arguments.install.is_some()), &pack.bytes)?;
     let expected = target.file_name(&level.map);
     if job.output.file_name().is_some_and(|name| name != expected.as_str()) {
         lines.push(format!("  note: the bots look for {}", target.folder("MOD").join(expected).display()));
@@ -195,12 +194,12 @@ fn game_in(folder: &Path) -> Option<Profile> {
     Profile::named(dunce::canonicalize(folder).ok()?.file_name()?.to_str()?).ok()
 }
 
-fn origin_of(old: &[u8]) -> output::Origin {
+fn origin_of(old: &[u8]) -> waysmith_files::Origin {
     match PackOrigin::of(old, "") {
-        PackOrigin::ThisLevel | PackOrigin::AnotherLevel => output::Origin::Waysmith,
-        PackOrigin::Resaved => output::Origin::EarlierRelease,
-        PackOrigin::Unknown => {
-            output::Origin::Other("exists, and is not an untouched export; it may be someone's own pack")
-        }
+        PackOrigin::ThisLevel | PackOrigin::AnotherLevel => waysmith_files::Origin::Waysmith,
+        PackOrigin::Resaved => waysmith_files::Origin::EarlierRelease,
+        PackOrigin::Unknown => waysmith_files::Origin::Other(
+            "exists, and is not an untouched export; it may be someone's own pack",
+        ),
     }
 }

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use miette::Result;
+use waysmith_files::{Loss, Origin, Output, Stamp, decode, hash_of_lines};
 use waysmith_planner::PddlTask;
 
 use super::Arguments;
-use crate::files::decode;
-use crate::output::{self, Loss, Origin, Output, Stamp, hash_of_lines};
+use crate::output;
 
 pub const PLAN: &str = "plan.txt";
 pub const TRAP: &str = "trap.txt";
@@ -38,7 +38,7 @@ struct OldDomain {
 
 impl OldDomain {
     fn read(path: &Path) -> Result<Option<Self>> {
-        let Some(bytes) = output::existing(path)?.filter(|bytes| Stamp::Pddl.is_intact(bytes)) else {
+        let Some(bytes) = waysmith_files::existing(path)?.filter(|bytes| Stamp::Pddl.is_intact(bytes)) else {
             return Ok(None);
         };
         let whole = decode(&bytes);
@@ -69,7 +69,8 @@ impl<'a> TaskDir<'a> {
     /// Writes the domain and the problem, or nothing if any file is in the way.
     pub fn write(arguments: &'a Arguments, task: &PddlTask) -> Result<Self> {
         let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| arguments.output.join(name));
-        let is_input = same_file::is_same_file(output::resolved(&problem), &arguments.input).unwrap_or(false);
+        let is_input =
+            same_file::is_same_file(waysmith_files::resolved(&problem), &arguments.input).unwrap_or(false);
         let keeps_problem = is_input && arguments.errand(String::clone).is_none();
         let (old, answers) = (OldDomain::read(&domain)?, Checksums::new());
         let mut this =
@@ -78,7 +79,7 @@ impl<'a> TaskDir<'a> {
         this.pddl(&this.domain).check(None)?;
         let new_problem = Stamp::Pddl.apply(task.problem().as_bytes());
         let is_same_problem = match keeps_problem {
-            true => output::existing(&this.problem)? == Some(new_problem),
+            true => waysmith_files::existing(&this.problem)? == Some(new_problem),
             false => this.pddl(&this.problem).check(Some(&new_problem))? == Loss::NoChange,
         };
         let is_same_task =
@@ -95,13 +96,15 @@ impl<'a> TaskDir<'a> {
                 this.answers.insert(name.into(), *checksum);
             }
         }
-        let with_answer = |name: &str, act: fn(&Output) -> Result<()>| {
+        let with_answer = |name: &str, act: fn(Output) -> Result<()>| {
             let origin =
                 |answer: &[u8]| old.as_ref().map_or(Origin::UNKNOWN, |old| old.origin_of(name, answer));
-            act(&Output::new(&arguments.output.join(name), arguments.force).recognised_by(&origin))
+            act(output::to(&arguments.output.join(name), arguments.force).recognised_by(&origin))
         };
-        outdated.iter().try_for_each(|name| with_answer(name, |answer| answer.check(None).map(drop)))?;
-        outdated.iter().try_for_each(|name| with_answer(name, |answer| answer.remove()))?;
+        outdated
+            .iter()
+            .try_for_each(|name| with_answer(name, |answer| Ok(answer.check(None).map(drop)?)))?;
+        outdated.iter().try_for_each(|name| with_answer(name, output::remove))?;
 
         this.write_domain()?;
         if !keeps_problem {
@@ -114,18 +117,21 @@ impl<'a> TaskDir<'a> {
         self.answers.insert(name.into(), hash_of_lines(text));
         self.write_domain()?;
         let path = self.arguments.output.join(name);
-        Output::new(&path, self.arguments.force).write(text.as_bytes())?;
+        output::to(&path, self.arguments.force).write(text.as_bytes())?;
         Ok(path)
     }
 
     fn pddl<'p>(&self, path: &'p Path) -> Output<'p> {
-        Output::new(path, self.arguments.force).stamped(Stamp::Pddl)
+        output::to(path, self.arguments.force).stamped(Stamp::Pddl)
     }
 
     fn write_domain(&self) -> Result<()> {
         let list =
             String::from_iter(self.answers.iter().map(|(name, checksum)| format!(" {name}={checksum:016x}")));
         let list = if list.is_empty() { " none" } else { &list };
-        self.pddl(&self.domain).write(format!("{}{LIST_OF_ANSWERS}{list}\n", self.domain_text).as_bytes())
+        output::write(
+            self.pddl(&self.domain),
+            format!("{}{LIST_OF_ANSWERS}{list}\n", self.domain_text).as_bytes(),
+        )
     }
 }

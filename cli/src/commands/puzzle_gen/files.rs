@@ -7,12 +7,12 @@ use std::time::{Duration, Instant};
 
 use miette::{Result, miette};
 use rayon::prelude::*;
+use waysmith_files::Stamp;
 use waysmith_planner::{Budget, PddlTask};
 use waysmith_puzzlegen::{Batch, BatchEntry, PuzzleLayout, Wiring};
 
 use super::arguments::Arguments;
 use crate::batch_dir::{BatchDir, SHARED_DOMAIN, listing_of_map};
-use crate::output::Stamp;
 use crate::playable::{Form, Playable};
 use crate::{console, puzzles};
 

@@ -18,7 +18,7 @@ use waysmith_puzzlegen::{Batch, BatchRequest, PuzzleLayout, Wiring};
 use crate::author::in_place;
 use crate::console::{self, Status};
 use crate::input::Reader;
-use crate::output::Output;
+use crate::output;
 use crate::playable::{self, Form, Playable};
 use crate::summary::count;
 
@@ -121,11 +121,11 @@ fn apply(
     let files = map.files(wiring, form, path)?;
     // A lump beside the map has been read with it, and replacing that is how the map gets another wiring.
     let outputs = Vec::from_iter(files.iter().map(|(path, bytes)| {
-        let output = Output::new(path, arguments.force);
+        let output = output::to(path, arguments.force);
         (if form == Form::Lmp { output.updated_in_place() } else { output }, bytes)
     }));
     outputs.iter().try_for_each(|(output, bytes)| output.check(Some(bytes)).map(drop))?;
-    outputs.iter().try_for_each(|(output, bytes)| output.write(bytes))?;
+    outputs.iter().try_for_each(|(output, bytes)| output::write(*output, bytes))?;
     lines.extend(files.iter().map(|(path, _)| format!("  wrote {}", path.display())));
     let verdict = match steps {
         Ok(Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),

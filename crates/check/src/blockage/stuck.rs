@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use waysmith_entity_io::IoFault;
+use waysmith_files::closest_name;
 use waysmith_level::{Activation, Device, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Mechanism};
 use waysmith_map::Mark;
 use waysmith_navgen::inspect::Fit;
 
 use crate::case::Case;
-use crate::words::{entity, likest, list, quoted};
+use crate::words::{entity, list, quoted};
 
 pub const WIRE_IT: &str = "wire a button or a trigger to it, or let players open it themselves";
 
@@ -74,7 +75,7 @@ impl Stuck {
     pub fn misfire(case: &Case, label: &EntityRef) -> Option<Self> {
         case.flaws.iter().find_map(|(mark, flaw)| {
             let deed = match flaw {
-                IoFault::NoTarget(target) if likest(target, [label.name.as_str()]).is_some() => {
+                IoFault::NoTarget(target) if closest_name(target, [label.name.as_str()]).is_some() => {
                     format!("fires at {} instead", quoted(target))
                 }
                 IoFault::NoInput { input, target, .. } if *target == label.entity as usize => {

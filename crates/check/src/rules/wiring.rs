@@ -2,10 +2,11 @@
 
 use indexmap::IndexMap;
 use waysmith_entity_io::IoFault;
+use waysmith_files::closest_name;
 use waysmith_map::{Map, Mark};
 use waysmith_sim::MapWorld;
 
-use crate::words::{count, entity, likest, list, quoted};
+use crate::words::{count, entity, list, quoted};
 use crate::{Finding, Rule};
 
 /// Beyond so many findings, no name is suggested, since each suggestion looks at every entity.
@@ -57,7 +58,7 @@ pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Ve
                 let target = field.label(*target);
                 let message =
                     format!("{name} sends {} to {}, which has no such input", quoted(input), entity(&target));
-                let remedy = match likest(input, known.iter().copied()) {
+                let remedy = match closest_name(input, known.iter().copied()) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None if known.is_empty() => {
                         format!("a {} takes only the inputs of every entity, such as `kill`", target.class)
@@ -91,7 +92,8 @@ pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Ve
 /// The remedy for a name that no entity has.
 pub fn no_such_name(map: &Map, name: &str) -> String {
     let known = map.entities.iter().filter(|_| !name.is_empty()).map(|entity| entity.text("targetname"));
-    likest(name, known).map_or("give the name of an entity that exists, or remove this".into(), |meant| {
-        format!("did you mean {}?", quoted(meant))
-    })
+    closest_name(name, known)
+        .map_or("give the name of an entity that exists, or remove this".into(), |meant| {
+            format!("did you mean {}?", quoted(meant))
+        })
 }

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use miette::Diagnostic;
-use serde::Deserialize;
 use thiserror::Error;
+use waysmith_files::{FormatError, line_and_column};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Profile;
@@ -55,25 +55,13 @@ pub enum ProfileError {
 impl Profile {
     /// Reads the text of a profile.
     pub fn from_toml(text: &str) -> Result<Self, ProfileError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let syntax = |error: toml::de::Error| ProfileError::Syntax {
-            line: text
-                .bytes()
-                .take(error.span().map_or(0, |span| span.start))
-                .filter(|byte| *byte == b'\n')
-                .count()
-                + 1,
-            message: error.message().to_owned(),
-        };
-        // The version comes first: a later format may have keys that this one lacks.
-        let Versioned { format } = toml::from_str(text).map_err(syntax)?;
-        if format != FORMAT {
-            return Err(ProfileError::Format(format));
-        }
-        let mut profile: Self = toml::from_str(text).map_err(syntax)?;
+        let mut profile: Self = waysmith_files::from_toml(text, FORMAT).map_err(|error| match error {
+            FormatError::Syntax(error) => ProfileError::Syntax {
+                line: line_and_column(text, error.span().map_or(0, |span| span.start)).0,
+                message: error.message().to_owned(),
+            },
+            FormatError::Version(format) => ProfileError::Format(format),
+        })?;
         let names = profile.detect.markers.iter_mut().chain([&mut profile.id]).chain(&mut profile.class);
         names.for_each(|name| name.make_ascii_lowercase());
         let profile = profile.finished()?;

@@ -3,7 +3,6 @@
 
 mod document;
 mod edit;
-mod mistakes;
 mod place;
 mod waivers;
 
@@ -11,12 +10,12 @@ use std::ops::Range;
 
 pub use document::ConfigDocument;
 pub use edit::{Edit, LinkEdit};
-pub use mistakes::{InputError, TomlKind};
 pub use place::{Place, coordinates, setpos};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 pub use waivers::{RuleLevel, RuleLevels, Waiver};
+pub use waysmith_files::{InputError, TomlKind};
 
 const DIALECT: TomlKind = TomlKind {
     format: 1,

@@ -6,6 +6,7 @@ use glam::Vec3;
 use miette::Diagnostic;
 use serde::{Deserialize, Serialize};
 use thiserror::Error;
+use waysmith_files::FormatError;
 
 use super::{Model, PropModels, PropShape};
 use crate::Polyhedron;
@@ -83,20 +84,15 @@ impl Piece {
 impl SavedHulls {
     /// Reads the text of the file.
     pub fn from_json(text: &str) -> Result<Self, HullsError> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let Versioned { format } = serde_json::from_str(text).map_err(HullsError::Syntax)?;
-        if format != FORMAT {
-            return Err(HullsError::Format(format));
-        }
         let model =
             |Entry { model, shape, mass, pieces }| match pieces.iter().map(Piece::polyhedron).collect() {
                 Some(pieces) => Ok(((model, shape), Model { pieces, mass })),
                 None => Err(HullsError::Damaged(model)),
             };
-        let File { models } = serde_json::from_str(text).map_err(HullsError::Syntax)?;
+        let File { models } = waysmith_files::from_json(text, FORMAT).map_err(|error| match error {
+            FormatError::Syntax(error) => HullsError::Syntax(error),
+            FormatError::Version(format) => HullsError::Format(format),
+        })?;
         Ok(Self { models: models.into_iter().map(model).collect::<Result<_, _>>()? })
     }
 

@@ -18,7 +18,7 @@ pub use errand::{NamedGoal, NoSuchName};
 use extended::Extended;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
 use crate::{Puzzle, PuzzleState, Step};
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
 use super::classic::Classic;
 use super::facts::{Arguments, Facts, Predicate, SIGNATURES, Type};

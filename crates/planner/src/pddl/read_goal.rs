@@ -1,6 +1,6 @@
 //! Reading a goal: quantifiers are spelt out, and negations go down to the facts.
 
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
 use super::classic::Classic;
 use super::facts::{Predicate, Type};

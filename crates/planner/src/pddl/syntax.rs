@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
 const DEEPEST: usize = 64;
 

@@ -14,7 +14,7 @@ pub use panel::WirableParts;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub(crate) use symmetry::Shape;
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
 /// Doors are indices into those of a layout, in ascending order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]

@@ -18,7 +18,7 @@ pub use meaning::{Meaning, Remark, Slot};
 pub use phrasebook::Phrasebook;
 use phrasebook::Piece;
 use rustc_hash::FxHashSet;
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
 /// A line that scores less is like no sentence.
 const THRESHOLD: f32 = 6.0;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
-use waysmith_level::{InputError, TomlKind};
+use waysmith_files::{InputError, TomlKind};
 
 use super::{Language, Meaning, Slot};
 

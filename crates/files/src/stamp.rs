@@ -1,15 +1,15 @@
-//! The note in a file that says who wrote it, with a checksum of all the rest. Any edit breaks it, but other line
-//! endings do not. Packs have stamps of their own.
+//! A stamp is a note in a file that says that Waysmith wrote it, with a checksum of the rest of the file. Any edit
+//! breaks it, but a change of line endings does not. Packs have stamps of their own.
 
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::files::decode;
+use crate::text::{decode, hash_of_lines};
 
-/// The chunk that ends every PNG file.
+/// The length of the `IEND` chunk, which ends every PNG file.
 const PNG_END_BYTES: usize = 12;
 
-/// Where a format has room for it.
-#[derive(Clone, Copy)]
+/// Where a file format has room for a stamp.
+#[derive(Clone, Copy, Debug)]
 pub enum Stamp {
     /// A comment on the first line.
     Pddl,
@@ -17,17 +17,8 @@ pub enum Stamp {
     Json,
     /// A comment on the last line of SVG or HTML.
     Markup,
-    /// A last chunk of text.
+    /// A `tEXt` chunk just before `IEND`.
     Png,
-}
-
-pub fn hash_of_lines(text: &str) -> u64 {
-    let mut hash = Xxh3::new();
-    for (index, line) in text.lines().enumerate() {
-        hash.update(if index == 0 { b"" } else { b"\n" });
-        hash.update(line.as_bytes());
-    }
-    hash.digest()
 }
 
 fn note(checksum: u64) -> String {
@@ -71,10 +62,10 @@ impl Stamp {
     }
 }
 
-/// The ending begins at the last `opening`, and `joint` lies between it and the body.
-fn ends_as_stamped(text: &str, opening: &str, joint: &str, ending_for: fn(&str) -> String) -> bool {
+/// The ending begins at the last `opening`, and `separator` lies between it and the body.
+fn ends_as_stamped(text: &str, opening: &str, separator: &str, ending_for: fn(&str) -> String) -> bool {
     let Some((before, ending)) = text.rfind(opening).map(|start| text.split_at(start)) else { return false };
-    before.trim_end().strip_suffix(joint).is_some_and(|body| ending.lines().eq(ending_for(body).lines()))
+    before.trim_end().strip_suffix(separator).is_some_and(|body| ending.lines().eq(ending_for(body).lines()))
 }
 
 fn pddl_line(body: &str) -> String {
@@ -122,7 +113,7 @@ mod tests {
     }
 
     #[test]
-    fn a_checkout_with_other_line_endings_does_not() {
+    fn other_line_endings_leave_a_stamp_intact() {
         for (stamp, sample) in &SAMPLES[..3] {
             let stamped = String::from_utf8(stamp.apply(sample.as_bytes())).unwrap();
             assert!(
