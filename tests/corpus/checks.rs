@@ -1,14 +1,19 @@
 //! People have played all these maps, so each error on one has been looked into. `docs/quality.md` has the results.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
+use waysmith_map::map_name;
 
 use crate::support::{corpus, foreign_maps, scratch};
 
-/// The faults that are real, by the start of their maps' names.
-const REAL_FAULTS: [(&str, &str); 2] =
-    [("MkZk_fy_bighouse_v1", "pit"), ("test_script_sequence2_fixed", "pit")];
+/// The rule codes of the faults that a map really has.
+fn expected_faults(map: &Path) -> Vec<&'static str> {
+    let name = map_name(map).unwrap();
+    let rows = include_str!("expected-faults.tsv").lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
+    rows.filter(|row| row[0] == name).map(|row| row[1]).collect()
+}
 
 fn report(arguments: &[&std::ffi::OsStr], status: i32) -> Value {
     let output = Command::new(env!("CARGO_BIN_EXE_level-check"))
@@ -31,16 +36,17 @@ fn only_real_faults_are_errors_and_few_verdicts_are_unknown() {
         let errors = Vec::from_iter(
             findings.iter().filter(|it| it["severity"] == "error").map(|it| it["code"].as_str().unwrap()),
         );
-        let real =
-            Vec::from_iter(REAL_FAULTS.iter().filter(|(name, _)| path.contains(name)).map(|(_, code)| *code));
+        let real = expected_faults(Path::new(path));
         assert!(errors == real && map["verdict"] != "unsolvable", "{path}: {} {errors:?}", map["verdict"]);
         let kinds = findings
             .iter()
             .map(|it| format!("{} {}", it["severity"], it["code"]))
             .chain([format!("verdict {}", map["verdict"])]);
-        kinds
-            .filter(|_| !path.ends_with(".vmf"))
-            .for_each(|kind| *counts.entry(kind.replace('"', "")).or_insert(0) += 1);
+        if !path.ends_with(".vmf") {
+            for kind in kinds {
+                *counts.entry(kind.replace('"', "")).or_insert(0) += 1;
+            }
+        }
     }
     println!("Of the compiled maps: {counts:#?}");
     assert!(5 * maps.iter().filter(|map| map["verdict"] == "unknown").count() <= maps.len());

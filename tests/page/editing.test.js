@@ -83,8 +83,8 @@ test("a broken map is shown as such, and a new one is loaded", async (t) => {
 
 const beside = ({ position: [x, y, z] }, east, north) => [x + east, y + north, z];
 
-/** Keeps the page's wishes from the server until the function that it returns is called. */
-async function holdWishes({ page }) {
+/** Keeps the page's changes from the server until the function that it returns is called. */
+async function holdChanges({ page }) {
   const { promise, resolve } = Promise.withResolvers();
   await page.route("**/revisions/*", async (route) => {
     if (route.request().method() === "POST") await promise;
@@ -128,7 +128,7 @@ test("a double-click moves the camera and is no click of any tool", async (t) =>
 
 test("quick clicks are all tried in their order, and a warning outlasts what follows", async (t) => {
   const { desk, level, user, sees } = await opened(t);
-  const [spawn, release] = [tagged(level, "spawn"), await holdWishes(user)];
+  const [spawn, release] = [tagged(level, "spawn"), await holdChanges(user)];
   await user.press("Link");
   await user.click(tagged(level, "button").position);
   await user.click(beside(tagged(level, "goal"), 100, 100));
@@ -153,7 +153,7 @@ test("quick clicks are all tried in their order, and a warning outlasts what fol
 
 test("an edit that waits is not made once something else has changed the files", async (t) => {
   const { desk, level, user, original } = await opened(t);
-  const [spawn, release] = [tagged(level, "spawn"), await holdWishes(user)];
+  const [spawn, release] = [tagged(level, "spawn"), await holdChanges(user)];
   await user.press("Add");
   await user.click(beside(spawn, 30, 30));
   await user.click(beside(spawn, 60, 30));

@@ -1,6 +1,6 @@
 // What is said of each thing that can be picked.
 
-import { heartOf, positionsIn } from "#page/level-layers";
+import { centreOf, positionsIn } from "#page/level-layers";
 import { distance, mix } from "#page/vector";
 import { areaName, count, moveOf, nameOf, needOf, place, statesNeeded, stateOf, tagOf } from "#page/words";
 
@@ -124,7 +124,7 @@ function areaCard({ level }, index) {
     ["Entered from", neighbours("to", "from")],
   ];
   const lead = count(positionsIn(level, index).length, "waypoint");
-  return { title: `Area ${areaName(level, index)}`, lead, rows, position: heartOf(level, index) };
+  return { title: `Area ${areaName(level, index)}`, lead, rows, position: centreOf(level, index) };
 }
 
 /** @type {(scene: Scene, own: Label | Body) => Card} */
@@ -161,8 +161,8 @@ function entityCard(scene, own) {
 function findingCard(scene, index) {
   const own = scene.findings[index];
   /** @type {Entry[]} */
-  const numbers = (scene.graph?.stations ?? []).flatMap(({ id }, station) =>
-    own.waypoints?.includes(id) ? { text: `number ${id}`, subject: { kind: "station", index: station } } : [],
+  const numbers = (scene.graph?.nodes ?? []).flatMap(({ id }, node) =>
+    own.waypoints?.includes(id) ? { text: `number ${id}`, subject: { kind: "node", index: node } } : [],
   );
   /** @type {Row[]} */
   const rows = [
@@ -189,20 +189,20 @@ function editCard({ edits }, index) {
 
 /** @type {(scene: Scene, subject: Subject) => Card} */
 function importedCard({ graph }, { kind, index }) {
-  const { name, stations, legs } = /** @type {NonNullable<Scene["graph"]>} */ (graph);
-  if (kind === "leg") {
-    const [from, to] = legs[index].ends.map((end) => stations[end]);
+  const { name, nodes, edges } = /** @type {NonNullable<Scene["graph"]>} */ (graph);
+  if (kind === "edge") {
+    const [from, to] = edges[index].ends.map((end) => nodes[end]);
     const position = mix(from.feet, to.feet, 0.5);
-    return { title: `Link ${from.id} → ${to.id}`, lead: name, rows: [["Move", [legs[index].kind]]], position };
+    return { title: `Link ${from.id} → ${to.id}`, lead: name, rows: [["Move", [edges[index].kind]]], position };
   }
-  const { id, feet, claims } = stations[index];
+  const { id, feet, flags } = nodes[index];
   /** @type {Entry[]} */
-  const onward = legs.flatMap(({ ends: [from, to], kind: move }, leg) =>
-    from === index ? { text: `${stations[to].id}: ${move}`, subject: { kind: "leg", index: leg } } : [],
+  const onward = edges.flatMap(({ ends: [from, to], kind: move }, edge) =>
+    from === index ? { text: `${nodes[to].id}: ${move}`, subject: { kind: "edge", index: edge } } : [],
   );
   /** @type {Row[]} */
   const rows = [
-    ["Flags", claims],
+    ["Flags", flags],
     ["Links to", onward],
   ];
   return { title: `Number ${id}`, lead: name, rows, position: feet };
@@ -214,7 +214,7 @@ function importedCard({ graph }, { kind, index }) {
  */
 export function cardOf(scene, subject, point) {
   const { kind, index } = subject;
-  if (kind === "station" || kind === "leg") return importedCard(scene, subject);
+  if (kind === "node" || kind === "edge") return importedCard(scene, subject);
   if (kind === "missing") {
     const [model, position] = scene.geometry.missingProps[index];
     const remedy = "give the game's files with --game-dir, or save them once with prop-hulls";

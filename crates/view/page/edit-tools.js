@@ -127,7 +127,7 @@ export function editingActions({ scene: { level, geometry } }, editor, { kind, i
   if (kind === "edit") return [button("Forget this edit", () => editor.forget(index + 1))];
   if (kind === "link") return [action("Remove this way", unlink(level, index, false))];
   if (kind === "area" && position) return areaActions(level, editor, index, position);
-  if (kind === "station") return [action("Add a waypoint here", { do: "add", at: position })];
+  if (kind === "node") return [action("Add a waypoint here", { do: "add", at: position })];
   if (kind === "waypoint") {
     const tags = new Set(level.waypoints[index].tags.map((tag) => tag.claim ?? tag.kind));
     const removable = [...AIMED_TAGS, ...PLAIN_TAGS].filter((tag) => tags.has(tag));

@@ -1,4 +1,4 @@
-// The page's side of `level-view --edit`: it sends wishes, and asks for what is new.
+// The page's side of `level-view --edit`: it sends changes, and asks for what is new.
 
 import { button, find, isTyping, part } from "#page/dom";
 import { announce, clearNotices, clearOldNotices, warn } from "#page/notices";
@@ -9,7 +9,7 @@ import { place } from "#page/words";
 /** @typedef {{ done?: string[], failed?: string, refused?: { message: string, remedy: string, misfit: string } }} Answer */
 
 /**
- * @typedef {object} Wish
+ * @typedef {object} Change
  * @property {"undo" | "redo" | { order: object }} body
  * @property {Edit} [edit] The one that it orders.
  * @property {Promise<unknown>} [hold] It is not sent before this.
@@ -31,11 +31,11 @@ export class Editor {
   #editing;
   /** The server's revision, as far as this page's own changes account for it. */
   #expected;
-  /** The last revision that something else made. What was wished before that was wished of another level. */
+  /** The last revision that something else made. A change that was asked for earlier was meant for another level. */
   #foreign = 0;
   /** @type {string | null} */
   #outage = null;
-  /** @type {Set<Wish>} */
+  /** @type {Set<Change>} */
   #waiting = new Set();
   /** Requests go one at a time, so that no answer overtakes another. */
   #queue = Promise.resolve();
@@ -54,7 +54,7 @@ export class Editor {
     for (const body of /** @type {const} */ (["undo", "redo"])) {
       part(body).onclick = () => {
         clearNotices();
-        this.#wish({ body });
+        this.#submit({ body });
       };
     }
     addEventListener("keydown", (event) => {
@@ -70,7 +70,7 @@ export class Editor {
 
   /** @type {(edit: Edit) => void} */
   edit(edit) {
-    this.#wish({ body: { order: { edit } }, edit });
+    this.#submit({ body: { order: { edit } }, edit });
   }
 
   /**
@@ -79,51 +79,51 @@ export class Editor {
    */
   editByClick(edit) {
     const hold = new Promise((resolve) => setTimeout(resolve, DOUBLE_CLICK_MILLISECONDS));
-    const wish = { body: { order: { edit } }, edit, hold };
-    this.#wish(wish);
-    return () => this.#drop(wish);
+    const change = { body: { order: { edit } }, edit, hold };
+    this.#submit(change);
+    return () => this.#drop(change);
   }
 
   /** @type {(number: number) => void} */
   forget(number) {
-    this.#wish({ body: { order: { forget: number } }, isByNumber: true });
+    this.#submit({ body: { order: { forget: number } }, isByNumber: true });
   }
 
   /** @type {(order: object) => void} */
   order(order) {
-    this.#wish({ body: { order } });
+    this.#submit({ body: { order } });
   }
 
-  /** @type {(wish: Wish) => void} */
-  #wish(wish) {
+  /** @type {(change: Change) => void} */
+  #submit(change) {
     // What is still on show gets clicked twice, and a second `remove` would take a neighbour.
-    const isRepeat = [...this.#waiting].some(({ body }) => JSON.stringify(body) === JSON.stringify(wish.body));
-    if (isRepeat && typeof wish.body !== "string") return;
+    const isRepeat = [...this.#waiting].some(({ body }) => JSON.stringify(body) === JSON.stringify(change.body));
+    if (isRepeat && typeof change.body !== "string") return;
     if (this.#waiting.size === 0) clearOldNotices();
-    this.#waiting.add(wish);
+    this.#waiting.add(change);
     this.#showState();
     const seen = this.#editing.revision;
     this.#enqueue(async () => {
-      await wish.hold;
-      if (!this.#waiting.has(wish)) return;
+      await change.hold;
+      if (!this.#waiting.has(change)) return;
       try {
-        const answer = await this.#send(wish, wish.isByNumber || seen < this.#foreign ? seen : this.#expected);
+        const answer = await this.#send(change, change.isByNumber || seen < this.#foreign ? seen : this.#expected);
         if (answer.done) this.#expected++;
         await this.#fetchNews();
-        this.#tell(answer, wish.edit);
+        this.#tell(answer, change.edit);
       } finally {
-        this.#drop(wish);
+        this.#drop(change);
       }
     });
   }
 
-  /** @type {(wish: Wish) => void} */
-  #drop(wish) {
-    this.#waiting.delete(wish);
+  /** @type {(change: Change) => void} */
+  #drop(change) {
+    this.#waiting.delete(change);
     this.#showState();
   }
 
-  /** @type {(wish: Wish, revision: number) => Promise<Answer>} */
+  /** @type {(change: Change, revision: number) => Promise<Answer>} */
   async #send({ body }, revision) {
     try {
       const response = await fetch(`revisions/${revision}`, { method: "POST", body: JSON.stringify(body) });

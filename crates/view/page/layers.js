@@ -74,8 +74,8 @@ export class Layers {
   }
 
   /** @type {(group: string, scene: Scene) => HTMLElement} */
-  #list(group, { looks }) {
-    const markers = looks.markers.filter((_, index) => index > 0 && looks.markerOf.includes(index));
+  #list(group, { palette }) {
+    const markers = palette.markers.filter((_, index) => index > 0 && palette.markerOf.includes(index));
     const key = make("p", { className: "key" }, ...markers.map((it) => make("span", {}, swatch(it.colour), it.name)));
     /** @type {(layer: Layer) => HTMLElement[]} */
     const rows = (layer) => {

@@ -33,7 +33,7 @@ export function pathOf(level, { from, to, kind, via, take_off: takeOff }) {
 export const positionsIn = (level, area) => level.waypoints.filter((it) => it.area === area).map((it) => it.position);
 
 /** @type {(level: Level, area: number) => Vector} */
-export function heartOf(level, area) {
+export function centreOf(level, area) {
   const positions = positionsIn(level, area);
   const centre = middle(positions);
   return least(positions, (position) => distance(position, centre)) ?? centre;
@@ -49,33 +49,33 @@ export const colourOfEdit = ({ misfit }) => COLOURS[!misfit ? "edit" : misfit.is
 export const isRegion = ({ words, places }) => words.startsWith("keep-out") && places.length === 2;
 
 /** @type {(scene: Scene) => Layer} */
-function areas({ level, looks }) {
+function areas({ level, palette }) {
   const drawing = new Drawing({ lift: 12 });
   for (const patch of level.floor) {
-    const tint = scale(looks.tints[patch.area], 0.56);
+    const tint = scale(palette.tints[patch.area], 0.56);
     drawing.fill([polygon(cornersOf(patch), [])], [...tint, 0.5], { kind: "area", index: patch.area });
   }
   const sizes = level.areas.map((_, area) => positionsIn(level, area).length);
   for (const area of [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a])) {
-    drawing.captions.push({ at: heartOf(level, area), text: areaName(level, area), colour: COLOURS.text });
+    drawing.captions.push({ at: centreOf(level, area), text: areaName(level, area), colour: COLOURS.text });
   }
   return { group: "Level", title: "Areas", colour: "#6892e7", count: level.areas.length, drawings: [drawing] };
 }
 
 /** @type {(scene: Scene) => Layer} */
-function waypoints({ level, looks }) {
+function waypoints({ level, palette }) {
   const drawing = new Drawing();
   drawing.dots = level.waypoints.map(({ position }, index) => {
-    const { colour, radius } = looks.markers[looks.markerOf[index]];
+    const { colour, radius } = palette.markers[palette.markerOf[index]];
     return { at: position, place: position, colour: colourOf(colour), radius, subject: { kind: "waypoint", index } };
   });
   return { group: "Level", title: "Waypoints", colour: COLOURS.text, count: drawing.dots.length, drawings: [drawing] };
 }
 
 /** @type {(scene: Scene) => Layer[]} */
-function links({ level, looks }) {
+function links({ level, palette }) {
   const kinds = new Map(level.links.map(({ from, to, kind }) => [`${from} ${to}`, kind]));
-  const layers = Object.entries(looks.links).map(([kind, colour]) => {
+  const layers = Object.entries(palette.links).map(([kind, colour]) => {
     const drawing = new Drawing();
     const own = [...level.links.entries()].filter(([, link]) => link.kind === kind);
     for (const [index, link] of own) {
@@ -131,24 +131,24 @@ function edits(scene) {
 function imported({ graph }) {
   if (!graph) return [];
   const [drawing, colour] = [new Drawing({ lift: 14 }), colourOf(COLOURS.graph)];
-  const pairs = new Set(graph.legs.map(({ ends }) => ends.join()));
-  const points = graph.stations.map(({ feet }) => add(feet, UP, 6));
+  const pairs = new Set(graph.edges.map(({ ends }) => ends.join()));
+  const points = graph.nodes.map(({ feet }) => add(feet, UP, 6));
   drawing.dots = points.map((at, index) => ({
     at,
-    place: graph.stations[index].feet,
+    place: graph.nodes[index].feet,
     colour,
     radius: 3.6,
     shape: "diamond",
-    subject: { kind: "station", index },
+    subject: { kind: "node", index },
   }));
-  for (const [index, { ends }] of graph.legs.entries()) {
+  for (const [index, { ends }] of graph.edges.entries()) {
     const hasArrow = !pairs.has(ends.toReversed().join());
     if (!hasArrow && ends[0] > ends[1]) continue;
     drawing.trace([points[ends[0]], points[ends[1]]], {
       colour,
       width: 1.2,
       hasArrow,
-      subject: { kind: "leg", index },
+      subject: { kind: "edge", index },
     });
   }
   const rectangles = graph.areas.map((corners) => polygon(corners.toReversed()));

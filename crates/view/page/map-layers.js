@@ -34,8 +34,8 @@ const SORTS = {
 
 /** @type {(level: Level, body: Body) => keyof typeof SORTS} */
 function sortOf(level, body) {
-  const isFitting = [level.doors, level.buttons].some((list) => list.some((it) => it.entity === body.entity));
-  return isFitting && ["solid", "glass"].includes(body.substance) ? "door" : body.substance;
+  const isDoor = [level.doors, level.buttons].some((list) => list.some((it) => it.entity === body.entity));
+  return isDoor && ["solid", "glass"].includes(body.substance) ? "door" : body.substance;
 }
 
 /** @type {(scene: Scene, bodies: Bodies, sort: Sort, indices: number[]) => Drawing} */

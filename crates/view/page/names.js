@@ -12,11 +12,11 @@ const described = (label) => `${label.class} at ${place(label.position)}`;
 
 /** @type {(scene: Scene) => Named[]} */
 const imported = ({ graph }) =>
-  (graph?.stations ?? []).map(({ id }, index) => ({
+  (graph?.nodes ?? []).map(({ id }, index) => ({
     // An audit speaks of the waypoints of a graph, and of the areas of a mesh.
     names: [`${id}`, `number ${id}`, `${graph?.areas.length ? "area" : "waypoint"} ${id}`],
     text: `number ${id} of ${graph?.name}`,
-    subject: { kind: "station", index },
+    subject: { kind: "node", index },
   }));
 
 /** @type {(scene: Scene) => Named[]} */

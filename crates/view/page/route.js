@@ -3,19 +3,27 @@
 import { controlsOf, entityEntry, needEntry, waypointEntry } from "#page/cards";
 import { colourOf, COLOURS, Drawing } from "#page/drawing";
 import { isRegion, pathOf } from "#page/level-layers";
-import { hangsOnUnknowns, isMetAtStart, lengthOf, linksTo, meansWithin, waysFrom, waysInPlay } from "#page/routing";
+import {
+  dependsOnUnmodelled,
+  isMetAtStart,
+  lengthOf,
+  linksTo,
+  canMeetFrom,
+  shortestPaths,
+  playablePaths,
+} from "#page/routing";
 import { STEEPEST_FLOOR } from "#page/standing";
 import { add, clamp, distance, flatDistance, least, UP } from "#page/vector";
 import { count, needOf, offsetOf, place, statesNeeded } from "#page/words";
 
 /** @import { Card, Entry, Row } from "#page/cards" */
-/** @import { Ways } from "#page/routing" */
+/** @import { Paths } from "#page/routing" */
 /** @import { Hit, Label, Level, Link, Patch, Scene, Vector } from "#page/types" */
 /** @typedef {{ card: Card, links?: Link[], gap?: Vector[] }} Answer */
 /** @typedef {(from: Vector, to: Vector) => boolean} Sight */
 
 /** How far a click may be from the floor that it means. */
-const LEEWAY = 24;
+const TOLERANCE = 24;
 /** An edit that is this near to a gap may have made it. */
 const EDIT_REACH = 200;
 
@@ -40,10 +48,10 @@ export const pointOf = (hit) => hit.ground?.point ?? hit.point;
 function isOverFloor({ level, geometry }, point, isClear) {
   return level.floor.some((patch) => {
     const floor = nearestOn(patch, point);
-    if (distance(floor, point) <= LEEWAY) return true;
+    if (distance(floor, point) <= TOLERANCE) return true;
     const rise = point[2] - floor[2];
     if (flatDistance(floor, point) > 0 || rise < 0 || rise > geometry.jump[0]) return false;
-    return isClear(add(point, UP, 2), add(floor, UP, LEEWAY));
+    return isClear(add(point, UP, 2), add(floor, UP, TOLERANCE));
   });
 }
 
@@ -55,7 +63,7 @@ function ladderEndAt({ links, waypoints }, point) {
   const ends = links.flatMap(({ from, to, kind }) => {
     const [start, end] = [waypoints[from].position, waypoints[to].position];
     const isBetween = (point[2] - start[2]) * (point[2] - end[2]) < 0;
-    const isBeside = Math.min(flatDistance(point, start), flatDistance(point, end)) <= 2 * LEEWAY;
+    const isBeside = Math.min(flatDistance(point, start), flatDistance(point, end)) <= 2 * TOLERANCE;
     return kind === "ladder" && isBetween && isBeside ? [from, to] : [];
   });
   return least(ends, (id) => distance(waypoints[id].position, point));
@@ -132,11 +140,11 @@ function offTheFloor(scene, hit, which, isClear) {
   };
 }
 
-/** @type {(scene: Scene, reached: Ways, hopeful: Link[]) => Answer} */
-function barred(scene, reached, hopeful) {
+/** @type {(scene: Scene, reached: Paths, optimistic: Link[]) => Answer} */
+function blocked(scene, reached, optimistic) {
   const { level } = scene;
-  const link = /** @type {Link} */ (hopeful.findLast(({ from }) => reached.has(from)));
-  const unmet = (link.needs ?? []).filter((need) => !meansWithin(scene, reached)(need));
+  const link = /** @type {Link} */ (optimistic.findLast(({ from }) => reached.has(from)));
+  const unmet = (link.needs ?? []).filter((need) => !canMeetFrom(scene, reached)(need));
   const means = unmet.flatMap(
     /** @returns {Label[]} */ (need) =>
       need.kind === "box"
@@ -155,12 +163,12 @@ function barred(scene, reached, hopeful) {
   return { card, links: linksTo(reached, link.from), gap: pathOf(level, link) };
 }
 
-/** @type {(scene: Scene, reached: Ways, ends: number[], isClear: Sight) => Answer} */
-function severed(scene, reached, [start, end], isClear) {
+/** @type {(scene: Scene, reached: Paths, ends: number[], isClear: Sight) => Answer} */
+function disconnected(scene, reached, [start, end], isClear) {
   const { level } = scene;
   const reversed = { ...level, links: level.links.map((link) => ({ ...link, from: link.to, to: link.from })) };
-  const beyond = [...waysFrom(reversed, end).keys()].map((id) => level.waypoints[id].position);
-  const oneWay = linksTo(waysFrom(level, end), start).find(({ to }) => reached.has(to));
+  const beyond = [...shortestPaths(reversed, end).keys()].map((id) => level.waypoints[id].position);
+  const oneWay = linksTo(shortestPaths(level, end), start).find(({ to }) => reached.has(to));
   /** @type {(id: number) => Vector[]} */
   const gapFrom = (id) => {
     const own = level.waypoints[id].position;
@@ -182,7 +190,7 @@ function found(scene, links, start) {
   const damage = links.reduce((sum, link) => sum + (link.damage ?? 0), 0);
   const unmet = links.flatMap(({ needs = [] }) => needs).filter((need) => !isMetAtStart(level, need));
   const needs = [...new Map(unmet.map((need) => [needOf(level, need), need])).values()];
-  const unknown = needs.filter((need) => hangsOnUnknowns(level, need));
+  const unknown = needs.filter((need) => dependsOnUnmodelled(level, need));
   const undoing = needs.length > 1 ? ["one need may undo another"] : [];
   /** @type {Entry[]} */
   const moves = links.flatMap((link) =>
@@ -213,11 +221,11 @@ export function answer(scene, hits, isClear) {
   const [start, end] = hits.map((hit) => waypointAt(scene, hit, isClear));
   if (start === undefined) return offTheFloor(scene, hits[0], "start", isClear);
   if (end === undefined) return offTheFloor(scene, hits[1], "end", isClear);
-  const [inPlay, hopeful] = [waysInPlay(scene, start), waysFrom(scene.level, start)];
+  const [inPlay, optimistic] = [playablePaths(scene, start), shortestPaths(scene.level, start)];
   if (inPlay.has(end)) return found(scene, linksTo(inPlay, end), start);
-  const none = hopeful.has(end)
-    ? barred(scene, inPlay, linksTo(hopeful, end))
-    : severed(scene, hopeful, [start, end], isClear);
+  const none = optimistic.has(end)
+    ? blocked(scene, inPlay, linksTo(optimistic, end))
+    : disconnected(scene, optimistic, [start, end], isClear);
   return { ...none, card: { ...none.card, command: whyCommand(scene, scene.level.waypoints[end].position) } };
 }
 

@@ -1,11 +1,11 @@
-// Ways through the graph for one player, who finds the map as it starts and uses what is in reach.
+// Routes through the graph for one player, who finds the map as it starts and uses what is in reach.
 
 import { controlsOf } from "#page/cards";
 import { distance, least } from "#page/vector";
 import { statesNeeded } from "#page/words";
 
 /** @import { Level, Link, Need, Scene } from "#page/types" */
-/** @typedef {Map<number, { cost: number, link?: Link }>} Ways For each waypoint that is reached, the last link there. */
+/** @typedef {Map<number, { cost: number, link?: Link }>} Paths For each waypoint that is reached, the last link there. */
 
 /** In map units: a way that needs something done is taken only if it saves this much. */
 const PRICE_OF_A_NEED = 1500;
@@ -22,12 +22,12 @@ export function isMetAtStart(level, need) {
   return needed !== null && needed[1].includes(level.devices[needed[0]].start);
 }
 
-/** @type {(level: Level, start: number, counts?: (link: Link) => boolean) => Ways} */
-export function waysFrom(level, start, counts = () => true) {
+/** @type {(level: Level, start: number, counts?: (link: Link) => boolean) => Paths} */
+export function shortestPaths(level, start, counts = () => true) {
   /** @type {Link[][]} */
   const onward = level.waypoints.map(() => []);
   for (const link of level.links.filter(counts)) onward[link.from].push(link);
-  /** @type {[Ways, Ways]} */
+  /** @type {[Paths, Paths]} */
   const [done, open] = [new Map(), new Map([[start, { cost: 0 }]])];
   for (let next; (next = least(open, ([, way]) => way.cost));) {
     const [at, way] = next;
@@ -42,24 +42,24 @@ export function waysFrom(level, start, counts = () => true) {
   return done;
 }
 
-/** @type {(ways: Ways, end: number) => Link[]} */
-export function linksTo(ways, end) {
+/** @type {(paths: Paths, end: number) => Link[]} */
+export function linksTo(paths, end) {
   const links = [];
-  for (let link = ways.get(end)?.link; link; link = ways.get(link.from)?.link) links.push(link);
+  for (let link = paths.get(end)?.link; link; link = paths.get(link.from)?.link) links.push(link);
   return links.reverse();
 }
 
 /** @type {(level: Level, need: Need) => boolean} */
-export function hangsOnUnknowns(level, need) {
+export function dependsOnUnmodelled(level, need) {
   const device = statesNeeded(level, need)?.[0];
   return level.unknowns.some(({ affects }) => affects.includes(device ?? -1));
 }
 
 /**
  * Whether a player who gets to some waypoints may bring a need about. What changes in no known way is granted.
- * @type {(scene: Scene, reached: Ways) => (need: Need) => boolean}
+ * @type {(scene: Scene, reached: Paths) => (need: Need) => boolean}
  */
-export function meansWithin(scene, reached) {
+export function canMeetFrom(scene, reached) {
   const { level } = scene;
   const touched = level.links.flatMap(({ from, touches = [] }) => (reached.has(from) ? touches : []));
   const tripped = new Set(touched.map((trigger) => level.triggers[trigger]));
@@ -70,21 +70,21 @@ export function meansWithin(scene, reached) {
     // A door that is locked does not open to its own handle before something else has unlocked it.
     const controls = controlsOf(scene, device).filter((it) => !(it.device === device && it.locked));
     const isInReach = controls.some((it) => tripped.has(it) || it.waypoints.some((id) => reached.has(id)));
-    return isInReach || controls.length === 0 || hangsOnUnknowns(level, need);
+    return isInReach || controls.length === 0 || dependsOnUnmodelled(level, need);
   };
 }
 
 /**
  * Nothing is taken to be undone, so this may find a way that no order of steps allows. It misses none.
- * @type {(scene: Scene, start: number) => Ways}
+ * @type {(scene: Scene, start: number) => Paths}
  */
-export function waysInPlay(scene, start) {
-  /** @type {Ways} */
+export function playablePaths(scene, start) {
+  /** @type {Paths} */
   let reached = new Map([[start, { cost: 0 }]]);
   for (let before = 0; reached.size > before;) {
-    const canMeet = meansWithin(scene, reached);
+    const canMeet = canMeetFrom(scene, reached);
     before = reached.size;
-    reached = waysFrom(scene.level, start, ({ needs = [] }) => needs.every(canMeet));
+    reached = shortestPaths(scene.level, start, ({ needs = [] }) => needs.every(canMeet));
   }
   return reached;
 }

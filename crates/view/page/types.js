@@ -1,4 +1,4 @@
-// The shapes of the data. `src/scene.rs` writes the scene, and docs/level-file.md explains the level in it.
+// The shapes of the data. `src/page_data.rs` writes the scene, and docs/level-file.md explains the level in it.
 
 /** @typedef {[number, number, number]} Vector */
 /** @typedef {[number, number, number, number]} Colour Red, green, blue and opacity, each up to 1. */
@@ -143,13 +143,13 @@
 /**
  * @typedef {object} Graph
  * @property {string} name
- * @property {{ id: number, feet: Vector, claims: string[] }[]} stations
- * @property {{ ends: [number, number], kind: string }[]} legs
+ * @property {{ id: number, feet: Vector, flags: string[] }[]} nodes
+ * @property {{ ends: [number, number], kind: string }[]} edges
  * @property {Vector[][]} areas
  */
 
 /**
- * @typedef {object} Looks
+ * @typedef {object} Palette
  * @property {Record<string, string>} links By kind.
  * @property {{ name: string, colour: string, radius: number }[]} markers
  * @property {number[]} markerOf By waypoint.
@@ -167,7 +167,7 @@
  * @property {Edit[]} edits
  * @property {Graph | null} graph
  * @property {string} diagram
- * @property {Looks} looks
+ * @property {Palette} palette
  * @property {[number | null, number | null]} heights
  * @property {string} checkCommand
  */
@@ -178,7 +178,7 @@
 /**
  * Something that can be picked, by its place in the scene's list of its kind.
  * @typedef {object} Subject
- * @property {Material | "waypoint" | "link" | "area" | "body" | "entity" | "finding" | "edit" | "station" | "leg"
+ * @property {Material | "waypoint" | "link" | "area" | "body" | "entity" | "finding" | "edit" | "node" | "edge"
  *   | "missing"} kind
  * @property {number} index
  */

@@ -15,7 +15,7 @@ import { distance, subtract } from "#page/vector";
 /** How near the camera goes to what it is sent to. */
 const CLOSE_RANGE = 1100;
 /** What is this near to the camera's target is the thing itself, or its floor. */
-const LEEWAY = 20;
+const TOLERANCE = 20;
 
 export class Viewport {
   camera = new Camera();
@@ -95,7 +95,7 @@ export class Viewport {
     const shows = (turn) => {
       const { eye } = Object.assign(camera, turn).frame;
       const first = firstFace(solids, camera.ray(camera.width / 2, camera.height / 2), this.cut);
-      return !first || first.depth > distance(eye, camera.target) - LEEWAY;
+      return !first || first.depth > distance(eye, camera.target) - TOLERANCE;
     };
     if (!turns.some(shows)) Object.assign(camera, { pitch: 89, yaw });
   }

@@ -55,7 +55,7 @@ const MODULES: &[(&str, &str)] = modules![
     "words"
 ];
 
-/// A page that shows `{"scene": …}`. With an `editing` beside that, it talks to the server that it came from.
+/// `contents` serialises as `{"scene": …}`. If it also has the key `editing`, the page sends edits to its server.
 pub fn html(contents: &impl Serialize) -> String {
     let mut packed = ZlibEncoder::new(Vec::new(), Compression::new(5));
     let json = serde_json::to_vec(contents).expect("a scene has only keys that are text");
@@ -66,7 +66,7 @@ pub fn html(contents: &impl Serialize) -> String {
     TEMPLATE
         .replace("/* STYLE */", STYLE)
         .replace("/* IMPORTS */", &json!({ "imports": imports }).to_string())
-        .replace("/* SCENE */", &BASE64_STANDARD.encode(packed.expect("memory takes every write")))
+        .replace("/* SCENE */", &BASE64_STANDARD.encode(packed.expect("writing to memory cannot fail")))
 }
 
 #[cfg(test)]

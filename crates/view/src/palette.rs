@@ -1,7 +1,9 @@
 //! Colours. The floor stays dull, which leaves the strong hues to what is drawn on it.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec3, vec3};
-use waysmith_level::{LinkKind, Tag, Waypoint};
+use waysmith_level::{Level, LinkKind, Tag, Waypoint};
 
 pub const BACKGROUND: &str = "#0e1014";
 pub const TEXT: &str = "#e8eaee";
@@ -27,12 +29,27 @@ pub const TINTS: [Vec3; 8] = [
     vec3(1.0, 1.0, 1.0),
 ];
 
+/// A greedy graph colouring: each area's index into [`TINTS`], unlike its neighbours' while there are enough.
+pub fn area_tints(level: &Level) -> Vec<usize> {
+    let mut neighbours = vec![BTreeSet::new(); level.areas.len()];
+    for link in &level.links {
+        let [a, b] = [link.from, link.to].map(|end| level.waypoint(end).area as usize);
+        neighbours[a.max(b)].insert(a.min(b));
+    }
+    let mut tints: Vec<usize> = Vec::new();
+    for (area, earlier) in neighbours.iter().enumerate() {
+        let uses = |tint: &usize| earlier.iter().filter(|other| tints.get(**other) == Some(tint)).count();
+        tints.push((area..area + TINTS.len()).map(|tint| tint % TINTS.len()).min_by_key(uses).unwrap_or(0));
+    }
+    tints
+}
+
 /// `share` runs from 0 at the lowest floor to 1 at the highest.
 pub fn floor(share: f32, tint: Vec3) -> String {
     hex(tint * (58.0 + 76.0 * share))
 }
 
-/// Of parts up to 255.
+/// Red, green and blue run from 0 to 255.
 pub fn hex(colour: Vec3) -> String {
     let [red, green, blue] = colour.as_u8vec3().to_array();
     format!("#{red:02x}{green:02x}{blue:02x}")
@@ -54,7 +71,7 @@ pub fn link(kind: LinkKind) -> &'static str {
     }
 }
 
-/// How a sort of waypoint is drawn.
+/// How a kind of waypoint is drawn.
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Marker {
     pub name: &'static str,

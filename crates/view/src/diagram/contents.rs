@@ -1,4 +1,4 @@
-//! What a diagram says: of each area what is in it, and of each pair how it is crossed.
+//! The text of a diagram: what each area holds, and how players get from one to another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,23 +9,22 @@ use waysmith_level::{Control, DeviceId, EntityRef, Level, Link, LinkKind, Mechan
 use crate::palette;
 
 /// The most lines under an area's name.
-const MOST_LINES: usize = 9;
+const MAX_LINES: usize = 9;
 
-/// A text and its colour.
-pub type Line = (String, &'static str);
+pub type ColouredText = (String, &'static str);
 
 pub struct Card {
-    /// In the map.
+    /// The area's middle, in map units.
     pub middle: Vec2,
     /// The name comes first.
-    pub lines: Vec<Line>,
+    pub lines: Vec<ColouredText>,
 }
 
-/// One kind of way between two areas.
-pub struct Crossing {
+/// One kind of move from one area to another.
+pub struct AreaConnection {
     pub areas: [usize; 2],
     /// Empty for a walk.
-    pub caption: Line,
+    pub caption: ColouredText,
     pub has_need: bool,
     pub is_one_way: bool,
 }
@@ -35,7 +34,7 @@ fn name(label: &EntityRef) -> String {
     if label.name.is_empty() { format!("{class} #{}", label.entity) } else { label.name.clone() }
 }
 
-fn wiring(level: &Level, control: &Control, verb: &str) -> Option<Line> {
+fn effects_line(level: &Level, control: &Control, verb: &str) -> Option<ColouredText> {
     let devices = control.effects.iter().map(|effect| &level.devices[effect.device.index()]);
     let moved = devices.filter(|device| !matches!(device.mechanism, Mechanism::Button { .. }));
     let moved =
@@ -43,7 +42,7 @@ fn wiring(level: &Level, control: &Control, verb: &str) -> Option<Line> {
     (!moved.is_empty()).then(|| (format!("{verb} {} → {moved}", name(&control.label)), palette::WIRE))
 }
 
-fn lines_at(level: &Level, id: WaypointId) -> Vec<Line> {
+fn lines_at(level: &Level, id: WaypointId) -> Vec<ColouredText> {
     let of_tag = |tag: &Tag| match tag {
         Tag::Goal => Some(("goal".into(), palette::GOAL)),
         Tag::Spawn { .. } => Some(("spawn".into(), palette::SPAWN)),
@@ -52,15 +51,15 @@ fn lines_at(level: &Level, id: WaypointId) -> Vec<Line> {
         Tag::Box { index } => {
             Some((format!("box {}", name(&level.boxes[*index as usize].label)), palette::BOX))
         }
-        Tag::Button { button, .. } => wiring(level, &level.buttons[*button as usize], "press"),
-        Tag::SeeButton { button, .. } => wiring(level, &level.buttons[*button as usize], "shoot"),
-        Tag::Trigger { trigger, .. } => wiring(level, &level.triggers[*trigger as usize], "trip"),
+        Tag::Button { button, .. } => effects_line(level, &level.buttons[*button as usize], "press"),
+        Tag::SeeButton { button, .. } => effects_line(level, &level.buttons[*button as usize], "shoot"),
+        Tag::Trigger { trigger, .. } => effects_line(level, &level.triggers[*trigger as usize], "trip"),
         _ => None,
     };
     level.waypoint(id).tags.iter().filter_map(of_tag).collect()
 }
 
-/// By area.
+/// One for each area, in their order.
 pub fn cards(level: &Level) -> Vec<Card> {
     let members =
         (0..level.waypoints.len() as u32).map(WaypointId).into_group_map_by(|id| level.waypoint(*id).area);
@@ -69,8 +68,8 @@ pub fn cards(level: &Level) -> Vec<Card> {
         let sum: Vec2 = members.iter().map(|id| level.waypoint(*id).position.xy()).sum();
         let mut lines = Vec::from_iter(members.iter().flat_map(|id| lines_at(level, *id)).unique());
         lines.sort_by_key(|(text, colour)| (![palette::GOAL, palette::SPAWN].contains(colour), text.clone()));
-        if lines.len() > MOST_LINES {
-            let more = lines.drain(MOST_LINES - 1..).count();
+        if lines.len() > MAX_LINES {
+            let more = lines.drain(MAX_LINES - 1..).count();
             lines.push((format!("and {more} more"), palette::TEXT));
         }
         lines.insert(0, (waysmith_level::Area::short(&area.name).into(), palette::TEXT));
@@ -79,7 +78,7 @@ pub fn cards(level: &Level) -> Vec<Card> {
     level.areas.iter().zip(0..).map(card).collect()
 }
 
-fn caption(level: &Level, link: &Link) -> Line {
+fn caption(level: &Level, link: &Link) -> ColouredText {
     let device = |id: DeviceId| &level.devices[id.index()];
     let need = |need: &Need| match need {
         Need::Team { team } => format!("team {team}"),
@@ -95,8 +94,8 @@ fn caption(level: &Level, link: &Link) -> Line {
     }
 }
 
-/// Ordered by their areas. Where a way needs nothing, only the plainest is given.
-pub fn crossings(level: &Level) -> Vec<Crossing> {
+/// Sorted by their areas. Where some link between two areas is unconditional, only the simplest such is given.
+pub fn connections(level: &Level) -> Vec<AreaConnection> {
     let mut by_areas: BTreeMap<[usize; 2], Vec<&Link>> = BTreeMap::new();
     for link in &level.links {
         by_areas
@@ -104,25 +103,25 @@ pub fn crossings(level: &Level) -> Vec<Crossing> {
             .or_default()
             .push(link);
     }
-    let mut ways = BTreeSet::new();
+    let mut moves = BTreeSet::new();
     for (areas, links) in by_areas.into_iter().filter(|([from, to], _)| from != to) {
         let free = links.iter().filter(|link| link.needs.is_empty()).min_by_key(|link| link.kind);
         let shown = free.map_or(links.as_slice(), std::slice::from_ref);
-        ways.extend(shown.iter().map(|link| (areas, caption(level, link), free.is_none())));
+        moves.extend(shown.iter().map(|link| (areas, caption(level, link), free.is_none())));
     }
-    let crossing = |(areas @ [from, to], caption, has_need): &([usize; 2], Line, bool)| {
-        let is_one_way = !ways.contains(&([*to, *from], caption.clone(), *has_need));
-        (is_one_way || from < to).then(|| Crossing {
+    let connection = |(areas @ [from, to], caption, has_need): &([usize; 2], ColouredText, bool)| {
+        let is_one_way = !moves.contains(&([*to, *from], caption.clone(), *has_need));
+        (is_one_way || from < to).then(|| AreaConnection {
             areas: *areas,
             caption: caption.clone(),
             has_need: *has_need,
             is_one_way,
         })
     };
-    ways.iter().filter_map(crossing).sorted_by_key(Crossing::pair).collect()
+    moves.iter().filter_map(connection).sorted_by_key(AreaConnection::pair).collect()
 }
 
-impl Crossing {
+impl AreaConnection {
     /// Its areas, whichever way it leads.
     pub fn pair(&self) -> [usize; 2] {
         let [a, b] = self.areas;

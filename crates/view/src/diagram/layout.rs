@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 /// The least room between two cards, which their captions need.
 const GAP: Vec2 = vec2(110.0, 64.0);
-const MOST_ROUNDS: usize = 400;
+const MAX_ITERATIONS: usize = 400;
 
 /// The middles of cards that have these sizes, for areas at these places. North is up.
 pub fn arrange(places: &[Vec2], sizes: &[Vec2]) -> Vec<Vec2> {
@@ -17,7 +17,7 @@ pub fn arrange(places: &[Vec2], sizes: &[Vec2]) -> Vec<Vec2> {
     let spacing = spacings.get(spacings.len() / 2).map_or(1.0, |usual| usual.max(128.0));
     let scale = (sizes.iter().sum::<Vec2>() / sizes.len().max(1) as f32 + GAP) / spacing;
     let mut middles = Vec::from_iter(places.iter().map(|place| *place * scale * vec2(1.0, -1.0)));
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ITERATIONS {
         if !push_apart(&mut middles, sizes) {
             break;
         }

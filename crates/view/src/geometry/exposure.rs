@@ -6,13 +6,13 @@ use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents, Face, Solid};
 use waysmith_physics::Collider;
 
-/// What comes this near to a face covers it.
+/// A brush this near to a face hides it.
 const GAP: f32 = 0.125;
 
 pub struct Exposure<'a> {
     brushes: &'a [Solid],
     collider: Collider,
-    /// Otherwise nothing tells the inside from the void.
+    /// In a map that leaks, the inside cannot be told from the void.
     is_sealed: bool,
 }
 
@@ -30,8 +30,8 @@ impl<'a> Exposure<'a> {
             .any(|way| !self.collider.sweep(Hull::POINT, point, way * far, Contents::BLOCKS_PLAYER).hit())
     }
 
-    /// What is left of a face beside the brushes that `covers` accepts. No brush divides a piece, so one point of it
-    /// tells whether it is inside.
+    /// Clips the face by the brushes that `covers` accepts, and drops the pieces that face the void. No brush
+    /// divides a piece, so one point of it tells whether it is inside.
     pub fn pieces(&self, face: Face, covers: impl Fn(&Solid) -> bool) -> Vec<Face> {
         let (mut open, mut pieces) = (vec![(self.near(&face, covers), face)], Vec::new());
         while let Some((mut near, face)) = open.pop() {
@@ -49,7 +49,7 @@ impl<'a> Exposure<'a> {
         pieces
     }
 
-    /// The largest last, since cutting with those first leaves the fewest pieces.
+    /// The brushes that touch a face, the largest last, since cutting with those first leaves the fewest pieces.
     fn near(&self, face: &Face, covers: impl Fn(&Solid) -> bool) -> Vec<&'a Solid> {
         let (space, mut indices) = (surroundings(face), Vec::new());
         let (hull, foot) = (Hull { half: space.size() / 2.0 }, space.centre().with_z(space.min.z));

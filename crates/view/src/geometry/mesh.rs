@@ -10,15 +10,15 @@ const STEPS: f32 = 8.0;
 const ON_SIDE: f32 = 0.05;
 
 /// Corners, clockwise from outside, each with whether the edge that begins at it is drawn.
-pub type Polygon = Vec<(Vec3, bool)>;
+pub type OutlinedPolygon = Vec<(Vec3, bool)>;
 
-/// For each polygon: how many corners, and for each of those its step from the last one and its edge's flag.
-/// Steps repeat far more than positions do, so they compress to a fraction.
+/// Delta-encoded polygons: the number of corners, and for each its offset from the last and its edge's flag.
+/// Offsets repeat far more than positions do, so they compress to a fraction.
 #[derive(Default, Serialize)]
-pub struct Mesh(Vec<i32>);
+pub struct PackedMesh(Vec<i32>);
 
-impl FromIterator<Polygon> for Mesh {
-    fn from_iter<T: IntoIterator<Item = Polygon>>(polygons: T) -> Self {
+impl FromIterator<OutlinedPolygon> for PackedMesh {
+    fn from_iter<T: IntoIterator<Item = OutlinedPolygon>>(polygons: T) -> Self {
         let (mut numbers, mut last) = (Vec::new(), IVec3::ZERO);
         for polygon in polygons {
             numbers.push(polygon.len() as i32);
@@ -33,7 +33,7 @@ impl FromIterator<Polygon> for Mesh {
 }
 
 /// A piece of one of a solid's faces. Only the solid's own edges are drawn, and not the cuts.
-pub fn of_piece(solid: &Solid, Face { normal, corners }: &Face) -> Polygon {
+pub fn of_piece(solid: &Solid, Face { normal, corners }: &Face) -> OutlinedPolygon {
     let is_on_rim = |point: Vec3| {
         let mut others = solid.sides().filter(|side| side.normal.dot(*normal).abs() < 0.999);
         others.any(|side| (side.normal.dot(point) - side.distance).abs() < ON_SIDE)
@@ -42,10 +42,10 @@ pub fn of_piece(solid: &Solid, Face { normal, corners }: &Face) -> Polygon {
     corners.iter().zip(ends).map(|(start, end)| (*start, is_on_rim(start.midpoint(*end)))).collect()
 }
 
-pub fn of_solid(solid: &Solid) -> Vec<Polygon> {
+pub fn of_solid(solid: &Solid) -> Vec<OutlinedPolygon> {
     solid.faces().iter().map(|face| face.corners.iter().map(|corner| (*corner, true)).collect()).collect()
 }
 
-pub fn of_terrain(terrain: &Terrain) -> impl Iterator<Item = Polygon> {
+pub fn of_terrain(terrain: &Terrain) -> impl Iterator<Item = OutlinedPolygon> {
     terrain.triangles().map(|corners| corners.map(|corner| (corner, false)).into())
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use exposure::Exposure;
 use glam::Vec3;
-use mesh::{Mesh, Polygon};
+use mesh::{OutlinedPolygon, PackedMesh};
 use rayon::prelude::*;
 use serde::Serialize;
 use waysmith_level::{DeviceId, DeviceState, EntityRef, Level};
@@ -20,8 +20,8 @@ use waysmith_sim::{MapWorld, Solidity};
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Geometry {
-    fixed: BTreeMap<Material, Mesh>,
-    bodies: Vec<Body>,
+    fixed: BTreeMap<Material, PackedMesh>,
+    bodies: Vec<DrawnEntity>,
     /// The other entities that a name, a plan or a finding can lead to.
     point_entities: Vec<EntityRef>,
     /// The solid props that have no shape here, each by its model and its place.
@@ -43,24 +43,24 @@ enum Material {
 }
 
 #[derive(Serialize)]
-struct Body {
+struct DrawnEntity {
     #[serde(flatten)]
     label: EntityRef,
     substance: &'static str,
-    /// In its own space.
-    mesh: Mesh,
-    poses: Vec<Pose>,
+    /// In the entity's local space.
+    mesh: PackedMesh,
+    poses: Vec<DrawnPose>,
 }
 
 #[derive(Serialize)]
-struct Pose {
+struct DrawnPose {
     origin: Vec3,
     angles: Vec3,
     when: Vec<(DeviceId, Vec<DeviceState>)>,
 }
 
 impl Material {
-    /// None for a brush that is nothing to a player.
+    /// `None` for a brush that does not affect players.
     fn of(brush: &Solid) -> Option<Self> {
         let kinds = [
             (Contents::LADDER, Self::Ladder),
@@ -74,20 +74,24 @@ impl Material {
 }
 
 impl Geometry {
-    /// `field` and `level` are those of the source.
-    pub fn of(source: GenerateInput, field: &MapWorld, level: &Level) -> Self {
-        let GenerateInput { map, models, .. } = source;
+    /// `map_world` and `level` must have been made from `input`.
+    pub fn of(input: GenerateInput, map_world: &MapWorld, level: &Level) -> Self {
+        let GenerateInput { map, models, .. } = input;
         let mut polygons = brushes(map.models.first().map_or(&[], Vec::as_slice), level);
         let terrain = map.terrain.iter().filter(|terrain| terrain.blocks_boxes);
         polygons.insert(Material::Terrain, terrain.flat_map(mesh::of_terrain).collect());
         let hulls = map.props.par_iter().flat_map_iter(|prop| models.solids(prop));
         polygons.insert(Material::Prop, hulls.flat_map_iter(|hull| mesh::of_solid(&hull)).collect());
         let missing = solid_props(map).into_iter().filter(|prop| !models.has(prop));
-        let jump = inspect::JumpReach::of(source.profile);
-        let bodies: Vec<_> = field.bodies().into_par_iter().map(|body| Body::new(field, body)).collect();
+        let jump = inspect::JumpReach::of(input.profile);
+        let bodies: Vec<_> =
+            map_world.bodies().into_par_iter().map(|body| DrawnEntity::new(map_world, body)).collect();
         Self {
-            fixed: polygons.into_iter().map(|(material, all)| (material, Mesh::from_iter(all))).collect(),
-            point_entities: point_entities(source, field, level, &bodies),
+            fixed: polygons
+                .into_iter()
+                .map(|(material, all)| (material, PackedMesh::from_iter(all)))
+                .collect(),
+            point_entities: point_entities(input, map_world, level, &bodies),
             bodies,
             missing_props: missing.map(|prop| (prop.model, prop.placement.origin)).collect(),
             jump: [jump.height, jump.width],
@@ -95,17 +99,22 @@ impl Geometry {
     }
 }
 
-fn point_entities(source: GenerateInput, field: &MapWorld, level: &Level, bodies: &[Body]) -> Vec<EntityRef> {
+fn point_entities(
+    input: GenerateInput,
+    map_world: &MapWorld,
+    level: &Level,
+    bodies: &[DrawnEntity],
+) -> Vec<EntityRef> {
     let shaped = BTreeSet::from_iter(bodies.iter().map(|body| body.label.entity));
     let devices = BTreeSet::from_iter(level.devices.iter().map(|device| device.label.entity));
-    (0..source.map.entities.len())
-        .map(|entity| field.label(entity))
+    (0..input.map.entities.len())
+        .map(|entity| map_world.label(entity))
         .filter(|label| !shaped.contains(&label.entity))
         .filter(|label| !label.name.is_empty() || devices.contains(&label.entity))
         .collect()
 }
 
-fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<Polygon>> {
+fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<OutlinedPolygon>> {
     let chest = Vec3::Z * level.player.crouched_height / 2.0;
     let exposure = Exposure::new(brushes, level.waypoints.iter().map(|it| it.position + chest));
     let exposed = |brush: &Solid| {
@@ -122,8 +131,8 @@ fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<Polygon>>
     polygons
 }
 
-impl Body {
-    fn new(field: &MapWorld, body: waysmith_sim::EntityBody) -> Self {
+impl DrawnEntity {
+    fn new(map_world: &MapWorld, body: waysmith_sim::EntityBody) -> Self {
         let is_all = |material| body.solids.iter().all(|solid| Material::of(solid) == Some(material));
         let substance = match body.substance {
             Solidity::Obstacle if is_all(Material::Clip) => "clip",
@@ -134,12 +143,12 @@ impl Body {
             Solidity::Trigger => "trigger",
             Solidity::Hazard => "hazard",
         };
-        let poses = body.poses.into_iter().map(|pose| Pose {
+        let poses = body.poses.into_iter().map(|pose| DrawnPose {
             origin: pose.placement.origin,
             angles: pose.placement.angles,
             when: pose.when,
         });
         let mesh = body.solids.iter().flat_map(mesh::of_solid).collect();
-        Self { label: field.label(body.entity), substance, mesh, poses: poses.collect() }
+        Self { label: map_world.label(body.entity), substance, mesh, poses: poses.collect() }
     }
 }

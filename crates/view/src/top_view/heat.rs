@@ -1,20 +1,22 @@
-//! Traffic: the busier a line, the wider and the brighter.
+//! The heat map of traffic: the busier a line, the wider and the brighter.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use itertools::Itertools;
 use svg::node::element::{Group, Path};
 
-use crate::plan::Plan;
-use crate::{legend, palette, words};
+use super::frame::Frame;
+use super::legend;
+use crate::palette;
+use crate::text::svg_text;
 
 /// From the quietest to the busiest. Each is brighter than the last, so that they read in grey too.
 const SCALE: [Vec3; 4] =
     [vec3(70.0, 20.0, 110.0), vec3(200.0, 45.0, 75.0), vec3(255.0, 150.0, 20.0), vec3(255.0, 255.0, 190.0)];
 const SAMPLES: u8 = 4;
 
-fn line([from, to]: [Vec2; 2], passes: u32, most: u32) -> Path {
-    // The root keeps side ways from vanishing beside the one busiest corridor.
-    let heat = (passes as f32 / most as f32).sqrt();
+fn line([from, to]: [Vec2; 2], passes: u32, max: u32) -> Path {
+    // The square root keeps side routes from vanishing beside the one busiest corridor.
+    let heat = (passes as f32 / max as f32).sqrt();
     let along = heat * (SCALE.len() - 1) as f32;
     let lower = (along as usize).min(SCALE.len() - 2);
     let path = Path::new().set("d", format!("M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y));
@@ -22,19 +24,20 @@ fn line([from, to]: [Vec2; 2], passes: u32, most: u32) -> Path {
         .set("stroke-width", (2.0 + 9.0 * heat).round())
 }
 
-/// With its key, at the foot of the legend.
-pub fn draw(plan: &Plan, traffic: &[([Vec3; 2], u32)]) -> Group {
-    let most = traffic.iter().map(|(_, passes)| *passes).max().unwrap_or(1);
+/// Also draws the colour key, at the foot of the legend.
+pub fn draw(frame: &Frame, traffic: &[([Vec3; 2], u32)]) -> Group {
+    let max = traffic.iter().map(|(_, passes)| *passes).max().unwrap_or(1);
     let lines = traffic.iter().sorted_by_key(|(_, passes)| *passes);
-    let lines = lines.map(|(ends, passes)| line(ends.map(|end| plan.pixel(end)), *passes, most));
+    let lines = lines.map(|(ends, passes)| line(ends.map(|end| frame.pixel(end)), *passes, max));
     let key = (0..SAMPLES).map(|row| {
         let (passes, at) = (
-            most.div_ceil(1 << (2 * row)),
-            vec2(plan.size.x + 14.0, legend::HEIGHT - 24.0 * f32::from(SAMPLES - row)),
+            max.div_ceil(1 << (2 * row)),
+            vec2(frame.size.x + 14.0, legend::HEIGHT - 24.0 * f32::from(SAMPLES - row)),
         );
-        let text = words(&format!("{passes} passes"), usize::MAX).set("x", at.x + 34.0).set("y", at.y + 5.0);
+        let text =
+            svg_text(&format!("{passes} passes"), usize::MAX).set("x", at.x + 34.0).set("y", at.y + 5.0);
         Group::new()
-            .add(line([at, at + Vec2::X * 18.0], passes, most))
+            .add(line([at, at + Vec2::X * 18.0], passes, max))
             .add(text.set("fill", palette::TEXT).set("font-size", 14))
     });
     key.fold(lines.fold(Group::new().set("stroke-linecap", "round"), Group::add), Group::add)

@@ -7,33 +7,33 @@ use glam::{Vec2, Vec3};
 use svg::node::element::{Group, Path};
 use waysmith_level::{Control, Door, LooseBox, Mechanism};
 
+use super::frame::Frame;
 use crate::palette;
-use crate::plan::Plan;
 
 /// A door is drawn at least this thick, in pixels.
 const THINNEST_DOOR: f32 = 3.0;
 const BUTTON_SIZE: f32 = 7.0;
 
-pub fn doors<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a Door> {
+pub fn doors<'a>(frame: &Frame<'a>) -> impl Iterator<Item = &'a Door> {
     let is_shown =
-        |door: &&Door| door.role.is_some() && plan.shows_any(door.bounds[0].z - 18.0, door.bounds[1].z);
-    plan.level.doors.iter().filter(is_shown)
+        |door: &&Door| door.role.is_some() && frame.shows_any(door.bounds[0].z - 18.0, door.bounds[1].z);
+    frame.level.doors.iter().filter(is_shown)
 }
 
-pub fn buttons<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a Control> {
+pub fn buttons<'a>(frame: &Frame<'a>) -> impl Iterator<Item = &'a Control> {
     let is_shown = |button: &&Control| {
         let height = button.label.position.z;
-        plan.shows_any(height - plan.level.player.standing_height, height)
+        frame.shows_any(height - frame.level.player.standing_height, height)
     };
-    plan.level.buttons.iter().filter(is_shown)
+    frame.level.buttons.iter().filter(is_shown)
 }
 
-pub fn boxes<'a>(plan: &Plan<'a>) -> impl Iterator<Item = &'a LooseBox> {
+pub fn boxes<'a>(frame: &Frame<'a>) -> impl Iterator<Item = &'a LooseBox> {
     let is_shown = |loose: &&LooseBox| {
         let height = loose.label.position.z;
-        loose.waypoint.is_some() && plan.shows_any(height - loose.size.z, height)
+        loose.waypoint.is_some() && frame.shows_any(height - loose.size.z, height)
     };
-    plan.level.boxes.iter().filter(is_shown)
+    frame.level.boxes.iter().filter(is_shown)
 }
 
 pub fn box_shape(middle: Vec2, side: f32) -> Path {
@@ -70,30 +70,30 @@ pub fn wire_shape(line: String) -> Path {
     path.set("stroke-width", 1.5).set("stroke-dasharray", "2 3")
 }
 
-pub fn draw(plan: &Plan) -> Group {
+pub fn draw(frame: &Frame) -> Group {
     let door = |door: &Door| {
-        let [low, high] = door.bounds.map(|corner| plan.pixel(corner));
+        let [low, high] = door.bounds.map(|corner| frame.pixel(corner));
         door_shape(rectangle(low.midpoint(high), (high - low).abs().max(Vec2::splat(THINNEST_DOOR))))
     };
     let mut lines = String::new();
-    for button in buttons(plan) {
+    for button in buttons(frame) {
         let changed: BTreeSet<_> = button.effects.iter().map(|effect| effect.device).collect();
-        let devices = changed.into_iter().map(|device| &plan.level.devices[device.index()]);
-        // Buttons lock each other while a lift runs, which says nothing about the way.
+        let devices = changed.into_iter().map(|device| &frame.level.devices[device.index()]);
+        // Buttons lock each other while a lift runs, which does not affect any route.
         for device in devices.filter(|device| !matches!(device.mechanism, Mechanism::Button { .. })) {
-            let [from, to] = [button.label.position, device.label.position].map(|at: Vec3| plan.pixel(at));
+            let [from, to] = [button.label.position, device.label.position].map(|at: Vec3| frame.pixel(at));
             _ = write!(lines, "M{:.1} {:.1}L{:.1} {:.1}", from.x, from.y, to.x, to.y);
         }
     }
     let wires = (!lines.is_empty()).then(|| wire_shape(lines));
-    let marks = buttons(plan).map(|button| button_shape(plan.pixel(button.label.position)));
+    let marks = buttons(frame).map(|button| button_shape(frame.pixel(button.label.position)));
     let loose = |loose: &LooseBox| {
-        let side = loose.size.x.min(loose.size.y) * plan.pixels_per_unit;
-        box_shape(plan.pixel(loose.label.position), side.max(THINNEST_DOOR))
+        let side = loose.size.x.min(loose.size.y) * frame.pixels_per_unit;
+        box_shape(frame.pixel(loose.label.position), side.max(THINNEST_DOOR))
     };
-    doors(plan)
+    doors(frame)
         .map(door)
-        .chain(boxes(plan).map(loose))
+        .chain(boxes(frame).map(loose))
         .chain(wires)
         .chain(marks)
         .fold(Group::new(), Group::add)

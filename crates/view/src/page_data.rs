@@ -1,65 +1,48 @@
 //! All that the page shows, as the JSON that `page/types.js` describes.
 
-use glam::Vec3;
 use serde::Serialize;
 use serde_json::{Value, json};
 use waysmith_bots::{ChatLine, Ending};
 use waysmith_check::{Finding, MapReport};
-use waysmith_level::{EditOutcome, Level, WaypointGraph};
+use waysmith_level::{EditOutcome, Level};
 use waysmith_puzzle::Replay;
 
+use crate::diagram::diagram;
+use crate::geometry::Geometry;
+use crate::imported::{ImportedGraph, kind_of};
 use crate::palette::{self, MARKERS, TINTS};
-use crate::{Geometry, areas, diagram, overlay};
 
 /// What a page shows.
 #[derive(Clone, Copy)]
 pub struct PageData<'a> {
-    /// With its edits.
+    /// The level with the mapper's edits.
     pub level: &'a Level,
-    /// Of its map.
     pub geometry: &'a Geometry,
-    /// A [`waysmith_check::review`] of that.
+    /// From [`waysmith_check::review`], so that its plans have replays.
     pub report: &'a MapReport,
-    /// What is laid over the level.
     pub graph: Option<&'a ImportedGraph>,
-    /// One to step through.
     pub game: Option<&'a PlayedGame>,
-    /// The lowest and the highest that is shown at first, where the user has chosen them.
+    /// Where the lower and the upper height cut start, if the user has chosen that.
     pub heights: [Option<f32>; 2],
-    /// The line for a terminal that checks the same map for the same player.
+    /// The command line that checks the same map for the same player.
     pub check_command: &'a str,
 }
 
-/// A game of bots.
+/// A game of cooperating bots, to step through.
 #[derive(Serialize)]
 pub struct PlayedGame {
-    /// As `bot-playtest` takes it.
+    /// The `--seed` with which `bot-playtest` plays the same game.
     #[serde(serialize_with = "as_text")]
     pub seed: u64,
-    /// Its steps.
     #[serde(flatten)]
     pub replay: Replay,
-    /// What was said in between.
     pub chat: Vec<ChatLine>,
-    /// How it ended.
     pub ending: Ending,
 }
 
-/// A script's numbers have fewer bits.
+/// JavaScript's numbers cannot hold 64 bits.
 fn as_text<S: serde::Serializer>(number: &u64, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(number)
-}
-
-/// Another program's graph.
-pub struct ImportedGraph {
-    /// Of its file.
-    pub name: String,
-    /// Its places and moves.
-    pub outline: WaypointGraph,
-    /// The rectangles of a mesh, each by its corners, anticlockwise.
-    pub areas: Vec<[Vec3; 4]>,
-    /// Those of its audit.
-    pub findings: Vec<Finding>,
 }
 
 impl Serialize for PageData<'_> {
@@ -81,8 +64,8 @@ impl Serialize for PageData<'_> {
             "edits": Vec::from_iter(level.edits.iter().map(edit)),
             "graph": graph.map(imported),
             "game": game,
-            "diagram": diagram::draw(level).to_string(),
-            "looks": looks(level),
+            "diagram": diagram(level).trim_end(),
+            "palette": page_palette(level),
             "heights": heights,
             "checkCommand": check_command,
         });
@@ -93,7 +76,8 @@ impl Serialize for PageData<'_> {
 
 fn finding(finding: &Finding, about: &str) -> Value {
     let mut value = json!(finding);
-    (value["about"], value["replay"]) = (about.into(), json!(finding.replay));
+    value["about"] = about.into();
+    value["replay"] = json!(finding.replay);
     value
 }
 
@@ -105,20 +89,19 @@ fn edit(outcome @ EditOutcome { edit, places, misfit, .. }: &EditOutcome) -> Val
 }
 
 fn imported(ImportedGraph { name, outline, areas, .. }: &ImportedGraph) -> Value {
-    let stations =
-        outline.stations.iter().map(|it| json!({ "id": it.id, "feet": it.feet, "claims": it.claims }));
-    let legs = outline.legs.iter().map(|it| json!({ "ends": it.ends, "kind": overlay::kind_of(&it.motion) }));
-    json!({ "name": name, "stations": Vec::from_iter(stations), "legs": Vec::from_iter(legs), "areas": areas })
+    let nodes = outline.stations.iter().map(|it| json!({ "id": it.id, "feet": it.feet, "flags": it.claims }));
+    let edges = outline.legs.iter().map(|it| json!({ "ends": it.ends, "kind": kind_of(&it.motion) }));
+    json!({ "name": name, "nodes": Vec::from_iter(nodes), "edges": Vec::from_iter(edges), "areas": areas })
 }
 
 /// The colours of the pictures, so that the page has the same.
-fn looks(level: &Level) -> Value {
+fn page_palette(level: &Level) -> Value {
     let links = level.links.iter().map(|link| (link.kind.name(), palette::link(link.kind)));
     let marker = |waypoint| MARKERS.iter().position(|it| *it == palette::marker(waypoint));
     json!({
         "links": Value::from_iter(links),
         "markers": MARKERS,
         "markerOf": Vec::from_iter(level.waypoints.iter().map(marker)),
-        "tints": Vec::from_iter(areas::tints(level).into_iter().map(|tint| TINTS[tint])),
+        "tints": Vec::from_iter(palette::area_tints(level).into_iter().map(|tint| TINTS[tint])),
     })
 }

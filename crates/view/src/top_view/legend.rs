@@ -1,4 +1,4 @@
-//! The column beside the plan: what the level is, and what the colours mean.
+//! The column beside the picture: what the level is, and what the colours mean.
 
 use std::collections::BTreeMap;
 
@@ -7,15 +7,17 @@ use svg::Node;
 use svg::node::element::{Group, Rectangle};
 use waysmith_level::{Level, LinkKind};
 
+use super::entities;
+use super::frame::Frame;
+use super::graph::{dot, line};
 use crate::palette::{self, MARKERS};
-use crate::plan::{Plan, dot, line};
-use crate::wiring;
+use crate::text::svg_text;
 
 pub const WIDTH: f32 = 270.0;
 pub const HEIGHT: f32 = 862.0;
 const ROW: f32 = 22.0;
 const BAR: f32 = 220.0;
-const LONGEST_LINE: usize = 29;
+const MAX_LINE_CHARS: usize = 29;
 
 struct Column {
     group: Group,
@@ -23,13 +25,13 @@ struct Column {
 }
 
 impl Column {
-    fn text(&mut self, indent: f32, words: &str, colour: &str) {
-        let text = crate::words(words, LONGEST_LINE);
+    fn text(&mut self, indent: f32, text: &str, colour: &str) {
+        let text = svg_text(text, MAX_LINE_CHARS);
         self.group.append(text.set("x", indent).set("y", self.y + 5.0).set("fill", colour));
         self.y += ROW;
     }
 
-    /// A row with a sample, unless the plan has none of the thing.
+    /// Adds a row with a sample of how something is drawn, unless the picture has none of it.
     fn counted(&mut self, sample: impl Into<Box<dyn Node>>, name: &str, count: usize) {
         if count > 0 {
             self.group.append(sample);
@@ -43,9 +45,9 @@ impl Column {
     }
 }
 
-pub fn draw(level: &Level, plan: &Plan) -> Group {
+pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> Group {
     let group =
-        Group::new().set("transform", format!("translate({} 0)", plan.size.x + 8.0)).set("font-size", 14);
+        Group::new().set("transform", format!("translate({} 0)", frame.size.x + 8.0)).set("font-size", 14);
     let mut column = Column { group, y: 32.0 };
     column.text(0.0, &level.map, palette::TEXT);
     column.text(
@@ -56,26 +58,28 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
     column.y += ROW / 2.0;
 
     for marker in MARKERS {
-        let count = plan.waypoints.iter().filter(|waypoint| palette::marker(waypoint) == marker).count();
+        let count = frame.waypoints.iter().filter(|waypoint| palette::marker(waypoint) == marker).count();
         column.counted(dot(vec2(14.0, column.y), marker), marker.name, count);
     }
-    let door = wiring::door_shape(wiring::rectangle(vec2(14.0, column.y), vec2(24.0, 5.0)));
-    column.counted(door, "door", wiring::doors(plan).count());
-    column.counted(wiring::box_shape(vec2(14.0, column.y), 12.0), "box", wiring::boxes(plan).count());
+    let door = entities::door_shape(entities::rectangle(vec2(14.0, column.y), vec2(24.0, 5.0)));
+    column.counted(door, "door", entities::doors(frame).count());
+    column.counted(entities::box_shape(vec2(14.0, column.y), 12.0), "box", entities::boxes(frame).count());
     let button = Group::new()
-        .add(wiring::wire_shape(format!("M4 {}h26", column.y)))
-        .add(wiring::button_shape(vec2(4.0, column.y)));
-    column.counted(button, "button and wires", wiring::buttons(plan).count());
+        .add(entities::wire_shape(format!("M4 {}h26", column.y)))
+        .add(entities::button_shape(vec2(4.0, column.y)));
+    column.counted(button, "button and wires", entities::buttons(frame).count());
     column.y += ROW / 2.0;
 
     let mut counts: BTreeMap<LinkKind, usize> = BTreeMap::new();
-    plan.links.iter().for_each(|link| *counts.entry(link.kind).or_default() += 1);
+    for link in &frame.links {
+        *counts.entry(link.kind).or_default() += 1;
+    }
     for (kind, count) in counts {
         column.counted(line(kind, false, format!("M0 {}h28", column.y)), kind.name(), count);
     }
-    let with_needs = plan.links.iter().filter(|link| !link.needs.is_empty()).count();
+    let with_needs = frame.links.iter().filter(|link| !link.needs.is_empty()).count();
     column.counted(line(LinkKind::Walk, true, format!("M0 {}h28", column.y)), "conditional", with_needs);
-    if !plan.links.is_empty() {
+    if !frame.links.is_empty() {
         column.text(0.0, "arrowheads mark one-way links", palette::TEXT);
     }
     column.y += ROW / 2.0;
@@ -91,18 +95,18 @@ pub fn draw(level: &Level, plan: &Plan) -> Group {
         );
     }
     column.y += ROW;
-    column.text(0.0, &format!("floor height {:.0} to {:.0}", plan.min.z, plan.max.z), palette::TEXT);
-    if plan.is_tinted {
+    column.text(0.0, &format!("floor height {:.0} to {:.0}", frame.min.z, frame.max.z), palette::TEXT);
+    if is_tinted {
         column.text(0.0, &format!("tinted by area ({})", level.areas.len()), palette::TEXT);
     }
     column.y += ROW / 2.0;
 
-    let units = (BAR / plan.pixels_per_unit).log2().floor().exp2();
-    column.bar(0.0, units * plan.pixels_per_unit, 3.0, palette::TEXT);
+    let units = (BAR / frame.pixels_per_unit).log2().floor().exp2();
+    column.bar(0.0, units * frame.pixels_per_unit, 3.0, palette::TEXT);
     column.y += ROW * 0.75;
     column.text(0.0, &format!("{units} units"), palette::TEXT);
-    column.text(0.0, &format!("x {:.0} to {:.0}", plan.min.x, plan.max.x), palette::TEXT);
-    column.text(0.0, &format!("y {:.0} to {:.0}", plan.min.y, plan.max.y), palette::TEXT);
+    column.text(0.0, &format!("x {:.0} to {:.0}", frame.min.x, frame.max.x), palette::TEXT);
+    column.text(0.0, &format!("y {:.0} to {:.0}", frame.min.y, frame.max.y), palette::TEXT);
     if level.omissions.props_without_model > 0 {
         column.text(
             0.0,
