@@ -4,17 +4,35 @@ use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashSet;
-use waysmith_level::{
-    Control, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism,
-    UnmodelledEntity,
-};
 
 use crate::IoLimitExceeded;
+use crate::device::{
+    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
+    Mechanism, UnmodelledEntity,
+};
 use crate::reach::Reach;
 use crate::read::Offer;
 
 const MOST_STEPS: usize = 20_000_000;
 const MOST_EFFECTS: usize = 1_000_000;
+
+/// A button, or anything else that a player activates, and what follows from that.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TracedControl {
+    pub label: EntityRef,
+    pub device: DeviceId,
+    pub by: Vec<Activation>,
+    /// Only players of this team activate it.
+    pub team: Option<u8>,
+    /// It works only once.
+    pub once: bool,
+    /// Players find it locked or disabled.
+    pub locked: bool,
+    /// The inputs that reach devices which affect routes, earliest first.
+    pub effects: Vec<ControlEffect>,
+    /// The unmodelled entities that it triggers, as indices into [`crate::EntityIo::unknowns`].
+    pub unknowns: Vec<u32>,
+}
 
 /// How a message is reached. The plainest way sorts first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -117,7 +135,7 @@ impl<'a> Tracer<'a> {
         offer: &Offer,
         at_start: &DeviceMemory,
         unknowns: &[UnmodelledEntity],
-    ) -> Result<Control, IoLimitExceeded> {
+    ) -> Result<TracedControl, IoLimitExceeded> {
         let device = &self.devices[id.index()];
         let (mut effects, mut met) = (Vec::new(), BTreeSet::new());
         let mut listed = FxHashSet::default();
@@ -150,7 +168,7 @@ impl<'a> Tracer<'a> {
         }
         effects.sort_by(|a, b| a.on_leaving.cmp(&b.on_leaving).then(a.delay.total_cmp(&b.delay)));
         let is_button = matches!(device.mechanism, Mechanism::Button { .. });
-        Ok(Control {
+        Ok(TracedControl {
             label: device.label.clone(),
             device: id,
             by: offer.means(),
@@ -161,8 +179,6 @@ impl<'a> Tracer<'a> {
                 || (at_start.state == DeviceState::Off && !is_button),
             effects,
             unknowns: met.into_iter().map(|index| index as u32).collect(),
-            waypoints: Vec::new(),
-            untagged: None,
         })
     }
 }

@@ -5,6 +5,7 @@
 //! and `reach` applies it to everything that could ever happen, which tells the states that each
 //! device may get into. `effects` follows one control through the result.
 
+mod device;
 mod effects;
 mod machine;
 mod reach;
@@ -13,6 +14,11 @@ mod step;
 
 use std::collections::BTreeMap;
 
+pub use device::{
+    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
+    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
+};
+pub use effects::TracedControl;
 pub use machine::{DeviceSnapshot, IoState, START_UP_SECONDS};
 use miette::Diagnostic;
 pub use read::{
@@ -21,9 +27,6 @@ pub use read::{
 };
 pub use step::Activator;
 use thiserror::Error;
-use waysmith_level::{
-    Activation, Control, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, UnmodelledEntity, Wire,
-};
 use waysmith_map::{Bounds, Entity, Map};
 
 /// What the wiring needs to know and cannot tell from the entities alone.
@@ -43,10 +46,10 @@ pub struct EntityIo {
     pub wires: Vec<Wire>,
     /// What is not modelled.
     pub unknowns: Vec<UnmodelledEntity>,
-    /// Every button. Nothing is said yet of waypoints.
-    pub buttons: Vec<Control>,
+    /// Every button.
+    pub buttons: Vec<TracedControl>,
     /// All else that a player sets off to some effect.
-    pub triggers: Vec<Control>,
+    pub triggers: Vec<TracedControl>,
     /// More about each device.
     pub facts: Vec<DeviceFacts>,
     by_entity: BTreeMap<usize, DeviceId>,

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_level::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism, Wire};
-
+use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism, Wire};
 use crate::step::{Activator, step};
 
 /// What happens this soon after loading is over before a player can act.

@@ -8,9 +8,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
-use waysmith_level::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 
 use crate::IoLimitExceeded;
+use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use crate::machine::IoState;
 use crate::read::Offer;
 use crate::step::{Activator, step, takes_value};

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use glam::Vec3;
-use waysmith_level::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use waysmith_map::leading_number;
+
+use crate::device::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 
 /// The player who began a chain of events, as far as that is known.
 #[derive(Clone, Copy, Debug, Default)]

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_entity_io::{Activation, ControlEffect, DeviceId, DeviceState, EntityRef, TracedControl};
 
-use crate::{DeviceId, DeviceInput, DeviceState, EntityRef, WaypointId, is_default};
+use crate::{WaypointId, is_default};
 
 /// A door entity, whatever it is used for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -93,45 +94,23 @@ pub struct Control {
     pub untagged: Option<SkipReason>,
 }
 
-/// How something is set off.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Activation {
-    /// With the use key.
-    Use,
-    /// By walking into it.
-    Touch,
-    /// With a weapon.
-    Shoot,
-    /// By putting a box in it.
-    Box,
-}
-
-/// An input that reaches something in the way.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct ControlEffect {
-    /// What is changed.
-    pub device: DeviceId,
-    /// The same as an index into the doors, if it is one.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub door: Option<u32>,
-    /// What it is told.
-    pub input: DeviceInput,
-    /// The parameter.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub value: Option<String>,
-    /// After how many seconds, at the earliest.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub delay: f32,
-    /// It happens only the first time.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub once: bool,
-    /// It depends on the state of something on the way, such as a counter.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub conditional: bool,
-    /// It happens when the player or box leaves.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub on_leaving: bool,
+impl From<&TracedControl> for Control {
+    /// The control has no waypoints yet.
+    fn from(traced: &TracedControl) -> Self {
+        let TracedControl { label, device, by, team, once, locked, effects, unknowns } = traced.clone();
+        Self {
+            label,
+            device,
+            by,
+            team,
+            once,
+            locked,
+            effects,
+            unknowns,
+            waypoints: Vec::new(),
+            untagged: None,
+        }
+    }
 }
 
 /// Why a door or a control has no part in the graph.

@@ -3,7 +3,6 @@
 //! Lengths are map units, Z is up, and a position is the player's feet. Ids are indices.
 
 mod author;
-mod circuit;
 mod file;
 mod fittings;
 mod floor;
@@ -18,14 +17,8 @@ pub use author::{
     AreaChoice, ConfigDocument, Edit, ExtraClasses, InputError, LONGEST_AREA_NAME, LinkEdit, MOST_PLAYERS,
     MapConfig, Place, RuleLevel, RuleLevels, ServerSettings, TomlKind, Waiver, coordinates, setpos,
 };
-pub use circuit::{
-    Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef, Mechanism, SourceLocation,
-    UnmodelledEntity, UnmodelledReason, Wire,
-};
 pub use file::{FORMAT, LevelError};
-pub use fittings::{
-    Activation, Control, ControlEffect, Door, DoorRole, Goal, Lifter, LooseBox, Players, SkipReason,
-};
+pub use fittings::{Control, Door, DoorRole, Goal, Lifter, LooseBox, Players, SkipReason};
 pub use floor::{FloorPatch, Ladder, on_rectangle};
 use glam::Vec3;
 pub use link::{Link, LinkKind, Need, Ride, Technique};
@@ -35,6 +28,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use sketch::{EdgeMove, GraphEdge, GraphNode, NodeFlag, WaypointGraph};
 pub use waypoint::{Ability, Aim, Tag, Waypoint, WaypointId};
+pub use waysmith_entity_io::{
+    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
+    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
+};
 
 /// The most areas that a level has, which is as many as bots' formats can number.
 pub const MOST_AREAS: usize = 254;

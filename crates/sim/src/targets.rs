@@ -1,10 +1,9 @@
 //! What a player uses, touches, shoots or picks up, and the rays that prove it can be done from a spot.
 
 use glam::{Vec3, Vec3Swizzles};
+use waysmith_entity_io::TracedControl;
 use waysmith_game::{Entities, Hull, Profile};
-use waysmith_level::{
-    Ability, Activation, Aim, Control, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced,
-};
+use waysmith_level::{Ability, Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced};
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Placement, Solid};
 use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
 
@@ -57,7 +56,7 @@ pub fn all(field: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
     let mut add = |entity: u32, subject: Subject, means: Activation| {
         targets.extend(Target::each(field, entity as usize, subject, means))
     };
-    let mut add_control = |control: &Control, subject: Subject| {
+    let mut add_control = |control: &TracedControl, subject: Subject| {
         // Whatever can be used need not be bumped into as well.
         let means = control
             .by

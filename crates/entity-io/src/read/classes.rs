@@ -1,12 +1,12 @@
 //! The mechanism of each class of entity other than doors and trains.
 
-use waysmith_level::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use waysmith_map::{Bounds, Entity, Names};
 
 use super::connection::Connection;
 use super::doors::{seconds, slide};
 use super::filters::{self, PlayerFilter};
 use super::{Description, Offer};
+use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 
 const ONLY_ONCE: u32 = 1;
 const ONLY_BY_INPUT: u32 = 1;

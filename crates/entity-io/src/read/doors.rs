@@ -1,10 +1,10 @@
 //! Where each class of door stands when closed and when open, and how it gets there.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use waysmith_map::{Bounds, Entity, Placement};
 
 use super::{Description, MoverPose, Offer};
+use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 
 const LOCKED: u32 = 2048;
 const OLD_STARTS_OPEN: u32 = 1;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_level::{DeviceInput, DeviceState, Mechanism};
 use waysmith_map::leading_number;
 
 use super::{Draft, classes};
 use crate::IoLimitExceeded;
+use crate::device::{DeviceInput, DeviceState, Mechanism};
 
 type Outcome = Result<(), IoLimitExceeded>;
 

@@ -24,12 +24,12 @@ pub use faults::{IoFault, destroys_boxes, disposes_of_players, flaws, is_known_c
 pub use filters::{PlayerFilter, admission};
 use glam::Vec3;
 use vocabulary::Meaning;
-use waysmith_level::{
+use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity, Map, Names, Placement};
+
+use crate::device::{
     Activation, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef, Mechanism,
     SourceLocation, UnmodelledReason, Wire,
 };
-use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity, Map, Names, Placement};
-
 use crate::{IoContext, IoLimitExceeded};
 
 /// Real maps have a few thousand.

@@ -1,9 +1,9 @@
 //! Keeping what is in the way, and whatever is wired to that.
 
-use waysmith_level::{DeviceId, DeviceState, Mechanism, Wire};
 use waysmith_map::Entity;
 
 use super::{Description, classes};
+use crate::device::{DeviceId, DeviceState, Mechanism, Wire};
 
 pub fn keep(
     entities: &[Entity],

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{DeviceState, Mechanism};
 use waysmith_map::{Entity, Names, Placement};
 
 use super::doors::seconds;
 use super::{Description, MoverPose};
+use crate::device::{DeviceState, Mechanism};
 
 /// A longer track is followed this far.
 const MOST_NODES: usize = 256;

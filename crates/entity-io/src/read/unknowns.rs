@@ -1,10 +1,9 @@
 //! What is not modelled. Each such thing gets a node, with wires for all that it might do.
 
-use waysmith_level::{DeviceId, DeviceInput, Mechanism, UnmodelledReason, Wire};
-
 use super::connection::Connection;
 use super::{Draft, classes, vocabulary};
 use crate::IoLimitExceeded;
+use crate::device::{DeviceId, DeviceInput, Mechanism, UnmodelledReason, Wire};
 
 /// The output of an unknown's node, where the map has no name for it.
 const MAYBE: &str = "maybe";

@@ -1,9 +1,9 @@
 //! The engine's names for inputs and outputs, in the terms of each mechanism.
 
-use waysmith_level::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason};
 use waysmith_map::{Entity, Names, leading_number};
 
 use super::{Description, classes, doors};
+use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason};
 
 const SPINS: [&str; 8] =
     ["start", "startforward", "startbackward", "reverse", "stop", "stopatstartpos", "toggle", "setspeed"];

@@ -1,7 +1,7 @@
 //! What the level says of each thing that a player sets off.
 
-use waysmith_level::DeviceState::{Closed, Open};
-use waysmith_level::{Activation, DeviceInput};
+use waysmith_entity_io::DeviceState::{Closed, Open};
+use waysmith_entity_io::{Activation, DeviceInput};
 use waysmith_map::Entity;
 
 use crate::support::{Bench, button, door, named, relay, try_read};

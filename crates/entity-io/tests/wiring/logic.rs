@@ -1,8 +1,7 @@
 //! What stands between a button and its door.
 
-use waysmith_entity_io::Activator;
-use waysmith_level::DeviceInput;
-use waysmith_level::DeviceState::{Closed, Gone, Off, On, Open};
+use waysmith_entity_io::DeviceState::{Closed, Gone, Off, On, Open};
+use waysmith_entity_io::{Activator, DeviceInput};
 use waysmith_map::Entity;
 
 use crate::support::{Bench, button, door, named, relay};

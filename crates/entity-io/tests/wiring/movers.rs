@@ -1,9 +1,8 @@
 //! Doors, trains and walls: where they stand, and when.
 
 use glam::{Vec3, vec3};
-use waysmith_entity_io::Activator;
-use waysmith_level::DeviceState::{self, Closed, Gone, Node, Off, On, Open, OpenBack};
-use waysmith_level::{DeviceInput, Mechanism};
+use waysmith_entity_io::DeviceState::{self, Closed, Gone, Node, Off, On, Open, OpenBack};
+use waysmith_entity_io::{Activator, DeviceInput, Mechanism};
 use waysmith_map::{Entity, Placement};
 
 use crate::support::{Bench, button, door, named};

@@ -1,8 +1,7 @@
 //! The analysis errs only towards too much: whatever happens in play, it has foreseen.
 
 use fastrand::Rng;
-use waysmith_entity_io::Activator;
-use waysmith_level::{Activation, DeviceId, DeviceInput};
+use waysmith_entity_io::{Activation, Activator, DeviceId, DeviceInput};
 use waysmith_map::Entity;
 
 use crate::support::{Bench, named};

@@ -1,8 +1,10 @@
 //! Entities in short, and a bench to play their wiring on.
 
 use glam::Vec3;
-use waysmith_entity_io::{Activator, EntityIo, IoContext, IoLimitExceeded, IoState};
-use waysmith_level::{Control, Device, DeviceId, DeviceInput, DeviceState};
+use waysmith_entity_io::{
+    Activator, Device, DeviceId, DeviceInput, DeviceState, EntityIo, IoContext, IoLimitExceeded, IoState,
+    TracedControl,
+};
 use waysmith_map::{Bounds, Entity, Map};
 
 pub fn named(class: &str, name: &str) -> Entity {
@@ -49,7 +51,7 @@ impl Bench {
         &self.0.devices[self.id(name).index()]
     }
 
-    pub fn control(&self, name: &str) -> &Control {
+    pub fn control(&self, name: &str) -> &TracedControl {
         self.0.buttons.iter().chain(&self.0.triggers).find(|control| control.label.name == name).unwrap()
     }
 

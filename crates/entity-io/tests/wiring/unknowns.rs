@@ -1,7 +1,7 @@
 //! What is not modelled is named, with all that it may change.
 
-use waysmith_level::DeviceState::{Closed, Open};
-use waysmith_level::UnmodelledReason;
+use waysmith_entity_io::DeviceState::{Closed, Open};
+use waysmith_entity_io::UnmodelledReason;
 use waysmith_map::Entity;
 
 use crate::support::{Bench, button, door, named, relay};

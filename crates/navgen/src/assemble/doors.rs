@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use rayon::prelude::*;
+use waysmith_entity_io::TracedControl;
 use waysmith_level::{
-    Control, Device, DeviceId, DeviceState, Door, DoorRole, Level, Link, LinkKind, Mechanism, Need,
-    SkipReason, WaypointId,
+    Device, DeviceId, DeviceState, Door, DoorRole, Level, Link, LinkKind, Mechanism, Need, SkipReason,
+    WaypointId,
 };
 use waysmith_map::{Bounds, Contents, Entity};
 use waysmith_physics::{DynamicId, SightCache, StateSet};
@@ -19,7 +20,7 @@ use super::Numbered;
 const NEAR: f32 = 160.0;
 
 /// For each device, the indices of the controls that affect it.
-fn by_device(controls: &[Control]) -> BTreeMap<DeviceId, Vec<u32>> {
+fn by_device(controls: &[TracedControl]) -> BTreeMap<DeviceId, Vec<u32>> {
     let mut affecting: BTreeMap<DeviceId, Vec<u32>> = BTreeMap::new();
     for (control, index) in controls.iter().zip(0..) {
         for effect in &control.effects {

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use waysmith_entity_io::TracedControl;
 use waysmith_level::{
-    Control, ControlEffect, DeviceId, DeviceInput, DeviceState, Level, Link, LinkKind, Need, Ride, Tag,
-    WaypointId,
+    ControlEffect, DeviceId, DeviceInput, DeviceState, Level, Link, LinkKind, Need, Ride, Tag, WaypointId,
 };
 use waysmith_map::{Bounds, leading_number};
 use waysmith_sim::conditions;
@@ -103,7 +103,7 @@ fn ride(numbered: &Numbered, lift: &Lift, trip: &LiftTrip) -> Ride {
         wiring.devices[lift.device.index()].mechanism,
         waysmith_level::Mechanism::Door { toggles: false, .. }
     );
-    let senders = |controls: &[Control], from: DeviceState, to: DeviceState| {
+    let senders = |controls: &[TracedControl], from: DeviceState, to: DeviceState| {
         let moves_it = |effect: &ControlEffect| {
             let only_opens = matches!(effect.input, DeviceInput::Use | DeviceInput::Touch)
                 && !toggles

@@ -7,9 +7,10 @@ mod feet;
 mod hands;
 
 use glam::Vec3;
+use waysmith_entity_io::TracedControl;
 use waysmith_entity_io::{Activator, IoState};
 use waysmith_game::{Hull, Profile};
-use waysmith_level::{Activation, Control, DeviceId, DeviceInput as Signal, DeviceState, Mechanism};
+use waysmith_level::{Activation, DeviceId, DeviceInput as Signal, DeviceState, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, DynamicId, Player, StateSet, UserCommand, World};
 
@@ -28,7 +29,7 @@ const TRAIN_SPEED: f32 = 100.0;
 pub struct SimulationSetup<'a> {
     field: &'a MapWorld<'a>,
     machine: IoState<'a>,
-    controls: Vec<(Target, &'a Control)>,
+    controls: Vec<(Target, &'a TracedControl)>,
     gated: Vec<(DynamicId, DeviceId)>,
     fragile: Vec<(Bounds, DeviceId)>,
 }

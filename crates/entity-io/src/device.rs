@@ -1,11 +1,9 @@
-//! The part of a map's wiring that can change the way through, in terms that no longer depend on
-//! entity classes. `waysmith-entity-io` reads it from a map, and plays it.
+//! Devices and wires: entities and their connections in terms that do not depend on entity classes.
+//! The level file stores these types.
 
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-
-use crate::is_default;
 
 /// An index into the devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
@@ -243,7 +241,6 @@ impl From<DeviceState> for DeviceMemory {
 /// What a device can be told. The names follow the engine's inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "docs/wiring.md has the table")]
 pub enum DeviceInput {
     Use,
     Touch,
@@ -349,4 +346,49 @@ impl UnmodelledReason {
             Self::Input => "it gets an input whose result is not known",
         }
     }
+}
+
+/// How something is set off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Activation {
+    /// With the use key.
+    Use,
+    /// By walking into it.
+    Touch,
+    /// With a weapon.
+    Shoot,
+    /// By putting a box in it.
+    Box,
+}
+
+/// An input that reaches something in the way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct ControlEffect {
+    /// What is changed.
+    pub device: DeviceId,
+    /// The same as an index into the doors, if it is one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub door: Option<u32>,
+    /// What it is told.
+    pub input: DeviceInput,
+    /// The parameter.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub value: Option<String>,
+    /// After how many seconds, at the earliest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub delay: f32,
+    /// It happens only the first time.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub once: bool,
+    /// It depends on the state of something on the way, such as a counter.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub conditional: bool,
+    /// It happens when the player or box leaves.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_leaving: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
