@@ -7,9 +7,11 @@ mod measuring;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use measuring::{Outcome, Run, best_of, corpus, measure};
 use waysmith_planner::PddlTask;
+use waysmith_planner::external::{FastDownward, PlanQuality};
 use waysmith_puzzlegen::PuzzleLayout;
 
 const LEAST_SPEED_UP: f64 = 100.0;
@@ -18,15 +20,13 @@ const MOST_SECONDS_FOR_A_VERDICT: f64 = 10.0;
 const MOST_SECONDS_TO_PLAY: f64 = 120.0;
 const LARGE_MAZE: &str =
     "game = 'borzh'\n[maze]\nrooms = 30\ndoors = 24\nwalls = 5\nboxes = 2\nshot_buttons = 2\nplayers = 3\n";
-const OPTIMAL: [&[&str]; 2] = [&[], &["--search", "astar(hmax())"]];
-const SATISFICING: [&[&str]; 2] = [&["--alias", "lama-first"], &[]];
 /// Those of Fast Downward for a plan, and for running out of time or memory.
 const PLANNER_STATUSES: [i32; 6] = [0, 20, 21, 22, 23, 24];
 
 struct Bench {
     scratch: PathBuf,
     thesis: PathBuf,
-    planner: PathBuf,
+    planner: FastDownward,
 }
 
 impl Bench {
@@ -55,16 +55,11 @@ impl Bench {
     }
 
     /// On the files in `task`. Also returns the length of its plan.
-    fn fast_downward(&self, [before, after]: [&[&str]; 2]) -> Outcome<(Run, Option<usize>)> {
+    fn fast_downward(&self, quality: PlanQuality) -> Outcome<(Run, Option<usize>)> {
         _ = fs::remove_file(self.scratch.join("sas_plan"));
-        let mut command = Command::new("python3");
-        command
-            .current_dir(&self.scratch)
-            .arg(&self.planner)
-            .args(["--overall-time-limit", "30s"])
-            .args(before);
-        let run =
-            measure(command.args(["task/domain.pddl", "task/problem.pddl"]).args(after), &PLANNER_STATUSES)?;
+        let files = ["task/domain.pddl", "task/problem.pddl"].map(Path::new);
+        let mut command = self.planner.command(&[], files, quality, Duration::from_secs(30));
+        let run = measure(command.current_dir(&self.scratch), &PLANNER_STATUSES)?;
         Ok((run, self.steps_in("sas_plan")))
     }
 
@@ -81,7 +76,7 @@ impl Bench {
             let task = layout.task(wiring);
             fs::write(self.scratch.join("task/domain.pddl"), task.domain())?;
             fs::write(self.scratch.join("task/problem.pddl"), task.problem())?;
-            let (run, steps) = self.fast_downward(OPTIMAL)?;
+            let (run, steps) = self.fast_downward(PlanQuality::Optimal)?;
             (steps == Some(length.parse()?)).then_some(()).ok_or("Fast Downward has another answer")?;
             theirs.push(run.cpu_seconds);
         }
@@ -121,8 +116,10 @@ impl Bench {
             &mut self.pddl_gen(&self.thesis.join("appendix-d.pddl"), "-o task --traps --force"),
             &[0],
         )?;
-        let (theirs, steps) =
-            (self.fast_downward(OPTIMAL)?.0.cpu_seconds, self.steps_in("task/trap.txt").ok_or("no trap")?);
+        let (theirs, steps) = (
+            self.fast_downward(PlanQuality::Optimal)?.0.cpu_seconds,
+            self.steps_in("task/trap.txt").ok_or("no trap")?,
+        );
         println!(
             "Appendix D, plan and trap of {steps} steps: {:.2} s and {:.0} MB against {theirs:.2} s for the plan, a ratio of {:.2} (goal: under 1)",
             ours.cpu_seconds,
@@ -159,7 +156,9 @@ impl Bench {
             let shortest =
                 measure(&mut self.pddl_gen(Path::new(map), "-o task --solve --time-limit 30"), &[0, 3])?;
             report("--solve", &shortest, self.steps_in("task/plan.txt"));
-            for (who, search) in [("astar(hmax())", OPTIMAL), ("lama-first", SATISFICING)] {
+            for (who, search) in
+                [("astar(hmax())", PlanQuality::Optimal), ("lama-first", PlanQuality::Satisficing)]
+            {
                 let (run, steps) = self.fast_downward(search)?;
                 report(who, &run, steps);
             }
@@ -180,12 +179,7 @@ impl Bench {
 }
 
 fn main() -> Outcome<()> {
-    let find =
-        "import importlib.util as u; print(u.find_spec('up_fast_downward').submodule_search_locations[0])";
-    let package = measure(Command::new("python3").args(["-c", find]), &[0])
-        .map_err(|error| format!("the baseline needs up-fast-downward: {error}"))?;
-    let (scratch, planner) =
-        (tempfile::tempdir()?, Path::new(package.stdout.trim()).join("downward/fast-downward.py"));
+    let (scratch, planner) = (tempfile::tempdir()?, FastDownward::find()?);
     let bench = Bench {
         scratch: scratch.path().into(),
         thesis: std::path::absolute(corpus().join("thesis"))?,

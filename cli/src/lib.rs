@@ -16,7 +16,6 @@ mod loaded_map;
 mod options;
 mod output;
 mod picture;
-mod planner;
 mod playable;
 mod policies;
 mod puzzles;

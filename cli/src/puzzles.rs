@@ -7,7 +7,7 @@ use clap::Args;
 use miette::{Result, miette};
 use waysmith_bots::{GameSetup, Phrasebook};
 use waysmith_level::{Level, MOST_PLAYERS};
-use waysmith_planner::{Budget, PddlTask, Puzzle, SearchResult, Solver};
+use waysmith_planner::{Budget, PddlTask};
 use waysmith_puzzle::{Doubt, ExtractOptions, LevelPuzzle};
 
 use crate::author::in_place;
@@ -95,12 +95,6 @@ pub fn setting_of(
     let setting = about(path, GameSetup::new(&model.puzzle, phrasebook))?;
     model.puzzle.players.clone_from(&setting.puzzle.players);
     Ok((model, setting))
-}
-
-/// Whether a level with no plan may yet have one, given its puzzle as read hopefully.
-pub fn has_hope(hopeful: &Puzzle, doubts: &[Doubt], budget: &Budget) -> bool {
-    doubts.iter().any(|doubt| doubt.affects.is_empty())
-        || !matches!(Solver::new(hopeful).quick(budget), Ok(SearchResult::Unsolvable(_)))
 }
 
 pub fn doubt_lines(doubts: &[Doubt]) -> Vec<String> {

@@ -20,7 +20,7 @@ pub use chart::LoadedPack;
 pub use cooperative::{
     ChatLine, Ending, Estimate, GameJudge, GameLoop, GameRecord, GameSetup, GameSummary, Games, GamesReport,
     InteractiveGame, Learning, LosingStep, Performance, Phrasebook, STEP_LIMIT, Solvability, StepRefusal,
-    TooManyCauses, UnfinishedGame, WiringReport, WiringsReport, WorkShare, played,
+    TooManyCauses, UnfinishedGame, WiringReport, WiringsReport, WorkShare,
 };
 pub use plan_executor::PlanExecutor;
 pub use playtest::{ProblemLink, Trips, TripsReport, Unfinished, playtest};

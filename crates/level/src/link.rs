@@ -108,7 +108,6 @@ pub struct Ride {
 /// The sorts of move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum LinkKind {
     /// Upright, and on the ground all the way.
     Walk,

@@ -1,5 +1,6 @@
 //! States, search and PDDL.
 
+pub mod external;
 mod game;
 mod goal;
 mod model;
@@ -12,8 +13,8 @@ mod words;
 pub use game::PuzzleState;
 pub use goal::{Fact, Formula, PuzzleGoal};
 pub use model::{
-    BoxStart, Condition, Effect, Event, EventId, Name, Passage, Plate, PlayerStart, Precondition, Puzzle,
-    PuzzleControl, RegionId, TimedRun, Tools, Variable, VariableId, WeaponStart,
+    BoxStart, Condition, Effect, Event, EventId, Name, Passage, PassageKind, Plate, PlayerStart,
+    Precondition, Puzzle, PuzzleControl, RegionId, TimedRun, Tools, Variable, VariableId, WeaponStart,
 };
 pub use pddl::{NamedGoal, NoSuchName, PddlTask, PlanError};
 pub use rules::{Action, Step};

@@ -3,8 +3,6 @@
 
 use std::ops::{BitAnd, BitOr};
 
-use waysmith_level::LinkKind;
-
 use crate::PuzzleGoal;
 
 /// An index into the regions.
@@ -199,6 +197,24 @@ impl Precondition {
     }
 }
 
+/// The move that a passage takes. The order matters: of several parallel passages the least kind is kept, and a
+/// chain of passages that is merged into one gets the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PassageKind {
+    Walk,
+    Crouch,
+    Jump,
+    CrouchJump,
+    Drop,
+    Ladder,
+    Swim,
+    Teleport,
+    Push,
+    Lift,
+    /// Up a wall by way of a box. It is the only kind with rules of its own.
+    Climb,
+}
+
 /// A way from one region to another.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Passage {
@@ -207,7 +223,7 @@ pub struct Passage {
     /// Where it ends.
     pub to: RegionId,
     /// The move, for telling it.
-    pub kind: LinkKind,
+    pub kind: PassageKind,
     /// What must hold.
     pub needs: Precondition,
     /// If there are any, one of these boxes must lie where it begins.
@@ -229,7 +245,7 @@ impl Passage {
         Self {
             from,
             to,
-            kind: LinkKind::Walk,
+            kind: PassageKind::Walk,
             needs,
             on_boxes,
             bare_handed,

@@ -1,9 +1,7 @@
 //! The steps that players can take. A state has two halves: the [`Placement`] of players and things, and
 //! the values of the wiring. This file moves the first, and says what each step asks of the second.
 
-use waysmith_level::LinkKind;
-
-use crate::{Condition, EventId, Fact, Precondition, Puzzle, RegionId, TimedRun, Tools};
+use crate::{Condition, EventId, Fact, PassageKind, Precondition, Puzzle, RegionId, TimedRun, Tools};
 
 /// One player's action. Every step costs the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -108,7 +106,7 @@ impl Rules {
         let mut choices = vec![Choices::default(); puzzle.regions.len()];
         for (index, passage) in puzzle.passages.iter().enumerate() {
             choices[passage.from].passages.push(index);
-            choices[passage.to].ledges.extend((passage.kind == LinkKind::Climb).then_some(index));
+            choices[passage.to].ledges.extend((passage.kind == PassageKind::Climb).then_some(index));
         }
         for (index, weapon) in puzzle.weapons.iter().enumerate() {
             weapon.region.into_iter().for_each(|region| choices[region].weapons.push(index));
@@ -166,7 +164,7 @@ impl Rules {
             {
                 continue;
             }
-            if way.kind == LinkKind::Climb {
+            if way.kind == PassageKind::Climb {
                 let steps = lying(Spot::In(stance.region)).filter(|load| way.on_boxes.contains(load));
                 steps.for_each(|load| visit(Action::Climb { passage, load }));
             } else {

@@ -1,9 +1,8 @@
 //! Plans in plain words.
 
 use itertools::Itertools;
-use waysmith_level::LinkKind;
 
-use crate::{Action, Name, Passage, Puzzle, PuzzleState, Step, Tools, Variable};
+use crate::{Action, Name, Passage, PassageKind, Puzzle, PuzzleState, Step, Tools, Variable};
 
 /// One sentence for each step, with what it does to the wiring.
 pub fn tell(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
@@ -81,14 +80,14 @@ fn passing(puzzle: &Puzzle, way: &Passage) -> String {
     }
     let verb = match way.kind {
         _ if way.dash.is_some() => "runs",
-        LinkKind::Drop => "drops down",
-        LinkKind::Jump | LinkKind::CrouchJump => "jumps",
-        LinkKind::Ladder => "takes a ladder",
-        LinkKind::Swim => "swims",
-        LinkKind::Teleport => "is teleported",
-        LinkKind::Push => "is flung",
-        LinkKind::Lift => "rides",
-        _ => "goes",
+        PassageKind::Drop => "drops down",
+        PassageKind::Jump | PassageKind::CrouchJump => "jumps",
+        PassageKind::Ladder => "takes a ladder",
+        PassageKind::Swim => "swims",
+        PassageKind::Teleport => "is teleported",
+        PassageKind::Push => "is flung",
+        PassageKind::Lift => "rides",
+        PassageKind::Walk | PassageKind::Crouch | PassageKind::Climb => "goes",
     };
     let tests = way.needs.tests.iter().filter(|test| puzzle.window != Some(test.variable));
     let through = tests.map(|test| &puzzle.variables[test.variable].name).join(" and ");

@@ -6,9 +6,11 @@
 mod director;
 mod extract;
 pub mod leaves;
+mod passage_kind;
 mod replay;
 
 pub use director::PlanMapper;
-pub use extract::{Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism};
+pub use extract::{Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, is_proved_unsolvable};
 pub use leaves::first_leaves;
+pub use passage_kind::passage_kind;
 pub use replay::{Replay, ReplayLink, ReplayStep};

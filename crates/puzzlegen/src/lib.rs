@@ -5,6 +5,6 @@ mod wirings;
 
 pub use batch::{
     AcceptedWiring, Batch, BatchEntry, BatchError, BatchIndex, BatchProgress, BatchRequest, BatchStrategy,
-    INDEX_FORMAT, PlayRequest, PlayedDifficulty, Playtester, Range, Rejection, Shard,
+    INDEX_FORMAT, PlayRequest, PlayedDifficulty, Range, Rejection, Shard,
 };
 pub use wirings::{NoLayout, PuzzleLayout, WirableParts, Wiring};

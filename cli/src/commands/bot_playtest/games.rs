@@ -10,7 +10,7 @@ use waysmith_bots::{
 };
 use waysmith_level::{Level, setpos};
 use waysmith_planner::{Puzzle, Solver, Step};
-use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism, is_proved_unsolvable};
 use waysmith_sim::simulation::SimulationSetup;
 
 use super::arguments::Arguments;
@@ -86,7 +86,7 @@ impl<'a> Contest<'a> {
         let (mut solver, budget) = (Solver::new(&self.setting.puzzle), || {
             self.arguments.limits.or_work(USUAL_WORK, &self.arguments.solving.memory).budget()
         });
-        let has_hope = |level: &Level| {
+        let may_be_solvable = |level: &Level| {
             let reading = ExtractOptions {
                 players: self.arguments.solving.players(),
                 outlook: Optimism::Hopeful,
@@ -94,11 +94,11 @@ impl<'a> Contest<'a> {
             };
             LevelPuzzle::of(level, reading)
                 .ok()
-                .is_none_or(|model| puzzles::has_hope(&model.puzzle, &model.doubts, &budget()))
+                .is_none_or(|model| is_proved_unsolvable(&model.puzzle, &model.doubts, &budget()) != Ok(true))
         };
         let verdict = |plan: &Option<_>| match plan {
             Some(_) => Solvability::Solvable,
-            None if self.level.is_some_and(has_hope) => Solvability::Unknown,
+            None if self.level.is_some_and(may_be_solvable) => Solvability::Unknown,
             None => Solvability::Unsolvable,
         };
         match solver.shortest(&budget()).map(|it| it.plan()) {

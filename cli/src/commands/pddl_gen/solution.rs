@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use miette::Result;
 use waysmith_level::Level;
+use waysmith_planner::external::{PlanQuality, PlannerAnswer, run_planner};
 use waysmith_planner::{Budget, PddlTask, PlanError, Refutation, SearchResult, Solver, Step, tell};
-use waysmith_puzzle::Optimism;
+use waysmith_puzzle::{Optimism, is_proved_unsolvable};
 
 use super::Arguments;
 use super::task_dir::{PLAN, TRAP, TaskDir};
 use crate::console::{self, Status};
-use crate::planner::{self, Answer};
 use crate::puzzles;
 use crate::summary::count;
 
@@ -38,17 +38,18 @@ impl Solution<'_> {
         let Arguments { quick, limits, .. } = self.arguments;
         let (plan, kind) = if let Some(planner) = &self.arguments.planner {
             let time = limits.time_limit.unwrap_or(TIME_OF_ANOTHER_PLANNER);
-            match planner::run(planner, [&self.folder.domain, &self.folder.problem], *quick, time)? {
-                Answer::Plan(text) => match self.task.replay(&text) {
+            let quality = if *quick { PlanQuality::Satisficing } else { PlanQuality::Optimal };
+            match run_planner(planner, [&self.folder.domain, &self.folder.problem], quality, time)? {
+                PlannerAnswer::Plan(text) => match self.task.replay(&text) {
                     Err(PlanError::Unfinished(0)) => {
                         return conclude(Status::Undecided, "unknown: the planner gave no plan");
                     }
                     plan => (plan?, "the planner's plan replays to the goal, and"),
                 },
-                Answer::Unsolvable => {
+                PlannerAnswer::Unsolvable => {
                     return self.without_plan("the planner has proved that there is no plan".into());
                 }
-                Answer::Undecided(what) => {
+                PlannerAnswer::Undecided(what) => {
                     return conclude(Status::Undecided, &format!("unknown: the planner {what}"));
                 }
             }
@@ -136,8 +137,8 @@ impl Solution<'_> {
     fn without_plan(&self, reason: String) -> Result<Status> {
         let hopeful =
             self.level.as_ref().map(|level| self.arguments.task_of(level, Optimism::Hopeful)).transpose()?;
-        let still_open =
-            hopeful.filter(|(task, doubts)| puzzles::has_hope(task.puzzle(), doubts, &self.budget));
+        let still_open = hopeful
+            .filter(|(task, doubts)| is_proved_unsolvable(task.puzzle(), doubts, &self.budget) != Ok(true));
         let doubt = still_open.map(|(_, doubts)| {
             if doubts.is_empty() {
                 "a very fast player may be in time for what closes again"

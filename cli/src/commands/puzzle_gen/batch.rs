@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use miette::Result;
 use waysmith_bots::{GameSetup, Phrasebook};
-use waysmith_planner::{Limit, Puzzle};
+use waysmith_planner::Limit;
 use waysmith_puzzlegen::{Batch, BatchProgress, PuzzleLayout, Shard, Wiring};
 
 use super::arguments::Arguments;
@@ -29,13 +29,11 @@ pub fn run(
     folder: &Path,
 ) -> Result<Status> {
     let (request, shard) = (arguments.request(), arguments.shard.unwrap_or(Shard::WHOLE));
-    let phrasebook = Phrasebook::english();
     if request.played.is_some() {
-        about(&arguments.input, GameSetup::new(layout.puzzle(), &phrasebook))?;
+        about(&arguments.input, GameSetup::new(layout.puzzle(), &Phrasebook::english()))?;
     }
-    let playtester = |puzzle: &Puzzle, games| waysmith_bots::played(puzzle, &phrasebook, games);
     let budget = arguments.solving.budget(arguments.time_limit);
-    let batch = Batch::new(layout, &request, budget.clone()).with_playtester(&playtester);
+    let batch = Batch::new(layout, &request, budget.clone());
     let lump = maps.filter(|(_, form)| *form == Form::Lmp).map(|(map, _)| map.lump_name()).transpose()?;
     let dir = BatchDir::open(folder, batch.index(), shard, arguments.force)?;
     let places = match batch.places(shard) {

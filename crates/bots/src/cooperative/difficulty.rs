@@ -7,10 +7,9 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_planner::{Action, Budget, Puzzle, PuzzleState, Solver, Step, tell};
-use waysmith_puzzlegen::PlayedDifficulty;
 
 use crate::cooperative::baselines::{games_to_learn, random_game};
-use crate::cooperative::{Ending, Estimate, GameLoop, GameRecord, GameSetup, Phrasebook, STEP_LIMIT};
+use crate::cooperative::{Ending, Estimate, GameRecord};
 
 const LEARNERS: u64 = 8;
 /// For each question whether a game is lost.
@@ -236,13 +235,4 @@ impl Learning {
             games_in_vain: mean(&in_vain),
         }
     }
-}
-
-/// For a batch of puzzles, which asks it of every wiring. None if bots cannot play the puzzle.
-pub fn played(puzzle: &Puzzle, phrasebook: &Phrasebook, games: usize) -> Option<PlayedDifficulty> {
-    let setting = GameSetup::new(puzzle, phrasebook).ok()?;
-    let records = (1..=games as u64).map(|seed| GameLoop::new(&setting, seed, STEP_LIMIT).play());
-    let finished = records.filter(|it| it.ending == Ending::Finished).map(|it| it.steps.len()).collect_vec();
-    let steps = finished.iter().sum::<usize>() + (games - finished.len()) * STEP_LIMIT;
-    Some(PlayedDifficulty { games, finished: finished.len(), steps: steps / games.max(1), rank: 0 })
 }

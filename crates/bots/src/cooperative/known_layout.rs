@@ -4,8 +4,7 @@
 //! Whatever sets something off is a *cause*: buttons first, then triggers, then the two ways to work each plate.
 
 use itertools::Itertools;
-use waysmith_level::LinkKind;
-use waysmith_planner::{Condition, Name, Passage, Precondition, Puzzle, RegionId, Variable};
+use waysmith_planner::{Condition, Name, Passage, PassageKind, Precondition, Puzzle, RegionId, Variable};
 
 use crate::cooperative::chat::{Labels, Slot};
 
@@ -117,7 +116,7 @@ impl KnownLayout {
             .map(|it| &it.needs)
             .chain(controls.clone().map(|it| &it.needs))
             .chain(plates.clone().map(|it| &it.needs));
-        let is_wall = |way: &&Passage| way.kind == LinkKind::Climb && way.to == region;
+        let is_wall = |way: &&Passage| way.kind == PassageKind::Climb && way.to == region;
         Sights {
             doors: needs
                 .flat_map(|it| &it.tests)

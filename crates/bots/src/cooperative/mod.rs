@@ -19,7 +19,7 @@ mod statistics;
 mod table;
 
 pub use chat::Phrasebook;
-pub use difficulty::{GameJudge, GameSummary, Learning, LosingStep, Performance, WorkShare, played};
+pub use difficulty::{GameJudge, GameSummary, Learning, LosingStep, Performance, WorkShare};
 pub use record::{ChatLine, Ending, GameRecord};
 pub use report::{Games, GamesReport, Solvability, UnfinishedGame, WiringReport, WiringsReport};
 pub use seat::{InteractiveGame, StepRefusal};

@@ -2,13 +2,12 @@
 
 use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
-use waysmith_level::LinkKind;
 
 use super::facts::{Facts, Predicate, Type};
 use super::text::{goal_text, objects_text, problem_text};
 use crate::{
-    Action, BoxStart, Condition, Effect, Event, Passage, PlayerStart, Precondition, Puzzle, PuzzleControl,
-    PuzzleState, RegionId, Step, Tools, Variable, VariableId, WeaponStart,
+    Action, BoxStart, Condition, Effect, Event, Passage, PassageKind, PlayerStart, Precondition, Puzzle,
+    PuzzleControl, PuzzleState, RegionId, Step, Tools, Variable, VariableId, WeaponStart,
 };
 
 pub const DOMAIN: &str = include_str!("bots-domain.pddl");
@@ -126,8 +125,8 @@ impl Classic {
         let walls = self.facts.all(Predicate::Wall).flat_map(|[low, high, _]| {
             let on_boxes = (0..puzzle.boxes.len()).collect();
             [
-                Passage { kind: LinkKind::Climb, on_boxes, bare_handed: true, ..Passage::free(low, high) },
-                Passage { kind: LinkKind::Drop, ..Passage::free(high, low) },
+                Passage { kind: PassageKind::Climb, on_boxes, bare_handed: true, ..Passage::free(low, high) },
+                Passage { kind: PassageKind::Drop, ..Passage::free(high, low) },
             ]
         });
         moves.chain(walls).collect()
@@ -205,7 +204,7 @@ impl Classic {
         match action {
             Action::Pass { passage } => {
                 let way = &puzzle.passages[passage];
-                let verb = if way.kind == LinkKind::Drop { "fall" } else { "move" };
+                let verb = if way.kind == PassageKind::Drop { "fall" } else { "move" };
                 vec![format!("({verb} {bot} {} {here})", area(way.to))]
             }
             Action::Climb { passage, load } => {

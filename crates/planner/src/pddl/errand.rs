@@ -34,7 +34,7 @@ pub struct NoSuchName {
 fn named<T>(kind: &'static str, name: &str, entries: Vec<(&Name, T)>) -> Result<Vec<T>, NoSuchName> {
     let known = entries.iter().map(|(name, _)| name.to_string()).unique().take(40).join(", ");
     let is_it = |own: &Name| {
-        let short = waysmith_level::Area::short(&own.symbol);
+        let short = own.symbol.strip_prefix("area-").unwrap_or(&own.symbol);
         [&own.symbol, &own.alias, short]
             .iter()
             .any(|own| !own.is_empty() && own.eq_ignore_ascii_case(name.trim()))

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use waysmith_level::LinkKind;
-
 use super::facts::{Facts, Predicate, Type};
-use crate::{Name, Passage, Puzzle, RegionId, Tools};
+use crate::{Name, Passage, PassageKind, Puzzle, RegionId, Tools};
 
 /// What `bots-domain` has no words for.
 type Misfit = String;
@@ -99,7 +97,7 @@ fn add_ways(puzzle: &Puzzle, facts: &mut Facts) -> Result<(), Misfit> {
         vec![BTreeSet::new(); puzzle.variables.len()];
     for way in &puzzle.passages {
         unless(way.event.is_some(), || format!("{} sets something off", described(way)))?;
-        match (way.kind == LinkKind::Climb, way.needs.tests.as_slice()) {
+        match (way.kind == PassageKind::Climb, way.needs.tests.as_slice()) {
             (true, []) if way.on_boxes.len() == puzzle.boxes.len() => walls.push(way),
             (true, []) => return Err(format!("only some boxes will do for {}", described(way))),
             (false, _) if way.bare_handed && !puzzle.boxes.is_empty() => {

@@ -1,10 +1,8 @@
 //! Differences between placements that cannot matter: which of two like players or boxes is where, and
 //! things that nothing asks for.
 
-use waysmith_level::LinkKind;
-
 use crate::rules::Placement;
-use crate::{Action, Fact, Puzzle, Tools};
+use crate::{Action, Fact, PassageKind, Puzzle, Tools};
 
 pub struct Likeness {
     /// For each box, the first that is like it.
@@ -58,7 +56,7 @@ impl Likeness {
             (!teams_matter || puzzle.players[a].team == puzzle.players[b].team)
                 && goal == goal.renamed(&|fact| fact.with_players(swap(a, b)))
         });
-        let climbs = Vec::from_iter(puzzle.passages.iter().filter(|way| way.kind == LinkKind::Climb));
+        let climbs = Vec::from_iter(puzzle.passages.iter().filter(|way| way.kind == PassageKind::Climb));
         let boxes = firsts(puzzle.boxes.len(), |a, b| {
             let is_named = |fact: &Fact| matches!(fact, Fact::Carries(_, load) if [a, b].contains(load));
             let swapped = |fact| match fact {

@@ -5,11 +5,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use waysmith_level::LinkKind;
-
 use super::Likeness;
 use crate::rules::{Placement, Rules, Spot};
-use crate::{Condition, Effect, Fact, Formula, Precondition, Puzzle, Tools, VariableId};
+use crate::{Condition, Effect, Fact, Formula, PassageKind, Precondition, Puzzle, Tools, VariableId};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -199,7 +197,7 @@ impl Relaxation {
             let Some(mut conditions) = self.conditions(puzzle, player, way.from, &way.needs) else {
                 continue;
             };
-            if way.kind == LinkKind::Climb {
+            if way.kind == PassageKind::Climb {
                 let kinds = way.on_boxes.iter().filter(|load| likeness.boxes[**load] == **load);
                 let steps = Vec::from_iter(kinds.map(|load| [self.atoms.boxes[*load] + way.from]));
                 conditions.push(self.joined(steps));
@@ -231,7 +229,7 @@ impl Relaxation {
             self.add([at, lies].into_iter().chain(tool), carries, 1);
             self.add([at, carries], lies, 1);
         }
-        for way in puzzle.passages.iter().filter(|way| way.kind == LinkKind::Climb) {
+        for way in puzzle.passages.iter().filter(|way| way.kind == PassageKind::Climb) {
             if let Some(mut conditions) = self.conditions(puzzle, player, way.to, &way.needs) {
                 conditions.extend(self.atoms.tools(player, Tools::GRAVITY));
                 self.add(conditions.into_iter().chain([self.atoms.boxes[load] + way.from]), carries, 1);

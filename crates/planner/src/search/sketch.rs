@@ -1,13 +1,11 @@
 //! A smaller graph in which no plan is longer than the real one. Boxes make most placements, so it forgets
 //! where they are: once one has been lifted, one is at hand for every climb, for the price of one drop.
 
-use waysmith_level::LinkKind;
-
 use super::graph::Graph;
 use super::table::Inflow;
 use super::{Budget, Likeness, Limit};
 use crate::rules::{Placement, Rules, Spot};
-use crate::{Action, Step, Tools};
+use crate::{Action, PassageKind, Step, Tools};
 
 /// In place of the boxes: one has been lifted, and none lies at a climb that had none at the start.
 const UNDER_WAY: [Spot; 1] = [Spot::Carried];
@@ -50,7 +48,10 @@ impl Blur {
                 .map(|way| way.on_boxes.iter().any(|load| start.boxes[*load] == Spot::In(way.from as u32))),
         );
         let wants_box = rules.choices.iter().map(|choices| {
-            choices.passages.iter().any(|way| puzzle.passages[*way].kind == LinkKind::Climb && !has_box[*way])
+            choices
+                .passages
+                .iter()
+                .any(|way| puzzle.passages[*way].kind == PassageKind::Climb && !has_box[*way])
         });
         let only_lifts =
             puzzle.weapons.iter().map(|weapon| Tools::GRAVITY.has(weapon.tools & likeness.useful_tools));
@@ -116,7 +117,7 @@ impl Blur {
             }
             for (player, stance) in placement.players.iter().enumerate() {
                 let ways = rules.choices[stance.region as usize].passages.iter().copied();
-                let climbs = ways.filter(|way| rules.puzzle.passages[*way].kind == LinkKind::Climb);
+                let climbs = ways.filter(|way| rules.puzzle.passages[*way].kind == PassageKind::Climb);
                 let possible = climbs.filter(|way| placement.boxes == DELIVERED || self.has_box[*way]);
                 possible.for_each(|passage| take(Step { player, action: Action::Pass { passage } }));
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashMap;
 use waysmith_level::{DeviceId, DeviceState, Level, Mechanism};
-use waysmith_planner::{EventId, Passage, TimedRun};
+use waysmith_planner::{EventId, Passage, PassageKind, TimedRun};
 
 use super::Optimism;
 use super::play::{FOR_GOOD, Glimpse, REACTION_SECONDS};
@@ -166,7 +166,7 @@ impl Track<'_> {
         (passage.to, passage.event) = (way.passage.to, way.passage.event.filter(|_| is_cautious));
         passage.needs.team = passage.needs.team.or(way.passage.needs.team);
         passage.bare_handed |= way.passage.bare_handed;
-        passage.kind = passage.kind.max(way.passage.kind).min(waysmith_level::LinkKind::Lift);
+        passage.kind = passage.kind.max(way.passage.kind).min(PassageKind::Lift);
         Some((begins.saturating_add(duration), next)).filter(|(then, _)| *then <= closes)
     }
 

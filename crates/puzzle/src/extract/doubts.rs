@@ -1,6 +1,7 @@
 //! What a puzzle leaves out of its level.
 
 use waysmith_level::DeviceId;
+use waysmith_planner::{Budget, Limit, Puzzle, Solver};
 
 use super::circuit::{Circuit, Devices};
 use super::names::described;
@@ -21,6 +22,15 @@ impl std::fmt::Display for Doubt {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "{}: {}", self.entity, self.cause)
     }
+}
+
+/// Whether a level is unsolvable whatever its unmodelled entities do. `optimistic` is its puzzle as extracted
+/// optimistically. A doubt that may affect anything rules a proof out.
+pub fn is_proved_unsolvable(optimistic: &Puzzle, doubts: &[Doubt], budget: &Budget) -> Result<bool, Limit> {
+    if doubts.iter().any(|doubt| doubt.affects.is_empty()) {
+        return Ok(false);
+    }
+    Ok(Solver::new(optimistic).quick(budget)?.plan().is_none())
 }
 
 pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {

@@ -18,7 +18,7 @@ use std::collections::BTreeSet;
 
 pub use circuit::leaders;
 use circuit::{Circuit, Devices};
-pub use doubts::Doubt;
+pub use doubts::{Doubt, is_proved_unsolvable};
 use draft::Draft;
 use miette::Diagnostic;
 pub use names::state_in;
@@ -27,7 +27,7 @@ use thiserror::Error;
 use ways::{Station, Way, Ways};
 use waysmith_level::Level;
 use waysmith_planner::reduce::{Homes, reduce, renumber};
-use waysmith_planner::{Name, Puzzle, RegionId, Tools};
+use waysmith_planner::{Name, PassageKind, Puzzle, RegionId, Tools};
 
 /// How to take what is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,7 +128,7 @@ fn lift_tripwires(ways: &mut Ways, tables: &Tables) {
     let is_idle =
         |event: &usize| tables.events[*event].iter().all(|change| change.variable == tables.devices.len());
     for Way { passage, asks, tripwire, .. } in
-        ways.ways.iter_mut().filter(|way| way.passage.kind.is_on_foot())
+        ways.ways.iter_mut().filter(|way| matches!(way.passage.kind, PassageKind::Walk | PassageKind::Crouch))
     {
         if let Some((event, (name, lag))) =
             passage.event.take_if(|event| is_idle(event)).zip(tripwire.take_if(|_| passage.event.is_none()))

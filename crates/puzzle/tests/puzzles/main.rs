@@ -1,12 +1,11 @@
-//! The solver against a referee, levels as puzzles, PDDL, batches, and bots that play them.
+//! Levels as puzzles, and both PDDL domains checked by an external planner and validator.
 
-mod batches;
+mod extraction;
+mod levels;
 mod planners;
-mod playing;
-mod problems;
+#[path = "../../../planner/tests/planner/random.rs"]
 mod random;
+#[expect(dead_code, reason = "the tests of its own crate use the rest")]
+#[path = "../../../planner/tests/planner/referee.rs"]
 mod referee;
 mod scenes;
-mod solver;
-mod support;
-mod thesis;

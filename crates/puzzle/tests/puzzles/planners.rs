@@ -1,18 +1,17 @@
-//! Both domains before outside judges. `.ci/run` installs them; `python3` must find their packages.
+//! Both PDDL domains, checked by Fast Downward and a plan validator. `.ci/run` installs them; `python3` must find their packages.
 
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use rayon::prelude::*;
+use waysmith_planner::external::{FAST_DOWNWARD, PlanQuality, PlannerAnswer, run_planner};
 use waysmith_planner::{Budget, PddlTask, Solver};
 
 use crate::{random, scenes};
 
-fn output_of(folder: &Path, program: &str, arguments: &[&str]) -> (Option<i32>, String) {
-    let output = Command::new(program).args(arguments).current_dir(folder).output().unwrap();
-    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
+const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 fn is_valid(folder: &Path, plan: &[String]) -> bool {
     fs::write(folder.join("ours"), plan.join("\n")).unwrap();
@@ -26,7 +25,8 @@ fn is_valid(folder: &Path, plan: &[String]) -> bool {
         "-e",
         "sequential_plan_validator",
     ];
-    let (_, said) = output_of(folder, "up", &arguments);
+    let output = Command::new("up").args(arguments).current_dir(folder).output().unwrap();
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
     assert!(said.contains("VALID"), "{said}");
     !said.contains("INVALID")
 }
@@ -35,25 +35,18 @@ fn is_valid(folder: &Path, plan: &[String]) -> bool {
 fn check(name: &str, task: &PddlTask) -> (bool, bool) {
     let folder = tempfile::tempdir().unwrap();
     let folder = folder.path();
-    fs::write(folder.join("domain.pddl"), task.domain()).unwrap();
-    fs::write(folder.join("problem.pddl"), task.problem()).unwrap();
+    let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.join(name));
+    fs::write(&domain, task.domain()).unwrap();
+    fs::write(&problem, task.problem()).unwrap();
     let ours =
         Solver::new(task.puzzle()).shortest(&Budget::default()).unwrap().plan().map(|plan| task.spell(&plan));
 
-    let (_, package) = output_of(
-        folder,
-        "python3",
-        &[
-            "-c",
-            "import importlib.util as u; print(u.find_spec('up_fast_downward').submodule_search_locations[0])",
-        ],
-    );
-    let script = format!("{}/downward/fast-downward.py", package.trim());
-    let (status, said) =
-        output_of(folder, "python3", &[&script, "domain.pddl", "problem.pddl", "--search", "astar(hmax())"]);
-    assert!(matches!(status, Some(0 | 10 | 11)), "{name}: {said}");
-    let theirs =
-        fs::read_to_string(folder.join("sas_plan")).ok().map(|plan| task.replay(&plan).expect(name).len());
+    let answer = run_planner(FAST_DOWNWARD, [&domain, &problem], PlanQuality::Optimal, TIME_LIMIT);
+    let theirs = match answer.expect(name) {
+        PlannerAnswer::Plan(plan) => Some(task.replay(&plan).expect(name).len()),
+        PlannerAnswer::Unsolvable => None,
+        PlannerAnswer::Undecided(what) => panic!("{name}: Fast Downward {what}"),
+    };
     assert_eq!(ours.as_ref().map(Vec::len), theirs, "{name}");
     if let Some(plan) = ours.as_ref().filter(|plan| !plan.is_empty()) {
         assert!(is_valid(folder, plan), "{name}");

@@ -1,15 +1,13 @@
-//! What each kind of wiring means as a puzzle. Every scene is also tried turned and shifted.
+//! Small scenes, one for each kind of entity I/O, with the outcome that each must have. The tests of the bots
+//! include this file.
 
-use glam::vec3;
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
 
-use crate::referee;
-use crate::support::{level_of, solution};
+use crate::levels::level_of;
 
-const LEAF: Bounds = cuboid([388, 96, 0], [396, 160, 112]);
+pub const LEAF: Bounds = cuboid([388, 96, 0], [396, 160, 112]);
 const PLATFORM: Bounds = cuboid([384, 128, -8], [512, 256, 0]);
 const PLATE: Bounds = cuboid([100, 280, 0], [164, 344, 8]);
 
@@ -18,7 +16,7 @@ fn goal_at(scene: Scene, at: [i32; 3]) -> Scene {
 }
 
 /// A hall from `west` on, with a wall across it that has one opening. The goal is behind that.
-fn rooms_from(west: i32) -> Scene {
+pub fn rooms_from(west: i32) -> Scene {
     let hall = Scene::default()
         .room(cuboid([west, 0, 0], [1100, 384, 256]))
         .point("info_player_start", [64, 128, 1]);
@@ -28,7 +26,7 @@ fn rooms_from(west: i32) -> Scene {
     )
 }
 
-fn door(name: &str) -> Entity {
+pub fn door(name: &str) -> Entity {
     Entity::new("func_door").with("targetname", name).with("movedir", "-90 0 0").with("wait", -1)
 }
 
@@ -36,13 +34,13 @@ fn gated() -> Scene {
     rooms_from(0).brush_entity(door("gate").with("spawnflags", 32), LEAF)
 }
 
-fn pressed(outputs: &[&str]) -> Entity {
+pub fn pressed(outputs: &[&str]) -> Entity {
     outputs
         .iter()
         .fold(Entity::new("func_button").with("spawnflags", 1025), |it, output| it.with("OnPressed", output))
 }
 
-fn on_wall(x: i32) -> Bounds {
+pub fn on_wall(x: i32) -> Bounds {
     cuboid([x, 0, 48], [x + 16, 4, 64])
 }
 
@@ -120,7 +118,7 @@ impl Case {
 
 use Outcome::{Plan, Trap, Undecided, Unsolvable};
 
-fn buttons() -> Vec<Case> {
+pub fn buttons() -> Vec<Case> {
     let relayed = logic(gated(), "logic_relay", "r", &[("OnTrigger", "gate,Toggle,,0.5,-1")]);
     let relayed = relayed
         .brush_entity(pressed(&["r,Trigger,,0,-1"]), on_wall(20))
@@ -202,7 +200,7 @@ fn buttons() -> Vec<Case> {
     ]
 }
 
-fn timers() -> Vec<Case> {
+pub fn timers() -> Vec<Case> {
     let timed = |wait: f32, x: i32| {
         let gate = door("gate").with("wait", wait).with("speed", 400);
         rooms_from(-2000).brush_entity(gate, LEAF).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(x))
@@ -228,7 +226,7 @@ fn timers() -> Vec<Case> {
     ]
 }
 
-fn triggers() -> Vec<Case> {
+pub fn triggers() -> Vec<Case> {
     let shuts = trigger("trigger_once", 1, &[("OnTrigger", "gate,Close,,0,-1")]);
     let shuts = rooms_from(0)
         .brush_entity(door("gate").with("spawnpos", 1), LEAF)
@@ -280,7 +278,7 @@ fn triggers() -> Vec<Case> {
     ]
 }
 
-fn heights() -> Vec<Case> {
+pub fn heights() -> Vec<Case> {
     let ledge =
         Scene::default().room(cuboid([0, 0, 0], [768, 384, 448])).point("info_player_start", [64, 128, 1]);
     let ledge = with_box(goal_at(ledge.block(cuboid([512, 0, 0], [768, 384, 80])), [700, 192, 88]));
@@ -324,115 +322,4 @@ fn heights() -> Vec<Case> {
 
 pub fn cases() -> Vec<Case> {
     [buttons(), timers(), triggers(), heights()].into_iter().flatten().collect()
-}
-
-fn verbs(sentences: &[String]) -> &'static str {
-    let mut verbs = Vec::from_iter(sentences.iter().map(|sentence| sentence.split(' ').nth(1).unwrap()));
-    // The order of steps is one among several.
-    verbs.sort_unstable();
-    verbs.join(" ").leak()
-}
-
-fn in_order(outcome: Outcome) -> Outcome {
-    let sorted =
-        |text: &str| verbs(&Vec::from_iter(text.split_whitespace().map(|verb| format!("bot {verb}"))));
-    match outcome {
-        Plan(plan) => Plan(sorted(plan)),
-        Trap(plan, trap) => Trap(sorted(plan), sorted(trap)),
-        other => other,
-    }
-}
-
-fn outcome_of(cautious: &Puzzle, hopeful: &Puzzle) -> Outcome {
-    let (plan, ruling) = (solution(cautious), referee::rule(cautious, 10_000).unwrap());
-    assert_eq!(plan.as_ref().map(Vec::len), ruling.shortest);
-    match (plan, solution(hopeful)) {
-        (None, None) => Unsolvable,
-        (None, Some(_)) => Undecided,
-        (Some(plan), hopeful) => {
-            assert!(hopeful.is_some(), "hope must not make it harder");
-            let trap = Solver::new(cautious).trap(&Budget::default()).unwrap();
-            trap.map_or(Plan(verbs(&plan)), |trap| Trap(verbs(&plan), verbs(&tell(cautious, &trap))))
-        }
-    }
-}
-
-fn check(cases: Vec<Case>) {
-    let mut failures = Vec::new();
-    for case in cases {
-        for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
-            let [cautious, hopeful] = case.models(&scene).map(|model| model.puzzle);
-            let (outcome, task) = (outcome_of(&cautious, &hopeful), PddlTask::of(cautious));
-            if outcome != in_order(case.outcome) || task.misfit().is_none() != case.is_classic {
-                failures.push(format!(
-                    "{}: {outcome:?}, {:?}, {:?}",
-                    case.name,
-                    task.misfit(),
-                    solution(task.puzzle())
-                ));
-            }
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
-}
-
-#[test]
-fn buttons_locks_counters_and_weapons() {
-    check(buttons());
-}
-
-#[test]
-fn doors_on_timers() {
-    check(timers());
-}
-
-#[test]
-fn triggers_plates_and_traps() {
-    check(triggers());
-}
-
-#[test]
-fn boxes_lifts_and_teams() {
-    check(heights());
-}
-
-#[test]
-fn an_exit_that_is_wired_must_be_set_off() {
-    let exit = || Entity::new("trigger_changelevel").with("map", "next").with("targetname", "out");
-    let hall =
-        || Scene::default().room(cuboid([0, 0, 0], [800, 384, 256])).point("info_player_start", [64, 128, 1]);
-    let place = cuboid([700, 0, 0], [800, 384, 256]);
-    let solved = |scene: Scene| {
-        solution(&LevelPuzzle::of(&level_of(&scene, "hl2", ""), ExtractOptions::default()).unwrap().puzzle)
-    };
-    assert_eq!(solved(hall().trigger(exit(), place)), Some(Vec::new()));
-    let enabled = hall()
-        .trigger(exit().with("StartDisabled", 1), place)
-        .brush_entity(pressed(&["out,Enable,,0,-1"]), on_wall(20));
-    assert_eq!(solved(enabled).as_deref().map(verbs), Some("goes presses"));
-    let told = hall()
-        .trigger(exit().with("spawnflags", 2), place)
-        .brush_entity(pressed(&["out,ChangeLevel,,0,-1"]), on_wall(20));
-    assert_eq!(solved(told).as_deref().map(verbs), Some("presses"));
-}
-
-#[test]
-fn names_from_a_map_stay_in_comments() {
-    let name = "g\u{e4}te) (:goal (and)) ;x";
-    let scene = rooms_from(0).brush_entity(door(name).with("spawnflags", 32), LEAF);
-    let mut level = level_of(
-        &scene.brush_entity(pressed(&[&format!("{name},Toggle,,0,-1")]), on_wall(20)),
-        "hl2",
-        "goal = 'end'",
-    );
-    level.map = "1 (odd) map".into();
-    level.areas.iter_mut().for_each(|area| area.name = "Wall\n(x)".into());
-    let problem = PddlTask::of(LevelPuzzle::of(&level, ExtractOptions::default()).unwrap().puzzle).problem();
-    assert!(problem.is_ascii() && problem.contains("door0 - door  ; func_door \"g?te) (:goal"), "{problem}");
-    let read = PddlTask::read(&problem).unwrap();
-    assert_eq!(
-        Vec::from_iter(read.puzzle().regions.iter().map(|it| it.symbol.as_str())),
-        ["area-wall-x", "area-wall-x-2"]
-    );
-    assert_eq!(solution(read.puzzle()).map(|plan| plan.len()), Some(2));
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use waysmith_planner::{Limit, PddlTask, Step};
 
 use super::judge::presses;
+use super::playtest::playtest;
 use super::{Batch, BatchRequest, PlayedDifficulty};
 use crate::Wiring;
 
@@ -120,7 +121,7 @@ impl Batch<'_> {
             explorable,
             has_trap: trap.as_ref().map(Option::is_some),
             trap: trap.flatten().as_ref().map(spell),
-            played: self.request.played.and_then(|asked| (self.playtester)(task.puzzle(), asked.games)),
+            played: self.request.played.and_then(|asked| playtest(task.puzzle(), asked.games)),
             maps: BTreeMap::new(),
         };
         Ok((entry, task))

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use waysmith_planner::{Action, Budget, Formula, Limit, Puzzle, PuzzleGoal, SearchResult, Solver, Step};
 
-use super::{BatchRequest, BatchStrategy, PlayRequest, Playtester, Rejection};
+use super::playtest::playtest;
+use super::{BatchRequest, BatchStrategy, PlayRequest, Rejection};
 use crate::{PuzzleLayout, Wiring};
 
 /// How many steps a search gives for one constraint, or one unit of a range, that is missed.
@@ -34,7 +35,6 @@ pub struct Judgement {
 pub struct Judge<'a> {
     layout: &'a PuzzleLayout,
     pub budget: Budget,
-    playtester: &'a Playtester<'a>,
     solver: Solver,
     /// For each player, of the puzzle without the others.
     loners: Vec<Option<Solver>>,
@@ -47,12 +47,11 @@ pub fn presses(plan: &[Step]) -> usize {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(layout: &'a PuzzleLayout, budget: Budget, playtester: &'a Playtester<'a>) -> Self {
+    pub fn new(layout: &'a PuzzleLayout, budget: Budget) -> Self {
         let (puzzle, none) = (layout.puzzle(), |count: usize| (0..count).map(|_| None).collect());
         Self {
             layout,
             budget,
-            playtester,
             solver: Solver::new(puzzle),
             loners: none(puzzle.players.len()),
             scouts: none(puzzle.regions.len()),
@@ -119,7 +118,7 @@ impl<'a> Judge<'a> {
         if request.trap_free && self.wired(wiring).has_trap(&budget)? {
             return refused(Rejection::Trap, score(1));
         }
-        let play = |asked: &PlayRequest| (self.playtester)(self.layout.task(wiring).puzzle(), asked.games);
+        let play = |asked: &PlayRequest| playtest(self.layout.task(wiring).puzzle(), asked.games);
         if request
             .played
             .is_some_and(|it| it.is_filter() && !play(&it).is_some_and(|played| it.is_met_by(played)))

@@ -11,6 +11,7 @@ mod draws;
 mod index;
 mod judge;
 mod mending;
+mod playtest;
 mod ranking;
 mod request;
 mod space;
@@ -23,8 +24,7 @@ pub use index::{BatchEntry, BatchIndex, INDEX_FORMAT};
 pub use judge::AcceptedWiring;
 use judge::Judge;
 pub use request::{
-    BatchError, BatchRequest, BatchStrategy, PlayRequest, PlayedDifficulty, Playtester, Range, Rejection,
-    Shard,
+    BatchError, BatchRequest, BatchStrategy, PlayRequest, PlayedDifficulty, Range, Rejection, Shard,
 };
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,6 @@ pub struct Batch<'a> {
     layout: &'a PuzzleLayout,
     request: &'a BatchRequest,
     budget: Budget,
-    playtester: &'a Playtester<'a>,
     /// Those that no thread is using.
     judges: Mutex<Vec<Judge<'a>>>,
 }
@@ -123,14 +122,8 @@ impl<'a> Batch<'a> {
             layout,
             request,
             budget: Budget { states: request.state_limit, ..budget },
-            playtester: &|_, _| None,
             judges: Mutex::default(),
         }
-    }
-
-    /// For a request that has puzzles played.
-    pub fn with_playtester(self, playtester: &'a Playtester<'a>) -> Self {
-        Self { playtester, ..self }
     }
 
     /// The same for runs that make the same puzzles.
@@ -146,8 +139,7 @@ impl<'a> Batch<'a> {
     fn with_judge<T>(&self, work: impl FnOnce(&mut Judge<'a>) -> T) -> T {
         let idle = || self.judges.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = idle().pop();
-        let mut judge =
-            spare.unwrap_or_else(|| Judge::new(self.layout, self.budget.clone(), self.playtester));
+        let mut judge = spare.unwrap_or_else(|| Judge::new(self.layout, self.budget.clone()));
         let result = work(&mut judge);
         idle().push(judge);
         result

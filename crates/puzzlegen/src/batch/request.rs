@@ -4,7 +4,6 @@ use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use waysmith_planner::Puzzle;
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -119,9 +118,6 @@ pub struct PlayedDifficulty {
     /// Its place in the batch by that, with 1 for the easiest.
     pub rank: usize,
 }
-
-/// Plays a puzzle so many times, if it can.
-pub type Playtester<'a> = dyn Fn(&Puzzle, usize) -> Option<PlayedDifficulty> + Sync + 'a;
 
 impl PlayRequest {
     pub(super) fn is_filter(&self) -> bool {

@@ -3,7 +3,7 @@
 use waysmith_level::{Activation, DeviceState, Goal, Level, Link, LinkKind, WaypointId, WaypointSet};
 use waysmith_map::Bounds;
 use waysmith_planner::{Fact, Formula};
-use waysmith_puzzle::Optimism;
+use waysmith_puzzle::{Optimism, is_proved_unsolvable};
 
 use super::out_of_budget;
 use crate::blockage::{Blockage, Opening, first_failing, route};
@@ -20,8 +20,9 @@ const MOST_DOORS_TRIED: usize = 16;
 pub fn explain(case: &Case, level: &Level, causes: &mut Causes) -> Verdict {
     let Some(goal) = &level.goal else { return Verdict::NoGoal };
     let hopeful = Attempt::new(level, Optimism::Hopeful);
-    let is_hopeless = match hopeful.plan(&case.budget) {
-        Ok(plan) => plan.is_none(),
+    // Entities that may affect anything are weighed below, by `Limits::anywhere`.
+    let is_hopeless = match is_proved_unsolvable(&hopeful.model.puzzle, &[], &case.budget) {
+        Ok(is_proved) => is_proved,
         Err(limit) => {
             causes.add(None, out_of_budget(case, Rule::Undecided, "whether the goal can be reached", limit));
             return Verdict::Unknown;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waysmith_level::{EntityRef, Level, Link, LinkKind};
 use waysmith_planner::{Action, Name, Passage, PuzzleState, Step};
-use waysmith_puzzle::Optimism;
+use waysmith_puzzle::{Optimism, passage_kind};
 
 use crate::case::Case;
 use crate::solving::Attempt;
@@ -86,7 +86,9 @@ fn link_of<'a>(case: &Case, level: &'a Level, attempt: &Attempt, passage: &Passa
     let links = level.links.iter().filter(|link| {
         after.get(link.from.index()) == Some(&true) && before.get(link.to.index()) == Some(&true)
     });
-    links.min_by_key(|link| (link.touches.is_empty() == passage.event.is_some(), link.kind != passage.kind))
+    links.min_by_key(|link| {
+        (link.touches.is_empty() == passage.event.is_some(), passage_kind(link.kind) != passage.kind)
+    })
 }
 
 fn doubt(case: &Case, level: &Level, attempt: &Attempt, link: Option<&Link>) -> Option<String> {

@@ -1,13 +1,13 @@
 //! The actions of an extended domain, and how it spells steps.
 
 use itertools::Itertools;
-use waysmith_level::LinkKind;
 
 use super::{Extended, skills};
 use crate::pddl::syntax::comment;
 use crate::pddl::text::joined;
 use crate::{
-    Action, Effect, EventId, Precondition, Puzzle, PuzzleState, RegionId, Step, TimedRun, VariableId,
+    Action, Effect, EventId, PassageKind, Precondition, Puzzle, PuzzleState, RegionId, Step, TimedRun,
+    VariableId,
 };
 
 const LIFTS: &str = "(or (by-hand ?box) (able ?bot gravity-gun))";
@@ -131,7 +131,7 @@ impl Extended<'_> {
             event: way.event,
             is_dash: way.dash.is_some() && way.event.is_none(),
         };
-        if way.kind != LinkKind::Climb {
+        if way.kind != PassageKind::Climb {
             return vec![(Action::Pass { passage }, going)];
         }
         let (below, parameters) = (format!("(box-at ?box {from})"), " ?box - box");

@@ -8,12 +8,13 @@ use itertools::Itertools;
 use waysmith_level::{
     Activation, Control, DeviceId, DeviceState, DoorRole, Level, Link, LinkKind, Mechanism, Need, Tag,
 };
-use waysmith_planner::{EventId, Name, Passage, Tools};
+use waysmith_planner::{EventId, Name, Passage, PassageKind, Tools};
 
 use super::circuit::Circuit;
 use super::names;
 use super::play::{Deed, Stimulus};
 use super::tables::Stimuli;
+use crate::passage_kind;
 
 /// Crouching, climbing and swimming take about so many times as long as running.
 const SLOW: f32 = 3.0;
@@ -219,7 +220,7 @@ impl Builder<'_> {
 
     fn add_link(&mut self, link: &Link, from: usize, asks: &[Ask]) {
         let (start, end) = self.level.ends(link);
-        let mut passage = Passage { kind: link.kind, ..Passage::free(from, link.to.index()) };
+        let mut passage = Passage::free(from, link.to.index());
         passage.bare_handed =
             matches!(link.kind, LinkKind::Climb | LinkKind::Ladder | LinkKind::Swim | LinkKind::Teleport);
         for need in &link.needs {
@@ -237,8 +238,11 @@ impl Builder<'_> {
                 _ => {}
             }
         }
-        passage.kind =
-            if passage.on_boxes.is_empty() { link.kind.min(LinkKind::Lift) } else { LinkKind::Climb };
+        passage.kind = if passage.on_boxes.is_empty() {
+            passage_kind(link.kind).min(PassageKind::Lift)
+        } else {
+            PassageKind::Climb
+        };
         let length = match link.kind {
             LinkKind::Lift => 0.0,
             LinkKind::Teleport => start.distance(link.technique.via.unwrap_or(start)),

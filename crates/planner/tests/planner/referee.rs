@@ -3,8 +3,7 @@
 
 use std::collections::HashMap;
 
-use waysmith_level::LinkKind;
-use waysmith_planner::{Action, Fact, Precondition, Puzzle, Step, TimedRun, Tools};
+use waysmith_planner::{Action, Fact, PassageKind, Precondition, Puzzle, Step, TimedRun, Tools};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Lies {
@@ -79,7 +78,7 @@ impl State {
                     Action::Climb { load, .. } => {
                         way.on_boxes.contains(&load) && self.boxes[load] == Lies::In(here)
                     }
-                    _ => way.kind != LinkKind::Climb,
+                    _ => way.kind != PassageKind::Climb,
                 };
                 let is_in_time = way.dash.is_none() || way.dash == self.dashes[player];
                 way.from == here
@@ -100,7 +99,7 @@ impl State {
             Action::Hoist { passage, load } => {
                 let way = &puzzle.passages[passage];
                 next.boxes[load] = mine;
-                (way.kind, way.to, &self.boxes[load]) == (LinkKind::Climb, here, &Lies::In(way.from))
+                (way.kind, way.to, &self.boxes[load]) == (PassageKind::Climb, here, &Lies::In(way.from))
                     && is_empty
                     && self.has(puzzle, player, Tools::GRAVITY)
                     && met(&way.needs)
@@ -160,7 +159,8 @@ fn every_step(puzzle: &Puzzle) -> Vec<Step> {
     actions.extend((0..puzzle.controls.len()).map(|control| Action::Press { control }));
     for load in 0..puzzle.boxes.len() {
         actions.extend([Action::Lift { load }, Action::Drop { load }]);
-        for passage in (0..puzzle.passages.len()).filter(|it| puzzle.passages[*it].kind == LinkKind::Climb) {
+        for passage in (0..puzzle.passages.len()).filter(|it| puzzle.passages[*it].kind == PassageKind::Climb)
+        {
             actions.extend([Action::Climb { passage, load }, Action::Hoist { passage, load }]);
         }
         (0..puzzle.plates.len())

@@ -2,16 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_planner::{Budget, Formula};
+use waysmith_planner::{Budget, Formula, PddlTask};
 use waysmith_puzzlegen::{
     AcceptedWiring, Batch, BatchError, BatchProgress, BatchRequest, BatchStrategy, PuzzleLayout, Rejection,
     Shard, Wiring,
 };
 
+use crate::maze::problem;
 use crate::referee::{self, Ruling};
-use crate::support::layout;
 
 const RING: [[usize; 2]; 4] = [[0, 1], [1, 2], [2, 3], [0, 2]];
+
+fn layout(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: usize) -> PuzzleLayout {
+    PuzzleLayout::of_problem(&PddlTask::read(&problem(doors, buttons, bots, goal)).unwrap()).unwrap()
+}
 
 /// Too many wirings to go through.
 fn corridor() -> PuzzleLayout {
@@ -135,13 +139,9 @@ fn wirings_that_a_symmetry_swaps_count_once() {
     let (diamond, buttons) = ([[0, 1], [0, 2], [1, 3], [2, 3]], [0, 1, 2]);
     assert_eq!(distinct(&layout(&diamond, &buttons, &[0], 3)), Some(6));
     // A dead end off one wing breaks the mirror.
-    let mut lopsided =
-        crate::support::problem(&diamond, &buttons, &[0], 3).replace("r3 - area", "r3 r4 - area");
+    let mut lopsided = problem(&diamond, &buttons, &[0], 3).replace("r3 - area", "r3 r4 - area");
     lopsided = lopsided.replace("(:init", "(:init (can-move r1 r4)");
-    assert_eq!(
-        distinct(&PuzzleLayout::of_problem(&waysmith_planner::PddlTask::read(&lopsided).unwrap()).unwrap()),
-        Some(12)
-    );
+    assert_eq!(distinct(&PuzzleLayout::of_problem(&PddlTask::read(&lopsided).unwrap()).unwrap()), Some(12));
 }
 
 #[test]

@@ -1,8 +1,6 @@
 //! Problems of `bots-domain` as people write them, their goals, and other planners' plans.
 
-use waysmith_planner::{NamedGoal, PddlTask, PlanError};
-
-use crate::support::solution;
+use waysmith_planner::{Budget, NamedGoal, PddlTask, PlanError, Puzzle, Solver};
 
 const PROBLEM: &str = "; Two rooms, and a ledge behind the second.
 (define (problem ledge) (:domain bots-domain)
@@ -15,11 +13,15 @@ const PROBLEM: &str = "; Two rooms, and a ledge behind the second.
 ";
 const GOAL: &str = "(and (at ann top) (at bob top))";
 
+fn shortest_length(puzzle: &Puzzle) -> Option<usize> {
+    Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| plan.len())
+}
+
 fn steps(text: &str) -> Option<usize> {
     let task = PddlTask::read(text).unwrap();
-    let steps = solution(task.puzzle()).map(|plan| plan.len());
+    let steps = shortest_length(task.puzzle());
     assert_eq!(
-        solution(PddlTask::read(&task.problem()).unwrap().puzzle()).map(|plan| plan.len()),
+        shortest_length(PddlTask::read(&task.problem()).unwrap().puzzle()),
         steps,
         "{}",
         task.problem()

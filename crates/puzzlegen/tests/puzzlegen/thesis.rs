@@ -1,20 +1,31 @@
 //! The three experiments of the Botrix thesis, on its maze.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use waysmith_bots::{Ending, GameLoop, GameSetup, InteractiveGame, Phrasebook, STEP_LIMIT, StepRefusal};
-use waysmith_planner::{Action, Formula, Puzzle, PuzzleGoal};
+use waysmith_level::{Level, MapConfig};
+use waysmith_map::MapFile;
+use waysmith_mapgen::Spec;
+use waysmith_planner::{Action, Budget, Formula, Puzzle, PuzzleGoal, Solver};
 use waysmith_puzzle::ExtractOptions;
 use waysmith_puzzlegen::{PuzzleLayout, WirableParts};
 
-use crate::support::{level_of_spec, solution};
+use crate::levels::level_of_map;
 
 static MAZE: LazyLock<PuzzleLayout> = LazyLock::new(|| {
     let level = level_of_spec(include_str!("../../../../examples/thesis-maze/spec.toml"));
     WirableParts::of(&level).unwrap().layout(&level, ExtractOptions::default()).unwrap()
 });
 const AS_BUILT: &str = "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9";
+
+fn level_of_spec(text: &str) -> Level {
+    let built = waysmith_mapgen::build(&Spec::from_toml(text).unwrap()).unwrap();
+    let map = MapFile::from_bytes(Path::new("scene.bsp"), built.source.to_bsp().unwrap()).parse().unwrap();
+    let game = MapConfig::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
+    level_of_map(&map, &game, &built.author_file)
+}
 
 fn maze(wiring: &str) -> GameSetup {
     GameSetup::new(MAZE.task(&MAZE.read(wiring).unwrap()[0]).puzzle(), &Phrasebook::english()).unwrap()
@@ -52,7 +63,7 @@ fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_an
 
     let can_be_reached = |region: &usize| {
         let goal = PuzzleGoal { places: Formula::someone_in(2, &[*region]), tests: Vec::new() };
-        solution(&Puzzle { goal, ..puzzle.clone() }).is_some()
+        Solver::new(&Puzzle { goal, ..puzzle.clone() }).shortest(&Budget::default()).unwrap().plan().is_some()
     };
     let entered = record.steps.iter().filter_map(|step| match step.action {
         Action::Pass { passage } | Action::Climb { passage, .. } => Some(puzzle.passages[passage].to),

@@ -4,17 +4,25 @@ use glam::vec3;
 use waysmith_bots::{
     Ending, GameJudge, GameLoop, GameRecord, GameSetup, Learning, Performance, Phrasebook, PlanExecutor,
 };
-use waysmith_planner::{Budget, Puzzle, PuzzleState, Solver};
+use waysmith_planner::{Budget, PddlTask, Puzzle, PuzzleState, Solver};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
-use waysmith_puzzlegen::Wiring;
 use waysmith_sim::simulation::SimulationSetup;
 
+use crate::levels::{level_of, on_map};
 use crate::scenes::{Outcome, cases};
-use crate::support::{layout, on_map};
-use crate::{random, referee};
+use crate::{maze, random, referee};
 
 fn setting(puzzle: &Puzzle) -> GameSetup {
     GameSetup::new(puzzle, &Phrasebook::english()).unwrap()
+}
+
+/// A problem of [`maze::problem`] in which each button flips one door or two.
+fn wired(problem: &str, toggles: &[&[usize]]) -> PddlTask {
+    let fact = |(button, doors): (usize, &&[usize])| {
+        format!("(toggle b{button} d{} d{})", doors[0], doors[doors.len() - 1])
+    };
+    let facts: String = toggles.iter().enumerate().map(fact).collect();
+    PddlTask::read(&problem.replace("(:init", &format!("(:init {facts}"))).unwrap()
 }
 
 fn asks_about_a_line(record: &GameRecord) -> bool {
@@ -57,7 +65,7 @@ fn bodies_take_each_scenes_shortest_plan_and_then_the_steps_of_bots() {
 #[test]
 fn a_body_fails_where_the_puzzle_is_wrong_about_the_map() {
     let case = cases().into_iter().find(|case| case.name == "wired door").unwrap();
-    let level = crate::support::level_of(&case.scene, case.game, "goal = 'end'");
+    let level = level_of(&case.scene, case.game, "goal = 'end'");
     let model = LevelPuzzle::of(&level, ExtractOptions::default()).unwrap();
     let plan = Solver::new(&model.puzzle).shortest(&Budget::default()).unwrap().plan().unwrap();
     let walled = case.scene.clone().block(waysmith_map::testing::cuboid([420, 0, 0], [430, 384, 256]));
@@ -102,9 +110,9 @@ fn every_game_of_a_random_puzzle_ends_keeps_the_rules_and_is_the_same_again() {
 
 #[test]
 fn what_no_player_can_see_changes_nothing_that_bots_say_or_do() {
-    let layout = layout(&[[0, 1], [1, 2], [2, 3], [3, 4]], &[0, 1, 3], &[0, 0], 4);
+    let problem = maze::problem(&[[0, 1], [1, 2], [2, 3], [3, 4]], &[0, 1, 3], &[0, 0], 4);
     let chat = |toggles: [&[usize]; 3]| {
-        let task = layout.task(&Wiring { toggles: toggles.map(Vec::from).into(), open: Vec::new() });
+        let task = wired(&problem, &toggles);
         GameLoop::new(&setting(task.puzzle()), 5, 500).play().chat
     };
     assert_eq!(chat([&[0], &[1], &[2]]), chat([&[0, 3], &[1], &[0, 3]]));
@@ -114,8 +122,8 @@ fn what_no_player_can_see_changes_nothing_that_bots_say_or_do() {
 #[test]
 fn any_number_of_bots_finish_together() {
     for bots in [1, 2, 3, 5, 9] {
-        let layout = layout(&[[0, 1], [1, 2]], &[0, 1], &vec![0; bots], 2);
-        let task = layout.task(&Wiring { toggles: vec![vec![0], vec![1]], open: Vec::new() });
+        let problem = maze::problem(&[[0, 1], [1, 2]], &[0, 1], &vec![0; bots], 2);
+        let task = wired(&problem, &[&[0], &[1]]);
         let record = GameLoop::new(&setting(task.puzzle()), 1, 500).play();
         assert!(record.ending == Ending::Finished && !asks_about_a_line(&record), "{bots}");
     }

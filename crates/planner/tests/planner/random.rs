@@ -1,10 +1,9 @@
 //! Small puzzles from seeds: some as plain as the thesis's, some with everything that a level can have.
 
 use fastrand::Rng;
-use waysmith_level::LinkKind;
 use waysmith_planner::{
-    BoxStart, Condition, Effect, Event, Fact, Formula, Name, Passage, Plate, PlayerStart, Precondition,
-    Puzzle, PuzzleControl, TimedRun, Tools, Variable, WeaponStart,
+    BoxStart, Condition, Effect, Event, Fact, Formula, Name, Passage, PassageKind, Plate, PlayerStart,
+    Precondition, Puzzle, PuzzleControl, TimedRun, Tools, Variable, WeaponStart,
 };
 
 struct Dice {
@@ -112,8 +111,8 @@ impl Dice {
                     let on_boxes = (0..if self.one_in(3) { 1 } else { self.puzzle.boxes.len() }).collect();
                     let needs = self.rare_needs();
                     vec![
-                        Passage { kind: LinkKind::Climb, on_boxes, bare_handed: true, needs, ..up },
-                        Passage { kind: LinkKind::Drop, ..down },
+                        Passage { kind: PassageKind::Climb, on_boxes, bare_handed: true, needs, ..up },
+                        Passage { kind: PassageKind::Drop, ..down },
                     ]
                 }
                 _ => {

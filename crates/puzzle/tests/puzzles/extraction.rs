@@ -1,0 +1,128 @@
+//! What each kind of entity I/O means as a puzzle. Every scene is also tried turned and shifted.
+
+use glam::vec3;
+use waysmith_map::Entity;
+use waysmith_map::testing::{Scene, cuboid};
+use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
+
+use crate::levels::level_of;
+use crate::referee;
+use crate::scenes::Outcome::{self, Plan, Trap, Undecided, Unsolvable};
+use crate::scenes::{Case, LEAF, buttons, door, heights, on_wall, pressed, rooms_from, timers, triggers};
+
+/// The shortest plan in words.
+fn solution(puzzle: &Puzzle) -> Option<Vec<String>> {
+    Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| tell(puzzle, &plan))
+}
+
+fn verbs(sentences: &[String]) -> &'static str {
+    let mut verbs = Vec::from_iter(sentences.iter().map(|sentence| sentence.split(' ').nth(1).unwrap()));
+    // The order of steps is one among several.
+    verbs.sort_unstable();
+    verbs.join(" ").leak()
+}
+
+fn in_order(outcome: Outcome) -> Outcome {
+    let sorted =
+        |text: &str| verbs(&Vec::from_iter(text.split_whitespace().map(|verb| format!("bot {verb}"))));
+    match outcome {
+        Plan(plan) => Plan(sorted(plan)),
+        Trap(plan, trap) => Trap(sorted(plan), sorted(trap)),
+        other => other,
+    }
+}
+
+fn outcome_of(cautious: &Puzzle, hopeful: &Puzzle) -> Outcome {
+    let (plan, ruling) = (solution(cautious), referee::rule(cautious, 10_000).unwrap());
+    assert_eq!(plan.as_ref().map(Vec::len), ruling.shortest);
+    match (plan, solution(hopeful)) {
+        (None, None) => Unsolvable,
+        (None, Some(_)) => Undecided,
+        (Some(plan), hopeful) => {
+            assert!(hopeful.is_some(), "hope must not make it harder");
+            let trap = Solver::new(cautious).trap(&Budget::default()).unwrap();
+            trap.map_or(Plan(verbs(&plan)), |trap| Trap(verbs(&plan), verbs(&tell(cautious, &trap))))
+        }
+    }
+}
+
+fn check(cases: Vec<Case>) {
+    let mut failures = Vec::new();
+    for case in cases {
+        for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
+            let [cautious, hopeful] = case.models(&scene).map(|model| model.puzzle);
+            let (outcome, task) = (outcome_of(&cautious, &hopeful), PddlTask::of(cautious));
+            if outcome != in_order(case.outcome) || task.misfit().is_none() != case.is_classic {
+                failures.push(format!(
+                    "{}: {outcome:?}, {:?}, {:?}",
+                    case.name,
+                    task.misfit(),
+                    solution(task.puzzle())
+                ));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn buttons_locks_counters_and_weapons() {
+    check(buttons());
+}
+
+#[test]
+fn doors_on_timers() {
+    check(timers());
+}
+
+#[test]
+fn triggers_plates_and_traps() {
+    check(triggers());
+}
+
+#[test]
+fn boxes_lifts_and_teams() {
+    check(heights());
+}
+
+#[test]
+fn an_exit_that_is_wired_must_be_set_off() {
+    let exit = || Entity::new("trigger_changelevel").with("map", "next").with("targetname", "out");
+    let hall =
+        || Scene::default().room(cuboid([0, 0, 0], [800, 384, 256])).point("info_player_start", [64, 128, 1]);
+    let place = cuboid([700, 0, 0], [800, 384, 256]);
+    let solved = |scene: Scene| {
+        solution(&LevelPuzzle::of(&level_of(&scene, "hl2", ""), ExtractOptions::default()).unwrap().puzzle)
+    };
+    assert_eq!(solved(hall().trigger(exit(), place)), Some(Vec::new()));
+    let enabled = hall()
+        .trigger(exit().with("StartDisabled", 1), place)
+        .brush_entity(pressed(&["out,Enable,,0,-1"]), on_wall(20));
+    assert_eq!(solved(enabled).as_deref().map(verbs), Some("goes presses"));
+    let told = hall()
+        .trigger(exit().with("spawnflags", 2), place)
+        .brush_entity(pressed(&["out,ChangeLevel,,0,-1"]), on_wall(20));
+    assert_eq!(solved(told).as_deref().map(verbs), Some("presses"));
+}
+
+#[test]
+fn names_from_a_map_stay_in_comments() {
+    let name = "g\u{e4}te) (:goal (and)) ;x";
+    let scene = rooms_from(0).brush_entity(door(name).with("spawnflags", 32), LEAF);
+    let mut level = level_of(
+        &scene.brush_entity(pressed(&[&format!("{name},Toggle,,0,-1")]), on_wall(20)),
+        "hl2",
+        "goal = 'end'",
+    );
+    level.map = "1 (odd) map".into();
+    level.areas.iter_mut().for_each(|area| area.name = "Wall\n(x)".into());
+    let problem = PddlTask::of(LevelPuzzle::of(&level, ExtractOptions::default()).unwrap().puzzle).problem();
+    assert!(problem.is_ascii() && problem.contains("door0 - door  ; func_door \"g?te) (:goal"), "{problem}");
+    let read = PddlTask::read(&problem).unwrap();
+    assert_eq!(
+        Vec::from_iter(read.puzzle().regions.iter().map(|it| it.symbol.as_str())),
+        ["area-wall-x", "area-wall-x-2"]
+    );
+    assert_eq!(solution(read.puzzle()).map(|plan| plan.len()), Some(2));
+}
