@@ -16,7 +16,6 @@ pub const FORMAT: u32 = 1;
 
 /// Why a level file cannot be used.
 #[derive(Debug, Error, Diagnostic)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum LevelError {
     #[error("not a valid level file: {0}")]

@@ -116,7 +116,6 @@ impl From<&TracedControl> for Control {
 /// Why a door or a control has no part in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum SkipReason {
     /// It is part of a template that nothing spawns, or is killed at the start.
     Absent,

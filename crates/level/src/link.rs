@@ -69,7 +69,6 @@ impl Link {
 /// A condition of a link or a tag. `states` lists those of which any one will do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are indices into the lists of their names")]
 pub enum Need {
     /// One of the doors is in a state.
@@ -153,7 +152,89 @@ impl LinkKind {
 
     /// Whether the feet stay on the ground.
     pub const fn is_on_foot(self) -> bool {
-        matches!(self, Self::Walk | Self::Crouch)
+        match self {
+            Self::Walk | Self::Crouch => true,
+            Self::Jump
+            | Self::CrouchJump
+            | Self::Drop
+            | Self::Ladder
+            | Self::Swim
+            | Self::Teleport
+            | Self::Push
+            | Self::Lift
+            | Self::Climb => false,
+        }
+    }
+
+    /// Whether it is a jump, with or without a crouch in the air.
+    pub const fn is_jump(self) -> bool {
+        match self {
+            Self::Jump | Self::CrouchJump => true,
+            Self::Walk
+            | Self::Crouch
+            | Self::Drop
+            | Self::Ladder
+            | Self::Swim
+            | Self::Teleport
+            | Self::Push
+            | Self::Lift
+            | Self::Climb => false,
+        }
+    }
+
+    /// Whether height that is lost on such a link counts as a fall.
+    pub const fn can_fall(self) -> bool {
+        match self {
+            Self::Ladder | Self::Lift => false,
+            Self::Walk
+            | Self::Crouch
+            | Self::Jump
+            | Self::CrouchJump
+            | Self::Drop
+            | Self::Swim
+            | Self::Teleport
+            | Self::Push
+            | Self::Climb => true,
+        }
+    }
+}
+
+/// Something that a move takes and that not every bot can do.
+///
+/// The generator prefers routes that take no skill, and an exporter leaves out the links that take one which its
+/// bots lack. Both go by [`Skill::needed_for`], so that the routes which are preferred are those which are exported.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Skill {
+    Swim,
+    Teleport,
+    /// Steering into a push trigger, such as a jump pad.
+    Push,
+    /// Fetching a box and climbing from it.
+    BoxClimb,
+    Sprint,
+    AirJump,
+}
+
+impl Skill {
+    /// The skills that a move takes. That of its kind comes first.
+    #[inline]
+    pub fn needed_for(kind: LinkKind, technique: &Technique) -> impl Iterator<Item = Self> + use<> {
+        let for_kind = match kind {
+            LinkKind::Walk
+            | LinkKind::Crouch
+            | LinkKind::Jump
+            | LinkKind::CrouchJump
+            | LinkKind::Drop
+            | LinkKind::Ladder
+            | LinkKind::Lift => None,
+            LinkKind::Swim => Some(Self::Swim),
+            LinkKind::Teleport => Some(Self::Teleport),
+            LinkKind::Push => Some(Self::Push),
+            LinkKind::Climb => Some(Self::BoxClimb),
+        };
+        let sprint = technique.sprint.then_some(Self::Sprint);
+        let air_jump = technique.air_jump_at.map(|_| Self::AirJump);
+        for_kind.into_iter().chain(sprint).chain(air_jump)
     }
 }
 

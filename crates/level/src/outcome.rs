@@ -29,7 +29,6 @@ pub struct EditOutcome {
 /// Why an edit does not fit its map. It then has no effect, unless it is `forced`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each has its words")]
 pub enum EditFailure {
     NoEntity,

@@ -11,7 +11,6 @@ use crate::Aim;
 /// What a waypoint of such a graph is said to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "most are named as the tags are")]
 pub enum NodeFlag {
     Stop,

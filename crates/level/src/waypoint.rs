@@ -78,7 +78,6 @@ pub enum Ability {
 /// player's eyes, and `needs` is what must hold for the line to be clear.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields mean the same in every tag")]
 pub enum Tag {
     /// Players start here, or land here after starting.

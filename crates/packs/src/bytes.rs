@@ -14,7 +14,6 @@ const COORDINATE_LIMIT: f32 = 65_536.0;
 
 /// Why a file is no pack.
 #[derive(Debug, Error, Diagnostic)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum ReadError {
     #[error("this is not a .way, .rcw or .nav file")]

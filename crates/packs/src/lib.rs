@@ -102,7 +102,6 @@ pub struct Export {
 
 /// Why there is no pack.
 #[derive(Debug, Error, Diagnostic)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum PackError {
     #[error("no spawn leads to a route that the bots can follow")]

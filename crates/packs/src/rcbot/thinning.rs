@@ -1,11 +1,7 @@
 //! Bringing a graph within RCBot2's limit. Waypoints only go, and no link is added, so nothing new is claimed.
 //! Those go first that no route is much longer without, and that leave a neighbour to stand in for them.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use rustc_hash::FxHashSet;
-use waysmith_level::WaypointGraph;
+use waysmith_level::{RouteSearch, WaypointGraph};
 
 use crate::PackError;
 use crate::rcw::{HABITS, MOST_WAYPOINTS};
@@ -95,16 +91,14 @@ impl Thinning<'_> {
         let limit = |end: usize| self.distance(start, gone) + self.distance(gone, end) + detour;
         let mut ends = Vec::from_iter(self.onward[gone].iter().copied().filter(|end| *end != start));
         let furthest = ends.iter().map(|end| limit(*end)).fold(0.0, f32::max);
-        let (mut open, mut settled) = (BinaryHeap::from([Reverse((0, start))]), FxHashSet::default());
-        while let Some(Reverse((bits, at))) = open.pop().filter(|_| !ends.is_empty()) {
-            let cost = f32::from_bits(bits);
-            if at != gone && cost <= furthest && settled.insert(at) {
-                ends.retain(|end| *end != at || cost > limit(at));
-                open.extend(
-                    self.onward[at]
-                        .iter()
-                        .map(|next| Reverse(((cost + self.distance(at, *next)).to_bits(), *next))),
-                );
+        let mut search = RouteSearch::sparse().with_max_cost(furthest);
+        search.start_at(start, ());
+        while !ends.is_empty()
+            && let Some((at, cost)) = search.settle()
+        {
+            ends.retain(|end| *end != at || cost > limit(at));
+            for &next in self.onward[at].iter().filter(|next| **next != gone) {
+                search.relax(next, cost + self.distance(at, next), ());
             }
         }
         ends.is_empty() && self.onward[start].len() > 1

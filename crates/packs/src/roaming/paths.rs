@@ -17,7 +17,6 @@ const WIDEST_RIDE: f32 = 16.0;
 
 /// Why a bot cannot follow a link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Unusable {
     /// It has no logic for this kind of move.
     Kind(LinkKind),
