@@ -89,7 +89,7 @@ fn visibility_lists_have_nearly_every_pair_of_places_that_see_each_other() {
             profile,
             author: &MapConfig::default(),
         };
-        let world = source.world().unwrap().world.based_on(BaseStates::Clear);
+        let world = source.world().unwrap().world().based_on(BaseStates::Clear);
         let areas = mesh(make(&level, PackTarget::Nav(Layout::TeamFortress)).unwrap().0).areas;
         let (mut random, [mut seen, mut missed, mut listed]) = (fastrand::Rng::with_seed(1), [0; 3]);
         const PAIRS: u32 = 50_000;

@@ -86,7 +86,7 @@ fn botrix_would_tie_each_door_to_a_link_through_it() {
         let (models, author) = (&PropModels::default(), &MapConfig::default());
         let profile = &Profile::named(&level.game).unwrap();
         let source = GenerateInput { name: "", map: bare, map_fingerprint: 0, models, profile, author };
-        let world = source.world().unwrap().world;
+        let world = source.world().unwrap().world().clone();
 
         let counted = map.entities.iter().filter(|entity| BOTRIX_DOORS.contains(&entity.class()));
         for (door, number) in counted.zip(1..=u8::MAX).filter(|(_, number)| !way.through(*number).is_empty())

@@ -30,7 +30,7 @@ fn every_link_replays_and_every_waypoint_fits() {
             // A replay finds room for both ends of its link, in the states that the link needs.
             let is_linked = level.links.iter().any(|link| link.from == id || link.to == id);
             let hull = profile.body.hull(waypoint.has(&Tag::Crouch));
-            assert!(is_linked || field.world.fits(hull, waypoint.position), "{path:?}: {waypoint:?}");
+            assert!(is_linked || field.world().fits(hull, waypoint.position), "{path:?}: {waypoint:?}");
             let free = level.links.iter().filter(|link| link.from == id && link.needs.is_empty());
             assert!(free.count() <= 8, "{path:?}: {waypoint:?}");
         }

@@ -6,7 +6,7 @@ use waysmith_navgen::trials::StandingSpot;
 use waysmith_packs::way::Path;
 use waysmith_packs::way::flags::{aim, path, point};
 use waysmith_physics::{Player, UserCommand, WaterLevel};
-use waysmith_sim::simulation::{Simulation, SimulationSetup};
+use waysmith_sim::{Simulation, SimulationSetup};
 
 use crate::LoadedPack;
 
@@ -102,10 +102,10 @@ impl<'a> Body<'a> {
             && is_closed != Some(false);
         if source.flags & point::USE != 0 || is_its_button {
             self.wait(AIM_SECONDS);
-            self.round.press(&self.player, aim(source.argument).direction());
+            self.round.press_use(&self.player, aim(source.argument).direction());
         } else if button == 0 && is_closed == Some(true) {
             self.round
-                .press(&self.player, (self.chart.position(link.target) - self.eye()).normalize_or_zero());
+                .press_use(&self.player, (self.chart.position(link.target) - self.eye()).normalize_or_zero());
         }
         // The timer starts now, even if the bot is to stop first.
         let start = self.round.seconds() + f32::from(link.argument[0]) / 10.0;
@@ -216,7 +216,7 @@ pub fn can_take(
     let speeds = &arena.profile().body;
     let sprint = speeds.sprint_speed.filter(|_| link.flags & path::SPRINT != 0);
     sprint.into_iter().chain([speeds.run_speed, 0.0]).any(|speed| {
-        let mut body = Body::new(chart, arena.still_round(), stand);
+        let mut body = Body::new(chart, arena.start_frozen(), stand);
         body.player.velocity = ahead * speed;
         body.take(from, &link) == End::Touched
     })

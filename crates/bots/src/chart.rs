@@ -65,7 +65,7 @@ impl LoadedPack {
         let [doors, buttons] = numbered_classes(&field.player()).map(|classes| {
             map.entities.iter().positions(|entity| classes.contains(&entity.class())).collect_vec()
         });
-        let (index, world) = (RTree::bulk_load(points.collect()), field.world.based_on(BaseStates::Clear));
+        let (index, world) = (RTree::bulk_load(points.collect()), field.world().based_on(BaseStates::Clear));
         let mut chart = Self {
             ids: (0..way.points.len() as u32).collect(),
             way,

@@ -6,7 +6,7 @@ use waysmith_map::Bounds;
 use waysmith_physics::Player;
 use waysmith_planner::{Action, Step};
 use waysmith_puzzle::{LevelPuzzle, PlanMapper, ReplayStep};
-use waysmith_sim::simulation::{Simulation, SimulationSetup};
+use waysmith_sim::{Simulation, SimulationSetup};
 
 use crate::walker::{LONGEST_WAIT, MoveFailure, Walker};
 
@@ -41,7 +41,7 @@ struct Cue<'a> {
 impl<'a> PlanExecutor<'a> {
     /// The model was read from the level, and that was made from the arena's map.
     pub fn new(arena: &'a SimulationSetup<'a>, level: &'a Level, model: &'a LevelPuzzle) -> Self {
-        let (director, round) = (PlanMapper::new(level, model), arena.round(None));
+        let (director, round) = (PlanMapper::new(level, model), arena.start(None));
         let places = (0..model.puzzle.players.len()).map(|player| director.place_of(player));
         let players = places.map(|id| (round.player_on(level, id), id)).collect();
         let boxes = level
@@ -104,7 +104,7 @@ impl<'a> PlanExecutor<'a> {
         job: impl FnOnce(&mut Walker<'a, '_>) -> Result<(), MoveFailure>,
     ) -> Result<(), MoveFailure> {
         let (body, at) = &mut self.players[player];
-        self.round.turn_to(player, self.model.puzzle.players[player].team, body);
+        self.round.switch_player(player, self.model.puzzle.players[player].team, body);
         let mut walker = Walker {
             level: self.level,
             routes: &self.routes,
@@ -192,7 +192,7 @@ impl<'a> PlanExecutor<'a> {
                 None => walker.follow(&links[..index]),
             }?;
             walker.meet(&climb.needs)?;
-            let is_up = walker.round.climb(walker.player, walker.level, climb, step);
+            let is_up = walker.round.take_climb(walker.player, walker.level, climb, step);
             walker.arrive(climb, is_up).and_then(|()| walker.follow(&links[index + 1..]))
         })
     }
@@ -229,7 +229,7 @@ impl<'a> PlanExecutor<'a> {
                 };
                 self.cue = self.director.is_timed().then(cue);
                 self.with(player, |walker| {
-                    if !(has_stayed && walker.round.linger(walker.player, control.device)) {
+                    if !(has_stayed && walker.round.retrigger(walker.player, control.device)) {
                         walker.work(control);
                     }
                     Ok(())
@@ -258,11 +258,11 @@ impl<'a> PlanExecutor<'a> {
         let (space, has_gun) = (self.space_of(load), self.director.has_gravity_gun(player));
         self.with(player, |walker| {
             walker.halt();
-            while !walker.round.can_handle(walker.player, space, has_gun)
-                && walker.round.edge_towards(walker.player, space.centre())
+            while !walker.round.can_reach_box(walker.player, space, has_gun)
+                && walker.round.step_towards(walker.player, space.centre())
             {}
-            let is_in_reach = walker.round.can_handle(walker.player, space, has_gun);
-            walker.round.put_box(walker.player, load, puts_down.then_some(space));
+            let is_in_reach = walker.round.can_reach_box(walker.player, space, has_gun);
+            walker.round.move_box(walker.player, load, puts_down.then_some(space));
             walker.ensure(is_in_reach, || {
                 format!("the box at {} is out of reach", Place::Position(space.centre()))
             })

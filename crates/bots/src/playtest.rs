@@ -10,8 +10,7 @@ use serde::Serialize;
 use waysmith_level::WaypointGraph;
 use waysmith_navgen::trials::{NodeFit, StandingSpot, Tolerance, seat, team_spawns};
 use waysmith_physics::BaseStates;
-use waysmith_sim::MapWorld;
-use waysmith_sim::simulation::SimulationSetup;
+use waysmith_sim::{MapWorld, SimulationSetup};
 
 use crate::body::Body;
 use crate::trip::{Hitch, Outcome, Trip};
@@ -30,7 +29,7 @@ impl Trips {
             graph.legs.iter().map(|leg| (leg.ends[0] as u32, leg.ends[1] as u32)),
         );
         let part = kosaraju_scc(&links).into_iter().max_by_key(Vec::len)?;
-        let start = field.world.based_on(BaseStates::Start);
+        let start = field.world().based_on(BaseStates::Start);
         let places = part.into_iter().sorted().filter_map(|id| {
             match seat(field, graph.stations[id.index()].feet, Tolerance::OF_A_PERSON) {
                 NodeFit::Held(stand) => Some(stand).filter(|stand| stand.is_restful(&start)),
@@ -119,7 +118,7 @@ pub fn playtest(chart: &LoadedPack, field: &MapWorld, trips: &Trips, games: u32,
             .iter()
             .min_by_key(|(spawn, _)| spawn.distance(start.feet()).to_bits())
             .map(|(_, team)| *team);
-        let mut trip = Trip::new(Body::new(chart, arena.round(team), start));
+        let mut trip = Trip::new(Body::new(chart, arena.start(team), start));
         Log { outcome: trip.run(goal.feet()), seconds: trip.body.round.seconds(), hitches: trip.hitches }
     });
     summary(chart, &logs.collect::<Vec<_>>(), seed)

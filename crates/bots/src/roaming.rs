@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::{Level, Link, LinkKind, Need, Routes, ShortestPaths, Tag, WaypointId};
-use waysmith_sim::simulation::SimulationSetup;
+use waysmith_sim::SimulationSetup;
 
 use crate::walker::Walker;
 
@@ -117,7 +117,7 @@ impl<'a> Roamer<'a> {
     fn times(&self, arena: &'a SimulationSetup<'a>, start: WaypointId, team: Option<u8>) -> SpawnTimes {
         let (level, ways) = (self.level, self.ways(start, team));
         let seconds = |ends: Vec<WaypointId>| {
-            let (links, mut round) = (ways.links(ways.nearest(ends)?), arena.round(team));
+            let (links, mut round) = (ways.links(ways.nearest(ends)?), arena.start(team));
             let mut player = round.player_on(level, start);
             Walker {
                 level,

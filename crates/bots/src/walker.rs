@@ -6,7 +6,7 @@ use waysmith_level::{
     Tag, WaypointId,
 };
 use waysmith_physics::{Player, UserCommand};
-use waysmith_sim::simulation::Simulation;
+use waysmith_sim::Simulation;
 
 /// For a door or a lift, and for the wiring to come to rest.
 pub const LONGEST_WAIT: f32 = 40.0;
@@ -44,7 +44,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     pub fn halt(&mut self) {
-        self.round.halt_at(self.player, self.level.waypoint(self.at).position);
+        self.round.stop_at(self.player, self.level.waypoint(self.at).position);
     }
 
     pub fn is_met(&self, needs: &[Need]) -> bool {
@@ -64,7 +64,7 @@ impl<'a> Walker<'a, '_> {
                 Some(ride) => self.ride(link, ride)?,
                 None => self
                     .meet(&link.needs)
-                    .map(|()| self.round.take(self.player, self.level, link, self.hurries))?,
+                    .map(|()| self.round.take_link(self.player, self.level, link, self.hurries))?,
             };
             self.arrive(link, has_arrived)?;
         }
@@ -141,7 +141,7 @@ impl<'a> Walker<'a, '_> {
     /// It goes up to what is to be broken, and comes back.
     pub fn smash(&mut self, target: Vec3) {
         while !self.round.strike(self.player, target - self.round.eye(self.player))
-            && self.round.edge_towards(self.player, target)
+            && self.round.step_towards(self.player, target)
         {}
         self.halt();
     }
@@ -182,7 +182,7 @@ impl<'a> Walker<'a, '_> {
         let view = (view * control.label.position.distance(self.round.eye(self.player) - offset) - offset)
             .normalize_or(view);
         match by {
-            Activation::Use => self.round.press(self.player, view),
+            Activation::Use => self.round.press_use(self.player, view),
             Activation::Shoot => self.round.shoot(self.player, view),
             Activation::Touch | Activation::Box => self.bump(view),
         }

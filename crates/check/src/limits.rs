@@ -280,7 +280,7 @@ fn sort_of(case: &Case, index: usize, own: &Entity) -> Option<(Sort, &'static st
         || (class == "trigger_push" && own.has_flag(PUSHES_ONCE))
     {
         Some((Sort::Local, "moves players, which is not modelled"))
-    } else if class == "trigger_push" && admission(&case.field.names, own) != PlayerFilter::Nobody {
+    } else if class == "trigger_push" && admission(case.field.names(), own) != PlayerFilter::Nobody {
         Some((Sort::Push, "throws players, who may steer better than the model's"))
     } else if is_among(&BOOSTS) {
         Some((Sort::Boost, "makes players faster, which is not modelled"))

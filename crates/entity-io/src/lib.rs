@@ -8,6 +8,7 @@
 mod device;
 mod effects;
 mod machine;
+mod occupancy;
 mod reach;
 mod read;
 mod step;
@@ -21,6 +22,7 @@ pub use device::{
 pub use effects::TracedControl;
 pub use machine::{DeviceSnapshot, IoState, START_UP_SECONDS};
 use miette::Diagnostic;
+pub use occupancy::TriggerCrossing;
 pub use read::{
     IoFault, MoverPose, PlayerFilter, admission, destroys_boxes, disposes_of_players, flaws, is_known_class,
     label, provenance, receivers_of,

@@ -3,8 +3,7 @@
 use waysmith_game::Profile;
 use waysmith_level::{Level, WaypointGraph, WaypointId};
 use waysmith_physics::World;
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::GroundProbe;
+use waysmith_sim::{GroundProbe, MapWorld};
 
 use crate::anchors::{Anchors, AreaWish, Choices, Purpose};
 use crate::assemble::{self, Assembled, ProvedTag};
@@ -43,7 +42,7 @@ impl LevelBuild {
         let mut anchors = Anchors::of_spawns(field, choices)?;
         let survey = survey::survey(field, anchors.spots(), &[])?;
         let (clearance, ()) = rayon::join(
-            || Clearance::new(&GroundProbe::new(&field.world), &survey.lattice, &survey.zones),
+            || Clearance::new(&GroundProbe::new(field.world()), &survey.lattice, &survey.zones),
             || anchors.add_the_rest(field, &survey, choices),
         );
         anchors.add_base(field, base);

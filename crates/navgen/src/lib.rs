@@ -148,14 +148,14 @@ pub fn generate_on(
     let mut build = LevelBuild::generate(source, &field, &choices, base, on_stage)?;
     on_stage(Stage::Sight);
     let has_edits = !source.author.edits.is_empty();
-    let eyes = sight::eyes(&field.world, &build.level.waypoints);
+    let eyes = sight::eyes(field.world(), &build.level.waypoints);
     let divide = || {
         build.assign_areas(&choices.areas, source.profile);
         if !has_edits {
-            build.draw_floor(&field.world);
+            build.draw_floor(field.world());
         }
     };
-    let ((), sight) = rayon::join(divide, || sight::table(&field.world, &eyes));
+    let ((), sight) = rayon::join(divide, || sight::table(field.world(), &eyes));
     build.level.sight = sight;
     hints::add(&mut build.level, &field);
     if has_edits {

@@ -5,13 +5,13 @@ use rayon::prelude::*;
 use waysmith_level::{Waypoint, WaypointId};
 use waysmith_map::Contents;
 use waysmith_physics::{SightCache, World};
-use waysmith_sim::proof::spot_of;
+use waysmith_sim::Spot;
 
 /// Pairs further apart count as unseen, which keeps the work in proportion to the floor.
 const RANGE: f32 = 2048.0;
 
 pub fn eyes(world: &World, waypoints: &[Waypoint]) -> Vec<Vec3> {
-    waypoints.iter().map(|waypoint| spot_of(waypoint).eye(world)).collect()
+    waypoints.iter().map(|waypoint| Spot::of_waypoint(waypoint).eye(world)).collect()
 }
 
 /// The rows of [`Level::sight`](waysmith_level::Level::sight).

@@ -119,6 +119,15 @@ impl StateAssignment {
     }
 }
 
+/// A later entry for the same entity replaces an earlier one. Entities beyond the capacity are left out.
+impl FromIterator<(DynamicId, StateSet)> for StateAssignment {
+    fn from_iter<I: IntoIterator<Item = (DynamicId, StateSet)>>(entries: I) -> Self {
+        entries
+            .into_iter()
+            .fold(Self::EMPTY, |all, (dynamic, states)| all.with(dynamic, states).unwrap_or(all))
+    }
+}
+
 /// One of the ways in which an entity can be in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Appearance {

@@ -1,63 +1,23 @@
-//! Cheap questions about where a player can be, answered with a few box sweeps. They find
-//! candidates; only the movement tick proves a link.
+//! Cheap questions about where a player can be, answered with a few hull sweeps. They find
+//! candidates; only the [`prover`](crate::prover) establishes a link.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_physics::{SURFACE_GAP, TriggerEffects, WALKABLE_NORMAL_Z, WaterLevel, World};
 
-use crate::conditions;
+use crate::dynamic_states::{self, Support};
+use crate::spot::{self, Medium, Spot};
 
 /// How far below the surface the middle of a floating player is.
 const FLOAT_DEPTH: f32 = 4.0;
 /// The most that the floor may fall away in one stride, as on very steep stairs.
 const DEEPEST_STRIDE: f32 = 40.0;
-/// By how much a box may be narrower, or its path aside, and still get the same result.
+/// A result must also hold for a hull that is this much narrower.
 const MARGIN: f32 = 1.5;
 /// Enough for a fall from the top of the engine's grid to its bottom.
 pub const DEEPEST_FALL: f32 = 32_768.0;
 
-/// What holds the player up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Medium {
-    Ground,
-    /// The surface of deep water, which serves as a floor.
-    Afloat,
-    Submerged,
-    Ladder,
-}
-
-impl Medium {
-    pub fn is_water(self) -> bool {
-        matches!(self, Self::Afloat | Self::Submerged)
-    }
-}
-
-/// A place where the player can stay.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Spot {
-    pub position: Vec3,
-    /// There is no room to stand.
-    pub is_low: bool,
-    pub medium: Medium,
-}
-
-impl Spot {
-    pub fn eye(&self, world: &World) -> Vec3 {
-        let body = &world.profile.body;
-        // In some games the eyes are above the top of the box, and could be inside a ceiling.
-        self.position + Vec3::Z * body.eye(self.is_low).min(body.hull(self.is_low).height() - 1.0)
-    }
-
-    pub fn flat_distance(&self, other: &Self) -> f32 {
-        self.position.xy().distance(other.position.xy())
-    }
-
-    pub fn distance(&self, other: &Self) -> f32 {
-        self.position.distance(other.position)
-    }
-}
-
-/// What ends a stride.
+/// Why a stride fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     Wall,
@@ -65,20 +25,22 @@ pub enum Obstacle {
     Edge,
 }
 
-/// Where a box that is let down comes to rest.
+/// Where a hull that is swept downwards comes to rest.
 #[derive(Clone, Copy)]
 pub struct Landing {
     pub position: Vec3,
     pub is_afloat: bool,
-    /// False on a steep slope, or if nothing was met.
-    pub holds: bool,
+    /// False on a steep slope, or if nothing was hit.
+    pub is_supported: bool,
 }
 
+/// A world, with the player's measures at hand.
 #[derive(Clone, Copy)]
 pub struct GroundProbe<'a> {
     pub world: &'a World,
     pub standing: Hull,
     pub crouched: Hull,
+    /// The height of the highest step.
     pub step: f32,
 }
 
@@ -89,11 +51,11 @@ impl<'a> GroundProbe<'a> {
         Self { world, standing, crouched, step: profile.server.step_height }
     }
 
-    /// Asks something in a setting of the gates in which a player can stay at the spot.
-    pub fn at_home<T>(&self, spot: &Spot, ask: impl FnOnce(&GroundProbe) -> T) -> T {
-        match conditions::home(self.world, spot) {
-            Some(world) => ask(&GroundProbe::new(&world)),
-            None => ask(self),
+    /// Runs a query with the dynamic entities in states that support the spot, if there are any.
+    pub fn with_support<T>(&self, spot: &Spot, query: impl FnOnce(&GroundProbe) -> T) -> T {
+        match dynamic_states::support(self.world, spot) {
+            Support::Changed(world) => query(&GroundProbe::new(&world)),
+            Support::Unchanged | Support::NotFound => query(self),
         }
     }
 
@@ -101,28 +63,26 @@ impl<'a> GroundProbe<'a> {
         if spot.is_low { self.crouched } else { self.standing }
     }
 
-    /// From a floating player's feet to the surface.
-    pub fn draught(&self) -> f32 {
+    /// How far below the surface a floating player's feet are.
+    pub fn floating_depth(&self) -> f32 {
         self.standing.half.z + FLOAT_DEPTH
     }
 
-    pub fn let_down(&self, hull: Hull, from: Vec3, depth: f32) -> Landing {
+    /// Lowers a hull by at most `depth`, until it hits something or floats.
+    pub fn sweep_down(&self, hull: Hull, from: Vec3, depth: f32) -> Landing {
         let floor = self.world.sweep(hull, from, Vec3::NEG_Z * depth);
-        match self.world.depth_to_liquid(from + Vec3::Z * self.draught(), floor.fraction * depth) {
-            Some(depth) => Landing { position: from - Vec3::Z * depth, is_afloat: true, holds: true },
+        match self.world.depth_to_liquid(from + Vec3::Z * self.floating_depth(), floor.fraction * depth) {
+            Some(depth) => Landing { position: from - Vec3::Z * depth, is_afloat: true, is_supported: true },
             None => {
-                let holds = floor.normal.z >= WALKABLE_NORMAL_Z && !floor.started_solid;
-                Landing { position: floor.end, is_afloat: false, holds }
+                let is_supported = floor.normal.z >= WALKABLE_NORMAL_Z && !floor.started_solid;
+                Landing { position: floor.end, is_afloat: false, is_supported }
             }
         }
     }
 
-    /// Whether triggers take a player away from where they act.
-    pub fn carries_off(&self, effects: &TriggerEffects) -> bool {
-        let profile = &self.world.profile;
-        effects.teleport.is_some()
-            || effects.push.xy().length() > profile.body.run_speed / 2.0
-            || effects.push.z > 0.0
+    /// Whether triggers teleport a player, lift one, or push one too hard to stay in place.
+    pub fn is_displaced_by(&self, effects: &TriggerEffects) -> bool {
+        spot::displaces(&self.world.profile, effects)
     }
 
     /// Whether staying at the spot costs health.
@@ -132,39 +92,41 @@ impl<'a> GroundProbe<'a> {
 
     /// The landing as a spot, unless the player cannot stay there.
     pub fn spot(&self, landing: Landing) -> Option<Spot> {
-        let position = landing.position;
-        let is_low = landing.holds && !self.world.fits(self.standing, position);
-        self.spot_with_room(landing, is_low)
+        let is_low = landing.is_supported && !self.world.fits(self.standing, landing.position);
+        self.spot_with_headroom(landing, is_low)
     }
 
-    fn spot_with_room(&self, Landing { position, is_afloat, holds }: Landing, is_low: bool) -> Option<Spot> {
-        let effects =
-            self.world.effects(if is_low { self.crouched } else { self.standing }, position, Vec3::ZERO);
-        if !holds || effects.is_lethal() || self.carries_off(&effects) {
+    fn spot_with_headroom(&self, landing: Landing, is_low: bool) -> Option<Spot> {
+        let Landing { position, is_afloat, is_supported } = landing;
+        let hull = if is_low { self.crouched } else { self.standing };
+        let effects = self.world.effects(hull, position, Vec3::ZERO);
+        if !is_supported || effects.is_lethal() || self.is_displaced_by(&effects) {
             return None;
         }
-        // A box stands on any overlap, but nobody can aim for a hairline.
+        // A hull stands on any overlap, however thin, but nobody can aim for that.
         if !is_afloat && !self.has_margin(position, self.step + 1.0) {
             return None;
         }
-        let medium = match is_afloat {
-            true => Medium::Afloat,
-            false if self.world.water_level(position, is_low) >= WaterLevel::Waist => Medium::Submerged,
-            false => Medium::Ground,
+        let medium = if is_afloat {
+            Medium::Afloat
+        } else if self.world.water_level(position, is_low) >= WaterLevel::Waist {
+            Medium::Submerged
+        } else {
+            Medium::Ground
         };
         Some(Spot { position, is_low, medium })
     }
 
     /// The spot below a point, for a player who may have to crouch there.
     pub fn spot_below(&self, from: Vec3, depth: f32) -> Option<Spot> {
-        self.spot(self.let_down(self.crouched, from, depth))
+        self.spot(self.sweep_down(self.crouched, from, depth))
     }
 
-    /// The spot a short way off, if the player can walk there and back.
+    /// The spot at a nearby position, if the player can walk there and back.
     pub fn stride(&self, from: &Spot, to: Vec2) -> Result<Spot, Obstacle> {
         if !from.is_low {
             match self.there_and_back(self.standing, from.position, to) {
-                Ok(landing) => return self.spot_with_room(landing, false).ok_or(Obstacle::Edge),
+                Ok(landing) => return self.spot_with_headroom(landing, false).ok_or(Obstacle::Edge),
                 Err(Obstacle::Edge) => return Err(Obstacle::Edge),
                 Err(Obstacle::Wall) => {}
             }
@@ -188,15 +150,16 @@ impl<'a> GroundProbe<'a> {
         }
     }
 
+    /// Sweeps forwards, up and over whatever is in the way, and down again, until the hull is at `to`.
     fn walk(&self, hull: Hull, mut at: Vec3, to: Vec2) -> Result<Landing, Obstacle> {
         const MOST_STEPS: usize = 12;
         /// About what one tick covers: a step can cross no more of a steep slope than that.
         const ONTO_STEEP: f32 = 3.0;
         for _ in 0..MOST_STEPS {
-            let level = self.world.sweep(hull, at, (to - at.xy()).extend(0.0));
-            let mut over = level.end;
-            if level.hit() {
-                let is_steep_slope = (0.05..WALKABLE_NORMAL_Z).contains(&level.normal.z);
+            let forward = self.world.sweep(hull, at, (to - at.xy()).extend(0.0));
+            let mut over = forward.end;
+            if forward.hit() {
+                let is_steep_slope = (0.05..WALKABLE_NORMAL_Z).contains(&forward.normal.z);
                 let ahead =
                     (to - over.xy()).clamp_length_max(if is_steep_slope { ONTO_STEEP } else { f32::MAX });
                 let raised = self.world.sweep(hull, over, Vec3::Z * (self.step + SURFACE_GAP));
@@ -206,9 +169,9 @@ impl<'a> GroundProbe<'a> {
                 }
                 over = onward.end;
             }
-            let landing = self.let_down(hull, over, over.z - at.z + DEEPEST_STRIDE);
-            if !landing.holds {
-                return Err(if level.hit() { Obstacle::Wall } else { Obstacle::Edge });
+            let landing = self.sweep_down(hull, over, over.z - at.z + DEEPEST_STRIDE);
+            if !landing.is_supported {
+                return Err(if forward.hit() { Obstacle::Wall } else { Obstacle::Edge });
             }
             at = landing.position;
             if at.xy().distance_squared(to) < 1e-4 {
@@ -218,64 +181,69 @@ impl<'a> GroundProbe<'a> {
         Err(Obstacle::Wall)
     }
 
-    /// Whether a straight walk works whatever the speed, and for a slightly narrower box. If not, it
-    /// hangs on a tick that happens to skip a steep facet or to catch the very corner of a step.
-    pub fn is_sure_footed(&self, from: Vec3, to: Vec3, crouched: bool) -> bool {
+    /// Whether a straight walk works at any speed, and for a slightly narrower hull. If not, it depends
+    /// on a tick that happens to skip a steep facet or to catch the very corner of a step.
+    pub(crate) fn is_robust_walk(&self, from: Vec3, to: Vec3, crouched: bool) -> bool {
         const PACE: f32 = 2.0;
         let hull = narrower(if crouched { self.crouched } else { self.standing });
         let paces = (from.xy().distance(to.xy()) / PACE).ceil();
         // A fast player covers three paces in a tick, and can climb one step in it.
         let mut heights = [from.z; 3];
-        let pace = |at: Vec3, number: u32| {
-            let ahead = (from.xy().lerp(to.xy(), number as f32 / paces) - at.xy()).extend(0.0);
+        let mut at = from;
+        for pace in 1..=paces as u32 {
+            let ahead = (from.xy().lerp(to.xy(), pace as f32 / paces) - at.xy()).extend(0.0);
             let mut over = self.world.sweep(hull, at, ahead);
             if over.hit() {
                 let raised = self.world.sweep(hull, at, Vec3::Z * (self.step + SURFACE_GAP));
-                over = Some(self.world.sweep(hull, raised.end, ahead)).filter(|onward| !onward.hit())?;
+                over = self.world.sweep(hull, raised.end, ahead);
+                if over.hit() {
+                    return false;
+                }
             }
             let down =
                 self.world.sweep(hull, over.end, Vec3::NEG_Z * (over.end.z - at.z + self.step + MARGIN));
-            let tick_ago = std::mem::replace(&mut heights[number as usize % 3], down.end.z);
-            (down.normal.z >= WALKABLE_NORMAL_Z && down.end.z - tick_ago <= self.step + 2.0 * PACE)
-                .then_some(down.end)
-        };
-        (1..=paces as u32).try_fold(from, pace).is_some()
+            let tick_ago = std::mem::replace(&mut heights[pace as usize % 3], down.end.z);
+            let is_step =
+                down.normal.z >= WALKABLE_NORMAL_Z && down.end.z - tick_ago <= self.step + 2.0 * PACE;
+            if !is_step {
+                return false;
+            }
+            at = down.end;
+        }
+        true
     }
 
-    /// Whether there is floor under the middle of the player, and not only under a corner of the box.
-    pub fn is_firm(&self, spot: &Spot) -> bool {
-        const SOLE: Hull = Hull::new(4.0, 2.0);
+    /// Whether there is floor under the middle of the player, and not only under a corner of the hull.
+    pub fn has_floor_under_centre(&self, spot: &Spot) -> bool {
+        const CENTRE: Hull = Hull::new(4.0, 2.0);
         spot.medium != Medium::Ground
-            || self.world.sweep(SOLE, spot.position, Vec3::NEG_Z * DEEPEST_STRIDE).hit()
+            || self.world.sweep(CENTRE, spot.position, Vec3::NEG_Z * DEEPEST_STRIDE).hit()
     }
 
-    /// The spot as a waypoint should have it: off the very edge of a step, and short to write.
-    pub fn tidied(&self, spot: Spot) -> Spot {
-        let is_on_hairline =
-            |spot: &Spot| spot.medium == Medium::Ground && !self.has_margin(spot.position, 2.0 * MARGIN);
-        let nudges = [
-            Vec2::ONE,
-            Vec2::NEG_ONE,
-            Vec2::new(1.0, -1.0),
-            Vec2::new(-1.0, 1.0),
-            Vec2::X,
-            Vec2::Y,
-            -Vec2::X,
-            -Vec2::Y,
-        ];
-        let mut nudged =
-            nudges.into_iter().filter_map(|nudge| self.stride(&spot, spot.position.xy() + nudge).ok());
-        let is_better = |moved: &Spot| {
-            moved.is_low <= spot.is_low && moved.medium == spot.medium && !is_on_hairline(moved)
-        };
-        let spot = if is_on_hairline(&spot) { nudged.find(is_better).unwrap_or(spot) } else { spot };
-
+    /// The spot as a waypoint stores it: off the very edge of a step, and rounded to hundredths of a unit.
+    pub fn snapped(&self, spot: Spot) -> Spot {
+        let spot = self.nudged_off_edge(spot);
         let hundredths = spot.position * 100.0;
         let position = hundredths.round().with_z(hundredths.z.ceil()) / 100.0;
         if self.world.fits(self.hull(&spot), position) { Spot { position, ..spot } } else { spot }
     }
 
-    /// Whether a slightly narrower box would sink by no more than `depth`.
+    fn nudged_off_edge(&self, spot: Spot) -> Spot {
+        let is_on_edge =
+            |spot: &Spot| spot.medium == Medium::Ground && !self.has_margin(spot.position, 2.0 * MARGIN);
+        if !is_on_edge(&spot) {
+            return spot;
+        }
+        let diagonals = [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
+        diagonals
+            .into_iter()
+            .chain([Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y])
+            .filter_map(|nudge| self.stride(&spot, spot.position.xy() + nudge).ok())
+            .find(|moved| moved.is_low <= spot.is_low && moved.medium == spot.medium && !is_on_edge(moved))
+            .unwrap_or(spot)
+    }
+
+    /// Whether a slightly narrower hull would sink by no more than `depth`.
     fn has_margin(&self, position: Vec3, depth: f32) -> bool {
         self.world.sweep(narrower(self.crouched), position, Vec3::NEG_Z * depth).hit()
     }

@@ -1,11 +1,40 @@
-//! A map in play.
+//! A map in play: movers, triggers, and a steered player.
+//!
+//! [`MapWorld`] joins a map's collision with its entity I/O. Each device that changes what a player can
+//! touch becomes a dynamic entity of the physics [`World`](waysmith_physics::World), with a shape for each state.
+//! There are two ways to ask what a player can do in it.
+//!
+//! **With time standing still**, as the generator does, each dynamic entity is held in a chosen state:
+//!
+//! - [`GroundProbe`] finds [`Spot`]s where a player can stay, with a few hull sweeps.
+//! - [`prover`] plays a move from one spot to another with the movement tick, and returns a [`Proof`].
+//! - [`Target`] is something to use, touch or shoot, and finds the aim that does so from a spot.
+//! - [`dynamic_states`] serves all three: it searches for states in which something works, and then
+//!   works out which of them it depends on.
+//!
+//! **With time running**, as the bots do, a [`Simulation`] runs the event queue, moves doors and lifts, and
+//! fires the triggers that a player walks into.
 
-pub mod conditions;
-pub mod ground_probe;
-pub mod map_world;
-pub mod proof;
-pub mod simulation;
-pub mod targets;
+pub mod dynamic_states;
+mod entity_tags;
+mod ground_probe;
+mod jump_envelope;
+mod map_world;
+pub mod prover;
+mod simulation;
+mod spot;
+mod swept_path;
+mod target;
 
-pub use map_world::{BodyPose, EntityBody, MapWorld, Solidity, WorldError, player_size};
-pub use proof::replay;
+pub use entity_tags::{tag_of, team_of, unplaced};
+pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, Obstacle};
+pub use jump_envelope::JumpEnvelope;
+pub use map_world::{
+    Barrier, BodyPose, BoxStep, EntityBody, Lift, LiftTrip, MapWorld, Outline, Solidity, WorldError,
+    player_size, team_state,
+};
+pub use prover::{MoveEffort, Proof, replay};
+pub use simulation::{Simulation, SimulationSetup};
+pub use spot::{Medium, Spot};
+pub use swept_path::SweptPath;
+pub use target::{GRAVITY_GUN_REACH, ITEM_RADIUS, Subject, Target, USE_REACH};

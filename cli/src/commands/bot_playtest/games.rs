@@ -11,7 +11,7 @@ use waysmith_bots::{
 use waysmith_level::{Level, setpos};
 use waysmith_planner::{Puzzle, Solver, Step};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism, is_proved_unsolvable};
-use waysmith_sim::simulation::SimulationSetup;
+use waysmith_sim::SimulationSetup;
 
 use super::arguments::Arguments;
 use crate::console::{self, Status};

@@ -7,7 +7,7 @@ use miette::{Result, miette};
 use waysmith_bots::{LoadedPack, Roaming, SpawnTimes, Trips, TripsReport, Unfinished};
 use waysmith_level::{Level, Place, WaypointId};
 use waysmith_packs::{Pack, PackTarget};
-use waysmith_sim::simulation::SimulationSetup;
+use waysmith_sim::SimulationSetup;
 use waysmith_view::{Overlay, PictureOptions};
 
 use super::arguments::{Arguments, Format};

@@ -6,7 +6,7 @@ use waysmith_bots::{
 };
 use waysmith_planner::{Budget, PddlTask, Puzzle, PuzzleState, Solver};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
-use waysmith_sim::simulation::SimulationSetup;
+use waysmith_sim::SimulationSetup;
 
 use crate::levels::{level_of, on_map};
 use crate::scenes::{Outcome, cases};

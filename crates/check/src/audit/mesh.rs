@@ -70,7 +70,7 @@ impl<'a> Mesh<'a> {
         let misfit = |(seat, area): (&NodeFit, &&Area)| match seat {
             NodeFit::Held(_) => None,
             NodeFit::InSolid
-                if audit.field.world.fits(Hull::new(8.0, 16.0), area.centre() + Vec3::Z * HEIGHT_SLACK) =>
+                if audit.field.world().fits(Hull::new(8.0, 16.0), area.centre() + Vec3::Z * HEIGHT_SLACK) =>
             {
                 None
             }
@@ -97,7 +97,7 @@ impl<'a> Mesh<'a> {
             })
         };
         let is_afloat =
-            || audit.field.world.is_in_liquid(near + Vec3::Z * audit.field.player().crouched_height);
+            || audit.field.world().is_in_liquid(near + Vec3::Z * audit.field.player().crouched_height);
         let obstacle = if rise > jump.height + HEIGHT_SLACK && !is_afloat() {
             Obstacle::Ledge(rise)
         } else {

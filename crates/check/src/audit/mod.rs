@@ -164,7 +164,7 @@ impl<'a> Audit<'a> {
         match &self.lookup {
             Lookup::Waypoints(chart) => {
                 let body = &self.source.profile.body;
-                let is_low = !self.field.world.fits(body.hull(false), feet + Vec3::Z);
+                let is_low = !self.field.world().fits(body.hull(false), feet + Vec3::Z);
                 chart.nearest_seen(feet + Vec3::Z * body.eye(is_low), self.habits.range).map(|id| id as usize)
             }
             Lookup::Areas(mesh) => mesh.under(feet),

@@ -8,7 +8,7 @@ use waysmith_navgen::inspect::JumpReach;
 use waysmith_navgen::trials::{
     NodeFit, StandingSpot, Tolerance, best_move, has_mover_between, is_walled, seat,
 };
-use waysmith_sim::simulation::SimulationSetup;
+use waysmith_sim::SimulationSetup;
 
 use super::{Audit, Obstacle, Passage, Trial};
 

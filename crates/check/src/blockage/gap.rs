@@ -118,7 +118,7 @@ impl Blockage {
                 case.survey.waypoint_below(end).is_none()
                     && gap.beyond.iter().any(|place| place.distance(end) <= NEAR)
             };
-            let end = case.field.names.find(trigger.text("target"));
+            let end = case.field.names().find(trigger.text("target"));
             let mut floor = case.survey.floor_within(case.field.bounds(*index).grown(Vec3::splat(32.0)));
             (end.map_or(own.is_some(), |end| leads_beyond(end.origin()))
                 || own.is_some_and(|it| it.fit == Fit::Buried))

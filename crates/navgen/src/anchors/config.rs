@@ -9,8 +9,7 @@ use waysmith_level::{
 };
 use waysmith_map::{Bounds, Entity};
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::MapWorld;
-use waysmith_sim::map_world::{Dynamics, label};
+use waysmith_sim::{MapWorld, team_state};
 
 use super::{present, team_of, unplaced};
 use crate::GenerateError;
@@ -34,16 +33,16 @@ pub struct Start {
 
 impl Start {
     fn of(field: &MapWorld, index: usize) -> Self {
-        let entity = &field.shapes.map.entities[index];
-        let team = team_of(field.shapes.profile, entity);
+        let entity = &field.shapes().map.entities[index];
+        let team = team_of(field.shapes().profile, entity);
         Self { entity: unplaced(entity), index: Some(index), team, asked_at: None }
     }
 
     /// As its player finds it.
     pub fn world(&self, field: &MapWorld) -> World {
-        let start = field.world.based_on(BaseStates::Start);
+        let start = field.world().based_on(BaseStates::Start);
         self.team
-            .and_then(Dynamics::of_team)
+            .and_then(team_state)
             .and_then(|(dynamic, states)| start.with(dynamic, states))
             .unwrap_or(start)
     }
@@ -58,10 +57,10 @@ pub struct Choices {
 pub fn named(field: &MapWorld, name: &str, span: Range<usize>) -> Result<EntityRef, InputError> {
     /// Entities this near each other, such as the leaves of a door, are one place.
     const ONE_PLACE: f32 = 128.0;
-    let mut found = field.names.all_typed(name).into_iter().map(|index| label(field.shapes, index));
+    let mut found = field.names().all_typed(name).into_iter().map(|index| field.label(index));
     let Some(first) = found.next() else {
         let help = "give an entity's targetname, or a position such as [0, 128, 64]";
-        let known = field.shapes.map.entities.iter().map(|entity| entity.text("targetname"));
+        let known = field.shapes().map.entities.iter().map(|entity| entity.text("targetname"));
         let error = InputError::at(span, format!("no entity of the map is named `{name}`"), help);
         return Err(error.suggesting(name, known));
     };
@@ -119,7 +118,7 @@ impl Choices {
 
     /// The author's starts, or else the map's spawns.
     pub fn spawns(&self, field: &MapWorld) -> Result<Vec<Start>, GenerateError> {
-        let (profile, classes) = (&field.world.profile, &field.world.profile.entities);
+        let (profile, classes) = (&field.world().profile, &field.world().profile.entities);
         let of_classes = |classes: &[String]| {
             let mut spawns = present(field, |class| Entities::matches(classes, class));
             if profile.teams.is_empty() && spawns.iter().any(|(_, spawn)| is_master(spawn)) {
@@ -136,10 +135,14 @@ impl Choices {
 
     /// The author's goal, or else the exit farthest from the start: a nearer one leads back.
     pub fn goal(&self, field: &MapWorld, start: Vec3) -> Option<Goal> {
-        let devices = &field.wiring.devices;
+        let devices = &field.entity_io().devices;
         let may_fire = |id: DeviceId| {
-            field.wiring.wires.iter().any(|wire| wire.to == id)
-                || field.wiring.triggers.iter().any(|it| it.device == id && !it.by.is_empty() && !it.locked)
+            field.entity_io().wires.iter().any(|wire| wire.to == id)
+                || field
+                    .entity_io()
+                    .triggers
+                    .iter()
+                    .any(|it| it.device == id && !it.by.is_empty() && !it.locked)
         };
         let exits = devices.iter().zip(0..).filter(|(device, id)| {
             device.mechanism == Mechanism::Exit
@@ -147,7 +150,7 @@ impl Choices {
         });
         // A deathmatch map may have an entity that ends the match, and has no goal for all that.
         let is_way_out = |label: &&EntityRef| {
-            field.entity(label).brush_model().is_some() || field.world.profile.teams.is_empty()
+            field.entity(label).brush_model().is_some() || field.world().profile.teams.is_empty()
         };
         let farthest = || {
             let labels = exits.map(|(exit, _)| &exit.label).filter(is_way_out);
@@ -157,7 +160,7 @@ impl Choices {
         };
         let (position, entity) =
             self.goal.clone().or_else(|| farthest().map(|exit| (exit.position, Some(exit.clone()))))?;
-        let device = entity.as_ref().and_then(|entity| field.wiring.device_of(entity.entity as usize));
+        let device = entity.as_ref().and_then(|entity| field.entity_io().device_of(entity.entity as usize));
         let device = device.filter(|device| devices[device.index()].mechanism == Mechanism::Exit);
         Some(Goal { position, entity, device, waypoint: None })
     }

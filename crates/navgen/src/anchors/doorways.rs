@@ -2,9 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_physics::BaseStates;
-use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
-use waysmith_sim::map_world::Barrier;
-use waysmith_sim::{MapWorld, conditions};
+use waysmith_sim::{Barrier, GroundProbe, MapWorld, Medium, Spot, dynamic_states};
 
 use crate::survey::{SPACING, Survey};
 
@@ -14,8 +12,8 @@ const MOST_TRIES: usize = 4;
 
 pub fn pairs(field: &MapWorld, survey: &Survey) -> Vec<[Spot; 2]> {
     let mut pairs: Vec<[Spot; 2]> = Vec::new();
-    for barrier in &field.dynamics.barriers {
-        let Some(closed) = conditions::meeting(&field.world, &barrier.when) else { continue };
+    for barrier in field.barriers() {
+        let Some(closed) = dynamic_states::satisfying(field.world(), &barrier.when) else { continue };
         let (hull, states) = (closed.profile.body.hull(true), closed.states(barrier.dynamic));
         let meets =
             |from: Vec3, to: Vec3| closed.meets_dynamic(barrier.dynamic, states, hull, from, to - from);
@@ -36,7 +34,7 @@ pub fn pairs(field: &MapWorld, survey: &Survey) -> Vec<[Spot; 2]> {
             (sill(spot), (aside(spot).abs() * 4.0 + spot.position.xy().distance(centre)) as u32)
         });
         let pair = inside.iter().take(MOST_TRIES).find_map(|spot| {
-            GroundProbe::new(&field.world).at_home(spot, |ground_probe| {
+            GroundProbe::new(field.world()).with_support(spot, |ground_probe| {
                 let in_line = centre + normal.perp() * aside(spot);
                 [centre, in_line]
                     .into_iter()
@@ -56,7 +54,8 @@ fn sides(ground_probe: &GroundProbe, barrier: &Barrier, middle: &Spot) -> Option
         let at_gap = |gap: f32| {
             let spot =
                 ground_probe.stride(middle, middle.position.xy() + normal * sign * (touching + gap)).ok()?;
-            (ground_probe.is_firm(&spot) && (spot.position.z - middle.position.z).abs() < 3.0 * SPACING)
+            (ground_probe.has_floor_under_centre(&spot)
+                && (spot.position.z - middle.position.z).abs() < 3.0 * SPACING)
                 .then_some(spot)
         };
         let mut spots = GAPS.into_iter().filter_map(at_gap);

@@ -5,9 +5,8 @@ use waysmith_game::Hull;
 use waysmith_level::Technique;
 use waysmith_map::Contents;
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Medium, Spot};
-use waysmith_sim::proof::coast;
-use waysmith_sim::targets::ITEM_RADIUS;
+use waysmith_sim::prover::coast;
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, ITEM_RADIUS, Medium, Spot};
 
 use crate::survey::{Lattice, SPACING, cell_at, cells_around};
 
@@ -31,9 +30,9 @@ pub fn room_near(world: &World, hull: Hull, origin: Vec3, leeway: f32) -> Option
 pub fn arrival(ground_probe: &GroundProbe, origin: Vec3) -> Option<Spot> {
     let world = ground_probe.world;
     let free = room_near(world, ground_probe.crouched, origin, f32::INFINITY)?;
-    let landing = ground_probe.let_down(ground_probe.crouched, free, DEEPEST_FALL);
+    let landing = ground_probe.sweep_down(ground_probe.crouched, free, DEEPEST_FALL);
     let on_the_way = world.effects(ground_probe.crouched, free, landing.position - free);
-    let straight_down = ground_probe.spot(landing).filter(|_| !ground_probe.carries_off(&on_the_way));
+    let straight_down = ground_probe.spot(landing).filter(|_| !ground_probe.is_displaced_by(&on_the_way));
     straight_down.or_else(|| {
         let start = Spot { position: free, is_low: false, medium: Medium::Ground };
         ground_probe.spot_below(coast(world, &start, Technique::default(), Vec3::ZERO)?, DEEPEST_FALL)

@@ -5,10 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use waysmith_level::Activation;
 use waysmith_physics::{BaseStates, SightCache};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Medium, Spot};
-use waysmith_sim::proof::Envelope;
-use waysmith_sim::targets::Target;
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, MapWorld, Medium, Spot, Target};
 
 use super::{Anchor, Purpose};
 use crate::survey::{Node, NodeId, Survey, falls};
@@ -30,9 +27,9 @@ pub fn spots(field: &MapWorld, survey: &Survey, targets: &[Target], placed: &[An
 
 /// For a volume with no floor in it: the spot from which a player jumps or falls through it alive.
 pub fn take_off(field: &MapWorld, survey: &Survey, target: &Target) -> Option<Spot> {
-    let (ground_probe, lattice) = (GroundProbe::new(&field.world), &survey.lattice);
-    let (hull, rise) = (ground_probe.crouched, Envelope::new(&field.world.profile, false).rise);
-    let mut space = target.surroundings(&field.world).grown(Vec3::splat(rise));
+    let (ground_probe, lattice) = (GroundProbe::new(field.world()), &survey.lattice);
+    let (hull, rise) = (ground_probe.crouched, JumpEnvelope::new(&field.world().profile, false).rise);
+    let mut space = target.surroundings(field.world()).grown(Vec3::splat(rise));
     space.max.z += DEEPEST_FALL;
     let is_made = |node: &Node| {
         let feet = node.spot.position;
@@ -56,7 +53,7 @@ pub fn take_off(field: &MapWorld, survey: &Survey, target: &Target) -> Option<Sp
 
 /// One for each room that has the target in reach. Waypoints that there will be anyway come first.
 fn for_target(field: &MapWorld, survey: &Survey, target: &Target, placed: &[Anchor]) -> Vec<Spot> {
-    let (world, Survey { lattice, zones, .. }) = (&field.world, survey);
+    let (world, Survey { lattice, zones, .. }) = (field.world(), survey);
     let (ground_probe, space) = (GroundProbe::new(world), target.surroundings(world));
     let asks_nothing = |spot: &Spot, node: NodeId| {
         target
@@ -116,11 +113,11 @@ fn for_target(field: &MapWorld, survey: &Survey, target: &Target, placed: &[Anch
     });
     for &node in &nodes {
         let spot = lattice[node].spot;
-        let is_room = zones.size(node) >= SMALLEST_ROOM && zones.is_free(node) && target.is_for_each_room();
+        let is_room = zones.size(node) >= SMALLEST_ROOM && zones.is_free(node) && target.is_control();
         let is_wanted = (spots.is_empty() || is_room) && !served.contains(&zones.zone(node));
         if is_wanted
             && asks_nothing(&spot, node)
-            && ground_probe.at_home(&spot, |ground_probe| ground_probe.is_firm(&spot))
+            && ground_probe.with_support(&spot, |ground_probe| ground_probe.has_floor_under_centre(&spot))
         {
             served.insert(zones.zone(node));
             spots.push(spot);

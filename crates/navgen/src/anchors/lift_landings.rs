@@ -6,9 +6,7 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_map::Bounds;
 use waysmith_physics::World;
-use waysmith_sim::ground_probe::{Medium, Spot};
-use waysmith_sim::map_world::Lift;
-use waysmith_sim::proof::{self, MoveEffort};
+use waysmith_sim::{Lift, Medium, MoveEffort, Spot, prover};
 
 use crate::survey::{SPACING, Survey};
 
@@ -42,7 +40,7 @@ pub fn waiting_spot(world: &World, survey: &Survey, lift: &Lift, aboard: &Spot) 
         by_side.entry(side.rem_euclid(8)).or_insert(spot);
     }
     let boards = |spot: Spot| {
-        Some((proof::leap(world, &spot, aboard, None, MoveEffort::Plain)?.kind.is_on_foot(), spot))
+        Some((prover::find_move(world, &spot, aboard, None, MoveEffort::Plain)?.kind.is_on_foot(), spot))
     };
     by_side
         .into_values()

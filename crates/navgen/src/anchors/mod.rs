@@ -17,9 +17,7 @@ use waysmith_game::Entities;
 use waysmith_level::{EntityRef, Goal, InputError, Tag, Unplaced};
 use waysmith_map::Entity;
 use waysmith_physics::StateAssignment;
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{GroundProbe, Spot};
-use waysmith_sim::targets::{self, Target, tag_of, team_of, unplaced};
+use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, tag_of, team_of, unplaced};
 
 use crate::GenerateError;
 use crate::survey::Survey;
@@ -118,7 +116,7 @@ impl Anchors {
 
     /// Also the objectives that are points.
     pub fn add_pickups(&mut self, field: &MapWorld, survey: &Survey) {
-        let profile = &field.world.profile;
+        let profile = &field.world().profile;
         let is_wanted = |class: &str| {
             profile.entities.is_pickup(class) || Entities::matches(&profile.entities.objectives, class)
         };
@@ -135,9 +133,9 @@ impl Anchors {
     pub fn add_the_rest(&mut self, field: &MapWorld, survey: &Survey, choices: &Choices) {
         self.add_pickups(field, survey);
         self.goal = choices.goal(field, self.placed[0].spot.position);
-        self.targets = targets::all(field, self.goal.as_ref());
+        self.targets = Target::all(field, self.goal.as_ref());
         if let Some(goal) = self.goal.clone().filter(|_| !self.targets.iter().any(Target::is_goal)) {
-            let ground_probe = GroundProbe::new(&field.world);
+            let ground_probe = GroundProbe::new(field.world());
             let below = entity_spots::arrival(&ground_probe, goal.position)
                 .filter(|spot| survey.node_under(&ground_probe, spot).is_some());
             let EntityRef { class, source, .. } = goal.entity.unwrap_or_default();
@@ -162,9 +160,9 @@ impl Anchors {
 
     fn add_rides(&mut self, field: &MapWorld, survey: &Survey) {
         for (index, ride) in survey.rides.iter().enumerate() {
-            let lift = &field.dynamics.lifts[ride.lift];
+            let lift = &field.lifts()[ride.lift];
             let waiting =
-                ride.ends.map(|stop| lift_landings::waiting_spot(&field.world, survey, lift, &stop));
+                ride.ends.map(|stop| lift_landings::waiting_spot(field.world(), survey, lift, &stop));
             // A mover that joins no two landings is a trap or an ornament, unless a route needs it.
             let is_essential = waiting.iter().all(Option::is_some);
             let purposes = [Purpose::Before { ride: Some(index) }, Purpose::After];
@@ -180,14 +178,15 @@ impl Anchors {
 }
 
 fn reach_for(field: &MapWorld, survey: &Survey, origin: Vec3) -> Option<Spot> {
-    let mut worlds = ITEM_BASES.into_iter().map(|base| field.world.based_on(base));
+    let mut worlds = ITEM_BASES.into_iter().map(|base| field.world().based_on(base));
     worlds.find_map(|world| entity_spots::reach_for(&GroundProbe::new(&world), &survey.lattice, origin))
 }
 
 /// Sorted by place, so that the order of the entity lump changes nothing.
 fn present<'a>(field: &MapWorld<'a>, is_wanted: impl Fn(&str) -> bool) -> Vec<(usize, &'a Entity)> {
-    let mut found =
-        Vec::from_iter(field.shapes.map.entities.iter().enumerate().filter(|(_, it)| is_wanted(it.class())));
+    let mut found = Vec::from_iter(
+        field.shapes().map.entities.iter().enumerate().filter(|(_, it)| is_wanted(it.class())),
+    );
     found.sort_by_cached_key(|(_, entity)| (entity.origin().as_ivec3().to_array(), entity.class()));
     found
 }

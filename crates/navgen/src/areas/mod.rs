@@ -17,7 +17,7 @@ use merge::Regions;
 use waysmith_game::Profile;
 use waysmith_level::{Level, LinkKind, MOST_AREAS, Need, Tag};
 use waysmith_map::Bounds;
-use waysmith_sim::ground_probe::Medium;
+use waysmith_sim::Medium;
 
 use crate::anchors::AreaWish;
 use crate::sparsify::Thinned;

@@ -11,8 +11,7 @@ use waysmith_level::{
 };
 use waysmith_map::{Bounds, Contents, Entity};
 use waysmith_physics::{DynamicId, SightCache, StateSet};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::Spot;
+use waysmith_sim::{MapWorld, Spot};
 
 use super::Numbered;
 
@@ -32,7 +31,7 @@ fn by_device(controls: &[TracedControl]) -> BTreeMap<DeviceId, Vec<u32>> {
 }
 
 pub fn list(field: &MapWorld) -> Vec<Door> {
-    let wiring = &field.wiring;
+    let wiring = field.entity_io();
     let (mut buttons, mut triggers) = (by_device(&wiring.buttons), by_device(&wiring.triggers));
     let door = |(id, device): (DeviceId, &Device)| {
         let Mechanism::Door { returns_after, .. } = device.mechanism else { return None };
@@ -44,7 +43,7 @@ pub fn list(field: &MapWorld) -> Vec<Door> {
                 .find(|pose| pose.state == state)
                 .map_or(entity.placement(), |pose| pose.placement)
         };
-        let solids = field.shapes.solids(entity, place(DeviceState::Closed));
+        let solids = field.shapes().solids(entity, place(DeviceState::Closed));
         let Bounds { min, max } = if solids.is_empty() {
             Bounds::around([device.label.position])
         } else {
@@ -65,7 +64,7 @@ pub fn list(field: &MapWorld) -> Vec<Door> {
             role: None,
             sides: None,
             untagged: None,
-            assumed_size: field.shapes.stand_in(entity).is_some(),
+            assumed_size: field.shapes().stand_in(entity).is_some(),
         })
     };
     (0..).map(DeviceId).zip(&wiring.devices).filter_map(door).collect()
@@ -74,9 +73,9 @@ pub fn list(field: &MapWorld) -> Vec<Door> {
 /// The gate of a need, and those of its states that stand across a way and that the need rules out.
 fn closing(level: &Level, field: &MapWorld, need: &Need) -> Option<(DynamicId, StateSet)> {
     let (device, allowed) = level.states_needed(need)?;
-    let (dynamic, allowed) = field.dynamics.dynamic_states(device, allowed)?;
-    let (_, shut) = field.dynamics.dynamic_states(device, &[DeviceState::Closed, DeviceState::On])?;
-    let barriers = field.dynamics.barriers.iter().filter(|barrier| barrier.dynamic == dynamic);
+    let (dynamic, allowed) = field.dynamic_states(device, allowed)?;
+    let (_, shut) = field.dynamic_states(device, &[DeviceState::Closed, DeviceState::On])?;
+    let barriers = field.barriers().iter().filter(|barrier| barrier.dynamic == dynamic);
     Some((
         dynamic,
         barriers.filter_map(|barrier| barrier.when.get(dynamic)).fold(shut, |all, states| all | states)
@@ -92,7 +91,7 @@ fn meets(
     to: Vec3,
     on_foot: bool,
 ) -> bool {
-    let world = numbered.field.world.based_on(waysmith_physics::BaseStates::Every);
+    let world = numbered.field.world().based_on(waysmith_physics::BaseStates::Every);
     let bend = if on_foot {
         from
     } else if from.z > to.z {
@@ -130,7 +129,7 @@ pub fn relate(level: &mut Level, numbered: &Numbered) -> Vec<bool> {
         }
     }
     let mut loads: BTreeMap<usize, Vec<&Entity>> = BTreeMap::new();
-    let (shapes, names) = (numbered.field.shapes, &numbered.field.names);
+    let (shapes, names) = (numbered.field.shapes(), numbered.field.names());
     for entity in shapes.map.entities.iter().filter(|entity| shapes.is_obstacle(entity)) {
         names.parent_of(entity).into_iter().for_each(|parent| loads.entry(parent).or_default().push(entity));
     }
@@ -196,12 +195,12 @@ fn reason(level: &Level, numbered: &Numbered, door: &Door, load: &[&Entity]) -> 
     let (field, states) = (numbered.field, &level.devices[door.device.index()].states);
     let near = Bounds::around(door.bounds).grown(Vec3::splat(NEAR));
     let is_at_hand = |spot: &Spot| {
-        let eye = spot.eye(&field.world);
+        let eye = spot.eye(field.world());
         let nearest = eye.max(door.bounds[0]).min(door.bounds[1]).move_towards(eye, 2.0);
         near.touches(&Bounds::around([spot.position]))
-            && field.world.is_line_clear(eye, nearest, Contents::SOLID, &mut SightCache::default())
+            && field.world().is_line_clear(eye, nearest, Contents::SOLID, &mut SightCache::default())
     };
-    let shapes = field.shapes;
+    let shapes = field.shapes();
     let is_missing = |part: &&Entity| shapes.prop(part).is_some_and(|prop| !shapes.models.has(&prop));
     let is_passable = !shapes.is_obstacle(field.entity(&door.label));
     if *states == [DeviceState::Gone] {
@@ -210,7 +209,7 @@ fn reason(level: &Level, numbered: &Numbered, door: &Door, load: &[&Entity]) -> 
         SkipReason::MissingModel
     } else if is_passable && load.iter().all(|part| shapes.model_bounds(part) == Bounds::EMPTY) {
         SkipReason::NotSolid
-    } else if states.len() == 1 && !field.wiring.facts[door.device.index()].may_be_unlocked {
+    } else if states.len() == 1 && !field.entity_io().facts[door.device.index()].may_be_unlocked {
         SkipReason::StaysLocked
     } else if states.len() == 1 {
         SkipReason::NeverMoves

@@ -10,10 +10,8 @@ use waysmith_level::{
     ControlEffect, DeviceId, DeviceInput, DeviceState, Level, Link, LinkKind, Need, Ride, Tag, WaypointId,
 };
 use waysmith_map::{Bounds, leading_number};
-use waysmith_sim::conditions;
-use waysmith_sim::ground_probe::Spot;
-use waysmith_sim::map_world::{Lift, LiftTrip};
-use waysmith_sim::proof::{Proof, climbs, trail_of};
+use waysmith_sim::prover::link_trajectory;
+use waysmith_sim::{Lift, LiftTrip, Proof, Spot, dynamic_states, prover};
 
 use super::Numbered;
 use crate::anchors::Purpose;
@@ -27,12 +25,12 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
     for (index, anchor) in numbered.anchors.placed.iter().enumerate() {
         if let Purpose::Before { ride: Some(ride) } = anchor.purpose {
             let ride = &numbered.survey.rides[ride];
-            let lift = &field.dynamics.lifts[ride.lift];
+            let lift = &field.lifts()[ride.lift];
             trips.entry((homes[index], homes[index + 1])).or_insert((lift, &lift.trips[ride.trip]));
         }
     }
     let link = |(from, to, proof): (WaypointId, WaypointId, &Proof)| {
-        let mut needs = field.dynamics.needs(&field.wiring, &proof.needs);
+        let mut needs = field.needs(&proof.needs);
         needs.extend((proof.kind == LinkKind::Climb).then(|| box_need(numbered, from, to, proof)).flatten());
         let trip = trips.get(&(Some(from), Some(to))).filter(|_| proof.kind == LinkKind::Lift);
         let ride = trip.map(|(lift, trip)| ride(numbered, lift, trip));
@@ -60,11 +58,11 @@ pub fn add(level: &mut Level, numbered: &Numbered) {
 
 fn box_need(numbered: &Numbered, from: WaypointId, to: WaypointId, proof: &Proof) -> Option<Need> {
     let (field, from, to) = (numbered.field, numbered.spot(from), numbered.spot(to));
-    let world = conditions::meeting(&field.world, &proof.needs)?;
+    let world = dynamic_states::satisfying(field.world(), &proof.needs)?;
     let working: Vec<(Vec3, &[u32])> = field
-        .steps
+        .box_steps()
         .iter()
-        .filter_map(|step| Some((climbs::with_step(&world, step, from, to)?, step.boxes.as_slice())))
+        .filter_map(|step| Some((prover::place_box(&world, step, from, to)?, step.boxes.as_slice())))
         .collect();
     let mut boxes: Vec<u32> = working.iter().flat_map(|(_, boxes)| *boxes).copied().collect();
     boxes.sort_unstable();
@@ -97,8 +95,8 @@ fn sends(effect: &ControlEffect, from: DeviceState, to: DeviceState) -> bool {
 }
 
 fn ride(numbered: &Numbered, lift: &Lift, trip: &LiftTrip) -> Ride {
-    let (wiring, dynamics) = (&numbered.field.wiring, &numbered.field.dynamics);
-    let [from, to] = [trip.from, trip.to].map(|states| dynamics.device_states(lift.dynamic, states)[0]);
+    let wiring = numbered.field.entity_io();
+    let [from, to] = [trip.from, trip.to].map(|states| numbered.field.device_states(lift.dynamic, states)[0]);
     let toggles = !matches!(
         wiring.devices[lift.device.index()].mechanism,
         waysmith_level::Mechanism::Door { toggles: false, .. }
@@ -136,17 +134,17 @@ fn ride(numbered: &Numbered, lift: &Lift, trip: &LiftTrip) -> Ride {
 
 fn touches(level: &Level, numbered: &Numbered, link: &Link) -> Vec<u32> {
     let (from, to) = level.ends(link);
-    let body = &numbered.field.world.profile.body;
+    let body = &numbered.field.world().profile.body;
     let straying = if link.kind.is_on_foot() { body.width } else { STRAYING };
     let space = Bounds::around([from, link.technique.via.unwrap_or(to), to])
         .grown(Vec3::new(straying, straying, STRAYING));
     let near = numbered.anchors.targets.iter().filter(|target| target.bounds.touches(&space));
-    let mut near = near.filter_map(|target| Some((target.as_tripwire()?, target))).peekable();
+    let mut near = near.filter_map(|target| Some((target.as_touch_trigger()?, target))).peekable();
     if near.peek().is_none() {
         return Vec::new();
     }
     let hull = body.hull(link.kind == LinkKind::Crouch || link.technique.crouch);
-    let trail = trail_of(numbered.field, level, link);
+    let trail = link_trajectory(numbered.field, level, link);
     let mut touched: Vec<u32> = near
         .filter(|(_, target)| trail.iter().any(|part| target.is_touched(hull, part)))
         .map(|(index, _)| index)
@@ -169,7 +167,7 @@ fn tag_waiting_spots(level: &mut Level, numbered: &Numbered) {
     }
     let rides = level.links.iter().filter_map(|link| Some((link.from, link.ride.as_ref()?.device)));
     for (aboard, device) in rides.collect::<Vec<(WaypointId, DeviceId)>>() {
-        let Some(lift) = numbered.field.dynamics.lifts.iter().find(|lift| lift.device == device) else {
+        let Some(lift) = numbered.field.lifts().iter().find(|lift| lift.device == device) else {
             continue;
         };
         let before = |ids: &Vec<WaypointId>| {
@@ -186,7 +184,7 @@ fn tag_waiting_spots(level: &mut Level, numbered: &Numbered) {
         }
         let is_fit = |id: &WaypointId| {
             let spot = numbered.spot(*id);
-            lift.is_clear_of(&numbered.field.world, spot, 1.0) && is_level(spot)
+            lift.is_clear_of(numbered.field.world(), spot, 1.0) && is_level(spot)
         };
         let near = std::iter::successors(Some(vec![aboard]), before).take(1 + MOST_STEPS).flatten();
         if let Some(id) =

@@ -15,9 +15,7 @@ use waysmith_level::{
 };
 use waysmith_map::Entity;
 use waysmith_physics::solid_props;
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{Medium, Spot};
-use waysmith_sim::targets::unplaced;
+use waysmith_sim::{MapWorld, Medium, Spot, unplaced};
 
 use crate::GenerateInput;
 use crate::anchors::{Anchors, Purpose};
@@ -74,7 +72,7 @@ pub fn level(
     }
     let numbered = Numbered { field, survey, graph, anchors, order, ids, homes };
 
-    let (profile, wiring) = (source.profile, &field.wiring);
+    let (profile, wiring) = (source.profile, field.entity_io());
     let mut level = Level {
         format: FORMAT,
         game: profile.id.clone(),
@@ -89,7 +87,7 @@ pub fn level(
         doors: doors::list(field),
         buttons: wiring.buttons.iter().map(Into::into).collect(),
         triggers: wiring.triggers.iter().map(Into::into).collect(),
-        boxes: field.boxes.clone(),
+        boxes: field.boxes().to_vec(),
         devices: wiring.devices.clone(),
         wires: wiring.wires.clone(),
         unknowns: wiring.unknowns.clone(),

@@ -7,7 +7,7 @@ use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
 use waysmith_level::{Activation, Aim, Control, DeviceState, Level, SkipReason, Tag, WaypointId};
 use waysmith_physics::{SightCache, StateAssignment};
-use waysmith_sim::targets::{Subject, Target};
+use waysmith_sim::{Subject, Target};
 
 use super::Numbered;
 use crate::anchors::Purpose;
@@ -86,7 +86,7 @@ fn waypoints_for(
     reserved: &[WaypointId],
     is_settled: bool,
 ) -> Vec<Proved> {
-    let world = &numbered.field.world;
+    let world = numbered.field.world();
     let prove = |id: WaypointId| target.prove(world, numbered.spot(id)).map(|(aim, needs)| (id, aim, needs));
     let mut proved: Vec<Proved> = reserved.iter().copied().filter_map(prove).collect();
     let wants_more = target.means == Activation::Shoot && matches!(target.subject, Subject::Button(_));
@@ -117,7 +117,7 @@ fn waypoints_for(
 }
 
 fn record(level: &mut Level, numbered: &Numbered, target: &Target, (id, aim, needs): Proved) {
-    let needs = numbered.field.dynamics.needs(&numbered.field.wiring, &needs);
+    let needs = numbered.field.needs(&needs);
     let note = |control: &mut Control| {
         if let Err(place) = control.waypoints.binary_search(&id) {
             control.waypoints.insert(place, id);

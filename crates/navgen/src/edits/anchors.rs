@@ -4,8 +4,7 @@
 use glam::Vec3;
 use waysmith_level::{Tag, WaypointId, coordinates};
 use waysmith_map::Bounds;
-use waysmith_sim::ground_probe::{Medium, Spot};
-use waysmith_sim::proof;
+use waysmith_sim::{Medium, Spot, prover};
 
 use super::Editor;
 use crate::anchors::{Purpose, touches_item};
@@ -67,8 +66,9 @@ impl Editor<'_, '_> {
 
     /// Whether the tag of an anchor holds at a waypoint.
     pub(super) fn serves(&self, anchor: usize, point: &Point) -> bool {
-        let (own, world, spot) = (&self.anchors.placed[anchor], &self.field.world, &point.spot);
-        let is_free_walk = |from, to| proof::walk(world, from, to).is_some_and(|walk| walk.needs.is_empty());
+        let (own, world, spot) = (&self.anchors.placed[anchor], self.field.world(), &point.spot);
+        let is_free_walk =
+            |from, to| prover::find_walk(world, from, to).is_some_and(|walk| walk.needs.is_empty());
         match &own.purpose {
             _ if self.is_vital(anchor) => is_free_walk(&own.spot, spot) && is_free_walk(spot, &own.spot),
             // The generator too lets a waypoint that near stand in.

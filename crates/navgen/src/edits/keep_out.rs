@@ -7,10 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use waysmith_level::{Edit, EditFailure, Level, Link, LinkKind, Place};
 use waysmith_map::Bounds;
-use waysmith_physics::World;
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{GroundProbe, Spot};
-use waysmith_sim::proof::{Proof, replay};
+use waysmith_sim::{GroundProbe, MapWorld, Proof, Spot, replay};
 
 use super::{Editor, Edits, Ends, REACH, distance_to};
 use crate::LevelBuild;
@@ -41,7 +38,7 @@ fn extent(field: &MapWorld, place: &Place) -> Bounds {
     match place {
         Place::Position(position) => Bounds::around([*position]),
         Place::Name(name) => field
-            .names
+            .names()
             .all_typed(name)
             .into_iter()
             .map(|it| field.bounds(it))
@@ -69,7 +66,7 @@ fn may_cross(level: &Level, link: &Link, region: &Bounds) -> bool {
 /// Takes the regions out of the floor.
 fn cut_floor(field: &MapWorld, build: &mut LevelBuild, regions: &[(usize, Bounds)]) {
     let LevelBuild { survey, thinned, .. } = build;
-    let ground_probe = GroundProbe::new(&field.world);
+    let ground_probe = GroundProbe::new(field.world());
     let is_in_any = |space: Bounds| regions.iter().any(|(_, region)| region.touches(&space));
     let is_cut =
         Vec::from_iter(survey.lattice.nodes.iter().map(|node| is_in_any(body_at(&ground_probe, &node.spot))));
@@ -96,7 +93,7 @@ fn cut_floor(field: &MapWorld, build: &mut LevelBuild, regions: &[(usize, Bounds
 impl Edits<'_> {
     /// Those that fit, each with its edit.
     fn regions(&mut self, field: &MapWorld, build: &LevelBuild) -> Vec<(usize, Bounds)> {
-        let (ground_probe, height) = (GroundProbe::new(&field.world), field.player().standing_height);
+        let (ground_probe, height) = (GroundProbe::new(field.world()), field.player().standing_height);
         let mut bodies = Vec::new();
         for (anchor, home) in build.anchors.placed.iter().zip(&build.homes).filter(|(it, _)| it.is_spawn()) {
             bodies.push(body_at(&ground_probe, &anchor.spot));
@@ -137,15 +134,14 @@ impl Edits<'_> {
             regions.iter().any(|(_, region)| may_cross(level, link, region)) && replay(field, level, link)
         };
         let at_risk: Vec<&Link> = level.links.par_iter().filter(is_at_risk).collect();
-        field.arrangement.forbidden = regions.iter().map(|(_, region)| *region).collect();
-        field.world = World::new(field.shapes, &field.arrangement);
+        field.forbid(regions.iter().map(|(_, region)| *region).collect());
         let field = &*field;
         let crossing: Vec<&Link> =
             at_risk.into_par_iter().filter(|link| !replay(field, level, link)).collect();
         cut.links
             .extend(crossing.iter().map(|link| [link.from, link.to].map(|end| build.points[end.index()])));
 
-        let (ground_probe, graph) = (GroundProbe::new(&field.world), &build.thinned.graph);
+        let (ground_probe, graph) = (GroundProbe::new(field.world()), &build.thinned.graph);
         for &(edit, region) in &regions {
             let is_inside = |id: &PointId| region.touches(&body_at(&ground_probe, &graph[*id].spot));
             let inside = Vec::from_iter(graph.node_indices().filter(is_inside));

@@ -3,8 +3,7 @@
 use glam::Vec3;
 use waysmith_level::{DeviceState, EditFailure, LinkEdit, LinkKind, Place, Technique};
 use waysmith_physics::StateAssignment;
-use waysmith_sim::ground_probe::Spot;
-use waysmith_sim::proof::{self, MoveEffort, Proof};
+use waysmith_sim::{MoveEffort, Proof, Spot, prover};
 
 use super::locate::{self, SAME_PLACE, Site};
 use super::{Editor, Ends};
@@ -35,19 +34,19 @@ impl Editor<'_, '_> {
 
     /// `known` is the link that the generator made, which may be one that no search finds, such as a ride.
     fn prove(&self, edit: &LinkEdit, [from, to]: [Spot; 2], known: Option<Proof>) -> Option<Proof> {
-        let (world, (kind, technique)) = (&self.field.world, told(edit));
+        let (world, (kind, technique)) = (self.field.world(), told(edit));
         let is_as_told = |proof: &Proof| {
             edit.kind.is_none_or(|kind| kind == proof.kind)
                 && edit.jump_at.is_none_or(|at| proof.technique.jump_at == Some(at))
                 && edit.sprint <= proof.technique.sprint
         };
-        let best = || proof::walk_or_leap(world, &from, &to, MoveEffort::AllOut).filter(is_as_told);
+        let best = || prover::find_walk_or_move(world, &from, &to, MoveEffort::AllOut).filter(is_as_told);
         known.filter(is_as_told).or_else(best).or_else(|| {
             let is_open = edit.jump_at.is_none() && technique.jump_at.is_some();
             let later = (1..=7u8).filter(|_| is_open).map(|tenths| Some(f32::from(tenths) / 10.0));
             let mut times = std::iter::once(technique.jump_at).chain(later);
             times.find_map(|jump_at| {
-                proof::as_told(world, &from, &to, kind, Technique { jump_at, ..technique })
+                prover::verify_move(world, &from, &to, kind, Technique { jump_at, ..technique })
             })
         })
     }
@@ -61,10 +60,9 @@ impl Editor<'_, '_> {
 
     fn open_door(&self, place: &Place) -> Result<StateAssignment, EditFailure> {
         let (field, at) = (self.field, locate::point(self.field, place)?);
-        let dynamics = field.wiring.devices.iter().filter_map(|device| {
-            let id = field.wiring.device_of(device.label.entity as usize)?;
-            let (dynamic, states) =
-                field.dynamics.dynamic_states(id, &[DeviceState::Open, DeviceState::OpenBack])?;
+        let dynamics = field.entity_io().devices.iter().filter_map(|device| {
+            let id = field.entity_io().device_of(device.label.entity as usize)?;
+            let (dynamic, states) = field.dynamic_states(id, &[DeviceState::Open, DeviceState::OpenBack])?;
             let far = device.label.position.distance(at);
             (states != 0 && far <= DOOR_REACH).then_some((far.to_bits(), dynamic, states))
         });

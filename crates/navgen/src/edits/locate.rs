@@ -3,8 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_level::{EditFailure, Place};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{GroundProbe, Spot};
+use waysmith_sim::{GroundProbe, MapWorld, Spot};
 
 use super::Editor;
 use crate::anchors;
@@ -21,7 +20,7 @@ const DEEPEST: f32 = 512.0;
 pub fn point(field: &MapWorld, place: &Place) -> Result<Vec3, EditFailure> {
     match place {
         Place::Position(position) => Ok(*position),
-        Place::Name(name) if field.names.all_typed(name).is_empty() => Err(EditFailure::NoEntity),
+        Place::Name(name) if field.names().all_typed(name).is_empty() => Err(EditFailure::NoEntity),
         Place::Name(name) => {
             anchors::named(field, name, 0..0).map(|it| it.position).map_err(|_| EditFailure::SharedName)
         }
@@ -30,10 +29,10 @@ pub fn point(field: &MapWorld, place: &Place) -> Result<Vec3, EditFailure> {
 
 /// Where a player stands whose feet or eyes are at a point.
 pub fn stand(field: &MapWorld, point: Vec3) -> Result<Spot, EditFailure> {
-    let body = &field.world.profile.body;
+    let body = &field.world().profile.body;
     // Under a low ceiling there is no room for a player at the height of the eyes.
     let depths = [0.0, body.eye(true), body.eye(false)].into_iter().filter(|depth| {
-        let down = field.world.sweep(Hull::POINT, point, Vec3::NEG_Z * (depth - 1.0).max(0.0));
+        let down = field.world().sweep(Hull::POINT, point, Vec3::NEG_Z * (depth - 1.0).max(0.0));
         *depth == 0.0 || !(down.hit() || down.started_solid)
     });
     let mut stands =
@@ -42,8 +41,8 @@ pub fn stand(field: &MapWorld, point: Vec3) -> Result<Spot, EditFailure> {
             _ => None,
         });
     let is_fit = |stand: &StandingSpot| {
-        let ground_probe = GroundProbe::new(&field.world);
-        let effects = field.world.effects(ground_probe.hull(&stand.0), stand.feet(), Vec3::ZERO);
+        let ground_probe = GroundProbe::new(field.world());
+        let effects = field.world().effects(ground_probe.hull(&stand.0), stand.feet(), Vec3::ZERO);
         point.z - stand.feet().z <= DEEPEST && !effects.is_lethal()
     };
     stands.find(is_fit).map(|stand| stand.0).ok_or(EditFailure::NoFloor)
@@ -61,7 +60,8 @@ impl Editor<'_, '_> {
         let chest = Vec3::Z * self.draft.ground_probe.crouched.height() / 2.0;
         self.draft.around(feet, reach).into_iter().find(|id| {
             let way = self.position(*id) - feet;
-            way.xy().length() < SHORTEST_LINK || !self.field.world.sweep(Hull::POINT, feet + chest, way).hit()
+            way.xy().length() < SHORTEST_LINK
+                || !self.field.world().sweep(Hull::POINT, feet + chest, way).hit()
         })
     }
 

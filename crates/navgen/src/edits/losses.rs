@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 use waysmith_level::{Control, Edit, EntityRef, Level, Routes, Tag, WaypointId, coordinates};
-use waysmith_sim::targets::{Subject, Target};
+use waysmith_sim::{Subject, Target};
 
 use super::Edits;
 use super::tags::button_of;

@@ -20,9 +20,7 @@ use links::Drawn;
 use rustc_hash::FxHashMap;
 use waysmith_level::{Edit, EditFailure, EditOutcome, Level, LinkEdit, MapConfig, WaypointId};
 use waysmith_map::Bounds;
-use waysmith_sim::MapWorld;
-use waysmith_sim::map_world::marked;
-use waysmith_sim::proof::Proof;
+use waysmith_sim::{MapWorld, Proof};
 
 use crate::anchors::{Anchors, Choices, Purpose};
 use crate::sparsify::{GraphBuilder, PointId, bits};
@@ -90,9 +88,9 @@ pub fn apply(
     build.assign_areas(&choices.areas, source.profile);
     areas::inherit(&mut build.level, &earlier);
     build.level.omissions.unmatched_areas = earlier.omissions.unmatched_areas;
-    build.draw_floor(&field.world);
+    build.draw_floor(field.world());
     let LevelBuild { level, anchors, homes, .. } = &mut build;
-    level.sight = sight::table(&field.world, &sight::eyes(&field.world, &level.waypoints));
+    level.sight = sight::table(field.world(), &sight::eyes(field.world(), &level.waypoints));
     let hints = anchors.placed.iter().zip(homes.iter()).filter_map(|(anchor, home)| match &anchor.purpose {
         Purpose::Hint(tag) => Some(((*home)?, tag.clone())),
         _ => None,
@@ -108,7 +106,7 @@ impl<'a> Edits<'a> {
     fn new(field: &MapWorld, author: &'a MapConfig) -> Self {
         let edits = Vec::from_iter(author.edits.iter().map(|edit| edit.get_ref()));
         let outcome = |edit: &&Edit| {
-            let of_marks = marked(field.shapes, &field.names, edit).map(|marks| {
+            let of_marks = field.box_marks(edit).map(|marks| {
                 Ok(marks?.into_iter().map(|(entity, _)| field.label(entity).position).collect())
             });
             let found = Vec::from_iter(edit.places().into_iter().map(|place| locate::point(field, place)));

@@ -5,10 +5,7 @@ use glam::Vec3;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::{Edit, LinkKind, Tag};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{GroundProbe, Spot};
-use waysmith_sim::proof::climbs;
-use waysmith_sim::targets::{Subject, Target};
+use waysmith_sim::{GroundProbe, MapWorld, Spot, Subject, Target, prover};
 
 use super::anchors::{Lost, hold_tags};
 use super::{Edits, locate, record};
@@ -37,13 +34,13 @@ impl Edits<'_> {
         choices: &Choices,
         mut build: LevelBuild,
     ) -> Result<LevelBuild, GenerateError> {
-        let (seeds, unmarked, old_sizes) = (self.seeds(field), field.boxes.clone(), step_sizes(field));
+        let (seeds, unmarked, old_sizes) = (self.seeds(field), field.boxes().to_vec(), step_sizes(field));
         field.mark_boxes(source.author);
-        if seeds.is_empty() && field.boxes == unmarked {
+        if seeds.is_empty() && field.boxes() == unmarked {
             return Ok(build);
         }
         let (field, has_other_steps) = (&*field, step_sizes(field) != old_sizes);
-        let ground_probe = GroundProbe::new(&field.world);
+        let ground_probe = GroundProbe::new(field.world());
         let mut found = Anchors::of_spawns(field, choices)?;
         let survey = survey::survey(field, found.spots(), &seeds)?;
         found.add_the_rest(field, &survey, choices);
@@ -116,7 +113,7 @@ fn without_new_floor(wishes: &[AreaWish], lattice: &Lattice, old_nodes: &[Option
 }
 
 fn step_sizes(field: &MapWorld) -> Vec<[f32; 2]> {
-    field.steps.iter().map(|step| [step.width, step.height]).collect()
+    field.box_steps().iter().map(|step| [step.width, step.height]).collect()
 }
 
 /// For each node of one lattice, the one in its place in another.
@@ -146,7 +143,7 @@ fn move_to_lattice(graph: &mut Graph, new_nodes: &[Option<NodeId>]) {
 fn prove_climbs_again(graph: &mut Graph, field: &MapWorld) {
     let climbs = graph.edge_references().filter(|edge| edge.weight().kind == LinkKind::Climb);
     for (edge, from, to) in Vec::from_iter(climbs.map(|edge| (edge.id(), edge.source(), edge.target()))) {
-        match climbs::prove(&field.world, &field.steps, &graph[from].spot, &graph[to].spot) {
+        match prover::find_climb(field.world(), field.box_steps(), &graph[from].spot, &graph[to].spot) {
             Some(proof) => graph[edge] = proof,
             None => _ = graph.remove_edge(edge),
         }

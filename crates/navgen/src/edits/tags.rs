@@ -4,9 +4,7 @@ use std::cell::OnceCell;
 
 use glam::Vec3;
 use waysmith_level::{Activation, Aim, Edit, EditFailure, Level, NodeFlag, Tag, WaypointId};
-use waysmith_sim::MapWorld;
-use waysmith_sim::proof::spot_of;
-use waysmith_sim::targets::{self, Subject, Target};
+use waysmith_sim::{MapWorld, Spot, Subject, Target};
 
 use super::locate;
 
@@ -80,20 +78,20 @@ impl<'a> Tagger<'a> {
         aim: Option<Aim>,
         target: Option<Vec3>,
     ) -> Result<Tag, EditFailure> {
-        let (field, spot) = (self.field, spot_of(level.waypoint(id)));
+        let (field, spot) = (self.field, Spot::of_waypoint(level.waypoint(id)));
         let Some(point) = target.filter(|_| matches!(claim, NodeFlag::Button | NodeFlag::SeeButton)) else {
-            let towards = target.map(|point| Aim::along(point - spot.eye(&field.world)));
+            let towards = target.map(|point| Aim::along(point - spot.eye(field.world())));
             return Ok(Tag::claiming(claim, aim.or(towards).filter(|_| claim.is_aimed())));
         };
-        let meant = self.targets.get_or_init(|| targets::all(field, None)).iter().filter_map(|it| {
+        let meant = self.targets.get_or_init(|| Target::all(field, None)).iter().filter_map(|it| {
             let Subject::Button(button) = it.subject else { return None };
             let far = point.clamp(it.bounds.min, it.bounds.max).distance(point);
             ((it.means == Activation::Shoot) == (claim == NodeFlag::SeeButton) && far <= BUTTON_REACH)
                 .then_some((far, button, it))
         });
         let (_, button, target) = meant.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(EditFailure::OutOfReach)?;
-        let (aim, needs) = target.prove(&field.world, &spot).ok_or(EditFailure::OutOfReach)?;
-        let needs = field.dynamics.needs(&field.wiring, &needs);
+        let (aim, needs) = target.prove(field.world(), &spot).ok_or(EditFailure::OutOfReach)?;
+        let needs = field.needs(&needs);
         Ok(if claim == NodeFlag::Button {
             Tag::Button { button, aim, needs }
         } else {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::EdgeRef;
 use waysmith_level::{EditFailure, LinkKind};
-use waysmith_sim::proof::{self, MoveEffort, Proof};
+use waysmith_sim::{MoveEffort, Proof, prover};
 
 use super::locate::Site;
 use super::{Editor, Ends, REACH};
@@ -39,7 +39,7 @@ impl Editor<'_, '_> {
     }
 
     fn link_neighbours(&mut self, id: PointId) {
-        let (world, spot) = (&self.field.world, self.draft.graph[id].spot);
+        let (world, spot) = (self.field.world(), self.draft.graph[id].spot);
         let mut others = self.draft.around(spot.position, LONGEST_LINK);
         others.retain(|other| self.draft.graph[*other].spot.flat_distance(&spot) >= SHORTEST_LINK);
         others.truncate(MOST_TRIED);
@@ -48,7 +48,8 @@ impl Editor<'_, '_> {
             let is_served =
                 self.draft.has_route(id, other, DETOUR * spot.distance(&there), Using::Walks, &given);
             // Doors have their own pairs of waypoints, and no other line should cut through them.
-            let walks = (!is_served).then(|| proof::walks_given(world, &given, &spot, &there)).flatten();
+            let walks =
+                (!is_served).then(|| prover::find_two_way_walk(world, &given, &spot, &there)).flatten();
             self.offer([id, other], walks.map(|[there, _]| there));
             self.offer([other, id], walks.map(|[_, back]| back));
         }
@@ -58,7 +59,7 @@ impl Editor<'_, '_> {
             if self.draft.graph.edges_directed(id, way).next().is_none() {
                 let ends = if way == Outgoing { [id, other] } else { [other, id] };
                 let [from, to] = ends.map(|end| self.draft.graph[end].spot);
-                self.offer(ends, proof::walk_or_leap(world, &from, &to, MoveEffort::Plain));
+                self.offer(ends, prover::find_walk_or_move(world, &from, &to, MoveEffort::Plain));
             }
         }
     }
@@ -70,23 +71,22 @@ impl Editor<'_, '_> {
 
     /// A move between two waypoints that does what another one did.
     fn like(&self, ends: Ends, via: Option<Vec3>) -> Option<Proof> {
-        let (world, [from, to]) = (&self.field.world, ends.map(|end| self.draft.graph[end].spot));
+        let (world, [from, to]) = (self.field.world(), ends.map(|end| self.draft.graph[end].spot));
         match via {
-            Some(_) => proof::leap(world, &from, &to, via, MoveEffort::AllOut),
-            None => proof::walk_or_leap(world, &from, &to, MoveEffort::AllOut),
+            Some(_) => prover::find_move(world, &from, &to, via, MoveEffort::AllOut),
+            None => prover::find_walk_or_move(world, &from, &to, MoveEffort::AllOut),
         }
     }
 
     /// The same after one of its ends has moved. No search finds a ride or a climb.
     pub(super) fn again(&self, ends: Ends, before: &Proof) -> Option<Proof> {
         let (field, [from, to]) = (self.field, ends.map(|end| self.draft.graph[end].spot));
-        let mut trips =
-            field.dynamics.lifts.iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
+        let mut trips = field.lifts().iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
         let own = match before.kind {
             LinkKind::Lift => {
-                trips.find_map(|(lift, trip)| proof::lifts::prove(&field.world, lift, trip, &from, &to))
+                trips.find_map(|(lift, trip)| prover::verify_ride(field.world(), lift, trip, &from, &to))
             }
-            LinkKind::Climb => proof::climbs::prove(&field.world, &field.steps, &from, &to),
+            LinkKind::Climb => prover::find_climb(field.world(), field.box_steps(), &from, &to),
             _ => None,
         };
         own.or_else(|| self.like(ends, before.technique.via))

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_level::{Level, Link, Tag, WaypointId};
 use waysmith_physics::World;
-use waysmith_sim::proof::Envelope;
+use waysmith_sim::JumpEnvelope;
 
 /// How far to each side of its line a way must have floor, in player widths, to be no ledge.
 const SAFE_HALF_WIDTH: f32 = 0.9;
@@ -13,7 +13,7 @@ pub fn stops(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
     let body = &world.profile.body;
     let (aside, knee) = (body.width * SAFE_HALF_WIDTH, Vec3::Z * body.crouched_height);
     // A fall that a jump undoes is not worth stopping for.
-    let depth = knee + Vec3::Z * Envelope::new(&world.profile, false).rise;
+    let depth = knee + Vec3::Z * JumpEnvelope::new(&world.profile, false).rise;
     let is_ledge = |link: &Link| {
         let (from, to) = level.ends(link);
         let side = (to - from).xy().perp().normalize_or_zero().extend(0.0) * aside;

@@ -8,8 +8,7 @@ use waysmith_game::Hull;
 use waysmith_level::{Aim, Level, Tag, WaypointId};
 use waysmith_map::Contents;
 use waysmith_physics::{SightCache, World};
-use waysmith_sim::ground_probe::{Medium, Spot};
-use waysmith_sim::proof::spot_of;
+use waysmith_sim::{Medium, Spot};
 
 const SECTORS: usize = 8;
 /// A wall this near is cover.
@@ -63,7 +62,7 @@ pub fn posts(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
         std::array::from_fn(|way| Vec2::from_angle(way as f32 * TAU / SECTORS as f32).extend(0.0));
     let (mut snipers, mut campers) = (Vec::new(), Vec::new());
     for ((waypoint, outlook), id) in level.waypoints.iter().zip(&outlooks).zip((0..).map(WaypointId)) {
-        if spot_of(waypoint).medium != Medium::Ground || waypoint.is_spawn() {
+        if Spot::of_waypoint(waypoint).medium != Medium::Ground || waypoint.is_spawn() {
             continue;
         }
         let chest = waypoint.position + Vec3::Z * world.profile.body.crouched_height * 0.9;

@@ -5,8 +5,7 @@ use waysmith_entity_io::{PlayerFilter, admission};
 use waysmith_game::Hull;
 use waysmith_level::{EntityRef, MapConfig};
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe};
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld};
 
 use crate::GenerateError;
 use crate::anchors::{Choices, arrival, room_near};
@@ -96,12 +95,12 @@ pub fn spawns(field: &MapWorld, author: &MapConfig) -> Result<Vec<SpawnCheck>, G
 fn fall(ground_probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
     let (world, hull) = (ground_probe.world, ground_probe.crouched);
     let free = room_near(world, hull, origin, f32::INFINITY)?;
-    let landing = ground_probe.let_down(hull, free, DEEPEST_FALL);
+    let landing = ground_probe.sweep_down(hull, free, DEEPEST_FALL);
     let (depth, effects) = (free.z - landing.position.z, world.effects(hull, free, landing.position - free));
     // A trigger deals half a second's damage at the first touch.
     let kills_in_passing = effects.damage_rate / 2.0 >= world.profile.body.health;
     match ground_probe.spot(landing) {
-        _ if comes_to_rest && ground_probe.carries_off(&effects) => None,
+        _ if comes_to_rest && ground_probe.is_displaced_by(&effects) => None,
         _ if kills_in_passing || (effects.is_lethal() && !comes_to_rest) => Some(SpawnFault::Hazard),
         Some(spot) if comes_to_rest => {
             (!is_survivable(ground_probe, &spot, depth)).then_some(SpawnFault::Fall(depth))
@@ -114,8 +113,8 @@ fn fall(ground_probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option
 
 /// In the order of the map.
 pub fn teleporters(field: &MapWorld) -> Vec<Teleporter> {
-    let (names, entities) = (&field.names, &field.shapes.map.entities);
-    let worlds = [BaseStates::Start, BaseStates::Clear].map(|base| field.world.based_on(base));
+    let (names, entities) = (field.names(), &field.shapes().map.entities);
+    let worlds = [BaseStates::Start, BaseStates::Clear].map(|base| field.world().based_on(base));
     let triggers = entities.iter().enumerate().filter(|(_, entity)| entity.class() == "trigger_teleport");
     let for_players = triggers.filter(|(_, trigger)| admission(names, trigger) != PlayerFilter::Nobody);
     let teleporters = for_players.map(|(index, trigger)| {

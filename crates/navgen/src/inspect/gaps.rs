@@ -10,7 +10,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents};
-use waysmith_sim::ground_probe::{DEEPEST_FALL, Medium, Spot};
+use waysmith_sim::{DEEPEST_FALL, Medium, Spot};
 
 use super::obstacles::{Crossings, Obstruction};
 use super::{Inspection, teleporters};

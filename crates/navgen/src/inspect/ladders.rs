@@ -8,7 +8,7 @@ use rstar::{RTree, RTreeObject};
 use waysmith_game::Hull;
 use waysmith_level::{EntityRef, WaypointId};
 use waysmith_map::{Bounds, Contents};
-use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::{Medium, Spot};
 
 use super::{Inspection, JumpReach};
 use crate::survey::{NodeId, cells_around, ladders};
@@ -81,11 +81,12 @@ impl Inspection<'_> {
             .map(|(at, way)| world.sweep(hull, at, way).end);
         // The top of the ladder's own brush is no way off it.
         let is_off_it = |spot: &Spot| {
-            ground_probe.is_firm(spot) || spot.position.xy().distance(top.xy()) > LONGEST_HOP / 2.0
+            ground_probe.has_floor_under_centre(spot)
+                || spot.position.xy().distance(top.xy()) > LONGEST_HOP / 2.0
         };
         overs.any(|over| {
             ground_probe.spot_below(over, over.z - lowest).is_some_and(|spot| is_off_it(&spot))
-                || ground_probe.carries_off(&world.effects(ground_probe.standing, over, Vec3::ZERO))
+                || ground_probe.is_displaced_by(&world.effects(ground_probe.standing, over, Vec3::ZERO))
         })
     }
 
@@ -128,7 +129,7 @@ impl Inspection<'_> {
                 && space.touches(&Bounds::around([entity.vector("point0")]))
         };
         let entity =
-            self.field.shapes.map.entities.iter().position(is_it).map(|index| self.field.label(index));
+            self.field.shapes().map.entities.iter().position(is_it).map(|index| self.field.label(index));
         Some(FaultyLadder { entity, position, waypoint, fault })
     }
 }

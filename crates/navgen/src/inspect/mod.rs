@@ -24,9 +24,7 @@ use waysmith_game::{Hull, Profile};
 use waysmith_level::{EntityRef, InputError, Level, MapConfig, WaypointGraph, WaypointId};
 use waysmith_map::{Bounds, Contents};
 use waysmith_physics::BaseStates;
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::GroundProbe;
-use waysmith_sim::proof::Envelope;
+use waysmith_sim::{GroundProbe, JumpEnvelope, MapWorld};
 
 use crate::anchors::{self, Choices};
 use crate::survey::{NodeId, Survey};
@@ -57,7 +55,7 @@ pub struct JumpReach {
 impl JumpReach {
     /// Of a profile's player.
     pub fn of(profile: &Profile) -> Self {
-        let (envelope, body) = (Envelope::new(profile, true), &profile.body);
+        let (envelope, body) = (JumpEnvelope::new(profile, true), &profile.body);
         // Gravity acts for half a tick before the first move.
         let height = (envelope.rise - body.jump_impulse * profile.server.tick_seconds / 2.0).floor();
         Self { height, width: (envelope.reach(0.0) + body.width).ceil() }
@@ -104,7 +102,7 @@ impl<'a> Inspection<'a> {
     }
 
     fn ground_probe(&self) -> GroundProbe<'a> {
-        GroundProbe::new(&self.field.world)
+        GroundProbe::new(self.field.world())
     }
 
     /// For each waypoint, the square units of floor that are nearest to it.
@@ -140,22 +138,22 @@ impl<'a> Inspection<'a> {
 
     /// Whether a crouched player has room at a point, with every door out of the way.
     pub fn has_room(&self, point: Vec3) -> bool {
-        anchors::room_near(&self.field.world, self.ground_probe().crouched, point, 4.0).is_some()
+        anchors::room_near(self.field.world(), self.ground_probe().crouched, point, 4.0).is_some()
     }
 
     /// Whether a player who is put at a point comes to rest inside the map.
     pub fn has_floor(&self, point: Vec3) -> bool {
-        self.floor_below(point).is_some() && !self.field.world.is_outside(point)
+        self.floor_below(point).is_some() && !self.field.world().is_outside(point)
     }
 
     /// Whether nothing that always stops players lies between two points.
     pub fn is_line_free(&self, from: Vec3, to: Vec3) -> bool {
-        !self.field.world.sweep(Hull::POINT, from, to - from).hit()
+        !self.field.world().sweep(Hull::POINT, from, to - from).hit()
     }
 
     /// Whether players at two places can shoot at each other.
     pub fn is_in_sight(&self, feet: [Vec3; 2]) -> bool {
-        let world = self.field.world.based_on(BaseStates::Clear);
+        let world = self.field.world().based_on(BaseStates::Clear);
         let [from, to] = feet.map(|feet| feet + Vec3::Z * world.profile.body.standing_eye);
         !world.trace(Hull::POINT, from, to - from, Contents::BLOCKS_SHOTS).hit()
     }
@@ -163,7 +161,7 @@ impl<'a> Inspection<'a> {
     /// The room between the walls on either side of a way that passes a point, up to `most`.
     pub fn width_at(&self, point: Vec3, heading: Vec3, most: f32) -> f32 {
         let aside = heading.xy().perp().normalize_or_zero().extend(0.0) * most;
-        let room = |side: Vec3| self.field.world.sweep(Hull::POINT, point, side).fraction * most;
+        let room = |side: Vec3| self.field.world().sweep(Hull::POINT, point, side).fraction * most;
         (room(aside) + room(-aside)).min(most)
     }
 }

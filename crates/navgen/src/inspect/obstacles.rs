@@ -5,9 +5,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_map::{Contents, Solid};
 use waysmith_physics::Collider;
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Spot};
-use waysmith_sim::proof::Envelope;
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, MapWorld, Spot};
 
 use super::JumpReach;
 use crate::survey::{Place, SPACING, carry, is_survivable, point_of};
@@ -86,16 +84,16 @@ pub struct Crossings<'a> {
 
 impl<'a> Crossings<'a> {
     pub fn new(field: &'a MapWorld) -> Self {
-        let (shapes, mut solids, mut owners) = (field.shapes, Vec::new(), Vec::new());
+        let (shapes, mut solids, mut owners) = (field.shapes(), Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate().filter(|(_, it)| shapes.is_obstacle(it))
         {
-            let places = field.arrangement.appearances_of(index, entity).into_iter();
+            let places = field.appearances(index).into_iter();
             solids.extend(places.flat_map(|place| shapes.solids(entity, place.placement)));
             owners.resize(solids.len(), index);
         }
         let fixtures =
             Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }));
-        Self { ground_probe: GroundProbe::new(&field.world), fixtures, owners }
+        Self { ground_probe: GroundProbe::new(field.world()), fixtures, owners }
     }
 
     /// The floors that pass beneath a crouched box that is carried out from the border and over all that it meets.
@@ -109,7 +107,7 @@ impl<'a> Crossings<'a> {
                 break;
             };
             at = next;
-            let landing = ground_probe.let_down(hull, at, DEEPEST_FALL);
+            let landing = ground_probe.sweep_down(hull, at, DEEPEST_FALL);
             let kills =
                 ground_probe.world.effects(ground_probe.standing, at, landing.position - at).is_lethal();
             let spot = ground_probe.spot(landing).filter(|_| !kills);
@@ -129,7 +127,7 @@ impl<'a> Crossings<'a> {
             }
             last_floor = spot.map(|_| height);
             is_deadly |= kills && height.abs() <= ground_probe.step;
-            is_steep |= !landing.holds && height > 1.0 - DEEPEST_FALL;
+            is_steep |= !landing.is_supported && height > 1.0 - DEEPEST_FALL;
         }
         found
     }
@@ -139,9 +137,11 @@ impl<'a> Crossings<'a> {
         let (ground_probe, profile) = (&self.ground_probe, &self.ground_probe.world.profile);
         let (rise, climb) = (to.position.z - from.position.z, over - from.position.z);
         let is_wet = from.medium.is_water();
-        if climb > JumpReach::of(profile).height + 0.5 + if is_wet { ground_probe.draught() } else { 0.0 } {
+        if climb
+            > JumpReach::of(profile).height + 0.5 + if is_wet { ground_probe.floating_depth() } else { 0.0 }
+        {
             Obstruction::Ledge(climb)
-        } else if from.flat_distance(to) - SPACING > Envelope::new(profile, true).reach(rise) {
+        } else if from.flat_distance(to) - SPACING > JumpEnvelope::new(profile, true).reach(rise) {
             Obstruction::Gap(self.width_between(from.position, to.position), rise)
         } else if !is_survivable(ground_probe, to, -rise) {
             Obstruction::Fall(-rise)

@@ -7,9 +7,7 @@ use waysmith_game::Hull;
 use waysmith_level::{EntityRef, LooseBox, WaypointId};
 use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::{BaseStates, Collider};
-use waysmith_sim::conditions::holds;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Landing};
-use waysmith_sim::targets::{GRAVITY_GUN_REACH, USE_REACH};
+use waysmith_sim::{DEEPEST_FALL, GRAVITY_GUN_REACH, GroundProbe, Landing, USE_REACH};
 
 use super::Inspection;
 use crate::survey::{AXES, NodeId, SPACING, falls};
@@ -59,7 +57,7 @@ impl Inspection<'_> {
                 over.z - landing.position.z > DEEPEST_FALL - 1.0 && {
                     let effects =
                         ground_probe.world.effects(ground_probe.crouched, over, landing.position - over);
-                    !effects.is_lethal() && !ground_probe.carries_off(&effects)
+                    !effects.is_lethal() && !ground_probe.is_displaced_by(&effects)
                 }
             };
             lattice[node]
@@ -71,7 +69,7 @@ impl Inspection<'_> {
         let ledges = nodes.map(|(node, _)| NodeId::new(node)).filter(|node| leads_out(&ground_probe, *node));
         let into_void = ledges.map(|node| {
             let spot = &lattice[node].spot;
-            let is_shut_at_first = !holds(&start, spot) || !leads_out(&GroundProbe::new(&start), node);
+            let is_shut_at_first = !spot.is_stable(&start) || !leads_out(&GroundProbe::new(&start), node);
             WayOut { to: Outside::Void, from: spot.position, is_shut_at_first }
         });
         let under_terrain = self.falls_under_terrain.par_iter().map(|from| WayOut {
@@ -85,7 +83,7 @@ impl Inspection<'_> {
     /// At most one for each of the waypoints that a box can be carried to. With the gravity gun, players fetch it
     /// back from further off.
     pub fn box_sinks(&self, loose: &LooseBox, is_carried_to: &[bool], has_gun: bool) -> Vec<BoxSink> {
-        let (lattice, world, shapes) = (&self.survey.lattice, &self.field.world, self.field.shapes);
+        let (lattice, world, shapes) = (&self.survey.lattice, self.field.world(), self.field.shapes());
         let hull = Hull::new(loose.size.x.min(loose.size.y), loose.size.z);
         let nets = shapes.map.entities_of("func_clip_vphysics").filter(|net| !net.starts_disabled());
         let nets = nets.flat_map(|net| shapes.solids(net, net.placement()));
@@ -121,10 +119,10 @@ impl Inspection<'_> {
     }
 
     fn destroyers(&self, is_carried_to: &[bool]) -> Vec<BoxSink> {
-        let (field, body) = (self.field, &self.field.world.profile.body);
-        let entities = field.shapes.map.entities.iter().enumerate();
+        let (field, body) = (self.field, &self.field.world().profile.body);
+        let entities = field.shapes().map.entities.iter().enumerate();
         let triggers =
-            entities.filter(|(_, entity)| waysmith_entity_io::destroys_boxes(&field.names, entity));
+            entities.filter(|(_, entity)| waysmith_entity_io::destroys_boxes(field.names(), entity));
         let sinks = triggers.filter_map(|(index, _)| {
             let (bounds, label) = (field.bounds(index), field.label(index));
             let near =
@@ -142,7 +140,7 @@ impl Inspection<'_> {
     }
 
     fn is_fetched(&self, top: Vec3, has_gun: bool) -> bool {
-        let (world, body) = (&self.field.world, &self.field.world.profile.body);
+        let (world, body) = (self.field.world(), &self.field.world().profile.body);
         let within = |reach: f32| {
             let space = Bounds::around([top, top - Vec3::Z * body.standing_eye]).grown(Vec3::splat(reach));
             self.floor_within(space).any(|(feet, _)| {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use waysmith_level::WaypointId;
 use waysmith_physics::BaseStates;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, Landing};
+use waysmith_sim::{DEEPEST_FALL, Landing};
 
 use super::Inspection;
 use crate::survey::{LinkCandidate, NodeId, falls, is_survivable};
@@ -110,7 +110,7 @@ impl Inspection<'_> {
         let (world, every) = (ground_probe.world, ground_probe.world.based_on(BaseStates::Every));
         let acts = |from: Vec3, to: Vec3| {
             let effects = every.effects(ground_probe.standing, from, to - from);
-            effects.damage_rate > 0.0 || ground_probe.carries_off(&effects)
+            effects.damage_rate > 0.0 || ground_probe.is_displaced_by(&effects)
         };
         let is_fatal = |(over, landing): (Vec3, Landing)| {
             let depth = over.z - landing.position.z;

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use waysmith_game::Hull;
 use waysmith_physics::WALKABLE_NORMAL_Z;
-use waysmith_sim::ground_probe::{GroundProbe, Medium};
+use waysmith_sim::{GroundProbe, Medium};
 
 use crate::LevelBuild;
 use crate::survey::{AXES, NodeId, SPACING, point_of};

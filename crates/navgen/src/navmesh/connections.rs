@@ -2,8 +2,7 @@
 
 use glam::{IVec2, Vec2};
 use waysmith_level::{FloorPatch, Ladder, Level, LinkKind};
-use waysmith_sim::ground_probe::GroundProbe;
-use waysmith_sim::proof::Envelope;
+use waysmith_sim::{GroundProbe, JumpEnvelope};
 
 use super::Mesh;
 use super::cells::Tile;
@@ -90,7 +89,7 @@ fn are_joined(mesh: &Mesh, node: NodeId, patch: u32) -> bool {
 
 /// The harmless falls straight over an edge that the survey saw to be free.
 pub fn drops(mesh: &mut Mesh, ground_probe: &GroundProbe, survey: &Survey) {
-    let depths = ground_probe.step..=Envelope::new(&ground_probe.world.profile, false).safe_fall;
+    let depths = ground_probe.step..=JumpEnvelope::new(&ground_probe.world.profile, false).safe_fall;
     for leap in survey.leaps.iter().filter(|leap| leap.is_open && leap.via.is_none() && !leap.needs_box) {
         let [from, to] = [leap.from, leap.to].map(|node| &survey.lattice[node].spot);
         if from.flat_distance(to) <= 1.5 * SPACING && depths.contains(&(from.position.z - to.position.z)) {

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use waysmith_game::Hull;
 use waysmith_level::{Ladder, Level, LinkKind, Tag, WaypointId};
-use waysmith_sim::ground_probe::GroundProbe;
+use waysmith_sim::GroundProbe;
 
 use super::Mesh;
 use crate::survey::{AXES, NodeId};

@@ -13,7 +13,7 @@ use waysmith_game::Hull;
 use waysmith_level::{FloorPatch, Ladder, Level};
 use waysmith_map::Contents;
 use waysmith_physics::World;
-use waysmith_sim::ground_probe::GroundProbe;
+use waysmith_sim::GroundProbe;
 
 use crate::LevelBuild;
 use crate::survey::{Lattice, NodeId, SPACING};

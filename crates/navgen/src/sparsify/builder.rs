@@ -12,10 +12,9 @@ use rstar::primitives::GeomWithData;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_level::LinkKind;
 use waysmith_physics::StateAssignment;
-use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
-use waysmith_sim::map_world::BoxStep;
-use waysmith_sim::proof::{self, Envelope, MoveEffort, Proof};
-use waysmith_sim::{MapWorld, conditions};
+use waysmith_sim::{
+    BoxStep, GroundProbe, JumpEnvelope, MapWorld, Medium, MoveEffort, Proof, Spot, dynamic_states, prover,
+};
 
 use super::clearance::Clearance;
 use super::memo::{Attempts, Bits};
@@ -81,15 +80,15 @@ pub struct GraphBuilder<'a> {
 
 impl<'a> GraphBuilder<'a> {
     pub fn new(field: &'a MapWorld, survey: &'a Survey, clearance: &'a Clearance) -> Self {
-        let (ground_probe, Survey { lattice, zones, .. }) = (GroundProbe::new(&field.world), survey);
-        let easy_fall = 0.79 * Envelope::new(&ground_probe.world.profile, false).safe_fall;
+        let (ground_probe, Survey { lattice, zones, .. }) = (GroundProbe::new(field.world()), survey);
+        let easy_fall = 0.79 * JumpEnvelope::new(&ground_probe.world.profile, false).safe_fall;
         let (graph, index, walks, leaps) = Default::default();
         Self {
             ground_probe,
             survey,
             lattice,
             zones,
-            steps: &field.steps,
+            steps: field.box_steps(),
             clearance,
             graph,
             easy_fall,
@@ -128,7 +127,7 @@ impl<'a> GraphBuilder<'a> {
 
     /// A waypoint at a spot that is within a stride of a node.
     pub fn point_at(&self, node: NodeId, spot: Spot) -> Point {
-        let spot = self.ground_probe.at_home(&spot, |ground_probe| ground_probe.tidied(spot));
+        let spot = self.ground_probe.with_support(&spot, |ground_probe| ground_probe.snapped(spot));
         Point { spot, node, anchors: Vec::new(), is_essential: false }
     }
 
@@ -158,8 +157,8 @@ impl<'a> GraphBuilder<'a> {
                 let is_no_worse = |moved: &Spot| {
                     moved.is_low == spot.is_low
                         && moved.medium == spot.medium
-                        && self.ground_probe.is_firm(moved)
-                        && self.zones.needs(node).implies(&conditions::needs_of(world, moved))
+                        && self.ground_probe.has_floor_under_centre(moved)
+                        && self.zones.needs(node).implies(&dynamic_states::required_at(world, moved))
                 };
                 let moved = (shift.abs() > 0.2)
                     .then(|| self.ground_probe.stride(&spot, spot.position.xy() + axis * shift).ok());
@@ -208,7 +207,7 @@ impl<'a> GraphBuilder<'a> {
     /// Proves the walk there and back. Unless `may_scrape`, neither way may touch a wall.
     pub fn walk_both_ways(&self, a: &Spot, b: &Spot, may_scrape: bool) -> Option<[Proof; 2]> {
         let walk = |from, to| {
-            proof::walk(self.ground_probe.world, from, to).filter(|proof| may_scrape || !proof.scraped)
+            prover::find_walk(self.ground_probe.world, from, to).filter(|proof| may_scrape || !proof.scraped)
         };
         (a.distance(b) <= LONGEST_LINK).then_some(())?;
         Some([walk(a, b)?, walk(b, a)?])

@@ -1,7 +1,7 @@
 //! The survey's leaps, grouped by the territories that they join and ranked.
 
 use rustc_hash::FxHashMap;
-use waysmith_sim::ground_probe::Medium;
+use waysmith_sim::Medium;
 
 use super::builder::{GraphBuilder, PointId};
 use super::voronoi::Territories;

@@ -3,7 +3,7 @@
 use petgraph::Direction;
 use petgraph::visit::EdgeRef;
 use waysmith_level::LinkKind;
-use waysmith_sim::proof::{self, MoveEffort, Proof};
+use waysmith_sim::{MoveEffort, Proof, prover};
 
 use super::builder::{GraphBuilder, LONGEST_LINK, MOST_LINKS, PointId, SHORTEST_LINK, Using};
 
@@ -36,9 +36,9 @@ fn handed_over(draft: &GraphBuilder, old: PointId, heir: PointId) -> Option<Vec<
     let reprove = |(from, to, before): (PointId, PointId, Proof)| {
         let (a, b) = (&graph[from].spot, &graph[to].spot);
         let proof = match before.kind.is_on_foot() {
-            true => proof::walk(world, a, b).filter(|proof| proof.scraped <= before.scraped),
+            true => prover::find_walk(world, a, b).filter(|proof| proof.scraped <= before.scraped),
             false if matches!(before.kind, LinkKind::Lift | LinkKind::Climb) => None,
-            false => proof::leap(world, a, b, before.technique.via, MoveEffort::Plain),
+            false => prover::find_move(world, a, b, before.technique.via, MoveEffort::Plain),
         }?;
         let is_as_good = proof.kind.is_on_foot() == before.kind.is_on_foot()
             && proof.damage <= before.damage

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::{IVec2, Vec3};
 use rayon::prelude::*;
 use waysmith_physics::StateAssignment;
-use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
+use waysmith_sim::{GroundProbe, Medium, Spot};
 
 use crate::survey::{AXES, Lattice, Node, NodeId, SPACING, Zones, roomiest_first};
 
@@ -52,7 +52,8 @@ impl Clearance {
         }
         let firm = |(node, distance): (&Node, &f32)| {
             *distance > 2.0 * SPACING
-                || ground_probe.at_home(&node.spot, |ground_probe| ground_probe.is_firm(&node.spot))
+                || ground_probe
+                    .with_support(&node.spot, |ground_probe| ground_probe.has_floor_under_centre(&node.spot))
         };
         let is_firm = lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(firm).collect();
         let clearance = Self { distances, is_firm, is_obstructed, order: Vec::new() };

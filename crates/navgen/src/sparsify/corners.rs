@@ -1,7 +1,7 @@
 //! Joining waypoints that no roomy straight line joins, by following the lattice round the corner.
 
 use waysmith_physics::StateAssignment;
-use waysmith_sim::proof::{self, MoveEffort, Proof};
+use waysmith_sim::{MoveEffort, Proof, prover};
 
 use super::builder::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
 use super::memo::in_turn;
@@ -181,7 +181,7 @@ impl Way<'_> {
         let proofs = match care {
             Care::None => self.draft.walk_both_ways(a, b, true),
             _ => self.draft.walks.outcome([a, b], self.given, || {
-                proof::walks_given(self.draft.ground_probe.world, &self.given, a, b)
+                prover::find_two_way_walk(self.draft.ground_probe.world, &self.given, a, b)
             }),
         };
         Some((to, proofs?.map(Some)))
@@ -260,7 +260,7 @@ impl Way<'_> {
         });
         let legs = std::iter::once(self.goal.clone()).chain(stops).map(|stop| {
             let (a, b) = (from.point.spot, stop.point.spot);
-            let leap = |from, to| proof::leap(world, from, to, None, MoveEffort::Plain);
+            let leap = |from, to| prover::find_move(world, from, to, None, MoveEffort::Plain);
             let is_near = (SHORTEST_LINK..8.0 * SPACING).contains(&a.flat_distance(&b));
             (stop, if is_near { [leap(&a, &b), leap(&b, &a)] } else { [None; 2] })
         });

@@ -2,7 +2,8 @@
 //! through it, and that stands on the floor as it is in one state, which may be the bottom of the shaft.
 
 use waysmith_physics::{BaseStates, DynamicId, StateSet};
-use waysmith_sim::proof::{Proof, walk};
+use waysmith_sim::Proof;
+use waysmith_sim::prover::find_walk;
 
 use super::builder::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 
@@ -51,7 +52,7 @@ fn way_on(
             && there.flat_distance(here) >= SHORTEST_LINK
             && (there.position.z - here.position.z).abs() <= MOST_RISE
     };
-    let clear = |from, to| walk(&world, from, to).filter(|proof| !proof.scraped);
+    let clear = |from, to| find_walk(&world, from, to).filter(|proof| !proof.scraped);
     let is_gain = |other, proof: &Proof| {
         proof.needs.get(floor).is_none_or(|states| states & state != 0)
             && !draft.has_route(landing, other, 2.0 * LONGEST_LINK, Using::Walks, &proof.needs)

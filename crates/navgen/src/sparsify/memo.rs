@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::{Medium, Spot};
 
 use super::GraphBuilder;
 

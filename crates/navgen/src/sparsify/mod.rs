@@ -28,7 +28,7 @@ use glam::Vec3;
 pub use memo::bits;
 use rustc_hash::FxHashMap;
 use voronoi::Territories;
-use waysmith_sim::{MapWorld, proof};
+use waysmith_sim::{MapWorld, prover};
 
 use crate::Stage;
 use crate::anchors::{Anchor, Purpose};
@@ -145,8 +145,8 @@ fn link_anchors(draft: &mut GraphBuilder, field: &MapWorld, anchors: &[Anchor]) 
         }
         let (a, b) = (draft.graph[from].spot, draft.graph[to].spot);
         if let Some(ride) = ride.map(|ride| draft.survey.rides[ride]) {
-            let lift = &field.dynamics.lifts[ride.lift];
-            let proof = proof::lifts::prove(&field.world, lift, &lift.trips[ride.trip], &a, &b);
+            let lift = &field.lifts()[ride.lift];
+            let proof = prover::verify_ride(field.world(), lift, &lift.trips[ride.trip], &a, &b);
             proof.into_iter().for_each(|proof| draft.link(from, to, proof));
         } else if let Some([there, back]) = draft.walk_both_ways(&a, &b, false) {
             draft.link(from, to, there);
@@ -161,7 +161,7 @@ fn link_as_drawn(draft: &mut GraphBuilder, from: PointId, to: PointId) {
         return;
     }
     let (world, a, b) = (draft.ground_probe.world, draft.graph[from].spot, draft.graph[to].spot);
-    let moved = || proof::walk_or_leap(world, &a, &b, proof::MoveEffort::AllOut);
+    let moved = || prover::find_walk_or_move(world, &a, &b, prover::MoveEffort::AllOut);
     (a.distance(&b) <= 2.0 * LONGEST_LINK)
         .then(moved)
         .flatten()

@@ -6,8 +6,7 @@ use petgraph::stable_graph::EdgeReference;
 use petgraph::visit::{EdgeFiltered, NodeIndexable};
 use rayon::prelude::*;
 use waysmith_physics::StateAssignment;
-use waysmith_sim::ground_probe::{Medium, Spot};
-use waysmith_sim::proof::{Envelope, MoveEffort, Proof};
+use waysmith_sim::{JumpEnvelope, Medium, MoveEffort, Proof, Spot};
 
 use super::builder::{GraphBuilder, LONGEST_LINK, MOST_LINKS, Point, PointId, SHORTEST_LINK, Using};
 use super::candidates::{Crossing, crossings};
@@ -111,7 +110,7 @@ fn attend<'c>(
 fn may_be_plain(draft: &GraphBuilder, leap: &LinkCandidate<NodeId>) -> bool {
     let (from, to) = (&draft.lattice[leap.from].spot, &draft.lattice[leap.to].spot);
     let rise = to.position.z - from.position.z;
-    let reach = Envelope::new(&draft.ground_probe.world.profile, false).reach(rise) + SPACING;
+    let reach = JumpEnvelope::new(&draft.ground_probe.world.profile, false).reach(rise) + SPACING;
     let is_climb = from.medium == Medium::Ladder || to.medium == Medium::Ladder;
     leap.via.is_none()
         && !from.medium.is_water()

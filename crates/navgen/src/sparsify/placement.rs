@@ -1,8 +1,8 @@
 //! Choosing waypoints: one on each anchor, then the roomiest places until all the floor
 //! is near one.
 
-use waysmith_sim::conditions::needs_of;
-use waysmith_sim::ground_probe::Medium;
+use waysmith_sim::Medium;
+use waysmith_sim::dynamic_states::required_at;
 
 use super::builder::{GraphBuilder, Point, PointId, SHORTEST_LINK};
 use crate::anchors::{Anchor, Purpose};
@@ -92,11 +92,13 @@ fn found(draft: &mut GraphBuilder, cover: &mut Cover, node: NodeId) {
 }
 
 fn pin(draft: &mut GraphBuilder, cover: &mut Cover, index: usize, anchor: &Anchor) {
-    let spot = draft.ground_probe.at_home(&anchor.spot, |ground_probe| ground_probe.tidied(anchor.spot));
+    let spot =
+        draft.ground_probe.with_support(&anchor.spot, |ground_probe| ground_probe.snapped(anchor.spot));
     // A lift's floor and the bottom of its shaft are two floors, however close together.
     let is_on_its_floor = |twin: &PointId| {
         let (other, world) = (&draft.graph[*twin].spot, draft.ground_probe.world);
-        (other.position.z - spot.position.z).abs() < 1.0 || needs_of(world, other) == needs_of(world, &spot)
+        (other.position.z - spot.position.z).abs() < 1.0
+            || required_at(world, other) == required_at(world, &spot)
     };
     if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).into_iter().find(is_on_its_floor) {
         draft.graph[twin].is_essential |= anchor.is_essential;

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 use waysmith_level::{LinkKind, Technique};
 use waysmith_physics::{DynamicId, StateAssignment, StateSet};
-use waysmith_sim::conditions::may_be_barred;
-use waysmith_sim::proof::Proof;
+use waysmith_sim::Proof;
+use waysmith_sim::dynamic_states::may_be_blocked;
 
 use super::builder::{GraphBuilder, LONGEST_LINK, PointId, SHORTEST_LINK, Using};
 
@@ -69,7 +69,7 @@ fn roomy_pairs(draft: &GraphBuilder) -> Vec<(f32, PointId, PointId)> {
         let may_crouch = from.spot.is_low || to.spot.is_low;
         // Doors have their own pairs of waypoints, and no other line should cut through them.
         let is_barred =
-            || may_be_barred(draft.ground_probe.world, &draft.needs_at([a, b]), &from.spot, &to.spot);
+            || may_be_blocked(draft.ground_probe.world, &draft.needs_at([a, b]), &from.spot, &to.spot);
         from.spot.flat_distance(&to.spot) >= SHORTEST_LINK
             && (draft.clearance.line(draft.lattice, from.node, to.node))
                 .is_some_and(|line| line.tight_nodes <= allowed && (may_crouch || line.low_nodes == 0))

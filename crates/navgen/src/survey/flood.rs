@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{IVec2, Vec3};
-use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
+use waysmith_sim::{GroundProbe, Medium, Spot};
 
 use super::lattice::{Lattice, NodeId, Place, SPACING};
 use super::ledge_queue::{Ledge, LedgeQueue};

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_physics::{LadderFace, SURFACE_GAP};
-use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
+use waysmith_sim::{GroundProbe, Medium, Spot};
 
 use super::LinkCandidate;
 use super::lattice::{Place, cell_at, cells_around, point_of};
@@ -59,7 +59,7 @@ pub fn stretches(ground_probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Vec<Vec
     let rung = |sample: usize| {
         let spot =
             Spot { position: bottom.lerp(top, sample as f32 / count), is_low: false, medium: Medium::Ladder };
-        let spot = ground_probe.tidied(spot);
+        let spot = ground_probe.snapped(spot);
         let is_safe = !world.effects(ground_probe.standing, spot.position, Vec3::ZERO).is_lethal();
         (is_safe
             && world.fits(ground_probe.standing, spot.position)

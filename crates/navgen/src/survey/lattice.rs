@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use waysmith_map::Bounds;
-use waysmith_sim::ground_probe::{Medium, Spot};
+use waysmith_sim::{Medium, Spot};
 
 /// Half the width of the narrowest player, so that no wall fits between two points unnoticed.
 pub const SPACING: f32 = 16.0;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use glam::IVec2;
 use rayon::iter::Either;
 use rayon::prelude::*;
-use waysmith_sim::ground_probe::GroundProbe;
+use waysmith_sim::GroundProbe;
 
 use super::{Lattice, LinkCandidate, NodeId, Place, ledges};
 
@@ -68,7 +68,7 @@ impl LedgeQueue {
         let unseen = self.leaps.par_iter_mut().zip(&self.ledges).with_max_len(LEDGES_IN_A_TASK);
         unseen.filter(|(leaps, _)| leaps.is_none()).for_each(|(leaps, ledge)| {
             let has_run_up = |ground_probe: &GroundProbe, axis: IVec2| {
-                ground_probe.is_firm(&lattice[lattice.along(ledge.node, -axis, 2)].spot)
+                ground_probe.has_floor_under_centre(&lattice[lattice.along(ledge.node, -axis, 2)].spot)
             };
             *leaps = Some(ledges::leaps(ground_probe, ledge, &has_run_up));
         });

@@ -3,9 +3,9 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_map::Bounds;
-use waysmith_sim::conditions::{self, SweptPath};
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Landing, Medium, Spot};
-use waysmith_sim::proof::Envelope;
+use waysmith_sim::{
+    DEEPEST_FALL, GroundProbe, JumpEnvelope, Landing, Medium, Spot, SweptPath, dynamic_states,
+};
 
 use super::lattice::{AXES, Node, Place, SPACING, point_of};
 use super::ledge_queue::Ledge;
@@ -28,14 +28,14 @@ pub fn leaps(ground_probe: &GroundProbe, ledge: &Ledge, has_run_up: RunUp) -> Ve
     if !ground_probe.world.has_dynamics() {
         return leaps_in(ground_probe, ledge, has_run_up, &mut seen);
     }
-    ground_probe.at_home(&from.spot, |ground_probe| {
+    ground_probe.with_support(&from.spot, |ground_probe| {
         let mut leaps = leaps_in(ground_probe, ledge, has_run_up, &mut seen);
         leaps.iter_mut().for_each(|leap| leap.is_open = true);
         let far = Vec2::select(ledge.direction.cmplt(IVec2::ZERO), seen.min.xy(), seen.max.xy());
-        let overhead = seen.size().z + Envelope::new(&ground_probe.world.profile, false).rise;
+        let overhead = seen.size().z + JumpEnvelope::new(&ground_probe.world.profile, false).rise;
         let (start, end) = (from.spot.position.with_z(seen.min.z), far.extend(seen.min.z));
         let course = SweptPath::of_player(ground_probe.world, start, end, SPACING, overhead);
-        for world in conditions::alternatives(ground_probe.world, &course, &[&from.spot]) {
+        for world in dynamic_states::alternatives(ground_probe.world, &course, &[&from.spot]) {
             let mut more = leaps_in(&GroundProbe::new(&world), ledge, has_run_up, &mut seen);
             more.retain(|new| leaps.iter().all(|old| old.to.spot.distance(&new.to.spot) > 1.0));
             leaps.append(&mut more);
@@ -49,7 +49,7 @@ pub fn climb(ground_probe: &GroundProbe, ledge: &Ledge, tallest_box: f32) -> Opt
     let (from, direction) = (ledge.from, ledge.direction);
     (from.spot.medium == Medium::Ground && !from.spot.is_low && direction.abs().element_sum() == 1)
         .then_some(())?;
-    let (origin, jump) = (from.spot.position, Envelope::new(&ground_probe.world.profile, false).rise);
+    let (origin, jump) = (from.spot.position, JumpEnvelope::new(&ground_probe.world.profile, false).rise);
     let on_top = |cells: i32| {
         let point = point_of(from.cell + direction * cells);
         let over = carry(ground_probe, ground_probe.crouched, origin, point, origin.z + jump + tallest_box)?;
@@ -77,8 +77,8 @@ fn leaps_in(
             position: point_of(from.cell + ledge.direction).extend(from.spot.position.z),
             ..from.spot
         };
-        if ground_probe.let_down(ground_probe.crouched, next.position, 1.0).holds
-            && !ground_probe.is_firm(&next)
+        if ground_probe.sweep_down(ground_probe.crouched, next.position, 1.0).is_supported
+            && !ground_probe.has_floor_under_centre(&next)
         {
             leaps.extend(through_hatch(ground_probe, from, has_run_up, &next));
         }
@@ -87,8 +87,8 @@ fn leaps_in(
         let other = other_layer(ground_probe, &from.spot);
         Vec::from_iter(other.map(|spot| LinkCandidate::between(from, Place { spot, ..from })))
     } else {
-        let overhead = Vec3::Z * Envelope::new(&ground_probe.world.profile, false).rise;
-        match ground_probe.carries_off(&ground_probe.world.effects(
+        let overhead = Vec3::Z * JumpEnvelope::new(&ground_probe.world.profile, false).rise;
+        match ground_probe.is_displaced_by(&ground_probe.world.effects(
             ground_probe.standing,
             from.spot.position,
             overhead,
@@ -106,8 +106,8 @@ fn through_hatch(
     near: &Spot,
 ) -> Vec<LinkCandidate<Place>> {
     let Some(hatch) = narrows::hatch(ground_probe, near) else { return Vec::new() };
-    let bottom = ground_probe.let_down(ground_probe.crouched, hatch, DEEPEST_FALL);
-    if ground_probe.carries_off(&ground_probe.world.effects(
+    let bottom = ground_probe.sweep_down(ground_probe.crouched, hatch, DEEPEST_FALL);
+    if ground_probe.is_displaced_by(&ground_probe.world.effects(
         ground_probe.crouched,
         hatch,
         bottom.position - hatch,
@@ -146,13 +146,13 @@ fn scan(
     seen: &mut Bounds,
 ) -> Vec<LinkCandidate<Place>> {
     let world = ground_probe.world;
-    let envelope = Envelope::new(&world.profile, true);
+    let envelope = JumpEnvelope::new(&world.profile, true);
     let (origin, hull) = (from.spot.position + aside.extend(0.0), ground_probe.crouched);
     // A player who leaves a narrow place between two rows stays in line with it.
     let off_row = (origin.xy() - point_of(from.cell)) * (IVec2::ONE - direction.abs()).as_vec2();
     let (highest, farthest) = match from.spot.medium {
         Medium::Submerged => (DEEPEST_DIVE, 3.0 * SPACING),
-        Medium::Afloat => (ground_probe.draught() + envelope.rise, 3.0 * SPACING),
+        Medium::Afloat => (ground_probe.floating_depth() + envelope.rise, 3.0 * SPACING),
         Medium::Ground | Medium::Ladder => (envelope.rise, envelope.reach(-FAR_BELOW) + SPACING),
     };
     let mut leaps = Vec::new();
@@ -164,12 +164,12 @@ fn scan(
         let Some(next) = next.flatten() else { break };
         at = next;
 
-        let landing = ground_probe.let_down(hull, at, DEEPEST_FALL);
+        let landing = ground_probe.sweep_down(hull, at, DEEPEST_FALL);
         *seen = seen.union(Bounds::around([at, landing.position]));
         let effects = world.effects(ground_probe.standing, at, landing.position - at);
         let rise = landing.position.z - origin.z;
         let in_reach = from.spot.medium != Medium::Ground || distance <= envelope.reach(rise) + SPACING;
-        let spot = if ground_probe.carries_off(&effects) {
+        let spot = if ground_probe.is_displaced_by(&effects) {
             if !std::mem::replace(&mut has_ridden, true) {
                 leaps.extend(triggers::leaps(ground_probe, from, direction, at));
             }
@@ -205,7 +205,7 @@ fn window(ground_probe: &GroundProbe, from: Place, direction: IVec2) -> Option<V
     let highest = if from.spot.medium.is_water() {
         DEEPEST_DIVE
     } else {
-        Envelope::new(&ground_probe.world.profile, true).rise
+        JumpEnvelope::new(&ground_probe.world.profile, true).rise
     };
     let sill = carry(ground_probe, blade, origin, target, origin.z + highest)?.z;
     let centre = narrows::gap_centre(ground_probe, origin.with_z(sill), full.height(), target, aside)?;
@@ -237,12 +237,12 @@ pub fn falls(ground_probe: &GroundProbe, node: &Node, side: usize) -> Vec<(Vec3,
     /// How many cells beyond a border a player is taken to get.
     const STEP_OFF: i32 = 3;
     let hull = ground_probe.crouched;
-    let highest = node.spot.position.z + Envelope::new(&ground_probe.world.profile, false).rise;
+    let highest = node.spot.position.z + JumpEnvelope::new(&ground_probe.world.profile, false).rise;
     let over = (1..=STEP_OFF).scan(node.spot.position, |at, cells| {
         *at = carry(ground_probe, hull, *at, point_of(node.cell + AXES[side] * cells), highest)?;
         Some(*at)
     });
-    over.map(|over| (over, ground_probe.let_down(hull, over, DEEPEST_FALL))).collect()
+    over.map(|over| (over, ground_probe.sweep_down(hull, over, DEEPEST_FALL))).collect()
 }
 
 pub fn is_survivable(ground_probe: &GroundProbe, landing: &Spot, depth: f32) -> bool {

@@ -2,10 +2,8 @@
 
 use glam::Vec3Swizzles;
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::ground_probe::{GroundProbe, Medium, Spot};
-use waysmith_sim::map_world::{Lift, LiftTrip};
-use waysmith_sim::proof;
-use waysmith_sim::proof::lifts::{is_aboard, ride};
+use waysmith_sim::prover::{is_aboard, ride_end};
+use waysmith_sim::{GroundProbe, Lift, LiftTrip, Medium, Spot, prover};
 
 use super::lattice::Lattice;
 
@@ -35,10 +33,10 @@ pub fn new_rides(world: &World, lattice: &Lattice, lifts: &[Lift], known: &[Ride
             let mut starts = arrival.into_iter().chain(places_aboard(world, lattice, lift, trip));
             let worlds = [world.clone(), world.based_on(BaseStates::Clear)];
             let ends = starts.find_map(|from| {
-                Some([from, worlds.iter().find_map(|world| ride(world, lift, trip, &from))?])
+                Some([from, worlds.iter().find_map(|world| ride_end(world, lift, trip, &from))?])
             });
             // Nobody rides a sliding hatch to where two steps would lead.
-            let ends = ends.filter(|[from, to]| proof::walk(world, from, to).is_none());
+            let ends = ends.filter(|[from, to]| prover::find_walk(world, from, to).is_none());
             rides.extend(ends.map(|ends| Ride { lift: lift_index, trip: trip_index, ends }));
         }
     }

@@ -27,10 +27,7 @@ pub use lifts::Ride;
 pub use narrows::squeeze;
 use rayon::prelude::*;
 use waysmith_physics::World;
-use waysmith_sim::ground_probe::{GroundProbe, Spot};
-use waysmith_sim::map_world::BoxStep;
-use waysmith_sim::proof::{self, MoveEffort, Proof};
-use waysmith_sim::{MapWorld, conditions};
+use waysmith_sim::{BoxStep, GroundProbe, MapWorld, MoveEffort, Proof, Spot, dynamic_states, prover};
 pub use zones::Zones;
 
 use crate::GenerateError;
@@ -75,17 +72,17 @@ impl<End: Sync> LinkCandidate<End> {
         effort: MoveEffort,
     ) -> Option<Proof> {
         match self {
-            Self { needs_box: true, .. } => proof::climbs::prove(world, steps, from, to),
-            Self { is_open: true, via: None, .. } => proof::open_leap(world, from, to, effort),
-            _ => proof::leap(world, from, to, self.via, effort),
+            Self { needs_box: true, .. } => prover::find_climb(world, steps, from, to),
+            Self { is_open: true, via: None, .. } => prover::find_unobstructed_move(world, from, to, effort),
+            _ => prover::find_move(world, from, to, self.via, effort),
         }
     }
 
     /// Whether any run-up makes it.
     pub fn is_possible(&self, field: &MapWorld, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
-        let world = &field.world;
+        let world = field.world();
         let works = |(_, start): &(NodeId, Spot)| {
-            self.prove(world, &field.steps, start, to, MoveEffort::AllOut).is_some()
+            self.prove(world, field.box_steps(), start, to, MoveEffort::AllOut).is_some()
         };
         self.run_ups(&GroundProbe::new(world), lattice, from, to).par_iter().any(works)
     }
@@ -137,14 +134,14 @@ impl Survey {
         let mut nodes: Vec<NodeId> =
             cells_around(own.cell, 1).flat_map(|cell| lattice.in_cell(cell)).collect();
         // Beside a door it must not be one in the doorway.
-        let needs = conditions::needs_of(ground_probe.world, spot);
+        let needs = dynamic_states::required_at(ground_probe.world, spot);
         nodes.sort_by_key(|node| {
             (*self.zones.needs(*node) != needs, lattice[*node].spot.distance(spot).to_bits())
         });
         let joined = |ground_probe: &GroundProbe| {
             nodes.into_iter().find(|node| ground_probe.joins(spot, &lattice[*node].spot))
         };
-        ground_probe.at_home(spot, joined).or_else(|| lattice.find(&own))
+        ground_probe.with_support(spot, joined).or_else(|| lattice.find(&own))
     }
 }
 
@@ -167,12 +164,12 @@ pub fn survey(
     spawns: impl Iterator<Item = Spot>,
     mut seeds: &[Spot],
 ) -> Result<Survey, GenerateError> {
-    let ground_probe = GroundProbe::new(&field.world);
+    let ground_probe = GroundProbe::new(field.world());
     let mut flood = Flood::new(ground_probe);
     let spawns: Vec<Spot> = spawns.collect();
     // A map that has no shell yet has no inside either.
     flood.keeps_inside =
-        field.shapes.map.leak.is_some() && !spawns.iter().any(|spawn| flood.is_outside(spawn));
+        field.shapes().map.leak.is_some() && !spawns.iter().any(|spawn| flood.is_outside(spawn));
     for spawn in spawns {
         flood.spread_from(Place::nearest(spawn))?;
     }
@@ -183,12 +180,12 @@ pub fn survey(
         let (lattice, mut ledge_queue) = (&flood.lattice, std::mem::take(&mut flood.ledge_queue));
         let mut open = ledge_queue.leaps(&ground_probe, lattice);
         open.extend(unreached.extract_if(.., |leap| lattice.find(&leap.from).is_some()));
-        if let Some(tallest) = field.steps.last() {
+        if let Some(tallest) = field.box_steps().last() {
             let ledges = ledge_queue.ledges.par_iter().with_min_len(64);
             climbs.par_extend(ledges.filter_map(|ledge| ledges::climb(&ground_probe, ledge, tallest.height)));
         }
         if open.is_empty() {
-            let mut new = lifts::new_rides(&field.world, lattice, &field.dynamics.lifts, &rides);
+            let mut new = lifts::new_rides(field.world(), lattice, field.lifts(), &rides);
             if !new.is_empty() {
                 new.iter().try_for_each(|ride| flood.spread_from(Place::nearest(ride.ends[1])))?;
                 rides.append(&mut new);
@@ -215,7 +212,7 @@ pub fn survey(
         (from != to).then_some(LinkCandidate { from, to, direction, aside, via, needs_box, is_open })
     };
     let (zones, leaps) =
-        rayon::join(|| Zones::new(&field.world, &lattice), || leaps.iter().filter_map(resolved).collect());
+        rayon::join(|| Zones::new(field.world(), &lattice), || leaps.iter().filter_map(resolved).collect());
     Ok(Survey {
         leaps,
         zones,

@@ -3,7 +3,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
-use waysmith_sim::ground_probe::{GroundProbe, Obstacle, Spot};
+use waysmith_sim::{GroundProbe, Obstacle, Spot};
 
 use super::lattice::{Place, SPACING, point_of};
 

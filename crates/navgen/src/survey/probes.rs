@@ -5,9 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec3};
 use waysmith_physics::World;
-use waysmith_sim::conditions::{self, SweptPath};
-use waysmith_sim::ground_probe::{GroundProbe, Spot};
-use waysmith_sim::proof::Envelope;
+use waysmith_sim::{GroundProbe, JumpEnvelope, Spot, SweptPath, dynamic_states};
 
 use super::lattice::{AXES, Lattice, Node, NodeId, Place, SPACING, point_of};
 use super::ledge_queue::Ledge;
@@ -34,7 +32,7 @@ impl Stride {
                 && !world
                     .dynamics_near(SweptPath::of_player(world, known.position, end, 0.0, 0.0).space())
                     .is_empty()
-                && !conditions::holds(world, known)
+                && !known.is_stable(world)
         };
         lattice.find(&self.way.end).filter(|known| !is_another_floor(&lattice[*known].spot))
     }
@@ -92,7 +90,7 @@ pub struct Prober<'a> {
 
 impl<'a> Prober<'a> {
     pub fn new(ground_probe: GroundProbe<'a>) -> Self {
-        Self { ground_probe, jump: Vec3::Z * Envelope::new(&ground_probe.world.profile, false).apex }
+        Self { ground_probe, jump: Vec3::Z * JumpEnvelope::new(&ground_probe.world.profile, false).apex }
     }
 
     /// In the usual world, and in each other one that may differ here.
@@ -109,11 +107,11 @@ impl<'a> Prober<'a> {
         if usual.dynamics_near(course.space()).is_empty() {
             return self.probe_in(id, node, None, findings);
         }
-        let (home, spots) = (conditions::home(usual, spot), [spot]);
+        let (home, spots) = (dynamic_states::support(usual, spot).into_changed(), [spot]);
         if home.is_none() {
             self.probe_in(id, node, None, findings);
         }
-        let others = conditions::alternatives(home.as_ref().unwrap_or(usual), &course, &spots);
+        let others = dynamic_states::alternatives(home.as_ref().unwrap_or(usual), &course, &spots);
         home.clone()
             .into_iter()
             .chain(others)
@@ -170,9 +168,9 @@ impl<'a> Prober<'a> {
             // A corner stands in for a pool too small to hold a periodic cell.
             return node.cell % DIVE_PERIOD == IVec2::ZERO || (is_closed[0] && is_closed[1]);
         }
-        let is_over_a_hole = !is_closed.contains(&true) && !ground_probe.is_firm(spot);
+        let is_over_a_hole = !is_closed.contains(&true) && !ground_probe.has_floor_under_centre(spot);
         is_over_a_hole
-            || ground_probe.carries_off(&ground_probe.world.effects(
+            || ground_probe.is_displaced_by(&ground_probe.world.effects(
                 ground_probe.standing,
                 spot.position,
                 self.jump,

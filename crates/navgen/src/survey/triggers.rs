@@ -2,8 +2,8 @@
 
 use glam::{IVec2, Vec3};
 use waysmith_level::Technique;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe};
-use waysmith_sim::proof::coast;
+use waysmith_sim::prover::coast;
+use waysmith_sim::{DEEPEST_FALL, GroundProbe};
 
 use super::LinkCandidate;
 use super::lattice::{AXES, Place, SPACING};

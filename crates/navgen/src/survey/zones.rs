@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use waysmith_physics::{StateAssignment, World};
-use waysmith_sim::conditions;
+use waysmith_sim::dynamic_states;
 
 use super::lattice::{Lattice, NodeId};
 
@@ -28,7 +28,7 @@ impl Zones {
         };
         let nodes = lattice.nodes.par_iter().enumerate().with_min_len(512).filter(|_| world.has_dynamics());
         let needy: Vec<(usize, StateAssignment)> = nodes
-            .map(|(index, node)| (index, conditions::needs_of(world, &node.spot)))
+            .map(|(index, node)| (index, dynamic_states::required_at(world, &node.spot)))
             .filter(|(_, needs)| !needs.is_empty())
             .collect();
         let mut indices = FxHashMap::default();

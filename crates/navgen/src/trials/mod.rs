@@ -14,10 +14,7 @@ use waysmith_level::{
 };
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{DEEPEST_FALL, GroundProbe, Medium, Spot};
-use waysmith_sim::proof::{self, MoveEffort, Proof};
-use waysmith_sim::targets::team_of;
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld, Medium, MoveEffort, Proof, Spot, prover, team_of};
 
 use crate::survey::{AXES, ladders};
 
@@ -55,7 +52,7 @@ impl StandingSpot {
 
     /// Whether a player who waits there in a world stays, unharmed.
     pub fn is_restful(&self, world: &World) -> bool {
-        waysmith_sim::conditions::holds(world, &self.0) && !GroundProbe::new(world).hurts(&self.0)
+        self.0.is_stable(world) && !GroundProbe::new(world).hurts(&self.0)
     }
 
     /// Whether the player hangs on a ladder.
@@ -77,11 +74,11 @@ pub enum NodeFit {
 
 /// The best that any state of the doors and lifts offers, for feet that are thought to be at a point.
 pub fn seat(field: &MapWorld, feet: Vec3, leeway: Tolerance) -> NodeFit {
-    let first = seat_in(&field.world, feet, leeway);
+    let first = seat_in(field.world(), feet, leeway);
     let others = [BaseStates::Start, BaseStates::Clear, BaseStates::Every]
         .into_iter()
-        .filter(|_| field.world.has_dynamics());
-    let others = others.map(|base| seat_in(&field.world.based_on(base), feet, leeway));
+        .filter(|_| field.world().has_dynamics());
+    let others = others.map(|base| seat_in(&field.world().based_on(base), feet, leeway));
     std::iter::once(first).chain(others).find(|seat| matches!(seat, NodeFit::Held(_))).unwrap_or(first)
 }
 
@@ -110,8 +107,9 @@ pub fn keep_proved(field: &MapWorld, sketch: &mut WaypointGraph) {
         if leg.motion.climbs_ladder {
             return Some(*leg);
         }
-        let ([from, to], world) = (&leg.ends.map(spot), &field.world);
-        let Proof { kind, technique, damage, .. } = proof::walk_or_leap(world, from, to, MoveEffort::Plain)?;
+        let ([from, to], world) = (&leg.ends.map(spot), field.world());
+        let Proof { kind, technique, damage, .. } =
+            prover::find_walk_or_move(world, from, to, MoveEffort::Plain)?;
         let (jump_at, crouches) = (technique.jump_at, technique.crouch || kind == LinkKind::Crouch);
         let motion = EdgeMove {
             jump_at,
@@ -149,11 +147,14 @@ fn seat_in(world: &World, feet: Vec3, leeway: Tolerance) -> NodeFit {
     let mut below = None;
     let is_level = |stand: &StandingSpot| feet.z - stand.feet().z < leeway.height;
     for at in free {
-        let landing = ground_probe.let_down(hull, at, DEEPEST_FALL);
+        let landing = ground_probe.sweep_down(hull, at, DEEPEST_FALL);
         let is_low = !world.fits(ground_probe.standing, landing.position);
         // A waypoint in a teleport or on a jump pad is meant to be there.
-        let bare =
-            landing.holds.then_some(Spot { position: landing.position, is_low, medium: Medium::Ground });
+        let bare = landing.is_supported.then_some(Spot {
+            position: landing.position,
+            is_low,
+            medium: Medium::Ground,
+        });
         let stand = ground_probe.spot(landing).or(bare).map(StandingSpot);
         let is_on_it = |stand: &StandingSpot| feet.z - stand.feet().z <= ground_probe.step;
         let afloat = world.is_in_liquid(at + Vec3::Z * hull.height()).then_some(Spot {
@@ -193,31 +194,35 @@ fn rung_near(ground_probe: &GroundProbe, feet: Vec3) -> Option<Spot> {
 
 /// The plainest move from one place to another, in any state of the doors.
 pub fn best_move(field: &MapWorld, from: StandingSpot, to: StandingSpot) -> Option<(LinkKind, Technique)> {
-    let (world, from, to) = (&field.world, &from.0, &to.0);
-    let proof = proof::walk_or_leap(world, from, to, MoveEffort::AllOut)?;
+    let (world, from, to) = (field.world(), &from.0, &to.0);
+    let proof = prover::find_walk_or_move(world, from, to, MoveEffort::AllOut)?;
     Some((proof.kind, proof.technique))
 }
 
 /// Whether a lift, or anything else that may carry or bear a player, comes near two places.
 pub fn has_mover_between(field: &MapWorld, ends: [Vec3; 2]) -> bool {
-    let space = Bounds::around(ends).grown(Vec3::splat(field.world.profile.body.width / 2.0));
-    field.world.dynamics_near(space).into_iter().any(|dynamic| !field.world.dynamic(dynamic).only_obstructs)
+    let space = Bounds::around(ends).grown(Vec3::splat(field.world().profile.body.width / 2.0));
+    field
+        .world()
+        .dynamics_near(space)
+        .into_iter()
+        .any(|dynamic| !field.world().dynamic(dynamic).only_obstructs)
 }
 
 /// Whether what is always there stops a point on its way.
 pub fn is_walled(field: &MapWorld, from: Vec3, to: Vec3) -> bool {
-    field.world.based_on(BaseStates::Clear).sweep(Hull::POINT, from, to - from).hit()
+    field.world().based_on(BaseStates::Clear).sweep(Hull::POINT, from, to - from).hit()
 }
 
 /// For players who stand at some places, each pair that see each other.
 pub fn sight(field: &MapWorld, feet: &[Vec3]) -> Vec<[usize; 2]> {
     let waypoint = |position: &Vec3| {
-        let is_low = !field.world.fits(field.world.profile.body.hull(false), *position + Vec3::Z);
+        let is_low = !field.world().fits(field.world().profile.body.hull(false), *position + Vec3::Z);
         Waypoint { position: *position, area: 0, tags: Vec::from_iter(is_low.then_some(Tag::Crouch)) }
     };
     let rows = crate::sight::table(
-        &field.world,
-        &crate::sight::eyes(&field.world, &Vec::from_iter(feet.iter().map(waypoint))),
+        field.world(),
+        &crate::sight::eyes(field.world(), &Vec::from_iter(feet.iter().map(waypoint))),
     );
     let seen = |(from, ranges): (usize, Vec<[WaypointId; 2]>)| {
         ranges
@@ -229,7 +234,7 @@ pub fn sight(field: &MapWorld, feet: &[Vec3]) -> Vec<[usize; 2]> {
 
 /// The place of each spawn that belongs to a team, with that team.
 pub fn team_spawns(field: &MapWorld) -> Vec<(Vec3, u8)> {
-    let (profile, entities) = (field.shapes.profile, &field.shapes.map.entities);
+    let (profile, entities) = (field.shapes().profile, &field.shapes().map.entities);
     let spawns = entities.iter().filter(|entity| Entities::matches(&profile.entities.spawns, entity.class()));
     spawns.filter_map(|spawn| Some((spawn.origin(), team_of(profile, spawn)?))).collect()
 }

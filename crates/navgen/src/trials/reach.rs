@@ -3,8 +3,7 @@
 use glam::Vec3;
 use petgraph::unionfind::UnionFind;
 use waysmith_level::{Tag, Unplaced};
-use waysmith_sim::MapWorld;
-use waysmith_sim::ground_probe::{GroundProbe, Medium};
+use waysmith_sim::{GroundProbe, MapWorld, Medium};
 
 use crate::anchors::{Anchors, Choices, Purpose};
 use crate::{GenerateError, GenerateInput, survey};
@@ -28,7 +27,7 @@ impl SurveyedFloor {
         let mut anchors = Anchors::of_spawns(field, &Choices::resolve(field, source.author)?)?;
         let survey = survey::survey(field, anchors.spots(), &[])?;
         anchors.add_pickups(field, &survey);
-        let (lattice, ground_probe) = (&survey.lattice, GroundProbe::new(&field.world));
+        let (lattice, ground_probe) = (&survey.lattice, GroundProbe::new(field.world()));
         let mut parts = UnionFind::new(lattice.nodes.len());
         for node in lattice.ids() {
             lattice[node].neighbours().for_each(|next| _ = parts.union(node.index(), next.index()));
@@ -36,7 +35,7 @@ impl SurveyedFloor {
         let floor = lattice.ids().filter(|node| *node < survey.first_beyond_boxes).filter_map(|id| {
             let (spot, is_sample) =
                 (&lattice[id].spot, lattice[id].cell.rem_euclid([3, 3].into()) == [0, 0].into());
-            (is_sample && spot.medium == Medium::Ground && ground_probe.is_firm(spot))
+            (is_sample && spot.medium == Medium::Ground && ground_probe.has_floor_under_centre(spot))
                 .then(|| (spot.position, parts.find(id.index())))
         });
         let those = |is_wanted: fn(&Tag) -> bool| {

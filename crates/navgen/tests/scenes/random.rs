@@ -37,7 +37,7 @@ fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_conne
         let (level, field) = (built.generate().unwrap(), built.map_world());
         for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
             assert!(
-                field.world.fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
+                field.world().fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
                 "seed {seed}: {waypoint:?}"
             );
             assert!(

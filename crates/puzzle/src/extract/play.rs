@@ -1,7 +1,7 @@
 //! Playing one thing that a player does, on a few devices, until they have come to rest.
 
 use glam::Vec3;
-use waysmith_entity_io::{Activator, DeviceSnapshot, IoState};
+use waysmith_entity_io::{Activator, DeviceSnapshot, IoState, TriggerCrossing};
 use waysmith_level::{DeviceId, DeviceInput, DeviceMemory, DeviceState, Level, Mechanism};
 
 /// Wiring that is still busy after so many inputs is taken to go round for ever.
@@ -92,20 +92,25 @@ impl<'a> Stage<'a> {
             (Vec::from_iter(part.iter().map(|(device, value)| (*device, value.weight))), Vec::new());
         for (device, deed) in &stimulus.deeds {
             let Some((_, weight)) = weights.iter_mut().find(|(other, _)| other == device) else { continue };
-            let was_empty = *weight == 0;
+            let (enter, leave) = (TriggerCrossing::Enter, TriggerCrossing::Leave);
+            let mut inputs = Vec::new();
             match deed {
-                Deed::Enter => *weight = self.most_weight.min(*weight + 1),
-                Deed::Leave => *weight = weight.saturating_sub(1),
-                Deed::Send(_) | Deed::Brush => {}
-            }
-            match deed {
-                Deed::Send(input) => phases.push((*device, vec![*input])),
-                Deed::Brush if was_empty => {
-                    phases.push((*device, vec![DeviceInput::Touch, DeviceInput::Leave]))
+                Deed::Send(input) => inputs.push(*input),
+                Deed::Brush => {
+                    inputs.extend([enter.input(*weight), leave.input(*weight)].into_iter().flatten())
                 }
-                Deed::Enter if was_empty => phases.push((*device, vec![DeviceInput::Touch])),
-                Deed::Leave if !was_empty && *weight == 0 => phases.push((*device, vec![DeviceInput::Leave])),
-                _ => {}
+                Deed::Enter => {
+                    inputs.extend(enter.input(*weight));
+                    *weight = self.most_weight.min(*weight + 1);
+                }
+                Deed::Leave if *weight > 0 => {
+                    *weight -= 1;
+                    inputs.extend(leave.input(*weight));
+                }
+                Deed::Leave => {}
+            }
+            if !inputs.is_empty() {
+                phases.push((*device, inputs));
             }
         }
         let mut outcome = Outcome { value: before.clone(), glimpses: Vec::new(), wavers: false };

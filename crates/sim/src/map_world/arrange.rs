@@ -7,9 +7,10 @@ use waysmith_physics::{
     Appearance, Dynamic, DynamicId, DynamicLayout, Shapes, StateAssignment, StateSet, TriggerEffects,
 };
 
-use super::dynamics::{Barrier, Dynamics, Lift, LiftTrip, Look, TEAM};
+use super::dynamics::{Barrier, Dynamics, Look, TEAM, team_state};
+use super::error::WorldError;
+use super::lift::{Lift, LiftTrip};
 use super::outline::Outline;
-use crate::WorldError;
 
 /// Four times the entities that the engine can hold.
 const MOST_DYNAMICS: usize = 8192;
@@ -138,7 +139,7 @@ impl Arranger<'_> {
     fn appearances(&self, index: usize, entity: &Entity) -> Option<Vec<Appearance>> {
         let entities = &self.shapes.map.entities;
         let team = match self.admission(entity) {
-            PlayerFilter::Team(team) => Dynamics::of_team(team),
+            PlayerFilter::Team(team) => team_state(team),
             PlayerFilter::All if self.wiring.device_of(index).is_some() || !entity.starts_disabled() => None,
             PlayerFilter::All if !entity.class().starts_with("trigger_") => None,
             _ => return Some(Vec::new()),

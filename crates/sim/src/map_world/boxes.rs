@@ -8,7 +8,8 @@ use waysmith_level::{Edit, EditFailure, Lifter, LooseBox, MapConfig, Place};
 use waysmith_map::{Entity, METRES_PER_UNIT, Names};
 use waysmith_physics::Shapes;
 
-use super::label;
+use super::io_context::label;
+use crate::jump_envelope::JumpEnvelope;
 
 /// Anything smaller rolls or tips under a player.
 const SMALLEST: Vec3 = Vec3::new(20.0, 20.0, 12.0);
@@ -50,7 +51,7 @@ pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
 }
 
 /// An entity's index, and its size if it is to be a box.
-type Mark = (usize, Option<Vec3>);
+pub type Mark = (usize, Option<Vec3>);
 
 /// What an edit says of which objects, if it is one about boxes.
 pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<Mark>, EditFailure>> {
@@ -183,7 +184,7 @@ pub fn steps(shapes: Shapes, boxes: &[LooseBox]) -> Vec<BoxStep> {
             None => steps.push(BoxStep { width, height, boxes: vec![index] }),
         }
     }
-    let highest_jump = crate::proof::Envelope::new(profile, false).rise;
+    let highest_jump = JumpEnvelope::new(profile, false).rise;
     steps.retain(|step| step.height < highest_jump);
     steps.sort_by_key(|step| std::cmp::Reverse((step.boxes.len(), step.height as u32)));
     steps.truncate(MOST_STEPS);

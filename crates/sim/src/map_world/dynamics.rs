@@ -4,16 +4,20 @@ use std::collections::BTreeMap;
 
 use waysmith_entity_io::EntityIo;
 use waysmith_level::{Activation, DeviceId, DeviceState, Mechanism, Need};
-use waysmith_map::{Bounds, Placement};
-use waysmith_physics::{DynamicId, StateAssignment, StateSet, World};
+use waysmith_map::Placement;
+use waysmith_physics::{DynamicId, StateAssignment, StateSet};
 
+use super::lift::Lift;
 use super::outline::Outline;
-use crate::conditions::SweptPath;
-use crate::ground_probe::Spot;
 
 /// The gate whose states are the player's team: 2, and then 3.
 pub const TEAM: DynamicId = 0;
 const FIRST_TEAM: u8 = 2;
+
+/// The state that stands for playing in a team, if it is one of the two playing teams.
+pub fn team_state(team: u8) -> Option<(DynamicId, StateSet)> {
+    (FIRST_TEAM..FIRST_TEAM + 2).contains(&team).then(|| (TEAM, 1 << (team - FIRST_TEAM)))
+}
 
 /// The states of a device that look the same.
 #[derive(Clone)]
@@ -30,32 +34,6 @@ pub struct Barrier {
     pub outline: Outline,
 }
 
-/// Something that may carry a player.
-pub struct Lift {
-    pub dynamic: DynamicId,
-    pub device: DeviceId,
-    pub trips: Vec<LiftTrip>,
-}
-
-impl Lift {
-    /// Whether a player at the spot is at least `margin` from wherever the lift goes.
-    pub fn is_clear_of(&self, world: &World, spot: &Spot, margin: f32) -> bool {
-        let player = SweptPath::of_player(world, spot.position, spot.position, margin, 0.0).space();
-        let mut legs = self.trips.iter().flat_map(|trip| trip.spaces.windows(2));
-        legs.all(|leg| !leg[0].union(leg[1]).touches(&player))
-    }
-}
-
-/// From one resting place to the next.
-pub struct LiftTrip {
-    pub from: StateSet,
-    pub to: StateSet,
-    /// Both ends, and the bends between them.
-    pub path: Vec<Placement>,
-    /// The box round the lift at each of those.
-    pub spaces: Vec<Bounds>,
-}
-
 pub struct Dynamics {
     /// By gate; nothing for [`TEAM`].
     pub(super) devices: Vec<Option<(DeviceId, Vec<Look>)>>,
@@ -67,11 +45,6 @@ pub struct Dynamics {
 }
 
 impl Dynamics {
-    /// The setting in which the player is in a team.
-    pub fn of_team(team: u8) -> Option<(DynamicId, StateSet)> {
-        (FIRST_TEAM..FIRST_TEAM + 2).contains(&team).then(|| (TEAM, 1 << (team - FIRST_TEAM)))
-    }
-
     pub fn of_device(&self, device: DeviceId) -> Option<DynamicId> {
         self.of_device.get(&device).copied()
     }

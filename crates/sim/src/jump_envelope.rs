@@ -1,22 +1,24 @@
+//! Ballistic bounds on jumps, which rule out most candidates before any is simulated.
+
 use waysmith_game::Profile;
 
-/// An upper bound on what jumps can do, so that hopeless ones are never played.
+/// An upper bound on what jumps can do in one game.
 #[derive(Clone, Copy)]
-pub struct Envelope {
+pub struct JumpEnvelope {
     /// The highest that the feet get above the take-off.
     pub rise: f32,
-    /// The same without crouching in the air, which is also how far the head rises.
+    /// How high the feet get without crouching in the air, which is also how far the head rises.
     pub apex: f32,
     /// The deepest fall that does no harm.
     pub safe_fall: f32,
-    /// From take-off to the top of the first jump.
+    /// The time from take-off to the top of the first jump.
     pub apex_seconds: f32,
     climb_seconds: f32,
     gravity: f32,
     speed: f32,
 }
 
-impl Envelope {
+impl JumpEnvelope {
     /// With `all_out`, the player sprints and jumps again in the air if the game allows it.
     pub fn new(profile: &Profile, all_out: bool) -> Self {
         let (body, gravity) = (&profile.body, profile.server.gravity);
@@ -36,7 +38,7 @@ impl Envelope {
         }
     }
 
-    /// How far a jump carries that lands this much higher; negative if none lands so high.
+    /// The longest jump that lands `rise` above its take-off. Negative if none lands so high.
     pub fn reach(&self, rise: f32) -> f32 {
         if rise > self.rise {
             return -1.0;

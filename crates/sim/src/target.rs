@@ -2,15 +2,16 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_entity_io::TracedControl;
-use waysmith_game::{Entities, Hull, Profile};
-use waysmith_level::{Ability, Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced};
-use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Placement, Solid};
+use waysmith_game::{Entities, Hull};
+use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced};
+use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
 use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
 
-use crate::MapWorld;
-use crate::conditions::{self, GROUND_REACH, SweptPath, holds};
-use crate::ground_probe::Spot;
-use crate::map_world::label;
+use crate::dynamic_states;
+use crate::entity_tags::{tag_of, unplaced};
+use crate::map_world::MapWorld;
+use crate::spot::{GROUND_REACH, Spot};
+use crate::swept_path::SweptPath;
 
 /// The engine allows 80. A bot does not stop exactly on its waypoint.
 pub const USE_REACH: f32 = 76.0;
@@ -51,60 +52,6 @@ pub struct Target {
     reach: f32,
 }
 
-pub fn all(field: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
-    let (classes, mut targets) = (&field.world.profile.entities, Vec::new());
-    let mut add = |entity: u32, subject: Subject, means: Activation| {
-        targets.extend(Target::each(field, entity as usize, subject, means))
-    };
-    let mut add_control = |control: &TracedControl, subject: Subject| {
-        // Whatever can be used need not be bumped into as well.
-        let means = control
-            .by
-            .iter()
-            .filter(|means| **means != Activation::Touch || !control.by.contains(&Activation::Use));
-        means.for_each(|means| add(control.label.entity, subject.clone(), *means));
-    };
-    field
-        .wiring
-        .buttons
-        .iter()
-        .zip(0..)
-        .for_each(|(button, index)| add_control(button, Subject::Button(index)));
-    field
-        .wiring
-        .triggers
-        .iter()
-        .zip(0..)
-        .for_each(|(trigger, index)| add_control(trigger, Subject::Trigger(index)));
-    for (loose, index) in field.boxes.iter().zip(0..).filter(|(loose, _)| loose.lifted_by.is_some()) {
-        add(loose.label.entity, Subject::Box(index), Activation::Use);
-    }
-    for (entity, index) in field.shapes.map.entities.iter().zip(0..) {
-        let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
-        if is(&classes.health_chargers) {
-            add(index, Subject::HealthCharger, Activation::Use);
-        } else if is(&classes.armor_chargers) {
-            add(index, Subject::ArmorCharger, Activation::Use);
-        } else if (is(&classes.objectives) || classes.is_pickup(entity.class()))
-            && entity.brush_model().is_some()
-        {
-            add(index, Subject::Place(tag_of(&field.world.profile, entity)), Activation::Touch);
-        } else if entity.class() == "trigger_changelevel" {
-            add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Activation::Touch);
-        }
-    }
-    let goal = goal.and_then(|goal| goal.entity.as_ref());
-    if let Some(goal) = goal.filter(|goal| field.shapes.model_bounds(field.entity(goal)) != Bounds::EMPTY) {
-        let is_solid = field.shapes.is_obstacle(field.entity(goal));
-        add(
-            goal.entity,
-            Subject::Place(Tag::Goal),
-            if is_solid { Activation::Use } else { Activation::Touch },
-        );
-    }
-    targets
-}
-
 /// A stand-in for an entity that has no model here.
 fn token(subject: &Subject, placement: &Placement) -> Option<Solid> {
     let (bounds, placement) = match subject {
@@ -127,30 +74,87 @@ fn has_leeway(world: &World, eye: Vec3, target: Vec3) -> bool {
 }
 
 impl Target {
+    /// Everything in the map that a waypoint may be tagged for.
+    pub fn all(field: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
+        let (classes, mut targets) = (&field.world().profile.entities, Vec::new());
+        let mut add = |entity: u32, subject: Subject, means: Activation| {
+            targets.extend(Target::each(field, entity as usize, subject, means))
+        };
+        let mut add_control = |control: &TracedControl, subject: Subject| {
+            // Whatever can be used need not be bumped into as well.
+            let means = control
+                .by
+                .iter()
+                .filter(|means| **means != Activation::Touch || !control.by.contains(&Activation::Use));
+            means.for_each(|means| add(control.label.entity, subject.clone(), *means));
+        };
+        field
+            .entity_io()
+            .buttons
+            .iter()
+            .zip(0..)
+            .for_each(|(button, index)| add_control(button, Subject::Button(index)));
+        field
+            .entity_io()
+            .triggers
+            .iter()
+            .zip(0..)
+            .for_each(|(trigger, index)| add_control(trigger, Subject::Trigger(index)));
+        for (loose, index) in field.boxes().iter().zip(0..).filter(|(loose, _)| loose.lifted_by.is_some()) {
+            add(loose.label.entity, Subject::Box(index), Activation::Use);
+        }
+        for (entity, index) in field.shapes().map.entities.iter().zip(0..) {
+            let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
+            if is(&classes.health_chargers) {
+                add(index, Subject::HealthCharger, Activation::Use);
+            } else if is(&classes.armor_chargers) {
+                add(index, Subject::ArmorCharger, Activation::Use);
+            } else if (is(&classes.objectives) || classes.is_pickup(entity.class()))
+                && entity.brush_model().is_some()
+            {
+                add(index, Subject::Place(tag_of(&field.world().profile, entity)), Activation::Touch);
+            } else if entity.class() == "trigger_changelevel" {
+                add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Activation::Touch);
+            }
+        }
+        let goal = goal.and_then(|goal| goal.entity.as_ref());
+        if let Some(goal) =
+            goal.filter(|goal| field.shapes().model_bounds(field.entity(goal)) != Bounds::EMPTY)
+        {
+            let is_solid = field.shapes().is_obstacle(field.entity(goal));
+            add(
+                goal.entity,
+                Subject::Place(Tag::Goal),
+                if is_solid { Activation::Use } else { Activation::Touch },
+            );
+        }
+        targets
+    }
+
     /// One for each place in which the entity can be got at.
     fn each(field: &MapWorld, index: usize, subject: Subject, means: Activation) -> Vec<Self> {
-        let entity: &Entity = &field.shapes.map.entities[index];
-        let device = field.wiring.device_of(index);
+        let entity: &Entity = &field.shapes().map.entities[index];
+        let device = field.entity_io().device_of(index);
         let door = device
-            .map(|id| &field.wiring.devices[id.index()])
+            .map(|id| &field.entity_io().devices[id.index()])
             .filter(|device| matches!(device.mechanism, Mechanism::Door { .. }));
-        let own = device.and_then(|device| field.dynamics.of_device(device));
+        let own = device.and_then(|device| field.dynamic_of(device));
         // A door is got at where it is closed, and a lift wherever it stops.
         let is_lift =
-            field.dynamics.lifts.iter().any(|lift| Some(lift.dynamic) == own && means == Activation::Touch);
+            field.lifts().iter().any(|lift| Some(lift.dynamic) == own && means == Activation::Touch);
         let is_wanted =
             |appearance: &Appearance| match appearance.when[0].filter(|(dynamic, _)| Some(*dynamic) == own) {
                 Some((dynamic, states))
                     if door.is_some_and(|door| door.states.contains(&DeviceState::Closed)) =>
                 {
-                    field.dynamics.device_states(dynamic, states).contains(&DeviceState::Closed)
+                    field.device_states(dynamic, states).contains(&DeviceState::Closed)
                         || (is_lift && states == 1)
                 }
                 _ => true,
             };
         let reach = match (&subject, means) {
             (Subject::Box(index), _)
-                if field.boxes[*index as usize].lifted_by == Some(Lifter::GravityGun) =>
+                if field.boxes()[*index as usize].lifted_by == Some(Lifter::GravityGun) =>
             {
                 GRAVITY_GUN_REACH
             }
@@ -159,7 +163,7 @@ impl Target {
             (_, Activation::Touch | Activation::Box) => LONGEST_BUMP,
         };
         let target = |appearance: Appearance| {
-            let mut solids = field.shapes.solids(entity, appearance.placement);
+            let mut solids = field.shapes().solids(entity, appearance.placement);
             if solids.is_empty() && entity.brush_model().is_none() {
                 solids.extend(token(&subject, &appearance.placement));
             }
@@ -167,7 +171,7 @@ impl Target {
             (!solids.is_empty()).then(|| Self {
                 subject: subject.clone(),
                 means,
-                entity: Unplaced { position: label(field.shapes, index).position, ..unplaced(entity) },
+                entity: Unplaced { position: field.label(index).position, ..unplaced(entity) },
                 bounds: Bounds::of_solids(&solids),
                 when: conditions.fold(StateAssignment::EMPTY, |when, (dynamic, states)| {
                     when.with(dynamic, states).unwrap_or(when)
@@ -178,17 +182,11 @@ impl Target {
                 shape: Collider::new(
                     solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }),
                 ),
-                is_solid: field.shapes.is_obstacle(entity),
+                is_solid: field.shapes().is_obstacle(entity),
                 reach,
             })
         };
-        field
-            .arrangement
-            .appearances_of(index, entity)
-            .into_iter()
-            .filter(is_wanted)
-            .filter_map(target)
-            .collect()
+        field.appearances(index).into_iter().filter(is_wanted).filter_map(target).collect()
     }
 
     /// Whether it is the same thing in the same place, whatever its index among the boxes.
@@ -199,12 +197,17 @@ impl Target {
                 == (other.means, other.bounds, other.when, &other.entity)
     }
 
+    /// Whether the entity is in this place, with the dynamic entities as `world` has them.
+    pub(crate) fn is_present(&self, world: &World) -> bool {
+        self.when.entries().iter().all(|(dynamic, states)| world.states(*dynamic) & states != 0)
+    }
+
     pub fn is_goal(&self) -> bool {
         self.subject == Subject::Place(Tag::Goal)
     }
 
     /// Whether a planner must know every room from which it can be got at.
-    pub fn is_for_each_room(&self) -> bool {
+    pub fn is_control(&self) -> bool {
         matches!(self.subject, Subject::Button(_) | Subject::Trigger(_))
     }
 
@@ -249,7 +252,7 @@ impl Target {
     }
 
     /// How far a shot flies to it, if it hits.
-    pub fn shot_at(&self, world: &World, eye: Vec3, view: Vec3) -> Option<f32> {
+    pub(crate) fn shot_distance(&self, world: &World, eye: Vec3, view: Vec3) -> Option<f32> {
         let hit = self.shape.sweep(Hull::POINT, eye, view * LONGEST_SHOT, Contents::SOLID);
         let flight = world.trace(Hull::POINT, eye, hit.end - eye, Contents::BLOCKS_SHOTS);
         (hit.hit() && flight.end.distance(hit.end) <= SUNK).then(|| hit.end.distance(eye))
@@ -287,14 +290,12 @@ impl Target {
                     && (self.means == Activation::Use || has_leeway(world, eye, hit.end))
             }
         };
-        is_done
-            && self.when.entries().iter().all(|(dynamic, states)| world.states(*dynamic) & states != 0)
-            && holds(world, spot)
+        is_done && self.is_present(world) && spot.is_stable(world)
     }
 
     /// The aim from a spot, and what must hold for it to work.
     pub fn prove(&self, world: &World, spot: &Spot) -> Option<(Aim, StateAssignment)> {
-        let world = conditions::meeting(world, &self.when)?;
+        let world = dynamic_states::satisfying(world, &self.when)?;
         let eye = spot.eye(&world);
         let end = eye.max(self.bounds.min).min(self.bounds.max);
         let line = SweptPath {
@@ -302,7 +303,7 @@ impl Target {
             start: eye - Vec3::Z * 8.0,
             end: if self.is_volume() { eye } else { end } - Vec3::Z * 8.0,
         };
-        conditions::first(&world, &line, &[spot], |world| {
+        dynamic_states::first_success(&world, &line, &[spot], |world| {
             let aim = self.aims(eye).into_iter().find(|aim| self.works(world, spot, *aim))?;
             let far_end = if self.is_volume() { eye } else { self.bounds.centre() };
             let body = SweptPath::of_player(world, spot.position, spot.position, 0.0, 0.0).space();
@@ -311,7 +312,7 @@ impl Target {
             dynamics.retain(|dynamic| Some(*dynamic) != self.own);
             dynamics.sort_unstable();
             dynamics.dedup();
-            Some((aim, conditions::needs(world, &dynamics, |world| self.works(world, spot, aim))?))
+            Some((aim, dynamic_states::required(world, &dynamics, |world| self.works(world, spot, aim))?))
         })
     }
 
@@ -325,47 +326,10 @@ impl Target {
     }
 
     /// The index of the trigger that it is, if players set that off just by passing.
-    pub fn as_tripwire(&self) -> Option<u32> {
+    pub fn as_touch_trigger(&self) -> Option<u32> {
         match self.subject {
             Subject::Trigger(index) if self.is_volume() && self.means == Activation::Touch => Some(index),
             _ => None,
         }
     }
-}
-
-pub fn team_of(profile: &Profile, entity: &Entity) -> Option<u8> {
-    let by_class = profile.teams.iter().find(|team| Entities::matches(&team.spawns, entity.class()));
-    let by_key = || profile.teams.iter().find(|team| f32::from(team.number) == entity.number("teamnum"));
-    by_class.or_else(by_key).map(|team| team.number)
-}
-
-/// Of a pickup or an objective.
-pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
-    let (classes, class) = (&profile.entities, entity.class().to_owned());
-    let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
-    if is(&classes.objectives) {
-        let names = ["area_cap_point", "targetname"].map(|key| entity.text(key));
-        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().into();
-        Tag::Objective { class, name, team: team_of(profile, entity) }
-    } else if is(&classes.ammo) {
-        Tag::Ammo { class }
-    } else if is(&classes.health) {
-        Tag::Health { class }
-    } else if is(&classes.armor) {
-        Tag::Armor { class }
-    } else if is(&classes.items) {
-        Tag::Item { class }
-    } else {
-        let abilities =
-            [(Ability::GravityGun, &classes.gravity_guns), (Ability::Scope, &classes.scoped_weapons)];
-        Tag::Weapon {
-            class,
-            ability: abilities.into_iter().find(|(_, patterns)| is(patterns)).map(|(ability, _)| ability),
-        }
-    }
-}
-
-pub fn unplaced(entity: &Entity) -> Unplaced {
-    let position = entity.origin().clamp(Vec3::splat(-COORDINATE_LIMIT), Vec3::splat(COORDINATE_LIMIT));
-    Unplaced { class: entity.class().to_owned(), position, source: waysmith_entity_io::provenance(entity) }
 }

@@ -1,0 +1,90 @@
+//! What a player does to entities: using, striking, shooting, and reaching for boxes.
+
+use glam::Vec3;
+use waysmith_game::Hull;
+use waysmith_level::{Activation, DeviceId, DeviceInput, DeviceState};
+use waysmith_map::{Bounds, Contents};
+use waysmith_physics::Player;
+
+use super::Simulation;
+use crate::target::{GRAVITY_GUN_REACH, Target};
+
+/// The use key acts on what is this near, and within this cosine of the view direction.
+const USE_RADIUS: f32 = 80.0;
+const USE_CONE: f32 = 0.8;
+const MELEE_REACH: f32 = 75.0;
+
+impl Simulation<'_> {
+    pub fn eye(&self, player: &Player) -> Vec3 {
+        player.position + Vec3::Z * self.world.profile.body.eye(player.crouched)
+    }
+
+    /// Presses the use key. Of the controls in reach and in sight, it acts on the one nearest to the view.
+    pub fn press_use(&mut self, player: &Player, view: Vec3) {
+        let eye = self.eye(player);
+        let in_reach = self.controls_by(Activation::Use).filter_map(|(target, device)| {
+            let nearest_to = |point: Vec3| point.max(target.bounds.min).min(target.bounds.max);
+            let offset = nearest_to(eye + view * nearest_to(eye).distance(eye)) - eye;
+            let is_seen = || {
+                self.world.trace(Hull::POINT, eye, offset, Contents::BLOCKS_USE).fraction * offset.length()
+                    >= offset.length() - 8.0
+            };
+            let facing = offset.normalize_or(view).dot(view);
+            let is_near = offset.truncate().length() <= USE_RADIUS && offset.z.abs() <= 1.5 * USE_RADIUS;
+            (is_near && facing >= USE_CONE && is_seen()).then_some((facing.to_bits(), device))
+        });
+        if let Some((_, device)) = in_reach.max() {
+            self.send(device, DeviceInput::Use, player);
+        }
+    }
+
+    /// Breaks one breakable within melee reach ahead. Returns whether there was any.
+    pub fn strike(&mut self, player: &Player, view: Vec3) -> bool {
+        let hull = self.world.profile.body.hull(player.crouched);
+        let ends = [player.position, player.position + view.normalize_or_zero() * MELEE_REACH];
+        let corners = ends.into_iter().flat_map(|feet| [feet, feet + Vec3::Z * hull.height()]);
+        let reach = Bounds::around(corners).grown(hull.half.with_z(0.0));
+        let is_intact = |device: DeviceId| self.state(device).is_some_and(|state| state != DeviceState::Gone);
+        let struck = self
+            .setup
+            .breakables
+            .iter()
+            .find(|(bounds, device)| bounds.touches(&reach) && is_intact(*device));
+        let Some(&(_, device)) = struck else { return false };
+        self.send(device, DeviceInput::Break, player);
+        true
+    }
+
+    /// Fires one bullet, with no spread.
+    pub fn shoot(&mut self, player: &Player, view: Vec3) {
+        let eye = self.eye(player);
+        let hits = self.controls_by(Activation::Shoot).filter_map(|(target, device)| {
+            Some((target.shot_distance(&self.world, eye, view)?.to_bits(), device))
+        });
+        if let Some((_, device)) = hits.min() {
+            let is_breakable = self.setup.breakables.iter().any(|(_, own)| *own == device);
+            self.send(device, if is_breakable { DeviceInput::Break } else { DeviceInput::Damage }, player);
+        }
+    }
+
+    /// Whether a player can pick up a box that fills `space`, or put one there.
+    pub fn can_reach_box(&self, player: &Player, space: Bounds, has_gravity_gun: bool) -> bool {
+        let eye = self.eye(player);
+        let reach = if has_gravity_gun { GRAVITY_GUN_REACH } else { 1.5 * USE_RADIUS };
+        let inner = space.grown(space.size() / -8.0);
+        let points = [inner.centre(), eye.max(inner.min).min(inner.max), inner.centre().with_z(inner.max.z)];
+        points.into_iter().any(|point| {
+            eye.distance(point) <= reach
+                && !self.world.trace(Hull::POINT, eye, point - eye, Contents::BLOCKS_SHOTS).hit()
+        })
+    }
+
+    /// The controls that are present at this moment, and are activated by `means`.
+    fn controls_by(&self, means: Activation) -> impl Iterator<Item = (&Target, DeviceId)> {
+        self.setup
+            .controls
+            .iter()
+            .filter(move |(target, _)| target.means == means && target.is_present(&self.world))
+            .map(|(target, control)| (target, control.device))
+    }
+}

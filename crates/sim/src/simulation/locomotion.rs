@@ -1,0 +1,149 @@
+//! Taking a player along a level's links. The player keeps its speed from walk to walk. Any other move was
+//! proved from rest, so the player stops first and then plays it with the prover's steering.
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_level::{Level, Link, LinkKind, WaypointId};
+use waysmith_map::Bounds;
+use waysmith_physics::{Player, UserCommand};
+
+use super::Simulation;
+use crate::ground_probe::GroundProbe;
+use crate::prover::search::{self, MoveEffort};
+use crate::prover::steering::{self, MovePlan, ViewTarget};
+use crate::spot::{Medium, Spot};
+
+const LONGEST_MOVE_SECONDS: f32 = 15.0;
+/// How long a player may make no progress. It is long enough for a door that opens on touch.
+const STUCK_SECONDS: f32 = 3.0;
+/// A running player turns to the next waypoint from this near.
+const PASSING_RADIUS: f32 = 10.0;
+/// A player who stops at a point stops this near to it.
+const STOPPING_RADIUS: f32 = 2.5;
+
+impl Simulation<'_> {
+    /// A player at rest on a waypoint.
+    pub fn player_on(&self, level: &Level, id: WaypointId) -> Player {
+        let spot = Spot::of_waypoint(level.waypoint(id));
+        if spot.medium == Medium::Ladder
+            && let Some(climber) = self.world.climber_at(spot.position)
+        {
+            return climber;
+        }
+        self.world.player_at(spot.position, spot.is_low)
+    }
+
+    /// Brakes, and comes to rest on a point of the floor.
+    pub fn stop_at(&mut self, player: &mut Player, point: Vec3) {
+        let end = self.now + STUCK_SECONDS;
+        while self.now < end && player.on_ground && player.grip.is_none() && !self.is_riding() {
+            let (offset, velocity) = ((point - player.position).xy(), player.velocity.xy());
+            let is_still = velocity.length() < 1.0;
+            if is_still && offset.length() <= STOPPING_RADIUS {
+                return;
+            }
+            // A proportional-derivative controller with a dead band, since the key is either down or up.
+            let error = offset * 8.0 - velocity;
+            let view = error.normalize_or_zero().extend(0.0);
+            let forward = is_still || error.length() > 40.0;
+            self.tick(player, UserCommand { view, forward, ..UserCommand::default() });
+        }
+    }
+
+    /// Takes a short step towards a point, if there is floor for it. Returns whether the player moved.
+    pub fn step_towards(&mut self, player: &mut Player, point: Vec3) -> bool {
+        let before = player.position;
+        let next = before + (point - before).with_z(0.0).clamp_length_max(8.0);
+        if let Some(floor) = GroundProbe::new(&self.world).spot_below(next + Vec3::Z, 8.0) {
+            self.stop_at(player, floor.position);
+        }
+        before.distance(player.position) > STOPPING_RADIUS
+    }
+
+    /// Takes any link but a ride or a climb. Returns whether the player got to its end.
+    pub fn take_link(&mut self, player: &mut Player, level: &Level, link: &Link, sprint: bool) -> bool {
+        let [from, to] = [link.from, link.to].map(|end| Spot::of_waypoint(level.waypoint(end)));
+        self.rebuild_world(player);
+        if link.kind == LinkKind::Walk && !link.scrapes && self.run_to(player, to.position, sprint) {
+            return true;
+        }
+        self.stop_at(player, from.position);
+        let mut plan = MovePlan::of(link.kind, link.technique);
+        let here = Spot { position: player.position, ..from };
+        // The player is not exactly where the link was proved from, so a move may take other timing.
+        if !link.kind.is_on_foot()
+            && !steering::play(&self.world, &here, &to, &plan).arrived
+            && let Some(proof) =
+                search::any_move(&self.world, &here, &to, link.technique.via, MoveEffort::AllOut)
+        {
+            plan = MovePlan::of(proof.kind, proof.technique);
+        }
+        self.play(player, &to, &plan)
+    }
+
+    /// Jumps onto a box that fills `space`, and from there to the link's end. Returns whether both worked.
+    pub fn take_climb(&mut self, player: &mut Player, level: &Level, link: &Link, space: Bounds) -> bool {
+        let [from, to] = [link.from, link.to].map(|end| Spot::of_waypoint(level.waypoint(end)));
+        let position = space.centre().with_z(space.max.z + 0.04);
+        let top = Spot { position, is_low: false, medium: Medium::Ground };
+        self.stop_at(player, from.position);
+        self.climbed_box = Some(space);
+        self.rebuild_world(player);
+        let is_up = self.jump_from_rest(player, from, &top) && self.jump_from_rest(player, top, &to);
+        self.climbed_box = None;
+        self.rebuild_world(player);
+        is_up
+    }
+
+    fn jump_from_rest(&mut self, player: &mut Player, from: Spot, to: &Spot) -> bool {
+        self.stop_at(player, from.position);
+        self.wait(player, 0.3);
+        let here = Spot { position: player.position, ..from };
+        let Some(proof) = search::any_move(&self.world, &here, to, None, MoveEffort::AllOut) else {
+            return false;
+        };
+        self.play(player, to, &MovePlan::of(proof.kind, proof.technique))
+    }
+
+    /// Runs at a point without stopping there, and steers against any drift to the side.
+    fn run_to(&mut self, player: &mut Player, point: Vec3, sprint: bool) -> bool {
+        let speed = self.world.profile.body.run_speed;
+        let mut nearest = f32::MAX;
+        let mut progressed_at = self.now;
+        while let offset = point - player.position
+            && (offset.xy().length() > PASSING_RADIUS || !player.on_ground)
+        {
+            if offset.length() < nearest - 1.0 {
+                nearest = offset.length();
+                progressed_at = self.now;
+            }
+            if self.now > progressed_at + STUCK_SECONDS || player.touched_hazard {
+                return false;
+            }
+            let wanted = offset.xy().normalize_or_zero() * 2.0 * speed.max(player.velocity.xy().length());
+            let view = (wanted - player.velocity.xy()).normalize_or_zero().extend(0.0);
+            self.tick(player, UserCommand { view, forward: true, sprint, ..UserCommand::default() });
+        }
+        (point.z - player.position.z).abs() <= 2.0 * self.world.profile.server.step_height
+    }
+
+    /// Plays a plan with time running. Returns whether the player arrived alive.
+    fn play(&mut self, player: &mut Player, to: &Spot, plan: &MovePlan) -> bool {
+        let target = ViewTarget::new(&self.world, to);
+        let tick = self.world.profile.server.tick_seconds;
+        player.teleports = 0;
+        player.was_pushed = false;
+        player.damage = 0.0;
+        for now in (0u16..).map(|ticks| f32::from(ticks) * tick).take_while(|now| *now < LONGEST_MOVE_SECONDS)
+        {
+            let command = plan.command(&self.world, now, target.view(player, plan.via(player)));
+            self.tick(player, command);
+            if player.touched_hazard || player.damage >= self.world.profile.body.health {
+                return false;
+            }
+            if plan.via(player).is_none() && steering::has_reached(&self.world, player, to) {
+                return true;
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,80 @@
+//! Tracking which players and boxes are inside which triggers.
+
+use glam::Vec3;
+use waysmith_entity_io::TriggerCrossing;
+use waysmith_game::Hull;
+use waysmith_level::{Activation, DeviceId, DeviceInput};
+use waysmith_map::Bounds;
+use waysmith_physics::Player;
+
+use super::Simulation;
+use crate::spot::GROUND_REACH;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Occupant {
+    Player(usize),
+    Box(usize),
+}
+
+impl Simulation<'_> {
+    /// Fires a trigger again for a player who has stayed in it. Returns whether the player is in it.
+    pub fn retrigger(&mut self, player: &Player, device: DeviceId) -> bool {
+        let is_inside = self.occupants.iter().any(|&(occupant, control)| {
+            occupant == Occupant::Player(self.active_player) && self.control_device(control) == device
+        });
+        if is_inside {
+            self.send(device, DeviceInput::Touch, player);
+        }
+        is_inside
+    }
+
+    /// Puts down the box with this index so that it fills `space`, or picks it up if that is `None`.
+    pub fn move_box(&mut self, player: &Player, index: usize, space: Option<Bounds>) {
+        for (control, (target, _)) in self.setup.controls.iter().enumerate() {
+            let is_inside = target.means == Activation::Box
+                && target.is_present(&self.world)
+                && space.is_some_and(|space| space.touches(&target.bounds));
+            self.set_inside(Occupant::Box(index), control, is_inside, player);
+        }
+    }
+
+    pub(super) fn touch_triggers(&mut self, player: &Player) {
+        let (feet, hull) = (player.position, self.world.profile.body.hull(player.crouched));
+        let body = Bounds::around([feet, feet + Vec3::Z * hull.height()]).grown(hull.half.with_z(0.0) + 1.0);
+        // A larger hull also touches the solid things that the player stands on or leans against.
+        let grown_hull = Hull::new(2.0 * hull.half.x + 2.0, hull.height() + GROUND_REACH);
+        for (index, (target, control)) in self.setup.controls.iter().enumerate() {
+            let touches = target.means == Activation::Touch
+                && target.bounds.touches(&body)
+                && control.team.is_none_or(|team| self.team == Some(team))
+                && target.is_present(&self.world)
+                && target.is_touched(grown_hull, &[feet - Vec3::Z * GROUND_REACH; 2]);
+            self.set_inside(Occupant::Player(self.active_player), index, touches, player);
+        }
+    }
+
+    fn set_inside(&mut self, occupant: Occupant, control: usize, is_inside: bool, player: &Player) {
+        if self.occupants.contains(&(occupant, control)) == is_inside {
+            return;
+        }
+        let crossing = if is_inside {
+            self.occupants.push((occupant, control));
+            TriggerCrossing::Enter
+        } else {
+            self.occupants.retain(|entry| *entry != (occupant, control));
+            TriggerCrossing::Leave
+        };
+        let device = self.control_device(control);
+        let others = self
+            .occupants
+            .iter()
+            .filter(|&&(other, its_control)| other != occupant && self.control_device(its_control) == device);
+        if let Some(input) = crossing.input(others.count()) {
+            self.send(device, input, player);
+        }
+    }
+
+    fn control_device(&self, control: usize) -> DeviceId {
+        self.setup.controls[control].1.device
+    }
+}
