@@ -182,6 +182,36 @@ impl LinkKind {
         }
     }
 
+    /// Whether the move depends on a lift or a box, and so cannot be proved from its two ends alone.
+    pub const fn uses_lift_or_box(self) -> bool {
+        match self {
+            Self::Lift | Self::Climb => true,
+            Self::Walk
+            | Self::Crouch
+            | Self::Jump
+            | Self::CrouchJump
+            | Self::Drop
+            | Self::Ladder
+            | Self::Swim
+            | Self::Teleport
+            | Self::Push => false,
+        }
+    }
+
+    /// Whether a player can make the move while carrying a box.
+    pub const fn allows_carrying(self) -> bool {
+        match self {
+            Self::Ladder | Self::Swim | Self::Teleport | Self::Climb => false,
+            Self::Walk
+            | Self::Crouch
+            | Self::Jump
+            | Self::CrouchJump
+            | Self::Drop
+            | Self::Push
+            | Self::Lift => true,
+        }
+    }
+
     /// Whether height that is lost on such a link counts as a fall.
     pub const fn can_fall(self) -> bool {
         match self {

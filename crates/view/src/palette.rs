@@ -67,7 +67,7 @@ pub fn link(kind: LinkKind) -> &'static str {
         LinkKind::Teleport => "#ff5ce1",
         LinkKind::Lift => "#b6ff3c",
         LinkKind::Climb => "#ffb3c7",
-        _ => "#2ef0e0",
+        LinkKind::Push => "#2ef0e0",
     }
 }
 

@@ -34,7 +34,9 @@ impl Blockage {
             None if let Some(ride) = &link.ride => {
                 return Self::of_device(case, attained, (ride.device, &[ride.to]), [link.from, link.to]);
             }
-            _ => ("players cannot all get on from here".into(), "check what the way sets off"),
+            Some(Need::Door { .. } | Need::Break { .. } | Need::Device { .. }) | None => {
+                ("players cannot all get on from here".into(), "check what the way sets off")
+            }
         };
         Self {
             cause: Cause::Move(from),

@@ -54,7 +54,22 @@ fn lines_at(level: &Level, id: WaypointId) -> Vec<ColouredText> {
         Tag::Button { button, .. } => effects_line(level, &level.buttons[*button as usize], "press"),
         Tag::SeeButton { button, .. } => effects_line(level, &level.buttons[*button as usize], "shoot"),
         Tag::Trigger { trigger, .. } => effects_line(level, &level.triggers[*trigger as usize], "trip"),
-        _ => None,
+        Tag::Weapon { .. }
+        | Tag::Ammo { .. }
+        | Tag::Health { .. }
+        | Tag::Armor { .. }
+        | Tag::Item { .. }
+        | Tag::HealthCharger { .. }
+        | Tag::ArmorCharger { .. }
+        | Tag::Exit { .. }
+        | Tag::Wait { .. }
+        | Tag::Sniper { .. }
+        | Tag::Camper { .. }
+        | Tag::Stop
+        | Tag::Claimed { .. }
+        | Tag::Crouch
+        | Tag::Ladder
+        | Tag::Water => None,
     };
     level.waypoint(id).tags.iter().filter_map(of_tag).collect()
 }
@@ -84,7 +99,9 @@ fn caption(level: &Level, link: &Link) -> ColouredText {
         Need::Team { team } => format!("team {team}"),
         Need::Box { .. } => "box".into(),
         Need::Break { device: id } => format!("break {}", name(&device(*id).label)),
-        need => level.states_needed(need).map(|(id, _)| name(&device(id).label)).unwrap_or_default(),
+        Need::Door { .. } | Need::Device { .. } => {
+            level.states_needed(need).map(|(id, _)| name(&device(id).label)).unwrap_or_default()
+        }
     };
     match link.kind {
         LinkKind::Climb => ("climb from a box".into(), palette::link(link.kind)),

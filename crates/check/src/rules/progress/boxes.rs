@@ -26,8 +26,7 @@ pub fn lost(case: &Case, level: &Level, attempt: &Attempt) -> Result<Option<Find
     let boxes = level.boxes.iter().filter(own).collect_vec();
     // With the gun, a box is pulled up a wall.
     let carried = case.routes.after(boxes.iter().filter_map(|loose| loose.waypoint), |link| {
-        !matches!(link.kind, LinkKind::Ladder | LinkKind::Swim | LinkKind::Teleport)
-            && (has_gun || link.kind != LinkKind::Climb)
+        link.kind.allows_carrying() || (has_gun && link.kind == LinkKind::Climb)
     });
     let Some(largest) = boxes.iter().max_by_key(|loose| loose.size.element_product() as u32) else {
         return Ok(None);

@@ -221,8 +221,7 @@ impl Builder<'_> {
     fn add_link(&mut self, link: &Link, from: usize, asks: &[Ask]) {
         let (start, end) = self.level.ends(link);
         let mut passage = Passage::free(from, link.to.index());
-        passage.bare_handed =
-            matches!(link.kind, LinkKind::Climb | LinkKind::Ladder | LinkKind::Swim | LinkKind::Teleport);
+        passage.bare_handed = !link.kind.allows_carrying();
         for need in &link.needs {
             match need {
                 Need::Door { door, states } if !states.contains(&DeviceState::Closed) => {
@@ -235,7 +234,7 @@ impl Builder<'_> {
                 Need::Box { boxes, .. } => {
                     passage.on_boxes = boxes.iter().map(|load| *load as usize).collect()
                 }
-                _ => {}
+                Need::Door { .. } | Need::Break { .. } | Need::Device { .. } => {}
             }
         }
         passage.kind = if passage.on_boxes.is_empty() {
@@ -249,7 +248,9 @@ impl Builder<'_> {
             LinkKind::Crouch | LinkKind::Ladder | LinkKind::Swim | LinkKind::Climb => {
                 SLOW * start.distance(end)
             }
-            _ => start.distance(end),
+            LinkKind::Walk | LinkKind::Jump | LinkKind::CrouchJump | LinkKind::Drop | LinkKind::Push => {
+                start.distance(end)
+            }
         };
         let ends = [link.from, link.to].map(|end| end.index());
         let events = self.events(ends[0], |this, team| {
