@@ -1,35 +1,32 @@
-//! Bounds-checked reads at offsets that a file supplies.
+//! Little-endian binary data: bounds-checked reads at offsets that a file supplies, and writes to memory.
 
-use glam::Vec3;
-use zerocopy::FromBytes;
-use zerocopy::little_endian::{F32, I32};
+use std::io::Cursor;
+
+use binrw::{BinRead, BinWrite};
 
 use crate::tokens::text_of;
 
-pub(crate) type RawVec = [F32; 3];
-
-pub(crate) fn vector(raw: RawVec) -> Vec3 {
-    Vec3::from_array(raw.map(F32::get))
+pub fn read_at<T: for<'a> BinRead<Args<'a> = ()>>(bytes: &[u8], offset: usize) -> Option<T> {
+    T::read_le(&mut Cursor::new(bytes.get(offset..)?)).ok()
 }
 
-pub(crate) fn raw_vector(vector: Vec3) -> RawVec {
-    vector.to_array().map(F32::new)
+/// Reads a 32-bit count or offset. `None` if it is negative or lies past the end.
+pub fn count_at(bytes: &[u8], offset: usize) -> Option<usize> {
+    usize::try_from(read_at::<i32>(bytes, offset)?).ok()
 }
 
-pub(crate) fn read_at<T: FromBytes>(bytes: &[u8], offset: usize) -> Option<T> {
-    T::read_from_prefix(bytes.get(offset..)?).ok().map(|(value, _)| value)
+/// Appends a number, an array or a tuple of them, with no padding.
+pub fn append<T: for<'a> BinWrite<Args<'a> = ()>>(bytes: &mut Vec<u8>, value: &T) {
+    let end = bytes.len() as u64;
+    let mut cursor = Cursor::new(bytes);
+    cursor.set_position(end);
+    value.write_le(&mut cursor).expect("writing to memory cannot fail");
 }
 
-/// A 32-bit count or offset, if it is there and not negative.
-pub(crate) fn count_at(bytes: &[u8], offset: usize) -> Option<usize> {
-    usize::try_from(read_at::<I32>(bytes, offset)?.get()).ok()
-}
-
-/// The text before the first NUL.
-pub(crate) fn c_string(bytes: &[u8]) -> String {
+pub fn c_string(bytes: &[u8]) -> String {
     text_of(before_nul(bytes)).into_owned()
 }
 
-pub(crate) fn before_nul(bytes: &[u8]) -> &[u8] {
+pub fn before_nul(bytes: &[u8]) -> &[u8] {
     bytes.split(|byte| *byte == 0).next().unwrap_or_default()
 }

@@ -51,9 +51,9 @@ impl MapFile {
         let (name, folder) = (file.name(), path.parent().unwrap_or(path));
         let overrides =
             (0..MOST_OVERRIDES).map_while(|number| find_ignoring_case(folder, &lump_name(&name, number)));
-        for side_file in overrides {
-            let bytes = read_file(&side_file)?;
-            file.overrides.push((side_file, bytes));
+        for lump_file in overrides {
+            let bytes = read_file(&lump_file)?;
+            file.overrides.push((lump_file, bytes));
         }
         Ok(file)
     }
@@ -114,8 +114,8 @@ impl MapFile {
         let lumps = self.lumps()?;
         bsp::read_map(&lumps).map(|map| Map { file_size: self.bytes.len().try_into().ok(), ..map }).map_err(
             |problem| {
-                let entity_override = lumps.entity_override().map(|index| &self.overrides[index].0);
-                match (&problem, entity_override) {
+                let entity_lump_file = lumps.entity_lump_file().map(|index| &self.overrides[index].0);
+                match (&problem, entity_lump_file) {
                     (Problem::EntityText { .. }, Some(path)) => problem.in_file(path),
                     _ => problem.in_file(&self.path),
                 }
@@ -134,7 +134,7 @@ impl MapFile {
 
     /// The bytes of a `.lmp` file that changes some entities of a compiled map.
     pub fn edited_lump(&self, map: &Map, edits: &[EntityEdit]) -> Result<Vec<u8>, MapError> {
-        self.with_edited_entities(map, edits, |lumps, text| lumps.side_file_with_entities(text))
+        self.with_edited_entities(map, edits, |lumps, text| lumps.lump_file_with_entities(text))
     }
 
     /// The text at each mark, where it can be found. `map` is what this file was parsed to.
@@ -177,7 +177,7 @@ impl MapFile {
     fn lumps(&self) -> Result<Lumps<'_>, MapError> {
         let mut lumps = Lumps::open(&self.bytes).map_err(|problem| problem.in_file(&self.path))?;
         for (path, bytes) in &self.overrides {
-            lumps.replace(bytes).map_err(|problem| problem.in_file(path))?;
+            lumps.apply_lump_file(bytes).map_err(|problem| problem.in_file(path))?;
         }
         Ok(lumps)
     }

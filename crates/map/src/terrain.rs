@@ -4,8 +4,8 @@ use crate::geometry::is_in_world;
 use crate::{Contents, Placement};
 
 /// A displacement's flags, which are the same in a source and in a compiled map.
-pub(crate) const PASSES_BOXES: u32 = 0x4;
-pub(crate) const PASSES_RAYS: u32 = 0x8;
+const PASSES_BOXES: u32 = 0x4;
+const PASSES_RAYS: u32 = 0x8;
 
 /// A displacement: a quad whose grid of vertices has been moved. Only its surface collides.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,11 @@ impl Terrain {
         corners.rotate_left(first);
         let (blocks_boxes, blocks_rays) = (flags & PASSES_BOXES == 0, flags & PASSES_RAYS == 0);
         Some(Self { corners, power, offsets, contents, blocks_boxes, blocks_rays })
+    }
+
+    /// The inverse of what [`Self::new`] does with its `flags`.
+    pub(crate) fn collision_flags(&self) -> u32 {
+        (if self.blocks_boxes { 0 } else { PASSES_BOXES }) | (if self.blocks_rays { 0 } else { PASSES_RAYS })
     }
 
     /// Turns and shifts it into place.

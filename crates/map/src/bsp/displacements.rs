@@ -1,39 +1,45 @@
-use glam::Vec3;
+//! Displacements. [`Terrain`] triangulates them, because vbsp splits every quad the same way and the engine does not.
 
-use super::faces::Faces;
+use glam::Vec3;
+use vbsp::data::{DisplacementInfo, DisplacementVertex};
+
+use super::faces::FaceLumps;
 use super::lumps::Lumps;
-use super::records::{DISPLACEMENT_HAS_FLAGS, Lump, RawDisplacement, RawDisplacementVertex};
-use crate::bytes::vector;
+use super::records::{DISPLACEMENT_HAS_FLAGS, Lump, to_vec3};
 use crate::{Contents, Problem, Terrain};
 
 /// The compiler allows 2,048 displacements of at most 289 vertices each.
-const MOST_VERTICES: usize = 2_000_000;
+const MAX_VERTICES: usize = 2_000_000;
 
-pub fn read(lumps: &Lumps, faces: &Faces) -> Result<Vec<Terrain>, Problem> {
-    let displacements = lumps.table::<RawDisplacement>(Lump::Displacements)?.records;
-    let moves = lumps.table::<RawDisplacementVertex>(Lump::DisplacementVertices)?;
+pub fn read(lumps: &Lumps, faces: &FaceLumps) -> Result<Vec<Terrain>, Problem> {
+    let displacements = lumps.table::<DisplacementInfo>(Lump::Displacements)?;
+    let vertices = lumps.table::<DisplacementVertex>(Lump::DisplacementVertices)?;
 
-    let mut vertices = 0;
+    let mut vertex_count = 0;
     let mut terrain = Vec::new();
-    for (number, raw) in displacements.iter().enumerate() {
+    for (index, info) in displacements.iter().enumerate() {
         let damaged =
-            |detail| Problem::damaged(Lump::Displacements, format!("displacement {number} {detail}"));
-        let (face, power) = (faces.table.get(raw.face.get().into())?, raw.power.get());
-        if face.edge_count != 4 || !(2..=4).contains(&power) {
+            |detail| Problem::damaged(Lump::Displacements, format!("displacement {index} {detail}"));
+        let face = faces.table.get(info.map_face.into())?;
+        let power = info.power.cast_unsigned();
+        if face.num_edges != 4 || !(2..=4).contains(&power) {
             return Err(damaged("is not a quad of power 2 to 4"));
         }
         let mut corners = [Vec3::ZERO; 4];
-        corners.copy_from_slice(&faces.corners(face)?);
+        corners.copy_from_slice(&faces.corners(&face)?);
 
-        let moved = moves.range(raw.first_vertex.get() as usize, Terrain::side(power).pow(2))?;
-        let offsets: Vec<Vec3> =
-            moved.iter().map(|vertex| vector(vertex.direction) * vertex.distance.get()).collect();
-        let flags = Some(raw.flags.get()).filter(|flags| flags & DISPLACEMENT_HAS_FLAGS != 0).unwrap_or(0);
-        let (start, contents) = (vector(raw.start), Contents(raw.contents.get()));
-        let surface = Terrain::new(corners, start, power, offsets, contents, flags)
+        let first_vertex = info.displacement_vertex_start.cast_unsigned() as usize;
+        let mut offsets = Vec::with_capacity(Terrain::side(power).pow(2));
+        for vertex in vertices.range(first_vertex, Terrain::side(power).pow(2))? {
+            offsets.push(to_vec3(vertex.vector) * vertex.distance);
+        }
+        let flags = info.minimum_tesselation.cast_unsigned();
+        let flags = if flags & DISPLACEMENT_HAS_FLAGS == 0 { 0 } else { flags };
+        let contents = Contents(info.contents.cast_unsigned());
+        let surface = Terrain::new(corners, to_vec3(info.start_position), power, offsets, contents, flags)
             .ok_or_else(|| damaged("lies outside the world"))?;
-        vertices += surface.offsets.len();
-        Problem::check_limit("displacement vertices", vertices, MOST_VERTICES)?;
+        vertex_count += surface.offsets.len();
+        Problem::check_limit("displacement vertices", vertex_count, MAX_VERTICES)?;
         terrain.push(surface);
     }
     Ok(terrain)

@@ -1,40 +1,43 @@
 //! The visible faces, which displacements and lightmaps refer to.
 
 use glam::Vec3;
-use zerocopy::little_endian::{I32, U16};
+use vbsp::data::{Edge, EdgeDirection, Face, SurfaceEdge, Vertex};
 
-use super::lumps::{Lumps, Table};
-use super::records::{Lump, RawFace};
+use super::lumps::{Lumps, RecordTable};
+use super::records::{Lump, to_vec3};
 use crate::Problem;
-use crate::bytes::{RawVec, vector};
 
-pub struct Faces {
-    pub table: Table<RawFace>,
-    /// Whether these are the faces of a map that was lit for HDR alone.
-    pub are_hdr: bool,
-    points: Table<RawVec>,
-    edges: Table<[U16; 2]>,
-    face_edges: Table<I32>,
+pub struct FaceLumps<'a> {
+    pub table: RecordTable<'a, Face>,
+    /// The HDR faces stand in for the ordinary ones in a map that was lit for HDR alone.
+    pub is_hdr: bool,
+    vertices: RecordTable<'a, Vertex>,
+    edges: RecordTable<'a, Edge>,
+    surface_edges: RecordTable<'a, SurfaceEdge>,
 }
 
-impl Faces {
-    pub fn read(lumps: &Lumps) -> Result<Self, Problem> {
-        let are_hdr = !lumps.has(Lump::Faces) || (!lumps.has(Lump::Lighting) && lumps.has(Lump::HdrFaces));
+impl<'a> FaceLumps<'a> {
+    pub fn read(lumps: &Lumps<'a>) -> Result<Self, Problem> {
+        let is_hdr = !lumps.has(Lump::Faces) || (!lumps.has(Lump::Lighting) && lumps.has(Lump::HdrFaces));
         Ok(Self {
-            table: lumps.table(if are_hdr { Lump::HdrFaces } else { Lump::Faces })?,
-            are_hdr,
-            points: lumps.table(Lump::Vertices)?,
+            table: lumps.table(if is_hdr { Lump::HdrFaces } else { Lump::Faces })?,
+            is_hdr,
+            vertices: lumps.table(Lump::Vertices)?,
             edges: lumps.table(Lump::Edges)?,
-            face_edges: lumps.table(Lump::SurfEdges)?,
+            surface_edges: lumps.table(Lump::SurfEdges)?,
         })
     }
 
-    pub fn corners(&self, face: &RawFace) -> Result<Vec<Vec3>, Problem> {
-        let corner = |edge: &I32| {
-            let ends = self.edges.get(edge.get().unsigned_abs() as usize)?;
-            Ok(vector(*self.points.get(ends[usize::from(edge.get() < 0)].get().into())?))
+    pub fn corners(&self, face: &Face) -> Result<Vec<Vec3>, Problem> {
+        let first_corner = |surface_edge: SurfaceEdge| {
+            let edge = self.edges.get(surface_edge.edge_index() as usize)?;
+            let vertex = match surface_edge.direction() {
+                EdgeDirection::FirstToLast => edge.start_index,
+                EdgeDirection::LastToFirst => edge.end_index,
+            };
+            Ok(to_vec3(self.vertices.get(vertex.into())?.position))
         };
-        let edges = self.face_edges.range(face.first_edge.get() as usize, face.edge_count.get() as usize)?;
-        edges.iter().map(corner).collect()
+        let first_edge = face.first_edge.cast_unsigned() as usize;
+        self.surface_edges.range(first_edge, face.num_edges as usize)?.map(first_corner).collect()
     }
 }

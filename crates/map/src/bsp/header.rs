@@ -1,6 +1,6 @@
-//! Telling what a file is, and reading the directory of lumps.
+//! The header: what kind of file this is, and where its lumps are.
 
-use zerocopy::little_endian::U32;
+use vbsp::data::LumpEntry;
 
 use super::BspLayout;
 use crate::Problem;
@@ -10,33 +10,28 @@ pub const HEADER_BYTES: usize = 1036;
 pub const LUMP_COUNT: usize = 64;
 pub const LFS_MAGIC: &[u8] = b"version https://git-lfs";
 
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub offset: usize,
-    pub length: usize,
-    pub version: u32,
-    pub compressed: bool,
-}
-
-pub fn read(file: &[u8]) -> Result<(BspLayout, [Entry; LUMP_COUNT]), Problem> {
+/// Reads the directory of lumps. An entry's `ident` is its unpacked length if it is compressed, and otherwise 0.
+pub fn read(file: &[u8]) -> Result<(BspLayout, [LumpEntry; LUMP_COUNT]), Problem> {
     if !file.starts_with(b"VBSP") {
         return Err(identify(file));
     }
     let cut_short =
         || Problem::CutShort { part: "the header".into(), needed: HEADER_BYTES as u64, length: file.len() };
-    let version = read_at::<U32>(file, 4).ok_or_else(cut_short)?.get();
+    // vbsp's `Header` fails on another version without saying which.
+    let version: u32 = read_at(file, 4).ok_or_else(cut_short)?;
     if !(19..=21).contains(&version) {
         return Err(Problem::Version(version));
     }
-    let directory: [[U32; 4]; LUMP_COUNT] = read_at(file, 8).ok_or_else(cut_short)?;
-    let directory = directory.map(|entry| entry.map(U32::get));
-    // A lump's version is tiny and its offset is past the header, so the first words tell the order.
-    let left_4_dead_2 = version == 21 && directory.iter().all(|entry| (entry[0] as usize) < HEADER_BYTES);
-    let entries = directory.map(|[a, b, c, unpacked]| {
-        let (offset, length, version) = if left_4_dead_2 { (b, c, a) } else { (a, b, c) };
-        Entry { offset: offset as usize, length: length as usize, version, compressed: unpacked != 0 }
-    });
-    let compressed = entries.iter().any(|entry| entry.compressed);
+    // vbsp's `Directories` can only be indexed by a type that it does not export.
+    let mut entries: [LumpEntry; LUMP_COUNT] = read_at(file, 8).ok_or_else(cut_short)?;
+    // Left 4 Dead 2 puts the version first. A version is tiny, whereas a lump's offset lies past the header.
+    let left_4_dead_2 = version == 21 && entries.iter().all(|entry| (entry.offset as usize) < HEADER_BYTES);
+    if left_4_dead_2 {
+        for entry in &mut entries {
+            entry.fixup_l4d2();
+        }
+    }
+    let compressed = entries.iter().any(|entry| entry.ident != 0);
     Ok((BspLayout { version, left_4_dead_2, compressed }, entries))
 }
 
@@ -46,18 +41,20 @@ pub fn declared_length(header: &[u8]) -> Result<usize, Problem> {
     let ends = entries
         .iter()
         .filter(|entry| entry.length > 0)
-        .map(|entry| entry.offset.saturating_add(entry.length));
+        .map(|entry| (entry.offset as usize).saturating_add(entry.length as usize));
     Ok(ends.max().unwrap_or(0))
 }
 
+/// Says what a file is, given that it is not a Source map.
 fn identify(file: &[u8]) -> Problem {
-    let word = |offset| read_at::<U32>(file, offset).map_or(0, U32::get);
+    if file.starts_with(LFS_MAGIC) {
+        return Problem::LfsPointer;
+    }
     Problem::NotSource(match file {
-        _ if file.starts_with(LFS_MAGIC) => return Problem::LfsPointer,
         [] => "an empty file".into(),
         [30, 0, 0, 0, ..] => "a GoldSrc map (BSP version 30, for Half-Life 1 or Counter-Strike 1.6)".into(),
         [29, 0, 0, 0, ..] | [b'B', b'S', b'P', b'2', ..] => "a Quake map".into(),
-        [b'I', b'B', b'S', b'P', ..] => match word(4) {
+        [b'I', b'B', b'S', b'P', ..] => match read_at::<u32>(file, 4).unwrap_or(0) {
             38 => "a Quake II map (IBSP version 38)".into(),
             version @ (46 | 47) => format!("a Quake III map (IBSP version {version})"),
             version => format!("a map for a Quake-family engine (IBSP version {version})"),

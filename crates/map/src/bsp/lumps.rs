@@ -1,34 +1,33 @@
-//! The parts of a map file, unpacked and with overrides applied.
+//! The lumps of a map file, decompressed and with `.lmp` files applied. vbsp has no public access to raw lumps.
 
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::Read;
+use std::marker::PhantomData;
 
 use lzma_rust2::LzmaReader;
-use zerocopy::FromBytes;
 
 use super::BspLayout;
 use super::header::{self, LUMP_COUNT};
-use super::records::{Lump, RawLzmaHeader, RawOverrideHeader};
+use super::records::{Lump, LumpFileHeader, LzmaHeader, Record};
 use crate::Problem;
-use crate::bytes::read_at;
 
 /// The largest lump that is unpacked. Those with collision data stay below 20 MB in real maps.
 const MOST_UNPACKED_BYTES: usize = 64 << 20;
 
-struct Stored<'a> {
+struct StoredLump<'a> {
     bytes: &'a [u8],
     version: u32,
     compressed: bool,
-    /// Which override supplied it.
-    replacement: Option<usize>,
+    /// The index of the lump file that supplied it, if one did.
+    lump_file: Option<usize>,
 }
 
 pub struct Lumps<'a> {
     pub layout: BspLayout,
     pub file: &'a [u8],
-    stored: Vec<Stored<'a>>,
-    replacements: usize,
+    stored: Vec<StoredLump<'a>>,
+    lump_file_count: usize,
 }
 
 impl<'a> Lumps<'a> {
@@ -36,37 +35,36 @@ impl<'a> Lumps<'a> {
         let (layout, entries) = header::read(file)?;
         let mut stored = Vec::new();
         for (number, entry) in entries.into_iter().enumerate() {
-            let bytes = part_of(file, entry.offset, entry.length, format_args!("lump {number}"))?;
-            stored.push(Stored {
+            let bytes = slice_of(file, entry.offset, entry.length, format_args!("lump {number}"))?;
+            stored.push(StoredLump {
                 bytes,
                 version: entry.version,
-                compressed: entry.compressed,
-                replacement: None,
+                compressed: entry.ident != 0,
+                lump_file: None,
             });
         }
-        Ok(Self { layout, file, stored, replacements: 0 })
+        Ok(Self { layout, file, stored, lump_file_count: 0 })
     }
 
     /// Applies the contents of a `.lmp` file.
-    pub fn replace(&mut self, side_file: &'a [u8]) -> Result<(), Problem> {
-        let header = read_at::<RawOverrideHeader>(side_file, 0)
-            .filter(|header| (header.lump.get() as usize) < LUMP_COUNT)
-            .ok_or_else(|| Problem::damaged("the lump file", "it does not begin with a lump header"))?;
-        let bytes =
-            part_of(side_file, header.offset.get() as usize, header.length.get() as usize, "its lump")?;
-        self.stored[header.lump.get() as usize] = Stored {
-            bytes,
-            version: header.version.get(),
+    pub fn apply_lump_file(&mut self, lump_file: &'a [u8]) -> Result<(), Problem> {
+        let header =
+            LumpFileHeader::decode(lump_file)
+                .filter(|header| (header.lump as usize) < LUMP_COUNT)
+                .ok_or_else(|| Problem::damaged("the lump file", "it does not begin with a lump header"))?;
+        self.stored[header.lump as usize] = StoredLump {
+            bytes: slice_of(lump_file, header.offset, header.length, "its lump")?,
+            version: header.version,
             compressed: false,
-            replacement: Some(self.replacements),
+            lump_file: Some(self.lump_file_count),
         };
-        self.replacements += 1;
+        self.lump_file_count += 1;
         Ok(())
     }
 
-    /// Which of the overrides, counting from 0, supplied the entities.
-    pub fn entity_override(&self) -> Option<usize> {
-        self.stored[Lump::Entities as usize].replacement
+    /// The index of the lump file that supplied the entities, if one did.
+    pub fn entity_lump_file(&self) -> Option<usize> {
+        self.stored[Lump::Entities as usize].lump_file
     }
 
     pub fn entity_text(&self) -> Result<Cow<'a, [u8]>, Problem> {
@@ -90,44 +88,62 @@ impl<'a> Lumps<'a> {
         }
     }
 
-    pub fn table<T: FromBytes>(&self, lump: Lump) -> Result<Table<T>, Problem> {
+    pub fn table<T: Record>(&self, lump: Lump) -> Result<RecordTable<'a, T>, Problem> {
+        self.table_with_stride(lump, T::BYTES)
+    }
+
+    /// Reads a lump whose records are `stride` bytes long and begin with a `T`.
+    pub fn table_with_stride<T: Record>(
+        &self,
+        lump: Lump,
+        stride: usize,
+    ) -> Result<RecordTable<'a, T>, Problem> {
         let bytes = self.bytes(lump)?;
-        let size = size_of::<T>();
-        if bytes.len() % size != 0 {
-            return Err(Problem::damaged(lump, format!("its length is not a multiple of {size} bytes")));
+        if bytes.len() % stride != 0 {
+            return Err(Problem::damaged(lump, format!("its length is not a multiple of {stride} bytes")));
         }
-        Ok(Table {
-            lump,
-            records: bytes.chunks_exact(size).filter_map(|record| read_at(record, 0)).collect(),
-        })
+        Ok(RecordTable { lump, bytes, stride, record: PhantomData })
     }
 }
 
-/// The records of one lump. Look-ups with an index from the file fail with an error.
-pub struct Table<T> {
+/// The records of one lump, decoded on access. An index out of range is an error, since it comes from the file.
+pub struct RecordTable<'a, T> {
     lump: Lump,
-    pub records: Vec<T>,
+    bytes: Cow<'a, [u8]>,
+    stride: usize,
+    record: PhantomData<T>,
 }
 
-impl<T> Table<T> {
-    pub fn range(&self, first: usize, count: usize) -> Result<&[T], Problem> {
+impl<T: Record> RecordTable<'_, T> {
+    pub fn len(&self) -> usize {
+        self.bytes.len() / self.stride
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = T> {
+        self.bytes.chunks_exact(self.stride).filter_map(T::decode)
+    }
+
+    pub fn get(&self, index: usize) -> Result<T, Problem> {
+        let record = self.bytes.get(index.saturating_mul(self.stride)..).and_then(T::decode);
+        record.ok_or_else(|| self.too_short(index.saturating_add(1)))
+    }
+
+    pub fn range(&self, first: usize, count: usize) -> Result<impl Iterator<Item = T>, Problem> {
         let end = first.saturating_add(count);
-        self.records.get(first..end).ok_or_else(|| {
-            let have = self.records.len();
-            Problem::damaged(self.lump, format!("it has {have} records, but the map needs {end}"))
-        })
+        if end > self.len() {
+            return Err(self.too_short(end));
+        }
+        Ok(self.bytes[first * self.stride..end * self.stride].chunks_exact(self.stride).filter_map(T::decode))
     }
 
-    pub fn get(&self, index: usize) -> Result<&T, Problem> {
-        self.range(index, 1).map(|records| &records[0])
-    }
-
-    pub fn map<U>(self, convert: impl FnMut(T) -> U) -> Table<U> {
-        Table { lump: self.lump, records: self.records.into_iter().map(convert).collect() }
+    fn too_short(&self, needed: usize) -> Problem {
+        Problem::damaged(self.lump, format!("it has {} records, but the map needs {needed}", self.len()))
     }
 }
 
-pub fn part_of(file: &[u8], offset: usize, length: usize, part: impl Display) -> Result<&[u8], Problem> {
+/// Slices a file by an offset and a length from the file itself. `part` names the slice in the error.
+pub fn slice_of(file: &[u8], offset: u32, length: u32, part: impl Display) -> Result<&[u8], Problem> {
+    let (offset, length) = (offset as usize, length as usize);
     if length == 0 {
         return Ok(&[]);
     }
@@ -139,11 +155,12 @@ pub fn part_of(file: &[u8], offset: usize, length: usize, part: impl Display) ->
 }
 
 pub fn unpack_lzma(packed: &[u8], lump: Lump) -> Result<Vec<u8>, Problem> {
-    let (header, stream) = RawLzmaHeader::read_from_prefix(packed)
-        .map_err(|_| Problem::damaged(lump, "its LZMA header is cut short"))?;
-    let length = header.unpacked.get();
+    let header =
+        LzmaHeader::decode(packed).ok_or_else(|| Problem::damaged(lump, "its LZMA header is cut short"))?;
+    let stream = &packed[LzmaHeader::BYTES..];
+    let length = header.unpacked_length;
     Problem::check_limit("bytes in an unpacked lump", length as usize, MOST_UNPACKED_BYTES)?;
-    let dictionary = header.dictionary.get().min(length.max(4096));
+    let dictionary = header.dictionary_size.min(length.max(4096));
     let mut bytes = Vec::new();
     LzmaReader::new_with_props(stream, length.into(), header.properties, dictionary, None)
         .and_then(|mut reader| reader.read_to_end(&mut bytes))

@@ -1,6 +1,9 @@
-//! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its parts, which
-//! [`brushes`], [`displacements`], [`static_props`], [`lightmaps`] and [`masses`] turn into data.
-//! [`mod@write`] goes the other way, and [`patch`] changes the entities of a file.
+//! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its lumps, which [`brushes`],
+//! [`displacements`], [`static_props`], [`lightmaps`] and [`masses`] turn into a [`Map`]. [`mod@write`] goes the
+//! other way, and [`patch`] replaces the entities of a file.
+//!
+//! The [`records`] are decoded with the vbsp crate's types. Its `Bsp::read` is not used, because it refuses some real
+//! maps, reorders the leaves and lower-cases the entity text.
 
 mod brushes;
 mod displacements;
@@ -60,12 +63,12 @@ pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
     Ok(Map { layout: lumps.layout, models: models?, entities: entities?, ..surfaces })
 }
 
-/// All but the brushes and the entities.
+/// Reads everything but the brushes and the entities.
 fn read_surfaces(lumps: &Lumps) -> Result<Map, Problem> {
-    let props = static_props::read(lumps)?;
+    let static_props = static_props::read(lumps)?;
     let names = lumps.bytes(Lump::MaterialNames)?;
     let materials = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());
-    let faces = faces::Faces::read(lumps)?;
+    let faces = faces::FaceLumps::read(lumps)?;
     let terrain = displacements::read(lumps, &faces)?;
     Ok(Map {
         masses: masses::read(lumps),
@@ -73,6 +76,9 @@ fn read_surfaces(lumps: &Lumps) -> Result<Map, Problem> {
         terrain,
         materials: materials.map(|name| (c_string(name), None)).collect(),
         pakfile: lumps.bytes(Lump::Pakfile)?.into_owned(),
-        ..props
+        props: static_props.solid,
+        static_models: static_props.models,
+        unread_prop_version: static_props.unknown_version,
+        ..Map::default()
     })
 }

@@ -1,13 +1,18 @@
-//! The file's records as they lie on disk. Fields that nothing here reads are plain bytes.
+//! The lumps' numbers and records. The record types are those of the vbsp crate, except where a comment says why not.
 
 use std::fmt;
 
-use zerocopy::little_endian::{F32, I16, I32, U16, U32};
-use zerocopy::{FromBytes, Immutable, IntoBytes};
+use binrw::{BinRead, binrw};
+use glam::{Vec3, vec3};
+use vbsp::data::{
+    Angles, Brush, BrushSide, DisplacementInfo, DisplacementVertex, Edge, Face, GameLump, LeafBrush, LeafV1,
+    Model, Node, Plane, SurfaceEdge, TextureInfo, Vector, Vertex,
+};
 
-use crate::bytes::RawVec;
+use crate::bytes::read_at;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// The lumps that are read. vbsp does not export its own list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lump {
     Entities = 0,
     Planes = 1,
@@ -39,37 +44,108 @@ impl fmt::Display for Lump {
     }
 }
 
+/// A record of fixed size, for which any bytes are a valid value.
+pub trait Record: for<'a> BinRead<Args<'a> = ()> {
+    /// The size in the file.
+    const BYTES: usize;
+
+    /// `None` if there are fewer than [`Self::BYTES`].
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        read_at(bytes.get(..Self::BYTES)?, 0)
+    }
+}
+
 macro_rules! records {
-    ($($name:ident { $($field:ident: $kind:ty),* $(,)? })*) => {$(
-        #[derive(Clone, Copy, FromBytes, IntoBytes, Immutable)]
-        #[repr(C)]
-        pub struct $name { $(pub $field: $kind),* }
-    )*};
+    ($($record:ty: $bytes:literal),* $(,)?) => {
+        $(impl Record for $record {
+            const BYTES: usize = $bytes;
+        })*
+
+        #[test]
+        fn any_bytes_decode_as_each_record() {
+            for byte in [0, 0x77, 0xff] {
+                $(assert!(<$record>::decode(&[byte; $bytes]).is_some(), stringify!($record));)*
+                assert!(DisplacementInfo::decode(&[byte; DisplacementInfo::BYTES]).is_some());
+            }
+        }
+    };
 }
 
 records! {
-    RawPlane { normal: RawVec, distance: F32, axis: I32 }
-    RawNode { plane: I32, children: [I32; 2], bounds: [I16; 6], rest: [u8; 8] }
-    RawLeaf { contents: U32, cluster: I16, area: U16, bounds: [I16; 6], faces: [U16; 2], first_brush: U16, brush_count: U16, water: I16, padding: U16 }
-    RawLitLeaf { leaf: RawLeaf, lighting: [u8; 24] }
-    RawModel { min: RawVec, max: RawVec, origin: RawVec, head_node: I32, faces: [I32; 2] }
-    RawBrush { first_side: U32, side_count: U32, contents: U32 }
-    RawBrushSide { plane: U16, texture: I16, displacement: I16, bevel: u8, thin: u8 }
-    RawFace { plane: U16, side: [u8; 2], first_edge: U32, edge_count: I16, texture: I16, displacement: I16, fog: I16, styles: [u8; 4], light_offset: I32, area: F32, lightmap_min: [I32; 2], lightmap_size: [I32; 2], rest: [u8; 12] }
-    RawTextureInfo { texture_axes: [[F32; 4]; 2], lightmap_axes: [[F32; 4]; 2], rest: [u8; 8] }
-    RawDisplacement { start: RawVec, first_vertex: U32, first_triangle: U32, power: U32, flags: U32, smoothing: F32, contents: U32, face: U16, rest: [u8; 138] }
-    RawDisplacementVertex { direction: RawVec, distance: F32, alpha: F32 }
-    RawGameLump { id: [u8; 4], flags: U16, version: U16, offset: U32, length: U32 }
-    RawStaticProp { origin: RawVec, angles: RawVec, model: U16, leaves: [U16; 2], solid: u8, flags: u8 }
-    RawLzmaHeader { magic: [u8; 4], unpacked: U32, packed: U32, properties: u8, dictionary: U32 }
-    RawOverrideHeader { offset: U32, lump: U32, version: U32, length: U32, revision: U32 }
+    Brush: 12,
+    BrushSide: 8,
+    DisplacementVertex: 20,
+    Edge: 4,
+    Face: 56,
+    GameLump: 16,
+    LeafBrush: 2,
+    LeafV1: 32,
+    LumpFileHeader: 20,
+    LzmaHeader: 17,
+    Model: 48,
+    Node: 32,
+    Plane: 20,
+    StaticPropHead: 32,
+    SurfaceEdge: 4,
+    TextureInfo: 72,
+    Vertex: 12,
 }
 
-/// Set when a displacement's flags word holds flags rather than a tessellation number.
+impl Record for DisplacementInfo {
+    const BYTES: usize = 176;
+
+    /// vbsp refuses odd values in the table of edge neighbours. Collision does not need it, so it is read as empty.
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        const EDGE_NEIGHBOURS: std::ops::Range<usize> = 48..96;
+        let mut record: [u8; Self::BYTES] = *bytes.first_chunk()?;
+        record[EDGE_NEIGHBOURS].fill(0xff);
+        read_at(&record, 0)
+    }
+}
+
+/// The fields that a static prop begins with in every version. vbsp's `StaticPropLump` refuses versions 8 and 11, and
+/// assumes one size for each version, on which games disagree.
+#[derive(BinRead)]
+pub struct StaticPropHead {
+    pub origin: Vector,
+    pub angles: Angles,
+    pub model: u16,
+    #[br(pad_before = 4, pad_after = 1)]
+    pub solid_type: u8,
+}
+
+/// The start of a compressed lump. vbsp keeps its decompression private.
+#[binrw]
+pub struct LzmaHeader {
+    pub magic: [u8; 4],
+    pub unpacked_length: u32,
+    pub packed_length: u32,
+    pub properties: u8,
+    pub dictionary_size: u32,
+}
+
+/// The start of a `.lmp` file, which vbsp does not read.
+#[binrw]
+pub struct LumpFileHeader {
+    pub offset: u32,
+    pub lump: u32,
+    pub version: u32,
+    pub length: u32,
+    pub map_revision: u32,
+}
+
+/// A leaf of lump version 0 is a [`LeafV1`] with 24 more bytes, of ambient light, after the last field.
+pub const LEAF_V0_BYTES: usize = LeafV1::BYTES + 24;
+
+/// Set when a displacement's `minimum_tesselation` holds collision flags.
 pub const DISPLACEMENT_HAS_FLAGS: u32 = 0x8000_0000;
 
 /// Ends a face's list of light styles.
 pub const NO_LIGHT_STYLE: u8 = 255;
 
-pub const STATIC_PROP_ID: [u8; 4] = *b"prps";
+/// The size of an entry in the static props' list of models.
 pub const MODEL_PATH_BYTES: usize = 128;
+
+pub fn to_vec3(Vector { x, y, z }: Vector) -> Vec3 {
+    vec3(x, y, z)
+}

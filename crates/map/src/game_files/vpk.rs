@@ -7,11 +7,11 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use zerocopy::FromBytes;
-use zerocopy::little_endian::{U16, U32};
+use binrw::BinRead;
 
 use super::GameWarning;
 use super::folders::{follow, lower_name};
+use crate::bytes::read_at;
 
 const SIGNATURE: u32 = 0x55AA_1234;
 /// The number that stands for the index's own file, in place of a part's.
@@ -20,23 +20,24 @@ const END_OF_RECORD: u16 = 0xffff;
 /// Of the tree, of all its paths written out, and of one file.
 const MOST_BYTES: usize = 256 << 20;
 
-#[derive(FromBytes)]
-#[repr(C)]
+const HEADER_BYTES: usize = 12;
+const RECORD_BYTES: usize = 18;
+
+#[derive(BinRead)]
 struct Header {
-    signature: U32,
-    version: U32,
-    tree_length: U32,
+    signature: u32,
+    version: u32,
+    tree_length: u32,
 }
 
-#[derive(FromBytes)]
-#[repr(C)]
+#[derive(BinRead)]
 struct Record {
-    _crc: U32,
-    preload_length: U16,
-    part: U16,
-    offset: U32,
-    length: U32,
-    end: U16,
+    _crc: u32,
+    preload_length: u16,
+    part: u16,
+    offset: u32,
+    length: u32,
+    end: u16,
 }
 
 struct Entry {
@@ -87,11 +88,11 @@ impl Archive {
         if record.length == 0 {
             return Some(preload.to_vec());
         }
-        let (file, start) = match record.part.get() {
+        let (file, start) = match record.part {
             NO_PART => (self.file.clone(), index.tree_end),
             number => (self.part(number), 0),
         };
-        match read_span(&file, start + u64::from(record.offset.get()), record.length.get() as usize) {
+        match read_span(&file, start + u64::from(record.offset), record.length as usize) {
             Ok(rest) => Some([preload, &rest].concat()),
             Err(error) => {
                 let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
@@ -129,16 +130,16 @@ impl Archive {
 
 impl Index {
     fn read(file: &Path) -> io::Result<Self> {
-        let header = Header::read_from_bytes(&read_span(file, 0, size_of::<Header>())?).ok();
+        let header = read_at::<Header>(&read_span(file, 0, HEADER_BYTES)?, 0);
         let Some(header) = header.filter(|header| header.signature == SIGNATURE) else {
             return Err(io::Error::other("it is not a VPK archive"));
         };
-        let tree_start = match header.version.get() {
+        let tree_start = match header.version {
             1 => 12,
             2 => 28,
             version => return Err(io::Error::other(format!("VPK version {version} is not supported"))),
         };
-        let tree = read_span(file, tree_start, header.tree_length.get() as usize)?;
+        let tree = read_span(file, tree_start, header.tree_length as usize)?;
         let entries = entries(&tree).ok_or_else(|| io::Error::other("its index is damaged"))?;
         Ok(Self { tree_end: tree_start + tree.len() as u64, tree, entries })
     }
@@ -150,11 +151,12 @@ fn entries(tree: &[u8]) -> Option<HashMap<Vec<u8>, Entry>> {
     while let extension @ [_, ..] = take_name(&mut rest)? {
         while let folder @ [_, ..] = take_name(&mut rest)? {
             while let name @ [_, ..] = take_name(&mut rest)? {
-                let (record, after) = Record::read_from_prefix(rest).ok()?;
+                let record: Record = read_at(rest, 0)?;
+                let after = &rest[RECORD_BYTES..];
                 if record.end != END_OF_RECORD {
                     return None;
                 }
-                rest = after.get(usize::from(record.preload_length.get())..)?;
+                rest = after.get(usize::from(record.preload_length)..)?;
                 let preload = tree.len() - after.len()..tree.len() - rest.len();
                 let path = path_of(folder, name, extension);
                 room = room.checked_sub(path.len() + size_of::<Entry>())?;

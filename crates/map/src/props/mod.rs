@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 use zip::ZipArchive;
 
-use crate::bytes::{RawVec, read_at, vector};
+use crate::bytes::read_at;
 use crate::geometry::is_in_world;
 use crate::{Bounds, Contents, Entity, GameFiles, Placement, Polyhedron, Solid};
 
@@ -159,7 +159,7 @@ impl PropModels {
 }
 
 fn hull_box(mdl: &[u8]) -> Option<Polyhedron> {
-    let [min, max] = read_at::<[RawVec; 2]>(mdl, MDL_HULL_OFFSET)?.map(vector);
+    let [min, max] = read_at::<[[f32; 3]; 2]>(mdl, MDL_HULL_OFFSET)?.map(glam::Vec3::from);
     (mdl.starts_with(b"IDST") && is_in_world(min) && is_in_world(max))
         .then(|| Solid::cuboid(Bounds { min, max }, Contents::SOLID).polyhedron())
 }
