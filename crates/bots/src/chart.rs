@@ -1,13 +1,11 @@
 //! A pack with its doors and buttons bound, and the two questions that a bot asks of it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::Vec3;
 use itertools::Itertools;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use waysmith_game::Hull;
+use waysmith_level::RouteSearch;
 use waysmith_map::{Contents, Map};
 use waysmith_navgen::trials::keep_proved;
 use waysmith_packs::way::flags::{path, point};
@@ -30,7 +28,7 @@ pub struct LoadedPack {
 }
 
 /// The waypoints from one to another, and how many the search looked at.
-pub(crate) struct Route {
+pub(crate) struct RouteResult {
     pub waypoints: Option<Vec<u32>>,
     pub searched: u32,
 }
@@ -124,22 +122,24 @@ impl LoadedPack {
     }
 
     /// The shortest by the links' lengths, whatever their flags.
-    pub(crate) fn route(&self, start: u32, end: u32, is_deleted: impl Fn([u32; 2]) -> bool) -> Route {
-        let (mut before, mut searched) = (vec![None; self.way.points.len()], 0);
-        let mut open = BinaryHeap::from([Reverse((0, start, start))]);
-        while let Some(Reverse((bits, at, from))) = open.pop().filter(|_| before[end as usize].is_none()) {
-            if before[at as usize].is_none() {
-                (before[at as usize], searched) = (Some(from), searched + 1);
-                let onward = self.way.paths[at as usize].iter().map(|link| link.target);
-                let onward = onward.filter(|to| before[*to as usize].is_none() && !is_deleted([at, *to]));
-                let cost = |to: u32| f32::from_bits(bits) + self.position(at).distance(self.position(to));
-                open.extend(onward.map(|to| Reverse((cost(to).to_bits(), to, at))));
+    pub(crate) fn route(&self, start: u32, end: u32, is_deleted: impl Fn([u32; 2]) -> bool) -> RouteResult {
+        let mut search = RouteSearch::dense(self.way.points.len()).preferring_lowest_predecessor();
+        search.start_at(start as usize, ());
+        let mut searched = 0;
+        while let Some((node, cost)) = search.settle() {
+            searched += 1;
+            let at = node as u32;
+            if at == end {
+                let mut waypoints = search.path_back(node).map(|id| id as u32).collect_vec();
+                waypoints.reverse();
+                return RouteResult { waypoints: Some(waypoints), searched };
+            }
+            for to in self.way.paths[node].iter().map(|link| link.target) {
+                if !is_deleted([at, to]) {
+                    search.relax(to as usize, cost + self.position(at).distance(self.position(to)), ());
+                }
             }
         }
-        let back = std::iter::successors(Some(end), |at| before[*at as usize].filter(|_| *at != start));
-        Route {
-            waypoints: before[end as usize].map(|_| back.collect_vec().into_iter().rev().collect()),
-            searched,
-        }
+        RouteResult { waypoints: None, searched }
     }
 }
