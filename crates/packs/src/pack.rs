@@ -1,112 +1,55 @@
-//! A file of any of the three formats, and what can be asked of them all.
+//! One interface to a file in any of the formats.
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_level::{EdgeMove, GraphEdge, GraphNode, PlayerSize, WaypointGraph};
+use waysmith_level::{PlayerSize, WaypointGraph};
 
-use crate::nav::NavFile;
-use crate::rcw::RcwFile;
-use crate::way::WayFile;
-use crate::{Export, ExportReport, PackTarget, ReadError, nav, rcw, way};
+use crate::bot_params::{self, BotParams};
+use crate::error::ReadError;
+use crate::formats::binary::field_text;
+use crate::formats::nav::{self, NavFile};
+use crate::formats::rcw::{self, RcwFile};
+use crate::formats::way::{self, WayFile};
+use crate::formats::{GraphRepair, PackFault};
+use crate::report::ExportReport;
+use crate::target::PackTarget;
 
 /// A file as it is stored. Writing it back gives the same bytes.
 #[derive(Clone, Debug)]
 pub enum Pack {
-    /// Botrix's.
+    /// Botrix's waypoints.
     Way(WayFile),
-    /// RCBot2's.
+    /// RCBot2's waypoints.
     Rcw(RcwFile),
-    /// A mesh.
+    /// A nav mesh.
     Nav(NavFile),
 }
 
-/// Something in a file that its loader trips over.
-#[derive(Clone, Debug, PartialEq)]
-pub struct PackFault {
-    /// It refuses the file, misreads it or crashes, or its bots stand still.
-    pub is_grave: bool,
-    /// The numbers in the file make no sense, so that it cannot be converted or followed.
-    pub is_damage: bool,
-    /// What it is, and what comes of it.
-    pub words: String,
-    /// The ids of the waypoints or areas that have it.
-    pub ids: Vec<u32>,
-}
-
-/// Collects those that any waypoint has.
-#[derive(Default)]
-pub(crate) struct Faults(pub Vec<PackFault>);
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Weight {
-    Damage,
-    Grave,
-    Slight,
-}
-
-impl Faults {
-    pub fn of_file(&mut self, applies: bool, weight: Weight, words: impl ToString) {
-        let (is_grave, is_damage) = (weight != Weight::Slight, weight == Weight::Damage);
-        self.0.extend(applies.then(|| PackFault {
-            is_grave,
-            is_damage,
-            words: words.to_string(),
-            ids: Vec::new(),
-        }));
-    }
-
-    pub fn of_each(&mut self, ids: impl Iterator<Item = u32>, weight: Weight, words: &str) {
-        let ids = ids.dedup().collect_vec();
-        self.of_file(!ids.is_empty(), weight, words);
-        self.0
-            .last_mut()
-            .filter(|_| !ids.is_empty())
-            .into_iter()
-            .for_each(|fault| fault.ids.clone_from(&ids));
-    }
-}
-
-/// How a format's bots go by its waypoints. Lengths are map units.
-#[derive(Clone, Copy, Debug)]
-pub struct BotParams {
-    /// Of a stored position above the feet.
-    pub height: f32,
-    /// A waypoint is reached from this far off in plan.
-    pub touch_radius: f32,
-    /// And from less than this above or below.
-    pub touch_height: f32,
-    /// A bot finds a waypoint that it sees within this.
-    pub range: f32,
-    /// And fetches an item that has one within this.
-    pub item_range: f32,
-}
-
-/// A repaired graph, made of a pack's own waypoints and those of another of its kind that fill its gaps.
-#[derive(Clone, Debug, Default)]
-pub struct GraphRepair {
-    /// For each waypoint, its id in the pack and in the other. It has at least one.
-    pub points: Vec<[Option<u32>; 2]>,
-    /// Between those.
-    pub legs: Vec<GraphEdge>,
-    /// The pairs of them that see each other.
-    pub sight: Vec<[usize; 2]>,
+/// A pack that is ready to be saved.
+pub struct Export {
+    /// The contents of the file.
+    pub bytes: Vec<u8>,
+    /// The program that it is for.
+    pub target: PackTarget,
+    /// The problems that the program would have with it.
+    pub faults: Vec<PackFault>,
+    /// How it differs from what it was made from.
+    pub report: ExportReport,
 }
 
 impl Pack {
-    /// Its format is told by its first bytes.
+    /// Parses a file, whose format is recognised by its first bytes.
     pub fn read(bytes: &[u8]) -> Result<Self, ReadError> {
-        if bytes.starts_with(way::MAGIC) {
+        if way::has_magic(bytes) {
             WayFile::read(bytes).map(Self::Way)
         } else if rcw::has_magic(bytes) {
             RcwFile::read(bytes).map(Self::Rcw)
-        } else if bytes.starts_with(&nav::MAGIC) {
+        } else if nav::has_magic(bytes) {
             NavFile::read(bytes).map(Self::Nav)
         } else {
             Err(ReadError::Foreign)
         }
     }
 
-    /// The file.
+    /// The contents of the file.
     pub fn to_bytes(&self) -> Vec<u8> {
         match self {
             Self::Way(way) => way.to_bytes(),
@@ -115,7 +58,7 @@ impl Pack {
         }
     }
 
-    /// Whom it is for.
+    /// The program that the file is for.
     pub fn target(&self) -> PackTarget {
         match self {
             Self::Way(way) if way.is_of_2013() => PackTarget::Botrix2013,
@@ -125,21 +68,24 @@ impl Pack {
         }
     }
 
-    /// Those of its bots, if they are of a size.
+    /// How that program's bots follow the file, in a game whose players have this size.
     pub fn habits(&self, player: &PlayerSize) -> BotParams {
         match self {
-            Self::Way(_) => way::habits(player),
-            Self::Rcw(_) => rcw::HABITS,
-            Self::Nav(_) => nav::HABITS,
+            Self::Way(_) => bot_params::habits(player),
+            Self::Rcw(_) => BotParams::RCBOT2,
+            Self::Nav(_) => BotParams::NAV,
         }
     }
 
     /// Whether a link can say when to jump.
     pub fn has_timed_jumps(&self) -> bool {
-        matches!(self, Self::Way(_))
+        match self {
+            Self::Way(_) => true,
+            Self::Rcw(_) | Self::Nav(_) => false,
+        }
     }
 
-    /// Whatever its loader would trip over, whichever map it is for.
+    /// The problems that its loader would have with the file, on any map.
     pub fn faults(&self) -> Vec<PackFault> {
         match self {
             Self::Way(way) => way.faults(),
@@ -148,79 +94,70 @@ impl Pack {
         }
     }
 
-    /// How it says that it is for another map than one of this name and size, and whether it is refused for that.
+    /// Compares the header with a map's name and its size in bytes. If the file is for another map, returns a
+    /// message that says so, and whether the loader refuses it for that.
     pub fn mismatch(&self, map: &str, size: Option<u32>) -> Option<(String, bool)> {
-        let named = |own: String, is_refused| {
-            (!own.eq_ignore_ascii_case(map)).then(|| (format!("it names the map `{own}`"), is_refused))
+        let compare_name = |field: &[u8], is_refused| {
+            let stored = field_text(field);
+            (!stored.eq_ignore_ascii_case(map)).then(|| (format!("it names the map `{stored}`"), is_refused))
         };
         match self {
-            Self::Way(way) if map.len() < way.name.len() => {
-                named(crate::bytes::text(&way.name), way.is_of_2013())
-            }
+            Self::Way(way) if map.len() < way.map_name.len() => compare_name(&way.map_name, way.is_of_2013()),
             Self::Way(_) => None,
-            Self::Rcw(rcw) => named(crate::bytes::text(&rcw.header.map), true),
-            Self::Nav(nav) => size.filter(|size| *size != nav.header.map_size).map(|size| {
-                (format!("it is for a map of {} bytes, and this one has {size}", nav.header.map_size), false)
-            }),
+            Self::Rcw(rcw) => compare_name(&rcw.header.map_name, true),
+            Self::Nav(nav) => {
+                let stored = nav.header.map_size;
+                let size = size.filter(|size| *size != stored)?;
+                Some((format!("it is for a map of {stored} bytes, and this one has {size}"), false))
+            }
         }
     }
 
-    /// A station for each of its waypoints or areas that makes sense.
+    /// A graph with one node for each valid waypoint or area of the file.
     pub fn outline(&self, player: &PlayerSize) -> WaypointGraph {
         match self {
-            Self::Way(way) => way.sketch(player),
-            Self::Rcw(rcw) => rcw.sketch(player),
-            Self::Nav(nav) => nav.outline(),
+            Self::Way(way) => way.to_graph(player),
+            Self::Rcw(rcw) => rcw.to_graph(player),
+            Self::Nav(nav) => nav.to_area_graph(),
         }
     }
 
-    /// The same, except that a mesh gets stations that straight lines lead between.
+    /// A graph whose edges a bot can follow in straight lines. For a nav mesh, that takes more nodes than areas.
     pub fn sketch(&self, player: &PlayerSize) -> WaypointGraph {
-        if let Self::Nav(nav) = self { nav.routes(player) } else { self.outline(player) }
+        match self {
+            Self::Way(_) | Self::Rcw(_) => self.outline(player),
+            Self::Nav(nav) => nav.to_waypoint_graph(player),
+        }
     }
 
-    /// Adds what its sketch lacks to the report of a conversion.
+    /// Adds to the report of a conversion whatever the file holds that a [`WaypointGraph`] cannot.
     pub fn tell_unsketched(&self, player: &PlayerSize, report: &mut ExportReport) {
         match self {
-            Self::Way(way) => way.tell_unsketched(report),
-            Self::Rcw(rcw) => rcw.tell_unsketched(player, report),
-            Self::Nav(nav) => nav.tell_unsketched(report),
+            Self::Way(way) => way.report_graph_losses(report),
+            Self::Rcw(rcw) => rcw.report_graph_losses(player, report),
+            Self::Nav(nav) => nav.report_graph_losses(report),
         }
     }
 
-    /// A copy with the waypoints and links of a patchwork, that is for the map which `filler` is for.
-    /// `None` if that is of another format.
-    pub fn mended(&self, filler: &Self, patchwork: &GraphRepair, player: &PlayerSize) -> Option<Self> {
-        match (self, filler) {
-            (Self::Way(way), Self::Way(filler)) => Some(Self::Way(way.mended(filler, patchwork))),
-            (Self::Rcw(rcw), Self::Rcw(filler)) => Some(Self::Rcw(rcw.mended(filler, patchwork, player))),
-            (Self::Nav(nav), Self::Nav(filler)) => Some(Self::Nav(nav.mended(filler, patchwork))),
-            _ => None,
+    /// A copy with the nodes and edges of `repair`, for the map that `donor` is for. The donor supplies the nodes
+    /// that this pack lacks. Returns `None` if it is in another format.
+    pub fn mended(&self, donor: &Self, repair: &GraphRepair, player: &PlayerSize) -> Option<Self> {
+        match (self, donor) {
+            (Self::Way(way), Self::Way(donor)) => Some(Self::Way(way.repaired(donor, repair))),
+            (Self::Rcw(rcw), Self::Rcw(donor)) => Some(Self::Rcw(rcw.repaired(donor, repair, player))),
+            (Self::Nav(nav), Self::Nav(donor)) => Some(Self::Nav(nav.repaired(donor, repair))),
+            (Self::Way(_) | Self::Rcw(_) | Self::Nav(_), _) => None,
         }
     }
 
-    /// Its bytes, with its counts in the report.
+    /// Serialises the pack, and completes the report with its numbers of waypoints and links.
     pub fn finish(&self, report: ExportReport) -> Export {
-        let WaypointGraph { stations, legs } = self.outline(&PlayerSize::default());
+        let graph = self.outline(&PlayerSize::default());
         Export {
             bytes: self.to_bytes(),
             target: self.target(),
             faults: self.faults(),
-            report: ExportReport { waypoints: stations.len(), links: legs.len(), ..report },
+            report: ExportReport { waypoints: graph.stations.len(), links: graph.legs.len(), ..report },
         }
     }
-}
-
-/// Leaves out the links that a loader would: those to nowhere or to their own start, and all but the first of twins.
-pub(crate) fn sketch_of(
-    stations: Vec<GraphNode>,
-    links: impl Iterator<Item = ([u32; 2], EdgeMove)>,
-) -> WaypointGraph {
-    let indices = FxHashMap::from_iter(stations.iter().enumerate().rev().map(|(index, it)| (it.id, index)));
-    let mut seen = FxHashSet::default();
-    let legs =
-        links.filter(|(ids, _)| ids[0] != ids[1] && seen.insert(*ids)).filter_map(|([from, to], motion)| {
-            Some(GraphEdge { ends: [*indices.get(&from)?, *indices.get(&to)?], motion })
-        });
-    WaypointGraph { legs: legs.collect(), stations }
 }

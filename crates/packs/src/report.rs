@@ -1,50 +1,95 @@
-//! What an export has to say about its pack.
+//! What an export kept, added and left out.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use crate::Unusable;
+use waysmith_level::{LinkKind, Skill};
 
-/// What a pack holds, and what it leaves out.
+/// How a pack differs from the level or graph that it was made from.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ExportReport {
-    /// Waypoints in the pack, or areas of a mesh.
+    /// Waypoints in the pack, or areas of a nav mesh.
     pub waypoints: usize,
     /// Links in the pack.
     pub links: usize,
     /// Links that the bots cannot follow, by cause.
     pub unusable_links: BTreeMap<Unusable, usize>,
-    /// Waypoints that only those links lead to.
+    /// Waypoints left out because only unusable links lead to them.
     pub unreachable_waypoints: usize,
-    /// Waypoints from which a bot could not get back.
+    /// Waypoints left out because a bot could not get back from them.
     pub trapped_waypoints: usize,
-    /// Waypoints of small, empty places whose only way in or out is a long or harmful fall.
+    /// Waypoints left out of small, empty places whose only way in or out is a long or harmful fall.
     pub risky_waypoints: usize,
-    /// How many parts there are with no link between them.
+    /// The number of connected components.
     pub separate_parts: usize,
-    /// Spawns that are among the waypoints left out.
+    /// Spawns among the waypoints left out.
     pub lost_spawns: usize,
-    /// Pickups that are.
+    /// Pickups among the waypoints left out.
     pub lost_pickups: usize,
-    /// Waypoints added to reach the least number that Botrix takes.
+    /// Waypoints added to reach Botrix's minimum.
     pub added_waypoints: usize,
     /// Waypoints added where jumps leave the ground.
     pub take_offs: usize,
-    /// Waypoints left out to stay within the most that RCBot2 takes.
+    /// Waypoints left out to stay within RCBot2's maximum.
     pub thinned_waypoints: usize,
-    /// What the format has no way to say, with how often that is.
+    /// What the format cannot express, with the number of cases of each.
     pub unsaid: BTreeMap<&'static str, usize>,
-    /// Doors that links of the pack lead through.
+    /// Doors that the pack's links lead through.
     pub doors: usize,
-    /// Those of them that start closed, and open only from where no bot would go to do it.
+    /// Doors that start closed and can only be opened from somewhere that no bot would go to for it.
     pub doors_left_shut: usize,
-    /// Those for which Botrix may take another waypoint for one of the two sides.
+    /// Doors for which Botrix may take the wrong waypoint for one of the two sides.
     pub doors_bound_amiss: usize,
 }
 
 impl ExportReport {
-    pub(crate) fn cannot_say(&mut self, what: &'static str, count: usize) {
+    /// Records `count` cases of something that the format cannot express.
+    pub(crate) fn add_unsupported(&mut self, what: &'static str, count: usize) {
         if count > 0 {
             *self.unsaid.entry(what).or_default() += count;
         }
+    }
+}
+
+/// Why a bot cannot follow a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unusable {
+    /// The bot has no logic for this kind of move.
+    Kind(LinkKind),
+    /// The bot cannot sprint.
+    Sprint,
+    /// The bot cannot jump again in the air.
+    AirJump,
+    /// The bot loses its route on a link that is more than twice its range long.
+    TooLong,
+    /// An end lies outside Botrix's spatial grid.
+    OutsideGrid,
+    /// The bot would not wait for a bridge or platform to be in place.
+    Floor,
+}
+
+impl From<Skill> for Unusable {
+    fn from(missing: Skill) -> Self {
+        match missing {
+            Skill::Swim => Self::Kind(LinkKind::Swim),
+            Skill::Teleport => Self::Kind(LinkKind::Teleport),
+            Skill::Push => Self::Kind(LinkKind::Push),
+            Skill::BoxClimb => Self::Kind(LinkKind::Climb),
+            Skill::Sprint => Self::Sprint,
+            Skill::AirJump => Self::AirJump,
+        }
+    }
+}
+
+impl fmt::Display for Unusable {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Kind(kind) => kind.name(),
+            Self::Sprint => "sprint",
+            Self::AirJump => "air jump",
+            Self::TooLong => "too long",
+            Self::OutsideGrid => "outside its grid",
+            Self::Floor => "over something that moves",
+        })
     }
 }

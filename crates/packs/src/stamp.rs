@@ -1,20 +1,22 @@
-//! Telling an untouched export from a pack that a person has worked on.
+//! The stamp that tells an untouched export from a pack that a person has edited.
 //!
-//! A stamp is a hash of the level's fingerprint and a checksum, which any edit breaks. Each format has a field of text
-//! with room past its NUL, where no loader looks. RCBot2 saves a pack again once it has worked out visibility, and
-//! keeps only the text of such fields. So there the stamp is part of the author's name, and covers what is kept.
+//! A stamp is a hash of the level's fingerprint, followed by a checksum of the file, which any edit breaks. Each
+//! format has a text field with room after its NUL, where no loader looks. RCBot2, however, saves a pack again once
+//! it has computed visibility, and keeps only the text of such fields. So in an `.rcw` file the stamp is part of the
+//! author's name, and its checksum covers only what RCBot2 keeps.
 
 use std::ops::Range;
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-use crate::bytes::{field, text};
-use crate::rcw::RcwFile;
-use crate::{Pack, nav, rcw, way};
+use crate::formats::STAMP_BYTES;
+use crate::formats::binary::{field_text, text_field};
+use crate::formats::rcw::{self, RcwFile};
+use crate::formats::{nav, way};
+use crate::pack::Pack;
 
-/// Raised by one whenever the same level would give another pack, so that old ones are redone.
+/// Raise this whenever the same level would give a different pack, so that old packs are exported again.
 const REVISION: u64 = 5;
-pub const SIZE: usize = 12;
 const AUTHOR: &str = "Waysmith";
 
 /// Where an existing file came from.
@@ -31,22 +33,21 @@ pub enum PackOrigin {
 }
 
 impl PackOrigin {
-    /// Examines the bytes of a file.
+    /// Reads the stamp in a file's contents, and compares it with a level's fingerprint.
     pub fn of(bytes: &[u8], fingerprint: &str) -> Self {
-        let of_level = |is_same: bool| match is_same && !fingerprint.is_empty() {
-            true => Self::ThisLevel,
-            false => Self::AnotherLevel,
+        let exported = |is_same: bool| {
+            if is_same && !fingerprint.is_empty() { Self::ThisLevel } else { Self::AnotherLevel }
         };
-        if let Some([level, sum]) = places(bytes)
-            && bytes[sum.clone()] == checksum(bytes, &sum)
+        if let Some(stamp) = StampPosition::find(bytes)
+            && bytes[stamp.checksum.clone()] == checksum(bytes, &stamp.checksum)
         {
-            return of_level(bytes[level] == level_hash(fingerprint));
+            return exported(bytes[stamp.level_hash] == level_hash(fingerprint));
         }
         let Ok(Pack::Rcw(pack)) = Pack::read(bytes) else { return Self::Unknown };
-        let [author, editor] = pack.header.people.map(|name| text(&name));
+        let author = field_text(&pack.header.author);
         if author.starts_with(AUTHOR) && author.ends_with(&rcw_checksum(&pack)) {
-            of_level(author == rcw_author(&pack, fingerprint))
-        } else if author == AUTHOR && editor.is_empty() && pack.has_visibility() {
+            exported(author == rcw_author(&pack, fingerprint))
+        } else if author == AUTHOR && field_text(&pack.header.editor).is_empty() && pack.has_visibility() {
             Self::Resaved
         } else {
             Self::Unknown
@@ -54,46 +55,56 @@ impl PackOrigin {
     }
 }
 
-/// Of the two halves, unless the text leaves no room.
-fn places(bytes: &[u8]) -> Option<[Range<usize>; 2]> {
-    let end = way::spare_end(bytes).or_else(|| rcw::spare_end(bytes)).or_else(|| nav::spare_end(bytes))?;
-    (end <= bytes.len() && bytes[end - SIZE - 1] == 0)
-        .then(|| [end - SIZE..end - SIZE / 2, end - SIZE / 2..end])
+/// The byte ranges of a stamp's two halves.
+struct StampPosition {
+    level_hash: Range<usize>,
+    checksum: Range<usize>,
 }
 
-pub fn apply(pack: Pack, bytes: &mut Vec<u8>, fingerprint: &str) {
-    if let Pack::Rcw(mut pack) = pack {
-        pack.header.people[0] = field(&rcw_author(&pack, fingerprint));
-        *bytes = pack.to_bytes();
-    } else if let Some([level, sum]) = places(bytes) {
-        bytes[level].copy_from_slice(&level_hash(fingerprint));
-        let checksum = checksum(bytes, &sum);
-        bytes[sum].copy_from_slice(&checksum);
+impl StampPosition {
+    /// Returns `None` if the field's text leaves no room.
+    fn find(bytes: &[u8]) -> Option<Self> {
+        let end = way::stamp_end(bytes).or_else(|| rcw::stamp_end(bytes)).or_else(|| nav::stamp_end(bytes))?;
+        let (start, middle) = (end - STAMP_BYTES, end - STAMP_BYTES / 2);
+        let has_room = end <= bytes.len() && bytes[start - 1] == 0;
+        has_room.then_some(Self { level_hash: start..middle, checksum: middle..end })
     }
 }
 
-/// The field has room for 31 letters.
+/// Stamps `bytes`, which are those of `pack`.
+pub fn apply(pack: Pack, bytes: &mut Vec<u8>, fingerprint: &str) {
+    if let Pack::Rcw(mut pack) = pack {
+        pack.header.author = text_field(&rcw_author(&pack, fingerprint));
+        *bytes = pack.to_bytes();
+    } else if let Some(stamp) = StampPosition::find(bytes) {
+        bytes[stamp.level_hash].copy_from_slice(&level_hash(fingerprint));
+        let checksum = checksum(bytes, &stamp.checksum);
+        bytes[stamp.checksum].copy_from_slice(&checksum);
+    }
+}
+
+/// The field has room for 31 characters.
 fn rcw_author(pack: &RcwFile, fingerprint: &str) -> String {
     let level = xxh3_64_with_seed(fingerprint.as_bytes(), REVISION) >> 24;
     format!("{AUTHOR} {level:010x}{}", rcw_checksum(pack))
 }
 
 fn rcw_checksum(pack: &RcwFile) -> String {
-    format!("-{:010x}", xxh3_64(&pack.contents()) >> 24)
+    format!("-{:010x}", xxh3_64(&pack.stable_contents()) >> 24)
 }
 
 fn level_hash(fingerprint: &str) -> [u8; 6] {
-    shortened(xxh3_64_with_seed(fingerprint.as_bytes(), REVISION))
+    truncated(xxh3_64_with_seed(fingerprint.as_bytes(), REVISION))
 }
 
-fn checksum(bytes: &[u8], own: &Range<usize>) -> [u8; 6] {
+fn checksum(bytes: &[u8], skipped: &Range<usize>) -> [u8; 6] {
     let mut hash = Xxh3::new();
-    hash.update(&bytes[..own.start]);
-    hash.update(&bytes[own.end..]);
-    shortened(hash.digest())
+    hash.update(&bytes[..skipped.start]);
+    hash.update(&bytes[skipped.end..]);
+    truncated(hash.digest())
 }
 
-fn shortened(hash: u64) -> [u8; 6] {
-    let [short @ .., _, _] = hash.to_le_bytes();
-    short
+fn truncated(hash: u64) -> [u8; 6] {
+    let [low @ .., _, _] = hash.to_le_bytes();
+    low
 }

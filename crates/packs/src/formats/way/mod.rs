@@ -1,0 +1,15 @@
+//! Botrix's `.way` files, in all their variants. Botrix calls a link a path.
+
+mod faults;
+mod file;
+pub mod flags;
+mod graph;
+mod limits;
+mod repair;
+
+pub use file::{Path, Point, WayFile};
+pub(crate) use file::{has_magic, stamp_end};
+pub(crate) use limits::{GRID, MIN_WAYPOINTS};
+pub use limits::numbered_classes;
+
+pub use crate::bot_params::habits;
