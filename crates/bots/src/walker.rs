@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, Level, Link, Mechanism, Need, Place, Ride, Routes,
-    Tag, WaypointId,
+    Activation, Control, DeviceId, DeviceState, Level, Link, Mechanism, Need, Place, Ride, Routes, Tag,
+    WaypointId,
 };
 use waysmith_physics::{Player, UserCommand};
 use waysmith_sim::Simulation;
@@ -80,8 +80,7 @@ impl<'a> Walker<'a, '_> {
 
     /// The links to the nearest of some waypoints, by ways that are open now.
     fn way_to(&self, ends: impl IntoIterator<Item = WaypointId>) -> Option<Vec<&'a Link>> {
-        let is_plain =
-            |link: &Link| !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
+        let is_plain = |link: &Link| !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
         let ways = self.routes.ways([self.at], |link| is_plain(link).then_some(0.0));
         ways.nearest(ends).map(|end| ways.links(end))
     }

@@ -64,7 +64,8 @@ struct StampPosition {
 impl StampPosition {
     /// Returns `None` if the field's text leaves no room.
     fn find(bytes: &[u8]) -> Option<Self> {
-        let end = way::stamp_end(bytes).or_else(|| rcw::stamp_end(bytes)).or_else(|| nav::stamp_end(bytes))?;
+        let end =
+            way::stamp_end(bytes).or_else(|| rcw::stamp_end(bytes)).or_else(|| nav::stamp_end(bytes))?;
         let (start, middle) = (end - STAMP_BYTES, end - STAMP_BYTES / 2);
         let has_room = end <= bytes.len() && bytes[start - 1] == 0;
         has_room.then_some(Self { level_hash: start..middle, checksum: middle..end })

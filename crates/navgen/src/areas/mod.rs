@@ -49,9 +49,18 @@ pub fn assign(
         let [from, to] = [link.from, link.to].map(|end| ground.survey.zones.zone(ground.nodes[end.index()]));
         let is_withheld =
             |need: &Need| matches!(need, Need::Team { .. }) || (from != to && !level.is_met_at_start(need));
-        let is_cut = *is_barred
-            || matches!(link.kind, LinkKind::Teleport | LinkKind::Lift | LinkKind::Climb)
-            || link.needs.iter().any(is_withheld);
+        let separates_areas = match link.kind {
+            LinkKind::Teleport | LinkKind::Lift | LinkKind::Climb => true,
+            LinkKind::Walk
+            | LinkKind::Crouch
+            | LinkKind::Jump
+            | LinkKind::CrouchJump
+            | LinkKind::Drop
+            | LinkKind::Ladder
+            | LinkKind::Swim
+            | LinkKind::Push => false,
+        };
+        let is_cut = *is_barred || separates_areas || link.needs.iter().any(is_withheld);
         regions.link(link.from.index(), link.to.index(), !is_cut);
         let media =
             [link.from, link.to].map(|end| ground.survey.lattice[ground.nodes[end.index()]].spot.medium);

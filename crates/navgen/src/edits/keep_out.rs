@@ -60,7 +60,18 @@ fn body_at(ground_probe: &GroundProbe, spot: &Spot) -> Bounds {
 fn may_cross(level: &Level, link: &Link, region: &Bounds) -> bool {
     let (from, to) = level.ends(link);
     let space = Bounds::around([from, link.technique.via.unwrap_or(to), to]).grown(Vec3::splat(STRAYING));
-    matches!(link.kind, LinkKind::Push | LinkKind::Teleport | LinkKind::Lift) || space.touches(region)
+    let may_stray_far = match link.kind {
+        LinkKind::Push | LinkKind::Teleport | LinkKind::Lift => true,
+        LinkKind::Walk
+        | LinkKind::Crouch
+        | LinkKind::Jump
+        | LinkKind::CrouchJump
+        | LinkKind::Drop
+        | LinkKind::Ladder
+        | LinkKind::Swim
+        | LinkKind::Climb => false,
+    };
+    may_stray_far || space.touches(region)
 }
 
 /// Takes the regions out of the floor.

@@ -23,7 +23,7 @@ pub struct Drawn {
 /// The move that the author says it is.
 fn told(edit: &LinkEdit) -> (LinkKind, Technique) {
     let kind = edit.kind.unwrap_or(if edit.jump_at.is_some() { LinkKind::Jump } else { LinkKind::Walk });
-    let jump_at = edit.jump_at.or(matches!(kind, LinkKind::Jump | LinkKind::CrouchJump).then_some(0.0));
+    let jump_at = edit.jump_at.or(kind.is_jump().then_some(0.0));
     (kind, Technique { jump_at, sprint: edit.sprint, ..Technique::default() })
 }
 

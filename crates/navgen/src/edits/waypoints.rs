@@ -87,7 +87,15 @@ impl Editor<'_, '_> {
                 trips.find_map(|(lift, trip)| prover::verify_ride(field.world(), lift, trip, &from, &to))
             }
             LinkKind::Climb => prover::find_climb(field.world(), field.box_steps(), &from, &to),
-            _ => None,
+            LinkKind::Walk
+            | LinkKind::Crouch
+            | LinkKind::Jump
+            | LinkKind::CrouchJump
+            | LinkKind::Drop
+            | LinkKind::Ladder
+            | LinkKind::Swim
+            | LinkKind::Teleport
+            | LinkKind::Push => None,
         };
         own.or_else(|| self.like(ends, before.technique.via))
     }

@@ -71,7 +71,17 @@ pub fn jumps(mesh: &mut Mesh, LevelBuild { level, nodes, .. }: &LevelBuild) {
         level.links.iter().filter(|link| !link.technique.sprint && link.technique.air_jump_at.is_none())
     {
         let (start, end) = level.ends(link);
-        if matches!(link.kind, LinkKind::Jump | LinkKind::CrouchJump | LinkKind::Drop | LinkKind::Swim)
+        let is_connection = match link.kind {
+            LinkKind::Jump | LinkKind::CrouchJump | LinkKind::Drop | LinkKind::Swim => true,
+            LinkKind::Walk
+            | LinkKind::Crouch
+            | LinkKind::Ladder
+            | LinkKind::Teleport
+            | LinkKind::Push
+            | LinkKind::Lift
+            | LinkKind::Climb => false,
+        };
+        if is_connection
             && let Some(from) = mesh.last_towards(nodes[link.from.index()], end)
             && let Some(to) = mesh.last_towards(nodes[link.to.index()], start)
             && (link.kind != LinkKind::Swim || !are_joined(mesh, nodes[link.from.index()], to))

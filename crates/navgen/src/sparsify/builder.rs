@@ -1,16 +1,13 @@
 //! The graph while it is being drawn, with the questions that every step asks of it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::Itertools;
 use petgraph::stable_graph::{NodeIndex, StableDiGraph};
 use petgraph::visit::EdgeRef;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
-use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_level::LinkKind;
+use rustc_hash::FxHashSet;
+use waysmith_level::{LinkKind, RouteSearch, Skill};
 use waysmith_physics::StateAssignment;
 use waysmith_sim::{
     BoxStep, GroundProbe, JumpEnvelope, MapWorld, Medium, MoveEffort, Proof, Spot, dynamic_states, prover,
@@ -215,21 +212,28 @@ impl<'a> GraphBuilder<'a> {
 
     /// Whether the simplest bot can make a move unharmed.
     pub fn is_plain(&self, from: &Spot, to: &Spot, proof: &Proof) -> bool {
-        let technique = &proof.technique;
-        let is_long_fall = !matches!(proof.kind, LinkKind::Ladder | LinkKind::Lift)
-            && from.position.z - to.position.z > self.easy_fall;
-        !matches!(proof.kind, LinkKind::Swim | LinkKind::Teleport | LinkKind::Push | LinkKind::Climb)
+        let is_long_fall = proof.kind.can_fall() && from.position.z - to.position.z > self.easy_fall;
+        Skill::needed_for(proof.kind, &proof.technique).next().is_none()
             && (proof.kind.is_on_foot() || (proof.damage == 0 && !is_long_fall))
-            && !technique.sprint
-            && technique.air_jump_at.is_none()
     }
 
     /// The length of a link, with a surcharge for what is slow or risky.
     pub fn cost(from: &Spot, to: &Spot, proof: &Proof) -> f32 {
-        match (proof.kind, proof.technique.via) {
-            (LinkKind::Teleport, Some(via)) => from.position.distance(via) + SPACING,
-            (LinkKind::Crouch, _) => 1.5 * from.distance(to),
-            _ => from.distance(to) + 8.0 * proof.damage as f32,
+        match proof.kind {
+            LinkKind::Teleport if let Some(via) = proof.technique.via => {
+                from.position.distance(via) + SPACING
+            }
+            LinkKind::Crouch => 1.5 * from.distance(to),
+            LinkKind::Walk
+            | LinkKind::Jump
+            | LinkKind::CrouchJump
+            | LinkKind::Drop
+            | LinkKind::Ladder
+            | LinkKind::Swim
+            | LinkKind::Teleport
+            | LinkKind::Push
+            | LinkKind::Lift
+            | LinkKind::Climb => from.distance(to) + 8.0 * proof.damage as f32,
         }
     }
 
@@ -243,10 +247,12 @@ impl<'a> GraphBuilder<'a> {
         given: &StateAssignment,
     ) -> bool {
         let goal = &self.graph[to].spot;
-        let mut best = FxHashMap::default();
-        // Floats that are not negative sort as their bits do.
-        let mut open = BinaryHeap::from([Reverse((0, 0f32.to_bits(), from))]);
-        while let Some(Reverse((_, spent, at))) = open.pop() {
+        // A teleport may lie ahead, and then the straight distance is no lower bound.
+        let may_teleport = matches!(using, Using::NoBox | Using::Anything);
+        let mut search = RouteSearch::sparse().with_max_cost(limit);
+        search.start_at(from.index(), ());
+        while let Some((node, spent)) = search.settle() {
+            let at = PointId::new(node);
             if at == to {
                 return true;
             }
@@ -259,17 +265,10 @@ impl<'a> GraphBuilder<'a> {
                     Using::NoBox => proof.kind != LinkKind::Climb,
                     Using::Anything => true,
                 };
-                let spent = f32::from_bits(spent) + Self::cost(here, next, proof);
-                // A teleport may lie ahead, and then the distance left says nothing.
-                let estimate = spent
-                    + if matches!(using, Using::NoBox | Using::Anything) { 0.0 } else { next.distance(goal) };
-                if is_allowed
-                    && given.implies(&proof.needs)
-                    && estimate <= limit
-                    && best.get(&edge.target()).is_none_or(|known| spent < *known)
-                {
-                    best.insert(edge.target(), spent);
-                    open.push(Reverse((estimate.to_bits(), spent.to_bits(), edge.target())));
+                if is_allowed && given.implies(&proof.needs) {
+                    let cost = spent + Self::cost(here, next, proof);
+                    let heuristic = if may_teleport { 0.0 } else { next.distance(goal) };
+                    search.relax_with_heuristic(edge.target().index(), cost, heuristic, ());
                 }
             }
         }

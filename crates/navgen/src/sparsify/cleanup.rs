@@ -35,10 +35,18 @@ fn handed_over(draft: &GraphBuilder, old: PointId, heir: PointId) -> Option<Vec<
         graph.edges_directed(old, Direction::Incoming).map(|edge| (edge.source(), heir, *edge.weight()));
     let reprove = |(from, to, before): (PointId, PointId, Proof)| {
         let (a, b) = (&graph[from].spot, &graph[to].spot);
-        let proof = match before.kind.is_on_foot() {
-            true => prover::find_walk(world, a, b).filter(|proof| proof.scraped <= before.scraped),
-            false if matches!(before.kind, LinkKind::Lift | LinkKind::Climb) => None,
-            false => prover::find_move(world, a, b, before.technique.via, MoveEffort::Plain),
+        let proof = match before.kind {
+            LinkKind::Walk | LinkKind::Crouch => {
+                prover::find_walk(world, a, b).filter(|proof| proof.scraped <= before.scraped)
+            }
+            LinkKind::Lift | LinkKind::Climb => None,
+            LinkKind::Jump
+            | LinkKind::CrouchJump
+            | LinkKind::Drop
+            | LinkKind::Ladder
+            | LinkKind::Swim
+            | LinkKind::Teleport
+            | LinkKind::Push => prover::find_move(world, a, b, before.technique.via, MoveEffort::Plain),
         }?;
         let is_as_good = proof.kind.is_on_foot() == before.kind.is_on_foot()
             && proof.damage <= before.damage

@@ -1,14 +1,11 @@
 //! Dropping waypoints that cannot be reached, and toeholds and helpers that no good route uses.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use glam::Vec3;
 use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
 use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
-use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_level::LinkKind;
+use rustc_hash::FxHashSet;
+use waysmith_level::{LinkKind, RouteSearch};
 
 use super::builder::{GraphBuilder, PointId};
 use crate::anchors::{Anchor, Purpose};
@@ -82,22 +79,25 @@ fn mark_stepping_stones(
     with_conditions: bool,
     is_needed: &mut [bool],
 ) -> bool {
-    let (graph, given, mut met_condition) = (&draft.graph, draft.zones.needs(draft.graph[start].node), false);
-    let mut best: FxHashMap<PointId, (f32, PointId)> = FxHashMap::from_iter([(start, (0.0, start))]);
-    // The flag says that the route so far has stepping stones only; the search ends with the last such.
-    let mut open = BinaryHeap::from([Reverse((0, start, true))]);
-    let mut on_stones = 1;
-    while let Some(Reverse((cost, at, is_on_stones))) = open.pop().filter(|_| on_stones > 0) {
-        on_stones -= usize::from(is_on_stones);
-        if f32::from_bits(cost) > best[&at].0 {
-            continue;
-        }
+    let graph = &draft.graph;
+    let given = draft.zones.needs(graph[start].node);
+    let mut met_condition = false;
+    // Each route carries whether it has stepping stones only. The search ends with the dearest that does.
+    let mut search = RouteSearch::sparse();
+    search.start_at(start.index(), true);
+    let mut dearest_on_stones = 0.0;
+    while let Some((node, spent)) = search.settle()
+        && spent <= dearest_on_stones
+    {
+        let at = PointId::new(node);
+        let is_on_stones = search.data(node) == Some(&true);
         let has_arrived = at != start && graph[at].is_essential;
         if has_arrived && is_on_stones {
-            let back =
-                std::iter::successors(Some(at), |id| Some(best[id].1).filter(|before| *before != start));
-            back.for_each(|id| is_needed[id.index()] = true);
+            for stone in search.path_back(node).filter(|stone| *stone != start.index()) {
+                is_needed[stone] = true;
+            }
         }
+        let stays_on_stones = is_on_stones && !has_arrived;
         for edge in graph.edges(at) {
             let (from, to, proof) = (&graph[at], &graph[edge.target()], edge.weight());
             let has_condition = proof.kind == LinkKind::Climb || !given.implies(&proof.needs);
@@ -108,12 +108,9 @@ fn mark_stepping_stones(
             let is_toehold = !to.is_essential && !draft.clearance.is_firm(to.node);
             let surcharge = if is_toehold { TOEHOLD_SURCHARGE } else { 1.0 }
                 * if draft.is_plain(&from.spot, &to.spot, proof) { 1.0 } else { HARD_SURCHARGE };
-            let cost = f32::from_bits(cost) + GraphBuilder::cost(&from.spot, &to.spot, proof) * surcharge;
-            if best.get(&edge.target()).is_none_or(|(known, _)| cost < *known) {
-                best.insert(edge.target(), (cost, at));
-                let stays_on_stones = is_on_stones && !has_arrived;
-                on_stones += usize::from(stays_on_stones);
-                open.push(Reverse((cost.to_bits(), edge.target(), stays_on_stones)));
+            let cost = spent + GraphBuilder::cost(&from.spot, &to.spot, proof) * surcharge;
+            if search.relax(edge.target().index(), cost, stays_on_stones) && stays_on_stones {
+                dearest_on_stones = cost.max(dearest_on_stones);
             }
         }
     }

@@ -33,6 +33,7 @@ impl<'a> FloorIndex<'a> {
     /// The index of the patch that a player stands on, or else of the nearest that is close by.
     pub fn under(&self, feet: Vec3) -> Option<usize> {
         let distance = |index: usize| self.patches[index].nearest(feet.truncate()).distance(feet);
-        self.around(feet, Vec3::splat(SEARCH_DISTANCE)).min_by_key(|&index| (distance(index).to_bits(), index))
+        self.around(feet, Vec3::splat(SEARCH_DISTANCE))
+            .min_by_key(|&index| (distance(index).to_bits(), index))
     }
 }

@@ -50,7 +50,12 @@ impl<'a> LinkTranslator<'a> {
             starts_at_rest: match kind {
                 LinkKind::Ladder | LinkKind::Swim => false,
                 LinkKind::Walk | LinkKind::Crouch | LinkKind::Drop => scrapes,
-                LinkKind::Jump | LinkKind::CrouchJump | LinkKind::Teleport | LinkKind::Push | LinkKind::Lift | LinkKind::Climb => true,
+                LinkKind::Jump
+                | LinkKind::CrouchJump
+                | LinkKind::Teleport
+                | LinkKind::Push
+                | LinkKind::Lift
+                | LinkKind::Climb => true,
             },
             mover: ride.map(|ride| ride.device),
             press: ride.and_then(|ride| self.press_at(link.from, ride.device, &ride.buttons)),
@@ -117,9 +122,10 @@ impl<'a> LinkTranslator<'a> {
     fn can_ride(&self, link: &Link) -> bool {
         let Some(ride) = &link.ride else { return false };
         let (from, to) = self.level.ends(link);
-        let is_touched = |trigger: &u32| self.level.triggers[*trigger as usize].by.contains(&Activation::Touch);
-        let can_start =
-            self.press_at(link.from, ride.device, &ride.buttons).is_some() || ride.triggers.iter().any(is_touched);
+        let is_touched =
+            |trigger: &u32| self.level.triggers[*trigger as usize].by.contains(&Activation::Touch);
+        let can_start = self.press_at(link.from, ride.device, &ride.buttons).is_some()
+            || ride.triggers.iter().any(is_touched);
         let is_in_place = link.needs.iter().all(|need| self.level.is_met_at_start(need));
         can_start && is_in_place && from.xy().distance(to.xy()) <= MAX_RIDE_OFFSET && !self.bot.solves_puzzles
     }
@@ -138,7 +144,8 @@ impl<'a> LinkTranslator<'a> {
             trigger.by.contains(&Activation::Touch)
                 && (link.touches.contains(index) || trigger.waypoints.contains(&link.from))
         };
-        press.is_some_and(|press| press.button.is_some() || !door.locked) || door.triggers.iter().any(is_touched)
+        press.is_some_and(|press| press.button.is_some() || !door.locked)
+            || door.triggers.iter().any(is_touched)
     }
 
     /// How a bot at a waypoint activates a mover: by one of its buttons, or by using the mover itself.

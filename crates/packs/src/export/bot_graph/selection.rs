@@ -130,7 +130,12 @@ fn risky_links(graph: &BotGraph, bot: &BotAbilities) -> Vec<EdgeIndex> {
         let link = edge.weight();
         let offset = graph[edge.target()].position - graph[edge.source()].position;
         let is_long_fall = link.kind.can_fall() && -offset.z >= bot.safe_fall.max(offset.xy().length());
-        if link.is_blocked || link.damage > 0 || is_long_fall || link.is_unreliable || offset.length() > bot.range {
+        if link.is_blocked
+            || link.damage > 0
+            || is_long_fall
+            || link.is_unreliable
+            || offset.length() > bot.range
+        {
             risky.push((link.is_blocked, link.damage, offset.length() as u32, edge.id()));
         }
     }
@@ -153,7 +158,8 @@ fn without_redundant_risks(graph: &BotGraph, bot: &BotAbilities) -> BotGraph {
 
 /// Drops each risky link that only serves a small dead end with no spawn or pickup, along with that dead end.
 fn without_risky_dead_ends(level: &Level, mut graph: BotGraph, bot: &BotAbilities) -> BotGraph {
-    let count_destinations = |graph: &BotGraph| count_waypoints(level, graph, |it| it.is_spawn() || it.is_pickup());
+    let count_destinations =
+        |graph: &BotGraph| count_waypoints(level, graph, |it| it.is_spawn() || it.is_pickup());
     // Edge indices change as the graph shrinks, and these ends do not.
     let risky = Vec::from_iter(risky_links(&graph, bot).into_iter().map(|edge| graph[edge].ends));
     for ends in risky {

@@ -33,5 +33,7 @@ fn copy_visibility(level: &Level, graph: &BotGraph, file: &mut WayFile) {
     }
     let itself = (0..level.waypoints.len()).map(|index| (index, index));
     let pairs = level.sight_pairs().map(|(a, b)| (a.index(), b.index())).chain(itself);
-    file.set_visibility(pairs.flat_map(|(a, b)| iproduct!(&nodes_of[a], &nodes_of[b]).map(|(a, b)| [*a, *b])));
+    file.set_visibility(
+        pairs.flat_map(|(a, b)| iproduct!(&nodes_of[a], &nodes_of[b]).map(|(a, b)| [*a, *b])),
+    );
 }

@@ -69,10 +69,12 @@ pub fn make_sides_nearest(level: &Level, numbers: &EntityNumbers, graph: &mut Bo
                 removed.push(id);
             } else {
                 let (lowest, highest) = height_range(level, &graph[id]);
-                graph[id].position.z = if door.origin.z > lowest.midpoint(highest) { lowest } else { highest };
+                graph[id].position.z =
+                    if door.origin.z > lowest.midpoint(highest) { lowest } else { highest };
             }
         }
-        *graph = graph.filter_map(|id, node| (!removed.contains(&id)).then_some(*node), |_, link| Some(*link));
+        *graph =
+            graph.filter_map(|id, node| (!removed.contains(&id)).then_some(*node), |_, link| Some(*link));
     }
 }
 
@@ -102,6 +104,7 @@ pub fn report_doors(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, re
         report.doors += 1;
         report.doors_left_shut += usize::from(links.all(|link| link.is_blocked));
         let has_nearer_node = |sides| !nearer_nodes(graph, door.origin, sides).is_empty();
-        report.doors_bound_amiss += usize::from(side_nodes(graph, numbers, door).is_some_and(has_nearer_node));
+        report.doors_bound_amiss +=
+            usize::from(side_nodes(graph, numbers, door).is_some_and(has_nearer_node));
     }
 }

@@ -32,8 +32,9 @@ pub fn to_file(level: &Level, numbers: &EntityNumbers, graph: &BotGraph) -> WayF
     let points = Vec::from_iter(graph.node_indices().map(|id| encode_node(level, numbers, graph, id)));
     let paths_from = |from: NodeIndex| {
         let start = &points[from.index()];
-        let mut paths =
-            Vec::from_iter(graph.edges(from).map(|edge| encode_link(numbers, edge.weight(), start, edge.target())));
+        let mut paths = Vec::from_iter(
+            graph.edges(from).map(|edge| encode_link(numbers, edge.weight(), start, edge.target())),
+        );
         paths.sort_by_key(|path| path.target);
         paths
     };
@@ -54,7 +55,8 @@ fn encode_node(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, id: Nod
             WaypointMark::WithArgument(purpose, bits, argument) => candidates.push((purpose, bits, argument)),
         }
     }
-    let (bits, argument) = candidates.into_iter().min().map_or((0, 0), |(_, bits, argument)| (bits, argument));
+    let (bits, argument) =
+        candidates.into_iter().min().map_or((0, 0), |(_, bits, argument)| (bits, argument));
     Point { position: node.position.into(), flags: flags | bits, area: 0, argument }
 }
 
@@ -88,14 +90,27 @@ fn mark_for_tag(level: &Level, numbers: &EntityNumbers, tag: &Tag) -> Option<Way
         Tag::Claimed { claim, aim: None } => Flags(bit_of(claim)),
         Tag::HealthCharger { aim } => WithArgument(Purpose::Charger, point::HEALTH_CHARGER, encode_aim(aim)),
         Tag::ArmorCharger { aim } => WithArgument(Purpose::Charger, point::ARMOR_CHARGER, encode_aim(aim)),
-        Tag::Button { button, aim, .. } => WithArgument(Purpose::Button, point::BUTTON, for_button(button, aim)),
+        Tag::Button { button, aim, .. } => {
+            WithArgument(Purpose::Button, point::BUTTON, for_button(button, aim))
+        }
         Tag::SeeButton { button, aim, .. } => {
             WithArgument(Purpose::ShotOrUnproved, point::SEE_BUTTON, for_button(button, aim))
         }
-        Tag::Claimed { claim, aim: Some(aim) } => WithArgument(Purpose::ShotOrUnproved, bit_of(claim), encode_aim(aim)),
+        Tag::Claimed { claim, aim: Some(aim) } => {
+            WithArgument(Purpose::ShotOrUnproved, bit_of(claim), encode_aim(aim))
+        }
         Tag::Sniper { aim } => WithArgument(Purpose::Vantage, point::SNIPER, in_both_halves(encode_aim(aim))),
         Tag::Camper { aim } => WithArgument(Purpose::Vantage, point::CAMPER, in_both_halves(encode_aim(aim))),
-        Tag::Spawn { .. } | Tag::Item { .. } | Tag::Objective { .. } | Tag::Exit { .. } | Tag::Goal | Tag::Trigger { .. } | Tag::Box { .. } | Tag::Wait { .. } | Tag::Crouch | Tag::Water => return None,
+        Tag::Spawn { .. }
+        | Tag::Item { .. }
+        | Tag::Objective { .. }
+        | Tag::Exit { .. }
+        | Tag::Goal
+        | Tag::Trigger { .. }
+        | Tag::Box { .. }
+        | Tag::Wait { .. }
+        | Tag::Crouch
+        | Tag::Water => return None,
     })
 }
 

@@ -23,7 +23,8 @@ pub fn pad(graph: &mut BotGraph, is_reserved: impl Fn(Vec3) -> bool) -> usize {
     {
         split_walk(graph, a, b);
     }
-    let (free, reserved): (Vec<_>, Vec<_>) = graph.node_indices().partition(|id| !is_reserved(graph[*id].position));
+    let (free, reserved): (Vec<_>, Vec<_>) =
+        graph.node_indices().partition(|id| !is_reserved(graph[*id].position));
     let originals = if free.is_empty() { reserved } else { free };
     for original in originals.into_iter().cycle().take(MIN_WAYPOINTS.saturating_sub(graph.node_count())) {
         duplicate_node(graph, original);
@@ -35,7 +36,10 @@ fn is_plain_walk(link: &BotLink) -> bool {
     link.kind == LinkKind::Walk && link.mover.is_none() && !link.breaks && !link.starts_at_rest
 }
 
-fn longest_splittable_walk(graph: &BotGraph, is_reserved: impl Fn(Vec3) -> bool) -> Option<(NodeIndex, NodeIndex)> {
+fn longest_splittable_walk(
+    graph: &BotGraph,
+    is_reserved: impl Fn(Vec3) -> bool,
+) -> Option<(NodeIndex, NodeIndex)> {
     let splittable = graph.edge_references().filter_map(|edge| {
         let start = graph[edge.source()].position;
         let offset = graph[edge.target()].position - start;

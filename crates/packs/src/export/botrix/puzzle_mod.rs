@@ -77,7 +77,8 @@ fn find_rooms(level: &Level, numbers: &EntityNumbers, graph: &BotGraph) -> Vec<P
     let mut rooms = Vec::new();
     for nodes in kosaraju_scc(&open_links) {
         let goal_area = nodes.iter().find(|id| Some(graph[**id].waypoint) == goal).map(area_of);
-        let commonest = nodes.iter().map(area_of).counts().into_iter().max_by_key(|(area, count)| (*count, *area));
+        let commonest =
+            nodes.iter().map(area_of).counts().into_iter().max_by_key(|(area, count)| (*count, *area));
         let level_area = goal_area.or(commonest.map(|(area, _)| area)).unwrap_or(0);
         rooms.push(PlannerRoom { has_goal: goal_area.is_some(), level_area, name: String::new(), nodes });
     }
@@ -133,13 +134,17 @@ fn mark_buttons(
     file: &mut WayFile,
     report: &mut ExportReport,
 ) {
-    const OTHER_AIMED_FLAGS: u16 = point::CAMPER | point::SNIPER | point::HEALTH_CHARGER | point::ARMOR_CHARGER;
+    const OTHER_AIMED_FLAGS: u16 =
+        point::CAMPER | point::SNIPER | point::HEALTH_CHARGER | point::ARMOR_CHARGER;
     let groups = button_spots(level, graph)
         .into_iter()
         .into_group_map_by(|spot| (spot.flag, spot.button, file.points[spot.node].area));
-    for ((flag, button, _), spots) in groups.into_iter().sorted_by_key(|(key, spots)| (key.0, spots.len(), *key)) {
+    for ((flag, button, _), spots) in
+        groups.into_iter().sorted_by_key(|(key, spots)| (key.0, spots.len(), *key))
+    {
         let number = numbers.of(level.buttons[button as usize].device);
-        let is_free = |spot: &&ButtonSpot| file.points[spot.node].flags & (point::BUTTON | point::SEE_BUTTON) == 0;
+        let is_free =
+            |spot: &&ButtonSpot| file.points[spot.node].flags & (point::BUTTON | point::SEE_BUTTON) == 0;
         if number != 0
             && let Some(spot) = spots.iter().find(is_free)
         {
@@ -192,8 +197,9 @@ fn report_planner_limits(level: &Level, file: &WayFile, report: &mut ExportRepor
     report.add_unsupported("areas that are all doorway, in which the planner hangs", areas - areas_with_room);
 
     let range = habits(&level.player).item_range;
-    let is_near_waypoint =
-        |button: &&Control| file.points.iter().any(|it| button.label.position.distance(it.position.into()) < range);
+    let is_near_waypoint = |button: &&Control| {
+        file.points.iter().any(|it| button.label.position.distance(it.position.into()) < range)
+    };
     let only_shot = level.buttons.iter().filter(|button| button.by == [Activation::Shoot]);
     report.add_unsupported(
         "buttons to shoot that lie so near a waypoint that bots will push them",

@@ -53,7 +53,8 @@ pub fn export(
     if let Some(first) = places.first_mut() {
         first.0.extend([0; STAMP_BYTES]);
     }
-    let file = NavFile::new(layout, level.map_size.unwrap_or(0), places.into_iter().collect(), areas, ladders);
+    let file =
+        NavFile::new(layout, level.map_size.unwrap_or(0), places.into_iter().collect(), areas, ladders);
     Ok((file, report_losses(level)))
 }
 
@@ -105,10 +106,12 @@ fn mark_jump_areas(level: &Level, areas: &mut [Area]) {
 fn to_nav_ladder(level: &Level, ladder: &Ladder, id: u32) -> NavLadder {
     let [bottom, top] = ladder.patches;
     let facing = Vec2::from(ladder.facing.map(f32::from));
-    let landing = level.floor[top as usize].nearest(ladder.top.truncate() - facing * level.player.width / 2.0);
+    let landing =
+        level.floor[top as usize].nearest(ladder.top.truncate() - facing * level.player.width / 2.0);
     let to_landing = (landing - ladder.top).truncate();
     // Forward, left or right, as seen by the climber, who faces the wall.
-    let slot = if to_landing.dot(facing) <= 0.0 { 0 } else { 1 + usize::from(facing.perp_dot(to_landing) > 0.0) };
+    let slot =
+        if to_landing.dot(facing) <= 0.0 { 0 } else { 1 + usize::from(facing.perp_dot(to_landing) > 0.0) };
     let mut top_areas = [0; 4];
     top_areas[slot] = top + 1;
     NavLadder {
@@ -125,7 +128,12 @@ fn to_nav_ladder(level: &Level, ladder: &Ladder, id: u32) -> NavLadder {
 }
 
 /// Removes the areas that the graph does not cover, and the ladders and connections that lead to those.
-fn keep_covered(graph: &WaypointGraph, floor: &FloorIndex, areas: &mut Vec<Area>, ladders: &mut Vec<NavLadder>) {
+fn keep_covered(
+    graph: &WaypointGraph,
+    floor: &FloorIndex,
+    areas: &mut Vec<Area>,
+    ladders: &mut Vec<NavLadder>,
+) {
     let nodes = &graph.stations;
     let middles = graph.legs.iter().map(|edge| nodes[edge.ends[0]].feet.midpoint(nodes[edge.ends[1]].feet));
     let mut is_covered = vec![false; areas.len() + 1];
@@ -163,7 +171,9 @@ fn report_losses(level: &Level) -> ExportReport {
         let cause = if link.kind == LinkKind::Lift {
             Some(Unusable::Kind(link.kind))
         } else {
-            Skill::needed_for(link.kind, &link.technique).find(|skill| *skill != Skill::Swim).map(Unusable::from)
+            Skill::needed_for(link.kind, &link.technique)
+                .find(|skill| *skill != Skill::Swim)
+                .map(Unusable::from)
         };
         if let Some(cause) = cause {
             *report.unusable_links.entry(cause).or_default() += 1;

@@ -36,7 +36,11 @@ pub fn add_hiding_spots(level: &Level, floor: &FloorIndex, layout: Layout, areas
         let area = &mut areas[patch];
         if area.hiding_spots.0.len() < usize::from(u8::MAX) {
             let flags = HidingSpot::IN_COVER | if is_for_sniping { HidingSpot::GOOD_FOR_SNIPING } else { 0 };
-            area.hiding_spots.0.push(HidingSpot { id, position: level.floor[patch].nearest(point).into(), flags });
+            area.hiding_spots.0.push(HidingSpot {
+                id,
+                position: level.floor[patch].nearest(point).into(),
+                flags,
+            });
         }
         if is_for_sniping && layout == Layout::TeamFortress {
             area.tf2_attributes |= TF2_SNIPER_SPOT;
@@ -60,7 +64,8 @@ pub fn add_earliest_occupy_times(level: &Level, floor: &FloorIndex, areas: &mut 
     for (slot, team) in [2, 3].into_iter().enumerate() {
         // One extra node leads to all of the team's spawns at no cost.
         let start = graph.add_node(());
-        let is_team_spawn = |tag: &Tag| matches!(tag, Tag::Spawn { team: only, .. } if only.is_none_or(|it| it == team));
+        let is_team_spawn =
+            |tag: &Tag| matches!(tag, Tag::Spawn { team: only, .. } if only.is_none_or(|it| it == team));
         let spawns = level.waypoints.iter().filter(|waypoint| waypoint.tags.iter().any(is_team_spawn));
         for patch in spawns.filter_map(|spawn| floor.under(spawn.position)) {
             graph.add_edge(start, NodeIndex::new(patch), 0.0);

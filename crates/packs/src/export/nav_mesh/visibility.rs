@@ -46,7 +46,8 @@ pub fn add_lists(level: &Level, areas: &mut [Area]) {
             let furthest = (high - min).max(max - low).length();
             let is_untested =
                 lacks_viewpoints || viewpoints[*other].is_empty() || furthest >= UNTESTED_DISTANCES.start;
-            nearest < UNTESTED_DISTANCES.end && (is_untested || viewpoints[*other].iter().any(|it| is_seen[*it]))
+            nearest < UNTESTED_DISTANCES.end
+                && (is_untested || viewpoints[*other].iter().any(|it| is_seen[*it]))
         };
         let first = members[0];
         areas[first].visible =
@@ -64,7 +65,8 @@ fn bounds_of(area: &Area) -> [Vec3; 2] {
 
 /// For each area's bounds, the indices of the waypoints that are near them.
 fn viewpoints(level: &Level, bounds: &[[Vec3; 2]]) -> Vec<Vec<usize>> {
-    let points = level.waypoints.iter().enumerate().map(|(id, it)| GeomWithData::new(it.position.to_array(), id));
+    let points =
+        level.waypoints.iter().enumerate().map(|(id, it)| GeomWithData::new(it.position.to_array(), id));
     let tree = RTree::bulk_load(points.collect());
     let near = |[min, max]: &[Vec3; 2]| {
         let around = AABB::from_corners((min - VIEWPOINT_DISTANCE).into(), (max + VIEWPOINT_DISTANCE).into());

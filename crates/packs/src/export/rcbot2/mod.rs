@@ -93,7 +93,8 @@ impl<'a> NodeEncoder<'a> {
         if incoming().any(|link| link.is_blocked) {
             encoded.claims.insert(NodeFlag::OpensLater);
         }
-        let is_plain = |link: &BotLink| link.kind == LinkKind::Walk && link.mover.is_none() && !link.starts_at_rest;
+        let is_plain =
+            |link: &BotLink| link.kind == LinkKind::Walk && link.mover.is_none() && !link.starts_at_rest;
         if marks.is_empty() && !node.is_added && incoming().chain(outgoing()).all(is_plain) {
             encoded.radius = (self.clearance(waypoint.position) / 2.0).floor().min(MAX_RADIUS);
         }

@@ -40,7 +40,10 @@ pub fn sparsify(graph: &mut WaypointGraph) -> Result<usize, PackError> {
         for &node in &order {
             // Only the last pass removes nodes with flags.
             let is_removable = graph.stations[node].claims.is_empty() || max_distance == f32::MAX;
-            if left > RCBOT2_MAX_WAYPOINTS && is_removable && remover.try_remove(node, max_detour, max_distance) {
+            if left > RCBOT2_MAX_WAYPOINTS
+                && is_removable
+                && remover.try_remove(node, max_detour, max_distance)
+            {
                 left -= 1;
             }
         }

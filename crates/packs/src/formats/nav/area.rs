@@ -137,7 +137,8 @@ impl Area {
 
     /// The point of the area that is nearest to `point`, as seen from above.
     pub fn nearest(&self, point: Vec2) -> Vec3 {
-        let heights = [self.north_west[2], self.north_east_height, self.south_east[2], self.south_west_height];
+        let heights =
+            [self.north_west[2], self.north_east_height, self.south_east[2], self.south_west_height];
         on_rectangle(self.span(), heights, point)
     }
 

@@ -57,7 +57,9 @@ impl NavFile {
             "an area has no width or no depth",
         );
         faults.add_for(
-            self.ids_where(|area| area.neighbours().any(|(_, id)| id == area.id) || !area.neighbours().all_unique()),
+            self.ids_where(|area| {
+                area.neighbours().any(|(_, id)| id == area.id) || !area.neighbours().all_unique()
+            }),
             Minor,
             "a connection leads to its own area, or is there twice",
         );
@@ -76,7 +78,8 @@ impl NavFile {
             "an area lists a ladder or a visible area that does not exist",
         );
         let is_unconnected = |ladder: &&NavLadder| {
-            !area_ids.contains(&ladder.bottom_area) || !ladder.top_areas[..3].iter().any(|id| area_ids.contains(id))
+            !area_ids.contains(&ladder.bottom_area)
+                || !ladder.top_areas[..3].iter().any(|id| area_ids.contains(id))
         };
         let unconnected = self.ladders.iter().filter(is_unconnected).map(|ladder| ladder.id).join(", ");
         if !unconnected.is_empty() {

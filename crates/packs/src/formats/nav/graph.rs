@@ -113,7 +113,12 @@ impl MeshGraphBuilder {
     }
 
     /// Joins the middles of two areas: through their portal if they are level, or else by a jump or a drop.
-    fn add_connection(&mut self, [from, to]: [usize; 2], [from_area, to_area]: [&Area; 2], player: &PlayerSize) {
+    fn add_connection(
+        &mut self,
+        [from, to]: [usize; 2],
+        [from_area, to_area]: [&Area; 2],
+        player: &PlayerSize,
+    ) {
         let Crossing { ends: [near, far], outwards, .. } = from_area.crossing(to_area);
         let gap = near.truncate().distance(far.truncate());
         if (far.z - near.z).abs() <= STEP_HEIGHT && gap <= player.width {
@@ -127,7 +132,8 @@ impl MeshGraphBuilder {
             self.add_walk(portal, to, to_area);
             return;
         }
-        let beside = |area: &Area, edge: Vec3, by: f32| node_on(area, area.nearest(edge.truncate() + outwards * by));
+        let beside =
+            |area: &Area, edge: Vec3, by: f32| node_on(area, area.nearest(edge.truncate() + outwards * by));
         let is_drop = far.z < near.z && gap <= 2.0 * player.width;
         let run_up = if far.z > near.z + STEP_HEIGHT { 1.25 * player.width } else { 0.25 * player.width };
         let start = self.add_node(beside(from_area, near, -run_up));

@@ -23,9 +23,10 @@ impl NavFile {
     /// An area for each node of the repair. The donor's get new ids.
     fn repaired_areas(&self, donor: &Self, repair: &GraphRepair) -> Vec<Area> {
         // In reverse, so that the first of two areas with one id counts.
-        let [originals, donated] =
-            [self, donor].map(|file| FxHashMap::from_iter(file.areas.iter().rev().map(|area| (area.id, area))));
-        let mut last_id = self.areas.iter().map(|area| area.id).filter(|id| *id < u32::MAX / 2).max().unwrap_or(0);
+        let [originals, donated] = [self, donor]
+            .map(|file| FxHashMap::from_iter(file.areas.iter().rev().map(|area| (area.id, area))));
+        let mut last_id =
+            self.areas.iter().map(|area| area.id).filter(|id| *id < u32::MAX / 2).max().unwrap_or(0);
         let mut areas = Vec::new();
         for [original_id, donor_id] in &repair.points {
             if let Some(id) = original_id {
@@ -66,7 +67,12 @@ impl NavFile {
                     donor.ladders.iter().find(|it| it.bottom_area == bottom && it.top_areas.contains(&top))
             {
                 let id = ladders.iter().map(|it| it.id.saturating_add(1)).max().unwrap_or(1);
-                ladders.push(NavLadder { id, bottom_area: ids[0], top_areas: [ids[1], 0, 0, 0], ..ladder.clone() });
+                ladders.push(NavLadder {
+                    id,
+                    bottom_area: ids[0],
+                    top_areas: [ids[1], 0, 0, 0],
+                    ..ladder.clone()
+                });
                 areas[from].ladders[0].0.push(id);
                 areas[to].ladders[1].0.push(id);
             }
@@ -102,7 +108,9 @@ impl NavFile {
                 path.spots.0.retain(|(id, _)| spot_ids.contains(id));
             }
             for approaches in [&mut area.approaches, &mut area.legacy_approaches] {
-                approaches.0.retain(|&(id, (before, _), (after, _))| [id, before, after].into_iter().all(is_valid));
+                approaches
+                    .0
+                    .retain(|&(id, (before, _), (after, _))| [id, before, after].into_iter().all(is_valid));
             }
         }
     }

@@ -22,14 +22,17 @@ impl RcwFile {
             Corrupt,
             "a position is no number, or lies outside any map",
         );
-        let is_missing = |id: &u32| self.waypoints.get(*id as usize).is_none_or(|waypoint| waypoint.used == 0);
+        let is_missing =
+            |id: &u32| self.waypoints.get(*id as usize).is_none_or(|waypoint| waypoint.used == 0);
         faults.add_for(
             self.ids_where(|waypoint, _| waypoint.links.0.iter().any(is_missing)),
             Minor,
             "a link leads to no waypoint, and RCBot2 drops it",
         );
         faults.add_for(
-            self.ids_where(|waypoint, id| waypoint.links.0.contains(&id) || !waypoint.links.0.iter().all_unique()),
+            self.ids_where(|waypoint, id| {
+                waypoint.links.0.contains(&id) || !waypoint.links.0.iter().all_unique()
+            }),
             Minor,
             "a link leads to its own start or is there twice, and RCBot2 drops it",
         );

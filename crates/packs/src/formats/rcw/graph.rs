@@ -83,7 +83,8 @@ impl RcwFile {
         }
         for GraphEdge { ends: [from, _], motion } in &graph.legs {
             let gains_jump = motion.jump_at.is_none() && waypoints[*from].flags & JUMP != 0;
-            report.add_unsupported("links with no jump from a waypoint that has one", usize::from(gains_jump));
+            report
+                .add_unsupported("links with no jump from a waypoint that has one", usize::from(gains_jump));
             report.add_unsupported("delays of jumps", usize::from(motion.jump_at.is_some_and(|at| at > 0.0)));
             report.add_unsupported("climbs from a box", usize::from(motion.climbs_box));
             report.add_unsupported("links that want the flashlight", usize::from(motion.is_dark));

@@ -18,7 +18,8 @@ impl RcwFile {
             .used()
             .map(|(waypoint, _)| waypoint)
             .filter(|waypoint| waypoint.flags & UNREACHABLE != 0 && is_in_world(waypoint.position));
-        let unlinked = |waypoint: &RcwWaypoint| RcwWaypoint { links: CountedList::default(), ..waypoint.clone() };
+        let unlinked =
+            |waypoint: &RcwWaypoint| RcwWaypoint { links: CountedList::default(), ..waypoint.clone() };
         let mut waypoints = Vec::from_iter(stored.chain(for_visibility).map(unlinked));
         for edge in &repair.legs {
             add_link(&mut waypoints, edge, player);

@@ -39,7 +39,10 @@ impl WayFile {
             );
         }
         if is_current && !names.is_empty() && self.area_count == Some(names.len() as u32) {
-            faults.add(Severe, "its count of areas is that of before September 2014, so Botrix misreads the rest");
+            faults.add(
+                Severe,
+                "its count of areas is that of before September 2014, so Botrix misreads the rest",
+            );
         }
         if names.iter().any(|name| name.is_empty() || name.len() > MAX_AREA_NAME_BYTES) {
             faults.add(Severe, "an area's name is empty or too long, so Botrix refuses the file");
@@ -61,7 +64,8 @@ impl WayFile {
     fn add_waypoint_faults(&self, faults: &mut FaultList) {
         let count = self.points.len();
         let is_current = !self.is_of_2013();
-        let position = |id: usize| self.points.get(id).map(|point| point.position).filter(|at| is_in_world(*at));
+        let position =
+            |id: usize| self.points.get(id).map(|point| point.position).filter(|at| is_in_world(*at));
         let is_too_long = |from: usize, path: &Path| {
             let ends = position(from).zip(position(path.target as usize));
             ends.is_some_and(|(a, b)| Vec3::from(a).distance(b.into()) > 2.0 * BOTRIX_RANGE)

@@ -154,7 +154,11 @@ impl WayFile {
 
 /// Since September 2014 the count includes area 0, which has no stored name. Before that it did not, so that one
 /// more name follows. Only the number of bytes that are left tells the two apart.
-fn read_area_names(reader: &mut ByteReader, count: u32, table_bytes: usize) -> Result<Vec<Vec<u8>>, ReadError> {
+fn read_area_names(
+    reader: &mut ByteReader,
+    count: u32,
+    table_bytes: usize,
+) -> Result<Vec<Vec<u8>>, ReadError> {
     let mut names = Vec::new();
     for left in (0..count).rev() {
         let length = reader.clone().read::<u32>("").map_or(0, |length| length as usize);

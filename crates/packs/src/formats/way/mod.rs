@@ -9,7 +9,7 @@ mod repair;
 
 pub use file::{Path, Point, WayFile};
 pub(crate) use file::{has_magic, stamp_end};
-pub(crate) use limits::{GRID, MIN_WAYPOINTS};
 pub use limits::numbered_classes;
+pub(crate) use limits::{GRID, MIN_WAYPOINTS};
 
 pub use crate::bot_params::habits;

@@ -65,7 +65,8 @@ fn inherit_areas(points: &mut [Point], repair: &GraphRepair) {
     let originals = Vec::from_iter(originals.map(|(point, _)| *point));
     for (point, [original, _]) in points.iter_mut().zip(&repair.points) {
         if original.is_none() {
-            let distance = |other: &&Point| Vec3::from(other.position).distance(point.position.into()).to_bits();
+            let distance =
+                |other: &&Point| Vec3::from(other.position).distance(point.position.into()).to_bits();
             point.area = originals.iter().min_by_key(distance).map_or(0, |nearest| nearest.area);
         }
     }
