@@ -1,25 +1,16 @@
-//! The commands of Waysmith. Each binary only calls its module in [`commands`].
+//! The commands of Waysmith: their arguments, messages and exit statuses. Each binary only calls its module in
+//! [`commands`].
 //!
-//! This library is not a stable interface; the commands and their files are.
+//! This crate is not a stable interface. To use Waysmith from Rust, see `waysmith-api`.
 
-mod author;
-mod batch;
-mod batch_dir;
 pub mod commands;
 mod console;
-mod editing;
-mod files;
-mod graph;
-mod input;
-mod level_file;
-mod loaded_map;
+mod jobs;
 mod options;
 mod output;
 mod picture;
-mod playable;
-mod policies;
 mod puzzles;
-mod staleness;
+mod reader;
 mod summary;
 
 /// A run is short, so the system allocator's page faults would be much of the part that threads cannot share.

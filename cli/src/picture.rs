@@ -1,20 +1,21 @@
-//! The kinds of picture that commands write.
+//! The picture formats that commands write.
 
 use std::path::Path;
 
 use miette::Result;
 use waysmith_files::Stamp;
 
-use crate::files::about;
+use crate::console::about;
 
 #[derive(Clone, Copy)]
-pub enum Picture {
+pub enum PictureFormat {
     Svg,
     Png,
 }
 
-impl Picture {
-    pub fn named(path: &Path) -> Option<Self> {
+impl PictureFormat {
+    /// The format that a path's extension names, if it names one.
+    pub fn of_path(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "svg" => Some(Self::Svg),
             "png" => Some(Self::Png),
@@ -22,11 +23,11 @@ impl Picture {
         }
     }
 
-    /// The file's bytes for a drawing in SVG.
-    pub fn render(self, path: &Path, drawing: String) -> Result<Vec<u8>> {
+    /// Converts an SVG drawing to this format. An error names `path`.
+    pub fn render(self, path: &Path, svg: String) -> Result<Vec<u8>> {
         match self {
-            Self::Svg => Ok(drawing.into_bytes()),
-            Self::Png => about(path, waysmith_view::png(&drawing)),
+            Self::Svg => Ok(svg.into_bytes()),
+            Self::Png => about(path, waysmith_view::png(&svg)),
         }
     }
 

@@ -1,56 +1,104 @@
-//! The few lines that tell what came of a map.
+//! The lines that describe a level to the user: what it has, what it lacks, and what edits have done to it.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-pub use waysmith_check::count;
+use itertools::Itertools;
+use waysmith_files::count;
 use waysmith_level::{
-    EntityRef, Level, MissingInstance, Place, Routes, SkipReason, Tag, Unplaced, WaypointId, coordinates,
+    EditOutcome, EntityRef, Level, LinkKind, MissingInstance, Place, Routes, SkipReason, Tag, WaypointId,
+    coordinates,
 };
 
 use crate::console;
 
-/// `12 walk, 3 drop`.
+/// Formats counts as in `12 walk, 3 drop`.
 pub fn tally(counts: impl IntoIterator<Item = (impl Display, usize)>) -> String {
-    counts.into_iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
+    counts.into_iter().map(|(name, count)| format!("{count} {name}")).join(", ")
 }
 
-pub fn contents(level: &Level) -> String {
-    let mut kinds = BTreeMap::new();
-    level.links.iter().for_each(|link| *kinds.entry(link.kind).or_insert(0) += 1);
+fn sorted_counts<T: Ord>(items: impl IntoIterator<Item = T>) -> BTreeMap<T, usize> {
+    let mut counts = BTreeMap::new();
+    for item in items {
+        *counts.entry(item).or_insert(0) += 1;
+    }
+    counts
+}
+
+/// The numbers of waypoints and of links of each kind.
+pub fn graph_size(level: &Level) -> String {
+    let kinds = sorted_counts(level.links.iter().map(|link| link.kind));
     let kinds = tally(kinds.into_iter().map(|(kind, count)| (kind.name(), count)));
     format!("{}, {} ({kinds})", count(level.waypoints.len(), "waypoint"), count(level.links.len(), "link"))
 }
 
-/// A line each for the areas and doors, the buttons, the boxes and the goal, where there are any.
-pub fn fittings(level: &Level) -> Vec<String> {
+/// The level's name and size, followed by its [`omissions`].
+pub fn overview(level: &Level) -> String {
+    let mut lines = vec![format!("{} ({}): {}", level.map, level.game, graph_size(level))];
+    lines.extend(omissions(level));
+    lines.join("\n")
+}
+
+/// A line each for the areas, the doors, the buttons and the goal, where there are any.
+pub fn features(level: &Level) -> Vec<String> {
     let mut lines = vec![format!("  {}", count(level.areas.len(), "area"))];
     if !level.doors.is_empty() {
-        let untagged = untagged(level.doors.iter().map(|door| door.untagged));
+        let untagged = untagged(level.doors.iter().filter_map(|door| door.untagged));
         lines.push(format!("  {}{untagged}", count(level.doors.len(), "door")));
     }
     if !level.buttons.is_empty() {
         let modelled = level.buttons.iter().filter(|button| button.unknowns.is_empty()).count();
-        let untagged = untagged(level.buttons.iter().map(|button| button.untagged));
+        let untagged = untagged(level.buttons.iter().filter_map(|button| button.untagged));
         lines
             .push(format!("  {}, {modelled} fully modelled{untagged}", count(level.buttons.len(), "button")));
     }
     if let Some(goal) = &level.goal {
-        let (at, remark) =
-            (goal.position, if goal.waypoint.is_some() { "" } else { ", to which no way was found" });
-        lines.push(format!("  the goal is at {}{remark}", coordinates(at)));
+        let remark = if goal.waypoint.is_some() { "" } else { ", to which no route was found" };
+        lines.push(format!("  the goal is at {}{remark}", coordinates(goal.position)));
     }
     lines
 }
 
-fn untagged(reasons: impl Iterator<Item = Option<SkipReason>>) -> String {
-    let mut counts = BTreeMap::new();
-    reasons.flatten().for_each(|reason| *counts.entry(reason.name()).or_insert(0) += 1);
+fn untagged(reasons: impl Iterator<Item = SkipReason>) -> String {
+    let counts = sorted_counts(reasons.map(|reason| reason.name()));
     if counts.is_empty() { String::new() } else { format!(" (untagged: {})", tally(counts)) }
 }
 
-/// A line for each thing in the map that the level does not account for.
+/// A warning or a note for everything in the map that the level does not account for.
 pub fn omissions(level: &Level) -> Vec<String> {
+    let mut lines = missing_geometry(level);
+    let omissions = &level.omissions;
+    let unplaced = [
+        (&omissions.unusable_spawns, "warning: no player can stand at", "spawn"),
+        (&omissions.unreached_pickups, "note: no route was found to", "pickup"),
+        (&omissions.unreached_objectives, "note: no route was found to", "other place"),
+    ];
+    for (entities, opening, noun) in unplaced {
+        if let Some(first) = entities.first() {
+            lines.push(format!("  {opening} {}, such as {first}", count(entities.len(), noun)));
+        }
+    }
+    let guessed = level.doors.iter().filter(|door| door.assumed_size).count();
+    if guessed > 0 {
+        lines.push(format!("  note: {} had no model, and got a stock door's size", count(guessed, "door")));
+    }
+    if let Some(unknown) = level.unknowns.first() {
+        let EntityRef { class, name, source, .. } = &level.devices[unknown.device.index()].label;
+        let example = [class, name, &unknown.detail].into_iter().filter(|word| !word.is_empty()).join(" ");
+        let features = count(level.unknowns.len(), "unmodelled feature");
+        lines.push(format!("  note: the entity I/O has {features}, such as {example}{source}"));
+    }
+    for at in &omissions.unmatched_areas {
+        lines.push(format!("  warning: the area at {} has no reachable floor below it", coordinates(*at)));
+    }
+    lines.extend((0..level.edits.len()).flat_map(|index| remarks_on_edit(level, index)));
+    if !level.edits.is_empty() {
+        lines.extend(unreachable_places(level));
+    }
+    lines
+}
+
+fn missing_geometry(level: &Level) -> Vec<String> {
     let omissions = &level.omissions;
     let mut lines = Vec::new();
     if omissions.props_without_model > 0 {
@@ -74,9 +122,12 @@ pub fn omissions(level: &Level) -> Vec<String> {
     }
     if let Some(leak) = &omissions.leak {
         lines.push(format!("  warning: the map leaks: {leak}"));
-        lines.extend(leak.outside.map(|at| {
-            format!("  warning: players get outside at {}, where the waypoints stop", coordinates(at))
-        }));
+        if let Some(at) = leak.outside {
+            lines.push(format!(
+                "  warning: players get outside at {}, where the waypoints stop",
+                coordinates(at)
+            ));
+        }
         lines.push("  help: move the entity inside, or close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
     }
     if let Some(version) = omissions.unread_prop_version {
@@ -84,80 +135,67 @@ pub fn omissions(level: &Level) -> Vec<String> {
             "  warning: static props were not read, because their lump has the unknown version {version}"
         ));
     }
-    lines.extend(unplaced(&omissions.unusable_spawns, "warning: no player can stand at", "spawn"));
-    lines.extend(unplaced(&omissions.unreached_pickups, "note: no way was found to", "pickup"));
-    lines.extend(unplaced(&omissions.unreached_objectives, "note: no way was found to", "other place"));
-    let stand_ins = level.doors.iter().filter(|door| door.assumed_size).count();
-    if stand_ins > 0 {
-        lines.push(format!("  note: {} had no model, and got a stock door's size", count(stand_ins, "door")));
-    }
-    if let Some(unknown) = level.unknowns.first() {
-        let EntityRef { class, name, source, .. } = &level.devices[unknown.device.index()].label;
-        let (things, example) = (count(level.unknowns.len(), "thing"), [class, name, &unknown.detail]);
-        let example: Vec<&str> =
-            example.into_iter().map(String::as_str).filter(|word| !word.is_empty()).collect();
-        lines.push(format!(
-            "  note: the wiring has {things} not modelled, such as {}{source}",
-            example.join(" ")
-        ));
-    }
-    for at in &omissions.unmatched_areas {
-        lines.push(format!("  warning: the area at {} has no reachable floor below it", coordinates(*at)));
-    }
-    lines.extend((0..level.edits.len()).flat_map(|index| remarks_on_edit(level, index)));
-    if !level.edits.is_empty() {
-        lines.extend(cut_off(level));
-    }
     lines
 }
 
-/// What is wrong with an edit, and what it loses.
+/// What is wrong with an edit, and what it removes from the level.
 pub fn remarks_on_edit(level: &Level, index: usize) -> Vec<String> {
     let losses = level.edits[index].lost.iter().map(|what| loss(level, index, what));
-    misfit(level, index).into_iter().chain(losses).collect()
+    edit_failure(level, index).into_iter().chain(losses).collect()
 }
 
-pub fn loss(level: &Level, index: usize, what: &str) -> String {
+fn loss(level: &Level, index: usize, what: &str) -> String {
     format!("  warning: edit {} ({}) loses {what}", index + 1, level.edits[index].edit)
 }
 
-/// What is wrong with an edit, if anything is.
-pub fn misfit(level: &Level, index: usize) -> Option<String> {
+fn edit_failure(level: &Level, index: usize) -> Option<String> {
     let (message, remedy) = level.edits[index].complaint(index + 1)?;
     let severity = if level.edits[index].misfit?.is_idle() { "note" } else { "warning" };
     Some(format!("  {severity}: {message}\n  help: {remedy}"))
 }
 
-/// Edits can take the only way to a place, or add a place that has none.
-pub fn cut_off(level: &Level) -> Vec<String> {
-    let routes = Routes::new(level);
-    let reached = routes.after(routes.ids().filter(|id| level.waypoint(*id).is_spawn()), |_| true);
-    let is_apart = |id: &WaypointId| !reached[id.index()];
-    let apart = Vec::from_iter(routes.ids().filter(is_apart).map(|id| level.waypoint(id)));
-    let Some(first) = apart.first() else { return Vec::new() };
-    let mut places = vec![format!(
-        "{}, such as that at {}",
-        count(apart.len(), "waypoint"),
-        Place::Position(first.position)
-    )];
-    let mut classes = BTreeMap::new();
-    for tag in apart.iter().flat_map(|waypoint| &waypoint.tags) {
-        let class = match tag {
-            Tag::Goal => Some("goal"),
-            Tag::Exit { .. } => Some("exit"),
-            Tag::HealthCharger { .. } | Tag::ArmorCharger { .. } => Some("charger"),
-            Tag::Objective { class, .. } => Some(class.as_str()),
-            _ => tag.pickup_class(),
-        };
-        if let Some(class) = class {
-            *classes.entry(class).or_insert(0) += 1;
+/// A warning for each thing that a change of `MAP.toml` has broken or removed.
+pub fn side_effects(before: &Level, after: &Level) -> Vec<String> {
+    let mut lines = Vec::new();
+    let is_known =
+        |new: &EditOutcome| before.edits.iter().any(|old| (&old.edit, old.misfit) == (&new.edit, new.misfit));
+    for (index, outcome) in after.edits.iter().enumerate() {
+        if !is_known(outcome) {
+            lines.extend(edit_failure(after, index));
         }
     }
-    if !classes.is_empty() {
-        places.push(tally(classes));
+    for (index, outcome) in after.edits.iter().enumerate() {
+        let new = outcome.lost.iter().filter(|what| !before.edits.iter().any(|old| old.lost.contains(what)));
+        lines.extend(new.map(|what| loss(after, index, what)));
+    }
+    for kind in [LinkKind::Lift, LinkKind::Climb, LinkKind::Ladder, LinkKind::Teleport, LinkKind::Push] {
+        let [had, has] =
+            [before, after].map(|level| level.links.iter().filter(|link| link.kind == kind).count());
+        if has < had {
+            let links = count(had - has, &format!("{} link", kind.name()));
+            lines.push(format!("  warning: that leaves {links} fewer"));
+        }
+    }
+    let known = unreachable_places(before);
+    lines.extend(unreachable_places(after).into_iter().filter(|line| !known.contains(line)));
+    lines
+}
+
+/// Edits can remove the only route to a place, or add a place that has none.
+fn unreachable_places(level: &Level) -> Vec<String> {
+    let routes = Routes::new(level);
+    let reached = routes.after(routes.ids().filter(|id| level.waypoint(*id).is_spawn()), |_| true);
+    let is_unreached = |id: &WaypointId| !reached[id.index()];
+    let unreached = Vec::from_iter(routes.ids().filter(is_unreached).map(|id| level.waypoint(id)));
+    let Some(first) = unreached.first() else { return Vec::new() };
+    let waypoints = count(unreached.len(), "waypoint");
+    let mut places = vec![format!("{waypoints}, such as that at {}", Place::Position(first.position))];
+    let targets = sorted_counts(unreached.iter().flat_map(|waypoint| &waypoint.tags).filter_map(target_name));
+    if !targets.is_empty() {
+        places.push(tally(targets));
     }
     for (index, button) in level.buttons.iter().enumerate() {
-        if !button.waypoints.is_empty() && button.waypoints.iter().all(is_apart) {
+        if !button.waypoints.is_empty() && button.waypoints.iter().all(is_unreached) {
             let EntityRef { class, position, .. } = &button.label;
             places.push(format!("any spot for button {index}, {class} at {}", coordinates(*position)));
         }
@@ -165,6 +203,13 @@ pub fn cut_off(level: &Level) -> Vec<String> {
     places.into_iter().map(|place| format!("  warning: no link leads from the spawns to {place}")).collect()
 }
 
-fn unplaced(entities: &[Unplaced], opening: &str, noun: &str) -> Option<String> {
-    Some(format!("  {opening} {}, such as {}", count(entities.len(), noun), entities.first()?))
+/// What a bot would come to a waypoint with this tag for, if anything.
+fn target_name(tag: &Tag) -> Option<&str> {
+    match tag {
+        Tag::Goal => Some("goal"),
+        Tag::Exit { .. } => Some("exit"),
+        Tag::HealthCharger { .. } | Tag::ArmorCharger { .. } => Some("charger"),
+        Tag::Objective { class, .. } => Some(class),
+        _ => tag.pickup_class(),
+    }
 }

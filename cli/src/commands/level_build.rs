@@ -1,34 +1,33 @@
-//! `level-build`: a spec to a map and its `MAP.toml`.
+//! `level-build`: builds a map and its `MAP.toml` from a spec.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{IntoDiagnostic, Result, miette};
-use waysmith_files::{FileError, Origin, decode};
+use waysmith_api::paths::{CONFIG_EXTENSION, beside};
+use waysmith_files::{FileError, Origin, count, decode, existing, resolved};
 use waysmith_mapgen::{BuiltMap, Spec, build, is_untouched_author_file};
 
-use crate::author::in_place;
-use crate::files::{about, beside, read_text};
-use crate::summary::count;
-use crate::{console, output};
+use crate::console::{self, Status, about};
+use crate::output::{self, INPUTS};
 
-const MOST_SPEC_BYTES: u64 = 1 << 20;
+const MAX_SPEC_BYTES: u64 = 1 << 20;
 
-/// Builds a map from a spec of rooms and wiring, or a random maze or island
+/// Builds a map from a spec of rooms, doors and buttons, or a random maze or island
 #[derive(Parser)]
 #[command(name = "level-build", version)]
-pub(super) struct Arguments {
+pub(super) struct LevelBuildArgs {
     /// The spec; see docs/specs.md and the examples
     #[arg(value_name = "SPEC.toml")]
     spec: PathBuf,
 
     /// A .vmf for Hammer; a .bsp for the other commands, which the game cannot load; or a .toml for
-    /// the spec with every room spelt out and placed
+    /// the spec with every room listed and placed
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// Draw a random maze or island with this seed, in place of the spec's
+    /// Generate a random maze or island with this seed, in place of the spec's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
@@ -36,109 +35,108 @@ pub(super) struct Arguments {
     #[arg(long)]
     force: bool,
 
-    /// Accepted as by every command; a build takes one thread
+    /// Accepted for consistency with the other commands; a build uses one thread
     #[arg(long, value_name = "N")]
     threads: Option<u16>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Format {
-    Source,
-    Compiled,
+enum BuildFormat {
+    Vmf,
+    Bsp,
     Spec,
 }
 
-/// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse_from(wild::args_os())).map(|()| true))
+    console::exit(run(&LevelBuildArgs::parse_from(wild::args_os())))
 }
 
-fn run(arguments: &Arguments) -> Result<()> {
-    let (path, format) = (&arguments.output, format_of(&arguments.output)?);
-    let built = build_spec(arguments)?;
-    let author_file = (format != Format::Spec).then(|| author_path(path)).transpose()?;
+fn run(args: &LevelBuildArgs) -> Result<Status> {
+    let path = &args.output;
+    let format = format_of(path)?;
+    let built = build_spec(args)?;
+    let config_path = if format == BuildFormat::Spec { None } else { Some(config_path_of(path)?) };
     let bytes = match (format, &built.spec) {
-        (Format::Source, _) => built.source.to_string().into_bytes(),
-        (Format::Compiled, _) => about(path, built.source.to_bsp().into_diagnostic())?,
-        (Format::Spec, Some(spec)) => spec.to_toml().into_bytes(),
-        (Format::Spec, None) => {
-            return Err(miette!(
-                help = "write a .vmf, and change that in Hammer",
-                "an arena has no rooms to spell out"
-            ));
+        (BuildFormat::Vmf, _) => built.source.to_string().into_bytes(),
+        (BuildFormat::Bsp, _) => about(path, built.source.to_bsp().into_diagnostic())?,
+        (BuildFormat::Spec, Some(spec)) => spec.to_toml().into_bytes(),
+        (BuildFormat::Spec, None) => {
+            let help = "write a .vmf, and change that in Hammer";
+            return Err(miette!(help = help, "an arena has no rooms to spell out"));
         }
     };
+
+    // Neither file is written unless both may be.
     let differs = |_: &[u8]| Origin::Other("exists, and is not what this spec builds");
-    let output = output::to(path, arguments.force).recognised_by(&differs);
+    let output = output::to(path, args.force).recognised_by(&differs);
     output.check(Some(&bytes))?;
-    let is_edited = match &author_file {
-        Some(author_file) => check_author_file(author_file, &built.author_file, arguments.force)?,
+    let is_config_edited = match &config_path {
+        Some(config_path) => check_config(config_path, &built.author_file, args.force)?,
         None => false,
     };
-    output.write(&bytes)?;
+    output::write(output, &bytes)?;
 
-    let mut lines = vec![format!("{}: {}", arguments.spec.display(), contents(&built))];
-    lines.extend(
-        built
-            .source
-            .excess()
-            .filter(|_| format == Format::Source)
-            .map(|excess| format!("  warning: it has {excess}")),
-    );
+    let mut lines = vec![format!("{}: {}", args.spec.display(), describe(&built))];
+    if format == BuildFormat::Vmf
+        && let Some(excess) = built.source.excess()
+    {
+        lines.push(format!("  warning: it has {excess}"));
+    }
     lines.extend(built.warnings.iter().map(|warning| format!("  warning: {warning}")));
     lines.push(format!("  wrote {}", path.display()));
-    match author_file {
-        Some(path) if is_edited => lines.push(format!(
+    match config_path {
+        Some(path) if is_config_edited => lines.push(format!(
             "  warning: kept {}, which someone has edited; delete it to get one that fits this build",
             path.display()
         )),
         Some(path) => {
-            let is_built = |old: &[u8]| Origin::ours_if(is_untouched_author_file(&decode(old)));
-            output::to(&path, false).recognised_by(&is_built).write(built.author_file.as_bytes())?;
+            let origin = |old: &[u8]| Origin::ours_if(is_untouched_author_file(&decode(old)));
+            output::write(output::to(&path, false).recognised_by(&origin), built.author_file.as_bytes())?;
             lines.push(format!("  wrote {}", path.display()));
         }
         None => {}
     }
     console::say(&lines.join("\n"));
-    Ok(())
+    Ok(Status::Done)
 }
 
-fn format_of(path: &Path) -> Result<Format> {
+fn format_of(path: &Path) -> Result<BuildFormat> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("vmf") => Ok(Format::Source),
-        Some("bsp") => Ok(Format::Compiled),
-        Some("toml") => Ok(Format::Spec),
+        Some("vmf") => Ok(BuildFormat::Vmf),
+        Some("bsp") => Ok(BuildFormat::Bsp),
+        Some("toml") => Ok(BuildFormat::Spec),
         _ => Err(miette!(
             help = "end it in .vmf, .bsp or .toml",
-            "{}: the ending does not say what to write",
+            "{}: the extension does not say what to write",
             path.display()
         )),
     }
 }
 
-fn build_spec(arguments: &Arguments) -> Result<BuiltMap> {
-    let (text, name) = (read_text(&arguments.spec, MOST_SPEC_BYTES)?, arguments.spec.display());
+fn build_spec(args: &LevelBuildArgs) -> Result<BuiltMap> {
+    let text = INPUTS.read_text(&args.spec, MAX_SPEC_BYTES)?;
+    let name = args.spec.display();
     if is_untouched_author_file(&text) {
         let help = "give the spec that the map was built from";
         return Err(miette!(help = help, "{name}: this is a built map's own MAP.toml, not a spec"));
     }
-    let showing = |mistake| in_place(&arguments.spec, &text, mistake);
-    let mut spec = Spec::from_toml(&text).map_err(showing)?;
-    if let Some(seed) = arguments.seed {
+    let mut spec = Spec::from_toml(&text).map_err(|error| error.in_file(&args.spec, &text))?;
+    if let Some(seed) = args.seed {
         let help = "leave out --seed, which is for a spec with a `[maze]` or an `[arena]`";
         *spec.seed_mut().ok_or_else(|| miette!(help = help, "{name}: nothing in it is random"))? = seed;
     }
-    build(&spec).map_err(showing)
+    Ok(build(&spec).map_err(|error| error.in_file(&args.spec, &text))?)
 }
 
-fn author_path(map: &Path) -> Result<PathBuf> {
-    let map = &if map.with_file_name(".").is_dir() { map.into() } else { waysmith_files::resolved(map) };
-    Ok(beside(map, "toml")?.unwrap_or_else(|| map.with_extension("toml")))
+fn config_path_of(map: &Path) -> Result<PathBuf> {
+    let map = if map.with_file_name(".").is_dir() { map.into() } else { resolved(map) };
+    Ok(beside(&map, CONFIG_EXTENSION)?.unwrap_or_else(|| map.with_extension(CONFIG_EXTENSION)))
 }
 
-/// Returns whether a person has written in it. Then it stays, even with `--force`.
-fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
-    let Some(old) = waysmith_files::existing(path)? else { return Ok(false) };
+/// Fails if the file at `path` must not give way to a `MAP.toml` with `text`. Returns whether a person has edited it,
+/// in which case it stays, even with `--force`.
+fn check_config(path: &Path, text: &str, is_forced: bool) -> Result<bool> {
+    let Some(old) = existing(path)? else { return Ok(false) };
     let old = decode(&old);
     if Spec::from_toml(&old).is_ok_and(|spec| spec.has_content()) {
         let help = "give the map another name or folder, or rename the spec to NAME.spec.toml";
@@ -149,16 +147,16 @@ fn check_author_file(path: &Path, text: &str, force: bool) -> Result<bool> {
         ));
     }
     let is_untouched = is_untouched_author_file(&old);
-    // A .vmf and a .bsp of one name share it.
-    if !force && is_untouched && !old.lines().eq(text.lines()) {
+    // A .vmf and a .bsp of one name share the file.
+    if !is_forced && is_untouched && !old.lines().eq(text.lines()) {
         return Err(FileError::refused(path, "exists, and was written for another map of this name").into());
     }
     Ok(!is_untouched)
 }
 
-fn contents(built: &BuiltMap) -> String {
+fn describe(built: &BuiltMap) -> String {
     let Some(spec) = &built.spec else { return "an island for two teams".into() };
-    let counted = [
+    let counts = [
         (spec.rooms.len(), "room"),
         (spec.doors.len(), "door"),
         (spec.buttons.len(), "button"),
@@ -166,5 +164,5 @@ fn contents(built: &BuiltMap) -> String {
         (spec.boxes.len(), "box"),
         (spec.weapons.len(), "weapon"),
     ];
-    counted.map(|(number, noun)| count(number, noun)).join(", ")
+    counts.map(|(number, noun)| count(number, noun)).join(", ")
 }

@@ -1,4 +1,4 @@
-//! One module for each command: its arguments, and what it does with them.
+//! One module for each command: its arguments, and a `main` that runs it with those of the process.
 
 pub mod bot_playtest;
 pub mod level_build;
@@ -13,18 +13,18 @@ pub mod waypoint_gen;
 
 use clap::CommandFactory;
 
-/// Their command lines, for completions and man pages.
+/// The command lines of all commands, for shell completions and man pages.
 pub fn all() -> [clap::Command; 10] {
     [
-        bot_playtest::Arguments::command(),
-        level_build::Arguments::command(),
-        level_check::Arguments::command(),
-        level_view::Arguments::command(),
-        pack_export::Arguments::command(),
-        pddl_gen::Arguments::command(),
-        prop_hulls::Arguments::command(),
-        puzzle_gen::Arguments::command(),
-        waypoint_edit::Arguments::command(),
-        waypoint_gen::Arguments::command(),
+        bot_playtest::BotPlaytestArgs::command(),
+        level_build::LevelBuildArgs::command(),
+        level_check::LevelCheckArgs::command(),
+        level_view::LevelViewArgs::command(),
+        pack_export::PackExportArgs::command(),
+        pddl_gen::PddlGenArgs::command(),
+        prop_hulls::PropHullsArgs::command(),
+        puzzle_gen::PuzzleGenArgs::command(),
+        waypoint_edit::WaypointEditArgs::command(),
+        waypoint_gen::WaypointGenArgs::command(),
     ]
 }

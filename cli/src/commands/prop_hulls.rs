@@ -1,4 +1,4 @@
-//! `prop-hulls`: the shapes of a map's models to a file beside it.
+//! `prop-hulls`: saves the collision shapes of a map's models in `MAP.hulls`.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,27 +6,27 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{Result, miette};
-use waysmith_files::{Origin, Stamp, decode, has_text};
-use waysmith_map::SavedHulls;
+use waysmith_api::paths::{HULLS_EXTENSION, maps_in};
+use waysmith_api::{LoadOptions, LoadedMap};
+use waysmith_files::{Origin, Stamp, count, decode, existing, has_text, resolved};
+use waysmith_map::{Map, SavedHulls};
 use waysmith_physics::props_needed;
 
-use crate::batch::{self, Job, Naming, Outcome};
-use crate::files::HULLS_EXTENSION;
-use crate::input::Reader;
-use crate::loaded_map::LoadedMap;
-use crate::options::Shared;
-use crate::summary::count;
-use crate::{console, output};
+use crate::console::{self, Status};
+use crate::jobs::{Job, JobOutcome, Jobs};
+use crate::options::MapOptions;
+use crate::output;
+use crate::reader::Reader;
 
 /// Saves the collision hulls of a map's props, for machines that lack the game's files
 #[derive(Parser)]
 #[command(name = "prop-hulls", version)]
-pub(super) struct Arguments {
+pub(super) struct PropHullsArgs {
     /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
     #[arg(value_name = "MAP", required = true)]
     maps: Vec<PathBuf>,
 
-    /// The file; for folders or several maps, a folder [default: NAME.hulls, beside the map]
+    /// The hulls file; for folders or several maps, a folder [default: NAME.hulls, beside the map]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
@@ -35,39 +35,46 @@ pub(super) struct Arguments {
     force: bool,
 
     #[command(flatten)]
-    shared: Shared,
+    map_options: MapOptions,
 }
 
-/// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse_from(wild::args_os())))
+    console::exit(run(&PropHullsArgs::parse_from(wild::args_os())))
 }
 
-fn run(arguments: &Arguments) -> Result<bool> {
-    let mut reader = Reader::new(&arguments.shared)?;
-    reader.reads_hulls = !arguments.force;
-    let naming = Naming { takes_level_files: false, file_name: &|map| format!("{map}.{HULLS_EXTENSION}") };
-    batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| save(arguments, &reader, job))
+fn run(args: &PropHullsArgs) -> Result<Status> {
+    let reader =
+        Reader::with(&args.map_options, LoadOptions { ignores_hulls: args.force, ..LoadOptions::default() })?;
+    let jobs = Jobs {
+        inputs: &args.maps,
+        output: args.output.as_deref(),
+        search: maps_in,
+        file_name: &|map| format!("{map}.{HULLS_EXTENSION}"),
+    };
+    jobs.run(|job| save(args, &reader.map(&job.input)?, job))
 }
 
-fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
-    let map = reader.map(&job.input)?;
-    let beside_map = || map.hulls.clone().unwrap_or_else(|| job.input.with_file_name(&job.output));
-    let path = if arguments.output.is_some() { job.output.clone() } else { beside_map() };
-    let needed = props_needed(&map.map, &map.profile);
+fn save(args: &PropHullsArgs, map: &LoadedMap, job: &Job) -> Result<JobOutcome> {
+    let path = match (&args.output, map.hulls_path()) {
+        (Some(_), _) => job.output.clone(),
+        (None, Some(path)) => path.into(),
+        (None, None) => job.input.with_file_name(&job.output),
+    };
+    let needed = props_needed(map.map(), map.profile());
     let missing: BTreeSet<&str> =
-        needed.iter().filter(|prop| !map.models.has(prop)).map(|prop| prop.model.as_str()).collect();
-    let found = SavedHulls::of(&map.models);
-    let old = waysmith_files::existing(&path)?;
-    let earlier = old.as_ref().and_then(|old| SavedHulls::from_json(&decode(old)).ok());
-    let gaps = gaps(&map, &missing);
-    // Another map of this name may share the file, and what could not be read may have props.
-    let saved = match &earlier {
-        Some(earlier) if !arguments.force || !gaps.is_empty() => found.keeping(earlier),
+        needed.iter().filter(|prop| !map.models().has(prop)).map(|prop| prop.model.as_str()).collect();
+    let gaps = gaps(map.map(), &missing);
+    let found = SavedHulls::of(map.models());
+    let earlier = existing(&path)?.and_then(|old| SavedHulls::from_json(&decode(&old)).ok());
+    // Another map of this name may share the file, and a part of this one that could not be read may have props.
+    let hulls = match &earlier {
+        Some(earlier) if !args.force || !gaps.is_empty() => found.keeping(earlier),
         _ => found,
     };
-    if let Some(first) = missing.first().filter(|_| saved.count() == 0) {
-        let help = match arguments.shared.game_dir.as_slice() {
+    if hulls.count() == 0
+        && let Some(first) = missing.first()
+    {
+        let help = match args.map_options.game_dir.as_slice() {
             [] => "give the game's folder, the one with gameinfo.txt, with --game-dir",
             _ => "no --game-dir has it; add the folder of the game that does, such as hl2",
         };
@@ -79,55 +86,53 @@ fn save(arguments: &Arguments, reader: &Reader, job: &Job) -> Result<Outcome> {
     }
 
     let mut lines =
-        vec![format!("{}: {}", job.input.display(), count(saved.count(), "model") + " from outside the map")];
+        vec![format!("{}: {} from outside the map", job.input.display(), count(hulls.count(), "model"))];
     lines.extend(gaps.iter().map(|gap| format!("  warning: {gap}")));
-    if arguments.force && !gaps.is_empty() && earlier.is_some() {
+    if args.force && !gaps.is_empty() && earlier.is_some() {
         lines.push("  note: so the models that were saved before stay; delete the file to drop them".into());
     }
-    if !arguments.force && earlier.as_ref().is_some_and(|earlier| earlier.includes(&saved)) {
+    if !args.force && earlier.as_ref().is_some_and(|earlier| earlier.includes(&hulls)) {
         if !job.may_skip || !gaps.is_empty() {
             console::say(&format!("{}\n  kept {} as it is", lines.join("\n"), path.display()));
         }
-        return Ok(Outcome::Unchanged);
+        return Ok(JobOutcome::Unchanged);
     }
-    let origin = |old: &[u8]| match &earlier {
-        None => Origin::Other("exists, and is not a file of hulls"),
-        // Version 0.1 wrote no stamp.
-        Some(earlier) if has_text(old, &earlier.to_json()) => {
-            if saved.includes(earlier) {
-                Origin::Waysmith
-            } else {
-                Origin::EarlierRelease
-            }
-        }
-        Some(_) => Origin::ours_if(Stamp::Json.is_intact(old)),
-    };
-    let output = output::to(&path, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
-    let is_the_maps_own = map
-        .hulls
-        .as_ref()
-        .is_some_and(|own| waysmith_files::resolved(own) == waysmith_files::resolved(&path));
-    output::check_ending(&path, HULLS_EXTENSION, arguments.force)?;
-    let output = if is_the_maps_own { output.updated_in_place() } else { output };
-    output::write(output, saved.to_json().as_bytes())?;
+
+    output::check_extension(&path, HULLS_EXTENSION, args.force)?;
+    let origin = |old: &[u8]| origin_of(old, earlier.as_ref(), &hulls);
+    let mut output = output::to(&path, args.force).stamped(Stamp::Json).recognised_by(&origin);
+    if map.hulls_path().is_some_and(|input| resolved(input) == resolved(&path)) {
+        output = output.updated_in_place();
+    }
+    output::write(output, hulls.to_json().as_bytes())?;
     console::say(&format!("{}\n  wrote {}", lines.join("\n"), path.display()));
-    Ok(Outcome::Written)
+    Ok(JobOutcome::Written)
 }
 
-/// What could not be read.
-fn gaps(map: &LoadedMap, missing: &BTreeSet<&str>) -> Vec<String> {
+/// Who wrote the file that `new` is to replace. `earlier` is what its bytes parse to.
+fn origin_of(bytes: &[u8], earlier: Option<&SavedHulls>, new: &SavedHulls) -> Origin {
+    let Some(earlier) = earlier else { return Origin::Other("exists, and is not a file of hulls") };
+    // Version 0.1 wrote no stamp.
+    if !has_text(bytes, &earlier.to_json()) {
+        Origin::ours_if(Stamp::Json.is_intact(bytes))
+    } else if new.includes(earlier) {
+        Origin::Waysmith
+    } else {
+        Origin::EarlierRelease
+    }
+}
+
+/// A line for each part of the map whose props are unknown or whose models were not found.
+fn gaps(map: &Map, missing_models: &BTreeSet<&str>) -> Vec<String> {
     let mut gaps = Vec::new();
-    if let Some(first) = missing.first() {
-        gaps.push(format!("{} not found, such as {first}", count(missing.len(), "model")));
+    if let Some(first) = missing_models.first() {
+        gaps.push(format!("{} not found, such as {first}", count(missing_models.len(), "model")));
     }
-    if let Some(first) = map.map.missing_instances.first() {
-        let instances = count(map.map.missing_instances.len(), "instance");
-        gaps.push(format!(
-            "{instances} not found, such as `{}`, whose props are unknown",
-            first.text("file")
-        ));
+    if let Some(first) = map.missing_instances.first() {
+        let (instances, file) = (count(map.missing_instances.len(), "instance"), first.text("file"));
+        gaps.push(format!("{instances} not found, such as `{file}`, whose props are unknown"));
     }
-    if let Some(version) = map.map.unread_prop_version {
+    if let Some(version) = map.unread_prop_version {
         gaps.push(format!(
             "static props were not read, because their lump has the unknown version {version}"
         ));

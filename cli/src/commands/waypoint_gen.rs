@@ -1,33 +1,33 @@
-//! `waypoint-gen`: maps to level files.
+//! `waypoint-gen`: generates level files from maps.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
+use itertools::Itertools;
 use miette::Result;
-use waysmith_files::{Stamp, decode};
+use waysmith_api::paths::{LEVEL_EXTENSION, maps_in};
+use waysmith_api::{Generation, GraphFile, LevelFile, LoadedMap};
+use waysmith_files::{count, list};
 use waysmith_game::Profile;
-use waysmith_level::{Level, WaypointGraph};
+use waysmith_level::{Level, WaypointGraph, WaypointId};
 
-use crate::batch::{self, Job, Naming, Outcome};
-use crate::files::LEVEL_ENDING;
-use crate::graph::{self, GraphFile};
-use crate::input::Reader;
-use crate::level_file::{self, LevelFile};
-use crate::loaded_map::{LoadedMap, Timings};
-use crate::options::Shared;
-use crate::{console, output, staleness, summary};
+use crate::console::{self, Status};
+use crate::jobs::{Job, JobOutcome, Jobs};
+use crate::options::MapOptions;
+use crate::reader::{self, Reader};
+use crate::{output, summary};
 
 /// Generates bot waypoints for Source-engine maps, and proves each link by playing it
 #[derive(Parser)]
 #[command(name = "waypoint-gen", version)]
-pub(super) struct Arguments {
+pub(super) struct WaypointGenArgs {
     /// Maps (.bsp, .bsp.bz2 or .vmf), or folders of them
     #[arg(value_name = "MAP", required_unless_present = "print_profile")]
     maps: Vec<PathBuf>,
 
-    /// The level file; for folders or several maps, a folder [default: NAME.level.json, here]
+    /// The level file; for folders or several maps, a folder [default: NAME.level.json in the current folder]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
@@ -35,11 +35,11 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
 
-    /// Replace an output that is not an untouched level file, and skip no map
+    /// Replace an output even if it has been edited or is not a level file, and skip no map that is up to date
     #[arg(long)]
     force: bool,
 
-    /// Also say how long each stage took
+    /// Also print how long each stage took
     #[arg(long)]
     timings: bool,
 
@@ -48,95 +48,100 @@ pub(super) struct Arguments {
     print_profile: bool,
 
     #[command(flatten)]
-    shared: Shared,
+    map_options: MapOptions,
 }
 
-/// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit(run(&Arguments::parse_from(wild::args_os())))
+    console::exit(run(&WaypointGenArgs::parse_from(wild::args_os())))
 }
 
-fn run(arguments: &Arguments) -> Result<bool> {
-    if let Some(game) = arguments.shared.game.as_ref().filter(|_| arguments.print_profile) {
-        return console::print(Profile::text_of(game)?).map(|()| true);
+fn run(args: &WaypointGenArgs) -> Result<Status> {
+    if args.print_profile
+        && let Some(game) = &args.map_options.game
+    {
+        console::print(Profile::text_of(game)?)?;
+        return Ok(Status::Done);
     }
-    let reader = Reader::new(&arguments.shared)?;
-    let base = graph::of_one_map(arguments.graph.as_deref(), &arguments.maps, GraphFile::read_sound)?;
-    let naming = Naming { takes_level_files: false, file_name: &|map| format!("{map}{LEVEL_ENDING}") };
-    batch::run(&arguments.maps, arguments.output.as_deref(), &naming, |job| {
-        generate(arguments, &reader, base.as_ref(), job)
-    })
-}
-
-fn generate(arguments: &Arguments, reader: &Reader, base: Option<&GraphFile>, job: &Job) -> Result<Outcome> {
-    let (map, file) = reader.map_and_file(&job.input)?;
-    let made_from = Some(staleness::made_from(&file, &map.author));
-    drop(file);
-    let is_current = |old: Vec<u8>| {
-        LevelFile::parse(&decode(&old)).is_ok_and(|LevelFile { level, is_edited }| {
-            !is_edited && level.made_from == made_from && level.source() == Some(&map.source().fingerprint())
-        })
+    let reader = Reader::new(&args.map_options)?;
+    reader::check_graph_option(args.graph.as_deref(), &args.maps)?;
+    let base = args.graph.as_deref().map(|path| reader.undamaged_graph(path)).transpose()?;
+    let jobs = Jobs {
+        inputs: &args.maps,
+        output: args.output.as_deref(),
+        search: maps_in,
+        file_name: &|map| format!("{map}.{LEVEL_EXTENSION}"),
     };
-    if job.may_skip && !arguments.force && waysmith_files::existing(&job.output)?.is_some_and(is_current) {
-        return Ok(Outcome::Unchanged);
-    }
-    output::check_ending(&job.output, "json", arguments.force)?;
-    base.inspect(|base| base.warn_unless_for(&map));
-    let sketch =
-        base.map(|base| base.pack.sketch(&waysmith_sim::player_size(&map.profile))).unwrap_or_default();
-    let (level, mut timings, kept) = map.generate_on(&sketch)?;
-    let level = Level { made_from, ..level };
-    let start = Instant::now();
-    let origin = |old: &[u8]| level_file::origin(old, &level, base.is_some());
-    let output = output::to(&job.output, arguments.force).stamped(Stamp::Json).recognised_by(&origin);
-    output::write_or_print(output, level.to_json().as_bytes())?;
-    timings.push(("write", start.elapsed()));
-    let of_base = base.map(|base| what_was_kept(base, &sketch, &kept)).unwrap_or_default();
-    console::say(&report(job, &map, &level, of_base, &timings, arguments.timings));
-    Ok(Outcome::Written)
+    jobs.run(|job| generate(args, &reader, base.as_ref(), job))
 }
 
-fn what_was_kept(base: &GraphFile, sketch: &WaypointGraph, kept: &[bool]) -> Vec<String> {
-    let lost = Vec::from_iter(
-        sketch.stations.iter().zip(kept).filter(|(_, is_kept)| !**is_kept).map(|(it, _)| it.id),
-    );
-    let all = summary::count(kept.len(), "waypoint");
-    let mut lines =
-        vec![format!("  kept {} of the {all} of {}", kept.len() - lost.len(), base.path.display())];
-    let ids = waysmith_check::list(lost.iter().map(u32::to_string));
-    lines.extend(
-        lost.first().map(|_| {
-            format!("  warning: no player stands at or gets to {ids}; level-check --graph tells more")
-        }),
-    );
-    lines
-}
-
-fn report(
+fn generate(
+    args: &WaypointGenArgs,
+    reader: &Reader,
+    base: Option<&GraphFile>,
     job: &Job,
-    map: &LoadedMap,
-    level: &Level,
-    of_base: Vec<String>,
-    timings: &Timings,
-    by_stage: bool,
-) -> String {
-    let class = level.class.as_ref().map(|class| format!(", {class}")).unwrap_or_default();
-    let detected = if map.is_game_detected { ", detected" } else { "" };
-    let mut lines = vec![
-        format!("{}: {} ({}{class}{detected})", level.map, map.profile.name, level.game),
-        format!("  {}", summary::contents(level)),
-    ];
-    lines.extend(summary::fittings(level));
-    lines.extend(
-        [&map.author.path, &map.hulls].into_iter().flatten().map(|path| format!("  read {}", path.display())),
-    );
-    lines.extend(of_base.into_iter().chain(summary::omissions(level)));
-    if by_stage {
-        let stages =
+) -> Result<JobOutcome> {
+    let map = reader.map(&job.input)?;
+    if job.may_skip && !args.force && map.is_source_of(&job.output)? {
+        return Ok(JobOutcome::Unchanged);
+    }
+    output::check_extension(&job.output, "json", args.force)?;
+    if let Some(base) = base {
+        reader::warn_of_mismatch(base, &map);
+    }
+    let base_graph = base.map(|base| base.waypoint_graph(&map)).unwrap_or_default();
+    let Generation { level, base_waypoints, timings: stages } = map.generate_on(&base_graph)?;
+
+    let start = Instant::now();
+    let file = LevelFile::new(&map, level);
+    if output::is_standard_output(&job.output) {
+        console::print(file.to_bytes())?;
+    } else {
+        output::mention_backup(&job.output, file.save(output::to(&job.output, args.force))?);
+    }
+    let mut timings = vec![("read", map.load_time())];
+    timings.extend(stages.into_iter().map(|(stage, time)| (reader::stage_name(stage), time)));
+    timings.push(("write", start.elapsed()));
+
+    let mut lines = describe_level(&map, &file.level);
+    if let Some(base) = base {
+        lines.extend(describe_base(base, &base_graph, &base_waypoints));
+    }
+    lines.extend(summary::omissions(&file.level));
+    if args.timings {
+        let mut stages =
             timings.iter().map(|(stage, time)| format!("{stage} {:.1}", time.as_secs_f64() * 1000.0));
-        lines.push(format!("  milliseconds: {}", stages.collect::<Vec<_>>().join(", ")));
+        lines.push(format!("  milliseconds: {}", stages.join(", ")));
     }
     let total: Duration = timings.iter().map(|(_, time)| *time).sum();
     lines.push(format!("  wrote {} in {:.2} s", job.output.display(), total.as_secs_f32()));
-    lines.join("\n")
+    console::say(&lines.join("\n"));
+    Ok(JobOutcome::Written)
+}
+
+fn describe_level(map: &LoadedMap, level: &Level) -> Vec<String> {
+    let class = level.class.as_ref().map(|class| format!(", {class}")).unwrap_or_default();
+    let detected = if map.is_game_detected() { ", detected" } else { "" };
+    let mut lines = vec![
+        format!("{}: {} ({}{class}{detected})", level.map, map.profile().name, level.game),
+        format!("  {}", summary::graph_size(level)),
+    ];
+    lines.extend(summary::features(level));
+    for path in [map.config_file().path(), map.hulls_path()].into_iter().flatten() {
+        lines.push(format!("  read {}", path.display()));
+    }
+    lines
+}
+
+/// How many nodes of `--graph` were kept, and which were not.
+fn describe_base(base: &GraphFile, graph: &WaypointGraph, waypoints: &[Option<WaypointId>]) -> Vec<String> {
+    let lost = graph.stations.iter().zip(waypoints).filter(|(_, waypoint)| waypoint.is_none());
+    let lost = lost.map(|(node, _)| node.id.to_string()).collect_vec();
+    let (kept, all) = (waypoints.len() - lost.len(), count(waypoints.len(), "waypoint"));
+    let mut lines = vec![format!("  kept {kept} of the {all} of {}", base.path.display())];
+    if !lost.is_empty() {
+        let ids = list(lost);
+        lines
+            .push(format!("  warning: no player stands at or gets to {ids}; level-check --graph tells more"));
+    }
+    lines
 }

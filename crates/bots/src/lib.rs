@@ -9,6 +9,7 @@
 mod body;
 mod chart;
 mod cooperative;
+mod game_runner;
 mod plan_executor;
 mod playtest;
 mod roaming;
@@ -22,6 +23,7 @@ pub use cooperative::{
     InteractiveGame, Learning, LosingStep, Performance, Phrasebook, STEP_LIMIT, Solvability, StepRefusal,
     TooManyCauses, UnfinishedGame, WiringReport, WiringsReport, WorkShare,
 };
+pub use game_runner::{Embodiment, GameResult, GameRunner, ReferenceSolution};
 pub use plan_executor::PlanExecutor;
 pub use playtest::{ProblemLink, Trips, TripsReport, Unfinished, playtest};
 pub use roaming::{Roaming, SpawnTimes, Traffic, roam};

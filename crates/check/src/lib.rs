@@ -39,7 +39,6 @@ use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_planner::{Budget, WorkLimit};
 use waysmith_sim::MapWorld;
 pub use why::{Reachability, WhyAnswer, why};
-pub use words::{count, list};
 
 /// What the searches of one map's puzzle may cost together.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +49,13 @@ pub struct SearchBudget {
     pub work: Option<u64>,
     /// For one search at a time.
     pub bytes: usize,
+}
+
+impl Default for SearchBudget {
+    /// About 20 seconds of CPU time, and 1 GiB.
+    fn default() -> Self {
+        Self { time: None, work: Some(20_000_000_000), bytes: 1 << 30 }
+    }
 }
 
 impl SearchBudget {

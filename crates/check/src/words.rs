@@ -1,10 +1,9 @@
 //! How things are named in messages.
 
-use itertools::Itertools;
+pub use waysmith_files::{count, list};
 use waysmith_level::EntityRef;
 pub use waysmith_level::coordinates as place;
 
-const MOST_LISTED: usize = 5;
 const LONGEST_NAME: usize = 120;
 
 /// Text from a map must not be able to drive a terminal, or to begin a line of its own.
@@ -23,21 +22,4 @@ pub fn entity(label: &EntityRef) -> String {
         "" => format!("{} at {}", label.class, place(label.position)),
         name => format!("{} {}", label.class, quoted(name)),
     }
-}
-
-/// `a`, `a and b`, or `a, b, c, d, e and 7 more`.
-pub fn list(items: impl IntoIterator<Item = String>) -> String {
-    let mut items = items.into_iter().collect_vec();
-    if items.len() > MOST_LISTED + 1 {
-        let more = items.split_off(MOST_LISTED).len();
-        items.push(format!("{more} more"));
-    }
-    let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}
-
-/// `3 links`, `1 link`, `2 boxes`.
-pub fn count(number: usize, noun: &str) -> String {
-    let plural = if noun.ends_with('x') { "es" } else { "s" };
-    format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }

@@ -1,13 +1,13 @@
-//! `--interactive`: a person plays in the terminal.
+//! `--interactive`: a person plays with the bots in the terminal.
 
 use std::io::{self, BufRead};
 
+use itertools::Itertools;
 use miette::{Result, miette};
-use waysmith_bots::{GameSetup, InteractiveGame, StepRefusal};
+use waysmith_bots::{GameRunner, GameSetup, InteractiveGame, StepRefusal};
 use waysmith_files::decode;
 
-use super::games::Contest;
-use super::summary;
+use super::games_report;
 use crate::console::{self, Status};
 
 const HELP: &str = "\
@@ -19,76 +19,77 @@ Type to talk to the bots. A line that begins with / is for the game:
   /help, /quit";
 
 /// `player` counts from 1.
-pub fn run(contest: &Contest, player: usize) -> Result<Status> {
-    let (setting, players) = (&contest.setting, contest.setting.puzzle.players.len());
+pub fn run(runner: &GameRunner, seed: u64, player: usize) -> Result<Status> {
+    let setup = runner.setup;
+    let players = setup.puzzle.players.len();
     if !(1..=players).contains(&player) {
-        return Err(miette!(
-            help = format!("choose from 1 to {players}"),
-            "--interactive: there is no player {player}"
-        ));
+        let help = format!("choose from 1 to {players}");
+        return Err(miette!(help = help, "--interactive: there is no player {player}"));
     }
-    let opening = vec![format!("You are {}. All is simulated.\n{HELP}", setting.name(player - 1))];
-    console::answer(&[opening, setting.glossary()].concat())?;
+    console::answer(&[format!("You are {}. All is simulated.\n{HELP}", setup.name(player - 1))])?;
+    console::answer(&setup.glossary())?;
     let mut outcome = Ok(());
-    let played = contest.with_table(contest.arguments.seed, |table| {
-        let mut seat = InteractiveGame::new(table, player - 1, true);
-        outcome = converse(&mut seat, setting);
-        seat.record().clone()
+    let result = runner.play_with(seed, |game| {
+        let mut game = InteractiveGame::new(game, player - 1, true);
+        outcome = read_eval_print(&mut game, setup);
+        game.record().clone()
     });
     outcome?;
-    console::answer(&[summary::ending(&played.record, played.mishap.as_ref())])?;
-    Ok(if played.mishap.is_some() { Status::No } else { Status::Done })
+    console::answer(&[games_report::ending(&result)])?;
+    Ok(if result.failure.is_some() { Status::No } else { Status::Done })
 }
 
-/// Only the chat is shown, since the steps would give the wiring away.
-fn converse(seat: &mut InteractiveGame, setting: &GameSetup) -> Result<()> {
-    let (mut lines, mut shown) = (io::stdin().lock().split(b'\n'), 0);
+/// Only the chat is shown, since the bots' steps would give the wiring away.
+fn read_eval_print(game: &mut InteractiveGame, setup: &GameSetup) -> Result<()> {
+    let mut input = io::stdin().lock().split(b'\n');
+    let mut shown = 0;
     loop {
-        let chat = &seat.record().chat[shown..];
-        console::answer(&Vec::from_iter(
-            chat.iter().map(|line| format!("{}: {}", setting.name(line.player), line.text)),
-        ))?;
+        let chat = &game.record().chat[shown..];
+        console::answer(
+            &chat.iter().map(|line| format!("{}: {}", setup.name(line.player), line.text)).collect_vec(),
+        )?;
         shown += chat.len();
-        let Some(Ok(line)) = (!seat.is_over()).then(|| lines.next()).flatten() else { return Ok(()) };
+        if game.is_over() {
+            return Ok(());
+        }
+        let Some(Ok(line)) = input.next() else { return Ok(()) };
         let line = decode(&line);
         let line = line.trim();
-        let reply = match line.strip_prefix('/').map(|order| order.trim().to_lowercase()).as_deref() {
+        let reply = match line.strip_prefix('/').map(|command| command.trim().to_lowercase()).as_deref() {
             Some("quit") => return Ok(()),
             Some("help") => vec![HELP.into()],
-            Some("look") => [seat.sights(), choices(seat)].concat(),
-            Some(word @ ("quiet" | "tell")) => {
-                seat.set_telling(word == "tell");
+            Some("look") => [game.sights(), vec![choices(game)]].concat(),
+            Some(command @ ("quiet" | "tell")) => {
+                game.set_telling(command == "tell");
                 Vec::new()
             }
-            Some("ok") => excuse(seat.comply(), seat),
-            Some(order) => excuse(seat.act(order), seat),
-            None if line.is_empty() => excuse(seat.comply(), seat),
+            Some("ok") => explain_refusal(game.comply(), game),
+            Some(order) => explain_refusal(game.act(order), game),
+            None if line.is_empty() => explain_refusal(game.comply(), game),
             None => {
-                seat.say(line);
+                game.say(line);
                 Vec::new()
             }
         };
-        console::answer(&Vec::from_iter(reply.iter().map(|line| format!("  {line}"))))?;
+        console::answer(&reply.iter().map(|line| format!("  {line}")).collect_vec())?;
     }
 }
 
-fn choices(seat: &InteractiveGame) -> Vec<String> {
-    let all = Vec::from_iter(
-        seat.choices().iter().map(|order| format!("/{}", order.trim_end_matches('.').to_lowercase())),
-    );
-    vec![if all.is_empty() {
-        "You can do nothing here now.".into()
-    } else {
-        format!("You can {}", all.join(", "))
-    }]
+fn choices(game: &InteractiveGame) -> String {
+    let orders = game.choices();
+    if orders.is_empty() {
+        return "You can do nothing here now.".into();
+    }
+    let mut commands = orders.iter().map(|order| format!("/{}", order.trim_end_matches('.').to_lowercase()));
+    format!("You can {}", commands.join(", "))
 }
 
-fn excuse(result: Result<(), StepRefusal>, seat: &InteractiveGame) -> Vec<String> {
-    let words = match result {
+fn explain_refusal(result: Result<(), StepRefusal>, game: &InteractiveGame) -> Vec<String> {
+    let reason = match result {
         Ok(()) => return Vec::new(),
         Err(StepRefusal::NoDeed) => "That is no order that the game knows.",
         Err(StepRefusal::Impossible) => "You cannot do that from here now.",
         Err(StepRefusal::NoRequest) => "Nothing is asked of you. Say \"go on\" to let the bots lead.",
     };
-    [vec![words.into()], choices(seat)].concat()
+    vec![reason.into(), choices(game)]
 }

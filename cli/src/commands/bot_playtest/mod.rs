@@ -1,112 +1,94 @@
-//! `bot-playtest`: simulated bots that solve a puzzle, or that follow a pack.
+//! `bot-playtest`: lets simulated bots play `games` of a level's puzzle, or make `trips` along a pack.
 
-mod arguments;
+mod args;
 mod games;
+mod games_report;
 mod interactive;
-mod summary;
 mod trips;
+mod trips_report;
 mod wirings;
 
-use std::path::Path;
 use std::process::ExitCode;
 
-pub(super) use arguments::Arguments;
-use arguments::Format;
+pub(super) use args::BotPlaytestArgs;
 use clap::Parser;
-use games::{Contest, Solution};
+use games::Playtest;
 use miette::{Result, miette};
+use trips::FollowedGraph;
+use waysmith_api::LoadOptions;
+use waysmith_api::paths::is_level_file;
 use waysmith_bots::Phrasebook;
-use waysmith_level::Level;
 
-use crate::author::{MOST_BYTES, in_place};
 use crate::console::{self, Status};
-use crate::files::{is_level_file, read_text};
-use crate::input::Reader;
-use crate::loaded_map::LoadedMap;
+use crate::output::INPUTS;
+use crate::reader::{self, Reader};
+use crate::summary;
 
-const USUAL_GAMES: u32 = 100;
+const MAX_PHRASES_BYTES: u64 = 1 << 20;
 
-/// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(&Arguments::parse_from(wild::args_os())))
+    console::exit(run(&BotPlaytestArgs::parse_from(wild::args_os())))
 }
 
-fn run(arguments: &Arguments) -> Result<Status> {
-    let Some(path) = &arguments.input else {
-        return console::print(Phrasebook::ENGLISH).map(|()| Status::Done);
+fn run(args: &BotPlaytestArgs) -> Result<Status> {
+    let Some(path) = &args.input else {
+        console::print(Phrasebook::ENGLISH)?;
+        return Ok(Status::Done);
     };
-    let (reader, phrasebook) = (Reader::new(&arguments.shared)?, phrasebook(arguments)?);
-    crate::input::check_map_option(path, arguments.map.as_deref())?;
-    if arguments.interactive.is_none() {
+    let options = LoadOptions { keeps_file: args.wirings.is_some(), ..LoadOptions::default() };
+    let reader = Reader::with(&args.map_options, options)?;
+    let phrasebook = read_phrasebook(args)?;
+    reader::check_map_option(args.map.as_deref(), path)?;
+    if args.interactive.is_none() {
         console::start_progress(1);
     }
-    arguments.heat_map.iter().try_for_each(|path| trips::kind_of_picture(path).map(drop))?;
-    let problem = arguments.solving.problem(path)?;
-    if problem.is_some() && (arguments.embodied || arguments.wants_trips()) {
+    if let Some(heat_map) = &args.heat_map {
+        trips::picture_format(heat_map)?;
+    }
+    let problem = args.puzzle_options.read_problem(path)?;
+    if problem.is_some() && (args.embodied || args.wants_trips()) {
         return Err(miette!(
             help = "give the map",
             "{}: a problem has no geometry to move in",
             path.display()
         ));
     }
-    if let Some(file) = &arguments.wirings {
-        return wirings::run(arguments, &reader, path, problem, &phrasebook, file);
+
+    let playtest = Playtest { args, path, phrasebook: &phrasebook };
+    if let Some(file) = &args.wirings {
+        return wirings::run(playtest, &reader, problem, file);
     }
     if let Some(task) = problem {
-        return play(&Contest::of_puzzle(arguments, path, task.puzzle(), &phrasebook)?, arguments);
+        return playtest.of_puzzle(task.puzzle(), |runner| playtest.play(runner, None));
     }
-    if arguments.graph.is_some() && !is_level_file(path) {
-        return trips::run(arguments, &reader.map(path)?, None);
-    }
-    match level_and_map(arguments, &reader, path)? {
-        (level, Some(map)) if is_for_trips(arguments, &level) => trips::run(arguments, &map, Some(&level)),
-        (level, map) => {
-            crate::summary::omissions(&level).iter().for_each(|line| console::say(line));
-            games::on_level(arguments, path, &level, map.as_ref(), &phrasebook, |contest| {
-                play(contest, arguments)
-            })
-        }
-    }
-}
 
-fn is_for_trips(arguments: &Arguments, level: &Level) -> bool {
-    arguments.wants_trips() || (level.goal.is_none() && !arguments.wants_puzzle())
-}
-
-/// A level file is enough, unless something is to move in its map.
-fn level_and_map(arguments: &Arguments, reader: &Reader, path: &Path) -> Result<(Level, Option<LoadedMap>)> {
-    if !is_level_file(path) {
+    // A level file is enough, unless something is to move in its map. A given graph needs no level.
+    let (level, map) = if is_level_file(path) {
+        let file = reader.level(path, args.map.as_deref())?;
+        let needs_map = args.embodied || args.makes_trips(&file.level);
+        let map = if needs_map { Some(reader.load(|loader| loader.open_map_of(&file))?) } else { None };
+        (file.level, map)
+    } else {
         let map = reader.map(path)?;
-        return Ok((map.generate()?.0, Some(map)));
+        if let Some(graph) = &args.graph {
+            return trips::run(args, &reader, &map, FollowedGraph::File(graph));
+        }
+        (map.generate()?, Some(map))
+    };
+    if let Some(map) = &map
+        && args.makes_trips(&level)
+    {
+        let graph = args.graph.as_deref().map_or(FollowedGraph::ExportOf(&level), FollowedGraph::File);
+        return trips::run(args, &reader, map, graph);
     }
-    let (level, map) = reader.level_file(path, arguments.map.as_deref())?;
-    let needs_map = arguments.embodied || is_for_trips(arguments, &level);
-    let map = needs_map.then(|| reader.map_of_level(path, &level, map.as_deref())).transpose()?;
-    Ok((level, map))
+    for line in summary::omissions(&level) {
+        console::say(&line);
+    }
+    playtest.of_level(&level, map.as_ref(), |runner| playtest.play(runner, Some(&level)))
 }
 
-fn phrasebook(arguments: &Arguments) -> Result<Phrasebook> {
-    let Some(path) = &arguments.phrases else { return Ok(Phrasebook::english()) };
-    let text = read_text(path, MOST_BYTES)?;
-    Phrasebook::from_toml(&text).map_err(|mistake| in_place(path, &text, mistake))
-}
-
-fn play(contest: &Contest, arguments: &Arguments) -> Result<Status> {
-    if let Some(player) = arguments.interactive {
-        return interactive::run(contest, player);
-    }
-    let needs_plan = arguments.shortest_plan || !arguments.transcript;
-    let solution = if needs_plan { contest.solution() } else { Solution::default() };
-    if let Some(status) = contest.lack_of_plan(&solution) {
-        return Ok(status);
-    } else if arguments.transcript {
-        return contest.print_transcript(&solution);
-    }
-    let games =
-        contest.games(&arguments.seeds(USUAL_GAMES), solution, !arguments.bots_only && !arguments.embodied);
-    match arguments.format {
-        Format::Json => console::json(&games.report(arguments.seed, arguments.step_limit as usize)),
-        Format::Human => console::answer(&summary::of_games(contest.path, &games, arguments.shortest_plan)),
-    }?;
-    Ok(games::status_of(&games))
+fn read_phrasebook(args: &BotPlaytestArgs) -> Result<Phrasebook> {
+    let Some(path) = &args.phrases else { return Ok(Phrasebook::english()) };
+    let text = INPUTS.read_text(path, MAX_PHRASES_BYTES)?;
+    Ok(Phrasebook::from_toml(&text).map_err(|error| error.in_file(path, &text))?)
 }

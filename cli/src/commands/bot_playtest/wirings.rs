@@ -4,60 +4,62 @@ use std::path::Path;
 
 use miette::{Result, miette};
 use rayon::prelude::*;
-use waysmith_bots::{Games, Phrasebook, WiringReport, WiringsReport};
+use waysmith_bots::{GameRunner, Games, WiringReport, WiringsReport};
+use waysmith_level::Level;
 use waysmith_planner::{PddlTask, SearchResult};
 use waysmith_puzzlegen::{Batch, BatchRequest, Wiring};
 
-use super::arguments::{Arguments, Format};
-use super::games::{self, Contest};
-use super::summary;
+use super::args::ResultFormat;
+use super::games::{Playtest, status_of};
+use super::games_report;
 use crate::console::{self, Status};
-use crate::input::Reader;
-use crate::playable;
+use crate::puzzles::{self, WiringInput};
+use crate::reader::Reader;
 
-pub fn run(
-    arguments: &Arguments,
-    reader: &Reader,
-    path: &Path,
-    problem: Option<PddlTask>,
-    phrasebook: &Phrasebook,
-    file: &Path,
-) -> Result<Status> {
-    let (playable, layout) = playable::layout_of(reader, path, problem, arguments.solving.players())?;
-    if arguments.embodied && playable.is_none() {
+pub fn run(playtest: Playtest, reader: &Reader, problem: Option<PddlTask>, file: &Path) -> Result<Status> {
+    let Playtest { args, path, .. } = playtest;
+    let input = WiringInput::open(reader, path, problem)?;
+    let (layout, rewirable) = input.layout(path, args.puzzle_options.players())?;
+    if args.embodied && rewirable.is_none() {
         return Err(miette!(
             help = "give the .vmf or .bsp",
             "{}: bodies need each wiring in a map",
             path.display()
         ));
     }
-    let (wirings, seeds) = (playable::read_wirings(&layout, file)?, arguments.seeds(1));
-    // One solver, with a batch's limit of states, is much quicker at telling the many that have no plan.
+    let wirings = puzzles::read_wirings(&layout, file)?;
+    let seeds = args.seeds(1);
+
+    // One batch, with its state limit, is much quicker at ruling out the many wirings that have no plan.
     let request = BatchRequest::default();
-    let batch = Batch::new(&layout, &request, arguments.solving.budget(None));
-    let has_hope = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(SearchResult::Unsolvable(_)));
-    let games_of = |contest: &Contest| {
-        let solution = contest.solution();
-        let seeds = if contest.lack_of_plan(&solution).is_some() { &[] } else { &seeds[..] };
-        Ok(contest.games(seeds, solution, false))
+    let batch = Batch::new(&layout, &request, args.puzzle_options.budget(None));
+    let may_be_solvable = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(SearchResult::Unsolvable(_)));
+    let play_games = |runner: &GameRunner, level: Option<&Level>| {
+        let reference = playtest.solve(runner, level);
+        let seeds = if playtest.report_missing_plan(&reference).is_some() { &[] } else { &seeds[..] };
+        Ok(runner.play_all(seeds, &reference, false))
     };
     let play = |wiring: &Wiring| {
-        let games = match playable.as_ref().filter(|_| arguments.embodied) {
-            Some(playable) => {
-                let map = playable.map_with(wiring)?;
-                games::on_level(arguments, path, &map.generate()?.0, Some(&map), phrasebook, games_of)
+        let games = match &rewirable {
+            Some(rewirable) if args.embodied => {
+                let copy = rewirable.with(wiring)?.to_file();
+                let map = reader.load(|loader| loader.load_map(path, copy))?;
+                let level = map.generate()?;
+                playtest.of_level(&level, Some(&map), |runner| play_games(runner, Some(&level)))?
             }
-            None => games_of(&Contest::of_puzzle(arguments, path, layout.task(wiring).puzzle(), phrasebook)?),
+            _ => playtest.of_puzzle(layout.task(wiring).puzzle(), |runner| play_games(runner, None))?,
         };
-        Ok(WiringReport { wiring: layout.text(wiring), games: games? })
+        Ok(WiringReport { wiring: layout.text(wiring), games })
     };
-    let played: Vec<WiringReport> = wirings.par_iter().filter(has_hope).map(play).collect::<Result<_>>()?;
+    let played: Vec<WiringReport> =
+        wirings.par_iter().filter(may_be_solvable).map(play).collect::<Result<_>>()?;
     let unsolvable = wirings.len() - played.len();
-    let all = WiringsReport::new(played, unsolvable);
-    match arguments.format {
-        Format::Json => console::json(&all.report(arguments.seed, arguments.step_limit as usize)),
-        Format::Human => console::answer(&summary::of_wirings(file, &all, arguments.shortest_plan)),
-    }?;
-    let status = |games: &Games| if games.games == 0 { Status::Undecided } else { games::status_of(games) };
-    Ok(all.wirings.iter().map(|it| status(&it.games)).find(|it| *it != Status::Done).unwrap_or(Status::Done))
+    let report = WiringsReport::new(played, unsolvable);
+    match args.format {
+        ResultFormat::Json => console::json(&report.report(args.seed, args.step_limit as usize))?,
+        ResultFormat::Human => console::answer(&games_report::wirings(file, &report, args.shortest_plan))?,
+    }
+    let status = |games: &Games| if games.games == 0 { Status::Undecided } else { status_of(games) };
+    let mut statuses = report.wirings.iter().map(|played| status(&played.games));
+    Ok(statuses.find(|status| *status != Status::Done).unwrap_or(Status::Done))
 }

@@ -1,60 +1,49 @@
-//! `--graph` and `--fix`.
+//! `--graph` and `--fix`: auditing and repairing a bot's waypoint file or a nav mesh.
 
 use std::path::Path;
 
 use miette::Result;
-use waysmith_check::{Baseline, MapReport, RepairError, Severity};
+use waysmith_api::{CheckedMap, Checker, GraphFile, LoadedMap, MapReport, Severity};
+use waysmith_files::count;
 use waysmith_level::PlayerSize;
 
-use super::arguments::Arguments;
-use super::one_map::Checked;
-use crate::files::about;
-use crate::graph::GraphFile;
-use crate::input::Reader;
-use crate::loaded_map::LoadedMap;
-use crate::summary::count;
+use super::args::LevelCheckArgs;
+use crate::reader::Reader;
 use crate::{console, output};
 
-pub fn check(
-    path: &Path,
+/// With `--fix`, the result is that of the repaired copy.
+pub fn run(
+    args: &LevelCheckArgs,
     reader: &Reader,
+    checker: &Checker,
+    map: &Path,
     graph: &GraphFile,
-    baseline: Option<Baseline>,
-    arguments: &Arguments,
-) -> Result<Checked> {
-    let map = reader.map(path)?;
-    let policy = map.author.policy()?;
-    let mut report = findings_of(&map, graph)?;
-    if let Some(output) = &arguments.output {
-        let repaired = repair(&map, graph, output, arguments.force)?;
-        let before = std::mem::replace(&mut report, findings_of(&map, &repaired)?);
+) -> Result<CheckedMap> {
+    let map = reader.map(map)?;
+    // A mistake in the waivers must stop the run before a file is written.
+    map.config_file().policy()?;
+    let mut report = audit(&map, graph)?;
+    if let Some(path) = &args.output {
+        let before = describe(graph, &report);
+        let repaired = GraphFile { path: path.clone(), pack: graph.repair(&map)? };
+        output::check_extension(path, repaired.pack.target().ending(), args.force)?;
+        output::write(output::to(path, args.force), &repaired.pack.to_bytes())?;
+        report = audit(&map, &repaired)?;
+        let after = describe(&repaired, &report);
         console::say(&format!(
-            "wrote {} with {}\n  {} has {}",
-            output.display(),
-            state(&repaired, &report),
-            graph.path.display(),
-            state(graph, &before)
+            "wrote {} with {after}\n  {} has {before}",
+            path.display(),
+            graph.path.display()
         ));
     }
-    Ok(Checked::new(path, MapReport { path: path.display().to_string(), ..report }, policy, baseline))
+    reader.load(|_| checker.accept_audit(&map, report))
 }
 
-fn findings_of(map: &LoadedMap, graph: &GraphFile) -> Result<MapReport> {
-    map.outcome(waysmith_check::audit(map.source(), &graph.pack, &graph.path.display().to_string()))
+fn audit(map: &LoadedMap, graph: &GraphFile) -> Result<MapReport> {
+    Ok(graph.audit(map, &graph.path.display().to_string())?)
 }
 
-fn repair(map: &LoadedMap, graph: &GraphFile, path: &Path, is_forced: bool) -> Result<GraphFile> {
-    let pack = match waysmith_check::repair(map.source(), &graph.pack, &mut |stage| map.show(stage)) {
-        Err(RepairError::Generate(error)) => map.outcome(Err(error)),
-        result => about(&graph.path, result),
-    }?;
-    let bytes = pack.to_bytes();
-    output::check_ending(path, pack.target().ending(), is_forced)?;
-    output::to(path, is_forced).write(&bytes)?;
-    Ok(GraphFile { path: path.into(), pack })
-}
-
-fn state(GraphFile { pack, .. }: &GraphFile, report: &MapReport) -> String {
+fn describe(GraphFile { pack, .. }: &GraphFile, report: &MapReport) -> String {
     let outline = pack.outline(&PlayerSize::default());
     let counts = [
         (outline.stations.len(), pack.target().noun()),

@@ -1,132 +1,115 @@
-//! `puzzle-gen`: batches of wirings, answers for given ones, and maps that have one.
+//! `puzzle-gen`: generates batches of wirings, solves given ones, and writes one into a map.
 
-mod arguments;
+mod args;
 mod batch;
-mod files;
 mod report;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-pub(super) use arguments::Arguments;
+pub(super) use args::PuzzleGenArgs;
 use clap::Parser;
 use miette::{Result, miette};
 use rayon::prelude::*;
+use waysmith_api::LoadOptions;
+use waysmith_files::count;
 use waysmith_planner::Limit;
-use waysmith_puzzlegen::{Batch, BatchRequest, PuzzleLayout, Wiring};
+use waysmith_puzzlegen::{Batch, BatchRequest, MapForm, PuzzleLayout, RewirableMap};
 
-use crate::author::in_place;
 use crate::console::{self, Status};
-use crate::input::Reader;
 use crate::output;
-use crate::playable::{self, Form, Playable};
-use crate::summary::count;
+use crate::puzzles::{self, WiringInput};
+use crate::reader::Reader;
 
-/// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
-    console::exit_with(run(&Arguments::parse_from(wild::args_os())))
+    console::exit(run(&PuzzleGenArgs::parse_from(wild::args_os())))
 }
 
-fn run(arguments: &Arguments) -> Result<Status> {
-    let (reader, path) = (Reader::new(&arguments.shared)?, &arguments.input);
-    let (playable, layout) =
-        playable::layout_of(&reader, path, arguments.solving.problem(path)?, arguments.solving.players())?;
-    let map = || {
-        playable.as_ref().ok_or_else(|| {
-            miette!(
-                help = "give the .vmf or .bsp",
-                "{}: a wiring can be written only into a map",
-                path.display()
-            )
-        })
-    };
-    let output = || {
-        arguments
-            .output
-            .as_deref()
-            .ok_or_else(|| miette!(help = "give it with -o", "there is nowhere to write to"))
-    };
-    if arguments.wirings.is_none() {
-        console::say(&report::layout(path, &layout));
+fn run(args: &PuzzleGenArgs) -> Result<Status> {
+    let reader = Reader::with(&args.map_options, LoadOptions { keeps_file: true, ..LoadOptions::default() })?;
+    let path = &args.input;
+    let input = WiringInput::open(&reader, path, args.puzzle_options.read_problem(path)?)?;
+    let (layout, map) = input.layout(path, args.puzzle_options.players())?;
+    if let Some(file) = &args.wirings {
+        return solve_wirings(args, &layout, file);
     }
-    match (&arguments.wirings, &arguments.apply) {
-        (Some(file), _) => answer(arguments, &layout, file),
-        (_, Some(wiring)) => apply(arguments, &layout, map()?, wiring, output()?),
-        _ => batch::run(
-            arguments,
-            &layout,
-            arguments.maps.map(|form| map().map(|map| (map, form))).transpose()?,
-            output()?,
-        ),
+    console::say(&report::layout(path, &layout));
+    let Some(output) = &args.output else {
+        return Err(miette!(help = "give it with -o", "there is nowhere to write to"));
+    };
+    let map = map.as_ref().ok_or_else(|| {
+        miette!(help = "give the .vmf or .bsp", "{}: a wiring can be written only into a map", path.display())
+    });
+    match (&args.apply, args.maps) {
+        (Some(wiring), _) => apply(args, &layout, map?, wiring, output),
+        (None, Some(form)) => batch::run(args, &layout, Some((map?, form.into())), output),
+        (None, None) => batch::run(args, &layout, None, output),
     }
 }
 
-/// For wirings that the user gives.
-fn lengths(
-    arguments: &Arguments,
-    layout: &PuzzleLayout,
-    wirings: &[Wiring],
-) -> Vec<Result<Option<usize>, Limit>> {
+/// `--wirings`.
+fn solve_wirings(args: &PuzzleGenArgs, layout: &PuzzleLayout, file: &Path) -> Result<Status> {
+    let wirings = puzzles::read_wirings(layout, file)?;
     let request =
-        BatchRequest { state_limit: arguments.state_limit.unwrap_or(usize::MAX), ..BatchRequest::default() };
-    let batch = Batch::new(layout, &request, arguments.solving.budget(arguments.time_limit));
-    wirings.par_iter().map(|wiring| Ok(batch.solve(wiring)?.plan().map(|plan| plan.len()))).collect()
-}
-
-fn answer(arguments: &Arguments, layout: &PuzzleLayout, file: &Path) -> Result<Status> {
-    let lengths = lengths(arguments, layout, &playable::read_wirings(layout, file)?);
-    let line = |length: &Result<Option<usize>, Limit>| match length {
+        BatchRequest { state_limit: args.state_limit.unwrap_or(usize::MAX), ..BatchRequest::default() };
+    let batch = Batch::new(layout, &request, args.puzzle_options.budget(args.time_limit));
+    let lengths: Vec<Result<Option<usize>, Limit>> =
+        wirings.par_iter().map(|wiring| Ok(batch.solve(wiring)?.plan().map(|plan| plan.len()))).collect();
+    let lines = lengths.iter().map(|length| match length {
         Ok(Some(steps)) => steps.to_string(),
         Ok(None) => "unsolvable".into(),
         Err(_) => "unknown".into(),
-    };
-    console::answer(&Vec::from_iter(lengths.iter().map(line)))?;
-    let Some(limit) = lengths.iter().find_map(|length| length.err()) else { return Ok(Status::Done) };
-    let undecided = lengths.iter().filter(|length| length.is_err()).count();
-    console::say(&format!("{} unknown; raise the {}", count(undecided, "wiring"), limit.flag()));
+    });
+    console::answer(&Vec::from_iter(lines))?;
+    let limits = Vec::from_iter(lengths.iter().filter_map(|length| length.err()));
+    let Some(limit) = limits.first() else { return Ok(Status::Done) };
+    console::say(&format!("{} unknown; raise the {}", count(limits.len(), "wiring"), limit.flag()));
     Ok(Status::Undecided)
 }
 
+/// `--apply`.
 fn apply(
-    arguments: &Arguments,
+    args: &PuzzleGenArgs,
     layout: &PuzzleLayout,
-    map: &Playable,
+    map: &RewirableMap,
     text: &str,
     path: &Path,
 ) -> Result<Status> {
-    let wirings = layout.read(text).map_err(|mistake| in_place(Path::new("--apply"), text, mistake))?;
+    let wirings = layout.read(text).map_err(|error| error.in_file(Path::new("--apply"), text))?;
     let [wiring] = wirings.as_slice() else {
-        return Err(miette!(
-            help = "give one, as in a batch's index",
-            "--apply has {}",
-            count(wirings.len(), "wiring")
-        ));
+        let help = "give one, as in a batch's index";
+        return Err(miette!(help = help, "--apply has {}", count(wirings.len(), "wiring")));
     };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let mut lines = Vec::new();
     let form = if extension == "lmp" {
-        let (name, own) = (map.lump_name()?, path.file_name().unwrap_or_default());
-        let is_read = own.eq_ignore_ascii_case(&name) || path.is_file();
-        lines.extend(
-            (!is_read).then(|| format!("  warning: the game reads it only as {name}, beside the map")),
-        );
-        Form::Lmp
+        let name = map.lump_name()?;
+        if !path.file_name().unwrap_or_default().eq_ignore_ascii_case(&name) && !path.is_file() {
+            lines.push(format!("  warning: the game reads it only as {name}, beside the map"));
+        }
+        MapForm::Lmp
     } else if extension == map.extension() {
-        Form::Copy
+        MapForm::Copy
     } else {
         let help = if map.extension() == "bsp" { "end it in .bsp or .lmp" } else { "end it in .vmf" };
         return Err(miette!(help = help, "{}: this is not what a copy of the map is called", path.display()));
     };
-    let steps = map.read_back(wiring, &arguments.solving.budget(arguments.time_limit))?;
-    let files = map.files(wiring, form, path)?;
-    // A lump beside the map has been read with it, and replacing that is how the map gets another wiring.
-    let outputs = Vec::from_iter(files.iter().map(|(path, bytes)| {
-        let output = output::to(path, arguments.force);
-        (if form == Form::Lmp { output.updated_in_place() } else { output }, bytes)
-    }));
-    outputs.iter().try_for_each(|(output, bytes)| output.check(Some(bytes)).map(drop))?;
-    outputs.iter().try_for_each(|(output, bytes)| output::write(*output, bytes))?;
-    lines.extend(files.iter().map(|(path, _)| format!("  wrote {}", path.display())));
+
+    let rewired = map.with(wiring)?;
+    let steps = rewired.read_back(&args.puzzle_options.budget(args.time_limit))?;
+    let files = rewired.files(form, path)?;
+    // A lump beside the map was read as an input, but replacing it is how the map gets another wiring.
+    let output_to = |path| {
+        let output = output::to(path, args.force);
+        if form == MapForm::Lmp { output.updated_in_place() } else { output }
+    };
+    for (path, bytes) in &files {
+        output_to(path).check(Some(bytes))?;
+    }
+    for (path, bytes) in &files {
+        output::write(output_to(path), bytes)?;
+        lines.push(format!("  wrote {}", path.display()));
+    }
     let verdict = match steps {
         Ok(Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
         Ok(None) => "it is unsolvable".into(),

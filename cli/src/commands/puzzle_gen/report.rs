@@ -1,77 +1,94 @@
-//! What `puzzle-gen` says about a batch.
+//! The messages of `puzzle-gen` about a batch.
 
 use std::path::Path;
 
-use waysmith_planner::Name;
+use itertools::Itertools;
+use waysmith_files::count;
 use waysmith_puzzlegen::{
     BatchEntry, BatchError, BatchProgress, BatchRequest, BatchStrategy, PuzzleLayout, Range, Rejection,
 };
 
 use crate::console::{self, Status};
-use crate::summary::{self, count};
+use crate::summary::tally;
 
-const MOST_BARS: usize = 16;
+const MIN_BARS: usize = 5;
+const MAX_BARS: usize = 16;
+/// In characters.
 const LONGEST_BAR: usize = 40;
 
-/// With the names, unless they go by their numbers.
+/// How many buttons and doors there are, and which number is which, unless their names say so.
 pub fn layout(path: &Path, layout: &PuzzleLayout) -> String {
     let kinds = [("button", &layout.buttons), ("door", &layout.doors)];
     let counts = kinds.map(|(noun, names)| count(names.len(), noun)).join(" and ");
-    let lists = kinds.into_iter().filter_map(|(noun, names)| {
-        let is_numbered = |(name, number): (&Name, usize)| {
-            name.alias.is_empty() && name.symbol == format!("{noun}{number}")
-        };
-        let list = Vec::from_iter(names.iter().zip(0..).map(|(name, number)| format!("{number} is {name}")));
-        (!names.iter().zip(0..).all(is_numbered)).then(|| format!("\n  of the {noun}s, {}", list.join(", ")))
-    });
-    format!("{}: {counts} can be wired{}", path.display(), lists.collect::<String>())
+    let mut text = format!("{}: {counts} can be wired", path.display());
+    for (noun, names) in kinds {
+        let numbered = || names.iter().enumerate();
+        if !numbered().all(|(number, name)| name.alias.is_empty() && name.symbol == format!("{noun}{number}"))
+        {
+            let legend = numbered().map(|(number, name)| format!("{number} is {name}")).join(", ");
+            text += &format!("\n  of the {noun}s, {legend}");
+        }
+    }
+    text
 }
 
-/// What wirings with a fault are, and the constraint that they miss.
-fn words(request: &BatchRequest, fault: Rejection) -> (&'static str, String) {
-    match fault {
-        Rejection::DoorsPerButton => {
-            ("with too few doors", format!("--doors-per-button {}", request.doors_per_button))
-        }
-        Rejection::OpenDoors => {
-            let constraint = request
-                .open_doors
-                .map_or("a button for each open door".into(), |range| format!("--open-doors {range}"));
-            ("with an open door that nothing flips", constraint)
-        }
-        Rejection::Unsolvable => ("unsolvable", "the goal".into()),
-        Rejection::Solvable => ("solvable", "--unsolvable".into()),
-        Rejection::Undecided => {
-            ("unknown", format!("--state-limit {} and the --memory-limit", request.state_limit))
-        }
-        Rejection::Steps => ("with other steps", format!("--steps {}", request.steps)),
-        Rejection::Presses => ("with other presses", format!("--presses {}", request.presses)),
-        Rejection::Cooperation => ("that one player can finish", "--cooperation".into()),
-        Rejection::IdleButton => ("with an idle button", "--every-button".into()),
-        Rejection::Trap => ("with a trap", "--trap-free".into()),
-        Rejection::Played => {
-            let ranges =
-                request.played.iter().flat_map(|it| [("steps", it.steps), ("finished", it.finished_percent)]);
-            let given = ranges.filter(|(_, range)| *range != Range::default());
-            (
-                "too easy or too hard for bots",
-                Vec::from_iter(given.map(|(flag, range)| format!("--played-{flag} {range}"))).join(" with "),
-            )
-        }
-        Rejection::Duplicate => ("like an earlier one", format!("--count {}", request.count)),
+/// Follows a number of wirings, as in "12 with a trap".
+fn description(rejection: Rejection) -> &'static str {
+    match rejection {
+        Rejection::DoorsPerButton => "with too few doors",
+        Rejection::OpenDoors => "with an open door that nothing flips",
+        Rejection::Unsolvable => "unsolvable",
+        Rejection::Solvable => "solvable",
+        Rejection::Undecided => "unknown",
+        Rejection::Steps => "with other steps",
+        Rejection::Presses => "with other presses",
+        Rejection::Cooperation => "that one player can finish",
+        Rejection::IdleButton => "with an idle button",
+        Rejection::Trap => "with a trap",
+        Rejection::Played => "too easy or too hard for bots",
+        Rejection::Duplicate => "like an earlier one",
     }
 }
 
-pub fn tally(request: &BatchRequest, progress: &BatchProgress) -> String {
+/// The option or requirement that a rejected wiring does not meet.
+fn constraint(request: &BatchRequest, rejection: Rejection) -> String {
+    match rejection {
+        Rejection::DoorsPerButton => format!("--doors-per-button {}", request.doors_per_button),
+        Rejection::OpenDoors => match request.open_doors {
+            Some(range) => format!("--open-doors {range}"),
+            None => "a button for each open door".into(),
+        },
+        Rejection::Unsolvable => "the goal".into(),
+        Rejection::Solvable => "--unsolvable".into(),
+        Rejection::Undecided => format!("--state-limit {} and the --memory-limit", request.state_limit),
+        Rejection::Steps => format!("--steps {}", request.steps),
+        Rejection::Presses => format!("--presses {}", request.presses),
+        Rejection::Cooperation => "--cooperation".into(),
+        Rejection::IdleButton => "--every-button".into(),
+        Rejection::Trap => "--trap-free".into(),
+        Rejection::Played => request
+            .played
+            .iter()
+            .flat_map(|played| [("steps", played.steps), ("finished", played.finished_percent)])
+            .filter(|(_, range)| *range != Range::default())
+            .map(|(flag, range)| format!("--played-{flag} {range}"))
+            .join(" with "),
+        Rejection::Duplicate => format!("--count {}", request.count),
+    }
+}
+
+/// How many wirings were accepted, and why the others were not.
+pub fn acceptance(progress: &BatchProgress) -> String {
     let (accepted, tried) = (progress.accepted, progress.tried());
-    let refused = progress.refused.iter().map(|(fault, number)| (words(request, *fault).0, *number as usize));
-    let refused =
-        if accepted == tried { String::new() } else { format!("; turned down {}", summary::tally(refused)) };
-    format!(
-        "  accepted {accepted} of {} ({:.2}%){refused}",
-        count(tried as usize, if progress.mends { "mended wiring" } else { "wiring" }),
-        100.0 * accepted as f64 / tried as f64
-    )
+    let wirings = count(tried as usize, if progress.mends { "mended wiring" } else { "wiring" });
+    let mut text =
+        format!("  accepted {accepted} of {wirings} ({:.2}%)", 100.0 * accepted as f64 / tried as f64);
+    if accepted != tried {
+        let rejected =
+            progress.refused.iter().map(|(rejection, number)| (description(*rejection), *number as usize));
+        text += &format!("; turned down {}", tally(rejected));
+    }
+    text
 }
 
 pub fn so_far(request: &BatchRequest, progress: &BatchProgress) -> String {
@@ -81,23 +98,25 @@ pub fn so_far(request: &BatchRequest, progress: &BatchProgress) -> String {
     }
 }
 
-pub fn shortfall(request: &BatchRequest, shortfall: &BatchError, progress: &BatchProgress) -> Status {
-    let (status, text) = match shortfall {
+/// Says why there is no batch, and returns the exit status for that.
+pub fn failure(request: &BatchRequest, error: &BatchError, progress: &BatchProgress) -> Status {
+    let (status, text) = match error {
         BatchError::Impossible(Rejection::Unsolvable, why) => {
             (Status::No, format!("no wiring is solvable: {why}"))
         }
-        BatchError::Impossible(fault, why) => {
-            (Status::No, format!("cannot meet {}: {why}", words(request, *fault).1))
+        BatchError::Impossible(rejection, why) => {
+            (Status::No, format!("cannot meet {}: {why}", constraint(request, *rejection)))
         }
-        BatchError::GaveUp(fault) => {
+        BatchError::GaveUp(rejection) => {
+            let constraint = constraint(request, *rejection);
             let search =
                 if request.strategy == BatchStrategy::Draw { ", or search with --hardest" } else { "" };
-            let remedy = match (fault, words(request, *fault).1) {
-                (Rejection::Undecided, limits) => {
-                    format!("shortest plans here take more than {limits}; raise both")
+            let remedy = match rejection {
+                Rejection::Undecided => {
+                    format!("shortest plans here take more than {constraint}; raise both")
                 }
-                (Rejection::Unsolvable, _) => format!("hardly any wiring is solvable; raise --tries{search}"),
-                (_, constraint) => format!("{constraint} is hard to meet; relax it, raise --tries{search}"),
+                Rejection::Unsolvable => format!("hardly any wiring is solvable; raise --tries{search}"),
+                _ => format!("{constraint} is hard to meet; relax it, raise --tries{search}"),
             };
             (Status::Undecided, format!("gave up with {} found: {remedy}", progress.found.len()))
         }
@@ -106,38 +125,46 @@ pub fn shortfall(request: &BatchRequest, shortfall: &BatchError, progress: &Batc
     status
 }
 
-/// A histogram, and how many have traps.
-pub fn contents(entries: &[BatchEntry], has_traps: bool) -> Vec<String> {
-    let values = Vec::from_iter(entries.iter().filter_map(|entry| entry.steps.or(entry.explorable)));
-    let Some((least, most)) = values.iter().min().zip(values.iter().max()) else { return Vec::new() };
-    let width = (most - least) / values.len().clamp(5, MOST_BARS) + 1;
+/// A histogram of the puzzles' lengths, how bots fared on them, and how many have traps.
+pub fn statistics(entries: &[BatchEntry], has_traps: bool) -> Vec<String> {
+    let Some(first) = entries.first() else { return Vec::new() };
+    let values = entries.iter().filter_map(|entry| entry.steps.or(entry.explorable)).collect_vec();
+    let mut lines = histogram(if first.steps.is_some() { "steps" } else { "areas" }, &values);
+    let trivial = entries.iter().filter(|entry| entry.presses == Some(0)).count();
+    if trivial > 0 {
+        lines.push(format!(
+            "  warning: {trivial} can be finished with no press; --presses 1.. rules that out"
+        ));
+    }
+    let played = entries.iter().filter_map(|entry| Some((entry.played?.steps, entry.number)));
+    if let Some(((least, easiest), (most, hardest))) = played.minmax().into_option() {
+        lines.push(format!(
+            "  bots take from {least} steps, on number {easiest}, to {most}, on number {hardest}"
+        ));
+    }
+    let traps = entries.iter().filter(|entry| entry.steps.is_some()).counts_by(|entry| entry.has_trap);
+    if has_traps && !traps.is_empty() {
+        let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("unknown", None)];
+        let counts = kinds.into_iter().filter_map(|(name, kind)| Some((name, *traps.get(&kind)?)));
+        lines.push(format!("  {}", tally(counts)));
+    }
+    lines
+}
+
+fn histogram(heading: &str, values: &[usize]) -> Vec<String> {
+    let Some((least, most)) = values.iter().minmax().into_option() else { return Vec::new() };
+    let width = (most - least) / values.len().clamp(MIN_BARS, MAX_BARS) + 1;
     let mut bars = vec![0usize; (most - least) / width + 1];
-    values.iter().for_each(|value| bars[(value - least) / width] += 1);
-    let tallest = bars.iter().copied().max().unwrap_or(1).max(LONGEST_BAR);
-    let mut lines =
-        vec![format!("  {:>9}  puzzles", if entries[0].steps.is_some() { "steps" } else { "areas" })];
-    lines.extend(bars.iter().enumerate().map(|(index, bar)| {
+    for value in values {
+        bars[(value - least) / width] += 1;
+    }
+    let scale = bars.iter().copied().max().unwrap_or(1).max(LONGEST_BAR);
+    let mut lines = vec![format!("  {heading:>9}  puzzles")];
+    for (index, bar) in bars.into_iter().enumerate() {
         let first = least + index * width;
         let label = if width == 1 { first.to_string() } else { format!("{first}..{}", first + width - 1) };
-        format!("  {label:>9}  {bar:>7} {}", "#".repeat((bar * LONGEST_BAR).div_ceil(tallest)))
-            .trim_end()
-            .to_owned()
-    }));
-    let trivial = entries.iter().filter(|entry| entry.presses == Some(0)).count();
-    lines.extend((trivial > 0).then(|| {
-        format!("  warning: {trivial} can be finished with no press; --presses 1.. rules that out")
-    }));
-    let played = entries.iter().filter_map(|entry| Some((entry.played?.steps, entry.number)));
-    lines.extend(played.clone().min().zip(played.max()).map(|((least, easiest), (most, hardest))| {
-        format!("  bots take from {least} steps, on number {easiest}, to {most}, on number {hardest}")
-    }));
-    let solvable = entries.iter().filter(|entry| has_traps && entry.steps.is_some());
-    let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("unknown", None)];
-    let kinds =
-        kinds.map(|(name, kind)| (name, solvable.clone().filter(|entry| entry.has_trap == kind).count()));
-    lines.extend(
-        (solvable.count() > 0)
-            .then(|| format!("  {}", summary::tally(kinds.into_iter().filter(|(_, number)| *number > 0)))),
-    );
+        let line = format!("  {label:>9}  {bar:>7} {}", "#".repeat((bar * LONGEST_BAR).div_ceil(scale)));
+        lines.push(line.trim_end().to_owned());
+    }
     lines
 }

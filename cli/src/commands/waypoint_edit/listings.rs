@@ -3,13 +3,14 @@
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::{Map, Value};
-use waysmith_level::{Level, Link, Place, Routes, WaypointId};
+use waysmith_files::count;
+use waysmith_level::{Level, Link, Place, Routes, WaypointId, setpos};
 
-use crate::summary::{self, count};
+use crate::summary;
 
-/// `kind key=value …`, with the names that the level file has.
+/// Formats a tag or a link as `kind key=value …`, with the keys of the level file.
 fn fields(item: &impl Serialize) -> String {
-    // By way of text, since a `Value` would spell out each number's rounding error.
+    // It goes through text, since converting straight to a `Value` would show each number's rounding error.
     let text = serde_json::to_string(item).unwrap_or_default();
     let mut fields: Map<String, Value> = serde_json::from_str(&text).unwrap_or_default();
     let kind = fields.remove("kind").unwrap_or_default();
@@ -19,50 +20,46 @@ fn fields(item: &impl Serialize) -> String {
 }
 
 pub fn waypoint(level: &Level, id: WaypointId) -> Vec<String> {
-    let (own, routes) = (level.waypoint(id), Routes::new(level));
-    let link = |way: &str, other: WaypointId, link: &Link| {
-        format!(
-            "  {way} {} at {}: {}",
-            other.0,
-            Place::Position(level.waypoint(other).position),
-            fields(link)
-        )
-    };
-    let seen = level.sight_pairs().filter(|(a, b)| *a == id || *b == id).count();
+    let waypoint = level.waypoint(id);
+    let area = &level.areas[waypoint.area as usize].name;
     let mut lines = vec![
-        format!(
-            "waypoint {} at {}, in {}",
-            id.0,
-            Place::Position(own.position),
-            level.areas[own.area as usize].name
-        ),
-        format!("  {}", waysmith_level::setpos(own.position)),
+        format!("waypoint {} at {}, in {area}", id.0, Place::Position(waypoint.position)),
+        format!("  {}", setpos(waypoint.position)),
     ];
-    lines.extend(own.tags.iter().map(|tag| format!("  tag {}", fields(tag))));
-    lines.extend(routes.from(id).iter().map(|it| link("to", it.to, it)));
-    lines.extend(routes.to(id).iter().map(|it| link("from", it.from, it)));
-    lines.push(format!("  sees {}", count(seen, "waypoint")));
+    lines.extend(waypoint.tags.iter().map(|tag| format!("  tag {}", fields(tag))));
+    let link_line = |direction: &str, other: WaypointId, link: &Link| {
+        let position = Place::Position(level.waypoint(other).position);
+        format!("  {direction} {} at {position}: {}", other.0, fields(link))
+    };
+    let routes = Routes::new(level);
+    lines.extend(routes.from(id).iter().map(|link| link_line("to", link.to, link)));
+    lines.extend(routes.to(id).iter().map(|link| link_line("from", link.from, link)));
+    let visible = level.sight_pairs().filter(|(a, b)| *a == id || *b == id).count();
+    lines.push(format!("  sees {}", count(visible, "waypoint")));
     lines
 }
 
 pub fn edits(level: &Level) -> Vec<String> {
-    let lines = level.edits.iter().enumerate().flat_map(|(index, outcome)| {
-        std::iter::once(format!("{} {}", index + 1, outcome.edit))
-            .chain(summary::remarks_on_edit(level, index))
-    });
-    lines.collect()
+    let mut lines = Vec::new();
+    for (index, outcome) in level.edits.iter().enumerate() {
+        lines.push(format!("{} {}", index + 1, outcome.edit));
+        lines.extend(summary::remarks_on_edit(level, index));
+    }
+    lines
 }
 
 pub fn areas(level: &Level) -> Vec<String> {
-    let members = level.waypoints.iter().into_group_map_by(|it| it.area);
-    let line = |(area, index): (&waysmith_level::Area, u32)| {
-        let own = members.get(&index)?;
-        Some(format!(
-            "{}: {}, such as at {}",
-            area.name,
-            count(own.len(), "waypoint"),
-            Place::Position(own[0].position)
-        ))
-    };
-    level.areas.iter().zip(0..).filter_map(line).collect()
+    let members = level.waypoints.iter().into_group_map_by(|waypoint| waypoint.area);
+    let mut lines = Vec::new();
+    for (area, index) in level.areas.iter().zip(0..) {
+        if let Some(waypoints) = members.get(&index) {
+            let example = Place::Position(waypoints[0].position);
+            lines.push(format!(
+                "{}: {}, such as at {example}",
+                area.name,
+                count(waypoints.len(), "waypoint")
+            ));
+        }
+    }
+    lines
 }

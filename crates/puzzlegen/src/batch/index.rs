@@ -136,12 +136,28 @@ impl BatchIndex {
         Self { format: *format, fingerprint, request: request.clone(), buttons, doors, puzzles }
     }
 
-    /// With the puzzles that it has now. Of equals, the earlier comes first.
+    /// Stores in each puzzle that bots have played its rank among those of this index.
     pub fn ranked(mut self) -> Self {
-        let mut played = Vec::from_iter(self.puzzles.iter_mut().filter_map(|entry| entry.played.as_mut()));
-        played.sort_by_key(|played| played.steps);
-        played.into_iter().zip(1..).for_each(|(played, rank)| played.rank = rank);
+        let ranks = self.ranks();
+        for (entry, rank) in self.puzzles.iter_mut().zip(ranks) {
+            if let Some(played) = &mut entry.played {
+                played.rank = rank;
+            }
+        }
         self
+    }
+
+    /// Each puzzle's rank by the steps that bots took, from 1, or 0 if they have not played it. A tie goes to the earlier.
+    fn ranks(&self) -> Vec<usize> {
+        let steps =
+            self.puzzles.iter().enumerate().filter_map(|(index, entry)| Some((entry.played?.steps, index)));
+        let mut played = Vec::from_iter(steps);
+        played.sort();
+        let mut ranks = vec![0; self.puzzles.len()];
+        for ((_, index), rank) in played.into_iter().zip(1..) {
+            ranks[index] = rank;
+        }
+        ranks
     }
 
     /// With one puzzle a line, so that it diffs well.
@@ -151,7 +167,7 @@ impl BatchIndex {
         Ok(format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), lines.join(",\n")))
     }
 
-    /// One row for each puzzle.
+    /// One row for each puzzle. The ranks are those of [`Self::ranked`], whether or not they have been stored.
     pub fn to_csv(&self) -> csv::Result<Vec<u8>> {
         let mut table = csv::Writer::from_writer(Vec::new());
         table.write_record([
@@ -168,7 +184,7 @@ impl BatchIndex {
             "played_steps",
             "played_rank",
         ])?;
-        for entry in &self.puzzles {
+        for (entry, rank) in self.puzzles.iter().zip(self.ranks()) {
             // A spreadsheet takes what begins with a dash for a formula.
             let wiring = if entry.wiring.starts_with('-') {
                 format!(" {}", entry.wiring)
@@ -178,7 +194,7 @@ impl BatchIndex {
             let [plan, trap] =
                 [&entry.plan, &entry.trap].map(|steps| steps.as_ref().map(|steps| steps.join(" ")));
             let BatchEntry { number, problem, steps, presses, explorable, has_trap, .. } = entry;
-            let played = entry.played.map_or([None; 3], |it| [it.finished, it.steps, it.rank].map(Some));
+            let played = entry.played.map_or([None; 3], |it| [it.finished, it.steps, rank].map(Some));
             table.serialize((
                 number, problem, wiring, steps, presses, explorable, has_trap, plan, trap, played,
             ))?;

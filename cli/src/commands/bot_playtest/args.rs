@@ -1,0 +1,138 @@
+//! The command line of `bot-playtest`.
+
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Parser, ValueEnum, value_parser};
+use waysmith_bots::STEP_LIMIT;
+use waysmith_level::Level;
+
+use crate::options::{EffortLimits, MapOptions};
+use crate::puzzles::PuzzleOptions;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ResultFormat {
+    Human,
+    Json,
+}
+
+/// Lets simulated bots play a level
+///
+/// If the level has a goal, the bots solve it together without knowing which button works which door. If it has none, or
+/// with --graph, single bots make trips along a pack, and the report says where they get stuck and where they crowd.
+#[derive(Parser)]
+#[command(name = "bot-playtest", version)]
+#[command(group = ArgGroup::new("of_trips").multiple(true).conflicts_with_all(["of_puzzles", "players"]))]
+#[command(group = ArgGroup::new("of_puzzles").multiple(true).args(["time_limit", "work_limit"]))]
+pub struct BotPlaytestArgs {
+    /// A map (.bsp, .bsp.bz2 or .vmf), a level file, or a PDDL problem of bots-domain
+    #[arg(required_unless_present = "print_phrases")]
+    pub input: Option<PathBuf>,
+
+    /// How many games or trips [default: 100 games, 1 for each wiring, or 1000 trips]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub games: Option<u32>,
+
+    /// The same seed gives the same games
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+
+    /// How to print the result
+    #[arg(long, value_enum, default_value = "human", ignore_case = true)]
+    pub format: ResultFormat,
+
+    /// The map that a level file was made from, which trips and --embodied need [default: the one beside it]
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+
+    /// Leave out the two baselines: a random player and a tabular learner
+    #[arg(long, group = "of_puzzles", help_heading = "Puzzles")]
+    pub bots_only: bool,
+
+    /// Give each bot a simulated body that carries out its steps in the map: walking, aiming, pressing, shooting, carrying
+    /// and climbing. The exit status is 1 if a body fails
+    #[arg(long, group = "of_puzzles", help_heading = "Puzzles")]
+    pub embodied: bool,
+
+    /// Let the bodies take the shortest plan, in place of the bots' own steps
+    #[arg(long, requires = "embodied", conflicts_with_all = ["games", "interactive"], help_heading = "Puzzles")]
+    pub shortest_plan: bool,
+
+    /// Print the chat and the steps of the game of --seed
+    #[arg(long, group = "of_puzzles", conflicts_with_all = ["games", "format"], help_heading = "Puzzles")]
+    pub transcript: bool,
+
+    /// Be this player, counting from 1, and talk to the bots
+    #[arg(long, value_name = "PLAYER", num_args = 0..=1, default_missing_value = "1", require_equals = true)]
+    #[arg(group = "of_puzzles", conflicts_with_all = ["games", "format", "transcript"], help_heading = "Puzzles")]
+    pub interactive: Option<usize>,
+
+    /// Play each solvable wiring in this file, as puzzle-gen reads it
+    #[arg(long, value_name = "FILE", group = "of_puzzles", conflicts_with_all = ["transcript", "interactive"])]
+    #[arg(help_heading = "Puzzles")]
+    pub wirings: Option<PathBuf>,
+
+    /// The steps after which a game is given up
+    #[arg(long, value_name = "N", default_value_t = STEP_LIMIT as u32, value_parser = value_parser!(u32).range(1..=100_000))]
+    #[arg(group = "of_puzzles", help_heading = "Puzzles")]
+    pub step_limit: u32,
+
+    /// A file of more sentences for the bots' chat, or of another language
+    #[arg(long, value_name = "FILE", group = "of_puzzles", help_heading = "Puzzles")]
+    pub phrases: Option<PathBuf>,
+
+    /// Print the built-in sentences, to start a file for --phrases from
+    #[arg(long, exclusive = true, help_heading = "Puzzles")]
+    pub print_phrases: bool,
+
+    #[command(flatten, next_help_heading = "Puzzles")]
+    pub limits: EffortLimits,
+
+    /// Make trips although the level has a goal
+    #[arg(long, group = "of_trips", help_heading = "Trips")]
+    pub trips: bool,
+
+    /// The .way, .rcw or .nav to follow [default: the file that `pack-export --to botrix` would write]
+    #[arg(long, value_name = "FILE", group = "of_trips", help_heading = "Trips")]
+    pub graph: Option<PathBuf>,
+
+    /// Pick the ends of trips among the waypoints of this graph, to compare two packs on the same trips [default: the one followed]
+    #[arg(long, value_name = "FILE", group = "of_trips", help_heading = "Trips")]
+    pub trips_from: Option<PathBuf>,
+
+    /// Draw the traffic of roaming bots: a .png or .svg file
+    #[arg(long, value_name = "FILE", group = "of_trips", conflicts_with = "graph", help_heading = "Trips")]
+    pub heat_map: Option<PathBuf>,
+
+    /// Replace the heat map even if someone has made or edited it
+    #[arg(long, requires = "heat_map", help_heading = "Trips")]
+    pub force: bool,
+
+    #[command(flatten, next_help_heading = "Puzzles")]
+    pub puzzle_options: PuzzleOptions,
+
+    #[command(flatten)]
+    pub map_options: MapOptions,
+}
+
+impl BotPlaytestArgs {
+    pub fn wants_trips(&self) -> bool {
+        self.trips || self.graph.is_some() || self.trips_from.is_some() || self.heat_map.is_some()
+    }
+
+    /// Unless the options decide, a level with a goal gets games and any other gets trips.
+    pub fn makes_trips(&self, level: &Level) -> bool {
+        self.wants_trips() || (level.goal.is_none() && !self.wants_games())
+    }
+
+    fn wants_games(&self) -> bool {
+        let has_setting =
+            self.wirings.is_some() || self.phrases.is_some() || self.puzzle_options.players().is_some();
+        has_setting || self.bots_only || self.embodied || self.transcript || self.interactive.is_some()
+    }
+
+    /// The seed of each game.
+    pub fn seeds(&self, default_games: u32) -> Vec<u64> {
+        let games = if self.shortest_plan { 1 } else { self.games.unwrap_or(default_games) };
+        (0..games).map(|game| self.seed.wrapping_add(game.into())).collect()
+    }
+}

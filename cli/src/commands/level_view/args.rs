@@ -1,0 +1,70 @@
+//! The command line of `level-view`.
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use crate::options::{CheckLimits, MapOptions};
+
+/// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
+#[derive(Parser)]
+#[command(name = "level-view", version)]
+pub struct LevelViewArgs {
+    /// A map (.bsp, .bsp.bz2 or .vmf) or a level file (.json)
+    pub input: PathBuf,
+
+    /// A .html page that works offline, or a .png or .svg picture
+    #[arg(short, long, value_name = "FILE", required_unless_present = "edit")]
+    pub output: Option<PathBuf>,
+
+    /// Serve the page on localhost as an editor; its edits are saved in MAP.toml
+    #[arg(long, conflicts_with_all = ["output", "diagram", "map", "force"])]
+    pub edit: bool,
+
+    /// The port for --edit [default: any that is free]
+    #[arg(long, value_name = "PORT", requires = "edit", conflicts_with = "output")]
+    pub port: Option<u16>,
+
+    /// Draw the areas as a diagram, with their doors, buttons and boxes
+    #[arg(long, conflicts_with_all = ["graph", "min_height", "max_height", "size"])]
+    pub diagram: bool,
+
+    /// Show this .way, .rcw or .nav: over the level on a page, or in its place in a picture. Given a map, show its
+    /// audit too
+    #[arg(long, value_name = "FILE")]
+    pub graph: Option<PathBuf>,
+
+    /// Put a game of bot-playtest on the page, with its chat
+    #[arg(long, conflicts_with = "diagram")]
+    pub playtest: bool,
+
+    /// The seed of that game
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "playtest")]
+    pub seed: u64,
+
+    /// The map that a level file was made from, which a page needs [default: the one beside it]
+    #[arg(long, value_name = "FILE")]
+    pub map: Option<PathBuf>,
+
+    /// Leave out what is lower than this
+    #[arg(long, value_name = "Z", allow_negative_numbers = true)]
+    pub min_height: Option<f32>,
+
+    /// Leave out what is higher than this, to see under roofs
+    #[arg(long, value_name = "Z", allow_negative_numbers = true)]
+    pub max_height: Option<f32>,
+
+    /// The length of the longer side of the level in a picture
+    #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u32).range(200..=8000))]
+    pub size: u32,
+
+    /// Replace an output that someone has made or edited
+    #[arg(long)]
+    pub force: bool,
+
+    #[command(flatten)]
+    pub limits: CheckLimits,
+
+    #[command(flatten)]
+    pub map_options: MapOptions,
+}

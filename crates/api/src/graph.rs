@@ -1,0 +1,117 @@
+//! Other programs' graphs: opening, auditing, repairing and converting a `.way`, `.rcw` or `.nav`.
+
+use std::path::{Path, PathBuf};
+
+use glam::{Vec2, Vec3};
+use waysmith_check::{MapReport, RepairError};
+use waysmith_level::{Level, WaypointGraph};
+use waysmith_navgen::trials;
+use waysmith_packs::{Export, ExportReport, Pack, PackTarget};
+use waysmith_sim::player_size;
+
+use crate::error::{Error, Result};
+use crate::loaded_map::LoadedMap;
+use crate::loader::Loader;
+
+/// A bot's waypoint file or a nav mesh, whoever made it. [`Loader::open_graph`] gives one.
+pub struct GraphFile {
+    /// The path that errors name.
+    pub path: PathBuf,
+    /// The file's contents, field for field.
+    pub pack: Pack,
+}
+
+impl Loader {
+    /// Opens a `.way`, `.rcw` or `.nav`, even a damaged one. The format is told from the contents.
+    pub fn open_graph(&self, path: impl AsRef<Path>) -> Result<GraphFile> {
+        let path = path.as_ref();
+        GraphFile::parse(path, &self.inputs().read_bytes(path, waysmith_packs::MOST_BYTES)?)
+    }
+}
+
+impl GraphFile {
+    /// Parses a graph that is in memory.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let pack = Pack::read(bytes).map_err(|error| Error::Graph { path: path.into(), error })?;
+        Ok(Self { path: path.into(), pack })
+    }
+
+    /// Fails if the graph has numbers that make no sense, such as a link to a waypoint that does not exist.
+    pub fn undamaged(self) -> Result<Self> {
+        let Some(fault) = self.pack.faults().into_iter().find(|fault| fault.is_damage) else {
+            return Ok(self);
+        };
+        let first = fault.ids.first().map(|id| format!(", first at number {id}")).unwrap_or_default();
+        Err(Error::DamagedGraph { path: self.path, damage: format!("{}{first}", fault.words) })
+    }
+
+    /// The graph's nodes, flags and edges in a form that is the same for all formats, for the players of a map.
+    /// [`LoadedMap::generate_on`] takes it.
+    pub fn waypoint_graph(&self, map: &LoadedMap) -> WaypointGraph {
+        self.pack.sketch(&player_size(map.profile()))
+    }
+
+    /// The corners of each area of a nav mesh, anticlockwise from that of least x and y. A waypoint file has none.
+    pub fn area_corners(&self) -> Vec<[Vec3; 4]> {
+        let Pack::Nav(mesh) = &self.pack else { return Vec::new() };
+        let corners = |[min, max]: [Vec2; 2]| [min, min.with_x(max.x), max, min.with_y(max.y)];
+        let areas = mesh.areas.iter().filter(|area| area.is_sound());
+        areas.map(|area| corners(area.span()).map(|corner| area.nearest(corner))).collect()
+    }
+
+    /// If the file's header suggests that it is for another map, a description of the difference.
+    pub fn mismatch(&self, map: &LoadedMap) -> Option<String> {
+        self.pack.mismatch(map.name(), map.map().file_size).map(|(difference, _)| difference)
+    }
+
+    /// Tries the graph's waypoints and links on a map. Findings call the graph `name`, and have no policy applied.
+    pub fn audit(&self, map: &LoadedMap, name: &str) -> Result<MapReport> {
+        waysmith_check::audit(map.input(), &self.pack, name).map_err(|error| map.locate(error))
+    }
+
+    /// A copy of the graph in which what an audit finds is repaired.
+    pub fn repair(&self, map: &LoadedMap) -> Result<Pack> {
+        waysmith_check::repair(map.input(), &self.pack, &mut |stage| map.report(stage)).map_err(|error| {
+            match error {
+                RepairError::Generate(error) => map.locate(error),
+                error => Error::Repair { path: self.path.clone(), error },
+            }
+        })
+    }
+
+    /// Converts the graph to another format, fitting it to a map's floor but repairing nothing.
+    ///
+    /// The level that is returned with it is the map's own if the conversion had to generate that, as it must to make
+    /// a mesh from waypoints. Otherwise it has only the map's name, game and sizes.
+    pub fn convert(&self, map: &LoadedMap, target: PackTarget) -> Result<(Export, Level)> {
+        let (pack, player) = (&self.pack, player_size(map.profile()));
+        let header = Level {
+            map: map.name().into(),
+            game: map.profile().id.clone(),
+            player,
+            map_size: map.map().file_size,
+            ..Level::default()
+        };
+        if pack.target() == target {
+            return Ok((pack.finish(ExportReport::default()), header));
+        }
+        if let (Pack::Nav(mesh), PackTarget::Nav(layout)) = (pack, target) {
+            return Ok((Pack::Nav(mesh.with_layout(layout)).finish(ExportReport::default()), header));
+        }
+        let map_world = map.world()?;
+        let mut graph = pack.sketch(&player);
+        if let Pack::Nav(_) = pack {
+            trials::keep_proved(&map_world, &mut graph);
+        } else {
+            trials::settle(&map_world, &mut graph);
+        }
+        let level = if let PackTarget::Nav(_) = target { map.generate()? } else { header };
+        let visible_pairs = |graph: &WaypointGraph| {
+            trials::sight(&map_world, &Vec::from_iter(graph.stations.iter().map(|node| node.feet)))
+        };
+        let mut export = waysmith_packs::convert(graph, &level, target, visible_pairs)
+            .map_err(|error| Error::Convert { path: self.path.clone(), error })?;
+        pack.tell_unsketched(&player, &mut export.report);
+        Ok((export, level))
+    }
+}
