@@ -10,7 +10,7 @@ pub struct Hull {
 }
 
 impl Hull {
-    /// No size at all: sweeping it traces a ray.
+    /// A hull of no size. Sweeping it traces a ray.
     pub const POINT: Self = Self { half: Vec3::ZERO };
 
     /// A box with a square footprint.
@@ -18,7 +18,6 @@ impl Hull {
         Self { half: vec3(width / 2.0, width / 2.0, height / 2.0) }
     }
 
-    /// From the feet to the head.
     pub const fn height(self) -> f32 {
         self.half.z * 2.0
     }

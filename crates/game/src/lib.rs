@@ -1,7 +1,18 @@
-//! What Waysmith knows of each game.
+//! What Waysmith knows of games and their entities, as data.
+//!
+//! A [`Profile`] has what differs between games: the player, the server's settings, and which classes are spawns and
+//! pickups. The built-in ones are in `profiles/`. An [`EntityClass`] says what a class of entity is and does. It comes
+//! from the entity table, `classes.toml`, and no other code knows a class by name or a spawnflag by number.
 
+mod classes;
 mod hull;
 mod profile;
 
+pub use classes::{
+    ClassFamily, ClassTableError, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, InputEffect, MovesPlayers,
+    OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, add_rows_for_test, without_class_prefix,
+};
 pub use hull::Hull;
-pub use profile::{Body, Entities, Ladders, Profile, ProfileError, StockModel};
+pub use profile::{
+    Body, ChargerKind, Entities, GameRole, Ladders, PickupKind, Profile, ProfileError, SpawnKind, StockModel,
+};

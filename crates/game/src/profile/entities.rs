@@ -1,45 +1,45 @@
-//! Which classes of entity are what in a game.
+//! The lists of entity classes in a profile.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// Class names. A `*` at the end matches any remainder.
+/// The entity classes that have a part in the game. A `*` at the end of a name matches any remainder.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Entities {
-    /// Where players start.
+    /// Spawn points.
     pub spawns: Vec<String>,
-    /// Where they start in a map that has none of those.
+    /// Spawn points that are used only in a map with none of `spawns`.
     #[serde(default)]
     pub fallback_spawns: Vec<String>,
-    /// Weapons. A class that another list of pickups has is none.
+    /// Weapons. A class that is also in another list of pickups is not a weapon.
     #[serde(default)]
     pub weapons: Vec<String>,
-    /// Those with a scope.
+    /// Weapons that have a scope.
     #[serde(default)]
     pub scoped_weapons: Vec<String>,
-    /// Those that lift boxes.
+    /// Weapons that lift boxes.
     #[serde(default)]
     pub gravity_guns: Vec<String>,
-    /// Ammunition.
+    /// Ammunition pickups.
     #[serde(default)]
     pub ammo: Vec<String>,
-    /// What heals.
+    /// Health pickups.
     #[serde(default)]
     pub health: Vec<String>,
-    /// What gives armor.
+    /// Armor pickups.
     #[serde(default)]
     pub armor: Vec<String>,
-    /// Whatever else is picked up.
+    /// All other pickups.
     #[serde(default)]
     pub items: Vec<String>,
-    /// What heals while the use key is held.
+    /// Chargers that heal while the use key is held.
     #[serde(default)]
     pub health_chargers: Vec<String>,
-    /// What gives armor while it is.
+    /// Chargers that give armor while the use key is held.
     #[serde(default)]
     pub armor_chargers: Vec<String>,
-    /// Places and things that a round is played for.
+    /// Control points, flags and other objectives of a round.
     #[serde(default)]
     pub objectives: Vec<String>,
     /// Loose objects, which serve as boxes if their size suits.
@@ -47,17 +47,22 @@ pub struct Entities {
     pub boxes: Vec<String>,
 }
 
-/// One side of a game with teams.
+/// One team of a game with teams.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Team {
-    /// As `TeamNum` keys and filters have it.
+    /// The number that `TeamNum` keys and filters use for it.
     pub number: u8,
-    /// As it appears in the names of areas.
+    /// The name that it has in the names of areas.
     pub name: String,
-    /// The classes of spawn that are its own whatever their keys say.
+    /// The classes of spawn point that belong to it, whatever their keys say.
     #[serde(default)]
     pub spawns: Vec<String>,
+}
+
+/// Whether a class name, in lower case, matches one of the patterns.
+pub(super) fn is_listed(patterns: &[String], class: &str) -> bool {
+    patterns.iter().any(|pattern| pattern.strip_suffix('*').map_or(class == pattern, |stem| class.starts_with(stem)))
 }
 
 impl Entities {

@@ -1,4 +1,4 @@
-//! Reading a profile from TOML, and refusing figures that no game has.
+//! Reading a profile from TOML, and refusing values that no game has.
 
 use std::ops::RangeInclusive;
 
@@ -14,8 +14,6 @@ const COPY_ONE: &str = "`waypoint-gen --print-profile --game GAME` prints a comp
 
 /// Why a profile cannot be used.
 #[derive(Debug, Error, Diagnostic)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum ProfileError {
     #[error("line {line}: {message}")]
     #[diagnostic(help("{COPY_ONE}"))]
@@ -62,8 +60,9 @@ impl Profile {
             },
             FormatError::Version(format) => ProfileError::Format(format),
         })?;
-        let names = profile.detect.markers.iter_mut().chain([&mut profile.id]).chain(&mut profile.class);
-        names.for_each(|name| name.make_ascii_lowercase());
+        for name in profile.detect.markers.iter_mut().chain([&mut profile.id]).chain(&mut profile.class) {
+            name.make_ascii_lowercase();
+        }
         let profile = profile.finished()?;
         match profile.class.clone() {
             Some(class) if profile.clone().with_class(&class)?.fingerprint != profile.fingerprint => {
@@ -73,7 +72,7 @@ impl Profile {
         }
     }
 
-    /// The profile for one of the game's classes.
+    /// The profile for one of the game's player classes.
     pub fn with_class(mut self, name: &str) -> Result<Self, ProfileError> {
         let Some((name, class)) = self.classes.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
@@ -83,18 +82,20 @@ impl Profile {
             return Err(ProfileError::UnknownClass { game: self.name, class: name.into(), remedy });
         };
         let body = &mut self.body;
-        (body.run_speed, body.standing_eye, body.health) =
-            (class.run_speed, class.standing_eye, class.health);
-        (body.air_jump_impulse, body.weapons) = (class.air_jump_impulse, class.weapons.clone());
+body.run_speed = class.run_speed;
+body.standing_eye = class.standing_eye;
+body.health = class.health;
+body.air_jump_impulse = class.air_jump_impulse;
+body.weapons = class.weapons.clone();
         self.class = Some(name.clone());
         self.finished()
     }
 
-    /// Checks the figures and takes their fingerprint. Call it after changing any.
+    /// Normalises names, checks the values and updates the fingerprint. Call it after changing any field.
     pub fn finished(mut self) -> Result<Self, ProfileError> {
         let lists =
             self.entities.lists().into_iter().chain(self.teams.iter_mut().map(|team| &mut team.spawns));
-        lists.flatten().for_each(|class| class.make_ascii_lowercase());
+        for class in lists.flatten() { class.make_ascii_lowercase(); }
         let models = std::mem::take(&mut self.stock.models).into_iter();
         self.stock.models =
             models.map(|(path, model)| (path.to_ascii_lowercase().replace('\\', "/"), model)).collect();
@@ -161,9 +162,9 @@ impl Profile {
                 "`server.acceleration` is too low to reach `body.run_speed` against `server.friction` and `server.stop_speed`",
             ),
         ];
-        conflicts
-            .into_iter()
-            .find(|(holds, _)| *holds)
-            .map_or(Ok(()), |(_, conflict)| Err(ProfileError::Conflict(conflict)))
+        match conflicts.into_iter().find(|(holds, _)| *holds) {
+Some((_, conflict)) => Err(ProfileError::Conflict(conflict)),
+None => Ok(()),
+}
     }
 }

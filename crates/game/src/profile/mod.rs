@@ -2,18 +2,23 @@
 
 mod catalogue;
 mod entities;
+mod game_role;
+mod inherit;
 mod load;
 mod objects;
 
 use std::collections::BTreeMap;
 
+use entities::is_listed;
 pub use entities::{Entities, Team};
+pub use game_role::{ChargerKind, GameRole, PickupKind, SpawnKind};
 pub use load::ProfileError;
 pub use objects::{Lifting, Stock, StockModel};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use waysmith_map::Entity;
 
-use crate::Hull;
+use crate::hull::Hull;
 
 /// A game: its player, its server settings and its entities. Lengths are map units, and speeds are
 /// units a second.
@@ -26,21 +31,21 @@ pub struct Profile {
     pub id: String,
     /// The game's full name.
     pub name: String,
-    /// The class whose figures `body` holds, in a game with classes.
+    /// The player class whose values `body` holds, in a game with player classes.
     pub class: Option<String>,
-    /// How the game's maps are recognised. Only the built-in profiles take part in that.
+    /// How the game's maps are recognised. Only the built-in profiles are detected.
     #[serde(default)]
     pub detect: Detection,
-    /// The classes of entity that matter.
+    /// The entity classes that are spawns, pickups, objectives and boxes.
     pub entities: Entities,
-    /// The sides, in a game with teams.
+    /// The teams, if the game has any.
     #[serde(default)]
     pub teams: Vec<Team>,
     /// Settings that a server may change.
     pub server: Server,
-    /// The player.
+    /// The player's size, speed and equipment.
     pub body: Body,
-    /// What a hard landing costs.
+    /// Fall damage.
     pub fall: Fall,
     /// Rules of movement that differ between games.
     pub movement: Movement,
@@ -50,10 +55,10 @@ pub struct Profile {
     /// What is assumed where a model or a mass is missing.
     #[serde(default)]
     pub stock: Stock,
-    /// The classes that a player can choose.
+    /// The player classes to choose from.
     #[serde(default)]
     pub classes: BTreeMap<String, Class>,
-    /// A hash of all the figures.
+    /// A hash of all the values above.
     #[serde(skip)]
     pub fingerprint: u64,
 }
@@ -68,7 +73,7 @@ pub struct Detection {
     pub bsp_versions: Vec<u32>,
     /// Whether its maps have Left 4 Dead 2's header.
     pub left_4_dead_2_header: bool,
-    /// Classes of entity that point to the game.
+    /// Entity classes that are typical of the game.
     pub markers: Vec<String>,
 }
 
@@ -76,7 +81,7 @@ pub struct Detection {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Server {
-    /// The length of one tick.
+    /// The length of one tick, in seconds.
     pub tick_seconds: f32,
     /// `sv_gravity`.
     pub gravity: f32,
@@ -92,33 +97,33 @@ pub struct Server {
     pub step_height: f32,
 }
 
-/// The player's size and strength.
+/// The player's size, speed and equipment.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Body {
-    /// Of the box, along both axes.
+    /// The width of the player's hull, along both axes.
     pub width: f32,
-    /// Of the box, upright.
+    /// The height of the hull when standing.
     pub standing_height: f32,
-    /// Of the box, crouched.
+    /// The height of the hull when crouched.
     pub crouched_height: f32,
-    /// Above the feet, upright.
+    /// The height of the eyes above the feet when standing.
     pub standing_eye: f32,
-    /// Above the feet, crouched.
+    /// The height of the eyes above the feet when crouched.
     pub crouched_eye: f32,
     /// How long going into a crouch takes on the ground.
     pub crouch_seconds: f32,
     /// How far crouching in the air lifts the feet.
     pub air_crouch_lift: f32,
-    /// With the forward key alone.
+    /// The speed with the forward key alone.
     pub run_speed: f32,
-    /// With the sprint key, if the game has one.
+    /// The speed with the sprint key, if the game has one.
     pub sprint_speed: Option<f32>,
     /// The upward speed that a jump gives.
     pub jump_impulse: f32,
     /// The upward speed of a second jump in the air, if the player has one.
     pub air_jump_impulse: Option<f32>,
-    /// At the start.
+    /// Health at the start.
     pub health: f32,
     /// The class names of the weapons held at the start.
     #[serde(default)]
@@ -132,11 +137,11 @@ pub struct Body {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Fall {
-    /// The fastest landing that costs nothing.
+    /// The fastest landing that does no damage.
     pub safe_speed: f32,
-    /// What any harder landing costs.
+    /// The damage of any faster landing.
     pub percent: f32,
-    /// What each further unit of speed adds.
+    /// The damage that each further unit of speed adds.
     pub percent_per_speed: f32,
 }
 
@@ -146,27 +151,27 @@ pub struct Fall {
 pub struct Movement {
     /// What can be climbed.
     pub ladders: Ladders,
-    /// Rising faster than this, a player is not on the ground.
+    /// A player who rises faster than this is not on the ground.
     pub leave_ground_speed: f32,
-    /// How near a rim must be for a hop out of the water.
+    /// How near a ledge must be for a jump out of the water.
     pub water_jump_reach: f32,
-    /// The upward speed of that hop.
+    /// The upward speed of a jump out of the water.
     pub water_jump_impulse: f32,
     /// Whether a fully crouched player can jump.
     pub jumps_while_crouched: bool,
     /// Whether a jump adds forward speed.
     #[serde(default)]
     pub boosts_jumps: bool,
-    /// How long the player crouches unasked after a jump.
+    /// How long the game keeps the player crouched after a jump, in seconds.
     #[serde(default)]
     pub tuck_seconds: f32,
-    /// Whether speed on the ground is held to the running speed.
+    /// Whether speed on the ground is capped at the running speed.
     #[serde(default)]
     pub caps_ground_speed: bool,
     /// Whether a walking player is pulled down to ground within a step.
     #[serde(default)]
     pub snaps_to_ground: bool,
-    /// Whether a step up is taken whenever it gets anywhere.
+    /// Whether the player steps up whenever that makes any progress, even if sliding would go further.
     #[serde(default)]
     pub prefers_steps: bool,
     /// Whether players pass doors that are flagged as not solid to them.
@@ -189,15 +194,15 @@ pub enum Ladders {
     Entities,
 }
 
-/// The figures of [`Body`] that a class replaces.
+/// The values of `body` that a player class replaces.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Class {
-    /// With the forward key alone.
+    /// The speed with the forward key alone.
     pub run_speed: f32,
-    /// Above the feet, upright.
+    /// The height of the eyes above the feet when standing.
     pub standing_eye: f32,
-    /// At the start.
+    /// Health at the start.
     pub health: f32,
     /// The upward speed of a second jump in the air, if the class has one.
     pub air_jump_impulse: Option<f32>,
@@ -207,7 +212,7 @@ pub struct Class {
 }
 
 impl Body {
-    /// The player's box.
+    /// The player's hull.
     pub const fn hull(&self, crouched: bool) -> Hull {
         Hull::new(self.width, if crouched { self.crouched_height } else { self.standing_height })
     }
@@ -219,6 +224,18 @@ impl Body {
 }
 
 impl Profile {
+    /// What a class, given in lower case, is in this game.
+    pub const fn role<'a>(&'a self, class: &'a str) -> GameRole<'a> {
+        GameRole::new(&self.entities, class)
+    }
+
+    /// The number of the team that a spawn point or an objective belongs to, by its class or else its `TeamNum` key.
+    pub fn team_of(&self, entity: &Entity) -> Option<u8> {
+        let by_class = self.teams.iter().find(|team| is_listed(&team.spawns, entity.class()));
+        let by_key = || self.teams.iter().find(|team| f32::from(team.number) == entity.number("teamnum"));
+        by_class.or_else(by_key).map(|team| team.number)
+    }
+
     /// The health that a landing at this downward speed costs.
     pub fn fall_damage(&self, speed: f32) -> f32 {
         let excess = speed - self.fall.safe_speed;

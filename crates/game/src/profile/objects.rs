@@ -7,27 +7,27 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use waysmith_map::Bounds;
 
-/// The most that can be lifted; 0 where nothing can. Masses are kilograms.
+/// The limits of what players lift. 0 means that nothing can be lifted.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Lifting {
-    /// With bare hands.
+    /// The greatest mass that bare hands lift, in kilograms.
     pub hand_mass: f32,
-    /// The longest side of what hands lift.
+    /// The longest side of an object that bare hands lift.
     pub hand_size: f32,
-    /// With the gravity gun.
+    /// The greatest mass that the gravity gun lifts, in kilograms.
     pub gun_mass: f32,
 }
 
-/// Stand-ins for what the game's files would say.
+/// Sizes and masses that are assumed where the game's files are missing.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Stock {
-    /// For any door's model, with the hinge at the origin.
+    /// The size of any door whose model is missing, with the hinge at the origin.
     pub door: Option<StockModel>,
-    /// In kilograms a cubic metre, for `wood`, `metal`, `concrete` and the `default`.
+    /// Densities in kilograms a cubic metre, for `wood`, `metal`, `concrete` and the `default`.
     pub densities: BTreeMap<String, f32>,
-    /// For particular doors and loose objects, by the path of the model.
+    /// The sizes of particular doors and loose objects, by the path of the model.
     pub models: BTreeMap<String, StockModel>,
 }
 
@@ -37,14 +37,13 @@ pub struct Stock {
 pub struct StockModel {
     /// One corner, in the model's own space.
     pub min: [f32; 3],
-    /// The opposite one.
+    /// The opposite corner.
     pub max: [f32; 3],
-    /// In kilograms.
+    /// The mass in kilograms.
     pub mass: Option<f32>,
 }
 
 impl StockModel {
-    /// The box.
     pub fn bounds(&self) -> Bounds {
         Bounds::around([self.min, self.max].map(Vec3::from))
     }

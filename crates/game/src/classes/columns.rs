@@ -1,0 +1,265 @@
+//! The values of the entity table's columns. The file spells them in snake case.
+
+use serde::Deserialize;
+
+/// How much of a class is modelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Coverage {
+    /// Its row says how it affects routes.
+    Modelled,
+    /// It changes no route, whatever inputs it gets.
+    Inert,
+    /// It may do more than its row says, if it has one.
+    #[default]
+    Unmodelled,
+}
+
+/// The broad sort of an entity, which holds whether or not its class is modelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClassFamily {
+    #[default]
+    Other,
+    /// An invisible volume that reacts to what enters it.
+    Trigger,
+    /// An effect, such as a beam or a sprite.
+    Effect,
+    /// A model that the physics engine moves.
+    PhysicsProp,
+    /// Brushes that the physics engine moves.
+    PhysicsBrush,
+}
+
+/// The behaviour of a class. Each role has code that reads the entity's keyvalues.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum EntityRole {
+    /// No behaviour is modelled.
+    #[default]
+    Passive,
+    /// The entity that holds the map's own settings.
+    World,
+
+    /// Slides along `movedir` by its own size, less `lip`.
+    SlidingDoor,
+    /// Brushes that turn by `distance` degrees.
+    RotatingDoor,
+    /// A model that swings on its origin.
+    PropDoor,
+    /// Slides by `movedistance`, and only inputs move it.
+    LinearMover,
+    /// A lift that is built at its top, and goes down by `height`.
+    Platform,
+    /// A lift between the heights of `bottom` and `top`.
+    Elevator,
+    /// Follows a chain of path nodes.
+    Train,
+    PathNode,
+
+    /// Slides in when it is pressed.
+    Button,
+    /// A lever, which turns when it is pressed.
+    RotatingButton,
+    /// Turns while the use key is held.
+    Wheel,
+
+    /// Fires outputs when something enters or leaves it.
+    Trigger,
+    /// A trigger that is removed after the first touch.
+    TriggerOnce,
+    /// An exit that leads to the map named by its `map` key.
+    ChangeLevel,
+    /// An exit that ends the match.
+    GameEnd,
+
+    /// Brushes that stay in place.
+    Wall,
+    /// A wall whose `solidity` key says whether inputs switch it.
+    Brush,
+    /// A wall that can spin. It is modelled at rest.
+    Rotator,
+    /// A model that stays in place, and collides as its `solid` key says.
+    DynamicProp,
+    /// A line that hurts by its `damage` key.
+    Beam,
+    /// Blocks the enemies of the team that owns a respawn room.
+    TeamBarrier,
+    /// Blocks physics objects, and lets players through.
+    PhysicsClip,
+    /// A line from `point0` to `point1` that players climb.
+    Ladder,
+    /// A place at which players leave such a ladder.
+    LadderDismount,
+
+    /// Brushes that break when their `health` is used up.
+    Breakable,
+    /// A pane that any shot breaks.
+    BreakableSurface,
+    /// Loose brushes, which count as a breakable while nothing can set them in motion.
+    Physbox,
+
+    /// Fires when the map has loaded.
+    Auto,
+    Relay,
+    Branch,
+    BranchListener,
+    Case,
+    Compare,
+    Timer,
+    Counter,
+    /// Tests an activator. The `filter` column says for what.
+    Filter,
+    /// Spawns the entities that it names.
+    Template,
+    /// Spawns a template's entities at its own position.
+    EntityMaker,
+    /// Moves its `target` to its own position.
+    PointTeleport,
+}
+
+impl EntityRole {
+    pub const fn is_button(self) -> bool {
+        matches!(self, Self::Button | Self::RotatingButton | Self::Wheel)
+    }
+
+    /// Whether it is a door that takes the `Lock` and `Unlock` inputs, as lifts and linear movers do not.
+    pub const fn is_lockable_door(self) -> bool {
+        matches!(self, Self::SlidingDoor | Self::RotatingDoor | Self::PropDoor)
+    }
+
+    /// Whether it does nothing but turn inputs into outputs.
+    pub const fn only_passes_signals_on(self) -> bool {
+        matches!(self, Self::Relay | Self::Branch | Self::Case | Self::Compare | Self::Counter)
+    }
+}
+
+/// A fact about a class that is independent of its role.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ClassTrait {
+    /// It is there to be broken, so unless it is flat it is a crate and no doorway.
+    Breakable,
+    /// It is fixed to a wall, although a profile may list it as a pickup.
+    Charger,
+    /// Plans and pictures call it a door.
+    Door,
+    /// As an objective it is something to carry or to carry to, rather than a control point.
+    Flag,
+    /// It may let players climb.
+    Ladder,
+    /// The game creates such entities while it runs, so an output may target the class in a map that has none.
+    MadeInPlay,
+    /// It comes back after it is destroyed.
+    Respawns,
+    /// As a filter it goes by team alone, so renaming a player makes no difference to it.
+    TestsTeam,
+}
+
+/// What an entity does to whoever is in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TouchEffect {
+    #[default]
+    Nothing,
+    /// Deals `damage` each second to those whom its flags and filter admit.
+    Hurt,
+    /// Kills every player, whatever its flags and filter.
+    Kill,
+    /// Deals `damage` each second along a line between two points.
+    Beam,
+    /// Pushes along `pushdir` at `speed`.
+    Push,
+    /// Moves to `target`, or by the offset from `landmark` to that.
+    Teleport,
+    /// Deletes physics objects.
+    Remove,
+}
+
+impl TouchEffect {
+    /// Whether it is a volume that hurts or moves players.
+    pub const fn acts_on_players(self) -> bool {
+        matches!(self, Self::Hurt | Self::Kill | Self::Push | Self::Teleport)
+    }
+
+    /// Whether the entity's spawnflags and filter choose the players that it acts on.
+    pub const fn is_filtered(self) -> bool {
+        matches!(self, Self::Hurt | Self::Push | Self::Teleport)
+    }
+}
+
+/// What a filter tests.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FilterTest {
+    /// The activator's name, against `filtername`.
+    Name,
+    /// The activator's class, against `filterclass`.
+    Class,
+    /// That the activator is heavier than `filtermass`.
+    Mass,
+    /// The activator's team, against the key that is given here.
+    Team(String),
+    /// All or any of up to five other filters.
+    Multi,
+    /// The type of the damage that an entity takes.
+    DamageType,
+}
+
+/// How a class may move players in ways that are not modelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MovesPlayers {
+    /// It carries or throws them, or changes how they move, near where it is.
+    Nearby,
+    /// It lets them go faster or jump further, wherever they take it.
+    Faster,
+    /// It may take them to any place.
+    Anywhere,
+}
+
+/// What one input does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum InputEffect {
+    Enable,
+    Disable,
+    Toggle,
+    /// Removes the entity.
+    Kill,
+    /// Runs its parameter as a script or a console command.
+    Script,
+    /// Changes no route.
+    Inert,
+    /// Changes the entity in a way that has no state here.
+    Unmodelled,
+}
+
+/// What inputs may do to an entity that has no modelled behaviour, besides making it fire outputs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OtherInputs {
+    /// Anything.
+    #[default]
+    Unmodelled,
+    /// They move players, for which the entity is in doubt whether or not it gets any.
+    MovePlayers,
+    /// Nothing that changes a route.
+    Inert,
+}
+
+/// When one output fires.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum OutputEffect {
+    /// The role fires it under this name.
+    Modelled,
+    /// Whenever the role fires one of these.
+    As(Vec<String>),
+    /// Once, when the map has loaded.
+    AtSpawn,
+    /// Never, because the class lacks it.
+    Inert,
+    /// It may fire at any time.
+    Unmodelled,
+}

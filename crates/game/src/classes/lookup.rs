@@ -1,0 +1,102 @@
+//! Looking classes up in the built-in entity table.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::FxHashMap;
+use waysmith_map::Entity;
+
+use super::class::EntityClass;
+use super::columns::EntityRole;
+use super::spawnflags::Spawnflag;
+use super::table::{ClassTable, ClassTableError};
+
+/// The class of players, which outputs and filters can name.
+pub const PLAYER_CLASS: &str = "player";
+
+const TEXT: &str = include_str!("../../classes.toml");
+/// Bounds the cache in a process that reads many maps. One map has a few hundred classes.
+const MOST_CACHED: usize = 4096;
+
+static TABLE: OnceLock<&'static ClassTable> = OnceLock::new();
+
+thread_local! {
+    /// Merging rows takes microseconds, and a look-up here nanoseconds. Each thread has its own, so none waits.
+    static CACHE: RefCell<FxHashMap<String, Rc<EntityClass>>> = RefCell::default();
+}
+
+fn table() -> &'static ClassTable {
+    TABLE.get_or_init(|| ClassTable::load(TEXT).expect("the built-in entity table is tested"))
+}
+
+fn base(name: &str) -> EntityClass {
+    table().base(name).expect("the built-in entity table is tested")
+}
+
+/// Appends rows to the table, as editing `classes.toml` would. It must be called before any class is looked up.
+#[doc(hidden)]
+pub fn add_rows_for_test(rows: &str) -> Result<(), ClassTableError> {
+    let table = ClassTable::load(&format!("{TEXT}\n{rows}"))?;
+    table.check_merged()?;
+    TABLE.set(table).map_err(|_| ClassTableError::InUse)
+}
+
+/// A name in lower case without the prefix that many classes share: `crossbow` for `weapon_crossbow`.
+pub fn without_class_prefix(name: &str) -> &str {
+    const PREFIXES: [&str; 6] = ["tf_weapon_", "weapon_", "item_", "func_", "info_", "trigger_"];
+    PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+}
+
+impl EntityClass {
+    /// The class with this name, which is in lower case.
+    pub fn named(name: &str) -> Rc<Self> {
+        CACHE.with_borrow_mut(|cache| {
+            if let Some(class) = cache.get(name) {
+                return Rc::clone(class);
+            }
+            if cache.len() >= MOST_CACHED {
+                cache.clear();
+            }
+            let class = Rc::new(table().class(name));
+            cache.insert(name.into(), Rc::clone(&class));
+            class
+        })
+    }
+
+    pub fn of(entity: &Entity) -> Rc<Self> {
+        Self::named(entity.class())
+    }
+
+    /// What an entity has in common with all that a profile lists as pickups: its outputs.
+    pub fn pickup() -> &'static Self {
+        static PICKUP: LazyLock<EntityClass> = LazyLock::new(|| base("touched"));
+        &PICKUP
+    }
+
+    /// What an entity has in common with all loose objects that have its kind of model: its spawnflags.
+    pub fn loose_object(entity: &Entity) -> &'static Self {
+        static BRUSH: LazyLock<EntityClass> = LazyLock::new(|| base("physics_brush"));
+        static PROP: LazyLock<EntityClass> = LazyLock::new(|| base("physics_prop"));
+        if entity.brush_model().is_some() { &BRUSH } else { &PROP }
+    }
+
+    /// Whether the class is known not to accept an input.
+    pub fn lacks_input(&self, input: &str) -> bool {
+        let common = table().input_group("entity").unwrap_or_default();
+        self.inputs().is_some_and(|own| own.iter().chain(common).all(|known| known != input))
+    }
+}
+
+impl EntityRole {
+    pub fn of(entity: &Entity) -> Self {
+        EntityClass::of(entity).role
+    }
+}
+
+impl Spawnflag {
+    /// Whether an entity has this flag set. False if its class lacks the flag.
+    pub fn is_set(self, entity: &Entity) -> bool {
+        EntityClass::of(entity).has_flag(entity, self)
+    }
+}

@@ -1,0 +1,21 @@
+//! The entity table, `classes.toml`: what each class of entity is and does.
+//!
+//! `row` is the file's syntax, and `columns`, `spawnflags` and `solid` are the types of its values. `table` checks
+//! the rows and merges all that match a class name into one [`EntityClass`]. `lookup` caches that.
+
+mod class;
+mod columns;
+mod lookup;
+mod row;
+mod solid;
+mod spawnflags;
+mod table;
+
+pub use class::EntityClass;
+pub use columns::{
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs, OutputEffect,
+    TouchEffect,
+};
+pub use lookup::{PLAYER_CLASS, add_rows_for_test, without_class_prefix};
+pub use spawnflags::Spawnflag;
+pub use table::ClassTableError;
