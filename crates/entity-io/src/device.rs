@@ -11,26 +11,25 @@ use serde::{Deserialize, Serialize};
 pub struct DeviceId(pub u32);
 
 impl DeviceId {
-    /// For indexing.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
 }
 
-/// Which entity of the map something is.
+/// A reference to one entity of the map.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EntityRef {
-    /// Its place in the entity lump, counting from 0.
+    /// Its index in the entity lump, counting from 0.
     pub entity: u32,
     /// Its class name.
     pub class: String,
     /// Its `targetname`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub name: String,
-    /// The middle of it, as the map stores it.
+    /// The centre of its model, where the map places it.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// Where its author finds it.
+    /// Where it is in the map's sources.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: SourceLocation,
 }
@@ -45,13 +44,13 @@ pub struct SourceLocation {
     /// The line of that file, counting from 1.
     #[serde(skip_serializing_if = "is_default")]
     pub line: Option<u32>,
-    /// The number that Hammer knows it by.
+    /// The entity's id in Hammer.
     #[serde(skip_serializing_if = "is_default")]
     pub hammer_id: Option<u32>,
 }
 
 impl std::fmt::Display for SourceLocation {
-    /// As it follows a name in a message: ` (keep.vmf:120, Hammer id 7)`, or nothing.
+    /// The text that follows a name in a message: ` (keep.vmf:120, Hammer id 7)`, or nothing.
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
         let parts =
@@ -69,14 +68,14 @@ pub struct Device {
     /// How it behaves.
     #[serde(flatten)]
     pub mechanism: Mechanism,
-    /// What it holds when it comes into being.
+    /// Its memory when it is spawned.
     pub loaded: DeviceMemory,
     /// It is gone until a template spawns it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub templated: bool,
     /// The state that players find it in, once the start-up events have run.
     pub start: DeviceState,
-    /// Every state that the wiring may bring it into.
+    /// Every state that entity I/O may bring it into.
     pub states: Vec<DeviceState>,
 }
 
@@ -86,7 +85,7 @@ pub struct Device {
 pub enum Mechanism {
     /// Slides or swings between closed and open. Many lifts and bridges are doors.
     Door {
-        /// From one end to the other.
+        /// The time from one end to the other.
         seconds: f32,
         /// How long it stays open before it closes by itself.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -94,14 +93,14 @@ pub enum Mechanism {
         /// Using or touching it also closes it.
         #[serde(default, skip_serializing_if = "is_default")]
         toggles: bool,
-        /// For a door that swings away from players: from this side, it goes to `open-back`.
+        /// For a door that swings away from players: opened from this side, it goes to `open-back`.
         #[serde(default, skip_serializing_if = "is_default")]
         #[schemars(with = "Option<[f32; 3]>")]
         front: Option<Vec3>,
     },
     /// Runs along a track. Its state is the node that it is at, or passed last.
     Train {
-        /// From each node to the next. On a track that loops, the last leads to node 0.
+        /// The time from each node to the next. On a track that loops, the last leads to node 0.
         legs: Vec<f32>,
         /// Whether the track loops.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -109,7 +108,7 @@ pub enum Mechanism {
     },
     /// On while it is pressed in.
     Button {
-        /// From out to in.
+        /// The time that it takes to move in.
         seconds: f32,
         /// How long it stays in before it comes out by itself.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -121,7 +120,7 @@ pub enum Mechanism {
         #[serde(default, skip_serializing_if = "is_default")]
         shot_presses: bool,
     },
-    /// Notices what enters and leaves it while it is on. It may also hurt, push or teleport.
+    /// Fires when something enters or leaves it, while it is on. It may also hurt, push or teleport.
     Trigger {
         /// It is gone after the first touch.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -146,12 +145,12 @@ pub enum Mechanism {
     Branch,
     /// Watches branches, and holds one bit for each.
     Listener {
-        /// How many.
+        /// The number of branches.
         branches: u32,
     },
-    /// Compares a value with texts.
+    /// Compares a value with a list of texts.
     Case {
-        /// Those of `oncase01` and onwards; empty where there is none.
+        /// The texts for `oncase01` and onwards. An unused case is empty.
         cases: Vec<String>,
     },
     /// Compares its value with its reference.
@@ -165,22 +164,22 @@ pub enum Mechanism {
     },
     /// Fires again and again while it is on.
     Timer {
-        /// Between two firings; the longest, if they are random.
+        /// The time between two firings, or the longest if it is random.
         seconds: f32,
     },
-    /// Tests the player who set things off.
+    /// Tests the activator.
     Filter {
         /// Whether players pass.
         passes: bool,
-        /// Only those of this team do.
+        /// Only players of this team pass.
         #[serde(default, skip_serializing_if = "is_default")]
         team: Option<u8>,
     },
-    /// Brings other devices into being.
+    /// Spawns other devices.
     Template,
     /// Fires `start` when the map has loaded.
     Start,
-    /// Does nothing but fire its user outputs and take its children with it.
+    /// Only fires its user outputs, and removes its children when it is removed.
     Passive,
     /// Stands for something that is not modelled. Its wires say what it may do.
     Unknown {
@@ -190,17 +189,17 @@ pub enum Mechanism {
     },
 }
 
-/// Where a device stands.
+/// The position of a device that moves, or whether another is on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum DeviceState {
-    /// Of a door.
+    /// A door is closed.
     Closed,
-    /// Of a door.
+    /// A door is open.
     Open,
-    /// Of a door that has swung the other way.
+    /// A door has swung open the other way.
     OpenBack,
-    /// Of a door that starts part of the way open.
+    /// A door is partly open, as it started.
     Ajar,
     /// Enabled, whole, or pressed in.
     On,
@@ -208,26 +207,26 @@ pub enum DeviceState {
     Off,
     /// Broken, killed, or not yet spawned.
     Gone,
-    /// Of a train: the index of a node on its track.
+    /// A train is at the node of its track that has this index.
     #[serde(untagged)]
     Node(u32),
 }
 
-/// All that a device remembers.
+/// The whole state of a device.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DeviceMemory {
-    /// Where it stands, or is going.
+    /// The state that it is in, or is moving to.
     pub state: DeviceState,
-    /// Of a door or button.
+    /// A door or button is locked.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
-    /// It is under way, deaf, or being touched.
+    /// It is moving, ignoring triggers, or being touched.
     #[serde(default, skip_serializing_if = "is_default")]
     pub busy: bool,
-    /// Its number. A train's is 1 going forwards and −1 going backwards.
+    /// The number that it holds. A train's is 1 going forwards and −1 going backwards.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: f32,
-    /// What a compare compares with, or the limits that a counter has reported: 1 upper, 2 lower.
+    /// The value that a compare compares with. For a counter, the limits that it has reported: 1 upper, 2 lower.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reference: f32,
 }
@@ -238,7 +237,7 @@ impl From<DeviceState> for DeviceMemory {
     }
 }
 
-/// What a device can be told. The names follow the engine's inputs.
+/// An input that a device accepts. The names follow the engine's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum DeviceInput {
@@ -283,7 +282,7 @@ pub enum DeviceInput {
     Return,
 }
 
-/// When one device fires an output, another gets an input.
+/// A connection: when one device fires an output, another gets an input.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Wire {
     /// The sender.
@@ -292,12 +291,12 @@ pub struct Wire {
     pub output: String,
     /// The receiver.
     pub to: DeviceId,
-    /// What it is told.
+    /// The input that it gets.
     pub input: DeviceInput,
     /// The parameter. Without one, the output's own value is passed on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: Option<String>,
-    /// In seconds.
+    /// The delay in seconds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delay: f32,
     /// How often it fires before it is used up.
@@ -305,17 +304,17 @@ pub struct Wire {
     pub times: Option<u32>,
 }
 
-/// Something in the wiring that is not modelled.
+/// An input, output or script that is not modelled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UnmodelledEntity {
     /// The device that stands for it, which also names the entity.
     pub device: DeviceId,
-    /// What sort of thing it is.
+    /// Why it is not modelled.
     pub cause: UnmodelledReason,
     /// The input or output, as the map has it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub detail: String,
-    /// The doors, buttons and other things in the way that it may change.
+    /// The doors, buttons and other devices that affect routes and that it may change.
     pub affects: Vec<DeviceId>,
 }
 
@@ -336,7 +335,7 @@ pub enum UnmodelledReason {
 }
 
 impl UnmodelledReason {
-    /// What is said of its entity.
+    /// A clause about the entity, for messages.
     pub const fn in_words(self) -> &'static str {
         match self {
             Self::Script => "it runs a script or a command",
@@ -348,7 +347,7 @@ impl UnmodelledReason {
     }
 }
 
-/// How something is set off.
+/// How a player activates something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Activation {
@@ -362,26 +361,26 @@ pub enum Activation {
     Box,
 }
 
-/// An input that reaches something in the way.
+/// An input that a control sends, directly or not, to a device that affects routes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct ControlEffect {
-    /// What is changed.
+    /// The device that gets the input.
     pub device: DeviceId,
-    /// The same as an index into the doors, if it is one.
+    /// That device's index among the doors, if it is a door.
     #[serde(default, skip_serializing_if = "is_default")]
     pub door: Option<u32>,
-    /// What it is told.
+    /// The input that it gets.
     pub input: DeviceInput,
     /// The parameter.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: Option<String>,
-    /// After how many seconds, at the earliest.
+    /// The least delay, in seconds.
     #[serde(default, skip_serializing_if = "is_default")]
     pub delay: f32,
     /// It happens only the first time.
     #[serde(default, skip_serializing_if = "is_default")]
     pub once: bool,
-    /// It depends on the state of something on the way, such as a counter.
+    /// It depends on the state of a device in between, such as a counter.
     #[serde(default, skip_serializing_if = "is_default")]
     pub conditional: bool,
     /// It happens when the player or box leaves.

@@ -1,17 +1,18 @@
-//! Following one control, or one unknown, to the things in the way.
+//! Tracing one control, or one unmodelled entity, to the devices that it changes. This is Dijkstra's algorithm over
+//! the messages of the reachability analysis, with delays for lengths.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashSet;
 
-use crate::IoLimitExceeded;
+use crate::limit::IoLimitExceeded;
 use crate::device::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
     Mechanism, UnmodelledEntity,
 };
-use crate::reach::Reach;
-use crate::read::Offer;
+use crate::reachability::{ANY_VALUE, Reachability};
+use crate::read::PlayerInputs;
 
 const MOST_STEPS: usize = 20_000_000;
 const MOST_EFFECTS: usize = 1_000_000;
@@ -34,9 +35,9 @@ pub struct TracedControl {
     pub unknowns: Vec<u32>,
 }
 
-/// How a message is reached. The plainest way sorts first.
+/// How a message is reached. The earliest sorts first, and then the one with the fewest reservations.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Visit {
+struct MessageVisit {
     milliseconds: u32,
     conditional: bool,
     once: bool,
@@ -45,14 +46,15 @@ struct Visit {
 
 pub struct Tracer<'a> {
     devices: &'a [Device],
-    reach: &'a Reach,
+    reachability: &'a Reachability,
     /// For each device, its index among the doors.
     doors: Vec<Option<u32>>,
     steps: usize,
     effects: usize,
 }
 
-fn is_in_the_way(mechanism: &Mechanism) -> bool {
+/// Whether the state of such a device can open or close a route, as that of a logic entity cannot.
+fn affects_routes(mechanism: &Mechanism) -> bool {
     use Mechanism::{Breakable, Button, Door, Exit, Switch, Train, Trigger};
     matches!(
         mechanism,
@@ -72,11 +74,13 @@ fn works_once(mechanism: &Mechanism) -> bool {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(devices: &'a [Device], reach: &'a Reach) -> Self {
-        let mut numbers = 0..;
-        let number =
-            |device: &Device| matches!(device.mechanism, Mechanism::Door { .. }).then(|| numbers.next())?;
-        Self { devices, reach, doors: devices.iter().map(number).collect(), steps: 0, effects: 0 }
+    pub fn new(devices: &'a [Device], reachability: &'a Reachability) -> Self {
+let mut numbers = 0..;
+let mut doors = Vec::new();
+for device in devices {
+doors.push(if matches!(device.mechanism, Mechanism::Door { .. }) { numbers.next() } else { None });
+}
+Self { devices, reachability, doors, steps: 0, effects: 0 }
     }
 
     /// The messages that follow from one, earliest first. One that comes again is listed again, but
@@ -86,33 +90,34 @@ impl<'a> Tracer<'a> {
         to: DeviceId,
         input: DeviceInput,
         through_unknowns: bool,
-    ) -> Result<Vec<Visit>, IoLimitExceeded> {
-        let Some(first) = self.reach.index_of(to, input) else { return Ok(Vec::new()) };
-        let start = Visit { milliseconds: 0, conditional: false, once: false, message: first };
-        let (mut open, mut seen, mut visits) =
-            (BinaryHeap::from([Reverse(start)]), FxHashSet::default(), Vec::new());
+    ) -> Result<Vec<MessageVisit>, IoLimitExceeded> {
+        let Some(first) = self.reachability.index_of(to, input) else { return Ok(Vec::new()) };
+        let start = MessageVisit { milliseconds: 0, conditional: false, once: false, message: first };
+        let mut open = BinaryHeap::from([Reverse(start)]);
+let mut seen = FxHashSet::default();
+let mut visits = Vec::new();
         while let Some(Reverse(visit)) = open.pop() {
             visits.push(visit);
             if !seen.insert(visit.message) {
                 continue;
             }
-            let message = &self.reach.messages[visit.message];
+            let message = &self.reachability.messages[visit.message];
             let mechanism = &self.devices[message.to.index()].mechanism;
             if matches!(mechanism, Mechanism::Unknown { .. }) && !through_unknowns {
                 continue;
             }
             // What a device does next by itself, or when a player acts on it, counts as certain.
-            let is_own_doing =
+            let is_certain =
                 visit.message == first || matches!(message.input, DeviceInput::Arrive | DeviceInput::Return);
             let is_ready = |memory: &&DeviceMemory| memory.state != DeviceState::Gone && !memory.busy;
-            let ready = self.reach.devices[message.to.index()].memories.iter().filter(is_ready).count();
-            for sequel in self.reach.sequels[visit.message].values() {
+            let ready = self.reachability.devices[message.to.index()].memories.iter().filter(is_ready).count();
+            for consequence in self.reachability.consequences[visit.message].values() {
                 self.steps += 1;
-                open.push(Reverse(Visit {
-                    milliseconds: visit.milliseconds.saturating_add((sequel.delay * 1000.0).round() as u32),
-                    conditional: visit.conditional || (!is_own_doing && sequel.memories < ready),
-                    once: visit.once || sequel.once || (visit.message != first && works_once(mechanism)),
-                    message: sequel.message,
+                open.push(Reverse(MessageVisit {
+                    milliseconds: visit.milliseconds.saturating_add((consequence.delay * 1000.0).round() as u32),
+                    conditional: visit.conditional || (!is_certain && consequence.memories < ready),
+                    once: visit.once || consequence.once || (visit.message != first && works_once(mechanism)),
+                    message: consequence.message,
                 }));
             }
         }
@@ -122,42 +127,44 @@ impl<'a> Tracer<'a> {
         Ok(visits)
     }
 
+    /// The devices that affect routes and that an unmodelled entity may change.
     pub fn affected_by(&mut self, unknown: DeviceId) -> Result<Vec<DeviceId>, IoLimitExceeded> {
         let visits = self.follow(unknown, DeviceInput::Trigger, true)?;
         let reached: BTreeSet<DeviceId> =
-            visits.iter().map(|visit| self.reach.messages[visit.message].to).collect();
-        Ok(reached.into_iter().filter(|id| is_in_the_way(&self.devices[id.index()].mechanism)).collect())
+            visits.iter().map(|visit| self.reachability.messages[visit.message].to).collect();
+        Ok(reached.into_iter().filter(|id| affects_routes(&self.devices[id.index()].mechanism)).collect())
     }
 
     pub fn control(
         &mut self,
         id: DeviceId,
-        offer: &Offer,
+        inputs: &PlayerInputs,
         at_start: &DeviceMemory,
         unknowns: &[UnmodelledEntity],
     ) -> Result<TracedControl, IoLimitExceeded> {
         let device = &self.devices[id.index()];
-        let (mut effects, mut met) = (Vec::new(), BTreeSet::new());
+        let mut effects = Vec::new();
+let mut unmodelled = BTreeSet::new();
         let mut listed = FxHashSet::default();
-        for input in offer.inputs() {
+        for input in inputs.inputs() {
             for (rank, visit) in self.follow(id, input, false)?.into_iter().enumerate() {
-                let message = &self.reach.messages[visit.message];
-                met.extend(unknowns.binary_search_by_key(&message.to, |unknown| unknown.device).ok());
+                let message = &self.reachability.messages[visit.message];
+                unmodelled.extend(unknowns.binary_search_by_key(&message.to, |unknown| unknown.device).ok());
                 let mechanism = &self.devices[message.to.index()].mechanism;
-                let is_told = match message.input {
+                let is_effect = match message.input {
                     _ if rank == 0 => matches!(mechanism, Mechanism::Door { .. } | Mechanism::Exit),
                     DeviceInput::Arrive | DeviceInput::Return | DeviceInput::FireUser | DeviceInput::Test => {
                         false
                     }
-                    _ => is_in_the_way(mechanism),
+                    _ => affects_routes(mechanism),
                 };
-                if is_told && listed.insert((visit.message, visit.milliseconds, input == DeviceInput::Leave))
+                if is_effect && listed.insert((visit.message, visit.milliseconds, input == DeviceInput::Leave))
                 {
                     effects.push(ControlEffect {
                         device: message.to,
                         door: self.doors[message.to.index()],
                         input: message.input,
-                        value: message.value.clone().filter(|value| !value.contains('\0')),
+                        value: message.value.clone().filter(|value| !value.contains(ANY_VALUE)),
                         delay: visit.milliseconds as f32 / 1000.0,
                         once: visit.once,
                         conditional: visit.conditional,
@@ -171,14 +178,14 @@ impl<'a> Tracer<'a> {
         Ok(TracedControl {
             label: device.label.clone(),
             device: id,
-            by: offer.means(),
-            team: offer.team,
+            by: inputs.activations(),
+            team: inputs.team,
             once: works_once(&device.mechanism),
             locked: at_start.locked
                 || at_start.state == DeviceState::Gone
                 || (at_start.state == DeviceState::Off && !is_button),
             effects,
-            unknowns: met.into_iter().map(|index| index as u32).collect(),
+            unknowns: unmodelled.into_iter().map(|index| index as u32).collect(),
         })
     }
 }

@@ -1,71 +1,66 @@
-//! Where each class of door stands when closed and when open, and how it gets there.
+//! Where each kind of door or lift stands when closed and when open, and how it gets there.
 
 use glam::{Vec3, Vec3Swizzles};
+use waysmith_game::{EntityRole, Spawnflag};
 use waysmith_map::{Bounds, Entity, Placement};
 
-use super::{Description, MoverPose, Offer};
-use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism};
+use super::node::{IoNode, MoverPose, PlayerInputs};
+use crate::device::{Activation, DeviceState, Mechanism};
 
-const LOCKED: u32 = 2048;
-const OLD_STARTS_OPEN: u32 = 1;
+/// The value of a `wait` key for a door that stays open.
+const STAYS_OPEN: f32 = -1.0;
 
-pub fn describe(entity: &Entity, model: impl FnOnce() -> Bounds) -> Option<Description> {
-    Some(match entity.class() {
-        "func_door" => brush_door(entity, sliding(entity, model())),
-        "func_door_rotating" => brush_door(entity, turning(entity, model())),
-        "func_movelinear" | "momentary_door" => linear(entity, model()),
-        "func_plat" => platform(entity, model()),
-        "func_elevator" => elevator(entity),
-        class if class.starts_with("prop_door_rotating") => prop_door(entity, model()),
-        _ => return None,
-    })
-}
-
-/// Whether the door fires `OnFullyOpen` and `OnFullyClosed` the wrong way round.
+/// Whether the door fires `OnFullyOpen` and `OnFullyClosed` the wrong way round, as the obsolete flag makes it.
 pub fn swaps_outputs(entity: &Entity) -> bool {
-    entity.class().starts_with("func_door") && entity.has_flag(OLD_STARTS_OPEN)
+    matches!(EntityRole::of(entity), EntityRole::SlidingDoor | EntityRole::RotatingDoor)
+        && Spawnflag::StartsOpen.is_set(entity)
 }
 
-/// The way from one end of a slide to the other.
+/// The offset from one end of a slide to the other.
 pub fn slide(entity: &Entity, model: Bounds, lip: f32) -> Vec3 {
     let direction = Placement::rotation(entity.vector("movedir")) * Vec3::X;
     direction * (direction.abs().dot(model.size()) - lip)
 }
 
-pub fn seconds(distance: f32, speed: f32) -> f32 {
+/// Rounded to a hundredth.
+pub fn travel_seconds(distance: f32, speed: f32) -> f32 {
     ((distance / speed).abs().min(1e6) * 100.0).round() / 100.0
 }
 
-struct Motion {
+struct DoorMotion {
     poses: Vec<MoverPose>,
     /// In units or degrees.
     distance: f32,
     start: DeviceState,
+    /// See [`Mechanism::Door`].
     front: Option<Vec3>,
 }
 
-impl Motion {
+impl DoorMotion {
     fn between(closed: Placement, open: Placement, distance: f32, starts_open: bool) -> Self {
-        let poses = vec![
-            MoverPose::at_rest(DeviceState::Closed, closed),
-            MoverPose::at_rest(DeviceState::Open, open),
-        ];
         Self {
-            poses,
+            poses: vec![MoverPose::at_rest(DeviceState::Closed, closed), MoverPose::at_rest(DeviceState::Open, open)],
             distance,
             start: if starts_open { DeviceState::Open } else { DeviceState::Closed },
             front: None,
         }
     }
 
-    fn door(self, speed: f32, returns_after: f32, toggles: bool) -> Description {
+    fn start_ajar(&mut self, placement: Placement) {
+        self.start = DeviceState::Ajar;
+        self.poses.push(MoverPose::at_rest(DeviceState::Ajar, placement));
+    }
+
+    /// With a negative `wait` the door stays open.
+    fn into_node(self, speed: f32, wait: f32, toggles: bool) -> IoNode {
         let mechanism = Mechanism::Door {
-            seconds: seconds(self.distance, speed),
-            returns_after: Some(returns_after).filter(|seconds| *seconds >= 0.0),
+            seconds: travel_seconds(self.distance, speed),
+            returns_after: Some(wait).filter(|seconds| *seconds >= 0.0),
             toggles,
+            // Adding zero turns −0 into 0.
             front: self.front.map(|front| (front * 1000.0).round() / 1000.0 + 0.0),
         };
-        Description { poses: self.poses, ..Description::new(mechanism, self.start) }
+        IoNode { poses: self.poses, ..IoNode::new(mechanism, self.start) }
     }
 }
 
@@ -77,123 +72,118 @@ fn turned(placement: Placement, by: Vec3) -> Placement {
     Placement { angles: placement.angles + by, ..placement }
 }
 
-fn sliding(entity: &Entity, model: Bounds) -> Motion {
-    let (closed, way) = (entity.placement(), slide(entity, model, entity.number("lip")));
-    let starts_open = entity.has_flag(OLD_STARTS_OPEN) || entity.number("spawnpos") == 1.0;
-    Motion::between(closed, shifted(closed, way), way.length(), starts_open)
+pub fn sliding_door(entity: &Entity, model: Bounds) -> IoNode {
+    let closed = entity.placement();
+    let offset = slide(entity, model, entity.number("lip"));
+    let starts_open = Spawnflag::StartsOpen.is_set(entity) || entity.number("spawnpos") == 1.0;
+    brush_door(entity, DoorMotion::between(closed, shifted(closed, offset), offset.length(), starts_open))
 }
 
-fn turning(entity: &Entity, model: Bounds) -> Motion {
-    const REVERSED: u32 = 2;
-    const ONE_WAY: u32 = 16;
-    const ROLLS: u32 = 64;
-    const PITCHES: u32 = 128;
-    let axis = [(ROLLS, Vec3::Z), (PITCHES, Vec3::X)].into_iter().find(|(flag, _)| entity.has_flag(*flag));
-    let degrees = entity.number("distance") * if entity.has_flag(REVERSED) { -1.0 } else { 1.0 };
-    let (placed, turn) = (entity.placement(), axis.map_or(Vec3::Y, |(_, axis)| axis) * degrees);
-    if entity.has_flag(OLD_STARTS_OPEN) {
-        return Motion::between(turned(placed, turn), placed, degrees, false);
+pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
+    let has = |flag: Spawnflag| flag.is_set(entity);
+    // Angles are pitch, yaw and roll, so a turn about the X axis changes the third.
+    let angle = if has(Spawnflag::XAxis) {
+        Vec3::Z
+    } else if has(Spawnflag::YAxis) {
+        Vec3::X
+    } else {
+        Vec3::Y
+    };
+    let degrees = entity.number("distance") * if has(Spawnflag::ReverseDirection) { -1.0 } else { 1.0 };
+    let placed = entity.placement();
+    let turn = angle * degrees;
+    if has(Spawnflag::StartsOpen) {
+        return brush_door(entity, DoorMotion::between(turned(placed, turn), placed, degrees, false));
     }
-    let mut motion = Motion::between(placed, turned(placed, turn), degrees, entity.number("spawnpos") == 1.0);
-    if axis.is_none() && !entity.has_flag(ONE_WAY) {
+    let mut motion = DoorMotion::between(placed, turned(placed, turn), degrees, entity.number("spawnpos") == 1.0);
+    if angle == Vec3::Y && !has(Spawnflag::OneWay) {
         let leaf = Placement::rotation(placed.angles) * model.centre();
         motion.front = leaf.xy().perp().try_normalize().map(|front| front.extend(0.0));
         motion.poses.push(MoverPose::at_rest(DeviceState::OpenBack, turned(placed, -turn)));
     }
-    motion
+    brush_door(entity, motion)
 }
 
-fn brush_door(entity: &Entity, motion: Motion) -> Description {
-    const TOGGLES: u32 = 32;
-    let toggles = entity.has_flag(TOGGLES);
-    let wait = if toggles { -1.0 } else { entity.number("wait") };
-    let door = motion.door(entity.number_or("speed", 100.0), wait, toggles);
-    let by = [(256, Activation::Use, DeviceInput::Use), (1024, Activation::Touch, DeviceInput::Touch)];
-    Description {
-        loaded: DeviceMemory { locked: entity.has_flag(LOCKED), ..door.loaded },
-        offer: Offer::by_flags(entity, &by),
-        ..door
-    }
+fn brush_door(entity: &Entity, motion: DoorMotion) -> IoNode {
+    let toggles = Spawnflag::Toggle.is_set(entity);
+    let wait = if toggles { STAYS_OPEN } else { entity.number("wait") };
+    let mut node = motion.into_node(entity.number_or("speed", 100.0), wait, toggles);
+    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
+    node.player_inputs = PlayerInputs::of_flags(entity, false);
+    node
 }
 
-fn linear(entity: &Entity, model: Bounds) -> Description {
+pub fn linear_mover(entity: &Entity, model: Bounds) -> IoNode {
     let direction = Placement::rotation(entity.vector("movedir")) * Vec3::X;
     let distance = entity.number("movedistance");
-    let way = if distance > 0.0 { direction * distance } else { slide(entity, model, entity.number("lip")) };
-    let (placed, share) = (entity.placement(), entity.number("startposition"));
-    let closed = shifted(placed, way * -share);
-    let mut motion = Motion::between(closed, shifted(closed, way), way.length(), share == 1.0);
-    if share != 0.0 && share != 1.0 {
-        motion.start = DeviceState::Ajar;
-        motion.poses.push(MoverPose::at_rest(DeviceState::Ajar, placed));
-    }
-    motion.door(entity.number_or("speed", 100.0), -1.0, false)
-}
-
-/// Closed is its bottom, and open its top.
-fn platform(entity: &Entity, model: Bounds) -> Description {
-    const TOGGLES: u32 = 1;
-    let (top, height) = (entity.placement(), entity.number_or("height", model.size().z - 8.0));
-    let is_named = !entity.text("targetname").is_empty();
-    let motion = Motion::between(shifted(top, Vec3::NEG_Z * height), top, height, is_named);
-    let is_automatic = !entity.has_flag(TOGGLES);
-    let door = motion.door(entity.number_or("speed", 150.0), if is_automatic { 3.0 } else { -1.0 }, false);
-    let by = Vec::from_iter(is_automatic.then_some((Activation::Touch, DeviceInput::Touch)));
-    Description { offer: Offer { by, ..Offer::default() }, ..door }
-}
-
-/// Closed is its bottom, and open its top.
-fn elevator(entity: &Entity) -> Description {
+    let offset = if distance > 0.0 { direction * distance } else { slide(entity, model, entity.number("lip")) };
     let placed = entity.placement();
-    let [bottom, top] = ["bottom", "top"]
-        .map(|key| Placement { origin: placed.origin.with_z(entity.vector(key).z), ..placed });
-    let mut motion = Motion::between(bottom, top, top.origin.z - bottom.origin.z, false);
-    motion.start = end_at(entity, placed.origin.z).unwrap_or(DeviceState::Ajar);
-    motion
-        .poses
-        .extend((motion.start == DeviceState::Ajar).then(|| MoverPose::at_rest(DeviceState::Ajar, placed)));
-    motion.door(entity.number_or("speed", 100.0), -1.0, false)
+    let fraction = entity.number("startposition");
+    let closed = shifted(placed, offset * -fraction);
+    let mut motion = DoorMotion::between(closed, shifted(closed, offset), offset.length(), fraction == 1.0);
+    if fraction != 0.0 && fraction != 1.0 {
+        motion.start_ajar(placed);
+    }
+    motion.into_node(entity.number_or("speed", 100.0), STAYS_OPEN, false)
 }
 
-/// The end of an elevator's way that is at a height.
-pub fn end_at(elevator: &Entity, height: f32) -> Option<DeviceState> {
+/// It is closed at its bottom, and open at its top.
+pub fn platform(entity: &Entity, model: Bounds) -> IoNode {
+    const WAIT_AT_TOP: f32 = 3.0;
+    let top = entity.placement();
+    let height = entity.number_or("height", model.size().z - 8.0);
+    let starts_at_top = !entity.text("targetname").is_empty();
+    let motion = DoorMotion::between(shifted(top, Vec3::NEG_Z * height), top, height, starts_at_top);
+    let is_automatic = !Spawnflag::Toggle.is_set(entity);
+    let wait = if is_automatic { WAIT_AT_TOP } else { STAYS_OPEN };
+    IoNode {
+        player_inputs: PlayerInputs::of(&[(Activation::Touch, is_automatic)]),
+        ..motion.into_node(entity.number_or("speed", 150.0), wait, false)
+    }
+}
+
+/// It is closed at its bottom, and open at its top.
+pub fn elevator(entity: &Entity) -> IoNode {
+    let placed = entity.placement();
+    let [bottom, top] =
+        ["bottom", "top"].map(|key| Placement { origin: placed.origin.with_z(entity.vector(key).z), ..placed });
+    let mut motion = DoorMotion::between(bottom, top, top.origin.z - bottom.origin.z, false);
+    match elevator_state_at(entity, placed.origin.z) {
+        Some(state) => motion.start = state,
+        None => motion.start_ajar(placed),
+    }
+    motion.into_node(entity.number_or("speed", 100.0), STAYS_OPEN, false)
+}
+
+/// The state of an elevator at a height, if that is one of its two ends.
+pub fn elevator_state_at(elevator: &Entity, height: f32) -> Option<DeviceState> {
     const TOLERANCE: f32 = 8.0;
     let mut ends = [("bottom", DeviceState::Closed), ("top", DeviceState::Open)].into_iter();
     ends.find(|(key, _)| (elevator.vector(key).z - height).abs() <= TOLERANCE).map(|(_, state)| state)
 }
 
-fn prop_door(entity: &Entity, model: Bounds) -> Description {
-    const USE_CLOSES: u32 = 8192;
-    const IGNORES_USE: u32 = 32_768;
-    let (closed, degrees) = (entity.placement(), entity.number_or("distance", 90.0).abs());
-    let rotation = Placement::rotation(closed.angles);
+pub fn prop_door(entity: &Entity, model: Bounds) -> IoNode {
+    let closed = entity.placement();
+    let degrees = entity.number_or("distance", 90.0).abs();
     let is_hinged_left = model.centre().y < 0.0;
     let forwards = Vec3::Y * if is_hinged_left { degrees } else { -degrees };
-    // The one way in which it opens is called open, whichever that is.
+    // If it opens in one direction only, that is called open, whichever it is.
     let opens_back = entity.number("opendir") == 2.0;
+    let opens_both_ways = entity.number("opendir") == 0.0;
     let turn = if opens_back { -forwards } else { forwards };
-    let mut motion = Motion::between(closed, turned(closed, turn), degrees, false);
+    let mut motion = DoorMotion::between(closed, turned(closed, turn), degrees, false);
     motion.poses.push(MoverPose::at_rest(DeviceState::OpenBack, turned(closed, -turn)));
-    motion.poses.push(MoverPose::at_rest(
-        DeviceState::Ajar,
-        Placement { angles: entity.vector("ajarangles"), ..closed },
-    ));
-    motion.front = (entity.number("opendir") == 0.0).then_some(rotation.x_axis);
+    motion.poses.push(MoverPose::at_rest(DeviceState::Ajar, Placement { angles: entity.vector("ajarangles"), ..closed }));
+    motion.front = opens_both_ways.then_some(Placement::rotation(closed.angles).x_axis);
     motion.start = match (entity.number("spawnpos") as i32, opens_back) {
         (1, false) | (2, true) => DeviceState::Open,
         (1, true) | (2, false) => DeviceState::OpenBack,
         (3, _) => DeviceState::Ajar,
         _ => DeviceState::Closed,
     };
-    let door = motion.door(
-        entity.number_or("speed", 100.0),
-        entity.number("returndelay"),
-        entity.has_flag(USE_CLOSES),
-    );
-    let by = Vec::from_iter((!entity.has_flag(IGNORES_USE)).then_some((Activation::Use, DeviceInput::Use)));
-    Description {
-        loaded: DeviceMemory { locked: entity.has_flag(LOCKED), ..door.loaded },
-        offer: Offer { by, ..Offer::default() },
-        ..door
-    }
+    let toggles = Spawnflag::UseCloses.is_set(entity);
+    let mut node = motion.into_node(entity.number_or("speed", 100.0), entity.number("returndelay"), toggles);
+    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
+    node.player_inputs = PlayerInputs::of(&[(Activation::Use, !Spawnflag::IgnoreUse.is_set(entity))]);
+    node
 }

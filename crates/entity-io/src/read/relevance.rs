@@ -1,43 +1,48 @@
-//! Keeping what is in the way, and whatever is wired to that.
+//! Relevance analysis: keeping the nodes that affect routes, and all from which wires lead to those.
 
+use waysmith_game::EntityClass;
 use waysmith_map::Entity;
 
-use super::{Description, classes};
+use super::node::IoNode;
 use crate::device::{DeviceId, DeviceState, Mechanism, Wire};
 
-pub fn keep(
-    entities: &[Entity],
-    nodes: Vec<Description>,
-    mut wires: Vec<Wire>,
-) -> (Vec<Description>, Vec<Wire>) {
+/// The relevant nodes in the order of their entities, and the wires between them, renumbered.
+pub fn prune(entities: &[Entity], nodes: Vec<IoNode>, mut wires: Vec<Wire>) -> (Vec<IoNode>, Vec<Wire>) {
     let mut senders = vec![Vec::new(); nodes.len()];
-    wires.iter().for_each(|wire| senders[wire.to.index()].push(wire.from.index()));
-    let matters = |index: &usize| {
+    for wire in &wires {
+        senders[wire.to.index()].push(wire.from.index());
+    }
+    let affects_routes = |index: &usize| {
         let node = &nodes[*index];
         let may_change = node.templated || !senders[*index].is_empty();
         match node.mechanism {
             Mechanism::Door { .. } | Mechanism::Train { .. } | Mechanism::Button { .. } => true,
             Mechanism::Breakable | Mechanism::Exit => true,
-            // A switch that nothing is wired to still says whether its entity is there.
+            // A switch that gets no input still says whether its entity is there.
             Mechanism::Switch => may_change || node.loaded.state != DeviceState::On,
-            Mechanism::Trigger { .. } => may_change && classes::acts_on_touch(&entities[node.entity]),
-            _ => node.is_alarming,
+            Mechanism::Trigger { .. } => may_change && EntityClass::of(&entities[node.entity]).touch.acts_on_players(),
+            _ => node.is_always_relevant,
         }
     };
-    let mut open: Vec<usize> = (0..nodes.len()).filter(matters).collect();
+    let mut open: Vec<usize> = (0..nodes.len()).filter(affects_routes).collect();
     let mut is_kept = vec![false; nodes.len()];
     while let Some(index) = open.pop() {
-        if !std::mem::replace(&mut is_kept[index], true) {
+        if !is_kept[index] {
+            is_kept[index] = true;
             open.extend(&senders[index]);
         }
     }
 
-    let mut kept: Vec<(usize, Description)> =
-        nodes.into_iter().enumerate().filter(|(index, _)| is_kept[*index]).collect();
+    let mut kept: Vec<(usize, IoNode)> = nodes.into_iter().enumerate().filter(|(index, _)| is_kept[*index]).collect();
     kept.sort_by_key(|(_, node)| node.entity);
     let mut ids = vec![DeviceId(0); is_kept.len()];
-    kept.iter().zip(0..).for_each(|((index, _), id)| ids[*index] = DeviceId(id));
+    for ((index, _), id) in kept.iter().zip(0..) {
+        ids[*index] = DeviceId(id);
+    }
     wires.retain(|wire| is_kept[wire.to.index()]);
-    wires.iter_mut().for_each(|wire| (wire.from, wire.to) = (ids[wire.from.index()], ids[wire.to.index()]));
+    for wire in &mut wires {
+        wire.from = ids[wire.from.index()];
+        wire.to = ids[wire.to.index()];
+    }
     (kept.into_iter().map(|(_, node)| node).collect(), wires)
 }

@@ -1,119 +1,144 @@
-//! The engine's names for inputs and outputs, in the terms of each mechanism.
+//! From the engine's names for inputs and outputs to those of devices.
+//!
+//! The inputs of every entity and those of each mechanism are here. What is particular to a class is in the
+//! `on_input` and `outputs` columns of the entity table.
 
+use waysmith_game::{EntityClass, EntityRole, InputEffect, OutputEffect, Spawnflag};
 use waysmith_map::{Entity, Names, leading_number};
 
-use super::{Description, classes, doors};
+use super::doors;
+use super::node::{Behaviour, IoNode};
+use crate::connection::Connection;
 use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason};
 
-const SPINS: [&str; 8] =
-    ["start", "startforward", "startbackward", "reverse", "stop", "stopatstartpos", "toggle", "setspeed"];
-
-/// What an input comes to.
-pub enum Meaning {
-    /// The class lacks it, or it changes nothing about the way.
+pub enum InputMeaning {
+    /// The class lacks the input, or it changes no route.
     Nothing,
     Input(DeviceInput),
-    Unknown(UnmodelledReason),
+    Unmodelled(UnmodelledReason),
 }
 
-pub fn input(names: &Names, entity: &Entity, description: &Description, name: &str, value: &str) -> Meaning {
-    let unknown = Meaning::Unknown;
-    let (class, mechanism) = (entity.class(), &description.mechanism);
-    let is_part_way = || !value.is_empty() && ![0.0, 1.0].contains(&leading_number(value));
-    match (mechanism, name) {
-        (_, "kill" | "killhierarchy") => Meaning::Input(DeviceInput::Kill),
-        (_, "fireuser1" | "fireuser2" | "fireuser3" | "fireuser4") => Meaning::Input(DeviceInput::FireUser),
-        (_, "addoutput") => unknown(UnmodelledReason::AddOutput),
-        (_, "runscriptcode" | "runscriptfile" | "callscriptfunction" | "runcode" | "runpassedcode") => {
-            unknown(UnmodelledReason::Script)
+pub enum OutputMeaning<'a> {
+    /// It fires whenever the device fires one of these, and so never if there are none.
+    FiresWith(Vec<&'a str>),
+    AtSpawn,
+    Unmodelled,
+}
+
+/// What the input of a connection does to one of its targets.
+pub fn input(names: &Names, entity: &Entity, node: &IoNode, connection: &Connection) -> InputMeaning {
+    let (name, parameter) = (connection.input.as_str(), connection.parameter);
+    if let Some(meaning) = input_of_every_entity(name, parameter) {
+        return meaning;
+    }
+    let class = EntityClass::of(entity);
+    if let Some(effect) = class.input_effect(name)
+        && (effect == InputEffect::Script || responds_to_inputs(entity, node))
+    {
+        return effect.into();
+    }
+    match (&node.mechanism, name) {
+        (Mechanism::Passive, _) => InputMeaning::Unmodelled(UnmodelledReason::Class),
+        (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => {
+            InputMeaning::Unmodelled(UnmodelledReason::Random)
         }
-        (_, "command") if class == "point_servercommand" || value.contains("ent_fire") => {
-            unknown(UnmodelledReason::Script)
+        (Mechanism::Door { .. }, "setposition") if is_part_way(parameter) => {
+            InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
-        (Mechanism::Passive, _) => unknown(UnmodelledReason::Class),
-        (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => unknown(UnmodelledReason::Random),
-        (Mechanism::Door { .. }, "setposition") if is_part_way() => unknown(UnmodelledReason::Input),
-        (Mechanism::Door { .. }, "movetofloor") if class == "func_elevator" => {
-            match names.find(value).and_then(|floor| doors::end_at(entity, floor.origin().z)) {
-                Some(end) => Meaning::Input(if end == DeviceState::Open {
-                    DeviceInput::Open
-                } else {
-                    DeviceInput::Close
-                }),
-                None => unknown(UnmodelledReason::Input),
+        (Mechanism::Door { .. }, "movetofloor") if class.role == EntityRole::Elevator => {
+            match names.find(parameter).and_then(|floor| doors::elevator_state_at(entity, floor.origin().z)) {
+                Some(DeviceState::Open) => InputMeaning::Input(DeviceInput::Open),
+                Some(_) => InputMeaning::Input(DeviceInput::Close),
+                None => InputMeaning::Unmodelled(UnmodelledReason::Input),
             }
         }
         (Mechanism::Counter { .. }, "sethitmax" | "sethitmin")
-        | (Mechanism::Train { .. }, "teleporttopathtrack") => unknown(UnmodelledReason::Input),
-        (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
-            unknown(UnmodelledReason::Input)
+        | (Mechanism::Train { .. }, "teleporttopathtrack")
+        | (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
+            InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
-        (Mechanism::Switch, _)
-            if class == "func_rotating" && !entity.has_flag(64) && SPINS.contains(&name) =>
-        {
-            unknown(UnmodelledReason::Input)
-        }
-        _ => known_input(entity, description, name, value).map_or(Meaning::Nothing, Meaning::Input),
+        _ => input_of_mechanism(entity, node, name, parameter).map_or(InputMeaning::Nothing, InputMeaning::Input),
     }
 }
 
-fn known_input(entity: &Entity, description: &Description, name: &str, value: &str) -> Option<DeviceInput> {
+fn input_of_every_entity(name: &str, parameter: &str) -> Option<InputMeaning> {
+    Some(match name {
+        "kill" | "killhierarchy" => InputMeaning::Input(DeviceInput::Kill),
+        "fireuser1" | "fireuser2" | "fireuser3" | "fireuser4" => InputMeaning::Input(DeviceInput::FireUser),
+        "addoutput" => InputMeaning::Unmodelled(UnmodelledReason::AddOutput),
+        "runscriptcode" | "runscriptfile" | "callscriptfunction" | "runcode" | "runpassedcode" => {
+            InputMeaning::Unmodelled(UnmodelledReason::Script)
+        }
+        "command" if parameter.contains("ent_fire") => InputMeaning::Unmodelled(UnmodelledReason::Script),
+        _ => return None,
+    })
+}
+
+/// Whether the inputs that are particular to an entity's class can change its part in routes.
+fn responds_to_inputs(entity: &Entity, node: &IoNode) -> bool {
+    node.behaviour == Behaviour::OfClass
+        && match EntityRole::of(entity) {
+            EntityRole::Brush => entity.number("solidity") == 0.0,
+            EntityRole::Rotator => !Spawnflag::NotSolid.is_set(entity),
+            _ => true,
+        }
+}
+
+impl From<InputEffect> for InputMeaning {
+    fn from(effect: InputEffect) -> Self {
+        match effect {
+            InputEffect::Enable => Self::Input(DeviceInput::Enable),
+            InputEffect::Disable => Self::Input(DeviceInput::Disable),
+            InputEffect::Toggle => Self::Input(DeviceInput::Toggle),
+            InputEffect::Kill => Self::Input(DeviceInput::Kill),
+            InputEffect::Script => Self::Unmodelled(UnmodelledReason::Script),
+            InputEffect::Inert => Self::Nothing,
+            InputEffect::Unmodelled => Self::Unmodelled(UnmodelledReason::Input),
+        }
+    }
+}
+
+/// Whether a position is neither closed nor open.
+fn is_part_way(position: &str) -> bool {
+    !position.is_empty() && ![0.0, 1.0].contains(&leading_number(position))
+}
+
+fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &str) -> Option<DeviceInput> {
     use Mechanism as M;
-    let class = entity.class();
-    let is_usable = description.offer.by.iter().any(|(means, _)| *means == Activation::Use);
-    let has_lock = !matches!(class, "func_movelinear" | "momentary_door" | "func_plat" | "func_elevator");
-    let is_switched_by_name = matches!(class, "func_useableladder" | "func_wall_toggle")
-        || (class == "func_brush" && entity.number("solidity") == 0.0);
-    Some(match (&description.mechanism, name) {
+    let role = EntityRole::of(entity);
+    let has_lock = role.is_lockable_door() || role.is_button();
+    let number = leading_number(parameter);
+    Some(match (&node.mechanism, name) {
         (M::Door { .. }, "open" | "openawayfrom" | "goup") => DeviceInput::Open,
         (M::Door { .. }, "close" | "godown") => DeviceInput::Close,
-        (M::Door { .. }, "toggle") if class != "func_movelinear" => DeviceInput::Toggle,
+        (M::Door { .. }, "toggle") => DeviceInput::Toggle,
         (M::Door { .. }, "setposition") if !has_lock => DeviceInput::SetPosition,
         (M::Door { .. } | M::Button { .. }, "lock") if has_lock => DeviceInput::Lock,
         (M::Door { .. } | M::Button { .. }, "unlock") if has_lock => DeviceInput::Unlock,
-        (M::Door { .. } | M::Button { .. }, "use") if is_usable => DeviceInput::Use,
+        (M::Door { .. } | M::Button { .. }, "use") if node.player_inputs.allows(Activation::Use) => DeviceInput::Use,
+
         (M::Button { .. }, "press") => DeviceInput::Press,
         (M::Button { .. }, "pressin") => DeviceInput::PressIn,
-        (M::Button { .. }, "pressout") => DeviceInput::PressOut,
-        (M::Button { .. }, "setposition" | "setpositionimmediately") => {
-            if leading_number(value) >= 0.5 {
-                DeviceInput::PressIn
-            } else {
-                DeviceInput::PressOut
-            }
-        }
+        (M::Button { .. }, "setposition" | "setpositionimmediately") if number >= 0.5 => DeviceInput::PressIn,
+        (M::Button { .. }, "pressout" | "setposition" | "setpositionimmediately") => DeviceInput::PressOut,
+
         (M::Train { .. }, "startforward") => DeviceInput::Forward,
         (M::Train { .. }, "startbackward") => DeviceInput::Backward,
         (M::Train { .. }, "stop") => DeviceInput::Stop,
         (M::Train { .. }, "resume") => DeviceInput::Resume,
         (M::Train { .. }, "reverse") => DeviceInput::Reverse,
         (M::Train { .. }, "toggle") => DeviceInput::Toggle,
-        (M::Train { .. }, "setspeeddir") if leading_number(value) > 0.0 => DeviceInput::Forward,
+        (M::Train { .. }, "setspeeddir") if number > 0.0 => DeviceInput::Forward,
         (M::Train { .. }, "setspeed" | "setspeeddir" | "setspeedreal") => DeviceInput::SetSpeed,
+
         (M::Switch, "enablecollision") => DeviceInput::Enable,
         (M::Switch, "disablecollision") => DeviceInput::Disable,
-        (M::Switch, "break") if class.starts_with("prop_") => DeviceInput::Kill,
-        (M::Switch, "turnon") if class.starts_with("env_") => DeviceInput::Enable,
-        (M::Switch, "turnoff") if class.starts_with("env_") => DeviceInput::Disable,
-        (M::Switch, "toggle") if class.starts_with("env_") => DeviceInput::Toggle,
-        (M::Switch, "use") if class == "func_wall_toggle" => DeviceInput::Toggle,
-        (M::Switch, "enable" | "disable") if class == "func_wall_toggle" => return None,
-        (M::Switch, _) if !is_switched_by_name => return None,
-        (
-            M::Switch | M::Trigger { .. } | M::Exit | M::Relay { .. } | M::Timer { .. } | M::Counter { .. },
-            _,
-        ) if matches!(name, "enable" | "disable" | "toggle") => match name {
-            "enable" => DeviceInput::Enable,
-            "disable" => DeviceInput::Disable,
-            _ => DeviceInput::Toggle,
-        },
         (M::Trigger { .. }, "touchtest") => DeviceInput::Test,
         (M::Exit, "changelevel" | "endgame") => DeviceInput::Finish,
         (M::Breakable, "break" | "shatter" | "enablemotion") => DeviceInput::Break,
-        (M::Breakable, "removehealth") if leading_number(value) >= entity.number("health") => {
-            DeviceInput::Break
-        }
-        (M::Breakable, "sethealth") if leading_number(value) <= 0.0 => DeviceInput::Break,
+        (M::Breakable, "removehealth") if number >= entity.number("health") => DeviceInput::Break,
+        (M::Breakable, "sethealth") if number <= 0.0 => DeviceInput::Break,
+
         (M::Relay { .. }, "trigger") | (M::Timer { .. }, "firetimer") | (M::Template, "forcespawn") => {
             DeviceInput::Trigger
         }
@@ -134,49 +159,46 @@ fn known_input(entity: &Entity, description: &Description, name: &str, value: &s
         (M::Counter { .. }, "subtract") => DeviceInput::Subtract,
         (M::Counter { .. }, "multiply") => DeviceInput::Multiply,
         (M::Counter { .. }, "divide") => DeviceInput::Divide,
+
+        (M::Trigger { .. } | M::Exit | M::Relay { .. } | M::Timer { .. } | M::Counter { .. }, _) => match name {
+            "enable" => DeviceInput::Enable,
+            "disable" => DeviceInput::Disable,
+            "toggle" => DeviceInput::Toggle,
+            _ => return None,
+        },
         _ => return None,
     })
 }
 
-/// The outputs of the mechanism that stand for one of the entity's; `None` if it is not modelled.
-pub fn outputs<'a>(entity: &Entity, mechanism: &Mechanism, name: &'a str) -> Option<Vec<&'a str>> {
-    use Mechanism as M;
-    let is_wheel = entity.class() == "momentary_rot_button";
-    let renamed: &[&str] = match (mechanism, name) {
-        (_, "onuser1" | "onuser2" | "onuser3" | "onuser4") => &[name],
-        (M::Door { .. }, "onfullyopen") if doors::swaps_outputs(entity) => &["onfullyclosed"],
-        (M::Door { .. }, "onfullyclosed") if doors::swaps_outputs(entity) => &["onfullyopen"],
-        (M::Door { .. }, "onreachedtop") => &["onfullyopen"],
-        (M::Door { .. }, "onreachedbottom") => &["onfullyclosed"],
-        (M::Door { .. }, "onopen" | "onclose" | "onfullyopen" | "onfullyclosed" | "onlockeduse") => &[name],
-        (M::Train { .. }, "onstart") => &[name],
-        (M::Button { .. }, "position" | "onreachedposition") if is_wheel => &["onin", "onout"],
-        (M::Button { .. }, "onfullyclosed" | "onunpressed") if is_wheel => &["onin"],
-        (M::Button { .. }, "onfullyopen") if is_wheel => &["onout"],
-        (M::Button { .. }, "onpressed" | "onin" | "onout" | "onuselocked" | "ondamaged") => &[name],
-        (M::Trigger { .. }, "ontrigger") if classes::acts_on_touch(entity) => &[],
-        (M::Trigger { .. }, "onstarttouch" | "onstarttouchall" | "ontrigger" | "onhurtplayer")
-        | (M::Trigger { .. }, "onplayertouch" | "onplayerpickup") => &["onstarttouch"],
-        (M::Trigger { .. }, "onendtouch" | "onendtouchall") => &["onendtouch"],
-        (M::Trigger { .. }, "ontouching" | "onnottouching") | (M::Exit, "onchangelevel") => &[name],
-        (M::Breakable, "onbreak" | "onhealthchanged") => &["onbreak"],
-        // These depend on what happened in the map before.
-        (M::Start, _) if name == "onmaptransition" || !entity.text("globalstate").is_empty() => return None,
-        (M::Start, "onmapspawn" | "onnewgame" | "onmultinewmap" | "onmultinewround") => &["start"],
-        (M::Start, _) => &[],
-        // Outputs of other classes, which these are known to lack.
-        (M::Door { .. } | M::Button { .. }, "ontrigger" | "onstarttouch")
-        | (M::Door { .. } | M::Trigger { .. }, "onpressed")
-        | (M::Button { .. } | M::Trigger { .. }, "onopen" | "onclose") => &[],
-        (M::Door { .. } | M::Train { .. } | M::Button { .. } | M::Trigger { .. }, _) => return None,
-        (M::Exit | M::Switch | M::Breakable | M::Passive, _) => return None,
-        _ => &[name],
+/// When one of an entity's outputs fires.
+pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeaning<'a> {
+    let fires_with = |output| OutputMeaning::FiresWith(vec![output]);
+    match name {
+        "onuser1" | "onuser2" | "onuser3" | "onuser4" => return fires_with(name),
+        "onfullyopen" if doors::swaps_outputs(entity) => return fires_with("onfullyclosed"),
+        "onfullyclosed" if doors::swaps_outputs(entity) => return fires_with("onfullyopen"),
+        _ => {}
+    }
+    // A global state depends on what happened in earlier maps.
+    if node.mechanism == Mechanism::Start && !entity.text("globalstate").is_empty() {
+        return OutputMeaning::Unmodelled;
+    }
+    let effect = match node.behaviour {
+        Behaviour::OfClass => EntityClass::of(entity).output_effect(name),
+        Behaviour::OfPickup => EntityClass::pickup().output_effect(name),
+        Behaviour::Fallback => None,
     };
-    Some(renamed.to_vec())
+    match effect {
+        Some(OutputEffect::Modelled) => fires_with(name),
+        Some(OutputEffect::As(outputs)) => OutputMeaning::FiresWith(outputs.iter().map(String::as_str).collect()),
+        Some(OutputEffect::AtSpawn) => OutputMeaning::AtSpawn,
+        Some(OutputEffect::Inert) => OutputMeaning::FiresWith(Vec::new()),
+        Some(OutputEffect::Unmodelled) | None => OutputMeaning::Unmodelled,
+    }
 }
 
-/// All that something unknown could usefully tell a device.
-pub fn telling_inputs(mechanism: &Mechanism) -> &'static [DeviceInput] {
+/// The inputs by which something unmodelled could change a device's part in routes.
+pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
     match mechanism {
         Mechanism::Door { .. } => &[DeviceInput::Unlock, DeviceInput::Open, DeviceInput::Close],
         Mechanism::Train { .. } => &[DeviceInput::Forward, DeviceInput::Backward],
@@ -189,6 +211,13 @@ pub fn telling_inputs(mechanism: &Mechanism) -> &'static [DeviceInput] {
         Mechanism::Relay { .. } => &[DeviceInput::Enable, DeviceInput::Trigger],
         Mechanism::Template => &[DeviceInput::Trigger],
         Mechanism::Branch => &[DeviceInput::ToggleAndTest],
-        _ => &[],
+        Mechanism::Listener { .. }
+        | Mechanism::Case { .. }
+        | Mechanism::Compare
+        | Mechanism::Counter { .. }
+        | Mechanism::Filter { .. }
+        | Mechanism::Start
+        | Mechanism::Passive
+        | Mechanism::Unknown { .. } => &[],
     }
 }

@@ -1,20 +1,20 @@
-//! What the level says of each thing that a player sets off.
+//! The effects of each button and trigger.
 
 use waysmith_entity_io::DeviceState::{Closed, Open};
 use waysmith_entity_io::{Activation, DeviceInput};
 use waysmith_map::Entity;
 
-use crate::support::{Bench, button, door, named, relay, try_read};
+use crate::support::{IoFixture, button, door, named, relay, try_read};
 
 #[test]
 fn delays_add_up_along_the_way() {
-    let bench = Bench::new([
+    let fixture = IoFixture::new([
         door("first").with("OnFullyOpen", "second,Open,,0.25,-1"),
         door("second"),
         relay("relay", "first,Open,,2,-1"),
         button("b", "relay,Trigger,,0.5,-1"),
     ]);
-    let effects = bench.control("b").effects.iter().map(|effect| (effect.door, effect.input, effect.delay));
+    let effects = fixture.control("b").effects.iter().map(|effect| (effect.door, effect.input, effect.delay));
     assert_eq!(
         Vec::from_iter(effects),
         [(Some(0), DeviceInput::Open, 2.5), (Some(1), DeviceInput::Open, 3.75)]
@@ -23,9 +23,9 @@ fn delays_add_up_along_the_way() {
 
 #[test]
 fn an_input_that_is_sent_twice_is_listed_twice() {
-    let bench =
-        Bench::new([door("gate"), button("b", "gate,Toggle,,3,-1").with("OnPressed", "gate,Toggle,,0,-1")]);
-    assert_eq!(Vec::from_iter(bench.control("b").effects.iter().map(|effect| effect.delay)), [0.0, 3.0]);
+    let fixture =
+        IoFixture::new([door("gate"), button("b", "gate,Toggle,,3,-1").with("OnPressed", "gate,Toggle,,0,-1")]);
+    assert_eq!(Vec::from_iter(fixture.control("b").effects.iter().map(|effect| effect.delay)), [0.0, 3.0]);
 }
 
 #[test]
@@ -39,14 +39,14 @@ fn every_way_of_firing_only_once_is_kept() {
         (again(), toggle().with("spawnflags", 1), true),
     ];
     for (press, relay, once) in cases {
-        let bench = Bench::new([door("gate"), press, relay]);
-        assert_eq!(bench.control("b").once || bench.control("b").effects[0].once, once);
-        assert_eq!(bench.states_after("gate", &["b", "b"]), [Open, if once { Open } else { Closed }]);
+        let fixture = IoFixture::new([door("gate"), press, relay]);
+        assert_eq!(fixture.control("b").once || fixture.control("b").effects[0].once, once);
+        assert_eq!(fixture.states_after("gate", &["b", "b"]), [Open, if once { Open } else { Closed }]);
     }
 }
 
 #[test]
-fn each_control_says_how_it_is_set_off() {
+fn each_control_says_how_it_is_activated() {
     let opens = |class, flags: u32, output| {
         named(class, "it").with("spawnflags", flags).with(output, "gate,Open,,0,-1")
     };
@@ -61,9 +61,9 @@ fn each_control_says_how_it_is_set_off() {
         (opens("item_battery", 0, "OnPlayerTouch"), &[Activation::Touch]),
     ];
     for (entity, means) in cases {
-        let bench = Bench::new([door("gate"), entity.clone()]);
+        let fixture = IoFixture::new([door("gate"), entity.clone()]);
         assert_eq!(
-            (&bench.control("it").by[..], bench.changed_by("it")),
+            (&fixture.control("it").by[..], fixture.changed_by("it")),
             (means, vec!["gate"]),
             "{entity:?}"
         );
@@ -76,8 +76,8 @@ fn a_plate_holds_its_door_only_while_it_is_weighed_down() {
         .with("spawnflags", 1 | 8)
         .with("OnStartTouchAll", "gate,Open,,0,-1")
         .with("OnEndTouchAll", "gate,Close,,0,-1");
-    let bench = Bench::new([door("gate"), plate]);
-    let effects = bench.control("plate").effects.iter().map(|effect| (effect.input, effect.on_leaving));
+    let fixture = IoFixture::new([door("gate"), plate]);
+    let effects = fixture.control("plate").effects.iter().map(|effect| (effect.input, effect.on_leaving));
     assert_eq!(Vec::from_iter(effects), [(DeviceInput::Open, false), (DeviceInput::Close, true)]);
 }
 
@@ -86,8 +86,8 @@ fn a_triggers_filter_decides_who_counts() {
     let who = |filter: Entity| {
         let trigger = named("trigger_multiple", "it").with("spawnflags", 1).with("filtername", "f");
         let red = named("filter_activator_tfteam", "red").with("TeamNum", 2);
-        let wiring = Bench::new([door("gate"), trigger.with("OnTrigger", "gate,Open,,0,-1"), filter, red]).0;
-        wiring.triggers.first().map(|trigger| trigger.team)
+        let io = IoFixture::new([door("gate"), trigger.with("OnTrigger", "gate,Open,,0,-1"), filter, red]).0;
+        io.triggers.first().map(|trigger| trigger.team)
     };
     let of_class = |class| named("filter_activator_class", "f").with("filterclass", class);
     assert_eq!(who(named("filter_activator_team", "f").with("filterteam", 3)), Some(Some(3)));
@@ -98,7 +98,7 @@ fn a_triggers_filter_decides_who_counts() {
 }
 
 #[test]
-fn wiring_that_multiplies_without_bound_is_refused() {
+fn entity_io_that_multiplies_without_bound_is_refused() {
     let relays = (0..1000).map(|_| relay("r", "r,Trigger,,0,-1"));
     let error = try_read(relays).err().unwrap();
     assert_eq!(error.to_string(), "the wiring has more than 500000 connections");

@@ -1,4 +1,4 @@
-//! What one device does with one input.
+//! The transition function: what one device does with one input.
 
 use std::borrow::Cow;
 
@@ -12,56 +12,56 @@ use crate::device::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 pub struct Activator {
     /// Doors swing away from here.
     pub position: Option<Vec3>,
-    /// Filters test this.
+    /// Team filters test this.
     pub team: Option<u8>,
 }
 
-pub struct Step {
+pub struct Transition {
     pub memory: DeviceMemory,
     /// Outputs, with their values.
     pub fired: Vec<(Cow<'static, str>, Option<f32>)>,
-    /// What the device tells itself after some seconds, in place of whatever it was waiting for.
-    pub later: Option<(DeviceInput, Option<f32>, f32)>,
-    /// It no longer waits for anything.
-    pub stops_waiting: bool,
+    /// An input that the device sends itself, with its value and its delay in seconds.
+    pub think: Option<(DeviceInput, Option<f32>, f32)>,
+    /// The input that it sent itself earlier is cancelled.
+    pub cancels_think: bool,
 }
 
-pub fn step(
+pub fn transition(
     device: &Device,
     memory: DeviceMemory,
     input: DeviceInput,
     value: Option<&str>,
-    who: Activator,
-) -> Step {
-    let mut step = Step { memory, fired: Vec::new(), later: None, stops_waiting: false };
+    activator: Activator,
+) -> Transition {
+    let mut transition = Transition { memory, fired: Vec::new(), think: None, cancels_think: false };
     let number = value.map_or(0.0, leading_number);
     match (input, &device.mechanism) {
-        (DeviceInput::Spawn, _) if memory.state == DeviceState::Gone => step.memory = device.loaded,
+        (DeviceInput::Spawn, _) if memory.state == DeviceState::Gone => transition.memory = device.loaded,
         _ if memory.state == DeviceState::Gone => {}
-        (DeviceInput::Kill, _) => step.remove(),
-        (DeviceInput::FireUser, _) => step.fire(format!("onuser{number}")),
-        (DeviceInput::Lock | DeviceInput::Unlock, _) => step.memory.locked = input == DeviceInput::Lock,
-        (_, Mechanism::Door { .. }) => step.door(device, input, number, who),
-        (_, Mechanism::Train { legs, loops }) => step.train(legs, *loops, input, number),
-        (_, Mechanism::Button { .. }) => step.button(&device.mechanism, input),
-        (_, Mechanism::Branch) => step.branch(input, number),
-        (DeviceInput::Enable, Mechanism::Timer { seconds }) => step.wind(*seconds),
+        (DeviceInput::Kill, _) => transition.remove(),
+        (DeviceInput::FireUser, _) => transition.fire(format!("onuser{number}")),
+        (DeviceInput::Lock | DeviceInput::Unlock, _) => transition.memory.locked = input == DeviceInput::Lock,
+        (_, Mechanism::Door { .. }) => transition.door(device, input, number, activator),
+        (_, Mechanism::Train { legs, loops }) => transition.train(legs, *loops, input, number),
+        (_, Mechanism::Button { .. }) => transition.button(&device.mechanism, input),
+        (_, Mechanism::Branch) => transition.branch(input, number),
+        (DeviceInput::Enable, Mechanism::Timer { seconds }) => transition.start_timer(*seconds),
         (DeviceInput::Toggle, Mechanism::Timer { seconds }) if memory.state == DeviceState::Off => {
-            step.wind(*seconds)
+            transition.start_timer(*seconds)
         }
         (DeviceInput::Enable | DeviceInput::Disable | DeviceInput::Toggle, _) => {
             let is_on = input == DeviceInput::Enable
                 || (input == DeviceInput::Toggle && memory.state == DeviceState::Off);
-            step.memory.state = if is_on { DeviceState::On } else { DeviceState::Off };
+            transition.memory.state = if is_on { DeviceState::On } else { DeviceState::Off };
         }
         (DeviceInput::Arrive, Mechanism::Relay { .. }) | (DeviceInput::CancelPending, _) => {
-            step.memory.busy = false
+            transition.memory.busy = false
         }
-        (DeviceInput::Finish, Mechanism::Exit) => step.finish(),
+        (DeviceInput::Finish, Mechanism::Exit) => transition.finish(),
         _ if memory.state == DeviceState::Off => {}
-        (_, mechanism) => step.enabled(mechanism, input, value.unwrap_or_default(), who),
+        (_, mechanism) => transition.enabled(mechanism, input, value.unwrap_or_default(), activator),
     }
-    step
+    transition
 }
 
 /// Whether a parameter makes any difference to the input.
@@ -75,7 +75,7 @@ pub fn takes_value(input: DeviceInput) -> bool {
     )
 }
 
-impl Step {
+impl Transition {
     fn fire(&mut self, output: impl Into<Cow<'static, str>>) {
         self.fired.push((output.into(), None));
     }
@@ -84,12 +84,14 @@ impl Step {
         self.fired.push((output.into(), Some(value)));
     }
 
-    fn wait(&mut self, input: DeviceInput, value: Option<f32>, seconds: f32) {
-        (self.later, self.stops_waiting) = (Some((input, value, seconds)), true);
+    fn think_after(&mut self, input: DeviceInput, value: Option<f32>, seconds: f32) {
+        self.think = Some((input, value, seconds));
+self.cancels_think = true;
     }
 
     fn remove(&mut self) {
-        (self.memory, self.stops_waiting) = (DeviceState::Gone.into(), true);
+        self.memory = DeviceState::Gone.into();
+self.cancels_think = true;
         self.fire("removed");
     }
 
@@ -98,12 +100,12 @@ impl Step {
         self.fire("onchangelevel");
     }
 
-    fn wind(&mut self, seconds: f32) {
+    fn start_timer(&mut self, seconds: f32) {
         self.memory.state = DeviceState::On;
-        self.wait(DeviceInput::Arrive, None, seconds);
+        self.think_after(DeviceInput::Arrive, None, seconds);
     }
 
-    fn door(&mut self, device: &Device, input: DeviceInput, number: f32, who: Activator) {
+    fn door(&mut self, device: &Device, input: DeviceInput, number: f32, activator: Activator) {
         let Mechanism::Door { seconds, returns_after, toggles, front } = device.mechanism else { return };
         let DeviceMemory { state, locked, busy, .. } = self.memory;
         let is_open = matches!(state, DeviceState::Open | DeviceState::OpenBack);
@@ -121,7 +123,7 @@ impl Step {
             DeviceInput::Arrive if busy && is_open == (number == 1.0) => {
                 self.memory.busy = false;
                 if let Some(seconds) = returns_after.filter(|_| is_open) {
-                    self.wait(DeviceInput::Return, None, seconds);
+                    self.think_after(DeviceInput::Return, None, seconds);
                 }
                 return self.fire(if is_open { "onfullyopen" } else { "onfullyclosed" });
             }
@@ -129,14 +131,15 @@ impl Step {
         };
         if opens != is_open || state == DeviceState::Ajar {
             let is_in_front = |(front, at): (Vec3, Vec3)| front.dot(at - device.label.position) > 0.0;
-            let open = if front.zip(who.position).is_some_and(is_in_front) {
+            let open = if front.zip(activator.position).is_some_and(is_in_front) {
                 DeviceState::OpenBack
             } else {
                 DeviceState::Open
             };
-            (self.memory.state, self.memory.busy) = (if opens { open } else { DeviceState::Closed }, true);
+            self.memory.state = if opens { open } else { DeviceState::Closed };
+self.memory.busy = true;
             self.fire(if opens { "onopen" } else { "onclose" });
-            self.wait(DeviceInput::Arrive, Some(f32::from(u8::from(opens))), seconds);
+            self.think_after(DeviceInput::Arrive, Some(f32::from(u8::from(opens))), seconds);
         }
     }
 
@@ -153,7 +156,8 @@ impl Step {
             let seconds = *legs.get(leg as usize)?;
             Some((if direction < 0.0 { leg } else { (at + 1) % (count + u32::from(!loops)) }, seconds))
         };
-        let (is_moving, direction) = (self.memory.busy, if self.memory.value < 0.0 { -1.0 } else { 1.0 });
+        let is_moving = self.memory.busy;
+let direction = if self.memory.value < 0.0 { -1.0 } else { 1.0 };
         let (at, goes, direction) = match input {
             DeviceInput::Forward => (at, true, 1.0),
             DeviceInput::Backward => (at, true, -1.0),
@@ -181,10 +185,14 @@ impl Step {
             value: direction,
             ..self.memory
         };
-        if std::mem::replace(&mut self.memory, moved) != moved {
-            self.stops_waiting = true;
-            self.later = next.map(|(node, seconds)| (DeviceInput::Arrive, Some(node as f32), seconds));
-            self.fired.extend((next.is_some() && !is_moving).then(|| ("onstart".into(), None)));
+        let has_changed = self.memory != moved;
+self.memory = moved;
+if has_changed {
+            self.cancels_think = true;
+            self.think = next.map(|(node, seconds)| (DeviceInput::Arrive, Some(node as f32), seconds));
+            if next.is_some() && !is_moving {
+self.fire("onstart");
+}
         }
     }
 
@@ -198,7 +206,7 @@ impl Step {
             DeviceInput::Arrive if self.memory.busy => {
                 self.memory.busy = false;
                 if let Some(seconds) = returns_after.filter(|_| is_in) {
-                    self.wait(DeviceInput::Return, None, seconds);
+                    self.think_after(DeviceInput::Return, None, seconds);
                 }
                 return self.fire_value(if is_in { "onin" } else { "onout" }, f32::from(u8::from(is_in)));
             }
@@ -215,9 +223,9 @@ impl Step {
             }
             _ => return,
         }
-        (self.memory.state, self.memory.busy) =
-            (if is_in { DeviceState::Off } else { DeviceState::On }, true);
-        self.wait(DeviceInput::Arrive, None, seconds);
+        self.memory.state = if is_in { DeviceState::Off } else { DeviceState::On };
+self.memory.busy = true;
+        self.think_after(DeviceInput::Arrive, None, seconds);
     }
 
     fn branch(&mut self, input: DeviceInput, number: f32) {
@@ -255,9 +263,13 @@ impl Step {
         }
         // Its reference has a bit for each limit that it has reported and not left since.
         let reached = if has_limits { u8::from(value >= max) | (u8::from(value <= min) << 1) } else { 0 };
-        let news = reached & !(std::mem::replace(&mut self.memory.reference, reached.into()) as u8);
-        let hits = [(1, "onhitmax"), (2, "onhitmin")].into_iter().filter(|(bit, _)| news & bit != 0);
-        hits.for_each(|(_, output)| self.fire(output));
+        let newly_reached = reached & !(self.memory.reference as u8);
+self.memory.reference = reached.into();
+        for (bit, output) in [(1, "onhitmax"), (2, "onhitmin")] {
+if newly_reached & bit != 0 {
+self.fire(output);
+}
+}
         self.fire_value("outvalue", self.memory.value);
     }
 
@@ -276,29 +288,32 @@ impl Step {
             DeviceInput::Test | DeviceInput::SetAndTest => &["onnotequalto", "ongreaterthan"],
             _ => &[],
         };
-        outputs.iter().for_each(|output| self.fire_value(output, value));
+        for output in outputs {
+self.fire_value(output, value);
+}
     }
 
     fn listener(&mut self, branches: u32, input: DeviceInput, number: f32) {
-        let verdict = |bits: u32| match bits.count_ones() {
+        let output_for = |bits: u32| match bits.count_ones() {
             0 => "onallfalse",
             raised if raised == branches => "onalltrue",
             _ => "onmixed",
         };
-        let (before, bit) = (self.memory.value as u32, 1 << (number as u32 % 16));
+        let before = self.memory.value as u32;
+let bit = 1 << (number as u32 % 16);
         let after = match input {
             DeviceInput::Add => before | bit,
             DeviceInput::Subtract => before & !bit,
             _ => before,
         };
         self.memory.value = after as f32;
-        if input == DeviceInput::Test || verdict(before) != verdict(after) {
-            self.fire(verdict(after));
+        if input == DeviceInput::Test || output_for(before) != output_for(after) {
+            self.fire(output_for(after));
         }
     }
 
-    /// The devices that do nothing while they are off.
-    fn enabled(&mut self, mechanism: &Mechanism, input: DeviceInput, value: &str, who: Activator) {
+    /// The transitions of those devices that do nothing while they are off.
+    fn enabled(&mut self, mechanism: &Mechanism, input: DeviceInput, value: &str, activator: Activator) {
         let number = leading_number(value);
         match (mechanism, input) {
             (Mechanism::Counter { min, max }, _) => self.counter(*min, *max, input, number),
@@ -329,7 +344,7 @@ impl Step {
                     self.remove();
                 } else if *deaf_for > 0.0 {
                     self.memory.busy = true;
-                    self.wait(DeviceInput::Arrive, None, *deaf_for);
+                    self.think_after(DeviceInput::Arrive, None, *deaf_for);
                 }
             }
             (Mechanism::Case { cases }, DeviceInput::Test) => {
@@ -340,10 +355,10 @@ impl Step {
                 self.memory.value = 1.0 - self.memory.value;
                 self.fire("ontimer");
                 self.fire(if self.memory.value == 1.0 { "ontimerlow" } else { "ontimerhigh" });
-                self.wind(*seconds);
+                self.start_timer(*seconds);
             }
             (Mechanism::Filter { passes, team }, DeviceInput::Test) => {
-                let is_in_team = team.is_none() || *team == who.team;
+                let is_in_team = team.is_none() || *team == activator.team;
                 self.fire(if *passes && is_in_team { "onpass" } else { "onfail" });
             }
             (Mechanism::Template, DeviceInput::Trigger) => self.fire("onentityspawned"),

@@ -1,6 +1,6 @@
 //! Reading profiles, and choosing one for a map.
 
-use waysmith_game::Profile;
+use waysmith_game::{PickupKind, Profile};
 use waysmith_map::BspLayout;
 use waysmith_map::testing::Scene;
 
@@ -80,4 +80,36 @@ fn a_faulty_profile_names_the_place() {
     for gravity in ["0", "nan", "inf"] {
         assert!(edited("600", gravity).unwrap_err().starts_with("`server.gravity` is "));
     }
+}
+
+#[test]
+fn a_printed_profile_is_complete_and_keeps_the_comments_of_its_bases() {
+    for id in Profile::ids() {
+        let text = Profile::text_of(id).unwrap();
+        assert_eq!(Profile::from_toml(text).unwrap().fingerprint, Profile::named(id).unwrap().fingerprint);
+        assert!(text.starts_with("# ") && text.contains("\n# Loose things are mostly hollow"), "{text}");
+        let starts = ["[detect]", "[entities]", "[server]", "[body]", "[fall]", "[movement]", "[stock.models]"]
+            .map(|section| text.find(&format!("\n{section}\n")).unwrap());
+        assert!(starts.is_sorted(), "{text}");
+    }
+}
+
+#[test]
+fn a_built_in_profile_overrides_its_bases_key_by_key() {
+    let borzh = Profile::named("borzh").unwrap();
+    // From the file itself, and from each base above it.
+    assert!(borzh.body.needs_scope && borzh.body.weapons.is_empty());
+    assert_eq!((borzh.teams.len(), borzh.body.sprint_speed, borzh.body.width), (2, Some(320.0), 32.0));
+}
+
+#[test]
+fn a_users_own_profile_cannot_have_a_base() {
+    assert!(edited("format = 1", "format = 1\nbase = 'source'").unwrap_err().contains("unknown field `base`"));
+}
+
+#[test]
+fn a_class_in_two_lists_of_pickups_is_not_a_weapon() {
+    let l4d2 = Profile::named("l4d2").unwrap();
+    let kinds = ["weapon_ammo_spawn", "weapon_smg", "light"].map(|class| l4d2.role(class).pickup());
+    assert_eq!(kinds, [Some(PickupKind::Ammo), Some(PickupKind::Weapon), None]);
 }

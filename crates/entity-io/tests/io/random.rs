@@ -4,7 +4,7 @@ use fastrand::Rng;
 use waysmith_entity_io::{Activation, Activator, DeviceId, DeviceInput};
 use waysmith_map::Entity;
 
-use crate::support::{Bench, named};
+use crate::support::{IoFixture, named};
 
 /// A class, its outputs and its inputs.
 const PARTS: [(&str, &[&str], &[&str]); 9] = [
@@ -23,7 +23,7 @@ const PARTS: [(&str, &[&str], &[&str]); 9] = [
     ("logic_timer", &["OnTimer", "OnTimerLow"], &["Enable", "Disable", "FireTimer"]),
 ];
 
-fn circuit(rng: &mut Rng) -> Vec<Entity> {
+fn random_entities(rng: &mut Rng) -> Vec<Entity> {
     let parts: Vec<_> =
         (0..12).map(|index| PARTS[if index < 4 { index % 2 } else { rng.usize(..9) }]).collect();
     let entity = |(index, (class, outputs, _)): (usize, &(&str, &[&str], _))| {
@@ -50,20 +50,20 @@ fn every_state_that_play_reaches_is_among_a_devices_states() {
     let mut changes = 0;
     for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);
-        let bench = Bench::new(circuit(&mut rng));
-        let (wiring, mut machine) = (&bench.0, bench.machine());
+        let fixture = IoFixture::new(random_entities(&mut rng));
+        let (io, mut running) = (&fixture.0, fixture.started());
         for _ in 0..60 {
-            let device = rng.usize(..wiring.devices.len());
-            let input = match rng.choice(&wiring.facts[device].by) {
+            let device = rng.usize(..io.devices.len());
+            let input = match rng.choice(&io.facts[device].by) {
                 Some(Activation::Use) => DeviceInput::Use,
                 Some(_) => rng.choice([DeviceInput::Touch, DeviceInput::Leave]).unwrap(),
                 None => continue,
             };
-            machine.send(DeviceId(device as u32), input, Activator::default());
-            if !machine.run(rng.f32()) {
+            running.send(DeviceId(device as u32), input, Activator::default());
+            if !running.run(rng.f32()) {
                 break;
             }
-            for (device, memory) in wiring.devices.iter().zip(machine.memories()) {
+            for (device, memory) in io.devices.iter().zip(running.memories()) {
                 assert!(device.states.contains(&memory.state), "seed {seed}: {device:?} is {memory:?}");
                 changes += usize::from(memory.state != device.start);
             }

@@ -1,38 +1,37 @@
-//! The wiring in time: a queue of inputs, ordered by when they are due and then by when they were sent.
+//! Entity I/O in time: an event queue, ordered as the game's is by when an input is due, and then by when it was sent.
 
 use std::collections::BTreeMap;
 
 use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism, Wire};
-use crate::step::{Activator, step};
+use crate::transition::{Activator, transition};
 
-/// What happens this soon after loading is over before a player can act.
+/// Events this soon after loading are over before a player can act.
 pub const START_UP_SECONDS: f32 = 1.5;
-/// A loop that has not ended after this many inputs never will.
+/// A loop that has not ended after this many inputs is taken to be endless.
 const MOST_EVENTS: usize = 100_000;
 
 #[derive(Clone)]
-pub(crate) struct Event {
+pub(crate) struct IoEvent {
     pub to: DeviceId,
     pub input: DeviceInput,
     pub value: Option<String>,
     sender: DeviceId,
-    /// How often its sender had withdrawn events of its sort when it was sent.
-    withdrawals: u32,
-    /// A device is waiting for it, and it came by no wire.
-    is_reminder: bool,
-    who: Activator,
+    /// Its sender's count of cancellations when it was sent. It is void once that count has changed.
+    cancellations: u32,
+    /// The device sent it to itself, as an entity's think function does in the game.
+    is_think: bool,
+    activator: Activator,
 }
 
-/// All that one device holds, but for what it has queued.
+/// The state of one device, without the events that it has queued.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeviceSnapshot {
-    /// Its own.
     pub memory: DeviceMemory,
     /// For each of its wires that can be used up, how often it may still fire.
     pub times_left: Vec<u32>,
 }
 
-/// A level's wiring as it stands at one moment.
+/// The state of all devices and of the event queue at one moment.
 #[derive(Clone)]
 pub struct IoState<'a> {
     pub(crate) devices: &'a [Device],
@@ -41,19 +40,19 @@ pub struct IoState<'a> {
     pub(crate) outputs: Vec<BTreeMap<&'a str, Vec<usize>>>,
     pub(crate) times_left: Vec<Option<u32>>,
     memories: Vec<DeviceMemory>,
-    /// For each device, how often it has withdrawn its outputs, and how often its reminders.
-    withdrawals: Vec<[u32; 2]>,
+    /// For each device, how often it has cancelled its pending outputs, and how often its think.
+    cancellations: Vec<[u32; 2]>,
     /// By the millisecond at which each is due, and its number.
-    queue: BTreeMap<(u64, usize), Event>,
+    queue: BTreeMap<(u64, usize), IoEvent>,
     now: u64,
     sent: usize,
     unknowns_met: Vec<DeviceId>,
-    /// If only a part is played, its devices in order.
+    /// If only some devices are simulated, those in order.
     part: Option<Vec<DeviceId>>,
 }
 
 impl<'a> IoState<'a> {
-    /// The wiring before anything has happened.
+    /// The state before any event.
     pub fn load(devices: &'a [Device], wires: &'a [Wire]) -> Self {
         let mut outputs = vec![BTreeMap::<_, Vec<_>>::new(); devices.len()];
         for (index, wire) in wires.iter().enumerate() {
@@ -67,7 +66,7 @@ impl<'a> IoState<'a> {
             outputs,
             times_left: wires.iter().map(|wire| wire.times).collect(),
             memories: devices.iter().map(loaded).collect(),
-            withdrawals: vec![[0; 2]; devices.len()],
+            cancellations: vec![[0; 2]; devices.len()],
             queue: BTreeMap::new(),
             now: 0,
             sent: 0,
@@ -76,19 +75,19 @@ impl<'a> IoState<'a> {
         }
     }
 
-    /// The wiring as players find it: loaded, and with its start-up events played.
+    /// The state that players find: loaded, and with the start-up events run.
     pub fn start(devices: &'a [Device], wires: &'a [Wire]) -> Self {
-        let mut machine = Self::load(devices, wires);
+        let mut started = Self::load(devices, wires);
         for (id, _) in
             (0..).map(DeviceId).zip(devices).filter(|(_, device)| device.mechanism == Mechanism::Start)
         {
-            machine.send(id, DeviceInput::Trigger, Activator::default());
+            started.send(id, DeviceInput::Trigger, Activator::default());
         }
-        machine.run(START_UP_SECONDS);
-        machine
+        started.run(START_UP_SECONDS);
+        started
     }
 
-    /// Begins again at time 0 with nothing queued, and from now on plays only these devices.
+    /// Begins again at time 0 with nothing queued, and from now on simulates only these devices.
     pub fn resume<'s>(&mut self, part: impl IntoIterator<Item = (DeviceId, &'s DeviceSnapshot)>) {
         let mut devices = Vec::new();
         for (device, snapshot) in part {
@@ -100,11 +99,12 @@ impl<'a> IoState<'a> {
             devices.push(device);
         }
         devices.sort_unstable();
-        (self.part, self.now) = (Some(devices), 0);
+        self.part = Some(devices);
+self.now = 0;
         self.queue.clear();
     }
 
-    /// What [`Machine::resume`] needs to bring a device back to where it is now.
+    /// What [`Self::resume`] needs to bring a device back to where it is now.
     pub fn snapshot(&self, device: DeviceId) -> DeviceSnapshot {
         let wires = self.outputs[device.index()].values().flatten();
         let times_left = wires.filter_map(|wire| self.times_left[*wire]).collect();
@@ -116,7 +116,7 @@ impl<'a> IoState<'a> {
         self.deliver_next(u64::MAX).map(|device| (device, self.now as f32 / 1000.0))
     }
 
-    /// What each device holds.
+    /// Indexed by device.
     pub fn memories(&self) -> &[DeviceMemory] {
         &self.memories
     }
@@ -126,22 +126,23 @@ impl<'a> IoState<'a> {
         self.memories[device.index()].state
     }
 
-    /// The devices for what is not modelled that have been set off. Nothing was played of them.
+    /// The unmodelled devices that have received an input. They fire no outputs here.
     pub fn unknowns_met(&self) -> &[DeviceId] {
         &self.unknowns_met
     }
 
     /// Queues what a player does. A trigger is touched by the first to enter, and left by the last.
-    pub fn send(&mut self, to: DeviceId, input: DeviceInput, who: Activator) {
+    pub fn send(&mut self, to: DeviceId, input: DeviceInput, activator: Activator) {
         self.enqueue(
             0.0,
-            Event { to, input, value: None, sender: to, withdrawals: 0, is_reminder: false, who },
+            IoEvent { to, input, value: None, sender: to, cancellations: 0, is_think: false, activator },
         );
     }
 
-    /// Lets time pass. False if a loop kept the wiring busy, and was cut short.
+    /// Lets time pass. False if an endless loop was cut short.
     pub fn run(&mut self, seconds: f32) -> bool {
-        let (end, sent_before) = (self.now + milliseconds(seconds), self.sent);
+        let end = self.now + milliseconds(seconds);
+let sent_before = self.sent;
         while self.deliver_next(end).is_some() {
             if self.sent - sent_before > MOST_EVENTS {
                 return false;
@@ -155,7 +156,7 @@ impl<'a> IoState<'a> {
         loop {
             let ((due, _), event) =
                 self.queue.first_entry().filter(|next| next.key().0 <= end)?.remove_entry();
-            if !self.is_withdrawn(&event) {
+            if !self.is_cancelled(&event) {
                 self.now = due;
                 self.deliver(&event);
                 return Some(event.to);
@@ -163,40 +164,41 @@ impl<'a> IoState<'a> {
         }
     }
 
-    /// Whether no event is waiting for its time.
+    /// Whether the queue is empty.
     pub fn is_idle(&self) -> bool {
         self.pending().next().is_none()
     }
 
-    pub(crate) fn pending(&self) -> impl Iterator<Item = &Event> {
-        self.queue.values().filter(|event| !self.is_withdrawn(event))
+    pub(crate) fn pending(&self) -> impl Iterator<Item = &IoEvent> {
+        self.queue.values().filter(|event| !self.is_cancelled(event))
     }
 
-    fn is_withdrawn(&self, event: &Event) -> bool {
-        event.withdrawals != self.withdrawals[event.sender.index()][usize::from(event.is_reminder)]
+    fn is_cancelled(&self, event: &IoEvent) -> bool {
+        event.cancellations != self.cancellations[event.sender.index()][usize::from(event.is_think)]
     }
 
-    fn enqueue(&mut self, delay: f32, event: Event) {
+    fn enqueue(&mut self, delay: f32, event: IoEvent) {
         if self.part.as_ref().is_some_and(|part| part.binary_search(&event.to).is_err()) {
             return;
         }
-        let withdrawals = self.withdrawals[event.sender.index()][usize::from(event.is_reminder)];
-        self.queue.insert((self.now + milliseconds(delay), self.sent), Event { withdrawals, ..event });
+        let cancellations = self.cancellations[event.sender.index()][usize::from(event.is_think)];
+        self.queue.insert((self.now + milliseconds(delay), self.sent), IoEvent { cancellations, ..event });
         self.sent += 1;
     }
 
-    fn deliver(&mut self, event: &Event) {
-        let (id, device) = (event.to, &self.devices[event.to.index()]);
+    fn deliver(&mut self, event: &IoEvent) {
+        let id = event.to;
+let device = &self.devices[id.index()];
         if matches!(device.mechanism, Mechanism::Unknown { .. }) && !self.unknowns_met.contains(&id) {
             self.unknowns_met.push(id);
         }
-        let step = step(device, self.memories[id.index()], event.input, event.value.as_deref(), event.who);
-        self.memories[id.index()] = step.memory;
-        self.withdrawals[id.index()][0] += u32::from(event.input == DeviceInput::CancelPending);
-        self.withdrawals[id.index()][1] += u32::from(step.stops_waiting);
+        let transition = transition(device, self.memories[id.index()], event.input, event.value.as_deref(), event.activator);
+        self.memories[id.index()] = transition.memory;
+        self.cancellations[id.index()][0] += u32::from(event.input == DeviceInput::CancelPending);
+        self.cancellations[id.index()][1] += u32::from(transition.cancels_think);
         let sent =
-            |to, input, value, is_reminder| Event { to, input, value, sender: id, is_reminder, ..*event };
-        for (output, own_value) in step.fired {
+            |to, input, value, is_think| IoEvent { to, input, value, sender: id, is_think, ..*event };
+        for (output, own_value) in transition.fired {
             for index in self.outputs[id.index()].get(output.as_ref()).cloned().unwrap_or_default() {
                 let (wire, times_left) = (&self.wires[index], &mut self.times_left[index]);
                 if *times_left != Some(0) {
@@ -206,7 +208,7 @@ impl<'a> IoState<'a> {
                 }
             }
         }
-        if let Some((input, value, delay)) = step.later {
+        if let Some((input, value, delay)) = transition.think {
             self.enqueue(delay, sent(id, input, value.map(|value| value.to_string()), true));
         }
     }

@@ -1,17 +1,17 @@
-//! What stands between a button and its door.
+//! Logic entities between a button and its door.
 
 use waysmith_entity_io::DeviceState::{Closed, Gone, Off, On, Open};
 use waysmith_entity_io::{Activator, DeviceInput};
 use waysmith_map::Entity;
 
-use crate::support::{Bench, button, door, named, relay};
+use crate::support::{IoFixture, button, door, named, relay};
 
 #[test]
 fn a_target_matches_every_name_in_any_case_and_else_a_class() {
     let changed = |target: &str| {
         let doors = ["gate_a", "Gate_B", "hatch"].map(door);
-        let bench = Bench::new(doors.into_iter().chain([button("b", &format!("{target},Open,,0,-1"))]));
-        bench.changed_by("b").join(" ")
+        let fixture = IoFixture::new(doors.into_iter().chain([button("b", &format!("{target},Open,,0,-1"))]));
+        fixture.changed_by("b").join(" ")
     };
     assert_eq!(changed("GATE_b"), "Gate_B");
     assert_eq!(changed("gate*_a"), "Gate_B gate_a");
@@ -21,16 +21,16 @@ fn a_target_matches_every_name_in_any_case_and_else_a_class() {
 
 #[test]
 fn commas_are_data_where_escapes_separate() {
-    let bench = Bench::new([door("a,b"), button("b", "a,b\x1bOpen\x1b\x1b2\x1b0")]);
-    assert_eq!(bench.states_after("a,b", &["b"]), [Open]);
-    assert_eq!(bench.control("b").effects[0].delay, 2.0);
+    let fixture = IoFixture::new([door("a,b"), button("b", "a,b\x1bOpen\x1b\x1b2\x1b0")]);
+    assert_eq!(fixture.states_after("a,b", &["b"]), [Open]);
+    assert_eq!(fixture.control("b").effects[0].delay, 2.0);
 }
 
 #[test]
 fn outputs_that_are_due_together_arrive_last_first() {
     let opens = |first, second| {
         let press = button("b", first).with("OnPressed", second);
-        Bench::new([door("gate").with("spawnflags", 2048), press]).states_after("gate", &["b"]) == [Open]
+        IoFixture::new([door("gate").with("spawnflags", 2048), press]).states_after("gate", &["b"]) == [Open]
     };
     assert!(opens("gate,Open,,0,-1", "gate,Unlock,,0,-1"));
     assert!(!opens("gate,Unlock,,0,-1", "gate,Open,,0,-1"));
@@ -39,35 +39,35 @@ fn outputs_that_are_due_together_arrive_last_first() {
 
 #[test]
 fn a_relay_passes_on_only_while_it_is_enabled() {
-    let bench = Bench::new([
+    let fixture = IoFixture::new([
         door("gate"),
         relay("relay", "gate,Open,,0,-1").with("StartDisabled", 1),
         button("go", "relay,Trigger,,0,-1"),
         button("power", "relay,Enable,,0,-1"),
     ]);
-    assert_eq!(bench.states_after("gate", &["go", "power", "go"]), [Closed, Closed, Open]);
-    assert!(bench.control("go").effects[0].conditional);
+    assert_eq!(fixture.states_after("gate", &["go", "power", "go"]), [Closed, Closed, Open]);
+    assert!(fixture.control("go").effects[0].conditional);
 }
 
 #[test]
-fn what_a_relay_has_queued_can_be_withdrawn() {
-    let bench = Bench::new([
+fn what_a_relay_has_queued_can_be_cancelled() {
+    let fixture = IoFixture::new([
         door("gate"),
         relay("relay", "gate,Open,,15,-1"),
         button("go", "relay,Trigger,,0,-1"),
         button("abort", "relay,CancelPending,,0,-1"),
     ]);
-    assert_eq!(bench.states_after("gate", &["go", "abort", "go", "go"]), [Closed, Closed, Closed, Open]);
+    assert_eq!(fixture.states_after("gate", &["go", "abort", "go", "go"]), [Closed, Closed, Closed, Open]);
 }
 
 #[test]
 fn a_counter_needs_every_press() {
     let counter = named("math_counter", "count").with("max", 3).with("OnHitMax", "gate,Open,,0,-1");
-    let bench = Bench::new([door("gate"), counter.clone(), button("b", "count,Add,1,0,-1")]);
-    assert_eq!(bench.states_after("gate", &["b"; 3]), [Closed, Closed, Open]);
-    assert!(bench.control("b").effects[0].conditional);
+    let fixture = IoFixture::new([door("gate"), counter.clone(), button("b", "count,Add,1,0,-1")]);
+    assert_eq!(fixture.states_after("gate", &["b"; 3]), [Closed, Closed, Open]);
+    assert!(fixture.control("b").effects[0].conditional);
 
-    let without_limits = Bench::new([door("gate"), counter.with("max", 0), button("b", "count,Add,1,0,-1")]);
+    let without_limits = IoFixture::new([door("gate"), counter.with("max", 0), button("b", "count,Add,1,0,-1")]);
     assert_eq!(without_limits.states_after("gate", &["b"; 3]), [Closed; 3]);
 }
 
@@ -79,27 +79,27 @@ fn a_counters_value_picks_a_case_and_is_compared() {
         named("logic_compare", "judge").with("CompareValue", 1).with("OnGreaterThan", "gate,Open,,0,-1");
     for (judge, output) in [(case, "judge,InValue,,0,-1"), (compare, "judge,SetValueCompare,,0,-1")] {
         let counter = counter.clone().with("OutValue", output);
-        let bench = Bench::new([door("gate"), judge, counter, button("b", "count,Add,1,0,-1")]);
-        assert_eq!(bench.states_after("gate", &["b"; 2]), [Closed, Open]);
+        let fixture = IoFixture::new([door("gate"), judge, counter, button("b", "count,Add,1,0,-1")]);
+        assert_eq!(fixture.states_after("gate", &["b"; 2]), [Closed, Open]);
     }
 }
 
 #[test]
 fn a_branch_is_silent_until_it_is_tested() {
-    let bench = Bench::new([
+    let fixture = IoFixture::new([
         door("gate"),
         named("logic_branch", "bit").with("OnTrue", "gate,Open,,0,-1").with("OnFalse", "gate,Close,,0,-1"),
         button("flip", "bit,Toggle,,0,-1"),
         button("test", "bit,Test,,0,-1"),
     ]);
-    let states = bench.states_after("gate", &["test", "flip", "test", "flip", "test"]);
+    let states = fixture.states_after("gate", &["test", "flip", "test", "flip", "test"]);
     assert_eq!(states, [Closed, Closed, Open, Open, Closed]);
 }
 
 #[test]
 fn a_listener_waits_for_all_of_its_branches() {
     let listener = named("logic_branch_listener", "both").with("Branch01", "x").with("Branch02", "y");
-    let bench = Bench::new([
+    let fixture = IoFixture::new([
         door("gate"),
         listener.with("OnAllTrue", "gate,Open,,0,-1"),
         named("logic_branch", "x"),
@@ -107,19 +107,19 @@ fn a_listener_waits_for_all_of_its_branches() {
         button("a", "x,Toggle,,0,-1"),
         button("b", "y,SetValue,1,0,-1"),
     ]);
-    assert_eq!(bench.states_after("gate", &["a", "a", "b", "a"]), [Closed, Closed, Closed, Open]);
+    assert_eq!(fixture.states_after("gate", &["a", "a", "b", "a"]), [Closed, Closed, Closed, Open]);
 }
 
 #[test]
 fn a_filter_tests_the_player_who_pressed() {
     let filter =
         named("filter_activator_team", "red").with("filterteam", 2).with("OnPass", "gate,Open,,0,-1");
-    let bench = Bench::new([door("gate"), filter, button("b", "red,TestActivator,,0,-1")]);
+    let fixture = IoFixture::new([door("gate"), filter, button("b", "red,TestActivator,,0,-1")]);
     for (team, state) in [(2, Open), (3, Closed)] {
-        let mut machine = bench.machine();
-        machine.send(bench.id("b"), DeviceInput::Use, Activator { team: Some(team), position: None });
-        machine.run(1.0);
-        assert_eq!(machine.state(bench.id("gate")), state);
+        let mut running = fixture.started();
+        running.send(fixture.id("b"), DeviceInput::Use, Activator { team: Some(team), position: None });
+        running.run(1.0);
+        assert_eq!(running.state(fixture.id("gate")), state);
     }
 }
 
@@ -128,7 +128,7 @@ fn a_timer_fires_until_it_is_disabled() {
     let timer = named("logic_timer", "clock").with("RefireTime", 10).with("OnTimer", "wall,Toggle,,0,-1");
     let entities =
         [named("func_brush", "wall"), timer, button("idle", ""), button("b", "clock,Disable,,0,-1")];
-    let states = Bench::new(entities).states_after("wall", &["idle", "idle", "idle", "b", "idle"]);
+    let states = IoFixture::new(entities).states_after("wall", &["idle", "idle", "idle", "b", "idle"]);
     assert_eq!(states, [Off, On, Off, Off, Off]);
 }
 
@@ -139,9 +139,9 @@ fn players_meet_the_map_as_its_start_up_events_leave_it() {
         .with("OnLoadGame", "saved,Open,,0,-1")
         .with("OnNewGame", "late,Open,,30,-1");
     let spawner = named("logic_relay", "relay").with("OnSpawn", "wall,Kill,,0,-1");
-    let bench =
-        Bench::new([door("gate"), door("saved"), door("late"), named("func_wall", "wall"), auto, spawner]);
-    let states = |name| (bench.device(name).start, bench.device(name).states.clone());
+    let fixture =
+        IoFixture::new([door("gate"), door("saved"), door("late"), named("func_wall", "wall"), auto, spawner]);
+    let states = |name| (fixture.device(name).start, fixture.device(name).states.clone());
     assert_eq!(states("gate"), (Open, vec![Open]));
     assert_eq!(states("saved"), (Closed, vec![Closed]));
     assert_eq!(states("late"), (Closed, vec![Closed, Open]));
@@ -149,10 +149,10 @@ fn players_meet_the_map_as_its_start_up_events_leave_it() {
 }
 
 #[test]
-fn a_template_keeps_its_members_away_until_it_is_told() {
+fn a_template_keeps_its_members_away_until_it_is_triggered() {
     let template = named("point_template", "maker").with("Template01", "wall");
-    let bench = Bench::new([named("func_brush", "wall"), template, button("b", "maker,ForceSpawn,,0,-1")]);
-    assert_eq!((bench.device("wall").start, bench.states_after("wall", &["b"])), (Gone, vec![On]));
+    let fixture = IoFixture::new([named("func_brush", "wall"), template, button("b", "maker,ForceSpawn,,0,-1")]);
+    assert_eq!((fixture.device("wall").start, fixture.states_after("wall", &["b"])), (Gone, vec![On]));
 }
 
 #[test]
@@ -160,11 +160,11 @@ fn a_loop_ends_whether_or_not_it_takes_time() {
     for (delay, settles) in [("0", false), ("0.5", true)] {
         let ping = relay("ping", &format!("pong,Trigger,,{delay},-1")).with("OnTrigger", "gate,Open,,0,-1");
         let relays = [ping, relay("pong", "ping,Trigger,,0,-1")].map(|relay| relay.with("spawnflags", 2));
-        let bench = Bench::new(relays.into_iter().chain([door("gate"), button("b", "ping,Trigger,,0,-1")]));
-        assert_eq!(bench.changed_by("b"), ["gate"]);
-        let mut machine = bench.machine();
-        machine.send(bench.id("b"), DeviceInput::Use, Activator::default());
-        assert_eq!((machine.run(10.0), machine.state(bench.id("gate"))), (settles, Open));
+        let fixture = IoFixture::new(relays.into_iter().chain([door("gate"), button("b", "ping,Trigger,,0,-1")]));
+        assert_eq!(fixture.changed_by("b"), ["gate"]);
+        let mut running = fixture.started();
+        running.send(fixture.id("b"), DeviceInput::Use, Activator::default());
+        assert_eq!((running.run(10.0), running.state(fixture.id("gate"))), (settles, Open));
     }
 }
 
@@ -174,6 +174,6 @@ fn a_counter_that_feeds_itself_ends_too() {
         .with("max", 1_000_000)
         .with("OutValue", "count,Add,1,1,-1")
         .with("OnHitMax", "gate,Open,,0,-1");
-    let bench = Bench::new([door("gate"), counter, button("b", "count,Add,1,0,-1")]);
-    assert_eq!(bench.device("gate").states, [Closed, Open]);
+    let fixture = IoFixture::new([door("gate"), counter, button("b", "count,Add,1,0,-1")]);
+    assert_eq!(fixture.device("gate").states, [Closed, Open]);
 }

@@ -1,4 +1,4 @@
-//! Entities in short, and a bench to play their wiring on.
+//! Shorthand for entities, and a fixture that runs their entity I/O.
 
 use glam::Vec3;
 use waysmith_entity_io::{
@@ -35,9 +35,9 @@ pub fn try_read(entities: impl IntoIterator<Item = Entity>) -> Result<EntityIo, 
     EntityIo::of(&Map { entities, ..Map::default() }, &context)
 }
 
-pub struct Bench(pub EntityIo);
+pub struct IoFixture(pub EntityIo);
 
-impl Bench {
+impl IoFixture {
     pub fn new(entities: impl IntoIterator<Item = Entity>) -> Self {
         Self(try_read(entities).unwrap())
     }
@@ -66,17 +66,17 @@ impl Bench {
         names
     }
 
-    pub fn machine(&self) -> IoState<'_> {
+    pub fn started(&self) -> IoState<'_> {
         IoState::start(&self.0.devices, &self.0.wires)
     }
 
     /// Where something stands after each use, with time between them for all to come to rest.
     pub fn states_after(&self, watched: &str, uses: &[&str]) -> Vec<DeviceState> {
-        let mut machine = self.machine();
+        let mut running = self.started();
         let after = |name: &&str| {
-            machine.send(self.id(name), DeviceInput::Use, Activator::default());
-            assert!(machine.run(10.0));
-            machine.state(self.id(watched))
+            running.send(self.id(name), DeviceInput::Use, Activator::default());
+            assert!(running.run(10.0));
+            running.state(self.id(watched))
         };
         uses.iter().map(after).collect()
     }

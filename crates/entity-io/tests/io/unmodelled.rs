@@ -1,21 +1,21 @@
 //! What is not modelled is named, with all that it may change.
 
 use waysmith_entity_io::DeviceState::{Closed, Open};
-use waysmith_entity_io::UnmodelledReason;
+use waysmith_entity_io::{SideEffect, UnmodelledReason};
 use waysmith_map::Entity;
 
-use crate::support::{Bench, button, door, named, relay};
+use crate::support::{IoFixture, button, door, named, relay};
 
 /// The unknowns that a button with this output sets off, among two doors and one more entity.
 fn met(output: &str, between: Entity) -> Vec<(UnmodelledReason, String)> {
-    let bench = Bench::new([door("gate"), door("hatch"), between, button("b", output)]);
-    let unknowns = bench.control("b").unknowns.iter().map(|index| &bench.0.unknowns[*index as usize]);
+    let fixture = IoFixture::new([door("gate"), door("hatch"), between, button("b", output)]);
+    let unknowns = fixture.control("b").unknowns.iter().map(|index| &fixture.0.unknowns[*index as usize]);
     let met: Vec<_> =
-        unknowns.map(|unknown| (unknown.cause, bench.names(unknown.affects.clone()).join(" "))).collect();
+        unknowns.map(|unknown| (unknown.cause, fixture.names(unknown.affects.clone()).join(" "))).collect();
     // What may happen is no effect to count on, but the door's links are still worth proving.
-    assert_eq!(bench.control("b").effects, []);
+    assert_eq!(fixture.control("b").effects, []);
     let may_open = met.iter().any(|(_, affected)| affected.contains("gate"));
-    assert_eq!(bench.device("gate").states == [Closed, Open], may_open);
+    assert_eq!(fixture.device("gate").states == [Closed, Open], may_open);
     met
 }
 
@@ -32,7 +32,7 @@ fn a_script_may_change_what_it_names_or_else_anything() {
     let names_gate = "s\x1bRunScriptCode\x1bEntFire(`gate`, `Open`)\x1b0\x1b-1";
     assert_eq!(met(names_gate, script()), [(UnmodelledReason::Script, "gate".into())]);
     let all =
-        Bench::new([door("gate"), door("hatch"), script(), button("b", "s,CallScriptFunction,go,0,-1")]);
+        IoFixture::new([door("gate"), door("hatch"), script(), button("b", "s,CallScriptFunction,go,0,-1")]);
     assert_eq!(all.names(all.0.unknowns[0].affects.clone()), ["gate", "hatch", "b"]);
 }
 
@@ -68,9 +68,9 @@ fn lights_sounds_and_colours_leave_a_button_fully_modelled() {
 
 #[test]
 fn a_character_may_open_a_door_with_no_button_at_all() {
-    let bench = Bench::new([door("gate"), named("npc_zombie", "guard").with("OnDeath", "gate,Open,,0,-1")]);
-    let [unknown] = &bench.0.unknowns[..] else { panic!("one unknown") };
-    assert_eq!((unknown.detail.as_str(), bench.names(unknown.affects.clone())), ("ondeath", vec!["gate"]));
+    let fixture = IoFixture::new([door("gate"), named("npc_zombie", "guard").with("OnDeath", "gate,Open,,0,-1")]);
+    let [unknown] = &fixture.0.unknowns[..] else { panic!("one unknown") };
+    assert_eq!((unknown.detail.as_str(), fixture.names(unknown.affects.clone())), ("ondeath", vec!["gate"]));
 }
 
 #[test]
@@ -88,9 +88,9 @@ fn start_up_events_that_depend_on_an_earlier_map_may_or_may_not_fire() {
     for auto in
         [auto().with("OnMapTransition", open), auto().with("globalstate", "g").with("OnMapSpawn", open)]
     {
-        let bench = Bench::new([door("gate"), auto]);
-        let gate = bench.device("gate");
-        assert_eq!((gate.start, &gate.states[..], bench.0.unknowns.len()), (Closed, &[Closed, Open][..], 1));
+        let fixture = IoFixture::new([door("gate"), auto]);
+        let gate = fixture.device("gate");
+        assert_eq!((gate.start, &gate.states[..], fixture.0.unknowns.len()), (Closed, &[Closed, Open][..], 1));
     }
 }
 
@@ -104,9 +104,23 @@ fn what_only_some_damage_breaks_is_not_counted_on_to_be_shot() {
         (wall().with("damagefilter", "no such filter"), true),
     ];
     for (wall, is_shot) in cases {
-        let bench = Bench::new([wall, named("filter_damage_type", "blast").with("damagetype", 64)]);
-        let by = &bench.0.facts[bench.id("wall").index()].by;
-        assert_eq!((by.len(), bench.0.unknowns.len()), if is_shot { (1, 0) } else { (0, 1) });
-        assert_eq!(bench.device("wall").states.len(), 2);
+        let fixture = IoFixture::new([wall, named("filter_damage_type", "blast").with("damagetype", 64)]);
+        let by = &fixture.0.facts[fixture.id("wall").index()].by;
+        assert_eq!((by.len(), fixture.0.unknowns.len()), if is_shot { (1, 0) } else { (0, 1) });
+        assert_eq!(fixture.device("wall").states.len(), 2);
     }
+}
+
+#[test]
+fn commands_and_added_keys_that_move_players_are_told_apart() {
+    let side_effect = |output: &str| {
+        let targets = [named("point_servercommand", "console"), named("trigger_teleport", "port")];
+        let fixture = IoFixture::new(targets.into_iter().chain([button("b", output)]));
+        fixture.0.facts.iter().find_map(|facts| facts.side_effect)
+    };
+    assert_eq!(side_effect("console,Command,sv_gravity 100,0,-1"), Some(SideEffect::BoostsPlayers));
+    assert_eq!(side_effect("console,Command,sv_cheats 1;noclip,0,-1"), Some(SideEffect::RelocatesPlayers));
+    assert_eq!(side_effect("!activator,AddOutput,origin 0 0 0,0,-1"), Some(SideEffect::RelocatesPlayers));
+    assert_eq!(side_effect("port,AddOutput,target cellar,0,-1"), Some(SideEffect::RedirectsTeleport));
+    assert_eq!(side_effect("console,Command,sv_cheats 1,0,-1"), None);
 }

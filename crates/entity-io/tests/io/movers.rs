@@ -5,11 +5,11 @@ use waysmith_entity_io::DeviceState::{self, Closed, Gone, Node, Off, On, Open, O
 use waysmith_entity_io::{Activator, DeviceInput, Mechanism};
 use waysmith_map::{Entity, Placement};
 
-use crate::support::{Bench, button, door, named};
+use crate::support::{IoFixture, button, door, named};
 
 fn placement(entity: Entity, state: DeviceState) -> Placement {
-    let bench = Bench::new([entity]);
-    bench.0.facts[0].poses.iter().find(|pose| pose.state == state).unwrap().placement
+    let fixture = IoFixture::new([entity]);
+    fixture.0.facts[0].poses.iter().find(|pose| pose.state == state).unwrap().placement
 }
 
 #[test]
@@ -36,40 +36,40 @@ fn a_turning_door_follows_its_flags() {
 #[test]
 fn a_prop_door_swings_away_from_its_user_and_takes_its_twin_along() {
     let leaf = named("prop_door_rotating", "pair").with("returndelay", -1);
-    let bench = Bench::new([leaf.clone(), leaf]);
+    let fixture = IoFixture::new([leaf.clone(), leaf]);
     for (x, state) in [(-40.0, Open), (40.0, OpenBack)] {
-        let mut machine = bench.machine();
-        machine.send(
-            bench.id("pair"),
+        let mut running = fixture.started();
+        running.send(
+            fixture.id("pair"),
             DeviceInput::Use,
             Activator { position: Some(vec3(x, 0.0, 0.0)), team: None },
         );
-        machine.run(2.0);
-        assert_eq!(Vec::from_iter(machine.memories().iter().map(|memory| memory.state)), [state; 2]);
+        running.run(2.0);
+        assert_eq!(Vec::from_iter(running.memories().iter().map(|memory| memory.state)), [state; 2]);
     }
 }
 
 #[test]
 fn a_door_closes_again_after_its_travel_and_its_wait() {
-    let bench = Bench::new([door("gate").with("wait", 4), button("b", "gate,Open,,2,-1")]);
-    assert!(matches!(bench.device("gate").mechanism, Mechanism::Door { returns_after: Some(4.0), .. }));
-    let mut machine = bench.machine();
-    machine.send(bench.id("b"), DeviceInput::Use, Activator::default());
+    let fixture = IoFixture::new([door("gate").with("wait", 4), button("b", "gate,Open,,2,-1")]);
+    assert!(matches!(fixture.device("gate").mechanism, Mechanism::Door { returns_after: Some(4.0), .. }));
+    let mut running = fixture.started();
+    running.send(fixture.id("b"), DeviceInput::Use, Activator::default());
     let states = [1.9, 0.2, 4.8, 0.2].map(|seconds| {
-        machine.run(seconds);
-        machine.state(bench.id("gate"))
+        running.run(seconds);
+        running.state(fixture.id("gate"))
     });
     assert_eq!(states, [Closed, Open, Open, Closed]);
 }
 
 #[test]
 fn a_lock_stops_opening_but_not_closing() {
-    let bench = Bench::new([
+    let fixture = IoFixture::new([
         door("gate").with("spawnflags", 256 | 2048).with("spawnpos", 1),
         button("shut", "gate,Close,,0,-1"),
         button("key", "gate,Unlock,,0,-1"),
     ]);
-    assert_eq!(bench.states_after("gate", &["shut", "gate", "key", "gate"]), [Closed, Closed, Closed, Open]);
+    assert_eq!(fixture.states_after("gate", &["shut", "gate", "key", "gate"]), [Closed, Closed, Closed, Open]);
 }
 
 #[test]
@@ -87,16 +87,16 @@ fn each_kind_of_wall_takes_only_its_own_inputs() {
     ];
     for (wall, input, state) in cases {
         let press = button("b", &format!("wall,{input},,0,-1"));
-        let bench = Bench::new([wall.clone(), press, button("keeps it", "wall,Kill,,0,-1")]);
-        assert_eq!(bench.states_after("wall", &["b"]), [state], "{wall:?} {input}");
+        let fixture = IoFixture::new([wall.clone(), press, button("keeps it", "wall,Kill,,0,-1")]);
+        assert_eq!(fixture.states_after("wall", &["b"]), [state], "{wall:?} {input}");
     }
 }
 
 #[test]
 fn what_is_killed_takes_its_children_with_it() {
     let child = named("func_brush", "child").with("parentname", "PARENT,hand");
-    let bench = Bench::new([named("info_target", "parent"), child, button("b", "parent,Kill,,0,-1")]);
-    assert_eq!(bench.states_after("child", &["b"]), [Gone]);
+    let fixture = IoFixture::new([named("info_target", "parent"), child, button("b", "parent,Kill,,0,-1")]);
+    assert_eq!(fixture.states_after("child", &["b"]), [Gone]);
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn a_train_starts_on_its_track_and_stops_where_a_node_says() {
             .with("target", format!("n{}", index + 1))
             .with_vector("origin", Vec3::Z * 100.0 * index as f32)
     };
-    let bench = Bench::new([
+    let fixture = IoFixture::new([
         named("func_tracktrain", "lift").with("target", "n0").with("height", 4).with("origin", "9 9 9"),
         node(0),
         node(1),
@@ -115,8 +115,8 @@ fn a_train_starts_on_its_track_and_stops_where_a_node_says() {
         button("up", "lift,StartForward,,0,-1"),
         button("down", "lift,StartBackward,,0,-1"),
     ]);
-    assert_eq!(bench.states_after("lift", &["up", "up", "down", "down"]), [2, 3, 2, 0].map(Node));
-    let rests = bench.0.facts[bench.id("lift").index()].poses.iter().filter(|pose| pose.rests);
+    assert_eq!(fixture.states_after("lift", &["up", "up", "down", "down"]), [2, 3, 2, 0].map(Node));
+    let rests = fixture.0.facts[fixture.id("lift").index()].poses.iter().filter(|pose| pose.rests);
     let origins = Vec::from_iter(rests.map(|pose| pose.placement.origin));
     assert_eq!(origins, [4.0, 204.0, 304.0].map(|height| Vec3::Z * height));
 }

@@ -1,0 +1,98 @@
+//! The whole analysis of one map's entity I/O.
+
+use std::collections::BTreeMap;
+
+use waysmith_map::Map;
+
+use crate::context::IoContext;
+use crate::device::{Activation, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, UnmodelledEntity, Wire};
+use crate::effects::{TracedControl, Tracer};
+use crate::event_queue::IoState;
+use crate::limit::IoLimitExceeded;
+use crate::reachability;
+use crate::read::{self, MoverPose, RelevantIo, SideEffect};
+
+/// The part of a map's entity I/O that can affect a route.
+#[derive(Default)]
+pub struct EntityIo {
+    /// In the order of their entities.
+    pub devices: Vec<Device>,
+    /// In the order in which the game queues them.
+    pub wires: Vec<Wire>,
+    /// In the order of their devices.
+    pub unknowns: Vec<UnmodelledEntity>,
+    /// Every button, even one that does nothing.
+    pub buttons: Vec<TracedControl>,
+    /// Everything else that a player activates to some effect.
+    pub triggers: Vec<TracedControl>,
+    /// Indexed like `devices`.
+    pub facts: Vec<DeviceFacts>,
+    by_entity: BTreeMap<usize, DeviceId>,
+}
+
+/// What is known of a device beyond what the level file keeps.
+pub struct DeviceFacts {
+    /// Where it stands in each state, if it moves.
+    pub poses: Vec<MoverPose>,
+    /// How players activate it.
+    pub by: Vec<Activation>,
+    /// Its memory once the start-up events have run.
+    pub at_start: DeviceMemory,
+    pub may_be_unlocked: bool,
+    /// Every change of state that may happen, as the states before and after.
+    pub changes: Vec<(DeviceState, DeviceState)>,
+    /// What it may do besides sending inputs, if it stands for something unmodelled.
+    pub side_effect: Option<SideEffect>,
+}
+
+impl EntityIo {
+    /// Reads the entity I/O, runs its start-up events, and works out what may follow.
+    pub fn of(map: &Map, context: &IoContext) -> Result<Self, IoLimitExceeded> {
+        let RelevantIo { mut devices, wires, nodes } = read::relevant_io(map, context)?;
+        let player_inputs: Vec<_> = nodes.iter().map(|node| node.player_inputs.clone()).collect();
+        let started = IoState::start(&devices, &wires);
+        let reachability = reachability::explore(&started, &player_inputs)?;
+        let at_start = started.memories().to_vec();
+
+        let mut io = Self::default();
+        let mut tracer = Tracer::new(&devices, &reachability);
+        for (id, node) in (0..).map(DeviceId).zip(&nodes) {
+            if let Some(unmodelled) = &node.unmodelled {
+                io.unknowns.push(UnmodelledEntity {
+                    device: id,
+                    cause: unmodelled.reason,
+                    detail: unmodelled.text.clone(),
+                    affects: tracer.affected_by(id)?,
+                });
+            } else {
+                io.by_entity.entry(devices[id.index()].label.entity as usize).or_insert(id);
+            }
+        }
+        for (id, inputs) in (0..).map(DeviceId).zip(&player_inputs) {
+            let control = tracer.control(id, inputs, &at_start[id.index()], &io.unknowns)?;
+            if matches!(devices[id.index()].mechanism, Mechanism::Button { .. }) {
+                io.buttons.push(control);
+            } else if !control.effects.is_empty() || !control.unknowns.is_empty() {
+                io.triggers.push(control);
+            }
+        }
+        for (index, (node, possible)) in nodes.into_iter().zip(reachability.devices).enumerate() {
+            devices[index].start = at_start[index].state;
+            devices[index].states = possible.states();
+            io.facts.push(DeviceFacts {
+                poses: node.poses,
+                by: node.player_inputs.activations(),
+                at_start: at_start[index],
+                may_be_unlocked: possible.memories.iter().any(|memory| !memory.locked),
+                changes: Vec::from_iter(possible.changes),
+                side_effect: node.unmodelled.and_then(|unmodelled| unmodelled.side_effect),
+            });
+        }
+        Ok(Self { devices, wires, ..io })
+    }
+
+    /// The device of the entity with this index, if it has one.
+    pub fn device_of(&self, entity: usize) -> Option<DeviceId> {
+        self.by_entity.get(&entity).copied()
+    }
+}

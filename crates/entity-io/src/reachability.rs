@@ -1,0 +1,217 @@
+//! Relaxed reachability: an over-approximation of everything that could ever happen in the entity I/O.
+//!
+//! Each device is taken alone: every message that may reach it is applied to every memory that it
+//! may have, until a fixed point is reached. Both are finite, so loops end. Order and counts of
+//! firings are ignored, which leaves to a planner what is really possible.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::limit::IoLimitExceeded;
+use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism};
+use crate::event_queue::IoState;
+use crate::read::PlayerInputs;
+use crate::transition::{Activator, transition, takes_value};
+
+/// A device that could hold more values than this is taken to fire any output with any value.
+const MOST_VALUES: usize = 64;
+const MOST_STEPS: usize = 20_000_000;
+/// Stands for any value that such a device passes on.
+pub const ANY_VALUE: &str = "\0";
+
+/// An input on its way to a device.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Message {
+    pub to: DeviceId,
+    pub input: DeviceInput,
+    pub value: Option<String>,
+}
+
+/// A message that another one causes.
+pub struct Consequence {
+    pub message: usize,
+    pub delay: f32,
+    pub once: bool,
+    /// How many of the receiver's memories lead to it.
+    pub memories: usize,
+}
+
+#[derive(Default)]
+pub struct PossibleStates {
+    pub memories: Vec<DeviceMemory>,
+    pub changes: BTreeSet<(DeviceState, DeviceState)>,
+    messages: Vec<usize>,
+}
+
+impl PossibleStates {
+    pub fn states(&self) -> Vec<DeviceState> {
+        Vec::from_iter(self.memories.iter().map(|memory| memory.state).collect::<BTreeSet<_>>())
+    }
+}
+
+#[derive(Default)]
+pub struct Reachability {
+    pub devices: Vec<PossibleStates>,
+    pub messages: Vec<Message>,
+    /// For each message, its consequences by the wire that carries each, if one does, and by its message.
+    pub consequences: Vec<BTreeMap<(Option<usize>, usize), Consequence>>,
+    indices: FxHashMap<Message, usize>,
+}
+
+impl Reachability {
+    pub fn index_of(&self, to: DeviceId, input: DeviceInput) -> Option<usize> {
+        self.indices.get(&Message { to, input, value: None }).copied()
+    }
+}
+
+struct FixedPoint<'a> {
+    started: &'a IoState<'a>,
+    reachability: Reachability,
+    /// Pairs of a message and the index of a memory of its receiver.
+    open: VecDeque<(usize, usize)>,
+    steps: usize,
+}
+
+pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<Reachability, IoLimitExceeded> {
+    let possible = |memory: &DeviceMemory| PossibleStates { memories: vec![*memory], ..PossibleStates::default() };
+    let reachability = Reachability { devices: started.memories().iter().map(possible).collect(), ..Reachability::default() };
+    let mut fixed_point = FixedPoint { started, reachability, open: VecDeque::new(), steps: 0 };
+    for (to, inputs) in (0..).map(DeviceId).zip(player_inputs) {
+        let is_unprompted = started.devices[to.index()].mechanism == Mechanism::Unknown { unprompted: true };
+        for input in inputs.inputs().chain(is_unprompted.then_some(DeviceInput::Trigger)) {
+            fixed_point.intern(Message { to, input, value: None });
+        }
+    }
+    let unmodelled =
+        started.unknowns_met().iter().map(|to| Message { to: *to, input: DeviceInput::Trigger, value: None });
+    let pending = started.pending().map(|event| Message {
+        to: event.to,
+        input: event.input,
+        value: event.value.clone(),
+    });
+    for message in unmodelled.chain(pending) {
+fixed_point.intern(message);
+}
+    while let Some((message, memory)) = fixed_point.open.pop_front() {
+        fixed_point.apply(message, memory);
+        IoLimitExceeded::check("steps to follow", fixed_point.steps, MOST_STEPS)?;
+    }
+    Ok(fixed_point.reachability)
+}
+
+/// One activator for each case that the device tells apart.
+fn activators(device: &Device) -> Vec<Activator> {
+    let anyone = Activator::default();
+    match device.mechanism {
+        Mechanism::Door { front: Some(front), .. } => {
+            let position: Vec3 = device.label.position + front * 64.0;
+            vec![anyone, Activator { position: Some(position), ..anyone }]
+        }
+        Mechanism::Filter { team: team @ Some(_), .. } => vec![anyone, Activator { team, ..anyone }],
+        _ => vec![anyone],
+    }
+}
+
+fn holds_values(mechanism: &Mechanism) -> bool {
+    matches!(
+        mechanism,
+        Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Case { .. } | Mechanism::Listener { .. }
+    )
+}
+
+impl FixedPoint<'_> {
+    /// The index of a message. A new one is queued with each memory of its receiver.
+    fn intern(&mut self, mut message: Message) -> usize {
+        let reachability = &mut self.reachability;
+let to = message.to.index();
+        let is_flooded =
+            reachability.devices[to].messages.len() > 4 * MOST_VALUES && message.input != DeviceInput::Arrive;
+        if is_flooded && message.value.is_some() && !reachability.indices.contains_key(&message) {
+            message.value = Some(ANY_VALUE.into());
+        }
+        *reachability.indices.entry(message).or_insert_with_key(|message| {
+            let index = reachability.messages.len();
+            reachability.messages.push(message.clone());
+            reachability.consequences.push(BTreeMap::new());
+            reachability.devices[to].messages.push(index);
+            self.open.extend((0..reachability.devices[to].memories.len()).map(|memory| (index, memory)));
+            self.steps += reachability.devices[to].memories.len();
+            index
+        })
+    }
+
+    /// False if the device has too many memories to take another.
+    fn remember(&mut self, id: DeviceId, before: DeviceState, memory: DeviceMemory) -> bool {
+        let possible = &mut self.reachability.devices[id.index()];
+        if before != memory.state {
+possible.changes.insert((before, memory.state));
+}
+        if possible.memories.contains(&memory) {
+            return true;
+        }
+        let is_new_state = possible.memories.iter().all(|known| known.state != memory.state);
+        let is_full = holds_values(&self.started.devices[id.index()].mechanism)
+            && possible.memories.len() > MOST_VALUES;
+        if is_new_state || !is_full {
+            self.open.extend(possible.messages.iter().map(|message| (*message, possible.memories.len())));
+            self.steps += possible.messages.len();
+            possible.memories.push(memory);
+        }
+        !is_full
+    }
+
+    fn apply(&mut self, index: usize, memory: usize) {
+        let started = self.started;
+let Message { to, input, value } = self.reachability.messages[index].clone();
+        let device = &started.devices[to.index()];
+let outputs = &started.outputs[to.index()];
+        let memory = self.reachability.devices[to.index()].memories[memory];
+        let is_any = value.as_deref() == Some(ANY_VALUE);
+        let values = if is_any { vec![Some("0"), Some("1"), Some("-1")] } else { vec![value.as_deref()] };
+        let mut fires_all = matches!(device.mechanism, Mechanism::Unknown { .. })
+            || (is_any && holds_values(&device.mechanism));
+
+        // Each with the wire that carries it, and its delay.
+        let mut sent: Vec<(Option<usize>, Message, f32)> = Vec::new();
+        let mut fire = |wires: &[usize], own_value: Option<String>| {
+            for index in wires.iter().filter(|index| started.times_left[**index] != Some(0)) {
+                let wire = &started.wires[*index];
+                let value = wire.value.clone().or(own_value.clone().filter(|_| takes_value(wire.input)));
+                sent.push((Some(*index), Message { to: wire.to, input: wire.input, value }, wire.delay));
+            }
+        };
+        let mut thinks = Vec::new();
+        let players = activators(device);
+        for (activator, value) in players.iter().flat_map(|activator| values.iter().map(move |value| (*activator, *value))) {
+            let transition = transition(device, memory, input, value, activator);
+            fires_all |= !self.remember(to, memory.state, transition.memory);
+            for (output, value) in transition.fired {
+                fire(
+                    outputs.get(output.as_ref()).map_or(&[], Vec::as_slice),
+                    value.map(|value| value.to_string()),
+                );
+            }
+            if let Some((input, value, delay)) = transition.think {
+thinks.push((None, Message { to, input, value: value.map(|value| value.to_string()) }, delay));
+}
+        }
+        if fires_all {
+            for wires in outputs.values() {
+fire(wires, Some(ANY_VALUE.into()));
+}
+        }
+        self.steps += sent.len();
+        let is_certain =
+            !fires_all && !is_any && !matches!(device.mechanism, Mechanism::Filter { team: Some(_), .. });
+        let mut counted = BTreeSet::new();
+        for (wire, message, delay) in sent.into_iter().chain(thinks) {
+            let message = self.intern(message);
+let once = wire.is_some_and(|wire| started.wires[wire].times == Some(1));
+            let consequence = Consequence { message, delay, once, memories: 0 };
+            let consequence = self.reachability.consequences[index].entry((wire, message)).or_insert(consequence);
+            consequence.memories += usize::from(is_certain && counted.insert((wire, message)));
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! From one connection to wires: one for each node that fires it and each target that it finds.
+
+use waysmith_game::PLAYER_CLASS;
+
+use super::graph::IoGraph;
+use super::vocabulary::{self, InputMeaning, OutputMeaning};
+use crate::connection::Connection;
+use crate::device::{DeviceInput, Mechanism};
+use crate::limit::IoLimitExceeded;
+use crate::transition::takes_value;
+
+impl IoGraph<'_> {
+    /// Adds a connection of one of an entity's outputs.
+    pub fn connect_output(&mut self, entity: usize, output: &str, connection: &Connection) -> Result<(), IoLimitExceeded> {
+        if output == "onpass"
+            && let Some(trains) = self.trains_at.get(&entity)
+        {
+            for (train, place) in trains.clone() {
+                self.connect(train, &format!("onpass{place}"), connection)?;
+            }
+            return Ok(());
+        }
+        match vocabulary::output(&self.entities[entity], &self.nodes[entity], output) {
+            OutputMeaning::FiresWith(outputs) => {
+                for output in outputs {
+                    self.connect(entity, output, connection)?;
+                }
+                Ok(())
+            }
+            OutputMeaning::AtSpawn => {
+                let start = self.add_node(entity, Mechanism::Start);
+                self.connect(start, "start", connection)
+            }
+            OutputMeaning::Unmodelled => {
+                let node = self.unprompted_node(entity, output);
+                self.connect(node, output, connection)
+            }
+        }
+    }
+
+    /// Adds a connection of one of a node's outputs.
+    pub fn connect(&mut self, from: usize, output: &str, connection: &Connection) -> Result<(), IoLimitExceeded> {
+        let sender = self.nodes[from].entity;
+        let target = connection.target.to_ascii_lowercase();
+        let mut targets = match target.as_str() {
+            "!self" | "!caller" => vec![sender],
+            name => self.names.all(name),
+        };
+        let mut receivers = Vec::new();
+        if targets.is_empty() {
+            if (target.starts_with('!') || target == PLAYER_CLASS)
+                && let Some(node) = self.input_to_player(sender, connection)?
+            {
+                receivers.push((node, DeviceInput::Trigger));
+            }
+            targets = self.classes.all(&target);
+        }
+        for to in targets {
+            match vocabulary::input(&self.names, &self.entities[to], &self.nodes[to], connection) {
+                InputMeaning::Nothing => {}
+                InputMeaning::Input(input) => receivers.push((to, input)),
+                InputMeaning::Unmodelled(reason) => {
+                    if let Some(node) = self.unmodelled_input(to, reason, connection)? {
+                        receivers.push((node, DeviceInput::Trigger));
+                    }
+                }
+            }
+        }
+        for (to, input) in receivers {
+            let value = match input {
+                DeviceInput::FireUser => connection.input.trim_start_matches("fireuser"),
+                _ if takes_value(input) => connection.parameter,
+                _ => "",
+            };
+            let wire = self.add_wire(from, output, to, input)?;
+            wire.value = (!value.is_empty()).then(|| value.into());
+            wire.delay = connection.delay;
+            wire.times = connection.times;
+        }
+        Ok(())
+    }
+}

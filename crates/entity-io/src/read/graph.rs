@@ -1,0 +1,80 @@
+//! The entity I/O graph while it is built.
+
+use std::collections::BTreeMap;
+
+use waysmith_map::{Entity, Names};
+
+use super::node::IoNode;
+use super::roles;
+use super::trains::Tracks;
+use crate::context::IoContext;
+use crate::device::{DeviceId, DeviceInput, DeviceState, Mechanism, Wire};
+use crate::limit::IoLimitExceeded;
+
+/// Real maps have a few thousand.
+const MOST_WIRES: usize = 500_000;
+
+pub struct IoGraph<'a> {
+    pub entities: &'a [Entity],
+    pub names: Names<'a>,
+    pub classes: Names<'a>,
+    /// First one for each entity, with the entity's index. The rest stand for start-up events and unmodelled actions.
+    pub nodes: Vec<IoNode>,
+    /// Their device ids are indices into `nodes`.
+    pub wires: Vec<Wire>,
+    /// For each path node, the trains that run through it, and its index on their tracks.
+    pub trains_at: BTreeMap<usize, Vec<(usize, usize)>>,
+    /// For an entity, the node that stands for the unmodelled behaviour of its class.
+    pub unmodelled_nodes: BTreeMap<usize, usize>,
+    /// The relay through which scripts reach every entity that has a name.
+    pub broadcast: Option<usize>,
+}
+
+impl<'a> IoGraph<'a> {
+    /// The graph with a node for each entity, and no wires.
+    pub fn new(entities: &'a [Entity], context: &IoContext) -> Result<Self, IoLimitExceeded> {
+        let names = Names::new(entities);
+        let tracks = Tracks::new(entities, &names);
+        let mut nodes = Vec::new();
+        let mut trains_at = BTreeMap::<_, Vec<_>>::new();
+        let mut track_nodes = 0;
+        for (index, entity) in entities.iter().enumerate() {
+            let node = roles::node_of(entity, &names, &tracks, context);
+            for (place, path_node) in node.track.iter().enumerate() {
+                trains_at.entry(*path_node).or_default().push((index, place));
+            }
+            track_nodes += node.track.len();
+            IoLimitExceeded::check("nodes on trains' tracks", track_nodes, MOST_WIRES)?;
+            nodes.push(IoNode { entity: index, ..node });
+        }
+        Ok(Self {
+            entities,
+            names,
+            classes: Names::by_key(entities, "classname"),
+            nodes,
+            wires: Vec::new(),
+            trains_at,
+            unmodelled_nodes: BTreeMap::new(),
+            broadcast: None,
+        })
+    }
+
+    pub fn add_node(&mut self, entity: usize, mechanism: Mechanism) -> usize {
+        self.nodes.push(IoNode { entity, ..IoNode::new(mechanism, DeviceState::On) });
+        self.nodes.len() - 1
+    }
+
+    /// Adds a wire with no parameter and no delay.
+    pub fn add_wire(
+        &mut self,
+        from: usize,
+        output: &str,
+        to: usize,
+        input: DeviceInput,
+    ) -> Result<&mut Wire, IoLimitExceeded> {
+        IoLimitExceeded::check("connections", self.wires.len(), MOST_WIRES)?;
+        let (from, to) = (DeviceId(from as u32), DeviceId(to as u32));
+        let wire = Wire { from, output: output.into(), to, input, value: None, delay: 0.0, times: None };
+        Ok(self.wires.push_mut(wire))
+    }
+}

@@ -1,0 +1,132 @@
+//! A node of the entity I/O graph, which becomes a device if it can affect a route.
+
+use waysmith_game::Spawnflag;
+use waysmith_map::{Entity, Placement};
+
+use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism, UnmodelledReason};
+
+pub struct IoNode {
+    /// The index of the entity that it belongs to.
+    pub(super) entity: usize,
+    pub(super) mechanism: Mechanism,
+    pub(super) behaviour: Behaviour,
+    pub(super) loaded: DeviceMemory,
+    pub(super) templated: bool,
+    /// For a train, the indices of its path nodes.
+    pub(super) track: Vec<usize>,
+    /// It is unmodelled in a way that matters even if no wire leaves it.
+    pub(super) is_always_relevant: bool,
+    pub poses: Vec<MoverPose>,
+    pub player_inputs: PlayerInputs,
+    pub unmodelled: Option<UnmodelledAction>,
+}
+
+impl IoNode {
+    pub(super) fn new(mechanism: Mechanism, state: DeviceState) -> Self {
+        Self {
+            entity: 0,
+            mechanism,
+            behaviour: Behaviour::OfClass,
+            loaded: state.into(),
+            templated: false,
+            track: Vec::new(),
+            is_always_relevant: false,
+            poses: Vec::new(),
+            player_inputs: PlayerInputs::default(),
+            unmodelled: None,
+        }
+    }
+}
+
+/// Which row of the entity table has the inputs and outputs of an entity.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Behaviour {
+    OfClass,
+    OfPickup,
+    /// None has: the class has no role, or the entity's keys turn that off, as in a `func_brush` that is never solid.
+    Fallback,
+}
+
+/// Where a mover stands in one state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MoverPose {
+    pub state: DeviceState,
+    /// With the mover's parent, if it has one, where the map has it.
+    pub placement: Placement,
+    /// False for a path node that a train only passes.
+    pub rests: bool,
+}
+
+impl MoverPose {
+    pub(super) fn at_rest(state: DeviceState, placement: Placement) -> Self {
+        Self { state, placement, rests: true }
+    }
+}
+
+/// What players can do to a device.
+#[derive(Clone, Default)]
+pub struct PlayerInputs {
+    by: Vec<Activation>,
+    /// Only players of this team can.
+    pub team: Option<u8>,
+    /// It also notices when they leave.
+    can_be_left: bool,
+}
+
+impl PlayerInputs {
+    /// The activations that are paired with `true`.
+    pub(super) fn of(choices: &[(Activation, bool)]) -> Self {
+        let by = choices.iter().filter(|(_, works)| *works).map(|(activation, _)| *activation).collect();
+        Self { by, ..Self::default() }
+    }
+
+    /// Use and touch, as far as an entity's spawnflags allow them, and shots if `is_shot`.
+    pub(super) fn of_flags(entity: &Entity, is_shot: bool) -> Self {
+        Self::of(&[
+            (Activation::Use, Spawnflag::UseActivates.is_set(entity)),
+            (Activation::Touch, Spawnflag::TouchActivates.is_set(entity)),
+            (Activation::Shoot, is_shot),
+        ])
+    }
+
+    pub(super) fn of_trigger(by_players: bool, by_boxes: bool, team: Option<u8>) -> Self {
+        Self { team, can_be_left: true, ..Self::of(&[(Activation::Touch, by_players), (Activation::Box, by_boxes)]) }
+    }
+
+    pub(super) fn allows(&self, activation: Activation) -> bool {
+        self.by.contains(&activation)
+    }
+
+    pub fn activations(&self) -> Vec<Activation> {
+        self.by.clone()
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = DeviceInput> {
+        let input_of = |activation: &Activation| match activation {
+            Activation::Use => DeviceInput::Use,
+            Activation::Touch | Activation::Box => DeviceInput::Touch,
+            Activation::Shoot => DeviceInput::Damage,
+        };
+        let leave = (self.can_be_left && !self.by.is_empty()).then_some(DeviceInput::Leave);
+        self.by.iter().map(input_of).chain(leave)
+    }
+}
+
+/// An input, output or script that is not modelled.
+pub struct UnmodelledAction {
+    pub reason: UnmodelledReason,
+    /// As the map has it, for messages.
+    pub text: String,
+    pub side_effect: Option<SideEffect>,
+}
+
+/// What something unmodelled may do besides sending inputs to devices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SideEffect {
+    /// It gives a teleport another destination.
+    RedirectsTeleport,
+    /// It may put players elsewhere, or end the map.
+    RelocatesPlayers,
+    /// It may make players faster or lighter.
+    BoostsPlayers,
+}

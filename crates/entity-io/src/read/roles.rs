@@ -1,0 +1,257 @@
+//! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
+
+use waysmith_game::{EntityClass, EntityRole, FilterTest, Spawnflag};
+use waysmith_map::{Bounds, Entity, Names};
+
+use super::doors::{self, slide, travel_seconds};
+use super::node::{Behaviour, IoNode, PlayerInputs};
+use super::trains::Tracks;
+use crate::connection::connections;
+use crate::context::IoContext;
+use crate::device::{Activation, DeviceMemory, DeviceState, Mechanism};
+use crate::filters::{self, PlayerFilter};
+
+/// How many numbered keys a `logic_case`, a `logic_branch_listener` and a `point_template` have.
+pub const SLOTS: usize = 16;
+
+pub fn node_of(entity: &Entity, names: &Names, tracks: &Tracks, context: &IoContext) -> IoNode {
+    if let Some(node) = node_of_role(entity, names, tracks, || (context.model_bounds)(entity)) {
+        node
+    } else if (context.is_item)(entity.class()) {
+        pickup()
+    } else {
+        IoNode { behaviour: Behaviour::Fallback, ..IoNode::new(Mechanism::Passive, DeviceState::On) }
+    }
+}
+
+/// `None` if the role takes no part in entity I/O, or if the entity's keys turn it off.
+fn node_of_role(entity: &Entity, names: &Names, tracks: &Tracks, model: impl Fn() -> Bounds) -> Option<IoNode> {
+    let has = |flag: Spawnflag| flag.is_set(entity);
+    Some(match EntityRole::of(entity) {
+        EntityRole::SlidingDoor => doors::sliding_door(entity, model()),
+        EntityRole::RotatingDoor => doors::rotating_door(entity, model()),
+        EntityRole::PropDoor => doors::prop_door(entity, model()),
+        EntityRole::LinearMover => doors::linear_mover(entity, model()),
+        EntityRole::Platform => doors::platform(entity, model()),
+        EntityRole::Elevator => doors::elevator(entity),
+        EntityRole::Train => tracks.train(names, entity),
+
+        EntityRole::Button if has(Spawnflag::DontMove) => button(entity, 0.0),
+        EntityRole::Button => button(entity, slide(entity, model(), entity.number_or("lip", 4.0)).length()),
+        EntityRole::RotatingButton => button(entity, entity.number("distance")),
+        EntityRole::Wheel => wheel(entity),
+        EntityRole::Trigger | EntityRole::TriggerOnce => trigger(entity, names),
+        EntityRole::ChangeLevel | EntityRole::GameEnd => exit(entity),
+
+        EntityRole::Wall | EntityRole::Rotator => switch(has(Spawnflag::StartsOff)),
+        EntityRole::Brush => brush(entity)?,
+        EntityRole::Ladder => switch(entity.starts_disabled()),
+        EntityRole::DynamicProp if model() == Bounds::EMPTY => return None,
+        EntityRole::DynamicProp => switch(has(Spawnflag::StartsOff)),
+        EntityRole::Beam if entity.number("damage") <= 0.0 => return None,
+        EntityRole::Beam => switch(!has(Spawnflag::StartsOn) && !entity.text("targetname").is_empty()),
+        EntityRole::Physbox if !stays_frozen(entity) => return None,
+        EntityRole::Breakable | EntityRole::BreakableSurface | EntityRole::Physbox => breakable(entity, names),
+
+        EntityRole::Auto => logic(entity, Mechanism::Start),
+        EntityRole::Relay => relay(entity),
+        EntityRole::Branch => branch(entity),
+        EntityRole::BranchListener => {
+            logic(entity, Mechanism::Listener { branches: watched_branches(entity, names).len() as u32 })
+        }
+        EntityRole::Case => case(entity),
+        EntityRole::Compare => compare(entity),
+        EntityRole::Timer => timer(entity),
+        EntityRole::Counter => counter(entity),
+        EntityRole::Filter => filter(entity, names)?,
+        EntityRole::Template => logic(entity, Mechanism::Template),
+
+        EntityRole::Passive
+        | EntityRole::World
+        | EntityRole::PathNode
+        | EntityRole::TeamBarrier
+        | EntityRole::PhysicsClip
+        | EntityRole::LadderDismount
+        | EntityRole::EntityMaker
+        | EntityRole::PointTeleport => return None,
+    })
+}
+
+fn on_unless(is_off: bool) -> DeviceState {
+    if is_off { DeviceState::Off } else { DeviceState::On }
+}
+
+/// A pickup fires its outputs like a trigger that works once.
+fn pickup() -> IoNode {
+    IoNode {
+        behaviour: Behaviour::OfPickup,
+        player_inputs: PlayerInputs::of(&[(Activation::Touch, true)]),
+        ..IoNode::new(Mechanism::Trigger { once: true }, DeviceState::On)
+    }
+}
+
+/// `distance` is in units or degrees.
+fn button(entity: &Entity, distance: f32) -> IoNode {
+    let toggles = Spawnflag::Toggle.is_set(entity);
+    let shot_presses = Spawnflag::DamageActivates.is_set(entity) || entity.number("health") != 0.0;
+    let mechanism = Mechanism::Button {
+        seconds: travel_seconds(distance, entity.number_or("speed", 40.0)),
+        returns_after: Some(entity.number_or("wait", 1.0)).filter(|wait| *wait >= 0.0 && !toggles),
+        toggles,
+        shot_presses,
+    };
+    let mut node = IoNode::new(mechanism, DeviceState::Off);
+    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
+    node.player_inputs = PlayerInputs::of_flags(entity, shot_presses || entity.get("ondamaged").is_some());
+    node
+}
+
+/// A player who turns a wheel is taken to turn it all the way, and then to let go.
+fn wheel(entity: &Entity) -> IoNode {
+    let returns = entity.number("returnspeed") > 0.0 && !Spawnflag::Toggle.is_set(entity);
+    let mechanism = Mechanism::Button {
+        seconds: travel_seconds(entity.number("distance"), entity.number_or("speed", 100.0)),
+        returns_after: returns.then_some(0.0),
+        toggles: !returns,
+        shot_presses: false,
+    };
+    let mut node = IoNode::new(mechanism, on_unless(entity.number("startposition") < 1.0));
+    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
+    node.player_inputs = PlayerInputs::of_flags(entity, false);
+    node
+}
+
+fn trigger(entity: &Entity, names: &Names) -> IoNode {
+    let class = EntityClass::of(entity);
+    let once = class.role == EntityRole::TriggerOnce || (!class.touch.acts_on_players() && entity.number("wait") < 0.0);
+    let players = filters::admission(names, entity);
+    let team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
+    let by_boxes = filters::admits_boxes(names, entity);
+    IoNode {
+        player_inputs: PlayerInputs::of_trigger(players != PlayerFilter::Nobody, by_boxes, team),
+        ..IoNode::new(Mechanism::Trigger { once }, on_unless(entity.starts_disabled()))
+    }
+}
+
+fn exit(entity: &Entity) -> IoNode {
+    let is_touched = entity.brush_model().is_some() && !Spawnflag::DisableTouch.is_set(entity);
+    IoNode {
+        player_inputs: PlayerInputs::of(&[(Activation::Touch, is_touched)]),
+        ..IoNode::new(Mechanism::Exit, on_unless(entity.starts_disabled()))
+    }
+}
+
+fn switch(starts_off: bool) -> IoNode {
+    IoNode::new(Mechanism::Switch, on_unless(starts_off))
+}
+
+fn brush(entity: &Entity) -> Option<IoNode> {
+    const NEVER_SOLID: i32 = 1;
+    const ALWAYS_SOLID: i32 = 2;
+    match entity.number("solidity") as i32 {
+        NEVER_SOLID => None,
+        ALWAYS_SOLID => Some(switch(false)),
+        _ => Some(switch(entity.starts_disabled())),
+    }
+}
+
+/// Whether only an input can set a physics object in motion.
+fn stays_frozen(entity: &Entity) -> bool {
+    Spawnflag::MotionDisabled.is_set(entity)
+        && !Spawnflag::EnableMotionOnGravityGun.is_set(entity)
+        && !["damagetoenablemotion", "forcetoenablemotion"].iter().any(|key| entity.number(key) > 0.0)
+}
+
+/// Whether damage breaks it, but only damage of a kind or strength that a plain shot may lack.
+pub fn resists_shots(entity: &Entity, names: &Names) -> bool {
+    const HARDEST_SHOT: f32 = 100.0;
+    let refuses_shots = |filter: &Entity| {
+        if EntityClass::of(filter).filter == Some(&FilterTest::DamageType) {
+            !filters::is_negated(filter)
+        } else {
+            matches!(PlayerFilter::of_filter(names, filter), PlayerFilter::Nobody | PlayerFilter::Doubtful)
+        }
+    };
+    let limits_damage = entity.number("minhealthdmg") > HARDEST_SHOT
+        || names.find(entity.text("damagefilter")).is_some_and(refuses_shots);
+    limits_damage && !Spawnflag::OnlyBreakOnTrigger.is_set(entity)
+}
+
+fn breakable(entity: &Entity, names: &Names) -> IoNode {
+    const UNBREAKABLE_GLASS: f32 = 7.0;
+    /// More than a player has the ammunition or the patience for.
+    const MOST_HEALTH: f32 = 5000.0;
+    let is_pane = EntityRole::of(entity) == EntityRole::BreakableSurface;
+    if entity.number("material") == UNBREAKABLE_GLASS && !is_pane {
+        return IoNode { behaviour: Behaviour::Fallback, ..switch(false) };
+    }
+    let has = |flag: Spawnflag| flag.is_set(entity);
+    let by_players = !has(Spawnflag::OnlyBreakOnTrigger);
+    let health = entity.number_or("health", entity.number("propdata"));
+    let takes_damage = is_pane || (by_players && health > 0.0 && health <= MOST_HEALTH);
+    let player_inputs = PlayerInputs::of(&[
+        (Activation::Touch, by_players && (has(Spawnflag::BreakOnTouch) || has(Spawnflag::BreakOnPressure))),
+        (Activation::Shoot, takes_damage && !resists_shots(entity, names)),
+    ]);
+    IoNode { player_inputs, ..IoNode::new(Mechanism::Breakable, DeviceState::On) }
+}
+
+fn logic(entity: &Entity, mechanism: Mechanism) -> IoNode {
+    IoNode::new(mechanism, on_unless(entity.starts_disabled()))
+}
+
+/// Unless it allows fast retriggering, a relay ignores triggers until its last output has fired.
+fn relay(entity: &Entity) -> IoNode {
+    let outputs = connections(entity).filter(|(output, ..)| *output == "ontrigger");
+    let last_delay = outputs.map(|(.., connection)| connection.delay).fold(0.0, f32::max);
+    let deaf_for = if Spawnflag::AllowFastRetrigger.is_set(entity) { 0.0 } else { last_delay + 0.001 };
+    logic(entity, Mechanism::Relay { once: Spawnflag::OnceOnly.is_set(entity), deaf_for })
+}
+
+fn branch(entity: &Entity) -> IoNode {
+    let mut node = logic(entity, Mechanism::Branch);
+    node.loaded.value = f32::from(u8::from(entity.number("initialvalue") != 0.0));
+    node
+}
+
+/// The indices of the branches that a listener watches.
+pub fn watched_branches(entity: &Entity, names: &Names) -> Vec<usize> {
+    (1..=SLOTS).flat_map(|slot| names.all(entity.text(&format!("branch{slot:02}")))).take(SLOTS).collect()
+}
+
+fn case(entity: &Entity) -> IoNode {
+    let mut cases: Vec<String> = (1..=SLOTS).map(|slot| entity.text(&format!("case{slot:02}")).into()).collect();
+    cases.truncate(cases.iter().rposition(|case| !case.is_empty()).map_or(0, |last| last + 1));
+    logic(entity, Mechanism::Case { cases })
+}
+
+fn compare(entity: &Entity) -> IoNode {
+    let node = logic(entity, Mechanism::Compare);
+    let loaded =
+        DeviceMemory { value: entity.number("initialvalue"), reference: entity.number("comparevalue"), ..node.loaded };
+    IoNode { loaded, ..node }
+}
+
+/// It is loaded off. An implied wire starts it with the map, unless it starts disabled.
+fn timer(entity: &Entity) -> IoNode {
+    let key = if entity.number("userandomtime") != 0.0 { "upperrandombound" } else { "refiretime" };
+    IoNode::new(Mechanism::Timer { seconds: entity.number(key).clamp(0.01, 1e6) }, DeviceState::Off)
+}
+
+fn counter(entity: &Entity) -> IoNode {
+    let [a, b, start] = ["min", "max", "startvalue"].map(|key| entity.number(key));
+    let (min, max) = (a.min(b), a.max(b));
+    let mut node = logic(entity, Mechanism::Counter { min, max });
+    node.loaded.value = if min == 0.0 && max == 0.0 { start } else { start.clamp(min, max) };
+    node
+}
+
+fn filter(entity: &Entity, names: &Names) -> Option<IoNode> {
+    let mechanism = match PlayerFilter::of_filter(names, entity) {
+        PlayerFilter::All => Mechanism::Filter { passes: true, team: None },
+        PlayerFilter::Team(team) => Mechanism::Filter { passes: true, team: Some(team) },
+        PlayerFilter::Nobody => Mechanism::Filter { passes: false, team: None },
+        PlayerFilter::Doubtful => return None,
+    };
+    Some(logic(entity, mechanism))
+}

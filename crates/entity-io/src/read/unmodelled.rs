@@ -1,0 +1,233 @@
+//! Unmodelled inputs, outputs and scripts. Each gets a node, with wires for all that it might do.
+
+use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole, OtherInputs, TouchEffect};
+use waysmith_map::Entity;
+
+use super::graph::IoGraph;
+use super::node::{SideEffect, UnmodelledAction};
+use super::vocabulary::inputs_that_matter;
+use crate::connection::{Connection, class_as_target};
+use crate::device::{DeviceId, DeviceInput, Mechanism, UnmodelledReason, Wire};
+use crate::limit::IoLimitExceeded;
+
+/// The output of an unmodelled node, where the map has no name for it.
+const MAYBE: &str = "maybe";
+/// How the keys begin that `AddOutput` can rewrite without changing a route.
+const COSMETIC_KEYS: [&str; 8] = ["render", "skin", "message", "color", "alpha", "health", "max_health", "effects"];
+/// Console commands that only play a sound or show something.
+const COSMETIC_COMMANDS: [&str; 5] = ["say", "say_team", "echo", "play", "r_screenoverlay"];
+/// Keys, inputs and console commands that put players elsewhere, or end the map.
+const RELOCATING_WORDS: [&str; 8] =
+    ["origin", "setparent", "setpos", "noclip", "changelevel", "map", "exec", "ent_teleport"];
+/// Keys and console variables that make players faster or lighter.
+const BOOSTING_WORDS: [&str; 2] = ["basevelocity", "gravity"];
+/// In characters.
+const LONGEST_TEXT: usize = 120;
+
+impl IoGraph<'_> {
+    fn add_unmodelled_node(&mut self, entity: usize, reason: UnmodelledReason, text: &str) -> usize {
+        let node = self.add_node(entity, Mechanism::Unknown { unprompted: false });
+        self.set_action(node, reason, text.trim().chars().take(LONGEST_TEXT).collect());
+        node
+    }
+
+    fn set_action(&mut self, node: usize, reason: UnmodelledReason, text: String) {
+        let side_effect = side_effect(&self.entities[self.nodes[node].entity], &text);
+        self.nodes[node].unmodelled = Some(UnmodelledAction { reason, text, side_effect });
+    }
+
+    /// The one node for all that an entity's class does beyond the model. It is named after the first such `text`.
+    fn class_node(&mut self, entity: usize, text: &str) -> usize {
+        if let Some(node) = self.unmodelled_nodes.get(&entity) {
+            return *node;
+        }
+        let node = self.add_unmodelled_node(entity, UnmodelledReason::Class, text);
+        self.unmodelled_nodes.insert(entity, node);
+        node
+    }
+
+    /// The node that fires an entity's unmodelled outputs, at any time.
+    pub fn unprompted_node(&mut self, entity: usize, output: &str) -> usize {
+        let node = self.class_node(entity, output);
+        self.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+        node
+    }
+
+    /// Lets a random pick fire any of its entity's cases.
+    pub fn link_random_cases(&mut self) {
+        for index in 0..self.wires.len() {
+            let wire = &self.wires[index];
+            if wire.output.starts_with("oncase")
+                && let Some(pick) = self.unmodelled_nodes.get(&wire.from.index())
+            {
+                self.wires.push(Wire { from: DeviceId(*pick as u32), ..wire.clone() });
+            }
+        }
+    }
+
+    /// Adds the node for a script that an entity runs by itself.
+    pub fn add_entity_script(&mut self, entity: usize, file: &str) -> Result<(), IoLimitExceeded> {
+        let node = self.add_script(entity, file, true)?;
+        self.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+        Ok(())
+    }
+
+    /// The node that an unmodelled input to an entity triggers, unless the input is plainly harmless.
+    pub fn unmodelled_input(
+        &mut self,
+        entity: usize,
+        reason: UnmodelledReason,
+        connection: &Connection,
+    ) -> Result<Option<usize>, IoLimitExceeded> {
+        let Connection { input, parameter, .. } = connection;
+        let text = format!("{input} {parameter}");
+        let node = match reason {
+            UnmodelledReason::AddOutput => return self.add_output(entity, parameter),
+            UnmodelledReason::Script if input == "command" && is_cosmetic_command(parameter) => return Ok(None),
+            UnmodelledReason::Script => self.add_script(entity, &text, input != "command")?,
+            UnmodelledReason::Class => {
+                let node = self.class_node(entity, &text);
+                let is_inert = EntityClass::of(&self.entities[entity]).other_inputs() == OtherInputs::Inert;
+                self.nodes[node].is_always_relevant |= !is_inert;
+                // An entity maker spawns copies of a template's entities somewhere else.
+                if let Some(template) = self.names.first(self.entities[entity].text("entitytemplate")) {
+                    self.add_wire(node, MAYBE, template, DeviceInput::Trigger)?;
+                }
+                node
+            }
+            UnmodelledReason::Random => {
+                let node = self.class_node(entity, &text);
+                self.set_action(node, reason, text);
+                node
+            }
+            UnmodelledReason::Input => {
+                let node = self.add_unmodelled_node(entity, reason, &text);
+                self.may_send_anything(node, entity)?;
+                node
+            }
+        };
+        Ok(Some(node))
+    }
+
+    /// The node that an input to a player triggers, if it can move them or change what filters make of them.
+    pub fn input_to_player(&mut self, sender: usize, connection: &Connection) -> Result<Option<usize>, IoLimitExceeded> {
+        let text = format!("{} {} {}", connection.target, connection.input, connection.parameter);
+        let key = first_word(connection.parameter);
+        let node = match connection.input.as_str() {
+            "addoutput" if is_cosmetic_key(&key) => return Ok(None),
+            "addoutput" => self.add_unmodelled_node(sender, UnmodelledReason::AddOutput, &text),
+            "setteam" | "setparent" => self.add_unmodelled_node(sender, UnmodelledReason::Input, &text),
+            input if input.contains("script") => self.add_script(sender, &text, true)?,
+            _ => return Ok(None),
+        };
+        self.nodes[node].is_always_relevant = true;
+        if key == "targetname" || key == "classname" {
+            for (index, entity) in self.entities.iter().enumerate() {
+                if self.may_admit_renamed_player(entity) {
+                    self.add_wire(node, MAYBE, index, DeviceInput::Touch)?;
+                }
+            }
+        }
+        Ok(Some(node))
+    }
+
+    fn may_admit_renamed_player(&self, trigger: &Entity) -> bool {
+        let tests_team = |filter: &Entity| EntityClass::of(filter).has_trait(ClassTrait::TestsTeam);
+        let filter = trigger.get("filtername").and_then(|name| self.names.find(name));
+        filter.is_some_and(|filter| !tests_team(filter)) && class_as_target(trigger).family == ClassFamily::Trigger
+    }
+
+    /// Adds a wire for each input that matters to an entity.
+    fn may_send_anything(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
+        let mut inputs = inputs_that_matter(&self.nodes[entity].mechanism);
+        // A rotator stays solid whatever it is sent. `Test` changes nothing, but marks the entity as affected.
+        if inputs.is_empty() || EntityRole::of(&self.entities[entity]) == EntityRole::Rotator {
+            inputs = &[DeviceInput::Test];
+        }
+        for input in inputs {
+            self.add_wire(node, MAYBE, entity, *input)?;
+        }
+        Ok(())
+    }
+
+    /// A script may send any input to the entities that it names. If it names none, `may_broadcast` lets it reach all.
+    fn add_script(&mut self, entity: usize, text: &str, may_broadcast: bool) -> Result<usize, IoLimitExceeded> {
+        let node = self.add_unmodelled_node(entity, UnmodelledReason::Script, text);
+        self.nodes[node].is_always_relevant = true;
+        let words = text.split(|letter: char| letter.is_whitespace() || "\"'`(),;".contains(letter)).skip(1);
+        let named: Vec<usize> = words.filter(|word| *word != "*").flat_map(|word| self.names.all(word)).collect();
+        if named.is_empty() && may_broadcast {
+            let broadcast = self.broadcast_node()?;
+            self.add_wire(node, MAYBE, broadcast, DeviceInput::Trigger)?;
+        }
+        for entity in named {
+            self.may_send_anything(node, entity)?;
+        }
+        Ok(node)
+    }
+
+    fn broadcast_node(&mut self) -> Result<usize, IoLimitExceeded> {
+        const WORLD: usize = 0;
+        if let Some(relay) = self.broadcast {
+            return Ok(relay);
+        }
+        let relay = self.add_node(WORLD, Mechanism::Relay { once: false, deaf_for: 0.0 });
+        for entity in self.names.all("*") {
+            // If any script could end the map, no route in a scripted map would count as blocked.
+            if self.nodes[entity].mechanism == Mechanism::Exit {
+                continue;
+            }
+            for input in inputs_that_matter(&self.nodes[entity].mechanism) {
+                self.add_wire(relay, "ontrigger", entity, *input)?;
+            }
+        }
+        self.broadcast = Some(relay);
+        Ok(relay)
+    }
+
+    /// The parameter of `AddOutput` is a new connection, with colons for its commas, or a new value for a key.
+    fn add_output(&mut self, entity: usize, parameter: &str) -> Result<Option<usize>, IoLimitExceeded> {
+        let (key, value) = parameter.trim().split_once(' ').unwrap_or((parameter, ""));
+        let key = key.to_ascii_lowercase();
+        let fields: Vec<&str> = value.split([':', ',']).collect();
+        let sets_key = fields.len() < 2;
+        if is_cosmetic_key(&key) || (sets_key && self.nodes[entity].mechanism == Mechanism::Passive) {
+            return Ok(None);
+        }
+        let node = self.add_unmodelled_node(entity, UnmodelledReason::AddOutput, parameter);
+        if sets_key {
+            self.may_send_anything(node, entity)?;
+        } else if !fields[1].eq_ignore_ascii_case("addoutput") {
+            self.connect(node, &key, &Connection::of_fields(&fields))?;
+        }
+        Ok(Some(node))
+    }
+}
+
+/// In lower case.
+fn first_word(text: &str) -> String {
+    text.split_whitespace().next().unwrap_or_default().to_ascii_lowercase()
+}
+
+fn is_cosmetic_key(key: &str) -> bool {
+    COSMETIC_KEYS.iter().any(|start| key.starts_with(start))
+}
+
+fn is_cosmetic_command(command: &str) -> bool {
+    COSMETIC_COMMANDS.contains(&first_word(command).as_str()) && !command.contains(';')
+}
+
+/// Looks through the words of an input and its parameter, which may be console commands or a keyvalue.
+fn side_effect(entity: &Entity, command: &str) -> Option<SideEffect> {
+    let command = command.to_ascii_lowercase();
+    let has_any = |words: &[&str]| command.split([' ', ';']).any(|word| words.contains(&word.trim_start_matches("sv_")));
+    if command.starts_with("target ") && EntityClass::of(entity).touch == TouchEffect::Teleport {
+        Some(SideEffect::RedirectsTeleport)
+    } else if has_any(&RELOCATING_WORDS) {
+        Some(SideEffect::RelocatesPlayers)
+    } else if has_any(&BOOSTING_WORDS) {
+        Some(SideEffect::BoostsPlayers)
+    } else {
+        None
+    }
+}

@@ -1,0 +1,4 @@
+//! The built-in profiles and the built-in entity table.
+
+mod classes;
+mod profiles;
