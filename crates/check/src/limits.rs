@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_entity_io::{PlayerFilter, admission};
-use waysmith_game::Entities;
+use waysmith_entity_io::{PlayerFilter, SideEffect, admission};
+use waysmith_game::{
+    ClassFamily, EntityClass, EntityRole, MovesPlayers, OtherInputs, Spawnflag, TouchEffect,
+};
 use waysmith_level::{EntityRef, UnmodelledEntity, UnmodelledReason, WaypointId};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::GenerateInput;
 use waysmith_navgen::inspect::{Gap, Obstruction};
-use waysmith_physics::{Shapes, solid_props};
+use waysmith_physics::solid_props;
 
 use crate::case::Case;
 use crate::words::{entity, place, quoted};
@@ -20,25 +22,6 @@ pub const PROP_REACH: Vec3 = Vec3::new(160.0, 160.0, 256.0);
 const MOVER_REACH: Vec3 = Vec3::splat(384.0);
 /// The most that a pile of loose objects adds to a jump.
 const TALLEST_PILE: f32 = 96.0;
-/// How the names begin of classes that carry or throw players, or change how they move.
-const MOVERS: [&str; 9] = [
-    "trigger_catapult",
-    "trigger_gravity",
-    "trigger_playermovement",
-    "trigger_apply_impulse",
-    "func_train",
-    "func_platrot",
-    "func_pushable",
-    "func_ladder",
-    "prop_portal",
-];
-/// The same for what does so wherever players take it.
-const BOOSTS: [&str; 2] = ["prop_vehicle", "player_speedmod"];
-/// Words of commands and added outputs that make players faster or lighter.
-const BOOSTING_WORDS: [&str; 2] = ["basevelocity", "gravity"];
-/// Those that put them elsewhere, or end the map.
-const ROVING_WORDS: [&str; 8] =
-    ["origin", "setparent", "setpos", "noclip", "changelevel", "map", "exec", "ent_teleport"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sort {
@@ -100,25 +83,10 @@ impl Limits {
             }));
         }
         for unknown in &level.unknowns {
-            let (label, detail) =
-                (&level.devices[unknown.device.index()].label, unknown.detail.to_ascii_lowercase());
-            let says = |words: &[&str]| {
-                detail.split([' ', ';']).any(|word| words.contains(&word.trim_start_matches("sv_")))
-            };
-            let sort = match () {
-                () if label.class == "trigger_teleport" && detail.starts_with("target ") => Sort::Roving,
-                () if !unknown.affects.is_empty()
-                    || label.class == "point_teleport"
-                    || BOOSTS.contains(&&*label.class) =>
-                {
-                    continue;
-                }
-                () if says(&ROVING_WORDS) => Sort::Roving,
-                () if says(&BOOSTING_WORDS) => Sort::Boost,
-                () if unknown.cause == UnmodelledReason::Class => Sort::Local,
-                () => continue,
-            };
-            spots.push(spot(sort, label.position, unknown_words(case, unknown)));
+            if let Some(sort) = sort_of_unmodelled(case, unknown) {
+                let position = level.devices[unknown.device.index()].label.position;
+                spots.push(spot(sort, position, unknown_words(case, unknown)));
+            }
         }
         for instance in &level.omissions.missing_instances {
             let words = format!("the instance {} was not found", quoted(&instance.file));
@@ -168,7 +136,7 @@ impl Limits {
                 !["targetname", "parentname"].contains(&key) && !value.contains('*') && own.is_named(value)
             })
         };
-        let is_foreign = |other: &Entity| !waysmith_entity_io::is_known_class(other.class());
+        let is_foreign = |other: &Entity| !EntityClass::of(other).is_known();
         (level.unknowns.iter().find(affects).map(|unknown| unknown_words(case, unknown)))
             .or_else(|| is_animated.then(|| format!("{} is animated, which is not modelled", entity(label))))
             .or_else(|| {
@@ -177,7 +145,8 @@ impl Limits {
                 Some(format!("{} names it, and is not modelled", entity(&case.field.label(other))))
             })
             .or_else(|| {
-                label.class.starts_with("func_physbox").then(|| format!("physics may free {}", entity(label)))
+                let is_physical = EntityClass::of(own).family == ClassFamily::PhysicsBrush;
+                is_physical.then(|| format!("physics may free {}", entity(label)))
             })
             .or_else(|| self.local(label.position))
             .or_else(|| {
@@ -263,39 +232,51 @@ impl Limits {
     }
 }
 
-fn is_within(bounds: Bounds, reach: Vec3, point: Vec3) -> bool {
-    let offset = point - point.max(bounds.min).min(bounds.max);
-    offset.xy().length() <= reach.x && offset.z.abs() <= reach.z
+/// What an unmodelled input, output or script may do besides changing the devices that it is wired to.
+fn sort_of_unmodelled(case: &Case, unknown: &UnmodelledEntity) -> Option<Sort> {
+    let device = unknown.device.index();
+    let class = EntityClass::named(&case.level.devices[device].label.class);
+    let is_covered_elsewhere =
+        !unknown.affects.is_empty() || class.other_inputs() == OtherInputs::MovePlayers;
+    match case.field.entity_io().facts[device].side_effect {
+        Some(SideEffect::RedirectsTeleport) => Some(Sort::Roving),
+        _ if is_covered_elsewhere => None,
+        Some(SideEffect::RelocatesPlayers) => Some(Sort::Roving),
+        Some(SideEffect::BoostsPlayers) => Some(Sort::Boost),
+        None => (unknown.cause == UnmodelledReason::Class).then_some(Sort::Local),
+    }
 }
 
 fn sort_of(case: &Case, index: usize, own: &Entity) -> Option<(Sort, &'static str)> {
-    const PUSHES_ONCE: u32 = 128;
-    let (class, source) = (own.class(), case.source);
-    let is_among = |stems: &[&str]| stems.iter().any(|stem| class.starts_with(stem));
-    let shapes = Shapes { map: source.map, models: source.models, profile: source.profile };
-    if Entities::matches(&source.profile.entities.boxes, class) && !shapes.is_obstacle(own) {
+    let class = EntityClass::of(own);
+    let is_solid = class.is_solid(own, case.source.profile);
+    let pushes = class.touch == TouchEffect::Push;
+    let teleports_players_somewhere_new = || {
+        let target = own.text("target");
+        let destination = || case.survey.waypoint_below(case.field.label(index).position);
+        class.role == EntityRole::PointTeleport
+            && (target.starts_with('!') || target.eq_ignore_ascii_case(waysmith_game::PLAYER_CLASS))
+            && !destination().is_some_and(|id| case.is_attained(id))
+    };
+    if case.source.profile.role(own.class()).is_box() && !is_solid {
         Some((Sort::Loose, "is loose, and may serve as a step"))
-    } else if is_among(&MOVERS)
-        || (class == "func_rotating" && shapes.is_obstacle(own))
-        || (class == "trigger_push" && own.has_flag(PUSHES_ONCE))
+    } else if class.moves_players == Some(MovesPlayers::Nearby)
+        || (class.role == EntityRole::Rotator && is_solid)
+        || (pushes && class.has_flag(own, Spawnflag::OnceOnly))
     {
         Some((Sort::Local, "moves players, which is not modelled"))
-    } else if class == "trigger_push" && admission(case.field.names(), own) != PlayerFilter::Nobody {
+    } else if pushes && admission(case.field.names(), own) != PlayerFilter::Nobody {
         Some((Sort::Push, "throws players, who may steer better than the model's"))
-    } else if is_among(&BOOSTS) {
+    } else if class.moves_players == Some(MovesPlayers::Faster) {
         Some((Sort::Boost, "makes players faster, which is not modelled"))
-    } else if class == "weapon_portalgun" {
+    } else if class.moves_players == Some(MovesPlayers::Anywhere) || teleports_players_somewhere_new() {
         Some((Sort::Roving, "takes players elsewhere, which is not modelled"))
     } else {
-        let takes_players =
-            own.text("target").starts_with('!') || own.text("target").eq_ignore_ascii_case("player");
-        let is_new = || {
-            !case
-                .survey
-                .waypoint_below(case.field.label(index).position)
-                .is_some_and(|id| case.is_attained(id))
-        };
-        (class == "point_teleport" && takes_players && is_new())
-            .then_some((Sort::Roving, "takes players elsewhere, which is not modelled"))
+        None
     }
+}
+
+fn is_within(bounds: Bounds, reach: Vec3, point: Vec3) -> bool {
+    let offset = point - point.max(bounds.min).min(bounds.max);
+    offset.xy().length() <= reach.x && offset.z.abs() <= reach.z
 }

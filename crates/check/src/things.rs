@@ -6,7 +6,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use waysmith_entity_io::IoFault;
-use waysmith_game::Entities;
+use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{EntityRef, SkipReason, Tag, WaypointId};
 use waysmith_map::{Bounds, Entity, Names};
 
@@ -33,7 +33,7 @@ impl Thing {
 }
 
 pub fn all(case: &Case) -> Vec<Thing> {
-    let (level, classes) = (case.level, &case.source.profile.entities);
+    let level = case.level;
     let key = |class: &str, position: Vec3| (class.to_owned(), position.to_array().map(f32::to_bits));
     let unreached = level.omissions.unreached_pickups.iter().chain(&level.omissions.unreached_objectives);
     let unreached = FxHashSet::from_iter(unreached.map(|it| key(&it.class, it.position)));
@@ -46,12 +46,15 @@ pub fn all(case: &Case) -> Vec<Thing> {
     for (index, entity) in
         case.map.entities.iter().enumerate().filter(|(index, _)| !elsewhere.contains(index))
     {
-        let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
-        let (kind, class) = match () {
-            () if is(&classes.objectives) => (Kind::Objective, entity.class()),
-            () if is(&classes.health_chargers) || is(&classes.armor_chargers) => (Kind::Pickup, CHARGER),
-            () if classes.is_pickup(entity.class()) => (Kind::Pickup, entity.class()),
-            () => continue,
+        let role = case.source.profile.role(entity.class());
+        let (kind, class) = if role.is_objective() {
+            (Kind::Objective, entity.class())
+        } else if role.charger().is_some() {
+            (Kind::Pickup, CHARGER)
+        } else if role.is_pickup() {
+            (Kind::Pickup, entity.class())
+        } else {
+            continue;
         };
         let label = case.field.label(index);
         let is_unreached =
@@ -91,7 +94,8 @@ fn in_passing(case: &Case, position: Vec3) -> Option<WaypointId> {
         case.survey.is_line_free(*feet + Vec3::Z, head)
             && case.survey.is_line_free(head, position.move_towards(head, 12.0))
     };
-    let pushes = case.map.entities.iter().positions(|entity| entity.class() == "trigger_push");
+    let pushes =
+        case.map.entities.iter().positions(|entity| EntityClass::of(entity).touch == TouchEffect::Push);
     let pushes =
         pushes.map(|index| case.field.bounds(index)).filter(|push| push.touches(&point)).collect_vec();
     let jumped = case.survey.floor_within(below).find(is_touched).map(|(_, id)| id);
@@ -116,10 +120,10 @@ fn class_of(tag: &Tag) -> Option<&str> {
 fn placed_elsewhere(case: &Case) -> BTreeSet<usize> {
     let (map, names) = (case.map, Names::new(&case.map.entities));
     let templates =
-        map.entities_of("env_entity_maker").filter_map(|maker| names.find(maker.text("entitytemplate")));
+        EntityRole::EntityMaker.entities_in(map).filter_map(|maker| names.find(maker.text("entitytemplate")));
     let members = templates
         .flat_map(|it| it.pairs().filter(|(key, _)| key.starts_with("template")).map(|(_, name)| name));
-    let moved = map.entities_of("point_teleport").map(|teleport| teleport.text("target"));
+    let moved = EntityRole::PointTeleport.entities_in(map).map(|teleport| teleport.text("target"));
     let mut found = BTreeSet::from_iter(members.chain(moved).flat_map(|name| names.all(name)));
     let is_carried = |entity: &Entity| {
         names.parent_of(entity).is_some_and(|parent| map.entities[parent].brush_model().is_none())

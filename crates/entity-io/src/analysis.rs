@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use waysmith_map::Map;
 
 use crate::context::IoContext;
-use crate::device::{Activation, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, UnmodelledEntity, Wire};
+use crate::device::{
+    Activation, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, UnmodelledEntity, Wire,
+};
 use crate::effects::{TracedControl, Tracer};
 use crate::event_queue::IoState;
 use crate::limit::IoLimitExceeded;

@@ -16,7 +16,8 @@ pub struct IoContext<'a> {
 /// A reference to the entity with this index. Its position is the centre of the model.
 pub fn label(entity: &Entity, index: usize, context: &IoContext) -> EntityRef {
     let model = (context.model_bounds)(entity);
-    let centre = entity.placement().to_world()(if model == Bounds::EMPTY { Vec3::ZERO } else { model.centre() });
+    let centre =
+        entity.placement().to_world()(if model == Bounds::EMPTY { Vec3::ZERO } else { model.centre() });
     let limit = Vec3::splat(COORDINATE_LIMIT);
     EntityRef {
         entity: index as u32,

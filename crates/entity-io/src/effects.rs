@@ -6,11 +6,11 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashSet;
 
-use crate::limit::IoLimitExceeded;
 use crate::device::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
     Mechanism, UnmodelledEntity,
 };
+use crate::limit::IoLimitExceeded;
 use crate::reachability::{ANY_VALUE, Reachability};
 use crate::read::PlayerInputs;
 
@@ -75,12 +75,16 @@ fn works_once(mechanism: &Mechanism) -> bool {
 
 impl<'a> Tracer<'a> {
     pub fn new(devices: &'a [Device], reachability: &'a Reachability) -> Self {
-let mut numbers = 0..;
-let mut doors = Vec::new();
-for device in devices {
-doors.push(if matches!(device.mechanism, Mechanism::Door { .. }) { numbers.next() } else { None });
-}
-Self { devices, reachability, doors, steps: 0, effects: 0 }
+        let mut numbers = 0..;
+        let mut doors = Vec::new();
+        for device in devices {
+            doors.push(if matches!(device.mechanism, Mechanism::Door { .. }) {
+                numbers.next()
+            } else {
+                None
+            });
+        }
+        Self { devices, reachability, doors, steps: 0, effects: 0 }
     }
 
     /// The messages that follow from one, earliest first. One that comes again is listed again, but
@@ -94,8 +98,8 @@ Self { devices, reachability, doors, steps: 0, effects: 0 }
         let Some(first) = self.reachability.index_of(to, input) else { return Ok(Vec::new()) };
         let start = MessageVisit { milliseconds: 0, conditional: false, once: false, message: first };
         let mut open = BinaryHeap::from([Reverse(start)]);
-let mut seen = FxHashSet::default();
-let mut visits = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut visits = Vec::new();
         while let Some(Reverse(visit)) = open.pop() {
             visits.push(visit);
             if !seen.insert(visit.message) {
@@ -110,11 +114,14 @@ let mut visits = Vec::new();
             let is_certain =
                 visit.message == first || matches!(message.input, DeviceInput::Arrive | DeviceInput::Return);
             let is_ready = |memory: &&DeviceMemory| memory.state != DeviceState::Gone && !memory.busy;
-            let ready = self.reachability.devices[message.to.index()].memories.iter().filter(is_ready).count();
+            let ready =
+                self.reachability.devices[message.to.index()].memories.iter().filter(is_ready).count();
             for consequence in self.reachability.consequences[visit.message].values() {
                 self.steps += 1;
                 open.push(Reverse(MessageVisit {
-                    milliseconds: visit.milliseconds.saturating_add((consequence.delay * 1000.0).round() as u32),
+                    milliseconds: visit
+                        .milliseconds
+                        .saturating_add((consequence.delay * 1000.0).round() as u32),
                     conditional: visit.conditional || (!is_certain && consequence.memories < ready),
                     once: visit.once || consequence.once || (visit.message != first && works_once(mechanism)),
                     message: consequence.message,
@@ -144,7 +151,7 @@ let mut visits = Vec::new();
     ) -> Result<TracedControl, IoLimitExceeded> {
         let device = &self.devices[id.index()];
         let mut effects = Vec::new();
-let mut unmodelled = BTreeSet::new();
+        let mut unmodelled = BTreeSet::new();
         let mut listed = FxHashSet::default();
         for input in inputs.inputs() {
             for (rank, visit) in self.follow(id, input, false)?.into_iter().enumerate() {
@@ -158,7 +165,8 @@ let mut unmodelled = BTreeSet::new();
                     }
                     _ => affects_routes(mechanism),
                 };
-                if is_effect && listed.insert((visit.message, visit.milliseconds, input == DeviceInput::Leave))
+                if is_effect
+                    && listed.insert((visit.message, visit.milliseconds, input == DeviceInput::Leave))
                 {
                     effects.push(ControlEffect {
                         device: message.to,

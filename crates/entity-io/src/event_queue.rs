@@ -100,7 +100,7 @@ impl<'a> IoState<'a> {
         }
         devices.sort_unstable();
         self.part = Some(devices);
-self.now = 0;
+        self.now = 0;
         self.queue.clear();
     }
 
@@ -142,7 +142,7 @@ self.now = 0;
     /// Lets time pass. False if an endless loop was cut short.
     pub fn run(&mut self, seconds: f32) -> bool {
         let end = self.now + milliseconds(seconds);
-let sent_before = self.sent;
+        let sent_before = self.sent;
         while self.deliver_next(end).is_some() {
             if self.sent - sent_before > MOST_EVENTS {
                 return false;
@@ -188,16 +188,21 @@ let sent_before = self.sent;
 
     fn deliver(&mut self, event: &IoEvent) {
         let id = event.to;
-let device = &self.devices[id.index()];
+        let device = &self.devices[id.index()];
         if matches!(device.mechanism, Mechanism::Unknown { .. }) && !self.unknowns_met.contains(&id) {
             self.unknowns_met.push(id);
         }
-        let transition = transition(device, self.memories[id.index()], event.input, event.value.as_deref(), event.activator);
+        let transition = transition(
+            device,
+            self.memories[id.index()],
+            event.input,
+            event.value.as_deref(),
+            event.activator,
+        );
         self.memories[id.index()] = transition.memory;
         self.cancellations[id.index()][0] += u32::from(event.input == DeviceInput::CancelPending);
         self.cancellations[id.index()][1] += u32::from(transition.cancels_think);
-        let sent =
-            |to, input, value, is_think| IoEvent { to, input, value, sender: id, is_think, ..*event };
+        let sent = |to, input, value, is_think| IoEvent { to, input, value, sender: id, is_think, ..*event };
         for (output, own_value) in transition.fired {
             for index in self.outputs[id.index()].get(output.as_ref()).cloned().unwrap_or_default() {
                 let (wire, times_left) = (&self.wires[index], &mut self.times_left[index]);

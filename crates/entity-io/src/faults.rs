@@ -67,9 +67,11 @@ impl<'a> TargetIndex<'a> {
         let mut later_names = BTreeSet::new();
         let mut has_other_use = BTreeSet::new();
         for entity in entities {
-            later_names.extend(NAMING_KEYS.iter().filter_map(|key| entity.get(key)).map(str::to_ascii_lowercase));
+            later_names
+                .extend(NAMING_KEYS.iter().filter_map(|key| entity.get(key)).map(str::to_ascii_lowercase));
             has_other_use.extend(names.parent_of(entity));
-            for (.., added) in connections(entity).filter(|(.., connection)| connection.input == "addoutput") {
+            for (.., added) in connections(entity).filter(|(.., connection)| connection.input == "addoutput")
+            {
                 let text = added.parameter.trim().to_ascii_lowercase();
                 if let Some(("targetname" | "classname", name)) = text.split_once(' ') {
                     later_names.insert(name.trim().into());
@@ -84,7 +86,9 @@ impl<'a> TargetIndex<'a> {
             classes: Names::by_key(entities, "classname"),
             later_names,
             has_other_use,
-            has_branch_listener: entities.iter().any(|it| class_as_target(it).role == EntityRole::BranchListener),
+            has_branch_listener: entities
+                .iter()
+                .any(|it| class_as_target(it).role == EntityRole::BranchListener),
         }
     }
 
@@ -97,7 +101,8 @@ impl<'a> TargetIndex<'a> {
         // A template gives each copy's name an ending such as `&0001`.
         let stem = target.split(['*', '&']).next().unwrap_or_default();
         let later = self.later_names.range(stem.to_owned()..).next();
-        let is_later = later.is_some_and(|name| name == stem || (target.contains('*') && name.starts_with(stem)));
+        let is_later =
+            later.is_some_and(|name| name == stem || (target.contains('*') && name.starts_with(stem)));
         if target.starts_with('!') || (is_later && !stem.is_empty()) {
             return None;
         }
@@ -130,7 +135,8 @@ impl<'a> TargetIndex<'a> {
     fn button_fault(&self, button: usize) -> Option<IoFault> {
         let class = EntityClass::of(&self.entities[button]);
         let button_fires = |output: &str| {
-            output.starts_with("onuser") || class.output_effect(output).is_some_and(|it| *it != OutputEffect::Inert)
+            output.starts_with("onuser")
+                || class.output_effect(output).is_some_and(|it| *it != OutputEffect::Inert)
         };
         let mut open = vec![button];
         let mut seen = BTreeSet::from([button]);
@@ -159,7 +165,8 @@ impl<'a> TargetIndex<'a> {
                 }
             }
         }
-        let is_dead_end = |index: &usize| *index != button && connections(&self.entities[*index]).next().is_none();
+        let is_dead_end =
+            |index: &usize| *index != button && connections(&self.entities[*index]).next().is_none();
         Some(IoFault::IdleButton { dead_end: seen.into_iter().find(is_dead_end) })
     }
 }

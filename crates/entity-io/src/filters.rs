@@ -83,9 +83,11 @@ pub fn is_negated(filter: &Entity) -> bool {
 /// The players that activate a trigger.
 pub fn admission(names: &Names, trigger: &Entity) -> PlayerFilter {
     let has = |flag: Spawnflag| flag.is_set(trigger);
-    let by_flags = (has(Spawnflag::Clients) || has(Spawnflag::Everything)) && !has(Spawnflag::OnlyClientsInVehicles);
+    let by_flags =
+        (has(Spawnflag::Clients) || has(Spawnflag::Everything)) && !has(Spawnflag::OnlyClientsInVehicles);
     let filter = names.find(trigger.text("filtername"));
-    PlayerFilter::all_if(by_flags).and(filter.map_or(PlayerFilter::All, |it| PlayerFilter::of_filter(names, it)))
+    PlayerFilter::all_if(by_flags)
+        .and(filter.map_or(PlayerFilter::All, |it| PlayerFilter::of_filter(names, it)))
 }
 
 /// Whether some box may activate a trigger. A filter that picks one box is taken to pass them all.

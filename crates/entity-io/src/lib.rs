@@ -24,8 +24,8 @@ pub use analysis::{DeviceFacts, EntityIo};
 pub use connection::receivers_of;
 pub use context::{IoContext, label, provenance};
 pub use device::{
-    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef, Mechanism,
-    SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
+    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
+    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
 };
 pub use effects::TracedControl;
 pub use event_queue::{DeviceSnapshot, IoState, START_UP_SECONDS};

@@ -9,11 +9,11 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::limit::IoLimitExceeded;
 use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use crate::event_queue::IoState;
+use crate::limit::IoLimitExceeded;
 use crate::read::PlayerInputs;
-use crate::transition::{Activator, transition, takes_value};
+use crate::transition::{Activator, takes_value, transition};
 
 /// A device that could hold more values than this is taken to fire any output with any value.
 const MOST_VALUES: usize = 64;
@@ -75,8 +75,12 @@ struct FixedPoint<'a> {
 }
 
 pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<Reachability, IoLimitExceeded> {
-    let possible = |memory: &DeviceMemory| PossibleStates { memories: vec![*memory], ..PossibleStates::default() };
-    let reachability = Reachability { devices: started.memories().iter().map(possible).collect(), ..Reachability::default() };
+    let possible =
+        |memory: &DeviceMemory| PossibleStates { memories: vec![*memory], ..PossibleStates::default() };
+    let reachability = Reachability {
+        devices: started.memories().iter().map(possible).collect(),
+        ..Reachability::default()
+    };
     let mut fixed_point = FixedPoint { started, reachability, open: VecDeque::new(), steps: 0 };
     for (to, inputs) in (0..).map(DeviceId).zip(player_inputs) {
         let is_unprompted = started.devices[to.index()].mechanism == Mechanism::Unknown { unprompted: true };
@@ -92,8 +96,8 @@ pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<Reac
         value: event.value.clone(),
     });
     for message in unmodelled.chain(pending) {
-fixed_point.intern(message);
-}
+        fixed_point.intern(message);
+    }
     while let Some((message, memory)) = fixed_point.open.pop_front() {
         fixed_point.apply(message, memory);
         IoLimitExceeded::check("steps to follow", fixed_point.steps, MOST_STEPS)?;
@@ -125,7 +129,7 @@ impl FixedPoint<'_> {
     /// The index of a message. A new one is queued with each memory of its receiver.
     fn intern(&mut self, mut message: Message) -> usize {
         let reachability = &mut self.reachability;
-let to = message.to.index();
+        let to = message.to.index();
         let is_flooded =
             reachability.devices[to].messages.len() > 4 * MOST_VALUES && message.input != DeviceInput::Arrive;
         if is_flooded && message.value.is_some() && !reachability.indices.contains_key(&message) {
@@ -146,8 +150,8 @@ let to = message.to.index();
     fn remember(&mut self, id: DeviceId, before: DeviceState, memory: DeviceMemory) -> bool {
         let possible = &mut self.reachability.devices[id.index()];
         if before != memory.state {
-possible.changes.insert((before, memory.state));
-}
+            possible.changes.insert((before, memory.state));
+        }
         if possible.memories.contains(&memory) {
             return true;
         }
@@ -164,9 +168,9 @@ possible.changes.insert((before, memory.state));
 
     fn apply(&mut self, index: usize, memory: usize) {
         let started = self.started;
-let Message { to, input, value } = self.reachability.messages[index].clone();
+        let Message { to, input, value } = self.reachability.messages[index].clone();
         let device = &started.devices[to.index()];
-let outputs = &started.outputs[to.index()];
+        let outputs = &started.outputs[to.index()];
         let memory = self.reachability.devices[to.index()].memories[memory];
         let is_any = value.as_deref() == Some(ANY_VALUE);
         let values = if is_any { vec![Some("0"), Some("1"), Some("-1")] } else { vec![value.as_deref()] };
@@ -184,7 +188,9 @@ let outputs = &started.outputs[to.index()];
         };
         let mut thinks = Vec::new();
         let players = activators(device);
-        for (activator, value) in players.iter().flat_map(|activator| values.iter().map(move |value| (*activator, *value))) {
+        for (activator, value) in
+            players.iter().flat_map(|activator| values.iter().map(move |value| (*activator, *value)))
+        {
             let transition = transition(device, memory, input, value, activator);
             fires_all |= !self.remember(to, memory.state, transition.memory);
             for (output, value) in transition.fired {
@@ -194,13 +200,17 @@ let outputs = &started.outputs[to.index()];
                 );
             }
             if let Some((input, value, delay)) = transition.think {
-thinks.push((None, Message { to, input, value: value.map(|value| value.to_string()) }, delay));
-}
+                thinks.push((
+                    None,
+                    Message { to, input, value: value.map(|value| value.to_string()) },
+                    delay,
+                ));
+            }
         }
         if fires_all {
             for wires in outputs.values() {
-fire(wires, Some(ANY_VALUE.into()));
-}
+                fire(wires, Some(ANY_VALUE.into()));
+            }
         }
         self.steps += sent.len();
         let is_certain =
@@ -208,9 +218,10 @@ fire(wires, Some(ANY_VALUE.into()));
         let mut counted = BTreeSet::new();
         for (wire, message, delay) in sent.into_iter().chain(thinks) {
             let message = self.intern(message);
-let once = wire.is_some_and(|wire| started.wires[wire].times == Some(1));
+            let once = wire.is_some_and(|wire| started.wires[wire].times == Some(1));
             let consequence = Consequence { message, delay, once, memories: 0 };
-            let consequence = self.reachability.consequences[index].entry((wire, message)).or_insert(consequence);
+            let consequence =
+                self.reachability.consequences[index].entry((wire, message)).or_insert(consequence);
             consequence.memories += usize::from(is_certain && counted.insert((wire, message)));
         }
     }

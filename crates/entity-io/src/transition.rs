@@ -86,12 +86,12 @@ impl Transition {
 
     fn think_after(&mut self, input: DeviceInput, value: Option<f32>, seconds: f32) {
         self.think = Some((input, value, seconds));
-self.cancels_think = true;
+        self.cancels_think = true;
     }
 
     fn remove(&mut self) {
         self.memory = DeviceState::Gone.into();
-self.cancels_think = true;
+        self.cancels_think = true;
         self.fire("removed");
     }
 
@@ -137,7 +137,7 @@ self.cancels_think = true;
                 DeviceState::Open
             };
             self.memory.state = if opens { open } else { DeviceState::Closed };
-self.memory.busy = true;
+            self.memory.busy = true;
             self.fire(if opens { "onopen" } else { "onclose" });
             self.think_after(DeviceInput::Arrive, Some(f32::from(u8::from(opens))), seconds);
         }
@@ -157,7 +157,7 @@ self.memory.busy = true;
             Some((if direction < 0.0 { leg } else { (at + 1) % (count + u32::from(!loops)) }, seconds))
         };
         let is_moving = self.memory.busy;
-let direction = if self.memory.value < 0.0 { -1.0 } else { 1.0 };
+        let direction = if self.memory.value < 0.0 { -1.0 } else { 1.0 };
         let (at, goes, direction) = match input {
             DeviceInput::Forward => (at, true, 1.0),
             DeviceInput::Backward => (at, true, -1.0),
@@ -186,13 +186,13 @@ let direction = if self.memory.value < 0.0 { -1.0 } else { 1.0 };
             ..self.memory
         };
         let has_changed = self.memory != moved;
-self.memory = moved;
-if has_changed {
+        self.memory = moved;
+        if has_changed {
             self.cancels_think = true;
             self.think = next.map(|(node, seconds)| (DeviceInput::Arrive, Some(node as f32), seconds));
             if next.is_some() && !is_moving {
-self.fire("onstart");
-}
+                self.fire("onstart");
+            }
         }
     }
 
@@ -224,7 +224,7 @@ self.fire("onstart");
             _ => return,
         }
         self.memory.state = if is_in { DeviceState::Off } else { DeviceState::On };
-self.memory.busy = true;
+        self.memory.busy = true;
         self.think_after(DeviceInput::Arrive, None, seconds);
     }
 
@@ -264,12 +264,12 @@ self.memory.busy = true;
         // Its reference has a bit for each limit that it has reported and not left since.
         let reached = if has_limits { u8::from(value >= max) | (u8::from(value <= min) << 1) } else { 0 };
         let newly_reached = reached & !(self.memory.reference as u8);
-self.memory.reference = reached.into();
+        self.memory.reference = reached.into();
         for (bit, output) in [(1, "onhitmax"), (2, "onhitmin")] {
-if newly_reached & bit != 0 {
-self.fire(output);
-}
-}
+            if newly_reached & bit != 0 {
+                self.fire(output);
+            }
+        }
         self.fire_value("outvalue", self.memory.value);
     }
 
@@ -289,8 +289,8 @@ self.fire(output);
             _ => &[],
         };
         for output in outputs {
-self.fire_value(output, value);
-}
+            self.fire_value(output, value);
+        }
     }
 
     fn listener(&mut self, branches: u32, input: DeviceInput, number: f32) {
@@ -300,7 +300,7 @@ self.fire_value(output, value);
             _ => "onmixed",
         };
         let before = self.memory.value as u32;
-let bit = 1 << (number as u32 % 16);
+        let bit = 1 << (number as u32 % 16);
         let after = match input {
             DeviceInput::Add => before | bit,
             DeviceInput::Subtract => before & !bit,

@@ -9,8 +9,9 @@ mod hull;
 mod profile;
 
 pub use classes::{
-    ClassFamily, ClassTableError, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, InputEffect, MovesPlayers,
-    OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, add_rows_for_test, without_class_prefix,
+    ClassFamily, ClassTableError, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, InputEffect,
+    MovesPlayers, OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, add_rows_for_test,
+    without_class_prefix,
 };
 pub use hull::Hull;
 pub use profile::{

@@ -1,6 +1,7 @@
 use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_game::{ClassTrait, EntityClass};
 
 use crate::{Activation, DeviceId, Need, NodeFlag, is_default};
 
@@ -178,7 +179,7 @@ impl Tag {
             Self::Armor { .. } => (NodeFlag::Armor, None),
             Self::HealthCharger { aim } => (NodeFlag::HealthCharger, Some(*aim)),
             Self::ArmorCharger { aim } => (NodeFlag::ArmorCharger, Some(*aim)),
-            Self::Objective { class, .. } if class.contains("flag") || class.contains("rescue") => {
+            Self::Objective { class, .. } if EntityClass::named(class).has_trait(ClassTrait::Flag) => {
                 (NodeFlag::Flag, None)
             }
             Self::Objective { .. } => (NodeFlag::Point, None),

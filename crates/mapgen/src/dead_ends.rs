@@ -1,6 +1,6 @@
 //! Parts of a spec that are plainly of no use. Whether the rest can be solved is for a planner to say.
 
-use waysmith_game::{Entities, Profile};
+use waysmith_game::{GameRole, Profile};
 
 use crate::puzzle::Puzzle;
 use crate::rooms::CRATE;
@@ -22,14 +22,12 @@ pub fn of(puzzle: &Puzzle, profile: &Profile) -> Vec<String> {
         shut.map(|door| format!("nothing opens `{}`; give it a button, or `by_hand = true`", door.name)),
     );
 
-    let has = |wanted: &[String]| {
-        let mut weapons = profile.body.weapons.iter().chain(puzzle.weapons.iter().map(|(class, _)| class));
-        weapons.any(|class| Entities::matches(wanted, class))
-    };
+    let weapons = profile.body.weapons.iter().chain(puzzle.weapons.iter().map(|(class, _)| class));
+    let roles = || weapons.clone().map(|class| profile.role(class));
     let mass = profile.stock.models.get(CRATE).and_then(|stock| stock.mass);
     if !puzzle.boxes.is_empty()
         && mass.is_some_and(|mass| mass > profile.lifting.hand_mass)
-        && !has(&profile.entities.gravity_guns)
+        && !roles().any(GameRole::is_gravity_gun)
     {
         warnings.push(match profile.entities.gravity_guns.first() {
             Some(gun) => format!("nothing lifts the boxes, so no wall is climbed; add a {gun}"),
@@ -37,7 +35,7 @@ pub fn of(puzzle: &Puzzle, profile: &Profile) -> Vec<String> {
         });
     }
     let is_shot = puzzle.buttons.iter().any(|button| button.is_shot);
-    if is_shot && profile.body.needs_scope && !has(&profile.entities.scoped_weapons) {
+    if is_shot && profile.body.needs_scope && !roles().any(GameRole::has_scope) {
         warnings.push(format!(
             "only a scoped weapon shoots a button; add {}",
             profile.entities.scoped_weapons.join(" or ")

@@ -1,6 +1,7 @@
 //! Where the ladders are. [`movement`](crate::movement) climbs them.
 
 use glam::Vec3;
+use waysmith_game::{EntityRole, Spawnflag};
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Map, Solid};
 
 use crate::dynamics::When;
@@ -51,8 +52,7 @@ pub struct LadderFace {
 }
 
 pub(crate) fn lines(map: &Map, arrangement: &DynamicLayout) -> Vec<LadderLine> {
-    const FAKE: u32 = 1;
-    let dismounts: Vec<&Entity> = map.entities_of("info_ladder_dismount").collect();
+    let dismounts: Vec<&Entity> = EntityRole::LadderDismount.entities_in(map).collect();
     let line = |(ladder, Appearance { placement, when }): (&Entity, Appearance)| {
         let [a, b] =
             ["point0", "point1"].map(|key| ladder.vector(key) + (placement.origin - ladder.origin()));
@@ -66,7 +66,9 @@ pub(crate) fn lines(map: &Map, arrangement: &DynamicLayout) -> Vec<LadderLine> {
         (a.distance(b) >= 1.0 && a.abs().max(b.abs()).max_element() <= COORDINATE_LIMIT).then_some(line)
     };
     let ladders = map.entities.iter().enumerate();
-    let real = ladders.filter(|(_, ladder)| ladder.class() == "func_useableladder" && !ladder.has_flag(FAKE));
+    let real = ladders.filter(|(_, ladder)| {
+        EntityRole::of(ladder) == EntityRole::Ladder && !Spawnflag::FakeLadder.is_set(ladder)
+    });
     let placed = real.flat_map(|(index, ladder)| {
         arrangement.appearances_of(index, ladder).into_iter().map(move |appearance| (ladder, appearance))
     });

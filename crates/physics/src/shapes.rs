@@ -1,7 +1,7 @@
 //! The shape of each entity, and whether it stops a player.
 
 use glam::Vec3;
-use waysmith_game::{Entities, Profile, StockModel};
+use waysmith_game::{EntityClass, EntityRole, Profile, StockModel};
 use waysmith_map::{Bounds, Contents, Entity, Map, Placement, Prop, PropModels, PropShape, Solid};
 
 /// A map with all that is needed to tell the shapes of its entities.
@@ -16,11 +16,11 @@ pub struct Shapes<'a> {
 }
 
 fn is_prop_door(entity: &Entity) -> bool {
-    entity.class().starts_with("prop_door_rotating")
+    EntityRole::of(entity) == EntityRole::PropDoor
 }
 
 fn is_dynamic_prop(entity: &Entity) -> bool {
-    matches!(entity.class(), "prop_dynamic" | "prop_dynamic_override")
+    EntityRole::of(entity) == EntityRole::DynamicProp
 }
 
 /// The props that collide and are neither doors nor loose.
@@ -36,7 +36,7 @@ pub fn props_needed(map: &Map, profile: &Profile) -> Vec<Prop> {
 }
 
 fn prop_of(entity: &Entity, profile: &Profile) -> Option<Prop> {
-    if is_prop_door(entity) || Entities::matches(&profile.entities.boxes, entity.class()) {
+    if is_prop_door(entity) || profile.role(entity.class()).is_box() {
         Prop::of_entity(entity, Some(PropShape::Hulls))
     } else {
         Prop::of_entity(entity, None).filter(|_| is_dynamic_prop(entity))
@@ -84,30 +84,6 @@ impl Shapes<'_> {
     /// Whether the entity stops players, or holds water, while it is there. Loose objects do not:
     /// players push them aside.
     pub fn is_obstacle(&self, entity: &Entity) -> bool {
-        const FROZEN: u32 = 0x8000;
-        const DEBRIS: u32 = 0x4000;
-        match entity.class() {
-            "func_wall" | "func_button" | "func_healthcharger" | "func_recharge" | "func_monitor" => true,
-            "func_reflective_glass" | "func_water" | "func_water_analog" | "func_wall_toggle" => true,
-            "func_breakable" | "func_breakable_surf" | "func_plat" | "func_elevator" => true,
-            "func_door" | "func_door_rotating" => {
-                !(entity.has_flag(8) || (entity.has_flag(4) && self.profile.movement.passes_flagged_doors))
-            }
-            "func_movelinear" | "momentary_door" | "func_tracktrain" | "func_tanktrain" => {
-                !entity.has_flag(8)
-            }
-            "func_physbox" | "func_physbox_multiplayer" => {
-                entity.has_flag(FROZEN) && !entity.has_flag(DEBRIS) && entity.number("notsolid") == 0.0
-            }
-            "func_brush" => entity.number("solidity") != 1.0,
-            "func_respawnroomvisualizer" => entity.text("solid_to_enemies") != "0",
-            "func_lod" => entity.number("solid") == 0.0,
-            "func_rot_button" | "momentary_rot_button" => !entity.has_flag(1),
-            "func_conveyor" => !entity.has_flag(2),
-            "func_rotating" => !entity.has_flag(64),
-            // Team 2 has ladders of its own, which survivors neither climb nor touch.
-            "func_simpleladder" => entity.number("team") != 2.0,
-            _ => is_prop_door(entity) || is_dynamic_prop(entity),
-        }
+        EntityClass::of(entity).is_solid(entity, self.profile)
     }
 }

@@ -1,7 +1,7 @@
 //! Volumes and beams that hurt, push or teleport a player who touches them.
 
 use glam::Vec3;
-use waysmith_game::Hull;
+use waysmith_game::{EntityClass, Hull, Spawnflag, TouchEffect};
 use waysmith_map::{Bounds, Contents, Entity, Names, Placement, Solid};
 
 use crate::dynamics::When;
@@ -38,28 +38,28 @@ impl TriggerEffects {
 
     /// What an entity does to those whom it acts on, while it is enabled.
     pub fn of(names: &Names, entity: &Entity) -> Option<Self> {
-        const PUSHES_ONCE: u32 = 128;
         let mut effects = Self::default();
-        match entity.class() {
-            "trigger_waterydeath" => effects.damage_rate = LETHAL_DAMAGE_RATE,
-            "env_laser" | "env_beam" => effects.damage_rate = entity.number("damage").max(0.0),
-            "trigger_hurt" => {
+        match EntityClass::of(entity).touch {
+            TouchEffect::Kill => effects.damage_rate = LETHAL_DAMAGE_RATE,
+            TouchEffect::Beam => effects.damage_rate = entity.number("damage").max(0.0),
+            TouchEffect::Hurt => {
                 let doubles = entity.number("damagemodel") == 1.0 && entity.number("damage") > 0.0;
                 let cap = if doubles { entity.number("damagecap") } else { 0.0 };
                 effects.damage_rate = entity.number("damage").max(cap);
             }
-            "trigger_push" if !entity.has_flag(PUSHES_ONCE) => {
+            TouchEffect::Push if Spawnflag::OnceOnly.is_set(entity) => return None,
+            TouchEffect::Push => {
                 let speed = entity.number_or("speed", 100.0).clamp(-1e5, 1e5);
                 effects.push = Placement::rotation(entity.vector("pushdir")) * Vec3::X * speed;
             }
-            "trigger_teleport" => {
+            TouchEffect::Teleport => {
                 let target = names.find(entity.text("target"))?.origin();
                 effects.teleport = Some(match names.find(entity.text("landmark")) {
                     Some(landmark) => Teleport::By(target - landmark.origin()),
                     None => Teleport::To(target),
                 });
             }
-            _ => return None,
+            TouchEffect::Nothing | TouchEffect::Remove => return None,
         }
         (effects != Self::default()).then_some(effects)
     }

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::Vec3;
-use waysmith_game::{Hull, Ladders, Profile};
+use waysmith_game::{EntityRole, Hull, Ladders, Profile};
 use waysmith_map::{Bounds, Contents, Plane, Solid, Terrain};
 
 use crate::dynamics::{DynamicIndex, When};
@@ -73,7 +73,7 @@ impl World {
         {
             for appearance in arrangement.appearances_of(index, entity) {
                 let mut solids = shapes.solids(entity, appearance.placement);
-                if entity.class() == "func_respawnroomvisualizer" {
+                if EntityRole::of(entity) == EntityRole::TeamBarrier {
                     solids.iter_mut().for_each(|solid| solid.contents = Contents::PLAYER_CLIP);
                 }
                 solids.retain(matters);

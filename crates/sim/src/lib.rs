@@ -26,7 +26,7 @@ mod spot;
 mod swept_path;
 mod target;
 
-pub use entity_tags::{tag_of, team_of, unplaced};
+pub use entity_tags::{tag_of, unplaced};
 pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, Obstacle};
 pub use jump_envelope::JumpEnvelope;
 pub use map_world::{

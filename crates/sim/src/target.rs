@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_entity_io::TracedControl;
-use waysmith_game::{Entities, Hull};
+use waysmith_game::{ChargerKind, EntityRole, Hull};
 use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced};
 use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
 use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
@@ -76,7 +76,7 @@ fn has_leeway(world: &World, eye: Vec3, target: Vec3) -> bool {
 impl Target {
     /// Everything in the map that a waypoint may be tagged for.
     pub fn all(field: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
-        let (classes, mut targets) = (&field.world().profile.entities, Vec::new());
+        let mut targets = Vec::new();
         let mut add = |entity: u32, subject: Subject, means: Activation| {
             targets.extend(Target::each(field, entity as usize, subject, means))
         };
@@ -104,16 +104,16 @@ impl Target {
             add(loose.label.entity, Subject::Box(index), Activation::Use);
         }
         for (entity, index) in field.shapes().map.entities.iter().zip(0..) {
-            let is = |patterns: &[String]| Entities::matches(patterns, entity.class());
-            if is(&classes.health_chargers) {
-                add(index, Subject::HealthCharger, Activation::Use);
-            } else if is(&classes.armor_chargers) {
-                add(index, Subject::ArmorCharger, Activation::Use);
-            } else if (is(&classes.objectives) || classes.is_pickup(entity.class()))
-                && entity.brush_model().is_some()
-            {
+            let role = field.world().profile.role(entity.class());
+            if let Some(charger) = role.charger() {
+                let subject = match charger {
+                    ChargerKind::Health => Subject::HealthCharger,
+                    ChargerKind::Armor => Subject::ArmorCharger,
+                };
+                add(index, subject, Activation::Use);
+            } else if (role.is_objective() || role.is_pickup()) && entity.brush_model().is_some() {
                 add(index, Subject::Place(tag_of(&field.world().profile, entity)), Activation::Touch);
-            } else if entity.class() == "trigger_changelevel" {
+            } else if EntityRole::of(entity) == EntityRole::ChangeLevel {
                 add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Activation::Touch);
             }
         }

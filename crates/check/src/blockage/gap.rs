@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec3;
+use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{Device, DeviceState, EntityRef, Mechanism};
 use waysmith_map::Entity;
 use waysmith_navgen::inspect::{Fit, Gap, Obstruction};
@@ -91,7 +92,9 @@ impl Blockage {
                 && (bounds.max.z - self.position.z) <= height + 1.0
         };
         let is_off = |it: &&Device| {
-            it.label.class == "func_useableladder" && it.states == [DeviceState::Off] && is_near(&it.label)
+            EntityClass::named(&it.label.class).role == EntityRole::Ladder
+                && it.states == [DeviceState::Off]
+                && is_near(&it.label)
         };
         let lifts = level.devices.iter().filter(is_meant_to_move).filter(is_lift);
         let (still, moving): (Vec<_>, Vec<_>) = lifts.partition(|lift| lift.states.len() == 1);
@@ -124,8 +127,12 @@ impl Blockage {
                 || own.is_some_and(|it| it.fit == Fit::Buried))
                 && floor.next().is_some()
         };
-        let mut teleports =
-            case.map.entities.iter().enumerate().filter(|(_, it)| it.class() == "trigger_teleport");
+        let mut teleports = case
+            .map
+            .entities
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| EntityClass::of(it).touch == TouchEffect::Teleport);
         if let Some(label) = teleports.find(is_broken).map(|(index, _)| case.field.label(index)) {
             let (obstacle, stuck) = (std::mem::take(&mut self.words), Stuck::of_teleport(case, &label));
             self.blame(case, label, Stuck { words: format!("{obstacle}, and {}", stuck.words), ..stuck });

@@ -1,6 +1,7 @@
 //! Files that neither the map nor the game has.
 
 use glam::Vec3;
+use waysmith_game::{EntityClass, EntityRole};
 use waysmith_map::{Asset, AssetKind, Inventory};
 use waysmith_sim::MapWorld;
 
@@ -32,8 +33,11 @@ pub fn all(Inventory { needed, missing }: &Inventory, field: &MapWorld, home: Ve
             AssetKind::Sound => (Rule::MissingSound, "players hear nothing"),
         };
         let user = mark.as_ref().map(|mark| field.label(mark.entity));
-        let position =
-            user.as_ref().filter(|user| user.class != "worldspawn").map(|user| user.position).or(*position);
+        let position = user
+            .as_ref()
+            .filter(|user| EntityClass::named(&user.class).role != EntityRole::World)
+            .map(|user| user.position)
+            .or(*position);
         let message = format!("{} is neither packed nor in the game's files, so {effect}", quoted(path));
         let finding = Finding::new(
             rule,

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use itertools::Itertools;
+use waysmith_game::EntityRole;
 use waysmith_level::{Control, DeviceInput, Level, Link, Mechanism, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::Pit;
@@ -40,7 +41,8 @@ impl DeadEnds {
         let ways = case.routes.ways(starts, |link| is_played(link).then_some(0.0));
         let pits = case.survey.pits(|id| !self.is_doomed[id.index()], |id| ways.cost(id));
         let is_ended = |(_, entity): &(usize, &Entity)| {
-            waysmith_entity_io::disposes_of_players(entity) || entity.class() == "trigger_changelevel"
+            waysmith_entity_io::disposes_of_players(entity)
+                || EntityRole::of(entity) == EntityRole::ChangeLevel
         };
         let ends =
             case.map.entities.iter().enumerate().filter(is_ended).map(|(index, _)| case.field.bounds(index));

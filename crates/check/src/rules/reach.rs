@@ -1,5 +1,6 @@
 //! Pickups, objectives and buttons that players do not get to.
 
+use waysmith_game::{ClassTrait, EntityClass};
 use waysmith_level::{EntityRef, WaypointId};
 
 use crate::Rule;
@@ -27,7 +28,7 @@ pub fn things(case: &Case, things: &[Thing], kind: Kind, causes: &mut Causes) {
         }
         let is_pulled = || {
             let is_loose = kind == Kind::Pickup
-                && !label.class.contains("charger")
+                && !EntityClass::named(&label.class).has_trait(ClassTrait::Charger)
                 && case.map.entities[label.entity as usize].brush_model().is_none();
             is_loose
                 && case.level.players.gravity_gun

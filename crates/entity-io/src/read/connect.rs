@@ -11,7 +11,12 @@ use crate::transition::takes_value;
 
 impl IoGraph<'_> {
     /// Adds a connection of one of an entity's outputs.
-    pub fn connect_output(&mut self, entity: usize, output: &str, connection: &Connection) -> Result<(), IoLimitExceeded> {
+    pub fn connect_output(
+        &mut self,
+        entity: usize,
+        output: &str,
+        connection: &Connection,
+    ) -> Result<(), IoLimitExceeded> {
         if output == "onpass"
             && let Some(trains) = self.trains_at.get(&entity)
         {
@@ -39,7 +44,12 @@ impl IoGraph<'_> {
     }
 
     /// Adds a connection of one of a node's outputs.
-    pub fn connect(&mut self, from: usize, output: &str, connection: &Connection) -> Result<(), IoLimitExceeded> {
+    pub fn connect(
+        &mut self,
+        from: usize,
+        output: &str,
+        connection: &Connection,
+    ) -> Result<(), IoLimitExceeded> {
         let sender = self.nodes[from].entity;
         let target = connection.target.to_ascii_lowercase();
         let mut targets = match target.as_str() {

@@ -39,7 +39,10 @@ struct DoorMotion {
 impl DoorMotion {
     fn between(closed: Placement, open: Placement, distance: f32, starts_open: bool) -> Self {
         Self {
-            poses: vec![MoverPose::at_rest(DeviceState::Closed, closed), MoverPose::at_rest(DeviceState::Open, open)],
+            poses: vec![
+                MoverPose::at_rest(DeviceState::Closed, closed),
+                MoverPose::at_rest(DeviceState::Open, open),
+            ],
             distance,
             start: if starts_open { DeviceState::Open } else { DeviceState::Closed },
             front: None,
@@ -95,7 +98,8 @@ pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
     if has(Spawnflag::StartsOpen) {
         return brush_door(entity, DoorMotion::between(turned(placed, turn), placed, degrees, false));
     }
-    let mut motion = DoorMotion::between(placed, turned(placed, turn), degrees, entity.number("spawnpos") == 1.0);
+    let mut motion =
+        DoorMotion::between(placed, turned(placed, turn), degrees, entity.number("spawnpos") == 1.0);
     if angle == Vec3::Y && !has(Spawnflag::OneWay) {
         let leaf = Placement::rotation(placed.angles) * model.centre();
         motion.front = leaf.xy().perp().try_normalize().map(|front| front.extend(0.0));
@@ -116,7 +120,8 @@ fn brush_door(entity: &Entity, motion: DoorMotion) -> IoNode {
 pub fn linear_mover(entity: &Entity, model: Bounds) -> IoNode {
     let direction = Placement::rotation(entity.vector("movedir")) * Vec3::X;
     let distance = entity.number("movedistance");
-    let offset = if distance > 0.0 { direction * distance } else { slide(entity, model, entity.number("lip")) };
+    let offset =
+        if distance > 0.0 { direction * distance } else { slide(entity, model, entity.number("lip")) };
     let placed = entity.placement();
     let fraction = entity.number("startposition");
     let closed = shifted(placed, offset * -fraction);
@@ -145,8 +150,8 @@ pub fn platform(entity: &Entity, model: Bounds) -> IoNode {
 /// It is closed at its bottom, and open at its top.
 pub fn elevator(entity: &Entity) -> IoNode {
     let placed = entity.placement();
-    let [bottom, top] =
-        ["bottom", "top"].map(|key| Placement { origin: placed.origin.with_z(entity.vector(key).z), ..placed });
+    let [bottom, top] = ["bottom", "top"]
+        .map(|key| Placement { origin: placed.origin.with_z(entity.vector(key).z), ..placed });
     let mut motion = DoorMotion::between(bottom, top, top.origin.z - bottom.origin.z, false);
     match elevator_state_at(entity, placed.origin.z) {
         Some(state) => motion.start = state,
@@ -173,7 +178,10 @@ pub fn prop_door(entity: &Entity, model: Bounds) -> IoNode {
     let turn = if opens_back { -forwards } else { forwards };
     let mut motion = DoorMotion::between(closed, turned(closed, turn), degrees, false);
     motion.poses.push(MoverPose::at_rest(DeviceState::OpenBack, turned(closed, -turn)));
-    motion.poses.push(MoverPose::at_rest(DeviceState::Ajar, Placement { angles: entity.vector("ajarangles"), ..closed }));
+    motion.poses.push(MoverPose::at_rest(
+        DeviceState::Ajar,
+        Placement { angles: entity.vector("ajarangles"), ..closed },
+    ));
     motion.front = opens_both_ways.then_some(Placement::rotation(closed.angles).x_axis);
     motion.start = match (entity.number("spawnpos") as i32, opens_back) {
         (1, false) | (2, true) => DeviceState::Open,

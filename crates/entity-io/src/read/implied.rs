@@ -20,7 +20,9 @@ pub fn add_wires(graph: &mut IoGraph) -> Result<(), IoLimitExceeded> {
             }
             Mechanism::Template => link_template(graph, index)?,
             Mechanism::Listener { .. } => link_listener(graph, index)?,
-            Mechanism::Timer { .. } if !entity.starts_disabled() => send_at_start(graph, index, DeviceInput::Enable)?,
+            Mechanism::Timer { .. } if !entity.starts_disabled() => {
+                send_at_start(graph, index, DeviceInput::Enable)?
+            }
             Mechanism::Train { .. } if entity.number("speed") != 0.0 => {
                 send_at_start(graph, index, DeviceInput::Forward)?;
             }
@@ -114,8 +116,10 @@ fn link_children(graph: &mut IoGraph) -> Result<(), IoLimitExceeded> {
             children.entry(parent).or_default().push(child);
         }
     }
-    let killed = graph.wires.iter().filter(|wire| wire.input == DeviceInput::Kill).map(|wire| wire.to.index());
-    let breakable = children.keys().copied().filter(|parent| graph.nodes[*parent].mechanism == Mechanism::Breakable);
+    let killed =
+        graph.wires.iter().filter(|wire| wire.input == DeviceInput::Kill).map(|wire| wire.to.index());
+    let breakable =
+        children.keys().copied().filter(|parent| graph.nodes[*parent].mechanism == Mechanism::Breakable);
     let mut removed: Vec<usize> = killed.chain(breakable).collect();
     while let Some(parent) = removed.pop() {
         for child in children.remove(&parent).unwrap_or_default() {

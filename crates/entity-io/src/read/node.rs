@@ -90,7 +90,11 @@ impl PlayerInputs {
     }
 
     pub(super) fn of_trigger(by_players: bool, by_boxes: bool, team: Option<u8>) -> Self {
-        Self { team, can_be_left: true, ..Self::of(&[(Activation::Touch, by_players), (Activation::Box, by_boxes)]) }
+        Self {
+            team,
+            can_be_left: true,
+            ..Self::of(&[(Activation::Touch, by_players), (Activation::Box, by_boxes)])
+        }
     }
 
     pub(super) fn allows(&self, activation: Activation) -> bool {

@@ -20,7 +20,9 @@ pub fn prune(entities: &[Entity], nodes: Vec<IoNode>, mut wires: Vec<Wire>) -> (
             Mechanism::Breakable | Mechanism::Exit => true,
             // A switch that gets no input still says whether its entity is there.
             Mechanism::Switch => may_change || node.loaded.state != DeviceState::On,
-            Mechanism::Trigger { .. } => may_change && EntityClass::of(&entities[node.entity]).touch.acts_on_players(),
+            Mechanism::Trigger { .. } => {
+                may_change && EntityClass::of(&entities[node.entity]).touch.acts_on_players()
+            }
             _ => node.is_always_relevant,
         }
     };
@@ -33,7 +35,8 @@ pub fn prune(entities: &[Entity], nodes: Vec<IoNode>, mut wires: Vec<Wire>) -> (
         }
     }
 
-    let mut kept: Vec<(usize, IoNode)> = nodes.into_iter().enumerate().filter(|(index, _)| is_kept[*index]).collect();
+    let mut kept: Vec<(usize, IoNode)> =
+        nodes.into_iter().enumerate().filter(|(index, _)| is_kept[*index]).collect();
     kept.sort_by_key(|(_, node)| node.entity);
     let mut ids = vec![DeviceId(0); is_kept.len()];
     for ((index, _), id) in kept.iter().zip(0..) {

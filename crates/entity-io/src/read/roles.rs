@@ -25,7 +25,12 @@ pub fn node_of(entity: &Entity, names: &Names, tracks: &Tracks, context: &IoCont
 }
 
 /// `None` if the role takes no part in entity I/O, or if the entity's keys turn it off.
-fn node_of_role(entity: &Entity, names: &Names, tracks: &Tracks, model: impl Fn() -> Bounds) -> Option<IoNode> {
+fn node_of_role(
+    entity: &Entity,
+    names: &Names,
+    tracks: &Tracks,
+    model: impl Fn() -> Bounds,
+) -> Option<IoNode> {
     let has = |flag: Spawnflag| flag.is_set(entity);
     Some(match EntityRole::of(entity) {
         EntityRole::SlidingDoor => doors::sliding_door(entity, model()),
@@ -51,7 +56,9 @@ fn node_of_role(entity: &Entity, names: &Names, tracks: &Tracks, model: impl Fn(
         EntityRole::Beam if entity.number("damage") <= 0.0 => return None,
         EntityRole::Beam => switch(!has(Spawnflag::StartsOn) && !entity.text("targetname").is_empty()),
         EntityRole::Physbox if !stays_frozen(entity) => return None,
-        EntityRole::Breakable | EntityRole::BreakableSurface | EntityRole::Physbox => breakable(entity, names),
+        EntityRole::Breakable | EntityRole::BreakableSurface | EntityRole::Physbox => {
+            breakable(entity, names)
+        }
 
         EntityRole::Auto => logic(entity, Mechanism::Start),
         EntityRole::Relay => relay(entity),
@@ -123,7 +130,8 @@ fn wheel(entity: &Entity) -> IoNode {
 
 fn trigger(entity: &Entity, names: &Names) -> IoNode {
     let class = EntityClass::of(entity);
-    let once = class.role == EntityRole::TriggerOnce || (!class.touch.acts_on_players() && entity.number("wait") < 0.0);
+    let once = class.role == EntityRole::TriggerOnce
+        || (!class.touch.acts_on_players() && entity.number("wait") < 0.0);
     let players = filters::admission(names, entity);
     let team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
     let by_boxes = filters::admits_boxes(names, entity);
@@ -220,15 +228,19 @@ pub fn watched_branches(entity: &Entity, names: &Names) -> Vec<usize> {
 }
 
 fn case(entity: &Entity) -> IoNode {
-    let mut cases: Vec<String> = (1..=SLOTS).map(|slot| entity.text(&format!("case{slot:02}")).into()).collect();
+    let mut cases: Vec<String> =
+        (1..=SLOTS).map(|slot| entity.text(&format!("case{slot:02}")).into()).collect();
     cases.truncate(cases.iter().rposition(|case| !case.is_empty()).map_or(0, |last| last + 1));
     logic(entity, Mechanism::Case { cases })
 }
 
 fn compare(entity: &Entity) -> IoNode {
     let node = logic(entity, Mechanism::Compare);
-    let loaded =
-        DeviceMemory { value: entity.number("initialvalue"), reference: entity.number("comparevalue"), ..node.loaded };
+    let loaded = DeviceMemory {
+        value: entity.number("initialvalue"),
+        reference: entity.number("comparevalue"),
+        ..node.loaded
+    };
     IoNode { loaded, ..node }
 }
 

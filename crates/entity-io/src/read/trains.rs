@@ -33,7 +33,8 @@ impl<'a> Tracks<'a> {
     /// The nodes of the track that passes through `start`, and whether it loops.
     fn through(&self, start: usize) -> (Vec<usize>, bool) {
         let mut nodes = VecDeque::from([start]);
-        let is_new = |nodes: &VecDeque<usize>, node: &usize| nodes.len() < MOST_NODES && !nodes.contains(node);
+        let is_new =
+            |nodes: &VecDeque<usize>, node: &usize| nodes.len() < MOST_NODES && !nodes.contains(node);
         while let Some(node) = self.next.get(&nodes[nodes.len() - 1]).filter(|node| is_new(&nodes, node)) {
             nodes.push_back(*node);
         }
@@ -48,7 +49,8 @@ impl<'a> Tracks<'a> {
     pub fn train(&self, names: &Names, train: &Entity) -> IoNode {
         let placed = train.placement();
         let Some(start) = names.first(train.text("target")) else {
-            let still = IoNode::new(Mechanism::Train { legs: Vec::new(), loops: false }, DeviceState::Node(0));
+            let still =
+                IoNode::new(Mechanism::Train { legs: Vec::new(), loops: false }, DeviceState::Node(0));
             return IoNode { poses: vec![MoverPose::at_rest(DeviceState::Node(0), placed)], ..still };
         };
         let (nodes, loops) = self.through(start);
@@ -63,7 +65,8 @@ impl<'a> Tracks<'a> {
         let pose = |index: usize| {
             let segment = index.min(segments.saturating_sub(1));
             let heading = (point(segment + 1) - point(segment)).xy().try_normalize().filter(|_| turns);
-            let angles = heading.map_or(placed.angles, |heading| Vec3::Y * heading.to_angle().to_degrees().round());
+            let angles =
+                heading.map_or(placed.angles, |heading| Vec3::Y * heading.to_angle().to_degrees().round());
             let origin = point(index) + Vec3::Z * train.number("height");
             let is_end = !loops && (index == 0 || index == segments);
             MoverPose {

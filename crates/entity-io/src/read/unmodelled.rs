@@ -13,7 +13,8 @@ use crate::limit::IoLimitExceeded;
 /// The output of an unmodelled node, where the map has no name for it.
 const MAYBE: &str = "maybe";
 /// How the keys begin that `AddOutput` can rewrite without changing a route.
-const COSMETIC_KEYS: [&str; 8] = ["render", "skin", "message", "color", "alpha", "health", "max_health", "effects"];
+const COSMETIC_KEYS: [&str; 8] =
+    ["render", "skin", "message", "color", "alpha", "health", "max_health", "effects"];
 /// Console commands that only play a sound or show something.
 const COSMETIC_COMMANDS: [&str; 5] = ["say", "say_team", "echo", "play", "r_screenoverlay"];
 /// Keys, inputs and console commands that put players elsewhere, or end the map.
@@ -83,7 +84,9 @@ impl IoGraph<'_> {
         let text = format!("{input} {parameter}");
         let node = match reason {
             UnmodelledReason::AddOutput => return self.add_output(entity, parameter),
-            UnmodelledReason::Script if input == "command" && is_cosmetic_command(parameter) => return Ok(None),
+            UnmodelledReason::Script if input == "command" && is_cosmetic_command(parameter) => {
+                return Ok(None);
+            }
             UnmodelledReason::Script => self.add_script(entity, &text, input != "command")?,
             UnmodelledReason::Class => {
                 let node = self.class_node(entity, &text);
@@ -110,7 +113,11 @@ impl IoGraph<'_> {
     }
 
     /// The node that an input to a player triggers, if it can move them or change what filters make of them.
-    pub fn input_to_player(&mut self, sender: usize, connection: &Connection) -> Result<Option<usize>, IoLimitExceeded> {
+    pub fn input_to_player(
+        &mut self,
+        sender: usize,
+        connection: &Connection,
+    ) -> Result<Option<usize>, IoLimitExceeded> {
         let text = format!("{} {} {}", connection.target, connection.input, connection.parameter);
         let key = first_word(connection.parameter);
         let node = match connection.input.as_str() {
@@ -134,7 +141,8 @@ impl IoGraph<'_> {
     fn may_admit_renamed_player(&self, trigger: &Entity) -> bool {
         let tests_team = |filter: &Entity| EntityClass::of(filter).has_trait(ClassTrait::TestsTeam);
         let filter = trigger.get("filtername").and_then(|name| self.names.find(name));
-        filter.is_some_and(|filter| !tests_team(filter)) && class_as_target(trigger).family == ClassFamily::Trigger
+        filter.is_some_and(|filter| !tests_team(filter))
+            && class_as_target(trigger).family == ClassFamily::Trigger
     }
 
     /// Adds a wire for each input that matters to an entity.
@@ -151,11 +159,17 @@ impl IoGraph<'_> {
     }
 
     /// A script may send any input to the entities that it names. If it names none, `may_broadcast` lets it reach all.
-    fn add_script(&mut self, entity: usize, text: &str, may_broadcast: bool) -> Result<usize, IoLimitExceeded> {
+    fn add_script(
+        &mut self,
+        entity: usize,
+        text: &str,
+        may_broadcast: bool,
+    ) -> Result<usize, IoLimitExceeded> {
         let node = self.add_unmodelled_node(entity, UnmodelledReason::Script, text);
         self.nodes[node].is_always_relevant = true;
         let words = text.split(|letter: char| letter.is_whitespace() || "\"'`(),;".contains(letter)).skip(1);
-        let named: Vec<usize> = words.filter(|word| *word != "*").flat_map(|word| self.names.all(word)).collect();
+        let named: Vec<usize> =
+            words.filter(|word| *word != "*").flat_map(|word| self.names.all(word)).collect();
         if named.is_empty() && may_broadcast {
             let broadcast = self.broadcast_node()?;
             self.add_wire(node, MAYBE, broadcast, DeviceInput::Trigger)?;
@@ -220,7 +234,9 @@ fn is_cosmetic_command(command: &str) -> bool {
 /// Looks through the words of an input and its parameter, which may be console commands or a keyvalue.
 fn side_effect(entity: &Entity, command: &str) -> Option<SideEffect> {
     let command = command.to_ascii_lowercase();
-    let has_any = |words: &[&str]| command.split([' ', ';']).any(|word| words.contains(&word.trim_start_matches("sv_")));
+    let has_any = |words: &[&str]| {
+        command.split([' ', ';']).any(|word| words.contains(&word.trim_start_matches("sv_")))
+    };
     if command.starts_with("target ") && EntityClass::of(entity).touch == TouchEffect::Teleport {
         Some(SideEffect::RedirectsTeleport)
     } else if has_any(&RELOCATING_WORDS) {

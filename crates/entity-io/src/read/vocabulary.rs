@@ -57,7 +57,8 @@ pub fn input(names: &Names, entity: &Entity, node: &IoNode, connection: &Connect
         | (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
             InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
-        _ => input_of_mechanism(entity, node, name, parameter).map_or(InputMeaning::Nothing, InputMeaning::Input),
+        _ => input_of_mechanism(entity, node, name, parameter)
+            .map_or(InputMeaning::Nothing, InputMeaning::Input),
     }
 }
 
@@ -115,7 +116,9 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &st
         (M::Door { .. }, "setposition") if !has_lock => DeviceInput::SetPosition,
         (M::Door { .. } | M::Button { .. }, "lock") if has_lock => DeviceInput::Lock,
         (M::Door { .. } | M::Button { .. }, "unlock") if has_lock => DeviceInput::Unlock,
-        (M::Door { .. } | M::Button { .. }, "use") if node.player_inputs.allows(Activation::Use) => DeviceInput::Use,
+        (M::Door { .. } | M::Button { .. }, "use") if node.player_inputs.allows(Activation::Use) => {
+            DeviceInput::Use
+        }
 
         (M::Button { .. }, "press") => DeviceInput::Press,
         (M::Button { .. }, "pressin") => DeviceInput::PressIn,
@@ -160,12 +163,14 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &st
         (M::Counter { .. }, "multiply") => DeviceInput::Multiply,
         (M::Counter { .. }, "divide") => DeviceInput::Divide,
 
-        (M::Trigger { .. } | M::Exit | M::Relay { .. } | M::Timer { .. } | M::Counter { .. }, _) => match name {
-            "enable" => DeviceInput::Enable,
-            "disable" => DeviceInput::Disable,
-            "toggle" => DeviceInput::Toggle,
-            _ => return None,
-        },
+        (M::Trigger { .. } | M::Exit | M::Relay { .. } | M::Timer { .. } | M::Counter { .. }, _) => {
+            match name {
+                "enable" => DeviceInput::Enable,
+                "disable" => DeviceInput::Disable,
+                "toggle" => DeviceInput::Toggle,
+                _ => return None,
+            }
+        }
         _ => return None,
     })
 }
@@ -190,7 +195,9 @@ pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeanin
     };
     match effect {
         Some(OutputEffect::Modelled) => fires_with(name),
-        Some(OutputEffect::As(outputs)) => OutputMeaning::FiresWith(outputs.iter().map(String::as_str).collect()),
+        Some(OutputEffect::As(outputs)) => {
+            OutputMeaning::FiresWith(outputs.iter().map(String::as_str).collect())
+        }
         Some(OutputEffect::AtSpawn) => OutputMeaning::AtSpawn,
         Some(OutputEffect::Inert) => OutputMeaning::FiresWith(Vec::new()),
         Some(OutputEffect::Unmodelled) | None => OutputMeaning::Unmodelled,

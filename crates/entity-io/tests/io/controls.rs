@@ -23,8 +23,10 @@ fn delays_add_up_along_the_way() {
 
 #[test]
 fn an_input_that_is_sent_twice_is_listed_twice() {
-    let fixture =
-        IoFixture::new([door("gate"), button("b", "gate,Toggle,,3,-1").with("OnPressed", "gate,Toggle,,0,-1")]);
+    let fixture = IoFixture::new([
+        door("gate"),
+        button("b", "gate,Toggle,,3,-1").with("OnPressed", "gate,Toggle,,0,-1"),
+    ]);
     assert_eq!(Vec::from_iter(fixture.control("b").effects.iter().map(|effect| effect.delay)), [0.0, 3.0]);
 }
 

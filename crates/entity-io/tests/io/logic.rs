@@ -67,7 +67,8 @@ fn a_counter_needs_every_press() {
     assert_eq!(fixture.states_after("gate", &["b"; 3]), [Closed, Closed, Open]);
     assert!(fixture.control("b").effects[0].conditional);
 
-    let without_limits = IoFixture::new([door("gate"), counter.with("max", 0), button("b", "count,Add,1,0,-1")]);
+    let without_limits =
+        IoFixture::new([door("gate"), counter.with("max", 0), button("b", "count,Add,1,0,-1")]);
     assert_eq!(without_limits.states_after("gate", &["b"; 3]), [Closed; 3]);
 }
 
@@ -139,8 +140,14 @@ fn players_meet_the_map_as_its_start_up_events_leave_it() {
         .with("OnLoadGame", "saved,Open,,0,-1")
         .with("OnNewGame", "late,Open,,30,-1");
     let spawner = named("logic_relay", "relay").with("OnSpawn", "wall,Kill,,0,-1");
-    let fixture =
-        IoFixture::new([door("gate"), door("saved"), door("late"), named("func_wall", "wall"), auto, spawner]);
+    let fixture = IoFixture::new([
+        door("gate"),
+        door("saved"),
+        door("late"),
+        named("func_wall", "wall"),
+        auto,
+        spawner,
+    ]);
     let states = |name| (fixture.device(name).start, fixture.device(name).states.clone());
     assert_eq!(states("gate"), (Open, vec![Open]));
     assert_eq!(states("saved"), (Closed, vec![Closed]));
@@ -151,7 +158,8 @@ fn players_meet_the_map_as_its_start_up_events_leave_it() {
 #[test]
 fn a_template_keeps_its_members_away_until_it_is_triggered() {
     let template = named("point_template", "maker").with("Template01", "wall");
-    let fixture = IoFixture::new([named("func_brush", "wall"), template, button("b", "maker,ForceSpawn,,0,-1")]);
+    let fixture =
+        IoFixture::new([named("func_brush", "wall"), template, button("b", "maker,ForceSpawn,,0,-1")]);
     assert_eq!((fixture.device("wall").start, fixture.states_after("wall", &["b"])), (Gone, vec![On]));
 }
 
@@ -160,7 +168,8 @@ fn a_loop_ends_whether_or_not_it_takes_time() {
     for (delay, settles) in [("0", false), ("0.5", true)] {
         let ping = relay("ping", &format!("pong,Trigger,,{delay},-1")).with("OnTrigger", "gate,Open,,0,-1");
         let relays = [ping, relay("pong", "ping,Trigger,,0,-1")].map(|relay| relay.with("spawnflags", 2));
-        let fixture = IoFixture::new(relays.into_iter().chain([door("gate"), button("b", "ping,Trigger,,0,-1")]));
+        let fixture =
+            IoFixture::new(relays.into_iter().chain([door("gate"), button("b", "ping,Trigger,,0,-1")]));
         assert_eq!(fixture.changed_by("b"), ["gate"]);
         let mut running = fixture.started();
         running.send(fixture.id("b"), DeviceInput::Use, Activator::default());

@@ -69,7 +69,10 @@ fn a_lock_stops_opening_but_not_closing() {
         button("shut", "gate,Close,,0,-1"),
         button("key", "gate,Unlock,,0,-1"),
     ]);
-    assert_eq!(fixture.states_after("gate", &["shut", "gate", "key", "gate"]), [Closed, Closed, Closed, Open]);
+    assert_eq!(
+        fixture.states_after("gate", &["shut", "gate", "key", "gate"]),
+        [Closed, Closed, Closed, Open]
+    );
 }
 
 #[test]

@@ -68,7 +68,8 @@ fn lights_sounds_and_colours_leave_a_button_fully_modelled() {
 
 #[test]
 fn a_character_may_open_a_door_with_no_button_at_all() {
-    let fixture = IoFixture::new([door("gate"), named("npc_zombie", "guard").with("OnDeath", "gate,Open,,0,-1")]);
+    let fixture =
+        IoFixture::new([door("gate"), named("npc_zombie", "guard").with("OnDeath", "gate,Open,,0,-1")]);
     let [unknown] = &fixture.0.unknowns[..] else { panic!("one unknown") };
     assert_eq!((unknown.detail.as_str(), fixture.names(unknown.affects.clone())), ("ondeath", vec!["gate"]));
 }
@@ -90,7 +91,10 @@ fn start_up_events_that_depend_on_an_earlier_map_may_or_may_not_fire() {
     {
         let fixture = IoFixture::new([door("gate"), auto]);
         let gate = fixture.device("gate");
-        assert_eq!((gate.start, &gate.states[..], fixture.0.unknowns.len()), (Closed, &[Closed, Open][..], 1));
+        assert_eq!(
+            (gate.start, &gate.states[..], fixture.0.unknowns.len()),
+            (Closed, &[Closed, Open][..], 1)
+        );
     }
 }
 

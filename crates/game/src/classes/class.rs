@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use waysmith_map::Entity;
 
 use super::columns::{
-    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs, OutputEffect,
-    TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
+    OutputEffect, TouchEffect,
 };
 use super::row::Row;
 use super::solid::SolidRule;
@@ -61,7 +61,9 @@ impl EntityClass {
 
     /// Whether enough is known of the class to rule out that it moves an entity which one of its keys names.
     pub fn is_known(&self) -> bool {
-        self.coverage != Coverage::Unmodelled || self.inputs.is_some() || self.other_inputs == OtherInputs::Inert
+        self.coverage != Coverage::Unmodelled
+            || self.inputs.is_some()
+            || self.other_inputs == OtherInputs::Inert
     }
 
     pub fn has_trait(&self, wanted: ClassTrait) -> bool {

@@ -150,6 +150,8 @@ pub enum ClassTrait {
     Ladder,
     /// The game creates such entities while it runs, so an output may target the class in a map that has none.
     MadeInPlay,
+    /// As a weapon it reaches no further than an arm.
+    Melee,
     /// It comes back after it is destroyed.
     Respawns,
     /// As a filter it goes by team alone, so renaming a player makes no difference to it.

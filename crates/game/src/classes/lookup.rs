@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::{LazyLock, OnceLock};
 
 use rustc_hash::FxHashMap;
-use waysmith_map::Entity;
+use waysmith_map::{Entity, Map};
 
 use super::class::EntityClass;
 use super::columns::EntityRole;
@@ -91,6 +91,11 @@ impl EntityClass {
 impl EntityRole {
     pub fn of(entity: &Entity) -> Self {
         EntityClass::of(entity).role
+    }
+
+    /// The entities of a map that have this role.
+    pub fn entities_in(self, map: &Map) -> impl Iterator<Item = &Entity> {
+        map.entities.iter().filter(move |entity| Self::of(entity) == self)
     }
 }
 

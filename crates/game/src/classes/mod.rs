@@ -13,8 +13,8 @@ mod table;
 
 pub use class::EntityClass;
 pub use columns::{
-    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs, OutputEffect,
-    TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
+    OutputEffect, TouchEffect,
 };
 pub use lookup::{PLAYER_CLASS, add_rows_for_test, without_class_prefix};
 pub use spawnflags::Spawnflag;

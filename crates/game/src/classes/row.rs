@@ -6,8 +6,8 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
 use super::columns::{
-    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs, OutputEffect,
-    TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
+    OutputEffect, TouchEffect,
 };
 use super::solid::SolidRule;
 use super::spawnflags::Spawnflag;

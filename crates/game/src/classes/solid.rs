@@ -7,7 +7,11 @@ use super::spawnflags::{FlagBits, Spawnflag};
 use crate::profile::Profile;
 
 #[derive(Debug, PartialEq, Deserialize)]
-#[serde(untagged, deny_unknown_fields, expecting = "expected true, false, or lists of tests under `if` and `unless`")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected true, false, or lists of tests under `if` and `unless`"
+)]
 pub(super) enum SolidRule {
     Always(bool),
     /// Solid when every test of `if` holds, and none of `unless`.

@@ -56,7 +56,9 @@ impl ClassTable {
                     continue;
                 };
                 let members = self.input_groups.get(group);
-                inputs.extend_from_slice(members.ok_or_else(|| mistake(name, format!("has the unknown group `{input}`")))?);
+                inputs.extend_from_slice(
+                    members.ok_or_else(|| mistake(name, format!("has the unknown group `{input}`")))?,
+                );
             }
         }
         Ok(())
@@ -79,7 +81,10 @@ impl ClassTable {
             if let Some(like) = &row.like
                 && (like.contains('*') || self.classes.get(like).is_none_or(|model| model.like.is_some()))
             {
-                return Err(mistake(name, format!("is like `{like}`, which needs a row of its own without `like`")));
+                return Err(mistake(
+                    name,
+                    format!("is like `{like}`, which needs a row of its own without `like`"),
+                ));
             }
         }
         match self.bases.iter().find(|(_, row)| row.like.is_some() || !row.base.is_empty()) {
@@ -166,9 +171,15 @@ mod tests {
         for name in table.classes.keys() {
             let class = table.class(name);
             let inputs = class.inputs().unwrap_or_default();
-            assert!(inputs.iter().all(|a| inputs.iter().filter(|b| a == *b).count() == 1), "{name} repeats an input");
+            assert!(
+                inputs.iter().all(|a| inputs.iter().filter(|b| a == *b).count() == 1),
+                "{name} repeats an input"
+            );
             assert!(class.filter.is_none() || class.role == EntityRole::Filter, "{name} is no filter");
-            assert!(!class.touch.acts_on_players() || class.role == EntityRole::Trigger, "{name} is no trigger");
+            assert!(
+                !class.touch.acts_on_players() || class.role == EntityRole::Trigger,
+                "{name} is no trigger"
+            );
         }
     }
 

@@ -64,7 +64,9 @@ impl Profile {
         let signs = |built_in: &&BuiltIn| {
             let detect = &built_in.profile.detect;
             (
-                folder.is_some_and(|folder| detect.folders.iter().any(|name| name.eq_ignore_ascii_case(folder))),
+                folder.is_some_and(|folder| {
+                    detect.folders.iter().any(|name| name.eq_ignore_ascii_case(folder))
+                }),
                 map.is_from_source || detect.left_4_dead_2_header == map.layout.left_4_dead_2,
                 map.entities.iter().filter(|entity| is_listed(&detect.markers, entity.class())).count(),
                 detect.bsp_versions.contains(&map.layout.version),

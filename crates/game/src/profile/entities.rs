@@ -62,24 +62,12 @@ pub struct Team {
 
 /// Whether a class name, in lower case, matches one of the patterns.
 pub(super) fn is_listed(patterns: &[String], class: &str) -> bool {
-    patterns.iter().any(|pattern| pattern.strip_suffix('*').map_or(class == pattern, |stem| class.starts_with(stem)))
+    patterns
+        .iter()
+        .any(|pattern| pattern.strip_suffix('*').map_or(class == pattern, |stem| class.starts_with(stem)))
 }
 
 impl Entities {
-    /// Whether a class name, in lower case, matches one of the patterns.
-    pub fn matches(patterns: &[String], class: &str) -> bool {
-        patterns
-            .iter()
-            .any(|pattern| pattern.strip_suffix('*').map_or(class == pattern, |stem| class.starts_with(stem)))
-    }
-
-    /// Whether players pick up entities of a class.
-    pub fn is_pickup(&self, class: &str) -> bool {
-        [&self.weapons, &self.ammo, &self.health, &self.armor, &self.items]
-            .into_iter()
-            .any(|patterns| Self::matches(patterns, class))
-    }
-
     pub(super) fn lists(&mut self) -> [&mut Vec<String>; 13] {
         [
             &mut self.spawns,

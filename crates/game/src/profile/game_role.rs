@@ -42,7 +42,10 @@ impl<'a> GameRole<'a> {
     }
 
     pub fn spawn(self) -> Option<SpawnKind> {
-        self.first_of(&[(&self.lists.spawns, SpawnKind::Regular), (&self.lists.fallback_spawns, SpawnKind::Fallback)])
+        self.first_of(&[
+            (&self.lists.spawns, SpawnKind::Regular),
+            (&self.lists.fallback_spawns, SpawnKind::Fallback),
+        ])
     }
 
     /// Weapons come last, so that `weapon_*` does not claim `weapon_ammo_spawn`.

@@ -82,11 +82,11 @@ impl Profile {
             return Err(ProfileError::UnknownClass { game: self.name, class: name.into(), remedy });
         };
         let body = &mut self.body;
-body.run_speed = class.run_speed;
-body.standing_eye = class.standing_eye;
-body.health = class.health;
-body.air_jump_impulse = class.air_jump_impulse;
-body.weapons = class.weapons.clone();
+        body.run_speed = class.run_speed;
+        body.standing_eye = class.standing_eye;
+        body.health = class.health;
+        body.air_jump_impulse = class.air_jump_impulse;
+        body.weapons = class.weapons.clone();
         self.class = Some(name.clone());
         self.finished()
     }
@@ -95,7 +95,9 @@ body.weapons = class.weapons.clone();
     pub fn finished(mut self) -> Result<Self, ProfileError> {
         let lists =
             self.entities.lists().into_iter().chain(self.teams.iter_mut().map(|team| &mut team.spawns));
-        for class in lists.flatten() { class.make_ascii_lowercase(); }
+        for class in lists.flatten() {
+            class.make_ascii_lowercase();
+        }
         let models = std::mem::take(&mut self.stock.models).into_iter();
         self.stock.models =
             models.map(|(path, model)| (path.to_ascii_lowercase().replace('\\', "/"), model)).collect();
@@ -163,8 +165,8 @@ body.weapons = class.weapons.clone();
             ),
         ];
         match conflicts.into_iter().find(|(holds, _)| *holds) {
-Some((_, conflict)) => Err(ProfileError::Conflict(conflict)),
-None => Ok(()),
-}
+            Some((_, conflict)) => Err(ProfileError::Conflict(conflict)),
+            None => Ok(()),
+        }
     }
 }

@@ -48,7 +48,8 @@ fn a_class_has_its_own_inputs_those_of_its_groups_and_every_entitys() {
 fn the_bases_that_code_asks_for_exist() {
     assert_eq!(EntityClass::pickup().output_effect("onstarttouch"), Some(&OutputEffect::Modelled));
     let frozen = |model: &str| {
-        EntityClass::loose_object(&Entity::default().with("model", model)).spawnflags(&[Spawnflag::MotionDisabled])
+        EntityClass::loose_object(&Entity::default().with("model", model))
+            .spawnflags(&[Spawnflag::MotionDisabled])
     };
     assert_eq!([frozen("*1"), frozen("crate.mdl")], [0x8000, 8]);
 }

@@ -88,8 +88,9 @@ fn a_printed_profile_is_complete_and_keeps_the_comments_of_its_bases() {
         let text = Profile::text_of(id).unwrap();
         assert_eq!(Profile::from_toml(text).unwrap().fingerprint, Profile::named(id).unwrap().fingerprint);
         assert!(text.starts_with("# ") && text.contains("\n# Loose things are mostly hollow"), "{text}");
-        let starts = ["[detect]", "[entities]", "[server]", "[body]", "[fall]", "[movement]", "[stock.models]"]
-            .map(|section| text.find(&format!("\n{section}\n")).unwrap());
+        let starts =
+            ["[detect]", "[entities]", "[server]", "[body]", "[fall]", "[movement]", "[stock.models]"]
+                .map(|section| text.find(&format!("\n{section}\n")).unwrap());
         assert!(starts.is_sorted(), "{text}");
     }
 }
@@ -104,7 +105,9 @@ fn a_built_in_profile_overrides_its_bases_key_by_key() {
 
 #[test]
 fn a_users_own_profile_cannot_have_a_base() {
-    assert!(edited("format = 1", "format = 1\nbase = 'source'").unwrap_err().contains("unknown field `base`"));
+    assert!(
+        edited("format = 1", "format = 1\nbase = 'source'").unwrap_err().contains("unknown field `base`")
+    );
 }
 
 #[test]

@@ -229,7 +229,7 @@ fn button(
 
 fn pickup_class(written: &Name, profile: &Profile) -> Result<String, InputError> {
     let class = plain(written)?;
-    if profile.entities.is_pickup(&class) {
+    if profile.role(&class).is_pickup() {
         return Ok(class);
     }
     let known = [&profile.entities.scoped_weapons, &profile.entities.gravity_guns];

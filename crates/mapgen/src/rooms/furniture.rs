@@ -1,7 +1,7 @@
 //! Buttons, spawns, boxes, weapons, the goal and the lights, each in a place of its own.
 
 use glam::{IVec2, Vec3, ivec2, vec3};
-use waysmith_game::Profile;
+use waysmith_game::{EntityClass, Profile, Spawnflag};
 use waysmith_level::InputError;
 use waysmith_map::{Bounds, BoxBrush, Entity, VmfBuilder};
 
@@ -28,10 +28,6 @@ const PLACES: [IVec2; THINGS_IN_A_CELL] = [
     ivec2(-1, 0),
 ];
 const PLACE_SPACING: f32 = 88.0;
-
-const STAYS_PUT: u32 = 1;
-const DAMAGE_PRESSES: u32 = 512;
-const USE_PRESSES: u32 = 1024;
 
 fn no_space(puzzle: &Puzzle, room: usize, what: &str) -> InputError {
     let message = format!("{} has no space for all its {what}", puzzle.names([room]));
@@ -71,9 +67,11 @@ pub fn buttons(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) -> Res
 }
 
 fn button_entity(button: &Button) -> Entity {
-    let entity = Entity::new("func_button")
+    let activation = if button.is_shot { Spawnflag::DamageActivates } else { Spawnflag::UseActivates };
+    let class = "func_button";
+    let entity = Entity::new(class)
         .with("targetname", &button.name)
-        .with("spawnflags", STAYS_PUT | if button.is_shot { DAMAGE_PRESSES } else { USE_PRESSES })
+        .with("spawnflags", EntityClass::named(class).spawnflags(&[Spawnflag::DontMove, activation]))
         .with("wait", if button.once { -1 } else { 1 })
         .with("sounds", 1);
     button

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::{IVec2, Vec3, vec3};
+use waysmith_game::{EntityClass, Spawnflag};
 use waysmith_map::{Bounds, BoxBrush, Entity, NODRAW, VmfBuilder};
 
 use super::{HALF_WALL, HEADROOM, PITCH, STOREY, Side, floor_of, signs};
@@ -28,15 +29,15 @@ const BAFFLE: (f32, f32) = (112.0, 96.0);
 pub const SHAFT_HALF_WIDTH: f32 = 32.0;
 pub const SHAFT_DEPTH: f32 = 96.0;
 
-const TOGGLES: u32 = 32;
-const USE_OPENS: u32 = 256;
-
 pub fn doors(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) {
     for (number, (passage, &[here, there])) in puzzle.passages.iter().zip(&layout.joints).enumerate() {
         let Some(door) = &passage.door else { continue };
         let storey = layout.storeys[passage.rooms[0]];
         let sides = [Side::new(here, storey, there - here), Side::new(there, storey, here - there)];
-        let entity = Entity::new("func_door")
+        let flags: &[Spawnflag] =
+            if door.by_hand { &[Spawnflag::Toggle, Spawnflag::UseActivates] } else { &[Spawnflag::Toggle] };
+        let class = "func_door";
+        let entity = Entity::new(class)
             .with("targetname", &door.name)
             .with("movedir", "-90 0 0")
             .with("speed", 200)
@@ -44,7 +45,7 @@ pub fn doors(source: &mut VmfBuilder, puzzle: &Puzzle, layout: &Layout) {
             .with("wait", -1)
             .with("forceclosed", 1)
             .with("spawnpos", u8::from(door.open))
-            .with("spawnflags", TOGGLES | if door.by_hand { USE_OPENS } else { 0 })
+            .with("spawnflags", EntityClass::named(class).spawnflags(flags))
             .with("noise1", "doors/doormove1.wav");
         let leaf = sides[0].part([-DOOR_HALF_WIDTH, DOOR_HALF_WIDTH], [0.0, DOOR_HEIGHT], [-4.0, 4.0]);
         source.tie(entity, BoxBrush::new(leaf, DOOR));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use waysmith_game::Entities;
+use waysmith_game::{SpawnKind, Spawnflag};
 use waysmith_level::{
     DeviceId, EntityRef, Goal, InputError, MapConfig, Mechanism, Place, SourceLocation, Unplaced,
 };
@@ -11,7 +11,7 @@ use waysmith_map::{Bounds, Entity};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{MapWorld, team_state};
 
-use super::{present, team_of, unplaced};
+use super::{present, unplaced};
 use crate::GenerateError;
 
 pub struct AreaWish {
@@ -34,7 +34,7 @@ pub struct Start {
 impl Start {
     fn of(field: &MapWorld, index: usize) -> Self {
         let entity = &field.shapes().map.entities[index];
-        let team = team_of(field.shapes().profile, entity);
+        let team = field.shapes().profile.team_of(entity);
         Self { entity: unplaced(entity), index: Some(index), team, asked_at: None }
     }
 
@@ -75,7 +75,7 @@ pub fn named(field: &MapWorld, name: &str, span: Range<usize>) -> Result<EntityR
 
 /// A game for one player uses no other start.
 fn is_master(spawn: &Entity) -> bool {
-    spawn.class() == "info_player_start" && spawn.has_flag(1)
+    Spawnflag::Master.is_set(spawn)
 }
 
 /// The exit that a map is entered by. It may be there only to give the landmark of the previous map a partner.
@@ -119,14 +119,14 @@ impl Choices {
     /// The author's starts, or else the map's spawns.
     pub fn spawns(&self, field: &MapWorld) -> Result<Vec<Start>, GenerateError> {
         let (profile, classes) = (&field.world().profile, &field.world().profile.entities);
-        let of_classes = |classes: &[String]| {
-            let mut spawns = present(field, |class| Entities::matches(classes, class));
+        let of_kind = |kind: SpawnKind| {
+            let mut spawns = present(field, |class| profile.role(class).spawn() == Some(kind));
             if profile.teams.is_empty() && spawns.iter().any(|(_, spawn)| is_master(spawn)) {
                 spawns.retain(|(_, spawn)| is_master(spawn));
             }
             spawns.into_iter().map(|(index, _)| Start::of(field, index)).collect::<Vec<_>>()
         };
-        let lists = [self.starts.clone(), of_classes(&classes.spawns), of_classes(&classes.fallback_spawns)];
+        let lists = [self.starts.clone(), of_kind(SpawnKind::Regular), of_kind(SpawnKind::Fallback)];
         lists.into_iter().find(|spawns| !spawns.is_empty()).ok_or_else(|| GenerateError::NoSpawn {
             game: profile.name.clone(),
             classes: [classes.spawns.as_slice(), &classes.fallback_spawns].concat().join(", "),

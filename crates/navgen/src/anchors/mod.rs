@@ -13,11 +13,10 @@ pub use config::{AreaWish, Choices, leads_back, named};
 use entity_spots::ITEM_BASES;
 pub use entity_spots::{arrival, room_near, touches_item};
 use glam::Vec3;
-use waysmith_game::Entities;
 use waysmith_level::{EntityRef, Goal, InputError, Tag, Unplaced};
 use waysmith_map::Entity;
 use waysmith_physics::StateAssignment;
-use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, tag_of, team_of, unplaced};
+use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, tag_of, unplaced};
 
 use crate::GenerateError;
 use crate::survey::Survey;
@@ -118,7 +117,8 @@ impl Anchors {
     pub fn add_pickups(&mut self, field: &MapWorld, survey: &Survey) {
         let profile = &field.world().profile;
         let is_wanted = |class: &str| {
-            profile.entities.is_pickup(class) || Entities::matches(&profile.entities.objectives, class)
+            let role = profile.role(class);
+            role.is_pickup() || role.is_objective()
         };
         for (_, entity) in present(field, is_wanted).into_iter().filter(|(_, it)| it.brush_model().is_none())
         {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::Profile;
+use waysmith_game::{Profile, without_class_prefix};
 use waysmith_level::{Ability, Activation, Area, Level, Tag};
 use waysmith_map::Bounds;
 
@@ -16,8 +16,7 @@ const LONGEST_WORD: usize = 32;
 /// Letters and digits with single dashes between them, and without the prefix that classes share.
 fn word(text: &str) -> String {
     let text = text.to_ascii_lowercase();
-    let prefixes = ["tf_weapon_", "weapon_", "item_", "func_", "info_", "trigger_"];
-    let text = prefixes.iter().find_map(|prefix| text.strip_prefix(prefix)).unwrap_or(&text);
+    let text = without_class_prefix(&text);
     let parts: Vec<&str> =
         text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|part| !part.is_empty()).collect();
     let word: String = parts.join("-").chars().take(LONGEST_WORD).collect();

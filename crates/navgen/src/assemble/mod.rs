@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use glam::{IVec3, Vec3};
 use petgraph::visit::NodeIndexable;
 pub use tags::ProvedTag;
-use waysmith_game::Entities;
+use waysmith_game::GameRole;
 use waysmith_level::{
     FORMAT, Leak, Level, MissingInstance, Omissions, Players, Tag, Unplaced, Waypoint, WaypointId,
 };
@@ -138,12 +138,12 @@ fn players(source: GenerateInput, numbered: &Numbered) -> Players {
     let spawns = numbered.anchors.placed.iter().zip(&numbered.homes).filter(|(anchor, _)| anchor.is_spawn());
     let starts: Vec<WaypointId> =
         spawns.filter_map(|(_, home)| *home).filter(|_| !source.author.starts.is_empty()).collect();
-    let has = |patterns: &[String]| weapons.iter().any(|class| Entities::matches(patterns, class));
+    let roles = || weapons.iter().map(|class| source.profile.role(class));
     Players {
         count,
         starts: starts.into_iter().cycle().take(count as usize).collect(),
-        gravity_gun: has(&source.profile.entities.gravity_guns),
-        scope: has(&source.profile.entities.scoped_weapons),
+        gravity_gun: roles().any(GameRole::is_gravity_gun),
+        scope: roles().any(GameRole::has_scope),
         weapons,
         needs_scope: source.profile.body.needs_scope,
         speed: source.profile.body.sprint_speed.unwrap_or(source.profile.body.run_speed),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_entity_io::{PlayerFilter, admission};
-use waysmith_game::Hull;
+use waysmith_game::{EntityClass, Hull, TouchEffect};
 use waysmith_level::{EntityRef, MapConfig};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld};
@@ -115,7 +115,10 @@ fn fall(ground_probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option
 pub fn teleporters(field: &MapWorld) -> Vec<Teleporter> {
     let (names, entities) = (field.names(), &field.shapes().map.entities);
     let worlds = [BaseStates::Start, BaseStates::Clear].map(|base| field.world().based_on(base));
-    let triggers = entities.iter().enumerate().filter(|(_, entity)| entity.class() == "trigger_teleport");
+    let triggers = entities
+        .iter()
+        .enumerate()
+        .filter(|(_, entity)| EntityClass::of(entity).touch == TouchEffect::Teleport);
     let for_players = triggers.filter(|(_, trigger)| admission(names, trigger) != PlayerFilter::Nobody);
     let teleporters = for_players.map(|(index, trigger)| {
         let target = names.first(trigger.text("target"));

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{RTree, RTreeObject};
-use waysmith_game::Hull;
+use waysmith_game::{EntityRole, Hull};
 use waysmith_level::{EntityRef, WaypointId};
 use waysmith_map::{Bounds, Contents};
 use waysmith_sim::{Medium, Spot};
@@ -125,7 +125,7 @@ impl Inspection<'_> {
             (!is_left).then_some((head, LadderFault::NoWayOff))?
         };
         let is_it = |entity: &waysmith_map::Entity| {
-            entity.class() == "func_useableladder"
+            EntityRole::of(entity) == EntityRole::Ladder
                 && space.touches(&Bounds::around([entity.vector("point0")]))
         };
         let entity =

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use waysmith_game::Hull;
+use waysmith_game::{EntityRole, Hull};
 use waysmith_level::{EntityRef, LooseBox, WaypointId};
 use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::{BaseStates, Collider};
@@ -85,7 +85,7 @@ impl Inspection<'_> {
     pub fn box_sinks(&self, loose: &LooseBox, is_carried_to: &[bool], has_gun: bool) -> Vec<BoxSink> {
         let (lattice, world, shapes) = (&self.survey.lattice, self.field.world(), self.field.shapes());
         let hull = Hull::new(loose.size.x.min(loose.size.y), loose.size.z);
-        let nets = shapes.map.entities_of("func_clip_vphysics").filter(|net| !net.starts_disabled());
+        let nets = EntityRole::PhysicsClip.entities_in(shapes.map).filter(|net| !net.starts_disabled());
         let nets = nets.flat_map(|net| shapes.solids(net, net.placement()));
         let nets = Collider::new(nets.map(|solid| Solid { contents: Contents::SOLID, ..solid }));
         let slide = |from: Vec3, way: Vec3| {

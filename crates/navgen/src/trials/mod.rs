@@ -8,13 +8,13 @@ use petgraph::graph::DiGraph;
 use petgraph::visit::Dfs;
 use rayon::prelude::*;
 pub use reach::SurveyedFloor;
-use waysmith_game::{Entities, Hull};
+use waysmith_game::{Hull, SpawnKind};
 use waysmith_level::{
     EdgeMove, GraphEdge, GraphNode, LinkKind, NodeFlag, Tag, Technique, Waypoint, WaypointGraph, WaypointId,
 };
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld, Medium, MoveEffort, Proof, Spot, prover, team_of};
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld, Medium, MoveEffort, Proof, Spot, prover};
 
 use crate::survey::{AXES, ladders};
 
@@ -235,6 +235,7 @@ pub fn sight(field: &MapWorld, feet: &[Vec3]) -> Vec<[usize; 2]> {
 /// The place of each spawn that belongs to a team, with that team.
 pub fn team_spawns(field: &MapWorld) -> Vec<(Vec3, u8)> {
     let (profile, entities) = (field.shapes().profile, &field.shapes().map.entities);
-    let spawns = entities.iter().filter(|entity| Entities::matches(&profile.entities.spawns, entity.class()));
-    spawns.filter_map(|spawn| Some((spawn.origin(), team_of(profile, spawn)?))).collect()
+    let spawns =
+        entities.iter().filter(|entity| profile.role(entity.class()).spawn() == Some(SpawnKind::Regular));
+    spawns.filter_map(|spawn| Some((spawn.origin(), profile.team_of(spawn)?))).collect()
 }

@@ -1,18 +1,16 @@
 //! Players, weapons and boxes, each at its waypoint.
 
 use itertools::Itertools;
+use waysmith_game::{ClassTrait, EntityClass};
 use waysmith_level::{Ability, Level, Lifter, Tag, Waypoint};
 use waysmith_planner::{BoxStart, Name, PlayerStart, Puzzle, Tools, WeaponStart};
 
 use super::names;
 
-/// Parts of the class names of weapons that reach no farther than an arm.
-const FOR_CLOSE_COMBAT: [&str; 4] = ["crowbar", "stunstick", "knife", "melee"];
-
 fn tools_of(level: &Level, class: &str, ability: Option<Ability>) -> Tools {
     match ability {
         Some(Ability::GravityGun) => Tools::GRAVITY,
-        None if level.players.needs_scope || FOR_CLOSE_COMBAT.iter().any(|part| class.contains(part)) => {
+        None if level.players.needs_scope || EntityClass::named(class).has_trait(ClassTrait::Melee) => {
             Tools::BLOW
         }
         _ => Tools::SHOT | Tools::BLOW,

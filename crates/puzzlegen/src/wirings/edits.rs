@@ -1,15 +1,12 @@
 //! The changes to a map's entities that give it a wiring.
 
 use itertools::Itertools;
+use waysmith_game::{EntityClass, EntityRole, Spawnflag};
 use waysmith_level::Level;
 use waysmith_map::{EntityEdit, Map, NewOutput, output_separator};
 
 use super::Wiring;
 use super::panel::{WirableParts, outputs_of};
-
-const STARTS_OPEN: u32 = 1;
-const TOGGLES: u32 = 32;
-const LOCKED: u32 = 2048;
 
 impl WirableParts {
     /// What gives the map a wiring. The level is that of the map as it is.
@@ -66,10 +63,15 @@ fn new_name(map: &Map, leaves: &[usize]) -> Option<String> {
 /// Makes a door stay where it is sent.
 fn door_edit(map: &Map, index: usize, name: Option<String>, is_open: bool) -> EntityEdit {
     let entity = &map.entities[index];
-    let is_prop = entity.class() == "prop_door_rotating";
-    // On a door that turns, the old flag swaps its two ends.
-    let stale = LOCKED | if entity.class() == "func_door_rotating" { 0 } else { STARTS_OPEN };
-    let flags = entity.number("spawnflags") as u32 & !stale | if is_prop { 0 } else { TOGGLES };
+    let class = EntityClass::of(entity);
+    let is_prop = class.role == EntityRole::PropDoor;
+    let cleared: &[Spawnflag] = match class.role {
+        // On this door the flag swaps the two ends, and so must stay.
+        EntityRole::RotatingDoor => &[Spawnflag::StartsLocked],
+        _ => &[Spawnflag::StartsLocked, Spawnflag::StartsOpen],
+    };
+    let flags = entity.number("spawnflags") as u32 & !class.spawnflags(cleared)
+        | class.spawnflags(&[Spawnflag::Toggle]);
     let keys = [
         ("spawnflags", flags.to_string()),
         (if is_prop { "returndelay" } else { "wait" }, "-1".into()),

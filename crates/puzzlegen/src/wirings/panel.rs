@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use waysmith_game::{Coverage, EntityClass, EntityRole};
 use waysmith_level::{
     Activation, DeviceId, DeviceInput, DeviceState, Door, DoorRole, Level, Mechanism, SkipReason, Wire,
 };
@@ -26,7 +27,9 @@ pub struct WirableParts {
 
 /// Whether nothing but buttons works it, and it does nothing but stand in the way.
 fn is_plain(level: &Level, door: &Door, driven: &BTreeSet<DeviceId>) -> bool {
-    ["func_door", "func_door_rotating", "prop_door_rotating"].contains(&door.label.class.as_str())
+    let class = EntityClass::named(&door.label.class);
+    class.role.is_lockable_door()
+        && class.coverage == Coverage::Modelled
         && door.role.is_none_or(|role| role == DoorRole::Passage)
         && !matches!(
             door.untagged,
@@ -61,8 +64,10 @@ impl WirableParts {
         let (driven, told) = (driven(level), BTreeSet::from_iter(level.wires.iter().map(|wire| wire.to)));
         let mut doors = level.doors.iter().positions(|door| is_plain(level, door, &driven)).collect_vec();
         let buttons = level.buttons.iter().positions(|button| {
-            ["func_button", "func_rot_button"].contains(&button.label.class.as_str())
-                && !(button.by.is_empty() || button.locked || told.contains(&button.device))
+            matches!(
+                EntityClass::named(&button.label.class).role,
+                EntityRole::Button | EntityRole::RotatingButton
+            ) && !(button.by.is_empty() || button.locked || told.contains(&button.device))
                 && button.unknowns.is_empty()
         });
         let (mut buttons, mut first_leaves) = (buttons.collect_vec(), first_leaves(level));

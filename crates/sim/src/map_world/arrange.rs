@@ -1,6 +1,7 @@
 //! Giving each state of each device its place in the world.
 
 use waysmith_entity_io::{EntityIo, PlayerFilter};
+use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole};
 use waysmith_level::{DeviceId, DeviceState, Mechanism};
 use waysmith_map::{Bounds, Contents, Entity, Names, Placement};
 use waysmith_physics::{
@@ -113,7 +114,8 @@ impl Arranger<'_> {
 
     /// Whom a trigger or a team's barrier acts on.
     fn admission(&self, entity: &Entity) -> PlayerFilter {
-        if entity.class() == "func_respawnroomvisualizer" {
+        let class = EntityClass::of(entity);
+        if class.role == EntityRole::TeamBarrier {
             return match self
                 .names
                 .find(entity.text("respawnroomname"))
@@ -123,8 +125,8 @@ impl Arranger<'_> {
                 _ => PlayerFilter::Nobody,
             };
         }
-        let is_filtered = entity.class().starts_with("trigger_") && entity.class() != "trigger_waterydeath";
-        let Some(effects) = TriggerEffects::of(self.names, entity).filter(|_| is_filtered) else {
+        let Some(effects) = TriggerEffects::of(self.names, entity).filter(|_| class.touch.is_filtered())
+        else {
             return PlayerFilter::All;
         };
         match waysmith_entity_io::admission(self.names, entity) {
@@ -141,7 +143,7 @@ impl Arranger<'_> {
         let team = match self.admission(entity) {
             PlayerFilter::Team(team) => team_state(team),
             PlayerFilter::All if self.wiring.device_of(index).is_some() || !entity.starts_disabled() => None,
-            PlayerFilter::All if !entity.class().starts_with("trigger_") => None,
+            PlayerFilter::All if EntityClass::of(entity).family != ClassFamily::Trigger => None,
             _ => return Some(Vec::new()),
         };
         let own = self.own(index);
@@ -185,9 +187,10 @@ impl Arranger<'_> {
         let looks = self.dynamics.devices[usize::from(id)].clone();
         for (entity, appearance) in parts {
             let effects = TriggerEffects::of(self.names, entity).unwrap_or_default();
+            let class = EntityClass::of(entity);
             helps |= effects.teleport.is_some()
                 || effects.push != glam::Vec3::ZERO
-                || entity.class().contains("ladder");
+                || class.has_trait(ClassTrait::Ladder);
             let is_solid = self.shapes.is_obstacle(entity);
             let is_wet = || {
                 self.shapes
@@ -196,7 +199,7 @@ impl Arranger<'_> {
                     .iter()
                     .any(|brush| brush.contents.intersects(Contents::LIQUID))
             };
-            let acts = entity.class().starts_with("trigger_") || entity.class().starts_with("env_");
+            let acts = matches!(class.family, ClassFamily::Trigger | ClassFamily::Effect);
             is_only_solid &= !acts && !helps && !is_wet();
             let Some(outline) =
                 is_solid.then(|| Outline::of(&self.shapes.solids(entity, appearance.placement))).flatten()
@@ -248,12 +251,14 @@ impl Arranger<'_> {
         if own != dynamic || !is_itself {
             return;
         }
+        let class = EntityClass::of(entity);
         // An open leaf stands beside the way and not across it.
-        let is_leaf = entity.class().contains("rotating")
-            && !looks[bit.trailing_zeros() as usize].states.contains(&DeviceState::Closed);
+        let is_leaf =
+            matches!(class.role, EntityRole::RotatingDoor | EntityRole::PropDoor | EntityRole::Rotator)
+                && !looks[bit.trailing_zeros() as usize].states.contains(&DeviceState::Closed);
         // Nobody goes through a crate, although it can be broken.
-        let is_thin =
-            outline.is_slab() || (outline.thickness <= THICKEST_BARRIER && !entity.class().contains("break"));
+        let is_thin = outline.is_slab()
+            || (outline.thickness <= THICKEST_BARRIER && !class.has_trait(ClassTrait::Breakable));
         if !is_leaf && is_thin && outline.bounds.size().z >= outline.thickness.max(24.0) {
             let conditions = appearance.when.into_iter().flatten();
             let when = conditions.fold(StateAssignment::EMPTY, |when, (dynamic, states)| {

@@ -1,5 +1,6 @@
 //! The entities that have a shape, wherever the wiring may put them.
 
+use waysmith_game::{ClassFamily, EntityClass};
 use waysmith_level::{DeviceId, DeviceState};
 use waysmith_map::{Entity, Placement, Solid};
 use waysmith_physics::{Appearance, TriggerEffects};
@@ -59,7 +60,7 @@ impl MapWorld<'_> {
             Some(Solidity::Obstacle)
         } else if boxes::is_loose(self.shapes, entity) {
             Some(Solidity::Loose)
-        } else if entity.class().starts_with("trigger_") || is_wired {
+        } else if EntityClass::of(entity).family == ClassFamily::Trigger || is_wired {
             Some(if is_hazard() { Solidity::Hazard } else { Solidity::Trigger })
         } else {
             None

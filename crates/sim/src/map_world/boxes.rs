@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::Entities;
+use waysmith_game::{ClassFamily, EntityClass, Spawnflag};
 use waysmith_level::{Edit, EditFailure, Lifter, LooseBox, MapConfig, Place};
 use waysmith_map::{Entity, METRES_PER_UNIT, Names};
 use waysmith_physics::Shapes;
@@ -44,8 +44,8 @@ pub fn find(shapes: Shapes, names: &Names, author: &MapConfig) -> Vec<LooseBox> 
 
 pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
     let is_physical =
-        ["prop_physics", "physics_prop", "func_physbox"].iter().any(|it| entity.class().starts_with(it));
-    (is_physical || Entities::matches(&shapes.profile.entities.boxes, entity.class()))
+        matches!(EntityClass::of(entity).family, ClassFamily::PhysicsProp | ClassFamily::PhysicsBrush);
+    (is_physical || shapes.profile.role(entity.class()).is_box())
         && !entity.text("model").is_empty()
         && !shapes.is_obstacle(entity)
 }
@@ -83,30 +83,14 @@ pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<M
     })
 }
 
-/// The spawnflags that differ between brush and model objects.
-struct Flags {
-    passable: u32,
-    frozen: u32,
-    gun_frees: u32,
-    no_hands: u32,
-    no_gun: u32,
-}
-
-const BRUSH_FLAGS: Flags =
-    Flags { passable: 0x4000, frozen: 0x8000, gun_frees: 0x2_0000, no_hands: 0x2000, no_gun: 0x20_0000 };
-const PROP_FLAGS: Flags =
-    Flags { passable: 4 | 0x20_0000, frozen: 8, gun_frees: 64, no_hands: 512, no_gun: 512 };
-
-fn flags_of(entity: &Entity) -> Flags {
-    if entity.brush_model().is_some() { BRUSH_FLAGS } else { PROP_FLAGS }
-}
-
 fn is_box(shapes: Shapes, entity: &Entity) -> bool {
-    if !Entities::matches(&shapes.profile.entities.boxes, entity.class()) || shapes.is_obstacle(entity) {
+    if !shapes.profile.role(entity.class()).is_box() || shapes.is_obstacle(entity) {
         return false;
     }
     let size = shapes.model_bounds(entity).size();
-    let is_passable = entity.has_flag(flags_of(entity).passable)
+    let has = |flag| EntityClass::loose_object(entity).has_flag(entity, flag);
+    let is_passable = has(Spawnflag::Debris)
+        || has(Spawnflag::NoCollisions)
         || entity.number("notsolid") != 0.0
         || entity.number("physicsmode") > 1.0;
     !is_passable
@@ -129,7 +113,8 @@ fn volume(shapes: Shapes, entity: &Entity, size: Vec3) -> f32 {
 /// The author vouches that a box which `is_marked` can be carried.
 fn describe(shapes: Shapes, index: usize, size: Vec3, is_marked: bool) -> LooseBox {
     let entity = &shapes.map.entities[index];
-    let (flags, stand_in, volume) = (flags_of(entity), shapes.stand_in(entity), volume(shapes, entity, size));
+    let stand_in = shapes.stand_in(entity);
+    let volume = volume(shapes, entity, size);
     let stated = match shapes.prop(entity) {
         Some(prop) => shapes.models.mass(&prop),
         None => entity.brush_model().and_then(|model| shapes.map.masses.get(&model).copied()),
@@ -139,12 +124,16 @@ fn describe(shapes: Shapes, index: usize, size: Vec3, is_marked: bool) -> LooseB
     let mass = (stated.or(stand_in.and_then(|stock| stock.mass)).unwrap_or_else(by_density) * scale).min(1e9);
 
     let lifting = &shapes.profile.lifting;
-    let is_frozen = entity.has_flag(flags.frozen);
+    let has = |flag| EntityClass::loose_object(entity).has_flag(entity, flag);
+    let is_frozen = has(Spawnflag::MotionDisabled);
     let by_hand = mass <= lifting.hand_mass && size.max_element() <= lifting.hand_size && !is_frozen;
-    let by_gun = mass <= lifting.gun_mass && (!is_frozen || entity.has_flag(flags.gun_frees));
-    let lifters = [(Lifter::Hands, by_hand, flags.no_hands), (Lifter::GravityGun, by_gun, flags.no_gun)];
-    let lifted_by =
-        lifters.into_iter().find(|(_, lifts, refusal)| *lifts && mass > 0.0 && !entity.has_flag(*refusal));
+    let by_gun = mass <= lifting.gun_mass && (!is_frozen || has(Spawnflag::EnableMotionOnGravityGun));
+    let lifters = [
+        (Lifter::Hands, by_hand, Spawnflag::IgnoreUse),
+        (Lifter::GravityGun, by_gun, Spawnflag::GravityGunNeverPicksUp),
+    ];
+    let can_be_lifted = mass > 0.0 && !has(Spawnflag::PreventPickup);
+    let lifted_by = lifters.into_iter().find(|(_, lifts, refusal)| *lifts && can_be_lifted && !has(*refusal));
     LooseBox {
         label: label(shapes, index),
         size: (size * 10.0).round() / 10.0,
@@ -173,7 +162,7 @@ pub fn steps(shapes: Shapes, boxes: &[LooseBox]) -> Vec<BoxStep> {
     let Shapes { map, profile, .. } = shapes;
     let mut weapons =
         profile.body.weapons.iter().map(String::as_str).chain(map.entities.iter().map(Entity::class));
-    let has_gun = weapons.any(|class| Entities::matches(&profile.entities.gravity_guns, class));
+    let has_gun = weapons.any(|class| profile.role(class).is_gravity_gun());
     let is_lifted =
         |loose: &LooseBox| loose.lifted_by.is_some_and(|lifter| lifter == Lifter::Hands || has_gun);
     let mut steps: Vec<BoxStep> = Vec::new();

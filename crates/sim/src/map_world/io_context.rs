@@ -7,7 +7,7 @@ use waysmith_physics::Shapes;
 pub fn with_context<T>(shapes: Shapes, job: impl FnOnce(&IoContext) -> T) -> T {
     job(&IoContext {
         model_bounds: &|entity| shapes.model_bounds(entity),
-        is_item: &|class| shapes.profile.entities.is_pickup(class),
+        is_item: &|class| shapes.profile.role(class).is_pickup(),
     })
 }
 

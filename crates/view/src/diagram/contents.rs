@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, Vec3Swizzles};
 use itertools::Itertools;
+use waysmith_game::{ClassTrait, EntityClass};
 use waysmith_level::{Control, DeviceId, EntityRef, Level, Link, LinkKind, Mechanism, Need, Tag, WaypointId};
 
 use crate::palette;
@@ -30,7 +31,8 @@ pub struct AreaConnection {
 }
 
 fn name(label: &EntityRef) -> String {
-    let class = if label.class.contains("door") { "door" } else { &label.class };
+    let class =
+        if EntityClass::named(&label.class).has_trait(ClassTrait::Door) { "door" } else { &label.class };
     if label.name.is_empty() { format!("{class} #{}", label.entity) } else { label.name.clone() }
 }
 

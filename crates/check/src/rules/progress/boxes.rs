@@ -1,6 +1,7 @@
 //! Boxes that the way depends on, and that players can let go of for good.
 
 use itertools::Itertools;
+use waysmith_game::{ClassTrait, EntityClass, EntityRole};
 use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag};
 use waysmith_navgen::inspect::BoxSink;
 use waysmith_planner::{Formula, Limit, RegionId, Step};
@@ -93,9 +94,9 @@ fn finding(
     steps.push(format!("{names} is {fate}"));
     let message = format!("soft-lock: the goal needs {names}, which can be {fate}");
     let is_respawned = |label: &waysmith_level::EntityRef| {
-        let mut slots = case.map.entities_of("point_template").flat_map(|template| template.pairs());
+        let mut slots = EntityRole::Template.entities_in(case.map).flat_map(|template| template.pairs());
         let own = &case.map.entities[label.entity as usize];
-        label.class.ends_with("respawnable")
+        EntityClass::of(own).has_trait(ClassTrait::Respawns)
             || slots.any(|(key, name)| key.starts_with("template") && own.is_named(name))
     };
     let respawned = boxes

@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
+use waysmith_game::{EntityClass, EntityRole};
 use waysmith_level::{
     Control, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Link, Mechanism, Tag, UnmodelledEntity,
     Wire,
@@ -107,7 +108,9 @@ fn of_unknown(case: &Case, level: &Level, unknown: &UnmodelledEntity, index: u32
     let setters = BTreeSet::from_iter(setters.map(|control| control.device));
     let is_prompted = !setters.is_empty() && device.mechanism != Mechanism::Unknown { unprompted: true };
     // A script that names nothing may do anything. That puts it on the plan only if a step sets it off.
-    let is_catch_all = |wire: &Wire| level.devices[wire.to.index()].label.class == "worldspawn";
+    let is_catch_all = |wire: &Wire| {
+        EntityClass::named(&level.devices[wire.to.index()].label.class).role == EntityRole::World
+    };
     let (mut reached, mut told) = (BTreeSet::from([unknown.device]), Vec::new());
     let mut open = vec![unknown.device];
     while let Some(from) = open.pop() {
