@@ -1,4 +1,4 @@
-//! How hard a puzzle is as it is played, over many seeds.
+//! How hard a puzzle is in play, measured over many seeded games.
 
 use std::cmp::Reverse;
 
@@ -6,26 +6,27 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_planner::{Action, Budget, Puzzle, PuzzleState, Solver, Step, tell};
+use waysmith_planner::{Action, Budget, Limit, Puzzle, PuzzleState, Solver, Step, tell};
 
-use crate::cooperative::baselines::{games_to_learn, random_game};
-use crate::cooperative::{Ending, Estimate, GameRecord};
+use super::baselines::{games_to_learn, random_game};
+use super::record::{Ending, GameRecord};
+use super::statistics::Estimate;
 
 const LEARNERS: u64 = 8;
-/// For each question whether a game is lost.
-const REFEREE: Budget = Budget { deadline: None, work: None, bytes: 256 << 20, states: 200_000 };
-/// The work is fair if each start has at least this much of an equal share of the steps.
-const FAIR: f64 = 0.5;
+/// The budget for each search that decides whether a game can still be won.
+const DEAD_END_BUDGET: Budget = Budget { deadline: None, work: None, bytes: 256 << 20, states: 200_000 };
+/// The work is fairly divided if each player takes at least this much of an equal share of the steps.
+const FAIR_SHARE: f64 = 0.5;
 
-/// What counts of one game.
+/// The figures of one game that go into a [`Performance`].
 pub struct GameSummary {
-    /// How it ended.
     pub ending: Ending,
-    /// By player.
+    /// The steps, and below the presses, of each player.
     steps: Vec<usize>,
     presses: Vec<usize>,
     lines: usize,
-    /// The step after which the goal was lost, in words, and where it was taken.
+    /// The step after which the goal could no longer be reached, in words, and the area in which it was
+    /// taken.
     pub trap: Option<(String, String)>,
     is_undecided: bool,
 }
@@ -35,73 +36,74 @@ pub struct GameSummary {
 pub struct Performance {
     /// How many games ended at the goal.
     pub finished: usize,
-    /// Their share.
+    /// The share of games that ended at the goal.
     pub finishing_rate: Estimate,
-    /// How many ended with nothing left to try.
+    /// How many games ended with nothing left to try.
     pub stuck: usize,
-    /// How many reached the limit of steps.
+    /// How many games reached the step limit.
     pub out_of_steps: usize,
-    /// Of the finished games.
+    /// The mean number of steps in a finished game.
     pub mean_steps: Option<Estimate>,
-    /// The same, over the length of the shortest plan.
+    /// The mean number of steps in a finished game, divided by the length of the shortest plan.
     pub steps_over_shortest: Option<Estimate>,
-    /// Of the finished games.
+    /// The mean number of button presses in a finished game.
     pub mean_presses: Option<Estimate>,
-    /// Of chat, in all games.
+    /// The mean number of chat lines in a game.
     pub mean_lines: Option<Estimate>,
-    /// The share of games in which the goal was lost for good. In a puzzle with no plan, none counts.
+    /// The share of games that reached a dead end, from which the goal cannot be reached. It is 0 for a
+    /// puzzle with no plan.
     pub trapped: Estimate,
-    /// The steps by which it was, the commonest first.
+    /// The steps that led into dead ends, the most frequent first.
     pub traps: Vec<LosingStep>,
-    /// How many unfinished games were too large to tell that of.
+    /// For how many unfinished games the search could not tell whether they had reached a dead end.
     pub undecided: usize,
-    /// By player.
+    /// Each player's part of the work.
     pub shares: Vec<WorkShare>,
-    /// Whether each has at least half of an equal share of the steps.
+    /// Whether each player takes at least half of an equal share of the steps.
     pub is_fair: bool,
 }
 
-/// A step that lost games.
+/// A step that led into a dead end.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct LosingStep {
     /// The area in which it was taken.
     pub area: String,
-    /// In words, which may change.
+    /// The step in words. The wording may change.
     pub step: String,
-    /// How many.
+    /// How many games it lost.
     pub games: usize,
 }
 
 /// One player's part of the work.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WorkShare {
-    /// Its name in the chat.
+    /// The player's name in the chat.
     pub player: String,
-    /// The area that it starts in.
+    /// The area in which the player starts.
     pub start: String,
-    /// Its mean share of a game's steps.
+    /// The player's mean share of a game's steps.
     pub of_steps: Option<Estimate>,
-    /// The same of the presses.
+    /// The player's mean share of a game's button presses.
     pub of_presses: Option<Estimate>,
 }
 
-/// How tabular learners have fared.
+/// How tabular Q-learners have fared.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Learning {
-    /// How many tried.
+    /// How many learners played.
     pub learners: usize,
     /// How many of them came to finish ten games in a row, within a million steps.
     pub reliable: usize,
-    /// The games that those played before.
+    /// The mean number of games that a reliable learner played before its ten in a row.
     pub games_to_learn: Option<Estimate>,
-    /// The games that the others played.
+    /// The mean number of games that the other learners played before giving up.
     pub games_in_vain: Option<Estimate>,
 }
 
-/// Judges games of one puzzle.
+/// Sums up games of one puzzle, and finds the step that lost each unfinished one.
 pub struct GameJudge<'a> {
     puzzle: &'a Puzzle,
-    /// None if it has no plan.
+    /// `None` unless the puzzle is known to have a plan.
     solver: Option<Solver>,
 }
 
@@ -111,7 +113,6 @@ impl<'a> GameJudge<'a> {
         Self { puzzle, solver: has_plan.then(|| Solver::new(puzzle)) }
     }
 
-    /// With the step that lost the game, if one did.
     pub fn judge(&mut self, record: &GameRecord) -> GameSummary {
         let count = |counts: &dyn Fn(&Step) -> bool| {
             let of_player =
@@ -119,51 +120,57 @@ impl<'a> GameJudge<'a> {
             (0..self.puzzle.players.len()).map(of_player).collect()
         };
         let (steps, presses) = (count(&|_| true), count(&|step| matches!(step.action, Action::Press { .. })));
-        let trap = if record.ending == Ending::Finished { Some(None) } else { self.trap(&record.steps) };
+        let trap = if record.ending == Ending::Finished { Ok(None) } else { self.losing_step(&record.steps) };
         GameSummary {
             ending: record.ending,
             steps,
             presses,
             lines: record.chat.len(),
-            is_undecided: trap.is_none(),
-            trap: trap.flatten(),
+            is_undecided: trap.is_err(),
+            trap: trap.unwrap_or_default(),
         }
     }
 
-    /// The outer option is whether it could be told.
-    fn trap(&mut self, steps: &[Step]) -> Option<Option<(String, String)>> {
-        let Some(solver) = &mut self.solver else { return Some(None) };
+    /// Bisects a game for the step that led into a dead end. Returns it in words, with the area it was taken in.
+    fn losing_step(&mut self, steps: &[Step]) -> Result<Option<(String, String)>, Limit> {
+        let Some(solver) = &mut self.solver else { return Ok(None) };
         let after = |count: usize| {
             let mut game = PuzzleState::new(self.puzzle);
-            steps[..count].iter().for_each(|step| game.take(*step));
+            for step in &steps[..count] {
+                game.take(*step);
+            }
             game
         };
         let (mut alive, mut lost) = (0, steps.len());
-        if lost == 0 || solver.can_win(&after(lost), &REFEREE).ok()? {
-            return Some(None);
+        if lost == 0 || solver.can_win(&after(lost), &DEAD_END_BUDGET)? {
+            return Ok(None);
         }
         while alive + 1 < lost {
             let middle = alive.midpoint(lost);
-            *if solver.can_win(&after(middle), &REFEREE).ok()? { &mut alive } else { &mut lost } = middle;
+            if solver.can_win(&after(middle), &DEAD_END_BUDGET)? {
+                alive = middle;
+            } else {
+                lost = middle;
+            }
         }
-        let (game, step) = (after(alive), steps[alive]);
-        let words = tell(self.puzzle, &steps[..lost]).pop()?;
-        Some(Some((words, self.puzzle.regions[game.region_of(step.player)].symbol.clone())))
+        let area = &self.puzzle.regions[after(alive).region_of(steps[alive].player)];
+        Ok(tell(self.puzzle, &steps[..lost]).pop().map(|words| (words, area.symbol.clone())))
     }
 }
 
 impl GameSummary {
-    /// Of all players.
+    /// The number of steps of all players together.
     pub fn steps(&self) -> usize {
         self.steps.iter().sum()
     }
 }
 
 impl Performance {
-    /// Of some games of a puzzle whose shortest plan has so many steps.
+    /// Aggregates games of a puzzle. `shortest` is the length of its shortest plan, if that is known.
     pub fn of(puzzle: &Puzzle, shortest: Option<usize>, games: &[GameSummary]) -> Self {
-        let those = |ending: Ending| games.iter().filter(move |game| game.ending == ending);
-        let mean = |figure: &dyn Fn(&GameSummary) -> f64| Estimate::mean(those(Ending::Finished).map(figure));
+        let ending_in = |ending: Ending| games.iter().filter(move |game| game.ending == ending);
+        let mean =
+            |figure: &dyn Fn(&GameSummary) -> f64| Estimate::mean(ending_in(Ending::Finished).map(figure));
         let traps = games.iter().filter_map(|game| game.trap.as_ref()).counts().into_iter();
         let traps = traps.sorted_by_key(|(trap, games)| (Reverse(*games), *trap));
         let traps = traps
@@ -171,12 +178,12 @@ impl Performance {
             .collect_vec();
         let shares =
             Vec::from_iter((0..puzzle.players.len()).map(|player| WorkShare::of(puzzle, player, games)));
-        let finished = those(Ending::Finished).count();
+        let finished = ending_in(Ending::Finished).count();
         Self {
             finished,
             finishing_rate: Estimate::share(finished, games.len()),
-            stuck: those(Ending::Stuck).count(),
-            out_of_steps: those(Ending::OutOfSteps).count(),
+            stuck: ending_in(Ending::Stuck).count(),
+            out_of_steps: ending_in(Ending::OutOfSteps).count(),
             mean_steps: mean(&|game| game.steps() as f64),
             steps_over_shortest: shortest
                 .filter(|it| *it > 0)
@@ -189,12 +196,12 @@ impl Performance {
             is_fair: shares
                 .iter()
                 .filter_map(|it| it.of_steps)
-                .all(|it| it.value * shares.len() as f64 >= FAIR),
+                .all(|it| it.value * shares.len() as f64 >= FAIR_SHARE),
             shares,
         }
     }
 
-    /// Of a player who takes any step, with a game for each seed.
+    /// The performance of the random baseline, with one game for each seed.
     pub fn at_random(
         puzzle: &Puzzle,
         has_plan: bool,
@@ -202,8 +209,7 @@ impl Performance {
         seeds: &[u64],
         step_limit: usize,
     ) -> Self {
-        let judge =
-            |referee: &mut GameJudge, seed: &u64| referee.judge(&random_game(puzzle, *seed, step_limit));
+        let judge = |judge: &mut GameJudge, seed: &u64| judge.judge(&random_game(puzzle, *seed, step_limit));
         let games = seeds.par_iter().map_init(|| GameJudge::new(puzzle, has_plan), judge);
         Self::of(puzzle, shortest, &games.collect::<Vec<_>>())
     }
@@ -222,7 +228,7 @@ impl WorkShare {
 }
 
 impl Learning {
-    /// Each learner has a seed of its own, from this one on.
+    /// Trains several learners, with consecutive seeds from `seed` on.
     pub fn of(puzzle: &Puzzle, seed: u64, step_limit: usize) -> Self {
         let learners =
             (0..LEARNERS).into_par_iter().map(|it| games_to_learn(puzzle, seed.wrapping_add(it), step_limit));

@@ -1,12 +1,14 @@
-//! A puzzle without its secrets: what stands where, and what it is called. That is what a pack tells a bot.
+//! What bots know of a puzzle in advance: its regions, where things stand and what they are called, but not
+//! what works what. A pack tells a real bot as much.
 //!
-//! Whatever a step tests is a *door*, which is open or closed: a lift is a door for each place where it is needed.
-//! Whatever sets something off is a *cause*: buttons first, then triggers, then the two ways to work each plate.
+//! Every condition that a step can have counts as a *door*, which is open or closed. So a lift is a door for
+//! each place where it is needed. Everything that can change a door is a *cause*. Causes are numbered:
+//! buttons first, then triggers, then the loading and unloading of each plate.
 
 use itertools::Itertools;
 use waysmith_planner::{Condition, Name, Passage, PassageKind, Precondition, Puzzle, RegionId, Variable};
 
-use crate::cooperative::chat::{Labels, Slot};
+use super::chat::{Labels, Slot};
 
 /// A set of causes, as bits.
 pub type Causes = u128;
@@ -14,34 +16,35 @@ pub type Causes = u128;
 pub const MOST_CAUSES: usize = Causes::BITS as usize;
 
 pub struct KnownLayout {
-    /// It has a variable for each door and an empty event for each cause, and nothing is anywhere yet.
+    /// The puzzle with a variable for each door, an empty event for each cause, and no start positions.
     pub blank: Puzzle,
     /// For each door, whether it is open only for a moment.
     pub is_timed: Vec<bool>,
-    /// For each region.
-    pub sights: Vec<Sights>,
+    /// By region.
+    pub contents: Vec<RegionContents>,
+    /// How many buttons and triggers there are.
     pub buttons: usize,
-    pub triggers: usize,
+    triggers: usize,
     /// For each plate, the first of its entries in the puzzle.
     pub plates: Vec<usize>,
 }
 
 /// What is seen from one region.
 #[derive(Clone, Default)]
-pub struct Sights {
+pub struct RegionContents {
     pub doors: Vec<usize>,
-    /// The regions to or from which a way leads that has no door.
-    pub ways: Vec<RegionId>,
+    /// The regions that a passage without a door connects it with, in either direction.
+    pub neighbours: Vec<RegionId>,
     pub buttons: Vec<usize>,
     pub plates: Vec<usize>,
-    /// Itself, and the feet of the walls that it is the top of.
+    /// The regions in which boxes can be seen: this one, and those at the foot of a wall that leads up to it.
     pub floors: Vec<RegionId>,
 }
 
-/// What only the referee knows of the atlas.
-pub struct Legend {
-    /// For each door, when it is open.
-    pub tests: Vec<Condition>,
+/// How the known layout relates to the real puzzle. Bots never see it.
+pub struct LayoutLegend {
+    /// For each door, the condition of the real puzzle in which it is open.
+    pub door_conditions: Vec<Condition>,
     pub labels: Labels,
     /// For each thing whose label does not say so, what it is in the puzzle.
     pub notes: Vec<(Slot, usize, String)>,
@@ -53,14 +56,14 @@ fn index_in<T: PartialEq>(list: &[T], item: &T) -> usize {
 
 impl KnownLayout {
     /// The error is the number of causes, if there are too many.
-    pub fn of(puzzle: &Puzzle) -> Result<(Self, Legend), usize> {
+    pub fn of(puzzle: &Puzzle) -> Result<(Self, LayoutLegend), usize> {
         let needs = (puzzle.passages.iter().map(|it| &it.needs))
             .chain(puzzle.controls.iter().map(|it| &it.needs))
             .chain(puzzle.plates.iter().map(|it| &it.needs));
         let tests =
             needs.flat_map(|it| &it.tests).chain(&puzzle.goal.tests).cloned().sorted().dedup().collect_vec();
         let buttons = puzzle.controls.iter().map(|it| &it.name).unique_by(|it| &it.symbol).collect_vec();
-        let triggers = puzzle.passages.iter().filter_map(|way| way.event).unique().collect_vec();
+        let triggers = puzzle.passages.iter().filter_map(|passage| passage.event).unique().collect_vec();
         let plates =
             (0..puzzle.plates.len()).unique_by(|plate| &puzzle.plates[*plate].name.symbol).collect_vec();
         let causes = buttons.len() + triggers.len() + 2 * plates.len();
@@ -73,9 +76,9 @@ impl KnownLayout {
         let mut blank = Puzzle { events: vec![Vec::new(); causes], window: None, ..puzzle.clone() };
         blank.goal.tests = of_doors(&puzzle.goal.tests);
         blank.variables = vec![variable(2, 0); tests.len()];
-        for way in &mut blank.passages {
-            renumber(&mut way.needs);
-            way.event = way.event.map(|event| buttons.len() + index_in(&triggers, &event));
+        for passage in &mut blank.passages {
+            renumber(&mut passage.needs);
+            passage.event = passage.event.map(|event| buttons.len() + index_in(&triggers, &event));
         }
         for control in &mut blank.controls {
             renumber(&mut control.needs);
@@ -88,88 +91,98 @@ impl KnownLayout {
             plate.loaded = buttons.len() + triggers.len() + 2 * own.unwrap_or_default();
             plate.unloaded = plate.loaded + 1;
         }
-        forget_the_start(&mut blank);
+        erase_start_state(&mut blank);
         let is_timed =
             tests.iter().map(|it| Some(it.variable) == puzzle.window && !it.values.contains(&0)).collect();
-        let legend = Legend::new(puzzle, tests, &buttons, triggers.len(), &plates);
+        let legend = LayoutLegend::new(puzzle, tests, &buttons, triggers.len(), &plates);
         let mut known_layout = Self {
             blank,
             is_timed,
-            sights: Vec::new(),
+            contents: Vec::new(),
             buttons: buttons.len(),
             triggers: triggers.len(),
             plates,
         };
-        known_layout.sights =
-            (0..puzzle.regions.len()).map(|region| known_layout.sights_in(region)).collect();
+        known_layout.contents =
+            (0..puzzle.regions.len()).map(|region| known_layout.contents_of(region)).collect();
         Ok((known_layout, legend))
     }
 
-    fn sights_in(&self, region: RegionId) -> Sights {
+    fn contents_of(&self, region: RegionId) -> RegionContents {
         let Puzzle { passages, controls, plates, goal, .. } = &self.blank;
-        let ways = || passages.iter().filter(|way| way.from == region || way.to == region);
+        let adjacent = || passages.iter().filter(|passage| passage.from == region || passage.to == region);
         let (controls, plates) = (
             controls.iter().filter(|it| it.region == region),
             plates.iter().filter(|it| it.region == region),
         );
-        let needs = ways()
+        let needs = adjacent()
             .map(|it| &it.needs)
             .chain(controls.clone().map(|it| &it.needs))
             .chain(plates.clone().map(|it| &it.needs));
-        let is_wall = |way: &&Passage| way.kind == PassageKind::Climb && way.to == region;
-        Sights {
+        let is_wall = |passage: &&Passage| passage.kind == PassageKind::Climb && passage.to == region;
+        RegionContents {
             doors: needs
                 .flat_map(|it| &it.tests)
                 .chain(&goal.tests)
                 .map(|test| test.variable)
                 .unique()
                 .collect(),
-            ways: ways()
-                .filter(|way| way.needs.tests.is_empty())
-                .map(|way| way.from + way.to - region)
+            neighbours: adjacent()
+                .filter(|passage| passage.needs.tests.is_empty())
+                .map(|passage| passage.from + passage.to - region)
                 .unique()
                 .collect(),
             buttons: controls.map(|control| control.event).unique().collect(),
             plates: plates.map(|plate| self.plate_of(plate.loaded)).unique().collect(),
-            floors: ways().filter(is_wall).map(|way| way.from).chain([region]).unique().collect(),
+            floors: adjacent().filter(is_wall).map(|passage| passage.from).chain([region]).unique().collect(),
         }
     }
 
+    /// The plate that a cause loads or unloads.
     pub fn plate_of(&self, cause: usize) -> usize {
         (cause - self.buttons - self.triggers) / 2
     }
 
-    /// Taking the box off again is the next cause.
+    /// The cause that is putting a box on a plate. Taking it off again is the next cause.
     pub fn loading(&self, plate: usize) -> usize {
         self.buttons + self.triggers + 2 * plate
     }
 }
 
-/// With no names, since bots copy it for each plan.
+/// A variable without names, since bots copy it for each plan.
 pub fn variable(values: usize, start: usize) -> Variable {
     Variable { name: Name::default(), values: vec![String::new(); values], start }
 }
 
-/// Only the weapons that every player has stay. Plates keep their names, which tell one from another.
-fn forget_the_start(puzzle: &mut Puzzle) {
+/// Removes names and start positions. Players keep only the weapons that all of them have. Plates keep their
+/// names, which tell one from another.
+fn erase_start_state(puzzle: &mut Puzzle) {
     let players = &puzzle.players;
-    let kit = (0..puzzle.weapons.len())
+    let common_weapons = (0..puzzle.weapons.len())
         .filter(|weapon| players.iter().all(|it| it.weapons.contains(weapon)))
         .collect_vec();
     for player in &mut puzzle.players {
-        (player.name, player.region, player.carries) = Default::default();
-        player.weapons.clone_from(&kit);
+        player.name = Name::default();
+        player.region = 0;
+        player.carries = None;
+        player.weapons.clone_from(&common_weapons);
     }
-    puzzle.boxes.iter_mut().for_each(|load| (load.name, load.region, load.plate) = Default::default());
-    puzzle.weapons.iter_mut().for_each(|weapon| (weapon.name, weapon.region) = Default::default());
-    puzzle
-        .regions
-        .iter_mut()
-        .chain(puzzle.controls.iter_mut().map(|it| &mut it.name))
-        .for_each(|it| *it = Name::default());
+    for load in &mut puzzle.boxes {
+        load.name = Name::default();
+        load.region = None;
+        load.plate = None;
+    }
+    for weapon in &mut puzzle.weapons {
+        weapon.name = Name::default();
+        weapon.region = None;
+    }
+    puzzle.regions.fill(Name::default());
+    for control in &mut puzzle.controls {
+        control.name = Name::default();
+    }
 }
 
-impl Legend {
+impl LayoutLegend {
     fn new(
         puzzle: &Puzzle,
         tests: Vec<Condition>,
@@ -193,6 +206,7 @@ impl Legend {
             (Slot::Trigger, "", (0..triggers).map(|number| (number.to_string(), String::new())).collect()),
         ];
         let (mut labels, mut notes) = (Labels::new(), Vec::new());
+        // A thing keeps the number in its symbol, as in `door3`. Any other gets the next unused number.
         for (slot, prefix, things) in numbered {
             let own = |symbol: &str| symbol.strip_prefix(prefix)?.parse::<u32>().ok();
             let mut spare =
@@ -201,7 +215,9 @@ impl Legend {
             for (index, (symbol, words)) in things.into_iter().enumerate() {
                 let label =
                     own(&symbol).map(|number| number.to_string()).filter(|label| !list.contains(label));
-                notes.extend(label.is_none().then_some((slot, index, words)));
+                if label.is_none() {
+                    notes.push((slot, index, words));
+                }
                 list.extend(label.or_else(|| spare.next().map(|number| number.to_string())));
             }
         }
@@ -217,6 +233,6 @@ impl Legend {
             puzzle.regions.iter().map(|region| without("area", &region.symbol)).collect(),
         );
         labels.insert(Slot::Weapon, puzzle.weapons.iter().map(|it| weapon(&it.name)).collect());
-        Self { tests, labels, notes }
+        Self { door_conditions: tests, labels, notes }
     }
 }

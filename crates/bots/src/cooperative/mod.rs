@@ -1,31 +1,30 @@
-//! Players who solve a puzzle together without knowing its wiring, after the Botrix thesis (Godin, 2013).
+//! Bots that solve a puzzle together without knowing which button works which door, after the Botrix thesis
+//! (Godin, 2013).
 //!
-//! A [`Setting`] parts a puzzle into an `known_layout`, which every `bot` has, and the secrets, which none has. A [`Table`] runs
-//! one game. Each bot has its own `mind`, and all that passes between them is `chat`. A person takes a [`Seat`].
-//! `difficulty` sums up many games, beside those of the `baselines`.
+//! A [`GameSetup`] splits a puzzle into the `known_layout`, which every bot is given, and the wiring, which
+//! none is. A [`GameLoop`] runs one game. Each `bot` does its own `reasoning`, and nothing passes between
+//! bots but lines of `chat`, so a person can take the place of one in an [`InteractiveGame`]. `difficulty`
+//! sums up many games, for the bots and for the `baselines` that they are compared with.
 
+mod action;
 mod baselines;
 mod bot;
 mod chat;
-mod deed;
 mod difficulty;
+mod game_loop;
+mod interactive;
 mod known_layout;
-mod mind;
+mod reasoning;
 mod record;
 mod report;
-mod seat;
-mod setting;
+mod setup;
 mod statistics;
-mod table;
 
 pub use chat::Phrasebook;
 pub use difficulty::{GameJudge, GameSummary, Learning, LosingStep, Performance, WorkShare};
+pub use game_loop::{GameLoop, STEP_LIMIT};
+pub use interactive::{InteractiveGame, StepRefusal};
 pub use record::{ChatLine, Ending, GameRecord};
 pub use report::{Games, GamesReport, Solvability, UnfinishedGame, WiringReport, WiringsReport};
-pub use seat::{InteractiveGame, StepRefusal};
-pub use setting::{GameSetup, TooManyCauses};
+pub use setup::{GameSetup, TooManyCauses};
 pub use statistics::Estimate;
-pub use table::GameLoop;
-
-/// The steps after which a game is given up, unless the user says otherwise.
-pub const STEP_LIMIT: usize = 2000;

@@ -8,41 +8,38 @@ use waysmith_planner::{Puzzle, Step, tell};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ending {
-    /// At the goal.
+    /// The players reached the goal.
     Finished,
     /// Nobody had anything left to try.
     #[default]
     Stuck,
     /// The limit of steps was reached.
     OutOfSteps,
-    /// A body failed to do in the map what the puzzle allows.
+    /// A simulated player failed to do in the map what the puzzle allows.
     Mishap,
 }
 
 /// One line of chat.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ChatLine {
-    /// How many steps had been taken.
+    /// How many steps had been taken when it was said.
     pub after: usize,
-    /// Who says it.
+    /// The index of the speaker.
     pub player: usize,
-    /// The sentence.
     pub text: String,
 }
 
-/// One game.
+/// The steps and the chat of one game, each in order.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameRecord {
-    /// In order.
     pub steps: Vec<Step>,
-    /// Likewise.
     pub chat: Vec<ChatLine>,
-    /// So far.
+    /// While the game goes on, this is [`Ending::Stuck`].
     pub ending: Ending,
 }
 
 impl GameRecord {
-    /// Its chat, with each step in between as it really was.
+    /// The chat as lines of text, with each step that was really taken in its place.
     pub fn transcript(&self, puzzle: &Puzzle) -> Vec<String> {
         let steps = tell(puzzle, &self.steps)
             .into_iter()

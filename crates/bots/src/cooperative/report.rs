@@ -1,20 +1,22 @@
-//! What `bot-playtest` prints of puzzles.
+//! The JSON reports of `bot-playtest` on puzzles.
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::cooperative::{Ending, Estimate, Learning, Performance};
+use super::difficulty::{Learning, Performance};
+use super::record::Ending;
+use super::statistics::Estimate;
 
 const FORMAT: u32 = 1;
 
-/// What `bot-playtest` prints of puzzles.
+/// The report of `bot-playtest` on a puzzle, or on many wirings of one.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct GamesReport<Results> {
     /// The version of this format: 1.
     format: u32,
     /// `games` or `wirings`.
     kind: &'static str,
-    /// That of a puzzle's first game. Each further game has the next.
+    /// The seed of a puzzle's first game. Each further game has the next seed.
     seed: u64,
     /// The steps after which a game was given up.
     step_limit: usize,
@@ -26,11 +28,11 @@ pub struct GamesReport<Results> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Solvability {
-    /// It has.
+    /// The puzzle has a plan.
     Solvable,
-    /// It has none.
+    /// The puzzle has no plan.
     Unsolvable,
-    /// A limit was reached, or it depends on what is not modelled.
+    /// A limit was reached, or the answer depends on unmodelled entities.
     #[default]
     Unknown,
 }
@@ -38,23 +40,23 @@ pub enum Solvability {
 /// The games of one puzzle.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Games {
-    /// How many the bots played.
+    /// How many games the bots played.
     pub games: usize,
     /// How many of them ended at the goal.
     pub finished: usize,
-    /// As the solver found it.
+    /// Whether the solver found the puzzle solvable.
     pub verdict: Solvability,
     /// The length of the shortest plan, if that was found in time.
     pub shortest_steps: Option<usize>,
-    /// The collaborative bots.
+    /// How the cooperating bots fared.
     pub bots: Performance,
-    /// A player who takes any step, in as many games.
+    /// How a player who takes random steps fared, in as many games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub random: Option<Performance>,
-    /// Players who learn by trial, from game to game.
+    /// How players who learn by trial and error, from game to game, fared.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub learner: Option<Learning>,
-    /// With bodies, the simulated seconds of the finished games. Players move one at a time.
+    /// With `--embodied`, the mean simulated time of a finished game, in seconds. Players move one at a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seconds: Option<Estimate>,
     /// The bots' games that were not finished.
@@ -64,13 +66,13 @@ pub struct Games {
 /// A game that was not finished.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct UnfinishedGame {
-    /// It plays the game again.
+    /// The seed that replays this game.
     pub seed: u64,
     /// How it ended.
     pub ending: Ending,
-    /// After how many steps.
+    /// How many steps had been taken.
     pub steps: usize,
-    /// What a body failed at, or the step that lost the goal. Its wording may change.
+    /// What a simulated player failed to do, or the step that led into a dead end. The wording may change.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
 }
@@ -78,44 +80,44 @@ pub struct UnfinishedGame {
 /// The games of many wirings of one layout.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WiringsReport {
-    /// On all wirings together.
+    /// How many games were played on all wirings together.
     pub games: usize,
     /// How many of them ended at the goal.
     pub finished: usize,
-    /// Their share.
+    /// The share of games that ended at the goal.
     pub finishing_rate: Estimate,
-    /// The mean over the wirings.
+    /// The mean, over the wirings, of the bots' steps divided by the length of the shortest plan.
     pub steps_over_shortest: Option<Estimate>,
     /// How many wirings were left out, since they have no plan.
     pub unsolvable: usize,
-    /// The others, in their order.
+    /// The solvable wirings, in their order.
     pub wirings: Vec<WiringReport>,
 }
 
 /// The games of one wiring.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct WiringReport {
-    /// As `puzzle-gen --apply` takes it.
+    /// The wiring, as `puzzle-gen --apply` takes it.
     pub wiring: String,
-    /// They have only bots.
+    /// Its games. No baselines are played.
     #[serde(flatten)]
     pub games: Games,
 }
 
 impl Games {
-    /// With the terms that they were played on.
+    /// Adds the header of the report: its format, and the options that the games were played with.
     pub fn report(&self, seed: u64, step_limit: usize) -> GamesReport<&Self> {
         GamesReport { format: FORMAT, kind: "games", seed, step_limit, results: self }
     }
 }
 
 impl WiringsReport {
-    /// With the terms that they were played on.
+    /// Adds the header of the report: its format, and the options that the games were played with.
     pub fn report(&self, seed: u64, step_limit: usize) -> GamesReport<&Self> {
         GamesReport { format: FORMAT, kind: "wirings", seed, step_limit, results: self }
     }
 
-    /// Sums them up.
+    /// Totals the games of the solvable wirings.
     pub fn new(wirings: Vec<WiringReport>, unsolvable: usize) -> Self {
         let all = || wirings.iter().map(|wired| &wired.games);
         let (games, finished) = (all().map(|it| it.games).sum(), all().map(|it| it.finished).sum());

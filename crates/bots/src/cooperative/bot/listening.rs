@@ -1,138 +1,154 @@
-//! What a bot makes of each line.
+//! How a bot responds to each line of chat.
 
 use std::collections::VecDeque;
 
-use super::{Bot, Role};
+use super::{Bot, BotRole};
+use crate::cooperative::action::BotAction;
 use crate::cooperative::chat::{Meaning, Remark, Understanding};
-use crate::cooperative::deed::Deed;
-use crate::cooperative::mind::each;
+use crate::cooperative::reasoning::members;
 
 impl Bot<'_> {
     pub fn hear(&mut self, speaker: usize, line: Understanding) {
-        let is_for_it = |to: Option<usize>| to.is_none_or(|to| to == self.own);
-        let unconfirmed = self.fellows[speaker].unconfirmed.take();
+        let is_addressed = |to: Option<usize>| to.is_none_or(|to| to == self.own);
+        let unconfirmed = self.teammates[speaker].unconfirmed.take();
         match (line, unconfirmed) {
             (Understanding::Sure(Remark { meaning: Meaning::Yes, .. }), Some(meant)) => {
-                self.heed(speaker, meant)
+                self.handle(speaker, meant)
             }
             (Understanding::Sure(Remark { meaning: Meaning::No, .. }), Some(_)) => {
                 self.say(Meaning::Pardon.of([]).to(speaker))
             }
-            (Understanding::Sure(remark), _) => self.heed(speaker, remark),
-            (Understanding::Unsure(remark), _) if is_for_it(remark.to) => self.ask_if_meant(speaker, remark),
-            (Understanding::None(to), _) if is_for_it(to) => self.say(Meaning::Pardon.of([]).to(speaker)),
+            (Understanding::Sure(remark), _) => self.handle(speaker, remark),
+            (Understanding::Unsure(remark), _) if is_addressed(remark.to) => {
+                self.ask_if_meant(speaker, remark)
+            }
+            (Understanding::None(to), _) if is_addressed(to) => self.say(Meaning::Pardon.of([]).to(speaker)),
             _ => {}
         }
     }
 
     fn ask_if_meant(&mut self, speaker: usize, remark: Remark) {
-        self.fellows[speaker].unconfirmed = Some(remark);
+        self.teammates[speaker].unconfirmed = Some(remark);
         self.replies.push((Meaning::Confirm.of([]).to(speaker), Some(remark)));
     }
 
-    fn heed(&mut self, speaker: usize, remark: Remark) {
-        let is_where_it_was =
-            |deed: &Deed| matches!(deed, Deed::Go(to) if self.beliefs.places[speaker] == Some(*to));
-        Deed::reported(remark)
-            .filter(|deed| !is_where_it_was(deed))
-            .into_iter()
-            .for_each(|deed| self.notice(speaker, deed));
-        let impact = self.beliefs.note(speaker, remark);
-        self.feel(impact);
-        self.keep_track_of(speaker, remark);
-        if remark.to.is_some_and(|to| to != self.own) {
-            // One question is enough.
-            let is_same_question = |(own, _): &(Remark, _)| own.to == remark.to && is_query(own.meaning);
-            return self.replies.retain(|own| !(is_query(remark.meaning) && is_same_question(own)));
+    fn handle(&mut self, speaker: usize, remark: Remark) {
+        if let Some(action) = BotAction::reported(remark)
+            && !self.beliefs.is_already_there(speaker, action)
+        {
+            self.track_progress(speaker, action);
         }
-        match Deed::ordered(remark) {
-            Some(_) if remark.to.is_none() && self.fellows.len() > 2 => {
+        let change = self.beliefs.note(speaker, remark);
+        self.respond_to(change);
+        self.update_teammate(speaker, remark);
+        if remark.to.is_some_and(|to| to != self.own) {
+            // If another player has asked the speaker to clarify, this bot need not ask too.
+            let is_same_question =
+                |(own, _): &(Remark, _)| own.to == remark.to && asks_to_clarify(own.meaning);
+            if asks_to_clarify(remark.meaning) {
+                self.replies.retain(|own| !is_same_question(own));
+            }
+            return;
+        }
+        match BotAction::ordered(remark) {
+            Some(_) if remark.to.is_none() && self.teammates.len() > 2 => {
                 self.say(Meaning::AskWho.of([]).to(speaker))
             }
-            Some(deed) => self.obey(speaker, deed),
+            Some(action) => self.obey(speaker, action),
             None if remark.meaning.is_proposal() || remark.meaning == Meaning::Wait => {
                 self.consider(speaker, remark)
             }
             None => {
                 self.react(speaker, remark);
-                self.answer(remark).into_iter().for_each(|answer| self.say(answer));
+                for answer in self.answer(remark) {
+                    self.say(answer);
+                }
             }
         }
     }
 
-    fn keep_track_of(&mut self, speaker: usize, Remark { meaning, values: [area, _], .. }: Remark) {
-        let fellow = &mut self.fellows[speaker];
-        let is_unwilling = meaning == Meaning::No || (fellow.is_unwilling && is_query(meaning));
-        self.is_stuck &= std::mem::replace(&mut fellow.is_unwilling, is_unwilling) == is_unwilling;
+    fn update_teammate(&mut self, speaker: usize, Remark { meaning, values: [area, _], .. }: Remark) {
+        let teammate = &mut self.teammates[speaker];
+        let is_unwilling = meaning == Meaning::No || (teammate.is_unwilling && asks_to_clarify(meaning));
+        if teammate.is_unwilling != is_unwilling {
+            teammate.is_unwilling = is_unwilling;
+            self.is_stuck = false;
+        }
         match meaning {
-            Meaning::Exploring => fellow.bound_for = Some(area),
-            Meaning::Over | Meaning::Cancel | Meaning::Stuck | Meaning::Yes => fellow.bound_for = None,
+            Meaning::Exploring => teammate.exploring = Some(area),
+            Meaning::Over | Meaning::Cancel | Meaning::Stuck | Meaning::Yes => teammate.exploring = None,
             _ => {}
         }
     }
 
-    fn follow(&mut self, leader: usize, errand: VecDeque<Deed>) {
+    fn follow(&mut self, leader: usize, queued: VecDeque<BotAction>) {
         self.resign(Meaning::Cancel);
-        self.role = Role::Following { leader, errand, is_urged: false, has_balked: false };
+        self.role = BotRole::Following { leader, queued, leader_insists: false, has_refused: false };
     }
 
-    fn is_bound_to_other_than(&self, speaker: usize) -> bool {
-        matches!(self.role, Role::Following { leader, .. } if leader != speaker)
+    fn follows_other_than(&self, speaker: usize) -> bool {
+        matches!(self.role, BotRole::Following { leader, .. } if leader != speaker)
     }
 
-    /// Anyone may stop it. For a proposal, it does not leave a plan that is under way.
+    /// Answers a proposal or a request to wait. Anyone may stop the bot, but it does not abandon a plan that
+    /// is under way for a new proposal.
     fn consider(&mut self, speaker: usize, remark: Remark) {
         let is_under_way =
-            matches!(&self.role, Role::Leading(lead) if lead.undecided.is_empty() && !lead.has_ordered);
-        if remark.meaning != Meaning::Wait && (is_under_way || self.is_bound_to_other_than(speaker)) {
-            return self.say(Meaning::No.of([]).to(speaker));
+            matches!(&self.role, BotRole::Leading(lead) if lead.undecided.is_empty() && !lead.has_ordered);
+        if remark.meaning != Meaning::Wait && (is_under_way || self.follows_other_than(speaker)) {
+            self.say(Meaning::No.of([]).to(speaker));
+            return;
         }
         self.follow(speaker, VecDeque::new());
         self.say(Meaning::Yes.of([]));
     }
 
-    fn obey(&mut self, speaker: usize, deed: Deed) {
-        if self.is_bound_to_other_than(speaker) {
-            return self.say(Meaning::No.of([]).to(speaker));
+    fn obey(&mut self, speaker: usize, action: BotAction) {
+        if self.follows_other_than(speaker) {
+            self.say(Meaning::No.of([]).to(speaker));
+            return;
         }
-        let errand = self.beliefs.errand(self.own, deed, &mut self.random);
-        match errand.as_deref() {
+        let queued = self.beliefs.actions_for(self.own, action, &mut self.random);
+        match queued.as_deref() {
             None => self.say(Meaning::Cannot.of([]).to(speaker)),
-            Some([]) => self.say(deed.report()),
+            Some([]) => self.say(action.report()),
             Some(_) => {}
         }
-        self.follow(speaker, errand.unwrap_or_default().into());
+        self.follow(speaker, queued.unwrap_or_default().into());
     }
 
     fn react(&mut self, speaker: usize, remark: Remark) {
         let ordered = match &self.role {
-            Role::Leading(lead) => {
+            BotRole::Leading(lead) => {
                 lead.plan.steps.front().filter(|(player, _)| lead.has_ordered && *player == speaker)
             }
             _ => None,
         };
-        let ordered = ordered.map(|(_, deed)| *deed);
+        let ordered = ordered.map(|(_, action)| *action);
         match (remark.meaning, &mut self.role, ordered) {
-            (Meaning::Doubt, ..) => self.doubt(),
-            (Meaning::Yes, Role::Leading(lead), _) => lead.undecided.retain(|other| *other != speaker),
-            (Meaning::No | Meaning::WillPress, Role::Leading(lead), _) => {
-                lead.is_upset |=
-                    remark.meaning == Meaning::No || ordered != Some(Deed::Press(remark.values[0]));
+            (Meaning::Doubt, ..) => self.retest(),
+            (Meaning::Yes, BotRole::Leading(lead), _) => lead.undecided.retain(|other| *other != speaker),
+            (Meaning::No | Meaning::WillPress, BotRole::Leading(lead), _) => {
+                lead.must_replan |=
+                    remark.meaning == Meaning::No || ordered != Some(BotAction::Press(remark.values[0]));
             }
-            (Meaning::NoWayBack, Role::Leading(lead), Some(_)) if lead.plan.is_daring => {
+            (Meaning::NoWayBack, BotRole::Leading(lead), Some(_)) if lead.plan.is_risky => {
                 self.say(Meaning::Insist.of([]).to(speaker));
             }
-            (Meaning::Cannot | Meaning::NoWayBack, Role::Leading(lead), Some(deed)) => {
-                lead.is_upset = true;
-                self.strategy.ban(deed);
+            (Meaning::Cannot | Meaning::NoWayBack, BotRole::Leading(lead), Some(action)) => {
+                lead.must_replan = true;
+                self.strategy.ban(action);
             }
-            // It may be about an earlier order, which was noticed already.
-            (Meaning::Done, _, Some(deed)) => self.ask_if_meant(speaker, deed.report()),
-            (Meaning::Insist, Role::Following { leader, is_urged, .. }, _) => *is_urged |= *leader == speaker,
-            (Meaning::Over | Meaning::Cancel | Meaning::Stuck, Role::Following { leader, .. }, _)
+            // "Done" may refer to an earlier order, which has been accounted for already.
+            (Meaning::Done, _, Some(action)) => self.ask_if_meant(speaker, action.report()),
+            (Meaning::Insist, BotRole::Following { leader, leader_insists, .. }, _) => {
+                *leader_insists |= *leader == speaker
+            }
+            (Meaning::Over | Meaning::Cancel | Meaning::Stuck, BotRole::Following { leader, .. }, _)
                 if *leader == speaker =>
             {
-                (self.role, self.is_stuck) = (Role::Free, false);
+                self.role = BotRole::Free;
+                self.is_stuck = false;
             }
             _ => {}
         }
@@ -149,27 +165,27 @@ impl Bot<'_> {
             ),
             (Meaning::AskButton, _) => {
                 let worked =
-                    (0..doors.len()).filter(|door| each(doors[*door].certain(true)).any(|it| it == thing));
+                    (0..doors.len()).filter(|door| members(doors[*door].certain(true)).any(|it| it == thing));
                 worked.map(|door| Meaning::Works.of([thing, door])).collect()
             }
-            (Meaning::AskDoing, Role::Leading(lead)) => {
+            (Meaning::AskDoing, BotRole::Leading(lead)) => {
                 match lead.plan.steps.front().filter(|_| lead.has_ordered) {
-                    Some((player, deed)) => vec![deed.order().to(*player)],
+                    Some((player, action)) => vec![action.order().to(*player)],
                     None => vec![lead.plan.proposal],
                 }
             }
-            (Meaning::AskDoing, Role::Following { leader, .. }) => {
+            (Meaning::AskDoing, BotRole::Following { leader, .. }) => {
                 vec![Meaning::Following.of([]).to(*leader)]
             }
-            (Meaning::AskDoing, Role::Free) if self.is_stuck => vec![Meaning::Stuck.of([])],
-            (Meaning::AskDoing, Role::Free) => Vec::new(),
+            (Meaning::AskDoing, BotRole::Free) if self.is_stuck => vec![Meaning::Stuck.of([])],
+            (Meaning::AskDoing, BotRole::Free) => Vec::new(),
             _ => return Vec::new(),
         };
         if answers.is_empty() { vec![Meaning::Unknown.of([])] } else { answers }
     }
 }
 
-/// One that asks about a line.
-const fn is_query(meaning: Meaning) -> bool {
+/// Whether it asks a speaker to clarify a line.
+const fn asks_to_clarify(meaning: Meaning) -> bool {
     matches!(meaning, Meaning::Pardon | Meaning::Confirm | Meaning::AskWho)
 }

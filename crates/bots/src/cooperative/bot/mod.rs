@@ -1,4 +1,6 @@
-//! A bot: it leads a plan of its own or follows another's, and all that it knows of the others is what they say.
+//! One bot. It either leads a plan of its own or follows another's orders, and all that it knows of the
+//! others is what they say. This file has what it does on its turn, and `listening` has how it responds to
+//! the chat.
 
 mod listening;
 
@@ -7,58 +9,62 @@ use std::collections::VecDeque;
 use fastrand::Rng;
 use waysmith_planner::RegionId;
 
+use crate::cooperative::action::BotAction;
 use crate::cooperative::chat::{Meaning, Remark};
-use crate::cooperative::deed::Deed;
 use crate::cooperative::known_layout::KnownLayout;
-use crate::cooperative::mind::{Beliefs, Company, Impact, Plan, Strategy, View};
+use crate::cooperative::reasoning::{BeliefChange, Beliefs, JointPlan, Observation, Participants, Strategy};
 
-/// How often bots look at everything again, with no new area in between.
-const MOST_DOUBTS: u32 = 2;
+/// How often bots discard their negative results and test everything again, unless they find a new area in
+/// between.
+const MOST_RETESTS: u32 = 2;
 
-enum Role {
+enum BotRole {
     Free,
-    Leading(Lead),
+    Leading(Leadership),
     Following {
         leader: usize,
-        errand: VecDeque<Deed>,
-        /// The leader knows that there may be no way back.
-        is_urged: bool,
-        /// What the errand comes to has been refused for that reason.
-        has_balked: bool,
+        /// The actions that remain of the last order.
+        queued: VecDeque<BotAction>,
+        /// The leader has said to go on although there may be no way back.
+        leader_insists: bool,
+        /// The next action has been refused because there may be no way back.
+        has_refused: bool,
     },
 }
 
-struct Lead {
-    plan: Plan,
-    /// Those who have yet to agree.
+struct Leadership {
+    plan: JointPlan,
+    /// The players who have yet to agree to the plan.
     undecided: Vec<usize>,
     /// The next step has been ordered.
     has_ordered: bool,
     /// Something has happened that the plan did not foresee.
-    is_upset: bool,
+    must_replan: bool,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Fellow {
+struct Teammate {
     /// It has said no, and nothing since.
     is_unwilling: bool,
-    /// Where it is going on its own.
-    bound_for: Option<RegionId>,
-    /// What it may have meant. It has been asked.
+    /// The region that it is exploring on its own.
+    exploring: Option<RegionId>,
+    /// What its last line may have meant. It has been asked to confirm that.
     unconfirmed: Option<Remark>,
 }
 
 pub struct Bot<'a> {
     own: usize,
-    pub beliefs: Beliefs<'a>,
+    beliefs: Beliefs<'a>,
     strategy: Strategy,
-    role: Role,
+    role: BotRole,
     /// By player.
-    fellows: Vec<Fellow>,
-    /// What it says at its next turn, each with what that quotes.
-    pub replies: Vec<(Remark, Option<Remark>)>,
-    /// The doubts so far, and how many areas were known at the last.
-    doubts: (u32, usize),
+    teammates: Vec<Teammate>,
+    /// What it will say on its next turn, each with the remark that it quotes, if any.
+    replies: Vec<(Remark, Option<Remark>)>,
+    /// How many times everything has been tested again since `visited_at_retest` last grew.
+    retests: u32,
+    /// How many areas had been visited at the last retest.
+    visited_at_retest: usize,
     /// It has said that it is stuck, and nothing has happened since.
     is_stuck: bool,
     random: Rng,
@@ -70,151 +76,164 @@ impl<'a> Bot<'a> {
             own,
             beliefs: Beliefs::new(known_layout),
             strategy: Strategy::default(),
-            role: Role::Free,
-            fellows: vec![Fellow::default(); known_layout.blank.players.len()],
+            role: BotRole::Free,
+            teammates: vec![Teammate::default(); known_layout.blank.players.len()],
             replies: Vec::new(),
-            doubts: (0, 0),
+            retests: 0,
+            visited_at_retest: 0,
             is_stuck: false,
             random,
         }
+    }
+
+    pub fn take_replies(&mut self) -> Vec<(Remark, Option<Remark>)> {
+        std::mem::take(&mut self.replies)
     }
 
     fn say(&mut self, remark: Remark) {
         self.replies.push((remark, None));
     }
 
-    /// Returns what the others should know of it.
-    pub fn look(&mut self, view: &View) -> Vec<Remark> {
+    /// Updates the beliefs from what the bot sees, and returns what the others should be told.
+    pub fn look(&mut self, observation: &Observation) -> Vec<Remark> {
         let mut news = Vec::new();
-        let impact = self.beliefs.witness(self.own, view, &mut news);
-        self.feel(impact);
+        let change = self.beliefs.observe(self.own, observation, &mut news);
+        self.respond_to(change);
         news
     }
 
-    fn feel(&mut self, impact: Impact) {
-        self.is_stuck &= impact == Impact::Usual;
-        if let Role::Leading(lead) = &mut self.role {
-            lead.is_upset |= impact == Impact::Surprise;
+    fn respond_to(&mut self, change: BeliefChange) {
+        self.is_stuck &= change == BeliefChange::Routine;
+        if let BotRole::Leading(lead) = &mut self.role {
+            lead.must_replan |= change == BeliefChange::Contradiction;
         }
     }
 
-    /// Its turn.
-    pub fn decide(&mut self) -> Option<Deed> {
+    /// Takes a turn, and returns the action to try, if any.
+    pub fn decide(&mut self) -> Option<BotAction> {
         match &mut self.role {
-            Role::Following { has_balked: true, is_urged: false, .. } => None,
-            Role::Following { leader, errand, is_urged, has_balked } => {
-                let (deed, leader) = (*errand.front()?, *leader);
-                *has_balked = !*is_urged && self.beliefs.strands(self.own, deed, &mut self.random);
-                if *has_balked {
+            BotRole::Following { has_refused: true, leader_insists: false, .. } => None,
+            BotRole::Following { leader, queued, leader_insists, has_refused } => {
+                let (action, leader) = (*queued.front()?, *leader);
+                *has_refused =
+                    !*leader_insists && self.beliefs.would_strand(self.own, action, &mut self.random);
+                if *has_refused {
                     self.say(Meaning::NoWayBack.of([]).to(leader));
                     return None;
                 }
-                Some(deed)
+                Some(action)
             }
-            Role::Leading(_) => self.lead(),
-            Role::Free if self.is_stuck => None,
-            Role::Free => self.propose().and_then(|()| self.lead()),
+            BotRole::Leading(_) => self.lead(),
+            BotRole::Free if self.is_stuck => None,
+            BotRole::Free => {
+                self.propose();
+                self.lead()
+            }
         }
     }
 
-    fn propose(&mut self) -> Option<()> {
-        let is_willing = |it: &usize| self.beliefs.places[*it].is_some() && !self.fellows[*it].is_unwilling;
-        let willing = Vec::from_iter((0..self.fellows.len()).filter(is_willing));
-        let claimed = Vec::from_iter(self.fellows.iter().filter_map(|fellow| fellow.bound_for));
-        let company = Company { own: self.own, willing: &willing, claimed: &claimed };
-        let Some(plan) = self.strategy.plan(&self.beliefs, &company, &mut self.random) else {
+    /// Looks for a plan, and becomes its leader if there is one.
+    fn propose(&mut self) {
+        let is_willing = |it: &usize| self.beliefs.places[*it].is_some() && !self.teammates[*it].is_unwilling;
+        let willing = Vec::from_iter((0..self.teammates.len()).filter(is_willing));
+        let claimed = Vec::from_iter(self.teammates.iter().filter_map(|teammate| teammate.exploring));
+        let participants = Participants { own: self.own, willing: &willing, claimed: &claimed };
+        let Some(plan) = self.strategy.plan(&self.beliefs, &participants, &mut self.random) else {
             if claimed.is_empty() {
-                self.give_up(willing.len() == self.fellows.len());
+                self.give_up(willing.len() == self.teammates.len());
             }
-            return None;
+            return;
         };
         self.say(plan.proposal);
-        plan.is_daring.then(|| self.say(Meaning::Risk.of([])));
+        if plan.is_risky {
+            self.say(Meaning::Risk.of([]));
+        }
         let is_asked = |other: &usize| *other != self.own && plan.proposal.meaning.is_proposal();
         let undecided = willing.into_iter().filter(is_asked).collect();
-        self.role = Role::Leading(Lead { plan, undecided, has_ordered: false, is_upset: false });
-        Some(())
+        self.role = BotRole::Leading(Leadership { plan, undecided, has_ordered: false, must_replan: false });
     }
 
     fn give_up(&mut self, has_everyone: bool) {
-        let visited = self.beliefs.is_visited.iter().filter(|it| **it).count();
-        if has_everyone && (self.doubts.0 < MOST_DOUBTS || self.doubts.1 < visited) {
+        let visited = self.beliefs.visited_count();
+        if has_everyone && (self.retests < MOST_RETESTS || self.visited_at_retest < visited) {
             self.say(Meaning::Doubt.of([]));
             self.beliefs.note(self.own, Meaning::Doubt.of([]));
-            self.doubt();
+            self.retest();
         } else {
             self.say(Meaning::Stuck.of([]));
             self.is_stuck = true;
         }
     }
 
-    fn doubt(&mut self) {
-        let visited = self.beliefs.is_visited.iter().filter(|it| **it).count();
-        self.doubts = (if visited > self.doubts.1 { 1 } else { self.doubts.0 + 1 }, visited);
+    fn retest(&mut self) {
+        let visited = self.beliefs.visited_count();
+        self.retests = if visited > self.visited_at_retest { 1 } else { self.retests + 1 };
+        self.visited_at_retest = visited;
         self.strategy = Strategy::default();
     }
 
-    fn lead(&mut self) -> Option<Deed> {
-        let Role::Leading(lead) = &mut self.role else { return None };
+    fn lead(&mut self) -> Option<BotAction> {
+        let BotRole::Leading(lead) = &mut self.role else { return None };
         match lead.plan.steps.front().copied() {
-            _ if !lead.undecided.is_empty() && !lead.is_upset => {}
+            _ if !lead.undecided.is_empty() && !lead.must_replan => {}
             None => {
                 self.strategy.review(&lead.plan, &self.beliefs);
                 self.resign(Meaning::Over);
             }
-            Some(_) if lead.is_upset => self.resign(Meaning::Cancel),
-            Some((player, deed)) if player == self.own => return Some(deed),
+            Some(_) if lead.must_replan => self.resign(Meaning::Cancel),
+            Some((player, action)) if player == self.own => return Some(action),
             Some(_) if lead.has_ordered => {}
-            Some((player, deed)) => {
+            Some((player, action)) => {
                 lead.has_ordered = true;
-                self.say(deed.order().to(player));
+                self.say(action.order().to(player));
             }
         }
         None
     }
 
+    /// Drops any role. A leader announces that with `meaning`.
     fn resign(&mut self, meaning: Meaning) {
-        if let Role::Leading(_) = std::mem::replace(&mut self.role, Role::Free) {
+        if let BotRole::Leading(_) = std::mem::replace(&mut self.role, BotRole::Free) {
             self.say(meaning.of([]));
         }
     }
 
-    /// After the deed that it decided on. Returns what it says of that.
-    pub fn has_done(&mut self, deed: Deed) -> Remark {
-        if let Role::Following { errand, .. } = &mut self.role {
-            errand.pop_front();
+    /// Records that the chosen action worked, and returns the report of it.
+    pub fn has_done(&mut self, action: BotAction) -> Remark {
+        if let BotRole::Following { queued, .. } = &mut self.role {
+            queued.pop_front();
         }
-        self.notice(self.own, deed);
-        let impact = self.beliefs.note(self.own, deed.report());
-        self.feel(impact);
-        deed.report()
+        self.track_progress(self.own, action);
+        let change = self.beliefs.note(self.own, action.report());
+        self.respond_to(change);
+        action.report()
     }
 
-    /// When that deed has turned out to be impossible.
-    pub fn has_failed(&mut self, deed: Deed, view: &View) {
-        if let Role::Following { leader, errand, .. } = &mut self.role {
+    /// Records that the chosen action was impossible.
+    pub fn has_failed(&mut self, action: BotAction, observation: &Observation) {
+        if let BotRole::Following { leader, queued, .. } = &mut self.role {
             let leader = *leader;
-            errand.clear();
-            view.doors
-                .iter()
-                .for_each(|(door, is_open)| self.say(Meaning::DoorIs.of([*door, (*is_open).into()])));
+            queued.clear();
+            for &(door, is_open) in &observation.doors {
+                self.say(Meaning::DoorIs.of([door, is_open.into()]));
+            }
             self.say(Meaning::Cannot.of([]).to(leader));
         } else {
-            self.strategy.ban(deed);
+            self.strategy.ban(action);
             self.resign(Meaning::Cancel);
         }
     }
 
-    /// A step that was ordered needs no word that it is done. Any other may spoil the plan.
-    fn notice(&mut self, player: usize, deed: Deed) {
+    /// Follows the progress of the bot's own plan. An action that is not its next step may spoil it.
+    fn track_progress(&mut self, player: usize, action: BotAction) {
         self.is_stuck = false;
-        let Role::Leading(lead) = &mut self.role else { return };
-        if lead.plan.steps.front() == Some(&(player, deed)) {
+        let BotRole::Leading(lead) = &mut self.role else { return };
+        if lead.plan.steps.front() == Some(&(player, action)) {
             lead.plan.steps.pop_front();
             lead.has_ordered = false;
         } else {
             let has_part = lead.plan.steps.iter().any(|(own, _)| *own == player);
-            lead.is_upset |= has_part || !matches!(deed, Deed::Go(_));
+            lead.must_replan |= has_part || !matches!(action, BotAction::Go(_));
         }
     }
 }

@@ -1,21 +1,22 @@
-//! From a line's letters to its words and the things that it names.
+//! Tokenising a line: synonyms, names of several words, and the correction of typos.
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Phrasebook, Slot};
+use super::meaning::Slot;
+use super::phrasebook::Phrasebook;
 
-/// A shorter word is too like too many others for a typo in it to be put right.
+/// Typos are not corrected in shorter words, which resemble too many others.
 const SHORTEST_CORRECTED: usize = 3;
 pub const QUOTES: [char; 2] = ['“', '”'];
 
-/// An index among the words that have no synonym to stand for them.
+/// The id of a word. Synonyms share one.
 pub type Word = u32;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
     Word(Word),
-    /// Each thing that it may name, and its word if it has only one.
+    /// Each thing that the name may refer to, and its word if it is a single word.
     Name(Vec<(Slot, usize)>, Option<Word>),
     Unknown {
         may_negate: bool,
@@ -24,7 +25,7 @@ pub enum Token {
 
 #[derive(Default)]
 pub struct Lexicon {
-    /// By spelling.
+    /// The words that each spelling stands for. "isn't" stands for two.
     readings: FxHashMap<String, Vec<Word>>,
     count: Word,
     negations: FxHashSet<Word>,
@@ -33,7 +34,7 @@ pub struct Lexicon {
     longest_name: usize,
 }
 
-/// Runs of letters and of digits, in lower case and without apostrophes.
+/// Splits a text into runs of letters and of digits, in lower case and without apostrophes.
 fn spellings(text: &str) -> Vec<String> {
     let letters = text.chars().filter(|letter| !"'’".contains(*letter)).flat_map(char::to_lowercase);
     let runs = letters.chunk_by(|letter| (letter.is_alphanumeric(), letter.is_numeric()));
@@ -52,23 +53,28 @@ impl Lexicon {
         lexicon
     }
 
-    /// The words of a text, all of which are known from now on.
+    /// Adds the words of a text to the lexicon, and returns them.
     pub fn learn(&mut self, text: &str) -> Vec<Word> {
-        let words = |spelling: String| {
+        let mut words = Vec::new();
+        for spelling in spellings(text) {
             self.count += 1;
-            self.readings.entry(spelling).or_insert(vec![self.count]).clone()
-        };
-        spellings(text).into_iter().flat_map(words).collect()
+            words.extend_from_slice(self.readings.entry(spelling).or_insert(vec![self.count]));
+        }
+        words
     }
 
-    /// Refuses a name that another thing of its kind has. One that `yields` is refused if anything has it.
+    /// Registers a name, and returns whether it was free. It is not if another thing of the same kind has it.
+    /// A name that `yields` is also refused if a player, a state or a numbered thing has it.
     pub fn name(&mut self, text: &str, slot: Slot, value: usize, yields: bool) -> bool {
         let words = self.learn(text);
         self.longest_name = self.longest_name.max(words.len());
         let is_taken = |(other, _): &(Slot, usize)| *other == slot || (yields && *other < Slot::Area);
         let is_free =
             !words.is_empty() && !self.names.get(&words).is_some_and(|things| things.iter().any(is_taken));
-        is_free.then(|| self.names.entry(words).or_default().push((slot, value))).is_some()
+        if is_free {
+            self.names.entry(words).or_default().push((slot, value));
+        }
+        is_free
     }
 
     pub fn is_negation(&self, word: Word) -> bool {
@@ -80,8 +86,8 @@ impl Lexicon {
     }
 
     pub fn read(&self, text: &str) -> Vec<Token> {
-        if let Some((before, (_, after))) =
-            text.split_once(QUOTES[0]).and_then(|(before, rest)| Some((before, rest.split_once(QUOTES[1])?)))
+        if let Some((before, rest)) = text.split_once(QUOTES[0])
+            && let Some((_, after)) = rest.split_once(QUOTES[1])
         {
             return [self.read(before), vec![Token::Name(vec![(Slot::Quote, 0)], None)], self.read(after)]
                 .concat();
@@ -109,11 +115,13 @@ impl Lexicon {
         tokens
     }
 
-    /// One slip of the fingers is put right, if it can be of only one word. The error says whether it may be a negation.
+    /// Looks up a spelling, and corrects one typo if that leads to only one word. The error says whether the
+    /// unknown word may be a mistyped negation.
     fn words_for(&self, spelling: &str) -> Result<&[Word], bool> {
         if let Some(words) = self.readings.get(spelling) {
             return Ok(words);
-        } else if spelling.starts_with(char::is_numeric) {
+        }
+        if spelling.starts_with(char::is_numeric) {
             return Err(false);
         }
         let near = self.readings.iter().filter(|(known, _)| {

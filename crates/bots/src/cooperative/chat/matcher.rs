@@ -1,33 +1,34 @@
 //! How well a line fits one sentence. The score is that of the Botrix thesis (Godin, 2013).
 
 use super::lexicon::{Lexicon, Token, Word};
-use super::phrasebook::Piece;
-use super::{Meaning, Remark, Slot};
+use super::meaning::{Meaning, Remark, Slot};
+use super::phrasebook::Fragment;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Wanted {
+enum Element {
     Word(Word),
     Slot(Slot),
 }
 
 pub struct Sentence {
     pub meaning: Meaning,
-    pub pieces: Vec<Piece>,
-    /// Each with whether it may be left out.
-    words: Vec<(Wanted, bool)>,
+    pub fragments: Vec<Fragment>,
+    /// The words and variables of the template, each with whether it is optional.
+    words: Vec<(Element, bool)>,
     negations: usize,
     is_question: bool,
 }
 
-pub struct Fit {
+pub struct SentenceMatch {
     pub remark: Remark,
-    /// Up to 10.
+    /// At most 10: 6 for the required words, 1 for the optional ones and 3 for their order, less up to 4 for
+    /// extra words.
     pub score: f32,
-    /// It has every word that the sentence needs, and besides those only fillers.
-    pub is_whole: bool,
+    /// The line has every required word, and otherwise only optional words and fillers.
+    pub is_exact: bool,
 }
 
-pub struct Heard<'a> {
+pub struct TokenisedLine<'a> {
     pub tokens: &'a [Token],
     pub negations: usize,
     pub is_question: bool,
@@ -38,35 +39,39 @@ pub fn is_question(text: &str) -> bool {
 }
 
 impl Sentence {
-    pub fn new(meaning: Meaning, pieces: Vec<Piece>, lexicon: &mut Lexicon) -> Self {
+    pub fn new(meaning: Meaning, fragments: Vec<Fragment>, lexicon: &mut Lexicon) -> Self {
         let mut words = Vec::new();
-        for piece in &pieces {
-            match piece {
-                Piece::Slot(slot) => words.push((Wanted::Slot(*slot), false)),
-                Piece::Text(text) | Piece::Optional(text) => {
-                    let is_optional = matches!(piece, Piece::Optional(_));
+        for fragment in &fragments {
+            match fragment {
+                Fragment::Slot(slot) => words.push((Element::Slot(*slot), false)),
+                Fragment::Text(text) | Fragment::Optional(text) => {
+                    let is_optional = matches!(fragment, Fragment::Optional(_));
                     words.extend(
-                        lexicon.learn(text).into_iter().map(|word| (Wanted::Word(word), is_optional)),
+                        lexicon.learn(text).into_iter().map(|word| (Element::Word(word), is_optional)),
                     );
                 }
             }
         }
         let negations = words
             .iter()
-            .filter(|(it, _)| matches!(it, Wanted::Word(word) if lexicon.is_negation(*word)))
+            .filter(|(it, _)| matches!(it, Element::Word(word) if lexicon.is_negation(*word)))
             .count();
-        let is_question = pieces.iter().any(|piece| matches!(piece, Piece::Text(text) if is_question(text)));
-        Self { meaning, pieces, words, negations, is_question }
+        let is_question =
+            fragments.iter().any(|fragment| matches!(fragment, Fragment::Text(text) if is_question(text)));
+        Self { meaning, fragments, words, negations, is_question }
     }
 
     pub fn plain_words(&self) -> impl Iterator<Item = Word> {
-        self.words.iter().filter_map(|(it, _)| if let Wanted::Word(word) = it { Some(*word) } else { None })
+        self.words.iter().filter_map(|(it, _)| if let Element::Word(word) = it { Some(*word) } else { None })
     }
 
-    /// None if the line lacks one of its variables, or differs in its negations.
-    pub fn fit(&self, line: &Heard, lexicon: &Lexicon) -> Option<Fit> {
-        (line.negations == self.negations).then_some(())?;
-        let (mut remark, tokens) = (self.meaning.of([]), line.tokens);
+    /// Scores a line. `None` if it lacks one of the variables, or has another number of negations.
+    pub fn fit(&self, line: &TokenisedLine, lexicon: &Lexicon) -> Option<SentenceMatch> {
+        if line.negations != self.negations {
+            return None;
+        }
+        let tokens = line.tokens;
+        let mut remark = self.meaning.of([]);
         for (value, slot) in remark.values.iter_mut().zip(self.meaning.slots()) {
             *value = tokens.iter().find_map(|token| value_in(token, *slot))?;
         }
@@ -78,32 +83,33 @@ impl Sentence {
             if all == 0 { 1.0 } else { f32::from(found) / f32::from(all as u16) }
         };
         let found = Vec::from_iter(places.iter().flatten().copied());
-        let in_order = 1.0 - (found.len() - longest_rise(&found)) as f32 / self.words.len().max(1) as f32;
+        let in_order =
+            1.0 - (found.len() - longest_increasing(&found)) as f32 / self.words.len().max(1) as f32;
         let mut extra = (0..tokens.len()).filter(|place| !found.contains(place));
         let of_extra = extra.clone().count() as f32 / tokens.len().max(1) as f32;
         let required = share(false);
-        Some(Fit {
+        Some(SentenceMatch {
             remark,
             score: 6.0 * required + share(true) + 3.0 * in_order - 4.0 * of_extra,
-            is_whole: required == 1.0
+            is_exact: required == 1.0
                 && (self.is_question || !line.is_question)
                 && extra.all(|place| matches!(tokens[place], Token::Word(word) if lexicon.is_filler(word))),
         })
     }
 
-    /// For each of its words, the token that is it. Those that are needed choose first.
+    /// For each word of the template, the index of the token that matches it. Required words choose first.
     fn places_in(&self, tokens: &[Token]) -> Vec<Option<usize>> {
         let mut places = vec![None; self.words.len()];
         for is_optional in [false, true] {
-            for (index, (wanted, _)) in self.words.iter().enumerate().filter(|(_, it)| it.1 == is_optional) {
-                let is_it = |place: &usize| match *wanted {
-                    Wanted::Word(word) => {
+            for (index, (element, _)) in self.words.iter().enumerate().filter(|(_, it)| it.1 == is_optional) {
+                let is_match = |place: &usize| match *element {
+                    Element::Word(word) => {
                         matches!(tokens[*place], Token::Word(own) | Token::Name(_, Some(own)) if own == word)
                     }
-                    Wanted::Slot(slot) => value_in(&tokens[*place], slot).is_some(),
+                    Element::Slot(slot) => value_in(&tokens[*place], slot).is_some(),
                 };
                 let start = places[..index].iter().rev().find_map(|place| *place).unwrap_or(0);
-                let mut free = (start..tokens.len()).chain(0..start).filter(is_it);
+                let mut free = (start..tokens.len()).chain(0..start).filter(is_match);
                 places[index] = free.find(|place| !places.contains(&Some(*place)));
             }
         }
@@ -116,8 +122,8 @@ pub fn value_in(token: &Token, slot: Slot) -> Option<usize> {
     things.iter().find(|(own, _)| *own == slot).map(|(_, value)| *value)
 }
 
-/// How many of some numbers are in ascending order, at most.
-fn longest_rise(numbers: &[usize]) -> usize {
+/// The length of the longest increasing subsequence, by patience sorting.
+fn longest_increasing(numbers: &[usize]) -> usize {
     let mut ends: Vec<usize> = Vec::new();
     for number in numbers {
         let length = ends.partition_point(|end| end < number);
@@ -128,15 +134,15 @@ fn longest_rise(numbers: &[usize]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::super::phrasebook::pieces;
+    use super::super::phrasebook::fragments;
     use super::*;
 
     fn score(sentence: &str, line: &str) -> f32 {
         let mut lexicon = Lexicon::default();
         lexicon.name("7", Slot::Button, 7, false);
-        let sentence = Sentence::new(Meaning::Press, pieces(sentence).unwrap(), &mut lexicon);
-        let heard = Heard { tokens: &lexicon.read(line), negations: 0, is_question: false };
-        (sentence.fit(&heard, &lexicon).unwrap().score * 100.0).round() / 100.0
+        let sentence = Sentence::new(Meaning::Press, fragments(sentence).unwrap(), &mut lexicon);
+        let line = TokenisedLine { tokens: &lexicon.read(line), negations: 0, is_question: false };
+        (sentence.fit(&line, &lexicon).unwrap().score * 100.0).round() / 100.0
     }
 
     /// The lines have the shapes of the examples in the thesis, and these are its figures.

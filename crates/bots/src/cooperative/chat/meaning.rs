@@ -1,4 +1,4 @@
-//! What can be said.
+//! What can be said in the chat, apart from its wording.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -21,7 +21,7 @@ pub enum Slot {
     Quote,
 }
 
-/// `phrases.toml` has the sentences for each.
+/// What a sentence means. A phrasebook has one or more sentences for each meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Meaning {
@@ -84,7 +84,7 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// Each of its sentences has just these.
+    /// The variables that each of its sentences must have.
     pub const fn slots(self) -> &'static [Slot] {
         use Meaning::*;
         match self {
@@ -104,7 +104,7 @@ impl Meaning {
         }
     }
 
-    /// With a value for each of its slots.
+    /// Makes a remark, given a value for each of the meaning's slots.
     pub fn of<const N: usize>(self, given: [usize; N]) -> Remark {
         let mut values = [0; 2];
         values[..N].copy_from_slice(&given);
@@ -120,13 +120,13 @@ impl Meaning {
     }
 }
 
-/// What one line of chat comes to.
+/// The content of one line of chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Remark {
     pub meaning: Meaning,
     /// In the order of the meaning's slots.
     pub values: [usize; 2],
-    /// The player that it names at its start or its end.
+    /// The player it is addressed to, who is named at the start or the end of the line.
     pub to: Option<usize>,
 }
 

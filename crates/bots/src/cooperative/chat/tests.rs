@@ -1,4 +1,5 @@
 use fastrand::Rng;
+use itertools::Itertools;
 use miette::Diagnostic;
 
 use super::Meaning::*;

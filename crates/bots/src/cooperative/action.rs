@@ -1,32 +1,32 @@
-//! A step as players think and speak of it.
+//! The steps of a puzzle in the terms that players can name in the chat.
 
-use waysmith_planner::{Action, Puzzle, RegionId};
+use waysmith_planner::{Action, Passage, Puzzle, RegionId};
 
-use crate::cooperative::chat::{Meaning, Remark};
-use crate::cooperative::known_layout::KnownLayout;
+use super::chat::{Meaning, Remark};
+use super::known_layout::KnownLayout;
 
-/// Things are numbered as in the atlas.
+/// What a player does. Things are numbered as in the [`KnownLayout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum BotAction {
     Go(RegionId),
-    /// Over a trigger.
+    /// Go to a region by way of a trigger.
     Cross(RegionId, usize),
     Press(usize),
     Take(usize),
-    /// From the floor, the foot of a wall or a plate.
+    /// Pick up a box from the floor, from the foot of a wall or from a plate.
     Lift(usize),
     Drop(usize),
-    /// A box on a plate.
+    /// Put a box on a plate.
     Load(usize, usize),
 }
 
-impl Deed {
-    /// `puzzle` has the atlas's causes for events.
+impl BotAction {
+    /// `puzzle` must number its events as the known layout numbers its causes.
     pub fn of(action: Action, puzzle: &Puzzle, known_layout: &KnownLayout) -> Self {
         match action {
             Action::Pass { passage } | Action::Climb { passage, .. } => {
-                let way = &puzzle.passages[passage];
-                way.event.map_or(Self::Go(way.to), |cause| Self::Cross(way.to, cause - known_layout.buttons))
+                let Passage { to, event, .. } = puzzle.passages[passage];
+                event.map_or(Self::Go(to), |cause| Self::Cross(to, cause - known_layout.buttons))
             }
             Action::Press { control } => Self::Press(puzzle.controls[control].event),
             Action::Take { weapon } => Self::Take(weapon),
@@ -40,8 +40,8 @@ impl Deed {
         }
     }
 
-    /// As an order, and as a report.
-    fn words(self) -> [Remark; 2] {
+    /// The action as an order, and as a report that it has been done.
+    fn remarks(self) -> [Remark; 2] {
         let (meanings, values) = match self {
             Self::Go(area) => ([Meaning::Go, Meaning::At], [area, 0]),
             Self::Cross(area, trigger) => ([Meaning::Cross, Meaning::Crossed], [area, trigger]),
@@ -55,11 +55,11 @@ impl Deed {
     }
 
     pub fn order(self) -> Remark {
-        self.words()[0]
+        self.remarks()[0]
     }
 
     pub fn report(self) -> Remark {
-        self.words()[1]
+        self.remarks()[1]
     }
 
     fn candidates([a, b]: [usize; 2]) -> impl Iterator<Item = Self> {
@@ -75,12 +75,14 @@ impl Deed {
         .into_iter()
     }
 
+    /// The action that a remark orders, if it is an order.
     pub fn ordered(remark: Remark) -> Option<Self> {
-        Self::candidates(remark.values).find(|deed| deed.order().meaning == remark.meaning)
+        Self::candidates(remark.values).find(|action| action.order().meaning == remark.meaning)
     }
 
+    /// The action that a remark reports as done, if it is a report.
     pub fn reported(remark: Remark) -> Option<Self> {
-        Self::candidates(remark.values).find(|deed| deed.report().meaning == remark.meaning)
+        Self::candidates(remark.values).find(|action| action.report().meaning == remark.meaning)
     }
 
     pub fn destination(self) -> Option<RegionId> {

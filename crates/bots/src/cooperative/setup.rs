@@ -4,10 +4,10 @@ use miette::Diagnostic;
 use thiserror::Error;
 use waysmith_planner::{Puzzle, PuzzleState, Step};
 
-use crate::cooperative::chat::{Language, Phrasebook, Slot};
-use crate::cooperative::deed::Deed;
-use crate::cooperative::known_layout::{KnownLayout, Legend, MOST_CAUSES};
-use crate::cooperative::mind::{View, Whereabouts};
+use super::action::BotAction;
+use super::chat::{Language, Phrasebook, Slot};
+use super::known_layout::{KnownLayout, LayoutLegend, MOST_CAUSES};
+use super::reasoning::{BoxPlace, Observation};
 
 /// Why bots cannot play a puzzle.
 #[derive(Debug, Error, Diagnostic)]
@@ -17,26 +17,25 @@ pub struct TooManyCauses(usize);
 
 /// What all games of one puzzle share.
 pub struct GameSetup {
-    /// With its players called as in the chat.
+    /// The puzzle, with its players named as in the chat.
     pub puzzle: Puzzle,
     pub(crate) known_layout: KnownLayout,
     pub(crate) language: Language,
-    legend: Legend,
+    legend: LayoutLegend,
 }
 
 impl GameSetup {
-    /// For bots that speak by this phrasebook.
     pub fn new(puzzle: &Puzzle, phrasebook: &Phrasebook) -> Result<Self, TooManyCauses> {
         let (known_layout, legend) = KnownLayout::of(puzzle).map_err(TooManyCauses)?;
-        let (language, mut puzzle) =
-            (Language::new(phrasebook, &legend.labels, puzzle.players.len()), puzzle.clone());
+        let language = Language::new(phrasebook, &legend.labels, puzzle.players.len());
+        let mut puzzle = puzzle.clone();
         for (index, player) in puzzle.players.iter_mut().enumerate() {
             player.name = waysmith_planner::Name::plain(language.name(Slot::Player, index));
         }
         Ok(Self { puzzle, known_layout, language, legend })
     }
 
-    /// Of a player.
+    /// A player's name in the chat.
     pub fn name(&self, player: usize) -> &str {
         self.language.name(Slot::Player, player)
     }
@@ -49,41 +48,43 @@ impl GameSetup {
             .collect()
     }
 
-    /// The step that a deed is, if it can be done now.
-    pub(crate) fn step_for(&self, game: &PuzzleState, player: usize, deed: Deed) -> Option<Step> {
-        let is_it = |step: &Step| {
+    /// The step that carries out an action, if that is possible now.
+    pub(crate) fn step_for(&self, game: &PuzzleState, player: usize, action: BotAction) -> Option<Step> {
+        let is_match = |step: &Step| {
             step.player == player
-                && Deed::of(step.action, &self.known_layout.blank, &self.known_layout) == deed
+                && BotAction::of(step.action, &self.known_layout.blank, &self.known_layout) == action
         };
-        game.steps().into_iter().find(is_it)
+        game.steps().into_iter().find(is_match)
     }
 
-    pub(crate) fn view(&self, game: &PuzzleState, player: usize) -> View {
-        let (region, Puzzle { players, boxes, weapons, .. }) = (game.region_of(player), &self.puzzle);
-        let sights = &self.known_layout.sights[region];
+    /// All that a player can see of the true state. Bots learn nothing else about it.
+    pub(crate) fn observation(&self, game: &PuzzleState, player: usize) -> Observation {
+        let Puzzle { players, boxes, weapons, .. } = &self.puzzle;
+        let region = game.region_of(player);
+        let contents = &self.known_layout.contents[region];
         let present = Vec::from_iter((0..players.len()).filter(|other| game.region_of(*other) == region));
         let place = |load: usize| {
-            let floor = game.region_of_box(load).filter(|floor| sights.floors.contains(floor));
-            let plate = sights
+            let floor = game.region_of_box(load).filter(|floor| contents.floors.contains(floor));
+            let plate = contents
                 .plates
                 .iter()
                 .find(|plate| game.plate_of_box(load) == Some(self.known_layout.plates[**plate]));
-            let bearer = present.iter().find(|other| game.load_of(**other) == Some(load));
-            let place = floor.map(Whereabouts::In).or(plate.copied().map(Whereabouts::On));
-            Some((load, place.or(bearer.copied().map(Whereabouts::With))?))
+            let carrier = present.iter().find(|other| game.load_of(**other) == Some(load));
+            let place = floor.map(BoxPlace::In).or(plate.copied().map(BoxPlace::On));
+            Some((load, place.or(carrier.copied().map(BoxPlace::With))?))
         };
-        View {
+        Observation {
             region,
-            doors: sights
+            doors: contents
                 .doors
                 .iter()
-                .map(|door| (*door, self.legend.tests[*door].holds(game.values())))
+                .map(|door| (*door, self.legend.door_conditions[*door].holds(game.values())))
                 .collect(),
             boxes: (0..boxes.len()).filter_map(place).collect(),
             weapons: (0..weapons.len())
                 .filter(|weapon| game.region_of_weapon(*weapon) == Some(region))
                 .collect(),
-            arms: game.weapons_of(player).to_vec(),
+            inventory: game.weapons_of(player).to_vec(),
             players: present,
         }
     }

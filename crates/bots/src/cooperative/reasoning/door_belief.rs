@@ -1,12 +1,14 @@
-//! What one player knows of one door.
+//! What one player knows of one door, learnt by Gaussian elimination over GF(2).
 //!
-//! Most causes flip a door or leave it alone. So each look at it gives an equation over two values: the causes since the
-//! last look did change it, or did not. That also makes use of a look that follows several presses. A cause that only
-//! opens or only closes is recognised by having been watched in both states.
+//! Most causes either flip a door or leave it alone, so each cause is an unknown bit. Each look at the door
+//! gives a linear equation: the bits of the causes since the last look sum to whether it has changed. That
+//! also makes use of a look that follows several presses. A cause that only opens or only closes the door
+//! does not fit this model, and is recognised by having been watched from both states.
 
 use crate::cooperative::known_layout::Causes;
 
-pub fn each(causes: Causes) -> impl Iterator<Item = usize> {
+/// The members of a set of causes, in ascending order.
+pub fn members(causes: Causes) -> impl Iterator<Item = usize> {
     let rests = std::iter::successors(Some(causes), |rest| Some(rest & rest.wrapping_sub(1)));
     rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
@@ -16,7 +18,7 @@ pub const fn is_odd(causes: Causes) -> bool {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Clue {
+struct Equation {
     causes: Causes,
     has_changed: bool,
 }
@@ -27,12 +29,12 @@ pub struct DoorBelief {
     was_open: Option<bool>,
     /// The causes that have come an odd number of times since.
     pub odd: Causes,
-    /// Those that have come at all.
+    /// The causes that have come at all since then.
     any: Causes,
-    /// Oldest first.
-    clues: Vec<Clue>,
-    /// The same, reduced: the lowest cause of each is in no other.
-    rows: Vec<Clue>,
+    /// The independent observations, oldest first.
+    equations: Vec<Equation>,
+    /// The same system in reduced row echelon form. The pivot of a row is its lowest cause.
+    rows: Vec<Equation>,
     /// For each state before and each state after, the causes that were last watched doing that.
     watched: [[Causes; 2]; 2],
 }
@@ -42,16 +44,16 @@ impl DoorBelief {
         self.was_open.is_some()
     }
 
-    /// As far as can be told. A cause of which nothing is known is taken to do nothing.
+    /// The best guess. A cause of which nothing is known is assumed to do nothing.
     pub fn is_open(&self) -> bool {
         self.was_open.is_some_and(|was_open| was_open != is_odd(self.odd & self.flippers()))
     }
 
     pub fn is_certain(&self) -> bool {
-        self.is_known() && self.reduced(Clue { causes: self.odd, has_changed: false }).causes == 0
+        self.is_known() && self.reduced(Equation { causes: self.odd, has_changed: false }).causes == 0
     }
 
-    /// The simplest choice of causes that flip it and that fits every clue.
+    /// The causes that flip the door, in the solution that sets every free unknown to zero.
     pub fn flippers(&self) -> Causes {
         self.rows
             .iter()
@@ -74,34 +76,40 @@ impl DoorBelief {
         alone.fold(if moves { self.all_setters() } else { 0 }, |all, row| all | row.causes)
     }
 
-    /// For each of some causes that the clues leave open, a set: a look teaches something if an odd number of those
-    /// have come since the last.
-    pub fn questions(&self, among: Causes) -> impl Iterator<Item = (usize, Causes)> {
-        let lowest = |row: &Clue| row.causes & row.causes.wrapping_neg();
-        let settled = self.rows.iter().fold(self.all_setters(), |all, row| all | lowest(row));
-        each(among & !settled).map(move |cause| {
+    /// For each of the causes `among` that is still a free unknown, a set of causes: a look teaches something
+    /// if an odd number of that set have come since the last look.
+    pub fn experiments(&self, among: Causes) -> impl Iterator<Item = (usize, Causes)> {
+        let pivot = |row: &Equation| row.causes & row.causes.wrapping_neg();
+        let settled = self.rows.iter().fold(self.all_setters(), |all, row| all | pivot(row));
+        members(among & !settled).map(move |cause| {
             let rows = self.rows.iter().filter(|row| row.causes >> cause & 1 == 1);
-            (cause, rows.fold(1 << cause, |all, row| all | lowest(row)))
+            (cause, rows.fold(1 << cause, |all, row| all | pivot(row)))
         })
     }
 
-    pub fn undergo(&mut self, cause: usize) {
+    pub fn record_cause(&mut self, cause: usize) {
         let bit = 1 << cause;
         if self.all_setters() & bit == 0 {
-            (self.odd, self.any) = (self.odd ^ bit, self.any | bit);
+            self.odd ^= bit;
+            self.any |= bit;
         } else if self.is_known() {
-            (self.was_open, self.odd, self.any) = (Some(self.setters(true) & bit != 0), 0, bit);
+            self.was_open = Some(self.setters(true) & bit != 0);
+            self.odd = 0;
+            self.any = bit;
         }
     }
 
-    /// Its time is up.
-    pub fn lapse(&mut self) {
-        (self.was_open, self.odd, self.any) = (self.was_open.map(|_| false), 0, 0);
+    /// Records that a timed door has closed again.
+    pub fn time_out(&mut self) {
+        self.was_open = self.was_open.map(|_| false);
+        self.odd = 0;
+        self.any = 0;
     }
 
     pub fn see(&mut self, is_open: bool) {
-        let (before, odd, any) =
-            (self.was_open.replace(is_open), std::mem::take(&mut self.odd), std::mem::take(&mut self.any));
+        let before = self.was_open.replace(is_open);
+        let odd = std::mem::take(&mut self.odd);
+        let any = std::mem::take(&mut self.any);
         let Some(was_open) = before.filter(|_| any != 0) else { return };
         let suspects = if any.is_power_of_two() { any } else { any & !self.certain(false) };
         let has_changed = was_open != is_open;
@@ -109,11 +117,12 @@ impl DoorBelief {
             self.watch(suspects, was_open, is_open, odd & suspects == 0);
         }
         if odd & self.all_setters() == 0 {
-            self.learn(Clue { causes: odd, has_changed });
+            self.learn(Equation { causes: odd, has_changed });
         }
     }
 
-    /// No flip changes a door by coming an even number of times.
+    /// Records what a single cause did. If it changed the door by coming an even number of times it is no
+    /// flip, and must have the same result from either state.
     fn watch(&mut self, cause: Causes, was_open: bool, is_open: bool, was_even: bool) {
         let was_setter = self.all_setters() & cause != 0;
         let mut note = |before: bool, holds: bool| {
@@ -126,53 +135,56 @@ impl DoorBelief {
             note(!was_open, !was_setter);
         }
         if self.all_setters() & cause != 0 {
-            self.keep(|clue| clue.causes & cause == 0);
+            self.rebuild(|equation| equation.causes & cause == 0);
         }
     }
 
-    /// On someone's word.
+    /// Takes another player's word for whether a cause moves the door.
     pub fn accept(&mut self, cause: usize, moves: bool) {
         if self.certain(moves) >> cause & 1 == 0 {
             self.watched = self.watched.map(|after| after.map(|causes| causes & !(1 << cause)));
-            self.learn(Clue { causes: 1 << cause, has_changed: moves });
+            self.learn(Equation { causes: 1 << cause, has_changed: moves });
         }
     }
 
-    /// Forgets each time that nothing happened: that may have been a lie, a lock or a counter.
-    pub fn doubt(&mut self) {
-        self.keep(|clue| clue.has_changed);
+    /// Forgets every observation that nothing changed: that may have been due to a lie, a lock or a counter.
+    pub fn forget_negatives(&mut self) {
+        self.rebuild(|equation| equation.has_changed);
     }
 
-    fn reduced(&self, clue: Clue) -> Clue {
-        let rows = self.rows.iter().filter(|row| clue.causes >> row.causes.trailing_zeros() & 1 == 1);
-        rows.fold(clue, |clue, row| clue.and(*row))
+    fn reduced(&self, equation: Equation) -> Equation {
+        let rows = self.rows.iter().filter(|row| equation.causes >> row.causes.trailing_zeros() & 1 == 1);
+        rows.fold(equation, |equation, row| equation.xor(*row))
     }
 
-    fn learn(&mut self, clue: Clue) {
-        if clue.causes != 0 && self.reduced(clue) != (Clue { causes: 0, has_changed: false }) {
-            self.clues.push(clue);
-            self.keep(|_| true);
+    fn learn(&mut self, equation: Equation) {
+        if equation.causes != 0 && self.reduced(equation) != (Equation { causes: 0, has_changed: false }) {
+            self.equations.push(equation);
+            self.rebuild(|_| true);
         }
     }
 
-    /// Of clues that contradict each other, the older goes.
-    fn keep(&mut self, is_wanted: impl Fn(&Clue) -> bool) {
+    /// Rebuilds the reduced system from the wanted equations. Of two that contradict each other, the older is
+    /// dropped.
+    fn rebuild(&mut self, is_wanted: impl Fn(&Equation) -> bool) {
         self.rows.clear();
-        for clue in std::mem::take(&mut self.clues).into_iter().rev().filter(is_wanted) {
-            let row = self.reduced(clue);
+        for equation in std::mem::take(&mut self.equations).into_iter().rev().filter(is_wanted) {
+            let row = self.reduced(equation);
             if row.causes != 0 {
                 let others =
                     self.rows.iter_mut().filter(|it| it.causes >> row.causes.trailing_zeros() & 1 == 1);
-                others.for_each(|other| *other = other.and(row));
+                for other in others {
+                    *other = other.xor(row);
+                }
                 self.rows.push(row);
-                self.clues.insert(0, clue);
+                self.equations.insert(0, equation);
             }
         }
     }
 }
 
-impl Clue {
-    fn and(self, other: Self) -> Self {
+impl Equation {
+    fn xor(self, other: Self) -> Self {
         Self { causes: self.causes ^ other.causes, has_changed: self.has_changed != other.has_changed }
     }
 }
@@ -181,12 +193,14 @@ impl Clue {
 mod tests {
     use super::*;
 
-    /// Each round is some causes and then a look.
+    /// The belief about a closed door after some rounds, each of which is some causes and then a look.
     fn after(rounds: &[(&[usize], bool)]) -> DoorBelief {
         let mut door_belief = DoorBelief::default();
         door_belief.see(false);
         for (causes, is_open) in rounds {
-            causes.iter().for_each(|cause| door_belief.undergo(*cause));
+            for cause in *causes {
+                door_belief.record_cause(*cause);
+            }
             door_belief.see(*is_open);
         }
         door_belief
@@ -197,9 +211,9 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
             let (wiring, mut door_belief, mut is_open) = (Causes::from(random.u8(..)), after(&[]), false);
-            while door_belief.questions(255).next().is_some() {
+            while door_belief.experiments(255).next().is_some() {
                 for cause in [random.usize(..8), random.usize(..8), random.usize(..8)] {
-                    door_belief.undergo(cause);
+                    door_belief.record_cause(cause);
                     is_open ^= wiring >> cause & 1 == 1;
                 }
                 assert!(!door_belief.is_certain() || door_belief.is_open() == is_open);
@@ -220,11 +234,11 @@ mod tests {
     fn what_is_seen_overrules_what_was_said() {
         let mut door_belief = after(&[]);
         door_belief.accept(1, true);
-        door_belief.undergo(1);
+        door_belief.record_cause(1);
         assert!(door_belief.is_open());
         door_belief.see(false);
         assert_eq!((door_belief.certain(true), door_belief.certain(false)), (0, 2));
-        door_belief.doubt();
-        assert_eq!(Vec::from_iter(door_belief.questions(2)), [(1, 2)]);
+        door_belief.forget_negatives();
+        assert_eq!(Vec::from_iter(door_belief.experiments(2)), [(1, 2)]);
     }
 }

@@ -1,0 +1,166 @@
+//! The loop of one game. It gives out turns, shows each player what it can see, and delivers the chat. It
+//! decides nothing for the players.
+
+use fastrand::Rng;
+use waysmith_planner::{PuzzleState, Step};
+
+use super::action::BotAction;
+use super::bot::Bot;
+use super::chat::{Meaning, Remark};
+use super::record::{ChatLine, Ending, GameRecord};
+use super::setup::GameSetup;
+
+/// The steps after which a game is given up, unless the user says otherwise.
+pub const STEP_LIMIT: usize = 2000;
+/// A game ends after this many rounds in which players talk and nobody takes a step.
+const MOST_IDLE_ROUNDS: usize = 200;
+
+type Bodies<'a> = dyn FnMut(Step) -> bool + 'a;
+
+/// A game that is under way.
+pub struct GameLoop<'a> {
+    pub(crate) setup: &'a GameSetup,
+    pub(crate) game: PuzzleState,
+    /// By player. `None` for a person.
+    pub(crate) bots: Vec<Option<Bot<'a>>>,
+    bodies: Option<Box<Bodies<'a>>>,
+    step_limit: usize,
+    random: Rng,
+    pub(crate) record: GameRecord,
+}
+
+impl<'a> GameLoop<'a> {
+    /// Sets up a game with a bot for each player. The same seed gives the same game.
+    pub fn new(setup: &'a GameSetup, seed: u64, step_limit: usize) -> Self {
+        let mut random = Rng::with_seed(seed);
+        let bots = (0..setup.puzzle.players.len())
+            .map(|own| Some(Bot::new(&setup.known_layout, own, random.fork())))
+            .collect();
+        let game = PuzzleState::new(&setup.puzzle);
+        let ending = if game.is_won() { Ending::Finished } else { Ending::Stuck };
+        let record = GameRecord { ending, ..GameRecord::default() };
+        Self { setup, game, bots, bodies: None, step_limit, random, record }
+    }
+
+    /// They do in a map what each step does in the puzzle, and say whether that came off.
+    pub fn with_bodies(self, bodies: impl FnMut(Step) -> bool + 'a) -> Self {
+        Self { bodies: Some(Box::new(bodies)), ..self }
+    }
+
+    /// Plays the game to its end.
+    pub fn play(mut self) -> GameRecord {
+        self.greet();
+        self.play_rounds(&mut |_| {});
+        self.record
+    }
+
+    /// Whether the game has been won or stopped. A game in which the bots are stuck is not over, since a
+    /// person may still act.
+    pub fn is_over(&self) -> bool {
+        self.record.ending != Ending::Stuck
+    }
+
+    /// Each bot says hello and reports what it sees.
+    pub(crate) fn greet(&mut self) {
+        for player in 0..self.bots.len() {
+            if self.bots[player].is_some() {
+                self.say(player, Meaning::Hello.of([]), None);
+                self.let_look(player);
+            }
+        }
+    }
+
+    /// Plays rounds until no bot has anything to say or do. `after_step` lets a person's narrator look
+    /// around.
+    pub(crate) fn play_rounds(&mut self, after_step: &mut dyn FnMut(&mut Self)) {
+        let mut turns = Vec::from_iter(0..self.bots.len());
+        let mut idle_rounds = 0;
+        while idle_rounds < MOST_IDLE_ROUNDS && !self.is_over() {
+            let (steps, lines) = (self.record.steps.len(), self.record.chat.len());
+            self.random.shuffle(&mut turns);
+            for player in &turns {
+                if !self.is_over() && self.take_turn(*player) {
+                    after_step(self);
+                }
+            }
+            if self.record.chat.len() == lines {
+                break;
+            }
+            idle_rounds = if self.record.steps.len() == steps { idle_rounds + 1 } else { 0 };
+        }
+    }
+
+    /// Returns whether the player took a step.
+    fn take_turn(&mut self, player: usize) -> bool {
+        let action = self.bots[player].as_mut().and_then(Bot::decide);
+        self.let_reply(player);
+        let Some(action) = action else { return false };
+        let is_done = self.attempt(player, action);
+        let observation = self.setup.observation(&self.game, player);
+        let Some(bot) = &mut self.bots[player] else { return false };
+        if is_done {
+            let report = bot.has_done(action);
+            self.say(player, report, None);
+            self.let_all_look(player);
+        } else {
+            bot.has_failed(action, &observation);
+            self.let_reply(player);
+        }
+        is_done
+    }
+
+    /// Takes the step if the puzzle allows it, and returns whether it does.
+    pub(crate) fn attempt(&mut self, player: usize, action: BotAction) -> bool {
+        let Some(step) = self.setup.step_for(&self.game, player, action) else { return false };
+        self.game.take(step);
+        self.record.steps.push(step);
+        self.record.ending = if self.bodies.as_mut().is_some_and(|take| !take(step)) {
+            Ending::Mishap
+        } else if self.game.is_won() {
+            Ending::Finished
+        } else if self.record.steps.len() >= self.step_limit {
+            Ending::OutOfSteps
+        } else {
+            Ending::Stuck
+        };
+        true
+    }
+
+    pub(crate) fn let_all_look(&mut self, first: usize) {
+        for player in (first..self.bots.len()).chain(0..first) {
+            self.let_look(player);
+        }
+    }
+
+    fn let_look(&mut self, player: usize) {
+        let Some(bot) = &mut self.bots[player] else { return };
+        for remark in bot.look(&self.setup.observation(&self.game, player)) {
+            self.say(player, remark, None);
+        }
+    }
+
+    fn let_reply(&mut self, player: usize) {
+        let Some(bot) = &mut self.bots[player] else { return };
+        for (remark, quoted) in bot.take_replies() {
+            self.say(player, remark, quoted);
+        }
+    }
+
+    pub(crate) fn say(&mut self, player: usize, remark: Remark, quoted: Option<Remark>) {
+        let text = self.setup.language.say(remark, quoted, &mut self.random);
+        self.post(player, text);
+    }
+
+    /// The other players get the text and nothing else. They would all parse it alike, so it is parsed once.
+    pub(crate) fn post(&mut self, player: usize, text: String) {
+        let understanding = self.setup.language.understand(&text);
+        for (listener, bot) in self.bots.iter_mut().enumerate() {
+            if listener != player
+                && let Some(bot) = bot
+            {
+                bot.hear(player, understanding);
+            }
+        }
+        self.record.chat.push(ChatLine { after: self.record.steps.len(), player, text });
+    }
+}
