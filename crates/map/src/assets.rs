@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::props::{Pakfile, normalised};
+use crate::pakfile::Pakfile;
+use crate::paths::normalised;
 use crate::vmf::textures_of;
-use crate::{Entity, GameFiles, Map, Mark};
+use crate::{Entity, GameFiles, Map, Mark, compiler};
 
-/// What may stand before a sound's path to say how it is played.
-const SOUND_MARKS: [char; 10] = ['*', '#', '@', '>', '<', '^', ')', '(', '}', '$'];
+/// The characters that may stand before a sound's path to say how it is played.
+const SOUND_PREFIXES: [char; 10] = ['*', '#', '@', '>', '<', '^', ')', '(', '}', '$'];
 
-/// The sorts of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum AssetKind {
     /// A `.vmt`, or a `.vtf` that a packed one names.
@@ -25,29 +25,28 @@ pub enum AssetKind {
 /// A file that a map needs, and one use of it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Asset {
-    /// What it is.
     pub kind: AssetKind,
     /// From the game's folder, in lower case with forward slashes.
     pub path: String,
     /// The key that names it, if an entity does.
     pub mark: Option<Mark>,
-    /// Where a face or a static prop has it.
+    /// The position of a face or a static prop that uses it.
     pub position: Option<Vec3>,
 }
 
-/// A map's files, held against its pakfile and the game's.
+/// The result of looking for a map's files in its pakfile and in the game.
 #[derive(Clone, Debug, Default)]
 pub struct Inventory {
-    /// How many it needs.
+    /// The number of files that the map needs.
     pub needed: usize,
-    /// Those that are in neither, by their paths.
+    /// The files that were not found, sorted by path.
     pub missing: Vec<Asset>,
 }
 
 impl Inventory {
-    /// Looks for each file.
     pub fn of(map: &Map, game: &GameFiles) -> Self {
-        let (mut needed, mut pakfile) = (needed_by(map), Pakfile::open(&map.pakfile));
+        let mut needed = needed_by(map);
+        let mut pakfile = Pakfile::open(&map.pakfile);
         for material in Vec::from_iter(needed.values().filter(|it| it.kind == AssetKind::Material).cloned()) {
             let text = pakfile.as_mut().and_then(|pakfile| pakfile.read(&material.path));
             for path in textures_of(&text.unwrap_or_default()) {
@@ -68,7 +67,7 @@ fn needed_by(map: &Map) -> BTreeMap<String, Asset> {
     let of_entities = map.entities.iter().enumerate().flat_map(|(index, entity)| {
         entity.pairs().filter_map(move |(key, value)| {
             let mark = Mark { entity: index, key: key.into(), value: Some(value.into()) };
-            Some((named_by(entity, key, value)?, Some(mark), None))
+            Some((asset_in(entity, key, value)?, Some(mark), None))
         })
     });
     let mut needed = BTreeMap::new();
@@ -87,16 +86,18 @@ fn material(name: &str) -> (AssetKind, String) {
     (AssetKind::Material, format!("materials/{name}.vmt"))
 }
 
-fn named_by(entity: &Entity, key: &str, value: &str) -> Option<(AssetKind, String)> {
-    let path = normalised(value.trim().trim_start_matches(SOUND_MARKS));
+fn asset_in(entity: &Entity, key: &str, value: &str) -> Option<(AssetKind, String)> {
+    let path = normalised(value.trim().trim_start_matches(SOUND_PREFIXES));
     let is_output = path.contains([',', '\x1b']);
-    match (key, path.rsplit_once('.').unwrap_or_default().1) {
-        _ if path.is_empty() || is_output || key == "targetname" => None,
-        (_, "mdl") => Some((AssetKind::Model, path)),
-        (_, "wav" | "mp3") => Some((AssetKind::Sound, format!("sound/{path}"))),
-        (_, "vmt" | "spr") | ("ropematerial", _) => Some(material(&path)),
-        ("texture", _) if entity.class() == "infodecal" => Some(material(&path)),
-        ("skyname", _) => Some(material(&format!("skybox/{path}up"))),
+    if path.is_empty() || is_output || key == "targetname" {
+        return None;
+    }
+    match path.rsplit_once('.').unwrap_or_default().1 {
+        "mdl" => Some((AssetKind::Model, path)),
+        "wav" | "mp3" => Some((AssetKind::Sound, format!("sound/{path}"))),
+        "vmt" | "spr" => Some(material(&path)),
+        _ if compiler::is_material_key(entity.class(), key) => Some(material(&path)),
+        _ if key == "skyname" => Some(material(&format!("skybox/{path}up"))),
         _ => None,
     }
 }

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use binrw::{BinRead, BinWrite};
 
-use crate::tokens::text_of;
+use crate::text::text_of;
 
 pub fn read_at<T: for<'a> BinRead<Args<'a> = ()>>(bytes: &[u8], offset: usize) -> Option<T> {
     T::read_le(&mut Cursor::new(bytes.get(offset..)?)).ok()

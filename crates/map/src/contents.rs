@@ -1,3 +1,5 @@
+//! The engine's `CONTENTS_` flags, and the masks that are made of them.
+
 use std::ops::{BitOr, BitOrAssign};
 
 /// What a brush is made of, as the engine's bits. Also serves as a mask of what stops a trace.
@@ -5,7 +7,6 @@ use std::ops::{BitOr, BitOrAssign};
 pub struct Contents(pub u32);
 
 impl Contents {
-    /// Open air.
     pub const EMPTY: Self = Self(0);
     /// Ordinary walls, including sky and nodraw.
     pub const SOLID: Self = Self(0x1);
@@ -15,7 +16,6 @@ impl Contents {
     pub const GRATE: Self = Self(0x8);
     /// A liquid that is harder to rise in than water.
     pub const SLIME: Self = Self(0x10);
-    /// Water.
     pub const WATER: Self = Self(0x20);
     /// Stops sight and light, but nothing else.
     pub const OPAQUE: Self = Self(0x80);
@@ -38,7 +38,7 @@ impl Contents {
     /// Everything that can be swum in.
     pub const LIQUID: Self = Self(0x30);
 
-    /// Whether any bit is in both.
+    /// Whether the two have a bit in common.
     pub const fn intersects(self, mask: Self) -> bool {
         self.0 & mask.0 != 0
     }

@@ -1,16 +1,14 @@
-//! Entities, and the text of the entity lump.
+//! Entities as lists of keys and values, read by the engine's rules.
 
 use std::sync::Arc;
 
 use glam::{Vec3, vec3};
 
-use crate::bytes::before_nul;
-use crate::tokens::{Token, Tokens, line_breaks, text_of};
-use crate::{Placement, Problem};
+use crate::Placement;
 
-pub(crate) const MOST_ENTITIES: usize = 100_000;
+pub(crate) const MAX_ENTITIES: usize = 100_000;
 
-/// A line of a Hammer source.
+/// A line of a `.vmf` file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Site {
     /// The path from the map's folder, with forward slashes.
@@ -19,22 +17,21 @@ pub struct Site {
     pub line: u32,
 }
 
-/// One block of the entity lump. Keys are in lower case, keep their order and may repeat.
+/// An entity's keys and values. Keys are in lower case, keep their order and may repeat, as outputs do.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entity {
     class: String,
     pairs: Vec<(String, String)>,
-    /// Where its block begins, if the map was read from source.
+    /// Where its block begins, if the map was read from a `.vmf`.
     pub site: Option<Site>,
 }
 
 impl Entity {
-    /// An entity with nothing but a class.
     pub fn new(class: &str) -> Self {
         Self::default().with("classname", class)
     }
 
-    /// The entity with one more key.
+    /// Appends a key, without the `#2` that Hammer adds to a repeated one.
     pub fn with(mut self, key: &str, value: impl ToString) -> Self {
         let key = key.split('#').next().unwrap_or(key).trim_end().to_ascii_lowercase();
         let value = value.to_string();
@@ -45,24 +42,23 @@ impl Entity {
         self
     }
 
-    /// The entity with one more key, written as three numbers.
+    /// Appends a key whose value is three numbers.
     pub fn with_vector(self, key: &str, value: Vec3) -> Self {
         self.with(key, format!("{} {} {}", value.x, value.y, value.z))
     }
 
-    /// The entity with this value in place of any that the key had.
+    /// Appends a key, and removes any values that it had.
     pub(crate) fn replacing(mut self, key: &str, value: impl ToString) -> Self {
         self.pairs.retain(|(name, _)| name != key);
         self.with(key, value)
     }
 
-    /// The entity with each value as `change` returns it, given the key and the value.
+    /// Copies the entity, with each value replaced by `change(key, value)`.
     pub(crate) fn with_values(&self, mut change: impl FnMut(&str, &str) -> String) -> Self {
         let bare = Self { site: self.site.clone(), ..Self::default() };
         self.pairs().fold(bare, |entity, (key, value)| entity.with(key, change(key, value)))
     }
 
-    /// The number that Hammer knows it by.
     pub fn hammer_id(&self) -> Option<u32> {
         self.text("hammerid").trim().parse().ok()
     }
@@ -92,12 +88,13 @@ impl Entity {
         leading_number(self.text(key))
     }
 
-    /// The same, with what the game uses in place of 0.
+    /// Like [`Self::number`], for a key that the game gives a default if it is missing or 0.
     pub fn number_or(&self, key: &str, default: f32) -> f32 {
-        Some(self.number(key)).filter(|number| *number != 0.0).unwrap_or(default)
+        let number = self.number(key);
+        if number == 0.0 { default } else { number }
     }
 
-    /// Three numbers; those that are missing are 0.
+    /// A key's value as three numbers, with 0 for any that are missing.
     pub fn vector(&self, key: &str) -> Vec3 {
         let mut numbers = self.text(key).split_whitespace().map(leading_number);
         Vec3::from_array([(); 3].map(|()| numbers.next().unwrap_or(0.0)))
@@ -114,12 +111,11 @@ impl Entity {
         self.number("startdisabled") != 0.0
     }
 
-    /// The position in the world.
     pub fn origin(&self) -> Vec3 {
         self.vector("origin")
     }
 
-    /// Where the entity's model stands.
+    /// The origin with the `angles`, or else with the older `angle`, which is a yaw, or −1 for up and −2 for down.
     pub fn placement(&self) -> Placement {
         let angles = match (self.get("angles"), self.number("angle")) {
             (Some(_), _) => self.vector("angles"),
@@ -148,74 +144,23 @@ impl Entity {
     }
 }
 
-/// What divides the fields of an output: an escape from newer tools, and else a comma.
+/// The separator between the fields of an output's value: ESC from newer tools, and otherwise a comma.
 pub fn output_separator(output: &str) -> char {
     if output.contains('\x1b') { '\x1b' } else { ',' }
 }
 
-/// As C's `atof`, but never infinite or NaN.
+/// Parses the number that a text begins with, as C's `atof` does. Gives 0 in place of infinity or NaN.
 pub fn leading_number(text: &str) -> f32 {
-    const LONGEST: usize = 64;
+    const MAX_LENGTH: usize = 64;
     let text = text.trim_start();
-    let length = text.bytes().take(LONGEST).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
+    let length = text.bytes().take(MAX_LENGTH).take_while(|byte| b"0123456789+-.eE".contains(byte)).count();
     let longest = (1..=length).rev().find_map(|end| text[..end].parse::<f32>().ok());
     longest.filter(|number| number.is_finite()).unwrap_or(0.0)
-}
-
-pub(crate) fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, Problem> {
-    let lump = before_nul(lump);
-    let fault = |tokens: &Tokens, expected| Problem::EntityText {
-        line: line_breaks(lump[..tokens.position].trim_ascii_end()) as usize + 1,
-        expected,
-    };
-    let (mut tokens, mut entities) = (Tokens::new(lump), Vec::new());
-    while let Some(token) = tokens.next() {
-        if token != Token::Open {
-            return Err(fault(&tokens, "`{`"));
-        }
-        let mut entity = Entity::default();
-        loop {
-            let key = match tokens.next() {
-                Some(Token::Close) => break,
-                Some(Token::Text(key)) => key,
-                _ => return Err(fault(&tokens, "a key or `}`")),
-            };
-            let Some(Token::Text(value)) = tokens.next() else {
-                return Err(fault(&tokens, "a value"));
-            };
-            entity = entity.with(&text_of(&lump[key]), text_of(&lump[value]));
-        }
-        entities.push(entity);
-        Problem::check_limit("entities", entities.len(), MOST_ENTITIES)?;
-    }
-    Ok(entities)
-}
-
-pub(crate) fn write_entities(entities: &[Entity]) -> Vec<u8> {
-    // The format has no escapes, so a quote in a value would end it and start a key of its own.
-    let quoted = |text: &str| format!("\"{}\"", text.replace(['"', '\0'], "'"));
-    let mut text = String::new();
-    for entity in entities {
-        text += "{\n";
-        text.extend(entity.pairs.iter().map(|(key, value)| format!("{} {}\n", quoted(key), quoted(value))));
-        text += "}\n";
-    }
-    (text + "\0").into_bytes()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn values_may_hold_braces_backslashes_and_latin_1() {
-        let lump = b"\xef\xbb\xbf{\r\n\"ClassName\" \"Light\" // note\r\n\"message\" \"a}b\\\" \"by\" \"Ren\xe9\"}\0junk";
-        let entities = parse_entities(lump).unwrap();
-        assert_eq!(entities.len(), 1);
-        assert_eq!(entities[0].class(), "light");
-        assert_eq!(entities[0].text("message"), "a}b\\");
-        assert_eq!(entities[0].text("by"), "Ren‹E9›");
-    }
 
     #[test]
     fn the_last_value_wins_but_the_first_class() {
@@ -235,17 +180,5 @@ mod tests {
         let door = Entity::new("func_door").with("targetname", "Door_b");
         assert!(door.is_named("door*_a") && door.is_named("DOOR_B") && !door.is_named("door"));
         assert!(!Entity::new("func_door").is_named("*"));
-    }
-
-    #[test]
-    fn an_unclosed_block_names_its_line() {
-        let problem = parse_entities(b"{\n\"a\" \"b\"\n{").unwrap_err();
-        assert!(matches!(problem, Problem::EntityText { line: 3, .. }), "{problem}");
-    }
-
-    #[test]
-    fn a_quote_in_a_value_cannot_add_a_key() {
-        let written = write_entities(&[Entity::new("light").with("message", "x\" \"origin\" \"1 2 3")]);
-        assert_eq!(parse_entities(&written).unwrap()[0].get("origin"), None);
     }
 }

@@ -1,3 +1,5 @@
+//! Why a map could not be read.
+
 use std::path::{Path, PathBuf};
 
 use miette::Diagnostic;
@@ -8,16 +10,12 @@ use thiserror::Error;
 #[error("{}: {problem}", path.display())]
 #[diagnostic(forward(problem))]
 pub struct MapError {
-    /// The file at fault.
     pub path: PathBuf,
-    /// What is wrong with it.
     pub problem: Problem,
 }
 
 /// What can be wrong with a map or with a file that belongs to it.
 #[derive(Debug, Error, Diagnostic)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum Problem {
     #[error("cannot be read: {0}")]
     #[diagnostic(help("check the path and its permissions"))]
@@ -53,7 +51,7 @@ pub enum Problem {
     #[diagnostic(help("{remedy}"))]
     InSource { line: u32, hammer_id: Option<u32>, what: String, remedy: &'static str },
 
-    #[error("{what} has a coordinate that is no number within {limit} of 0")]
+    #[error("{what} has a coordinate that is not a number within {limit} of 0")]
     #[diagnostic(help("move it into the map, or delete it"))]
     OutsideWorld { what: String, limit: f32 },
 

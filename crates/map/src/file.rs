@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
@@ -10,12 +9,11 @@ use bzip2::read::MultiBzDecoder;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::bsp::{self, Lumps};
+use crate::disk::{LFS_MAGIC, MAX_FILE_BYTES, read_file, read_vmf};
 use crate::game_files::find_ignoring_case;
-use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, excerpt, sanity, vmf};
+use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, validate, vmf};
 
-/// The largest file accepted, packed or unpacked.
-pub(crate) const MOST_BYTES: usize = 1 << 30;
-const MOST_OVERRIDES: usize = 128;
+const MAX_LUMP_FILES: usize = 128;
 
 /// The map's name as the game knows it, if the path ends in `.bsp`, `.bsp.bz2` or `.vmf`.
 pub fn map_name(path: &Path) -> Option<String> {
@@ -25,42 +23,42 @@ pub fn map_name(path: &Path) -> Option<String> {
     Some(name[..stem.len()].to_owned())
 }
 
-/// Whether the path is that of a Hammer source.
+/// Whether the path ends in `.vmf`.
 pub fn is_source(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmf"))
 }
 
-/// The bytes of a map and of its lump overrides.
+/// The bytes of a map, and of the `.lmp` files that override its lumps.
 pub struct MapFile {
     path: PathBuf,
     bytes: Vec<u8>,
-    overrides: Vec<(PathBuf, Vec<u8>)>,
+    lump_files: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl MapFile {
     /// Reads and unpacks a map, and the files `NAME_l_0.lmp`, `NAME_l_1.lmp`, … beside it.
     pub fn read(path: &Path) -> Result<Self, MapError> {
         if is_source(path) {
-            return Ok(Self::from_bytes(path, vmf::read(path)?));
+            return Ok(Self::from_bytes(path, read_vmf(path)?));
         }
         let mut bytes = read_file(path)?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bz2")) {
             bytes = unpack_bzip2(&bytes).map_err(|problem| problem.in_file(path))?;
         }
         let mut file = Self::from_bytes(path, bytes);
-        let (name, folder) = (file.name(), path.parent().unwrap_or(path));
-        let overrides =
-            (0..MOST_OVERRIDES).map_while(|number| find_ignoring_case(folder, &lump_name(&name, number)));
-        for lump_file in overrides {
+        let folder = path.parent().unwrap_or(path);
+        while file.lump_files.len() < MAX_LUMP_FILES
+            && let Some(lump_file) = find_ignoring_case(folder, &file.next_lump_name())
+        {
             let bytes = read_file(&lump_file)?;
-            file.overrides.push((lump_file, bytes));
+            file.lump_files.push((lump_file, bytes));
         }
         Ok(file)
     }
 
     /// A map that is already in memory. The path serves for its name and in errors.
     pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Self {
-        Self { path: path.to_owned(), bytes, overrides: Vec::new() }
+        Self { path: path.to_owned(), bytes, lump_files: Vec::new() }
     }
 
     /// The map's name as the game knows it.
@@ -69,42 +67,46 @@ impl MapFile {
             .unwrap_or_else(|| self.path.file_stem().unwrap_or_default().to_string_lossy().into())
     }
 
-    /// A hash that changes when the map does, or an override, an instance or a material's contents.
-    /// `map` is what this file was parsed to.
+    /// A hash that changes when the map does, or a lump file, an instance or the contents that a material gives a
+    /// brush. `map` is the result of parsing this file.
     pub fn fingerprint(&self, map: &Map) -> u64 {
         if map.is_from_source { vmf::fingerprint(map) } else { self.checksum() }
     }
 
-    /// A hash of the map with its overrides or instances. It takes no game, and is the same in every release.
+    /// A hash of the map with its lump files or instances. It needs no game files, and is the same in every
+    /// release.
     pub fn checksum(&self) -> u64 {
         if is_source(&self.path) {
             return vmf::checksum(&self.path, &self.bytes);
         }
         let mut hash = Xxh3::new();
         hash.update(&self.bytes);
-        self.overrides.iter().for_each(|(_, bytes)| hash.update(bytes));
+        for (_, bytes) in &self.lump_files {
+            hash.update(bytes);
+        }
         hash.digest()
     }
 
-    /// The files that were read: the map and its overrides.
+    /// The files that were read: the map and its lump files.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        std::iter::once(&*self.path).chain(self.overrides.iter().map(|(path, _)| &**path))
+        std::iter::once(&*self.path).chain(self.lump_files.iter().map(|(path, _)| &**path))
     }
 
-    /// The files that a source names as its instances, as far as they can be found.
+    /// The files that the `func_instance`s of a `.vmf` name, as far as they can be found.
     pub fn instances(&self) -> Vec<PathBuf> {
         vmf::instances_of(&self.path, &self.bytes)
     }
 
-    /// The map as data. A source's materials are judged by their names.
+    /// Parses the map without game files, so the materials of a `.vmf` are judged by their names.
     pub fn parse(&self) -> Result<Map, MapError> {
         self.parse_with(&GameFiles::default())
     }
 
-    /// The same, with a source's materials read from the game's files where they are there.
+    /// Parses the map. The materials of a `.vmf` are read from the game's files, if they are there.
     pub fn parse_with(&self, game: &GameFiles) -> Result<Map, MapError> {
         let map = self.decode(game)?;
-        sanity::check(&map).map(|()| map).map_err(|problem| problem.in_file(&self.path))
+        validate::check(&map).map_err(|problem| problem.in_file(&self.path))?;
+        Ok(map)
     }
 
     fn decode(&self, game: &GameFiles) -> Result<Map, MapError> {
@@ -112,18 +114,14 @@ impl MapFile {
             return vmf::compile(&self.path, &self.bytes, game);
         }
         let lumps = self.lumps()?;
-        bsp::read_map(&lumps).map(|map| Map { file_size: self.bytes.len().try_into().ok(), ..map }).map_err(
-            |problem| {
-                let entity_lump_file = lumps.entity_lump_file().map(|index| &self.overrides[index].0);
-                match (&problem, entity_lump_file) {
-                    (Problem::EntityText { .. }, Some(path)) => problem.in_file(path),
-                    _ => problem.in_file(&self.path),
-                }
-            },
-        )
+        let map = bsp::read_map(&lumps).map_err(|problem| match (&problem, lumps.entity_lump_file()) {
+            (Problem::EntityText { .. }, Some(index)) => problem.in_file(&self.lump_files[index].0),
+            _ => problem.in_file(&self.path),
+        })?;
+        Ok(Map { file_size: self.bytes.len().try_into().ok(), ..map })
     }
 
-    /// The bytes of a copy with some entities changed, unpacked. `map` is what this file was parsed to.
+    /// The bytes of a copy with some entities changed, without any bzip2. `map` is the result of parsing this file.
     pub fn edited_copy(&self, map: &Map, edits: &[EntityEdit]) -> Result<Vec<u8>, MapError> {
         if !is_source(&self.path) {
             return self.with_edited_entities(map, edits, |lumps, text| lumps.copy_with_entities(text));
@@ -137,30 +135,33 @@ impl MapFile {
         self.with_edited_entities(map, edits, |lumps, text| lumps.lump_file_with_entities(text))
     }
 
-    /// The text at each mark, where it can be found. `map` is what this file was parsed to.
-    pub fn excerpts(&self, map: &Map, marks: &[Mark]) -> Vec<Option<Excerpt>> {
-        let mut by_file: BTreeMap<Option<&str>, (Vec<usize>, Vec<&Mark>)> = BTreeMap::new();
-        for (index, mark) in marks.iter().enumerate() {
-            let file = map.entities[mark.entity].site.as_ref().map(|site| &*site.file);
-            by_file.entry(file).or_default().extend([(index, mark)]);
+    /// The text around each key, where it can be found. `map` is the result of parsing this file.
+    pub fn excerpts(&self, map: &Map, keys: &[Mark]) -> Vec<Option<Excerpt>> {
+        let mut by_file: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
+        for (index, key) in keys.iter().enumerate() {
+            let file = map.entities[key.entity].site.as_ref().map(|site| &*site.file);
+            by_file.entry(file).or_default().push(index);
         }
-        let mut excerpts = vec![None; marks.len()];
-        for (file, (indices, marks)) in by_file {
+        let mut excerpts = vec![None; keys.len()];
+        for (file, indices) in by_file {
             let path = file.map(|file| self.path.with_file_name(file));
             let bytes = match &path {
                 None => self.lumps().ok().and_then(|lumps| lumps.entity_text().ok()),
                 Some(path) if *path == self.path => Some(Cow::Borrowed(&self.bytes[..])),
-                Some(instance) => vmf::read(instance).ok().map(Cow::Owned),
+                Some(instance) => read_vmf(instance).ok().map(Cow::Owned),
             };
-            let found = excerpt::all(path, &bytes.unwrap_or_default(), map, &marks);
-            indices.into_iter().zip(found).for_each(|(index, excerpt)| excerpts[index] = excerpt);
+            let bytes = bytes.unwrap_or_default();
+            let spans = edit::entity_spans(&bytes);
+            for index in indices {
+                excerpts[index] = Excerpt::find(path.as_deref(), &bytes, &spans, map, &keys[index]);
+            }
         }
         excerpts
     }
 
     /// The name under which a further `.lmp` file beside the map is read.
     pub fn next_lump_name(&self) -> String {
-        lump_name(&self.name(), self.overrides.len())
+        format!("{}_l_{}.lmp", self.name(), self.lump_files.len())
     }
 
     fn with_edited_entities(
@@ -176,37 +177,17 @@ impl MapFile {
 
     fn lumps(&self) -> Result<Lumps<'_>, MapError> {
         let mut lumps = Lumps::open(&self.bytes).map_err(|problem| problem.in_file(&self.path))?;
-        for (path, bytes) in &self.overrides {
+        for (path, bytes) in &self.lump_files {
             lumps.apply_lump_file(bytes).map_err(|problem| problem.in_file(path))?;
         }
         Ok(lumps)
     }
 }
 
-fn lump_name(map: &str, number: usize) -> String {
-    format!("{map}_l_{number}.lmp")
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, MapError> {
-    read_up_to(path, MOST_BYTES)
-}
-
-pub(crate) fn read_up_to(path: &Path, most_bytes: usize) -> Result<Vec<u8>, MapError> {
-    let read = || {
-        let file = File::open(path).map_err(Problem::Unreadable)?;
-        let length = file.metadata().map_err(Problem::Unreadable)?.len() as usize;
-        Problem::check_limit("bytes", length, most_bytes)?;
-        let mut bytes = Vec::with_capacity(length);
-        file.take(most_bytes as u64).read_to_end(&mut bytes).map_err(Problem::Unreadable)?;
-        Ok(bytes)
-    };
-    read().map_err(|problem: Problem| problem.in_file(path))
-}
-
 /// Unpacks no more than the map's own header asks for, so that an archive of anything else is
 /// refused after its first block.
 fn unpack_bzip2(packed: &[u8]) -> Result<Vec<u8>, Problem> {
-    if packed.starts_with(bsp::LFS_MAGIC) {
+    if packed.starts_with(LFS_MAGIC) {
         return Err(Problem::LfsPointer);
     }
     let damaged = |error: std::io::Error| match error.kind() {
@@ -217,7 +198,7 @@ fn unpack_bzip2(packed: &[u8]) -> Result<Vec<u8>, Problem> {
     let mut bytes = Vec::new();
     decoder.by_ref().take(bsp::HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(damaged)?;
     let length = bsp::declared_length(&bytes)?;
-    Problem::check_limit("bytes", length, MOST_BYTES)?;
+    Problem::check_limit("bytes", length, MAX_FILE_BYTES)?;
     // The slack lets the decoder reach the checksum at the end of a file with trailing padding.
     decoder.take(length as u64).read_to_end(&mut bytes).map_err(damaged)?;
     Ok(bytes)

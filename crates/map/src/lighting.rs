@@ -7,17 +7,17 @@ use crate::Bounds;
 /// A face that points upwards, with its lightmap.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LitFloor {
-    /// Its corners, in order round it.
+    /// The corners, in order.
     pub outline: Vec<Vec3>,
-    /// The box round it, displaced if it is terrain.
+    /// For a displacement, these are the bounds of the displaced surface.
     pub bounds: Bounds,
-    /// From a point, extended with 1, to a column and a row of the lightmap.
+    /// The dot products of these with `(x, y, z, 1)` are a point's column and row in the lightmap.
     pub to_lightmap: [Vec4; 2],
     /// How many samples a row has; at least 1.
     pub columns: usize,
     /// Row by row: red, green, blue, and the power of two that scales them.
     pub samples: Vec<[u8; 4]>,
-    /// What lights that flicker or can be switched add when they are on.
+    /// The brightness that switchable and flickering lights add when they are on.
     pub switched: f32,
 }
 
@@ -28,7 +28,10 @@ impl LitFloor {
         let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
         let sides = edges.map(|(start, end)| (end - start).xy().perp_dot((point - start).xy()));
         let (least, most) = sides.fold((0f32, 0f32), |(least, most), side| (least.min(side), most.max(side)));
-        (least > -1.0 || most < 1.0).then_some(())?;
+        // A point inside lies on the same side of every edge, whichever way the outline runs.
+        if least <= -1.0 && most >= 1.0 {
+            return None;
+        }
         let on_face = point.with_z(point.z.min(self.bounds.max.z).max(self.bounds.min.z)).extend(1.0);
         let [column, row] = self.to_lightmap.map(|axis| axis.dot(on_face).round() as usize);
         let row = self.samples.chunks(self.columns).take(row.saturating_add(1)).next_back()?;

@@ -1,16 +1,18 @@
+//! Finding entities by name, with the engine's wildcards.
+
 use std::collections::BTreeMap;
 
 use crate::Entity;
-use crate::tokens::text_of;
+use crate::text::text_of;
 
-/// The ways in which a map may spell a name that a person has typed: in UTF-8, or in Latin-1 as Hammer saves it.
+/// The forms that a name from a person can have in a map: UTF-8, and the Latin-1 that Hammer saves.
 pub fn spellings_of(typed: &str) -> impl Iterator<Item = String> {
     let typed = typed.trim();
     let latin_1: Option<Vec<u8>> = typed.chars().map(|letter| u8::try_from(letter).ok()).collect();
     std::iter::once(typed.to_owned()).chain(latin_1.map(|bytes| text_of(&bytes).into_owned()))
 }
 
-/// Looks entities up by `targetname` without going through them all.
+/// An index of entities by `targetname`, which ignores letter case.
 pub struct Names<'a> {
     entities: &'a [Entity],
     /// From each name in lower case to the entities that have it.
@@ -18,12 +20,11 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    /// Indexes a map's entities.
     pub fn new(entities: &'a [Entity]) -> Self {
         Self::by_key(entities, "targetname")
     }
 
-    /// Indexes them by the value of another key.
+    /// Indexes the entities by the value of another key.
     pub fn by_key(entities: &'a [Entity], key: &str) -> Self {
         let mut indices: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (index, entity) in entities.iter().enumerate().filter(|(_, entity)| !entity.text(key).is_empty())
@@ -49,7 +50,7 @@ impl<'a> Names<'a> {
         indices
     }
 
-    /// The same for a name that a person has typed, in the first of its spellings that the map has.
+    /// Like [`Self::all`], for a name from a person. Uses the first of its encodings that matches anything.
     pub fn all_typed(&self, typed: &str) -> Vec<usize> {
         spellings_of(typed).map(|name| self.all(&name)).find(|found| !found.is_empty()).unwrap_or_default()
     }
@@ -59,12 +60,12 @@ impl<'a> Names<'a> {
         self.groups(pattern).map(|group| group[0]).min()
     }
 
-    /// The index of the entity that this one moves with.
+    /// The index of the entity that its `parentname` refers to.
     pub fn parent_of(&self, entity: &Entity) -> Option<usize> {
         self.first(entity.text("parentname").split(',').next()?)
     }
 
-    /// The entity that such a key refers to.
+    /// Like [`Self::first`], but returns the entity.
     pub fn find(&self, pattern: &str) -> Option<&'a Entity> {
         self.first(pattern).map(|index| &self.entities[index])
     }

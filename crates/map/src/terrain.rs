@@ -1,9 +1,11 @@
+//! Displacements, and their triangulation.
+
 use glam::Vec3;
 
 use crate::geometry::is_in_world;
 use crate::{Contents, Placement};
 
-/// A displacement's flags, which are the same in a source and in a compiled map.
+/// Collision flags, which are the same in a `.vmf` and in a compiled map.
 const PASSES_BOXES: u32 = 0x4;
 const PASSES_RAYS: u32 = 0x8;
 
@@ -16,7 +18,6 @@ pub struct Terrain {
     pub power: u32,
     /// How far each vertex has moved. Rows advance from corner 0 to corner 1.
     pub offsets: Vec<Vec3>,
-    /// What it is made of.
     pub contents: Contents,
     /// Whether players collide with it.
     pub blocks_boxes: bool,
@@ -25,8 +26,8 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// As files have it: clockwise from any corner, with a point near the one that it starts at.
-    /// `None` if it lies outside the world.
+    /// Takes the corners as files give them: clockwise from any one, with a point near the start corner. `None` if
+    /// it lies outside the world.
     pub(crate) fn new(
         mut corners: [Vec3; 4],
         start: Vec3,
@@ -35,11 +36,14 @@ impl Terrain {
         contents: Contents,
         flags: u32,
     ) -> Option<Self> {
-        corners.iter().chain(&offsets).copied().all(is_in_world).then_some(())?;
+        if !corners.iter().chain(&offsets).copied().all(is_in_world) {
+            return None;
+        }
         let from_start = |corner: usize| corners[corner].distance_squared(start);
         let first = (0..4).min_by(|a, b| from_start(*a).total_cmp(&from_start(*b))).unwrap_or(0);
         corners.rotate_left(first);
-        let (blocks_boxes, blocks_rays) = (flags & PASSES_BOXES == 0, flags & PASSES_RAYS == 0);
+        let blocks_boxes = flags & PASSES_BOXES == 0;
+        let blocks_rays = flags & PASSES_RAYS == 0;
         Some(Self { corners, power, offsets, contents, blocks_boxes, blocks_rays })
     }
 
@@ -48,14 +52,16 @@ impl Terrain {
         (if self.blocks_boxes { 0 } else { PASSES_BOXES }) | (if self.blocks_rays { 0 } else { PASSES_RAYS })
     }
 
-    /// Turns and shifts it into place.
+    /// Rotates and translates it. The scale applies to the corners only.
     pub fn place(&mut self, placement: &Placement) {
         let rotation = Placement::rotation(placement.angles);
         self.corners = self.corners.map(placement.to_world());
-        self.offsets.iter_mut().for_each(|offset| *offset = rotation * *offset);
+        for offset in &mut self.offsets {
+            *offset = rotation * *offset;
+        }
     }
 
-    /// Vertices along one side of a grid of this power.
+    /// The number of vertices along one side of a grid of this power.
     pub const fn side(power: u32) -> usize {
         (1 << power) + 1
     }

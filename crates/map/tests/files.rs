@@ -97,7 +97,7 @@ fn lump_files_override_the_map_in_order() {
 }
 
 #[test]
-fn other_files_are_called_what_they_are() {
+fn an_error_says_what_kind_of_file_was_given() {
     let cases: [(&[u8], &str); 7] = [
         (b"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"),
         (b"\x1e\0\0\0rest", "GoldSrc"),
@@ -138,6 +138,15 @@ fn a_looping_tree_and_a_plane_that_is_not_a_number_are_errors() {
 }
 
 #[test]
+fn a_displacements_table_of_neighbours_may_hold_anything() {
+    let clean = courtyard().to_bsp().unwrap();
+    let mut bsp = clean.clone();
+    let at = lump_offset(&bsp, 26);
+    bsp[at + 48..at + 136].fill(0x77);
+    assert_eq!(parse(bsp).unwrap().terrain, parse(clean).unwrap().terrain);
+}
+
+#[test]
 fn a_lump_that_claims_to_unpack_to_gigabytes_is_refused() {
     let mut bsp =
         courtyard().layout(BspLayout { compressed: true, ..BspLayout::default() }).to_bsp().unwrap();
@@ -164,23 +173,23 @@ fn random_damage_gives_a_map_or_an_error() {
 }
 
 #[test]
-fn a_coordinate_that_is_no_number_or_huge_and_a_model_outside_the_game_are_errors() {
-    let fault = |scene: waysmith_map::testing::Scene| {
+fn a_nan_or_huge_coordinate_and_a_model_outside_the_game_are_errors() {
+    let error_of = |scene: waysmith_map::testing::Scene| {
         parse(scene.to_bsp().unwrap()).map(|_| ()).map_err(|it| it.to_string())
     };
     for origin in ["0 NaN 0", "1e30 0 0", "0 0 -inf", "70000 0 0"] {
         let mut map = courtyard().to_map().unwrap();
         map.entities.push(waysmith_map::Entity::new("light").with("origin", origin));
-        let said = parse(write_bsp(&map).unwrap()).unwrap_err().to_string();
-        assert!(said.contains("a light, has a coordinate that is no number within 65536"), "{said}");
+        let message = parse(write_bsp(&map).unwrap()).unwrap_err().to_string();
+        assert!(message.contains("a light, has a coordinate that is not a number within 65536"), "{message}");
     }
     assert!(
-        fault(courtyard().prop("models/a.mdl", [0, 1 << 30, 0], 0.0)).unwrap_err().contains("models/a.mdl")
+        error_of(courtyard().prop("models/a.mdl", [0, 1 << 30, 0], 0.0)).unwrap_err().contains("models/a.mdl")
     );
     for model in ["../a.mdl", "models\\..\\..\\a.mdl", "C:/a.mdl"] {
         assert!(
-            fault(courtyard().prop(model, [0; 3], 0.0)).unwrap_err().contains("out of the game's folder")
+            error_of(courtyard().prop(model, [0; 3], 0.0)).unwrap_err().contains("out of the game's folder")
         );
     }
-    assert_eq!(fault(courtyard().prop("models/../models/a.mdl", [0; 3], 0.0)), Ok(()));
+    assert_eq!(error_of(courtyard().prop("models/../models/a.mdl", [0; 3], 0.0)), Ok(()));
 }

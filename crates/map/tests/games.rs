@@ -276,11 +276,11 @@ fn garrys_mod_mounts_what_mount_cfg_lists() {
     ];
     let disk = Disk::with(&used);
     disk.game_info("gmod/garrysmod", "game+mod garrysmod/addons/* game+game_write garrysmod");
-    for (text, said) in [("mountcfg { dod /no/such/dod }", "`/no/such/dod`"), ("mountcfg {", "never closed")]
+    for (text, expected) in [("mountcfg { dod /no/such/dod }", "`/no/such/dod`"), ("mountcfg {", "never closed")]
     {
         disk.put("gmod/garrysmod/cfg/mount.cfg", text);
         let game = disk.open(&["gmod/garrysmod"]);
-        assert!(only_warning(&game).contains(said) && !game.has_game(), "{text}");
+        assert!(only_warning(&game).contains(expected) && !game.has_game(), "{text}");
     }
     let text = format!("mountcfg\n{{\ncstrike \"{}\"\ntf tf\n}}", disk.path("content/cstrike").display());
     disk.put("gmod/garrysmod/cfg/mount.cfg", text);
@@ -300,10 +300,10 @@ fn a_gameinfo_that_cannot_be_used_is_reported_and_brings_in_no_neighbour() {
         ("a {".repeat(100_000), "too deep"),
         (" ".repeat(2 << 20), "more than"),
     ];
-    for (text, said) in texts {
+    for (text, expected) in texts {
         disk.put("mod/gameinfo.txt", text);
         let game = disk.open(&["mod"]);
-        assert!(only_warning(&game).contains(said) && !game.has_game(), "{said}");
+        assert!(only_warning(&game).contains(expected) && !game.has_game(), "{expected}");
         assert_eq!(disk.used_by(&game), Some("mod"));
     }
     fs::remove_dir_all(disk.path("mod/Models")).unwrap();
@@ -327,7 +327,9 @@ fn a_part_that_is_missing_or_cut_short_is_reported_once_it_is_needed() {
     disk.game_info("mod", "game mod/dirt.vpk game mod");
     disk.put("mod/dirt_dir.vpk", vpk(2, 3, &mdl(0)));
     for part in [None, Some(&mdl(0)[4..50])] {
-        part.inspect(|bytes| disk.put("mod/Dirt_003.vpk", bytes));
+        if let Some(bytes) = part {
+            disk.put("mod/Dirt_003.vpk", bytes);
+        }
         let game = disk.open(&["mod"]);
         assert_eq!(game.warnings(), []);
         assert_eq!([disk.used_by(&game), disk.used_by(&game)], [None, None]);
@@ -338,7 +340,7 @@ fn a_part_that_is_missing_or_cut_short_is_reported_once_it_is_needed() {
 }
 
 #[test]
-fn a_damaged_index_is_reported_and_only_a_stock_one_puts_the_game_in_doubt() {
+fn a_damaged_index_is_reported_and_only_a_stock_one_makes_the_game_incomplete() {
     for (place, has_game) in [("mod/pak_dir.vpk", false), ("mod/custom/skin.vpk", true)] {
         let disk = Disk::with(&["mod"]);
         disk.game_info("mod", "game mod/custom/* game mod/pak.vpk game mod");

@@ -2,13 +2,12 @@
 
 use vbsp::data::LumpEntry;
 
-use super::BspLayout;
-use crate::Problem;
 use crate::bytes::read_at;
+use crate::disk::LFS_MAGIC;
+use crate::{BspLayout, Problem};
 
 pub const HEADER_BYTES: usize = 1036;
 pub const LUMP_COUNT: usize = 64;
-pub const LFS_MAGIC: &[u8] = b"version https://git-lfs";
 
 /// Reads the directory of lumps. An entry's `ident` is its unpacked length if it is compressed, and otherwise 0.
 pub fn read(file: &[u8]) -> Result<(BspLayout, [LumpEntry; LUMP_COUNT]), Problem> {
@@ -69,4 +68,15 @@ fn identify(file: &[u8]) -> Problem {
         _ if file.trim_ascii_start().starts_with(b"<") => "a web page, perhaps from a failed download".into(),
         _ => "a file of an unknown kind".into(),
     })
+}
+
+impl BspLayout {
+    /// The fields of a lump's entry in the directory, in their order.
+    pub(super) fn entry(self, offset: u32, length: u32, version: u32, unpacked: u32) -> [u32; 4] {
+        if self.left_4_dead_2 {
+            [version, offset, length, unpacked]
+        } else {
+            [offset, length, version, unpacked]
+        }
+    }
 }

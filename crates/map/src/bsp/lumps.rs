@@ -7,13 +7,12 @@ use std::marker::PhantomData;
 
 use lzma_rust2::LzmaReader;
 
-use super::BspLayout;
 use super::header::{self, LUMP_COUNT};
 use super::records::{Lump, LumpFileHeader, LzmaHeader, Record};
-use crate::Problem;
+use crate::{BspLayout, Problem};
 
-/// The largest lump that is unpacked. Those with collision data stay below 20 MB in real maps.
-const MOST_UNPACKED_BYTES: usize = 64 << 20;
+/// Limits one lump after decompression. Those with collision data stay below 20 MB in real maps.
+const MAX_UNPACKED_BYTES: usize = 64 << 20;
 
 struct StoredLump<'a> {
     bytes: &'a [u8],
@@ -159,7 +158,7 @@ pub fn unpack_lzma(packed: &[u8], lump: Lump) -> Result<Vec<u8>, Problem> {
         LzmaHeader::decode(packed).ok_or_else(|| Problem::damaged(lump, "its LZMA header is cut short"))?;
     let stream = &packed[LzmaHeader::BYTES..];
     let length = header.unpacked_length;
-    Problem::check_limit("bytes in an unpacked lump", length as usize, MOST_UNPACKED_BYTES)?;
+    Problem::check_limit("bytes in an unpacked lump", length as usize, MAX_UNPACKED_BYTES)?;
     let dictionary = header.dictionary_size.min(length.max(4096));
     let mut bytes = Vec::new();
     LzmaReader::new_with_props(stream, length.into(), header.properties, dictionary, None)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::lumps::Lumps;
 use super::records::Lump;
 use crate::bytes::count_at;
-use crate::props::mass_in;
+use crate::props::phy::mass_in;
 
 const HEADER_BYTES: usize = 16;
 

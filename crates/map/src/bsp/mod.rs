@@ -1,12 +1,13 @@
 //! The compiled map format. [`header`] recognises a file and [`lumps`] hands out its lumps, which [`brushes`],
-//! [`displacements`], [`static_props`], [`lightmaps`] and [`masses`] turn into a [`Map`]. [`mod@write`] goes the
-//! other way, and [`patch`] replaces the entities of a file.
+//! [`entities`], [`displacements`], [`static_props`], [`lightmaps`] and [`masses`] turn into a [`Map`].
+//! [`mod@write`] goes the other way, and [`patch`] replaces the entities of a file.
 //!
 //! The [`records`] are decoded with the vbsp crate's types. Its `Bsp::read` is not used, because it refuses some real
 //! maps, reorders the leaves and lower-cases the entity text.
 
 mod brushes;
 mod displacements;
+mod entities;
 mod faces;
 mod header;
 mod lightmaps;
@@ -17,44 +18,16 @@ mod records;
 mod static_props;
 mod write;
 
-pub(crate) use header::{HEADER_BYTES, LFS_MAGIC, declared_length};
-pub(crate) use lumps::Lumps;
+use entities::parse_entities;
+pub use header::{HEADER_BYTES, declared_length};
+pub use lumps::Lumps;
 use records::Lump;
 pub use write::write_bsp;
 
 use crate::bytes::c_string;
-use crate::entity::parse_entities;
 use crate::{Map, Problem};
 
-/// The variants of the file format. They hold the same things.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BspLayout {
-    /// 19, 20 or 21.
-    pub version: u32,
-    /// Whether directory entries have Left 4 Dead 2's order of fields.
-    pub left_4_dead_2: bool,
-    /// Whether lumps are packed with LZMA.
-    pub compressed: bool,
-}
-
-impl BspLayout {
-    /// The fields of a lump's entry in the directory, in their order.
-    fn entry(self, offset: u32, length: u32, version: u32, unpacked: u32) -> [u32; 4] {
-        if self.left_4_dead_2 {
-            [version, offset, length, unpacked]
-        } else {
-            [offset, length, version, unpacked]
-        }
-    }
-}
-
-impl Default for BspLayout {
-    fn default() -> Self {
-        Self { version: 20, left_4_dead_2: false, compressed: false }
-    }
-}
-
-pub(crate) fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
+pub fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
     let (surfaces, (models, entities)) = rayon::join(
         || read_surfaces(lumps),
         || rayon::join(|| brushes::read(lumps), || parse_entities(&lumps.entity_text()?)),

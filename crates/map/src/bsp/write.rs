@@ -15,10 +15,10 @@ use vbsp::data::{
     PropStaticGameLump, SurfaceEdge,
 };
 
+use super::entities::write_entities;
 use super::header::{HEADER_BYTES, LUMP_COUNT};
 use super::records::{DISPLACEMENT_HAS_FLAGS, Lump, LzmaHeader, MODEL_PATH_BYTES, NO_LIGHT_STYLE, Record};
 use crate::bytes::append;
-use crate::entity::write_entities;
 use crate::{Bounds, LitFloor, Map, Plane, Prop, Solid, Terrain};
 
 const BRUSHES_PER_LEAF: usize = 8;

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub const GAME_INFO: &str = "gameinfo.txt";
 
-/// In alphabetical order, whatever their letter case.
+/// Lists a folder in alphabetical order, ignoring letter case. An unreadable folder is empty.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     let mut paths: Vec<PathBuf> =
@@ -26,8 +26,8 @@ pub fn find_ignoring_case(folder: &Path, name: &str) -> Option<PathBuf> {
         .find(|path| path.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name)))
 }
 
-/// Where a path with forward slashes leads from `start`, if something is there.
-pub fn follow(start: &Path, path: &str) -> Option<PathBuf> {
+/// Resolves a path with forward slashes from `start`, ignoring letter case. `None` if nothing is there.
+pub fn resolve(start: &Path, path: &str) -> Option<PathBuf> {
     let mut at = start.to_owned();
     for part in Path::new(path).components() {
         match part {
@@ -43,8 +43,9 @@ pub fn follow(start: &Path, path: &str) -> Option<PathBuf> {
     Some(at)
 }
 
-/// The absolute path as given, and the one that its links lead to. Either may pass through a game.
-pub fn spellings(path: &Path) -> Vec<PathBuf> {
+/// The absolute path as given, and the one with its symbolic links resolved. Either may pass through a game's
+/// folder.
+pub fn absolute_forms(path: &Path) -> Vec<PathBuf> {
     let as_given = std::path::absolute(path)
         .ok()
         .filter(|path| path.components().all(|part| part != Component::ParentDir));
@@ -53,8 +54,8 @@ pub fn spellings(path: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// One path for all the ways to name a file or folder.
-pub fn identity(path: &Path) -> PathBuf {
+/// The canonical path, or the given one if there is none.
+pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 

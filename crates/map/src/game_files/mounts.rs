@@ -5,27 +5,26 @@ use std::path::{Path, PathBuf};
 
 use wildmatch::WildMatch;
 
-use super::GameWarning;
 use super::folders::{
-    GAME_INFO, archives_in, children, find_ignoring_case, follow, identity, is_game_folder, lower_name,
-    spellings,
+    GAME_INFO, absolute_forms, archives_in, canonical, children, find_ignoring_case, is_game_folder,
+    lower_name, resolve,
 };
-use super::game_info::{GameInfo, MOST_SEARCH_PATHS, Target};
-use super::key_values::KeyValues;
-use super::roots::Roots;
+use super::game_info::{GameInfo, MountTarget, read_mount_cfg};
+use super::roots::SearchRoots;
 use super::vpk::Archive;
+use super::warning::GameWarning;
 
 const GARRYS_MOD: u32 = 4000;
-/// Its stand-ins for the files of games that are not mounted.
+/// The archive in which Garry's Mod keeps stand-ins for the files of games that are not mounted.
 const FALLBACKS: &str = "fallbacks_dir.vpk";
-/// Their engines mount `update` without being told to.
+/// Games whose engines mount `update` without being told to.
 const GAMES_WITH_UPDATES: [&str; 2] = ["portal2", "csgo"];
 
 pub enum Mount {
     Folder(PathBuf),
     Archive {
         archive: Archive,
-        /// The game is whole without it.
+        /// Whether the game is complete without it.
         is_add_on: bool,
     },
 }
@@ -42,9 +41,13 @@ pub struct Mounts {
 
 impl Mounts {
     pub fn of(game_dirs: &[PathBuf]) -> Self {
-        let (mut mounts, mut seen) = (Self::default(), HashSet::new());
-        for dir in game_dirs.iter().filter(|dir| seen.insert(identity(dir))) {
-            // An empty one only marks the folder as a game's.
+        let mut mounts = Self::default();
+        let mut seen = HashSet::new();
+        for dir in game_dirs {
+            if !seen.insert(canonical(dir)) {
+                continue;
+            }
+            // An empty `gameinfo.txt` only marks the folder as a game's.
             let has_text = |file: &PathBuf| !file.metadata().is_ok_and(|file| file.len() == 0);
             match find_ignoring_case(dir, GAME_INFO).filter(has_text) {
                 Some(file) => mounts.add_game(dir, &file, game_dirs),
@@ -63,11 +66,11 @@ impl Mounts {
                 return self.add_content(dir, &[]);
             }
         };
-        let is_garrys_mod = info.app == Some(GARRYS_MOD) || lower_name(&identity(dir)) == "garrysmod";
-        let roots = Roots::find(&info, file, dir, given);
+        let is_garrys_mod = info.app == Some(GARRYS_MOD) || lower_name(&canonical(dir)) == "garrysmod";
+        let roots = SearchRoots::find(&info, file, dir, given);
         self.add_search_paths(&info, &roots, is_garrys_mod);
         // A copy of a game folder under another name is not on its own search paths.
-        if !roots.warnings.is_empty() && !self.mounted.contains(&identity(dir)) {
+        if !roots.warnings.is_empty() && !self.mounted.contains(&canonical(dir)) {
             self.add_content(dir, &[]);
         }
         self.warnings.extend(roots.warnings);
@@ -75,32 +78,35 @@ impl Mounts {
             if let Err(warning) = self.add_mount_cfg(dir) {
                 self.warnings.push(warning);
             }
-            if let Some(fallbacks) = follow(dir, FALLBACKS) {
+            if let Some(fallbacks) = resolve(dir, FALLBACKS) {
                 self.add_archive(fallbacks, false);
             }
         }
     }
 
-    fn add_search_paths(&mut self, info: &GameInfo, roots: &Roots, is_garrys_mod: bool) {
+    fn add_search_paths(&mut self, info: &GameInfo, roots: &SearchRoots, is_garrys_mod: bool) {
         let found =
             Vec::from_iter(info.search_paths.iter().filter_map(|it| Some((it, roots.folder_of(it)?))));
-        let with_named_archives = found.iter().filter(|(path, _)| matches!(path.target, Target::Archive(_)));
+        let with_named_archives =
+            found.iter().filter(|(path, _)| matches!(path.target, MountTarget::Archive(_)));
         let with_named_archives: HashSet<_> = with_named_archives.map(|(_, folder)| folder).collect();
         // Left 4 Dead 2 lists its DLC, and mounts none that is not listed.
         let lists_dlc = found.iter().any(|(_, folder)| lower_name(folder).contains("_dlc"));
 
         for (path, folder) in found.iter().filter(|(path, _)| path.has_id("game")) {
             match &path.target {
-                Target::Wildcard(pattern) => self.add_matches(folder, pattern),
-                Target::Archive(name) => {
+                MountTarget::Wildcard(pattern) => self.add_matches(folder, pattern),
+                MountTarget::Archive(name) => {
                     let names = [format!("{name}_dir.vpk"), format!("{name}.vpk")];
-                    if let Some(file) = names.iter().find_map(|name| follow(folder, name)) {
+                    if let Some(file) = names.iter().find_map(|name| resolve(folder, name)) {
                         self.add_archive(file, false);
                     }
                 }
-                Target::Folder => {
+                MountTarget::Folder => {
                     if !lists_dlc {
-                        updates_of(folder).iter().for_each(|update| self.add_with_paks(update));
+                        for update in updates_of(folder) {
+                            self.add_with_paks(&update);
+                        }
                     }
                     // Files from before SteamPipe name `hl2`, whose content has since moved into archives.
                     let is_old_style = path.ids == ["game"] && !with_named_archives.contains(folder);
@@ -117,7 +123,8 @@ impl Mounts {
     }
 
     fn add_matches(&mut self, folder: &Path, pattern: &str) {
-        let (pattern, archives) = (WildMatch::new(pattern), HashSet::<_>::from_iter(archives_in(folder)));
+        let pattern = WildMatch::new(pattern);
+        let archives: HashSet<PathBuf> = archives_in(folder).into_iter().collect();
         for child in children(folder) {
             let name = lower_name(&child);
             if name.starts_with('.') || !pattern.matches(&name) {
@@ -143,10 +150,10 @@ impl Mounts {
 
     /// Engines from before SteamPipe keep all their game folders in the archives of `vpks`.
     fn add_depots(&mut self, folder: &Path) {
-        let Some(depots) = follow(folder, "../vpks") else { return };
+        let Some(depots) = resolve(folder, "../vpks") else { return };
         let name = lower_name(folder);
         for file in archives_in(&depots).into_iter().filter(|file| lower_name(file).starts_with("depot_")) {
-            if self.mounted.insert(identity(&file).join(&name)) {
+            if self.mounted.insert(canonical(&file).join(&name)) {
                 self.in_order
                     .push(Mount::Archive { archive: Archive::folder_of(file, &name), is_add_on: false });
             }
@@ -154,29 +161,21 @@ impl Mounts {
     }
 
     fn add_with_paks(&mut self, folder: &Path) {
-        paks_in(folder).into_iter().for_each(|pak| self.add_archive(pak, false));
+        self.add_archives(paks_in(folder), false);
         self.add_folder(folder.to_owned());
     }
 
     fn add_mount_cfg(&mut self, dir: &Path) -> Result<(), GameWarning> {
-        let Some(file) = follow(dir, "cfg/mount.cfg") else { return Ok(()) };
-        let list = KeyValues::read(&file)?;
-        if !list.is_closed {
-            return Err(GameWarning::UnreadableList { file, cause: "its block is never closed".into() });
-        }
-        if list.pairs.len() > MOST_SEARCH_PATHS {
-            let cause = format!("more than {MOST_SEARCH_PATHS} folders");
-            return Err(GameWarning::UnreadableList { file, cause });
-        }
-        let own = spellings(dir);
-        for (_, written) in list.pairs.into_iter().filter(|(_, written)| !written.is_empty()) {
-            let found = own.iter().find_map(|own| follow(own.parent()?, &written.replace('\\', "/")));
+        let Some(file) = resolve(dir, "cfg/mount.cfg") else { return Ok(()) };
+        let own = absolute_forms(dir);
+        for written in read_mount_cfg(&file)? {
+            let found = own.iter().find_map(|own| resolve(own.parent()?, &written.replace('\\', "/")));
             let Some(folder) = found.filter(|folder| folder.is_dir()) else {
                 self.warnings.push(GameWarning::MountMissing { file: file.clone(), folder: written });
                 continue;
             };
             self.add_folder(folder.clone());
-            archives_in(&folder).into_iter().for_each(|file| self.add_archive(file, false));
+            self.add_archives(archives_in(&folder), false);
         }
         Ok(())
     }
@@ -193,20 +192,28 @@ impl Mounts {
         folders.extend_from_slice(games);
 
         self.has_game_folder |= is_game_folder(dir) || !games.is_empty();
-        folders.iter().for_each(|folder| self.add_folder(folder.clone()));
+        for folder in &folders {
+            self.add_folder(folder.clone());
+        }
         for (index, folder) in folders.iter().enumerate() {
-            archives_in(folder).into_iter().for_each(|file| self.add_archive(file, index < add_ons));
+            self.add_archives(archives_in(folder), index < add_ons);
         }
     }
 
     fn add_folder(&mut self, folder: PathBuf) {
-        if self.mounted.insert(identity(&folder)) {
+        if self.mounted.insert(canonical(&folder)) {
             self.in_order.push(Mount::Folder(folder));
         }
     }
 
+    fn add_archives(&mut self, files: Vec<PathBuf>, is_add_on: bool) {
+        for file in files {
+            self.add_archive(file, is_add_on);
+        }
+    }
+
     fn add_archive(&mut self, file: PathBuf, is_add_on: bool) {
-        if self.mounted.insert(identity(&file)) {
+        if self.mounted.insert(canonical(&file)) {
             self.in_order.push(Mount::Archive { archive: Archive::new(file), is_add_on });
         }
     }
@@ -221,7 +228,7 @@ fn games_around(dir: &Path) -> Vec<PathBuf> {
 
 /// `pak01_dir.vpk` and so on, which engines from Left 4 Dead onwards mount with each folder.
 fn paks_in(folder: &Path) -> Vec<PathBuf> {
-    (1..99).map_while(|number| follow(folder, &format!("pak{number:02}_dir.vpk"))).collect()
+    (1..99).map_while(|number| resolve(folder, &format!("pak{number:02}_dir.vpk"))).collect()
 }
 
 /// The folders that later engines put in front of a game's: `update`, then `NAME_dlcN` down to `NAME_dlc1`.
@@ -231,11 +238,11 @@ fn updates_of(folder: &Path) -> Vec<PathBuf> {
     if !is_known && paks_in(folder).is_empty() {
         return Vec::new();
     }
-    let dlcs = (1..=99).map_while(|number| follow(folder, &format!("../{name}_dlc{number}")));
-    let mut updates = Vec::from_iter(dlcs.take_while(|dlc| follow(dlc, "dlc_disabled.txt").is_none()));
+    let dlcs = (1..=99).map_while(|number| resolve(folder, &format!("../{name}_dlc{number}")));
+    let mut updates = Vec::from_iter(dlcs.take_while(|dlc| resolve(dlc, "dlc_disabled.txt").is_none()));
     // A mod may have a pak01 too, but the update beside it is its base game's.
     if is_known || !updates.is_empty() {
-        updates.extend(follow(folder, "../update"));
+        updates.extend(resolve(folder, "../update"));
     }
     updates.reverse();
     updates

@@ -4,21 +4,21 @@ use std::path::{Path, PathBuf};
 
 use keyvalues_parser::{Obj, Value};
 
-use super::folders::{find_ignoring_case, follow, lower_name, spellings};
-use super::key_values::MOST_BYTES;
-use crate::file::read_up_to;
+use super::folders::{absolute_forms, find_ignoring_case, lower_name, resolve};
+use super::game_info::MAX_CONFIG_BYTES;
+use crate::disk::read_up_to;
 
-/// The parser recurses into each block. Steam writes a few for each library, and one for each depot.
-const MOST_BLOCKS: usize = 256;
+/// Bounds the parser's recursion. Steam writes a few blocks for each library, and one for each depot.
+const MAX_BLOCKS: usize = 256;
 
 const HALF_LIFE_2: u32 = 220;
-/// These were apps of their own, and are now folders of Half-Life 2.
+/// Apps that Steam installs as folders of Half-Life 2.
 const EPISODES: [(u32, &str); 2] = [(380, "episodic"), (420, "ep2")];
 
 /// Asks the Steam library that `near` lies in first, because a machine may have several Steams, or none.
 pub fn install_folder(app: u32, near: &Path) -> Option<PathBuf> {
-    let spellings = spellings(near);
-    let above = spellings.iter().flat_map(|path| path.ancestors());
+    let near = absolute_forms(near);
+    let above = near.iter().flat_map(|path| path.ancestors());
     let own = above.filter(|folder| lower_name(folder) == "steamapps").map(Path::to_owned);
     let usual = std::iter::once_with(|| steamlocate::locate_all().unwrap_or_default())
         .flatten()
@@ -31,7 +31,7 @@ pub fn install_folder(app: u32, near: &Path) -> Option<PathBuf> {
 /// A `steamapps` folder, and those of the libraries that it lists.
 fn libraries(steamapps: PathBuf) -> Vec<PathBuf> {
     let lists = ["libraryfolders.vdf", "../config/libraryfolders.vdf"];
-    let lists = lists.map(|list| read(&follow(&steamapps, list)?));
+    let lists = lists.map(|list| read(&resolve(&steamapps, list)?));
     let mut found = vec![steamapps];
     for (key, values) in lists.iter().flatten().flat_map(|list| list.iter()) {
         let path = match values.first() {
@@ -48,21 +48,21 @@ fn libraries(steamapps: PathBuf) -> Vec<PathBuf> {
 
 fn installed_in(steamapps: &Path, app: u32) -> Option<PathBuf> {
     let manifest = read(&steamapps.join(format!("appmanifest_{app}.acf")))?;
-    follow(&follow(steamapps, "common")?, text(&manifest, "installdir")?)
+    resolve(&resolve(steamapps, "common")?, text(&manifest, "installdir")?)
 }
 
 fn episode_in(steamapps: &Path, app: u32) -> Option<PathBuf> {
     let (_, folder) = EPISODES.iter().find(|(episode, _)| *episode == app)?;
-    installed_in(steamapps, HALF_LIFE_2).filter(|install| follow(install, folder).is_some())
+    installed_in(steamapps, HALF_LIFE_2).filter(|install| resolve(install, folder).is_some())
 }
 
 fn read(file: &Path) -> Option<Obj<'static>> {
-    let bytes = read_up_to(file, MOST_BYTES).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    if text.matches('{').count() > MOST_BLOCKS {
+    let bytes = read_up_to(file, MAX_CONFIG_BYTES).ok()?;
+    let text = waysmith_files::decode(&bytes);
+    if text.matches('{').count() > MAX_BLOCKS {
         return None;
     }
-    let whole = keyvalues_parser::parse(text.trim_start_matches('\u{feff}')).ok()?;
+    let whole = keyvalues_parser::parse(&text).ok()?;
     match whole.into_vdf().into_owned().value {
         Value::Obj(block) => Some(block),
         Value::Str(_) => None,

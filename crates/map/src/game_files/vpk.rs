@@ -9,29 +9,29 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use binrw::BinRead;
 
-use super::GameWarning;
-use super::folders::{follow, lower_name};
+use super::folders::{lower_name, resolve};
+use super::warning::GameWarning;
 use crate::bytes::read_at;
 
 const SIGNATURE: u32 = 0x55AA_1234;
-/// The number that stands for the index's own file, in place of a part's.
+/// The part number of data that lies in the directory file itself, after the tree.
 const NO_PART: u16 = 0x7fff;
 const END_OF_RECORD: u16 = 0xffff;
-/// Of the tree, of all its paths written out, and of one file.
-const MOST_BYTES: usize = 256 << 20;
+/// Limits each of these: the tree, all its paths written out, and one file.
+const MAX_BYTES: usize = 256 << 20;
 
 const HEADER_BYTES: usize = 12;
 const RECORD_BYTES: usize = 18;
 
 #[derive(BinRead)]
-struct Header {
+struct VpkHeader {
     signature: u32,
     version: u32,
     tree_length: u32,
 }
 
 #[derive(BinRead)]
-struct Record {
+struct VpkRecord {
     _crc: u32,
     preload_length: u16,
     part: u16,
@@ -40,17 +40,17 @@ struct Record {
     end: u16,
 }
 
-struct Entry {
-    record: Record,
+struct VpkEntry {
+    record: VpkRecord,
     /// The start of the file's bytes, which is kept in the tree.
     preload: Range<usize>,
 }
 
-struct Index {
+struct VpkIndex {
     tree: Vec<u8>,
     tree_end: u64,
     /// By path, in lower case.
-    entries: HashMap<Vec<u8>, Entry>,
+    entries: HashMap<Vec<u8>, VpkEntry>,
 }
 
 pub struct Archive {
@@ -58,14 +58,14 @@ pub struct Archive {
     /// What each path that is asked for begins with in the archive.
     prefix: String,
     /// Read on first use, because a map without solid props needs none.
-    index: OnceLock<io::Result<Index>>,
+    index: OnceLock<io::Result<VpkIndex>>,
     /// The parts that failed a read, and why.
-    faults: Mutex<BTreeMap<PathBuf, String>>,
+    read_errors: Mutex<BTreeMap<PathBuf, String>>,
 }
 
 impl Archive {
     pub fn new(file: PathBuf) -> Self {
-        Self { file, prefix: String::new(), index: OnceLock::new(), faults: Mutex::default() }
+        Self { file, prefix: String::new(), index: OnceLock::new(), read_errors: Mutex::default() }
     }
 
     /// One folder of an archive, named in lower case.
@@ -83,7 +83,7 @@ impl Archive {
 
     pub fn read(&self, path: &str) -> Option<Vec<u8>> {
         let index = self.index().ok()?;
-        let Entry { record, preload } = self.entry(path)?;
+        let VpkEntry { record, preload } = self.entry(path)?;
         let preload = &index.tree[preload.clone()];
         if record.length == 0 {
             return Some(preload.to_vec());
@@ -95,8 +95,8 @@ impl Archive {
         match read_span(&file, start + u64::from(record.offset), record.length as usize) {
             Ok(rest) => Some([preload, &rest].concat()),
             Err(error) => {
-                let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
-                faults.entry(file).or_insert_with(|| error.to_string());
+                let mut read_errors = self.read_errors.lock().unwrap_or_else(PoisonError::into_inner);
+                read_errors.entry(file).or_insert_with(|| error.to_string());
                 None
             }
         }
@@ -107,30 +107,33 @@ impl Archive {
         if let Err(error) = self.index() {
             return vec![warning(&self.file, format!("the archive cannot be read: {error}"))];
         }
-        let faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
-        faults.iter().map(|(file, why)| warning(file, format!("files in it cannot be read: {why}"))).collect()
+        let read_errors = self.read_errors.lock().unwrap_or_else(PoisonError::into_inner);
+        read_errors
+            .iter()
+            .map(|(file, why)| warning(file, format!("files in it cannot be read: {why}")))
+            .collect()
     }
 
-    fn entry(&self, path: &str) -> Option<&Entry> {
+    fn entry(&self, path: &str) -> Option<&VpkEntry> {
         self.index().ok()?.entries.get(format!("{}{path}", self.prefix).as_bytes())
     }
 
-    fn index(&self) -> Result<&Index, &io::Error> {
-        self.index.get_or_init(|| Index::read(&self.file)).as_ref()
+    fn index(&self) -> Result<&VpkIndex, &io::Error> {
+        self.index.get_or_init(|| VpkIndex::read(&self.file)).as_ref()
     }
 
     fn part(&self, number: u16) -> PathBuf {
         let name = lower_name(&self.file);
         let stem = name.strip_suffix("_dir.vpk").or(name.strip_suffix(".vpk")).unwrap_or(&name);
         let part = format!("{stem}_{number:03}.vpk");
-        let found = self.file.parent().and_then(|folder| follow(folder, &part));
+        let found = self.file.parent().and_then(|folder| resolve(folder, &part));
         found.unwrap_or_else(|| self.file.with_file_name(part))
     }
 }
 
-impl Index {
+impl VpkIndex {
     fn read(file: &Path) -> io::Result<Self> {
-        let header = read_at::<Header>(&read_span(file, 0, HEADER_BYTES)?, 0);
+        let header = read_at::<VpkHeader>(&read_span(file, 0, HEADER_BYTES)?, 0);
         let Some(header) = header.filter(|header| header.signature == SIGNATURE) else {
             return Err(io::Error::other("it is not a VPK archive"));
         };
@@ -146,12 +149,14 @@ impl Index {
 }
 
 /// The tree lists extensions, then the folders for each, then the names in each. An empty name ends a list.
-fn entries(tree: &[u8]) -> Option<HashMap<Vec<u8>, Entry>> {
-    let (mut rest, mut entries, mut room) = (tree, HashMap::new(), MOST_BYTES);
+fn entries(tree: &[u8]) -> Option<HashMap<Vec<u8>, VpkEntry>> {
+    let mut rest = tree;
+    let mut entries = HashMap::new();
+    let mut bytes_left = MAX_BYTES;
     while let extension @ [_, ..] = take_name(&mut rest)? {
         while let folder @ [_, ..] = take_name(&mut rest)? {
             while let name @ [_, ..] = take_name(&mut rest)? {
-                let record: Record = read_at(rest, 0)?;
+                let record: VpkRecord = read_at(rest, 0)?;
                 let after = &rest[RECORD_BYTES..];
                 if record.end != END_OF_RECORD {
                     return None;
@@ -159,8 +164,8 @@ fn entries(tree: &[u8]) -> Option<HashMap<Vec<u8>, Entry>> {
                 rest = after.get(usize::from(record.preload_length)..)?;
                 let preload = tree.len() - after.len()..tree.len() - rest.len();
                 let path = path_of(folder, name, extension);
-                room = room.checked_sub(path.len() + size_of::<Entry>())?;
-                entries.insert(path, Entry { record, preload });
+                bytes_left = bytes_left.checked_sub(path.len() + size_of::<VpkEntry>())?;
+                entries.insert(path, VpkEntry { record, preload });
             }
         }
     }
@@ -189,8 +194,8 @@ fn read_span(file: &Path, start: u64, length: usize) -> io::Result<Vec<u8>> {
     if start + length as u64 > file.metadata()?.len() {
         return Err(io::Error::other("it is cut short"));
     }
-    if length > MOST_BYTES {
-        return Err(io::Error::other(format!("it has a piece of more than {MOST_BYTES} bytes")));
+    if length > MAX_BYTES {
+        return Err(io::Error::other(format!("it has a piece of more than {MAX_BYTES} bytes")));
     }
     let mut bytes = vec![0; length];
     file.seek(SeekFrom::Start(start))?;

@@ -8,8 +8,6 @@ use thiserror::Error;
 /// A part of a game that could not be searched. The rest of it still is.
 #[derive(Clone, Debug, Diagnostic, Error, PartialEq, Eq)]
 #[diagnostic(severity(Warning))]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the messages say what each case means")]
 pub enum GameWarning {
     #[error("{}: {cause}", file.display())]
     #[diagnostic(help("correct or restore the file; until then the folders that it lists are not searched"))]

@@ -6,7 +6,7 @@
 use glam::{Vec3, vec3};
 
 use crate::bytes::{count_at, read_at};
-use crate::tokens::text_of;
+use crate::text::text_of;
 use crate::{Polyhedron, leading_number};
 
 /// The physics library works in metres.

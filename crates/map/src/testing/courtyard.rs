@@ -1,4 +1,4 @@
-//! The maps in the `fixtures` folder. `cargo run -p waysmith-map --example fixtures` writes them.
+//! The map of `fixtures/courtyard.bsp`. `cargo run -p waysmith-map --example fixtures` writes that file.
 
 use glam::{Vec2, Vec3, vec2};
 
@@ -10,14 +10,14 @@ pub fn courtyard() -> Scene {
     let yard = Scene::default()
         .room(cuboid([0, 0, -192], [2048, 1536, 640]))
         .block(cuboid([0, 0, -192], [2048, 1536, 0]));
-    let parts: [fn(Scene) -> Scene; 6] = [keep, storehouse, pool, chasm, hill, tower];
+    let parts: [fn(Scene) -> Scene; 6] = [terrace, storehouse, pool, chasm, hill, tower];
     let spawns = [[160, 160, 1], [1888, 800, 1], [1024, 1400, 1], [900, 700, 1]];
     let scene = parts.into_iter().fold(yard, |scene, part| part(scene));
     spawns.into_iter().fold(scene, |scene, at| scene.point("info_player_deathmatch", at))
 }
 
 /// A raised terrace with stairs, a ramp, and crates to climb.
-fn keep(scene: Scene) -> Scene {
+fn terrace(scene: Scene) -> Scene {
     let step = |scene: Scene, step: i32| {
         scene.block(cuboid([512 + 16 * step, 1216, 0], [528 + 16 * step, 1344, 128 - 8 * step]))
     };

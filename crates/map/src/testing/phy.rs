@@ -2,38 +2,41 @@
 
 use glam::{Vec3, vec3};
 
-use crate::{METRES_PER_UNIT, Polyhedron};
+use crate::Polyhedron;
+use crate::props::phy::{METRES_PER_UNIT, NODE_BYTES, RECORD_BYTES, ROOT_FIELD, SOLID_HEADER_BYTES};
 
 const SURFACE_HEADER_BYTES: usize = 48;
-const NODE_BYTES: usize = 28;
-const RECORD_BYTES: usize = 16;
 
-/// A model of one solid that is made of these convex pieces, of which there must be at least one.
+/// The bytes of a `.phy` file with one solid made of these convex pieces. Without any, the file counts as damaged.
 pub fn write_phy(pieces: &[Polyhedron]) -> Vec<u8> {
     let mut surface = vec![0; SURFACE_HEADER_BYTES];
     surface[44..48].copy_from_slice(b"IVPS");
-    let ledges: Vec<usize> = pieces.iter().map(|piece| append_ledge(&mut surface, piece)).collect();
+    let starts: Vec<usize> = pieces.iter().map(|piece| append_piece(&mut surface, piece)).collect();
 
     // Each inner node has one piece as its left child, and all the later ones as its right.
     let root = surface.len() as i32;
-    surface[32..36].copy_from_slice(&root.to_le_bytes());
-    for (index, ledge) in ledges.iter().enumerate() {
-        if index + 1 < ledges.len() {
+    surface[ROOT_FIELD..][..4].copy_from_slice(&root.to_le_bytes());
+    for (index, start) in starts.iter().enumerate() {
+        if index + 1 < starts.len() {
             append_record(&mut surface, &[2 * NODE_BYTES as i32, 0], NODE_BYTES);
         }
-        let to_ledge = *ledge as i32 - surface.len() as i32;
-        append_record(&mut surface, &[0, to_ledge], NODE_BYTES);
+        let to_piece = *start as i32 - surface.len() as i32;
+        append_record(&mut surface, &[0, to_piece], NODE_BYTES);
     }
 
     let mut file = Vec::new();
     append_record(&mut file, &[16, 0, 1, 0], 16);
-    append_record(&mut file, &[(28 + surface.len()) as i32], 4);
-    append_record(&mut file, &[i32::from_le_bytes(*b"VPHY"), 0x100, surface.len() as i32], 28);
+    append_record(&mut file, &[(SOLID_HEADER_BYTES + surface.len()) as i32], 4);
+    append_record(
+        &mut file,
+        &[i32::from_le_bytes(*b"VPHY"), 0x100, surface.len() as i32],
+        SOLID_HEADER_BYTES,
+    );
     [file, surface].concat()
 }
 
 /// Appends a piece with its points, and returns where it begins.
-fn append_ledge(surface: &mut Vec<u8>, piece: &Polyhedron) -> usize {
+fn append_piece(surface: &mut Vec<u8>, piece: &Polyhedron) -> usize {
     let start = surface.len();
     let fans =
         piece.faces.iter().flat_map(|face| face[1..].windows(2).map(|pair| [face[0], pair[0], pair[1]]));

@@ -1,3 +1,5 @@
+//! A builder of small maps.
+
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
 
@@ -5,12 +7,13 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use super::phy::write_phy;
+use crate::compiler::{DIRECTION_KEYS, POSITION_KEYS, WORLDSPAWN};
 use crate::{
     Bounds, BspLayout, Contents, Entity, LitFloor, Map, Placement, Plane, Polyhedron, Prop, PropShape, Solid,
     Terrain, write_bsp,
 };
 
-const WALL: f32 = 16.0;
+const WALL_THICKNESS: f32 = 16.0;
 
 /// The box between its lowest and its highest corner.
 pub const fn cuboid(min: [i32; 3], max: [i32; 3]) -> Bounds {
@@ -20,7 +23,7 @@ pub const fn cuboid(min: [i32; 3], max: [i32; 3]) -> Bounds {
     Bounds { min: point(min), max: point(max) }
 }
 
-/// A map under construction.
+/// Builds a small map from boxes and entities. Each method adds what it is named for.
 #[derive(Clone)]
 pub struct Scene {
     map: Map,
@@ -29,7 +32,7 @@ pub struct Scene {
 
 impl Default for Scene {
     fn default() -> Self {
-        Map { models: vec![Vec::new()], entities: vec![Entity::new("worldspawn")], ..Map::default() }.into()
+        Map { models: vec![Vec::new()], entities: vec![Entity::new(WORLDSPAWN)], ..Map::default() }.into()
     }
 }
 
@@ -43,9 +46,10 @@ impl Scene {
     /// Six walls round an empty space.
     pub fn room(mut self, inside: Bounds) -> Self {
         for axis in 0..3 {
-            let outside = inside.grown(Vec3::splat(WALL));
+            let outside = inside.grown(Vec3::splat(WALL_THICKNESS));
             let (mut low, mut high) = (outside, outside);
-            (low.max[axis], high.min[axis]) = (inside.min[axis], inside.max[axis]);
+            low.max[axis] = inside.min[axis];
+            high.min[axis] = inside.max[axis];
             self = self.block(low).block(high);
         }
         self
@@ -85,9 +89,10 @@ impl Scene {
             }
             for axis in 0..3 {
                 let (mut below, mut above) = (rest, rest);
-                (rest.min[axis], rest.max[axis]) =
-                    (rest.min[axis].max(hole.min[axis]), rest.max[axis].min(hole.max[axis]));
-                (below.max[axis], above.min[axis]) = (rest.min[axis], rest.max[axis]);
+                rest.min[axis] = rest.min[axis].max(hole.min[axis]);
+                rest.max[axis] = rest.max[axis].min(hole.max[axis]);
+                below.max[axis] = rest.min[axis];
+                above.min[axis] = rest.max[axis];
                 let parts = [below, above].into_iter().filter(|part| part.min[axis] < part.max[axis]);
                 kept.extend(parts.map(|part| Solid::cuboid(part, solid.contents)));
             }
@@ -194,22 +199,32 @@ impl Scene {
             let placement = Placement { origin: if index == 0 { shift } else { Vec3::ZERO }, ..placement };
             *solids = solids.iter().filter_map(|solid| solid.placed(&placement)).collect();
         }
-        self.map.terrain.iter_mut().for_each(|terrain| terrain.place(&placement));
+        for terrain in &mut self.map.terrain {
+            terrain.place(&placement);
+        }
         for Prop { placement, .. } in &mut self.map.props {
-            (placement.origin, placement.angles) = (to_world(placement.origin), placement.angles + turn);
+            placement.origin = to_world(placement.origin);
+            placement.angles += turn;
         }
         for floor in &mut self.map.lit_floors {
-            floor.outline.iter_mut().for_each(|corner| *corner = to_world(*corner));
+            for corner in &mut floor.outline {
+                *corner = to_world(*corner);
+            }
             floor.bounds = Bounds::around(floor.outline.iter().copied());
         }
         for entity in &mut self.map.entities {
             let has = |key: &&str| entity.get(key).is_some();
-            let places = ["origin", "point0", "point1"].into_iter().filter(has);
-            let is_prop = has(&"model") && entity.brush_model().is_none();
-            let turned = ["pushdir", "movedir"].into_iter().filter(has).chain(is_prop.then_some("angles"));
-            let changes: Vec<(&str, Vec3)> = (places.map(|key| (key, to_world(entity.vector(key)))))
-                .chain(turned.map(|key| (key, entity.vector(key) + turn)))
-                .collect();
+            let mut changes = Vec::new();
+            for key in ["origin"].into_iter().chain(POSITION_KEYS).filter(has) {
+                changes.push((key, to_world(entity.vector(key))));
+            }
+            for key in DIRECTION_KEYS.into_iter().filter(has) {
+                changes.push((key, entity.vector(key) + turn));
+            }
+            // A brush entity's brushes have been turned already.
+            if has(&"model") && entity.brush_model().is_none() {
+                changes.push(("angles", entity.vector("angles") + turn));
+            }
             for (key, value) in changes {
                 *entity = std::mem::take(entity).with_vector(key, value);
             }

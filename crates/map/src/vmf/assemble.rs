@@ -1,69 +1,70 @@
-//! From entities with their brushes to a map: some are kept, and the compiler uses up the others.
+//! Turns the entities of a `.vmf` into a map, by the compiler's rule for each class.
 
 use glam::Vec3;
 
-use super::document::Object;
+use super::document::VmfEntity;
 use super::leak;
 use super::materials::DETAIL;
-use crate::{Contents, Map, Problem, Prop};
+use crate::compiler::{self, BrushRule, EntityRule, WORLDSPAWN};
+use crate::{Contents, Entity, Map, Problem, Prop, Solid};
 
-/// Classes that leave no entity behind, though they show where the inside of the map is.
-const USED_UP_LATE: [&str; 6] =
-    ["prop_static", "static_prop", "prop_detail", "prop_detail_sprite", "detail_prop", "info_lighting"];
-/// Those that are gone before the compiler looks for leaks.
-const USED_UP_AT_ONCE: [&str; 9] = [
-    "func_detail",
-    "func_instance",
-    "func_instance_parms",
-    "func_instance_io_proxy",
-    "func_viscluster",
-    "env_cubemap",
-    "info_overlay",
-    "info_overlay_transition",
-    "info_no_dynamic_shadow",
-];
-
-pub fn map(objects: Vec<Object>) -> Result<Map, Problem> {
+pub fn map(entities: Vec<VmfEntity>) -> Result<Map, Problem> {
     let mut map = Map { models: vec![Vec::new()], is_from_source: true, ..Map::default() };
-    let (mut seal, mut occupants) = (Vec::new(), Vec::new());
-    for object in objects {
-        let is_worldly = object.is_worldly();
-        let Object { mut entity, connections, mut solids, terrain } = object;
-        let class = entity.class().to_owned();
-        let class = class.as_str();
-        if ["worldspawn", "func_ladder"].contains(&class) {
-            let seals =
-                |contents: Contents| contents.intersects(Contents::SOLID) && !contents.intersects(DETAIL);
-            seal.extend(solids.iter().filter(|solid| seals(solid.contents)).cloned());
-        }
+    let mut sealing_brushes = Vec::new();
+    // The entities that must not be reachable from the void.
+    let mut occupants = Vec::new();
+    for VmfEntity { mut entity, connections, mut solids, terrain } in entities {
+        let (brush_rule, entity_rule) = compiler::rules_for(entity.class());
         map.terrain.extend(terrain);
-        if is_worldly && !class.starts_with("func_areaportal") {
+        if brush_rule == BrushRule::Structural {
+            sealing_brushes.extend(solids.iter().filter(|solid| seals(solid)).cloned());
+        }
+        if matches!(brush_rule, BrushRule::Structural | BrushRule::Detail) {
             map.models[0].extend(solids.drain(..).filter(|solid| solid.contents != Contents::EMPTY));
         }
-        let is_named_overlay = class == "info_overlay" && !entity.text("targetname").is_empty();
-        let is_inner_world = class == "worldspawn" && !map.entities.is_empty();
-        if is_inner_world || (USED_UP_AT_ONCE.contains(&class) && !is_named_overlay) {
+
+        let is_world = entity.class() == WORLDSPAWN;
+        let is_removed = match entity_rule {
+            // Each instance has a worldspawn of its own.
+            EntityRule::Kept => is_world && !map.entities.is_empty(),
+            EntityRule::KeptIfNamed => entity.text("targetname").is_empty(),
+            EntityRule::Removed => true,
+            EntityRule::RemovedLate | EntityRule::StaticProp => false,
+        };
+        if is_removed {
             continue;
         }
-        if class != "worldspawn" && entity.origin() != Vec3::ZERO {
+        if !is_world && entity.origin() != Vec3::ZERO {
             occupants.push(entity.clone());
         }
-        if USED_UP_LATE.contains(&class) {
-            let model = entity.get("model").filter(|_| class.contains("static"));
-            map.static_models.extend(model.map(|model| (model.into(), entity.origin())));
-            let entity = entity
-                .get("uniformscale")
-                .map_or(entity.clone(), |scale| entity.clone().with("modelscale", scale));
-            map.props.extend(Prop::of_entity(&entity, None).filter(|_| class.contains("static")));
-            continue;
+
+        if entity_rule == EntityRule::StaticProp {
+            add_static_prop(&mut map, entity);
+        } else if entity_rule != EntityRule::RemovedLate {
+            if brush_rule == BrushRule::Model && !solids.is_empty() {
+                entity = entity.replacing("model", format!("*{}", map.models.len()));
+                map.models.push(solids);
+            }
+            for (output, value) in connections {
+                entity = entity.with(&output, value);
+            }
+            map.entities.push(entity);
         }
-        if !solids.is_empty() && !is_worldly && class != "func_occluder" {
-            entity = entity.replacing("model", format!("*{}", map.models.len()));
-            map.models.push(solids);
-        }
-        map.entities
-            .push(connections.iter().fold(entity, |entity, (output, value)| entity.with(output, value)));
     }
-    map.leak = leak::find(&seal, &occupants)?;
+    map.leak = leak::find(&sealing_brushes, &occupants)?;
     Ok(map)
+}
+
+fn seals(solid: &Solid) -> bool {
+    solid.contents.intersects(Contents::SOLID) && !solid.contents.intersects(DETAIL)
+}
+
+fn add_static_prop(map: &mut Map, mut entity: Entity) {
+    if let Some(model) = entity.get("model") {
+        map.static_models.insert(model.into(), entity.origin());
+    }
+    if let Some(scale) = entity.get("uniformscale").map(str::to_owned) {
+        entity = entity.with("modelscale", scale);
+    }
+    map.props.extend(Prop::of_entity(&entity, None));
 }

@@ -1,34 +1,33 @@
-//! A `solid` block: the body behind its sides' planes, and what their materials make it.
+//! A `solid` block: the body behind its sides' planes, and the contents that their materials give it.
 
 use glam::{DVec3, Vec3};
 
-use super::blocks::{Block, numbers};
 use super::displacement;
 use super::materials::Materials;
+use crate::text::KeyValues;
 use crate::{COORDINATE_LIMIT, Contents, Placement, Plane, Polyhedron, Problem, Solid, Terrain};
 
 /// The compiler allows 128.
-const MOST_SIDES: usize = 256;
-/// What any one side makes of the whole brush. The rest is as the first side has it.
+const MAX_SIDES: usize = 256;
+/// The contents that any one side gives the whole brush. All others come from the first side.
 const SEE_THROUGH: Contents = Contents(Contents::WINDOW.0 | Contents::GRATE.0 | Contents::LIQUID.0);
-const REDRAW: &str = "draw the brush again in Hammer";
 
-pub enum Shape {
+pub enum BrushShape {
     Solid(Solid),
-    /// Of a brush with displaced sides, only those are kept.
+    /// A brush with displaced sides leaves nothing but those.
     Terrain(Vec<Terrain>),
     /// The planes leave no volume, which the compiler lets pass.
     Nothing,
 }
 
-pub fn read(block: &Block, materials: &mut Materials) -> Result<Shape, Problem> {
-    if block.all("side").count() > MOST_SIDES {
-        return Err(
-            block.fault(format!("this brush has more than {MOST_SIDES} sides"), "cut it into several")
-        );
+pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, Problem> {
+    if block.children("side").count() > MAX_SIDES {
+        return Err(block.error(format!("this brush has more than {MAX_SIDES} sides"), "cut it into several"));
     }
-    let (mut planes, mut sides, mut contents): (Vec<Plane>, Vec<&Block>, _) = (Vec::new(), Vec::new(), None);
-    for side in block.all("side") {
+    let mut planes: Vec<Plane> = Vec::new();
+    let mut sides = Vec::new();
+    let mut contents = None;
+    for side in block.children("side") {
         let Some((plane, corner)) = plane_of(side)?.filter(|(plane, _)| !planes.contains(plane)) else {
             continue;
         };
@@ -41,10 +40,12 @@ pub fn read(block: &Block, materials: &mut Materials) -> Result<Shape, Problem> 
     if contents.intersects(SEE_THROUGH) {
         contents.0 &= !Contents::SOLID.0;
     }
-    let is_open = || block.fault("this brush is not closed, or lies outside the world", REDRAW);
-    if sides.iter().any(|side| side.all("dispinfo").next().is_some()) {
+    let not_closed = || {
+        block.error("this brush is not closed, or lies outside the world", "draw the brush again in Hammer")
+    };
+    if sides.iter().any(|side| side.child("dispinfo").is_some()) {
         let displaced = sides.iter().enumerate().filter_map(|(index, side)| {
-            let info = side.all("dispinfo").next()?;
+            let info = side.child("dispinfo")?;
             Some(displacement::read(
                 side,
                 info,
@@ -53,42 +54,40 @@ pub fn read(block: &Block, materials: &mut Materials) -> Result<Shape, Problem> 
                 contents,
             ))
         });
-        return displaced.collect::<Result<_, _>>().map(Shape::Terrain);
+        return displaced.collect::<Result<_, _>>().map(BrushShape::Terrain);
     }
     if planes.iter().all(|plane| plane.axis().is_some())
         && let Some(solid) = Solid::from_sides(&planes, contents)
     {
         return Ok(if solid.bounds.size().min_element() > 0.0 {
-            Shape::Solid(solid)
+            BrushShape::Solid(solid)
         } else {
-            Shape::Nothing
+            BrushShape::Nothing
         });
     }
     let body = Polyhedron::from_planes(&planes);
     if body.faces.is_empty() {
-        return Ok(Shape::Nothing);
+        return Ok(BrushShape::Nothing);
     }
-    body.solid(&Placement::IDENTITY, contents).map(Shape::Solid).ok_or_else(is_open)
+    body.solid(&Placement::IDENTITY, contents).map(BrushShape::Solid).ok_or_else(not_closed)
 }
 
-/// With one of its three points. `None` if those are in one line.
-fn plane_of(side: &Block) -> Result<Option<(Plane, Vec3)>, Problem> {
+/// A side's plane, and the first of the three points that define it. `None` if they are collinear.
+fn plane_of(side: &KeyValues) -> Result<Option<(Plane, Vec3)>, Problem> {
     let is_in_world = |number: &f64| number.abs() <= f64::from(COORDINATE_LIMIT);
-    let written =
-        side.get("plane").and_then(numbers).filter(|all| all.len() == 9 && all.iter().all(is_in_world));
+    let written = side.numbers("plane").filter(|all| all.len() == 9 && all.iter().all(is_in_world));
     let written = written.ok_or_else(|| {
-        side.fault(
+        side.error(
             "this side's `plane` is not three points within the world",
             "write it as (x y z) (x y z) (x y z)",
         )
     })?;
     let [a, b, c] = [0, 3, 6].map(|start| DVec3::from_slice(&written[start..]));
-    Ok((a - b).cross(c - b).try_normalize().map(|normal| {
-        // As the compiler does, so that a wall that was turned and turned back is square again.
-        let normal = if normal.abs().max_element() > 1.0 - 1e-9 { normal.round() + 0.0 } else { normal };
-        let distance = normal.dot(a);
-        let is_whole = normal.abs().max_element() == 1.0 && (distance - distance.round()).abs() < 0.01;
-        let distance = (if is_whole { distance.round() } else { distance }) as f32;
-        (Plane { normal: normal.as_vec3(), distance }, a.as_vec3())
-    }))
+    let Some(normal) = (a - b).cross(c - b).try_normalize() else { return Ok(None) };
+    // Nearly axial planes are snapped as the compiler does, so that a wall that was turned back is square again.
+    let normal = if normal.abs().max_element() > 1.0 - 1e-9 { normal.round() + 0.0 } else { normal };
+    let distance = normal.dot(a);
+    let is_on_grid = normal.abs().max_element() == 1.0 && (distance - distance.round()).abs() < 0.01;
+    let distance = (if is_on_grid { distance.round() } else { distance }) as f32;
+    Ok(Some((Plane { normal: normal.as_vec3(), distance }, a.as_vec3())))
 }

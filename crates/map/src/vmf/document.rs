@@ -1,82 +1,86 @@
-//! One file's entities. The compiler reads only `world` and `entity` blocks, so it misses what
-//! Hammer has put in `hidden` ones, and knows a cordon only by the brushes that Hammer saves for it.
+//! The entities of one `.vmf` file. The compiler reads only `world` and `entity` blocks, so it misses what Hammer has
+//! put in `hidden` ones, and knows a cordon only by the brushes that Hammer saves for it.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::blocks::Block;
-use super::brush::{self, Shape};
+use super::brush::{self, BrushShape};
 use super::materials::{Materials, ORIGIN};
-use crate::bsp::LFS_MAGIC;
-use crate::tokens::text_of;
-use crate::{Entity, Problem, Site, Solid, Terrain};
+use crate::compiler::{self, BrushRule, WORLDSPAWN};
+use crate::disk::LFS_MAGIC;
+use crate::text::{KeyValues, text_of};
+use crate::{Entity, Placement, Problem, Site, Solid, Terrain};
 
-/// Classes whose brushes become part of the world.
-const WORLDLY: [&str; 5] =
-    ["worldspawn", "func_detail", "func_ladder", "func_areaportal", "func_areaportalwindow"];
-
-/// An entity with all that belongs to it.
+/// An entity with its outputs and geometry.
 #[derive(Clone)]
-pub struct Object {
+pub struct VmfEntity {
     pub entity: Entity,
     /// Its outputs, in order.
     pub connections: Vec<(String, String)>,
-    /// In the world's space if it is worldly, and otherwise relative to its origin.
+    /// Relative to the entity's origin, unless [`Self::is_in_world_space`].
     pub solids: Vec<Solid>,
     pub terrain: Vec<Terrain>,
 }
 
-impl Object {
-    pub fn is_worldly(&self) -> bool {
-        WORLDLY.contains(&self.entity.class())
+impl VmfEntity {
+    pub fn is_in_world_space(&self) -> bool {
+        match compiler::rules_for(self.entity.class()).0 {
+            BrushRule::Structural | BrushRule::Detail | BrushRule::Areaportal => true,
+            BrushRule::Model | BrushRule::Occluder => false,
+        }
     }
 }
 
-pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<Object>, Problem> {
-    let fault = |what, remedy| Block { line: 1, ..Block::default() }.fault(what, remedy);
+pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<VmfEntity>, Problem> {
+    let error = |what, remedy| KeyValues { line: 1, ..KeyValues::default() }.error(what, remedy);
     if bytes.starts_with(LFS_MAGIC) {
         return Err(Problem::LfsPointer);
     } else if bytes.starts_with(b"VBSP") {
-        return Err(fault("this is a compiled map", "give it the ending .bsp"));
+        return Err(error("this is a compiled map", "give it the ending .bsp"));
     } else if bytes.iter().take(16).any(|byte| *byte == 0) {
-        return Err(fault("the file is UTF-16, or no text at all", "save it as UTF-8 or ANSI"));
+        return Err(error("the file is UTF-16, or no text at all", "save it as UTF-8 or ANSI"));
     }
     let text = text_of(bytes);
-    let (root, file) = (Block::parse(&text)?, Arc::from(file));
-    let Some(world) = root.all("world").next() else {
+    let root = KeyValues::parse_strict(&text)?;
+    let file = Arc::from(file);
+    let Some(world) = root.child("world") else {
         return Err(Problem::NotSource("a text with no `world` block".into()));
     };
-    [world].into_iter().chain(root.all("entity")).map(|block| object(block, &file, materials)).collect()
+    [world]
+        .into_iter()
+        .chain(root.children("entity"))
+        .map(|block| read_entity(block, &file, materials))
+        .collect()
 }
 
-fn object(block: &Block, file: &Arc<str>, materials: &mut Materials) -> Result<Object, Problem> {
-    let mut entity = if block.is("world") { Entity::new("worldspawn") } else { Entity::default() };
+fn read_entity(block: &KeyValues, file: &Arc<str>, materials: &mut Materials) -> Result<VmfEntity, Problem> {
+    let mut entity = if block.is("world") { Entity::new(WORLDSPAWN) } else { Entity::default() };
     for (key, value) in &block.pairs {
         entity = entity.with(if key.eq_ignore_ascii_case("id") { "hammerid" } else { key }, value);
     }
     entity.site = Some(Site { file: Arc::clone(file), line: block.line });
-    let outputs = block.all("connections").flat_map(|connections| &connections.pairs);
+    let outputs = block.children("connections").flat_map(|connections| &connections.pairs);
     let connections = outputs.map(|(output, value)| (output.to_string(), value.to_string())).collect();
-    let mut object = Object { entity, connections, solids: Vec::new(), terrain: Vec::new() };
-    for solid in block.all("solid") {
+    let mut read = VmfEntity { entity, connections, solids: Vec::new(), terrain: Vec::new() };
+    for solid in block.children("solid") {
         match brush::read(solid, materials)? {
-            Shape::Solid(marker) if marker.contents.intersects(ORIGIN) => {
-                object.entity = object.entity.with_vector("origin", marker.bounds.centre().trunc());
+            BrushShape::Solid(origin_brush) if origin_brush.contents.intersects(ORIGIN) => {
+                read.entity = read.entity.with_vector("origin", origin_brush.bounds.centre().trunc());
             }
-            Shape::Solid(solid) => object.solids.push(solid),
-            Shape::Terrain(terrain) if block.is("world") => object.terrain.extend(terrain),
-            Shape::Terrain(_) => {
+            BrushShape::Solid(solid) => read.solids.push(solid),
+            BrushShape::Terrain(terrain) if block.is("world") => read.terrain.extend(terrain),
+            BrushShape::Terrain(_) => {
                 return Err(
-                    solid.fault("the compiler refuses a displacement in an entity", "move it to the world")
+                    solid.error("the compiler refuses a displacement in an entity", "move it to the world")
                 );
             }
-            Shape::Nothing => {}
+            BrushShape::Nothing => {}
         }
     }
-    if !object.is_worldly() && object.entity.origin() != Vec3::ZERO {
-        let back = crate::Placement { origin: -object.entity.origin(), ..crate::Placement::IDENTITY };
-        object.solids = object.solids.iter().filter_map(|solid| solid.placed(&back)).collect();
+    if !read.is_in_world_space() && read.entity.origin() != Vec3::ZERO {
+        let to_local = Placement { origin: -read.entity.origin(), ..Placement::IDENTITY };
+        read.solids = read.solids.iter().filter_map(|solid| solid.placed(&to_local)).collect();
     }
-    Ok(object)
+    Ok(read)
 }

@@ -1,149 +1,162 @@
-//! Merging in the files that `func_instance`s name, in the compiler's order: level by level.
+//! Merges in the files that `func_instance`s name, breadth first as the compiler does.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::blocks::Block;
-use super::document::{self, Object};
-use super::fix_up::{FixUp, inside};
+use super::document::{self, VmfEntity};
+use super::fixup::{Fixup, split_proxy};
 use super::materials::Materials;
-use crate::entity::MOST_ENTITIES;
+use crate::compiler::FUNC_INSTANCE;
+use crate::disk::read_vmf;
+use crate::entity::MAX_ENTITIES;
 use crate::game_files::find_ignoring_case;
-use crate::sanity::{climb_of, is_absolute};
-use crate::tokens::text_of;
+use crate::paths::{is_absolute, levels_up};
+use crate::text::{KeyValues, text_of};
 use crate::{Entity, GameFiles, MapError, Problem, output_separator};
 
-const DEEPEST: usize = 32;
-/// Brushes' planes and displacements' vertices in all. The compiler stops at about 660,000.
-const MOST_GEOMETRY: usize = 4_000_000;
-/// Bytes of keys and values in all.
-const MOST_TEXT: usize = 64 << 20;
+const MAX_DEPTH: usize = 32;
+/// Limits the total of brush planes and displacement vertices. The compiler stops at about 660,000.
+const MAX_GEOMETRY: usize = 4_000_000;
+/// Limits the total bytes of keys and values.
+const MAX_TEXT_BYTES: usize = 64 << 20;
 
-/// A file as it is used in one place.
+/// One use of a file: the map itself, or a `func_instance`.
 struct Inclusion {
     path: PathBuf,
-    /// The inclusion that it is part of.
-    outer: Option<usize>,
+    /// The index of the inclusion that holds its `func_instance`.
+    parent: Option<usize>,
 }
 
-/// Also returns each `func_instance` whose file was not found, which the compiler passes over too.
+/// Returns the entities of the map and all its instances, and each `func_instance` whose file was not found, which
+/// the compiler skips too.
 pub fn expand(
     path: &Path,
     bytes: &[u8],
     game: &GameFiles,
     materials: &mut Materials,
-) -> Result<(Vec<Object>, Vec<Entity>), MapError> {
-    let libraries = game.source_folders();
+) -> Result<(Vec<VmfEntity>, Vec<Entity>), MapError> {
+    let game_vmf_folders = game.vmf_folders();
     let folder = folder_of(path);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut objects = document::read(&name, bytes, materials).map_err(|problem| problem.in_file(path))?;
+    let mut entities = document::read(&name, bytes, materials).map_err(|problem| problem.in_file(path))?;
     materials.is_in_instance = true;
-    let mut inclusions = vec![Inclusion { path: folder.join(&*name), outer: None }];
-    let mut homes = vec![0; objects.len()];
-    let mut files: HashMap<PathBuf, Vec<Object>> = HashMap::new();
-    let mut found: HashMap<(PathBuf, String), Result<Option<PathBuf>, Astray>> = HashMap::new();
-    let (mut fix_ups, mut missing, mut size) = (Vec::new(), Vec::new(), Size::default());
-    size.add(&objects).map_err(|problem| problem.in_file(path))?;
+    let mut inclusions = vec![Inclusion { path: folder.join(&*name), parent: None }];
+    // For each entity, the index of the inclusion that it comes from.
+    let mut inclusion_of = vec![0; entities.len()];
+    let mut files: HashMap<PathBuf, Vec<VmfEntity>> = HashMap::new();
+    let mut found: HashMap<(PathBuf, String), Result<Option<PathBuf>, OutsideGameFolder>> = HashMap::new();
+    let mut fixups = Vec::new();
+    let mut missing = Vec::new();
+    let mut totals = SizeTotals::default();
+    totals.add(&entities).map_err(|problem| problem.in_file(path))?;
     for index in 0.. {
-        let Some(Object { entity, connections, .. }) = objects.get(index) else { break };
+        let Some(VmfEntity { entity, connections, .. }) = entities.get(index) else { break };
         let written = entity.text("file");
-        if entity.class() != "func_instance" || written.is_empty() {
+        if entity.class() != FUNC_INSTANCE || written.is_empty() {
             continue;
         }
-        let home = &inclusions[homes[index]].path;
-        let fault = |what: String, remedy| {
+        let naming_file = &inclusions[inclusion_of[index]].path;
+        let error = |what: String, remedy| {
             let line = entity.site.as_ref().map_or(0, |site| site.line);
-            let shown = if homes[index] == 0 { path } else { home };
+            let shown = if inclusion_of[index] == 0 { path } else { naming_file };
             Problem::InSource { line, hammer_id: entity.hammer_id(), what, remedy }.in_file(shown)
         };
         let file = found
-            .entry((home.clone(), written.into()))
-            .or_insert_with(|| find(written, home, &folder, &libraries));
+            .entry((naming_file.clone(), written.into()))
+            .or_insert_with(|| find(written, naming_file, &folder, &game_vmf_folders));
         let remedy = "move the file under the map's `maps` folder, and give its path from there";
-        let astray =
-            |Astray| fault(format!("the instance `{written}` leads out of the game's folder"), remedy);
-        let Some(file) = file.clone().map_err(astray)? else {
+        let outside_game = |OutsideGameFolder| {
+            error(format!("the instance `{written}` leads out of the game's folder"), remedy)
+        };
+        let Some(file) = file.clone().map_err(outside_game)? else {
             missing.push(entity.clone());
             continue;
         };
-        let outer: Vec<usize> =
-            std::iter::successors(Some(homes[index]), |at| inclusions[*at].outer).collect();
-        if outer.iter().any(|at| inclusions[*at].path == file) {
-            return Err(fault(
+        let ancestors: Vec<usize> =
+            std::iter::successors(Some(inclusion_of[index]), |at| inclusions[*at].parent).collect();
+        if ancestors.iter().any(|at| inclusions[*at].path == file) {
+            return Err(error(
                 format!("the instance `{written}` includes itself"),
                 "remove this func_instance",
             ));
         }
-        if outer.len() > DEEPEST {
-            return Err(fault(
-                format!("instances are nested more than {DEEPEST} deep"),
+        if ancestors.len() > MAX_DEPTH {
+            return Err(error(
+                format!("instances are nested more than {MAX_DEPTH} deep"),
                 "collapse some in Hammer",
             ));
         }
         if !files.contains_key(&file) {
-            let read = document::read(&relative(&file, &folder), &super::read(&file)?, materials);
+            let read = document::read(&relative(&file, &folder), &read_vmf(&file)?, materials);
             files.insert(file.clone(), read.map_err(|problem| problem.in_file(&file))?);
         }
-        let fix_up = FixUp::of(entity, inclusions.len());
-        let mut merged = fix_up.apply(&files[&file], connections);
-        size.add(&merged).map_err(|problem| problem.in_file(path))?;
-        inclusions.push(Inclusion { path: file, outer: Some(homes[index]) });
-        objects.append(&mut merged);
-        homes.resize(objects.len(), inclusions.len() - 1);
-        fix_ups.push(fix_up);
+        let fixup = Fixup::of(entity, inclusions.len());
+        let mut merged = fixup.apply(&files[&file], connections);
+        totals.add(&merged).map_err(|problem| problem.in_file(path))?;
+        inclusions.push(Inclusion { path: file, parent: Some(inclusion_of[index]) });
+        entities.append(&mut merged);
+        inclusion_of.resize(entities.len(), inclusions.len() - 1);
+        fixups.push(fixup);
     }
-    connect_proxies(&mut objects, &fix_ups);
-    Ok((objects, missing))
+    connect_proxies(&mut entities, &fixups);
+    Ok((entities, missing))
 }
 
 /// Points each input of the form `instance:NAME;Input` at the entity itself.
-fn connect_proxies(objects: &mut [Object], fix_ups: &[FixUp]) {
-    let named: HashMap<String, &FixUp> =
-        fix_ups.iter().map(|one| (one.name().to_ascii_lowercase(), one)).collect();
-    for (_, value) in objects.iter_mut().flat_map(|object| &mut object.connections) {
-        let mark = output_separator(value);
-        if let [target, input, rest] = value.splitn(3, mark).collect::<Vec<_>>()[..]
-            && let Some((fix_up, (name, input))) = named.get(&target.to_ascii_lowercase()).zip(inside(input))
+fn connect_proxies(entities: &mut [VmfEntity], fixups: &[Fixup]) {
+    let named: HashMap<String, &Fixup> =
+        fixups.iter().map(|fixup| (fixup.name().to_ascii_lowercase(), fixup)).collect();
+    for (_, value) in entities.iter_mut().flat_map(|object| &mut object.connections) {
+        let separator = output_separator(value);
+        if let [target, input, rest] = value.splitn(3, separator).collect::<Vec<_>>()[..]
+            && let Some((fixup, (name, input))) =
+                named.get(&target.to_ascii_lowercase()).zip(split_proxy(input))
         {
-            *value = format!("{}{mark}{input}{mark}{rest}", fix_up.renamed(name));
+            *value = format!("{}{separator}{input}{separator}{rest}", fixup.renamed(name));
         }
     }
 }
 
 #[derive(Default)]
-struct Size {
+struct SizeTotals {
     entities: usize,
     geometry: usize,
     text: usize,
 }
 
-impl Size {
-    fn add(&mut self, objects: &[Object]) -> Result<(), Problem> {
-        for Object { entity, connections, solids, terrain } in objects {
+impl SizeTotals {
+    fn add(&mut self, entities: &[VmfEntity]) -> Result<(), Problem> {
+        for VmfEntity { entity, connections, solids, terrain } in entities {
             self.entities += 1;
             self.geometry += solids.iter().map(|solid| solid.sides().count()).sum::<usize>();
             self.geometry += terrain.iter().map(|terrain| terrain.offsets.len()).sum::<usize>();
             self.text += entity.pairs().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>();
             self.text += connections.iter().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>();
         }
-        Problem::check_limit("entities, with those of instances", self.entities, MOST_ENTITIES)?;
-        Problem::check_limit("planes and displacement vertices", self.geometry, MOST_GEOMETRY)?;
-        Problem::check_limit("bytes of entities' keys", self.text, MOST_TEXT)
+        Problem::check_limit("entities, with those of instances", self.entities, MAX_ENTITIES)?;
+        Problem::check_limit("planes and displacement vertices", self.geometry, MAX_GEOMETRY)?;
+        Problem::check_limit("bytes of entities' keys", self.text, MAX_TEXT_BYTES)
     }
 }
 
-/// The files that one source names directly, hidden or not.
+/// The instance files that one `.vmf` names directly, hidden or not.
 pub fn instances_of(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
     let text = text_of(bytes);
-    let root = Block::parse(&text).unwrap_or_default();
-    files_named_in([&root].into_iter().chain(root.all("hidden")).flat_map(|block| block.all("entity")), path)
+    let root = KeyValues::parse_strict(&text).unwrap_or_default();
+    files_named_in(
+        [&root].into_iter().chain(root.children("hidden")).flat_map(|block| block.children("entity")),
+        path,
+    )
 }
 
-/// Those that some entities of the source at a path name.
-pub(super) fn files_named_in<'a>(entities: impl Iterator<Item = &'a Block<'a>>, path: &Path) -> Vec<PathBuf> {
+/// The instance files that these entities of the `.vmf` at `path` name.
+pub(super) fn files_named_in<'a>(
+    entities: impl Iterator<Item = &'a KeyValues<'a>>,
+    path: &Path,
+) -> Vec<PathBuf> {
     let folder = folder_of(path);
-    let is_instance = |entity: &&Block| {
-        entity.get("classname").is_some_and(|class| class.eq_ignore_ascii_case("func_instance"))
+    let is_instance = |entity: &&KeyValues| {
+        entity.get("classname").is_some_and(|class| class.eq_ignore_ascii_case(FUNC_INSTANCE))
     };
     entities
         .filter(is_instance)
@@ -158,15 +171,15 @@ fn folder_of(path: &Path) -> PathBuf {
 
 /// A path that leads out of the game's folder from wherever it is followed.
 #[derive(Clone)]
-struct Astray;
+struct OutsideGameFolder;
 
 /// Looks beside the file that names it, beside the map, in the `maps` folders above it, and in the game's.
 fn find(
     written: &str,
     naming_file: &Path,
     map_folder: &Path,
-    libraries: &[PathBuf],
-) -> Result<Option<PathBuf>, Astray> {
+    game_vmf_folders: &[PathBuf],
+) -> Result<Option<PathBuf>, OutsideGameFolder> {
     let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
     let name = Path::new(parts.pop().unwrap_or_default()).with_extension("vmf");
     parts.push(name.to_str().unwrap_or_default());
@@ -175,26 +188,27 @@ fn find(
             .file_name()
             .is_some_and(|name| name.eq_ignore_ascii_case("maps") || name.eq_ignore_ascii_case("mapsrc"))
     };
-    // With no `maps` folder, the map's own stands for that.
+    // The map's own folder counts as a `maps` folder, in case there is none.
     let roots = map_folder
         .ancestors()
         .filter(is_root)
         .chain([map_folder])
-        .chain(libraries.iter().map(PathBuf::as_path));
-    let (games, climb) = (Vec::from_iter(roots.filter_map(Path::parent)), climb_of(written));
+        .chain(game_vmf_folders.iter().map(PathBuf::as_path));
+    let games = Vec::from_iter(roots.filter_map(Path::parent));
+    let levels = levels_up(written);
     let stays_inside = |start: &&Path| {
-        let top = start.ancestors().nth(climb).filter(|_| !is_absolute(written));
-        top.is_some_and(|top| climb == 0 || games.iter().any(|game| top.starts_with(game)))
+        let top = start.ancestors().nth(levels).filter(|_| !is_absolute(written));
+        top.is_some_and(|top| levels == 0 || games.iter().any(|game| top.starts_with(game)))
     };
     let mut starts = naming_file
         .parent()
         .into_iter()
         .chain([map_folder])
         .chain(map_folder.ancestors().filter(is_root))
-        .chain(libraries.iter().map(PathBuf::as_path))
+        .chain(game_vmf_folders.iter().map(PathBuf::as_path))
         .filter(stays_inside)
         .peekable();
-    starts.peek().ok_or(Astray)?;
+    starts.peek().ok_or(OutsideGameFolder)?;
     let step = |at: PathBuf, part: &&str| match *part {
         ".." => at.parent().map(Path::to_owned),
         part => find_ignoring_case(&at, part),
@@ -204,7 +218,7 @@ fn find(
     }))
 }
 
-/// The way from a folder to a file, with forward slashes.
+/// The relative path from a folder to a file, with forward slashes.
 fn relative(file: &Path, folder: &Path) -> String {
     let shared =
         folder.ancestors().enumerate().find_map(|(up, base)| Some((up, file.strip_prefix(base).ok()?)));

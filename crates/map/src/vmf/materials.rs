@@ -1,25 +1,24 @@
-//! What a material makes of a brush: by the compile flags of its `.vmt` file, or else by its name.
+//! The contents that a material gives a brush: by the compile flags in its `.vmt` file, or else by its name.
 
 use std::collections::{BTreeMap, HashMap};
 
 use glam::Vec3;
 
-use super::blocks::Block;
-use crate::props::normalised;
-use crate::tokens::text_of;
+use crate::paths::normalised;
+use crate::text::{KeyValues, text_of};
 use crate::{Contents, GameFiles, leading_number};
 
 /// Marks a brush that only gives its entity an origin.
 pub const ORIGIN: Contents = Contents(0x100_0000);
 /// Marks a brush that does not seal the map.
 pub const DETAIL: Contents = Contents(0x800_0000);
-const BLOCKS_CHARACTERS_SIGHT: Contents = Contents(0x40);
+const BLOCK_LOS: Contents = Contents(0x40);
 const CLIP: Contents = Contents(Contents::PLAYER_CLIP.0 | Contents::NPC_CLIP.0);
-const BARE_LADDER: Contents = Contents(Contents::LADDER.0 | Contents::GRATE.0);
+const INVISIBLE_LADDER: Contents = Contents(Contents::LADDER.0 | Contents::GRATE.0);
 /// Patches of patches are followed this far, which also ends a loop of them.
-const DEEPEST_PATCH: usize = 10;
+const MAX_PATCH_DEPTH: usize = 10;
 
-/// The first of these flags that is set settles the matter.
+/// The first of these flags that is set decides the contents, whatever others there are.
 const DECISIVE_FLAGS: [(&str, Contents); 10] = [
     ("%compilesky", Contents::SOLID),
     ("%compile2dsky", Contents::SOLID),
@@ -33,7 +32,7 @@ const DECISIVE_FLAGS: [(&str, Contents); 10] = [
     ("%compiletrigger", Contents::SOLID),
 ];
 
-/// By how the name in the `tools` folder begins. The first match counts.
+/// Prefixes of the names in the `tools` folder. The first match counts.
 const TOOLS: [(&str, Contents); 19] = [
     ("toolshint", Contents::EMPTY),
     ("toolsskip", Contents::EMPTY),
@@ -44,25 +43,25 @@ const TOOLS: [(&str, Contents); 19] = [
     ("toolsclip", CLIP),
     ("toolsplayerclip", Contents::PLAYER_CLIP),
     ("toolsnpcclip", Contents::NPC_CLIP),
-    ("toolsinvisibleladder", BARE_LADDER),
-    ("climb", BARE_LADDER),
+    ("toolsinvisibleladder", INVISIBLE_LADDER),
+    ("climb", INVISIBLE_LADDER),
     ("toolsinvisible", Contents::GRATE),
     ("toolsblockbullets", Contents::WINDOW),
     ("invismetal", Contents::WINDOW),
     ("hulkwall", Contents::WINDOW),
     ("toolsblocklight", Contents::OPAQUE),
-    ("toolsblock_los", BLOCKS_CHARACTERS_SIGHT),
+    ("toolsblock_los", BLOCK_LOS),
     ("toolsoccluder", Contents::EMPTY),
     ("fogvolume", Contents::EMPTY),
 ];
 
-/// Words in the names of solid things that have to do with water.
-const DRY_WORDS: [&str; 8] = ["fall", "tower", "tank", "pipe", "stain", "wall", "floor", "blend"];
+/// Words that mark a material as solid although its name suggests water, as in `watertank`.
+const NOT_LIQUID_WORDS: [&str; 8] = ["fall", "tower", "tank", "pipe", "stain", "wall", "floor", "blend"];
 
 pub struct Materials<'a> {
     game: &'a GameFiles,
     known: HashMap<String, Contents>,
-    /// Each with a corner of a face that has it, unless that lies in an instance's own space.
+    /// Every material seen, with a corner of a face that has it, unless that lies in an instance's own space.
     pub used: BTreeMap<String, Option<Vec3>>,
     pub is_in_instance: bool,
 }
@@ -77,36 +76,38 @@ impl<'a> Materials<'a> {
             return *contents;
         }
         let name = normalised(written);
-        let settings = self.settings(&format!("materials/{}.vmt", name.trim_end_matches(".vmt")), 0);
-        let contents = settings.map_or_else(|| by_name(&name), |settings| by_flags(&settings));
+        let parameters = self.parameters(&format!("materials/{}.vmt", name.trim_end_matches(".vmt")), 0);
+        let contents = parameters.map_or_else(|| by_name(&name), |parameters| by_flags(&parameters));
         self.known.insert(written.into(), contents);
-        self.used.extend((!name.is_empty()).then_some((name, (!self.is_in_instance).then_some(corner))));
+        if !name.is_empty() {
+            self.used.insert(name, if self.is_in_instance { None } else { Some(corner) });
+        }
         contents
     }
 
-    /// The numbers of a material, by their keys in lower case. A damaged file counts as missing.
-    fn settings(&self, path: &str, depth: usize) -> Option<HashMap<String, f32>> {
-        let bytes = self.game.read(path).filter(|_| depth < DEEPEST_PATCH)?;
+    /// A material's parameters as numbers, by their keys in lower case. A damaged file counts as missing.
+    fn parameters(&self, path: &str, depth: usize) -> Option<HashMap<String, f32>> {
+        let bytes = self.game.read(path).filter(|_| depth < MAX_PATCH_DEPTH)?;
         let text = text_of(&bytes);
-        let root = Block::parse(&text).ok()?;
+        let root = KeyValues::parse_strict(&text).ok()?;
         let shader = root.blocks.first()?;
-        let mut settings = match shader.get("include").filter(|_| shader.is("patch")) {
-            Some(original) => self.settings(&normalised(original), depth + 1)?,
+        let mut parameters = match shader.get("include").filter(|_| shader.is("patch")) {
+            Some(original) => self.parameters(&normalised(original), depth + 1)?,
             None => HashMap::new(),
         };
-        let blocks = [shader].into_iter().chain(shader.all("insert")).chain(shader.all("replace"));
+        let blocks = [shader].into_iter().chain(shader.children("insert")).chain(shader.children("replace"));
         let number =
             |value: &str| if value.eq_ignore_ascii_case("true") { 1.0 } else { leading_number(value) };
         let pairs = blocks.flat_map(|block| &block.pairs);
-        settings.extend(pairs.map(|(key, value)| (key.to_ascii_lowercase(), number(value))));
-        Some(settings)
+        parameters.extend(pairs.map(|(key, value)| (key.to_ascii_lowercase(), number(value))));
+        Some(parameters)
     }
 }
 
 /// The paths of the files that a material draws with, or is a patch of.
 pub fn textures_of(material: &[u8]) -> Vec<String> {
     let text = text_of(material);
-    let root = Block::parse(&text).unwrap_or_default();
+    let root = KeyValues::parse_strict(&text).unwrap_or_default();
     let Some(shader) = root.blocks.first() else { return Vec::new() };
     let names = ["$basetexture", "$basetexture2", "$bumpmap"].into_iter().filter_map(|key| shader.get(key));
     // The engine draws into those that begin with `_rt_`.
@@ -115,27 +116,35 @@ pub fn textures_of(material: &[u8]) -> Vec<String> {
     textures.chain(shader.get("include").map(normalised)).collect()
 }
 
-fn by_flags(settings: &HashMap<String, f32>) -> Contents {
-    let has = |flag: &str| settings.get(flag).is_some_and(|value| *value != 0.0);
+fn by_flags(parameters: &HashMap<String, f32>) -> Contents {
+    let has = |flag: &str| parameters.get(flag).is_some_and(|value| *value != 0.0);
     if let Some((_, contents)) = DECISIVE_FLAGS.iter().find(|(flag, _)| has(flag)) {
         return *contents;
     }
     if has("%compilenolight") && !has("%compilewater") {
         return Contents::SOLID;
     }
-    let given = |is_set: bool, contents| if is_set { contents } else { Contents::EMPTY };
-    let liquid = given(has("%compilewater"), Contents::WATER) | given(has("%compileslime"), Contents::SLIME);
+    let if_set = |is_set: bool, contents| if is_set { contents } else { Contents::EMPTY };
+    let liquid =
+        if_set(has("%compilewater"), Contents::WATER) | if_set(has("%compileslime"), Contents::SLIME);
     let is_see_through = ["$translucent", "$alphatest", "$additive"].into_iter().any(has)
-        || settings.get("$alpha").is_some_and(|alpha| *alpha < 1.0);
-    let body = match () {
-        () if has("%compileblocklos") => return BLOCKS_CHARACTERS_SIGHT | liquid,
-        () if has("%compilenonsolid") => return Contents::OPAQUE | liquid,
-        () if has("%compilepassbullets") || has("%compileinvisible") => Contents::GRATE,
-        () if liquid != Contents::EMPTY => Contents::EMPTY,
-        () if is_see_through => Contents::WINDOW,
-        () => Contents::SOLID,
+        || parameters.get("$alpha").is_some_and(|alpha| *alpha < 1.0);
+    if has("%compileblocklos") {
+        return BLOCK_LOS | liquid;
+    }
+    if has("%compilenonsolid") {
+        return Contents::OPAQUE | liquid;
+    }
+    let body = if has("%compilepassbullets") || has("%compileinvisible") {
+        Contents::GRATE
+    } else if liquid != Contents::EMPTY {
+        Contents::EMPTY
+    } else if is_see_through {
+        Contents::WINDOW
+    } else {
+        Contents::SOLID
     };
-    body | liquid | given(has("%compileladder"), Contents::LADDER) | given(has("%compiledetail"), DETAIL)
+    body | liquid | if_set(has("%compileladder"), Contents::LADDER) | if_set(has("%compiledetail"), DETAIL)
 }
 
 fn by_name(name: &str) -> Contents {
@@ -146,11 +155,15 @@ fn by_name(name: &str) -> Contents {
             .find(|(start, _)| file.starts_with(start))
             .map_or(Contents::SOLID, |tool| tool.1);
     }
-    let is_wet_folder = ["water", "liquids"].contains(&folder);
-    let may_be_wet = is_wet_folder || ["nature", "dev"].contains(&folder) || file.starts_with("water");
-    match may_be_wet && !DRY_WORDS.iter().any(|word| file.contains(word)) {
-        true if file.contains("slime") => Contents::SLIME,
-        true if is_wet_folder || file.contains("water") => Contents::WATER,
-        _ => Contents::SOLID,
+    let is_liquid_folder = ["water", "liquids"].contains(&folder);
+    let may_be_liquid = is_liquid_folder || ["nature", "dev"].contains(&folder) || file.starts_with("water");
+    if !may_be_liquid || NOT_LIQUID_WORDS.iter().any(|word| file.contains(word)) {
+        Contents::SOLID
+    } else if file.contains("slime") {
+        Contents::SLIME
+    } else if is_liquid_folder || file.contains("water") {
+        Contents::WATER
+    } else {
+        Contents::SOLID
     }
 }

@@ -1,85 +1,79 @@
-//! Whether the world's brushes keep every entity from the void, by the compiler's rule: only solid
-//! brushes of the world seal, and any gap counts.
+//! The leak check, by the compiler's rule: only the world's solid brushes seal, and any gap counts.
 //!
-//! [`tree`] cuts space into convex cells that are solid or open, with [`polygons`]. The open ones
-//! are then searched from the outside in.
+//! [`tree`] builds a BSP tree whose leaves are solid or open, by splitting brushes into [`fragment`]s. Dijkstra's
+//! algorithm then floods the open leaves from the outside, through the portals between them.
 
-mod polygons;
+mod fragment;
 mod tree;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use glam::Vec3;
-use tree::{OUTSIDE, Tree};
+use tree::{BspTree, OUTSIDE};
 
-use crate::{Entity, Problem, Solid};
+use crate::compiler::is_preferred_leak_start;
+use crate::{Entity, Leak, Problem, Solid};
 
-/// A way from an entity to the void.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Leak {
-    /// Where it begins: the nearest spawn that leaks, or else the nearest entity.
-    pub entity: Entity,
-    /// Its corners, from the entity outwards. It bends where it passes the gap.
-    pub way: Vec<Vec3>,
-}
-
-fn is_spawn(entity: &Entity) -> bool {
-    ["info_player_", "info_survivor_position"].iter().any(|start| entity.class().starts_with(start))
-}
-
-pub fn find(seal: &[Solid], occupants: &[Entity]) -> Result<Option<Leak>, Problem> {
+pub fn find(sealing_brushes: &[Solid], occupants: &[Entity]) -> Result<Option<Leak>, Problem> {
     // The compiler lifts each origin a little, since many lie on the floor.
-    let place = |entity: &Entity| entity.origin() + Vec3::Z;
-    let tree = Tree::new(seal)?;
-    let ways = ways_out(&tree)?;
-    let leaking = occupants.iter().filter_map(|entity| Some((entity, ways[tree.cell_at(place(entity))]?)));
-    let nearest = leaking.min_by_key(|(entity, way)| (!is_spawn(entity), way.length.to_bits()));
-    Ok(nearest.map(|(entity, first)| {
-        let steps =
-            std::iter::successors(Some(first), |step| ways[step.next]).take_while(|step| step.length > 0.0);
-        let mut way: Vec<Vec3> = [place(entity)].into_iter().chain(steps.map(|step| step.through)).collect();
-        way = straightened(&tree, &way);
-        Leak { entity: entity.clone(), way }
-    }))
+    let position = |entity: &Entity| entity.origin() + Vec3::Z;
+    let tree = BspTree::new(sealing_brushes)?;
+    let exits = flood_from_outside(&tree)?;
+    let leaking =
+        occupants.iter().filter_map(|entity| Some((entity, exits[tree.leaf_at(position(entity))]?)));
+    let nearest = leaking
+        .min_by_key(|(entity, exit)| (!is_preferred_leak_start(entity.class()), exit.distance.to_bits()));
+    let Some((entity, first)) = nearest else { return Ok(None) };
+
+    let mut path = vec![position(entity)];
+    let steps = std::iter::successors(Some(first), |exit| exits[exit.next_leaf]);
+    path.extend(steps.take_while(|exit| exit.distance > 0.0).map(|exit| exit.portal));
+    Ok(Some(Leak { entity: entity.clone(), way: straightened(&tree, &path) }))
 }
 
-/// The first step from a cell towards the void.
+/// The first step on the shortest path from a leaf to the void.
 #[derive(Clone, Copy)]
-struct Step {
-    through: Vec3,
-    next: usize,
-    /// Of the whole way from there.
-    length: f32,
+struct LeafExit {
+    /// The centre of the portal to the next leaf.
+    portal: Vec3,
+    next_leaf: usize,
+    /// The length of the whole path from the portal on.
+    distance: f32,
 }
 
-fn ways_out(tree: &Tree) -> Result<Vec<Option<Step>>, Problem> {
-    let openings = tree.openings()?;
-    let mut ways = vec![None; openings.len()];
-    ways[OUTSIDE] = Some(Step { through: Vec3::ZERO, next: OUTSIDE, length: 0.0 });
-    let mut open = BinaryHeap::from([Reverse((0, OUTSIDE))]);
-    while let Some(Reverse((length, cell))) = open.pop() {
-        let Some(here) = ways[cell].filter(|step: &Step| step.length.to_bits() == length) else { continue };
-        for &(other, through) in &openings[cell] {
-            let length = here.length + if cell == OUTSIDE { 1.0 } else { through.distance(here.through) };
-            if ways[other].is_none_or(|known| length < known.length) {
-                ways[other] = Some(Step { through, next: cell, length });
-                open.push(Reverse((length.to_bits(), other)));
+/// For each node of the tree, its exit if it is a leaf that the void reaches.
+fn flood_from_outside(tree: &BspTree) -> Result<Vec<Option<LeafExit>>, Problem> {
+    let portals = tree.portals()?;
+    let mut exits = vec![None; portals.len()];
+    exits[OUTSIDE] = Some(LeafExit { portal: Vec3::ZERO, next_leaf: OUTSIDE, distance: 0.0 });
+    // The bits of floats that are not negative sort as the floats do.
+    let mut queue = BinaryHeap::from([Reverse((0, OUTSIDE))]);
+    while let Some(Reverse((bits, leaf))) = queue.pop() {
+        let Some(here) = exits[leaf].filter(|exit: &LeafExit| exit.distance.to_bits() == bits) else {
+            continue;
+        };
+        for &(neighbour, portal) in &portals[leaf] {
+            let distance = here.distance + if leaf == OUTSIDE { 1.0 } else { portal.distance(here.portal) };
+            if exits[neighbour].is_none_or(|known| distance < known.distance) {
+                exits[neighbour] = Some(LeafExit { portal, next_leaf: leaf, distance });
+                queue.push(Reverse((distance.to_bits(), neighbour)));
             }
         }
     }
-    Ok(ways)
+    Ok(exits)
 }
 
-/// The way without the corners that it can do without.
-fn straightened(tree: &Tree, way: &[Vec3]) -> Vec<Vec3> {
-    let (mut kept, mut from) = (vec![way[0]], way[0]);
-    for pair in way[1..].windows(2) {
+/// Drops each corner that a clear line of sight can skip.
+fn straightened(tree: &BspTree, path: &[Vec3]) -> Vec<Vec3> {
+    let mut from = path[0];
+    let mut kept = vec![from];
+    for pair in path[1..].windows(2) {
         if !tree.is_clear(from, pair[1]) {
             from = pair[0];
             kept.push(from);
         }
     }
-    kept.extend(way[1..].last());
+    kept.extend(path[1..].last());
     kept
 }

@@ -1,121 +1,128 @@
-//! A binary partition of space along the sides of brushes.
+//! A solid-leaf BSP tree over the sides of brushes, and the portals between its open leaves.
 
 use glam::{DVec3, Vec3};
 
-use super::polygons::{Fragment, Polygon, flipped, is_crack, sides};
-use crate::polyhedron::{clip, height, section};
+use super::fragment::{Fragment, Winding, classify, is_tiny};
+use crate::geometry::winding::{clip, section, signed_distance};
 use crate::{Bounds, Plane, Problem, Solid};
 
-/// The cell that is all of the void beyond the brushes.
+/// The leaf that is all of the void beyond the brushes.
 pub const OUTSIDE: usize = 0;
 const ROOT: usize = 1;
 const MARGIN: f32 = 32.0;
-/// With more brushes than this in a cell, it is halved before it is cut along any one's side.
-const CROWD: usize = 8;
-/// Fragments and polygons sorted in all.
-const MOST_STEPS: usize = 40_000_000;
+/// A node with more fragments than this is halved along an axis before it is split along any side.
+const MEDIAN_SPLIT_THRESHOLD: usize = 8;
+/// Limits the total of fragments and polygons that are sorted into nodes.
+const MAX_STEPS: usize = 40_000_000;
 
-enum Kind {
+enum BspNodeKind {
     Open,
     Solid,
-    /// The cell in front, and the one behind.
-    Cut(Plane, [usize; 2]),
+    /// An inner node, with its front child and its back child.
+    Split(Plane, [usize; 2]),
 }
 
-struct Cell {
-    kind: Kind,
-    /// The cell that it was cut from, and the plane that it then lay behind.
-    origin: Option<(usize, Plane)>,
+struct BspNode {
+    kind: BspNodeKind,
+    /// Its parent, and the parent's plane turned so that this node lies behind it.
+    parent: Option<(usize, Plane)>,
 }
 
-pub struct Tree {
-    cells: Vec<Cell>,
+pub struct BspTree {
+    nodes: Vec<BspNode>,
 }
 
-fn spend(steps: &mut usize, more: usize) -> Result<(), Problem> {
+fn count_steps(steps: &mut usize, more: usize) -> Result<(), Problem> {
     *steps += more;
-    Problem::check_limit("steps in the search for leaks", *steps, MOST_STEPS)
+    Problem::check_limit("steps in the search for leaks", *steps, MAX_STEPS)
 }
 
-impl Tree {
+impl BspTree {
     pub fn new(solids: &[Solid]) -> Result<Self, Problem> {
-        let mut tree = Self { cells: Vec::from([(); 2].map(|()| Cell { kind: Kind::Open, origin: None })) };
+        let mut tree =
+            Self { nodes: Vec::from([(); 2].map(|()| BspNode { kind: BspNodeKind::Open, parent: None })) };
         let whole = if solids.is_empty() { Bounds::around([Vec3::ZERO]) } else { Bounds::of_solids(solids) };
         let mut inside = ROOT;
         for plane in whole.grown(Vec3::splat(MARGIN)).planes() {
             let behind = tree.add(inside, plane);
-            tree.cells[inside].kind = Kind::Cut(plane, [OUTSIDE, behind]);
+            tree.nodes[inside].kind = BspNodeKind::Split(plane, [OUTSIDE, behind]);
             inside = behind;
         }
-        let (mut pending, mut steps) =
-            (vec![(inside, Vec::from_iter(solids.iter().filter_map(Fragment::of)))], 0);
-        while let Some((cell, fragments)) = pending.pop() {
-            spend(&mut steps, fragments.len())?;
+        let mut pending = vec![(inside, Vec::from_iter(solids.iter().filter_map(Fragment::of)))];
+        let mut steps = 0;
+        while let Some((node, fragments)) = pending.pop() {
+            count_steps(&mut steps, fragments.len())?;
             let Some(sides) = fragments.iter().map(Fragment::unused_side).collect::<Option<Vec<_>>>() else {
-                tree.cells[cell].kind = Kind::Solid;
+                tree.nodes[node].kind = BspNodeKind::Solid;
                 continue;
             };
-            let Some(plane) = halving(&fragments).or(sides.get(sides.len() / 2).copied()) else { continue };
+            let Some(plane) = median_plane(&fragments).or(sides.get(sides.len() / 2).copied()) else {
+                continue;
+            };
             let mut halves = [Vec::new(), Vec::new()];
-            for parts in fragments.into_iter().map(|fragment| fragment.split(plane)) {
-                halves.iter_mut().zip(parts).for_each(|(half, part)| half.extend(part));
+            for fragment in fragments {
+                let [front, back] = fragment.split(plane);
+                halves[0].extend(front);
+                halves[1].extend(back);
             }
-            let children = [tree.add(cell, flipped(plane)), tree.add(cell, plane)];
-            tree.cells[cell].kind = Kind::Cut(plane, children);
+            let children = [tree.add(node, plane.flipped()), tree.add(node, plane)];
+            tree.nodes[node].kind = BspNodeKind::Split(plane, children);
             pending.extend(children.into_iter().zip(halves));
         }
         Ok(tree)
     }
 
     fn add(&mut self, parent: usize, behind: Plane) -> usize {
-        self.cells.push(Cell { kind: Kind::Open, origin: Some((parent, behind)) });
-        self.cells.len() - 1
+        self.nodes.push(BspNode { kind: BspNodeKind::Open, parent: Some((parent, behind)) });
+        self.nodes.len() - 1
     }
 
-    pub fn cell_at(&self, point: Vec3) -> usize {
-        let mut cell = ROOT;
-        while let Kind::Cut(plane, children) = &self.cells[cell].kind {
-            cell = children[usize::from(height(plane, point.as_dvec3()) < 0.0)];
+    pub fn leaf_at(&self, point: Vec3) -> usize {
+        let mut node = ROOT;
+        while let BspNodeKind::Split(plane, children) = &self.nodes[node].kind {
+            node = children[usize::from(signed_distance(plane, point.as_dvec3()) < 0.0)];
         }
-        cell
+        node
     }
 
-    /// For each open cell, its open neighbours with the middle of the face that they share.
-    pub fn openings(&self) -> Result<Vec<Vec<(usize, Vec3)>>, Problem> {
-        let (mut openings, mut steps) = (vec![Vec::new(); self.cells.len()], 0);
-        for cell in &self.cells {
-            let Kind::Cut(plane, [front, back]) = cell.kind else { continue };
-            let walls = || std::iter::successors(cell.origin, |(parent, _)| self.cells[*parent].origin);
-            spend(&mut steps, walls().count())?;
-            let (face, normal) = (section(&plane, walls().map(|(_, wall)| wall)), plane.normal);
-            for (before, part) in self.open_parts(face, front, normal, &mut steps)? {
-                for (behind, shared) in self.open_parts(part, back, -normal, &mut steps)? {
+    /// For each open leaf, its open neighbours, each with the centre of the portal to it.
+    pub fn portals(&self) -> Result<Vec<Vec<(usize, Vec3)>>, Problem> {
+        let mut portals = vec![Vec::new(); self.nodes.len()];
+        let mut steps = 0;
+        for node in &self.nodes {
+            let BspNodeKind::Split(plane, [front, back]) = node.kind else { continue };
+            let boundaries = || std::iter::successors(node.parent, |(parent, _)| self.nodes[*parent].parent);
+            count_steps(&mut steps, boundaries().count())?;
+            let face = section(&plane, boundaries().map(|(_, boundary)| boundary));
+            for (before, part) in self.open_parts(face, front, plane.normal, &mut steps)? {
+                for (behind, shared) in self.open_parts(part, back, -plane.normal, &mut steps)? {
                     let middle = (shared.iter().sum::<DVec3>() / shared.len() as f64).as_vec3();
-                    openings[before].push((behind, middle));
-                    openings[behind].push((before, middle));
+                    portals[before].push((behind, middle));
+                    portals[behind].push((before, middle));
                 }
             }
         }
-        Ok(openings)
+        Ok(portals)
     }
 
-    /// Shares a polygon on a cell's surface out among the open cells in it, which lie `inwards`.
+    /// Divides a polygon on a node's boundary among the open leaves below that node, which lie `inwards` of it.
     fn open_parts(
         &self,
-        polygon: Polygon,
-        cell: usize,
+        polygon: Winding,
+        node: usize,
         inwards: Vec3,
         steps: &mut usize,
-    ) -> Result<Vec<(usize, Polygon)>, Problem> {
-        let (mut parts, mut pending) = (Vec::new(), vec![(cell, polygon)]);
-        while let Some((cell, polygon)) = pending.pop() {
-            spend(steps, 1)?;
-            match &self.cells[cell].kind {
-                Kind::Open if !is_crack(&polygon) => parts.push((cell, polygon)),
-                Kind::Open | Kind::Solid => {}
-                Kind::Cut(plane, [front, back]) => match sides(plane, &polygon) {
+    ) -> Result<Vec<(usize, Winding)>, Problem> {
+        let mut parts = Vec::new();
+        let mut pending = vec![(node, polygon)];
+        while let Some((node, polygon)) = pending.pop() {
+            count_steps(steps, 1)?;
+            match &self.nodes[node].kind {
+                BspNodeKind::Open if !is_tiny(&polygon) => parts.push((node, polygon)),
+                BspNodeKind::Open | BspNodeKind::Solid => {}
+                BspNodeKind::Split(plane, [front, back]) => match classify(plane, &polygon) {
                     [true, true] => pending
-                        .extend([(*front, clip(&polygon, &flipped(*plane))), (*back, clip(&polygon, plane))]),
+                        .extend([(*front, clip(&polygon, &plane.flipped())), (*back, clip(&polygon, plane))]),
                     [is_front, false] if is_front || plane.normal.dot(inwards) > 0.0 => {
                         pending.push((*front, polygon))
                     }
@@ -126,19 +133,22 @@ impl Tree {
         Ok(parts)
     }
 
-    /// Whether a line passes through no solid cell.
+    /// Whether a segment passes through no solid leaf.
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         let mut pending = vec![(ROOT, from.as_dvec3(), to.as_dvec3())];
-        while let Some((cell, from, to)) = pending.pop() {
-            match &self.cells[cell].kind {
-                Kind::Open => {}
-                Kind::Solid => return false,
-                Kind::Cut(plane, children) => {
-                    let [start, end] = [from, to].map(|point| height(plane, point));
-                    let [near, far] = [start, end].map(|height| children[usize::from(height < 0.0)]);
+        while let Some((node, from, to)) = pending.pop() {
+            match &self.nodes[node].kind {
+                BspNodeKind::Open => {}
+                BspNodeKind::Solid => return false,
+                BspNodeKind::Split(plane, children) => {
+                    let [start, end] = [from, to].map(|point| signed_distance(plane, point));
+                    let [near, far] =
+                        [start, end].map(|signed_distance| children[usize::from(signed_distance < 0.0)]);
                     let cut = if near == far { to } else { from.lerp(to, start / (start - end)) };
                     pending.push((near, from, cut));
-                    pending.extend((near != far).then_some((far, cut, to)));
+                    if near != far {
+                        pending.push((far, cut, to));
+                    }
                 }
             }
         }
@@ -146,9 +156,11 @@ impl Tree {
     }
 }
 
-/// An upright or level plane that leaves clearly fewer fragments on each side, if there is one.
-fn halving(fragments: &[Fragment]) -> Option<Plane> {
-    (fragments.len() > CROWD).then_some(())?;
+/// An axial plane through the median that leaves clearly fewer fragments on each side, if there is one.
+fn median_plane(fragments: &[Fragment]) -> Option<Plane> {
+    if fragments.len() <= MEDIAN_SPLIT_THRESHOLD {
+        return None;
+    }
     let through_middle = |axis: usize| {
         let mut ends: Vec<f32> = fragments.iter().map(|fragment| fragment.bounds.min[axis]).collect();
         let distance = *ends.select_nth_unstable_by(fragments.len() / 2, f32::total_cmp).1;

@@ -1,4 +1,4 @@
-//! Sources written out as Hammer writes them, apart from the project's own writer.
+//! Builds `.vmf` text as Hammer writes it, independently of the project's own writer.
 
 use std::fs;
 
@@ -12,7 +12,7 @@ pub fn side(points: [[f32; 3]; 3], material: &str, more: &str) -> String {
     format!("side\n{{\n\"plane\" \"{plane}\"\n\"material\" \"{material}\"\n{more}}}\n")
 }
 
-/// The top comes first, and gets `top` and `more`.
+/// A box whose first side is its top, with the material `top` and the extra text `more`.
 pub fn block_with(min: [i32; 3], max: [i32; 3], material: &str, top: &str, more: &str) -> String {
     let [[x, y, z], [u, v, w]] = [min, max].map(|corner| corner.map(|part| part as f32));
     let others = [

@@ -1,4 +1,4 @@
-//! The text of a source: as people save it, and as it gets damaged.
+//! The text of a `.vmf`: as different editors save it, and as it gets damaged.
 
 use waysmith_map::MapFile;
 
@@ -20,7 +20,7 @@ fn an_entity_has_its_outputs_in_order_its_line_and_its_hammer_id() {
 }
 
 #[test]
-fn however_it_is_saved_it_is_the_same_map() {
+fn the_fingerprint_ignores_how_the_file_was_saved() {
     let fingerprint = |bytes: Vec<u8>| {
         let file = MapFile::from_bytes("a.vmf".as_ref(), bytes);
         file.fingerprint(&file.parse().unwrap())
@@ -32,12 +32,14 @@ fn however_it_is_saved_it_is_the_same_map() {
         text.replace("solid", "SOLID").replace("\"plane\"", "\"Plane\"").into(),
         [text.as_bytes(), b"// Ren\xe9\ncameras { \"activecamera\" \"3\" }"].concat(),
     ];
-    variants.into_iter().for_each(|variant| assert_eq!(fingerprint(variant), clean));
+    for variant in variants {
+        assert_eq!(fingerprint(variant), clean);
+    }
     assert_ne!(fingerprint(text.replace("64", "65").into()), clean);
 }
 
 #[test]
-fn a_fault_names_its_file_and_line() {
+fn an_error_names_its_file_and_line() {
     let text = sample();
     let open = cube(WALL).replacen("side", "lost", 1);
     for (damaged, expected) in [
@@ -50,8 +52,8 @@ fn a_fault_names_its_file_and_line() {
         ("a{".repeat(100), "nested more than 64"),
         (String::new(), "no `world` block"),
     ] {
-        let said = try_parse(damaged).unwrap_err().to_string();
-        assert!(said.contains(expected), "{said}");
+        let message = try_parse(damaged).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
     }
     assert!(try_parse(*b"\xff\xfew\0").unwrap_err().to_string().contains("UTF-16"));
 }

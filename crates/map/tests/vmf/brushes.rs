@@ -1,4 +1,4 @@
-//! Brushes, materials, displacements, and the entities that the compiler uses up.
+//! Brushes, materials, displacements, and the entities that the compiler removes.
 
 use glam::{Vec3, vec3};
 use waysmith_map::{Bounds, Contents, Entity, PropShape};
@@ -74,13 +74,13 @@ fn a_displacement_starts_at_its_corner_and_replaces_its_brush() {
     assert_eq!(terrain.base_point(7) + terrain.offsets[7], vec3(195.0, 128.0, 56.0));
     assert!(terrain.triangles().all(|[a, b, c]| (c - a).cross(b - a).z > 0.0));
 
-    let fault = |text: String| try_parse(text).unwrap_err().to_string();
-    assert!(fault(world(&brush.replace("0 0 40 0 0", "0 0 40"))).contains("`row1` of these distances"));
-    assert!(fault(world("") + &entity("func_detail", &[], &brush)).contains("displacement in an entity"));
+    let error_of = |text: String| try_parse(text).unwrap_err().to_string();
+    assert!(error_of(world(&brush.replace("0 0 40 0 0", "0 0 40"))).contains("`row1` of these distances"));
+    assert!(error_of(world("") + &entity("func_detail", &[], &brush)).contains("displacement in an entity"));
 }
 
 #[test]
-fn the_compiler_uses_up_detail_props_and_origin_brushes() {
+fn func_detail_static_props_and_origin_brushes_leave_no_entity() {
     let prop = [("model", "models\\Crate.mdl"), ("origin", "1 2 3"), ("solid", "6")];
     let hinge = block([-4, -4, 28], [4, 4, 36], "tools/toolsorigin");
     let text = [
@@ -106,7 +106,7 @@ fn the_compiler_uses_up_detail_props_and_origin_brushes() {
 }
 
 #[test]
-fn what_is_hidden_is_left_out_and_a_cordon_is_only_its_brushes() {
+fn hidden_objects_are_left_out_and_a_cordon_is_only_its_brushes() {
     let hidden = |inside: &str| format!("hidden\n{{\n{inside}}}\n");
     let cordon = "cordon\n{\n\"mins\" \"(0 0 0)\"\n\"maxs\" \"(8 8 8)\"\n\"active\" \"1\"\n}\n";
     let text = [

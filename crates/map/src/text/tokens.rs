@@ -1,6 +1,6 @@
-//! The words and braces that entity lumps, Hammer sources and materials are written in.
+//! The tokenizer for entity lumps, `.vmf` files, materials and `gameinfo.txt`.
 //!
-//! The engine knows no encoding. It compares names byte by byte, with only `A` to `Z` in either case.
+//! The engine knows no encoding. It compares names byte by byte, and ignores letter case only for `A` to `Z`.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -8,8 +8,8 @@ use std::ops::Range;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// A map's bytes as text. A byte that is not UTF-8 is spelt out, as in `T‹FC›r`, so that names which differ for
-/// the engine differ here too.
+/// Decodes UTF-8. Any other byte is escaped, as in `T‹FC›r`, so that names which differ for the engine differ here
+/// too.
 pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes)
         && !text.contains('‹')
@@ -18,7 +18,7 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
-        // The mark's own bytes, or a name that has it could pass for another.
+        // The escape character is itself escaped, or a name that has it could pass for another.
         text += &chunk.valid().replace('‹', "‹E2›‹80›‹B9›");
         for byte in chunk.invalid() {
             _ = write!(text, "‹{byte:02X}›");
@@ -28,10 +28,10 @@ pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 #[derive(PartialEq)]
-pub enum Token {
+pub enum TextToken {
     Open,
     Close,
-    /// Where it is, without its quotes.
+    /// A word or a quoted string, as a range of bytes that leaves out the quotes.
     Text(Range<usize>),
 }
 
@@ -55,22 +55,22 @@ impl<'a> Tokens<'a> {
 }
 
 impl Iterator for Tokens<'_> {
-    type Item = Token;
+    type Item = TextToken;
 
-    fn next(&mut self) -> Option<Token> {
+    fn next(&mut self) -> Option<TextToken> {
         self.skip_while(|byte| byte <= b' ');
         while self.bytes[self.position..].starts_with(b"//") {
             self.skip_while(|byte| byte != b'\n');
             self.skip_while(|byte| byte <= b' ');
         }
         let token = match self.bytes.get(self.position)? {
-            b'{' => Token::Open,
-            b'}' => Token::Close,
+            b'{' => TextToken::Open,
+            b'}' => TextToken::Close,
             b'"' => {
                 self.position += 1;
-                Token::Text(self.skip_while(|byte| byte != b'"'))
+                TextToken::Text(self.skip_while(|byte| byte != b'"'))
             }
-            _ => return Some(Token::Text(self.skip_while(|byte| byte > b' ' && !b"{}".contains(&byte)))),
+            _ => return Some(TextToken::Text(self.skip_while(|byte| byte > b' ' && !b"{}".contains(&byte)))),
         };
         self.position = self.bytes.len().min(self.position + 1);
         Some(token)

@@ -1,4 +1,4 @@
-//! What seals a map, and the way out of one that is not sealed.
+//! What seals a map, and the path out of one that leaks.
 
 use std::collections::BTreeSet;
 
@@ -43,7 +43,7 @@ fn only_solid_brushes_of_the_world_seal() {
 }
 
 #[test]
-fn the_way_out_passes_through_a_gap_of_one_unit() {
+fn a_leak_is_traced_through_a_gap_of_one_unit() {
     let wall = block([256, 0, 0], [272, 200, 256], WALL) + &block([256, 201, 0], [272, 256, 256], WALL);
     let lamp = entity("light", &[("origin", "250 200 100")], "");
     let leak = parse(&(world(&(open_room() + &wall)) + &lamp + &spawn())).leak.unwrap();
@@ -62,12 +62,12 @@ fn the_way_out_passes_through_a_gap_of_one_unit() {
 
 #[test]
 fn an_entity_in_the_void_leaks_and_one_in_a_wall_does_not() {
-    let culprit = |origin| {
+    let leaking_class = |origin| {
         let text =
             world(&(open_room() + &east_wall(WALL))) + &spawn() + &entity("light", &[("origin", origin)], "");
         parse(&text).leak.map(|leak| leak.entity.class().to_owned())
     };
-    assert_eq!([culprit("900 0 0"), culprit("264 8 8")], [Some("light".into()), None]);
+    assert_eq!([leaking_class("900 0 0"), leaking_class("264 8 8")], [Some("light".into()), None]);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn a_sealed_room_stays_sealed_at_any_angle() {
 }
 
 #[test]
-fn in_random_heaps_of_cubes_it_agrees_with_a_flood_fill() {
+fn the_leak_check_agrees_with_a_flood_fill_on_random_cubes() {
     let (mut random, mut sealed) = (fastrand::Rng::with_seed(2), 0);
     for _ in 0..60 {
         let cells = (0..125).map(|index| [index % 5 - 2, index / 5 % 5 - 2, index / 25 - 2]);
@@ -113,8 +113,8 @@ fn in_random_heaps_of_cubes_it_agrees_with_a_flood_fill() {
                 .all(|off| solid.contains(&((point + *off) / 64.0).floor().as_ivec3().to_array()))
                 && (point.rem_euclid(Vec3::splat(64.0)) - 32.0).abs().max_element() < 31.0
         };
-        for leg in leak.iter().flat_map(|leak| leak.way.windows(2)) {
-            assert!(!(0..=50).any(|step| is_buried(leg[0].lerp(leg[1], step as f32 / 50.0))), "{leg:?}");
+        for segment in leak.iter().flat_map(|leak| leak.way.windows(2)) {
+            assert!(!(0..=50).any(|step| is_buried(segment[0].lerp(segment[1], step as f32 / 50.0))), "{segment:?}");
         }
     }
     assert!((5..55).contains(&sealed), "{sealed}");

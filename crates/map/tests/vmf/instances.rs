@@ -1,4 +1,4 @@
-//! `func_instance` and its fix-ups.
+//! `func_instance` and its fixup.
 
 use glam::vec3;
 use waysmith_map::{Bounds, Entity, Map, Names};
@@ -17,7 +17,7 @@ fn gate() -> String {
         + &entity("func_button", &[("targetname", "button"), ("parentname", "door")], &outputs)
 }
 
-fn placing(keys: &[(&str, &str)], inside: &str) -> String {
+fn gate_instance(keys: &[(&str, &str)], inside: &str) -> String {
     entity("func_instance", &[&[("file", "Instances\\Gate.vmf")], keys].concat(), inside)
 }
 
@@ -30,7 +30,7 @@ fn outputs(entity: &Entity) -> Vec<&str> {
 }
 
 #[test]
-fn an_instance_is_moved_turned_renamed_and_filled_in() {
+fn an_instance_is_moved_turned_renamed_and_given_its_variables() {
     let keys = [
         ("targetname", "north"),
         ("origin", "1000 0 8"),
@@ -38,7 +38,7 @@ fn an_instance_is_moved_turned_renamed_and_filled_in() {
         ("replace01", "$speed 25"),
         ("replace02", "$wait 2"),
     ];
-    let map = with_gate(&placing(&keys, ""));
+    let map = with_gate(&gate_instance(&keys, ""));
     assert_eq!(
         map.models[0][0].bounds,
         Bounds { min: vec3(990.0, 0.0, 8.0), max: vec3(1000.0, 100.0, 18.0) }
@@ -53,7 +53,7 @@ fn an_instance_is_moved_turned_renamed_and_filled_in() {
 
 #[test]
 fn names_get_a_prefix_a_suffix_or_nothing() {
-    let styles = ["0", "1", "2"].map(|style| placing(&[("fixup_style", style)], ""));
+    let styles = ["0", "1", "2"].map(|style| gate_instance(&[("fixup_style", style)], ""));
     let map = with_gate(&styles.concat());
     let names = Vec::from_iter(map.entities_of("func_door").map(|door| door.text("targetname")));
     assert_eq!(names, ["InstanceAuto1-door", "door-InstanceAuto2", "door"]);
@@ -64,7 +64,7 @@ fn outputs_pass_through_the_proxy_both_ways() {
     let out = connections(&[("instance:button;OnIn", "bell,Trigger,,0,-1")]);
     let into = connections(&[("OnTrigger", "North,instance:door;Close,,1,-1")]);
     let map = with_gate(
-        &(placing(&[("targetname", "north")], &out)
+        &(gate_instance(&[("targetname", "north")], &out)
             + &entity("logic_relay", &[("targetname", "bell")], &into)),
     );
     let names = Names::new(&map.entities);
@@ -81,7 +81,7 @@ fn nested_instances_add_up_and_are_found_under_the_maps_folder() {
         ("angles", "0 90 0"),
         ("replace01", "$fast 9"),
     ];
-    let inner = placing(
+    let inner = gate_instance(
         &[("targetname", "east"), ("origin", "500 0 0"), ("angles", "0 90 0"), ("replace01", "$speed $fast")],
         "",
     );
@@ -99,22 +99,22 @@ fn nested_instances_add_up_and_are_found_under_the_maps_folder() {
 #[test]
 fn an_instance_that_loops_or_multiplies_is_refused() {
     let of = |file: &str| entity("func_instance", &[("id", "9"), ("file", file)], "");
-    let fault = |files: &[(&str, &str)]| read(files).unwrap_err().to_string();
-    let looped = fault(&[("a.vmf", &(world("") + &of("b"))), ("b.vmf", &(world("") + &of("a")))]);
+    let error_of = |files: &[(&str, &str)]| read(files).unwrap_err().to_string();
+    let looped = error_of(&[("a.vmf", &(world("") + &of("b"))), ("b.vmf", &(world("") + &of("a")))]);
     assert!(looped.ends_with("b.vmf: line 6, Hammer id 9: the instance `a` includes itself"), "{looped}");
 
     let files = Vec::from_iter(
         (0..8).map(|level| (format!("{level}.vmf"), world("") + &of(&(level + 1).to_string()).repeat(40))),
     );
     assert!(
-        fault(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text))))
+        error_of(&Vec::from_iter(files.iter().map(|(name, text)| (&**name, &**text))))
             .contains("more than 100000 entities")
     );
 }
 
 #[test]
 fn an_instance_is_also_sought_in_the_game_and_is_listed_if_it_is_nowhere() {
-    let map = world("") + &placing(&[], "") + &entity("func_instance", &[("file", "lost")], "");
+    let map = world("") + &gate_instance(&[], "") + &entity("func_instance", &[("file", "lost")], "");
     let map = read(&[("work/a.vmf", &map), ("mapsrc/instances/gate.vmf", &gate())]).unwrap();
     assert_eq!(map.entities_of("func_door").count(), 1);
     assert_eq!(Vec::from_iter(map.missing_instances.iter().map(|instance| instance.text("file"))), ["lost"]);
@@ -122,13 +122,13 @@ fn an_instance_is_also_sought_in_the_game_and_is_listed_if_it_is_nowhere() {
 
 #[test]
 fn an_instance_outside_the_game_is_an_error_whether_it_is_there_or_not() {
-    let naming = |file: &str| {
+    let with_instance = |file: &str| {
         let map = world("") + &entity("func_instance", &[("file", file)], "");
         let folder = folder(&[("game/maps/a.vmf", &map), ("game/b.vmf", &world("")), ("b.vmf", &world(""))]);
         waysmith_map::MapFile::read(&folder.path().join("game/maps/a.vmf")).unwrap().parse()
     };
-    assert!(naming("../b.vmf").unwrap().missing_instances.is_empty());
+    assert!(with_instance("../b.vmf").unwrap().missing_instances.is_empty());
     for file in ["../../b.vmf", "x/../../../c.vmf", "C:\\maps\\b.vmf"] {
-        assert!(naming(file).unwrap_err().to_string().contains("leads out of the game's folder"), "{file}");
+        assert!(with_instance(file).unwrap_err().to_string().contains("leads out of the game's folder"), "{file}");
     }
 }

@@ -1,11 +1,11 @@
-//! Changes to the entities of a Hammer source or an entity lump that leave every other byte alone.
+//! Applies edits to the text of entities, as a list of byte ranges to replace.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use crate::rename::Renaming;
-use crate::tokens::text_of;
-use crate::written::{Pair, Written, block_of, outermost_blocks};
+use super::rename::Renaming;
+use super::spans::{EntitySpan, PairSpan, block_of, entity_spans};
+use crate::text::text_of;
 use crate::{Map, Problem};
 
 /// What to change in one entity. What is written must be ASCII, without quotes.
@@ -13,13 +13,12 @@ use crate::{Map, Problem};
 pub struct EntityEdit {
     /// An index into [`Map::entities`].
     pub entity: usize,
-    /// Its new `targetname`. The keys and outputs that refer to it follow.
+    /// Its new `targetname`. The keys and outputs that refer to it are updated too.
     pub name: Option<String>,
     /// Keys in lower case, each with the value that replaces any that it had.
     pub keys: Vec<(&'static str, String)>,
     /// Outputs to remove: their names in lower case and their values, as the entity lists them.
     pub removed_outputs: Vec<(String, String)>,
-    /// Outputs to add.
     pub added_outputs: Vec<NewOutput>,
 }
 
@@ -28,49 +27,51 @@ pub struct EntityEdit {
 pub struct NewOutput {
     /// Such as `OnPressed`.
     pub output: &'static str,
-    /// The entity by whose name it is sent, as an index into [`Map::entities`].
+    /// The entity that receives the input, as an index into [`Map::entities`].
     pub target: usize,
     /// Such as `Toggle`.
     pub input: &'static str,
 }
 
-/// Bytes that take the place of others.
+/// A range of the old bytes, and what replaces it.
 type Splice = (Range<usize>, Vec<u8>);
 
-struct Editor<'a> {
+struct Splicer<'a> {
     map: &'a Map,
-    /// The file's name, if it is a Hammer source.
-    source: Option<&'a str>,
-    blocks: Vec<Written<'a>>,
+    /// The file's name if it is a `.vmf`, and `None` for an entity lump.
+    vmf_name: Option<&'a str>,
+    blocks: Vec<EntitySpan<'a>>,
     renaming: Renaming<'a>,
     line_end: &'static str,
     separator: u8,
 }
 
-/// `source` is the file's name, if it is a Hammer source.
+/// `vmf_name` is the file's name if it is a `.vmf`, and `None` for an entity lump.
 pub fn apply(
     bytes: &[u8],
-    source: Option<&str>,
+    vmf_name: Option<&str>,
     map: &Map,
     edits: &[EntityEdit],
 ) -> Result<Vec<u8>, Problem> {
     let new_names = edits.iter().filter_map(|edit| Some((edit.entity, edit.name.as_deref()?)));
-    let editor = Editor {
+    let splicer = Splicer {
         map,
-        source,
-        blocks: outermost_blocks(bytes),
+        vmf_name,
+        blocks: entity_spans(bytes),
         renaming: Renaming::new(&map.entities, new_names.collect()),
         line_end: if bytes.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" },
         separator: if bytes.contains(&0x1b) { 0x1b } else { b',' },
     };
     let edits = BTreeMap::from_iter(edits.iter().map(|edit| (edit.entity, edit)));
-    let changed = BTreeSet::from_iter(edits.keys().copied().chain(editor.renaming.referrers()));
-    let (no_edit, mut splices) = (EntityEdit::default(), Vec::new());
+    let changed = BTreeSet::from_iter(edits.keys().copied().chain(splicer.renaming.referrers()));
+    let no_edit = EntityEdit::default();
+    let mut splices = Vec::new();
     for entity in changed {
-        splices.extend(editor.splices(editor.block(entity)?, edits.get(&entity).unwrap_or(&&no_edit))?);
+        splices.extend(splicer.splices(splicer.block(entity)?, edits.get(&entity).unwrap_or(&&no_edit))?);
     }
     splices.sort_by_key(|(span, _)| (span.start, span.end));
-    let (mut edited, mut copied) = (Vec::new(), 0);
+    let mut edited = Vec::new();
+    let mut copied = 0;
     for (span, replacement) in splices {
         edited.extend(&bytes[copied..span.start]);
         edited.extend(replacement);
@@ -80,10 +81,10 @@ pub fn apply(
     Ok(edited)
 }
 
-impl Editor<'_> {
-    fn block(&self, index: usize) -> Result<&Written<'_>, Problem> {
+impl Splicer<'_> {
+    fn block(&self, index: usize) -> Result<&EntitySpan<'_>, Problem> {
         let entity = &self.map.entities[index];
-        let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == self.source);
+        let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == self.vmf_name);
         block_of(&self.blocks, self.map, index).filter(|_| is_here).ok_or_else(|| Problem::InSource {
             line: entity.site.as_ref().map_or(0, |site| site.line),
             hammer_id: entity.hammer_id(),
@@ -102,7 +103,7 @@ impl Editor<'_> {
     }
 
     fn line(&self, depth: usize, text: &[u8]) -> Vec<u8> {
-        let indent = "\t".repeat(if self.source.is_some() { depth } else { 0 });
+        let indent = "\t".repeat(if self.vmf_name.is_some() { depth } else { 0 });
         [self.line_end.as_bytes(), indent.as_bytes(), text].concat()
     }
 
@@ -110,10 +111,10 @@ impl Editor<'_> {
         self.line(depth, &[b"\"", key, b"\" \"", value, b"\""].concat())
     }
 
-    fn splices(&self, block: &Written, edit: &EntityEdit) -> Result<Vec<Splice>, Problem> {
+    fn splices(&self, block: &EntitySpan, edit: &EntityEdit) -> Result<Vec<Splice>, Problem> {
         let name = edit.name.as_ref().map(|name| ("targetname", name));
         let keys = Vec::from_iter(name.into_iter().chain(edit.keys.iter().map(|(key, value)| (*key, value))));
-        let is_removed = |pair: &Pair| {
+        let is_removed = |pair: &PairSpan| {
             keys.iter().any(|(key, _)| pair.has_key(key))
                 || edit.removed_outputs.iter().any(|(output, value)| pair.is(output, value))
         };
@@ -134,12 +135,12 @@ impl Editor<'_> {
             let fields = [self.name_of(*target)?, input.as_bytes(), b"", b"0", b"-1"];
             outputs.extend(self.pair(2, output.as_bytes(), &fields.join(&self.separator)));
         }
-        if self.source.is_some() && block.end_of_connections.is_none() && !outputs.is_empty() {
+        if self.vmf_name.is_some() && block.end_of_connections.is_none() && !outputs.is_empty() {
             outputs =
                 [self.line(1, b"connections"), self.line(1, b"{"), outputs, self.line(1, b"}")].concat();
         }
-        let (after_keys, after_outputs) = (block.end_of_keys, block.end_of_connections);
-        let after_outputs = after_outputs.unwrap_or(after_keys);
+        let after_keys = block.end_of_keys;
+        let after_outputs = block.end_of_connections.unwrap_or(after_keys);
         splices.push((after_keys..after_keys, keys.collect()));
         splices.push((after_outputs..after_outputs, outputs));
         Ok(splices)

@@ -1,7 +1,0 @@
-//! Hammer sources, against what Valve's compiler makes of them.
-
-mod brushes;
-mod instances;
-mod leaks;
-mod support;
-mod text;

@@ -1,0 +1,7 @@
+//! Reading `.vmf` files, against what Valve's compiler makes of them.
+
+mod brushes;
+mod instances;
+mod leaks;
+mod support;
+mod text;
