@@ -1,4 +1,5 @@
-//! What the targets share. Each puts its seeds into its corpus as it starts; `docs/robustness.md` says how to run them.
+//! What the fuzz targets share. Each writes its seeds into its corpus as it starts. `docs/robustness.md` says how to run
+//! them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,15 +15,16 @@ fn in_repository(path: &str) -> PathBuf {
 }
 
 pub fn fixture(path: &str) -> Vec<u8> {
-    fs::read(in_repository(path)).expect("the repository has it")
+    fs::read(in_repository(path)).expect("the fixture is in the repository")
 }
 
-pub fn frozen_level(name: &str) -> Level {
+/// A level from `fixtures/format-1`.
+pub fn fixture_level(name: &str) -> Level {
     let bytes = fixture(&format!("fixtures/format-1/{name}.level.json"));
-    Level::from_json(&String::from_utf8_lossy(&bytes)).expect("a test opens it")
+    Level::from_json(&String::from_utf8_lossy(&bytes)).expect("the fixture is a valid level")
 }
 
-pub fn sow(target: &str, seeds: impl IntoIterator<Item = Vec<u8>>) {
+pub fn write_seeds(target: &str, seeds: impl IntoIterator<Item = Vec<u8>>) {
     let corpus = in_repository("fuzz/corpus").join(target);
     for (number, seed) in seeds.into_iter().enumerate() {
         fs::create_dir_all(&corpus)
@@ -31,7 +33,7 @@ pub fn sow(target: &str, seeds: impl IntoIterator<Item = Vec<u8>>) {
     }
 }
 
-/// Reads a map, follows its wiring and indexes its solids.
+/// Parses a map, reads its entity I/O and builds its collision world.
 pub fn open_map(name: &str, bytes: Vec<u8>) {
     let Ok(map) = MapFile::from_bytes(&Path::new("no/such/maps").join(name), bytes).parse() else { return };
     let profile = Profile::detect(&map, None);

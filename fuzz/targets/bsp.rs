@@ -1,7 +1,7 @@
 //! Compiled maps.
 #![no_main]
 
-use waysmith_fuzz::{open_map, sow};
+use waysmith_fuzz::{open_map, write_seeds};
 use waysmith_map::BspLayout;
 use waysmith_map::testing::courtyard;
 
@@ -10,8 +10,8 @@ fn seeds() -> [Vec<u8>; 3] {
         courtyard()
             .layout(BspLayout { version, left_4_dead_2, compressed })
             .to_bsp()
-            .expect("memory takes it")
+            .expect("the courtyard fits the format")
     })
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("bsp", seeds()), |bytes: &[u8]| open_map("a.bsp", bytes.into()));
+libfuzzer_sys::fuzz_target!(init: write_seeds("bsp", seeds()), |bytes: &[u8]| open_map("a.bsp", bytes.into()));

@@ -1,19 +1,20 @@
-//! What a person says to the bots and does, after a file of phrases if there is a zero byte.
+//! A person's chat lines and `/` commands. If the input has a zero byte, what precedes it is a file of phrases.
 #![no_main]
 
 use std::sync::LazyLock;
 
 use waysmith_bots::{GameLoop, GameSetup, InteractiveGame, Phrasebook};
-use waysmith_fuzz::{fixture, sow};
+use waysmith_fuzz::{fixture, write_seeds};
 use waysmith_planner::PddlTask;
 
 const STEP_LIMIT: usize = 30;
 static TASK: LazyLock<PddlTask> = LazyLock::new(|| {
-    PddlTask::read(&String::from_utf8_lossy(&fixture("examples/four-rooms.pddl"))).expect("a test reads it")
+    PddlTask::read(&String::from_utf8_lossy(&fixture("examples/four-rooms.pddl")))
+        .expect("the example is valid PDDL")
 });
-static ENGLISH: LazyLock<GameSetup> = LazyLock::new(|| setting(&Phrasebook::english()));
+static ENGLISH: LazyLock<GameSetup> = LazyLock::new(|| setup(&Phrasebook::english()));
 
-fn setting(phrasebook: &Phrasebook) -> GameSetup {
+fn setup(phrasebook: &Phrasebook) -> GameSetup {
     GameSetup::new(TASK.puzzle(), phrasebook).expect("the puzzle is small")
 }
 
@@ -26,12 +27,12 @@ fn seeds() -> [Vec<u8>; 2] {
     ]
 }
 
-fn talk(setting: &GameSetup, lines: &str) {
-    let mut seat = InteractiveGame::new(GameLoop::new(setting, 1, STEP_LIMIT), 0, true);
+fn play(setup: &GameSetup, lines: &str) {
+    let mut game = InteractiveGame::new(GameLoop::new(setup, 1, STEP_LIMIT), 0, true);
     for line in lines.lines().take(20) {
         match line.strip_prefix('/') {
-            Some(order) => _ = seat.act(order).or_else(|_| seat.comply()),
-            None => seat.say(line),
+            Some(command) => _ = game.act(command).or_else(|_| game.comply()),
+            None => game.say(line),
         }
     }
 }
@@ -39,10 +40,12 @@ fn talk(setting: &GameSetup, lines: &str) {
 fn read(text: &str) {
     match text.split_once('\0') {
         Some((phrases, lines)) => {
-            Phrasebook::from_toml(phrases).iter().for_each(|book| talk(&setting(book), lines))
+            if let Ok(phrasebook) = Phrasebook::from_toml(phrases) {
+                play(&setup(&phrasebook), lines);
+            }
         }
-        None => talk(&ENGLISH, text),
+        None => play(&ENGLISH, text),
     }
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("chat", seeds()), |bytes: &[u8]| read(&String::from_utf8_lossy(bytes)));
+libfuzzer_sys::fuzz_target!(init: write_seeds("chat", seeds()), |bytes: &[u8]| read(&String::from_utf8_lossy(bytes)));

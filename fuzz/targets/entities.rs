@@ -1,9 +1,9 @@
-//! The entity text of a compiled map, and the wiring in it.
+//! The entity text of a compiled map, and the entity I/O in it.
 #![no_main]
 
 use std::sync::LazyLock;
 
-use waysmith_fuzz::{fixture, open_map, sow};
+use waysmith_fuzz::{fixture, open_map, write_seeds};
 
 /// Where the header has the entity lump's offset and length.
 const ENTRY: usize = 8;
@@ -21,4 +21,4 @@ fn read(text: &[u8]) {
     open_map("a.bsp", bytes);
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("entities", [seed()]), |bytes: &[u8]| read(bytes));
+libfuzzer_sys::fuzz_target!(init: write_seeds("entities", [seed()]), |bytes: &[u8]| read(bytes));

@@ -1,7 +1,7 @@
-//! Level files: whatever passes their check must be fit for export and for the solver.
+//! Level files. One that is accepted must not make export or puzzle extraction panic.
 #![no_main]
 
-use waysmith_fuzz::{fixture, sow};
+use waysmith_fuzz::{fixture, write_seeds};
 use waysmith_level::Level;
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{PackTarget, export};
@@ -21,6 +21,6 @@ fn read(text: &str) {
 }
 
 libfuzzer_sys::fuzz_target!(
-    init: sow("level", [fixture("fixtures/format-1/rooms.level.json")]),
+    init: write_seeds("level", [fixture("fixtures/format-1/rooms.level.json")]),
     |bytes: &[u8]| read(&String::from_utf8_lossy(bytes))
 );

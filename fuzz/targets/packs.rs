@@ -3,17 +3,17 @@
 
 use std::sync::LazyLock;
 
-use waysmith_fuzz::{frozen_level, sow};
+use waysmith_fuzz::{fixture_level, write_seeds};
 use waysmith_level::Level;
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Pack, PackTarget, export};
 
-static LEVEL: LazyLock<Level> = LazyLock::new(|| frozen_level("rooms"));
+static LEVEL: LazyLock<Level> = LazyLock::new(|| fixture_level("rooms"));
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let meshes = [Layout::Plain, Layout::CounterStrike, Layout::TeamFortress].map(PackTarget::Nav);
     let targets = [PackTarget::Botrix, PackTarget::Botrix2013, PackTarget::Rcbot2].into_iter().chain(meshes);
-    targets.map(|target| export(&LEVEL, target).expect("a test exports it").bytes)
+    targets.map(|target| export(&LEVEL, target).expect("the fixture can be exported").bytes)
 }
 
 fn read(bytes: &[u8]) {
@@ -24,4 +24,4 @@ fn read(bytes: &[u8]) {
     pack.sketch(&LEVEL.player);
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("packs", seeds()), |bytes: &[u8]| read(bytes));
+libfuzzer_sys::fuzz_target!(init: write_seeds("packs", seeds()), |bytes: &[u8]| read(bytes));

@@ -1,7 +1,7 @@
-//! Problems, plans and wirings.
+//! A PDDL problem, a plan and a wiring, separated by zero bytes.
 #![no_main]
 
-use waysmith_fuzz::{fixture, sow};
+use waysmith_fuzz::{fixture, write_seeds};
 use waysmith_planner::{Budget, PddlTask, Solver};
 use waysmith_puzzlegen::PuzzleLayout;
 
@@ -13,9 +13,11 @@ fn read(text: &str) {
     let mut parts = text.split('\0');
     let Ok(task) = PddlTask::read(parts.next().unwrap_or_default()) else { return };
     _ = task.replay(parts.next().unwrap_or_default());
-    _ = PuzzleLayout::of_problem(&task).map(|layout| layout.read(parts.next().unwrap_or_default()));
+    if let Ok(layout) = PuzzleLayout::of_problem(&task) {
+        _ = layout.read(parts.next().unwrap_or_default());
+    }
     _ = Solver::new(task.puzzle()).shortest(&Budget { states: 200, ..Budget::default() });
     task.problem();
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("pddl", [seed()]), |bytes: &[u8]| read(&String::from_utf8_lossy(bytes)));
+libfuzzer_sys::fuzz_target!(init: write_seeds("pddl", [seed()]), |bytes: &[u8]| read(&String::from_utf8_lossy(bytes)));

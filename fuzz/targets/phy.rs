@@ -1,9 +1,9 @@
-//! Models' hulls.
+//! A model's `.phy` file, in a map's pakfile.
 #![no_main]
 
 use std::io::{Cursor, Write};
 
-use waysmith_fuzz::sow;
+use waysmith_fuzz::write_seeds;
 use waysmith_map::testing::{cuboid, write_phy};
 use waysmith_map::{Contents, GameFiles, Placement, Prop, PropModels, PropShape, SavedHulls, Solid};
 use zip::write::SimpleFileOptions;
@@ -21,10 +21,11 @@ fn read(bytes: &[u8]) -> zip::result::ZipResult<()> {
         SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored),
     )?;
     pakfile.write_all(bytes)?;
-    let (pakfile, props) = (pakfile.finish()?, [Prop::new("a.mdl", Placement::IDENTITY, PropShape::Hulls)]);
+    let pakfile = pakfile.finish()?;
+    let props = [Prop::new("a.mdl", Placement::IDENTITY, PropShape::Hulls)];
     PropModels::load(&props, pakfile.get_ref(), &GameFiles::default(), &SavedHulls::default())
         .solids(&props[0]);
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("phy", [seed()]), |bytes: &[u8]| read(bytes).expect("memory takes it"));
+libfuzzer_sys::fuzz_target!(init: write_seeds("phy", [seed()]), |bytes: &[u8]| read(bytes).expect("writing to memory cannot fail"));

@@ -1,7 +1,7 @@
-//! Hammer sources.
+//! Hammer's `.vmf` files.
 #![no_main]
 
-use waysmith_fuzz::{open_map, sow};
+use waysmith_fuzz::{open_map, write_seeds};
 use waysmith_map::testing::cuboid;
 use waysmith_map::{BoxBrush, VmfBuilder};
 use waysmith_mapgen::{Spec, build};
@@ -14,11 +14,11 @@ buttons = [{ room = "near", opens = ["gate"] }]
 "#;
 
 fn seeds() -> [Vec<u8>; 2] {
-    let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("it is a sound spec").source;
-    let (mut hill, ground) =
-        (VmfBuilder::default(), BoxBrush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass"));
-    hill.detail(vec![ground.displaced(2, |at| (at.x / 8.0, 0.0))]);
+    let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("the spec is valid").source;
+    let ground = BoxBrush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass");
+    let mut hill = VmfBuilder::default();
+    hill.add_detail(vec![ground.displaced(2, |at| (at.x / 8.0, 0.0))]);
     [rooms, hill].map(|source| source.to_string().into_bytes())
 }
 
-libfuzzer_sys::fuzz_target!(init: sow("vmf", seeds()), |bytes: &[u8]| open_map("a.vmf", bytes.into()));
+libfuzzer_sys::fuzz_target!(init: write_seeds("vmf", seeds()), |bytes: &[u8]| open_map("a.vmf", bytes.into()));

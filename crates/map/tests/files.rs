@@ -184,7 +184,9 @@ fn a_nan_or_huge_coordinate_and_a_model_outside_the_game_are_errors() {
         assert!(message.contains("a light, has a coordinate that is not a number within 65536"), "{message}");
     }
     assert!(
-        error_of(courtyard().prop("models/a.mdl", [0, 1 << 30, 0], 0.0)).unwrap_err().contains("models/a.mdl")
+        error_of(courtyard().prop("models/a.mdl", [0, 1 << 30, 0], 0.0))
+            .unwrap_err()
+            .contains("models/a.mdl")
     );
     for model in ["../a.mdl", "models\\..\\..\\a.mdl", "C:/a.mdl"] {
         assert!(

@@ -276,7 +276,8 @@ fn garrys_mod_mounts_what_mount_cfg_lists() {
     ];
     let disk = Disk::with(&used);
     disk.game_info("gmod/garrysmod", "game+mod garrysmod/addons/* game+game_write garrysmod");
-    for (text, expected) in [("mountcfg { dod /no/such/dod }", "`/no/such/dod`"), ("mountcfg {", "never closed")]
+    for (text, expected) in
+        [("mountcfg { dod /no/such/dod }", "`/no/such/dod`"), ("mountcfg {", "never closed")]
     {
         disk.put("gmod/garrysmod/cfg/mount.cfg", text);
         let game = disk.open(&["gmod/garrysmod"]);

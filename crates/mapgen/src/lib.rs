@@ -1,36 +1,36 @@
-//! Maps from specs and from code.
+//! Builds maps from specs.
 //!
-//! A [`Spec`] is what a person writes, or what `maze` draws by lot. `puzzle` checks it, `layout`
-//! gives each room its cells, and `rooms` draws them as a Hammer [`Source`]. `island` draws an arena
-//! instead. A [`Scene`] is a map made in code, for tests. Any `.bsp` file from here has collision and
-//! entities only, so tools can read it but a game cannot.
+//! A person writes a [`Spec`], or `maze` generates a random one. `resolve` checks it, `layout` gives each room its
+//! cells on a grid, and `rooms` builds the brushes. `island` generates an outdoor arena instead. Both get their
+//! `entities` from one place, and the result is a [`VmfBuilder`] with the text of a `MAP.toml`.
 
-mod author_file;
-mod dead_ends;
+mod config;
+mod entities;
 mod grid;
 mod island;
 mod layout;
 mod maze;
-mod puzzle;
+mod resolve;
+mod resolved;
 mod rooms;
 mod spec;
+mod warnings;
 
-pub use author_file::is_untouched_author_file;
+pub use config::is_untouched_author_file;
+use spec::unspanned;
 pub use spec::{
     ArenaSpec, ButtonSpec, DoorSpec, ItemSpec, MazeSpec, RoomSpec, Spec, Two, WallSpec, WeaponSpec,
 };
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 use waysmith_map::VmfBuilder;
 
-/// What a spec comes to.
 pub struct BuiltMap {
-    /// The map.
     pub source: VmfBuilder,
     /// The text of its `MAP.toml`.
     pub author_file: String,
     /// For a maze, the spec with everything spelt out and each room's place filled in.
     pub spec: Option<Spec>,
-    /// What the spec has that no player can use.
+    /// The parts of the spec that no player can use.
     pub warnings: Vec<String>,
 }
 
@@ -38,22 +38,27 @@ pub struct BuiltMap {
 pub fn build(spec: &Spec) -> Result<BuiltMap, InputError> {
     let profile = spec.profile()?;
     if let Some(arena) = &spec.arena {
-        let (source, players) = island::draw(arena, &profile)?;
+        let (source, players) = island::generate(arena, &profile)?;
         return Ok(BuiltMap {
             source,
-            author_file: author_file::of_arena(&profile, players),
+            author_file: config::for_arena(&profile, players),
             spec: None,
             warnings: Vec::new(),
         });
     }
     let mut spec = match &spec.maze {
-        Some(maze) => maze::draw(maze, &profile)?,
+        Some(maze) => maze::generate(maze, &profile)?,
         None => spec.clone(),
     };
-    let puzzle = puzzle::Puzzle::of(&spec, &profile)?;
-    let layout = layout::arrange(&puzzle)?;
-    let source = rooms::draw(&puzzle, &layout, &profile)?;
-    let author_file = author_file::of_maze(&puzzle, &layout, &profile);
-    layout.write_into(&mut spec);
-    Ok(BuiltMap { source, author_file, spec: Some(spec), warnings: dead_ends::of(&puzzle, &profile) })
+    let resolved = resolve::resolve(&spec, &profile)?;
+    let layout = layout::arrange(&resolved)?;
+    for (room, cells) in spec.rooms.iter_mut().zip(&layout.cells) {
+        room.at.get_or_insert(unspanned(Two(cells[0].to_array())));
+    }
+    Ok(BuiltMap {
+        source: rooms::build(&resolved, &layout, &profile)?,
+        author_file: config::for_maze(&resolved, &layout, &profile),
+        spec: Some(spec),
+        warnings: warnings::unusable_parts(&resolved, &profile),
+    })
 }

@@ -1,27 +1,29 @@
-//! `SPEC.toml`, as it is written. `docs/specs.md` is its manual.
+//! `SPEC.toml` as it is written. The doc comments here are the descriptions in its schema, and `docs/specs.md` is its
+//! manual.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
+use waysmith_files::{InputError, TomlKind};
 use waysmith_game::Profile;
-use waysmith_level::{InputError, TomlKind};
 
-const DIALECT: TomlKind = TomlKind {
+const SPEC_FILE: TomlKind = TomlKind {
     format: 1,
     top_level_keys: &["format", "game", "goal", "spawns", "boxes"],
     manual: "docs/specs.md",
 };
 const DEFAULT_GAME: &str = "borzh";
+const DEFAULT_ARENA_GAME: &str = "hl2dm";
 
 /// A name, in any letter case, with its place in the file.
-pub type Name = Spanned<String>;
+pub type SpecName = Spanned<String>;
 
-/// A value that no file has a place for.
-pub fn unwritten<T>(value: T) -> Spanned<T> {
+/// Wraps a value that was generated, and so has no span in a file.
+pub fn unspanned<T>(value: T) -> Spanned<T> {
     Spanned::new(0..0, value)
 }
 
-/// Exactly two. A plain array would let a third pass unread.
+/// Exactly two values. Deserialising a plain array would ignore a third.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(try_from = "Vec<T>")]
 pub struct Two<T>(pub [T; 2]);
@@ -43,18 +45,18 @@ pub struct Spec {
     pub format: Option<u32>,
     /// The id of a built-in profile. The default is `borzh`, or `hl2dm` for an arena.
     #[schemars(with = "Option<String>")]
-    pub game: Option<Name>,
+    pub game: Option<SpecName>,
     /// The room that every player must get to.
     #[schemars(with = "Option<String>")]
-    pub goal: Option<Name>,
-    /// The rooms. Everything else names them.
+    pub goal: Option<SpecName>,
+    /// The rooms, which everything else refers to by name.
     pub rooms: Vec<RoomSpec>,
-    /// One for each player.
+    /// Where the players start: one spawn for each.
     pub spawns: Vec<ItemSpec>,
-    /// Numbered from 0 in this order, on their signs too.
+    /// The doors. They are numbered from 0 in this order, and a sign above each shows its number.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub doors: Vec<DoorSpec>,
-    /// Numbered from 0 in this order, on their signs too.
+    /// The buttons. They are numbered from 0 in this order, and a sign at each shows its number.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub buttons: Vec<ButtonSpec>,
     /// Steps between rooms that take a box to climb.
@@ -66,10 +68,10 @@ pub struct Spec {
     /// Weapons and other pickups.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub weapons: Vec<WeaponSpec>,
-    /// Draws all of the above by lot.
+    /// Generates a random maze, in place of listed rooms and their contents.
     #[schemars(with = "Option<MazeSpec>")]
     pub maze: Option<Spanned<MazeSpec>>,
-    /// Draws an island for two teams instead.
+    /// Generates a random island for two teams, in place of rooms.
     #[schemars(with = "Option<ArenaSpec>")]
     pub arena: Option<Spanned<ArenaSpec>>,
 }
@@ -78,9 +80,9 @@ pub struct Spec {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RoomSpec {
-    /// Letters, digits, `-` and `_`. Its area is `area-` and this.
+    /// The room's name, of letters, digits, `-` and `_`. Its area in the level is `area-NAME`.
     #[schemars(with = "String")]
-    pub name: Name,
+    pub name: SpecName,
     /// The column and row of its south-west cell. The default is wherever it fits.
     #[schemars(with = "Option<[i32; 2]>")]
     pub at: Option<Spanned<Two<i32>>>,
@@ -95,23 +97,23 @@ pub struct RoomSpec {
 pub struct ItemSpec {
     /// The room that it is in.
     #[schemars(with = "String")]
-    pub room: Name,
+    pub room: SpecName,
 }
 
 /// A sliding door between two rooms on one level.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DoorSpec {
-    /// What buttons call it. The default is `door` and its number.
+    /// The name by which buttons refer to it. The default is `door` and its number.
     #[schemars(with = "Option<String>")]
-    pub name: Option<Name>,
-    /// The two rooms.
+    pub name: Option<SpecName>,
+    /// The two rooms that it joins.
     #[schemars(with = "[String; 2]")]
-    pub between: Two<Name>,
-    /// It is open at the start.
+    pub between: Two<SpecName>,
+    /// Whether it is open at the start.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub open: bool,
-    /// The use key opens and closes it.
+    /// Whether the use key opens and closes it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_hand: bool,
 }
@@ -120,28 +122,28 @@ pub struct DoorSpec {
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ButtonSpec {
-    /// The default is `button` and its number.
+    /// The button's `targetname`. The default is `button` and its number.
     #[schemars(with = "Option<String>")]
-    pub name: Option<Name>,
+    pub name: Option<SpecName>,
     /// The room in which it is pushed.
     #[schemars(with = "Option<String>")]
-    pub room: Option<Name>,
+    pub room: Option<SpecName>,
     /// The only room from which it can be shot. It cannot be pushed.
     #[schemars(with = "Option<String>")]
-    pub shot_from: Option<Name>,
+    pub shot_from: Option<SpecName>,
     /// The doors that it flips between open and closed. One that is named twice is flipped once.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<String>")]
-    pub toggles: Vec<Name>,
+    pub toggles: Vec<SpecName>,
     /// The doors that it opens.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<String>")]
-    pub opens: Vec<Name>,
+    pub opens: Vec<SpecName>,
     /// The doors that it closes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schemars(with = "Vec<String>")]
-    pub closes: Vec<Name>,
-    /// It works only once.
+    pub closes: Vec<SpecName>,
+    /// Whether it works only once.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub once: bool,
 }
@@ -152,10 +154,10 @@ pub struct ButtonSpec {
 pub struct WallSpec {
     /// The room at its foot.
     #[schemars(with = "String")]
-    pub low: Name,
+    pub low: SpecName,
     /// The room at its top.
     #[schemars(with = "String")]
-    pub high: Name,
+    pub high: SpecName,
 }
 
 /// A pickup.
@@ -164,10 +166,10 @@ pub struct WallSpec {
 pub struct WeaponSpec {
     /// Its class, such as `weapon_crossbow` or `weapon_physcannon`.
     #[schemars(with = "String")]
-    pub class: Name,
+    pub class: SpecName,
     /// The room that it lies in.
     #[schemars(with = "String")]
-    pub room: Name,
+    pub room: SpecName,
 }
 
 /// A random maze that can be finished.
@@ -177,22 +179,22 @@ pub struct MazeSpec {
     /// The same seed gives the same maze. The default is 0.
     #[serde(default)]
     pub seed: u64,
-    /// From 2 to 254.
+    /// The number of rooms, from 2 to 254.
     #[schemars(with = "u32")]
     pub rooms: Spanned<u32>,
-    /// Each has a button. The default is as few as join the rooms.
+    /// The number of doors, each with a button. The default is the fewest that connect all rooms.
     #[schemars(with = "Option<u32>")]
     pub doors: Option<Spanned<u32>>,
-    /// The default is 0. With no box, all lead down from the start.
+    /// The number of walls. The default is 0. Without a box, all of them lead down from the start.
     #[schemars(with = "Option<u32>")]
     pub walls: Option<Spanned<u32>>,
-    /// At most one for each room. The default is 1 if there are walls.
+    /// The number of boxes, at most one for each room. The default is 1 if there are walls.
     #[schemars(with = "Option<u32>")]
     pub boxes: Option<Spanned<u32>>,
-    /// How many of the buttons must be shot, as far as they are in different rooms. The default is 0.
+    /// How many of the buttons must be shot. A room gets at most one such, so there may be fewer. The default is 0.
     #[schemars(with = "Option<u32>")]
     pub shot_buttons: Option<Spanned<u32>>,
-    /// From 1 to 4. The default is 2.
+    /// The number of players, from 1 to 4. The default is 2.
     #[schemars(with = "Option<u32>")]
     pub players: Option<Spanned<u32>>,
 }
@@ -209,7 +211,8 @@ pub struct ArenaSpec {
     /// The most that hills rise above the sea, from 64 to 1,024. The default is 320.
     #[schemars(with = "Option<u32>")]
     pub height: Option<Spanned<u32>>,
-    /// Blocks to hide behind on each half, up to 200, as far as there is room. The default is 16.
+    /// The number of blocks to hide behind on each half, up to 200. There are fewer if space runs out. The default
+    /// is 16.
     #[schemars(with = "Option<u32>")]
     pub cover: Option<Spanned<u32>>,
     /// Spawns for each team, from 1 to 16. The default is 8.
@@ -218,27 +221,32 @@ pub struct ArenaSpec {
 }
 
 impl Spec {
-    /// Reads the text of the file.
+    /// Parses a spec. The names in it are not checked until it is built.
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
-        let spec: Self = DIALECT.read(text)?;
-        let generators = [spec.maze.as_ref().map(Spanned::span), spec.arena.as_ref().map(Spanned::span)];
-        let listed =
-            [spec.rooms.len(), spec.spawns.len(), spec.doors.len(), spec.buttons.len(), spec.walls.len()];
-        let has_rooms =
-            listed != [0; 5] || !spec.boxes.is_empty() || !spec.weapons.is_empty() || spec.goal.is_some();
-        match (generators, has_rooms) {
-            ([Some(_), Some(span)], _) | ([Some(span), _] | [_, Some(span)], true) => Err(InputError::at(
-                span,
-                "a spec has its own rooms, or a `[maze]`, or an `[arena]`, but only one of these",
-                "to change a random maze by hand, write it out with `level-build SPEC.toml -o NEW.toml`",
-            )),
-            _ => Ok(spec),
-        }
+        let spec: Self = SPEC_FILE.read(text)?;
+        let has_rooms = !(spec.rooms.is_empty()
+            && spec.spawns.is_empty()
+            && spec.doors.is_empty()
+            && spec.buttons.is_empty()
+            && spec.walls.is_empty()
+            && spec.boxes.is_empty()
+            && spec.weapons.is_empty()
+            && spec.goal.is_none());
+        let conflict = match (&spec.maze, &spec.arena) {
+            (Some(maze), None) if has_rooms => maze.span(),
+            (maze, Some(arena)) if has_rooms || maze.is_some() => arena.span(),
+            _ => return Ok(spec),
+        };
+        Err(InputError::at(
+            conflict,
+            "a spec has its own rooms, or a `[maze]`, or an `[arena]`, but only one of these",
+            "to change a random maze by hand, write it out with `level-build SPEC.toml -o NEW.toml`",
+        ))
     }
 
     /// The text of a file that reads as this spec.
     pub fn to_toml(&self) -> String {
-        toml::to_string(&Self { format: Some(DIALECT.format), ..self.clone() }).expect("a spec is a table")
+        toml::to_string(&Self { format: Some(SPEC_FILE.format), ..self.clone() }).expect("a spec is a table")
     }
 
     /// Whether it asks for anything to be built. An empty text, and some `MAP.toml`s, read as specs that do not.
@@ -253,29 +261,30 @@ impl Spec {
     }
 
     pub(crate) fn profile(&self) -> Result<Profile, InputError> {
-        let default = unwritten(if self.arena.is_some() { "hl2dm" } else { DEFAULT_GAME }.to_owned());
+        let default =
+            unspanned(if self.arena.is_some() { DEFAULT_ARENA_GAME } else { DEFAULT_GAME }.to_owned());
         let game = self.game.as_ref().unwrap_or(&default);
         Profile::named(game.get_ref().trim())
             .map_err(|error| InputError::not_among(game, error.to_string(), &Vec::from_iter(Profile::ids())))
     }
 }
 
-/// A count that may be left out.
-pub fn within(
+/// Checks an optional count against its range. `help` goes with the error.
+pub fn checked_count(
     written: Option<&Spanned<u32>>,
     default: u32,
     allowed: std::ops::RangeInclusive<u32>,
-    why: &str,
+    help: &str,
 ) -> Result<u32, InputError> {
     match written {
         Some(count) if !allowed.contains(count.get_ref()) => {
-            let (least, most) = allowed.into_inner();
-            let message = if least == most {
-                format!("this must be {least}")
+            let (min, max) = allowed.into_inner();
+            let message = if min == max {
+                format!("this must be {min}")
             } else {
-                format!("this must be from {least} to {most}")
+                format!("this must be from {min} to {max}")
             };
-            Err(InputError::at(count.span(), message, why))
+            Err(InputError::at(count.span(), message, help))
         }
         _ => Ok(written.map_or(default, |count| *count.get_ref())),
     }

@@ -1,9 +1,8 @@
-//! Specs: their mistakes, their layouts, and the text that they come to.
+//! Specs: their errors, their layouts, and the maps that they build.
 
 use std::collections::BTreeSet;
 
-use waysmith_map::testing::cuboid;
-use waysmith_map::{BoxBrush, Entity, Map, MapFile, VmfBuilder};
+use waysmith_map::{Entity, Map, MapFile, VmfBuilder};
 use waysmith_mapgen::{Spec, build};
 
 const THESIS: &str = include_str!("../../../examples/thesis-maze/spec.toml");
@@ -17,14 +16,14 @@ fn map(source: &VmfBuilder) -> Map {
     MapFile::from_bytes("a.vmf".as_ref(), source.to_string().into()).parse().unwrap()
 }
 
-/// The marked text, and the message.
-fn mistake(text: &str) -> (&str, String) {
+/// The text that a spec's error points at, and its message.
+fn error_of(text: &str) -> (&str, String) {
     let error = Spec::from_toml(text).and_then(|spec| build(&spec)).err().unwrap();
     (&text[error.span.clone()], error.to_string())
 }
 
 #[test]
-fn a_mistake_is_marked_where_it_is() {
+fn an_error_points_at_its_place_in_the_spec() {
     for (more, marked, message) in [
         ("goal = 'valt'", "'valt'", "no room is named `valt`"),
         ("gaol = 'vault'", "gaol", "unknown key"),
@@ -36,16 +35,16 @@ fn a_mistake_is_marked_where_it_is() {
         ("doors = [{name = 'goal', between = ['hall', 'vault']}]", "'goal'", "another entity"),
         ("buttons = [{room = 'hall', toggles = ['door0']}]", "'door0'", "no door is named"),
         ("buttons = [{room = 'hall', shot_from = 'vault'}]", "'vault'", "either pushed or shot"),
-        ("weapons = [{class = 'crossbow', room = 'hall'}]", "'crossbow'", "no pickup"),
+        ("weapons = [{class = 'crossbow', room = 'hall'}]", "'crossbow'", "not a pickup"),
         ("[maze]\nrooms = 4", "[maze]", "only one of these"),
     ] {
         let text = format!("{TWO_ROOMS}{more}");
-        let found = mistake(&text);
+        let found = error_of(&text);
         assert!(found.0.starts_with(marked) && found.1.contains(message), "{more}: {found:?}");
     }
-    assert_eq!(mistake("[maze]\nrooms = 9\ndoors = 13"), ("13", "this must be from 8 to 12".into()));
-    assert_eq!(mistake("[arena]\nsize = 1").0, "1");
-    assert_eq!(mistake("rooms = [{name = 'a', at = [384, 0]}]\nspawns = [{room = 'a'}]").0, "[384, 0]");
+    assert_eq!(error_of("[maze]\nrooms = 9\ndoors = 13"), ("13", "this must be from 8 to 12".into()));
+    assert_eq!(error_of("[arena]\nsize = 1").0, "1");
+    assert_eq!(error_of("rooms = [{name = 'a', at = [384, 0]}]\nspawns = [{room = 'a'}]").0, "[384, 0]");
 }
 
 fn joined(rooms: usize, doors: impl IntoIterator<Item = (usize, usize)>) -> String {
@@ -59,17 +58,18 @@ fn a_spec_that_cannot_be_laid_out_names_the_rooms() {
     let stacked = TWO_ROOMS
         .replace("'}, ", "', at = [0, 0], size = [2, 1]}, ")
         .replace("'vault'", "'vault', at = [1, 0]");
-    assert_eq!(mistake(&stacked).1, "`hall` and `vault` are both in the cell [1, 0]");
-    let spiral = joined(4, [(0, 1), (1, 2), (2, 3)]) + "walls = [{low = 'r1', high = 'r3'}]";
-    let said = mistake(&spiral).1;
+    assert_eq!(error_of(&stacked).1, "`hall` and `vault` are both in the cell [1, 0]");
+    let inconsistent = joined(4, [(0, 1), (1, 2), (2, 3)]) + "walls = [{low = 'r1', high = 'r3'}]";
+    let message = error_of(&inconsistent).1;
     assert!(
-        ["heights", "`r1`", "`r2`", "`r3`"].iter().all(|word| said.contains(word)) && !said.contains("r0"),
-        "{said}"
+        ["heights", "`r1`", "`r2`", "`r3`"].iter().all(|word| message.contains(word))
+            && !message.contains("r0"),
+        "{message}"
     );
-    let said = mistake(&joined(7, (0..3).flat_map(|house| (3..6).map(move |well| (house, well))))).1;
+    let message = error_of(&joined(7, (0..3).flat_map(|house| (3..6).map(move |well| (house, well))))).1;
     assert!(
-        said.starts_with("no layout") && said.matches('`').count() == 8 && !said.contains("r6"),
-        "{said}"
+        message.starts_with("no layout") && message.matches('`').count() == 8 && !message.contains("r6"),
+        "{message}"
     );
 }
 
@@ -135,21 +135,7 @@ fn every_island_is_sealed_walkable_and_the_same_for_both_teams() {
 }
 
 #[test]
-fn a_value_cannot_add_a_key_to_the_source() {
-    let mut source = VmfBuilder::default();
-    source.tie(
-        Entity::new("func_brush").with("message", "x\"\n\"speed\" \"9"),
-        BoxBrush::new(cuboid([0; 3], [8, 16, 32]), "a"),
-    );
-    let map = map(&source);
-    assert_eq!(
-        (map.entities[1].get("speed"), map.models[1][0].bounds),
-        (None, cuboid([-4, -8, -16], [4, 8, 16]))
-    );
-}
-
-#[test]
-fn what_no_player_can_use_gets_a_warning() {
+fn parts_that_no_player_can_use_get_a_warning() {
     let warnings = |text: &str| build(&Spec::from_toml(text).unwrap()).unwrap().warnings.join("\n");
     assert_eq!(warnings(THESIS), "");
     assert_eq!(warnings(TWO_ROOMS), "no door or wall leads to `vault`");

@@ -129,6 +129,9 @@ fn an_instance_outside_the_game_is_an_error_whether_it_is_there_or_not() {
     };
     assert!(with_instance("../b.vmf").unwrap().missing_instances.is_empty());
     for file in ["../../b.vmf", "x/../../../c.vmf", "C:\\maps\\b.vmf"] {
-        assert!(with_instance(file).unwrap_err().to_string().contains("leads out of the game's folder"), "{file}");
+        assert!(
+            with_instance(file).unwrap_err().to_string().contains("leads out of the game's folder"),
+            "{file}"
+        );
     }
 }

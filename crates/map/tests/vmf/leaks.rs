@@ -114,7 +114,10 @@ fn the_leak_check_agrees_with_a_flood_fill_on_random_cubes() {
                 && (point.rem_euclid(Vec3::splat(64.0)) - 32.0).abs().max_element() < 31.0
         };
         for segment in leak.iter().flat_map(|leak| leak.way.windows(2)) {
-            assert!(!(0..=50).any(|step| is_buried(segment[0].lerp(segment[1], step as f32 / 50.0))), "{segment:?}");
+            assert!(
+                !(0..=50).any(|step| is_buried(segment[0].lerp(segment[1], step as f32 / 50.0))),
+                "{segment:?}"
+            );
         }
     }
     assert!((5..55).contains(&sealed), "{sealed}");

@@ -1,6 +1,7 @@
 //! The text of a `.vmf`: as different editors save it, and as it gets damaged.
 
-use waysmith_map::MapFile;
+use waysmith_map::testing::cuboid;
+use waysmith_map::{BoxBrush, Entity, MapFile, VmfBuilder};
 
 use crate::support::*;
 
@@ -56,6 +57,20 @@ fn an_error_names_its_file_and_line() {
         assert!(message.contains(expected), "{message}");
     }
     assert!(try_parse(*b"\xff\xfew\0").unwrap_err().to_string().contains("UTF-16"));
+}
+
+#[test]
+fn a_written_value_cannot_add_a_key() {
+    let mut vmf = VmfBuilder::default();
+    vmf.add_brush_entity(
+        Entity::new("func_brush").with("message", "x\"\n\"speed\" \"9"),
+        BoxBrush::new(cuboid([0; 3], [8, 16, 32]), "a"),
+    );
+    let map = parse(&vmf.to_string());
+    assert_eq!(
+        (map.entities[1].get("speed"), map.models[1][0].bounds),
+        (None, cuboid([-4, -8, -16], [4, 8, 16]))
+    );
 }
 
 #[test]

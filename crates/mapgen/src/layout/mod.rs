@@ -1,40 +1,28 @@
-//! Giving each room its cells and its storey, so that the rooms of each passage meet.
+//! Gives each room its cells and its storey, so that the two rooms of each passage are adjacent.
 //!
-//! [`storeys`] follow from the walls. Rooms are put on a [`board`] one by one, as [`search`] picks
-//! them; where two that must meet do not, one grows a corridor.
+//! The [`storeys`] follow from the walls. A backtracking [`search`] puts the rooms on a [`room_grid`] one by one.
+//! Where two rooms must meet and do not, one of them grows a corridor.
 
-mod board;
+mod room_grid;
 mod search;
 mod storeys;
 
 use glam::IVec2;
-use waysmith_level::InputError;
+use waysmith_files::InputError;
 
-use crate::puzzle::Puzzle;
-use crate::spec::{Spec, Two, unwritten};
+use crate::resolved::ResolvedSpec;
 
-/// Cells lie no further than this from the middle, which keeps them in the engine's world.
-pub const REACH: i32 = 41;
-pub const SIDES: [IVec2; 4] = [IVec2::Y, IVec2::X, IVec2::NEG_Y, IVec2::NEG_X];
-
-pub struct Layout {
-    /// Of each room: those that it asked for, south-west first, and then its corridors.
+pub struct RoomLayout {
+    /// For each room, the cells of its own rectangle from the south-west on, and then those of its corridors.
     pub cells: Vec<Vec<IVec2>>,
+    /// For each room, the number of walls that it lies above the first room that it is connected to.
     pub storeys: Vec<i32>,
-    /// For each passage, the cell on either side of it.
-    pub joints: Vec<[IVec2; 2]>,
+    /// For each passage, the cell on either side of it, in the order of its rooms.
+    pub openings: Vec<[IVec2; 2]>,
 }
 
-pub fn arrange(puzzle: &Puzzle) -> Result<Layout, InputError> {
-    let storeys = storeys::of(puzzle)?;
-    let (cells, joints) = search::lay_out(puzzle)?;
-    Ok(Layout { cells, storeys, joints })
-}
-
-impl Layout {
-    pub fn write_into(&self, spec: &mut Spec) {
-        for (room, cells) in spec.rooms.iter_mut().zip(&self.cells) {
-            room.at.get_or_insert(unwritten(Two(cells[0].to_array())));
-        }
-    }
+pub fn arrange(spec: &ResolvedSpec) -> Result<RoomLayout, InputError> {
+    let storeys = storeys::assign(spec)?;
+    let (cells, openings) = search::lay_out(spec)?;
+    Ok(RoomLayout { cells, storeys, openings })
 }

@@ -5,7 +5,7 @@
 
 use waysmith_map::BoxBrush;
 
-use super::{HALF_WALL, Side};
+use super::dimensions::{CellSide, HALF_WALL};
 
 const LIGHT: &str = "dev/dev_measuregeneric01";
 const DARK: &str = "tools/toolsblack";
@@ -26,7 +26,7 @@ const GAPS: [&[[u8; 4]]; 10] = [
 ];
 
 /// A number on a wall, centred on `middle` and standing on `bottom`.
-pub fn number(number: usize, side: Side, middle: f32, bottom: f32) -> Vec<BoxBrush> {
+pub fn number(number: usize, side: CellSide, middle: f32, bottom: f32) -> Vec<BoxBrush> {
     let digits = number.to_string().into_bytes();
     let mut brushes = Vec::new();
     for (place, digit) in digits.iter().enumerate() {
@@ -40,7 +40,9 @@ pub fn number(number: usize, side: Side, middle: f32, bottom: f32) -> Vec<BoxBru
             ));
         };
         add(if *digit == b'1' { [1, 2, 0, 5] } else { [0, 3, 0, 5] }, 0.0, LIGHT);
-        GAPS[usize::from(digit - b'0')].iter().for_each(|gap| add(*gap, 1.0, DARK));
+        for gap in GAPS[usize::from(digit - b'0')] {
+            add(*gap, 1.0, DARK);
+        }
     }
     brushes
 }

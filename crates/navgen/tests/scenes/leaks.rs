@@ -20,7 +20,7 @@ const OTHER_WALLS: [Bounds; 3] = [
 fn level(brushes: &[&[Bounds]]) -> Level {
     let world = brushes.concat().into_iter().map(|bounds| BoxBrush::new(bounds, "wall")).collect();
     let mut source = VmfBuilder { world, ..VmfBuilder::default() };
-    source.place(Entity::new("info_player_start"), vec3(64.0, 64.0, 1.0));
+    source.add_point_entity(Entity::new("info_player_start"), vec3(64.0, 64.0, 1.0));
     Built::of_file("a.vmf", source.to_string().into(), &game("hl2")).generate().unwrap()
 }
 

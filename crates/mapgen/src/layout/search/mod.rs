@@ -1,90 +1,94 @@
-//! Placing room after room, and taking some back when the rest no longer fit.
+//! Randomised backtracking search for a layout, which is a planar embedding of the rooms on the grid.
 //!
-//! Rooms on loops go first, since they have the least choice. After each step every group of rooms
-//! that is still to come must have one stretch of free cells that touches all its neighbours.
+//! Rooms on loops go first, since they have the least freedom, each to the best position that [`ranking`] finds. After
+//! each step, a forward check makes sure that every group of unplaced rooms still has a region of free cells that
+//! touches all its placed neighbours. A failure undoes a random number of steps.
 
-mod places;
+mod ranking;
 
 use std::collections::VecDeque;
 
 use fastrand::Rng;
 use glam::IVec2;
-use places::CELL;
-use waysmith_level::InputError;
+use ranking::CORRIDOR_COST;
+use waysmith_files::InputError;
 
-use super::board::{Board, around};
-use crate::grid::block;
-use crate::puzzle::{Passage, Puzzle};
+use super::room_grid::RoomGrid;
+use crate::grid::{adjacent, rectangle};
+use crate::resolved::ResolvedSpec;
 
-/// Placements tried in all. It bounds the time, and unlike a clock gives the same result everywhere.
-const MOST_TRIES: usize = 20_000;
-/// Further tries that go to finding a layout with fewer corridors.
-const POLISHING_TRIES: usize = 1500;
+/// Limits the placements tried. That bounds the time, and unlike a clock gives the same result everywhere.
+const MAX_TRIES: usize = 20_000;
+/// The tries after the first layout that are spent on finding one with fewer corridors.
+const IMPROVEMENT_TRIES: usize = 1500;
 
-type Found = (Vec<Vec<IVec2>>, Vec<[IVec2; 2]>);
+/// The cells of each room, and the two cells of each passage.
+type CellsAndOpenings = (Vec<Vec<IVec2>>, Vec<[IVec2; 2]>);
 
-struct Search<'a> {
-    puzzle: &'a Puzzle,
+struct LayoutSearch<'a> {
+    spec: &'a ResolvedSpec,
     /// For each room, its passages and where they lead.
     exits: Vec<Vec<(usize, usize)>>,
     /// The fewest passages between each two rooms.
     hops: Vec<Vec<i32>>,
-    /// Whether each room is on a loop or between loops or fixed rooms, and not on a mere branch.
+    /// Whether each room remains when branches are pruned: it lies on a loop, or between loops or fixed rooms.
     is_core: Vec<bool>,
-    /// How often each room has been in trouble. The others learn to leave it space.
-    troubles: Vec<u32>,
-    board: Board,
+    /// How often each room has caused a failure. The ranking leaves more space around such rooms.
+    failures: Vec<u32>,
+    grid: RoomGrid,
     random: Rng,
     tries: usize,
 }
 
-pub fn lay_out(puzzle: &Puzzle) -> Result<Found, InputError> {
-    let mut search = Search::new(puzzle);
+pub fn lay_out(spec: &ResolvedSpec) -> Result<CellsAndOpenings, InputError> {
+    let mut search = LayoutSearch::new(spec);
     search.place_fixed_rooms()?;
-    let (start, mut best, mut most_tries) = (search.board.moment(), None::<(usize, Found)>, MOST_TRIES);
-    let fewest_cells: i32 = puzzle.rooms.iter().map(|room| room.size.element_product()).sum();
-    let mut moments = vec![start];
-    while search.tries < most_tries {
+    let mut best: Option<(usize, CellsAndOpenings)> = None;
+    let mut max_tries = MAX_TRIES;
+    let fewest_cells: i32 = spec.rooms.iter().map(|room| room.size.element_product()).sum();
+    let mut checkpoints = vec![search.grid.checkpoint()];
+    while search.tries < max_tries {
         search.tries += 1;
         match search.step() {
-            Ok(true) => moments.push(search.board.moment()),
+            Ok(true) => checkpoints.push(search.grid.checkpoint()),
             Ok(false) => {
-                let cells = search.board.cells.iter().map(Vec::len).sum();
+                let cells = search.grid.cells.iter().map(Vec::len).sum();
                 if best.as_ref().is_none_or(|(least, _)| cells < *least) {
-                    let joints = search.board.joints.iter().flatten().copied().collect();
-                    best = Some((cells, (search.board.cells.clone(), joints)));
+                    let openings = search.grid.openings.iter().flatten().copied().collect();
+                    best = Some((cells, (search.grid.cells.clone(), openings)));
                 }
-                most_tries = if cells == fewest_cells as usize {
+                max_tries = if cells == fewest_cells as usize {
                     0
                 } else {
-                    most_tries.min(search.tries + POLISHING_TRIES)
+                    max_tries.min(search.tries + IMPROVEMENT_TRIES)
                 };
-                moments.truncate(1);
-                search.troubles.fill(0);
+                checkpoints.truncate(1);
+                search.failures.fill(0);
             }
             Err(room) => {
-                search.troubles[room] += 1;
-                // Mostly a few steps, and now and then very many.
+                search.failures[room] += 1;
+                // Undoes 2^k steps with probability 2^-(k+1), so that a long run of failures leads to a restart.
                 let back = 1 << search.random.u32(1..).trailing_zeros().min(10);
-                moments.truncate(moments.len().saturating_sub(back).max(1));
+                checkpoints.truncate(checkpoints.len().saturating_sub(back).max(1));
             }
         }
-        search.board.go_back(moments[moments.len() - 1]);
+        search.grid.undo_to(checkpoints[checkpoints.len() - 1]);
     }
-    best.map(|(_, found)| found).ok_or_else(|| search.conflict())
+    best.map(|(_, found)| found).ok_or_else(|| search.no_layout_error())
 }
 
-impl<'a> Search<'a> {
-    fn new(puzzle: &'a Puzzle) -> Self {
-        let count = puzzle.rooms.len();
+impl<'a> LayoutSearch<'a> {
+    fn new(spec: &'a ResolvedSpec) -> Self {
+        let count = spec.rooms.len();
         let mut exits = vec![Vec::new(); count];
-        for (index, passage) in puzzle.passages.iter().enumerate() {
+        for (index, passage) in spec.passages.iter().enumerate() {
             let [a, b] = passage.rooms;
             exits[a].push((index, b));
             exits[b].push((index, a));
         }
         let hops_from = |start: usize| {
-            let (mut hops, mut open) = (vec![i32::MAX; count], VecDeque::from([(start, 0)]));
+            let mut hops = vec![i32::MAX; count];
+            let mut open = VecDeque::from([(start, 0)]);
             while let Some((room, distance)) = open.pop_front() {
                 if hops[room] == i32::MAX {
                     hops[room] = distance;
@@ -94,94 +98,105 @@ impl<'a> Search<'a> {
             hops
         };
         let mut is_core = vec![true; count];
-        let is_tip = |is_core: &[bool], room: usize| {
+        let is_leaf = |is_core: &[bool], room: usize| {
             is_core[room]
-                && puzzle.rooms[room].at.is_none()
+                && spec.rooms[room].at.is_none()
                 && exits[room].iter().filter(|(_, next)| is_core[*next]).count() < 2
         };
-        while let Some(tip) = (0..count).find(|room| is_tip(&is_core, *room)) {
-            is_core[tip] = false;
+        while let Some(leaf) = (0..count).find(|room| is_leaf(&is_core, *room)) {
+            is_core[leaf] = false;
         }
-        let (hops, board) = ((0..count).map(hops_from).collect(), Board::new(count, puzzle.passages.len()));
+        let hops = (0..count).map(hops_from).collect();
         Self {
-            puzzle,
+            spec,
             exits,
             hops,
             is_core,
-            troubles: vec![0; count],
-            board,
+            failures: vec![0; count],
+            grid: RoomGrid::new(count, spec.passages.len()),
             random: Rng::with_seed(0),
             tries: 0,
         }
     }
 
     fn place_fixed_rooms(&mut self) -> Result<(), InputError> {
-        for (index, room) in self.puzzle.rooms.iter().enumerate() {
-            for cell in room.at.into_iter().flat_map(|at| block(at, room.size)) {
-                if let Some(other) = self.board.owner(cell) {
+        for (index, room) in self.spec.rooms.iter().enumerate() {
+            let Some(at) = room.at else { continue };
+            for cell in rectangle(at, room.size) {
+                if let Some(other) = self.grid.owner(cell) {
                     let message =
-                        format!("{} are both in the cell {cell}", self.puzzle.names([other, index]));
-                    let help = "move one, or leave out its `at`; a room with many passages or things is several cells long";
+                        format!("{} are both in the cell {cell}", self.spec.room_list([other, index]));
+                    let help = "move one, or leave out its `at`; a room with many passages or items is several cells long";
                     return Err(InputError::at(room.span.clone(), message, help));
                 }
-                self.board.give(cell, index);
+                self.grid.add_cell(cell, index);
             }
         }
-        for (index, passage) in self.puzzle.passages.iter().enumerate() {
-            self.board
-                .spare_border(passage.rooms)
-                .into_iter()
-                .for_each(|cells| self.board.join(index, cells));
+        for (index, passage) in self.spec.passages.iter().enumerate() {
+            if let Some(cells) = self.grid.unused_border(passage.rooms) {
+                self.grid.add_opening(index, cells);
+            }
         }
         Ok(())
     }
 
     /// How many of a room's passages are still to be made.
     fn pending(&self, room: usize) -> usize {
-        self.exits[room].iter().filter(|(passage, _)| self.board.joints[*passage].is_none()).count()
+        self.exits[room].iter().filter(|(passage, _)| self.grid.openings[*passage].is_none()).count()
     }
 
-    /// Whether there was anything left to do. The error is the room that is in trouble.
+    /// Places one passage or room. Returns false if the layout is complete, and on failure the room that is to
+    /// blame.
     fn step(&mut self) -> Result<bool, usize> {
-        let unmade = |(index, passage): (usize, &Passage)| {
-            (self.board.joints[index].is_none() && passage.rooms.iter().all(|room| self.board.has(*room)))
-                .then_some(index)
+        let is_ready = |passage: &usize| {
+            self.grid.openings[*passage].is_none()
+                && self.spec.passages[*passage].rooms.iter().all(|room| self.grid.is_placed(*room))
         };
-        let unmade: Vec<usize> = self.puzzle.passages.iter().enumerate().filter_map(unmade).collect();
-        if let Some(passage) = self.random.choice(unmade) {
-            return self.connect(passage).and_then(|()| self.check_space()).map(|()| true);
+        let ready: Vec<usize> = (0..self.spec.passages.len()).filter(is_ready).collect();
+        if let Some(passage) = self.random.choice(ready) {
+            self.connect(passage)?;
+            self.check_space()?;
+            return Ok(true);
         }
         let Some(room) = self.next_room() else { return Ok(false) };
-        let (moment, mut trouble) = (self.board.moment(), room);
-        for corner in self.places_for(room) {
+        let checkpoint = self.grid.checkpoint();
+        let mut blamed = room;
+        for corner in self.best_corners(room) {
             self.tries += 1;
-            block(corner, self.puzzle.rooms[room].size).for_each(|cell| self.board.give(cell, room));
-            let exits = self.exits[room].iter().filter(|(_, other)| self.board.has(*other));
-            let passages: Vec<usize> = exits.map(|(passage, _)| *passage).collect();
-            match passages
-                .into_iter()
-                .try_for_each(|passage| self.connect(passage))
-                .and_then(|()| self.check_space())
-            {
+            match self.place_room(room, corner) {
                 Ok(()) => return Ok(true),
-                Err(room) => trouble = room,
+                Err(room) => blamed = room,
             }
-            self.board.go_back(moment);
+            self.grid.undo_to(checkpoint);
         }
-        Err(trouble)
+        Err(blamed)
     }
 
-    /// The one that closes the shortest loop, or else the first of the smallest branch.
+    /// Places a room, and its passages to the rooms that are placed already.
+    fn place_room(&mut self, room: usize, corner: IVec2) -> Result<(), usize> {
+        for cell in rectangle(corner, self.spec.rooms[room].size) {
+            self.grid.add_cell(cell, room);
+        }
+        for (passage, other) in self.exits[room].clone() {
+            if self.grid.is_placed(other) {
+                self.connect(passage)?;
+            }
+        }
+        self.check_space()
+    }
+
+    /// Chooses the most constrained room: next to placed ones, on a loop, with many placed neighbours, in a small
+    /// group, and closing a short loop, in that order.
     fn next_room(&mut self) -> Option<usize> {
         let groups = self.groups();
         let mut choices = Vec::new();
         for (members, neighbours) in &groups {
             for &room in members {
-                let placed = self.exits[room].iter().filter(|(_, other)| self.board.has(*other));
-                let is_own = |other: &usize| self.exits[room].iter().any(|(_, next)| next == other);
+                let placed = self.exits[room].iter().filter(|(_, other)| self.grid.is_placed(*other));
+                let is_adjacent = |other: &usize| self.exits[room].iter().any(|(_, next)| next == other);
                 let loop_length = neighbours
                     .iter()
-                    .filter(|other| !is_own(other))
+                    .filter(|other| !is_adjacent(other))
                     .map(|other| self.hops[room][*other])
                     .min();
                 let placed = placed.count();
@@ -200,81 +215,87 @@ impl<'a> Search<'a> {
         choices.into_iter().min().map(|(.., room)| room)
     }
 
-    /// The rooms still to come, in groups that passages join, each with the placed rooms next to it.
+    /// The connected groups of unplaced rooms, each with the placed rooms next to it.
     fn groups(&self) -> Vec<(Vec<usize>, Vec<usize>)> {
-        let mut is_seen: Vec<bool> = (0..self.exits.len()).map(|room| self.board.has(room)).collect();
+        let mut is_seen: Vec<bool> = (0..self.exits.len()).map(|room| self.grid.is_placed(room)).collect();
         let mut groups = Vec::new();
         for first in 0..is_seen.len() {
-            let (mut members, mut neighbours, mut open) = (Vec::new(), Vec::new(), vec![first]);
+            let (mut members, mut neighbours) = (Vec::new(), Vec::new());
+            let mut open = vec![first];
             while let Some(room) = open.pop() {
-                if self.board.has(room) {
+                if self.grid.is_placed(room) {
                     neighbours.push(room);
                 } else if !std::mem::replace(&mut is_seen[room], true) {
                     members.push(room);
                     open.extend(self.exits[room].iter().map(|(_, next)| *next));
                 }
             }
-            groups.extend((!members.is_empty()).then_some((members, neighbours)));
+            if !members.is_empty() {
+                groups.push((members, neighbours));
+            }
         }
         groups
     }
 
     /// Makes a passage between two placed rooms, with a corridor if they do not meet.
     fn connect(&mut self, passage: usize) -> Result<(), usize> {
-        let rooms = self.puzzle.passages[passage].rooms;
-        if self.board.spare_border(rooms).is_none() {
+        let rooms = self.spec.passages[passage].rooms;
+        if self.grid.unused_border(rooms).is_none() {
             // The room with more passages to come can use the longer walls.
             let [grown, other] =
                 if self.pending(rooms[0]) >= self.pending(rooms[1]) { rooms } else { [rooms[1], rooms[0]] };
-            let (ways, order) =
-                self.board.corridors(grown, usize::MAX, |cell| CELL + self.crowding(cell, &[grown]));
+            let (corridors, order) =
+                self.grid.corridors(grown, usize::MAX, |cell| CORRIDOR_COST + self.crowding(cell, &[grown]));
             let arrives =
-                |cell: &IVec2| around(*cell).iter().any(|next| self.board.owner(*next) == Some(other));
+                |cell: &IVec2| adjacent(*cell).iter().any(|next| self.grid.owner(*next) == Some(other));
             let last = order.into_iter().find(arrives).ok_or(other)?;
-            let way = std::iter::successors(Some(last), |cell| Some(ways.get(*cell)?.1));
-            let corridor: Vec<IVec2> = way.take_while(|cell| self.board.is_free(*cell)).collect();
-            corridor.into_iter().rev().for_each(|cell| self.board.give(cell, grown));
+            let path = std::iter::successors(Some(last), |cell| Some(corridors.get(*cell)?.1));
+            let corridor: Vec<IVec2> = path.take_while(|cell| self.grid.is_free(*cell)).collect();
+            for cell in corridor.into_iter().rev() {
+                self.grid.add_cell(cell, grown);
+            }
         }
-        self.board.join(passage, self.board.spare_border(rooms).ok_or(rooms[0])?);
+        self.grid.add_opening(passage, self.grid.unused_border(rooms).ok_or(rooms[0])?);
         Ok(())
     }
 
+    /// The forward check. The error is the placed room that is most closely hemmed in.
     fn check_space(&self) -> Result<(), usize> {
-        let (numbers, mut sizes) = self.board.stretches();
+        let (labels, mut sizes) = self.grid.free_regions();
         let mut groups = self.groups();
         groups.sort_by_key(|(members, _)| std::cmp::Reverse(members.len()));
         for (members, neighbours) in groups {
             let Some(&first) = neighbours.first() else { continue };
             let needed: usize =
-                members.iter().map(|room| self.puzzle.rooms[*room].size.element_product() as usize).sum();
-            let stretches = |room: usize| {
-                self.board.liberties(room).filter_map(|cell| numbers.get(cell)).map(usize::from)
+                members.iter().map(|room| self.spec.rooms[*room].size.element_product() as usize).sum();
+            let free_regions = |room: usize| {
+                self.grid.free_neighbours(room).filter_map(|cell| labels.get(cell)).map(usize::from)
             };
-            let serves = |stretch: &usize| {
-                sizes[*stretch] >= needed
-                    && neighbours.iter().all(|room| stretches(*room).any(|other| other == *stretch))
+            let is_suitable = |region: &usize| {
+                sizes[*region] >= needed
+                    && neighbours.iter().all(|room| free_regions(*room).any(|other| other == *region))
             };
-            let Some(stretch) = stretches(first).filter(serves).min() else {
+            let Some(region) = free_regions(first).filter(is_suitable).min() else {
                 return Err(neighbours
                     .iter()
                     .copied()
-                    .min_by_key(|room| self.board.liberties(*room).count())
+                    .min_by_key(|room| self.grid.free_neighbours(*room).count())
                     .unwrap_or(first));
             };
-            sizes[stretch] -= needed;
+            sizes[region] -= needed;
         }
         Ok(())
     }
 
-    fn conflict(&self) -> InputError {
-        let worst = (0..self.exits.len()).max_by_key(|room| self.troubles[*room]).unwrap_or(0);
+    fn no_layout_error(&self) -> InputError {
+        let worst = (0..self.exits.len()).max_by_key(|room| self.failures[*room]).unwrap_or(0);
         let mut others: Vec<usize> = self.exits[worst].iter().map(|(_, other)| *other).collect();
         others.sort_unstable();
         others.dedup();
-        let [room, others] = [vec![worst], others].map(|rooms| self.puzzle.names(rooms));
+        let [room, others] = [vec![worst], others].map(|rooms| self.spec.room_list(rooms));
         let help = "passages cannot cross: remove one, make rooms smaller, or place these with `at`";
         InputError::at(
-            self.puzzle.rooms[worst].span.clone(),
+            self.spec.rooms[worst].span.clone(),
             format!("no layout was found in which {room} meets {others}"),
             help,
         )

@@ -1,0 +1,54 @@
+//! The `MAP.toml` of a built map. Its first line holds a hash of the rest, so that a later build can tell whether
+//! anyone has edited it.
+
+use glam::IVec2;
+use waysmith_game::Profile;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::entities::{GOAL_NAME, SPAWN_PREFIX};
+use crate::layout::RoomLayout;
+use crate::resolved::ResolvedSpec;
+use crate::rooms::floor_centre;
+
+fn stamp_line(body: &str) -> String {
+    format!(
+        "# Written by level-build, which leaves it alone once you edit it. Check: {:016x}",
+        xxh3_64(body.as_bytes())
+    )
+}
+
+fn stamped(body: &str) -> String {
+    format!("{}\n{body}", stamp_line(body))
+}
+
+/// Whether a `MAP.toml` is as a build left it, line endings aside.
+pub fn is_untouched_author_file(text: &str) -> bool {
+    let text = text.replace("\r\n", "\n");
+    text.split_once('\n').is_some_and(|(first, body)| first == stamp_line(body))
+}
+
+fn common_keys(profile: &Profile, players: usize) -> String {
+    format!("format = 1\ngame = \"{}\"\nplayers = {players}\n", profile.id)
+}
+
+pub fn for_arena(profile: &Profile, players: usize) -> String {
+    stamped(&common_keys(profile, players))
+}
+
+pub fn for_maze(spec: &ResolvedSpec, layout: &RoomLayout, profile: &Profile) -> String {
+    let starts: Vec<String> =
+        (0..spec.spawns.len()).map(|number| format!("\"{SPAWN_PREFIX}{number}\"")).collect();
+    let mut body = common_keys(profile, starts.len()) + &format!("starts = [{}]\n", starts.join(", "));
+    if spec.goal.is_some() {
+        body += &format!("goal = \"{GOAL_NAME}\"\n");
+    }
+    for ((room, cells), storey) in spec.rooms.iter().zip(&layout.cells).zip(&layout.storeys) {
+        let position = |cell: &IVec2| floor_centre(*cell, *storey).as_ivec3().to_string();
+        body += &format!("\n[[areas]]\nname = \"{}\"\nat = {}\n", room.name, position(&cells[0]));
+        // Without this, a room with corridors could become several areas.
+        if cells.len() > 1 {
+            body += &format!("merge = [{}]\n", Vec::from_iter(cells[1..].iter().map(position)).join(", "));
+        }
+    }
+    stamped(&body)
+}
