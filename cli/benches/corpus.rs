@@ -7,55 +7,57 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use measuring::{Outcome, RUNS, Run, Turns, best_of, corpus, floor_of, measure};
+use measuring::{BenchResult, Measurement, RUNS, Rounds, best_of, corpus, floor_of, measure};
 use walkdir::WalkDir;
 use waysmith_level::Level;
 use waysmith_map::{is_source, map_name};
 
-const LEAST_GAIN_OF_TWO_CORES: f64 = 1.6;
-const MOST_MEGABYTES: f64 = 250.0;
-const MOST_SECONDS_FOR_ANY_MAP: f64 = 20.0;
-const MOST_SECONDS_TO_BUILD: f64 = 1.0;
-const MOST_CHECK_RATIO: f64 = 2.0;
-const MOST_PAGE_RATIO: f64 = 3.0;
+const MIN_GAIN_OF_TWO_CORES: f64 = 1.6;
+const MAX_MEGABYTES: f64 = 250.0;
+const MAX_SECONDS_FOR_ANY_MAP: f64 = 20.0;
+const MAX_SECONDS_TO_BUILD: f64 = 1.0;
+const MAX_CHECK_RATIO: f64 = 2.0;
+const MAX_PAGE_RATIO: f64 = 3.0;
 const LARGE_MAZE: &str = "[maze]\nrooms = 200\ndoors = 200\nwalls = 20\nboxes = 10\n";
 
-struct Bench {
+struct CorpusBench {
     recast: PathBuf,
     level_file: PathBuf,
 }
 
 /// The best runs on one map.
-struct Race {
-    one: Run,
-    two: Run,
-    /// The wall time of a run on one thread, beside another such.
+struct Comparison {
+    /// On one thread.
+    one: Measurement,
+    /// On two threads.
+    two: Measurement,
+    /// The wall time of a run on one thread while a second one runs beside it.
     pair: f64,
     /// Recast's seconds at cell sizes 8 and 4.
     coarse: f64,
     fine: f64,
 }
 
-impl Bench {
-    fn generate(&self, map: &Path) -> Outcome<Run> {
+impl CorpusBench {
+    fn generate(&self, map: &Path) -> BenchResult<Measurement> {
         let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
         best_of(command.arg(map).arg("-o").arg(&self.level_file), &[0])
     }
 
     /// The time that the baseline reports for itself, which leaves out reading the triangles.
-    fn recast(&self, triangles: &Path, cell: &str) -> Outcome<f64> {
-        let said = measure(Command::new(&self.recast).arg(triangles).arg(cell), &[0])?.stdout;
-        Ok(said.split_whitespace().next().ok_or("the baseline said nothing")?.parse()?)
+    fn recast(&self, triangles: &Path, cell: &str) -> BenchResult<f64> {
+        let printed = measure(Command::new(&self.recast).arg(triangles).arg(cell), &[0])?.stdout;
+        Ok(printed.split_whitespace().next().ok_or("the baseline said nothing")?.parse()?)
     }
 
-    /// In millions of square units.
-    fn last_floor(&self) -> Outcome<f64> {
+    /// The floor of the level that was generated last, in millions of square units.
+    fn last_floor(&self) -> BenchResult<f64> {
         let level = Level::from_json(&std::fs::read_to_string(&self.level_file)?)?;
         Ok(floor_of(&level))
     }
 
-    /// The runs take turns, so that a change in the host's load meets all alike.
-    fn race(&self, map: &Path) -> Outcome<Race> {
+    /// The runs are interleaved, so that a change in the host's load affects all alike.
+    fn compare(&self, map: &Path) -> BenchResult<Comparison> {
         let on_threads = |threads: &str, file: &str| {
             let mut command = Command::new(env!("CARGO_BIN_EXE_waypoint-gen"));
             let level_file = self.level_file.with_file_name(file);
@@ -66,32 +68,34 @@ impl Bench {
         };
         let triangles = map.with_extension("tri");
         let (mut ones, mut twos, mut pair, mut coarse) = (Vec::new(), Vec::new(), f64::MAX, f64::MAX);
-        let mut turns = Turns::default();
-        while !turns.are_enough() {
+        let mut rounds = Rounds::default();
+        while !rounds.are_enough() {
             let (one, two) = (on_threads("1", "a.json")?, on_threads("2", "a.json")?);
             let (left, right) = rayon::join(|| on_threads("1", "a.json"), || on_threads("1", "b.json"));
             pair = pair.min(left?.wall_seconds.midpoint(right?.wall_seconds));
             coarse = coarse.min(self.recast(&triangles, "8")?);
-            turns.record(&[one.wall_seconds, two.wall_seconds, pair, coarse]);
+            rounds.record(&[one.wall_seconds, two.wall_seconds, pair, coarse]);
             ones.push(one);
             twos.push(two);
         }
-        println!("{} turns", turns.taken());
+        println!("{} turns", rounds.taken());
         let mut fine = f64::MAX;
         for _ in 0..RUNS {
             fine = fine.min(self.recast(&triangles, "4")?);
         }
-        let best = |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds));
+        let best = |runs: Vec<Measurement>| {
+            runs.into_iter().min_by(|a, b| a.wall_seconds.total_cmp(&b.wall_seconds))
+        };
         let (one, two) = best(ones).zip(best(twos)).ok_or("no run")?;
-        Ok(Race { one, two, pair, coarse, fine })
+        Ok(Comparison { one, two, pair, coarse, fine })
     }
 
-    fn against_recast(&self, maps: &[PathBuf]) -> Outcome<bool> {
+    fn against_recast(&self, maps: &[PathBuf]) -> BenchResult<bool> {
         println!("| Map | CPU s | With two threads | Their wall s | Peak MB | Recast 8, s | Recast 4, s |");
-        let mut races = Vec::new();
+        let mut comparisons = Vec::new();
         for map in maps.iter().filter(|map| map.with_extension("tri").exists()) {
-            let (race, name) = (self.race(map)?, map_name(map).unwrap_or_default());
-            let Race { one, two, coarse, fine, .. } = &race;
+            let (comparison, name) = (self.compare(map)?, map_name(map).unwrap_or_default());
+            let Comparison { one, two, coarse, fine, .. } = &comparison;
             println!(
                 "| {name} | {:.2} | {:.2} | {:.2} | {:.0} | {coarse:.2} | {fine:.2} |",
                 one.cpu_seconds, two.cpu_seconds, two.wall_seconds, two.megabytes
@@ -102,9 +106,9 @@ impl Bench {
                     run.stderr.lines().find(|line| line.contains("milliseconds: ")).ok_or("no timings")?
                 );
             }
-            races.push(race);
+            comparisons.push(comparison);
         }
-        let sum = |figure: fn(&Race) -> f64| races.iter().map(figure).sum::<f64>();
+        let sum = |figure: fn(&Comparison) -> f64| comparisons.iter().map(figure).sum::<f64>();
         let (one, two, coarse) =
             (sum(|it| it.one.cpu_seconds), sum(|it| it.two.cpu_seconds), sum(|it| it.coarse));
         println!(
@@ -116,16 +120,16 @@ impl Bench {
         let alone = sum(|it| it.one.wall_seconds);
         let (gain, ceiling) = (alone / sum(|it| it.two.wall_seconds), 2.0 * alone / sum(|it| it.pair));
         println!(
-            "Two threads are {gain:.2} times as fast as one (goal: {LEAST_GAIN_OF_TWO_CORES}); two separate runs get {ceiling:.2} from this machine\n"
+            "Two threads are {gain:.2} times as fast as one (goal: {MIN_GAIN_OF_TWO_CORES}); two separate runs get {ceiling:.2} from this machine\n"
         );
-        let is_small = races.iter().all(|it| it.two.megabytes < MOST_MEGABYTES);
+        let is_small = comparisons.iter().all(|it| it.two.megabytes < MAX_MEGABYTES);
         // Shared hosts seldom give two whole cores.
-        let is_parallel = gain >= LEAST_GAIN_OF_TWO_CORES * (ceiling / 2.0).min(1.0);
+        let is_parallel = gain >= MIN_GAIN_OF_TWO_CORES * (ceiling / 2.0).min(1.0);
         Ok(one.max(two) <= coarse && is_parallel && is_small)
     }
 
     /// The check's time includes its searches, so the ratio errs against it.
-    fn checking(&self, maps: &[PathBuf]) -> Outcome<bool> {
+    fn checking(&self, maps: &[PathBuf]) -> BenchResult<bool> {
         let mut rows = Vec::new();
         for map in maps {
             let mut command = Command::new(env!("CARGO_BIN_EXE_level-check"));
@@ -145,15 +149,15 @@ impl Bench {
         for (check, level, name) in [&rows[rows.len() / 2], &rows[rows.len() - 2], &rows[rows.len() - 1]] {
             println!("| {name} | {check:.3} | {level:.3} | {:.2} |", check / level);
         }
-        Ok(rows.iter().all(|(check, level, _)| *check <= MOST_CHECK_RATIO * level))
+        Ok(rows.iter().all(|(check, level, _)| *check <= MAX_CHECK_RATIO * level))
     }
 
     /// An export is timed from the level file, and an audit from the map.
-    fn packing(&self, maps: &[PathBuf]) -> Outcome<bool> {
+    fn packing(&self, maps: &[PathBuf]) -> BenchResult<bool> {
         let mut rows = BTreeMap::<String, Vec<(f64, f64, String)>>::new();
         for map in maps {
             let (level, name) = (self.generate(map)?.cpu_seconds, map_name(map).unwrap_or_default());
-            let mut add = |job: String, command: &mut Command| -> Outcome<()> {
+            let mut add = |job: String, command: &mut Command| -> BenchResult<()> {
                 let seconds = best_of(command, &[0, 1])?.cpu_seconds;
                 rows.entry(job).or_default().push((seconds, level, name.clone()));
                 Ok(())
@@ -190,8 +194,8 @@ impl Bench {
         Ok(is_quick)
     }
 
-    /// A page takes a level, a check, and the shapes.
-    fn viewing(&self, maps: &[PathBuf]) -> Outcome<bool> {
+    /// A page needs a level, a check and the geometry.
+    fn viewing(&self, maps: &[PathBuf]) -> BenchResult<bool> {
         println!("| Map | Page, MB | Wall s beyond waypoint-gen's | CPU time over its |");
         let (page, mut pages, mut levels) = (self.level_file.with_file_name("page.html"), 0.0, 0.0);
         for map in maps {
@@ -201,16 +205,17 @@ impl Bench {
             let (beyond, ratio) =
                 (own.wall_seconds - level.wall_seconds, own.cpu_seconds / level.cpu_seconds);
             println!("| {name} | {megabytes:.2} | {beyond:.2} | {ratio:.2} |");
-            (pages, levels) = (pages + own.cpu_seconds, levels + level.cpu_seconds);
+            pages += own.cpu_seconds;
+            levels += level.cpu_seconds;
         }
         println!(
-            "\nPages take {:.2} of waypoint-gen's CPU time (goal: at most {MOST_PAGE_RATIO})\n",
+            "\nPages take {:.2} of waypoint-gen's CPU time (goal: at most {MAX_PAGE_RATIO})\n",
             pages / levels
         );
-        Ok(pages <= MOST_PAGE_RATIO * levels)
+        Ok(pages <= MAX_PAGE_RATIO * levels)
     }
 
-    fn building(&self) -> Outcome<bool> {
+    fn building(&self) -> BenchResult<bool> {
         let spec = self.level_file.with_file_name("spec.toml");
         std::fs::write(&spec, LARGE_MAZE)?;
         let mut slowest: f64 = 0.0;
@@ -218,7 +223,7 @@ impl Bench {
             let (map, mut command) =
                 (spec.with_file_name(name), Command::new(env!("CARGO_BIN_EXE_level-build")));
             command.arg(&spec).arg("--force").arg("-o").arg(&map);
-            let runs = (0..RUNS).map(|_| measure(&mut command, &[0])).collect::<Outcome<Vec<_>>>()?;
+            let runs = (0..RUNS).map(|_| measure(&mut command, &[0])).collect::<BenchResult<Vec<_>>>()?;
             let (seconds, level) =
                 (runs.iter().map(|run| run.wall_seconds).fold(f64::MAX, f64::min), self.generate(&map)?);
             println!(
@@ -227,38 +232,40 @@ impl Bench {
             );
             slowest = slowest.max(seconds);
         }
-        Ok(slowest < MOST_SECONDS_TO_BUILD)
+        Ok(slowest < MAX_SECONDS_TO_BUILD)
     }
 
-    fn by_floor(&self, maps: &[PathBuf]) -> Outcome<bool> {
+    fn by_floor(&self, maps: &[PathBuf]) -> BenchResult<bool> {
         let mut rows = Vec::new();
         for map in maps {
             rows.push((self.generate(map)?, self.last_floor()?, map_name(map).unwrap_or_default()));
         }
         rows.sort_by(|a, b| a.1.total_cmp(&b.1));
         println!("| Map | Floor, million square units | CPU s | Wall s | Peak MB | CPU ms per million |");
-        for (Run { cpu_seconds: cpu, wall_seconds: wall, megabytes, .. }, floor, name) in &rows {
+        for (Measurement { cpu_seconds: cpu, wall_seconds: wall, megabytes, .. }, floor, name) in &rows {
             println!(
                 "| {name} | {floor:.1} | {cpu:.2} | {wall:.2} | {megabytes:.0} | {:.0} |",
                 1000.0 * cpu / floor
             );
         }
-        Ok(rows.iter().all(|(run, ..)| run.wall_seconds < MOST_SECONDS_FOR_ANY_MAP))
+        Ok(rows.iter().all(|(run, ..)| run.wall_seconds < MAX_SECONDS_FOR_ANY_MAP))
     }
 }
 
-fn main() -> Outcome<()> {
+fn main() -> BenchResult<()> {
     let corpus = corpus();
     let mut maps = Vec::new();
     for entry in WalkDir::new(corpus.join("maps")).sort_by_file_name() {
         let path = entry.map_err(|error| format!("no corpus; set WAYSMITH_CORPUS: {error}"))?.into_path();
-        maps.extend(Some(path).filter(|path| map_name(path).is_some() && !is_source(path)));
+        if map_name(&path).is_some() && !is_source(&path) {
+            maps.push(path);
+        }
     }
     maps.retain(|path| path.parent().is_some_and(|folder| !folder.ends_with("not-source")));
 
     let scratch = tempfile::tempdir()?;
     let bench =
-        Bench { recast: scratch.path().join("recast"), level_file: scratch.path().join("level.json") };
+        CorpusBench { recast: scratch.path().join("recast"), level_file: scratch.path().join("level.json") };
     let baseline = corpus.join("tools/recast_baseline.cpp");
     measure(Command::new("g++").arg("-O2").arg(baseline).args(["-lRecast", "-o"]).arg(&bench.recast), &[0])
         .map_err(|error| format!("the baseline needs g++ and librecast-dev: {error}"))?;

@@ -12,16 +12,16 @@ use std::process::Command;
 use std::time::Instant;
 
 use glam::{Vec3, vec3};
-use measuring::{Outcome, Run, Turns, best_of, floor_of, measure};
+use measuring::{BenchResult, Measurement, Rounds, best_of, floor_of, measure};
 use waysmith_game::Profile;
 use waysmith_level::Level;
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Entity, GameFiles, MapFile, PropModels, SavedHulls};
 use waysmith_physics::{DynamicLayout, Shapes, World};
 
-const MOST_GROWTH: f64 = 12.0;
-const MOST_SECONDS_TO_REFUSE: f64 = 1.0;
-const MOST_MEGABYTES_TO_REFUSE: f64 = 200.0;
+const MAX_GROWTH: f64 = 12.0;
+const MAX_SECONDS_TO_REFUSE: f64 = 1.0;
+const MAX_MEGABYTES_TO_REFUSE: f64 = 200.0;
 const ROOM: i32 = 1024;
 
 /// Rooms in rows, each with crates and a doorway to the next in both directions.
@@ -40,7 +40,7 @@ fn town(columns: i32, rows: i32) -> Scene {
     cells.fold(hall, furnish).point("info_player_deathmatch", [-8100, -8100, 1])
 }
 
-/// With sets of a door, its button, a relay, a pickup and six lights.
+/// A town with this many sets of a door, its button, a relay, a pickup and six lights.
 fn busy_town(sets: i32) -> Scene {
     (0..sets).fold(town(10, 10), |scene, set| {
         let (x, y, turn) = (set % 10 * ROOM - 8192, set / 10 % 10 * ROOM - 8192, set / 100);
@@ -67,21 +67,24 @@ fn waypoint_gen(map: &Path) -> Command {
     command
 }
 
-/// The two take turns, so that a change in the host's load meets both.
-fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> Outcome<bool> {
+/// The runs on the two scenes are interleaved, so that a change in the host's load affects both alike.
+fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> BenchResult<bool> {
     let maps = ["small.bsp", "large.bsp"].map(|name| folder.join(name));
-    maps.iter().zip(scenes).try_for_each(|(map, scene)| fs::write(map, scene.to_bsp()?))?;
-    let (mut turns, mut smalls, mut larges) = (Turns::default(), Vec::new(), Vec::new());
-    while !turns.are_enough() {
+    for (map, scene) in maps.iter().zip(scenes) {
+        fs::write(map, scene.to_bsp()?)?;
+    }
+    let (mut rounds, mut smalls, mut larges) = (Rounds::default(), Vec::new(), Vec::new());
+    while !rounds.are_enough() {
         let [small, large] = maps.each_ref().map(|map| measure(&mut waypoint_gen(map), &[0]));
         let (small, large) = (small?, large?);
-        turns.record(&[small.cpu_seconds, large.cpu_seconds]);
+        rounds.record(&[small.cpu_seconds, large.cpu_seconds]);
         smalls.push(small);
         larges.push(large);
     }
-    let best = |runs: Vec<Run>| runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
+    let best =
+        |runs: Vec<Measurement>| runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds));
     let (small, large) = best(smalls).zip(best(larges)).ok_or("no run")?;
-    println!("  {} turns", turns.taken());
+    println!("  {} turns", rounds.taken());
     let (time, memory) = (large.cpu_seconds / small.cpu_seconds, large.megabytes / small.megabytes);
     for (map, run) in maps.iter().zip([&small, &large]) {
         let level = Level::from_json(&fs::read_to_string(map.with_extension("json"))?)?;
@@ -94,13 +97,14 @@ fn growth(folder: &Path, what: &str, scenes: [Scene; 2]) -> Outcome<bool> {
         );
     }
     println!(
-        "Ten times the {what}: {time:.1} times the time, {memory:.1} times the memory (goal: at most {MOST_GROWTH})"
+        "Ten times the {what}: {time:.1} times the time, {memory:.1} times the memory (goal: at most {MAX_GROWTH})"
     );
-    Ok(time.max(memory) <= MOST_GROWTH)
+    Ok(time.max(memory) <= MAX_GROWTH)
 }
 
-/// Each is written in pieces, since a child's peak of memory begins at its parent's.
-fn refusals(folder: &Path) -> Outcome<bool> {
+/// Times the refusal of inputs that exceed a limit. Each is written in pieces, since a child's peak memory starts at its
+/// parent's.
+fn refusals(folder: &Path) -> BenchResult<bool> {
     let instance = |file: &str| format!("entity {{ classname func_instance file {file} }}\n");
     for depth in 1..9 {
         fs::write(
@@ -133,9 +137,10 @@ fn refusals(folder: &Path) -> Outcome<bool> {
     let mut is_quick = true;
     for (program, what, name, head, piece, count) in cases {
         let mut file = File::create(folder.join(name))?;
-        std::iter::once(head)
-            .chain(std::iter::repeat_n(&*piece, count))
-            .try_for_each(|it| file.write_all(it.as_bytes()))?;
+        file.write_all(head.as_bytes())?;
+        for _ in 0..count {
+            file.write_all(piece.as_bytes())?;
+        }
         if count == 0 {
             file.set_len(2 << 30)?;
         }
@@ -149,15 +154,15 @@ fn refusals(folder: &Path) -> Outcome<bool> {
         if !run.stderr.starts_with(&format!("error: {name}")) {
             return Err(format!("{what}: refused for another reason: {}", run.stderr).into());
         }
-        let said = String::from_iter(run.stderr.lines().next().unwrap_or_default().chars().take(100));
-        println!("| {what} | {:.2} s | {:.0} MB | {said} |", run.cpu_seconds, run.megabytes);
-        is_quick &= run.cpu_seconds < MOST_SECONDS_TO_REFUSE && run.megabytes < MOST_MEGABYTES_TO_REFUSE;
+        let printed = String::from_iter(run.stderr.lines().next().unwrap_or_default().chars().take(100));
+        println!("| {what} | {:.2} s | {:.0} MB | {printed} |", run.cpu_seconds, run.megabytes);
+        is_quick &= run.cpu_seconds < MAX_SECONDS_TO_REFUSE && run.megabytes < MAX_MEGABYTES_TO_REFUSE;
     }
     Ok(is_quick)
 }
 
-/// A stride and a drop of a standing player, at random places on the floor of the courtyard.
-fn sweeps() -> Outcome<()> {
+/// Times a sweep forwards and a sweep down of a standing player's hull, at random places on the floor of the courtyard.
+fn sweeps() -> BenchResult<()> {
     const SWEEPS: usize = 4_000_000;
     let map =
         MapFile::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/courtyard.bsp"))?.parse()?;
@@ -180,7 +185,7 @@ fn sweeps() -> Outcome<()> {
     Ok(())
 }
 
-fn main() -> Outcome<()> {
+fn main() -> BenchResult<()> {
     let scratch = tempfile::tempdir()?;
     let is_met = refusals(scratch.path())?
         & growth(scratch.path(), "floor", [town(5, 5), town(10, 25)])?

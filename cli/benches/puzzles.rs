@@ -9,27 +9,27 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use measuring::{Outcome, Run, best_of, corpus, measure};
+use measuring::{BenchResult, Measurement, best_of, corpus, measure};
 use waysmith_planner::PddlTask;
 use waysmith_planner::external::{FastDownward, PlanQuality};
 use waysmith_puzzlegen::PuzzleLayout;
 
-const LEAST_SPEED_UP: f64 = 100.0;
-const MOST_MEGABYTES_FOR_A_TRAP: f64 = 200.0;
-const MOST_SECONDS_FOR_A_VERDICT: f64 = 10.0;
-const MOST_SECONDS_TO_PLAY: f64 = 120.0;
+const MIN_SPEED_UP: f64 = 100.0;
+const MAX_MEGABYTES_FOR_A_TRAP: f64 = 200.0;
+const MAX_SECONDS_FOR_A_VERDICT: f64 = 10.0;
+const MAX_SECONDS_TO_PLAY: f64 = 120.0;
 const LARGE_MAZE: &str =
     "game = 'borzh'\n[maze]\nrooms = 30\ndoors = 24\nwalls = 5\nboxes = 2\nshot_buttons = 2\nplayers = 3\n";
-/// Those of Fast Downward for a plan, and for running out of time or memory.
+/// Fast Downward's exit statuses for a plan, and for running out of time or memory.
 const PLANNER_STATUSES: [i32; 6] = [0, 20, 21, 22, 23, 24];
 
-struct Bench {
+struct PuzzleBench {
     scratch: PathBuf,
     thesis: PathBuf,
     planner: FastDownward,
 }
 
-impl Bench {
+impl PuzzleBench {
     fn command(&self, program: &str, input: &Path, arguments: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.scratch).arg(input).args(arguments.split(' '));
@@ -54,8 +54,8 @@ impl Bench {
         )
     }
 
-    /// On the files in `task`. Also returns the length of its plan.
-    fn fast_downward(&self, quality: PlanQuality) -> Outcome<(Run, Option<usize>)> {
+    /// Runs Fast Downward on the files in `task`. Also returns the length of its plan.
+    fn fast_downward(&self, quality: PlanQuality) -> BenchResult<(Measurement, Option<usize>)> {
         _ = fs::remove_file(self.scratch.join("sas_plan"));
         let files = ["task/domain.pddl", "task/problem.pddl"].map(Path::new);
         let mut command = self.planner.command(&[], files, quality, Duration::from_secs(30));
@@ -63,7 +63,7 @@ impl Bench {
         Ok((run, self.steps_in("sas_plan")))
     }
 
-    fn wirings(&self) -> Outcome<bool> {
+    fn wirings(&self) -> BenchResult<bool> {
         let read = |name: &str| fs::read_to_string(self.thesis.join(name));
         let (maze, wirings, answers) =
             (self.thesis.join("appendix-d.pddl"), read("wirings.txt")?, read("wirings-answers.txt")?);
@@ -77,7 +77,9 @@ impl Bench {
             fs::write(self.scratch.join("task/domain.pddl"), task.domain())?;
             fs::write(self.scratch.join("task/problem.pddl"), task.problem())?;
             let (run, steps) = self.fast_downward(PlanQuality::Optimal)?;
-            (steps == Some(length.parse()?)).then_some(()).ok_or("Fast Downward has another answer")?;
+            if steps != Some(length.parse()?) {
+                return Err("Fast Downward has another answer".into());
+            }
             theirs.push(run.cpu_seconds);
         }
         fs::write(self.scratch.join("twenty.txt"), lines.join("\n"))?;
@@ -90,7 +92,7 @@ impl Bench {
         let (for_twenty, for_ten) = (theirs.iter().sum::<f64>(), theirs[..10].iter().sum::<f64>());
         let speed_up = for_twenty / twenty.cpu_seconds;
         println!(
-            "20 solvable wirings: {:.3} s against {for_twenty:.1} s, {speed_up:.0} times less (goal: {LEAST_SPEED_UP})",
+            "20 solvable wirings: {:.3} s against {for_twenty:.1} s, {speed_up:.0} times less (goal: {MIN_SPEED_UP})",
             twenty.cpu_seconds
         );
         println!(
@@ -101,17 +103,15 @@ impl Bench {
         let mut playtest = self.command(env!("CARGO_BIN_EXE_bot-playtest"), &maze, "--wirings all.txt");
         let played = measure(&mut playtest, &[0])?;
         println!(
-            "{}Those games: {:.1} s (goal: under {MOST_SECONDS_TO_PLAY}), as long as Fast Downward takes for {:.0} plans",
+            "{}Those games: {:.1} s (goal: under {MAX_SECONDS_TO_PLAY}), as long as Fast Downward takes for {:.0} plans",
             played.stdout,
             played.cpu_seconds,
             20.0 * played.cpu_seconds / for_twenty
         );
-        Ok(speed_up >= LEAST_SPEED_UP
-            && all.cpu_seconds < for_ten
-            && played.cpu_seconds < MOST_SECONDS_TO_PLAY)
+        Ok(speed_up >= MIN_SPEED_UP && all.cpu_seconds < for_ten && played.cpu_seconds < MAX_SECONDS_TO_PLAY)
     }
 
-    fn trap(&self) -> Outcome<bool> {
+    fn trap(&self) -> BenchResult<bool> {
         let ours = best_of(
             &mut self.pddl_gen(&self.thesis.join("appendix-d.pddl"), "-o task --traps --force"),
             &[0],
@@ -126,10 +126,10 @@ impl Bench {
             ours.megabytes,
             ours.cpu_seconds / theirs
         );
-        Ok(ours.cpu_seconds < theirs && ours.megabytes < MOST_MEGABYTES_FOR_A_TRAP)
+        Ok(ours.cpu_seconds < theirs && ours.megabytes < MAX_MEGABYTES_FOR_A_TRAP)
     }
 
-    fn large_maze(&self) -> Outcome<bool> {
+    fn large_maze(&self) -> BenchResult<bool> {
         fs::write(self.scratch.join("spec.toml"), LARGE_MAZE)?;
         measure(
             &mut self.command(env!("CARGO_BIN_EXE_level-build"), Path::new("spec.toml"), "-o large.bsp"),
@@ -147,7 +147,7 @@ impl Bench {
             [("as built", "large.bsp"), ("with two doors to each button", "wired/puzzle-0001.bsp")]
         {
             println!("30 rooms, 24 doors and 3 players, {name}:");
-            let report = |who: &str, run: &Run, steps: Option<usize>| {
+            let report = |who: &str, run: &Measurement, steps: Option<usize>| {
                 let outcome = steps.map_or("no plan".into(), |steps| format!("{steps} steps"));
                 println!("  {who}: {outcome} after {:.2} s, {:.0} MB", run.cpu_seconds, run.megabytes);
             };
@@ -164,10 +164,10 @@ impl Bench {
             }
             slowest = slowest.max(quick.wall_seconds);
         }
-        Ok(slowest < MOST_SECONDS_FOR_A_VERDICT)
+        Ok(slowest < MAX_SECONDS_FOR_A_VERDICT)
     }
 
-    fn hardest(&self) -> Outcome<()> {
+    fn hardest(&self) -> BenchResult<()> {
         let arguments = "--hardest --count 1 --seed 0 --tries 1000000000 --time-limit 60 -o hardest";
         let run = measure(&mut self.puzzle_gen(&self.thesis.join("appendix-d.pddl"), arguments), &[3])?;
         println!(
@@ -178,9 +178,9 @@ impl Bench {
     }
 }
 
-fn main() -> Outcome<()> {
+fn main() -> BenchResult<()> {
     let (scratch, planner) = (tempfile::tempdir()?, FastDownward::find()?);
-    let bench = Bench {
+    let bench = PuzzleBench {
         scratch: scratch.path().into(),
         thesis: std::path::absolute(corpus().join("thesis"))?,
         planner,

@@ -2,14 +2,10 @@
 
 use std::fs;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use waysmith_map::testing::courtyard;
 
-use crate::support::{Desk, WAYPOINT_GEN, in_repository};
-
-pub fn schema(name: &str) -> Value {
-    serde_json::from_slice(&fs::read(in_repository("schemas").join(name)).unwrap()).unwrap()
-}
+use crate::support::*;
 
 #[test]
 fn the_fixture_is_what_its_scene_builds() {
@@ -27,10 +23,10 @@ fn the_schemas_are_those_of_the_types() {
 
 #[test]
 fn a_generated_level_meets_its_schema() {
-    let desk = Desk::new();
-    desk.put_map("a.bsp", &courtyard());
-    desk.run(WAYPOINT_GEN, &["a.bsp"], 0);
-    let mut level: Value = serde_json::from_slice(&desk.bytes("a.level.json")).unwrap();
+    let dir = TestDir::new();
+    dir.write_map("a.bsp", &courtyard());
+    dir.run_args(WAYPOINT_GEN, &["a.bsp"], 0);
+    let mut level = dir.read_json("a.level.json");
     jsonschema::validate(&schema("level.schema.json"), &level).unwrap();
     level["links"][0]["kind"] = json!("fly");
     assert!(!jsonschema::is_valid(&schema("level.schema.json"), &level));

@@ -1,14 +1,12 @@
 //! The commands, run as a user runs them.
 
-mod author_file;
-mod batch_folders;
+mod batch_directories;
 mod batches;
 mod building;
 mod checking;
+mod edit_server;
 mod editing;
 mod folders;
-mod formats;
-mod frozen;
 mod game_files;
 mod generated_files;
 mod graphs;
@@ -16,20 +14,22 @@ mod hulls;
 mod installing;
 #[cfg(target_os = "linux")]
 mod interruptions;
-mod limits;
 mod manual;
+mod map_config;
 mod names;
 mod one_map;
 mod overwriting;
 mod packs;
-mod playable;
-mod playing;
+mod playtests;
+mod report_formats;
+mod rewired_maps;
 mod safety;
 #[path = "../../cli/examples/schemas/list.rs"]
 mod schema_list;
-mod serving;
+mod search_limits;
 mod solving;
 mod staleness;
+mod stored_formats;
 mod support;
 mod viewing;
 mod waivers;

@@ -27,58 +27,63 @@ fn commands_in(page: &Path) -> Vec<String> {
     lines.filter(|line| !line.is_empty() && !others.iter().any(|it| line.starts_with(it))).collect()
 }
 
-/// With the files that the manual takes its reader to have.
-fn furnished_desk() -> Desk {
-    let desk = Desk::new();
-    desk.put_all("examples", "examples");
-    desk.put_all("fixtures", "fixtures");
-    desk.put_maze("maze.vmf");
-    desk.put_maze("maze.bsp");
-    desk.put("wirings.txt", "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9\n");
+/// A folder with the files that the manual assumes its reader has.
+fn readers_dir() -> TestDir {
+    let dir = TestDir::new();
+    dir.copy_from_repository("examples", "examples");
+    dir.copy_from_repository("fixtures", "fixtures");
+    dir.build_maze("maze.vmf");
+    dir.build_maze("maze.bsp");
+    dir.write("wirings.txt", "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9\n");
     for name in ["dm_example.bsp", "cp_example.bsp", "hl2mp/maps/dm_example.bsp"] {
-        desk.put_map(name, &courtyard());
+        dir.write_map(name, &courtyard());
     }
     for game in ["hl2mp", "Half-Life 2 Deathmatch/hl2mp"] {
-        desk.put(&format!("{game}/gameinfo.txt"), "");
+        dir.write(&format!("{game}/gameinfo.txt"), "");
     }
-    desk.line(PACK_EXPORT, "dm_example.bsp --to botrix", 0);
-    desk.put("old.way", desk.bytes("dm_example.way"));
+    dir.run(PACK_EXPORT, "dm_example.bsp --to botrix", 0);
+    dir.write("old.way", dir.bytes("dm_example.way"));
     let lava = Entity::new("trigger_multiple").with("targetname", "lava_pool");
     let keep = room(2048).trigger(lava, cuboid([1400, 0, 0], [1600, 200, 64]));
-    ["keep.bsp", "keep_v1.bsp"].iter().for_each(|name| desk.put_map(name, &keep));
-    desk.put("spec.toml", TWO_ROOMS.replace("opener", "lever"));
-    desk.line(LEVEL_BUILD, "spec.toml -o maps/keep.vmf", 0);
-    desk
+    dir.write_map("keep.bsp", &keep);
+    dir.write_map("keep_v1.bsp", &keep);
+    dir.write("spec.toml", TWO_ROOMS.replace("opener", "lever"));
+    dir.run(LEVEL_BUILD, "spec.toml -o maps/keep.vmf", 0);
+    dir
 }
 
-fn run(desk: &Desk, line: &str) {
+fn run(dir: &TestDir, line: &str) {
     let mut words = shlex::split(line).unwrap();
     let mut command = Command::new(Path::new(WAYPOINT_GEN).with_file_name(words.remove(0)));
-    command.current_dir(desk.path("")).stdin(Stdio::null());
+    command.current_dir(dir.path("")).stdin(Stdio::null());
     if let Some(mark) = words.iter().position(|word| word == ">") {
-        command.stdout(File::create(desk.path(&words.split_off(mark)[1])).unwrap());
+        command.stdout(File::create(dir.path(&words.split_off(mark)[1])).unwrap());
     }
     if words.contains(&"--edit".into()) {
-        let (said, pipe) = std::io::pipe().unwrap();
+        let (printed, pipe) = std::io::pipe().unwrap();
         let mut server = command.args(words).stdout(pipe.try_clone().unwrap()).stderr(pipe).spawn().unwrap();
         drop(command);
-        let serves = BufReader::new(said).lines().any(|it| it.unwrap().contains("http://127.0.0.1:"));
+        let serves = BufReader::new(printed).lines().any(|it| it.unwrap().contains("http://127.0.0.1:"));
         server.kill().and_then(|()| server.wait()).unwrap();
         return assert!(serves, "{line}");
     }
     let output = command.args(words).output().unwrap();
     let status = line.split_once("status ").map_or(0, |(_, rest)| rest[..1].parse().unwrap());
-    let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert_eq!(output.status.code(), Some(status), "{line}\n{said}");
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert_eq!(output.status.code(), Some(status), "{line}\n{printed}");
 }
 
-/// Returns how many there were.
+/// Runs the commands that need another planner, or all the others. Returns how many there were.
 fn run_all(with_planner: bool) -> usize {
     let of_page = |page: &PathBuf| {
         let mut lines = commands_in(page);
         lines.retain(|line| line.contains("--planner") == with_planner);
-        let desk = lines.first().map(|_| furnished_desk());
-        desk.iter().for_each(|desk| lines.iter().for_each(|line| run(desk, line)));
+        if !lines.is_empty() {
+            let dir = readers_dir();
+            for line in &lines {
+                run(&dir, line);
+            }
+        }
         lines.len()
     };
     pages().par_iter().map(of_page).sum()
@@ -91,7 +96,7 @@ fn the_commands_in_the_manual_work() {
 
 #[test]
 #[ignore = "needs up-fast-downward"]
-fn those_with_another_planner_work_too() {
+fn the_commands_in_the_manual_that_need_another_planner_work() {
     assert!(run_all(true) > 0);
 }
 

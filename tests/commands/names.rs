@@ -1,4 +1,4 @@
-//! Names from maps and of files: bytes to match, and text to show.
+//! Entity names are matched as bytes, whatever their encoding, and they and file names are shown as harmless text.
 
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Entity, MapFile};
@@ -11,7 +11,7 @@ fn replaced(bytes: &[u8], old: &str, new: &[u8]) -> Vec<u8> {
 
 #[test]
 fn names_are_the_same_only_if_their_bytes_are() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let (latin_1, utf_8) = (&b"T\xfcr"[..], "Tür".as_bytes());
     let cases: [(&[u8], &[u8], i32); 6] = [
         (latin_1, b"t\xfcR", 0),
@@ -21,14 +21,14 @@ fn names_are_the_same_only_if_their_bytes_are() {
         (latin_1, utf_8, 1),
         (latin_1, "T‹FC›r".as_bytes(), 1),
     ];
-    desk.put_rooms("m.vmf", "TARGET,Open");
-    let source = desk.text("m.vmf");
+    dir.build_two_rooms("m.vmf", "TARGET,Open");
+    let source = dir.text("m.vmf");
     for (name, target, status) in cases {
         let (before, after) = source.split_once("\"gate\"").unwrap();
         let [before, after] = [before, after].map(|part| replaced(part.as_bytes(), "TARGET", target));
-        desk.put("m.vmf", [&before[..], b"\"", name, b"\"", &after].concat());
-        let said = desk.line(LEVEL_CHECK, "m.vmf", status);
-        assert_eq!(said.contains("func_door `T‹FC›r`"), status == 1, "{said}");
+        dir.write("m.vmf", [&before[..], b"\"", name, b"\"", &after].concat());
+        let printed = dir.run(LEVEL_CHECK, "m.vmf", status);
+        assert_eq!(printed.contains("func_door `T‹FC›r`"), status == 1, "{printed}");
     }
 }
 
@@ -47,18 +47,18 @@ fn corridor(name: &str) -> Scene {
 
 #[test]
 fn what_refers_to_a_renamed_door_follows_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let handle = Entity::new("info_target").with("parentname", "DOOR,hinge").with("message", "door");
     let painter = Entity::new("logic_relay")
         .with("OnUser1", "door,Color,1 2 3,0,-1")
         .with("OnUser2", "lamp,SetParent,door,0,-1")
         .with("OnUser3", "lamp,AddOutput,parentname door,0,-1")
         .with("OnUser4", "lamp,AddOutput,OnUser1 door:Color:1:0:-1,0,-1");
-    desk.put_map("a.bsp", &corridor("door").entity(handle, [390, 128, 50]).entity(painter, [32, 32, 32]));
-    desk.put("a.toml", "goal = [1100, 128, 0]");
-    desk.run(PUZZLE_GEN, &["a.bsp", "--apply", "0 1", "-o", "b.bsp"], 0);
+    dir.write_map("a.bsp", &corridor("door").entity(handle, [390, 128, 50]).entity(painter, [32, 32, 32]));
+    dir.write("a.toml", "goal = [1100, 128, 0]");
+    dir.run_args(PUZZLE_GEN, &["a.bsp", "--apply", "0 1", "-o", "b.bsp"], 0);
 
-    let map = MapFile::read(&desk.path("b.bsp")).unwrap().parse().unwrap();
+    let map = MapFile::read(&dir.path("b.bsp")).unwrap().parse().unwrap();
     let doors = Vec::from_iter(map.entities_of("func_door").map(|door| door.text("targetname")));
     let [handle, painter] =
         ["info_target", "logic_relay"].map(|class| map.entities_of(class).next().unwrap());
@@ -73,25 +73,25 @@ fn what_refers_to_a_renamed_door_follows_it() {
 
 #[test]
 fn a_door_with_a_name_of_its_own_keeps_it_in_any_encoding() {
-    let desk = Desk::new();
-    desk.put_rooms("m.vmf", "gate,Open");
-    let source = desk.text("m.vmf") + "entity { classname info_target parentname gate }\n";
+    let dir = TestDir::new();
+    dir.build_two_rooms("m.vmf", "gate,Open");
+    let source = dir.text("m.vmf") + "entity { classname info_target parentname gate }\n";
     for name in [&b"T\xfcr"[..], "Tür".as_bytes()] {
-        desk.put("m.vmf", replaced(source.as_bytes(), "gate", name));
-        desk.line(PUZZLE_GEN, "m.vmf --apply 0 -o copy.vmf --force", 0);
-        assert_eq!(desk.bytes("copy.vmf").windows(name.len()).filter(|it| *it == name).count(), 3);
-        desk.line(LEVEL_CHECK, "copy.vmf", 0);
-        assert!(desk.line(LEVEL_CHECK, "copy.vmf --why tür", 0).contains("is reached"));
+        dir.write("m.vmf", replaced(source.as_bytes(), "gate", name));
+        dir.run(PUZZLE_GEN, "m.vmf --apply 0 -o copy.vmf --force", 0);
+        assert_eq!(dir.bytes("copy.vmf").windows(name.len()).filter(|it| *it == name).count(), 3);
+        dir.run(LEVEL_CHECK, "copy.vmf", 0);
+        assert!(dir.run(LEVEL_CHECK, "copy.vmf --why tür", 0).contains("is reached"));
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn a_files_name_starts_no_command_of_a_ci_runner() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for stem in ["a\n::error::b", "::error::c", "d\r  ::error::e ##[error]f"] {
         let map = format!("{stem}.vmf");
-        desk.put_rooms(&map, "gate,Open");
+        dir.build_two_rooms(&map, "gate,Open");
         for (command, options, status) in [
             (WAYPOINT_GEN, "--force", 0),
             (PUZZLE_GEN, "--count 1 -o b --force", 0),
@@ -104,10 +104,10 @@ fn a_files_name_starts_no_command_of_a_ci_runner() {
             (WAYPOINT_EDIT, "add goal", 0),
             (LEVEL_BUILD, "-o x.vmf", 2),
         ] {
-            let said =
-                desk.run(command, &Vec::from_iter([&*map].into_iter().chain(options.split(' '))), status);
+            let printed =
+                dir.run_args(command, &Vec::from_iter([&*map].into_iter().chain(options.split(' '))), status);
             let is_command = |line: &str| line.trim_start().starts_with("::") || line.contains("##[");
-            assert!(said.contains("error") && !said.split(['\n', '\r']).any(is_command), "{said}");
+            assert!(printed.contains("error") && !printed.split(['\n', '\r']).any(is_command), "{printed}");
         }
     }
 }

@@ -6,61 +6,60 @@ use std::fs;
 use waysmith_map::testing::{courtyard, cuboid, write_phy};
 use waysmith_map::{BspLayout, Contents, Solid};
 
-use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, in_repository, room};
+use crate::support::*;
 
 #[test]
 fn the_courtyard_has_every_kind_of_move_and_misses_nothing() {
-    let desk = Desk::new();
-    let said = desk.run(WAYPOINT_GEN, &[in_repository("fixtures/courtyard.bsp").to_str().unwrap()], 0);
+    let dir = TestDir::new();
+    let printed = dir.run_args(WAYPOINT_GEN, &[in_repository("fixtures/courtyard.bsp").to_str().unwrap()], 0);
     assert!(
-        said.contains("Half-Life 2: Deathmatch (hl2dm, detected)") && !said.contains("warning"),
-        "{said}"
+        printed.contains("Half-Life 2: Deathmatch (hl2dm, detected)") && !printed.contains("warning"),
+        "{printed}"
     );
-    let level = desk.level("courtyard.level.json");
+    let level = dir.level("courtyard.level.json");
     assert_eq!(level.links.iter().map(|link| link.kind).collect::<BTreeSet<_>>().len(), 9);
     assert_eq!(level.omissions, Default::default());
 }
 
 #[test]
 fn a_pack_is_the_same_from_the_map_and_from_its_level() {
-    let desk = Desk::new();
-    desk.put_map("Yard.bsp", &courtyard());
-    desk.run(WAYPOINT_GEN, &["Yard.bsp", "-o", "out/any.json", "--threads", "1"], 0);
-    let said = desk.run(PACK_EXPORT, &["out/any.json", "--to", "botrix", "-o", "first.way"], 0);
+    let dir = TestDir::new();
+    dir.write_map("Yard.bsp", &courtyard());
+    dir.run_args(WAYPOINT_GEN, &["Yard.bsp", "-o", "out/any.json", "--threads", "1"], 0);
+    let printed = dir.run_args(PACK_EXPORT, &["out/any.json", "--to", "botrix", "-o", "first.way"], 0);
     assert!(
-        said.contains("swim") && said.contains("1 teleport") && said.contains("waypoints/yard.way"),
-        "{said}"
+        printed.contains("swim") && printed.contains("1 teleport") && printed.contains("waypoints/yard.way"),
+        "{printed}"
     );
     assert!(
-        desk.run(WAYPOINT_GEN, &["Yard.bsp", "-o", "-"], 0)
+        dir.run_args(WAYPOINT_GEN, &["Yard.bsp", "-o", "-"], 0)
             .as_bytes()
-            .starts_with(&desk.bytes("out/any.json"))
+            .starts_with(&dir.bytes("out/any.json"))
     );
-    desk.run(PACK_EXPORT, &["Yard.bsp", "--to", "botrix", "--threads", "3"], 0);
+    dir.run_args(PACK_EXPORT, &["Yard.bsp", "--to", "botrix", "--threads", "3"], 0);
     assert!(
-        desk.bytes("first.way") == desk.bytes("yard.way")
-            && desk.bytes("yard.way").starts_with(b"BtxWyard\0")
+        dir.bytes("first.way") == dir.bytes("yard.way") && dir.bytes("yard.way").starts_with(b"BtxWyard\0")
     );
 }
 
 #[test]
 fn a_picture_is_the_kind_that_its_name_says() {
-    let desk = Desk::new();
-    desk.put_map("a.bsp", &room(512));
+    let dir = TestDir::new();
+    dir.write_map("a.bsp", &room(512));
     for (name, start) in [("a.PNG", &b"\x89PNG"[..]), ("a.svg", b"<svg")] {
-        desk.run(LEVEL_VIEW, &["a.bsp", "-o", name, "--size", "300", "--min-height", "-5"], 0);
-        assert!(desk.bytes(name).starts_with(start));
+        dir.run_args(LEVEL_VIEW, &["a.bsp", "-o", name, "--size", "300", "--min-height", "-5"], 0);
+        assert!(dir.bytes(name).starts_with(start));
     }
-    assert!(desk.run(LEVEL_VIEW, &["a.bsp", "-o", "a.jpg"], 2).contains(".png or .svg"));
+    assert!(dir.run_args(LEVEL_VIEW, &["a.bsp", "-o", "a.jpg"], 2).contains(".png or .svg"));
 }
 
 #[test]
 fn three_bsp_versions_give_one_graph() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let graphs = [19, 20, 21].map(|version| {
-        desk.put_map("a.bsp", &room(768).layout(BspLayout { version, ..BspLayout::default() }));
-        desk.run(WAYPOINT_GEN, &["a.bsp"], 0);
-        let level = desk.level("a.level.json");
+        dir.write_map("a.bsp", &room(768).layout(BspLayout { version, ..BspLayout::default() }));
+        dir.run_args(WAYPOINT_GEN, &["a.bsp"], 0);
+        let level = dir.level("a.level.json");
         (level.game, level.waypoints, level.links)
     });
     assert!(graphs[0] == graphs[1] && graphs[1] == graphs[2]);
@@ -68,55 +67,55 @@ fn three_bsp_versions_give_one_graph() {
 
 #[test]
 fn missing_models_are_reported_until_the_game_supplies_them() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let scene = room(768).prop("models/wall.mdl", [384, 0, 0], 0.0);
     let wall = Solid::cuboid(cuboid([0, 0, 0], [16, 512, 256]), Contents::SOLID).polyhedron();
-    desk.put("hl2mp/gameinfo.txt", "");
-    desk.put("hl2mp/models/wall.phy", write_phy(&[wall]));
-    desk.put_map("a.bsp", &scene);
-    desk.put_map("hl2mp/maps/a.bsp", &scene);
+    dir.write("hl2mp/gameinfo.txt", "");
+    dir.write("hl2mp/models/wall.phy", write_phy(&[wall]));
+    dir.write_map("a.bsp", &scene);
+    dir.write_map("hl2mp/maps/a.bsp", &scene);
     for (arguments, is_found) in
         [(&["a.bsp"][..], false), (&["a.bsp", "--game-dir", "hl2mp"], true), (&["hl2mp/maps/a.bsp"], true)]
     {
-        let said = desk.run(WAYPOINT_GEN, arguments, 0);
-        let level = desk.level("a.level.json");
+        let printed = dir.run_args(WAYPOINT_GEN, arguments, 0);
+        let level = dir.level("a.level.json");
         assert_eq!(
-            said.contains("1 solid prop had no model") && said.contains("--game-dir"),
+            printed.contains("1 solid prop had no model") && printed.contains("--game-dir"),
             !is_found,
-            "{said}"
+            "{printed}"
         );
         assert_eq!(level.omissions.props_without_model, usize::from(!is_found));
         assert_eq!(level.waypoints.iter().all(|waypoint| waypoint.position.x < 384.0), is_found);
     }
-    assert!(desk.run(WAYPOINT_GEN, &["a.bsp", "--game-dir", "typo"], 2).contains("no such folder"));
+    assert!(dir.run_args(WAYPOINT_GEN, &["a.bsp", "--game-dir", "typo"], 2).contains("no such folder"));
 }
 
 #[test]
 fn the_game_can_be_overridden_or_given_as_a_profile() {
-    let desk = Desk::new();
-    desk.put_map(
+    let dir = TestDir::new();
+    dir.write_map(
         "a.bsp",
         &room(768).block(cuboid([512, 0, 0], [768, 512, 90])).point("info_player_start", [64, 64, 1]),
     );
     let climbs = |arguments: &[&str]| {
-        desk.run(WAYPOINT_GEN, &[&["a.bsp"], arguments].concat(), 0);
-        let level = desk.level("a.level.json");
+        dir.run_args(WAYPOINT_GEN, &[&["a.bsp"], arguments].concat(), 0);
+        let level = dir.level("a.level.json");
         (level.game, level.waypoints.iter().any(|waypoint| waypoint.position.z > 89.0))
     };
     assert_eq!(climbs(&[]), ("hl2dm".into(), false));
     assert_eq!(climbs(&["--game", "TF2"]), ("tf2".into(), false));
     assert_eq!(climbs(&["--game", "tf2", "--class", "scout"]), ("tf2".into(), true));
     assert!(
-        desk.run(PACK_EXPORT, &["a.level.json", "--to", "botrix", "--game", "css"], 2)
+        dir.run_args(PACK_EXPORT, &["a.level.json", "--to", "botrix", "--game", "css"], 2)
             .contains("proved for tf2 scout")
     );
 
-    desk.put(
+    dir.write(
         "mine.toml",
-        desk.run(WAYPOINT_GEN, &["--print-profile", "--game", "hl2dm"], 0).replace("600", "200"),
+        dir.run_args(WAYPOINT_GEN, &["--print-profile", "--game", "hl2dm"], 0).replace("600", "200"),
     );
     assert_eq!(climbs(&["--profile", "mine.toml"]), ("hl2dm".into(), true));
-    desk.put("example.toml", fs::read(in_repository("examples/low-gravity.toml")).unwrap());
+    dir.write("example.toml", fs::read(in_repository("examples/low-gravity.toml")).unwrap());
     assert!(climbs(&["--profile", "example.toml"]).1);
-    assert!(desk.run(WAYPOINT_GEN, &["a.bsp", "--game", "doom"], 2).contains("hl2, hl2dm, css, tf2"));
+    assert!(dir.run_args(WAYPOINT_GEN, &["a.bsp", "--game", "doom"], 2).contains("hl2, hl2dm, css, tf2"));
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::support::*;
 
-const TAKERS: [(&str, &str); 8] = [
+const LEVEL_READERS: [(&str, &str); 8] = [
     (PDDL_GEN, "--solve -o out/task"),
     (PACK_EXPORT, "--to nav -o out/m.nav"),
     (PUZZLE_GEN, "--count 1 -o out/batch"),
@@ -24,91 +24,91 @@ const CHANGES: [[&str; 3]; 5] = [
     ["m.toml", "\n[[areas]]", "\n[[edits]]\ndo = 'add'\nat = 'goal'\n[[areas]]"],
 ];
 
-fn desk() -> Desk {
-    let desk = Desk::new();
-    desk.put_rooms("m.vmf", "gate,Open");
-    desk.line(WAYPOINT_GEN, "m.vmf", 0);
-    desk
+fn setup() -> TestDir {
+    let dir = TestDir::new();
+    dir.build_two_rooms("m.vmf", "gate,Open");
+    dir.run(WAYPOINT_GEN, "m.vmf", 0);
+    dir
 }
 
 #[test]
 fn every_command_refuses_a_stale_level_of_this_release_or_the_first() {
-    for make in [desk, Desk::of_first_release] {
-        let desk = make();
+    for make in [setup, TestDir::of_first_release] {
+        let dir = make();
         for [file, old, new] in CHANGES {
-            let before = desk.bytes(file);
-            desk.edit(file, old, new);
-            for (command, options) in TAKERS {
-                desk.refuses(command, &format!("m.level.json {options}"), "is stale");
+            let before = dir.bytes(file);
+            dir.edit(file, old, new);
+            for (command, options) in LEVEL_READERS {
+                dir.assert_refused(command, &format!("m.level.json {options}"), "is stale");
             }
-            desk.put(file, before);
+            dir.write(file, before);
         }
-        for (command, options) in TAKERS {
-            desk.line(command, &format!("m.level.json {options}"), 0);
+        for (command, options) in LEVEL_READERS {
+            dir.run(command, &format!("m.level.json {options}"), 0);
         }
-        assert!(findings(&desk.report("m.vmf", 0)).is_empty());
+        assert!(findings(&dir.check_report("m.vmf", 0)).is_empty());
     }
 }
 
 #[test]
-fn so_it_is_after_a_change_to_an_instance_a_lump_or_a_lone_map_toml() {
-    let (desk, export) = (desk(), "m.level.json --to nav");
-    desk.put("m.vmf", desk.text("m.vmf") + "entity { classname func_instance file part.vmf }\n");
-    desk.put("part.vmf", "world {}\n");
-    desk.line(WAYPOINT_GEN, "m.vmf", 0);
-    desk.put("part.vmf", "world {}\nentity { classname info_target }\n");
-    desk.refuses(PACK_EXPORT, export, "m.vmf has changed");
+fn a_level_is_stale_after_a_change_to_an_instance_a_lump_or_a_lone_map_toml() {
+    let (dir, export) = (setup(), "m.level.json --to nav");
+    dir.write("m.vmf", dir.text("m.vmf") + "entity { classname func_instance file part.vmf }\n");
+    dir.write("part.vmf", "world {}\n");
+    dir.run(WAYPOINT_GEN, "m.vmf", 0);
+    dir.write("part.vmf", "world {}\nentity { classname info_target }\n");
+    dir.assert_refused(PACK_EXPORT, export, "m.vmf has changed");
 
-    fs::remove_file(desk.path("m.vmf")).unwrap();
-    desk.line(PACK_EXPORT, export, 0);
-    desk.edit("m.toml", "\"near\"", "\"porch\"");
-    desk.refuses(PACK_EXPORT, export, "m.toml has changed");
+    fs::remove_file(dir.path("m.vmf")).unwrap();
+    dir.run(PACK_EXPORT, export, 0);
+    dir.edit("m.toml", "\"near\"", "\"porch\"");
+    dir.assert_refused(PACK_EXPORT, export, "m.toml has changed");
 
-    desk.line(LEVEL_BUILD, "spec.toml -o n.bsp", 0);
-    desk.line(WAYPOINT_GEN, "n.bsp", 0);
-    desk.line(PUZZLE_GEN, "n.bsp --apply 0 -o n_l_0.lmp", 0);
-    desk.refuses(PACK_EXPORT, "n.level.json --to nav", "n.bsp has changed");
+    dir.run(LEVEL_BUILD, "spec.toml -o n.bsp", 0);
+    dir.run(WAYPOINT_GEN, "n.bsp", 0);
+    dir.run(PUZZLE_GEN, "n.bsp --apply 0 -o n_l_0.lmp", 0);
+    dir.assert_refused(PACK_EXPORT, "n.level.json --to nav", "n.bsp has changed");
 }
 
 #[test]
-fn another_map_that_still_matches_does_not_vouch_for_it() {
-    let desk = desk();
-    desk.put("copy.level.json", desk.bytes("m.level.json"));
-    desk.put("copy.vmf", desk.text("m.vmf").replace("gate,Open", "gate,Close"));
-    desk.refuses(PDDL_GEN, "copy.level.json -o task", "copy.vmf has changed");
+fn another_map_that_still_matches_does_not_make_a_copied_level_fresh() {
+    let dir = setup();
+    dir.write("copy.level.json", dir.bytes("m.level.json"));
+    dir.write("copy.vmf", dir.text("m.vmf").replace("gate,Open", "gate,Close"));
+    dir.assert_refused(PDDL_GEN, "copy.level.json -o task", "copy.vmf has changed");
 }
 
 #[test]
 fn what_has_no_bearing_on_a_level_does_not_make_it_stale() {
-    let desk = desk();
-    fs::copy(in_repository("examples/low-gravity.toml"), desk.path("low.toml")).unwrap();
-    desk.line(WAYPOINT_GEN, "m.vmf --profile low.toml", 0);
-    desk.put(
+    let dir = setup();
+    fs::copy(in_repository("examples/low-gravity.toml"), dir.path("low.toml")).unwrap();
+    dir.run(WAYPOINT_GEN, "m.vmf --profile low.toml", 0);
+    dir.write(
         "m.vmf",
-        format!("\u{feff}cameras {{ activecamera 1 }}\n{}", desk.text("m.vmf")).replace('\n', "\r\n"),
+        format!("\u{feff}cameras {{ activecamera 1 }}\n{}", dir.text("m.vmf")).replace('\n', "\r\n"),
     );
-    desk.put("m.toml", desk.text("m.toml") + "# ours\n[rules]\npit = 'allow'\n");
-    desk.put_map("m.bsp", &room(512));
-    assert!(!desk.line(PDDL_GEN, "m.level.json -o task", 0).contains("note"));
+    dir.write("m.toml", dir.text("m.toml") + "# ours\n[rules]\npit = 'allow'\n");
+    dir.write_map("m.bsp", &room(512));
+    assert!(!dir.run(PDDL_GEN, "m.level.json -o task", 0).contains("note"));
 
-    let mut later = desk.level("m.level.json");
+    let mut later = dir.level("m.level.json");
     later.made_from.as_mut().unwrap().generator = "0.0.1 revision 1".into();
     later.seal("0123");
-    desk.put("m.level.json", later.to_json());
-    desk.line(LEVEL_VIEW, "m.level.json -o m.html", 0);
+    dir.write("m.level.json", later.to_json());
+    dir.run(LEVEL_VIEW, "m.level.json -o m.html", 0);
 
-    let said = Desk::of_first_release().line(PDDL_GEN, "low-gravity.level.json --solve -o new", 0);
-    assert!(said.contains("other options"), "{said}");
+    let printed = TestDir::of_first_release().run(PDDL_GEN, "low-gravity.level.json --solve -o new", 0);
+    assert!(printed.contains("other options"), "{printed}");
 }
 
 /// Level files store them, so other values would make every stored level stale.
 #[test]
 fn the_hashes_of_a_map_and_its_settings_are_those_of_earlier_releases() {
-    let desk = Desk::of_first_release();
-    desk.put_all("fixtures/format-1", "");
+    let dir = TestDir::of_first_release();
+    dir.copy_from_repository("fixtures/format-1", "");
     let hashes = ["m.vmf", "yard.bsp"].map(|map| {
-        desk.line(WAYPOINT_GEN, &format!("{map} -o new.json"), 0);
-        let made_from = desk.level("new.json").made_from.unwrap();
+        dir.run(WAYPOINT_GEN, &format!("{map} -o new.json"), 0);
+        let made_from = dir.level("new.json").made_from.unwrap();
         format!("{} {}", made_from.map, made_from.map_toml)
     });
     assert_eq!(hashes, ["6b6ae7537b93c618 c7bddc28f06014e5", "af47ce0fd7f2d501 b539b4a9663bc601"]);

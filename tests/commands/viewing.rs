@@ -18,13 +18,13 @@ fn scene_of(page: &str) -> Value {
 
 #[test]
 fn a_page_is_the_same_from_the_map_and_from_its_level_file() {
-    let desk = Desk::new();
-    desk.put_rooms("maps/m.vmf", "gate,Open");
-    desk.line(WAYPOINT_GEN, "maps/m.vmf --game hl2 -o maps/m.level.json", 0);
-    desk.line(LEVEL_VIEW, "maps/m.vmf --game hl2 -o m.html --threads 1", 0);
-    let page = desk.text("m.html");
-    desk.line(LEVEL_VIEW, "maps/m.level.json -o m.html", 0);
-    assert!(desk.text("m.html") == page && !page.contains("://"));
+    let dir = TestDir::new();
+    dir.build_two_rooms("maps/m.vmf", "gate,Open");
+    dir.run(WAYPOINT_GEN, "maps/m.vmf --game hl2 -o maps/m.level.json", 0);
+    dir.run(LEVEL_VIEW, "maps/m.vmf --game hl2 -o m.html --threads 1", 0);
+    let page = dir.text("m.html");
+    dir.run(LEVEL_VIEW, "maps/m.level.json -o m.html", 0);
+    assert!(dir.text("m.html") == page && !page.contains("://"));
     let scene = scene_of(&page);
     assert_eq!(scene["verdict"], "solvable");
     let door = &scene["level"]["doors"][0]["device"];
@@ -33,22 +33,22 @@ fn a_page_is_the_same_from_the_map_and_from_its_level_file() {
 
 #[test]
 fn a_missing_map_is_named_and_another_page_is_not_replaced() {
-    let desk = Desk::new();
-    desk.put_map("maps/dm_far.bsp", &room(512));
-    desk.line(WAYPOINT_GEN, "maps/dm_far.bsp -o level.json", 0);
-    assert!(desk.line(LEVEL_VIEW, "level.json -o a.html", 2).contains("dm_far.bsp, is missing"));
-    assert!(desk.line(LEVEL_VIEW, "level.json --map gone.bsp -o a.html", 2).contains("gone.bsp"));
-    desk.put("index.html", "<!doctype html><p>Mine");
-    desk.line(LEVEL_VIEW, "level.json --map maps/dm_far.bsp -o index.html", 2);
-    desk.line(LEVEL_VIEW, "level.json --map maps/dm_far.bsp -o index.html --force", 0);
+    let dir = TestDir::new();
+    dir.write_map("maps/dm_far.bsp", &room(512));
+    dir.run(WAYPOINT_GEN, "maps/dm_far.bsp -o level.json", 0);
+    assert!(dir.run(LEVEL_VIEW, "level.json -o a.html", 2).contains("dm_far.bsp, is missing"));
+    assert!(dir.run(LEVEL_VIEW, "level.json --map gone.bsp -o a.html", 2).contains("gone.bsp"));
+    dir.write("index.html", "<!doctype html><p>Mine");
+    dir.run(LEVEL_VIEW, "level.json --map maps/dm_far.bsp -o index.html", 2);
+    dir.run(LEVEL_VIEW, "level.json --map maps/dm_far.bsp -o index.html --force", 0);
 }
 
 #[test]
 fn every_replay_of_the_maze_walks_along_links_and_the_solution_ends_in_the_goal() {
-    let desk = Desk::new();
-    desk.put_maze("maze.vmf");
-    desk.line(LEVEL_VIEW, "maze.vmf -o maze.html --time-limit 120", 0);
-    let scene = scene_of(&desk.text("maze.html"));
+    let dir = TestDir::new();
+    dir.build_maze("maze.vmf");
+    dir.run(LEVEL_VIEW, "maze.vmf -o maze.html --time-limit 120", 0);
+    let scene = scene_of(&dir.text("maze.html"));
     let level: waysmith_level::Level = serde_json::from_value(scene["level"].clone()).unwrap();
     let waypoint = |at: &Value| level.nearest(serde_json::from_value(at.clone()).unwrap()).unwrap();
     let ends_of = |replay: &Value| {
@@ -63,7 +63,9 @@ fn every_replay_of_the_maze_walks_along_links_and_the_solution_ends_in_the_goal(
                 *place = next;
             }
             let changes: Vec<(usize, _)> = serde_json::from_value(beat["states"].clone()).unwrap();
-            changes.into_iter().for_each(|(device, state)| states[device] = state);
+            for (device, state) in changes {
+                states[device] = state;
+            }
         }
         Vec::from_iter(places.into_iter().map(|id| level.waypoint(id).area))
     };
@@ -76,14 +78,14 @@ fn every_replay_of_the_maze_walks_along_links_and_the_solution_ends_in_the_goal(
 
 #[test]
 fn a_diagram_has_the_rooms_their_door_and_its_button() {
-    let desk = Desk::new();
-    desk.put_rooms("m.vmf", "gate,Open");
-    desk.put("m.vmf", desk.text("m.vmf").replace("opener", "</svg><b>&"));
-    desk.line(LEVEL_VIEW, "m.vmf --diagram -o m.svg", 0);
-    let lines = Vec::from_iter(desk.text("m.svg").lines().map(str::to_owned));
+    let dir = TestDir::new();
+    dir.build_two_rooms("m.vmf", "gate,Open");
+    dir.write("m.vmf", dir.text("m.vmf").replace("opener", "</svg><b>&"));
+    dir.run(LEVEL_VIEW, "m.vmf --diagram -o m.svg", 0);
+    let lines = Vec::from_iter(dir.text("m.svg").lines().map(str::to_owned));
     for text in ["near", "far", "gate", "goal", "press &lt;/svg&gt;&lt;b&gt;&amp; → gate"] {
         assert!(lines.iter().any(|line| line == text), "{text}: {lines:#?}");
     }
-    desk.line(LEVEL_VIEW, "m.vmf --diagram -o m.png", 0);
-    desk.line(LEVEL_VIEW, "m.vmf --diagram -o m.html", 2);
+    dir.run(LEVEL_VIEW, "m.vmf --diagram -o m.png", 0);
+    dir.run(LEVEL_VIEW, "m.vmf --diagram -o m.html", 2);
 }

@@ -4,24 +4,24 @@ use crate::support::*;
 
 const MISWIRED: [&str; 2] = ["error goal-unreachable", "warning missing-target"];
 
-fn miswired(more: &str) -> Desk {
-    let desk = Desk::new();
-    desk.put_miswired_rooms("maps/a.vmf");
-    desk.put("maps/a.toml", format!("{}\n{more}", desk.text("maps/a.toml")));
-    desk
+fn miswired(more: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.build_miswired_rooms("maps/a.vmf");
+    dir.write("maps/a.toml", format!("{}\n{more}", dir.text("maps/a.toml")));
+    dir
 }
 
 #[test]
-fn flags_count_before_the_maps_file_and_that_before_the_shared_one() {
-    let desk = miswired("[rules]\ngoal-unreachable = 'warn'");
-    desk.put("level-check.toml", "[rules]\ngoal-unreachable = 'deny'\nmissing-target = 'allow'");
-    assert_eq!(findings(&desk.report("maps", 0)), ["warning goal-unreachable"]);
+fn flags_override_map_toml_which_overrides_the_shared_file() {
+    let dir = miswired("[rules]\ngoal-unreachable = 'warn'");
+    dir.write("level-check.toml", "[rules]\ngoal-unreachable = 'deny'\nmissing-target = 'allow'");
+    assert_eq!(findings(&dir.check_report("maps", 0)), ["warning goal-unreachable"]);
     assert_eq!(
-        findings(&desk.report("maps -D missing-target -A goal-unreachable", 1)),
+        findings(&dir.check_report("maps -D missing-target -A goal-unreachable", 1)),
         ["error missing-target"]
     );
     assert_eq!(
-        findings(&miswired("").report("maps --deny warnings", 1)),
+        findings(&miswired("").check_report("maps --deny warnings", 1)),
         ["error goal-unreachable", "error missing-target"]
     );
 }
@@ -32,7 +32,7 @@ fn a_waiver_accepts_only_what_it_matches_and_is_reported_if_that_is_nothing() {
         miswired(&format!("[[waivers]]\nrule = 'goal-unreachable'\nreason = 'not built yet'\n{keys}"))
     };
     for keys in ["", "at = 'GATE'", "text = 'nothing opens'", "at = [0, 0, 0]\nradius = 400"] {
-        let report = waiver(keys).report("maps", 0);
+        let report = waiver(keys).check_report("maps", 0);
         assert_eq!(findings(&report), MISWIRED[1..]);
         assert!(
             report["maps"][0]["waived"][0]["waived_because"] == "not built yet"
@@ -41,7 +41,7 @@ fn a_waiver_accepts_only_what_it_matches_and_is_reported_if_that_is_nothing() {
     }
     for keys in ["at = 'other'", "text = 'ledge'", "at = [5000, 0, 0]"] {
         assert_eq!(
-            findings(&waiver(keys).report("maps", 1)),
+            findings(&waiver(keys).check_report("maps", 1)),
             [MISWIRED[0], MISWIRED[1], "warning unused-waiver"]
         );
     }
@@ -49,17 +49,17 @@ fn a_waiver_accepts_only_what_it_matches_and_is_reported_if_that_is_nothing() {
 
 #[test]
 fn a_shared_waiver_is_unused_only_when_all_its_maps_were_checked() {
-    let desk = miswired("");
-    desk.put_rooms("maps/b.vmf", "gate,Open");
-    desk.put(
+    let dir = miswired("");
+    dir.build_two_rooms("maps/b.vmf", "gate,Open");
+    dir.write(
         "level-check.toml",
         "\u{feff}# all\r\n[[waivers]]\r\nrule = 'goal-unreachable'\r\nreason = 'later'\r\n",
     );
-    desk.report("maps", 0);
-    assert!(findings(&desk.report("maps/b.vmf", 0)).is_empty());
-    desk.put("level-check.toml", "[[waivers]]\nmap = 'B*'\nrule = 'goal-unreachable'\nreason = 'later'");
-    assert_eq!(findings(&desk.report("maps/a.vmf", 1)), MISWIRED);
-    let finding = &desk.report("maps/b.vmf", 0)["maps"][0]["findings"][0];
+    dir.check_report("maps", 0);
+    assert!(findings(&dir.check_report("maps/b.vmf", 0)).is_empty());
+    dir.write("level-check.toml", "[[waivers]]\nmap = 'B*'\nrule = 'goal-unreachable'\nreason = 'later'");
+    assert_eq!(findings(&dir.check_report("maps/a.vmf", 1)), MISWIRED);
+    let finding = &dir.check_report("maps/b.vmf", 0)["maps"][0]["findings"][0];
     assert!(
         finding["code"] == "unused-waiver" && finding["file"] == "level-check.toml" && finding["line"] == 3,
         "{finding}"
@@ -68,26 +68,24 @@ fn a_shared_waiver_is_unused_only_when_all_its_maps_were_checked() {
 
 #[test]
 fn mistakes_are_shown_in_place() {
-    let said = |more: &str| miswired(more).line(LEVEL_CHECK, "maps", 2);
-    assert!(said("[rules]\nsoftlock = 'warn'").contains("did you mean `soft-lock`?"));
-    assert!(said("[rules]\npit = 'off'").contains("`allow`, `warn`, `deny`"));
-    assert!(said("[[waivers]]\nrule = 'pit'").contains("reason"));
-    assert!(said("[[waivers]]\nrule = 'pit'\nreason = ' '").contains("gives no reason"));
-    assert!(miswired("").line(LEVEL_CHECK, "maps --deny pits", 2).contains("did you mean `pit`?"));
+    let printed = |more: &str| miswired(more).run(LEVEL_CHECK, "maps", 2);
+    assert!(printed("[rules]\nsoftlock = 'warn'").contains("did you mean `soft-lock`?"));
+    assert!(printed("[rules]\npit = 'off'").contains("`allow`, `warn`, `deny`"));
+    assert!(printed("[[waivers]]\nrule = 'pit'").contains("reason"));
+    assert!(printed("[[waivers]]\nrule = 'pit'\nreason = ' '").contains("gives no reason"));
+    assert!(miswired("").run(LEVEL_CHECK, "maps --deny pits", 2).contains("did you mean `pit`?"));
 }
 
 #[test]
 fn the_thesis_maze_has_a_trap_and_the_example_waives_it() {
-    let desk = Desk::new();
-    desk.put_maze("maze.vmf");
-    let report = desk.report("maze.vmf --time-limit 600", 1);
+    let dir = TestDir::new();
+    dir.build_maze("maze.vmf");
+    let report = dir.check_report("maze.vmf --time-limit 600", 1);
     assert_eq!(findings(&report), ["error soft-lock"]);
     assert_eq!(report["maps"][0]["findings"][0]["plan"].as_array().unwrap().len(), 29);
-    desk.put(
+    dir.write(
         "level-check.toml",
         std::fs::read(in_repository("examples/thesis-maze/level-check.toml")).unwrap(),
     );
-    assert!(
-        desk.line(LEVEL_CHECK, "maze.vmf --time-limit 600", 0).contains("solvable in 39 steps; 1 waived")
-    );
+    assert!(dir.run(LEVEL_CHECK, "maze.vmf --time-limit 600", 0).contains("solvable in 39 steps; 1 waived"));
 }

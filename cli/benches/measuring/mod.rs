@@ -1,4 +1,4 @@
-//! What a process costs.
+//! Measuring the time and memory of a process.
 
 use std::error::Error;
 use std::io::read_to_string;
@@ -9,13 +9,13 @@ use std::time::Instant;
 use tempfile::NamedTempFile;
 use wait4::Wait4;
 
-pub type Outcome<T> = Result<T, Box<dyn Error>>;
+pub type BenchResult<T> = Result<T, Box<dyn Error>>;
 
-/// Of so many runs, the one that took the least CPU time counts.
+/// How many runs [`best_of`] makes.
 pub const RUNS: usize = 3;
 
-/// Time and memory include those of the processes that it has started.
-pub struct Run {
+/// One run of a process. Its time and memory include those of its children.
+pub struct Measurement {
     pub cpu_seconds: f64,
     pub wall_seconds: f64,
     pub megabytes: f64,
@@ -23,8 +23,8 @@ pub struct Run {
     pub stderr: String,
 }
 
-/// Fails unless the exit status is one of these.
-pub fn measure(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
+/// Fails unless the exit status is among `statuses`.
+pub fn measure(command: &mut Command, statuses: &[i32]) -> BenchResult<Measurement> {
     let start = Instant::now();
     let (output, errors) = (NamedTempFile::new()?, NamedTempFile::new()?);
     let used = command.stdout(output.reopen()?).stderr(errors.reopen()?).spawn()?.wait4()?;
@@ -35,11 +35,12 @@ pub fn measure(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
     }
     let cpu_seconds = (used.rusage.utime + used.rusage.stime).as_secs_f64();
     let megabytes = used.rusage.maxrss as f64 / 1e6;
-    Ok(Run { cpu_seconds, wall_seconds, megabytes, stdout, stderr })
+    Ok(Measurement { cpu_seconds, wall_seconds, megabytes, stdout, stderr })
 }
 
-pub fn best_of(command: &mut Command, statuses: &[i32]) -> Outcome<Run> {
-    let runs = (0..RUNS).map(|_| measure(command, statuses)).collect::<Outcome<Vec<_>>>()?;
+/// The run that took the least CPU time.
+pub fn best_of(command: &mut Command, statuses: &[i32]) -> BenchResult<Measurement> {
+    let runs = (0..RUNS).map(|_| measure(command, statuses)).collect::<BenchResult<Vec<_>>>()?;
     Ok(runs.into_iter().min_by(|a, b| a.cpu_seconds.total_cmp(&b.cpu_seconds)).ok_or("no run")?)
 }
 
@@ -48,34 +49,35 @@ pub fn corpus() -> PathBuf {
     std::env::var_os("WAYSMITH_CORPUS").map_or_else(beside, PathBuf::from)
 }
 
-/// Says how long programs must take turns. Load only ever adds time, so the least of each figure counts, and the turns
-/// go on until none of those falls any more.
+/// Decides how many rounds of interleaved runs a comparison needs. Load only ever adds time, so the minimum of each
+/// figure counts, and the rounds go on until no minimum falls any more.
 #[derive(Default)]
-pub struct Turns {
-    least: Vec<f64>,
+pub struct Rounds {
+    minima: Vec<f64>,
     taken: usize,
-    since_a_fall: usize,
+    since_last_fall: usize,
 }
 
-impl Turns {
+impl Rounds {
     const STEADY_FOR: usize = 15;
-    const MOST: usize = 100;
+    const MAX: usize = 100;
     /// A figure has fallen if it is below this share of its least so far.
     const FALL: f64 = 0.99;
 
     pub fn record(&mut self, figures: &[f64]) {
-        self.least.resize(figures.len(), f64::MAX);
-        (self.taken, self.since_a_fall) = (self.taken + 1, self.since_a_fall + 1);
-        for (least, figure) in self.least.iter_mut().zip(figures) {
-            if *figure < Self::FALL * *least {
-                self.since_a_fall = 0;
+        self.minima.resize(figures.len(), f64::MAX);
+        self.taken += 1;
+        self.since_last_fall += 1;
+        for (minimum, figure) in self.minima.iter_mut().zip(figures) {
+            if *figure < Self::FALL * *minimum {
+                self.since_last_fall = 0;
             }
-            *least = least.min(*figure);
+            *minimum = minimum.min(*figure);
         }
     }
 
     pub fn are_enough(&self) -> bool {
-        self.since_a_fall >= Self::STEADY_FOR || self.taken >= Self::MOST
+        self.since_last_fall >= Self::STEADY_FOR || self.taken >= Self::MAX
     }
 
     pub fn taken(&self) -> usize {
@@ -83,7 +85,7 @@ impl Turns {
     }
 }
 
-/// In millions of square units.
+/// The area of the reachable floor, in millions of square units.
 pub fn floor_of(level: &waysmith_level::Level) -> f64 {
     level.floor.iter().map(|patch| f64::from(patch.size())).sum::<f64>() / 1e6
 }

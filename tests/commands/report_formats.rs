@@ -6,28 +6,28 @@ use waysmith_map::Entity;
 
 use crate::support::*;
 
-/// With the line of the faulty output.
-fn miswired(name: &str) -> (Desk, usize) {
-    let desk = Desk::new();
-    desk.put_miswired_rooms(name);
-    let line = desk.text(name).lines().position(|line| line.contains("siren")).unwrap() + 1;
-    (desk, line)
+/// Also returns the number of the line that has the faulty output.
+fn miswired(name: &str) -> (TestDir, usize) {
+    let dir = TestDir::new();
+    dir.build_miswired_rooms(name);
+    let line = dir.text(name).lines().position(|line| line.contains("siren")).unwrap() + 1;
+    (dir, line)
 }
 
 #[test]
 fn a_finding_points_at_its_line_in_a_source_however_that_was_saved() {
-    let (desk, line) = miswired("a.vmf");
-    let said = desk.line(LEVEL_CHECK, "a.vmf", 1);
+    let (dir, line) = miswired("a.vmf");
+    let printed = dir.run(LEVEL_CHECK, "a.vmf", 1);
     assert!(
-        said.contains(&format!("[a.vmf:{line}:"))
-            && said.contains(&format!("{line} | "))
-            && said.contains("at: setpos "),
-        "{said}"
+        printed.contains(&format!("[a.vmf:{line}:"))
+            && printed.contains(&format!("{line} | "))
+            && printed.contains("at: setpos "),
+        "{printed}"
     );
-    let report = desk.report("a.vmf", 1);
+    let report = dir.check_report("a.vmf", 1);
     assert_eq!(report["maps"][0]["findings"][1]["line"], line);
-    let text = desk.text("a.vmf").replace('\n', "\r\n");
-    desk.put(
+    let text = dir.text("a.vmf").replace('\n', "\r\n");
+    dir.write(
         "a.vmf",
         [
             b"\xef\xbb\xbf/",
@@ -36,30 +36,30 @@ fn a_finding_points_at_its_line_in_a_source_however_that_was_saved() {
         ]
         .concat(),
     );
-    assert_eq!(desk.line(LEVEL_CHECK, "a.vmf", 1), said);
+    assert_eq!(dir.run(LEVEL_CHECK, "a.vmf", 1), printed);
 }
 
 #[test]
 fn a_finding_points_into_the_instance_that_has_its_entity() {
-    let (desk, _) = miswired("a.vmf");
-    desk.put("parts/lamp.vmf", "world\n{\n}\nentity\n{\n\"classname\" \"logic_auto\"\nconnections\n{\n\"OnMapSpawn\" \"bulb,TurnOn,,0,-1\"\n}\n}\n");
-    desk.put(
+    let (dir, _) = miswired("a.vmf");
+    dir.write("parts/lamp.vmf", "world\n{\n}\nentity\n{\n\"classname\" \"logic_auto\"\nconnections\n{\n\"OnMapSpawn\" \"bulb,TurnOn,,0,-1\"\n}\n}\n");
+    dir.write(
         "a.vmf",
-        desk.text("a.vmf") + "entity\n{\n\"classname\" \"func_instance\"\n\"file\" \"parts/lamp.vmf\"\n}\n",
+        dir.text("a.vmf") + "entity\n{\n\"classname\" \"func_instance\"\n\"file\" \"parts/lamp.vmf\"\n}\n",
     );
     assert!(
-        desk.line(LEVEL_CHECK, "a.vmf --format github", 1)
+        dir.run(LEVEL_CHECK, "a.vmf --format github", 1)
             .contains("::warning file=parts/lamp.vmf,line=9,title=missing-target::")
     );
 }
 
 #[test]
 fn names_from_a_map_stay_text() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let name = "x\n::error::50%\r\x1b[2J [a](b) é";
     let auto = Entity::new("logic_auto").with("targetname", name).with("OnMapSpawn", "nobody,Kill,,0,-1");
-    desk.put_map("a,b:c.bsp", &room(512).entity(auto, [64, 64, 64]));
-    let for_people = desk.line(LEVEL_CHECK, "a,b:c.bsp", 0);
+    dir.write_map("a,b:c.bsp", &room(512).entity(auto, [64, 64, 64]));
+    let for_people = dir.run(LEVEL_CHECK, "a,b:c.bsp", 0);
     assert!(
         for_people.contains("(entities):") && for_people.contains("\"nobody,Kill,,0,-1\""),
         "{for_people}"
@@ -69,25 +69,25 @@ fn names_from_a_map_stay_text() {
             && for_people.lines().all(|line| !line.trim_start().starts_with("::")),
         "{for_people}"
     );
-    let said = desk.line(LEVEL_CHECK, "a,b:c.bsp --format github", 0);
-    let commands = Vec::from_iter(said.lines().filter(|line| line.starts_with("::")));
+    let printed = dir.run(LEVEL_CHECK, "a,b:c.bsp --format github", 0);
+    let commands = Vec::from_iter(printed.lines().filter(|line| line.starts_with("::")));
     assert!(
         matches!(commands[..], [only] if only.starts_with("::warning file=a%2Cb%3Ac.bsp,title=missing-target::") && only.contains("50%25")),
-        "{said}"
+        "{printed}"
     );
-    let result = &desk.json("a,b:c.bsp --format sarif", 0)["runs"][0]["results"][0];
+    let result = &dir.check_json("a,b:c.bsp --format sarif", 0)["runs"][0]["results"][0];
     assert_eq!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "a%2Cb%3Ac.bsp");
     assert!(result["message"]["text"].as_str().unwrap().contains("\\[a\\](b)"));
 }
 
-/// With a failure, a finding that counts, one that is waived and one that the baseline has.
+/// A SARIF log with a failure, a finding that counts, one that is waived and one that the baseline has.
 fn full_sarif() -> (serde_json::Value, usize) {
-    let (desk, line) = miswired("maps/a.vmf");
-    desk.put("old.json", desk.report("maps -A missing-target", 1).to_string());
-    desk.put_rooms("maps/b.vmf", "gate,Close");
-    desk.put("maps/c.bsp", "VBSP");
-    desk.put("level-check.toml", "[[waivers]]\nmap = 'b'\nrule = 'goal-unreachable'\nreason = 'later'");
-    (desk.json("maps --baseline old.json --format sarif", 2), line)
+    let (dir, line) = miswired("maps/a.vmf");
+    dir.write("old.json", dir.check_report("maps -A missing-target", 1).to_string());
+    dir.build_two_rooms("maps/b.vmf", "gate,Close");
+    dir.write("maps/c.bsp", "VBSP");
+    dir.write("level-check.toml", "[[waivers]]\nmap = 'b'\nrule = 'goal-unreachable'\nreason = 'later'");
+    (dir.check_json("maps --baseline old.json --format sarif", 2), line)
 }
 
 #[test]
@@ -119,9 +119,9 @@ fn sarif_meets_its_schema() {
 
 #[test]
 #[ignore = "needs git and pre-commit"]
-fn the_example_hook_stops_a_commit_that_blocks_the_way() {
-    let desk = Desk::new();
-    desk.put(
+fn the_example_hook_stops_a_commit_that_makes_the_goal_unreachable() {
+    let dir = TestDir::new();
+    dir.write(
         ".pre-commit-config.yaml",
         std::fs::read(in_repository("examples/ci/pre-commit-config.yaml")).unwrap(),
     );
@@ -130,21 +130,21 @@ fn the_example_hook_stops_a_commit_that_blocks_the_way() {
         [programs].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())),
     )
     .unwrap();
-    desk.line("git", "init --quiet", 0);
+    dir.run("git", "init --quiet", 0);
     for (output, passes) in [("gate,Open", true), ("gate,Close", false)] {
-        desk.put_rooms("maps/a.vmf", output);
-        desk.line("git", "add .", 0);
+        dir.build_two_rooms("maps/a.vmf", output);
+        dir.run("git", "add .", 0);
         let mut hook = Command::new("pre-commit");
-        let said = hook
+        let printed = hook
             .arg("run")
-            .current_dir(desk.path(""))
+            .current_dir(dir.path(""))
             .env("PATH", &path)
-            .env("PRE_COMMIT_HOME", desk.path(".git/cache"))
+            .env("PRE_COMMIT_HOME", dir.path(".git/cache"))
             .output()
             .unwrap();
-        let text = String::from_utf8_lossy(&said.stdout);
+        let text = String::from_utf8_lossy(&printed.stdout);
         assert!(
-            said.status.success() == passes
+            printed.status.success() == passes
                 && text.contains(if passes { "Passed" } else { "goal-unreachable" }),
             "{text}"
         );

@@ -1,4 +1,4 @@
-//! `MAP.toml`, as authors write it.
+//! `MAP.toml`, as mappers write it.
 
 use std::fs;
 
@@ -7,10 +7,10 @@ use waysmith_level::{Level, Tag};
 use waysmith_map::Entity;
 use waysmith_map::testing::cuboid;
 
-use crate::support::{Desk, LEVEL_VIEW, PACK_EXPORT, WAYPOINT_GEN, in_repository, room};
+use crate::support::*;
 
 /// Two rooms with a door between them. The far one has a ledge, a named point and a mod's own item.
-fn desk() -> Desk {
+fn setup() -> TestDir {
     let scene = room(1024)
         .block(cuboid([384, 0, 0], [400, 512, 256]))
         .carve(cuboid([384, 96, 0], [400, 160, 112]))
@@ -23,15 +23,15 @@ fn desk() -> Desk {
         .entity(Entity::new("light").with("targetname", "lamp"), [100, 100, 200])
         .entity(Entity::new("light").with("targetname", "lamp"), [700, 100, 200])
         .point("mymod_keycard", [600, 100, 8]);
-    let desk = Desk::new();
-    desk.put_map("Keep.bsp", &scene);
-    desk
+    let dir = TestDir::new();
+    dir.write_map("Keep.bsp", &scene);
+    dir
 }
 
-fn level_with(desk: &Desk, text: &str, options: &[&str]) -> Level {
-    desk.put("Keep.toml", text);
-    desk.run(WAYPOINT_GEN, &[&["Keep.bsp"], options].concat(), 0);
-    desk.level("Keep.level.json")
+fn level_with(dir: &TestDir, text: &str, options: &[&str]) -> Level {
+    dir.write("Keep.toml", text);
+    dir.run_args(WAYPOINT_GEN, &[&["Keep.bsp"], options].concat(), 0);
+    dir.level("Keep.level.json")
 }
 
 fn area_names(level: &Level) -> Vec<&str> {
@@ -41,7 +41,7 @@ fn area_names(level: &Level) -> Vec<&str> {
 #[test]
 fn players_starts_and_the_goal_reach_the_level() {
     let level = level_with(
-        &desk(),
+        &setup(),
         "starts = [[100, 300, 0], 'setpos 200 300 64;setang 0 0 0']\ngoal = 'finish'",
         &[],
     );
@@ -55,21 +55,23 @@ fn players_starts_and_the_goal_reach_the_level() {
 
 #[test]
 fn areas_are_named_and_merged_by_position() {
-    let desk = desk();
+    let dir = setup();
     let lobby = "[[areas]]\nname = 'Lobby'\nat = [100, 100, 64]\n";
-    let level = level_with(&desk, &format!("{lobby}[[areas]]\nname = 'vault'\nat = 'finish'"), &[]);
+    let level = level_with(&dir, &format!("{lobby}[[areas]]\nname = 'vault'\nat = 'finish'"), &[]);
     assert_eq!(area_names(&level), ["area-lobby", "area-vault"]);
-    assert_eq!(area_names(&level_with(&desk, &format!("{lobby}merge = ['finish']"), &[])), ["area-lobby"]);
+    assert_eq!(area_names(&level_with(&dir, &format!("{lobby}merge = ['finish']"), &[])), ["area-lobby"]);
 
-    desk.put("Keep.toml", "[[areas]]\nname = 'moon'\nat = [5000, 0, 0]");
-    assert!(desk.run(WAYPOINT_GEN, &["Keep.bsp"], 0).contains("the area at 5000 0 0 has no reachable floor"));
+    dir.write("Keep.toml", "[[areas]]\nname = 'moon'\nat = [5000, 0, 0]");
+    assert!(
+        dir.run_args(WAYPOINT_GEN, &["Keep.bsp"], 0).contains("the area at 5000 0 0 has no reachable floor")
+    );
 }
 
 #[test]
 fn classes_and_server_settings_change_the_profile() {
-    let desk = desk();
+    let dir = setup();
     let finds = |text| {
-        let level = level_with(&desk, text, &[]);
+        let level = level_with(&dir, text, &[]);
         let is_high = |at: Vec3| at.z > 89.0;
         let waypoints = || level.waypoints.iter();
         (waypoints().any(|at| at.is_pickup()), waypoints().any(|at| is_high(at.position)))
@@ -81,40 +83,43 @@ fn classes_and_server_settings_change_the_profile() {
 
 #[test]
 fn an_option_overrides_the_files_game() {
-    let desk = desk();
+    let dir = setup();
     let scout = "game = 'TF2'\nclass = 'Scout'\nstarts = [[100, 300, 0]]";
-    let player = |options| Some(level_with(&desk, scout, options)).map(|level| (level.game, level.class));
-    assert_eq!(player(&[]), Some(("tf2".into(), Some("scout".into()))));
-    assert_eq!(player(&["--class", "spy"]), Some(("tf2".into(), Some("spy".into()))));
-    assert_eq!(player(&["--game", "css"]), Some(("css".into(), None)));
+    let player = |options| {
+        let level = level_with(&dir, scout, options);
+        (level.game, level.class)
+    };
+    assert_eq!(player(&[]), ("tf2".into(), Some("scout".into())));
+    assert_eq!(player(&["--class", "spy"]), ("tf2".into(), Some("spy".into())));
+    assert_eq!(player(&["--game", "css"]), ("css".into(), None));
 }
 
 #[test]
 fn the_way_a_file_is_saved_makes_no_difference() {
-    let desk = desk();
-    let clean = level_with(&desk, "goal = 'Finish'\n[server]\ngravity = 200\n", &[]);
-    fs::remove_file(desk.path("Keep.toml")).unwrap();
-    desk.put("keep.TOML", "\u{feff}# Caf\u{e9}\r\ngoal = \"FINISH\"\r\n\r\n[server]\r\n\tgravity = 200.0");
-    desk.run(WAYPOINT_GEN, &["Keep.bsp"], 0);
-    let level = desk.level("Keep.level.json");
+    let dir = setup();
+    let clean = level_with(&dir, "goal = 'Finish'\n[server]\ngravity = 200\n", &[]);
+    fs::remove_file(dir.path("Keep.toml")).unwrap();
+    dir.write("keep.TOML", "\u{feff}# Caf\u{e9}\r\ngoal = \"FINISH\"\r\n\r\n[server]\r\n\tgravity = 200.0");
+    dir.run_args(WAYPOINT_GEN, &["Keep.bsp"], 0);
+    let level = dir.level("Keep.level.json");
     assert_eq!(Level { fingerprint: clean.fingerprint.clone(), ..level }, clean);
 }
 
 #[test]
 fn a_folder_run_notices_an_edit_but_not_a_comment() {
-    let desk = desk();
+    let dir = setup();
     let runs =
         ["goal = 'finish'", "goal = 'finish' # for now", "players = 2", "players = 2\nserver.gravity = 200"];
     let is_redone = runs.map(|text| {
-        desk.put("Keep.toml", text);
-        desk.run(WAYPOINT_GEN, &[".", "-o", "out"], 0).contains("wrote")
+        dir.write("Keep.toml", text);
+        dir.run_args(WAYPOINT_GEN, &[".", "-o", "out"], 0).contains("wrote")
     });
     assert_eq!(is_redone, [true, false, true, true]);
 }
 
 #[test]
 fn a_mistake_is_shown_in_place_with_a_remedy() {
-    let desk = desk();
+    let dir = setup();
     let mistakes = [
         ("players = 1\ngaol = 'finish'", "Keep.toml:2:1", "did you mean `goal`?"),
         ("goal = 'finnish'", "Keep.toml:1:8", "did you mean `Finish`?"),
@@ -130,25 +135,24 @@ fn a_mistake_is_shown_in_place_with_a_remedy() {
         ("players\u{a0}= 1", "Keep.toml:1:", "a no-break space"),
     ];
     for (text, place, remedy) in mistakes {
-        desk.put("Keep.toml", text);
+        dir.write("Keep.toml", text);
         for (command, more) in [
             (WAYPOINT_GEN, ["-o", "a.json"]),
             (PACK_EXPORT, ["--to", "botrix"]),
             (LEVEL_VIEW, ["-o", "a.svg"]),
         ] {
-            let said = desk.run(command, &[&["Keep.bsp"][..], &more].concat(), 2);
-            assert!(said.contains(place) && said.contains(remedy), "{said}");
+            let printed = dir.run_args(command, &[&["Keep.bsp"][..], &more].concat(), 2);
+            assert!(printed.contains(place) && printed.contains(remedy), "{printed}");
         }
     }
 }
 
 #[test]
 fn the_example_meets_the_schema_and_fits_its_map() {
-    let (desk, text) = (Desk::new(), fs::read_to_string(in_repository("examples/courtyard.toml")).unwrap());
-    let schema = serde_json::from_slice(&fs::read(in_repository("schemas/map-toml.schema.json")).unwrap());
-    jsonschema::validate(&schema.unwrap(), &toml::from_str(&text).unwrap()).unwrap();
-    desk.put("Keep.bsp", fs::read(in_repository("fixtures/courtyard.bsp")).unwrap());
-    let level = level_with(&desk, &text, &[]);
+    let (dir, text) = (TestDir::new(), fs::read_to_string(in_repository("examples/courtyard.toml")).unwrap());
+    jsonschema::validate(&schema("map-toml.schema.json"), &toml::from_str(&text).unwrap()).unwrap();
+    dir.write("Keep.bsp", fs::read(in_repository("fixtures/courtyard.bsp")).unwrap());
+    let level = level_with(&dir, &text, &[]);
     assert!(area_names(&level).contains(&"area-storehouse") && level.goal.unwrap().waypoint.is_some());
     assert_eq!(level.omissions, Default::default());
 }

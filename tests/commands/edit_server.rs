@@ -17,10 +17,10 @@ struct Server {
 }
 
 impl Server {
-    fn of(desk: &Desk) -> Self {
-        desk.put_map("m.bsp", &room(512));
+    fn start(dir: &TestDir) -> Self {
+        dir.write_map("m.bsp", &room(512));
         let mut command = Command::new(LEVEL_VIEW);
-        command.arg(desk.path("m.bsp")).arg("--edit").stdout(Stdio::piped()).stderr(Stdio::null());
+        command.arg(dir.path("m.bsp")).arg("--edit").stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = command.spawn().unwrap();
         let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let parts = Vec::from_iter(address.split('/'));
@@ -51,8 +51,9 @@ impl Server {
         self.as_the_page("GET", u64::MAX, "")
     }
 
-    fn wish(&self, wish: &str) -> Value {
-        self.as_the_page("POST", self.contents()["editing"]["revision"].as_u64().unwrap(), wish)
+    /// Posts a request about the latest revision.
+    fn post(&self, request: &str) -> Value {
+        self.as_the_page("POST", self.contents()["editing"]["revision"].as_u64().unwrap(), request)
     }
 }
 
@@ -62,17 +63,19 @@ impl Drop for Server {
     }
 }
 
-fn files(desk: &Desk) -> Vec<String> {
-    let entries = desk.path("").read_dir().unwrap();
+fn files(dir: &TestDir) -> Vec<String> {
+    let entries = dir.path("").read_dir().unwrap();
     itertools::sorted(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap())).collect()
 }
 
 #[test]
 fn only_its_own_page_is_answered() {
-    let desk = Desk::new();
-    let server = Server::of(&desk);
+    let dir = TestDir::new();
+    let server = Server::start(&dir);
     let Server { host, token, .. } = &server;
-    assert!(host.starts_with("127.0.0.1:") && token.len() == 32 && *token != Server::of(&Desk::new()).token);
+    assert!(
+        host.starts_with("127.0.0.1:") && token.len() == 32 && *token != Server::start(&TestDir::new()).token
+    );
     let (own, other) = (format!("Host: {host}\r\n"), host.replace("127.0.0.1", "other.test"));
     let (page, edit) = (format!("GET /{token}/"), format!("POST /{token}/revisions/0"));
     let from = |origin: &str| format!("{own}Origin: {origin}\r\n");
@@ -94,43 +97,43 @@ fn only_its_own_page_is_answered() {
         assert_eq!(server.send(&request, &headers, body).0, status, "{request} {headers}");
     }
     assert_eq!(server.send(&edit, &from(&format!("http://{host}")), "{\"write\": \"x\"}").0, 400);
-    assert_eq!(files(&desk), ["m.bsp"]);
+    assert_eq!(files(&dir), ["m.bsp"]);
 }
 
 #[test]
 fn an_edit_goes_to_one_file_and_undo_takes_it_back() {
-    let desk = Desk::new();
-    let server = Server::of(&desk);
+    let dir = TestDir::new();
+    let server = Server::start(&dir);
     let waypoints = || server.contents()["scene"]["level"]["waypoints"].as_array().unwrap().len();
     let before = waypoints();
-    assert_eq!(server.wish(ADD)["done"][0], "edit 1: add 490 20 0");
-    assert_eq!((waypoints(), files(&desk)), (before + 1, vec!["m.bsp".into(), "m.toml".into()]));
-    let text = desk.text("m.toml");
-    assert_eq!(server.wish(&ADD.replace("490", "4900"))["refused"]["misfit"], "no-floor");
-    server.wish("\"undo\"");
-    assert_eq!((waypoints(), files(&desk)), (before, vec!["m.bsp".into()]));
-    assert!(server.wish("\"undo\"")["failed"].is_string());
-    server.wish("\"redo\"");
-    assert_eq!(desk.text("m.toml"), text);
+    assert_eq!(server.post(ADD)["done"][0], "edit 1: add 490 20 0");
+    assert_eq!((waypoints(), files(&dir)), (before + 1, vec!["m.bsp".into(), "m.toml".into()]));
+    let text = dir.text("m.toml");
+    assert_eq!(server.post(&ADD.replace("490", "4900"))["refused"]["misfit"], "no-floor");
+    server.post("\"undo\"");
+    assert_eq!((waypoints(), files(&dir)), (before, vec!["m.bsp".into()]));
+    assert!(server.post("\"undo\"")["failed"].is_string());
+    server.post("\"redo\"");
+    assert_eq!(dir.text("m.toml"), text);
 }
 
 #[test]
 fn changes_on_disk_are_shown_and_never_overwritten() {
-    let desk = Desk::new();
-    let server = Server::of(&desk);
-    server.wish(ADD);
-    desk.put("m.bsp", "half a compile");
+    let dir = TestDir::new();
+    let server = Server::start(&dir);
+    server.post(ADD);
+    dir.write("m.bsp", "half a compile");
     assert!(server.contents()["editing"]["problem"].as_str().unwrap().contains("m.bsp"));
-    assert!(server.wish("\"undo\"")["failed"].is_string());
-    desk.put_map("m.bsp", &room(400));
+    assert!(server.post("\"undo\"")["failed"].is_string());
+    dir.write_map("m.bsp", &room(400));
     let contents = server.contents();
     assert!(contents["editing"]["problem"].is_null() && contents["editing"]["canUndo"] == true);
     assert_eq!(contents["scene"]["edits"][0]["misfit"]["fault"], "no player can stand there");
 
-    let typed = desk.text("m.toml") + "# typed meanwhile\n";
-    desk.put("m.toml", &typed);
+    let typed = dir.text("m.toml") + "# typed meanwhile\n";
+    dir.write("m.toml", &typed);
     let shown = contents["editing"]["revision"].as_u64().unwrap();
     assert!(server.as_the_page("POST", shown, r#"{"order": {"forget": 1}}"#)["failed"].is_string());
-    assert!(server.wish("\"undo\"")["failed"].is_string());
-    assert_eq!(desk.text("m.toml"), typed);
+    assert!(server.post("\"undo\"")["failed"].is_string());
+    assert_eq!(dir.text("m.toml"), typed);
 }
