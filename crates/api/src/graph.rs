@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use glam::{Vec2, Vec3};
 use waysmith_check::{MapReport, RepairError};
 use waysmith_level::{Level, WaypointGraph};
-use waysmith_navgen::trials;
+use waysmith_navgen::inspect::Inspector;
 use waysmith_packs::{Export, ExportReport, Pack, PackTarget};
 use waysmith_sim::player_size;
 
@@ -101,13 +101,14 @@ impl GraphFile {
         let map_world = map.world()?;
         let mut graph = pack.sketch(&player);
         if let Pack::Nav(_) = pack {
-            trials::keep_proved(&map_world, &mut graph);
+            Inspector::new(&map_world).keep_proved(&mut graph);
         } else {
-            trials::settle(&map_world, &mut graph);
+            Inspector::new(&map_world).snap_nodes(&mut graph);
         }
         let level = if let PackTarget::Nav(_) = target { map.generate()? } else { header };
         let visible_pairs = |graph: &WaypointGraph| {
-            trials::sight(&map_world, &Vec::from_iter(graph.stations.iter().map(|node| node.feet)))
+            Inspector::new(&map_world)
+                .sight_pairs(&Vec::from_iter(graph.stations.iter().map(|node| node.feet)))
         };
         let mut export = waysmith_packs::convert(graph, &level, target, visible_pairs)
             .map_err(|error| Error::Convert { path: self.path.clone(), error })?;

@@ -2,11 +2,10 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::EdgeMove;
-use waysmith_navgen::trials::StandingSpot;
 use waysmith_packs::way::Path;
 use waysmith_packs::way::flags::{aim, path, point};
 use waysmith_physics::{Player, UserCommand, WaterLevel};
-use waysmith_sim::{Simulation, SimulationSetup};
+use waysmith_sim::{Simulation, SimulationSetup, Spot};
 
 use crate::LoadedPack;
 
@@ -53,8 +52,8 @@ struct Orders {
 }
 
 impl<'a> Body<'a> {
-    pub fn new(chart: &'a LoadedPack, round: Simulation<'a>, stand: StandingSpot) -> Self {
-        let (world, feet) = (round.world(), stand.feet());
+    pub fn new(chart: &'a LoadedPack, round: Simulation<'a>, stand: Spot) -> Self {
+        let (world, feet) = (round.world(), stand.position);
         let player = stand
             .is_on_ladder()
             .then(|| world.climber_at(feet))
@@ -205,7 +204,7 @@ impl<'a> Body<'a> {
 pub fn can_take(
     chart: &LoadedPack,
     arena: &SimulationSetup,
-    stand: StandingSpot,
+    stand: Spot,
     ends: [usize; 2],
     motion: Option<&EdgeMove>,
 ) -> bool {

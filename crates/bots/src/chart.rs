@@ -7,7 +7,7 @@ use rstar::primitives::GeomWithData;
 use waysmith_game::Hull;
 use waysmith_level::RouteSearch;
 use waysmith_map::{Contents, Map};
-use waysmith_navgen::trials::keep_proved;
+use waysmith_navgen::inspect::Inspector;
 use waysmith_packs::way::flags::{path, point};
 use waysmith_packs::way::{Path, WayFile, habits, numbered_classes};
 use waysmith_packs::{BotParams, ExportReport, Pack};
@@ -44,7 +44,7 @@ impl LoadedPack {
         }
         let mut sketch = pack.sketch(&player);
         if let Pack::Nav(_) = pack {
-            keep_proved(field, &mut sketch);
+            Inspector::new(field).keep_proved(&mut sketch);
         }
         let mut way = WayFile::of_sketch(&sketch, "", &player, false, &mut ExportReport::default());
         let Pack::Rcw(_) = pack else { return Self::new(way, habits(&player), map, field) };

@@ -8,9 +8,8 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::WaypointGraph;
-use waysmith_navgen::trials::{NodeFit, StandingSpot, Tolerance, seat, team_spawns};
 use waysmith_physics::BaseStates;
-use waysmith_sim::{MapWorld, SimulationSetup};
+use waysmith_sim::{GroundProbe, MapWorld, NodeFit, SimulationSetup, Spot, Tolerance};
 
 use crate::body::Body;
 use crate::trip::{Hitch, Outcome, Trip};
@@ -18,7 +17,7 @@ use crate::{LoadedPack, Roaming};
 
 /// The places between which trips are drawn.
 pub struct Trips {
-    places: Vec<StandingSpot>,
+    places: Vec<Spot>,
 }
 
 impl Trips {
@@ -31,8 +30,9 @@ impl Trips {
         let part = kosaraju_scc(&links).into_iter().max_by_key(Vec::len)?;
         let start = field.world().based_on(BaseStates::Start);
         let places = part.into_iter().sorted().filter_map(|id| {
-            match seat(field, graph.stations[id.index()].feet, Tolerance::OF_A_PERSON) {
-                NodeFit::Held(stand) => Some(stand).filter(|stand| stand.is_restful(&start)),
+            match field.fit_node(graph.stations[id.index()].feet, Tolerance::HAND_PLACED) {
+                NodeFit::Supported(stand) => Some(stand)
+                    .filter(|stand| stand.is_stable(&start) && !GroundProbe::new(&start).hurts(stand)),
                 _ => None,
             }
         });
@@ -108,7 +108,7 @@ struct Log {
 pub fn playtest(chart: &LoadedPack, field: &MapWorld, trips: &Trips, games: u32, seed: u64) -> TripsReport {
     let (arena, mut random, count) =
         (SimulationSetup::new(field), fastrand::Rng::with_seed(seed), trips.places.len() as u64);
-    let teams = team_spawns(field);
+    let teams = field.team_spawns();
     let draws = (0..games).map(|_| {
         let start = random.u64(..count);
         [start, (start + random.u64(1..count)) % count].map(|index| trips.places[index as usize])
@@ -116,10 +116,10 @@ pub fn playtest(chart: &LoadedPack, field: &MapWorld, trips: &Trips, games: u32,
     let logs = draws.collect_vec().into_par_iter().map(|[start, goal]| {
         let team = teams
             .iter()
-            .min_by_key(|(spawn, _)| spawn.distance(start.feet()).to_bits())
+            .min_by_key(|(spawn, _)| spawn.distance(start.position).to_bits())
             .map(|(_, team)| *team);
         let mut trip = Trip::new(Body::new(chart, arena.start(team), start));
-        Log { outcome: trip.run(goal.feet()), seconds: trip.body.round.seconds(), hitches: trip.hitches }
+        Log { outcome: trip.run(goal.position), seconds: trip.body.round.seconds(), hitches: trip.hitches }
     });
     summary(chart, &logs.collect::<Vec<_>>(), seed)
 }

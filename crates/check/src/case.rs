@@ -9,10 +9,10 @@ use waysmith_entity_io::IoFault;
 use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, Map, Mark};
 use waysmith_navgen::GenerateInput;
-use waysmith_navgen::inspect::{self, FaultyLadder, Gap, GapFinder, Inspection, JumpReach, Teleporter};
+use waysmith_navgen::inspect::{FaultyLadder, Gap, GapFinder, Inspection, Inspector, Teleporter};
 use waysmith_planner::{Budget, Step};
 use waysmith_puzzle::{Optimism, Replay};
-use waysmith_sim::MapWorld;
+use waysmith_sim::{JumpReach, MapWorld};
 
 use crate::SearchBudget;
 use crate::limits::Limits;
@@ -101,7 +101,8 @@ impl<'a> Case<'a> {
     /// The last map of a campaign has no exit but the one that it is entered by.
     pub fn goal_may_lead_back(&self) -> Option<String> {
         let exit = self.level.goal.as_ref().filter(|_| self.source.author.goal.is_none())?.entity.as_ref()?;
-        inspect::leads_back(self.field, exit, self.home())
+        Inspector::new(self.field)
+            .leads_back(exit, self.home())
             .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
     }
 

@@ -9,7 +9,7 @@ use waysmith_navgen::inspect::{Gap, Obstruction};
 use crate::words::{entity, list};
 use crate::{Finding, Rule, Severity};
 
-/// Like hindrances that are this near each other are one.
+/// Like obstructions that are this near each other are one.
 const ONE_PLACE: f32 = 384.0;
 
 #[derive(Clone)]
@@ -29,10 +29,10 @@ impl Cause {
             (Self::Entity(a), Self::Entity(b)) => a == b,
             (Self::Move(a), Self::Move(b)) | (Self::Ladder(a), Self::Ladder(b)) => is_near(*a, *b),
             (Self::Gap(a), Self::Gap(b)) => {
-                Rc::ptr_eq(a, b) || (a.hindrance == b.hindrance && is_near(a.nearest, b.nearest))
+                Rc::ptr_eq(a, b) || (a.obstruction == b.obstruction && is_near(a.nearest, b.nearest))
             }
             (Self::Gap(gap), Self::Ladder(at)) | (Self::Ladder(at), Self::Gap(gap)) => {
-                let is_climb = matches!(gap.hindrance, Obstruction::Ladder | Obstruction::Ledge(_));
+                let is_climb = matches!(gap.obstruction, Obstruction::Ladder | Obstruction::Ledge(_));
                 is_climb && is_near(gap.nearest.with_z(0.0), at.with_z(0.0))
             }
             _ => false,

@@ -34,7 +34,7 @@ pub use policy::{Policy, PolicyFile, rule_of};
 pub use report::{CheckReport, MapFailure, MapReport, REPORT_FORMAT, Reached, Solution, Verdict};
 pub use rule::{Rule, Severity};
 use waysmith_map::Inventory;
-use waysmith_navgen::inspect::{self, Inspection};
+use waysmith_navgen::inspect::{Inspector, SpawnCheck};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_planner::{Budget, WorkLimit};
 use waysmith_sim::MapWorld;
@@ -104,17 +104,17 @@ fn judge(
     let (spawns, mut findings) = rules::spawns::own_faults(source, field)?;
     let home = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
     let flaws = waysmith_entity_io::flaws(source.map);
-    let teleporters = inspect::teleporters(field);
+    let teleporters = Inspector::new(field).teleporters();
     findings.extend(rules::wiring::connections(source.map, field, &flaws));
     findings.extend(rules::teleports::all(source.map, &teleporters));
     findings.extend(request.inventory.iter().flat_map(|files| rules::content::all(files, field, home)));
     let mut report = MapReport::new(source, findings);
     if rules::spawns::can_begin(&spawns, source.author) {
-        let survey = Inspection::new(source, field, on_stage)?;
+        let survey = Inspector::new(field).survey(source, on_stage)?;
         let mut case = Case::new(source, field, &survey, request.effort, (flaws, teleporters));
         case.wants_replays = wants_replays;
         check_level(&case, &spawns, request.baseline, &mut report);
-    } else if inspect::has_goal(field, source.author)? {
+    } else if Inspector::new(field).has_goal(source.author)? {
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
         report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
     }
@@ -123,12 +123,7 @@ fn judge(
 }
 
 /// The order matters: a fault that an earlier finding has explained gets none of its own.
-fn check_level(
-    case: &Case,
-    spawns: &[inspect::SpawnCheck],
-    baseline: Option<&Baseline>,
-    report: &mut MapReport,
-) {
+fn check_level(case: &Case, spawns: &[SpawnCheck], baseline: Option<&Baseline>, report: &mut MapReport) {
     let (mut causes, things) = (Causes::default(), things::all(case));
     let dead_ends = rules::pits::DeadEnds::of(case);
     let progress = rules::progress::judge(case, &dead_ends, &mut causes);

@@ -165,7 +165,7 @@ impl Limits {
 
     /// What might join the two sides of a gap.
     pub fn at_gap(&self, case: &Case, gap: &Gap) -> Option<String> {
-        let (height, is_open) = match gap.hindrance {
+        let (height, is_open) = match gap.obstruction {
             Obstruction::Unproved => {
                 return Some("a better player than the model's may make that move".into());
             }

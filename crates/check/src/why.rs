@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::{EntityRef, Place, WaypointId};
 use waysmith_map::Bounds;
-use waysmith_navgen::inspect::{self, Inspection};
+use waysmith_navgen::inspect::Inspector;
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_planner::Formula;
 use waysmith_puzzle::Optimism;
@@ -88,19 +88,19 @@ pub fn why(
 ) -> Result<Result<WhyAnswer, waysmith_files::InputError>, GenerateError> {
     let field = source.world()?;
     let label = match target {
-        Place::Name(name) => match inspect::entity_named(&field, name) {
+        Place::Name(name) => match Inspector::new(&field).entity_named(name) {
             Ok(label) => Some(label),
             Err(mistake) => return Ok(Err(mistake)),
         },
         Place::Position(_) => None,
     };
-    let survey = Inspection::new(source, &field, &mut |_| {})?;
+    let survey = Inspector::new(&field).survey(source, &mut |_| {})?;
     let case = Case::new(
         source,
         &field,
         &survey,
         effort,
-        (waysmith_entity_io::flaws(source.map), inspect::teleporters(&field)),
+        (waysmith_entity_io::flaws(source.map), Inspector::new(&field).teleporters()),
     );
     Ok(Ok(match (label, target) {
         (Some(label), _) => {

@@ -1,88 +1,94 @@
-//! A level together with what it was drawn from.
+//! A level under construction, together with the intermediate results that later stages need.
 
 use waysmith_game::Profile;
 use waysmith_level::{Level, WaypointGraph, WaypointId};
 use waysmith_physics::World;
 use waysmith_sim::{GroundProbe, MapWorld};
 
-use crate::anchors::{Anchors, AreaWish, Choices, Purpose};
-use crate::assemble::{self, Assembled, ProvedTag};
-use crate::sparsify::{self, Clearance, PointId, Thinned};
-use crate::survey::{self, NodeId, Survey};
-use crate::{GenerateError, GenerateInput, Stage, areas, navmesh};
+use crate::anchors::{AnchorKind, Anchors, AreaRequest, ResolvedConfig};
+use crate::assemble::{self, LevelIndex};
+use crate::error::GenerateError;
+use crate::floor_view::FloorView;
+use crate::input::GenerateInput;
+use crate::sparsify::{self, Clearance, Sparsified};
+use crate::stage::Stage;
+use crate::survey::Survey;
+use crate::{areas, navmesh};
 
-/// The level has no areas, sight, floor or hints at first.
 pub struct LevelBuild {
+    /// It has no areas, sight table, nav mesh or hints at first.
     pub level: Level,
     pub survey: Survey,
-    pub thinned: Thinned,
+    pub sparse: Sparsified,
     pub anchors: Anchors,
-    /// By waypoint.
-    pub points: Vec<PointId>,
-    /// By waypoint.
-    pub nodes: Vec<NodeId>,
-    /// By anchor.
-    pub homes: Vec<Option<WaypointId>>,
-    pub proved: Vec<ProvedTag>,
-    /// By link.
-    barred: Vec<bool>,
-    /// By node, the index of the waypoint whose area it is in.
-    owners: Vec<u32>,
+    pub index: LevelIndex,
+    /// For each lattice node, the index of the waypoint whose watershed basin it is in.
+    basins: Vec<u32>,
 }
 
 impl LevelBuild {
+    /// Runs the stages from the survey to assembly.
     pub fn generate(
-        source: GenerateInput,
-        field: &MapWorld,
-        choices: &Choices,
+        input: GenerateInput,
+        map_world: &MapWorld,
+        config: &ResolvedConfig,
         base: &WaypointGraph,
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
         on_stage(Stage::Survey);
-        let mut anchors = Anchors::of_spawns(field, choices)?;
-        let survey = survey::survey(field, anchors.spots(), &[])?;
+        let mut anchors = Anchors::at_spawns(map_world, config)?;
+        let survey = Survey::run(map_world, anchors.spots(), &[])?;
         let (clearance, ()) = rayon::join(
-            || Clearance::new(&GroundProbe::new(field.world()), &survey.lattice, &survey.zones),
-            || anchors.add_the_rest(field, &survey, choices),
+            || Clearance::new(&GroundProbe::new(map_world.world()), &survey.lattice, &survey.zones),
+            || anchors.add_entities(map_world, &survey, config),
         );
-        anchors.add_base(field, base);
-        let thinned = sparsify::thin(field, &survey, clearance, &anchors.placed, on_stage);
+        anchors.add_base_graph(map_world, base);
+        let sparse = sparsify::sparsify(map_world, &survey, clearance, &anchors.placed, on_stage);
         on_stage(Stage::Tags);
-        Ok(Self::assemble(source, field, survey, thinned, anchors))
+        Ok(Self::assemble(input, map_world, survey, sparse, anchors))
     }
 
     pub fn assemble(
-        source: GenerateInput,
-        field: &MapWorld,
+        input: GenerateInput,
+        map_world: &MapWorld,
         survey: Survey,
-        thinned: Thinned,
+        sparse: Sparsified,
         anchors: Anchors,
     ) -> Self {
-        let Assembled { level, points, nodes, barred, homes, proved } =
-            assemble::level(source, field, &survey, &thinned.graph, &anchors);
-        Self { level, survey, thinned, anchors, points, nodes, homes, proved, barred, owners: Vec::new() }
+        let (level, index) = assemble::level(input, map_world, &survey, &sparse.graph, &anchors);
+        Self { level, survey, sparse, anchors, index, basins: Vec::new() }
     }
 
-    pub fn assign_areas(&mut self, wishes: &[AreaWish], profile: &Profile) {
-        let Self { level, survey, thinned, nodes, barred, .. } = self;
-        self.owners = areas::assign(level, areas::Ground { survey, thinned, nodes }, barred, wishes, profile);
+    pub fn assign_areas(&mut self, requests: &[AreaRequest], profile: &Profile) {
+        let floor = floor_view(&self.survey, &self.sparse, &self.index);
+        self.basins = areas::assign(&mut self.level, floor, &self.index.is_link_barred, requests, profile);
     }
 
-    /// The areas must be assigned.
-    pub fn draw_floor(&mut self, world: &World) {
-        let area = |owner: &u32| self.level.waypoints.get(*owner as usize).map_or(0, |it| it.area);
-        let area_of = Vec::from_iter(self.owners.iter().map(area));
-        (self.level.floor, self.level.ladders) = navmesh::mesh(world, self, &area_of);
+    /// Must follow [`assign_areas`](Self::assign_areas), since no rectangle spans two areas.
+    pub fn build_nav_mesh(&mut self, world: &World) {
+        let area = |waypoint: &u32| self.level.waypoints.get(*waypoint as usize).map_or(0, |it| it.area);
+        let node_areas = Vec::from_iter(self.basins.iter().map(area));
+        let floor = floor_view(&self.survey, &self.sparse, &self.index);
+        (self.level.floor, self.level.ladders) = navmesh::build(world, &self.level, floor, &node_areas);
     }
 
-    /// What became of each station of the base.
-    pub fn waypoints_of(&self, base: &WaypointGraph) -> Vec<Option<WaypointId>> {
-        let mut kept = vec![None; base.stations.len()];
-        for (anchor, home) in self.anchors.placed.iter().zip(&self.homes) {
-            if let Purpose::Kept { station, .. } = anchor.purpose {
-                kept[station] = *home;
+    /// For each node of the base graph, the waypoint that it became.
+    pub fn imported_waypoints(&self, base: &WaypointGraph) -> Vec<Option<WaypointId>> {
+        let mut waypoints = vec![None; base.stations.len()];
+        for (anchor, waypoint) in self.anchors.placed.iter().zip(&self.index.anchor_waypoints) {
+            if let AnchorKind::Imported { node, .. } = anchor.kind {
+                waypoints[node] = *waypoint;
             }
         }
-        kept
+        waypoints
+    }
+}
+
+fn floor_view<'a>(survey: &'a Survey, sparse: &'a Sparsified, index: &'a LevelIndex) -> FloorView<'a> {
+    FloorView {
+        survey,
+        clearance: &sparse.clearance,
+        reached: &sparse.reached,
+        waypoint_nodes: &index.waypoint_nodes,
     }
 }

@@ -15,24 +15,31 @@
 //! **With time running**, as the bots do, a [`Simulation`] runs the event queue, moves doors and lifts, and
 //! fires the triggers that a player walks into.
 
+mod climbing_lines;
 pub mod dynamic_states;
 mod entity_tags;
 mod ground_probe;
 mod jump_envelope;
+mod jump_reach;
 mod map_world;
+mod node_fit;
 pub mod prover;
+mod queries;
 mod simulation;
 mod spot;
 mod swept_path;
 mod target;
 
+pub use climbing_lines::ClimbingLine;
 pub use entity_tags::{tag_of, unplaced};
 pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, Obstacle};
 pub use jump_envelope::JumpEnvelope;
+pub use jump_reach::JumpReach;
 pub use map_world::{
     Barrier, BodyPose, BoxStep, EntityBody, Lift, LiftTrip, MapWorld, Outline, Solidity, WorldError,
     player_size, team_state,
 };
+pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};
 pub use simulation::{Simulation, SimulationSetup};
 pub use spot::{Medium, Spot};

@@ -45,6 +45,10 @@ impl Spot {
         Self { position: waypoint.position, is_low: waypoint.has(&Tag::Crouch), medium }
     }
 
+    pub fn is_on_ladder(&self) -> bool {
+        self.medium == Medium::Ladder
+    }
+
     pub fn eye(&self, world: &World) -> Vec3 {
         let body = &world.profile.body;
         // In some games the eyes are above the top of the hull, and could be inside a ceiling.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_files::InputError;
 use waysmith_level::{AreaChoice, ConfigDocument, Level, Place};
-use waysmith_navgen::inspect;
+use waysmith_navgen::inspect::Inspector;
 
 use super::change::AreaChange;
 use crate::error::{EditError, Result};
@@ -13,7 +13,7 @@ use crate::loaded_map::LoadedMap;
 pub fn locate(map: &LoadedMap, place: &Place) -> Result<Vec3> {
     match place {
         Place::Position(position) => Ok(*position),
-        Place::Name(name) => Ok(inspect::entity_named(&map.world()?, name)?.position),
+        Place::Name(name) => Ok(Inspector::new(&map.world()?).entity_named(name)?.position),
     }
 }
 

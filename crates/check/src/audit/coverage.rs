@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use petgraph::unionfind::UnionFind;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_navgen::trials::SurveyedFloor;
+use waysmith_navgen::inspect::SurveyedFloor;
 
 use super::{Audit, Lookup};
 use crate::{Finding, Rule};

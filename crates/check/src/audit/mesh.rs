@@ -6,16 +6,15 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use waysmith_game::Hull;
 use waysmith_level::{EdgeMove, GraphEdge};
-use waysmith_navgen::inspect::JumpReach;
-use waysmith_navgen::trials::{NodeFit, Tolerance, has_mover_between, is_walled, seat};
 use waysmith_packs::nav::{Area, CROUCH, Crossing, NavFile};
+use waysmith_sim::{JumpReach, NodeFit, Tolerance};
 
 use super::{Audit, Obstacle, Passage, Trial};
 
 /// Meshes are made with a thin probe, so their areas reach up to walls.
-const LEEWAY: Tolerance = Tolerance { aside: 24.0, height: 48.0 };
+const LEEWAY: Tolerance = Tolerance { horizontal: 24.0, vertical: 48.0 };
 /// The same for a place on an area: the games' own meshes end up to a cell of 25 before a wall.
-const COVERED: Tolerance = Tolerance { aside: 30.0, height: 48.0 };
+const COVERED: Tolerance = Tolerance { horizontal: 30.0, vertical: 48.0 };
 /// An area's edge may be this much higher or lower than the floor there.
 const HEIGHT_SLACK: f32 = 18.0;
 
@@ -36,11 +35,13 @@ impl<'a> Mesh<'a> {
 
     /// Those that lie at a place or beside it, with their distances in plan.
     pub fn around(&self, feet: Vec3) -> impl Iterator<Item = (usize, f32)> {
-        let space =
-            AABB::from_corners((feet.xy() - COVERED.aside).into(), (feet.xy() + COVERED.aside).into());
+        let space = AABB::from_corners(
+            (feet.xy() - COVERED.horizontal).into(),
+            (feet.xy() + COVERED.horizontal).into(),
+        );
         self.index.locate_in_envelope_intersecting(space).filter_map(move |entry| {
             let offset = self.areas[entry.data].nearest(feet.xy()) - feet;
-            (offset.z.abs() <= COVERED.height).then_some((entry.data, offset.xy().length()))
+            (offset.z.abs() <= COVERED.vertical).then_some((entry.data, offset.xy().length()))
         })
     }
 
@@ -55,10 +56,10 @@ impl<'a> Mesh<'a> {
     pub(super) fn trial(&self, audit: &Audit) -> Trial {
         let seats: Vec<NodeFit> = self.areas.par_iter().map(|area| best_seat(audit, area)).collect();
         let passage = |leg: &GraphEdge| match leg.ends.map(|end| seats[end]) {
-            [NodeFit::Held(_), NodeFit::Held(to)] if !leg.motion.climbs_ladder => {
+            [NodeFit::Supported(_), NodeFit::Supported(to)] if !leg.motion.climbs_ladder => {
                 match self.obstacle(audit, leg) {
                     Some(obstacle) => Passage::Impossible(obstacle),
-                    None if to.is_low() && self.areas[leg.ends[1]].attributes & CROUCH == 0 => {
+                    None if to.is_low && self.areas[leg.ends[1]].attributes & CROUCH == 0 => {
                         Passage::Needs(EdgeMove { crouches: true, ..leg.motion })
                     }
                     None => Passage::Open,
@@ -68,7 +69,7 @@ impl<'a> Mesh<'a> {
         };
         // A slit may have room for a player at a place that was not tried.
         let misfit = |(seat, area): (&NodeFit, &&Area)| match seat {
-            NodeFit::Held(_) => None,
+            NodeFit::Supported(_) => None,
             NodeFit::InSolid
                 if audit.field.world().fits(Hull::new(8.0, 16.0), area.centre() + Vec3::Z * HEIGHT_SLACK) =>
             {
@@ -93,7 +94,7 @@ impl<'a> Mesh<'a> {
         let is_shut = |[a, b]: &[Vec3; 2]| {
             [20.0, 34.0, 66.0].into_iter().all(|height| {
                 let z = a.z.max(b.z) + height;
-                is_walled(audit.field, a.with_z(z), b.with_z(z))
+                audit.field.has_wall_between(a.with_z(z), b.with_z(z))
             })
         };
         let is_afloat =
@@ -106,7 +107,7 @@ impl<'a> Mesh<'a> {
                 || (width == 0.0 || near.xy() != far.xy()) && !is_shut(&[from.centre(), to.centre()]);
             (lanes.iter().all(is_shut) && !is_open_across()).then_some(Obstacle::Wall)?
         };
-        (!has_mover_between(audit.field, [near, far])).then_some(obstacle)
+        (!audit.field.has_mover_between([near, far])).then_some(obstacle)
     }
 }
 
@@ -116,9 +117,9 @@ fn best_seat(audit: &Audit, area: &Area) -> NodeFit {
     let shares = [[0.5, 0.5], [0.2, 0.2], [0.8, 0.8], [0.2, 0.8], [0.8, 0.2]].map(Vec2::from);
     let mut best = NodeFit::InSolid;
     for share in shares {
-        match (seat(audit.field, area.nearest(min + (max - min) * share), LEEWAY), best) {
-            (NodeFit::Held(stand), _) if !stand.is_low() => return NodeFit::Held(stand),
-            (held @ NodeFit::Held(_), _) | (held @ NodeFit::InAir(_), NodeFit::InSolid) => best = held,
+        match (audit.field.fit_node(area.nearest(min + (max - min) * share), LEEWAY), best) {
+            (NodeFit::Supported(stand), _) if !stand.is_low => return NodeFit::Supported(stand),
+            (held @ NodeFit::Supported(_), _) | (held @ NodeFit::InAir(_), NodeFit::InSolid) => best = held,
             _ => {}
         }
     }

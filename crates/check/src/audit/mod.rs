@@ -16,11 +16,11 @@ use mesh::Mesh;
 pub use repair::{RepairError, repair};
 use waysmith_bots::LoadedPack;
 use waysmith_level::{EdgeMove, GraphEdge, WaypointGraph};
-use waysmith_navgen::trials::{NodeFit, SurveyedFloor};
-use waysmith_navgen::{GenerateError, GenerateInput, inspect};
+use waysmith_navgen::inspect::Inspector;
+use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{BotParams, Pack, PackTarget};
-use waysmith_sim::MapWorld;
+use waysmith_sim::{JumpReach, MapWorld, NodeFit};
 
 use crate::limits::{PROP_REACH, unknown_props};
 use crate::words::{count, list};
@@ -78,9 +78,7 @@ impl Obstacle {
     fn doubt(self, audit: &Audit, leg: &GraphEdge) -> Option<String> {
         match (self, audit.pack.target()) {
             (Self::Wall, _) => None,
-            (Self::Ledge(rise), _)
-                if rise <= inspect::JumpReach::of(audit.source.profile).height + NEAR_MISS =>
-            {
+            (Self::Ledge(rise), _) if rise <= JumpReach::of(audit.source.profile).height + NEAR_MISS => {
                 Some("it misses by so little that a better take-off may make it".into())
             }
             (Self::Ledge(rise), PackTarget::Nav(layout))
@@ -106,7 +104,7 @@ struct Trial {
 pub fn audit(source: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport, GenerateError> {
     let field = source.world()?;
     let audit = Audit::new(source, &field, pack);
-    let (trial, reach) = rayon::join(|| audit.trial(), || SurveyedFloor::of(source, &field));
+    let (trial, reach) = rayon::join(|| audit.trial(), || Inspector::new(&field).surveyed_floor(source));
     let (reach, misfits) = (reach?, trial.misfits.iter().flatten().count());
     let home = reach.spawns.first().map(|(_, feet)| *feet).unwrap_or_default();
     let is_foreign =
@@ -119,7 +117,8 @@ pub fn audit(source: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport
         findings.extend(coverage::findings(&audit, &reach));
     }
     let findings = abridged(findings).map(|finding| Finding { file: Some(name.into()), ..finding });
-    let verdict = if inspect::has_goal(&field, source.author)? { Verdict::Unknown } else { Verdict::NoGoal };
+    let verdict =
+        if Inspector::new(&field).has_goal(source.author)? { Verdict::Unknown } else { Verdict::NoGoal };
     let mut report =
         MapReport { graph: Some(name.into()), verdict, ..MapReport::new(source, findings.collect()) };
     report.sort();

@@ -5,7 +5,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Reversed};
-use waysmith_navgen::trials::SurveyedFloor;
+use waysmith_navgen::inspect::SurveyedFloor;
 
 use super::{Audit, Trial};
 use crate::{Finding, Rule};

@@ -4,11 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use waysmith_bots::{LoadedPack, can_take};
 use waysmith_level::{EdgeMove, GraphEdge};
-use waysmith_navgen::inspect::JumpReach;
-use waysmith_navgen::trials::{
-    NodeFit, StandingSpot, Tolerance, best_move, has_mover_between, is_walled, seat,
-};
-use waysmith_sim::SimulationSetup;
+use waysmith_navgen::inspect::Inspector;
+use waysmith_sim::{JumpReach, NodeFit, SimulationSetup, Spot, Tolerance};
 
 use super::{Audit, Obstacle, Passage, Trial};
 
@@ -19,17 +16,19 @@ const DELAYS: [f32; 3] = [0.0, 0.2, 0.5];
 
 pub fn trial(audit: &Audit, chart: &LoadedPack) -> Trial {
     let (field, arena) = (audit.field, SimulationSetup::new(audit.field));
-    let leeway =
-        Tolerance { aside: audit.habits.touch_radius.min(FURTHEST_ASIDE), height: audit.habits.touch_height };
+    let leeway = Tolerance {
+        horizontal: audit.habits.touch_radius.min(FURTHEST_ASIDE),
+        vertical: audit.habits.touch_height,
+    };
     let seats: Vec<NodeFit> =
-        audit.sketch.stations.par_iter().map(|it| seat(field, it.feet, leeway)).collect();
+        audit.sketch.stations.par_iter().map(|it| field.fit_node(it.feet, leeway)).collect();
     let passage = |leg: &GraphEdge| match leg.ends.map(|end| seats[end]) {
-        [NodeFit::Held(from), NodeFit::Held(to)] => passage(audit, chart, &arena, leg, [from, to]),
+        [NodeFit::Supported(from), NodeFit::Supported(to)] => passage(audit, chart, &arena, leg, [from, to]),
         _ => Passage::Open,
     };
     let misfit = |(index, seat): (usize, &NodeFit)| match seat {
-        NodeFit::Held(_) => None,
-        NodeFit::InAir(_) if has_mover_between(field, [audit.feet(index); 2]) => None,
+        NodeFit::Supported(_) => None,
+        NodeFit::InAir(_) if field.has_mover_between([audit.feet(index); 2]) => None,
         _ => Some(*seat),
     };
     Trial {
@@ -43,11 +42,11 @@ fn passage(
     chart: &LoadedPack,
     arena: &SimulationSetup,
     leg: &GraphEdge,
-    [from, to]: [StandingSpot; 2],
+    [from, to]: [Spot; 2],
 ) -> Passage {
     let (field, stated) = (audit.field, leg.motion);
     let works = |motion: Option<&EdgeMove>| can_take(chart, arena, from, leg.ends, motion);
-    if stated.climbs_box || works(None) || has_mover_between(field, [from.feet(), to.feet()]) {
+    if stated.climbs_box || works(None) || field.has_mover_between([from.position, to.position]) {
         return Passage::Open;
     }
     let plain = EdgeMove { jump_at: None, crouches: false, climbs_ladder: false, ..stated };
@@ -61,8 +60,8 @@ fn passage(
     if let Some(motion) = others.find(|motion| *motion != stated && works(Some(motion))) {
         return Passage::Needs(motion);
     }
-    match best_move(field, from, to).map(|(_, technique)| technique.jump_at) {
-        None => Passage::Impossible(obstacle(audit, [from, to].map(|end| end.feet()))),
+    match Inspector::new(field).best_move(&from, &to).map(|technique| technique.jump_at) {
+        None => Passage::Impossible(obstacle(audit, [from, to].map(|end| end.position))),
         Some(Some(at)) if stated.jump_at.is_none() => Passage::Needs(jump(at)),
         Some(_) => Passage::Open,
     }
@@ -70,7 +69,8 @@ fn passage(
 
 fn obstacle(audit: &Audit, [from, to]: [Vec3; 2]) -> Obstacle {
     let (jump, rise) = (JumpReach::of(audit.source.profile), to.z - from.z);
-    let is_walled_at = |height: f32| is_walled(audit.field, from + Vec3::Z * height, to + Vec3::Z * height);
+    let is_walled_at =
+        |height: f32| audit.field.has_wall_between(from + Vec3::Z * height, to + Vec3::Z * height);
     if rise > jump.height && from.xy().distance(to.xy()) < 3.0 * rise {
         Obstacle::Ledge(rise)
     } else if rise >= -jump.height && [20.0, 60.0].into_iter().all(is_walled_at) {

@@ -3,8 +3,7 @@
 use glam::Vec3;
 use itertools::Itertools;
 use waysmith_level::{EdgeMove, GraphEdge};
-use waysmith_navgen::inspect::JumpReach;
-use waysmith_navgen::trials::NodeFit;
+use waysmith_sim::{JumpReach, NodeFit};
 
 use super::{Audit, Lookup, Obstacle, Passage, Trial};
 use crate::words::count;
@@ -68,7 +67,7 @@ fn misfit(audit: &Audit, station: usize, seat: NodeFit) -> Finding {
         return audit.finding(Rule::WaypointInSolid, &[station], feet, message, remedy);
     };
     let message = match floor {
-        Some(floor) => format!("{name} is in the air, {:.0} above the floor", feet.z - floor.feet().z),
+        Some(floor) => format!("{name} is in the air, {:.0} above the floor", feet.z - floor.position.z),
         None => format!("{name} is in the air, with nothing to stand on below it"),
     };
     audit.finding(Rule::WaypointInAir, &[station], feet, message, remedy).doubting(audit.prop_near(feet))

@@ -6,7 +6,7 @@ use glam::Vec3;
 use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{Device, DeviceState, EntityRef, Mechanism};
 use waysmith_map::Entity;
-use waysmith_navgen::inspect::{Fit, Gap, Obstruction};
+use waysmith_navgen::inspect::{Gap, Obstruction, PlayerFit};
 
 use super::stuck::{CLEAR_THE_WAY, Stuck, WIRE_IT};
 use super::{Blockage, Opening};
@@ -19,7 +19,7 @@ const NEAR: f32 = 192.0;
 
 impl Blockage {
     pub fn of_gap(case: &Case, gap: Rc<Gap>) -> Self {
-        let (words, remedy) = measured(case, gap.hindrance);
+        let (words, remedy) = measured(case, gap.obstruction);
         let further = (gap.further > 0).then(|| {
             format!("the likeliest way has {} behind this one", count(gap.further, "more obstacle"))
         });
@@ -35,7 +35,7 @@ impl Blockage {
             mark: None,
             openers: Vec::new(),
         };
-        match gap.hindrance {
+        match gap.obstruction {
             Obstruction::Entity(index) => {
                 let label = case.field.label(index);
                 blockage.blame(case, label.clone(), Stuck::of_obstacle(case, &label));
@@ -57,8 +57,8 @@ impl Blockage {
 
     /// Of a door that never opens, as players meet it at a place.
     pub fn of_stuck_door(case: &Case, door: &EntityRef, position: Vec3) -> Self {
-        let hindrance = Obstruction::Entity(door.entity as usize);
-        Self::of_gap(case, Rc::new(Gap { nearest: position, hindrance, further: 0, beyond: Vec::new() }))
+        let obstruction = Obstruction::Entity(door.entity as usize);
+        Self::of_gap(case, Rc::new(Gap { nearest: position, obstruction, further: 0, beyond: Vec::new() }))
     }
 
     fn blame(&mut self, case: &Case, label: EntityRef, stuck: Stuck) {
@@ -124,7 +124,7 @@ impl Blockage {
             let end = case.field.names().find(trigger.text("target"));
             let mut floor = case.survey.floor_within(case.field.bounds(*index).grown(Vec3::splat(32.0)));
             (end.map_or(own.is_some(), |end| leads_beyond(end.origin()))
-                || own.is_some_and(|it| it.fit == Fit::Buried))
+                || own.is_some_and(|it| it.fit == PlayerFit::Buried))
                 && floor.next().is_some()
         };
         let mut teleports = case
@@ -141,9 +141,9 @@ impl Blockage {
 }
 
 /// What is missing, and the remedy.
-fn measured(case: &Case, hindrance: Obstruction) -> (String, &'static str) {
+fn measured(case: &Case, obstruction: Obstruction) -> (String, &'static str) {
     let (jump, size) = (case.jump, case.level.player);
-    match hindrance {
+    match obstruction {
         Obstruction::Entity(_) | Obstruction::Teleport(_) => (String::new(), WIRE_IT),
         Obstruction::Ledge(height) => (
             format!("the ledge is {height:.0} high; a crouch-jump clears {:.0}", jump.height),

@@ -6,7 +6,7 @@ use waysmith_entity_io::IoFault;
 use waysmith_files::closest_name;
 use waysmith_level::{Activation, Device, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Mechanism};
 use waysmith_map::Mark;
-use waysmith_navgen::inspect::Fit;
+use waysmith_navgen::inspect::PlayerFit;
 
 use crate::case::Case;
 use crate::words::{entity, list, quoted};
@@ -128,7 +128,7 @@ impl Stuck {
                 ("leads there, but is not for players", "set its Clients flag, and check its filter", None)
             }
             Some((None, _)) => ("leads nowhere", "give it a target", Some((index, "target"))),
-            Some((Some(end), Fit::Wedged | Fit::Buried)) => (
+            Some((Some(end), PlayerFit::Wedged | PlayerFit::Buried)) => (
                 "leads into something solid",
                 "move its target into the open",
                 Some((end.entity as usize, "classname")),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::IVec3;
-use waysmith_navgen::inspect::{Outside, WayOut};
+use waysmith_navgen::inspect::{OutOfBounds, OutOfBoundsMove};
 
 use crate::case::Case;
 use crate::words::place;
@@ -14,21 +14,21 @@ const ONE_PLACE: f32 = 192.0;
 
 pub fn all(case: &Case) -> Vec<Finding> {
     let is_attained =
-        |way: &WayOut| case.survey.waypoint_below(way.from).is_none_or(|id| case.is_attained(id));
+        |way: &OutOfBoundsMove| case.survey.waypoint_below(way.from).is_none_or(|id| case.is_attained(id));
     let leak = case.level.omissions.leak.as_ref();
-    let openings = openings(case.survey.ways_out()).into_iter().filter(is_attained);
-    let mut findings = Vec::from_iter(openings.map(|WayOut { to, from, is_shut_at_first }| {
+    let openings = openings(case.survey.out_of_bounds_moves()).into_iter().filter(is_attained);
+    let mut findings = Vec::from_iter(openings.map(|OutOfBoundsMove { to, from, is_blocked_at_start }| {
         let (fate, remedy) = match to {
-            Outside::Void => (
+            OutOfBounds::Void => (
                 "into the void",
                 "close the gap with a brush or a player clip, or put a trigger_hurt below it",
             ),
-            Outside::UnderTerrain => {
+            OutOfBounds::UnderTerrain => {
                 ("under the terrain, with no way back", "sew the displacements together, or clip the gap off")
             }
         };
         let message = format!("from {} players get out of the map, {fate}", place(from));
-        let mover = is_shut_at_first
+        let mover = is_blocked_at_start
             .then(|| "it opens only when something has moved, which may also push players away".into());
         Finding::new(Rule::OutOfMap, from, message, remedy).doubting(case.limits().prop_near(from).or(mover))
     }));
@@ -62,8 +62,8 @@ pub fn all(case: &Case) -> Vec<Finding> {
 }
 
 /// One way of each opening, which is open from the start if any is.
-fn openings(mut ways: Vec<WayOut>) -> Vec<WayOut> {
-    ways.sort_by_key(|way| way.is_shut_at_first);
+fn openings(mut ways: Vec<OutOfBoundsMove>) -> Vec<OutOfBoundsMove> {
+    ways.sort_by_key(|way| way.is_blocked_at_start);
     let mut cubes = BTreeMap::new();
     for way in ways {
         cubes.entry((way.from / ONE_PLACE).floor().as_ivec3().to_array()).or_insert(way);
@@ -75,7 +75,7 @@ fn openings(mut ways: Vec<WayOut>) -> Vec<WayOut> {
             for next in itertools::iproduct!(-1..=1, -1..=1, -1..=1).map(|offset| cube + IVec3::from(offset))
             {
                 let Some(way) = cubes.remove(&next.to_array()) else { continue };
-                best = if best.is_shut_at_first && !way.is_shut_at_first { way } else { best };
+                best = if best.is_blocked_at_start && !way.is_blocked_at_start { way } else { best };
                 open.push(next);
             }
         }

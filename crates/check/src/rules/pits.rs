@@ -54,7 +54,7 @@ impl DeadEnds {
 
 /// Whether a player touches a trigger in the pit, or on the way down.
 fn is_met(case: &Case, pit: &Pit, trigger: Bounds) -> bool {
-    let ([ledge, bottom], size) = (pit.way_in, case.level.player);
+    let ([ledge, bottom], size) = (pit.entry, case.level.player);
     let mut reach = trigger.grown(Vec3::new(size.width, size.width, 0.0) / 2.0);
     reach.min.z -= size.standing_height;
     let top =
@@ -64,7 +64,7 @@ fn is_met(case: &Case, pit: &Pit, trigger: Bounds) -> bool {
 }
 
 fn finding(case: &Case, pit: &Pit, route: &[&Link]) -> Option<Finding> {
-    let [ledge, bottom] = pit.way_in;
+    let [ledge, bottom] = pit.entry;
     let (how, deed, remedy) = match ledge.z - bottom.z {
         _ if pit.is_by_trigger => (
             "are carried into it".into(),

@@ -4,7 +4,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use waysmith_level::{MapConfig, WaypointId, WaypointSet};
-use waysmith_navgen::inspect::{self, Fit, SpawnCheck, SpawnFault};
+use waysmith_navgen::inspect::{Inspector, PlayerFit, SpawnCheck, SpawnFault};
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_sim::MapWorld;
 
@@ -22,7 +22,7 @@ pub fn own_faults(
     source: GenerateInput,
     field: &MapWorld,
 ) -> Result<(Vec<SpawnCheck>, Vec<Finding>), GenerateError> {
-    let spawns = match inspect::spawns(field, source.author) {
+    let spawns = match Inspector::new(field).spawns(source.author) {
         Err(GenerateError::NoSpawn { game, classes }) => {
             let remedy = format!("add one of {classes}, or name another game with --game");
             let finding =
@@ -48,7 +48,7 @@ pub fn own_faults(
         let floor =
             under.map(|prop| format!("the shape of `{}` is not known, and it may be the floor", prop.model));
         let (rule, words, doubt) = match fault {
-            SpawnFault::InSolid(Fit::Buried) => {
+            SpawnFault::InSolid(PlayerFit::Buried) => {
                 (Rule::SpawnInSolid, "is inside something solid".into(), None)
             }
             SpawnFault::InSolid(_) => (

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use waysmith_map::{Map, Mark};
-use waysmith_navgen::inspect::{Fit, Teleporter};
+use waysmith_navgen::inspect::{PlayerFit, Teleporter};
 
 use super::wiring::no_such_name;
 use crate::words::{entity, list, quoted};
@@ -12,7 +12,7 @@ use crate::{Finding, Rule};
 pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
     let mut by_target: IndexMap<String, Vec<&Teleporter>> = IndexMap::new();
     for teleporter in
-        teleporters.iter().filter(|it| it.fit != Fit::Free).chain(leading_nowhere(map, teleporters))
+        teleporters.iter().filter(|it| it.fit != PlayerFit::Free).chain(leading_nowhere(map, teleporters))
     {
         let target = map.entities[teleporter.label.entity as usize].text("target");
         by_target.entry(target.to_ascii_lowercase()).or_default().push(teleporter);
@@ -32,7 +32,8 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
             let mark = Mark { entity: index, key: "target".into(), value: None };
             return finding.involving(labels).marking(Some(mark)).about(target);
         };
-        let room = if first.fit == Fit::Buried { "inside something solid" } else { "with no room to stand" };
+        let room =
+            if first.fit == PlayerFit::Buried { "inside something solid" } else { "with no room to stand" };
         let message = format!("{names} puts players at {}, {room}", entity(destination));
         let finding = Finding::new(
             Rule::TeleportIntoSolid,
@@ -40,7 +41,7 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
             message,
             "move the target clear of walls, and just above the floor: it is where the feet go",
         );
-        let doubt = (first.fit == Fit::Wedged).then(|| "the game may work the player free".into());
+        let doubt = (first.fit == PlayerFit::Wedged).then(|| "the game may work the player free".into());
         finding.involving([destination.clone()]).involving(labels).doubting(doubt)
     });
     findings.collect()

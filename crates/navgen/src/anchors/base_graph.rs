@@ -1,33 +1,36 @@
-//! The waypoints of a graph that the level is to be based on.
+//! Anchors for the nodes of an imported graph on which the level is to be based.
 
 use waysmith_level::{GraphNode, NodeFlag, Tag, WaypointGraph};
-use waysmith_sim::MapWorld;
+use waysmith_sim::{MapWorld, NodeFit, Tolerance};
 
-use super::{Anchors, Purpose};
-use crate::trials::{NodeFit, Tolerance, seat};
+use super::Anchors;
+use super::anchor::AnchorKind;
 
 impl Anchors {
-    pub fn add_base(&mut self, field: &MapWorld, base: &WaypointGraph) {
+    /// Anchors each node at which a player can stay, and records the edges between those.
+    pub fn add_base_graph(&mut self, map_world: &MapWorld, base: &WaypointGraph) {
         let mut anchor_of = vec![None; base.stations.len()];
-        for (index, station) in base.stations.iter().enumerate() {
-            if let NodeFit::Held(stand) = seat(field, station.feet, Tolerance::OF_A_PERSON) {
+        for (index, node) in base.stations.iter().enumerate() {
+            if let NodeFit::Supported(spot) = map_world.fit_node(node.feet, Tolerance::HAND_PLACED) {
                 anchor_of[index] = Some(self.placed.len());
                 self.add(
-                    stand.0,
-                    Purpose::Kept { station: index, tags: tags_of(station), onward: Vec::new() },
+                    spot,
+                    AnchorKind::Imported { node: index, tags: tags_of(node), successors: Vec::new() },
                 );
             }
         }
-        for [from, to] in base.legs.iter().map(|leg| leg.ends.map(|end| anchor_of[end])) {
-            if let Some(Purpose::Kept { onward, .. }) = from.map(|from| &mut self.placed[from].purpose) {
-                onward.extend(to);
+        for edge in &base.legs {
+            if let [Some(from), Some(to)] = edge.ends.map(|end| anchor_of[end])
+                && let AnchorKind::Imported { successors, .. } = &mut self.placed[from].kind
+            {
+                successors.push(to);
             }
         }
     }
 }
 
-/// The place itself tells whether it is on a ladder, or low.
-fn tags_of(station: &GraphNode) -> Vec<Tag> {
-    let claims = station.claims.iter().filter(|claim| !matches!(claim, NodeFlag::Ladder | NodeFlag::Crouch));
-    claims.map(|claim| Tag::claiming(*claim, station.aim)).collect()
+/// The ladder and crouch flags are left out, since the spot itself decides those.
+fn tags_of(node: &GraphNode) -> Vec<Tag> {
+    let flags = node.claims.iter().filter(|flag| !matches!(flag, NodeFlag::Ladder | NodeFlag::Crouch));
+    flags.map(|flag| Tag::claiming(*flag, node.aim)).collect()
 }

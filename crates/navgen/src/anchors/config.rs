@@ -1,4 +1,5 @@
-//! The author's names and positions, looked up in the map.
+//! The starts, goal and areas of `MAP.toml`, with its entity names resolved to positions, and the map's own
+//! spawns and exit as defaults.
 
 use std::ops::Range;
 
@@ -7,40 +8,45 @@ use waysmith_game::{SpawnKind, Spawnflag};
 use waysmith_level::{
     DeviceId, EntityRef, Goal, InputError, MapConfig, Mechanism, Place, SourceLocation, Unplaced,
 };
-use waysmith_map::{Bounds, Entity};
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::{MapWorld, team_state};
+use waysmith_sim::{MapWorld, team_state, unplaced};
 
-use super::{present, unplaced};
-use crate::GenerateError;
+use super::lookup::{entities_by_position, entity_named, leads_back};
+use crate::error::GenerateError;
 
-pub struct AreaWish {
+/// One entry of `[[areas]]` in `MAP.toml`.
+pub struct AreaRequest {
     pub name: Option<String>,
     /// The areas at all of these become one.
-    pub places: Vec<Vec3>,
+    pub positions: Vec<Vec3>,
 }
 
-/// Where a player begins.
+/// A spawn entity, or a start that `MAP.toml` gives.
 #[derive(Clone)]
-pub struct Start {
+pub struct SpawnPoint {
     pub entity: Unplaced,
-    /// In the map, unless the author gave a position.
+    /// The entity's index in the map; `None` for a start that is only a position.
     pub index: Option<usize>,
     pub team: Option<u8>,
-    /// The bytes of the author's file that ask for it.
-    pub asked_at: Option<Range<usize>>,
+    /// The bytes of `MAP.toml` that ask for it.
+    pub span: Option<Range<usize>>,
 }
 
-impl Start {
-    fn of(field: &MapWorld, index: usize) -> Self {
-        let entity = &field.shapes().map.entities[index];
-        let team = field.shapes().profile.team_of(entity);
-        Self { entity: unplaced(entity), index: Some(index), team, asked_at: None }
+impl SpawnPoint {
+    fn at_entity(map_world: &MapWorld, index: usize) -> Self {
+        let entity = &map_world.shapes().map.entities[index];
+        let team = map_world.shapes().profile.team_of(entity);
+        Self { entity: unplaced(entity), index: Some(index), team, span: None }
     }
 
-    /// As its player finds it.
-    pub fn world(&self, field: &MapWorld) -> World {
-        let start = field.world().based_on(BaseStates::Start);
+    fn at_position(position: Vec3) -> Self {
+        let entity = Unplaced { class: "start".into(), position, source: SourceLocation::default() };
+        Self { entity, index: None, team: None, span: None }
+    }
+
+    /// The world at the start of the map, as it is for this spawn's team.
+    pub fn world(&self, map_world: &MapWorld) -> World {
+        let start = map_world.world().based_on(BaseStates::Start);
         self.team
             .and_then(team_state)
             .and_then(|(dynamic, states)| start.with(dynamic, states))
@@ -48,120 +54,95 @@ impl Start {
     }
 }
 
-pub struct Choices {
-    starts: Vec<Start>,
+pub struct ResolvedConfig {
+    starts: Vec<SpawnPoint>,
     goal: Option<(Vec3, Option<EntityRef>)>,
-    pub areas: Vec<AreaWish>,
+    pub areas: Vec<AreaRequest>,
 }
 
-pub fn named(field: &MapWorld, name: &str, span: Range<usize>) -> Result<EntityRef, InputError> {
-    /// Entities this near each other, such as the leaves of a door, are one place.
-    const ONE_PLACE: f32 = 128.0;
-    let mut found = field.names().all_typed(name).into_iter().map(|index| field.label(index));
-    let Some(first) = found.next() else {
-        let help = "give an entity's targetname, or a position such as [0, 128, 64]";
-        let known = field.shapes().map.entities.iter().map(|entity| entity.text("targetname"));
-        let error = InputError::at(span, format!("no entity of the map is named `{name}`"), help);
-        return Err(error.suggesting(name, known));
-    };
-    match found.find(|other| other.position.distance(first.position) > ONE_PLACE) {
-        Some(other) => {
-            let help = format!("give a position instead, such as {} or {}", first.position, other.position);
-            Err(InputError::at(span, format!("entities in different places are named `{name}`"), help))
-        }
-        None => Ok(first),
-    }
-}
-
-/// A game for one player uses no other start.
-fn is_master(spawn: &Entity) -> bool {
-    Spawnflag::Master.is_set(spawn)
-}
-
-/// The exit that a map is entered by. It may be there only to give the landmark of the previous map a partner.
-pub fn leads_back(field: &MapWorld, exit: &EntityRef, start: Vec3) -> bool {
-    const AT_THE_START: f32 = 256.0;
-    let space = field.bounds(exit.entity as usize).grown(Vec3::splat(AT_THE_START));
-    !field.entity(exit).text("landmark").is_empty() && space.touches(&Bounds::around([start]))
-}
-
-impl Choices {
-    pub fn resolve(field: &MapWorld, author: &MapConfig) -> Result<Self, InputError> {
-        let find = |place: &Place, span| match place {
+impl ResolvedConfig {
+    pub fn new(map_world: &MapWorld, config: &MapConfig) -> Result<Self, InputError> {
+        let resolve = |place: &Place, span| match place {
             Place::Position(position) => Ok((*position, None)),
-            Place::Name(name) => named(field, name, span).map(|entity| (entity.position, Some(entity))),
-        };
-        let mut choices = Self { starts: Vec::new(), goal: None, areas: Vec::new() };
-        for start in &author.starts {
-            let asked_at = Some(start.span());
-            choices.starts.push(match find(start.get_ref(), start.span())? {
-                (_, Some(entity)) => Start { asked_at, ..Start::of(field, entity.entity as usize) },
-                (position, None) => Start {
-                    entity: Unplaced { class: "start".into(), position, source: SourceLocation::default() },
-                    index: None,
-                    team: None,
-                    asked_at,
-                },
-            });
-        }
-        choices.goal = author.goal.as_ref().map(|goal| find(goal.get_ref(), goal.span())).transpose()?;
-        for area in &author.areas {
-            let places = std::iter::once(&area.at)
-                .chain(&area.merge)
-                .map(|at| find(at.get_ref(), at.span()).map(|found| found.0));
-            choices
-                .areas
-                .push(AreaWish { name: area.full_name(), places: places.collect::<Result<_, _>>()? });
-        }
-        Ok(choices)
-    }
-
-    /// The author's starts, or else the map's spawns.
-    pub fn spawns(&self, field: &MapWorld) -> Result<Vec<Start>, GenerateError> {
-        let (profile, classes) = (&field.world().profile, &field.world().profile.entities);
-        let of_kind = |kind: SpawnKind| {
-            let mut spawns = present(field, |class| profile.role(class).spawn() == Some(kind));
-            if profile.teams.is_empty() && spawns.iter().any(|(_, spawn)| is_master(spawn)) {
-                spawns.retain(|(_, spawn)| is_master(spawn));
+            Place::Name(name) => {
+                entity_named(map_world, name, span).map(|entity| (entity.position, Some(entity)))
             }
-            spawns.into_iter().map(|(index, _)| Start::of(field, index)).collect::<Vec<_>>()
         };
-        let lists = [self.starts.clone(), of_kind(SpawnKind::Regular), of_kind(SpawnKind::Fallback)];
-        lists.into_iter().find(|spawns| !spawns.is_empty()).ok_or_else(|| GenerateError::NoSpawn {
-            game: profile.name.clone(),
-            classes: [classes.spawns.as_slice(), &classes.fallback_spawns].concat().join(", "),
-        })
+        let mut starts = Vec::new();
+        for start in &config.starts {
+            let spawn = match resolve(start.get_ref(), start.span())? {
+                (_, Some(entity)) => SpawnPoint::at_entity(map_world, entity.entity as usize),
+                (position, None) => SpawnPoint::at_position(position),
+            };
+            starts.push(SpawnPoint { span: Some(start.span()), ..spawn });
+        }
+        let goal = config.goal.as_ref().map(|goal| resolve(goal.get_ref(), goal.span())).transpose()?;
+        let mut areas = Vec::new();
+        for area in &config.areas {
+            let mut positions = Vec::new();
+            for place in std::iter::once(&area.at).chain(&area.merge) {
+                positions.push(resolve(place.get_ref(), place.span())?.0);
+            }
+            areas.push(AreaRequest { name: area.full_name(), positions });
+        }
+        Ok(Self { starts, goal, areas })
     }
 
-    /// The author's goal, or else the exit farthest from the start: a nearer one leads back.
-    pub fn goal(&self, field: &MapWorld, start: Vec3) -> Option<Goal> {
-        let devices = &field.entity_io().devices;
-        let may_fire = |id: DeviceId| {
-            field.entity_io().wires.iter().any(|wire| wire.to == id)
-                || field
-                    .entity_io()
-                    .triggers
+    /// The starts of `MAP.toml`, or else the map's spawns. The list is never empty.
+    pub fn spawns(&self, map_world: &MapWorld) -> Result<Vec<SpawnPoint>, GenerateError> {
+        if !self.starts.is_empty() {
+            return Ok(self.starts.clone());
+        }
+        let profile = &map_world.world().profile;
+        for kind in [SpawnKind::Regular, SpawnKind::Fallback] {
+            let mut spawns =
+                entities_by_position(map_world, |class| profile.role(class).spawn() == Some(kind));
+            // A single-player game uses no other start than the master.
+            if profile.teams.is_empty() && spawns.iter().any(|(_, spawn)| Spawnflag::Master.is_set(spawn)) {
+                spawns.retain(|(_, spawn)| Spawnflag::Master.is_set(spawn));
+            }
+            if !spawns.is_empty() {
+                return Ok(spawns
                     .iter()
-                    .any(|it| it.device == id && !it.by.is_empty() && !it.locked)
+                    .map(|(index, _)| SpawnPoint::at_entity(map_world, *index))
+                    .collect());
+            }
+        }
+        let classes =
+            [profile.entities.spawns.as_slice(), &profile.entities.fallback_spawns].concat().join(", ");
+        Err(GenerateError::NoSpawn { game: profile.name.clone(), classes })
+    }
+
+    /// The goal of `MAP.toml`, or else the map's exit.
+    pub fn goal(&self, map_world: &MapWorld, start: Vec3) -> Option<Goal> {
+        let (position, entity) = match &self.goal {
+            Some(goal) => goal.clone(),
+            None => farthest_exit(map_world, start).map(|exit| (exit.position, Some(exit.clone())))?,
         };
-        let exits = devices.iter().zip(0..).filter(|(device, id)| {
-            device.mechanism == Mechanism::Exit
-                && (may_fire(DeviceId(*id)) || !leads_back(field, &device.label, start))
-        });
-        // A deathmatch map may have an entity that ends the match, and has no goal for all that.
-        let is_way_out = |label: &&EntityRef| {
-            field.entity(label).brush_model().is_some() || field.world().profile.teams.is_empty()
-        };
-        let farthest = || {
-            let labels = exits.map(|(exit, _)| &exit.label).filter(is_way_out);
-            labels.max_by_key(|exit| {
-                (field.entity(exit).brush_model().is_some(), exit.position.distance(start).to_bits())
-            })
-        };
-        let (position, entity) =
-            self.goal.clone().or_else(|| farthest().map(|exit| (exit.position, Some(exit.clone()))))?;
-        let device = entity.as_ref().and_then(|entity| field.entity_io().device_of(entity.entity as usize));
-        let device = device.filter(|device| devices[device.index()].mechanism == Mechanism::Exit);
+        let io = map_world.entity_io();
+        let device = entity
+            .as_ref()
+            .and_then(|entity| io.device_of(entity.entity as usize))
+            .filter(|device| io.devices[device.index()].mechanism == Mechanism::Exit);
         Some(Goal { position, entity, device, waypoint: None })
     }
+}
+
+/// The exit that is farthest from the start, since a nearer one leads back. Brush entities come first.
+fn farthest_exit<'a>(map_world: &'a MapWorld, start: Vec3) -> Option<&'a EntityRef> {
+    let io = map_world.entity_io();
+    let may_fire = |id: DeviceId| {
+        io.wires.iter().any(|wire| wire.to == id)
+            || io.triggers.iter().any(|it| it.device == id && !it.by.is_empty() && !it.locked)
+    };
+    let is_brush = |exit: &EntityRef| map_world.entity(exit).brush_model().is_some();
+    io.devices
+        .iter()
+        .zip((0..).map(DeviceId))
+        .filter(|(device, _)| device.mechanism == Mechanism::Exit)
+        .filter(|(device, id)| may_fire(*id) || !leads_back(map_world, &device.label, start))
+        .map(|(device, _)| &device.label)
+        // In a game with teams, a point entity that ends the match is no goal.
+        .filter(|exit| is_brush(exit) || map_world.world().profile.teams.is_empty())
+        .max_by_key(|exit| (is_brush(exit), exit.position.distance(start).to_bits()))
 }

@@ -1,68 +1,91 @@
-//! A pair of spots for each door: in line with its middle, and just clear of it on either side.
+//! A pair of spots for each door: in line with its middle, and just clear of it on either side. The link
+//! between the two is the one that passes through the door.
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_physics::BaseStates;
 use waysmith_sim::{Barrier, GroundProbe, MapWorld, Medium, Spot, dynamic_states};
 
-use crate::survey::{SPACING, Survey};
+use crate::survey::{Lattice, SPACING, Survey};
 
-/// How far from the door a player's box is put, best first. A second door may stand close behind it.
+/// The gaps to try between the door and the player's hull, best first. A second door may be close behind.
 const GAPS: [f32; 7] = [10.0, 4.0, 18.0, 26.0, 34.0, 42.0, 1.0];
-const MOST_TRIES: usize = 4;
+/// How many spots in a doorway are tried as the middle of its pair.
+const MAX_TRIES: usize = 4;
 
-pub fn pairs(field: &MapWorld, survey: &Survey) -> Vec<[Spot; 2]> {
+pub fn pairs(map_world: &MapWorld, survey: &Survey) -> Vec<[Spot; 2]> {
+    let probe = GroundProbe::new(map_world.world());
     let mut pairs: Vec<[Spot; 2]> = Vec::new();
-    for barrier in field.barriers() {
-        let Some(closed) = dynamic_states::satisfying(field.world(), &barrier.when) else { continue };
-        let (hull, states) = (closed.profile.body.hull(true), closed.states(barrier.dynamic));
-        let meets =
-            |from: Vec3, to: Vec3| closed.meets_dynamic(barrier.dynamic, states, hull, from, to - from);
+    for barrier in map_world.barriers() {
+        let Some(closed) = dynamic_states::satisfying(map_world.world(), &barrier.when) else { continue };
+        let states = closed.states(barrier.dynamic);
+        let hits_door = |from: Vec3, to: Vec3| {
+            closed.meets_dynamic(barrier.dynamic, states, probe.crouched, from, to - from)
+        };
         // The leaves of a narrow double door share one pair.
-        if pairs.iter().any(|[a, b]| meets(a.position, b.position)) {
+        if pairs.iter().any(|[a, b]| hits_door(a.position, b.position)) {
             continue;
         }
-        let mut space = barrier.outline.bounds.grown(Vec3::splat(hull.half.x));
-        space.min.z -= hull.height();
-        let within = survey.lattice.within(space).map(|node| survey.lattice[node].spot);
-        let mut inside: Vec<Spot> = within
-            .filter(|spot| spot.medium == Medium::Ground && meets(spot.position, spot.position))
-            .collect();
-        let (centre, normal) = (barrier.outline.centre.xy(), barrier.outline.normal);
-        let aside = |spot: &Spot| normal.perp_dot(spot.position.xy() - centre);
-        let sill = |spot: &Spot| ((spot.position.z - barrier.outline.bounds.min.z).abs() / 24.0) as u32;
-        inside.sort_by_key(|spot| {
-            (sill(spot), (aside(spot).abs() * 4.0 + spot.position.xy().distance(centre)) as u32)
-        });
-        let pair = inside.iter().take(MOST_TRIES).find_map(|spot| {
-            GroundProbe::new(field.world()).with_support(spot, |ground_probe| {
-                let in_line = centre + normal.perp() * aside(spot);
-                [centre, in_line]
-                    .into_iter()
-                    .find_map(|middle| sides(ground_probe, barrier, &ground_probe.stride(spot, middle).ok()?))
-            })
-        });
+        let in_doorway = spots_in_doorway(&probe, &survey.lattice, barrier, |feet| hits_door(feet, feet));
+        let pair = in_doorway
+            .iter()
+            .take(MAX_TRIES)
+            .find_map(|spot| probe.with_support(spot, |probe| pair_near(probe, barrier, spot)));
         pairs.extend(pair);
     }
     pairs
 }
 
-fn sides(ground_probe: &GroundProbe, barrier: &Barrier, middle: &Spot) -> Option<[Spot; 2]> {
-    let (normal, strict) = (barrier.outline.normal, ground_probe.world.based_on(BaseStates::Every));
-    let touching =
-        barrier.outline.thickness / 2.0 + ground_probe.standing.half.x * normal.abs().element_sum();
+/// How far a spot is to the side of the door's middle.
+fn sideways_offset(barrier: &Barrier, spot: &Spot) -> f32 {
+    barrier.outline.normal.perp_dot(spot.position.xy() - barrier.outline.centre.xy())
+}
+
+/// The floor at which a player `hits_door`: level with its sill first, and then nearest to its middle.
+fn spots_in_doorway(
+    probe: &GroundProbe,
+    lattice: &Lattice,
+    barrier: &Barrier,
+    hits_door: impl Fn(Vec3) -> bool,
+) -> Vec<Spot> {
+    let outline = &barrier.outline;
+    let mut bounds = outline.bounds.grown(Vec3::splat(probe.crouched.half.x));
+    bounds.min.z -= probe.crouched.height();
+    let mut spots: Vec<Spot> = lattice
+        .within(bounds)
+        .map(|node| lattice[node].spot)
+        .filter(|spot| spot.medium == Medium::Ground && hits_door(spot.position))
+        .collect();
+    spots.sort_by_key(|spot| {
+        let from_sill = (spot.position.z - outline.bounds.min.z).abs() / 24.0;
+        let from_middle =
+            sideways_offset(barrier, spot).abs() * 4.0 + spot.position.xy().distance(outline.centre.xy());
+        (from_sill as u32, from_middle as u32)
+    });
+    spots
+}
+
+/// The pair through the door's middle, or else the one in line with `spot`.
+fn pair_near(probe: &GroundProbe, barrier: &Barrier, spot: &Spot) -> Option<[Spot; 2]> {
+    let centre = barrier.outline.centre.xy();
+    let in_line = centre + barrier.outline.normal.perp() * sideways_offset(barrier, spot);
+    [centre, in_line]
+        .into_iter()
+        .find_map(|middle| pair_through(probe, barrier, &probe.stride(spot, middle).ok()?))
+}
+
+fn pair_through(probe: &GroundProbe, barrier: &Barrier, middle: &Spot) -> Option<[Spot; 2]> {
+    let normal = barrier.outline.normal;
+    let every_state = probe.world.based_on(BaseStates::Every);
+    let touching = barrier.outline.thickness / 2.0 + probe.standing.half.x * normal.abs().element_sum();
     let side = |sign: f32| {
         let at_gap = |gap: f32| {
-            let spot =
-                ground_probe.stride(middle, middle.position.xy() + normal * sign * (touching + gap)).ok()?;
-            (ground_probe.has_floor_under_centre(&spot)
-                && (spot.position.z - middle.position.z).abs() < 3.0 * SPACING)
-                .then_some(spot)
+            let spot = probe.stride(middle, middle.position.xy() + normal * sign * (touching + gap)).ok()?;
+            let is_level = (spot.position.z - middle.position.z).abs() < 3.0 * SPACING;
+            (is_level && probe.has_floor_under_centre(&spot)).then_some(spot)
         };
+        // A spot that no door ever occupies is preferred.
         let mut spots = GAPS.into_iter().filter_map(at_gap);
-        spots
-            .clone()
-            .find(|spot| strict.fits(ground_probe.hull(spot), spot.position))
-            .or_else(|| spots.next())
+        spots.clone().find(|spot| every_state.fits(probe.hull(spot), spot.position)).or_else(|| spots.next())
     };
     Some([side(-1.0)?, side(1.0)?])
 }

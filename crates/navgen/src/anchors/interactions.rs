@@ -1,135 +1,195 @@
-//! The spots from which buttons, doors, triggers, chargers and boxes are got at.
+//! Interaction spots: where a player stands to use, shoot or touch a button, door, trigger, charger or box.
+//! A target gets one spot in each room that has it in reach, and each spot is proved.
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use waysmith_level::Activation;
-use waysmith_physics::{BaseStates, SightCache};
+use waysmith_map::Bounds;
+use waysmith_physics::{BaseStates, SightCache, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, MapWorld, Medium, Spot, Target};
 
-use super::{Anchor, Purpose};
-use crate::survey::{Node, NodeId, Survey, falls};
+use super::anchor::{Anchor, AnchorKind};
+use crate::survey::{Fall, LatticeNode, NodeId, Survey, falls_from};
 
 /// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
 const SMALLEST_ROOM: u32 = 40;
-/// How many spots that need something are compared for the one that needs least.
-const MOST_COMPARED: usize = 16;
+/// When every spot needs some state, this many are compared for the one that needs least.
+const MAX_COMPARED: usize = 16;
 
-/// Each spot with the index of its target.
-pub fn spots(field: &MapWorld, survey: &Survey, targets: &[Target], placed: &[Anchor]) -> Vec<(usize, Spot)> {
-    let wanted = targets.par_iter().enumerate().filter(|(_, target)| target.wants_waypoint);
-    wanted
+/// The spots of all targets that want a waypoint, each with the index of its target.
+pub fn spots(
+    map_world: &MapWorld,
+    survey: &Survey,
+    targets: &[Target],
+    placed: &[Anchor],
+) -> Vec<(usize, Spot)> {
+    targets
+        .par_iter()
+        .enumerate()
+        .filter(|(_, target)| target.wants_waypoint)
         .flat_map_iter(|(index, target)| {
-            for_target(field, survey, target, placed).into_iter().map(move |spot| (index, spot))
+            let spots = SpotSearch::new(map_world.world(), survey, target).run(placed);
+            spots.into_iter().map(move |spot| (index, spot))
         })
         .collect()
 }
 
-/// For a volume with no floor in it: the spot from which a player jumps or falls through it alive.
-pub fn take_off(field: &MapWorld, survey: &Survey, target: &Target) -> Option<Spot> {
-    let (ground_probe, lattice) = (GroundProbe::new(field.world()), &survey.lattice);
-    let (hull, rise) = (ground_probe.crouched, JumpEnvelope::new(&field.world().profile, false).rise);
-    let mut space = target.surroundings(field.world()).grown(Vec3::splat(rise));
-    space.max.z += DEEPEST_FALL;
-    let is_made = |node: &Node| {
-        let feet = node.spot.position;
-        let jump =
-            ground_probe.world.sweep(ground_probe.standing, feet, Vec3::Z * (rise - hull.height() / 2.0)).end;
-        let falls = node.open_sides().flat_map(|side| falls(&ground_probe, node, side));
-        let is_survived = |from: Vec3| {
-            let depth = (from.z - target.bounds.max.z).max(0.0);
-            !ground_probe.world.effects(hull, from, Vec3::NEG_Z * depth).is_lethal()
-        };
-        target.is_touched(ground_probe.standing, &[feet, jump])
-            || falls
-                .into_iter()
-                .any(|(over, end)| target.is_touched(hull, &[over, end.position]) && is_survived(over))
+/// For a trigger with no floor in it, the nearest spot from which a player jumps or falls into it alive.
+pub fn take_off(map_world: &MapWorld, survey: &Survey, target: &Target) -> Option<Spot> {
+    if !target.is_volume() {
+        return None;
+    }
+    let (world, lattice) = (map_world.world(), &survey.lattice);
+    let probe = GroundProbe::new(world);
+    let rise = JumpEnvelope::new(&world.profile, false).rise;
+    let jumps_into_it = |feet: Vec3| {
+        let apex = world.sweep(probe.standing, feet, Vec3::Z * (rise - probe.crouched.height() / 2.0)).end;
+        target.is_touched(probe.standing, &[feet, apex])
     };
-    let mut nodes =
-        Vec::from_iter(lattice.within(space).filter(|_| target.is_volume()).map(|id| &lattice[id]));
+    let falls_into_it = |Fall { start, landing }| {
+        let depth = (start.z - target.bounds.max.z).max(0.0);
+        target.is_touched(probe.crouched, &[start, landing.position])
+            && !world.effects(probe.crouched, start, Vec3::NEG_Z * depth).is_lethal()
+    };
+    let gets_there = |node: &&LatticeNode| {
+        jumps_into_it(node.spot.position)
+            || node.boundary_sides().flat_map(|side| falls_from(&probe, node, side)).any(falls_into_it)
+    };
+    let mut bounds = target.surroundings(world).grown(Vec3::splat(rise));
+    bounds.max.z += DEEPEST_FALL;
+    let mut nodes = Vec::from_iter(lattice.within(bounds).map(|id| &lattice[id]));
     nodes.sort_by_key(|node| node.spot.position.distance(target.bounds.centre()).to_bits());
-    nodes.into_iter().find(|node| is_made(node)).map(|node| node.spot)
+    nodes.into_iter().find(gets_there).map(|node| node.spot)
 }
 
-/// One for each room that has the target in reach. Waypoints that there will be anyway come first.
-fn for_target(field: &MapWorld, survey: &Survey, target: &Target, placed: &[Anchor]) -> Vec<Spot> {
-    let (world, Survey { lattice, zones, .. }) = (field.world(), survey);
-    let (ground_probe, space) = (GroundProbe::new(world), target.surroundings(world));
-    let asks_nothing = |spot: &Spot, node: NodeId| {
-        target
-            .prove(world, spot)
-            .is_some_and(|(_, needs)| zones.needs(node).and(&target.when).implies(&needs))
-    };
-    let (mut spots, mut served) = (Vec::new(), FxHashSet::default());
+/// The search for one target's spots.
+struct SpotSearch<'a> {
+    probe: GroundProbe<'a>,
+    survey: &'a Survey,
+    target: &'a Target,
+    /// Every spot from which the target is in reach lies in this box.
+    bounds: Bounds,
+    spots: Vec<Spot>,
+    /// The zones that have a spot.
+    served: FxHashSet<u32>,
+}
 
-    let is_near = |anchor: &&Anchor| space.touches(&waysmith_map::Bounds::around([anchor.spot.position]));
-    let mut anchors: Vec<&Anchor> = placed
-        .iter()
-        .filter(|anchor| anchor.is_essential && target.means != Activation::Shoot)
-        .filter(is_near)
-        .collect();
-    anchors.sort_by_key(|anchor| anchor.spot.position.distance(target.bounds.centre()).to_bits());
-    for anchor in anchors {
-        let Some(node) =
-            survey.node_under(&ground_probe, &anchor.spot).filter(|node| asks_nothing(&anchor.spot, *node))
-        else {
-            continue;
+impl<'a> SpotSearch<'a> {
+    fn new(world: &'a World, survey: &'a Survey, target: &'a Target) -> Self {
+        Self {
+            probe: GroundProbe::new(world),
+            survey,
+            target,
+            bounds: target.surroundings(world),
+            spots: Vec::new(),
+            served: FxHashSet::default(),
+        }
+    }
+
+    fn run(mut self, placed: &[Anchor]) -> Vec<Spot> {
+        if self.target.means != Activation::Shoot {
+            self.reuse_anchors(placed);
+        }
+        // Both sides of a door are all that it needs.
+        if self.target.is_door && self.spots.len() > 1 {
+            return self.spots;
+        }
+        let nodes = self.ranked_nodes();
+        self.add_one_for_each_room(&nodes);
+        if self.spots.is_empty() {
+            self.spots.extend(self.spot_with_fewest_needs(&nodes));
+        }
+        self.spots
+    }
+
+    fn is_in_bounds(&self, spot: &Spot) -> bool {
+        self.bounds.touches(&Bounds::around([spot.position]))
+    }
+
+    /// Whether the target is proved from a spot, and needs no state beyond those in which both exist.
+    fn is_proved_from(&self, spot: &Spot, node: NodeId) -> bool {
+        self.target
+            .prove(self.probe.world, spot)
+            .is_some_and(|(_, needs)| self.survey.zones.needs(node).and(&self.target.when).implies(&needs))
+    }
+
+    /// Takes the spots that will get a waypoint anyway.
+    fn reuse_anchors(&mut self, placed: &[Anchor]) {
+        let mut near: Vec<&Anchor> =
+            placed.iter().filter(|anchor| anchor.is_essential && self.is_in_bounds(&anchor.spot)).collect();
+        near.sort_by_key(|anchor| anchor.spot.position.distance(self.target.bounds.centre()).to_bits());
+        for anchor in near {
+            let Some(node) = self.survey.node_under(&self.probe, &anchor.spot) else { continue };
+            if !self.is_proved_from(&anchor.spot, node) {
+                continue;
+            }
+            let is_side_of_door = self.target.is_door
+                && matches!(anchor.kind, AnchorKind::PairStart { ride: None } | AnchorKind::PairEnd);
+            if self.served.insert(self.survey.zones.zone(node)) || is_side_of_door {
+                self.spots.push(anchor.spot);
+            }
+        }
+    }
+
+    /// The nodes from which the target may be in reach, best first.
+    fn ranked_nodes(&self) -> Vec<NodeId> {
+        let Survey { lattice, zones, first_beyond_boxes, .. } = self.survey;
+        let is_floor = |id: &NodeId| lattice[*id].spot.medium != Medium::Ladder;
+        let mut nodes: Vec<NodeId> = if self.target.means == Activation::Shoot {
+            // A gun's range is so large that `Lattice::within` would only sample it.
+            let clear = self.probe.world.based_on(BaseStates::Clear);
+            let mut cache = SightCache::default();
+            lattice
+                .ids()
+                .filter(|id| self.is_in_bounds(&lattice[*id].spot) && is_floor(id))
+                .filter(|id| self.target.may_be_seen(&clear, &lattice[*id].spot, &mut cache))
+                .collect()
+        } else {
+            lattice.within(self.bounds).filter(is_floor).collect()
         };
-        let is_at_a_door =
-            target.is_door && matches!(anchor.purpose, Purpose::Before { ride: None } | Purpose::After);
-        if served.insert(zones.zone(node)) || is_at_a_door {
-            spots.push(anchor.spot);
-        }
-    }
-    if spots.len() > 1 && target.is_door {
-        return spots;
+        nodes.sort_by_cached_key(|id| {
+            let node = &lattice[*id];
+            let blocked_sides = node.adjacent.iter().filter(|side| side.is_none()).count() as f32;
+            let distance = (self.target.bounds.centre() - node.spot.position).xy().length();
+            let penalty = (distance - self.target.best_distance()).abs()
+                + 12.0 * blocked_sides
+                + 32.0 * f32::from(node.spot.is_low);
+            (
+                id >= first_beyond_boxes,
+                zones.zone_size(*id) < SMALLEST_ROOM,
+                zones.needs(*id).entries().len(),
+                penalty as u32,
+            )
+        });
+        nodes
     }
 
-    let mut nodes: Vec<NodeId> = match target.means {
-        Activation::Shoot => lattice
-            .ids()
-            .filter(|id| space.touches(&waysmith_map::Bounds::around([lattice[*id].spot.position])))
-            .collect(),
-        _ => lattice.within(space).collect(),
-    };
-    nodes.retain(|id| lattice[*id].spot.medium != Medium::Ladder);
-    if target.means == Activation::Shoot {
-        let (clear, mut cache) = (world.based_on(BaseStates::Clear), SightCache::default());
-        nodes.retain(|id| target.may_be_seen(&clear, &lattice[*id].spot, &mut cache));
-    }
-    nodes.sort_by_cached_key(|id| {
-        let node = &lattice[*id];
-        let hemmed_in = node.beside.iter().filter(|side| side.is_none()).count() as f32;
-        let offset: Vec3 = target.bounds.centre() - node.spot.position;
-        let awkwardness = (offset.xy().length() - target.best_distance()).abs()
-            + 12.0 * hemmed_in
-            + 32.0 * f32::from(node.spot.is_low);
-        (
-            *id >= survey.first_beyond_boxes,
-            zones.size(*id) < SMALLEST_ROOM,
-            zones.needs(*id).entries().len(),
-            awkwardness as u32,
-        )
-    });
-    for &node in &nodes {
-        let spot = lattice[node].spot;
-        let is_room = zones.size(node) >= SMALLEST_ROOM && zones.is_free(node) && target.is_control();
-        let is_wanted = (spots.is_empty() || is_room) && !served.contains(&zones.zone(node));
-        if is_wanted
-            && asks_nothing(&spot, node)
-            && ground_probe.with_support(&spot, |ground_probe| ground_probe.has_floor_under_centre(&spot))
-        {
-            served.insert(zones.zone(node));
-            spots.push(spot);
+    fn add_one_for_each_room(&mut self, nodes: &[NodeId]) {
+        let Survey { lattice, zones, .. } = self.survey;
+        for &node in nodes {
+            let spot = lattice[node].spot;
+            let wants_own_spot = zones.zone_size(node) >= SMALLEST_ROOM
+                && zones.is_unconditional(node)
+                && self.target.is_control();
+            if (self.spots.is_empty() || wants_own_spot)
+                && !self.served.contains(&zones.zone(node))
+                && self.is_proved_from(&spot, node)
+                && self.probe.with_support(&spot, |probe| probe.has_floor_under_centre(&spot))
+            {
+                self.served.insert(zones.zone(node));
+                self.spots.push(spot);
+            }
         }
     }
-    if spots.is_empty() {
-        let proved = nodes
+
+    fn spot_with_fewest_needs(&self, nodes: &[NodeId]) -> Option<Spot> {
+        nodes
             .iter()
-            .filter_map(|node| Some((target.prove(world, &lattice[*node].spot)?.1, lattice[*node].spot)));
-        spots.extend(
-            proved.take(MOST_COMPARED).min_by_key(|(needs, _)| needs.entries().len()).map(|(_, spot)| spot),
-        );
+            .map(|node| self.survey.lattice[*node].spot)
+            .filter_map(|spot| Some((spot, self.target.prove(self.probe.world, &spot)?.1)))
+            .take(MAX_COMPARED)
+            .min_by_key(|(_, needs)| needs.entries().len())
+            .map(|(spot, _)| spot)
     }
-    spots
 }

@@ -1,69 +1,109 @@
-//! Merging waypoints into areas, most open border first.
+//! Greedy merging on a region adjacency graph. In: one region for each waypoint's basin. Out: areas.
+//!
+//! A priority queue merges across the most open border first, until only chokepoints, doors and one-way moves
+//! are left between regions. If there are then more than a level can have, the rules are relaxed in steps.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use crate::sparsify::AMPLE;
+use crate::sparsify::MAX_CLEARANCE;
 use crate::survey::SPACING;
 
-/// Less floor than this, in nodes, is a nook or the top of a crate.
+/// A region with fewer lattice nodes is a recess or the top of a crate.
 const SMALLEST_ROOM: u32 = 130;
-/// A border is a chokepoint if it is shorter than this share of the side of the smaller region.
-const NARROW: f32 = 0.5;
+/// A border is a chokepoint if it is shorter than this fraction of the side of the smaller region.
+const CHOKEPOINT_RATIO: f32 = 0.5;
 /// A room has at least this many times the floor of a wall top that is part of it.
-const ROOM_TO_PERCH: u32 = 8;
+const ROOM_TO_WALL_TOP: u32 = 8;
+/// A region with less clearance than this is narrow.
+const NARROW_CLEARANCE: f32 = 0.9 * MAX_CLEARANCE;
 
-/// How one region meets another.
+/// How one region meets another. An open link is one that needs no door, teleport, lift or box.
 #[derive(Clone, Copy, Default)]
-struct Contact {
-    /// In nodes.
-    border: u32,
+struct Adjacency {
+    /// In lattice edges.
+    border_length: u32,
     /// The greatest clearance on the border.
-    pass: f32,
-    /// A link that is always open leads there.
-    leads_out: bool,
-    /// One leads here.
-    leads_in: bool,
-    /// Some link, open or not, leads there.
-    has_exit: bool,
-    /// One leads here.
-    has_entry: bool,
-    /// One is the bed of the other's water.
+    border_clearance: f32,
+    has_link_out: bool,
+    has_link_in: bool,
+    has_open_link_out: bool,
+    has_open_link_in: bool,
+    /// One region is the bottom of the other's water.
     is_dive: bool,
+}
+
+impl Adjacency {
+    fn absorb(&mut self, other: Self) {
+        self.border_length += other.border_length;
+        self.border_clearance = self.border_clearance.max(other.border_clearance);
+        self.has_link_out |= other.has_link_out;
+        self.has_link_in |= other.has_link_in;
+        self.has_open_link_out |= other.has_open_link_out;
+        self.has_open_link_in |= other.has_open_link_in;
+        self.is_dive |= other.is_dive;
+    }
+
+    fn is_open_both_ways(&self) -> bool {
+        self.has_open_link_out && self.has_open_link_in
+    }
 }
 
 #[derive(Clone, Default)]
 struct Region {
-    nodes: u32,
-    /// The greatest clearance in each waypoint's share, averaged over its floor.
-    room: f32,
-    is_worthy: bool,
-    /// It merges only with those that have the same.
-    claim: usize,
-    contacts: BTreeMap<usize, Contact>,
-    /// Those on the other side of its doors.
-    apart: BTreeSet<usize>,
+    /// In lattice nodes.
+    size: u32,
+    /// The greatest clearance in each of its basins, averaged over its floor.
+    clearance: f32,
+    has_point_of_interest: bool,
+    /// It merges only with regions in the same part of the partition.
+    part: usize,
+    neighbours: BTreeMap<usize, Adjacency>,
+    /// The regions on the other side of its doors.
+    behind_doors: BTreeSet<usize>,
 }
 
-#[derive(Clone)]
-pub struct Regions {
-    /// Each is empty once it has been merged into another.
-    regions: Vec<Region>,
-    merged_into: Vec<usize>,
-    count: usize,
+impl Region {
+    /// Whether it is narrow, empty, and only jumped onto from one other region.
+    fn is_wall_top(&self) -> bool {
+        let is_island =
+            self.neighbours.len() == 1 && self.neighbours.values().all(|it| it.border_length == 0);
+        is_island && !self.has_point_of_interest && self.clearance < NARROW_CLEARANCE
+    }
+
+    /// Whether it is too small for a room, and neither a pit nor a place that is worth opening a door to.
+    fn is_fragment(&self) -> bool {
+        let neighbours = || self.neighbours.values();
+        let is_closet = || {
+            (self.has_point_of_interest || !self.behind_doors.is_empty())
+                && !neighbours().any(|it| it.has_open_link_in)
+        };
+        self.size < SMALLEST_ROOM && !is_closet() && neighbours().any(|it| it.has_link_out)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Round {
-    /// Across open borders that are crossed both ways.
+enum MergePass {
+    /// Merges across open borders that are crossed in both directions.
     Rooms,
     /// There are too many areas, so any link will do.
-    Surplus,
-    /// Still too many, so a door may end up inside one.
-    Desperate,
+    AnyLink,
+    /// There are still too many, so a door may end up inside one.
+    AcrossDoors,
 }
 
-impl Regions {
+/// Regions are identified by the index of the waypoint that they began with.
+#[derive(Clone)]
+pub struct RegionGraph {
+    /// A region is empty once it has been merged into another.
+    regions: Vec<Region>,
+    /// The parents of a union-find forest.
+    merged_into: Vec<usize>,
+    /// How many regions are left.
+    count: usize,
+}
+
+impl RegionGraph {
     pub fn new(waypoints: usize) -> Self {
         Self {
             regions: vec![Region::default(); waypoints],
@@ -72,46 +112,88 @@ impl Regions {
         }
     }
 
-    pub fn add_floor(&mut self, waypoint: usize, clearance: f32) {
-        let region = &mut self.regions[waypoint];
-        (region.nodes, region.room) = (region.nodes + 1, region.room.max(clearance));
+    /// Counts one lattice node of a region's floor.
+    pub fn add_node(&mut self, region: usize, clearance: f32) {
+        let region = &mut self.regions[region];
+        region.size += 1;
+        region.clearance = region.clearance.max(clearance);
     }
 
-    fn contact(&mut self, from: usize, to: usize) -> &mut Contact {
-        self.regions[from].contacts.entry(to).or_default()
+    fn adjacency(&mut self, from: usize, to: usize) -> &mut Adjacency {
+        self.regions[from].neighbours.entry(to).or_default()
     }
 
+    /// Counts one lattice edge between two regions.
     pub fn add_border(&mut self, a: usize, b: usize, clearance: f32) {
         for (from, to) in [(a, b), (b, a)] {
-            let contact = self.contact(from, to);
-            (contact.border, contact.pass) = (contact.border + 1, contact.pass.max(clearance));
+            let adjacency = self.adjacency(from, to);
+            adjacency.border_length += 1;
+            adjacency.border_clearance = adjacency.border_clearance.max(clearance);
         }
     }
 
-    pub fn link(&mut self, from: usize, to: usize, is_open: bool) {
-        let out = self.contact(from, to);
-        (out.leads_out, out.has_exit) = (out.leads_out || is_open, true);
-        let back = self.contact(to, from);
-        (back.leads_in, back.has_entry) = (back.leads_in || is_open, true);
+    pub fn add_link(&mut self, from: usize, to: usize, is_open: bool) {
+        let forward = self.adjacency(from, to);
+        forward.has_link_out = true;
+        forward.has_open_link_out |= is_open;
+        let backward = self.adjacency(to, from);
+        backward.has_link_in = true;
+        backward.has_open_link_in |= is_open;
     }
 
     pub fn mark_dive(&mut self, a: usize, b: usize) {
-        self.contact(a, b).is_dive = true;
-        self.contact(b, a).is_dive = true;
+        self.adjacency(a, b).is_dive = true;
+        self.adjacency(b, a).is_dive = true;
     }
 
+    /// Records that a door is between two regions.
     pub fn keep_apart(&mut self, a: usize, b: usize) {
-        self.regions[a].apart.insert(b);
-        self.regions[b].apart.insert(a);
+        self.regions[a].behind_doors.insert(b);
+        self.regions[b].behind_doors.insert(a);
     }
 
-    pub fn mark_worthy(&mut self, waypoint: usize) {
-        self.regions[waypoint].is_worthy = true;
+    pub fn mark_point_of_interest(&mut self, region: usize) {
+        self.regions[region].has_point_of_interest = true;
     }
 
-    pub fn with_claims(mut self, claims: Vec<usize>) -> Self {
-        self.regions.iter_mut().zip(claims).for_each(|(region, claim)| region.claim = claim);
+    /// Keeps regions from merging unless they have the same number in `parts`.
+    pub fn with_partition(mut self, parts: Vec<usize>) -> Self {
+        for (region, part) in self.regions.iter_mut().zip(parts) {
+            region.part = part;
+        }
         self
+    }
+
+    /// Runs all the passes, and leaves at most `max_areas` regions.
+    pub fn merged(mut self, max_areas: usize) -> Self {
+        self.run_pass(MergePass::Rooms, 1);
+        self.absorb_fragments();
+        self.run_pass(MergePass::Rooms, 1);
+        self.run_pass(MergePass::AnyLink, max_areas);
+        self.run_pass(MergePass::AcrossDoors, max_areas);
+        // Any surplus is of regions that no link joins. They share the last area.
+        let roots =
+            Vec::from_iter((0..self.regions.len()).filter(|region| self.merged_into[*region] == *region));
+        for &region in roots.iter().skip(max_areas) {
+            self.unite(roots[max_areas - 1], region);
+        }
+        self
+    }
+
+    /// For each waypoint, the number of its region. Regions are numbered in the order of their first waypoints.
+    pub fn area_numbers(&self) -> Vec<u32> {
+        let mut number_of_root = BTreeMap::new();
+        let mut numbers = Vec::with_capacity(self.regions.len());
+        for waypoint in 0..self.regions.len() {
+            let next = number_of_root.len() as u32;
+            numbers.push(*number_of_root.entry(self.find(waypoint)).or_insert(next));
+        }
+        numbers
+    }
+
+    /// Whether a waypoint is in a region that is too small for a room, and yet is part of none.
+    pub fn is_in_fragment(&self, waypoint: usize) -> bool {
+        self.regions[self.find(waypoint)].is_fragment()
     }
 
     fn find(&self, mut region: usize) -> usize {
@@ -121,165 +203,142 @@ impl Regions {
         region
     }
 
-    /// Makes one region of those that two waypoints are in.
+    /// Of two regions, the one that a merge keeps and the one that it empties.
+    fn larger_first(&self, a: usize, b: usize) -> (usize, usize) {
+        if self.regions[a].size >= self.regions[b].size { (a, b) } else { (b, a) }
+    }
+
+    /// Merges the regions that two waypoints are in.
     pub fn unite(&mut self, a: usize, b: usize) {
         let (a, b) = (self.find(a), self.find(b));
         if a == b {
             return;
         }
-        let (kept, gone) = if self.regions[a].nodes >= self.regions[b].nodes { (a, b) } else { (b, a) };
-        let old = std::mem::take(&mut self.regions[gone]);
-        (self.merged_into[gone], self.count) = (kept, self.count - 1);
-        for (other, contact) in old.contacts {
-            let mirror = self.regions[other].contacts.remove(&gone).unwrap_or_default();
+        let (kept, emptied) = self.larger_first(a, b);
+        let old = std::mem::take(&mut self.regions[emptied]);
+        self.merged_into[emptied] = kept;
+        self.count -= 1;
+        for (other, forward) in old.neighbours {
+            let backward = self.regions[other].neighbours.remove(&emptied).unwrap_or_default();
             if other != kept {
-                self.contact(kept, other).absorb(contact);
-                self.contact(other, kept).absorb(mirror);
+                self.adjacency(kept, other).absorb(forward);
+                self.adjacency(other, kept).absorb(backward);
             }
         }
-        for other in old.apart {
-            self.regions[other].apart.remove(&gone);
+        for other in old.behind_doors {
+            self.regions[other].behind_doors.remove(&emptied);
             if other != kept {
                 self.keep_apart(kept, other);
             }
         }
         let region = &mut self.regions[kept];
-        region.nodes += old.nodes;
-        region.room += (old.room - region.room) * old.nodes as f32 / region.nodes.max(1) as f32;
-        region.is_worthy |= old.is_worthy;
+        region.size += old.size;
+        region.clearance += (old.clearance - region.clearance) * old.size as f32 / region.size.max(1) as f32;
+        region.has_point_of_interest |= old.has_point_of_interest;
     }
 
-    /// How much two regions want to be one, if they do.
-    fn pull(&self, a: usize, b: usize, round: Round) -> Option<u32> {
-        let (here, there) = (&self.regions[a], &self.regions[b]);
-        let contact = here.contacts.get(&b).filter(|contact| contact.has_exit || contact.has_entry)?;
-        let smaller = here.nodes.min(there.nodes);
-        let openness = (contact.border + 1) as f32 / (smaller.max(1) as f32).sqrt();
-        let is_two_way = contact.leads_out && contact.leads_in;
-        let wants = match round {
-            Round::Rooms => {
-                // A corridor is as narrow everywhere, and has no chokepoint.
-                let width = |clearance: f32| clearance + SPACING;
-                let (wider, narrower) = (here.room.max(there.room), here.room.min(there.room));
-                let is_even = wider < 0.9 * AMPLE && width(contact.pass) >= 0.85 * width(wider);
-                // Several doorways side by side are still doorways.
-                let ease = (width(contact.pass) / width(narrower)).min(1.0);
-                let is_perch = here.is_perch() && here.nodes * ROOM_TO_PERCH < there.nodes;
-                let is_open = openness * ease > NARROW || is_even || contact.is_dive;
-                is_two_way && (smaller < SMALLEST_ROOM || is_open || is_perch)
+    /// Merges in order of priority, until `min_count` regions are left or none may merge.
+    fn run_pass(&mut self, pass: MergePass, min_count: usize) {
+        let mut queue = BinaryHeap::new();
+        for (a, region) in self.regions.iter().enumerate() {
+            queue.extend(region.neighbours.keys().flat_map(|b| self.queue_entries(a, *b, pass)));
+        }
+        while self.count > min_count
+            && let Some((queued, a, b)) = queue.pop()
+        {
+            // Entries are not updated in place, so one that is stale is queued again.
+            let Some(priority) = self.priority(a, b, pass) else { continue };
+            if priority != queued {
+                queue.push((priority, a, b));
+                continue;
             }
-            Round::Surplus | Round::Desperate => true,
-        };
-        let bonus = 4.0 * f32::from(is_two_way) + 2.0 * f32::from(contact.leads_out);
-        let pull = if round == Round::Rooms { openness } else { openness.min(1.0) + bonus };
-        let is_divided = here.apart.contains(&b) || here.claim != there.claim;
-        (wants && (round == Round::Desperate || !is_divided)).then_some(pull.to_bits())
+            let (kept, emptied) = self.larger_first(a, b);
+            let changed = Vec::from_iter(self.regions[emptied].neighbours.keys().copied());
+            self.unite(a, b);
+            queue.extend(changed.into_iter().flat_map(|other| self.queue_entries(kept, other, pass)));
+        }
     }
 
-    fn run(&mut self, round: Round, fewest: usize) {
-        let offers = |this: &Self, a: usize| {
-            let pairs = this.regions[a].contacts.keys().flat_map(|b| [(a, *b), (*b, a)]);
-            pairs.filter_map(|(a, b)| Some((this.pull(a, b, round)?, a, b))).collect::<Vec<_>>()
-        };
-        let mut open: BinaryHeap<_> =
-            (0..self.regions.len()).flat_map(|region| offers(self, region)).collect();
-        while let Some((pull, a, b)) = open.pop().filter(|_| self.count > fewest) {
-            match self.pull(a, b, round) {
-                Some(now) if now == pull => {
-                    // Only the borders of the region that goes have changed.
-                    let gone = if self.regions[a].nodes >= self.regions[b].nodes { b } else { a };
-                    let (kept, neighbours) =
-                        (a + b - gone, Vec::from_iter(self.regions[gone].contacts.keys().copied()));
-                    self.unite(a, b);
-                    let pairs = neighbours.into_iter().flat_map(|other| [(kept, other), (other, kept)]);
-                    open.extend(pairs.filter_map(|(a, b)| Some((self.pull(a, b, round)?, a, b))));
-                }
-                now => open.extend(now.map(|now| (now, a, b))),
+    /// Priorities are not symmetric, so a pair is queued in both orders.
+    fn queue_entries(
+        &self,
+        a: usize,
+        b: usize,
+        pass: MergePass,
+    ) -> impl Iterator<Item = (u32, usize, usize)> {
+        [(a, b), (b, a)].into_iter().filter_map(move |(a, b)| Some((self.priority(a, b, pass)?, a, b)))
+    }
+
+    /// The priority of merging two regions, as the bits of a positive float; `None` if the pass keeps them apart.
+    fn priority(&self, a: usize, b: usize, pass: MergePass) -> Option<u32> {
+        let (here, there) = (&self.regions[a], &self.regions[b]);
+        let adjacency = here.neighbours.get(&b).filter(|it| it.has_link_out || it.has_link_in)?;
+        let is_divided = here.behind_doors.contains(&b) || here.part != there.part;
+        if is_divided && pass != MergePass::AcrossDoors {
+            return None;
+        }
+        // The border's length, relative to the side of the smaller region if that were square.
+        let openness =
+            (adjacency.border_length + 1) as f32 / (here.size.min(there.size).max(1) as f32).sqrt();
+        match pass {
+            MergePass::Rooms => are_one_room(here, there, adjacency, openness).then_some(openness.to_bits()),
+            MergePass::AnyLink | MergePass::AcrossDoors => {
+                let bonus = 4.0 * f32::from(adjacency.is_open_both_ways())
+                    + 2.0 * f32::from(adjacency.has_open_link_out);
+                Some((openness.min(1.0) + bonus).to_bits())
             }
         }
     }
 
-    /// The scraps that a region leads to, or that lead to it, through nothing but scraps.
-    fn scraps_from(&self, home: usize, is_outwards: bool) -> BTreeSet<usize> {
-        let (mut found, mut open) = (BTreeSet::new(), vec![home]);
+    /// Merges each fragment into the largest region that has a round trip through it.
+    fn absorb_fragments(&mut self) {
+        let mut largest_first: Vec<usize> = (0..self.regions.len()).collect();
+        largest_first.sort_by_key(|region| Reverse(self.regions[*region].size));
+        for start in largest_first {
+            let outward = self.fragments_linked_to(start, |it| it.has_link_out);
+            let inward = self.fragments_linked_to(start, |it| it.has_link_in);
+            let mut round_trip = &outward & &inward;
+            round_trip.insert(start);
+            let may_merge = |region: &Region| {
+                region.part == self.regions[start].part && region.behind_doors.is_disjoint(&round_trip)
+            };
+            if round_trip.iter().all(|region| may_merge(&self.regions[*region])) {
+                for region in round_trip {
+                    self.unite(start, region);
+                }
+            }
+        }
+    }
+
+    /// The fragments that a search from `start` finds through other fragments, across adjacencies that it `follows`.
+    fn fragments_linked_to(&self, start: usize, follows: impl Fn(&Adjacency) -> bool) -> BTreeSet<usize> {
+        let mut found = BTreeSet::new();
+        let mut open = vec![start];
         while let Some(at) = open.pop() {
-            let contacts = self.regions[at].contacts.iter();
-            let linked = contacts.filter(|(_, way)| if is_outwards { way.has_exit } else { way.has_entry });
-            let scraps = linked.map(|(other, _)| *other).filter(|other| self.regions[*other].is_scrap());
-            open.extend(scraps.filter(|scrap| *scrap != home && found.insert(*scrap)));
+            for (&other, adjacency) in &self.regions[at].neighbours {
+                if follows(adjacency)
+                    && other != start
+                    && self.regions[other].is_fragment()
+                    && found.insert(other)
+                {
+                    open.push(other);
+                }
+            }
         }
         found
     }
-
-    /// What is too small for a room joins the largest one that it lies on a round trip from.
-    fn absorb_scraps(&mut self) {
-        let mut homes: Vec<usize> = (0..self.regions.len()).collect();
-        homes.sort_by_key(|home| Reverse(self.regions[*home].nodes));
-        for home in homes {
-            let mut trip = &self.scraps_from(home, true) & &self.scraps_from(home, false);
-            trip.insert(home);
-            let may_join =
-                |region: &Region| region.claim == self.regions[home].claim && region.apart.is_disjoint(&trip);
-            if trip.iter().all(|region| may_join(&self.regions[*region])) {
-                trip.into_iter().for_each(|region| self.unite(home, region));
-            }
-        }
-    }
-
-    /// Whether a waypoint is in a place that is too small for a room, and yet is part of none.
-    pub fn is_in_scrap(&self, waypoint: usize) -> bool {
-        self.regions[self.find(waypoint)].is_scrap()
-    }
-
-    pub fn merged(mut self, most: usize) -> Self {
-        self.run(Round::Rooms, 1);
-        self.absorb_scraps();
-        self.run(Round::Rooms, 1);
-        self.run(Round::Surplus, most);
-        self.run(Round::Desperate, most);
-        // Parts that no link joins share the last area.
-        let left: Vec<usize> =
-            (0..self.regions.len()).filter(|region| self.merged_into[*region] == *region).collect();
-        left.iter().skip(most).for_each(|region| self.unite(left[most - 1], *region));
-        self
-    }
-
-    /// For each waypoint, the number of its region. They count up in the order of the waypoints.
-    pub fn numbers(&self) -> Vec<u32> {
-        let mut numbers = BTreeMap::new();
-        let mut number = |waypoint: usize| {
-            let next = numbers.len() as u32;
-            *numbers.entry(self.find(waypoint)).or_insert(next)
-        };
-        (0..self.regions.len()).map(&mut number).collect()
-    }
 }
 
-impl Contact {
-    fn absorb(&mut self, other: Self) {
-        self.border += other.border;
-        self.pass = self.pass.max(other.pass);
-        self.leads_out |= other.leads_out;
-        self.leads_in |= other.leads_in;
-        self.has_exit |= other.has_exit;
-        self.has_entry |= other.has_entry;
-        self.is_dive |= other.is_dive;
-    }
-}
-
-impl Region {
-    /// Narrow and bare, and only jumped onto from one other region, as the top of a wall is.
-    fn is_perch(&self) -> bool {
-        let is_an_island =
-            self.contacts.len() == 1 && self.contacts.values().all(|contact| contact.border == 0);
-        is_an_island && !self.is_worthy && self.room < 0.9 * AMPLE
-    }
-
-    /// Small, and neither a pit nor a place that is worth opening a way to.
-    fn is_scrap(&self) -> bool {
-        let contacts = || self.contacts.values();
-        let is_shut_off =
-            || (self.is_worthy || !self.apart.is_empty()) && !contacts().any(|contact| contact.leads_in);
-        self.nodes < SMALLEST_ROOM && !is_shut_off() && contacts().any(|contact| contact.has_exit)
-    }
+fn are_one_room(here: &Region, there: &Region, adjacency: &Adjacency, openness: f32) -> bool {
+    let width = |clearance: f32| clearance + SPACING;
+    let border_width = width(adjacency.border_clearance);
+    let (wider, narrower) = (here.clearance.max(there.clearance), here.clearance.min(there.clearance));
+    // A corridor is equally narrow everywhere, and so has no chokepoint.
+    let is_corridor = wider < NARROW_CLEARANCE && border_width >= 0.85 * width(wider);
+    // Several doorways side by side make a long border, but are still doorways.
+    let is_wide_open = openness * (border_width / width(narrower)).min(1.0) > CHOKEPOINT_RATIO;
+    let is_small = here.size.min(there.size) < SMALLEST_ROOM;
+    let is_its_wall_top = here.is_wall_top() && here.size * ROOM_TO_WALL_TOP < there.size;
+    adjacency.is_open_both_ways()
+        && (is_small || is_wide_open || is_corridor || adjacency.is_dive || is_its_wall_top)
 }

@@ -1,6 +1,6 @@
-//! The tags that say how to get at something, each proved from its waypoint's final position.
+//! The tags that say how to use, shoot or touch a target. Each is proved again from its waypoint's final position.
+//! A target whose interaction spots got no waypoint is tried from the waypoints near it.
 
-use glam::Vec3;
 use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
@@ -9,123 +9,145 @@ use waysmith_level::{Activation, Aim, Control, DeviceState, Level, SkipReason, T
 use waysmith_physics::{SightCache, StateAssignment};
 use waysmith_sim::{Subject, Target};
 
-use super::Numbered;
-use crate::anchors::Purpose;
+use super::numbered::NumberedGraph;
+use crate::anchors::AnchorKind;
 
-/// A button that can be shot is tagged on no more waypoints of one zone than this.
-const MOST_SHOTS_FROM_A_ZONE: usize = 4;
-/// How many of the nearest waypoints are tried for something that has none of its own.
-const MOST_TRIES: usize = 12;
+/// A button that can be shot is tagged on at most this many waypoints of a zone, besides its interaction spots.
+const EXTRA_SHOTS_PER_ZONE: usize = 3;
+/// How many of the nearest waypoints are tried for a target that has none of its own.
+const MAX_TRIES: usize = 12;
 
-type Proved = (WaypointId, Aim, StateAssignment);
-type Index = RTree<GeomWithData<[f32; 3], WaypointId>>;
+type WaypointTree = RTree<GeomWithData<[f32; 3], WaypointId>>;
 
-/// A tag that says how to get at the target with this index.
+/// The proof that a target is reached from a waypoint.
+#[derive(Clone, Copy)]
 pub struct ProvedTag {
+    /// An index into the anchors' targets.
     pub target: usize,
     pub waypoint: WaypointId,
+    aim: Aim,
     pub needs: StateAssignment,
 }
 
-pub fn add(level: &mut Level, numbered: &Numbered) -> Vec<ProvedTag> {
-    let targets = &numbered.anchors.targets;
-    let mut reserved = vec![Vec::new(); targets.len()];
-    // What was tagged before the edits gets no new search, which could tag a waypoint far from them.
-    let mut is_settled = vec![false; targets.len()];
-    for (anchor, home) in numbered.anchors.placed.iter().zip(&numbered.homes) {
-        if let Purpose::Proved { target, .. } = anchor.purpose {
-            is_settled[target] = true;
-        }
-        if let (Purpose::Errand(target) | Purpose::Proved { target, .. }, Some(home)) =
-            (&anchor.purpose, home)
-            && !reserved[*target].contains(home)
-        {
-            reserved[*target].push(*home);
-        }
-    }
-    let points = level
-        .waypoints
-        .iter()
-        .zip(0..)
-        .map(|(at, id)| GeomWithData::new(at.position.to_array(), WaypointId(id)));
-    let index = RTree::bulk_load(points.filter(|_| !targets.is_empty()).collect());
-    let proved: Vec<Vec<Proved>> = targets
-        .par_iter()
-        .zip(reserved)
-        .zip(is_settled)
-        .map(|((target, reserved), is_settled)| {
-            waypoints_for(numbered, &index, target, &reserved, is_settled)
-        })
-        .collect();
-
-    let mut tags = Vec::new();
-    for (number, (target, proved)) in targets.iter().zip(proved).enumerate() {
-        tags.extend(proved.iter().map(|&(waypoint, _, needs)| ProvedTag { target: number, waypoint, needs }));
-        let is_place =
-            matches!(&target.subject, Subject::HealthCharger | Subject::ArmorCharger | Subject::Place(_));
-        if proved.is_empty() && is_place && !target.is_goal() {
-            level.omissions.unreached_objectives.push(target.entity.clone());
-        }
-        proved.into_iter().for_each(|proved| record(level, numbered, target, proved));
-    }
-    if let Some(goal) = &mut level.goal {
-        goal.waypoint = level
-            .waypoints
-            .iter()
-            .position(|waypoint| waypoint.has(&Tag::Goal))
-            .map(|id| WaypointId(id as u32));
-    }
-    give_reasons(level);
-    tags
+/// The waypoints that anchors have reserved for one target.
+#[derive(Clone, Default)]
+struct Reserved {
+    waypoints: Vec<WaypointId>,
+    /// The target was tagged before the edits. It gets no new search, which could tag a waypoint far from them.
+    is_final: bool,
 }
 
-fn waypoints_for(
-    numbered: &Numbered,
-    index: &Index,
-    target: &Target,
-    reserved: &[WaypointId],
-    is_settled: bool,
-) -> Vec<Proved> {
-    let world = numbered.field.world();
-    let prove = |id: WaypointId| target.prove(world, numbered.spot(id)).map(|(aim, needs)| (id, aim, needs));
-    let mut proved: Vec<Proved> = reserved.iter().copied().filter_map(prove).collect();
-    let wants_more = target.means == Activation::Shoot && matches!(target.subject, Subject::Button(_));
-    if is_settled || (!proved.is_empty() && !wants_more) {
+/// Adds the tags, sets the goal's waypoint, and says why each control that has no tag has none.
+pub fn add(level: &mut Level, numbered: &NumberedGraph) -> Vec<ProvedTag> {
+    let targets = &numbered.anchors.targets;
+    let tree = if targets.is_empty() { RTree::new() } else { waypoint_tree(level) };
+    let by_target: Vec<Vec<ProvedTag>> = reserved_waypoints(numbered)
+        .par_iter()
+        .enumerate()
+        .map(|(target, reserved)| prove_target(numbered, &tree, target, reserved))
+        .collect();
+    for (target, proved) in targets.iter().zip(&by_target) {
+        let is_objective =
+            matches!(&target.subject, Subject::HealthCharger | Subject::ArmorCharger | Subject::Place(_));
+        if proved.is_empty() && is_objective && !target.is_goal() {
+            level.omissions.unreached_objectives.push(target.entity.clone());
+        }
+        for tag in proved {
+            record(level, numbered, target, tag);
+        }
+    }
+    if let Some(goal) = &mut level.goal {
+        let index = level.waypoints.iter().position(|waypoint| waypoint.has(&Tag::Goal));
+        goal.waypoint = index.map(|index| WaypointId(index as u32));
+    }
+    explain_untagged_controls(level);
+    by_target.concat()
+}
+
+fn waypoint_tree(level: &Level) -> WaypointTree {
+    let waypoints = level.waypoints.iter().zip((0..).map(WaypointId));
+    RTree::bulk_load(
+        waypoints.map(|(waypoint, id)| GeomWithData::new(waypoint.position.to_array(), id)).collect(),
+    )
+}
+
+/// Indexed by target.
+fn reserved_waypoints(numbered: &NumberedGraph) -> Vec<Reserved> {
+    let mut reserved = vec![Reserved::default(); numbered.anchors.targets.len()];
+    for (anchor, waypoint) in numbered.anchors_with_waypoints() {
+        if let AnchorKind::Proved { target, .. } = anchor.kind {
+            reserved[target].is_final = true;
+        }
+        if let AnchorKind::Interaction(target) | AnchorKind::Proved { target, .. } = anchor.kind
+            && let Some(waypoint) = waypoint
+            && !reserved[target].waypoints.contains(&waypoint)
+        {
+            reserved[target].waypoints.push(waypoint);
+        }
+    }
+    reserved
+}
+
+fn prove_target(
+    numbered: &NumberedGraph,
+    tree: &WaypointTree,
+    index: usize,
+    reserved: &Reserved,
+) -> Vec<ProvedTag> {
+    let (world, target) = (numbered.map_world.world(), &numbered.anchors.targets[index]);
+    let prove = |waypoint: WaypointId| {
+        let (aim, needs) = target.prove(world, numbered.spot(waypoint))?;
+        Some(ProvedTag { target: index, waypoint, aim, needs })
+    };
+    let mut proved: Vec<ProvedTag> = reserved.waypoints.iter().copied().filter_map(prove).collect();
+    let is_shot_button = target.means == Activation::Shoot && matches!(target.subject, Subject::Button(_));
+    if reserved.is_final || (!proved.is_empty() && !is_shot_button) {
         return proved;
     }
-    let (space, middle): (_, Vec3) = (target.surroundings(world), target.bounds.centre());
-    let within = index.locate_in_envelope(AABB::from_corners(space.min.to_array(), space.max.to_array()));
-    let mut near: Vec<WaypointId> =
-        within.map(|point| point.data).filter(|id| !reserved.contains(id)).collect();
-    near.sort_by_key(|id| (numbered.spot(*id).position.distance(middle).to_bits(), *id));
-    if wants_more {
-        let (mut cache, mut counts) = (SightCache::default(), FxHashMap::<u32, usize>::default());
+
+    let bounds = target.surroundings(world);
+    let mut near: Vec<WaypointId> = tree
+        .locate_in_envelope(AABB::from_corners(bounds.min.to_array(), bounds.max.to_array()))
+        .map(|entry| entry.data)
+        .filter(|id| !reserved.waypoints.contains(id))
+        .collect();
+    near.sort_by_key(|id| (numbered.spot(*id).position.distance(target.bounds.centre()).to_bits(), *id));
+    if is_shot_button {
+        let mut cache = SightCache::default();
         near.retain(|id| target.may_be_seen(world, numbered.spot(*id), &mut cache));
+        let mut shots_by_zone = FxHashMap::<u32, usize>::default();
         for &id in &near {
-            let (zones, node) = (&numbered.survey.zones, numbered.graph[numbered.order[id.index()]].node);
-            let count = counts.entry(zones.zone(node)).or_insert(1);
-            let shot = (*count < MOST_SHOTS_FROM_A_ZONE).then(|| prove(id)).flatten();
-            proved.extend(shot.filter(|(.., needs)| target.when.implies(needs)).inspect(|_| *count += 1));
+            let shots =
+                shots_by_zone.entry(numbered.survey.zones.zone(numbered.vertex(id).node)).or_default();
+            if *shots < EXTRA_SHOTS_PER_ZONE
+                && let Some(shot) = prove(id).filter(|shot| target.when.implies(&shot.needs))
+            {
+                *shots += 1;
+                proved.push(shot);
+            }
         }
     }
     if proved.is_empty() {
-        let mut tries = near.into_iter().take(MOST_TRIES).filter_map(prove).peekable();
-        let first = tries.peek().copied();
-        proved.extend(tries.find(|(.., needs)| needs.is_empty()).or(first));
+        // The nearest waypoint from which it needs nothing is best, and otherwise the nearest of all.
+        let mut tries = near.into_iter().take(MAX_TRIES).filter_map(prove).peekable();
+        let nearest = tries.peek().copied();
+        proved.extend(tries.find(|tag| tag.needs.is_empty()).or(nearest));
     }
     proved
 }
 
-fn record(level: &mut Level, numbered: &Numbered, target: &Target, (id, aim, needs): Proved) {
-    let needs = numbered.field.needs(&needs);
-    let note = |control: &mut Control| {
-        if let Err(place) = control.waypoints.binary_search(&id) {
-            control.waypoints.insert(place, id);
+/// Writes a tag on its waypoint, and the waypoint on its button, trigger or box.
+fn record(level: &mut Level, numbered: &NumberedGraph, target: &Target, proved: &ProvedTag) {
+    let ProvedTag { waypoint: id, aim, .. } = *proved;
+    let needs = numbered.map_world.needs(&proved.needs);
+    let add_waypoint = |control: &mut Control| {
+        if let Err(index) = control.waypoints.binary_search(&id) {
+            control.waypoints.insert(index, id);
         }
     };
     let tag = match target.subject.clone() {
         Subject::Button(button) => {
-            note(&mut level.buttons[button as usize]);
+            add_waypoint(&mut level.buttons[button as usize]);
             if target.means == Activation::Shoot {
                 Tag::SeeButton { button, aim, needs }
             } else {
@@ -133,7 +155,7 @@ fn record(level: &mut Level, numbered: &Numbered, target: &Target, (id, aim, nee
             }
         }
         Subject::Trigger(trigger) => {
-            note(&mut level.triggers[trigger as usize]);
+            add_waypoint(&mut level.triggers[trigger as usize]);
             Tag::Trigger { trigger, by: target.means, aim, needs }
         }
         Subject::Box(index) => {
@@ -145,23 +167,20 @@ fn record(level: &mut Level, numbered: &Numbered, target: &Target, (id, aim, nee
         Subject::Place(tag) => tag,
     };
     let tags = &mut level.waypoints[id.index()].tags;
-    tags.extend((!tags.contains(&tag)).then_some(tag));
+    if !tags.contains(&tag) {
+        tags.push(tag);
+    }
 }
 
-fn give_reasons(level: &mut Level) {
+fn explain_untagged_controls(level: &mut Level) {
+    // A trigger that a link passes through needs no waypoint.
     let mut is_touched = vec![false; level.triggers.len()];
-    level
-        .links
-        .iter()
-        .flat_map(|link| &link.touches)
-        .for_each(|trigger| is_touched[*trigger as usize] = true);
-    let triggers = level
-        .triggers
-        .iter_mut()
-        .zip(is_touched)
-        .filter(|(_, is_touched)| !is_touched)
-        .map(|(trigger, _)| trigger);
-    for control in level.buttons.iter_mut().chain(triggers).filter(|control| control.waypoints.is_empty()) {
+    for trigger in level.links.iter().flat_map(|link| &link.touches) {
+        is_touched[*trigger as usize] = true;
+    }
+    let triggers = level.triggers.iter_mut().zip(is_touched);
+    let untouched = triggers.filter(|(_, is_touched)| !is_touched).map(|(trigger, _)| trigger);
+    for control in level.buttons.iter_mut().chain(untouched).filter(|control| control.waypoints.is_empty()) {
         control.untagged = Some(if level.devices[control.device.index()].states == [DeviceState::Gone] {
             SkipReason::Absent
         } else if control.by.is_empty() {

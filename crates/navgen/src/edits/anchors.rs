@@ -1,169 +1,172 @@
-//! The generator's tags during the edits. Each is an anchor of its waypoint, goes where that goes for as long
-//! as it holds, and otherwise passes to a waypoint nearby.
+//! The generator's tags during the edits. Each is an anchor of its vertex. It moves with that vertex for as long as
+//! it still holds there, and otherwise passes to a vertex nearby or is lost.
 
 use glam::Vec3;
 use waysmith_level::{Tag, WaypointId, coordinates};
 use waysmith_map::Bounds;
 use waysmith_sim::{Medium, Spot, prover};
 
-use super::Editor;
-use crate::anchors::{Purpose, touches_item};
-use crate::sparsify::{LONGEST_LINK, Point, PointId, SHORTEST_LINK};
+use super::editor::GraphEditor;
+use super::log::LostAnchor;
+use crate::anchors::{AnchorKind, touches_item};
+use crate::hints;
+use crate::level_build::LevelBuild;
+use crate::sparsify::{LONGEST_LINK, SHORTEST_LINK, Vertex, VertexId};
 use crate::survey::NodeId;
-use crate::{LevelBuild, hints};
 
-/// An anchor whose waypoint an edit took away.
-#[derive(Clone, Copy)]
-pub struct Lost {
-    pub edit: usize,
-    pub anchor: usize,
-    /// Where it was, unless that floor is gone.
-    pub node: Option<NodeId>,
-}
-
-/// Gives an anchor to each tag that a search or a ranking chose, and that has none yet.
-pub fn hold_tags(LevelBuild { level, thinned, anchors, points, proved, homes, .. }: &mut LevelBuild) {
-    let mut found = Vec::new();
-    for tag in proved.iter() {
-        found.push((tag.waypoint.index(), Purpose::Proved { target: tag.target, needs: tag.needs }));
+/// Gives an anchor to each proved tag and each hint that has none yet, so that assembling the level again keeps
+/// them where they are. These replace the interaction spots.
+pub fn anchor_generated_tags(LevelBuild { level, sparse, anchors, index, .. }: &mut LevelBuild) {
+    let mut tags = Vec::new();
+    for tag in &index.proved_tags {
+        tags.push((tag.waypoint, AnchorKind::Proved { target: tag.target, needs: tag.needs }));
     }
-    for (index, waypoint) in level.waypoints.iter().enumerate() {
-        let is_hint = |tag: &&Tag| {
-            matches!(tag, Tag::Wait { .. } | Tag::Stop | Tag::Sniper { .. } | Tag::Camper { .. })
-        };
-        found.extend(waypoint.tags.iter().filter(is_hint).map(|tag| (index, Purpose::Hint(tag.clone()))));
+    let is_hint =
+        |tag: &&Tag| matches!(tag, Tag::Wait { .. } | Tag::Stop | Tag::Sniper { .. } | Tag::Camper { .. });
+    for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
+        tags.extend(waypoint.tags.iter().filter(is_hint).map(|tag| (id, AnchorKind::Hint(tag.clone()))));
     }
-    for point in thinned.graph.node_weights_mut() {
-        point.anchors.retain(|anchor| !matches!(anchors.placed[*anchor].purpose, Purpose::Errand(_)));
+    for vertex in sparse.graph.node_weights_mut() {
+        vertex.anchors.retain(|anchor| !matches!(anchors.placed[*anchor].kind, AnchorKind::Interaction(_)));
     }
-    for (waypoint, purpose) in found {
-        let point = &mut thinned.graph[points[waypoint]];
-        if !point.anchors.iter().any(|own| is_same_tag(&anchors.placed[*own].purpose, &purpose)) {
-            point.anchors.push(anchors.placed.len());
-            anchors.add(point.spot, purpose);
-            homes.push(Some(WaypointId(waypoint as u32)));
+    for (id, kind) in tags {
+        let vertex = &mut sparse.graph[index.waypoint_vertices[id.index()]];
+        if !vertex.anchors.iter().any(|own| gives_tag(&anchors.placed[*own].kind, &kind)) {
+            vertex.anchors.push(anchors.placed.len());
+            anchors.add(vertex.spot, kind);
+            index.anchor_waypoints.push(Some(id));
         }
     }
 }
 
-fn is_same_tag(own: &Purpose, other: &Purpose) -> bool {
+/// Whether one anchor already gives its waypoint the proved tag or hint that another would.
+fn gives_tag(own: &AnchorKind, other: &AnchorKind) -> bool {
     match (own, other) {
-        (Purpose::Proved { target: a, .. }, Purpose::Proved { target: b, .. }) => a == b,
-        (Purpose::Hint(a), Purpose::Hint(b)) => a == b,
-        (Purpose::Kept { tags, .. }, Purpose::Hint(tag)) => tags.contains(tag),
+        (AnchorKind::Proved { target: a, .. }, AnchorKind::Proved { target: b, .. }) => a == b,
+        (AnchorKind::Hint(a), AnchorKind::Hint(b)) => a == b,
+        (AnchorKind::Imported { tags, .. }, AnchorKind::Hint(tag)) => tags.contains(tag),
         _ => false,
     }
 }
 
-impl Editor<'_, '_> {
-    /// The level cannot do without its spawns and its goal.
-    pub(super) fn is_vital(&self, anchor: usize) -> bool {
+impl GraphEditor<'_, '_> {
+    /// Whether an anchor is a spawn or the goal, which no edit may take away.
+    pub(super) fn is_required(&self, anchor: usize) -> bool {
         matches!(
-            self.anchors.placed[anchor].purpose,
-            Purpose::Tagged { tag: Tag::Spawn { .. } | Tag::Goal, .. }
+            self.anchors.placed[anchor].kind,
+            AnchorKind::Entity { tag: Tag::Spawn { .. } | Tag::Goal, .. }
         )
     }
 
-    /// Whether the tag of an anchor holds at a waypoint.
-    pub(super) fn serves(&self, anchor: usize, point: &Point) -> bool {
-        let (own, world, spot) = (&self.anchors.placed[anchor], self.field.world(), &point.spot);
-        let is_free_walk =
-            |from, to| prover::find_walk(world, from, to).is_some_and(|walk| walk.needs.is_empty());
-        match &own.purpose {
-            _ if self.is_vital(anchor) => is_free_walk(&own.spot, spot) && is_free_walk(spot, &own.spot),
-            // The generator too lets a waypoint that near stand in.
-            Purpose::Tagged { entity, .. } => {
-                own.spot.distance(spot) <= SHORTEST_LINK + 1.0 || touches_item(world, spot, entity.position)
+    /// Whether an anchor's tag would be true of a vertex.
+    pub(super) fn anchor_holds_at(&self, index: usize, vertex: &Vertex) -> bool {
+        let (world, anchor, spot) = (self.map_world.world(), &self.anchors.placed[index], &vertex.spot);
+        if self.is_required(index) {
+            let always_walks =
+                |from, to| prover::find_walk(world, from, to).is_some_and(|walk| walk.needs.is_empty());
+            return always_walks(&anchor.spot, spot) && always_walks(spot, &anchor.spot);
+        }
+        match &anchor.kind {
+            // Placement too lets a vertex that is this near serve an anchor.
+            AnchorKind::Entity { entity, .. } => {
+                anchor.spot.distance(spot) <= SHORTEST_LINK + 1.0
+                    || touches_item(world, spot, entity.position)
             }
-            Purpose::Proved { target, needs } => {
+            AnchorKind::Proved { target, needs } => {
                 let target = &self.anchors.targets[*target];
-                let given = needs.and(self.draft.zones.needs(point.node)).and(&target.when);
+                let given = needs.and(self.builder.zones.needs(vertex.node)).and(&target.when);
                 target.surroundings(world).touches(&Bounds::around([spot.position]))
-                    && target.prove(world, spot).is_some_and(|(_, now)| given.implies(&now))
+                    && target.prove(world, spot).is_some_and(|(_, needs)| given.implies(&needs))
             }
-            Purpose::Hint(tag) => hints::holds(self.field, tag, &own.spot, spot),
-            _ => true,
+            AnchorKind::Hint(tag) => hints::holds(self.map_world, tag, &anchor.spot, spot),
+            AnchorKind::PairStart { .. }
+            | AnchorKind::PairEnd
+            | AnchorKind::LiftLanding
+            | AnchorKind::Seed
+            | AnchorKind::Interaction(_)
+            | AnchorKind::Imported { .. } => true,
         }
     }
 
-    /// Whether another waypoint can take a lost anchor. One behind a door is no use to those before it.
-    fn can_take(&self, lost: &Lost, point: &Point) -> bool {
-        let (purpose, zones) = (&self.anchors.placed[lost.anchor].purpose, self.draft.zones);
-        let is_in_its_zone = lost.node.is_some_and(|node| zones.zone(node) == zones.zone(point.node));
-        let may_pass = match purpose {
-            Purpose::Tagged { .. } => true,
-            Purpose::Proved { .. } | Purpose::Hint(Tag::Wait { .. }) => is_in_its_zone,
-            _ => false,
-        };
-        may_pass
-            && !point.anchors.iter().any(|own| is_same_tag(&self.anchors.placed[*own].purpose, purpose))
-            && self.serves(lost.anchor, point)
+    /// Whether another vertex can take a lost anchor. One behind a door is no use to the players in front of it.
+    fn can_take(&self, lost: &LostAnchor, vertex: &Vertex) -> bool {
+        let (kind, zones) = (&self.anchors.placed[lost.anchor].kind, self.builder.zones);
+        let is_in_its_zone = lost.node.is_some_and(|node| zones.zone(node) == zones.zone(vertex.node));
+        let is_transferable = matches!(kind, AnchorKind::Entity { .. })
+            || (is_in_its_zone
+                && matches!(kind, AnchorKind::Proved { .. } | AnchorKind::Hint(Tag::Wait { .. })));
+        is_transferable
+            && !vertex.anchors.iter().any(|own| gives_tag(&self.anchors.placed[*own].kind, kind))
+            && self.anchor_holds_at(lost.anchor, vertex)
     }
 
-    /// A waypoint has a tag only once, so the level has one fewer if the heir has the same.
-    pub(super) fn give(&mut self, edit: usize, anchor: usize, heir: PointId) {
+    /// Attaches an anchor to a vertex. A waypoint has each tag only once, so a duplicate is logged as a loss.
+    pub(super) fn give_anchor(&mut self, edit: usize, anchor: usize, taker: VertexId) {
         let placed = &self.anchors.placed;
-        if let Purpose::Tagged { tag, entity } = &placed[anchor].purpose {
-            let has_it =
-                |own: &usize| matches!(&placed[*own].purpose, Purpose::Tagged { tag: it, .. } if it == tag);
-            if self.draft.graph[heir].anchors.iter().any(has_it) {
-                let at = coordinates(self.position(heir));
-                self.merged
-                    .push((edit, format!("a separate tag for {entity}, which now shares the one at {at}")));
+        if let AnchorKind::Entity { tag, entity } = &placed[anchor].kind {
+            let has_same_tag =
+                |own: &usize| matches!(&placed[*own].kind, AnchorKind::Entity { tag: own, .. } if own == tag);
+            if self.builder.graph[taker].anchors.iter().any(has_same_tag) {
+                let at = coordinates(self.position(taker));
+                let loss = format!("a separate tag for {entity}, which now shares the one at {at}");
+                self.log.outcomes[edit].lost.push(loss);
             }
         }
-        self.draft.graph[heir].anchors.push(anchor);
+        self.builder.graph[taker].anchors.push(anchor);
     }
 
-    /// Hands an anchor that was at a node to the nearest waypoint that can take it. With none, it is lost.
-    pub(super) fn pass_on(&mut self, edit: usize, anchor: usize, node: NodeId) {
-        let lost = Lost { edit, anchor, node: Some(node) };
-        let near = self.draft.around(self.draft.lattice[node].spot.position, LONGEST_LINK);
-        match near.into_iter().find(|id| self.can_take(&lost, &self.draft.graph[*id])) {
-            Some(heir) => self.give(edit, anchor, heir),
-            None => self.lost.push(lost),
+    /// Gives an anchor that was at a node to the nearest vertex that can take it. If there is none, it is lost.
+    pub(super) fn reassign_anchor(&mut self, edit: usize, anchor: usize, node: NodeId) {
+        let lost = LostAnchor { edit, anchor, node: Some(node) };
+        let near = self.builder.around(self.builder.lattice[node].spot.position, LONGEST_LINK);
+        match near.into_iter().find(|id| self.can_take(&lost, &self.builder.graph[*id])) {
+            Some(taker) => self.give_anchor(edit, anchor, taker),
+            None => self.log.lost.push(lost),
         }
     }
 
-    /// A waypoint in a new place takes what was lost nearby.
-    pub(super) fn adopt_lost(&mut self, id: PointId) {
-        for lost in std::mem::take(self.lost) {
-            let point = &self.draft.graph[id];
-            let is_near = lost
-                .node
-                .is_some_and(|node| self.draft.lattice[node].spot.distance(&point.spot) <= LONGEST_LINK);
-            if is_near && self.can_take(&lost, point) {
-                self.give(lost.edit, lost.anchor, id);
+    /// Lets a vertex that is in a new position take the anchors that were lost nearby.
+    pub(super) fn adopt_lost_anchors(&mut self, id: VertexId) {
+        for lost in std::mem::take(&mut self.log.lost) {
+            let (lattice, vertex) = (self.builder.lattice, &self.builder.graph[id]);
+            let is_near =
+                lost.node.is_some_and(|node| lattice[node].spot.distance(&vertex.spot) <= LONGEST_LINK);
+            if is_near && self.can_take(&lost, vertex) {
+                self.give_anchor(lost.edit, lost.anchor, id);
             } else {
-                self.lost.push(lost);
+                self.log.lost.push(lost);
             }
         }
     }
 
-    /// Adds a waypoint, with no links yet, for each lost anchor that has floor nearby where it holds.
-    pub(super) fn add_waypoints_for_lost(&mut self) {
-        for lost in self.lost.clone() {
-            if self.lost.iter().any(|still| still.anchor == lost.anchor)
-                && let Some(point) = self.waypoint_for(&lost)
+    /// Adds a vertex, with no links yet, for each lost anchor that holds on some floor nearby.
+    pub(super) fn add_vertices_for_lost_anchors(&mut self) {
+        for lost in self.log.lost.clone() {
+            if self.log.lost.iter().any(|still_lost| still_lost.anchor == lost.anchor)
+                && let Some(vertex) = self.vertex_for(&lost)
             {
-                let id = self.draft.add(point);
-                self.adopt_lost(id);
+                let id = self.builder.add(vertex);
+                self.adopt_lost_anchors(id);
             }
         }
     }
 
-    fn waypoint_for(&self, lost: &Lost) -> Option<Point> {
-        let (draft, old) = (&*self.draft, self.draft.lattice[lost.node?].spot);
-        let is_free = |spot: &Spot| {
+    fn vertex_for(&self, lost: &LostAnchor) -> Option<Vertex> {
+        let (builder, lattice) = (&self.builder, self.builder.lattice);
+        let old = lattice[lost.node?].spot;
+        let is_vacant = |spot: &Spot| {
             spot.medium != Medium::Ladder
                 && spot.distance(&old) < LONGEST_LINK - SHORTEST_LINK
-                && draft.around(spot.position, 2.0 * SHORTEST_LINK).is_empty()
+                && builder.around(spot.position, 2.0 * SHORTEST_LINK).is_empty()
         };
-        let space = Bounds::around([old.position]).grown(Vec3::splat(LONGEST_LINK));
-        let mut nodes = Vec::from_iter(draft.lattice.within(space));
-        nodes.retain(|node| draft.clearance.is_firm(*node) && is_free(&draft.lattice[*node].spot));
-        nodes.sort_by_key(|node| draft.lattice[*node].spot.distance(&old).to_bits());
-        let mut points = nodes.into_iter().map(|node| Point { is_essential: true, ..draft.point_on(node) });
-        points.find(|point| self.can_take(lost, point))
+        let mut nodes: Vec<NodeId> = lattice
+            .within(Bounds::around([old.position]).grown(Vec3::splat(LONGEST_LINK)))
+            .filter(|node| builder.clearance.is_firm(*node) && is_vacant(&lattice[*node].spot))
+            .collect();
+        nodes.sort_by_key(|node| lattice[*node].spot.distance(&old).to_bits());
+        nodes
+            .into_iter()
+            .map(|node| Vertex { is_essential: true, ..builder.vertex_on(node) })
+            .find(|vertex| self.can_take(lost, vertex))
     }
 }

@@ -1,194 +1,253 @@
-//! Seeds and marks on boxes, which change what floor players get to. The map is surveyed again, and the graph
-//! grows onto the floor that is new.
+//! Seeds and marks on boxes, which change what floor players reach. The map is surveyed again, the old graph is
+//! moved onto the new lattice, and sparsification runs only on the floor that is new.
 
 use glam::Vec3;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
 use rustc_hash::{FxHashMap, FxHashSet};
-use waysmith_level::{Edit, LinkKind, Tag};
+use waysmith_level::{Edit, LinkKind, Tag, WaypointId};
 use waysmith_sim::{GroundProbe, MapWorld, Spot, Subject, Target, prover};
 
-use super::anchors::{Lost, hold_tags};
-use super::{Edits, locate, record};
-use crate::anchors::{Anchor, Anchors, AreaWish, Choices, Purpose};
-use crate::sparsify::{self, Clearance, Graph, GraphBuilder, Thinned, bits};
-use crate::survey::{self, Lattice, LinkCandidate, NodeId, Survey};
-use crate::{GenerateError, GenerateInput, LevelBuild, areas};
+use super::anchors::anchor_generated_tags;
+use super::locate;
+use super::log::{EditLog, LostAnchor};
+use crate::anchors::{Anchor, AnchorKind, Anchors, AreaRequest, ResolvedConfig};
+use crate::areas;
+use crate::error::GenerateError;
+use crate::input::GenerateInput;
+use crate::level_build::LevelBuild;
+use crate::position_key::position_key;
+use crate::sparsify::{self, Clearance, GraphBuilder, SparseGraph, Sparsified};
+use crate::survey::{Lattice, LinkCandidate, NodeId, Survey};
 
-impl Edits<'_> {
-    fn seeds(&mut self, field: &MapWorld) -> Vec<Spot> {
-        let mut seeds = Vec::new();
-        for (edit, outcome) in self.edits.iter().zip(&mut self.outcomes) {
-            if let (Edit::Seed { .. }, &[at]) = (edit, outcome.places.as_slice()) {
-                let spot = locate::stand(field, at);
-                seeds.extend(spot);
-                record(outcome, spot.map(|spot| vec![spot.position]));
-            }
-        }
-        seeds
+/// Applies the `seed`, `box` and `no-box` edits. Without any, the build is returned as it is.
+pub fn apply(
+    log: &mut EditLog,
+    input: GenerateInput,
+    map_world: &mut MapWorld,
+    config: &ResolvedConfig,
+    mut old: LevelBuild,
+) -> Result<LevelBuild, GenerateError> {
+    let seeds = seed_spots(log, map_world);
+    let (old_boxes, old_steps) = (map_world.boxes().to_vec(), step_sizes(map_world));
+    map_world.mark_boxes(input.author);
+    if seeds.is_empty() && map_world.boxes() == old_boxes {
+        return Ok(old);
+    }
+    let has_other_steps = step_sizes(map_world) != old_steps;
+    let probe = GroundProbe::new(map_world.world());
+
+    let mut fresh_anchors = Anchors::at_spawns(map_world, config)?;
+    let survey = Survey::run(map_world, fresh_anchors.spots(), &seeds)?;
+    fresh_anchors.add_entities(map_world, &survey, config);
+    let diff = SurveyDiff::new(&probe, &survey, &old, &seeds);
+    // An area name that is meant for the new floor has so far gone to the floor below it.
+    old.assign_areas(&diff.without_new_floor(&config.areas), input.profile);
+
+    let LevelBuild { level: earlier, survey: old_survey, sparse, mut anchors, index: old_index, .. } = old;
+    let mut graph = sparse.graph;
+    move_to_lattice(&mut graph, &matching_nodes(&old_survey.lattice, &survey.lattice));
+    if has_other_steps {
+        prove_climbs_again(&mut graph, map_world);
+    }
+    renumber_anchors(&mut anchors, &mut graph, [&old_survey, &survey], &fresh_anchors.targets);
+    let first_new_anchor = anchors.placed.len();
+    let is_new = |node: NodeId| diff.is_new(node);
+    add_new_anchors(&mut anchors, fresh_anchors, |spot| survey.node_under(&probe, spot).is_some_and(is_new));
+    for seed in seeds {
+        anchors.add(seed, AnchorKind::Seed);
     }
 
-    pub(super) fn extend(
-        &mut self,
-        source: GenerateInput,
-        field: &mut MapWorld,
-        choices: &Choices,
-        mut build: LevelBuild,
-    ) -> Result<LevelBuild, GenerateError> {
-        let (seeds, unmarked, old_sizes) = (self.seeds(field), field.boxes().to_vec(), step_sizes(field));
-        field.mark_boxes(source.author);
-        if seeds.is_empty() && field.boxes() == unmarked {
-            return Ok(build);
-        }
-        let (field, has_other_steps) = (&*field, step_sizes(field) != old_sizes);
-        let ground_probe = GroundProbe::new(field.world());
-        let mut found = Anchors::of_spawns(field, choices)?;
-        let survey = survey::survey(field, found.spots(), &seeds)?;
-        found.add_the_rest(field, &survey, choices);
-        let clearance = Clearance::new(&ground_probe, &survey.lattice, &survey.zones);
-        let old_nodes = same_nodes(&survey.lattice, &build.survey.lattice);
-        // A name for the new floor has so far gone to the floor below it.
-        let wishes = without_new_floor(&choices.areas, &survey.lattice, &old_nodes);
-        build.assign_areas(&wishes, source.profile);
+    let is_relevant = |candidate: &&LinkCandidate<NodeId>| {
+        is_new(candidate.from) || is_new(candidate.to) || (candidate.needs_box && has_other_steps)
+    };
+    let candidates = Vec::from_iter(survey.candidates.iter().filter(is_relevant).copied());
+    let clearance = Clearance::new(&probe, &survey.lattice, &survey.zones);
+    let mut builder = GraphBuilder::resume(map_world, &survey, &clearance, graph);
+    let reached =
+        sparsify::extend(&mut builder, map_world, &anchors.placed, first_new_anchor, is_new, &candidates);
+    let sparse = Sparsified {
+        graph: builder.graph,
+        reached: diff.with_old_floor(&reached),
+        clearance,
+        falls_under_terrain: sparse.falls_under_terrain,
+    };
 
-        let LevelBuild { level: earlier, survey: old_survey, thinned, mut anchors, homes, .. } = build;
-        let Thinned { mut graph, floor: old_floor, falls_under_terrain, .. } = thinned;
-        let was_floor =
-            |node: NodeId| old_nodes[node.index()].is_some_and(|old| old_floor.binary_search(&old).is_ok());
-        // The survey may have found a seed's floor before, and no link have borne it out.
-        let seeded = seeds.iter().filter_map(|seed| survey.node_under(&ground_probe, seed));
-        let seeded =
-            FxHashSet::from_iter(seeded.filter(|node| !was_floor(*node)).map(|node| survey.zones.zone(node)));
-        let is_new = |node: NodeId| {
-            old_nodes[node.index()].is_none()
-                || (seeded.contains(&survey.zones.zone(node)) && !was_floor(node))
+    let mut build = LevelBuild::assemble(input, map_world, survey, sparse, anchors);
+    build.assign_areas(&config.areas, input.profile);
+    areas::inherit(&mut build.level, &earlier);
+    log_lost_anchors(log, &old_index.anchor_waypoints, &build);
+    anchor_generated_tags(&mut build);
+    Ok(build)
+}
+
+/// Resolves the `seed` edits, and returns the spots of those that have floor.
+fn seed_spots(log: &mut EditLog, map_world: &MapWorld) -> Vec<Spot> {
+    let mut seeds = Vec::new();
+    for index in 0..log.edits.len() {
+        if let (Edit::Seed { .. }, &[at]) = (log.edits[index], log.outcomes[index].places.as_slice()) {
+            let spot = locate::floor_spot(map_world, at);
+            seeds.extend(spot);
+            log.record(index, spot.map(|spot| vec![spot.position]));
+        }
+    }
+    seeds
+}
+
+/// The sizes of the steps that boxes make, which decide what can be climbed.
+fn step_sizes(map_world: &MapWorld) -> Vec<[f32; 2]> {
+    map_world.box_steps().iter().map(|step| [step.width, step.height]).collect()
+}
+
+/// How the nodes of a new survey relate to those of the old one. Each list is indexed by new node.
+struct SurveyDiff<'a> {
+    survey: &'a Survey,
+    was_surveyed: Vec<bool>,
+    was_reached: Vec<bool>,
+    /// The zones of the seeds that are on floor which no link led to, though it may have been surveyed.
+    seeded_zones: FxHashSet<u32>,
+}
+
+impl<'a> SurveyDiff<'a> {
+    fn new(probe: &GroundProbe, survey: &'a Survey, old: &LevelBuild, seeds: &[Spot]) -> Self {
+        let old_nodes = matching_nodes(&survey.lattice, &old.survey.lattice);
+        let is_reached = |node: NodeId| old.sparse.reached.binary_search(&node).is_ok();
+        let was_reached = Vec::from_iter(old_nodes.iter().map(|node| node.is_some_and(is_reached)));
+        let seeded_zones = seeds
+            .iter()
+            .filter_map(|seed| survey.node_under(probe, seed))
+            .filter(|node| !was_reached[node.index()])
+            .map(|node| survey.zones.zone(node))
+            .collect();
+        Self {
+            survey,
+            was_surveyed: old_nodes.iter().map(Option::is_some).collect(),
+            was_reached,
+            seeded_zones,
+        }
+    }
+
+    fn is_new(&self, node: NodeId) -> bool {
+        !self.was_surveyed[node.index()]
+            || (self.seeded_zones.contains(&self.survey.zones.zone(node)) && !self.was_reached[node.index()])
+    }
+
+    /// The nodes that were reached before, and the new ones among those that are `reached` now.
+    fn with_old_floor(&self, reached: &[NodeId]) -> Vec<NodeId> {
+        let is_floor = |node: &NodeId| {
+            self.was_reached[node.index()] || (self.is_new(*node) && reached.binary_search(node).is_ok())
         };
+        self.survey.lattice.ids().filter(is_floor).collect()
+    }
 
-        move_to_lattice(&mut graph, &same_nodes(&old_survey.lattice, &survey.lattice));
-        if has_other_steps {
-            prove_climbs_again(&mut graph, field);
-        }
-        renumber(&mut anchors, &mut graph, [&old_survey, &survey], &found.targets);
-        let first_anchor = anchors.placed.len();
-        add_new(&mut anchors, found, |spot| survey.node_under(&ground_probe, spot).is_some_and(is_new));
-        seeds.into_iter().for_each(|seed| anchors.add(seed, Purpose::Seed));
-
-        let is_wanted = |leap: &&LinkCandidate<NodeId>| {
-            is_new(leap.from) || is_new(leap.to) || (leap.needs_box && has_other_steps)
+    /// The requests without their positions on floor that was not surveyed before.
+    fn without_new_floor(&self, requests: &[AreaRequest]) -> Vec<AreaRequest> {
+        let is_old = |position: &Vec3| {
+            let node = areas::node_meant_by(&self.survey.lattice, *position, |_| true);
+            node.is_none_or(|node| self.was_surveyed[node.index()])
         };
-        let leaps = Vec::from_iter(survey.leaps.iter().filter(is_wanted).copied());
-        let mut draft = GraphBuilder::resume(field, &survey, &clearance, graph);
-        let reached = sparsify::extend(&mut draft, field, &anchors.placed, first_anchor, is_new, &leaps);
-        let is_floor =
-            |node: &NodeId| was_floor(*node) || (is_new(*node) && reached.binary_search(node).is_ok());
-        let floor = survey.lattice.ids().filter(is_floor).collect();
-        let thinned = Thinned { graph: draft.graph, floor, clearance, falls_under_terrain };
-
-        let mut build = LevelBuild::assemble(source, field, survey, thinned, anchors);
-        build.assign_areas(&choices.areas, source.profile);
-        areas::inherit(&mut build.level, &earlier);
-        for (anchor, (before, after)) in homes.iter().zip(&build.homes).enumerate() {
-            if before.is_none() || after.is_some() {
-                continue;
-            }
-            let position = build.anchors.placed[anchor].spot.position;
-            let cause = self.nearest(position, |edit| matches!(edit, Edit::NoBox { .. })).or_else(|| {
-                self.nearest(position, |edit| matches!(edit, Edit::Box { .. } | Edit::Seed { .. }))
-            });
-            self.lost.extend(cause.map(|(edit, _)| Lost { edit, anchor, node: None }));
-        }
-        hold_tags(&mut build);
-        Ok(build)
+        let old_part = |request: &AreaRequest| AreaRequest {
+            name: request.name.clone(),
+            positions: request.positions.iter().copied().filter(is_old).collect(),
+        };
+        requests.iter().map(old_part).collect()
     }
 }
 
-fn without_new_floor(wishes: &[AreaWish], lattice: &Lattice, old_nodes: &[Option<NodeId>]) -> Vec<AreaWish> {
-    let is_old = |place: &Vec3| {
-        areas::floor_at(lattice, *place, |_| true).is_none_or(|node| old_nodes[node.index()].is_some())
-    };
-    let old_part = |wish: &AreaWish| AreaWish {
-        name: wish.name.clone(),
-        places: wish.places.iter().copied().filter(is_old).collect(),
-    };
-    wishes.iter().map(old_part).collect()
-}
-
-fn step_sizes(field: &MapWorld) -> Vec<[f32; 2]> {
-    field.box_steps().iter().map(|step| [step.width, step.height]).collect()
-}
-
-/// For each node of one lattice, the one in its place in another.
-fn same_nodes(lattice: &Lattice, other: &Lattice) -> Vec<Option<NodeId>> {
-    let exact = FxHashMap::from_iter(other.ids().map(|id| (bits(other[id].spot.position), id)));
-    let same = |id: NodeId| {
+/// For each node of one lattice, the node in its place in another.
+fn matching_nodes(lattice: &Lattice, other: &Lattice) -> Vec<Option<NodeId>> {
+    let by_position = FxHashMap::from_iter(other.ids().map(|id| (position_key(other[id].spot.position), id)));
+    let matching = |id: NodeId| {
         let node = &lattice[id];
-        // Both surveys begin alike, and several nodes may share a position.
-        if other.nodes.get(id.index()).is_some_and(|twin| twin.spot == node.spot) {
+        // Several nodes may share a position. Both surveys begin alike, so the same id is the best match.
+        if other.nodes.get(id.index()).is_some_and(|same_id| same_id.spot == node.spot) {
             return Some(id);
         }
-        exact.get(&bits(node.spot.position)).copied().or_else(|| other.find(&node.place()))
+        by_position.get(&position_key(node.spot.position)).copied().or_else(|| other.find(&node.cell_spot()))
     };
-    lattice.ids().map(same).collect()
+    lattice.ids().map(matching).collect()
 }
 
-/// Waypoints whose floor is gone go too.
-fn move_to_lattice(graph: &mut Graph, new_nodes: &[Option<NodeId>]) {
+/// Gives each vertex its node in the new lattice, and removes those whose floor is gone.
+fn move_to_lattice(graph: &mut SparseGraph, new_nodes: &[Option<NodeId>]) {
     for id in Vec::from_iter(graph.node_indices()) {
-        match new_nodes[graph[id].node.index()] {
-            Some(node) => graph[id].node = node,
-            None => _ = graph.remove_node(id),
+        if let Some(node) = new_nodes[graph[id].node.index()] {
+            graph[id].node = node;
+        } else {
+            graph.remove_node(id);
         }
     }
 }
 
-fn prove_climbs_again(graph: &mut Graph, field: &MapWorld) {
+fn prove_climbs_again(graph: &mut SparseGraph, map_world: &MapWorld) {
     let climbs = graph.edge_references().filter(|edge| edge.weight().kind == LinkKind::Climb);
     for (edge, from, to) in Vec::from_iter(climbs.map(|edge| (edge.id(), edge.source(), edge.target()))) {
-        match prover::find_climb(field.world(), field.box_steps(), &graph[from].spot, &graph[to].spot) {
-            Some(proof) => graph[edge] = proof,
-            None => _ = graph.remove_edge(edge),
+        let (from, to) = (&graph[from].spot, &graph[to].spot);
+        if let Some(proof) = prover::find_climb(map_world.world(), map_world.box_steps(), from, to) {
+            graph[edge] = proof;
+        } else {
+            graph.remove_edge(edge);
         }
     }
 }
 
-/// Gives the anchors the indices that their rides and targets now have.
-fn renumber(anchors: &mut Anchors, graph: &mut Graph, [old, new]: [&Survey; 2], targets: &[Target]) {
+/// Gives the anchors the indices that their rides have in the new survey, and their targets in the new list.
+fn renumber_anchors(
+    anchors: &mut Anchors,
+    graph: &mut SparseGraph,
+    [old, new]: [&Survey; 2],
+    targets: &[Target],
+) {
     for (index, anchor) in anchors.placed.iter_mut().enumerate() {
-        match &mut anchor.purpose {
-            Purpose::Before { ride } => {
-                let own = ride.map(|ride| (old.rides[ride].lift, old.rides[ride].trip));
-                *ride = new.rides.iter().position(|it| Some((it.lift, it.trip)) == own);
-            }
-            Purpose::Proved { target, .. } => {
-                let own = &anchors.targets[*target];
-                if let Some(same) = targets.iter().position(|it| it.is_same(own)) {
-                    *target = same;
-                } else if let Subject::Box(unmarked) = own.subject {
-                    anchor.purpose = Purpose::Hint(Tag::Box { index: unmarked });
-                    graph.node_weights_mut().for_each(|point| point.anchors.retain(|it| *it != index));
+        if let AnchorKind::PairStart { ride } = &mut anchor.kind {
+            let trip = ride.map(|ride| (old.rides[ride].lift, old.rides[ride].trip));
+            *ride = new.rides.iter().position(|it| Some((it.lift, it.trip)) == trip);
+        } else if let AnchorKind::Proved { target, .. } = &mut anchor.kind {
+            let old_target = &anchors.targets[*target];
+            if let Some(same) = targets.iter().position(|it| it.is_same(old_target)) {
+                *target = same;
+            } else if let Subject::Box(removed_box) = old_target.subject {
+                // The anchor is kept only so that its loss is reported.
+                anchor.kind = AnchorKind::Hint(Tag::Box { index: removed_box });
+                for vertex in graph.node_weights_mut() {
+                    vertex.anchors.retain(|it| *it != index);
                 }
             }
-            _ => {}
         }
     }
 }
 
-/// Takes from a second set of anchors those on new floor, and those of new boxes.
-fn add_new(anchors: &mut Anchors, found: Anchors, is_on_new_floor: impl Fn(&Spot) -> bool) {
-    let is_new = |anchor: &Anchor| match anchor.purpose {
-        Purpose::Errand(target) if !anchors.targets.iter().any(|it| it.is_same(&found.targets[target])) => {
-            true
-        }
-        _ => is_on_new_floor(&anchor.spot),
+/// Takes from the new survey's anchors those that are on new floor, and those of new boxes.
+fn add_new_anchors(anchors: &mut Anchors, fresh: Anchors, is_on_new_floor: impl Fn(&Spot) -> bool) {
+    let is_new_target =
+        |target: usize| !anchors.targets.iter().any(|old| old.is_same(&fresh.targets[target]));
+    let is_new = |anchor: &Anchor| {
+        matches!(anchor.kind, AnchorKind::Interaction(target) if is_new_target(target))
+            || is_on_new_floor(&anchor.spot)
     };
-    let mut wanted = Vec::from_iter(found.placed.iter().map(is_new));
+    let mut is_taken = Vec::from_iter(fresh.placed.iter().map(is_new));
     // The two ends of a doorway or a ride stay together.
-    for (index, anchor) in found.placed.iter().enumerate() {
-        if matches!(anchor.purpose, Purpose::Before { .. }) && (wanted[index] || wanted[index + 1]) {
-            wanted[index..=index + 1].fill(true);
+    for (index, anchor) in fresh.placed.iter().enumerate() {
+        if matches!(anchor.kind, AnchorKind::PairStart { .. }) && (is_taken[index] || is_taken[index + 1]) {
+            is_taken[index..=index + 1].fill(true);
         }
     }
-    anchors
-        .placed
-        .extend(found.placed.into_iter().zip(wanted).filter(|(_, is_wanted)| *is_wanted).map(|(it, _)| it));
-    anchors.targets = found.targets;
+    let taken = fresh.placed.into_iter().zip(is_taken).filter(|(_, is_taken)| *is_taken);
+    anchors.placed.extend(taken.map(|(anchor, _)| anchor));
+    anchors.targets = fresh.targets;
+}
+
+/// Logs each anchor that had a waypoint and has none now, under the nearest edit that could be the cause.
+fn log_lost_anchors(log: &mut EditLog, old_waypoints: &[Option<WaypointId>], build: &LevelBuild) {
+    for (anchor, (before, after)) in old_waypoints.iter().zip(&build.index.anchor_waypoints).enumerate() {
+        if before.is_none() || after.is_some() {
+            continue;
+        }
+        let position = build.anchors.placed[anchor].spot.position;
+        let cause = log
+            .nearest(position, |edit| matches!(edit, Edit::NoBox { .. }))
+            .or_else(|| log.nearest(position, |edit| matches!(edit, Edit::Box { .. } | Edit::Seed { .. })));
+        if let Some((edit, _)) = cause {
+            log.lost.push(LostAnchor { edit, anchor, node: None });
+        }
+    }
 }

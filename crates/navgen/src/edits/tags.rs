@@ -1,4 +1,5 @@
-//! Giving and taking tags.
+//! Adding and removing tags on an assembled level. A button tag with a target is proved; the others are taken as
+//! the mapper gives them.
 
 use std::cell::OnceCell;
 
@@ -8,94 +9,105 @@ use waysmith_sim::{MapWorld, Spot, Subject, Target};
 
 use super::locate;
 
-/// How far a button may be from the target that an edit gives.
-const BUTTON_REACH: f32 = 32.0;
+/// How far a button may be from the target position that an edit gives.
+const BUTTON_RADIUS: f32 = 32.0;
 
 pub struct Tagger<'a> {
-    field: &'a MapWorld<'a>,
+    map_world: &'a MapWorld<'a>,
+    /// Listed only if an edit needs them.
     targets: OnceCell<Vec<Target>>,
 }
 
-/// What an edit may take away. The links of a waypoint depend on its being low, or on a ladder.
-fn claim_of(tag: &Tag) -> Option<NodeFlag> {
-    tag.claim().map(|(claim, _)| claim).filter(|_| !matches!(tag, Tag::Crouch | Tag::Ladder))
+impl<'a> Tagger<'a> {
+    pub fn new(map_world: &'a MapWorld<'a>) -> Self {
+        Self { map_world, targets: OnceCell::new() }
+    }
+
+    /// Applies a `tag` or `untag` edit to a waypoint, and returns the tags that `untag` removed.
+    pub fn apply(&self, level: &mut Level, id: WaypointId, edit: &Edit) -> Result<Vec<Tag>, EditFailure> {
+        let mut removed = Vec::new();
+        if let Edit::Tag { tag: flag, aim, ref target, .. } = *edit {
+            let target = target.as_ref().map(|place| locate::position(self.map_world, place)).transpose()?;
+            let tag = self.make_tag(&Spot::of_waypoint(level.waypoint(id)), flag, aim, target)?;
+            add_tag(&mut level.waypoints[id.index()].tags, flag, tag);
+        } else if let Edit::Untag { tag: named, .. } = *edit {
+            let is_unwanted =
+                |tag: &mut Tag| removable_flag(tag).is_some_and(|own| named.is_none_or(|it| it == own));
+            removed.extend(level.waypoints[id.index()].tags.extract_if(.., is_unwanted));
+            if removed.is_empty() {
+                return Err(EditFailure::NoTag);
+            }
+        }
+        update_buttons(level, id);
+        Ok(removed)
+    }
+
+    fn make_tag(
+        &self,
+        spot: &Spot,
+        flag: NodeFlag,
+        aim: Option<Aim>,
+        target: Option<Vec3>,
+    ) -> Result<Tag, EditFailure> {
+        if let Some(target) = target
+            && matches!(flag, NodeFlag::Button | NodeFlag::SeeButton)
+        {
+            return self
+                .prove_button(spot, target, flag == NodeFlag::SeeButton)
+                .ok_or(EditFailure::OutOfReach);
+        }
+        let towards_target = target.map(|target| Aim::along(target - spot.eye(self.map_world.world())));
+        Ok(Tag::claiming(flag, aim.or(towards_target).filter(|_| flag.is_aimed())))
+    }
+
+    /// The tag for the button nearest to a position, if it can be pressed or shot from a spot.
+    fn prove_button(&self, spot: &Spot, position: Vec3, is_shot: bool) -> Option<Tag> {
+        let targets = self.targets.get_or_init(|| Target::all(self.map_world, None));
+        let buttons = targets.iter().filter_map(|target| {
+            let Subject::Button(button) = target.subject else { return None };
+            let distance = locate::distance_to(&target.bounds, position);
+            let matches = (target.means == Activation::Shoot) == is_shot && distance <= BUTTON_RADIUS;
+            matches.then_some((distance, button, target))
+        });
+        let (_, button, target) = buttons.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (aim, needs) = target.prove(self.map_world.world(), spot)?;
+        let needs = self.map_world.needs(&needs);
+        Some(if is_shot { Tag::SeeButton { button, aim, needs } } else { Tag::Button { button, aim, needs } })
+    }
+}
+
+/// A tag that has an aim replaces the same one with another aim. One without an aim leaves the generator's own.
+fn add_tag(tags: &mut Vec<Tag>, flag: NodeFlag, new: Tag) {
+    if flag.is_aimed() {
+        tags.retain(|old| removable_flag(old) != Some(flag) || button_of(old) != button_of(&new));
+        tags.push(new);
+    } else if !tags.iter().any(|old| old.claim().is_some_and(|(own, _)| own == flag)) {
+        tags.push(new);
+    }
+}
+
+/// Makes each button's list of waypoints agree with the tags of one waypoint.
+fn update_buttons(level: &mut Level, id: WaypointId) {
+    let tagged = Vec::from_iter(level.waypoint(id).tags.iter().filter_map(button_of));
+    for (button, index) in level.buttons.iter_mut().zip(0..) {
+        match (button.waypoints.binary_search(&id), tagged.contains(&index)) {
+            (Ok(listed_at), false) => {
+                button.waypoints.remove(listed_at);
+            }
+            (Err(insert_at), true) => {
+                button.waypoints.insert(insert_at, id);
+                button.untagged = None;
+            }
+            (Ok(_), true) | (Err(_), false) => {}
+        }
+    }
+}
+
+/// The flag by which an edit may remove a tag. Crouch and ladder tags stay, since links depend on them.
+fn removable_flag(tag: &Tag) -> Option<NodeFlag> {
+    if matches!(tag, Tag::Crouch | Tag::Ladder) { None } else { tag.claim().map(|(flag, _)| flag) }
 }
 
 pub fn button_of(tag: &Tag) -> Option<u32> {
     if let Tag::Button { button, .. } | Tag::SeeButton { button, .. } = tag { Some(*button) } else { None }
-}
-
-impl<'a> Tagger<'a> {
-    pub fn new(field: &'a MapWorld<'a>) -> Self {
-        Self { field, targets: OnceCell::new() }
-    }
-
-    /// Returns the tags that it took away.
-    pub fn apply(&self, level: &mut Level, id: WaypointId, edit: &Edit) -> Result<Vec<Tag>, EditFailure> {
-        let mut taken = Vec::new();
-        match *edit {
-            Edit::Tag { tag: claim, aim, ref target, .. } => {
-                let target = target.as_ref().map(|place| locate::point(self.field, place)).transpose()?;
-                let new = self.tag(level, id, claim, aim, target)?;
-                let tags = &mut level.waypoints[id.index()].tags;
-                // A tag that is given again gets the new aim, and a proved one without an aim stays.
-                tags.retain(|old| {
-                    !(claim.is_aimed() && claim_of(old) == Some(claim) && button_of(old) == button_of(&new))
-                });
-                let is_there =
-                    !claim.is_aimed() && tags.iter().any(|old| old.claim().is_some_and(|it| it.0 == claim));
-                tags.extend((!is_there).then_some(new));
-            }
-            Edit::Untag { tag: unwanted, .. } => {
-                let is_unwanted =
-                    |tag: &mut Tag| claim_of(tag).is_some_and(|own| unwanted.is_none_or(|it| it == own));
-                taken.extend(level.waypoints[id.index()].tags.extract_if(.., is_unwanted));
-                if taken.is_empty() {
-                    return Err(EditFailure::NoTag);
-                }
-            }
-            _ => {}
-        }
-        let own = Vec::from_iter(level.waypoint(id).tags.iter().filter_map(button_of));
-        for (button, index) in level.buttons.iter_mut().zip(0..) {
-            match (button.waypoints.binary_search(&id), own.contains(&index)) {
-                (Ok(place), false) => _ = button.waypoints.remove(place),
-                (Err(place), true) => {
-                    button.waypoints.insert(place, id);
-                    button.untagged = None;
-                }
-                _ => {}
-            }
-        }
-        Ok(taken)
-    }
-
-    fn tag(
-        &self,
-        level: &Level,
-        id: WaypointId,
-        claim: NodeFlag,
-        aim: Option<Aim>,
-        target: Option<Vec3>,
-    ) -> Result<Tag, EditFailure> {
-        let (field, spot) = (self.field, Spot::of_waypoint(level.waypoint(id)));
-        let Some(point) = target.filter(|_| matches!(claim, NodeFlag::Button | NodeFlag::SeeButton)) else {
-            let towards = target.map(|point| Aim::along(point - spot.eye(field.world())));
-            return Ok(Tag::claiming(claim, aim.or(towards).filter(|_| claim.is_aimed())));
-        };
-        let meant = self.targets.get_or_init(|| Target::all(field, None)).iter().filter_map(|it| {
-            let Subject::Button(button) = it.subject else { return None };
-            let far = point.clamp(it.bounds.min, it.bounds.max).distance(point);
-            ((it.means == Activation::Shoot) == (claim == NodeFlag::SeeButton) && far <= BUTTON_REACH)
-                .then_some((far, button, it))
-        });
-        let (_, button, target) = meant.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(EditFailure::OutOfReach)?;
-        let (aim, needs) = target.prove(field.world(), &spot).ok_or(EditFailure::OutOfReach)?;
-        let needs = field.needs(&needs);
-        Ok(if claim == NodeFlag::Button {
-            Tag::Button { button, aim, needs }
-        } else {
-            Tag::SeeButton { button, aim, needs }
-        })
-    }
 }

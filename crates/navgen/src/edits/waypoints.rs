@@ -1,92 +1,94 @@
-//! Adding, moving and removing waypoints.
+//! Adding, moving and removing waypoints. Each change is followed by a local repair: the links around it are
+//! proved again, and new ones are added as a greedy spanner would.
 
 use glam::Vec3;
 use petgraph::Direction::{Incoming, Outgoing};
-use petgraph::visit::EdgeRef;
 use waysmith_level::{EditFailure, LinkKind};
 use waysmith_sim::{MoveEffort, Proof, prover};
 
-use super::locate::Site;
-use super::{Editor, Ends, REACH};
-use crate::sparsify::{GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
+use super::editor::{EDIT_RADIUS, GraphEditor, LinkEnds, VertexRef};
+use super::log::EditResult;
+use crate::sparsify::{LONGEST_LINK, RouteFilter, SHORTEST_LINK, Vertex, VertexId, link_cost};
 
-/// A link is added by itself if the way round is more than this many times as long.
-const DETOUR: f32 = 1.3;
-/// So many neighbours of a new waypoint are tried.
-const MOST_TRIED: usize = 12;
+/// A link is added unasked if the existing route is more than this many times as long.
+const STRETCH: f32 = 1.3;
+/// How many neighbours of a new waypoint are tried.
+const MAX_NEIGHBOURS: usize = 12;
 
-impl Editor<'_, '_> {
-    /// A waypoint within `reach` serves as it is.
-    pub(super) fn add(&mut self, at: Vec3, reach: f32) -> Result<PointId, EditFailure> {
-        self.site(at, reach).map(|site| self.settle(site))
+/// A route of two links through a vertex that is being removed.
+struct RouteThrough {
+    cost: f32,
+    ends: LinkEnds,
+    proofs: [Proof; 2],
+}
+
+impl GraphEditor<'_, '_> {
+    /// Adds a waypoint, unless there is one within `radius`.
+    pub(super) fn add(&mut self, at: Vec3, radius: f32) -> Result<VertexId, EditFailure> {
+        let vertex = self.existing_or_new(at, radius)?;
+        Ok(self.insert(vertex))
     }
 
-    pub(super) fn settle(&mut self, site: Site) -> PointId {
-        match site {
-            Site::Taken(id) => id,
-            Site::Free(point) => {
-                let id = self.draft.add(point);
+    /// Adds a vertex if it is new, and links it to its neighbours.
+    pub(super) fn insert(&mut self, vertex: VertexRef) -> VertexId {
+        match vertex {
+            VertexRef::Existing(id) => id,
+            VertexRef::New(vertex) => {
+                let id = self.builder.add(vertex);
                 self.link_neighbours(id);
-                self.adopt_lost(id);
+                self.adopt_lost_anchors(id);
                 id
             }
         }
     }
 
-    pub(super) fn offer(&mut self, [from, to]: Ends, proof: Option<Proof>) {
-        let proof = proof.filter(|_| !self.banned.contains_key(&[from, to]));
-        proof.into_iter().for_each(|proof| self.draft.link(from, to, proof));
-    }
-
-    fn link_neighbours(&mut self, id: PointId) {
-        let (world, spot) = (self.field.world(), self.draft.graph[id].spot);
-        let mut others = self.draft.around(spot.position, LONGEST_LINK);
-        others.retain(|other| self.draft.graph[*other].spot.flat_distance(&spot) >= SHORTEST_LINK);
-        others.truncate(MOST_TRIED);
-        for &other in &others {
-            let (there, given) = (self.draft.graph[other].spot, self.draft.needs_at([id, other]));
-            let is_served =
-                self.draft.has_route(id, other, DETOUR * spot.distance(&there), Using::Walks, &given);
-            // Doors have their own pairs of waypoints, and no other line should cut through them.
-            let walks =
-                (!is_served).then(|| prover::find_two_way_walk(world, &given, &spot, &there)).flatten();
-            self.offer([id, other], walks.map(|[there, _]| there));
-            self.offer([other, id], walks.map(|[_, back]| back));
+    fn link_neighbours(&mut self, id: VertexId) {
+        let (world, here) = (self.map_world.world(), self.spot(id));
+        let mut neighbours = self.builder.around(here.position, LONGEST_LINK);
+        neighbours.retain(|other| self.spot(*other).flat_distance(&here) >= SHORTEST_LINK);
+        neighbours.truncate(MAX_NEIGHBOURS);
+        for &other in &neighbours {
+            // Each door has its own pair of waypoints, so a walk may need no more than its ends do.
+            let (there, given) = (self.spot(other), self.builder.needs_at([id, other]));
+            if !self.builder.has_route(id, other, STRETCH * here.distance(&there), RouteFilter::Walks, &given)
+                && let Some([out, back]) = prover::find_two_way_walk(world, &given, &here, &there)
+            {
+                self.link_unless_banned([id, other], out);
+                self.link_unless_banned([other, id], back);
+            }
         }
-        for (way, other) in
-            [Outgoing, Incoming].into_iter().flat_map(|way| others.iter().map(move |it| (way, *it)))
-        {
-            if self.draft.graph.edges_directed(id, way).next().is_none() {
-                let ends = if way == Outgoing { [id, other] } else { [other, id] };
-                let [from, to] = ends.map(|end| self.draft.graph[end].spot);
-                self.offer(ends, prover::find_walk_or_move(world, &from, &to, MoveEffort::Plain));
+        // If no walk leads out or in, the first plain move that does is added.
+        for direction in [Outgoing, Incoming] {
+            for &other in &neighbours {
+                if self.builder.graph.edges_directed(id, direction).next().is_some() {
+                    break;
+                }
+                let ends = if direction == Outgoing { [id, other] } else { [other, id] };
+                let [from, to] = ends.map(|end| self.spot(end));
+                if let Some(proof) = prover::find_walk_or_move(world, &from, &to, MoveEffort::Plain) {
+                    self.link_unless_banned(ends, proof);
+                }
             }
         }
     }
 
-    pub(super) fn links_of(&self, id: PointId) -> Vec<(Ends, Proof)> {
-        let edges = [Incoming, Outgoing].into_iter().flat_map(|way| self.draft.graph.edges_directed(id, way));
-        edges.map(|edge| ([edge.source(), edge.target()], *edge.weight())).collect()
-    }
-
-    /// A move between two waypoints that does what another one did.
-    fn like(&self, ends: Ends, via: Option<Vec3>) -> Option<Proof> {
-        let (world, [from, to]) = (self.field.world(), ends.map(|end| self.draft.graph[end].spot));
+    /// Proves any move between two vertices, through the trigger at `via` if that is given.
+    fn prove_any(&self, ends: LinkEnds, via: Option<Vec3>) -> Option<Proof> {
+        let (world, [from, to]) = (self.map_world.world(), ends.map(|end| self.spot(end)));
         match via {
             Some(_) => prover::find_move(world, &from, &to, via, MoveEffort::AllOut),
             None => prover::find_walk_or_move(world, &from, &to, MoveEffort::AllOut),
         }
     }
 
-    /// The same after one of its ends has moved. No search finds a ride or a climb.
-    pub(super) fn again(&self, ends: Ends, before: &Proof) -> Option<Proof> {
-        let (field, [from, to]) = (self.field, ends.map(|end| self.draft.graph[end].spot));
-        let mut trips = field.lifts().iter().flat_map(|lift| lift.trips.iter().map(move |trip| (lift, trip)));
-        let own = match before.kind {
-            LinkKind::Lift => {
-                trips.find_map(|(lift, trip)| prover::verify_ride(field.world(), lift, trip, &from, &to))
-            }
-            LinkKind::Climb => prover::find_climb(field.world(), field.box_steps(), &from, &to),
+    /// Proves an `old` link again between other ends. No general search finds a lift ride or a climb from a box.
+    pub(super) fn prove_again(&self, ends: LinkEnds, old: &Proof) -> Option<Proof> {
+        let (world, [from, to]) = (self.map_world.world(), ends.map(|end| self.spot(end)));
+        let same_kind = match old.kind {
+            LinkKind::Lift => self.map_world.lifts().iter().find_map(|lift| {
+                lift.trips.iter().find_map(|trip| prover::verify_ride(world, lift, trip, &from, &to))
+            }),
+            LinkKind::Climb => prover::find_climb(world, self.map_world.box_steps(), &from, &to),
             LinkKind::Walk
             | LinkKind::Crouch
             | LinkKind::Jump
@@ -97,97 +99,135 @@ impl Editor<'_, '_> {
             | LinkKind::Teleport
             | LinkKind::Push => None,
         };
-        own.or_else(|| self.like(ends, before.technique.via))
+        same_kind.or_else(|| self.prove_any(ends, old.technique.via))
     }
 
-    pub(super) fn relocate(&mut self, edit: usize, from: Vec3, to: Vec3) -> Result<Vec<Vec3>, EditFailure> {
-        // With nothing to move any more, the author still wants a waypoint at the new place.
+    pub(super) fn relocate(&mut self, edit: usize, from: Vec3, to: Vec3) -> EditResult {
+        // If there is nothing to move any more, the mapper still wants a waypoint at the new position.
         let Ok(id) = self.existing(from) else {
             return self.add(to, 0.0).map(|id| vec![from, self.position(id)]);
         };
-        let (old, point) = (self.position(id), self.new_point(to)?);
-        if self.draft.around(point.spot.position, SHORTEST_LINK).iter().any(|other| *other != id) {
+        let moved = self.new_vertex(to)?;
+        if self.builder.around(moved.spot.position, SHORTEST_LINK).iter().any(|other| *other != id) {
             return Err(EditFailure::Occupied);
         }
-        let (anchors, left): (Vec<usize>, Vec<usize>) =
-            self.draft.graph[id].anchors.iter().partition(|anchor| self.serves(**anchor, &point));
-        if left.iter().any(|anchor| self.is_vital(*anchor)) {
+        let old = &self.builder.graph[id];
+        let (old_position, old_node) = (old.spot.position, old.node);
+        let (kept, dropped): (Vec<usize>, Vec<usize>) =
+            old.anchors.iter().partition(|anchor| self.anchor_holds_at(**anchor, &moved));
+        if dropped.iter().any(|anchor| self.is_required(*anchor)) {
             return Err(EditFailure::Needed);
         }
-        let node = self.draft.graph[id].node;
-        self.draft.replace(id, Point { anchors, ..point });
-        self.adopt_lost(id);
-        left.into_iter().for_each(|anchor| self.pass_on(edit, anchor, node));
-        for (ends, before) in self.links_of(id) {
-            self.cut(ends);
-            let (proof, drawn) = (self.again(ends, &before), self.drawn.get(&ends).copied());
-            let proof = drawn.filter(|it| it.is_forced).map(|_| before).or(proof);
-            if proof.is_none()
-                && let Some(drawn) = self.drawn.remove(&ends)
-            {
-                self.broken.push(drawn.edit);
-                self.failed.push((drawn.edit, ends.map(|end| self.position(end))));
-            }
-            self.offer(ends, proof);
+
+        self.builder.replace(id, Vertex { anchors: kept, ..moved });
+        self.adopt_lost_anchors(id);
+        for anchor in dropped {
+            self.reassign_anchor(edit, anchor, old_node);
+        }
+        for (ends, old_proof) in self.links_of(id) {
+            self.relink(ends, old_proof);
         }
         self.link_neighbours(id);
-        Ok(vec![old, self.position(id)])
+        Ok(vec![old_position, self.position(id)])
     }
 
-    pub(super) fn remove(&mut self, edit: usize, at: Vec3) -> Result<Vec<Vec3>, EditFailure> {
+    /// Replaces a link after one of its ends has moved. A forced link stays as it is.
+    fn relink(&mut self, ends: LinkEnds, old: Proof) {
+        self.builder.unlink(ends[0], ends[1]);
+        let is_forced = self.added_links.get(&ends).is_some_and(|added| added.is_forced);
+        let proof = if is_forced { Some(old) } else { self.prove_again(ends, &old) };
+        if let Some(proof) = proof {
+            self.link_unless_banned(ends, proof);
+        } else if let Some(added) = self.added_links.remove(&ends) {
+            self.broken_edits.push(added.edit);
+            self.unproved_directions.push((added.edit, ends.map(|end| self.position(end))));
+        }
+    }
+
+    pub(super) fn remove(&mut self, edit: usize, at: Vec3) -> EditResult {
         let id = self.existing(at)?;
-        let (position, links) = (self.position(id), self.links_of(id));
-        let heir = |anchor: &usize| {
-            let mut near = self.draft.around(position, 2.0 * LONGEST_LINK).into_iter();
-            let heir = near.find(|other| *other != id && self.serves(*anchor, &self.draft.graph[*other]));
-            heir.map(|heir| (heir, *anchor)).ok_or(EditFailure::Needed)
-        };
-        let vital = self.draft.graph[id].anchors.iter().filter(|anchor| self.is_vital(**anchor));
-        for (heir, anchor) in vital.map(heir).collect::<Result<Vec<_>, _>>()? {
-            self.give(edit, anchor, heir);
-        }
-        let mut detours = self.detours_through(id, &links);
-        detours.retain(|(_, ends, _)| ends.iter().any(|end| self.position(*end).distance(position) <= REACH));
-        let Point { anchors, node, .. } = self.draft.graph[id].clone();
-        self.draft.remove(id);
+        let position = self.position(id);
+        self.hand_over_required_anchors(edit, id)?;
+        let mut routes = self.routes_through(id);
+        routes.retain(|route| {
+            route.ends.iter().any(|end| self.position(*end).distance(position) <= EDIT_RADIUS)
+        });
+
+        let Vertex { anchors, node, .. } = self.builder.graph[id].clone();
+        self.builder.remove(id);
         for anchor in anchors {
-            if !self.is_vital(anchor) {
-                self.pass_on(edit, anchor, node);
+            if !self.is_required(anchor) {
+                self.reassign_anchor(edit, anchor, node);
             }
         }
-        let tagged = self.tagged.extract_if(.., |(_, tagged)| *tagged == id).map(|(earlier, _)| earlier);
-        let drawn = self.drawn.iter().filter(|(ends, _)| ends.contains(&id)).map(|(_, drawn)| drawn.edit);
-        self.undone.extend(tagged.chain(drawn).map(|earlier| [edit, earlier]));
-        self.drawn.retain(|ends, _| !ends.contains(&id));
-        self.banned.retain(|ends, _| !ends.contains(&id));
-        for (cost, ends, [first, second]) in detours {
-            let given = first.needs.and(&second.needs);
-            if !self.draft.has_route(ends[0], ends[1], DETOUR * cost, Using::Anything, &given) {
-                let is_as_easy = |new: &Proof| {
-                    new.kind.is_on_foot() >= (first.kind.is_on_foot() && second.kind.is_on_foot())
-                        && new.damage <= first.damage + second.damage
-                };
-                self.offer(
-                    ends,
-                    self.like(ends, first.technique.via.or(second.technique.via)).filter(is_as_easy),
-                );
-            }
+        self.undo_edits_at(edit, id);
+        for route in routes {
+            self.bypass(&route);
         }
         Ok(vec![position])
     }
 
-    /// Each way into a waypoint and out again, with its cost and its ends, cheapest first.
-    fn detours_through(&self, id: PointId, links: &[(Ends, Proof)]) -> Vec<(f32, Ends, [Proof; 2])> {
-        let cost = |([from, to], proof): &(Ends, Proof)| {
-            GraphBuilder::cost(&self.draft.graph[*from].spot, &self.draft.graph[*to].spot, proof)
-        };
-        let (inward, onward): (Vec<_>, Vec<_>) = links.iter().partition(|([_, to], _)| *to == id);
-        let pairs = inward.iter().flat_map(|first| onward.iter().map(move |second| (*first, *second)));
-        let mut detours = Vec::from_iter(pairs.map(|(first, second)| {
-            (cost(first) + cost(second), [first.0[0], second.0[1]], [first.1, second.1])
-        }));
-        detours.retain(|(_, [from, to], _)| from != to);
-        detours.sort_by(|a, b| a.0.total_cmp(&b.0));
-        detours
+    /// Gives a vertex's spawns and goal to other vertices. If one cannot be given, nothing is changed.
+    fn hand_over_required_anchors(&mut self, edit: usize, id: VertexId) -> Result<(), EditFailure> {
+        let graph = &self.builder.graph;
+        let mut handovers = Vec::new();
+        for &anchor in graph[id].anchors.iter().filter(|anchor| self.is_required(**anchor)) {
+            let mut near = self.builder.around(self.position(id), 2.0 * LONGEST_LINK).into_iter();
+            let taker = near.find(|other| *other != id && self.anchor_holds_at(anchor, &graph[*other]));
+            handovers.push((anchor, taker.ok_or(EditFailure::Needed)?));
+        }
+        for (anchor, taker) in handovers {
+            self.give_anchor(edit, anchor, taker);
+        }
+        Ok(())
+    }
+
+    /// Forgets the earlier edits at a vertex that `edit` has removed.
+    fn undo_edits_at(&mut self, edit: usize, id: VertexId) {
+        let tags = self.tag_edits.extract_if(.., |(_, tagged)| *tagged == id).map(|(earlier, _)| earlier);
+        let links =
+            self.added_links.iter().filter(|(ends, _)| ends.contains(&id)).map(|(_, added)| added.edit);
+        self.undone_edits.extend(tags.chain(links).map(|earlier| [edit, earlier]));
+        self.added_links.retain(|ends, _| !ends.contains(&id));
+        self.banned_links.retain(|ends, _| !ends.contains(&id));
+    }
+
+    /// Each route into a vertex and out to another, cheapest first.
+    fn routes_through(&self, id: VertexId) -> Vec<RouteThrough> {
+        let cost =
+            |([from, to], proof): &(LinkEnds, Proof)| link_cost(&self.spot(*from), &self.spot(*to), proof);
+        let (incoming, outgoing): (Vec<_>, Vec<_>) =
+            self.links_of(id).into_iter().partition(|([_, to], _)| *to == id);
+        let mut routes = Vec::new();
+        for first @ ([from, _], first_proof) in &incoming {
+            for second @ ([_, to], second_proof) in &outgoing {
+                if from != to {
+                    let proofs = [*first_proof, *second_proof];
+                    routes.push(RouteThrough {
+                        cost: cost(first) + cost(second),
+                        ends: [*from, *to],
+                        proofs,
+                    });
+                }
+            }
+        }
+        routes.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+        routes
+    }
+
+    /// Replaces a lost route by one link that is no harder, unless another route is nearly as short. This is the
+    /// shortcut that a contraction hierarchy adds.
+    fn bypass(&mut self, &RouteThrough { cost, ends, proofs: [first, second] }: &RouteThrough) {
+        let given = first.needs.and(&second.needs);
+        if self.builder.has_route(ends[0], ends[1], STRETCH * cost, RouteFilter::Anything, &given) {
+            return;
+        }
+        let was_on_foot = first.kind.is_on_foot() && second.kind.is_on_foot();
+        if let Some(proof) = self.prove_any(ends, first.technique.via.or(second.technique.via))
+            && (proof.kind.is_on_foot() || !was_on_foot)
+            && proof.damage <= first.damage + second.damage
+        {
+            self.link_unless_banned(ends, proof);
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! The waypoints from which a narrow ledge leads on. A bot that arrives at speed would swing wide and fall.
+//! Stop tags for the waypoints at which a narrow ledge begins. A bot that arrives at full speed would swing wide
+//! and fall. Rays to both sides of each walk find the drops.
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
@@ -6,48 +7,50 @@ use waysmith_level::{Level, Link, Tag, WaypointId};
 use waysmith_physics::World;
 use waysmith_sim::JumpEnvelope;
 
-/// How far to each side of its line a way must have floor, in player widths, to be no ledge.
+/// How far to each side of its line a walk must have floor in order to be safe, in player widths.
 const SAFE_HALF_WIDTH: f32 = 0.9;
 
+/// Tags each waypoint that has a link along a ledge going out, and another kind of link coming in.
 pub fn stops(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
-    let body = &world.profile.body;
-    let (aside, knee) = (body.width * SAFE_HALF_WIDTH, Vec3::Z * body.crouched_height);
-    // A fall that a jump undoes is not worth stopping for.
-    let depth = knee + Vec3::Z * JumpEnvelope::new(&world.profile, false).rise;
-    let is_ledge = |link: &Link| {
-        let (from, to) = level.ends(link);
-        let side = (to - from).xy().perp().normalize_or_zero().extend(0.0) * aside;
-        let is_narrow_at = |share: f32| {
-            let middle = from.lerp(to, share) + knee;
-            let is_wall = |side: Vec3| world.sweep(Hull::POINT, middle, side).hit();
-            let is_drop = |side: Vec3| {
-                let below = world.sweep(Hull::POINT, middle + side, -depth);
-                !below.hit() && !below.started_solid && !is_wall(side)
-            };
-            // Beside a wall, it is the distance to the edge that counts.
-            match [side, -side].map(is_drop) {
-                [true, true] => true,
-                [false, false] => false,
-                [is_left, _] => is_wall(if is_left { -side } else { side }),
-            }
-        };
-        link.kind.is_on_foot()
-            && link.needs.is_empty()
-            && is_narrow_at(0.5)
-            && (is_narrow_at(0.35) || is_narrow_at(0.65))
-    };
-    let (mut leads_onto, mut comes_freely) =
-        (vec![false; level.waypoints.len()], vec![false; level.waypoints.len()]);
+    let mut leads_onto_ledge = vec![false; level.waypoints.len()];
+    let mut is_entered_at_speed = vec![false; level.waypoints.len()];
     for link in &level.links {
-        if is_ledge(link) {
-            leads_onto[link.from.index()] = true
+        if is_along_ledge(level, world, link) {
+            leads_onto_ledge[link.from.index()] = true;
         } else {
-            comes_freely[link.to.index()] = true
+            is_entered_at_speed[link.to.index()] = true;
         }
     }
-    let stops = (0..)
+    (0..level.waypoints.len() as u32)
         .map(WaypointId)
-        .zip(leads_onto.into_iter().zip(comes_freely))
-        .filter(|(_, (onto, freely))| *onto && *freely);
-    stops.map(|(id, _)| (id, Tag::Stop)).collect()
+        .filter(|id| leads_onto_ledge[id.index()] && is_entered_at_speed[id.index()])
+        .map(|id| (id, Tag::Stop))
+        .collect()
+}
+
+fn is_along_ledge(level: &Level, world: &World, link: &Link) -> bool {
+    if !link.kind.is_on_foot() || !link.needs.is_empty() {
+        return false;
+    }
+    let body = &world.profile.body;
+    let waist = Vec3::Z * body.crouched_height;
+    // A fall that a jump undoes is not worth stopping for.
+    let depth = waist + Vec3::Z * JumpEnvelope::new(&world.profile, false).rise;
+    let (from, to) = level.ends(link);
+    let left = (to - from).xy().perp().normalize_or_zero().extend(0.0) * (body.width * SAFE_HALF_WIDTH);
+    let is_narrow_at = |fraction: f32| {
+        let centre = from.lerp(to, fraction) + waist;
+        let is_wall = |side: Vec3| world.sweep(Hull::POINT, centre, side).hit();
+        let is_drop = |side: Vec3| {
+            let below = world.sweep(Hull::POINT, centre + side, -depth);
+            !below.hit() && !below.started_solid && !is_wall(side)
+        };
+        match [left, -left].map(is_drop) {
+            [true, true] => true,
+            [true, false] => is_wall(-left),
+            [false, true] => is_wall(left),
+            [false, false] => false,
+        }
+    };
+    is_narrow_at(0.5) && (is_narrow_at(0.35) || is_narrow_at(0.65))
 }

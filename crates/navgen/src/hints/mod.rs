@@ -1,4 +1,7 @@
-//! Advice for bots that no route depends on: where to stop, where to lie in wait, and where it is dark.
+//! Hints: advice for bots that no route depends on.
+//!
+//! In: a level with its sight table. Out: stop tags before [`ledges`], sniper and camper tags at [`vantage`]
+//! points, and the flashlight flag on links in [`darkness`].
 
 mod darkness;
 mod ledges;
@@ -9,47 +12,54 @@ use std::mem::discriminant;
 use waysmith_level::{Level, Tag, WaypointId};
 use waysmith_sim::{MapWorld, Spot};
 
-/// A hint is about its place, and does not hold further from it than this.
-const SAME_POST: f32 = 96.0;
+/// A hint is about one place, and does not hold further from it than this.
+const HINT_RADIUS: f32 = 96.0;
 
-pub fn add(level: &mut Level, field: &MapWorld) {
-    add_with(level, field, |level| vantage::posts(level, field.world()));
+pub fn add(level: &mut Level, map_world: &MapWorld) {
+    add_with(level, map_world, |level| vantage::find(level, map_world.world()));
 }
 
-/// The same with the hints that the level had before its edits. Posts are ranked against each other all over
-/// the map, so they are not chosen again.
-pub fn add_after_edits(level: &mut Level, field: &MapWorld, earlier: Vec<(WaypointId, Tag)>) {
-    add_with(level, field, |_| earlier);
+/// Adds the hints to an edited level. Vantage points are ranked against each other all over the map, so they are
+/// not chosen again: the `earlier` hints are kept instead.
+pub fn add_after_edits(level: &mut Level, map_world: &MapWorld, earlier: Vec<(WaypointId, Tag)>) {
+    add_with(level, map_world, |_| earlier);
 }
 
 fn add_with(
     level: &mut Level,
-    field: &MapWorld,
-    posts: impl FnOnce(&Level) -> Vec<(WaypointId, Tag)> + Send,
+    map_world: &MapWorld,
+    vantage_points: impl FnOnce(&Level) -> Vec<(WaypointId, Tag)> + Send,
 ) {
-    let (stops, (posts, dark)) = rayon::join(
-        || ledges::stops(level, field.world()),
-        || rayon::join(|| posts(level), || darkness::dark_links(level, &field.shapes().map.lit_floors)),
+    let lit_floors = &map_world.shapes().map.lit_floors;
+    let (stops, (vantage_points, dark_links)) = rayon::join(
+        || ledges::stops(level, map_world.world()),
+        || rayon::join(|| vantage_points(level), || darkness::dark_links(level, lit_floors)),
     );
-    for (id, tag) in stops.into_iter().chain(posts) {
-        // The graph that the level is based on may have said it first.
+    for (id, tag) in stops.into_iter().chain(vantage_points) {
+        // The base graph may have given the waypoint such a tag already.
         let tags = &mut level.waypoints[id.index()].tags;
-        tags.extend(tags.iter().all(|own| discriminant(own) != discriminant(&tag)).then_some(tag));
+        if tags.iter().all(|own| discriminant(own) != discriminant(&tag)) {
+            tags.push(tag);
+        }
     }
-    dark.into_iter().for_each(|link| level.links[link].flashlight = true);
+    for link in dark_links {
+        level.links[link].flashlight = true;
+    }
 }
 
-/// Whether a hint for one spot is good for another.
-pub fn holds(field: &MapWorld, tag: &Tag, old: &Spot, new: &Spot) -> bool {
-    let world = field.world();
-    let is_near = old.distance(new) <= SAME_POST;
+/// Whether a hint that was given for the `old` spot also holds at the `new` one.
+pub fn holds(map_world: &MapWorld, tag: &Tag, old: &Spot, new: &Spot) -> bool {
+    if old.distance(new) > HINT_RADIUS {
+        return false;
+    }
+    let world = map_world.world();
     match tag {
-        Tag::Stop => is_near,
-        Tag::Sniper { aim } => is_near && vantage::shares_view(world, old, new, *aim, vantage::LONG),
-        Tag::Camper { aim } => is_near && vantage::shares_view(world, old, new, *aim, vantage::SHORT),
+        Tag::Stop => true,
+        Tag::Sniper { aim } => vantage::shares_view(world, old, new, *aim, vantage::SNIPER_RANGE),
+        Tag::Camper { aim } => vantage::shares_view(world, old, new, *aim, vantage::CAMPER_RANGE),
         Tag::Wait { device } => {
-            let mut lifts = field.lifts().iter().filter(|lift| lift.device == *device);
-            is_near && lifts.all(|lift| lift.is_clear_of(world, new, 1.0))
+            let mut lifts = map_world.lifts().iter().filter(|lift| lift.device == *device);
+            lifts.all(|lift| lift.is_clear_of(world, new, 1.0))
         }
         _ => false,
     }

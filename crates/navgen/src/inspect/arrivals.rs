@@ -1,4 +1,4 @@
-//! The places at which the game puts a player without asking whether there is room: spawns, and teleports' ends.
+//! Spawns and teleport destinations: the places where the game puts a player without checking for room.
 
 use glam::Vec3;
 use waysmith_entity_io::{PlayerFilter, admission};
@@ -7,127 +7,142 @@ use waysmith_level::{EntityRef, MapConfig};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld};
 
-use crate::GenerateError;
-use crate::anchors::{Choices, arrival, room_near};
-use crate::survey::is_survivable;
+use super::inspector::Inspector;
+use crate::anchors::{ResolvedConfig, SpawnPoint, free_position_near, resting_spot};
+use crate::error::GenerateError;
+use crate::survey::{Fall, is_survivable};
 
-/// The games free a player who is this far in a wall, or twice as far in a floor, without a hitch.
+/// The games reliably free a player who is this far in a wall, or twice as far in a floor.
 const HARMLESS_OVERLAP: f32 = 4.5;
 
-/// How a player fits at a place.
+/// How well a player's hull fits at a position, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    /// With room to stand.
+pub enum PlayerFit {
+    /// There is room to stand.
     Free,
-    /// Only crouched, or after a shove.
+    /// There is room only when crouched, or some way off.
     Wedged,
-    /// Not at all.
+    /// There is no room anywhere near.
     Buried,
 }
 
-/// What becomes of a player who appears at a spawn and touches no key.
+/// What goes wrong for a player who appears at a spawn and presses no key.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SpawnFault {
-    /// Stuck.
-    InSolid(Fit),
-    /// Killed by a trigger.
+    InSolid(PlayerFit),
+    /// A trigger kills the player.
     Hazard,
-    /// Killed by a fall of this depth.
+    /// A fall of this depth kills the player.
     Fall(f32),
-    /// Falling for ever.
+    /// The player falls for ever.
     Void,
-    /// Sliding, with no floor found to end on.
+    /// The player slides, and comes to no floor.
     Slope,
 }
 
-/// One spawn that the level is made from.
+/// A spawn entity that the level is generated from.
 #[derive(Clone, Debug)]
 pub struct SpawnCheck {
-    /// Its entity.
     pub label: EntityRef,
-    /// In a game with teams.
     pub team: Option<u8>,
     /// Where the player comes to rest, if anywhere.
     pub landing: Option<Vec3>,
-    /// What is wrong with it.
     pub fault: Option<SpawnFault>,
 }
 
-/// A `trigger_teleport` that takes players.
+/// A teleport trigger that takes players.
 #[derive(Clone, Debug)]
 pub struct Teleporter {
-    /// The trigger.
     pub label: EntityRef,
-    /// The entity that it names, unless there is none.
+    /// The trigger's target, if the map has one of that name.
     pub destination: Option<EntityRef>,
-    /// At the destination. With a landmark, players arrive elsewhere, and are taken to fit.
-    pub fit: Fit,
+    /// The fit at the destination. With a landmark, players arrive elsewhere and are assumed to fit.
+    pub fit: PlayerFit,
 }
 
-fn fit(world: &World, origin: Vec3) -> Fit {
-    let body = &world.profile.body;
-    // A cage of exactly the player's size is made to hold them.
-    let standing = Hull::new(body.width - 0.25, body.standing_height - 0.25);
-    if room_near(world, standing, origin, HARMLESS_OVERLAP).is_some() {
-        Fit::Free
-    } else if room_near(world, body.hull(true), origin, f32::INFINITY).is_some() {
-        Fit::Wedged
-    } else {
-        Fit::Buried
+impl Inspector<'_> {
+    /// Checks each spawn that the level would be generated from, except starts that are only a position.
+    pub fn spawns(self, config: &MapConfig) -> Result<Vec<SpawnCheck>, GenerateError> {
+        let spawns = ResolvedConfig::new(self.map_world, config)?.spawns(self.map_world)?;
+        Ok(spawns.iter().filter_map(|spawn| check_spawn(self.map_world, spawn)).collect())
+    }
+
+    /// Lists the teleporters in the order of the map's entities.
+    pub fn teleporters(self) -> Vec<Teleporter> {
+        let map_world = self.map_world;
+        let (names, entities) = (map_world.names(), &map_world.shapes().map.entities);
+        let [at_start, clear] =
+            [BaseStates::Start, BaseStates::Clear].map(|base| map_world.world().based_on(base));
+        let mut teleporters = Vec::new();
+        for (index, trigger) in entities.iter().enumerate() {
+            if EntityClass::of(trigger).touch != TouchEffect::Teleport
+                || admission(names, trigger) == PlayerFilter::Nobody
+            {
+                continue;
+            }
+            let target = names.first(trigger.text("target"));
+            let fit = if let Some(target) = target
+                && names.first(trigger.text("landmark")).is_none()
+            {
+                let origin = entities[target].origin();
+                fit_at(&at_start, origin).min(fit_at(&clear, origin))
+            } else {
+                PlayerFit::Free
+            };
+            let destination = target.map(|target| map_world.label(target));
+            teleporters.push(Teleporter { label: map_world.label(index), destination, fit });
+        }
+        teleporters
     }
 }
 
-/// Those that are entities.
-pub fn spawns(field: &MapWorld, author: &MapConfig) -> Result<Vec<SpawnCheck>, GenerateError> {
-    let starts = Choices::resolve(field, author)?.spawns(field)?;
-    let spawns = starts.iter().filter_map(|start| {
-        let (world, origin) = (start.world(field), start.entity.position);
-        let ground_probe = GroundProbe::new(&world);
-        let landing = arrival(&ground_probe, origin).map(|spot| spot.position);
-        let stuck = Some(fit(&world, origin)).filter(|fit| *fit != Fit::Free).map(SpawnFault::InSolid);
-        let stuck = stuck.or(landing.is_none().then_some(SpawnFault::InSolid(Fit::Wedged)));
-        let fault = fall(&ground_probe, origin, landing.is_some()).or(stuck);
-        Some(SpawnCheck { label: field.label(start.index?), team: start.team, landing, fault })
-    });
-    Ok(spawns.collect())
+fn check_spawn(map_world: &MapWorld, spawn: &SpawnPoint) -> Option<SpawnCheck> {
+    let label = map_world.label(spawn.index?);
+    let world = spawn.world(map_world);
+    let probe = GroundProbe::new(&world);
+    let origin = spawn.entity.position;
+    let landing = resting_spot(&probe, origin).map(|spot| spot.position);
+    let stuck = match fit_at(&world, origin) {
+        PlayerFit::Free if landing.is_some() => None,
+        PlayerFit::Free | PlayerFit::Wedged => Some(SpawnFault::InSolid(PlayerFit::Wedged)),
+        PlayerFit::Buried => Some(SpawnFault::InSolid(PlayerFit::Buried)),
+    };
+    let fault = fall_fault(&probe, origin, landing.is_some()).or(stuck);
+    Some(SpawnCheck { label, team: spawn.team, landing, fault })
 }
 
-fn fall(ground_probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
-    let (world, hull) = (ground_probe.world, ground_probe.crouched);
-    let free = room_near(world, hull, origin, f32::INFINITY)?;
-    let landing = ground_probe.sweep_down(hull, free, DEEPEST_FALL);
-    let (depth, effects) = (free.z - landing.position.z, world.effects(hull, free, landing.position - free));
+fn fit_at(world: &World, origin: Vec3) -> PlayerFit {
+    let body = &world.profile.body;
+    // A cage of exactly the player's size is meant to hold the player.
+    let standing = Hull::new(body.width - 0.25, body.standing_height - 0.25);
+    if free_position_near(world, standing, origin, HARMLESS_OVERLAP).is_some() {
+        PlayerFit::Free
+    } else if free_position_near(world, body.hull(true), origin, f32::INFINITY).is_some() {
+        PlayerFit::Wedged
+    } else {
+        PlayerFit::Buried
+    }
+}
+
+/// What goes wrong on the way down from a spawn.
+fn fall_fault(probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
+    let (world, hull) = (probe.world, probe.crouched);
+    let start = free_position_near(world, hull, origin, f32::INFINITY)?;
+    let fall = Fall { start, landing: probe.sweep_down(hull, start, DEEPEST_FALL) };
+    let effects = world.effects(hull, start, fall.landing.position - start);
     // A trigger deals half a second's damage at the first touch.
     let kills_in_passing = effects.damage_rate / 2.0 >= world.profile.body.health;
-    match ground_probe.spot(landing) {
-        _ if comes_to_rest && ground_probe.is_displaced_by(&effects) => None,
-        _ if kills_in_passing || (effects.is_lethal() && !comes_to_rest) => Some(SpawnFault::Hazard),
-        Some(spot) if comes_to_rest => {
-            (!is_survivable(ground_probe, &spot, depth)).then_some(SpawnFault::Fall(depth))
-        }
-        _ if comes_to_rest => None,
-        _ if depth > DEEPEST_FALL - 1.0 => Some(SpawnFault::Void),
-        _ => Some(SpawnFault::Slope),
+    if comes_to_rest && probe.is_displaced_by(&effects) {
+        None
+    } else if kills_in_passing || (effects.is_lethal() && !comes_to_rest) {
+        Some(SpawnFault::Hazard)
+    } else if comes_to_rest {
+        let is_fatal =
+            probe.spot(fall.landing).is_some_and(|spot| !is_survivable(probe, &spot, fall.depth()));
+        is_fatal.then_some(SpawnFault::Fall(fall.depth()))
+    } else if fall.is_endless() {
+        Some(SpawnFault::Void)
+    } else {
+        Some(SpawnFault::Slope)
     }
-}
-
-/// In the order of the map.
-pub fn teleporters(field: &MapWorld) -> Vec<Teleporter> {
-    let (names, entities) = (field.names(), &field.shapes().map.entities);
-    let worlds = [BaseStates::Start, BaseStates::Clear].map(|base| field.world().based_on(base));
-    let triggers = entities
-        .iter()
-        .enumerate()
-        .filter(|(_, entity)| EntityClass::of(entity).touch == TouchEffect::Teleport);
-    let for_players = triggers.filter(|(_, trigger)| admission(names, trigger) != PlayerFilter::Nobody);
-    let teleporters = for_players.map(|(index, trigger)| {
-        let target = names.first(trigger.text("target"));
-        let origin = target.filter(|_| names.first(trigger.text("landmark")).is_none());
-        let fits = origin
-            .into_iter()
-            .flat_map(|at| worlds.iter().map(move |world| fit(world, entities[at].origin())));
-        let destination = target.map(|target| field.label(target));
-        Teleporter { label: field.label(index), destination, fit: fits.min().unwrap_or(Fit::Free) }
-    });
-    teleporters.collect()
 }

@@ -1,6 +1,8 @@
-//! Why a place is out of reach. The search spreads from the place over its own floor, and crosses what bounds
-//! that at a price, until it meets floor that has a waypoint. It hopes for the best in every jump, so where it finds
-//! a hindrance, the game has one too.
+//! Why a place is out of reach.
+//!
+//! Dijkstra's search runs backwards from the place, over floor that the survey never visited. It may cross any
+//! [`Obstruction`] at a cost, and ends on floor that has a waypoint. The obstructions on that cheapest path are
+//! the answer. Every jump is judged optimistically, so where the search finds an obstruction, the game has one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,237 +12,257 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents};
-use waysmith_sim::{DEEPEST_FALL, Medium, Spot};
+use waysmith_sim::{DEEPEST_FALL, Medium};
 
-use super::obstacles::{Crossings, Obstruction};
-use super::{Inspection, teleporters};
-use crate::anchors::{arrival, room_near};
-use crate::survey::{AXES, Place, SPACING, cell_at, cells_around, ladders, point_of, squeeze};
+use super::inspection::Inspection;
+use super::inspector::Inspector;
+use super::obstacles::{ObstacleProbe, Obstruction};
+use crate::anchors::{free_position_near, resting_spot};
+use crate::survey::{AXES, CellSpot, SPACING, cell_at, cell_centre, cells_around, ladders, narrow_step};
 
-/// A thing that is no further above the floor is touched or used from there.
-const WITHIN_REACH: f32 = 100.0;
+/// A target that is no higher than this above the floor is touched or used from there.
+const REACH_HEIGHT: f32 = 100.0;
 
-/// What lies between the floor that players get to and a place that they do not.
+/// What lies between the floor that players reach and a place that they do not.
 #[derive(Clone, Debug)]
 pub struct Gap {
-    /// The last point that players get to.
+    /// The last position that players reach.
     pub nearest: Vec3,
-    /// The first thing that is missing from there on.
-    pub hindrance: Obstruction,
-    /// How many more lie behind it.
+    /// The first obstruction from there on.
+    pub obstruction: Obstruction,
+    /// How many more obstructions lie behind it.
     pub further: usize,
-    /// Places of the floor that is cut off.
+    /// Positions on the floor that is cut off.
     pub beyond: Vec<Vec3>,
 }
 
-type Key = (IVec2, i32, bool);
+/// Identifies a spot in the search by its cell, its layer, and whether it is on a ladder.
+type SpotKey = (IVec2, i32, bool);
 
-fn key(place: &Place) -> Key {
-    (place.cell, (place.spot.position.z / SPACING).floor() as i32, place.spot.medium == Medium::Ladder)
+fn key(at: &CellSpot) -> SpotKey {
+    (at.cell, (at.spot.position.z / SPACING).floor() as i32, at.spot.medium == Medium::Ladder)
 }
 
-struct Visit {
-    place: Place,
-    /// Its neighbour on the way to the target, and what lies between the two.
-    onward: Option<(usize, Option<Obstruction>)>,
+/// For each spot that a ladder or a teleport leads to, the spots that it leads there from.
+type Shortcuts = FxHashMap<SpotKey, Vec<(CellSpot, Obstruction)>>;
+
+struct SearchNode {
+    at: CellSpot,
+    /// The index of the next settled node towards the target, and any obstruction between the two.
+    parent: Option<(usize, Option<Obstruction>)>,
     cost: u32,
 }
 
-/// Finds gaps, and gives the same one for all places on one floor.
+/// Finds gaps, and caches them so that all targets on one stretch of floor share one.
 pub struct GapFinder<'a> {
     inspection: &'a Inspection<'a>,
-    crossings: Crossings<'a>,
-    /// The places that ladders and teleports lead to, each with where from.
-    shortcuts: FxHashMap<Key, Vec<(Place, Obstruction)>>,
-    known: FxHashMap<Key, Rc<Gap>>,
+    obstacles: ObstacleProbe<'a>,
+    shortcuts: Shortcuts,
+    cache: FxHashMap<SpotKey, Rc<Gap>>,
 }
 
 impl<'a> GapFinder<'a> {
-    /// Does no search yet.
     pub fn new(inspection: &'a Inspection<'a>) -> Self {
-        let (field, ground_probe) = (inspection.field, inspection.ground_probe());
-        let mut shortcuts: FxHashMap<Key, Vec<_>> = FxHashMap::default();
-        for leap in ladders::leaps(&ground_probe) {
-            shortcuts.entry(key(&leap.to)).or_default().push((leap.from, Obstruction::Ladder));
+        Self {
+            inspection,
+            obstacles: ObstacleProbe::new(inspection.map_world),
+            shortcuts: shortcuts(inspection),
+            cache: FxHashMap::default(),
         }
-        for teleporter in teleporters(field) {
-            let (trigger, Some(destination)) = (teleporter.label.entity as usize, teleporter.destination)
-            else {
-                continue;
-            };
-            let Some(landing) = arrival(&ground_probe, destination.position) else { continue };
-            let Bounds { min, max } = field.bounds(trigger).grown(Vec3::new(32.0, 32.0, 0.0));
-            let middle = min.midpoint(max);
-            let beside = [
-                middle,
-                middle.with_x(min.x),
-                middle.with_x(max.x),
-                middle.with_y(min.y),
-                middle.with_y(max.y),
-            ];
-            let beside = beside.into_iter().filter(|at| inspection.is_line_free(middle, *at));
-            let starts = beside.filter_map(|at| {
-                ground_probe.spot_below(point_of(cell_at(at)).extend(at.z), 2.0 * WITHIN_REACH)
-            });
-            let ways = starts.map(|spot| (Place::nearest(spot), Obstruction::Teleport(trigger)));
-            shortcuts.entry(key(&Place::nearest(landing))).or_default().extend(ways);
-        }
-        Self { inspection, crossings: Crossings::new(field), shortcuts, known: FxHashMap::default() }
     }
 
-    /// For a target that has no waypoint. The search looks at `allowance` places at most, and takes those that it
-    /// needed off that.
-    pub fn find(&mut self, target: Bounds, allowance: &mut usize) -> Rc<Gap> {
-        let (seeds, height) = self.seeds(target);
-        if let Some(gap) =
-            seeds.iter().filter(|_| height <= WITHIN_REACH).find_map(|seed| self.known.get(&key(seed)))
+    /// Explains why a target has no waypoint. The search expands at most `budget` spots, and subtracts those
+    /// that it did expand.
+    pub fn find(&mut self, target: Bounds, budget: &mut usize) -> Rc<Gap> {
+        let (seeds, height) = self.floor_under(target);
+        if height <= REACH_HEIGHT
+            && let Some(gap) = seeds.iter().find_map(|seed| self.cache.get(&key(seed)))
         {
             return Rc::clone(gap);
         }
-        let (visits, arrival) = self.search(&seeds, allowance);
-        let Some(end) = arrival else { return self.walled_in(target, &visits) };
-        let way = std::iter::successors(Some(end), |at| visits[*at].onward.map(|(next, _)| next));
-        let crossed = Vec::from_iter(way.filter_map(|at| visits[at].onward?.1));
-        let real =
-            Vec::from_iter(crossed.iter().copied().filter(|hindrance| *hindrance != Obstruction::Unproved));
-        let nearest = visits[end].place.spot.position;
-        let hindrance = match real.first() {
-            Some(hindrance) => *hindrance,
-            None if height > WITHIN_REACH => Obstruction::Distance(height),
-            None if crossed.is_empty() => Obstruction::Distance(nearest.distance(target.centre())),
-            None => Obstruction::Unproved,
-        };
-        // Ladders are climbed in several lengths.
-        let further = real.iter().skip(1).filter(|hindrance| **hindrance != Obstruction::Ladder).count();
-        let cut_off =
-            visits.iter().filter(|visit| visit.cost < visits[end].cost && !self.is_reached(&visit.place));
-        let beyond = cut_off.map(|visit| visit.place.spot.position).chain([target.centre()]).collect();
-        self.share(Gap { nearest, hindrance, further, beyond }, &visits)
-    }
-
-    fn is_reached(&self, place: &Place) -> bool {
-        let Inspection { survey, owners, .. } = self.inspection;
-        survey.lattice.find(place).is_some_and(|node| owners[node.index()].is_some())
-    }
-
-    /// Keeps the gap for the floor from which the target is walked to.
-    fn share(&mut self, gap: Gap, visits: &[Visit]) -> Rc<Gap> {
-        let (gap, mut is_joined) = (Rc::new(gap), Vec::new());
-        for visit in visits.iter().filter(|_| !matches!(gap.hindrance, Obstruction::Distance(_))) {
-            is_joined
-                .push(visit.onward.is_none_or(|(next, hindrance)| is_joined[next] && hindrance.is_none()));
-            if is_joined[is_joined.len() - 1] {
-                self.known.insert(key(&visit.place), Rc::clone(&gap));
-            }
+        let (settled, end) = self.search(&seeds, budget);
+        let gap = Rc::new(match end {
+            Some(end) => self.gap_along_path(target, height, &settled, end),
+            None => self.gap_without_path(target, &settled),
+        });
+        // A distance is the target's own, and says nothing about its floor.
+        if !matches!(gap.obstruction, Obstruction::Distance(_)) {
+            self.cache_for_floor(&gap, &settled);
         }
         gap
     }
 
-    fn walled_in(&mut self, target: Bounds, visits: &[Visit]) -> Rc<Gap> {
-        let (level, middle) = (&self.inspection.level, target.centre());
-        let places = level.waypoints.iter().map(|waypoint| waypoint.position);
-        let nearest = places.min_by_key(|at| at.distance(middle).to_bits()).unwrap_or(middle);
-        let ground_probe = self.inspection.ground_probe();
-        let hindrance = match visits {
-            [] if ground_probe.world.effects(ground_probe.standing, middle, Vec3::ZERO).is_lethal() => {
-                Obstruction::Deadly
+    /// `end` is the settled node that players reach, and `height` is the target's above its floor.
+    fn gap_along_path(&self, target: Bounds, height: f32, settled: &[SearchNode], end: usize) -> Gap {
+        let path = std::iter::successors(Some(end), |at| settled[*at].parent.map(|(parent, _)| parent));
+        let crossed = Vec::from_iter(path.filter_map(|at| settled[at].parent?.1));
+        let mut certain = crossed.iter().copied().filter(|it| *it != Obstruction::Unproved);
+        let nearest = settled[end].at.spot.position;
+        let obstruction = match certain.next() {
+            Some(first) => first,
+            None if height > REACH_HEIGHT => Obstruction::Distance(height),
+            None if crossed.is_empty() => Obstruction::Distance(nearest.distance(target.centre())),
+            None => Obstruction::Unproved,
+        };
+        // A ladder is crossed rung by rung, and would be counted many times.
+        let further = certain.filter(|it| *it != Obstruction::Ladder).count();
+        let cut_off =
+            settled.iter().filter(|node| node.cost < settled[end].cost && !self.is_reached(&node.at));
+        let beyond = cut_off.map(|node| node.at.spot.position).chain([target.centre()]).collect();
+        Gap { nearest, obstruction, further, beyond }
+    }
+
+    fn gap_without_path(&self, target: Bounds, settled: &[SearchNode]) -> Gap {
+        let (probe, centre) = (self.inspection.probe(), target.centre());
+        let waypoints = self.inspection.level.waypoints.iter().map(|waypoint| waypoint.position);
+        let nearest = waypoints.min_by_key(|at| at.distance(centre).to_bits()).unwrap_or(centre);
+        let obstruction = if !settled.is_empty() {
+            Obstruction::Wall
+        } else if probe.world.effects(probe.standing, centre, Vec3::ZERO).is_lethal() {
+            Obstruction::Deadly
+        } else {
+            Obstruction::Buried
+        };
+        let beyond = settled.iter().map(|node| node.at.spot.position).chain([centre]).collect();
+        Gap { nearest, obstruction, further: 0, beyond }
+    }
+
+    /// Caches a gap for every settled spot from which the target can be walked to.
+    fn cache_for_floor(&mut self, gap: &Rc<Gap>, settled: &[SearchNode]) {
+        let mut walks_to_target: Vec<bool> = Vec::new();
+        for node in settled {
+            let walks = node
+                .parent
+                .is_none_or(|(parent, obstruction)| walks_to_target[parent] && obstruction.is_none());
+            walks_to_target.push(walks);
+            if walks {
+                self.cache.insert(key(&node.at), Rc::clone(gap));
             }
-            [] => Obstruction::Buried,
-            _ => Obstruction::Wall,
-        };
-        let beyond = visits.iter().map(|visit| visit.place.spot.position).chain([middle]).collect();
-        self.share(Gap { nearest, hindrance, further: 0, beyond }, visits)
+        }
     }
 
-    /// The floor below the target or else round it, and how far below that is.
-    fn seeds(&self, target: Bounds) -> (Vec<Place>, f32) {
-        let (ground_probe, middle) = (self.inspection.ground_probe(), target.centre());
-        let world = ground_probe.world;
-        let below = |cell: IVec2| {
-            let heights = [middle.z, middle.z - ground_probe.crouched.height(), target.max.z];
-            let free = heights
-                .into_iter()
-                .find_map(|z| room_near(world, ground_probe.crouched, point_of(cell).extend(z), 0.5))?;
-            let eye = free + Vec3::Z * ground_probe.crouched.half.z;
-            let seen = world.trace(Hull::POINT, eye, middle - eye, Contents::BLOCKS_USE).end;
-            target.grown(Vec3::splat(8.0)).touches(&Bounds::around([seen])).then_some(())?;
-            Some(Place { spot: ground_probe.spot_below(free, DEEPEST_FALL)?, cell })
-        };
-        let depth = |place: &Place| (target.min.z - place.spot.position.z).max(0.0);
-        let own = below(cell_at(middle)).filter(|place| depth(place) <= WITHIN_REACH);
-        let mut seeds =
-            own.map_or_else(|| cells_around(cell_at(middle), 3).filter_map(below).collect(), |own| vec![own]);
-        let least = seeds.iter().map(depth).fold(f32::INFINITY, f32::min);
-        seeds.retain(|seed| depth(seed) <= least + ground_probe.step);
-        (seeds, least)
+    fn is_reached(&self, at: &CellSpot) -> bool {
+        self.inspection
+            .survey
+            .lattice
+            .find(at)
+            .is_some_and(|node| self.inspection.waypoint_of(node).is_some())
     }
 
-    /// Dijkstra's search. Returns the places in the order in which they were settled, and the one that ends it.
-    fn search(&self, seeds: &[Place], allowance: &mut usize) -> (Vec<Visit>, Option<usize>) {
-        let mut offers =
-            Vec::from_iter(seeds.iter().map(|place| Some(Visit { place: *place, onward: None, cost: 0 })));
-        let mut open = BinaryHeap::from_iter((0..offers.len()).map(|index| Reverse((0, index))));
+    /// The floor below the target or else around it, and the target's height above that floor.
+    fn floor_under(&self, target: Bounds) -> (Vec<CellSpot>, f32) {
+        let depth = |floor: &CellSpot| (target.min.z - floor.spot.position.z).max(0.0);
+        let centre = cell_at(target.centre());
+        let mut spots = match self.floor_in_cell(target, centre) {
+            Some(below) if depth(&below) <= REACH_HEIGHT => vec![below],
+            _ => cells_around(centre, 3).filter_map(|cell| self.floor_in_cell(target, cell)).collect(),
+        };
+        let least = spots.iter().map(depth).fold(f32::INFINITY, f32::min);
+        spots.retain(|floor| depth(floor) <= least + self.inspection.probe().step);
+        (spots, least)
+    }
+
+    /// The floor below a player who is level with the target in a cell, if no wall is between the two.
+    fn floor_in_cell(&self, target: Bounds, cell: IVec2) -> Option<CellSpot> {
+        let (probe, centre) = (self.inspection.probe(), target.centre());
+        let free =
+            [centre.z, centre.z - probe.crouched.height(), target.max.z].into_iter().find_map(|z| {
+                free_position_near(probe.world, probe.crouched, cell_centre(cell).extend(z), 0.5)
+            })?;
+        let eye = free + Vec3::Z * probe.crouched.half.z;
+        let seen = probe.world.trace(Hull::POINT, eye, centre - eye, Contents::BLOCKS_USE).end;
+        if !target.grown(Vec3::splat(8.0)).touches(&Bounds::around([seen])) {
+            return None;
+        }
+        Some(CellSpot { spot: probe.spot_below(free, DEEPEST_FALL)?, cell })
+    }
+
+    /// Returns the nodes in the order in which they were settled, and the index of the one that players reach.
+    fn search(&self, seeds: &[CellSpot], budget: &mut usize) -> (Vec<SearchNode>, Option<usize>) {
+        let mut generated =
+            Vec::from_iter(seeds.iter().map(|seed| Some(SearchNode { at: *seed, parent: None, cost: 0 })));
+        let mut open = BinaryHeap::from_iter((0..generated.len()).map(|index| Reverse((0, index))));
         let mut costs = FxHashMap::from_iter(seeds.iter().map(|seed| (key(seed), 0)));
-        let mut visits = Vec::new();
+        let mut settled = Vec::new();
         while let Some(Reverse((cost, index))) = open.pop() {
-            let Some(visit) = offers[index].take().filter(|it| costs[&key(&it.place)] == cost) else {
+            let Some(node) = generated[index].take().filter(|node| costs[&key(&node.at)] == cost) else {
                 continue;
             };
-            let (place, is_reached) = (visit.place, self.is_reached(&visit.place));
-            // When the allowance is used up, the best arrival that is already in sight counts.
-            if !is_reached && *allowance == 0 && !visits.is_empty() {
+            let (at, parent) = (node.at, settled.len());
+            if self.is_reached(&at) {
+                settled.push(node);
+                return (settled, Some(parent));
+            }
+            // Once the budget is spent, only the nodes that are already open can end the search.
+            if *budget == 0 && !settled.is_empty() {
                 continue;
             }
-            visits.push(visit);
-            if is_reached {
-                let end = visits.len() - 1;
-                return (visits, Some(end));
-            }
-            *allowance = allowance.saturating_sub(1);
+            settled.push(node);
+            *budget = budget.saturating_sub(1);
             let is_known = |cell: IVec2| {
-                costs.get(&key(&Place { cell, ..place })).is_some_and(|known| *known <= cost + 1)
+                costs.get(&key(&CellSpot { cell, ..at })).is_some_and(|known| *known <= cost + 1)
             };
-            for (next, hindrance) in self.neighbours(&place, is_known) {
-                let cost = cost + hindrance.map_or(1, Obstruction::cost);
+            for (next, obstruction) in self.successors(&at, is_known) {
+                let cost = cost + obstruction.map_or(1, Obstruction::cost);
                 if costs.get(&key(&next)).is_none_or(|known| cost < *known) {
                     costs.insert(key(&next), cost);
-                    open.push(Reverse((cost, offers.len())));
-                    offers.push(Some(Visit {
-                        place: next,
-                        onward: Some((visits.len() - 1, hindrance)),
-                        cost,
-                    }));
+                    open.push(Reverse((cost, generated.len())));
+                    generated.push(Some(SearchNode { at: next, parent: Some((parent, obstruction)), cost }));
                 }
             }
         }
-        (visits, None)
+        (settled, None)
     }
 
-    fn neighbours(
+    /// The spots one walk or one obstruction away. Sweeps are costly, so a cell that `is_known` is skipped.
+    fn successors(
         &self,
-        place: &Place,
+        at: &CellSpot,
         is_known: impl Fn(IVec2) -> bool,
-    ) -> Vec<(Place, Option<Obstruction>)> {
-        let ground_probe = self.inspection.ground_probe();
-        let (mut walks, mut others) =
-            (Vec::new(), self.shortcuts.get(&key(place)).cloned().unwrap_or_default());
-        for direction in
-            AXES.into_iter().filter(|way| place.spot.medium != Medium::Ladder && !is_known(place.cell + way))
-        {
-            let cell = place.cell + direction;
-            let stride =
-                ground_probe.stride(&place.spot, point_of(cell)).map(|spot: Spot| Place { spot, cell });
-            match stride.or_else(|obstacle| {
-                squeeze(&ground_probe, place, direction, obstacle).map(|way| way.end).ok_or(())
-            }) {
-                Ok(next) => walks.push((next, None)),
-                Err(()) => {
-                    others.extend(self.crossings.over(place, direction));
-                    others.extend(self.crossings.through(place, direction));
-                }
+    ) -> Vec<(CellSpot, Option<Obstruction>)> {
+        let probe = self.inspection.probe();
+        let mut successors = Vec::new();
+        let mut obstructed = self.shortcuts.get(&key(at)).cloned().unwrap_or_default();
+        for direction in AXES {
+            let cell = at.cell + direction;
+            if at.spot.medium == Medium::Ladder || is_known(cell) {
+                continue;
+            }
+            let walked = match probe.stride(&at.spot, cell_centre(cell)) {
+                Ok(spot) => Some(CellSpot { spot, cell }),
+                Err(obstacle) => narrow_step(&probe, at, direction, obstacle).map(|walk| walk.end),
+            };
+            if let Some(next) = walked {
+                successors.push((next, None));
+            } else {
+                obstructed.extend(self.obstacles.over(at, direction));
+                obstructed.extend(self.obstacles.through(at, direction));
             }
         }
-        walks.extend(others.into_iter().map(|(next, hindrance)| (next, Some(hindrance))));
-        walks
+        successors.extend(obstructed.into_iter().map(|(next, obstruction)| (next, Some(obstruction))));
+        successors
     }
+}
+
+fn shortcuts(inspection: &Inspection) -> Shortcuts {
+    let (map_world, probe) = (inspection.map_world, inspection.probe());
+    let mut shortcuts = Shortcuts::default();
+    for candidate in ladders::candidates(&probe) {
+        shortcuts.entry(key(&candidate.to)).or_default().push((candidate.from, Obstruction::Ladder));
+    }
+    for teleporter in Inspector::new(map_world).teleporters() {
+        let Some(destination) = teleporter.destination else { continue };
+        let Some(landing) = resting_spot(&probe, destination.position) else { continue };
+        let trigger = teleporter.label.entity as usize;
+        let Bounds { min, max } = map_world.bounds(trigger).grown(Vec3::new(32.0, 32.0, 0.0));
+        let centre = min.midpoint(max);
+        let entrances =
+            [centre, centre.with_x(min.x), centre.with_x(max.x), centre.with_y(min.y), centre.with_y(max.y)]
+                .into_iter()
+                .filter(|at| inspection.is_line_free(centre, *at))
+                .filter_map(|at| probe.spot_below(cell_centre(cell_at(at)).extend(at.z), 2.0 * REACH_HEIGHT))
+                .map(|spot| (CellSpot::nearest(spot), Obstruction::Teleport(trigger)));
+        shortcuts.entry(key(&CellSpot::nearest(landing))).or_default().extend(entrances);
+    }
+    shortcuts
 }

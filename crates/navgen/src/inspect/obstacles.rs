@@ -1,62 +1,64 @@
-//! From the border of some floor to the next floor, over or through whatever is between. It looks backwards:
-//! the player would come from the place that is found.
+//! The successor function of the gap search: from the edge of some floor to the next floor, over or through
+//! whatever lies between, with a measurement of what that is. It looks backwards, so the player would come
+//! from the spot that is found.
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_map::{Contents, Solid};
 use waysmith_physics::Collider;
-use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, MapWorld, Spot};
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, JumpReach, MapWorld, Spot};
 
-use super::JumpReach;
-use crate::survey::{Place, SPACING, carry, is_survivable, point_of};
+use crate::survey::{CellSpot, SPACING, cell_centre, is_survivable, move_over};
 
-/// In cells, over open air or along a duct.
-const FURTHEST: i32 = 48;
-/// In cells, through what is solid.
-const THICKEST: i32 = 8;
-const HIGHEST: f32 = 1024.0;
-/// Above the feet, where an opening is looked for.
-const SIGHT_LINES: [f32; 5] = [20.0, 28.0, 34.0, 48.0, 64.0];
+/// How far the next floor is looked for over open air or along a duct, in cells.
+const MAX_OPEN_CELLS: i32 = 48;
+/// How far the next floor is looked for through something solid, in cells.
+const MAX_SOLID_CELLS: i32 = 8;
+/// How far down floor is looked for behind a wall.
+const MAX_DEPTH_BEHIND: f32 = 1024.0;
+/// The heights above the feet at which an opening is looked for.
+const RAY_HEIGHTS: [f32; 5] = [20.0, 28.0, 34.0, 48.0, 64.0];
 
-/// What keeps a player from getting on. Sizes are map units.
+/// What stops a player. Sizes are in map units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Obstruction {
-    /// The entity with this index stands in the way.
+    /// The entity with this index.
     Entity(usize),
-    /// This much higher.
+    /// A ledge of this height.
     Ledge(f32),
-    /// Too steep to walk up, and this high.
+    /// A slope of this height that is too steep to walk up.
     Slope(f32),
-    /// This wide, with its far side this much higher.
+    /// A gap of this width, whose far side is this much higher.
     Gap(f32, f32),
-    /// A deadly floor, this wide.
+    /// A deadly floor of this width.
     Hazard(f32),
-    /// A deadly drop, this deep.
+    /// A deadly drop of this depth.
     Fall(f32),
-    /// This wide and this high.
+    /// An opening of this width and height.
     Opening(f32, f32),
-    /// An invisible wall.
+    /// A player clip.
     Clip,
     /// Glass or a grate.
     Pane,
-    /// The world's brushes, terrain or a static prop.
+    /// A world brush, terrain or a static prop.
     Wall,
     /// A ladder that no move gets onto or off.
     Ladder,
-    /// The teleport with this index leads there, but does not take the player.
+    /// The teleport with this entity index leads there, but does not take the player.
     Teleport(usize),
-    /// The place is this far above the floor, or from any.
+    /// The place is this far above the floor, or from any floor.
     Distance(f32),
     /// There is no room for a player near the place.
     Buried,
-    /// A trigger kills at the place.
+    /// A trigger kills players at the place.
     Deadly,
-    /// A move that may be possible, but that was not proved.
+    /// A move that may be possible, but was not proved.
     Unproved,
 }
 
 impl Obstruction {
-    /// In cells of walking. The plainer it is that a way was meant, the less.
+    /// The search cost of crossing it, in cells of walking. The likelier it is that the mapper meant players to
+    /// pass here, the less it costs.
     pub(super) fn cost(self) -> u32 {
         match self {
             Self::Unproved => 8,
@@ -74,154 +76,179 @@ impl Obstruction {
     }
 }
 
-pub struct Crossings<'a> {
-    ground_probe: GroundProbe<'a>,
-    /// The entities that stop players, in all their places.
-    fixtures: Collider,
-    /// For each of those pieces, its entity.
-    owners: Vec<usize>,
+pub(super) struct ObstacleProbe<'a> {
+    probe: GroundProbe<'a>,
+    /// The collision shapes of the entities that stop players, in all their poses.
+    entity_shapes: Collider,
+    /// For each of those shapes, the index of its entity.
+    shape_entities: Vec<usize>,
 }
 
-impl<'a> Crossings<'a> {
-    pub fn new(field: &'a MapWorld) -> Self {
-        let (shapes, mut solids, mut owners) = (field.shapes(), Vec::new(), Vec::new());
-        for (index, entity) in shapes.map.entities.iter().enumerate().filter(|(_, it)| shapes.is_obstacle(it))
-        {
-            let places = field.appearances(index).into_iter();
-            solids.extend(places.flat_map(|place| shapes.solids(entity, place.placement)));
-            owners.resize(solids.len(), index);
+impl<'a> ObstacleProbe<'a> {
+    pub fn new(map_world: &'a MapWorld) -> Self {
+        let shapes = map_world.shapes();
+        let (mut solids, mut shape_entities) = (Vec::new(), Vec::new());
+        for (index, entity) in shapes.map.entities.iter().enumerate() {
+            if shapes.is_obstacle(entity) {
+                for pose in map_world.appearances(index) {
+                    solids.extend(shapes.solids(entity, pose.placement));
+                }
+                shape_entities.resize(solids.len(), index);
+            }
         }
-        let fixtures =
+        let entity_shapes =
             Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }));
-        Self { ground_probe: GroundProbe::new(field.world()), fixtures, owners }
+        Self { probe: GroundProbe::new(map_world.world()), entity_shapes, shape_entities }
     }
 
-    /// The floors that pass beneath a crouched box that is carried out from the border and over all that it meets.
-    pub fn over(&self, from: &Place, direction: IVec2) -> Vec<(Place, Obstruction)> {
-        let (ground_probe, origin, hull) =
-            (&self.ground_probe, from.spot.position, self.ground_probe.crouched);
-        let (mut at, mut last_floor, mut found) = (origin, None, Vec::new());
-        let (mut is_deadly, mut is_steep) = (false, false);
-        for cell in (1..=FURTHEST).map(|cells| from.cell + direction * cells) {
-            let Some(next) = carry(ground_probe, hull, at, point_of(cell), origin.z + DEEPEST_FALL) else {
+    /// The floors that pass beneath a crouched hull that is moved out from the edge, over all that it meets.
+    pub fn over(&self, from: &CellSpot, direction: IVec2) -> Vec<(CellSpot, Obstruction)> {
+        let probe = &self.probe;
+        let origin = from.spot.position;
+        let mut found = Vec::new();
+        let mut at = origin;
+        let mut last_rise: Option<f32> = None;
+        let (mut has_passed_hazard, mut has_passed_slope) = (false, false);
+        for cell in (1..=MAX_OPEN_CELLS).map(|cells| from.cell + direction * cells) {
+            let Some(next) = move_over(probe, probe.crouched, at, cell_centre(cell), origin.z + DEEPEST_FALL)
+            else {
                 break;
             };
             at = next;
-            let landing = ground_probe.sweep_down(hull, at, DEEPEST_FALL);
-            let kills =
-                ground_probe.world.effects(ground_probe.standing, at, landing.position - at).is_lethal();
-            let spot = ground_probe.spot(landing).filter(|_| !kills);
-            let height = landing.position.z - origin.z;
-            if let Some(spot) =
-                spot.filter(|_| last_floor.is_none_or(|last: f32| (height - last).abs() > ground_probe.step))
+            let landing = probe.sweep_down(probe.crouched, at, DEEPEST_FALL);
+            let is_lethal = probe.world.effects(probe.standing, at, landing.position - at).is_lethal();
+            let floor = probe.spot(landing).filter(|_| !is_lethal);
+            let rise = landing.position.z - origin.z;
+            if let Some(spot) = floor
+                && last_rise.is_none_or(|last| (rise - last).abs() > probe.step)
             {
-                let hindrance = match self.jump(&spot, &from.spot, at.z) {
-                    Obstruction::Ledge(height) if is_steep => Obstruction::Slope(height),
-                    Obstruction::Gap(width, _) if is_deadly => Obstruction::Hazard(width - 4.0 * SPACING),
-                    hindrance => hindrance,
+                let obstruction = match self.jump_obstruction(&spot, &from.spot, at.z) {
+                    Obstruction::Ledge(height) if has_passed_slope => Obstruction::Slope(height),
+                    Obstruction::Gap(width, _) if has_passed_hazard => {
+                        Obstruction::Hazard(width - 4.0 * SPACING)
+                    }
+                    other => other,
                 };
-                found.push((Place { spot, cell }, hindrance));
-                if height > -ground_probe.step {
+                found.push((CellSpot { spot, cell }, obstruction));
+                if rise > -probe.step {
                     break;
                 }
             }
-            last_floor = spot.map(|_| height);
-            is_deadly |= kills && height.abs() <= ground_probe.step;
-            is_steep |= !landing.is_supported && height > 1.0 - DEEPEST_FALL;
+            last_rise = floor.map(|_| rise);
+            has_passed_hazard |= is_lethal && rise.abs() <= probe.step;
+            has_passed_slope |= !landing.is_supported && rise > 1.0 - DEEPEST_FALL;
         }
         found
     }
 
-    /// Of a jump that must also get the feet to the height `over`.
-    fn jump(&self, from: &Spot, to: &Spot, over: f32) -> Obstruction {
-        let (ground_probe, profile) = (&self.ground_probe, &self.ground_probe.world.profile);
-        let (rise, climb) = (to.position.z - from.position.z, over - from.position.z);
-        let is_wet = from.medium.is_water();
-        if climb
-            > JumpReach::of(profile).height + 0.5 + if is_wet { ground_probe.floating_depth() } else { 0.0 }
-        {
+    /// What stops a jump on which the feet must get as high as `peak_z`.
+    fn jump_obstruction(&self, from: &Spot, to: &Spot, peak_z: f32) -> Obstruction {
+        let (probe, profile) = (&self.probe, &self.probe.world.profile);
+        let rise = to.position.z - from.position.z;
+        let climb = peak_z - from.position.z;
+        let depth_in_water = if from.medium.is_water() { probe.floating_depth() } else { 0.0 };
+        if climb > JumpReach::of(profile).height + 0.5 + depth_in_water {
             Obstruction::Ledge(climb)
         } else if from.flat_distance(to) - SPACING > JumpEnvelope::new(profile, true).reach(rise) {
-            Obstruction::Gap(self.width_between(from.position, to.position), rise)
-        } else if !is_survivable(ground_probe, to, -rise) {
+            Obstruction::Gap(self.gap_width(from.position, to.position), rise)
+        } else if !is_survivable(probe, to, -rise) {
             Obstruction::Fall(-rise)
         } else {
             Obstruction::Unproved
         }
     }
 
-    /// From rim to rim, or if those are not found, as the spots suggest.
-    fn width_between(&self, from: Vec3, to: Vec3) -> f32 {
-        let (middle, way) = (from.midpoint(to).with_z(from.z.min(to.z) - 1.0), (to - from).with_z(0.0));
-        let [ahead, behind] = [way, -way].map(|way| self.ground_probe.world.sweep(Hull::POINT, middle, way));
+    /// The width from rim to rim. If the rims are not found, it is estimated from the two spots.
+    fn gap_width(&self, from: Vec3, to: Vec3) -> f32 {
+        let middle = from.midpoint(to).with_z(from.z.min(to.z) - 1.0);
+        let across = (to - from).with_z(0.0);
+        let [ahead, behind] = [across, -across].map(|ray| self.probe.world.sweep(Hull::POINT, middle, ray));
         let has_rims = [ahead, behind].iter().all(|rim| rim.hit() && !rim.started_solid);
-        if has_rims { ahead.end.distance(behind.end) } else { way.length() + SPACING }
+        if has_rims { ahead.end.distance(behind.end) } else { across.length() + SPACING }
     }
 
-    /// The first floor behind what stands at the border.
-    pub fn through(&self, from: &Place, direction: IVec2) -> Option<(Place, Obstruction)> {
-        let (ground_probe, world, origin) = (&self.ground_probe, self.ground_probe.world, from.spot.position);
-        let is_clear = |height: f32, way: Vec3, mask| {
-            !world.trace(Hull::POINT, origin + Vec3::Z * height, way, mask).hit()
-        };
+    /// The first floor behind whatever stands at the edge.
+    pub fn through(&self, from: &CellSpot, direction: IVec2) -> Option<(CellSpot, Obstruction)> {
+        let (probe, world) = (&self.probe, self.probe.world);
+        let origin = from.spot.position;
         let ahead = direction.as_vec2().extend(0.0) * SPACING;
-        world.sweep(ground_probe.crouched, origin + Vec3::Z * ground_probe.step, ahead).hit().then_some(())?;
-        let is_duct =
-            SIGHT_LINES.iter().any(|height| is_clear(*height, ahead * THICKEST as f32, Contents::SOLID));
-        let behind =
-            (2..=if is_duct { FURTHEST } else { THICKEST }).map(|cells| from.cell + direction * cells);
-        let mut tries = behind.flat_map(|cell| {
-            [ground_probe.step, 3.0 * ground_probe.step]
-                .map(|lift| (cell, point_of(cell).extend(origin.z + lift)))
-        });
-        let (cell, free) = tries.find(|(_, at)| world.fits(ground_probe.crouched, *at))?;
-        let (spot, way) = (ground_probe.spot_below(free, HIGHEST)?, (free - origin).with_z(0.0));
-        let lift = Vec3::Z * ground_probe.step;
-        let unclipped = Contents(Contents::BLOCKS_PLAYER.0 & !Contents::PLAYER_CLIP.0);
-        let hindrance = if let Some(entity) = self.entity_between(origin + 2.0 * lift, way) {
+        if !world.sweep(probe.crouched, origin + Vec3::Z * probe.step, ahead).hit() {
+            return None;
+        }
+        let is_duct = RAY_HEIGHTS
+            .iter()
+            .any(|height| self.is_clear(origin, *height, ahead * MAX_SOLID_CELLS as f32, Contents::SOLID));
+        let (cell, free) = (2..=if is_duct { MAX_OPEN_CELLS } else { MAX_SOLID_CELLS })
+            .map(|cells| from.cell + direction * cells)
+            .flat_map(|cell| {
+                [probe.step, 3.0 * probe.step].map(|rise| (cell, cell_centre(cell).extend(origin.z + rise)))
+            })
+            .find(|(_, at)| world.fits(probe.crouched, *at))?;
+        let spot = probe.spot_below(free, MAX_DEPTH_BEHIND)?;
+        let obstruction = self.classify(origin, (free - origin).with_z(0.0));
+        // A window is the only obstruction if the player can jump up to it.
+        let is_in_jump_reach = origin.z - spot.position.z <= JumpReach::of(&world.profile).height;
+        (is_in_jump_reach || obstruction == Obstruction::Wall)
+            .then_some((CellSpot { spot, cell }, obstruction))
+    }
+
+    /// What blocks a horizontal move.
+    fn classify(&self, feet: Vec3, delta: Vec3) -> Obstruction {
+        let probe = &self.probe;
+        let step = Vec3::Z * probe.step;
+        let without_clips = Contents(Contents::BLOCKS_PLAYER.0 & !Contents::PLAYER_CLIP.0);
+        if let Some(entity) = self.entity_between(feet + 2.0 * step, delta) {
             Obstruction::Entity(entity)
-        } else if !world.trace(ground_probe.crouched, origin + lift, way, unclipped).hit() {
+        } else if !probe.world.trace(probe.crouched, feet + step, delta, without_clips).hit() {
             Obstruction::Clip
         } else if let Some(height) =
-            SIGHT_LINES.iter().find(|height| is_clear(**height, way, Contents::BLOCKS_PLAYER))
+            RAY_HEIGHTS.iter().find(|height| self.is_clear(feet, **height, delta, Contents::BLOCKS_PLAYER))
         {
-            self.opening(origin + Vec3::Z * *height, way)
-        } else if is_clear(2.0 * ground_probe.step, way, Contents::SOLID) {
+            self.opening(feet + Vec3::Z * *height, delta)
+        } else if self.is_clear(feet, 2.0 * probe.step, delta, Contents::SOLID) {
             Obstruction::Pane
         } else {
             Obstruction::Wall
-        };
-        // Below a window, the way up is the lesser thing that is missing only if it can be jumped.
-        (origin.z - spot.position.z <= JumpReach::of(&world.profile).height || hindrance == Obstruction::Wall)
-            .then_some((Place { spot, cell }, hindrance))
+        }
     }
 
-    /// The entity that a line meets first from its far end, if it meets one first from the near end too.
-    fn entity_between(&self, start: Vec3, way: Vec3) -> Option<usize> {
-        let first = |start: Vec3, way: Vec3| {
-            let (face, mut owner) = (self.ground_probe.world.sweep(Hull::POINT, start, way), None);
-            let inwards = way.normalize_or_zero() * 0.25;
-            self.fixtures.for_each_touched(Hull::POINT, face.end, inwards, Contents::SOLID, |piece| {
-                owner = owner.max(Some(self.owners[piece]));
-            });
-            owner.filter(|_| face.hit())
-        };
-        first(start, way).and(first(start + way, -way))
+    fn is_clear(&self, feet: Vec3, height: f32, ray: Vec3, mask: Contents) -> bool {
+        !self.probe.world.trace(Hull::POINT, feet + Vec3::Z * height, ray, mask).hit()
     }
 
-    /// The least room round a line.
-    fn opening(&self, start: Vec3, way: Vec3) -> Obstruction {
-        const MOST: f32 = 128.0;
-        let world = self.ground_probe.world;
-        let count = (way.length() / 2.0).ceil().min(64.0);
-        let least = |axis: Vec3| {
-            let room = |at: Vec3, way: Vec3| world.sweep(Hull::POINT, at, way * MOST).fraction * MOST;
-            let places = (0..=count as u32).map(|place| start + way * (place as f32 / count));
-            places.map(|at| room(at, axis) + room(at, -axis)).fold(MOST, f32::min).round()
+    /// The entity that a ray hits first from its far end, if it also hits an entity first from its near end.
+    fn entity_between(&self, start: Vec3, ray: Vec3) -> Option<usize> {
+        self.entity_hit(start, ray).and(self.entity_hit(start + ray, -ray))
+    }
+
+    fn entity_hit(&self, start: Vec3, ray: Vec3) -> Option<usize> {
+        let trace = self.probe.world.sweep(Hull::POINT, start, ray);
+        if !trace.hit() {
+            return None;
+        }
+        let inwards = ray.normalize_or_zero() * 0.25;
+        let mut entity = None;
+        self.entity_shapes.for_each_touched(Hull::POINT, trace.end, inwards, Contents::SOLID, |shape| {
+            entity = entity.max(Some(self.shape_entities[shape]));
+        });
+        entity
+    }
+
+    /// Measures the narrowest and lowest point along a clear ray.
+    fn opening(&self, start: Vec3, ray: Vec3) -> Obstruction {
+        const LIMIT: f32 = 128.0;
+        let world = self.probe.world;
+        let count = (ray.length() / 2.0).ceil().min(64.0);
+        let wall_distance =
+            |at: Vec3, axis: Vec3| world.sweep(Hull::POINT, at, axis * LIMIT).fraction * LIMIT;
+        let least_extent = |axis: Vec3| {
+            let samples = (0..=count as u32).map(|sample| start + ray * (sample as f32 / count));
+            samples.map(|at| wall_distance(at, axis) + wall_distance(at, -axis)).fold(LIMIT, f32::min).round()
         };
-        let (width, height) = (least(way.xy().perp().normalize_or_zero().extend(0.0)), least(Vec3::Z));
+        let width = least_extent(ray.xy().perp().normalize_or_zero().extend(0.0));
+        let height = least_extent(Vec3::Z);
         let body = &world.profile.body;
-        // A roomy line runs along a wall, and not through it.
+        // A ray with room around it runs along a wall, and not through it.
         if width <= body.width || height <= body.crouched_height {
             Obstruction::Opening(width, height)
         } else {

@@ -1,63 +1,79 @@
-//! Ladders as a mesh has them: one from each floor that they serve to the next.
+//! Ladders as a nav mesh has them: one from each floor that a ladder serves to the next. The level's rung
+//! waypoints are grouped into ladders with union-find.
+
+use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec3};
-use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use waysmith_game::Hull;
 use waysmith_level::{Ladder, Level, LinkKind, Tag, WaypointId};
 use waysmith_sim::GroundProbe;
 
-use super::Mesh;
+use super::mesh::MeshBuilder;
 use crate::survey::{AXES, NodeId};
 
-/// Landings that differ by less are one floor.
+/// Landings whose heights differ by less than this are on one floor.
 const STOREY: f32 = 48.0;
-/// How far from a climber's middle the ladder's wall is looked for.
-const WALL: f32 = 48.0;
+/// How far from a climber's centre the ladder's wall is looked for.
+const WALL_RANGE: f32 = 48.0;
 
-pub fn all(ground_probe: &GroundProbe, mesh: &Mesh, level: &Level, nodes: &[NodeId]) -> Vec<Ladder> {
-    let is_rung = |id: WaypointId| level.waypoint(id).has(&Tag::Ladder);
-    let links = level.links.iter().filter(|link| link.kind == LinkKind::Ladder);
-    let mut ladders = UnionFind::new(level.waypoints.len());
-    let along = links.clone().filter(|link| is_rung(link.from) && is_rung(link.to));
-    along.for_each(|link| _ = ladders.union(link.from.index(), link.to.index()));
-    let landings = links.filter(|link| is_rung(link.from) != is_rung(link.to)).filter_map(|link| {
-        let (rung, floor) = if is_rung(link.from) { (link.from, link.to) } else { (link.to, link.from) };
-        let (at, feet) = (level.waypoint(rung).position, level.waypoint(floor).position);
-        let patch = mesh.last_towards(nodes[floor.index()], at)?;
-        Some((ladders.find(rung.index()), Landing { rung: at, feet, patch }))
-    });
-    let groups = landings.into_group_map().into_iter().sorted_by_key(|(ladder, _)| *ladder);
-    let lengths = groups.flat_map(|(_, mut landings)| {
-        landings.sort_by_key(|landing| landing.feet.z as i32);
-        landings.dedup_by(|upper, lower| upper.feet.z - lower.feet.z < STOREY);
-        landings.into_iter().tuple_windows()
-    });
-    lengths.map(|(foot, head)| length(ground_probe, foot, head)).collect()
-}
-
+/// A place where players get on or off a ladder.
 #[derive(Clone, Copy)]
-struct Landing {
+struct LadderLanding {
     rung: Vec3,
-    feet: Vec3,
+    floor: Vec3,
     patch: u32,
 }
 
-fn length(ground_probe: &GroundProbe, foot: Landing, head: Landing) -> Ladder {
-    let middle = foot.rung.midpoint(head.rung).with_z(foot.feet.z.midpoint(head.feet.z));
-    let way = |axis: IVec2| axis.as_vec2().extend(0.0);
+pub fn list(
+    probe: &GroundProbe,
+    mesh: &MeshBuilder,
+    level: &Level,
+    waypoint_nodes: &[NodeId],
+) -> Vec<Ladder> {
+    let is_rung = |id: WaypointId| level.waypoint(id).has(&Tag::Ladder);
+    let links = level.links.iter().filter(|link| link.kind == LinkKind::Ladder);
+    let mut rung_sets = UnionFind::new(level.waypoints.len());
+    for link in links.clone().filter(|link| is_rung(link.from) && is_rung(link.to)) {
+        rung_sets.union(link.from.index(), link.to.index());
+    }
+
+    let mut landings_by_ladder = BTreeMap::<usize, Vec<LadderLanding>>::new();
+    for link in links.filter(|link| is_rung(link.from) != is_rung(link.to)) {
+        let (rung_id, floor_id) =
+            if is_rung(link.from) { (link.from, link.to) } else { (link.to, link.from) };
+        let [rung, floor] = [rung_id, floor_id].map(|id| level.waypoint(id).position);
+        if let Some(patch) = mesh.last_patch_towards(waypoint_nodes[floor_id.index()], rung) {
+            let landings = landings_by_ladder.entry(rung_sets.find(rung_id.index())).or_default();
+            landings.push(LadderLanding { rung, floor, patch });
+        }
+    }
+
+    let mut ladders = Vec::new();
+    for mut landings in landings_by_ladder.into_values() {
+        landings.sort_by_key(|landing| landing.floor.z as i32);
+        landings.dedup_by(|upper, lower| upper.floor.z - lower.floor.z < STOREY);
+        ladders.extend(landings.windows(2).map(|pair| ladder_between(probe, pair[0], pair[1])));
+    }
+    ladders
+}
+
+fn ladder_between(probe: &GroundProbe, bottom: LadderLanding, top: LadderLanding) -> Ladder {
+    let middle = bottom.rung.midpoint(top.rung).with_z(bottom.floor.z.midpoint(top.floor.z));
+    let vector = |axis: IVec2| axis.as_vec2().extend(0.0);
+    // A ladder faces away from the nearest wall, or else from its top landing towards its bottom one.
     let likelihood = |axis: &IVec2| {
-        let wall = ground_probe.world.sweep(Hull::POINT, middle, way(*axis) * -WALL);
-        (((1.0 - wall.fraction) * WALL) as i32, (foot.feet - head.feet).dot(way(*axis)) as i32)
+        let wall = probe.world.sweep(Hull::POINT, middle, vector(*axis) * -WALL_RANGE);
+        (((1.0 - wall.fraction) * WALL_RANGE) as i32, (bottom.floor - top.floor).dot(vector(*axis)) as i32)
     };
     let facing = AXES.into_iter().max_by_key(likelihood).unwrap_or(IVec2::X);
-    let surface = |end: Landing| {
-        (end.rung.with_z(end.feet.z) - way(facing) * ground_probe.standing.half.x).round() + 0.0
+    let on_surface = |end: LadderLanding| {
+        (end.rung.with_z(end.floor.z) - vector(facing) * probe.standing.half.x).round() + 0.0
     };
     Ladder {
-        bottom: surface(foot),
-        top: surface(head),
+        bottom: on_surface(bottom),
+        top: on_surface(top),
         facing: facing.as_i8vec2().into(),
-        patches: [foot.patch, head.patch],
+        patches: [bottom.patch, top.patch],
     }
 }

@@ -1,126 +1,175 @@
-//! Covering the tiles with few rectangles. Each grows from the roomiest tile that is left, a side at a time.
+//! A greedy cover of the floor cells with rectangles. Each starts from the uncovered cell with the most clearance,
+//! and grows by a row on each side in turn for as long as the floor stays close to the surface through its corners.
 
 use std::collections::VecDeque;
 
 use glam::Vec2;
 use waysmith_level::{FloorPatch, on_rectangle};
 
-use super::cells::Tile;
-use crate::survey::{SPACING, roomiest_first};
+use super::cells::{CellClass, FloorCell};
+use crate::survey::{SPACING, most_clearance_first};
 
-/// How far the floor may be from the plane of its rectangle, either way.
-const UNEVENNESS: f32 = 12.0;
-/// The games look for a player's area up to 5 above the feet.
-const MOST_ABOVE: f32 = 4.0;
-/// In tiles. An uneven rectangle is tested whole each time that it grows.
-const LONGEST: usize = 64;
-const MOST_UNEVEN_TILES: usize = 1024;
+/// How far the floor may be above or below the surface of its rectangle.
+const MAX_ERROR: f32 = 12.0;
+/// How far a patch may be above the floor. The games look for a player's area up to 5 units above the feet.
+const MAX_ABOVE_FLOOR: f32 = 4.0;
+/// In cells.
+const MAX_SIDE: usize = 64;
+/// An uneven rectangle is tested whole each time that it grows, so its number of cells is limited.
+const MAX_UNEVEN_CELLS: usize = 1024;
+const UNCOVERED: u32 = u32::MAX;
 
-/// Rows of rising y, each of rising x.
-struct Rectangle {
-    rows: VecDeque<VecDeque<u32>>,
-    lowest: f32,
-    highest: f32,
-}
-
-/// The patches without their lists, and for each tile the index of its own.
-pub fn cover(tiles: &[Tile]) -> (Vec<FloorPatch>, Vec<u32>) {
-    let mut seeds = Vec::from_iter(0..tiles.len() as u32);
-    seeds.sort_by_cached_key(|id| roomiest_first(tiles[*id as usize].clearance, tiles[*id as usize].cell));
-    let (mut patches, mut owners) = (Vec::new(), vec![u32::MAX; tiles.len()]);
+/// Returns the patches, still without connections, and for each cell the index of its patch.
+pub fn cover(cells: &[FloorCell]) -> (Vec<FloorPatch>, Vec<u32>) {
+    let mut seeds = Vec::from_iter(0..cells.len() as u32);
+    seeds.sort_by_cached_key(|id| {
+        most_clearance_first(cells[*id as usize].clearance, cells[*id as usize].cell)
+    });
+    let mut patches = Vec::new();
+    let mut cell_patches = vec![UNCOVERED; cells.len()];
     for seed in seeds {
-        if owners[seed as usize] == u32::MAX {
-            let height = tiles[seed as usize].height;
-            let mut rectangle = Rectangle { rows: [[seed].into()].into(), lowest: height, highest: height };
-            let mut sides = vec![0, 1, 2, 3];
-            while !sides.is_empty() {
-                sides.retain(|side| rectangle.grow(tiles, &owners, *side));
-            }
-            rectangle.rows.iter().flatten().for_each(|tile| owners[*tile as usize] = patches.len() as u32);
-            patches.push(rectangle.patch(tiles));
+        if cell_patches[seed as usize] != UNCOVERED {
+            continue;
         }
+        let mut rectangle = CellRectangle::new(cells, seed);
+        let mut growing_sides = vec![0, 1, 2, 3];
+        while !growing_sides.is_empty() {
+            growing_sides.retain(|side| rectangle.grow(*side, &cell_patches));
+        }
+        for cell in rectangle.rows.iter().flatten() {
+            cell_patches[*cell as usize] = patches.len() as u32;
+        }
+        patches.push(rectangle.to_patch());
     }
-    (patches, owners)
+    (patches, cell_patches)
 }
 
-impl Rectangle {
-    fn counts(&self) -> [usize; 2] {
+/// Sides are numbered as the lattice's axes are: +x, +y, −x, −y.
+struct CellRectangle<'a> {
+    cells: &'a [FloorCell],
+    /// Indices into `cells`, by ascending y and then x.
+    rows: VecDeque<VecDeque<u32>>,
+    min_height: f32,
+    max_height: f32,
+}
+
+impl<'a> CellRectangle<'a> {
+    fn new(cells: &'a [FloorCell], seed: u32) -> Self {
+        let height = cells[seed as usize].height;
+        Self { cells, rows: [[seed].into()].into(), min_height: height, max_height: height }
+    }
+
+    fn get(&self, index: u32) -> &'a FloorCell {
+        &self.cells[index as usize]
+    }
+
+    /// In cells, along x and y.
+    fn size(&self) -> [usize; 2] {
         [self.rows[0].len(), self.rows.len()]
     }
 
-    fn edge(&self, side: usize) -> Vec<u32> {
-        let [columns, rows] = self.counts();
-        match side {
-            0 | 2 => self.rows.iter().map(|row| row[if side == 0 { columns - 1 } else { 0 }]).collect(),
-            _ => self.rows[if side == 1 { rows - 1 } else { 0 }].iter().copied().collect(),
+    /// Adds a line of cells on one side if it can, and returns whether it did.
+    fn grow(&mut self, side: usize, cell_patches: &[u32]) -> bool {
+        if self.size()[side % 2] >= MAX_SIDE {
+            return false;
         }
-    }
-
-    fn grow(&mut self, tiles: &[Tile], owners: &[u32], side: usize) -> bool {
-        let sort = tiles[self.rows[0][0] as usize].sort;
-        let is_free = |next: &u32| owners[*next as usize] == u32::MAX && tiles[*next as usize].sort == sort;
-        let beyond =
-            self.edge(side).into_iter().map(|tile| tiles[tile as usize].beside[side].filter(is_free));
-        let are_joined = |new: &Vec<u32>| {
-            new.windows(2).all(|pair| tiles[pair[0] as usize].beside[1 - side % 2] == Some(pair[1]))
-        };
-        let new = beyond
-            .collect::<Option<Vec<u32>>>()
-            .filter(|new| are_joined(new) && self.counts()[side % 2] < LONGEST);
-        let Some(new) = new else { return false };
-        let heights = new.iter().map(|tile| tiles[*tile as usize].height);
-        let (lowest, highest) =
-            (heights.clone().fold(self.lowest, f32::min), heights.fold(self.highest, f32::max));
-        match side {
-            0 => self.rows.iter_mut().zip(new).for_each(|(row, tile)| row.push_back(tile)),
-            1 => self.rows.push_back(new.into()),
-            2 => self.rows.iter_mut().zip(new).for_each(|(row, tile)| row.push_front(tile)),
-            _ => self.rows.push_front(new.into()),
-        }
-        let fits = highest - lowest <= UNEVENNESS
-            || (self.counts().iter().product::<usize>() <= MOST_UNEVEN_TILES
-                && self.excesses(tiles).all(|excess| excess.abs() <= UNEVENNESS));
-        match side {
-            _ if fits => (self.lowest, self.highest) = (lowest, highest),
-            0 => self.rows.iter_mut().for_each(|row| _ = row.pop_back()),
-            1 => _ = self.rows.pop_back(),
-            2 => self.rows.iter_mut().for_each(|row| _ = row.pop_front()),
-            _ => _ = self.rows.pop_front(),
+        let Some(line) = self.line_beyond(side, cell_patches) else { return false };
+        let heights = line.iter().map(|cell| self.get(*cell).height);
+        let min_height = heights.clone().fold(self.min_height, f32::min);
+        let max_height = heights.fold(self.max_height, f32::max);
+        self.push_line(side, line);
+        let [columns, rows] = self.size();
+        let fits = max_height - min_height <= MAX_ERROR
+            || (columns * rows <= MAX_UNEVEN_CELLS && self.errors().all(|error| error.abs() <= MAX_ERROR));
+        if fits {
+            self.min_height = min_height;
+            self.max_height = max_height;
+        } else {
+            self.pop_line(side);
         }
         fits
     }
 
-    fn corners<'a>(&self, tiles: &'a [Tile]) -> [&'a Tile; 4] {
-        let [x, y] = self.counts().map(|count| count - 1);
-        [(0, 0), (x, 0), (x, y), (0, y)].map(|(x, y)| &tiles[self.rows[y][x] as usize])
-    }
-
-    /// How far the surface through the corner tiles is above each tile.
-    fn excesses(&self, tiles: &[Tile]) -> impl Iterator<Item = f32> {
-        let corners = self.corners(tiles);
-        let (span, heights) =
-            ([corners[0], corners[2]].map(|it| it.cell.as_vec2()), corners.map(|it| it.height));
-        let own = self.rows.iter().flatten().map(|tile| &tiles[*tile as usize]);
-        own.map(move |tile| on_rectangle(span, heights, tile.cell.as_vec2()).z - tile.height)
-    }
-
-    fn patch(&self, tiles: &[Tile]) -> FloorPatch {
-        let corners = self.corners(tiles);
-        let (spacing, (crouch, area)) = (SPACING as i32, corners[0].sort);
-        let (min, max) = (corners[0].cell * spacing - spacing / 2, corners[2].cell * spacing + spacing / 2);
-        let sunk = self.excesses(tiles).fold(MOST_ABOVE, f32::max) - MOST_ABOVE;
-        // The corners lie half a tile beyond the middles of their tiles.
-        let beyond = 0.5 / (corners[2].cell - corners[0].cell).as_vec2().max(Vec2::ONE);
-        let height = |corner: usize| {
-            let rise = |other: usize| corners[corner].height - corners[other].height;
-            (corners[corner].height + rise(corner ^ 1) * beyond.x + rise(3 - corner) * beyond.y - sunk)
-                .round() as i32
+    /// The cells just beyond one side, if they are all uncovered, of the rectangle's class, and joined in a line.
+    fn line_beyond(&self, side: usize, cell_patches: &[u32]) -> Option<Vec<u32>> {
+        let class = self.get(self.rows[0][0]).class;
+        let beyond = |cell: &u32| {
+            let next = self.get(*cell).adjacent[side]?;
+            (cell_patches[next as usize] == UNCOVERED && self.get(next).class == class).then_some(next)
         };
+        let [columns, rows] = self.size();
+        let line: Option<Vec<u32>> = match side {
+            0 => self.rows.iter().map(|row| beyond(&row[columns - 1])).collect(),
+            1 => self.rows[rows - 1].iter().map(beyond).collect(),
+            2 => self.rows.iter().map(|row| beyond(&row[0])).collect(),
+            _ => self.rows[0].iter().map(beyond).collect(),
+        };
+        let along = 1 - side % 2;
+        line.filter(|line| line.windows(2).all(|pair| self.get(pair[0]).adjacent[along] == Some(pair[1])))
+    }
+
+    fn push_line(&mut self, side: usize, line: Vec<u32>) {
+        match side {
+            1 => self.rows.push_back(line.into()),
+            3 => self.rows.push_front(line.into()),
+            _ => {
+                for (row, cell) in self.rows.iter_mut().zip(line) {
+                    if side == 0 { row.push_back(cell) } else { row.push_front(cell) }
+                }
+            }
+        }
+    }
+
+    fn pop_line(&mut self, side: usize) {
+        match side {
+            1 => drop(self.rows.pop_back()),
+            3 => drop(self.rows.pop_front()),
+            _ => {
+                for row in &mut self.rows {
+                    if side == 0 {
+                        row.pop_back()
+                    } else {
+                        row.pop_front()
+                    };
+                }
+            }
+        }
+    }
+
+    /// Anticlockwise from the least x and y.
+    fn corners(&self) -> [&'a FloorCell; 4] {
+        let [x, y] = self.size().map(|count| count - 1);
+        [(0, 0), (x, 0), (x, y), (0, y)].map(|(x, y)| self.get(self.rows[y][x]))
+    }
+
+    /// How far the bilinear surface through the corner cells is above each cell.
+    fn errors(&self) -> impl Iterator<Item = f32> {
+        let corners = self.corners();
+        let extent = [corners[0], corners[2]].map(|corner| corner.cell.as_vec2());
+        let heights = corners.map(|corner| corner.height);
+        let cells = self.rows.iter().flatten().map(|index| self.get(*index));
+        cells.map(move |cell| on_rectangle(extent, heights, cell.cell.as_vec2()).z - cell.height)
+    }
+
+    fn to_patch(&self) -> FloorPatch {
+        let corners = self.corners();
+        let spacing = SPACING as i32;
+        let (min, max) = (corners[0].cell * spacing - spacing / 2, corners[2].cell * spacing + spacing / 2);
+        let lowered_by = self.errors().fold(MAX_ABOVE_FLOOR, f32::max) - MAX_ABOVE_FLOOR;
+        // The patch's corners are half a cell beyond the centres of its corner cells, so heights are extrapolated.
+        let overshoot = 0.5 / (corners[2].cell - corners[0].cell).as_vec2().max(Vec2::ONE);
+        let height = |corner: usize| {
+            let rise_from = |other: usize| corners[corner].height - corners[other].height;
+            let (along_x, along_y) =
+                (rise_from(corner ^ 1) * overshoot.x, rise_from(3 - corner) * overshoot.y);
+            (corners[corner].height + along_x + along_y - lowered_by).round() as i32
+        };
+        let CellClass { is_low, area } = corners[0].class;
         FloorPatch {
             bounds: [min.x, min.y, max.x, max.y],
             heights: std::array::from_fn(height),
             area,
-            crouch,
+            crouch: is_low,
             ..FloorPatch::default()
         }
     }

@@ -1,4 +1,6 @@
-//! How much room there is round each node, and along a straight line between two.
+//! The distance field. In: the lattice. Out: each node's distance to the nearest *tight* node, at which a
+//! player is against a wall, an edge or something to avoid. It is a brushfire transform that carries each
+//! source along, so distances are close to Euclidean.
 
 use std::collections::VecDeque;
 
@@ -7,23 +9,23 @@ use rayon::prelude::*;
 use waysmith_physics::StateAssignment;
 use waysmith_sim::{GroundProbe, Medium, Spot};
 
-use crate::survey::{AXES, Lattice, Node, NodeId, SPACING, Zones, roomiest_first};
+use crate::survey::{AXES, Lattice, LatticeNode, NodeId, SPACING, Zones, most_clearance_first};
 
-/// More room than this makes no difference to anything.
-pub const AMPLE: f32 = 96.0;
+/// Distances are capped at this, since more makes no difference to anything.
+pub const MAX_CLEARANCE: f32 = 96.0;
 
+/// Each list but `best_first` is indexed by node.
 pub struct Clearance {
-    /// To the nearest node at which the player is against a wall, an edge or a nuisance.
     distances: Vec<f32>,
     is_firm: Vec<bool>,
     is_obstructed: Vec<bool>,
-    /// All nodes, the most comfortable first.
-    pub order: Vec<NodeId>,
+    /// All nodes, by descending [`score`](Self::score).
+    pub best_first: Vec<NodeId>,
 }
 
-/// What a straight line passes over.
+/// What a straight line through the lattice passes over.
 #[derive(Clone, Copy, Default)]
-pub struct Line {
+pub struct LineCounts {
     /// Nodes with no clearance, other than the two ends.
     pub tight_nodes: usize,
     /// Nodes with no room to stand.
@@ -31,37 +33,27 @@ pub struct Line {
 }
 
 impl Clearance {
-    pub fn new(ground_probe: &GroundProbe, lattice: &Lattice, zones: &Zones) -> Self {
-        let judge = |(index, node): (usize, &Node)| {
-            let is_obstructed = is_obstructed(ground_probe, &node.spot, zones.needs(NodeId::new(index)));
-            (is_obstructed || is_tight(ground_probe, lattice, node), is_obstructed)
+    pub fn new(probe: &GroundProbe, lattice: &Lattice, zones: &Zones) -> Self {
+        let classify = |(index, node): (usize, &LatticeNode)| {
+            let is_obstructed = is_obstructed(probe, &node.spot, zones.needs(NodeId::new(index)));
+            (is_obstructed || is_tight(probe, lattice, node), is_obstructed)
         };
         let (is_tight, is_obstructed): (Vec<bool>, _) =
-            lattice.nodes.par_iter().enumerate().with_min_len(2048).map(judge).unzip();
-        let mut distances: Vec<f32> = is_tight.iter().map(|tight| if *tight { 0.0 } else { AMPLE }).collect();
-        let mut queue: VecDeque<(NodeId, IVec2)> =
-            lattice.ids().filter(|id| is_tight[id.index()]).map(|id| (id, lattice[id].cell)).collect();
-        while let Some((id, source)) = queue.pop_front() {
-            for next in lattice[id].beside.into_iter().flatten() {
-                let distance = (lattice[next].cell - source).as_vec2().length() * SPACING;
-                if distance < distances[next.index()] {
-                    distances[next.index()] = distance;
-                    queue.push_back((next, source));
-                }
-            }
-        }
-        let firm = |(node, distance): (&Node, &f32)| {
+            lattice.nodes.par_iter().enumerate().with_min_len(2048).map(classify).unzip();
+        let distances = distance_transform(lattice, &is_tight);
+        let has_firm_floor = |(node, distance): (&LatticeNode, &f32)| {
             *distance > 2.0 * SPACING
-                || ground_probe
-                    .with_support(&node.spot, |ground_probe| ground_probe.has_floor_under_centre(&node.spot))
+                || probe.with_support(&node.spot, |probe| probe.has_floor_under_centre(&node.spot))
         };
-        let is_firm = lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(firm).collect();
-        let clearance = Self { distances, is_firm, is_obstructed, order: Vec::new() };
-        let mut order: Vec<NodeId> = lattice.ids().collect();
-        order.par_sort_by_cached_key(|id| roomiest_first(clearance.comfort(*id), lattice[*id].cell));
-        Self { order, ..clearance }
+        let is_firm =
+            lattice.nodes.par_iter().zip(&distances).with_min_len(2048).map(has_firm_floor).collect();
+        let clearance = Self { distances, is_firm, is_obstructed, best_first: Vec::new() };
+        let mut best_first: Vec<NodeId> = lattice.ids().collect();
+        best_first.par_sort_by_cached_key(|id| most_clearance_first(clearance.score(*id), lattice[*id].cell));
+        Self { best_first, ..clearance }
     }
 
+    /// In map units.
     pub fn at(&self, node: NodeId) -> f32 {
         self.distances[node.index()]
     }
@@ -70,55 +62,76 @@ impl Clearance {
         self.at(node) == 0.0
     }
 
-    /// Whether the node is in a doorway, or is not there at all in the usual world.
+    /// Whether the node is in a door's path, or does not exist in the usual world.
     pub fn is_obstructed(&self, node: NodeId) -> bool {
         self.is_obstructed[node.index()]
     }
 
-    /// Whether there is floor under the middle of a player at this node.
+    /// Whether there is floor under the middle of a player at the node, and not only under the hull's rim.
     pub fn is_firm(&self, node: NodeId) -> bool {
         self.is_firm[node.index()]
     }
 
-    /// How good a place for a waypoint the node is. Any firm floor beats a doorway, and that a toehold.
-    pub fn comfort(&self, node: NodeId) -> f32 {
-        self.at(node) + if self.is_firm(node) { 0.0 } else { -2.0 * AMPLE }
-            - AMPLE * f32::from(self.is_obstructed(node))
+    /// How good a place for a waypoint the node is. Any firm floor beats an obstructed node, and that beats
+    /// floor that is not firm.
+    pub fn score(&self, node: NodeId) -> f32 {
+        self.at(node) + if self.is_firm(node) { 0.0 } else { -2.0 * MAX_CLEARANCE }
+            - MAX_CLEARANCE * f32::from(self.is_obstructed(node))
     }
 
-    /// Follows the line through the lattice. `None` if it leaves the floor.
-    pub fn line(&self, lattice: &Lattice, from: NodeId, to: NodeId) -> Option<Line> {
-        let span = lattice[to].cell - lattice[from].cell;
-        let (size, mut done) = (span.abs(), IVec2::ZERO);
-        let sides = [if span.x > 0 { 0 } else { 2 }, if span.y > 0 { 1 } else { 3 }];
-        let (mut at, mut line) = (from, Line::default());
+    /// Walks the four-connected grid line from one node to another. Returns `None` if it leaves the floor.
+    pub fn line(&self, lattice: &Lattice, from: NodeId, to: NodeId) -> Option<LineCounts> {
+        let delta = lattice[to].cell - lattice[from].cell;
+        let size = delta.abs();
+        let sides = [if delta.x > 0 { 0 } else { 2 }, if delta.y > 0 { 1 } else { 3 }];
+        let mut at = from;
+        let mut done = IVec2::ZERO;
+        let mut counts = LineCounts::default();
         while done != size {
             let axis = usize::from((2 * done.x + 1) * size.y > (2 * done.y + 1) * size.x || done.x == size.x);
-            at = lattice[at].beside[sides[axis]]?;
+            at = lattice[at].adjacent[sides[axis]]?;
             done += AXES[axis];
-            line.tight_nodes += usize::from(self.is_tight(at) && at != to);
-            line.low_nodes += usize::from(lattice[at].spot.is_low);
+            counts.tight_nodes += usize::from(self.is_tight(at) && at != to);
+            counts.low_nodes += usize::from(lattice[at].spot.is_low);
         }
-        (at == to).then_some(line)
+        (at == to).then_some(counts)
     }
 }
 
-fn is_obstructed(ground_probe: &GroundProbe, spot: &Spot, needs: &StateAssignment) -> bool {
-    let world = ground_probe.world;
+fn distance_transform(lattice: &Lattice, is_tight: &[bool]) -> Vec<f32> {
+    let mut distances: Vec<f32> =
+        is_tight.iter().map(|tight| if *tight { 0.0 } else { MAX_CLEARANCE }).collect();
+    let mut open: VecDeque<(NodeId, IVec2)> =
+        lattice.ids().filter(|id| is_tight[id.index()]).map(|id| (id, lattice[id].cell)).collect();
+    while let Some((id, source)) = open.pop_front() {
+        for next in lattice[id].adjacent.into_iter().flatten() {
+            let distance = (lattice[next].cell - source).as_vec2().length() * SPACING;
+            if distance < distances[next.index()] {
+                distances[next.index()] = distance;
+                open.push_back((next, source));
+            }
+        }
+    }
+    distances
+}
+
+fn is_obstructed(probe: &GroundProbe, spot: &Spot, needs: &StateAssignment) -> bool {
+    let world = probe.world;
     needs.entries().iter().any(|&(dynamic, allowed)| {
-        let is_struck =
-            || world.meets_dynamic(dynamic, !allowed, ground_probe.hull(spot), spot.position, Vec3::ZERO);
-        world.states(dynamic) & !allowed != 0 || (world.dynamic(dynamic).only_obstructs && is_struck())
+        let is_in_its_path =
+            || world.meets_dynamic(dynamic, !allowed, probe.hull(spot), spot.position, Vec3::ZERO);
+        world.states(dynamic) & !allowed != 0 || (world.dynamic(dynamic).only_obstructs && is_in_its_path())
     })
 }
 
-fn is_tight(ground_probe: &GroundProbe, lattice: &Lattice, node: &Node) -> bool {
-    let (world, spot) = (ground_probe.world, &node.spot);
+/// Whether a node borders on a wall, a drop, a low ceiling or water, or is near a ladder or in a hazard.
+fn is_tight(probe: &GroundProbe, lattice: &Lattice, node: &LatticeNode) -> bool {
+    let spot = &node.spot;
     let is_as_good = |other: NodeId| {
         let other = &lattice[other].spot;
         (spot.is_low || !other.is_low) && (spot.medium != Medium::Ground || other.medium == Medium::Ground)
     };
-    !node.beside.iter().all(|side| side.is_some_and(is_as_good))
-        || world.ladder_line_near(spot.position).is_some()
-        || ground_probe.hurts(spot)
+    !node.adjacent.iter().all(|side| side.is_some_and(is_as_good))
+        || probe.world.ladder_line_near(spot.position).is_some()
+        || probe.hurts(spot)
 }

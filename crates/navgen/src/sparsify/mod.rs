@@ -1,170 +1,200 @@
-//! From the dense lattice to the graph that a person would draw.
+//! Sparsification: from the dense lattice to the waypoint graph that a person would draw.
 //!
-//! [`clearance`] measures the room at each node, and [`placement`] spreads waypoints by it.
-//! [`walks`] links those that a roomy straight line joins. Each waypoint then owns a part of the
-//! lattice ([`voronoi`]), and where two parts touch with no good route between their waypoints,
-//! [`corners`] adds what the way needs, and [`lift_doors`] the ways onto lifts behind doors.
-//! [`moves`] does the same for the leaps in [`candidates`].
-//! [`prune`] drops what turned out to serve nothing, and [`cleanup`] clears up after them all.
+//! In: the survey and the anchors. Out: a [`SparseGraph`] whose every edge has been proved by simulation.
 //!
-//! [`extend`] and [`mend`] take the same steps in a part of a finished graph.
+//! 1. [`clearance`] computes a distance field, and [`placement`] covers the floor with vertices by it.
+//! 2. [`walks`] builds a greedy spanner from the straight walks that keep clear of walls.
+//! 3. [`voronoi`] gives each vertex its region of the lattice. Where two regions touch and the graph has no
+//!    good route between their vertices, [`corners`] adds one along the lattice. [`lift_doors`] adds the walks
+//!    onto lifts that are behind doors.
+//! 4. [`candidates`] groups the link candidates by region, and [`moves`] proves those that the graph needs.
+//! 5. [`prune`] removes the vertices that serve nothing, and [`cleanup`] merges vertices and thins out links.
+//!
+//! For the edits, [`extend`] and [`repair`] take the same steps in one part of a finished graph.
 
 mod builder;
 mod candidates;
 mod cleanup;
 mod clearance;
 mod corners;
+mod graph;
 mod lift_doors;
 mod memo;
 mod moves;
 mod placement;
 mod prune;
+mod speculate;
 mod voronoi;
 mod walks;
 
-pub use builder::{Graph, GraphBuilder, LONGEST_LINK, Point, PointId, SHORTEST_LINK, Using};
-pub use clearance::{AMPLE, Clearance};
 use glam::Vec3;
-pub use memo::bits;
 use rustc_hash::FxHashMap;
-use voronoi::Territories;
 use waysmith_sim::{MapWorld, prover};
 
-use crate::Stage;
-use crate::anchors::{Anchor, Purpose};
+pub use self::builder::{GraphBuilder, RouteFilter};
+pub use self::clearance::{Clearance, MAX_CLEARANCE};
+pub use self::graph::{LONGEST_LINK, SHORTEST_LINK, SparseGraph, Vertex, VertexId, link_cost};
+use self::voronoi::Voronoi;
+use crate::anchors::{Anchor, AnchorKind};
+use crate::stage::Stage;
 use crate::survey::{LinkCandidate, NodeId, Survey};
 
-pub struct Thinned {
-    pub graph: Graph,
-    /// The lattice nodes that the proved links bear out.
-    pub floor: Vec<NodeId>,
+pub struct Sparsified {
+    pub graph: SparseGraph,
+    /// The lattice nodes that proved links lead to, in ascending order.
+    pub reached: Vec<NodeId>,
     pub clearance: Clearance,
-    /// The start of each move that was left out because it leads out of the map.
+    /// The start of each move that was left out because it leads under the terrain.
     pub falls_under_terrain: Vec<Vec3>,
 }
 
-pub fn thin(
-    field: &MapWorld,
+pub fn sparsify(
+    map_world: &MapWorld,
     survey: &Survey,
     clearance: Clearance,
     anchors: &[Anchor],
     on_stage: &mut dyn FnMut(Stage),
-) -> Thinned {
+) -> Sparsified {
     on_stage(Stage::Waypoints);
-    let mut draft = GraphBuilder::new(field, survey, &clearance);
-    placement::place(&mut draft, anchors, 0, |_| true);
-    let (floor, falls_under_terrain) = connect(&mut draft, field, anchors, &survey.leaps, on_stage);
-    Thinned { graph: draft.graph, floor, clearance, falls_under_terrain }
+    let mut builder = GraphBuilder::new(map_world, survey, &clearance);
+    placement::place(&mut builder, anchors, 0, |_| true);
+    let Connected { reached, falls_under_terrain } =
+        connect(&mut builder, map_world, anchors, &survey.candidates, on_stage);
+    Sparsified { graph: builder.graph, reached, clearance, falls_under_terrain }
 }
 
-/// Adds the anchors from `first_anchor` on and the floor that `is_new` to a finished graph, with those of
-/// the `leaps` that it needs. Returns the lattice nodes that the links bear out.
+/// Extends a finished graph to the anchors from `first_anchor` on and to the floor that `is_new`, with those of
+/// the `candidates` that it needs. Returns the lattice nodes that proved links lead to.
 pub fn extend(
-    draft: &mut GraphBuilder,
-    field: &MapWorld,
+    builder: &mut GraphBuilder,
+    map_world: &MapWorld,
     anchors: &[Anchor],
     first_anchor: usize,
     is_new: impl Fn(NodeId) -> bool,
-    leaps: &[LinkCandidate<NodeId>],
+    candidates: &[LinkCandidate<NodeId>],
 ) -> Vec<NodeId> {
-    draft.graph.node_weights_mut().for_each(|point| point.is_essential = true);
-    placement::place(draft, anchors, first_anchor, is_new);
-    connect(draft, field, anchors, leaps, &mut |_| {}).0
+    for vertex in builder.graph.node_weights_mut() {
+        vertex.is_essential = true;
+    }
+    placement::place(builder, anchors, first_anchor, is_new);
+    connect(builder, map_world, anchors, candidates, &mut |_| {}).reached
 }
 
-/// Joins the waypoints that are not fixed to their neighbours, over the floor that `is_near`.
-pub fn mend(draft: &mut GraphBuilder, is_near: impl Fn(Vec3) -> bool) {
-    let (survey, sites) = (draft.survey, sites_of(draft));
-    let territories = Territories::new(survey, draft.clearance, &sites);
+/// Links the vertices that are not fixed to their neighbours, using only the floor that `is_near`.
+pub fn repair(builder: &mut GraphBuilder, is_near: impl Fn(Vec3) -> bool) {
+    let (survey, sites) = (builder.survey, voronoi_sites(builder));
+    let voronoi = Voronoi::new(survey, builder.clearance, &sites);
     let are_near = |path: &[NodeId]| path.iter().all(|node| is_near(survey.lattice[*node].spot.position));
-    let mut borders = territories.borders(&survey.lattice, &sites);
-    borders.retain(|border| !draft.are_fixed(border.ends) && are_near(&border.path));
-    corners::repair(draft, &borders);
-    lift_doors::link(draft);
-    let is_local = |leap: &&LinkCandidate<NodeId>| {
-        let ends = [leap.from, leap.to];
-        are_near(&ends) && ends.iter().all(|end| are_near(&territories.way_home(*end)))
+    let mut borders = voronoi.borders(&survey.lattice, &sites);
+    borders.retain(|border| !builder.are_fixed(border.ends) && are_near(&border.path));
+    corners::link_across(builder, &borders);
+    lift_doors::link(builder);
+    let is_local = |candidate: &&LinkCandidate<NodeId>| {
+        let ends = [candidate.from, candidate.to];
+        are_near(&ends) && ends.iter().all(|end| are_near(&voronoi.path_to_owner(*end)))
     };
-    let leaps = Vec::from_iter(survey.leaps.iter().filter(is_local).copied());
-    moves::link_leaps(draft, &territories, &leaps);
+    let candidates = Vec::from_iter(survey.candidates.iter().filter(is_local).copied());
+    moves::link(builder, &voronoi, &candidates);
 }
 
-fn sites_of(draft: &GraphBuilder) -> Vec<(PointId, NodeId)> {
-    draft.graph.node_indices().map(|id| (id, draft.graph[id].node)).collect()
+fn voronoi_sites(builder: &GraphBuilder) -> Vec<(VertexId, NodeId)> {
+    builder.graph.node_indices().map(|id| (id, builder.graph[id].node)).collect()
 }
 
-/// Returns [`Thinned::floor`] and [`Thinned::falls_under_terrain`].
+/// The fields of [`Sparsified`] that [`connect`] finds.
+struct Connected {
+    reached: Vec<NodeId>,
+    falls_under_terrain: Vec<Vec3>,
+}
+
+/// Takes all the steps after placement.
 fn connect(
-    draft: &mut GraphBuilder,
-    field: &MapWorld,
+    builder: &mut GraphBuilder,
+    map_world: &MapWorld,
     anchors: &[Anchor],
-    leaps: &[LinkCandidate<NodeId>],
+    candidates: &[LinkCandidate<NodeId>],
     on_stage: &mut dyn FnMut(Stage),
-) -> (Vec<NodeId>, Vec<Vec3>) {
+) -> Connected {
     on_stage(Stage::Walks);
-    let (survey, clearance, sites) = (draft.survey, draft.clearance, sites_of(draft));
-    let share_out = || {
-        let territories = Territories::new(survey, clearance, &sites);
-        (territories.borders(&survey.lattice, &sites), territories)
+    let (survey, clearance, sites) = (builder.survey, builder.clearance, voronoi_sites(builder));
+    let link_straight = || {
+        link_anchors(builder, map_world, anchors);
+        walks::link_neighbours(builder);
     };
-    let link = || {
-        link_anchors(draft, field, anchors);
-        walks::link_neighbours(draft);
+    let partition = || {
+        let voronoi = Voronoi::new(survey, clearance, &sites);
+        (voronoi.borders(&survey.lattice, &sites), voronoi)
     };
-    let ((), (mut borders, territories)) = rayon::join(link, share_out);
-    borders.retain(|border| !draft.are_fixed(border.ends));
-    corners::repair(draft, &borders);
-    lift_doors::link(draft);
+    let ((), (mut borders, voronoi)) = rayon::join(link_straight, partition);
+    borders.retain(|border| !builder.are_fixed(border.ends));
+    corners::link_across(builder, &borders);
+    lift_doors::link(builder);
 
     on_stage(Stage::Moves);
-    moves::link_leaps(draft, &territories, leaps);
-    let falls_under_terrain = prune::drop_underworld(draft);
-    let is_reached = prune::prune(draft, anchors);
-    let is_borne_out = |node: &NodeId| {
-        territories.owner(*node).is_some_and(|owner| is_reached.get(owner.index()) == Some(&true))
+    moves::link(builder, &voronoi, candidates);
+    let falls_under_terrain = prune::remove_traps_under_terrain(builder);
+    let is_reachable = prune::remove_unreachable(builder, anchors);
+    prune::remove_unused(builder);
+    let is_reached = |node: &NodeId| {
+        voronoi.owner(*node).is_some_and(|owner| is_reachable.get(owner.index()) == Some(&true))
     };
-    let floor = survey.lattice.ids().filter(is_borne_out).collect();
-    cleanup::merge_twins(draft);
-    walks::link_neighbours(draft);
-    cleanup::uncrowd(draft);
-    (floor, falls_under_terrain)
+    let reached = survey.lattice.ids().filter(is_reached).collect();
+    cleanup::merge_close_vertices(builder);
+    walks::link_neighbours(builder);
+    cleanup::limit_degree(builder);
+    Connected { reached, falls_under_terrain }
 }
 
-/// Links the two sides of each doorway, and the two ends of each ride.
-fn link_anchors(draft: &mut GraphBuilder, field: &MapWorld, anchors: &[Anchor]) {
-    let served = |id: PointId| draft.graph[id].anchors.iter().map(move |anchor| (*anchor, id));
-    let point_of: FxHashMap<usize, PointId> = draft.graph.node_indices().flat_map(served).collect();
+/// Adds the links that anchors ask for: through doorways, on lifts, and along the edges of the base graph.
+fn link_anchors(builder: &mut GraphBuilder, map_world: &MapWorld, anchors: &[Anchor]) {
+    let mut vertex_of = FxHashMap::default();
+    for id in builder.graph.node_indices() {
+        vertex_of.extend(builder.graph[id].anchors.iter().map(|anchor| (*anchor, id)));
+    }
     for (index, anchor) in anchors.iter().enumerate() {
-        if let (Purpose::Kept { onward, .. }, Some(from)) = (&anchor.purpose, point_of.get(&index)) {
-            onward.iter().filter_map(|to| point_of.get(to)).for_each(|to| link_as_drawn(draft, *from, *to));
-        }
-        let Purpose::Before { ride } = anchor.purpose else { continue };
-        let (Some(&from), Some(&to)) = (point_of.get(&index), point_of.get(&(index + 1))) else { continue };
-        if draft.are_fixed([from, to]) {
-            continue;
-        }
-        let (a, b) = (draft.graph[from].spot, draft.graph[to].spot);
-        if let Some(ride) = ride.map(|ride| draft.survey.rides[ride]) {
-            let lift = &field.lifts()[ride.lift];
-            let proof = prover::verify_ride(field.world(), lift, &lift.trips[ride.trip], &a, &b);
-            proof.into_iter().for_each(|proof| draft.link(from, to, proof));
-        } else if let Some([there, back]) = draft.walk_both_ways(&a, &b, false) {
-            draft.link(from, to, there);
-            draft.link(to, from, back);
+        let Some(&from) = vertex_of.get(&index) else { continue };
+        if let AnchorKind::Imported { successors, .. } = &anchor.kind {
+            for to in successors.iter().filter_map(|to| vertex_of.get(to)) {
+                link_imported(builder, from, *to);
+            }
+        } else if let AnchorKind::PairStart { ride } = anchor.kind
+            && let Some(&to) = vertex_of.get(&(index + 1))
+        {
+            link_pair(builder, map_world, [from, to], ride);
         }
     }
 }
 
-/// A link of the graph that the level is based on stays, if any move makes it.
-fn link_as_drawn(draft: &mut GraphBuilder, from: PointId, to: PointId) {
-    if draft.are_fixed([from, to]) {
+/// Links the two ends of the lift ride with this index, or else the two sides of a doorway.
+fn link_pair(
+    builder: &mut GraphBuilder,
+    map_world: &MapWorld,
+    [from, to]: [VertexId; 2],
+    ride: Option<usize>,
+) {
+    if builder.are_fixed([from, to]) {
         return;
     }
-    let (world, a, b) = (draft.ground_probe.world, draft.graph[from].spot, draft.graph[to].spot);
-    let moved = || prover::find_walk_or_move(world, &a, &b, prover::MoveEffort::AllOut);
-    (a.distance(&b) <= 2.0 * LONGEST_LINK)
-        .then(moved)
-        .flatten()
-        .into_iter()
-        .for_each(|proof| draft.link(from, to, proof));
+    let (a, b) = (builder.graph[from].spot, builder.graph[to].spot);
+    if let Some(ride) = ride.map(|ride| builder.survey.rides[ride]) {
+        let lift = &map_world.lifts()[ride.lift];
+        if let Some(proof) = prover::verify_ride(map_world.world(), lift, &lift.trips[ride.trip], &a, &b) {
+            builder.link(from, to, proof);
+        }
+    } else if let Some([there, back]) = builder.walk_both_ways(&a, &b, false) {
+        builder.link(from, to, there);
+        builder.link(to, from, back);
+    }
+}
+
+/// Keeps an edge of the base graph if any move proves it.
+fn link_imported(builder: &mut GraphBuilder, from: VertexId, to: VertexId) {
+    let (a, b) = (builder.graph[from].spot, builder.graph[to].spot);
+    if !builder.are_fixed([from, to])
+        && a.distance(&b) <= 2.0 * LONGEST_LINK
+        && let Some(proof) =
+            prover::find_walk_or_move(builder.probe.world, &a, &b, prover::MoveEffort::AllOut)
+    {
+        builder.link(from, to, proof);
+    }
 }

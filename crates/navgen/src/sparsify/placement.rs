@@ -1,200 +1,223 @@
-//! Choosing waypoints: one on each anchor, then the roomiest places until all the floor
-//! is near one.
+//! Placing vertices. In: the anchors and the distance field. Out: a graph without links.
+//!
+//! Each anchor gets a vertex. The rest is a greedy disc cover: nodes are visited in order of clearance, first to
+//! space vertices out along the middles of rooms and corridors, and then to cover whatever floor is left.
 
 use waysmith_sim::Medium;
 use waysmith_sim::dynamic_states::required_at;
 
-use super::builder::{GraphBuilder, Point, PointId, SHORTEST_LINK};
-use crate::anchors::{Anchor, Purpose};
+use super::builder::GraphBuilder;
+use super::graph::{SHORTEST_LINK, Vertex, VertexId};
+use crate::anchors::{Anchor, AnchorKind};
 use crate::survey::{Lattice, NodeId, SPACING};
 
-/// No floor is further than this from a waypoint, so neighbours are never too far apart to link.
+/// No floor is further than this from a vertex, so neighbours are never too far apart to link.
 const COVER_RADIUS: f32 = 122.0;
-/// The distance between waypoints where there is no clearance at all. Clearance adds to it.
+/// The distance between vertices where there is no clearance at all. Clearance is added to it.
 const TIGHT_SPACING: f32 = 96.0;
-/// The distance in the open. Triangles with this side have no point beyond [`COVER_RADIUS`].
+/// The distance between vertices in the open. A triangle with this side has no point beyond [`COVER_RADIUS`].
 const WIDE_SPACING: f32 = 178.0;
-/// A waypoint does not serve floor that is further above or below it.
-const HEIGHT_SERVED: f32 = 34.0;
-/// Nor, on a platform or a landing, floor that is a step away.
-const HEIGHT_SERVED_ON_PLATEAU: f32 = 10.0;
-/// The clearance that a waypoint at the fringe of a room moves inwards to gain.
-const COMFORTABLE: f32 = 2.0 * SPACING;
-/// A level with room for fewer waypoints than this gets them closer together.
-const FEWEST_WAYPOINTS: f32 = 16.0;
-/// The clearance from which floor is worth fetching a box for, even with nothing on it.
-const WORTH_A_BOX: f32 = 3.0 * SPACING;
-/// Less floor than this beside a gate is a corner that its leaf cuts off, and no closet.
-const FEWEST_NODES_BEHIND_A_DOOR: u32 = 6;
+/// A vertex does not cover floor that is further above or below it.
+const COVER_HEIGHT: f32 = 34.0;
+/// The limit for flat floor is lower, so that a platform or a landing gets a vertex of its own.
+const COVER_HEIGHT_ON_FLAT: f32 = 10.0;
+/// A vertex at the edge of a room moves inwards until it has this clearance.
+const WANTED_CLEARANCE: f32 = 2.0 * SPACING;
+/// A map with room for fewer vertices than this gets them closer together.
+const FEWEST_VERTICES: f32 = 16.0;
+/// Empty floor with this much clearance is worth fetching a box for.
+const CLEARANCE_WORTH_A_BOX: f32 = 3.0 * SPACING;
+/// A smaller zone beside a door is a corner that its leaf cuts off, and not a closet.
+const SMALLEST_CLOSET: u32 = 6;
 
-/// For the anchors from `first_anchor` on, and the floor that `is_new`.
+/// Adds vertices for the anchors from `first_anchor` on, and for the floor that `is_new`.
 pub fn place(
-    draft: &mut GraphBuilder,
+    builder: &mut GraphBuilder,
     anchors: &[Anchor],
     first_anchor: usize,
     is_new: impl Fn(NodeId) -> bool,
 ) {
-    let lattice = draft.lattice;
-    let room_per_waypoint = (lattice.nodes.len() as f32 / FEWEST_WAYPOINTS).sqrt() * SPACING;
-    let scale = (room_per_waypoint / COVER_RADIUS).clamp(0.3, 1.0);
-    let mut cover = Cover::new(lattice.nodes.len(), WIDE_SPACING * scale);
-    draft.graph.node_weights().for_each(|point| cover.spread(draft, point));
-    // The two ends of a ride must stay in line, so they come first and others give way to them.
-    let is_aboard = |index: usize| {
+    let node_count = builder.lattice.nodes.len();
+    let room_per_vertex = (node_count as f32 / FEWEST_VERTICES).sqrt() * SPACING;
+    let scale = (room_per_vertex / COVER_RADIUS).clamp(0.3, 1.0);
+    let mut cover = Cover::new(node_count, WIDE_SPACING * scale);
+    for vertex in builder.graph.node_weights() {
+        cover.add(builder, vertex);
+    }
+
+    // The two ends of a lift ride must stay in line, so they come first and other anchors share their vertices.
+    let is_on_lift = |index: usize| {
         let pair = &anchors[index.saturating_sub(1)..=index];
-        pair.iter().any(|anchor| matches!(anchor.purpose, Purpose::Before { ride: Some(_) }))
+        pair.iter().any(|anchor| matches!(anchor.kind, AnchorKind::PairStart { ride: Some(_) }))
     };
-    let (aboard, others): (Vec<_>, Vec<_>) =
-        anchors.iter().enumerate().skip(first_anchor).partition(|(index, _)| is_aboard(*index));
-    for (index, anchor) in aboard.into_iter().chain(others) {
-        pin(draft, &mut cover, index, anchor);
+    let (on_lifts, others): (Vec<_>, Vec<_>) =
+        anchors.iter().enumerate().skip(first_anchor).partition(|(index, _)| is_on_lift(*index));
+    for (index, anchor) in on_lifts.into_iter().chain(others) {
+        place_anchor(builder, &mut cover, index, anchor);
     }
 
-    let order = draft.clearance.order.iter().copied().filter(|node| is_new(*node));
-    for node in order.clone() {
-        let spacing = (TIGHT_SPACING + draft.clearance.at(node)).min(WIDE_SPACING);
-        if cover.nearest[node.index()] > spacing * scale
-            && draft.clearance.is_firm(node)
-            && inwards(draft, node) == node
+    let nodes = builder.clearance.best_first.iter().copied().filter(|node| is_new(*node));
+    for node in nodes.clone() {
+        let spacing = (TIGHT_SPACING + builder.clearance.at(node)).min(WIDE_SPACING);
+        if cover.distances[node.index()] > spacing * scale
+            && builder.clearance.is_firm(node)
+            && move_inwards(builder, node) == node
         {
-            found(draft, &mut cover, node);
+            place_near(builder, &mut cover, node);
         }
     }
-    for node in order {
-        if cover.nearest[node.index()] > COVER_RADIUS * scale {
-            found(draft, &mut cover, inwards(draft, node));
+    for node in nodes {
+        if cover.distances[node.index()] > COVER_RADIUS * scale {
+            place_near(builder, &mut cover, move_inwards(builder, node));
         }
     }
-    for id in draft.unfixed() {
-        let Point { node, ref anchors, .. } = draft.graph[id];
-        let is_perch = node >= draft.survey.first_beyond_boxes && draft.clearance.at(node) < WORTH_A_BOX;
-        let is_behind_a_leaf = draft.zones.size(node) < FEWEST_NODES_BEHIND_A_DOOR
-            && lattice[node].neighbours().any(|next| !draft.zones.is_free(next));
-        if anchors.is_empty() && (is_perch || is_behind_a_leaf || draft.clearance.is_obstructed(node)) {
-            draft.graph[id].is_essential = false;
+
+    for id in builder.unfixed() {
+        let vertex = &builder.graph[id];
+        if vertex.anchors.is_empty() && is_marginal(builder, vertex.node) {
+            builder.graph[id].is_essential = false;
         }
     }
 }
 
-/// Whether another essential waypoint is near enough to serve this one's place.
-pub fn has_stand_in(draft: &GraphBuilder, id: PointId) -> bool {
-    let position = draft.graph[id].spot.position;
-    let serves =
-        |other: &Point| other.is_essential && (other.spot.position.z - position.z).abs() <= HEIGHT_SERVED;
-    draft.around(position, COVER_RADIUS).into_iter().any(|other| other != id && serves(&draft.graph[other]))
+/// Whether another essential vertex is near enough to cover this one's spot.
+pub fn is_covered_by_another(builder: &GraphBuilder, id: VertexId) -> bool {
+    let position = builder.graph[id].spot.position;
+    let covers =
+        |other: &Vertex| other.is_essential && (other.spot.position.z - position.z).abs() <= COVER_HEIGHT;
+    builder
+        .around(position, COVER_RADIUS)
+        .into_iter()
+        .any(|other| other != id && covers(&builder.graph[other]))
 }
 
-fn found(draft: &mut GraphBuilder, cover: &mut Cover, node: NodeId) {
-    let point = draft.point_near(node);
-    let is_pleasant = !draft.ground_probe.hurts(&point.spot) && point.spot.medium != Medium::Ladder;
-    cover.spread(draft, &point);
-    draft.add(Point { is_essential: is_pleasant && draft.clearance.is_firm(node), ..point });
+/// Whether the floor at a node is worth a waypoint only if a route leads over it.
+fn is_marginal(builder: &GraphBuilder, node: NodeId) -> bool {
+    let GraphBuilder { survey, lattice, zones, clearance, .. } = builder;
+    let is_wall_top = node >= survey.first_beyond_boxes && clearance.at(node) < CLEARANCE_WORTH_A_BOX;
+    let is_behind_door_leaf = zones.zone_size(node) < SMALLEST_CLOSET
+        && lattice[node].neighbours().any(|next| !zones.is_unconditional(next));
+    is_wall_top || is_behind_door_leaf || clearance.is_obstructed(node)
 }
 
-fn pin(draft: &mut GraphBuilder, cover: &mut Cover, index: usize, anchor: &Anchor) {
-    let spot =
-        draft.ground_probe.with_support(&anchor.spot, |ground_probe| ground_probe.snapped(anchor.spot));
+fn place_near(builder: &mut GraphBuilder, cover: &mut Cover, node: NodeId) {
+    let vertex = builder.vertex_near(node);
+    let is_essential = !builder.probe.hurts(&vertex.spot)
+        && vertex.spot.medium != Medium::Ladder
+        && builder.clearance.is_firm(node);
+    cover.add(builder, &vertex);
+    builder.add(Vertex { is_essential, ..vertex });
+}
+
+/// Gives an anchor a vertex of its own, or one that is too near to link to.
+fn place_anchor(builder: &mut GraphBuilder, cover: &mut Cover, index: usize, anchor: &Anchor) {
+    let world = builder.probe.world;
+    let spot = builder.probe.with_support(&anchor.spot, |probe| probe.snapped(anchor.spot));
     // A lift's floor and the bottom of its shaft are two floors, however close together.
-    let is_on_its_floor = |twin: &PointId| {
-        let (other, world) = (&draft.graph[*twin].spot, draft.ground_probe.world);
+    let is_on_same_floor = |id: &VertexId| {
+        let other = &builder.graph[*id].spot;
         (other.position.z - spot.position.z).abs() < 1.0
             || required_at(world, other) == required_at(world, &spot)
     };
-    if let Some(twin) = draft.around(spot.position, SHORTEST_LINK + 1.0).into_iter().find(is_on_its_floor) {
-        draft.graph[twin].is_essential |= anchor.is_essential;
-        return draft.graph[twin].anchors.push(index);
-    }
-    if let Some(node) = draft.survey.node_under(&draft.ground_probe, &spot) {
-        let point = Point { spot, node, anchors: vec![index], is_essential: anchor.is_essential };
-        cover.spread(draft, &point);
-        draft.add(point);
+    if let Some(id) = builder.around(spot.position, SHORTEST_LINK + 1.0).into_iter().find(is_on_same_floor) {
+        builder.graph[id].is_essential |= anchor.is_essential;
+        builder.graph[id].anchors.push(index);
+    } else if let Some(node) = builder.survey.node_under(&builder.probe, &spot) {
+        let vertex = Vertex { spot, node, anchors: vec![index], is_essential: anchor.is_essential };
+        cover.add(builder, &vertex);
+        builder.add(vertex);
     }
 }
 
-/// The most comfortable node within a few steps, or the node itself if it is good enough.
-fn inwards(draft: &GraphBuilder, start: NodeId) -> NodeId {
-    let (lattice, clearance) = (draft.lattice, draft.clearance);
+/// Climbs the distance field for a few steps, on level floor of one zone, until the clearance is enough.
+fn move_inwards(builder: &GraphBuilder, start: NodeId) -> NodeId {
+    let (lattice, zones) = (builder.lattice, builder.zones);
     let is_level = |node: &NodeId| {
-        (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < HEIGHT_SERVED_ON_PLATEAU
-            && draft.zones.zone(*node) == draft.zones.zone(start)
+        (lattice[*node].spot.position.z - lattice[start].spot.position.z).abs() < COVER_HEIGHT_ON_FLAT
+            && zones.zone(*node) == zones.zone(start)
     };
-    let comfort = |node: NodeId| clearance.comfort(node).min(COMFORTABLE);
+    let score = |node: NodeId| builder.clearance.score(node).min(WANTED_CLEARANCE);
     let mut best = start;
     for _ in 0..2 {
-        if comfort(best) == COMFORTABLE {
+        if score(best) == WANTED_CLEARANCE {
             break;
         }
         let near = lattice[best].neighbours().flat_map(|next| lattice[next].neighbours().chain([next]));
         best = near
             .filter(is_level)
-            .fold(best, |best, node| if comfort(node) > comfort(best) { node } else { best });
+            .fold(best, |best, node| if score(node) > score(best) { node } else { best });
     }
     best
 }
 
-/// Whether the floor is level for two cells all round.
-fn is_plateau(lattice: &Lattice, node: NodeId) -> bool {
-    let level_beside = |from: NodeId, side: usize| {
-        lattice[from].beside[side]
+/// Whether the floor is level for two cells in each direction.
+fn is_flat(lattice: &Lattice, node: NodeId) -> bool {
+    let level_neighbour = |from: NodeId, side: usize| {
+        lattice[from].adjacent[side]
             .filter(|next| (lattice[*next].spot.position.z - lattice[node].spot.position.z).abs() < 0.5)
     };
-    (0..4).all(|side| level_beside(node, side).and_then(|next| level_beside(next, side)).is_some())
+    (0..4).all(|side| level_neighbour(node, side).and_then(|next| level_neighbour(next, side)).is_some())
 }
 
-/// How far each node is from the nearest waypoint that serves it.
+/// How far each node is from the nearest vertex that covers it.
 struct Cover {
-    nearest: Vec<f32>,
+    distances: Vec<f32>,
+    /// Distances beyond this are not recorded.
     radius: f32,
-    /// The number of the last spread that came by each node.
-    visits: Vec<u32>,
-    spreads: u32,
-    /// The nodes that are equally many steps away, each with its distance and its rise.
-    ring: Vec<(NodeId, f32, f32)>,
-    next_ring: Vec<NodeId>,
+    /// For each node, the `generation` of the last search that visited it.
+    visited: Vec<u32>,
+    generation: u32,
+    /// A reused buffer for one breadth-first layer: each node with its distance and its height difference.
+    layer: Vec<(NodeId, f32, f32)>,
+    next_layer: Vec<NodeId>,
 }
 
 impl Cover {
-    fn new(nodes: usize, radius: f32) -> Self {
+    fn new(node_count: usize, radius: f32) -> Self {
         Self {
-            nearest: vec![f32::MAX; nodes],
+            distances: vec![f32::MAX; node_count],
             radius,
-            visits: vec![0; nodes],
-            spreads: 0,
-            ring: Vec::new(),
-            next_ring: Vec::new(),
+            visited: vec![0; node_count],
+            generation: 0,
+            layer: Vec::new(),
+            next_layer: Vec::new(),
         }
     }
 
-    /// Walks outwards, so that a waypoint serves nothing behind a wall or a door.
-    fn spread(&mut self, draft: &GraphBuilder, point: &Point) {
-        self.spreads += 1;
-        let Self { nearest, radius, visits, spreads, ring, next_ring } = self;
-        let (nearest, visits, radius, spread) = (&mut nearest[..], &mut visits[..], *radius, *spreads);
-        next_ring.clear();
-        next_ring.push(point.node);
+    /// Records a vertex by a breadth-first search, so that it covers nothing behind a wall or a door.
+    fn add(&mut self, builder: &GraphBuilder, vertex: &Vertex) {
+        let (lattice, zones) = (builder.lattice, builder.zones);
+        self.generation += 1;
+        let Self { radius, generation, ref mut layer, ref mut next_layer, .. } = *self;
+        let (distances, visited) = (&mut self.distances[..], &mut self.visited[..]);
+        next_layer.clear();
+        next_layer.push(vertex.node);
         for _ in 0..=(1.5 * radius / SPACING) as u32 {
-            // All are measured before any is judged, so that their loads overlap.
-            ring.clear();
-            ring.extend(next_ring.drain(..).map(|node| {
-                let spot = &draft.lattice[node].spot;
-                (node, spot.flat_distance(&point.spot), (spot.position.z - point.spot.position.z).abs())
+            // A whole layer is measured before any of it is tested, so that its memory loads overlap.
+            layer.clear();
+            layer.extend(next_layer.drain(..).map(|node| {
+                let spot = &lattice[node].spot;
+                (node, spot.flat_distance(&vertex.spot), (spot.position.z - vertex.spot.position.z).abs())
             }));
-            for &(node, distance, rise) in &*ring {
-                if distance > radius || rise > HEIGHT_SERVED {
+            for &(node, distance, height) in &*layer {
+                if distance > radius || height > COVER_HEIGHT {
                     continue;
                 }
-                if rise <= HEIGHT_SERVED_ON_PLATEAU
-                    || (distance < nearest[node.index()] && !is_plateau(draft.lattice, node))
+                if height <= COVER_HEIGHT_ON_FLAT
+                    || (distance < distances[node.index()] && !is_flat(lattice, node))
                 {
-                    nearest[node.index()] = nearest[node.index()].min(distance);
+                    distances[node.index()] = distances[node.index()].min(distance);
                 }
-                let is_free = draft.zones.is_free(node);
-                draft.lattice[node].neighbours().for_each(|next| {
-                    let stays_on_its_side = is_free || !draft.zones.is_free(next);
-                    if stays_on_its_side && std::mem::replace(&mut visits[next.index()], spread) != spread {
-                        next_ring.push(next);
+                // The search may enter a doorway, but not leave it again.
+                let is_outside_doorway = zones.is_unconditional(node);
+                for next in lattice[node].neighbours() {
+                    if (is_outside_doorway || !zones.is_unconditional(next))
+                        && visited[next.index()] != generation
+                    {
+                        visited[next.index()] = generation;
+                        next_layer.push(next);
                     }
-                });
+                }
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Dropping waypoints that cannot be reached, and toeholds and helpers that no good route uses.
+//! Removing the vertices that serve nothing: those in traps under the terrain, those that no spawn leads to, and
+//! the inessential ones that lie on no shortest path between essential ones.
 
 use glam::Vec3;
 use petgraph::Direction::Incoming;
@@ -6,113 +7,129 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
 use rustc_hash::FxHashSet;
 use waysmith_level::{LinkKind, RouteSearch};
+use waysmith_sim::Proof;
 
-use super::builder::{GraphBuilder, PointId};
-use crate::anchors::{Anchor, Purpose};
+use super::builder::GraphBuilder;
+use super::graph::{Vertex, VertexId, link_cost};
+use crate::anchors::{Anchor, AnchorKind};
 
-/// A route over toeholds must be this many times shorter than one without to be worth keeping.
-const TOEHOLD_SURCHARGE: f32 = 3.0;
-/// And one that simple bots cannot take must be so too, or it would displace one that they can.
-const HARD_SURCHARGE: f32 = 8.0;
+/// A route over a mere foothold must be this many times shorter than another to be worth keeping.
+const FOOTHOLD_PENALTY: f32 = 3.0;
+/// The same factor for a move that simple bots cannot make, so that it does not displace one that they can.
+const HARD_MOVE_PENALTY: f32 = 8.0;
 
-/// Returns which of the waypoints, by index, could be reached.
-pub fn prune(draft: &mut GraphBuilder, anchors: &[Anchor]) -> Vec<bool> {
-    let is_root =
-        |anchor: &usize| anchors[*anchor].is_spawn() || matches!(anchors[*anchor].purpose, Purpose::Seed);
-    let mut search = Dfs::empty(&draft.graph);
-    search.stack =
-        draft.graph.node_indices().filter(|id| draft.graph[*id].anchors.iter().any(is_root)).collect();
-    let mut is_reached = vec![false; draft.graph.node_bound()];
-    while let Some(id) = search.next(&draft.graph) {
-        is_reached[id.index()] = true;
-    }
-    keep(draft, &is_reached);
-
-    let mut is_needed = vec![false; draft.graph.node_bound()];
-    for id in draft.graph.node_indices().filter(|id| draft.graph[*id].is_essential) {
-        is_needed[id.index()] = true;
-        if draft.graph.neighbors(id).any(|next| !draft.graph[next].is_essential) {
-            // A short way through a door must not displace the long way round it.
-            if mark_stepping_stones(draft, id, true, &mut is_needed) {
-                mark_stepping_stones(draft, id, false, &mut is_needed);
+/// Removes the strongly connected components that have no exit and lie under terrain. A player who gets there
+/// has fallen out of the map, usually through a gap that a missing prop would fill. This needs no leak, unlike
+/// the floor outside the map's shell that the flood refuses.
+///
+/// Returns the start of each link that led there.
+pub fn remove_traps_under_terrain(builder: &mut GraphBuilder) -> Vec<Vec3> {
+    let mut entrances = Vec::new();
+    // Components come in reverse topological order, so a chain of traps is removed from its end.
+    for component in kosaraju_scc(&builder.graph) {
+        let graph = &builder.graph;
+        let members: FxHashSet<VertexId> = component.iter().copied().collect();
+        let is_trap = component.iter().all(|id| {
+            graph[*id].anchors.is_empty() && graph.neighbors(*id).all(|next| members.contains(&next))
+        });
+        let is_under =
+            |id: &&VertexId| builder.probe.world.is_under_terrain(graph[**id].spot.position + Vec3::Z);
+        if is_trap && 3 * component.iter().filter(is_under).count() > component.len() {
+            let incoming = component.iter().flat_map(|id| graph.edges_directed(*id, Incoming));
+            entrances.extend(incoming.map(|edge| edge.source()));
+            for id in component {
+                builder.remove(id);
             }
         }
     }
-    keep(draft, &is_needed);
-    is_reached
+    entrances.into_iter().filter_map(|id| Some(builder.graph.node_weight(id)?.spot.position)).collect()
 }
 
-/// Drops traps that lie under the terrain. A player who gets there has fallen out of the map,
-/// usually through a gap that a missing prop would fill.
-/// Returns where the links began that led there.
-pub fn drop_underworld(draft: &mut GraphBuilder) -> Vec<Vec3> {
-    let mut ledges = Vec::new();
-    // Parts come before those that lead to them, so a stairway of traps goes from the bottom up.
-    for part in kosaraju_scc(&draft.graph) {
-        let members: FxHashSet<PointId> = part.iter().copied().collect();
-        let is_trap = part.iter().all(|id| {
-            draft.graph[*id].anchors.is_empty()
-                && draft.graph.neighbors(*id).all(|next| members.contains(&next))
-        });
-        let is_under = |id: &&PointId| {
-            draft.ground_probe.world.is_under_terrain(draft.graph[**id].spot.position + Vec3::Z)
-        };
-        if is_trap && 3 * part.iter().filter(is_under).count() > part.len() {
-            let entrances = part.iter().flat_map(|id| draft.graph.edges_directed(*id, Incoming));
-            ledges.extend(entrances.map(|edge| edge.source()));
-            part.into_iter().for_each(|id| draft.remove(id));
+/// Removes the vertices that no spawn or seed leads to. Returns for each vertex index whether it was kept.
+pub fn remove_unreachable(builder: &mut GraphBuilder, anchors: &[Anchor]) -> Vec<bool> {
+    let graph = &builder.graph;
+    let is_root =
+        |anchor: &usize| anchors[*anchor].is_spawn() || matches!(anchors[*anchor].kind, AnchorKind::Seed);
+    let mut search = Dfs::empty(graph);
+    search.stack = graph.node_indices().filter(|id| graph[*id].anchors.iter().any(is_root)).collect();
+    let mut is_reachable = vec![false; graph.node_bound()];
+    while let Some(id) = search.next(graph) {
+        is_reachable[id.index()] = true;
+    }
+    retain(builder, &is_reachable);
+    is_reachable
+}
+
+/// Removes the inessential vertices that no shortest path between essential ones uses.
+pub fn remove_unused(builder: &mut GraphBuilder) {
+    let graph = &builder.graph;
+    let mut is_used = vec![false; graph.node_bound()];
+    for id in graph.node_indices().filter(|id| graph[*id].is_essential) {
+        is_used[id.index()] = true;
+        if graph.neighbors(id).any(|next| !graph[next].is_essential) {
+            let met_condition = mark_shortest_paths(builder, id, true, &mut is_used);
+            // A short route through a door must not displace the long route around it.
+            if met_condition {
+                mark_shortest_paths(builder, id, false, &mut is_used);
+            }
         }
     }
-    ledges.into_iter().filter_map(|id| Some(draft.graph.node_weight(id)?.spot.position)).collect()
+    retain(builder, &is_used);
 }
 
-fn keep(draft: &mut GraphBuilder, is_kept: &[bool]) {
-    let dropped: Vec<PointId> = draft.graph.node_indices().filter(|id| !is_kept[id.index()]).collect();
-    dropped.into_iter().for_each(|id| draft.remove(id));
+fn retain(builder: &mut GraphBuilder, is_kept: &[bool]) {
+    for id in Vec::from_iter(builder.graph.node_indices().filter(|id| !is_kept[id.index()])) {
+        builder.remove(id);
+    }
 }
 
-/// Marks the waypoints on each best route from `start` that touches no other essential one on its way.
-/// Returns whether a link with a condition was met, which is taken only `with_conditions`.
-fn mark_stepping_stones(
-    draft: &GraphBuilder,
-    start: PointId,
+/// Marks the vertices on each shortest path from `start` to an essential vertex that is *direct*, which means that
+/// it passes no other essential one. Links that need a box or a state are followed only `with_conditions`. Returns
+/// whether any such link was met.
+fn mark_shortest_paths(
+    builder: &GraphBuilder,
+    start: VertexId,
     with_conditions: bool,
-    is_needed: &mut [bool],
+    is_used: &mut [bool],
 ) -> bool {
-    let graph = &draft.graph;
-    let given = draft.zones.needs(graph[start].node);
+    let graph = &builder.graph;
+    let given = builder.zones.needs(graph[start].node);
     let mut met_condition = false;
-    // Each route carries whether it has stepping stones only. The search ends with the dearest that does.
+    // Each path carries whether it is direct. The search ends with the costliest one that is.
     let mut search = RouteSearch::sparse();
     search.start_at(start.index(), true);
-    let mut dearest_on_stones = 0.0;
-    while let Some((node, spent)) = search.settle()
-        && spent <= dearest_on_stones
+    let mut max_direct_cost = 0.0;
+    while let Some((index, spent)) = search.settle()
+        && spent <= max_direct_cost
     {
-        let at = PointId::new(node);
-        let is_on_stones = search.data(node) == Some(&true);
+        let at = VertexId::new(index);
+        let is_direct = search.data(index) == Some(&true);
         let has_arrived = at != start && graph[at].is_essential;
-        if has_arrived && is_on_stones {
-            for stone in search.path_back(node).filter(|stone| *stone != start.index()) {
-                is_needed[stone] = true;
+        if has_arrived && is_direct {
+            for on_path in search.path_back(index).filter(|it| *it != start.index()) {
+                is_used[on_path] = true;
             }
         }
-        let stays_on_stones = is_on_stones && !has_arrived;
+        let stays_direct = is_direct && !has_arrived;
         for edge in graph.edges(at) {
-            let (from, to, proof) = (&graph[at], &graph[edge.target()], edge.weight());
+            let proof = edge.weight();
             let has_condition = proof.kind == LinkKind::Climb || !given.implies(&proof.needs);
             met_condition |= has_condition;
             if has_condition && !with_conditions {
                 continue;
             }
-            let is_toehold = !to.is_essential && !draft.clearance.is_firm(to.node);
-            let surcharge = if is_toehold { TOEHOLD_SURCHARGE } else { 1.0 }
-                * if draft.is_plain(&from.spot, &to.spot, proof) { 1.0 } else { HARD_SURCHARGE };
-            let cost = spent + GraphBuilder::cost(&from.spot, &to.spot, proof) * surcharge;
-            if search.relax(edge.target().index(), cost, stays_on_stones) && stays_on_stones {
-                dearest_on_stones = cost.max(dearest_on_stones);
+            let cost = spent + penalised_cost(builder, &graph[at], &graph[edge.target()], proof);
+            if search.relax(edge.target().index(), cost, stays_direct) && stays_direct {
+                max_direct_cost = cost.max(max_direct_cost);
             }
         }
     }
     met_condition
+}
+
+fn penalised_cost(builder: &GraphBuilder, from: &Vertex, to: &Vertex, proof: &Proof) -> f32 {
+    let is_foothold = !to.is_essential && !builder.clearance.is_firm(to.node);
+    let for_floor = if is_foothold { FOOTHOLD_PENALTY } else { 1.0 };
+    let for_move = if builder.is_plain(&from.spot, &to.spot, proof) { 1.0 } else { HARD_MOVE_PENALTY };
+    link_cost(&from.spot, &to.spot, proof) * (for_floor * for_move)
 }

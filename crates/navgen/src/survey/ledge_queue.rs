@@ -1,4 +1,5 @@
-//! The brinks that the flood has met, and the leaps from them. Those are looked for whenever a thread has nothing else to do.
+//! The ledges that the flood has met, as background work. The flood has serial phases and uneven rounds, so
+//! threads that would be idle scan the queued ledges for link candidates. How far they get changes no result.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -9,69 +10,81 @@ use rayon::iter::Either;
 use rayon::prelude::*;
 use waysmith_sim::GroundProbe;
 
-use super::{Lattice, LinkCandidate, NodeId, Place, ledges};
+use super::candidate::LinkCandidate;
+use super::lattice::{CellSpot, Lattice};
+use super::ledges::{self, Ledge};
 
-const LEDGES_IN_A_TASK: usize = 16;
-
-/// Where walking ends. A direction of zero means a dive, a hatch, or a trigger overhead.
-pub struct Ledge {
-    pub node: NodeId,
-    pub from: Place,
-    pub direction: IVec2,
-}
+const LEDGES_PER_TASK: usize = 16;
 
 #[derive(Default)]
 pub struct LedgeQueue {
     pub ledges: Vec<Ledge>,
-    /// For the first of them, unless it takes the finished floor to tell.
-    leaps: Vec<Option<Vec<LinkCandidate<Place>>>>,
+    /// The candidates of each ledge scanned so far; `None` where the scan depends on the finished lattice.
+    scanned: Vec<Option<Vec<LinkCandidate<CellSpot>>>>,
 }
 
 impl LedgeQueue {
-    /// Works on another thread, if one is idle, for as long as a job takes.
-    pub fn beside<T: Send>(&mut self, ground_probe: &GroundProbe, job: impl FnOnce() -> T + Send) -> T {
+    /// Runs `job`. If another thread is idle, it scans ledges until the job is done.
+    pub fn work_during<T: Send>(&mut self, probe: &GroundProbe, job: impl FnOnce() -> T + Send) -> T {
         let is_done = AtomicBool::new(false);
-        let job = || (job(), is_done.store(true, Ordering::Relaxed)).0;
-        rayon::join(job, || self.look_until(ground_probe, || is_done.load(Ordering::Relaxed))).0
+        let run = || {
+            let result = job();
+            is_done.store(true, Ordering::Relaxed);
+            result
+        };
+        rayon::join(run, || self.scan_until(probe, || is_done.load(Ordering::Relaxed))).0
     }
 
-    /// Does jobs in parallel. The first thread to find none left works until the others have finished.
-    pub fn each_beside<Job: Sync, T: Send>(
+    /// Runs jobs in parallel, and returns their results in order. The first thread to find no job left scans
+    /// ledges until the others have finished.
+    pub fn work_during_each<Job: Sync, T: Send>(
         &mut self,
-        ground_probe: &GroundProbe,
+        probe: &GroundProbe,
         jobs: &[Job],
-        work: impl Fn(&Job) -> T + Sync,
+        run: impl Fn(&Job) -> T + Sync,
     ) -> Vec<T> {
         let done = AtomicUsize::new(0);
-        let turns = jobs.iter().enumerate().map(Either::Left).chain([Either::Right(self)]).par_bridge();
-        let results = turns.filter_map(|turn| match turn {
-            Either::Left((index, job)) => Some((index, (work(job), done.fetch_add(1, Ordering::Relaxed)).0)),
-            Either::Right(ledge_queue) => {
-                ledge_queue.look_until(ground_probe, || done.load(Ordering::Relaxed) == jobs.len());
+        let tasks = jobs.iter().enumerate().map(Either::Left).chain([Either::Right(self)]).par_bridge();
+        let results = tasks.filter_map(|task| match task {
+            Either::Left((index, job)) => {
+                let result = run(job);
+                done.fetch_add(1, Ordering::Relaxed);
+                Some((index, result))
+            }
+            Either::Right(queue) => {
+                queue.scan_until(probe, || done.load(Ordering::Relaxed) == jobs.len());
                 None
             }
         });
         results.collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
-    fn look_until(&mut self, ground_probe: &GroundProbe, is_time: impl Fn() -> bool) {
-        for ledge in self.ledges[self.leaps.len()..].iter().take_while(|_| !is_time()) {
-            let needs_floor = Cell::new(false);
-            let leaps = ledges::leaps(ground_probe, ledge, &|_, _| needs_floor.replace(true));
-            self.leaps.push((!needs_floor.get()).then_some(leaps));
+    fn scan_until(&mut self, probe: &GroundProbe, should_stop: impl Fn() -> bool) {
+        for ledge in &self.ledges[self.scanned.len()..] {
+            if should_stop() {
+                return;
+            }
+            // The lattice is still growing, so a scan that asks about it is discarded.
+            let needs_lattice = Cell::new(false);
+            let candidates = ledges::candidates(probe, ledge, &|_, _| needs_lattice.replace(true));
+            self.scanned.push((!needs_lattice.get()).then_some(candidates));
         }
     }
 
-    /// Of all the brinks, in their order.
-    pub fn leaps(&mut self, ground_probe: &GroundProbe, lattice: &Lattice) -> Vec<LinkCandidate<Place>> {
-        self.leaps.resize(self.ledges.len(), None);
-        let unseen = self.leaps.par_iter_mut().zip(&self.ledges).with_max_len(LEDGES_IN_A_TASK);
-        unseen.filter(|(leaps, _)| leaps.is_none()).for_each(|(leaps, ledge)| {
-            let has_run_up = |ground_probe: &GroundProbe, axis: IVec2| {
-                ground_probe.has_floor_under_centre(&lattice[lattice.along(ledge.node, -axis, 2)].spot)
+    /// Scans the remaining ledges, and returns the candidates of all of them in the order of the ledges.
+    pub fn take_candidates(
+        &mut self,
+        probe: &GroundProbe,
+        lattice: &Lattice,
+    ) -> Vec<LinkCandidate<CellSpot>> {
+        self.scanned.resize(self.ledges.len(), None);
+        let slots = self.scanned.par_iter_mut().zip(&self.ledges).with_max_len(LEDGES_PER_TASK);
+        slots.filter(|(slot, _)| slot.is_none()).for_each(|(slot, ledge)| {
+            let has_run_up = |probe: &GroundProbe, axis: IVec2| {
+                probe.has_floor_under_centre(&lattice[lattice.along(ledge.node, -axis, 2)].spot)
             };
-            *leaps = Some(ledges::leaps(ground_probe, ledge, &has_run_up));
+            *slot = Some(ledges::candidates(probe, ledge, &has_run_up));
         });
-        self.leaps.drain(..).flatten().flatten().collect()
+        self.scanned.drain(..).flatten().flatten().collect()
     }
 }

@@ -1,10 +1,17 @@
-//! Finding all the floor that can be reached from the spawns.
+//! The survey: a flood fill that finds all the floor that players can reach from the spawns.
 //!
-//! [`flood`] spreads over what can be walked. Where it stops, [`ledges`] and [`triggers`] look for
-//! [`Leap`]s, and [`ladders`] supplies more. A leap to new floor is proved at once, and the flood
-//! goes on from its landing. All other leaps wait until the graph is thinned, and most of them are
-//! never needed. When nothing else is left, [`lifts`] and then boxes may lead on.
+//! In: the map's collision and the spawn spots. Out: a [`Survey`], which is a [`Lattice`] of walkable spots
+//! (what Recast's compact heightfield is, but sampled with the player's hull) and the [`LinkCandidate`]s for
+//! every move other than walking.
+//!
+//! [`flood`] spreads over walkable floor. Where it stops, [`ledges`] and [`triggers`] look for candidates,
+//! and [`ladders`] supplies more. A candidate that ends on new floor is proved at once, and the flood goes on
+//! from its landing. The others are proved only if sparsification needs them, and most never are. When no
+//! candidate is left, the survey tries [`lifts`], and then climbs from boxes.
 
+mod candidate;
+mod expand;
+mod falls;
 mod flood;
 pub mod ladders;
 mod lattice;
@@ -12,213 +19,195 @@ mod ledge_queue;
 mod ledges;
 mod lifts;
 mod narrows;
-mod probes;
 mod triggers;
 mod zones;
 
-use arrayvec::ArrayVec;
-use flood::Flood;
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
-pub use lattice::{
-    AXES, Lattice, Node, NodeId, Place, SPACING, cell_at, cells_around, point_of, roomiest_first,
-};
-pub use ledges::{carry, falls, is_survivable};
-pub use lifts::Ride;
-pub use narrows::squeeze;
+use glam::Vec3;
 use rayon::prelude::*;
-use waysmith_physics::World;
-use waysmith_sim::{BoxStep, GroundProbe, MapWorld, MoveEffort, Proof, Spot, dynamic_states, prover};
-pub use zones::Zones;
+use waysmith_sim::{GroundProbe, MapWorld, Spot, dynamic_states};
 
-use crate::GenerateError;
-
-/// A move that may be possible, from one place to another that walking does not join it to.
-#[derive(Clone, Copy)]
-pub struct LinkCandidate<End> {
-    pub from: End,
-    pub to: End,
-    /// The way the player faces, in cells; zero if there is no run-up to take.
-    pub direction: IVec2,
-    /// How far off the lattice's row the run-up must be, to line up with a narrow opening.
-    pub aside: Vec2,
-    /// The trigger that makes the move.
-    pub via: Option<Vec3>,
-    /// It is a climb over a box.
-    pub needs_box: bool,
-    /// The way was seen to be free with no gate changed for it.
-    pub is_open: bool,
-}
-
-impl<End: Sync> LinkCandidate<End> {
-    fn between(from: End, to: End) -> Self {
-        Self {
-            from,
-            to,
-            direction: IVec2::ZERO,
-            aside: Vec2::ZERO,
-            via: None,
-            needs_box: false,
-            is_open: false,
-        }
-    }
-
-    /// Plays it between two spots near its ends.
-    pub fn prove(
-        &self,
-        world: &World,
-        steps: &[BoxStep],
-        from: &Spot,
-        to: &Spot,
-        effort: MoveEffort,
-    ) -> Option<Proof> {
-        match self {
-            Self { needs_box: true, .. } => prover::find_climb(world, steps, from, to),
-            Self { is_open: true, via: None, .. } => prover::find_unobstructed_move(world, from, to, effort),
-            _ => prover::find_move(world, from, to, self.via, effort),
-        }
-    }
-
-    /// Whether any run-up makes it.
-    pub fn is_possible(&self, field: &MapWorld, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
-        let world = field.world();
-        let works = |(_, start): &(NodeId, Spot)| {
-            self.prove(world, field.box_steps(), start, to, MoveEffort::AllOut).is_some()
-        };
-        self.run_ups(&GroundProbe::new(world), lattice, from, to).par_iter().any(works)
-    }
-
-    /// Where the leap might start, best first, each with the node that it is on or beside.
-    pub fn run_ups(
-        &self,
-        ground_probe: &GroundProbe,
-        lattice: &Lattice,
-        ledge: NodeId,
-        landing: &Spot,
-    ) -> ArrayVec<(NodeId, Spot), 3> {
-        let is_far = lattice[ledge].spot.flat_distance(landing) > 3.0 * SPACING;
-        let mut starts = ArrayVec::new();
-        let distances = match (self.needs_box, is_far) {
-            (true, _) => [4, 6, 3],
-            (false, true) => [3, 5, 0],
-            (false, false) => [2, 1, 0],
-        };
-        for cells in distances {
-            let node = lattice.along(ledge, -self.direction, cells);
-            let spot = lattice[node].spot;
-            let start = if self.aside == Vec2::ZERO {
-                Ok(spot)
-            } else {
-                ground_probe.stride(&spot, spot.position.xy() + self.aside)
-            };
-            starts.extend(start.ok().map(|start| (node, start)).filter(|start| !starts.contains(start)));
-        }
-        starts
-    }
-}
+pub use self::candidate::LinkCandidate;
+pub use self::falls::{Fall, falls_from, is_survivable, move_over};
+use self::flood::Flood;
+pub use self::lattice::{
+    AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_at, cell_centre, cells_around,
+    most_clearance_first,
+};
+pub use self::lifts::LiftRide;
+pub use self::narrows::narrow_step;
+pub use self::zones::Zones;
+use crate::error::GenerateError;
 
 pub struct Survey {
     pub lattice: Lattice,
     pub zones: Zones,
-    pub leaps: Vec<LinkCandidate<NodeId>>,
-    pub rides: Vec<Ride>,
+    pub candidates: Vec<LinkCandidate<NodeId>>,
+    pub rides: Vec<LiftRide>,
     /// This node and all later ones can only be reached with a box.
     pub first_beyond_boxes: NodeId,
-    /// In a map that leaks, a place outside it at which the survey stopped.
+    /// In a map that leaks, the first position outside it at which the flood was stopped.
     pub first_outside: Option<Vec3>,
 }
 
 impl Survey {
-    /// The node that a spot is within a stride of.
-    pub fn node_under(&self, ground_probe: &GroundProbe, spot: &Spot) -> Option<NodeId> {
-        let (lattice, own) = (&self.lattice, Place::nearest(*spot));
+    /// Surveys the floor that can be reached from `spawns`, and then that from `seeds`. Seeds come last so
+    /// that they change nothing in what the spawns reach.
+    pub fn run(
+        map_world: &MapWorld,
+        spawns: impl Iterator<Item = Spot>,
+        seeds: &[Spot],
+    ) -> Result<Self, GenerateError> {
+        let mut surveyor = Surveyor::new(map_world, &Vec::from_iter(spawns))?;
+        surveyor.explore()?;
+        for seed in seeds {
+            surveyor.flood.spread_from(CellSpot::nearest(*seed))?;
+            surveyor.explore()?;
+        }
+        Ok(surveyor.finish())
+    }
+
+    /// The node that is within a stride of a spot.
+    pub fn node_under(&self, probe: &GroundProbe, spot: &Spot) -> Option<NodeId> {
+        let lattice = &self.lattice;
+        let own = CellSpot::nearest(*spot);
         let mut nodes: Vec<NodeId> =
             cells_around(own.cell, 1).flat_map(|cell| lattice.in_cell(cell)).collect();
-        // Beside a door it must not be one in the doorway.
-        let needs = dynamic_states::required_at(ground_probe.world, spot);
+        // Nodes with the spot's own needs come first, so that a spot beside a door gets no node in the doorway.
+        let needs = dynamic_states::required_at(probe.world, spot);
         nodes.sort_by_key(|node| {
             (*self.zones.needs(*node) != needs, lattice[*node].spot.distance(spot).to_bits())
         });
-        let joined = |ground_probe: &GroundProbe| {
-            nodes.into_iter().find(|node| ground_probe.joins(spot, &lattice[*node].spot))
-        };
-        ground_probe.with_support(spot, joined).or_else(|| lattice.find(&own))
+        let first_joined =
+            |probe: &GroundProbe| nodes.into_iter().find(|node| probe.joins(spot, &lattice[*node].spot));
+        probe.with_support(spot, first_joined).or_else(|| lattice.find(&own))
     }
 }
 
-/// Few leaps end on new floor, and most of those fail, so other threads try the next few meanwhile.
-fn first_to_new_floor(field: &MapWorld, lattice: &Lattice, leaps: &[LinkCandidate<Place>]) -> Option<usize> {
-    let works = |(index, from): &(usize, NodeId)| {
-        leaps[*index].is_possible(field, lattice, *from, &leaps[*index].to.spot)
-    };
-    let new = leaps.iter().enumerate().filter(|(_, leap)| lattice.find(&leap.to).is_none());
-    let mut new = new.filter_map(|(index, leap)| Some((index, lattice.find(&leap.from)?)));
-    let counts = std::iter::successors(Some(1), |count| Some((2 * count).min(64)));
-    let batches =
-        counts.map(|count| Vec::from_iter(new.by_ref().take(count))).take_while(|batch| !batch.is_empty());
-    batches.filter_map(|batch| batch.into_par_iter().find_first(works)).map(|(index, _)| index).next()
+/// A survey in progress.
+struct Surveyor<'a> {
+    map_world: &'a MapWorld<'a>,
+    probe: GroundProbe<'a>,
+    flood: Flood<'a>,
+    /// Ladder moves whose start the flood has not reached yet.
+    ladder_moves: Vec<LinkCandidate<CellSpot>>,
+    /// Climbs from a box, which wait until nothing else leads on.
+    climbs: Vec<LinkCandidate<CellSpot>>,
+    /// Those that have been followed to any new floor.
+    candidates: Vec<LinkCandidate<CellSpot>>,
+    rides: Vec<LiftRide>,
+    first_beyond_boxes: Option<NodeId>,
 }
 
-/// The `seeds` come last, so that they change nothing in what the spawns reach.
-pub fn survey(
-    field: &MapWorld,
-    spawns: impl Iterator<Item = Spot>,
-    mut seeds: &[Spot],
-) -> Result<Survey, GenerateError> {
-    let ground_probe = GroundProbe::new(field.world());
-    let mut flood = Flood::new(ground_probe);
-    let spawns: Vec<Spot> = spawns.collect();
-    // A map that has no shell yet has no inside either.
-    flood.keeps_inside =
-        field.shapes().map.leak.is_some() && !spawns.iter().any(|spawn| flood.is_outside(spawn));
-    for spawn in spawns {
-        flood.spread_from(Place::nearest(spawn))?;
-    }
-    let mut unreached = ladders::leaps(&ground_probe);
-    let (mut leaps, mut rides, mut climbs, mut first_beyond_boxes) =
-        (Vec::new(), Vec::new(), Vec::new(), None);
-    loop {
-        let (lattice, mut ledge_queue) = (&flood.lattice, std::mem::take(&mut flood.ledge_queue));
-        let mut open = ledge_queue.leaps(&ground_probe, lattice);
-        open.extend(unreached.extract_if(.., |leap| lattice.find(&leap.from).is_some()));
-        if let Some(tallest) = field.box_steps().last() {
-            let ledges = ledge_queue.ledges.par_iter().with_min_len(64);
-            climbs.par_extend(ledges.filter_map(|ledge| ledges::climb(&ground_probe, ledge, tallest.height)));
+impl<'a> Surveyor<'a> {
+    /// Floods the floor that can be walked to from the spawns.
+    fn new(map_world: &'a MapWorld<'a>, spawns: &[Spot]) -> Result<Self, GenerateError> {
+        let probe = GroundProbe::new(map_world.world());
+        let mut flood = Flood::new(probe);
+        // A map whose spawns are outside has no shell yet, and so no inside to keep to.
+        flood.keeps_inside = map_world.shapes().map.leak.is_some()
+            && !spawns.iter().any(|spawn| flood.is_outside_shell(spawn));
+        for spawn in spawns {
+            flood.spread_from(CellSpot::nearest(*spawn))?;
         }
-        if open.is_empty() {
-            let mut new = lifts::new_rides(field.world(), lattice, field.lifts(), &rides);
-            if !new.is_empty() {
-                new.iter().try_for_each(|ride| flood.spread_from(Place::nearest(ride.ends[1])))?;
-                rides.append(&mut new);
-                continue;
+        Ok(Self {
+            map_world,
+            probe,
+            flood,
+            ladder_moves: ladders::candidates(&probe),
+            climbs: Vec::new(),
+            candidates: Vec::new(),
+            rides: Vec::new(),
+            first_beyond_boxes: None,
+        })
+    }
+
+    /// Follows candidates, then lifts, then climbs from boxes, until none is left.
+    fn explore(&mut self) -> Result<(), GenerateError> {
+        loop {
+            let mut open = self.new_candidates();
+            if open.is_empty() {
+                if self.ride_new_lifts()? {
+                    continue;
+                }
+                self.first_beyond_boxes.get_or_insert(NodeId::new(self.flood.lattice.nodes.len()));
+                open = std::mem::take(&mut self.climbs);
             }
-            first_beyond_boxes.get_or_insert(NodeId::new(lattice.nodes.len()));
-            open = std::mem::take(&mut climbs);
+            if open.is_empty() {
+                return Ok(());
+            }
+            let mut rest = &open[..];
+            while let Some(index) = self.first_to_new_floor(rest) {
+                self.flood.spread_from(rest[index].to)?;
+                rest = &rest[index + 1..];
+            }
+            self.candidates.append(&mut open);
         }
-        if open.is_empty() {
-            let Some(seed) = seeds.split_off_first() else { break };
-            flood.spread_from(Place::nearest(*seed))?;
-        }
-        let mut rest = &open[..];
-        while let Some(index) = first_to_new_floor(field, &flood.lattice, rest) {
-            flood.spread_from(rest[index].to)?;
-            rest = &rest[index + 1..];
-        }
-        leaps.append(&mut open);
     }
-    let lattice = flood.lattice;
-    let resolved = |leap: &LinkCandidate<Place>| {
-        let (from, to) = (lattice.find(&leap.from)?, lattice.find(&leap.to)?);
-        let LinkCandidate { direction, aside, via, needs_box, is_open, .. } = *leap;
-        (from != to).then_some(LinkCandidate { from, to, direction, aside, via, needs_box, is_open })
-    };
-    let (zones, leaps) =
-        rayon::join(|| Zones::new(field.world(), &lattice), || leaps.iter().filter_map(resolved).collect());
-    Ok(Survey {
-        leaps,
-        zones,
-        rides,
-        first_outside: flood.first_outside,
-        first_beyond_boxes: first_beyond_boxes.unwrap_or(NodeId::new(lattice.nodes.len())),
-        lattice,
-    })
+
+    /// The candidates that start on the floor flooded since the last call. Climbs from boxes are set aside.
+    fn new_candidates(&mut self) -> Vec<LinkCandidate<CellSpot>> {
+        let mut queue = std::mem::take(&mut self.flood.ledge_queue);
+        let (probe, lattice) = (&self.probe, &self.flood.lattice);
+        let mut found = queue.take_candidates(probe, lattice);
+        found.extend(self.ladder_moves.extract_if(.., |candidate| lattice.find(&candidate.from).is_some()));
+        if let Some(tallest) = self.map_world.box_steps().last() {
+            let ledges = queue.ledges.par_iter().with_min_len(64);
+            self.climbs
+                .par_extend(ledges.filter_map(|ledge| ledges::box_climb(probe, ledge, tallest.height)));
+        }
+        found
+    }
+
+    /// Floods from the end of each lift trip that can now be boarded. Returns whether there was any.
+    fn ride_new_lifts(&mut self) -> Result<bool, GenerateError> {
+        let (world, lifts) = (self.map_world.world(), self.map_world.lifts());
+        let new = lifts::new_rides(world, &self.flood.lattice, lifts, &self.rides);
+        for ride in &new {
+            self.flood.spread_from(CellSpot::nearest(ride.ends[1]))?;
+        }
+        self.rides.extend(&new);
+        Ok(!new.is_empty())
+    }
+
+    /// The index of the first candidate that is proved to reach new floor. Few candidates end on new floor
+    /// and most of those fail, so they are proved in parallel, in batches of growing size.
+    fn first_to_new_floor(&self, candidates: &[LinkCandidate<CellSpot>]) -> Option<usize> {
+        const LARGEST_BATCH: usize = 64;
+        let (map_world, lattice) = (self.map_world, &self.flood.lattice);
+        let is_proved = |&(index, from): &(usize, NodeId)| {
+            candidates[index].is_possible(map_world, lattice, from, &candidates[index].to.spot)
+        };
+        let mut to_new_floor = candidates
+            .iter()
+            .enumerate()
+            .filter(|(_, candidate)| lattice.find(&candidate.to).is_none())
+            .filter_map(|(index, candidate)| Some((index, lattice.find(&candidate.from)?)));
+        let mut batch_size = 1;
+        loop {
+            let batch = Vec::from_iter(to_new_floor.by_ref().take(batch_size));
+            if batch.is_empty() {
+                return None;
+            }
+            if let Some((index, _)) = batch.into_par_iter().find_first(is_proved) {
+                return Some(index);
+            }
+            batch_size = (2 * batch_size).min(LARGEST_BATCH);
+        }
+    }
+
+    fn finish(self) -> Survey {
+        let lattice = self.flood.lattice;
+        let (zones, candidates) = rayon::join(
+            || Zones::new(self.map_world.world(), &lattice),
+            || self.candidates.iter().filter_map(|candidate| candidate.on_lattice(&lattice)).collect(),
+        );
+        Survey {
+            zones,
+            candidates,
+            rides: self.rides,
+            first_beyond_boxes: self.first_beyond_boxes.unwrap_or(NodeId::new(lattice.nodes.len())),
+            first_outside: self.flood.first_outside,
+            lattice,
+        }
+    }
 }

@@ -12,9 +12,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 use waysmith_level::{DeviceId, DeviceState, EntityRef, Level};
 use waysmith_map::{Contents, Solid};
-use waysmith_navgen::{GenerateInput, inspect};
+use waysmith_navgen::GenerateInput;
 use waysmith_physics::solid_props;
-use waysmith_sim::{MapWorld, Solidity};
+use waysmith_sim::{JumpReach, MapWorld, Solidity};
 
 /// The shapes of a map, ready for the page.
 #[derive(Serialize)]
@@ -83,7 +83,7 @@ impl Geometry {
         let hulls = map.props.par_iter().flat_map_iter(|prop| models.solids(prop));
         polygons.insert(Material::Prop, hulls.flat_map_iter(|hull| mesh::of_solid(&hull)).collect());
         let missing = solid_props(map).into_iter().filter(|prop| !models.has(prop));
-        let jump = inspect::JumpReach::of(input.profile);
+        let jump = JumpReach::of(input.profile);
         let bodies: Vec<_> =
             map_world.bodies().into_par_iter().map(|body| DrawnEntity::new(map_world, body)).collect();
         Self {

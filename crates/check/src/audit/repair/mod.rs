@@ -9,9 +9,10 @@ use rstar::RTree;
 use rstar::primitives::GeomWithData;
 use thiserror::Error;
 use waysmith_level::{GraphEdge, WaypointGraph};
-use waysmith_navgen::trials::{self, NodeFit};
+use waysmith_navgen::inspect::Inspector;
 use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_on};
 use waysmith_packs::{GraphRepair, Pack, PackError};
+use waysmith_sim::NodeFit;
 
 use super::parts::{Parts, Standing};
 use super::{Audit, Lookup, Passage};
@@ -41,7 +42,7 @@ pub fn repair(
     let field = source.world()?;
     let (audit, player) = (Audit::new(source, &field, pack), field.player());
     let (mut settled, stations) = sound_part(&audit);
-    trials::settle(&field, &mut settled);
+    Inspector::new(&field).snap_nodes(&mut settled);
     let base = if let Pack::Nav(_) = pack { &WaypointGraph::default() } else { &settled };
     let (level, _) = generate_on(source, base, on_stage)?;
     let (mut filler, _) = waysmith_packs::make(&level, pack.target())?;
@@ -65,7 +66,7 @@ pub fn repair(
     };
     draft.prune(starts, matches!(pack, Pack::Nav(_)));
     let feet = draft.graph.stations.iter().map(|station| station.feet).collect_vec();
-    let sight = if let Pack::Way(_) = pack { trials::sight(&field, &feet) } else { Vec::new() };
+    let sight = if let Pack::Way(_) = pack { Inspector::new(&field).sight_pairs(&feet) } else { Vec::new() };
     let patchwork = GraphRepair { points: draft.points, legs: draft.graph.legs, sight };
     Ok(pack.mended(&filler, &patchwork, &player).unwrap_or(filler))
 }

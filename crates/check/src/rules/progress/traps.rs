@@ -51,7 +51,7 @@ pub fn in_play(case: &Case, level: &Level) -> Vec<Finding> {
         let regions = Solver::new(&after(&attempt, steps)).may_reach().remove(0);
         let is_open = |id: WaypointId| attempt.home(id).is_some_and(|region| regions[region]);
         !case.routes.ids().any(|id| is_open(id) && level.waypoint(id).is_spawn())
-            && !case.survey.offers_an_end_round(is_open)
+            && !case.survey.can_die_or_be_moved_near(is_open)
     };
     let traps = traps.into_iter().filter(is_shut_in).collect();
     let findings = one_for_each_cause(case, &level, &attempt, traps, "there is no way out and no way to die");

@@ -1,0 +1,53 @@
+//! What a level is generated from, and the fingerprint that tells whether any of it has changed.
+
+use waysmith_game::Profile;
+use waysmith_level::MapConfig;
+use waysmith_map::{Map, PropModels};
+use waysmith_physics::Shapes;
+use waysmith_sim::MapWorld;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::error::GenerateError;
+
+/// Raised by one whenever the same input would give another level, so that stored levels are regenerated.
+const REVISION: u32 = 10;
+/// The version of this generator: the release, and the revision of its algorithms.
+pub const GENERATOR: (&str, u32) = (env!("CARGO_PKG_VERSION"), REVISION);
+
+#[derive(Clone, Copy)]
+pub struct GenerateInput<'a> {
+    /// The map's name as the game knows it.
+    pub name: &'a str,
+    pub map: &'a Map,
+    /// A hash of the map's files.
+    pub map_fingerprint: u64,
+    /// The collision shapes of the map's solid props.
+    pub models: &'a PropModels,
+    /// The game's profile, with the classes and server settings of `MAP.toml` applied.
+    pub profile: &'a Profile,
+    /// The players, goal, areas and edits of `MAP.toml`.
+    pub author: &'a MapConfig,
+}
+
+impl<'a> GenerateInput<'a> {
+    pub(crate) fn shapes(&self) -> Shapes<'a> {
+        Shapes { map: self.map, models: self.models, profile: self.profile }
+    }
+
+    /// Traces the map's entity I/O, and builds its collision.
+    pub fn world(&self) -> Result<MapWorld<'a>, GenerateError> {
+        Ok(MapWorld::new(self.shapes(), self.author)?)
+    }
+
+    /// The [`Level::source`](waysmith_level::Level::source) that the generated level will have.
+    pub fn fingerprint(&self) -> String {
+        self.fingerprint_by(GENERATOR)
+    }
+
+    /// The fingerprint that another version of the [`GENERATOR`] gives this input.
+    pub fn fingerprint_by(&self, generator: (&str, u32)) -> String {
+        let inputs = (self.name, self.map_fingerprint, self.models.fingerprint(), self.profile.fingerprint);
+        let text = format!("{generator:?}{inputs:?}{}", self.author.fingerprint());
+        format!("{:016x}", xxh3_64(text.as_bytes()))
+    }
+}

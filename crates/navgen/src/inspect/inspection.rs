@@ -1,0 +1,140 @@
+//! A generated level that keeps its survey, and the simple spatial queries on it.
+
+use std::collections::VecDeque;
+
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
+use waysmith_level::{Level, WaypointGraph, WaypointId};
+use waysmith_map::{Bounds, Contents};
+use waysmith_physics::BaseStates;
+use waysmith_sim::{GroundProbe, MapWorld};
+
+use super::inspector::Inspector;
+use crate::anchors::{ResolvedConfig, free_position_near, resting_spot};
+use crate::error::GenerateError;
+use crate::input::GenerateInput;
+use crate::level_build::LevelBuild;
+use crate::stage::Stage;
+use crate::survey::{Lattice, NodeId, SPACING, Survey};
+
+/// A level together with the dense survey that it was made from.
+pub struct Inspection<'a> {
+    /// It has no sight table, nav mesh, hints or fingerprint.
+    pub level: Level,
+    pub(super) map_world: &'a MapWorld<'a>,
+    pub(super) survey: Survey,
+    /// For each waypoint, its lattice node.
+    waypoint_nodes: Vec<NodeId>,
+    /// For each lattice node, the nearest waypoint that can be walked to from it.
+    nearest_waypoints: Vec<Option<WaypointId>>,
+    pub(super) falls_under_terrain: Vec<Vec3>,
+}
+
+impl<'a> Inspector<'a> {
+    /// Generates the level as players meet it: of the edits in `MAP.toml`, only the marks on boxes count.
+    /// `input` must be the one that the map world was built from.
+    pub fn survey(
+        self,
+        input: GenerateInput,
+        on_stage: &mut dyn FnMut(Stage),
+    ) -> Result<Inspection<'a>, GenerateError> {
+        let map_world = self.map_world;
+        let config = ResolvedConfig::new(map_world, input.author)?;
+        let mut build = LevelBuild::generate(input, map_world, &config, &WaypointGraph::default(), on_stage)?;
+        build.assign_areas(&config.areas, input.profile);
+        Ok(Inspection {
+            nearest_waypoints: nearest_waypoints(&build.survey.lattice, &build.index.waypoint_nodes),
+            level: build.level,
+            map_world,
+            survey: build.survey,
+            waypoint_nodes: build.index.waypoint_nodes,
+            falls_under_terrain: build.sparse.falls_under_terrain,
+        })
+    }
+}
+
+/// A breadth-first search from all waypoints at once.
+fn nearest_waypoints(lattice: &Lattice, waypoint_nodes: &[NodeId]) -> Vec<Option<WaypointId>> {
+    let mut nearest = vec![None; lattice.nodes.len()];
+    let mut open = VecDeque::from_iter(waypoint_nodes.iter().copied().zip((0..).map(WaypointId)));
+    while let Some((node, waypoint)) = open.pop_front() {
+        if nearest[node.index()].is_none() {
+            nearest[node.index()] = Some(waypoint);
+            let unvisited = lattice[node].neighbours().filter(|next| nearest[next.index()].is_none());
+            open.extend(unvisited.map(|next| (next, waypoint)));
+        }
+    }
+    nearest
+}
+
+impl<'a> Inspection<'a> {
+    pub(super) fn probe(&self) -> GroundProbe<'a> {
+        GroundProbe::new(self.map_world.world())
+    }
+
+    /// The nearest waypoint that can be walked to from a node.
+    pub(super) fn waypoint_of(&self, node: NodeId) -> Option<WaypointId> {
+        self.nearest_waypoints[node.index()]
+    }
+
+    /// For each waypoint, the square units of floor that are nearest to it.
+    pub fn floor_areas(&self) -> Vec<f32> {
+        let mut areas = vec![0.0; self.waypoint_nodes.len()];
+        for waypoint in self.nearest_waypoints.iter().flatten() {
+            areas[waypoint.index()] += SPACING.powi(2);
+        }
+        areas
+    }
+
+    /// Whether a player can be at a waypoint in every state of the doors and lifts.
+    pub fn is_always_free(&self, id: WaypointId) -> bool {
+        self.survey.zones.is_unconditional(self.waypoint_nodes[id.index()])
+    }
+
+    /// The sampled floor within a box that belongs to a waypoint: each position, with that waypoint.
+    pub fn floor_within(&self, bounds: Bounds) -> impl Iterator<Item = (Vec3, WaypointId)> {
+        let lattice = &self.survey.lattice;
+        lattice.within(bounds).filter_map(|node| Some((lattice[node].spot.position, self.waypoint_of(node)?)))
+    }
+
+    /// Where a player who is put at a point comes to rest.
+    pub fn floor_below(&self, point: Vec3) -> Option<Vec3> {
+        resting_spot(&self.probe(), point).map(|spot| spot.position)
+    }
+
+    /// The waypoint of the floor on which a player who is put at a point comes to rest.
+    pub fn waypoint_below(&self, point: Vec3) -> Option<WaypointId> {
+        let probe = self.probe();
+        self.waypoint_of(self.survey.node_under(&probe, &resting_spot(&probe, point)?)?)
+    }
+
+    /// Whether a crouched player has room at a point, with every door out of the way.
+    pub fn has_room(&self, point: Vec3) -> bool {
+        free_position_near(self.map_world.world(), self.probe().crouched, point, 4.0).is_some()
+    }
+
+    /// Whether a player who is put at a point comes to rest inside the map.
+    pub fn has_floor(&self, point: Vec3) -> bool {
+        self.floor_below(point).is_some() && !self.map_world.world().is_outside(point)
+    }
+
+    /// Whether nothing that always stops players lies between two points.
+    pub fn is_line_free(&self, from: Vec3, to: Vec3) -> bool {
+        !self.map_world.world().sweep(Hull::POINT, from, to - from).hit()
+    }
+
+    /// Whether two standing players can shoot at each other, with every door out of the way.
+    pub fn is_in_sight(&self, feet: [Vec3; 2]) -> bool {
+        let world = self.map_world.world().based_on(BaseStates::Clear);
+        let [from, to] = feet.map(|feet| feet + Vec3::Z * world.profile.body.standing_eye);
+        !world.trace(Hull::POINT, from, to - from, Contents::BLOCKS_SHOTS).hit()
+    }
+
+    /// The distance between the walls to the left and right of a point, up to `limit`.
+    pub fn width_at(&self, point: Vec3, heading: Vec3, limit: f32) -> f32 {
+        let left = heading.xy().perp().normalize_or_zero().extend(0.0) * limit;
+        let wall_distance =
+            |ray: Vec3| self.map_world.world().sweep(Hull::POINT, point, ray).fraction * limit;
+        (wall_distance(left) + wall_distance(-left)).min(limit)
+    }
+}
