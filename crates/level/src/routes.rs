@@ -4,7 +4,8 @@ use glam::Vec3;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use crate::{Level, Link, LinkKind, RouteSearch, WaypointId};
+use crate::model::{Level, Link, LinkKind, WaypointId};
+use crate::search::RouteSearch;
 
 /// A set of waypoints, as one flag for each waypoint of the level.
 pub type WaypointSet = Vec<bool>;
@@ -209,7 +210,7 @@ impl<'a> ShortestPaths<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Waypoint;
+    use crate::model::Waypoint;
 
     /// A drop leads straight from waypoint 0 to 2, and a longer walk through 1. Nothing leads back.
     fn level() -> Level {

@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 /// assert!(search.path_back(2).eq([2, 1, 0]));
 /// ```
 pub struct RouteSearch<T = ()> {
-    labels: Labels<T>,
+    best: BestRoutes<T>,
     /// By estimate and then by node. Floats that are not negative sort as their bits do.
     open: BinaryHeap<Reverse<(u32, u32)>>,
     /// The node that was settled last, whose edges are being relaxed.
@@ -41,8 +41,7 @@ pub struct RouteSearch<T = ()> {
     prefers_lowest_predecessor: bool,
 }
 
-/// The best route to a node so far.
-struct Label<T> {
+struct BestRoute<T> {
     cost: f32,
     /// A start is its own predecessor.
     predecessor: u32,
@@ -50,25 +49,25 @@ struct Label<T> {
     data: T,
 }
 
-enum Labels<T> {
-    Dense(Vec<Option<Label<T>>>),
-    Sparse(FxHashMap<u32, Label<T>>),
+enum BestRoutes<T> {
+    Dense(Vec<Option<BestRoute<T>>>),
+    Sparse(FxHashMap<u32, BestRoute<T>>),
 }
 
 impl<T> RouteSearch<T> {
     /// A search that is expected to visit much of a graph. It allocates for every node.
     pub fn dense(node_count: usize) -> Self {
-        Self::new(Labels::Dense((0..node_count).map(|_| None).collect()))
+        Self::new(BestRoutes::Dense((0..node_count).map(|_| None).collect()))
     }
 
     /// A search that is expected to stay near its start. It allocates only for the nodes that it reaches.
     pub fn sparse() -> Self {
-        Self::new(Labels::Sparse(FxHashMap::default()))
+        Self::new(BestRoutes::Sparse(FxHashMap::default()))
     }
 
-    fn new(labels: Labels<T>) -> Self {
+    fn new(best: BestRoutes<T>) -> Self {
         Self {
-            labels,
+            best,
             open: BinaryHeap::new(),
             current: 0,
             max_cost: f32::INFINITY,
@@ -89,7 +88,7 @@ impl<T> RouteSearch<T> {
     /// Adds a start, which costs nothing. There may be several.
     pub fn start_at(&mut self, node: usize, data: T) {
         let node = node as u32;
-        self.labels.insert(node, Label { cost: 0.0, predecessor: node, is_settled: false, data });
+        self.best.insert(node, BestRoute { cost: 0.0, predecessor: node, is_settled: false, data });
         self.open.push(Reverse((0, node)));
     }
 
@@ -98,12 +97,12 @@ impl<T> RouteSearch<T> {
     /// A node comes only once, unless an inconsistent heuristic lets a cheaper route to it turn up later.
     pub fn settle(&mut self) -> Option<(usize, f32)> {
         while let Some(Reverse((_, node))) = self.open.pop() {
-            if let Some(label) = self.labels.get_mut(node)
-                && !label.is_settled
+            if let Some(route) = self.best.get_mut(node)
+                && !route.is_settled
             {
-                label.is_settled = true;
+                route.is_settled = true;
                 self.current = node;
-                return Some((node as usize, label.cost));
+                return Some((node as usize, route.cost));
             }
         }
         None
@@ -123,16 +122,15 @@ impl<T> RouteSearch<T> {
         if estimate > self.max_cost {
             return false;
         }
-        let is_best =
-            self.labels.get(node).is_none_or(|known| cost < known.cost || self.wins_tie(cost, known));
+        let is_best = self.best.get(node).is_none_or(|known| cost < known.cost || self.wins_tie(cost, known));
         if is_best {
-            self.labels.insert(node, Label { cost, predecessor: self.current, is_settled: false, data });
+            self.best.insert(node, BestRoute { cost, predecessor: self.current, is_settled: false, data });
             self.open.push(Reverse((estimate.to_bits(), node)));
         }
         is_best
     }
 
-    fn wins_tie(&self, cost: f32, known: &Label<T>) -> bool {
+    fn wins_tie(&self, cost: f32, known: &BestRoute<T>) -> bool {
         self.prefers_lowest_predecessor
             && cost == known.cost
             && !known.is_settled
@@ -141,46 +139,46 @@ impl<T> RouteSearch<T> {
 
     /// The cost of the best route to a node so far, if it has been reached.
     pub fn cost(&self, node: usize) -> Option<f32> {
-        self.labels.get(node as u32).map(|label| label.cost)
+        self.best.get(node as u32).map(|route| route.cost)
     }
 
     /// What was passed with the best route to a node so far, if it has been reached.
     pub fn data(&self, node: usize) -> Option<&T> {
-        self.labels.get(node as u32).map(|label| &label.data)
+        self.best.get(node as u32).map(|route| &route.data)
     }
 
     /// The nodes of the best route to `end`, from there back to its start. Empty if `end` has not been reached.
     pub fn path_back(&self, end: usize) -> impl Iterator<Item = usize> {
-        let last = self.labels.get(end as u32).map(|_| end);
+        let last = self.best.get(end as u32).map(|_| end);
         std::iter::successors(last, |&node| {
-            let predecessor = self.labels.get(node as u32)?.predecessor as usize;
+            let predecessor = self.best.get(node as u32)?.predecessor as usize;
             (predecessor != node).then_some(predecessor)
         })
     }
 }
 
-impl<T> Labels<T> {
+impl<T> BestRoutes<T> {
     #[inline]
-    fn get(&self, node: u32) -> Option<&Label<T>> {
+    fn get(&self, node: u32) -> Option<&BestRoute<T>> {
         match self {
-            Self::Dense(labels) => labels[node as usize].as_ref(),
-            Self::Sparse(labels) => labels.get(&node),
+            Self::Dense(best) => best[node as usize].as_ref(),
+            Self::Sparse(best) => best.get(&node),
         }
     }
 
     #[inline]
-    fn get_mut(&mut self, node: u32) -> Option<&mut Label<T>> {
+    fn get_mut(&mut self, node: u32) -> Option<&mut BestRoute<T>> {
         match self {
-            Self::Dense(labels) => labels[node as usize].as_mut(),
-            Self::Sparse(labels) => labels.get_mut(&node),
+            Self::Dense(best) => best[node as usize].as_mut(),
+            Self::Sparse(best) => best.get_mut(&node),
         }
     }
 
     #[inline]
-    fn insert(&mut self, node: u32, label: Label<T>) {
+    fn insert(&mut self, node: u32, route: BestRoute<T>) {
         match self {
-            Self::Dense(labels) => labels[node as usize] = Some(label),
-            Self::Sparse(labels) => _ = labels.insert(node, label),
+            Self::Dense(best) => best[node as usize] = Some(route),
+            Self::Sparse(best) => _ = best.insert(node, route),
         }
     }
 }

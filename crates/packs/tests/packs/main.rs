@@ -1,10 +1,10 @@
-//! Packs, exported and then read back, and files that are put together byte by byte.
+//! Tests of the exporters, whose packs are read back, and of the readers, on files that are built byte by byte.
 
-mod fittings;
-mod graphs;
-mod meshes;
-mod puzzle_mod;
-mod rcbot;
+mod botrix_2013;
+mod botrix_entities;
+mod botrix_graphs;
+mod formats;
+mod nav_mesh;
+mod rcbot2;
 mod support;
-mod variants;
 mod way;

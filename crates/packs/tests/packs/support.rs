@@ -1,4 +1,4 @@
-//! From a scene to its level, and from a level to its pack as it is read back.
+//! Generating a level from a scene, and exporting and re-reading its pack.
 
 use waysmith_game::Profile;
 use waysmith_level::{Level, MapConfig};

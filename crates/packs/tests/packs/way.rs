@@ -1,4 +1,4 @@
-//! A `.way` file as Botrix sees it.
+//! A reader of `.way` files that shares no code with the crate, and a model of how Botrix binds entities to waypoints.
 
 use glam::Vec3;
 
@@ -44,7 +44,7 @@ pub fn read(bytes: &[u8]) -> Way {
 }
 
 impl Way {
-    /// The waypoints that Botrix would tie to an entity at this origin, nearest first.
+    /// The waypoints that Botrix would bind to an entity at this origin, nearest first.
     pub fn near(&self, origin: Vec3, is_seen: impl Fn(Vec3) -> bool) -> Vec<u32> {
         let distance = |id: &u32| self.points[*id as usize].eye.distance(origin);
         let is_near = |id: &u32| distance(id) < 100.0 && is_seen(self.points[*id as usize].eye);

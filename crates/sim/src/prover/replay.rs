@@ -16,21 +16,24 @@ use crate::spot::Spot;
 pub fn replay(map_world: &MapWorld, level: &Level, link: &Link) -> bool {
     let [from, to] = ends(level, link);
     let needed = states_needed(map_world, level, link);
-    let works = |world: &World| {
-        if link.kind == LinkKind::Lift {
-            lift_trip(map_world, link, &needed)
-                .is_some_and(|(lift, trip)| lifts::arrives(world, lift, trip, &from, &to))
-        } else if link.kind == LinkKind::Climb {
-            link.needs.iter().any(|need| {
-                let Need::Box { boxes, .. } = need else { return false };
-                let mut steps =
-                    map_world.box_steps().iter().filter(|step| boxes.contains(&step.boxes[0])).peekable();
-                steps.peek().is_some()
-                    && steps.all(|step| climbs::place_box(world, step, &from, &to).is_some())
-            })
-        } else {
-            moves::repeats(world, &from, &to, link.kind, link.technique, link.damage)
-        }
+    let works = |world: &World| match link.kind {
+        LinkKind::Lift => lift_trip(map_world, link, &needed)
+            .is_some_and(|(lift, trip)| lifts::arrives(world, lift, trip, &from, &to)),
+        LinkKind::Climb => link.needs.iter().any(|need| {
+            let Need::Box { boxes, .. } = need else { return false };
+            let mut steps =
+                map_world.box_steps().iter().filter(|step| boxes.contains(&step.boxes[0])).peekable();
+            steps.peek().is_some() && steps.all(|step| climbs::place_box(world, step, &from, &to).is_some())
+        }),
+        LinkKind::Walk
+        | LinkKind::Crouch
+        | LinkKind::Jump
+        | LinkKind::CrouchJump
+        | LinkKind::Drop
+        | LinkKind::Ladder
+        | LinkKind::Swim
+        | LinkKind::Teleport
+        | LinkKind::Push => moves::repeats(world, &from, &to, link.kind, link.technique, link.damage),
     };
     let works_in_each_state = |world: World| {
         let mut choices = needed.entries().iter().flat_map(|(dynamic, states)| {
@@ -64,12 +67,13 @@ fn ends(level: &Level, link: &Link) -> [Spot; 2] {
 }
 
 fn states_needed(map_world: &MapWorld, level: &Level, link: &Link) -> StateAssignment {
-    let states = |need: &Need| {
-        if let Need::Team { team } = need {
-            return team_state(*team);
+    let states = |need: &Need| match need {
+        Need::Team { team } => team_state(*team),
+        Need::Box { .. } => None,
+        Need::Door { .. } | Need::Break { .. } | Need::Device { .. } => {
+            let (device, states) = level.states_needed(need)?;
+            map_world.dynamic_states(device, states)
         }
-        let (device, states) = level.states_needed(need)?;
-        map_world.dynamic_states(device, states)
     };
     link.needs.iter().filter_map(states).collect()
 }

@@ -10,9 +10,9 @@ use crate::formats::binary::flags_where;
 use crate::formats::way::flags::{bit_of, encode_aim, in_both_halves, path, point, timing_argument};
 use crate::formats::way::{Path, Point, WayFile};
 
-/// A waypoint has only one argument. Of its flags that need one, it gets that whose purpose is listed first.
+/// A waypoint has only one argument. Of its flags that need one, it gets the one whose use is listed first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Purpose {
+enum ArgumentUse {
     ButtonForLink,
     UseForLink,
     Charger,
@@ -24,7 +24,7 @@ enum Purpose {
 /// What a tag or an outgoing link adds to a waypoint.
 enum WaypointMark {
     Flags(u16),
-    WithArgument(Purpose, u16, u32),
+    WithArgument(ArgumentUse, u16, u32),
 }
 
 /// A file with the graph's nodes in their order, and with no areas and no visibility table.
@@ -65,11 +65,11 @@ fn mark_for_press(numbers: &EntityNumbers, link: &BotLink) -> Option<WaypointMar
     let (press, mover) = (link.press?, link.mover?);
     // A bot presses a button only before a door or lift link, and a timed link can be neither.
     let Some(button) = press.button.filter(|_| !is_timed(link)) else {
-        return Some(WaypointMark::WithArgument(Purpose::UseForLink, point::USE, encode_aim(press.aim)));
+        return Some(WaypointMark::WithArgument(ArgumentUse::UseForLink, point::USE, encode_aim(press.aim)));
     };
     let lift = if link.kind == LinkKind::Lift { point::ELEVATOR } else { 0 };
     let argument = button_argument(press.aim, numbers.of(button), numbers.of(mover));
-    Some(WaypointMark::WithArgument(Purpose::ButtonForLink, point::BUTTON | lift, argument))
+    Some(WaypointMark::WithArgument(ArgumentUse::ButtonForLink, point::BUTTON | lift, argument))
 }
 
 fn mark_for_tag(level: &Level, numbers: &EntityNumbers, tag: &Tag) -> Option<WaypointMark> {
@@ -88,19 +88,27 @@ fn mark_for_tag(level: &Level, numbers: &EntityNumbers, tag: &Tag) -> Option<Way
         Tag::Health { .. } => Flags(point::HEALTH),
         Tag::Armor { .. } => Flags(point::ARMOR),
         Tag::Claimed { claim, aim: None } => Flags(bit_of(claim)),
-        Tag::HealthCharger { aim } => WithArgument(Purpose::Charger, point::HEALTH_CHARGER, encode_aim(aim)),
-        Tag::ArmorCharger { aim } => WithArgument(Purpose::Charger, point::ARMOR_CHARGER, encode_aim(aim)),
+        Tag::HealthCharger { aim } => {
+            WithArgument(ArgumentUse::Charger, point::HEALTH_CHARGER, encode_aim(aim))
+        }
+        Tag::ArmorCharger { aim } => {
+            WithArgument(ArgumentUse::Charger, point::ARMOR_CHARGER, encode_aim(aim))
+        }
         Tag::Button { button, aim, .. } => {
-            WithArgument(Purpose::Button, point::BUTTON, for_button(button, aim))
+            WithArgument(ArgumentUse::Button, point::BUTTON, for_button(button, aim))
         }
         Tag::SeeButton { button, aim, .. } => {
-            WithArgument(Purpose::ShotOrUnproved, point::SEE_BUTTON, for_button(button, aim))
+            WithArgument(ArgumentUse::ShotOrUnproved, point::SEE_BUTTON, for_button(button, aim))
         }
         Tag::Claimed { claim, aim: Some(aim) } => {
-            WithArgument(Purpose::ShotOrUnproved, bit_of(claim), encode_aim(aim))
+            WithArgument(ArgumentUse::ShotOrUnproved, bit_of(claim), encode_aim(aim))
         }
-        Tag::Sniper { aim } => WithArgument(Purpose::Vantage, point::SNIPER, in_both_halves(encode_aim(aim))),
-        Tag::Camper { aim } => WithArgument(Purpose::Vantage, point::CAMPER, in_both_halves(encode_aim(aim))),
+        Tag::Sniper { aim } => {
+            WithArgument(ArgumentUse::Vantage, point::SNIPER, in_both_halves(encode_aim(aim)))
+        }
+        Tag::Camper { aim } => {
+            WithArgument(ArgumentUse::Vantage, point::CAMPER, in_both_halves(encode_aim(aim)))
+        }
         Tag::Spawn { .. }
         | Tag::Item { .. }
         | Tag::Objective { .. }

@@ -1,80 +1,93 @@
-//! What came of the author's edits.
+//! What became of the edits in `MAP.toml`.
 
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{coordinates, is_default};
+use crate::defaults::is_default;
+use crate::position::coordinates;
 
-/// What came of one edit.
+/// The outcome of one edit in `MAP.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EditOutcome {
-    /// The edit in words. Its wording may change.
+    /// A description of the edit. Its wording may change.
     pub edit: String,
-    /// Where it acted, or was to act. Those of a region are its lowest and its highest corner.
+    /// The positions at which it acted, or was meant to. For a region, these are its lowest and its highest corner.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub places: Vec<Vec3>,
-    /// Why it does not fit the map, if it does not.
+    /// Why it failed, if it did.
     #[serde(default, skip_serializing_if = "is_default")]
     pub misfit: Option<EditFailure>,
-    /// If only one way of a two-way link fails, where that way begins and ends.
+    /// If only one direction of a two-way link fails, the positions at which that direction begins and ends.
     #[serde(default, skip_serializing_if = "is_default")]
     #[schemars(with = "Option<[[f32; 3]; 2]>")]
     pub failed_way: Option<[Vec3; 2]>,
-    /// The tags and ways that the level lacks because of it, in words. Their wording may change.
+    /// Descriptions of the tags and routes that the level lacks because of the edit. Their wording may change.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lost: Vec<String>,
 }
 
-/// Why an edit does not fit its map. It then has no effect, unless it is `forced`.
+/// Why an edit failed. It then has no effect, unless the reason is `forced`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "each has its words")]
 pub enum EditFailure {
+    /// No entity has the given name.
     NoEntity,
+    /// Entities in different places have the given name.
     SharedName,
+    /// No player can stand at the given place.
     NoFloor,
+    /// No route to the given floor is known.
     Unreached,
+    /// The place is too near to another waypoint.
     Occupied,
+    /// A spawn or the goal would be left without a waypoint.
     Needed,
+    /// The simulated player cannot make the move.
     Unproved,
+    /// The simulated player cannot make the move, and the link is kept because the edit has `force`.
     Forced,
+    /// There is no door that opens at the place given as `door`.
     NoDoor,
+    /// The button given as `target` cannot be activated from the waypoint.
     OutOfReach,
+    /// There is no physics object at the given place.
     NoObject,
+    /// The object's model was not found, and the edit gives no `size`.
     NoShape,
+    /// There is no waypoint at the given place.
     NoWaypoint,
+    /// There is no link between the given places.
     NoLink,
+    /// The waypoint does not have the given tag.
     NoTag,
+    /// The region touches no floor that players can reach.
     Remote,
 }
 
 impl EditOutcome {
-    /// What is wrong with the edit, and the remedy.
+    /// If the edit failed, a message that says why, and the remedy.
     pub fn fault(&self) -> Option<(String, &'static str)> {
-        let misfit = self.misfit?;
-        let [fault, remedy] = misfit.in_words();
-        let Some([from, to]) = self.failed_way.map(|way| way.map(coordinates)) else {
-            return Some((fault.into(), remedy));
+        let failure = self.misfit?;
+        let [message, mut remedy] = failure.in_words();
+        let Some([from, to]) = self.failed_way.map(|ends| ends.map(coordinates)) else {
+            return Some((message.into(), remedy));
         };
-        let remedy = match misfit {
-            EditFailure::Unproved => {
-                "link only the way that works; forcing the link keeps the other unproved"
-            }
-            _ => remedy,
-        };
-        Some((format!("{fault}: the way from {from} to {to} fails, and the other way works"), remedy))
+        if failure == EditFailure::Unproved {
+            remedy = "link only the way that works; forcing the link keeps the other unproved";
+        }
+        Some((format!("{message}: the way from {from} to {to} fails, and the other way works"), remedy))
     }
 
-    /// The same for the edit of this number, which it names.
+    /// If the edit failed, the remedy and a message that begins with the edit's number and description.
     pub fn complaint(&self, number: usize) -> Option<(String, &'static str)> {
-        let (fault, remedy) = self.fault()?;
-        Some((format!("edit {number} ({}): {fault}", self.edit), remedy))
+        let (message, remedy) = self.fault()?;
+        Some((format!("edit {number} ({}): {message}", self.edit), remedy))
     }
 }
 
 impl EditFailure {
-    /// What is wrong, and the remedy.
+    /// A message that says what is wrong, and the remedy.
     pub const fn in_words(self) -> [&'static str; 2] {
         const FORGET: &str = "check the place, or forget the edit";
         match self {
@@ -113,8 +126,22 @@ impl EditFailure {
         }
     }
 
-    /// Whether the edit only has nothing to take away, so that the level is as its author wants it.
+    /// Whether the edit merely has nothing to remove, so that the level is already as the mapper wants it.
     pub const fn is_idle(self) -> bool {
-        matches!(self, Self::NoWaypoint | Self::NoLink | Self::NoTag | Self::Remote)
+        match self {
+            Self::NoWaypoint | Self::NoLink | Self::NoTag | Self::Remote => true,
+            Self::NoEntity
+            | Self::SharedName
+            | Self::NoFloor
+            | Self::Unreached
+            | Self::Occupied
+            | Self::Needed
+            | Self::Unproved
+            | Self::Forced
+            | Self::NoDoor
+            | Self::OutOfReach
+            | Self::NoObject
+            | Self::NoShape => false,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Scenes from their map to their `.nav`.
+//! Nav meshes exported from small scenes.
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_level::PlayerSize;
@@ -22,11 +22,15 @@ fn at(nav: &NavFile, feet: Vec3) -> Option<&Area> {
 
 #[track_caller]
 fn leads(nav: &NavFile, from: Vec3, to: Vec3) -> bool {
-    let outline = Pack::Nav(nav.clone()).outline(&PlayerSize::default());
+    let graph = Pack::Nav(nav.clone()).outline(&PlayerSize::default());
     let mut found = vec![at(nav, from).unwrap().id];
     for _ in &nav.areas {
-        let ids = outline.legs.iter().map(|leg| leg.ends.map(|end| outline.stations[end].id));
-        ids.for_each(|[a, b]| found.extend((found.contains(&a) && !found.contains(&b)).then_some(b)));
+        let ids = graph.legs.iter().map(|edge| edge.ends.map(|end| graph.stations[end].id));
+        for [a, b] in ids {
+            if found.contains(&a) && !found.contains(&b) {
+                found.push(b);
+            }
+        }
     }
     found.contains(&at(nav, to).unwrap().id)
 }
@@ -51,7 +55,7 @@ fn two_rooms_take_a_few_rectangles_that_cover_their_floor_and_no_wall() {
 }
 
 #[test]
-fn a_connection_is_filed_under_the_side_that_it_leaves_by() {
+fn a_connection_is_listed_under_the_side_that_it_leaves_by() {
     let nav = mesh(&two_rooms(), "hl2dm");
     let pairs = Vec::from_iter(nav.areas.iter().flat_map(|area| area.neighbours().map(move |it| (area, it))));
     for (area, (side, id)) in &pairs {
@@ -83,7 +87,7 @@ fn a_ledge_is_jumped_onto_and_a_cliff_only_dropped_from() {
 }
 
 #[test]
-fn a_drop_to_the_floor_underneath_is_filed_under_the_open_edge() {
+fn a_drop_to_the_floor_underneath_is_listed_under_the_open_edge() {
     // A balcony with a wall to its north, its east and its west.
     let walls = [
         cuboid([200, 256, 112], [500, 272, 448]),

@@ -1,4 +1,4 @@
-//! What an author has decided about `level-check`'s findings. The checker knows which codes there are.
+//! What the mapper has decided about `level-check`'s findings. The rule codes are validated by the checker.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +6,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Place;
+use super::place::Place;
 
-/// How each rule counts, by its code.
+/// The level of each rule, by its code.
 pub type RuleLevels = BTreeMap<Spanned<String>, RuleLevel>;
 
-/// How a rule's findings count.
+/// How a rule's findings are reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
 #[schemars(rename_all = "kebab-case")]
 pub enum RuleLevel {
-    /// They are left out.
+    /// They are not reported.
     Allow,
     /// They are warnings.
     Warn,
@@ -23,7 +23,7 @@ pub enum RuleLevel {
     Deny,
 }
 
-/// In any letter case.
+/// Accepts any letter case.
 impl<'de> Deserialize<'de> for RuleLevel {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match String::deserialize(deserializer)?.to_ascii_lowercase().as_str() {
@@ -35,7 +35,7 @@ impl<'de> Deserialize<'de> for RuleLevel {
     }
 }
 
-/// Findings that are accepted. One must match all the keys that are given.
+/// Accepts findings. A finding is accepted if it matches all the keys that are given.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
@@ -49,7 +49,7 @@ pub struct Waiver {
     pub map: Option<String>,
     /// The name of an entity that the finding lists, or a position near the finding's.
     pub at: Option<Place>,
-    /// How near, in map units. The default is 128.
+    /// How near to the position `at` the finding must be, in map units. The default is 128.
     pub radius: Option<u32>,
     /// A part of the finding's message, such as the path of a missing file.
     pub text: Option<String>,

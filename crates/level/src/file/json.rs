@@ -2,79 +2,30 @@
 
 use std::io;
 
-use miette::Diagnostic;
 use serde::Serialize;
 use serde_json::ser::Formatter;
-use thiserror::Error;
 use waysmith_files::FormatError;
-use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Level;
-
-/// The version of the format that this release writes.
-pub const FORMAT: u32 = 1;
-
-/// Why a level file cannot be used.
-#[derive(Debug, Error, Diagnostic)]
-#[expect(missing_docs, reason = "the messages say what each case means")]
-pub enum LevelError {
-    #[error("not a valid level file: {0}")]
-    #[diagnostic(help("generate it again with waypoint-gen"))]
-    Syntax(serde_json::Error),
-
-    #[error("the level file has format {0}, and this release reads format {FORMAT}")]
-    #[diagnostic(help("use a later release of Waysmith, or generate the file again with this one"))]
-    Format(u32),
-
-    #[error("{list}[{index}] {fault}")]
-    #[diagnostic(help("generate the level file again with waypoint-gen"))]
-    Invalid { list: &'static str, index: usize, fault: &'static str },
-}
+use super::error::{FORMAT, LevelError};
+use crate::model::Level;
 
 impl Level {
-    /// Reads the text of a level file, and checks that its ids and positions make sense.
+    /// Parses the text of a level file, and checks that every id and position in it is in range.
     pub fn from_json(text: &str) -> Result<Self, LevelError> {
         let level: Self = waysmith_files::from_json(text, FORMAT).map_err(|error| match error {
             FormatError::Syntax(error) => LevelError::Syntax(error),
             FormatError::Version(format) => LevelError::Format(format),
         })?;
-        level.check().map(|()| level)
-    }
-
-    /// Records what the level was made from, as a text without `-`, along with a checksum of its graph.
-    pub fn seal(&mut self, source: &str) {
-        self.fingerprint = format!("{source}-{}", self.checksum());
-    }
-
-    /// For a level that has been edited anywhere. It then has no [`source`](Self::source).
-    pub fn unseal(&mut self) {
-        self.fingerprint.truncate(self.fingerprint.find('-').unwrap_or(self.fingerprint.len()));
-    }
-
-    /// What the level was made from, unless its graph has been edited since.
-    pub fn source(&self) -> Option<&str> {
-        self.fingerprint
-            .split_once('-')
-            .filter(|(_, checksum)| *checksum == self.checksum())
-            .map(|(source, _)| source)
-    }
-
-    /// Whether it keeps the waypoints of another program's graph, whose hash then follows a `+`.
-    pub fn is_based_on_graph(&self) -> bool {
-        self.fingerprint.contains('+')
-    }
-
-    fn checksum(&self) -> String {
-        let fittings = (&self.doors, &self.buttons, &self.triggers, &self.devices);
-        let graph = serde_json::to_vec(&(&self.waypoints, &self.links, fittings)).unwrap_or_default();
-        format!("{:08x}", xxh3_64(&graph) as u32)
+        level.validate()?;
+        Ok(level)
     }
 
     /// The text of the level file.
     pub fn to_json(&self) -> String {
         let mut bytes = Vec::new();
         let mut serializer = serde_json::Serializer::with_formatter(&mut bytes, LinePerItem::default());
-        self.serialize(&mut serializer).expect("a level has only string keys, and memory takes every write");
+        self.serialize(&mut serializer)
+            .expect("a level has only string keys, and writing to memory cannot fail");
         String::from_utf8(bytes).expect("JSON is UTF-8") + "\n"
     }
 }
@@ -87,6 +38,7 @@ struct LinePerItem {
 }
 
 impl LinePerItem {
+    /// Writes what comes before an item: a comma unless it is the first, and then a new line or a space.
     fn separate<W: ?Sized + io::Write>(
         writer: &mut W,
         first: bool,
@@ -144,7 +96,7 @@ mod tests {
         "areas": [{"name": "area-spawn"}], "doors": [], "buttons": [], "boxes": []}"#;
 
     #[test]
-    fn a_level_comes_back_whole_with_one_link_a_line() {
+    fn a_level_round_trips_with_one_link_on_each_line() {
         let level = Level::from_json(SMALLEST).unwrap();
         let text = level.to_json();
         assert!(
@@ -161,7 +113,7 @@ mod tests {
     }
 
     #[test]
-    fn an_edit_breaks_the_seal() {
+    fn an_edit_invalidates_the_fingerprint() {
         let mut level = Level::from_json(SMALLEST).unwrap();
         level.seal("abc");
         assert_eq!(Level::from_json(&level.to_json()).unwrap().source(), Some("abc"));
@@ -170,7 +122,7 @@ mod tests {
     }
 
     #[test]
-    fn faults_are_named_with_their_place() {
+    fn an_error_names_the_invalid_item() {
         let error =
             |old: &str, new: &str| Level::from_json(&SMALLEST.replace(old, new)).unwrap_err().to_string();
         assert_eq!(error("\"to\": 1", "\"to\": 2"), "links[0] names a waypoint that does not exist");

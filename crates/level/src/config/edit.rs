@@ -1,30 +1,32 @@
-//! What an author changes in the generated graph.
+//! The mapper's changes to the generated graph.
+//!
+//! The `Debug` text of these types is hashed into a level's fingerprint, so renaming anything makes levels stale.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::de::DeTable;
 
-use super::Place;
-use crate::{Aim, LinkKind, NodeFlag, is_default};
+use super::place::Place;
+use crate::defaults::is_default;
+use crate::model::{Aim, LinkKind, NodeFlag};
 
-/// One change. Its places are looked up anew at each generation.
+/// A change to the generated graph. Its places are looked up again each time that the level is generated.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "do", rename_all = "kebab-case", deny_unknown_fields)]
-#[expect(missing_docs, reason = "each edit says what its places are")]
 pub enum Edit {
     /// Puts a waypoint on the floor below `at`, and links it to its neighbours.
     Add { at: Place },
     /// Moves the waypoint at `from` to the floor below `to`, and proves its links again.
     Move { from: Place, to: Place },
-    /// Takes the waypoint at `at` away, and joins its neighbours where a move does that.
+    /// Removes the waypoint at `at`, and links its neighbours to each other where a player can make the move.
     Remove { at: Place },
     /// Adds a link, and a waypoint at each end that has none.
     Link(LinkEdit),
-    /// Takes a link away.
+    /// Removes the link from the waypoint at `from` to the waypoint at `to`.
     Unlink {
         from: Place,
         to: Place,
-        /// The way back too.
+        /// Whether to remove the link in the opposite direction too.
         #[serde(default, skip_serializing_if = "is_default")]
         both_ways: bool,
     },
@@ -32,66 +34,66 @@ pub enum Edit {
     Tag {
         at: Place,
         tag: NodeFlag,
-        /// Where to look.
+        /// The direction to look in.
         aim: Option<Aim>,
-        /// What to look at, instead of `aim`. A button is proved to work from there.
+        /// A place to look at, instead of `aim`. If it is a button, it is proved to work from the waypoint.
         target: Option<Place>,
     },
-    /// Takes a tag from the waypoint at `at`.
+    /// Removes a tag from the waypoint at `at`.
     Untag {
         at: Place,
-        /// The default is all that an edit can give.
+        /// The tag to remove. The default is every tag that an edit can add.
         tag: Option<NodeFlag>,
     },
-    /// Says that the object at `at` can be carried and stood on.
+    /// Makes the object at `at` a box, which can be carried and stood on.
     Box {
         at: Place,
-        /// Its length, width and height, if its model is not at hand.
+        /// Its length, width and height, for when its model is not found.
         size: Option<[f32; 3]>,
     },
-    /// Says that it cannot.
+    /// Stops the object at `at` from being used as a box.
     NoBox { at: Place },
-    /// Keeps waypoints, links and floor out of a region: the entity `at`, or the space round that position.
+    /// Keeps waypoints, links and floor out of a region: the entity `at`, or the space around that position.
     KeepOut {
         at: Place,
-        /// The opposite corner of a region that begins at `at`.
+        /// The opposite corner, for a region that has one corner at `at`.
         to: Option<Place>,
-        /// How far it reaches beyond those. The default is 64 for one position, and else 0.
+        /// How far the region is extended on every side. The default is 64 for a single position, and otherwise 0.
         radius: Option<f32>,
     },
-    /// Surveys the floor below `at` too, although no way to it is known.
+    /// Adds the floor below `at` to the level, even though no route to it is known.
     Seed { at: Place },
 }
 
-/// A link that the author wants.
+/// A link to add.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LinkEdit {
-    /// Where it begins.
+    /// Where the link begins.
     pub from: Place,
-    /// Where it ends.
+    /// Where the link ends.
     pub to: Place,
-    /// The way back too.
+    /// Whether to add a link in the opposite direction too.
     #[serde(default, skip_serializing_if = "is_default")]
     pub both_ways: bool,
-    /// The move. The default is the plainest that works.
+    /// The kind of move. The default is the simplest that works.
     pub kind: Option<LinkKind>,
-    /// When to jump, in seconds from the start.
+    /// When to jump, in seconds from the start of the move.
     pub jump_at: Option<f32>,
-    /// Hold the sprint key.
+    /// Whether to hold the sprint key.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sprint: bool,
-    /// Whether the way is dark. The default goes by the map's lighting.
+    /// Whether the link is dark. The default comes from the map's lighting.
     pub flashlight: Option<bool>,
-    /// Keep it even if the move fails.
+    /// Whether to keep the link even if the simulated player cannot make the move.
     #[serde(default, skip_serializing_if = "is_default")]
     pub force: bool,
-    /// A door that must be open, if the link is forced.
+    /// For a forced link, a door that must be open.
     pub door: Option<Place>,
 }
 
 impl Edit {
-    /// As the file has it after `do`.
+    /// The value of its `do` key.
     pub const fn name(&self) -> &'static str {
         match self {
             Self::Add { .. } => "add",
@@ -108,7 +110,7 @@ impl Edit {
         }
     }
 
-    /// Where it acts.
+    /// The places at which the edit acts.
     pub fn places(&self) -> Vec<&Place> {
         match self {
             Self::Move { from, to }
@@ -127,10 +129,10 @@ impl Edit {
         }
     }
 
-    /// What would be wrong with it in any map, and the remedy.
+    /// Checks whatever does not depend on the map. An error is a message and its remedy.
     pub fn check(&self) -> Result<(), (&'static str, &'static str)> {
         let is_within = |number: &f32, low: f32, high: f32| (low..=high).contains(number);
-        Err(match self {
+        let problem = match self {
             Self::Tag { tag, aim: None, target: None, .. } if tag.is_aimed() => {
                 ("this tag needs a direction to look in", "give an aim as pitch and yaw, or a target")
             }
@@ -142,7 +144,7 @@ impl Edit {
             {
                 ("nobody can look that way", "give a pitch within 90 degrees, and a yaw within 360")
             }
-            Self::Link(LinkEdit { kind: Some(LinkKind::Lift | LinkKind::Climb), .. }) => {
+            Self::Link(LinkEdit { kind: Some(kind), .. }) if kind.uses_lift_or_box() => {
                 ("rides and climbs come from the map's lifts and boxes", "choose another kind, or none")
             }
             Self::Link(LinkEdit { jump_at: Some(seconds), .. }) if !is_within(seconds, 0.0, 10.0) => {
@@ -160,7 +162,8 @@ impl Edit {
                 ("no region has this radius", "give from 0 to 32768 units")
             }
             _ => return Ok(()),
-        })
+        };
+        Err(problem)
     }
 }
 
@@ -171,7 +174,8 @@ impl std::fmt::Display for Edit {
         write!(out, "{} {places}", self.name())?;
         match self {
             Self::Tag { tag, .. } | Self::Untag { tag: Some(tag), .. } => {
-                out.write_str(": ").and_then(|()| tag.serialize(out))
+                out.write_str(": ")?;
+                tag.serialize(out)
             }
             Self::Link(LinkEdit { both_ways: true, .. }) | Self::Unlink { both_ways: true, .. } => {
                 out.write_str(" and back")
@@ -181,13 +185,19 @@ impl std::fmt::Display for Edit {
     }
 }
 
-/// The text of a file, with the words that edits choose from in lower case. Every byte keeps its place.
-pub fn with_words_in_lower_case(text: &str) -> String {
-    let (mut lowered, file) = (text.to_owned(), DeTable::parse_recoverable(text).0);
+/// The text of a file with each edit's `do`, `tag` and `kind` in lower case. Offsets stay valid for error messages.
+pub(super) fn with_lower_case_keywords(text: &str) -> String {
+    let mut lowered = text.to_owned();
+    let (file, _) = DeTable::parse_recoverable(text);
     let edits = file.get_ref().get("edits").and_then(|edits| edits.get_ref().as_array());
     for edit in edits.into_iter().flatten() {
-        let words = ["do", "tag", "kind"].into_iter().filter_map(|key| edit.get_ref().get(key));
-        words.for_each(|word| lowered.get_mut(word.span()).into_iter().for_each(str::make_ascii_lowercase));
+        for key in ["do", "tag", "kind"] {
+            if let Some(value) = edit.get_ref().get(key)
+                && let Some(keyword) = lowered.get_mut(value.span())
+            {
+                keyword.make_ascii_lowercase();
+            }
+        }
     }
     lowered
 }

@@ -22,7 +22,7 @@ impl Bytes {
         numbers.iter().fold(self, |all, number| all.words(&[number.to_bits()]))
     }
 
-    /// With junk after its NUL.
+    /// A text field with junk after its NUL.
     fn field(&mut self, text: &str, size: usize) -> &mut Self {
         self.raw(text.as_bytes()).raw(&[0]).raw(&vec![0xCD; size - text.len() - 1])
     }
@@ -39,7 +39,9 @@ fn way(flags: u32, count: Option<u32>, names: &[&str], marks: bool) -> Vec<u8> {
     file.floats(&[0.0, 0.0, 64.0]).raw(&[0x20, 0, 0]).words(&[0]);
     file.floats(&[100.0, 0.0, 64.0]).raw(&[0, 0, 0]).words(&[0]);
     file.words(&[1, 1]).raw(&[2, 0, 5, 10]).words(&[0]).words(count.as_slice());
-    names.iter().for_each(|name| _ = file.words(&[name.len() as u32]).field(name, name.len() + 1));
+    for name in names {
+        file.words(&[name.len() as u32]).field(name, name.len() + 1);
+    }
     file.when(flags & 1 != 0, &[0xF3, 0x03]).words(if marks { &[1, 77, 0x10] } else { &[] });
     file.0
 }
@@ -57,7 +59,7 @@ fn ways() -> Vec<(Vec<u8>, PackTarget, usize)> {
     ]
 }
 
-/// The same two, after a slot whose waypoint was deleted.
+/// A deleted waypoint, and then two with a jump from the first to the second.
 fn rcw(version: u32) -> Vec<u8> {
     let mut file = Bytes::default();
     file.field("RCBot2", 16).field("den", 64).words(&[version, 3, 1]).when(version >= 4, &[b'x'; 64]);
@@ -114,15 +116,15 @@ fn all() -> impl Iterator<Item = Vec<u8>> {
 fn every_variant_gives_the_same_two_places_and_is_written_back_unchanged() {
     for (index, bytes) in all().enumerate() {
         let pack = Pack::read(&bytes).unwrap_or_else(|error| panic!("{index}: {error}"));
-        let outline = pack.outline(&PlayerSize::default());
-        let places = Vec::from_iter(outline.stations.iter().map(|station| station.feet));
+        let graph = pack.outline(&PlayerSize::default());
+        let places = Vec::from_iter(graph.stations.iter().map(|node| node.feet));
         assert_eq!(places, [vec3(0.0, 0.0, 0.0), vec3(100.0, 0.0, 0.0)], "{index}");
-        assert!(outline.legs[0].ends == [0, 1] && pack.to_bytes() == bytes, "{index}");
+        assert!(graph.legs[0].ends == [0, 1] && pack.to_bytes() == bytes, "{index}");
     }
 }
 
 #[test]
-fn each_variant_is_told_from_the_others() {
+fn each_variant_is_distinguished_from_the_others() {
     for (bytes, target, names) in ways() {
         let Ok(Pack::Way(way)) = Pack::read(&bytes) else { panic!() };
         assert_eq!((way.area_names.len(), Pack::Way(way).target()), (names, target));
@@ -131,32 +133,33 @@ fn each_variant_is_told_from_the_others() {
 }
 
 #[test]
-fn flags_become_claims_and_motions() {
+fn stored_flags_become_node_flags_and_moves() {
     for (bytes, ids, delay) in [(way(3, Some(0), &[], false), [0, 1], 0.5), (rcw(4), [1, 2], 0.0)] {
-        let sketch = Pack::read(&bytes).unwrap().sketch(&PlayerSize::default());
-        assert_eq!([sketch.stations[0].id, sketch.stations[1].id], ids);
+        let graph = Pack::read(&bytes).unwrap().sketch(&PlayerSize::default());
+        assert_eq!([graph.stations[0].id, graph.stations[1].id], ids);
         assert_eq!(
-            (&sketch.stations[0].claims, sketch.legs[0].motion.jump_at),
+            (&graph.stations[0].claims, graph.legs[0].motion.jump_at),
             (&[NodeFlag::Health].into(), Some(delay))
         );
     }
 }
 
 #[test]
-fn what_a_loader_misreads_is_a_grave_fault() {
-    let grave = |bytes: &[u8], words: &str| {
+fn what_a_loader_misreads_is_a_severe_fault() {
+    let is_severe = |bytes: &[u8], words: &str| {
         Pack::read(bytes).unwrap().faults().iter().any(|fault| fault.is_grave && fault.words.contains(words))
     };
     assert!(
-        grave(&way(1, Some(0), &[], false), "gigabytes") && !grave(&way(3, Some(0), &[], false), "gigabytes")
+        is_severe(&way(1, Some(0), &[], false), "gigabytes")
+            && !is_severe(&way(3, Some(0), &[], false), "gigabytes")
     );
     assert!(
-        grave(&way(3, Some(2), &["hall", "yard"], false), "2014")
-            && grave(&way(3, Some(0), &[], false), "65")
+        is_severe(&way(3, Some(2), &["hall", "yard"], false), "2014")
+            && is_severe(&way(3, Some(0), &[], false), "65")
     );
     let mut dangling = way(3, Some(0), &[], false);
     dangling[80 + 2 * 19 + 4] = 2;
-    assert!(grave(&dangling, "leads to no waypoint"));
+    assert!(is_severe(&dangling, "leads to no waypoint"));
 }
 
 #[test]
@@ -189,9 +192,9 @@ fn a_scrambled_file_is_an_error_or_is_written_back_as_it_is() {
             bytes[at] = random.u8(..);
         }
         let Ok(pack) = Pack::read(&bytes).inspect_err(|_| errors += 1) else { continue };
-        let sketch = pack.sketch(&PlayerSize::default());
+        let graph = pack.sketch(&PlayerSize::default());
         assert!(pack.to_bytes() == bytes && pack.faults().len() < 20);
-        assert!(sketch.stations.iter().all(|station| station.feet.is_finite()));
+        assert!(graph.stations.iter().all(|node| node.feet.is_finite()));
     }
     assert!(errors > 1000);
 }

@@ -1,4 +1,4 @@
-//! The thesis maze as the puzzle mod of 2013 needs it.
+//! The thesis maze, exported for the puzzle mod of 2013.
 
 use std::collections::BTreeSet;
 

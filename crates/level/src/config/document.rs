@@ -1,21 +1,24 @@
-//! The text of the author's file while a program changes it. Its comments and its order stay.
+//! Editing the text of `MAP.toml` while keeping its comments, order and layout.
 
 use serde::Serialize;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use waysmith_files::InputError;
 
-use super::{DIALECT, Edit, InputError, MapConfig, Place};
+use super::edit::Edit;
+use super::map_config::{MAP_TOML, MapConfig};
+use super::place::Place;
 
 const EDITS: &str = "edits";
 const AREAS: &str = "areas";
 
-/// An author's file that is being changed. Indices are those of its [`Author`]'s lists.
+/// A `MAP.toml` that is being changed. Indices are those of the lists in its [`MapConfig`].
 pub struct ConfigDocument {
     document: DocumentMut,
-    has_returns: bool,
+    has_crlf: bool,
 }
 
 impl ConfigDocument {
-    /// An empty text begins a new file.
+    /// Parses and checks the text of a file. An empty text begins a new file.
     pub fn new(text: &str) -> Result<Self, InputError> {
         MapConfig::from_toml(text)?;
         let mut document: DocumentMut =
@@ -23,34 +26,34 @@ impl ConfigDocument {
                 InputError::at(error.span().unwrap_or_default(), error.message(), "correct the line")
             })?;
         if text.is_empty() {
-            document.insert("format", toml_edit::value(i64::from(DIALECT.format)));
+            document.insert("format", toml_edit::value(i64::from(MAP_TOML.format)));
         }
-        Ok(Self { document, has_returns: text.contains("\r\n") })
+        Ok(Self { document, has_crlf: text.contains("\r\n") })
     }
 
-    /// With the line endings that it had.
+    /// The text of the file, with the line endings that it had.
     pub fn text(&self) -> String {
         let text = self.document.to_string();
-        if self.has_returns { text.replace('\n', "\r\n") } else { text }
+        if self.has_crlf { text.replace('\n', "\r\n") } else { text }
     }
 
-    /// After all others.
+    /// Appends an edit.
     pub fn add_edit(&mut self, edit: &Edit) {
         self.append(EDITS, value_of(edit).as_inline_table().cloned().unwrap_or_default());
     }
 
-    /// Its comments stay.
+    /// Removes an edit, and keeps its comments.
     pub fn remove_edit(&mut self, index: usize) {
         self.remove(EDITS, index);
     }
 
-    /// After all others.
+    /// Appends an entry to `areas`.
     pub fn add_area(&mut self, name: Option<&str>, at: &Place) {
         let name = name.map(|name| ("name", Value::from(name)));
         self.append(AREAS, name.into_iter().chain([("at", value_of(at))]).collect());
     }
 
-    /// Gives an entry a name, or another one.
+    /// Sets the name of an entry in `areas`.
     pub fn name_area(&mut self, index: usize, name: &str) {
         let Some(area) = self.area(index) else { return };
         let slot = area.entry("name").or_insert(toml_edit::value(name));
@@ -60,14 +63,15 @@ impl ConfigDocument {
         *slot = Item::Value(value);
     }
 
-    /// Makes the area at a place part of an entry's.
+    /// Adds a place to the `merge` list of an entry in `areas`.
     pub fn merge_into_area(&mut self, index: usize, place: &Place) {
-        let merge =
-            self.area(index).map(|area| area.entry("merge").or_insert(toml_edit::value(Array::new())));
-        merge.and_then(Item::as_array_mut).into_iter().for_each(|merge| merge.push(value_of(place)));
+        let Some(area) = self.area(index) else { return };
+        if let Some(merge) = area.entry("merge").or_insert(toml_edit::value(Array::new())).as_array_mut() {
+            merge.push(value_of(place));
+        }
     }
 
-    /// Its comments stay.
+    /// Removes an entry from `areas`, and keeps its comments.
     pub fn remove_area(&mut self, index: usize) {
         self.remove(AREAS, index);
     }
@@ -78,16 +82,19 @@ impl ConfigDocument {
 
     fn append(&mut self, key: &str, entry: InlineTable) {
         if let Some(inline) = self.document.get_mut(key).and_then(Item::as_array_mut) {
-            return inline.push(entry);
+            inline.push(entry);
+            return;
         }
         let mut table = entry.into_table();
-        // What ends the file now must come before the new table.
+        // Comments at the end of the file must stay before the new table.
         let ending = self.document.trailing().as_str().unwrap_or_default().trim_end().to_owned();
         self.document.set_trailing("");
         table.decor_mut().set_prefix(if ending.is_empty() { "\n".into() } else { ending + "\n\n" });
         table.set_position(Some(self.tables().filter_map(|it| it.position()).max().unwrap_or(0) + 1));
         let list = self.document.entry(key).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-        list.as_array_of_tables_mut().into_iter().for_each(|list| list.push(table.clone()));
+        if let Some(list) = list.as_array_of_tables_mut() {
+            list.push(table);
+        }
     }
 
     fn remove(&mut self, key: &str, index: usize) {
@@ -104,15 +111,15 @@ impl ConfigDocument {
         };
         let later = self.tables().filter(|it| position.is_some() && it.position() > position);
         if let Some(next) = later.min_by_key(|it| it.position()) {
-            let own = next.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default().to_owned();
-            next.decor_mut().set_prefix(comments + &own);
+            let existing = next.decor().prefix().and_then(|it| it.as_str()).unwrap_or_default().to_owned();
+            next.decor_mut().set_prefix(comments + &existing);
         } else {
-            let own = self.document.trailing().as_str().unwrap_or_default().to_owned();
-            self.document.set_trailing(comments + &own);
+            let existing = self.document.trailing().as_str().unwrap_or_default().to_owned();
+            self.document.set_trailing(comments + &existing);
         }
     }
 
-    /// The file has no tables within tables.
+    /// All tables of the file, which has no nested ones.
     fn tables(&mut self) -> impl Iterator<Item = &mut Table> {
         self.document.iter_mut().flat_map(|(_, item)| match item {
             Item::Table(table) => vec![table],
@@ -137,19 +144,27 @@ fn comments_of(table: &Table) -> String {
 fn value_of(part: &impl Serialize) -> Value {
     let serializer = toml_edit::ser::ValueSerializer::new();
     let mut value = part.serialize(serializer).expect("edits and places are made of what TOML has");
-    shorten(&mut value);
+    round_numbers(&mut value);
     value
 }
 
-/// Numbers as a person writes them: to a hundredth, and whole ones without a point.
-fn shorten(value: &mut Value) {
+/// Writes numbers as a person would: to a hundredth, and whole numbers without a decimal point.
+fn round_numbers(value: &mut Value) {
     match value {
         Value::Float(number) => {
             let number = (number.value() * 100.0).round() / 100.0;
             *value = if number.fract() == 0.0 { Value::from(number as i64) } else { Value::from(number) };
         }
-        Value::Array(items) => items.iter_mut().for_each(shorten),
-        Value::InlineTable(table) => table.iter_mut().for_each(|(_, value)| shorten(value)),
+        Value::Array(items) => {
+            for item in items.iter_mut() {
+                round_numbers(item);
+            }
+        }
+        Value::InlineTable(table) => {
+            for (_, value) in table.iter_mut() {
+                round_numbers(value);
+            }
+        }
         _ => {}
     }
 }
@@ -191,7 +206,7 @@ mod tests {
     }
 
     #[test]
-    fn a_list_that_was_written_inline_stays_so() {
+    fn an_inline_list_stays_inline() {
         let text = seeded("edits = [{ do = 'add', at = 'x' }]\ngoal = 'y'");
         assert!(!text.contains("[[") && MapConfig::from_toml(&text).unwrap().edits.len() == 2, "{text}");
         let renamed = changed("areas = [{ at = 'x' }]", |it| it.name_area(0, "hall"));
@@ -199,7 +214,7 @@ mod tests {
     }
 
     #[test]
-    fn no_comment_goes_with_the_entry_that_it_is_in() {
+    fn comments_survive_the_removal_or_renaming_of_their_entry() {
         let text = "# one\n[[edits]] # two\n# three\ndo = 'add'\nat = 'x' # four\n\n[server]\n";
         assert_eq!(changed(text, |it| it.remove_edit(0)), "# one\n # two\n# three\n # four\n\n[server]\n");
         let renamed = changed("[[areas]]\nname = 'a' # mine\nat = 'x'\n", |it| it.name_area(0, "b"));
@@ -207,9 +222,9 @@ mod tests {
     }
 
     #[test]
-    fn a_name_stays_text() {
+    fn a_name_is_escaped() {
         let edit = Edit::Add { at: Place::Name("a\"\n[server]\\".into()) };
-        let author = MapConfig::from_toml(&changed("", |it| it.add_edit(&edit))).unwrap();
-        assert_eq!(author.edits[0].get_ref(), &edit);
+        let config = MapConfig::from_toml(&changed("", |it| it.add_edit(&edit))).unwrap();
+        assert_eq!(config.edits[0].get_ref(), &edit);
     }
 }

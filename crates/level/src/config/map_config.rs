@@ -1,144 +1,139 @@
-//! `MAP.toml`: what a map's author has decided. It is tied to positions and entity names, so that it
-//! survives a recompile.
+//! The keys of `MAP.toml`, and parsing them.
 
-mod document;
-mod edit;
-mod place;
-mod waivers;
-
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use document::ConfigDocument;
-pub use edit::{Edit, LinkEdit};
-pub use place::{Place, coordinates, setpos};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
-pub use waivers::{RuleLevel, RuleLevels, Waiver};
-pub use waysmith_files::{InputError, TomlKind};
+use waysmith_files::{InputError, TomlKind};
 
-const DIALECT: TomlKind = TomlKind {
+use super::edit::{Edit, with_lower_case_keywords};
+use super::place::Place;
+use super::waivers::{RuleLevel, RuleLevels, Waiver};
+use crate::model::{Area, MOST_PLAYERS};
+
+pub(super) const MAP_TOML: TomlKind = TomlKind {
     format: 1,
     top_level_keys: &["format", "game", "class", "players", "starts", "goal"],
     manual: "docs/map-toml.md",
 };
-/// The most that a map is played by.
-pub const MOST_PLAYERS: u32 = 128;
-/// In bytes, with its `area-`.
+/// The most bytes in an area's name, its `area-` prefix included.
 pub const LONGEST_AREA_NAME: usize = 64;
 
-/// The author's file. Every key may be left out.
+/// What the mapper has decided about a map. Every key is optional.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 #[schemars(title = "MAP.toml")]
 pub struct MapConfig {
     /// The version of this file format: 1.
     pub format: Option<u32>,
-    /// The id of a built-in profile, such as `hl2dm`.
+    /// The id of a built-in game profile, such as `hl2dm`.
     #[schemars(with = "Option<String>")]
     pub game: Option<Spanned<String>>,
     /// The player's class, in a game with classes.
     #[schemars(with = "Option<String>")]
     pub class: Option<Spanned<String>>,
-    /// How many play. The default is the number of starts, or 1.
+    /// The number of players, from 1 to 128. The default is the number of starts, or 1.
     #[schemars(with = "Option<u32>")]
     pub players: Option<Spanned<u32>>,
-    /// Where players begin, in place of the map's spawns: one place for each, or one for all.
+    /// Where the players start, instead of at the map's spawns: one place for each player, or one for all.
     #[schemars(with = "Vec<Place>")]
     pub starts: Vec<Spanned<Place>>,
-    /// Where they must get to. The default is the level's exit.
+    /// Where the players must get to. The default is the level exit that is furthest from the first spawn.
     #[schemars(with = "Option<Place>")]
     pub goal: Option<Spanned<Place>>,
-    /// Names and merges of areas.
+    /// Areas to name, split or merge.
     pub areas: Vec<AreaChoice>,
     /// Changes to the generated graph. Each applies to the result of those before it.
     #[schemars(with = "Vec<Edit>")]
     pub edits: Vec<Spanned<Edit>>,
-    /// Classes of entity that the game's profile does not know.
+    /// Entity classes to add to those that the game's profile lists.
     pub classes: ExtraClasses,
     /// Settings in which the server differs from the game's profile.
     pub server: ServerSettings,
-    /// For `level-check`: `allow`, `warn` or `deny`, by the rule's code.
+    /// For `level-check`: the level of each rule, by its code. That is `allow`, `warn` or `deny`.
     #[schemars(with = "std::collections::BTreeMap<String, RuleLevel>")]
     pub rules: RuleLevels,
     /// For `level-check`: findings that are accepted.
     pub waivers: Vec<Waiver>,
 }
 
-/// An area, picked by a place in it.
+/// An area, identified by a place in it. Two entries in the same area split it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AreaChoice {
-    /// Letters, digits, `-` and `_`. It is put in lower case, after `area-`.
+    /// Its name, of letters, digits, `-` and `_`. The level has it in lower case and with the prefix `area-`, in at
+    /// most 64 characters.
     #[schemars(with = "Option<String>")]
     pub name: Option<Spanned<String>>,
     /// A place on or above its floor.
     #[schemars(with = "Place")]
     pub at: Spanned<Place>,
-    /// Places in other areas that become part of it.
+    /// Places in other areas, which are merged into this one.
     #[serde(default)]
     #[schemars(with = "Vec<Place>")]
     pub merge: Vec<Spanned<Place>>,
 }
 
-/// Class names. A `*` at the end matches any remainder.
+/// Lists of entity class names. A `*` at the end of a name matches any remainder.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ExtraClasses {
-    /// Loose objects that can be carried and stood on.
+    /// Physics objects that can be carried and stood on.
     pub boxes: Vec<String>,
-    /// Weapons.
+    /// Weapon pickups.
     pub weapons: Vec<String>,
-    /// Ammunition.
+    /// Ammunition pickups.
     pub ammo: Vec<String>,
-    /// What heals.
+    /// Pickups that restore health.
     pub health: Vec<String>,
-    /// What gives armor.
+    /// Pickups that restore armor.
     pub armor: Vec<String>,
-    /// Anything else that is picked up by touch, such as keys.
+    /// Any other pickups, such as keys.
     pub items: Vec<String>,
 }
 
-/// The keys of a profile's `[server]`.
+/// Overrides for the `[server]` table of the game's profile.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ServerSettings {
-    /// The length of one tick.
+    /// The length of one tick, in seconds.
     #[schemars(with = "Option<f32>")]
     pub tick_seconds: Option<Spanned<f32>>,
-    /// `sv_gravity`.
+    /// The downward acceleration, in units per second squared: `sv_gravity`.
     #[schemars(with = "Option<f32>")]
     pub gravity: Option<Spanned<f32>>,
-    /// `sv_friction`.
+    /// The ground friction: `sv_friction`.
     #[schemars(with = "Option<f32>")]
     pub friction: Option<Spanned<f32>>,
-    /// `sv_stopspeed`.
+    /// The speed below which friction stops weakening, in units per second: `sv_stopspeed`.
     #[schemars(with = "Option<f32>")]
     pub stop_speed: Option<Spanned<f32>>,
-    /// `sv_accelerate`.
+    /// The acceleration factor on the ground: `sv_accelerate`.
     #[schemars(with = "Option<f32>")]
     pub acceleration: Option<Spanned<f32>>,
-    /// `sv_airaccelerate`.
+    /// The acceleration factor in the air: `sv_airaccelerate`.
     #[schemars(with = "Option<f32>")]
     pub air_acceleration: Option<Spanned<f32>>,
-    /// `sv_stepsize`.
+    /// The highest step that a player walks up: `sv_stepsize`.
     #[schemars(with = "Option<f32>")]
     pub step_height: Option<Spanned<f32>>,
 }
 
 impl MapConfig {
-    /// Reads the text of the file.
+    /// Parses the text of the file, and checks whatever can be checked without the map.
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
-        let author: Self = DIALECT.read(&edit::with_words_in_lower_case(text))?;
-        author.check_players()?;
-        author.check_area_names()?;
-        for edit in &author.edits {
+        let config: Self = MAP_TOML.read(&with_lower_case_keywords(text))?;
+        config.check_players()?;
+        config.check_area_names()?;
+        for edit in &config.edits {
             edit.get_ref().check().map_err(|(message, help)| InputError::at(edit.span(), message, help))?;
         }
-        Ok(author)
+        Ok(config)
     }
 
-    /// How many play.
+    /// The number of players, with its default applied.
     pub fn player_count(&self) -> u32 {
         self.players.as_ref().map_or(self.starts.len().max(1) as u32, |count| *count.get_ref())
     }
@@ -156,20 +151,20 @@ impl MapConfig {
     fn check_players(&self) -> Result<(), InputError> {
         let (count, starts) = (self.player_count(), self.starts.len());
         let span = self.players.as_ref().map(Spanned::span).or(self.starts.last().map(Spanned::span));
-        let mistake =
+        let error =
             |message: String, help| Err(InputError::at(span.clone().unwrap_or_default(), message, help));
         if !(1..=MOST_PLAYERS).contains(&count) {
-            mistake(format!("there must be from 1 to {MOST_PLAYERS} players"), "change the number")
+            error(format!("there must be from 1 to {MOST_PLAYERS} players"), "change the number")
         } else if starts > 1 && starts != count as usize {
             let message = format!("`players` is {count}, but there are {starts} starts");
-            mistake(message, "give one start for each player, or one for all")
+            error(message, "give one start for each player, or one for all")
         } else {
             Ok(())
         }
     }
 
     fn check_area_names(&self) -> Result<(), InputError> {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         for name in self.areas.iter().filter_map(|area| area.name.as_ref()) {
             AreaChoice::check_name(name.get_ref(), name.span())?;
             if !seen.insert(AreaChoice::in_full(name.get_ref())) {
@@ -182,26 +177,27 @@ impl MapConfig {
 }
 
 impl AreaChoice {
-    /// The name as the level has it.
+    /// The area's name as the level has it.
     pub fn full_name(&self) -> Option<String> {
         self.name.as_ref().map(|name| Self::in_full(name.get_ref()))
     }
 
-    /// Whether a name, as a person has written it at `span`, can be used.
+    /// Checks that planners and bots can use a name. `span` is where the mapper wrote it.
     pub fn check_name(name: &str, span: Range<usize>) -> Result<(), InputError> {
         let name = Self::in_full(name);
-        let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-        if is_plain && name != "area-" && name.len() <= LONGEST_AREA_NAME {
+        let has_valid_letters =
+            name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+        if has_valid_letters && name != "area-" && name.len() <= LONGEST_AREA_NAME {
             return Ok(());
         }
         let help = format!("use up to {LONGEST_AREA_NAME} of a to z, digits, `-` and `_`");
         Err(InputError::at(span, "planners and bots cannot use this name", help))
     }
 
-    /// As the level has a name that a person has written.
+    /// A name as the level has it: in lower case, and with the prefix `area-`.
     pub fn in_full(name: &str) -> String {
         let name = name.trim().to_ascii_lowercase();
-        format!("area-{}", crate::Area::short(&name))
+        format!("area-{}", Area::short(&name))
     }
 }
 
@@ -212,8 +208,8 @@ mod tests {
 
     use super::*;
 
-    /// The marked text and the help.
-    fn mistake(text: &str) -> (&str, String) {
+    /// The text that the error points at, and its help.
+    fn error(text: &str) -> (&str, String) {
         let error = MapConfig::from_toml(text).unwrap_err();
         (&text[error.span.clone()], error.help().unwrap().to_string())
     }
@@ -233,29 +229,29 @@ mod tests {
 
     #[test]
     fn a_misspelt_key_is_marked_and_the_right_one_suggested() {
-        assert_eq!(mistake("gaol = 'exit'"), ("gaol", "did you mean `goal`?".into()));
-        assert_eq!(mistake("Players = 2"), ("Players", "did you mean `players`?".into()));
-        assert_eq!(mistake("[server]\nsv_gravity = 2"), ("sv_gravity", "did you mean `gravity`?".into()));
-        assert_eq!(mistake("[[area]]\nat = 'x'"), ("area", "did you mean `areas`?".into()));
-        assert!(mistake("[server]\ngoal = 'exit'").1.contains("above the first"));
-        assert!(mistake("colour = 2").1.contains("`starts`"));
+        assert_eq!(error("gaol = 'exit'"), ("gaol", "did you mean `goal`?".into()));
+        assert_eq!(error("Players = 2"), ("Players", "did you mean `players`?".into()));
+        assert_eq!(error("[server]\nsv_gravity = 2"), ("sv_gravity", "did you mean `gravity`?".into()));
+        assert_eq!(error("[[area]]\nat = 'x'"), ("area", "did you mean `areas`?".into()));
+        assert!(error("[server]\ngoal = 'exit'").1.contains("above the first"));
+        assert!(error("colour = 2").1.contains("`starts`"));
     }
 
     #[test]
     fn wrong_values_are_marked() {
-        assert_eq!(mistake("goal = [1, 2]").0, "[1, 2]");
-        assert_eq!(mistake("goal = [1, 2, nan]").0, "[1, 2, nan]");
-        assert_eq!(mistake("players = 0").0, "0");
-        assert_eq!(mistake("[[edits]]\ndo = 'tag'\nat = 'x'\ntag = 'sniper'").0, "[[edits]]");
+        assert_eq!(error("goal = [1, 2]").0, "[1, 2]");
+        assert_eq!(error("goal = [1, 2, nan]").0, "[1, 2, nan]");
+        assert_eq!(error("players = 0").0, "0");
+        assert_eq!(error("[[edits]]\ndo = 'tag'\nat = 'x'\ntag = 'sniper'").0, "[[edits]]");
         assert_eq!(
-            mistake("[[edits]]\ndo = 'link'\nfrom = 'x'\nto = 'y'\nforced = true").1,
+            error("[[edits]]\ndo = 'link'\nfrom = 'x'\nto = 'y'\nforced = true").1,
             "did you mean `force`?"
         );
-        assert_eq!(mistake("players = 3\nstarts = ['a', 'b']").0, "3");
-        assert_eq!(mistake("format = 2\nnew_key = 1").0, "2");
-        assert_eq!(mistake("[[areas]]\nname = 'a) (b'\nat = 'x'").0, "'a) (b'");
+        assert_eq!(error("players = 3\nstarts = ['a', 'b']").0, "3");
+        assert_eq!(error("format = 2\nnew_key = 1").0, "2");
+        assert_eq!(error("[[areas]]\nname = 'a) (b'\nat = 'x'").0, "'a) (b'");
         assert_eq!(
-            mistake("areas = [{name = 'hall', at = 'x'}, {name = 'Area-Hall', at = 'y'}]").0,
+            error("areas = [{name = 'hall', at = 'x'}, {name = 'Area-Hall', at = 'y'}]").0,
             "'Area-Hall'"
         );
     }

@@ -1,85 +1,29 @@
-use glam::{Vec2, Vec3};
+//! Tags: what a player finds or can do at a waypoint.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_entity_io::{Activation, DeviceId};
 use waysmith_game::{ClassTrait, EntityClass};
 
-use crate::{Activation, DeviceId, Need, NodeFlag, is_default};
+use super::aim::Aim;
+use super::need::Need;
+use super::node_flag::NodeFlag;
+use crate::defaults::is_default;
 
-/// An index into the waypoints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(transparent)]
-pub struct WaypointId(pub u32);
-
-impl WaypointId {
-    /// For indexing.
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// A place where the player's box fits.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Waypoint {
-    /// The middle of the feet.
-    #[schemars(with = "[f32; 3]")]
-    pub position: Vec3,
-    /// An index into the areas.
-    pub area: u32,
-    /// What is special about the place.
-    pub tags: Vec<Tag>,
-}
-
-impl Waypoint {
-    /// Whether it has this tag.
-    pub fn has(&self, tag: &Tag) -> bool {
-        self.tags.contains(tag)
-    }
-
-    /// Whether players start here.
-    pub fn is_spawn(&self) -> bool {
-        self.tags.iter().any(|tag| matches!(tag, Tag::Spawn { .. }))
-    }
-
-    /// Whether something can be picked up here.
-    pub fn is_pickup(&self) -> bool {
-        self.tags.iter().any(|tag| tag.pickup_class().is_some())
-    }
-}
-
-/// Where to look, in degrees: pitch, which is positive downwards, and yaw.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Aim(pub [f32; 2]);
-
-impl Aim {
-    /// Along a direction, to a hundredth of a degree.
-    pub fn along(direction: Vec3) -> Self {
-        let flat = direction.truncate();
-        let angles = [Vec2::new(flat.length(), -direction.z).to_angle(), flat.to_angle()];
-        Self(angles.map(|angle| (angle.to_degrees() * 100.0).round() / 100.0 + 0.0))
-    }
-
-    /// Of unit length.
-    pub fn direction(self) -> Vec3 {
-        let [pitch, yaw] = self.0.map(|angle| Vec2::from_angle(angle.to_radians()));
-        (yaw * pitch.x).extend(-pitch.y)
-    }
-}
-
-/// What a weapon can do besides hurting.
+/// What a weapon can do besides damage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ability {
-    /// It hits small things far away.
+    /// It can hit small targets far away.
     Scope,
-    /// It lifts boxes.
+    /// It can lift boxes.
     GravityGun,
 }
 
-/// Something that holds at a waypoint. `class` is the entity's class name, `aim` is taken from the
-/// player's eyes, and `needs` is what must hold for the line to be clear.
+/// Something that a player finds or can do at a waypoint. In every tag, `class` is an entity's class name, `aim` is
+/// where to look from the player's eyes, and `needs` are the conditions under which nothing blocks that line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
-#[expect(missing_docs, reason = "the fields mean the same in every tag")]
 pub enum Tag {
     /// Players start here, or land here after starting.
     Spawn {
@@ -95,15 +39,15 @@ pub enum Tag {
     },
     /// A player here touches ammunition.
     Ammo { class: String },
-    /// A player here touches something that heals.
+    /// A player here touches a health pickup.
     Health { class: String },
     /// A player here touches armor.
     Armor { class: String },
-    /// A player here touches some other item.
+    /// A player here touches some other pickup.
     Item { class: String },
-    /// Holding the use key heals.
+    /// Holding the use key here restores health.
     HealthCharger { aim: Aim },
-    /// Holding the use key gives armor.
+    /// Holding the use key here restores armor.
     ArmorCharger { aim: Aim },
     /// A player here is at a bomb site, hostage, flag, control point or the like.
     Objective {
@@ -113,28 +57,29 @@ pub enum Tag {
         #[serde(default, skip_serializing_if = "is_default")]
         team: Option<u8>,
     },
-    /// A player here touches a way out of the level, which leads to `map`.
+    /// A player here touches a level exit, which leads to `map`.
     Exit {
         #[serde(default, skip_serializing_if = "is_default")]
         map: String,
     },
-    /// The level's goal.
+    /// This is the level's goal.
     Goal,
-    /// One of the buttons is within reach.
+    /// The button with the id `button` is within reach.
     Button {
         button: u32,
         aim: Aim,
         #[serde(default, skip_serializing_if = "is_default")]
         needs: Vec<Need>,
     },
-    /// One of the buttons can be shot.
+    /// The button with the id `button` can be shot from here.
     SeeButton {
         button: u32,
         aim: Aim,
         #[serde(default, skip_serializing_if = "is_default")]
         needs: Vec<Need>,
     },
-    /// One of the triggers, such as a door that opens by hand, can be set off.
+    /// The trigger with the id `trigger`, such as a door that opens with the use key, can be activated from here in the
+    /// way that `by` gives.
     Trigger {
         trigger: u32,
         by: Activation,
@@ -142,20 +87,20 @@ pub enum Tag {
         #[serde(default, skip_serializing_if = "is_default")]
         needs: Vec<Need>,
     },
-    /// One of the boxes lies near.
+    /// The box with the id `box` can be picked up from here.
     Box {
         #[serde(rename = "box")]
         index: u32,
     },
-    /// The place to wait for a lift, clear of its path.
+    /// This is the place to wait for the lift `device`, clear of its path.
     Wait { device: DeviceId },
-    /// A covered place with long lines of sight.
+    /// This is a covered position with long lines of sight.
     Sniper { aim: Aim },
-    /// A corner that watches a way in.
+    /// This is a corner with a view of an entrance.
     Camper { aim: Aim },
-    /// A narrow ledge begins, so come to a halt first.
+    /// A narrow ledge begins here, so a bot should come to a halt first.
     Stop,
-    /// An edit says so, or the graph that the level is based on, and it was not proved.
+    /// An edit, or the graph that the level is based on, gives the waypoint the flag `claim`. It has not been proved.
     Claimed {
         claim: NodeFlag,
         #[serde(default, skip_serializing_if = "is_default")]
@@ -163,14 +108,14 @@ pub enum Tag {
     },
     /// There is no room to stand.
     Crouch,
-    /// The player hangs on a ladder.
+    /// The player is on a ladder.
     Ladder,
-    /// The player swims.
+    /// The player is swimming.
     Water,
 }
 
 impl Tag {
-    /// What other graphs would say of it, if they have a word for it.
+    /// The flag and the aim that stand for this tag in other programs' graphs, if there are any.
     pub fn claim(&self) -> Option<(NodeFlag, Option<Aim>)> {
         Some(match self {
             Self::Weapon { .. } => (NodeFlag::Weapon, None),
@@ -191,29 +136,56 @@ impl Tag {
             Self::Crouch => (NodeFlag::Crouch, None),
             Self::Ladder => (NodeFlag::Ladder, None),
             Self::Claimed { claim, aim } => (*claim, *aim),
-            _ => return None,
+            Self::Spawn { .. }
+            | Self::Item { .. }
+            | Self::Exit { .. }
+            | Self::Goal
+            | Self::Trigger { .. }
+            | Self::Box { .. }
+            | Self::Wait { .. }
+            | Self::Water => return None,
         })
     }
 
-    /// For what someone says of a waypoint. Advice is taken as it is, and what can be false stays a claim.
-    pub fn claiming(claim: NodeFlag, aim: Option<Aim>) -> Self {
-        match (claim, aim) {
+    /// The tag for a flag that an edit or another program's graph gives. Advice is taken at face value, and a statement
+    /// about the map is marked as unproved.
+    pub fn claiming(flag: NodeFlag, aim: Option<Aim>) -> Self {
+        match (flag, aim) {
             (NodeFlag::Stop, _) => Self::Stop,
             (NodeFlag::Sniper, Some(aim)) => Self::Sniper { aim },
             (NodeFlag::Camper, Some(aim)) => Self::Camper { aim },
-            _ => Self::Claimed { claim, aim },
+            _ => Self::Claimed { claim: flag, aim },
         }
     }
 
-    /// What must hold for its line to be clear.
+    /// The conditions under which nothing blocks the line of the tag's aim.
     pub fn needs(&self) -> &[Need] {
         match self {
             Self::Button { needs, .. } | Self::SeeButton { needs, .. } | Self::Trigger { needs, .. } => needs,
-            _ => &[],
+            Self::Spawn { .. }
+            | Self::Weapon { .. }
+            | Self::Ammo { .. }
+            | Self::Health { .. }
+            | Self::Armor { .. }
+            | Self::Item { .. }
+            | Self::HealthCharger { .. }
+            | Self::ArmorCharger { .. }
+            | Self::Objective { .. }
+            | Self::Exit { .. }
+            | Self::Goal
+            | Self::Box { .. }
+            | Self::Wait { .. }
+            | Self::Sniper { .. }
+            | Self::Camper { .. }
+            | Self::Stop
+            | Self::Claimed { .. }
+            | Self::Crouch
+            | Self::Ladder
+            | Self::Water => &[],
         }
     }
 
-    /// The class name of what is picked up, if anything is.
+    /// The class name of the entity, if the tag is that of a pickup.
     pub fn pickup_class(&self) -> Option<&str> {
         match self {
             Self::Weapon { class, .. }
@@ -221,7 +193,24 @@ impl Tag {
             | Self::Health { class }
             | Self::Armor { class }
             | Self::Item { class } => Some(class),
-            _ => None,
+            Self::Spawn { .. }
+            | Self::HealthCharger { .. }
+            | Self::ArmorCharger { .. }
+            | Self::Objective { .. }
+            | Self::Exit { .. }
+            | Self::Goal
+            | Self::Button { .. }
+            | Self::SeeButton { .. }
+            | Self::Trigger { .. }
+            | Self::Box { .. }
+            | Self::Wait { .. }
+            | Self::Sniper { .. }
+            | Self::Camper { .. }
+            | Self::Stop
+            | Self::Claimed { .. }
+            | Self::Crouch
+            | Self::Ladder
+            | Self::Water => None,
         }
     }
 }

@@ -1,33 +1,34 @@
-//! The reachable floor as a mesh of rectangles.
+//! The reachable floor as a nav mesh of rectangles.
 
 use glam::{IVec2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::is_default;
+use crate::defaults::is_default;
 
-/// A rectangle of floor that is nearly a plane. The ids in its lists are indices of other patches.
+/// An axis-aligned rectangle of floor that is nearly planar. A patch's id is its index in `floor`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FloorPatch {
-    /// Least x, least y, greatest x and greatest y.
+    /// Its least x, least y, greatest x and greatest y.
     pub bounds: [i32; 4],
-    /// Of its corners, anticlockwise from that of least x and y.
+    /// The heights of its corners, anticlockwise from the corner of least x and y.
     pub heights: [i32; 4],
-    /// An index into the areas.
+    /// The id of the area that the patch belongs to.
     pub area: u32,
     /// There is no room to stand.
     #[serde(default, skip_serializing_if = "is_default")]
     pub crouch: bool,
-    /// Those that a player walks or drops to.
+    /// The patches that a player can walk or drop to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub to: Vec<u32>,
-    /// Those that a proved jump leads to.
+    /// The patches that a proved jump leads to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub jumps: Vec<u32>,
-    /// For those of both that lie under or over it, the axis along which it is left.
+    /// For each patch in `to` or `jumps` that lies under or over this one, its id and the direction in which this one
+    /// is left for it, as x and y.
     #[serde(default, skip_serializing_if = "is_default")]
     pub exits: Vec<(u32, [i8; 2])>,
-    /// The corners that have a wall on both sides, numbered as the heights are.
+    /// The corners that have a wall on both sides, as indices into `heights`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub nooks: Vec<u8>,
 }
@@ -38,47 +39,47 @@ impl FloorPatch {
         IVec2::from_slice(&self.bounds).as_vec2()
     }
 
-    /// The opposite one.
+    /// The corner of greatest x and y.
     pub fn max(&self) -> Vec2 {
         IVec2::from_slice(&self.bounds[2..]).as_vec2()
     }
 
-    /// In square units.
+    /// The area as seen from above, in square units.
     pub fn size(&self) -> f32 {
         (self.max() - self.min()).element_product()
     }
 
-    /// Its point that is nearest to another, as seen from above.
+    /// The point of the patch that is nearest to `point`, as seen from above.
     pub fn nearest(&self, point: Vec2) -> Vec3 {
         on_rectangle([self.min(), self.max()], self.heights.map(|height| height as f32), point)
     }
 
-    /// Its middle.
     pub fn centre(&self) -> Vec3 {
         self.nearest(self.min().midpoint(self.max()))
     }
 }
 
-/// The point of a rectangle that is nearest to another, with its height between those of the corners.
+/// The point of a rectangle that is nearest to `point`, as seen from above. Its height is interpolated bilinearly
+/// lerp `heights`, which go anticlockwise from `min`.
 pub fn on_rectangle([min, max]: [Vec2; 2], heights: [f32; 4], point: Vec2) -> Vec3 {
     let point = point.max(min).min(max);
-    let share = (point - min) / (max - min).max(Vec2::splat(1e-3));
-    let between = |a: f32, b: f32, share: f32| a + (b - a) * share;
-    let [near, far] = [between(heights[0], heights[1], share.x), between(heights[3], heights[2], share.x)];
-    point.extend(between(near, far, share.y))
+    let fraction = (point - min) / (max - min).max(Vec2::splat(1e-3));
+    let lerp = |a: f32, b: f32, fraction: f32| a + (b - a) * fraction;
+    let [near, far] = [lerp(heights[0], heights[1], fraction.x), lerp(heights[3], heights[2], fraction.x)];
+    point.extend(lerp(near, far, fraction.y))
 }
 
-/// The length of a ladder between two floors.
+/// The stretch of a ladder between two floors.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Ladder {
-    /// On its surface, at the height of the lower floor.
+    /// A point on its face at the height of the lower floor.
     #[schemars(with = "[f32; 3]")]
     pub bottom: Vec3,
-    /// The same at the upper floor.
+    /// A point on its face at the height of the upper floor.
     #[schemars(with = "[f32; 3]")]
     pub top: Vec3,
-    /// The axis that points from it at the climber.
+    /// The direction from the ladder to the climber, as x and y.
     pub facing: [i8; 2],
-    /// The indices of the patches at its foot and at its head.
+    /// The ids of the floor patches at its bottom and at its top.
     pub patches: [u32; 2],
 }

@@ -1,30 +1,33 @@
+//! Places: the entity names and positions by which `MAP.toml` refers to a map.
+
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::position::coordinates;
 
 const COORDINATE_LIMIT: f32 = 65_536.0;
 
 /// A place in the map.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(try_from = "Written", into = "Written")]
-#[schemars(with = "Written")]
+#[serde(try_from = "NameOrPosition", into = "NameOrPosition")]
+#[schemars(with = "NameOrPosition")]
 pub enum Place {
-    /// The entity of this name.
+    /// The entity with this `targetname`, in any letter case.
     Name(String),
-    /// In map units.
+    /// A position in map units.
     Position(Vec3),
 }
 
 /// An entity's `targetname`, or a position: `[x, y, z]`, `"x y z"`, or what `getpos` prints.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected an entity's name, or a position such as [0, 128, 64]")]
-#[schemars(rename = "NameOrPosition")]
-enum Written {
+enum NameOrPosition {
     Text(String),
     Numbers([f32; 3]),
 }
 
-impl From<Place> for Written {
+impl From<Place> for NameOrPosition {
     fn from(place: Place) -> Self {
         match place {
             Place::Name(name) => Self::Text(name),
@@ -33,24 +36,26 @@ impl From<Place> for Written {
     }
 }
 
-impl TryFrom<Written> for Place {
+impl TryFrom<NameOrPosition> for Place {
     type Error = String;
 
-    fn try_from(written: Written) -> Result<Self, String> {
+    fn try_from(written: NameOrPosition) -> Result<Self, String> {
         let position = match written {
-            Written::Numbers(numbers) => Vec3::from(numbers),
-            Written::Text(text) => match position_in(&text) {
+            NameOrPosition::Numbers(numbers) => Vec3::from(numbers),
+            NameOrPosition::Text(text) => match parse_position(&text) {
                 Some(position) => position,
                 None => return Ok(Self::Name(text)),
             },
         };
-        let is_in_world = position.abs().cmple(Vec3::splat(COORDINATE_LIMIT)).all();
-        (is_in_world.then_some(Self::Position(position)))
-            .ok_or_else(|| format!("each coordinate must be a number within {COORDINATE_LIMIT} of 0"))
+        if position.abs().cmple(Vec3::splat(COORDINATE_LIMIT)).all() {
+            Ok(Self::Position(position))
+        } else {
+            Err(format!("each coordinate must be a number within {COORDINATE_LIMIT} of 0"))
+        }
     }
 }
 
-fn position_in(text: &str) -> Option<Vec3> {
+fn parse_position(text: &str) -> Option<Vec3> {
     let command = text.split(';').next()?.to_ascii_lowercase();
     let words = command.split(|letter: char| letter.is_whitespace() || ",[]".contains(letter));
     let words = words.filter(|word| !["", "setpos", "setpos_exact"].contains(word));
@@ -62,7 +67,7 @@ impl std::str::FromStr for Place {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        Written::Text(text.into()).try_into()
+        NameOrPosition::Text(text.into()).try_into()
     }
 }
 
@@ -73,16 +78,4 @@ impl std::fmt::Display for Place {
             Self::Position(position) => out.write_str(&coordinates(*position)),
         }
     }
-}
-
-/// `x y z`, in whole units.
-pub fn coordinates(position: Vec3) -> String {
-    // Adding 0 turns −0 into 0.
-    let Vec3 { x, y, z } = position.round() + 0.0;
-    format!("{x} {y} {z}")
-}
-
-/// The console command that leads to a place for the feet. A player who is put exactly on a floor sticks in it.
-pub fn setpos(feet: Vec3) -> String {
-    format!("setpos {}", coordinates(feet + Vec3::Z))
 }

@@ -1,4 +1,4 @@
-//! Scenes from their map to their pack, for doors, buttons and the like.
+//! Doors, buttons, items and lifts in packs for Botrix.
 
 use glam::{Vec3, vec3};
 use waysmith_level::Aim;
@@ -28,11 +28,11 @@ fn pack(scene: &Scene) -> (Way, ExportReport) {
 
 fn looks_at(point: &Point, target: Bounds) -> bool {
     let [pitch, yaw] = [(point.argument as i16) >> 9, ((point.argument as i16) << 7) >> 7].map(f32::from);
-    let way = Aim([pitch, yaw]).direction();
-    (0..200).any(|step| target.touches(&Bounds::around([point.eye + way * step as f32 / 2.0])))
+    let direction = Aim([pitch, yaw]).direction();
+    (0..200).any(|step| target.touches(&Bounds::around([point.eye + direction * step as f32 / 2.0])))
 }
 
-/// The two waypoints that Botrix ties to the door, which must be linked through it both ways.
+/// The two waypoints that Botrix binds to the door, which must be linked through it both ways.
 #[track_caller]
 fn bound_pair(way: &Way, origin: Vec3, number: u8) -> [&Point; 2] {
     let [a, b, ..] = way.near(origin, |_| true)[..] else { panic!("no pair is near {origin}") };
@@ -41,7 +41,7 @@ fn bound_pair(way: &Way, origin: Vec3, number: u8) -> [&Point; 2] {
 }
 
 #[test]
-fn a_door_is_tied_to_its_own_pair_even_beside_other_things() {
+fn a_door_is_bound_to_its_own_sides_even_with_items_nearby() {
     let prop = Entity::new("prop_door_rotating").with("model", "models/lost.mdl").with("returndelay", -1);
     let hinged = two_rooms().block(cuboid([384, 144, 0], [400, 160, 112])).entity(prop, [392, 97, 54]);
     for (scene, origin) in
@@ -83,7 +83,7 @@ fn a_far_button_has_its_waypoint_and_its_door_is_reported() {
 }
 
 #[test]
-fn a_pane_is_swung_at() {
+fn a_link_through_a_breakable_has_the_break_flag() {
     let (way, _) = pack(&two_rooms().brush_entity(Entity::new("func_breakable").with("health", 5), LEAF));
     let is_west = |id: u32| way.points[id as usize].eye.x < 392.0;
     let crossings: Vec<_> = way.links.iter().filter(|link| is_west(link.0) != is_west(link.1)).collect();
@@ -91,7 +91,7 @@ fn a_pane_is_swung_at() {
 }
 
 #[test]
-fn items_and_chargers_are_flagged_where_botrix_ties_them() {
+fn items_and_chargers_are_flagged_where_botrix_binds_them() {
     let items =
         [("weapon_357", 0x8), ("item_ammo_357", 0x10), ("item_healthkit", 0x20), ("item_battery", 0x40)];
     let place = |index: usize| [100 + 160 * index as i32, 300, 8];
@@ -99,11 +99,11 @@ fn items_and_chargers_are_flagged_where_botrix_ties_them() {
     let scene =
         items.iter().enumerate().fold(two_rooms(), |scene, (index, item)| scene.point(item.0, place(index)));
     let (way, _) = pack(&scene.brush_entity(Entity::new("func_healthcharger"), charger));
-    let tied = |origin: Vec3| &way.points[way.near(origin, |_| true)[0] as usize];
+    let bound = |origin: Vec3| &way.points[way.near(origin, |_| true)[0] as usize];
     for (index, (class, flag)) in items.into_iter().enumerate() {
-        assert_eq!(tied(glam::IVec3::from(place(index)).as_vec3()).flags & 0x78, flag, "{class}");
+        assert_eq!(bound(glam::IVec3::from(place(index)).as_vec3()).flags & 0x78, flag, "{class}");
     }
-    assert!(tied(charger.centre()).flags & 0x80 != 0 && looks_at(tied(charger.centre()), charger));
+    assert!(bound(charger.centre()).flags & 0x80 != 0 && looks_at(bound(charger.centre()), charger));
 }
 
 #[test]

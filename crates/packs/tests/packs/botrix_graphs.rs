@@ -1,4 +1,4 @@
-//! Small levels that are written out here, for what a pack keeps and leaves out.
+//! What a pack for Botrix keeps and leaves out, on small levels that are built in the tests.
 
 use glam::{Vec3, vec3};
 use waysmith_level::LinkKind::{self, Crouch, CrouchJump, Drop, Ladder, Swim, Teleport, Walk};
@@ -66,7 +66,8 @@ fn moves_become_flags_and_a_jump_gets_a_waypoint_where_it_takes_off() {
     );
     let rung = place(&mut level, vec3(0.0, -40.0, 4.0), &[Tag::Ladder]);
     let jump = link(&mut level, 0, ledge, CrouchJump);
-    (jump.technique.jump_at, jump.take_off) = (Some(0.3), Some(vec3(0.0, 50.0, 0.0)));
+    jump.technique.jump_at = Some(0.3);
+    jump.take_off = Some(vec3(0.0, 50.0, 0.0));
     link(&mut level, ledge, 0, Drop);
     link(&mut level, ledge, 1, Crouch);
     both_ways(&mut level, 0, rung, Ladder);
@@ -139,16 +140,18 @@ fn a_harmful_drop_stays_only_where_a_spawn_or_a_pickup_needs_it() {
 }
 
 #[test]
-fn a_spawn_room_may_be_left_for_good_but_a_whole_field_is_not_given_up_for_a_pit() {
+fn a_spawn_room_may_be_left_for_good_but_a_large_play_area_is_not_given_up_for_a_pit() {
     for (upper, kept) in [(ROW, ROW + 300), (260, 260)] {
         let mut level = row(upper);
-        level.waypoints.iter_mut().for_each(|waypoint| waypoint.position /= 2.0);
+        for waypoint in &mut level.waypoints {
+            waypoint.position /= 2.0;
+        }
         for step in 0..300 {
             let id = place(&mut level, vec3(50.0 * step as f32, 50.0, -100.0), &[]);
             if step == 0 {
-                _ = link(&mut level, 0, id, Drop)
+                link(&mut level, 0, id, Drop);
             } else {
-                both_ways(&mut level, id - 1, id, Walk)
+                both_ways(&mut level, id - 1, id, Walk);
             }
         }
         assert_eq!(export(&level).unwrap().report.waypoints, kept as usize);

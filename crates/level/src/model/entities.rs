@@ -1,52 +1,53 @@
-//! What players open, press, carry and make for.
+//! The entities that players open, activate and carry.
 
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use waysmith_entity_io::{Activation, ControlEffect, DeviceId, DeviceState, EntityRef, TracedControl};
 
-use crate::{WaypointId, is_default};
+use super::waypoint::WaypointId;
+use crate::defaults::is_default;
 
-/// A door entity, whatever it is used for.
+/// A door entity, whether it serves as a door, a lift or something else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Door {
     /// The entity.
     #[serde(flatten)]
     pub label: EntityRef,
-    /// Its part in the wiring.
+    /// The device that models it.
     pub device: DeviceId,
-    /// Its origin at the start, which is the hinge of a door that swings.
+    /// Its origin when the map starts. For a rotating door, that is the hinge.
     #[schemars(with = "[f32; 3]")]
     pub origin: Vec3,
-    /// The lowest and highest corner of it when closed.
+    /// The lowest and the highest corner of its bounding box when it is closed.
     #[schemars(with = "[[f32; 3]; 2]")]
     pub bounds: [Vec3; 2],
-    /// The state that players find it in.
+    /// Its state when the map starts.
     pub start: DeviceState,
-    /// Whether they find it locked.
+    /// Whether it is locked when the map starts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
-    /// How many seconds it stays open before it closes by itself.
+    /// The seconds for which it stays open before it closes by itself. Absent if it stays open.
     #[serde(default, skip_serializing_if = "is_default")]
     pub closes_after: Option<f32>,
-    /// How a player can open it directly.
+    /// The ways in which a player can open it directly.
     #[serde(default, skip_serializing_if = "is_default")]
     pub by: Vec<Activation>,
-    /// The buttons that move, lock or unlock it.
+    /// The ids of the buttons that move, lock or unlock it.
     pub buttons: Vec<u32>,
-    /// The triggers that do, itself included.
+    /// The ids of the triggers that move, lock or unlock it. If it opens directly, it is one of them itself.
     #[serde(default, skip_serializing_if = "is_default")]
     pub triggers: Vec<u32>,
-    /// What it is to the links that depend on it.
+    /// What the links that depend on it use it for. Absent if none does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: Option<DoorRole>,
-    /// The waypoints on either side of a passage.
+    /// The waypoints on its two sides, if it is a passage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sides: Option<[WaypointId; 2]>,
-    /// Why no link depends on it.
+    /// Why no link depends on it, if none does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub untagged: Option<SkipReason>,
-    /// Its model was missing, and it has the size of the profile's stock door.
+    /// Its model was not found, so it was given the size of the profile's stock door.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assumed_size: bool,
 }
@@ -63,33 +64,33 @@ pub enum DoorRole {
     Obstacle,
 }
 
-/// A button, or anything else that a player sets off.
+/// A button, a trigger, or any other entity that a player activates.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Control {
     /// The entity.
     #[serde(flatten)]
     pub label: EntityRef,
-    /// Its part in the wiring.
+    /// The device that models it.
     pub device: DeviceId,
-    /// How it is set off.
+    /// The ways in which a player can activate it.
     pub by: Vec<Activation>,
-    /// Only players of this team set it off.
+    /// The only team whose players can activate it. Absent if all can.
     #[serde(default, skip_serializing_if = "is_default")]
     pub team: Option<u8>,
     /// It works only once.
     #[serde(default, skip_serializing_if = "is_default")]
     pub once: bool,
-    /// Players find it locked or disabled.
+    /// It is locked or disabled when the map starts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
-    /// What it does to the way through, earliest first.
+    /// The inputs that it sends, directly or indirectly, to entities that affect a route. The earliest comes first.
     pub effects: Vec<ControlEffect>,
-    /// Indices of the unknowns that it sets off. With none, it is fully modelled.
+    /// The ids of the unknowns that it activates. If there are none, it is fully modelled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unknowns: Vec<u32>,
-    /// The waypoints whose tags say how to set it off.
+    /// The waypoints whose tags say how to activate it.
     pub waypoints: Vec<WaypointId>,
-    /// Why neither a waypoint nor a link sets it off.
+    /// Why it cannot be activated from any waypoint or link, if it cannot.
     #[serde(default, skip_serializing_if = "is_default")]
     pub untagged: Option<SkipReason>,
 }
@@ -113,7 +114,7 @@ impl From<&TracedControl> for Control {
     }
 }
 
-/// Why a door or a control has no part in the graph.
+/// Why a door, button or trigger has no part in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum SkipReason {
@@ -121,7 +122,7 @@ pub enum SkipReason {
     Absent,
     /// Players pass through it.
     NotSolid,
-    /// What bars the way is a prop that it carries, and the model of that was not found.
+    /// It blocks the way only with a prop that is parented to it, and that prop's model was not found.
     MissingModel,
     /// It is locked, and nothing unlocks it.
     StaysLocked,
@@ -129,9 +130,9 @@ pub enum SkipReason {
     NeverMoves,
     /// Only other entities can press it.
     NotForPlayers,
-    /// No place was found from which a player gets at it.
+    /// No position was found from which a player can reach it.
     OutOfReach,
-    /// Players get to it, but no route depends on where it stands.
+    /// Players can reach it, but no link depends on its state.
     NotInTheWay,
 }
 
@@ -151,85 +152,37 @@ impl SkipReason {
     }
 }
 
-/// A loose object that a player can stand on.
+/// A physics object that a player can stand on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LooseBox {
     /// The entity.
     #[serde(flatten)]
     pub label: EntityRef,
-    /// Length, width and height.
+    /// Its length, width and height.
     #[schemars(with = "[f32; 3]")]
     pub size: Vec3,
-    /// In kilograms.
+    /// Its mass in kilograms.
     pub mass: f32,
-    /// The least that lifts it, if anything in this game does.
+    /// The least that it takes to lift it. Absent if nothing in this game can.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lifted_by: Option<Lifter>,
-    /// Its model was missing, and it has the size of one of the profile's stock models.
+    /// Its model was not found, so it was given the size of one of the profile's stock models.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assumed_size: bool,
-    /// Its mass comes from the profile's densities.
+    /// Its mass was estimated from the profile's densities.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assumed_mass: bool,
-    /// The waypoint from which it is picked up.
+    /// The waypoint from which it can be picked up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waypoint: Option<WaypointId>,
 }
 
-/// What lifts a box.
+/// What it takes to lift a box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lifter {
-    /// Bare hands, and so the gravity gun too.
+    /// The use key, or the gravity gun.
     Hands,
     /// Only the gravity gun.
     GravityGun,
-}
-
-/// Where players must get to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Goal {
-    /// The place, or the middle of the entity.
-    #[schemars(with = "[f32; 3]")]
-    pub position: Vec3,
-    /// The entity, unless the author gave a position.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub entity: Option<EntityRef>,
-    /// The exit that must be set off, if the goal is one.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub device: Option<DeviceId>,
-    /// The waypoint at it, if a way there was found.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub waypoint: Option<WaypointId>,
-}
-
-/// Who plays.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Players {
-    /// How many.
-    pub count: u32,
-    /// Where each begins, if the author says so. Otherwise they begin at the spawns.
-    #[serde(skip_serializing_if = "is_default")]
-    pub starts: Vec<WaypointId>,
-    /// The class names of the weapons that each begins with.
-    pub weapons: Vec<String>,
-    /// Whether the gravity gun is among them.
-    #[serde(skip_serializing_if = "is_default")]
-    pub gravity_gun: bool,
-    /// Whether one with a scope is.
-    #[serde(skip_serializing_if = "is_default")]
-    pub scope: bool,
-    /// Whether only a weapon with a scope presses a button that is shot.
-    #[serde(skip_serializing_if = "is_default")]
-    pub needs_scope: bool,
-    /// How many units they cover in a second, at their fastest on level ground.
-    pub speed: f32,
-}
-
-impl Default for Players {
-    fn default() -> Self {
-        let (starts, weapons) = Default::default();
-        Self { count: 1, starts, weapons, gravity_gun: false, scope: false, needs_scope: false, speed: 320.0 }
-    }
 }

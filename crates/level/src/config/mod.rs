@@ -1,0 +1,14 @@
+//! `MAP.toml`: what the mapper has decided about a map. It refers to positions and entity names and never to ids, so
+//! it survives a recompile. The doc comments of its types are the descriptions in its JSON schema.
+
+mod document;
+mod edit;
+mod map_config;
+mod place;
+mod waivers;
+
+pub use document::ConfigDocument;
+pub use edit::{Edit, LinkEdit};
+pub use map_config::{AreaChoice, ExtraClasses, LONGEST_AREA_NAME, MapConfig, ServerSettings};
+pub use place::Place;
+pub use waivers::{RuleLevel, RuleLevels, Waiver};

@@ -1,0 +1,8 @@
+//! Reading, validating, fingerprinting and writing a level file.
+
+mod error;
+mod fingerprint;
+mod json;
+mod validation;
+
+pub use error::{FORMAT, LevelError};

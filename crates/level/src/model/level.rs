@@ -1,0 +1,172 @@
+//! The top level of the file.
+
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use waysmith_entity_io::{Device, DeviceId, DeviceState, UnmodelledEntity, Wire};
+
+use super::edit_outcome::EditOutcome;
+use super::entities::{Control, Door, LooseBox};
+use super::floor::{FloorPatch, Ladder};
+use super::link::Link;
+use super::need::Need;
+use super::omissions::Omissions;
+use super::players::{Goal, PlayerSize, Players};
+use super::waypoint::{Waypoint, WaypointId};
+use crate::defaults::is_default;
+
+/// The most areas that a level can have, which is as many as the bots' formats can number.
+pub const MOST_AREAS: usize = 254;
+
+/// A map's waypoints, the proved moves between them, and the entities that affect those moves. Lengths are in map
+/// units, Z is up, and every id is an index into the list of its kind.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Level {
+    /// The version of this file format.
+    pub format: u32,
+    /// The id of the game profile that the links were proved with, such as `hl2dm`.
+    pub game: String,
+    /// The player's class, in a game with classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub class: Option<String>,
+    /// The map's name as the game knows it.
+    #[serde(default)]
+    pub map: String,
+    /// The size of the uncompressed `.bsp` in bytes. Absent for a level made from a `.vmf`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map_size: Option<u32>,
+    /// A hash of the generator's input and a checksum of the graph, for telling whether the level is up to date.
+    #[serde(default)]
+    pub fingerprint: String,
+    /// Hashes of the files that the level was generated from, for telling whether they have changed since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_from: Option<MadeFrom>,
+    /// The size of the player that the links were proved for.
+    #[serde(default)]
+    pub player: PlayerSize,
+    /// How many play, where they start and what they carry.
+    #[serde(default)]
+    pub players: Players,
+    /// Where the players must get to, if the level has an end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goal: Option<Goal>,
+    /// What the map has and the level lacks.
+    #[serde(default)]
+    pub omissions: Omissions,
+    /// The outcome of each edit in `MAP.toml`, in the same order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub edits: Vec<EditOutcome>,
+    /// The nodes of the graph.
+    pub waypoints: Vec<Waypoint>,
+    /// The directed edges of the graph, ordered by `from` and then by `to`.
+    pub links: Vec<Link>,
+    /// Named groups of waypoints.
+    pub areas: Vec<Area>,
+    /// Every door entity, in the map's order.
+    #[serde(default)]
+    pub doors: Vec<Door>,
+    /// Every button entity, in the map's order.
+    #[serde(default)]
+    pub buttons: Vec<Control>,
+    /// Every other entity that a player can activate and that can affect a route, such as a trigger or a door that
+    /// opens with the use key.
+    #[serde(default)]
+    pub triggers: Vec<Control>,
+    /// The physics objects that a player can stand on.
+    #[serde(default)]
+    pub boxes: Vec<LooseBox>,
+    /// The entities that can affect a route, and those that are connected to them by entity I/O.
+    #[serde(default)]
+    pub devices: Vec<Device>,
+    /// The entity I/O connections between devices, in the order in which the game queues them.
+    #[serde(default)]
+    pub wires: Vec<Wire>,
+    /// The parts of the entity I/O that are not modelled.
+    #[serde(default)]
+    pub unknowns: Vec<UnmodelledEntity>,
+    /// For each waypoint, the waypoints with higher ids that it sees from eye to eye within 2,048 units. They are given
+    /// as ranges of ids with both ends included. Sight is mutual.
+    #[serde(default)]
+    pub sight: Vec<Vec<[WaypointId; 2]>>,
+    /// The reachable floor, as a nav mesh of rectangles.
+    #[serde(default)]
+    pub floor: Vec<FloorPatch>,
+    /// The ladders that join patches of the floor.
+    #[serde(default)]
+    pub ladders: Vec<Ladder>,
+}
+
+/// The files that a level was generated from. A file has the same hash in every release.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct MadeFrom {
+    /// A hash of the map, with its `.lmp` files or instances.
+    pub map: String,
+    /// A hash of the settings in `MAP.toml`.
+    pub map_toml: String,
+    /// The version of Waysmith and the revision of its generator.
+    pub generator: String,
+}
+
+/// A named group of waypoints, such as a room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Area {
+    /// Unique within the level. It begins with `area-`.
+    pub name: String,
+}
+
+impl Area {
+    /// A name without its `area-` prefix.
+    pub fn short(name: &str) -> &str {
+        name.strip_prefix("area-").unwrap_or(name)
+    }
+}
+
+impl Level {
+    /// The waypoint with this id.
+    ///
+    /// # Panics
+    ///
+    /// If the level has no such waypoint.
+    pub fn waypoint(&self, id: WaypointId) -> &Waypoint {
+        &self.waypoints[id.index()]
+    }
+
+    /// The waypoint nearest to a point, which may be at any height from a player's feet to the top of the head.
+    pub fn nearest(&self, point: Vec3) -> Option<WaypointId> {
+        let distance =
+            |feet: Vec3| point.distance(point.clamp(feet, feet + Vec3::Z * self.player.standing_height));
+        let waypoints = self.waypoints.iter().zip((0..).map(WaypointId));
+        waypoints
+            .min_by_key(|(it, _)| (distance(it.position).to_bits(), it.position != point))
+            .map(|(_, id)| id)
+    }
+
+    /// The positions at which a link begins and ends.
+    pub fn ends(&self, link: &Link) -> (Vec3, Vec3) {
+        (self.waypoint(link.from).position, self.waypoint(link.to).position)
+    }
+
+    /// The device that a need is about, and the states that meet it. `None` if it is not about a device.
+    pub fn states_needed<'a>(&self, need: &'a Need) -> Option<(DeviceId, &'a [DeviceState])> {
+        match need {
+            Need::Door { door, states } => Some((self.doors[*door as usize].device, states)),
+            Need::Break { device } => Some((*device, &[DeviceState::Gone])),
+            Need::Device { device, states } => Some((*device, states)),
+            Need::Team { .. } | Need::Box { .. } => None,
+        }
+    }
+
+    /// Whether a need is about a device, and is met when the map starts.
+    pub fn is_met_at_start(&self, need: &Need) -> bool {
+        self.states_needed(need)
+            .is_some_and(|(device, states)| states.contains(&self.devices[device.index()].start))
+    }
+
+    /// Each pair of waypoints that see each other, once.
+    pub fn sight_pairs(&self) -> impl Iterator<Item = (WaypointId, WaypointId)> {
+        self.sight.iter().zip(0..).flat_map(|(ranges, from)| {
+            let seen = ranges.iter().flat_map(|[first, last]| first.0..=last.0);
+            seen.map(move |to| (WaypointId(from), WaypointId(to)))
+        })
+    }
+}

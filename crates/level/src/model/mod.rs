@@ -1,0 +1,29 @@
+//! The types that make up a level file. Their doc comments are the descriptions in its JSON schema.
+
+mod aim;
+mod edit_outcome;
+mod entities;
+mod floor;
+mod level;
+mod link;
+mod link_kind;
+mod need;
+mod node_flag;
+mod omissions;
+mod players;
+mod tag;
+mod waypoint;
+
+pub use aim::Aim;
+pub use edit_outcome::{EditFailure, EditOutcome};
+pub use entities::{Control, Door, DoorRole, Lifter, LooseBox, SkipReason};
+pub use floor::{FloorPatch, Ladder, on_rectangle};
+pub use level::{Area, Level, MOST_AREAS, MadeFrom};
+pub use link::{Link, Ride, Technique};
+pub use link_kind::LinkKind;
+pub use need::Need;
+pub use node_flag::NodeFlag;
+pub use omissions::{Leak, MissingInstance, Omissions, Unplaced};
+pub use players::{Goal, MOST_PLAYERS, PlayerSize, Players};
+pub use tag::{Ability, Tag};
+pub use waypoint::{Waypoint, WaypointId};
