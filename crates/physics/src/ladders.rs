@@ -2,17 +2,15 @@
 
 use glam::Vec3;
 use waysmith_game::{EntityRole, Spawnflag};
-use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Map, Solid};
+use waysmith_map::{Bounds, COORDINATE_LIMIT, Contents, Entity, Map, Plane, Solid};
 
-use crate::dynamics::When;
-use crate::{Appearance, DynamicLayout};
+use crate::collision::WALKABLE_NORMAL_Z;
+use crate::dynamics::{Appearance, DynamicLayout, When};
 
 /// A `func_useableladder`: a line that the player's feet travel along.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LadderLine {
-    /// The lower end.
     pub bottom: Vec3,
-    /// The upper end.
     pub top: Vec3,
     /// The places at which the game puts a player who leaves it.
     pub dismounts: Vec<Vec3>,
@@ -23,7 +21,7 @@ impl LadderLine {
     /// How far a dismount point may be from the player.
     pub(crate) const DISMOUNT_REACH: f32 = 100.0;
 
-    /// From how far a player who walks at the line gets on it.
+    /// A player who walks at the line mounts it from this near.
     pub(crate) const MOUNT_REACH: f32 = 32.0;
 
     pub(crate) fn surroundings(&self) -> Solid {
@@ -51,7 +49,7 @@ pub struct LadderFace {
     pub normal: Vec3,
 }
 
-pub(crate) fn lines(map: &Map, arrangement: &DynamicLayout) -> Vec<LadderLine> {
+pub(crate) fn entity_ladders(map: &Map, layout: &DynamicLayout) -> Vec<LadderLine> {
     let dismounts: Vec<&Entity> = EntityRole::LadderDismount.entities_in(map).collect();
     let line = |(ladder, Appearance { placement, when }): (&Entity, Appearance)| {
         let [a, b] =
@@ -70,12 +68,12 @@ pub(crate) fn lines(map: &Map, arrangement: &DynamicLayout) -> Vec<LadderLine> {
         EntityRole::of(ladder) == EntityRole::Ladder && !Spawnflag::FakeLadder.is_set(ladder)
     });
     let placed = real.flat_map(|(index, ladder)| {
-        arrangement.appearances_of(index, ladder).into_iter().map(move |appearance| (ladder, appearance))
+        layout.appearances_of(index, ladder).into_iter().map(move |appearance| (ladder, appearance))
     });
     placed.filter_map(line).collect()
 }
 
-pub(crate) fn faces(solids: &[Solid]) -> Vec<LadderFace> {
+pub(crate) fn brush_ladders(solids: &[Solid]) -> Vec<LadderFace> {
     /// Narrower sides are the edges of a ladder that is climbed from its front.
     const NARROWEST: f32 = 8.0;
     let is_ladder = |solid: &&Solid| {
@@ -85,11 +83,10 @@ pub(crate) fn faces(solids: &[Solid]) -> Vec<LadderFace> {
     for solid in solids.iter().filter(is_ladder) {
         let mut sides = Vec::new();
         for corners in solid.polyhedron().faces {
-            let holds = |plane: &waysmith_map::Plane| {
-                corners.iter().all(|at| (plane.normal.dot(*at) - plane.distance).abs() < 0.1)
-            };
-            let Some(normal) = solid.sides().find(holds).map(|plane| plane.normal) else { continue };
-            if normal.z.abs() >= crate::WALKABLE_NORMAL_Z {
+            let contains_face =
+                |plane: &Plane| corners.iter().all(|at| (plane.normal.dot(*at) - plane.distance).abs() < 0.1);
+            let Some(normal) = solid.sides().find(contains_face).map(|plane| plane.normal) else { continue };
+            if normal.z.abs() >= WALKABLE_NORMAL_Z {
                 continue;
             }
             let across = normal.cross(Vec3::Z).normalize();

@@ -1,9 +1,14 @@
-//! What a player can do in a map: collision, the movement tick, and the games' own constants.
+//! Collision and player movement, as the Source engine does them.
 //!
-//! A [`Profile`] describes a game. A [`World`] is a map as that game's player meets it, and answers
-//! rays and swept boxes. [`World::tick`] advances a [`Player`] by one server frame.
+//! A [`World`] is a map's collision for one game's player. It answers rays and swept hulls, and tells what
+//! the triggers do at a place. [`World::tick`] advances a [`Player`] by one server frame.
+//!
+//! Doors, lifts and switched triggers are [`Dynamic`] entities. The world holds their shapes for every state
+//! at once, so putting one in another state is cheap and rebuilds nothing. This crate does not know what
+//! changes those states: its caller describes them in a [`DynamicLayout`].
 
 mod collision;
+mod dynamic_index;
 mod dynamics;
 mod ladders;
 mod movement;
@@ -11,10 +16,10 @@ mod shapes;
 mod triggers;
 mod world;
 
-pub use collision::{Collider, SURFACE_GAP, SightCache, Trace};
+pub use collision::{Collider, SURFACE_GAP, SightCache, Trace, WALKABLE_NORMAL_Z};
 pub use dynamics::{Appearance, BaseStates, Dynamic, DynamicId, DynamicLayout, StateAssignment, StateSet};
 pub use ladders::{LadderFace, LadderLine};
 pub use movement::{Grip, Player, UserCommand, WaterLevel};
 pub use shapes::{Shapes, props_needed, solid_props};
 pub use triggers::{Teleport, TriggerEffects};
-pub use world::{SharedCollision, WALKABLE_NORMAL_Z, World};
+pub use world::{SharedCollision, World};

@@ -7,11 +7,10 @@ use waysmith_map::{Bounds, Contents, Entity, Map, Placement, Prop, PropModels, P
 /// A map with all that is needed to tell the shapes of its entities.
 #[derive(Clone, Copy)]
 pub struct Shapes<'a> {
-    /// The map.
     pub map: &'a Map,
-    /// Its props' models, as far as they were found.
+    /// The models of the map's props, as far as they were found.
     pub models: &'a PropModels,
-    /// The game, which has stand-ins for some that were not.
+    /// The game's profile, which has stand-ins for some models that were not found.
     pub profile: &'a Profile,
 }
 
@@ -68,7 +67,7 @@ impl Shapes<'_> {
         }
     }
 
-    /// The box round them in the entity's own space.
+    /// The bounds of the entity's brushes or hulls, in its own space.
     pub fn model_bounds(&self, entity: &Entity) -> Bounds {
         let Some(prop) = self.prop(entity) else { return Bounds::of_solids(self.map.brushes_of(entity)) };
         let scaled = |point: &Vec3| point * prop.placement.scale;

@@ -4,8 +4,9 @@ use glam::Vec3;
 use waysmith_game::{EntityClass, Hull, Spawnflag, TouchEffect};
 use waysmith_map::{Bounds, Contents, Entity, Names, Placement, Solid};
 
-use crate::dynamics::When;
-use crate::{Collider, DynamicLayout, Shapes};
+use crate::collision::Collider;
+use crate::dynamics::{DynamicLayout, When};
+use crate::shapes::Shapes;
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
@@ -13,20 +14,20 @@ const LETHAL_DAMAGE_RATE: f32 = 25.0;
 /// Where a teleport sends the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Teleport {
-    /// To this place.
+    /// To this position.
     To(Vec3),
-    /// By this much, as a teleport with a landmark does.
+    /// By this offset, as a teleport with a landmark does.
     By(Vec3),
 }
 
-/// What some triggers do together.
+/// The combined effect of the triggers that a player touches.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TriggerEffects {
     /// Health lost each second.
     pub damage_rate: f32,
     /// Horizontally a velocity; vertically an acceleration.
     pub push: Vec3,
-    /// The first of the teleports.
+    /// If several teleports are touched, the first one counts.
     pub teleport: Option<Teleport>,
 }
 
@@ -79,12 +80,12 @@ pub(crate) struct Triggers {
 }
 
 impl Triggers {
-    pub fn new(shapes: Shapes, arrangement: &DynamicLayout) -> Self {
+    pub fn new(shapes: Shapes, layout: &DynamicLayout) -> Self {
         let names = Names::new(&shapes.map.entities);
         let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate() {
             let Some(effects) = TriggerEffects::of(&names, entity) else { continue };
-            for appearance in arrangement.appearances_of(index, entity) {
+            for appearance in layout.appearances_of(index, entity) {
                 let mut placed = shapes.solids(entity, appearance.placement);
                 placed.extend(beam(&names, entity, appearance.placement.origin));
                 let bounds = Bounds::of_solids(&placed);
@@ -93,7 +94,7 @@ impl Triggers {
                 triggers.push(Trigger { effects, when: appearance.when, bounds });
             }
         }
-        for &bounds in &arrangement.forbidden {
+        for &bounds in &layout.forbidden {
             solids.push(Solid::cuboid(bounds, Contents::SOLID));
             owners.push(triggers.len());
             let effects = TriggerEffects { damage_rate: LETHAL_DAMAGE_RATE, ..TriggerEffects::default() };
@@ -112,7 +113,7 @@ impl Triggers {
         hull: Hull,
         start: Vec3,
         delta: Vec3,
-        holds: impl Fn(&When) -> bool,
+        is_met: impl Fn(&When) -> bool,
     ) -> TriggerEffects {
         let mut total = TriggerEffects::default();
         if !Bounds::around([start, start + delta]).grown(hull.half * 2.0).touches(&self.collider.bounds()) {
@@ -122,7 +123,7 @@ impl Triggers {
         self.collider.for_each_touched(hull, start, delta, Contents::SOLID, |piece| {
             // A trigger of several brushes acts once.
             let owner = self.owners[piece];
-            if !touched.contains(&owner) && holds(&self.triggers[owner].when) {
+            if !touched.contains(&owner) && is_met(&self.triggers[owner].when) {
                 _ = touched.try_push(owner);
                 let effect = self.triggers[owner].effects;
                 total.damage_rate += effect.damage_rate;
@@ -138,9 +139,10 @@ impl Triggers {
 fn beam(names: &Names, entity: &Entity, origin: Vec3) -> Option<Solid> {
     let point = |key| names.find(entity.text(key)).map(Entity::origin);
     let start = point("lightningstart").unwrap_or(origin);
-    let way = point("lasertarget").or(point("lightningend"))? - start;
-    let rod = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5).with_x(way.length()) };
-    let (pitch, yaw) = (glam::vec2(way.truncate().length(), -way.z).to_angle(), way.truncate().to_angle());
+    let delta = point("lasertarget").or(point("lightningend"))? - start;
+    let rod = Bounds { min: Vec3::splat(-0.5), max: Vec3::splat(0.5).with_x(delta.length()) };
+    let (pitch, yaw) =
+        (glam::vec2(delta.truncate().length(), -delta.z).to_angle(), delta.truncate().to_angle());
     let angles = Vec3::new(pitch, yaw, 0.0).map(f32::to_degrees);
     Solid::cuboid(rod, Contents::SOLID).placed(&Placement { origin: start, angles, scale: 1.0 })
 }

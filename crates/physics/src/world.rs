@@ -7,31 +7,28 @@ use glam::Vec3;
 use waysmith_game::{EntityRole, Hull, Ladders, Profile};
 use waysmith_map::{Bounds, Contents, Plane, Solid, Terrain};
 
-use crate::dynamics::{DynamicIndex, When};
+use crate::collision::{Collider, SightCache, Trace};
+use crate::dynamic_index::DynamicIndex;
+use crate::dynamics::{BaseStates, Dynamic, DynamicId, DynamicLayout, StateAssignment, StateSet, When};
 use crate::ladders::{self, LadderFace, LadderLine};
-use crate::triggers::Triggers;
-use crate::{
-    BaseStates, Collider, Dynamic, DynamicId, DynamicLayout, Shapes, SightCache, StateAssignment, StateSet,
-    Trace, TriggerEffects,
-};
-
-/// A surface is ground if the upward part of its normal is at least this.
-pub const WALKABLE_NORMAL_Z: f32 = 0.7;
+use crate::shapes::Shapes;
+use crate::triggers::{TriggerEffects, Triggers};
 
 /// Marks terrain that faces upwards. The engine gives this bit no meaning that matters here.
-const GROUND_SHEET: Contents = Contents(0x200);
+const TERRAIN_TOP: Contents = Contents(0x200);
 
-/// A map's collision in one setting of its gates. Other settings are cheap to make.
+/// A map's collision, with each dynamic entity in some states. The geometry is shared, so a clone or a
+/// variant in other states is cheap.
 #[derive(Clone)]
 pub struct World {
-    scenery: Arc<SharedCollision>,
+    shared: Arc<SharedCollision>,
     base: BaseStates,
-    setting: StateAssignment,
+    overrides: StateAssignment,
     /// A box that has been put down.
-    extra: Option<Arc<Collider>>,
+    added_box: Option<Arc<Collider>>,
 }
 
-/// What all settings of a [`World`] share.
+/// What all variants of a [`World`] share.
 pub struct SharedCollision {
     /// The game and its player.
     pub profile: Profile,
@@ -39,14 +36,15 @@ pub struct SharedCollision {
     pub ladder_lines: Vec<LadderLine>,
     /// The upright sides of ladder brushes, in a game that has them.
     pub ladder_faces: Vec<LadderFace>,
-    pub(crate) has_liquid: bool,
-    /// Walls, terrain, props and water, and then the pieces of gates.
+    has_liquid: bool,
+    /// The static pieces, such as walls, terrain, props and water, followed by those of dynamic entities.
     collider: Collider,
-    first_gated: usize,
-    /// For each piece from there on.
-    gated: Vec<When>,
+    first_dynamic_piece: usize,
+    /// For each piece from `first_dynamic_piece` on, the states in which it is present.
+    piece_conditions: Vec<When>,
     dynamics: Vec<Dynamic>,
     dynamic_index: DynamicIndex,
+    /// A box round each entity ladder, for finding those near a point.
     ladder_surroundings: Collider,
     triggers: Triggers,
 }
@@ -55,128 +53,144 @@ impl Deref for World {
     type Target = SharedCollision;
 
     fn deref(&self) -> &SharedCollision {
-        &self.scenery
+        &self.shared
     }
 }
 
 impl World {
-    /// The world with every gate in its usual states.
-    pub fn new(shapes: Shapes, arrangement: &DynamicLayout) -> Self {
+    /// Builds the collision. The dynamic entities start in [`BaseStates::Usual`].
+    pub fn new(shapes: Shapes, layout: &DynamicLayout) -> Self {
         let Shapes { map, models, profile } = shapes;
         let mut fixed: Vec<Solid> = map.models.first().cloned().unwrap_or_default();
-        let (mut moving, mut gated, mut parts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut moving, mut piece_conditions, mut parts) = (Vec::new(), Vec::new(), Vec::new());
         let matters = |solid: &Solid| {
             solid.contents.intersects(Contents::BLOCKS_PLAYER | Contents::BLOCKS_SIGHT | Contents::LIQUID)
         };
         for (index, entity) in
             map.entities.iter().enumerate().filter(|(_, entity)| shapes.is_obstacle(entity))
         {
-            for appearance in arrangement.appearances_of(index, entity) {
+            for appearance in layout.appearances_of(index, entity) {
                 let mut solids = shapes.solids(entity, appearance.placement);
                 if EntityRole::of(entity) == EntityRole::TeamBarrier {
-                    solids.iter_mut().for_each(|solid| solid.contents = Contents::PLAYER_CLIP);
+                    for solid in &mut solids {
+                        solid.contents = Contents::PLAYER_CLIP;
+                    }
                 }
                 solids.retain(matters);
                 parts.push((Bounds::of_solids(&solids), appearance.when));
-                if appearance.when == [None; 2] { &mut fixed } else { &mut moving }.extend(solids);
-                gated.resize(moving.len(), appearance.when);
+                if appearance.when == [None; 2] {
+                    fixed.extend(solids);
+                } else {
+                    moving.extend(solids);
+                }
+                piece_conditions.resize(moving.len(), appearance.when);
             }
         }
         fixed.extend(map.props.iter().flat_map(|prop| models.solids(prop)));
-        fixed.iter_mut().chain(&mut moving).for_each(|solid| solid.contents.0 &= !GROUND_SHEET.0);
+        for solid in fixed.iter_mut().chain(&mut moving) {
+            solid.contents.0 &= !TERRAIN_TOP.0;
+        }
         fixed.extend(map.terrain.iter().flat_map(terrain_solids));
         fixed.retain(matters);
-        let (first_gated, mut solids) = (fixed.len(), fixed);
+        let first_dynamic_piece = fixed.len();
+        let mut solids = fixed;
         solids.append(&mut moving);
 
         let ladders = profile.movement.ladders;
         let ladder_lines =
-            if ladders == Ladders::Entities { ladders::lines(map, arrangement) } else { Vec::new() };
-        let triggers = Triggers::new(shapes, arrangement);
+            if ladders == Ladders::Entities { ladders::entity_ladders(map, layout) } else { Vec::new() };
+        let triggers = Triggers::new(shapes, layout);
         parts.extend(triggers.parts());
         parts.extend(ladder_lines.iter().map(|line| (line.surroundings().bounds, line.when)));
-        let scenery = SharedCollision {
+        let shared = SharedCollision {
             profile: profile.clone(),
             ladder_surroundings: Collider::new(ladder_lines.iter().map(LadderLine::surroundings)),
             ladder_lines,
-            ladder_faces: if ladders == Ladders::Brushes { ladders::faces(&solids) } else { Vec::new() },
+            ladder_faces: if ladders == Ladders::Brushes {
+                ladders::brush_ladders(&solids)
+            } else {
+                Vec::new()
+            },
             has_liquid: solids.iter().any(|solid| solid.contents.intersects(Contents::LIQUID)),
             triggers,
             collider: Collider::new(solids),
-            first_gated,
-            gated,
-            dynamics: arrangement.dynamics.clone(),
+            first_dynamic_piece,
+            piece_conditions,
+            dynamics: layout.dynamics.clone(),
             dynamic_index: DynamicIndex::new(parts),
         };
         Self {
-            scenery: Arc::new(scenery),
+            shared: Arc::new(shared),
             base: BaseStates::Usual,
-            setting: StateAssignment::EMPTY,
-            extra: None,
+            overrides: StateAssignment::EMPTY,
+            added_box: None,
         }
     }
 
-    /// The same world on another base, with no gate set apart.
+    /// This world with every dynamic entity in its `base` states.
     pub fn based_on(&self, base: BaseStates) -> Self {
-        Self { base, setting: StateAssignment::EMPTY, ..self.clone() }
+        Self { base, overrides: StateAssignment::EMPTY, ..self.clone() }
     }
 
-    /// The same world with one gate in other states, unless too many are set apart already.
+    /// This world with one dynamic entity in other states. `None` if it overrides too many entities already.
     pub fn with(&self, dynamic: DynamicId, states: StateSet) -> Option<Self> {
-        let setting =
-            if self.states(dynamic) == states { self.setting } else { self.setting.with(dynamic, states)? };
-        Some(Self { setting, ..self.clone() })
+        let overrides = if self.states(dynamic) == states {
+            self.overrides
+        } else {
+            self.overrides.with(dynamic, states)?
+        };
+        Some(Self { overrides, ..self.clone() })
     }
 
-    /// The same world with a solid box in it.
+    /// This world with a solid box added, in place of any that was added before.
     pub fn with_box(&self, bounds: Bounds) -> Self {
         Self {
-            extra: Some(Arc::new(Collider::new([Solid::cuboid(bounds, Contents::SOLID)]))),
+            added_box: Some(Arc::new(Collider::new([Solid::cuboid(bounds, Contents::SOLID)]))),
             ..self.clone()
         }
     }
 
-    /// Whether any gate has anything in the world.
+    /// Whether any dynamic entity has a solid, a trigger or a ladder.
     #[inline]
     pub fn has_dynamics(&self) -> bool {
         !self.dynamic_index.is_empty()
     }
 
-    /// One of the gates.
     pub fn dynamic(&self, dynamic: DynamicId) -> &Dynamic {
         &self.dynamics[usize::from(dynamic)]
     }
 
-    /// The states that a gate has here.
+    /// The states that a dynamic entity is in.
     #[inline]
     pub fn states(&self, dynamic: DynamicId) -> StateSet {
-        self.setting.get(dynamic).unwrap_or(self.dynamic(dynamic).on(self.base))
+        self.overrides.get(dynamic).unwrap_or(self.dynamic(dynamic).on(self.base))
     }
 
-    /// The gates that have anything within a space, in any state, in order.
+    /// The dynamic entities that have a part within a space in any of their states, in the order of their
+    /// ids.
     #[inline]
     pub fn dynamics_near(&self, space: Bounds) -> Vec<DynamicId> {
         self.dynamic_index.near(space)
     }
 
     #[inline]
-    fn holds(&self, when: &When) -> bool {
+    fn is_met(&self, when: &When) -> bool {
         when.iter().flatten().all(|(dynamic, states)| self.states(*dynamic) & states != 0)
     }
 
     #[inline]
     fn has_piece(&self, piece: usize) -> bool {
-        piece < self.first_gated || self.holds(&self.gated[piece - self.first_gated])
+        piece < self.first_dynamic_piece
+            || self.is_met(&self.piece_conditions[piece - self.first_dynamic_piece])
     }
 
     /// Moves a box until it meets something in `mask`.
     #[inline]
     pub fn trace(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
         let trace = self.collider.sweep_among(hull, start, delta, mask, &|piece| self.has_piece(piece));
-        let Some(extra) = &self.extra else { return trace };
-        Some(extra.sweep(hull, start, delta, mask))
-            .filter(|extra| extra.fraction < trace.fraction)
-            .unwrap_or(trace)
+        let Some(added_box) = &self.added_box else { return trace };
+        let on_box = added_box.sweep(hull, start, delta, mask);
+        if on_box.fraction < trace.fraction { on_box } else { trace }
     }
 
     /// Moves a box until it meets something that stops players.
@@ -185,7 +199,8 @@ impl World {
         self.trace(hull, start, delta, Contents::BLOCKS_PLAYER)
     }
 
-    /// Whether a moving box would touch one gate, or what that carries, in any of some states.
+    /// Whether a moving box would touch a dynamic entity, or what that carries, if the entity were in
+    /// `states`.
     pub fn meets_dynamic(
         &self,
         dynamic: DynamicId,
@@ -196,7 +211,9 @@ impl World {
     ) -> bool {
         let mut meets = false;
         self.collider.for_each_touched(hull, start, delta, Contents::BLOCKS_PLAYER, |piece| {
-            let when = piece.checked_sub(self.first_gated).map_or([None; 2], |piece| self.gated[piece]);
+            let when = piece
+                .checked_sub(self.first_dynamic_piece)
+                .map_or([None; 2], |piece| self.piece_conditions[piece]);
             let is_its_own = when.iter().flatten().any(|(owner, _)| *owner == dynamic);
             let has = |owner: DynamicId| if owner == dynamic { states } else { self.states(owner) };
             meets |= is_its_own && when.iter().flatten().all(|(owner, needed)| has(*owner) & needed != 0);
@@ -207,9 +224,9 @@ impl World {
     /// Everything in `mask` that the box overlaps.
     pub(crate) fn contents(&self, hull: Hull, position: Vec3, mask: Contents) -> Contents {
         let found = self.collider.contents_among(hull, position, mask, |piece| self.has_piece(piece));
-        self.extra
+        self.added_box
             .as_ref()
-            .map_or(found, |extra| found | extra.contents_among(hull, position, mask, |_| true))
+            .map_or(found, |added_box| found | added_box.contents_among(hull, position, mask, |_| true))
     }
 
     /// Whether the box is clear of everything that stops players.
@@ -225,7 +242,7 @@ impl World {
     /// Whether the first thing above a point is the back of terrain, which players are not meant to see.
     pub fn is_under_terrain(&self, point: Vec3) -> bool {
         let up = Vec3::Z * (self.collider.bounds().max.z + 1.0 - point.z);
-        let terrain = self.collider.sweep(Hull::POINT, point, up, GROUND_SHEET);
+        let terrain = self.collider.sweep(Hull::POINT, point, up, TERRAIN_TOP);
         terrain.hit() && terrain.fraction <= self.sweep(Hull::POINT, point, up).fraction
     }
 
@@ -244,8 +261,10 @@ impl World {
 
     /// How far below a dry point the water begins, if that is within `depth`.
     pub fn depth_to_liquid(&self, point: Vec3, depth: f32) -> Option<f32> {
-        let trace =
-            self.has_liquid.then(|| self.trace(Hull::POINT, point, Vec3::NEG_Z * depth, Contents::LIQUID))?;
+        if !self.has_liquid {
+            return None;
+        }
+        let trace = self.trace(Hull::POINT, point, Vec3::NEG_Z * depth, Contents::LIQUID);
         (trace.hit() && !trace.started_solid).then_some(trace.fraction * depth)
     }
 
@@ -257,7 +276,7 @@ impl World {
         let mut nearest = (LadderLine::MOUNT_REACH, None);
         self.ladder_surroundings.for_each_touched(Hull::POINT, feet, Vec3::ZERO, Contents::SOLID, |index| {
             let distance = self.ladder_lines[index].nearest(feet).distance(feet);
-            if distance <= nearest.0 && self.holds(&self.ladder_lines[index].when) {
+            if distance <= nearest.0 && self.is_met(&self.ladder_lines[index].when) {
                 nearest = (distance, Some(index));
             }
         });
@@ -267,7 +286,7 @@ impl World {
     /// What the triggers along a move would do to the player.
     #[inline]
     pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> TriggerEffects {
-        self.triggers.effects(hull, start, delta, |when| self.holds(when))
+        self.triggers.effects(hull, start, delta, |when| self.is_met(when))
     }
 }
 
@@ -295,6 +314,6 @@ fn triangle_solid(corners: [Vec3; 3], contents: Contents) -> Option<Solid> {
         planes.extend(bevels.map(|bevel| through(bevel * -bevel.dot(opposite - start).signum(), start)));
     }
     planes.retain(|plane| plane.axis().is_none());
-    let contents = if normal.z > 0.0 { contents | GROUND_SHEET } else { contents };
+    let contents = if normal.z > 0.0 { contents | TERRAIN_TOP } else { contents };
     Some(Solid { bounds: Bounds::around(corners), planes, contents })
 }

@@ -59,7 +59,7 @@ fn jumps_reach_the_heights_of_the_games() {
 }
 
 #[test]
-fn the_single_player_game_tucks_by_itself() {
+fn the_single_player_game_crouches_a_jumping_player_by_itself() {
     assert!((apex("hl2", |tick| UserCommand { jump: tick == 0, ..IDLE }) - 56.1).abs() < 0.1);
 }
 

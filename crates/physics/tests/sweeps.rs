@@ -1,5 +1,5 @@
-//! Swept boxes against a referee that uses separating axes in double precision, and knows nothing
-//! of bevels, packets or the broad phase.
+//! Swept boxes, compared with a reference that uses separating axes in double precision and knows nothing of
+//! bevels, packets or the broad phase.
 
 use fastrand::Rng;
 use glam::{DVec3, Vec3, vec3};
@@ -7,14 +7,14 @@ use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents, Placement, Solid};
 use waysmith_physics::{Collider, SURFACE_GAP, SightCache};
 
-struct TurnedBox {
+struct OrientedBox {
     centre: DVec3,
     axes: [DVec3; 3],
     half: DVec3,
 }
 
 /// When the box, grown by `slack`, first touches the obstacle; negative if it does from the start.
-fn referee(obstacle: &TurnedBox, hull: Hull, slack: f64, start: Vec3, delta: Vec3) -> Option<f64> {
+fn reference_entry(obstacle: &OrientedBox, hull: Hull, slack: f64, start: Vec3, delta: Vec3) -> Option<f64> {
     let half = hull.half.as_dvec3();
     let offset = start.as_dvec3() + DVec3::Z * half.z - obstacle.centre;
     let edges = obstacle.axes.iter().flat_map(|edge| DVec3::AXES.map(|axis| edge.cross(axis)));
@@ -36,7 +36,7 @@ fn within(rng: &mut Rng, size: f32) -> Vec3 {
     (vec3(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0) * size
 }
 
-fn rubble(rng: &mut Rng, middle: Vec3) -> (Collider, Vec<TurnedBox>) {
+fn random_boxes(rng: &mut Rng, middle: Vec3) -> (Collider, Vec<OrientedBox>) {
     let piece = |index: u32| {
         let half = within(rng, 60.0).abs() + 1.0;
         let angles = [Vec3::ZERO, Vec3::Y * rng.f32() * 360.0, within(rng, 180.0)][index as usize % 3];
@@ -44,7 +44,7 @@ fn rubble(rng: &mut Rng, middle: Vec3) -> (Collider, Vec<TurnedBox>) {
         let solid =
             Solid::cuboid(Bounds { min: -half, max: half }, Contents::SOLID).placed(&placement).unwrap();
         let axes = Vec3::AXES.map(|axis| (Placement::rotation(angles) * axis).as_dvec3());
-        (solid, TurnedBox { centre: placement.origin.as_dvec3(), axes, half: half.as_dvec3() })
+        (solid, OrientedBox { centre: placement.origin.as_dvec3(), axes, half: half.as_dvec3() })
     };
     let (solids, boxes): (Vec<_>, Vec<_>) = (0..90).map(piece).unzip();
     (Collider::new(solids), boxes)
@@ -55,7 +55,7 @@ fn a_sweep_stops_between_the_gap_and_the_surface() {
     let mut rng = Rng::with_seed(1);
     let mut hits = 0;
     for middle in [Vec3::ZERO, Vec3::splat(15_000.0)] {
-        let (collider, boxes) = rubble(&mut rng, middle);
+        let (collider, boxes) = random_boxes(&mut rng, middle);
         for round in 0..6000 {
             let hull = [Hull::new(32.0, 72.0), Hull::new(48.0, 62.0), Hull::POINT][round % 3];
             let (start, delta) =
@@ -63,7 +63,7 @@ fn a_sweep_stops_between_the_gap_and_the_surface() {
             let first = |slack| {
                 boxes
                     .iter()
-                    .filter_map(|obstacle| referee(obstacle, hull, slack, start, delta))
+                    .filter_map(|obstacle| reference_entry(obstacle, hull, slack, start, delta))
                     .fold(1.0, f64::min)
             };
             let (earliest, latest) = (first(f64::from(SURFACE_GAP) + 0.03), first(-0.02));
@@ -89,7 +89,7 @@ fn a_sweep_stops_between_the_gap_and_the_surface() {
 #[test]
 fn the_sight_cache_never_changes_an_answer() {
     let mut rng = Rng::with_seed(2);
-    let (collider, _) = rubble(&mut rng, Vec3::ZERO);
+    let (collider, _) = random_boxes(&mut rng, Vec3::ZERO);
     let mut cache = SightCache::default();
     let mut clear = 0;
     for _ in 0..2000 {

@@ -1,6 +1,6 @@
-//! The broad phase for short sweeps: columns of the map that overlap their neighbours, so that one
-//! column holds every candidate. A column is filled on first use, and places where no player goes
-//! cost nothing.
+//! The broad phase for short sweeps: a loose grid of vertical columns. Each overlaps its neighbours, so that
+//! one column holds every candidate. A column is filled on first use, so places where no player goes cost
+//! nothing.
 
 use std::sync::OnceLock;
 
@@ -28,12 +28,12 @@ pub struct Grid {
 }
 
 pub struct Cell {
-    /// Of all its pieces together.
+    /// The union of the contents of its pieces.
     pub contents: Contents,
     packets: Box<[BoundsPacket]>,
 }
 
-/// Pieces with their bounds, component by component.
+/// Eight pieces with their bounds, as a structure of arrays.
 #[repr(align(64))]
 struct BoundsPacket {
     min: [[f32; LANES]; 3],
@@ -120,12 +120,13 @@ impl<S: Simd> Iterator for Overlaps<'_, S> {
         let (simd, [min, max]) = (self.simd, self.space);
         while self.lanes == 0 {
             let packet = self.packets.next()?;
-            let mut counts = !(u32x8::load_array_ref(simd, &packet.contents) & self.mask.0).simd_eq(0);
+            let mut overlaps = !(u32x8::load_array_ref(simd, &packet.contents) & self.mask.0).simd_eq(0);
             for axis in 0..3 {
-                counts &= f32x8::load_array_ref(simd, &packet.min[axis]).simd_le(max[axis])
+                overlaps &= f32x8::load_array_ref(simd, &packet.min[axis]).simd_le(max[axis])
                     & f32x8::load_array_ref(simd, &packet.max[axis]).simd_ge(min[axis]);
             }
-            (self.pieces, self.lanes) = (&packet.pieces, counts.to_bitmask());
+            self.pieces = &packet.pieces;
+            self.lanes = overlaps.to_bitmask();
         }
         let lane = self.lanes.trailing_zeros() as usize % LANES;
         self.lanes &= self.lanes - 1;

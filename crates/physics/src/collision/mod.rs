@@ -1,11 +1,12 @@
 //! Rays and swept boxes against convex pieces.
 //!
-//! [`piece`] clips a sweep against one piece, eight planes at a time. Nearly all sweeps are a few
-//! units long, and take their candidates from one cell of [`grid`]. Longer ones, and rays, walk a
-//! bounding volume hierarchy. Each query runs in the widest vector code that the processor has.
+//! [`piece`] is the narrow phase: it clips a sweep against one piece, eight planes at a time. Nearly all
+//! sweeps are a few units long, and take their candidates from one cell of [`grid`]. Longer ones, and rays,
+//! walk a bounding volume hierarchy. Each query runs in the widest SIMD instructions that the processor has.
 
 mod grid;
 mod piece;
+mod trace;
 
 use fearless_simd::{Level, Simd, dispatch};
 use glam::{Vec3, Vec3A};
@@ -13,46 +14,19 @@ use grid::Grid;
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy, BvhNode};
 use piece::{Clip, Piece, PlanePacket, Sweep};
+pub use trace::{SURFACE_GAP, Trace, WALKABLE_NORMAL_Z};
 use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents, Solid};
 
-/// How far from a surface a swept box comes to rest.
-pub const SURFACE_GAP: f32 = 1.0 / 32.0;
-
-/// How a sweep ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Trace {
-    /// The share of the move that was made, from 0 to 1.
-    pub fraction: f32,
-    /// Where the box stopped.
-    pub end: Vec3,
-    /// Of the surface that stopped it; zero if none did.
-    pub normal: Vec3,
-    /// The highest point of the piece that stopped it.
-    pub obstacle_top: f32,
-    /// The box began inside something. That stops it only if it never gets out, with fraction 0.
-    pub started_solid: bool,
-}
-
-impl Trace {
-    const FREE: Self =
-        Self { fraction: 1.0, end: Vec3::ZERO, normal: Vec3::ZERO, obstacle_top: 0.0, started_solid: false };
-
-    /// Whether something stopped the box.
-    #[inline]
-    pub fn hit(&self) -> bool {
-        self.fraction < 1.0
-    }
-}
-
-/// The pieces that blocked the latest rays. Rays from one place tend to meet the same few walls.
+/// The pieces that blocked the latest rays, most recent first. Rays from one place tend to hit the same few
+/// walls.
 #[derive(Default)]
 pub struct SightCache {
     pieces: arrayvec::ArrayVec<u32, 6>,
 }
 
-/// Says by a piece's index whether it is there.
-type Counts<'a> = &'a dyn Fn(usize) -> bool;
+/// Tells by a piece's index whether it is present.
+type Presence<'a> = &'a dyn Fn(usize) -> bool;
 
 /// A fixed set of convex pieces.
 pub struct Collider {
@@ -75,7 +49,7 @@ impl Collider {
         Self { pieces, planes, hierarchy, grid: Grid::new(bounds), level: Level::new() }
     }
 
-    /// The box round everything.
+    /// The bounds of all the pieces.
     pub fn bounds(&self) -> Bounds {
         self.grid.bounds
     }
@@ -85,7 +59,7 @@ impl Collider {
         self.sweep_among(hull, start, delta, mask, &|_| true)
     }
 
-    /// The same among the pieces that count.
+    /// Like [`Self::sweep`], among the pieces that are present.
     #[inline]
     pub(crate) fn sweep_among(
         &self,
@@ -93,48 +67,52 @@ impl Collider {
         start: Vec3,
         delta: Vec3,
         mask: Contents,
-        counts: Counts,
+        is_present: Presence,
     ) -> Trace {
-        let trace = self.first_hit(&Sweep::new(hull, start, delta), mask, counts);
+        let trace = self.first_hit(&Sweep::new(hull, start, delta), mask, is_present);
         Trace { end: start + delta * trace.fraction, ..trace }
     }
 
-    fn first_hit(&self, sweep: &Sweep, mask: Contents, counts: Counts) -> Trace {
+    fn first_hit(&self, sweep: &Sweep, mask: Contents, is_present: Presence) -> Trace {
         let space = sweep.reach();
         match self.grid.cell(space, &self.hierarchy, &self.pieces) {
             Some(cell) if !cell.contents.intersects(mask) => Trace::FREE,
             Some(cell) => {
-                dispatch!(self.level, simd => self.first_of(simd, cell.overlaps(simd, space, mask), sweep, counts))
+                dispatch!(self.level, simd => self.first_hit_among(simd, cell.overlaps(simd, space, mask), sweep, is_present))
             }
             None => {
-                dispatch!(self.level, simd => self.first_of(simd, self.along(sweep, mask), sweep, counts))
+                dispatch!(self.level, simd => self.first_hit_among(simd, self.along(sweep, mask), sweep, is_present))
             }
         }
     }
 
     #[inline(always)]
-    fn first_of(
+    fn first_hit_among(
         &self,
         simd: impl Simd,
         candidates: impl Iterator<Item = u32>,
         sweep: &Sweep,
-        counts: Counts,
+        is_present: Presence,
     ) -> Trace {
         let mut trace = Trace::FREE;
         for index in candidates {
             let piece = &self.pieces[index as usize];
             match piece.clip(simd, sweep, &self.planes) {
-                Clip::Inside { escapes } if counts(index as usize) => {
+                Clip::Inside { escapes } if is_present(index as usize) => {
                     trace.started_solid = true;
                     if !escapes {
-                        (trace.fraction, trace.normal) = (0.0, Vec3::ZERO);
+                        trace.fraction = 0.0;
+                        trace.normal = Vec3::ZERO;
                     }
                 }
                 Clip::Hit { fraction, rank } if fraction <= trace.fraction => {
                     let normal = piece.normal(rank, &self.planes);
                     // Between equals the flatter one wins, so that a box on a crease finds its floor.
-                    if (fraction < trace.fraction || normal.z > trace.normal.z) && counts(index as usize) {
-                        (trace.fraction, trace.normal, trace.obstacle_top) = (fraction, normal, piece.max.z);
+                    if (fraction < trace.fraction || normal.z > trace.normal.z) && is_present(index as usize)
+                    {
+                        trace.fraction = fraction;
+                        trace.normal = normal;
+                        trace.obstacle_top = piece.max.z;
                     }
                 }
                 _ => {}
@@ -163,29 +141,31 @@ impl Collider {
         &self,
         sweep: &Sweep,
         mask: Contents,
-        is_it: &mut dyn FnMut(usize) -> bool,
+        accepts: &mut dyn FnMut(usize) -> bool,
     ) -> Option<u32> {
         let space = sweep.reach();
         match self.grid.cell(space, &self.hierarchy, &self.pieces) {
             Some(cell) if !cell.contents.intersects(mask) => None,
             Some(cell) => {
-                dispatch!(self.level, simd => self.find_of(simd, cell.overlaps(simd, space, mask), sweep, is_it))
+                dispatch!(self.level, simd => self.find_touched_among(simd, cell.overlaps(simd, space, mask), sweep, accepts))
             }
-            None => dispatch!(self.level, simd => self.find_of(simd, self.along(sweep, mask), sweep, is_it)),
+            None => {
+                dispatch!(self.level, simd => self.find_touched_among(simd, self.along(sweep, mask), sweep, accepts))
+            }
         }
     }
 
     #[inline(always)]
-    fn find_of(
+    fn find_touched_among(
         &self,
         simd: impl Simd,
         candidates: impl Iterator<Item = u32>,
         sweep: &Sweep,
-        is_it: &mut dyn FnMut(usize) -> bool,
+        accepts: &mut dyn FnMut(usize) -> bool,
     ) -> Option<u32> {
         for index in candidates {
             let clip = self.pieces[index as usize].clip(simd, sweep, &self.planes);
-            if !matches!(clip, Clip::Miss) && is_it(index as usize) {
+            if !matches!(clip, Clip::Miss) && accepts(index as usize) {
                 return Some(index);
             }
         }
@@ -198,24 +178,24 @@ impl Collider {
         hull: Hull,
         position: Vec3,
         mask: Contents,
-        counts: impl Fn(usize) -> bool,
+        is_present: impl Fn(usize) -> bool,
     ) -> Contents {
         let mut found = Contents::EMPTY;
         self.for_each_touched(hull, position, Vec3::ZERO, mask, |index| {
-            if counts(index) {
+            if is_present(index) {
                 found |= self.pieces[index].contents;
             }
         });
         Contents(found.0 & mask.0)
     }
 
-    /// Whether no piece in `mask` that `counts` accepts lies between two points.
+    /// Whether no piece in `mask` that is present lies between two points.
     pub fn is_line_clear(
         &self,
         from: Vec3,
         to: Vec3,
         mask: Contents,
-        counts: Counts,
+        is_present: Presence,
         cache: &mut SightCache,
     ) -> bool {
         let ray = &Sweep::new(Hull::POINT, from, to - from);
@@ -224,9 +204,8 @@ impl Collider {
             .iter()
             .copied()
             .filter(|index| self.pieces[*index as usize].contents.intersects(mask));
-        let blocker =
-            dispatch!(self.level, simd => self.find_of(simd, known, ray, &mut |index| counts(index)));
-        let Some(blocker) = blocker.or_else(|| self.find_touched(ray, mask, &mut |index| counts(index)))
+        let blocker = dispatch!(self.level, simd => self.find_touched_among(simd, known, ray, &mut |index| is_present(index)));
+        let Some(blocker) = blocker.or_else(|| self.find_touched(ray, mask, &mut |index| is_present(index)))
         else {
             return true;
         };
@@ -272,13 +251,13 @@ mod tests {
                 |(start, delta): &_| collider.sweep(Hull::new(32.0, 72.0), *start, *delta, Contents::SOLID);
             Vec::from_iter(moves.iter().map(sweep))
         };
-        let (plainest, best) = (traces(Level::baseline()), Level::new());
-        assert!(plainest.iter().filter(|trace| trace.normal != Vec3::ZERO).count() > 500);
+        let (baseline, best) = (traces(Level::baseline()), Level::new());
+        assert!(baseline.iter().filter(|trace| trace.normal != Vec3::ZERO).count() > 500);
         let mut levels = vec![best];
         #[cfg(target_arch = "x86_64")]
         levels.extend(best.as_sse4_2().map(Level::Sse4_2).into_iter().chain(best.as_avx2().map(Level::Avx2)));
         for level in levels.drain(..) {
-            assert_eq!(format!("{:?}", traces(level)), format!("{plainest:?}"), "{level:?}");
+            assert_eq!(format!("{:?}", traces(level)), format!("{baseline:?}"), "{level:?}");
         }
     }
 }

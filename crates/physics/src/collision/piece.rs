@@ -1,8 +1,8 @@
-//! One convex piece against one sweep: every side is pushed out by the box, and the box's centre
-//! is clipped against the result.
+//! The narrow phase. Every side of a convex piece is pushed out by the box, which gives their Minkowski sum,
+//! and the path of the box's centre is clipped against the result.
 //!
-//! The arithmetic is plain and lane by lane, so every instruction set gives the same bits. Whatever takes
-//! a [`Simd`] must be inlined into the dispatch, or it would be compiled without that set.
+//! The arithmetic is plain and lane by lane, so every instruction set gives the same bits. Whatever takes a
+//! [`Simd`] must be inlined into the dispatch, or it would be compiled without that set.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use glam::{Vec3, Vec3A};
 use waysmith_game::Hull;
 use waysmith_map::{Contents, Plane, Solid};
 
-use super::SURFACE_GAP;
+use super::trace::SURFACE_GAP;
 
 pub const LANES: usize = 8;
 /// A move that ends nearer to a side than this has reached it. Without the slack, rounding far
@@ -21,10 +21,10 @@ const GRAZE: f32 = 0.004;
 /// The first lanes are the sides of the bounds.
 const AXIAL: [Vec3; LANES] =
     [Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z, Vec3::ZERO, Vec3::X, Vec3::Y, Vec3::Z, Vec3::ZERO];
-/// For spare lanes: everything is behind it.
+/// The plane for unused lanes. Everything is behind it.
 const NO_SIDE: Plane = Plane { normal: Vec3::ZERO, distance: 1.0 };
-/// Of sides that are met at once, that of the lowest rank counts: X before Y before Z, whichever way they face.
-/// Side `n` has the rank `n % 4 * RANKS_OF_AN_AXIS + n / 4`.
+/// Of sides that are hit at the same time, the one of the lowest rank counts: X before Y before Z, whichever
+/// way they face. Side `n` has the rank `n % 4 * RANKS_OF_AN_AXIS + n / 4`.
 const RANKS_OF_AN_AXIS: i32 = 1 << 20;
 
 #[derive(Clone, Copy)]
@@ -48,7 +48,7 @@ impl Sweep {
     }
 }
 
-/// Planes, component by component.
+/// Eight planes, as a structure of arrays.
 #[repr(align(64))]
 pub struct PlanePacket {
     normal: [[f32; LANES]; 3],
@@ -64,8 +64,15 @@ pub struct Piece {
 
 pub enum Clip {
     Miss,
-    Inside { escapes: bool },
-    Hit { fraction: f32, rank: f32 },
+    /// The box starts inside the piece, and may get out of it during the move.
+    Inside {
+        escapes: bool,
+    },
+    /// `rank` identifies the side that was hit, for [`Piece::normal`].
+    Hit {
+        fraction: f32,
+        rank: f32,
+    },
 }
 
 impl Piece {
@@ -84,7 +91,8 @@ impl Piece {
 
     #[inline(always)]
     pub fn clip<S: Simd>(&self, simd: S, sweep: &Sweep, packets: &[PlanePacket]) -> Clip {
-        let (Sweep { centre, half, delta }, mut span) = (*sweep, Span::new(simd));
+        let Sweep { centre, half, delta } = *sweep;
+        let mut span = Span::new(simd);
         let start = both_ways(simd, self.min - half - centre, centre - half - self.max, -1.0);
         if !span.clip(start, both_ways(simd, -delta, delta, 0.0)) {
             return Clip::Miss;
@@ -114,7 +122,7 @@ impl Piece {
     }
 }
 
-/// In the order of the axial sides.
+/// Packs values for the low and the high sides of the bounds into lanes, in the order of [`AXIAL`].
 #[inline(always)]
 fn both_ways<S: Simd>(simd: S, low: Vec3A, high: Vec3A, spare: f32) -> f32x8<S> {
     f32x4::load_array(simd, low.extend(spare).to_array())
@@ -147,8 +155,8 @@ impl<S: Simd> Span<S> {
         }
     }
 
-    /// Takes sides, as the start's height above each and its change over the move.
-    /// False if the move stays in front of one.
+    /// Narrows the span by eight sides, each given as the start's height above it and the change of that over
+    /// the move. Returns false if the whole move stays in front of one.
     #[inline(always)]
     fn clip(&mut self, start: f32x8<S>, change: f32x8<S>) -> bool {
         let (end, outside) = (start + change, start.simd_gt(0.0));

@@ -1,3 +1,5 @@
+//! Crouching and standing up.
+
 use glam::Vec3;
 
 use super::Tick;
@@ -5,20 +7,21 @@ use super::Tick;
 const STAND_UP_SECONDS: f32 = 0.2;
 
 impl Tick<'_> {
-    /// On the ground the box changes after a delay and the feet stay. In the air it changes at
+    /// On the ground the hull changes after a delay and the feet stay. In the air it changes at
     /// once and the feet move, which is what makes a crouch-jump higher.
     pub(super) fn update_crouch(&mut self) {
         let (body, player) = (&self.profile.body, &mut *self.player);
         player.tuck_seconds = (player.tuck_seconds - self.seconds).max(0.0);
-        let wants_crouch = self.input.crouch || player.tuck_seconds > 0.0;
+        let wants_crouch = self.command.crouch || player.tuck_seconds > 0.0;
         if wants_crouch == player.crouched {
             player.crouch_seconds = 0.0;
             return;
         }
         let lift = Vec3::Z * if player.on_ground { 0.0 } else { body.air_crouch_lift };
-        let (position, delay) = match wants_crouch {
-            true => (player.position + lift, body.crouch_seconds),
-            false => (player.position - lift, STAND_UP_SECONDS),
+        let (position, delay) = if wants_crouch {
+            (player.position + lift, body.crouch_seconds)
+        } else {
+            (player.position - lift, STAND_UP_SECONDS)
         };
         if !wants_crouch && !self.world.fits(body.hull(false), position) {
             player.crouch_seconds = 0.0;
@@ -26,7 +29,9 @@ impl Tick<'_> {
         }
         player.crouch_seconds += self.seconds;
         if !player.on_ground || player.crouch_seconds >= delay {
-            (player.position, player.crouched, player.crouch_seconds) = (position, wants_crouch, 0.0);
+            player.position = position;
+            player.crouched = wants_crouch;
+            player.crouch_seconds = 0.0;
         }
     }
 }

@@ -1,11 +1,14 @@
 //! Climbing. A brush ladder is a wall that turns forward motion upwards; an entity ladder is a rail
 //! that the game puts the player on and takes the player off.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
 use waysmith_map::Contents;
 
-use super::{Player, Tick};
-use crate::{LadderLine, World};
+use super::Tick;
+use super::player::{Grip, Player};
+use crate::ladders::LadderLine;
+use crate::world::World;
 
 const CLIMB_SPEED: f32 = 200.0;
 /// How near a ladder brush must be to be held.
@@ -17,15 +20,6 @@ const END_REACH: f32 = 16.0;
 const GLIDE_SECONDS: f32 = 0.2;
 const COS_15_DEGREES: f32 = 0.966;
 const COS_60_DEGREES: f32 = 0.5;
-
-/// How a player holds a ladder.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Grip {
-    /// On a brush, whose side has this normal.
-    Brush(Vec3),
-    /// On this one of [`crate::Scenery::ladder_lines`].
-    Line(usize),
-}
 
 impl World {
     /// A player who hangs on a ladder at this position, if there is one.
@@ -42,11 +36,11 @@ impl World {
         Some(player)
     }
 
-    fn ladder_brush(&self, hull: waysmith_game::Hull, position: Vec3, towards: Vec3) -> Option<Grip> {
+    fn ladder_brush(&self, hull: Hull, position: Vec3, towards: Vec3) -> Option<Grip> {
         let ladder = self.trace(hull, position, towards * BRUSH_REACH, Contents::LADDER);
         let is_first =
             || ladder.fraction <= self.sweep(hull, position, towards * BRUSH_REACH).fraction + 0.01;
-        (ladder.normal.xy() != glam::Vec2::ZERO && is_first()).then_some(Grip::Brush(ladder.normal))
+        (ladder.normal.xy() != Vec2::ZERO && is_first()).then_some(Grip::Brush(ladder.normal))
     }
 }
 
@@ -56,7 +50,7 @@ impl Tick<'_> {
         self.player.glide_seconds -= self.seconds;
         self.player.grip = match self.player.grip {
             Some(Grip::Brush(normal)) => self.world.ladder_brush(self.hull(), self.player.position, -normal),
-            None if self.input.forward => self.mount(),
+            None if self.command.forward => self.mount(),
             held => held,
         };
         match self.player.grip {
@@ -69,7 +63,7 @@ impl Tick<'_> {
     }
 
     fn mount(&mut self) -> Option<Grip> {
-        let (position, view) = (self.player.position, self.input.view);
+        let (position, view) = (self.player.position, self.command.view);
         if !self.world.ladder_faces.is_empty() {
             return self.world.ladder_brush(self.hull(), position, view);
         }
@@ -82,19 +76,23 @@ impl Tick<'_> {
             end.distance(position) <= END_REACH && (other - end).normalize().dot(view) >= COS_60_DEGREES
         };
         let wants = walks_at_it || looks_along(line.bottom, line.top) || looks_along(line.top, line.bottom);
-        (wants && self.world.fits(self.hull(), point)).then_some(())?;
+        if !wants || !self.world.fits(self.hull(), point) {
+            return None;
+        }
         // The game glides the player there without collision.
-        (self.player.position, self.player.glide_seconds) = (point, GLIDE_SECONDS);
+        self.player.position = point;
+        self.player.glide_seconds = GLIDE_SECONDS;
         Some(Grip::Line(index))
     }
 
     fn wish_velocity(&self) -> Vec3 {
-        if self.input.forward { self.input.view * CLIMB_SPEED } else { Vec3::ZERO }
+        if self.command.forward { self.command.view * CLIMB_SPEED } else { Vec3::ZERO }
     }
 
     fn climb_brush(&mut self, normal: Vec3) {
-        if self.input.jump && !self.player.jump_held {
-            (self.player.velocity, self.player.grip) = (normal * 270.0, None);
+        if self.command.jump && !self.player.jump_held {
+            self.player.velocity = normal * 270.0;
+            self.player.grip = None;
         } else {
             let wish = self.wish_velocity();
             let (outwards, up) = (wish.dot(normal), normal.cross(Vec3::Z.cross(normal).normalize()));
@@ -108,13 +106,14 @@ impl Tick<'_> {
     }
 
     fn climb_line(&mut self, line: &LadderLine) {
-        let (position, view) = (self.player.position, self.input.view);
-        if self.input.jump && !self.player.jump_held {
+        let (position, view) = (self.player.position, self.command.view);
+        if self.command.jump && !self.player.jump_held {
             self.leave_line(view * CLIMB_SPEED + Vec3::Z * if view.z >= 0.0 { 50.0 } else { 0.0 });
-            return self.slide_move();
+            self.slide_move();
+            return;
         }
         self.player.velocity = Vec3::ZERO;
-        if !self.input.forward {
+        if !self.command.forward {
             return;
         }
         let axis = (line.top - line.bottom).normalize();
@@ -125,20 +124,24 @@ impl Tick<'_> {
         let wants_off = is_at_end
             && self.player.glide_seconds <= 0.0
             && (view.dot(axis).abs() < COS_60_DEGREES || next.distance(position) < 0.1);
-        if let Some(point) = wants_off.then(|| self.dismount_point(line)).flatten() {
+        if wants_off && let Some(point) = self.dismount_point(line) {
             self.player.position = point;
-            return self.leave_line(Vec3::ZERO);
+            self.leave_line(Vec3::ZERO);
+            return;
         }
         self.player.position = self.sweep(position, next - position).end;
     }
 
     fn leave_line(&mut self, velocity: Vec3) {
-        (self.player.velocity, self.player.grip, self.player.on_ground) = (velocity, None, false);
+        self.player.velocity = velocity;
+        self.player.grip = None;
+        self.player.on_ground = false;
         self.player.glide_seconds = GLIDE_SECONDS;
     }
 
     fn dismount_point(&self, line: &LadderLine) -> Option<Vec3> {
-        let facing = |point: &Vec3| (*point - self.player.position).normalize_or_zero().dot(self.input.view);
+        let facing =
+            |point: &Vec3| (*point - self.player.position).normalize_or_zero().dot(self.command.view);
         let is_offered = |point: &Vec3| {
             point.distance(self.player.position) <= LadderLine::DISMOUNT_REACH
                 && facing(point) >= COS_60_DEGREES

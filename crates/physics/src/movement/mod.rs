@@ -1,81 +1,28 @@
 //! One server frame of a player's movement.
 //!
-//! [`Tick::run`] is the order of things. [`slide`] resolves a move against the world, and
-//! [`crouch`], [`water`] and [`ladder`] hold the states that change how the player moves.
+//! [`Tick::run`] gives the order of the stages. [`slide`] resolves a move against the world, and [`crouch`],
+//! [`water`] and [`ladder`] hold the states that change how the player moves.
 
 mod crouch;
 mod ladder;
+mod player;
 mod slide;
 mod water;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub use ladder::Grip;
-pub use water::WaterLevel;
+pub use player::{Grip, Player, UserCommand, WaterLevel};
 use waysmith_game::{Hull, Profile};
 
-use crate::{Teleport, WALKABLE_NORMAL_Z, World};
+use crate::collision::{Trace, WALKABLE_NORMAL_Z};
+use crate::triggers::Teleport;
+use crate::world::World;
 
-/// The most that each component of a velocity can be.
+/// The limit on each component of a velocity.
 const SPEED_LIMIT: f32 = 3500.0;
 /// Rising faster than this, a player has left the ground before the tick begins.
 const LAUNCH_SPEED: f32 = 250.0;
 /// Air control builds no more speed than this along the wished direction.
 const AIR_WISH_SPEED: f32 = 30.0;
-
-/// The keys held during a tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct UserCommand {
-    /// Where the player looks; unit length.
-    pub view: Vec3,
-    /// The forward key.
-    pub forward: bool,
-    /// The jump key. It must be released between jumps.
-    pub jump: bool,
-    /// The crouch key.
-    pub crouch: bool,
-    /// The sprint key.
-    pub sprint: bool,
-}
-
-/// A player between two ticks.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Player {
-    /// The middle of the feet.
-    pub position: Vec3,
-    /// In units a second.
-    pub velocity: Vec3,
-    /// Whether the player stands on something.
-    pub on_ground: bool,
-    /// Whether the box is the crouched one.
-    pub crouched: bool,
-    /// How deep in water the player is.
-    pub water: WaterLevel,
-    /// The ladder that the player holds.
-    pub grip: Option<Grip>,
-    /// Health lost so far.
-    pub damage: f32,
-    /// Whether a lethal trigger has been touched.
-    pub touched_hazard: bool,
-    /// Whether a wall has been run into.
-    pub touched_wall: bool,
-    /// Whether the way has led up a step, a steep slope, or any slope under a low ceiling.
-    pub climbed: bool,
-    /// Whether a push trigger has acted.
-    pub was_pushed: bool,
-    /// How often the player has been teleported.
-    pub teleports: u32,
-    push: Vec3,
-    /// Air control is a quarter as strong on the way up.
-    rising_slowly: bool,
-    jump_held: bool,
-    air_jumped: bool,
-    /// Seconds spent going down into a crouch, or coming up from one.
-    crouch_seconds: f32,
-    tuck_seconds: f32,
-    water_jump: Option<water::WaterJump>,
-    /// Seconds until the player can again get on or off an entity ladder.
-    glide_seconds: f32,
-}
 
 impl World {
     /// A player at rest at a position, crouched if asked or if there is no room to stand.
@@ -87,28 +34,29 @@ impl World {
     }
 
     /// Advances the player by one server frame.
-    pub fn tick(&self, player: &mut Player, input: UserCommand) {
-        Tick::new(self, player, input).run();
+    pub fn tick(&self, player: &mut Player, command: UserCommand) {
+        Tick::new(self, player, command).run();
     }
 }
 
+/// One tick in progress.
 struct Tick<'a> {
     world: &'a World,
     profile: &'a Profile,
     player: &'a mut Player,
-    input: UserCommand,
+    command: UserCommand,
     seconds: f32,
     /// The move has ended by putting the feet on ground, which need not be looked for again.
     has_settled: bool,
 }
 
 impl<'a> Tick<'a> {
-    fn new(world: &'a World, player: &'a mut Player, input: UserCommand) -> Self {
+    fn new(world: &'a World, player: &'a mut Player, command: UserCommand) -> Self {
         Self {
             world,
             profile: &world.profile,
             player,
-            input,
+            command,
             seconds: world.profile.server.tick_seconds,
             has_settled: false,
         }
@@ -129,12 +77,12 @@ impl<'a> Tick<'a> {
                 if self.player.water >= WaterLevel::Waist {
                     self.swim()
                 } else {
-                    self.walk_or_fly()
+                    self.walk_or_fall()
                 }
                 self.finish_move(fall_speed);
             }
         }
-        self.player.jump_held = self.input.jump;
+        self.player.jump_held = self.command.jump;
         self.player.velocity =
             self.player.velocity.clamp(Vec3::splat(-SPEED_LIMIT), Vec3::splat(SPEED_LIMIT));
         self.touch_triggers();
@@ -144,34 +92,35 @@ impl<'a> Tick<'a> {
         self.profile.body.hull(self.player.crouched)
     }
 
-    fn sweep(&self, start: Vec3, delta: Vec3) -> crate::Trace {
+    fn sweep(&self, start: Vec3, delta: Vec3) -> Trace {
         self.world.sweep(self.hull(), start, delta)
     }
 
     fn heading(&self) -> Vec3 {
-        self.input.view.with_z(0.0).normalize_or_zero()
+        self.command.view.with_z(0.0).normalize_or_zero()
     }
 
     fn top_speed(&self) -> f32 {
         let body = &self.profile.body;
-        body.sprint_speed.filter(|_| self.input.sprint).unwrap_or(body.run_speed)
+        body.sprint_speed.filter(|_| self.command.sprint).unwrap_or(body.run_speed)
     }
 
     fn wish_speed(&self) -> f32 {
-        match (self.input.forward, self.player.crouched && self.player.on_ground) {
+        match (self.command.forward, self.player.crouched && self.player.on_ground) {
             (false, _) => 0.0,
             (true, true) => self.top_speed() / 3.0,
             (true, false) => self.top_speed(),
         }
     }
 
+    /// Gravity is applied half before the move and half after it, which makes a jump an exact parabola.
     fn apply_half_gravity(&mut self) {
         self.player.velocity.z -= self.profile.server.gravity * self.seconds / 2.0;
     }
 
-    fn walk_or_fly(&mut self) {
+    fn walk_or_fall(&mut self) {
         let (server, wish_speed) = (&self.profile.server, self.wish_speed());
-        if self.input.jump && !self.player.jump_held {
+        if self.command.jump && !self.player.jump_held {
             self.jump();
         }
         if self.player.on_ground {
@@ -185,11 +134,11 @@ impl<'a> Tick<'a> {
             if self.profile.movement.caps_ground_speed {
                 self.player.velocity = self.player.velocity.clamp_length_max(self.top_speed());
             }
-            self.carried(Self::ground_move);
+            self.with_push(Self::ground_move);
         } else {
-            let grip = if self.player.rising_slowly { 0.25 } else { 1.0 };
-            self.accelerate(wish_speed.min(AIR_WISH_SPEED), server.air_acceleration * wish_speed * grip);
-            self.carried(Self::slide_move);
+            let control = if self.player.rising_slowly { 0.25 } else { 1.0 };
+            self.accelerate(wish_speed.min(AIR_WISH_SPEED), server.air_acceleration * wish_speed * control);
+            self.with_push(Self::slide_move);
         }
     }
 
@@ -200,7 +149,7 @@ impl<'a> Tick<'a> {
     }
 
     /// Makes a move with the horizontal part of a push added for its duration.
-    fn carried(&mut self, make_move: fn(&mut Self)) {
+    fn with_push(&mut self, make_move: fn(&mut Self)) {
         let push = self.player.push.with_z(0.0);
         self.player.velocity += push;
         make_move(self);
@@ -220,10 +169,10 @@ impl<'a> Tick<'a> {
         if is_standing_up || (self.player.crouched && !movement.jumps_while_crouched) {
             return;
         }
-        let is_crouching = self.player.crouched || self.input.crouch;
+        let is_crouching = self.player.crouched || self.command.crouch;
         self.player.velocity.z = body.jump_impulse + if is_crouching { 0.0 } else { self.player.velocity.z };
         if movement.boosts_jumps {
-            let share = if self.input.sprint || self.player.crouched { 0.1 } else { 0.5 };
+            let share = if self.command.sprint || self.player.crouched { 0.1 } else { 0.5 };
             let room = self.top_speed() * (1.0 + share) - self.player.velocity.xy().length();
             self.player.velocity += self.heading() * (self.wish_speed() * share).min(room);
         }
@@ -257,11 +206,12 @@ impl<'a> Tick<'a> {
             return;
         }
         if self.has_settled {
-            (self.player.air_jumped, self.player.tuck_seconds, self.player.velocity.z) = (false, 0.0, 0.0);
+            self.land();
             return;
         }
         let down = Vec3::NEG_Z * (REACH + if snaps { self.profile.server.step_height } else { 0.0 });
         let trace = self.sweep(self.player.position, down);
+        // On a steep surface, the player still stands if any quarter of the hull has walkable ground under it.
         let quarter = Hull { half: self.hull().half * Vec3::new(0.5, 0.5, 1.0) };
         let quarter_stands = |corner: Vec2| {
             let feet = self.player.position + (corner * quarter.half.xy()).extend(0.0);
@@ -272,13 +222,19 @@ impl<'a> Tick<'a> {
             trace.normal.z >= WALKABLE_NORMAL_Z || (trace.hit() && corners.into_iter().any(quarter_stands));
         self.player.on_ground = on_ground;
         if on_ground {
-            (self.player.air_jumped, self.player.tuck_seconds, self.player.velocity.z) = (false, 0.0, 0.0);
+            self.land();
             if snaps {
                 self.player.position = trace.end;
             }
         } else {
             self.player.rising_slowly = self.player.velocity.z > 0.0;
         }
+    }
+
+    fn land(&mut self) {
+        self.player.air_jumped = false;
+        self.player.tuck_seconds = 0.0;
+        self.player.velocity.z = 0.0;
     }
 
     fn touch_triggers(&mut self) {
@@ -303,7 +259,8 @@ impl<'a> Tick<'a> {
             // The game frees a player who is put exactly on a floor or just inside it.
             let mut lifted = [0.0, 0.125, 1.0, 2.0, 4.0, 6.0].into_iter().map(|lift| target + Vec3::Z * lift);
             self.player.position = lifted.find(|at| self.world.fits(self.hull(), *at)).unwrap_or(target);
-            (self.player.on_ground, self.player.grip) = (false, None);
+            self.player.on_ground = false;
+            self.player.grip = None;
             self.player.teleports += 1;
         }
     }

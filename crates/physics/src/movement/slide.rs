@@ -4,10 +4,10 @@ use arrayvec::ArrayVec;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::Tick;
-use crate::{SURFACE_GAP, WALKABLE_NORMAL_Z};
+use crate::collision::{SURFACE_GAP, WALKABLE_NORMAL_Z};
 
 const MOST_BUMPS: usize = 4;
-/// About 30 degrees.
+/// A slope of about 30 degrees.
 const STEEP_NORMAL_Z: f32 = 0.86;
 
 /// The velocity without its part into the plane. The slight excess keeps rounding from turning the
@@ -32,15 +32,19 @@ impl Tick<'_> {
         self.stick_to_ground();
     }
 
+    /// Collide and slide: moves until something is hit, clips the velocity to it, and goes on with the time left.
     pub(super) fn slide_move(&mut self) {
         let initial = self.player.velocity;
         let mut reference = initial;
         let mut planes = ArrayVec::<Vec3, MOST_BUMPS>::new();
-        let (mut seconds, mut progressed) = (self.seconds, false);
+        let mut seconds = self.seconds;
+        let mut progressed = false;
         for _ in 0..MOST_BUMPS {
             let trace = self.sweep(self.player.position, self.player.velocity * seconds);
             if trace.fraction > 0.0 {
-                (self.player.position, reference, progressed) = (trace.end, self.player.velocity, true);
+                self.player.position = trace.end;
+                reference = self.player.velocity;
+                progressed = true;
                 planes.clear();
             }
             if !trace.hit() || trace.normal == Vec3::ZERO {
@@ -85,14 +89,16 @@ impl Tick<'_> {
         self.slide_move();
         let down = self.sweep(self.player.position, -step);
         let progress = |position: Vec3| position.xy().distance_squared(before.position.xy());
-        let level_is_better = match self.profile.movement.prefers_steps {
-            true => progress(down.end) == 0.0,
-            false => progress(level.position) > progress(down.end),
+        let level_is_better = if self.profile.movement.prefers_steps {
+            progress(down.end) == 0.0
+        } else {
+            progress(level.position) > progress(down.end)
         };
         if down.normal.z < WALKABLE_NORMAL_Z || level_is_better {
             *self.player = level;
         } else {
-            (self.player.position, self.player.velocity.z) = (down.end, level.velocity.z);
+            self.player.position = down.end;
+            self.player.velocity.z = level.velocity.z;
         }
         self.player.climbed |= raised.hit();
     }
@@ -101,7 +107,8 @@ impl Tick<'_> {
         let down = self
             .sweep(self.player.position, Vec3::NEG_Z * (self.profile.server.step_height + 2.0 * SURFACE_GAP));
         if down.normal.z >= WALKABLE_NORMAL_Z && !down.started_solid {
-            (self.player.position, self.has_settled) = (down.end, true);
+            self.player.position = down.end;
+            self.has_settled = true;
         }
     }
 }

@@ -5,32 +5,14 @@ use waysmith_game::Hull;
 use waysmith_map::Contents;
 
 use super::Tick;
-use crate::{WALKABLE_NORMAL_Z, World};
+use super::player::{WaterJump, WaterLevel};
+use crate::collision::WALKABLE_NORMAL_Z;
+use crate::world::World;
 
 const SINK_SPEED: f32 = 60.0;
 const WATER_RISE_SPEED: f32 = 100.0;
 const SLIME_RISE_SPEED: f32 = 80.0;
 const SWIM_SHARE_OF_RUN_SPEED: f32 = 0.8;
-
-/// How far up the water reaches. Swimming starts at the waist.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum WaterLevel {
-    /// Not at all.
-    #[default]
-    Dry,
-    /// Over the feet, which is enough to break a fall.
-    Feet,
-    /// Over the middle of the box.
-    Waist,
-    /// Over the eyes.
-    Eyes,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct WaterJump {
-    velocity: Vec3,
-    seconds_left: f32,
-}
 
 impl World {
     /// How deep in water a player at this position is.
@@ -54,15 +36,15 @@ impl Tick<'_> {
         if self.player.water == WaterLevel::Waist {
             self.start_water_jump();
         }
-        if self.input.jump && self.player.water_jump.is_none() {
+        if self.command.jump && self.player.water_jump.is_none() {
             let liquid = self.world.contents(Hull::POINT, self.player.position + Vec3::Z, Contents::LIQUID);
             self.player.velocity.z =
                 if liquid == Contents::SLIME { SLIME_RISE_SPEED } else { WATER_RISE_SPEED };
             self.player.on_ground = false;
         }
         let (server, top_speed) = (&self.profile.server, self.top_speed());
-        let mut wish = self.input.view * self.wish_speed();
-        wish.z += match (self.input.jump, self.input.forward) {
+        let mut wish = self.command.view * self.wish_speed();
+        wish.z += match (self.command.jump, self.command.forward) {
             (true, _) => top_speed,
             (false, true) => (wish.z * 2.0).clamp(0.0, top_speed),
             (false, false) => -SINK_SPEED,
@@ -72,7 +54,7 @@ impl Tick<'_> {
         let missing = wish_speed - self.player.velocity.length();
         let gained = missing.min(server.acceleration * wish_speed * self.seconds).max(0.0);
         self.player.velocity += wish.normalize_or_zero() * gained;
-        self.carried(if self.player.on_ground { Self::swim_on_the_bottom } else { Self::slide_move });
+        self.with_push(if self.player.on_ground { Self::swim_on_the_bottom } else { Self::slide_move });
     }
 
     fn swim_on_the_bottom(&mut self) {
@@ -84,7 +66,8 @@ impl Tick<'_> {
     }
 
     fn start_water_jump(&mut self) {
-        let (player, heading, movement) = (&*self.player, self.heading(), &self.profile.movement);
+        let (player, movement) = (&*self.player, &self.profile.movement);
+        let heading = self.heading();
         if player.velocity.z < -180.0 || player.velocity.dot(heading) < 0.0 {
             return;
         }
