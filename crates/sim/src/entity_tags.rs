@@ -5,7 +5,7 @@ use waysmith_game::{PickupKind, Profile};
 use waysmith_level::{Ability, Tag, Unplaced};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
 
-/// Of a pickup or an objective.
+/// The waypoint tag for a pickup or an objective.
 pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
     let role = profile.role(entity.class());
     let class = entity.class().to_owned();
@@ -28,6 +28,7 @@ pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
     }
 }
 
+/// Describes an entity for the level's lists of what got no waypoint.
 pub fn unplaced(entity: &Entity) -> Unplaced {
     let position = entity.origin().clamp(Vec3::splat(-COORDINATE_LIMIT), Vec3::splat(COORDINATE_LIMIT));
     Unplaced { class: entity.class().to_owned(), position, source: waysmith_entity_io::provenance(entity) }

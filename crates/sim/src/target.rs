@@ -1,7 +1,7 @@
-//! What a player uses, touches, shoots or picks up, and the rays that prove it can be done from a spot.
+//! Things that a player uses, touches, shoots or picks up, and the traces that prove it can be done from a
+//! spot.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_entity_io::TracedControl;
 use waysmith_game::{ChargerKind, EntityRole, Hull};
 use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced};
 use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
@@ -13,17 +13,19 @@ use crate::map_world::MapWorld;
 use crate::spot::{GROUND_REACH, Spot};
 use crate::swept_path::SweptPath;
 
-/// The engine allows 80. A bot does not stop exactly on its waypoint.
+/// The engine allows 80. This leaves a margin, since a bot does not stop exactly on its waypoint.
 pub const USE_REACH: f32 = 76.0;
-/// How far from its origin an item is touched by the player's box.
+/// How far from its origin an item is touched by the player's hull.
 pub const ITEM_RADIUS: f32 = 24.0;
 pub const GRAVITY_GUN_REACH: f32 = 250.0;
 const LONGEST_SHOT: f32 = 4096.0;
 /// How far a player walks on from a waypoint to bump into something.
 const LONGEST_BUMP: f32 = 64.0;
-/// A button may be flush with its wall. Any more would let a ray through the thinnest walls.
-const SUNK: f32 = 0.25;
+/// How far short of a target a trace may stop, since a button may be flush with its wall. Any more would let
+/// a ray through the thinnest walls.
+const FLUSH_TOLERANCE: f32 = 0.25;
 
+/// What a target is to the level. The numbers index the level's buttons, triggers and boxes.
 #[derive(Clone, PartialEq)]
 pub enum Subject {
     Button(u32),
@@ -31,34 +33,35 @@ pub enum Subject {
     Box(u32),
     HealthCharger,
     ArmorCharger,
-    /// Something that earns this tag.
+    /// Something to be touched or used, whose waypoint gets this tag.
     Place(Tag),
 }
 
+/// One way to activate an entity, in one of the places where that can be.
 pub struct Target {
     pub subject: Subject,
     pub means: Activation,
     pub entity: Unplaced,
     pub bounds: Bounds,
-    /// The states of gates in which it is here.
+    /// The states of dynamic entities that put it in this place.
     pub when: StateAssignment,
     pub is_door: bool,
-    /// If not, it is got at from far enough for any waypoint to do.
+    /// False if it can be reached from so far away that any waypoint nearby will do.
     pub wants_waypoint: bool,
-    /// Its own gate, whose state no tag needs to mention.
-    own: Option<DynamicId>,
+    /// Its own dynamic entity, whose state no tag needs to mention.
+    own_dynamic: Option<DynamicId>,
     shape: Collider,
     is_solid: bool,
     reach: f32,
 }
 
-/// A stand-in for an entity that has no model here.
-fn token(subject: &Subject, placement: &Placement) -> Option<Solid> {
+/// A box that stands in for an entity without a model.
+fn stand_in(subject: &Subject, placement: &Placement) -> Option<Solid> {
     let (bounds, placement) = match subject {
         Subject::HealthCharger | Subject::ArmorCharger => {
             (Bounds { min: Vec3::new(0.0, -12.0, -16.0), max: Vec3::new(8.0, 12.0, 16.0) }, *placement)
         }
-        _ => (
+        Subject::Button(_) | Subject::Trigger(_) | Subject::Box(_) | Subject::Place(_) => (
             Bounds::around([Vec3::ZERO]).grown(Vec3::splat(ITEM_RADIUS)),
             Placement { angles: Vec3::ZERO, ..*placement },
         ),
@@ -66,45 +69,37 @@ fn token(subject: &Subject, placement: &Placement) -> Option<Solid> {
     Solid::cuboid(bounds, Contents::SOLID).placed(&placement)
 }
 
-/// Whether a shot keeps off all edges on its way, so that it does not hang on the last unit of aim.
-fn has_leeway(world: &World, eye: Vec3, target: Vec3) -> bool {
+/// Whether a shot stays clear of all edges on its way, so that it does not depend on perfect aim.
+fn has_clear_shot(world: &World, eye: Vec3, target: Vec3) -> bool {
     const BEAM: Hull = Hull::new(3.0, 3.0);
-    let way = target.move_towards(eye, 16.0) - eye;
-    !world.trace(BEAM, eye - Vec3::Z * BEAM.half.z, way, Contents::BLOCKS_SHOTS).hit()
+    let delta = target.move_towards(eye, 16.0) - eye;
+    !world.trace(BEAM, eye - Vec3::Z * BEAM.half.z, delta, Contents::BLOCKS_SHOTS).hit()
 }
 
 impl Target {
     /// Everything in the map that a waypoint may be tagged for.
-    pub fn all(field: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
+    pub fn all(map_world: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
         let mut targets = Vec::new();
         let mut add = |entity: u32, subject: Subject, means: Activation| {
-            targets.extend(Target::each(field, entity as usize, subject, means))
+            targets.extend(Target::of_entity(map_world, entity as usize, subject, means))
         };
-        let mut add_control = |control: &TracedControl, subject: Subject| {
-            // Whatever can be used need not be bumped into as well.
-            let means = control
-                .by
-                .iter()
-                .filter(|means| **means != Activation::Touch || !control.by.contains(&Activation::Use));
-            means.for_each(|means| add(control.label.entity, subject.clone(), *means));
-        };
-        field
-            .entity_io()
-            .buttons
-            .iter()
-            .zip(0..)
-            .for_each(|(button, index)| add_control(button, Subject::Button(index)));
-        field
-            .entity_io()
-            .triggers
-            .iter()
-            .zip(0..)
-            .for_each(|(trigger, index)| add_control(trigger, Subject::Trigger(index)));
-        for (loose, index) in field.boxes().iter().zip(0..).filter(|(loose, _)| loose.lifted_by.is_some()) {
+        let io = map_world.entity_io();
+        let buttons = io.buttons.iter().zip((0..).map(Subject::Button));
+        let triggers = io.triggers.iter().zip((0..).map(Subject::Trigger));
+        for (control, subject) in buttons.chain(triggers) {
+            for &means in &control.by {
+                // Whatever can be used need not be bumped into as well.
+                if means != Activation::Touch || !control.by.contains(&Activation::Use) {
+                    add(control.label.entity, subject.clone(), means);
+                }
+            }
+        }
+        for (loose, index) in map_world.boxes().iter().zip(0..).filter(|(loose, _)| loose.lifted_by.is_some())
+        {
             add(loose.label.entity, Subject::Box(index), Activation::Use);
         }
-        for (entity, index) in field.shapes().map.entities.iter().zip(0..) {
-            let role = field.world().profile.role(entity.class());
+        for (entity, index) in map_world.shapes().map.entities.iter().zip(0..) {
+            let role = map_world.world().profile.role(entity.class());
             if let Some(charger) = role.charger() {
                 let subject = match charger {
                     ChargerKind::Health => Subject::HealthCharger,
@@ -112,49 +107,45 @@ impl Target {
                 };
                 add(index, subject, Activation::Use);
             } else if (role.is_objective() || role.is_pickup()) && entity.brush_model().is_some() {
-                add(index, Subject::Place(tag_of(&field.world().profile, entity)), Activation::Touch);
+                add(index, Subject::Place(tag_of(&map_world.world().profile, entity)), Activation::Touch);
             } else if EntityRole::of(entity) == EntityRole::ChangeLevel {
                 add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Activation::Touch);
             }
         }
-        let goal = goal.and_then(|goal| goal.entity.as_ref());
-        if let Some(goal) =
-            goal.filter(|goal| field.shapes().model_bounds(field.entity(goal)) != Bounds::EMPTY)
+        if let Some(Goal { entity: Some(goal), .. }) = goal
+            && map_world.shapes().model_bounds(map_world.entity(goal)) != Bounds::EMPTY
         {
-            let is_solid = field.shapes().is_obstacle(field.entity(goal));
-            add(
-                goal.entity,
-                Subject::Place(Tag::Goal),
-                if is_solid { Activation::Use } else { Activation::Touch },
-            );
+            let is_solid = map_world.shapes().is_obstacle(map_world.entity(goal));
+            let means = if is_solid { Activation::Use } else { Activation::Touch };
+            add(goal.entity, Subject::Place(Tag::Goal), means);
         }
         targets
     }
 
-    /// One for each place in which the entity can be got at.
-    fn each(field: &MapWorld, index: usize, subject: Subject, means: Activation) -> Vec<Self> {
-        let entity: &Entity = &field.shapes().map.entities[index];
-        let device = field.entity_io().device_of(index);
+    /// A target for each place in which the entity can be reached.
+    fn of_entity(map_world: &MapWorld, index: usize, subject: Subject, means: Activation) -> Vec<Self> {
+        let entity: &Entity = &map_world.shapes().map.entities[index];
+        let device = map_world.entity_io().device_of(index);
         let door = device
-            .map(|id| &field.entity_io().devices[id.index()])
+            .map(|id| &map_world.entity_io().devices[id.index()])
             .filter(|device| matches!(device.mechanism, Mechanism::Door { .. }));
-        let own = device.and_then(|device| field.dynamic_of(device));
-        // A door is got at where it is closed, and a lift wherever it stops.
-        let is_lift =
-            field.lifts().iter().any(|lift| Some(lift.dynamic) == own && means == Activation::Touch);
-        let is_wanted =
-            |appearance: &Appearance| match appearance.when[0].filter(|(dynamic, _)| Some(*dynamic) == own) {
-                Some((dynamic, states))
-                    if door.is_some_and(|door| door.states.contains(&DeviceState::Closed)) =>
-                {
-                    field.device_states(dynamic, states).contains(&DeviceState::Closed)
-                        || (is_lift && states == 1)
-                }
-                _ => true,
-            };
+        let own_dynamic = device.and_then(|device| map_world.dynamic_of(device));
+        // A door is worked where it is closed. A lift that starts on touch is also worked where it starts.
+        let is_lift = map_world
+            .lifts()
+            .iter()
+            .any(|lift| Some(lift.dynamic) == own_dynamic && means == Activation::Touch);
+        let can_close = door.is_some_and(|door| door.states.contains(&DeviceState::Closed));
+        let is_wanted = |appearance: &Appearance| match appearance.when[0] {
+            Some((dynamic, states)) if can_close && Some(dynamic) == own_dynamic => {
+                map_world.device_states(dynamic, states).contains(&DeviceState::Closed)
+                    || (is_lift && states == 1)
+            }
+            _ => true,
+        };
         let reach = match (&subject, means) {
             (Subject::Box(index), _)
-                if field.boxes()[*index as usize].lifted_by == Some(Lifter::GravityGun) =>
+                if map_world.boxes()[*index as usize].lifted_by == Some(Lifter::GravityGun) =>
             {
                 GRAVITY_GUN_REACH
             }
@@ -162,34 +153,35 @@ impl Target {
             (_, Activation::Shoot) => LONGEST_SHOT,
             (_, Activation::Touch | Activation::Box) => LONGEST_BUMP,
         };
-        let target = |appearance: Appearance| {
-            let mut solids = field.shapes().solids(entity, appearance.placement);
+        let mut targets = Vec::new();
+        for appearance in map_world.appearances(index).into_iter().filter(is_wanted) {
+            let mut solids = map_world.shapes().solids(entity, appearance.placement);
             if solids.is_empty() && entity.brush_model().is_none() {
-                solids.extend(token(&subject, &appearance.placement));
+                solids.extend(stand_in(&subject, &appearance.placement));
             }
-            let conditions = appearance.when.into_iter().flatten();
-            (!solids.is_empty()).then(|| Self {
+            if solids.is_empty() {
+                continue;
+            }
+            targets.push(Self {
                 subject: subject.clone(),
                 means,
-                entity: Unplaced { position: field.label(index).position, ..unplaced(entity) },
+                entity: Unplaced { position: map_world.label(index).position, ..unplaced(entity) },
                 bounds: Bounds::of_solids(&solids),
-                when: conditions.fold(StateAssignment::EMPTY, |when, (dynamic, states)| {
-                    when.with(dynamic, states).unwrap_or(when)
-                }),
+                when: appearance.when.into_iter().flatten().collect(),
                 is_door: door.is_some(),
                 wants_waypoint: reach != GRAVITY_GUN_REACH,
-                own,
+                own_dynamic,
                 shape: Collider::new(
                     solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }),
                 ),
-                is_solid: field.shapes().is_obstacle(entity),
+                is_solid: map_world.shapes().is_obstacle(entity),
                 reach,
-            })
-        };
-        field.appearances(index).into_iter().filter(is_wanted).filter_map(target).collect()
+            });
+        }
+        targets
     }
 
-    /// Whether it is the same thing in the same place, whatever its index among the boxes.
+    /// Whether both are the same entity in the same place, whatever its index among the boxes.
     pub fn is_same(&self, other: &Self) -> bool {
         let are_boxes = matches!((&self.subject, &other.subject), (Subject::Box(_), Subject::Box(_)));
         (are_boxes || self.subject == other.subject)
@@ -206,16 +198,17 @@ impl Target {
         self.subject == Subject::Place(Tag::Goal)
     }
 
-    /// Whether a planner must know every room from which it can be got at.
+    /// Whether it is a button or a trigger. A planner must know every room from which those can be worked.
     pub fn is_control(&self) -> bool {
         matches!(self.subject, Subject::Button(_) | Subject::Trigger(_))
     }
 
+    /// Whether it is activated by being inside it.
     pub fn is_volume(&self) -> bool {
         matches!(self.means, Activation::Touch | Activation::Box) && !self.is_solid
     }
 
-    /// From the middle of it, horizontally.
+    /// The preferred horizontal distance from its centre to the player.
     pub fn best_distance(&self) -> f32 {
         match self.means {
             Activation::Shoot => 96.0,
@@ -224,7 +217,7 @@ impl Target {
         }
     }
 
-    /// Where the feet may be.
+    /// The space in which the feet of a player who can reach it must be.
     pub fn surroundings(&self, world: &World) -> Bounds {
         let body = &world.profile.body;
         let mut space = self
@@ -242,7 +235,8 @@ impl Target {
 
     /// A quick test that rules out most spots for a shot.
     pub fn may_be_seen(&self, world: &World, spot: &Spot, cache: &mut SightCache) -> bool {
-        let (eye, radius) = (spot.eye(world), self.bounds.size().length() / 2.0 + SUNK);
+        let eye = spot.eye(world);
+        let radius = self.bounds.size().length() / 2.0 + FLUSH_TOLERANCE;
         world.is_line_clear(
             eye,
             self.bounds.centre().move_towards(eye, radius),
@@ -251,29 +245,30 @@ impl Target {
         )
     }
 
-    /// How far a shot flies to it, if it hits.
+    /// How far a shot travels to it, if it hits.
     pub(crate) fn shot_distance(&self, world: &World, eye: Vec3, view: Vec3) -> Option<f32> {
         let hit = self.shape.sweep(Hull::POINT, eye, view * LONGEST_SHOT, Contents::SOLID);
-        let flight = world.trace(Hull::POINT, eye, hit.end - eye, Contents::BLOCKS_SHOTS);
-        (hit.hit() && flight.end.distance(hit.end) <= SUNK).then(|| hit.end.distance(eye))
+        let bullet = world.trace(Hull::POINT, eye, hit.end - eye, Contents::BLOCKS_SHOTS);
+        (hit.hit() && bullet.end.distance(hit.end) <= FLUSH_TOLERANCE).then(|| hit.end.distance(eye))
     }
 
-    /// Whether it works in this very world.
+    /// Whether it can be activated from the spot with this aim, with the dynamic entities as `world` has
+    /// them.
     fn works(&self, world: &World, spot: &Spot, aim: Aim) -> bool {
         let (hull, feet, eye) = (world.profile.body.hull(spot.is_low), spot.position, spot.eye(world));
         let on_shape =
-            |hull: Hull, start: Vec3, way: Vec3| self.shape.sweep(hull, start, way, Contents::SOLID);
-        let comes_to = |hull: Hull, start: Vec3, end: Vec3, mask| {
-            world.trace(hull, start, end - start, mask).end.distance(end) <= SUNK
+            |hull: Hull, start: Vec3, delta: Vec3| self.shape.sweep(hull, start, delta, Contents::SOLID);
+        let reaches = |hull: Hull, start: Vec3, end: Vec3, mask| {
+            world.trace(hull, start, end - start, mask).end.distance(end) <= FLUSH_TOLERANCE
         };
         let is_done = match self.means {
             _ if self.is_volume() => on_shape(hull, feet, Vec3::ZERO).started_solid,
             Activation::Touch | Activation::Box => {
-                let (start, way) =
-                    (feet + Vec3::Z, aim.direction().with_z(0.0).normalize_or_zero() * self.reach);
+                let start = feet + Vec3::Z;
+                let delta = aim.direction().with_z(0.0).normalize_or_zero() * self.reach;
                 let bumps = |hull: Hull| {
-                    let bump = on_shape(hull, start, way);
-                    bump.hit() && comes_to(hull, start, bump.end, Contents::BLOCKS_PLAYER)
+                    let bump = on_shape(hull, start, delta);
+                    bump.hit() && reaches(hull, start, bump.end, Contents::BLOCKS_PLAYER)
                 };
                 on_shape(hull, feet, Vec3::NEG_Z * GROUND_REACH).hit()
                     || [hull, world.profile.body.hull(true)].into_iter().any(bumps)
@@ -286,14 +281,14 @@ impl Target {
                 let mask = if self.reach == GRAVITY_GUN_REACH { mask | Contents::GRATE } else { mask };
                 hit.hit()
                     && (hit.end - eye).xy().extend(beyond).length() <= self.reach
-                    && comes_to(Hull::POINT, eye, hit.end, mask)
-                    && (self.means == Activation::Use || has_leeway(world, eye, hit.end))
+                    && reaches(Hull::POINT, eye, hit.end, mask)
+                    && (self.means == Activation::Use || has_clear_shot(world, eye, hit.end))
             }
         };
         is_done && self.is_present(world) && spot.is_stable(world)
     }
 
-    /// The aim from a spot, and what must hold for it to work.
+    /// Finds an aim that activates it from a spot, and the states of dynamic entities in which that works.
     pub fn prove(&self, world: &World, spot: &Spot) -> Option<(Aim, StateAssignment)> {
         let world = dynamic_states::satisfying(world, &self.when)?;
         let eye = spot.eye(&world);
@@ -309,23 +304,23 @@ impl Target {
             let body = SweptPath::of_player(world, spot.position, spot.position, 0.0, 0.0).space();
             let mut dynamics = world.dynamics_near(line.space().union(body).union(Bounds::around([far_end])));
             dynamics.extend(self.when.entries().iter().map(|(dynamic, _)| dynamic));
-            dynamics.retain(|dynamic| Some(*dynamic) != self.own);
+            dynamics.retain(|dynamic| Some(*dynamic) != self.own_dynamic);
             dynamics.sort_unstable();
             dynamics.dedup();
             Some((aim, dynamic_states::required(world, &dynamics, |world| self.works(world, spot, aim))?))
         })
     }
 
-    /// Whether a player's box that moves along a trail touches it, if it is a volume.
-    pub fn is_touched(&self, hull: Hull, trail: &[Vec3]) -> bool {
-        let touches = |leg: &[Vec3]| {
-            let trace = self.shape.sweep(hull, leg[0], leg[1] - leg[0], Contents::SOLID);
+    /// Whether a hull that moves along a polyline touches it.
+    pub fn is_touched(&self, hull: Hull, path: &[Vec3]) -> bool {
+        let touches = |segment: &[Vec3]| {
+            let trace = self.shape.sweep(hull, segment[0], segment[1] - segment[0], Contents::SOLID);
             trace.hit() || trace.started_solid
         };
-        trail.windows(2).any(touches)
+        path.windows(2).any(touches)
     }
 
-    /// The index of the trigger that it is, if players set that off just by passing.
+    /// Its index among the triggers, if it is one that players fire just by passing through.
     pub fn as_touch_trigger(&self) -> Option<u32> {
         match self.subject {
             Subject::Trigger(index) if self.is_volume() && self.means == Activation::Touch => Some(index),

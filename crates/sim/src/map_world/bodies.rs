@@ -1,4 +1,4 @@
-//! The entities that have a shape, wherever the wiring may put them.
+//! The entities that have a shape, in each place where they can be. Pictures of a map are drawn from these.
 
 use waysmith_game::{ClassFamily, EntityClass};
 use waysmith_level::{DeviceId, DeviceState};
@@ -11,11 +11,10 @@ use super::{MapWorld, boxes};
 pub struct EntityBody {
     /// Its index in the map.
     pub entity: usize,
-    /// What it is to a player.
     pub substance: Solidity,
-    /// In its own space, at its own scale.
+    /// Its solids in its own space, at its own scale.
     pub solids: Vec<Solid>,
-    /// The first whose conditions hold counts. With none, it is not there.
+    /// The body is in the first of these whose conditions hold. If none holds, it is not there.
     pub poses: Vec<BodyPose>,
 }
 
@@ -24,7 +23,7 @@ pub struct EntityBody {
 pub enum Solidity {
     /// It is in the way, or holds water.
     Obstacle,
-    /// It lies about, and is pushed aside.
+    /// It is a physics object, which players push aside.
     Loose,
     /// It notices or moves whoever enters it.
     Trigger,
@@ -34,33 +33,32 @@ pub enum Solidity {
 
 /// One place of a body.
 pub struct BodyPose {
-    /// Where.
     pub placement: Placement,
-    /// Each of these devices is in one of its states.
+    /// The pose applies when each of these devices is in one of the listed states.
     pub when: Vec<(DeviceId, Vec<DeviceState>)>,
 }
 
 impl MapWorld<'_> {
-    /// In the order of the map.
+    /// The entities with a shape, in the order of the map file.
     pub fn bodies(&self) -> Vec<EntityBody> {
         let body = |(index, entity): (usize, &Entity)| {
-            let substance = self.substance(index, entity)?;
-            let poses = self.arrangement.appearances_of(index, entity).into_iter().map(|it| self.pose(it));
+            let substance = self.solidity(index, entity)?;
+            let poses = self.appearances(index).into_iter().map(|it| self.pose(it));
             let solids = self.shapes.solids(entity, Placement::IDENTITY);
             Some(EntityBody { entity: index, substance, solids, poses: poses.collect() })
         };
         self.shapes.map.entities.iter().enumerate().filter_map(body).collect()
     }
 
-    fn substance(&self, index: usize, entity: &Entity) -> Option<Solidity> {
-        let is_wired = self.wiring.device_of(index).is_some() && entity.brush_model().is_some();
+    fn solidity(&self, index: usize, entity: &Entity) -> Option<Solidity> {
+        let is_brush_device = self.entity_io.device_of(index).is_some() && entity.brush_model().is_some();
         let is_hazard =
             || TriggerEffects::of(&self.names, entity).is_some_and(|effects| effects.damage_rate > 0.0);
         if self.shapes.is_obstacle(entity) {
             Some(Solidity::Obstacle)
         } else if boxes::is_loose(self.shapes, entity) {
             Some(Solidity::Loose)
-        } else if EntityClass::of(entity).family == ClassFamily::Trigger || is_wired {
+        } else if EntityClass::of(entity).family == ClassFamily::Trigger || is_brush_device {
             Some(if is_hazard() { Solidity::Hazard } else { Solidity::Trigger })
         } else {
             None
@@ -69,8 +67,7 @@ impl MapWorld<'_> {
 
     fn pose(&self, Appearance { placement, when }: Appearance) -> BodyPose {
         let when = when.into_iter().flatten().filter_map(|(dynamic, states)| {
-            let (device, _) = self.dynamics.devices[usize::from(dynamic)].as_ref()?;
-            Some((*device, self.dynamics.device_states(dynamic, states)))
+            Some((self.devices.device_of(dynamic)?, self.device_states(dynamic, states)))
         });
         BodyPose { placement, when: when.collect() }
     }

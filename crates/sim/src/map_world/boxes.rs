@@ -16,22 +16,22 @@ const SMALLEST: Vec3 = Vec3::new(20.0, 20.0, 12.0);
 const LONGEST_SIDE: f32 = 128.0;
 /// The share of its own bounding box that a box fills. A barrel does, and a chair does not.
 const LEAST_FULLNESS: f32 = 0.6;
-/// Climbs are proved with this many different sizes, the commonest.
+/// Climbs are proved with at most this many sizes of box, the most frequent ones.
 const MOST_STEPS: usize = 6;
 
 /// How far the middle of an object may be from the position that an edit gives for it.
 const MARK_REACH: f32 = 64.0;
 
-/// One size of box, to be stood on.
+/// One size of box that serves as a step.
 pub struct BoxStep {
     pub width: f32,
     pub height: f32,
-    /// Indices of the boxes that have it.
+    /// The indices of the level's boxes of this size.
     pub boxes: Vec<u32>,
 }
 
-pub fn find(shapes: Shapes, names: &Names, author: &MapConfig) -> Vec<LooseBox> {
-    let marks = author.edits.iter().filter_map(|edit| marked(shapes, names, edit.get_ref())?.ok());
+pub fn find(shapes: Shapes, names: &Names, config: &MapConfig) -> Vec<LooseBox> {
+    let marks = config.edits.iter().filter_map(|edit| marked(shapes, names, edit.get_ref())?.ok());
     let marks = BTreeMap::from_iter(marks.flatten());
     let of_entity = |(index, entity): (usize, &Entity)| match marks.get(&index) {
         Some(size) => size.map(|size| describe(shapes, index, size, true)),
@@ -50,10 +50,10 @@ pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
         && !shapes.is_obstacle(entity)
 }
 
-/// An entity's index, and its size if it is to be a box.
+/// An entity's index, with its size if it is to be a box, or `None` if it is not to be one.
 pub type Mark = (usize, Option<Vec3>);
 
-/// What an edit says of which objects, if it is one about boxes.
+/// What an edit says about which objects are boxes. `None` for an edit of another kind.
 pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<Mark>, EditFailure>> {
     let (at, given) = match edit {
         Edit::Box { at, size } => (at, Some(size.map(Vec3::from))),
@@ -68,7 +68,8 @@ pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<M
         Place::Position(position) => {
             let loose = (0..entities.len()).filter(is_loose);
             let near = loose.map(|index| (label(shapes, index).position.distance(*position), index));
-            let nearest = near.filter(|(far, _)| *far <= MARK_REACH).min_by(|a, b| a.0.total_cmp(&b.0));
+            let nearest =
+                near.filter(|(distance, _)| *distance <= MARK_REACH).min_by(|a, b| a.0.total_cmp(&b.0));
             Vec::from_iter(nearest.map(|(_, index)| index))
         }
     };
@@ -99,7 +100,7 @@ fn is_box(shapes: Shapes, entity: &Entity) -> bool {
         && volume(shapes, entity, size) >= LEAST_FULLNESS * size.element_product()
 }
 
-/// Without a model, an object fills its size.
+/// An object without a model is taken to fill its bounds.
 fn volume(shapes: Shapes, entity: &Entity, size: Vec3) -> f32 {
     match shapes.prop(entity).map(|prop| (shapes.models.pieces(&prop), prop.placement.scale)) {
         Some((Some(pieces), scale)) => pieces.iter().map(|piece| piece.volume() * scale.powi(3)).sum(),
@@ -110,7 +111,7 @@ fn volume(shapes: Shapes, entity: &Entity, size: Vec3) -> f32 {
     }
 }
 
-/// The author vouches that a box which `is_marked` can be carried.
+/// A box that the config marks counts as one that can be carried, whatever its mass.
 fn describe(shapes: Shapes, index: usize, size: Vec3, is_marked: bool) -> LooseBox {
     let entity = &shapes.map.entities[index];
     let stand_in = shapes.stand_in(entity);
@@ -145,7 +146,7 @@ fn describe(shapes: Shapes, index: usize, size: Vec3, is_marked: bool) -> LooseB
     }
 }
 
-/// By the material that the entity breaks as.
+/// The density of the material that the entity breaks as.
 fn density(shapes: Shapes, entity: &Entity) -> f32 {
     let material = match entity.number("material") as i32 {
         1 => "wood",
@@ -157,16 +158,16 @@ fn density(shapes: Shapes, entity: &Entity) -> f32 {
     densities.get(material).or(densities.get("default")).copied().unwrap_or(0.0)
 }
 
-/// Lowest first.
+/// The sizes of box that a player on this map can lift and jump onto, lowest first.
 pub fn steps(shapes: Shapes, boxes: &[LooseBox]) -> Vec<BoxStep> {
     let Shapes { map, profile, .. } = shapes;
     let mut weapons =
         profile.body.weapons.iter().map(String::as_str).chain(map.entities.iter().map(Entity::class));
     let has_gun = weapons.any(|class| profile.role(class).is_gravity_gun());
-    let is_lifted =
+    let can_be_lifted =
         |loose: &LooseBox| loose.lifted_by.is_some_and(|lifter| lifter == Lifter::Hands || has_gun);
     let mut steps: Vec<BoxStep> = Vec::new();
-    for (loose, index) in boxes.iter().zip(0..).filter(|(loose, _)| is_lifted(loose)) {
+    for (loose, index) in boxes.iter().zip(0..).filter(|(loose, _)| can_be_lifted(loose)) {
         let (width, height) = (loose.size.xy().min_element().round(), loose.size.z.floor());
         match steps.iter_mut().find(|step| (step.width, step.height) == (width, height)) {
             Some(step) => step.boxes.push(index),

@@ -1,3 +1,5 @@
+//! The error of building a [`MapWorld`](super::MapWorld).
+
 use miette::Diagnostic;
 use thiserror::Error;
 use waysmith_entity_io::IoLimitExceeded;

@@ -8,7 +8,7 @@ use waysmith_physics::{DynamicId, StateSet, World};
 use crate::spot::Spot;
 use crate::swept_path::SweptPath;
 
-/// Something that may carry a player.
+/// A mover with a floor: a lift, a train, or a door that can be stood on.
 pub struct Lift {
     pub dynamic: DynamicId,
     pub device: DeviceId,
@@ -19,18 +19,18 @@ impl Lift {
     /// Whether a player at the spot is at least `margin` from wherever the lift goes.
     pub fn is_clear_of(&self, world: &World, spot: &Spot, margin: f32) -> bool {
         let player = SweptPath::of_player(world, spot.position, spot.position, margin, 0.0).space();
-        let mut legs = self.trips.iter().flat_map(|trip| trip.spaces.windows(2));
-        legs.all(|leg| !leg[0].union(leg[1]).touches(&player))
+        let mut segments = self.trips.iter().flat_map(|trip| trip.spaces.windows(2));
+        segments.all(|segment| !segment[0].union(segment[1]).touches(&player))
     }
 }
 
-/// From one resting place to the next.
+/// A lift's way from one resting place to the next.
 pub struct LiftTrip {
     pub from: StateSet,
     pub to: StateSet,
-    /// Both ends, and the bends between them.
+    /// The lift's placement at both ends, and at the bends between them.
     pub path: Vec<Placement>,
-    /// The box round the lift at each of those.
+    /// The bounds of the lift at each point of the path.
     pub spaces: Vec<Bounds>,
 }
 

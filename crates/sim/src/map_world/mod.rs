@@ -1,22 +1,29 @@
-//! A map as its players meet it: the wiring, and the world with everything that the wiring moves.
+//! A map's collision, joined with its entity I/O.
+//!
+//! `poses` finds where each device is in each of its states. `layout` makes dynamic entities of the devices
+//! that move, and of what they carry, and `device_map` translates between the two kinds of state. `barrier`
+//! and `lift` describe the movers that block or carry players, and `boxes` the loose objects to stand on.
 
-mod arrange;
+mod barrier;
 mod bodies;
 mod boxes;
-mod dynamics;
+mod device_map;
 mod error;
 mod io_context;
+mod layout;
 mod lift;
-mod outline;
+mod poses;
 
+pub use barrier::{Barrier, Outline};
 pub use bodies::{BodyPose, EntityBody, Solidity};
 pub use boxes::BoxStep;
-use dynamics::Dynamics;
-pub use dynamics::{Barrier, team_state};
+use device_map::DeviceMap;
+pub(crate) use device_map::breaks_to_weapons;
+pub use device_map::team_state;
 pub use error::WorldError;
 use io_context::{label, with_context};
+use layout::Movers;
 pub use lift::{Lift, LiftTrip};
-pub use outline::Outline;
 use waysmith_entity_io::EntityIo;
 use waysmith_game::Profile;
 use waysmith_level::{
@@ -25,58 +32,61 @@ use waysmith_level::{
 use waysmith_map::{Bounds, Entity, Names};
 use waysmith_physics::{Appearance, DynamicId, DynamicLayout, Shapes, StateAssignment, StateSet, World};
 
-/// What a level's links are proved in.
+/// A map that is ready for moves to be proved or simulated in it.
 pub struct MapWorld<'a> {
-    /// The collision, with every gate in its usual states.
     world: World,
     shapes: Shapes<'a>,
-    /// The map's entities by name.
     names: Names<'a>,
-    wiring: EntityIo,
-    dynamics: Dynamics,
-    arrangement: DynamicLayout,
+    entity_io: EntityIo,
+    devices: DeviceMap,
+    barriers: Vec<Barrier>,
+    lifts: Vec<Lift>,
+    layout: DynamicLayout,
     boxes: Vec<LooseBox>,
-    /// The sizes of box that a player of this level can lift.
-    steps: Vec<BoxStep>,
+    box_steps: Vec<BoxStep>,
 }
 
-/// That of a profile's players.
+/// The size of the players of a game.
 pub fn player_size(profile: &Profile) -> PlayerSize {
     let waysmith_game::Body { width, standing_height, crouched_height, .. } = profile.body;
     PlayerSize { width, standing_height, crouched_height }
 }
 
 impl<'a> MapWorld<'a> {
-    /// Follows the map's wiring, and builds its collision.
+    /// Analyses the map's entity I/O and builds its collision. Of the config, only the edits about boxes
+    /// count.
     pub fn new(shapes: Shapes<'a>, config: &MapConfig) -> Result<Self, WorldError> {
-        let mut field = Self::unedited(shapes)?;
-        field.mark_boxes(config);
-        Ok(field)
+        let mut map_world = Self::unedited(shapes)?;
+        map_world.mark_boxes(config);
+        Ok(map_world)
     }
 
-    /// The same without the author's marks on boxes.
+    /// Like [`Self::new`], for a map without a config.
     pub fn unedited(shapes: Shapes<'a>) -> Result<Self, WorldError> {
         let names = Names::new(&shapes.map.entities);
-        let wiring = with_context(shapes, |context| EntityIo::of(shapes.map, context))?;
-        let (dynamics, arrangement) = arrange::arrange(shapes, &names, &wiring)?;
+        let entity_io = with_context(shapes, |context| EntityIo::of(shapes.map, context))?;
+        let Movers { layout, devices, barriers, lifts } = layout::build(shapes, &names, &entity_io)?;
         let boxes = boxes::find(shapes, &names, &MapConfig::default());
-        let steps = boxes::steps(shapes, &boxes);
+        let box_steps = boxes::steps(shapes, &boxes);
         Ok(Self {
-            world: World::new(shapes, &arrangement),
+            world: World::new(shapes, &layout),
             shapes,
             names,
-            wiring,
-            dynamics,
-            arrangement,
+            entity_io,
+            devices,
+            barriers,
+            lifts,
+            layout,
             boxes,
-            steps,
+            box_steps,
         })
     }
 
-    pub fn mark_boxes(&mut self, author: &MapConfig) {
-        if !author.edits.is_empty() {
-            self.boxes = boxes::find(self.shapes, &self.names, author);
-            self.steps = boxes::steps(self.shapes, &self.boxes);
+    /// Applies the config's edits about which objects are boxes.
+    pub fn mark_boxes(&mut self, config: &MapConfig) {
+        if !config.edits.is_empty() {
+            self.boxes = boxes::find(self.shapes, &self.names, config);
+            self.box_steps = boxes::steps(self.shapes, &self.boxes);
         }
     }
 
@@ -87,8 +97,8 @@ impl<'a> MapWorld<'a> {
 
     /// Makes regions deadly, so that no move is proved through them. This rebuilds the collision.
     pub fn forbid(&mut self, regions: Vec<Bounds>) {
-        self.arrangement.forbidden = regions;
-        self.world = World::new(self.shapes, &self.arrangement);
+        self.layout.forbidden = regions;
+        self.world = World::new(self.shapes, &self.layout);
     }
 
     /// The collision, with whatever only obstructs out of the way, and all else as at the start.
@@ -107,7 +117,7 @@ impl<'a> MapWorld<'a> {
     }
 
     pub fn entity_io(&self) -> &EntityIo {
-        &self.wiring
+        &self.entity_io
     }
 
     pub fn boxes(&self) -> &[LooseBox] {
@@ -116,53 +126,53 @@ impl<'a> MapWorld<'a> {
 
     /// The sizes of box that a player on this map can lift and jump onto, lowest first.
     pub fn box_steps(&self) -> &[BoxStep] {
-        &self.steps
+        &self.box_steps
     }
 
     pub fn lifts(&self) -> &[Lift] {
-        &self.dynamics.lifts
+        &self.lifts
     }
 
     pub fn barriers(&self) -> &[Barrier] {
-        &self.dynamics.barriers
+        &self.barriers
     }
 
     /// Each place where the entity with this index can be, with the states that put it there.
     pub fn appearances(&self, entity: usize) -> Vec<Appearance> {
-        self.arrangement.appearances_of(entity, &self.shapes.map.entities[entity])
+        self.layout.appearances_of(entity, &self.shapes.map.entities[entity])
     }
 
     /// The dynamic entity of a device, if the device ever moves, appears or disappears.
     pub fn dynamic_of(&self, device: DeviceId) -> Option<DynamicId> {
-        self.dynamics.of_device(device)
+        self.devices.dynamic_of(device)
     }
 
     /// Translates states of a device into states of its dynamic entity, if it has one.
     pub fn dynamic_states(&self, device: DeviceId, states: &[DeviceState]) -> Option<(DynamicId, StateSet)> {
-        self.dynamics.dynamic_states(device, states)
+        self.devices.dynamic_states(device, states)
     }
 
     /// Translates states of a dynamic entity into states of its device.
     pub fn device_states(&self, dynamic: DynamicId, states: StateSet) -> Vec<DeviceState> {
-        self.dynamics.device_states(dynamic, states)
+        self.devices.device_states(dynamic, states)
     }
 
     /// Translates the states that a move depends on into the terms of the level file.
     pub fn needs(&self, states: &StateAssignment) -> Vec<Need> {
-        self.dynamics.needs(&self.wiring, states)
+        self.devices.needs(&self.entity_io, states)
     }
 
-    /// The size of its players.
+    /// The size of the game's players.
     pub fn player(&self) -> PlayerSize {
         player_size(&self.world.profile)
     }
 
-    /// Names the entity with this index.
+    /// How a level refers to the entity with this index.
     pub fn label(&self, entity: usize) -> EntityRef {
         label(self.shapes, entity)
     }
 
-    /// The box round an entity where the map has it, or its origin if it has no shape.
+    /// The bounds of an entity where the map file has it, or its origin if it has no shape.
     pub fn bounds(&self, entity: usize) -> Bounds {
         let entity = &self.shapes.map.entities[entity];
         let solids = self.shapes.solids(entity, entity.placement());

@@ -11,13 +11,13 @@ mod triggers;
 
 use waysmith_entity_io::{Activator, IoState, TracedControl};
 use waysmith_game::Profile;
-use waysmith_level::{Activation, DeviceId, DeviceInput, DeviceState, Mechanism};
+use waysmith_level::{DeviceId, DeviceInput, DeviceState};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, DynamicId, Player, UserCommand, World};
 
 use self::movers::{ActiveRide, MoverState};
 use self::triggers::Occupant;
-use crate::map_world::{MapWorld, team_state};
+use crate::map_world::{MapWorld, breaks_to_weapons, team_state};
 use crate::target::{Subject, Target};
 
 /// What all simulations of one map share.
@@ -50,9 +50,7 @@ impl<'a> SimulationSetup<'a> {
             if let Some(dynamic) = map_world.dynamic_of(id) {
                 movers.push((dynamic, id));
             }
-            if device.mechanism == Mechanism::Breakable
-                && io.facts[id.index()].by.contains(&Activation::Shoot)
-            {
+            if breaks_to_weapons(io, id) {
                 breakables.push((map_world.bounds(device.label.entity as usize), id));
             }
         }
