@@ -9,22 +9,17 @@
 mod body;
 mod chart;
 mod cooperative;
-mod game_runner;
-mod plan_executor;
+mod embodied;
 mod playtest;
-mod roaming;
 mod trip;
-mod walker;
 
 pub use body::can_take;
 pub use chart::LoadedPack;
 pub use cooperative::{
-    ChatLine, Ending, Estimate, GameJudge, GameLoop, GameRecord, GameSetup, GameSummary, Games, GamesReport,
-    InteractiveGame, Learning, LosingStep, Performance, Phrasebook, STEP_LIMIT, Solvability, StepRefusal,
-    TooManyCauses, UnfinishedGame, WiringReport, WiringsReport, WorkShare,
+    ChatLine, Embodiment, Ending, Estimate, GameJudge, GameLoop, GameRecord, GameResult, GameRunner,
+    GameSetup, GameSummary, Games, GamesReport, InteractiveGame, Learning, LosingStep, Performance,
+    Phrasebook, ReferenceSolution, STEP_LIMIT, Solvability, StepRefusal, TooManyCauses, UnfinishedGame,
+    WiringReport, WiringsReport, WorkShare,
 };
-pub use game_runner::{Embodiment, GameResult, GameRunner, ReferenceSolution};
-pub use plan_executor::PlanExecutor;
+pub use embodied::{MoveFailure, PlanExecutor, Roaming, SpawnTimes, Traffic, roam};
 pub use playtest::{ProblemLink, Trips, TripsReport, Unfinished, playtest};
-pub use roaming::{Roaming, SpawnTimes, Traffic, roam};
-pub use walker::MoveFailure;

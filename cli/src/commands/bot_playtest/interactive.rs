@@ -28,13 +28,9 @@ pub fn run(runner: &GameRunner, seed: u64, player: usize) -> Result<Status> {
     }
     console::answer(&[format!("You are {}. All is simulated.\n{HELP}", setup.name(player - 1))])?;
     console::answer(&setup.glossary())?;
-    let mut outcome = Ok(());
-    let result = runner.play_with(seed, |game| {
-        let mut game = InteractiveGame::new(game, player - 1, true);
-        outcome = read_eval_print(&mut game, setup);
-        game.record().clone()
-    });
-    outcome?;
+    let mut game = InteractiveGame::new(runner.start(seed), player - 1, true);
+    read_eval_print(&mut game, setup)?;
+    let result = game.finish();
     console::answer(&[games_report::ending(&result)])?;
     Ok(if result.failure.is_some() { Status::No } else { Status::Done })
 }

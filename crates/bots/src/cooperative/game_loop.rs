@@ -7,15 +7,14 @@ use waysmith_planner::{PuzzleState, Step};
 use super::action::BotAction;
 use super::bot::Bot;
 use super::chat::{Meaning, Remark};
-use super::record::{ChatLine, Ending, GameRecord};
+use super::record::{ChatLine, Ending, GameRecord, GameResult};
 use super::setup::GameSetup;
+use crate::embodied::{MoveFailure, PlanExecutor};
 
 /// The steps after which a game is given up, unless the user says otherwise.
 pub const STEP_LIMIT: usize = 2000;
 /// A game ends after this many rounds in which players talk and nobody takes a step.
 const MOST_IDLE_ROUNDS: usize = 200;
-
-type Bodies<'a> = dyn FnMut(Step) -> bool + 'a;
 
 /// A game that is under way.
 pub struct GameLoop<'a> {
@@ -23,7 +22,9 @@ pub struct GameLoop<'a> {
     pub(crate) game: PuzzleState,
     /// By player. `None` for a person.
     pub(crate) bots: Vec<Option<Bot<'a>>>,
-    bodies: Option<Box<Bodies<'a>>>,
+    /// The simulated players who carry out each step, if the game is played in a map.
+    executor: Option<PlanExecutor<'a>>,
+    failure: Option<MoveFailure>,
     step_limit: usize,
     random: Rng,
     pub(crate) record: GameRecord,
@@ -39,19 +40,43 @@ impl<'a> GameLoop<'a> {
         let game = PuzzleState::new(&setup.puzzle);
         let ending = if game.is_won() { Ending::Finished } else { Ending::Stuck };
         let record = GameRecord { ending, ..GameRecord::default() };
-        Self { setup, game, bots, bodies: None, step_limit, random, record }
+        Self { setup, game, bots, executor: None, failure: None, step_limit, random, record }
     }
 
-    /// They do in a map what each step does in the puzzle, and say whether that came off.
-    pub fn with_bodies(self, bodies: impl FnMut(Step) -> bool + 'a) -> Self {
-        Self { bodies: Some(Box::new(bodies)), ..self }
+    /// Has simulated players carry out each step in the map. The game ends if they fail at one.
+    pub(crate) fn embodied_by(self, executor: PlanExecutor<'a>) -> Self {
+        Self { executor: Some(executor), ..self }
     }
 
     /// Plays the game to its end.
-    pub fn play(mut self) -> GameRecord {
+    pub fn play(self) -> GameRecord {
+        self.play_out().record
+    }
+
+    pub(crate) fn play_out(mut self) -> GameResult {
         self.greet();
         self.play_rounds(&mut |_| {});
-        self.record
+        self.finish()
+    }
+
+    /// Takes the steps of a plan that wins, in place of the bots' own, whatever the step limit.
+    pub(crate) fn follow_plan(mut self, plan: &[Step]) -> GameResult {
+        let has_worked = plan.iter().all(|step| self.take(*step));
+        self.record.ending = if has_worked { Ending::Finished } else { Ending::Mishap };
+        self.finish()
+    }
+
+    /// After a win, the simulated players still have to walk up to the goal.
+    pub(crate) fn finish(self) -> GameResult {
+        let Self { mut record, executor, mut failure, .. } = self;
+        let Some(mut executor) = executor else { return GameResult { record, failure, seconds: 0.0 } };
+        if record.ending == Ending::Finished
+            && let Err(last) = executor.finish()
+        {
+            record.ending = Ending::Mishap;
+            failure = Some(last);
+        }
+        GameResult { record, failure, seconds: executor.seconds() }
     }
 
     /// Whether the game has been won or stopped. A game in which the bots are stuck is not over, since a
@@ -112,9 +137,7 @@ impl<'a> GameLoop<'a> {
     /// Takes the step if the puzzle allows it, and returns whether it does.
     pub(crate) fn attempt(&mut self, player: usize, action: BotAction) -> bool {
         let Some(step) = self.setup.step_for(&self.game, player, action) else { return false };
-        self.game.take(step);
-        self.record.steps.push(step);
-        self.record.ending = if self.bodies.as_mut().is_some_and(|take| !take(step)) {
+        self.record.ending = if !self.take(step) {
             Ending::Mishap
         } else if self.game.is_won() {
             Ending::Finished
@@ -124,6 +147,16 @@ impl<'a> GameLoop<'a> {
             Ending::Stuck
         };
         true
+    }
+
+    /// Takes a step in the puzzle, and in the map if there is one. Returns whether it worked there.
+    fn take(&mut self, step: Step) -> bool {
+        self.game.take(step);
+        self.record.steps.push(step);
+        if let Some(executor) = &mut self.executor {
+            self.failure = executor.take(step).err();
+        }
+        self.failure.is_none()
     }
 
     pub(crate) fn let_all_look(&mut self, first: usize) {

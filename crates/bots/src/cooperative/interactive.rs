@@ -7,7 +7,7 @@ use super::action::BotAction;
 use super::chat::{Meaning, Remark, Understanding};
 use super::game_loop::GameLoop;
 use super::reasoning::Beliefs;
-use super::record::GameRecord;
+use super::record::{GameRecord, GameResult};
 use super::setup::GameSetup;
 
 /// A game in which one player is a person. After each thing that the person does, the bots go on until they need an answer.
@@ -60,6 +60,11 @@ impl<'a> InteractiveGame<'a> {
     /// What has happened so far.
     pub fn record(&self) -> &GameRecord {
         &self.game_loop.record
+    }
+
+    /// Ends the game where it is.
+    pub fn finish(self) -> GameResult {
+        self.game_loop.finish()
     }
 
     pub fn is_over(&self) -> bool {

@@ -2,7 +2,10 @@
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use waysmith_level::setpos;
 use waysmith_planner::{Puzzle, Step, tell};
+
+use crate::embodied::MoveFailure;
 
 /// How a game ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
@@ -52,5 +55,21 @@ impl GameRecord {
         itertools::merge_join_by(steps, chat, |step, line| step.0 <= line.0)
             .map(|either| either.into_inner().1)
             .collect()
+    }
+}
+
+/// A game that has ended.
+pub struct GameResult {
+    pub record: GameRecord,
+    /// The move at which a simulated player failed, which ended the game.
+    pub failure: Option<MoveFailure>,
+    /// The simulated time that the players took, or 0 in a game without a map.
+    pub(crate) seconds: f32,
+}
+
+impl GameResult {
+    /// Why the game ended, if a simulated player failed, with a console command that goes to the place.
+    pub fn failure_text(&self) -> Option<String> {
+        self.failure.as_ref().map(|failure| format!("{}: {}", failure.message, setpos(failure.position)))
     }
 }

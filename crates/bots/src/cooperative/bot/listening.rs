@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Bot, BotRole};
+use super::Bot;
+use super::role::BotRole;
 use crate::cooperative::action::BotAction;
 use crate::cooperative::chat::{Meaning, Remark, Understanding};
 use crate::cooperative::reasoning::members;

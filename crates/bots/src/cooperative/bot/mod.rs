@@ -3,44 +3,20 @@
 //! the chat.
 
 mod listening;
-
-use std::collections::VecDeque;
+mod role;
 
 use fastrand::Rng;
+use role::{BotRole, Leadership};
 use waysmith_planner::RegionId;
 
 use crate::cooperative::action::BotAction;
 use crate::cooperative::chat::{Meaning, Remark};
 use crate::cooperative::known_layout::KnownLayout;
-use crate::cooperative::reasoning::{BeliefChange, Beliefs, JointPlan, Observation, Participants, Strategy};
+use crate::cooperative::reasoning::{BeliefChange, Beliefs, Observation, Participants, Strategy};
 
 /// How often bots discard their negative results and test everything again, unless they find a new area in
 /// between.
 const MOST_RETESTS: u32 = 2;
-
-enum BotRole {
-    Free,
-    Leading(Leadership),
-    Following {
-        leader: usize,
-        /// The actions that remain of the last order.
-        queued: VecDeque<BotAction>,
-        /// The leader has said to go on although there may be no way back.
-        leader_insists: bool,
-        /// The next action has been refused because there may be no way back.
-        has_refused: bool,
-    },
-}
-
-struct Leadership {
-    plan: JointPlan,
-    /// The players who have yet to agree to the plan.
-    undecided: Vec<usize>,
-    /// The next step has been ordered.
-    has_ordered: bool,
-    /// Something has happened that the plan did not foresee.
-    must_replan: bool,
-}
 
 #[derive(Clone, Copy, Default)]
 struct Teammate {

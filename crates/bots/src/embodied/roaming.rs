@@ -1,4 +1,5 @@
-//! A map with no end, as it is played: where bots go who look for things, and how long each spawn is from them.
+//! Statistics for maps that have no exit, such as deathmatch maps: which links bots use as they look for
+//! pickups and objectives, and how long it takes to reach those from each spawn.
 
 use std::collections::BTreeMap;
 
@@ -10,22 +11,22 @@ use serde::Serialize;
 use waysmith_level::{Level, Link, LinkKind, Need, Routes, ShortestPaths, Tag, WaypointId};
 use waysmith_sim::SimulationSetup;
 
-use crate::walker::Walker;
+use super::walker::Walker;
 
-/// How many things a bot makes for between two spawns.
-const ERRANDS_IN_A_LIFE: usize = 5;
-/// In map units: what a bot would rather walk than open something, or lose a point of health.
-const PRICE_OF_A_NEED: f32 = 256.0;
-const PRICE_OF_DAMAGE: f32 = 20.0;
+/// How many destinations a bot visits between two spawns.
+const DESTINATIONS_PER_LIFE: usize = 5;
+/// How far a bot would rather walk, in map units, than open something or lose a point of health.
+const COST_OF_A_NEED: f32 = 256.0;
+const COST_OF_DAMAGE: f32 = 20.0;
 
 /// What roaming bots do on a level.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Roaming {
     /// How many lives were played.
     pub lives: u32,
-    /// Each link that was taken.
+    /// Each link that was taken at least once.
     pub traffic: Vec<Traffic>,
-    /// In the order of their waypoints.
+    /// The times from each spawn, in the order of their waypoints.
     pub spawns: Vec<SpawnTimes>,
 }
 
@@ -38,18 +39,19 @@ pub struct Traffic {
     pub passes: u32,
 }
 
-/// One spawn's times.
+/// How long it takes to get from one spawn to the weapons and objectives.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct SpawnTimes {
-    /// Of its waypoint.
+    /// The position of the spawn's waypoint.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// In a game with teams.
+    /// The spawn's team, in a game with teams.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<u8>,
-    /// The seconds that a body took to the nearest weapon of each class. `null` if it did not get there.
+    /// The seconds that a simulated player took to the nearest weapon of each class. `null` if it did not get
+    /// there.
     pub weapons: BTreeMap<String, Option<f32>>,
-    /// The same for each objective, by its name or class.
+    /// The seconds to each objective, by its name or else its class. `null` if the player did not get there.
     pub objectives: BTreeMap<String, Option<f32>>,
 }
 
@@ -59,8 +61,9 @@ struct Roamer<'a> {
     spawns: Vec<(WaypointId, Option<u8>)>,
 }
 
-/// The result does not depend on the number of threads.
-pub fn roam<'a>(arena: &'a SimulationSetup<'a>, level: &'a Level, lives: u32, seed: u64) -> Roaming {
+/// Routes `lives` lives over the level to count the traffic, and simulates the trips from each spawn. The
+/// result does not depend on the number of threads.
+pub fn roam<'a>(setup: &'a SimulationSetup<'a>, level: &'a Level, lives: u32, seed: u64) -> Roaming {
     let routes = Routes::new(level);
     let team = |tag: &Tag| if let Tag::Spawn { team, .. } = tag { Some(*team) } else { None };
     let spawns =
@@ -77,59 +80,55 @@ pub fn roam<'a>(arena: &'a SimulationSetup<'a>, level: &'a Level, lives: u32, se
     Roaming {
         lives,
         traffic: passes.into_iter().map(|(waypoints, passes)| Traffic { waypoints, passes }).collect(),
-        spawns: roamer.spawns.par_iter().map(|(id, team)| roamer.times(arena, *id, *team)).collect(),
+        spawns: roamer.spawns.par_iter().map(|(id, team)| roamer.times(setup, *id, *team)).collect(),
     }
 }
 
 impl<'a> Roamer<'a> {
-    fn ways(&self, start: WaypointId, team: Option<u8>) -> ShortestPaths<'a> {
+    fn paths(&self, start: WaypointId, team: Option<u8>) -> ShortestPaths<'a> {
         self.routes.ways([start], |link| {
             let is_barred = |need: &Need| matches!(need, Need::Team { team: own } if Some(*own) != team);
             let unmet = link
                 .needs
                 .iter()
                 .filter(|it| self.level.states_needed(it).is_some() && !self.level.is_met_at_start(it));
-            let price = unmet.count() as f32 * PRICE_OF_A_NEED + link.damage as f32 * PRICE_OF_DAMAGE;
-            (link.kind != LinkKind::Climb && !link.needs.iter().any(is_barred)).then_some(price)
+            let cost = unmet.count() as f32 * COST_OF_A_NEED + link.damage as f32 * COST_OF_DAMAGE;
+            (link.kind != LinkKind::Climb && !link.needs.iter().any(is_barred)).then_some(cost)
         })
     }
 
-    /// It goes from thing to thing. Where a map has few, it also looks for others at their spawns.
+    /// The links of one life: from a random spawn to one random destination after another. On a map with few
+    /// pickups and objectives, the spawns are destinations too.
     fn life(&self, seed: u64) -> Vec<&'a Link> {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut draw = |count: usize| random.u64(..count.max(1) as u64) as usize;
         let Some(&(mut at, team)) = self.spawns.get(draw(self.spawns.len())) else { return Vec::new() };
         let is_wanted = |tag: &Tag| tag.pickup_class().is_some() || matches!(tag, Tag::Objective { .. });
-        let mut things =
+        let mut destinations =
             self.routes.ids().filter(|id| self.level.waypoint(*id).tags.iter().any(is_wanted)).collect_vec();
-        if things.len() < ERRANDS_IN_A_LIFE {
-            things.extend(self.spawns.iter().map(|(id, _)| *id));
+        if destinations.len() < DESTINATIONS_PER_LIFE {
+            destinations.extend(self.spawns.iter().map(|(id, _)| *id));
         }
-        let errand = |_| {
-            let ways = self.ways(at, team);
-            let open = things.iter().filter(|id| **id != at && ways.cost(**id).is_some()).collect_vec();
-            at = open.get(draw(open.len())).map_or(at, |id| **id);
-            ways.links(at)
-        };
-        (0..ERRANDS_IN_A_LIFE).flat_map(errand).collect()
+        let mut links = Vec::new();
+        for _ in 0..DESTINATIONS_PER_LIFE {
+            let paths = self.paths(at, team);
+            let reachable =
+                destinations.iter().filter(|id| **id != at && paths.cost(**id).is_some()).collect_vec();
+            at = reachable.get(draw(reachable.len())).map_or(at, |id| **id);
+            links.extend(paths.links(at));
+        }
+        links
     }
 
-    fn times(&self, arena: &'a SimulationSetup<'a>, start: WaypointId, team: Option<u8>) -> SpawnTimes {
-        let (level, ways) = (self.level, self.ways(start, team));
+    fn times(&self, setup: &'a SimulationSetup<'a>, start: WaypointId, team: Option<u8>) -> SpawnTimes {
+        let level = self.level;
+        let paths = self.paths(start, team);
         let seconds = |ends: Vec<WaypointId>| {
-            let (links, mut round) = (ways.links(ways.nearest(ends)?), arena.start(team));
-            let mut player = round.player_on(level, start);
-            Walker {
-                level,
-                routes: &self.routes,
-                round: &mut round,
-                player: &mut player,
-                at: start,
-                hurries: false,
-            }
-            .follow(&links)
-            .ok()?;
-            Some((round.seconds() * 10.0).round() / 10.0)
+            let links = paths.links(paths.nearest(ends)?);
+            let mut simulation = setup.start(team);
+            let mut player = simulation.player_on(level, start);
+            Walker::new(level, &self.routes, &mut simulation, &mut player, start).follow(&links).ok()?;
+            Some((simulation.seconds() * 10.0).round() / 10.0)
         };
         let to_each = |name: &dyn Fn(&Tag) -> Option<String>| {
             let named = self

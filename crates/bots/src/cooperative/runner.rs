@@ -1,18 +1,19 @@
-//! Playing games of one puzzle, with or without bodies, and summing many of them up.
+//! Playing games of one puzzle, in its map or without one, and summing many of them up.
 
 use itertools::Itertools;
 use rayon::prelude::*;
-use waysmith_level::{Level, setpos};
+use waysmith_level::Level;
 use waysmith_planner::{Budget, Puzzle, Solver, Step};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism, is_proved_unsolvable};
 use waysmith_sim::SimulationSetup;
 
-use crate::cooperative::{
-    Ending, Estimate, GameJudge, GameLoop, GameRecord, GameSetup, Games, Learning, Performance, Solvability,
-    UnfinishedGame,
-};
-use crate::plan_executor::PlanExecutor;
-use crate::walker::MoveFailure;
+use super::difficulty::{GameJudge, Learning, Performance};
+use super::game_loop::GameLoop;
+use super::record::{Ending, GameRecord, GameResult};
+use super::report::{Games, Solvability, UnfinishedGame};
+use super::setup::GameSetup;
+use super::statistics::Estimate;
+use crate::embodied::PlanExecutor;
 
 /// What the planner knows about a puzzle, which games are measured against.
 #[derive(Default)]
@@ -64,69 +65,33 @@ pub struct Embodiment<'a> {
     pub puzzle: &'a LevelPuzzle,
 }
 
+/// The terms on which the games of one puzzle are played.
 pub struct GameRunner<'a> {
     pub setup: &'a GameSetup,
     pub step_limit: usize,
     /// Without it, a step always succeeds.
     pub embodiment: Option<Embodiment<'a>>,
-    /// The bodies take the shortest plan, if there is one, instead of the bots' own steps.
+    /// The players take the shortest plan, if there is one, instead of the bots' own steps.
     pub follows_shortest_plan: bool,
 }
 
-pub struct GameResult {
-    pub record: GameRecord,
-    /// The move at which a body failed, which ended the game.
-    pub failure: Option<MoveFailure>,
-    /// The simulated time that the bodies took.
-    seconds: f32,
-}
-
-impl GameResult {
-    /// Why the game ended, if a body failed, with a console command that goes to the place.
-    pub fn failure_text(&self) -> Option<String> {
-        self.failure.as_ref().map(|failure| format!("{}: {}", failure.message, setpos(failure.position)))
+impl<'a> GameRunner<'a> {
+    /// Sets up the game of a seed, for a caller who drives it, as an interactive player does.
+    pub fn start(&self, seed: u64) -> GameLoop<'a> {
+        let game = GameLoop::new(self.setup, seed, self.step_limit);
+        match self.embodiment {
+            Some(Embodiment { simulation, level, puzzle }) => {
+                game.embodied_by(PlanExecutor::new(simulation, level, puzzle))
+            }
+            None => game,
+        }
     }
-}
 
-impl GameRunner<'_> {
     pub fn play(&self, seed: u64, reference: &ReferenceSolution) -> GameResult {
         match &reference.shortest_plan {
-            Some(plan) if self.follows_shortest_plan => self.with_bodies(|take_step| {
-                let (steps, ending) = match plan.iter().position(|step| !take_step(*step)) {
-                    Some(failed) => (&plan[..=failed], Ending::Mishap),
-                    None => (&plan[..], Ending::Finished),
-                };
-                GameRecord { steps: steps.into(), chat: Vec::new(), ending }
-            }),
-            _ => self.play_with(seed, |game| game.play()),
+            Some(plan) if self.follows_shortest_plan => self.start(seed).follow_plan(plan),
+            _ => self.start(seed).play_out(),
         }
-    }
-
-    /// Lets `drive` run the game of a seed, as an interactive player does.
-    pub fn play_with(&self, seed: u64, drive: impl FnOnce(GameLoop) -> GameRecord) -> GameResult {
-        self.with_bodies(|take_step| {
-            drive(GameLoop::new(self.setup, seed, self.step_limit).with_bodies(take_step))
-        })
-    }
-
-    /// `game` gets a function that carries out a step, and says whether that succeeded.
-    fn with_bodies(&self, game: impl FnOnce(&mut dyn FnMut(Step) -> bool) -> GameRecord) -> GameResult {
-        let Some(Embodiment { simulation, level, puzzle }) = self.embodiment else {
-            return GameResult { record: game(&mut |_| true), failure: None, seconds: 0.0 };
-        };
-        let mut executor = PlanExecutor::new(simulation, level, puzzle);
-        let mut failure = None;
-        let mut record = game(&mut |step| {
-            failure = executor.take(step).err();
-            failure.is_none()
-        });
-        if record.ending == Ending::Finished
-            && let Err(last) = executor.finish()
-        {
-            record.ending = Ending::Mishap;
-            failure = Some(last);
-        }
-        GameResult { record, failure, seconds: executor.seconds() }
     }
 
     /// Plays one game for each seed, in parallel. With `has_baselines`, a random player and a learner play too.

@@ -1,0 +1,287 @@
+//! Carrying out a puzzle's steps with simulated players in the real map. If they all work, the map's geometry
+//! and entity I/O agree with the puzzle that was extracted from it.
+
+use glam::Vec3;
+use waysmith_level::{Control, Level, Link, LinkKind, Need, Place, Routes, WaypointId};
+use waysmith_map::Bounds;
+use waysmith_physics::Player;
+use waysmith_planner::{Action, Step};
+use waysmith_puzzle::{LevelPuzzle, PlanMapper, ReplayStep};
+use waysmith_sim::{Simulation, SimulationSetup};
+
+use super::walker::{LONGEST_WAIT, MoveFailure, Walker};
+
+/// A box that is this near to its place at a wall need not be pushed there.
+const IN_PLACE: f32 = 4.0;
+
+/// The simulated players of one game, and the state of their map.
+pub struct PlanExecutor<'a> {
+    level: &'a Level,
+    model: &'a LevelPuzzle,
+    routes: Routes<'a>,
+    mapper: PlanMapper<'a>,
+    simulation: Simulation<'a>,
+    players: Vec<(Player, WaypointId)>,
+    /// For each box of the level, the middle of its underside and the waypoint from which it is reached.
+    boxes: Vec<(Vec3, Option<WaypointId>)>,
+    checkpoint: Option<PressCheckpoint<'a>>,
+    /// The time spent waiting for an event queue that never empties, which no real player would do.
+    idle_seconds: f32,
+}
+
+/// A checkpoint just before a press that opens a door for a limited time. Real players would all run for the
+/// door at once, but these move one at a time, so each run is replayed from here.
+struct PressCheckpoint<'a> {
+    simulation: Simulation<'a>,
+    presser: usize,
+    body: (Player, WaypointId),
+    control: &'a Control,
+    /// Nobody has run since the press, so the presser can go on without a replay.
+    is_fresh: bool,
+}
+
+impl<'a> PlanExecutor<'a> {
+    /// `model` must come from `level`, and that from the map of `setup`.
+    pub fn new(setup: &'a SimulationSetup<'a>, level: &'a Level, model: &'a LevelPuzzle) -> Self {
+        let mapper = PlanMapper::new(level, model);
+        let simulation = setup.start(None);
+        let places = (0..model.puzzle.players.len()).map(|player| mapper.place_of(player));
+        let players = places.map(|id| (simulation.player_on(level, id), id)).collect();
+        let boxes = level
+            .boxes
+            .iter()
+            .map(|it| (it.label.position - Vec3::Z * it.size.z / 2.0, it.waypoint))
+            .collect();
+        Self {
+            level,
+            model,
+            routes: Routes::new(level),
+            mapper,
+            simulation,
+            players,
+            boxes,
+            checkpoint: None,
+            idle_seconds: 0.0,
+        }
+    }
+
+    /// The game time so far. Players move one at a time, so their times add up.
+    pub fn seconds(&self) -> f32 {
+        self.simulation.seconds() - self.idle_seconds
+    }
+
+    /// Carries out a step, which the puzzle must allow at this point.
+    pub fn take(&mut self, step: Step) -> Result<(), MoveFailure> {
+        let is_timed_run = matches!(step.action, Action::Pass { passage } if self.model.puzzle.passages[passage].dash.is_some());
+        if self.mapper.is_timed() && !is_timed_run {
+            self.checkpoint = None;
+            self.settle(step.player);
+        }
+        let (mapped, links) = self.mapper.take(step);
+        // After a trigger has fired, the puzzle has the player step out of it again.
+        let has_arrived = !matches!(step.action, Action::Pass { .. } | Action::Climb { .. })
+            || self.mapper.is_home(step.player);
+        self.with_walker(step.player, |walker| {
+            walker.ensure(has_arrived, || "no links lead where the step does".into())
+        })?;
+        if is_timed_run {
+            self.timed_run(step.player, &links)?;
+        } else {
+            self.travel(step, &links)?;
+        }
+        self.act(step, &mapped, links.is_empty())?;
+        if !self.mapper.is_timed() {
+            self.settle(step.player);
+            self.check_devices(step.player)?;
+        }
+        Ok(())
+    }
+
+    /// Once the puzzle is won, everyone walks up to the goal.
+    pub fn finish(&mut self) -> Result<(), MoveFailure> {
+        for player in 0..self.players.len() {
+            let links = self.mapper.way_to_goal(player);
+            self.with_walker(player, |walker| walker.follow(&links))?;
+        }
+        Ok(())
+    }
+
+    /// Makes `player` the one who moves, and runs `job` for it.
+    fn with_walker<T>(&mut self, player: usize, job: impl FnOnce(&mut Walker<'a, '_>) -> T) -> T {
+        let (body, at) = &mut self.players[player];
+        self.simulation.switch_player(player, self.model.puzzle.players[player].team, body);
+        let mut walker = Walker::new(self.level, &self.routes, &mut self.simulation, body, *at);
+        let result = job(&mut walker);
+        *at = walker.at;
+        result
+    }
+
+    /// Stops, and waits for the map to come to rest.
+    fn settle(&mut self, player: usize) {
+        self.with_walker(player, |walker| {
+            walker.stop();
+            walker.simulation.wait_until(walker.player, LONGEST_WAIT, Simulation::is_at_rest);
+        });
+        if !self.simulation.is_at_rest() {
+            self.idle_seconds += LONGEST_WAIT;
+        }
+    }
+
+    /// Checks that each device that a link needs is in the state that the puzzle expects.
+    fn check_devices(&mut self, player: usize) -> Result<(), MoveFailure> {
+        let level = self.level;
+        let needs = Vec::from_iter(
+            level.links.iter().flat_map(|it| &it.needs).filter_map(|need| level.states_needed(need)),
+        );
+        let differs =
+            self.mapper.expected().filter(|_| self.simulation.is_at_rest()).find(|(device, state)| {
+                needs.iter().any(|(own, states)| {
+                    own == device && states.contains(state) && !self.simulation.has_arrived(*device, states)
+                })
+            });
+        let Some((device, state)) = differs else { return Ok(()) };
+        let label = &level.devices[device.index()].label;
+        let words = || {
+            format!("the {} at {} should be {state:?}", label.class, Place::Position(label.position))
+                .to_lowercase()
+        };
+        self.with_walker(player, |walker| walker.ensure(false, words))
+    }
+
+    /// Runs through a timed door. Unless the player has just pressed the button itself, the simulation is rewound,
+    /// the player gets as near as it can, and the press is repeated.
+    fn timed_run(&mut self, player: usize, mut links: &[&Link]) -> Result<(), MoveFailure> {
+        let is_at_once = self.checkpoint.as_mut().is_some_and(|checkpoint| {
+            std::mem::take(&mut checkpoint.is_fresh) && checkpoint.presser == player
+        });
+        if let Some(PressCheckpoint { simulation, presser, body, control, .. }) =
+            self.checkpoint.as_ref().filter(|_| !is_at_once)
+        {
+            let (presser, body, control) = (*presser, *body, *control);
+            self.simulation = simulation.clone();
+            self.with_walker(player, |walker| {
+                let open =
+                    links.iter().take_while(|link| player != presser && walker.is_met(&link.needs)).count();
+                walker.follow(links.split_off(..open).unwrap_or_default())?;
+                walker.stop();
+                Ok(())
+            })?;
+            let now = std::mem::replace(&mut self.players[presser], body);
+            self.with_walker(presser, |walker| walker.activate(control));
+            if player != presser {
+                self.players[presser] = now;
+            }
+        }
+        self.with_walker(player, |walker| {
+            walker.sprints = true;
+            walker.follow(links)
+        })
+    }
+
+    fn travel(&mut self, Step { player, action }: Step, links: &[&'a Link]) -> Result<(), MoveFailure> {
+        let load = if let Action::Climb { load, .. } = action { self.mapper.loose(load) } else { None };
+        let Some((index, load)) = links.iter().position(|link| link.kind == LinkKind::Climb).zip(load) else {
+            return self.with_walker(player, |walker| walker.follow(links));
+        };
+        let climb = links[index];
+        let (box_position, box_waypoint) = self.boxes[load];
+        let place = climb
+            .needs
+            .iter()
+            .find_map(|need| if let Need::Box { at, .. } = need { Some(*at) } else { None });
+        let place = place.unwrap_or(box_position);
+        self.boxes[load] = (place, Some(climb.from));
+        let step = self.space_of(load);
+        self.with_walker(player, |walker| {
+            // A box that lies elsewhere in the area is pushed to the wall.
+            if let Some(box_waypoint) = box_waypoint
+                && box_position.distance(place) > IN_PLACE
+            {
+                walker.go_to([box_waypoint])?;
+                walker.go_to([climb.from])?;
+            } else {
+                walker.follow(&links[..index])?;
+            }
+            walker.satisfy(&climb.needs)?;
+            let is_up = walker.simulation.take_climb(walker.player, walker.level, climb, step);
+            walker.arrive(climb, is_up)?;
+            walker.follow(&links[index + 1..])
+        })
+    }
+
+    fn space_of(&self, load: usize) -> Bounds {
+        let (size, (underside, _)) = (self.level.boxes[load].size, self.boxes[load]);
+        let half = Vec3::splat(size.x.min(size.y).round() / 2.0).with_z(0.0);
+        Bounds { min: underside - half, max: underside + half + Vec3::Z * size.z.floor() }
+    }
+
+    /// Does what the step does once the player has got to its place.
+    fn act(
+        &mut self,
+        Step { player, action }: Step,
+        mapped: &ReplayStep,
+        has_stayed: bool,
+    ) -> Result<(), MoveFailure> {
+        let puzzle = &self.model.puzzle;
+        match (action, mapped.carries, mapped.puts) {
+            (Action::Press { control }, ..) => {
+                let name = &puzzle.controls[control].name;
+                let Some(control) = self.mapper.control(name) else {
+                    let target = self.level.devices.iter().find(|it| Some(it.label.entity) == name.entity);
+                    self.with_walker(player, |walker| {
+                        if let Some(target) = target {
+                            walker.break_down(target.label.position);
+                        }
+                    });
+                    return Ok(());
+                };
+                let checkpoint = || PressCheckpoint {
+                    simulation: self.simulation.clone(),
+                    presser: player,
+                    body: self.players[player],
+                    control,
+                    is_fresh: true,
+                };
+                self.checkpoint = self.mapper.is_timed().then(checkpoint);
+                self.with_walker(player, |walker| {
+                    if !(has_stayed && walker.simulation.retrigger(walker.player, control.device)) {
+                        walker.activate(control);
+                    }
+                });
+                Ok(())
+            }
+            (Action::Take { weapon }, ..) => self.with_walker(player, |walker| {
+                let class = &puzzle.weapons[weapon].name.alias;
+                let is_here =
+                    walker.level.waypoint(walker.at).tags.iter().any(|tag| tag.pickup_class() == Some(class));
+                walker.stop();
+                walker.ensure(is_here, || format!("no {class} is touched"))
+            }),
+            (Action::Lift { .. } | Action::Hoist { .. } | Action::Unload { .. }, Some(load), _) => {
+                self.handle_box(player, load, false)
+            }
+            (Action::Drop { .. } | Action::Load { .. }, _, Some((load, place))) => {
+                self.boxes[load] = (place, Some(self.players[player].1));
+                self.handle_box(player, load, true)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Picks up a box or puts it down. From the top of a wall, a player must go to the edge to see it.
+    fn handle_box(&mut self, player: usize, load: usize, puts_down: bool) -> Result<(), MoveFailure> {
+        let space = self.space_of(load);
+        let has_gun = self.mapper.has_gravity_gun(player);
+        self.with_walker(player, |walker| {
+            walker.stop();
+            while !walker.simulation.can_reach_box(walker.player, space, has_gun)
+                && walker.simulation.step_towards(walker.player, space.centre())
+            {}
+            let is_in_reach = walker.simulation.can_reach_box(walker.player, space, has_gun);
+            walker.simulation.move_box(walker.player, load, puts_down.then_some(space));
+            walker.ensure(is_in_reach, || {
+                format!("the box at {} is out of reach", Place::Position(space.centre()))
+            })
+        })
+    }
+}
