@@ -10,13 +10,13 @@ use crate::support::*;
 
 const ADD: &str = r#"{"order": {"edit": {"do": "add", "at": [490, 20, 0]}}}"#;
 
-struct Server {
+struct EditServer {
     process: Child,
     host: String,
     token: String,
 }
 
-impl Server {
+impl EditServer {
     fn start(dir: &TestDir) -> Self {
         dir.write_map("m.bsp", &room(512));
         let mut command = Command::new(LEVEL_VIEW);
@@ -57,7 +57,7 @@ impl Server {
     }
 }
 
-impl Drop for Server {
+impl Drop for EditServer {
     fn drop(&mut self) {
         _ = self.process.kill().and_then(|()| self.process.wait());
     }
@@ -71,10 +71,12 @@ fn files(dir: &TestDir) -> Vec<String> {
 #[test]
 fn only_its_own_page_is_answered() {
     let dir = TestDir::new();
-    let server = Server::start(&dir);
-    let Server { host, token, .. } = &server;
+    let server = EditServer::start(&dir);
+    let EditServer { host, token, .. } = &server;
     assert!(
-        host.starts_with("127.0.0.1:") && token.len() == 32 && *token != Server::start(&TestDir::new()).token
+        host.starts_with("127.0.0.1:")
+            && token.len() == 32
+            && *token != EditServer::start(&TestDir::new()).token
     );
     let (own, other) = (format!("Host: {host}\r\n"), host.replace("127.0.0.1", "other.test"));
     let (page, edit) = (format!("GET /{token}/"), format!("POST /{token}/revisions/0"));
@@ -103,7 +105,7 @@ fn only_its_own_page_is_answered() {
 #[test]
 fn an_edit_goes_to_one_file_and_undo_takes_it_back() {
     let dir = TestDir::new();
-    let server = Server::start(&dir);
+    let server = EditServer::start(&dir);
     let waypoints = || server.contents()["scene"]["level"]["waypoints"].as_array().unwrap().len();
     let before = waypoints();
     assert_eq!(server.post(ADD)["done"][0], "edit 1: add 490 20 0");
@@ -120,7 +122,7 @@ fn an_edit_goes_to_one_file_and_undo_takes_it_back() {
 #[test]
 fn changes_on_disk_are_shown_and_never_overwritten() {
     let dir = TestDir::new();
-    let server = Server::start(&dir);
+    let server = EditServer::start(&dir);
     server.post(ADD);
     dir.write("m.bsp", "half a compile");
     assert!(server.contents()["editing"]["problem"].as_str().unwrap().contains("m.bsp"));

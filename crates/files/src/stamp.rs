@@ -13,6 +13,8 @@ const PNG_END_BYTES: usize = 12;
 pub enum Stamp {
     /// A comment on the first line.
     Pddl,
+    /// A comment on the first line of the `MAP.toml` that `level-build` writes.
+    BuiltConfig,
     /// A last field, `stamp`.
     Json,
     /// A comment on the last line of SVG or HTML.
@@ -29,6 +31,7 @@ impl Stamp {
     pub fn apply(self, bytes: &[u8]) -> Vec<u8> {
         match self {
             Self::Pddl => [pddl_line(&decode(bytes)).as_bytes(), b"\n", bytes].concat(),
+            Self::BuiltConfig => [built_config_line(&decode(bytes)).as_bytes(), b"\n", bytes].concat(),
             Self::Json => {
                 let text = decode(bytes);
                 let body = text.trim_end().strip_suffix('}').unwrap_or(&text).trim_end();
@@ -47,9 +50,8 @@ impl Stamp {
 
     pub fn is_intact(self, bytes: &[u8]) -> bool {
         match self {
-            Self::Pddl => decode(bytes)
-                .split_once('\n')
-                .is_some_and(|(first, body)| first.trim_end() == pddl_line(body)),
+            Self::Pddl => starts_as_stamped(&decode(bytes), pddl_line),
+            Self::BuiltConfig => starts_as_stamped(&decode(bytes), built_config_line),
             Self::Json => ends_as_stamped(&decode(bytes), "\"stamp\": ", ",", json_ending),
             Self::Markup => ends_as_stamped(&decode(bytes), "<!--", "", markup_ending),
             Self::Png => {
@@ -62,6 +64,10 @@ impl Stamp {
     }
 }
 
+fn starts_as_stamped(text: &str, line_for: fn(&str) -> String) -> bool {
+    text.split_once('\n').is_some_and(|(first, body)| first.trim_end() == line_for(body))
+}
+
 /// The ending begins at the last `opening`, and `separator` lies between it and the body.
 fn ends_as_stamped(text: &str, opening: &str, separator: &str, ending_for: fn(&str) -> String) -> bool {
     let Some((before, ending)) = text.rfind(opening).map(|start| text.split_at(start)) else { return false };
@@ -70,6 +76,12 @@ fn ends_as_stamped(text: &str, opening: &str, separator: &str, ending_for: fn(&s
 
 fn pddl_line(body: &str) -> String {
     format!("; {}", note(hash_of_lines(body)))
+}
+
+/// Files of earlier releases have this wording and this hash, so neither can change.
+fn built_config_line(body: &str) -> String {
+    let checksum = xxh3_64(body.replace("\r\n", "\n").as_bytes());
+    format!("# Written by level-build, which leaves it alone once you edit it. Check: {checksum:016x}")
 }
 
 fn json_ending(body: &str) -> String {
@@ -90,7 +102,8 @@ fn png_chunk(picture: &[u8]) -> Vec<u8> {
 mod tests {
     use super::*;
 
-    const SAMPLES: [(Stamp, &str); 4] = [
+    const SAMPLES: [(Stamp, &str); 5] = [
+        (Stamp::BuiltConfig, "format = 1\nplayers = 2\n"),
         (Stamp::Pddl, "(define\n(a))\n"),
         (Stamp::Json, "{\"a\": [\n{\"b\": 1}\n]}\n"),
         (Stamp::Markup, "<svg>\n<!-- a -->\n</svg>\n"),
@@ -114,7 +127,7 @@ mod tests {
 
     #[test]
     fn other_line_endings_leave_a_stamp_intact() {
-        for (stamp, sample) in &SAMPLES[..3] {
+        for (stamp, sample) in &SAMPLES[..4] {
             let stamped = String::from_utf8(stamp.apply(sample.as_bytes())).unwrap();
             assert!(
                 stamp.is_intact(format!("\u{feff}{}", stamped.replace('\n', "\r\n")).as_bytes()),

@@ -45,18 +45,18 @@ mod tests {
     use super::*;
 
     #[derive(Debug, Deserialize)]
-    struct Stored {
+    struct Sample {
         size: u32,
     }
 
     #[test]
     fn another_version_is_reported_before_keys_that_do_not_fit() {
-        assert_eq!(from_json::<Stored>(r#"{"format": 1, "size": 5}"#, 1).unwrap().size, 5);
+        assert_eq!(from_json::<Sample>(r#"{"format": 1, "size": 5}"#, 1).unwrap().size, 5);
         assert!(matches!(
-            from_json::<Stored>(r#"{"size": "L", "format": 2}"#, 1),
+            from_json::<Sample>(r#"{"size": "L", "format": 2}"#, 1),
             Err(FormatError::Version(2))
         ));
-        assert!(matches!(from_toml::<Stored>("size = 'L'\nformat = 2", 1), Err(FormatError::Version(2))));
-        assert!(matches!(from_toml::<Stored>("size = 5", 1), Err(FormatError::Syntax(_))));
+        assert!(matches!(from_toml::<Sample>("size = 'L'\nformat = 2", 1), Err(FormatError::Version(2))));
+        assert!(matches!(from_toml::<Sample>("size = 5", 1), Err(FormatError::Syntax(_))));
     }
 }

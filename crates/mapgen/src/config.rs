@@ -2,29 +2,21 @@
 //! anyone has edited it.
 
 use glam::IVec2;
+use waysmith_files::{Stamp, decode};
 use waysmith_game::Profile;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::entities::{GOAL_NAME, SPAWN_PREFIX};
 use crate::layout::RoomLayout;
 use crate::resolved::ResolvedSpec;
 use crate::rooms::floor_centre;
 
-fn stamp_line(body: &str) -> String {
-    format!(
-        "# Written by level-build, which leaves it alone once you edit it. Check: {:016x}",
-        xxh3_64(body.as_bytes())
-    )
-}
-
 fn stamped(body: &str) -> String {
-    format!("{}\n{body}", stamp_line(body))
+    decode(&Stamp::BuiltConfig.apply(body.as_bytes())).into_owned()
 }
 
 /// Whether a `MAP.toml` is as a build left it, line endings aside.
 pub fn is_untouched_author_file(text: &str) -> bool {
-    let text = text.replace("\r\n", "\n");
-    text.split_once('\n').is_some_and(|(first, body)| first == stamp_line(body))
+    Stamp::BuiltConfig.is_intact(text.as_bytes())
 }
 
 fn common_keys(profile: &Profile, players: usize) -> String {
