@@ -1,16 +1,22 @@
-//! A level as a state space.
+//! From a level to a planning task, and from plans back to the level.
 //!
-//! A [`Puzzle`] is plain data. It is read from a `bots-domain` problem or taken from a level, and a [`Task`]
-//! pairs it with the PDDL that says the same. A [`Solver`] finds plans and traps, and a [`Game`] plays them.
+//! [`LevelPuzzle::of`] extracts a [`Puzzle`](waysmith_planner::Puzzle) from a level. Each entity that can affect a route
+//! becomes a state variable, and waypoints between which players move freely become one region. Whatever is not modelled
+//! is listed as a [`Doubt`]. Plans are sought in the pessimistic puzzle and proofs of unsolvability in the optimistic one;
+//! see [`Optimism`].
+//!
+//! A [`PlanMapper`] turns a plan's steps into routes over the level's links, and a [`Replay`] holds those for display.
 
-mod director;
 mod extract;
-pub mod leaves;
+mod leaves;
 mod passage_kind;
+mod plan_mapper;
 mod replay;
 
-pub use director::PlanMapper;
-pub use extract::{Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, is_proved_unsolvable};
-pub use leaves::first_leaves;
+pub use extract::{
+    Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, devices_driven_by_map, is_proved_unsolvable,
+};
+pub use leaves::{first_coupled_leaves, first_leaves};
 pub use passage_kind::passage_kind;
+pub use plan_mapper::PlanMapper;
 pub use replay::{Replay, ReplayLink, ReplayStep};

@@ -99,8 +99,8 @@ impl<'a> RewirableMap<'a> {
         };
         // The level has no links through a door that nothing opens, so it is generated again with all of them wired.
         let mut probed = None;
-        if map.parts.has_unproved_doors(level) {
-            probed = Some(map.with(&map.parts.probe(level))?.generate()?);
+        if map.parts.has_unmoved_doors(level) {
+            probed = Some(map.with(&map.parts.complete_wiring(level))?.generate()?);
         }
         let layout = map
             .parts

@@ -9,7 +9,7 @@ use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
 use waysmith_sim::SimulationSetup;
 
 use crate::levels::{level_of, on_map};
-use crate::scenes::{Outcome, cases};
+use crate::scenes::{SceneOutcome, cases};
 use crate::{maze, random, referee};
 
 fn setting(puzzle: &Puzzle) -> GameSetup {
@@ -32,8 +32,9 @@ fn asks_about_a_line(record: &GameRecord) -> bool {
 #[test]
 fn bodies_take_each_scenes_shortest_plan_and_then_the_steps_of_bots() {
     let mut failures = Vec::new();
-    for case in
-        cases().into_iter().filter(|case| matches!(case.outcome, Outcome::Plan(_) | Outcome::Trap(..)))
+    for case in cases()
+        .into_iter()
+        .filter(|case| matches!(case.outcome, SceneOutcome::Plan(_) | SceneOutcome::Trap(..)))
     {
         for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
             on_map(&scene.to_map().unwrap(), case.game, "goal = 'end'", |source, level| {
@@ -53,7 +54,7 @@ fn bodies_take_each_scenes_shortest_plan_and_then_the_steps_of_bots() {
                         .and_then(|()| plan_executor.finish());
                     failures.extend(result.err().map(|mishap| format!("{}, {whose}: {mishap:?}", case.name)));
                 }
-                if game.ending != Ending::Finished && matches!(case.outcome, Outcome::Plan(_)) {
+                if game.ending != Ending::Finished && matches!(case.outcome, SceneOutcome::Plan(_)) {
                     failures.push(format!("{}: {:#?}", case.name, game.transcript(&setting.puzzle)));
                 }
             });
@@ -98,7 +99,9 @@ fn every_game_of_a_random_puzzle_ends_keeps_the_rules_and_is_the_same_again() {
         }
         assert_eq!(game.is_won(), record.ending == Ending::Finished, "{seed}");
         endless += usize::from(record.ending == Ending::OutOfSteps);
-        if referee::rule(&puzzle, 6000).is_some_and(|it| it.shortest.is_some() && it.nearest_trap.is_none()) {
+        if referee::explore(&puzzle, 6000)
+            .is_some_and(|it| it.shortest.is_some() && it.shortest_trap.is_none())
+        {
             (safe, finished) = (safe + 1, finished + usize::from(game.is_won()));
         }
     }
@@ -132,7 +135,7 @@ fn any_number_of_bots_finish_together() {
 #[test]
 fn a_random_player_falls_into_the_pit_that_bots_keep_out_of_and_a_learner_learns_to() {
     let case = cases().into_iter().find(|case| case.name == "a pit").unwrap();
-    let [LevelPuzzle { puzzle, .. }, _] = case.models(&case.scene);
+    let [LevelPuzzle { puzzle, .. }, _] = case.extract(&case.scene);
     let (setting, seeds) = (setting(&puzzle), Vec::from_iter(0..400));
     let random = Performance::at_random(&puzzle, true, Some(2), &seeds, 100);
     // It must press and then pass: with 2 choices at a closed door and 3 at an open one, that is 1 in 5.

@@ -1,231 +1,157 @@
-//! Reading a `bots-domain` problem, but for its goal.
+//! Parses a `bots-domain` problem, and checks that its initial state is consistent.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use waysmith_files::InputError;
 
-use super::classic::Classic;
-use super::facts::{Arguments, Facts, Predicate, SIGNATURES, Type};
+use super::bots_domain::BotsProblem;
+use super::facts::{AtomArguments, ObjectType, Predicate, ProblemFacts};
 use super::read_goal::read_goal;
-use super::syntax::{Node, is_symbol, parse};
-use crate::{Name, Puzzle};
+use super::scope::ObjectScope;
+use super::syntax::{SExpr, is_symbol, parse};
+use crate::model::{Name, Puzzle};
 
-/// For each type.
-const MOST_OBJECTS: [usize; 6] = [64, 4096, 4096, 4096, 256, 256];
-const MOST_PRESSES: usize = 100_000;
+/// The limit on the controls that grounding may make.
+const MAX_PRESSES: u128 = 100_000;
 const SECTIONS: [&str; 5] = [":domain", ":requirements", ":objects", ":init", ":goal"];
-const SHAPE: &str =
+const SYNTAX_HELP: &str =
     "a problem is `(define (problem NAME) (:domain bots-domain) (:objects …) (:init …) (:goal …))`";
 
-/// What names stand for.
-#[derive(Default)]
-pub struct Scope {
-    objects: HashMap<String, (Type, usize)>,
-    /// Variables of the quantifiers round a place, with the innermost last.
-    pub bound: Vec<(String, (Type, usize))>,
+pub fn read(text: &str) -> Result<(BotsProblem, Puzzle), InputError> {
+    let top_level = parse(text)?;
+    let definition = find_problem(&top_level)?;
+    let [domain, objects, init, goal] = required_sections(definition)?;
+    if !matches!(domain.tail(), [name] if name.word == "bots-domain") {
+        return Err(
+            domain.error("only problems of `bots-domain` are read", "give the map or its level file instead")
+        );
+    }
+    let name =
+        definition.items[1].tail().first().map(|name| name.word.as_str()).filter(|name| is_symbol(name));
+    let mut facts = ProblemFacts { name: name.unwrap_or("bots").into(), ..ProblemFacts::default() };
+    let scope = ObjectScope::declare_all(objects, &mut facts)?;
+    for item in init.tail() {
+        if let ("not", [atom]) = (item.head(), item.tail()) {
+            // The closed-world assumption makes it false already, so it is only checked.
+            scope.atom(atom)?;
+        } else {
+            add_fact(&mut facts, item, scope.atom(item)?)?;
+        }
+    }
+    check_bots(&facts, init)?;
+    check_grounded_size(&facts, init)?;
+    let (problem, mut puzzle) = BotsProblem::new(facts);
+    read_goal(goal, scope, &problem, &mut puzzle)?;
+    Ok((problem, puzzle))
 }
 
-pub fn read(text: &str) -> Result<(Classic, Puzzle), InputError> {
-    let top = parse(text)?;
-    let define = definition(&top)?;
-    let sections = &define.items[2..];
+/// The one `(define (problem …) …)` in a file, which may also hold the domain.
+fn find_problem(top_level: &[SExpr]) -> Result<&SExpr, InputError> {
+    let defines = |node: &SExpr, kind: &str| {
+        node.head() == "define" && node.tail().first().is_some_and(|first| first.head() == kind)
+    };
+    let mut others = top_level.iter().filter(|node| !defines(node, "domain"));
+    let Some(problem) = others.next() else {
+        return Err(match top_level.first() {
+            Some(domain) => domain.error("this is a domain", "give the problem's file"),
+            None => InputError::at(0..0, "the file has no problem in it", SYNTAX_HELP),
+        });
+    };
+    if !defines(problem, "problem") {
+        return Err(problem.error("this is not the definition of a problem", SYNTAX_HELP));
+    }
+    if let Some(extra) = others.next() {
+        return Err(extra.error("this follows the end of the problem", "remove it, or a `)` before it"));
+    }
+    Ok(problem)
+}
+
+/// Returns `:domain`, `:objects`, `:init` and `:goal`.
+fn required_sections(definition: &SExpr) -> Result<[&SExpr; 4], InputError> {
+    let sections = &definition.items[2..];
     for (index, section) in sections.iter().enumerate() {
         if !SECTIONS.contains(&section.head()) {
-            return Err(section
-                .mistake("this is no part of a `bots-domain` problem", SHAPE)
-                .suggesting(section.head(), SECTIONS));
-        } else if sections[..index].iter().any(|earlier| earlier.head() == section.head()) {
-            return Err(section.mistake(format!("`{}` is given twice", section.head()), "join the two"));
+            let error = section.error("this is not a section of a `bots-domain` problem", SYNTAX_HELP);
+            return Err(error.suggesting(section.head(), SECTIONS));
+        }
+        if sections[..index].iter().any(|earlier| earlier.head() == section.head()) {
+            return Err(section.error(format!("`{}` is given twice", section.head()), "join the two"));
         }
     }
     let section = |name: &str| {
-        // A forgotten `)` leaves one section inside another, and one too many further on.
-        let nested = sections.iter().flat_map(Node::rest).find(|item| item.head() == name);
-        sections.iter().find(|section| section.head() == name).ok_or_else(|| match nested {
-            Some(item) => {
-                item.mistake(format!("`{name}` is inside the section before it"), "close that one with `)`")
+        if let Some(section) = sections.iter().find(|section| section.head() == name) {
+            return Ok(section);
+        }
+        // A misplaced `)` leaves one section inside another.
+        Err(match sections.iter().flat_map(SExpr::tail).find(|item| item.head() == name) {
+            Some(nested) => {
+                nested.error(format!("`{name}` is inside the section before it"), "close that one with `)`")
             }
-            None => define.mistake(format!("the problem has no `{name}`"), SHAPE),
+            None => definition.error(format!("the problem has no `{name}`"), SYNTAX_HELP),
         })
     };
-    let [domain, objects, init, goal] =
-        [section(":domain")?, section(":objects")?, section(":init")?, section(":goal")?];
-    if !matches!(domain.rest(), [name] if name.word == "bots-domain") {
-        return Err(domain
-            .mistake("only problems of `bots-domain` are read", "give the map or its level file instead"));
-    }
-    let name = define.items[1].rest().first().map(|name| name.word.as_str()).filter(|name| is_symbol(name));
-    let mut facts = Facts { name: name.unwrap_or("bots").into(), ..Facts::default() };
-    let scope = Scope::declaring(objects, &mut facts)?;
-    for item in init.rest() {
-        match (item.head(), item.rest()) {
-            // Whatever is not stated is false already.
-            ("not", [atom]) => _ = scope.atom(atom)?,
-            _ => add_fact(&mut facts, item, scope.atom(item)?)?,
-        }
-    }
-    check_whole(&facts, init)?;
-    let (classic, mut puzzle) = Classic::new(facts);
-    read_goal(goal, scope, &classic, &mut puzzle)?;
-    Ok((classic, puzzle))
+    Ok([section(":domain")?, section(":objects")?, section(":init")?, section(":goal")?])
 }
 
-fn definition(top: &[Node]) -> Result<&Node, InputError> {
-    let kind =
-        |node: &Node| node.rest().first().filter(|_| node.head() == "define").map(|it| it.head().to_owned());
-    // A file may hold the domain too.
-    let mut others = top.iter().filter(|node| kind(node).as_deref() != Some("domain"));
-    match (others.next(), others.next(), top.first()) {
-        (Some(node), ..) if kind(node).as_deref() != Some("problem") => {
-            Err(node.mistake("no problem begins here", SHAPE))
-        }
-        (Some(node), None, _) => Ok(node),
-        (_, Some(more), _) => {
-            Err(more.mistake("this follows the end of the problem", "remove it, or a `)` before it"))
-        }
-        (None, None, Some(domain)) => Err(domain.mistake("this is a domain", "give the problem's file")),
-        (None, None, None) => Err(InputError::at(0..0, "the file has no problem in it", SHAPE)),
-    }
-}
-
-/// Names, each with the type that follows it after a dash.
-pub fn typed_list(items: &[Node]) -> Result<Vec<(&Node, Type)>, InputError> {
-    let (mut typed, mut waiting, mut items) = (Vec::new(), Vec::new(), items.iter());
-    let help = || format!("after the names write a dash and one of {}", Type::ALL.map(Type::name).join(", "));
-    while let Some(item) = items.next() {
-        let Some(glued) = item.word.strip_prefix('-') else {
-            waiting.push(item);
-            continue;
-        };
-        let node = if glued.is_empty() { items.next().unwrap_or(item) } else { item };
-        let word = node.word.trim_start_matches('-');
-        let unknown = || {
-            node.mistake("this is no type of `bots-domain`", help())
-                .suggesting(word, Type::ALL.map(Type::name))
-        };
-        let kind = Type::ALL.into_iter().find(|kind| kind.name() == word).ok_or_else(unknown)?;
-        typed.extend(waiting.drain(..).map(|name| (name, kind)));
-    }
-    waiting.first().map_or(Ok(typed), |name| Err(name.mistake("this has no type", help())))
-}
-
-impl Scope {
-    fn declaring(section: &Node, facts: &mut Facts) -> Result<Self, InputError> {
-        let mut scope = Self::default();
-        for (node, kind) in typed_list(section.rest())? {
-            let (names, most) = (&mut facts.objects[kind as usize], MOST_OBJECTS[kind as usize]);
-            if !is_symbol(&node.word) {
-                return Err(node.mistake(
-                    "this is no PDDL name",
-                    "begin with a letter, and go on with letters, digits, `-` and `_`",
-                ));
-            } else if scope.objects.insert(node.word.clone(), (kind, names.len())).is_some() {
-                return Err(
-                    node.mistake(format!("`{}` is declared twice", node.word), "rename or remove one")
-                );
-            } else if names.len() == most {
-                return Err(node.mistake(
-                    format!("there are more than {most} objects of type {}", kind.name()),
-                    "make the problem smaller",
-                ));
-            }
-            names.push(Name::plain(&node.word));
-        }
-        Ok(scope)
-    }
-
-    pub fn object(&self, node: &Node) -> Result<(Type, usize), InputError> {
-        let bound = self.bound.iter().rev().find(|(name, _)| *name == node.word).map(|(_, object)| object);
-        bound.or_else(|| self.objects.get(&node.word)).copied().ok_or_else(|| {
-            let mistake = node.mistake("there is no such object", "declare it under `:objects`");
-            mistake.suggesting(&node.word, self.objects.keys().map(String::as_str).sorted())
-        })
-    }
-
-    pub fn atom(&self, node: &Node) -> Result<(Predicate, Arguments), InputError> {
-        let names = SIGNATURES.map(|(_, name, _)| name);
-        let Some((predicate, name, types)) = SIGNATURES.into_iter().find(|(_, name, _)| *name == node.head())
-        else {
-            let help = format!("the predicates are {}", names.join(", "));
-            return Err(node
-                .mistake("this is no fact of `bots-domain`", help)
-                .suggesting(node.head(), names));
-        };
-        let help =
-            || format!("write `({name} {})`", types.iter().map(|kind| kind.name().to_uppercase()).join(" "));
-        if node.rest().len() != types.len() {
-            return Err(node.mistake(format!("`{name}` has the wrong number of arguments"), help()));
-        }
-        let mut arguments = [0; 3];
-        for ((item, wanted), argument) in node.rest().iter().zip(types).zip(&mut arguments) {
-            let (kind, index) = self.object(item)?;
-            if kind != *wanted {
-                return Err(
-                    item.mistake(format!("this is of type {}, not {}", kind.name(), wanted.name()), help())
-                );
-            }
-            *argument = index;
-        }
-        Ok((predicate, arguments))
-    }
-}
-
-/// Refuses what puts one thing in two places.
+/// Refuses a fact that is mutually exclusive with an earlier one, such as a second place for a box.
 fn add_fact(
-    facts: &mut Facts,
-    node: &Node,
-    (predicate, arguments): (Predicate, Arguments),
+    facts: &mut ProblemFacts,
+    node: &SExpr,
+    atom: (Predicate, AtomArguments),
 ) -> Result<(), InputError> {
     use Predicate::{At, BoxAt, Carry, Empty, WeaponAt};
-    let [first, second, _] = arguments;
-    let of = |predicate: Predicate, first: usize| {
-        facts.about(predicate, first).map(move |[b, c]| (predicate, [first, b, c]))
+    let (predicate, arguments @ [first, second, _]) = atom;
+    let about = |predicate: Predicate, object: usize| {
+        facts.starting_with(predicate, object).map(move |[b, c]| (predicate, [object, b, c]))
     };
-    let carrying =
-        |load: usize| facts.all(Carry).filter(move |carry| carry[1] == load).map(|carry| (Carry, carry));
-    let rivals = match predicate {
-        At | WeaponAt => of(predicate, first).collect(),
-        BoxAt => of(BoxAt, first).chain(carrying(first)).collect(),
-        Empty => of(Carry, first).collect(),
-        Carry => of(Carry, first)
-            .chain(of(Empty, first))
-            .chain(of(BoxAt, second))
-            .chain(carrying(second))
+    let carriers_of =
+        |box_id: usize| facts.all(Carry).filter(move |carry| carry[1] == box_id).map(|carry| (Carry, carry));
+    let mutex_group = match predicate {
+        At | WeaponAt => about(predicate, first).collect(),
+        BoxAt => about(BoxAt, first).chain(carriers_of(first)).collect(),
+        Empty => about(Carry, first).collect(),
+        Carry => about(Carry, first)
+            .chain(about(Empty, first))
+            .chain(about(BoxAt, second))
+            .chain(carriers_of(second))
             .collect(),
         _ => Vec::new(),
     };
-    if let Some((other, its)) = rivals.into_iter().find(|rival| *rival != (predicate, arguments)) {
-        return Err(
-            node.mistake(format!("this contradicts {}", facts.text(other, its)), "remove one of the two")
-        );
+    if let Some((predicate, arguments)) = mutex_group.into_iter().find(|other| *other != atom) {
+        let message = format!("this contradicts {}", facts.atom_text(predicate, arguments));
+        return Err(node.error(message, "remove one of the two"));
     }
     facts.add(predicate, arguments);
     Ok(())
 }
 
-fn check_whole(facts: &Facts, init: &Node) -> Result<(), InputError> {
-    for (bot, Name { symbol, .. }) in facts.of_type(Type::Bot).iter().enumerate() {
-        if facts.place(Predicate::At, bot).is_none() {
-            return Err(init.mistake(format!("{symbol} is nowhere"), format!("add `(at {symbol} AREA)`")));
-        } else if !facts.holds(Predicate::Empty, [bot, 0, 0]) && facts.place(Predicate::Carry, bot).is_none()
-        {
+fn check_bots(facts: &ProblemFacts, init: &SExpr) -> Result<(), InputError> {
+    for (bot, Name { symbol, .. }) in facts.objects_of(ObjectType::Bot).iter().enumerate() {
+        if facts.value_of(Predicate::At, bot).is_none() {
+            return Err(init.error(format!("{symbol} is nowhere"), format!("add `(at {symbol} AREA)`")));
+        }
+        if !facts.holds(Predicate::Empty, [bot, 0, 0]) && facts.value_of(Predicate::Carry, bot).is_none() {
             let message = format!(
                 "{symbol} neither carries a box nor has empty hands, so it could never press or lift"
             );
-            return Err(init.mistake(message, format!("add `(empty {symbol})`")));
+            return Err(init.error(message, format!("add `(empty {symbol})`")));
         }
     }
+    Ok(())
+}
+
+fn check_grounded_size(facts: &ProblemFacts, init: &SExpr) -> Result<(), InputError> {
     let counts = |predicate| facts.all(predicate).map(|[first, ..]| first).counts();
     let [sides, pushed, shot] = [Predicate::Between, Predicate::ButtonAt, Predicate::CanShoot].map(counts);
     let count =
-        |counts: &HashMap<usize, usize>, index: usize| counts.get(&index).copied().unwrap_or(0) as u128;
+        |counts: &HashMap<usize, usize>, object: usize| counts.get(&object).copied().unwrap_or(0) as u128;
     let presses = facts.all(Predicate::Toggle).map(|[button, one, other]| {
         count(&sides, one) * count(&sides, other) * (count(&pushed, button) + count(&shot, button)).max(1)
     });
-    if presses.sum::<u128>() > MOST_PRESSES as u128 {
+    if presses.sum::<u128>() > MAX_PRESSES {
         let help = "give each door one `between`, and each button one `toggle`";
-        return Err(init.mistake(format!("there are more than {MOST_PRESSES} ways to press a button"), help));
+        return Err(init.error(format!("there are more than {MAX_PRESSES} ways to press a button"), help));
     }
     Ok(())
 }

@@ -1,44 +1,50 @@
-//! Reading a goal: quantifiers are spelt out, and negations go down to the facts.
+//! Parses a goal. Quantifiers are expanded, static facts are evaluated, and the result is in negation normal form.
 
 use waysmith_files::InputError;
 
-use super::classic::Classic;
-use super::facts::{Predicate, Type};
-use super::read::{Scope, typed_list};
-use super::syntax::Node;
-use crate::{Fact, Formula, Precondition, Puzzle, PuzzleGoal, Tools};
+use super::bots_domain::BotsProblem;
+use super::facts::{ObjectType, Predicate};
+use super::scope::{ObjectScope, typed_list};
+use super::syntax::SExpr;
+use crate::model::{Fact, Formula, Precondition, Puzzle, PuzzleGoal, Tools};
 
-const MOST_PARTS: usize = 10_000;
+const MAX_PARTS: usize = 10_000;
+const MAX_BOUND_VARIABLES: usize = 16;
 
-struct Reader<'a> {
-    scope: Scope,
-    classic: &'a Classic,
+struct GoalReader<'a> {
+    scope: ObjectScope,
+    problem: &'a BotsProblem,
     puzzle: &'a mut Puzzle,
-    doors: Precondition,
-    /// The weapons that have got a mark among their tools.
-    marked: Vec<usize>,
+    /// The `can-move` literals, which become conditions on variables and not part of the formula.
+    door_conditions: Precondition,
+    /// The weapons that have been given a marker among their tools.
+    marked_weapons: Vec<usize>,
+    /// How many subformulas have been read, counting each expansion of a quantifier.
     parts: usize,
 }
 
+/// Where a subformula stands within the goal.
 #[derive(Clone, Copy)]
-struct Context {
-    is_wanted: bool,
-    /// No "or" is round it.
-    is_certain: bool,
+struct Polarity {
+    /// Whether it is under an even number of negations.
+    is_positive: bool,
+    /// Whether it is outside every disjunction of the normal form.
+    is_conjunct: bool,
 }
 
-impl Context {
+impl Polarity {
     fn negated(self) -> Self {
-        Self { is_wanted: !self.is_wanted, ..self }
+        Self { is_positive: !self.is_positive, ..self }
     }
 
-    /// Within a conjunction or a disjunction, as it is written.
+    /// The polarity of the operands of an `and` or an `or`.
     fn within(self, is_conjunction: bool) -> Self {
-        Self { is_certain: self.is_certain && is_conjunction == self.is_wanted, ..self }
+        Self { is_conjunct: self.is_conjunct && is_conjunction == self.is_positive, ..self }
     }
 
+    /// Builds an `and` or an `or`, or its dual under a negation. Nested operators and constants are simplified.
     fn join(self, is_conjunction: bool, parts: Vec<Formula>) -> Formula {
-        let is_all = is_conjunction == self.is_wanted;
+        let is_all = is_conjunction == self.is_positive;
         let mut flat = Vec::new();
         for part in parts {
             match (part, is_all) {
@@ -61,57 +67,62 @@ impl Context {
 }
 
 pub fn read_goal(
-    section: &Node,
-    scope: Scope,
-    classic: &Classic,
+    section: &SExpr,
+    scope: ObjectScope,
+    problem: &BotsProblem,
     puzzle: &mut Puzzle,
 ) -> Result<(), InputError> {
-    let [goal] = section.rest() else {
-        return Err(section.mistake("a goal is one condition", "join several with `(and …)`"));
+    let [goal] = section.tail() else {
+        return Err(section.error("a goal is one condition", "join several with `(and …)`"));
     };
-    let mut reader =
-        Reader { scope, classic, puzzle, doors: Precondition::default(), marked: Vec::new(), parts: 0 };
-    let places = reader.condition(goal, Context { is_wanted: true, is_certain: true })?;
-    reader.puzzle.goal = PuzzleGoal { places, tests: reader.doors.tests };
+    let mut reader = GoalReader {
+        scope,
+        problem,
+        puzzle,
+        door_conditions: Precondition::default(),
+        marked_weapons: Vec::new(),
+        parts: 0,
+    };
+    let formula = reader.formula(goal, Polarity { is_positive: true, is_conjunct: true })?;
+    reader.puzzle.goal = PuzzleGoal { places: formula, tests: reader.door_conditions.tests };
     Ok(())
 }
 
-impl Reader<'_> {
-    fn condition(&mut self, node: &Node, context: Context) -> Result<Formula, InputError> {
-        self.count(node)?;
-        match (node.head(), node.rest()) {
+impl GoalReader<'_> {
+    fn formula(&mut self, node: &SExpr, polarity: Polarity) -> Result<Formula, InputError> {
+        self.count_part(node)?;
+        match (node.head(), node.tail()) {
             (operator @ ("and" | "or"), parts) => {
-                let inner = context.within(operator == "and");
-                let parts = parts.iter().map(|part| self.condition(part, inner)).collect::<Result<_, _>>()?;
-                Ok(context.join(operator == "and", parts))
+                let inner = polarity.within(operator == "and");
+                let parts = parts.iter().map(|part| self.formula(part, inner)).collect::<Result<_, _>>()?;
+                Ok(polarity.join(operator == "and", parts))
             }
-            ("not", [part]) => self.condition(part, context.negated()),
+            ("not", [part]) => self.formula(part, polarity.negated()),
             ("imply", [premise, result]) => {
-                let inner = context.within(false);
-                Ok(context.join(
-                    false,
-                    vec![self.condition(premise, inner.negated())?, self.condition(result, inner)?],
-                ))
+                let inner = polarity.within(false);
+                Ok(polarity
+                    .join(false, vec![self.formula(premise, inner.negated())?, self.formula(result, inner)?]))
             }
             (quantifier @ ("forall" | "exists"), [variables, body]) => {
                 let variables = typed_list(&variables.items)?;
-                if self.scope.bound.len() + variables.len() > 16 {
-                    return Err(
-                        node.mistake("more than 16 variables are bound here", "make the goal simpler")
-                    );
+                if self.scope.bound.len() + variables.len() > MAX_BOUND_VARIABLES {
+                    return Err(node.error(
+                        format!("more than {MAX_BOUND_VARIABLES} variables are bound here"),
+                        "make the goal simpler",
+                    ));
                 }
-                self.quantified(quantifier == "forall", &variables, body, context)
+                self.quantified(quantifier == "forall", &variables, body, polarity)
             }
-            ("=", [a, b]) => Ok(context.constant(self.scope.object(a)? == self.scope.object(b)?)),
-            _ => self.atom(node, context),
+            ("=", [a, b]) => Ok(polarity.constant(self.scope.object(a)? == self.scope.object(b)?)),
+            _ => self.atom(node, polarity),
         }
     }
 
-    fn count(&mut self, node: &Node) -> Result<(), InputError> {
+    fn count_part(&mut self, node: &SExpr) -> Result<(), InputError> {
         self.parts += 1;
-        if self.parts > MOST_PARTS {
-            return Err(node.mistake(
-                format!("spelt out, the goal has more than {MOST_PARTS} parts"),
+        if self.parts > MAX_PARTS {
+            return Err(node.error(
+                format!("with its quantifiers expanded, the goal has more than {MAX_PARTS} parts"),
                 "make it simpler",
             ));
         }
@@ -121,62 +132,74 @@ impl Reader<'_> {
     fn quantified(
         &mut self,
         is_all: bool,
-        variables: &[(&Node, Type)],
-        body: &Node,
-        context: Context,
+        variables: &[(&SExpr, ObjectType)],
+        body: &SExpr,
+        polarity: Polarity,
     ) -> Result<Formula, InputError> {
         let Some(((name, kind), others)) = variables.split_first() else {
-            return self.condition(body, context);
+            return self.formula(body, polarity);
         };
         let mut parts = Vec::new();
-        for index in 0..self.classic.facts.of_type(*kind).len() {
-            self.count(name)?;
+        for index in 0..self.problem.facts().objects_of(*kind).len() {
+            self.count_part(name)?;
             self.scope.bound.push((name.word.clone(), (*kind, index)));
-            parts.push(self.quantified(is_all, others, body, context.within(is_all))?);
+            parts.push(self.quantified(is_all, others, body, polarity.within(is_all))?);
             self.scope.bound.pop();
         }
-        Ok(context.join(is_all, parts))
+        Ok(polarity.join(is_all, parts))
     }
 
-    fn atom(&mut self, node: &Node, context: Context) -> Result<Formula, InputError> {
+    fn atom(&mut self, node: &SExpr, polarity: Polarity) -> Result<Formula, InputError> {
         let (predicate, arguments @ [first, second, _]) = self.scope.atom(node)?;
-        let holds = self.classic.facts.holds(predicate, arguments);
+        let holds = self.problem.facts().holds(predicate, arguments);
         let fact = match predicate {
             Predicate::At => Fact::At(first, second),
             Predicate::BoxAt => Fact::BoxAt(first, second),
             Predicate::Carry => Fact::Carries(first, second),
-            Predicate::Empty => Fact::Empty(first),
-            Predicate::Has => Fact::Has(first, self.mark(node, second)?),
-            Predicate::WeaponAt if holds => Fact::Lies(first),
-            Predicate::CanMove if self.classic.variable_between([first, second]).is_some() => {
-                return self.door(node, [first, second], context);
+            Predicate::Empty => Fact::EmptyHanded(first),
+            Predicate::Has => Fact::Has(first, self.marker(node, second)?),
+            Predicate::WeaponAt if holds => Fact::Untaken(first),
+            Predicate::CanMove if self.problem.variable_between([first, second]).is_some() => {
+                return self.door_literal(node, [first, second], polarity);
             }
-            _ => return Ok(context.constant(holds)),
+            _ => return Ok(polarity.constant(holds)),
         };
-        Ok(if context.is_wanted { Formula::Is(fact) } else { Formula::Not(fact) })
+        Ok(if polarity.is_positive { Formula::Is(fact) } else { Formula::Not(fact) })
     }
 
-    fn mark(&mut self, node: &Node, weapon: usize) -> Result<Tools, InputError> {
-        let place = self.marked.iter().position(|marked| *marked == weapon).unwrap_or_else(|| {
-            self.marked.push(weapon);
-            self.marked.len() - 1
-        });
-        let too_many = || node.mistake(format!("the goal names more than {place} weapons"), "name fewer");
-        let mark = Tools(1u32.checked_shl((Tools::NAMED.len() + place) as u32).ok_or_else(too_many)?);
-        self.puzzle.weapons[weapon].tools = self.puzzle.weapons[weapon].tools | mark;
-        Ok(mark)
+    /// States record only the tools of a player, so a weapon that the goal names gets a bit of its own among them.
+    fn marker(&mut self, node: &SExpr, weapon: usize) -> Result<Tools, InputError> {
+        let index = self
+            .marked_weapons
+            .iter()
+            .position(|marked| *marked == weapon)
+            .unwrap_or(self.marked_weapons.len());
+        if index == self.marked_weapons.len() {
+            self.marked_weapons.push(weapon);
+        }
+        let too_many = || node.error(format!("the goal names more than {index} weapons"), "name fewer");
+        let marker = Tools(1u32.checked_shl((Tools::NAMED.len() + index) as u32).ok_or_else(too_many)?);
+        self.puzzle.weapons[weapon].tools = self.puzzle.weapons[weapon].tools | marker;
+        Ok(marker)
     }
 
-    fn door(&mut self, node: &Node, way: [usize; 2], context: Context) -> Result<Formula, InputError> {
-        let Some(mut test) = self.classic.test(self.puzzle, way).filter(|_| context.is_certain) else {
-            return Err(node.mistake(
+    fn door_literal(
+        &mut self,
+        node: &SExpr,
+        areas: [usize; 2],
+        polarity: Polarity,
+    ) -> Result<Formula, InputError> {
+        let Some(mut condition) = self.problem.can_move(self.puzzle, areas).filter(|_| polarity.is_conjunct)
+        else {
+            return Err(node.error(
                 "a goal cannot ask for a door's state as one of several choices",
                 "solve each choice by itself",
             ));
         };
-        let all = 0..self.puzzle.variables[test.variable].values.len();
-        test.values = all.filter(|value| test.values.contains(value) == context.is_wanted).collect();
-        self.doors = std::mem::take(&mut self.doors).and(&test);
+        let all = 0..self.puzzle.variables[condition.variable].values.len();
+        condition.values =
+            all.filter(|value| condition.values.contains(value) == polarity.is_positive).collect();
+        self.door_conditions = std::mem::take(&mut self.door_conditions).and(&condition);
         Ok(Formula::default())
     }
 }

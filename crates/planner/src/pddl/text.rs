@@ -1,28 +1,28 @@
-//! The parts of a problem's text that both domains share.
+//! Writes the parts of a problem that both domains share.
 
 use itertools::Itertools;
 
 use super::syntax::comment;
-use crate::{Fact, Formula, Name, Puzzle};
+use crate::model::{Fact, Formula, Name, Puzzle};
 
-const NAMES_IN_A_LINE: usize = 8;
+const NAMES_PER_LINE: usize = 8;
 
-/// Declarations, with comments that say what each stands for.
+/// Declares objects of one type. An object with a description gets a line of its own, with that as a comment.
 pub fn objects_text<'a>(names: impl IntoIterator<Item = &'a Name>, kind: &str) -> String {
     let names = names.into_iter().collect_vec();
     let line = |names: &[&Name]| {
-        let about = names
+        let remark = names
             .iter()
             .find(|name| !name.about.is_empty())
             .map(|name| format!("  {}", comment(&name.about)));
         format!(
             "\n    {} - {kind}{}",
             names.iter().map(|name| &name.symbol).join(" "),
-            about.unwrap_or_default()
+            remark.unwrap_or_default()
         )
     };
     let runs = names.chunk_by(|a, b| a.about.is_empty() && b.about.is_empty());
-    runs.flat_map(|run| run.chunks(NAMES_IN_A_LINE)).map(line).collect()
+    runs.flat_map(|run| run.chunks(NAMES_PER_LINE)).map(line).collect()
 }
 
 pub fn problem_text(
@@ -39,41 +39,42 @@ pub fn problem_text(
     )
 }
 
-/// `tests` is what the goal asks of the wiring.
-pub fn goal_text(puzzle: &Puzzle, tests: impl Iterator<Item = String>) -> String {
+/// `conditions` are the conjuncts that are about the variables.
+pub fn goal_text(puzzle: &Puzzle, conditions: impl Iterator<Item = String>) -> String {
     let parts = match &puzzle.goal.places {
         Formula::All(parts) => parts.as_slice(),
         other => std::slice::from_ref(other),
     };
-    joined("and", parts.iter().map(|part| formula_text(puzzle, part)).chain(tests))
+    list_text("and", parts.iter().map(|part| formula_text(puzzle, part)).chain(conditions))
 }
 
-pub fn joined(operator: &str, parts: impl IntoIterator<Item = String>) -> String {
-    format!("({})", std::iter::once(operator.to_owned()).chain(parts).join(" "))
+/// Writes `(head part …)`.
+pub fn list_text(head: &str, parts: impl IntoIterator<Item = String>) -> String {
+    format!("({})", std::iter::once(head.to_owned()).chain(parts).join(" "))
 }
 
 fn formula_text(puzzle: &Puzzle, formula: &Formula) -> String {
     match formula {
         Formula::Is(fact) => fact_text(puzzle, *fact),
         Formula::Not(fact) => format!("(not {})", fact_text(puzzle, *fact)),
-        Formula::All(parts) => joined("and", parts.iter().map(|part| formula_text(puzzle, part))),
-        Formula::Any(parts) => joined("or", parts.iter().map(|part| formula_text(puzzle, part))),
+        Formula::All(parts) => list_text("and", parts.iter().map(|part| formula_text(puzzle, part))),
+        Formula::Any(parts) => list_text("or", parts.iter().map(|part| formula_text(puzzle, part))),
     }
 }
 
 pub fn fact_text(puzzle: &Puzzle, fact: Fact) -> String {
     let Puzzle { players, regions, boxes, weapons, .. } = puzzle;
     let (bot, area) = (|player: usize| &players[player].name.symbol, |region: usize| &regions[region].symbol);
-    let never = || "(or)".to_owned();
+    let unsatisfiable = || "(or)".to_owned();
     match fact {
         Fact::At(player, region) => format!("(at {} {})", bot(player), area(region)),
-        Fact::BoxAt(load, region) => format!("(box-at {} {})", boxes[load].name.symbol, area(region)),
-        Fact::Has(player, mark) => (weapons.iter().find(|weapon| weapon.tools.has(mark)))
-            .map_or_else(never, |weapon| format!("(has {} {})", bot(player), weapon.name.symbol)),
-        Fact::Lies(weapon) => (weapons[weapon].region).map_or_else(never, |region| {
+        Fact::BoxAt(box_id, region) => format!("(box-at {} {})", boxes[box_id].name.symbol, area(region)),
+        Fact::Has(player, marker) => (weapons.iter().find(|weapon| weapon.tools.has(marker)))
+            .map_or_else(unsatisfiable, |weapon| format!("(has {} {})", bot(player), weapon.name.symbol)),
+        Fact::Untaken(weapon) => (weapons[weapon].region).map_or_else(unsatisfiable, |region| {
             format!("(weapon-at {} {})", weapons[weapon].name.symbol, area(region))
         }),
-        Fact::Carries(player, load) => format!("(carry {} {})", bot(player), boxes[load].name.symbol),
-        Fact::Empty(player) => format!("(empty {})", bot(player)),
+        Fact::Carries(player, box_id) => format!("(carry {} {})", bot(player), boxes[box_id].name.symbol),
+        Fact::EmptyHanded(player) => format!("(empty {})", bot(player)),
     }
 }

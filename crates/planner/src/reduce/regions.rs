@@ -1,185 +1,247 @@
-//! The fewest regions and passages.
+//! Reducing regions and passages: merging strongly connected components, removing dominated steps, and contracting
+//! the regions that players only pass through.
 
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::Dfs;
 
-use super::{Homes, compact};
-use crate::{Fact, Name, Passage, Precondition, Puzzle, PuzzleControl, RegionId, Tools};
+use super::filter::compact;
+use crate::model::{Fact, Name, Passage, Precondition, Puzzle, PuzzleControl, RegionId, Tools};
 
-fn is_free(way: &Passage) -> bool {
-    way.needs == Precondition::default()
-        && !way.bare_handed
-        && !way.is_doorway
-        && way.event.is_none()
-        && way.dash.is_none()
+/// A region with more pairs of an entrance and an exit is not contracted.
+const MAX_SHORTCUTS: usize = 64;
+
+/// For each old region, the new region that it is part of, or `None` if it was removed.
+pub type RegionMap = Vec<Option<RegionId>>;
+
+fn is_free(passage: &Passage) -> bool {
+    passage.needs == Precondition::default()
+        && !passage.bare_handed
+        && !passage.is_doorway
+        && passage.event.is_none()
+        && passage.dash.is_none()
 }
 
-/// The regions that players start in, and those that the goal names.
-fn fixed(puzzle: &Puzzle) -> impl Iterator<Item = RegionId> {
-    let named = puzzle.goal.places.facts().into_iter().filter_map(|fact| match fact {
+/// The regions that players start in or that the goal names.
+fn required_regions(puzzle: &Puzzle) -> impl Iterator<Item = RegionId> {
+    let in_goal = puzzle.goal.places.facts().into_iter().filter_map(|fact| match fact {
         Fact::At(_, region) | Fact::BoxAt(_, region) => Some(region),
         _ => None,
     });
-    puzzle.players.iter().map(|player| player.region).chain(named)
+    puzzle.players.iter().map(|player| player.region).chain(in_goal)
 }
 
-fn graph_of<'a>(regions: usize, ways: impl Iterator<Item = &'a Passage>) -> DiGraph<(), ()> {
+fn region_graph<'a>(regions: usize, passages: impl Iterator<Item = &'a Passage>) -> DiGraph<(), ()> {
     let mut graph = DiGraph::new();
-    (0..regions).for_each(|_| _ = graph.add_node(()));
-    graph.extend_with_edges(ways.map(|way| (way.from as u32, way.to as u32)));
+    for _ in 0..regions {
+        graph.add_node(());
+    }
+    graph.extend_with_edges(passages.map(|passage| (passage.from as u32, passage.to as u32)));
     graph
 }
 
-/// Joins the regions between which players go to and fro freely, and drops those that nothing leads to.
-pub fn merge(puzzle: &mut Puzzle, homes: &mut Homes) {
+/// Merges each strongly connected component of the free passages into one region, and drops unreachable regions.
+pub fn merge(puzzle: &mut Puzzle, region_map: &mut RegionMap) {
     let count = puzzle.regions.len();
-    let all = graph_of(count, puzzle.passages.iter());
-    let mut search = Dfs::empty(&all);
-    for start in puzzle.players.iter().map(|player| player.region) {
-        search.move_to(NodeIndex::new(start));
-        while search.next(&all).is_some() {}
+    let graph = region_graph(count, puzzle.passages.iter());
+    let mut search = Dfs::empty(&graph);
+    for player in &puzzle.players {
+        search.move_to(NodeIndex::new(player.region));
+        while search.next(&graph).is_some() {}
     }
+    let mut is_kept = search.discovered;
     // A box at the foot of a wall is in reach from its top.
-    let feet = puzzle.passages.iter().filter(|way| !way.on_boxes.is_empty() && search.discovered[way.to]);
-    let others = fixed(puzzle).chain(feet.map(|way| way.from)).collect_vec();
-    search.discovered.extend(others);
-    let mut groups = kosaraju_scc(&graph_of(count, puzzle.passages.iter().filter(|way| is_free(way))));
-    groups.retain(|group| group.iter().any(|region| search.discovered[region.index()]));
-    groups.sort_by_cached_key(|group| group.iter().min().copied());
-    let mut new = vec![None; count];
-    for (index, group) in groups.iter().enumerate() {
-        group.iter().for_each(|region| new[region.index()] = Some(index));
+    let climbs = puzzle.passages.iter().filter(|passage| !passage.on_boxes.is_empty() && is_kept[passage.to]);
+    let also_kept = required_regions(puzzle).chain(climbs.map(|climb| climb.from)).collect_vec();
+    is_kept.extend(also_kept);
+
+    let free_passages = puzzle.passages.iter().filter(|passage| is_free(passage));
+    let mut components = kosaraju_scc(&region_graph(count, free_passages));
+    components.retain(|component| component.iter().any(|region| is_kept[region.index()]));
+    components.sort_by_cached_key(|component| component.iter().min().copied());
+    let mut new_ids = vec![None; count];
+    for (id, component) in components.iter().enumerate() {
+        for region in component {
+            new_ids[region.index()] = Some(id);
+        }
     }
-    renumber(puzzle, &new, homes);
-    drop_needless(puzzle);
+    renumber_regions(puzzle, &new_ids, region_map);
+    drop_dominated_steps(puzzle);
 }
 
-/// Gives each region its new index, and leaves them without names.
-pub fn renumber(puzzle: &mut Puzzle, new: &Homes, homes: &mut Homes) {
-    let moves = |region: &mut RegionId| new[*region].map(|home| *region = home).is_some();
-    puzzle.regions = vec![Name::default(); new.iter().flatten().max().map_or(0, |last| last + 1)];
-    puzzle.passages.retain_mut(|way| moves(&mut way.from) && moves(&mut way.to));
-    puzzle.controls.retain_mut(|control| moves(&mut control.region));
-    puzzle.plates.retain_mut(|plate| moves(&mut plate.region));
-    puzzle.players.iter_mut().for_each(|player| _ = moves(&mut player.region));
-    let boxes = puzzle.boxes.iter_mut().map(|load| &mut load.region);
-    let places = boxes.chain(puzzle.weapons.iter_mut().map(|weapon| &mut weapon.region)).chain(homes);
-    places.for_each(|place| *place = place.and_then(|region| new[region]));
-    puzzle.goal.places = puzzle.goal.places.renamed(&|fact| match fact {
-        Fact::At(player, region) => Fact::At(player, new[region].unwrap_or_default()),
-        Fact::BoxAt(load, region) => Fact::BoxAt(load, new[region].unwrap_or_default()),
+/// Gives each region its new id, in the puzzle and in `region_map`, and drops what lay in a removed region. The regions
+/// are left without names.
+pub fn renumber_regions(puzzle: &mut Puzzle, new_ids: &RegionMap, region_map: &mut RegionMap) {
+    // Returns whether the region still exists.
+    let renumber = |region: &mut RegionId| {
+        let Some(id) = new_ids[*region] else { return false };
+        *region = id;
+        true
+    };
+    puzzle.regions = vec![Name::default(); new_ids.iter().flatten().max().map_or(0, |last| last + 1)];
+    puzzle.passages.retain_mut(|passage| renumber(&mut passage.from) && renumber(&mut passage.to));
+    puzzle.controls.retain_mut(|control| renumber(&mut control.region));
+    puzzle.plates.retain_mut(|plate| renumber(&mut plate.region));
+    for player in &mut puzzle.players {
+        renumber(&mut player.region);
+    }
+    let boxes = puzzle.boxes.iter_mut().map(|start| &mut start.region);
+    let weapons = puzzle.weapons.iter_mut().map(|weapon| &mut weapon.region);
+    for region in boxes.chain(weapons).chain(region_map) {
+        *region = region.and_then(|old| new_ids[old]);
+    }
+    puzzle.goal.places = puzzle.goal.places.map_sorted(&|fact| match fact {
+        Fact::At(player, region) => Fact::At(player, new_ids[region].unwrap_or_default()),
+        Fact::BoxAt(box_id, region) => Fact::BoxAt(box_id, new_ids[region].unwrap_or_default()),
         other => other,
     });
 }
 
-/// Of items with one key, keeps those that no other makes needless.
-fn keep_best<T, Key: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> Key, outdoes: impl Fn(&T, &T) -> bool) {
+/// Sorts the items by key, and keeps those that no other item with the same key dominates. Of two that dominate each
+/// other, the earlier stays.
+fn keep_undominated<T, Key: Ord>(
+    items: &mut Vec<T>,
+    key: impl Fn(&T) -> Key,
+    dominates: impl Fn(&T, &T) -> bool,
+) {
     items.sort_by_cached_key(&key);
-    let mut best: Vec<T> = Vec::new();
+    let mut kept: Vec<T> = Vec::new();
     for (_, group) in &std::mem::take(items).into_iter().chunk_by(&key) {
         for item in group {
-            if !best.iter().any(|other| outdoes(other, &item)) {
-                best.retain(|other| !outdoes(&item, other));
-                best.push(item);
+            if !kept.iter().any(|other| dominates(other, &item)) {
+                kept.retain(|other| !dominates(&item, other));
+                kept.push(item);
             }
         }
-        items.append(&mut best);
+        items.append(&mut kept);
     }
 }
 
-fn drop_needless(puzzle: &mut Puzzle) {
-    puzzle.passages.retain(|way| way.from != way.to || way.event.is_some());
-    // The plainest move comes first, and so names the passage.
-    puzzle.passages.sort_by_key(|way| way.kind);
-    keep_best(
+/// Whether `one` can be taken whenever the parallel passage `other` can.
+fn passage_dominates(one: &Passage, other: &Passage) -> bool {
+    let accepts_its_boxes =
+        !other.on_boxes.is_empty() && other.on_boxes.iter().all(|box_id| one.on_boxes.contains(box_id));
+    other.needs.implies(&one.needs)
+        && (other.bare_handed || !one.bare_handed)
+        && (other.is_doorway || !one.is_doorway || !is_free(other))
+        && (one.dash.is_none() || one.dash == other.dash)
+        && (one.on_boxes.is_empty() || accepts_its_boxes)
+}
+
+fn drop_dominated_steps(puzzle: &mut Puzzle) {
+    puzzle.passages.retain(|passage| passage.from != passage.to || passage.event.is_some());
+    // The simplest move comes first, so that it is the one that is kept.
+    puzzle.passages.sort_by_key(|passage| passage.kind);
+    keep_undominated(
         &mut puzzle.passages,
-        |way| (way.from, way.to, way.event),
-        |one, other| {
-            let takes_boxes =
-                !other.on_boxes.is_empty() && other.on_boxes.iter().all(|load| one.on_boxes.contains(load));
-            other.needs.imply(&one.needs)
-                && (other.bare_handed || !one.bare_handed)
-                && (other.is_doorway || !one.is_doorway || !is_free(other))
-                && (one.dash.is_none() || one.dash == other.dash)
-                && (one.on_boxes.is_empty() || takes_boxes)
-        },
+        |passage| (passage.from, passage.to, passage.event),
+        passage_dominates,
     );
-    let rank = |name: &Name| (name.symbol.starts_with("trigger"), name.symbol.len(), name.symbol.clone());
-    keep_best(
+    // Buttons come before triggers, and `button9` before `button10`.
+    let rank = |name: &Name| (name.is_trigger(), name.symbol.len(), name.symbol.clone());
+    keep_undominated(
         &mut puzzle.controls,
         |control| (rank(&control.name), control.region),
         |one, other| {
-            let is_alike = puzzle.events[one.event] == puzzle.events[other.event];
-            is_alike && other.needs.imply(&one.needs) && [Tools::NONE, other.tool].contains(&one.tool)
+            puzzle.events[one.event] == puzzle.events[other.event]
+                && other.needs.implies(&one.needs)
+                && [Tools::NONE, other.tool].contains(&one.tool)
         },
     );
-    keep_best(
+    keep_undominated(
         &mut puzzle.plates,
         |plate| (rank(&plate.name), plate.region),
-        |one, other| other.needs.imply(&one.needs),
+        |one, other| other.needs.implies(&one.needs),
     );
 }
 
-/// Replaces each empty region that players only pass through, such as a ledge, a doorway or the inside of a
-/// trigger, with passages from before it to behind it.
-pub fn bypass(puzzle: &mut Puzzle, mut stays: Vec<bool>, homes: &mut Homes) {
-    let things =
-        puzzle.boxes.iter().map(|load| load.region).chain(puzzle.weapons.iter().map(|weapon| weapon.region));
-    let plates = puzzle.plates.iter().map(|plate| plate.region);
-    fixed(puzzle).chain(things.flatten()).chain(plates).for_each(|region| stays[region] = true);
-    let (mut entrances, mut exits, mut controls) = (Vec::new(), Vec::new(), vec![Vec::new(); stays.len()]);
-    [&mut entrances, &mut exits].into_iter().for_each(|lists| lists.resize(stays.len(), Vec::new()));
-    for way in &puzzle.passages {
-        entrances[way.to].push(way);
-        exits[way.from].push(way);
-    }
-    puzzle.controls.iter().for_each(|control| controls[control.region].push(control));
+/// What touches one region.
+#[derive(Clone, Default)]
+struct RegionSteps<'a> {
+    entrances: Vec<&'a Passage>,
+    exits: Vec<&'a Passage>,
+    controls: Vec<&'a PuzzleControl>,
+}
 
-    let (mut goes, mut ways, mut presses) = (vec![false; stays.len()], Vec::new(), Vec::new());
-    for region in 0..stays.len() {
-        if stays[region] || !is_thoroughfare(&entrances[region], &exits[region], &controls[region]) {
+impl RegionSteps<'_> {
+    /// Whether every visit to the region can be replaced by one step from a neighbour to a neighbour.
+    fn is_contractible(&self) -> bool {
+        let Self { entrances, exits, controls } = self;
+        let is_plain = |passage: &&Passage| {
+            passage.event.is_none() && passage.dash.is_none() && passage.on_boxes.is_empty()
+        };
+        let has_one_neighbour = entrances
+            .iter()
+            .map(|entrance| entrance.from)
+            .chain(exits.iter().map(|exit| exit.to))
+            .all_equal();
+        let is_doorway = entrances.iter().all(is_plain)
+            && entrances.iter().chain(exits).map(|passage| &passage.needs).all_equal()
+            && !has_one_neighbour;
+        let is_ledge = exits.iter().all(|exit| exit.needs == Precondition::default() && !exit.is_doorway)
+            && (entrances.iter().all(|entrance| entrance.on_boxes.is_empty()) || has_one_neighbour);
+        let fires_on_entry =
+            |control: &&PuzzleControl| entrances.iter().any(|entrance| entrance.event == Some(control.event));
+        (1..=MAX_SHORTCUTS).contains(&(entrances.len() * exits.len()))
+            && exits.iter().all(is_plain)
+            && controls.iter().all(fires_on_entry)
+            && (is_doorway || is_ledge)
+    }
+}
+
+/// Replaces each empty region that players only pass through, such as a ledge, a doorway or the inside of a trigger,
+/// with a shortcut for each pair of an entrance and an exit.
+pub fn contract(puzzle: &mut Puzzle, mut is_protected: Vec<bool>, region_map: &mut RegionMap) {
+    let occupied = (puzzle.boxes.iter().filter_map(|start| start.region))
+        .chain(puzzle.weapons.iter().filter_map(|weapon| weapon.region))
+        .chain(puzzle.plates.iter().map(|plate| plate.region));
+    for region in required_regions(puzzle).chain(occupied) {
+        is_protected[region] = true;
+    }
+    let mut regions = vec![RegionSteps::default(); is_protected.len()];
+    for passage in &puzzle.passages {
+        regions[passage.to].entrances.push(passage);
+        regions[passage.from].exits.push(passage);
+    }
+    for control in &puzzle.controls {
+        regions[control.region].controls.push(control);
+    }
+
+    let mut is_removed = vec![false; regions.len()];
+    let (mut shortcuts, mut moved_controls) = (Vec::new(), Vec::new());
+    for (region, steps) in regions.iter().enumerate() {
+        if is_protected[region] || !steps.is_contractible() {
             continue;
         }
-        goes[region] = true;
-        for (entrance, exit) in entrances[region].iter().cartesian_product(&exits[region]) {
-            // Their passages are changing, so the neighbours wait for the next round.
-            (stays[entrance.from], stays[exit.to]) = (true, true);
-            let needs = exit.needs.tests.iter().fold(entrance.needs.clone(), Precondition::and);
-            match controls[region].iter().find(|control| Some(control.event) == entrance.event) {
-                Some(control)
-                    if entrance.from == exit.to
-                        && entrance.dash.is_none()
-                        && entrance.on_boxes.is_empty() =>
-                {
-                    presses.push(PuzzleControl { region: exit.to, needs, ..(*control).clone() });
-                }
-                _ => {
-                    let (bare_handed, kind) =
-                        (entrance.bare_handed || exit.bare_handed, entrance.kind.max(exit.kind));
-                    ways.push(Passage { to: exit.to, needs, bare_handed, kind, ..(*entrance).clone() });
-                }
+        is_removed[region] = true;
+        for (&entrance, &exit) in steps.entrances.iter().cartesian_product(&steps.exits) {
+            // The neighbours' passages are changing, so they wait for the next round.
+            is_protected[entrance.from] = true;
+            is_protected[exit.to] = true;
+            let precondition = exit.needs.tests.iter().fold(entrance.needs.clone(), Precondition::and);
+            let is_round_trip =
+                entrance.from == exit.to && entrance.dash.is_none() && entrance.on_boxes.is_empty();
+            let trigger = steps.controls.iter().find(|control| Some(control.event) == entrance.event);
+            if is_round_trip && let Some(&trigger) = trigger {
+                // Stepping into a trigger and back out is like pressing a button.
+                moved_controls.push(PuzzleControl {
+                    region: exit.to,
+                    needs: precondition,
+                    ..trigger.clone()
+                });
+            } else {
+                shortcuts.push(Passage {
+                    to: exit.to,
+                    needs: precondition,
+                    bare_handed: entrance.bare_handed || exit.bare_handed,
+                    kind: entrance.kind.max(exit.kind),
+                    ..entrance.clone()
+                });
             }
         }
     }
-    puzzle.passages.extend(ways);
-    puzzle.controls.extend(presses);
-    renumber(puzzle, &compact(&mut goes, |_, goes| !goes), homes);
-}
-
-fn is_thoroughfare(entrances: &[&Passage], exits: &[&Passage], controls: &[&PuzzleControl]) -> bool {
-    const MOST_PAIRS: usize = 64;
-    let is_plain = |way: &&Passage| way.event.is_none() && way.dash.is_none() && way.on_boxes.is_empty();
-    let neighbours = entrances.iter().map(|way| way.from).chain(exits.iter().map(|way| way.to));
-    let is_doorway = entrances.iter().all(is_plain)
-        && entrances.iter().chain(exits).map(|way| &way.needs).all_equal()
-        && !neighbours.clone().all_equal();
-    let is_ledge = exits.iter().all(|way| way.needs == Precondition::default() && !way.is_doorway)
-        && (entrances.iter().all(|way| way.on_boxes.is_empty()) || neighbours.clone().all_equal());
-    let is_tripwire = |control: &&PuzzleControl| entrances.iter().any(|way| way.event == Some(control.event));
-    (1..=MOST_PAIRS).contains(&(entrances.len() * exits.len()))
-        && exits.iter().all(is_plain)
-        && controls.iter().all(is_tripwire)
-        && (is_doorway || is_ledge)
+    puzzle.passages.extend(shortcuts);
+    puzzle.controls.extend(moved_controls);
+    renumber_regions(puzzle, &compact(&mut is_removed, |_, is_removed| !is_removed), region_map);
 }

@@ -1,36 +1,34 @@
-//! What searches may cost.
+//! Limits on the time, work, memory and states of a search.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-/// The work of following one edge to a state, and looking that up. A unit takes about a nanosecond.
-pub(super) const WORK_OF_AN_EDGE: usize = 100;
+/// The work of generating one successor state and looking it up.
+pub(super) const WORK_PER_TRANSITION: usize = 100;
 
-/// How much a question may cost. Only the deadline depends on the machine and its load.
+/// How much a search may cost. Only the deadline depends on the machine and its load.
 #[derive(Clone, Debug)]
 pub struct Budget {
-    /// When to give up.
     pub deadline: Option<Instant>,
-    /// The most work, for all questions together that are asked with this budget or a copy of it.
+    /// The limit for all searches together that use this budget or a clone of it.
     pub work: Option<WorkLimit>,
-    /// The most memory for states and tables.
+    /// The memory for states, the graph of placements and pattern databases.
     pub bytes: usize,
-    /// The most states in one search.
+    /// The number of states that one search may register.
     pub states: usize,
 }
 
-/// A count of the work done, and where it must stop.
+/// A shared counter of work, and its limit. Work is counted in units of about a nanosecond, the same on every machine.
 #[derive(Clone, Debug)]
 pub struct WorkLimit {
     done: Arc<AtomicU64>,
-    most: u64,
+    max: u64,
 }
 
 impl WorkLimit {
-    /// In units that take about a nanosecond each.
-    pub fn new(most: u64) -> Self {
-        Self { done: Arc::default(), most }
+    pub fn new(max: u64) -> Self {
+        Self { done: Arc::default(), max }
     }
 
     fn done(&self) -> u64 {
@@ -38,21 +36,17 @@ impl WorkLimit {
     }
 }
 
-/// The part of a [`Budget`] that ran out, which leaves a question undecided.
+/// The part of a [`Budget`] that ran out before a search was finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    /// The deadline.
     Time,
-    /// The work.
     Work,
-    /// The bytes.
     Memory,
-    /// The states.
     States,
 }
 
 impl Limit {
-    /// The option of the commands that raises it.
+    /// The command-line option that raises this limit.
     pub const fn flag(self) -> &'static str {
         match self {
             Self::Time => "--time-limit",
@@ -70,12 +64,12 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// With a part of the time and the work that are left, for a question that others come after.
+    /// A budget with `1 / parts` of the remaining time and work, which leaves the rest for later searches.
     pub fn share(&self, parts: u32) -> Self {
         let now = Instant::now();
         let share = |work: &WorkLimit| {
-            let most = work.done() + work.most.saturating_sub(work.done()) / u64::from(parts);
-            WorkLimit { most, ..work.clone() }
+            let max = work.done() + work.max.saturating_sub(work.done()) / u64::from(parts);
+            WorkLimit { max, ..work.clone() }
         };
         Self {
             deadline: self.deadline.map(|end| now + end.saturating_duration_since(now) / parts),
@@ -90,9 +84,9 @@ impl Budget {
         }
     }
 
-    /// Whether there is time and work left.
+    /// Fails if the work or the time has run out.
     pub fn check_effort(&self) -> Result<(), Limit> {
-        if self.work.as_ref().is_some_and(|work| work.done() >= work.most) {
+        if self.work.as_ref().is_some_and(|work| work.done() >= work.max) {
             Err(Limit::Work)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Limit::Time)

@@ -1,118 +1,144 @@
-//! Placements, and the steps between them, whatever the wiring.
+//! The graph of placements: the state space projected onto everything but the variables. It is expanded lazily.
 
 use std::ops::Range;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::store::Hop;
-use super::{Budget, Likeness, Limit, WORK_OF_AN_EDGE};
-use crate::rules::{Placement, Rules};
+use super::budget::{Budget, Limit, WORK_PER_TRANSITION};
+use super::symmetry::SymmetryReduction;
+use crate::placement::PuzzlePlacement;
+use crate::successors::{OperatorId, SuccessorGenerator};
 
-#[derive(Default)]
-pub struct Graph {
-    placements: IndexSet<Placement, FxBuildHasher>,
-    /// For each node, where its edges are once it has been expanded.
-    spans: Vec<Option<Range<u32>>>,
-    is_goal: Vec<bool>,
-    edges: Vec<Hop>,
-    scratch: Placement,
+/// A node of a [`PlacementGraph`]. Nodes are numbered from 0 in the order in which they are found.
+pub type PlacementId = u32;
+
+/// An edge: the node that it leads to, and the operator that must be applicable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Transition {
+    pub node: PlacementId,
+    pub operator: OperatorId,
 }
 
-impl Graph {
+#[derive(Default)]
+pub struct PlacementGraph {
+    placements: IndexSet<PuzzlePlacement, FxBuildHasher>,
+    /// For each node that has been expanded, its range of `transitions`.
+    ranges: Vec<Option<Range<u32>>>,
+    is_goal: Vec<bool>,
+    transitions: Vec<Transition>,
+    scratch: PuzzlePlacement,
+}
+
+impl PlacementGraph {
     pub fn len(&self) -> usize {
-        self.spans.len()
+        self.ranges.len()
     }
 
+    /// An estimate of the memory in use.
     pub fn bytes(&self) -> usize {
-        const OF_A_NODE: usize = 200;
-        let own = self.placements.first().map_or(0, |Placement { players, boxes, weapons }| {
+        const BYTES_PER_NODE: usize = 200;
+        let on_heap = self.placements.first().map_or(0, |PuzzlePlacement { players, boxes, weapons }| {
             size_of_val(players.as_slice()) + size_of_val(boxes.as_slice()) + weapons.len()
         });
-        self.len() * (OF_A_NODE + own) + self.edges.capacity() * size_of::<Hop>()
+        self.len() * (BYTES_PER_NODE + on_heap) + self.transitions.capacity() * size_of::<Transition>()
     }
 
-    pub fn placement(&self, node: u32) -> &Placement {
+    pub fn placement(&self, node: PlacementId) -> &PuzzlePlacement {
         &self.placements[node as usize]
     }
 
-    pub fn find(&self, placement: &Placement) -> Option<u32> {
-        self.placements.get_index_of(placement).map(|node| node as u32)
+    pub fn find(&self, placement: &PuzzlePlacement) -> Option<PlacementId> {
+        self.placements.get_index_of(placement).map(|node| node as PlacementId)
     }
 
-    pub fn is_goal(&self, node: u32) -> bool {
+    /// Whether the goal's formula holds in a node.
+    pub fn is_goal(&self, node: PlacementId) -> bool {
         self.is_goal[node as usize]
     }
 
-    /// The placement must be in its normal form.
-    pub fn node(&mut self, rules: &Rules, placement: &Placement) -> u32 {
-        self.find(placement).unwrap_or_else(|| {
-            self.is_goal.push(rules.is_goal(placement));
-            self.spans.push(None);
-            self.placements.insert_full(placement.clone()).0 as u32
-        })
+    /// Finds or adds the node of a placement, which must be in canonical form.
+    pub fn insert(&mut self, successors: &SuccessorGenerator, placement: &PuzzlePlacement) -> PlacementId {
+        if let Some(node) = self.find(placement) {
+            return node;
+        }
+        self.is_goal.push(successors.is_goal(placement));
+        self.ranges.push(None);
+        self.placements.insert_full(placement.clone()).0 as PlacementId
     }
 
-    /// Those of a node that has been expanded.
-    pub fn edges(&self, node: u32) -> &[Hop] {
-        self.spans[node as usize]
-            .as_ref()
-            .map_or(&[], |span| &self.edges[span.start as usize..span.end as usize])
+    /// The edges that leave a node. There are none until it has been expanded.
+    pub fn transitions(&self, node: PlacementId) -> &[Transition] {
+        match &self.ranges[node as usize] {
+            Some(range) => &self.transitions[range.start as usize..range.end as usize],
+            None => &[],
+        }
     }
 
-    /// Expands every node, unless there turn out to be more than `most_nodes` or than half the memory holds.
-    pub fn complete(
+    /// Expands every node. Gives up and returns false beyond `max_nodes` nodes, or half of the budget's memory.
+    pub fn expand_all(
         &mut self,
-        most_nodes: usize,
+        max_nodes: usize,
         budget: &Budget,
-        mut expand: impl FnMut(&mut Self, u32),
+        mut expand: impl FnMut(&mut Self, PlacementId),
     ) -> Result<bool, Limit> {
         let mut node = 0;
-        while node < self.len() && self.len() <= most_nodes && self.bytes() <= budget.bytes / 2 {
+        while node < self.len() && self.len() <= max_nodes && self.bytes() <= budget.bytes / 2 {
             if node.is_multiple_of(256) {
                 budget.check_effort()?;
             }
-            expand(self, node as u32);
-            budget.spend(self.edges(node as u32).len() * 2 * WORK_OF_AN_EDGE);
+            expand(self, node as PlacementId);
+            budget.spend(self.transitions(node as PlacementId).len() * 2 * WORK_PER_TRANSITION);
             node += 1;
         }
-        Ok(node == self.len() && node <= most_nodes)
+        Ok(node == self.len() && node <= max_nodes)
     }
 
-    pub fn expand(&mut self, rules: &Rules, likeness: &Likeness, node: u32) {
-        self.expand_with(rules, node, |placement, next, visit| {
-            rules.steps(placement, |step| {
-                if likeness.may_matter(step.action) {
+    /// Generates the edges of a node, unless that has been done.
+    pub fn expand(
+        &mut self,
+        successors: &SuccessorGenerator,
+        symmetry: &SymmetryReduction,
+        node: PlacementId,
+    ) {
+        self.expand_with(successors, node, |placement, next, add_transition| {
+            successors.for_each_step(placement, |step| {
+                if symmetry.is_relevant(step.action) {
                     next.clone_from(placement);
-                    rules.take(next, step);
-                    likeness.normalise(next);
-                    visit(rules.gate_of(step.action), next);
+                    successors.apply(next, step);
+                    symmetry.canonicalise(next);
+                    add_transition(successors.operator_id(step.action), next);
                 }
             });
         });
     }
 
-    /// `successors` gets a placement and one to work in, and reports each gate with the placement behind it.
+    /// Expands a node with other edges than the puzzle's own. `generate` gets the node's placement, a scratch placement,
+    /// and a function to call with each operator and the placement that it leads to.
     pub fn expand_with(
         &mut self,
-        rules: &Rules,
-        node: u32,
-        successors: impl FnOnce(&Placement, &mut Placement, &mut dyn FnMut(usize, &Placement)),
+        successors: &SuccessorGenerator,
+        node: PlacementId,
+        generate: impl FnOnce(
+            &PuzzlePlacement,
+            &mut PuzzlePlacement,
+            &mut dyn FnMut(OperatorId, &PuzzlePlacement),
+        ),
     ) {
-        if self.spans[node as usize].is_some() {
+        if self.ranges[node as usize].is_some() {
             return;
         }
-        let (placement, first) = (self.placement(node).clone(), self.edges.len());
+        let placement = self.placement(node).clone();
+        let first = self.transitions.len();
         let mut scratch = std::mem::take(&mut self.scratch);
-        successors(&placement, &mut scratch, &mut |gate, next| {
-            let hop = Hop {
-                node: if *next == placement { node } else { self.node(rules, next) },
-                gate: gate as u32,
-            };
-            if !self.edges[first..].contains(&hop) {
-                self.edges.push(hop);
+        generate(&placement, &mut scratch, &mut |operator, next| {
+            let target = if *next == placement { node } else { self.insert(successors, next) };
+            let transition = Transition { node: target, operator };
+            if !self.transitions[first..].contains(&transition) {
+                self.transitions.push(transition);
             }
         });
-        (self.spans[node as usize], self.scratch) = (Some(first as u32..self.edges.len() as u32), scratch);
+        self.ranges[node as usize] = Some(first as u32..self.transitions.len() as u32);
+        self.scratch = scratch;
     }
 }

@@ -17,22 +17,23 @@ fn shortest_length(puzzle: &Puzzle) -> Option<usize> {
     Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| plan.len())
 }
 
-fn steps(text: &str) -> Option<usize> {
+/// The length of the shortest plan, which must be the same after the problem is written and read again.
+fn solved_length(text: &str) -> Option<usize> {
     let task = PddlTask::read(text).unwrap();
-    let steps = shortest_length(task.puzzle());
+    let length = shortest_length(task.puzzle());
     assert_eq!(
         shortest_length(PddlTask::read(&task.problem()).unwrap().puzzle()),
-        steps,
+        length,
         "{}",
         task.problem()
     );
-    steps
+    length
 }
 
 #[test]
 fn the_way_that_a_problem_is_typed_does_not_matter() {
     let clean = PddlTask::read(PROBLEM).unwrap();
-    assert_eq!(steps(PROBLEM), Some(8));
+    assert_eq!(solved_length(PROBLEM), Some(8));
     for text in [
         PROBLEM.to_uppercase().replace('\n', "\r\n"),
         PROBLEM.replace('\n', "\r").replace(' ', "\t \u{a0}"),
@@ -61,7 +62,7 @@ fn goals_may_be_any_formula() {
         ("(and (can-move hall yard) (not (can-move yard hall)))", None),
         ("(wall top yard)", None),
     ] {
-        assert_eq!(steps(&PROBLEM.replace(GOAL, goal)), length, "{goal}");
+        assert_eq!(solved_length(&PROBLEM.replace(GOAL, goal)), length, "{goal}");
     }
 }
 
@@ -73,52 +74,56 @@ fn doors_mean_what_the_domain_says() {
             .replace("gate - door", "gate twin - door")
             .replace("(toggle knob gate gate)", facts)
     };
-    assert_eq!(steps(&with("")), None);
-    assert_eq!(steps(&with("(can-move hall yard)")), Some(1));
-    assert_eq!(steps(&with("(toggle knob gate twin)")), None, "a door that is nowhere stops its button");
+    assert_eq!(solved_length(&with("")), None);
+    assert_eq!(solved_length(&with("(can-move hall yard)")), Some(1));
     assert_eq!(
-        steps(&with("(between twin yard hall) (toggle knob gate twin)")),
+        solved_length(&with("(toggle knob gate twin)")),
+        None,
+        "a door that is nowhere stops its button"
+    );
+    assert_eq!(
+        solved_length(&with("(between twin yard hall) (toggle knob gate twin)")),
         Some(2),
         "one way flips once"
     );
-    assert_eq!(steps(&with("(can-move yard hall) (toggle knob gate gate)")), Some(2));
+    assert_eq!(solved_length(&with("(can-move yard hall) (toggle knob gate gate)")), Some(2));
     assert_eq!(
-        steps(&with("(between twin yard hall) (can-move yard hall) (toggle knob twin twin)")),
+        solved_length(&with("(between twin yard hall) (can-move yard hall) (toggle knob twin twin)")),
         Some(3)
     );
 }
 
 #[test]
-fn mistakes_are_shown_where_they_are() {
+fn errors_point_at_their_place() {
     let deep = format!("{}(at ann top){}", "(and ".repeat(70), ")".repeat(70));
     let wide = "(forall (?a ?b ?c ?d ?e ?f ?g ?h ?i ?j - area) (at ann ?a))";
     for (old, new, place, message) in [
         ("(at ann hall)", "(at ann hal)", "hal", "no such object"),
         ("(at ann hall)", "(at hall ann)", "hall", "of type area, not bot"),
         ("(at ann hall)", "(at ann)", "(at ann)", "number of arguments"),
-        ("(at ann hall)", "(in ann hall)", "(in ann hall)", "no fact"),
+        ("(at ann hall)", "(in ann hall)", "(in ann hall)", "not a fact"),
         ("(at ann hall)", "(at ann hall) (at ann top)", "(at ann top)", "contradicts (at ann hall)"),
         ("(empty ann)", "(carry ann crate)", "(box-at crate hall)", "contradicts (carry ann crate)"),
         ("(empty ann)", "", "(:init", "ann neither carries"),
         ("(at ann hall)", "", "(:init", "ann is nowhere"),
-        ("crate - box", "crate - crate", "crate", "no type"),
+        ("crate - box", "crate - crate", "crate", "not a type"),
         ("crate - box", "crate", "crate", "has no type"),
         ("crate - box", "crate ann - box", "ann", "declared twice"),
-        ("crate - box", "crate 2nd - box", "2nd", "no PDDL name"),
+        ("crate - box", "crate 2nd - box", "2nd", "not a valid PDDL name"),
         ("bots-domain", "blocks", "(:domain blocks)", "only problems of"),
         ("top))))", "top)))", "(", "never closed"),
         ("top))))", "top)))))", ")", "closes nothing"),
-        ("(:goal", "(:gaol", "(:gaol (and (at ann top) (at bob top)))", "no part of"),
+        ("(:goal", "(:gaol", "(:gaol (and (at ann top) (at bob top)))", "not a section"),
         (GOAL, "(or (can-move hall yard) (at ann top))", "(can-move hall yard)", "one of several"),
         (GOAL, &deep, "(", "nested more than"),
         (GOAL, wide, "(at ann ?a)", "more than 10000 parts"),
     ] {
         let text = PROBLEM.replace(old, new);
-        let mistake = PddlTask::read(&text).unwrap_err();
+        let error = PddlTask::read(&text).unwrap_err();
         assert!(
-            mistake.to_string().contains(message) && text[mistake.span.clone()] == *place,
-            "{new}: {mistake} at {}",
-            &text[mistake.span.clone()]
+            error.to_string().contains(message) && text[error.span.clone()] == *place,
+            "{new}: {error} at {}",
+            &text[error.span.clone()]
         );
     }
     assert!(
@@ -127,21 +132,23 @@ fn mistakes_are_shown_where_they_are() {
             .to_string()
             .contains("is a domain")
     );
-    (0..PROBLEM.len() - 1).for_each(|end| assert!(PddlTask::read(&PROBLEM[..end]).is_err(), "{end}"));
+    for end in 0..PROBLEM.len() - 1 {
+        assert!(PddlTask::read(&PROBLEM[..end]).is_err(), "{end}");
+    }
 }
 
 #[test]
-fn the_three_errands_replace_the_goal() {
+fn named_goals_replace_the_goal() {
     let watch = |button: &str| NamedGoal::Watch { button: button.into(), door: "GATE".into() };
-    for (errand, length) in [
+    for (goal, length) in [
         (NamedGoal::Gather("yard".into()), 3),
         (NamedGoal::BringBox("yard".into()), 5),
         (watch("knob"), 0),
         (watch("target"), 6),
     ] {
         let mut task = PddlTask::read(PROBLEM).unwrap();
-        task.pursue(&errand).unwrap();
-        assert_eq!(steps(&task.problem()), Some(length), "{errand:?}");
+        task.pursue(&goal).unwrap();
+        assert_eq!(solved_length(&task.problem()), Some(length), "{goal:?}");
     }
     assert!(
         PddlTask::read(PROBLEM)

@@ -1,4 +1,5 @@
-//! Small puzzles from seeds: some as plain as the thesis's, some with everything that a level can have.
+//! Small random puzzles. Even seeds use only the features of `bots-domain`, and odd seeds everything that a level can have.
+//! The tests of later crates include this file.
 
 use fastrand::Rng;
 use waysmith_planner::{
@@ -6,7 +7,7 @@ use waysmith_planner::{
     Precondition, Puzzle, PuzzleControl, TimedRun, Tools, Variable, WeaponStart,
 };
 
-struct Dice {
+struct RandomPuzzle {
     random: Rng,
     is_plain: bool,
     puzzle: Puzzle,
@@ -14,21 +15,22 @@ struct Dice {
 
 pub fn puzzle(seed: u64) -> Puzzle {
     let puzzle = Puzzle { name: "random".into(), ..Puzzle::default() };
-    let mut dice = Dice { random: Rng::with_seed(seed), is_plain: seed.is_multiple_of(2), puzzle };
-    dice.add_things();
-    dice.add_passages();
-    dice.add_controls();
-    dice.add_window();
-    dice.add_goal();
-    dice.puzzle
+    let mut generator =
+        RandomPuzzle { random: Rng::with_seed(seed), is_plain: seed.is_multiple_of(2), puzzle };
+    generator.add_players_and_items();
+    generator.add_passages();
+    generator.add_controls();
+    generator.add_window();
+    generator.add_goal();
+    generator.puzzle
 }
 
-impl Dice {
+impl RandomPuzzle {
     fn below(&mut self, bound: usize) -> usize {
         self.random.u32(..bound as u32) as usize
     }
 
-    /// Never in a plain puzzle.
+    /// Decides whether to use a feature that plain puzzles lack.
     fn one_in(&mut self, odds: usize) -> bool {
         !self.is_plain && self.below(odds) == 0
     }
@@ -37,8 +39,9 @@ impl Dice {
         self.below(self.puzzle.regions.len())
     }
 
-    fn add_things(&mut self) {
-        self.puzzle.regions = (0..3 + self.below(4)).map(|it| Name::plain(format!("area{it}"))).collect();
+    fn add_players_and_items(&mut self) {
+        self.puzzle.regions =
+            (0..3 + self.below(4)).map(|index| Name::plain(format!("area{index}"))).collect();
         for index in 0..self.below(3) {
             let tool = if self.one_in(2) { Tools::NONE } else { Tools::GRAVITY };
             let region = Some(self.below(3));
@@ -50,7 +53,7 @@ impl Dice {
             });
         }
         for index in 0..1 + self.below(3) {
-            let tools = [Tools::GRAVITY, Tools::SHOT, Tools::GRAVITY | Tools::SHOT]
+            let tools = [Tools::GRAVITY, Tools::SHOOTING, Tools::GRAVITY | Tools::SHOOTING]
                 [if index < 2 { index } else { self.below(3) }];
             let region = Some(self.below(3));
             self.puzzle.weapons.push(WeaponStart {
@@ -63,7 +66,9 @@ impl Dice {
             let team = (!self.is_plain).then(|| 2 + self.below(2) as u8);
             let weapons = Vec::from_iter((self.below(4) == 0).then_some(0));
             let carries = (index < self.puzzle.boxes.len() && self.below(10) == 0).then_some(index);
-            carries.into_iter().for_each(|load| self.puzzle.boxes[load].region = None);
+            if let Some(box_id) = carries {
+                self.puzzle.boxes[box_id].region = None;
+            }
             let region = self.below(2);
             self.puzzle.players.push(PlayerStart {
                 name: Name::plain(format!("bot{index}")),
@@ -83,15 +88,15 @@ impl Dice {
         index
     }
 
-    fn rare_needs(&mut self) -> Precondition {
-        let test = (!self.puzzle.variables.is_empty() && self.one_in(6)).then(|| {
+    fn random_precondition(&mut self) -> Precondition {
+        let condition = (!self.puzzle.variables.is_empty() && self.one_in(6)).then(|| {
             let variable = self.below(self.puzzle.variables.len());
             Condition {
                 variable,
                 values: (self.below(2)..self.puzzle.variables[variable].values.len()).collect(),
             }
         });
-        Precondition { tests: test.into_iter().collect(), team: self.one_in(10).then_some(2) }
+        Precondition { tests: condition.into_iter().collect(), team: self.one_in(10).then_some(2) }
     }
 
     fn add_passages(&mut self) {
@@ -104,12 +109,12 @@ impl Dice {
             }
             pairs.push((near, far));
             let [there, back] = [Passage::free(near, far), Passage::free(far, near)];
-            let ways = match self.below(8) {
+            let passages = match self.below(8) {
                 0 if index > 1 => vec![there],
                 1 | 2 if index > 1 && !self.puzzle.boxes.is_empty() => {
                     let [up, down] = if self.below(4) == 0 { [back, there] } else { [there, back] };
                     let on_boxes = (0..if self.one_in(3) { 1 } else { self.puzzle.boxes.len() }).collect();
-                    let needs = self.rare_needs();
+                    let needs = self.random_precondition();
                     vec![
                         Passage { kind: PassageKind::Climb, on_boxes, bare_handed: true, needs, ..up },
                         Passage { kind: PassageKind::Drop, ..down },
@@ -121,10 +126,12 @@ impl Dice {
                         team: self.one_in(10).then_some(3),
                     };
                     let bare_handed = self.one_in(6);
-                    [there, back].map(|way| Passage { needs: needs.clone(), bare_handed, ..way }).into()
+                    [there, back]
+                        .map(|passage| Passage { needs: needs.clone(), bare_handed, ..passage })
+                        .into()
                 }
             };
-            self.puzzle.passages.extend(ways);
+            self.puzzle.passages.extend(passages);
         }
     }
 
@@ -134,7 +141,7 @@ impl Dice {
             let [variable, other] = [(); 2].map(|()| self.below(self.puzzle.variables.len()));
             let count = |variable: usize| (variable, self.puzzle.variables[variable].values.len());
             let (own, others) = (count(variable), count(other));
-            let change = if own.1 == 2 && !self.one_in(2) {
+            let effect = if own.1 == 2 && !self.one_in(2) {
                 Effect::flip(variable)
             } else {
                 let reads = [vec![], vec![own], vec![others], vec![own, others]]
@@ -144,7 +151,9 @@ impl Dice {
                     .map(|_| [1, self.below(own.1)][self.below(2)]);
                 Effect { variable, outcomes: outcomes.collect(), reads }
             };
-            event.extend(event.iter().all(|earlier| earlier.variable != variable).then_some(change));
+            if event.iter().all(|earlier| earlier.variable != variable) {
+                event.push(effect);
+            }
         }
         self.puzzle.events.push(event);
         self.puzzle.events.len() - 1
@@ -153,8 +162,8 @@ impl Dice {
     fn add_controls(&mut self) {
         for index in 0..2 + self.below(4) {
             let (region, needs, event) =
-                (if index == 0 { 0 } else { self.region() }, self.rare_needs(), self.new_event());
-            let tool = if self.below(5) == 0 { Tools::SHOT } else { Tools::NONE };
+                (if index == 0 { 0 } else { self.region() }, self.random_precondition(), self.new_event());
+            let tool = if self.below(5) == 0 { Tools::SHOOTING } else { Tools::NONE };
             self.puzzle.controls.push(PuzzleControl {
                 name: Name::plain(format!("button{index}")),
                 region,
@@ -166,7 +175,7 @@ impl Dice {
         if !self.puzzle.boxes.is_empty() && self.one_in(2) {
             let (loaded, unloaded) = (self.new_event(), self.new_event());
             for _ in 0..1 + self.below(2) {
-                let (region, needs) = (self.region(), self.rare_needs());
+                let (region, needs) = (self.region(), self.random_precondition());
                 self.puzzle.plates.push(Plate {
                     name: Name::plain("plate0"),
                     region,
@@ -187,17 +196,17 @@ impl Dice {
         }
         let (window, values) =
             (self.puzzle.variables.len(), ["idle", "chance1", "chance2"].map(String::from).into());
-        for chance in 1..3 {
+        for value in 1..3 {
             let event = self.below(self.puzzle.events.len());
-            self.puzzle.events[event].retain(|change| change.variable != window);
+            self.puzzle.events[event].retain(|effect| effect.variable != window);
             self.puzzle.events[event].push(Effect {
                 variable: window,
                 reads: vec![(0, self.puzzle.variables[0].values.len())],
-                outcomes: [chance, chance % 2, 2][..self.puzzle.variables[0].values.len()].into(),
+                outcomes: [value, value % 2, 2][..self.puzzle.variables[0].values.len()].into(),
             });
             for dash in [TimedRun::Starter, TimedRun::Bystander] {
                 let (from, to, event) = (self.below(3), self.region(), self.one_in(6).then_some(0));
-                let needs = Precondition { tests: vec![Condition::is(window, chance)], team: None };
+                let needs = Precondition { tests: vec![Condition::is(window, value)], team: None };
                 self.puzzle.passages.push(Passage {
                     needs,
                     event,
@@ -224,7 +233,7 @@ impl Dice {
             3 if boxes > 0 => Formula::All(vec![
                 Formula::Is(Fact::Carries(0, 0)),
                 Formula::Not(Fact::At(0, 0)),
-                Formula::Is(Fact::Lies(0)),
+                Formula::Is(Fact::Untaken(0)),
             ]),
             4 => {
                 self.puzzle.weapons[0].tools = self.puzzle.weapons[0].tools | Tools(8);

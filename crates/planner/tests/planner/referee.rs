@@ -1,12 +1,12 @@
-//! The rules once more, as plainly as they can be put, and a search of every state. It shares no code with
-//! the solver.
+//! A brute-force referee: the rules written a second time, as plainly as possible, and a breadth-first search of every
+//! state. It shares no code with the solver. The tests of later crates include this file.
 
 use std::collections::HashMap;
 
 use waysmith_planner::{Action, Fact, PassageKind, Precondition, Puzzle, Step, TimedRun, Tools};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Lies {
+enum BoxLocation {
     In(usize),
     With(usize),
     On(String),
@@ -14,76 +14,85 @@ enum Lies {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct State {
+pub struct RefereeState {
     pub regions: Vec<usize>,
     owners: Vec<Vec<usize>>,
     is_taken: Vec<bool>,
-    boxes: Vec<Lies>,
+    boxes: Vec<BoxLocation>,
     values: Vec<usize>,
-    dashes: Vec<Option<TimedRun>>,
+    timed_runs: Vec<Option<TimedRun>>,
 }
 
-pub fn start(puzzle: &Puzzle) -> State {
+pub fn start(puzzle: &Puzzle) -> RefereeState {
     let players = || puzzle.players.iter().enumerate();
-    let lies = |load: usize| {
+    let location = |box_id: usize| {
         let carrier =
-            players().find(|(_, player)| player.carries == Some(load)).map(|(it, _)| Lies::With(it));
-        carrier.or(puzzle.boxes[load].region.map(Lies::In)).unwrap_or(Lies::Nowhere)
+            players().find(|(_, player)| player.carries == Some(box_id)).map(|(it, _)| BoxLocation::With(it));
+        carrier.or(puzzle.boxes[box_id].region.map(BoxLocation::In)).unwrap_or(BoxLocation::Nowhere)
     };
     let owners =
         |weapon| players().filter(|(_, it)| it.weapons.contains(&weapon)).map(|(it, _)| it).collect();
-    State {
+    RefereeState {
         regions: players().map(|(_, player)| player.region).collect(),
         owners: (0..puzzle.weapons.len()).map(owners).collect(),
         is_taken: puzzle.weapons.iter().map(|weapon| weapon.region.is_none()).collect(),
-        boxes: (0..puzzle.boxes.len()).map(lies).collect(),
+        boxes: (0..puzzle.boxes.len()).map(location).collect(),
         values: puzzle.variables.iter().map(|variable| variable.start).collect(),
-        dashes: vec![None; puzzle.players.len()],
+        timed_runs: vec![None; puzzle.players.len()],
     }
 }
 
-impl State {
+impl RefereeState {
     fn has(&self, puzzle: &Puzzle, player: usize, tool: Tools) -> bool {
         let is_it =
             |weapon: usize| self.owners[weapon].contains(&player) && puzzle.weapons[weapon].tools.has(tool);
         tool == Tools::NONE || (0..self.owners.len()).any(is_it)
     }
 
-    pub fn is_won(&self, puzzle: &Puzzle) -> bool {
-        puzzle.goal.tests.iter().all(|test| test.values.contains(&self.values[test.variable]))
+    pub fn is_goal(&self, puzzle: &Puzzle) -> bool {
+        puzzle.goal.tests.iter().all(|condition| condition.values.contains(&self.values[condition.variable]))
             && puzzle.goal.places.holds(&|fact| match fact {
                 Fact::At(player, region) => self.regions[player] == region,
-                Fact::BoxAt(load, region) => self.boxes[load] == Lies::In(region),
-                Fact::Has(player, mark) => self.has(puzzle, player, mark),
-                Fact::Lies(weapon) => !self.is_taken[weapon],
-                Fact::Carries(player, load) => self.boxes[load] == Lies::With(player),
-                Fact::Empty(player) => !self.boxes.contains(&Lies::With(player)),
+                Fact::BoxAt(box_id, region) => self.boxes[box_id] == BoxLocation::In(region),
+                Fact::Has(player, marker) => self.has(puzzle, player, marker),
+                Fact::Untaken(weapon) => !self.is_taken[weapon],
+                Fact::Carries(player, box_id) => self.boxes[box_id] == BoxLocation::With(player),
+                Fact::EmptyHanded(player) => !self.boxes.contains(&BoxLocation::With(player)),
             })
     }
 
+    /// The successor state, or `None` if the step is not applicable.
     pub fn after(&self, puzzle: &Puzzle, Step { player, action }: Step) -> Option<Self> {
-        let (here, mine, mut next) = (self.regions[player], Lies::With(player), self.clone());
-        let is_empty = !self.boxes.contains(&mine);
-        let met = |needs: &Precondition| {
-            needs.tests.iter().all(|test| test.values.contains(&self.values[test.variable]))
-                && (needs.team.is_none() || needs.team == puzzle.players[player].team)
+        let here = self.regions[player];
+        let in_hand = BoxLocation::With(player);
+        let mut next = self.clone();
+        let is_empty = !self.boxes.contains(&in_hand);
+        let holds = |precondition: &Precondition| {
+            precondition
+                .tests
+                .iter()
+                .all(|condition| condition.values.contains(&self.values[condition.variable]))
+                && (precondition.team.is_none() || precondition.team == puzzle.players[player].team)
         };
-        let lifts = |load: usize| is_empty && self.has(puzzle, player, puzzle.boxes[load].tool);
-        let (mut event, mut is_dash) = (None, false);
+        let lifts = |box_id: usize| is_empty && self.has(puzzle, player, puzzle.boxes[box_id].tool);
+        let mut event = None;
+        let mut is_timed_run = false;
         let is_allowed = match action {
             Action::Pass { passage } | Action::Climb { passage, .. } => {
-                let way = &puzzle.passages[passage];
-                (next.regions[player], event, is_dash) = (way.to, way.event, way.dash.is_some());
+                let taken = &puzzle.passages[passage];
+                next.regions[player] = taken.to;
+                event = taken.event;
+                is_timed_run = taken.dash.is_some();
                 let has_step = match action {
-                    Action::Climb { load, .. } => {
-                        way.on_boxes.contains(&load) && self.boxes[load] == Lies::In(here)
+                    Action::Climb { load: box_id, .. } => {
+                        taken.on_boxes.contains(&box_id) && self.boxes[box_id] == BoxLocation::In(here)
                     }
-                    _ => way.kind != PassageKind::Climb,
+                    _ => taken.kind != PassageKind::Climb,
                 };
-                let is_in_time = way.dash.is_none() || way.dash == self.dashes[player];
-                way.from == here
-                    && met(&way.needs)
-                    && (is_empty || !way.bare_handed)
+                let is_in_time = taken.dash.is_none() || taken.dash == self.timed_runs[player];
+                taken.from == here
+                    && holds(&taken.needs)
+                    && (is_empty || !taken.bare_handed)
                     && has_step
                     && is_in_time
             }
@@ -92,21 +101,22 @@ impl State {
                 next.is_taken[weapon] = true;
                 !self.is_taken[weapon] && puzzle.weapons[weapon].region == Some(here)
             }
-            Action::Lift { load } => {
-                next.boxes[load] = mine;
-                lifts(load) && self.boxes[load] == Lies::In(here)
+            Action::Lift { load: box_id } => {
+                next.boxes[box_id] = in_hand;
+                lifts(box_id) && self.boxes[box_id] == BoxLocation::In(here)
             }
-            Action::Hoist { passage, load } => {
-                let way = &puzzle.passages[passage];
-                next.boxes[load] = mine;
-                (way.kind, way.to, &self.boxes[load]) == (PassageKind::Climb, here, &Lies::In(way.from))
+            Action::Hoist { passage, load: box_id } => {
+                let taken = &puzzle.passages[passage];
+                next.boxes[box_id] = in_hand;
+                (taken.kind, taken.to, &self.boxes[box_id])
+                    == (PassageKind::Climb, here, &BoxLocation::In(taken.from))
                     && is_empty
                     && self.has(puzzle, player, Tools::GRAVITY)
-                    && met(&way.needs)
+                    && holds(&taken.needs)
             }
-            Action::Drop { load } => {
-                next.boxes[load] = Lies::In(here);
-                self.boxes[load] == mine
+            Action::Drop { load: box_id } => {
+                next.boxes[box_id] = BoxLocation::In(here);
+                self.boxes[box_id] == in_hand
             }
             Action::Press { control } => {
                 let control = &puzzle.controls[control];
@@ -114,41 +124,48 @@ impl State {
                 control.region == here
                     && is_empty
                     && self.has(puzzle, player, control.tool)
-                    && met(&control.needs)
+                    && holds(&control.needs)
             }
-            Action::Load { plate, load } => {
-                let (plate, on) = (&puzzle.plates[plate], Lies::On(puzzle.plates[plate].name.symbol.clone()));
-                (event, next.boxes[load]) = (Some(plate.loaded), on.clone());
+            Action::Load { plate, load: box_id } => {
+                let plate = &puzzle.plates[plate];
+                let on = BoxLocation::On(plate.name.symbol.clone());
+                event = Some(plate.loaded);
+                next.boxes[box_id] = on.clone();
                 plate.region == here
-                    && met(&plate.needs)
-                    && self.boxes[load] == mine
+                    && holds(&plate.needs)
+                    && self.boxes[box_id] == in_hand
                     && !self.boxes.contains(&on)
             }
-            Action::Unload { plate, load } => {
+            Action::Unload { plate, load: box_id } => {
                 let plate = &puzzle.plates[plate];
-                (event, next.boxes[load]) = (Some(plate.unloaded), mine);
+                event = Some(plate.unloaded);
+                next.boxes[box_id] = in_hand;
                 plate.region == here
-                    && met(&plate.needs)
-                    && lifts(load)
-                    && self.boxes[load] == Lies::On(plate.name.symbol.clone())
+                    && holds(&plate.needs)
+                    && lifts(box_id)
+                    && self.boxes[box_id] == BoxLocation::On(plate.name.symbol.clone())
             }
         };
-        is_allowed.then_some(())?;
-        if is_dash && event.is_none() {
-            next.dashes[player] = None;
+        if !is_allowed {
+            return None;
+        }
+        if is_timed_run && event.is_none() {
+            next.timed_runs[player] = None;
             return Some(next);
         }
-        puzzle.window.into_iter().for_each(|window| next.values[window] = 0);
-        for change in event.into_iter().flat_map(|event| &puzzle.events[event]) {
+        if let Some(window) = puzzle.window {
+            next.values[window] = 0;
+        }
+        for effect in event.into_iter().flat_map(|event| &puzzle.events[event]) {
             let row =
-                change.reads.iter().fold(0, |row, (variable, count)| row * count + self.values[*variable]);
-            next.values[change.variable] = change.outcomes[row];
+                effect.reads.iter().fold(0, |row, (variable, count)| row * count + self.values[*variable]);
+            next.values[effect.variable] = effect.outcomes[row];
         }
         let is_open = puzzle.window.is_some_and(|window| next.values[window] != 0);
         let role = |other: usize| {
             is_open.then_some(if other == player { TimedRun::Starter } else { TimedRun::Bystander })
         };
-        next.dashes = (0..puzzle.players.len()).map(role).collect();
+        next.timed_runs = (0..puzzle.players.len()).map(role).collect();
         Some(next)
     }
 }
@@ -157,45 +174,54 @@ fn every_step(puzzle: &Puzzle) -> Vec<Step> {
     let mut actions = Vec::from_iter((0..puzzle.passages.len()).map(|passage| Action::Pass { passage }));
     actions.extend((0..puzzle.weapons.len()).map(|weapon| Action::Take { weapon }));
     actions.extend((0..puzzle.controls.len()).map(|control| Action::Press { control }));
-    for load in 0..puzzle.boxes.len() {
-        actions.extend([Action::Lift { load }, Action::Drop { load }]);
+    for box_id in 0..puzzle.boxes.len() {
+        actions.extend([Action::Lift { load: box_id }, Action::Drop { load: box_id }]);
         for passage in (0..puzzle.passages.len()).filter(|it| puzzle.passages[*it].kind == PassageKind::Climb)
         {
-            actions.extend([Action::Climb { passage, load }, Action::Hoist { passage, load }]);
+            actions
+                .extend([Action::Climb { passage, load: box_id }, Action::Hoist { passage, load: box_id }]);
         }
-        (0..puzzle.plates.len())
-            .for_each(|plate| actions.extend([Action::Load { plate, load }, Action::Unload { plate, load }]));
+        for plate in 0..puzzle.plates.len() {
+            actions.extend([Action::Load { plate, load: box_id }, Action::Unload { plate, load: box_id }]);
+        }
     }
     (0..puzzle.players.len())
         .flat_map(|player| actions.iter().map(move |action| Step { player, action: *action }))
         .collect()
 }
 
-pub fn replay(puzzle: &Puzzle, plan: &[Step]) -> State {
+pub fn replay(puzzle: &Puzzle, plan: &[Step]) -> RefereeState {
     plan.iter().fold(start(puzzle), |state, step| {
         state.after(puzzle, *step).expect("a step of the plan is not allowed")
     })
 }
 
 /// Every state that can be reached before the game ends.
-pub struct Ruling {
-    /// Each with its distance from the start, and whether the goal can be reached from it.
-    pub states: HashMap<State, (usize, bool)>,
+pub struct Exploration {
+    /// Each state has its distance from the start, and whether the goal can be reached from it.
+    pub states: HashMap<RefereeState, (usize, bool)>,
     pub shortest: Option<usize>,
-    pub nearest_trap: Option<usize>,
+    pub shortest_trap: Option<usize>,
 }
 
-/// `None` if there are too many states.
-pub fn rule(puzzle: &Puzzle, most_states: usize) -> Option<Ruling> {
-    let (steps, mut order) = (every_step(puzzle), vec![(start(puzzle), 0)]);
-    let (mut ids, mut parents, mut won) = (HashMap::from([(start(puzzle), 0)]), vec![Vec::new()], Vec::new());
+/// Returns `None` if there are more than `max_states` states.
+pub fn explore(puzzle: &Puzzle, max_states: usize) -> Option<Exploration> {
+    let steps = every_step(puzzle);
+    let mut order = vec![(start(puzzle), 0)];
+    let mut ids = HashMap::from([(start(puzzle), 0)]);
+    let mut parents = vec![Vec::new()];
+    let mut goals = Vec::new();
     let mut id = 0;
     while let Some((state, depth)) = order.get(id).cloned() {
-        (order.len() <= most_states).then_some(())?;
-        won.extend(state.is_won(puzzle).then_some(id));
-        for next in
-            steps.iter().filter(|_| won.last() != Some(&id)).filter_map(|step| state.after(puzzle, *step))
-        {
+        if order.len() > max_states {
+            return None;
+        }
+        if state.is_goal(puzzle) {
+            goals.push(id);
+            id += 1;
+            continue;
+        }
+        for next in steps.iter().filter_map(|step| state.after(puzzle, *step)) {
             let child = *ids.entry(next.clone()).or_insert_with(|| {
                 order.push((next, depth + 1));
                 parents.push(Vec::new());
@@ -205,13 +231,15 @@ pub fn rule(puzzle: &Puzzle, most_states: usize) -> Option<Ruling> {
         }
         id += 1;
     }
-    let (shortest, mut is_alive) = (won.first().map(|id| order[*id].1), vec![false; order.len()]);
-    while let Some(id) = won.pop() {
-        if !std::mem::replace(&mut is_alive[id], true) {
-            won.extend(&parents[id]);
+    let shortest = goals.first().map(|id| order[*id].1);
+    let mut is_solvable = vec![false; order.len()];
+    while let Some(id) = goals.pop() {
+        if !std::mem::replace(&mut is_solvable[id], true) {
+            goals.extend(&parents[id]);
         }
     }
-    let nearest_trap = is_alive.iter().position(|is_alive| !is_alive).map(|id| order[id].1);
-    let states = order.into_iter().zip(is_alive).map(|((state, depth), is_alive)| (state, (depth, is_alive)));
-    Some(Ruling { states: states.collect(), shortest, nearest_trap })
+    let shortest_trap = is_solvable.iter().position(|is_solvable| !is_solvable).map(|id| order[id].1);
+    let states =
+        order.into_iter().zip(is_solvable).map(|((state, depth), is_solvable)| (state, (depth, is_solvable)));
+    Some(Exploration { states: states.collect(), shortest, shortest_trap })
 }

@@ -1,38 +1,46 @@
+//! The solver on random puzzles, against the referee.
+
 use std::time::Instant;
 
 use rayon::prelude::*;
 use waysmith_planner::{Budget, Limit, PddlTask, Puzzle, Refutation, SearchResult, Solver, WorkLimit};
 
 use crate::random;
-use crate::referee::{self, Ruling};
+use crate::referee::{self, Exploration};
 
 const SEEDS: u64 = 600;
 /// Larger puzzles take the referee too long, and are passed over.
-const MOST_STATES: usize = 6000;
+const MAX_STATES: usize = 6000;
 
-/// Returns how the puzzle came out: solvable with a trap, without, refuted at once, or after a search.
-fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum PuzzleClass {
+    WithTrap,
+    TrapFree,
+    Unsolvable(Refutation),
+}
+
+fn check(seed: u64, puzzle: &Puzzle, expected: &Exploration) -> PuzzleClass {
     let (mut solver, budget) = (Solver::new(puzzle), Budget::default());
-    let verdict = solver.shortest(&budget).unwrap();
-    let (shortest, quick) = (verdict.clone().plan(), solver.quick(&budget).unwrap().plan());
-    assert_eq!(shortest.as_ref().map(Vec::len), ruling.shortest, "seed {seed}");
+    let result = solver.shortest(&budget).unwrap();
+    let (shortest, quick) = (result.clone().plan(), solver.quick(&budget).unwrap().plan());
+    assert_eq!(shortest.as_ref().map(Vec::len), expected.shortest, "seed {seed}");
     assert_eq!(quick.is_some(), shortest.is_some(), "seed {seed}");
     for plan in shortest.iter().chain(&quick) {
-        assert!(referee::replay(puzzle, plan).is_won(puzzle), "seed {seed}");
+        assert!(referee::replay(puzzle, plan).is_goal(puzzle), "seed {seed}");
     }
     let may_reach = solver.may_reach();
     assert!(
-        ruling.states.keys().all(|state| state.regions.iter().zip(&may_reach).all(|(at, own)| own[*at])),
+        expected.states.keys().all(|state| state.regions.iter().zip(&may_reach).all(|(at, own)| own[*at])),
         "seed {seed}"
     );
-    match verdict {
-        SearchResult::Unsolvable(proof) => 2 + usize::from(proof == Refutation::Exhausted),
+    match result {
+        SearchResult::Unsolvable(proof) => PuzzleClass::Unsolvable(proof),
         SearchResult::Solvable(_) => {
             let trap = solver.trap(&budget).unwrap();
             assert_eq!(solver.has_trap(&budget), Ok(trap.is_some()), "seed {seed}");
-            assert_eq!(trap.as_ref().map(Vec::len), ruling.nearest_trap, "seed {seed}");
+            assert_eq!(trap.as_ref().map(Vec::len), expected.shortest_trap, "seed {seed}");
             assert!(
-                trap.iter().all(|steps| !ruling.states[&referee::replay(puzzle, steps)].1),
+                trap.iter().all(|steps| !expected.states[&referee::replay(puzzle, steps)].1),
                 "seed {seed}"
             );
             assert_eq!(
@@ -40,7 +48,7 @@ fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
                 shortest,
                 "seed {seed}: earlier searches matter"
             );
-            usize::from(trap.is_none())
+            if trap.is_some() { PuzzleClass::WithTrap } else { PuzzleClass::TrapFree }
         }
     }
 }
@@ -48,33 +56,39 @@ fn check(seed: u64, puzzle: &Puzzle, ruling: &Ruling) -> usize {
 #[test]
 fn plans_proofs_and_traps_agree_with_the_referee() {
     let seeds = std::env::var("WAYSMITH_SEEDS").map_or(SEEDS, |seeds| seeds.parse().unwrap());
-    let kinds: Vec<usize> = (0..seeds)
+    let classes: Vec<PuzzleClass> = (0..seeds)
         .into_par_iter()
         .filter_map(|seed| {
             let puzzle = random::puzzle(seed);
-            Some(check(seed, &puzzle, &referee::rule(&puzzle, MOST_STATES)?))
+            Some(check(seed, &puzzle, &referee::explore(&puzzle, MAX_STATES)?))
         })
         .collect();
-    let counts = [0, 1, 2, 3].map(|kind| kinds.iter().filter(|it| **it == kind).count());
+    let counts = [
+        PuzzleClass::WithTrap,
+        PuzzleClass::TrapFree,
+        PuzzleClass::Unsolvable(Refutation::Relaxed),
+        PuzzleClass::Unsolvable(Refutation::Exhausted),
+    ]
+    .map(|class| classes.iter().filter(|other| **other == class).count());
     println!("with a trap, without, refuted, exhausted: {counts:?}");
     assert!(counts.iter().all(|count| *count >= 15), "{counts:?}");
 }
 
 #[test]
-fn an_idle_step_that_lets_a_chance_go_by_is_a_trap() {
+fn a_useless_step_that_closes_a_time_window_is_a_trap() {
     let puzzle = random::puzzle(637);
     assert!(puzzle.window.is_some());
-    assert_eq!(check(637, &puzzle, &referee::rule(&puzzle, usize::MAX).unwrap()), 0);
+    assert_eq!(check(637, &puzzle, &referee::explore(&puzzle, usize::MAX).unwrap()), PuzzleClass::WithTrap);
 }
 
 #[test]
 fn a_puzzle_means_the_same_in_its_pddl() {
-    let mut classic = 0;
+    let mut in_bots_domain = 0;
     for seed in 0..SEEDS {
         let (puzzle, budget) = (random::puzzle(seed), Budget::default());
         let task = PddlTask::of(puzzle.clone());
         let read = task.misfit().is_none().then(|| PddlTask::read(&task.problem()).unwrap());
-        classic += read.iter().count();
+        in_bots_domain += read.iter().count();
         let steps = Solver::new(&puzzle).shortest(&budget).unwrap().plan().map(|plan| plan.len());
         for task in read.iter().chain([&task]) {
             let plan = Solver::new(task.puzzle()).shortest(&budget).unwrap().plan();
@@ -83,13 +97,13 @@ fn a_puzzle_means_the_same_in_its_pddl() {
             assert_eq!(replayed, steps, "seed {seed}");
         }
     }
-    assert!((250..400).contains(&classic), "{classic}");
+    assert!((250..400).contains(&in_bots_domain), "{in_bots_domain}");
 }
 
 #[test]
-fn each_part_of_a_budget_leaves_a_question_undecided() {
+fn each_limit_of_a_budget_stops_a_search() {
     let is_long = |puzzle: &Puzzle| {
-        Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().is_some_and(|it| it.len() > 8)
+        Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().is_some_and(|plan| plan.len() > 8)
     };
     let (puzzle, ample) = ((0..).map(random::puzzle).find(is_long).unwrap(), Budget::default());
     let budgets = [

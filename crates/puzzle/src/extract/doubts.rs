@@ -1,25 +1,27 @@
-//! What a puzzle leaves out of its level.
+//! What a puzzle leaves out of its level, and what that means for a proof.
+
+use std::fmt;
 
 use waysmith_level::DeviceId;
 use waysmith_planner::{Budget, Limit, Puzzle, Solver};
 
-use super::circuit::{Circuit, Devices};
-use super::names::described;
-use super::tables::{Blur, Tables};
+use super::causal_graph::CausalGraph;
+use super::names::describe_entity;
+use super::tables::{Imprecision, IoTables};
 
-/// Something that is not modelled and may have a say in the way through.
+/// An entity that is not fully modelled, and that may affect a route.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Doubt {
-    /// The entity.
+    /// The entity in words.
     pub entity: String,
     /// What about it is not modelled.
     pub cause: &'static str,
-    /// The devices in the way that it may change. With none, it may change anything.
+    /// The devices on routes that it may change. If this is empty, it may change anything.
     pub affects: Vec<DeviceId>,
 }
 
-impl std::fmt::Display for Doubt {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl fmt::Display for Doubt {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "{}: {}", self.entity, self.cause)
     }
 }
@@ -33,28 +35,37 @@ pub fn is_proved_unsolvable(optimistic: &Puzzle, doubts: &[Doubt], budget: &Budg
     Ok(Solver::new(optimistic).quick(budget)?.plan().is_none())
 }
 
-pub fn all(circuit: &Circuit, tables: &Tables) -> Vec<Doubt> {
-    let level = circuit.level;
-    let doubt = |device: DeviceId, cause: &'static str, direct: &[DeviceId]| {
-        let cone: Devices = circuit.cone(direct.iter().copied());
-        let affects = Vec::from_iter(cone.intersection(&circuit.watched).copied());
-        let entity = described(&level.devices[device.index()].label);
-        (direct.is_empty() || !affects.is_empty()).then_some(Doubt { entity, cause, affects })
+pub fn list_doubts(graph: &CausalGraph, tables: &IoTables) -> Vec<Doubt> {
+    let level = graph.level;
+    let mut doubts = Vec::new();
+    let mut add = |device: DeviceId, cause: &'static str, directly_affected: &[DeviceId]| {
+        let reached = graph.descendants(directly_affected.iter().copied());
+        let affects = Vec::from_iter(reached.intersection(&graph.queried).copied());
+        if directly_affected.is_empty() || !affects.is_empty() {
+            doubts.push(Doubt {
+                entity: describe_entity(&level.devices[device.index()].label),
+                cause,
+                affects,
+            });
+        }
     };
-    let unknowns = level.unknowns.iter().filter_map(|it| doubt(it.device, it.cause.in_words(), &it.affects));
-    let blurs = tables.blurs.iter().filter_map(|(device, blur)| {
-        let cause = match blur {
-            Blur::TooIntricate => "its wiring has too many states to follow",
-            Blur::Restless => "it keeps moving, and players may stop it",
-            Blur::Fleeting => "it has a passing state that a race against time may use",
+    for unmodelled in &level.unknowns {
+        add(unmodelled.device, unmodelled.cause.in_words(), &unmodelled.affects);
+    }
+    for (&device, imprecision) in &tables.imprecisions {
+        let cause = match imprecision {
+            Imprecision::TooComplex => "its entity I/O has too many states to follow",
+            Imprecision::NeverAtRest => "it keeps moving, and players may stop it",
+            Imprecision::TransientState => "it has a brief state that a fast player may make use of",
         };
-        doubt(*device, cause, &[*device])
-    });
-    let missing = level.omissions.missing_instances.iter().map(|instance| Doubt {
-        entity: instance.entity.to_string(),
-
-        cause: "its file was not found",
-        affects: Vec::new(),
-    });
-    unknowns.chain(blurs).chain(missing).collect()
+        add(device, cause, &[device]);
+    }
+    for instance in &level.omissions.missing_instances {
+        doubts.push(Doubt {
+            entity: instance.entity.to_string(),
+            cause: "its file was not found",
+            affects: Vec::new(),
+        });
+    }
+    doubts
 }

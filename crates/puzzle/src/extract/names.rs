@@ -1,128 +1,111 @@
-//! Symbols that are safe in PDDL, and what they stand for.
+//! PDDL symbols and descriptions for a level's entities, values and regions. All of them are written to PDDL files.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use itertools::Itertools;
-use waysmith_level::{Device, DeviceId, DeviceState, EntityRef, Level, Mechanism};
-use waysmith_planner::reduce::Homes;
-use waysmith_planner::{Name, RegionId};
+use waysmith_game::{ClassTrait, EntityClass};
+use waysmith_level::{
+    Area, Device, DeviceId, DeviceState, EntityRef, Level, Mechanism, Waypoint, coordinates,
+};
+use waysmith_planner::{Name, RegionId, RegionMap};
 
-use super::play::{FOR_GOOD, Glimpse, Value};
-use super::tables::Tables;
+use super::settling::{NEVER, RestState, StateInterval};
+use super::tables::IoTables;
 
-/// Lower-case ASCII letters and digits, with a dash for each run of anything else.
-pub fn plain(text: &str) -> String {
+/// The most areas that the description of a region lists.
+const MAX_AREAS_LISTED: usize = 8;
+
+/// Keeps ASCII letters and digits, in lower case, and puts a dash for each run of anything else.
+pub fn to_symbol(text: &str) -> String {
     let words = text.split(|letter: char| !letter.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     words.map(str::to_ascii_lowercase).join("-")
 }
 
-pub fn described(label: &EntityRef) -> String {
-    let EntityRef { class, name, position: at, source, .. } = label;
-    let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
-    format!("{class}{name} at {}{source}", waysmith_level::coordinates(*at))
+/// Numbers a symbol from 2 if it is taken, and marks the result as taken.
+fn claim_symbol(taken: &mut HashSet<String>, wanted: &str) -> String {
+    let mut symbol = wanted.to_owned();
+    let mut number = 1;
+    while !taken.insert(symbol.clone()) {
+        number += 1;
+        symbol = format!("{wanted}-{number}");
+    }
+    symbol
 }
 
-pub fn of_entity(kind: &str, index: usize, label: &EntityRef) -> Name {
+pub fn describe_entity(label: &EntityRef) -> String {
+    let EntityRef { class, name, position, source, .. } = label;
+    let name = if name.is_empty() { String::new() } else { format!(" {name:?}") };
+    format!("{class}{name} at {}{source}", coordinates(*position))
+}
+
+/// The symbol is the kind followed by the index, such as `door3`.
+pub fn entity_name(kind: &str, index: usize, label: &EntityRef) -> Name {
     let symbol = format!("{kind}{index}");
     Name {
         alias: if label.name == symbol { String::new() } else { label.name.clone() },
         symbol,
-        about: described(label),
+        about: describe_entity(label),
         entity: Some(label.entity),
+        is_door: EntityClass::named(&label.class).has_trait(ClassTrait::Door),
     }
 }
 
-/// Each is numbered as in the first list of the level file that has it.
-pub fn of_devices(level: &Level, devices: &[DeviceId]) -> Vec<Name> {
-    let triggers =
-        level.triggers.iter().zip(0..).map(|(trigger, index)| (trigger.device, ("trigger", index)));
-    let buttons = level.buttons.iter().zip(0..).map(|(button, index)| (button.device, ("button", index)));
-    let doors = level.doors.iter().zip(0..).map(|(door, index)| (door.device, ("door", index)));
+/// Each device is named by its index among the level's doors, or else its buttons, its triggers or its devices.
+pub fn device_names(level: &Level, devices: &[DeviceId]) -> Vec<Name> {
+    // Later entries replace earlier ones.
     let mut listed = BTreeMap::new();
-    listed.extend(triggers.chain(buttons).chain(doors));
+    listed.extend(
+        level.triggers.iter().enumerate().map(|(index, trigger)| (trigger.device, ("trigger", index))),
+    );
+    listed.extend(level.buttons.iter().enumerate().map(|(index, button)| (button.device, ("button", index))));
+    listed.extend(level.doors.iter().enumerate().map(|(index, door)| (door.device, ("door", index))));
     let name = |device: &DeviceId| {
         let (kind, index) = listed.get(device).copied().unwrap_or(("device", device.index()));
-        of_entity(kind, index, &level.devices[device.index()].label)
+        entity_name(kind, index, &level.devices[device.index()].label)
     };
     devices.iter().map(name).collect()
 }
 
-fn unique(taken: &mut HashSet<String>, wanted: &str) -> String {
-    let mut tries =
-        std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}-{number}")));
-    tries.find(|symbol| taken.insert(symbol.clone())).unwrap_or_default()
-}
-
-pub fn of_values(device: &Device, values: &[Value]) -> Vec<String> {
+/// The symbols of the values of a device's variable.
+pub fn value_symbols(device: &Device, values: &[RestState]) -> Vec<String> {
     let mut taken = HashSet::new();
-    let symbol = |value: &Value| {
-        let memory = value.snapshot.memory;
-        let mut parts = vec![match (&device.mechanism, memory.state) {
-            _ if !value.recurring.is_empty() => "moving".into(),
-            (Mechanism::Exit, _) if memory.value != 0.0 => "finished".into(),
-
-            (Mechanism::Branch, DeviceState::On) => {
-                (if memory.value == 0.0 { "lowered" } else { "raised" }).into()
-            }
-            (
-                Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. },
-                DeviceState::On,
-            ) => {
-                format!(
-                    "count-{}{}",
-                    if memory.value < 0.0 { "minus-" } else { "" },
-                    plain(&memory.value.to_string())
-                )
-            }
-            (_, state) => of_device_in(device, state),
-        }];
-        parts.extend(memory.locked.then(|| "locked".into()));
-        parts.extend((value.weight > 0).then(|| format!("under-{}", value.weight)));
-        unique(&mut taken, &parts.join("-"))
-    };
-    values.iter().map(symbol).collect()
+    values.iter().map(|value| claim_symbol(&mut taken, &value_symbol(device, value))).collect()
 }
 
-fn of_device_in(device: &Device, state: DeviceState) -> String {
+fn value_symbol(device: &Device, value: &RestState) -> String {
+    let memory = value.snapshot.memory;
+    let mut symbol = match (&device.mechanism, memory.state) {
+        _ if !value.recurring.is_empty() => "moving".into(),
+        (Mechanism::Exit, _) if memory.value != 0.0 => "finished".into(),
+        (Mechanism::Branch, DeviceState::On) if memory.value == 0.0 => "lowered".into(),
+        (Mechanism::Branch, DeviceState::On) => "raised".into(),
+        (Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. }, DeviceState::On) => {
+            let sign = if memory.value < 0.0 { "minus-" } else { "" };
+            format!("count-{sign}{}", to_symbol(&memory.value.to_string()))
+        }
+        (_, state) => device_state_symbol(device, state),
+    };
+    if memory.locked {
+        symbol += "-locked";
+    }
+    if value.occupants > 0 {
+        symbol += &format!("-under-{}", value.occupants);
+    }
+    symbol
+}
+
+fn device_state_symbol(device: &Device, state: DeviceState) -> String {
     match (&device.mechanism, state) {
         (Mechanism::Breakable, DeviceState::On) => "whole".into(),
         (Mechanism::Breakable, DeviceState::Gone) => "broken".into(),
         (Mechanism::Button { .. }, DeviceState::On) => "pressed".into(),
         (Mechanism::Button { .. }, DeviceState::Off) => "out".into(),
-        _ => of_state(state),
+        _ => state_symbol(state),
     }
 }
 
-/// The state that one of [`of_values`]' symbols begins with, if it is one that shows.
-pub fn state_in(device: &Device, symbol: &str) -> Option<DeviceState> {
-    let named = device.states.iter().map(|state| (of_device_in(device, *state), *state));
-    let fitting = named.filter(|(word, _)| format!("{symbol}-").starts_with(&format!("{word}-")));
-    fitting.max_by_key(|(word, _)| word.len()).map(|(_, state)| state)
-}
-
-/// Each after what it lets players make use of.
-pub fn of_windows(level: &Level, tables: &Tables) -> Vec<String> {
-    let (devices, mut taken) = (of_devices(level, &tables.devices), HashSet::new());
-    let symbol = |(_, glimpses): &(usize, Vec<Glimpse>)| {
-        let lasts = |state: &Glimpse| {
-            glimpses
-                .iter()
-                .any(|it| (it.device, it.state, it.closes) == (state.device, state.state, FOR_GOOD))
-        };
-        let parts = glimpses.iter().filter(|glimpse| !lasts(glimpse)).filter_map(|glimpse| {
-            Some(format!(
-                "{}-is-{}",
-                devices[tables.variable_of(glimpse.device)?].symbol,
-                of_state(glimpse.state)
-            ))
-        });
-        unique(&mut taken, &format!("{}-for-a-time", parts.unique().take(2).join("-and-")))
-    };
-    std::iter::once("idle".into()).chain(tables.windows.iter().map(symbol)).collect()
-}
-
-fn of_state(state: DeviceState) -> String {
+fn state_symbol(state: DeviceState) -> String {
     match state {
         DeviceState::Node(node) => format!("at-node-{node}"),
         DeviceState::OpenBack => "open-back".into(),
@@ -130,57 +113,98 @@ fn of_state(state: DeviceState) -> String {
     }
 }
 
+/// The inverse of [`value_symbols`]: the state that a value's symbol begins with. Symbols such as `moving` have none.
+pub fn device_state_of(device: &Device, symbol: &str) -> Option<DeviceState> {
+    (device.states.iter().map(|state| (device_state_symbol(device, *state), *state)))
+        .filter(|(prefix, _)| {
+            symbol.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        })
+        .max_by_key(|(prefix, _)| prefix.len())
+        .map(|(_, state)| state)
+}
+
+/// The symbols of the values of the window variable. Each window is named after its first two transient states.
+pub fn window_symbols(level: &Level, tables: &IoTables) -> Vec<String> {
+    let devices = device_names(level, &tables.devices);
+    let mut taken = HashSet::new();
+    let mut symbols = vec!["idle".to_owned()];
+    for window in &tables.windows {
+        let is_final = |interval: &StateInterval| {
+            (window.intervals.iter())
+                .any(|last| (last.device, last.state, last.end) == (interval.device, interval.state, NEVER))
+        };
+        let parts = window.intervals.iter().filter(|interval| !is_final(interval)).filter_map(|interval| {
+            let device = &devices[tables.variable_of(interval.device)?];
+            Some(format!("{}-is-{}", device.symbol, state_symbol(interval.state)))
+        });
+        symbols
+            .push(claim_symbol(&mut taken, &format!("{}-for-a-time", parts.unique().take(2).join("-and-"))));
+    }
+    symbols
+}
+
 /// For each area, the region that has most of its waypoints.
-pub fn main_regions(level: &Level, homes: &Homes) -> Vec<Option<RegionId>> {
-    let pairs = level
-        .waypoints
-        .iter()
-        .zip(homes)
-        .filter_map(|(waypoint, home)| Some((waypoint.area as usize, (*home)?)));
+pub fn main_regions(level: &Level, region_map: &RegionMap) -> Vec<Option<RegionId>> {
+    let overlaps = (level.waypoints.iter().zip(region_map))
+        .filter_map(|(waypoint, region)| Some((waypoint.area as usize, (*region)?)))
+        .counts();
     let mut main = vec![None; level.areas.len()];
-    for ((area, region), _) in
-        pairs.counts().into_iter().sorted_by_key(|(pair, count)| (Reverse(*count), *pair))
-    {
+    for ((area, region), _) in overlaps.into_iter().sorted_by_key(|(pair, count)| (Reverse(*count), *pair)) {
         main[area].get_or_insert(region);
     }
     main
 }
 
-pub fn of_area(taken: &mut HashSet<String>, name: &str) -> String {
-    let name = plain(name);
-    let rest = waysmith_level::Area::short(&name);
-    unique(taken, &format!("area-{}", if rest.is_empty() { "unnamed" } else { rest }))
+pub fn area_symbol(taken: &mut HashSet<String>, name: &str) -> String {
+    let name = to_symbol(name);
+    let short = Area::short(&name);
+    claim_symbol(taken, &format!("area-{}", if short.is_empty() { "unnamed" } else { short }))
 }
 
-/// Each region with its name, in the order of the areas that they are named after. `places` has the waypoint
-/// of each of `homes`.
-pub fn of_regions(level: &Level, places: &[usize], homes: &Homes, count: usize) -> Vec<(RegionId, Name)> {
-    let (mut members, main) = (vec![Vec::new(); count], main_regions(level, homes));
-    for (waypoint, home) in places.iter().zip(homes) {
-        home.iter().for_each(|region| members[*region].push(&level.waypoints[*waypoint]));
+/// Each of the `count` regions with its name, sorted by the areas that they are named after. `place_waypoints` has the
+/// waypoint of each entry of `region_map`.
+pub fn region_names(
+    level: &Level,
+    place_waypoints: &[usize],
+    region_map: &RegionMap,
+    count: usize,
+) -> Vec<(RegionId, Name)> {
+    let main = main_regions(level, region_map);
+    let mut members: Vec<Vec<&Waypoint>> = vec![Vec::new(); count];
+    for (waypoint, region) in place_waypoints.iter().zip(region_map) {
+        if let Some(region) = region {
+            members[*region].push(&level.waypoints[*waypoint]);
+        }
     }
-    let ranked = members.iter().enumerate().map(|(region, waypoints)| {
-        let areas = waypoints.iter().map(|waypoint| waypoint.area as usize).counts();
-        let ranks = areas
-            .into_iter()
-            .map(|(area, count)| (main[area] != Some(region), Reverse(count), area))
-            .sorted()
-            .collect_vec();
-        (ranks.first().map_or((usize::MAX, true), |(is_minor, _, area)| (*area, *is_minor)), region, ranks)
+    // A region's areas, beginning with those of which it has the most, and then by size.
+    let areas_of = |region: RegionId| {
+        let sizes = members[region].iter().map(|waypoint| waypoint.area as usize).counts();
+        sizes
+            .keys()
+            .copied()
+            .sorted_by_key(|area| (main[*area] != Some(region), Reverse(sizes[area]), *area))
+            .collect_vec()
+    };
+    // Of the regions named after one area, its main region comes first and gets the plain symbol.
+    let regions = (0..count).map(|region| (region, areas_of(region))).sorted_by_key(|(region, areas)| {
+        areas.first().map_or((usize::MAX, true), |area| (*area, main[*area] != Some(*region)))
     });
     let mut taken = HashSet::new();
-    let named = ranked.sorted().map(|(_, region, ranks)| {
-        let areas = ranks.iter().map(|(.., area)| level.areas[*area].name.as_str()).collect_vec();
-        let symbol = of_area(&mut taken, areas.first().unwrap_or(&"goal"));
-        let about = members[region].first().map_or("no way to it was found".into(), |waypoint| {
-            let (at, more) = (waypoint.position, if areas.len() > 8 { " and more" } else { "" });
-            format!(
-                "{}{more}; a waypoint is at {}",
-                areas.iter().take(8).join(", "),
-                waysmith_level::coordinates(at)
-            )
-        });
-        (region, Name { about, ..Name::plain(symbol) })
-    });
-    named.collect()
+    let mut named = Vec::new();
+    for (region, areas) in regions {
+        let areas = areas.into_iter().map(|area| level.areas[area].name.as_str()).collect_vec();
+        let symbol = area_symbol(&mut taken, areas.first().unwrap_or(&"goal"));
+        named.push((
+            region,
+            Name { about: describe_region(&areas, members[region].first().copied()), ..Name::plain(symbol) },
+        ));
+    }
+    named
+}
+
+fn describe_region(areas: &[&str], waypoint: Option<&Waypoint>) -> String {
+    let Some(waypoint) = waypoint else { return "no way to it was found".into() };
+    let listed = areas.iter().take(MAX_AREAS_LISTED).join(", ");
+    let more = if areas.len() > MAX_AREAS_LISTED { " and more" } else { "" };
+    format!("{listed}{more}; a waypoint is at {}", coordinates(waypoint.position))
 }

@@ -1,6 +1,8 @@
-//! The wiring as variables and events. Each relevant device is a variable, whose values are the ways in which
-//! it can be at rest. What a stimulus does to it is found by playing that on every combination of the values
-//! of the devices in between, until no new values come up.
+//! Compiles the entity I/O to state variables and events.
+//!
+//! Each relevant device is a variable, whose values are the states in which it can be at rest. The effect of a stimulus
+//! on it is tabulated by simulating every combination of the values of the devices in between. That may find new values,
+//! so it is repeated to a fixpoint.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,259 +12,348 @@ use rustc_hash::FxHashMap;
 use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_planner::{Effect, Event, EventId, VariableId};
 
-use super::circuit::{Circuit, Devices};
-use super::play::{Deed, Glimpse, Stage, Stimulus, Value};
+use super::causal_graph::{CausalGraph, DeviceSet};
+use super::settling::{DeviceAction, RestState, Settler, StateInterval, Stimulus};
 
-const MOST_VALUES: usize = 128;
-const MOST_ROWS: usize = 4096;
-const MOST_INPUTS: usize = 20_000_000;
-const MOST_SUPPORT: usize = 2_000_000;
+const MAX_VALUES_PER_VARIABLE: usize = 128;
+const MAX_ROWS_PER_TABLE: usize = 4096;
+const MAX_TOTAL_INPUTS: usize = 20_000_000;
+/// The limit on the sum, over all tables, of the variables that each reads.
+const MAX_TOTAL_READS: usize = 2_000_000;
 
-/// What tells stimuli apart: deeds, team, and the side of each swinging door that the player is on.
-type Key = (Vec<(DeviceId, Deed)>, Option<u8>, Vec<bool>);
+/// What distinguishes stimuli that may have different effects.
+#[derive(PartialEq, Eq, Hash)]
+struct StimulusKey {
+    actions: Vec<(DeviceId, DeviceAction)>,
+    /// The activator's team, if a filter asks for it.
+    team: Option<u8>,
+    /// For each door that opens away from its activator, the side that the activator is on.
+    door_sides: Vec<bool>,
+}
 
-/// The different things that players do. The index of each is that of its event.
+/// The distinct stimuli of a level. The index of each is the id of its event.
 #[derive(Default)]
-pub struct Stimuli(IndexMap<Key, Stimulus>);
+pub struct Stimuli(IndexMap<StimulusKey, Stimulus>);
 
 impl Stimuli {
-    /// `None` if it reaches nothing that matters.
-    pub fn add(&mut self, circuit: &Circuit, mut stimulus: Stimulus) -> Option<EventId> {
-        stimulus.deeds.retain(|(device, _)| circuit.relevant.contains(device));
-        let cone = circuit.cone(stimulus.deeds.iter().map(|(device, _)| *device));
-        let devices = cone.iter().map(|device| &circuit.level.devices[device.index()]);
-        let asks_team =
-            devices.clone().any(|device| matches!(device.mechanism, Mechanism::Filter { team: Some(_), .. }));
-        let sides = devices.filter_map(|device| match device.mechanism {
-            Mechanism::Door { front, .. } => {
-                Some(front?.dot(stimulus.position? - device.label.position) > 0.0)
+    /// Returns `None` if the stimulus reaches no relevant device.
+    pub fn intern(&mut self, graph: &CausalGraph, mut stimulus: Stimulus) -> Option<EventId> {
+        stimulus.actions.retain(|(device, _)| graph.relevant.contains(device));
+        let reached = graph.descendants(stimulus.devices());
+        if reached.is_empty() {
+            return None;
+        }
+        let mut key = StimulusKey { actions: stimulus.actions.clone(), team: None, door_sides: Vec::new() };
+        for device in reached.iter().map(|device| &graph.level.devices[device.index()]) {
+            match (&device.mechanism, stimulus.position) {
+                (Mechanism::Filter { team: Some(_), .. }, _) => key.team = stimulus.team,
+                (Mechanism::Door { front: Some(front), .. }, Some(position)) => {
+                    key.door_sides.push(front.dot(position - device.label.position) > 0.0);
+                }
+                _ => {}
             }
-            _ => None,
-        });
-        let key = (stimulus.deeds.clone(), stimulus.team.filter(|_| asks_team), sides.collect());
-        (!cone.is_empty()).then(|| {
-            let entry = self.0.entry(key);
-            let index = entry.index();
-            entry.or_insert(stimulus);
-            index
-        })
+        }
+        let entry = self.0.entry(key);
+        let event = entry.index();
+        entry.or_insert(stimulus);
+        Some(event)
     }
 }
 
-/// What one stimulus does to one variable.
-struct Table {
-    event: EventId,
-    target: VariableId,
-    support: Vec<VariableId>,
-    /// By the values of the support, the target's next one and what shows on the way.
-    rows: FxHashMap<Vec<usize>, (usize, Vec<Glimpse>)>,
+/// Why a device's variable may not cover all that the device does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Imprecision {
+    /// Tabulating it exceeded a limit.
+    TooComplex,
+    /// A stimulus reaches it while it is in an endless loop.
+    NeverAtRest,
+    /// It has a transient state that no time window covers.
+    TransientState,
 }
 
-/// Why a device's variable may not be the whole truth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Blur {
-    TooIntricate,
-    Restless,
-    Fleeting,
+/// The time after an event during which some devices are in transient states.
+#[derive(PartialEq, Eq, Hash)]
+pub struct TimeWindow {
+    pub event: EventId,
+    pub intervals: Vec<StateInterval>,
 }
 
-pub struct Tables {
-    /// Of each variable.
+pub struct IoTables {
+    /// The device of each variable, in ascending order.
     pub devices: Vec<DeviceId>,
-    /// Of each variable. The first is its start.
-    pub values: Vec<Vec<Value>>,
-    /// The variable after the last is the window.
+    /// The values of each variable. The first is its initial value.
+    pub values: Vec<Vec<RestState>>,
     pub events: Vec<Event>,
-    /// For each value of the window but 0, the event that opens it and what shows in it.
-    pub windows: IndexSet<(EventId, Vec<Glimpse>)>,
-    pub blurs: BTreeMap<DeviceId, Blur>,
+    /// The values of the [window variable](Self::window_variable) from 1 on.
+    pub windows: IndexSet<TimeWindow>,
+    pub imprecisions: BTreeMap<DeviceId, Imprecision>,
 }
 
-impl Tables {
-    /// `arrival` is what the players set off by being where they start. States that are `sticky` stay
-    /// available once they have shown.
+impl IoTables {
+    /// `initial_stimulus` is what the players set off by being where they start. The `lasting_states` are transient ones
+    /// that are taken to stay available once they have occurred.
     pub fn new(
-        circuit: &Circuit,
+        graph: &CausalGraph,
         stimuli: &Stimuli,
-        arrival: &Stimulus,
-        most_weight: usize,
-        sticky: &BTreeSet<(DeviceId, DeviceState)>,
+        initial_stimulus: &Stimulus,
+        max_occupants: usize,
+        lasting_states: &BTreeSet<(DeviceId, DeviceState)>,
     ) -> Self {
-        let (values, windows, blurs) = Default::default();
-        let devices = Vec::from_iter(circuit.relevant.iter().copied());
-        let mut this = Self { devices, values, events: vec![Event::new(); stimuli.0.len()], windows, blurs };
-        let mut stage = Stage::new(circuit.level, most_weight);
-        this.start(circuit, &mut stage, arrival);
-        let mut tables = this.blank_tables(circuit, stimuli);
-        let mut wavering = BTreeMap::new();
-        loop {
-            let before: usize = this.values.iter().map(Vec::len).sum();
-            tables.retain_mut(|table| {
-                let is_whole =
-                    this.fill(table, &mut stage, &stimuli.0[table.event], sticky, &mut wavering).is_some();
-                this.blurs.extend((!is_whole).then_some((this.devices[table.target], Blur::TooIntricate)));
-                is_whole
-            });
-            if this.values.iter().map(Vec::len).sum::<usize>() == before {
-                break;
-            }
-        }
-        for table in &tables {
-            let is_raced = |variable: &&VariableId| {
-                wavering.get(*variable).is_some_and(|events: &BTreeSet<EventId>| {
-                    events.iter().any(|event| *event != table.event)
-                })
-            };
-            for variable in table.support.iter().filter(is_raced) {
-                this.blurs.entry(this.devices[*variable]).or_insert(Blur::Fleeting);
-            }
-        }
+        let mut tabulator = Tabulator {
+            graph,
+            stimuli,
+            lasting_states,
+            settler: Settler::new(graph.level, max_occupants),
+            racing_events: BTreeMap::new(),
+            result: Self {
+                devices: Vec::from_iter(graph.relevant.iter().copied()),
+                values: Vec::new(),
+                events: vec![Event::new(); stimuli.0.len()],
+                windows: IndexSet::new(),
+                imprecisions: BTreeMap::new(),
+            },
+        };
+        tabulator.find_initial_values(initial_stimulus);
+        let mut tables = tabulator.empty_tables();
+        tabulator.fill_to_fixpoint(&mut tables);
+        tabulator.note_races(&tables);
         for tables in tables.chunk_by(|a, b| a.event == b.event) {
-            let changes =
-                tables.iter().map(|table| this.change(table.target, &table.support, |row| table.rows[row].0));
-            let is_active = |change: &Effect| {
-                this.values[change.variable].len() > 1 && change.active_rows().next().is_some()
-            };
-            this.events[tables[0].event] = changes.filter(is_active).collect();
-            this.add_window(circuit, tables);
+            tabulator.add_effects(tables);
+            tabulator.add_window_effect(tables);
         }
-        this
+        tabulator.result
     }
 
     pub fn variable_of(&self, device: DeviceId) -> Option<VariableId> {
         self.devices.binary_search(&device).ok()
     }
 
-    fn start(&mut self, circuit: &Circuit, stage: &mut Stage, arrival: &Stimulus) {
-        let loaded = BTreeMap::from_iter(self.devices.iter().map(|device| (*device, stage.loaded(*device))));
-        let starters = self
-            .devices
-            .iter()
-            .filter(|device| circuit.level.devices[device.index()].mechanism == Mechanism::Start);
-        let deeds = starters
-            .map(|device| (*device, Deed::Send(DeviceInput::Trigger)))
-            .chain(arrival.deeds.iter().copied());
-        let stimulus = Stimulus { deeds: deeds.collect(), ..arrival.clone() };
-        let cone = circuit.cone(stimulus.deeds.iter().map(|(device, _)| *device));
-        let mut work = 0;
-        for device in &self.devices {
-            let support = if work < MOST_SUPPORT { circuit.support(*device, &cone) } else { Devices::new() };
-            work += support.len();
-            let part = Vec::from_iter(support.iter().map(|device| (*device, &loaded[device])));
-            let outcome = stage.play(&part, &stimulus, *device, &loaded[device]);
-            if cone.contains(device) && support.is_empty() {
-                self.blurs.insert(*device, Blur::TooIntricate);
-            } else if !outcome.glimpses.is_empty() && circuit.watched.contains(device) {
-                self.blurs.insert(*device, Blur::Fleeting);
+    /// The variable that says which time window is open. It follows those of the devices.
+    pub fn window_variable(&self) -> VariableId {
+        self.devices.len()
+    }
+
+    /// Whether an event leaves every device as it was, once it has come to rest.
+    pub fn only_opens_window(&self, event: EventId) -> bool {
+        self.events[event].iter().all(|effect| effect.variable == self.window_variable())
+    }
+
+    /// Every combination of the values of some variables, or `None` if there are too many.
+    fn rows(&self, variables: &[VariableId]) -> Option<impl Iterator<Item = Vec<usize>> + use<>> {
+        let sizes = variables.iter().map(|variable| self.values[*variable].len()).collect_vec();
+        if sizes.iter().fold(1, |rows: usize, size| rows.saturating_mul(*size)) > MAX_ROWS_PER_TABLE {
+            return None;
+        }
+        Some(sizes.into_iter().map(|size| 0..size).multi_cartesian_product())
+    }
+
+    /// Variables with a single value are left out of what the effect reads.
+    fn effect(&self, variable: VariableId, reads: &[VariableId], outcomes: Vec<usize>) -> Effect {
+        let reads = reads.iter().map(|read| (*read, self.values[*read].len())).filter(|(_, size)| *size > 1);
+        Effect { variable, reads: reads.collect(), outcomes }
+    }
+}
+
+/// What one event does to one variable.
+struct EffectTable {
+    event: EventId,
+    target: VariableId,
+    /// The variables on the paths from the stimulus to the target, including the target, in ascending order.
+    reads: Vec<VariableId>,
+    /// The entry for each combination of their values.
+    rows: FxHashMap<Vec<usize>, EffectRow>,
+}
+
+struct EffectRow {
+    new_value: usize,
+    intervals: Vec<StateInterval>,
+}
+
+struct Tabulator<'a> {
+    graph: &'a CausalGraph<'a>,
+    stimuli: &'a Stimuli,
+    lasting_states: &'a BTreeSet<(DeviceId, DeviceState)>,
+    settler: Settler<'a>,
+    /// For each variable, the events after which a second stimulus could catch it before it is at rest.
+    racing_events: BTreeMap<VariableId, BTreeSet<EventId>>,
+    result: IoTables,
+}
+
+impl Tabulator<'_> {
+    /// Runs the map's start-up events and the initial stimulus.
+    fn find_initial_values(&mut self, initial_stimulus: &Stimulus) {
+        let Self { graph, settler, result, .. } = self;
+        let loaded =
+            BTreeMap::from_iter(result.devices.iter().map(|device| (*device, settler.loaded_state(*device))));
+        let start_up = (result.devices.iter())
+            .filter(|device| graph.level.devices[device.index()].mechanism == Mechanism::Start)
+            .map(|device| (*device, DeviceAction::Send(DeviceInput::Trigger)));
+        let actions = start_up.chain(initial_stimulus.actions.iter().copied()).collect();
+        let stimulus = Stimulus { actions, ..*initial_stimulus };
+        let reached = graph.descendants(stimulus.devices());
+        let mut total_reads = 0;
+        for &device in &result.devices {
+            let ancestors = if total_reads < MAX_TOTAL_READS {
+                graph.ancestors(device, &reached)
+            } else {
+                DeviceSet::new()
+            };
+            total_reads += ancestors.len();
+            let states = Vec::from_iter(ancestors.iter().map(|ancestor| (*ancestor, &loaded[ancestor])));
+            let response = settler.respond(&states, &stimulus, device, &loaded[&device]);
+            if reached.contains(&device) && ancestors.is_empty() {
+                result.imprecisions.insert(device, Imprecision::TooComplex);
+            } else if !response.intervals.is_empty() && graph.queried.contains(&device) {
+                result.imprecisions.insert(device, Imprecision::TransientState);
             }
-            self.values.push(vec![outcome.value]);
+            result.values.push(vec![response.rest]);
         }
     }
 
-    fn blank_tables(&mut self, circuit: &Circuit, stimuli: &Stimuli) -> Vec<Table> {
-        let (mut tables, mut work) = (Vec::new(), 0);
+    /// One table for each event and each variable that it reaches, sorted by event.
+    fn empty_tables(&mut self) -> Vec<EffectTable> {
+        let Self { graph, stimuli, result, .. } = self;
+        let mut tables = Vec::new();
+        let mut total_reads = 0;
         for (event, stimulus) in stimuli.0.values().enumerate() {
-            let cone = circuit.cone(stimulus.deeds.iter().map(|(device, _)| *device));
-            for (device, target) in
-                cone.iter().filter_map(|device| Some((*device, self.variable_of(*device)?))).collect_vec()
-            {
-                if work > MOST_SUPPORT {
-                    self.blurs.insert(device, Blur::TooIntricate);
+            let reached = graph.descendants(stimulus.devices());
+            for &device in &reached {
+                let Some(target) = result.variable_of(device) else { continue };
+                if total_reads > MAX_TOTAL_READS {
+                    result.imprecisions.insert(device, Imprecision::TooComplex);
                     continue;
                 }
-                let support = circuit
-                    .support(device, &cone)
-                    .into_iter()
-                    .filter_map(|device| self.variable_of(device))
-                    .collect_vec();
-                work += support.len();
-                tables.push(Table { event, target, support, rows: FxHashMap::default() });
+                let ancestors = graph.ancestors(device, &reached);
+                let reads =
+                    ancestors.into_iter().filter_map(|ancestor| result.variable_of(ancestor)).collect_vec();
+                total_reads += reads.len();
+                tables.push(EffectTable { event, target, reads, rows: FxHashMap::default() });
             }
         }
         tables
     }
 
-    /// Every combination of the values of some variables, unless there are too many.
-    fn rows(&self, variables: &[VariableId]) -> Option<impl Iterator<Item = Vec<usize>> + use<>> {
-        let counts = variables.iter().map(|variable| self.values[*variable].len()).collect_vec();
-        counts.iter().try_fold(1, |rows, count| Some(rows * count).filter(|rows| *rows <= MOST_ROWS))?;
-        Some(counts.into_iter().map(|count| 0..count).multi_cartesian_product())
+    /// Drops the tables that exceed a limit.
+    fn fill_to_fixpoint(&mut self, tables: &mut Vec<EffectTable>) {
+        let value_count = |result: &IoTables| result.values.iter().map(Vec::len).sum::<usize>();
+        loop {
+            let before = value_count(&self.result);
+            tables.retain_mut(|table| {
+                let is_complete = self.fill(table);
+                if !is_complete {
+                    self.result
+                        .imprecisions
+                        .insert(self.result.devices[table.target], Imprecision::TooComplex);
+                }
+                is_complete
+            });
+            if value_count(&self.result) == before {
+                return;
+            }
+        }
     }
 
-    /// Plays the rows that are missing. `None` at a limit.
-    fn fill(
-        &mut self,
-        table: &mut Table,
-        stage: &mut Stage,
-        stimulus: &Stimulus,
-        sticky: &BTreeSet<(DeviceId, DeviceState)>,
-        wavering: &mut BTreeMap<VariableId, BTreeSet<EventId>>,
-    ) -> Option<()> {
-        let (device, own) = (self.devices[table.target], table.support.binary_search(&table.target).ok()?);
-        for row in self.rows(&table.support)? {
+    /// Simulates the rows that are missing. Returns false if that exceeds a limit.
+    fn fill(&mut self, table: &mut EffectTable) -> bool {
+        let result = &mut self.result;
+        let device = result.devices[table.target];
+        let Ok(own_column) = table.reads.binary_search(&table.target) else { return false };
+        let Some(rows) = result.rows(&table.reads) else { return false };
+        for row in rows {
             if table.rows.contains_key(&row) {
                 continue;
             }
-            (stage.inputs < MOST_INPUTS).then_some(())?;
-            let part = table
-                .support
-                .iter()
-                .zip(&row)
-                .map(|(it, value)| (self.devices[*it], &self.values[*it][*value]))
+            if self.settler.inputs_delivered >= MAX_TOTAL_INPUTS {
+                return false;
+            }
+            let states = (table.reads.iter().zip(&row))
+                .map(|(read, value)| (result.devices[*read], &result.values[*read][*value]))
                 .collect_vec();
-            let mut outcome = stage.play(&part, stimulus, device, part[own].1);
-            if !part[own].1.recurring.is_empty() && sticky.is_empty() {
-                self.blurs.entry(device).or_insert(Blur::Restless);
+            let (_, before) = states[own_column];
+            let mut response = self.settler.respond(&states, &self.stimuli.0[table.event], device, before);
+            if !before.recurring.is_empty() && self.lasting_states.is_empty() {
+                result.imprecisions.entry(device).or_insert(Imprecision::NeverAtRest);
             }
-            if outcome.wavers {
-                wavering.entry(table.target).or_default().insert(table.event);
+            if response.can_be_raced {
+                self.racing_events.entry(table.target).or_default().insert(table.event);
             }
-            outcome.value.admit(
-                outcome.glimpses.iter().map(|it| it.state).filter(|state| sticky.contains(&(device, *state))),
-            );
-            let values = &mut self.values[table.target];
-            let index = values.iter().position(|known| *known == outcome.value).unwrap_or(values.len());
-            (index < MOST_VALUES).then_some(())?;
-            values.extend((index == values.len()).then_some(outcome.value));
-            table.rows.insert(row, (index, outcome.glimpses));
+            let transient = response.intervals.iter().map(|interval| interval.state);
+            response
+                .rest
+                .add_recurring(transient.filter(|state| self.lasting_states.contains(&(device, *state))));
+
+            let values = &mut result.values[table.target];
+            let new_value = values.iter().position(|known| *known == response.rest).unwrap_or(values.len());
+            if new_value >= MAX_VALUES_PER_VARIABLE {
+                return false;
+            }
+            if new_value == values.len() {
+                values.push(response.rest);
+            }
+            table.rows.insert(row, EffectRow { new_value, intervals: response.intervals });
         }
-        Some(())
+        true
     }
 
-    fn change(
-        &self,
-        variable: VariableId,
-        reads: &[VariableId],
-        mut outcome: impl FnMut(&Vec<usize>) -> usize,
-    ) -> Effect {
-        let outcomes = self.rows(reads).into_iter().flatten().map(|row| outcome(&row)).collect();
-        let reads =
-            reads.iter().map(|read| (*read, self.values[*read].len())).filter(|(_, count)| *count > 1);
-        Effect { variable, reads: reads.collect(), outcomes }
+    /// Notes each variable that one event reads while another may still be changing it.
+    fn note_races(&mut self, tables: &[EffectTable]) {
+        for table in tables {
+            for variable in &table.reads {
+                if self
+                    .racing_events
+                    .get(variable)
+                    .is_some_and(|events| events.iter().any(|event| *event != table.event))
+                {
+                    let device = self.result.devices[*variable];
+                    self.result.imprecisions.entry(device).or_insert(Imprecision::TransientState);
+                }
+            }
+        }
     }
 
-    fn add_window(&mut self, circuit: &Circuit, tables: &[Table]) {
-        let shows = |table: &&Table| {
-            circuit.watched.contains(&self.devices[table.target])
-                && table.rows.values().any(|(_, glimpses)| !glimpses.is_empty())
+    /// `tables` are all those of one event.
+    fn add_effects(&mut self, tables: &[EffectTable]) {
+        let result = &mut self.result;
+        for table in tables {
+            let outcomes =
+                result.rows(&table.reads).into_iter().flatten().map(|row| table.rows[&row].new_value);
+            let effect = result.effect(table.target, &table.reads, outcomes.collect());
+            if result.values[table.target].len() > 1 && !effect.is_no_op() {
+                result.events[table.event].push(effect);
+            }
+        }
+    }
+
+    /// Makes an event open a time window wherever it puts a queried device into a transient state.
+    fn add_window_effect(&mut self, tables: &[EffectTable]) {
+        let result = &mut self.result;
+        let has_transient_states = |table: &&EffectTable| {
+            self.graph.queried.contains(&result.devices[table.target])
+                && table.rows.values().any(|row| !row.intervals.is_empty())
         };
-        let tables = tables.iter().filter(shows).collect_vec();
-        let reads = tables.iter().flat_map(|table| &table.support).copied().sorted().dedup().collect_vec();
+        let tables = tables.iter().filter(has_transient_states).collect_vec();
         let Some(event) = tables.first().map(|table| table.event) else { return };
-        if self.rows(&reads).is_none() {
-            return self
-                .blurs
-                .extend(tables.iter().map(|table| (self.devices[table.target], Blur::TooIntricate)));
+        let reads = tables.iter().flat_map(|table| &table.reads).copied().sorted().dedup().collect_vec();
+        let Some(rows) = result.rows(&reads) else {
+            for table in tables {
+                result.imprecisions.insert(result.devices[table.target], Imprecision::TooComplex);
+            }
+            return;
+        };
+        let mut outcomes = Vec::new();
+        for row in rows {
+            let mut intervals = Vec::new();
+            for table in &tables {
+                let own_row = table.reads.iter().map(|read| row[reads.partition_point(|other| other < read)]);
+                intervals.extend(&table.rows[&own_row.collect_vec()].intervals);
+            }
+            outcomes.push(if intervals.is_empty() {
+                0
+            } else {
+                1 + result.windows.insert_full(TimeWindow { event, intervals }).0
+            });
         }
-        let mut windows = std::mem::take(&mut self.windows);
-        let change = self.change(self.devices.len(), &reads, |row| {
-            let own = |table: &Table| {
-                table.support.iter().map(|it| row[reads.partition_point(|read| read < it)]).collect_vec()
-            };
-            let glimpses = tables.iter().flat_map(|table| &table.rows[&own(table)].1).copied().collect_vec();
-            if glimpses.is_empty() { 0 } else { 1 + windows.insert_full((event, glimpses)).0 }
-        });
-        self.events[event].push(change);
-        self.windows = windows;
+        let effect = result.effect(result.window_variable(), &reads, outcomes);
+        result.events[event].push(effect);
     }
 }

@@ -8,24 +8,27 @@ use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
 
 use crate::levels::level_of;
 use crate::referee;
-use crate::scenes::Outcome::{self, Plan, Trap, Undecided, Unsolvable};
-use crate::scenes::{Case, LEAF, buttons, door, heights, on_wall, pressed, rooms_from, timers, triggers};
+use crate::scenes::SceneOutcome::{self, Plan, Trap, Undecided, Unsolvable};
+use crate::scenes::{
+    LEAF, SceneCase, button_with, buttons, door, heights, on_wall, rooms_from, timers, triggers,
+};
 
-/// The shortest plan in words.
+/// The sentences of a shortest plan.
 fn solution(puzzle: &Puzzle) -> Option<Vec<String>> {
     Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| tell(puzzle, &plan))
 }
 
-fn verbs(sentences: &[String]) -> &'static str {
-    let mut verbs = Vec::from_iter(sentences.iter().map(|sentence| sentence.split(' ').nth(1).unwrap()));
-    // The order of steps is one among several.
-    verbs.sort_unstable();
-    verbs.join(" ").leak()
+fn sorted_verbs(sentences: &[String]) -> &'static str {
+    let mut sorted_verbs =
+        Vec::from_iter(sentences.iter().map(|sentence| sentence.split(' ').nth(1).unwrap()));
+    // A plan may have its steps in any of several orders.
+    sorted_verbs.sort_unstable();
+    sorted_verbs.join(" ").leak()
 }
 
-fn in_order(outcome: Outcome) -> Outcome {
+fn with_sorted_verbs(outcome: SceneOutcome) -> SceneOutcome {
     let sorted =
-        |text: &str| verbs(&Vec::from_iter(text.split_whitespace().map(|verb| format!("bot {verb}"))));
+        |text: &str| sorted_verbs(&Vec::from_iter(text.split_whitespace().map(|verb| format!("bot {verb}"))));
     match outcome {
         Plan(plan) => Plan(sorted(plan)),
         Trap(plan, trap) => Trap(sorted(plan), sorted(trap)),
@@ -33,27 +36,30 @@ fn in_order(outcome: Outcome) -> Outcome {
     }
 }
 
-fn outcome_of(cautious: &Puzzle, hopeful: &Puzzle) -> Outcome {
-    let (plan, ruling) = (solution(cautious), referee::rule(cautious, 10_000).unwrap());
-    assert_eq!(plan.as_ref().map(Vec::len), ruling.shortest);
-    match (plan, solution(hopeful)) {
+fn outcome_of(pessimistic: &Puzzle, optimistic: &Puzzle) -> SceneOutcome {
+    let (plan, explored) = (solution(pessimistic), referee::explore(pessimistic, 10_000).unwrap());
+    assert_eq!(plan.as_ref().map(Vec::len), explored.shortest);
+    match (plan, solution(optimistic)) {
         (None, None) => Unsolvable,
         (None, Some(_)) => Undecided,
-        (Some(plan), hopeful) => {
-            assert!(hopeful.is_some(), "hope must not make it harder");
-            let trap = Solver::new(cautious).trap(&Budget::default()).unwrap();
-            trap.map_or(Plan(verbs(&plan)), |trap| Trap(verbs(&plan), verbs(&tell(cautious, &trap))))
+        (Some(plan), optimistic) => {
+            assert!(optimistic.is_some(), "optimism must not make a level unsolvable");
+            let trap = Solver::new(pessimistic).trap(&Budget::default()).unwrap();
+            trap.map_or(Plan(sorted_verbs(&plan)), |trap| {
+                Trap(sorted_verbs(&plan), sorted_verbs(&tell(pessimistic, &trap)))
+            })
         }
     }
 }
 
-fn check(cases: Vec<Case>) {
+fn check(cases: Vec<SceneCase>) {
     let mut failures = Vec::new();
     for case in cases {
         for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
-            let [cautious, hopeful] = case.models(&scene).map(|model| model.puzzle);
-            let (outcome, task) = (outcome_of(&cautious, &hopeful), PddlTask::of(cautious));
-            if outcome != in_order(case.outcome) || task.misfit().is_none() != case.is_classic {
+            let [pessimistic, optimistic] = case.extract(&scene).map(|extracted| extracted.puzzle);
+            let (outcome, task) = (outcome_of(&pessimistic, &optimistic), PddlTask::of(pessimistic));
+            if outcome != with_sorted_verbs(case.outcome) || task.misfit().is_none() != case.is_in_bots_domain
+            {
                 failures.push(format!(
                     "{}: {outcome:?}, {:?}, {:?}",
                     case.name,
@@ -87,7 +93,7 @@ fn boxes_lifts_and_teams() {
 }
 
 #[test]
-fn an_exit_that_is_wired_must_be_set_off() {
+fn an_exit_with_inputs_must_be_set_off() {
     let exit = || Entity::new("trigger_changelevel").with("map", "next").with("targetname", "out");
     let hall =
         || Scene::default().room(cuboid([0, 0, 0], [800, 384, 256])).point("info_player_start", [64, 128, 1]);
@@ -98,12 +104,12 @@ fn an_exit_that_is_wired_must_be_set_off() {
     assert_eq!(solved(hall().trigger(exit(), place)), Some(Vec::new()));
     let enabled = hall()
         .trigger(exit().with("StartDisabled", 1), place)
-        .brush_entity(pressed(&["out,Enable,,0,-1"]), on_wall(20));
-    assert_eq!(solved(enabled).as_deref().map(verbs), Some("goes presses"));
-    let told = hall()
+        .brush_entity(button_with(&["out,Enable,,0,-1"]), on_wall(20));
+    assert_eq!(solved(enabled).as_deref().map(sorted_verbs), Some("goes presses"));
+    let by_output = hall()
         .trigger(exit().with("spawnflags", 2), place)
-        .brush_entity(pressed(&["out,ChangeLevel,,0,-1"]), on_wall(20));
-    assert_eq!(solved(told).as_deref().map(verbs), Some("presses"));
+        .brush_entity(button_with(&["out,ChangeLevel,,0,-1"]), on_wall(20));
+    assert_eq!(solved(by_output).as_deref().map(sorted_verbs), Some("presses"));
 }
 
 #[test]
@@ -111,17 +117,19 @@ fn names_from_a_map_stay_in_comments() {
     let name = "g\u{e4}te) (:goal (and)) ;x";
     let scene = rooms_from(0).brush_entity(door(name).with("spawnflags", 32), LEAF);
     let mut level = level_of(
-        &scene.brush_entity(pressed(&[&format!("{name},Toggle,,0,-1")]), on_wall(20)),
+        &scene.brush_entity(button_with(&[&format!("{name},Toggle,,0,-1")]), on_wall(20)),
         "hl2",
         "goal = 'end'",
     );
     level.map = "1 (odd) map".into();
-    level.areas.iter_mut().for_each(|area| area.name = "Wall\n(x)".into());
+    for area in &mut level.areas {
+        area.name = "Wall\n(x)".into();
+    }
     let problem = PddlTask::of(LevelPuzzle::of(&level, ExtractOptions::default()).unwrap().puzzle).problem();
     assert!(problem.is_ascii() && problem.contains("door0 - door  ; func_door \"g?te) (:goal"), "{problem}");
     let read = PddlTask::read(&problem).unwrap();
     assert_eq!(
-        Vec::from_iter(read.puzzle().regions.iter().map(|it| it.symbol.as_str())),
+        Vec::from_iter(read.puzzle().regions.iter().map(|region| region.symbol.as_str())),
         ["area-wall-x", "area-wall-x-2"]
     );
     assert_eq!(solution(read.puzzle()).map(|plan| plan.len()), Some(2));

@@ -64,7 +64,7 @@ fn fast_downward_finds_the_same_lengths_and_our_plans_validate() {
     let drawn = (0..80).map(|seed| (format!("seed {seed}"), random::puzzle(seed)));
     let built = scenes::cases()
         .into_iter()
-        .map(|case| (case.name.to_owned(), case.models(&case.scene)[0].puzzle.clone()));
+        .map(|case| (case.name.to_owned(), case.extract(&case.scene)[0].puzzle.clone()));
     let kinds: Vec<_> = Vec::from_iter(drawn.chain(built))
         .into_par_iter()
         .map(|(name, puzzle)| check(&name, &PddlTask::of(puzzle)))

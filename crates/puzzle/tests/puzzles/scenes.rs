@@ -30,14 +30,14 @@ pub fn door(name: &str) -> Entity {
     Entity::new("func_door").with("targetname", name).with("movedir", "-90 0 0").with("wait", -1)
 }
 
-fn gated() -> Scene {
+fn rooms_with_gate() -> Scene {
     rooms_from(0).brush_entity(door("gate").with("spawnflags", 32), LEAF)
 }
 
-pub fn pressed(outputs: &[&str]) -> Entity {
-    outputs
-        .iter()
-        .fold(Entity::new("func_button").with("spawnflags", 1025), |it, output| it.with("OnPressed", output))
+pub fn button_with(outputs: &[&str]) -> Entity {
+    outputs.iter().fold(Entity::new("func_button").with("spawnflags", 1025), |entity, output| {
+        entity.with("OnPressed", output)
+    })
 }
 
 pub fn on_wall(x: i32) -> Bounds {
@@ -45,9 +45,9 @@ pub fn on_wall(x: i32) -> Bounds {
 }
 
 fn trigger(class: &str, flags: u32, outputs: &[(&str, &str)]) -> Entity {
-    outputs
-        .iter()
-        .fold(Entity::new(class).with("spawnflags", flags), |it, (output, value)| it.with(output, value))
+    outputs.iter().fold(Entity::new(class).with("spawnflags", flags), |entity, (output, value)| {
+        entity.with(output, value)
+    })
 }
 
 fn plate(flags: u32) -> Entity {
@@ -65,7 +65,7 @@ fn with_box(scene: Scene) -> Scene {
 fn logic(scene: Scene, class: &str, name: &str, pairs: &[(&str, &str)]) -> Scene {
     let entity = pairs
         .iter()
-        .fold(Entity::new(class).with("targetname", name), |it, (key, value)| it.with(key, value));
+        .fold(Entity::new(class).with("targetname", name), |entity, (key, value)| entity.with(key, value));
     scene.entity(entity, [32, 32, 32])
 }
 
@@ -77,156 +77,175 @@ fn shaft() -> Scene {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Outcome {
+pub enum SceneOutcome {
     /// The verbs of the shortest plan.
     Plan(&'static str),
-    /// The same, and those of the shortest way into a trap.
+    /// The verbs of the shortest plan, and those of the shortest trap.
     Trap(&'static str, &'static str),
     Unsolvable,
     Undecided,
 }
 
-pub struct Case {
+pub struct SceneCase {
     pub name: &'static str,
     pub scene: Scene,
     pub game: &'static str,
     pub players: usize,
-    pub outcome: Outcome,
-    pub is_classic: bool,
+    pub outcome: SceneOutcome,
+    pub is_in_bots_domain: bool,
 }
 
-impl Case {
-    fn new(name: &'static str, scene: Scene, outcome: Outcome) -> Self {
-        Self { name, scene, game: "hl2", players: 1, outcome, is_classic: false }
+impl SceneCase {
+    fn new(name: &'static str, scene: Scene, outcome: SceneOutcome) -> Self {
+        Self { name, scene, game: "hl2", players: 1, outcome, is_in_bots_domain: false }
     }
 
-    fn classic(self) -> Self {
-        Self { is_classic: true, ..self }
+    fn in_bots_domain(self) -> Self {
+        Self { is_in_bots_domain: true, ..self }
     }
 
-    pub fn models(&self, scene: &Scene) -> [LevelPuzzle; 2] {
+    /// The pessimistic and the optimistic puzzle of this scene, or of a moved copy of it.
+    pub fn extract(&self, scene: &Scene) -> [LevelPuzzle; 2] {
         let level = level_of(scene, self.game, "goal = 'end'");
-        [Optimism::Cautious, Optimism::Hopeful].map(|outlook| {
+        [Optimism::Cautious, Optimism::Hopeful].map(|optimism| {
             LevelPuzzle::of(
                 &level,
-                ExtractOptions { players: Some(self.players), outlook, ..ExtractOptions::default() },
+                ExtractOptions {
+                    players: Some(self.players),
+                    outlook: optimism,
+                    ..ExtractOptions::default()
+                },
             )
             .unwrap()
         })
     }
 }
 
-use Outcome::{Plan, Trap, Undecided, Unsolvable};
+use SceneOutcome::{Plan, Trap, Undecided, Unsolvable};
 
-pub fn buttons() -> Vec<Case> {
-    let relayed = logic(gated(), "logic_relay", "r", &[("OnTrigger", "gate,Toggle,,0.5,-1")]);
+pub fn buttons() -> Vec<SceneCase> {
+    let relayed = logic(rooms_with_gate(), "logic_relay", "r", &[("OnTrigger", "gate,Toggle,,0.5,-1")]);
     let relayed = relayed
-        .brush_entity(pressed(&["r,Trigger,,0,-1"]), on_wall(20))
-        .brush_entity(pressed(&[]), on_wall(340));
+        .brush_entity(button_with(&["r,Trigger,,0,-1"]), on_wall(20))
+        .brush_entity(button_with(&[]), on_wall(340));
     let locked = || rooms_from(0).brush_entity(door("gate").with("spawnflags", 256 + 2048), LEAF);
     let counted = |max: &str, wait: i32| {
-        let scene = logic(gated(), "math_counter", "sum", &[("max", max), ("OnHitMax", "gate,Open,,0,-1")]);
+        let scene =
+            logic(rooms_with_gate(), "math_counter", "sum", &[("max", max), ("OnHitMax", "gate,Open,,0,-1")]);
         [20, 200].into_iter().fold(scene, |scene, x| {
-            scene.brush_entity(pressed(&["sum,Add,1,0,-1"]).with("wait", wait), on_wall(x))
+            scene.brush_entity(button_with(&["sum,Add,1,0,-1"]).with("wait", wait), on_wall(x))
         })
     };
     let shot = || {
-        gated().brush_entity(
-            pressed(&["gate,Toggle,,0,-1"]).with("spawnflags", 513),
+        rooms_with_gate().brush_entity(
+            button_with(&["gate,Toggle,,0,-1"]).with("spawnflags", 513),
             cuboid([200, 0, 200], [232, 4, 232]),
         )
     };
     let boards = || rooms_from(0).brush_entity(Entity::new("func_breakable").with("health", 10), LEAF);
-    let scripted = logic(gated(), "logic_case", "dice", &[("OnCase01", "gate,Open,,0,-1")]);
-    let raced = logic(gated(), "math_counter", "sum", &[("max", "2"), ("OnHitMax", "gate,Open,,0,-1")]);
+    let scripted = logic(rooms_with_gate(), "logic_case", "dice", &[("OnCase01", "gate,Open,,0,-1")]);
     let raced =
-        raced.brush_entity(pressed(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(20));
-    let raced =
-        raced.brush_entity(pressed(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(200));
+        logic(rooms_with_gate(), "math_counter", "sum", &[("max", "2"), ("OnHitMax", "gate,Open,,0,-1")]);
+    let raced = raced
+        .brush_entity(button_with(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(20));
+    let raced = raced
+        .brush_entity(button_with(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(200));
     vec![
-        Case::new("an open doorway", rooms_from(0), Plan("")).classic(),
-        Case::new(
+        SceneCase::new("an open doorway", rooms_from(0), Plan("")).in_bots_domain(),
+        SceneCase::new(
             "a door opened by hand",
             rooms_from(0).brush_entity(door("gate").with("spawnflags", 256), LEAF),
             Plan(""),
         )
-        .classic(),
-        Case::new("wired door", relayed, Plan("presses goes")).classic(),
-        Case::new(
+        .in_bots_domain(),
+        SceneCase::new("wired door", relayed, Plan("presses goes")).in_bots_domain(),
+        SceneCase::new(
             "button behind its door",
-            gated().brush_entity(pressed(&["gate,Toggle,,0,-1"]), on_wall(700)),
+            rooms_with_gate().brush_entity(button_with(&["gate,Toggle,,0,-1"]), on_wall(700)),
             Unsolvable,
         )
-        .classic(),
-        Case::new(
+        .in_bots_domain(),
+        SceneCase::new(
             "open only",
-            gated().brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(20)),
+            rooms_with_gate().brush_entity(button_with(&["gate,Open,,0,-1"]), on_wall(20)),
             Plan("presses goes"),
         ),
-        Case::new(
+        SceneCase::new(
             "locked door",
-            locked().brush_entity(pressed(&["gate,Unlock,,0,-1"]), on_wall(20)),
+            locked().brush_entity(button_with(&["gate,Unlock,,0,-1"]), on_wall(20)),
             Plan("presses uses goes"),
         ),
-        Case::new("never unlocked", locked(), Unsolvable).classic(),
-        Case::new("a counter of three", counted("3", 1), Plan("presses presses presses goes")),
-        Case::new("two buttons that work once", counted("2", -1), Plan("presses presses goes")),
-        Case::new("too few that work once", counted("3", -1), Unsolvable),
-        Case::new(
+        SceneCase::new("never unlocked", locked(), Unsolvable).in_bots_domain(),
+        SceneCase::new("a counter of three", counted("3", 1), Plan("presses presses presses goes")),
+        SceneCase::new("two buttons that work once", counted("2", -1), Plan("presses presses goes")),
+        SceneCase::new("too few that work once", counted("3", -1), Unsolvable),
+        SceneCase::new(
             "shot with a gun that lies about",
             shot().point("weapon_pistol", [64, 300, 8]),
             Plan("takes shoots goes"),
         )
-        .classic(),
-        Case::new("shot with nothing", shot().point("weapon_crowbar", [64, 300, 8]), Unsolvable).classic(),
-        Case {
+        .in_bots_domain(),
+        SceneCase::new("shot with nothing", shot().point("weapon_crowbar", [64, 300, 8]), Unsolvable)
+            .in_bots_domain(),
+        SceneCase {
             game: "hl2dm",
-            ..Case::new("shot with what players have", shot(), Plan("shoots goes")).classic()
+            ..SceneCase::new("shot with what players have", shot(), Plan("shoots goes")).in_bots_domain()
         },
-        Case::new("boards and bare hands", boards(), Undecided),
-        Case::new(
+        SceneCase::new("boards and bare hands", boards(), Undecided),
+        SceneCase::new(
             "boards and a crowbar",
             boards().point("weapon_crowbar", [64, 300, 8]),
             Plan("takes breaks goes"),
         ),
-        Case { game: "hl2dm", ..Case::new("boards and armed players", boards(), Plan("")).classic() },
-        Case::new(
+        SceneCase {
+            game: "hl2dm",
+            ..SceneCase::new("boards and armed players", boards(), Plan("")).in_bots_domain()
+        },
+        SceneCase::new(
             "a random pick",
-            scripted.brush_entity(pressed(&["dice,PickRandom,,0,-1"]), on_wall(20)),
+            scripted.brush_entity(button_with(&["dice,PickRandom,,0,-1"]), on_wall(20)),
             Undecided,
         )
-        .classic(),
-        Case::new("two buttons within three seconds", raced, Undecided).classic(),
+        .in_bots_domain(),
+        SceneCase::new("two buttons within three seconds", raced, Undecided).in_bots_domain(),
     ]
 }
 
-pub fn timers() -> Vec<Case> {
+pub fn timers() -> Vec<SceneCase> {
     let timed = |wait: f32, x: i32| {
         let gate = door("gate").with("wait", wait).with("speed", 400);
-        rooms_from(-2000).brush_entity(gate, LEAF).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(x))
+        rooms_from(-2000).brush_entity(gate, LEAF).brush_entity(button_with(&["gate,Open,,0,-1"]), on_wall(x))
     };
-    let both_sides = timed(2.0, -1900).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(440));
-    let ticking =
-        logic(gated(), "logic_timer", "clock", &[("RefireTime", "5"), ("OnTimer", "gate,Toggle,,0,-1")]);
-    let late = logic(gated(), "logic_auto", "intro", &[("OnMapSpawn", "gate,Open,,20,-1")]);
+    let both_sides = timed(2.0, -1900).brush_entity(button_with(&["gate,Open,,0,-1"]), on_wall(440));
+    let ticking = logic(
+        rooms_with_gate(),
+        "logic_timer",
+        "clock",
+        &[("RefireTime", "5"), ("OnTimer", "gate,Toggle,,0,-1")],
+    );
+    let late = logic(rooms_with_gate(), "logic_auto", "intro", &[("OnMapSpawn", "gate,Open,,20,-1")]);
     vec![
-        Case::new("a timed door in time", timed(4.0, -400), Plan("presses runs")),
-        Case::new("a timed door out of time", timed(2.0, -1900), Unsolvable).classic(),
-        Case::new("a timed door for the very fast", timed(5.5, -1900), Undecided).classic(),
-        Case {
+        SceneCase::new("a timed door in time", timed(4.0, -400), Plan("presses runs")),
+        SceneCase::new("a timed door out of time", timed(2.0, -1900), Unsolvable).in_bots_domain(),
+        SceneCase::new("a timed door for the very fast", timed(5.5, -1900), Undecided).in_bots_domain(),
+        SceneCase {
             players: 2,
-            ..Case::new("a timed door held for each other", both_sides, Plan("presses runs presses runs"))
+            ..SceneCase::new(
+                "a timed door held for each other",
+                both_sides,
+                Plan("presses runs presses runs"),
+            )
         },
-        Case {
+        SceneCase {
             players: 2,
-            ..Case::new("a timed door for two at once", timed(4.0, -400), Plan("presses runs runs"))
+            ..SceneCase::new("a timed door for two at once", timed(4.0, -400), Plan("presses runs runs"))
         },
-        Case::new("a door on a timer", ticking, Plan("")).classic(),
-        Case::new("a door that opens after a while", late, Plan("")).classic(),
+        SceneCase::new("a door on a timer", ticking, Plan("")).in_bots_domain(),
+        SceneCase::new("a door that opens after a while", late, Plan("")).in_bots_domain(),
     ]
 }
 
-pub fn triggers() -> Vec<Case> {
+pub fn triggers() -> Vec<SceneCase> {
     let shuts = trigger("trigger_once", 1, &[("OnTrigger", "gate,Close,,0,-1")]);
     let shuts = rooms_from(0)
         .brush_entity(door("gate").with("spawnpos", 1), LEAF)
@@ -235,11 +254,13 @@ pub fn triggers() -> Vec<Case> {
         shuts.block(cuboid([800, 0, 0], [816, 384, 256])).carve(cuboid([800, 96, 0], [816, 160, 112]));
     let shuts = shuts
         .brush_entity(door("exit"), cuboid([804, 96, 0], [812, 160, 112]))
-        .brush_entity(pressed(&["exit,Open,,0,-1"]), on_wall(20));
+        .brush_entity(button_with(&["exit,Open,,0,-1"]), on_wall(20));
     let around = cuboid([320, 64, 0], [464, 192, 112]);
     let waiting = rooms_from(0).brush_entity(door("gate").with("wait", 4), LEAF);
     let opens = |class| trigger(class, 1, &[("OnTrigger", "gate,Open,,0,-1")]);
-    let opened = gated().trigger(plate(1), PLATE).brush_entity(pressed(&["gate,Open,,0,-1"]), on_wall(700));
+    let opened = rooms_with_gate()
+        .trigger(plate(1), PLATE)
+        .brush_entity(button_with(&["gate,Open,,0,-1"]), on_wall(700));
     let pit = Scene::default()
         .room(cuboid([0, 0, -128], [1100, 384, 256]))
         .block(cuboid([0, 0, -128], [1100, 384, 0]));
@@ -250,43 +271,47 @@ pub fn triggers() -> Vec<Case> {
         .brush_entity(door("gate").with("spawnflags", 32), cuboid([804, 96, 0], [812, 160, 112]));
     let pit = pit
         .carve(cuboid([400, 200, -112], [560, 384, 0]))
-        .brush_entity(pressed(&["gate,Toggle,,0,-1"]), on_wall(20));
+        .brush_entity(button_with(&["gate,Toggle,,0,-1"]), on_wall(20));
     vec![
-        Case::new("door shuts behind", shuts, Trap("presses goes goes goes", "goes goes")),
-        Case::new("a trigger to step in", gated().trigger(opens("trigger_once"), PLATE), Plan("sets goes")),
-        Case::new(
+        SceneCase::new("door shuts behind", shuts, Trap("presses goes goes goes", "goes goes")),
+        SceneCase::new(
+            "a trigger to step in",
+            rooms_with_gate().trigger(opens("trigger_once"), PLATE),
+            Plan("sets goes"),
+        ),
+        SceneCase::new(
             "a door that opens for whoever comes",
-            gated().trigger(plate(1), around),
+            rooms_with_gate().trigger(plate(1), around),
             Plan("goes goes goes"),
         ),
-        Case::new(
-            "the same with a wait",
+        SceneCase::new(
+            "a trigger and a door that closes again",
             waiting.trigger(opens("trigger_multiple"), around),
             Plan("sets runs"),
         ),
-        Case::new(
+        SceneCase::new(
             "a plate and a box",
-            with_box(gated()).brush_entity(plate(8), PLATE),
+            with_box(rooms_with_gate()).brush_entity(plate(8), PLATE),
             Plan("picks puts goes"),
         ),
-        Case::new("a plate and no box", gated().trigger(plate(1), PLATE), Unsolvable),
-        Case {
+        SceneCase::new("a plate and no box", rooms_with_gate().trigger(plate(1), PLATE), Unsolvable),
+        SceneCase {
             players: 2,
-            ..Case::new("a plate and a partner", opened, Plan("goes goes goes presses goes"))
+            ..SceneCase::new("a plate and a partner", opened, Plan("goes goes goes presses goes"))
         },
-        Case::new("a pit", pit, Trap("presses goes", "drops")).classic(),
+        SceneCase::new("a pit", pit, Trap("presses goes", "drops")).in_bots_domain(),
     ]
 }
 
-pub fn heights() -> Vec<Case> {
+pub fn heights() -> Vec<SceneCase> {
     let ledge =
         Scene::default().room(cuboid([0, 0, 0], [768, 384, 448])).point("info_player_start", [64, 128, 1]);
     let ledge = with_box(goal_at(ledge.block(cuboid([512, 0, 0], [768, 384, 80])), [700, 192, 88]));
     let lift = || door("lift").with("lip", -248);
     let aboard =
-        |output| (pressed(&[output]).with("parentname", "lift"), cuboid([440, 250, 40], [456, 256, 56]));
+        |output| (button_with(&[output]).with("parentname", "lift"), cuboid([440, 250, 40], [456, 256, 56]));
     let with = |scene: Scene, (entity, bounds): (Entity, Bounds)| scene.brush_entity(entity, bounds);
-    let far = |output| (pressed(&[output]), on_wall(20));
+    let far = |output| (button_with(&[output]), on_wall(20));
     let toggling = || shaft().brush_entity(lift().with("spawnflags", 32), PLATFORM);
     let barrier = |team: i32| {
         let room = Entity::new("func_respawnroom").with("targetname", "home").with("TeamNum", team);
@@ -298,28 +323,40 @@ pub fn heights() -> Vec<Case> {
         scene.brush_entity(Entity::new("func_respawnroomvisualizer").with("respawnroomname", "home"), LEAF)
     };
     vec![
-        Case::new("box as a step", ledge, Plan("climbs")),
-        Case::new(
+        SceneCase::new("box as a step", ledge, Plan("climbs")),
+        SceneCase::new(
             "a lift with its button aboard",
             with(toggling(), aboard("lift,Toggle,,0,-1")),
             Trap("goes presses rides goes", "presses"),
         ),
-        Case::new("a lift whose button is far off", with(toggling(), far("lift,Toggle,,0,-1")), Unsolvable),
-        Case::new(
-            "the same with a delay",
+        SceneCase::new(
+            "a lift whose button is far off",
+            with(toggling(), far("lift,Toggle,,0,-1")),
+            Unsolvable,
+        ),
+        SceneCase::new(
+            "a lift whose far button has a delay",
             with(toggling(), far("lift,Toggle,,5,-1")),
             Plan("presses runs rides goes"),
         ),
-        Case::new(
+        SceneCase::new(
             "a lift that comes back",
             with(shaft().brush_entity(lift().with("wait", 3), PLATFORM), aboard("lift,Open,,0,-1")),
             Plan("presses runs"),
         ),
-        Case { game: "tf2", players: 2, ..Case::new("a team's own barrier", barrier(2), Plan("goes")) },
-        Case { game: "tf2", players: 2, ..Case::new("the other team's", barrier(3), Unsolvable) },
+        SceneCase {
+            game: "tf2",
+            players: 2,
+            ..SceneCase::new("a team's own barrier", barrier(2), Plan("goes"))
+        },
+        SceneCase {
+            game: "tf2",
+            players: 2,
+            ..SceneCase::new("the other team's barrier", barrier(3), Unsolvable)
+        },
     ]
 }
 
-pub fn cases() -> Vec<Case> {
+pub fn cases() -> Vec<SceneCase> {
     [buttons(), timers(), triggers(), heights()].into_iter().flatten().collect()
 }

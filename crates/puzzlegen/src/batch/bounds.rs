@@ -1,62 +1,73 @@
-//! Requests that no wiring of a layout can meet, as far as that shows without trying them.
+//! Bounds that hold for every wiring of a layout. They come from the relaxation in which its doors are always open.
 
-use waysmith_planner::{Budget, Condition, Puzzle, Solver};
+use waysmith_planner::{Budget, Condition, Puzzle, SearchResult, Solver};
 
-use super::{BatchError, BatchRequest, BatchStrategy, Rejection};
-use crate::PuzzleLayout;
+use super::rejection::{BatchError, Rejection};
+use super::request::{BatchRequest, BatchStrategy};
+use crate::wirings::PuzzleLayout;
 
-pub fn check(layout: &PuzzleLayout, request: &BatchRequest, budget: &Budget) -> Result<(), BatchError> {
-    let impossible = |fault: Rejection, why: String| Err(BatchError::Impossible(fault, why));
+/// Fails if the bounds prove that no wiring can meet the request.
+pub fn check_feasible(
+    layout: &PuzzleLayout,
+    request: &BatchRequest,
+    budget: &Budget,
+) -> Result<(), BatchError> {
+    let impossible = |constraint: Rejection, why: String| Err(BatchError::Impossible(constraint, why));
     if request.strategy == BatchStrategy::Unsolvable {
         return Ok(());
     }
     if request.cooperation && layout.puzzle().players.len() < 2 {
         return impossible(Rejection::Cooperation, "there is only one player".into());
     }
-    let (buttons, unreached) = (layout.buttons.len(), layout.events.iter().position(Vec::is_empty));
-    if let Some(button) = unreached.filter(|_| request.every_button) {
+    if request.every_button
+        && let Some(button) = layout.button_events.iter().position(Vec::is_empty)
+    {
         return impossible(Rejection::IdleButton, format!("nobody can press {}", layout.buttons[button]));
     }
-    let presses = request.presses.min.max(if request.every_button { buttons } else { 0 });
-    if request.presses.miss(presses) > 0 {
+    let buttons = layout.buttons.len();
+    let min_presses = request.presses.min.max(if request.every_button { buttons } else { 0 });
+    if !request.presses.contains(min_presses) {
         return impossible(Rejection::Presses, format!("each of the {buttons} buttons is to be pressed"));
     }
-    let walk = match Solver::new(&without_doors(layout)).shortest(budget).map(|verdict| verdict.plan()) {
-        Ok(None) => {
-            return impossible(
-                Rejection::Unsolvable,
-                "the goal is out of reach even if all those doors are open".into(),
-            );
+    let relaxed_steps = match Solver::new(&with_doors_open(layout)).shortest(budget) {
+        Ok(SearchResult::Solvable(plan)) => plan.len(),
+        Ok(SearchResult::Unsolvable(_)) => {
+            let why = "the goal is out of reach even if all those doors are open";
+            return impossible(Rejection::Unsolvable, why.into());
         }
-        Ok(Some(plan)) => plan.len(),
         Err(_) => 0,
     };
-    // The plan without doors may itself press something that is not wired anew.
-    let is_pure = layout
-        .puzzle()
-        .controls
-        .iter()
-        .all(|it| layout.events.iter().flatten().any(|event| *event == it.event));
-    let least = if is_pure { walk + presses } else { walk.max(presses) };
-    if request.steps.max.is_some_and(|max| max < least) {
-        return impossible(Rejection::Steps, format!("no wiring can take fewer than {least}"));
+    // The two bounds add up unless the relaxed plan may itself have presses, of controls that are not rewired.
+    let rewires_all_controls =
+        layout.puzzle().controls.iter().all(|control| layout.button_of(control.event).is_some());
+    let min_steps =
+        if rewires_all_controls { relaxed_steps + min_presses } else { relaxed_steps.max(min_presses) };
+    if request.steps.max.is_some_and(|max| max < min_steps) {
+        return impossible(Rejection::Steps, format!("no wiring can take fewer than {min_steps}"));
     }
     Ok(())
 }
 
-/// The most regions that players get to under any wiring.
-pub fn most_explorable(layout: &PuzzleLayout) -> usize {
-    let reach = Solver::new(&without_doors(layout)).may_reach();
-    (0..layout.puzzle().regions.len()).filter(|region| reach.iter().any(|own| own[*region])).count()
+/// An upper bound on the number of regions that players can reach.
+pub fn max_explorable(layout: &PuzzleLayout) -> usize {
+    let reachable = Solver::new(&with_doors_open(layout)).may_reach();
+    (0..layout.puzzle().regions.len())
+        .filter(|region| reachable.iter().any(|of_player| of_player[*region]))
+        .count()
 }
 
-fn without_doors(layout: &PuzzleLayout) -> Puzzle {
+fn with_doors_open(layout: &PuzzleLayout) -> Puzzle {
     let mut puzzle = layout.puzzle().clone();
-    let is_fixed = |test: &Condition| layout.variables.iter().all(|(variable, _)| *variable != test.variable);
-    puzzle.passages.iter_mut().for_each(|way| way.needs.tests.retain(is_fixed));
-    puzzle.controls.iter_mut().for_each(|control| control.needs.tests.retain(is_fixed));
-    puzzle.plates.iter_mut().for_each(|plate| plate.needs.tests.retain(is_fixed));
-    puzzle.goal.tests.retain(is_fixed);
-    puzzle.rewire(layout.events.iter().flatten().map(|event| (*event, Vec::new())), []);
+    let is_not_rewired = |condition: &Condition| layout.door_of(condition.variable).is_none();
+    let preconditions = (puzzle.passages.iter_mut().map(|passage| &mut passage.needs))
+        .chain(puzzle.controls.iter_mut().map(|control| &mut control.needs))
+        .chain(puzzle.plates.iter_mut().map(|plate| &mut plate.needs));
+    for precondition in preconditions {
+        precondition.tests.retain(is_not_rewired);
+    }
+    puzzle.goal.tests.retain(is_not_rewired);
+    for event in layout.button_events.iter().flatten() {
+        puzzle.events[*event].clear();
+    }
     puzzle
 }

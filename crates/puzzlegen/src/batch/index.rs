@@ -1,63 +1,61 @@
-//! `index.json` and `index.csv`: what a batch holds.
+//! The index of a batch, which is written as `index.json` and `index.csv`.
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use waysmith_planner::{Limit, PddlTask, Step};
 
-use super::judge::presses;
-use super::playtest::playtest;
-use super::{Batch, BatchRequest, PlayedDifficulty};
-use crate::Wiring;
+use super::playtest::PlayedDifficulty;
+use super::request::BatchRequest;
+use crate::wirings::Wiring;
 
 /// The version of `index.json` that is written.
 pub const INDEX_FORMAT: u32 = 1;
 
-/// A batch of puzzles.
+/// The index of a batch of puzzles.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BatchIndex {
     /// The version of this file format.
     pub format: u32,
-    /// A hash of the layout and the request. Shards of one batch have the same.
+    /// A hash of the layout and the request. It is the same for all shards of a batch.
     pub fingerprint: String,
-    /// What was asked for.
+    /// The options that the batch was made with.
     pub request: BatchRequest,
     /// The symbols of the buttons, in the order in which wirings list them.
     pub buttons: Vec<String>,
     /// The symbols of the doors, in the order of their numbers.
     pub doors: Vec<String>,
-    /// By their numbers. Some are missing until every shard has run.
+    /// The puzzles, in the order of their numbers. Some are missing until every shard has run.
     pub puzzles: Vec<BatchEntry>,
 }
 
-/// One puzzle.
+/// One puzzle of a batch.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BatchEntry {
-    /// From 1.
+    /// The puzzle's number, from 1.
     pub number: usize,
-    /// The path of its problem, from the batch's folder.
+    /// The path of its PDDL problem, relative to the batch directory.
     pub problem: String,
-    /// The same of its domain.
+    /// The path of its PDDL domain, relative to the batch directory.
     pub domain: String,
-    /// As `--wirings` and `--apply` take it.
+    /// Its wiring, in the form that `--wirings` and `--apply` take.
     pub wiring: String,
-    /// The same, taken apart.
+    /// Its wiring as lists of doors.
     #[serde(flatten)]
     pub wires: Wiring,
     /// The length of the shortest plan, unless there is none.
     pub steps: Option<usize>,
     /// How many steps of that plan press a button.
     pub presses: Option<usize>,
-    /// That plan.
+    /// The shortest plan, as PDDL actions.
     pub plan: Option<Vec<String>>,
     /// In an unsolvable puzzle, how many areas some player can get to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explorable: Option<usize>,
-    /// Whether the goal can be lost, if that was asked and could be decided.
+    /// Whether players can make the goal unreachable, if that was asked and could be decided.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub has_trap: Option<bool>,
-    /// A shortest way to lose it. The last step cannot be undone.
+    /// A shortest sequence of steps after which the goal is unreachable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trap: Option<Vec<String>>,
     /// How bots have fared, if that was asked.
@@ -75,61 +73,8 @@ impl BatchEntry {
     }
 }
 
-impl Batch<'_> {
-    /// With no puzzles yet.
-    pub fn index(&self) -> BatchIndex {
-        let [buttons, doors] = [&self.layout.buttons, &self.layout.doors]
-            .map(|all| all.iter().map(|it| it.symbol.clone()).collect());
-        let (format, fingerprint) = (INDEX_FORMAT, self.fingerprint());
-        BatchIndex { format, fingerprint, request: self.request.clone(), buttons, doors, puzzles: Vec::new() }
-    }
-
-    /// The puzzle in a place of the batch.
-    pub fn entry(
-        &self,
-        place: usize,
-        wiring: &Wiring,
-        wants_trap: bool,
-    ) -> Result<(BatchEntry, PddlTask), Limit> {
-        let (layout, task) = (self.layout, self.layout.task(wiring));
-        let spell = |plan: &Vec<Step>| task.spell(&layout.steps_for(&task, plan));
-        let (plan, explorable, trap) = self.with_judge(|judge| {
-            // A puzzle that has been begun is finished, or a short time limit would allow none.
-            judge.budget.deadline = None;
-            let budget = judge.budget.clone();
-            let plan = judge.shortest(wiring)?.plan();
-            let explorable = plan.is_none().then(|| judge.explorable(wiring)).transpose()?;
-            let trap =
-                (wants_trap && plan.is_some()).then(|| judge.wired(wiring).trap(&budget).ok()).flatten();
-            Ok((plan, explorable, trap))
-        })?;
-        let stem =
-            format!("puzzle-{:0width$}", place + 1, width = self.request.count.to_string().len().max(4));
-        let entry = BatchEntry {
-            number: place + 1,
-            problem: format!("{stem}.pddl"),
-            domain: if task.misfit().is_some() {
-                format!("{stem}.domain.pddl")
-            } else {
-                "domain.pddl".into()
-            },
-            wiring: layout.text(wiring),
-            wires: wiring.clone(),
-            steps: plan.as_ref().map(Vec::len),
-            presses: plan.as_deref().map(presses),
-            plan: plan.as_ref().map(spell),
-            explorable,
-            has_trap: trap.as_ref().map(Option::is_some),
-            trap: trap.flatten().as_ref().map(spell),
-            played: self.request.played.and_then(|asked| playtest(task.puzzle(), asked.games)),
-            maps: BTreeMap::new(),
-        };
-        Ok((entry, task))
-    }
-}
-
 impl BatchIndex {
-    /// The same batch's index, with other entries.
+    /// A copy of this index with other puzzles.
     pub fn with_puzzles(&self, puzzles: Vec<BatchEntry>) -> Self {
         let Self { format, fingerprint, request, buttons, doors, .. } = self;
         let (fingerprint, buttons, doors) = (fingerprint.clone(), buttons.clone(), doors.clone());
@@ -160,7 +105,7 @@ impl BatchIndex {
         ranks
     }
 
-    /// With one puzzle a line, so that it diffs well.
+    /// Writes one puzzle on each line, so that the file diffs well.
     pub fn to_json(&self) -> serde_json::Result<String> {
         let head = serde_json::to_string(&self.with_puzzles(Vec::new()))?;
         let lines = self.puzzles.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?;
@@ -194,7 +139,8 @@ impl BatchIndex {
             let [plan, trap] =
                 [&entry.plan, &entry.trap].map(|steps| steps.as_ref().map(|steps| steps.join(" ")));
             let BatchEntry { number, problem, steps, presses, explorable, has_trap, .. } = entry;
-            let played = entry.played.map_or([None; 3], |it| [it.finished, it.steps, rank].map(Some));
+            let played =
+                entry.played.map_or([None; 3], |played| [played.finished, played.steps, rank].map(Some));
             table.serialize((
                 number, problem, wiring, steps, presses, explorable, has_trap, plan, trap, played,
             ))?;

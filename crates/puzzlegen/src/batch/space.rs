@@ -1,35 +1,41 @@
-//! The wirings that a request allows.
+//! The wirings that a request allows: counting, enumerating, sampling and mutating them.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::{BatchError, BatchRequest, Range, Rejection};
-use crate::{PuzzleLayout, Wiring};
+use super::rejection::{BatchError, Rejection};
+use super::request::{BatchRequest, Range};
+use crate::wirings::{PuzzleLayout, Wiring};
 
-/// The sets of doors that have one of some sizes.
-struct Subsets {
+/// A space with at most so many wirings is enumerated, which can prove a request impossible.
+const MAX_ENUMERATED: usize = 100_000;
+
+/// A uniform number below `bound`. Unlike `Rng::usize`, it is the same on every platform.
+pub fn random_below(rng: &mut Rng, bound: usize) -> usize {
+    rng.u64(..bound as u64) as usize
+}
+
+/// The sets of doors whose size is in some range.
+struct DoorSubsets {
     doors: usize,
-    /// Each size, with how many sets have it.
+    /// Each size, with the number of sets that have it.
     sizes: Vec<(usize, f64)>,
 }
 
-/// `Rng::usize` differs between platforms.
-pub fn below(random: &mut Rng, bound: usize) -> usize {
-    random.u64(..bound as u64) as usize
+/// The binomial coefficient, capped so that sums of them stay finite.
+fn binomial(n: usize, k: usize) -> f64 {
+    (0..k.min(n - k)).fold(1.0, |product, i| (product * (n - i) as f64 / (i + 1) as f64).round().min(1e300))
 }
 
-impl Subsets {
+impl DoorSubsets {
+    /// Returns `None` if there are no such sets.
     fn new(doors: usize, range: Range) -> Option<Self> {
-        let count = |size: usize| {
-            (0..size.min(doors - size))
-                .fold(1.0, |count, it| (count * (doors - it) as f64 / (it + 1) as f64).round().min(1e300))
-        };
-        let sizes =
-            (range.min..=range.max.unwrap_or(doors).min(doors)).map(|size| (size, count(size))).collect_vec();
+        let max_size = range.max.unwrap_or(doors).min(doors);
+        let sizes = (range.min..=max_size).map(|size| (size, binomial(doors, size))).collect_vec();
         (!sizes.is_empty()).then_some(Self { doors, sizes })
     }
 
-    fn len(&self) -> f64 {
+    fn count(&self) -> f64 {
         self.sizes.iter().map(|(_, count)| count).sum()
     }
 
@@ -37,84 +43,116 @@ impl Subsets {
         self.sizes.iter().flat_map(|(size, _)| (0..self.doors).combinations(*size)).collect()
     }
 
-    /// Each set is as likely as any other.
-    fn draw(&self, random: &mut Rng) -> Vec<usize> {
-        let mut rest = random.f64() * self.len();
-        let size = self.sizes.iter().find_or_last(|(_, count)| {
-            rest -= count;
-            rest < 0.0
-        });
-        // Floyd's sampling.
+    /// Each set is equally likely.
+    fn sample(&self, rng: &mut Rng) -> Vec<usize> {
+        let size = self.sample_size(rng);
+        // Floyd's sampling algorithm.
         let mut doors = Vec::new();
-        for last in self.doors - size.map_or(0, |(size, _)| *size)..self.doors {
-            let door = below(random, last + 1);
+        for last in self.doors - size..self.doors {
+            let door = random_below(rng, last + 1);
             doors.push(if doors.contains(&door) { last } else { door });
         }
         doors.sort_unstable();
         doors
     }
+
+    fn sample_size(&self, rng: &mut Rng) -> usize {
+        let mut remaining = rng.f64() * self.count();
+        for &(size, count) in &self.sizes {
+            remaining -= count;
+            if remaining < 0.0 {
+                return size;
+            }
+        }
+        self.sizes[self.sizes.len() - 1].0
+    }
 }
 
-pub struct Space {
+enum OpenDoors {
+    Fixed(Vec<usize>),
+    AnyOf(DoorSubsets),
+}
+
+pub struct WiringSpace {
     buttons: usize,
-    toggles: Subsets,
-    /// Or the doors that always do.
-    open: Result<Subsets, Vec<usize>>,
+    toggles: DoorSubsets,
+    open: OpenDoors,
 }
 
-impl Space {
+impl WiringSpace {
+    /// Fails if the space is empty.
     pub fn new(layout: &PuzzleLayout, request: &BatchRequest) -> Result<Self, BatchError> {
         let doors = layout.doors.len();
-        let subsets = |range, fault| {
-            Subsets::new(doors, range).ok_or_else(|| {
-                BatchError::Impossible(
-                    fault,
-                    format!("that takes more doors than the {doors} that can be wired"),
-                )
-            })
+        let subsets = |range, constraint| {
+            let why = || format!("that takes more doors than the {doors} that can be wired");
+            DoorSubsets::new(doors, range).ok_or_else(|| BatchError::Impossible(constraint, why()))
         };
-        let open = request.open_doors.map(|range| subsets(range, Rejection::OpenDoors)).transpose()?;
+        let open = match request.open_doors {
+            Some(range) => OpenDoors::AnyOf(subsets(range, Rejection::OpenDoors)?),
+            None => OpenDoors::Fixed(layout.open.clone()),
+        };
         let toggles = subsets(request.doors_per_button, Rejection::DoorsPerButton)?;
-        Ok(Self { buttons: layout.buttons.len(), toggles, open: open.ok_or_else(|| layout.open.clone()) })
+        Ok(Self { buttons: layout.buttons.len(), toggles, open })
     }
 
-    /// Every wiring, in a random order, if there are no more than so many.
-    pub fn all(&self, most: usize, random: &mut Rng) -> Option<Vec<Wiring>> {
-        let len = (0..self.buttons)
-            .fold(self.open.as_ref().map_or(1.0, Subsets::len), |len, _| len * self.toggles.len());
-        (len <= most as f64).then_some(())?;
-        let opens = self.open.as_ref().map_or_else(|open| vec![open.clone()], Subsets::all);
+    /// Whether the space is small enough to be enumerated.
+    pub fn is_small(&self) -> bool {
+        let open_choices = match &self.open {
+            OpenDoors::Fixed(_) => 1.0,
+            OpenDoors::AnyOf(subsets) => subsets.count(),
+        };
+        (0..self.buttons).fold(open_choices, |count, _| count * self.toggles.count()) <= MAX_ENUMERATED as f64
+    }
+
+    /// Every wiring, shuffled by Fisher-Yates.
+    pub fn enumerate(&self, rng: &mut Rng) -> Vec<Wiring> {
+        let open_choices = match &self.open {
+            OpenDoors::Fixed(doors) => vec![doors.clone()],
+            OpenDoors::AnyOf(subsets) => subsets.all(),
+        };
         let toggles = std::iter::repeat_n(self.toggles.all(), self.buttons).multi_cartesian_product();
-        let mut all =
-            toggles.cartesian_product(opens).map(|(toggles, open)| Wiring { toggles, open }).collect_vec();
-        (1..all.len()).for_each(|last| all.swap(last, below(random, last + 1)));
-        Some(all)
+        let mut all = toggles
+            .cartesian_product(open_choices)
+            .map(|(toggles, open)| Wiring { toggles, open })
+            .collect_vec();
+        for last in 1..all.len() {
+            all.swap(last, random_below(rng, last + 1));
+        }
+        all
     }
 
-    pub fn draw(&self, random: &mut Rng) -> Wiring {
-        let toggles = (0..self.buttons).map(|_| self.toggles.draw(random)).collect();
-        Wiring { toggles, open: self.open.as_ref().map_or_else(Clone::clone, |open| open.draw(random)) }
+    /// Each wiring is equally likely.
+    pub fn sample(&self, rng: &mut Rng) -> Wiring {
+        let toggles = (0..self.buttons).map(|_| self.toggles.sample(rng)).collect();
+        let open = match &self.open {
+            OpenDoors::Fixed(doors) => doors.clone(),
+            OpenDoors::AnyOf(subsets) => subsets.sample(rng),
+        };
+        Wiring { toggles, open }
     }
 
-    /// A wiring that differs in a wire or two.
-    pub fn near(&self, wiring: &Wiring, random: &mut Rng) -> Wiring {
-        let mut near = wiring.clone();
-        for _ in 0..1 + below(random, 3) / 2 {
-            let [button, other] = [(); 2].map(|()| below(random, self.buttons));
-            match (below(random, 8), &self.open) {
-                (0, Ok(open)) => near.open = open.draw(random),
-                (1, _) => near.toggles.swap(button, other),
-                (2 | 3, _) => near.toggles[button] = self.toggles.draw(random),
+    /// Applies one random mutation or, one time in three, two.
+    pub fn mutate(&self, wiring: &Wiring, rng: &mut Rng) -> Wiring {
+        let mut mutant = wiring.clone();
+        let mutations = if random_below(rng, 3) == 2 { 2 } else { 1 };
+        for _ in 0..mutations {
+            let button = random_below(rng, self.buttons);
+            let other_button = random_below(rng, self.buttons);
+            match (random_below(rng, 8), &self.open) {
+                (0, OpenDoors::AnyOf(subsets)) => mutant.open = subsets.sample(rng),
+                (1, _) => mutant.toggles.swap(button, other_button),
+                (2 | 3, _) => mutant.toggles[button] = self.toggles.sample(rng),
                 _ => {
-                    let (doors, door) = (&mut near.toggles[button], below(random, self.toggles.doors));
+                    let doors = &mut mutant.toggles[button];
+                    let door = random_below(rng, self.toggles.doors);
                     if !doors.is_empty() && !doors.contains(&door) {
-                        let place = below(random, doors.len());
-                        doors[place] = door;
+                        let replaced = random_below(rng, doors.len());
+                        doors[replaced] = door;
                         doors.sort_unstable();
                     }
                 }
             }
         }
-        near
+        mutant
     }
 }

@@ -9,7 +9,7 @@ use waysmith_puzzlegen::{
 };
 
 use crate::maze::problem;
-use crate::referee::{self, Ruling};
+use crate::referee::{self, Exploration};
 
 const RING: [[usize; 2]; 4] = [[0, 1], [1, 2], [2, 3], [0, 2]];
 
@@ -17,7 +17,7 @@ fn layout(doors: &[[usize; 2]], buttons: &[usize], bots: &[usize], goal: usize) 
     PuzzleLayout::of_problem(&PddlTask::read(&problem(doors, buttons, bots, goal)).unwrap()).unwrap()
 }
 
-/// Too many wirings to go through.
+/// A layout with too many wirings to enumerate.
 fn corridor() -> PuzzleLayout {
     layout(&[[0, 1], [1, 2], [2, 3], [1, 4], [3, 5]], &[0, 1, 2, 3, 4], &[0, 0], 5)
 }
@@ -35,48 +35,51 @@ fn run(
     Ok(progress.found)
 }
 
-fn whole(layout: &PuzzleLayout, request: &BatchRequest) -> Vec<AcceptedWiring> {
+fn run_whole(layout: &PuzzleLayout, request: &BatchRequest) -> Vec<AcceptedWiring> {
     let found = run(layout, request, Shard::WHOLE).unwrap();
     assert_eq!(BTreeSet::from_iter(found.iter().map(|found| &found.wiring)).len(), request.count);
     found
 }
 
-fn rule(layout: &PuzzleLayout, wiring: &Wiring) -> Ruling {
-    referee::rule(layout.task(wiring).puzzle(), usize::MAX).unwrap()
+fn explore(layout: &PuzzleLayout, wiring: &Wiring) -> Exploration {
+    referee::explore(layout.task(wiring).puzzle(), usize::MAX).unwrap()
 }
 
 #[test]
 fn every_constraint_holds_by_the_referee() {
     let (layout, base) = (corridor(), BatchRequest { count: 12, seed: 3, ..BatchRequest::default() });
-    for AcceptedWiring { wiring, merit, .. } in
-        whole(&layout, &BatchRequest { steps: "13..15".parse().unwrap(), trap_free: true, ..base.clone() })
-    {
-        let ruling = rule(&layout, &wiring);
+    for AcceptedWiring { wiring, merit, .. } in run_whole(
+        &layout,
+        &BatchRequest { steps: "13..15".parse().unwrap(), trap_free: true, ..base.clone() },
+    ) {
+        let explored = explore(&layout, &wiring);
         assert!(
-            (13..=15).contains(&merit) && ruling.shortest == Some(merit) && ruling.nearest_trap.is_none()
+            (13..=15).contains(&merit)
+                && explored.shortest == Some(merit)
+                && explored.shortest_trap.is_none()
         );
     }
     for AcceptedWiring { wiring, merit, .. } in
-        whole(&layout, &BatchRequest { cooperation: true, every_button: true, ..base.clone() })
+        run_whole(&layout, &BatchRequest { cooperation: true, every_button: true, ..base.clone() })
     {
         let mut alone = layout.task(&wiring).puzzle().clone();
         alone.players.pop();
         alone.goal.places = Formula::everyone_in(1, 5);
-        assert_eq!(referee::rule(&alone, usize::MAX).unwrap().shortest, None);
+        assert_eq!(referee::explore(&alone, usize::MAX).unwrap().shortest, None);
         for button in 0..5 {
             let mut without = wiring.clone();
             without.toggles[button].clear();
-            assert!(rule(&layout, &without).shortest.is_none_or(|steps| steps > merit));
+            assert!(explore(&layout, &without).shortest.is_none_or(|steps| steps > merit));
         }
     }
     let (doors_per_button, open_doors) = ("3".parse().unwrap(), "1..2".parse().ok());
     let request = BatchRequest { doors_per_button, open_doors, presses: "3".parse().unwrap(), ..base };
-    for AcceptedWiring { place, wiring, merit } in whole(&layout, &request) {
+    for AcceptedWiring { place, wiring, merit } in run_whole(&layout, &request) {
         let (entry, task) =
             Batch::new(&layout, &request, Budget::default()).entry(place, &wiring, true).unwrap();
         assert!(wiring.toggles.iter().all(|doors| doors.len() == 3) && (1..=2).contains(&wiring.open.len()));
-        assert_eq!((entry.presses, rule(&layout, &wiring).shortest), (Some(3), Some(merit)));
-        assert_eq!(entry.trap.map(|steps| steps.len()), rule(&layout, &wiring).nearest_trap);
+        assert_eq!((entry.presses, explore(&layout, &wiring).shortest), (Some(3), Some(merit)));
+        assert_eq!(entry.trap.map(|steps| steps.len()), explore(&layout, &wiring).shortest_trap);
         assert_eq!(task.replay(&entry.plan.unwrap().join("\n")).unwrap().len(), merit);
         assert!(
             task.misfit().unwrap().contains("more than two doors")
@@ -96,14 +99,17 @@ fn shards_make_the_puzzles_of_one_run() {
                 (1..=of).flat_map(|number| run(layout, request, Shard { number, of }).unwrap()),
             );
             joined.sort_by_key(|found| found.place);
-            assert_eq!(joined, whole(layout, request));
+            assert_eq!(joined, run_whole(layout, request));
         }
     }
-    assert_ne!(whole(&corridor(), &base), whole(&corridor(), &BatchRequest { seed: 10, ..base.clone() }));
+    assert_ne!(
+        run_whole(&corridor(), &base),
+        run_whole(&corridor(), &BatchRequest { seed: 10, ..base.clone() })
+    );
 }
 
 #[test]
-fn a_batch_goes_on_from_any_round() {
+fn a_batch_resumes_from_any_round() {
     let (layout, base) = (corridor(), BatchRequest { count: 30, tries: 1500, ..BatchRequest::default() });
     for strategy in [BatchStrategy::Draw, BatchStrategy::Hardest, BatchStrategy::Unsolvable] {
         let request = BatchRequest { strategy, ..base.clone() };
@@ -126,7 +132,7 @@ fn a_batch_goes_on_from_any_round() {
 }
 
 #[test]
-fn wirings_that_a_symmetry_swaps_count_once() {
+fn isomorphic_wirings_count_once() {
     let distinct = |layout: &PuzzleLayout| {
         let request =
             |count| BatchRequest { count, doors_per_button: "1".parse().unwrap(), ..BatchRequest::default() };
@@ -145,32 +151,34 @@ fn wirings_that_a_symmetry_swaps_count_once() {
 }
 
 #[test]
-fn a_search_beats_blind_draws() {
+fn tempering_beats_random_draws() {
     let (layout, base) = (corridor(), BatchRequest { count: 3, tries: 3000, ..BatchRequest::default() });
-    let blind =
-        whole(&layout, &BatchRequest { count: 100, ..base.clone() }).iter().map(|found| found.merit).max();
-    for found in whole(&layout, &BatchRequest { strategy: BatchStrategy::Hardest, ..base.clone() }) {
+    let best_drawn = run_whole(&layout, &BatchRequest { count: 100, ..base.clone() })
+        .iter()
+        .map(|found| found.merit)
+        .max();
+    for found in run_whole(&layout, &BatchRequest { strategy: BatchStrategy::Hardest, ..base.clone() }) {
         assert!(
-            Some(found.merit) > blind && rule(&layout, &found.wiring).shortest == Some(found.merit),
-            "{found:?} {blind:?}"
+            Some(found.merit) > best_drawn && explore(&layout, &found.wiring).shortest == Some(found.merit),
+            "{found:?} {best_drawn:?}"
         );
     }
-    for found in whole(&layout, &BatchRequest { strategy: BatchStrategy::Unsolvable, ..base }) {
-        let ruling = rule(&layout, &found.wiring);
-        let explored = BTreeSet::from_iter(ruling.states.keys().flat_map(|state| &state.regions));
-        assert!(ruling.shortest.is_none() && explored.len() == found.merit && found.merit >= 5, "{found:?}");
+    for found in run_whole(&layout, &BatchRequest { strategy: BatchStrategy::Unsolvable, ..base }) {
+        let explored = explore(&layout, &found.wiring);
+        let regions = BTreeSet::from_iter(explored.states.keys().flat_map(|state| &state.regions));
+        assert!(explored.shortest.is_none() && regions.len() == found.merit && found.merit >= 5, "{found:?}");
     }
 }
 
 #[test]
-fn draws_are_mended_where_none_would_be_solvable() {
+fn draws_are_repaired_where_none_would_be_solvable() {
     let doors = Vec::from_iter((0..12).map(|room| [room, room + 1]));
     let (layout, request) = (
         layout(&doors, &Vec::from_iter(0..12), &[0], 12),
         BatchRequest { count: 16, tries: 500, ..BatchRequest::default() },
     );
-    let found = whole(&layout, &request);
-    assert!(found.iter().all(|found| rule(&layout, &found.wiring).shortest == Some(found.merit)));
+    let found = run_whole(&layout, &request);
+    assert!(found.iter().all(|found| explore(&layout, &found.wiring).shortest == Some(found.merit)));
     assert_eq!(run(&layout, &request, Shard { number: 2, of: 2 }).unwrap()[0], found[1]);
 }
 
@@ -179,7 +187,7 @@ fn a_request_that_cannot_be_met_names_its_constraint() {
     let (pair, large, base) = (layout(&[[0, 1]], &[0], &[0], 1), corridor(), BatchRequest::default());
     let apart = layout(&[[0, 1], [2, 3], [0, 4], [4, 1], [2, 5]], &[0; 6], &[0], 3);
     let range = |text: &str| text.parse().unwrap();
-    for (layout, request, fault) in [
+    for (layout, request, constraint) in [
         (&pair, BatchRequest { presses: range("10.."), ..base.clone() }, Rejection::Presses),
         (&pair, BatchRequest { count: 2, ..base.clone() }, Rejection::Duplicate),
         (&pair, BatchRequest { doors_per_button: range("2"), ..base.clone() }, Rejection::DoorsPerButton),
@@ -191,12 +199,12 @@ fn a_request_that_cannot_be_met_names_its_constraint() {
     ] {
         let outcome = run(layout, &request, Shard::WHOLE);
         assert!(
-            matches!(&outcome, Err(BatchError::Impossible(named, _)) if *named == fault),
-            "{fault:?}: {outcome:?}"
+            matches!(&outcome, Err(BatchError::Impossible(named, _)) if *named == constraint),
+            "{constraint:?}: {outcome:?}"
         );
     }
-    let hopeless = BatchRequest { steps: range("500.."), tries: 300, ..base };
-    assert_eq!(run(&large, &hopeless, Shard::WHOLE), Err(BatchError::GaveUp(Rejection::Steps)));
+    let unlikely = BatchRequest { steps: range("500.."), tries: 300, ..base };
+    assert_eq!(run(&large, &unlikely, Shard::WHOLE), Err(BatchError::GaveUp(Rejection::Steps)));
 }
 
 #[test]

@@ -23,8 +23,8 @@ const AS_BUILT: &str = "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9";
 fn level_of_spec(text: &str) -> Level {
     let built = waysmith_mapgen::build(&Spec::from_toml(text).unwrap()).unwrap();
     let map = MapFile::from_bytes(Path::new("scene.bsp"), built.source.to_bsp().unwrap()).parse().unwrap();
-    let game = MapConfig::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
-    level_of_map(&map, &game, &built.author_file)
+    let profile = MapConfig::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
+    level_of_map(&map, &profile, &built.author_file)
 }
 
 fn maze(wiring: &str) -> GameSetup {
@@ -32,31 +32,31 @@ fn maze(wiring: &str) -> GameSetup {
 }
 
 /// The person is Bruno, in respawn2. Ada starts in respawn1.
-fn seat(setting: &GameSetup, tells: bool) -> InteractiveGame<'_> {
-    InteractiveGame::new(GameLoop::new(setting, 1, STEP_LIMIT), 1, tells)
+fn join_game(setup: &GameSetup, reports_steps: bool) -> InteractiveGame<'_> {
+    InteractiveGame::new(GameLoop::new(setup, 1, STEP_LIMIT), 1, reports_steps)
 }
 
 /// What Ada says in answer, in lower case.
-fn answer(seat: &mut InteractiveGame, line: &str) -> String {
-    let before = seat.record().chat.len();
-    seat.say(line);
-    said_since(seat, before)
+fn answer(game: &mut InteractiveGame, line: &str) -> String {
+    let before = game.record().chat.len();
+    game.say(line);
+    said_since(game, before)
 }
 
-fn said_since(seat: &InteractiveGame, line: usize) -> String {
-    let lines = seat.record().chat[line..].iter().filter(|line| line.player == 0);
+fn said_since(game: &InteractiveGame, line: usize) -> String {
+    let lines = game.record().chat[line..].iter().filter(|line| line.player == 0);
     Vec::from_iter(lines.map(|line| line.text.to_lowercase())).join("\n")
 }
 
-fn comply_to_the_end(seat: &mut InteractiveGame) {
-    while !seat.is_over() && seat.comply().is_ok() {}
+fn comply_to_the_end(game: &mut InteractiveGame) {
+    while !game.is_over() && game.comply().is_ok() {}
 }
 
 #[test]
 fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_and_stop() {
     let wiring = AS_BUILT.replace("0,8", "0");
-    let setting = maze(&wiring);
-    let (puzzle, record) = (&setting.puzzle, GameLoop::new(&setting, 1, STEP_LIMIT).play());
+    let setup = maze(&wiring);
+    let (puzzle, record) = (&setup.puzzle, GameLoop::new(&setup, 1, STEP_LIMIT).play());
     assert_eq!(record.ending, Ending::Stuck);
     let last_words = |player| &record.chat.iter().rfind(|line| line.player == player).unwrap().text;
     assert!((0..2).all(|player| last_words(player).contains("stuck")));
@@ -77,8 +77,8 @@ fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_an
     let told = record
         .chat
         .iter()
-        .map(|it| it.text.to_lowercase().replace("so ", ""))
-        .filter(|it| it.contains(" works ") && it.ends_with('.'));
+        .map(|line| line.text.to_lowercase().replace("so ", ""))
+        .filter(|text| text.contains(" works ") && text.ends_with('.'));
     let toggles = MAZE
         .read(&wiring)
         .unwrap()
@@ -95,42 +95,45 @@ fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_an
 
 #[test]
 fn a_liar_leads_a_bot_to_a_plan_that_fails_and_it_recovers() {
-    let setting = maze(AS_BUILT);
-    let mut seat = seat(&setting, true);
+    let setup = maze(AS_BUILT);
+    let mut game = join_game(&setup, true);
     // Button 7 works doors 1 and 4. Ada sees doors 4, 5 and 6.
-    answer(&mut seat, "wait");
+    answer(&mut game, "wait");
     for lie in ["button 7 opens door 6", "button 7 doesn't affect door 4", "button 7 doesn't affect door 5"] {
-        answer(&mut seat, lie);
+        answer(&mut game, lie);
     }
-    assert!(answer(&mut seat, "go on").contains("area-crossbow"));
-    seat.comply().unwrap();
-    let before = seat.record().chat.len();
-    seat.comply().unwrap();
-    let said = said_since(&seat, before);
+    assert!(answer(&mut game, "go on").contains("area-crossbow"));
+    game.comply().unwrap();
+    let before = game.record().chat.len();
+    game.comply().unwrap();
+    let said = said_since(&game, before);
     assert!(
-        said.contains("door 6") && ["plan is off", "never mind", "cancel"].iter().any(|it| said.contains(it)),
+        said.contains("door 6")
+            && ["plan is off", "never mind", "cancel"].iter().any(|words| said.contains(words)),
         "{said}"
     );
-    assert!(answer(&mut seat, "what does button 7 do?").contains("works door 4"));
-    comply_to_the_end(&mut seat);
-    assert_eq!(seat.record().ending, Ending::Finished);
+    assert!(answer(&mut game, "what does button 7 do?").contains("works door 4"));
+    comply_to_the_end(&mut game);
+    assert_eq!(game.record().ending, Ending::Finished);
 }
 
 #[test]
-fn a_lie_that_nothing_shows_up_is_found_by_looking_again() {
-    let setting = maze(AS_BUILT);
-    let mut seat = seat(&setting, true);
-    answer(&mut seat, "wait");
-    (0..10).for_each(|door| _ = answer(&mut seat, &format!("button 7 does not work door {door}")));
-    assert!(answer(&mut seat, "go on").contains("look again"));
-    comply_to_the_end(&mut seat);
-    assert_eq!(seat.record().ending, Ending::Finished);
+fn a_lie_that_no_plan_exposes_is_found_by_looking_again() {
+    let setup = maze(AS_BUILT);
+    let mut game = join_game(&setup, true);
+    answer(&mut game, "wait");
+    for door in 0..10 {
+        answer(&mut game, &format!("button 7 does not work door {door}"));
+    }
+    assert!(answer(&mut game, "go on").contains("look again"));
+    comply_to_the_end(&mut game);
+    assert_eq!(game.record().ending, Ending::Finished);
 }
 
 #[test]
 fn a_scripted_person_and_a_bot_reach_the_goal() {
-    let setting = maze(AS_BUILT);
-    let mut seat = seat(&setting, false);
+    let setup = maze(AS_BUILT);
+    let mut game = join_game(&setup, false);
     for line in [
         "hi Ada",
         "wait",
@@ -139,32 +142,33 @@ fn a_scripted_person_and_a_bot_reach_the_goal() {
         "door 1 is shut",
         "gate 2 is closed",
     ] {
-        answer(&mut seat, line);
+        answer(&mut game, line);
     }
-    assert!(answer(&mut seat, "there's a big red buton 7 here").contains("did you mean"));
-    answer(&mut seat, "yes");
-    assert!(answer(&mut seat, "blorp").contains('?'));
-    answer(&mut seat, "lets try button 7");
-    seat.act("press button 7").unwrap();
-    assert!(answer(&mut seat, "i presed button 7").contains("button 7 works door 4"));
-    assert!(answer(&mut seat, "Ada, go to area-button4 please").contains("area-button4"));
-    assert!(answer(&mut seat, "go to area-goal").contains(" not"));
-    assert_eq!(seat.act("go to area-goal"), Err(StepRefusal::Impossible));
-    seat.set_telling(true);
-    answer(&mut seat, "your turn");
-    comply_to_the_end(&mut seat);
-    assert_eq!(seat.record().ending, Ending::Finished, "{:#?}", seat.record().transcript(&setting.puzzle));
+    assert!(answer(&mut game, "there's a big red buton 7 here").contains("did you mean"));
+    answer(&mut game, "yes");
+    assert!(answer(&mut game, "blorp").contains('?'));
+    answer(&mut game, "lets try button 7");
+    game.act("press button 7").unwrap();
+    assert!(answer(&mut game, "i presed button 7").contains("button 7 works door 4"));
+    assert!(answer(&mut game, "Ada, go to area-button4 please").contains("area-button4"));
+    assert!(answer(&mut game, "go to area-goal").contains(" not"));
+    assert_eq!(game.act("go to area-goal"), Err(StepRefusal::Impossible));
+    game.set_telling(true);
+    answer(&mut game, "your turn");
+    comply_to_the_end(&mut game);
+    assert_eq!(game.record().ending, Ending::Finished, "{:#?}", game.record().transcript(&setup.puzzle));
 }
 
 #[test]
-fn a_bot_balks_at_a_drop_with_no_way_back_until_it_is_urged() {
+fn a_bot_refuses_a_drop_with_no_way_back_until_it_is_told_again() {
     let spec = "goal = 'high'\nrooms = [{ name = 'low' }, { name = 'high' }, { name = 'top' }]\nspawns = [{ room = 'top' }, { room = 'top' }]
         walls = [{ low = 'low', high = 'top' }]\ndoors = [{ name = 'd', between = ['top', 'high'] }]\nbuttons = [{ room = 'top', toggles = ['d'] }]";
-    let model = waysmith_puzzle::LevelPuzzle::of(&level_of_spec(spec), ExtractOptions::default()).unwrap();
-    let setting = GameSetup::new(&model.puzzle, &Phrasebook::english()).unwrap();
-    let mut seat = seat(&setting, true);
+    let extracted =
+        waysmith_puzzle::LevelPuzzle::of(&level_of_spec(spec), ExtractOptions::default()).unwrap();
+    let setup = GameSetup::new(&extracted.puzzle, &Phrasebook::english()).unwrap();
+    let mut game = join_game(&setup, true);
     assert!(
-        answer(&mut seat, "go to area-low").contains("could not get back") && seat.record().steps.is_empty()
+        answer(&mut game, "go to area-low").contains("could not get back") && game.record().steps.is_empty()
     );
-    assert!(answer(&mut seat, "do it anyway").contains("area-low") && seat.record().steps.len() == 1);
+    assert!(answer(&mut game, "do it anyway").contains("area-low") && game.record().steps.len() == 1);
 }

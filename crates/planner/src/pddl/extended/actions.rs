@@ -1,30 +1,37 @@
-//! The actions of an extended domain, and how it spells steps.
+//! The action schemas of an extended domain, and its ground actions for a puzzle's steps.
 
 use itertools::Itertools;
 
-use super::{Extended, skills};
+use super::ExtendedWriter;
+use crate::model::{Effect, EventId, Precondition, Puzzle, RegionId, TimedRun, Tools, VariableId};
 use crate::pddl::syntax::comment;
-use crate::pddl::text::joined;
-use crate::{
-    Action, Effect, EventId, PassageKind, Precondition, Puzzle, PuzzleState, RegionId, Step, TimedRun,
-    VariableId,
-};
+use crate::pddl::text::list_text;
+use crate::state::PuzzleState;
+use crate::step::{Action, Step};
 
-const LIFTS: &str = "(or (by-hand ?box) (able ?bot gravity-gun))";
+/// The constants for [`Tools::NAMED`].
+pub const SKILLS: [&str; 3] = ["gravity-gun", "shooting", "breaking"];
+
+const BOX_PARAMETER: &str = " ?box - box";
+const CAN_LIFT: &str = "(or (by-hand ?box) (able ?bot gravity-gun))";
 const PICKS_UP: &str = "(not (empty ?bot)) (carry ?bot ?box)";
 const PUTS_DOWN: &str = "(not (carry ?bot ?box)) (empty ?bot)";
-const OTHERS_WAIT: &str =
+const OTHERS_ARE_BYSTANDERS: &str =
     "(forall (?other - bot) (when (not (= ?other ?bot)) (and (bystander ?other) (not (starter ?other)))))";
 
-/// The action, without its parameters.
-fn action_name(puzzle: &Puzzle, action: Action) -> String {
-    let way = |verb: &str, index: usize| {
+pub fn skills(tools: Tools) -> impl Iterator<Item = &'static str> {
+    Tools::NAMED.into_iter().zip(SKILLS).filter(move |(tool, _)| tools.has(*tool)).map(|(_, skill)| skill)
+}
+
+/// The name does not depend on the action's box or weapon, which are parameters.
+fn schema_name(puzzle: &Puzzle, action: Action) -> String {
+    let of_passage = |verb: &str, index: usize| {
         format!("{verb}{index}-to-{}", puzzle.regions[puzzle.passages[index].to].symbol)
     };
     match action {
-        Action::Pass { passage } => way("move", passage),
-        Action::Climb { passage, .. } => way("climb", passage),
-        Action::Hoist { passage, .. } => way("hoist", passage),
+        Action::Pass { passage } => of_passage("move", passage),
+        Action::Climb { passage, .. } => of_passage("climb", passage),
+        Action::Hoist { passage, .. } => of_passage("hoist", passage),
         Action::Take { .. } => "take-weapon".into(),
         Action::Lift { .. } => "carry-box".into(),
         Action::Drop { .. } => "drop-box".into(),
@@ -34,196 +41,231 @@ fn action_name(puzzle: &Puzzle, action: Action) -> String {
     }
 }
 
-pub fn spelling(game: &PuzzleState, Step { player, action }: Step) -> String {
-    let puzzle = &game.rules.puzzle;
-    let (here, crate_) = (&puzzle.regions[game.region_of(player)], |load: usize| &puzzle.boxes[load].name);
-    let others = match action {
-        Action::Pass { .. } | Action::Press { .. } => vec![],
-        Action::Take { weapon } => vec![&puzzle.weapons[weapon].name, here],
-        Action::Lift { load } | Action::Drop { load } => vec![crate_(load), here],
-        Action::Climb { load, .. }
-        | Action::Hoist { load, .. }
-        | Action::Load { load, .. }
-        | Action::Unload { load, .. } => {
-            vec![crate_(load)]
+pub fn ground_action(state: &PuzzleState, Step { player, action }: Step) -> String {
+    let puzzle = state.puzzle();
+    let bot = &puzzle.players[player].name;
+    let here = &puzzle.regions[state.region_of(player)];
+    let arguments = match action {
+        Action::Pass { .. } | Action::Press { .. } => vec![bot],
+        Action::Take { weapon } => vec![bot, &puzzle.weapons[weapon].name, here],
+        Action::Lift { load: box_id } | Action::Drop { load: box_id } => {
+            vec![bot, &puzzle.boxes[box_id].name, here]
         }
+        Action::Climb { load: box_id, .. }
+        | Action::Hoist { load: box_id, .. }
+        | Action::Load { load: box_id, .. }
+        | Action::Unload { load: box_id, .. } => vec![bot, &puzzle.boxes[box_id].name],
     };
-    let names = std::iter::once(&puzzle.players[player].name).chain(others);
-    joined(&action_name(puzzle, action), names.map(|name| name.symbol.clone()))
+    list_text(&schema_name(puzzle, action), arguments.into_iter().map(|name| name.symbol.clone()))
 }
 
-/// One action of the domain.
-#[derive(Default)]
-struct Schema {
+struct ActionSchema {
+    /// Any of the actions that the schema stands for.
+    action: Action,
+    /// The parameters after `?bot`.
     parameters: &'static str,
     conditions: Vec<String>,
+    /// The effects other than those of the event and on the time window.
     effects: Vec<String>,
     event: Option<EventId>,
-    is_dash: bool,
+    keeps_window: bool,
 }
 
-impl Extended<'_> {
-    /// The conditions of being somewhere with some needs met, and others besides.
-    fn within(&self, region: RegionId, needs: &Precondition, others: &[&str]) -> Vec<String> {
-        (std::iter::once(format!("(at ?bot {})", self.0.regions[region].symbol)))
-            .chain(others.iter().map(ToString::to_string))
-            .chain(needs.tests.iter().map(|test| self.test(test)))
-            .chain(needs.team.map(|team| format!("(in-team ?bot team{team})")))
+impl ActionSchema {
+    fn new(action: Action, parameters: &'static str, conditions: Vec<String>, effects: Vec<String>) -> Self {
+        Self { action, parameters, conditions, effects, event: None, keeps_window: false }
+    }
+}
+
+/// Taking a weapon, and lifting and dropping a box, which are the same in every puzzle.
+fn item_schemas() -> Vec<ActionSchema> {
+    let in_any_area = |action, parameters, conditions: &str, effects: String| {
+        ActionSchema::new(action, parameters, vec![format!("(at ?bot ?area) {conditions}")], vec![effects])
+    };
+    let gains_skills = "(forall (?skill - skill) (when (gives ?weapon ?skill) (able ?bot ?skill)))";
+    vec![
+        in_any_area(
+            Action::Take { weapon: 0 },
+            " ?weapon - weapon ?area - area",
+            "(weapon-at ?weapon ?area)",
+            format!("(not (weapon-at ?weapon ?area)) (has ?bot ?weapon)\n      {gains_skills}"),
+        ),
+        in_any_area(
+            Action::Lift { load: 0 },
+            " ?box - box ?area - area",
+            &format!("(box-at ?box ?area) (empty ?bot) {CAN_LIFT}"),
+            format!("(not (box-at ?box ?area)) {PICKS_UP}"),
+        ),
+        in_any_area(
+            Action::Drop { load: 0 },
+            " ?box - box ?area - area",
+            "(carry ?bot ?box)",
+            format!("{PUTS_DOWN} (box-at ?box ?area)"),
+        ),
+    ]
+}
+
+impl ExtendedWriter<'_> {
+    pub(super) fn actions_text(&self) -> String {
+        let Puzzle { passages, controls, plates, .. } = self.puzzle;
+        (item_schemas().into_iter())
+            .chain((0..passages.len()).flat_map(|passage| self.passage_schemas(passage)))
+            .chain((0..controls.len()).map(|control| self.control_schema(control)))
+            .chain((0..plates.len()).flat_map(|plate| self.plate_schemas(plate)))
+            .map(|schema| self.schema_text(schema))
             .collect()
     }
 
-    pub(super) fn actions_text(&self) -> String {
-        self.actions().into_iter().map(|(action, schema)| self.action(action, schema)).collect()
-    }
-
-    fn actions(&self) -> Vec<(Action, Schema)> {
-        let puzzle = self.0;
-        let plain = |parameters, conditions: &str, effects: &str| Schema {
-            parameters,
-            conditions: vec![format!("(at ?bot ?area) {conditions}")],
-            effects: vec![effects.into()],
-            ..Schema::default()
-        };
-        let learns = "(forall (?skill - skill) (when (gives ?weapon ?skill) (able ?bot ?skill)))";
-        let takes = format!("(not (weapon-at ?weapon ?area)) (has ?bot ?weapon)\n      {learns}");
-        let (lifts, with_box) =
-            (format!("(box-at ?box ?area) (empty ?bot) {LIFTS}"), " ?box - box ?area - area");
-        let mut actions = vec![
-            (
-                Action::Take { weapon: 0 },
-                plain(" ?weapon - weapon ?area - area", "(weapon-at ?weapon ?area)", &takes),
-            ),
-            (
-                Action::Lift { load: 0 },
-                plain(with_box, &lifts, &format!("(not (box-at ?box ?area)) {PICKS_UP}")),
-            ),
-            (
-                Action::Drop { load: 0 },
-                plain(with_box, "(carry ?bot ?box)", &format!("{PUTS_DOWN} (box-at ?box ?area)")),
-            ),
-        ];
-        actions.extend((0..puzzle.passages.len()).flat_map(|passage| self.passing(passage)));
-        actions.extend(puzzle.controls.iter().enumerate().map(|(index, control)| {
-            let mut conditions = self.within(control.region, &control.needs, &["(empty ?bot)"]);
-            conditions.extend(skills(control.tool).map(|skill| format!("(able ?bot {skill})")));
-            (
-                Action::Press { control: index },
-                Schema { conditions, event: Some(control.event), ..Schema::default() },
-            )
-        }));
-        actions.extend((0..puzzle.plates.len()).flat_map(|plate| self.weighing(plate)));
-        actions
-    }
-
-    fn passing(&self, passage: usize) -> Vec<(Action, Schema)> {
-        let (puzzle, way) = (self.0, &self.0.passages[passage]);
-        let [from, to] = [way.from, way.to].map(|region| &puzzle.regions[region].symbol);
-        let runner = way
-            .dash
-            .map(|dash| if dash == TimedRun::Starter { "(starter ?bot)" } else { "(bystander ?bot)" });
-        let others = Vec::from_iter(way.bare_handed.then_some("(empty ?bot)").into_iter().chain(runner));
-        let mut going = Schema {
-            parameters: "",
-            conditions: self.within(way.from, &way.needs, &others),
-            effects: Vec::from_iter(
-                (way.from != way.to).then(|| format!("(not (at ?bot {from})) (at ?bot {to})")),
-            ),
-            event: way.event,
-            is_dash: way.dash.is_some() && way.event.is_none(),
-        };
-        if way.kind != PassageKind::Climb {
-            return vec![(Action::Pass { passage }, going)];
+    /// The conjuncts for a step in a region: the bot's place, then `extra`, then the step's own precondition.
+    fn conditions(&self, region: RegionId, precondition: &Precondition, extra: &[&str]) -> Vec<String> {
+        let mut conditions = vec![format!("(at ?bot {})", self.puzzle.regions[region].symbol)];
+        conditions.extend(extra.iter().map(ToString::to_string));
+        conditions.extend(precondition.tests.iter().map(|condition| self.condition_text(condition)));
+        if let Some(team) = precondition.team {
+            conditions.push(format!("(in-team ?bot team{team})"));
         }
-        let (below, parameters) = (format!("(box-at ?box {from})"), " ?box - box");
-        let fitting = way.on_boxes.iter().map(|load| format!("(= ?box {})", puzzle.boxes[*load].name.symbol));
-        going.conditions.push(below.clone());
-        going.conditions.extend((way.on_boxes.len() < puzzle.boxes.len()).then(|| joined("or", fitting)));
-        let conditions = self.within(way.to, &way.needs, &[&below, "(empty ?bot) (able ?bot gravity-gun)"]);
-        let effects = vec![format!("(not {below}) {PICKS_UP}")];
-        vec![
-            (Action::Climb { passage, load: 0 }, Schema { parameters, ..going }),
-            (
-                Action::Hoist { passage, load: 0 },
-                Schema { parameters, conditions, effects, ..Schema::default() },
+        conditions
+    }
+
+    /// A move, or else a climb and a hoist.
+    fn passage_schemas(&self, index: usize) -> Vec<ActionSchema> {
+        let puzzle = self.puzzle;
+        let passage = &puzzle.passages[index];
+        let [from, to] = [passage.from, passage.to].map(|region| &puzzle.regions[region].symbol);
+        let mut extra = Vec::new();
+        if passage.bare_handed {
+            extra.push("(empty ?bot)");
+        }
+        match passage.dash {
+            Some(TimedRun::Starter) => extra.push("(starter ?bot)"),
+            Some(TimedRun::Bystander) => extra.push("(bystander ?bot)"),
+            None => {}
+        }
+        let mut moving = ActionSchema {
+            action: Action::Pass { passage: index },
+            parameters: "",
+            conditions: self.conditions(passage.from, &passage.needs, &extra),
+            effects: Vec::new(),
+            event: passage.event,
+            keeps_window: passage.dash.is_some() && passage.event.is_none(),
+        };
+        if passage.from != passage.to {
+            moving.effects.push(format!("(not (at ?bot {from})) (at ?bot {to})"));
+        }
+        if !passage.is_climb() {
+            return vec![moving];
+        }
+
+        let box_below = format!("(box-at ?box {from})");
+        let mut climbing = ActionSchema {
+            action: Action::Climb { passage: index, load: 0 },
+            parameters: BOX_PARAMETER,
+            ..moving
+        };
+        climbing.conditions.push(box_below.clone());
+        if passage.on_boxes.len() < puzzle.boxes.len() {
+            let choices = passage
+                .on_boxes
+                .iter()
+                .map(|box_id| format!("(= ?box {})", puzzle.boxes[*box_id].name.symbol));
+            climbing.conditions.push(list_text("or", choices));
+        }
+        let hoisting = ActionSchema::new(
+            Action::Hoist { passage: index, load: 0 },
+            BOX_PARAMETER,
+            self.conditions(
+                passage.to,
+                &passage.needs,
+                &[&box_below, "(empty ?bot) (able ?bot gravity-gun)"],
+            ),
+            vec![format!("(not {box_below}) {PICKS_UP}")],
+        );
+        vec![climbing, hoisting]
+    }
+
+    fn control_schema(&self, index: usize) -> ActionSchema {
+        let control = &self.puzzle.controls[index];
+        let mut conditions = self.conditions(control.region, &control.needs, &["(empty ?bot)"]);
+        conditions.extend(skills(control.tool).map(|skill| format!("(able ?bot {skill})")));
+        let schema = ActionSchema::new(Action::Press { control: index }, "", conditions, Vec::new());
+        ActionSchema { event: Some(control.event), ..schema }
+    }
+
+    fn plate_schemas(&self, index: usize) -> [ActionSchema; 2] {
+        let plate = &self.puzzle.plates[index];
+        let on_plate = format!("(on-plate ?box {})", plate.name.symbol);
+        let loaded = format!("(loaded {})", plate.name.symbol);
+        let schema = |action, conditions: String, effects: String, event| {
+            let conditions = self.conditions(plate.region, &plate.needs, &[&conditions]);
+            ActionSchema {
+                event: Some(event),
+                ..ActionSchema::new(action, BOX_PARAMETER, conditions, vec![effects])
+            }
+        };
+        [
+            schema(
+                Action::Load { plate: index, load: 0 },
+                format!("(carry ?bot ?box) (not {loaded})"),
+                format!("{PUTS_DOWN} {on_plate} {loaded}"),
+                plate.loaded,
+            ),
+            schema(
+                Action::Unload { plate: index, load: 0 },
+                format!("{on_plate} (empty ?bot) {CAN_LIFT}"),
+                format!("(not {on_plate}) (not {loaded}) {PICKS_UP}"),
+                plate.unloaded,
             ),
         ]
     }
 
-    fn weighing(&self, index: usize) -> [(Action, Schema); 2] {
-        let plate = &self.0.plates[index];
-        let (on, loaded) =
-            (format!("(on-plate ?box {})", plate.name.symbol), format!("(loaded {})", plate.name.symbol));
-        let schema = |conditions: String, effects: String, event| Schema {
-            parameters: " ?box - box",
-            conditions: self.within(plate.region, &plate.needs, &[&conditions]),
-            effects: vec![effects],
-            event: Some(event),
-            is_dash: false,
-        };
-        let loading = schema(
-            format!("(carry ?bot ?box) (not {loaded})"),
-            format!("{PUTS_DOWN} {on} {loaded}"),
-            plate.loaded,
-        );
-        let unloading = schema(
-            format!("{on} (empty ?bot) {LIFTS}"),
-            format!("(not {on}) (not {loaded}) {PICKS_UP}"),
-            plate.unloaded,
-        );
-        [
-            (Action::Load { plate: index, load: 0 }, loading),
-            (Action::Unload { plate: index, load: 0 }, unloading),
-        ]
-    }
-
-    fn action(
-        &self,
-        action: Action,
-        Schema { parameters, conditions, mut effects, event, is_dash }: Schema,
-    ) -> String {
-        let changes = event.map_or(&[][..], |event| &self.0.events[event]);
-        effects.extend(changes.iter().flat_map(|change| self.effects_of(change)));
-        if let Some(window) = self.0.window {
-            effects.push(if is_dash {
+    fn schema_text(&self, schema: ActionSchema) -> String {
+        let ActionSchema { action, parameters, conditions, mut effects, event, keeps_window } = schema;
+        let event = event.map_or(&[][..], |event| &self.puzzle.events[event]);
+        effects.extend(event.iter().flat_map(|effect| self.conditional_effects(effect)));
+        if let Some(window) = self.puzzle.window {
+            effects.push(if keeps_window {
                 "(not (starter ?bot)) (not (bystander ?bot))".into()
-            } else if changes.iter().any(|change| change.variable == window) {
-                format!("(starter ?bot) (not (bystander ?bot)) {OTHERS_WAIT}")
+            } else if event.iter().any(|effect| effect.variable == window) {
+                format!("(starter ?bot) (not (bystander ?bot)) {OTHERS_ARE_BYSTANDERS}")
             } else {
-                self.setting(window, None, 0)
+                self.assignment(window, None, 0)
             });
         }
-        let about = match action {
-            Action::Press { control } => &self.0.controls[control].name.about,
+        let description = match action {
+            Action::Press { control } => &self.puzzle.controls[control].name.about,
             _ => "",
         };
-        let about = if about.is_empty() { String::new() } else { format!("\n  {}", comment(about)) };
+        let heading =
+            if description.is_empty() { String::new() } else { format!("\n  {}", comment(description)) };
         format!(
-            "\n{about}\n  (:action {}\n    :parameters (?bot - bot{parameters})\n    \
+            "\n{heading}\n  (:action {}\n    :parameters (?bot - bot{parameters})\n    \
              :precondition {}\n    :effect (and {}))",
-            action_name(self.0, action),
-            joined("and", conditions),
+            schema_name(self.puzzle, action),
+            list_text("and", conditions),
             effects.join("\n      ")
         )
     }
 
-    fn setting(&self, variable: VariableId, old: Option<usize>, new: usize) -> String {
-        let all = 0..self.0.variables[variable].values.len();
-        let ended = all.filter(|value| *value != new && old.is_none_or(|old| old == *value));
-        ended
-            .map(|value| format!("(not {})", self.is(variable, value)))
-            .chain([self.is(variable, new)])
+    /// The literals that give a variable a new value. They delete the old one if that is known, and otherwise all others.
+    fn assignment(&self, variable: VariableId, old: Option<usize>, new: usize) -> String {
+        (0..self.puzzle.variables[variable].values.len())
+            .filter(|value| *value != new && old.is_none_or(|old| old == *value))
+            .map(|value| format!("(not {})", self.value_text(variable, value)))
+            .chain([self.value_text(variable, new)])
             .join(" ")
     }
 
-    fn effects_of(&self, change: &Effect) -> Vec<String> {
-        let effect = |(row, new): (usize, usize)| {
-            let setting = self.setting(change.variable, change.old_value(row), new);
-            if change.reads.is_empty() {
-                return setting;
+    /// One for each row of the effect's table that may change something.
+    fn conditional_effects(&self, effect: &Effect) -> Vec<String> {
+        let of_row = |(row, new): (usize, usize)| {
+            let assignment = self.assignment(effect.variable, effect.old_value(row), new);
+            if effect.reads.is_empty() {
+                return assignment;
             }
-            let condition = joined("and", change.row(row).map(|(variable, value)| self.is(variable, value)));
-            format!("(when {condition} (and {setting}))")
+            let condition =
+                list_text("and", effect.row(row).map(|(variable, value)| self.value_text(variable, value)));
+            format!("(when {condition} (and {assignment}))")
         };
-        change.active_rows().map(effect).collect()
+        effect.active_rows().map(of_row).collect()
     }
 }

@@ -1,0 +1,105 @@
+//! Plans in plain English.
+
+use itertools::Itertools;
+
+use crate::model::{Name, Passage, PassageKind, Puzzle, Tools, Variable};
+use crate::state::PuzzleState;
+use crate::step::{Action, Step};
+
+/// One sentence for each step, which also says what the step changes.
+pub fn tell(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
+    let mut state = PuzzleState::new(puzzle);
+    let mut sentences = Vec::new();
+    for &step in plan {
+        let sentence = format!("{} {}", puzzle.players[step.player].name, describe_action(&state, step));
+        let before = state.values().to_vec();
+        state.take(step);
+        let changes = describe_changes(puzzle, step.action, &before, state.values());
+        sentences.push(if changes.is_empty() { sentence } else { format!("{sentence}: {changes}") });
+    }
+    sentences
+}
+
+fn describe_changes(puzzle: &Puzzle, action: Action, before: &[usize], after: &[usize]) -> String {
+    // What a step does to its own button or trigger goes without saying.
+    let is_own = |name: &Name| match action {
+        Action::Press { control } => puzzle.controls[control].name == *name,
+        _ => name.is_trigger(),
+    };
+    let mut changes = Vec::new();
+    for (index, Variable { name, values, .. }) in puzzle.variables.iter().enumerate() {
+        if before[index] == after[index] {
+            continue;
+        }
+        let symbol = &values[after[index]];
+        let is_window = puzzle.window == Some(index);
+        if is_window && after[index] != 0 {
+            // Windows that would have the same symbol are numbered.
+            let unnumbered = symbol.trim_end_matches(char::is_numeric).strip_suffix('-').unwrap_or(symbol);
+            changes.push(unnumbered.replace('-', " "));
+        } else if !is_window && !is_own(name) {
+            changes.push(format!("{name} is {}", symbol.replace('-', " ")));
+        }
+    }
+    changes.join(", ")
+}
+
+fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String {
+    let puzzle @ Puzzle { regions, boxes, passages, plates, .. } = state.puzzle();
+    match action {
+        Action::Pass { passage } => describe_passage(puzzle, &passages[passage]),
+        Action::Climb { passage, load: box_id } => {
+            format!("climbs on {} to {}", boxes[box_id].name, regions[passages[passage].to])
+        }
+        Action::Take { weapon } => format!("takes {}", puzzle.weapons[weapon].name),
+        Action::Lift { load: box_id } => format!("picks up {}", boxes[box_id].name),
+        Action::Hoist { passage, load: box_id } => {
+            format!("pulls {} up from {}", boxes[box_id].name, regions[passages[passage].from])
+        }
+        Action::Drop { load: box_id } => {
+            format!("puts {} down in {}", boxes[box_id].name, regions[state.region_of(player)])
+        }
+        Action::Press { control } => {
+            let control = &puzzle.controls[control];
+            let verb = match control.tool {
+                Tools::NONE if control.name.is_door => "uses",
+                Tools::NONE if control.name.is_trigger() => "sets off",
+                Tools::NONE => "presses",
+                Tools::BREAKING => "breaks",
+                _ => "shoots",
+            };
+            format!("{verb} {}", control.name)
+        }
+        Action::Load { plate, load: box_id } => {
+            format!("puts {} on {}", boxes[box_id].name, plates[plate].name)
+        }
+        Action::Unload { plate, load: box_id } => {
+            format!("takes {} off {}", boxes[box_id].name, plates[plate].name)
+        }
+    }
+}
+
+fn describe_passage(puzzle: &Puzzle, passage: &Passage) -> String {
+    let destination = &puzzle.regions[passage.to];
+    if passage.from == passage.to {
+        return format!("goes through a trigger in {destination}");
+    }
+    let verb = match passage.kind {
+        _ if passage.dash.is_some() => "runs",
+        PassageKind::Walk | PassageKind::Crouch | PassageKind::Climb => "goes",
+        PassageKind::Drop => "drops down",
+        PassageKind::Jump | PassageKind::CrouchJump => "jumps",
+        PassageKind::Ladder => "takes a ladder",
+        PassageKind::Swim => "swims",
+        PassageKind::Teleport => "is teleported",
+        PassageKind::Push => "is flung",
+        PassageKind::Lift => "rides",
+    };
+    let conditions = passage.needs.tests.iter().filter(|condition| puzzle.window != Some(condition.variable));
+    let devices = conditions.map(|condition| &puzzle.variables[condition.variable].name).join(" and ");
+    if devices.is_empty() {
+        format!("{verb} to {destination}")
+    } else {
+        format!("{verb} to {destination} by way of {devices}")
+    }
+}

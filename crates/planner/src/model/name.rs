@@ -1,0 +1,36 @@
+//! The names of a puzzle's objects.
+
+use std::fmt;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Name {
+    /// The PDDL symbol, which is unique and needs no escaping.
+    pub symbol: String,
+    /// The entity's `targetname`, or empty if that adds nothing to the symbol.
+    pub alias: String,
+    /// The entity or the place in words. It becomes a comment in PDDL.
+    pub about: String,
+    /// The index of the entity in the map.
+    pub entity: Option<u32>,
+    /// Whether the entity is a door, which plans say is "used" and not "pressed".
+    pub is_door: bool,
+}
+
+impl Name {
+    /// A name that has only a symbol.
+    pub fn plain(symbol: impl Into<String>) -> Self {
+        Self { symbol: symbol.into(), ..Self::default() }
+    }
+
+    /// Triggers are told by their symbols, which are all that survives in a PDDL file.
+    pub(crate) fn is_trigger(&self) -> bool {
+        self.symbol.starts_with("trigger")
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Self { symbol, alias, .. } = self;
+        if alias.is_empty() { write!(out, "{symbol}") } else { write!(out, "{symbol} {alias:?}") }
+    }
+}

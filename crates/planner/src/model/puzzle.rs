@@ -1,0 +1,199 @@
+//! Regions, what lies in them, and the passages between them.
+
+use super::goal::PuzzleGoal;
+use super::ids::{EventId, RegionId, VariableId};
+use super::name::Name;
+use super::tools::Tools;
+use super::variables::{Event, Precondition, Variable};
+
+/// A planning task: everything that decides whether a level can be finished.
+#[derive(Clone, Debug, Default)]
+pub struct Puzzle {
+    /// The PDDL symbol of the problem.
+    pub name: String,
+    /// Moving within a region is free.
+    pub regions: Vec<Name>,
+    pub players: Vec<PlayerStart>,
+    /// Boxes are climbed on, and weigh plates down.
+    pub boxes: Vec<BoxStart>,
+    /// A weapon stays with the player who takes it.
+    pub weapons: Vec<WeaponStart>,
+    pub passages: Vec<Passage>,
+    /// A button has one entry for each region from which it can be pressed.
+    pub controls: Vec<PuzzleControl>,
+    /// A plate has one entry for each region from which it can be reached, and holds one box.
+    pub plates: Vec<Plate>,
+    pub variables: Vec<Variable>,
+    pub events: Vec<Event>,
+    /// The variable that says which time window is open, such as the seconds before a door closes again. The value 0
+    /// means none. Every step but a [`TimedRun`] closes the window.
+    pub window: Option<VariableId>,
+    pub goal: PuzzleGoal,
+}
+
+impl Puzzle {
+    /// Replaces the effects of some events and the initial values of some variables.
+    pub fn rewire(
+        &mut self,
+        events: impl IntoIterator<Item = (EventId, Event)>,
+        initial_values: impl IntoIterator<Item = (VariableId, usize)>,
+    ) {
+        for (id, event) in events {
+            self.events[id] = event;
+        }
+        for (variable, value) in initial_values {
+            self.variables[variable].start = value;
+        }
+    }
+
+    pub(crate) fn initial_values(&self) -> Vec<usize> {
+        self.variables.iter().map(|variable| variable.start).collect()
+    }
+
+    /// Whether a time window is open in the initial state, as when a bot plans in the middle of a game. Every player then
+    /// counts as its starter.
+    pub(crate) fn starts_in_window(&self) -> bool {
+        self.window.is_some_and(|window| self.variables[window].start != 0)
+    }
+
+    /// The tools of the weapons that a player starts with.
+    pub fn tools_of(&self, player: &PlayerStart) -> Tools {
+        player.weapons.iter().map(|weapon| self.weapons[*weapon].tools).collect()
+    }
+
+    /// The preconditions of all passages, controls and plates.
+    pub(crate) fn preconditions(&self) -> impl Iterator<Item = &Precondition> {
+        (self.passages.iter().map(|passage| &passage.needs))
+            .chain(self.controls.iter().map(|control| &control.needs))
+            .chain(self.plates.iter().map(|plate| &plate.needs))
+    }
+
+    /// Whether any step is restricted to one team.
+    pub fn teams_matter(&self) -> bool {
+        self.preconditions().any(|precondition| precondition.team.is_some())
+    }
+}
+
+/// A player in the initial state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PlayerStart {
+    pub name: Name,
+    pub region: RegionId,
+    pub team: Option<u8>,
+    /// Indices into the puzzle's weapons.
+    pub weapons: Vec<usize>,
+    /// An index into the puzzle's boxes.
+    pub carries: Option<usize>,
+}
+
+/// A box in the initial state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BoxStart {
+    pub name: Name,
+    /// `None` if the box is carried, on a plate or out of reach.
+    pub region: Option<RegionId>,
+    /// The plate that the box lies on, in a puzzle taken from a game under way. It is not written to PDDL.
+    pub plate: Option<usize>,
+    /// What a player needs to lift the box.
+    pub tool: Tools,
+}
+
+/// A weapon in the initial state.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct WeaponStart {
+    pub name: Name,
+    /// `None` if the weapon cannot be picked up.
+    pub region: Option<RegionId>,
+    pub tools: Tools,
+}
+
+/// The move that a passage takes. The order matters: of several parallel passages the least kind is kept, and a
+/// chain of passages that is merged into one gets the greatest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PassageKind {
+    Walk,
+    Crouch,
+    Jump,
+    CrouchJump,
+    Drop,
+    Ladder,
+    Swim,
+    Teleport,
+    Push,
+    Lift,
+    /// Up a wall by way of a box. It is the only kind with rules of its own.
+    Climb,
+}
+
+/// A one-way connection between two regions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Passage {
+    pub from: RegionId,
+    pub to: RegionId,
+    pub kind: PassageKind,
+    pub needs: Precondition,
+    /// The boxes that will do for a climb. One of them must lie in `from`.
+    pub on_boxes: Vec<usize>,
+    /// Whether the player must not carry a box.
+    pub bare_handed: bool,
+    /// Whether reduction must keep this as a step even if it is always open, as for a door that buttons work.
+    pub is_doorway: bool,
+    /// The event that the player sets off on the way.
+    pub event: Option<EventId>,
+    /// Who may take the passage, if it is a run through a time window.
+    pub dash: Option<TimedRun>,
+}
+
+impl Passage {
+    /// A walk that is always possible.
+    pub fn free(from: RegionId, to: RegionId) -> Self {
+        Self {
+            from,
+            to,
+            kind: PassageKind::Walk,
+            needs: Precondition::default(),
+            on_boxes: Vec::new(),
+            bare_handed: false,
+            is_doorway: false,
+            event: None,
+            dash: None,
+        }
+    }
+
+    pub(crate) fn is_climb(&self) -> bool {
+        self.kind == PassageKind::Climb
+    }
+}
+
+/// Who makes a run while a [time window](Puzzle::window) is open. Each player makes at most one run in a window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TimedRun {
+    /// A player other than the starter, who has waited at the best place in the region.
+    Bystander,
+    /// The player who opened the window, running from where that was done.
+    Starter,
+}
+
+/// A button, or anything else that a player who carries no box can set off.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PuzzleControl {
+    /// The entries for one entity share their name.
+    pub name: Name,
+    pub region: RegionId,
+    pub tool: Tools,
+    pub needs: Precondition,
+    pub event: EventId,
+}
+
+/// A pressure plate: a trigger that a box weighs down.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plate {
+    /// The entries for one plate share their name.
+    pub name: Name,
+    pub region: RegionId,
+    pub needs: Precondition,
+    /// The event of putting a box on the plate.
+    pub loaded: EventId,
+    /// The event of taking it off.
+    pub unloaded: EventId,
+}

@@ -1,0 +1,164 @@
+//! The interface to the searches.
+
+use super::budget::{Budget, Limit};
+use super::graph::{PlacementGraph, Transition};
+use super::heuristic::AdmissibleHeuristic;
+use super::relaxation::DeleteRelaxation;
+use super::space::SearchSpace;
+use super::state_packer::StatePacker;
+use super::{astar, dead_ends, greedy};
+use crate::model::{Event, EventId, Puzzle, VariableId};
+use crate::state::PuzzleState;
+use crate::step::Step;
+
+/// The result of a search that stayed within its budget.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SearchResult {
+    Solvable(Vec<Step>),
+    Unsolvable(Refutation),
+}
+
+impl SearchResult {
+    pub fn plan(self) -> Option<Vec<Step>> {
+        match self {
+            Self::Solvable(plan) => Some(plan),
+            Self::Unsolvable(_) => None,
+        }
+    }
+}
+
+/// How a puzzle was proved unsolvable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Refutation {
+    /// Even the delete relaxation, in which no step undoes anything, has no plan.
+    Relaxed,
+    /// The search visited every state that might lead to the goal.
+    Exhausted,
+}
+
+/// Searches one puzzle, under any number of wirings. It caches what does not depend on the wiring, so later searches
+/// are faster and find the same plans.
+pub struct Solver {
+    space: SearchSpace,
+    heuristic: AdmissibleHeuristic,
+}
+
+impl Solver {
+    pub fn new(puzzle: &Puzzle) -> Self {
+        Self { space: SearchSpace::new(puzzle), heuristic: AdmissibleHeuristic::new(puzzle) }
+    }
+
+    /// See [`Puzzle::rewire`]. Which events open a time window must not change.
+    pub fn rewire(
+        &mut self,
+        events: impl IntoIterator<Item = (EventId, Event)>,
+        initial_values: impl IntoIterator<Item = (VariableId, usize)>,
+    ) {
+        self.space.successors.puzzle.rewire(events, initial_values);
+    }
+
+    /// Finds an optimal plan, by A* with a pattern database.
+    pub fn shortest(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+        self.solve(budget, |solver, relaxation| {
+            let variable_order = relaxation.variables_by_relevance(solver.space.puzzle());
+            astar::search(&mut solver.space, &mut solver.heuristic, &variable_order, budget)
+        })
+    }
+
+    /// Finds an optimal plan by A* without building a pattern database, which is faster for a plan of a few steps.
+    pub fn nearest(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+        self.solve(budget, |solver, _| {
+            astar::search_without_pdb(&mut solver.space, &mut solver.heuristic, budget)
+        })
+    }
+
+    /// Finds any plan, by greedy best-first search. It copes with much larger puzzles than A*.
+    pub fn quick(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+        self.solve(budget, |solver, relaxation| {
+            let (packer, initial) = solver.space.initial_state();
+            greedy::search(&mut solver.space, &packer, relaxation, &initial, |_| false, budget)
+        })
+    }
+
+    /// Whether the goal can be reached from a state of this puzzle.
+    pub fn can_win(&mut self, state: &PuzzleState, budget: &Budget) -> Result<bool, Limit> {
+        self.trim_caches(budget);
+        let space = &mut self.space;
+        let mut relaxation = DeleteRelaxation::new(space);
+        let mut placement = state.placement().clone();
+        space.symmetry.canonicalise(&mut placement);
+        if relaxation.ff_heuristic(&placement, state.values()).is_none() {
+            return Ok(false);
+        }
+        let packer = StatePacker::new(&space.successors);
+        let start =
+            packer.pack(space.graph.insert(&space.successors, &placement), state.values().iter().copied());
+        Ok(greedy::search(space, &packer, &mut relaxation, &start, |_| false, budget)?.is_some())
+    }
+
+    /// Finds a shortest trap of a solvable puzzle: a sequence of steps whose last enters a dead end, from which the goal
+    /// cannot be reached. Play ends at the goal, so no trap leads through it.
+    pub fn trap(&mut self, budget: &Budget) -> Result<Option<Vec<Step>>, Limit> {
+        Ok(self.traps(0, budget)?.into_iter().next())
+    }
+
+    /// Finds a shortest [trap](Self::trap), and then searches `extra_states` more states for traps with other last steps.
+    pub fn traps(&mut self, extra_states: usize, budget: &Budget) -> Result<Vec<Vec<Step>>, Limit> {
+        self.trim_caches(budget);
+        let paths = dead_ends::find_traps(&mut self.space, extra_states, budget)?;
+        Ok(paths.iter().map(|path| self.space.plan_of(path)).collect())
+    }
+
+    /// Whether there is any [trap](Self::trap). This is often much faster than finding the shortest.
+    pub fn has_trap(&mut self, budget: &Budget) -> Result<bool, Limit> {
+        self.trim_caches(budget);
+        let variable_order = Vec::from_iter(0..self.space.puzzle().variables.len());
+        let plan =
+            astar::search(&mut self.space, &mut self.heuristic, &variable_order, budget)?.unwrap_or_default();
+        Ok(dead_ends::has_dead_end_near(&mut self.space, &plan)
+            || !dead_ends::find_traps(&mut self.space, 0, budget)?.is_empty())
+    }
+
+    /// Whether the delete relaxation has a plan. If it has none, the puzzle is unsolvable.
+    pub fn may_finish(&self) -> bool {
+        self.explore_relaxation().reaches_goal()
+    }
+
+    /// For each player and each region, whether the player gets there in the delete relaxation.
+    pub fn may_reach(&self) -> Vec<Vec<bool>> {
+        self.explore_relaxation().reached_regions()
+    }
+
+    /// The delete relaxation, evaluated in the initial state.
+    fn explore_relaxation(&self) -> DeleteRelaxation {
+        let mut relaxation = DeleteRelaxation::new(&self.space);
+        relaxation
+            .ff_heuristic(&self.space.successors.initial_placement(), &self.space.puzzle().initial_values());
+        relaxation
+    }
+
+    /// Runs a search, unless the delete relaxation refutes the puzzle.
+    fn solve(
+        &mut self,
+        budget: &Budget,
+        search: impl FnOnce(&mut Self, &mut DeleteRelaxation) -> Result<Option<Vec<Transition>>, Limit>,
+    ) -> Result<SearchResult, Limit> {
+        let mut relaxation = self.explore_relaxation();
+        if !relaxation.reaches_goal() {
+            return Ok(SearchResult::Unsolvable(Refutation::Relaxed));
+        }
+        self.trim_caches(budget);
+        Ok(match search(self, &mut relaxation)? {
+            Some(path) => SearchResult::Solvable(self.space.plan_of(&path)),
+            None => SearchResult::Unsolvable(Refutation::Exhausted),
+        })
+    }
+
+    /// Keeps what earlier searches have cached from using up the memory of the next.
+    fn trim_caches(&mut self, budget: &Budget) {
+        if self.space.graph.bytes() > budget.bytes / 4 {
+            self.space.graph = PlacementGraph::default();
+            self.heuristic = AdmissibleHeuristic::new(self.space.puzzle());
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Playing a puzzle one step at a time.
+
+use std::hash::{Hash, Hasher};
+
+use crate::model::{Condition, Puzzle, RegionId};
+use crate::placement::{BoxPlacement, PuzzlePlacement};
+use crate::step::{Action, Step};
+use crate::successors::SuccessorGenerator;
+
+/// A puzzle and its current state. Unlike the states of a search, it tells interchangeable players and items apart.
+pub struct PuzzleState {
+    successors: SuccessorGenerator,
+    placement: PuzzlePlacement,
+    values: Vec<usize>,
+    /// The indices of each player's weapons.
+    weapons: Vec<Vec<usize>>,
+}
+
+impl PuzzleState {
+    /// The initial state of a puzzle.
+    pub fn new(puzzle: &Puzzle) -> Self {
+        let successors = SuccessorGenerator::new(puzzle.clone());
+        Self {
+            placement: successors.initial_placement(),
+            values: puzzle.initial_values(),
+            weapons: puzzle.players.iter().map(|player| player.weapons.clone()).collect(),
+            successors,
+        }
+    }
+
+    /// Goes back to the initial state.
+    pub fn restart(&mut self) {
+        let puzzle = &self.successors.puzzle;
+        self.placement = self.successors.initial_placement();
+        self.values = puzzle.initial_values();
+        for (weapons, player) in self.weapons.iter_mut().zip(&puzzle.players) {
+            weapons.clone_from(&player.weapons);
+        }
+    }
+
+    /// A 64-bit hash of the state.
+    pub fn key(&self) -> u64 {
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        (&self.placement, &self.values).hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Every step that some player can take in this state.
+    pub fn steps(&self) -> Vec<Step> {
+        let mut steps = Vec::new();
+        self.successors.for_each_step(&self.placement, |step| {
+            if self.satisfies(self.successors.operator_of(step.action).conditions) {
+                steps.push(step);
+            }
+        });
+        steps
+    }
+
+    /// Applies a step, which must be applicable.
+    pub fn take(&mut self, step: Step) {
+        let before = self.values.clone();
+        let operator = self.successors.operator_of(step.action);
+        if let Some(window) = self.successors.puzzle.window
+            && !operator.keeps_window
+        {
+            self.values[window] = 0;
+        }
+        for effect in self.successors.effects(&operator) {
+            self.values[effect.variable] = effect.new_value(|variable| before[variable]);
+        }
+        if let Action::Take { weapon } = step.action {
+            self.weapons[step.player].push(weapon);
+        }
+        self.successors.apply(&mut self.placement, step);
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.successors.is_goal(&self.placement) && self.satisfies(&self.puzzle().goal.tests)
+    }
+
+    fn satisfies(&self, conditions: &[Condition]) -> bool {
+        conditions.iter().all(|condition| condition.holds(&self.values))
+    }
+
+    pub(crate) fn puzzle(&self) -> &Puzzle {
+        &self.successors.puzzle
+    }
+
+    pub(crate) fn placement(&self) -> &PuzzlePlacement {
+        &self.placement
+    }
+
+    /// The value of each variable.
+    pub fn values(&self) -> &[usize] {
+        &self.values
+    }
+
+    pub fn region_of(&self, player: usize) -> RegionId {
+        self.placement.players[player].region as RegionId
+    }
+
+    /// The index of the box that a player carries.
+    pub fn load_of(&self, player: usize) -> Option<usize> {
+        self.placement.players[player].carries.map(|box_id| box_id as usize)
+    }
+
+    /// The indices of a player's weapons.
+    pub fn weapons_of(&self, player: usize) -> &[usize] {
+        &self.weapons[player]
+    }
+
+    /// Where a weapon lies, unless it has been taken.
+    pub fn region_of_weapon(&self, weapon: usize) -> Option<RegionId> {
+        self.puzzle().weapons[weapon].region.filter(|_| self.placement.weapons[weapon])
+    }
+
+    /// Where a box lies, unless it is carried or on a plate.
+    pub fn region_of_box(&self, box_id: usize) -> Option<RegionId> {
+        let BoxPlacement::In(region) = self.placement.boxes[box_id] else { return None };
+        Some(region as RegionId)
+    }
+
+    /// The first entry of the plate that a box lies on.
+    pub fn plate_of_box(&self, box_id: usize) -> Option<usize> {
+        let BoxPlacement::OnPlate(plate) = self.placement.boxes[box_id] else { return None };
+        Some(plate as usize)
+    }
+
+    /// The puzzle whose initial state is this one, with the time window closed.
+    pub fn rest(&self) -> Puzzle {
+        let mut puzzle = self.puzzle().clone();
+        for (index, player) in puzzle.players.iter_mut().enumerate() {
+            player.region = self.region_of(index);
+            player.carries = self.load_of(index);
+            player.weapons.clone_from(&self.weapons[index]);
+        }
+        for (box_id, start) in puzzle.boxes.iter_mut().enumerate() {
+            start.region = self.region_of_box(box_id);
+            start.plate = self.plate_of_box(box_id);
+        }
+        for (index, weapon) in puzzle.weapons.iter_mut().enumerate() {
+            weapon.region = self.region_of_weapon(index);
+        }
+        for (index, variable) in puzzle.variables.iter_mut().enumerate() {
+            variable.start = if puzzle.window == Some(index) { 0 } else { self.values[index] };
+        }
+        puzzle
+    }
+}

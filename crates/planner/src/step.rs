@@ -1,0 +1,32 @@
+//! The steps of which plans are made.
+
+/// One action of one player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// An index into the puzzle's players.
+    pub player: usize,
+    pub action: Action,
+}
+
+/// What a player does. All fields are indices into the puzzle's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Takes a passage that is not a climb.
+    Pass { passage: usize },
+    /// Takes a passage by climbing on a box.
+    Climb { passage: usize, load: usize },
+    /// Picks a weapon up.
+    Take { weapon: usize },
+    /// Picks a box up.
+    Lift { load: usize },
+    /// Pulls a box up from the foot of a climb with the gravity gun.
+    Hoist { passage: usize, load: usize },
+    /// Puts a box down.
+    Drop { load: usize },
+    /// Sets a control off, by hand or with a weapon.
+    Press { control: usize },
+    /// Puts a box on a plate.
+    Load { plate: usize, load: usize },
+    /// Takes a box off a plate.
+    Unload { plate: usize, load: usize },
+}

@@ -1,0 +1,117 @@
+//! Assembles the unreduced puzzle, which has a region for each place.
+
+use itertools::Itertools;
+use waysmith_level::DeviceInput;
+use waysmith_planner::{
+    Condition, Formula, Name, Passage, Plate, Precondition, Puzzle, PuzzleControl, Variable,
+};
+
+use super::causal_graph::{CausalGraph, DeviceSet};
+use super::names;
+use super::place_graph::{DeviceRequirement, PlaceControl, PlaceEdge, PlaceGraph};
+use super::tables::IoTables;
+use super::timed_runs::WindowRun;
+
+/// The most devices that the description of the window variable lists.
+const MAX_DEVICES_LISTED: usize = 8;
+
+pub struct PuzzleBuilder<'a> {
+    pub causal_graph: &'a CausalGraph<'a>,
+    pub tables: &'a IoTables,
+    /// The devices that are taken to be in whatever state is required.
+    pub unconstrained: DeviceSet,
+}
+
+impl PuzzleBuilder<'_> {
+    fn precondition(&self, requirements: &[DeviceRequirement], team: Option<u8>) -> Precondition {
+        let mut precondition = Precondition { tests: Vec::new(), team };
+        for DeviceRequirement { device, states } in requirements {
+            if !self.unconstrained.contains(device)
+                && let Some(variable) = self.tables.variable_of(*device)
+            {
+                let values =
+                    self.tables.values[variable].iter().positions(|value| value.satisfies(states)).collect();
+                precondition = precondition.and(&Condition { variable, values });
+            }
+        }
+        precondition
+    }
+
+    fn passage(&self, edge: &PlaceEdge) -> Passage {
+        Passage {
+            needs: self.precondition(&edge.requirements, edge.passage.needs.team),
+            ..edge.passage.clone()
+        }
+    }
+
+    /// Adds the regions, passages, controls and plates.
+    pub fn add_steps(&self, puzzle: &mut Puzzle, places: &PlaceGraph, runs: &[WindowRun]) {
+        puzzle.regions = vec![Name::default(); places.waypoints.len()];
+        puzzle.passages = places.edges.iter().map(|edge| self.passage(edge)).collect();
+        for run in runs {
+            let mut passage = self.passage(&run.edge);
+            passage.needs = passage.needs.and(&Condition::is(self.tables.window_variable(), run.window));
+            puzzle.passages.push(passage);
+        }
+        for control in &places.controls {
+            let PlaceControl { place: region, tool, event, .. } = *control;
+            let name = control.name.clone();
+            let precondition = self.precondition(&control.requirements, control.team);
+            match control.unload_event {
+                Some(unloaded) => {
+                    puzzle.plates.push(Plate { name, region, needs: precondition, loaded: event, unloaded })
+                }
+                None => {
+                    puzzle.controls.push(PuzzleControl { name, region, tool, needs: precondition, event })
+                }
+            }
+        }
+    }
+
+    /// Adds a variable for each device, the window variable, and the events.
+    pub fn add_variables(&self, puzzle: &mut Puzzle) {
+        let (level, tables) = (self.causal_graph.level, self.tables);
+        for (variable, name) in names::device_names(level, &tables.devices).into_iter().enumerate() {
+            let device = &level.devices[tables.devices[variable].index()];
+            puzzle.variables.push(Variable {
+                name,
+                values: names::value_symbols(device, &tables.values[variable]),
+                start: 0,
+            });
+        }
+        let intervals = tables.windows.iter().flat_map(|window| &window.intervals);
+        let timed = intervals.filter_map(|interval| tables.variable_of(interval.device)).sorted().dedup();
+        let description =
+            timed.take(MAX_DEVICES_LISTED).map(|variable| &puzzle.variables[variable].name).join(", ");
+        let name = Name { about: description, ..Name::plain("clock") };
+        puzzle.variables.push(Variable { name, values: names::window_symbols(level, tables), start: 0 });
+        puzzle.window = Some(tables.window_variable());
+        puzzle.events = tables.events.clone();
+    }
+
+    /// The exit must have fired, if it has a state. Every player must be at the goal, unless an output ends the level.
+    pub fn add_goal(&self, puzzle: &mut Puzzle) {
+        let level = self.causal_graph.level;
+        let Some(goal) = &level.goal else { return };
+        let exit = self.causal_graph.exit_with_state();
+        if let Some(exit) = exit
+            && !self.unconstrained.contains(&exit)
+            && let Some(variable) = self.tables.variable_of(exit)
+        {
+            let finished =
+                self.tables.values[variable].iter().positions(|value| value.snapshot.memory.value != 0.0);
+            puzzle.goal.tests.push(Condition { variable, values: finished.collect() });
+        }
+        if level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == DeviceInput::Finish) {
+            return;
+        }
+        let region = if let Some(waypoint) = goal.waypoint {
+            waypoint.index()
+        } else {
+            // A goal without a waypoint gets a region that nothing leads to.
+            puzzle.regions.push(Name::default());
+            puzzle.regions.len() - 1
+        };
+        puzzle.goal.places = Formula::everyone_in(puzzle.players.len(), region);
+    }
+}
