@@ -132,7 +132,7 @@ impl ConfigFile {
             }
         }
         profile.finished().map_err(|error| {
-            let culprit = spans.into_iter().find(|(key, _)| error.to_string().contains(&format!("`{key}`")));
+            let culprit = spans.into_iter().find(|(key, _)| error.is_about(key));
             let span = culprit.map(|(_, span)| span).unwrap_or_default();
             let help = "change the value, or remove the line to keep the game's own";
             self.locate(InputError::at(span, error.to_string(), help))

@@ -87,9 +87,11 @@ fn travel_times(SpawnTimes { position, team, weapons, objectives }: &SpawnTimes)
         return None;
     }
     let weapons = weapons.iter().sorted_by_key(|(_, seconds)| seconds.map_or(u32::MAX, f32::to_bits));
-    let mut times = objectives.iter().chain(weapons).map(|(name, seconds)| {
+    let weapons = weapons.map(|(class, seconds)| (waysmith_game::without_class_prefix(class), seconds));
+    let objectives = objectives.iter().map(|(name, seconds)| (name.as_str(), seconds));
+    let mut times = objectives.chain(weapons).map(|(name, seconds)| {
         let seconds = seconds.map_or("-".into(), |seconds| seconds.to_string());
-        format!("{} {seconds}", name.trim_start_matches("weapon_"))
+        format!("{name} {seconds}")
     });
     let team = team.map(|team| format!(", team {team}")).unwrap_or_default();
     Some(format!("  {}{team}: {}", Place::Position(*position), times.join(", ")))

@@ -103,5 +103,5 @@ fn a_triggers_filter_decides_who_counts() {
 fn entity_io_that_multiplies_without_bound_is_refused() {
     let relays = (0..1000).map(|_| relay("r", "r,Trigger,,0,-1"));
     let error = try_read(relays).err().unwrap();
-    assert_eq!(error.to_string(), "the wiring has more than 500000 connections");
+    assert_eq!(error.to_string(), "the entity I/O has more than 500000 connections");
 }

@@ -33,9 +33,9 @@ pub enum ProfileError {
     ))]
     ClassDiffers(String),
 
-    #[error("{0}")]
+    #[error("{message}")]
     #[diagnostic(help("change one of them"))]
-    Conflict(&'static str),
+    Conflict { message: &'static str, keys: &'static [&'static str] },
 
     #[error("there is no built-in profile for the game `{0}`")]
     #[diagnostic(help("choose one of {1}, or give your own with --profile"))]
@@ -48,6 +48,21 @@ pub enum ProfileError {
         #[help]
         remedy: String,
     },
+}
+
+impl ProfileError {
+    /// Whether the value of a key, such as `server.gravity`, is out of range or in conflict with another.
+    pub fn is_about(&self, key: &str) -> bool {
+        match self {
+            Self::OutOfRange { key: own, .. } => *own == key,
+            Self::Conflict { keys, .. } => keys.contains(&key),
+            Self::Syntax { .. }
+            | Self::Format(_)
+            | Self::ClassDiffers(_)
+            | Self::UnknownGame(..)
+            | Self::UnknownClass { .. } => false,
+        }
+    }
 }
 
 impl Profile {
@@ -149,24 +164,26 @@ impl Profile {
         if let Some((key, value, range)) = limits.find(|(_, value, range)| !range.contains(value)) {
             return Err(ProfileError::OutOfRange { key, value, range });
         }
-        let conflicts = [
-            (
-                body.crouched_height + body.air_crouch_lift > body.standing_height,
+        let conflict = |message, keys: &'static [&'static str]| Err(ProfileError::Conflict { message, keys });
+        if body.crouched_height + body.air_crouch_lift > body.standing_height {
+            return conflict(
                 "`body.crouched_height` plus `body.air_crouch_lift` is more than `body.standing_height`",
-            ),
-            (
-                body.sprint_speed.is_some_and(|sprint| sprint < body.run_speed),
-                "`body.sprint_speed` is less than `body.run_speed`",
-            ),
-            (
-                server.acceleration * body.run_speed
-                    < server.friction * server.stop_speed.max(body.run_speed),
-                "`server.acceleration` is too low to reach `body.run_speed` against `server.friction` and `server.stop_speed`",
-            ),
-        ];
-        match conflicts.into_iter().find(|(holds, _)| *holds) {
-            Some((_, conflict)) => Err(ProfileError::Conflict(conflict)),
-            None => Ok(()),
+                &["body.crouched_height", "body.air_crouch_lift", "body.standing_height"],
+            );
         }
+        if body.sprint_speed.is_some_and(|sprint| sprint < body.run_speed) {
+            return conflict(
+                "`body.sprint_speed` is less than `body.run_speed`",
+                &["body.sprint_speed", "body.run_speed"],
+            );
+        }
+        if server.acceleration * body.run_speed < server.friction * server.stop_speed.max(body.run_speed) {
+            return conflict(
+                "`server.acceleration` is too low to reach `body.run_speed` against `server.friction` and \
+                 `server.stop_speed`",
+                &["server.acceleration", "body.run_speed", "server.friction", "server.stop_speed"],
+            );
+        }
+        Ok(())
     }
 }

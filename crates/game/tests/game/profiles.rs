@@ -50,7 +50,7 @@ fn the_default_class_is_the_one_that_can_do_least() {
 }
 
 #[test]
-fn the_way_a_profile_is_saved_changes_nothing() {
+fn line_endings_comments_and_case_leave_the_fingerprint_alone() {
     let plain = Profile::named("hl2dm").unwrap().fingerprint;
     for (old, new) in [
         ("\n", "\r\n"),
@@ -115,4 +115,17 @@ fn a_class_in_two_lists_of_pickups_is_not_a_weapon() {
     let l4d2 = Profile::named("l4d2").unwrap();
     let kinds = ["weapon_ammo_spawn", "weapon_smg", "light"].map(|class| l4d2.role(class).pickup());
     assert_eq!(kinds, [Some(PickupKind::Ammo), Some(PickupKind::Weapon), None]);
+}
+
+#[test]
+fn an_error_knows_the_keys_that_it_is_about() {
+    let error_with = |change: fn(&mut Profile)| {
+        let mut profile = Profile::named("hl2").unwrap();
+        change(&mut profile);
+        profile.finished().unwrap_err()
+    };
+    let out_of_range = error_with(|profile| profile.server.gravity = 0.0);
+    assert!(out_of_range.is_about("server.gravity") && !out_of_range.is_about("server.friction"));
+    let conflict = error_with(|profile| profile.server.friction = 20.0);
+    assert!(conflict.is_about("server.friction") && !conflict.is_about("server.gravity"));
 }
