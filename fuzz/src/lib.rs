@@ -1,5 +1,5 @@
-//! What the fuzz targets share. Each writes its seeds into its corpus as it starts. `docs/robustness.md` says how to run
-//! them.
+//! What the fuzz targets share. Each writes its seeds into its corpus as it starts. `docs/robustness.md` says how
+//! to run them.
 
 use std::fs;
 use std::path::{Path, PathBuf};

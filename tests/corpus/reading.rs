@@ -3,7 +3,7 @@
 use std::fs;
 
 use glam::Vec3;
-use waysmith_map::{MapFile, Problem};
+use waysmith_map::{MapFile, MapProblem};
 
 use crate::support::{foreign_maps, source_maps};
 
@@ -44,8 +44,8 @@ fn models_props_and_terrain_agree_with_vbsp() {
 fn other_engines_maps_are_named() {
     for path in foreign_maps() {
         let problem = MapFile::read(&path).unwrap().parse().unwrap_err().problem;
-        let is_named = matches!(&problem, Problem::NotSource(kind) if kind.contains("GoldSrc") || kind.contains("Quake"));
-        assert!(is_named || matches!(problem, Problem::LfsPointer), "{path:?}: {problem}");
+        let is_named = matches!(&problem, MapProblem::NotSource(kind) if kind.contains("GoldSrc") || kind.contains("Quake"));
+        assert!(is_named || matches!(problem, MapProblem::LfsPointer), "{path:?}: {problem}");
     }
 }
 
@@ -56,6 +56,6 @@ fn half_a_real_map_is_cut_short() {
         let bytes = fs::read(&path).unwrap();
         let problem =
             MapFile::from_bytes(&path, bytes[..bytes.len() / 2].to_vec()).parse().unwrap_err().problem;
-        assert!(matches!(problem, Problem::CutShort { .. }), "{path:?}: {problem}");
+        assert!(matches!(problem, MapProblem::CutShort { .. }), "{path:?}: {problem}");
     }
 }

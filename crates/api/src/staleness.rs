@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use waysmith_level::{Level, LinkKind, MadeFrom};
-use waysmith_map::{MapFile, Problem, is_source};
+use waysmith_map::{MapFile, MapProblem, is_source};
 
 use crate::config::ConfigFile;
 use crate::error::{Error, Result};
@@ -76,13 +76,14 @@ fn against_map(loader: &Loader, level: &Level, map: PathBuf) -> Result<Freshness
     loader.protect(&file);
     let Some(then) = &level.made_from else {
         return match loader.defaulting_to(level).load_map(&map, file) {
-            Err(Error::Map(error)) if matches!(error.problem, Problem::LfsPointer) => Ok(Freshness::NoMap),
+            Err(Error::Map(error)) if matches!(error.problem, MapProblem::LfsPointer) => Ok(Freshness::NoMap),
             loaded => of_first_release(level, &loaded?),
         };
     };
     let config_file = ConfigFile::of_map(&map, loader.inputs())?;
     let now = made_from(file.checksum(), &config_file);
-    if now.map != then.map && file.parse().is_err_and(|error| matches!(error.problem, Problem::LfsPointer)) {
+    if now.map != then.map && file.parse().is_err_and(|error| matches!(error.problem, MapProblem::LfsPointer))
+    {
         return Ok(Freshness::NoMap);
     }
     Ok(compare(then, &now, map, &config_file))

@@ -66,6 +66,14 @@ pub fn rules_for(class: &str) -> (BrushRule, EntityRule) {
     }
 }
 
+/// Whether the brushes keep the world's coordinates, and are not made relative to the entity's origin.
+pub fn has_brushes_in_world_space(class: &str) -> bool {
+    match rules_for(class).0 {
+        BrushRule::Structural | BrushRule::Detail | BrushRule::Areaportal => true,
+        BrushRule::Model | BrushRule::Occluder => false,
+    }
+}
+
 /// Whether a leak is traced from this class in preference to others. The compiler reports any entity that leaks, but a
 /// player's start says most about the map.
 pub fn is_preferred_leak_start(class: &str) -> bool {
@@ -104,7 +112,8 @@ pub struct NameKeys {
     keys: &'static [&'static str],
 }
 
-/// The keys of the stock classes that hold an entity's name. The compiler learns them from the game's FGD.
+/// The keys of the stock classes that hold an entity's name. The compiler learns them from the game's FGD, and
+/// fixes up all of them. Here only those that can affect a route are fixed up.
 #[rustfmt::skip]
 const NAME_KEYS: &[NameKeys] = &[
     NameKeys {
@@ -155,4 +164,20 @@ pub fn is_name_input(input: &str) -> bool {
 
 fn is_listed(list: &[&str], word: &str) -> bool {
     list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_class_or_key_has_two_rows() {
+        let mut seen = HashSet::new();
+        let keys = NAME_KEYS.iter().flat_map(|row| row.keys);
+        for name in CLASSES.iter().map(|(class, ..)| class).chain(keys) {
+            assert!(seen.insert(name), "{name}");
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::{MapError, Problem};
+use crate::{MapError, MapProblem};
 
 /// The limit for maps and models, packed or unpacked.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
@@ -23,12 +23,12 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, MapError> {
 
 pub fn read_up_to(path: &Path, max_bytes: usize) -> Result<Vec<u8>, MapError> {
     let read = || {
-        let file = File::open(path).map_err(Problem::Unreadable)?;
-        let length = file.metadata().map_err(Problem::Unreadable)?.len() as usize;
-        Problem::check_limit("bytes", length, max_bytes)?;
+        let file = File::open(path).map_err(MapProblem::Unreadable)?;
+        let length = file.metadata().map_err(MapProblem::Unreadable)?.len() as usize;
+        MapProblem::check_limit("bytes", length, max_bytes)?;
         let mut bytes = Vec::with_capacity(length);
-        file.take(max_bytes as u64).read_to_end(&mut bytes).map_err(Problem::Unreadable)?;
+        file.take(max_bytes as u64).read_to_end(&mut bytes).map_err(MapProblem::Unreadable)?;
         Ok(bytes)
     };
-    read().map_err(|problem: Problem| problem.in_file(path))
+    read().map_err(|problem: MapProblem| problem.in_file(path))
 }

@@ -11,12 +11,12 @@ use thiserror::Error;
 #[diagnostic(forward(problem))]
 pub struct MapError {
     pub path: PathBuf,
-    pub problem: Problem,
+    pub problem: MapProblem,
 }
 
 /// What can be wrong with a map or with a file that belongs to it.
 #[derive(Debug, Error, Diagnostic)]
-pub enum Problem {
+pub enum MapProblem {
     #[error("cannot be read: {0}")]
     #[diagnostic(help("check the path and its permissions"))]
     Unreadable(std::io::Error),
@@ -64,7 +64,7 @@ pub enum Problem {
     TooLarge { what: &'static str, limit: usize },
 }
 
-impl Problem {
+impl MapProblem {
     pub(crate) fn damaged(part: impl ToString, detail: impl ToString) -> Self {
         Self::Damaged { part: part.to_string(), detail: detail.to_string() }
     }

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::bsp::{self, Lumps};
 use crate::disk::{LFS_MAGIC, MAX_FILE_BYTES, read_file, read_vmf};
 use crate::game_files::find_ignoring_case;
-use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, Mark, Problem, edit, validate, vmf};
+use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, MapProblem, Mark, edit, validate, vmf};
 
 const MAX_LUMP_FILES: usize = 128;
 
@@ -73,8 +73,7 @@ impl MapFile {
         if map.is_from_source { vmf::fingerprint(map) } else { self.checksum() }
     }
 
-    /// A hash of the map with its lump files or instances. It needs no game files, and is the same in every
-    /// release.
+    /// A hash of the map with its lump files or instances. It needs no game files, and is the same in every release.
     pub fn checksum(&self) -> u64 {
         if is_source(&self.path) {
             return vmf::checksum(&self.path, &self.bytes);
@@ -115,7 +114,7 @@ impl MapFile {
         }
         let lumps = self.lumps()?;
         let map = bsp::read_map(&lumps).map_err(|problem| match (&problem, lumps.entity_lump_file()) {
-            (Problem::EntityText { .. }, Some(index)) => problem.in_file(&self.lump_files[index].0),
+            (MapProblem::EntityText { .. }, Some(index)) => problem.in_file(&self.lump_files[index].0),
             _ => problem.in_file(&self.path),
         })?;
         Ok(Map { file_size: self.bytes.len().try_into().ok(), ..map })
@@ -186,19 +185,19 @@ impl MapFile {
 
 /// Unpacks no more than the map's own header asks for, so that an archive of anything else is
 /// refused after its first block.
-fn unpack_bzip2(packed: &[u8]) -> Result<Vec<u8>, Problem> {
+fn unpack_bzip2(packed: &[u8]) -> Result<Vec<u8>, MapProblem> {
     if packed.starts_with(LFS_MAGIC) {
-        return Err(Problem::LfsPointer);
+        return Err(MapProblem::LfsPointer);
     }
     let damaged = |error: std::io::Error| match error.kind() {
-        ErrorKind::UnexpectedEof => Problem::damaged("the bzip2 archive", "it is cut short"),
-        _ => Problem::damaged("the bzip2 archive", error),
+        ErrorKind::UnexpectedEof => MapProblem::damaged("the bzip2 archive", "it is cut short"),
+        _ => MapProblem::damaged("the bzip2 archive", error),
     };
     let mut decoder = MultiBzDecoder::new(packed);
     let mut bytes = Vec::new();
     decoder.by_ref().take(bsp::HEADER_BYTES as u64).read_to_end(&mut bytes).map_err(damaged)?;
     let length = bsp::declared_length(&bytes)?;
-    Problem::check_limit("bytes", length, MAX_FILE_BYTES)?;
+    MapProblem::check_limit("bytes", length, MAX_FILE_BYTES)?;
     // The slack lets the decoder reach the checksum at the end of a file with trailing padding.
     decoder.take(length as u64).read_to_end(&mut bytes).map_err(damaged)?;
     Ok(bytes)

@@ -36,7 +36,7 @@ pub use bsp::write_bsp;
 pub use contents::Contents;
 pub use edit::{EntityEdit, Excerpt, Mark, NewOutput};
 pub use entity::{Entity, Site, leading_number, output_separator};
-pub use error::{MapError, Problem};
+pub use error::{MapError, MapProblem};
 pub use file::{MapFile, is_source, map_name};
 pub use game_files::{GameFiles, GameWarning};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Face, Placement, Plane, Polyhedron, Solid};

@@ -22,8 +22,7 @@ pub struct LitFloor {
 }
 
 impl LitFloor {
-    /// The light on the face straight below or above a point. It is linear, and 1 shows a texture
-    /// in its own colours.
+    /// The light on the face straight below or above a point. It is linear, and 1 shows a texture in its own colours.
     pub fn brightness_at(&self, point: Vec3) -> Option<f32> {
         let edges = self.outline.iter().zip(self.outline.iter().cycle().skip(1));
         let sides = edges.map(|(start, end)| (end - start).xy().perp_dot((point - start).xy()));

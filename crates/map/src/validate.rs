@@ -2,10 +2,10 @@
 
 use crate::geometry::is_in_world;
 use crate::paths::{is_absolute, levels_up};
-use crate::{COORDINATE_LIMIT, Map, Problem, compiler};
+use crate::{COORDINATE_LIMIT, Map, MapProblem, compiler};
 
-pub fn check(map: &Map) -> Result<(), Problem> {
-    let outside_world = |what: String| Problem::OutsideWorld { what, limit: COORDINATE_LIMIT };
+pub fn check(map: &Map) -> Result<(), MapProblem> {
+    let outside_world = |what: String| MapProblem::OutsideWorld { what, limit: COORDINATE_LIMIT };
     let leaves_game_folder = |model: &str| levels_up(model) > 0 || is_absolute(model);
     for (number, entity) in map.entities.iter().enumerate() {
         let what = || match &entity.site {
@@ -17,7 +17,7 @@ pub fn check(map: &Map) -> Result<(), Problem> {
             return Err(outside_world(what()));
         }
         if compiler::has_model_path(entity.class()) && leaves_game_folder(entity.text("model")) {
-            return Err(Problem::OutsideGame { what: what(), path: entity.text("model").into() });
+            return Err(MapProblem::OutsideGame { what: what(), path: entity.text("model").into() });
         }
     }
     for prop in &map.props {
@@ -25,7 +25,7 @@ pub fn check(map: &Map) -> Result<(), Problem> {
             return Err(outside_world(format!("a static prop of `{}`", prop.model)));
         }
         if leaves_game_folder(&prop.model) {
-            return Err(Problem::OutsideGame { what: "a static prop".into(), path: prop.model.clone() });
+            return Err(MapProblem::OutsideGame { what: "a static prop".into(), path: prop.model.clone() });
         }
     }
     Ok(())

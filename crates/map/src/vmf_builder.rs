@@ -100,7 +100,10 @@ impl Display for VmfBuilder {
         })?;
         let world = Entity::new(WORLDSPAWN).with("mapversion", 1).with("skyname", "sky_day01_01");
         text.entity("world", &world, &self.world)?;
-        self.entities.iter().try_for_each(|(entity, brushes)| text.entity("entity", entity, brushes))
+        for (entity, brushes) in &self.entities {
+            text.entity("entity", entity, brushes)?;
+        }
+        Ok(())
     }
 }
 
@@ -141,17 +144,21 @@ impl VmfWriter<'_, '_> {
         let sanitised = |text: &str| text.replace(['"', '\n', '\r'], "'");
         let (outputs, keys): (Vec<_>, Vec<_>) = entity.pairs().partition(|(key, _)| key.starts_with("on"));
         self.block_with_id(name, |text| {
-            keys.iter().try_for_each(|(key, value)| text.pair(&sanitised(key), sanitised(value)))?;
+            for (key, value) in keys {
+                text.pair(&sanitised(key), sanitised(value))?;
+            }
             if !outputs.is_empty() {
                 text.block("connections", |text| {
-                    outputs.iter().try_for_each(|(key, value)| {
-                        text.pair(&output_name(&sanitised(key)), sanitised(value))
-                    })
+                    for (key, value) in outputs {
+                        text.pair(&output_name(&sanitised(key)), sanitised(value))?;
+                    }
+                    Ok(())
                 })?;
             }
-            brushes.iter().try_for_each(|brush| {
-                text.block_with_id("solid", |text| (0..6).try_for_each(|side| text.side(brush, side)))
-            })
+            for brush in brushes {
+                text.block_with_id("solid", |text| (0..6).try_for_each(|side| text.side(brush, side)))?;
+            }
+            Ok(())
         })
     }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use bzip2::write::BzEncoder;
 use glam::Vec3;
 use waysmith_map::testing::courtyard;
-use waysmith_map::{BspLayout, Map, MapError, MapFile, Problem, write_bsp};
+use waysmith_map::{BspLayout, Map, MapError, MapFile, MapProblem, write_bsp};
 
 fn parse(bytes: Vec<u8>) -> Result<Map, MapError> {
     MapFile::from_bytes(Path::new("test.bsp"), bytes).parse()
@@ -72,7 +72,7 @@ fn a_bzip2_map_is_the_same_map_under_the_same_name() {
     fs::write(&path, &bzip2(&bsp)[..500]).unwrap();
     assert!(MapFile::read(&path).err().unwrap().to_string().contains("cut short"));
     fs::write(&path, bzip2(&vec![0; 1 << 20])).unwrap();
-    assert!(matches!(MapFile::read(&path).err().unwrap().problem, Problem::NotSource(_)));
+    assert!(matches!(MapFile::read(&path).err().unwrap().problem, MapProblem::NotSource(_)));
 }
 
 #[test]
@@ -118,7 +118,7 @@ fn a_map_cut_anywhere_says_so() {
     let bsp = courtyard().to_bsp().unwrap();
     for length in (4..bsp.len() - 4).step_by(97) {
         assert!(
-            matches!(parse(bsp[..length].to_vec()).unwrap_err().problem, Problem::CutShort { .. }),
+            matches!(parse(bsp[..length].to_vec()).unwrap_err().problem, MapProblem::CutShort { .. }),
             "{length}"
         );
     }
@@ -152,7 +152,7 @@ fn a_lump_that_claims_to_unpack_to_gigabytes_is_refused() {
         courtyard().layout(BspLayout { compressed: true, ..BspLayout::default() }).to_bsp().unwrap();
     let at = lump_offset(&bsp, 1) + 4;
     bsp[at..at + 4].copy_from_slice(&u32::MAX.to_le_bytes());
-    assert!(matches!(parse(bsp).unwrap_err().problem, Problem::TooLarge { .. }));
+    assert!(matches!(parse(bsp).unwrap_err().problem, MapProblem::TooLarge { .. }));
 }
 
 #[test]

@@ -4,14 +4,14 @@ use vbsp::data::{Brush, BrushSide, LeafBrush, LeafV1, Model, Node};
 
 use super::lumps::{Lumps, RecordTable};
 use super::records::{LEAF_V0_BYTES, Lump, to_vec3};
-use crate::{COORDINATE_LIMIT, Contents, Plane, Problem, Solid};
+use crate::{COORDINATE_LIMIT, Contents, MapProblem, Plane, Solid};
 
 /// The compiler allows 128.
 const MAX_BRUSH_SIDES: usize = 1024;
 /// Limits the total of brush sides and leaf entries visited. Real maps stay below a million.
 const MAX_REFERENCES: usize = 8_000_000;
 
-pub fn read(lumps: &Lumps) -> Result<Vec<Vec<Solid>>, Problem> {
+pub fn read(lumps: &Lumps) -> Result<Vec<Vec<Solid>>, MapProblem> {
     let models = lumps.table::<Model>(Lump::Models)?;
     // The world must be there.
     models.get(0)?;
@@ -45,14 +45,14 @@ struct BrushReader<'a> {
 }
 
 impl BrushReader<'_> {
-    fn model(&mut self, head_node: i32) -> Result<Vec<Solid>, Problem> {
+    fn model(&mut self, head_node: i32) -> Result<Vec<Solid>, MapProblem> {
         let mut brushes = Vec::new();
         let mut pending = vec![head_node];
         while let Some(child) = pending.pop() {
             if let Ok(node) = usize::try_from(child) {
                 pending.extend(self.nodes.get(node)?.children);
                 if std::mem::replace(&mut self.visited[node], true) {
-                    return Err(Problem::damaged(Lump::Nodes, format!("the tree loops at node {node}")));
+                    return Err(MapProblem::damaged(Lump::Nodes, format!("the tree loops at node {node}")));
                 }
             } else {
                 // A negative child is the bitwise complement of a leaf's index.
@@ -71,10 +71,10 @@ impl BrushReader<'_> {
     }
 
     /// `None` for a brush with no volume.
-    fn brush(&mut self, index: usize) -> Result<Option<Solid>, Problem> {
+    fn brush(&mut self, index: usize) -> Result<Option<Solid>, MapProblem> {
         let brush = self.brushes.get(index)?;
         let count = brush.num_brush_sides as usize;
-        Problem::check_limit("sides on a brush", count, MAX_BRUSH_SIDES)?;
+        MapProblem::check_limit("sides on a brush", count, MAX_BRUSH_SIDES)?;
         self.count_references(count)?;
         let mut planes = Vec::with_capacity(count);
         for side in self.sides.range(brush.brush_side as usize, count)? {
@@ -83,18 +83,18 @@ impl BrushReader<'_> {
         Ok(Solid::from_sides(&planes, Contents(brush.flags.bits())))
     }
 
-    fn plane(&self, index: usize) -> Result<Plane, Problem> {
+    fn plane(&self, index: usize) -> Result<Plane, MapProblem> {
         let record = self.planes.get(index)?;
         let plane = Plane { normal: to_vec3(record.normal), distance: record.dist };
         if (plane.normal.length() - 1.0).abs() < 0.01 && plane.distance.abs() <= 2.0 * COORDINATE_LIMIT {
             Ok(plane)
         } else {
-            Err(Problem::damaged(Lump::Planes, format!("plane {index} has no valid normal and distance")))
+            Err(MapProblem::damaged(Lump::Planes, format!("plane {index} has no valid normal and distance")))
         }
     }
 
-    fn count_references(&mut self, count: usize) -> Result<(), Problem> {
+    fn count_references(&mut self, count: usize) -> Result<(), MapProblem> {
         self.references += count;
-        Problem::check_limit("references to brushes and their sides", self.references, MAX_REFERENCES)
+        MapProblem::check_limit("references to brushes and their sides", self.references, MAX_REFERENCES)
     }
 }

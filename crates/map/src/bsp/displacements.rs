@@ -6,12 +6,12 @@ use vbsp::data::{DisplacementInfo, DisplacementVertex};
 use super::faces::FaceLumps;
 use super::lumps::Lumps;
 use super::records::{DISPLACEMENT_HAS_FLAGS, Lump, to_vec3};
-use crate::{Contents, Problem, Terrain};
+use crate::{Contents, MapProblem, Terrain};
 
 /// The compiler allows 2,048 displacements of at most 289 vertices each.
 const MAX_VERTICES: usize = 2_000_000;
 
-pub fn read(lumps: &Lumps, faces: &FaceLumps) -> Result<Vec<Terrain>, Problem> {
+pub fn read(lumps: &Lumps, faces: &FaceLumps) -> Result<Vec<Terrain>, MapProblem> {
     let displacements = lumps.table::<DisplacementInfo>(Lump::Displacements)?;
     let vertices = lumps.table::<DisplacementVertex>(Lump::DisplacementVertices)?;
 
@@ -19,7 +19,7 @@ pub fn read(lumps: &Lumps, faces: &FaceLumps) -> Result<Vec<Terrain>, Problem> {
     let mut terrain = Vec::new();
     for (index, info) in displacements.iter().enumerate() {
         let damaged =
-            |detail| Problem::damaged(Lump::Displacements, format!("displacement {index} {detail}"));
+            |detail| MapProblem::damaged(Lump::Displacements, format!("displacement {index} {detail}"));
         let face = faces.table.get(info.map_face.into())?;
         let power = info.power.cast_unsigned();
         if face.num_edges != 4 || !(2..=4).contains(&power) {
@@ -39,7 +39,7 @@ pub fn read(lumps: &Lumps, faces: &FaceLumps) -> Result<Vec<Terrain>, Problem> {
         let surface = Terrain::new(corners, to_vec3(info.start_position), power, offsets, contents, flags)
             .ok_or_else(|| damaged("lies outside the world"))?;
         vertex_count += surface.offsets.len();
-        Problem::check_limit("displacement vertices", vertex_count, MAX_VERTICES)?;
+        MapProblem::check_limit("displacement vertices", vertex_count, MAX_VERTICES)?;
         terrain.push(surface);
     }
     Ok(terrain)

@@ -3,11 +3,11 @@
 use crate::bytes::before_nul;
 use crate::entity::MAX_ENTITIES;
 use crate::text::{TextToken, Tokens, line_breaks, text_of};
-use crate::{Entity, Problem};
+use crate::{Entity, MapProblem};
 
-pub fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, Problem> {
+pub fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, MapProblem> {
     let lump = before_nul(lump);
-    let error = |tokens: &Tokens, expected| Problem::EntityText {
+    let error = |tokens: &Tokens, expected| MapProblem::EntityText {
         line: line_breaks(lump[..tokens.position].trim_ascii_end()) as usize + 1,
         expected,
     };
@@ -29,7 +29,7 @@ pub fn parse_entities(lump: &[u8]) -> Result<Vec<Entity>, Problem> {
             entity = entity.with(&text_of(&lump[key]), text_of(&lump[value]));
         }
         entities.push(entity);
-        Problem::check_limit("entities", entities.len(), MAX_ENTITIES)?;
+        MapProblem::check_limit("entities", entities.len(), MAX_ENTITIES)?;
     }
     Ok(entities)
 }
@@ -63,7 +63,7 @@ mod tests {
     #[test]
     fn an_unclosed_block_names_its_line() {
         let problem = parse_entities(b"{\n\"a\" \"b\"\n{").unwrap_err();
-        assert!(matches!(problem, Problem::EntityText { line: 3, .. }), "{problem}");
+        assert!(matches!(problem, MapProblem::EntityText { line: 3, .. }), "{problem}");
     }
 
     #[test]

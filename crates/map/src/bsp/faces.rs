@@ -5,7 +5,7 @@ use vbsp::data::{Edge, EdgeDirection, Face, SurfaceEdge, Vertex};
 
 use super::lumps::{Lumps, RecordTable};
 use super::records::{Lump, to_vec3};
-use crate::Problem;
+use crate::MapProblem;
 
 pub struct FaceLumps<'a> {
     pub table: RecordTable<'a, Face>,
@@ -17,7 +17,7 @@ pub struct FaceLumps<'a> {
 }
 
 impl<'a> FaceLumps<'a> {
-    pub fn read(lumps: &Lumps<'a>) -> Result<Self, Problem> {
+    pub fn read(lumps: &Lumps<'a>) -> Result<Self, MapProblem> {
         let is_hdr = !lumps.has(Lump::Faces) || (!lumps.has(Lump::Lighting) && lumps.has(Lump::HdrFaces));
         Ok(Self {
             table: lumps.table(if is_hdr { Lump::HdrFaces } else { Lump::Faces })?,
@@ -28,7 +28,7 @@ impl<'a> FaceLumps<'a> {
         })
     }
 
-    pub fn corners(&self, face: &Face) -> Result<Vec<Vec3>, Problem> {
+    pub fn corners(&self, face: &Face) -> Result<Vec<Vec3>, MapProblem> {
         let first_corner = |surface_edge: SurfaceEdge| {
             let edge = self.edges.get(surface_edge.edge_index() as usize)?;
             let vertex = match surface_edge.direction() {

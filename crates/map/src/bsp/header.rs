@@ -4,22 +4,25 @@ use vbsp::data::LumpEntry;
 
 use crate::bytes::read_at;
 use crate::disk::LFS_MAGIC;
-use crate::{BspLayout, Problem};
+use crate::{BspLayout, MapProblem};
 
 pub const HEADER_BYTES: usize = 1036;
 pub const LUMP_COUNT: usize = 64;
 
 /// Reads the directory of lumps. An entry's `ident` is its unpacked length if it is compressed, and otherwise 0.
-pub fn read(file: &[u8]) -> Result<(BspLayout, [LumpEntry; LUMP_COUNT]), Problem> {
+pub fn read(file: &[u8]) -> Result<(BspLayout, [LumpEntry; LUMP_COUNT]), MapProblem> {
     if !file.starts_with(b"VBSP") {
         return Err(identify(file));
     }
-    let cut_short =
-        || Problem::CutShort { part: "the header".into(), needed: HEADER_BYTES as u64, length: file.len() };
+    let cut_short = || MapProblem::CutShort {
+        part: "the header".into(),
+        needed: HEADER_BYTES as u64,
+        length: file.len(),
+    };
     // vbsp's `Header` fails on another version without saying which.
     let version: u32 = read_at(file, 4).ok_or_else(cut_short)?;
     if !(19..=21).contains(&version) {
-        return Err(Problem::Version(version));
+        return Err(MapProblem::Version(version));
     }
     // vbsp's `Directories` can only be indexed by a type that it does not export.
     let mut entries: [LumpEntry; LUMP_COUNT] = read_at(file, 8).ok_or_else(cut_short)?;
@@ -35,7 +38,7 @@ pub fn read(file: &[u8]) -> Result<(BspLayout, [LumpEntry; LUMP_COUNT]), Problem
 }
 
 /// Where the last lump ends, going by the header alone.
-pub fn declared_length(header: &[u8]) -> Result<usize, Problem> {
+pub fn declared_length(header: &[u8]) -> Result<usize, MapProblem> {
     let (_, entries) = read(header)?;
     let ends = entries
         .iter()
@@ -45,11 +48,11 @@ pub fn declared_length(header: &[u8]) -> Result<usize, Problem> {
 }
 
 /// Says what a file is, given that it is not a Source map.
-fn identify(file: &[u8]) -> Problem {
+fn identify(file: &[u8]) -> MapProblem {
     if file.starts_with(LFS_MAGIC) {
-        return Problem::LfsPointer;
+        return MapProblem::LfsPointer;
     }
-    Problem::NotSource(match file {
+    MapProblem::NotSource(match file {
         [] => "an empty file".into(),
         [30, 0, 0, 0, ..] => "a GoldSrc map (BSP version 30, for Half-Life 1 or Counter-Strike 1.6)".into(),
         [29, 0, 0, 0, ..] | [b'B', b'S', b'P', b'2', ..] => "a Quake map".into(),

@@ -9,7 +9,7 @@ use lzma_rust2::LzmaReader;
 
 use super::header::{self, LUMP_COUNT};
 use super::records::{Lump, LumpFileHeader, LzmaHeader, Record};
-use crate::{BspLayout, Problem};
+use crate::{BspLayout, MapProblem};
 
 /// Limits one lump after decompression. Those with collision data stay below 20 MB in real maps.
 const MAX_UNPACKED_BYTES: usize = 64 << 20;
@@ -30,7 +30,7 @@ pub struct Lumps<'a> {
 }
 
 impl<'a> Lumps<'a> {
-    pub fn open(file: &'a [u8]) -> Result<Self, Problem> {
+    pub fn open(file: &'a [u8]) -> Result<Self, MapProblem> {
         let (layout, entries) = header::read(file)?;
         let mut stored = Vec::new();
         for (number, entry) in entries.into_iter().enumerate() {
@@ -46,11 +46,12 @@ impl<'a> Lumps<'a> {
     }
 
     /// Applies the contents of a `.lmp` file.
-    pub fn apply_lump_file(&mut self, lump_file: &'a [u8]) -> Result<(), Problem> {
-        let header =
-            LumpFileHeader::decode(lump_file)
-                .filter(|header| (header.lump as usize) < LUMP_COUNT)
-                .ok_or_else(|| Problem::damaged("the lump file", "it does not begin with a lump header"))?;
+    pub fn apply_lump_file(&mut self, lump_file: &'a [u8]) -> Result<(), MapProblem> {
+        let header = LumpFileHeader::decode(lump_file)
+            .filter(|header| (header.lump as usize) < LUMP_COUNT)
+            .ok_or_else(|| {
+            MapProblem::damaged("the lump file", "it does not begin with a lump header")
+        })?;
         self.stored[header.lump as usize] = StoredLump {
             bytes: slice_of(lump_file, header.offset, header.length, "its lump")?,
             version: header.version,
@@ -66,7 +67,7 @@ impl<'a> Lumps<'a> {
         self.stored[Lump::Entities as usize].lump_file
     }
 
-    pub fn entity_text(&self) -> Result<Cow<'a, [u8]>, Problem> {
+    pub fn entity_text(&self) -> Result<Cow<'a, [u8]>, MapProblem> {
         self.bytes(Lump::Entities)
     }
 
@@ -78,7 +79,7 @@ impl<'a> Lumps<'a> {
         self.stored[lump as usize].version
     }
 
-    pub fn bytes(&self, lump: Lump) -> Result<Cow<'a, [u8]>, Problem> {
+    pub fn bytes(&self, lump: Lump) -> Result<Cow<'a, [u8]>, MapProblem> {
         let stored = &self.stored[lump as usize];
         if stored.compressed && stored.bytes.starts_with(b"LZMA") {
             unpack_lzma(stored.bytes, lump).map(Cow::Owned)
@@ -87,7 +88,7 @@ impl<'a> Lumps<'a> {
         }
     }
 
-    pub fn table<T: Record>(&self, lump: Lump) -> Result<RecordTable<'a, T>, Problem> {
+    pub fn table<T: Record>(&self, lump: Lump) -> Result<RecordTable<'a, T>, MapProblem> {
         self.table_with_stride(lump, T::BYTES)
     }
 
@@ -96,10 +97,10 @@ impl<'a> Lumps<'a> {
         &self,
         lump: Lump,
         stride: usize,
-    ) -> Result<RecordTable<'a, T>, Problem> {
+    ) -> Result<RecordTable<'a, T>, MapProblem> {
         let bytes = self.bytes(lump)?;
         if bytes.len() % stride != 0 {
-            return Err(Problem::damaged(lump, format!("its length is not a multiple of {stride} bytes")));
+            return Err(MapProblem::damaged(lump, format!("its length is not a multiple of {stride} bytes")));
         }
         Ok(RecordTable { lump, bytes, stride, record: PhantomData })
     }
@@ -122,12 +123,12 @@ impl<T: Record> RecordTable<'_, T> {
         self.bytes.chunks_exact(self.stride).filter_map(T::decode)
     }
 
-    pub fn get(&self, index: usize) -> Result<T, Problem> {
+    pub fn get(&self, index: usize) -> Result<T, MapProblem> {
         let record = self.bytes.get(index.saturating_mul(self.stride)..).and_then(T::decode);
         record.ok_or_else(|| self.too_short(index.saturating_add(1)))
     }
 
-    pub fn range(&self, first: usize, count: usize) -> Result<impl Iterator<Item = T>, Problem> {
+    pub fn range(&self, first: usize, count: usize) -> Result<impl Iterator<Item = T>, MapProblem> {
         let end = first.saturating_add(count);
         if end > self.len() {
             return Err(self.too_short(end));
@@ -135,34 +136,34 @@ impl<T: Record> RecordTable<'_, T> {
         Ok(self.bytes[first * self.stride..end * self.stride].chunks_exact(self.stride).filter_map(T::decode))
     }
 
-    fn too_short(&self, needed: usize) -> Problem {
-        Problem::damaged(self.lump, format!("it has {} records, but the map needs {needed}", self.len()))
+    fn too_short(&self, needed: usize) -> MapProblem {
+        MapProblem::damaged(self.lump, format!("it has {} records, but the map needs {needed}", self.len()))
     }
 }
 
 /// Slices a file by an offset and a length from the file itself. `part` names the slice in the error.
-pub fn slice_of(file: &[u8], offset: u32, length: u32, part: impl Display) -> Result<&[u8], Problem> {
+pub fn slice_of(file: &[u8], offset: u32, length: u32, part: impl Display) -> Result<&[u8], MapProblem> {
     let (offset, length) = (offset as usize, length as usize);
     if length == 0 {
         return Ok(&[]);
     }
-    file.get(offset..offset.saturating_add(length)).ok_or_else(|| Problem::CutShort {
+    file.get(offset..offset.saturating_add(length)).ok_or_else(|| MapProblem::CutShort {
         part: part.to_string(),
         needed: offset as u64 + length as u64,
         length: file.len(),
     })
 }
 
-pub fn unpack_lzma(packed: &[u8], lump: Lump) -> Result<Vec<u8>, Problem> {
-    let header =
-        LzmaHeader::decode(packed).ok_or_else(|| Problem::damaged(lump, "its LZMA header is cut short"))?;
+pub fn unpack_lzma(packed: &[u8], lump: Lump) -> Result<Vec<u8>, MapProblem> {
+    let header = LzmaHeader::decode(packed)
+        .ok_or_else(|| MapProblem::damaged(lump, "its LZMA header is cut short"))?;
     let stream = &packed[LzmaHeader::BYTES..];
     let length = header.unpacked_length;
-    Problem::check_limit("bytes in an unpacked lump", length as usize, MAX_UNPACKED_BYTES)?;
+    MapProblem::check_limit("bytes in an unpacked lump", length as usize, MAX_UNPACKED_BYTES)?;
     let dictionary = header.dictionary_size.min(length.max(4096));
     let mut bytes = Vec::new();
     LzmaReader::new_with_props(stream, length.into(), header.properties, dictionary, None)
         .and_then(|mut reader| reader.read_to_end(&mut bytes))
-        .map_err(|error| Problem::damaged(lump, error))?;
+        .map_err(|error| MapProblem::damaged(lump, error))?;
     Ok(bytes)
 }

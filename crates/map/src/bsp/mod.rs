@@ -25,9 +25,9 @@ use records::Lump;
 pub use write::write_bsp;
 
 use crate::bytes::c_string;
-use crate::{Map, Problem};
+use crate::{Map, MapProblem};
 
-pub fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
+pub fn read_map(lumps: &Lumps) -> Result<Map, MapProblem> {
     let (surfaces, (models, entities)) = rayon::join(
         || read_surfaces(lumps),
         || rayon::join(|| brushes::read(lumps), || parse_entities(&lumps.entity_text()?)),
@@ -37,7 +37,7 @@ pub fn read_map(lumps: &Lumps) -> Result<Map, Problem> {
 }
 
 /// Reads everything but the brushes and the entities.
-fn read_surfaces(lumps: &Lumps) -> Result<Map, Problem> {
+fn read_surfaces(lumps: &Lumps) -> Result<Map, MapProblem> {
     let static_props = static_props::read(lumps)?;
     let names = lumps.bytes(Lump::MaterialNames)?;
     let materials = names.split(|byte| *byte == 0).filter(|name| !name.is_empty());

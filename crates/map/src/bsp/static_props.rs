@@ -10,7 +10,7 @@ use vbsp::data::{GameLump, GameLumpFlags, GameLumpType, PropStaticGameLump};
 use super::lumps::{Lumps, slice_of, unpack_lzma};
 use super::records::{Lump, MODEL_PATH_BYTES, Record, StaticPropHead, to_vec3};
 use crate::bytes::{c_string, count_at, read_at};
-use crate::{Placement, Problem, Prop, PropShape};
+use crate::{MapProblem, Placement, Prop, PropShape};
 
 const KNOWN_VERSIONS: std::ops::RangeInclusive<u16> = 4..=11;
 /// Where version 11 keeps a uniform scale.
@@ -25,7 +25,7 @@ pub struct StaticProps {
     pub unknown_version: Option<u16>,
 }
 
-pub fn read(lumps: &Lumps) -> Result<StaticProps, Problem> {
+pub fn read(lumps: &Lumps) -> Result<StaticProps, MapProblem> {
     let directory = lumps.bytes(Lump::Game)?;
     let entry = (0..count_at(&directory, 0).unwrap_or(0))
         .map_while(|index| GameLump::decode(directory.get(4 + index * GameLump::BYTES..)?))
@@ -40,7 +40,8 @@ pub fn read(lumps: &Lumps) -> Result<StaticProps, Problem> {
     } else {
         Cow::Borrowed(slice_of(lumps.file, offset, length, "the list of static props")?)
     };
-    parse(&bytes, entry.version).ok_or_else(|| Problem::damaged(Lump::Game, "its static props do not fit it"))
+    parse(&bytes, entry.version)
+        .ok_or_else(|| MapProblem::damaged(Lump::Game, "its static props do not fit it"))
 }
 
 fn parse(bytes: &[u8], version: u16) -> Option<StaticProps> {

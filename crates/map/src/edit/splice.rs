@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::rename::Renaming;
 use super::spans::{EntitySpan, PairSpan, block_of, entity_spans};
 use crate::text::text_of;
-use crate::{Map, Problem};
+use crate::{Map, MapProblem};
 
 /// What to change in one entity. What is written must be ASCII, without quotes.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +52,7 @@ pub fn apply(
     vmf_name: Option<&str>,
     map: &Map,
     edits: &[EntityEdit],
-) -> Result<Vec<u8>, Problem> {
+) -> Result<Vec<u8>, MapProblem> {
     let new_names = edits.iter().filter_map(|edit| Some((edit.entity, edit.name.as_deref()?)));
     let splicer = Splicer {
         map,
@@ -82,10 +82,10 @@ pub fn apply(
 }
 
 impl Splicer<'_> {
-    fn block(&self, index: usize) -> Result<&EntitySpan<'_>, Problem> {
+    fn block(&self, index: usize) -> Result<&EntitySpan<'_>, MapProblem> {
         let entity = &self.map.entities[index];
         let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == self.vmf_name);
-        block_of(&self.blocks, self.map, index).filter(|_| is_here).ok_or_else(|| Problem::InSource {
+        block_of(&self.blocks, self.map, index).filter(|_| is_here).ok_or_else(|| MapProblem::InSource {
             line: entity.site.as_ref().map_or(0, |site| site.line),
             hammer_id: entity.hammer_id(),
             what: format!("this {} comes from an instance, and cannot be changed here", entity.class()),
@@ -94,7 +94,7 @@ impl Splicer<'_> {
     }
 
     /// The name that an entity has after the edits.
-    fn name_of(&self, entity: usize) -> Result<&[u8], Problem> {
+    fn name_of(&self, entity: usize) -> Result<&[u8], MapProblem> {
         if let Some(name) = self.renaming.new_name(entity) {
             return Ok(name.as_bytes());
         }
@@ -111,7 +111,7 @@ impl Splicer<'_> {
         self.line(depth, &[b"\"", key, b"\" \"", value, b"\""].concat())
     }
 
-    fn splices(&self, block: &EntitySpan, edit: &EntityEdit) -> Result<Vec<Splice>, Problem> {
+    fn splices(&self, block: &EntitySpan, edit: &EntityEdit) -> Result<Vec<Splice>, MapProblem> {
         let name = edit.name.as_ref().map(|name| ("targetname", name));
         let keys = Vec::from_iter(name.into_iter().chain(edit.keys.iter().map(|(key, value)| (*key, value))));
         let is_removed = |pair: &PairSpan| {

@@ -43,8 +43,7 @@ pub fn resolve(start: &Path, path: &str) -> Option<PathBuf> {
     Some(at)
 }
 
-/// The absolute path as given, and the one with its symbolic links resolved. Either may pass through a game's
-/// folder.
+/// The absolute path as given, and the one with its symbolic links resolved. Either may pass through a game's folder.
 pub fn absolute_forms(path: &Path) -> Vec<PathBuf> {
     let as_given = std::path::absolute(path)
         .ok()

@@ -79,8 +79,7 @@ impl Bounds {
 }
 
 impl Polyhedron {
-    /// Places the body, and adds the bevel planes of its edges. `None` if it has no faces or lies outside the
-    /// world.
+    /// Places the body, and adds the bevel planes of its edges. `None` if it has no faces or lies outside the world.
     pub fn solid(&self, placement: &Placement, contents: Contents) -> Option<Solid> {
         let to_world = placement.to_world();
         let faces: Vec<Vec<Vec3>> =

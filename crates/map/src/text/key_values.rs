@@ -3,7 +3,7 @@
 //! The `keyvalues-parser` crate sorts keys and knows no conditionals, so it only serves for Steam's own files.
 
 use super::tokens::{TextToken, Tokens, line_breaks, text_of};
-use crate::Problem;
+use crate::MapProblem;
 
 /// Hammer nests six deep, and a little more with nested visgroups.
 const MAX_STRICT_DEPTH: usize = 64;
@@ -26,10 +26,10 @@ pub struct KeyValues<'a> {
 
 impl<'a> KeyValues<'a> {
     /// Parses a `.vmf` or a material into a nameless root block. Unbalanced quotes and braces are errors.
-    pub fn parse_strict(text: &'a str) -> Result<Self, Problem> {
+    pub fn parse_strict(text: &'a str) -> Result<Self, MapProblem> {
         if text.len() > MAX_TOKENS {
             let tokens = Tokens::new(text.as_bytes()).take(MAX_TOKENS + 1);
-            Problem::check_limit("keys, values and braces", tokens.count(), MAX_TOKENS)?;
+            MapProblem::check_limit("keys, values and braces", tokens.count(), MAX_TOKENS)?;
         }
         let mut tokens = Tokens::new(text.as_bytes());
         let mut line = 1;
@@ -39,7 +39,7 @@ impl<'a> KeyValues<'a> {
             let before = tokens.position;
             let Some(token) = tokens.next() else { break };
             line += line_breaks(&text.as_bytes()[before..tokens.position]);
-            let error = |what: &str| Problem::InSource {
+            let error = |what: &str| MapProblem::InSource {
                 line,
                 hammer_id: None,
                 what: what.into(),
@@ -159,9 +159,9 @@ impl<'a> KeyValues<'a> {
     }
 
     /// An error that points at this block of a `.vmf`.
-    pub fn error(&self, what: impl Into<String>, remedy: &'static str) -> Problem {
+    pub fn error(&self, what: impl Into<String>, remedy: &'static str) -> MapProblem {
         let hammer_id = self.get("id").and_then(|id| id.parse().ok());
-        Problem::InSource { line: self.line, hammer_id, what: what.into(), remedy }
+        MapProblem::InSource { line: self.line, hammer_id, what: what.into(), remedy }
     }
 }
 

@@ -8,8 +8,7 @@ use std::ops::Range;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// Decodes UTF-8. Any other byte is escaped, as in `T‹FC›r`, so that names which differ for the engine differ here
-/// too.
+/// Decodes UTF-8. Any other byte is escaped, as in `T‹FC›r`, so that names which differ for the engine differ here too.
 pub fn text_of(bytes: &[u8]) -> Cow<'_, str> {
     if let Ok(text) = str::from_utf8(bytes)
         && !text.contains('‹')

@@ -6,9 +6,9 @@ use super::document::VmfEntity;
 use super::leak;
 use super::materials::DETAIL;
 use crate::compiler::{self, BrushRule, EntityRule, WORLDSPAWN};
-use crate::{Contents, Entity, Map, Problem, Prop, Solid};
+use crate::{Contents, Entity, Map, MapProblem, Prop, Solid};
 
-pub fn map(entities: Vec<VmfEntity>) -> Result<Map, Problem> {
+pub fn map(entities: Vec<VmfEntity>) -> Result<Map, MapProblem> {
     let mut map = Map { models: vec![Vec::new()], is_from_source: true, ..Map::default() };
     let mut sealing_brushes = Vec::new();
     // The entities that must not be reachable from the void.

@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::displacement;
 use super::materials::Materials;
 use crate::text::KeyValues;
-use crate::{COORDINATE_LIMIT, Contents, Placement, Plane, Polyhedron, Problem, Solid, Terrain};
+use crate::{COORDINATE_LIMIT, Contents, MapProblem, Placement, Plane, Polyhedron, Solid, Terrain};
 
 /// The compiler allows 128.
 const MAX_SIDES: usize = 256;
@@ -20,7 +20,7 @@ pub enum BrushShape {
     Nothing,
 }
 
-pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, Problem> {
+pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, MapProblem> {
     if block.children("side").count() > MAX_SIDES {
         return Err(block.error(format!("this brush has more than {MAX_SIDES} sides"), "cut it into several"));
     }
@@ -73,7 +73,7 @@ pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, 
 }
 
 /// A side's plane, and the first of the three points that define it. `None` if they are collinear.
-fn plane_of(side: &KeyValues) -> Result<Option<(Plane, Vec3)>, Problem> {
+fn plane_of(side: &KeyValues) -> Result<Option<(Plane, Vec3)>, MapProblem> {
     let is_in_world = |number: &f64| number.abs() <= f64::from(COORDINATE_LIMIT);
     let written = side.numbers("plane").filter(|all| all.len() == 9 && all.iter().all(is_in_world));
     let written = written.ok_or_else(|| {

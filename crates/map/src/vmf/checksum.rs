@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::Xxh3;
 
-use super::instances::files_named_in;
+use super::instance_files::files_named_in;
 use crate::disk::read_vmf;
 use crate::text::{KeyValues, text_of};
 

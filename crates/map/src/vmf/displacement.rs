@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use crate::geometry::winding::area_vector;
 use crate::text::KeyValues;
-use crate::{Contents, Problem, Terrain};
+use crate::{Contents, MapProblem, Terrain};
 
 const REMEDY: &str = "make the displacement again in Hammer";
 
@@ -15,7 +15,7 @@ pub fn read(
     face: &[Vec3],
     normal: Vec3,
     contents: Contents,
-) -> Result<Terrain, Problem> {
+) -> Result<Terrain, MapProblem> {
     let integer = |key| info.get(key).and_then(|text| text.trim().parse::<u32>().ok());
     let mut face = face.to_vec();
     // Sides that meet nearly in one point leave corners that are nearly the same.
@@ -54,7 +54,7 @@ pub fn read(
 }
 
 /// Reads a block of `row0`, `row1` and so on. A missing block or row is all zeros.
-fn table(info: &KeyValues, name: &str, rows: usize, columns: usize) -> Result<Vec<f64>, Problem> {
+fn table(info: &KeyValues, name: &str, rows: usize, columns: usize) -> Result<Vec<f64>, MapProblem> {
     let mut table = vec![0.0; rows * columns];
     let Some(block) = info.child(name) else { return Ok(table) };
     for (index, row) in table.chunks_mut(columns).enumerate() {

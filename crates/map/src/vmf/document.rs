@@ -7,10 +7,10 @@ use glam::Vec3;
 
 use super::brush::{self, BrushShape};
 use super::materials::{Materials, ORIGIN};
-use crate::compiler::{self, BrushRule, WORLDSPAWN};
+use crate::compiler::{self, WORLDSPAWN};
 use crate::disk::LFS_MAGIC;
 use crate::text::{KeyValues, text_of};
-use crate::{Entity, Placement, Problem, Site, Solid, Terrain};
+use crate::{Entity, MapProblem, Placement, Site, Solid, Terrain};
 
 /// An entity with its outputs and geometry.
 #[derive(Clone)]
@@ -18,24 +18,17 @@ pub struct VmfEntity {
     pub entity: Entity,
     /// Its outputs, in order.
     pub connections: Vec<(String, String)>,
-    /// Relative to the entity's origin, unless [`Self::is_in_world_space`].
+    /// Relative to the entity's origin, unless [`compiler::has_brushes_in_world_space`].
     pub solids: Vec<Solid>,
     pub terrain: Vec<Terrain>,
 }
 
-impl VmfEntity {
-    pub fn is_in_world_space(&self) -> bool {
-        match compiler::rules_for(self.entity.class()).0 {
-            BrushRule::Structural | BrushRule::Detail | BrushRule::Areaportal => true,
-            BrushRule::Model | BrushRule::Occluder => false,
-        }
-    }
-}
-
-pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<VmfEntity>, Problem> {
-    let error = |what, remedy| KeyValues { line: 1, ..KeyValues::default() }.error(what, remedy);
+/// Reads the world and then the other entities. `file` is the path from the map's folder, for their [`Site`]s.
+pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<VmfEntity>, MapProblem> {
+    let error =
+        |what, remedy| MapProblem::InSource { line: 1, hammer_id: None, what: String::from(what), remedy };
     if bytes.starts_with(LFS_MAGIC) {
-        return Err(Problem::LfsPointer);
+        return Err(MapProblem::LfsPointer);
     } else if bytes.starts_with(b"VBSP") {
         return Err(error("this is a compiled map", "give it the ending .bsp"));
     } else if bytes.iter().take(16).any(|byte| *byte == 0) {
@@ -45,7 +38,7 @@ pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<V
     let root = KeyValues::parse_strict(&text)?;
     let file = Arc::from(file);
     let Some(world) = root.child("world") else {
-        return Err(Problem::NotSource("a text with no `world` block".into()));
+        return Err(MapProblem::NotSource("a text with no `world` block".into()));
     };
     [world]
         .into_iter()
@@ -54,7 +47,11 @@ pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<V
         .collect()
 }
 
-fn read_entity(block: &KeyValues, file: &Arc<str>, materials: &mut Materials) -> Result<VmfEntity, Problem> {
+fn read_entity(
+    block: &KeyValues,
+    file: &Arc<str>,
+    materials: &mut Materials,
+) -> Result<VmfEntity, MapProblem> {
     let mut entity = if block.is("world") { Entity::new(WORLDSPAWN) } else { Entity::default() };
     for (key, value) in &block.pairs {
         entity = entity.with(if key.eq_ignore_ascii_case("id") { "hammerid" } else { key }, value);
@@ -62,14 +59,15 @@ fn read_entity(block: &KeyValues, file: &Arc<str>, materials: &mut Materials) ->
     entity.site = Some(Site { file: Arc::clone(file), line: block.line });
     let outputs = block.children("connections").flat_map(|connections| &connections.pairs);
     let connections = outputs.map(|(output, value)| (output.to_string(), value.to_string())).collect();
-    let mut read = VmfEntity { entity, connections, solids: Vec::new(), terrain: Vec::new() };
+    let mut solids = Vec::new();
+    let mut terrain = Vec::new();
     for solid in block.children("solid") {
         match brush::read(solid, materials)? {
             BrushShape::Solid(origin_brush) if origin_brush.contents.intersects(ORIGIN) => {
-                read.entity = read.entity.with_vector("origin", origin_brush.bounds.centre().trunc());
+                entity = entity.with_vector("origin", origin_brush.bounds.centre().trunc());
             }
-            BrushShape::Solid(solid) => read.solids.push(solid),
-            BrushShape::Terrain(terrain) if block.is("world") => read.terrain.extend(terrain),
+            BrushShape::Solid(solid) => solids.push(solid),
+            BrushShape::Terrain(surfaces) if block.is("world") => terrain.extend(surfaces),
             BrushShape::Terrain(_) => {
                 return Err(
                     solid.error("the compiler refuses a displacement in an entity", "move it to the world")
@@ -78,9 +76,9 @@ fn read_entity(block: &KeyValues, file: &Arc<str>, materials: &mut Materials) ->
             BrushShape::Nothing => {}
         }
     }
-    if !read.is_in_world_space() && read.entity.origin() != Vec3::ZERO {
-        let to_local = Placement { origin: -read.entity.origin(), ..Placement::IDENTITY };
-        read.solids = read.solids.iter().filter_map(|solid| solid.placed(&to_local)).collect();
+    if !compiler::has_brushes_in_world_space(entity.class()) && entity.origin() != Vec3::ZERO {
+        let to_local = Placement { origin: -entity.origin(), ..Placement::IDENTITY };
+        solids = solids.iter().filter_map(|solid| solid.placed(&to_local)).collect();
     }
-    Ok(read)
+    Ok(VmfEntity { entity, connections, solids, terrain })
 }

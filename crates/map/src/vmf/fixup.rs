@@ -68,7 +68,7 @@ impl Fixup {
             surface.place(&self.placement);
         }
         let entity = self.renamed_keys(&original.entity, local_names);
-        if original.is_in_world_space() {
+        if compiler::has_brushes_in_world_space(entity.class()) {
             let solids = original.solids.iter().filter_map(|solid| solid.placed(&self.placement)).collect();
             VmfEntity { entity, connections, solids, terrain }
         } else {

@@ -5,14 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::document::{self, VmfEntity};
 use super::fixup::{Fixup, split_proxy};
+use super::instance_files::{OutsideGameFolder, find, folder_of, relative};
 use super::materials::Materials;
 use crate::compiler::FUNC_INSTANCE;
 use crate::disk::read_vmf;
 use crate::entity::MAX_ENTITIES;
-use crate::game_files::find_ignoring_case;
-use crate::paths::{is_absolute, levels_up};
-use crate::text::{KeyValues, text_of};
-use crate::{Entity, GameFiles, MapError, Problem, output_separator};
+
+use crate::{Entity, GameFiles, MapError, MapProblem, output_separator};
 
 const MAX_DEPTH: usize = 32;
 /// Limits the total of brush planes and displacement vertices. The compiler stops at about 660,000.
@@ -59,11 +58,11 @@ pub fn expand(
         let error = |what: String, remedy| {
             let line = entity.site.as_ref().map_or(0, |site| site.line);
             let shown = if inclusion_of[index] == 0 { path } else { naming_file };
-            Problem::InSource { line, hammer_id: entity.hammer_id(), what, remedy }.in_file(shown)
+            MapProblem::InSource { line, hammer_id: entity.hammer_id(), what, remedy }.in_file(shown)
         };
-        let file = found
-            .entry((naming_file.clone(), written.into()))
-            .or_insert_with(|| find(written, naming_file, &folder, &game_vmf_folders));
+        let file = found.entry((naming_file.clone(), written.into())).or_insert_with(|| {
+            find(written, naming_file.parent().unwrap_or(&folder), &folder, &game_vmf_folders)
+        });
         let remedy = "move the file under the map's `maps` folder, and give its path from there";
         let outside_game = |OutsideGameFolder| {
             error(format!("the instance `{written}` leads out of the game's folder"), remedy)
@@ -106,7 +105,7 @@ pub fn expand(
 fn connect_proxies(entities: &mut [VmfEntity], fixups: &[Fixup]) {
     let named: HashMap<String, &Fixup> =
         fixups.iter().map(|fixup| (fixup.name().to_ascii_lowercase(), fixup)).collect();
-    for (_, value) in entities.iter_mut().flat_map(|object| &mut object.connections) {
+    for (_, value) in entities.iter_mut().flat_map(|entity| &mut entity.connections) {
         let separator = output_separator(value);
         if let [target, input, rest] = value.splitn(3, separator).collect::<Vec<_>>()[..]
             && let Some((fixup, (name, input))) =
@@ -125,7 +124,7 @@ struct SizeTotals {
 }
 
 impl SizeTotals {
-    fn add(&mut self, entities: &[VmfEntity]) -> Result<(), Problem> {
+    fn add(&mut self, entities: &[VmfEntity]) -> Result<(), MapProblem> {
         for VmfEntity { entity, connections, solids, terrain } in entities {
             self.entities += 1;
             self.geometry += solids.iter().map(|solid| solid.sides().count()).sum::<usize>();
@@ -133,95 +132,8 @@ impl SizeTotals {
             self.text += entity.pairs().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>();
             self.text += connections.iter().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>();
         }
-        Problem::check_limit("entities, with those of instances", self.entities, MAX_ENTITIES)?;
-        Problem::check_limit("planes and displacement vertices", self.geometry, MAX_GEOMETRY)?;
-        Problem::check_limit("bytes of entities' keys", self.text, MAX_TEXT_BYTES)
+        MapProblem::check_limit("entities, with those of instances", self.entities, MAX_ENTITIES)?;
+        MapProblem::check_limit("planes and displacement vertices", self.geometry, MAX_GEOMETRY)?;
+        MapProblem::check_limit("bytes of entities' keys", self.text, MAX_TEXT_BYTES)
     }
-}
-
-/// The instance files that one `.vmf` names directly, hidden or not.
-pub fn instances_of(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
-    let text = text_of(bytes);
-    let root = KeyValues::parse_strict(&text).unwrap_or_default();
-    files_named_in(
-        [&root].into_iter().chain(root.children("hidden")).flat_map(|block| block.children("entity")),
-        path,
-    )
-}
-
-/// The instance files that these entities of the `.vmf` at `path` name.
-pub(super) fn files_named_in<'a>(
-    entities: impl Iterator<Item = &'a KeyValues<'a>>,
-    path: &Path,
-) -> Vec<PathBuf> {
-    let folder = folder_of(path);
-    let is_instance = |entity: &&KeyValues| {
-        entity.get("classname").is_some_and(|class| class.eq_ignore_ascii_case(FUNC_INSTANCE))
-    };
-    entities
-        .filter(is_instance)
-        .filter_map(|entity| find(entity.get("file")?, &folder.join("map"), &folder, &[]).ok()?)
-        .collect()
-}
-
-fn folder_of(path: &Path) -> PathBuf {
-    let folder = path.with_file_name(".");
-    folder.canonicalize().unwrap_or(folder)
-}
-
-/// A path that leads out of the game's folder from wherever it is followed.
-#[derive(Clone)]
-struct OutsideGameFolder;
-
-/// Looks beside the file that names it, beside the map, in the `maps` folders above it, and in the game's.
-fn find(
-    written: &str,
-    naming_file: &Path,
-    map_folder: &Path,
-    game_vmf_folders: &[PathBuf],
-) -> Result<Option<PathBuf>, OutsideGameFolder> {
-    let mut parts: Vec<&str> = written.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
-    let name = Path::new(parts.pop().unwrap_or_default()).with_extension("vmf");
-    parts.push(name.to_str().unwrap_or_default());
-    let is_root = |folder: &&Path| {
-        folder
-            .file_name()
-            .is_some_and(|name| name.eq_ignore_ascii_case("maps") || name.eq_ignore_ascii_case("mapsrc"))
-    };
-    // The map's own folder counts as a `maps` folder, in case there is none.
-    let roots = map_folder
-        .ancestors()
-        .filter(is_root)
-        .chain([map_folder])
-        .chain(game_vmf_folders.iter().map(PathBuf::as_path));
-    let games = Vec::from_iter(roots.filter_map(Path::parent));
-    let levels = levels_up(written);
-    let stays_inside = |start: &&Path| {
-        let top = start.ancestors().nth(levels).filter(|_| !is_absolute(written));
-        top.is_some_and(|top| levels == 0 || games.iter().any(|game| top.starts_with(game)))
-    };
-    let mut starts = naming_file
-        .parent()
-        .into_iter()
-        .chain([map_folder])
-        .chain(map_folder.ancestors().filter(is_root))
-        .chain(game_vmf_folders.iter().map(PathBuf::as_path))
-        .filter(stays_inside)
-        .peekable();
-    starts.peek().ok_or(OutsideGameFolder)?;
-    let step = |at: PathBuf, part: &&str| match *part {
-        ".." => at.parent().map(Path::to_owned),
-        part => find_ignoring_case(&at, part),
-    };
-    Ok(starts.find_map(|start| {
-        parts.iter().try_fold(start.to_owned(), step).filter(|file| file.is_file())?.canonicalize().ok()
-    }))
-}
-
-/// The relative path from a folder to a file, with forward slashes.
-fn relative(file: &Path, folder: &Path) -> String {
-    let shared =
-        folder.ancestors().enumerate().find_map(|(up, base)| Some((up, file.strip_prefix(base).ok()?)));
-    let (up, rest) = shared.unwrap_or((0, file));
-    "../".repeat(up) + &rest.to_string_lossy().replace('\\', "/")
 }

@@ -1,7 +1,7 @@
 //! Reads a Hammer `.vmf` into what Valve's compiler would make of it, except for faces and light.
 //!
 //! [`document`] reads one file's entities, with their [`brush`]es and [`displacement`]s, whose contents follow from
-//! their [`materials`]. [`instances`] merges in the files that `func_instance`s name, applying the [`fixup`] of each.
+//! their [`materials`]. [`instances`] merges in the [`instance_files`], applying the [`fixup`] of each `func_instance`.
 //! [`assemble`] gives the map, and [`leak`] checks that it is sealed.
 
 mod assemble;
@@ -11,6 +11,7 @@ mod checksum;
 mod displacement;
 mod document;
 mod fixup;
+mod instance_files;
 mod instances;
 mod leak;
 mod materials;
@@ -18,7 +19,7 @@ mod materials;
 use std::path::Path;
 
 pub use checksum::checksum;
-pub use instances::instances_of;
+pub use instance_files::instances_of;
 use materials::Materials;
 pub use materials::textures_of;
 use xxhash_rust::xxh3::Xxh3;

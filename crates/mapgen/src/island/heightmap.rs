@@ -19,8 +19,7 @@ const CELL_WIDTH: f32 = 560.0;
 /// How far a cell's height is felt beyond its border.
 const BLEND: f32 = 200.0;
 const LOWEST_LAND: f32 = 40.0;
-/// The greatest rise between neighbouring vertices. A triangle that rises so along both its legs can still be
-/// walked.
+/// The greatest rise between neighbouring vertices. A triangle that rises so along both its legs can still be walked.
 const MAX_RISE: f32 = 36.0;
 
 pub struct Heightmap {

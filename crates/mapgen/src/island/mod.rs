@@ -114,8 +114,7 @@ fn ground(vmf: &mut VmfBuilder, heightmap: &Heightmap, half: f32) {
     }
 }
 
-/// Places blocks by rejection sampling, each with a copy on the other half. The first shields one base from the
-/// other.
+/// Places blocks by rejection sampling, each with a copy on the other half. The first shields one base from the other.
 fn cover_blocks(heightmap: &Heightmap, half: f32, count: u32, random: &mut Rng) -> Vec<BoxBrush> {
     let base = heightmap.base;
     let across = if base.x.abs() > base.y.abs() { Vec2::Y } else { Vec2::X };

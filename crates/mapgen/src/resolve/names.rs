@@ -86,8 +86,7 @@ pub fn name_or_default(
         .unwrap_or_else(|| SpecName::new(near.map_or(0..0, SpecName::span), format!("{kind}{number}")))
 }
 
-/// Rejects a door or button with another entity's name, since an output goes to every entity with its target's
-/// name.
+/// Rejects a door or button with another entity's name, since an output goes to every entity with its target's name.
 pub fn check_entity_names(spec: &Spec, doors: &NameTable) -> Result<(), InputError> {
     let is_numbered =
         |name: &str, kind| name.strip_prefix(kind).is_some_and(|number| number.parse::<u32>().is_ok());

@@ -32,12 +32,12 @@ struct FragmentSide {
 }
 
 /// The part of a brush that lies in one node of the tree.
-pub struct Fragment {
+pub struct BrushFragment {
     faces: Vec<FragmentSide>,
     pub bounds: Bounds,
 }
 
-impl Fragment {
+impl BrushFragment {
     pub fn of(solid: &Solid) -> Option<Self> {
         let planes: Vec<Plane> = solid.sides().collect();
         let face = |plane: &Plane| {

@@ -13,9 +13,9 @@ use glam::Vec3;
 use tree::{BspTree, OUTSIDE};
 
 use crate::compiler::is_preferred_leak_start;
-use crate::{Entity, Leak, Problem, Solid};
+use crate::{Entity, Leak, MapProblem, Solid};
 
-pub fn find(sealing_brushes: &[Solid], occupants: &[Entity]) -> Result<Option<Leak>, Problem> {
+pub fn find(sealing_brushes: &[Solid], occupants: &[Entity]) -> Result<Option<Leak>, MapProblem> {
     // The compiler lifts each origin a little, since many lie on the floor.
     let position = |entity: &Entity| entity.origin() + Vec3::Z;
     let tree = BspTree::new(sealing_brushes)?;
@@ -43,7 +43,7 @@ struct LeafExit {
 }
 
 /// For each node of the tree, its exit if it is a leaf that the void reaches.
-fn flood_from_outside(tree: &BspTree) -> Result<Vec<Option<LeafExit>>, Problem> {
+fn flood_from_outside(tree: &BspTree) -> Result<Vec<Option<LeafExit>>, MapProblem> {
     let portals = tree.portals()?;
     let mut exits = vec![None; portals.len()];
     exits[OUTSIDE] = Some(LeafExit { portal: Vec3::ZERO, next_leaf: OUTSIDE, distance: 0.0 });

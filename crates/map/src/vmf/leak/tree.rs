@@ -2,9 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
-use super::fragment::{Fragment, Winding, classify, is_tiny};
+use super::fragment::{BrushFragment, Winding, classify, is_tiny};
 use crate::geometry::winding::{clip, section, signed_distance};
-use crate::{Bounds, Plane, Problem, Solid};
+use crate::{Bounds, MapProblem, Plane, Solid};
 
 /// The leaf that is all of the void beyond the brushes.
 pub const OUTSIDE: usize = 0;
@@ -32,15 +32,16 @@ pub struct BspTree {
     nodes: Vec<BspNode>,
 }
 
-fn count_steps(steps: &mut usize, more: usize) -> Result<(), Problem> {
+fn count_steps(steps: &mut usize, more: usize) -> Result<(), MapProblem> {
     *steps += more;
-    Problem::check_limit("steps in the search for leaks", *steps, MAX_STEPS)
+    MapProblem::check_limit("steps in the search for leaks", *steps, MAX_STEPS)
 }
 
 impl BspTree {
-    pub fn new(solids: &[Solid]) -> Result<Self, Problem> {
-        let mut tree =
-            Self { nodes: Vec::from([(); 2].map(|()| BspNode { kind: BspNodeKind::Open, parent: None })) };
+    pub fn new(solids: &[Solid]) -> Result<Self, MapProblem> {
+        let open_leaf = || BspNode { kind: BspNodeKind::Open, parent: None };
+        let mut tree = Self { nodes: vec![open_leaf(), open_leaf()] };
+        // The first six splits cut off the outside, along a box around all the brushes.
         let whole = if solids.is_empty() { Bounds::around([Vec3::ZERO]) } else { Bounds::of_solids(solids) };
         let mut inside = ROOT;
         for plane in whole.grown(Vec3::splat(MARGIN)).planes() {
@@ -48,11 +49,12 @@ impl BspTree {
             tree.nodes[inside].kind = BspNodeKind::Split(plane, [OUTSIDE, behind]);
             inside = behind;
         }
-        let mut pending = vec![(inside, Vec::from_iter(solids.iter().filter_map(Fragment::of)))];
+        let mut pending = vec![(inside, Vec::from_iter(solids.iter().filter_map(BrushFragment::of)))];
         let mut steps = 0;
         while let Some((node, fragments)) = pending.pop() {
             count_steps(&mut steps, fragments.len())?;
-            let Some(sides) = fragments.iter().map(Fragment::unused_side).collect::<Option<Vec<_>>>() else {
+            let Some(sides) = fragments.iter().map(BrushFragment::unused_side).collect::<Option<Vec<_>>>()
+            else {
                 tree.nodes[node].kind = BspNodeKind::Solid;
                 continue;
             };
@@ -86,7 +88,7 @@ impl BspTree {
     }
 
     /// For each open leaf, its open neighbours, each with the centre of the portal to it.
-    pub fn portals(&self) -> Result<Vec<Vec<(usize, Vec3)>>, Problem> {
+    pub fn portals(&self) -> Result<Vec<Vec<(usize, Vec3)>>, MapProblem> {
         let mut portals = vec![Vec::new(); self.nodes.len()];
         let mut steps = 0;
         for node in &self.nodes {
@@ -112,7 +114,7 @@ impl BspTree {
         node: usize,
         inwards: Vec3,
         steps: &mut usize,
-    ) -> Result<Vec<(usize, Winding)>, Problem> {
+    ) -> Result<Vec<(usize, Winding)>, MapProblem> {
         let mut parts = Vec::new();
         let mut pending = vec![(node, polygon)];
         while let Some((node, polygon)) = pending.pop() {
@@ -142,8 +144,7 @@ impl BspTree {
                 BspNodeKind::Solid => return false,
                 BspNodeKind::Split(plane, children) => {
                     let [start, end] = [from, to].map(|point| signed_distance(plane, point));
-                    let [near, far] =
-                        [start, end].map(|signed_distance| children[usize::from(signed_distance < 0.0)]);
+                    let [near, far] = [start, end].map(|distance| children[usize::from(distance < 0.0)]);
                     let cut = if near == far { to } else { from.lerp(to, start / (start - end)) };
                     pending.push((near, from, cut));
                     if near != far {
@@ -157,7 +158,7 @@ impl BspTree {
 }
 
 /// An axial plane through the median that leaves clearly fewer fragments on each side, if there is one.
-fn median_plane(fragments: &[Fragment]) -> Option<Plane> {
+fn median_plane(fragments: &[BrushFragment]) -> Option<Plane> {
     if fragments.len() <= MEDIAN_SPLIT_THRESHOLD {
         return None;
     }

@@ -25,6 +25,11 @@ const IMPROVEMENT_TRIES: usize = 1500;
 /// The cells of each room, and the two cells of each passage.
 type CellsAndOpenings = (Vec<Vec<IVec2>>, Vec<[IVec2; 2]>);
 
+enum SearchProgress {
+    Advanced,
+    Complete,
+}
+
 struct LayoutSearch<'a> {
     spec: &'a ResolvedSpec,
     /// For each room, its passages and where they lead.
@@ -50,8 +55,8 @@ pub fn lay_out(spec: &ResolvedSpec) -> Result<CellsAndOpenings, InputError> {
     while search.tries < max_tries {
         search.tries += 1;
         match search.step() {
-            Ok(true) => checkpoints.push(search.grid.checkpoint()),
-            Ok(false) => {
+            Ok(SearchProgress::Advanced) => checkpoints.push(search.grid.checkpoint()),
+            Ok(SearchProgress::Complete) => {
                 let cells = search.grid.cells.iter().map(Vec::len).sum();
                 if best.as_ref().is_none_or(|(least, _)| cells < *least) {
                     let openings = search.grid.openings.iter().flatten().copied().collect();
@@ -145,9 +150,8 @@ impl<'a> LayoutSearch<'a> {
         self.exits[room].iter().filter(|(passage, _)| self.grid.openings[*passage].is_none()).count()
     }
 
-    /// Places one passage or room. Returns false if the layout is complete, and on failure the room that is to
-    /// blame.
-    fn step(&mut self) -> Result<bool, usize> {
+    /// Places one passage or room. The error is the room that is to blame.
+    fn step(&mut self) -> Result<SearchProgress, usize> {
         let is_ready = |passage: &usize| {
             self.grid.openings[*passage].is_none()
                 && self.spec.passages[*passage].rooms.iter().all(|room| self.grid.is_placed(*room))
@@ -156,15 +160,15 @@ impl<'a> LayoutSearch<'a> {
         if let Some(passage) = self.random.choice(ready) {
             self.connect(passage)?;
             self.check_space()?;
-            return Ok(true);
+            return Ok(SearchProgress::Advanced);
         }
-        let Some(room) = self.next_room() else { return Ok(false) };
+        let Some(room) = self.next_room() else { return Ok(SearchProgress::Complete) };
         let checkpoint = self.grid.checkpoint();
         let mut blamed = room;
         for corner in self.best_corners(room) {
             self.tries += 1;
             match self.place_room(room, corner) {
-                Ok(()) => return Ok(true),
+                Ok(()) => return Ok(SearchProgress::Advanced),
                 Err(room) => blamed = room,
             }
             self.grid.undo_to(checkpoint);
