@@ -24,12 +24,13 @@ mod assemble;
 mod edits;
 mod error;
 mod floor_view;
-mod generate;
+
 mod hints;
 mod input;
 pub mod inspect;
 mod level_build;
 mod navmesh;
+mod pipeline;
 mod position_key;
 mod sight;
 mod sparsify;
@@ -37,6 +38,6 @@ mod stage;
 mod survey;
 
 pub use error::GenerateError;
-pub use generate::{generate, generate_on};
 pub use input::{GENERATOR, GenerateInput};
+pub use pipeline::{generate, generate_on};
 pub use stage::Stage;

@@ -1,6 +1,6 @@
 //! Progress reports.
 
-/// The stages of [`generate`](crate::generate()), in order.
+/// The stages of [`generate`](crate::generate), in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// Tracing entity I/O, and building the collision index.

@@ -10,7 +10,7 @@ use waysmith_physics::{BaseStates, SightCache, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, MapWorld, Medium, Spot, Target};
 
 use super::anchor::{Anchor, AnchorKind};
-use crate::survey::{Fall, LatticeNode, NodeId, Survey, falls_from};
+use crate::survey::{LatticeNode, NodeId, StraightFall, Survey, falls_from};
 
 /// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
 const SMALLEST_ROOM: u32 = 40;
@@ -47,7 +47,7 @@ pub fn take_off(map_world: &MapWorld, survey: &Survey, target: &Target) -> Optio
         let apex = world.sweep(probe.standing, feet, Vec3::Z * (rise - probe.crouched.height() / 2.0)).end;
         target.is_touched(probe.standing, &[feet, apex])
     };
-    let falls_into_it = |Fall { start, landing }| {
+    let falls_into_it = |StraightFall { start, landing }| {
         let depth = (start.z - target.bounds.max.z).max(0.0);
         target.is_touched(probe.crouched, &[start, landing.position])
             && !world.effects(probe.crouched, start, Vec3::NEG_Z * depth).is_lethal()

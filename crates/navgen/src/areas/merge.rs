@@ -310,7 +310,8 @@ impl RegionGraph {
         }
     }
 
-    /// The fragments that a search from `start` finds through other fragments, across adjacencies that it `follows`.
+    /// The fragments that a search from `start` finds through other fragments, across the adjacencies that
+    /// it `follows`.
     fn fragments_linked_to(&self, start: usize, follows: impl Fn(&Adjacency) -> bool) -> BTreeSet<usize> {
         let mut found = BTreeSet::new();
         let mut open = vec![start];

@@ -94,7 +94,8 @@ fn stated_move(edit: &LinkEdit) -> (LinkKind, Technique) {
     (kind, Technique { jump_at, sprint: edit.sprint, ..Technique::default() })
 }
 
-/// Finds a proof that agrees with all that an edit states: the `known` one, the best move, or the stated move itself.
+/// Finds a proof that agrees with all that an edit states: the `known` one, the best move, or the
+/// stated move itself.
 fn prove_as_stated(
     map_world: &MapWorld,
     edit: &LinkEdit,

@@ -10,7 +10,7 @@ use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld};
 use super::inspector::Inspector;
 use crate::anchors::{ResolvedConfig, SpawnPoint, free_position_near, resting_spot};
 use crate::error::GenerateError;
-use crate::survey::{Fall, is_survivable};
+use crate::survey::{StraightFall, is_survivable};
 
 /// The games reliably free a player who is this far in a wall, or twice as far in a floor.
 const HARMLESS_OVERLAP: f32 = 4.5;
@@ -128,7 +128,7 @@ fn fit_at(world: &World, origin: Vec3) -> PlayerFit {
 fn fall_fault(probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option<SpawnFault> {
     let (world, hull) = (probe.world, probe.crouched);
     let start = free_position_near(world, hull, origin, f32::INFINITY)?;
-    let fall = Fall { start, landing: probe.sweep_down(hull, start, DEEPEST_FALL) };
+    let fall = StraightFall { start, landing: probe.sweep_down(hull, start, DEEPEST_FALL) };
     let effects = world.effects(hull, start, fall.landing.position - start);
     // A trigger deals half a second's damage at the first touch.
     let kills_in_passing = effects.damage_rate / 2.0 >= world.profile.body.health;

@@ -14,9 +14,10 @@ use crate::survey::{self, Survey};
 /// One lattice cell in so many along each axis is a sample.
 const SAMPLE_PERIOD: i32 = 3;
 
-/// What players can reach without a box, according to the survey alone.
+/// What players can reach, according to the survey alone.
 pub struct SurveyedFloor {
-    /// Samples of dry floor. Two have the same number if a player can walk from one to the other.
+    /// Samples of the dry floor that takes no box to reach. Two have the same number if a player
+    /// can walk from one to the other.
     pub floor: Vec<(Vec3, usize)>,
     /// Each spawn, with the position at which its player lands.
     pub spawns: Vec<(Unplaced, Vec3)>,

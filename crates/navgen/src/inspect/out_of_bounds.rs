@@ -6,7 +6,7 @@ use waysmith_physics::BaseStates;
 use waysmith_sim::GroundProbe;
 
 use super::inspection::Inspection;
-use crate::survey::{Fall, LatticeNode, NodeId, falls_from};
+use crate::survey::{LatticeNode, NodeId, StraightFall, falls_from};
 
 /// Where players are not meant to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +56,7 @@ impl Inspection<'_> {
 
 /// Whether a player can step off the node into an endless fall, in which no trigger kills or moves them.
 fn borders_void(probe: &GroundProbe, node: &LatticeNode) -> bool {
-    let is_caught = |fall: &Fall| {
+    let is_caught = |fall: &StraightFall| {
         let effects = probe.world.effects(probe.crouched, fall.start, fall.landing.position - fall.start);
         effects.is_lethal() || probe.is_displaced_by(&effects)
     };

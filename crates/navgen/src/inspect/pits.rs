@@ -12,7 +12,7 @@ use waysmith_level::WaypointId;
 use waysmith_physics::BaseStates;
 
 use super::inspection::Inspection;
-use crate::survey::{Fall, LinkCandidate, NodeId, falls_from, is_survivable};
+use crate::survey::{LinkCandidate, NodeId, StraightFall, falls_from, is_survivable};
 
 /// How many candidates into one pit are tried.
 const MAX_TRIES: usize = 64;
@@ -69,7 +69,7 @@ impl Inspection<'_> {
             let effects = every_state.effects(probe.standing, from, to - from);
             effects.damage_rate > 0.0 || probe.is_displaced_by(&effects)
         };
-        let is_fatal = |fall: Fall| {
+        let is_fatal = |fall: StraightFall| {
             meets_trigger(fall.start, fall.landing.position)
                 || fall.is_endless()
                 || probe.spot(fall.landing).is_some_and(|spot| !is_survivable(&probe, &spot, fall.depth()))

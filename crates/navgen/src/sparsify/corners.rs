@@ -63,7 +63,7 @@ pub fn link_along(
 ) -> bool {
     let Some(chain) = find_chain(builder, ends, path, is_last_resort) else { return false };
     let mut last = ends[0];
-    for Hop { to, there, back } in chain {
+    for ChainHop { to, there, back } in chain {
         let next = to.id.unwrap_or_else(|| builder.add(to.vertex));
         if let Some(proof) = there {
             builder.link(last, next, proof);
@@ -94,7 +94,7 @@ fn find_chain(
     [from, to]: [VertexId; 2],
     path: &[NodeId],
     is_last_resort: bool,
-) -> Option<Vec<Hop>> {
+) -> Option<Vec<ChainHop>> {
     let given = builder.needs_along(path.iter().copied());
     let modes: &[PullMode] = if is_last_resort {
         &[PullMode::Loose, PullMode::OnPath, PullMode::LastResort]
@@ -159,7 +159,7 @@ impl Corner {
 }
 
 /// The next corner of a chain, with the proofs of the moves to it and back.
-struct Hop {
+struct ChainHop {
     to: Corner,
     there: Option<Proof>,
     back: Option<Proof>,
@@ -175,7 +175,7 @@ struct StringPuller<'a> {
 }
 
 impl StringPuller<'_> {
-    fn pull(&self, mut at: Corner) -> Option<Vec<Hop>> {
+    fn pull(&self, mut at: Corner) -> Option<Vec<ChainHop>> {
         let mut chain = Vec::new();
         while !at.is_same_vertex(&self.goal) {
             chain.extend(self.advance(&at)?);
@@ -185,7 +185,7 @@ impl StringPuller<'_> {
     }
 
     /// The next one or two hops, with the widest margin that allows any.
-    fn advance(&self, from: &Corner) -> Option<Vec<Hop>> {
+    fn advance(&self, from: &Corner) -> Option<Vec<ChainHop>> {
         let is_last_resort = self.mode == PullMode::LastResort;
         for margin in [WallMargin::LikePath, WallMargin::NoContact, WallMargin::MayScrape] {
             if margin == WallMargin::MayScrape && !is_last_resort {
@@ -216,7 +216,7 @@ impl StringPuller<'_> {
             })
     }
 
-    fn walk(&self, from: &Corner, to: Corner, margin: WallMargin) -> Option<Hop> {
+    fn walk(&self, from: &Corner, to: Corner, margin: WallMargin) -> Option<ChainHop> {
         let builder = self.builder;
         let (a, b) = (&from.vertex.spot, &to.vertex.spot);
         let may_scrape = margin == WallMargin::MayScrape;
@@ -231,7 +231,7 @@ impl StringPuller<'_> {
             let prove = || prover::find_two_way_walk(builder.probe.world, &self.given, a, b);
             builder.walk_memo.get_or_prove([a, b], self.given, prove)?
         };
-        Some(Hop { to, there: Some(there), back: Some(back) })
+        Some(ChainHop { to, there: Some(there), back: Some(back) })
     }
 
     /// The corners that could stand for one index of the path, best first. New vertices take sweeps to make, so
@@ -252,7 +252,7 @@ impl StringPuller<'_> {
     }
 
     /// Reaches the goal through one corner, which is as near to halfway as it can be.
-    fn to_goal_with_one_corner(&self, from: &Corner, margin: WallMargin) -> Option<[Hop; 2]> {
+    fn to_goal_with_one_corner(&self, from: &Corner, margin: WallMargin) -> Option<[ChainHop; 2]> {
         const MAX_TRIES: usize = 4;
         let goal = &self.goal;
         let sees_both = |progress: &usize| {
@@ -278,7 +278,7 @@ impl StringPuller<'_> {
     }
 
     /// The walk that gets furthest along the path.
-    fn furthest_walk(&self, from: &Corner, margin: WallMargin) -> Option<Hop> {
+    fn furthest_walk(&self, from: &Corner, margin: WallMargin) -> Option<ChainHop> {
         let may_scrape = margin == WallMargin::MayScrape;
         // Hops of a cell or two with a wide margin would only crowd the approach to a tight passage.
         let first = from.progress + if margin == WallMargin::LikePath { 3 } else { 1 };
@@ -298,7 +298,7 @@ impl StringPuller<'_> {
 
     /// Gets past floor that the survey's sweeps found walkable and the simulation does not, by any move. A move
     /// that works in both directions is preferred.
-    fn jump_past(&self, from: &Corner) -> Option<Hop> {
+    fn jump_past(&self, from: &Corner) -> Option<ChainHop> {
         const MAX_CELLS: usize = 6;
         let hop = |to: Corner| {
             let (a, b) = (from.vertex.spot, to.vertex.spot);
@@ -308,7 +308,7 @@ impl StringPuller<'_> {
             let prove =
                 |from, to| prover::find_move(self.builder.probe.world, from, to, None, MoveEffort::Plain);
             let (there, back) = (prove(&a, &b), prove(&b, &a));
-            (there.is_some() || back.is_some()).then_some(Hop { to, there, back })
+            (there.is_some() || back.is_some()).then_some(ChainHop { to, there, back })
         };
         let ahead = (from.progress + 1..self.goal.progress)
             .take(MAX_CELLS)

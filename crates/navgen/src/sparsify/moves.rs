@@ -93,7 +93,7 @@ fn run_pass<'g>(
         let is_needed = needs_link(builder, group);
         if is_needed {
             group.candidates.par_iter().take(USUAL_TRIES).enumerate().any(|(rank, candidate)| {
-                MoveSearch { builder, voronoi, candidate, pass }.find(group.ends, rank == 0).is_some()
+                MoveEndSearch { builder, voronoi, candidate, pass }.find(group.ends, rank == 0).is_some()
             });
         }
         is_needed
@@ -162,7 +162,7 @@ fn link_group(
     let [start, end] = group.ends.map(|end| &builder.graph[end].spot);
     let tries = if uses_ladder(start, end) { usize::MAX } else { tries };
     for (rank, candidate) in group.candidates.iter().take(tries).enumerate() {
-        let search = MoveSearch { builder, voronoi, candidate, pass };
+        let search = MoveEndSearch { builder, voronoi, candidate, pass };
         let Some((from, to, proof)) = search.find(group.ends, rank == 0) else { continue };
         // Only now is it known which states the move needs, and so which routes can replace it.
         if !proof.needs.is_empty()
@@ -196,14 +196,14 @@ fn add_end(builder: &mut GraphBuilder, voronoi: &Voronoi, end: MoveEnd, pass: Mo
 }
 
 /// The search for two ends between which one candidate can be proved.
-struct MoveSearch<'a> {
+struct MoveEndSearch<'a> {
     builder: &'a GraphBuilder<'a>,
     voronoi: &'a Voronoi,
     candidate: &'a LinkCandidate<NodeId>,
     pass: MovePass,
 }
 
-impl MoveSearch<'_> {
+impl MoveEndSearch<'_> {
     /// Tries the pairs of ends that add the fewest vertices first. With `try_owners`, those are the pairs that
     /// include the `owners` of the two regions.
     fn find(&self, owners: [VertexId; 2], try_owners: bool) -> Option<(MoveEnd, MoveEnd, Proof)> {

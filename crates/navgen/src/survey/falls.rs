@@ -8,12 +8,12 @@ use super::lattice::{AXES, LatticeNode, cell_centre};
 
 /// A fall straight down.
 #[derive(Clone, Copy)]
-pub struct Fall {
+pub struct StraightFall {
     pub start: Vec3,
     pub landing: Landing,
 }
 
-impl Fall {
+impl StraightFall {
     pub fn depth(&self) -> f32 {
         self.start.z - self.landing.position.z
     }
@@ -43,7 +43,7 @@ pub fn move_over(probe: &GroundProbe, hull: Hull, mut at: Vec3, to: Vec2, max_z:
 }
 
 /// The falls of a player who steps or jumps off one side of a node, nearest first.
-pub fn falls_from(probe: &GroundProbe, node: &LatticeNode, side: usize) -> Vec<Fall> {
+pub fn falls_from(probe: &GroundProbe, node: &LatticeNode, side: usize) -> Vec<StraightFall> {
     /// How many cells beyond the edge a player is assumed to get.
     const CELLS: i32 = 3;
     let hull = probe.crouched;
@@ -53,7 +53,7 @@ pub fn falls_from(probe: &GroundProbe, node: &LatticeNode, side: usize) -> Vec<F
     for cells in 1..=CELLS {
         let to = cell_centre(node.cell + AXES[side] * cells);
         let Some(start) = move_over(probe, hull, at, to, max_z) else { break };
-        falls.push(Fall { start, landing: probe.sweep_down(hull, start, DEEPEST_FALL) });
+        falls.push(StraightFall { start, landing: probe.sweep_down(hull, start, DEEPEST_FALL) });
         at = start;
     }
     falls

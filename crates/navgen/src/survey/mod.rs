@@ -27,7 +27,7 @@ use rayon::prelude::*;
 use waysmith_sim::{GroundProbe, MapWorld, Spot, dynamic_states};
 
 pub use self::candidate::LinkCandidate;
-pub use self::falls::{Fall, falls_from, is_survivable, move_over};
+pub use self::falls::{StraightFall, falls_from, is_survivable, move_over};
 use self::flood::Flood;
 pub use self::lattice::{
     AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_at, cell_centre, cells_around,

@@ -21,17 +21,20 @@ fn crate_of(mass_scale: f32) -> Entity {
 
 #[test]
 fn a_box_is_a_step_up_a_wall_and_the_way_back_is_a_drop() {
-    in_every_pose(&with_box(ledge(80), crate_of(1.0), 40), &game("hl2"), |outcome| {
-        let (level, top) = (&outcome.level, [680, 192, 80]);
-        assert!(outcome.leads_by(SPAWN, top, &[Walk, Climb]) && outcome.leads_by(top, SPAWN, &[Walk, Drop]));
-        assert!(!outcome.leads_where(SPAWN, top, |link| link.needs.is_empty()));
-        for link in outcome.links_of(Climb) {
+    in_every_pose(&with_box(ledge(80), crate_of(1.0), 40), &game("hl2"), |generated| {
+        let (level, top) = (&generated.level, [680, 192, 80]);
+        assert!(
+            generated.has_route_by(SPAWN, top, &[Walk, Climb])
+                && generated.has_route_by(top, SPAWN, &[Walk, Drop])
+        );
+        assert!(!generated.has_route_where(SPAWN, top, |link| link.needs.is_empty()));
+        for link in generated.links_of(Climb) {
             assert!(matches!(link.needs.as_slice(), [Need::Box { boxes, .. }] if *boxes == [0]), "{link:?}");
         }
         let loose = &level.boxes[0];
         assert!(loose.size.to_array() == [40.0; 3] && loose.assumed_mass && !loose.assumed_size);
         assert!(level.waypoint(loose.waypoint.unwrap()).has(&Tag::Box { index: 0 }));
-        assert!(level.areas.len() == 2 && outcome.area_at(SPAWN) != outcome.area_at(top));
+        assert!(level.areas.len() == 2 && generated.area_at(SPAWN) != generated.area_at(top));
     });
 }
 
@@ -41,8 +44,8 @@ fn a_box_that_is_too_low_or_too_heavy_is_no_step() {
     for (height, entity, box_height) in
         [(80, crate_of(1.0), 16), (120, crate_of(1.0), 40), (80, crate_of(3.0), 40), (80, frozen, 40)]
     {
-        in_every_pose(&with_box(ledge(height), entity, box_height), &game("hl2"), |outcome| {
-            assert!(outcome.at([680, 192, height]).is_none() && outcome.links_of(Climb).is_empty());
+        in_every_pose(&with_box(ledge(height), entity, box_height), &game("hl2"), |generated| {
+            assert!(generated.at([680, 192, height]).is_none() && generated.links_of(Climb).is_empty());
         });
     }
 }

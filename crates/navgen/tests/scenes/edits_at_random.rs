@@ -7,21 +7,21 @@ use glam::{Vec3, vec3};
 use waysmith_level::{EditOutcome, Level, Link, Tag, WaypointId};
 
 /// An edit changes nothing that is further from it.
-const REACH: f32 = 512.0;
+const EDIT_RADIUS: f32 = 512.0;
 
 pub const KINDS: [&str; 5] = ["keep-out", "move", "remove", "add", "unlink"];
 
-/// The keys of an entry in `edits`. Every other one is at a waypoint with tags.
+/// The keys of a random entry in `edits`. Half of them are at a waypoint that has tags.
 pub fn random_edit(rng: &mut Rng, level: &Level, kind: &str) -> String {
     let wants_tags = rng.bool();
     let waypoints = Vec::from_iter(level.waypoints.iter().filter(|it| !wants_tags || !it.tags.is_empty()));
     let at = waypoints[rng.usize(..waypoints.len())].position;
-    let mut aside = |most: i32| vec3(rng.i32(-most..=most) as f32, rng.i32(-most..=most) as f32, 8.0);
+    let mut offset = |max: i32| vec3(rng.i32(-max..=max) as f32, rng.i32(-max..=max) as f32, 8.0);
     let [first, second] = match kind {
-        "keep-out" => [at + aside(48) - Vec3::Z * 12.0, at + aside(200)],
-        "add" => [at + aside(80); 2],
+        "keep-out" => [at + offset(48) - Vec3::Z * 12.0, at + offset(200)],
+        "add" => [at + offset(80); 2],
         "unlink" => level.ends(&level.links[rng.usize(..level.links.len())]).into(),
-        _ => [at, at + aside(60)],
+        _ => [at, at + offset(60)],
     }
     .map(|place| place.to_array());
     match kind {
@@ -34,13 +34,13 @@ pub fn random_edit(rng: &mut Rng, level: &Level, kind: &str) -> String {
 fn is_far(outcome: &EditOutcome, position: Vec3) -> bool {
     match outcome.places[..] {
         [min, max] if outcome.edit.starts_with("keep-out") => {
-            position.clamp(min, max).distance(position) > REACH
+            position.clamp(min, max).distance(position) > EDIT_RADIUS
         }
-        _ => outcome.places.iter().all(|place| place.distance(position) > REACH),
+        _ => outcome.places.iter().all(|place| place.distance(position) > EDIT_RADIUS),
     }
 }
 
-/// Each waypoint and link that is far from an edit, in words and without ids.
+/// A description, without ids, of each waypoint and link that is far from an edit.
 fn far_parts(level: &Level, outcome: &EditOutcome) -> BTreeSet<String> {
     let mut parts = BTreeSet::new();
     for waypoint in level.waypoints.iter().filter(|it| is_far(outcome, it.position)) {
@@ -64,23 +64,23 @@ pub fn far_changes(before: &Level, after: &Level) -> Vec<String> {
     gone.chain(new.difference(&old).map(|part| format!("+ {part}"))).collect()
 }
 
-/// How many tags there are of each sort, whatever their aim.
+/// How many tags there are of each kind, whatever their aim.
 fn tag_counts(level: &Level) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
     for tag in level.waypoints.iter().flat_map(|it| &it.tags) {
-        let sort = match tag {
+        let kind = match tag {
             // These describe the place or its links.
             Tag::Crouch | Tag::Ladder | Tag::Water | Tag::Stop => continue,
             _ => format!("{tag:?}").split("aim").next().unwrap().to_owned(),
         };
-        *counts.entry(sort).or_default() += 1;
+        *counts.entry(kind).or_default() += 1;
     }
     counts
 }
 
-/// The sorts of tag that `after` has fewer of.
+/// The kinds of tag that `after` has fewer of.
 pub fn lost_tags(before: &Level, after: &Level) -> Vec<String> {
     let has = tag_counts(after);
     let had = tag_counts(before).into_iter();
-    had.filter(|(sort, count)| has.get(sort).is_none_or(|now| now < count)).map(|(sort, _)| sort).collect()
+    had.filter(|(kind, count)| has.get(kind).is_none_or(|now| now < count)).map(|(kind, _)| kind).collect()
 }

@@ -1,12 +1,13 @@
 //! Where waypoints go: spawns, pickups, spacing, and what is left alone.
 
 use glam::{Vec3, Vec3Swizzles, vec3};
+use itertools::Itertools;
 use waysmith_level::LinkKind::Walk;
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_navgen::GenerateError;
 use waysmith_sim::replay;
 
-use crate::support::{Built, SPAWN, game, hall, in_every_pose, try_generate};
+use crate::support::{SPAWN, SceneMap, game, hall, in_every_pose, try_generate};
 
 #[test]
 fn every_room_with_a_spawn_gets_waypoints_and_the_skybox_gets_none() {
@@ -19,16 +20,16 @@ fn every_room_with_a_spawn_gets_waypoints_and_the_skybox_gets_none() {
     let scene = |order: [usize; 3]| {
         order.into_iter().fold(rooms.clone(), |scene, index| scene.point("info_player_start", spawns[index]))
     };
-    in_every_pose(&scene([0, 1, 2]), &game("hl2dm"), |outcome| {
+    in_every_pose(&scene([0, 1, 2]), &game("hl2dm"), |generated| {
         for spawn in spawns {
-            let waypoint = outcome.level.waypoint(outcome.at(spawn).unwrap());
+            let waypoint = generated.level.waypoint(generated.at(spawn).unwrap());
             assert!(
                 waypoint.is_spawn()
                     && waypoint.position.xy().distance(vec3(spawn[0] as f32, 128.0, 0.0).xy()) < 0.1
             );
         }
-        assert!(outcome.leads(spawns[0], spawns[1]) && !outcome.leads(spawns[2], spawns[0]));
-        assert!(outcome.positions().all(|at| at.x < 768.0));
+        assert!(generated.has_route(spawns[0], spawns[1]) && !generated.has_route(spawns[2], spawns[0]));
+        assert!(generated.positions().all(|at| at.x < 768.0));
     });
     let [first, second] =
         [[0, 1, 2], [2, 1, 0]].map(|order| try_generate(&scene(order), &game("hl2dm")).unwrap());
@@ -64,44 +65,48 @@ fn a_pickup_gets_a_waypoint_on_it_or_as_near_as_the_player_fits() {
         .point("weapon_357", [301, 203, 24])
         .point("item_battery", [4, 508, 4])
         .point("weapon_rpg", [650, 350, 208]);
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
         let is_served = |item: Vec3, within: f32| {
-            outcome.level.waypoints.iter().any(|at| at.is_pickup() && at.position.distance(item) < within)
+            generated.level.waypoints.iter().any(|at| at.is_pickup() && at.position.distance(item) < within)
         };
         assert!(is_served(vec3(301.0, 203.0, 0.0), 0.1) && is_served(vec3(4.0, 508.0, 0.0), 40.0));
-        let missed = &outcome.level.omissions.unreached_pickups;
+        let missed = &generated.level.omissions.unreached_pickups;
         assert!(missed.len() == 1 && missed[0].class == "weapon_rpg");
     });
 }
 
 #[test]
 fn an_open_floor_is_covered_sparsely_and_away_from_its_walls() {
-    in_every_pose(&hall(2048, 2048), &game("hl2dm"), |outcome| {
-        assert!((120..220).contains(&outcome.level.waypoints.len()), "{}", outcome.level.waypoints.len());
-        assert!(outcome.positions().all(|at| at.xy().min_element() > 40.0 && at.xy().max_element() < 2008.0));
-        for (x, y) in (0..63).flat_map(|x| (0..63).map(move |y| (x, y))) {
-            assert!(outcome.at([32 + 32 * x, 32 + 32 * y, 0]).is_some());
+    in_every_pose(&hall(2048, 2048), &game("hl2dm"), |generated| {
+        assert!((120..220).contains(&generated.level.waypoints.len()), "{}", generated.level.waypoints.len());
+        assert!(
+            generated.positions().all(|at| at.xy().min_element() > 40.0 && at.xy().max_element() < 2008.0)
+        );
+        for (x, y) in (0..63).cartesian_product(0..63) {
+            assert!(generated.at([32 + 32 * x, 32 + 32 * y, 0]).is_some());
         }
-        let lengths = outcome
+        let lengths = generated
             .level
             .links
             .iter()
-            .map(|link| outcome.level.ends(link))
+            .map(|link| generated.level.ends(link))
             .map(|(from, to)| from.distance(to));
-        assert!(lengths.fold(0.0, f32::max) <= 256.0 && outcome.leads_by(SPAWN, [2000, 2000, 0], &[Walk]));
+        assert!(
+            lengths.fold(0.0, f32::max) <= 256.0 && generated.has_route_by(SPAWN, [2000, 2000, 0], &[Walk])
+        );
     });
 }
 
 #[test]
 fn a_corridor_gets_one_line_of_waypoints_down_its_middle() {
     let scene = Scene::default().room(cuboid([0, 80, 0], [1536, 176, 128])).point("info_player_start", SPAWN);
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
         assert!(
-            outcome.positions().all(|at| (at.y - 128.0).abs() <= 8.0),
+            generated.positions().all(|at| (at.y - 128.0).abs() <= 8.0),
             "{:?}",
-            outcome.positions().collect::<Vec<_>>()
+            generated.positions().collect::<Vec<_>>()
         );
-        assert_eq!(outcome.level.links.len(), 2 * (outcome.level.waypoints.len() - 1));
+        assert_eq!(generated.level.links.len(), 2 * (generated.level.waypoints.len() - 1));
     });
 }
 
@@ -119,7 +124,7 @@ fn props_without_a_model_are_counted() {
 #[test]
 fn replay_refuses_links_that_a_new_wall_blocks() {
     let level = try_generate(&hall(768, 256), &game("hl2dm")).unwrap();
-    let walled = Built::new(&hall(768, 256).block(cuboid([380, 0, 0], [388, 256, 448])), &game("hl2dm"));
+    let walled = SceneMap::new(&hall(768, 256).block(cuboid([380, 0, 0], [388, 256, 448])), &game("hl2dm"));
     let crosses = |link: &&_| {
         let (from, to) = level.ends(link);
         from.x.min(to.x) < 384.0 && from.x.max(to.x) > 384.0

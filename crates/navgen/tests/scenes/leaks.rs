@@ -1,11 +1,11 @@
-//! Sources that leak: the level says so, and keeps inside.
+//! `.vmf` maps that leak: the level reports it, and the survey stays inside the shell.
 
 use glam::vec3;
 use waysmith_level::Level;
 use waysmith_map::testing::cuboid;
 use waysmith_map::{Bounds, BoxBrush, Entity, VmfBuilder};
 
-use crate::support::{Built, game};
+use crate::support::{SceneMap, game};
 
 /// Runs on for 1,500 units east of the room.
 const GROUND: Bounds = cuboid([-16, -16, -16], [2000, 528, 0]);
@@ -21,7 +21,7 @@ fn level(brushes: &[&[Bounds]]) -> Level {
     let world = brushes.concat().into_iter().map(|bounds| BoxBrush::new(bounds, "wall")).collect();
     let mut source = VmfBuilder { world, ..VmfBuilder::default() };
     source.add_point_entity(Entity::new("info_player_start"), vec3(64.0, 64.0, 1.0));
-    Built::of_file("a.vmf", source.to_string().into(), &game("hl2")).generate().unwrap()
+    SceneMap::of_file("a.vmf", source.to_string().into(), &game("hl2")).generate().unwrap()
 }
 
 fn farthest(level: &Level) -> f32 {

@@ -5,7 +5,9 @@ use waysmith_level::{DeviceState, DoorRole, Link, Need, Tag};
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
 
-use crate::support::{Outcome, SPAWN, button, door, game, hall_with_cellar, in_every_pose, try_generate};
+use crate::support::{
+    GeneratedLevel, SPAWN, button, door, game, hall_with_cellar, in_every_pose, try_generate,
+};
 
 const UPSTAIRS: [i32; 3] = [700, 192, 256];
 const PLATFORM: Bounds = cuboid([384, 128, -8], [512, 256, 0]);
@@ -15,13 +17,14 @@ fn building() -> Scene {
     hall_with_cellar(896, 384).block(cuboid([512, 0, 0], [896, 384, 256])).carve(PLATFORM)
 }
 
-fn assert_joins_floors(outcome: &Outcome) {
+fn assert_joins_floors(generated: &GeneratedLevel) {
     assert!(
-        outcome.leads_by(SPAWN, UPSTAIRS, &[Walk, Lift]) && outcome.leads_by(UPSTAIRS, SPAWN, &[Walk, Lift])
+        generated.has_route_by(SPAWN, UPSTAIRS, &[Walk, Lift])
+            && generated.has_route_by(UPSTAIRS, SPAWN, &[Walk, Lift])
     );
-    assert!(!outcome.leads_where(SPAWN, UPSTAIRS, |link| link.kind != Lift));
-    assert_ne!(outcome.area_at(SPAWN), outcome.area_at(UPSTAIRS));
-    let waits = outcome.tagged(|tag| matches!(tag, Tag::Wait { .. }));
+    assert!(!generated.has_route_where(SPAWN, UPSTAIRS, |link| link.kind != Lift));
+    assert_ne!(generated.area_at(SPAWN), generated.area_at(UPSTAIRS));
+    let waits = generated.tagged(|tag| matches!(tag, Tag::Wait { .. }));
     let is_clear = |at: &glam::Vec3| !(368.0..528.0).contains(&at.x) || !(112.0..272.0).contains(&at.y);
     assert!(waits.iter().all(is_clear), "{waits:?}");
     assert!(waits.iter().any(|at| at.z < 8.0) && waits.iter().any(|at| at.z > 248.0), "{waits:?}");
@@ -57,11 +60,11 @@ fn a_door_that_is_a_lift_joins_the_floors_and_names_its_buttons() {
             button("lift,Toggle,,0,-1").with("parentname", "lift"),
             cuboid([440, 250, 40], [456, 256, 56]),
         );
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        let level = &outcome.level;
-        assert_joins_floors(outcome);
-        assert_eq!((level.doors[0].role, outcome.links_of(Lift).len()), (Some(DoorRole::Lift), 2));
-        for link in outcome.links_of(Lift) {
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        let level = &generated.level;
+        assert_joins_floors(generated);
+        assert_eq!((level.doors[0].role, generated.links_of(Lift).len()), (Some(DoorRole::Lift), 2));
+        for link in generated.links_of(Lift) {
             let (ride, (from, to)) = (link.ride.as_ref().unwrap(), level.ends(link));
             let (start, end, sends, calls) = if to.z > from.z {
                 (DeviceState::Closed, DeviceState::Open, 1, 0)
@@ -89,9 +92,9 @@ fn a_train_on_an_upright_track_is_a_lift_too() {
         .entity(node("high"), [448, 192, 252])
         .brush_entity(button("lift,StartForward,,1,-1"), cuboid([508, 300, 48], [512, 316, 64]))
         .brush_entity(button("lift,StartBackward,,1,-1"), cuboid([600, 380, 304], [616, 384, 320]));
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert_joins_floors(outcome);
-        for ride in outcome.links_of(Lift).iter().map(|link| link.ride.as_ref().unwrap()) {
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert_joins_floors(generated);
+        for ride in generated.links_of(Lift).iter().map(|link| link.ride.as_ref().unwrap()) {
             assert_eq!(ride.buttons, [u32::from(ride.to == DeviceState::Node(0))]);
         }
     });
@@ -102,8 +105,8 @@ fn nobody_rides_into_a_ceiling() {
     let scene = building()
         .block(cuboid([320, 0, 160], [512, 384, 176]))
         .brush_entity(door("lift").with("lip", -248).with("spawnflags", 1024), PLATFORM);
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert!(outcome.at(UPSTAIRS).is_none() && outcome.links_of(Lift).is_empty());
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(generated.at(UPSTAIRS).is_none() && generated.links_of(Lift).is_empty());
     });
 }
 
@@ -116,9 +119,9 @@ fn a_lift_that_starts_upstairs_is_boarded_over_its_shallow_pit_whatever_lies_the
     let in_the_pit = scene.clone().point("item_battery", [448, 192, 0]);
     let at_both_ends = in_the_pit.clone().point("item_battery", [458, 186, 264]);
     for scene in [scene, in_the_pit, at_both_ends] {
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
-            assert_joins_floors(outcome);
-            assert_eq!(outcome.level.omissions.unreached_pickups, []);
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
+            assert_joins_floors(generated);
+            assert_eq!(generated.level.omissions.unreached_pickups, []);
         });
     }
 }
@@ -137,8 +140,8 @@ fn lift_with_doors(outer: i32, inner: i32) -> Scene {
         .entity(node("high"), [448, 192, 252])
         .brush_entity(button("lift,StartForward,,3,-1"), cuboid([332, 300, 48], [336, 316, 64]))
         .brush_entity(press, cuboid([332, 60, 48], [336, 76, 64]));
-    for (y, way) in [(120, "0 270 0"), (192, "0 90 0")] {
-        let leaf = || door("leaf").with("movedir", way);
+    for (y, direction) in [(120, "0 270 0"), (192, "0 90 0")] {
+        let leaf = || door("leaf").with("movedir", direction);
         scene = scene.brush_entity(leaf(), cuboid([outer, y, 0], [outer + 8, y + 72, 120])).brush_entity(
             leaf().with("parentname", "lift"),
             cuboid([inner, y, 256], [inner + 4, y + 72, 376]),
@@ -150,14 +153,14 @@ fn lift_with_doors(outer: i32, inner: i32) -> Scene {
 #[test]
 fn a_lift_with_doors_is_boarded_without_going_through_its_pit() {
     for (outer, inner) in [(340, 394), (360, 410), (376, 386)] {
-        in_every_pose(&lift_with_doors(outer, inner), &game("hl2dm"), |outcome| {
-            let level = &outcome.level;
+        in_every_pose(&lift_with_doors(outer, inner), &game("hl2dm"), |generated| {
+            let level = &generated.level;
             let is_met_once_called = |need: &Need| {
                 let states = level.states_needed(need).unwrap().1;
                 states.contains(&DeviceState::Open) || states.contains(&DeviceState::Node(0))
             };
             let is_upstairs = |link: &Link| level.ends(link).0.z > 128.0;
-            assert!(outcome.leads_where(SPAWN, UPSTAIRS, |link| is_upstairs(link)
+            assert!(generated.has_route_where(SPAWN, UPSTAIRS, |link| is_upstairs(link)
                 || link.needs.iter().all(is_met_once_called)));
         });
     }

@@ -1,4 +1,4 @@
-//! An edit changes only its own surroundings, and tells what it loses.
+//! An edit changes only its own surroundings, and reports what it loses.
 
 use fastrand::Rng;
 use glam::{Vec3, vec3};
@@ -6,12 +6,14 @@ use waysmith_level::{LinkKind, MapConfig, Tag};
 use waysmith_map::Entity;
 use waysmith_map::testing::{Scene, cuboid};
 
-use crate::edits::{edited, ledge, misfits};
+use crate::edits::{edited, failures, ledge};
 use crate::edits_at_random::{KINDS, far_changes, lost_tags, random_edit};
-use crate::support::*;
+use crate::support::{
+    DOORWAY, GeneratedLevel, SPAWN, SceneMap, button, door, game, hall, hall_with_cellar, two_rooms,
+};
 
 /// Pillars, ledges and pickups, a door, and a button to shoot from all over the hall.
-fn yard(rng: &mut Rng) -> Scene {
+fn cluttered_hall(rng: &mut Rng) -> Scene {
     let mut scene = hall(2200, 900)
         .block(cuboid([1800, 0, 0], [1816, 900, 448]))
         .carve(cuboid([1800, 96, 0], [1816, 160, 112]))
@@ -30,8 +32,8 @@ fn yard(rng: &mut Rng) -> Scene {
     pickups.into_iter().zip(1..).fold(scene, |scene, (class, place)| scene.point(class, [400 * place, 40, 4]))
 }
 
-fn lost(outcome: &Outcome) -> String {
-    outcome.level.edits.last().unwrap().lost.join("\n")
+fn lost(generated: &GeneratedLevel) -> String {
+    generated.level.edits.last().unwrap().lost.join("\n")
 }
 
 fn moving(from: Vec3, by: Vec3) -> String {
@@ -39,11 +41,11 @@ fn moving(from: Vec3, by: Vec3) -> String {
 }
 
 #[test]
-fn random_edits_change_nothing_far_away_and_tell_what_they_lose() {
-    let mut fitting = 0;
+fn random_edits_change_nothing_far_away_and_report_what_they_lose() {
+    let mut applied = 0;
     for seed in 0..3 {
         let mut rng = Rng::with_seed(seed);
-        let (scene, mut edits) = (yard(&mut rng), Vec::new());
+        let (scene, mut edits) = (cluttered_hall(&mut rng), Vec::new());
         let mut before = edited(&scene, &[]).level;
         for kind in ["keep-out"; 3].into_iter().chain(KINDS).chain(KINDS).rev() {
             edits.push(random_edit(&mut rng, &before, kind));
@@ -51,17 +53,17 @@ fn random_edits_change_nothing_far_away_and_tell_what_they_lose() {
             assert_eq!(far_changes(&before, &after), [""; 0], "seed {seed}: {edits:#?}");
             let (lost, outcome) = (lost_tags(&before, &after), after.edits.last().unwrap());
             assert!(lost.is_empty() || !outcome.lost.is_empty(), "seed {seed}: {lost:?} by {edits:#?}");
-            fitting += usize::from(outcome.misfit.is_none());
+            applied += usize::from(outcome.misfit.is_none());
             before = after;
         }
     }
-    assert!(fitting > 25, "{fitting}");
+    assert!(applied > 25, "{applied}");
 }
 
 #[test]
 fn a_seed_and_a_mark_on_a_box_change_nothing_far_from_their_floor() {
     let chair = Entity::new("prop_physics").with("targetname", "chair").with("model", "models/unknown.mdl");
-    let scene = yard(&mut Rng::with_seed(1))
+    let scene = cluttered_hall(&mut Rng::with_seed(1))
         .block(cuboid([0, 700, 0], [180, 900, 150]))
         .entity(chair, [150, 300, 20]);
     let before = edited(&scene, &[]).level;
@@ -75,12 +77,12 @@ fn a_seed_and_a_mark_on_a_box_change_nothing_far_from_their_floor() {
 #[test]
 fn a_name_for_seeded_floor_does_not_go_to_the_room_below() {
     let scene = hall(784, 384).block(cuboid([400, 0, 200], [784, 384, 216]));
-    let mut built = Built::new(&scene, &game("hl2dm"));
+    let mut built = SceneMap::new(&scene, &game("hl2dm"));
     let file =
         "areas = [{ name = 'loft', at = [600, 200, 220] }]\nedits = [{ do = 'seed', at = [600, 200, 220] }]";
-    built.author = MapConfig::from_toml(file).unwrap();
-    let outcome = Outcome::unturned(built.generate().unwrap());
-    assert_eq!([outcome.area_at([600, 200, 216]), outcome.area_at(SPAWN)], ["area-loft", "area-spawn"]);
+    built.config = MapConfig::from_toml(file).unwrap();
+    let generated = GeneratedLevel::in_scene_coordinates(built.generate().unwrap());
+    assert_eq!([generated.area_at([600, 200, 216]), generated.area_at(SPAWN)], ["area-loft", "area-spawn"]);
 }
 
 #[test]
@@ -89,14 +91,14 @@ fn floor_that_only_a_region_led_to_keeps_its_waypoints() {
     let (before, after) =
         (edited(&scene, &[]), edited(&scene, &["do = 'keep-out', at = [400, 0, 0], to = [420, 256, 0]"]));
     assert_eq!(far_changes(&before.level, &after.level), [""; 0]);
-    assert!(after.leads([1000, 128, 0], [1900, 128, 0]) && !after.leads(SPAWN, [1900, 128, 0]));
+    assert!(after.has_route([1000, 128, 0], [1900, 128, 0]) && !after.has_route(SPAWN, [1900, 128, 0]));
 }
 
 #[test]
 fn a_jump_that_a_region_blocks_is_made_beside_it() {
-    let outcome = edited(&ledge(48), &["do = 'keep-out', at = [330, 0, 0], to = [470, 300, 200]"]);
-    assert!(outcome.links_through(cuboid([330, 0, 0], [470, 300, 200])).is_empty());
-    assert!(outcome.leads(SPAWN, [640, 128, 48]) && outcome.leads([640, 128, 48], SPAWN));
+    let generated = edited(&ledge(48), &["do = 'keep-out', at = [330, 0, 0], to = [470, 300, 200]"]);
+    assert!(generated.links_through(cuboid([330, 0, 0], [470, 300, 200])).is_empty());
+    assert!(generated.has_route(SPAWN, [640, 128, 48]) && generated.has_route([640, 128, 48], SPAWN));
 }
 
 #[test]
@@ -113,14 +115,14 @@ fn a_pickups_tag_moves_along_while_the_player_touches_it() {
     let beside = edited(&scene, &["do = 'keep-out', at = [400, 100, 0], to = [500, 300, 0]"]);
     assert!(
         beside.tagged(is_weapon)[0].x > 516.0
-            && beside.leads(SPAWN, [520, 200, 0])
+            && beside.has_route(SPAWN, [520, 200, 0])
             && lost(&beside).is_empty()
     );
     assert!(lost(&edited(&scene, &["do = 'keep-out', at = [500, 200, 0]"])).contains("weapon_357"));
 }
 
 #[test]
-fn the_loss_of_a_buttons_only_spot_is_told_until_it_has_another() {
+fn the_loss_of_a_buttons_only_spot_is_reported_until_it_has_another() {
     let scene = two_rooms()
         .brush_entity(door("gate"), DOORWAY)
         .brush_entity(button("gate,Open,,0,-1"), cuboid([200, 380, 48], [216, 384, 64]));
@@ -128,11 +130,11 @@ fn the_loss_of_a_buttons_only_spot_is_told_until_it_has_another() {
     let [remove, untag] =
         ["remove", "untag"].map(|action| format!("do = '{action}', at = {:?}", at.to_array()));
     for edit in [&remove, &untag, "do = 'keep-out', at = [208, 380, 0], radius = 100"] {
-        let outcome = edited(&scene, &[edit]);
-        assert!(lost(&outcome).contains("the only spot for button 0"), "{edit}: {}", lost(&outcome));
+        let generated = edited(&scene, &[edit]);
+        assert!(lost(&generated).contains("the only spot for button 0"), "{edit}: {}", lost(&generated));
     }
-    let mended = edited(&scene, &[&remove, "do = 'add', at = [230, 350, 0]"]).level;
-    assert!(mended.buttons[0].waypoints.len() == 1 && mended.edits[0].lost.is_empty());
+    let repaired = edited(&scene, &[&remove, "do = 'add', at = [230, 350, 0]"]).level;
+    assert!(repaired.buttons[0].waypoints.len() == 1 && repaired.edits[0].lost.is_empty());
     assert!(
         lost(&edited(&scene, &["do = 'keep-out', at = [392, 128, 0]"]))
             .contains("the way through func_door `gate`")
@@ -140,7 +142,7 @@ fn the_loss_of_a_buttons_only_spot_is_told_until_it_has_another() {
 }
 
 #[test]
-fn what_went_with_a_waypoint_or_a_box_is_told() {
+fn what_is_lost_with_a_waypoint_or_a_box_is_reported() {
     let tag = "do = 'tag', at = [300, 350, 0], tag = 'sniper', aim = [5, 45]";
     assert!(
         lost(&edited(&hall(784, 384), &[tag, "do = 'remove', at = [300, 350, 0]"]))
@@ -152,37 +154,37 @@ fn what_went_with_a_waypoint_or_a_box_is_told() {
         .point("weapon_357", [640, 128, 84])
         .brush_entity(crate_, cuboid([200, 300, 0], [236, 336, 36]));
     assert!(!edited(&scene, &[]).links_of(LinkKind::Climb).is_empty());
-    let outcome = edited(&scene, &["do = 'no-box', at = 'crate'"]);
+    let generated = edited(&scene, &["do = 'no-box', at = 'crate'"]);
     assert!(
-        outcome.links_of(LinkKind::Climb).is_empty() && lost(&outcome).contains("weapon_357"),
+        generated.links_of(LinkKind::Climb).is_empty() && lost(&generated).contains("weapon_357"),
         "{}",
-        lost(&outcome)
+        lost(&generated)
     );
 }
 
 #[test]
-fn a_region_that_leaves_no_way_back_says_so() {
+fn a_region_that_cuts_the_route_back_reports_it() {
     let scene = hall_with_cellar(1200, 384).carve(cuboid([400, 0, -100], [1200, 384, 0])).ramp(
         cuboid([400, 0, -100], [700, 80, 0]),
         -Vec3::X,
         waysmith_map::Contents::SOLID,
     );
-    assert!(edited(&scene, &[]).leads([1000, 200, -100], SPAWN));
-    let outcome = edited(&scene, &["do = 'keep-out', at = [380, 0, -100], to = [700, 90, 100]"]);
-    assert!(lost(&outcome).contains("the way back from"), "{}", lost(&outcome));
+    assert!(edited(&scene, &[]).has_route([1000, 200, -100], SPAWN));
+    let generated = edited(&scene, &["do = 'keep-out', at = [380, 0, -100], to = [700, 90, 100]"]);
+    assert!(lost(&generated).contains("the way back from"), "{}", lost(&generated));
 }
 
 #[test]
-fn a_two_way_link_names_the_way_that_fails() {
+fn a_two_way_link_names_the_direction_that_fails() {
     let seed = "do = 'seed', at = [600, 200, 200]";
-    let outcome = edited(
+    let generated = edited(
         &ledge(150),
         &[seed, "do = 'link', from = [430, 40, 150], to = [330, 40, 0], both_ways = true"],
     );
-    assert!(misfits(&outcome)[1].is_some());
-    let [from, to] = outcome.level.edits[1].failed_way.unwrap();
+    assert!(failures(&generated)[1].is_some());
+    let [from, to] = generated.level.edits[1].failed_way.unwrap();
     assert!(from.distance(vec3(330.0, 40.0, 0.0)) < 25.0 && to.distance(vec3(430.0, 40.0, 150.0)) < 25.0);
     let neither =
         edited(&two_rooms(), &["do = 'link', from = [340, 340, 0], to = [440, 340, 0], both_ways = true"]);
-    assert!(misfits(&neither)[0].is_some() && neither.level.edits[0].failed_way.is_none());
+    assert!(failures(&neither)[0].is_some() && neither.level.edits[0].failed_way.is_none());
 }

@@ -1,4 +1,5 @@
-//! Small levels that the generator must get right, each shifted and turned.
+//! Small scenes that the generator must get right. Most are run in several poses, so that no result depends on how
+//! the walls line up with the lattice.
 
 mod areas;
 mod boxes;

@@ -24,8 +24,10 @@ fn vent(height: i32) -> Scene {
 
 #[test]
 fn a_doorway_33_wide_is_walked_both_ways() {
-    in_every_pose(&doorway(203, 33), &game("hl2dm"), |outcome| {
-        assert!(outcome.leads_by(SPAWN, BEYOND, &[Walk]) && outcome.leads_by(BEYOND, SPAWN, &[Walk]));
+    in_every_pose(&doorway(203, 33), &game("hl2dm"), |generated| {
+        assert!(
+            generated.has_route_by(SPAWN, BEYOND, &[Walk]) && generated.has_route_by(BEYOND, SPAWN, &[Walk])
+        );
     });
 }
 
@@ -45,20 +47,20 @@ fn a_doorway_one_unit_wider_than_the_player_is_found_at_every_offset() {
 #[test]
 fn a_doorway_31_or_32_wide_is_closed() {
     for width in [31, 32] {
-        in_every_pose(&doorway(203, width), &game("hl2dm"), |outcome| {
-            assert!(outcome.positions().all(|at| at.x < 376.0))
+        in_every_pose(&doorway(203, width), &game("hl2dm"), |generated| {
+            assert!(generated.positions().all(|at| at.x < 376.0))
         });
     }
 }
 
 #[test]
-fn a_doorway_in_a_slanting_wall_is_found() {
-    // At 45 degrees the upright box needs 45.3 of width.
+fn a_doorway_in_a_diagonal_wall_is_found() {
+    // At 45 degrees the axis-aligned hull needs 45.3 of width.
     for (yaw, width) in [(45.0, 50), (30.0, 50), (10.0, 44)] {
         let scene = doorway(203, width).point("weapon_357", [700, 128, 8]).moved(yaw, Vec3::ZERO);
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
             assert!(
-                outcome.level.waypoints.iter().any(|waypoint| waypoint.is_pickup()),
+                generated.level.waypoints.iter().any(|waypoint| waypoint.is_pickup()),
                 "{width} wide at {yaw} degrees"
             );
         });
@@ -67,8 +69,8 @@ fn a_doorway_in_a_slanting_wall_is_found() {
 
 #[test]
 fn a_tight_doorway_against_a_side_wall_is_found() {
-    in_every_pose(&doorway(0, 34), &game("hl2dm"), |outcome| {
-        assert!(outcome.leads_by(SPAWN, BEYOND, &[Walk]))
+    in_every_pose(&doorway(0, 34), &game("hl2dm"), |generated| {
+        assert!(generated.has_route_by(SPAWN, BEYOND, &[Walk]))
     });
 }
 
@@ -78,20 +80,22 @@ fn a_tight_hatch_is_dropped_through() {
         let scene = hall_with_cellar(768, 384)
             .carve(cuboid([0, 0, -128], [768, 384, -16]))
             .carve(cuboid([403, 205, -16], [403 + width, 205 + width, 0]));
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
-            assert_eq!(outcome.leads(SPAWN, [700, 128, -128]), is_open)
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
+            assert_eq!(generated.has_route(SPAWN, [700, 128, -128]), is_open)
         });
     }
 }
 
 #[test]
-fn a_narrow_corridor_is_followed_round_its_corners() {
+fn a_narrow_corridor_is_followed_around_its_corners() {
     let scene = hall(768, 384)
         .block(cuboid([256, 0, 0], [512, 384, 448]))
         .carve(cuboid([256, 43, 0], [400, 77, 112]))
         .carve(cuboid([366, 43, 0], [400, 301, 112]))
         .carve(cuboid([366, 267, 0], [512, 301, 112]));
-    in_every_pose(&scene, &game("hl2dm"), |outcome| assert!(outcome.leads_by(SPAWN, BEYOND, &[Walk])));
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(generated.has_route_by(SPAWN, BEYOND, &[Walk]))
+    });
 }
 
 #[test]
@@ -105,23 +109,26 @@ fn a_tight_spiral_stair_is_climbed_to_its_top() {
     let stair = (0..18).fold(Scene::default(), tread);
     let scene =
         stair.room(cuboid([-256, -256, 0], [256, 256, 448])).point("info_player_start", [200, 200, 1]);
-    in_every_pose(&scene, &game("hl2dm"), |outcome| assert!(outcome.positions().any(|at| at.z > 180.0)));
+    in_every_pose(&scene, &game("hl2dm"), |generated| assert!(generated.positions().any(|at| at.z > 180.0)));
 }
 
 #[test]
 fn a_vent_37_high_is_crouched_through() {
-    in_every_pose(&vent(37), &game("hl2dm"), |outcome| {
-        assert!(outcome.leads(SPAWN, BEYOND) && outcome.leads(BEYOND, SPAWN));
-        let inside = outcome.links_through(cuboid([256, 171, -1], [512, 211, 37]));
+    in_every_pose(&vent(37), &game("hl2dm"), |generated| {
+        assert!(generated.has_route(SPAWN, BEYOND) && generated.has_route(BEYOND, SPAWN));
+        let inside = generated.links_through(cuboid([256, 171, -1], [512, 211, 37]));
         assert!(!inside.is_empty() && inside.iter().all(|link| link.kind == Crouch), "{inside:?}");
-        let mut in_vent = outcome.level.waypoints.iter().filter(|at| (256.0..512.0).contains(&at.position.x));
+        let mut in_vent =
+            generated.level.waypoints.iter().filter(|at| (256.0..512.0).contains(&at.position.x));
         assert!(in_vent.all(|waypoint| waypoint.has(&Tag::Crouch)));
     });
 }
 
 #[test]
 fn a_vent_35_high_is_closed() {
-    in_every_pose(&vent(35), &game("hl2dm"), |outcome| assert!(outcome.positions().all(|at| at.x < 256.0)));
+    in_every_pose(&vent(35), &game("hl2dm"), |generated| {
+        assert!(generated.positions().all(|at| at.x < 256.0))
+    });
 }
 
 #[test]
@@ -129,29 +136,29 @@ fn a_vent_above_the_floor_is_jumped_into_and_dropped_out_of() {
     let scene = hall(768, 384)
         .block(cuboid([256, 0, 0], [512, 384, 448]))
         .carve(cuboid([256, 171, 40], [512, 211, 88]));
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert!(outcome.leads(SPAWN, BEYOND) && outcome.leads(BEYOND, SPAWN))
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(generated.has_route(SPAWN, BEYOND) && generated.has_route(BEYOND, SPAWN))
     });
 }
 
 #[test]
 fn a_thin_fence_stops_links_but_not_sight() {
     let scene = hall(768, 512).brush(cuboid([383, 0, 0], [385, 448, 448]), Contents::GRATE);
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert!(outcome.leads_by(SPAWN, BEYOND, &[Walk]));
-        assert!(outcome.links_through(cuboid([368, 0, -1], [400, 463, 448])).is_empty());
-        let mut pair = [SPAWN, BEYOND].map(|place| outcome.at(place).unwrap());
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(generated.has_route_by(SPAWN, BEYOND, &[Walk]));
+        assert!(generated.links_through(cuboid([368, 0, -1], [400, 463, 448])).is_empty());
+        let mut pair = [SPAWN, BEYOND].map(|place| generated.at(place).unwrap());
         pair.sort();
-        assert!(outcome.level.sight_pairs().any(|seen| seen == pair.into()));
+        assert!(generated.level.sight_pairs().any(|seen| seen == pair.into()));
     });
 }
 
 #[test]
 fn a_wall_stops_sight() {
-    in_every_pose(&doorway(320, 48), &game("hl2dm"), |outcome| {
-        let mut pair = [SPAWN, BEYOND].map(|place| outcome.at(place).unwrap());
+    in_every_pose(&doorway(320, 48), &game("hl2dm"), |generated| {
+        let mut pair = [SPAWN, BEYOND].map(|place| generated.at(place).unwrap());
         pair.sort();
-        assert!(outcome.level.sight_pairs().all(|seen| seen != pair.into()));
+        assert!(generated.level.sight_pairs().all(|seen| seen != pair.into()));
     });
 }
 
@@ -178,8 +185,8 @@ fn the_class_of_a_brush_entity_decides_whether_it_is_in_the_way() {
 fn a_player_clip_closes_a_doorway_and_an_npc_clip_does_not() {
     for (clip, is_passable) in [(Contents::PLAYER_CLIP, false), (Contents::NPC_CLIP, true)] {
         let scene = doorway(160, 64).brush(cuboid([380, 160, 0], [388, 224, 112]), clip);
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
-            assert_eq!(outcome.leads(SPAWN, BEYOND), is_passable)
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
+            assert_eq!(generated.has_route(SPAWN, BEYOND), is_passable)
         });
     }
 }

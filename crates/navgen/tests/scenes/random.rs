@@ -1,4 +1,4 @@
-//! What must hold in any level, tried on seeded heaps of boxes and ramps.
+//! Invariants of every level, tested on seeded random scenes of blocks, ramps and water.
 
 use fastrand::Rng;
 use glam::Vec3;
@@ -9,9 +9,9 @@ use waysmith_map::Contents;
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_sim::replay;
 
-use crate::support::{Built, game, try_generate};
+use crate::support::{SceneMap, game, try_generate};
 
-fn heap(rng: &mut Rng) -> Scene {
+fn random_clutter(rng: &mut Rng) -> Scene {
     let mut scene =
         Scene::default().room(cuboid([0, 0, 0], [1024, 1024, 512])).point("info_player_start", [40, 40, 400]);
     for _ in 0..24 {
@@ -33,11 +33,11 @@ fn heap(rng: &mut Rng) -> Scene {
 fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_connected() {
     for seed in 0..24 {
         let profile = game(["hl2dm", "css", "tf2", "hl2"][seed as usize % 4]);
-        let built = Built::new(&heap(&mut Rng::with_seed(seed)), &profile);
-        let (level, field) = (built.generate().unwrap(), built.map_world());
+        let built = SceneMap::new(&random_clutter(&mut Rng::with_seed(seed)), &profile);
+        let (level, map_world) = (built.generate().unwrap(), built.map_world());
         for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
             assert!(
-                field.world().fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
+                map_world.world().fits(profile.body.hull(waypoint.has(&Tag::Crouch)), waypoint.position),
                 "seed {seed}: {waypoint:?}"
             );
             assert!(
@@ -50,12 +50,14 @@ fn every_waypoint_fits_and_is_reached_every_link_replays_and_every_area_is_conne
             );
         }
         for link in &level.links {
-            assert!(replay(&field, &level, link), "seed {seed}: {link:?}");
+            assert!(replay(&map_world, &level, link), "seed {seed}: {link:?}");
         }
         let area = |id: WaypointId| level.waypoint(id).area;
         let inner = level.links.iter().filter(|link| area(link.from) == area(link.to));
         let mut graph = DiGraph::<(), ()>::from_edges(inner.map(|link| (link.from.0, link.to.0)));
-        (graph.node_count()..level.waypoints.len()).for_each(|_| _ = graph.add_node(()));
+        while graph.node_count() < level.waypoints.len() {
+            graph.add_node(());
+        }
         assert_eq!(kosaraju_scc(&graph).len(), level.areas.len(), "seed {seed}");
     }
 }

@@ -1,121 +1,172 @@
-//! Built maps: from geometry and entities alone, the level is what the spec says.
+//! Round trips: a map is built from a spec, and the level that is generated from it must agree with that spec.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use waysmith_level::{
-    Activation, DeviceInput, DeviceState, Level, LinkKind, MapConfig, Need, Tag, WaypointId,
+    Activation, AreaChoice, DeviceInput, DeviceState, Level, Lifter, LinkKind, MapConfig, Need, Place, Tag,
+    WaypointId,
 };
 use waysmith_mapgen::{ItemSpec, Spec, build};
 
-use crate::support::{Built, game};
+use crate::support::{SceneMap, game};
 
-fn generate(spec: &Spec, as_bsp: bool, with_names: bool) -> (Level, MapConfig) {
-    let built = build(spec).unwrap();
-    let author = MapConfig::from_toml(&built.author_file).unwrap();
-    let profile = game(author.game.as_ref().unwrap().get_ref());
-    let mut map = match as_bsp {
-        true => Built::of_file("a.bsp", built.source.to_bsp().unwrap(), &profile),
-        false => Built::of_file("a.vmf", built.source.to_string().into(), &profile),
-    };
-    map.author =
-        MapConfig { areas: if with_names { author.areas.clone() } else { Vec::new() }, ..author.clone() };
-    (map.generate().unwrap(), author)
+#[derive(Clone, Copy, PartialEq)]
+enum MapFormat {
+    Vmf,
+    Bsp,
 }
 
-/// Without names, the areas must come out right unaided.
-fn check(text: &str, as_bsp: bool, with_names: bool) -> Level {
+/// Whether the generator is given the area names of the built `MAP.toml`, or must find the rooms unaided.
+#[derive(Clone, Copy, PartialEq)]
+enum AreaNames {
+    Given,
+    Withheld,
+}
+
+fn generate(spec: &Spec, format: MapFormat, names: AreaNames) -> (Level, MapConfig) {
+    let built = build(spec).unwrap();
+    let config = MapConfig::from_toml(&built.author_file).unwrap();
+    let profile = game(config.game.as_ref().unwrap().get_ref());
+    let mut map = match format {
+        MapFormat::Bsp => SceneMap::of_file("a.bsp", built.source.to_bsp().unwrap(), &profile),
+        MapFormat::Vmf => SceneMap::of_file("a.vmf", built.source.to_string().into(), &profile),
+    };
+    map.config = config.clone();
+    if names == AreaNames::Withheld {
+        map.config.areas.clear();
+    }
+    (map.generate().unwrap(), config)
+}
+
+/// Builds the map of a spec, generates its level, and asserts that the two agree.
+fn check(text: &str, format: MapFormat, names: AreaNames) -> Level {
     println!("{text}");
     let written = Spec::from_toml(text).unwrap();
-    let (spec, (level, author)) =
-        (build(&written).unwrap().spec.unwrap(), generate(&written, as_bsp, with_names));
+    let spec = build(&written).unwrap().spec.unwrap();
+    let (level, config) = generate(&written, format, names);
     assert_eq!((level.areas.len(), &level.omissions), (spec.rooms.len(), &Default::default()));
 
-    let area_of = |room: &waysmith_level::AreaChoice| {
-        let waysmith_level::Place::Position(middle) = room.at.get_ref() else { panic!() };
+    let area_and_name = |room: &AreaChoice| {
+        let Place::Position(middle) = room.at.get_ref() else { panic!() };
         let nearest = level.waypoints.iter().min_by_key(|at| at.position.distance(*middle).to_bits());
         (nearest.unwrap().area, room.name.as_ref().unwrap().get_ref().clone())
     };
-    let rooms: BTreeMap<u32, String> = author.areas.iter().map(area_of).collect();
+    let rooms: BTreeMap<u32, String> = config.areas.iter().map(area_and_name).collect();
     assert_eq!(rooms.len(), spec.rooms.len());
-    let room = |id: WaypointId| rooms[&level.waypoint(id).area].as_str();
-    let homes = |things: &[ItemSpec]| Vec::from_iter(things.iter().map(|thing| thing.room.to_string()));
 
-    assert_eq!((level.doors.len(), level.buttons.len()), (spec.doors.len(), spec.buttons.len()));
-    let mut crossings = BTreeSet::new();
-    for (door, wanted) in level.doors.iter().zip(&spec.doors) {
-        let [a, b] = wanted.between.0.each_ref().map(|name| name.get_ref().as_str());
-        assert_eq!(BTreeSet::from(door.sides.unwrap().map(room)), [a, b].into());
-        assert_eq!(
-            (door.start == DeviceState::Open, !door.by.is_empty(), door.closes_after),
-            (wanted.open, wanted.by_hand, None)
-        );
-        crossings.extend([(a, b, "door"), (b, a, "door")]);
-    }
-    for wall in &spec.walls {
-        let [low, high] = [&wall.low, &wall.high].map(|name| name.get_ref().as_str());
-        crossings.insert((high, low, "drop"));
-        crossings.extend((!spec.boxes.is_empty()).then_some((low, high, "climb")));
-    }
-    let found = level.links.iter().filter(|link| room(link.from) != room(link.to)).map(|link| {
-        let is_door = matches!(link.needs.as_slice(), [Need::Door { .. }]) && link.kind == LinkKind::Walk;
-        (room(link.from), room(link.to), if is_door { "door" } else { link.kind.name() })
-    });
-    assert_eq!(&BTreeSet::from_iter(found) ^ &crossings, BTreeSet::new());
-
-    for (button, wanted) in level.buttons.iter().zip(&spec.buttons) {
-        let home = wanted.room.as_ref().or(wanted.shot_from.as_ref()).unwrap();
-        assert_eq!(
-            BTreeSet::from_iter(button.waypoints.iter().map(|id| room(*id))),
-            [home.get_ref().as_str()].into()
-        );
-        assert_eq!(
-            (&button.by[..], button.once),
-            (&[if wanted.room.is_some() { Activation::Use } else { Activation::Shoot }][..], wanted.once)
-        );
-        let effects = button
-            .effects
-            .iter()
-            .map(|effect| (level.doors[effect.door.unwrap() as usize].label.name.clone(), effect.input));
-        let lists = [
-            (&wanted.toggles, DeviceInput::Toggle),
-            (&wanted.opens, DeviceInput::Open),
-            (&wanted.closes, DeviceInput::Close),
-        ];
-        let wiring = lists
-            .into_iter()
-            .flat_map(|(doors, input)| doors.iter().map(move |door| (door.to_string(), input)));
-        assert_eq!(BTreeSet::from_iter(effects), BTreeSet::from_iter(wiring));
-    }
-
-    assert_eq!(Vec::from_iter(level.players.starts.iter().map(|id| room(*id))), homes(&spec.spawns));
-    assert_eq!(
-        Vec::from_iter(level.boxes.iter().map(|loose| room(loose.waypoint.unwrap()))),
-        homes(&spec.boxes)
-    );
-    assert_eq!(
-        level.goal.as_ref().map(|goal| room(goal.waypoint.unwrap()).to_owned()),
-        spec.goal.map(|goal| goal.to_string())
-    );
-    let pickups = level.waypoints.iter().flat_map(|at| {
-        at.tags.iter().filter_map(Tag::pickup_class).map(|class| (class.to_owned(), rooms[&at.area].clone()))
-    });
-    let weapons = spec.weapons.iter().map(|weapon| (weapon.class.to_string(), weapon.room.to_string()));
-    assert_eq!(BTreeSet::from_iter(pickups), BTreeSet::from_iter(weapons));
+    let comparison = SpecComparison { spec: &spec, level: &level, rooms };
+    comparison.assert_doors_and_walls();
+    comparison.assert_buttons();
+    comparison.assert_items();
     level
+}
+
+struct SpecComparison<'a> {
+    spec: &'a Spec,
+    level: &'a Level,
+    /// The spec's name for each area.
+    rooms: BTreeMap<u32, String>,
+}
+
+impl SpecComparison<'_> {
+    fn room(&self, id: WaypointId) -> &str {
+        &self.rooms[&self.level.waypoint(id).area]
+    }
+
+    /// The links between rooms must be exactly those that the doors and walls allow.
+    fn assert_doors_and_walls(&self) {
+        let Self { spec, level, .. } = self;
+        assert_eq!(level.doors.len(), spec.doors.len());
+        let mut expected = BTreeSet::new();
+        for (door, wanted) in level.doors.iter().zip(&spec.doors) {
+            let [a, b] = wanted.between.0.each_ref().map(|name| name.get_ref().as_str());
+            assert_eq!(BTreeSet::from(door.sides.unwrap().map(|id| self.room(id))), [a, b].into());
+            assert_eq!(
+                (door.start == DeviceState::Open, !door.by.is_empty(), door.closes_after),
+                (wanted.open, wanted.by_hand, None)
+            );
+            expected.extend([(a, b, "door"), (b, a, "door")]);
+        }
+        for wall in &spec.walls {
+            let [low, high] = [&wall.low, &wall.high].map(|name| name.get_ref().as_str());
+            expected.insert((high, low, "drop"));
+            if !spec.boxes.is_empty() {
+                expected.insert((low, high, "climb"));
+            }
+        }
+        let found =
+            level.links.iter().filter(|link| self.room(link.from) != self.room(link.to)).map(|link| {
+                let is_door =
+                    matches!(link.needs.as_slice(), [Need::Door { .. }]) && link.kind == LinkKind::Walk;
+                (self.room(link.from), self.room(link.to), if is_door { "door" } else { link.kind.name() })
+            });
+        assert_eq!(&BTreeSet::from_iter(found) ^ &expected, BTreeSet::new());
+    }
+
+    fn assert_buttons(&self) {
+        let Self { spec, level, .. } = self;
+        assert_eq!(level.buttons.len(), spec.buttons.len());
+        for (button, wanted) in level.buttons.iter().zip(&spec.buttons) {
+            let room = wanted.room.as_ref().or(wanted.shot_from.as_ref()).unwrap();
+            let found_rooms = BTreeSet::from_iter(button.waypoints.iter().map(|id| self.room(*id)));
+            assert_eq!(found_rooms, [room.get_ref().as_str()].into());
+            let activation = if wanted.room.is_some() { Activation::Use } else { Activation::Shoot };
+            assert_eq!((&button.by[..], button.once), (&[activation][..], wanted.once));
+
+            let found_effects = button
+                .effects
+                .iter()
+                .map(|effect| (level.doors[effect.door.unwrap() as usize].label.name.clone(), effect.input));
+            let doors_by_input = [
+                (&wanted.toggles, DeviceInput::Toggle),
+                (&wanted.opens, DeviceInput::Open),
+                (&wanted.closes, DeviceInput::Close),
+            ];
+            let wanted_effects = doors_by_input
+                .into_iter()
+                .flat_map(|(doors, input)| doors.iter().map(move |door| (door.to_string(), input)));
+            assert_eq!(BTreeSet::from_iter(found_effects), BTreeSet::from_iter(wanted_effects));
+        }
+    }
+
+    /// Spawns, boxes, the goal and weapons must be in their rooms.
+    fn assert_items(&self) {
+        let Self { spec, level, .. } = self;
+        let rooms_of = |items: &[ItemSpec]| Vec::from_iter(items.iter().map(|item| item.room.to_string()));
+        assert_eq!(
+            Vec::from_iter(level.players.starts.iter().map(|id| self.room(*id))),
+            rooms_of(&spec.spawns)
+        );
+        assert_eq!(
+            Vec::from_iter(level.boxes.iter().map(|loose| self.room(loose.waypoint.unwrap()))),
+            rooms_of(&spec.boxes)
+        );
+        assert_eq!(
+            level.goal.as_ref().map(|goal| self.room(goal.waypoint.unwrap()).to_owned()),
+            spec.goal.as_ref().map(|goal| goal.to_string())
+        );
+        let pickups = level.waypoints.iter().flat_map(|at| {
+            let classes = at.tags.iter().filter_map(Tag::pickup_class);
+            classes.map(|class| (class.to_owned(), self.rooms[&at.area].clone()))
+        });
+        let weapons = spec.weapons.iter().map(|weapon| (weapon.class.to_string(), weapon.room.to_string()));
+        assert_eq!(BTreeSet::from_iter(pickups), BTreeSet::from_iter(weapons));
+    }
 }
 
 #[test]
 fn the_thesis_maze_is_found_in_its_source_and_in_its_compiled_map() {
-    for as_bsp in [false, true] {
-        let level = check(include_str!("../../../../examples/thesis-maze/spec.toml"), as_bsp, false);
+    for format in [MapFormat::Vmf, MapFormat::Bsp] {
+        let level =
+            check(include_str!("../../../../examples/thesis-maze/spec.toml"), format, AreaNames::Withheld);
         let climbs = level.links.iter().filter(|link| link.kind == LinkKind::Climb).count();
         assert_eq!(
             [level.areas.len(), level.doors.len(), level.buttons.len(), climbs, level.boxes.len()],
             [13, 10, 10, 2, 2]
         );
         assert!(level.players.needs_scope && level.players.weapons.is_empty());
-        assert!(level.boxes.iter().all(|loose| loose.lifted_by == Some(waysmith_level::Lifter::GravityGun)));
+        assert!(level.boxes.iter().all(|loose| loose.lifted_by == Some(Lifter::GravityGun)));
     }
 }
 
@@ -124,22 +175,22 @@ fn no_jump_leads_from_one_ledge_of_a_room_to_another() {
     for size in ["[1, 1]", "[2, 1]"] {
         let rooms: String = (0..4).map(|room| format!("{{name = 'r{room}'}},")).collect();
         let walls: String = (0..4).map(|room| format!("{{low = 'pit', high = 'r{room}'}},")).collect();
-        let things = "game = 'hl2dm'\nspawns = [{room = 'pit'}]\nboxes = [{room = 'pit'}]";
+        let header = "game = 'hl2dm'\nspawns = [{room = 'pit'}]\nboxes = [{room = 'pit'}]";
         check(
-            &format!("{things}\nrooms = [{{name = 'pit', size = {size}}}, {rooms}]\nwalls = [{walls}]"),
-            false,
-            true,
+            &format!("{header}\nrooms = [{{name = 'pit', size = {size}}}, {rooms}]\nwalls = [{walls}]"),
+            MapFormat::Vmf,
+            AreaNames::Given,
         );
     }
 }
 
 #[test]
-fn every_wall_is_climbed_though_other_walls_lead_round_it() {
-    check("[maze]\nseed = 6\nrooms = 9\nwalls = 12", false, false);
+fn every_wall_is_climbed_though_other_walls_lead_around_it() {
+    check("[maze]\nseed = 6\nrooms = 9\nwalls = 12", MapFormat::Vmf, AreaNames::Withheld);
 }
 
-/// Whether one player gets to the goal who opens a door once its button is reached, and who has the
-/// first room's box with them. Each door of a maze's tree has one button, so this never gains by closing.
+/// Whether one player reaches the goal, who carries the first room's box and opens each door once its button is
+/// reached. Each door of a maze's spanning tree has one button, so closing a door never helps.
 fn can_be_finished(level: &Level) -> bool {
     let mut reached = BTreeSet::from([level.players.starts[0]]);
     loop {
@@ -151,9 +202,9 @@ fn can_be_finished(level: &Level) -> bool {
             }
             _ => true,
         };
-        let ways =
+        let usable =
             level.links.iter().filter(|link| reached.contains(&link.from) && link.needs.iter().all(is_met));
-        let new: Vec<WaypointId> = ways.map(|link| link.to).filter(|to| !reached.contains(to)).collect();
+        let new: Vec<WaypointId> = usable.map(|link| link.to).filter(|to| !reached.contains(to)).collect();
         if new.is_empty() {
             return reached.contains(&level.goal.as_ref().unwrap().waypoint.unwrap());
         }
@@ -175,7 +226,8 @@ fn random_mazes_are_recovered_and_can_be_finished() {
         let text = format!(
             "[maze]\nseed = {seed}\nrooms = {rooms}\ndoors = {doors}\nwalls = {walls}\nboxes = {boxes}\nshot_buttons = {shot}"
         );
-        let level = check(&text, seed % 2 == 0, false);
+        let format = if seed % 2 == 0 { MapFormat::Bsp } else { MapFormat::Vmf };
+        let level = check(&text, format, AreaNames::Withheld);
         assert_eq!(
             [level.areas.len(), level.doors.len(), level.boxes.len()],
             [rooms, doors, boxes].map(|count| count as usize)
@@ -205,13 +257,13 @@ fn random_specs_with_no_positions_are_laid_out_and_recovered() {
         }
         for (door, (a, b)) in doors.into_iter().enumerate() {
             let [open, by_hand, once] = [(); 3].map(|()| random.u8(..4) == 0);
-            let (means, home) =
+            let (key, room) =
                 (if random.u8(..5) == 0 && door == 0 { "shot_from" } else { "room" }, random.usize(..count));
             let input = if open { "closes" } else { random.choice(["toggles", "opens"]).unwrap() };
             text += &format!("[[doors]]\nbetween = ['r{a}', 'r{b}']\nopen = {open}\nby_hand = {by_hand}\n");
-            text += &format!("[[buttons]]\n{means} = 'r{home}'\n{input} = ['door{door}']\nonce = {once}\n");
+            text += &format!("[[buttons]]\n{key} = 'r{room}'\n{input} = ['door{door}']\nonce = {once}\n");
         }
-        check(&text, false, true);
+        check(&text, MapFormat::Vmf, AreaNames::Given);
     }
 }
 
@@ -221,7 +273,8 @@ fn on_an_island_the_teams_have_bases_and_walk_to_each_other() {
         let spec =
             Spec::from_toml(&format!("game = '{game}'\n[arena]\nseed = {seed}\nsize = 3072\nteam_size = 3"))
                 .unwrap();
-        let (level, _) = generate(&spec, seed == 0, false);
+        let format = if seed == 0 { MapFormat::Bsp } else { MapFormat::Vmf };
+        let (level, _) = generate(&spec, format, AreaNames::Withheld);
         let of_team = |number| {
             let is_its_own = move |tag: &Tag| matches!(tag, Tag::Spawn { team, .. } if *team == Some(number));
             Vec::from_iter(
@@ -232,7 +285,8 @@ fn on_an_island_the_teams_have_bases_and_walk_to_each_other() {
                     .map(|(id, _)| id),
             )
         };
-        let ([first, second], mut reached) = ([2, 3].map(of_team), BTreeSet::new());
+        let [first, second] = [2, 3].map(of_team);
+        let mut reached = BTreeSet::new();
         let mut open = vec![first[0]];
         while let Some(at) = open.pop() {
             let walks = level.links.iter().filter(|link| link.from == at && link.kind == LinkKind::Walk);

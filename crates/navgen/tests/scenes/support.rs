@@ -28,7 +28,7 @@ pub fn hall(length: i32, width: i32) -> Scene {
     Scene::default().room(cuboid([0, 0, 0], [length, width, 448])).point("info_player_start", SPAWN)
 }
 
-/// The same on a floor 256 thick, to carve pits out of.
+/// A [`hall`] whose floor is 256 thick, so that pits can be carved out of it.
 pub fn hall_with_cellar(length: i32, width: i32) -> Scene {
     let shell = Scene::default().room(cuboid([0, 0, -256], [length, width, 448]));
     shell.block(cuboid([0, 0, -256], [length, width, 0])).point("info_player_start", SPAWN)
@@ -42,12 +42,12 @@ pub fn two_rooms() -> Scene {
     hall(784, 384).block(cuboid([384, 0, 0], [400, 384, 448])).carve(DOORWAY)
 }
 
-/// It slides up, and stays there.
+/// A door that slides up, and stays open.
 pub fn door(name: &str) -> Entity {
     Entity::new("func_door").with("targetname", name).with("movedir", "-90 0 0").with("wait", -1)
 }
 
-/// It does not move, and is pressed with the use key.
+/// A button that does not move, and is pressed with the use key.
 pub fn button(output: &str) -> Entity {
     Entity::new("func_button").with("spawnflags", 1025).with("OnPressed", output)
 }
@@ -56,15 +56,15 @@ pub fn game(id: &str) -> Profile {
     Profile::named(id).unwrap()
 }
 
-/// A scene as read back from its file.
-pub struct Built {
+/// A scene as read back from its map file, with all else that a level is generated from.
+pub struct SceneMap {
     map: Map,
     models: PropModels,
     profile: Profile,
-    pub author: MapConfig,
+    pub config: MapConfig,
 }
 
-impl Built {
+impl SceneMap {
     pub fn new(scene: &Scene, profile: &Profile) -> Self {
         Self::of_file("scene.bsp", scene.to_bsp().unwrap(), profile)
     }
@@ -73,38 +73,39 @@ impl Built {
         let map = MapFile::from_bytes(Path::new(name), bytes).parse().unwrap();
         let (game, saved) = (GameFiles::default(), SavedHulls::default());
         let models = PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
-        Self { map, models, profile: profile.clone(), author: MapConfig::default() }
+        Self { map, models, profile: profile.clone(), config: MapConfig::default() }
     }
 
-    fn source(&self) -> GenerateInput<'_> {
-        let Self { map, models, profile, author } = self;
-        GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author }
+    fn input(&self) -> GenerateInput<'_> {
+        let Self { map, models, profile, config } = self;
+        GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author: config }
     }
 
     pub fn generate(&self) -> Result<Level, GenerateError> {
-        generate(self.source(), &mut |_| {})
+        generate(self.input(), &mut |_| {})
     }
 
     pub fn map_world(&self) -> MapWorld<'_> {
-        self.source().world().unwrap()
+        self.input().world().unwrap()
     }
 }
 
 pub fn try_generate(scene: &Scene, profile: &Profile) -> Result<Level, GenerateError> {
-    Built::new(scene, profile).generate()
+    SceneMap::new(scene, profile).generate()
 }
 
 /// Runs the check on the scene's level in each pose, turned back into the scene's own coordinates.
 /// Every link is replayed first.
-pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome)) {
+pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&GeneratedLevel)) {
     for (yaw, shift) in POSES {
         println!("{} turned by {yaw} and shifted by {shift}", profile.id);
-        let built = Built::new(&scene.clone().moved(yaw, shift), profile);
-        let (mut level, field) = (built.generate().unwrap(), built.map_world());
+        let built = SceneMap::new(&scene.clone().moved(yaw, shift), profile);
+        let mut level = built.generate().unwrap();
+        let map_world = built.map_world();
         assert_eq!(Level::from_json(&level.to_json()).as_ref().ok(), Some(&level));
         for link in &level.links {
             let (from, to) = level.ends(link);
-            assert!(replay(&field, &level, link), "{link:?} from {from} to {to}");
+            assert!(replay(&map_world, &level, link), "{link:?} from {from} to {to}");
             let is_vertical = matches!(link.kind, LinkKind::Ladder | LinkKind::Swim | LinkKind::Lift);
             assert!(
                 is_vertical || from.xy().distance(to.xy()) > 12.25,
@@ -112,22 +113,22 @@ pub fn in_every_pose(scene: &Scene, profile: &Profile, check: impl Fn(&Outcome))
             );
         }
         let back = Placement::rotation(vec3(0.0, -yaw, 0.0));
-        level
-            .waypoints
-            .iter_mut()
-            .for_each(|waypoint| waypoint.position = back * (waypoint.position - shift));
-        check(&Outcome { level, yaw });
+        for waypoint in &mut level.waypoints {
+            waypoint.position = back * (waypoint.position - shift);
+        }
+        check(&GeneratedLevel { level, yaw });
     }
 }
 
-pub struct Outcome {
+/// A level with its waypoints in the coordinates of the scene, whatever pose it was generated in.
+pub struct GeneratedLevel {
     pub level: Level,
     yaw: f32,
 }
 
-impl Outcome {
-    /// Of a scene as it stands.
-    pub fn unturned(level: Level) -> Self {
+impl GeneratedLevel {
+    /// Wraps the level of a scene that was not moved.
+    pub fn in_scene_coordinates(level: Level) -> Self {
         Self { level, yaw: 0.0 }
     }
 
@@ -146,15 +147,15 @@ impl Outcome {
     }
 
     /// Whether links of these kinds lead from one place to the other.
-    pub fn leads_by(&self, from: [i32; 3], to: [i32; 3], kinds: &[LinkKind]) -> bool {
-        self.leads_where(from, to, |link| kinds.contains(&link.kind))
+    pub fn has_route_by(&self, from: [i32; 3], to: [i32; 3], kinds: &[LinkKind]) -> bool {
+        self.has_route_where(from, to, |link| kinds.contains(&link.kind))
     }
 
-    pub fn leads(&self, from: [i32; 3], to: [i32; 3]) -> bool {
-        self.leads_where(from, to, |_| true)
+    pub fn has_route(&self, from: [i32; 3], to: [i32; 3]) -> bool {
+        self.has_route_where(from, to, |_| true)
     }
 
-    pub fn leads_where(&self, from: [i32; 3], to: [i32; 3], is_allowed: impl Fn(&Link) -> bool) -> bool {
+    pub fn has_route_where(&self, from: [i32; 3], to: [i32; 3], is_allowed: impl Fn(&Link) -> bool) -> bool {
         let mut reached = Vec::from_iter(self.at(from));
         let mut next = 0;
         while let Some(id) = reached.get(next).copied() {
@@ -180,7 +181,7 @@ impl Outcome {
         self.level.links.iter().filter(passes).collect()
     }
 
-    /// The places of the waypoints that have such a tag.
+    /// The positions of the waypoints that have a wanted tag.
     pub fn tagged(&self, is_wanted: impl Fn(&Tag) -> bool) -> Vec<Vec3> {
         let tagged = self.level.waypoints.iter().filter(|waypoint| waypoint.tags.iter().any(&is_wanted));
         tagged.map(|waypoint| waypoint.position).collect()
@@ -188,9 +189,9 @@ impl Outcome {
 
     /// Whether a player who stands at a place and takes this aim looks at a box.
     pub fn looks_at(&self, feet: Vec3, Aim([pitch, yaw]): Aim, target: Bounds) -> bool {
-        let (eye, way) = (feet + Vec3::Z * 64.0, Aim([pitch, yaw - self.yaw]).direction());
+        let (eye, direction) = (feet + Vec3::Z * 64.0, Aim([pitch, yaw - self.yaw]).direction());
         (0..8192).any(|step| {
-            target.grown(Vec3::splat(0.3)).touches(&Bounds::around([eye + way * step as f32 / 2.0]))
+            target.grown(Vec3::splat(0.3)).touches(&Bounds::around([eye + direction * step as f32 / 2.0]))
         })
     }
 

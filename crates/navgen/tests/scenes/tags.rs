@@ -1,4 +1,4 @@
-//! What waypoints and links say besides the way.
+//! Tags and hints.
 
 use waysmith_level::{Ability, SkipReason, Tag};
 use waysmith_map::testing::{Scene, cuboid};
@@ -16,11 +16,11 @@ fn all_tags(scene: &Scene, id: &str) -> Vec<Tag> {
 fn a_button_out_of_reach_is_shot_from_where_it_is_seen() {
     const HIGH: Bounds = cuboid([400, 300, 300], [404, 324, 324]);
     let with_flags = |flags| two_rooms().brush_entity(button("a,Open,,0,-1").with("spawnflags", flags), HIGH);
-    in_every_pose(&with_flags(1 | 512), &game("hl2dm"), |outcome| {
-        let spots = &outcome.level.buttons[0].waypoints;
+    in_every_pose(&with_flags(1 | 512), &game("hl2dm"), |generated| {
+        let spots = &generated.level.buttons[0].waypoints;
         assert!(!spots.is_empty());
-        for spot in spots.iter().map(|id| outcome.level.waypoint(*id)) {
-            let hits = |tag: &Tag| matches!(tag, Tag::SeeButton { aim, .. } if outcome.looks_at(spot.position, *aim, HIGH));
+        for spot in spots.iter().map(|id| generated.level.waypoint(*id)) {
+            let hits = |tag: &Tag| matches!(tag, Tag::SeeButton { aim, .. } if generated.looks_at(spot.position, *aim, HIGH));
             assert!(spot.position.x > 400.0 && spot.tags.iter().any(hits), "{spot:?}");
         }
     });
@@ -69,12 +69,12 @@ fn a_charger_is_aimed_at() {
     in_every_pose(
         &hall(768, 256).brush_entity(Entity::new("func_recharge"), CHARGER),
         &game("hl2dm"),
-        |outcome| {
+        |generated| {
             let is_aimed = |at: &waysmith_level::Waypoint| {
-                let aims = |tag: &Tag| matches!(tag, Tag::ArmorCharger { aim } if outcome.looks_at(at.position, *aim, CHARGER));
+                let aims = |tag: &Tag| matches!(tag, Tag::ArmorCharger { aim } if generated.looks_at(at.position, *aim, CHARGER));
                 at.tags.iter().any(aims) && at.position.distance(CHARGER.centre()) < 100.0
             };
-            assert!(outcome.level.waypoints.iter().any(is_aimed));
+            assert!(generated.level.waypoints.iter().any(is_aimed));
         },
     );
 }
@@ -106,21 +106,21 @@ fn the_goal_is_the_exit_that_does_not_lead_back() {
     let scene = two_rooms()
         .brush_entity(exit("next"), cuboid([760, 0, 0], [784, 384, 128]))
         .brush_entity(exit("last"), cuboid([0, 300, 0], [24, 384, 128]));
-    in_every_pose(&scene, &game("hl2"), |outcome| {
-        let goal = outcome.level.waypoint(outcome.level.goal.as_ref().unwrap().waypoint.unwrap());
+    in_every_pose(&scene, &game("hl2"), |generated| {
+        let goal = generated.level.waypoint(generated.level.goal.as_ref().unwrap().waypoint.unwrap());
         assert!(goal.position.x > 743.0 && goal.has(&Tag::Exit { map: "next".into() }), "{goal:?}");
-        assert_eq!(outcome.area_at(BEYOND), "area-goal");
+        assert_eq!(generated.area_at(BEYOND), "area-goal");
     });
 }
 
 #[test]
-fn a_flashlight_is_asked_for_in_the_dark_room_only() {
+fn a_flashlight_is_used_in_the_dark_room_only() {
     let scene = two_rooms()
         .light(cuboid([0, 0, -1], [392, 384, 0]), 120)
         .light(cuboid([392, 0, -1], [784, 384, 0]), 1);
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        for link in &outcome.level.links {
-            let (from, to) = outcome.level.ends(link);
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        for link in &generated.level.links {
+            let (from, to) = generated.level.ends(link);
             let (is_dark, is_lit) = (from.x.min(to.x) > 394.0, from.x.max(to.x) < 390.0);
             assert!(if link.flashlight { !is_lit } else { !is_dark }, "{from} to {to}");
         }
@@ -138,8 +138,8 @@ fn bots_stop_before_a_narrow_ledge_but_not_a_wide_one() {
                 cuboid([256, 0, -256], [768, 384, -64]),
             )
             .block(cuboid([256, 128, -16], [768, 128 + width, 0]));
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
-            let stops = outcome.tagged(|tag| *tag == Tag::Stop);
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
+            let stops = generated.tagged(|tag| *tag == Tag::Stop);
             let has_both_ends = stops.iter().any(|at| at.x < 400.0) && stops.iter().any(|at| at.x > 624.0);
             assert!(if is_narrow { has_both_ends } else { stops.is_empty() }, "{width}: {stops:?}");
         });
@@ -147,18 +147,18 @@ fn bots_stop_before_a_narrow_ledge_but_not_a_wide_one() {
 }
 
 #[test]
-fn a_sniper_looks_down_the_long_way_and_a_small_room_has_none() {
+fn a_sniper_looks_down_a_long_street_and_a_small_room_has_none() {
     let street = hall(2048, 512).point("item_battery", [24, 24, 8]);
-    in_every_pose(&street, &game("hl2dm"), |outcome| {
-        let posts =
-            outcome.level.waypoints.iter().flat_map(|at| at.tags.iter().map(move |tag| (at.position, tag)));
-        let posts: Vec<_> = posts
+    in_every_pose(&street, &game("hl2dm"), |generated| {
+        let snipers =
+            generated.level.waypoints.iter().flat_map(|at| at.tags.iter().map(move |tag| (at.position, tag)));
+        let snipers: Vec<_> = snipers
             .filter_map(|(at, tag)| if let Tag::Sniper { aim } = tag { Some((at, *aim)) } else { None })
             .collect();
-        assert!(!posts.is_empty());
-        for (at, aim) in posts {
+        assert!(!snipers.is_empty());
+        for (at, aim) in snipers {
             let far = if at.x < 1024.0 { at.x as i32 + 800 } else { at.x as i32 - 800 };
-            assert!(outcome.looks_at(at, aim, cuboid([far, 0, 0], [far + 1, 512, 128])), "{at} {aim:?}");
+            assert!(generated.looks_at(at, aim, cuboid([far, 0, 0], [far + 1, 512, 128])), "{at} {aim:?}");
         }
     });
     assert!(!all_tags(&two_rooms(), "hl2dm").iter().any(|tag| matches!(tag, Tag::Sniper { .. })));

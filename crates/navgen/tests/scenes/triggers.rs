@@ -22,10 +22,12 @@ fn push(direction: &str, speed: i32) -> Entity {
 #[test]
 fn a_teleport_is_one_link_one_way() {
     let scene = teleport(hall(768, 256), cuboid([720, 96, 0], [768, 160, 96]), "vault");
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert!(outcome.leads_by(SPAWN, VAULT, &[Walk, Teleport]) && !outcome.leads(VAULT, SPAWN));
-        assert_eq!(outcome.links_of(Teleport).len(), 1);
-        assert!(!outcome.has_waypoint_in(cuboid([704, 80, -1], [768, 176, 96])));
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(
+            generated.has_route_by(SPAWN, VAULT, &[Walk, Teleport]) && !generated.has_route(VAULT, SPAWN)
+        );
+        assert_eq!(generated.links_of(Teleport).len(), 1);
+        assert!(!generated.has_waypoint_in(cuboid([704, 80, -1], [768, 176, 96])));
     });
 }
 
@@ -45,23 +47,26 @@ fn a_teleport_is_found_in_a_pit_overhead_and_on_a_pedestal() {
         ),
     ];
     for scene in scenes {
-        in_every_pose(&scene, &game("hl2dm"), |outcome| assert!(outcome.leads(SPAWN, VAULT)));
+        in_every_pose(&scene, &game("hl2dm"), |generated| assert!(generated.has_route(SPAWN, VAULT)));
     }
 }
 
 #[test]
 fn a_teleport_to_nowhere_does_nothing() {
     let scene = teleport(hall(768, 256), cuboid([400, 0, 0], [464, 256, 96]), "typo");
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert!(outcome.at(VAULT).is_none() && outcome.leads_by(SPAWN, [700, 128, 0], &[Walk]));
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(generated.at(VAULT).is_none() && generated.has_route_by(SPAWN, [700, 128, 0], &[Walk]));
     });
 }
 
 #[test]
 fn a_spawn_inside_a_teleport_starts_at_its_destination() {
     let scene = teleport(hall(256, 256), cuboid([0, 0, 0], [256, 256, 96]), "vault");
-    in_every_pose(&scene, &game("hl2dm"), |outcome| {
-        assert!(outcome.level.waypoint(outcome.at(VAULT).unwrap()).is_spawn() && outcome.at(SPAWN).is_none());
+    in_every_pose(&scene, &game("hl2dm"), |generated| {
+        assert!(
+            generated.level.waypoint(generated.at(VAULT).unwrap()).is_spawn()
+                && generated.at(SPAWN).is_none()
+        );
     });
 }
 
@@ -72,9 +77,9 @@ fn a_jump_pad_leads_to_the_roof_if_it_is_strong_enough() {
     {
         let building = hall(768, 384).block(cuboid([448, 0, 0], [768, 384, 256]));
         let scene = building.trigger(push(direction, speed), cuboid([320, 160, 0], [384, 224, 96]));
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
             assert_eq!(
-                outcome.leads_by(SPAWN, [660, 192, 256], &[Walk, Push]),
+                generated.has_route_by(SPAWN, [660, 192, 256], &[Walk, Push]),
                 reaches,
                 "{direction} at {speed}"
             );
@@ -83,12 +88,12 @@ fn a_jump_pad_leads_to_the_roof_if_it_is_strong_enough() {
 }
 
 #[test]
-fn a_strong_wind_is_a_one_way_street_and_a_breeze_is_not() {
+fn a_strong_push_is_crossed_one_way_and_a_weak_one_both_ways() {
     for (speed, leads_back) in [(600, false), (40, true)] {
         let scene = hall(1280, 256).trigger(push("0 0 0", speed), cuboid([384, 0, 0], [768, 256, 448]));
-        in_every_pose(&scene, &game("hl2dm"), |outcome| {
-            assert!(outcome.leads(SPAWN, [1200, 128, 0]));
-            assert_eq!(outcome.leads([1200, 128, 0], SPAWN), leads_back);
+        in_every_pose(&scene, &game("hl2dm"), |generated| {
+            assert!(generated.has_route(SPAWN, [1200, 128, 0]));
+            assert_eq!(generated.has_route([1200, 128, 0], SPAWN), leads_back);
         });
     }
 }
