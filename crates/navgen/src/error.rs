@@ -3,7 +3,8 @@
 use glam::Vec3;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_level::InputError;
+use waysmith_files::InputError;
+use waysmith_level::coordinates;
 use waysmith_sim::WorldError;
 
 #[derive(Debug, Error, Diagnostic)]
@@ -12,7 +13,7 @@ pub enum GenerateError {
     #[diagnostic(help("add one of {classes}, or name another game with --game"))]
     NoSpawn { game: String, classes: String },
 
-    #[error("no player can stand at any spawn point; the first is at {} {} {}", .0.x, .0.y, .0.z)]
+    #[error("no player can stand at any spawn point; the first is at {}", coordinates(*.0))]
     #[diagnostic(help("move the spawn points out of walls and hazards, to above a floor"))]
     NoFooting(Vec3),
 

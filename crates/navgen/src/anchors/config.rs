@@ -4,10 +4,9 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use waysmith_files::InputError;
 use waysmith_game::{SpawnKind, Spawnflag};
-use waysmith_level::{
-    DeviceId, EntityRef, Goal, InputError, MapConfig, Mechanism, Place, SourceLocation, Unplaced,
-};
+use waysmith_level::{DeviceId, EntityRef, Goal, MapConfig, Mechanism, Place, SourceLocation, Unplaced};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{MapWorld, team_state, unplaced};
 

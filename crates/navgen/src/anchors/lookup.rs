@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use glam::Vec3;
-use waysmith_level::{EntityRef, InputError};
+use waysmith_files::InputError;
+use waysmith_level::EntityRef;
 use waysmith_map::{Bounds, Entity};
 use waysmith_sim::MapWorld;
 

@@ -13,7 +13,9 @@ mod interactions;
 mod lift_landings;
 mod lookup;
 
-use waysmith_level::{EntityRef, Goal, InputError, Tag, Unplaced};
+use waysmith_level::{EntityRef, Goal, Tag, Unplaced};
+
+use waysmith_files::InputError;
 use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, tag_of, unplaced};
 
 pub use self::anchor::{Anchor, AnchorKind};

@@ -188,10 +188,10 @@ fn sides(level: &Level, numbered: &NumberedGraph, door: &Door, usage: &DoorUse) 
     let position = |id: WaypointId| level.waypoint(id).position;
     let is_in_doorway = |id: WaypointId| closed.blocks(numbered.map_world, position(id), position(id), true);
     // The leaves of a double door share a name.
-let is_another_door = |need: &Need| {
-let Need::Door { door: other, .. } = need else { return false };
-level.doors[*other as usize].label.name != door.label.name
-};
+    let is_another_door = |need: &Need| {
+        let Need::Door { door: other, .. } = need else { return false };
+        level.doors[*other as usize].label.name != door.label.name
+    };
     let centre = door.bounds[0].midpoint(door.bounds[1]);
     let mut routes = Vec::new();
     for entry in usage.passing.iter().filter(|link| !is_in_doorway(link.from)) {

@@ -1,7 +1,8 @@
 //! The entry point for questions. Its other methods are with their subjects.
 
 use glam::Vec3;
-use waysmith_level::{EntityRef, InputError, MapConfig};
+use waysmith_files::InputError;
+use waysmith_level::{EntityRef, MapConfig};
 use waysmith_sim::MapWorld;
 
 use crate::anchors::{self, ResolvedConfig};
