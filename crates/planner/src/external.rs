@@ -62,8 +62,8 @@ pub enum ExternalPlannerError {
     Output(#[from] FileError),
 }
 
-/// Runs [`FAST_DOWNWARD`], or else a command line in which `{domain}`, `{problem}` and `{plan}` stand for paths.
-/// `files` are the domain and the problem. Only Fast Downward heeds `quality`.
+/// Runs [`FAST_DOWNWARD`], or else a command line in which `{domain}`, `{problem}` and `{plan}` stand for
+/// paths. `files` are the domain and the problem. Only Fast Downward heeds `quality`.
 pub fn run_planner(
     planner: &str,
     files: [&Path; 2],
@@ -130,8 +130,8 @@ impl FastDownward {
         Err(ExternalPlannerError::NotFound)
     }
 
-    /// The command that solves a domain and a problem. Unless `driver_options` say otherwise, it writes its plan to
-    /// `sas_plan` in the working directory.
+    /// The command that solves a domain and a problem. Unless `driver_options` say otherwise, it writes its
+    /// plan to `sas_plan` in the working directory.
     pub fn command(
         &self,
         driver_options: &[OsString],
@@ -190,7 +190,8 @@ impl ScratchDir {
         Inputs::default().read_ascii(&self.path(name), MAX_OUTPUT_BYTES)
     }
 
-    /// Runs a command with its output in the files `stdout` and `stderr`. Returns `None` if it had to be killed.
+    /// Runs a command with its output in the files `stdout` and `stderr`. Returns `None` if it had to be
+    /// killed.
     fn run(
         &self,
         mut command: Command,

@@ -1,11 +1,13 @@
 //! Classical planning for button-and-door puzzles: states, search and PDDL. This crate knows no map.
 //!
-//! - A [`Puzzle`] is a planning task as plain data: regions joined by passages, the players, boxes and weapons in
-//!   them, and finite-domain state variables that events change. [`reduce()`] simplifies one.
-//! - A [`Solver`] finds shortest plans (A* with a pattern database), any plan (greedy best-first search with the FF
-//!   heuristic), proofs that there is none, and traps, which are paths into dead ends. Each search has a [`Budget`].
+//! - A [`Puzzle`] is a planning task as plain data: regions joined by passages, the players, boxes and
+//!   weapons in them, and finite-domain state variables that events change. [`reduce()`] simplifies one.
+//! - A [`Solver`] finds shortest plans (A* with a pattern database), any plan (greedy best-first search with
+//!   the FF heuristic), proofs that there is none, and traps, which are paths into dead ends. Each search has
+//!   a [`Budget`].
 //! - A [`PuzzleState`] plays a puzzle one [`Step`] at a time, and [`describe_plan`] puts steps into words.
-//! - A [`PddlTask`] reads and writes a puzzle as PDDL and checks other planners' plans. [`external`] runs them.
+//! - A [`PddlTask`] reads and writes a puzzle as PDDL and checks other planners' plans. [`external`] runs
+//!   them.
 //!
 //! Players are cooperative and take one step at a time, and every step costs 1.
 

@@ -7,7 +7,8 @@ use crate::placement::{BoxPlacement, PuzzlePlacement};
 use crate::step::{Action, Step};
 use crate::successors::SuccessorGenerator;
 
-/// A puzzle and its current state. Unlike the states of a search, it tells interchangeable players and items apart.
+/// A puzzle and its current state. Unlike the states of a search, it tells interchangeable players and items
+/// apart.
 pub struct PuzzleState {
     successors: SuccessorGenerator,
     placement: PuzzlePlacement,

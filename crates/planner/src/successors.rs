@@ -1,8 +1,8 @@
 //! The successor generator.
 //!
-//! A step has two halves. It changes the [`PuzzlePlacement`], which is done here, and it has conditions and effects on
-//! the variables, which are its [`Operator`]. Keeping them apart lets searches share one graph of placements between
-//! all values of the variables.
+//! A step has two halves. It changes the [`PuzzlePlacement`], which is done here, and it has conditions and
+//! effects on the variables, which are its [`Operator`]. Keeping them apart lets searches share one graph of
+//! placements between all values of the variables.
 
 use crate::model::{Condition, Effect, EventId, Precondition, Puzzle, TimedRun, Tools};
 use crate::placement::{BoxPlacement, PlayerPlacement, PuzzlePlacement};
@@ -207,8 +207,8 @@ impl SuccessorGenerator {
         }
     }
 
-    /// After [`PLAIN_OPERATOR`] come two for each passage (taking it, and hoisting a box up it), one for each control,
-    /// and two for each plate (loading and unloading).
+    /// After [`PLAIN_OPERATOR`] come two for each passage (taking it, and hoisting a box up it), one for each
+    /// control, and two for each plate (loading and unloading).
     pub fn operator_id(&self, action: Action) -> OperatorId {
         let first_control = 1 + 2 * self.puzzle.passages.len();
         let first_plate = first_control + self.puzzle.controls.len();

@@ -8,8 +8,8 @@ use waysmith_level::{DeviceId, Door, Level, Mechanism};
 /// How far apart two closed leaves may be, in map units.
 const MAX_GAP: f32 = 16.0;
 
-/// For each of the level's doors, the index of the first leaf of its group. The leaves of a group have the same name and
-/// class, start in the same state, meet when closed, and are not opened by hand.
+/// For each of the level's doors, the index of the first leaf of its group. The leaves of a group have the
+/// same name and class, start in the same state, meet when closed, and are not opened by hand.
 pub fn first_leaves(level: &Level) -> Vec<usize> {
     let meet = |a: &Door, b: &Door| {
         (a.bounds[0] - b.bounds[1]).max(b.bounds[0] - a.bounds[1]).max_element() <= MAX_GAP
@@ -32,8 +32,8 @@ pub fn first_leaves(level: &Level) -> Vec<usize> {
     firsts
 }
 
-/// Like [`first_leaves`], except that a leaf that swings either way is its own first, because it may open to another side
-/// than its neighbour.
+/// Like [`first_leaves`], except that a leaf that swings either way is its own first, because it may open to
+/// another side than its neighbour.
 pub fn first_coupled_leaves(level: &Level) -> Vec<usize> {
     let mut firsts = first_leaves(level);
     for (index, door) in level.doors.iter().enumerate() {
@@ -44,8 +44,8 @@ pub fn first_coupled_leaves(level: &Level) -> Vec<usize> {
     firsts
 }
 
-/// Maps each leaf that is always in the same state as the first of its group to that one, its leader. Such leaves
-/// receive the same connections, and close after the same time.
+/// Maps each leaf that is always in the same state as the first of its group to that one, its leader. Such
+/// leaves receive the same connections, and close after the same time.
 pub fn leaf_leaders(level: &Level) -> BTreeMap<DeviceId, DeviceId> {
     let incoming = (level.wires.iter())
         .map(|wire| (wire.to, (wire.from, &wire.output, wire.input, &wire.value, wire.delay, wire.times)))

@@ -14,7 +14,8 @@ use crate::extract::{LevelPuzzle, device_state_of};
 use crate::leaves::leaf_leaders;
 use crate::replay::{Replay, ReplayLink, ReplayStep};
 
-/// The cost, in map units, of a closed door or a foreign region on a route. Such a route is taken only as a last resort.
+/// The cost, in map units, of a closed door or a foreign region on a route. Such a route is taken only as a
+/// last resort.
 const OBSTACLE_PENALTY: f32 = 1e4;
 
 impl Replay {
@@ -192,8 +193,8 @@ impl<'a> PlanMapper<'a> {
         }
     }
 
-    /// The waypoints from which to press a control or break an obstacle. Those in `region` are preferred, then those with
-    /// nothing in the way, and then those aboard the lift that the control sends off.
+    /// The waypoints from which to press a control or break an obstacle. Those in `region` are preferred,
+    /// then those with nothing in the way, and then those aboard the lift that the control sends off.
     fn best_waypoints_for(&self, name: &Name, region: RegionId) -> Vec<WaypointId> {
         let level = self.level;
         let candidates = if let Some(control) = self.control(name) {

@@ -64,7 +64,8 @@ pub struct OriginalMap<'a> {
     pub input: GenerateInput<'a>,
     /// What `input` generates.
     pub level: &'a Level,
-    /// The files that are copied along with the map, such as its `MAP.toml`, each with the extension that it gets.
+    /// The files that are copied along with the map, such as its `MAP.toml`, each with the extension that it
+    /// gets.
     pub companions: Vec<(&'a Path, &'static str)>,
     /// Changes with anything that goes into a wiring's files.
     pub fingerprint: String,
@@ -97,7 +98,8 @@ impl<'a> RewirableMap<'a> {
             original,
             options,
         };
-        // The level has no links through a door that nothing opens, so it is generated again with all of them wired.
+        // The level has no links through a door that nothing opens, so it is generated again with all of them
+        // wired.
         let mut probed = None;
         if map.parts.has_unmoved_doors(level) {
             probed = Some(map.with(&map.parts.complete_wiring(level))?.generate()?);

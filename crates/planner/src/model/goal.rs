@@ -100,8 +100,8 @@ impl Formula {
         }
     }
 
-    /// Drops the facts about other players, and renumbers this one as player 0. Returns `None` if the whole formula
-    /// is such a fact.
+    /// Drops the facts about other players, and renumbers this one as player 0. Returns `None` if the whole
+    /// formula is such a fact.
     pub fn restricted_to(&self, player: usize) -> Option<Self> {
         let kept_parts =
             |parts: &[Self]| parts.iter().filter_map(|part| part.restricted_to(player)).collect();
@@ -114,7 +114,8 @@ impl Formula {
         }
     }
 
-    /// Replaces each fact, and sorts all operands so that formulas that differ only in their order become equal.
+    /// Replaces each fact, and sorts all operands so that formulas that differ only in their order become
+    /// equal.
     pub(crate) fn map_sorted(&self, map: &impl Fn(Fact) -> Fact) -> Self {
         let sorted = |parts: &[Self]| {
             let mut parts: Vec<Self> = parts.iter().map(|part| part.map_sorted(map)).collect();

@@ -25,8 +25,8 @@ pub struct Puzzle {
     pub plates: Vec<Plate>,
     pub variables: Vec<Variable>,
     pub events: Vec<Event>,
-    /// The variable that says which time window is open, such as the seconds before a door closes again. The value 0
-    /// means none. Every step but a [`TimedRun`] closes the window.
+    /// The variable that says which time window is open, such as the seconds before a door closes again. The
+    /// value 0 means none. Every step but a [`TimedRun`] closes the window.
     pub window: Option<VariableId>,
     pub goal: PuzzleGoal,
 }
@@ -50,8 +50,8 @@ impl Puzzle {
         self.variables.iter().map(|variable| variable.start).collect()
     }
 
-    /// Whether a time window is open in the initial state, as when a bot plans in the middle of a game. Every player then
-    /// counts as its starter.
+    /// Whether a time window is open in the initial state, as when a bot plans in the middle of a game. Every
+    /// player then counts as its starter.
     pub(crate) fn starts_in_window(&self) -> bool {
         self.window.is_some_and(|window| self.variables[window].start != 0)
     }
@@ -107,8 +107,8 @@ pub struct WeaponStart {
     pub tools: Tools,
 }
 
-/// The move that a passage takes. The order matters: of several parallel passages the least kind is kept, and a
-/// chain of passages that is merged into one gets the greatest.
+/// The move that a passage takes. The order matters: of several parallel passages the least kind is kept, and
+/// a chain of passages that is merged into one gets the greatest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PassageKind {
     Walk,
@@ -165,7 +165,8 @@ impl Passage {
     }
 }
 
-/// Who makes a run while a [time window](Puzzle::window) is open. Each player makes at most one run in a window.
+/// Who makes a run while a [time window](Puzzle::window) is open. Each player makes at most one run in a
+/// window.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TimedRun {
     /// A player other than the starter, who has waited at the best place in the region.

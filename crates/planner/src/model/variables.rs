@@ -74,7 +74,8 @@ pub struct Effect {
     pub variable: VariableId,
     /// The variables that the new value depends on, each with the size of its domain.
     pub reads: Vec<(VariableId, usize)>,
-    /// The new value in each row. Rows enumerate the values of `reads`, with the last variable changing fastest.
+    /// The new value in each row. Rows enumerate the values of `reads`, with the last variable changing
+    /// fastest.
     pub outcomes: Vec<usize>,
 }
 

@@ -1,4 +1,5 @@
-//! The meaning of a `bots-domain` problem as a puzzle, and the domain's ground actions for the puzzle's steps.
+//! The meaning of a `bots-domain` problem as a puzzle, and the domain's ground actions for the puzzle's
+//! steps.
 
 use indexmap::IndexSet;
 use itertools::{Itertools, iproduct};
@@ -14,8 +15,8 @@ use crate::step::{Action, Step};
 
 pub const DOMAIN: &str = include_str!("bots-domain.pddl");
 
-/// The values of a door's variable. It has the last two only if it starts open in one direction, where "forwards" is
-/// from the area with the lower index.
+/// The values of a door's variable. It has the last two only if it starts open in one direction, where
+/// "forwards" is from the area with the lower index.
 const DOOR_VALUES: [&str; 4] = ["closed", "open", "open-forwards", "open-backwards"];
 const CLOSED: usize = 0;
 const OPEN: usize = 1;
@@ -24,7 +25,8 @@ const OPEN_BACKWARDS: usize = 3;
 
 /// The facts of a `bots-domain` problem, and how they correspond to the variables and controls of its puzzle.
 ///
-/// The domain only knows whether players can move between two areas, so all doors between the same two share a variable.
+/// The domain only knows whether players can move between two areas, so all doors between the same two share
+/// a variable.
 #[derive(Clone, Debug)]
 pub struct BotsProblem {
     facts: ProblemFacts,
@@ -145,7 +147,8 @@ impl BotsProblem {
         moves.chain(walls).collect()
     }
 
-    /// Adds one control for each grounding of `push-button` and `shoot-button`, apart from the bot and the weapon.
+    /// Adds one control for each grounding of `push-button` and `shoot-button`, apart from the bot and the
+    /// weapon.
     fn add_controls(&mut self, puzzle: &mut Puzzle) {
         let facts = &self.facts;
         for [button, first, second] in facts.all(Predicate::Toggle) {
@@ -170,7 +173,8 @@ impl BotsProblem {
         }
     }
 
-    /// If one door would open what the other closes, it opens, because PDDL applies add effects after delete effects.
+    /// If one door would open what the other closes, it opens, because PDDL applies add effects after delete
+    /// effects.
     fn toggle_event(&self, puzzle: &Puzzle, doors: [[RegionId; 2]; 2]) -> Event {
         let open_conditions =
             Vec::from_iter(doors.into_iter().filter_map(|sides| self.can_move(puzzle, sides)));

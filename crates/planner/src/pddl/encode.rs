@@ -21,7 +21,7 @@ pub fn encode(puzzle: &Puzzle) -> Result<ProblemFacts, String> {
     if !puzzle.goal.tests.is_empty() {
         return Err("the level ends by its wiring, not at a place".into());
     }
-    let mut facts = ProblemFacts { name: puzzle.name.clone(), ..ProblemFacts::default() };
+    let mut facts = ProblemFacts::new(&puzzle.name);
     for region in &puzzle.regions {
         facts.declare(ObjectType::Area, region.clone());
     }

@@ -73,11 +73,15 @@ pub type AtomArguments = [usize; 3];
 pub struct ProblemFacts {
     pub(super) name: String,
     /// The objects of each type, in the order of their declaration.
-    pub(super) objects: [Vec<Name>; 6],
+    objects: [Vec<Name>; 6],
     pub init: BTreeSet<(Predicate, AtomArguments)>,
 }
 
 impl ProblemFacts {
+    pub(super) fn new(name: &str) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
     pub fn objects_of(&self, kind: ObjectType) -> &[Name] {
         &self.objects[kind as usize]
     }

@@ -1,8 +1,9 @@
 //! Reading and writing PDDL.
 //!
-//! There are two domains. `bots-domain` is fixed, and covers mazes whose buttons flip doors. A problem in it is a set of
-//! [`facts`], which are [`read`] from text or which [`encode`] a puzzle, and [`bots_domain`] gives them their meaning.
-//! Any other puzzle gets an [`extended`] domain of its own. A [`task`] hides the difference.
+//! There are two domains. `bots-domain` is fixed, and covers mazes whose buttons flip doors. A problem in it
+//! is a set of [`facts`], which are [`read`] from text or which [`encode`] a puzzle, and [`bots_domain`]
+//! gives them their meaning. Any other puzzle gets an [`extended`] domain of its own. A [`task`] hides the
+//! difference.
 
 mod bots_domain;
 mod encode;

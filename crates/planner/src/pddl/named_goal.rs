@@ -16,7 +16,8 @@ pub enum NamedGoal {
     Gather(String),
     /// Some box lies in this area.
     BringBox(String),
-    /// A player is at the button and a player on some side of the door, to see whether the one moves the other.
+    /// A player is at the button and a player on some side of the door, to see whether the one moves the
+    /// other.
     Watch { button: String, door: String },
 }
 
@@ -31,7 +32,8 @@ pub struct NoSuchName {
 }
 
 impl NamedGoal {
-    /// `facts` are given for a `bots-domain` task. Unlike its puzzle, they also have the buttons that flip nothing.
+    /// `facts` are given for a `bots-domain` task. Unlike its puzzle, they also have the buttons that flip
+    /// nothing.
     pub(super) fn resolve(
         &self,
         puzzle: &Puzzle,

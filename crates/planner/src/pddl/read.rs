@@ -29,7 +29,7 @@ pub fn read(text: &str) -> Result<(BotsProblem, Puzzle), InputError> {
     }
     let name =
         definition.items[1].tail().first().map(|name| name.word.as_str()).filter(|name| is_symbol(name));
-    let mut facts = ProblemFacts { name: name.unwrap_or("bots").into(), ..ProblemFacts::default() };
+    let mut facts = ProblemFacts::new(name.unwrap_or("bots"));
     let scope = ObjectScope::declare_all(objects, &mut facts)?;
     for item in init.tail() {
         if let ("not", [atom]) = (item.head(), item.tail()) {

@@ -1,4 +1,5 @@
-//! Parses a goal. Quantifiers are expanded, static facts are evaluated, and the result is in negation normal form.
+//! Parses a goal. Quantifiers are expanded, static facts are evaluated, and the result is in negation normal
+//! form.
 
 use waysmith_files::InputError;
 
@@ -42,7 +43,8 @@ impl Polarity {
         Self { is_conjunct: self.is_conjunct && is_conjunction == self.is_positive, ..self }
     }
 
-    /// Builds an `and` or an `or`, or its dual under a negation. Nested operators and constants are simplified.
+    /// Builds an `and` or an `or`, or its dual under a negation. Nested operators and constants are
+    /// simplified.
     fn join(self, is_conjunction: bool, parts: Vec<Formula>) -> Formula {
         let is_all = is_conjunction == self.is_positive;
         let mut flat = Vec::new();
@@ -61,6 +63,7 @@ impl Polarity {
         }
     }
 
+    /// True is the empty conjunction, and false the empty disjunction.
     fn constant(self, value: bool) -> Formula {
         self.join(value, Vec::new())
     }
@@ -98,10 +101,10 @@ impl GoalReader<'_> {
                 Ok(polarity.join(operator == "and", parts))
             }
             ("not", [part]) => self.formula(part, polarity.negated()),
-            ("imply", [premise, result]) => {
+            ("imply", [premise, conclusion]) => {
                 let inner = polarity.within(false);
-                Ok(polarity
-                    .join(false, vec![self.formula(premise, inner.negated())?, self.formula(result, inner)?]))
+                let parts = vec![self.formula(premise, inner.negated())?, self.formula(conclusion, inner)?];
+                Ok(polarity.join(false, parts))
             }
             (quantifier @ ("forall" | "exists"), [variables, body]) => {
                 let variables = typed_list(&variables.items)?;
@@ -167,7 +170,8 @@ impl GoalReader<'_> {
         Ok(if polarity.is_positive { Formula::Is(fact) } else { Formula::Not(fact) })
     }
 
-    /// States record only the tools of a player, so a weapon that the goal names gets a bit of its own among them.
+    /// States record only the tools of a player, so a weapon that the goal names gets a bit of its own among
+    /// them.
     fn marker(&mut self, node: &SExpr, weapon: usize) -> Result<Tools, InputError> {
         let index = self
             .marked_weapons

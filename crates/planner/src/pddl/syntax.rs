@@ -35,7 +35,7 @@ impl SExpr {
     }
 }
 
-/// Commas count as space, since the thesis printed its lists with them.
+/// Commas count as space, since the Botrix thesis printed its lists with them.
 fn is_space(character: char) -> bool {
     character.is_whitespace() || character == ','
 }

@@ -45,8 +45,8 @@ impl PddlTask {
         Ok(Self { puzzle, encoding: PddlEncoding::BotsDomain(Box::new(problem)) })
     }
 
-    /// Encodes a puzzle in `bots-domain` if it can, which renumbers its passages and controls, and otherwise in an extended
-    /// domain.
+    /// Encodes a puzzle in `bots-domain` if it can, which renumbers its passages and controls, and otherwise
+    /// in an extended domain.
     pub fn of(puzzle: Puzzle) -> Self {
         match encode::encode(&puzzle) {
             Ok(facts) => Self::of_facts(facts, &puzzle),
@@ -54,7 +54,8 @@ impl PddlTask {
         }
     }
 
-    /// The `bots-domain` task with these facts, and with the goal of `original`, which has the same players and items.
+    /// The `bots-domain` task with these facts, and with the goal of `original`, which has the same players
+    /// and items.
     pub fn of_facts(facts: ProblemFacts, original: &Puzzle) -> Self {
         let (problem, puzzle) = BotsProblem::new(facts);
         let puzzle = Puzzle { goal: original.goal.clone(), weapons: original.weapons.clone(), ..puzzle };
@@ -128,8 +129,8 @@ impl PddlTask {
         actions
     }
 
-    /// Parses and validates a plan as planners print it. A line with a step is `(action …)` or `3: ACTION …`, and other
-    /// lines are ignored.
+    /// Parses and validates a plan as planners print it. A line with a step is `(action …)` or `3: ACTION …`,
+    /// and other lines are ignored.
     pub fn replay(&self, text: &str) -> Result<Vec<Step>, PlanError> {
         let mut state = PuzzleState::new(&self.puzzle);
         let mut plan = Vec::new();

@@ -25,6 +25,7 @@ pub fn objects_text<'a>(names: impl IntoIterator<Item = &'a Name>, kind: &str) -
     runs.flat_map(|run| run.chunks(NAMES_PER_LINE)).map(line).collect()
 }
 
+/// Leaves out the `:objects` section if `objects` is empty.
 pub fn problem_text(
     name: &str,
     domain: &str,
@@ -64,7 +65,8 @@ fn formula_text(puzzle: &Puzzle, formula: &Formula) -> String {
 
 pub fn fact_text(puzzle: &Puzzle, fact: Fact) -> String {
     let Puzzle { players, regions, boxes, weapons, .. } = puzzle;
-    let (bot, area) = (|player: usize| &players[player].name.symbol, |region: usize| &regions[region].symbol);
+    let bot = |player: usize| &players[player].name.symbol;
+    let area = |region: usize| &regions[region].symbol;
     let unsatisfiable = || "(or)".to_owned();
     match fact {
         Fact::At(player, region) => format!("(at {} {})", bot(player), area(region)),

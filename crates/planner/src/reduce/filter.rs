@@ -2,7 +2,8 @@
 
 use crate::model::{Precondition, Puzzle};
 
-/// Keeps the passages, controls and plates for which `keep` is true. It may also simplify their preconditions.
+/// Keeps the passages, controls and plates for which `keep` is true. It may also simplify their
+/// preconditions.
 pub fn retain_by_precondition(puzzle: &mut Puzzle, mut keep: impl FnMut(&mut Precondition) -> bool) {
     puzzle.passages.retain_mut(|passage| keep(&mut passage.needs));
     puzzle.controls.retain_mut(|control| keep(&mut control.needs));

@@ -1,8 +1,8 @@
 //! Simplifying a puzzle to a fixpoint, without changing what players can achieve.
 //!
-//! Each round drops unreachable values and merges equivalent ones ([`variables`]), merges regions between which players
-//! move freely ([`regions`]), and drops useless boxes and weapons ([`items`]). When a round changes nothing, the regions
-//! that players only pass through are contracted.
+//! Each round drops unreachable values and merges equivalent ones ([`variables`]), merges regions between
+//! which players move freely ([`regions`]), and drops useless boxes and weapons ([`items`]). When a round
+//! changes nothing, the regions that players only pass through are contracted.
 
 mod filter;
 mod items;
@@ -16,8 +16,8 @@ use crate::model::Puzzle;
 
 /// Reduces a puzzle in place, and returns where its regions went. The regions are left without names.
 ///
-/// `protected_regions` gets the map so far and the current number of regions. It says for each of those whether it must
-/// stay even if players only pass through it.
+/// `protected_regions` gets the map so far and the current number of regions. It says for each of those
+/// whether it must stay even if players only pass through it.
 pub fn reduce(
     puzzle: &mut Puzzle,
     keeps_boxes: bool,

@@ -1,5 +1,5 @@
-//! Reducing regions and passages: merging strongly connected components, removing dominated steps, and contracting
-//! the regions that players only pass through.
+//! Reducing regions and passages: merging strongly connected components, removing dominated steps, and
+//! contracting the regions that players only pass through.
 
 use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
@@ -41,7 +41,8 @@ fn region_graph<'a>(regions: usize, passages: impl Iterator<Item = &'a Passage>)
     graph
 }
 
-/// Merges each strongly connected component of the free passages into one region, and drops unreachable regions.
+/// Merges each strongly connected component of the free passages into one region, and drops unreachable
+/// regions.
 pub fn merge(puzzle: &mut Puzzle, region_map: &mut RegionMap) {
     let count = puzzle.regions.len();
     let graph = region_graph(count, puzzle.passages.iter());
@@ -70,8 +71,8 @@ pub fn merge(puzzle: &mut Puzzle, region_map: &mut RegionMap) {
     drop_dominated_steps(puzzle);
 }
 
-/// Gives each region its new id, in the puzzle and in `region_map`, and drops what lay in a removed region. The regions
-/// are left without names.
+/// Gives each region its new id, in the puzzle and in `region_map`, and drops what lay in a removed region.
+/// The regions are left without names.
 pub fn renumber_regions(puzzle: &mut Puzzle, new_ids: &RegionMap, region_map: &mut RegionMap) {
     // Returns whether the region still exists.
     let renumber = |region: &mut RegionId| {
@@ -98,8 +99,8 @@ pub fn renumber_regions(puzzle: &mut Puzzle, new_ids: &RegionMap, region_map: &m
     });
 }
 
-/// Sorts the items by key, and keeps those that no other item with the same key dominates. Of two that dominate each
-/// other, the earlier stays.
+/// Sorts the items by key, and keeps those that no other item with the same key dominates. Of two that
+/// dominate each other, the earlier stays.
 fn keep_undominated<T, Key: Ord>(
     items: &mut Vec<T>,
     key: impl Fn(&T) -> Key,
@@ -190,8 +191,8 @@ impl RegionSteps<'_> {
     }
 }
 
-/// Replaces each empty region that players only pass through, such as a ledge, a doorway or the inside of a trigger,
-/// with a shortcut for each pair of an entrance and an exit.
+/// Replaces each empty region that players only pass through, such as a ledge, a doorway or the inside of a
+/// trigger, with a shortcut for each pair of an entrance and an exit.
 pub fn contract(puzzle: &mut Puzzle, mut is_protected: Vec<bool>, region_map: &mut RegionMap) {
     let occupied = (puzzle.boxes.iter().filter_map(|start| start.region))
         .chain(puzzle.weapons.iter().filter_map(|weapon| weapon.region))

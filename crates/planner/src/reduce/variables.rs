@@ -1,4 +1,5 @@
-//! Reducing the variables: unreachable values are dropped, and equivalent values are merged by partition refinement.
+//! Reducing the variables: unreachable values are dropped, and equivalent values are merged by partition
+//! refinement.
 
 use std::hash::Hash;
 
@@ -9,8 +10,8 @@ use rustc_hash::FxBuildHasher;
 use super::filter::{compact, retain_by_precondition};
 use crate::model::{Condition, Effect, Formula, Puzzle, PuzzleGoal, VariableId};
 
-/// For each value of each variable, the new value that it becomes, if any. New values are numbered from 0 in the order
-/// of their first old ones.
+/// For each value of each variable, the new value that it becomes, if any. New values are numbered from 0 in
+/// the order of their first old ones.
 type ValueMap = Vec<Vec<Option<usize>>>;
 
 pub fn reduce(puzzle: &mut Puzzle) {

@@ -1,7 +1,7 @@
 //! An abstraction of the graph of placements, in which no plan is longer than the real one.
 //!
-//! Boxes account for most placements, so the abstraction forgets where they are as soon as one is lifted. From then on,
-//! a single step in a region that lacks a box for its climb provides a box at every climb.
+//! Boxes account for most placements, so the abstraction forgets where they are as soon as one is lifted.
+//! From then on, a single step in a region that lacks a box for its climb provides a box at every climb.
 
 use super::budget::{Budget, Limit};
 use super::graph::{PlacementGraph, PlacementId};
@@ -27,7 +27,8 @@ pub struct Abstraction {
 impl Abstraction {
     pub const INITIAL_NODE: PlacementId = 0;
 
-    /// Builds the whole abstract graph. Returns `None` if it has more than `max_nodes` nodes, or takes too much memory.
+    /// Builds the whole abstract graph. Returns `None` if it has more than `max_nodes` nodes, or takes too
+    /// much memory.
     pub fn new(space: &SearchSpace, max_nodes: usize, budget: &Budget) -> Result<Option<Self>, Limit> {
         let mut initial = space.successors.initial_placement();
         space.symmetry.canonicalise(&mut initial);
@@ -48,7 +49,8 @@ impl Abstraction {
         if let Some(node) = self.graph.find(&placement) {
             return Some(node);
         }
-        // The abstraction never takes a delivered box away again, so it may lack a placement in which that was done.
+        // The abstraction never takes a delivered box away again, so it may lack a placement in which that
+        // was done.
         self.mapping.forget_boxes(&mut placement, BOX_DELIVERED);
         symmetry.canonicalise_except_boxes(&mut placement);
         self.graph.find(&placement)

@@ -1,7 +1,8 @@
-//! A* with reopening. It is restarted with a larger pattern database whenever it exceeds a round's limit on states.
+//! A* with reopening. It is restarted with a larger pattern database whenever it exceeds a round's limit on
+//! states.
 
 use super::budget::{Budget, Limit, WORK_PER_TRANSITION};
-use super::graph::Transition;
+use super::graph::PlacementTransition;
 use super::heuristic::AdmissibleHeuristic;
 use super::pattern_database::BITSETS_PER_DATABASE;
 use super::space::SearchSpace;
@@ -23,13 +24,14 @@ const ROUNDS: [RoundLimits; 3] = [
     RoundLimits { abstraction_nodes: 1 << 20, database_entries: 1 << 30, states: usize::MAX },
 ];
 
-/// Finds a shortest path to the goal. Variables enter the pattern in `variable_order` for as long as there is room.
+/// Finds a shortest path to the goal. Variables enter the pattern in `variable_order` for as long as there is
+/// room.
 pub fn search(
     space: &mut SearchSpace,
     heuristic: &mut AdmissibleHeuristic,
     variable_order: &[VariableId],
     budget: &Budget,
-) -> Result<Option<Vec<Transition>>, Limit> {
+) -> Result<Option<Vec<PlacementTransition>>, Limit> {
     let (packer, initial) = space.initial_state();
     for round in &ROUNDS {
         let pattern =
@@ -57,7 +59,7 @@ pub fn search_without_pdb(
     space: &mut SearchSpace,
     heuristic: &mut AdmissibleHeuristic,
     budget: &Budget,
-) -> Result<Option<Vec<Transition>>, Limit> {
+) -> Result<Option<Vec<PlacementTransition>>, Limit> {
     let (packer, initial) = space.initial_state();
     astar(space, heuristic, &packer, None, &initial, budget)
 }
@@ -69,7 +71,7 @@ fn astar(
     pattern: Option<&Pattern>,
     initial: &[u64],
     budget: &Budget,
-) -> Result<Option<Vec<Transition>>, Limit> {
+) -> Result<Option<Vec<PlacementTransition>>, Limit> {
     heuristic.cover_new_nodes(space);
     let Some(initial_h) = heuristic.evaluate(packer, pattern, initial) else { return Ok(None) };
     let mut registry = StateRegistry::new(initial);

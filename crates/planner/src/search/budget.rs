@@ -19,7 +19,8 @@ pub struct Budget {
     pub states: usize,
 }
 
-/// A shared counter of work, and its limit. Work is counted in units of about a nanosecond, the same on every machine.
+/// A shared counter of work, and its limit. Work is counted in units of about a nanosecond, the same on every
+/// machine.
 #[derive(Clone, Debug)]
 pub struct WorkLimit {
     done: Arc<AtomicU64>,

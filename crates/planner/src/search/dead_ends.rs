@@ -1,10 +1,12 @@
-//! Dead-end detection. A dead end is a state from which the goal cannot be reached, and a trap is a path into one.
+//! Dead-end detection. A dead end is a state from which the goal cannot be reached, and a trap is a path into
+//! one.
 //!
-//! Most traps are short, and a breadth-first search that proves each new state solvable finds them at once. If that
-//! takes too long and a pattern can hold all variables exactly, two regressions settle all states together.
+//! Most traps are short, and a breadth-first search that proves each new state solvable finds them at once.
+//! If that takes too long and a pattern can hold all variables exactly, two regressions settle all states
+//! together.
 
 use super::budget::{Budget, Limit, WORK_PER_TRANSITION};
-use super::graph::{PlacementId, Transition};
+use super::graph::{PlacementId, PlacementTransition};
 use super::greedy;
 use super::pattern_database::{BITSETS_PER_DATABASE, PatternDatabase, ReversedGraph};
 use super::relaxation::DeleteRelaxation;
@@ -18,12 +20,13 @@ const STATES_NEAR_A_PLAN: usize = 20_000;
 const MAX_DATABASE_ENTRIES: usize = 1 << 29;
 const MAX_PATTERN_BITS: usize = 20;
 
-/// Finds a shortest trap, and then searches `extra_states` more states for traps that end with other operators.
+/// Finds a shortest trap, and then searches `extra_states` more states for traps that end with other
+/// operators.
 pub fn find_traps(
     space: &mut SearchSpace,
     extra_states: usize,
     budget: &Budget,
-) -> Result<Vec<Vec<Transition>>, Limit> {
+) -> Result<Vec<Vec<PlacementTransition>>, Limit> {
     let (packer, initial) = space.initial_state();
     let entries = MAX_DATABASE_ENTRIES.min(budget.bytes / 3 / BITSETS_PER_DATABASE * 8).max(1);
     let variable_order = Vec::from_iter(0..space.puzzle().variables.len());
@@ -44,9 +47,9 @@ pub fn find_traps(
     breadth_first(space, &packer, &initial, extra_states, budget)
 }
 
-/// Searches outwards from the states of a plan for a step that cannot be undone at once, and that leads to a dead end
-/// of the delete relaxation. A negative answer proves nothing.
-pub fn has_dead_end_near(space: &mut SearchSpace, plan: &[Transition]) -> bool {
+/// Searches outwards from the states of a plan for a step that cannot be undone at once, and that leads to a
+/// dead end of the delete relaxation. A negative answer proves nothing.
+pub fn has_dead_end_near(space: &mut SearchSpace, plan: &[PlacementTransition]) -> bool {
     let mut relaxation = DeleteRelaxation::new(space);
     let (packer, mut state) = space.initial_state();
     let mut registry = StateRegistry::new(&state);
@@ -79,7 +82,11 @@ pub fn has_dead_end_near(space: &mut SearchSpace, plan: &[Transition]) -> bool {
 }
 
 /// The transitions from a state's node. A goal state has none, because play ends there.
-fn playable_transitions(space: &mut SearchSpace, packer: &StatePacker, state: &[u64]) -> Vec<Transition> {
+fn playable_transitions(
+    space: &mut SearchSpace,
+    packer: &StatePacker,
+    state: &[u64],
+) -> Vec<PlacementTransition> {
     space.expand(node_of(state));
     if packer.is_goal(&space.graph, state) {
         Vec::new()
@@ -95,7 +102,7 @@ fn breadth_first(
     initial: &[u64],
     extra_states: usize,
     budget: &Budget,
-) -> Result<Vec<Vec<Transition>>, Limit> {
+) -> Result<Vec<Vec<PlacementTransition>>, Limit> {
     let mut traps = Vec::new();
     match collect_traps(space, packer, initial, extra_states, budget, &mut traps) {
         Err(limit) if traps.is_empty() => Err(limit),
@@ -110,7 +117,7 @@ fn collect_traps(
     initial: &[u64],
     mut extra_states: usize,
     budget: &Budget,
-    traps: &mut Vec<Vec<Transition>>,
+    traps: &mut Vec<Vec<PlacementTransition>>,
 ) -> Result<(), Limit> {
     let mut relaxation = DeleteRelaxation::new(space);
     let mut solvable = StateRegistry::new(initial);
@@ -167,15 +174,15 @@ fn collect_traps(
     Ok(())
 }
 
-/// Regresses from the goal to find all dead ends, and then from those to the initial state. The graph must be fully
-/// expanded, and the pattern exact.
+/// Regresses from the goal to find all dead ends, and then from those to the initial state. The graph must be
+/// fully expanded, and the pattern exact.
 fn by_regression(
     space: &SearchSpace,
     packer: &StatePacker,
     pattern: &Pattern,
     mut state: Vec<u64>,
     budget: &Budget,
-) -> Result<Option<Vec<Transition>>, Limit> {
+) -> Result<Option<Vec<PlacementTransition>>, Limit> {
     let graph = &space.graph;
     let reversed = ReversedGraph::new(graph, true);
     let mut database = PatternDatabase::default();
@@ -205,7 +212,7 @@ fn by_regression(
     let mut next = state.clone();
     let mut trap = Vec::new();
     for remaining in (0..length).rev() {
-        let gets_nearer = |transition: &&Transition| {
+        let gets_nearer = |transition: &&PlacementTransition| {
             packer.try_apply(&state, **transition, &mut next) && distance(&next) == Some(remaining)
         };
         let Some(transition) = graph.transitions(node_of(&state)).iter().find(gets_nearer) else {

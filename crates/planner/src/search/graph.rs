@@ -1,4 +1,5 @@
-//! The graph of placements: the state space projected onto everything but the variables. It is expanded lazily.
+//! The graph of placements: the state space projected onto everything but the variables. It is expanded
+//! lazily.
 
 use std::ops::Range;
 
@@ -15,7 +16,7 @@ pub type PlacementId = u32;
 
 /// An edge: the node that it leads to, and the operator that must be applicable.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Transition {
+pub struct PlacementTransition {
     pub node: PlacementId,
     pub operator: OperatorId,
 }
@@ -26,7 +27,7 @@ pub struct PlacementGraph {
     /// For each node that has been expanded, its range of `transitions`.
     ranges: Vec<Option<Range<u32>>>,
     is_goal: Vec<bool>,
-    transitions: Vec<Transition>,
+    transitions: Vec<PlacementTransition>,
     scratch: PuzzlePlacement,
 }
 
@@ -41,7 +42,8 @@ impl PlacementGraph {
         let on_heap = self.placements.first().map_or(0, |PuzzlePlacement { players, boxes, weapons }| {
             size_of_val(players.as_slice()) + size_of_val(boxes.as_slice()) + weapons.len()
         });
-        self.len() * (BYTES_PER_NODE + on_heap) + self.transitions.capacity() * size_of::<Transition>()
+        self.len() * (BYTES_PER_NODE + on_heap)
+            + self.transitions.capacity() * size_of::<PlacementTransition>()
     }
 
     pub fn placement(&self, node: PlacementId) -> &PuzzlePlacement {
@@ -68,14 +70,15 @@ impl PlacementGraph {
     }
 
     /// The edges that leave a node. There are none until it has been expanded.
-    pub fn transitions(&self, node: PlacementId) -> &[Transition] {
+    pub fn transitions(&self, node: PlacementId) -> &[PlacementTransition] {
         match &self.ranges[node as usize] {
             Some(range) => &self.transitions[range.start as usize..range.end as usize],
             None => &[],
         }
     }
 
-    /// Expands every node. Gives up and returns false beyond `max_nodes` nodes, or half of the budget's memory.
+    /// Expands every node. Gives up and returns false beyond `max_nodes` nodes, or half of the budget's
+    /// memory.
     pub fn expand_all(
         &mut self,
         max_nodes: usize,
@@ -113,8 +116,8 @@ impl PlacementGraph {
         });
     }
 
-    /// Expands a node with other edges than the puzzle's own. `generate` gets the node's placement, a scratch placement,
-    /// and a function to call with each operator and the placement that it leads to.
+    /// Expands a node with other edges than the puzzle's own. `generate` gets the node's placement, a scratch
+    /// placement, and a function to call with each operator and the placement that it leads to.
     pub fn expand_with(
         &mut self,
         successors: &SuccessorGenerator,
@@ -133,7 +136,7 @@ impl PlacementGraph {
         let mut scratch = std::mem::take(&mut self.scratch);
         generate(&placement, &mut scratch, &mut |operator, next| {
             let target = if *next == placement { node } else { self.insert(successors, next) };
-            let transition = Transition { node: target, operator };
+            let transition = PlacementTransition { node: target, operator };
             if !self.transitions[first..].contains(&transition) {
                 self.transitions.push(transition);
             }

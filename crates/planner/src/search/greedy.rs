@@ -1,8 +1,8 @@
 //! Eager greedy best-first search with the FF heuristic.
 //!
-//! It alternates between two open lists: one of all states, and one of novel states, which make a proposition true that
-//! no earlier state with the same heuristic value did. The second gets the search off plateaus, as preferred operators
-//! do in other planners. Only dead ends are pruned, so the search is complete.
+//! It alternates between two open lists: one of all states, and one of novel states, which make a proposition
+//! true that no earlier state with the same heuristic value did. The second gets the search off plateaus, as
+//! preferred operators do in other planners. Only dead ends are pruned, so the search is complete.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -11,7 +11,7 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use super::budget::{Budget, Limit, WORK_PER_TRANSITION};
-use super::graph::Transition;
+use super::graph::PlacementTransition;
 use super::relaxation::DeleteRelaxation;
 use super::space::SearchSpace;
 use super::state_packer::{StatePacker, node_of};
@@ -25,7 +25,7 @@ pub fn search(
     start: &[u64],
     is_known_solvable: impl Fn(&[u64]) -> bool,
     budget: &Budget,
-) -> Result<Option<Vec<Transition>>, Limit> {
+) -> Result<Option<Vec<PlacementTransition>>, Limit> {
     if packer.is_goal(&space.graph, start) {
         return Ok(Some(Vec::new()));
     }

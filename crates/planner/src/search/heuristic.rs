@@ -1,5 +1,5 @@
-//! The admissible heuristic of A*: the maximum of a pattern database, and of the sum of the players' distances to their
-//! goal regions with every passage open.
+//! The admissible heuristic of A*: the maximum of a pattern database, and of the sum of the players'
+//! distances to their goal regions with every passage open.
 
 use std::collections::VecDeque;
 
@@ -57,8 +57,8 @@ impl AdmissibleHeuristic {
         abstraction + self.database.bytes() + self.estimates.capacity() * size_of::<NodeEstimate>()
     }
 
-    /// The abstraction, if it has at most `max_nodes` nodes. A larger one is withheld even if it is cached, so that plans
-    /// do not depend on earlier searches.
+    /// The abstraction, if it has at most `max_nodes` nodes. A larger one is withheld even if it is cached,
+    /// so that plans do not depend on earlier searches.
     pub fn abstraction_within(
         &mut self,
         space: &SearchSpace,
@@ -115,8 +115,8 @@ impl AdmissibleHeuristic {
         }
     }
 
-    /// A lower bound on the steps to the goal, or `None` for a dead end. `pattern` is the one that the database was last
-    /// built with. Without it the database is not used.
+    /// A lower bound on the steps to the goal, or `None` for a dead end. `pattern` is the one that the
+    /// database was last built with. Without it the database is not used.
     #[inline]
     pub fn evaluate(&self, packer: &StatePacker, pattern: Option<&Pattern>, state: &[u64]) -> Option<u32> {
         let NodeEstimate { walking_distance, abstract_node } = self.estimates[node_of(state) as usize];

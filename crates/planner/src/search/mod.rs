@@ -1,16 +1,16 @@
 //! State-space search: plans, proofs that there is none, and dead ends.
 //!
-//! **States.** A state is a node of the [`graph`] of placements together with the values of the variables. The graph
-//! grows on demand and does not depend on those values, so all searches and all wirings of a puzzle share it.
-//! [`symmetry`] reduction keeps it small. The [`state_packer`] packs a state into a few words, and a [`state_registry`]
-//! interns them.
+//! **States.** A state is a node of the [`graph`] of placements together with the values of the variables.
+//! The graph grows on demand and does not depend on those values, so all searches and all wirings of a puzzle
+//! share it. [`symmetry`] reduction keeps it small. The [`state_packer`] packs a state into a few words, and
+//! a [`state_registry`] interns them.
 //!
-//! **Heuristics.** The delete [`relaxation`] refutes most unsolvable puzzles at once, and gives the FF heuristic. The
-//! admissible [`heuristic`] is a [`pattern_database`] over an [`abstraction`] of the graph, computed on
-//! [`state_bitset`]s.
+//! **Heuristics.** The delete [`relaxation`] refutes most unsolvable puzzles at once, and gives the FF
+//! heuristic. The admissible [`heuristic`] is a [`pattern_database`] over an [`abstraction`] of the graph,
+//! computed on [`state_bitset`]s.
 //!
-//! **Algorithms.** [`astar`] finds shortest plans, [`greedy`] best-first search finds any plan, and [`dead_ends`] uses
-//! both. The [`solver`] is the interface to all three.
+//! **Algorithms.** [`astar`] finds shortest plans, [`greedy`] best-first search finds any plan, and
+//! [`dead_ends`] uses both. The [`solver`] is the interface to all three.
 
 mod abstraction;
 mod astar;

@@ -1,11 +1,12 @@
-//! A pattern database: the distance to the goal from every pair of a graph node and an abstract state of a [`Pattern`].
+//! A pattern database: the distance to the goal from every pair of a graph node and an abstract state of a
+//! [`Pattern`].
 //!
-//! It is built by breadth-first regression, one whole layer at a time, on a bitset for each node. Distances are stored
-//! in bit planes, so that recording a layer is also a bitset operation.
+//! It is built by breadth-first regression, one whole layer at a time, on a bitset for each node. Distances
+//! are stored in bit planes, so that recording a layer is also a bitset operation.
 
 use super::buckets::Buckets;
 use super::budget::{Budget, Limit};
-use super::graph::{PlacementGraph, PlacementId, Transition};
+use super::graph::{PlacementGraph, PlacementId, PlacementTransition};
 use super::state_bitset::{BitBlock, EMPTY_BLOCK, Pattern, contains, difference, union};
 
 /// The bits of memory to allow for each entry: three working sets, and eight bit planes.
@@ -14,10 +15,11 @@ const WORK_PER_REGRESSION: usize = 10;
 const WORK_PER_BLOCK: usize = 4;
 
 /// A fully expanded graph with its edges reversed.
-pub struct ReversedGraph(Buckets<Transition>);
+pub struct ReversedGraph(Buckets<PlacementTransition>);
 
 impl ReversedGraph {
-    /// If play `ends_at_goal_nodes` whatever the variables are, the edges that leave those nodes are left out.
+    /// If play `ends_at_goal_nodes` whatever the variables are, the edges that leave those nodes are left
+    /// out.
     pub fn new(graph: &PlacementGraph, ends_at_goal_nodes: bool) -> Self {
         let sources =
             (0..graph.len() as PlacementId).filter(|node| !(ends_at_goal_nodes && graph.is_goal(*node)));
@@ -25,13 +27,13 @@ impl ReversedGraph {
             graph
                 .transitions(source)
                 .iter()
-                .map(move |edge| (edge.node as usize, Transition { node: source, ..*edge }))
+                .map(move |edge| (edge.node as usize, PlacementTransition { node: source, ..*edge }))
         });
         Self(Buckets::new(graph.len(), reversed))
     }
 
     /// The edges into a node, each with the node that it comes from.
-    fn incoming(&self, node: usize) -> &[Transition] {
+    fn incoming(&self, node: usize) -> &[PlacementTransition] {
         self.0.get(node)
     }
 }
@@ -41,7 +43,8 @@ impl ReversedGraph {
 pub struct PatternDatabase {
     blocks_per_node: usize,
     reached: Vec<BitBlock>,
-    /// One set for each binary digit of the distances. Those beyond `planes_in_use` are kept for their memory.
+    /// One set for each binary digit of the distances. Those beyond `planes_in_use` are kept for their
+    /// memory.
     planes: Vec<Vec<BitBlock>>,
     planes_in_use: usize,
     /// A lower bound for the entries that were not reached, if the regression was stopped early.
@@ -60,8 +63,8 @@ impl PatternDatabase {
         self.reached.capacity() * size_of::<BitBlock>() * (3 + self.planes.len())
     }
 
-    /// Replaces the contents. `write_targets` writes the states of a node that are at distance 0. The regression stops
-    /// after the layer that contains `stop_at`, which is a node and a rank.
+    /// Replaces the contents. `write_targets` writes the states of a node that are at distance 0. The
+    /// regression stops after the layer that contains `stop_at`, which is a node and a rank.
     pub fn build(
         &mut self,
         graph: &ReversedGraph,
@@ -104,8 +107,8 @@ impl PatternDatabase {
         Ok(())
     }
 
-    /// Records the new states of `next_layer` at `distance`, and regresses them to get the layer after. It is inlined so
-    /// that the loops over the blocks are unrolled when `blocks` is a constant.
+    /// Records the new states of `next_layer` at `distance`, and regresses them to get the layer after. It is
+    /// inlined so that the loops over the blocks are unrolled when `blocks` is a constant.
     #[inline(always)]
     fn advance(
         &mut self,
@@ -162,8 +165,8 @@ impl PatternDatabase {
         &self.reached[node as usize * self.blocks_per_node..][..self.blocks_per_node]
     }
 
-    /// The distance to the nearest target, or a lower bound beyond where the regression stopped. Returns `None` if no
-    /// target can be reached.
+    /// The distance to the nearest target, or a lower bound beyond where the regression stopped. Returns
+    /// `None` if no target can be reached.
     pub fn distance(&self, node: PlacementId, rank: usize) -> Option<u32> {
         if !contains(self.reached(node), rank) {
             return self.unreached_bound;

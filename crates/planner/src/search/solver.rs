@@ -1,7 +1,7 @@
 //! The interface to the searches.
 
 use super::budget::{Budget, Limit};
-use super::graph::{PlacementGraph, Transition};
+use super::graph::{PlacementGraph, PlacementTransition};
 use super::heuristic::AdmissibleHeuristic;
 use super::relaxation::DeleteRelaxation;
 use super::space::SearchSpace;
@@ -36,8 +36,8 @@ pub enum Refutation {
     Exhausted,
 }
 
-/// Searches one puzzle, under any number of wirings. It caches what does not depend on the wiring, so later searches
-/// are faster and find the same plans.
+/// Searches one puzzle, under any number of wirings, which [`Self::rewire`] sets. It caches what does not
+/// depend on the wiring, so later searches are faster and find the same plans.
 pub struct Solver {
     space: SearchSpace,
     heuristic: AdmissibleHeuristic,
@@ -65,7 +65,8 @@ impl Solver {
         })
     }
 
-    /// Finds an optimal plan by A* without building a pattern database, which is faster for a plan of a few steps.
+    /// Finds an optimal plan by A* without building a pattern database, which is faster for a plan of a few
+    /// steps.
     pub fn nearest(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
         self.solve(budget, |solver, _| {
             astar::search_without_pdb(&mut solver.space, &mut solver.heuristic, budget)
@@ -96,13 +97,14 @@ impl Solver {
         Ok(greedy::search(space, &packer, &mut relaxation, &start, |_| false, budget)?.is_some())
     }
 
-    /// Finds a shortest trap of a solvable puzzle: a sequence of steps whose last enters a dead end, from which the goal
-    /// cannot be reached. Play ends at the goal, so no trap leads through it.
+    /// Finds a shortest trap of a solvable puzzle: a sequence of steps whose last enters a dead end, from
+    /// which the goal cannot be reached. Play ends at the goal, so no trap leads through it.
     pub fn trap(&mut self, budget: &Budget) -> Result<Option<Vec<Step>>, Limit> {
         Ok(self.traps(0, budget)?.into_iter().next())
     }
 
-    /// Finds a shortest [trap](Self::trap), and then searches `extra_states` more states for traps with other last steps.
+    /// Finds a shortest [trap](Self::trap), and then searches `extra_states` more states for traps with other
+    /// last steps.
     pub fn traps(&mut self, extra_states: usize, budget: &Budget) -> Result<Vec<Vec<Step>>, Limit> {
         self.trim_caches(budget);
         let paths = dead_ends::find_traps(&mut self.space, extra_states, budget)?;
@@ -141,7 +143,7 @@ impl Solver {
     fn solve(
         &mut self,
         budget: &Budget,
-        search: impl FnOnce(&mut Self, &mut DeleteRelaxation) -> Result<Option<Vec<Transition>>, Limit>,
+        search: impl FnOnce(&mut Self, &mut DeleteRelaxation) -> Result<Option<Vec<PlacementTransition>>, Limit>,
     ) -> Result<SearchResult, Limit> {
         let mut relaxation = self.explore_relaxation();
         if !relaxation.reaches_goal() {

@@ -1,6 +1,6 @@
 //! What all searches of one puzzle share.
 
-use super::graph::{PlacementGraph, PlacementId, Transition};
+use super::graph::{PlacementGraph, PlacementId, PlacementTransition};
 use super::state_packer::StatePacker;
 use super::symmetry::SymmetryReduction;
 use crate::model::Puzzle;
@@ -40,9 +40,9 @@ impl SearchSpace {
         self.graph.expand(&self.successors, &self.symmetry, node);
     }
 
-    /// Turns a path from the initial state into a plan. The graph does not tell interchangeable players and boxes apart,
-    /// so the path is replayed on a placement that does.
-    pub fn plan_of(&self, path: &[Transition]) -> Vec<Step> {
+    /// Turns a path from the initial state into a plan. The graph does not tell interchangeable players and
+    /// boxes apart, so the path is replayed on a placement that does.
+    pub fn plan_of(&self, path: &[PlacementTransition]) -> Vec<Step> {
         let Self { successors, symmetry, graph } = self;
         let mut placement = successors.initial_placement();
         let mut plan = Vec::with_capacity(path.len());

@@ -1,9 +1,9 @@
 //! Sets of abstract states as bitsets, so that one regression step handles hundreds of states at once.
 //!
-//! A [`Pattern`] projects the variables onto some binary ones. Their values are the bits of an abstract state's *rank*,
-//! which is its index in a bitset. A variable that is only ever flipped together with others is a parity of those, and
-//! needs no bit of its own. Variables outside the pattern are taken to have whatever value suits, so distances are
-//! never overestimated.
+//! A [`Pattern`] projects the variables onto some binary ones. Their values are the bits of an abstract
+//! state's *rank*, which is its index in a bitset. A variable that is only ever flipped together with others
+//! is a parity of those, and needs no bit of its own. Variables outside the pattern are taken to have
+//! whatever value suits, so distances are never overestimated.
 
 use fixedbitset::FixedBitSet;
 

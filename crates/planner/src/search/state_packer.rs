@@ -1,9 +1,9 @@
 //! Packs a state into 64-bit words, and applies operators to packed states.
 //!
-//! The low half of the first word is the node in the graph of placements. Each variable follows in a bit field that
-//! does not cross a word.
+//! The low half of the first word is the node in the graph of placements. Each variable follows in a bit
+//! field that does not cross a word.
 
-use super::graph::{PlacementGraph, PlacementId, Transition};
+use super::graph::{PlacementGraph, PlacementId, PlacementTransition};
 use crate::model::{Condition, Effect, VariableId};
 use crate::successors::SuccessorGenerator;
 
@@ -124,7 +124,7 @@ impl StatePacker {
 
     /// Writes the successor state into `next`. Returns false if the transition's operator is not applicable.
     #[inline]
-    pub fn try_apply(&self, state: &[u64], transition: Transition, next: &mut [u64]) -> bool {
+    pub fn try_apply(&self, state: &[u64], transition: PlacementTransition, next: &mut [u64]) -> bool {
         let operator = &self.operators[transition.operator as usize];
         if !self.is_applicable(operator, state) {
             return false;

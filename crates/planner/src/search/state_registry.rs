@@ -6,7 +6,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
-use super::graph::Transition;
+use super::graph::PlacementTransition;
 use super::state_packer::node_of;
 use crate::successors::OperatorId;
 
@@ -48,7 +48,8 @@ impl StateRegistry {
         self.infos.len()
     }
 
-    /// An estimate of the memory in use. It includes the open list, and what the hash table needs while it grows.
+    /// An estimate of the memory in use. It includes the open list, and what the hash table needs while it
+    /// grows.
     pub fn bytes(&self) -> usize {
         self.len() * (8 * self.words_per_state + size_of::<SearchNodeInfo>() + 12) + 12 * self.ids.capacity()
     }
@@ -81,11 +82,11 @@ impl StateRegistry {
     }
 
     /// The transitions from the root to a state.
-    pub fn path_to(&self, mut id: StateId) -> Vec<Transition> {
+    pub fn path_to(&self, mut id: StateId) -> Vec<PlacementTransition> {
         let mut path = Vec::new();
         while id != ROOT {
             let SearchNodeInfo { parent, operator, .. } = self.infos[id as usize];
-            path.push(Transition { node: node_of(self.state(id)), operator });
+            path.push(PlacementTransition { node: node_of(self.state(id)), operator });
             id = parent;
         }
         path.reverse();

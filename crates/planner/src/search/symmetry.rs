@@ -1,7 +1,7 @@
 //! Symmetry reduction and relevance pruning of placements.
 //!
-//! Players, boxes and weapons that nothing tells apart are interchangeable, and sorting them gives a placement's
-//! canonical form. Picking up an item that no step or goal needs is pruned.
+//! Players, boxes and weapons that nothing tells apart are interchangeable, and sorting them gives a
+//! placement's canonical form. Picking up an item that no step or goal needs is pruned.
 
 use crate::model::{Fact, Formula, Puzzle, Tools};
 use crate::placement::PuzzlePlacement;

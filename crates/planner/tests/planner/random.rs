@@ -1,5 +1,5 @@
-//! Small random puzzles. Even seeds use only the features of `bots-domain`, and odd seeds everything that a level can have.
-//! The tests of later crates include this file.
+//! Small random puzzles. Even seeds use only the features of `bots-domain`, and odd seeds everything that a
+//! level can have. The tests of later crates include this file.
 
 use fastrand::Rng;
 use waysmith_planner::{

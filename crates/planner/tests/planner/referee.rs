@@ -1,5 +1,5 @@
-//! A brute-force referee: the rules written a second time, as plainly as possible, and a breadth-first search of every
-//! state. It shares no code with the solver. The tests of later crates include this file.
+//! A brute-force referee: the rules written a second time, as plainly as possible, and a breadth-first search
+//! of every state. It shares no code with the solver. The tests of later crates include this file.
 
 use std::collections::HashMap;
 
@@ -26,12 +26,14 @@ pub struct RefereeState {
 pub fn start(puzzle: &Puzzle) -> RefereeState {
     let players = || puzzle.players.iter().enumerate();
     let location = |box_id: usize| {
-        let carrier =
-            players().find(|(_, player)| player.carries == Some(box_id)).map(|(it, _)| BoxLocation::With(it));
+        let carrier = players()
+            .find(|(_, player)| player.carries == Some(box_id))
+            .map(|(index, _)| BoxLocation::With(index));
         carrier.or(puzzle.boxes[box_id].region.map(BoxLocation::In)).unwrap_or(BoxLocation::Nowhere)
     };
-    let owners =
-        |weapon| players().filter(|(_, it)| it.weapons.contains(&weapon)).map(|(it, _)| it).collect();
+    let owners = |weapon| {
+        players().filter(|(_, player)| player.weapons.contains(&weapon)).map(|(index, _)| index).collect()
+    };
     RefereeState {
         regions: players().map(|(_, player)| player.region).collect(),
         owners: (0..puzzle.weapons.len()).map(owners).collect(),
@@ -176,7 +178,8 @@ fn every_step(puzzle: &Puzzle) -> Vec<Step> {
     actions.extend((0..puzzle.controls.len()).map(|control| Action::Press { control }));
     for box_id in 0..puzzle.boxes.len() {
         actions.extend([Action::Lift { load: box_id }, Action::Drop { load: box_id }]);
-        for passage in (0..puzzle.passages.len()).filter(|it| puzzle.passages[*it].kind == PassageKind::Climb)
+        for passage in
+            (0..puzzle.passages.len()).filter(|index| puzzle.passages[*index].kind == PassageKind::Climb)
         {
             actions
                 .extend([Action::Climb { passage, load: box_id }, Action::Hoist { passage, load: box_id }]);

@@ -89,7 +89,8 @@ impl PuzzleBuilder<'_> {
         puzzle.events = tables.events.clone();
     }
 
-    /// The exit must have fired, if it has a state. Every player must be at the goal, unless an output ends the level.
+    /// The exit must have fired, if it has a state. Every player must be at the goal, unless an output ends
+    /// the level.
     pub fn add_goal(&self, puzzle: &mut Puzzle) {
         let level = self.causal_graph.level;
         let Some(goal) = &level.goal else { return };

@@ -1,5 +1,5 @@
-//! The causal graph of a level's devices, whose edges are the connections of the entity I/O, and the relevance analysis
-//! on it.
+//! The causal graph of a level's devices, whose edges are the connections of the entity I/O, and the
+//! relevance analysis on it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,8 @@ pub type DeviceSet = BTreeSet<DeviceId>;
 /// A device, and the states of which some link or tag needs one.
 type StateQuery<'a> = (DeviceId, &'a [DeviceState]);
 
-/// The devices that the map may change without a player: all that its start-up events or its unmodelled entities reach.
+/// The devices that the map may change without a player: all that its start-up events or its unmodelled
+/// entities reach.
 pub fn devices_driven_by_map(level: &Level) -> BTreeSet<DeviceId> {
     let mut receivers = vec![Vec::new(); level.devices.len()];
     let mut first_reached = Vec::new();
@@ -110,7 +111,8 @@ impl<'a> CausalGraph<'a> {
         (has_inputs || !level.triggers.iter().any(is_walked_into)).then_some(exit)
     }
 
-    /// The doors and breakables that any player can get out of the way in passing, and that therefore need no variable.
+    /// The doors and breakables that any player can get out of the way in passing, and that therefore need no
+    /// variable.
     fn trivial_obstacles(
         &self,
         queries: &BTreeSet<StateQuery>,
@@ -162,7 +164,8 @@ impl<'a> CausalGraph<'a> {
         &trivial & &queried
     }
 
-    /// The relevant devices that the outputs of `sources` can reach, including the relevant sources themselves.
+    /// The relevant devices that the outputs of `sources` can reach, including the relevant sources
+    /// themselves.
     pub fn descendants(&self, sources: impl IntoIterator<Item = DeviceId>) -> DeviceSet {
         reachable(sources, &self.receivers, |device| self.relevant.contains(device))
     }

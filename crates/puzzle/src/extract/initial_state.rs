@@ -37,7 +37,8 @@ pub fn starting_tools(level: &Level) -> Tools {
     tools
 }
 
-/// Deals the level's starts, or else its spawns, to `count` players in turn. Each gets the team of the nearest team spawn.
+/// Deals the level's starts, or else its spawns, to `count` players in turn. Each gets the team of the
+/// nearest team spawn.
 pub fn start_points(level: &Level, count: usize) -> Vec<StartPoint> {
     let waypoints = if level.players.starts.is_empty() {
         level.waypoints.iter().positions(Waypoint::is_spawn).collect_vec()

@@ -63,7 +63,8 @@ impl LevelPuzzle {
         let mut runs = find_timed_runs(level, &places, &tables, starts.len(), optimism);
         let mut unconstrained = DeviceSet::new();
         if optimism == Optimism::Hopeful {
-            // A transient state that some run can use is taken to stay available, so the runs themselves are not needed.
+            // A transient state that some run can use is taken to stay available, so the runs themselves are
+            // not needed.
             tables = tabulate(&places, runs.drain(..).flat_map(|run| run.transient_states).collect());
             let further_doubts = list_doubts(&causal_graph, &tables);
             unconstrained.extend(doubts.iter().chain(&further_doubts).flat_map(|doubt| &doubt.affects));
@@ -116,8 +117,8 @@ fn set_goal_apart(level: &Level, puzzle: &mut Puzzle, place_waypoints: &[usize])
     }
 }
 
-/// Ladders, water and teleports separate regions only because no box can be carried along them. So the puzzle is first
-/// reduced without that restriction, and reduced again with it if any box turns out to matter.
+/// Ladders, water and teleports separate regions only because no box can be carried along them. So the puzzle
+/// is first reduced without that restriction, and reduced again with it if any box turns out to matter.
 fn reduce_with_ladders(level: &Level, mut unreduced: Puzzle, options: ExtractOptions) -> (Puzzle, RegionMap) {
     let protected_regions = |region_map: &RegionMap, count: usize| {
         let mut is_protected = vec![options.keeps_regions; count];

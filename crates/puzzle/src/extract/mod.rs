@@ -1,11 +1,14 @@
 //! Extracts a puzzle from a level.
 //!
 //! 1. The [`causal_graph`] of the entity I/O tells which devices can affect a route.
-//! 2. The [`place_graph`] lists the level's links and controls, with what each requires of those devices and does to them.
-//! 3. The [`tables`] give each device a state variable. Its values and effects are found by [`settling`] the entity I/O
-//!    after everything that a player can do.
-//! 4. States that last only a while become time windows, and [`timed_runs`] finds the routes that fit into them.
-//! 5. The [`builder`] makes a puzzle with a region for each waypoint. [`level_puzzle`] reduces it, and [`names`] the rest.
+//! 2. The [`place_graph`] lists the level's links and controls, with what each requires of those devices and
+//!    does to them.
+//! 3. The [`tables`] give each device a state variable. Its values and effects are found by [`settling`] the
+//!    entity I/O after everything that a player can do.
+//! 4. States that last only a while become time windows, and [`timed_runs`] finds the routes that fit into
+//!    them.
+//! 5. The [`builder`] makes a puzzle with a region for each waypoint. [`level_puzzle`] reduces that, and
+//!    gives what is left its [`names`].
 
 mod builder;
 mod causal_graph;

@@ -1,4 +1,5 @@
-//! PDDL symbols and descriptions for a level's entities, values and regions. All of them are written to PDDL files.
+//! PDDL symbols and descriptions for a level's entities, values and regions. All of them are written to PDDL
+//! files.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -51,7 +52,8 @@ pub fn entity_name(kind: &str, index: usize, label: &EntityRef) -> Name {
     }
 }
 
-/// Each device is named by its index among the level's doors, or else its buttons, its triggers or its devices.
+/// Each device is named by its index among the level's doors, or else its buttons, its triggers or its
+/// devices.
 pub fn device_names(level: &Level, devices: &[DeviceId]) -> Vec<Name> {
     // Later entries replace earlier ones.
     let mut listed = BTreeMap::new();
@@ -113,7 +115,8 @@ fn state_symbol(state: DeviceState) -> String {
     }
 }
 
-/// The inverse of [`value_symbols`]: the state that a value's symbol begins with. Symbols such as `moving` have none.
+/// The inverse of [`value_symbols`]: the state that a value's symbol begins with. Symbols such as `moving`
+/// have none.
 pub fn device_state_of(device: &Device, symbol: &str) -> Option<DeviceState> {
     (device.states.iter().map(|state| (device_state_symbol(device, *state), *state)))
         .filter(|(prefix, _)| {
@@ -123,7 +126,8 @@ pub fn device_state_of(device: &Device, symbol: &str) -> Option<DeviceState> {
         .map(|(_, state)| state)
 }
 
-/// The symbols of the values of the window variable. Each window is named after its first two transient states.
+/// The symbols of the values of the window variable. Each window is named after its first two transient
+/// states.
 pub fn window_symbols(level: &Level, tables: &IoTables) -> Vec<String> {
     let devices = device_names(level, &tables.devices);
     let mut taken = HashSet::new();
@@ -161,8 +165,8 @@ pub fn area_symbol(taken: &mut HashSet<String>, name: &str) -> String {
     claim_symbol(taken, &format!("area-{}", if short.is_empty() { "unnamed" } else { short }))
 }
 
-/// Each of the `count` regions with its name, sorted by the areas that they are named after. `place_waypoints` has the
-/// waypoint of each entry of `region_map`.
+/// Each of the `count` regions with its name, sorted by the areas that they are named after.
+/// `place_waypoints` has the waypoint of each entry of `region_map`.
 pub fn region_names(
     level: &Level,
     place_waypoints: &[usize],

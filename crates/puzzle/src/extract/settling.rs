@@ -77,9 +77,11 @@ pub struct StateInterval {
 /// What a stimulus does to one device.
 pub struct DeviceResponse {
     pub rest: RestState,
-    /// The transient states that last long enough to be used, followed by the final one. Empty if there are none.
+    /// The transient states that last long enough to be used, followed by the final one. Empty if there are
+    /// none.
     pub intervals: Vec<StateInterval>,
-    /// Whether a second stimulus could find the device with another lock, number or switch position than it ends with.
+    /// Whether a second stimulus could find the device with another lock, number or switch position than it
+    /// ends with.
     pub can_be_raced: bool,
 }
 

@@ -1,8 +1,8 @@
 //! Compiles the entity I/O to state variables and events.
 //!
-//! Each relevant device is a variable, whose values are the states in which it can be at rest. The effect of a stimulus
-//! on it is tabulated by simulating every combination of the values of the devices in between. That may find new values,
-//! so it is repeated to a fixpoint.
+//! Each relevant device is a variable, whose values are the states in which it can be at rest. The effect of
+//! a stimulus on it is tabulated by simulating every combination of the values of the devices in between.
+//! That may find new values, so it is repeated to a fixpoint.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -90,8 +90,8 @@ pub struct IoTables {
 }
 
 impl IoTables {
-    /// `initial_stimulus` is what the players set off by being where they start. The `lasting_states` are transient ones
-    /// that are taken to stay available once they have occurred.
+    /// `initial_stimulus` is what the players set off by being where they start. The `lasting_states` are
+    /// transient ones that are taken to stay available once they have occurred.
     pub fn new(
         graph: &CausalGraph,
         stimuli: &Stimuli,

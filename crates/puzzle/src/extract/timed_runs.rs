@@ -1,7 +1,8 @@
-//! Finds the runs that fit into a time window, such as from a button through the door that it opens for four seconds.
+//! Finds the runs that fit into a time window, such as from a button through the door that it opens for four
+//! seconds.
 //!
-//! This is Dijkstra's algorithm with time windows. It keeps several labels for a place, because a slower route may
-//! require less of the other devices.
+//! This is Dijkstra's algorithm with time windows. It keeps several labels for a place, because a slower
+//! route may require less of the other devices.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
@@ -145,7 +146,8 @@ impl RunSearch<'_> {
         (1000.0 * factor * length / self.level.players.speed) as u32
     }
 
-    /// From when to when a runner can make use of an interval. An optimistic one also slips through a moving door.
+    /// From when to when a runner can make use of an interval. An optimistic one also slips through a moving
+    /// door.
     fn usable_period(&self, interval: &StateInterval) -> Option<(u32, u32)> {
         if !self.is_optimistic {
             return Some((interval.start?.max(milliseconds(REACTION_SECONDS)), interval.end));
@@ -199,7 +201,8 @@ impl RunSearch<'_> {
         runs
     }
 
-    /// Appends an edge to a route that ends at `now`, waiting for it to open if need be. Returns the time of arrival too.
+    /// Appends an edge to a route that ends at `now`, waiting for it to open if need be. Returns the time of
+    /// arrival too.
     fn extend(&self, label: &RunLabel, now: u32, edge: &PlaceEdge) -> Option<(u32, RunLabel)> {
         let so_far = &label.edge.passage;
         if so_far.needs.team.zip(edge.passage.needs.team).is_some_and(|(one, other)| one != other) {
@@ -245,7 +248,8 @@ impl RunSearch<'_> {
             .filter(|interval| interval.device == *device && states.contains(&interval.state))
     }
 
-    /// The state and the usable period of the first interval that meets a requirement for `duration`, from `now` or later.
+    /// The state and the usable period of the first interval that meets a requirement for `duration`, from
+    /// `now` or later.
     fn first_fitting_interval(
         &self,
         requirement: &DeviceRequirement,

@@ -1,4 +1,5 @@
-//! Both PDDL domains, checked by Fast Downward and a plan validator. `.ci/run` installs them; `python3` must find their packages.
+//! Both PDDL domains, checked by Fast Downward and a plan validator. `.ci/run` installs them; `python3` must
+//! find their packages.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,5 @@
-//! Bounds that hold for every wiring of a layout. They come from the relaxation in which its doors are always open.
+//! Bounds that hold for every wiring of a layout. They come from the relaxation in which its doors are always
+//! open.
 
 use waysmith_planner::{Budget, Condition, Puzzle, SearchResult, Solver};
 
@@ -37,7 +38,8 @@ pub fn check_feasible(
         }
         Err(_) => 0,
     };
-    // The two bounds add up unless the relaxed plan may itself have presses, of controls that are not rewired.
+    // The two bounds add up unless the relaxed plan may itself have presses, of controls that are not
+    // rewired.
     let rewires_all_controls =
         layout.puzzle().controls.iter().all(|control| layout.button_of(control.event).is_some());
     let min_steps =

@@ -10,7 +10,8 @@ use super::request::{BatchRequest, BatchStrategy};
 use crate::wirings::{PuzzleLayout, Wiring};
 
 // Scores are in steps of a shortest plan.
-/// The cost of each constraint that is violated or not yet checked, and of each unit by which a range is missed.
+/// The cost of each constraint that is violated or not yet checked, and of each unit by which a range is
+/// missed.
 const VIOLATION_PENALTY: i64 = 6;
 const SCORE_PER_REGION: i64 = 3;
 /// The base score of a wiring that is solvable when it should not be, or the reverse.
@@ -128,7 +129,8 @@ impl<'a> WiringEvaluator<'a> {
         })
     }
 
-    /// Checks the cheap constraints first. When one fails, the requested costly ones after it count as violated.
+    /// Checks the cheap constraints first. When one fails, the requested costly ones after it count as
+    /// violated.
     fn evaluate_solvable(
         &mut self,
         request: &BatchRequest,

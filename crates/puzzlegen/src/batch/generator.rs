@@ -25,7 +25,8 @@ pub struct Batch<'a> {
 }
 
 impl<'a> Batch<'a> {
-    /// The budget's memory is for each search of each wiring. Its limit on states is replaced by the request's.
+    /// The budget's memory is for each search of each wiring. Its limit on states is replaced by the
+    /// request's.
     pub fn new(layout: &'a PuzzleLayout, request: &'a BatchRequest, budget: Budget) -> Self {
         let budget = Budget { states: request.state_limit, ..budget };
         Self { layout, request, evaluators: EvaluatorPool::new(layout, budget) }
@@ -39,11 +40,11 @@ impl<'a> Batch<'a> {
     /// The positions in the batch, from 0, of the puzzles that a shard writes.
     pub fn places(&self, shard: Shard) -> Result<Vec<usize>, BatchError> {
         let lanes = lane_count(self.request, &WiringSpace::new(self.layout, self.request)?);
-        Ok((0..self.request.count).filter(|place| shard.writes(*place, lanes)).collect())
+        Ok((0..self.request.count).filter(|position| shard.writes(*position, lanes)).collect())
     }
 
-    /// Goes on from `progress` until the shard's places are filled. `on_round` is called whenever the progress can be
-    /// saved. The outer error means that the time ran out, and that the run can be resumed.
+    /// Goes on from `progress` until the shard's positions are filled. `on_round` is called whenever the
+    /// progress can be saved. The outer error means that the time ran out, and that the run can be resumed.
     pub fn run(
         &self,
         shard: Shard,
@@ -90,15 +91,15 @@ impl<'a> Batch<'a> {
     /// Solves a wiring again, and returns its entry in the index and its PDDL task.
     pub fn entry(
         &self,
-        place: usize,
+        position: usize,
         wiring: &Wiring,
         wants_trap: bool,
     ) -> Result<(BatchEntry, PddlTask), Limit> {
         let task = self.layout.task(wiring);
         let digits = self.request.count.to_string().len().max(4);
-        let stem = format!("puzzle-{:0digits$}", place + 1);
+        let stem = format!("puzzle-{:0digits$}", position + 1);
         let mut entry = BatchEntry {
-            number: place + 1,
+            number: position + 1,
             problem: format!("{stem}.pddl"),
             domain: if task.bots_problem().is_some() {
                 "domain.pddl".into()

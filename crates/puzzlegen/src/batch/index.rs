@@ -77,8 +77,15 @@ impl BatchIndex {
     /// A copy of this index with other puzzles.
     pub fn with_puzzles(&self, puzzles: Vec<BatchEntry>) -> Self {
         let Self { format, fingerprint, request, buttons, doors, .. } = self;
-        let (fingerprint, buttons, doors) = (fingerprint.clone(), buttons.clone(), doors.clone());
-        Self { format: *format, fingerprint, request: request.clone(), buttons, doors, puzzles }
+
+        Self {
+            format: *format,
+            fingerprint: fingerprint.clone(),
+            request: request.clone(),
+            buttons: buttons.clone(),
+            doors: doors.clone(),
+            puzzles,
+        }
     }
 
     /// Stores in each puzzle that bots have played its rank among those of this index.
@@ -92,7 +99,8 @@ impl BatchIndex {
         self
     }
 
-    /// Each puzzle's rank by the steps that bots took, from 1, or 0 if they have not played it. A tie goes to the earlier.
+    /// Each puzzle's rank by the steps that bots took, from 1, or 0 if they have not played it. A tie goes to
+    /// the earlier.
     fn ranks(&self) -> Vec<usize> {
         let steps =
             self.puzzles.iter().enumerate().filter_map(|(index, entry)| Some((entry.played?.steps, index)));
@@ -112,7 +120,8 @@ impl BatchIndex {
         Ok(format!("{}\n{}\n]}}\n", head.trim_end_matches("]}"), lines.join(",\n")))
     }
 
-    /// One row for each puzzle. The ranks are those of [`Self::ranked`], whether or not they have been stored.
+    /// One row for each puzzle. The ranks are those of [`Self::ranked`], whether or not they have been
+    /// stored.
     pub fn to_csv(&self) -> csv::Result<Vec<u8>> {
         let mut table = csv::Writer::from_writer(Vec::new());
         table.write_record([

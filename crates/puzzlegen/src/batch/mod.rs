@@ -1,11 +1,11 @@
 //! Batches: many wirings of one layout that all meet a request.
 //!
-//! A [`request`] allows a [`space`] of wirings. The [`search`] proposes some, and an [`evaluator`] solves each and checks
-//! it against the request, unless [`bounds`] show that none can meet it. The [`generator`] is the interface, and turns
-//! the accepted wirings into the entries of an [`index`].
+//! A [`request`] allows a [`space`] of wirings. The [`search`] proposes some, and an [`evaluator`] solves
+//! each and checks it against the request, unless [`bounds`] show that none can meet it. The [`generator`] is
+//! the interface, and turns the accepted wirings into the entries of an [`index`].
 //!
-//! The search advances in rounds whose results do not depend on the number of threads. Its [`progress`] between two
-//! rounds is all that is needed to resume it.
+//! The search advances in rounds whose results do not depend on the number of threads. Its [`progress`]
+//! between two rounds is all that is needed to resume it.
 
 mod bounds;
 mod evaluator;

@@ -31,7 +31,8 @@ impl PlayedDifficulty {
     }
 }
 
-/// Plays one game for each seed from 1 to `games`. Returns `None` if bots cannot play the puzzle. The rank is left at 0.
+/// Plays one game for each seed from 1 to `games`. Returns `None` if bots cannot play the puzzle. The rank is
+/// left at 0.
 pub fn playtest(puzzle: &Puzzle, games: usize) -> Option<PlayedDifficulty> {
     let setup = GameSetup::new(puzzle, &PHRASEBOOK).ok()?;
     let (mut finished, mut steps) = (0, 0);

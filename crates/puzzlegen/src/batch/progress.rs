@@ -32,7 +32,8 @@ pub struct BatchProgress {
     pub found: Vec<AcceptedWiring>,
     /// The current wiring and score of each chain of parallel tempering.
     pub(super) chains: Vec<(Wiring, i64)>,
-    /// Since the last accepted wiring: how many were drawn in all lanes, and how many tries this shard has used.
+    /// Since the last accepted wiring: how many were drawn in all lanes, and how many tries this shard has
+    /// used.
     pub(super) misses: [u64; 2],
     /// The value of `drawn` at which the current round of draws ends. A deadline may cut a round short.
     pub(super) end_of_round: u64,

@@ -34,7 +34,8 @@ pub enum Rejection {
 /// Why a batch could not be filled.
 #[derive(Clone, Debug, PartialEq)]
 pub enum BatchError {
-    /// Too few wirings can meet the request. Has the constraint that stands in the way, and the proof in words.
+    /// Too few wirings can meet the request. Has the constraint that stands in the way, and the proof in
+    /// words.
     Impossible(Rejection, String),
     /// The tries ran out. Has the last constraint, in the order of checking, that rejected any wiring.
     GaveUp(Rejection),

@@ -1,7 +1,7 @@
 //! Splitting a batch between several runs.
 //!
-//! The places of a batch are dealt to *lanes* in turn, and the lanes to shards. Each wiring belongs to one lane by its
-//! isomorphism-invariant hash, so no two shards can accept equivalent wirings.
+//! The positions of a batch are dealt to *lanes* in turn, and the lanes to shards. Each wiring belongs to one
+//! lane by its isomorphism-invariant hash, so no two shards can accept equivalent wirings.
 
 use std::str::FromStr;
 
@@ -23,8 +23,8 @@ impl Shard {
         lanes < self.of || lane % self.of == self.number - 1
     }
 
-    pub(super) fn writes(self, place: usize, lanes: usize) -> bool {
-        let share = if lanes < self.of { place } else { place % lanes };
+    pub(super) fn writes(self, position: usize, lanes: usize) -> bool {
+        let share = if lanes < self.of { position } else { position % lanes };
         share % self.of == self.number - 1
     }
 }

@@ -67,7 +67,8 @@ pub struct Published {
 }
 
 impl<'a> BatchDir<'a> {
-    /// Fails at once if another run is writing here, or if the folder holds something that may not be replaced.
+    /// Fails at once if another run is writing here, or if the folder holds something that may not be
+    /// replaced.
     pub fn open(
         path: &'a Path,
         batch: &Batch,
@@ -168,7 +169,8 @@ impl<'a> BatchDir<'a> {
         Ok(true)
     }
 
-    /// For after a failure, whose cause may be that the staged files have filled the disk. The saved search stays.
+    /// For after a failure, whose cause may be that the staged files have filled the disk. The saved search
+    /// stays.
     pub(super) fn discard_staged(&self) {
         if !Swap::is_pending(&self.work.path) {
             _ = fs::remove_dir_all(self.work.staging());

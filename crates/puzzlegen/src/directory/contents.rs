@@ -1,7 +1,7 @@
 //! What a batch directory holds, and which of that is as Waysmith wrote it.
 //!
-//! Problems and indexes have stamps. The CSV file and the plans have no room for one, but can be derived from an index,
-//! which also lists the checksums of maps.
+//! Problems and indexes have stamps. The CSV file and the plans have no room for one, but can be derived from
+//! an index, which also lists the checksums of maps.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
@@ -42,8 +42,8 @@ pub fn map_listing(name: &Path, bytes: &[u8]) -> (String, String) {
 }
 
 impl DirContents {
-    /// Unless `is_forced`, it fails if the folder holds anything that the batch of `header` may not replace. `shown` is
-    /// the folder as the user spelt it.
+    /// Unless `is_forced`, it fails if the folder holds anything that the batch of `header` may not replace.
+    /// `shown` is the folder as the user spelt it.
     pub fn read(
         folder: &Path,
         shown: &Path,
@@ -80,8 +80,8 @@ impl DirContents {
         Ok(Self { names, ..contents })
     }
 
-    /// `csv_hash` is that of the folder's CSV file, if it has one. The error says why the file is not an untouched index
-    /// of this run's batch.
+    /// `csv_hash` is that of the folder's CSV file, if it has one. The error says why the file is not an
+    /// untouched index of this run's batch.
     fn add_index(
         &mut self,
         name: &str,

@@ -18,8 +18,8 @@ pub struct EntryLog {
 }
 
 impl EntryLog {
-    /// Also returns the entries that are logged, by their numbers. If the log has another heading, the staging folder
-    /// is emptied first.
+    /// Also returns the entries that are logged, by their numbers. If the log has another heading, the
+    /// staging folder is emptied first.
     pub fn open(staging: &Path, heading: &str) -> io::Result<(Self, BTreeMap<usize, BatchEntry>)> {
         let path = staging.join("entries.jsonl");
         let old = fs::read(&path).unwrap_or_default();

@@ -41,8 +41,9 @@ pub struct Staged {
 }
 
 impl Staging<'_> {
-    /// Stages the puzzles that earlier runs have not, until the budget's deadline. `wirings` are keyed by their
-    /// positions in the batch, which count from 0. `on_progress` gets the count of puzzles that have been begun.
+    /// Stages the puzzles that earlier runs have not, until the budget's deadline. `wirings` are keyed by
+    /// their positions in the batch, which count from 0. `on_progress` gets the count of puzzles that have
+    /// been begun.
     pub fn run(
         &self,
         wirings: &BTreeMap<usize, Wiring>,
@@ -129,8 +130,8 @@ impl Staging<'_> {
         self.dir.stage(Path::new(name), &Stamp::Pddl.apply(text.as_bytes()))
     }
 
-    /// Stages the puzzle's map, if maps are wanted, and lists its files in the entry. Returns false if a new map's
-    /// shortest plan has another length than the entry's.
+    /// Stages the puzzle's map, if maps are wanted, and lists its files in the entry. Returns false if a new
+    /// map's shortest plan has another length than the entry's.
     fn stage_map(&self, entry: &mut BatchEntry, wiring: &Wiring) -> Result<bool> {
         let Some((map, form)) = self.maps else { return Ok(true) };
         let stem = PathBuf::from(entry.stem());

@@ -1,8 +1,8 @@
 //! Moving staged files into the batch directory, under a write-ahead journal.
 //!
-//! A swap only renames and removes, so it needs no room on the disk. Its steps are saved first and each is idempotent,
-//! so the next run finishes a swap that was killed. The old index is removed first and the new one arrives last, so no
-//! index ever lists files of two batches.
+//! A swap only renames and removes, so it needs no room on the disk. Its steps are saved first and each is
+//! idempotent, so the next run finishes a swap that was killed. The old index is removed first and the new
+//! one arrives last, so no index ever lists files of two batches.
 
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};

@@ -1,8 +1,8 @@
 //! `puzzle-gen.work` in a batch directory, which exists only while a batch is unfinished, and its locks.
 //!
-//! Each run has a folder in it, named after its batch and shard, and holds a file lock there for as long as it lives.
-//! The system releases that if the run is killed. A second lock, on the work directory itself, is held while a run
-//! looks at other runs or at the batch directory.
+//! Each run has a folder in it, named after its batch and shard, and holds a file lock there for as long as
+//! it lives. The system releases that if the run is killed. A second lock, on the work directory itself, is
+//! held while a run looks at other runs or at the batch directory.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind};
@@ -81,8 +81,8 @@ impl WorkDir {
         job()
     }
 
-    /// The last run to leave removes the lock file, perhaps while this one is waiting for it. So a lock counts only if
-    /// its file is still the one at the path.
+    /// The last run to leave removes the lock file, perhaps while this one is waiting for it. So a lock
+    /// counts only if its file is still the one at the path.
     fn lock(&self) -> io::Result<Handle> {
         let mut failure = io::Error::from(ErrorKind::NotFound);
         for _ in 0..MAX_LOCK_TRIES {

@@ -45,7 +45,8 @@ impl WirableParts {
     }
 }
 
-/// The key-value pairs of the button's outputs that are wires in the level. Its others, such as sounds, are kept.
+/// The key-value pairs of the button's outputs that are wires in the level. Its others, such as sounds, are
+/// kept.
 fn modelled_outputs(level: &Level, map: &Map, button: &Control) -> Vec<(String, String)> {
     let wires = level.wires.iter().filter(|wire| wire.from == button.device).collect_vec();
     let is_wire = |(output, value): &(&str, &str)| {

@@ -1,11 +1,11 @@
 //! Tells when two wirings are the same puzzle under other names.
 //!
-//! A layout is a coloured directed graph, a wiring adds edges to it, and two wirings are equivalent if their graphs are
-//! isomorphic. No canonical form is computed. Colour refinement (1-dimensional Weisfeiler-Leman) gives a hash that
-//! equivalent wirings share, and only wirings with equal hashes are compared by VF2.
+//! A layout is a coloured directed graph, a wiring adds edges to it, and two wirings are equivalent if their
+//! graphs are isomorphic. No canonical form is computed. Colour refinement (1-dimensional Weisfeiler-Leman)
+//! gives a hash that equivalent wirings share, and only wirings with equal hashes are compared by VF2.
 //!
-//! The hash also assigns wirings to shards. So the labels here, and the `Debug` text in them, decide which puzzles a seed
-//! gives, and must not change.
+//! The hash also assigns wirings to shards. So the labels here, and the `Debug` text in them, decide which
+//! puzzles a seed gives, and must not change.
 
 use petgraph::algo::is_isomorphic_matching;
 use petgraph::graph::DiGraph;
@@ -113,7 +113,8 @@ impl LayoutGraph {
     }
 }
 
-/// One round of colour refinement: each node's colour is hashed together with the multiset of its neighbours'.
+/// One round of colour refinement: each node's colour is hashed together with the multiset of its
+/// neighbours'.
 fn refine<'a>(colours: &[u64], edges: impl Iterator<Item = &'a (usize, usize)>) -> Vec<u64> {
     let mut sums = vec![0u64; colours.len()];
     for &(from, to) in edges {

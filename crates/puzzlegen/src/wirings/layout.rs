@@ -220,7 +220,8 @@ impl PuzzleLayout {
         facts
     }
 
-    /// Translates steps of [`Self::puzzle`] into steps of a [`Self::task`], whose controls are numbered differently.
+    /// Translates steps of [`Self::puzzle`] into steps of a [`Self::task`], whose controls are numbered
+    /// differently.
     pub(crate) fn steps_for(&self, task: &PddlTask, plan: &[Step]) -> Vec<Step> {
         let translate = |step: &Step| {
             let Action::Press { control } = step.action else { return Some(*step) };

@@ -1,8 +1,8 @@
 //! Wirings: which button flips which doors.
 //!
-//! A [`PuzzleLayout`] is a puzzle in which that is left open, and [`WirableParts`] are the entities of a level that it is
-//! about. [`notation`] reads and writes wirings as text, [`edits`] puts one into a map, and [`isomorphism`] tells when two
-//! make the same puzzle.
+//! A [`PuzzleLayout`] is a puzzle in which that is left open, and [`WirableParts`] are the entities of a
+//! level that it is about. [`notation`] reads and writes wirings as text, [`edits`] puts one into a map, and
+//! [`isomorphism`] tells when two make the same puzzle.
 
 mod edits;
 mod isomorphism;

@@ -1,4 +1,5 @@
-//! Wirings as text: the doors of each button in turn, and optionally those that start open, as in `0,3 1 - open=2`.
+//! Wirings as text: the doors of each button in turn, and optionally those that start open, as in
+//! `0,3 1 - open=2`.
 
 use std::ops::Range;
 

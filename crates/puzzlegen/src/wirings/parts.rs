@@ -64,8 +64,8 @@ pub fn activation_outputs(level: &Level, button: &Control) -> impl Iterator<Item
 }
 
 impl WirableParts {
-    /// The largest sets of plain buttons and plain doors such that the buttons move only those doors, and only those
-    /// buttons move the doors.
+    /// The largest sets of plain buttons and plain doors such that the buttons move only those doors, and
+    /// only those buttons move the doors.
     pub fn of(level: &Level) -> Result<Self, NoLayout> {
         let driven_by_map = devices_driven_by_map(level);
         let receivers = BTreeSet::from_iter(level.wires.iter().map(|wire| wire.to));
@@ -123,7 +123,8 @@ impl WirableParts {
         self.doors.iter().any(|door| level.doors[*door].role.is_none())
     }
 
-    /// The wiring in which every button flips every door, so that all doors move whichever buttons are in reach.
+    /// The wiring in which every button flips every door, so that all doors move whichever buttons are in
+    /// reach.
     pub(crate) fn complete_wiring(&self, level: &Level) -> Wiring {
         Wiring {
             toggles: vec![(0..self.doors.len()).collect(); self.buttons.len()],
@@ -135,7 +136,8 @@ impl WirableParts {
         self.doors.iter().positions(|door| level.doors[*door].start != DeviceState::Closed).collect()
     }
 
-    /// Narrows the parts to the doors that separate regions and the buttons that players can reach, and returns their layout.
+    /// Narrows the parts to the doors that separate regions and the buttons that players can reach, and
+    /// returns their layout.
     pub fn layout(&mut self, level: &Level, options: ExtractOptions) -> miette::Result<PuzzleLayout> {
         let is_passage =
             |door: &usize| self.leaves(level, *door).any(|leaf| leaf.role == Some(DoorRole::Passage));

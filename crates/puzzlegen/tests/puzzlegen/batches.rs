@@ -140,8 +140,8 @@ fn isomorphic_wirings_count_once() {
     };
     // Two buttons in one room, for the two doors in a row: either way round is the same puzzle.
     assert_eq!(distinct(&layout(&[[0, 1], [1, 2]], &[0, 0], &[0], 2)), Some(1));
-    // A diamond with a button at the start and one in each wing. Either wing is taken, with 4 ways to wire the
-    // other button, or the first wing's button opens the second and is followed there.
+    // A diamond with a button at the start and one in each wing. Either wing is taken, with 4 ways to wire
+    // the other button, or the first wing's button opens the second and is followed there.
     let (diamond, buttons) = ([[0, 1], [0, 2], [1, 3], [2, 3]], [0, 1, 2]);
     assert_eq!(distinct(&layout(&diamond, &buttons, &[0], 3)), Some(6));
     // A dead end off one wing breaks the mirror.

@@ -246,7 +246,8 @@ impl ExtendedWriter<'_> {
         )
     }
 
-    /// The literals that give a variable a new value. They delete the old one if that is known, and otherwise all others.
+    /// The literals that give a variable a new value. They delete the old one if that is known, and otherwise
+    /// all others.
     fn assignment(&self, variable: VariableId, old: Option<usize>, new: usize) -> String {
         (0..self.puzzle.variables[variable].values.len())
             .filter(|value| *value != new && old.is_none_or(|old| old == *value))

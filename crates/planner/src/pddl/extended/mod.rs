@@ -1,5 +1,5 @@
-//! A domain that is generated for one puzzle. Its objects are constants. Each passage, control and plate has actions of
-//! its own, in which events are conditional effects.
+//! A domain that is generated for one puzzle. Its objects are constants. Each passage, control and plate has
+//! actions of its own, in which events are conditional effects.
 
 mod actions;
 

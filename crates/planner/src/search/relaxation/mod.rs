@@ -1,8 +1,8 @@
 //! The delete relaxation, in which no step undoes anything, and the FF heuristic.
 //!
-//! What is unreachable in the relaxation is unreachable in the puzzle. [`task`] compiles a puzzle to unary operators
-//! over [`propositions`]. A Dijkstra-like exploration computes the additive cost of each proposition, and the FF
-//! heuristic is the length of the relaxed plan that their best supporters form.
+//! What is unreachable in the relaxation is unreachable in the puzzle. [`task`] compiles a puzzle to unary
+//! operators over [`propositions`]. A Dijkstra-like exploration computes the additive cost of each
+//! proposition, and the FF heuristic is the length of the relaxed plan that their best supporters form.
 
 mod propositions;
 mod task;

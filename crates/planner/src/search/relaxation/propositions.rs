@@ -11,7 +11,8 @@ pub type PropositionId = usize;
 /// Interchangeable boxes share their propositions.
 pub struct Propositions {
     regions: usize,
-    /// Where each player's propositions begin: being in each region, having each named tool, carrying each class of box.
+    /// Where each player's propositions begin: being in each region, having each named tool, carrying each
+    /// class of box.
     first_of_player: Vec<PropositionId>,
     /// Where each box's propositions begin: lying in each region, and on each plate.
     first_of_box: Vec<PropositionId>,

@@ -1,6 +1,7 @@
 //! Compiles a puzzle to unary operators, each of which adds one proposition and deletes none.
 //!
-//! A step costs 1. Disjunctions, the goal and conditional effects become operators of cost 0 on auxiliary propositions.
+//! A step costs 1. Disjunctions, the goal and conditional effects become operators of cost 0 on auxiliary
+//! propositions.
 
 use std::ops::Range;
 
@@ -131,7 +132,8 @@ impl RelaxedTask {
         }
     }
 
-    /// The propositions that a player needs for a step in a region, or `None` if the player's team may not take it.
+    /// The propositions that a player needs for a step in a region, or `None` if the player's team may not
+    /// take it.
     fn step_preconditions(
         &mut self,
         puzzle: &Puzzle,

@@ -69,8 +69,8 @@ impl<'a> PlaceGraphBuilder<'a> {
         Some(TaggedControl { control: &controls[index as usize], kind, index: index as usize, activation })
     }
 
-    /// Also returns the tool that the action takes. A trigger whose occupants are counted has no control, because it is
-    /// entered and left by edges.
+    /// Also returns the tool that the action takes. A trigger whose occupants are counted has no control,
+    /// because it is entered and left by edges.
     fn action_for(&self, tagged: &TaggedControl) -> Option<(DeviceAction, Tools)> {
         let is_breakable =
             self.level.devices[tagged.control.device.index()].mechanism == Mechanism::Breakable;
@@ -87,7 +87,8 @@ impl<'a> PlaceGraphBuilder<'a> {
         })
     }
 
-    /// Adds a control for each breakable in a link's way. A breakable has tags of its own only if it has outputs.
+    /// Adds a control for each breakable in a link's way. A breakable has tags of its own only if it has
+    /// outputs.
     pub(super) fn add_breakable_controls(&mut self, link: &Link) {
         let place = link.from.index();
         for need in &link.needs {

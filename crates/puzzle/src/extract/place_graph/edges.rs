@@ -16,7 +16,8 @@ use crate::passage_kind::passage_kind;
 const SLOW_MOVE_FACTOR: f32 = 3.0;
 
 impl PlaceGraphBuilder<'_> {
-    /// What all of a waypoint's links need, apart from doors: the state of what it stands on or in, such as a bridge.
+    /// What all of a waypoint's links need, apart from doors: the state of what it stands on or in, such as a
+    /// bridge.
     pub(super) fn floor_requirements(&self, links: &[&Link]) -> Vec<DeviceRequirement> {
         let is_doorway = |need: &Need| matches!(need, Need::Door { door, .. } if self.level.doors[*door as usize].role == Some(DoorRole::Passage));
         let mut not_ridden = links.iter().filter(|link| link.ride.is_none());
@@ -47,7 +48,8 @@ impl PlaceGraphBuilder<'_> {
         self.add_edges(link, from, &requirements);
     }
 
-    /// Adds the place of being aboard a lift that is flush with a floor, where being at the waypoint does not imply it.
+    /// Adds the place of being aboard a lift that is flush with a floor, where being at the waypoint does not
+    /// imply it.
     fn add_place_aboard(&mut self, waypoint: usize, boarding: DeviceRequirement) -> usize {
         let graph = &mut self.graph;
         let place = graph.waypoints.len();
@@ -138,8 +140,8 @@ impl PlaceGraphBuilder<'_> {
         })
     }
 
-    /// What a player of a team does to the triggers on a move that begins in those `before`, passes through those
-    /// `touched`, and ends in those `after`.
+    /// What a player of a team does to the triggers on a move that begins in those `before`, passes through
+    /// those `touched`, and ends in those `after`.
     pub(super) fn trigger_actions(
         &self,
         before: &BTreeSet<u32>,

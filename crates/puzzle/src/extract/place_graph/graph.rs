@@ -17,8 +17,9 @@ pub struct PlaceGraph {
 }
 
 impl PlaceGraph {
-    /// Takes the events that have no lasting effect off the edges that are walked, and makes a control of each. Their
-    /// triggers then no longer cut a room in two, and a player who wants the event steps back into the trigger.
+    /// Takes the events that have no lasting effect off the edges that are walked, and makes a control of
+    /// each. Their triggers then no longer cut a room in two, and a player who wants the event steps back
+    /// into the trigger.
     pub fn turn_triggers_into_controls(&mut self, has_no_lasting_effect: impl Fn(EventId) -> bool) {
         for PlaceEdge { passage, requirements, trigger, .. } in &mut self.edges {
             if matches!(passage.kind, PassageKind::Walk | PassageKind::Crouch)
@@ -49,10 +50,12 @@ pub struct DeviceRequirement {
 
 #[derive(Clone)]
 pub struct PlaceEdge {
-    /// Its precondition has no conditions yet. They are made from `requirements` once the variables are known.
+    /// Its precondition has no conditions yet. They are made from `requirements` once the variables are
+    /// known.
     pub passage: Passage,
     pub requirements: Vec<DeviceRequirement>,
-    /// The distance, in map units, that a player runs in the same time. It is 0 for a ride, which takes as long as its lift.
+    /// The distance, in map units, that a player runs in the same time. It is 0 for a ride, which takes as
+    /// long as its lift.
     pub length: f32,
     pub trigger: Option<CrossedTrigger>,
 }

@@ -1,6 +1,7 @@
 //! The level's links and controls, with what each requires of the devices and which event it sets off.
 //!
-//! The nodes are *places*: one for each waypoint, followed by one for each boarding of a lift that is flush with a floor.
+//! The nodes are *places*: one for each waypoint, followed by one for each boarding of a lift that is flush
+//! with a floor.
 
 mod controls;
 mod edges;
@@ -104,8 +105,8 @@ impl<'a> PlaceGraphBuilder<'a> {
         matches!(level.devices[control.device.index()].mechanism, Mechanism::Trigger { .. } | Mechanism::Exit)
     }
 
-    /// A waypoint lies in the triggers that it is tagged for, and in those that all its links touch. The latter does not
-    /// hold with only one neighbour, since the waypoint may then lie beyond the trigger.
+    /// A waypoint lies in the triggers that it is tagged for, and in those that all its links touch. The
+    /// latter does not hold with only one neighbour, since the waypoint may then lie beyond the trigger.
     fn triggers_enclosing(level: &Level, tags: &[Tag], links: &[&Link]) -> BTreeSet<u32> {
         let mut triggers = BTreeSet::new();
         let has_one_neighbour =
@@ -136,8 +137,8 @@ impl<'a> PlaceGraphBuilder<'a> {
             .collect()
     }
 
-    /// Interns the stimulus of a player at a waypoint, for each team. Returns each team with its event, or one entry
-    /// without a team if the events are all the same.
+    /// Interns the stimulus of a player at a waypoint, for each team. Returns each team with its event, or
+    /// one entry without a team if the events are all the same.
     fn events_by_team(
         &mut self,
         waypoint: usize,

@@ -1,7 +1,8 @@
 //! The search for wirings that meet a request.
 //!
-//! For a batch of any solvable puzzles it uses rejection [`sampling`], with [`repair`] if nearly every sample would be
-//! rejected. For the best puzzles it uses parallel [`tempering`], or an exhaustive [`ranking`] if the space is small.
+//! For a batch of any solvable puzzles it uses rejection [`sampling`], with [`repair`] if nearly every sample
+//! would be rejected. For the best puzzles it uses parallel [`tempering`], or an exhaustive [`ranking`] if
+//! the space is small.
 
 mod ranking;
 mod repair;
@@ -23,12 +24,12 @@ use crate::wirings::{DistinctWirings, LayoutGraph, PuzzleLayout, Wiring};
 
 const MAX_LANES: usize = 60;
 /// With fewer, one lane may run out of wirings while others have some to spare.
-const MIN_PLACES_PER_LANE: usize = 8;
+const MIN_POSITIONS_PER_LANE: usize = 8;
 
 /// Only the sampling of a large space can be split into lanes. See [`shard`](super::shard).
 pub fn lane_count(request: &BatchRequest, space: &WiringSpace) -> usize {
     if request.strategy == BatchStrategy::Draw && !space.is_small() {
-        (request.count / MIN_PLACES_PER_LANE).clamp(1, MAX_LANES)
+        (request.count / MIN_POSITIONS_PER_LANE).clamp(1, MAX_LANES)
     } else {
         1
     }
@@ -96,13 +97,14 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
             };
             on_round(progress);
             if !goes_on {
-                let is_full = self.next_places(progress).iter().all(Option::is_none);
+                let is_full = self.next_positions(progress).iter().all(Option::is_none);
                 return Ok(if is_full { Ok(()) } else { Err(self.explain_shortfall(progress)) });
             }
         }
     }
 
-    /// A generator that depends only on the request's seed and its arguments, and so not on which thread asks.
+    /// A generator that depends only on the request's seed and its arguments, and so not on which thread
+    /// asks.
     fn rng(&self, stream: u64, index: u64) -> Rng {
         Rng::with_seed(xxh3_64_with_seed(
             [stream, index].map(u64::to_le_bytes).as_flattened(),
@@ -114,8 +116,8 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
         self.evaluators.with(|evaluator| evaluator.evaluate(self.request, wiring))
     }
 
-    /// Splits the results of a round at the first that the deadline stopped. Those before it are kept, so that a run makes
-    /// progress even if it is shorter than a round.
+    /// Splits the results of a round at the first that the deadline stopped. Those before it are kept, so
+    /// that a run makes progress even if it is shorter than a round.
     fn until_deadline<T>(results: Vec<Result<T, Limit>>) -> (Vec<T>, Result<(), Limit>) {
         let mut finished = Vec::with_capacity(results.len());
         for result in results {
@@ -127,15 +129,19 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
         (finished, Ok(()))
     }
 
-    /// For each lane, the next place to fill, or `None` if it is full or belongs to another shard.
-    fn next_places(&self, progress: &BatchProgress) -> Vec<Option<usize>> {
+    /// For each lane, the next position to fill, or `None` if it is full or belongs to another shard.
+    fn next_positions(&self, progress: &BatchProgress) -> Vec<Option<usize>> {
         let mut next = Vec::from_iter(0..self.lanes);
         for found in &progress.found {
             next[found.place % self.lanes] += self.lanes;
         }
-        let is_open =
-            |lane: usize, place: usize| self.shard.searches(lane, self.lanes) && place < self.request.count;
-        next.into_iter().enumerate().map(|(lane, place)| is_open(lane, place).then_some(place)).collect()
+        let is_open = |lane: usize, position: usize| {
+            self.shard.searches(lane, self.lanes) && position < self.request.count
+        };
+        next.into_iter()
+            .enumerate()
+            .map(|(lane, position)| is_open(lane, position).then_some(position))
+            .collect()
     }
 
     /// The request is proved impossible only if every wiring was tried, and every search was decided.

@@ -1,7 +1,7 @@
 //! Repairs random wirings, which in a large layout are hardly ever solvable.
 //!
-//! While even the delete relaxation has no plan, one wire of a button that players can reach is moved to a door that
-//! blocks them. Repaired wirings are not uniformly distributed.
+//! While even the delete relaxation has no plan, one wire of a button that players can reach is moved to a
+//! door that blocks them. Repaired wirings are not uniformly distributed.
 
 use fastrand::Rng;
 
@@ -61,7 +61,8 @@ impl WiringSearch<'_, '_> {
         });
     }
 
-    /// The doors of the passages that lead out of what some player can reach. `reachable` is by player and region.
+    /// The doors of the passages that lead out of what some player can reach. `reachable` is by player and
+    /// region.
     fn blocking_doors(&self, reachable: &[Vec<bool>]) -> Vec<usize> {
         (self.layout.puzzle().passages.iter())
             .filter(|passage| {

@@ -1,4 +1,5 @@
-//! Rejection sampling: random wirings are evaluated in parallel, and accepted in the order in which they were drawn.
+//! Rejection sampling: random wirings are evaluated in parallel, and accepted in the order in which they were
+//! drawn.
 
 use rayon::prelude::*;
 use waysmith_planner::Limit;
@@ -15,7 +16,7 @@ const TRIES_PER_UNDECIDED: u64 = 1000;
 struct DrawnWiring {
     wiring: Wiring,
     lane: usize,
-    /// `None` if the wiring was not evaluated, because its lane has no place to fill.
+    /// `None` if the wiring was not evaluated, because its lane has no position to fill.
     outcome: Option<Result<usize, Rejection>>,
 }
 
@@ -26,7 +27,7 @@ impl WiringSearch<'_, '_> {
         distinct: &mut DistinctWirings,
         progress: &mut BatchProgress,
     ) -> Result<bool, Limit> {
-        let mut next_places = self.next_places(progress);
+        let mut next_positions = self.next_positions(progress);
         if progress.drawn >= progress.end_of_round {
             // Rounds grow, so that a small batch wastes few evaluations.
             progress.end_of_round =
@@ -34,23 +35,25 @@ impl WiringSearch<'_, '_> {
         }
         let space_size = self.enumerated.as_ref().map(|all| all.len() as u64);
         let end = progress.end_of_round.min(space_size.unwrap_or(u64::MAX));
-        let results =
-            (progress.drawn..end).into_par_iter().map(|index| self.draw(index, progress.mends, &next_places));
+        let results = (progress.drawn..end)
+            .into_par_iter()
+            .map(|index| self.draw(index, progress.mends, &next_positions));
         let (drawn, deadline) = Self::until_deadline(results.collect());
         progress.drawn += drawn.len() as u64;
 
         let [mut draws_missed, mut tries_used] = progress.misses;
         for DrawnWiring { wiring, lane, outcome } in drawn {
             draws_missed += 1;
-            let (Some(place), Some(mut outcome)) = (next_places[lane], outcome) else { continue };
+            let (Some(position), Some(mut outcome)) = (next_positions[lane], outcome) else { continue };
             if outcome.is_ok() && !distinct.insert(&self.graph, &wiring) {
                 outcome = Err(Rejection::Duplicate);
             }
             progress.record(outcome);
             match outcome {
                 Ok(merit) => {
-                    progress.found.push(AcceptedWiring { place, wiring, merit });
-                    next_places[lane] = Some(place + self.lanes).filter(|next| *next < self.request.count);
+                    progress.found.push(AcceptedWiring { place: position, wiring, merit });
+                    next_positions[lane] =
+                        Some(position + self.lanes).filter(|next| *next < self.request.count);
                     draws_missed = 0;
                     tries_used = 0;
                 }
@@ -67,11 +70,16 @@ impl WiringSearch<'_, '_> {
                 tries_used < self.request.tries && draws_missed / (self.lanes as u64) < self.request.tries
             }
         };
-        Ok(may_go_on && next_places.iter().any(Option::is_some))
+        Ok(may_go_on && next_positions.iter().any(Option::is_some))
     }
 
     /// The wiring with this index in the sequence of draws, which is the same for every shard.
-    fn draw(&self, index: u64, repairs: bool, next_places: &[Option<usize>]) -> Result<DrawnWiring, Limit> {
+    fn draw(
+        &self,
+        index: u64,
+        repairs: bool,
+        next_positions: &[Option<usize>],
+    ) -> Result<DrawnWiring, Limit> {
         let wiring = match &self.enumerated {
             Some(all) => all[index as usize].clone(),
             None => self.random_wiring(repairs, &mut self.rng(0, index)),
@@ -81,7 +89,8 @@ impl WiringSearch<'_, '_> {
         } else {
             (self.graph.invariant_hash(&wiring) % self.lanes as u64) as usize
         };
-        let outcome = if next_places[lane].is_some() { Some(self.evaluate(&wiring)?.outcome) } else { None };
+        let outcome =
+            if next_positions[lane].is_some() { Some(self.evaluate(&wiring)?.outcome) } else { None };
         Ok(DrawnWiring { wiring, lane, outcome })
     }
 }

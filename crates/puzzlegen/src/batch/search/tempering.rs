@@ -1,5 +1,6 @@
-//! Parallel tempering: Metropolis chains at several temperatures. After each round neighbouring chains swap wirings if the
-//! warmer one has scored at least as well, so that the colder chains refine what the warmer ones find.
+//! Parallel tempering: Metropolis chains at several temperatures. After each round neighbouring chains swap
+//! wirings if the warmer one has scored at least as well, so that the colder chains refine what the warmer
+//! ones find.
 
 use rayon::prelude::*;
 use waysmith_planner::Limit;
@@ -9,8 +10,9 @@ use crate::batch::evaluator::Evaluation;
 use crate::batch::progress::BatchProgress;
 use crate::wirings::{DistinctWirings, Wiring};
 
-/// For each chain from the coldest on, the probability of accepting a wiring that scores 1 less: `exp(-1 / T)`. Powers of
-/// these are computed by multiplication, which unlike `exp` gives the same result on every platform.
+/// For each chain from the coldest on, the probability of accepting a wiring that scores 1 less:
+/// `exp(-1 / T)`. Powers of these are computed by multiplication, which unlike `exp` gives the same result on
+/// every platform.
 const ACCEPTANCE: [f64; 8] = [0.25, 0.35, 0.45, 0.5, 0.55, 0.6, 0.65, 0.72];
 /// A greater loss of score is treated as this one.
 const MAX_LOSS: usize = 64;
