@@ -1,20 +1,20 @@
-//! Bots with bodies, which the movement tick moves.
+//! Simulated bots, which test packs and puzzles by playing them.
 //!
-//! The reference follower goes by a `.way` file as Botrix's bots do. A [`Chart`] is the file as Botrix holds it once the map
-//! has started. `body` takes one link, `trip` plans a route and copes with getting stuck, and [`playtest()`] runs many trips
-//! and sums them up.
+//! There are three kinds, and each answers another question.
 //!
-//! A `walker` goes by the level itself. A [`Troupe`] of them takes a puzzle's steps, and others [`roam`].
+//! - **Does a pack work for the bots that will use it?** The `follower` goes by a [`LoadedPack`] with the habits of
+//!   Botrix's bots. [`playtest()`] sends it on many trips, and [`can_take`] tries one link.
+//! - **Does a puzzle agree with its map?** `embodied` players go by the level's own links. A [`PlanExecutor`] has them
+//!   carry out a plan, and [`roam`] times their ways to weapons and objectives.
+//! - **How hard is a puzzle for players who do not know its wiring?** `cooperative` bots work it out by experiment,
+//!   and coordinate only by chat. A [`GameRunner`] plays their games.
+//!
+//! The same seed gives the same result, with any number of threads.
 
-mod body;
-mod chart;
 mod cooperative;
 mod embodied;
-mod playtest;
-mod trip;
+mod follower;
 
-pub use body::can_take;
-pub use chart::LoadedPack;
 pub use cooperative::{
     ChatLine, Embodiment, Ending, Estimate, GameJudge, GameLoop, GameRecord, GameResult, GameRunner,
     GameSetup, GameSummary, Games, GamesReport, InteractiveGame, Learning, LosingStep, Performance,
@@ -22,4 +22,4 @@ pub use cooperative::{
     WiringReport, WiringsReport, WorkShare,
 };
 pub use embodied::{MoveFailure, PlanExecutor, Roaming, SpawnTimes, Traffic, roam};
-pub use playtest::{ProblemLink, Trips, TripsReport, Unfinished, playtest};
+pub use follower::{LoadedPack, ProblemLink, Trips, TripsReport, Unfinished, can_take, playtest};

@@ -1,10 +1,10 @@
-//! The limits of a player's best jump.
+//! The limits of a player's best jump, as figures for people to read. Searches use [`JumpEnvelope`].
 
 use waysmith_game::Profile;
 
 use crate::jump_envelope::JumpEnvelope;
 
-/// In map units.
+/// The height and width of the best jump, in map units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct JumpReach {
     /// The highest ledge that a player gets onto.

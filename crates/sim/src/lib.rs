@@ -7,6 +7,7 @@
 //! **With time standing still**, as the generator does, each dynamic entity is held in a chosen state:
 //!
 //! - [`GroundProbe`] finds [`Spot`]s where a player can stay, with a few hull sweeps.
+//!   [`MapWorld::fit_node`] finds the spot that a node of someone else's graph stands for.
 //! - [`prover`] plays a move from one spot to another with the movement tick, and returns a [`Proof`].
 //! - [`Target`] is something to use, touch or shoot, and finds the aim that does so from a spot.
 //! - [`dynamic_states`] serves all three: it searches for states in which something works, and then

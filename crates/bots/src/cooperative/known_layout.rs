@@ -8,12 +8,12 @@
 use itertools::Itertools;
 use waysmith_planner::{Condition, Name, Passage, PassageKind, Precondition, Puzzle, RegionId, Variable};
 
-use super::chat::{Labels, Slot};
+use super::chat::{Slot, SlotLabels};
 
 /// A set of causes, as bits.
-pub type Causes = u128;
+pub type CauseSet = u128;
 /// The most buttons, triggers and plates, with each plate counting twice.
-pub const MOST_CAUSES: usize = Causes::BITS as usize;
+pub const MOST_CAUSES: usize = CauseSet::BITS as usize;
 
 pub struct KnownLayout {
     /// The puzzle with a variable for each door, an empty event for each cause, and no start positions.
@@ -45,7 +45,7 @@ pub struct RegionContents {
 pub struct LayoutLegend {
     /// For each door, the condition of the real puzzle in which it is open.
     pub door_conditions: Vec<Condition>,
-    pub labels: Labels,
+    pub labels: SlotLabels,
     /// For each thing whose label does not say so, what it is in the puzzle.
     pub notes: Vec<(Slot, usize, String)>,
 }
@@ -205,7 +205,7 @@ impl LayoutLegend {
             (Slot::Plate, "trigger", plates.iter().map(|plate| named(&puzzle.plates[*plate].name)).collect()),
             (Slot::Trigger, "", (0..triggers).map(|number| (number.to_string(), String::new())).collect()),
         ];
-        let (mut labels, mut notes) = (Labels::new(), Vec::new());
+        let (mut labels, mut notes) = (SlotLabels::new(), Vec::new());
         // A thing keeps the number in its symbol, as in `door3`. Any other gets the next unused number.
         for (slot, prefix, things) in numbered {
             let own = |symbol: &str| symbol.strip_prefix(prefix)?.parse::<u32>().ok();

@@ -34,7 +34,7 @@ pub struct PlanExecutor<'a> {
 struct PressCheckpoint<'a> {
     simulation: Simulation<'a>,
     presser: usize,
-    body: (Player, WaypointId),
+    presser_state: (Player, WaypointId),
     control: &'a Control,
     /// Nobody has run since the press, so the presser can go on without a replay.
     is_fresh: bool,
@@ -108,9 +108,9 @@ impl<'a> PlanExecutor<'a> {
 
     /// Makes `player` the one who moves, and runs `job` for it.
     fn with_walker<T>(&mut self, player: usize, job: impl FnOnce(&mut Walker<'a, '_>) -> T) -> T {
-        let (body, at) = &mut self.players[player];
-        self.simulation.switch_player(player, self.model.puzzle.players[player].team, body);
-        let mut walker = Walker::new(self.level, &self.routes, &mut self.simulation, body, *at);
+        let (state, at) = &mut self.players[player];
+        self.simulation.switch_player(player, self.model.puzzle.players[player].team, state);
+        let mut walker = Walker::new(self.level, &self.routes, &mut self.simulation, state, *at);
         let result = job(&mut walker);
         *at = walker.at;
         result
@@ -129,16 +129,18 @@ impl<'a> PlanExecutor<'a> {
 
     /// Checks that each device that a link needs is in the state that the puzzle expects.
     fn check_devices(&mut self, player: usize) -> Result<(), MoveFailure> {
+        if !self.simulation.is_at_rest() {
+            return Ok(());
+        }
         let level = self.level;
         let needs = Vec::from_iter(
             level.links.iter().flat_map(|it| &it.needs).filter_map(|need| level.states_needed(need)),
         );
-        let differs =
-            self.mapper.expected().filter(|_| self.simulation.is_at_rest()).find(|(device, state)| {
-                needs.iter().any(|(own, states)| {
-                    own == device && states.contains(state) && !self.simulation.has_arrived(*device, states)
-                })
-            });
+        let differs = self.mapper.expected().find(|(device, state)| {
+            needs.iter().any(|(own, states)| {
+                own == device && states.contains(state) && !self.simulation.has_arrived(*device, states)
+            })
+        });
         let Some((device, state)) = differs else { return Ok(()) };
         let label = &level.devices[device.index()].label;
         let words = || {
@@ -151,14 +153,14 @@ impl<'a> PlanExecutor<'a> {
     /// Runs through a timed door. Unless the player has just pressed the button itself, the simulation is rewound,
     /// the player gets as near as it can, and the press is repeated.
     fn timed_run(&mut self, player: usize, mut links: &[&Link]) -> Result<(), MoveFailure> {
-        let is_at_once = self.checkpoint.as_mut().is_some_and(|checkpoint| {
-            std::mem::take(&mut checkpoint.is_fresh) && checkpoint.presser == player
-        });
-        if let Some(PressCheckpoint { simulation, presser, body, control, .. }) =
-            self.checkpoint.as_ref().filter(|_| !is_at_once)
-        {
-            let (presser, body, control) = (*presser, *body, *control);
-            self.simulation = simulation.clone();
+        let mut can_go_on = false;
+        if let Some(checkpoint) = &mut self.checkpoint {
+            can_go_on = checkpoint.is_fresh && checkpoint.presser == player;
+            checkpoint.is_fresh = false;
+        }
+        if !can_go_on && let Some(checkpoint) = &self.checkpoint {
+            let PressCheckpoint { presser, presser_state, control, .. } = *checkpoint;
+            self.simulation = checkpoint.simulation.clone();
             self.with_walker(player, |walker| {
                 let open =
                     links.iter().take_while(|link| player != presser && walker.is_met(&link.needs)).count();
@@ -166,7 +168,7 @@ impl<'a> PlanExecutor<'a> {
                 walker.stop();
                 Ok(())
             })?;
-            let now = std::mem::replace(&mut self.players[presser], body);
+            let now = std::mem::replace(&mut self.players[presser], presser_state);
             self.with_walker(presser, |walker| walker.activate(control));
             if player != presser {
                 self.players[presser] = now;
@@ -210,7 +212,8 @@ impl<'a> PlanExecutor<'a> {
     }
 
     fn space_of(&self, load: usize) -> Bounds {
-        let (size, (underside, _)) = (self.level.boxes[load].size, self.boxes[load]);
+        let size = self.level.boxes[load].size;
+        let (underside, _) = self.boxes[load];
         let half = Vec3::splat(size.x.min(size.y).round() / 2.0).with_z(0.0);
         Bounds { min: underside - half, max: underside + half + Vec3::Z * size.z.floor() }
     }
@@ -223,8 +226,8 @@ impl<'a> PlanExecutor<'a> {
         has_stayed: bool,
     ) -> Result<(), MoveFailure> {
         let puzzle = &self.model.puzzle;
-        match (action, mapped.carries, mapped.puts) {
-            (Action::Press { control }, ..) => {
+        match action {
+            Action::Press { control } => {
                 let name = &puzzle.controls[control].name;
                 let Some(control) = self.mapper.control(name) else {
                     let target = self.level.devices.iter().find(|it| Some(it.label.entity) == name.entity);
@@ -238,7 +241,7 @@ impl<'a> PlanExecutor<'a> {
                 let checkpoint = || PressCheckpoint {
                     simulation: self.simulation.clone(),
                     presser: player,
-                    body: self.players[player],
+                    presser_state: self.players[player],
                     control,
                     is_fresh: true,
                 };
@@ -250,21 +253,23 @@ impl<'a> PlanExecutor<'a> {
                 });
                 Ok(())
             }
-            (Action::Take { weapon }, ..) => self.with_walker(player, |walker| {
+            Action::Take { weapon } => self.with_walker(player, |walker| {
                 let class = &puzzle.weapons[weapon].name.alias;
                 let is_here =
                     walker.level.waypoint(walker.at).tags.iter().any(|tag| tag.pickup_class() == Some(class));
                 walker.stop();
                 walker.ensure(is_here, || format!("no {class} is touched"))
             }),
-            (Action::Lift { .. } | Action::Hoist { .. } | Action::Unload { .. }, Some(load), _) => {
+            Action::Lift { .. } | Action::Hoist { .. } | Action::Unload { .. } => {
+                let Some(load) = mapped.carries else { return Ok(()) };
                 self.handle_box(player, load, false)
             }
-            (Action::Drop { .. } | Action::Load { .. }, _, Some((load, place))) => {
+            Action::Drop { .. } | Action::Load { .. } => {
+                let Some((load, place)) = mapped.puts else { return Ok(()) };
                 self.boxes[load] = (place, Some(self.players[player].1));
                 self.handle_box(player, load, true)
             }
-            _ => Ok(()),
+            Action::Pass { .. } | Action::Climb { .. } => Ok(()),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The follower of packs, and cooperating bots with and without bodies.
+//! The follower of packs, and cooperating bots in a map and without one.
 
 #[path = "../../../puzzle/tests/puzzles/levels.rs"]
 mod levels;

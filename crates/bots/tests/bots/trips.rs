@@ -12,30 +12,30 @@ use waysmith_packs::{ExportReport, Pack, PackTarget, export};
 
 const GAMES: u32 = 100;
 
-/// With no graph, the scene's own pack.
+/// Runs the follower on `graph`, or on the pack that is generated for the scene.
 fn play(scene: &Scene, game: &str, graph: Option<&WaypointGraph>) -> TripsReport {
     let (map, profile) = (&scene.to_map().unwrap(), &Profile::named(game).unwrap());
     let (models, author) = (&PropModels::default(), &MapConfig::default());
-    let source = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author };
-    let field = source.world().unwrap();
+    let input = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author };
+    let map_world = input.world().unwrap();
     let pack = match graph {
         Some(graph) => Pack::Way(WayFile::of_sketch(
             graph,
             "scene",
-            &field.player(),
+            &map_world.player(),
             false,
             &mut ExportReport::default(),
         )),
         None => {
-            Pack::read(&export(&generate(source, &mut |_| {}).unwrap(), PackTarget::Botrix).unwrap().bytes)
+            Pack::read(&export(&generate(input, &mut |_| {}).unwrap(), PackTarget::Botrix).unwrap().bytes)
                 .unwrap()
         }
     };
-    let trips = Trips::within(&pack.sketch(&field.player()), &field).unwrap();
-    playtest(&LoadedPack::of(&pack, map, &field), &field, &trips, GAMES, 1)
+    let trips = Trips::within(&pack.sketch(&map_world.player()), &map_world).unwrap();
+    playtest(&LoadedPack::of(&pack, map, &map_world), &map_world, &trips, GAMES, 1)
 }
 
-/// Each is linked to the next, both ways.
+/// A graph in which each place is linked to the next, both ways.
 fn chain(places: &[[i32; 3]], motion: EdgeMove) -> WaypointGraph {
     let stations = places.iter().zip(0..).map(|(feet, id)| GraphNode {
         id,
@@ -76,7 +76,7 @@ fn bots_steer_straight_so_they_stick_at_a_wall_and_say_where() {
     let scene = hall().block(cuboid([200, 0, 0], [216, 400, 448]));
     let stuck = play(&scene, "hl2dm", Some(&chain(&[[100, 200, 0], [340, 200, 0]], EdgeMove::default())));
     assert_eq!((stuck.finished, stuck.unfinished.stuck), (0, GAMES));
-    assert!(stuck.snags.iter().any(|snag| snag.waypoints == [0, 1] && snag.position.x == 184.0));
+    assert!(stuck.snags.iter().any(|link| link.waypoints == [0, 1] && link.position.x == 184.0));
 }
 
 #[test]

@@ -51,10 +51,10 @@ pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
 }
 
 /// An entity's index, with its size if it is to be a box, or `None` if it is not to be one.
-pub type Mark = (usize, Option<Vec3>);
+pub type BoxMark = (usize, Option<Vec3>);
 
 /// What an edit says about which objects are boxes. `None` for an edit of another kind.
-pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<Mark>, EditFailure>> {
+pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<BoxMark>, EditFailure>> {
     let (at, given) = match edit {
         Edit::Box { at, size } => (at, Some(size.map(Vec3::from))),
         Edit::NoBox { at } => (at, None),

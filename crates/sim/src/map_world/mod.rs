@@ -91,7 +91,7 @@ impl<'a> MapWorld<'a> {
     }
 
     /// What an edit says about which objects are boxes. `None` for an edit of another kind.
-    pub fn box_marks(&self, edit: &Edit) -> Option<Result<Vec<boxes::Mark>, EditFailure>> {
+    pub fn box_marks(&self, edit: &Edit) -> Option<Result<Vec<boxes::BoxMark>, EditFailure>> {
         boxes::marked(self.shapes, &self.names, edit)
     }
 

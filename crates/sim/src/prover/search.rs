@@ -46,7 +46,7 @@ pub fn any_move(
     effort: MoveEffort,
 ) -> Option<Proof> {
     let body = &world.profile.body;
-    let search = MoveSearch { world, from, to };
+    let search = TechniqueSearch { world, from, to };
     let plain = Technique { via, ..Technique::default() };
     let mut proof = search.run_or_jump(plain, false);
     if effort == MoveEffort::AllOut {
@@ -60,13 +60,13 @@ pub fn any_move(
     proof
 }
 
-struct MoveSearch<'a> {
+struct TechniqueSearch<'a> {
     world: &'a World,
     from: &'a Spot,
     to: &'a Spot,
 }
 
-impl MoveSearch<'_> {
+impl TechniqueSearch<'_> {
     fn play(&self, technique: Technique, crouch_jumps: bool) -> MoveResult {
         let plan = MovePlan { technique, crouch_jumps, stays_grounded: false };
         steering::play(self.world, self.from, self.to, &plan)

@@ -10,7 +10,7 @@ use waysmith_files::InputError;
 use super::lexicon::{Lexicon, QUOTES, Token};
 use super::matcher::{self, Sentence, SentenceMatch, TokenisedLine};
 use super::meaning::{Remark, Slot};
-use super::phrasebook::{self, Fragment, Phrasebook};
+use super::phrasebook::{self, Phrasebook, TemplatePart};
 
 /// The least score at which a line resembles a sentence.
 const THRESHOLD: f32 = 6.0;
@@ -18,7 +18,7 @@ const THRESHOLD: f32 = 6.0;
 const LONGEST_LINE: usize = 1000;
 
 /// For each kind of thing, what tells each from the others: `3`, or `hall`.
-pub type Labels = BTreeMap<Slot, Vec<String>>;
+pub type SlotLabels = BTreeMap<Slot, Vec<String>>;
 
 /// The result of parsing a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,19 +35,19 @@ pub struct Language {
     /// Sorted by meaning.
     sentences: Vec<Sentence>,
     /// The names that bots use.
-    pub(super) names: Labels,
+    pub(super) names: SlotLabels,
 }
 
 impl Language {
     /// `labels` must not include players or door states, whose names come from the phrasebook.
-    pub fn new(book: &Phrasebook, labels: &Labels, players: usize) -> Self {
+    pub fn new(book: &Phrasebook, labels: &SlotLabels, players: usize) -> Self {
         let mut lexicon = Lexicon::new(book);
         let texts = book.sentences.iter().flat_map(|(meaning, all)| all.iter().map(move |it| (*meaning, it)));
         let sentences = texts.filter_map(|(meaning, text)| {
-            Some(Sentence::new(meaning, phrasebook::fragments(text.get_ref()).ok()?, &mut lexicon))
+            Some(Sentence::new(meaning, phrasebook::parse_template(text.get_ref()).ok()?, &mut lexicon))
         });
         let sentences = sentences.collect();
-        let mut language = Self { lexicon, sentences, names: Labels::new() };
+        let mut language = Self { lexicon, sentences, names: SlotLabels::new() };
         language.assign_names(Slot::Player, book.players.iter().cycle().take(players).cloned());
         for (slot, labels) in labels {
             let form = book.names[slot][0].get_ref();
@@ -74,7 +74,7 @@ impl Language {
 
     /// Adds the alternative names that people may type. They yield to the main names, and none may begin with
     /// a word of a sentence, which it would swallow.
-    fn add_other_names(&mut self, book: &Phrasebook, labels: &Labels) {
+    fn add_other_names(&mut self, book: &Phrasebook, labels: &SlotLabels) {
         let words = FxHashSet::from_iter(self.sentences.iter().flat_map(Sentence::plain_words));
         for (slot, labels) in labels {
             for (form, (value, label)) in
@@ -150,15 +150,15 @@ impl Language {
     fn render(&self, sentence: &Sentence, remark: Remark, quote: &str, with_optional_words: bool) -> String {
         let mut text =
             remark.to.map(|player| format!("{}, ", self.name(Slot::Player, player))).unwrap_or_default();
-        for fragment in &sentence.fragments {
-            match fragment {
-                Fragment::Text(words) => text += words,
-                Fragment::Optional(words) if with_optional_words => text += words,
-                Fragment::Optional(_) => text.truncate(text.trim_end().len()),
-                Fragment::Slot(Slot::Quote) => {
+        for part in &sentence.parts {
+            match part {
+                TemplatePart::Text(words) => text += words,
+                TemplatePart::Optional(words) if with_optional_words => text += words,
+                TemplatePart::Optional(_) => text.truncate(text.trim_end().len()),
+                TemplatePart::Slot(Slot::Quote) => {
                     text += &format!("{}{}{}", QUOTES[0], quote.trim_end_matches('.'), QUOTES[1])
                 }
-                Fragment::Slot(slot) => {
+                TemplatePart::Slot(slot) => {
                     let index = remark.meaning.slots().iter().position(|own| own == slot);
                     text += self.name(*slot, remark.values[index.unwrap_or(0)]);
                 }

@@ -6,7 +6,7 @@ use waysmith_files::InputError;
 
 use super::language::Language;
 use super::meaning::Slot;
-use super::phrasebook::{Fragment, PHRASEBOOK_FILE, Phrasebook, fragments, key};
+use super::phrasebook::{PHRASEBOOK_FILE, Phrasebook, TemplatePart, key, parse_template};
 
 const MOST_SENTENCES: usize = 2000;
 const LONGEST_SENTENCE: usize = 200;
@@ -63,9 +63,9 @@ impl Phrasebook {
                     format!("write up to {MOST_SENTENCES} sentences of up to {LONGEST_SENTENCE} letters");
                 return Err(mistake("this is too much", help));
             }
-            let slots = fragments(sentence.get_ref()).map(|all| {
+            let slots = parse_template(sentence.get_ref()).map(|all| {
                 all.into_iter()
-                    .filter_map(|it| if let Fragment::Slot(slot) = it { Some(slot) } else { None })
+                    .filter_map(|it| if let TemplatePart::Slot(slot) = it { Some(slot) } else { None })
                     .collect_vec()
             });
             let wanted =

@@ -2,7 +2,7 @@
 
 use super::lexicon::{Lexicon, Token, Word};
 use super::meaning::{Meaning, Remark, Slot};
-use super::phrasebook::Fragment;
+use super::phrasebook::TemplatePart;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Element {
@@ -12,7 +12,7 @@ enum Element {
 
 pub struct Sentence {
     pub meaning: Meaning,
-    pub fragments: Vec<Fragment>,
+    pub parts: Vec<TemplatePart>,
     /// The words and variables of the template, each with whether it is optional.
     words: Vec<(Element, bool)>,
     negations: usize,
@@ -39,13 +39,13 @@ pub fn is_question(text: &str) -> bool {
 }
 
 impl Sentence {
-    pub fn new(meaning: Meaning, fragments: Vec<Fragment>, lexicon: &mut Lexicon) -> Self {
+    pub fn new(meaning: Meaning, parts: Vec<TemplatePart>, lexicon: &mut Lexicon) -> Self {
         let mut words = Vec::new();
-        for fragment in &fragments {
-            match fragment {
-                Fragment::Slot(slot) => words.push((Element::Slot(*slot), false)),
-                Fragment::Text(text) | Fragment::Optional(text) => {
-                    let is_optional = matches!(fragment, Fragment::Optional(_));
+        for part in &parts {
+            match part {
+                TemplatePart::Slot(slot) => words.push((Element::Slot(*slot), false)),
+                TemplatePart::Text(text) | TemplatePart::Optional(text) => {
+                    let is_optional = matches!(part, TemplatePart::Optional(_));
                     words.extend(
                         lexicon.learn(text).into_iter().map(|word| (Element::Word(word), is_optional)),
                     );
@@ -57,8 +57,8 @@ impl Sentence {
             .filter(|(it, _)| matches!(it, Element::Word(word) if lexicon.is_negation(*word)))
             .count();
         let is_question =
-            fragments.iter().any(|fragment| matches!(fragment, Fragment::Text(text) if is_question(text)));
-        Self { meaning, fragments, words, negations, is_question }
+            parts.iter().any(|part| matches!(part, TemplatePart::Text(text) if is_question(text)));
+        Self { meaning, parts, words, negations, is_question }
     }
 
     pub fn plain_words(&self) -> impl Iterator<Item = Word> {
@@ -134,13 +134,13 @@ fn longest_increasing(numbers: &[usize]) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::super::phrasebook::fragments;
+    use super::super::phrasebook::parse_template;
     use super::*;
 
     fn score(sentence: &str, line: &str) -> f32 {
         let mut lexicon = Lexicon::default();
         lexicon.name("7", Slot::Button, 7, false);
-        let sentence = Sentence::new(Meaning::Press, fragments(sentence).unwrap(), &mut lexicon);
+        let sentence = Sentence::new(Meaning::Press, parse_template(sentence).unwrap(), &mut lexicon);
         let line = TokenisedLine { tokens: &lexicon.read(line), negations: 0, is_question: false };
         (sentence.fit(&line, &lexicon).unwrap().score * 100.0).round() / 100.0
     }

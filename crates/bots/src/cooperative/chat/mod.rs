@@ -12,6 +12,6 @@ mod phrasebook;
 #[cfg(test)]
 mod tests;
 
-pub use language::{Labels, Language, Understanding};
+pub use language::{Language, SlotLabels, Understanding};
 pub use meaning::{Meaning, Remark, Slot};
 pub use phrasebook::Phrasebook;

@@ -51,7 +51,7 @@ pub struct StateWords {
 
 /// A part of a sentence template.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Fragment {
+pub enum TemplatePart {
     Text(String),
     Optional(String),
     Slot(Slot),
@@ -76,27 +76,27 @@ pub fn key(word: &impl Serialize) -> String {
 }
 
 /// Splits a sentence template into text, `(optional words)` and `$variables`.
-pub fn fragments(mut text: &str) -> Result<Vec<Fragment>, &'static str> {
-    let mut fragments = Vec::new();
+pub fn parse_template(mut text: &str) -> Result<Vec<TemplatePart>, &'static str> {
+    let mut parts = Vec::new();
     while let Some(start) = text.find(['(', ')', '$']) {
-        fragments.push(Fragment::Text(text[..start].into()));
+        parts.push(TemplatePart::Text(text[..start].into()));
         let rest = &text[start + 1..];
         if text[start..].starts_with('$') {
             let (name, after) =
                 rest.split_at(rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len()));
             let slot: Result<_, serde::de::value::Error> =
                 Slot::deserialize(name.to_lowercase().into_deserializer());
-            fragments.push(Fragment::Slot(slot.map_err(|_| "there is no such variable")?));
+            parts.push(TemplatePart::Slot(slot.map_err(|_| "there is no such variable")?));
             text = after;
         } else {
             let pair = rest
                 .split_once(')')
                 .filter(|(words, _)| text[start..].starts_with('(') && !words.contains(['(', '$']));
             let (words, after) = pair.ok_or("the brackets do not pair up round plain words")?;
-            fragments.push(Fragment::Optional(words.into()));
+            parts.push(TemplatePart::Optional(words.into()));
             text = after;
         }
     }
-    fragments.push(Fragment::Text(text.into()));
-    Ok(fragments)
+    parts.push(TemplatePart::Text(text.into()));
+    Ok(parts)
 }

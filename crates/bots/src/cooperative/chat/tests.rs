@@ -7,7 +7,7 @@ use super::*;
 
 fn language(book: &Phrasebook) -> Language {
     let numbers = || Vec::from_iter((0..12).map(|number| number.to_string()));
-    let mut labels = Labels::from_iter(
+    let mut labels = SlotLabels::from_iter(
         [Slot::Door, Slot::Button, Slot::Box, Slot::Plate, Slot::Trigger].map(|it| (it, numbers())),
     );
     labels.insert(

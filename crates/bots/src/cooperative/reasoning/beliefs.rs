@@ -7,7 +7,7 @@ use waysmith_planner::{Passage, Precondition, RegionId};
 use super::door_belief::DoorBelief;
 use crate::cooperative::action::BotAction;
 use crate::cooperative::chat::{Meaning, Remark};
-use crate::cooperative::known_layout::{Causes, KnownLayout};
+use crate::cooperative::known_layout::{CauseSet, KnownLayout};
 
 /// Where a box is: in a region, on a plate, or with a player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,7 +93,7 @@ impl<'a> Beliefs<'a> {
     }
 
     /// The causes that anyone has come across.
-    pub fn causes(&self) -> Causes {
+    pub fn causes(&self) -> CauseSet {
         let of_plates =
             self.plates.iter().flat_map(|(plate, _)| [0, 1].map(|it| self.known_layout.loading(*plate) + it));
         let of_triggers = self

@@ -5,21 +5,21 @@
 //! also makes use of a look that follows several presses. A cause that only opens or only closes the door
 //! does not fit this model, and is recognised by having been watched from both states.
 
-use crate::cooperative::known_layout::Causes;
+use crate::cooperative::known_layout::CauseSet;
 
 /// The members of a set of causes, in ascending order.
-pub fn members(causes: Causes) -> impl Iterator<Item = usize> {
+pub fn members(causes: CauseSet) -> impl Iterator<Item = usize> {
     let rests = std::iter::successors(Some(causes), |rest| Some(rest & rest.wrapping_sub(1)));
     rests.take_while(|rest| *rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
-pub const fn is_odd(causes: Causes) -> bool {
+pub const fn is_odd(causes: CauseSet) -> bool {
     causes.count_ones() % 2 == 1
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Equation {
-    causes: Causes,
+    causes: CauseSet,
     has_changed: bool,
 }
 
@@ -28,15 +28,15 @@ pub struct DoorBelief {
     /// Whether it was open, when that was last known.
     was_open: Option<bool>,
     /// The causes that have come an odd number of times since.
-    pub odd: Causes,
+    pub odd: CauseSet,
     /// The causes that have come at all since then.
-    any: Causes,
+    any: CauseSet,
     /// The independent observations, oldest first.
     equations: Vec<Equation>,
     /// The same system in reduced row echelon form. The pivot of a row is its lowest cause.
     rows: Vec<Equation>,
     /// For each state before and each state after, the causes that were last watched doing that.
-    watched: [[Causes; 2]; 2],
+    watched: [[CauseSet; 2]; 2],
 }
 
 impl DoorBelief {
@@ -54,7 +54,7 @@ impl DoorBelief {
     }
 
     /// The causes that flip the door, in the solution that sets every free unknown to zero.
-    pub fn flippers(&self) -> Causes {
+    pub fn flippers(&self) -> CauseSet {
         self.rows
             .iter()
             .filter(|row| row.has_changed)
@@ -62,23 +62,23 @@ impl DoorBelief {
     }
 
     /// The causes that leave it in this state, whatever it was.
-    pub fn setters(&self, is_open: bool) -> Causes {
+    pub fn setters(&self, is_open: bool) -> CauseSet {
         self.watched[0][usize::from(is_open)] & self.watched[1][usize::from(is_open)]
     }
 
-    fn all_setters(&self) -> Causes {
+    fn all_setters(&self) -> CauseSet {
         self.setters(false) | self.setters(true)
     }
 
     /// The causes that are certain to move it, or certain not to.
-    pub fn certain(&self, moves: bool) -> Causes {
+    pub fn certain(&self, moves: bool) -> CauseSet {
         let alone = self.rows.iter().filter(|row| row.causes.is_power_of_two() && row.has_changed == moves);
         alone.fold(if moves { self.all_setters() } else { 0 }, |all, row| all | row.causes)
     }
 
     /// For each of the causes `among` that is still a free unknown, a set of causes: a look teaches something
     /// if an odd number of that set have come since the last look.
-    pub fn experiments(&self, among: Causes) -> impl Iterator<Item = (usize, Causes)> {
+    pub fn experiments(&self, among: CauseSet) -> impl Iterator<Item = (usize, CauseSet)> {
         let pivot = |row: &Equation| row.causes & row.causes.wrapping_neg();
         let settled = self.rows.iter().fold(self.all_setters(), |all, row| all | pivot(row));
         members(among & !settled).map(move |cause| {
@@ -123,7 +123,7 @@ impl DoorBelief {
 
     /// Records what a single cause did. If it changed the door by coming an even number of times it is no
     /// flip, and must have the same result from either state.
-    fn watch(&mut self, cause: Causes, was_open: bool, is_open: bool, was_even: bool) {
+    fn watch(&mut self, cause: CauseSet, was_open: bool, is_open: bool, was_even: bool) {
         let was_setter = self.all_setters() & cause != 0;
         let mut note = |before: bool, holds: bool| {
             let after = &mut self.watched[usize::from(before)];
@@ -210,7 +210,7 @@ mod tests {
     fn any_wiring_of_flips_is_learnt_from_looks_after_several_presses() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..200 {
-            let (wiring, mut door_belief, mut is_open) = (Causes::from(random.u8(..)), after(&[]), false);
+            let (wiring, mut door_belief, mut is_open) = (CauseSet::from(random.u8(..)), after(&[]), false);
             while door_belief.experiments(255).next().is_some() {
                 for cause in [random.usize(..8), random.usize(..8), random.usize(..8)] {
                     door_belief.record_cause(cause);

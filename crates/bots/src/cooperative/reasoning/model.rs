@@ -7,7 +7,7 @@ use waysmith_planner::{Action, Condition, Effect, Name, Precondition, Puzzle, Pu
 use super::beliefs::{Beliefs, BoxPlace};
 use super::door_belief::{is_odd, members};
 use crate::cooperative::action::BotAction;
-use crate::cooperative::known_layout::{Causes, variable};
+use crate::cooperative::known_layout::{CauseSet, variable};
 
 /// What a plan may make use of.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ pub struct Experiment {
     /// The cause that the experiment is about.
     pub cause: usize,
     /// An odd number of these must come between two looks.
-    pub causes: Causes,
+    pub causes: CauseSet,
 }
 
 impl Beliefs<'_> {
