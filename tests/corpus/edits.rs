@@ -34,8 +34,8 @@ fn random_edits_change_nothing_far_away_and_tell_what_they_lose() {
             assert_eq!(far_changes(&before, &after), [""; 0], "{path:?}: {edit}");
             let (lost, outcome) = (lost_tags(&before, &after), &after.edits[0]);
             assert!(lost.is_empty() || !outcome.lost.is_empty(), "{path:?}: {lost:?} by {edit}");
-            let field = source.world().unwrap();
-            assert!(after.links.iter().all(|link| replay(&field, &after, link)), "{path:?}: {edit}");
+            let map_world = source.world().unwrap();
+            assert!(after.links.iter().all(|link| replay(&map_world, &after, link)), "{path:?}: {edit}");
             *fitting.entry(kind).or_default() += usize::from(outcome.misfit.is_none());
         }
     }

@@ -27,7 +27,9 @@ fn playtest(map: &Path, options: &[&std::ffi::OsStr]) -> [u64; 2] {
 fn audit(map: &Path, graph: &Path, repaired: Option<&Path>) -> Vec<String> {
     let mut check = Command::new(env!("CARGO_BIN_EXE_level-check"));
     check.arg(map).arg("--graph").arg(graph).args(["--format", "json"]);
-    repaired.into_iter().for_each(|path| _ = check.args(["--fix", "-o"]).arg(path));
+    if let Some(path) = repaired {
+        check.args(["--fix", "-o"]).arg(path);
+    }
     let report: Value = serde_json::from_slice(&check.output().unwrap().stdout).unwrap();
     let findings = report["maps"][0]["findings"].as_array().unwrap().iter();
     findings

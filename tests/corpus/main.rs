@@ -6,6 +6,7 @@ mod checks;
 mod edits;
 #[path = "../../crates/navgen/tests/scenes/edits_at_random.rs"]
 mod edits_at_random;
+mod entity_io;
 mod games;
 mod graphs;
 mod meshes;
@@ -20,4 +21,3 @@ mod support;
 #[path = "../../crates/packs/tests/packs/way.rs"]
 #[expect(dead_code, reason = "the tests of packs use the rest")]
 mod way;
-mod wiring;

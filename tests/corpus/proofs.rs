@@ -21,16 +21,16 @@ fn every_link_replays_and_every_waypoint_fits() {
         let (game, saved) = (GameFiles::default(), SavedHulls::default());
         let models = &PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
         let source = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, author };
-        let field = source.world().unwrap();
+        let map_world = source.world().unwrap();
         for link in &level.links {
-            assert!(replay(&field, &level, link), "{path:?}: {link:?} between {:?}", level.ends(link));
+            assert!(replay(&map_world, &level, link), "{path:?}: {link:?} between {:?}", level.ends(link));
             *if link.kind.is_on_foot() { &mut walks } else { &mut others } += 1;
         }
         for (waypoint, id) in level.waypoints.iter().zip((0..).map(WaypointId)) {
             // A replay finds room for both ends of its link, in the states that the link needs.
             let is_linked = level.links.iter().any(|link| link.from == id || link.to == id);
             let hull = profile.body.hull(waypoint.has(&Tag::Crouch));
-            assert!(is_linked || field.world().fits(hull, waypoint.position), "{path:?}: {waypoint:?}");
+            assert!(is_linked || map_world.world().fits(hull, waypoint.position), "{path:?}: {waypoint:?}");
             let free = level.links.iter().filter(|link| link.from == id && link.needs.is_empty());
             assert!(free.count() <= 8, "{path:?}: {waypoint:?}");
         }

@@ -27,7 +27,7 @@ fn covered(of: &Level, by: &Level) -> f32 {
 }
 
 /// All of it, to a tenth of a unit, but for the lines that only a source knows.
-fn wiring(mut level: Level) -> String {
+fn entity_io(mut level: Level) -> String {
     let labels = level.devices.iter_mut().map(|device| &mut device.label);
     let labels = labels.chain(level.doors.iter_mut().map(|door| &mut door.label));
     for label in
@@ -62,7 +62,7 @@ fn a_source_gives_what_its_compiled_map_gives() {
         let revision = u32::from_le_bytes(bytes[8 + 64 * 16..][..4].try_into().unwrap());
         if String::from_utf8_lossy(&text).contains(&format!("\"mapversion\" \"{revision}\"")) {
             assert!(shares.iter().all(|share| *share >= 98.0), "{path:?}");
-            let (source, compiled) = (wiring(source), wiring(compiled));
+            let (source, compiled) = (entity_io(source), entity_io(compiled));
             let difference =
                 source.lines().zip(compiled.lines()).enumerate().find(|(_, (ours, theirs))| ours != theirs);
             assert!(source == compiled, "{path:?}: {difference:?}");

@@ -1,4 +1,4 @@
-//! One surveyed map, with what several rules need to know of it.
+//! One surveyed map, with the facts about it that several rules share.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -14,51 +14,51 @@ use waysmith_planner::{Budget, Step};
 use waysmith_puzzle::{Optimism, Replay};
 use waysmith_sim::{JumpReach, MapWorld};
 
-use crate::SearchBudget;
-use crate::limits::Limits;
-use crate::solving::Attempt;
+use crate::blind_spots::BlindSpots;
+use crate::budget::SearchBudget;
+use crate::planning::PlannerQuery;
 
-/// With spawns in more separate places than this, all that has a waypoint is taken to be in reach.
-const MOST_STARTS: usize = 128;
-/// Places of floor, 16 apart, that the search for the goal's gap may look at.
-const FLOOR_FOR_THE_GOAL: usize = 400_000;
-/// The same for any other thing. All of those together get half the level's floor, so that the time stays in
-/// proportion.
-const FLOOR_FOR_A_THING: usize = 4000;
-const LEAST_FLOOR_FOR_A_THING: usize = 50;
+/// With spawns in more separate places than this, every waypoint is assumed to be reachable.
+const MAX_STARTS: usize = 128;
+/// How many lattice nodes the search for the gap before the goal may visit.
+const GAP_NODES_FOR_GOAL: usize = 400_000;
+/// The same limit for any other destination. Together those searches get half the level's nodes, so that the
+/// time stays in proportion to the map.
+const MAX_GAP_NODES: usize = 4000;
+const MIN_GAP_NODES: usize = 50;
 
-pub struct Case<'a> {
+pub struct CheckContext<'a> {
     pub source: GenerateInput<'a>,
     pub map: &'a Map,
-    pub field: &'a MapWorld<'a>,
+    pub map_world: &'a MapWorld<'a>,
     pub survey: &'a Inspection<'a>,
     pub level: &'a Level,
     pub routes: Routes<'a>,
     pub jump: JumpReach,
-    pub flaws: Vec<(Mark, IoFault)>,
+    pub io_faults: Vec<(Mark, IoFault)>,
     pub teleporters: Vec<Teleporter>,
     pub faulty_ladders: Vec<FaultyLadder>,
-    /// For each waypoint, in square units.
+    /// The floor area of each waypoint, in square units.
     pub floor: Vec<f32>,
-    /// One spawn of each team from each group that free walks join.
+    /// One spawn of each team from each set of spawns that unconditional links join.
     pub starts: Vec<WaypointId>,
-    /// Where some player gets to, if all that is not known helps.
-    pub attained: WaypointSet,
+    /// The waypoints that some player can reach, optimistically.
+    pub reachable: WaypointSet,
     pub budget: Budget,
-    /// Plans are to be shown, and not only told.
+    /// Whether plans come with replays for the viewer.
     pub wants_replays: bool,
-    limits: OnceCell<Limits>,
+    blind_spots: OnceCell<BlindSpots>,
     gaps: OnceCell<RefCell<GapFinder<'a>>>,
-    floor_left: Cell<usize>,
+    gap_nodes_left: Cell<usize>,
 }
 
-impl<'a> Case<'a> {
+impl<'a> CheckContext<'a> {
     pub fn new(
         source: GenerateInput<'a>,
-        field: &'a MapWorld<'a>,
+        map_world: &'a MapWorld<'a>,
         survey: &'a Inspection<'a>,
         effort: SearchBudget,
-        (flaws, teleporters): (Vec<(Mark, IoFault)>, Vec<Teleporter>),
+        (io_faults, teleporters): (Vec<(Mark, IoFault)>, Vec<Teleporter>),
     ) -> Self {
         let (level, floor) = (&survey.level, survey.floor_areas());
         let routes = Routes::new(level);
@@ -66,21 +66,21 @@ impl<'a> Case<'a> {
         Self {
             source,
             map: source.map,
-            field,
+            map_world,
             survey,
             level,
             jump: JumpReach::of(source.profile),
-            flaws,
+            io_faults,
             teleporters,
             faulty_ladders: survey.faulty_ladders(),
-            attained: attained(level, &starts),
+            reachable: reachable_waypoints(level, &starts),
             starts,
             routes,
-            floor_left: Cell::new(4 * FLOOR_FOR_A_THING + (floor.iter().sum::<f32>() / 512.0) as usize),
+            gap_nodes_left: Cell::new(4 * MAX_GAP_NODES + (floor.iter().sum::<f32>() / 512.0) as usize),
             floor,
             budget: effort.budget(),
             wants_replays: false,
-            limits: OnceCell::new(),
+            blind_spots: OnceCell::new(),
             gaps: OnceCell::new(),
         }
     }
@@ -93,16 +93,16 @@ impl<'a> Case<'a> {
         &self.level.areas[self.level.waypoint(id).area as usize].name
     }
 
-    /// For findings that have no place of their own.
-    pub fn home(&self) -> Vec3 {
+    /// The position of findings that concern the whole map.
+    pub fn default_position(&self) -> Vec3 {
         self.starts.first().map(|start| self.position(*start)).unwrap_or_default()
     }
 
-    /// The last map of a campaign has no exit but the one that it is entered by.
+    /// A doubt for the last map of a campaign, whose only exit is the one that it is entered by.
     pub fn goal_may_lead_back(&self) -> Option<String> {
         let exit = self.level.goal.as_ref().filter(|_| self.source.author.goal.is_none())?.entity.as_ref()?;
-        Inspector::new(self.field)
-            .leads_back(exit, self.home())
+        Inspector::new(self.map_world)
+            .leads_back(exit, self.default_position())
             .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
     }
 
@@ -111,29 +111,38 @@ impl<'a> Case<'a> {
         waypoints.into_iter().map(|id| self.floor[id.index()]).sum()
     }
 
-    pub fn is_attained(&self, id: WaypointId) -> bool {
-        self.attained[id.index()]
+    pub fn is_reachable(&self, id: WaypointId) -> bool {
+        self.reachable[id.index()]
     }
 
-    /// `attempt` was read from `level`.
-    pub fn replay(&self, level: &Level, attempt: &Attempt, steps: &[Step]) -> Option<Replay> {
-        self.wants_replays.then(|| Replay::of(level, &attempt.model, steps))
+    /// Whether some player can reach the floor below a position.
+    pub fn is_floor_reachable(&self, position: Vec3) -> bool {
+        self.survey.waypoint_below(position).is_some_and(|id| self.is_reachable(id))
     }
 
-    pub fn limits(&self) -> &Limits {
-        self.limits.get_or_init(|| Limits::of(self))
+    /// `query` was extracted from `level`.
+    pub fn replay(&self, level: &Level, query: &PlannerQuery, steps: &[Step]) -> Option<Replay> {
+        self.wants_replays.then(|| Replay::of(level, &query.model, steps))
     }
 
-    /// For the goal, or for a place that the user asks about.
-    pub fn gap_in_full(&self, target: Bounds) -> Rc<Gap> {
-        self.find_gap(target, &mut { FLOOR_FOR_THE_GOAL })
+    pub fn blind_spots(&self) -> &BlindSpots {
+        self.blind_spots.get_or_init(|| {
+            BlindSpots::find_all(self.source, self.map_world, self.level, |feet| {
+                self.is_floor_reachable(feet)
+            })
+        })
+    }
+
+    /// Searches with the larger limit: for the goal, or for a place that the user asks about.
+    pub fn gap_to_goal(&self, target: Bounds) -> Rc<Gap> {
+        self.find_gap(target, &mut { GAP_NODES_FOR_GOAL })
     }
 
     pub fn gap(&self, target: Bounds) -> Rc<Gap> {
-        let given = self.floor_left.get().clamp(LEAST_FLOOR_FOR_A_THING, FLOOR_FOR_A_THING);
+        let given = self.gap_nodes_left.get().clamp(MIN_GAP_NODES, MAX_GAP_NODES);
         let mut left = given;
         let gap = self.find_gap(target, &mut left);
-        self.floor_left.update(|floor| floor.saturating_sub(given - left));
+        self.gap_nodes_left.update(|floor| floor.saturating_sub(given - left));
         gap
     }
 
@@ -165,18 +174,18 @@ fn starts(level: &Level, routes: &Routes) -> Vec<WaypointId> {
     parts.into_iter().flat_map(of_part).sorted().collect()
 }
 
-fn attained(level: &Level, starts: &[WaypointId]) -> WaypointSet {
-    let is_wired = level.links.iter().any(|link| !link.needs.is_empty());
-    if !is_wired || starts.len() > MOST_STARTS {
+fn reachable_waypoints(level: &Level, starts: &[WaypointId]) -> WaypointSet {
+    let has_conditions = level.links.iter().any(|link| !link.needs.is_empty());
+    if !has_conditions || starts.len() > MAX_STARTS {
         return vec![true; level.waypoints.len()];
     }
-    Attempt::in_detail(&from_every_start(level, starts), Optimism::Hopeful).reach_of_anyone()
+    PlannerQuery::with_all_regions(&from_every_start(level, starts), Optimism::Hopeful).reach_of_anyone()
 }
 
-/// With a player at each.
+/// A copy of the level with a player at each of the starts.
 pub fn from_every_start(level: &Level, starts: &[WaypointId]) -> Level {
     let mut level = level.clone();
-    (level.players.count, level.players.starts) =
-        (level.players.count.max(starts.len() as u32), starts.to_vec());
+    level.players.count = level.players.count.max(starts.len() as u32);
+    level.players.starts = starts.to_vec();
     level
 }

@@ -1,4 +1,4 @@
-//! The entities that players are meant to get to.
+//! The entities that players are meant to reach: objectives, buttons and pickups.
 
 use std::collections::BTreeSet;
 
@@ -10,102 +10,105 @@ use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{EntityRef, SkipReason, Tag, WaypointId};
 use waysmith_map::{Bounds, Entity, Names};
 
-use crate::case::Case;
+use crate::context::CheckContext;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum DestinationKind {
     Objective,
     Button,
     Pickup,
 }
 
-pub struct Thing {
+pub struct Destination {
     pub label: EntityRef,
-    pub kind: Kind,
-    /// From which it is got at.
+    pub kind: DestinationKind,
+    /// The waypoints from which it is touched or used.
     pub waypoints: Vec<WaypointId>,
 }
 
-impl Thing {
-    pub fn is_attained(&self, case: &Case) -> bool {
-        self.waypoints.iter().any(|id| case.is_attained(*id))
+impl Destination {
+    pub fn is_reachable(&self, context: &CheckContext) -> bool {
+        self.waypoints.iter().any(|id| context.is_reachable(*id))
     }
 }
 
-pub fn all(case: &Case) -> Vec<Thing> {
-    let level = case.level;
+pub fn all(context: &CheckContext) -> Vec<Destination> {
+    let level = context.level;
     let key = |class: &str, position: Vec3| (class.to_owned(), position.to_array().map(f32::to_bits));
     let unreached = level.omissions.unreached_pickups.iter().chain(&level.omissions.unreached_objectives);
     let unreached = FxHashSet::from_iter(unreached.map(|it| key(&it.class, it.position)));
-    let tagged = case
+    let tagged = context
         .routes
         .ids()
         .flat_map(|id| level.waypoint(id).tags.iter().filter_map(move |tag| Some((class_of(tag)?, id))));
-    let (tagged, elsewhere) = (tagged.into_group_map(), placed_elsewhere(case));
-    let mut things = Vec::new();
+    let (tagged, elsewhere) = (tagged.into_group_map(), placed_elsewhere(context));
+    let mut destinations = Vec::new();
     for (index, entity) in
-        case.map.entities.iter().enumerate().filter(|(index, _)| !elsewhere.contains(index))
+        context.map.entities.iter().enumerate().filter(|(index, _)| !elsewhere.contains(index))
     {
-        let role = case.source.profile.role(entity.class());
+        let role = context.source.profile.role(entity.class());
         let (kind, class) = if role.is_objective() {
-            (Kind::Objective, entity.class())
+            (DestinationKind::Objective, entity.class())
         } else if role.charger().is_some() {
-            (Kind::Pickup, CHARGER)
+            (DestinationKind::Pickup, CHARGER)
         } else if role.is_pickup() {
-            (Kind::Pickup, entity.class())
+            (DestinationKind::Pickup, entity.class())
         } else {
             continue;
         };
-        let label = case.field.label(index);
+        let label = context.map_world.label(index);
         let is_unreached =
             [entity.origin(), label.position].iter().any(|at| unreached.contains(&key(&label.class, *at)));
         let own = tagged.get(class).filter(|_| !is_unreached).into_iter().flatten().copied();
-        let nearest = own.min_by_key(|id| case.position(*id).distance(label.position).to_bits());
-        let is_loose = kind == Kind::Pickup && class != CHARGER;
-        let nearest = nearest
-            .or_else(|| (is_unreached && is_loose).then(|| in_passing(case, label.position)).flatten());
-        things.extend((is_unreached || nearest.is_some()).then(|| Thing {
-            label,
-            kind,
-            waypoints: Vec::from_iter(nearest),
-        }));
+        let mut nearest = own.min_by_key(|id| context.position(*id).distance(label.position).to_bits());
+        let is_loose = kind == DestinationKind::Pickup && class != CHARGER;
+        if is_unreached && is_loose {
+            nearest = touched_in_passing(context, label.position);
+        }
+        if is_unreached || nearest.is_some() {
+            destinations.push(Destination { label, kind, waypoints: Vec::from_iter(nearest) });
+        }
     }
-    let is_idle = |(_, flaw): &&(_, IoFault)| matches!(flaw, IoFault::IdleButton { .. });
-    let idle = BTreeSet::from_iter(case.flaws.iter().filter(is_idle).map(|(mark, _)| mark.entity as u32));
+    let is_idle = |(_, io_fault): &&(_, IoFault)| matches!(io_fault, IoFault::IdleButton { .. });
+    let idle =
+        BTreeSet::from_iter(context.io_faults.iter().filter(is_idle).map(|(mark, _)| mark.entity as u32));
     let for_players =
         level.buttons.iter().filter(|it| matches!(it.untagged, None | Some(SkipReason::OutOfReach)));
     let buttons = for_players
         .filter(|it| !idle.contains(&it.label.entity) && !elsewhere.contains(&(it.label.entity as usize)));
-    things.extend(buttons.map(|it| Thing {
+    destinations.extend(buttons.map(|it| Destination {
         label: it.label.clone(),
-        kind: Kind::Button,
+        kind: DestinationKind::Button,
         waypoints: it.waypoints.clone(),
     }));
-    things
+    destinations
 }
 
-/// The floor from which a pickup is got by a jump, or by riding a push trigger. Neither earns it a waypoint.
-fn in_passing(case: &Case, position: Vec3) -> Option<WaypointId> {
-    let (height, point) = (case.level.player.standing_height, Bounds::around([position]));
-    let touching = point.grown(Vec3::new(HOP, HOP, 0.0));
-    let below = Bounds { min: touching.min - Vec3::Z * (height + case.jump.height), ..touching };
+/// The waypoint from which a pickup is touched in a jump, or while riding a push trigger. The generator gives such
+/// a pickup no waypoint of its own.
+fn touched_in_passing(context: &CheckContext, position: Vec3) -> Option<WaypointId> {
+    let (height, point) = (context.level.player.standing_height, Bounds::around([position]));
+    let touching = point.grown(Vec3::new(JUMP_REACH, JUMP_REACH, 0.0));
+    let below = Bounds { min: touching.min - Vec3::Z * (height + context.jump.height), ..touching };
     let is_touched = |(feet, _): &(Vec3, WaypointId)| {
         let head = feet.with_z(position.z.max(feet.z + height / 2.0) + 8.0);
-        case.survey.is_line_free(*feet + Vec3::Z, head)
-            && case.survey.is_line_free(head, position.move_towards(head, 12.0))
+        context.survey.is_line_free(*feet + Vec3::Z, head)
+            && context.survey.is_line_free(head, position.move_towards(head, 12.0))
     };
     let pushes =
-        case.map.entities.iter().positions(|entity| EntityClass::of(entity).touch == TouchEffect::Push);
+        context.map.entities.iter().positions(|entity| EntityClass::of(entity).touch == TouchEffect::Push);
     let pushes =
-        pushes.map(|index| case.field.bounds(index)).filter(|push| push.touches(&point)).collect_vec();
-    let jumped = case.survey.floor_within(below).find(is_touched).map(|(_, id)| id);
-    let beside =
-        || pushes.iter().find_map(|push| case.survey.floor_within(push.grown(Vec3::splat(HOP))).next());
+        pushes.map(|index| context.map_world.bounds(index)).filter(|push| push.touches(&point)).collect_vec();
+    let jumped = context.survey.floor_within(below).find(is_touched).map(|(_, id)| id);
+    let beside = || {
+        pushes.iter().find_map(|push| context.survey.floor_within(push.grown(Vec3::splat(JUMP_REACH))).next())
+    };
     jumped.or_else(|| beside().map(|(_, id)| id))
 }
 
 /// How far to the side of the floor a player who jumps touches a pickup.
-const HOP: f32 = 80.0;
+const JUMP_REACH: f32 = 80.0;
+/// Stands for the class of any charger, since their tags do not record it.
 const CHARGER: &str = "charger";
 
 fn class_of(tag: &Tag) -> Option<&str> {
@@ -116,9 +119,9 @@ fn class_of(tag: &Tag) -> Option<&str> {
     }
 }
 
-/// Those that the map keeps out of the way until a maker or a teleport puts them somewhere, and their children.
-fn placed_elsewhere(case: &Case) -> BTreeSet<usize> {
-    let (map, names) = (case.map, Names::new(&case.map.entities));
+/// The entities that the map keeps in storage until a maker or a teleport puts them somewhere, and their children.
+fn placed_elsewhere(context: &CheckContext) -> BTreeSet<usize> {
+    let (map, names) = (context.map, Names::new(&context.map.entities));
     let templates =
         EntityRole::EntityMaker.entities_in(map).filter_map(|maker| names.find(maker.text("entitytemplate")));
     let members = templates

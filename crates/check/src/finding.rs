@@ -1,4 +1,4 @@
-//! One thing that is wrong, in the form that every output is made from.
+//! A finding, in the form from which every output format is made.
 
 use std::path::PathBuf;
 
@@ -9,7 +9,7 @@ use waysmith_level::EntityRef;
 use waysmith_map::{Excerpt, Mark};
 use waysmith_puzzle::Replay;
 
-use crate::words::printable;
+use crate::wording::printable;
 use crate::{Rule, Severity};
 
 /// A fault with one cause, or a limit of the check.
@@ -18,29 +18,29 @@ pub struct Finding {
     /// The rule's code.
     #[schemars(with = "String")]
     pub code: Rule,
-    /// As the rule is set, and one less if there is a `doubt`.
+    /// The rule's level, or one step less severe if there is a `doubt`.
     pub severity: Severity,
     /// What is wrong. Its wording may change.
     pub message: String,
-    /// Where, in map units. What concerns the whole map is put at a spawn.
+    /// Where, in map units. A finding about the whole map is placed at a spawn.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// The console command that leads there.
+    /// The console command that puts a player there.
     pub setpos: String,
-    /// Those involved, the main one first.
+    /// The entities involved, the main one first.
     pub entities: Vec<EntityRef>,
     /// In an audit, the ids of the waypoints or areas involved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub waypoints: Vec<u32>,
-    /// More about it.
+    /// Further details.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
-    /// What players do to get into it.
+    /// The steps that lead players into the fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub plan: Vec<String>,
     /// What to do about it.
     pub remedy: String,
-    /// Something that is not modelled, and that may make the finding wrong.
+    /// Something unmodelled that may make the finding wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
     /// The name or path that it is about, where that identifies it better than its place does.
@@ -49,7 +49,7 @@ pub struct Finding {
     /// The text file that it points into.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    /// The line of that, counting from 1.
+    /// The line of that file, counting from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
     /// The reason that its waiver gives.
@@ -58,53 +58,53 @@ pub struct Finding {
     /// The key to point at. The default is the first entity's class name.
     #[serde(skip)]
     pub mark: Option<Mark>,
-    /// The text there.
+    /// The lines of the map around the `mark`.
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
-    /// Its steps as they are seen, in a [`review`](crate::review).
+    /// The plan for the viewer to play, in a [`review`](crate::review).
     #[serde(skip)]
     pub replay: Option<Replay>,
 }
 
 impl Finding {
-    /// With its rule's own severity.
+    /// The finding gets its rule's default severity.
     pub fn new(code: Rule, position: Vec3, message: impl AsRef<str>, remedy: impl AsRef<str>) -> Self {
         // Adding 0 turns −0 into 0.
         let position =
             (position.map(|part| if part.is_finite() { part } else { 0.0 })).clamp_length_max(1e6).round()
                 + 0.0;
-        let (entities, notes, plan, doubt, subject, file, line, waived_because, mark, excerpt, replay) =
-            Default::default();
         Self {
             code,
             severity: code.severity(),
             message: printable(message.as_ref()),
             position,
             setpos: waysmith_level::setpos(position),
-            entities,
+            entities: Vec::new(),
             waypoints: Vec::new(),
-            notes,
-            plan,
+            notes: Vec::new(),
+            plan: Vec::new(),
             remedy: printable(remedy.as_ref()),
-            doubt,
-            subject,
-            file,
-            line,
-            waived_because,
-            mark,
-            excerpt,
-            replay,
+            doubt: None,
+            subject: None,
+            file: None,
+            line: None,
+            waived_because: None,
+            mark: None,
+            excerpt: None,
+            replay: None,
         }
     }
 
-    pub(crate) fn involving(mut self, entities: impl IntoIterator<Item = EntityRef>) -> Self {
-        entities.into_iter().for_each(|entity| self.involve(entity));
+    pub(crate) fn with_entities(mut self, entities: impl IntoIterator<Item = EntityRef>) -> Self {
+        for entity in entities {
+            self.involve(entity);
+        }
         self
     }
 
     pub(crate) fn involve(&mut self, entity: EntityRef) {
-        const MOST_ENTITIES: usize = 100;
-        if self.entities.len() < MOST_ENTITIES && !self.entities.contains(&entity) {
+        const MAX_ENTITIES: usize = 100;
+        if self.entities.len() < MAX_ENTITIES && !self.entities.contains(&entity) {
             self.mark.get_or_insert(Mark {
                 entity: entity.entity as usize,
                 key: "classname".into(),
@@ -114,7 +114,7 @@ impl Finding {
         }
     }
 
-    pub(crate) fn noting(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+    pub(crate) fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
         self.notes.extend(notes.into_iter().map(|note| printable(&note)));
         self
     }
@@ -123,20 +123,21 @@ impl Finding {
         Self { plan: steps.into_iter().map(|step| printable(&step)).collect(), ..self }
     }
 
-    pub(crate) fn doubting(self, doubt: Option<String>) -> Self {
+    /// A doubt lowers the severity by one step.
+    pub(crate) fn with_doubt(self, doubt: Option<String>) -> Self {
         let severity = if doubt.is_some() { self.code.severity().lowered() } else { self.severity };
         Self { severity, doubt: doubt.as_deref().map(printable).or(self.doubt), ..self }
     }
 
-    pub(crate) fn about(self, subject: &str) -> Self {
+    pub(crate) fn with_subject(self, subject: &str) -> Self {
         Self { subject: Some(printable(&subject.to_ascii_lowercase())), ..self }
     }
 
-    pub(crate) fn marking(self, mark: Option<Mark>) -> Self {
+    pub(crate) fn with_mark(self, mark: Option<Mark>) -> Self {
         Self { mark: mark.or(self.mark), ..self }
     }
 
-    /// Points into a text.
+    /// Sets the excerpt, and the file and line that it comes from.
     pub fn show(&mut self, excerpt: Option<Excerpt>) {
         let file = excerpt.as_ref().and_then(|excerpt| excerpt.file.as_ref());
         self.file = file.map(|path: &PathBuf| path.display().to_string());

@@ -1,30 +1,31 @@
-//! A level as a puzzle. Rules ask "what if" by changing a copy of the level, and reading that.
+//! Questions to the planner. A rule asks "what if" by changing a copy of the level, and extracting its puzzle.
 
 use waysmith_level::{Level, WaypointId, WaypointSet};
 use waysmith_planner::{Budget, Formula, Limit, Name, Solver, Step, tell};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
 
-pub struct Attempt {
+/// A level's puzzle, with its players named for messages.
+pub struct PlannerQuery {
     pub model: LevelPuzzle,
 }
 
-impl Attempt {
+impl PlannerQuery {
     pub fn new(level: &Level, outlook: Optimism) -> Self {
-        Self::read(level, ExtractOptions { outlook, ..ExtractOptions::default() })
+        Self::extract(level, ExtractOptions { outlook, ..ExtractOptions::default() })
     }
 
-    /// With a region for every waypoint in reach.
-    pub fn in_detail(level: &Level, outlook: Optimism) -> Self {
-        Self::read(level, ExtractOptions { outlook, keeps_regions: true, ..ExtractOptions::default() })
+    /// Skips the reduction that drops regions, so that every reachable waypoint has one.
+    pub fn with_all_regions(level: &Level, outlook: Optimism) -> Self {
+        Self::extract(level, ExtractOptions { outlook, keeps_regions: true, ..ExtractOptions::default() })
     }
 
-    /// In which players may yet turn away from a goal that is free to walk to.
-    pub fn to_the_very_end(level: &Level, outlook: Optimism) -> Self {
-        Self::read(level, ExtractOptions { outlook, sets_goal_apart: true, ..ExtractOptions::default() })
+    /// Gives the goal a region of its own, so that players who could walk to it may still do something else first.
+    pub fn with_goal_region(level: &Level, outlook: Optimism) -> Self {
+        Self::extract(level, ExtractOptions { outlook, sets_goal_apart: true, ..ExtractOptions::default() })
     }
 
-    fn read(level: &Level, reading: ExtractOptions) -> Self {
-        let mut model = LevelPuzzle::of(level, reading).expect("a level that was generated has a spawn");
+    fn extract(level: &Level, options: ExtractOptions) -> Self {
+        let mut model = LevelPuzzle::of(level, options).expect("a level that was generated has a spawn");
         let is_alone = model.puzzle.players.len() == 1;
         for (player, number) in model.puzzle.players.iter_mut().zip(1..) {
             player.name =
@@ -50,10 +51,10 @@ impl Attempt {
         matches!(self.plan(budget), Ok(None))
     }
 
-    /// For each player, where it would get to if no step undid anything.
+    /// For each player, the waypoints that it reaches in the delete relaxation, where no step undoes anything.
     pub fn reach(&self) -> Vec<WaypointSet> {
         let places = |regions: Vec<bool>| {
-            self.model.homes.iter().map(|home| home.is_some_and(|it| regions[it])).collect()
+            self.model.homes.iter().map(|region| region.is_some_and(|it| regions[it])).collect()
         };
         self.solver().may_reach().into_iter().map(places).collect()
     }
@@ -63,17 +64,17 @@ impl Attempt {
         (0..self.model.homes.len()).map(|id| reach.iter().any(|own| own[id])).collect()
     }
 
-    pub fn home(&self, id: WaypointId) -> Option<usize> {
+    pub fn region_of(&self, id: WaypointId) -> Option<usize> {
         self.model.homes[id.index()]
     }
 
-    /// In place of all of its goal.
-    pub fn aim_for(&mut self, places: Formula) {
+    /// Replaces the puzzle's whole goal.
+    pub fn set_goal(&mut self, places: Formula) {
         self.model.puzzle.goal.places = places;
         self.model.puzzle.goal.tests.clear();
     }
 
-    pub fn words(&self, steps: &[Step]) -> Vec<String> {
+    pub fn describe(&self, steps: &[Step]) -> Vec<String> {
         tell(&self.model.puzzle, steps)
     }
 }

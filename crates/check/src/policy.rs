@@ -10,10 +10,10 @@ use waysmith_files::{InputError, TomlKind};
 use waysmith_level::{Place, RuleLevel, RuleLevels, Waiver};
 use waysmith_map::{Excerpt, spellings_of};
 
-use crate::words::{printable, quoted};
-use crate::{Finding, MapReport, Rule, Severity};
+use crate::wording::{printable, quoted};
+use crate::{Finding, MapReport, Rule, RuleGroup, Severity};
 
-const DIALECT: TomlKind = TomlKind { format: 1, top_level_keys: &["format"], manual: "docs/checking.md" };
+const FILE_KIND: TomlKind = TomlKind { format: 1, top_level_keys: &["format"], manual: "docs/checking.md" };
 const DEFAULT_RADIUS: u32 = 128;
 /// Stands for every finding that would be a warning.
 const WARNINGS: &str = "warnings";
@@ -33,21 +33,20 @@ pub struct PolicyFile {
 }
 
 impl PolicyFile {
-    /// Reads the text of the file.
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
-        DIALECT.read(text)
+        FILE_KIND.read(text)
     }
 }
 
-/// What one file, or the command line, decides.
+/// The rule levels and waivers of one file, or of the command line.
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
-    /// Without a rule, for warnings.
+    /// The key `None` stands for `warnings`.
     levels: BTreeMap<Option<Rule>, RuleLevel>,
     waivers: Vec<(Rule, Waiver, Excerpt)>,
 }
 
-/// The rule with a code.
+/// Looks a rule up by its code. The error suggests the nearest one.
 pub fn rule_of(code: &Spanned<String>) -> Result<Rule, InputError> {
     rule_suggesting(code, None)
 }
@@ -62,10 +61,12 @@ fn rule_suggesting(code: &Spanned<String>, other_word: Option<&str>) -> Result<R
 }
 
 impl Policy {
-    /// Of a file with this path and text.
+    /// `path` and `text` are those of the file, so that the finding for an unused waiver can point into it.
     pub fn new(levels: &RuleLevels, waivers: &[Waiver], path: &Path, text: &str) -> Result<Self, InputError> {
         let mut policy = Self::default();
-        levels.iter().try_for_each(|(code, level)| policy.set(code, *level))?;
+        for (code, level) in levels {
+            policy.set(code, *level)?;
+        }
         for waiver in waivers {
             if waiver.reason.get_ref().trim().is_empty() {
                 return Err(InputError::at(
@@ -106,13 +107,12 @@ impl Policy {
             .map(|(index, _)| index)
     }
 
-    /// How many waivers it has.
     pub fn waiver_count(&self) -> usize {
         self.waivers.len()
     }
 
-    /// Moves the findings that are waived to the report's `waived`. Returns the indices of the waivers that were of
-    /// use, or might have been if their rule had been run in full.
+    /// Moves the findings that are waived to the report's `waived`. Returns the indices of the waivers that
+    /// matched, or might have if their rule had been run in full.
     pub fn waive(&self, map: &str, report: &mut MapReport) -> Vec<usize> {
         let is_cut_short = report.findings.iter().any(|finding| finding.code == Rule::SearchLimit);
         let mut used = Vec::new();
@@ -122,14 +122,16 @@ impl Policy {
             let reason = Some(printable(waiver.reason.get_ref().trim()));
             let waived = report.findings.extract_if(.., |finding| matches(finding));
             report.waived.extend(waived.map(|finding| Finding { waived_because: reason.clone(), ..finding }));
-            let was_not_run =
-                rule.is_of_graphs() != report.graph.is_some() || (is_cut_short && *rule == Rule::SoftLock);
-            used.extend((was_not_run || report.waived.iter().any(matches)).then_some(index));
+            let was_not_run = (rule.group() == RuleGroup::Audit) != report.graph.is_some()
+                || (is_cut_short && *rule == Rule::SoftLock);
+            if was_not_run || report.waived.iter().any(matches) {
+                used.push(index);
+            }
         }
         used
     }
 
-    /// The finding for a waiver that was of no use.
+    /// The finding for a waiver that matched nothing.
     pub fn unused(&self, index: usize) -> Finding {
         let (rule, waiver, excerpt) = &self.waivers[index];
         let position =
@@ -141,32 +143,43 @@ impl Policy {
             message,
             "remove it, or correct its `at`, `map` or `text`",
         );
-        let mut finding = finding.about(&format!("{} {}", rule.code(), waiver.reason.get_ref()));
+        let mut finding = finding.with_subject(&format!("{} {}", rule.code(), waiver.reason.get_ref()));
         finding.show(Some(excerpt.clone()));
         finding
     }
 
-    /// Gives each finding its severity, and drops those that are allowed. Earlier policies count before later ones.
+    /// Gives each finding its severity, and drops those that are allowed. Earlier policies override later ones.
     pub fn weigh(policies: &[&Self], report: &mut MapReport) {
-        let level = |rule: Option<Rule>| policies.iter().find_map(|policy| policy.levels.get(&rule)).copied();
-        let severity = |level: RuleLevel| match level {
-            RuleLevel::Allow => None,
-            RuleLevel::Warn => Some(Severity::Warning),
-            RuleLevel::Deny => Some(Severity::Error),
-        };
-        let weigh = |finding: &mut Finding| {
-            let own = level(Some(finding.code));
-            let set = own.map_or(Some(finding.code.severity()), severity)?;
-            let set = if finding.doubt.is_some() { set.lowered() } else { set };
-            let is_plain_warning = set == Severity::Warning && own.is_none() && finding.doubt.is_none();
-            // A check that is unfinished passes only if that is allowed by name.
-            let holds = |level: &RuleLevel| finding.code != Rule::SearchLimit || *level != RuleLevel::Allow;
-            finding.severity =
-                level(None).filter(|_| is_plain_warning).filter(holds).map_or(Some(set), severity)?;
-            Some(())
-        };
-        report.findings.retain_mut(|finding| weigh(finding).is_some());
+        report.findings.retain_mut(|finding| {
+            let Some(severity) = severity_under(policies, finding) else { return false };
+            finding.severity = severity;
+            true
+        });
         report.sort();
+    }
+}
+
+/// `None` if the finding is allowed.
+fn severity_under(policies: &[&Policy], finding: &Finding) -> Option<Severity> {
+    let level_of = |rule: Option<Rule>| policies.iter().find_map(|policy| policy.levels.get(&rule)).copied();
+    let severity_of = |level: RuleLevel| match level {
+        RuleLevel::Allow => None,
+        RuleLevel::Warn => Some(Severity::Warning),
+        RuleLevel::Deny => Some(Severity::Error),
+    };
+    let own_level = level_of(Some(finding.code));
+    let severity = own_level.map_or(Some(finding.code.severity()), severity_of)?;
+    if finding.doubt.is_some() {
+        return Some(severity.lowered());
+    }
+    if severity != Severity::Warning || own_level.is_some() {
+        return Some(severity);
+    }
+    match level_of(None) {
+        // An unfinished check passes only if its rule is allowed by name.
+        Some(RuleLevel::Allow) if finding.code == Rule::SearchLimit => Some(severity),
+        Some(level) => severity_of(level),
+        None => Some(severity),
     }
 }
 

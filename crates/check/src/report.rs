@@ -1,4 +1,4 @@
-//! What a run comes to. This is also the JSON that it prints.
+//! The report of a run, which is also the JSON that `level-check` prints.
 
 use std::collections::BTreeMap;
 
@@ -27,18 +27,17 @@ pub struct CheckReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// There is a plan, and nothing that is not modelled lies on it.
+    /// There is a plan, and it depends on nothing unmodelled.
     Solvable,
-    /// There is none, and nothing that is not modelled lies where the way is blocked.
+    /// There is no plan, and nothing unmodelled is near the obstacle that blocks the route.
     Unsolvable,
-    /// Neither is certain.
+    /// Something unmodelled may decide it, or a search reached its limit.
     Unknown,
-    /// It has no end.
+    /// The map has no exit, and its MAP.toml no goal.
     NoGoal,
 }
 
 impl Verdict {
-    /// As it is shown.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Solvable => "solvable",
@@ -52,7 +51,7 @@ impl Verdict {
 /// One map's results.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct MapReport {
-    /// As it was given or found.
+    /// The path as it was given, or as it was found in a folder.
     pub path: String,
     /// The id of the profile that it was checked with.
     pub game: String,
@@ -61,32 +60,32 @@ pub struct MapReport {
     pub graph: Option<String>,
     /// Waivers do not change it. An audit searches for no plan, so there it is `no-goal` or `unknown`.
     pub verdict: Verdict,
-    /// A way to finish it, if one was found.
+    /// A plan that finishes the map, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<Solution>,
-    /// Those that count, errors first.
+    /// The findings that count, errors first.
     pub findings: Vec<Finding>,
-    /// Those that a waiver accepts.
+    /// The findings that a waiver accepts.
     pub waived: Vec<Finding>,
-    /// Those that the baseline has too.
+    /// The findings that the baseline has too.
     pub known: Vec<Finding>,
     /// What a later run compares with, when this report is its baseline.
     pub reached: Reached,
 }
 
-/// A plan.
+/// A plan that reaches the goal.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Solution {
-    /// In plain words. Walking about freely takes none.
+    /// The steps, in plain words. Walking within an area is not a step.
     pub plan: Vec<String>,
-    /// Whether no plan has fewer.
+    /// Whether it is proved that no plan has fewer steps.
     pub shortest: bool,
-    /// The steps as they are seen, in a [`review`](crate::review).
+    /// The plan for the viewer to play, in a [`review`](crate::review).
     #[serde(skip)]
     pub replay: Option<Replay>,
 }
 
-/// Where players get to. Positions are `x y z`.
+/// What players can reach. Positions are `x y z`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Reached {
     /// Samples of the floor, by the name of their area.
@@ -98,9 +97,9 @@ pub struct Reached {
 /// A file or folder that could not be checked.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct MapFailure {
-    /// As it was given or found.
+    /// The path as it was given, or as it was found in a folder.
     pub path: String,
-    /// Why not.
+    /// Why it could not be checked.
     pub message: String,
     /// What to do about that.
     pub remedy: String,
@@ -108,12 +107,20 @@ pub struct MapFailure {
 
 impl MapReport {
     pub(crate) fn new(source: GenerateInput, findings: Vec<Finding>) -> Self {
-        let (graph, solution, waived, known, reached) = Default::default();
-        let (path, game) = (source.name.into(), source.profile.id.clone());
-        Self { path, game, graph, verdict: Verdict::NoGoal, solution, findings, waived, known, reached }
+        Self {
+            path: source.name.into(),
+            game: source.profile.id.clone(),
+            graph: None,
+            verdict: Verdict::NoGoal,
+            solution: None,
+            findings,
+            waived: Vec::new(),
+            known: Vec::new(),
+            reached: Reached::default(),
+        }
     }
 
-    /// Errors first, and otherwise as the rules are listed.
+    /// Puts errors first, and otherwise as the rules are listed.
     pub fn sort(&mut self) {
         self.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.code));
     }

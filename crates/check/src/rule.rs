@@ -1,4 +1,4 @@
-//! The rules. `docs/rules.md` has the page of each, and is part of the program.
+//! The list of rules. `docs/rules.md` has a section for each, and is compiled in for `--explain`.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,12 +13,11 @@ pub enum Severity {
     Note,
     /// Probably a mistake.
     Warning,
-    /// It spoils the game.
+    /// The map is broken for players.
     Error,
 }
 
 impl Severity {
-    /// As it is shown.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Note => "note",
@@ -32,100 +31,118 @@ impl Severity {
     }
 }
 
+/// What a rule is about. `docs/rules.md` has a heading for each group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuleGroup {
+    /// Whether the goal can be reached, and whether it can be lost.
+    Progress,
+    /// Spawns, pickups, ladders and the like, and whether players can reach them.
+    Places,
+    EntityIo,
+    /// What the check could not take into account.
+    Limits,
+    /// Missing materials, models and sounds.
+    Content,
+    /// The level file, edits and waivers that belong to the map.
+    Files,
+    /// Differences from a baseline, which therefore never excuses them.
+    Changes,
+    /// Faults of another program's graph. An audit runs only these rules, and a check of a map none of them.
+    Audit,
+}
+
 macro_rules! rules {
-    ($($rule:ident $code:literal $severity:ident,)*) => {
-        /// What a finding is about. The codes are stable, and later releases may add more.
+    ($($rule:ident $code:literal $severity:ident $group:ident,)*) => {
+        /// A kind of finding. The codes are stable, and later releases may add more.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-        #[expect(missing_docs, reason = "each has its page")]
         pub enum Rule {
             $(#[serde(rename = $code)] $rule,)*
         }
 
         impl Rule {
-            /// In the order of the manual.
+            /// In the order of the manual, which is also the order of findings of one severity.
             pub const ALL: &[Self] = &[$(Self::$rule,)*];
 
-            /// As users write it.
+            /// The name in reports, waivers and options, such as `soft-lock`.
             pub const fn code(self) -> &'static str {
                 match self { $(Self::$rule => $code,)* }
             }
 
-            /// Unless a user decides otherwise.
+            /// The default, which options and `level-check.toml` can override.
             pub const fn severity(self) -> Severity {
                 match self { $(Self::$rule => Severity::$severity,)* }
+            }
+
+            pub const fn group(self) -> RuleGroup {
+                match self { $(Self::$rule => RuleGroup::$group,)* }
             }
         }
     };
 }
 
 rules! {
-    GoalUnreachable "goal-unreachable" Error,
-    SoftLock "soft-lock" Error,
-    Pit "pit" Error,
-    TimedDoor "timed-door" Error,
-    BoxLost "box-lost" Error,
-    TooFewPlayers "too-few-players" Error,
-    NoSpawn "no-spawn" Error,
-    SpawnInSolid "spawn-in-solid" Error,
-    SpawnOverHazard "spawn-over-hazard" Error,
-    SpawnCutOff "spawn-cut-off" Error,
-    ObjectiveUnreachable "objective-unreachable" Error,
-    ButtonUnreachable "button-unreachable" Warning,
-    PickupUnreachable "pickup-unreachable" Warning,
-    BrokenLadder "broken-ladder" Warning,
-    TeleportIntoSolid "teleport-into-solid" Error,
-    OutOfMap "out-of-map" Error,
-    Leak "leak" Warning,
-    UnevenTeams "uneven-teams" Warning,
-    MissingTarget "missing-target" Warning,
-    UnknownInput "unknown-input" Warning,
-    StuckDoor "stuck-door" Warning,
-    IdleButton "idle-button" Warning,
-    Undecided "undecided" Warning,
-    SearchLimit "search-limit" Warning,
-    NotModelled "not-modelled" Note,
-    UnknownShape "unknown-shape" Note,
-    UnreadProps "unread-props" Warning,
-    MissingInstance "missing-instance" Warning,
-    MissingMaterial "missing-material" Warning,
-    MissingModel "missing-model" Warning,
-    MissingSound "missing-sound" Warning,
-    UncheckedContent "unchecked-content" Note,
-    StaleLevel "stale-level" Warning,
-    UnfitEdit "unfit-edit" Warning,
-    IdleEdit "idle-edit" Note,
-    ForcedLink "forced-link" Warning,
-    UnusedWaiver "unused-waiver" Warning,
-    GoalGone "goal-gone" Error,
-    NoLongerReachable "no-longer-reachable" Warning,
-    SolutionChanged "solution-changed" Note,
-    WrongMapVersion "wrong-map-version" Error,
-    LoaderFault "loader-fault" Error,
-    LoaderQuirk "loader-quirk" Warning,
-    WaypointInSolid "waypoint-in-solid" Error,
-    WaypointInAir "waypoint-in-air" Warning,
-    ImpossibleLink "impossible-link" Error,
-    WrongLinkFlag "wrong-link-flag" Warning,
-    GraphIsland "graph-island" Warning,
-    OneWayTrap "one-way-trap" Warning,
-    UncoveredSpawn "uncovered-spawn" Error,
-    UncoveredPickup "uncovered-pickup" Warning,
-    UncoveredFloor "uncovered-floor" Warning,
+    GoalUnreachable "goal-unreachable" Error Progress,
+    SoftLock "soft-lock" Error Progress,
+    Pit "pit" Error Progress,
+    TimedDoor "timed-door" Error Progress,
+    BoxLost "box-lost" Error Progress,
+    TooFewPlayers "too-few-players" Error Progress,
+    NoSpawn "no-spawn" Error Places,
+    SpawnInSolid "spawn-in-solid" Error Places,
+    SpawnOverHazard "spawn-over-hazard" Error Places,
+    SpawnCutOff "spawn-cut-off" Error Places,
+    ObjectiveUnreachable "objective-unreachable" Error Places,
+    ButtonUnreachable "button-unreachable" Warning Places,
+    PickupUnreachable "pickup-unreachable" Warning Places,
+    BrokenLadder "broken-ladder" Warning Places,
+    TeleportIntoSolid "teleport-into-solid" Error Places,
+    OutOfMap "out-of-map" Error Places,
+    Leak "leak" Warning Places,
+    UnevenTeams "uneven-teams" Warning Places,
+    MissingTarget "missing-target" Warning EntityIo,
+    UnknownInput "unknown-input" Warning EntityIo,
+    StuckDoor "stuck-door" Warning EntityIo,
+    IdleButton "idle-button" Warning EntityIo,
+    Undecided "undecided" Warning Limits,
+    SearchLimit "search-limit" Warning Limits,
+    NotModelled "not-modelled" Note Limits,
+    UnknownShape "unknown-shape" Note Limits,
+    UnreadProps "unread-props" Warning Limits,
+    MissingInstance "missing-instance" Warning Limits,
+    MissingMaterial "missing-material" Warning Content,
+    MissingModel "missing-model" Warning Content,
+    MissingSound "missing-sound" Warning Content,
+    UncheckedContent "unchecked-content" Note Content,
+    StaleLevel "stale-level" Warning Files,
+    UnfitEdit "unfit-edit" Warning Files,
+    IdleEdit "idle-edit" Note Files,
+    ForcedLink "forced-link" Warning Files,
+    UnusedWaiver "unused-waiver" Warning Files,
+    GoalGone "goal-gone" Error Changes,
+    NoLongerReachable "no-longer-reachable" Warning Changes,
+    SolutionChanged "solution-changed" Note Changes,
+    WrongMapVersion "wrong-map-version" Error Audit,
+    LoaderFault "loader-fault" Error Audit,
+    LoaderQuirk "loader-quirk" Warning Audit,
+    WaypointInSolid "waypoint-in-solid" Error Audit,
+    WaypointInAir "waypoint-in-air" Warning Audit,
+    ImpossibleLink "impossible-link" Error Audit,
+    WrongLinkFlag "wrong-link-flag" Warning Audit,
+    GraphIsland "graph-island" Warning Audit,
+    OneWayTrap "one-way-trap" Warning Audit,
+    UncoveredSpawn "uncovered-spawn" Error Audit,
+    UncoveredPickup "uncovered-pickup" Warning Audit,
+    UncoveredFloor "uncovered-floor" Warning Audit,
 }
 
 impl Rule {
-    /// By its code, in any letter case and with `_` for `-`.
+    /// Looks a rule up by its code, in any letter case and with `_` for `-`.
     pub fn named(code: &str) -> Option<Self> {
         let code = code.trim().to_ascii_lowercase().replace('_', "-");
         Self::ALL.iter().copied().find(|rule| rule.code() == code)
     }
 
-    /// Whether it is one of an audit. Those are listed last.
-    pub(crate) fn is_of_graphs(self) -> bool {
-        self >= Self::WrongMapVersion
-    }
-
-    /// What it finds, and what to do about that, in Markdown.
+    /// Its section of the manual, in Markdown.
     pub fn page(self) -> &'static str {
         let is_own =
             |section: &'static str| section.strip_prefix("# ")?.strip_prefix(self.code())?.strip_prefix('\n');
@@ -150,5 +167,16 @@ mod tests {
             assert_eq!(Rule::named(&rule.code().to_uppercase()), Some(*rule));
         }
         assert_eq!(MANUAL.matches("\n### ").count(), Rule::ALL.len());
+    }
+
+    #[test]
+    fn the_rules_under_each_heading_of_the_manual_are_one_group() {
+        let mut groups = Vec::new();
+        for section in MANUAL.split("\n## ").skip(1) {
+            let rules = section.lines().filter_map(|line| Rule::named(line.strip_prefix("### ")?));
+            let own = Vec::from_iter(rules.map(Rule::group));
+            assert!(own.iter().all(|group| *group == own[0]) && !groups.contains(&own[0]), "{own:?}");
+            groups.push(own[0]);
+        }
     }
 }

@@ -1,9 +1,10 @@
-//! Whether players get to one place, and if not, what is missing.
+//! `--why`: how players reach one place, or what stops them.
 
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_level::{EntityRef, Place, WaypointId};
+use waysmith_files::count;
+use waysmith_level::{EntityRef, Place, WaypointId, coordinates};
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::Inspector;
 use waysmith_navgen::{GenerateError, GenerateInput};
@@ -11,23 +12,23 @@ use waysmith_planner::Formula;
 use waysmith_puzzle::Optimism;
 
 use crate::blockage::Blockage;
-use crate::case::Case;
-use crate::solving::Attempt;
-use crate::words::{count, entity, place};
-use crate::{Finding, Rule, SearchBudget, things};
+use crate::context::CheckContext;
+use crate::planning::PlannerQuery;
+use crate::wording::entity;
+use crate::{Finding, Rule, SearchBudget, destinations};
 
-/// An entity is got to from floor that is this near to it.
-const ARM: Vec3 = Vec3::new(48.0, 48.0, 80.0);
+/// An entity counts as reached from floor that is this near to it.
+const TOUCH_RANGE: Vec3 = Vec3::new(48.0, 48.0, 80.0);
 
 /// Whether a player gets there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reachability {
-    /// By the steps.
+    /// The plan leads there.
     Reachable,
-    /// For certain.
+    /// No plan does, and nothing unmodelled could help.
     Unreachable,
-    /// No way was found, but there is a doubt.
+    /// No plan was found, but something unmodelled may help, or a search reached its limit.
     Unknown,
 }
 
@@ -43,18 +44,18 @@ pub struct WhyAnswer {
     /// The nearest point that players get to.
     #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
-    /// The console command that leads there.
+    /// The console command that puts a player there.
     pub setpos: String,
-    /// Those involved.
+    /// The entities involved.
     pub entities: Vec<EntityRef>,
-    /// More about it.
+    /// Further details.
     pub notes: Vec<String>,
     /// What players do to get there.
     pub plan: Vec<String>,
     /// What to do, if they do not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub remedy: Option<String>,
-    /// Something that is not modelled, and that may help.
+    /// Something unmodelled that may help.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
 }
@@ -66,7 +67,7 @@ impl WhyAnswer {
     ) -> Self {
         let remedy = Some(remedy).filter(|remedy| !remedy.is_empty());
         Self {
-            format: crate::REPORT_FORMAT,
+            format: crate::report::REPORT_FORMAT,
             verdict,
             message,
             position,
@@ -80,32 +81,32 @@ impl WhyAnswer {
     }
 }
 
-/// The inner error is that of a name which picks no one place.
+/// The inner error is for a name that no entity has, or that entities in different places share.
 pub fn why(
     source: GenerateInput,
     target: &Place,
     effort: SearchBudget,
 ) -> Result<Result<WhyAnswer, waysmith_files::InputError>, GenerateError> {
-    let field = source.world()?;
+    let map_world = source.world()?;
     let label = match target {
-        Place::Name(name) => match Inspector::new(&field).entity_named(name) {
+        Place::Name(name) => match Inspector::new(&map_world).entity_named(name) {
             Ok(label) => Some(label),
             Err(mistake) => return Ok(Err(mistake)),
         },
         Place::Position(_) => None,
     };
-    let survey = Inspector::new(&field).survey(source, &mut |_| {})?;
-    let case = Case::new(
+    let survey = Inspector::new(&map_world).survey(source, &mut |_| {})?;
+    let context = CheckContext::new(
         source,
-        &field,
+        &map_world,
         &survey,
         effort,
-        (waysmith_entity_io::flaws(source.map), Inspector::new(&field).teleporters()),
+        (waysmith_entity_io::flaws(source.map), Inspector::new(&map_world).teleporters()),
     );
     Ok(Ok(match (label, target) {
         (Some(label), _) => {
-            let bounds = field.bounds(label.entity as usize);
-            answer(&case, &entity(&label), bounds, &approaches(&case, &label, bounds))
+            let bounds = map_world.bounds(label.entity as usize);
+            answer(&context, &entity(&label), bounds, &approaches(&context, &label, bounds))
         }
         (None, Place::Position(position)) => {
             // Just under a ceiling, a player has room only lower down.
@@ -113,41 +114,46 @@ pub fn why(
             let is_tight = !survey.has_room(*position) && survey.is_line_free(*position, lower);
             let feet = if is_tight { lower } else { *position };
             let bounds = Bounds::around([survey.floor_below(feet).unwrap_or(feet)]);
-            answer(&case, &place(*position), bounds, survey.waypoint_below(feet).as_slice())
+            answer(&context, &coordinates(*position), bounds, survey.waypoint_below(feet).as_slice())
         }
         (None, Place::Name(_)) => unreachable!("a name has its label"),
     }))
 }
 
-fn approaches(case: &Case, label: &EntityRef, bounds: Bounds) -> Vec<WaypointId> {
-    let goal = case.level.goal.as_ref().filter(|goal| goal.entity.as_ref() == Some(label));
-    let thing =
-        || things::all(case).into_iter().find(|thing| thing.label == *label).map(|thing| thing.waypoints);
-    goal.map(|goal| Vec::from_iter(goal.waypoint)).or_else(thing).unwrap_or_else(|| {
+fn approaches(context: &CheckContext, label: &EntityRef, bounds: Bounds) -> Vec<WaypointId> {
+    let goal = context.level.goal.as_ref().filter(|goal| goal.entity.as_ref() == Some(label));
+    let destination = || {
+        destinations::all(context)
+            .into_iter()
+            .find(|destination| destination.label == *label)
+            .map(|destination| destination.waypoints)
+    };
+    goal.map(|goal| Vec::from_iter(goal.waypoint)).or_else(destination).unwrap_or_else(|| {
         let touches = |feet: Vec3| {
             let eye = feet + Vec3::Z * 32.0;
             let nearest = eye.max(bounds.min).min(bounds.max);
-            nearest.z > feet.z - 16.0 && case.survey.is_line_free(eye, nearest.move_towards(eye, 2.0))
+            nearest.z > feet.z - 16.0 && context.survey.is_line_free(eye, nearest.move_towards(eye, 2.0))
         };
-        case.survey
-            .floor_within(bounds.grown(ARM))
+        context
+            .survey
+            .floor_within(bounds.grown(TOUCH_RANGE))
             .filter(|(feet, _)| touches(*feet))
             .map(|(_, id)| id)
             .collect()
     })
 }
 
-fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> WhyAnswer {
-    let level = crate::case::from_every_start(case.level, &case.starts);
-    let [mut cautious, mut hopeful] =
-        [Optimism::Cautious, Optimism::Hopeful].map(|it| Attempt::in_detail(&level, it));
-    for attempt in [&mut cautious, &mut hopeful] {
-        let regions = Vec::from_iter(ends.iter().filter_map(|id| attempt.home(*id)));
-        attempt.aim_for(Formula::someone_in(level.players.count as usize, &regions));
+fn answer(context: &CheckContext, name: &str, bounds: Bounds, ends: &[WaypointId]) -> WhyAnswer {
+    let level = crate::context::from_every_start(context.level, &context.starts);
+    let [mut pessimistic, mut optimistic] =
+        [Optimism::Cautious, Optimism::Hopeful].map(|it| PlannerQuery::with_all_regions(&level, it));
+    for query in [&mut pessimistic, &mut optimistic] {
+        let regions = Vec::from_iter(ends.iter().filter_map(|id| query.region_of(*id)));
+        query.set_goal(Formula::someone_in(level.players.count as usize, &regions));
     }
-    let shortest = cautious.solver().shortest(&case.budget.share(2)).map(|verdict| verdict.plan());
-    let plan = shortest.or_else(|_| cautious.plan(&case.budget));
-    let there = ends.first().map_or(bounds.centre(), |id| case.position(*id));
+    let shortest = pessimistic.solver().shortest(&context.budget.share(2)).map(|verdict| verdict.plan());
+    let plan = shortest.or_else(|_| pessimistic.plan(&context.budget));
+    let there = ends.first().map_or(bounds.centre(), |id| context.position(*id));
     let finding = |message: String, remedy: String| Finding::new(Rule::Undecided, there, message, remedy);
     match plan {
         Ok(Some(plan)) => {
@@ -155,7 +161,7 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> WhyAn
                 if plan.is_empty() { "freely".into() } else { format!("in {}", count(plan.len(), "step")) };
             WhyAnswer::new(
                 Reachability::Reachable,
-                finding(format!("{name} is reached {how}"), String::new()).after(cautious.words(&plan)),
+                finding(format!("{name} is reached {how}"), String::new()).after(pessimistic.describe(&plan)),
             )
         }
         Err(limit) => {
@@ -164,13 +170,14 @@ fn answer(case: &Case, name: &str, bounds: Bounds, ends: &[WaypointId]) -> WhyAn
             WhyAnswer::new(Reachability::Unknown, finding(message, format!("raise {}", limit.flag())))
         }
         Ok(None) => {
-            let is_certain = hopeful.is_refuted(&case.budget);
-            let attempt = if is_certain { &mut hopeful } else { &mut cautious };
-            let blockage = Blockage::towards(case, attempt, &case.starts, ends);
-            let blockage = blockage.unwrap_or_else(|| Blockage::of_gap(case, case.gap_in_full(bounds)));
-            let mut blockage = blockage.traced_in(case, attempt, &case.starts);
-            let hope = (!is_certain).then(|| "players may be quicker or cleverer than the model".into());
-            blockage.doubt = blockage.doubt.or(hope).or_else(|| case.limits().anywhere());
+            let is_certain = optimistic.is_refuted(&context.budget);
+            let query = if is_certain { &mut optimistic } else { &mut pessimistic };
+            let blockage = Blockage::towards(context, query, &context.starts, ends);
+            let blockage = blockage.unwrap_or_else(|| Blockage::of_gap(context, context.gap_to_goal(bounds)));
+            let mut blockage = blockage.root_cause_by_planner(context, query, &context.starts);
+            let optimistic_plan =
+                (!is_certain).then(|| "players may be quicker or cleverer than the simulated ones".into());
+            blockage.doubt = blockage.doubt.or(optimistic_plan).or_else(|| context.blind_spots().anywhere());
             let verdict =
                 if blockage.doubt.is_some() { Reachability::Unknown } else { Reachability::Unreachable };
             WhyAnswer::new(verdict, blockage.finding(Rule::Undecided, &format!("{name} is not reached")))

@@ -1,10 +1,8 @@
-//! How things are named in messages.
+//! How entities, names and positions are written in messages.
 
-pub use waysmith_files::{count, list};
-use waysmith_level::EntityRef;
-pub use waysmith_level::coordinates as place;
+use waysmith_level::{EntityRef, coordinates};
 
-const LONGEST_NAME: usize = 120;
+const MAX_NAME: usize = 120;
 
 /// Text from a map must not be able to drive a terminal, or to begin a line of its own.
 pub fn printable(text: &str) -> String {
@@ -12,14 +10,14 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn quoted(name: &str) -> String {
-    let end = name.floor_char_boundary(LONGEST_NAME);
+    let end = name.floor_char_boundary(MAX_NAME);
     format!("`{}{}`", &name[..end], if end < name.len() { "…" } else { "" })
 }
 
-/// By its name, or else by its place.
+/// Its class, and its name or else its position.
 pub fn entity(label: &EntityRef) -> String {
     match label.name.as_str() {
-        "" => format!("{} at {}", label.class, place(label.position)),
+        "" => format!("{} at {}", label.class, coordinates(label.position)),
         name => format!("{} {}", label.class, quoted(name)),
     }
 }

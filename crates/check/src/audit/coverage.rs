@@ -1,4 +1,4 @@
-//! The spawns, pickups and floor at which a bot would find nothing of the graph.
+//! The spawns, pickups and floor where a bot would find no node of the graph.
 
 use glam::{IVec3, Vec3};
 use itertools::{Itertools, iproduct};
@@ -7,34 +7,34 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_navgen::inspect::SurveyedFloor;
 
-use super::{Audit, Lookup};
+use super::graph::{Audit, NodeLookup};
 use crate::{Finding, Rule};
 
-/// In samples. Less floor than a small room has is not told.
+/// In samples. Less floor than a small room has is not reported.
 const SMALLEST_GAP: usize = 12;
 
-type Samples = Vec<(Vec3, usize)>;
+type FloorSamples = Vec<(Vec3, usize)>;
 
-pub(super) fn findings(audit: &Audit, reach: &SurveyedFloor) -> Vec<Finding> {
+pub(super) fn findings(audit: &Audit, floor: &SurveyedFloor) -> Vec<Finding> {
     let noun = audit.noun();
     let (remedy, lacking) = match audit.lookup {
-        Lookup::Areas(_) => ("add an area there", "has no area under it".into()),
-        Lookup::Waypoints(_) => {
-            ("add a waypoint there", format!("has no {noun} in sight within {}", audit.habits.range))
+        NodeLookup::Areas(_) => ("add an area there", "has no area under it".into()),
+        NodeLookup::Waypoints(_) => {
+            ("add a waypoint there", format!("has no {noun} in sight within {}", audit.bot_params.range))
         }
     };
-    let spawns = reach.spawns.iter().filter(|(_, feet)| audit.locate(*feet).is_none());
+    let spawns = floor.spawns.iter().filter(|(_, feet)| audit.locate(*feet).is_none());
     let spawns = spawns
         .map(|(spawn, feet)| Finding::new(Rule::UncoveredSpawn, *feet, format!("{spawn} {lacking}"), remedy));
-    let pickups = reach.pickups.iter().filter(|(pickup, feet)| match &audit.lookup {
-        Lookup::Waypoints(chart) => !chart.serves(pickup.position),
-        Lookup::Areas(mesh) => mesh.under(*feet).is_none(),
+    let pickups = floor.pickups.iter().filter(|(pickup, feet)| match &audit.lookup {
+        NodeLookup::Waypoints(loaded) => !loaded.serves(pickup.position),
+        NodeLookup::Areas(mesh) => mesh.under(*feet).is_none(),
     });
     let pickups = pickups.map(|(pickup, feet)| {
         let message = format!("{pickup} has no {noun} near it, so bots do not fetch it");
         Finding::new(Rule::UncoveredPickup, *feet, message, remedy)
     });
-    let floor = gaps(audit, reach).into_iter().map(|(places, is_walked_to)| {
+    let floor = gaps(audit, floor).into_iter().map(|(places, is_walked_to)| {
         let middle = places.iter().sum::<Vec3>() / places.len() as f32;
         let position =
             places.iter().copied().min_by_key(|at| at.distance(middle).to_bits()).unwrap_or(middle);
@@ -42,15 +42,15 @@ pub(super) fn findings(audit: &Audit, reach: &SurveyedFloor) -> Vec<Finding> {
         let message = format!("floor of about {side:.0} by {side:.0} {lacking}");
         let doubt =
             (!is_walked_to).then(|| "no walk leads there from the graph, so bots may never get to it".into());
-        Finding::new(Rule::UncoveredFloor, position, message, remedy).doubting(doubt)
+        Finding::new(Rule::UncoveredFloor, position, message, remedy).with_doubt(doubt)
     });
     spawns.chain(pickups).chain(floor).collect()
 }
 
-/// The largest first, each with whether a walk leads there from floor that is covered.
-fn gaps(audit: &Audit, reach: &SurveyedFloor) -> Vec<(Vec<Vec3>, bool)> {
-    let (covered, bare): (Samples, Samples) =
-        reach.floor.par_iter().partition(|(feet, _)| audit.locate(*feet).is_some());
+/// The stretches of uncovered floor, the largest first, each with whether a walk leads there from floor that is covered.
+fn gaps(audit: &Audit, floor: &SurveyedFloor) -> Vec<(Vec<Vec3>, bool)> {
+    let (covered, bare): (FloorSamples, FloorSamples) =
+        floor.floor.par_iter().partition(|(feet, _)| audit.locate(*feet).is_some());
     let walked = FxHashSet::from_iter(covered.iter().map(|(_, part)| *part));
     let cell = |index: usize| (bare[index].0 / SurveyedFloor::SPACING).round().as_ivec3();
     let in_cell = FxHashMap::from_iter((0..bare.len()).map(|index| ((cell(index), bare[index].1), index)));

@@ -1,34 +1,36 @@
-//! Why a button or a trigger does not open a way.
+//! Why a button or a trigger does not open a route.
 
 use waysmith_level::{
     Ability, Activation, Control, DeviceId, DeviceInput, DoorRole, Mechanism, SkipReason, Tag, WaypointId,
     WaypointSet,
 };
 
-use super::first_link;
-use super::need::culprit;
-use crate::case::{Case, team_at};
-use crate::words::entity;
+use super::route::{first_link, unmet_need};
+use crate::context::{CheckContext, team_at};
+use crate::wording::entity;
 
-pub enum Failing {
+pub enum ControlFailure {
     OutOfReach,
-    /// By this device, if one is to blame.
+    /// It lies behind this device, if one is to blame.
     Behind(Option<DeviceId>),
     OfTeam(u8),
+    /// It must be shot, and players have no weapon for that.
     Unarmed,
     Locked,
+    /// It works only while something stands on it.
     Held,
     /// Seconds until it closes, and those that the run takes.
     Timed(f32, f32),
     /// The lift that it sends goes without the player.
     Early,
-    Outdone,
+    /// It works, but something else undoes or blocks it.
+    Undone,
 }
 
-/// From which it is set off.
-pub fn places_of(case: &Case, control: &Control) -> Vec<WaypointId> {
-    let index = case.level.triggers.iter().position(|trigger| trigger.device == control.device);
-    let passing = case
+/// The waypoints from which a control is activated.
+pub fn places_of(context: &CheckContext, control: &Control) -> Vec<WaypointId> {
+    let index = context.level.triggers.iter().position(|trigger| trigger.device == control.device);
+    let passing = context
         .level
         .links
         .iter()
@@ -37,61 +39,65 @@ pub fn places_of(case: &Case, control: &Control) -> Vec<WaypointId> {
 }
 
 pub fn failing(
-    case: &Case,
-    attained: &WaypointSet,
+    context: &CheckContext,
+    reachable: &WaypointSet,
     control: &Control,
     device: DeviceId,
     beyond: WaypointId,
-) -> Failing {
-    let level = case.level;
-    let places = places_of(case, control);
-    let own = Vec::from_iter(places.iter().copied().filter(|id| attained[id.index()]));
+) -> ControlFailure {
+    let level = context.level;
+    let places = places_of(context, control);
+    let own = Vec::from_iter(places.iter().copied().filter(|id| reachable[id.index()]));
     let effects = || control.effects.iter().filter(|effect| effect.device == device);
-    let is_at_hand = |team: u8| {
-        case.starts.iter().any(|id| attained[id.index()] && team_at(level, *id).is_none_or(|own| own == team))
+    let is_team_present = |team: u8| {
+        context
+            .starts
+            .iter()
+            .any(|id| reachable[id.index()] && team_at(level, *id).is_none_or(|own| own == team))
     };
-    if let Some(team) = control.team.filter(|team| !is_at_hand(*team)) {
-        Failing::OfTeam(team)
+    if let Some(team) = control.team.filter(|team| !is_team_present(*team)) {
+        ControlFailure::OfTeam(team)
     } else if control.untagged == Some(SkipReason::OutOfReach) || places.is_empty() {
-        Failing::OutOfReach
+        ControlFailure::OutOfReach
     } else if own.is_empty() {
-        let need = first_link(case, attained, &places).and_then(|link| culprit(case, link));
-        Failing::Behind(need.and_then(|need| level.states_needed(need)).map(|(device, _)| device))
-    } else if control.by == [Activation::Shoot] && !is_armed(case, attained) {
-        Failing::Unarmed
+        let need = first_link(context, reachable, &places).and_then(|link| unmet_need(context, link));
+        ControlFailure::Behind(need.and_then(|need| level.states_needed(need)).map(|(device, _)| device))
+    } else if control.by == [Activation::Shoot] && !is_armed(context, reachable) {
+        ControlFailure::Unarmed
     } else if control.locked {
-        Failing::Locked
+        ControlFailure::Locked
     } else if effects().any(|effect| effect.on_leaving && effect.delay < 0.5) {
-        Failing::Held
+        ControlFailure::Held
     } else if let Some((closes, run)) =
-        closing_time(case, control, device).zip(case.routes.ways(own, |_| Some(0.0)).cost(beyond))
+        closing_time(context, control, device).zip(context.routes.ways(own, |_| Some(0.0)).cost(beyond))
     {
-        let (run, is_ridden) = (
-            run / level.players.speed,
-            level.doors.iter().any(|it| it.device == device && it.role == Some(DoorRole::Lift)),
-        );
-        if is_ridden && run < closes { Failing::Early } else { Failing::Timed(closes, run) }
+        let run = run / level.players.speed;
+        let is_ridden = level.doors.iter().any(|it| it.device == device && it.role == Some(DoorRole::Lift));
+        if is_ridden && run < closes { ControlFailure::Early } else { ControlFailure::Timed(closes, run) }
     } else {
-        Failing::Outdone
+        ControlFailure::Undone
     }
 }
 
-fn is_armed(case: &Case, attained: &WaypointSet) -> bool {
-    let players = &case.level.players;
+fn is_armed(context: &CheckContext, reachable: &WaypointSet) -> bool {
+    let players = &context.level.players;
     let shoots = |tag: &Tag| matches!(tag, Tag::Weapon { ability, .. } if *ability == Some(Ability::Scope) || (ability.is_none() && !players.needs_scope));
     let has_own = players.scope || (!players.needs_scope && !players.weapons.is_empty());
     has_own
-        || case.routes.ids().any(|id| attained[id.index()] && case.level.waypoint(id).tags.iter().any(shoots))
+        || context
+            .routes
+            .ids()
+            .any(|id| reachable[id.index()] && context.level.waypoint(id).tags.iter().any(shoots))
 }
 
-/// Seconds from setting the control off until the device begins to go back, if it does.
-fn closing_time(case: &Case, control: &Control, device: DeviceId) -> Option<f32> {
+/// Seconds from activating the control until the device begins to return, if it does.
+fn closing_time(context: &CheckContext, control: &Control, device: DeviceId) -> Option<f32> {
     let mut effects = control
         .effects
         .iter()
         .filter(|it| it.device == device && !matches!(it.input, DeviceInput::Unlock | DeviceInput::Lock));
     let first = effects.next()?;
-    let by_itself = match case.level.devices[device.index()].mechanism {
+    let by_itself = match context.level.devices[device.index()].mechanism {
         Mechanism::Door { seconds, returns_after, .. } => {
             returns_after.map(|wait| first.delay + seconds + wait)
         }
@@ -103,42 +109,47 @@ fn closing_time(case: &Case, control: &Control, device: DeviceId) -> Option<f32>
     by_wire.map(|effect| effect.delay).into_iter().chain(by_itself).reduce(f32::min)
 }
 
-pub fn failing_words(case: &Case, control: &Control, failing: &Failing, device: DeviceId) -> String {
+pub fn describe_failure(
+    context: &CheckContext,
+    control: &Control,
+    failing: &ControlFailure,
+    device: DeviceId,
+) -> String {
     let name = if control.device == device { "it".into() } else { entity(&control.label) };
     match failing {
-        Failing::OutOfReach if control.untagged == Some(SkipReason::NotForPlayers) => {
+        ControlFailure::OutOfReach if control.untagged == Some(SkipReason::NotForPlayers) => {
             format!("players cannot press {name}")
         }
-        Failing::OutOfReach | Failing::Behind(None) => format!("{name} is out of reach"),
-        Failing::Behind(Some(other)) if *other == device => {
-            format!("{name}, which sees to that, is behind it")
+        ControlFailure::OutOfReach | ControlFailure::Behind(None) => format!("{name} is out of reach"),
+        ControlFailure::Behind(Some(other)) if *other == device => {
+            format!("{name}, which operates it, is behind it")
         }
-        Failing::Behind(Some(other)) => {
-            format!("{name} is behind {}", entity(&case.level.devices[other.index()].label))
+        ControlFailure::Behind(Some(other)) => {
+            format!("{name} is behind {}", entity(&context.level.devices[other.index()].label))
         }
-        Failing::OfTeam(team) => format!("{name} is only for team {team}"),
-        Failing::Unarmed => format!("{name} must be shot, and players get no weapon for that"),
-        Failing::Locked => format!("{name} is locked or disabled"),
-        Failing::Held => format!("{name} holds it so only while someone or something is on it"),
-        Failing::Timed(closes, run) => format!(
-            "it goes back {closes:.1} s after {name} is set off, and the run from there takes {run:.1} s"
+        ControlFailure::OfTeam(team) => format!("{name} is only for team {team}"),
+        ControlFailure::Unarmed => format!("{name} must be shot, and players get no weapon for that"),
+        ControlFailure::Locked => format!("{name} is locked or disabled"),
+        ControlFailure::Held => format!("{name} keeps it that way only while someone or something is on it"),
+        ControlFailure::Timed(closes, run) => format!(
+            "it returns {closes:.1} s after {name} is activated, and the run from there takes {run:.1} s"
         ),
-        Failing::Early => format!("it leaves before a player gets on it from {name}"),
-        Failing::Outdone => format!("players cannot use {name} and then find it so"),
+        ControlFailure::Early => format!("it leaves before a player gets on it from {name}"),
+        ControlFailure::Undone => format!("players who use {name} cannot then get through"),
     }
 }
 
-pub fn remedy(failing: &Failing) -> &'static str {
+pub fn remedy(failing: &ControlFailure) -> &'static str {
     match failing {
-        Failing::OutOfReach | Failing::Behind(_) => {
+        ControlFailure::OutOfReach | ControlFailure::Behind(_) => {
             "move the button to where players get to first, or add another"
         }
-        Failing::OfTeam(_) => "check the team of its filter",
-        Failing::Unarmed => "put a weapon before it, or let the button be used",
-        Failing::Locked => "unlock or enable the button from somewhere that players get to",
-        Failing::Held => "add a box to put on it, or keep the way open",
-        Failing::Timed(..) => "keep it open for longer, or move the button nearer",
-        Failing::Early => "put a button on it, or delay its start",
-        Failing::Outdone => "check what else its buttons do, and what shuts on the way to them",
+        ControlFailure::OfTeam(_) => "check the team of its filter",
+        ControlFailure::Unarmed => "put a weapon before it, or let the button be used",
+        ControlFailure::Locked => "unlock or enable the button from somewhere that players get to",
+        ControlFailure::Held => "add a box to put on it, or keep the way open",
+        ControlFailure::Timed(..) => "keep it open for longer, or move the button nearer",
+        ControlFailure::Early => "put a button on it, or delay its start",
+        ControlFailure::Undone => "check what else its buttons do, and what shuts on the way to them",
     }
 }

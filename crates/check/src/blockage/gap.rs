@@ -1,82 +1,87 @@
-//! Where the floor ends.
+//! A place that no link leads to: the ledge, gap, wall or entity between it and the reachable floor.
 
 use std::rc::Rc;
 
 use glam::Vec3;
+use waysmith_files::count;
 use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{Device, DeviceState, EntityRef, Mechanism};
 use waysmith_map::Entity;
 use waysmith_navgen::inspect::{Gap, Obstruction, PlayerFit};
 
-use super::stuck::{CLEAR_THE_WAY, Stuck, WIRE_IT};
+use super::diagnosis::{CLEAR_THE_WAY, Diagnosis, WIRE_IT};
 use super::{Blockage, Opening};
-use crate::case::Case;
 use crate::causes::Cause;
-use crate::words::{count, entity};
+use crate::context::CheckContext;
+use crate::doubts;
+use crate::wording::entity;
 
 /// A lift that stands this near a ledge is meant to serve it.
 const NEAR: f32 = 192.0;
 
 impl Blockage {
-    pub fn of_gap(case: &Case, gap: Rc<Gap>) -> Self {
-        let (words, remedy) = measured(case, gap.obstruction);
+    pub fn of_gap(context: &CheckContext, gap: Rc<Gap>) -> Self {
+        let (description, remedy) = describe(context, gap.obstruction);
         let further = (gap.further > 0).then(|| {
-            format!("the likeliest way has {} behind this one", count(gap.further, "more obstacle"))
+            format!("the likeliest route has {} behind this one", count(gap.further, "more obstacle"))
         });
         let mut blockage = Self {
             cause: Cause::Gap(Rc::clone(&gap)),
             position: gap.nearest,
-            words,
+            description,
             notes: Vec::from_iter(further),
             entities: Vec::new(),
             remedy: remedy.into(),
-            doubt: case.limits().at_gap(case, &gap),
+            doubt: doubts::at_gap(context, &gap),
             opening: Opening::Never,
             mark: None,
             openers: Vec::new(),
         };
         match gap.obstruction {
             Obstruction::Entity(index) => {
-                let label = case.field.label(index);
-                blockage.blame(case, label.clone(), Stuck::of_obstacle(case, &label));
+                let label = context.map_world.label(index);
+                blockage.blame(context, label.clone(), Diagnosis::of_obstacle(context, &label));
             }
             Obstruction::Teleport(index) => {
-                let label = case.field.label(index);
-                let stuck = Stuck::of_teleport(case, &label);
+                let label = context.map_world.label(index);
+                let stuck = Diagnosis::of_teleport(context, &label);
                 let is_unexplained = stuck.remedy == CLEAR_THE_WAY;
-                blockage.blame(case, label, stuck);
-                let doubt = is_unexplained.then(|| "a better player than the model's may get into it".into());
+                blockage.blame(context, label, stuck);
+                let doubt =
+                    is_unexplained.then(|| "a better player than the simulated one may get into it".into());
                 blockage.doubt = blockage.doubt.take().or(doubt);
             }
-            Obstruction::Ledge(height) => blockage.add_aids(case, height),
-            Obstruction::Wall | Obstruction::Pane => blockage.add_broken_teleport(case, &gap),
+            Obstruction::Ledge(height) => blockage.add_climbing_aids(context, height),
+            Obstruction::Wall | Obstruction::Pane => blockage.add_broken_teleport(context, &gap),
             _ => {}
         }
         blockage
     }
 
-    /// Of a door that never opens, as players meet it at a place.
-    pub fn of_stuck_door(case: &Case, door: &EntityRef, position: Vec3) -> Self {
+    /// `position` is where players stand before the door.
+    pub fn of_stuck_door(context: &CheckContext, door: &EntityRef, position: Vec3) -> Self {
         let obstruction = Obstruction::Entity(door.entity as usize);
-        Self::of_gap(case, Rc::new(Gap { nearest: position, obstruction, further: 0, beyond: Vec::new() }))
+        Self::of_gap(context, Rc::new(Gap { nearest: position, obstruction, further: 0, beyond: Vec::new() }))
     }
 
-    fn blame(&mut self, case: &Case, label: EntityRef, stuck: Stuck) {
-        (self.words, self.remedy, self.mark) = (stuck.words, stuck.remedy.into(), stuck.mark);
-        self.doubt = case.limits().at_entity(case, &label).or(self.doubt.take());
+    fn blame(&mut self, context: &CheckContext, label: EntityRef, stuck: Diagnosis) {
+        self.description = stuck.description;
+        self.remedy = stuck.remedy.into();
+        self.mark = stuck.mark;
+        self.doubt = doubts::at_entity(context, &label).or(self.doubt.take());
         self.cause = Cause::Entity(label.entity);
         self.entities = [vec![label], stuck.entities].concat();
     }
 
-    /// Boxes, lifts and ladders that are there and do not help.
-    fn add_aids(&mut self, case: &Case, height: f32) {
-        let level = case.level;
-        let at_hand = level
+    /// Mentions the boxes, lifts and ladders at a ledge that fail to get players up it.
+    fn add_climbing_aids(&mut self, context: &CheckContext, height: f32) {
+        let level = context.level;
+        let usable = level
             .boxes
             .iter()
-            .filter(|it| it.lifted_by.and(it.waypoint).is_some_and(|id| case.is_attained(id)));
-        if let Some(tallest) = at_hand.max_by_key(|loose| loose.size.z as u32) {
-            let (name, reach) = (entity(&tallest.label), case.jump.height + tallest.size.z.floor());
+            .filter(|it| it.lifted_by.and(it.waypoint).is_some_and(|id| context.is_reachable(id)));
+        if let Some(tallest) = usable.max_by_key(|loose| loose.size.z as u32) {
+            let (name, reach) = (entity(&tallest.label), context.jump.height + tallest.size.z.floor());
             self.notes.push(format!("from the top of {name}, a crouch-jump clears {reach:.0}"));
             self.doubt = self.doubt.take().or((height <= reach)
                 .then(|| format!("{name} may do as a step, though no such climb was proved")));
@@ -85,7 +90,7 @@ impl Blockage {
         let is_near =
             |label: &EntityRef| label.position.truncate().distance(self.position.truncate()) <= NEAR;
         let is_lift = |device: &&Device| {
-            let bounds = case.field.bounds(device.label.entity as usize);
+            let bounds = context.map_world.bounds(device.label.entity as usize);
             matches!(device.mechanism, Mechanism::Door { .. } | Mechanism::Train { .. })
                 && is_near(&device.label)
                 && bounds.size().truncate().min_element() >= 32.0
@@ -104,7 +109,7 @@ impl Blockage {
             .find(is_off)
             .map(|it| ("enables", it)));
         if let Some((verb, aid)) = unused {
-            self.words += &format!(", and nothing {verb} {}", entity(&aid.label));
+            self.description += &format!(", and nothing {verb} {}", entity(&aid.label));
             self.remedy = "wire a button or a trigger to it, or add another way up".into();
             self.entities.push(aid.label.clone());
             self.cause = Cause::Entity(aid.label.entity);
@@ -113,36 +118,42 @@ impl Blockage {
         }
     }
 
-    /// Where nothing else suggests a way, a teleport that does not work was probably meant to be it.
-    fn add_broken_teleport(&mut self, case: &Case, gap: &Gap) {
+    /// Where nothing else suggests a route, a teleport that does not work was probably meant to be it.
+    fn add_broken_teleport(&mut self, context: &CheckContext, gap: &Gap) {
         let is_broken = |(index, trigger): &(usize, &Entity)| {
-            let own = case.teleporters.iter().find(|it| it.label.entity as usize == *index);
+            let own = context.teleporters.iter().find(|it| it.label.entity as usize == *index);
             let leads_beyond = |end: Vec3| {
-                case.survey.waypoint_below(end).is_none()
+                context.survey.waypoint_below(end).is_none()
                     && gap.beyond.iter().any(|place| place.distance(end) <= NEAR)
             };
-            let end = case.field.names().find(trigger.text("target"));
-            let mut floor = case.survey.floor_within(case.field.bounds(*index).grown(Vec3::splat(32.0)));
+            let end = context.map_world.names().find(trigger.text("target"));
+            let mut floor =
+                context.survey.floor_within(context.map_world.bounds(*index).grown(Vec3::splat(32.0)));
             (end.map_or(own.is_some(), |end| leads_beyond(end.origin()))
                 || own.is_some_and(|it| it.fit == PlayerFit::Buried))
                 && floor.next().is_some()
         };
-        let mut teleports = case
+        let mut teleports = context
             .map
             .entities
             .iter()
             .enumerate()
             .filter(|(_, it)| EntityClass::of(it).touch == TouchEffect::Teleport);
-        if let Some(label) = teleports.find(is_broken).map(|(index, _)| case.field.label(index)) {
-            let (obstacle, stuck) = (std::mem::take(&mut self.words), Stuck::of_teleport(case, &label));
-            self.blame(case, label, Stuck { words: format!("{obstacle}, and {}", stuck.words), ..stuck });
+        if let Some(label) = teleports.find(is_broken).map(|(index, _)| context.map_world.label(index)) {
+            let (obstacle, stuck) =
+                (std::mem::take(&mut self.description), Diagnosis::of_teleport(context, &label));
+            self.blame(
+                context,
+                label,
+                Diagnosis { description: format!("{obstacle}, and {}", stuck.description), ..stuck },
+            );
         }
     }
 }
 
-/// What is missing, and the remedy.
-fn measured(case: &Case, obstruction: Obstruction) -> (String, &'static str) {
-    let (jump, size) = (case.jump, case.level.player);
+/// A description with the measurements, and the remedy.
+fn describe(context: &CheckContext, obstruction: Obstruction) -> (String, &'static str) {
+    let (jump, size) = (context.jump, context.level.player);
     match obstruction {
         Obstruction::Entity(_) | Obstruction::Teleport(_) => (String::new(), WIRE_IT),
         Obstruction::Ledge(height) => (
@@ -205,7 +216,7 @@ fn measured(case: &Case, obstruction: Obstruction) -> (String, &'static str) {
             ("a trigger_hurt kills there".into(), "move it, or add a way to switch it off")
         }
         Obstruction::Unproved => (
-            "no move was found that gets on from here".into(),
+            "no move was found that gets past this point".into(),
             "try it in the game; more room or a shorter jump makes it certain",
         ),
     }

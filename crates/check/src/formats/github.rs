@@ -1,6 +1,6 @@
 //! Workflow commands, which GitHub Actions shows on the lines of a pull request.
 
-use super::{details, portable};
+use super::common::{details, portable};
 use crate::{CheckReport, Severity};
 
 fn data(text: &str) -> String {

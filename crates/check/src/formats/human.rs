@@ -1,14 +1,15 @@
-//! For a terminal or a log.
+//! Text for a terminal or a log.
 
 use itertools::Itertools;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents,
     SourceCode, SourceSpan, SpanContents,
 };
+use waysmith_files::count;
 use waysmith_map::Excerpt;
 
-use super::{detail_lines, details};
-use crate::words::{count, entity, printable};
+use super::common::{detail_lines, details};
+use crate::wording::{entity, printable};
 use crate::{CheckReport, Finding, MapReport, Severity, Verdict, WhyAnswer};
 
 /// Some lines out of a longer text.
@@ -121,7 +122,8 @@ fn tally(maps: &[MapReport]) -> String {
     let parts = counted.chain(
         excused.iter().filter(|(number, _)| *number > 0).map(|(number, why)| format!("{number} {why}")),
     );
-    Some(parts.format(", ").to_string()).filter(|text| !text.is_empty()).unwrap_or("no findings".into())
+    let text = parts.format(", ").to_string();
+    if text.is_empty() { "no findings".into() } else { text }
 }
 
 /// The last line of a run over several maps.

@@ -3,7 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{details, portable};
+use super::common::{details, portable};
 use crate::{CheckReport, Finding, MapReport, Rule};
 
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -60,7 +60,7 @@ pub fn sarif(report: &CheckReport) -> String {
     let failures = report.failures.iter().map(|failure| {
         json!({"level": "error", "message": message(&failure.message), "locations": [location(&failure.path, None)]})
     });
-    super::json(&json!({
+    super::common::json(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
         "runs": [{

@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 
 use glam::IVec3;
+use waysmith_level::coordinates;
 use waysmith_navgen::inspect::{OutOfBounds, OutOfBoundsMove};
 
-use crate::case::Case;
-use crate::words::place;
+use crate::context::CheckContext;
 use crate::{Finding, Rule};
 
 /// Ways out in cubes of this size that touch are one opening.
-const ONE_PLACE: f32 = 192.0;
+const MERGE_DISTANCE: f32 = 192.0;
 
-pub fn all(case: &Case) -> Vec<Finding> {
-    let is_attained =
-        |way: &OutOfBoundsMove| case.survey.waypoint_below(way.from).is_none_or(|id| case.is_attained(id));
-    let leak = case.level.omissions.leak.as_ref();
-    let openings = openings(case.survey.out_of_bounds_moves()).into_iter().filter(is_attained);
+pub fn all(context: &CheckContext) -> Vec<Finding> {
+    let is_reachable = |way: &OutOfBoundsMove| {
+        context.survey.waypoint_below(way.from).is_none_or(|id| context.is_reachable(id))
+    };
+    let leak = context.level.omissions.leak.as_ref();
+    let openings = openings(context.survey.out_of_bounds_moves()).into_iter().filter(is_reachable);
     let mut findings = Vec::from_iter(openings.map(|OutOfBoundsMove { to, from, is_blocked_at_start }| {
         let (fate, remedy) = match to {
             OutOfBounds::Void => (
@@ -27,46 +28,47 @@ pub fn all(case: &Case) -> Vec<Finding> {
                 ("under the terrain, with no way back", "sew the displacements together, or clip the gap off")
             }
         };
-        let message = format!("from {} players get out of the map, {fate}", place(from));
+        let message = format!("from {} players get out of the map, {fate}", coordinates(from));
         let mover = is_blocked_at_start
             .then(|| "it opens only when something has moved, which may also push players away".into());
-        Finding::new(Rule::OutOfMap, from, message, remedy).doubting(case.limits().prop_near(from).or(mover))
+        Finding::new(Rule::OutOfMap, from, message, remedy)
+            .with_doubt(context.blind_spots().prop_near(from).or(mover))
     }));
     if let Some(leak) = leak {
         let remedy =
             "close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal";
         let gap = leak.way.get(1).copied().unwrap_or(leak.entity.position);
-        let words = format!("the map leaks: {leak}");
+        let description = format!("the map leaks: {leak}");
         match (findings.first_mut(), leak.outside) {
-            (Some(first), _) => *first = first.clone().noting([words]),
+            (Some(first), _) => *first = first.clone().with_notes([description]),
             (None, Some(outside)) => {
-                let message = format!("players get out of the map, to {}", place(outside));
+                let message = format!("players get out of the map, to {}", coordinates(outside));
                 findings.push(
                     Finding::new(Rule::OutOfMap, gap, message, remedy)
-                        .noting([words])
-                        .doubting(case.limits().prop_near(gap)),
+                        .with_notes([description])
+                        .with_doubt(context.blind_spots().prop_near(gap)),
                 );
             }
             (None, None) => {
-                let instance = case
+                let instance = context
                     .level
                     .omissions
                     .missing_instances
                     .first()
                     .map(|it| format!("the missing instance `{}` may seal it", it.file));
-                findings.push(Finding::new(Rule::Leak, gap, words, remedy).doubting(instance));
+                findings.push(Finding::new(Rule::Leak, gap, description, remedy).with_doubt(instance));
             }
         }
     }
     findings
 }
 
-/// One way of each opening, which is open from the start if any is.
-fn openings(mut ways: Vec<OutOfBoundsMove>) -> Vec<OutOfBoundsMove> {
-    ways.sort_by_key(|way| way.is_blocked_at_start);
+/// Groups the ways out by a flood fill over cubes, and keeps one of each group: if possible, one that is open from the start.
+fn openings(mut paths: Vec<OutOfBoundsMove>) -> Vec<OutOfBoundsMove> {
+    paths.sort_by_key(|way| way.is_blocked_at_start);
     let mut cubes = BTreeMap::new();
-    for way in ways {
-        cubes.entry((way.from / ONE_PLACE).floor().as_ivec3().to_array()).or_insert(way);
+    for way in paths {
+        cubes.entry((way.from / MERGE_DISTANCE).floor().as_ivec3().to_array()).or_insert(way);
     }
     let mut firsts = Vec::new();
     while let Some((cube, mut best)) = cubes.pop_first() {

@@ -1,30 +1,37 @@
 //! Files that neither the map nor the game has.
 
 use glam::Vec3;
+use waysmith_files::list;
 use waysmith_game::{EntityClass, EntityRole};
 use waysmith_map::{Asset, AssetKind, Inventory};
 use waysmith_sim::MapWorld;
 
-use crate::words::{list, quoted};
+use crate::wording::quoted;
 use crate::{Finding, Rule};
 
 /// With more missing than this, and more than half of all, it is the game's own files that are missing.
-const MOST_CUSTOM_FILES: usize = 24;
+const MAX_CUSTOM_FILES: usize = 24;
 
-/// `home` stands in for the place of a face, which a compiled map does not tell.
-pub fn all(Inventory { needed, missing }: &Inventory, field: &MapWorld, home: Vec3) -> Vec<Finding> {
-    if missing.len() > MOST_CUSTOM_FILES && 2 * missing.len() > *needed {
+/// `default_position` stands in for the position of a face, which a compiled map does not record.
+pub fn all(
+    Inventory { needed, missing }: &Inventory,
+    map_world: &MapWorld,
+    default_position: Vec3,
+) -> Vec<Finding> {
+    if missing.len() > MAX_CUSTOM_FILES && 2 * missing.len() > *needed {
         let message = format!(
-            "{} of the {needed} files that the map needs are missing, so these are hardly all of the game's",
+            "{} of the {needed} files that the map needs are missing, so the game's own files were probably not all found",
             missing.len()
         );
         let finding = Finding::new(
             Rule::UncheckedContent,
-            home,
+            default_position,
             message,
             "give --game-dir for each game whose files the map uses",
         );
-        return vec![finding.noting([list(missing.iter().map(|asset| quoted(&asset.path)))]).about("files")];
+        return vec![
+            finding.with_notes([list(missing.iter().map(|asset| quoted(&asset.path)))]).with_subject("files"),
+        ];
     }
     let finding = |Asset { kind, path, mark, position }: &Asset| {
         let (rule, effect) = match kind {
@@ -32,7 +39,7 @@ pub fn all(Inventory { needed, missing }: &Inventory, field: &MapWorld, home: Ve
             AssetKind::Model => (Rule::MissingModel, "players see a red ERROR"),
             AssetKind::Sound => (Rule::MissingSound, "players hear nothing"),
         };
-        let user = mark.as_ref().map(|mark| field.label(mark.entity));
+        let user = mark.as_ref().map(|mark| map_world.label(mark.entity));
         let position = user
             .as_ref()
             .filter(|user| EntityClass::named(&user.class).role != EntityRole::World)
@@ -41,11 +48,11 @@ pub fn all(Inventory { needed, missing }: &Inventory, field: &MapWorld, home: Ve
         let message = format!("{} is neither packed nor in the game's files, so {effect}", quoted(path));
         let finding = Finding::new(
             rule,
-            position.unwrap_or(home),
+            position.unwrap_or(default_position),
             message,
             "correct the path, or pack the file into the map",
         );
-        finding.involving(user).marking(mark.clone()).about(path)
+        finding.with_entities(user).with_mark(mark.clone()).with_subject(path)
     };
     missing.iter().map(finding).collect()
 }

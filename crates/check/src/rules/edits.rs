@@ -1,4 +1,4 @@
-//! The author's edits that do not fit the map.
+//! The mapper's edits that do not fit the map.
 
 use waysmith_level::{EditFailure, EditOutcome};
 use waysmith_navgen::{GenerateError, GenerateInput, generate};
@@ -17,16 +17,17 @@ pub fn all(source: GenerateInput) -> Result<Vec<Finding>, GenerateError> {
         }
         level => level?,
     };
-    let home = level.waypoints.iter().find(|it| it.is_spawn()).map(|it| it.position).unwrap_or_default();
+    let default_position =
+        level.waypoints.iter().find(|it| it.is_spawn()).map(|it| it.position).unwrap_or_default();
     let finding = |(outcome @ EditOutcome { edit, places, misfit, .. }, number): (&EditOutcome, usize)| {
-        let (misfit, position) = ((*misfit)?, places.first().copied().unwrap_or(home));
+        let (misfit, position) = ((*misfit)?, places.first().copied().unwrap_or(default_position));
         let rule = match misfit {
             EditFailure::Forced => Rule::ForcedLink,
             _ if misfit.is_idle() => Rule::IdleEdit,
             _ => Rule::UnfitEdit,
         };
         let (message, remedy) = outcome.complaint(number)?;
-        Some(Finding::new(rule, position, message, remedy).about(edit))
+        Some(Finding::new(rule, position, message, remedy).with_subject(edit))
     };
     Ok(level.edits.iter().zip(1..).filter_map(finding).collect())
 }

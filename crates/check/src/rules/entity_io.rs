@@ -2,21 +2,21 @@
 
 use indexmap::IndexMap;
 use waysmith_entity_io::IoFault;
-use waysmith_files::closest_name;
+use waysmith_files::{closest_name, count, list};
 use waysmith_map::{Map, Mark};
 use waysmith_sim::MapWorld;
 
-use crate::words::{count, entity, list, quoted};
+use crate::wording::{entity, quoted};
 use crate::{Finding, Rule};
 
 /// Beyond so many findings, no name is suggested, since each suggestion looks at every entity.
-const MOST_SUGGESTIONS: usize = 200;
+const MAX_SUGGESTIONS: usize = 200;
 
 /// One finding for each missing name, for each input that one target lacks, and for each button.
-pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Vec<Finding> {
+pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(Mark, IoFault)]) -> Vec<Finding> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
-    for own @ (mark, flaw) in flaws {
-        let key: (String, Option<usize>) = match flaw {
+    for own @ (mark, io_fault) in io_faults {
+        let key: (String, Option<usize>) = match io_fault {
             IoFault::NoTarget(name) => (name.to_ascii_lowercase(), None),
             IoFault::NoInput { input, target, .. } => {
                 (format!(".{}", input.to_ascii_lowercase()), Some(*target))
@@ -26,18 +26,18 @@ pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Ve
         groups.entry(key).or_default().push(own);
     }
     let findings = groups.values().enumerate().map(|(rank, group)| {
-        let ((mark, flaw), sender) = (group[0], field.label(group[0].0.entity));
+        let ((mark, io_fault), sender) = (group[0], map_world.label(group[0].0.entity));
         let others = (group.len() > 1)
             .then(|| format!("it is the same with {}", count(group.len() - 1, "more output")));
         let (name, at) = (entity(&sender), sender.position);
-        let finding = match flaw {
+        let finding = match io_fault {
             IoFault::NoTarget(target) if target.is_empty() => Finding::new(
                 Rule::MissingTarget,
                 at,
                 format!("an output of {name} has no target"),
                 "name one, or remove the output",
             )
-            .about(""),
+            .with_subject(""),
             IoFault::NoTarget(target) => {
                 let message = format!("{name} fires at {}, and no entity has that name", quoted(target));
                 let instance = map
@@ -49,13 +49,13 @@ pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Ve
                     .iter()
                     .any(|it| !it.text("vscripts").is_empty())
                     .then(|| "a script may make it".into());
-                let remedy = no_such_name(map, if rank < MOST_SUGGESTIONS { target } else { "" });
+                let remedy = no_such_name(map, if rank < MAX_SUGGESTIONS { target } else { "" });
                 Finding::new(Rule::MissingTarget, at, message, remedy)
-                    .about(target)
-                    .doubting(instance.or(script))
+                    .with_subject(target)
+                    .with_doubt(instance.or(script))
             }
             IoFault::NoInput { input, target, known } => {
-                let target = field.label(*target);
+                let target = map_world.label(*target);
                 let message =
                     format!("{name} sends {} to {}, which has no such input", quoted(input), entity(&target));
                 let remedy = match closest_name(input, known.iter().copied()) {
@@ -67,24 +67,24 @@ pub fn connections(map: &Map, field: &MapWorld, flaws: &[(Mark, IoFault)]) -> Ve
                 };
                 let subject = format!("{} {}.{input}", target.class, target.name);
                 Finding::new(Rule::UnknownInput, at, message, remedy)
-                    .about(&subject)
-                    .involving([sender, target])
+                    .with_subject(&subject)
+                    .with_entities([sender, target])
             }
             IoFault::IdleButton { dead_end } => {
-                let dead_end = dead_end.map(|index| field.label(index));
+                let dead_end = dead_end.map(|index| map_world.label(index));
                 let reason = dead_end.as_ref().map_or("no output of a press leads anywhere".into(), |it| {
                     format!("{} has no outputs", entity(it))
                 });
                 let remedy = "give it an OnPressed output; if it is scenery, make it a func_detail";
                 Finding::new(Rule::IdleButton, at, format!("{name} does nothing: {reason}"), remedy)
-                    .involving([sender])
-                    .involving(dead_end)
+                    .with_entities([sender])
+                    .with_entities(dead_end)
             }
         };
         finding
-            .involving(group.iter().map(|(mark, _)| field.label(mark.entity)))
-            .marking(Some(mark.clone()))
-            .noting(others)
+            .with_entities(group.iter().map(|(mark, _)| map_world.label(mark.entity)))
+            .with_mark(Some(mark.clone()))
+            .with_notes(others)
     });
     findings.collect()
 }

@@ -1,22 +1,22 @@
 //! Ladders that players get to and cannot use.
 
+use waysmith_level::coordinates;
 use waysmith_navgen::inspect::{FaultyLadder, LadderFault};
 
-use crate::case::Case;
 use crate::causes::{Cause, Causes};
-use crate::words::place;
+use crate::context::CheckContext;
 use crate::{Finding, Rule};
 
-pub fn all(case: &Case, causes: &mut Causes) {
-    for FaultyLadder { entity, position, waypoint, fault } in case.faulty_ladders.iter().cloned() {
-        if !case.is_attained(waypoint) {
+pub fn all(context: &CheckContext, causes: &mut Causes) {
+    for FaultyLadder { entity, position, waypoint, fault } in context.faulty_ladders.iter().cloned() {
+        if !context.is_reachable(waypoint) {
             continue;
         }
-        let (words, remedy) = match fault {
+        let (description, remedy) = match fault {
             LadderFault::Blocked => {
                 ("has no room for a player on it".into(), "move it off the wall, and clear what stands in it")
             }
-            LadderFault::NoWayOn(height) if height > case.jump.height => (
+            LadderFault::NoWayOn(height) if height > context.jump.height => (
                 format!("cannot be mounted: it begins {height:.0} above the floor"),
                 "extend it down to the floor",
             ),
@@ -29,12 +29,12 @@ pub fn all(case: &Case, causes: &mut Causes) {
         let finding = Finding::new(
             Rule::BrokenLadder,
             position,
-            format!("the ladder at {} {words}", place(position)),
+            format!("the ladder at {} {description}", coordinates(position)),
             remedy,
         );
         causes.add_root(
             Cause::Ladder(position),
-            finding.involving(entity).doubting(case.limits().prop_near(position)),
+            finding.with_entities(entity).with_doubt(context.blind_spots().prop_near(position)),
         );
     }
 }

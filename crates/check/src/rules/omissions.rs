@@ -1,36 +1,37 @@
-//! What the check could not take into account, once for each sort.
+//! What the check could not take into account, with one finding for each kind.
 
 use itertools::Itertools;
+use waysmith_files::{count, list};
 
-use crate::case::Case;
-use crate::limits::unknown_words;
-use crate::words::{count, list, quoted};
+use crate::blind_spots::describe_unmodelled;
+use crate::context::CheckContext;
+use crate::wording::quoted;
 use crate::{Finding, Rule};
 
-const MOST_UNKNOWNS_TOLD: usize = 3;
+const MAX_UNMODELLED_LISTED: usize = 3;
 
-pub fn all(case: &Case) -> Vec<Finding> {
-    let (level, omissions, mut findings) = (case.level, &case.level.omissions, Vec::new());
+pub fn all(context: &CheckContext) -> Vec<Finding> {
+    let (level, omissions, mut findings) = (context.level, &context.level.omissions, Vec::new());
     let labels = level.unknowns.iter().map(|unknown| level.devices[unknown.device.index()].label.clone());
     if let Some(first) = labels.clone().next() {
-        let message =
-            format!("the wiring has {} that the check cannot follow", count(level.unknowns.len(), "part"));
+        let message = format!("the entity I/O has {}", count(level.unknowns.len(), "unmodelled feature"));
         let notes = level
             .unknowns
             .iter()
-            .map(|unknown| unknown_words(case, unknown))
+            .map(|unknown| describe_unmodelled(level, unknown))
             .unique()
-            .take(MOST_UNKNOWNS_TOLD);
-        let remedy = "nothing needs doing; a finding that depends on one of them says so";
+            .take(MAX_UNMODELLED_LISTED);
+        let remedy = "no action is needed; a finding that depends on one of them says so";
         findings.push(
             Finding::new(Rule::NotModelled, first.position, message, remedy)
-                .involving(labels)
-                .noting(notes)
-                .about("wiring"),
+                .with_entities(labels)
+                .with_notes(notes)
+                // Stored baselines know the finding by this subject.
+                .with_subject("wiring"),
         );
     }
-    if let Some((position, _)) =
-        (omissions.props_without_model > 0).then(|| case.limits().props().next()).flatten()
+    if omissions.props_without_model > 0
+        && let Some((position, _)) = context.blind_spots().props().next()
     {
         let message = format!(
             "the check takes no account of {}, whose models were not found",
@@ -43,14 +44,17 @@ pub fn all(case: &Case) -> Vec<Finding> {
             "give --game-dir, or save the models' shapes once with prop-hulls",
         );
         findings.push(
-            finding.noting([list(omissions.missing_models.iter().map(|model| quoted(model)))]).about("props"),
+            finding
+                .with_notes([list(omissions.missing_models.iter().map(|model| quoted(model)))])
+                .with_subject("props"),
         );
     }
     if let Some(version) = omissions.unread_prop_version {
         let message =
             format!("static props were not read, because their lump has the unknown version {version}");
         findings.push(
-            Finding::new(Rule::UnreadProps, case.home(), message, "check the .vmf instead").about("props"),
+            Finding::new(Rule::UnreadProps, context.default_position(), message, "check the .vmf instead")
+                .with_subject("props"),
         );
     }
     for instance in
@@ -59,7 +63,7 @@ pub fn all(case: &Case) -> Vec<Finding> {
         let message = format!("the instance {} of {} was not found", quoted(&instance.file), instance.entity);
         let remedy = "put the file beside the map or under its `maps` folder, or give --game-dir";
         let finding = Finding::new(Rule::MissingInstance, instance.entity.position, message, remedy);
-        findings.push(finding.about(&instance.file));
+        findings.push(finding.with_subject(&instance.file));
     }
     findings
 }

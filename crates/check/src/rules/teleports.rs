@@ -1,11 +1,12 @@
 //! Teleports that lead nowhere, or into a wall.
 
 use indexmap::IndexMap;
+use waysmith_files::list;
 use waysmith_map::{Map, Mark};
 use waysmith_navgen::inspect::{PlayerFit, Teleporter};
 
-use super::wiring::no_such_name;
-use crate::words::{entity, list, quoted};
+use super::entity_io::no_such_name;
+use crate::wording::{entity, quoted};
 use crate::{Finding, Rule};
 
 /// One finding for each target.
@@ -30,7 +31,7 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
             let finding =
                 Finding::new(Rule::MissingTarget, first.label.position, message, no_such_name(map, target));
             let mark = Mark { entity: index, key: "target".into(), value: None };
-            return finding.involving(labels).marking(Some(mark)).about(target);
+            return finding.with_entities(labels).with_mark(Some(mark)).with_subject(target);
         };
         let room =
             if first.fit == PlayerFit::Buried { "inside something solid" } else { "with no room to stand" };
@@ -42,7 +43,7 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
             "move the target clear of walls, and just above the floor: it is where the feet go",
         );
         let doubt = (first.fit == PlayerFit::Wedged).then(|| "the game may work the player free".into());
-        finding.involving([destination.clone()]).involving(labels).doubting(doubt)
+        finding.with_entities([destination.clone()]).with_entities(labels).with_doubt(doubt)
     });
     findings.collect()
 }

@@ -8,7 +8,7 @@ use waysmith_navgen::generate;
 use waysmith_packs::nav::Layout;
 use waysmith_packs::{Pack, PackTarget, convert, make};
 
-use crate::support::{Checked, hall, with_source};
+use crate::support::{Checked, hall, with_input};
 
 const GAME: &str = "game = 'hl2dm'";
 const COLUMNS: usize = 11;
@@ -26,7 +26,9 @@ impl Drawn {
         let mut drawn = Self(WaypointGraph::default());
         for (row, column) in itertools::iproduct!(0..6, 0..COLUMNS) {
             let id = drawn.add([20 + 100 * column as i32, 150 + 100 * row, 0]);
-            id.checked_sub(COLUMNS).into_iter().for_each(|south| drawn.join(south, id));
+            if let Some(south) = id.checked_sub(COLUMNS) {
+                drawn.join(south, id);
+            }
             if column > 0 && (column != 6 || row > 2) {
                 drawn.join(id - 1, id);
             }
@@ -65,22 +67,19 @@ impl Drawn {
 }
 
 fn audited(scene: &Scene, pack: &Pack) -> Checked {
-    Checked(with_source(&scene.to_map().unwrap(), GAME, |source| audit(source, pack, "graph")).unwrap())
+    Checked(with_input(&scene.to_map().unwrap(), GAME, |source| audit(source, pack, "graph")).unwrap())
 }
 
 fn repaired(scene: &Scene, pack: &Pack) -> Pack {
     let pack =
-        with_source(&scene.to_map().unwrap(), GAME, |source| repair(source, pack, &mut |_| {})).unwrap();
+        with_input(&scene.to_map().unwrap(), GAME, |source| repair(source, pack, &mut |_| {})).unwrap();
     Pack::read(&pack.to_bytes()).unwrap()
 }
 
 fn generated(scene: &Scene, target: PackTarget) -> Pack {
-    make(
-        &with_source(&scene.to_map().unwrap(), GAME, |source| generate(source, &mut |_| {})).unwrap(),
-        target,
-    )
-    .unwrap()
-    .0
+    make(&with_input(&scene.to_map().unwrap(), GAME, |source| generate(source, &mut |_| {})).unwrap(), target)
+        .unwrap()
+        .0
 }
 
 /// These are its findings, and its repaired copy has none.
@@ -97,7 +96,9 @@ fn a_faulty_hand_made_graph_has_three_findings_and_may_leave_the_crate() {
     let mut drawn = Drawn::sound();
     let island = [[100, 40, 0], [200, 40, 0]].map(|feet| drawn.add(feet));
     let top = drawn.add([1090, 50, 80]);
-    [island, [5, 6], [10, top]].into_iter().for_each(|[a, b]| drawn.join(a, b));
+    for [a, b] in [island, [5, 6], [10, top]] {
+        drawn.join(a, b);
+    }
     for target in [PackTarget::Botrix, PackTarget::Rcbot2] {
         let found = has(
             &yard(),
@@ -136,7 +137,9 @@ fn a_waypoint_in_solid_or_in_the_air_is_one_finding_with_its_links() {
     for (feet, code) in [([568, 200, 0], "waypoint-in-solid"), ([470, 200, 120], "?waypoint-in-air")] {
         let mut drawn = Drawn::sound();
         let misfit = drawn.add(feet);
-        [5, 16].into_iter().for_each(|other| drawn.join(other, misfit));
+        for other in [5, 16] {
+            drawn.join(other, misfit);
+        }
         assert_eq!(has(&yard(), &drawn.way(), &[code])[0].waypoints, [66]);
     }
 }

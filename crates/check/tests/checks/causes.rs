@@ -27,7 +27,7 @@ fn a_door_that_is_wired_in_vain_names_where_the_signal_ends() {
         (with_button(button("b", "gate,Open").with("spawnflags", 3073)), "`b` is locked"),
         (with_button(button("b", "gate,Open").with("spawnflags", 1)), "`b` cannot be pressed"),
         (with_trigger("StartDisabled", 1), "`mat` is disabled"),
-        (with_trigger("spawnflags", 2), "`mat` is not set off by players"),
+        (with_trigger("spawnflags", 2), "`mat` is not triggered by players"),
         (behind(relay, "r,Trigger"), "`r` is disabled"),
         (with_button(adds_once).entity(counter, [8, 8, 8]), "`c` may never count that far"),
     ] {

@@ -28,7 +28,9 @@ fn a_doorway_of_33_is_passed_and_one_of_31_is_named() {
 
 #[test]
 fn a_ledge_is_climbed_up_to_the_height_that_the_message_gives() {
-    [18, 48, 56].into_iter().for_each(|height| passes(&ledge(height)));
+    for height in [18, 48, 56] {
+        passes(&ledge(height));
+    }
     for height in [57, 61, 80] {
         is_blocked(
             &ledge(height),

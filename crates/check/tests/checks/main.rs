@@ -2,8 +2,9 @@
 
 mod audits;
 mod causes;
+mod doubts;
+mod entity_io;
 mod geometry;
-mod limits;
 mod mazes;
 mod mutations;
 mod places;
@@ -11,4 +12,3 @@ mod progression;
 mod referee;
 mod support;
 mod traps;
-mod wiring;

@@ -11,7 +11,7 @@ use waysmith_mapgen::Spec;
 use crate::referee;
 use crate::support::{AMPLE, check_map};
 
-/// The map, its author's file, and the spec with all spelt out.
+/// The map, its MAP.toml, and the spec with all spelt out.
 pub fn built(spec: &Spec) -> Option<(Map, String, Spec)> {
     let built = waysmith_mapgen::build(spec).ok()?;
     let map =
@@ -38,7 +38,7 @@ pub fn random_spec(random: &mut Rng) -> Spec {
     }
 }
 
-/// Half of them are wired anew by lot, which makes many unsolvable or treacherous.
+/// Half of them are rewired at random, which leaves many unsolvable or with a trap.
 #[test]
 fn a_maze_gets_an_error_exactly_if_the_referee_finds_it_unsolvable_or_a_trap_in_it() {
     let judge = |seed: u64| {

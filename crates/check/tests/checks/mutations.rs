@@ -162,7 +162,7 @@ impl Maze {
         referee::rule(&spec, &|_| true).is_solvable
     }
 
-    /// A button that the goal depends on, or not, and the one door that it alone works.
+    /// A button that the goal depends on, or not, and the one door that it alone operates.
     fn pick(&mut self, is_needed: bool) -> Option<(usize, String)> {
         let buttons = &self.spec.buttons;
         let is_sole = |index: &usize| matches!(&buttons[*index].toggles[..], [door] if buttons.iter().filter(|it| it.toggles.contains(door)).count() == 1);
@@ -206,7 +206,9 @@ impl Maze {
         let (button, door) = self.pick(true)?;
         let beyond = self.spec.doors[door["door".len()..].parse::<usize>().unwrap()].between.0[1].clone();
         (self.spec.buttons[button].room, self.spec.buttons[button].shot_from) = (Some(beyond), None);
-        (!referee::rule(&self.spec, &|_| true).is_solvable).then_some(())?;
+        if referee::rule(&self.spec, &|_| true).is_solvable {
+            return None;
+        }
         (self.map, self.author, _) = built(&self.spec)?;
         Some((self.scene(), self.origin(&door)))
     }

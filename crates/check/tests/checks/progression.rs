@@ -111,7 +111,7 @@ fn a_button_behind_its_door_is_one_finding_that_names_both() {
         .point("weapon_smg1", [600, 300, 8]);
     let checked = check(&scene);
     checked
-        .is_blocked("`gate` must be open, but func_button `opener`, which sees to that, is behind it")
+        .is_blocked("`gate` must be open, but func_button `opener`, which operates it, is behind it")
         .is_near([368, 128, 0], 32.0);
     let classes = Vec::from_iter(checked.first().entities.iter().map(|entity| entity.class.as_str()));
     assert_eq!(classes, ["func_door", "func_button", "weapon_smg1"]);
@@ -253,7 +253,7 @@ fn a_timed_door_is_made_or_missed_or_too_close_to_call() {
     with_goal(3.6).is(Verdict::Unknown, &["?undecided"]).says("a very fast player");
     with_goal(1.0)
         .is(Verdict::Unsolvable, &["timed-door"])
-        .says("goes back 1.3 s after func_button `opener` is set off, and the run from there takes 4.");
+        .says("returns 1.3 s after func_button `opener` is activated, and the run from there takes 4.");
     let aside = with_exit(timed(1.0), [800, 200, 0]).point("weapon_smg1", [1700, 128, 8]);
     check(&aside).is(Verdict::Solvable, &["timed-door"]);
 }
@@ -291,7 +291,7 @@ fn doors_that_are_never_open_together_name_the_one_that_fails() {
         .brush_entity(door("inner").with("spawnflags", 32).with("spawnpos", 1).with("speed", 1000), second)
         .brush_entity(flip, panel(32));
     check(&scene)
-        .is_blocked("`inner` must be open, but players cannot use func_button `flip` and then find it so");
+        .is_blocked("`inner` must be open, but players who use func_button `flip` cannot then get through");
 }
 
 #[test]
@@ -302,7 +302,7 @@ fn an_exit_that_is_never_enabled_or_set_off_is_named() {
         .brush_entity(exit, cuboid([200, 200, 0], [264, 264, 72]));
     check(&rooms.clone().brush_entity(button("leave", "exit,ChangeLevel"), panel(32))).passes();
     check(&rooms.brush_entity(button("leave", "exit,ChangeLevel"), panel(700)))
-        .is_blocked("`exit` must be set off, but func_button `leave` is out of reach");
+        .is_blocked("`exit` must be triggered, but func_button `leave` is out of reach");
 }
 
 #[test]

@@ -21,7 +21,7 @@ struct State {
     is_open: Vec<bool>,
 }
 
-pub struct Ruling {
+pub struct BruteForceResult {
     pub is_solvable: bool,
     pub has_trap: bool,
 }
@@ -95,7 +95,7 @@ fn moves(spec: &Spec, climbable: &dyn Fn(usize) -> bool, state: &State, index: u
     all
 }
 
-pub fn rule(spec: &Spec, climbable: &dyn Fn(usize) -> bool) -> Ruling {
+pub fn rule(spec: &Spec, climbable: &dyn Fn(usize) -> bool) -> BruteForceResult {
     let room = |name: &toml::Spanned<String>| room_of(spec, name.get_ref());
     let players = spec.spawns.iter().map(|spawn| Player {
         room: room(&spawn.room),
@@ -134,5 +134,5 @@ pub fn rule(spec: &Spec, climbable: &dyn Fn(usize) -> bool) -> Ruling {
             won.extend(&parents[id]);
         }
     }
-    Ruling { is_solvable: is_alive[0], has_trap: is_alive.contains(&false) }
+    BruteForceResult { is_solvable: is_alive[0], has_trap: is_alive.contains(&false) }
 }

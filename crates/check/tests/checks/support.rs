@@ -16,7 +16,7 @@ pub const AMPLE: SearchBudget = SearchBudget { time: None, work: None, bytes: 1 
 const POSES: [(f32, Vec3); 3] =
     [(0.0, Vec3::ZERO), (0.0, vec3(7.0, 13.0, 5.0)), (90.0, vec3(-1001.0, 333.0, -77.0))];
 
-pub fn with_source<T>(map: &Map, author: &str, job: impl FnOnce(GenerateInput) -> T) -> T {
+pub fn with_input<T>(map: &Map, author: &str, job: impl FnOnce(GenerateInput) -> T) -> T {
     let author = &MapConfig::from_toml(author).unwrap();
     let profile = &Profile::named(author.game.as_ref().map_or("hl2", |game| game.get_ref())).unwrap();
     let models = &PropModels::load(
@@ -32,14 +32,14 @@ pub fn check_map(map: &Map, author: &str, effort: SearchBudget) -> Checked {
     let check = |source: GenerateInput| {
         waysmith_check::check(CheckRequest { source, inventory: None, baseline: None, effort }, &mut |_| {})
     };
-    Checked(with_source(map, author, check).unwrap())
+    Checked(with_input(map, author, check).unwrap())
 }
 
 fn stored(scene: &Scene) -> Map {
     MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap()
 }
 
-/// In Half-Life 2, unless the author's file names a game.
+/// In Half-Life 2, unless the MAP.toml names a game.
 pub fn check_with(scene: &Scene, author: &str) -> Checked {
     check_map(&stored(scene), author, AMPLE)
 }
@@ -49,7 +49,7 @@ pub fn check(scene: &Scene) -> Checked {
 }
 
 pub fn why(scene: &Scene, place: &str) -> WhyAnswer {
-    with_source(&stored(scene), "", |source| waysmith_check::why(source, &place.parse().unwrap(), AMPLE))
+    with_input(&stored(scene), "", |source| waysmith_check::why(source, &place.parse().unwrap(), AMPLE))
         .unwrap()
         .unwrap()
 }
@@ -96,7 +96,7 @@ impl Checked {
         &self.0.findings[0]
     }
 
-    /// The first finding's message does.
+    /// Asserts that the first message has these words.
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
         assert!(self.first().message.contains(words), "no {words:?} in:\n{self}");

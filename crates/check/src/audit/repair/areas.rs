@@ -1,28 +1,28 @@
-//! Filling the gaps of a mesh with the areas of a generated one.
+//! Filling the gaps of a nav mesh with the areas of a generated one.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::{Itertools, iproduct};
 use waysmith_level::{EdgeMove, GraphEdge, WaypointGraph};
 use waysmith_packs::nav::{Area, NavFile};
 
-use super::Draft;
-use crate::audit::mesh::Mesh;
-use crate::audit::parts::Parts;
+use super::builder::RepairBuilder;
+use crate::audit::area_index::AreaIndex;
+use crate::audit::components::Components;
 
 const SAMPLE_SPACING: f32 = 16.0;
 /// The games' own meshes end up to a cell of 25 before a wall, and that is no gap.
 const MARGIN: f32 = 28.0;
 const STEP: f32 = 18.0;
 
-/// The areas of a mesh that stay. They are the draft's first points.
-pub struct Kept<'a> {
-    pub mesh: &'a Mesh<'a>,
-    /// Rising.
+/// The areas of a mesh that stay. They are the first nodes of the repaired graph.
+pub struct KeptAreas<'a> {
+    pub mesh: &'a AreaIndex<'a>,
+    /// In ascending order.
     pub indices: &'a [usize],
 }
 
-impl Kept<'_> {
-    /// The nearest, with its distance.
+impl KeptAreas<'_> {
+    /// The distance to the nearest kept area, and its node.
     fn nearest(&self, feet: Vec3) -> Option<(f32, usize)> {
         let near = self
             .mesh
@@ -35,55 +35,62 @@ impl Kept<'_> {
         self.nearest(feet).map(|(_, own)| own)
     }
 
-    /// Cuts each area of `filler` that is added down to what it adds. `filling` is its outline.
-    pub(super) fn fill(&self, draft: &mut Draft, filler: &mut NavFile, filling: &WaypointGraph) {
-        let parts = Parts::new(self.indices.len(), draft.graph.legs.iter().map(|leg| leg.ends)).part_of;
+    /// Cuts each area of `filler` that is added down to what it adds. `filling` is its graph.
+    pub(super) fn fill(&self, builder: &mut RepairBuilder, filler: &mut NavFile, filling: &WaypointGraph) {
+        let parts =
+            Components::new(self.indices.len(), builder.graph.legs.iter().map(|edge| edge.ends)).component_of;
         let are_apart =
             |[a, b]: [usize; 2]| a != b && parts.get(a).is_none_or(|part| parts.get(b) != Some(part));
         let (whole, mut added) = (filler.areas.clone(), Vec::new());
         for (index, area) in filler.areas.iter_mut().enumerate() {
-            let (gap, owns) = self.lay_over(area);
-            gap.into_iter().for_each(|gap| area.shrink(gap));
-            added.push(gap.map(|_| draft.add(filling, index)));
-            // What lies on one rectangle of floor is a walk apart.
-            let owns = owns.into_iter().map(|own| (own, self.mesh.areas[self.indices[own]]));
-            for [(a, from), (b, to)] in
-                owns.chain(added[index].map(|new| (new, &*area))).permutations(2).map(|it| [it[0], it[1]])
+            let (gap, overlapping) = self.lay_over(area);
+            if let Some(gap) = gap {
+                area.shrink(gap);
+            }
+            added.push(gap.map(|_| builder.add(filling, index)));
+            // Areas that lie on one rectangle of floor can be walked between.
+            let overlapping = overlapping.into_iter().map(|own| (own, self.mesh.areas[self.indices[own]]));
+            for [(a, from), (b, to)] in overlapping
+                .chain(added[index].map(|new| (new, &*area)))
+                .permutations(2)
+                .map(|it| [it[0], it[1]])
             {
                 if are_apart([a, b]) && adjoin(from, to) {
-                    draft.graph.legs.push(GraphEdge { ends: [a, b], motion: EdgeMove::default() });
+                    builder.graph.legs.push(GraphEdge { ends: [a, b], motion: EdgeMove::default() });
                 }
             }
         }
-        for leg in &filling.legs {
-            let [from, to] = leg.ends.map(|end| &whole[end]);
+        for edge in &filling.legs {
+            let [from, to] = edge.ends.map(|end| &whole[end]);
             let crossing = from.crossing(to);
             let place = |end: usize| {
                 let (index, inwards) =
-                    (leg.ends[end], crossing.outwards * [-SAMPLE_SPACING, SAMPLE_SPACING][end]);
+                    (edge.ends[end], crossing.outwards * [-SAMPLE_SPACING, SAMPLE_SPACING][end]);
                 let feet = whole[index].nearest(crossing.ends[end].xy() + inwards);
                 let is_on_new = |_: &usize| filler.areas[index].nearest(feet.xy()).distance(feet) < 1.0;
                 added[index].filter(is_on_new).or_else(|| self.at(feet))
             };
             if let Some(ends) = place(0).zip(place(1)).map(<[usize; 2]>::from).filter(|ends| are_apart(*ends))
             {
-                if leg.motion.climbs_ladder {
-                    (0..2).for_each(|end| draft.points[ends[end]][1] = Some(whole[leg.ends[end]].id));
+                if edge.motion.climbs_ladder {
+                    for end in 0..2 {
+                        builder.points[ends[end]][1] = Some(whole[edge.ends[end]].id);
+                    }
                 }
-                draft.graph.legs.push(GraphEdge { ends, ..*leg });
+                builder.graph.legs.push(GraphEdge { ends, ..*edge });
             }
         }
     }
 
-    /// The span of what of an area is not covered, unless that is a mere margin, and the kept ones that lie on it.
+    /// The bounds of an area's uncovered part, unless that is a mere margin, and the kept areas that overlap it.
     fn lay_over(&self, area: &Area) -> (Option<[Vec2; 2]>, Vec<usize>) {
         let [min, max] = area.span();
         let counts = ((max - min) / SAMPLE_SPACING).as_uvec2();
         let samples = iproduct!(0..counts.x, 0..counts.y)
             .map(|(x, y)| min + (Vec2::new(x as f32, y as f32) + 0.5) * SAMPLE_SPACING);
         let samples = samples.map(|point| (point, self.nearest(area.nearest(point)))).collect_vec();
-        let beyond = |reach: f32| {
-            samples.iter().filter(move |(_, near)| near.is_none_or(|(distance, _)| distance > reach))
+        let beyond = |floor: f32| {
+            samples.iter().filter(move |(_, near)| near.is_none_or(|(distance, _)| distance > floor))
         };
         let around = |[low, high]: [Vec2; 2], (point, _): &(Vec2, _)| [low.min(*point), high.max(*point)];
         let gap = beyond(MARGIN).next().map(|_| {

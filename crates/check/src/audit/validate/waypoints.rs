@@ -1,4 +1,4 @@
-//! Waypoints and links, tried by the reference follower. A link is impossible only if no player could make it either.
+//! Waypoints and links, tried by a simulated Botrix bot. A link is impossible only if no player could make it either.
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -7,47 +7,50 @@ use waysmith_level::{EdgeMove, GraphEdge};
 use waysmith_navgen::inspect::Inspector;
 use waysmith_sim::{JumpReach, NodeFit, SimulationSetup, Spot, Tolerance};
 
-use super::{Audit, Obstacle, Passage, Trial};
+use super::results::{EdgeObstacle, EdgeResult, Validation};
+use crate::audit::graph::Audit;
 
 /// A place that is further aside may lie behind a wall.
-const FURTHEST_ASIDE: f32 = 24.0;
-/// Those of a jump that a bot is tried with, in seconds.
+const MAX_SIDEWAYS: f32 = 24.0;
+/// The delays before a jump that are tried, in seconds.
 const DELAYS: [f32; 3] = [0.0, 0.2, 0.5];
 
-pub fn trial(audit: &Audit, chart: &LoadedPack) -> Trial {
-    let (field, arena) = (audit.field, SimulationSetup::new(audit.field));
-    let leeway = Tolerance {
-        horizontal: audit.habits.touch_radius.min(FURTHEST_ASIDE),
-        vertical: audit.habits.touch_height,
+pub fn validate(audit: &Audit, loaded: &LoadedPack) -> Validation {
+    let (map_world, setup) = (audit.map_world, SimulationSetup::new(audit.map_world));
+    let tolerance = Tolerance {
+        horizontal: audit.bot_params.touch_radius.min(MAX_SIDEWAYS),
+        vertical: audit.bot_params.touch_height,
     };
-    let seats: Vec<NodeFit> =
-        audit.sketch.stations.par_iter().map(|it| field.fit_node(it.feet, leeway)).collect();
-    let passage = |leg: &GraphEdge| match leg.ends.map(|end| seats[end]) {
-        [NodeFit::Supported(from), NodeFit::Supported(to)] => passage(audit, chart, &arena, leg, [from, to]),
-        _ => Passage::Open,
+    let fits: Vec<NodeFit> =
+        audit.graph.stations.par_iter().map(|it| map_world.fit_node(it.feet, tolerance)).collect();
+    let edge_result = |edge: &GraphEdge| match edge.ends.map(|end| fits[end]) {
+        [NodeFit::Supported(from), NodeFit::Supported(to)] => {
+            edge_result(audit, loaded, &setup, edge, [from, to])
+        }
+        _ => EdgeResult::Open,
     };
-    let misfit = |(index, seat): (usize, &NodeFit)| match seat {
+    let misplacement = |(index, fit): (usize, &NodeFit)| match fit {
         NodeFit::Supported(_) => None,
-        NodeFit::InAir(_) if field.has_mover_between([audit.feet(index); 2]) => None,
-        _ => Some(*seat),
+        NodeFit::InAir(_) if map_world.has_mover_between([audit.feet(index); 2]) => None,
+        _ => Some(*fit),
     };
-    Trial {
-        misfits: seats.iter().enumerate().map(misfit).collect(),
-        passages: audit.sketch.legs.par_iter().map(passage).collect(),
+    Validation {
+        misplaced: fits.iter().enumerate().map(misplacement).collect(),
+        edges: audit.graph.legs.par_iter().map(edge_result).collect(),
     }
 }
 
-fn passage(
+fn edge_result(
     audit: &Audit,
-    chart: &LoadedPack,
-    arena: &SimulationSetup,
-    leg: &GraphEdge,
+    loaded: &LoadedPack,
+    setup: &SimulationSetup,
+    edge: &GraphEdge,
     [from, to]: [Spot; 2],
-) -> Passage {
-    let (field, stated) = (audit.field, leg.motion);
-    let works = |motion: Option<&EdgeMove>| can_take(chart, arena, from, leg.ends, motion);
-    if stated.climbs_box || works(None) || field.has_mover_between([from.position, to.position]) {
-        return Passage::Open;
+) -> EdgeResult {
+    let (map_world, stated) = (audit.map_world, edge.motion);
+    let works = |motion: Option<&EdgeMove>| can_take(loaded, setup, from, edge.ends, motion);
+    if stated.climbs_box || works(None) || map_world.has_mover_between([from.position, to.position]) {
+        return EdgeResult::Open;
     }
     let plain = EdgeMove { jump_at: None, crouches: false, climbs_ladder: false, ..stated };
     let jump = |at: f32| EdgeMove { jump_at: Some(at), ..plain };
@@ -58,24 +61,24 @@ fn passage(
     let delays = if audit.pack.has_timed_jumps() { &DELAYS[..] } else { &DELAYS[..1] };
     let mut others = others.chain(delays.iter().copied().map(jump));
     if let Some(motion) = others.find(|motion| *motion != stated && works(Some(motion))) {
-        return Passage::Needs(motion);
+        return EdgeResult::Needs(motion);
     }
-    match Inspector::new(field).best_move(&from, &to).map(|technique| technique.jump_at) {
-        None => Passage::Impossible(obstacle(audit, [from, to].map(|end| end.position))),
-        Some(Some(at)) if stated.jump_at.is_none() => Passage::Needs(jump(at)),
-        Some(_) => Passage::Open,
+    match Inspector::new(map_world).best_move(&from, &to).map(|technique| technique.jump_at) {
+        None => EdgeResult::Impossible(obstacle(audit, [from, to].map(|end| end.position))),
+        Some(Some(at)) if stated.jump_at.is_none() => EdgeResult::Needs(jump(at)),
+        Some(_) => EdgeResult::Open,
     }
 }
 
-fn obstacle(audit: &Audit, [from, to]: [Vec3; 2]) -> Obstacle {
+fn obstacle(audit: &Audit, [from, to]: [Vec3; 2]) -> EdgeObstacle {
     let (jump, rise) = (JumpReach::of(audit.source.profile), to.z - from.z);
     let is_walled_at =
-        |height: f32| audit.field.has_wall_between(from + Vec3::Z * height, to + Vec3::Z * height);
+        |height: f32| audit.map_world.has_wall_between(from + Vec3::Z * height, to + Vec3::Z * height);
     if rise > jump.height && from.xy().distance(to.xy()) < 3.0 * rise {
-        Obstacle::Ledge(rise)
+        EdgeObstacle::Ledge(rise)
     } else if rise >= -jump.height && [20.0, 60.0].into_iter().all(is_walled_at) {
-        Obstacle::Wall
+        EdgeObstacle::Wall
     } else {
-        Obstacle::Other
+        EdgeObstacle::Other
     }
 }

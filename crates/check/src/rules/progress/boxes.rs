@@ -1,73 +1,81 @@
-//! Boxes that the way depends on, and that players can let go of for good.
+//! Boxes that the goal depends on, and that players can lose for good.
 
 use itertools::Itertools;
+use waysmith_files::list;
 use waysmith_game::{ClassTrait, EntityClass, EntityRole};
-use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag};
+use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag, coordinates};
 use waysmith_navgen::inspect::BoxSink;
 use waysmith_planner::{Formula, Limit, RegionId, Step};
 
-use crate::case::Case;
-use crate::solving::Attempt;
-use crate::words::{entity, list, place};
+use crate::context::CheckContext;
+use crate::planning::PlannerQuery;
+use crate::wording::entity;
 use crate::{Finding, Rule};
 
 /// A level with more boxes than this in its puzzle has enough to spare.
-const MOST_BOXES: usize = 8;
-const MOST_SINKS_TRIED: usize = 8;
+const MAX_BOXES: usize = 8;
+const MAX_SINKS_TRIED: usize = 8;
 
-/// `attempt` is that of `level`.
-pub fn lost(case: &Case, level: &Level, attempt: &Attempt) -> Result<Option<Finding>, Limit> {
-    let loads = &attempt.model.puzzle.boxes;
-    if !(1..=MOST_BOXES).contains(&loads.len()) {
+/// `query` must have been extracted from `level`.
+pub fn lost(context: &CheckContext, level: &Level, query: &PlannerQuery) -> Result<Option<Finding>, Limit> {
+    let puzzle_boxes = &query.model.puzzle.boxes;
+    if !(1..=MAX_BOXES).contains(&puzzle_boxes.len()) {
         return Ok(None);
     }
     let is_gun = |tag: &Tag| matches!(tag, Tag::Weapon { ability: Some(Ability::GravityGun), .. });
     let has_gun = level.players.gravity_gun || level.waypoints.iter().flat_map(|it| &it.tags).any(is_gun);
-    let own = |loose: &&LooseBox| loads.iter().any(|load| load.name.entity == Some(loose.label.entity));
+    let own = |loose: &&LooseBox| puzzle_boxes.iter().any(|own| own.name.entity == Some(loose.label.entity));
     let boxes = level.boxes.iter().filter(own).collect_vec();
     // With the gun, a box is pulled up a wall.
-    let carried = case.routes.after(boxes.iter().filter_map(|loose| loose.waypoint), |link| {
+    let carried = context.routes.after(boxes.iter().filter_map(|loose| loose.waypoint), |link| {
         link.kind.allows_carrying() || (has_gun && link.kind == LinkKind::Climb)
     });
     let Some(largest) = boxes.iter().max_by_key(|loose| loose.size.element_product() as u32) else {
         return Ok(None);
     };
-    let sinks = case.survey.box_sinks(largest, &carried, has_gun);
-    let homed = sinks.into_iter().filter_map(|sink| Some((attempt.home(sink.waypoint)?, sink)));
-    for (region, sink) in homed.unique_by(|(region, _)| *region).take(MOST_SINKS_TRIED) {
-        let Some((steps, lost)) = spoiling(case, attempt, region)? else { continue };
+    let sinks = context.survey.box_sinks(largest, &carried, has_gun);
+    let in_regions = sinks.into_iter().filter_map(|sink| Some((query.region_of(sink.waypoint)?, sink)));
+    for (region, sink) in in_regions.unique_by(|(region, _)| *region).take(MAX_SINKS_TRIED) {
+        let Some((steps, lost)) = steps_that_lose_boxes(context, query, region)? else { continue };
         let labels = boxes
             .iter()
             .map(|it| &it.label)
-            .filter(|it| lost.iter().any(|load| loads[*load].name.entity == Some(it.entity)));
-        return Ok(Some(finding(case, &sink, attempt.words(&steps), labels.cloned().collect())));
+            .filter(|it| lost.iter().any(|index| puzzle_boxes[*index].name.entity == Some(it.entity)));
+        return Ok(Some(finding(context, &sink, query.describe(&steps), labels.cloned().collect())));
     }
     Ok(None)
 }
 
 /// The steps that bring boxes to a region, and those boxes.
-type Spoiling = (Vec<Step>, Vec<usize>);
+type BoxLoss = (Vec<Step>, Vec<usize>);
 
-/// Brings one box after the other, until the goal cannot do without them.
-fn spoiling(case: &Case, attempt: &Attempt, region: RegionId) -> Result<Option<Spoiling>, Limit> {
-    let (whole, budget) = (&attempt.model.puzzle, case.budget.share(4));
-    let (mut now, mut steps, mut lost) = (Attempt { model: attempt.model.clone() }, Vec::new(), Vec::new());
+/// Carries one box after another to the region and removes it there, until the goal can no longer be reached.
+fn steps_that_lose_boxes(
+    context: &CheckContext,
+    query: &PlannerQuery,
+    region: RegionId,
+) -> Result<Option<BoxLoss>, Limit> {
+    let (whole, budget) = (&query.model.puzzle, context.budget.share(4));
+    let (mut now, mut steps, mut lost) =
+        (PlannerQuery { model: query.model.clone() }, Vec::new(), Vec::new());
     loop {
-        now.aim_for(Formula::some_box_in(whole.boxes.len(), region));
+        now.set_goal(Formula::some_box_in(whole.boxes.len(), region));
         let Some(fetching) = now.solver().shortest(&budget)?.plan() else { return Ok(None) };
         let mut game = waysmith_planner::PuzzleState::new(&now.model.puzzle);
-        fetching.iter().for_each(|step| game.take(*step));
+        for step in &fetching {
+            game.take(*step);
+        }
         now.model.puzzle = waysmith_planner::Puzzle { goal: whole.goal.clone(), ..game.rest() };
         // If the way there is a trap by itself, the box is not to blame.
         if now.plan(&budget)?.is_none() {
             return Ok(None);
         }
-        let Some(load) = now.model.puzzle.boxes.iter().position(|load| load.region == Some(region)) else {
+        let Some(index) = now.model.puzzle.boxes.iter().position(|own| own.region == Some(region)) else {
             return Ok(None);
         };
-        now.model.puzzle.boxes[load].region = None;
+        now.model.puzzle.boxes[index].region = None;
         steps.extend(fetching);
-        lost.push(load);
+        lost.push(index);
         if now.plan(&budget)?.is_none() {
             return Ok(Some((steps, lost)));
         }
@@ -75,7 +83,7 @@ fn spoiling(case: &Case, attempt: &Attempt, region: RegionId) -> Result<Option<S
 }
 
 fn finding(
-    case: &Case,
+    context: &CheckContext,
     sink: &BoxSink,
     mut steps: Vec<String>,
     boxes: Vec<waysmith_level::EntityRef>,
@@ -87,15 +95,15 @@ fn finding(
             "respawn the box, or filter it out of the trigger",
         ),
         None => (
-            format!("dropped over the edge at {}, out of reach", place(sink.position)),
+            format!("dropped over the edge at {}, out of reach", coordinates(sink.position)),
             "cover the shaft with func_clip_vphysics, or respawn the box from a point_template",
         ),
     };
     steps.push(format!("{names} is {fate}"));
     let message = format!("soft-lock: the goal needs {names}, which can be {fate}");
     let is_respawned = |label: &waysmith_level::EntityRef| {
-        let mut slots = EntityRole::Template.entities_in(case.map).flat_map(|template| template.pairs());
-        let own = &case.map.entities[label.entity as usize];
+        let mut slots = EntityRole::Template.entities_in(context.map).flat_map(|template| template.pairs());
+        let own = &context.map.entities[label.entity as usize];
         EntityClass::of(own).has_trait(ClassTrait::Respawns)
             || slots.any(|(key, name)| key.starts_with("template") && own.is_named(name))
     };
@@ -103,11 +111,11 @@ fn finding(
         .iter()
         .find(|label| is_respawned(label))
         .map(|it| format!("the map may bring {} back", entity(it)));
-    let doubt =
-        respawned.or_else(|| case.limits().prop_near(sink.position).filter(|_| sink.trigger.is_none()));
+    let doubt = respawned
+        .or_else(|| context.blind_spots().prop_near(sink.position).filter(|_| sink.trigger.is_none()));
     Finding::new(Rule::BoxLost, sink.position, message, remedy)
-        .involving(boxes)
-        .involving(sink.trigger.clone())
+        .with_entities(boxes)
+        .with_entities(sink.trigger.clone())
         .after(steps)
-        .doubting(doubt)
+        .with_doubt(doubt)
 }

@@ -1,65 +1,74 @@
-//! The verdict. With a plan, `hazards` asks whether it depends on what is not modelled, and `traps` and `boxes`
-//! whether it can be spoilt. Without one, `no_plan` finds where the way is blocked.
+//! The verdict. With a plan, `threats` asks whether something unmodelled could block it, and `traps` and `boxes`
+//! look for soft-locks. Without one, `no_plan` finds where the route is blocked.
 
 mod boxes;
-mod hazards;
 mod no_plan;
+mod search_limit;
 mod soft_lock;
+mod threats;
 mod traps;
 
+use search_limit::out_of_budget;
 use waysmith_level::{Level, WaypointId};
-use waysmith_planner::{Limit, Step};
+use waysmith_planner::Step;
 use waysmith_puzzle::Optimism;
 
 use super::pits::DeadEnds;
-use crate::case::Case;
 use crate::causes::Causes;
-use crate::solving::Attempt;
-use crate::{Finding, Rule, Solution, Verdict};
+use crate::context::CheckContext;
+use crate::planning::PlannerQuery;
+use crate::{Rule, Solution, Verdict};
 
-/// No more separate spawns than this are each solved from.
-const MOST_STARTS_TRIED: usize = 8;
+/// The level is solved from at most this many separate spawns.
+const MAX_STARTS_TRIED: usize = 8;
 
-pub struct Progress {
+pub struct GoalCheck {
     pub verdict: Verdict,
     pub solution: Option<Solution>,
-    /// Spawns that have a way to the goal, and no plan, while others have both.
-    pub hopeless_starts: Vec<WaypointId>,
+    /// Spawns from which links lead to the goal but no plan does, while another spawn has a plan.
+    pub unsolvable_starts: Vec<WaypointId>,
 }
 
-pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress {
-    let mut progress = Progress { verdict: Verdict::NoGoal, solution: None, hopeless_starts: Vec::new() };
-    if case.level.goal.is_none() {
-        traps::in_play(case, &dead_ends.fenced_off(case.level))
-            .into_iter()
-            .for_each(|finding| causes.add(None, finding));
+pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes) -> GoalCheck {
+    let mut progress = GoalCheck { verdict: Verdict::NoGoal, solution: None, unsolvable_starts: Vec::new() };
+    if context.level.goal.is_none() {
+        for finding in traps::without_goal(context, &dead_ends.fenced_off(context.level)) {
+            causes.add(None, finding);
+        }
         return progress;
     }
-    let openings = Vec::from_iter(openings(case).into_iter().map(|level| {
-        let attempt = Attempt::new(&level, Optimism::Cautious);
-        (attempt.plan(&case.budget), attempt, level)
+    let searches = Vec::from_iter(start_choices(context).into_iter().map(|level| {
+        let query = PlannerQuery::new(&level, Optimism::Cautious);
+        (query.plan(&context.budget), query, level)
     }));
-    let best = openings.iter().find(|(plan, ..)| matches!(plan, Ok(Some(_))));
-    let (plan, attempt, level) =
-        best.or(openings.iter().find(|(plan, ..)| plan.is_err())).unwrap_or(&openings[0]);
+    let best = searches.iter().find(|(plan, ..)| matches!(plan, Ok(Some(_))));
+    let (plan, query, level) =
+        best.or(searches.iter().find(|(plan, ..)| plan.is_err())).unwrap_or(&searches[0]);
     progress.verdict = match plan {
         Err(limit) => {
-            causes.add(None, out_of_budget(case, Rule::Undecided, "whether the goal can be reached", *limit));
+            causes.add(
+                None,
+                out_of_budget(context, Rule::Undecided, "whether the goal can be reached", *limit),
+            );
             Verdict::Unknown
         }
-        Ok(None) => no_plan::explain(case, level, causes),
+        Ok(None) => no_plan::explain(context, level, causes),
         Ok(Some(plan)) => {
-            let hazard = hazards::on_plan(case, level).unwrap_or_else(|limit| {
-                let question = "whether what is not modelled can block the way";
-                Some(out_of_budget(case, Rule::Undecided, question, limit))
+            let threat = threats::on_plan(context, level).unwrap_or_else(|limit| {
+                let question = "whether something unmodelled can block the route";
+                Some(out_of_budget(context, Rule::Undecided, question, limit))
             });
-            let verdict = if hazard.is_some() { Verdict::Unknown } else { Verdict::Solvable };
-            let is_hopeless = |level: &Level| Attempt::new(level, Optimism::Hopeful).is_refuted(&case.budget);
-            let hopeless = openings.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_hopeless(level));
-            progress.hopeless_starts = hopeless.map(|(.., level)| level.players.starts[0]).collect();
-            progress.solution = Some(shortened(case, level, attempt, plan));
-            let trap = traps::on_the_way(case, &dead_ends.fenced_off(level));
-            hazard.into_iter().chain(trap).for_each(|finding| causes.add(None, finding));
+            let verdict = if threat.is_some() { Verdict::Unknown } else { Verdict::Solvable };
+            let is_unsolvable =
+                |level: &Level| PlannerQuery::new(level, Optimism::Hopeful).is_refuted(&context.budget);
+            let unsolvable =
+                searches.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_unsolvable(level));
+            progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
+            progress.solution = Some(best_solution(context, level, query, plan));
+            let trap = traps::with_goal(context, &dead_ends.fenced_off(level));
+            for finding in threat.into_iter().chain(trap) {
+                causes.add(None, finding);
+            }
             verdict
         }
     };
@@ -67,23 +76,27 @@ pub fn judge(case: &Case, dead_ends: &DeadEnds, causes: &mut Causes) -> Progress
 }
 
 /// The level with each choice of starts that is to be solved. A lone player may appear at any spawn.
-fn openings(case: &Case) -> Vec<Level> {
-    let level = case.level;
-    let leads_there =
-        level.goal.as_ref().and_then(|goal| goal.waypoint).map(|goal| case.routes.before([goal], |_| true));
-    let is_of_use = |id: &WaypointId| leads_there.as_ref().is_none_or(|leads| leads[id.index()]);
+fn start_choices(context: &CheckContext) -> Vec<Level> {
+    let level = context.level;
+    let leads_there = level
+        .goal
+        .as_ref()
+        .and_then(|goal| goal.waypoint)
+        .map(|goal| context.routes.before([goal], |_| true));
+    let leads_to_goal = |id: &WaypointId| leads_there.as_ref().is_none_or(|leads| leads[id.index()]);
     let choices = if !level.players.starts.is_empty() {
         vec![level.players.starts.clone()]
     } else if level.players.count == 1 {
-        case.starts
+        context
+            .starts
             .iter()
             .copied()
-            .filter(is_of_use)
-            .take(MOST_STARTS_TRIED)
+            .filter(leads_to_goal)
+            .take(MAX_STARTS_TRIED)
             .map(|start| vec![start])
             .collect()
     } else {
-        vec![case.routes.ids().filter(|id| level.waypoint(*id).is_spawn()).filter(is_of_use).collect()]
+        vec![context.routes.ids().filter(|id| level.waypoint(*id).is_spawn()).filter(leads_to_goal).collect()]
     };
     let with_starts = |starts| Level {
         players: waysmith_level::Players { starts, ..level.players.clone() },
@@ -92,17 +105,13 @@ fn openings(case: &Case) -> Vec<Level> {
     choices.into_iter().map(with_starts).collect()
 }
 
-fn shortened(case: &Case, level: &Level, attempt: &Attempt, plan: &[Step]) -> Solution {
-    let shortest = attempt.solver().shortest(&case.budget.share(4)).ok().and_then(|verdict| verdict.plan());
+/// A shortest plan if that takes no more than a quarter of the budget, and otherwise the given one.
+fn best_solution(context: &CheckContext, level: &Level, query: &PlannerQuery, plan: &[Step]) -> Solution {
+    let shortest = query.solver().shortest(&context.budget.share(4)).ok().and_then(|verdict| verdict.plan());
     let steps = shortest.as_deref().unwrap_or(plan);
     Solution {
-        plan: attempt.words(steps),
+        plan: query.describe(steps),
         shortest: shortest.is_some(),
-        replay: case.replay(level, attempt, steps),
+        replay: context.replay(level, query, steps),
     }
-}
-
-fn out_of_budget(case: &Case, rule: Rule, question: &str, limit: Limit) -> Finding {
-    let message = format!("{question} is not known: the search reached its {}", limit.flag());
-    Finding::new(rule, case.home(), message, format!("raise {}", limit.flag()))
 }

@@ -1,5 +1,5 @@
-//! Whether every plan depends on something that is not modelled. Each such thing is taken at its worst, and the
-//! level is solved again.
+//! Whether something unmodelled could block every plan. Each such threat is assumed to do its worst, and the level is
+//! solved again.
 
 use std::collections::BTreeSet;
 
@@ -12,81 +12,91 @@ use waysmith_level::{
 use waysmith_planner::Limit;
 use waysmith_puzzle::Optimism;
 
-use crate::case::Case;
-use crate::limits::unknown_words;
-use crate::solving::Attempt;
+use crate::blind_spots::describe_unmodelled;
+use crate::context::CheckContext;
+use crate::planning::PlannerQuery;
 use crate::{Finding, Rule};
 
-/// In a way that is narrower than this, a prop of unknown shape may leave no room.
+/// In a passage that is narrower than this, a prop of unknown shape may leave no room.
 const NARROW: f32 = 160.0;
-/// How far from a link, and from the feet upwards, its origin must be for that.
+/// A prop may block a link if its origin is this near to it horizontally, and at these heights above the feet.
 const BESIDE: f32 = 48.0;
 const HEIGHTS: std::ops::RangeInclusive<f32> = -4.0..=56.0;
-const MOST_BLAMED: usize = 32;
+const MAX_BLAMED: usize = 32;
 
-struct Hazard {
-    words: String,
+struct Threat {
+    description: String,
     position: Vec3,
     entity: Option<EntityRef>,
-    /// Indices of the links that it may spoil.
+    /// Indices of the links that it may block.
     links: BTreeSet<usize>,
-    /// The controls that set it off, unless it needs none.
+    /// The controls that trigger it. `None` if it may act by itself.
     controls: Option<BTreeSet<DeviceId>>,
 }
 
-/// `level` has a plan.
-pub fn on_plan(case: &Case, level: &Level) -> Result<Option<Finding>, Limit> {
-    let unknowns =
-        level.unknowns.iter().zip(0..).filter_map(|(unknown, index)| of_unknown(case, level, unknown, index));
-    let props = case.limits().props().map(|(position, words)| of_prop(case, level, position, words));
-    let hazards = Vec::from_iter(unknowns.chain(props).filter(|hazard| !hazard.links.is_empty()));
-    let budget = case.budget.share(2);
-    let is_fatal = |hazards: &[Hazard]| -> Result<bool, Limit> {
-        let plan = |shuns| Attempt::new(&spoilt(level, hazards, shuns), Optimism::Cautious).plan(&budget);
-        let can_be_shunned = hazards.iter().any(|hazard| hazard.controls.is_some());
-        Ok(plan(false)?.is_none() && (!can_be_shunned || plan(true)?.is_none()))
+/// `level` must have a plan.
+pub fn on_plan(context: &CheckContext, level: &Level) -> Result<Option<Finding>, Limit> {
+    let unknowns = level
+        .unknowns
+        .iter()
+        .zip(0..)
+        .filter_map(|(unknown, index)| of_unknown(context, level, unknown, index));
+    let props = context
+        .blind_spots()
+        .props()
+        .map(|(position, description)| of_prop(context, level, position, description));
+    let threats = Vec::from_iter(unknowns.chain(props).filter(|threat| !threat.links.is_empty()));
+    let budget = context.budget.share(2);
+    let is_fatal = |threats: &[Threat]| -> Result<bool, Limit> {
+        let plan = |avoids_controls| {
+            PlannerQuery::new(&worst_case(level, threats, avoids_controls), Optimism::Cautious).plan(&budget)
+        };
+        let can_be_avoided = threats.iter().any(|threat| threat.controls.is_some());
+        Ok(plan(false)?.is_none() && (!can_be_avoided || plan(true)?.is_none()))
     };
-    if hazards.is_empty() || !is_fatal(&hazards)? {
+    if threats.is_empty() || !is_fatal(&threats)? {
         return Ok(None);
     }
-    let enough = (1..=hazards.len().min(MOST_BLAMED)).find(|count| is_fatal(&hazards[..*count]) == Ok(true));
-    let Hazard { words, position, entity, .. } = &hazards[enough.unwrap_or(hazards.len()) - 1];
+    let enough = (1..=threats.len().min(MAX_BLAMED)).find(|count| is_fatal(&threats[..*count]) == Ok(true));
+    let Threat { description, position, entity, .. } = &threats[enough.unwrap_or(threats.len()) - 1];
     let remedy = if entity.is_some() {
         "try it in the game, and then waive this finding"
     } else {
         "give --game-dir, or save the models' shapes with prop-hulls"
     };
-    let message = format!("the goal can be reached unless something on the way prevents it: {words}");
-    Ok(Some(Finding::new(Rule::Undecided, *position, message, remedy).involving(entity.clone())))
+    let message = format!("the goal can be reached unless something on the way prevents it: {description}");
+    Ok(Some(Finding::new(Rule::Undecided, *position, message, remedy).with_entities(entity.clone())))
 }
 
-/// If players `shun` what sets a hazard off, it spoils nothing else.
-fn spoilt(level: &Level, hazards: &[Hazard], shuns: bool) -> Level {
-    let (shunned, suffered): (Vec<_>, Vec<_>) = hazards.iter().partition(|it| shuns && it.controls.is_some());
-    let controls = BTreeSet::from_iter(shunned.iter().filter_map(|it| it.controls.as_ref()).flatten());
-    let lost = BTreeSet::from_iter(suffered.iter().flat_map(|it| &it.links));
-    let is_shunned = |list: &[Control], index: u32| controls.contains(&list[index as usize].device);
+/// The level without the links that the threats may block. With `avoids_controls`, players keep off the controls that trigger a threat, and
+/// the level lacks those controls instead.
+fn worst_case(level: &Level, threats: &[Threat], avoids_controls: bool) -> Level {
+    let (avoided, unavoidable): (Vec<_>, Vec<_>) =
+        threats.iter().partition(|it| avoids_controls && it.controls.is_some());
+    let controls = BTreeSet::from_iter(avoided.iter().filter_map(|it| it.controls.as_ref()).flatten());
+    let lost = BTreeSet::from_iter(unavoidable.iter().flat_map(|it| &it.links));
+    let is_avoided = |list: &[Control], index: u32| controls.contains(&list[index as usize].device);
     let is_kept = |(index, link): &(usize, &Link)| {
-        !lost.contains(index) && !link.touches.iter().any(|it| is_shunned(&level.triggers, *it))
+        !lost.contains(index) && !link.touches.iter().any(|it| is_avoided(&level.triggers, *it))
     };
-    let mut spoilt = Level {
+    let mut worst = Level {
         links: level.links.iter().enumerate().filter(is_kept).map(|(_, link)| link.clone()).collect(),
         ..level.clone()
     };
-    for waypoint in &mut spoilt.waypoints {
+    for waypoint in &mut worst.waypoints {
         waypoint.tags.retain(|tag| match tag {
             Tag::Button { button, .. } | Tag::SeeButton { button, .. } => {
-                !is_shunned(&level.buttons, *button)
+                !is_avoided(&level.buttons, *button)
             }
-            Tag::Trigger { trigger, .. } => !is_shunned(&level.triggers, *trigger),
+            Tag::Trigger { trigger, .. } => !is_avoided(&level.triggers, *trigger),
             _ => true,
         });
     }
-    spoilt
+    worst
 }
 
-fn of_prop(case: &Case, level: &Level, position: Vec3, words: &str) -> Hazard {
-    let is_barred = |link: &Link| {
+fn of_prop(context: &CheckContext, level: &Level, position: Vec3, description: &str) -> Threat {
+    let is_blocked = |link: &Link| {
         let (from, to) = level.ends(link);
         let share = ((position - from).xy().dot((to - from).xy())
             / from.xy().distance_squared(to.xy()).max(1.0))
@@ -94,40 +104,50 @@ fn of_prop(case: &Case, level: &Level, position: Vec3, words: &str) -> Hazard {
         let feet = from.lerp(to, share);
         feet.xy().distance(position.xy()) <= BESIDE
             && HEIGHTS.contains(&(position.z - feet.z))
-            && case.survey.width_at(feet + Vec3::Z * 32.0, to - from, NARROW) < NARROW
+            && context.survey.width_at(feet + Vec3::Z * 32.0, to - from, NARROW) < NARROW
     };
-    let links = level.links.iter().enumerate().filter(|(_, link)| is_barred(link)).map(|(index, _)| index);
-    Hazard { words: words.into(), position, entity: None, links: links.collect(), controls: None }
+    let links = level.links.iter().enumerate().filter(|(_, link)| is_blocked(link)).map(|(index, _)| index);
+    Threat { description: description.into(), position, entity: None, links: links.collect(), controls: None }
 }
 
-fn of_unknown(case: &Case, level: &Level, unknown: &UnmodelledEntity, index: u32) -> Option<Hazard> {
-    (!unknown.affects.is_empty()).then_some(())?;
+fn of_unknown(
+    context: &CheckContext,
+    level: &Level,
+    unknown: &UnmodelledEntity,
+    index: u32,
+) -> Option<Threat> {
+    if unknown.affects.is_empty() {
+        return None;
+    }
     let device = &level.devices[unknown.device.index()];
-    let setters =
+    let activators =
         level.buttons.iter().chain(&level.triggers).filter(|control| control.unknowns.contains(&index));
-    let setters = BTreeSet::from_iter(setters.map(|control| control.device));
-    let is_prompted = !setters.is_empty() && device.mechanism != Mechanism::Unknown { unprompted: true };
-    // A script that names nothing may do anything. That puts it on the plan only if a step sets it off.
+    let activators = BTreeSet::from_iter(activators.map(|control| control.device));
+    let needs_activation =
+        !activators.is_empty() && device.mechanism != Mechanism::Unknown { unprompted: true };
+    // A script that names nothing may do anything. That puts it on the plan only if a step triggers it.
     let is_catch_all = |wire: &Wire| {
         EntityClass::named(&level.devices[wire.to.index()].label.class).role == EntityRole::World
     };
-    let (mut reached, mut told) = (BTreeSet::from([unknown.device]), Vec::new());
+    let (mut reached, mut inputs) = (BTreeSet::from([unknown.device]), Vec::new());
     let mut open = vec![unknown.device];
     while let Some(from) = open.pop() {
         for wire in
-            level.wires.iter().filter(|wire| wire.from == from && (is_prompted || !is_catch_all(wire)))
+            level.wires.iter().filter(|wire| wire.from == from && (needs_activation || !is_catch_all(wire)))
         {
-            told.push((wire.to, wire.input));
-            open.extend(reached.insert(wire.to).then_some(wire.to));
+            inputs.push((wire.to, wire.input));
+            if reached.insert(wire.to) {
+                open.push(wire.to);
+            }
         }
     }
     let undoes = |(device, states): (DeviceId, &[DeviceState])| {
         unknown.affects.contains(&device)
-            && told.iter().any(|(to, input)| *to == device && may_undo(*input, states))
+            && inputs.iter().any(|(to, input)| *to == device && may_undo(*input, states))
     };
     let is_at_risk = |link: &Link| link.needs.iter().filter_map(|need| level.states_needed(need)).any(undoes);
-    Some(Hazard {
-        words: unknown_words(case, unknown),
+    Some(Threat {
+        description: describe_unmodelled(context.level, unknown),
         position: device.label.position,
         entity: Some(device.label.clone()),
         links: level
@@ -137,7 +157,7 @@ fn of_unknown(case: &Case, level: &Level, unknown: &UnmodelledEntity, index: u32
             .filter(|(_, link)| is_at_risk(link))
             .map(|(index, _)| index)
             .collect(),
-        controls: is_prompted.then_some(setters),
+        controls: needs_activation.then_some(activators),
     })
 }
 

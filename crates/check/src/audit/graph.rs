@@ -1,0 +1,102 @@
+//! The graph under audit, in its map.
+
+use glam::Vec3;
+use waysmith_bots::LoadedPack;
+use waysmith_files::{count, list};
+use waysmith_level::{GraphEdge, WaypointGraph};
+use waysmith_navgen::GenerateInput;
+use waysmith_packs::{BotParams, Pack};
+use waysmith_sim::MapWorld;
+
+use super::area_index::AreaIndex;
+use crate::blind_spots::{PROP_REACH, unknown_props};
+use crate::{Finding, Rule};
+
+pub struct Audit<'a> {
+    pub source: GenerateInput<'a>,
+    pub map_world: &'a MapWorld<'a>,
+    pub pack: &'a Pack,
+    pub bot_params: BotParams,
+    pub graph: WaypointGraph,
+    pub lookup: NodeLookup<'a>,
+    /// The solid props whose models are missing, each with a clause that says so.
+    pub props: Vec<(Vec3, String)>,
+}
+
+/// How bots find their place in the graph.
+pub enum NodeLookup<'a> {
+    Waypoints(Box<LoadedPack>),
+    Areas(AreaIndex<'a>),
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(source: GenerateInput<'a>, map_world: &'a MapWorld<'a>, pack: &'a Pack) -> Self {
+        let lookup = match pack {
+            Pack::Nav(nav) => NodeLookup::Areas(AreaIndex::new(nav)),
+            _ => NodeLookup::Waypoints(Box::new(LoadedPack::of(pack, source.map, map_world))),
+        };
+        let props = unknown_props(source).collect();
+        let (bot_params, graph) = (pack.habits(&map_world.player()), pack.outline(&map_world.player()));
+        Self { source, map_world, pack, bot_params, graph, lookup, props }
+    }
+
+    /// The node that a bot with its feet here takes to be its own.
+    pub fn locate(&self, feet: Vec3) -> Option<usize> {
+        match &self.lookup {
+            NodeLookup::Waypoints(loaded) => {
+                let body = &self.source.profile.body;
+                let is_low = !self.map_world.world().fits(body.hull(false), feet + Vec3::Z);
+                loaded
+                    .nearest_seen(feet + Vec3::Z * body.eye(is_low), self.bot_params.range)
+                    .map(|id| id as usize)
+            }
+            NodeLookup::Areas(mesh) => mesh.under(feet),
+        }
+    }
+
+    pub fn noun(&self) -> &'static str {
+        self.pack.target().noun()
+    }
+
+    pub fn feet(&self, node: usize) -> Vec3 {
+        self.graph.stations[node].feet
+    }
+
+    pub fn id(&self, node: usize) -> u32 {
+        self.graph.stations[node].id
+    }
+
+    /// `waypoint 4`, or `3 waypoints (4, 5 and 9)`.
+    pub fn named(&self, ids: &[u32]) -> String {
+        match ids {
+            [id] => format!("{} {id}", self.noun()),
+            _ => format!("{} ({})", count(ids.len(), self.noun()), list(ids.iter().map(u32::to_string))),
+        }
+    }
+
+    pub fn finding(
+        &self,
+        rule: Rule,
+        stations: &[usize],
+        position: Vec3,
+        message: String,
+        remedy: &str,
+    ) -> Finding {
+        let waypoints = stations.iter().map(|node| self.id(*node)).collect();
+        Finding { waypoints, ..Finding::new(rule, position, message, remedy) }
+    }
+
+    /// The doubt, if a prop whose model is missing is near enough for players to stand on it here.
+    pub fn prop_near(&self, feet: Vec3) -> Option<String> {
+        let near = self.props.iter().filter(|(origin, _)| (*origin - feet).abs().cmple(PROP_REACH).all());
+        near.min_by_key(|(origin, _)| origin.distance(feet).to_bits())
+            .map(|(_, description)| description.clone())
+    }
+
+    pub fn middle(&self, edge: &GraphEdge) -> Vec3 {
+        match &self.lookup {
+            NodeLookup::Areas(mesh) => mesh.crossing(edge.ends).ends[0],
+            NodeLookup::Waypoints(_) => self.feet(edge.ends[0]).midpoint(self.feet(edge.ends[1])),
+        }
+    }
+}

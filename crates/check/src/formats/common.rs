@@ -1,0 +1,37 @@
+//! What the formats share.
+
+use serde::Serialize;
+
+use crate::Finding;
+
+/// A report or an answer, as its schema describes it.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("a report has only string keys") + "\n"
+}
+
+/// All that a finding says besides its message, a line for each part.
+pub fn details(finding: &Finding) -> Vec<String> {
+    let Finding { setpos, plan, notes, doubt, remedy, .. } = finding;
+    detail_lines(setpos, plan, notes, doubt.as_deref(), Some(remedy))
+}
+
+pub fn detail_lines(
+    setpos: &str,
+    plan: &[String],
+    notes: &[String],
+    doubt: Option<&str>,
+    remedy: Option<&str>,
+) -> Vec<String> {
+    let mut lines = vec![format!("at: {setpos}")];
+    lines.extend(plan.iter().zip(1..).map(|(step, number)| format!("{number:>2}. {step}")));
+    lines.extend(notes.iter().map(|note| format!("note: {note}")));
+    lines.extend(doubt.map(|doubt| format!("unsure: {doubt}")));
+    lines.extend(remedy.map(|remedy| format!("help: {remedy}")));
+    lines
+}
+
+/// With forward slashes and no leading `./`, as code hosts know their files.
+pub fn portable(path: &str) -> String {
+    let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
+    path.trim_start_matches("./").into()
+}

@@ -1,0 +1,112 @@
+//! Runs the rules on one map, in the order that lets each fault be reported once.
+
+use waysmith_map::Inventory;
+use waysmith_navgen::inspect::{Inspector, SpawnCheck};
+use waysmith_navgen::{GenerateError, GenerateInput, Stage};
+use waysmith_sim::MapWorld;
+
+use crate::baseline::{self, Baseline};
+use crate::budget::SearchBudget;
+use crate::causes::{self, Causes};
+use crate::context::CheckContext;
+use crate::report::{MapReport, Verdict};
+use crate::rule::Severity;
+use crate::{destinations, rules};
+
+#[derive(Clone, Copy)]
+pub struct CheckRequest<'a> {
+    pub source: GenerateInput<'a>,
+    /// The materials, models and sounds that the map needs. `None` if the game's files were not found.
+    pub inventory: Option<&'a Inventory>,
+    /// The result for an earlier version of the map, to report what has changed.
+    pub baseline: Option<&'a Baseline>,
+    pub effort: SearchBudget,
+}
+
+/// Runs all rules. Each finding has its rule's default severity, and the report's path is the map's name.
+pub fn check(request: CheckRequest, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
+    on_stage(Stage::Collision);
+    let mut report = run_rules(request, &request.source.world()?, false, on_stage)?;
+    report.findings.extend(rules::edits::all(request.source)?);
+    report.sort();
+    Ok(report)
+}
+
+/// Checks a map for the viewer: plans come with replays, and the mapper's edits are not checked.
+/// `map_world` must have been made from the request's input.
+pub fn review(request: CheckRequest, map_world: &MapWorld) -> Result<MapReport, GenerateError> {
+    run_rules(request, map_world, true, &mut |_| {})
+}
+
+fn run_rules(
+    request: CheckRequest,
+    map_world: &MapWorld,
+    wants_replays: bool,
+    on_stage: &mut dyn FnMut(Stage),
+) -> Result<MapReport, GenerateError> {
+    let source = request.source;
+    let (spawns, mut findings) = rules::spawns::own_faults(source, map_world)?;
+    let default_position = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
+    let io_faults = waysmith_entity_io::flaws(source.map);
+    let teleporters = Inspector::new(map_world).teleporters();
+    findings.extend(rules::entity_io::connections(source.map, map_world, &io_faults));
+    findings.extend(rules::teleports::all(source.map, &teleporters));
+    findings.extend(
+        request.inventory.iter().flat_map(|files| rules::content::all(files, map_world, default_position)),
+    );
+    let mut report = MapReport::new(source, findings);
+    if rules::spawns::can_begin(&spawns, source.author) {
+        let survey = Inspector::new(map_world).survey(source, on_stage)?;
+        let mut context =
+            CheckContext::new(source, map_world, &survey, request.effort, (io_faults, teleporters));
+        context.wants_replays = wants_replays;
+        check_level(&context, &spawns, request.baseline, &mut report);
+    } else if Inspector::new(map_world).has_goal(source.author)? {
+        let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
+        report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
+    }
+    report.sort();
+    Ok(report)
+}
+
+/// The order matters: a fault that an earlier finding has explained gets none of its own.
+fn check_level(
+    context: &CheckContext,
+    spawns: &[SpawnCheck],
+    baseline: Option<&Baseline>,
+    report: &mut MapReport,
+) {
+    let mut causes = Causes::default();
+    let destinations = destinations::all(context);
+    let dead_ends = rules::pits::DeadEnds::of(context);
+    let progress = rules::progress::decide(context, &dead_ends, &mut causes);
+    report.verdict = progress.verdict;
+    report.solution = progress.solution;
+    rules::reach::unreachable(context, &destinations, destinations::DestinationKind::Objective, &mut causes);
+    let stranded_teams = rules::teams::kept_from_objectives(context, &mut causes);
+    rules::doors::all(context, &mut causes);
+    rules::ladders::all(context, &mut causes);
+    rules::reach::unreachable(context, &destinations, destinations::DestinationKind::Button, &mut causes);
+    rules::reach::unreachable(context, &destinations, destinations::DestinationKind::Pickup, &mut causes);
+    let mut findings = Vec::from_iter(causes.into_findings());
+    causes::merge_root_causes(&mut report.findings, &mut findings);
+    report.findings.extend(findings);
+    // A blocked route ends in a dead end, which is not a second fault.
+    if context.level.goal.is_none() || report.solution.is_some() {
+        report.findings.extend(dead_ends.findings(context));
+    }
+    let others = spawns.iter().filter(|spawn| spawn.team.is_none_or(|team| !stranded_teams.contains(&team)));
+    report.findings.extend(rules::spawns::cut_off(
+        context,
+        &Vec::from_iter(others.cloned()),
+        &progress.unsolvable_starts,
+    ));
+    report.findings.extend(rules::bounds::all(context));
+    report.findings.extend(rules::teams::distances(context));
+    report.findings.extend(rules::omissions::all(context));
+    report.reached = baseline::reached(context, &destinations);
+    if let Some(baseline) = baseline {
+        let changes = baseline.changes(context, &destinations, report);
+        report.findings.extend(changes);
+    }
+}
