@@ -11,7 +11,7 @@ use crate::device::{
     Mechanism, UnmodelledEntity,
 };
 use crate::limit::IoLimitExceeded;
-use crate::reachability::{ANY_VALUE, Reachability};
+use crate::reachability::{ANY_VALUE, IoReachability};
 use crate::read::PlayerInputs;
 
 const MOST_STEPS: usize = 20_000_000;
@@ -46,7 +46,7 @@ struct MessageVisit {
 
 pub struct Tracer<'a> {
     devices: &'a [Device],
-    reachability: &'a Reachability,
+    reachability: &'a IoReachability,
     /// For each device, its index among the doors.
     doors: Vec<Option<u32>>,
     steps: usize,
@@ -74,7 +74,7 @@ fn works_once(mechanism: &Mechanism) -> bool {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(devices: &'a [Device], reachability: &'a Reachability) -> Self {
+    pub fn new(devices: &'a [Device], reachability: &'a IoReachability) -> Self {
         let mut numbers = 0..;
         let mut doors = Vec::new();
         for device in devices {
@@ -93,7 +93,7 @@ impl<'a> Tracer<'a> {
         &mut self,
         to: DeviceId,
         input: DeviceInput,
-        through_unknowns: bool,
+        through_unmodelled: bool,
     ) -> Result<Vec<MessageVisit>, IoLimitExceeded> {
         let Some(first) = self.reachability.index_of(to, input) else { return Ok(Vec::new()) };
         let start = MessageVisit { milliseconds: 0, conditional: false, once: false, message: first };
@@ -107,7 +107,7 @@ impl<'a> Tracer<'a> {
             }
             let message = &self.reachability.messages[visit.message];
             let mechanism = &self.devices[message.to.index()].mechanism;
-            if matches!(mechanism, Mechanism::Unknown { .. }) && !through_unknowns {
+            if matches!(mechanism, Mechanism::Unknown { .. }) && !through_unmodelled {
                 continue;
             }
             // What a device does next by itself, or when a player acts on it, counts as certain.
@@ -135,8 +135,8 @@ impl<'a> Tracer<'a> {
     }
 
     /// The devices that affect routes and that an unmodelled entity may change.
-    pub fn affected_by(&mut self, unknown: DeviceId) -> Result<Vec<DeviceId>, IoLimitExceeded> {
-        let visits = self.follow(unknown, DeviceInput::Trigger, true)?;
+    pub fn affected_by(&mut self, unmodelled: DeviceId) -> Result<Vec<DeviceId>, IoLimitExceeded> {
+        let visits = self.follow(unmodelled, DeviceInput::Trigger, true)?;
         let reached: BTreeSet<DeviceId> =
             visits.iter().map(|visit| self.reachability.messages[visit.message].to).collect();
         Ok(reached.into_iter().filter(|id| affects_routes(&self.devices[id.index()].mechanism)).collect())

@@ -23,6 +23,19 @@ pub(crate) struct IoEvent {
     activator: Activator,
 }
 
+/// How often a device has cancelled its queued events. Counting that is cheaper than searching the queue for them.
+#[derive(Clone, Copy, Default)]
+struct Cancellations {
+    outputs: u32,
+    thinks: u32,
+}
+
+impl Cancellations {
+    const fn of(self, is_think: bool) -> u32 {
+        if is_think { self.thinks } else { self.outputs }
+    }
+}
+
 /// The state of one device, without the events that it has queued.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeviceSnapshot {
@@ -40,8 +53,8 @@ pub struct IoState<'a> {
     pub(crate) outputs: Vec<BTreeMap<&'a str, Vec<usize>>>,
     pub(crate) times_left: Vec<Option<u32>>,
     memories: Vec<DeviceMemory>,
-    /// For each device, how often it has cancelled its pending outputs, and how often its think.
-    cancellations: Vec<[u32; 2]>,
+    /// Indexed by device.
+    cancellations: Vec<Cancellations>,
     /// By the millisecond at which each is due, and its number.
     queue: BTreeMap<(u64, usize), IoEvent>,
     now: u64,
@@ -66,7 +79,7 @@ impl<'a> IoState<'a> {
             outputs,
             times_left: wires.iter().map(|wire| wire.times).collect(),
             memories: devices.iter().map(loaded).collect(),
-            cancellations: vec![[0; 2]; devices.len()],
+            cancellations: vec![Cancellations::default(); devices.len()],
             queue: BTreeMap::new(),
             now: 0,
             sent: 0,
@@ -174,14 +187,14 @@ impl<'a> IoState<'a> {
     }
 
     fn is_cancelled(&self, event: &IoEvent) -> bool {
-        event.cancellations != self.cancellations[event.sender.index()][usize::from(event.is_think)]
+        event.cancellations != self.cancellations[event.sender.index()].of(event.is_think)
     }
 
     fn enqueue(&mut self, delay: f32, event: IoEvent) {
         if self.part.as_ref().is_some_and(|part| part.binary_search(&event.to).is_err()) {
             return;
         }
-        let cancellations = self.cancellations[event.sender.index()][usize::from(event.is_think)];
+        let cancellations = self.cancellations[event.sender.index()].of(event.is_think);
         self.queue.insert((self.now + milliseconds(delay), self.sent), IoEvent { cancellations, ..event });
         self.sent += 1;
     }
@@ -200,8 +213,8 @@ impl<'a> IoState<'a> {
             event.activator,
         );
         self.memories[id.index()] = transition.memory;
-        self.cancellations[id.index()][0] += u32::from(event.input == DeviceInput::CancelPending);
-        self.cancellations[id.index()][1] += u32::from(transition.cancels_think);
+        self.cancellations[id.index()].outputs += u32::from(event.input == DeviceInput::CancelPending);
+        self.cancellations[id.index()].thinks += u32::from(transition.cancels_think);
         let sent = |to, input, value, is_think| IoEvent { to, input, value, sender: id, is_think, ..*event };
         for (output, own_value) in transition.fired {
             for index in self.outputs[id.index()].get(output.as_ref()).cloned().unwrap_or_default() {

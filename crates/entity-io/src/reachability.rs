@@ -52,7 +52,7 @@ impl PossibleStates {
 }
 
 #[derive(Default)]
-pub struct Reachability {
+pub struct IoReachability {
     pub devices: Vec<PossibleStates>,
     pub messages: Vec<Message>,
     /// For each message, its consequences by the wire that carries each, if one does, and by its message.
@@ -60,7 +60,7 @@ pub struct Reachability {
     indices: FxHashMap<Message, usize>,
 }
 
-impl Reachability {
+impl IoReachability {
     pub fn index_of(&self, to: DeviceId, input: DeviceInput) -> Option<usize> {
         self.indices.get(&Message { to, input, value: None }).copied()
     }
@@ -68,18 +68,18 @@ impl Reachability {
 
 struct FixedPoint<'a> {
     started: &'a IoState<'a>,
-    reachability: Reachability,
+    reachability: IoReachability,
     /// Pairs of a message and the index of a memory of its receiver.
     open: VecDeque<(usize, usize)>,
     steps: usize,
 }
 
-pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<Reachability, IoLimitExceeded> {
+pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<IoReachability, IoLimitExceeded> {
     let possible =
         |memory: &DeviceMemory| PossibleStates { memories: vec![*memory], ..PossibleStates::default() };
-    let reachability = Reachability {
+    let reachability = IoReachability {
         devices: started.memories().iter().map(possible).collect(),
-        ..Reachability::default()
+        ..IoReachability::default()
     };
     let mut fixed_point = FixedPoint { started, reachability, open: VecDeque::new(), steps: 0 };
     for (to, inputs) in (0..).map(DeviceId).zip(player_inputs) {

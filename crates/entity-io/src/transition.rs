@@ -16,7 +16,7 @@ pub struct Activator {
     pub team: Option<u8>,
 }
 
-pub struct Transition {
+pub struct DeviceTransition {
     pub memory: DeviceMemory,
     /// Outputs, with their values.
     pub fired: Vec<(Cow<'static, str>, Option<f32>)>,
@@ -32,8 +32,8 @@ pub fn transition(
     input: DeviceInput,
     value: Option<&str>,
     activator: Activator,
-) -> Transition {
-    let mut transition = Transition { memory, fired: Vec::new(), think: None, cancels_think: false };
+) -> DeviceTransition {
+    let mut transition = DeviceTransition { memory, fired: Vec::new(), think: None, cancels_think: false };
     let number = value.map_or(0.0, leading_number);
     match (input, &device.mechanism) {
         (DeviceInput::Spawn, _) if memory.state == DeviceState::Gone => transition.memory = device.loaded,
@@ -75,7 +75,7 @@ pub fn takes_value(input: DeviceInput) -> bool {
     )
 }
 
-impl Transition {
+impl DeviceTransition {
     fn fire(&mut self, output: impl Into<Cow<'static, str>>) {
         self.fired.push((output.into(), None));
     }

@@ -93,7 +93,7 @@ impl ClassTable {
         }
     }
 
-    /// Checks what only shows once rows are merged. That takes too long to do at every start.
+    /// Checks what only shows once rows are merged. The tests do that, so that no command need.
     pub fn check_merged(&'static self) -> Result<(), ClassTableError> {
         for name in self.classes.keys() {
             if let Some(flag) = self.class(name).undefined_flag() {
