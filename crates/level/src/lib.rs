@@ -37,4 +37,3 @@ pub use waysmith_entity_io::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
     Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
 };
-pub use waysmith_files::{InputError, TomlKind};
