@@ -1,30 +1,30 @@
-//! Writing a command's results under the rule of [`Output`], and telling the user of any backup.
+//! Writing a command's results under the rule of [`OutputFile`], and telling the user of any backup.
 
 use std::path::Path;
 use std::sync::LazyLock;
 
 use miette::{Result, miette};
-use waysmith_files::{Backup, Inputs, Loss, Output};
+use waysmith_files::{Backup, Inputs, Loss, OutputFile};
 
 use crate::console;
 
 /// The files that this run has read.
 pub static INPUTS: LazyLock<Inputs> = LazyLock::new(Inputs::default);
 
-pub fn to(path: &Path, is_forced: bool) -> Output<'_> {
-    Output::new(path, is_forced, &INPUTS)
+pub fn to(path: &Path, is_forced: bool) -> OutputFile<'_> {
+    OutputFile::new(path, is_forced, &INPUTS)
 }
 
 pub fn is_standard_output(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn write(output: Output, bytes: &[u8]) -> Result<()> {
+pub fn write(output: OutputFile, bytes: &[u8]) -> Result<()> {
     mention_backup(output.path(), output.write(bytes)?);
     Ok(())
 }
 
-pub fn remove(output: Output) -> Result<()> {
+pub fn remove(output: OutputFile) -> Result<()> {
     mention_backup(output.path(), output.remove()?);
     Ok(())
 }

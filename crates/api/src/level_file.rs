@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use waysmith_files::{Backup, Inputs, Origin, Output, Stamp, decode, existing, has_text};
+use waysmith_files::{Backup, Inputs, Origin, OutputFile, Stamp, decode, existing, has_text};
 use waysmith_level::{Level, LevelError};
 
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ impl LevelFile {
 
     /// Writes the file. Unless the output is forced, only an untouched level file is replaced. One of version 0.1,
     /// in which an edit may not show, is copied to a backup first.
-    pub fn save(&self, output: Output) -> Result<Option<Backup>> {
+    pub fn save(&self, output: OutputFile) -> Result<Option<Backup>> {
         let origin = |old: &[u8]| self.origin_of(old);
         Ok(output.stamped(Stamp::Json).recognised_by(&origin).write(self.level.to_json().as_bytes())?)
     }

@@ -31,10 +31,10 @@
 //!
 //! # Generating and exporting
 //!
-//! An [`Output`] replaces a file only if Waysmith wrote it and nobody has edited it since.
+//! An [`OutputFile`] replaces a file only if Waysmith wrote it and nobody has edited it since.
 //!
 //! ```
-//! use waysmith_api::{LevelFile, Loader, Output, PackTarget, export};
+//! use waysmith_api::{LevelFile, Loader, OutputFile, PackTarget, export};
 //!
 //! # let scratch = tempfile::tempdir()?;
 //! # let folder = scratch.path();
@@ -42,12 +42,12 @@
 //! let map = loader.open_map("../../fixtures/courtyard.bsp")?;
 //! let file = LevelFile::new(&map, map.generate()?);
 //! let level_path = folder.join("courtyard.level.json");
-//! file.save(Output::new(&level_path, false, loader.inputs()))?;
+//! file.save(OutputFile::new(&level_path, false, loader.inputs()))?;
 //! assert!(map.is_source_of(&level_path)?);
 //!
 //! let pack = export(&file.level, PackTarget::Rcbot2)?;
 //! let pack_path = folder.join(PackTarget::Rcbot2.file_name(map.name()));
-//! Output::new(&pack_path, false, loader.inputs()).write(&pack.bytes)?;
+//! OutputFile::new(&pack_path, false, loader.inputs()).write(&pack.bytes)?;
 //! assert!(pack.report.waypoints > 0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -101,7 +101,7 @@ pub use loader::Loader;
 pub use options::{GameChoice, LoadOptions, StageCallback};
 pub use warning::Warning;
 pub use waysmith_check::{Finding, MapReport, SearchBudget, Severity, Verdict};
-pub use waysmith_files::Output;
+pub use waysmith_files::OutputFile;
 pub use waysmith_level::{Level, Link, LinkKind, Place, Route, Routes, Tag, Waypoint, WaypointId};
 pub use waysmith_navgen::Stage;
 pub use waysmith_packs::{Export, PackTarget, export};

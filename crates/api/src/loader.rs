@@ -128,7 +128,7 @@ impl Loader {
         })
     }
 
-    /// Every file that this loader has read. An [`Output`](crate::Output) refuses to replace one.
+    /// Every file that this loader has read. An [`OutputFile`](crate::OutputFile) refuses to replace one.
     pub fn inputs(&self) -> &Inputs {
         &self.options.inputs
     }

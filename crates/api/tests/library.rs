@@ -8,8 +8,8 @@ use waysmith_api::files::FileError;
 use waysmith_api::level::Edit;
 use waysmith_api::map::testing::{Scene, cuboid};
 use waysmith_api::{
-    Change, ChangeOutcome, Editor, Error, GameChoice, LevelFile, LoadOptions, Loader, Output, Place, Vec3,
-    Warning,
+    Change, ChangeOutcome, Editor, Error, GameChoice, LevelFile, LoadOptions, Loader, OutputFile, Place,
+    Vec3, Warning,
 };
 
 /// A folder with `room.bsp`, and the path of that.
@@ -24,7 +24,9 @@ fn room() -> (TempDir, PathBuf) {
 fn save_level(loader: &Loader, map: &Path) -> PathBuf {
     let path = map.with_extension("level.json");
     let map = loader.open_map(map).unwrap();
-    LevelFile::new(&map, map.generate().unwrap()).save(Output::new(&path, false, loader.inputs())).unwrap();
+    LevelFile::new(&map, map.generate().unwrap())
+        .save(OutputFile::new(&path, false, loader.inputs()))
+        .unwrap();
     path
 }
 
@@ -75,7 +77,7 @@ fn a_loader_protects_only_the_files_that_it_has_read() {
     let (_folder, map) = room();
     let (reader, other) = (Loader::default(), Loader::default());
     reader.open_map(&map).unwrap();
-    let overwrite = |loader: &Loader| Output::new(&map, true, loader.inputs()).write(b"something else");
+    let overwrite = |loader: &Loader| OutputFile::new(&map, true, loader.inputs()).write(b"something else");
     assert!(matches!(overwrite(&reader), Err(FileError::OutputIsInput { .. })));
     assert!(overwrite(&other).is_ok());
 }

@@ -1,9 +1,9 @@
 //! Reading text, safe writing, and errors that point into a file. Nothing here knows about maps, and nothing prints.
 //!
-//! - [`Inputs`] reads files within a size limit and remembers them, so that no [`Output`] replaces one.
+//! - [`Inputs`] reads files within a size limit and remembers them, so that no [`OutputFile`] replaces one.
 //! - [`from_json`], [`from_toml`] and [`TomlKind`] check a stored format's version before they parse the rest.
 //! - [`InputError`] is a span of hand-written text with a message and a remedy, often from [`closest_name`].
-//! - [`Output`] replaces a file only if a [`Stamp`], or a test that the caller supplies, shows that nobody edited it.
+//! - [`OutputFile`] replaces a file only if a [`Stamp`], or a test that the caller supplies, shows that nobody edited it.
 
 mod error;
 mod input_error;
@@ -20,7 +20,7 @@ pub use error::FileError;
 pub use input_error::{InputError, LocatedError};
 pub use inputs::Inputs;
 pub use output::{
-    Backup, Loss, Origin, Output, SOMEONES_WORK, existing, remove_if_there, resolved, write_atomically,
+    Backup, Loss, Origin, OutputFile, SOMEONES_WORK, existing, remove_if_there, resolved, write_atomically,
 };
 pub use stamp::Stamp;
 pub use suggest::closest_name;

@@ -61,7 +61,7 @@ type Recogniser<'a> = &'a dyn Fn(&[u8]) -> Origin;
 
 /// A path to write to, with the means to recognise what is there.
 #[derive(Clone, Copy)]
-pub struct Output<'a> {
+pub struct OutputFile<'a> {
     path: &'a Path,
     is_forced: bool,
     /// `None` if this output may replace an input.
@@ -71,7 +71,7 @@ pub struct Output<'a> {
     always_backs_up: bool,
 }
 
-impl<'a> Output<'a> {
+impl<'a> OutputFile<'a> {
     /// Without a stamp or a recogniser, any existing file with other bytes counts as someone's work.
     pub fn new(path: &'a Path, is_forced: bool, inputs: &'a Inputs) -> Self {
         Self { path, is_forced, inputs: Some(inputs), stamp: None, recogniser: None, always_backs_up: false }

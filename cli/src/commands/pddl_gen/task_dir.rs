@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use miette::Result;
-use waysmith_files::{Loss, Origin, Output, Stamp, decode, existing, hash_of_lines, resolved};
+use waysmith_files::{Loss, Origin, OutputFile, Stamp, decode, existing, hash_of_lines, resolved};
 use waysmith_planner::PddlTask;
 
 use super::args::PddlGenArgs;
@@ -135,7 +135,7 @@ impl<'a> TaskDir<'a> {
         Ok(path)
     }
 
-    fn pddl_output<'p>(&self, path: &'p Path) -> Output<'p> {
+    fn pddl_output<'p>(&self, path: &'p Path) -> OutputFile<'p> {
         output::to(path, self.args.force).stamped(Stamp::Pddl)
     }
 

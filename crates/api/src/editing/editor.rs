@@ -1,7 +1,7 @@
 //! Trying a change on the map, and saving it.
 
 use glam::Vec3;
-use waysmith_files::{Output, encode_like, existing};
+use waysmith_files::{OutputFile, encode_like, existing};
 use waysmith_level::{ConfigDocument, Edit, EditFailure, EditOutcome, Level, Place};
 
 use super::areas::{AreaEditor, locate};
@@ -144,7 +144,7 @@ impl Editor {
         }
         if let Some(path) = file.path().or(on_disk.path()) {
             // It is forced, since changing this hand-written file is exactly what was asked for.
-            let output = Output::new(path, true, &self.map.inputs).updated_in_place();
+            let output = OutputFile::new(path, true, &self.map.inputs).updated_in_place();
             match file.text() {
                 Some(text) => output.write(&encode_like(&existing(path)?.unwrap_or_default(), text))?,
                 None => output.remove()?,

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
-use waysmith_files::{FileError, Inputs, Loss, Output, Stamp, write_atomically};
+use waysmith_files::{FileError, Inputs, Loss, OutputFile, Stamp, write_atomically};
 use waysmith_planner::Limit;
 
 use super::contents::DirContents;
@@ -179,7 +179,7 @@ impl<'a> BatchDir<'a> {
 
     fn check(&self, contents: &DirContents, name: &Path, new: Option<&[u8]>) -> Result<Loss> {
         let origin = |old: &[u8]| contents.origin_of(name, old);
-        Ok(Output::new(&self.path.join(name), self.is_forced, self.inputs)
+        Ok(OutputFile::new(&self.path.join(name), self.is_forced, self.inputs)
             .recognised_by(&origin)
             .check(new)?)
     }
