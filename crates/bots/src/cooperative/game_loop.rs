@@ -18,16 +18,16 @@ const MOST_IDLE_ROUNDS: usize = 200;
 
 /// A game that is under way.
 pub struct GameLoop<'a> {
-    pub(crate) setup: &'a GameSetup,
-    pub(crate) game: PuzzleState,
+    pub(super) setup: &'a GameSetup,
+    pub(super) game: PuzzleState,
     /// By player. `None` for a person.
-    pub(crate) bots: Vec<Option<Bot<'a>>>,
+    pub(super) bots: Vec<Option<Bot<'a>>>,
     /// The simulated players who carry out each step, if the game is played in a map.
     executor: Option<PlanExecutor<'a>>,
     failure: Option<MoveFailure>,
     step_limit: usize,
     random: Rng,
-    pub(crate) record: GameRecord,
+    pub(super) record: GameRecord,
 }
 
 impl<'a> GameLoop<'a> {
@@ -44,7 +44,7 @@ impl<'a> GameLoop<'a> {
     }
 
     /// Has simulated players carry out each step in the map. The game ends if they fail at one.
-    pub(crate) fn embodied_by(self, executor: PlanExecutor<'a>) -> Self {
+    pub(super) fn embodied_by(self, executor: PlanExecutor<'a>) -> Self {
         Self { executor: Some(executor), ..self }
     }
 
@@ -53,21 +53,21 @@ impl<'a> GameLoop<'a> {
         self.play_out().record
     }
 
-    pub(crate) fn play_out(mut self) -> GameResult {
+    pub(super) fn play_out(mut self) -> GameResult {
         self.greet();
         self.play_rounds(&mut |_| {});
         self.finish()
     }
 
     /// Takes the steps of a plan that wins, in place of the bots' own, whatever the step limit.
-    pub(crate) fn follow_plan(mut self, plan: &[Step]) -> GameResult {
+    pub(super) fn follow_plan(mut self, plan: &[Step]) -> GameResult {
         let has_worked = plan.iter().all(|step| self.take(*step));
         self.record.ending = if has_worked { Ending::Finished } else { Ending::Mishap };
         self.finish()
     }
 
     /// After a win, the simulated players still have to walk up to the goal.
-    pub(crate) fn finish(self) -> GameResult {
+    pub(super) fn finish(self) -> GameResult {
         let Self { mut record, executor, mut failure, .. } = self;
         let Some(mut executor) = executor else { return GameResult { record, failure, seconds: 0.0 } };
         if record.ending == Ending::Finished
@@ -86,7 +86,7 @@ impl<'a> GameLoop<'a> {
     }
 
     /// Each bot says hello and reports what it sees.
-    pub(crate) fn greet(&mut self) {
+    pub(super) fn greet(&mut self) {
         for player in 0..self.bots.len() {
             if self.bots[player].is_some() {
                 self.say(player, Meaning::Hello.of([]), None);
@@ -97,7 +97,7 @@ impl<'a> GameLoop<'a> {
 
     /// Plays rounds until no bot has anything to say or do. `after_step` lets a person's narrator look
     /// around.
-    pub(crate) fn play_rounds(&mut self, after_step: &mut dyn FnMut(&mut Self)) {
+    pub(super) fn play_rounds(&mut self, after_step: &mut dyn FnMut(&mut Self)) {
         let mut turns = Vec::from_iter(0..self.bots.len());
         let mut idle_rounds = 0;
         while idle_rounds < MOST_IDLE_ROUNDS && !self.is_over() {
@@ -135,7 +135,7 @@ impl<'a> GameLoop<'a> {
     }
 
     /// Takes the step if the puzzle allows it, and returns whether it does.
-    pub(crate) fn attempt(&mut self, player: usize, action: BotAction) -> bool {
+    pub(super) fn attempt(&mut self, player: usize, action: BotAction) -> bool {
         let Some(step) = self.setup.step_for(&self.game, player, action) else { return false };
         self.record.ending = if !self.take(step) {
             Ending::Mishap
@@ -159,7 +159,8 @@ impl<'a> GameLoop<'a> {
         self.failure.is_none()
     }
 
-    pub(crate) fn let_all_look(&mut self, first: usize) {
+    /// Lets each bot look around and report what is new, beginning with player `first`.
+    pub(super) fn let_all_look(&mut self, first: usize) {
         for player in (first..self.bots.len()).chain(0..first) {
             self.let_look(player);
         }
@@ -179,13 +180,13 @@ impl<'a> GameLoop<'a> {
         }
     }
 
-    pub(crate) fn say(&mut self, player: usize, remark: Remark, quoted: Option<Remark>) {
+    pub(super) fn say(&mut self, player: usize, remark: Remark, quoted: Option<Remark>) {
         let text = self.setup.language.say(remark, quoted, &mut self.random);
         self.post(player, text);
     }
 
     /// The other players get the text and nothing else. They would all parse it alike, so it is parsed once.
-    pub(crate) fn post(&mut self, player: usize, text: String) {
+    pub(super) fn post(&mut self, player: usize, text: String) {
         let understanding = self.setup.language.understand(&text);
         for (listener, bot) in self.bots.iter_mut().enumerate() {
             if listener != player

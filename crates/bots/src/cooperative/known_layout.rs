@@ -60,7 +60,7 @@ impl KnownLayout {
         let needs = (puzzle.passages.iter().map(|it| &it.needs))
             .chain(puzzle.controls.iter().map(|it| &it.needs))
             .chain(puzzle.plates.iter().map(|it| &it.needs));
-        let tests =
+        let conditions =
             needs.flat_map(|it| &it.tests).chain(&puzzle.goal.tests).cloned().sorted().dedup().collect_vec();
         let buttons = puzzle.controls.iter().map(|it| &it.name).unique_by(|it| &it.symbol).collect_vec();
         let triggers = puzzle.passages.iter().filter_map(|passage| passage.event).unique().collect_vec();
@@ -70,12 +70,13 @@ impl KnownLayout {
         if causes > MOST_CAUSES {
             return Err(causes);
         }
-        let of_doors =
-            |own: &[Condition]| own.iter().map(|test| Condition::is(index_in(&tests, test), 1)).collect();
+        let of_doors = |own: &[Condition]| {
+            own.iter().map(|condition| Condition::is(index_in(&conditions, condition), 1)).collect()
+        };
         let renumber = |needs: &mut Precondition| needs.tests = of_doors(&needs.tests);
         let mut blank = Puzzle { events: vec![Vec::new(); causes], window: None, ..puzzle.clone() };
         blank.goal.tests = of_doors(&puzzle.goal.tests);
-        blank.variables = vec![variable(2, 0); tests.len()];
+        blank.variables = vec![variable(2, 0); conditions.len()];
         for passage in &mut blank.passages {
             renumber(&mut passage.needs);
             passage.event = passage.event.map(|event| buttons.len() + index_in(&triggers, &event));
@@ -92,9 +93,11 @@ impl KnownLayout {
             plate.unloaded = plate.loaded + 1;
         }
         erase_start_state(&mut blank);
-        let is_timed =
-            tests.iter().map(|it| Some(it.variable) == puzzle.window && !it.values.contains(&0)).collect();
-        let legend = LayoutLegend::new(puzzle, tests, &buttons, triggers.len(), &plates);
+        let is_timed = conditions
+            .iter()
+            .map(|it| Some(it.variable) == puzzle.window && !it.values.contains(&0))
+            .collect();
+        let legend = LayoutLegend::new(puzzle, conditions, &buttons, triggers.len(), &plates);
         let mut known_layout = Self {
             blank,
             is_timed,
@@ -124,7 +127,7 @@ impl KnownLayout {
             doors: needs
                 .flat_map(|it| &it.tests)
                 .chain(&goal.tests)
-                .map(|test| test.variable)
+                .map(|condition| condition.variable)
                 .unique()
                 .collect(),
             neighbours: adjacent()
@@ -185,21 +188,21 @@ fn erase_start_state(puzzle: &mut Puzzle) {
 impl LayoutLegend {
     fn new(
         puzzle: &Puzzle,
-        tests: Vec<Condition>,
+        conditions: Vec<Condition>,
         buttons: &[&Name],
         triggers: usize,
         plates: &[usize],
     ) -> Self {
-        let door = |test: &Condition| {
-            let Variable { name, values, .. } = &puzzle.variables[test.variable];
+        let door = |condition: &Condition| {
+            let Variable { name, values, .. } = &puzzle.variables[condition.variable];
             (
                 name.symbol.clone(),
-                format!("{name} being {}", test.values.iter().map(|it| &values[*it]).join(" or ")),
+                format!("{name} being {}", condition.values.iter().map(|it| &values[*it]).join(" or ")),
             )
         };
         let named = |name: &Name| (name.symbol.clone(), name.to_string());
         let numbered = [
-            (Slot::Door, "door", tests.iter().map(door).collect_vec()),
+            (Slot::Door, "door", conditions.iter().map(door).collect_vec()),
             (Slot::Button, "button", buttons.iter().copied().map(named).collect()),
             (Slot::Box, "box", puzzle.boxes.iter().map(|load| named(&load.name)).collect()),
             (Slot::Plate, "trigger", plates.iter().map(|plate| named(&puzzle.plates[*plate].name)).collect()),
@@ -233,6 +236,6 @@ impl LayoutLegend {
             puzzle.regions.iter().map(|region| without("area", &region.symbol)).collect(),
         );
         labels.insert(Slot::Weapon, puzzle.weapons.iter().map(|it| weapon(&it.name)).collect());
-        Self { door_conditions: tests, labels, notes }
+        Self { door_conditions: conditions, labels, notes }
     }
 }

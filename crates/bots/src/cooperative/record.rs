@@ -64,7 +64,7 @@ pub struct GameResult {
     /// The move at which a simulated player failed, which ended the game.
     pub failure: Option<MoveFailure>,
     /// The simulated time that the players took, or 0 in a game without a map.
-    pub(crate) seconds: f32,
+    pub(super) seconds: f32,
 }
 
 impl GameResult {

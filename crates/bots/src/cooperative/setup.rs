@@ -19,8 +19,8 @@ pub struct TooManyCauses(usize);
 pub struct GameSetup {
     /// The puzzle, with its players named as in the chat.
     pub puzzle: Puzzle,
-    pub(crate) known_layout: KnownLayout,
-    pub(crate) language: Language,
+    pub(super) known_layout: KnownLayout,
+    pub(super) language: Language,
     legend: LayoutLegend,
 }
 
@@ -49,7 +49,7 @@ impl GameSetup {
     }
 
     /// The step that carries out an action, if that is possible now.
-    pub(crate) fn step_for(&self, game: &PuzzleState, player: usize, action: BotAction) -> Option<Step> {
+    pub(super) fn step_for(&self, game: &PuzzleState, player: usize, action: BotAction) -> Option<Step> {
         let is_match = |step: &Step| {
             step.player == player
                 && BotAction::of(step.action, &self.known_layout.blank, &self.known_layout) == action
@@ -58,7 +58,7 @@ impl GameSetup {
     }
 
     /// All that a player can see of the true state. Bots learn nothing else about it.
-    pub(crate) fn observation(&self, game: &PuzzleState, player: usize) -> Observation {
+    pub(super) fn observation(&self, game: &PuzzleState, player: usize) -> Observation {
         let Puzzle { players, boxes, weapons, .. } = &self.puzzle;
         let region = game.region_of(player);
         let contents = &self.known_layout.contents[region];

@@ -153,7 +153,8 @@ fn with_needs(
     let mut dynamics = nearby();
     dynamics.sort_unstable();
     dynamics.dedup();
-    // The search for support misses a spot whose floor takes several entities to be in place.
+    // A move is also tried where no support was found for its spots. If several entities are near, their
+    // floor may be missing from this world, and the move must not count.
     if dynamics.len() > 1 && !(from.is_stable(world) && to.is_stable(world)) {
         return None;
     }

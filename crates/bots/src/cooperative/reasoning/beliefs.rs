@@ -75,10 +75,11 @@ impl<'a> Beliefs<'a> {
         self.connections.contains(&[a.min(b), a.max(b)])
     }
 
-    pub fn knows(&self, needs: &Precondition) -> bool {
+    fn knows(&self, needs: &Precondition) -> bool {
         needs.tests.iter().all(|test| self.doors[test.variable].is_known())
     }
 
+    /// Whether anyone has seen the passage, and the state of each of its doors.
     pub fn knows_of(&self, passage: &Passage) -> bool {
         (self.is_visited[passage.from] || self.is_visited[passage.to])
             && if passage.needs.tests.is_empty() {

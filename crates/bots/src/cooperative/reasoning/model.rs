@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use waysmith_planner::{Action, Condition, Effect, Name, Precondition, Puzzle, PuzzleControl, Tools};
+use waysmith_planner::{
+    Action, Condition, Effect, Name, PlayerStart, Precondition, Puzzle, PuzzleControl, PuzzleGoal, Tools,
+};
 
 use super::beliefs::{Beliefs, BoxPlace};
 use super::door_belief::{is_odd, members};
@@ -42,12 +44,15 @@ impl Beliefs<'_> {
         let is_allowed = |action: Action| {
             !scope.banned.contains(&BotAction::of(action, &known_layout.blank, known_layout))
         };
-        let mut numbers = 0..;
-        puzzle.passages.retain(|passage| {
-            numbers.next().is_some_and(|passage| is_allowed(Action::Pass { passage }))
-                && self.knows_of(passage)
+        let passages = std::mem::take(&mut puzzle.passages);
+        for (index, passage) in passages.into_iter().enumerate() {
+            if is_allowed(Action::Pass { passage: index })
+                && self.knows_of(&passage)
                 && (scope.presses || passage.event.is_none())
-        });
+            {
+                puzzle.passages.push(passage);
+            }
+        }
         puzzle.controls.retain(|it| {
             scope.presses
                 && self.buttons.contains(&(it.event, it.region))
@@ -60,12 +65,13 @@ impl Beliefs<'_> {
         puzzle
     }
 
+    /// Puts players, weapons and boxes where they are believed to be.
     fn place_things(&self, puzzle: &mut Puzzle, scope: PlanScope) {
         let known_layout = self.known_layout;
         puzzle.plates.retain(|it| {
             scope.moves_boxes && self.plates.contains(&(known_layout.plate_of(it.loaded), it.region))
         });
-        let player = |&own: &usize| waysmith_planner::PlayerStart {
+        let player = |&own: &usize| PlayerStart {
             region: self.places[own].unwrap_or_default(),
             weapons: self.inventory[own].clone(),
             carries: self.boxes.iter().position(|place| *place == BoxPlace::With(own)),
@@ -97,6 +103,7 @@ impl Beliefs<'_> {
         }
     }
 
+    /// Gives each door its believed state, and each cause its believed effects.
     fn add_door_effects(&self, puzzle: &mut Puzzle) {
         for (door, door_belief) in
             self.doors.iter().enumerate().filter(|(door, _)| !self.known_layout.is_timed[*door])
@@ -128,16 +135,18 @@ impl Beliefs<'_> {
         for (event, value) in puzzle.events.iter_mut().zip(1..) {
             event.push(Effect { variable: window, reads: Vec::new(), outcomes: vec![value] });
         }
-        let retime = |tests: &mut Vec<Condition>| {
-            for test in tests.iter_mut().filter(|test| self.known_layout.is_timed[test.variable]) {
-                let values = members(self.doors[test.variable].flippers()).map(|cause| cause + 1);
-                *test = Condition {
+        let retime = |conditions: &mut Vec<Condition>| {
+            for condition in
+                conditions.iter_mut().filter(|condition| self.known_layout.is_timed[condition.variable])
+            {
+                let values = members(self.doors[condition.variable].flippers()).map(|cause| cause + 1);
+                *condition = Condition {
                     variable: window,
-                    values: values.chain(is_open(test.variable).then_some(now)).collect(),
+                    values: values.chain(is_open(condition.variable).then_some(now)).collect(),
                 };
             }
-            tests.sort();
-            tests.iter().all(|test| !test.values.is_empty())
+            conditions.sort();
+            conditions.iter().all(|condition| !condition.values.is_empty())
         };
         puzzle.passages.retain_mut(|passage| retime(&mut passage.needs.tests));
         puzzle.controls.retain_mut(|control| retime(&mut control.needs.tests));
@@ -161,8 +170,7 @@ impl Beliefs<'_> {
             puzzle.variables.push(variable(2, 0));
         }
         puzzle.events.push(vec![Effect { variable: answered, reads: Vec::new(), outcomes: vec![1] }]);
-        puzzle.goal =
-            waysmith_planner::PuzzleGoal { tests: vec![Condition::is(answered, 1)], ..Default::default() };
+        puzzle.goal = PuzzleGoal { tests: vec![Condition::is(answered, 1)], ..Default::default() };
         let regions =
             self.known_layout.contents.iter().enumerate().filter(|(region, _)| self.is_visited[*region]);
         let looks = regions
@@ -170,7 +178,7 @@ impl Beliefs<'_> {
             .filter(|((_, contents), it)| contents.doors.contains(&it.door));
         let mut of_controls = Vec::new();
         for ((region, _), experiment) in looks {
-            let test = match puzzle.window.filter(|_| self.known_layout.is_timed[experiment.door]) {
+            let condition = match puzzle.window.filter(|_| self.known_layout.is_timed[experiment.door]) {
                 Some(window) => Condition::is(window, experiment.cause + 1),
                 None => {
                     let parity =
@@ -181,7 +189,7 @@ impl Beliefs<'_> {
                     )
                 }
             };
-            let needs = Precondition { tests: vec![test], team: None };
+            let needs = Precondition { tests: vec![condition], team: None };
             puzzle.controls.push(PuzzleControl {
                 name: Name::default(),
                 region,
