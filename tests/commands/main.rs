@@ -1,5 +1,6 @@
 //! The commands, run as a user runs them.
 
+mod architecture;
 mod batch_directories;
 mod batches;
 mod building;
