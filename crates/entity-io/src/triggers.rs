@@ -1,6 +1,6 @@
 //! What a trigger's connections do to its activator.
 
-use waysmith_game::{ClassFamily, EntityClass, TouchEffect};
+use waysmith_game::{ClassFamily, EntityClass, TouchEffect, starts_disabled};
 use waysmith_map::{Entity, Names, leading_number};
 
 use crate::connection::{Connection, connections};
@@ -15,7 +15,7 @@ pub fn destroys_boxes(names: &Names, trigger: &Entity) -> bool {
     let class = EntityClass::of(trigger);
     class.family == ClassFamily::Trigger
         && (class.touch == TouchEffect::Remove || connections(trigger).any(is_fatal))
-        && !trigger.starts_disabled()
+        && !starts_disabled(trigger)
         && admits_boxes(names, trigger)
 }
 

@@ -106,11 +106,6 @@ impl Entity {
         self.text("spawnflags").trim().parse::<i64>().is_ok_and(|flags| flags & i64::from(bits) != 0)
     }
 
-    /// Whether the entity waits for an `Enable` input before it does anything.
-    pub fn starts_disabled(&self) -> bool {
-        self.number("startdisabled") != 0.0
-    }
-
     pub fn origin(&self) -> Vec3 {
         self.vector("origin")
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use waysmith_entity_io::IoFault;
 use waysmith_files::{closest_name, list};
+use waysmith_game::starts_disabled;
 use waysmith_level::{Activation, Device, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Mechanism};
 use waysmith_map::Mark;
 use waysmith_navgen::inspect::PlayerFit;
@@ -125,7 +126,7 @@ impl Diagnosis {
     /// For a `trigger_teleport` that no link leads through.
     pub fn of_teleport(context: &CheckContext, label: &EntityRef) -> Self {
         let (name, index) = (entity(label), label.entity as usize);
-        let is_off = context.map.entities[index].starts_disabled();
+        let is_off = starts_disabled(&context.map.entities[index]);
         let own = context.teleporters.iter().find(|teleporter| teleporter.label == *label);
         let (description, remedy, mark) = match own.map(|own| (&own.destination, own.fit)) {
             None => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_game::{EntityRole, Spawnflag};
+use waysmith_game::{EntityRole, Spawnflag, starts_disabled};
 use waysmith_map::leading_number;
 
 use super::graph::IoGraph;
@@ -20,7 +20,7 @@ pub fn add_wires(graph: &mut IoGraph) -> Result<(), IoLimitExceeded> {
             }
             Mechanism::Template => link_template(graph, index)?,
             Mechanism::Listener { .. } => link_listener(graph, index)?,
-            Mechanism::Timer { .. } if !entity.starts_disabled() => {
+            Mechanism::Timer { .. } if !starts_disabled(entity) => {
                 send_at_start(graph, index, DeviceInput::Enable)?
             }
             Mechanism::Train { .. } if entity.number("speed") != 0.0 => {

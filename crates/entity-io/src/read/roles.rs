@@ -1,6 +1,6 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
-use waysmith_game::{EntityClass, EntityRole, FilterTest, Spawnflag};
+use waysmith_game::{EntityClass, EntityRole, FilterTest, Spawnflag, starts_disabled};
 use waysmith_map::{Bounds, Entity, Names};
 
 use super::doors::{self, slide, travel_seconds};
@@ -50,7 +50,7 @@ fn node_of_role(
 
         EntityRole::Wall | EntityRole::Rotator => switch(has(Spawnflag::StartsOff)),
         EntityRole::Brush => brush(entity)?,
-        EntityRole::Ladder => switch(entity.starts_disabled()),
+        EntityRole::Ladder => switch(starts_disabled(entity)),
         EntityRole::DynamicProp if model() == Bounds::EMPTY => return None,
         EntityRole::DynamicProp => switch(has(Spawnflag::StartsOff)),
         EntityRole::Beam if entity.number("damage") <= 0.0 => return None,
@@ -137,7 +137,7 @@ fn trigger(entity: &Entity, names: &Names) -> IoNode {
     let by_boxes = filters::admits_boxes(names, entity);
     IoNode {
         player_inputs: PlayerInputs::of_trigger(players != PlayerFilter::Nobody, by_boxes, team),
-        ..IoNode::new(Mechanism::Trigger { once }, on_unless(entity.starts_disabled()))
+        ..IoNode::new(Mechanism::Trigger { once }, on_unless(starts_disabled(entity)))
     }
 }
 
@@ -145,7 +145,7 @@ fn exit(entity: &Entity) -> IoNode {
     let is_touched = entity.brush_model().is_some() && !Spawnflag::DisableTouch.is_set(entity);
     IoNode {
         player_inputs: PlayerInputs::of(&[(Activation::Touch, is_touched)]),
-        ..IoNode::new(Mechanism::Exit, on_unless(entity.starts_disabled()))
+        ..IoNode::new(Mechanism::Exit, on_unless(starts_disabled(entity)))
     }
 }
 
@@ -159,7 +159,7 @@ fn brush(entity: &Entity) -> Option<IoNode> {
     match entity.number("solidity") as i32 {
         NEVER_SOLID => None,
         ALWAYS_SOLID => Some(switch(false)),
-        _ => Some(switch(entity.starts_disabled())),
+        _ => Some(switch(starts_disabled(entity))),
     }
 }
 
@@ -205,7 +205,7 @@ fn breakable(entity: &Entity, names: &Names) -> IoNode {
 }
 
 fn logic(entity: &Entity, mechanism: Mechanism) -> IoNode {
-    IoNode::new(mechanism, on_unless(entity.starts_disabled()))
+    IoNode::new(mechanism, on_unless(starts_disabled(entity)))
 }
 
 /// Unless it allows fast retriggering, a relay ignores triggers until its last output has fired.

@@ -48,6 +48,11 @@ pub fn without_class_prefix(name: &str) -> &str {
     PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
 }
 
+/// Whether an entity waits for an `Enable` input before it does anything.
+pub fn starts_disabled(entity: &Entity) -> bool {
+    entity.number("startdisabled") != 0.0
+}
+
 impl EntityClass {
     /// The class with this name, which is in lower case.
     pub fn named(name: &str) -> Rc<Self> {

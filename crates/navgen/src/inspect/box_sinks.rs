@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 use rustc_hash::FxHashSet;
-use waysmith_game::{EntityRole, Hull};
+use waysmith_game::{EntityRole, Hull, starts_disabled};
 use waysmith_level::{EntityRef, LooseBox, WaypointId};
 use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::{Collider, World};
@@ -114,7 +114,7 @@ struct BoxSweeper<'a> {
 impl<'a> BoxSweeper<'a> {
     fn new(map_world: &'a MapWorld, loose: &LooseBox) -> Self {
         let shapes = map_world.shapes();
-        let clips = EntityRole::PhysicsClip.entities_in(shapes.map).filter(|clip| !clip.starts_disabled());
+        let clips = EntityRole::PhysicsClip.entities_in(shapes.map).filter(|clip| !starts_disabled(clip));
         let solids = clips.flat_map(|clip| shapes.solids(clip, clip.placement()));
         Self {
             world: map_world.world(),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_entity_io::{EntityIo, PlayerFilter};
-use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole};
+use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole, starts_disabled};
 use waysmith_level::{DeviceId, DeviceState};
 use waysmith_map::{Bounds, Contents, Entity, Names, Placement};
 use waysmith_physics::{Appearance, Dynamic, DynamicId, DynamicLayout, Shapes, StateSet, TriggerEffects};
@@ -113,7 +113,7 @@ impl LayoutBuilder<'_> {
     fn appearances(&self, index: usize, entity: &Entity) -> Option<Vec<Appearance>> {
         let team = match self.affected_players(entity) {
             PlayerFilter::Team(team) => team_state(team),
-            PlayerFilter::All if self.io.device_of(index).is_some() || !entity.starts_disabled() => None,
+            PlayerFilter::All if self.io.device_of(index).is_some() || !starts_disabled(entity) => None,
             PlayerFilter::All if EntityClass::of(entity).family != ClassFamily::Trigger => None,
             // A trigger that nothing ever enables, or something that acts on no player.
             PlayerFilter::All | PlayerFilter::Nobody | PlayerFilter::Doubtful => return Some(Vec::new()),
