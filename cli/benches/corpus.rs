@@ -10,7 +10,7 @@ use std::process::Command;
 use measuring::{BenchResult, Measurement, RUNS, Rounds, best_of, corpus, floor_of, measure};
 use walkdir::WalkDir;
 use waysmith_level::Level;
-use waysmith_map::{is_source, map_name};
+use waysmith_map::{is_vmf, map_name};
 
 const MIN_GAIN_OF_TWO_CORES: f64 = 1.6;
 const MAX_MEGABYTES: f64 = 250.0;
@@ -257,7 +257,7 @@ fn main() -> BenchResult<()> {
     let mut maps = Vec::new();
     for entry in WalkDir::new(corpus.join("maps")).sort_by_file_name() {
         let path = entry.map_err(|error| format!("no corpus; set WAYSMITH_CORPUS: {error}"))?.into_path();
-        if map_name(&path).is_some() && !is_source(&path) {
+        if map_name(&path).is_some() && !is_vmf(&path) {
             maps.push(path);
         }
     }

@@ -72,7 +72,7 @@ impl PuzzleBench {
         let (lines, lengths): (Vec<&str>, Vec<&str>) = solvable.take(20).unzip();
         fs::create_dir_all(self.scratch.join("task"))?;
         let mut theirs = Vec::new();
-        for (wiring, length) in layout.read(&lines.join("\n"))?.iter().zip(&lengths) {
+        for (wiring, length) in layout.parse_wirings(&lines.join("\n"))?.iter().zip(&lengths) {
             let task = layout.task(wiring);
             fs::write(self.scratch.join("task/domain.pddl"), task.domain())?;
             fs::write(self.scratch.join("task/problem.pddl"), task.problem())?;

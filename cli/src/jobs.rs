@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use miette::{Report, Result, miette};
 use waysmith_api::paths::{Listing, is_compressed, is_level_file, name_of};
-use waysmith_map::is_source;
+use waysmith_map::is_vmf;
 
 use crate::console::{self, Status};
 use crate::output::INPUTS;
@@ -87,7 +87,7 @@ impl Jobs<'_> {
             errors.extend(listing.errors.into_iter().map(Report::new));
         }
         // Servers keep NAME.bsp.bz2 beside NAME.bsp, and mappers NAME.vmf. The compiled map sorts first, and is taken.
-        files.sort_by_key(|file| (is_level_file(file), is_source(file), is_compressed(file)));
+        files.sort_by_key(|file| (is_level_file(file), is_vmf(file), is_compressed(file)));
         let mut jobs: BTreeMap<String, Job> = BTreeMap::new();
         for input in files {
             let name = name_of(&input);

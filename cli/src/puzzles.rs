@@ -9,7 +9,7 @@ use miette::{Result, miette};
 use waysmith_api::paths::{CONFIG_EXTENSION, HULLS_EXTENSION};
 use waysmith_api::{LoadedMap, MapOrLevel};
 use waysmith_bots::{GameSetup, Phrasebook};
-use waysmith_level::{Level, MOST_PLAYERS};
+use waysmith_level::{Level, MAX_PLAYERS};
 use waysmith_map::MapFile;
 use waysmith_planner::{Budget, PddlTask};
 use waysmith_puzzle::{Doubt, ExtractOptions, LevelPuzzle};
@@ -27,7 +27,7 @@ const MAX_DOUBTS_SHOWN: usize = 5;
 #[derive(Args)]
 pub struct PuzzleOptions {
     /// The number of players, for a map or a level file [default: as in its MAP.toml, or 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_PLAYERS)))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PLAYERS)))]
     players: Option<u32>,
 
     #[command(flatten)]
@@ -139,7 +139,7 @@ impl WiringInput {
 /// Reads the file of `--wirings`.
 pub fn read_wirings(layout: &PuzzleLayout, path: &Path) -> Result<Vec<Wiring>> {
     let text = INPUTS.read_ascii(path, MAX_WIRINGS_BYTES)?;
-    let wirings = layout.read(&text).map_err(|error| error.in_file(path, &text))?;
+    let wirings = layout.parse_wirings(&text).map_err(|error| error.in_file(path, &text))?;
     if wirings.is_empty() {
         console::say(&format!("warning: {} has no wiring in it", path.display()));
     }

@@ -149,8 +149,8 @@ fn loss(level: &Level, index: usize, what: &str) -> String {
 }
 
 fn edit_failure(level: &Level, index: usize) -> Option<String> {
-    let (message, remedy) = level.edits[index].complaint(index + 1)?;
-    let severity = if level.edits[index].misfit?.is_idle() { "note" } else { "warning" };
+    let (message, remedy) = level.edits[index].numbered_problem(index + 1)?;
+    let severity = if level.edits[index].misfit?.is_no_op() { "note" } else { "warning" };
     Some(format!("  {severity}: {message}\n  help: {remedy}"))
 }
 
@@ -184,7 +184,7 @@ pub fn side_effects(before: &Level, after: &Level) -> Vec<String> {
 /// Edits can remove the only route to a place, or add a place that has none.
 fn unreachable_places(level: &Level) -> Vec<String> {
     let routes = Routes::new(level);
-    let reached = routes.after(routes.ids().filter(|id| level.waypoint(*id).is_spawn()), |_| true);
+    let reached = routes.reachable_from(routes.ids().filter(|id| level.waypoint(*id).is_spawn()), |_| true);
     let is_unreached = |id: &WaypointId| !reached[id.index()];
     let unreached = Vec::from_iter(routes.ids().filter(is_unreached).map(|id| level.waypoint(id)));
     let Some(first) = unreached.first() else { return Vec::new() };

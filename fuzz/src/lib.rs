@@ -39,14 +39,14 @@ pub fn open_map(name: &str, bytes: Vec<u8>) {
     let profile = Profile::detect(&map, None);
     let props = props_needed(&map, &profile);
     let models = PropModels::load(&props, &map.pakfile, &GameFiles::default(), &SavedHulls::default());
-    let author = MapConfig::default();
+    let config = MapConfig::default();
     _ = GenerateInput {
         name,
         map: &map,
         map_fingerprint: 0,
         models: &models,
         profile: &profile,
-        author: &author,
+        config: &config,
     }
-    .world();
+    .map_world();
 }

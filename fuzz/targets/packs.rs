@@ -20,8 +20,8 @@ fn read(bytes: &[u8]) {
     let Ok(pack) = Pack::read(bytes) else { return };
     assert!(pack.to_bytes() == bytes);
     pack.faults();
-    pack.outline(&LEVEL.player);
-    pack.sketch(&LEVEL.player);
+    pack.stored_graph(&LEVEL.player);
+    pack.waypoint_graph(&LEVEL.player);
 }
 
 libfuzzer_sys::fuzz_target!(init: write_seeds("packs", seeds()), |bytes: &[u8]| read(bytes));

@@ -14,9 +14,9 @@ fn read(text: &str) {
     let Ok(task) = PddlTask::read(parts.next().unwrap_or_default()) else { return };
     _ = task.replay(parts.next().unwrap_or_default());
     if let Ok(layout) = PuzzleLayout::of_problem(&task) {
-        _ = layout.read(parts.next().unwrap_or_default());
+        _ = layout.parse_wirings(parts.next().unwrap_or_default());
     }
-    _ = Solver::new(task.puzzle()).shortest(&Budget { states: 200, ..Budget::default() });
+    _ = Solver::new(task.puzzle()).shortest_plan(&Budget { states: 200, ..Budget::default() });
     task.problem();
 }
 

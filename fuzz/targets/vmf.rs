@@ -14,7 +14,7 @@ buttons = [{ room = "near", opens = ["gate"] }]
 "#;
 
 fn seeds() -> [Vec<u8>; 2] {
-    let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("the spec is valid").source;
+    let rooms = Spec::from_toml(ROOMS).and_then(|spec| build(&spec)).expect("the spec is valid").vmf;
     let ground = BoxBrush::new(cuboid([0; 3], [256, 256, 16]), "nature/grass");
     let mut hill = VmfBuilder::default();
     hill.add_detail(vec![ground.displaced(2, |at| (at.x / 8.0, 0.0))]);

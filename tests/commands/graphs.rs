@@ -63,8 +63,8 @@ fn a_level_is_based_on_a_graph_and_is_not_stale_for_that() {
     let dir = outdated();
     assert!(dir.run(WAYPOINT_GEN, "den.bsp --graph den.way", 0).contains("kept "));
     let level = dir.level("den.level.json");
-    let base = waysmith_packs::Pack::read(&dir.bytes("den.way")).unwrap().sketch(&level.player);
-    let mut clear = base.stations.iter().filter(|it| (it.feet.x - 1208.0).abs() > 32.0);
+    let base = waysmith_packs::Pack::read(&dir.bytes("den.way")).unwrap().waypoint_graph(&level.player);
+    let mut clear = base.nodes.iter().filter(|it| (it.feet.x - 1208.0).abs() > 32.0);
     assert!(clear.all(|node| level.waypoints.iter().any(|it| it.position.distance(node.feet) < 1.0)));
     assert!(level.waypoints.iter().any(|it| it.has(&Tag::Claimed { claim: NodeFlag::Health, aim: None })));
     assert!(findings(&dir.check_report("den.bsp", 0)).is_empty());

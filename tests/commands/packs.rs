@@ -51,7 +51,7 @@ fn a_folder_is_redone_for_another_layout_and_skipped_for_the_same() {
     for (layout, printed) in [("css", "1 written"), ("css", "1 skipped"), ("tf2", "1 written")] {
         assert!(dir.run(PACK_EXPORT, &format!(". --to nav --layout {layout} -o out"), 0).contains(printed));
     }
-    assert!(pack(&dir, "out/Den.nav").mismatch("", Some(dir.bytes("Den.bsp").len() as u32)).is_none());
+    assert!(pack(&dir, "out/Den.nav").map_mismatch("", Some(dir.bytes("Den.bsp").len() as u32)).is_none());
     dir.run(PACK_EXPORT, "Den.bsp --to botrix --layout css", 2);
 }
 
@@ -68,14 +68,16 @@ fn every_format_converts_to_every_other_and_to_itself_unchanged() {
             (pack(&dir, &name).target(), dir.bytes(&name) == dir.bytes(from)),
             (pack(&dir, to).target(), from == to)
         );
-        let [before, after] = [from, &name].map(|name| pack(&dir, name).sketch(&PlayerSize::default()));
-        assert!(after.stations.iter().all(|node| node.feet.z.abs() < 1.0), "{name}");
+        let [before, after] =
+            [from, &name].map(|name| pack(&dir, name).waypoint_graph(&PlayerSize::default()));
+        assert!(after.nodes.iter().all(|node| node.feet.z.abs() < 1.0), "{name}");
         if from != "nav" && to != "nav" {
             let health = |graph: &waysmith_level::WaypointGraph| {
-                graph.stations.iter().position(|it| it.claims.contains(&waysmith_level::NodeFlag::Health))
+                graph.nodes.iter().position(|it| it.flags.contains(&waysmith_level::NodeFlag::Health))
             };
             assert!(
-                before.legs.len() == after.legs.len() && health(&before).unwrap() == health(&after).unwrap()
+                before.edges.len() == after.edges.len()
+                    && health(&before).unwrap() == health(&after).unwrap()
             );
         }
     }

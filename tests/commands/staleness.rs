@@ -93,7 +93,7 @@ fn what_has_no_bearing_on_a_level_does_not_make_it_stale() {
 
     let mut later = dir.level("m.level.json");
     later.made_from.as_mut().unwrap().generator = "0.0.1 revision 1".into();
-    later.seal("0123");
+    later.set_fingerprint("0123");
     dir.write("m.level.json", later.to_json());
     dir.run(LEVEL_VIEW, "m.level.json -o m.html", 0);
 

@@ -28,7 +28,7 @@ fn a_page_is_the_same_from_the_map_and_from_its_level_file() {
     let scene = scene_of(&page);
     assert_eq!(scene["verdict"], "solvable");
     let door = &scene["level"]["doors"][0]["device"];
-    assert_eq!(scene["solution"]["beats"][0]["states"], serde_json::json!([[door, "open"]]));
+    assert_eq!(scene["solution"]["steps"][0]["states"], serde_json::json!([[door, "open"]]));
 }
 
 #[test]
@@ -54,22 +54,22 @@ fn every_replay_of_the_maze_walks_along_links_and_the_solution_ends_in_the_goal(
     let ends_of = |replay: &Value| {
         let mut places = Vec::from_iter(replay["starts"].as_array().unwrap().iter().map(waypoint));
         let mut states = Vec::from_iter(level.devices.iter().map(|device| device.start));
-        for beat in replay["beats"].as_array().unwrap() {
-            let place = &mut places[beat["player"].as_u64().unwrap() as usize];
-            for next in beat["legs"].as_array().unwrap().iter().map(|leg| waypoint(&leg["to"])) {
+        for step in replay["steps"].as_array().unwrap() {
+            let place = &mut places[step["player"].as_u64().unwrap() as usize];
+            for next in step["links"].as_array().unwrap().iter().map(|leg| waypoint(&leg["to"])) {
                 let link = level.links.iter().find(|it| (it.from, it.to) == (*place, next)).unwrap();
                 let mut needs = link.needs.iter().filter_map(|need| level.states_needed(need));
-                assert!(needs.all(|(device, wanted)| wanted.contains(&states[device.index()])), "{beat}");
+                assert!(needs.all(|(device, wanted)| wanted.contains(&states[device.index()])), "{step}");
                 *place = next;
             }
-            let changes: Vec<(usize, _)> = serde_json::from_value(beat["states"].clone()).unwrap();
+            let changes: Vec<(usize, _)> = serde_json::from_value(step["states"].clone()).unwrap();
             for (device, state) in changes {
                 states[device] = state;
             }
         }
         Vec::from_iter(places.into_iter().map(|id| level.waypoint(id).area))
     };
-    assert_eq!(scene["solution"]["beats"].as_array().unwrap().len(), 39);
+    assert_eq!(scene["solution"]["steps"].as_array().unwrap().len(), 39);
     let goal = level.waypoint(level.goal.as_ref().unwrap().waypoint.unwrap()).area;
     assert!(ends_of(&scene["solution"]).contains(&goal));
     let trap = scene["findings"].as_array().unwrap().iter().find(|it| it["code"] == "soft-lock").unwrap();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use petgraph::algo::tarjan_scc;
 use petgraph::graphmap::DiGraphMap;
-use waysmith_level::{MOST_AREAS, WaypointId};
+use waysmith_level::{MAX_AREAS, WaypointId};
 
 use crate::support::{level_of, source_maps};
 
@@ -14,7 +14,7 @@ fn areas_are_connected_inside_and_doors_lie_between_them() {
     for level in source_maps().iter().map(|map| level_of(map)) {
         let (map, area) = (&level.map, |id: WaypointId| level.waypoint(id).area);
         let names: BTreeSet<&str> = level.areas.iter().map(|area| area.name.as_str()).collect();
-        assert!(names.len() == level.areas.len() && names.len() <= MOST_AREAS, "{map}");
+        assert!(names.len() == level.areas.len() && names.len() <= MAX_AREAS, "{map}");
 
         let inner = level.links.iter().filter(|link| area(link.from) == area(link.to));
         let mut graph = DiGraphMap::<_, ()>::from_edges(inner.map(|link| (link.from, link.to)));

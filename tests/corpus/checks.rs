@@ -66,9 +66,11 @@ fn a_source_and_its_compiled_map_need_the_same_models_and_sounds() {
     {
         let [written, compiled] = [source.clone(), source.with_extension("bsp")].map(|path| {
             let map = waysmith_map::MapFile::read(&path).unwrap().parse().unwrap();
-            let missing =
-                waysmith_map::Inventory::of(&map, &waysmith_map::GameFiles::new(std::slice::from_ref(&game)))
-                    .missing;
+            let missing = waysmith_map::AssetInventory::of(
+                &map,
+                &waysmith_map::GameFiles::new(std::slice::from_ref(&game)),
+            )
+            .missing;
             let (materials, others): (Vec<_>, Vec<_>) =
                 missing.into_iter().map(|it| it.path).partition(|it| it.starts_with("materials/"));
             (materials, others)

@@ -27,14 +27,14 @@ fn random_edits_change_nothing_far_away_and_tell_what_they_lose() {
         let models = &PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
         for kind in KINDS {
             let edit = random_edit(&mut rng, &before, kind);
-            let author = &MapConfig::from_toml(&format!("edits = [{{ {edit} }}]")).unwrap();
-            let source = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, author };
-            let after = generate(source, &mut |_| {}).unwrap();
+            let config = &MapConfig::from_toml(&format!("edits = [{{ {edit} }}]")).unwrap();
+            let input = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, config };
+            let after = generate(input, &mut |_| {}).unwrap();
             assert!(Level::from_json(&after.to_json()).is_ok(), "{path:?}: {edit}");
             assert_eq!(far_changes(&before, &after), [""; 0], "{path:?}: {edit}");
             let (lost, outcome) = (lost_tags(&before, &after), &after.edits[0]);
             assert!(lost.is_empty() || !outcome.lost.is_empty(), "{path:?}: {lost:?} by {edit}");
-            let map_world = source.world().unwrap();
+            let map_world = input.map_world().unwrap();
             assert!(after.links.iter().all(|link| replay(&map_world, &after, link)), "{path:?}: {edit}");
             *fitting.entry(kind).or_default() += usize::from(outcome.misfit.is_none());
         }

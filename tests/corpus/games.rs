@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use waysmith_map::{GameFiles, Inventory, Map};
+use waysmith_map::{AssetInventory, GameFiles, Map};
 
 use crate::support::{corpus, scratch};
 
@@ -44,7 +44,8 @@ fn real_games_find_their_archives_and_not_those_of_their_neighbours() {
             map.static_models.insert(format!("models/{name}.mdl"), Default::default());
         }
         let game = GameFiles::new(&[steamapps.join(folder)]);
-        let missing = Vec::from_iter(Inventory::of(&map, &game).missing.into_iter().map(|asset| asset.path));
+        let missing =
+            Vec::from_iter(AssetInventory::of(&map, &game).missing.into_iter().map(|asset| asset.path));
         assert_eq!(missing, ["models/unlisted.mdl"], "{sample}");
         assert_eq!(game.warnings(), [], "{sample}");
         assert!(game.has_game(), "{sample}");

@@ -6,8 +6,8 @@ use waysmith_game::Profile;
 use waysmith_level::MapConfig;
 use waysmith_map::{Contents, MapFile, PropModels};
 use waysmith_navgen::GenerateInput;
-use waysmith_packs::nav::{Area, Layout, NavFile};
-use waysmith_packs::{Pack, PackTarget, make};
+use waysmith_packs::nav::{Layout, NavArea, NavFile};
+use waysmith_packs::{Pack, PackTarget, build_pack};
 use waysmith_physics::{BaseStates, SightCache};
 
 use crate::support::{graphs, level_of, name_of, pack_in, source_maps};
@@ -25,17 +25,17 @@ fn mesh(pack: Pack) -> NavFile {
 fn coverage(ours: &NavFile, reference: &NavFile) -> f64 {
     let (mut all, mut covered) = (0.0, 0.0);
     for area in &reference.areas {
-        let [min, max] = area.span();
+        let [min, max] = area.corners();
         let near = ours
             .areas
             .iter()
-            .filter(|it| it.span()[0].cmple(max).all() && it.span()[1].cmpge(min).all())
+            .filter(|it| it.corners()[0].cmple(max).all() && it.corners()[1].cmpge(min).all())
             .collect_vec();
         let counts = ((max - min) / SAMPLE_SPACING).round().max(Vec2::ONE);
         let cell = (max - min) / counts;
         for (x, y) in iproduct!(0..counts.x as u32, 0..counts.y as u32) {
             let point = area.nearest(min + cell * (Vec2::new(x as f32, y as f32) + 0.5));
-            let has_it = |own: &&Area| {
+            let has_it = |own: &&NavArea| {
                 own.nearest(point.xy()).xy() == point.xy()
                     && (own.nearest(point.xy()).z - point.z).abs() <= TOLERANCE
             };
@@ -54,13 +54,13 @@ fn a_mesh_covers_95_percent_of_the_games_own_with_at_most_twice_its_areas() {
         let (level, reference) = (level_of(&map), pack_in(&graph));
         let is_packed_too =
             || std::fs::read(&map).unwrap().windows(64).contains(&&reference.to_bytes()[..64]);
-        if reference.mismatch("", level.map_size).is_some() && !is_packed_too() {
+        if reference.map_mismatch("", level.map_size).is_some() && !is_packed_too() {
             continue;
         }
         // Such a mesh also has the roofs and yards that only the infected get to.
         let least = if reference.target() == PackTarget::Nav(Layout::Left4Dead) { 0.5 } else { 0.95 };
         let (ours, reference) =
-            (mesh(make(&level, PackTarget::Nav(Layout::Plain)).unwrap().0), mesh(reference));
+            (mesh(build_pack(&level, PackTarget::Nav(Layout::Plain)).unwrap().0), mesh(reference));
         let share = coverage(&ours, &reference);
         println!(
             "| {} | {} | {} | {:.1}% |",
@@ -81,30 +81,30 @@ fn visibility_lists_have_nearly_every_pair_of_places_that_see_each_other() {
     {
         let (map, profile) =
             (&MapFile::read(&path).unwrap().parse().unwrap(), &Profile::named("tf2").unwrap());
-        let source = GenerateInput {
+        let input = GenerateInput {
             name: "",
             map,
             map_fingerprint: 0,
             models: &PropModels::default(),
             profile,
-            author: &MapConfig::default(),
+            config: &MapConfig::default(),
         };
-        let world = source.world().unwrap().world().based_on(BaseStates::Clear);
-        let areas = mesh(make(&level, PackTarget::Nav(Layout::TeamFortress)).unwrap().0).areas;
+        let world = input.map_world().unwrap().world().based_on(BaseStates::Clear);
+        let areas = mesh(build_pack(&level, PackTarget::Nav(Layout::TeamFortress)).unwrap().0).areas;
         let (mut random, [mut seen, mut missed, mut listed]) = (fastrand::Rng::with_seed(1), [0; 3]);
         const PAIRS: u32 = 50_000;
         for _ in 0..PAIRS {
             let [(a, from), (b, to)] = [(); 2].map(|()| {
                 let area = &areas[random.usize(..areas.len())];
-                let [min, max] = area.span();
+                let [min, max] = area.corners();
                 (
                     area,
                     area.nearest(min + (max - min) * Vec2::new(random.f32(), random.f32())) + Vec3::Z * 62.0,
                 )
             });
-            let (mut own, inherited) = a.sight();
+            let (mut own, inherited) = a.visibility();
             let is_listed = own.contains(&b.id)
-                || (inherited != 0 && areas[inherited as usize - 1].sight().0.contains(&b.id));
+                || (inherited != 0 && areas[inherited as usize - 1].visibility().0.contains(&b.id));
             let sees = from.distance(to) < 6000.0
                 && world.is_line_clear(from, to, Contents::BLOCKS_SIGHT, &mut SightCache::default());
             (seen, missed, listed) = (

@@ -54,7 +54,7 @@ fn independent_readers_read_every_export_to_its_last_byte() {
         );
         assert!(files.len() == levels.len() && said.lines().count() >= files.len(), "{options}: {said}");
         assert!(
-            files.iter().all(|file| pack_in(file).faults().iter().all(|fault| !fault.is_grave)),
+            files.iter().all(|file| pack_in(file).faults().iter().all(|fault| !fault.is_severe)),
             "{options}"
         );
     }
@@ -83,10 +83,10 @@ fn botrix_would_tie_each_door_to_a_link_through_it() {
         let way = way::read(&fs::read(pack_of(&level)).unwrap());
         // Its lines are stopped by the world alone.
         let bare = &Map { entities: Vec::new(), ..map.clone() };
-        let (models, author) = (&PropModels::default(), &MapConfig::default());
+        let (models, config) = (&PropModels::default(), &MapConfig::default());
         let profile = &Profile::named(&level.game).unwrap();
-        let source = GenerateInput { name: "", map: bare, map_fingerprint: 0, models, profile, author };
-        let world = source.world().unwrap().world().clone();
+        let input = GenerateInput { name: "", map: bare, map_fingerprint: 0, models, profile, config };
+        let world = input.map_world().unwrap().world().clone();
 
         let counted = map.entities.iter().filter(|entity| BOTRIX_DOORS.contains(&entity.class()));
         for (door, number) in counted.zip(1..=u8::MAX).filter(|(_, number)| !way.through(*number).is_empty())

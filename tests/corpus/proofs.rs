@@ -17,11 +17,11 @@ fn every_link_replays_and_every_waypoint_fits() {
     let (mut walks, mut others) = (0, 0);
     for path in source_maps() {
         let (level, map) = (level_of(&path), MapFile::read(&path).unwrap().parse().unwrap());
-        let (profile, author) = (&Profile::named(&level.game).unwrap(), &MapConfig::default());
+        let (profile, config) = (&Profile::named(&level.game).unwrap(), &MapConfig::default());
         let (game, saved) = (GameFiles::default(), SavedHulls::default());
         let models = &PropModels::load(&props_needed(&map, profile), &map.pakfile, &game, &saved);
-        let source = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, author };
-        let map_world = source.world().unwrap();
+        let input = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, config };
+        let map_world = input.map_world().unwrap();
         for link in &level.links {
             assert!(replay(&map_world, &level, link), "{path:?}: {link:?} between {:?}", level.ends(link));
             *if link.kind.is_on_foot() { &mut walks } else { &mut others } += 1;

@@ -44,7 +44,7 @@ fn models_props_and_terrain_agree_with_vbsp() {
 fn other_engines_maps_are_named() {
     for path in foreign_maps() {
         let problem = MapFile::read(&path).unwrap().parse().unwrap_err().problem;
-        let is_named = matches!(&problem, MapProblem::NotSource(kind) if kind.contains("GoldSrc") || kind.contains("Quake"));
+        let is_named = matches!(&problem, MapProblem::NotASourceMap(kind) if kind.contains("GoldSrc") || kind.contains("Quake"));
         assert!(is_named || matches!(problem, MapProblem::LfsPointer), "{path:?}: {problem}");
     }
 }

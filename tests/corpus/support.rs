@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use walkdir::WalkDir;
 use waysmith_level::Level;
-use waysmith_map::{is_source, map_name};
+use waysmith_map::{is_vmf, map_name};
 use waysmith_packs::Pack;
 
 /// The folder for what is not a Source map.
@@ -27,9 +27,7 @@ fn maps(foreign: bool) -> Vec<PathBuf> {
         .map(|entry| entry.unwrap().into_path());
     let maps: Vec<PathBuf> = files
         .filter(|path| {
-            map_name(path).is_some()
-                && !is_source(path)
-                && path.parent().unwrap().ends_with(FOREIGN) == foreign
+            map_name(path).is_some() && !is_vmf(path) && path.parent().unwrap().ends_with(FOREIGN) == foreign
         })
         .collect();
     assert!(!maps.is_empty());

@@ -87,5 +87,5 @@ impl Rounds {
 
 /// The area of the reachable floor, in millions of square units.
 pub fn floor_of(level: &waysmith_level::Level) -> f64 {
-    level.floor.iter().map(|patch| f64::from(patch.size())).sum::<f64>() / 1e6
+    level.floor.iter().map(|patch| f64::from(patch.surface_area())).sum::<f64>() / 1e6
 }

@@ -7,7 +7,7 @@ use clap::Parser;
 use miette::{IntoDiagnostic, Result, miette};
 use waysmith_api::paths::{CONFIG_EXTENSION, beside};
 use waysmith_files::{FileError, Origin, count, decode, existing, resolved};
-use waysmith_mapgen::{BuiltMap, Spec, build, is_untouched_author_file};
+use waysmith_mapgen::{BuiltMap, Spec, build, is_untouched_config};
 
 use crate::console::{self, Status, about};
 use crate::output::{self, INPUTS};
@@ -57,8 +57,8 @@ fn run(args: &LevelBuildArgs) -> Result<Status> {
     let built = build_spec(args)?;
     let config_path = if format == BuildFormat::Spec { None } else { Some(config_path_of(path)?) };
     let bytes = match (format, &built.spec) {
-        (BuildFormat::Vmf, _) => built.source.to_string().into_bytes(),
-        (BuildFormat::Bsp, _) => about(path, built.source.to_bsp().into_diagnostic())?,
+        (BuildFormat::Vmf, _) => built.vmf.to_string().into_bytes(),
+        (BuildFormat::Bsp, _) => about(path, built.vmf.to_bsp().into_diagnostic())?,
         (BuildFormat::Spec, Some(spec)) => spec.to_toml().into_bytes(),
         (BuildFormat::Spec, None) => {
             let help = "write a .vmf, and change that in Hammer";
@@ -71,14 +71,14 @@ fn run(args: &LevelBuildArgs) -> Result<Status> {
     let output = output::to(path, args.force).recognised_by(&differs);
     output.check(Some(&bytes))?;
     let is_config_edited = match &config_path {
-        Some(config_path) => check_config(config_path, &built.author_file, args.force)?,
+        Some(config_path) => check_config(config_path, &built.config_text, args.force)?,
         None => false,
     };
     output::write(output, &bytes)?;
 
     let mut lines = vec![format!("{}: {}", args.spec.display(), describe(&built))];
     if format == BuildFormat::Vmf
-        && let Some(excess) = built.source.excess()
+        && let Some(excess) = built.vmf.exceeded_limit()
     {
         lines.push(format!("  warning: it has {excess}"));
     }
@@ -90,8 +90,8 @@ fn run(args: &LevelBuildArgs) -> Result<Status> {
             path.display()
         )),
         Some(path) => {
-            let origin = |old: &[u8]| Origin::ours_if(is_untouched_author_file(&decode(old)));
-            output::write(output::to(&path, false).recognised_by(&origin), built.author_file.as_bytes())?;
+            let origin = |old: &[u8]| Origin::ours_if(is_untouched_config(&decode(old)));
+            output::write(output::to(&path, false).recognised_by(&origin), built.config_text.as_bytes())?;
             lines.push(format!("  wrote {}", path.display()));
         }
         None => {}
@@ -116,7 +116,7 @@ fn format_of(path: &Path) -> Result<BuildFormat> {
 fn build_spec(args: &LevelBuildArgs) -> Result<BuiltMap> {
     let text = INPUTS.read_text(&args.spec, MAX_SPEC_BYTES)?;
     let name = args.spec.display();
-    if is_untouched_author_file(&text) {
+    if is_untouched_config(&text) {
         let help = "give the spec that the map was built from";
         return Err(miette!(help = help, "{name}: this is a built map's own MAP.toml, not a spec"));
     }
@@ -146,7 +146,7 @@ fn check_config(path: &Path, text: &str, is_forced: bool) -> Result<bool> {
             path.display()
         ));
     }
-    let is_untouched = is_untouched_author_file(&old);
+    let is_untouched = is_untouched_config(&old);
     // A .vmf and a .bsp of one name share the file.
     if !is_forced && is_untouched && !old.lines().eq(text.lines()) {
         return Err(FileError::refused(path, "exists, and was written for another map of this name").into());

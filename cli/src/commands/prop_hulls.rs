@@ -68,7 +68,7 @@ fn save(args: &PropHullsArgs, map: &LoadedMap, job: &Job) -> Result<JobOutcome> 
     let earlier = existing(&path)?.and_then(|old| SavedHulls::from_json(&decode(&old)).ok());
     // Another map of this name may share the file, and a part of this one that could not be read may have props.
     let hulls = match &earlier {
-        Some(earlier) if !args.force || !gaps.is_empty() => found.keeping(earlier),
+        Some(earlier) if !args.force || !gaps.is_empty() => found.merged_with(earlier),
         _ => found,
     };
     if hulls.count() == 0

@@ -134,7 +134,7 @@ fn describe_level(map: &LoadedMap, level: &Level) -> Vec<String> {
 
 /// How many nodes of `--graph` were kept, and which were not.
 fn describe_base(base: &GraphFile, graph: &WaypointGraph, waypoints: &[Option<WaypointId>]) -> Vec<String> {
-    let lost = graph.stations.iter().zip(waypoints).filter(|(_, waypoint)| waypoint.is_none());
+    let lost = graph.nodes.iter().zip(waypoints).filter(|(_, waypoint)| waypoint.is_none());
     let lost = lost.map(|(node, _)| node.id.to_string()).collect_vec();
     let (kept, all) = (waypoints.len() - lost.len(), count(waypoints.len(), "waypoint"));
     let mut lines = vec![format!("  kept {kept} of the {all} of {}", base.path.display())];

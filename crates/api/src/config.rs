@@ -131,7 +131,7 @@ impl ConfigFile {
                 spans.push((key, value.span()));
             }
         }
-        profile.finished().map_err(|error| {
+        profile.validated().map_err(|error| {
             let culprit = spans.into_iter().find(|(key, _)| error.is_about(key));
             let span = culprit.map(|(_, span)| span).unwrap_or_default();
             let help = "change the value, or remove the line to keep the game's own";

@@ -25,7 +25,7 @@ impl Loader {
     /// Opens a `.way`, `.rcw` or `.nav`, even a damaged one. The format is told from the contents.
     pub fn open_graph(&self, path: impl AsRef<Path>) -> Result<GraphFile> {
         let path = path.as_ref();
-        GraphFile::parse(path, &self.inputs().read_bytes(path, waysmith_packs::MOST_BYTES)?)
+        GraphFile::parse(path, &self.inputs().read_bytes(path, waysmith_packs::MAX_FILE_BYTES)?)
     }
 }
 
@@ -38,30 +38,30 @@ impl GraphFile {
 
     /// Fails if the graph has numbers that make no sense, such as a link to a waypoint that does not exist.
     pub fn undamaged(self) -> Result<Self> {
-        let Some(fault) = self.pack.faults().into_iter().find(|fault| fault.is_damage) else {
+        let Some(fault) = self.pack.faults().into_iter().find(|fault| fault.is_corrupt) else {
             return Ok(self);
         };
         let first = fault.ids.first().map(|id| format!(", first at number {id}")).unwrap_or_default();
-        Err(Error::DamagedGraph { path: self.path, damage: format!("{}{first}", fault.words) })
+        Err(Error::DamagedGraph { path: self.path, damage: format!("{}{first}", fault.message) })
     }
 
     /// The graph's nodes, flags and edges in a form that is the same for all formats, for the players of a map.
     /// [`LoadedMap::generate_on`] takes it.
     pub fn waypoint_graph(&self, map: &LoadedMap) -> WaypointGraph {
-        self.pack.sketch(&player_size(map.profile()))
+        self.pack.waypoint_graph(&player_size(map.profile()))
     }
 
     /// The corners of each area of a nav mesh, anticlockwise from that of least x and y. A waypoint file has none.
     pub fn area_corners(&self) -> Vec<[Vec3; 4]> {
         let Pack::Nav(mesh) = &self.pack else { return Vec::new() };
         let corners = |[min, max]: [Vec2; 2]| [min, min.with_x(max.x), max, min.with_y(max.y)];
-        let areas = mesh.areas.iter().filter(|area| area.is_sound());
-        areas.map(|area| corners(area.span()).map(|corner| area.nearest(corner))).collect()
+        let areas = mesh.areas.iter().filter(|area| area.is_valid());
+        areas.map(|area| corners(area.corners()).map(|corner| area.nearest(corner))).collect()
     }
 
     /// If the file's header suggests that it is for another map, a description of the difference.
     pub fn mismatch(&self, map: &LoadedMap) -> Option<String> {
-        self.pack.mismatch(map.name(), map.map().file_size).map(|(difference, _)| difference)
+        self.pack.map_mismatch(map.name(), map.map().file_size).map(|(difference, _)| difference)
     }
 
     /// Tries the graph's waypoints and links on a map. Findings call the graph `name`, and have no policy applied.
@@ -93,13 +93,13 @@ impl GraphFile {
             ..Level::default()
         };
         if pack.target() == target {
-            return Ok((pack.finish(ExportReport::default()), header));
+            return Ok((pack.to_export(ExportReport::default()), header));
         }
         if let (Pack::Nav(mesh), PackTarget::Nav(layout)) = (pack, target) {
-            return Ok((Pack::Nav(mesh.with_layout(layout)).finish(ExportReport::default()), header));
+            return Ok((Pack::Nav(mesh.with_layout(layout)).to_export(ExportReport::default()), header));
         }
         let map_world = map.world()?;
-        let mut graph = pack.sketch(&player);
+        let mut graph = pack.waypoint_graph(&player);
         if let Pack::Nav(_) = pack {
             Inspector::new(&map_world).keep_proved(&mut graph);
         } else {
@@ -107,12 +107,11 @@ impl GraphFile {
         }
         let level = if let PackTarget::Nav(_) = target { map.generate()? } else { header };
         let visible_pairs = |graph: &WaypointGraph| {
-            Inspector::new(&map_world)
-                .sight_pairs(&Vec::from_iter(graph.stations.iter().map(|node| node.feet)))
+            Inspector::new(&map_world).sight_pairs(&Vec::from_iter(graph.nodes.iter().map(|node| node.feet)))
         };
         let mut export = waysmith_packs::convert(graph, &level, target, visible_pairs)
             .map_err(|error| Error::Convert { path: self.path.clone(), error })?;
-        pack.tell_unsketched(&player, &mut export.report);
+        pack.report_graph_losses(&player, &mut export.report);
         Ok((export, level))
     }
 }

@@ -50,7 +50,7 @@ impl LevelFile {
         let level = Level::from_json(text)?;
         let is_edited = match level.made_from {
             Some(_) => !Stamp::Json.is_intact(text.as_bytes()),
-            None => level.source().is_none(),
+            None => level.input_hash().is_none(),
         };
         Ok(Self { level, is_edited })
     }
@@ -84,6 +84,6 @@ impl LoadedMap {
         let Ok(LevelFile { level, is_edited }) = LevelFile::parse(&decode(&bytes)) else { return Ok(false) };
         Ok(!is_edited
             && level.made_from == Some(self.made_from())
-            && level.source() == Some(&self.fingerprint()))
+            && level.input_hash() == Some(&self.fingerprint()))
     }
 }

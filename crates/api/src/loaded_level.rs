@@ -63,7 +63,7 @@ impl Loader {
             Freshness::Stale(changed) => return Err(Error::Stale { path: path.into(), changed }),
         };
         if is_edited {
-            level.unseal();
+            level.mark_edited();
         }
         Ok(LoadedLevel { level, path: path.into(), map_path })
     }
@@ -116,7 +116,7 @@ impl MapOrLevel {
     pub fn fingerprint(&self) -> String {
         match self {
             Self::Map(map) => map.fingerprint(),
-            Self::Level(loaded) => loaded.level.source().unwrap_or_default().to_owned(),
+            Self::Level(loaded) => loaded.level.input_hash().unwrap_or_default().to_owned(),
         }
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use waysmith_files::Inputs;
 use waysmith_game::Profile;
 use waysmith_level::{Level, MadeFrom, WaypointGraph, WaypointId};
-use waysmith_map::{GameFiles, Inventory, Map, MapFile, PropModels};
+use waysmith_map::{AssetInventory, GameFiles, Map, MapFile, PropModels};
 use waysmith_navgen::{GENERATOR, GenerateError, GenerateInput, Stage};
 use waysmith_sim::MapWorld;
 
@@ -27,7 +27,7 @@ pub struct LoadedMap {
     pub(crate) models: PropModels,
     pub(crate) config_file: ConfigFile,
     pub(crate) hulls_path: Option<PathBuf>,
-    pub(crate) inventory: Option<Inventory>,
+    pub(crate) inventory: Option<AssetInventory>,
     pub(crate) profile: Profile,
     pub(crate) is_game_detected: bool,
     pub(crate) load_time: Duration,
@@ -59,7 +59,7 @@ impl LoadedMap {
             self.report(stage);
             starts.push((stage, Instant::now()));
         };
-        let (level, base_waypoints) = waysmith_navgen::generate_on(self.input(), base, &mut on_stage)
+        let (level, base_waypoints) = waysmith_navgen::generate_with_base(self.input(), base, &mut on_stage)
             .map_err(|error| self.locate(error))?;
         let ends = starts.iter().skip(1).map(|(_, start)| *start).chain([Instant::now()]);
         let timings = starts.iter().zip(ends).map(|((stage, start), end)| (*stage, end - *start)).collect();
@@ -121,7 +121,7 @@ impl LoadedMap {
 
     /// The assets that the map uses, if [`takes_inventory`](crate::LoadOptions::takes_inventory) was set and the
     /// game's files were found.
-    pub fn inventory(&self) -> Option<&Inventory> {
+    pub fn inventory(&self) -> Option<&AssetInventory> {
         self.inventory.as_ref()
     }
 
@@ -133,7 +133,7 @@ impl LoadedMap {
     /// A hash of the map's files, with its lump overrides or instances. It is the same in every release.
     pub fn checksum(&self) -> u64 {
         match &self.file {
-            Some(file) if self.map.is_from_source => file.checksum(),
+            Some(file) if self.map.is_from_vmf => file.checksum(),
             // A compiled map's fingerprint is its checksum, so its bytes need not be hashed twice.
             _ => self.map_fingerprint,
         }
@@ -152,19 +152,19 @@ impl LoadedMap {
             map_fingerprint: self.map_fingerprint,
             models: &self.models,
             profile: &self.profile,
-            author: self.config_file.config(),
+            config: self.config_file.config(),
         }
     }
 
     /// Builds the map's collision and entity I/O, for simulating players with the [`sim`](crate::sim) crate.
     pub fn world(&self) -> Result<MapWorld<'_>> {
-        self.input().world().map_err(|error| self.locate(error))
+        self.input().map_world().map_err(|error| self.locate(error))
     }
 
     /// Attaches the file at fault, the map or its `MAP.toml`, to an error of the generator.
     pub(crate) fn locate(&self, error: GenerateError) -> Error {
         match error {
-            GenerateError::Author(error) => self.config_file.locate(error),
+            GenerateError::Config(error) => self.config_file.locate(error),
             error => Error::Generate { path: self.path.clone(), error },
         }
     }

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use waysmith_files::Inputs;
 use waysmith_game::Profile;
 use waysmith_level::Level;
-use waysmith_map::{GameFiles, Inventory, Map, MapFile, PropModels, SavedHulls};
+use waysmith_map::{AssetInventory, GameFiles, Map, MapFile, PropModels, SavedHulls};
 use waysmith_physics::props_needed;
 
 use crate::config::{ConfigFile, MAX_TOML_BYTES};
@@ -96,7 +96,8 @@ impl Loader {
         // If a part of the game cannot be read, its stock files would all count as missing.
         let has_game =
             || game_files.has_game() || (!options.game_dirs.is_empty() && game_files.warnings().is_empty());
-        let inventory = (options.takes_inventory && has_game()).then(|| Inventory::of(&map, &game_files));
+        let inventory =
+            (options.takes_inventory && has_game()).then(|| AssetInventory::of(&map, &game_files));
         let props = props_needed(&map, &profile);
         let pakfile = std::mem::take(&mut map.pakfile);
         let (models, map_fingerprint) = rayon::join(
@@ -104,7 +105,7 @@ impl Loader {
             || file.fingerprint(&map),
         );
         // Asking opens every archive, which a map that needs none of them should not wait for.
-        if options.takes_inventory || map.is_from_source || !props.is_empty() {
+        if options.takes_inventory || map.is_from_vmf || !props.is_empty() {
             for warning in game_files.warnings() {
                 self.warn(Warning::GameFiles(warning));
             }
@@ -112,7 +113,7 @@ impl Loader {
         Ok(LoadedMap {
             path: path.into(),
             name: file.name(),
-            file: (options.keeps_file || map.is_from_source).then(|| Arc::new(file)),
+            file: (options.keeps_file || map.is_from_vmf).then(|| Arc::new(file)),
             map,
             map_fingerprint,
             game_files,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
-use waysmith_map::{MapFile, is_source, map_name};
+use waysmith_map::{MapFile, is_vmf, map_name};
 
 use crate::error::{Error, Result};
 
@@ -112,12 +112,12 @@ fn search(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Listing {
 
 /// Removes each `.vmf` that another one includes, or that lies in a folder named `instances` or `prefabs`.
 fn remove_instances(folder: &Path, files: &mut Vec<PathBuf>) {
-    let sources = files.iter().filter(|file| is_source(file)).filter_map(|file| MapFile::read(file).ok());
+    let sources = files.iter().filter(|file| is_vmf(file)).filter_map(|file| MapFile::read(file).ok());
     let included: BTreeSet<PathBuf> = sources.flat_map(|source| source.instances()).collect();
     let is_instance = |file: &Path| {
         let mut folders = file.strip_prefix(folder).unwrap_or(file).iter();
         folders.any(|name| name.eq_ignore_ascii_case("instances") || name.eq_ignore_ascii_case("prefabs"))
             || file.canonicalize().is_ok_and(|file| included.contains(&file))
     };
-    files.retain(|file| !(is_source(file) && is_instance(file)));
+    files.retain(|file| !(is_vmf(file) && is_instance(file)));
 }

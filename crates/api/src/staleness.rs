@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use waysmith_level::{Level, LinkKind, MadeFrom};
-use waysmith_map::{MapFile, MapProblem, is_source};
+use waysmith_map::{MapFile, MapProblem, is_vmf};
 
 use crate::config::ConfigFile;
 use crate::error::{Error, Result};
@@ -53,7 +53,7 @@ fn named_after_map(path: &Path, level: &Level) -> PathBuf {
 fn map_beside(path: &Path, level: &Level) -> Option<PathBuf> {
     let is_from_source = level.map_size.is_none();
     let renamed = named_after_map(path, level);
-    [path, &renamed].into_iter().flat_map(maps_beside).find(|map| is_source(map) == is_from_source)
+    [path, &renamed].into_iter().flat_map(maps_beside).find(|map| is_vmf(map) == is_from_source)
 }
 
 /// Without a map, a `.toml` of its name may be anything, such as a spec, so one that does not parse is ignored.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_entity_io::{PlayerFilter, SideEffect, admission};
+use waysmith_entity_io::{PlayerFilter, SideEffect, players_admitted};
 use waysmith_game::{EntityClass, EntityRole, MovesPlayers, OtherInputs, Spawnflag, TouchEffect};
 use waysmith_level::{EntityRef, Level, UnmodelledEntity, UnmodelledReason, coordinates};
 use waysmith_map::{Bounds, Entity};
@@ -52,12 +52,12 @@ pub fn describe_unmodelled(level: &Level, unknown: &UnmodelledEntity) -> String 
     let detail =
         if unknown.detail.is_empty() { String::new() } else { format!(" ({})", quoted(&unknown.detail)) };
     let label = &level.devices[unknown.device.index()].label;
-    format!("{} is not modelled: {}{detail}", entity(label), unknown.cause.in_words())
+    format!("{} is not modelled: {}{detail}", entity(label), unknown.cause.description())
 }
 
 /// Where each solid prop stands whose shape is not known, with a clause that says so.
-pub fn unknown_props(source: GenerateInput) -> impl Iterator<Item = (Vec3, String)> {
-    solid_props(source.map).into_iter().filter(move |prop| !source.models.has(prop)).map(|prop| {
+pub fn unknown_props(input: GenerateInput) -> impl Iterator<Item = (Vec3, String)> {
+    solid_props(input.map).into_iter().filter(move |prop| !input.models.has(prop)).map(|prop| {
         let origin = prop.placement.origin;
         (origin, format!("the shape of {} at {} is not known", quoted(&prop.model), coordinates(origin)))
     })
@@ -66,24 +66,24 @@ pub fn unknown_props(source: GenerateInput) -> impl Iterator<Item = (Vec3, Strin
 impl BlindSpots {
     /// `is_reachable` says whether players can reach the floor below a position.
     pub fn find_all(
-        source: GenerateInput,
+        input: GenerateInput,
         map_world: &MapWorld,
         level: &Level,
         is_reachable: impl Fn(Vec3) -> bool,
     ) -> Self {
-        let map = source.map;
+        let map = input.map;
         let spot = |sort, position: Vec3, description| BlindSpot {
             sort,
             bounds: Bounds::around([position]),
             description,
         };
         let mut spots = Vec::from_iter(
-            unknown_props(source).map(|(origin, description)| spot(BlindSpotKind::Prop, origin, description)),
+            unknown_props(input).map(|(origin, description)| spot(BlindSpotKind::Prop, origin, description)),
         );
         let boxes = BTreeSet::from_iter(level.boxes.iter().map(|loose| loose.label.entity as usize));
         for (index, own) in map.entities.iter().enumerate().filter(|(index, _)| !boxes.contains(index)) {
             let is_in_reach = || is_reachable(map_world.label(index).position);
-            if let Some((sort, description)) = kind_of_entity(source, map_world, own, is_in_reach) {
+            if let Some((sort, description)) = kind_of_entity(input, map_world, own, is_in_reach) {
                 let description = format!("{} {description}", entity(&map_world.label(index)));
                 spots.push(BlindSpot { sort, bounds: map_world.bounds(index), description });
             }
@@ -158,13 +158,13 @@ fn kind_of_unmodelled(
 
 /// What an entity may do to players by its class, and the words for that.
 fn kind_of_entity(
-    source: GenerateInput,
+    input: GenerateInput,
     map_world: &MapWorld,
     own: &Entity,
     is_in_reach: impl Fn() -> bool,
 ) -> Option<(BlindSpotKind, &'static str)> {
     let class = EntityClass::of(own);
-    let is_solid = class.is_solid(own, source.profile);
+    let is_solid = class.is_solid(own, input.profile);
     let pushes = class.touch == TouchEffect::Push;
     let teleports_players_somewhere_new = || {
         let target = own.text("target");
@@ -173,14 +173,14 @@ fn kind_of_entity(
             && (target.starts_with('!') || target.eq_ignore_ascii_case(waysmith_game::PLAYER_CLASS))
             && !is_in_reach()
     };
-    if source.profile.role(own.class()).is_box() && !is_solid {
+    if input.profile.role(own.class()).is_box() && !is_solid {
         Some((BlindSpotKind::Loose, "is loose, and may serve as a step"))
     } else if class.moves_players == Some(MovesPlayers::Nearby)
         || (class.role == EntityRole::Rotator && is_solid)
         || (pushes && class.has_flag(own, Spawnflag::OnceOnly))
     {
         Some((BlindSpotKind::Local, "moves players, which is not modelled"))
-    } else if pushes && admission(map_world.names(), own) != PlayerFilter::Nobody {
+    } else if pushes && players_admitted(map_world.names(), own) != PlayerFilter::Nobody {
         Some((BlindSpotKind::Push, "throws players, who may steer better than the simulated one"))
     } else if class.moves_players == Some(MovesPlayers::Faster) {
         Some((BlindSpotKind::Boost, "makes players faster, which is not modelled"))

@@ -7,7 +7,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_entity_io::IoFault;
 use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
-use waysmith_map::{Bounds, Map, Mark};
+use waysmith_map::{Bounds, EntityKey, Map};
 use waysmith_navgen::GenerateInput;
 use waysmith_navgen::inspect::{FaultyLadder, Gap, GapFinder, Inspection, Inspector, Teleporter};
 use waysmith_planner::{Budget, Step};
@@ -28,14 +28,14 @@ const MAX_GAP_NODES: usize = 4000;
 const MIN_GAP_NODES: usize = 50;
 
 pub struct CheckContext<'a> {
-    pub source: GenerateInput<'a>,
+    pub input: GenerateInput<'a>,
     pub map: &'a Map,
     pub map_world: &'a MapWorld<'a>,
     pub survey: &'a Inspection<'a>,
     pub level: &'a Level,
     pub routes: Routes<'a>,
     pub jump: JumpReach,
-    pub io_faults: Vec<(Mark, IoFault)>,
+    pub io_faults: Vec<(EntityKey, IoFault)>,
     pub teleporters: Vec<Teleporter>,
     pub faulty_ladders: Vec<FaultyLadder>,
     /// The floor area of each waypoint, in square units.
@@ -54,22 +54,22 @@ pub struct CheckContext<'a> {
 
 impl<'a> CheckContext<'a> {
     pub fn new(
-        source: GenerateInput<'a>,
+        input: GenerateInput<'a>,
         map_world: &'a MapWorld<'a>,
         survey: &'a Inspection<'a>,
-        effort: SearchBudget,
-        (io_faults, teleporters): (Vec<(Mark, IoFault)>, Vec<Teleporter>),
+        search_budget: SearchBudget,
+        (io_faults, teleporters): (Vec<(EntityKey, IoFault)>, Vec<Teleporter>),
     ) -> Self {
         let (level, floor) = (&survey.level, survey.floor_areas());
         let routes = Routes::new(level);
         let starts = starts(level, &routes);
         Self {
-            source,
-            map: source.map,
+            input,
+            map: input.map,
             map_world,
             survey,
             level,
-            jump: JumpReach::of(source.profile),
+            jump: JumpReach::of(input.profile),
             io_faults,
             teleporters,
             faulty_ladders: survey.faulty_ladders(),
@@ -78,7 +78,7 @@ impl<'a> CheckContext<'a> {
             routes,
             gap_nodes_left: Cell::new(4 * MAX_GAP_NODES + (floor.iter().sum::<f32>() / 512.0) as usize),
             floor,
-            budget: effort.budget(),
+            budget: search_budget.budget(),
             wants_replays: false,
             blind_spots: OnceCell::new(),
             gaps: OnceCell::new(),
@@ -100,7 +100,7 @@ impl<'a> CheckContext<'a> {
 
     /// A doubt for the last map of a campaign, whose only exit is the one that it is entered by.
     pub fn goal_may_lead_back(&self) -> Option<String> {
-        let exit = self.level.goal.as_ref().filter(|_| self.source.author.goal.is_none())?.entity.as_ref()?;
+        let exit = self.level.goal.as_ref().filter(|_| self.input.config.goal.is_none())?.entity.as_ref()?;
         Inspector::new(self.map_world)
             .leads_back(exit, self.default_position())
             .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
@@ -127,9 +127,7 @@ impl<'a> CheckContext<'a> {
 
     pub fn blind_spots(&self) -> &BlindSpots {
         self.blind_spots.get_or_init(|| {
-            BlindSpots::find_all(self.source, self.map_world, self.level, |feet| {
-                self.is_floor_reachable(feet)
-            })
+            BlindSpots::find_all(self.input, self.map_world, self.level, |feet| self.is_floor_reachable(feet))
         })
     }
 
@@ -166,7 +164,7 @@ fn starts(level: &Level, routes: &Routes) -> Vec<WaypointId> {
     if !level.players.starts.is_empty() {
         return level.players.starts.clone();
     }
-    let parts = routes.parts(|link| link.needs.is_empty() && link.touches.is_empty());
+    let parts = routes.components(|link| link.needs.is_empty() && link.touches.is_empty());
     let of_part = |part: Vec<WaypointId>| {
         let spawns = part.into_iter().sorted().filter(|id| level.waypoint(*id).is_spawn());
         spawns.unique_by(|id| team_at(level, *id))
@@ -179,7 +177,7 @@ fn reachable_waypoints(level: &Level, starts: &[WaypointId]) -> WaypointSet {
     if !has_conditions || starts.len() > MAX_STARTS {
         return vec![true; level.waypoints.len()];
     }
-    PlannerQuery::with_all_regions(&from_every_start(level, starts), Optimism::Hopeful).reach_of_anyone()
+    PlannerQuery::with_all_regions(&from_every_start(level, starts), Optimism::Optimistic).reach_of_anyone()
 }
 
 /// A copy of the level with a player at each of the starts.

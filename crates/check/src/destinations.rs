@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use waysmith_entity_io::IoFault;
 use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{EntityRef, SkipReason, Tag, WaypointId};
-use waysmith_map::{Bounds, Entity, Names};
+use waysmith_map::{Bounds, Entity, NameIndex};
 
 use crate::context::CheckContext;
 
@@ -46,7 +46,7 @@ pub fn all(context: &CheckContext) -> Vec<Destination> {
     for (index, entity) in
         context.map.entities.iter().enumerate().filter(|(index, _)| !elsewhere.contains(index))
     {
-        let role = context.source.profile.role(entity.class());
+        let role = context.input.profile.role(entity.class());
         let (kind, class) = if role.is_objective() {
             (DestinationKind::Objective, entity.class())
         } else if role.charger().is_some() {
@@ -121,7 +121,7 @@ fn class_of(tag: &Tag) -> Option<&str> {
 
 /// The entities that the map keeps in storage until a maker or a teleport puts them somewhere, and their children.
 fn placed_elsewhere(context: &CheckContext) -> BTreeSet<usize> {
-    let (map, names) = (context.map, Names::new(&context.map.entities));
+    let (map, names) = (context.map, NameIndex::new(&context.map.entities));
     let templates =
         EntityRole::EntityMaker.entities_in(map).filter_map(|maker| names.find(maker.text("entitytemplate")));
     let members = templates

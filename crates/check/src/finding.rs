@@ -6,7 +6,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::EntityRef;
-use waysmith_map::{Excerpt, Mark};
+use waysmith_map::{EntityKey, Excerpt};
 use waysmith_puzzle::Replay;
 
 use crate::wording::printable;
@@ -57,7 +57,7 @@ pub struct Finding {
     pub waived_because: Option<String>,
     /// The key to point at. The default is the first entity's class name.
     #[serde(skip)]
-    pub mark: Option<Mark>,
+    pub mark: Option<EntityKey>,
     /// The lines of the map around the `mark`.
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
@@ -105,7 +105,7 @@ impl Finding {
     pub(crate) fn involve(&mut self, entity: EntityRef) {
         const MAX_ENTITIES: usize = 100;
         if self.entities.len() < MAX_ENTITIES && !self.entities.contains(&entity) {
-            self.mark.get_or_insert(Mark {
+            self.mark.get_or_insert(EntityKey {
                 entity: entity.entity as usize,
                 key: "classname".into(),
                 value: None,
@@ -133,7 +133,7 @@ impl Finding {
         Self { subject: Some(printable(&subject.to_ascii_lowercase())), ..self }
     }
 
-    pub(crate) fn with_mark(self, mark: Option<Mark>) -> Self {
+    pub(crate) fn with_mark(self, mark: Option<EntityKey>) -> Self {
         Self { mark: mark.or(self.mark), ..self }
     }
 

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use waysmith_files::{InputError, TomlKind};
 use waysmith_level::{Place, RuleLevel, RuleLevels, Waiver};
-use waysmith_map::{Excerpt, spellings_of};
+use waysmith_map::{Excerpt, name_encodings};
 
 use crate::wording::{printable, quoted};
 use crate::{Finding, MapReport, Rule, RuleGroup, Severity};
@@ -185,7 +185,7 @@ fn severity_under(policies: &[&Policy], finding: &Finding) -> Option<Severity> {
 
 fn covers(waiver: &Waiver, finding: &Finding) -> bool {
     let is_there = |place: &Place| match place {
-        Place::Name(name) => spellings_of(name)
+        Place::Name(name) => name_encodings(name)
             .any(|name| finding.entities.iter().any(|entity| entity.name.eq_ignore_ascii_case(&name))),
         Place::Position(at) => {
             at.distance(finding.position) <= waiver.radius.unwrap_or(DEFAULT_RADIUS) as f32

@@ -106,10 +106,10 @@ pub struct MapFailure {
 }
 
 impl MapReport {
-    pub(crate) fn new(source: GenerateInput, findings: Vec<Finding>) -> Self {
+    pub(crate) fn new(input: GenerateInput, findings: Vec<Finding>) -> Self {
         Self {
-            path: source.name.into(),
-            game: source.profile.id.clone(),
+            path: input.name.into(),
+            game: input.profile.id.clone(),
             graph: None,
             verdict: Verdict::NoGoal,
             solution: None,

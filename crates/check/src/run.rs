@@ -1,6 +1,6 @@
 //! Runs the rules on one map, in the order that lets each fault be reported once.
 
-use waysmith_map::Inventory;
+use waysmith_map::AssetInventory;
 use waysmith_navgen::inspect::{Inspector, SpawnCheck};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_sim::MapWorld;
@@ -15,19 +15,19 @@ use crate::{destinations, rules};
 
 #[derive(Clone, Copy)]
 pub struct CheckRequest<'a> {
-    pub source: GenerateInput<'a>,
+    pub input: GenerateInput<'a>,
     /// The materials, models and sounds that the map needs. `None` if the game's files were not found.
-    pub inventory: Option<&'a Inventory>,
+    pub inventory: Option<&'a AssetInventory>,
     /// The result for an earlier version of the map, to report what has changed.
     pub baseline: Option<&'a Baseline>,
-    pub effort: SearchBudget,
+    pub budget: SearchBudget,
 }
 
 /// Runs all rules. Each finding has its rule's default severity, and the report's path is the map's name.
 pub fn check(request: CheckRequest, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
     on_stage(Stage::Collision);
-    let mut report = run_rules(request, &request.source.world()?, false, on_stage)?;
-    report.findings.extend(rules::edits::all(request.source)?);
+    let mut report = run_rules(request, &request.input.map_world()?, false, on_stage)?;
+    report.findings.extend(rules::edits::all(request.input)?);
     report.sort();
     Ok(report)
 }
@@ -44,24 +44,24 @@ fn run_rules(
     wants_replays: bool,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<MapReport, GenerateError> {
-    let source = request.source;
-    let (spawns, mut findings) = rules::spawns::own_faults(source, map_world)?;
+    let input = request.input;
+    let (spawns, mut findings) = rules::spawns::own_faults(input, map_world)?;
     let default_position = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
-    let io_faults = waysmith_entity_io::flaws(source.map);
+    let io_faults = waysmith_entity_io::io_faults(input.map);
     let teleporters = Inspector::new(map_world).teleporters();
-    findings.extend(rules::entity_io::connections(source.map, map_world, &io_faults));
-    findings.extend(rules::teleports::all(source.map, &teleporters));
+    findings.extend(rules::entity_io::connections(input.map, map_world, &io_faults));
+    findings.extend(rules::teleports::all(input.map, &teleporters));
     findings.extend(
         request.inventory.iter().flat_map(|files| rules::content::all(files, map_world, default_position)),
     );
-    let mut report = MapReport::new(source, findings);
-    if rules::spawns::can_begin(&spawns, source.author) {
-        let survey = Inspector::new(map_world).survey(source, on_stage)?;
+    let mut report = MapReport::new(input, findings);
+    if rules::spawns::can_begin(&spawns, input.config) {
+        let survey = Inspector::new(map_world).survey(input, on_stage)?;
         let mut context =
-            CheckContext::new(source, map_world, &survey, request.effort, (io_faults, teleporters));
+            CheckContext::new(input, map_world, &survey, request.budget, (io_faults, teleporters));
         context.wants_replays = wants_replays;
         check_level(&context, &spawns, request.baseline, &mut report);
-    } else if Inspector::new(map_world).has_goal(source.author)? {
+    } else if Inspector::new(map_world).has_goal(input.config)? {
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
         report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
     }

@@ -83,11 +83,11 @@ impl WhyAnswer {
 
 /// The inner error is for a name that no entity has, or that entities in different places share.
 pub fn why(
-    source: GenerateInput,
+    input: GenerateInput,
     target: &Place,
-    effort: SearchBudget,
+    search_budget: SearchBudget,
 ) -> Result<Result<WhyAnswer, waysmith_files::InputError>, GenerateError> {
-    let map_world = source.world()?;
+    let map_world = input.map_world()?;
     let label = match target {
         Place::Name(name) => match Inspector::new(&map_world).entity_named(name) {
             Ok(label) => Some(label),
@@ -95,13 +95,13 @@ pub fn why(
         },
         Place::Position(_) => None,
     };
-    let survey = Inspector::new(&map_world).survey(source, &mut |_| {})?;
+    let survey = Inspector::new(&map_world).survey(input, &mut |_| {})?;
     let context = CheckContext::new(
-        source,
+        input,
         &map_world,
         &survey,
-        effort,
-        (waysmith_entity_io::flaws(source.map), Inspector::new(&map_world).teleporters()),
+        search_budget,
+        (waysmith_entity_io::io_faults(input.map), Inspector::new(&map_world).teleporters()),
     );
     Ok(Ok(match (label, target) {
         (Some(label), _) => {
@@ -146,12 +146,12 @@ fn approaches(context: &CheckContext, label: &EntityRef, bounds: Bounds) -> Vec<
 fn answer(context: &CheckContext, name: &str, bounds: Bounds, ends: &[WaypointId]) -> WhyAnswer {
     let level = crate::context::from_every_start(context.level, &context.starts);
     let [mut pessimistic, mut optimistic] =
-        [Optimism::Cautious, Optimism::Hopeful].map(|it| PlannerQuery::with_all_regions(&level, it));
+        [Optimism::Pessimistic, Optimism::Optimistic].map(|it| PlannerQuery::with_all_regions(&level, it));
     for query in [&mut pessimistic, &mut optimistic] {
         let regions = Vec::from_iter(ends.iter().filter_map(|id| query.region_of(*id)));
         query.set_goal(Formula::someone_in(level.players.count as usize, &regions));
     }
-    let shortest = pessimistic.solver().shortest(&context.budget.share(2)).map(|verdict| verdict.plan());
+    let shortest = pessimistic.solver().shortest_plan(&context.budget.share(2)).map(|verdict| verdict.plan());
     let plan = shortest.or_else(|_| pessimistic.plan(&context.budget));
     let there = ends.first().map_or(bounds.centre(), |id| context.position(*id));
     let finding = |message: String, remedy: String| Finding::new(Rule::Undecided, there, message, remedy);

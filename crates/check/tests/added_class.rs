@@ -40,18 +40,20 @@ fn generate_and_check(door_class: &str, button_class: &str, input: &str) -> (Lev
             cuboid([440, 104, 0], [488, 152, 72]),
         );
 
-    let source = GenerateInput {
+    let input = GenerateInput {
         name: "scene",
         map: &scene.to_map().unwrap(),
         map_fingerprint: 0,
         models: &PropModels::default(),
         profile: &Profile::named("hl2").unwrap(),
-        author: &MapConfig::default(),
+        config: &MapConfig::default(),
     };
     let effort = SearchBudget { time: None, work: None, bytes: 1 << 30 };
-    let report =
-        waysmith_check::check(CheckRequest { source, inventory: None, baseline: None, effort }, &mut |_| {});
-    (waysmith_navgen::generate(source, &mut |_| {}).unwrap(), report.unwrap())
+    let report = waysmith_check::check(
+        CheckRequest { input, inventory: None, baseline: None, budget: effort },
+        &mut |_| {},
+    );
+    (waysmith_navgen::generate(input, &mut |_| {}).unwrap(), report.unwrap())
 }
 
 /// All that the generator and the checker say, with the new classes' names replaced by those of their models.

@@ -37,7 +37,7 @@ pub struct DeviceFacts {
     /// Where it stands in each state, if it moves.
     pub poses: Vec<MoverPose>,
     /// How players activate it.
-    pub by: Vec<Activation>,
+    pub activations: Vec<Activation>,
     /// Its memory once the start-up events have run.
     pub at_start: DeviceMemory,
     pub may_be_unlocked: bool,
@@ -83,7 +83,7 @@ impl EntityIo {
             devices[index].states = possible.states();
             io.facts.push(DeviceFacts {
                 poses: node.poses,
-                by: node.player_inputs.activations(),
+                activations: node.player_inputs.activations(),
                 at_start: at_start[index],
                 may_be_unlocked: possible.memories.iter().any(|memory| !memory.locked),
                 changes: Vec::from_iter(possible.changes),

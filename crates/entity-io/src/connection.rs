@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use waysmith_game::EntityClass;
-use waysmith_map::{Entity, Map, Names, leading_number, output_separator};
+use waysmith_map::{Entity, Map, NameIndex, leading_number, output_separator};
 
 /// In seconds, and longer than any map is played.
 const LONGEST_DELAY: f32 = 1e6;
@@ -47,7 +47,7 @@ pub fn connections(entity: &Entity) -> impl Iterator<Item = (&str, &str, Connect
 
 /// The indices of the entities that are sent an input, which is given in lower case.
 pub fn receivers_of(map: &Map, input: &str) -> BTreeSet<usize> {
-    let names = Names::new(&map.entities);
+    let names = NameIndex::new(&map.entities);
     let sent = map.entities.iter().flat_map(connections).filter(|(.., connection)| connection.input == input);
     sent.flat_map(|(.., connection)| names.all(connection.target)).collect()
 }

@@ -10,11 +10,11 @@ pub struct IoContext<'a> {
     /// The bounding box of an entity's model, in the model's own space.
     pub model_bounds: &'a dyn Fn(&Entity) -> Bounds,
     /// Whether players pick up entities of a class.
-    pub is_item: &'a dyn Fn(&str) -> bool,
+    pub is_pickup: &'a dyn Fn(&str) -> bool,
 }
 
 /// A reference to the entity with this index. Its position is the centre of the model.
-pub fn label(entity: &Entity, index: usize, context: &IoContext) -> EntityRef {
+pub fn entity_ref(entity: &Entity, index: usize, context: &IoContext) -> EntityRef {
     let model = (context.model_bounds)(entity);
     let centre =
         entity.placement().to_world()(if model == Bounds::EMPTY { Vec3::ZERO } else { model.centre() });
@@ -24,12 +24,12 @@ pub fn label(entity: &Entity, index: usize, context: &IoContext) -> EntityRef {
         class: entity.class().into(),
         name: entity.text("targetname").into(),
         position: (centre.clamp(-limit, limit) * 100.0).round() / 100.0,
-        source: provenance(entity),
+        source: source_location(entity),
     }
 }
 
 /// Where the mapper finds an entity.
-pub fn provenance(entity: &Entity) -> SourceLocation {
+pub fn source_location(entity: &Entity) -> SourceLocation {
     let (file, line) = entity.site.as_ref().map(|site| (site.file.to_string(), site.line)).unzip();
     SourceLocation { file, line, hammer_id: entity.hammer_id() }
 }

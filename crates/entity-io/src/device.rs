@@ -336,7 +336,7 @@ pub enum UnmodelledReason {
 
 impl UnmodelledReason {
     /// A clause about the entity, for messages.
-    pub const fn in_words(self) -> &'static str {
+    pub const fn description(self) -> &'static str {
         match self {
             Self::Script => "it runs a script or a command",
             Self::Random => "it picks at random",

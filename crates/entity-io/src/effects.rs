@@ -14,8 +14,8 @@ use crate::limit::IoLimitExceeded;
 use crate::reachability::{ANY_VALUE, IoReachability};
 use crate::read::PlayerInputs;
 
-const MOST_STEPS: usize = 20_000_000;
-const MOST_EFFECTS: usize = 1_000_000;
+const MAX_STEPS: usize = 20_000_000;
+const MAX_EFFECTS: usize = 1_000_000;
 
 /// A button, or anything else that a player activates, and what follows from that.
 #[derive(Clone, Debug, PartialEq)]
@@ -129,8 +129,8 @@ impl<'a> Tracer<'a> {
             }
         }
         self.effects += visits.len();
-        IoLimitExceeded::check("steps to follow", self.steps, MOST_STEPS)?;
-        IoLimitExceeded::check("effects", self.effects, MOST_EFFECTS)?;
+        IoLimitExceeded::check("steps to follow", self.steps, MAX_STEPS)?;
+        IoLimitExceeded::check("effects", self.effects, MAX_EFFECTS)?;
         Ok(visits)
     }
 

@@ -8,7 +8,7 @@ use crate::transition::{Activator, transition};
 /// Events this soon after loading are over before a player can act.
 pub const START_UP_SECONDS: f32 = 1.5;
 /// A loop that has not ended after this many inputs is taken to be endless.
-const MOST_EVENTS: usize = 100_000;
+const MAX_EVENTS: usize = 100_000;
 
 #[derive(Clone)]
 pub(crate) struct IoEvent {
@@ -59,7 +59,7 @@ pub struct IoState<'a> {
     queue: BTreeMap<(u64, usize), IoEvent>,
     now: u64,
     sent: usize,
-    unknowns_met: Vec<DeviceId>,
+    unmodelled_triggered: Vec<DeviceId>,
     /// If only some devices are simulated, those in order.
     part: Option<Vec<DeviceId>>,
 }
@@ -83,7 +83,7 @@ impl<'a> IoState<'a> {
             queue: BTreeMap::new(),
             now: 0,
             sent: 0,
-            unknowns_met: Vec::new(),
+            unmodelled_triggered: Vec::new(),
             part: None,
         }
     }
@@ -140,8 +140,8 @@ impl<'a> IoState<'a> {
     }
 
     /// The unmodelled devices that have received an input. They fire no outputs here.
-    pub fn unknowns_met(&self) -> &[DeviceId] {
-        &self.unknowns_met
+    pub fn unmodelled_triggered(&self) -> &[DeviceId] {
+        &self.unmodelled_triggered
     }
 
     /// Queues what a player does. A trigger is touched by the first to enter, and left by the last.
@@ -157,7 +157,7 @@ impl<'a> IoState<'a> {
         let end = self.now + milliseconds(seconds);
         let sent_before = self.sent;
         while self.deliver_next(end).is_some() {
-            if self.sent - sent_before > MOST_EVENTS {
+            if self.sent - sent_before > MAX_EVENTS {
                 return false;
             }
         }
@@ -202,8 +202,8 @@ impl<'a> IoState<'a> {
     fn deliver(&mut self, event: &IoEvent) {
         let id = event.to;
         let device = &self.devices[id.index()];
-        if matches!(device.mechanism, Mechanism::Unknown { .. }) && !self.unknowns_met.contains(&id) {
-            self.unknowns_met.push(id);
+        if matches!(device.mechanism, Mechanism::Unknown { .. }) && !self.unmodelled_triggered.contains(&id) {
+            self.unmodelled_triggered.push(id);
         }
         let transition = transition(
             device,

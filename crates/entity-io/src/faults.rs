@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use waysmith_game::{ClassTrait, EntityClass, EntityRole, OutputEffect};
-use waysmith_map::{Entity, Map, Mark, Names, output_separator};
+use waysmith_map::{Entity, EntityKey, Map, NameIndex, output_separator};
 
 use crate::connection::{Connection, class_as_target, connections};
 
@@ -32,19 +32,20 @@ pub enum IoFault {
 }
 
 /// The faults in the order of the map, each with the keyvalue that has it.
-pub fn flaws(map: &Map) -> Vec<(Mark, IoFault)> {
+pub fn io_faults(map: &Map) -> Vec<(EntityKey, IoFault)> {
     let targets = TargetIndex::new(&map.entities);
     let mut faults = Vec::new();
     for (index, entity) in map.entities.iter().enumerate() {
         for (output, text, connection) in connections(entity) {
             if let Some(fault) = targets.connection_fault(index, text, &connection) {
-                faults.push((Mark { entity: index, key: output.into(), value: Some(text.into()) }, fault));
+                faults
+                    .push((EntityKey { entity: index, key: output.into(), value: Some(text.into()) }, fault));
             }
         }
         if EntityRole::of(entity).is_button()
             && let Some(fault) = targets.button_fault(index)
         {
-            faults.push((Mark { entity: index, key: "classname".into(), value: None }, fault));
+            faults.push((EntityKey { entity: index, key: "classname".into(), value: None }, fault));
         }
     }
     faults
@@ -52,8 +53,8 @@ pub fn flaws(map: &Map) -> Vec<(Mark, IoFault)> {
 
 struct TargetIndex<'a> {
     entities: &'a [Entity],
-    names: Names<'a>,
-    classes: Names<'a>,
+    names: NameIndex<'a>,
+    classes: NameIndex<'a>,
     /// Names that entities get while the map runs, in lower case.
     later_names: BTreeSet<String>,
     /// Entities that are parents, or that `AddOutput` changes.
@@ -63,7 +64,7 @@ struct TargetIndex<'a> {
 
 impl<'a> TargetIndex<'a> {
     fn new(entities: &'a [Entity]) -> Self {
-        let names = Names::new(entities);
+        let names = NameIndex::new(entities);
         let mut later_names = BTreeSet::new();
         let mut has_other_use = BTreeSet::new();
         for entity in entities {
@@ -83,7 +84,7 @@ impl<'a> TargetIndex<'a> {
         Self {
             entities,
             names,
-            classes: Names::by_key(entities, "classname"),
+            classes: NameIndex::by_key(entities, "classname"),
             later_names,
             has_other_use,
             has_branch_listener: entities

@@ -1,7 +1,7 @@
 //! Whom a trigger's spawnflags and a filter entity let through.
 
 use waysmith_game::{EntityClass, FilterTest, PLAYER_CLASS, Spawnflag};
-use waysmith_map::{Entity, Names};
+use waysmith_map::{Entity, NameIndex};
 
 /// How deep filters of filters are followed. They can name each other in a loop.
 const DEEPEST_FILTER: u32 = 3;
@@ -43,11 +43,11 @@ impl PlayerFilter {
     }
 
     /// The players that a filter entity passes.
-    pub(crate) fn of_filter(names: &Names, filter: &Entity) -> Self {
+    pub(crate) fn of_filter(names: &NameIndex, filter: &Entity) -> Self {
         Self::of_nested_filter(names, filter, 0)
     }
 
-    fn of_nested_filter(names: &Names, filter: &Entity, depth: u32) -> Self {
+    fn of_nested_filter(names: &NameIndex, filter: &Entity, depth: u32) -> Self {
         let passes = match EntityClass::of(filter).filter {
             Some(FilterTest::Name) => Self::all_if(filter.text("filtername").eq_ignore_ascii_case("!player")),
             Some(FilterTest::Class) => {
@@ -81,7 +81,7 @@ pub fn is_negated(filter: &Entity) -> bool {
 }
 
 /// The players that activate a trigger.
-pub fn admission(names: &Names, trigger: &Entity) -> PlayerFilter {
+pub fn players_admitted(names: &NameIndex, trigger: &Entity) -> PlayerFilter {
     let has = |flag: Spawnflag| flag.is_set(trigger);
     let by_flags =
         (has(Spawnflag::Clients) || has(Spawnflag::Everything)) && !has(Spawnflag::OnlyClientsInVehicles);
@@ -91,7 +91,7 @@ pub fn admission(names: &Names, trigger: &Entity) -> PlayerFilter {
 }
 
 /// Whether some box may activate a trigger. A filter that picks one box is taken to pass them all.
-pub fn admits_boxes(names: &Names, trigger: &Entity) -> bool {
+pub fn admits_boxes(names: &NameIndex, trigger: &Entity) -> bool {
     let is_for_players = |filter: &Entity| {
         !is_negated(filter)
             && PlayerFilter::of_filter(names, filter) != PlayerFilter::Nobody

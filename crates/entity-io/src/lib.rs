@@ -22,17 +22,17 @@ mod triggers;
 
 pub use analysis::{DeviceFacts, EntityIo};
 pub use connection::receivers_of;
-pub use context::{IoContext, label, provenance};
+pub use context::{IoContext, entity_ref, source_location};
 pub use device::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
     Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
 };
 pub use effects::TracedControl;
 pub use event_queue::{DeviceSnapshot, IoState, START_UP_SECONDS};
-pub use faults::{IoFault, flaws};
-pub use filters::{PlayerFilter, admission};
+pub use faults::{IoFault, io_faults};
+pub use filters::{PlayerFilter, players_admitted};
 pub use limit::IoLimitExceeded;
 pub use occupancy::TriggerCrossing;
 pub use read::{MoverPose, SideEffect};
 pub use transition::Activator;
-pub use triggers::{destroys_boxes, disposes_of_players};
+pub use triggers::{destroys_boxes, kills_or_moves_players};

@@ -16,8 +16,8 @@ use crate::read::PlayerInputs;
 use crate::transition::{Activator, takes_value, transition};
 
 /// A device that could hold more values than this is taken to fire any output with any value.
-const MOST_VALUES: usize = 64;
-const MOST_STEPS: usize = 20_000_000;
+const MAX_VALUES: usize = 64;
+const MAX_STEPS: usize = 20_000_000;
 /// Stands for any value that such a device passes on.
 pub const ANY_VALUE: &str = "\0";
 
@@ -88,8 +88,11 @@ pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<IoRe
             fixed_point.intern(Message { to, input, value: None });
         }
     }
-    let unmodelled =
-        started.unknowns_met().iter().map(|to| Message { to: *to, input: DeviceInput::Trigger, value: None });
+    let unmodelled = started.unmodelled_triggered().iter().map(|to| Message {
+        to: *to,
+        input: DeviceInput::Trigger,
+        value: None,
+    });
     let pending = started.pending().map(|event| Message {
         to: event.to,
         input: event.input,
@@ -100,7 +103,7 @@ pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<IoRe
     }
     while let Some((message, memory)) = fixed_point.open.pop_front() {
         fixed_point.apply(message, memory);
-        IoLimitExceeded::check("steps to follow", fixed_point.steps, MOST_STEPS)?;
+        IoLimitExceeded::check("steps to follow", fixed_point.steps, MAX_STEPS)?;
     }
     Ok(fixed_point.reachability)
 }
@@ -131,7 +134,7 @@ impl FixedPoint<'_> {
         let reachability = &mut self.reachability;
         let to = message.to.index();
         let is_flooded =
-            reachability.devices[to].messages.len() > 4 * MOST_VALUES && message.input != DeviceInput::Arrive;
+            reachability.devices[to].messages.len() > 4 * MAX_VALUES && message.input != DeviceInput::Arrive;
         if is_flooded && message.value.is_some() && !reachability.indices.contains_key(&message) {
             message.value = Some(ANY_VALUE.into());
         }
@@ -156,8 +159,8 @@ impl FixedPoint<'_> {
             return true;
         }
         let is_new_state = possible.memories.iter().all(|known| known.state != memory.state);
-        let is_full = holds_values(&self.started.devices[id.index()].mechanism)
-            && possible.memories.len() > MOST_VALUES;
+        let is_full =
+            holds_values(&self.started.devices[id.index()].mechanism) && possible.memories.len() > MAX_VALUES;
         if is_new_state || !is_full {
             self.open.extend(possible.messages.iter().map(|message| (*message, possible.memories.len())));
             self.steps += possible.messages.len();

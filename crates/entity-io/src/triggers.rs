@@ -1,13 +1,13 @@
 //! What a trigger's connections do to its activator.
 
 use waysmith_game::{ClassFamily, EntityClass, TouchEffect, starts_disabled};
-use waysmith_map::{Entity, Names, leading_number};
+use waysmith_map::{Entity, NameIndex, leading_number};
 
 use crate::connection::{Connection, connections};
 use crate::filters::admits_boxes;
 
 /// Whether an entity is a trigger that destroys a box which enters it.
-pub fn destroys_boxes(names: &Names, trigger: &Entity) -> bool {
+pub fn destroys_boxes(names: &NameIndex, trigger: &Entity) -> bool {
     let is_fatal = |(.., connection): (&str, &str, Connection)| {
         connection.target.eq_ignore_ascii_case("!activator")
             && ["kill", "killhierarchy", "break"].contains(&connection.input.as_str())
@@ -20,7 +20,7 @@ pub fn destroys_boxes(names: &Names, trigger: &Entity) -> bool {
 }
 
 /// Whether an entity is a trigger with a connection that kills the player, moves them, or loads a save.
-pub fn disposes_of_players(trigger: &Entity) -> bool {
+pub fn kills_or_moves_players(trigger: &Entity) -> bool {
     let disposes = |(.., connection): (&str, &str, Connection)| {
         let parameter = connection.parameter.trim().to_ascii_lowercase();
         match connection.input.as_str() {

@@ -18,15 +18,15 @@ mod skill;
 mod waypoint_graph;
 
 pub use config::{
-    AreaChoice, ConfigDocument, Edit, ExtraClasses, LONGEST_AREA_NAME, LinkEdit, MapConfig, Place, RuleLevel,
-    RuleLevels, ServerSettings, Waiver,
+    AreaConfig, ConfigDocument, Edit, ExtraClasses, LinkEdit, MAX_AREA_NAME_BYTES, MapConfig, Place,
+    RuleLevel, RuleLevels, ServerSettings, Waiver,
 };
 pub use file::{FORMAT, LevelError};
 pub use model::{
-    Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, Goal, Ladder, Leak,
-    Level, Lifter, Link, LinkKind, LooseBox, MOST_AREAS, MOST_PLAYERS, MadeFrom, MissingInstance, Need,
-    NodeFlag, Omissions, PlayerSize, Players, Ride, SkipReason, Tag, Technique, Unplaced, Waypoint,
-    WaypointId, on_rectangle,
+    Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, Goal, Ladder,
+    LeakReport, Level, Lifter, Link, LinkKind, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom, MissingInstance,
+    Need, NodeFlag, Omissions, PlayerSize, Players, Ride, SkipReason, Tag, Technique, UnplacedEntity,
+    Waypoint, WaypointId, nearest_on_rectangle,
 };
 pub use position::{coordinates, setpos};
 pub use routes::{Route, Routes, ShortestPaths, WaypointSet};

@@ -66,17 +66,17 @@ impl<'a> Routes<'a> {
     }
 
     /// The links that leave a waypoint.
-    pub fn from(&self, id: WaypointId) -> &[&'a Link] {
+    pub fn outgoing(&self, id: WaypointId) -> &[&'a Link] {
         &self.outgoing[id.index()]
     }
 
     /// The links that end at a waypoint.
-    pub fn to(&self, id: WaypointId) -> &[&'a Link] {
+    pub fn incoming(&self, id: WaypointId) -> &[&'a Link] {
         &self.incoming[id.index()]
     }
 
     /// The waypoints that usable links lead to from any of `starts`, and those themselves.
-    pub fn after(
+    pub fn reachable_from(
         &self,
         starts: impl IntoIterator<Item = WaypointId>,
         is_usable: impl Fn(&Link) -> bool,
@@ -85,7 +85,7 @@ impl<'a> Routes<'a> {
     }
 
     /// The waypoints from which usable links lead to any of `ends`, and those themselves.
-    pub fn before(
+    pub fn leading_to(
         &self,
         ends: impl IntoIterator<Item = WaypointId>,
         is_usable: impl Fn(&Link) -> bool,
@@ -94,7 +94,7 @@ impl<'a> Routes<'a> {
     }
 
     /// The strongly connected components of the usable links. Each comes before those that lead to it.
-    pub fn parts(&self, is_usable: impl Fn(&Link) -> bool) -> Vec<Vec<WaypointId>> {
+    pub fn components(&self, is_usable: impl Fn(&Link) -> bool) -> Vec<Vec<WaypointId>> {
         let mut graph = DiGraph::<(), ()>::new();
         for _ in self.ids() {
             graph.add_node(());
@@ -132,7 +132,7 @@ impl<'a> Routes<'a> {
     /// The cheapest routes from any of `starts` to every waypoint.
     ///
     /// A link costs its length plus its `penalty`, and is not used if that is `None`.
-    pub fn ways(
+    pub fn shortest_paths(
         &self,
         starts: impl IntoIterator<Item = WaypointId>,
         penalty: impl Fn(&Link) -> Option<f32>,

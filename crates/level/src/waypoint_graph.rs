@@ -10,9 +10,9 @@ use crate::model::{Aim, NodeFlag};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WaypointGraph {
     /// In the order of the file.
-    pub stations: Vec<GraphNode>,
+    pub nodes: Vec<GraphNode>,
     /// In the order of the file.
-    pub legs: Vec<GraphEdge>,
+    pub edges: Vec<GraphEdge>,
 }
 
 /// A waypoint, or the middle of an area of a nav mesh.
@@ -22,7 +22,7 @@ pub struct GraphNode {
     pub id: u32,
     /// The position of the feet of a player who stands there.
     pub feet: Vec3,
-    pub claims: BTreeSet<NodeFlag>,
+    pub flags: BTreeSet<NodeFlag>,
     /// Where to look, for the flags that need that.
     pub aim: Option<Aim>,
     /// How far from the node a bot may stray, in map units.
@@ -60,22 +60,22 @@ pub struct EdgeMove {
 impl WaypointGraph {
     /// Keeps only the nodes whose index `is_kept`, and the edges between those.
     pub fn retain(&mut self, is_kept: impl Fn(usize) -> bool) {
-        let mut new_indices = vec![None; self.stations.len()];
-        for (index, node) in std::mem::take(&mut self.stations).into_iter().enumerate() {
+        let mut new_indices = vec![None; self.nodes.len()];
+        for (index, node) in std::mem::take(&mut self.nodes).into_iter().enumerate() {
             if is_kept(index) {
-                new_indices[index] = Some(self.stations.len());
-                self.stations.push(node);
+                new_indices[index] = Some(self.nodes.len());
+                self.nodes.push(node);
             }
         }
-        for edge in std::mem::take(&mut self.legs) {
+        for edge in std::mem::take(&mut self.edges) {
             if let [Some(from), Some(to)] = edge.ends.map(|end| new_indices[end]) {
-                self.legs.push(GraphEdge { ends: [from, to], ..edge });
+                self.edges.push(GraphEdge { ends: [from, to], ..edge });
             }
         }
     }
 
     /// The straight distance between an edge's ends.
     pub fn length(&self, edge: &GraphEdge) -> f32 {
-        self.stations[edge.ends[0]].feet.distance(self.stations[edge.ends[1]].feet)
+        self.nodes[edge.ends[0]].feet.distance(self.nodes[edge.ends[1]].feet)
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::pakfile::Pakfile;
 use crate::paths::normalised;
 use crate::vmf::textures_of;
-use crate::{Entity, GameFiles, Map, Mark, compiler};
+use crate::{Entity, EntityKey, GameFiles, Map, compiler};
 
 /// The characters that may stand before a sound's path to say how it is played.
 const SOUND_PREFIXES: [char; 10] = ['*', '#', '@', '>', '<', '^', ')', '(', '}', '$'];
@@ -29,21 +29,21 @@ pub struct Asset {
     /// From the game's folder, in lower case with forward slashes.
     pub path: String,
     /// The key that names it, if an entity does.
-    pub mark: Option<Mark>,
+    pub entity_key: Option<EntityKey>,
     /// The position of a face or a static prop that uses it.
     pub position: Option<Vec3>,
 }
 
 /// The result of looking for a map's files in its pakfile and in the game.
 #[derive(Clone, Debug, Default)]
-pub struct Inventory {
+pub struct AssetInventory {
     /// The number of files that the map needs.
     pub needed: usize,
     /// The files that were not found, sorted by path.
     pub missing: Vec<Asset>,
 }
 
-impl Inventory {
+impl AssetInventory {
     pub fn of(map: &Map, game: &GameFiles) -> Self {
         let mut needed = needed_by(map);
         let mut pakfile = Pakfile::open(&map.pakfile);
@@ -66,7 +66,7 @@ fn needed_by(map: &Map) -> BTreeMap<String, Asset> {
         map.static_models.iter().map(|(path, at)| ((AssetKind::Model, normalised(path)), None, Some(*at)));
     let of_entities = map.entities.iter().enumerate().flat_map(|(index, entity)| {
         entity.pairs().filter_map(move |(key, value)| {
-            let mark = Mark { entity: index, key: key.into(), value: Some(value.into()) };
+            let mark = EntityKey { entity: index, key: key.into(), value: Some(value.into()) };
             Some((asset_in(entity, key, value)?, Some(mark), None))
         })
     });
@@ -74,7 +74,7 @@ fn needed_by(map: &Map) -> BTreeMap<String, Asset> {
     for ((kind, path), mark, position) in of_entities.chain(of_props).chain(of_faces) {
         // Only the editor and the compiler read these.
         if !path.starts_with("materials/tools/") && !path.contains("/editor/") {
-            needed.entry(path.clone()).or_insert(Asset { kind, path, mark, position });
+            needed.entry(path.clone()).or_insert(Asset { kind, path, entity_key: mark, position });
         }
     }
     needed

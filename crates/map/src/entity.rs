@@ -101,7 +101,7 @@ impl Entity {
     }
 
     /// Whether any of these spawnflags is set.
-    pub fn has_flag(&self, bits: u32) -> bool {
+    pub fn has_spawnflag_bits(&self, bits: u32) -> bool {
         // Read as an integer: an f32 would lose the low bits of large flag words.
         self.text("spawnflags").trim().parse::<i64>().is_ok_and(|flags| flags & i64::from(bits) != 0)
     }

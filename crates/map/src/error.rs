@@ -29,7 +29,7 @@ pub enum MapProblem {
     #[diagnostic(help(
         "give a .bsp or .bsp.bz2 that was compiled for a Source game, or a .vmf that Hammer saved"
     ))]
-    NotSource(String),
+    NotASourceMap(String),
 
     #[error("BSP version {0} is not supported")]
     #[diagnostic(help("versions 19 to 21 are; compile the map for a game that uses one of them"))]
@@ -49,7 +49,7 @@ pub enum MapProblem {
 
     #[error("line {line}{}: {what}", hammer_id.map(|id| format!(", Hammer id {id}")).unwrap_or_default())]
     #[diagnostic(help("{remedy}"))]
-    InSource { line: u32, hammer_id: Option<u32>, what: String, remedy: &'static str },
+    InVmf { line: u32, hammer_id: Option<u32>, what: String, remedy: &'static str },
 
     #[error("{what} has a coordinate that is not a number within {limit} of 0")]
     #[diagnostic(help("move it into the map, or delete it"))]

@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::bsp::{self, Lumps};
 use crate::disk::{LFS_MAGIC, MAX_FILE_BYTES, read_file, read_vmf};
 use crate::game_files::find_ignoring_case;
-use crate::{EntityEdit, Excerpt, GameFiles, Map, MapError, MapProblem, Mark, edit, validate, vmf};
+use crate::{EntityEdit, EntityKey, Excerpt, GameFiles, Map, MapError, MapProblem, edit, validate, vmf};
 
 const MAX_LUMP_FILES: usize = 128;
 
@@ -24,7 +24,7 @@ pub fn map_name(path: &Path) -> Option<String> {
 }
 
 /// Whether the path ends in `.vmf`.
-pub fn is_source(path: &Path) -> bool {
+pub fn is_vmf(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("vmf"))
 }
 
@@ -38,7 +38,7 @@ pub struct MapFile {
 impl MapFile {
     /// Reads and unpacks a map, and the files `NAME_l_0.lmp`, `NAME_l_1.lmp`, … beside it.
     pub fn read(path: &Path) -> Result<Self, MapError> {
-        if is_source(path) {
+        if is_vmf(path) {
             return Ok(Self::from_bytes(path, read_vmf(path)?));
         }
         let mut bytes = read_file(path)?;
@@ -70,12 +70,12 @@ impl MapFile {
     /// A hash that changes when the map does, or a lump file, an instance or the contents that a material gives a
     /// brush. `map` is the result of parsing this file.
     pub fn fingerprint(&self, map: &Map) -> u64 {
-        if map.is_from_source { vmf::fingerprint(map) } else { self.checksum() }
+        if map.is_from_vmf { vmf::fingerprint(map) } else { self.checksum() }
     }
 
     /// A hash of the map with its lump files or instances. It needs no game files, and is the same in every release.
     pub fn checksum(&self) -> u64 {
-        if is_source(&self.path) {
+        if is_vmf(&self.path) {
             return vmf::checksum(&self.path, &self.bytes);
         }
         let mut hash = Xxh3::new();
@@ -109,7 +109,7 @@ impl MapFile {
     }
 
     fn decode(&self, game: &GameFiles) -> Result<Map, MapError> {
-        if is_source(&self.path) {
+        if is_vmf(&self.path) {
             return vmf::compile(&self.path, &self.bytes, game);
         }
         let lumps = self.lumps()?;
@@ -122,7 +122,7 @@ impl MapFile {
 
     /// The bytes of a copy with some entities changed, without any bzip2. `map` is the result of parsing this file.
     pub fn edited_copy(&self, map: &Map, edits: &[EntityEdit]) -> Result<Vec<u8>, MapError> {
-        if !is_source(&self.path) {
+        if !is_vmf(&self.path) {
             return self.with_edited_entities(map, edits, |lumps, text| lumps.copy_with_entities(text));
         }
         let name = self.path.file_name().unwrap_or_default().to_string_lossy();
@@ -135,7 +135,7 @@ impl MapFile {
     }
 
     /// The text around each key, where it can be found. `map` is the result of parsing this file.
-    pub fn excerpts(&self, map: &Map, keys: &[Mark]) -> Vec<Option<Excerpt>> {
+    pub fn excerpts(&self, map: &Map, keys: &[EntityKey]) -> Vec<Option<Excerpt>> {
         let mut by_file: BTreeMap<Option<&str>, Vec<usize>> = BTreeMap::new();
         for (index, key) in keys.iter().enumerate() {
             let file = map.entities[key.entity].site.as_ref().map(|site| &*site.file);

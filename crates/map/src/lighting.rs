@@ -18,7 +18,7 @@ pub struct LitFloor {
     /// Row by row: red, green, blue, and the power of two that scales them.
     pub samples: Vec<[u8; 4]>,
     /// The brightness that switchable and flickering lights add when they are on.
-    pub switched: f32,
+    pub switchable_light: f32,
 }
 
 impl LitFloor {
@@ -34,7 +34,7 @@ impl LitFloor {
         let on_face = point.with_z(point.z.min(self.bounds.max.z).max(self.bounds.min.z)).extend(1.0);
         let [column, row] = self.to_lightmap.map(|axis| axis.dot(on_face).round() as usize);
         let row = self.samples.chunks(self.columns).take(row.saturating_add(1)).next_back()?;
-        Some(brightness(row[column.min(row.len() - 1)]) + self.switched)
+        Some(brightness(row[column.min(row.len() - 1)]) + self.switchable_light)
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Map {
     /// The embedded ZIP archive; empty if there is none.
     pub pakfile: Vec<u8>,
     /// Whether it was read from a `.vmf`, in which case `layout` says nothing about its game.
-    pub is_from_source: bool,
+    pub is_from_vmf: bool,
     /// Only a `.vmf` is checked for leaks.
     pub leak: Option<Leak>,
     /// Each `func_instance` of a `.vmf` whose file was not found.

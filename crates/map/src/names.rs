@@ -6,20 +6,20 @@ use crate::Entity;
 use crate::text::text_of;
 
 /// The forms that a name from a person can have in a map: UTF-8, and the Latin-1 that Hammer saves.
-pub fn spellings_of(typed: &str) -> impl Iterator<Item = String> {
+pub fn name_encodings(typed: &str) -> impl Iterator<Item = String> {
     let typed = typed.trim();
     let latin_1: Option<Vec<u8>> = typed.chars().map(|letter| u8::try_from(letter).ok()).collect();
     std::iter::once(typed.to_owned()).chain(latin_1.map(|bytes| text_of(&bytes).into_owned()))
 }
 
 /// An index of entities by `targetname`, which ignores letter case.
-pub struct Names<'a> {
+pub struct NameIndex<'a> {
     entities: &'a [Entity],
     /// From each name in lower case to the entities that have it.
     indices: BTreeMap<String, Vec<usize>>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameIndex<'a> {
     pub fn new(entities: &'a [Entity]) -> Self {
         Self::by_key(entities, "targetname")
     }
@@ -51,8 +51,8 @@ impl<'a> Names<'a> {
     }
 
     /// Like [`Self::all`], for a name from a person. Uses the first of its encodings that matches anything.
-    pub fn all_typed(&self, typed: &str) -> Vec<usize> {
-        spellings_of(typed).map(|name| self.all(&name)).find(|found| !found.is_empty()).unwrap_or_default()
+    pub fn all_for_user_name(&self, typed: &str) -> Vec<usize> {
+        name_encodings(typed).map(|name| self.all(&name)).find(|found| !found.is_empty()).unwrap_or_default()
     }
 
     /// The index of the entity that a `target` or `filtername` key with this value refers to.
@@ -80,7 +80,7 @@ mod tests {
         let named = [("a", ""), ("b", "Door_2"), ("c", "door_1"), ("d", "DOOR_1")];
         let entities = named.map(|(class, name)| Entity::new(class).with("targetname", name));
         let found = ["door_1", "door*", "*", "", "door"]
-            .map(|pattern| Names::new(&entities).find(pattern).map(Entity::class));
+            .map(|pattern| NameIndex::new(&entities).find(pattern).map(Entity::class));
         assert_eq!(found, [Some("c"), Some("b"), Some("b"), None, None]);
     }
 }

@@ -62,13 +62,13 @@ impl Terrain {
     }
 
     /// The number of vertices along one side of a grid of this power.
-    pub const fn side(power: u32) -> usize {
+    pub const fn vertices_per_side(power: u32) -> usize {
         (1 << power) + 1
     }
 
     /// Where a vertex would be if it had not moved.
     pub fn base_point(&self, vertex: usize) -> Vec3 {
-        let side = Self::side(self.power);
+        let side = Self::vertices_per_side(self.power);
         let fraction = |step: usize| step as f32 / (side - 1) as f32;
         let (row, column) = (fraction(vertex / side), fraction(vertex % side));
         let [p0, p1, p2, p3] = self.corners;
@@ -77,7 +77,7 @@ impl Terrain {
 
     /// The surface, split as the engine splits it: the diagonals alternate.
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
-        let side = Self::side(self.power);
+        let side = Self::vertices_per_side(self.power);
         let cells = (0..side * (side - 1)).filter(move |k| k % side != side - 1);
         let halves = move |k: usize| {
             let above = k + side;

@@ -38,7 +38,7 @@ impl BoxBrush {
     /// Displaces the top. `sample` gives the rise at a point, and the share of the material's second texture from 0
     /// to 1.
     pub fn displaced(self, power: u32, sample: impl Fn(Vec2) -> (f32, f32)) -> Self {
-        let side = Terrain::side(power);
+        let side = Terrain::vertices_per_side(power);
         let vertex = |index: usize| {
             let fraction = vec2((index % side) as f32, (index / side) as f32) / (side - 1) as f32;
             sample(self.bounds.min.xy() + fraction * self.bounds.size().xy())
@@ -72,7 +72,7 @@ impl VmfBuilder {
     }
 
     /// Describes a limit of Valve's compiler that the map exceeds, if there is one.
-    pub fn excess(&self) -> Option<String> {
+    pub fn exceeded_limit(&self) -> Option<String> {
         let owned = self.entities.iter().filter(|(_, brushes)| !brushes.is_empty());
         let brushes = self.world.len() + owned.clone().map(|(_, brushes)| brushes.len()).sum::<usize>();
         let models = owned.filter(|(entity, _)| entity.class() != FUNC_DETAIL).count();

@@ -72,7 +72,7 @@ fn a_bzip2_map_is_the_same_map_under_the_same_name() {
     fs::write(&path, &bzip2(&bsp)[..500]).unwrap();
     assert!(MapFile::read(&path).err().unwrap().to_string().contains("cut short"));
     fs::write(&path, bzip2(&vec![0; 1 << 20])).unwrap();
-    assert!(matches!(MapFile::read(&path).err().unwrap().problem, MapProblem::NotSource(_)));
+    assert!(matches!(MapFile::read(&path).err().unwrap().problem, MapProblem::NotASourceMap(_)));
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn stamped(body: &str) -> String {
 }
 
 /// Whether a `MAP.toml` is as a build left it, line endings aside.
-pub fn is_untouched_author_file(text: &str) -> bool {
+pub fn is_untouched_config(text: &str) -> bool {
     Stamp::BuiltConfig.is_intact(text.as_bytes())
 }
 

@@ -16,7 +16,7 @@ mod rooms;
 mod spec;
 mod warnings;
 
-pub use config::is_untouched_author_file;
+pub use config::is_untouched_config;
 use spec::unspanned;
 pub use spec::{
     ArenaSpec, ButtonSpec, DoorSpec, ItemSpec, MazeSpec, RoomSpec, Spec, Two, WallSpec, WeaponSpec,
@@ -25,9 +25,9 @@ use waysmith_files::InputError;
 use waysmith_map::VmfBuilder;
 
 pub struct BuiltMap {
-    pub source: VmfBuilder,
+    pub vmf: VmfBuilder,
     /// The text of its `MAP.toml`.
-    pub author_file: String,
+    pub config_text: String,
     /// For a maze, the spec with everything spelt out and each room's place filled in.
     pub spec: Option<Spec>,
     /// The parts of the spec that no player can use.
@@ -40,8 +40,8 @@ pub fn build(spec: &Spec) -> Result<BuiltMap, InputError> {
     if let Some(arena) = &spec.arena {
         let (source, players) = island::generate(arena, &profile)?;
         return Ok(BuiltMap {
-            source,
-            author_file: config::for_arena(&profile, players),
+            vmf: source,
+            config_text: config::for_arena(&profile, players),
             spec: None,
             warnings: Vec::new(),
         });
@@ -56,8 +56,8 @@ pub fn build(spec: &Spec) -> Result<BuiltMap, InputError> {
         room.at.get_or_insert(unspanned(Two(cells[0].to_array())));
     }
     Ok(BuiltMap {
-        source: rooms::build(&resolved, &layout, &profile)?,
-        author_file: config::for_maze(&resolved, &layout, &profile),
+        vmf: rooms::build(&resolved, &layout, &profile)?,
+        config_text: config::for_maze(&resolved, &layout, &profile),
         spec: Some(spec),
         warnings: warnings::unusable_parts(&resolved, &profile),
     })

@@ -9,7 +9,7 @@ use glam::{IVec2, ivec2};
 use toml::Spanned;
 use waysmith_files::InputError;
 use waysmith_game::Profile;
-use waysmith_level::MOST_AREAS;
+use waysmith_level::MAX_AREAS;
 
 use crate::spec::{
     ButtonSpec, DoorSpec, ItemSpec, MazeSpec, RoomSpec, Spec, SpecName, Two, WallSpec, WeaponSpec,
@@ -65,12 +65,8 @@ fn adjacent_pairs(cells: &[IVec2]) -> Vec<[usize; 2]> {
 impl MazeCounts {
     fn of(written: &Spanned<MazeSpec>, profile: &Profile) -> Result<Self, InputError> {
         let maze = written.get_ref();
-        let rooms = checked_count(
-            Some(&maze.rooms),
-            0,
-            2..=MOST_AREAS as u32,
-            "a level has no more areas than that",
-        )?;
+        let rooms =
+            checked_count(Some(&maze.rooms), 0, 2..=MAX_AREAS as u32, "a level has no more areas than that")?;
         let borders = adjacent_pairs(&square_block(rooms as usize)).len() as u32;
         let help = format!(
             "with {rooms} rooms, doors and walls together are at least {} and at most {borders}",

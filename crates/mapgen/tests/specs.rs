@@ -9,7 +9,7 @@ const THESIS: &str = include_str!("../../../examples/thesis-maze/spec.toml");
 const TWO_ROOMS: &str = "rooms = [{name = 'hall'}, {name = 'vault'}]\nspawns = [{room = 'hall'}]\n";
 
 fn source(text: &str) -> VmfBuilder {
-    build(&Spec::from_toml(text).unwrap()).unwrap().source
+    build(&Spec::from_toml(text).unwrap()).unwrap().vmf
 }
 
 fn map(source: &VmfBuilder) -> Map {
@@ -76,17 +76,17 @@ fn a_spec_that_cannot_be_laid_out_names_the_rooms() {
 #[test]
 fn the_thesis_maze_needs_no_corridor_and_its_placed_spec_builds_the_same_map() {
     let built = build(&Spec::from_toml(THESIS).unwrap()).unwrap();
-    assert!(!built.author_file.contains("merge"));
-    assert_eq!(source(&built.spec.unwrap().to_toml()).to_string(), built.source.to_string());
+    assert!(!built.config_text.contains("merge"));
+    assert_eq!(source(&built.spec.unwrap().to_toml()).to_string(), built.vmf.to_string());
 }
 
 #[test]
 fn the_largest_usual_maze_is_sealed_lit_and_within_the_compilers_limits() {
     let source = source("[maze]\nrooms = 200\ndoors = 200\nwalls = 20\nboxes = 10\nshot_buttons = 10");
     let map = map(&source);
-    assert_eq!((source.excess(), &map.leak), (None, &None));
+    assert_eq!((source.exceeded_limit(), &map.leak), (None, &None));
     assert_eq!(["light", "func_door"].map(|class| map.entities_of(class).count()), [210, 200]);
-    assert!(self::source("[maze]\nrooms = 254\ndoors = 470").excess().unwrap().contains("brushes"));
+    assert!(self::source("[maze]\nrooms = 254\ndoors = 470").exceeded_limit().unwrap().contains("brushes"));
 }
 
 #[test]

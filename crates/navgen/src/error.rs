@@ -15,7 +15,7 @@ pub enum GenerateError {
 
     #[error("no player can stand at any spawn point; the first is at {}", coordinates(*.0))]
     #[diagnostic(help("move the spawn points out of walls and hazards, to above a floor"))]
-    NoFooting(Vec3),
+    NoUsableSpawn(Vec3),
 
     #[error("the reachable floor is larger than {0} square units")]
     #[diagnostic(help("that is twice the engine's whole grid; look for a leak or a damaged brush"))]
@@ -28,5 +28,5 @@ pub enum GenerateError {
     /// A mistake in `MAP.toml`.
     #[error(transparent)]
     #[diagnostic(transparent)]
-    Author(#[from] InputError),
+    Config(#[from] InputError),
 }

@@ -26,7 +26,7 @@ pub struct GenerateInput<'a> {
     /// The game's profile, with the classes and server settings of `MAP.toml` applied.
     pub profile: &'a Profile,
     /// The players, goal, areas and edits of `MAP.toml`.
-    pub author: &'a MapConfig,
+    pub config: &'a MapConfig,
 }
 
 impl<'a> GenerateInput<'a> {
@@ -35,8 +35,8 @@ impl<'a> GenerateInput<'a> {
     }
 
     /// Traces the map's entity I/O, and builds its collision.
-    pub fn world(&self) -> Result<MapWorld<'a>, GenerateError> {
-        Ok(MapWorld::new(self.shapes(), self.author)?)
+    pub fn map_world(&self) -> Result<MapWorld<'a>, GenerateError> {
+        Ok(MapWorld::new(self.shapes(), self.config)?)
     }
 
     /// The [`Level::source`](waysmith_level::Level::source) that the generated level will have.
@@ -47,7 +47,7 @@ impl<'a> GenerateInput<'a> {
     /// The fingerprint that another version of the [`GENERATOR`] gives this input.
     pub fn fingerprint_by(&self, generator: (&str, u32)) -> String {
         let inputs = (self.name, self.map_fingerprint, self.models.fingerprint(), self.profile.fingerprint);
-        let text = format!("{generator:?}{inputs:?}{}", self.author.fingerprint());
+        let text = format!("{generator:?}{inputs:?}{}", self.config.fingerprint());
         format!("{:016x}", xxh3_64(text.as_bytes()))
     }
 }

@@ -74,7 +74,7 @@ impl LevelBuild {
 
     /// For each node of the base graph, the waypoint that it became.
     pub fn imported_waypoints(&self, base: &WaypointGraph) -> Vec<Option<WaypointId>> {
-        let mut waypoints = vec![None; base.stations.len()];
+        let mut waypoints = vec![None; base.nodes.len()];
         for (anchor, waypoint) in self.anchors.placed.iter().zip(&self.index.anchor_waypoints) {
             if let AnchorKind::Imported { node, .. } = anchor.kind {
                 waypoints[node] = *waypoint;

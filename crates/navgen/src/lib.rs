@@ -39,5 +39,5 @@ mod survey;
 
 pub use error::GenerateError;
 pub use input::{GENERATOR, GenerateInput};
-pub use pipeline::{generate, generate_on};
+pub use pipeline::{generate, generate_with_base};
 pub use stage::Stage;

@@ -14,23 +14,23 @@ use crate::{edits, hints, sight};
 /// Generates the level, on the current rayon pool. The result does not depend on the pool's size.
 /// `on_stage` is called as each stage begins.
 pub fn generate(input: GenerateInput, on_stage: &mut dyn FnMut(Stage)) -> Result<Level, GenerateError> {
-    generate_on(input, &WaypointGraph::default(), on_stage).map(|(level, _)| level)
+    generate_with_base(input, &WaypointGraph::default(), on_stage).map(|(level, _)| level)
 }
 
 /// Generates the level as [`generate`] does, but keeps the nodes, flags and edges of the `base` graph wherever
 /// a player can use them. Also returns the waypoint that each node of `base` became, if any.
-pub fn generate_on(
+pub fn generate_with_base(
     input: GenerateInput,
     base: &WaypointGraph,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
     let mut map_world = MapWorld::unedited(input.shapes())?;
-    let config = ResolvedConfig::new(&map_world, input.author)?;
+    let config = ResolvedConfig::new(&map_world, input.config)?;
     let mut build = LevelBuild::generate(input, &map_world, &config, base, on_stage)?;
 
     on_stage(Stage::Sight);
-    let has_edits = !input.author.edits.is_empty();
+    let has_edits = !input.config.edits.is_empty();
     let world = map_world.world();
     let eyes = sight::eyes(world, &build.level.waypoints);
     let areas_and_mesh = || {
@@ -49,10 +49,10 @@ pub fn generate_on(
 
     let imported = build.imported_waypoints(base);
     let mut fingerprint = input.fingerprint();
-    if !base.stations.is_empty() {
+    if !base.nodes.is_empty() {
         fingerprint += &format!("+{:08x}", graph_hash(base));
     }
-    build.level.seal(&fingerprint);
+    build.level.set_fingerprint(&fingerprint);
     Ok((build.level, imported))
 }
 
@@ -64,13 +64,13 @@ fn graph_hash(graph: &WaypointGraph) -> u32 {
             hasher.update(&word.to_le_bytes());
         }
     };
-    write(&[graph.stations.len() as u32]);
-    for GraphNode { id, feet, claims: flags, aim, radius } in &graph.stations {
+    write(&[graph.nodes.len() as u32]);
+    for GraphNode { id, feet, flags, aim, radius } in &graph.nodes {
         write(&[*id, radius.to_bits(), flags.iter().fold(0, |bits, flag| bits | 1 << *flag as u32)]);
         write(&feet.to_array().map(f32::to_bits));
         write(&aim.map_or([u32::MAX; 2], |aim| aim.0.map(f32::to_bits)));
     }
-    for GraphEdge { ends, motion } in &graph.legs {
+    for GraphEdge { ends, motion } in &graph.edges {
         let EdgeMove {
             jump_at,
             jumps_twice,
@@ -103,15 +103,15 @@ mod tests {
     #[test]
     fn a_base_graph_has_another_hash_after_any_change() {
         let graph = WaypointGraph {
-            stations: vec![GraphNode::default(), GraphNode { id: 1, feet: Vec3::X, ..GraphNode::default() }],
-            legs: vec![GraphEdge { ends: [0, 1], motion: EdgeMove::default() }],
+            nodes: vec![GraphNode::default(), GraphNode { id: 1, feet: Vec3::X, ..GraphNode::default() }],
+            edges: vec![GraphEdge { ends: [0, 1], motion: EdgeMove::default() }],
         };
         let changes: [fn(&mut WaypointGraph); 5] = [
-            |graph| graph.stations[1].feet.z = 0.5,
-            |graph| graph.stations[0].claims = [NodeFlag::Stop].into(),
-            |graph| graph.legs[0].ends.reverse(),
-            |graph| graph.legs[0].motion.jump_at = Some(0.0),
-            |graph| graph.legs[0].motion.crouches = true,
+            |graph| graph.nodes[1].feet.z = 0.5,
+            |graph| graph.nodes[0].flags = [NodeFlag::Stop].into(),
+            |graph| graph.edges[0].ends.reverse(),
+            |graph| graph.edges[0].motion.jump_at = Some(0.0),
+            |graph| graph.edges[0].motion.crouches = true,
         ];
         for change in changes {
             let mut changed = graph.clone();

@@ -30,7 +30,7 @@ impl BotParams {
 }
 
 /// The values in Botrix's configuration for a game whose players have this size.
-pub fn habits(player: &PlayerSize) -> BotParams {
+pub fn botrix_params(player: &PlayerSize) -> BotParams {
     let (height, touch_radius, touch_height) =
         if is_tf2(player) { (68.0, 12.25, 70.0) } else { (64.0, 9.0, 56.0) };
     BotParams { height, touch_radius, touch_height, range: BOTRIX_RANGE, item_range: 100.0 }

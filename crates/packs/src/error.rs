@@ -8,7 +8,7 @@ use thiserror::Error;
 pub enum ReadError {
     #[error("this is not a .way, .rcw or .nav file")]
     #[diagnostic(help("give a file that Botrix, RCBot2 or the game has saved; unpack a .bz2 first"))]
-    Foreign,
+    UnknownFormat,
 
     #[error("this {0} file has version {1}, which is not known")]
     #[diagnostic(help("versions 1 of .way, 1 to 5 of .rcw, and 4 to 16 of .nav are read"))]

@@ -21,8 +21,8 @@ mod target;
 
 pub use bot_params::BotParams;
 pub use error::{PackError, ReadError};
-pub use export::{convert, export, make};
-pub use formats::{GraphRepair, MOST_BYTES, PackFault, nav, rcw, way};
+pub use export::{build_pack, convert, export};
+pub use formats::{GraphRepair, MAX_FILE_BYTES, PackFault, nav, rcw, way};
 pub use pack::{Export, Pack};
 pub use report::{ExportReport, Unusable};
 pub use stamp::PackOrigin;

@@ -45,7 +45,7 @@ impl Pack {
         } else if nav::has_magic(bytes) {
             NavFile::read(bytes).map(Self::Nav)
         } else {
-            Err(ReadError::Foreign)
+            Err(ReadError::UnknownFormat)
         }
     }
 
@@ -61,7 +61,7 @@ impl Pack {
     /// The program that the file is for.
     pub fn target(&self) -> PackTarget {
         match self {
-            Self::Way(way) if way.is_of_2013() => PackTarget::Botrix2013,
+            Self::Way(way) if way.is_2013() => PackTarget::Botrix2013,
             Self::Way(_) => PackTarget::Botrix,
             Self::Rcw(_) => PackTarget::Rcbot2,
             Self::Nav(nav) => PackTarget::Nav(nav.layout),
@@ -69,9 +69,9 @@ impl Pack {
     }
 
     /// How that program's bots follow the file, in a game whose players have this size.
-    pub fn habits(&self, player: &PlayerSize) -> BotParams {
+    pub fn bot_params(&self, player: &PlayerSize) -> BotParams {
         match self {
-            Self::Way(_) => bot_params::habits(player),
+            Self::Way(_) => bot_params::botrix_params(player),
             Self::Rcw(_) => BotParams::RCBOT2,
             Self::Nav(_) => BotParams::NAV,
         }
@@ -96,13 +96,13 @@ impl Pack {
 
     /// Compares the header with a map's name and its size in bytes. If the file is for another map, returns a
     /// message that says so, and whether the loader refuses it for that.
-    pub fn mismatch(&self, map: &str, size: Option<u32>) -> Option<(String, bool)> {
+    pub fn map_mismatch(&self, map: &str, size: Option<u32>) -> Option<(String, bool)> {
         let compare_name = |field: &[u8], is_refused| {
             let stored = field_text(field);
             (!stored.eq_ignore_ascii_case(map)).then(|| (format!("it names the map `{stored}`"), is_refused))
         };
         match self {
-            Self::Way(way) if map.len() < way.map_name.len() => compare_name(&way.map_name, way.is_of_2013()),
+            Self::Way(way) if map.len() < way.map_name.len() => compare_name(&way.map_name, way.is_2013()),
             Self::Way(_) => None,
             Self::Rcw(rcw) => compare_name(&rcw.header.map_name, true),
             Self::Nav(nav) => {
@@ -114,7 +114,7 @@ impl Pack {
     }
 
     /// A graph with one node for each valid waypoint or area of the file.
-    pub fn outline(&self, player: &PlayerSize) -> WaypointGraph {
+    pub fn stored_graph(&self, player: &PlayerSize) -> WaypointGraph {
         match self {
             Self::Way(way) => way.to_graph(player),
             Self::Rcw(rcw) => rcw.to_graph(player),
@@ -123,15 +123,15 @@ impl Pack {
     }
 
     /// A graph whose edges a bot can follow in straight lines. For a nav mesh, that takes more nodes than areas.
-    pub fn sketch(&self, player: &PlayerSize) -> WaypointGraph {
+    pub fn waypoint_graph(&self, player: &PlayerSize) -> WaypointGraph {
         match self {
-            Self::Way(_) | Self::Rcw(_) => self.outline(player),
+            Self::Way(_) | Self::Rcw(_) => self.stored_graph(player),
             Self::Nav(nav) => nav.to_waypoint_graph(player),
         }
     }
 
     /// Adds to the report of a conversion whatever the file holds that a [`WaypointGraph`] cannot.
-    pub fn tell_unsketched(&self, player: &PlayerSize, report: &mut ExportReport) {
+    pub fn report_graph_losses(&self, player: &PlayerSize, report: &mut ExportReport) {
         match self {
             Self::Way(way) => way.report_graph_losses(report),
             Self::Rcw(rcw) => rcw.report_graph_losses(player, report),
@@ -141,7 +141,7 @@ impl Pack {
 
     /// A copy with the nodes and edges of `repair`, for the map that `donor` is for. The donor supplies the nodes
     /// that this pack lacks. Returns `None` if it is in another format.
-    pub fn mended(&self, donor: &Self, repair: &GraphRepair, player: &PlayerSize) -> Option<Self> {
+    pub fn repaired(&self, donor: &Self, repair: &GraphRepair, player: &PlayerSize) -> Option<Self> {
         match (self, donor) {
             (Self::Way(way), Self::Way(donor)) => Some(Self::Way(way.repaired(donor, repair))),
             (Self::Rcw(rcw), Self::Rcw(donor)) => Some(Self::Rcw(rcw.repaired(donor, repair, player))),
@@ -151,13 +151,13 @@ impl Pack {
     }
 
     /// Serialises the pack, and completes the report with its numbers of waypoints and links.
-    pub fn finish(&self, report: ExportReport) -> Export {
-        let graph = self.outline(&PlayerSize::default());
+    pub fn to_export(&self, report: ExportReport) -> Export {
+        let graph = self.stored_graph(&PlayerSize::default());
         Export {
             bytes: self.to_bytes(),
             target: self.target(),
             faults: self.faults(),
-            report: ExportReport { waypoints: graph.stations.len(), links: graph.legs.len(), ..report },
+            report: ExportReport { waypoints: graph.nodes.len(), links: graph.edges.len(), ..report },
         }
     }
 }

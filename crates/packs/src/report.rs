@@ -21,7 +21,7 @@ pub struct ExportReport {
     /// Waypoints left out of small, empty places whose only way in or out is a long or harmful fall.
     pub risky_waypoints: usize,
     /// The number of connected components.
-    pub separate_parts: usize,
+    pub components: usize,
     /// Spawns among the waypoints left out.
     pub lost_spawns: usize,
     /// Pickups among the waypoints left out.
@@ -31,22 +31,22 @@ pub struct ExportReport {
     /// Waypoints added where jumps leave the ground.
     pub take_offs: usize,
     /// Waypoints left out to stay within RCBot2's maximum.
-    pub thinned_waypoints: usize,
+    pub sparsified_waypoints: usize,
     /// What the format cannot express, with the number of cases of each.
-    pub unsaid: BTreeMap<&'static str, usize>,
+    pub unsupported: BTreeMap<&'static str, usize>,
     /// Doors that the pack's links lead through.
     pub doors: usize,
     /// Doors that start closed and can only be opened from somewhere that no bot would go to for it.
     pub doors_left_shut: usize,
     /// Doors for which Botrix may take the wrong waypoint for one of the two sides.
-    pub doors_bound_amiss: usize,
+    pub misbound_doors: usize,
 }
 
 impl ExportReport {
     /// Records `count` cases of something that the format cannot express.
     pub(crate) fn add_unsupported(&mut self, what: &'static str, count: usize) {
         if count > 0 {
-            *self.unsaid.entry(what).or_default() += count;
+            *self.unsupported.entry(what).or_default() += count;
         }
     }
 }
@@ -65,7 +65,7 @@ pub enum Unusable {
     /// An end lies outside Botrix's spatial grid.
     OutsideGrid,
     /// The bot would not wait for a bridge or platform to be in place.
-    Floor,
+    MovingFloor,
 }
 
 impl From<Skill> for Unusable {
@@ -89,7 +89,7 @@ impl fmt::Display for Unusable {
             Self::AirJump => "air jump",
             Self::TooLong => "too long",
             Self::OutsideGrid => "outside its grid",
-            Self::Floor => "over something that moves",
+            Self::MovingFloor => "over something that moves",
         })
     }
 }

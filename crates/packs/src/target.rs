@@ -40,7 +40,7 @@ impl PackTarget {
 
     /// The file name under which the program looks for a map's pack.
     pub fn file_name(self, map: &str) -> String {
-        let name = format!("{map}.{}", self.ending());
+        let name = format!("{map}.{}", self.extension());
         match self {
             Self::Botrix | Self::Botrix2013 => name.to_ascii_lowercase(),
             Self::Rcbot2 | Self::Nav(_) => name,
@@ -48,7 +48,7 @@ impl PackTarget {
     }
 
     /// The file extension, without the dot.
-    pub fn ending(self) -> &'static str {
+    pub fn extension(self) -> &'static str {
         match self {
             Self::Botrix | Self::Botrix2013 => "way",
             Self::Rcbot2 => "rcw",

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_game::{EntityClass, Hull, Spawnflag, TouchEffect};
-use waysmith_map::{Bounds, Contents, Entity, Names, Placement, Solid};
+use waysmith_map::{Bounds, Contents, Entity, NameIndex, Placement, Solid};
 
 use crate::collision::Collider;
 use crate::dynamics::{DynamicLayout, When};
@@ -38,7 +38,7 @@ impl TriggerEffects {
     }
 
     /// What an entity does to those whom it acts on, while it is enabled.
-    pub fn of(names: &Names, entity: &Entity) -> Option<Self> {
+    pub fn of(names: &NameIndex, entity: &Entity) -> Option<Self> {
         let mut effects = Self::default();
         match EntityClass::of(entity).touch {
             TouchEffect::Kill => effects.damage_rate = LETHAL_DAMAGE_RATE,
@@ -81,7 +81,7 @@ pub(crate) struct Triggers {
 
 impl Triggers {
     pub fn new(shapes: Shapes, layout: &DynamicLayout) -> Self {
-        let names = Names::new(&shapes.map.entities);
+        let names = NameIndex::new(&shapes.map.entities);
         let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate() {
             let Some(effects) = TriggerEffects::of(&names, entity) else { continue };
@@ -136,7 +136,7 @@ impl Triggers {
 }
 
 /// A thin rod between the ends of a laser or a beam.
-fn beam(names: &Names, entity: &Entity, origin: Vec3) -> Option<Solid> {
+fn beam(names: &NameIndex, entity: &Entity, origin: Vec3) -> Option<Solid> {
     let point = |key| names.find(entity.text(key)).map(Entity::origin);
     let start = point("lightningstart").unwrap_or(origin);
     let delta = point("lasertarget").or(point("lightningend"))? - start;

@@ -7,13 +7,13 @@ use crate::state::PuzzleState;
 use crate::step::{Action, Step};
 
 /// One sentence for each step, which also says what the step changes.
-pub fn tell(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
+pub fn describe_plan(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
     let mut state = PuzzleState::new(puzzle);
     let mut sentences = Vec::new();
     for &step in plan {
         let sentence = format!("{} {}", puzzle.players[step.player].name, describe_action(&state, step));
         let before = state.values().to_vec();
-        state.take(step);
+        state.apply(step);
         let changes = describe_changes(puzzle, step.action, &before, state.values());
         sentences.push(if changes.is_empty() { sentence } else { format!("{sentence}: {changes}") });
     }
@@ -48,15 +48,15 @@ fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String
     let puzzle @ Puzzle { regions, boxes, passages, plates, .. } = state.puzzle();
     match action {
         Action::Pass { passage } => describe_passage(puzzle, &passages[passage]),
-        Action::Climb { passage, load: box_id } => {
+        Action::Climb { passage, box_id } => {
             format!("climbs on {} to {}", boxes[box_id].name, regions[passages[passage].to])
         }
         Action::Take { weapon } => format!("takes {}", puzzle.weapons[weapon].name),
-        Action::Lift { load: box_id } => format!("picks up {}", boxes[box_id].name),
-        Action::Hoist { passage, load: box_id } => {
+        Action::Lift { box_id } => format!("picks up {}", boxes[box_id].name),
+        Action::Hoist { passage, box_id } => {
             format!("pulls {} up from {}", boxes[box_id].name, regions[passages[passage].from])
         }
-        Action::Drop { load: box_id } => {
+        Action::Drop { box_id } => {
             format!("puts {} down in {}", boxes[box_id].name, regions[state.region_of(player)])
         }
         Action::Press { control } => {
@@ -70,10 +70,10 @@ fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String
             };
             format!("{verb} {}", control.name)
         }
-        Action::Load { plate, load: box_id } => {
+        Action::Load { plate, box_id } => {
             format!("puts {} on {}", boxes[box_id].name, plates[plate].name)
         }
-        Action::Unload { plate, load: box_id } => {
+        Action::Unload { plate, box_id } => {
             format!("takes {} off {}", boxes[box_id].name, plates[plate].name)
         }
     }
@@ -85,7 +85,7 @@ fn describe_passage(puzzle: &Puzzle, passage: &Passage) -> String {
         return format!("goes through a trigger in {destination}");
     }
     let verb = match passage.kind {
-        _ if passage.dash.is_some() => "runs",
+        _ if passage.timed_run.is_some() => "runs",
         PassageKind::Walk | PassageKind::Crouch | PassageKind::Climb => "goes",
         PassageKind::Drop => "drops down",
         PassageKind::Jump | PassageKind::CrouchJump => "jumps",
@@ -95,7 +95,8 @@ fn describe_passage(puzzle: &Puzzle, passage: &Passage) -> String {
         PassageKind::Push => "is flung",
         PassageKind::Lift => "rides",
     };
-    let conditions = passage.needs.tests.iter().filter(|condition| puzzle.window != Some(condition.variable));
+    let conditions =
+        passage.precondition.conditions.iter().filter(|condition| puzzle.window != Some(condition.variable));
     let devices = conditions.map(|condition| &puzzle.variables[condition.variable].name).join(" and ");
     if devices.is_empty() {
         format!("{verb} to {destination}")

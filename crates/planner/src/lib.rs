@@ -22,7 +22,7 @@ mod state;
 mod step;
 mod successors;
 
-pub use describe::tell;
+pub use describe::describe_plan;
 pub use model::{
     BoxStart, Condition, Effect, Event, EventId, Fact, Formula, Name, Passage, PassageKind, Plate,
     PlayerStart, Precondition, Puzzle, PuzzleControl, PuzzleGoal, RegionId, TimedRun, Tools, Variable,

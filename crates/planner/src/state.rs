@@ -47,7 +47,7 @@ impl PuzzleState {
     }
 
     /// Every step that some player can take in this state.
-    pub fn steps(&self) -> Vec<Step> {
+    pub fn applicable_steps(&self) -> Vec<Step> {
         let mut steps = Vec::new();
         self.successors.for_each_step(&self.placement, |step| {
             if self.satisfies(self.successors.operator_of(step.action).conditions) {
@@ -58,7 +58,7 @@ impl PuzzleState {
     }
 
     /// Applies a step, which must be applicable.
-    pub fn take(&mut self, step: Step) {
+    pub fn apply(&mut self, step: Step) {
         let before = self.values.clone();
         let operator = self.successors.operator_of(step.action);
         if let Some(window) = self.successors.puzzle.window
@@ -75,8 +75,8 @@ impl PuzzleState {
         self.successors.apply(&mut self.placement, step);
     }
 
-    pub fn is_won(&self) -> bool {
-        self.successors.is_goal(&self.placement) && self.satisfies(&self.puzzle().goal.tests)
+    pub fn is_goal(&self) -> bool {
+        self.successors.is_goal(&self.placement) && self.satisfies(&self.puzzle().goal.conditions)
     }
 
     fn satisfies(&self, conditions: &[Condition]) -> bool {
@@ -101,7 +101,7 @@ impl PuzzleState {
     }
 
     /// The index of the box that a player carries.
-    pub fn load_of(&self, player: usize) -> Option<usize> {
+    pub fn carried_box(&self, player: usize) -> Option<usize> {
         self.placement.players[player].carries.map(|box_id| box_id as usize)
     }
 
@@ -128,11 +128,11 @@ impl PuzzleState {
     }
 
     /// The puzzle whose initial state is this one, with the time window closed.
-    pub fn rest(&self) -> Puzzle {
+    pub fn remaining_puzzle(&self) -> Puzzle {
         let mut puzzle = self.puzzle().clone();
         for (index, player) in puzzle.players.iter_mut().enumerate() {
             player.region = self.region_of(index);
-            player.carries = self.load_of(index);
+            player.carries = self.carried_box(index);
             player.weapons.clone_from(&self.weapons[index]);
         }
         for (box_id, start) in puzzle.boxes.iter_mut().enumerate() {

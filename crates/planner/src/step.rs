@@ -14,19 +14,19 @@ pub enum Action {
     /// Takes a passage that is not a climb.
     Pass { passage: usize },
     /// Takes a passage by climbing on a box.
-    Climb { passage: usize, load: usize },
+    Climb { passage: usize, box_id: usize },
     /// Picks a weapon up.
     Take { weapon: usize },
     /// Picks a box up.
-    Lift { load: usize },
+    Lift { box_id: usize },
     /// Pulls a box up from the foot of a climb with the gravity gun.
-    Hoist { passage: usize, load: usize },
+    Hoist { passage: usize, box_id: usize },
     /// Puts a box down.
-    Drop { load: usize },
+    Drop { box_id: usize },
     /// Sets a control off, by hand or with a weapon.
     Press { control: usize },
     /// Puts a box on a plate.
-    Load { plate: usize, load: usize },
+    Load { plate: usize, box_id: usize },
     /// Takes a box off a plate.
-    Unload { plate: usize, load: usize },
+    Unload { plate: usize, box_id: usize },
 }

@@ -100,9 +100,9 @@ impl SuccessorGenerator {
         let admits = |precondition: &Precondition| precondition.admits_team(puzzle.players[player].team);
         for &index in &here.passages {
             let passage = &puzzle.passages[index];
-            if !admits(&passage.needs)
+            if !admits(&passage.precondition)
                 || (passage.bare_handed && carries.is_some())
-                || (passage.dash.is_some() && passage.dash != timed_run)
+                || (passage.timed_run.is_some() && passage.timed_run != timed_run)
             {
                 continue;
             }
@@ -112,7 +112,7 @@ impl SuccessorGenerator {
             }
             for box_id in placement.boxes_at(BoxPlacement::In(region)) {
                 if passage.on_boxes.contains(&box_id) {
-                    visit(Action::Climb { passage: index, load: box_id });
+                    visit(Action::Climb { passage: index, box_id });
                 }
             }
         }
@@ -121,36 +121,36 @@ impl SuccessorGenerator {
                 visit(Action::Take { weapon });
             }
         }
-        let plates = here.plates.iter().copied().filter(|plate| admits(&puzzle.plates[*plate].needs));
+        let plates = here.plates.iter().copied().filter(|plate| admits(&puzzle.plates[*plate].precondition));
         if let Some(box_id) = carries.map(|box_id| box_id as usize) {
-            visit(Action::Drop { load: box_id });
+            visit(Action::Drop { box_id });
             for plate in plates {
                 if !placement.boxes.contains(&self.on_plate(plate)) {
-                    visit(Action::Load { plate, load: box_id });
+                    visit(Action::Load { plate, box_id });
                 }
             }
             return;
         }
         for &control in &here.controls {
-            if tools.has(puzzle.controls[control].tool) && admits(&puzzle.controls[control].needs) {
+            if tools.has(puzzle.controls[control].tool) && admits(&puzzle.controls[control].precondition) {
                 visit(Action::Press { control });
             }
         }
         let liftable =
             |place| placement.boxes_at(place).filter(|box_id| tools.has(puzzle.boxes[*box_id].tool));
         for box_id in liftable(BoxPlacement::In(region)) {
-            visit(Action::Lift { load: box_id });
+            visit(Action::Lift { box_id });
         }
         for plate in plates {
             for box_id in liftable(self.on_plate(plate)) {
-                visit(Action::Unload { plate, load: box_id });
+                visit(Action::Unload { plate, box_id });
             }
         }
         for &passage in &here.incoming_climbs {
             let climb = &puzzle.passages[passage];
-            if tools.has(Tools::GRAVITY) && admits(&climb.needs) {
+            if tools.has(Tools::GRAVITY_GUN) && admits(&climb.precondition) {
                 for box_id in placement.boxes_at(BoxPlacement::In(climb.from as u32)) {
-                    visit(Action::Hoist { passage, load: box_id });
+                    visit(Action::Hoist { passage, box_id });
                 }
             }
         }
@@ -175,17 +175,15 @@ impl SuccessorGenerator {
                 actor.tools = actor.tools | puzzle.weapons[weapon].tools;
                 placement.weapons[weapon] = false;
             }
-            Action::Lift { load: box_id }
-            | Action::Hoist { load: box_id, .. }
-            | Action::Unload { load: box_id, .. } => {
+            Action::Lift { box_id } | Action::Hoist { box_id, .. } | Action::Unload { box_id, .. } => {
                 actor.carries = Some(box_id as u32);
                 placement.boxes[box_id] = BoxPlacement::Carried;
             }
-            Action::Drop { load: box_id } => {
+            Action::Drop { box_id } => {
                 actor.carries = None;
                 placement.boxes[box_id] = BoxPlacement::In(actor.region);
             }
-            Action::Load { plate, load: box_id } => {
+            Action::Load { plate, box_id } => {
                 actor.carries = None;
                 placement.boxes[box_id] = self.on_plate(plate);
             }
@@ -240,16 +238,16 @@ impl SuccessorGenerator {
         if let Some(passage) = passages.get(index / 2) {
             let is_hoist = index % 2 == 1;
             let event = if is_hoist { None } else { passage.event };
-            let keeps_window = passage.dash.is_some() && event.is_none();
-            return Operator { conditions: &passage.needs.tests, event, keeps_window };
+            let keeps_window = passage.timed_run.is_some() && event.is_none();
+            return Operator { conditions: &passage.precondition.conditions, event, keeps_window };
         }
         let index = index - 2 * passages.len();
         if let Some(control) = controls.get(index) {
-            return untimed(&control.needs.tests, Some(control.event));
+            return untimed(&control.precondition.conditions, Some(control.event));
         }
         let index = index - controls.len();
         let plate = &plates[index / 2];
-        untimed(&plate.needs.tests, Some([plate.loaded, plate.unloaded][index % 2]))
+        untimed(&plate.precondition.conditions, Some([plate.loaded, plate.unloaded][index % 2]))
     }
 
     pub fn effects(&self, operator: &Operator) -> &[Effect] {
@@ -258,6 +256,6 @@ impl SuccessorGenerator {
 
     /// Whether the goal's formula holds. Its conditions on the variables are not checked.
     pub fn is_goal(&self, placement: &PuzzlePlacement) -> bool {
-        self.puzzle.goal.places.holds(&|fact| placement.satisfies(fact))
+        self.puzzle.goal.formula.holds(&|fact| placement.satisfies(fact))
     }
 }

@@ -8,7 +8,7 @@ use waysmith_level::{
     Control, DeviceId, DeviceState, Door, EntityRef, Level, Link, LinkKind, Need, Ride, Routes, Tag,
     WaypointId,
 };
-use waysmith_planner::{Action, Name, Puzzle, PuzzleState, RegionId, Step, Tools, tell};
+use waysmith_planner::{Action, Name, Puzzle, PuzzleState, RegionId, Step, Tools, describe_plan};
 
 use crate::extract::{LevelPuzzle, device_state_of};
 use crate::leaves::leaf_leaders;
@@ -25,10 +25,10 @@ impl Replay {
         let mut replay = Self {
             players: extracted.puzzle.players.iter().map(|player| player.name.to_string()).collect(),
             starts: extracted.starts.iter().map(|start| level.waypoints[*start].position).collect(),
-            beats: Vec::new(),
+            steps: Vec::new(),
         };
-        for (step, words) in steps.iter().zip(tell(&extracted.puzzle, steps)) {
-            replay.beats.push(ReplayStep { words, ..mapper.take(*step).0 });
+        for (step, words) in steps.iter().zip(describe_plan(&extracted.puzzle, steps)) {
+            replay.steps.push(ReplayStep { text: words, ..mapper.apply(*step).0 });
         }
         replay
     }
@@ -81,12 +81,12 @@ impl<'a> PlanMapper<'a> {
     }
 
     /// The waypoint at which a player's last route ended.
-    pub fn place_of(&self, player: usize) -> WaypointId {
+    pub fn waypoint_of(&self, player: usize) -> WaypointId {
         self.player_waypoints[player]
     }
 
     /// Whether a player's waypoint lies in the player's region. It does not if no route was found for a step.
-    pub fn is_home(&self, player: usize) -> bool {
+    pub fn is_in_own_region(&self, player: usize) -> bool {
         self.region_of(self.player_waypoints[player]) == Some(self.state.region_of(player))
     }
 
@@ -94,16 +94,16 @@ impl<'a> PlanMapper<'a> {
         self.state
             .weapons_of(player)
             .iter()
-            .any(|weapon| self.puzzle.weapons[*weapon].tools.has(Tools::GRAVITY))
+            .any(|weapon| self.puzzle.weapons[*weapon].tools.has(Tools::GRAVITY_GUN))
     }
 
     /// Whether a time window is open.
-    pub fn is_timed(&self) -> bool {
+    pub fn is_window_open(&self) -> bool {
         self.puzzle.window.is_some_and(|window| self.state.values()[window] != 0)
     }
 
     /// The state of each device that has a variable. Of states that the puzzle has merged, only one is given.
-    pub fn expected(&self) -> impl Iterator<Item = (DeviceId, DeviceState)> {
+    pub fn expected_states(&self) -> impl Iterator<Item = (DeviceId, DeviceState)> {
         self.puzzle.variables.iter().enumerate().filter_map(|(index, variable)| {
             let device = self.variable_devices[index]?;
             let symbol = &variable.values[self.state.values()[index]];
@@ -112,13 +112,13 @@ impl<'a> PlanMapper<'a> {
     }
 
     /// The route within the goal's region to the goal's waypoint, which the puzzle does not count as a step.
-    pub fn way_to_goal(&self, player: usize) -> Vec<&'a Link> {
+    pub fn route_to_goal(&self, player: usize) -> Vec<&'a Link> {
         let goal = self.level.goal.as_ref().and_then(|goal| goal.waypoint);
         self.cheapest_route(player, self.state.region_of(player), false, Vec::from_iter(goal))
     }
 
     /// Applies a step. Returns what it looks like, without its sentence, and the links that the player takes.
-    pub fn take(&mut self, step: Step) -> (ReplayStep, Vec<&'a Link>) {
+    pub fn apply(&mut self, step: Step) -> (ReplayStep, Vec<&'a Link>) {
         let Step { player, action } = step;
         let route = self.route_for(player, action);
         if let Some(last) = route.last() {
@@ -126,17 +126,17 @@ impl<'a> PlanMapper<'a> {
         }
         let mut shown = ReplayStep { player, ..ReplayStep::default() };
         for link in &route {
-            shown.legs.push(self.traverse(link));
+            shown.links.push(self.traverse(link));
         }
-        self.state.take(step);
+        self.state.apply(step);
         shown.puts = self.put_box_down(action, self.player_waypoints[player], &route);
-        shown.carries = self.state.load_of(player).and_then(|box_id| self.loose(box_id));
+        shown.carries = self.state.carried_box(player).and_then(|box_id| self.level_box(box_id));
         shown.states = self.update_shown_states(action);
         (shown, route)
     }
 
     /// The index in the level of one of the puzzle's boxes.
-    pub fn loose(&self, box_id: usize) -> Option<usize> {
+    pub fn level_box(&self, box_id: usize) -> Option<usize> {
         self.level
             .boxes
             .iter()
@@ -149,7 +149,7 @@ impl<'a> PlanMapper<'a> {
     }
 
     fn region_of(&self, waypoint: WaypointId) -> Option<RegionId> {
-        self.extracted.homes[waypoint.index()]
+        self.extracted.waypoint_regions[waypoint.index()]
     }
 
     fn waypoints_in(&self, region: RegionId) -> impl Iterator<Item = WaypointId> {
@@ -159,7 +159,7 @@ impl<'a> PlanMapper<'a> {
     /// The climbs that begin in a region. With one of the level's boxes, only those for which it will do.
     fn climbs_from(&self, region: RegionId, level_box: Option<usize>) -> impl Iterator<Item = &'a Link> {
         let takes_box = move |need: &Need| matches!(need, Need::Box { boxes, .. } if level_box.is_none_or(|index| boxes.contains(&(index as u32))));
-        let links = self.waypoints_in(region).flat_map(|id| self.routes.from(id)).copied();
+        let links = self.waypoints_in(region).flat_map(|id| self.routes.outgoing(id)).copied();
         links.filter(move |link| link.needs.iter().any(takes_box))
     }
 
@@ -176,14 +176,14 @@ impl<'a> PlanMapper<'a> {
                     .filter(|id| self.level.waypoint(*id).tags.iter().any(is_weapon))
                     .collect()
             }
-            Action::Lift { load: box_id } => {
-                Vec::from_iter(self.loose(box_id).and_then(|index| self.box_waypoints[index]))
+            Action::Lift { box_id } => {
+                Vec::from_iter(self.level_box(box_id).and_then(|index| self.box_waypoints[index]))
             }
             Action::Hoist { passage, .. } => {
                 self.climbs_from(puzzle.passages[passage].from, None).map(|link| link.to).collect()
             }
-            Action::Drop { load: box_id } => {
-                self.climbs_from(region, self.loose(box_id)).map(|link| link.from).collect()
+            Action::Drop { box_id } => {
+                self.climbs_from(region, self.level_box(box_id)).map(|link| link.from).collect()
             }
             Action::Press { control } => self.best_waypoints_for(&puzzle.controls[control].name, region),
             Action::Load { plate, .. } | Action::Unload { plate, .. } => self
@@ -210,7 +210,7 @@ impl<'a> PlanMapper<'a> {
             let is_clear =
                 level.waypoint(*id).tags.iter().all(|tag| self.unmet_needs(tag.needs()).is_empty());
             let is_aboard =
-                self.routes.from(*id).iter().any(|link| link.ride.as_ref().is_some_and(is_sent_off));
+                self.routes.outgoing(*id).iter().any(|link| link.ride.as_ref().is_some_and(is_sent_off));
             (self.region_of(*id) == Some(region), is_clear, is_aboard)
         })
     }
@@ -240,7 +240,7 @@ impl<'a> PlanMapper<'a> {
             let obstacles = self.unmet_needs(&link.needs).len() + usize::from(!is_in_bounds(&link.to));
             (may_climb || link.kind != LinkKind::Climb).then_some(obstacles as f32 * OBSTACLE_PENALTY)
         };
-        let paths = self.routes.ways([self.player_waypoints[player]], penalty);
+        let paths = self.routes.shortest_paths([self.player_waypoints[player]], penalty);
         paths
             .nearest(destinations.into_iter().filter(is_in_bounds))
             .map(|end| paths.links(end))
@@ -269,19 +269,17 @@ impl<'a> PlanMapper<'a> {
 
     /// If the action leaves a box somewhere, records that and returns the level's box and its position.
     fn put_box_down(&mut self, action: Action, here: WaypointId, route: &[&Link]) -> Option<(usize, Vec3)> {
-        let (Action::Drop { load: box_id }
-        | Action::Load { load: box_id, .. }
-        | Action::Climb { load: box_id, .. }) = action
+        let (Action::Drop { box_id } | Action::Load { box_id, .. } | Action::Climb { box_id, .. }) = action
         else {
             return None;
         };
-        let level_box = self.loose(box_id)?;
+        let level_box = self.level_box(box_id)?;
         let feet = self.level.waypoint(here).position;
         let (waypoint, position) = if let Action::Load { plate, .. } = action {
             (here, self.control(&self.puzzle.plates[plate].name)?.label.position.with_z(feet.z))
         } else {
             let foot = route.iter().find(|link| link.kind == LinkKind::Climb).map_or(here, |link| link.from);
-            let mut needs = self.routes.from(foot).iter().flat_map(|link| &link.needs);
+            let mut needs = self.routes.outgoing(foot).iter().flat_map(|link| &link.needs);
             let at_wall =
                 needs.find_map(|need| if let Need::Box { at, .. } = need { Some(*at) } else { None });
             (foot, at_wall.unwrap_or(feet))
@@ -295,14 +293,14 @@ impl<'a> PlanMapper<'a> {
         let level = self.level;
         let closes_itself = |door: &&Door| door.closes_after.is_some();
         let mut states = BTreeMap::new();
-        if !self.is_timed() {
+        if !self.is_window_open() {
             // A door that is only ever at rest when closed has no variable.
             let closed =
                 level.doors.iter().filter(closes_itself).filter(|door| door.start == DeviceState::Closed);
             states.extend(closed.map(|door| (door.device, DeviceState::Closed)));
         }
-        states.extend(self.expected());
-        if self.is_timed()
+        states.extend(self.expected_states());
+        if self.is_window_open()
             && let Action::Press { control } = action
             && let Some(control) = self.control(&self.puzzle.controls[control].name)
         {

@@ -12,18 +12,18 @@ pub struct Replay {
     /// The position of each player's feet at the start.
     pub starts: Vec<Vec3>,
     /// One for each step of the plan.
-    pub beats: Vec<ReplayStep>,
+    pub steps: Vec<ReplayStep>,
 }
 
 /// One step of a plan: a player follows a route, and then something changes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct ReplayStep {
     /// The step as a sentence.
-    pub words: String,
+    pub text: String,
     /// An index into the players.
     pub player: usize,
     /// The links of the route.
-    pub legs: Vec<ReplayLink>,
+    pub links: Vec<ReplayLink>,
     /// The devices that change, with their new states.
     pub states: Vec<(DeviceId, DeviceState)>,
     /// The box that the player carries afterwards, as an index into the level's boxes.

@@ -6,7 +6,7 @@ use miette::{Diagnostic, Report};
 use thiserror::Error;
 use waysmith_files::{FileError, existing};
 use waysmith_level::Level;
-use waysmith_map::{GameFiles, MapError, MapFile, is_source};
+use waysmith_map::{GameFiles, MapError, MapFile, is_vmf};
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_planner::{Budget, Limit, Solver};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
@@ -123,12 +123,12 @@ impl<'a> RewirableMap<'a> {
 
     /// The extension of a copy.
     pub fn extension(&self) -> &'static str {
-        if is_source(self.original.path) { "vmf" } else { "bsp" }
+        if is_vmf(self.original.path) { "vmf" } else { "bsp" }
     }
 
     /// The file name under which the game reads a further lump for the map.
     pub fn lump_name(&self) -> Result<String, RewireError> {
-        if is_source(self.original.path) {
+        if is_vmf(self.original.path) {
             return Err(RewireError::NoLumps { path: self.original.path.into() });
         }
         Ok(self.original.file.next_lump_name())
@@ -166,7 +166,9 @@ impl RewiredMap<'_> {
             return Err(RewireError::OtherWiring { path: path.into() });
         }
         let extracted = LevelPuzzle::of(&level, self.map.options).map_err(|error| no_puzzle(path, error))?;
-        Ok(Solver::new(&extracted.puzzle).shortest(budget).map(|result| result.plan().map(|plan| plan.len())))
+        Ok(Solver::new(&extracted.puzzle)
+            .shortest_plan(budget)
+            .map(|result| result.plan().map(|plan| plan.len())))
     }
 
     /// Rewiring changes only keys and outputs, so the copy has the original's profile and models.

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_game::{PickupKind, Profile};
-use waysmith_level::{Ability, Tag, Unplaced};
+use waysmith_level::{Ability, Tag, UnplacedEntity};
 use waysmith_map::{COORDINATE_LIMIT, Entity};
 
 /// The waypoint tag for a pickup or an objective.
@@ -29,7 +29,11 @@ pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
 }
 
 /// Describes an entity for the level's lists of what got no waypoint.
-pub fn unplaced(entity: &Entity) -> Unplaced {
+pub fn unplaced(entity: &Entity) -> UnplacedEntity {
     let position = entity.origin().clamp(Vec3::splat(-COORDINATE_LIMIT), Vec3::splat(COORDINATE_LIMIT));
-    Unplaced { class: entity.class().to_owned(), position, source: waysmith_entity_io::provenance(entity) }
+    UnplacedEntity {
+        class: entity.class().to_owned(),
+        position,
+        source: waysmith_entity_io::source_location(entity),
+    }
 }

@@ -19,7 +19,7 @@ pub const DEEPEST_FALL: f32 = 32_768.0;
 
 /// Why a stride fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum StrideFailure {
     Wall,
     /// No floor, a slope too steep to stand on, or a trigger that takes the place of floor.
     Edge,
@@ -123,15 +123,15 @@ impl<'a> GroundProbe<'a> {
     }
 
     /// The spot at a nearby position, if the player can walk there and back.
-    pub fn stride(&self, from: &Spot, to: Vec2) -> Result<Spot, Obstacle> {
+    pub fn stride(&self, from: &Spot, to: Vec2) -> Result<Spot, StrideFailure> {
         if !from.is_low {
             match self.there_and_back(self.standing, from.position, to) {
-                Ok(landing) => return self.spot_with_headroom(landing, false).ok_or(Obstacle::Edge),
-                Err(Obstacle::Edge) => return Err(Obstacle::Edge),
-                Err(Obstacle::Wall) => {}
+                Ok(landing) => return self.spot_with_headroom(landing, false).ok_or(StrideFailure::Edge),
+                Err(StrideFailure::Edge) => return Err(StrideFailure::Edge),
+                Err(StrideFailure::Wall) => {}
             }
         }
-        self.spot(self.there_and_back(self.crouched, from.position, to)?).ok_or(Obstacle::Edge)
+        self.spot(self.there_and_back(self.crouched, from.position, to)?).ok_or(StrideFailure::Edge)
     }
 
     /// Whether a stride from one spot ends on the other.
@@ -139,23 +139,23 @@ impl<'a> GroundProbe<'a> {
         self.stride(from, to.position.xy()).is_ok_and(|end| (end.position.z - to.position.z).abs() < 1.0)
     }
 
-    fn there_and_back(&self, hull: Hull, from: Vec3, to: Vec2) -> Result<Landing, Obstacle> {
+    fn there_and_back(&self, hull: Hull, from: Vec3, to: Vec2) -> Result<Landing, StrideFailure> {
         let there = self.walk(hull, from, to)?;
         let is_back = |back: Landing| (back.position.z - from.z).abs() < 1.0;
         let rise = there.position.z - from.z;
         if rise.abs() < 1.0 || self.walk(hull, there.position, from.xy()).is_ok_and(is_back) {
             Ok(there)
         } else {
-            Err(if rise < 0.0 { Obstacle::Edge } else { Obstacle::Wall })
+            Err(if rise < 0.0 { StrideFailure::Edge } else { StrideFailure::Wall })
         }
     }
 
     /// Sweeps forwards, up and over whatever is in the way, and down again, until the hull is at `to`.
-    fn walk(&self, hull: Hull, mut at: Vec3, to: Vec2) -> Result<Landing, Obstacle> {
-        const MOST_STEPS: usize = 12;
+    fn walk(&self, hull: Hull, mut at: Vec3, to: Vec2) -> Result<Landing, StrideFailure> {
+        const MAX_STEPS: usize = 12;
         /// About what one tick covers: a step can cross no more of a steep slope than that.
         const ONTO_STEEP: f32 = 3.0;
-        for _ in 0..MOST_STEPS {
+        for _ in 0..MAX_STEPS {
             let forward = self.world.sweep(hull, at, (to - at.xy()).extend(0.0));
             let mut over = forward.end;
             if forward.hit() {
@@ -165,20 +165,20 @@ impl<'a> GroundProbe<'a> {
                 let raised = self.world.sweep(hull, over, Vec3::Z * (self.step + SURFACE_GAP));
                 let onward = self.world.sweep(hull, raised.end, ahead.extend(0.0));
                 if onward.hit() && onward.fraction * ahead.length() < 0.25 {
-                    return Err(Obstacle::Wall);
+                    return Err(StrideFailure::Wall);
                 }
                 over = onward.end;
             }
             let landing = self.sweep_down(hull, over, over.z - at.z + DEEPEST_STRIDE);
             if !landing.is_supported {
-                return Err(if forward.hit() { Obstacle::Wall } else { Obstacle::Edge });
+                return Err(if forward.hit() { StrideFailure::Wall } else { StrideFailure::Edge });
             }
             at = landing.position;
             if at.xy().distance_squared(to) < 1e-4 {
                 return Ok(Landing { position: to.extend(at.z), ..landing });
             }
         }
-        Err(Obstacle::Wall)
+        Err(StrideFailure::Wall)
     }
 
     /// Whether a straight walk works at any speed, and for a slightly narrower hull. If not, it depends

@@ -33,7 +33,7 @@ mod target;
 
 pub use climbing_lines::ClimbingLine;
 pub use entity_tags::{tag_of, unplaced};
-pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, Obstacle};
+pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, StrideFailure};
 pub use jump_envelope::JumpEnvelope;
 pub use jump_reach::JumpReach;
 pub use map_world::{

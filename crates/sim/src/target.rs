@@ -3,7 +3,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::{ChargerKind, EntityRole, Hull};
-use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, Unplaced};
+use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, UnplacedEntity};
 use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
 use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
 
@@ -41,7 +41,7 @@ pub enum Subject {
 pub struct Target {
     pub subject: Subject,
     pub means: Activation,
-    pub entity: Unplaced,
+    pub entity: UnplacedEntity,
     pub bounds: Bounds,
     /// The states of dynamic entities that put it in this place.
     pub when: StateAssignment,
@@ -165,7 +165,7 @@ impl Target {
             targets.push(Self {
                 subject: subject.clone(),
                 means,
-                entity: Unplaced { position: map_world.label(index).position, ..unplaced(entity) },
+                entity: UnplacedEntity { position: map_world.label(index).position, ..unplaced(entity) },
                 bounds: Bounds::of_solids(&solids),
                 when: appearance.when.into_iter().flatten().collect(),
                 is_door: door.is_some(),

@@ -54,13 +54,13 @@ export function showLists(app) {
   const plan =
     solution &&
     button(
-      `Step through ${count(solution.beats.length, "step")}`,
+      `Step through ${count(solution.steps.length, "step")}`,
       () => app.replayBar.open("Solution", solution),
       "primary",
     );
-  fill("solution", "Solution", plan && solution.beats.length > 0 ? [plan] : []);
+  fill("solution", "Solution", plan && solution.steps.length > 0 ? [plan] : []);
   const outcome =
-    game && `Seed ${game.seed}: ${game.ending.replaceAll("-", " ")} after ${count(game.beats.length, "step")}.`;
+    game && `Seed ${game.seed}: ${game.ending.replaceAll("-", " ")} after ${count(game.steps.length, "step")}.`;
   const watch = game && button("Watch it", () => app.replayBar.open("Game", game), "primary");
   fill("played", "Game of bots", outcome && watch ? [make("p", {}, outcome), watch] : []);
   const ofFindings = findings.map((it, index) => {

@@ -60,7 +60,7 @@ export class ReplayBar {
   /** @type {(title: string, replay: Replay) => void} */
   open(title, replay) {
     this.#replay = replay;
-    this.#slider.max = String(replay.beats.length);
+    this.#slider.max = String(replay.steps.length);
     part("replay-title").textContent = title;
     part("replay").hidden = false;
     part("chat").replaceChildren();
@@ -87,27 +87,27 @@ export class ReplayBar {
   /** @returns {void} */
   #playOrPause() {
     if (this.#time < this.#goal) return this.#jump(this.#time);
-    if (this.#time === this.#replay?.beats.length) this.#jump(0);
+    if (this.#time === this.#replay?.steps.length) this.#jump(0);
     this.#run(Infinity);
   }
 
   /** @type {(time: number) => void} */
   #jump(time) {
-    this.#time = this.#goal = clamp(time, 0, this.#replay?.beats.length ?? 0);
+    this.#time = this.#goal = clamp(time, 0, this.#replay?.steps.length ?? 0);
     this.#show();
   }
 
   /** @type {(goal: number) => void} */
   #run(goal) {
-    this.#goal = Math.min(goal, this.#replay?.beats.length ?? 0);
+    this.#goal = Math.min(goal, this.#replay?.steps.length ?? 0);
     this.#app.viewport.animate(this.#advance);
   }
 
   /** @type {(seconds: number) => boolean} */
   #advance = (seconds) => {
-    const beat = this.#replay?.beats[Math.floor(this.#time)];
-    if (!beat) return false;
-    this.#time = Math.min(this.#time + seconds / secondsFor(beat), this.#goal);
+    const step = this.#replay?.steps[Math.floor(this.#time)];
+    if (!step) return false;
+    this.#time = Math.min(this.#time + seconds / secondsFor(step), this.#goal);
     this.#show();
     return this.#time < this.#goal;
   };
@@ -152,7 +152,7 @@ export class ReplayBar {
   /** @returns {void} */
   #show() {
     if (!this.#replay) return;
-    const [{ scene, layers, viewport }, { beats }] = [this.#app, this.#replay];
+    const [{ scene, layers, viewport }, { steps }] = [this.#app, this.#replay];
     const [moment, step] = [momentAt(scene.level, this.#replay, this.#time), Math.ceil(this.#time)];
     layers.headFor(moment);
     viewport.show("players", [drawPlayers(scene.level, this.#replay, moment)]);
@@ -164,8 +164,8 @@ export class ReplayBar {
     const words = part("replay-words");
     words.textContent =
       step > 0
-        ? `${step} of ${beats.length}: ${beats[step - 1].words}`
-        : `At the start; ${count(beats.length, "step")}`;
+        ? `${step} of ${steps.length}: ${steps[step - 1].text}`
+        : `At the start; ${count(steps.length, "step")}`;
     words.style.color = step > 0 ? colourOfPlayer(moment.mover) : "";
   }
 }

@@ -6,7 +6,7 @@ import { cuboid } from "#page/scene";
 import { add, clamp, distance, mix, UP } from "#page/vector";
 
 /** @import { Situation } from "#page/bodies" */
-/** @import { Beat, Level, Replay, Vector } from "#page/types" */
+/** @import { ReplayStep, Level, Replay, Vector } from "#page/types" */
 /** @typedef {Situation & { players: Vector[], mover: number, trail: Vector[] }} Moment */
 
 const PLAYER_COLOURS = ["#5cffb1", "#ff8ad8", "#ffe14d", "#7cb8ff", "#ff9a5c", "#c9a0ff"];
@@ -18,45 +18,45 @@ const SPEED = 640;
 /** @type {(player: number) => string} */
 export const colourOfPlayer = (player) => PLAYER_COLOURS[player % PLAYER_COLOURS.length];
 
-/** @type {(trail: Vector[], beat: Beat) => number[]} */
-const lengthsOf = (trail, { legs }) =>
-  legs.map(({ to, kind }, index) => (kind === "teleport" ? 1 : distance(trail[index], to)));
+/** @type {(trail: Vector[], step: ReplayStep) => number[]} */
+const lengthsOf = (trail, { links }) =>
+  links.map(({ to, kind }, index) => (kind === "teleport" ? 1 : distance(trail[index], to)));
 
-/** @type {(beat: Beat) => number} */
-export function secondsFor({ legs }) {
-  const length = legs.reduce((sum, { to }, index) => sum + distance(legs[index - 1]?.to ?? to, to), 0);
+/** @type {(step: ReplayStep) => number} */
+export function secondsFor({ links }) {
+  const length = links.reduce((sum, { to }, index) => sum + distance(links[index - 1]?.to ?? to, to), 0);
   return clamp(length / SPEED / WALKING, 1, 6);
 }
 
-/** @type {(moment: Moment, beat: Beat, share: number) => void} */
-function walk(moment, beat, share) {
-  moment.mover = beat.player;
-  moment.trail = [moment.players[beat.player], ...beat.legs.map((leg) => leg.to)];
-  const lengths = lengthsOf(moment.trail, beat);
+/** @type {(moment: Moment, step: ReplayStep, share: number) => void} */
+function walk(moment, step, share) {
+  moment.mover = step.player;
+  moment.trail = [moment.players[step.player], ...step.links.map((link) => link.to)];
+  const lengths = lengthsOf(moment.trail, step);
   let left = share >= 1 ? Infinity : share * lengths.reduce((sum, length) => sum + length, 0);
-  for (const [index, leg] of beat.legs.entries()) {
+  for (const [index, link] of step.links.entries()) {
     if (left <= 0) return;
-    for (const [device, state] of leg.states) moment.states[device] = state;
-    moment.players[beat.player] = mix(moment.trail[index], leg.to, Math.min(left / lengths[index], 1));
+    for (const [device, state] of link.states) moment.states[device] = state;
+    moment.players[step.player] = mix(moment.trail[index], link.to, Math.min(left / lengths[index], 1));
     left -= lengths[index];
   }
 }
 
 /** @type {(level: Level, replay: Replay, time: number) => Moment} */
-export function momentAt(level, { starts, beats }, time) {
+export function momentAt(level, { starts, steps }, time) {
   /** @type {Moment} */
-  const moment = { ...atStart(level), players: [...starts], mover: beats[0]?.player ?? 0, trail: [] };
+  const moment = { ...atStart(level), players: [...starts], mover: steps[0]?.player ?? 0, trail: [] };
   /** @type {(number | null)[]} */
   const loads = starts.map(() => null);
-  for (const [index, beat] of beats.slice(0, Math.ceil(time)).entries()) {
+  for (const [index, step] of steps.slice(0, Math.ceil(time)).entries()) {
     const share = (time - index) / WALKING;
-    walk(moment, beat, share);
+    walk(moment, step, share);
     if (share < 1) break;
-    for (const [device, state] of beat.states) moment.states[device] = state;
-    const dropped = loads[beat.player];
-    if (dropped !== null) moment.boxes.set(dropped, moment.players[beat.player]);
-    if (beat.puts) moment.boxes.set(...beat.puts);
-    loads[beat.player] = beat.carries;
+    for (const [device, state] of step.states) moment.states[device] = state;
+    const dropped = loads[step.player];
+    if (dropped !== null) moment.boxes.set(dropped, moment.players[step.player]);
+    if (step.puts) moment.boxes.set(...step.puts);
+    loads[step.player] = step.carries;
   }
   loads.forEach((load, player) => {
     if (load !== null) moment.boxes.set(load, add(moment.players[player], UP, level.player.standing_height + 4));

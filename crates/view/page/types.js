@@ -110,17 +110,17 @@
  */
 
 /**
- * @typedef {object} Beat
- * @property {string} words
+ * @typedef {object} ReplayStep
+ * @property {string} text
  * @property {number} player
- * @property {{ to: Vector, kind: string, states: [number, State][] }[]} legs
+ * @property {{ to: Vector, kind: string, states: [number, State][] }[]} links
  * @property {[number, State][]} states
  * @property {number | null} carries
  * @property {[number, Vector] | null} puts
  */
 
 /** @typedef {{ after: number, player: number, text: string }} Line `after` counts steps. */
-/** @typedef {{ players: string[], starts: Vector[], beats: Beat[], chat?: Line[] }} Replay */
+/** @typedef {{ players: string[], starts: Vector[], steps: ReplayStep[], chat?: Line[] }} Replay */
 
 /**
  * @typedef {object} Finding

@@ -21,8 +21,8 @@ pub fn with_graph(level: Level, graph: &WaypointGraph) -> Level {
         nearest.map_or(0, |it| it.area)
     };
     let waypoints =
-        graph.stations.iter().map(|it| Waypoint { position: it.feet, area: area(it.feet), tags: Vec::new() });
-    let links = graph.legs.iter().map(|edge| {
+        graph.nodes.iter().map(|it| Waypoint { position: it.feet, area: area(it.feet), tags: Vec::new() });
+    let links = graph.edges.iter().map(|edge| {
         let [from, to] = edge.ends.map(|end| WaypointId(end as u32));
         Link::plain(from, to, kind_of(&edge.motion))
     });

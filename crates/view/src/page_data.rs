@@ -82,15 +82,15 @@ fn finding(finding: &Finding, about: &str) -> Value {
 }
 
 fn edit(outcome @ EditOutcome { edit, places, misfit, .. }: &EditOutcome) -> Value {
-    let misfit = misfit.zip(outcome.fault()).map(
-        |(misfit, (fault, remedy))| json!({ "fault": fault, "remedy": remedy, "isIdle": misfit.is_idle() }),
+    let misfit = misfit.zip(outcome.problem()).map(
+        |(misfit, (fault, remedy))| json!({ "fault": fault, "remedy": remedy, "isIdle": misfit.is_no_op() }),
     );
     json!({ "words": edit, "places": places, "misfit": misfit })
 }
 
 fn imported(ImportedGraph { name, outline, areas, .. }: &ImportedGraph) -> Value {
-    let nodes = outline.stations.iter().map(|it| json!({ "id": it.id, "feet": it.feet, "flags": it.claims }));
-    let edges = outline.legs.iter().map(|it| json!({ "ends": it.ends, "kind": kind_of(&it.motion) }));
+    let nodes = outline.nodes.iter().map(|it| json!({ "id": it.id, "feet": it.feet, "flags": it.flags }));
+    let edges = outline.edges.iter().map(|it| json!({ "ends": it.ends, "kind": kind_of(&it.motion) }));
     json!({ "name": name, "nodes": Vec::from_iter(nodes), "edges": Vec::from_iter(edges), "areas": areas })
 }
 

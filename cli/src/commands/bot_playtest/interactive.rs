@@ -54,9 +54,9 @@ fn read_eval_print(game: &mut InteractiveGame, setup: &GameSetup) -> Result<()> 
         let reply = match line.strip_prefix('/').map(|command| command.trim().to_lowercase()).as_deref() {
             Some("quit") => return Ok(()),
             Some("help") => vec![HELP.into()],
-            Some("look") => [game.sights(), vec![choices(game)]].concat(),
+            Some("look") => [game.observations(), vec![choices(game)]].concat(),
             Some(command @ ("quiet" | "tell")) => {
-                game.set_telling(command == "tell");
+                game.set_narrating(command == "tell");
                 Vec::new()
             }
             Some("ok") => explain_refusal(game.comply(), game),
@@ -83,7 +83,7 @@ fn choices(game: &InteractiveGame) -> String {
 fn explain_refusal(result: Result<(), StepRefusal>, game: &InteractiveGame) -> Vec<String> {
     let reason = match result {
         Ok(()) => return Vec::new(),
-        Err(StepRefusal::NoDeed) => "That is no order that the game knows.",
+        Err(StepRefusal::NotAnOrder) => "That is no order that the game knows.",
         Err(StepRefusal::Impossible) => "You cannot do that from here now.",
         Err(StepRefusal::NoRequest) => "Nothing is asked of you. Say \"go on\" to let the bots lead.",
     };

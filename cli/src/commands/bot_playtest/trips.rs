@@ -51,8 +51,8 @@ pub fn run(
             "note: these are trips of lone bots who do not know the wiring, and not games of the map's puzzle",
         );
     }
-    for fault in graph.pack.faults().iter().filter(|fault| fault.is_grave) {
-        console::say(&format!("warning: the bots here ignore that {}", fault.words));
+    for fault in graph.pack.faults().iter().filter(|fault| fault.is_severe) {
+        console::say(&format!("warning: the bots here ignore that {}", fault.message));
     }
 
     let map_world = map.world()?;

@@ -49,7 +49,7 @@ pub fn run(playtest: Playtest, reader: &Reader, problem: Option<PddlTask>, file:
             }
             _ => playtest.of_puzzle(layout.task(wiring).puzzle(), |runner| play_games(runner, None))?,
         };
-        Ok(WiringReport { wiring: layout.text(wiring), games })
+        Ok(WiringReport { wiring: layout.format_wiring(wiring), games })
     };
     let played: Vec<WiringReport> =
         wirings.par_iter().filter(may_be_solvable).map(play).collect::<Result<_>>()?;

@@ -26,7 +26,7 @@ pub fn run(
     if let Some(path) = &args.output {
         let before = describe(graph, &report);
         let repaired = GraphFile { path: path.clone(), pack: graph.repair(&map)? };
-        output::check_extension(path, repaired.pack.target().ending(), args.force)?;
+        output::check_extension(path, repaired.pack.target().extension(), args.force)?;
         output::write(output::to(path, args.force), &repaired.pack.to_bytes())?;
         report = audit(&map, &repaired)?;
         let after = describe(&repaired, &report);
@@ -44,10 +44,10 @@ fn audit(map: &LoadedMap, graph: &GraphFile) -> Result<MapReport> {
 }
 
 fn describe(GraphFile { pack, .. }: &GraphFile, report: &MapReport) -> String {
-    let outline = pack.outline(&PlayerSize::default());
+    let outline = pack.stored_graph(&PlayerSize::default());
     let counts = [
-        (outline.stations.len(), pack.target().noun()),
-        (outline.legs.len(), "link"),
+        (outline.nodes.len(), pack.target().noun()),
+        (outline.edges.len(), "link"),
         (report.count(Severity::Error), "error"),
         (report.count(Severity::Warning), "warning"),
     ];

@@ -23,7 +23,7 @@ pub fn render(args: &LevelViewArgs, format: PictureFormat) -> Result<(Level, Vec
     };
     let mut level = input.into_level()?;
     if let Some(graph) = graph {
-        let outline = graph.pack.outline(&level.player);
+        let outline = graph.pack.stored_graph(&level.player);
         level = waysmith_view::with_graph(level, &outline);
     }
     let svg = if args.diagram {

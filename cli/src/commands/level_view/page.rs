@@ -102,7 +102,7 @@ impl PageLayers {
 fn fingerprint(map: &LoadedMap) -> String {
     let mut config = map.config_file().config().clone();
     config.edits.retain(|edit| matches!(edit.get_ref(), Edit::Box { .. } | Edit::NoBox { .. }));
-    GenerateInput { author: &config, ..map.input() }.fingerprint()
+    GenerateInput { config: &config, ..map.input() }.fingerprint()
 }
 
 /// Applies the waivers and rule levels that `level-check` would.
@@ -124,7 +124,7 @@ fn import_graph(reader: &Reader, map: &LoadedMap, path: &Path) -> Result<Importe
     let audit = with_policies(reader, map, graph.audit(map, &name)?)?;
     Ok(ImportedGraph {
         name,
-        outline: graph.pack.outline(&waysmith_sim::player_size(map.profile())),
+        outline: graph.pack.stored_graph(&waysmith_sim::player_size(map.profile())),
         areas: graph.area_corners(),
         findings: [audit.findings, audit.waived].concat(),
     })

@@ -80,7 +80,7 @@ fn export(
     }
 
     let mut lines = report::describe(&level, &pack, graph.is_some());
-    output::check_extension(&job.output, target.ending(), args.force)?;
+    output::check_extension(&job.output, target.extension(), args.force)?;
     if let Some(game_dir) = &args.install {
         lines.extend(install::remarks(game_dir, &level, target, old.is_some_and(|old| old != pack.bytes)));
     }

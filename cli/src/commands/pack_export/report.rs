@@ -17,13 +17,15 @@ pub fn describe(level: &Level, export: &Export, is_converted: bool) -> Vec<Strin
         lines.push(format!("  left out: links that its bots cannot follow ({causes})"));
     }
     lines.extend(counts(report));
-    lines.extend(report.unsaid.iter().map(|(what, number)| format!("  cannot express: {what} ({number})")));
-    if report.separate_parts > 1 {
-        let parts = report.separate_parts;
+    lines.extend(
+        report.unsupported.iter().map(|(what, number)| format!("  cannot express: {what} ({number})")),
+    );
+    if report.components > 1 {
+        let parts = report.components;
         lines.push(format!("  warning: the spawns lie in {parts} parts that no bot can get between"));
     }
-    for fault in faults.iter().filter(|fault| fault.is_grave) {
-        lines.push(format!("  warning: {}", fault.words));
+    for fault in faults.iter().filter(|fault| fault.is_severe) {
+        lines.push(format!("  warning: {}", fault.message));
     }
     let is_generated_mesh = matches!(target, PackTarget::Nav(_)) && !level.floor.is_empty();
     if is_generated_mesh && level.map_size.is_none() {
@@ -51,14 +53,14 @@ fn counts(report: &ExportReport) -> impl Iterator<Item = String> {
         (report.risky_waypoints, "left out:", "waypoint", "not worth the fall that leads there or back"),
         (report.lost_pickups, "left out:", "pickup", "among those waypoints"),
         (
-            report.thinned_waypoints,
+            report.sparsified_waypoints,
             "left out:",
             "waypoint",
             "that routes can spare, because RCBot2 takes 2,048",
         ),
         (report.lost_spawns, "warning:", "spawn", "where a bot would find no route"),
         (report.doors_left_shut, "note:", "door", "that bots must find open, as they go to no far button"),
-        (report.doors_bound_amiss, "note:", "door", "to which Botrix may tie a third waypoint"),
+        (report.misbound_doors, "note:", "door", "to which Botrix may tie a third waypoint"),
         (report.take_offs, "added:", "waypoint", "where jumps leave the ground"),
         (report.added_waypoints, "added:", "waypoint", "along proved links, because Botrix needs 65"),
     ];

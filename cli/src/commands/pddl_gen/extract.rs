@@ -13,7 +13,7 @@ use crate::console::about;
 pub fn task_of(args: &PddlGenArgs, level: &Level, optimism: Optimism) -> Result<(PddlTask, Vec<Doubt>)> {
     let options = ExtractOptions {
         players: args.puzzle_options.players(),
-        outlook: optimism,
+        optimism,
         keeps_boxes: args.goal_box.is_some(),
         ..ExtractOptions::default()
     };
@@ -21,7 +21,7 @@ pub fn task_of(args: &PddlGenArgs, level: &Level, optimism: Optimism) -> Result<
     // Several areas of the level may have been merged into one region of the puzzle.
     let other_goal = args.other_goal(|name| {
         let has_name = |area: &Area| {
-            area.name.eq_ignore_ascii_case(name) || Area::short(&area.name).eq_ignore_ascii_case(name)
+            area.name.eq_ignore_ascii_case(name) || Area::short_name(&area.name).eq_ignore_ascii_case(name)
         };
         match level.areas.iter().position(has_name) {
             Some(area) => extracted.region_for(level, area).symbol.clone(),
@@ -36,8 +36,8 @@ pub fn task_of(args: &PddlGenArgs, level: &Level, optimism: Optimism) -> Result<
         }
         return Ok((PddlTask::of(extracted.puzzle), extracted.doubts));
     };
-    extracted.puzzle.goal.tests.clear();
+    extracted.puzzle.goal.conditions.clear();
     let mut task = PddlTask::of(extracted.puzzle);
-    about(&args.input, task.pursue(&goal))?;
+    about(&args.input, task.set_goal(&goal))?;
     Ok((task, extracted.doubts))
 }

@@ -31,13 +31,13 @@ fn run(args: &PddlGenArgs) -> Result<Status> {
     let (task, level, notes) = match args.puzzle_options.read_problem(path)? {
         Some(mut task) => {
             if let Some(goal) = args.other_goal(str::to_owned) {
-                about(path, task.pursue(&goal))?;
+                about(path, task.set_goal(&goal))?;
             }
             (task, None, Vec::new())
         }
         None => {
             let level = reader.map_or_level(path)?.into_level()?;
-            let (task, doubts) = extract::task_of(args, &level, Optimism::Cautious)?;
+            let (task, doubts) = extract::task_of(args, &level, Optimism::Pessimistic)?;
             let notes = [summary::omissions(&level), puzzles::doubt_lines(&doubts)].concat();
             (task, Some(level), notes)
         }
@@ -47,7 +47,7 @@ fn run(args: &PddlGenArgs) -> Result<Status> {
     let mut lines = vec![format!("{}: {}", path.display(), describe(task.puzzle()))];
     lines.extend(notes);
     let problem = if dir.keeps_problem { String::new() } else { format!(" and {}", dir.problem.display()) };
-    let domain = match task.misfit() {
+    let domain = match task.extended_domain_reason() {
         Some(reason) => format!("an extended domain, because {reason}"),
         None => "bots-domain".into(),
     };

@@ -8,7 +8,7 @@ use miette::Result;
 use waysmith_files::count;
 use waysmith_level::Level;
 use waysmith_planner::external::{PlanQuality, PlannerAnswer, run_planner};
-use waysmith_planner::{Budget, PddlTask, PlanError, Refutation, SearchResult, Solver, Step, tell};
+use waysmith_planner::{Budget, PddlTask, PlanError, Refutation, SearchResult, Solver, Step, describe_plan};
 use waysmith_puzzle::{Optimism, is_proved_unsolvable};
 
 use super::args::PddlGenArgs;
@@ -45,9 +45,13 @@ impl SolveRun<'_> {
 
     fn run_built_in(&mut self) -> Result<Status> {
         let (result, plan_name, alternative) = if self.args.quick {
-            (self.solver.quick(&self.budget), "this plan, which may not be the shortest,", "")
+            (self.solver.greedy_plan(&self.budget), "this plan, which may not be the shortest,", "")
         } else {
-            (self.solver.shortest(&self.budget), "the shortest plan", ", or settle for any plan with --quick")
+            (
+                self.solver.shortest_plan(&self.budget),
+                "the shortest plan",
+                ", or settle for any plan with --quick",
+            )
         };
         match result {
             Ok(SearchResult::Solvable(plan)) => self.with_plan(&plan, plan_name),
@@ -85,9 +89,9 @@ impl SolveRun<'_> {
 
     /// Writes steps to a file as PDDL, and prints them in plain words.
     fn write_steps(&mut self, steps: &[Step], file: &str) -> Result<PathBuf> {
-        let text = String::from_iter(self.task.spell(steps).into_iter().map(|step| step + "\n"));
+        let text = String::from_iter(self.task.plan_to_pddl(steps).into_iter().map(|step| step + "\n"));
         let path = self.dir.write_answer(file, &text)?;
-        let sentences = tell(self.task.puzzle(), steps).into_iter().zip(1..);
+        let sentences = describe_plan(self.task.puzzle(), steps).into_iter().zip(1..);
         console::answer(
             &sentences.map(|(sentence, number)| format!("{number:>3}. {sentence}")).collect_vec(),
         )?;
@@ -124,7 +128,7 @@ impl SolveRun<'_> {
 
     /// Names the areas that the most confined player cannot get to even in the delete relaxation, if there are any.
     fn unreachable_areas(&self) -> Option<String> {
-        let (puzzle, reach) = (self.task.puzzle(), self.solver.may_reach());
+        let (puzzle, reach) = (self.task.puzzle(), self.solver.relaxed_reachability());
         let reached_count = |regions: &[bool]| regions.iter().filter(|is_reached| **is_reached).count();
         let (player, reached) =
             puzzle.players.iter().zip(&reach).min_by_key(|(_, regions)| reached_count(regions))?;
@@ -141,7 +145,7 @@ impl SolveRun<'_> {
     /// A level is unsolvable only if its optimistic task, in which everything unmodelled helps, has no plan either.
     fn without_plan(&self, reason: &str) -> Result<Status> {
         if let Some(level) = &self.level {
-            let (optimistic, doubts) = task_of(self.args, level, Optimism::Hopeful)?;
+            let (optimistic, doubts) = task_of(self.args, level, Optimism::Optimistic)?;
             if is_proved_unsolvable(optimistic.puzzle(), &doubts, &self.budget) != Ok(true) {
                 let doubt = if doubts.is_empty() {
                     "a very fast player may be in time for what closes again"

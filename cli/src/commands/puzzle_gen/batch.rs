@@ -36,7 +36,7 @@ pub fn run(
     let budget = args.puzzle_options.budget(args.time_limit);
     let batch = Batch::new(layout, &request, budget.clone());
     let dir = BatchDir::open(folder, &batch, shard, args.force, &INPUTS)?;
-    let positions = match batch.places(shard) {
+    let positions = match batch.positions(shard) {
         Ok(positions) => positions,
         Err(error) => return Ok(report::failure(&request, &error, &BatchProgress::default())),
     };

@@ -75,7 +75,7 @@ fn apply(
     text: &str,
     path: &Path,
 ) -> Result<Status> {
-    let wirings = layout.read(text).map_err(|error| error.in_file(Path::new("--apply"), text))?;
+    let wirings = layout.parse_wirings(text).map_err(|error| error.in_file(Path::new("--apply"), text))?;
     let [wiring] = wirings.as_slice() else {
         let help = "give one, as in a batch's index";
         return Err(miette!(help = help, "--apply has {}", count(wirings.len(), "wiring")));

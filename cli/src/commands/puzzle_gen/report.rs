@@ -80,7 +80,7 @@ fn constraint(request: &BatchRequest, rejection: Rejection) -> String {
 /// How many wirings were accepted, and why the others were not.
 pub fn acceptance(progress: &BatchProgress) -> String {
     let (accepted, tried) = (progress.accepted, progress.tried());
-    let wirings = count(tried as usize, if progress.mends { "mended wiring" } else { "wiring" });
+    let wirings = count(tried as usize, if progress.mends { "repaired wiring" } else { "wiring" });
     let mut text =
         format!("  accepted {accepted} of {wirings} ({:.2}%)", 100.0 * accepted as f64 / tried as f64);
     if accepted != tried {

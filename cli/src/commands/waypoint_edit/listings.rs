@@ -32,8 +32,8 @@ pub fn waypoint(level: &Level, id: WaypointId) -> Vec<String> {
         format!("  {direction} {} at {position}: {}", other.0, fields(link))
     };
     let routes = Routes::new(level);
-    lines.extend(routes.from(id).iter().map(|link| link_line("to", link.to, link)));
-    lines.extend(routes.to(id).iter().map(|link| link_line("from", link.from, link)));
+    lines.extend(routes.outgoing(id).iter().map(|link| link_line("to", link.to, link)));
+    lines.extend(routes.incoming(id).iter().map(|link| link_line("from", link.from, link)));
     let visible = level.sight_pairs().filter(|(a, b)| *a == id || *b == id).count();
     lines.push(format!("  sees {}", count(visible, "waypoint")));
     lines

@@ -30,7 +30,7 @@ impl LoadedMap {
     }
 
     fn request<'a>(&'a self, baseline: Option<&'a Baseline>, budget: SearchBudget) -> CheckRequest<'a> {
-        CheckRequest { source: self.input(), inventory: self.inventory(), baseline, effort: budget }
+        CheckRequest { input: self.input(), inventory: self.inventory(), baseline, budget }
     }
 }
 

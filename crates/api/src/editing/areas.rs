@@ -3,7 +3,7 @@
 use glam::Vec3;
 use itertools::Itertools;
 use waysmith_files::InputError;
-use waysmith_level::{AreaChoice, ConfigDocument, Level, Place};
+use waysmith_level::{AreaConfig, ConfigDocument, Level, Place};
 use waysmith_navgen::inspect::Inspector;
 
 use super::change::AreaChange;
@@ -39,16 +39,16 @@ impl AreaEditor<'_> {
         match self.entry_for_name(name) {
             Ok(entry) => self.document.merge_into_area(entry, at),
             Err(_) => {
-                AreaChoice::check_name(name, 0..0)?;
+                AreaConfig::check_name(name, 0..0)?;
                 self.document.add_area(Some(name), at);
             }
         }
-        Ok(format!("{at} is in {}", AreaChoice::in_full(name)))
+        Ok(format!("{at} is in {}", AreaConfig::normalised_name(name)))
     }
 
     fn rename(&mut self, name: &str, to: &str) -> Result<String> {
-        AreaChoice::check_name(to, 0..0)?;
-        let (old, new) = (AreaChoice::in_full(name), AreaChoice::in_full(to));
+        AreaConfig::check_name(to, 0..0)?;
+        let (old, new) = (AreaConfig::normalised_name(name), AreaConfig::normalised_name(to));
         if new != old && self.level.areas.iter().any(|area| area.name == new) {
             return Err(EditError::AreaNameTaken(new).into());
         }
@@ -58,7 +58,7 @@ impl AreaEditor<'_> {
     }
 
     fn remove(&mut self, name: &str) -> Result<String> {
-        let full_name = AreaChoice::in_full(name);
+        let full_name = AreaConfig::normalised_name(name);
         if let Some(entry) = self.entry_named(name) {
             self.document.remove_area(entry);
             return Ok(format!("forgot {full_name}; its floor is divided and named as usual"));
@@ -72,17 +72,17 @@ impl AreaEditor<'_> {
         Ok(format!("{full_name} is now part of {}", self.level.areas[neighbour].name))
     }
 
-    fn entries(&self) -> &[AreaChoice] {
+    fn entries(&self) -> &[AreaConfig] {
         &self.map.config_file().config().areas
     }
 
     fn entry_named(&self, name: &str) -> Option<usize> {
-        let full_name = Some(AreaChoice::in_full(name));
+        let full_name = Some(AreaConfig::normalised_name(name));
         self.entries().iter().position(|entry| entry.full_name() == full_name)
     }
 
     fn area_named(&self, name: &str) -> Result<usize, InputError> {
-        let full_name = AreaChoice::in_full(name);
+        let full_name = AreaConfig::normalised_name(name);
         let names = self.level.areas.iter().map(|area| area.name.as_str());
         names.clone().position(|known| known == full_name).ok_or_else(|| {
             InputError::at(0..0, format!("no area is named `{name}`"), "`area list` shows them")
@@ -101,7 +101,7 @@ impl AreaEditor<'_> {
     /// If the area has no entry, one is added with the area's name.
     fn entry_for_area(&mut self, area: usize) -> usize {
         let (level, name) = (self.level, &self.level.areas[area].name);
-        let is_for_area = |entry: &AreaChoice| match entry.full_name() {
+        let is_for_area = |entry: &AreaConfig| match entry.full_name() {
             Some(full_name) => full_name == *name,
             None => {
                 let nearest = locate(self.map, entry.at.get_ref()).ok().and_then(|at| level.nearest(at));

@@ -118,10 +118,10 @@ impl Editor {
             ),
             _ => return Ok(None),
         };
-        let (Some(misfit), Some((fault, remedy))) = (outcome.misfit, outcome.fault()) else {
+        let (Some(misfit), Some((fault, remedy))) = (outcome.misfit, outcome.problem()) else {
             return Ok(None);
         };
-        let remedy = if misfit.is_idle() { "check the place" } else { remedy };
+        let remedy = if misfit.is_no_op() { "check the place" } else { remedy };
         Ok(Some(EditRefusal { message: format!("{subject}: {fault}"), remedy, misfit }))
     }
 

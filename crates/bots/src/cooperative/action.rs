@@ -30,11 +30,11 @@ impl BotAction {
             }
             Action::Press { control } => Self::Press(puzzle.controls[control].event),
             Action::Take { weapon } => Self::Take(weapon),
-            Action::Lift { load } | Action::Hoist { load, .. } | Action::Unload { load, .. } => {
-                Self::Lift(load)
-            }
-            Action::Drop { load } => Self::Drop(load),
-            Action::Load { plate, load } => {
+            Action::Lift { box_id: load }
+            | Action::Hoist { box_id: load, .. }
+            | Action::Unload { box_id: load, .. } => Self::Lift(load),
+            Action::Drop { box_id: load } => Self::Drop(load),
+            Action::Load { plate, box_id: load } => {
                 Self::Load(load, known_layout.plate_of(puzzle.plates[plate].loaded))
             }
         }

@@ -10,19 +10,19 @@ use super::record::{Ending, GameRecord};
 /// A learner counts as reliable once it has finished this many games in a row.
 const RELIABLE: usize = 10;
 /// A learner gives up after this many steps in all, which also bounds the size of its table.
-const MOST_LEARNING_STEPS: usize = 1_000_000;
+const MAX_LEARNING_STEPS: usize = 1_000_000;
 
 /// Plays a game by choosing uniformly among the possible steps.
 pub fn random_game(puzzle: &Puzzle, seed: u64, step_limit: usize) -> GameRecord {
     let mut game = PuzzleState::new(puzzle);
     let mut random = Rng::with_seed(seed);
     let mut record = GameRecord::default();
-    while !game.is_won() && record.steps.len() < step_limit {
-        let Some(step) = random.choice(game.steps()) else { return record };
-        game.take(step);
+    while !game.is_goal() && record.steps.len() < step_limit {
+        let Some(step) = random.choice(game.applicable_steps()) else { return record };
+        game.apply(step);
         record.steps.push(step);
     }
-    GameRecord { ending: if game.is_won() { Ending::Finished } else { Ending::OutOfSteps }, ..record }
+    GameRecord { ending: if game.is_goal() { Ending::Finished } else { Ending::OutOfSteps }, ..record }
 }
 
 /// Tabular Q-learning of the number of steps to the goal. Optimistic initial values make it try what it has
@@ -33,11 +33,11 @@ pub fn games_to_learn(puzzle: &Puzzle, seed: u64, step_limit: usize) -> Result<u
     let mut random = Rng::with_seed(seed);
     let mut costs = FxHashMap::<u64, Vec<u32>>::default();
     let (mut games, mut steps_taken, mut streak) = (0, 0, 0);
-    while streak < RELIABLE && steps_taken < MOST_LEARNING_STEPS {
+    while streak < RELIABLE && steps_taken < MAX_LEARNING_STEPS {
         game.restart();
         let mut episode = Vec::new();
-        while !game.is_won() && episode.len() < step_limit {
-            let (key, steps) = (game.key(), game.steps());
+        while !game.is_goal() && episode.len() < step_limit {
+            let (key, steps) = (game.key(), game.applicable_steps());
             let row = costs.entry(key).or_insert_with(|| vec![0; steps.len()]);
             let least = row.iter().min().copied();
             let Some(choice) =
@@ -45,7 +45,7 @@ pub fn games_to_learn(puzzle: &Puzzle, seed: u64, step_limit: usize) -> Result<u
             else {
                 break;
             };
-            game.take(steps[choice]);
+            game.apply(steps[choice]);
             episode.push((key, choice, game.key()));
             update(&mut costs, (key, choice, game.key()));
         }
@@ -55,7 +55,7 @@ pub fn games_to_learn(puzzle: &Puzzle, seed: u64, step_limit: usize) -> Result<u
         }
         games += 1;
         steps_taken += episode.len().max(1);
-        streak = if game.is_won() { streak + 1 } else { 0 };
+        streak = if game.is_goal() { streak + 1 } else { 0 };
     }
     if streak == RELIABLE { Ok(games - RELIABLE) } else { Err(games) }
 }

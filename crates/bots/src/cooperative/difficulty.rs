@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
-use waysmith_planner::{Action, Budget, Limit, Puzzle, PuzzleState, Solver, Step, tell};
+use waysmith_planner::{Action, Budget, Limit, Puzzle, PuzzleState, Solver, Step, describe_plan};
 
 use super::baselines::{games_to_learn, random_game};
 use super::record::{Ending, GameRecord};
@@ -137,24 +137,24 @@ impl<'a> GameJudge<'a> {
         let after = |count: usize| {
             let mut game = PuzzleState::new(self.puzzle);
             for step in &steps[..count] {
-                game.take(*step);
+                game.apply(*step);
             }
             game
         };
         let (mut alive, mut lost) = (0, steps.len());
-        if lost == 0 || solver.can_win(&after(lost), &DEAD_END_BUDGET)? {
+        if lost == 0 || solver.is_solvable_from(&after(lost), &DEAD_END_BUDGET)? {
             return Ok(None);
         }
         while alive + 1 < lost {
             let middle = alive.midpoint(lost);
-            if solver.can_win(&after(middle), &DEAD_END_BUDGET)? {
+            if solver.is_solvable_from(&after(middle), &DEAD_END_BUDGET)? {
                 alive = middle;
             } else {
                 lost = middle;
             }
         }
         let area = &self.puzzle.regions[after(alive).region_of(steps[alive].player)];
-        Ok(tell(self.puzzle, &steps[..lost]).pop().map(|words| (words, area.symbol.clone())))
+        Ok(describe_plan(self.puzzle, &steps[..lost]).pop().map(|words| (words, area.symbol.clone())))
     }
 }
 

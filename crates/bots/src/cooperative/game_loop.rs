@@ -14,7 +14,7 @@ use crate::embodied::{MoveFailure, PlanExecutor};
 /// The steps after which a game is given up, unless the user says otherwise.
 pub const STEP_LIMIT: usize = 2000;
 /// A game ends after this many rounds in which players talk and nobody takes a step.
-const MOST_IDLE_ROUNDS: usize = 200;
+const MAX_IDLE_ROUNDS: usize = 200;
 
 /// A game that is under way.
 pub struct GameLoop<'a> {
@@ -38,7 +38,7 @@ impl<'a> GameLoop<'a> {
             .map(|own| Some(Bot::new(&setup.known_layout, own, random.fork())))
             .collect();
         let game = PuzzleState::new(&setup.puzzle);
-        let ending = if game.is_won() { Ending::Finished } else { Ending::Stuck };
+        let ending = if game.is_goal() { Ending::Finished } else { Ending::Stuck };
         let record = GameRecord { ending, ..GameRecord::default() };
         Self { setup, game, bots, executor: None, failure: None, step_limit, random, record }
     }
@@ -100,7 +100,7 @@ impl<'a> GameLoop<'a> {
     pub(super) fn play_rounds(&mut self, after_step: &mut dyn FnMut(&mut Self)) {
         let mut turns = Vec::from_iter(0..self.bots.len());
         let mut idle_rounds = 0;
-        while idle_rounds < MOST_IDLE_ROUNDS && !self.is_over() {
+        while idle_rounds < MAX_IDLE_ROUNDS && !self.is_over() {
             let (steps, lines) = (self.record.steps.len(), self.record.chat.len());
             self.random.shuffle(&mut turns);
             for player in &turns {
@@ -139,7 +139,7 @@ impl<'a> GameLoop<'a> {
         let Some(step) = self.setup.step_for(&self.game, player, action) else { return false };
         self.record.ending = if !self.take(step) {
             Ending::Mishap
-        } else if self.game.is_won() {
+        } else if self.game.is_goal() {
             Ending::Finished
         } else if self.record.steps.len() >= self.step_limit {
             Ending::OutOfSteps
@@ -151,7 +151,7 @@ impl<'a> GameLoop<'a> {
 
     /// Takes a step in the puzzle, and in the map if there is one. Returns whether it worked there.
     fn take(&mut self, step: Step) -> bool {
-        self.game.take(step);
+        self.game.apply(step);
         self.record.steps.push(step);
         if let Some(executor) = &mut self.executor {
             self.failure = executor.take(step).err();

@@ -31,7 +31,7 @@ struct Narrator<'a> {
 #[derive(Debug, PartialEq, Eq)]
 pub enum StepRefusal {
     /// The text is not understood as an order.
-    NoDeed,
+    NotAnOrder,
     /// It cannot be done from here, or not now.
     Impossible,
     /// Nobody has asked for anything.
@@ -72,7 +72,7 @@ impl<'a> InteractiveGame<'a> {
     }
 
     /// Turns the narration of what the person does and sees on or off.
-    pub fn set_telling(&mut self, narrates: bool) {
+    pub fn set_narrating(&mut self, narrates: bool) {
         self.narrator.is_on = narrates;
     }
 
@@ -86,9 +86,9 @@ impl<'a> InteractiveGame<'a> {
     /// Takes the step that `text` describes as an order.
     pub fn act(&mut self, text: &str) -> Result<(), StepRefusal> {
         let Understanding::Sure(remark) = self.game_loop.setup.language.understand(text) else {
-            return Err(StepRefusal::NoDeed);
+            return Err(StepRefusal::NotAnOrder);
         };
-        self.take(BotAction::ordered(remark).ok_or(StepRefusal::NoDeed)?)
+        self.take(BotAction::ordered(remark).ok_or(StepRefusal::NotAnOrder)?)
     }
 
     /// Agrees to what has been proposed, or does what has been ordered.
@@ -104,7 +104,7 @@ impl<'a> InteractiveGame<'a> {
     }
 
     /// What the person sees, as sentences.
-    pub fn sights(&self) -> Vec<String> {
+    pub fn observations(&self) -> Vec<String> {
         let (setup, own) = (self.game_loop.setup, self.narrator.own);
         let observation = setup.observation(&self.game_loop.game, own);
         let mut news = Vec::new();
@@ -144,7 +144,7 @@ impl<'a> InteractiveGame<'a> {
 }
 
 fn choices(setup: &GameSetup, game: &PuzzleState, player: usize) -> Vec<String> {
-    let steps = game.steps().into_iter().filter(|step| step.player == player);
+    let steps = game.applicable_steps().into_iter().filter(|step| step.player == player);
     let orders =
         steps.map(|step| BotAction::of(step.action, &setup.known_layout.blank, &setup.known_layout).order());
     orders.map(|order| setup.language.plainly(order)).unique().collect()

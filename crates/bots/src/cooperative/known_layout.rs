@@ -13,7 +13,7 @@ use super::chat::{Slot, SlotLabels};
 /// A set of causes, as bits.
 pub type CauseSet = u128;
 /// The most buttons, triggers and plates, with each plate counting twice.
-pub const MOST_CAUSES: usize = CauseSet::BITS as usize;
+pub const MAX_CAUSES: usize = CauseSet::BITS as usize;
 
 pub struct KnownLayout {
     /// The puzzle with a variable for each door, an empty event for each cause, and no start positions.
@@ -57,37 +57,42 @@ fn index_in<T: PartialEq>(list: &[T], item: &T) -> usize {
 impl KnownLayout {
     /// The error is the number of causes, if there are too many.
     pub fn of(puzzle: &Puzzle) -> Result<(Self, LayoutLegend), usize> {
-        let needs = (puzzle.passages.iter().map(|it| &it.needs))
-            .chain(puzzle.controls.iter().map(|it| &it.needs))
-            .chain(puzzle.plates.iter().map(|it| &it.needs));
-        let conditions =
-            needs.flat_map(|it| &it.tests).chain(&puzzle.goal.tests).cloned().sorted().dedup().collect_vec();
+        let needs = (puzzle.passages.iter().map(|it| &it.precondition))
+            .chain(puzzle.controls.iter().map(|it| &it.precondition))
+            .chain(puzzle.plates.iter().map(|it| &it.precondition));
+        let conditions = needs
+            .flat_map(|it| &it.conditions)
+            .chain(&puzzle.goal.conditions)
+            .cloned()
+            .sorted()
+            .dedup()
+            .collect_vec();
         let buttons = puzzle.controls.iter().map(|it| &it.name).unique_by(|it| &it.symbol).collect_vec();
         let triggers = puzzle.passages.iter().filter_map(|passage| passage.event).unique().collect_vec();
         let plates =
             (0..puzzle.plates.len()).unique_by(|plate| &puzzle.plates[*plate].name.symbol).collect_vec();
         let causes = buttons.len() + triggers.len() + 2 * plates.len();
-        if causes > MOST_CAUSES {
+        if causes > MAX_CAUSES {
             return Err(causes);
         }
         let of_doors = |own: &[Condition]| {
             own.iter().map(|condition| Condition::is(index_in(&conditions, condition), 1)).collect()
         };
-        let renumber = |needs: &mut Precondition| needs.tests = of_doors(&needs.tests);
+        let renumber = |needs: &mut Precondition| needs.conditions = of_doors(&needs.conditions);
         let mut blank = Puzzle { events: vec![Vec::new(); causes], window: None, ..puzzle.clone() };
-        blank.goal.tests = of_doors(&puzzle.goal.tests);
+        blank.goal.conditions = of_doors(&puzzle.goal.conditions);
         blank.variables = vec![variable(2, 0); conditions.len()];
         for passage in &mut blank.passages {
-            renumber(&mut passage.needs);
+            renumber(&mut passage.precondition);
             passage.event = passage.event.map(|event| buttons.len() + index_in(&triggers, &event));
         }
         for control in &mut blank.controls {
-            renumber(&mut control.needs);
+            renumber(&mut control.precondition);
             control.event =
                 buttons.iter().position(|it| it.symbol == control.name.symbol).unwrap_or_default();
         }
         for plate in &mut blank.plates {
-            renumber(&mut plate.needs);
+            renumber(&mut plate.precondition);
             let own = plates.iter().position(|first| puzzle.plates[*first].name.symbol == plate.name.symbol);
             plate.loaded = buttons.len() + triggers.len() + 2 * own.unwrap_or_default();
             plate.unloaded = plate.loaded + 1;
@@ -119,19 +124,19 @@ impl KnownLayout {
             plates.iter().filter(|it| it.region == region),
         );
         let needs = adjacent()
-            .map(|it| &it.needs)
-            .chain(controls.clone().map(|it| &it.needs))
-            .chain(plates.clone().map(|it| &it.needs));
+            .map(|it| &it.precondition)
+            .chain(controls.clone().map(|it| &it.precondition))
+            .chain(plates.clone().map(|it| &it.precondition));
         let is_wall = |passage: &&Passage| passage.kind == PassageKind::Climb && passage.to == region;
         RegionContents {
             doors: needs
-                .flat_map(|it| &it.tests)
-                .chain(&goal.tests)
+                .flat_map(|it| &it.conditions)
+                .chain(&goal.conditions)
                 .map(|condition| condition.variable)
                 .unique()
                 .collect(),
             neighbours: adjacent()
-                .filter(|passage| passage.needs.tests.is_empty())
+                .filter(|passage| passage.precondition.conditions.is_empty())
                 .map(|passage| passage.from + passage.to - region)
                 .unique()
                 .collect(),

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::setpos;
-use waysmith_planner::{Puzzle, Step, tell};
+use waysmith_planner::{Puzzle, Step, describe_plan};
 
 use crate::embodied::MoveFailure;
 
@@ -44,7 +44,7 @@ pub struct GameRecord {
 impl GameRecord {
     /// The chat as lines of text, with each step that was really taken in its place.
     pub fn transcript(&self, puzzle: &Puzzle) -> Vec<String> {
-        let steps = tell(puzzle, &self.steps)
+        let steps = describe_plan(puzzle, &self.steps)
             .into_iter()
             .zip(1..)
             .map(|(words, number)| (number, format!("  [{number}] {words}")));

@@ -29,9 +29,9 @@ impl ReferenceSolution {
     /// an optimistic extraction has none either.
     pub fn find(puzzle: &Puzzle, level: Option<&Level>, budget: impl Fn() -> Budget) -> Self {
         let mut solver = Solver::new(puzzle);
-        let (has_plan, shortest_plan) = match solver.shortest(&budget()).map(|result| result.plan()) {
+        let (has_plan, shortest_plan) = match solver.shortest_plan(&budget()).map(|result| result.plan()) {
             Ok(plan) => (plan.is_some(), plan),
-            Err(_) => match solver.quick(&budget()) {
+            Err(_) => match solver.greedy_plan(&budget()) {
                 Ok(result) => (result.plan().is_some(), None),
                 Err(_) => return Self { verdict: Solvability::Unknown, shortest_plan: None },
             },
@@ -39,7 +39,7 @@ impl ReferenceSolution {
         let is_unsolvable = |level: &Level| {
             let options = ExtractOptions {
                 players: Some(puzzle.players.len()),
-                outlook: Optimism::Hopeful,
+                optimism: Optimism::Optimistic,
                 ..ExtractOptions::default()
             };
             LevelPuzzle::of(level, options).is_ok_and(|optimistic| {

@@ -6,12 +6,12 @@ use waysmith_planner::{Puzzle, PuzzleState, Step};
 
 use super::action::BotAction;
 use super::chat::{Language, Phrasebook, Slot};
-use super::known_layout::{KnownLayout, LayoutLegend, MOST_CAUSES};
+use super::known_layout::{KnownLayout, LayoutLegend, MAX_CAUSES};
 use super::reasoning::{BoxPlace, Observation};
 
 /// Why bots cannot play a puzzle.
 #[derive(Debug, Error, Diagnostic)]
-#[error("the puzzle has {0} buttons, triggers and plates, and bots keep track of {MOST_CAUSES}")]
+#[error("the puzzle has {0} buttons, triggers and plates, and bots keep track of {MAX_CAUSES}")]
 #[diagnostic(help("play a part of the level, by giving it another start or goal; a plate counts twice"))]
 pub struct TooManyCauses(usize);
 
@@ -54,7 +54,7 @@ impl GameSetup {
             step.player == player
                 && BotAction::of(step.action, &self.known_layout.blank, &self.known_layout) == action
         };
-        game.steps().into_iter().find(is_match)
+        game.applicable_steps().into_iter().find(is_match)
     }
 
     /// All that a player can see of the true state. Bots learn nothing else about it.
@@ -69,7 +69,7 @@ impl GameSetup {
                 .plates
                 .iter()
                 .find(|plate| game.plate_of_box(load) == Some(self.known_layout.plates[**plate]));
-            let carrier = present.iter().find(|other| game.load_of(**other) == Some(load));
+            let carrier = present.iter().find(|other| game.carried_box(**other) == Some(load));
             let place = floor.map(BoxPlace::In).or(plate.copied().map(BoxPlace::On));
             Some((load, place.or(carrier.copied().map(BoxPlace::With))?))
         };

@@ -45,7 +45,7 @@ impl<'a> PlanExecutor<'a> {
     pub fn new(setup: &'a SimulationSetup<'a>, level: &'a Level, model: &'a LevelPuzzle) -> Self {
         let mapper = PlanMapper::new(level, model);
         let simulation = setup.start(None);
-        let places = (0..model.puzzle.players.len()).map(|player| mapper.place_of(player));
+        let places = (0..model.puzzle.players.len()).map(|player| mapper.waypoint_of(player));
         let players = places.map(|id| (simulation.player_on(level, id), id)).collect();
         let boxes = level
             .boxes
@@ -72,15 +72,15 @@ impl<'a> PlanExecutor<'a> {
 
     /// Carries out a step, which the puzzle must allow at this point.
     pub fn take(&mut self, step: Step) -> Result<(), MoveFailure> {
-        let is_timed_run = matches!(step.action, Action::Pass { passage } if self.model.puzzle.passages[passage].dash.is_some());
-        if self.mapper.is_timed() && !is_timed_run {
+        let is_timed_run = matches!(step.action, Action::Pass { passage } if self.model.puzzle.passages[passage].timed_run.is_some());
+        if self.mapper.is_window_open() && !is_timed_run {
             self.checkpoint = None;
             self.settle(step.player);
         }
-        let (mapped, links) = self.mapper.take(step);
+        let (mapped, links) = self.mapper.apply(step);
         // After a trigger has fired, the puzzle has the player step out of it again.
         let has_arrived = !matches!(step.action, Action::Pass { .. } | Action::Climb { .. })
-            || self.mapper.is_home(step.player);
+            || self.mapper.is_in_own_region(step.player);
         self.with_walker(step.player, |walker| {
             walker.ensure(has_arrived, || "no links lead where the step does".into())
         })?;
@@ -90,7 +90,7 @@ impl<'a> PlanExecutor<'a> {
             self.travel(step, &links)?;
         }
         self.act(step, &mapped, links.is_empty())?;
-        if !self.mapper.is_timed() {
+        if !self.mapper.is_window_open() {
             self.settle(step.player);
             self.check_devices(step.player)?;
         }
@@ -100,7 +100,7 @@ impl<'a> PlanExecutor<'a> {
     /// Once the puzzle is won, everyone walks up to the goal.
     pub fn finish(&mut self) -> Result<(), MoveFailure> {
         for player in 0..self.players.len() {
-            let links = self.mapper.way_to_goal(player);
+            let links = self.mapper.route_to_goal(player);
             self.with_walker(player, |walker| walker.follow(&links))?;
         }
         Ok(())
@@ -136,7 +136,7 @@ impl<'a> PlanExecutor<'a> {
         let needs = Vec::from_iter(
             level.links.iter().flat_map(|it| &it.needs).filter_map(|need| level.states_needed(need)),
         );
-        let differs = self.mapper.expected().find(|(device, state)| {
+        let differs = self.mapper.expected_states().find(|(device, state)| {
             needs.iter().any(|(own, states)| {
                 own == device && states.contains(state) && !self.simulation.has_arrived(*device, states)
             })
@@ -181,7 +181,8 @@ impl<'a> PlanExecutor<'a> {
     }
 
     fn travel(&mut self, Step { player, action }: Step, links: &[&'a Link]) -> Result<(), MoveFailure> {
-        let load = if let Action::Climb { load, .. } = action { self.mapper.loose(load) } else { None };
+        let load =
+            if let Action::Climb { box_id: load, .. } = action { self.mapper.level_box(load) } else { None };
         let Some((index, load)) = links.iter().position(|link| link.kind == LinkKind::Climb).zip(load) else {
             return self.with_walker(player, |walker| walker.follow(links));
         };
@@ -245,7 +246,7 @@ impl<'a> PlanExecutor<'a> {
                     control,
                     is_fresh: true,
                 };
-                self.checkpoint = self.mapper.is_timed().then(checkpoint);
+                self.checkpoint = self.mapper.is_window_open().then(checkpoint);
                 self.with_walker(player, |walker| {
                     if !(has_stayed && walker.simulation.retrigger(walker.player, control.device)) {
                         walker.activate(control);

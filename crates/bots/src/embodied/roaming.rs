@@ -86,7 +86,7 @@ pub fn roam<'a>(setup: &'a SimulationSetup<'a>, level: &'a Level, lives: u32, se
 
 impl<'a> Roamer<'a> {
     fn paths(&self, start: WaypointId, team: Option<u8>) -> ShortestPaths<'a> {
-        self.routes.ways([start], |link| {
+        self.routes.shortest_paths([start], |link| {
             let is_barred = |need: &Need| matches!(need, Need::Team { team: own } if Some(*own) != team);
             let unmet = link
                 .needs

@@ -93,7 +93,7 @@ impl<'a, 'b> Walker<'a, 'b> {
     /// The route to the nearest of some waypoints, by links that are open now and need no box or lift.
     fn route_to(&self, ends: impl IntoIterator<Item = WaypointId>) -> Option<Vec<&'a Link>> {
         let is_plain = |link: &Link| !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
-        let paths = self.routes.ways([self.at], |link| is_plain(link).then_some(0.0));
+        let paths = self.routes.shortest_paths([self.at], |link| is_plain(link).then_some(0.0));
         paths.nearest(ends).map(|end| paths.links(end))
     }
 

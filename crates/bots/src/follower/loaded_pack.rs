@@ -10,7 +10,7 @@ use waysmith_level::RouteSearch;
 use waysmith_map::{Bounds, Contents, Map};
 use waysmith_navgen::inspect::Inspector;
 use waysmith_packs::way::flags::{path, point};
-use waysmith_packs::way::{Path, WayFile, habits, numbered_classes};
+use waysmith_packs::way::{BotrixPath, WayFile, botrix_params, numbered_classes};
 use waysmith_packs::{BotParams, ExportReport, Pack};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::MapWorld;
@@ -40,22 +40,22 @@ impl LoadedPack {
     pub fn of(pack: &Pack, map: &Map, map_world: &MapWorld) -> Self {
         let player = map_world.player();
         if let Pack::Way(way) = pack
-            && !pack.faults().iter().any(|fault| fault.is_damage)
+            && !pack.faults().iter().any(|fault| fault.is_corrupt)
         {
-            return Self::new(way.clone(), habits(&player), map, map_world);
+            return Self::new(way.clone(), botrix_params(&player), map, map_world);
         }
-        let mut graph = pack.sketch(&player);
+        let mut graph = pack.waypoint_graph(&player);
         if let Pack::Nav(_) = pack {
             Inspector::new(map_world).keep_proved(&mut graph);
         }
-        let mut way = WayFile::of_sketch(&graph, "", &player, false, &mut ExportReport::default());
-        let Pack::Rcw(_) = pack else { return Self::new(way, habits(&player), map, map_world) };
-        let params = pack.habits(&player);
-        for (point, node) in way.points.iter_mut().zip(&graph.stations) {
+        let mut way = WayFile::from_graph(&graph, "", &player, false, &mut ExportReport::default());
+        let Pack::Rcw(_) = pack else { return Self::new(way, botrix_params(&player), map, map_world) };
+        let params = pack.bot_params(&player);
+        for (point, node) in way.points.iter_mut().zip(&graph.nodes) {
             point.position = (node.feet + Vec3::Z * params.height).into();
         }
         Self {
-            ids: graph.stations.iter().map(|node| node.id).collect(),
+            ids: graph.nodes.iter().map(|node| node.id).collect(),
             ..Self::new(way, params, map, map_world)
         }
     }
@@ -99,7 +99,7 @@ impl LoadedPack {
     }
 
     /// Of two links to one waypoint, the first counts.
-    pub(super) fn link(&self, from: u32, to: u32) -> Option<&Path> {
+    pub(super) fn link(&self, from: u32, to: u32) -> Option<&BotrixPath> {
         self.way.paths[from as usize].iter().find(|link| link.target == to)
     }
 

@@ -23,13 +23,13 @@ impl Trips {
     /// when the map starts. `None` if there are fewer than two.
     pub fn within(graph: &WaypointGraph, map_world: &MapWorld) -> Option<Self> {
         let links = DiGraph::<(), ()>::from_edges(
-            graph.legs.iter().map(|edge| (edge.ends[0] as u32, edge.ends[1] as u32)),
+            graph.edges.iter().map(|edge| (edge.ends[0] as u32, edge.ends[1] as u32)),
         );
         let component = kosaraju_scc(&links).into_iter().max_by_key(Vec::len)?;
         let start = map_world.world().based_on(BaseStates::Start);
         let places = component.into_iter().sorted().filter_map(|id| {
             let NodeFit::Supported(spot) =
-                map_world.fit_node(graph.stations[id.index()].feet, Tolerance::HAND_PLACED)
+                map_world.fit_node(graph.nodes[id.index()].feet, Tolerance::HAND_PLACED)
             else {
                 return None;
             };

@@ -7,15 +7,15 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use waysmith_level::EdgeMove;
-use waysmith_packs::way::Path;
-use waysmith_packs::way::flags::{aim, path, point};
+use waysmith_packs::way::BotrixPath;
+use waysmith_packs::way::flags::{decode_aim, path, point};
 use waysmith_physics::{Player, UserCommand, WaterLevel};
 use waysmith_sim::{Simulation, SimulationSetup, Spot};
 
 use super::loaded_pack::LoadedPack;
 
 /// A bot is stuck if it moves less than this in a second.
-const LEAST_PROGRESS: f32 = 30.0;
+const MIN_PROGRESS: f32 = 30.0;
 /// A waypoint on a ladder is touched only from this near in height.
 const LADDER_TOUCH: f32 = 5.0;
 /// The sine of the steepest angle at which a bot looks up or down.
@@ -93,10 +93,10 @@ impl<'a> Follower<'a> {
     }
 
     /// Takes a link from its start, after pressing whatever the flags of the link and its waypoint ask for.
-    pub fn take(&mut self, from: u32, link: &Path) -> LinkOutcome {
+    pub fn take(&mut self, from: u32, link: &BotrixPath) -> LinkOutcome {
         let source = self.pack.way.points[from as usize];
         let has = |flag: u16| link.flags & flag != 0;
-        let motion = link.motion(self.pack.way.is_of_2013());
+        let motion = link.motion(self.pack.way.is_2013());
         let [door, button] = link.argument;
         let number = usize::from(door).checked_sub(1).filter(|_| motion.passes_door);
         let is_closed =
@@ -107,7 +107,7 @@ impl<'a> Follower<'a> {
             && is_closed != Some(false);
         if source.flags & point::USE != 0 || is_its_button {
             self.wait(AIM_SECONDS);
-            self.simulation.press_use(&self.player, aim(source.argument).direction());
+            self.simulation.press_use(&self.player, decode_aim(source.argument).direction());
         } else if button == 0 && is_closed == Some(true) {
             self.simulation
                 .press_use(&self.player, (self.pack.position(link.target) - self.eye()).normalize_or_zero());
@@ -186,7 +186,7 @@ impl<'a> Follower<'a> {
             {
                 checked = (self.eye(), now);
             } else if now >= checked.1 + 1.0 {
-                if checked.0.distance(self.eye()) < LEAST_PROGRESS || now > begun + LONGEST_LINK_SECONDS {
+                if checked.0.distance(self.eye()) < MIN_PROGRESS || now > begun + LONGEST_LINK_SECONDS {
                     return LinkOutcome::Stuck;
                 }
                 checked = (self.eye(), now);
@@ -223,7 +223,7 @@ pub fn can_take(
     motion: Option<&EdgeMove>,
 ) -> bool {
     let [from, to] = ends.map(|end| end as u32);
-    let link = motion.map(|motion| Path::of(ends[1], motion, pack.way.is_of_2013()));
+    let link = motion.map(|motion| BotrixPath::from_motion(ends[1], motion, pack.way.is_2013()));
     let Some(link) = link.or(pack.link(from, to).copied()) else { return false };
     let ahead = (pack.position(to) - pack.position(from)).with_z(0.0).normalize_or_zero();
     let speeds = &setup.profile().body;

@@ -8,9 +8,9 @@ use super::steering::{Follower, LinkOutcome};
 /// Botrix's route search visits this many waypoints in a frame, while the bot stands still.
 const SEARCHED_IN_A_FRAME: u32 = 32;
 /// A link is deleted when it has failed this many times.
-const MOST_LINK_FAILURES: u32 = 4;
+const MAX_LINK_FAILURES: u32 = 4;
 /// A trip ends when this many routes have failed at one waypoint.
-const MOST_ROUTE_FAILURES: u32 = 3;
+const MAX_ROUTE_FAILURES: u32 = 3;
 /// A trip may take this many times as long as running its first route would, plus `GRACE_SECONDS`. Botrix
 /// itself has no such limit.
 const TIME_LIMIT_FACTOR: f32 = 4.0;
@@ -75,7 +75,7 @@ impl<'a> Trip<'a> {
         loop {
             let Some(start) = self.locate() else { return TripOutcome::Lost };
             let route =
-                pack.route(start, end, |link| self.link_failures.get(&link) >= Some(&MOST_LINK_FAILURES));
+                pack.route(start, end, |link| self.link_failures.get(&link) >= Some(&MAX_LINK_FAILURES));
             let profile = &self.bot.simulation.world().profile;
             let (frame, speed) = (profile.server.tick_seconds, profile.body.run_speed);
             self.bot.wait(route.searched.div_ceil(SEARCHED_IN_A_FRAME) as f32 * frame);
@@ -90,7 +90,7 @@ impl<'a> Trip<'a> {
             }
             let failures = route_failures.entry(self.locate().unwrap_or(start)).or_default();
             *failures += 1;
-            if *failures >= MOST_ROUTE_FAILURES {
+            if *failures >= MAX_ROUTE_FAILURES {
                 return TripOutcome::Stuck;
             }
         }
@@ -136,7 +136,7 @@ impl<'a> Trip<'a> {
         }
         let failures = self.link_failures.entry([from.unwrap_or(to), to]).or_default();
         *failures += 1;
-        if *failures >= MOST_LINK_FAILURES || !self.locate().is_some_and(|at| at == to || Some(at) == from) {
+        if *failures >= MAX_LINK_FAILURES || !self.locate().is_some_and(|at| at == to || Some(at) == from) {
             return false;
         }
         if sidesteps || from.is_none() {

@@ -43,8 +43,9 @@ fn the_executor_carries_out_each_scenes_shortest_plan_and_the_steps_of_bots() {
                     ExtractOptions { players: Some(case.players), ..ExtractOptions::default() },
                 )
                 .unwrap();
-                let (map_world, setup) = (input.world().unwrap(), setup_of(&model.puzzle));
-                let plan = Solver::new(&model.puzzle).shortest(&Budget::default()).unwrap().plan().unwrap();
+                let (map_world, setup) = (input.map_world().unwrap(), setup_of(&model.puzzle));
+                let plan =
+                    Solver::new(&model.puzzle).shortest_plan(&Budget::default()).unwrap().plan().unwrap();
                 let (simulation, game) =
                     (SimulationSetup::new(&map_world), GameLoop::new(&setup, 1, 500).play());
                 for (whose, steps) in [("the plan", &plan), ("the bots", &game.steps)] {
@@ -70,10 +71,10 @@ fn the_executor_fails_where_the_puzzle_is_wrong_about_the_map() {
     let case = cases().into_iter().find(|case| case.name == "wired door").unwrap();
     let level = level_of(&case.scene, case.game, "goal = 'end'");
     let model = LevelPuzzle::of(&level, ExtractOptions::default()).unwrap();
-    let plan = Solver::new(&model.puzzle).shortest(&Budget::default()).unwrap().plan().unwrap();
+    let plan = Solver::new(&model.puzzle).shortest_plan(&Budget::default()).unwrap().plan().unwrap();
     let walled = case.scene.clone().block(waysmith_map::testing::cuboid([420, 0, 0], [430, 384, 256]));
     on_map(&walled.to_map().unwrap(), case.game, "goal = 'end'", |input, _| {
-        let map_world = input.world().unwrap();
+        let map_world = input.map_world().unwrap();
         let simulation = SimulationSetup::new(&map_world);
         let mut executor = PlanExecutor::new(&simulation, &level, &model);
         let failure = plan
@@ -96,15 +97,15 @@ fn every_game_of_a_random_puzzle_ends_keeps_the_rules_and_is_the_same_again() {
         assert!(!asks_for_clarification(&record), "{seed}");
         let mut game = PuzzleState::new(&puzzle);
         for step in &record.steps {
-            assert!(game.steps().contains(step) && !game.is_won(), "{seed}");
-            game.take(*step);
+            assert!(game.applicable_steps().contains(step) && !game.is_goal(), "{seed}");
+            game.apply(*step);
         }
-        assert_eq!(game.is_won(), record.ending == Ending::Finished, "{seed}");
+        assert_eq!(game.is_goal(), record.ending == Ending::Finished, "{seed}");
         endless += usize::from(record.ending == Ending::OutOfSteps);
         if referee::explore(&puzzle, 6000)
             .is_some_and(|it| it.shortest.is_some() && it.shortest_trap.is_none())
         {
-            (safe, finished) = (safe + 1, finished + usize::from(game.is_won()));
+            (safe, finished) = (safe + 1, finished + usize::from(game.is_goal()));
         }
     }
     println!(

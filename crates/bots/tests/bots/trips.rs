@@ -15,11 +15,11 @@ const GAMES: u32 = 100;
 /// Runs the follower on `graph`, or on the pack that is generated for the scene.
 fn play(scene: &Scene, game: &str, graph: Option<&WaypointGraph>) -> TripsReport {
     let (map, profile) = (&scene.to_map().unwrap(), &Profile::named(game).unwrap());
-    let (models, author) = (&PropModels::default(), &MapConfig::default());
-    let input = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author };
-    let map_world = input.world().unwrap();
+    let (models, config) = (&PropModels::default(), &MapConfig::default());
+    let input = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, config };
+    let map_world = input.map_world().unwrap();
     let pack = match graph {
-        Some(graph) => Pack::Way(WayFile::of_sketch(
+        Some(graph) => Pack::Way(WayFile::from_graph(
             graph,
             "scene",
             &map_world.player(),
@@ -31,7 +31,7 @@ fn play(scene: &Scene, game: &str, graph: Option<&WaypointGraph>) -> TripsReport
                 .unwrap()
         }
     };
-    let trips = Trips::within(&pack.sketch(&map_world.player()), &map_world).unwrap();
+    let trips = Trips::within(&pack.waypoint_graph(&map_world.player()), &map_world).unwrap();
     playtest(&LoadedPack::of(&pack, map, &map_world), &map_world, &trips, GAMES, 1)
 }
 
@@ -44,7 +44,7 @@ fn chain(places: &[[i32; 3]], motion: EdgeMove) -> WaypointGraph {
     });
     let legs =
         (1..places.len()).flat_map(|id| [[id - 1, id], [id, id - 1]]).map(|ends| GraphEdge { ends, motion });
-    WaypointGraph { stations: stations.collect(), legs: legs.collect() }
+    WaypointGraph { nodes: stations.collect(), edges: legs.collect() }
 }
 
 fn hall() -> Scene {

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
-use waysmith_packs::nav::{Area, Crossing, NavFile};
+use waysmith_packs::nav::{NavArea, NavFile, Portal};
 use waysmith_sim::Tolerance;
 
 /// How far from an area a position still counts as on it. The games' own meshes end up to a cell of 25 before a wall.
@@ -11,15 +11,18 @@ const COVERED: Tolerance = Tolerance { horizontal: 30.0, vertical: 48.0 };
 
 /// The valid areas, in the order of the graph's nodes.
 pub struct AreaIndex<'a> {
-    pub areas: Vec<&'a Area>,
+    pub areas: Vec<&'a NavArea>,
     index: RTree<GeomWithData<Rectangle<[f32; 2]>, usize>>,
 }
 
 impl<'a> AreaIndex<'a> {
     pub fn new(nav: &'a NavFile) -> Self {
-        let areas = Vec::from_iter(nav.areas.iter().filter(|area| area.is_sound()));
+        let areas = Vec::from_iter(nav.areas.iter().filter(|area| area.is_valid()));
         let entries = areas.iter().enumerate().map(|(index, area)| {
-            GeomWithData::new(Rectangle::from_corners(area.span()[0].into(), area.span()[1].into()), index)
+            GeomWithData::new(
+                Rectangle::from_corners(area.corners()[0].into(), area.corners()[1].into()),
+                index,
+            )
         });
         Self { index: RTree::bulk_load(entries.collect()), areas }
     }
@@ -40,7 +43,7 @@ impl<'a> AreaIndex<'a> {
         self.around(feet).min_by_key(|(index, distance)| (distance.to_bits(), *index)).map(|(index, _)| index)
     }
 
-    pub fn crossing(&self, ends: [usize; 2]) -> Crossing {
-        self.areas[ends[0]].crossing(self.areas[ends[1]])
+    pub fn crossing(&self, ends: [usize; 2]) -> Portal {
+        self.areas[ends[0]].portal_to(self.areas[ends[1]])
     }
 }

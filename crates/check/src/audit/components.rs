@@ -66,7 +66,7 @@ impl Components {
 }
 
 pub(super) fn findings(audit: &Audit, validation: &Validation, floor: &SurveyedFloor) -> Vec<Finding> {
-    let (count, links) = (audit.graph.stations.len(), audit.graph.legs.iter().map(|edge| edge.ends));
+    let (count, links) = (audit.graph.nodes.len(), audit.graph.edges.iter().map(|edge| edge.ends));
     let starts = floor.spawns.iter().filter_map(|(_, feet)| audit.locate(*feet)).collect_vec();
     let connectivity = Components::new(count, links.clone()).connectivity(starts.iter().copied());
     let mut groups = UnionFind::new(count);

@@ -15,24 +15,24 @@ const FIX: &str = "`--fix -o FILE` writes a copy without this fault";
 /// `misplaced` is how many nodes are out of place, if that is too many for a graph of this map.
 pub fn of_file(audit: &Audit, default_position: Vec3, misplaced: Option<usize>) -> Vec<Finding> {
     let faults = audit.pack.faults().into_iter().map(|fault| {
-        let rule = if fault.is_grave { Rule::LoaderFault } else { Rule::LoaderQuirk };
-        let first = audit.graph.stations.iter().find(|node| fault.ids.first() == Some(&node.id));
+        let rule = if fault.is_severe { Rule::LoaderFault } else { Rule::LoaderQuirk };
+        let first = audit.graph.nodes.iter().find(|node| fault.ids.first() == Some(&node.id));
         let those =
             if fault.ids.is_empty() { String::new() } else { format!(": {}", audit.named(&fault.ids)) };
         let finding = Finding::new(
             rule,
             first.map_or(default_position, |it| it.feet),
-            fault.words.clone() + &those,
+            fault.message.clone() + &those,
             FIX,
         );
-        Finding { waypoints: fault.ids, ..finding.with_subject(&fault.words) }
+        Finding { waypoints: fault.ids, ..finding.with_subject(&fault.message) }
     });
-    let (says, is_refused) = audit.pack.mismatch(audit.source.name, audit.source.map.file_size).unzip();
+    let (says, is_refused) = audit.pack.map_mismatch(audit.input.name, audit.input.map.file_size).unzip();
     let is_refused = is_refused == Some(true);
     let shows = misplaced.map(|misplaced| {
         format!(
             "{misplaced} of its {} are in solid or in the air",
-            count(audit.graph.stations.len(), audit.noun())
+            count(audit.graph.nodes.len(), audit.noun())
         )
     });
     let signs =
@@ -57,7 +57,7 @@ pub fn of_validation(audit: &Audit, validation: &Validation) -> Vec<Finding> {
         .filter_map(|(index, fit)| Some(misplacement(audit, index, (*fit)?)));
     let faulty = audit
         .graph
-        .legs
+        .edges
         .iter()
         .zip(&validation.edges)
         .filter(|(_, edge_result)| **edge_result != EdgeResult::Open);
@@ -103,7 +103,7 @@ fn link(audit: &Audit, legs: &[(&GraphEdge, &EdgeResult)]) -> Option<Finding> {
                 EdgeObstacle::Ledge(rise) => {
                     format!(
                         "it rises {rise:.0}, and a crouch-jump clears {}",
-                        JumpReach::of(audit.source.profile).height
+                        JumpReach::of(audit.input.profile).height
                     )
                 }
                 EdgeObstacle::Other => "no walk, jump or fall along it arrives".into(),

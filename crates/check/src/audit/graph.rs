@@ -13,7 +13,7 @@ use crate::blind_spots::{PROP_REACH, unknown_props};
 use crate::{Finding, Rule};
 
 pub struct Audit<'a> {
-    pub source: GenerateInput<'a>,
+    pub input: GenerateInput<'a>,
     pub map_world: &'a MapWorld<'a>,
     pub pack: &'a Pack,
     pub bot_params: BotParams,
@@ -30,21 +30,22 @@ pub enum NodeLookup<'a> {
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(source: GenerateInput<'a>, map_world: &'a MapWorld<'a>, pack: &'a Pack) -> Self {
+    pub fn new(input: GenerateInput<'a>, map_world: &'a MapWorld<'a>, pack: &'a Pack) -> Self {
         let lookup = match pack {
             Pack::Nav(nav) => NodeLookup::Areas(AreaIndex::new(nav)),
-            _ => NodeLookup::Waypoints(Box::new(LoadedPack::of(pack, source.map, map_world))),
+            _ => NodeLookup::Waypoints(Box::new(LoadedPack::of(pack, input.map, map_world))),
         };
-        let props = unknown_props(source).collect();
-        let (bot_params, graph) = (pack.habits(&map_world.player()), pack.outline(&map_world.player()));
-        Self { source, map_world, pack, bot_params, graph, lookup, props }
+        let props = unknown_props(input).collect();
+        let (bot_params, graph) =
+            (pack.bot_params(&map_world.player()), pack.stored_graph(&map_world.player()));
+        Self { input, map_world, pack, bot_params, graph, lookup, props }
     }
 
     /// The node that a bot with its feet here takes to be its own.
     pub fn locate(&self, feet: Vec3) -> Option<usize> {
         match &self.lookup {
             NodeLookup::Waypoints(loaded) => {
-                let body = &self.source.profile.body;
+                let body = &self.input.profile.body;
                 let is_low = !self.map_world.world().fits(body.hull(false), feet + Vec3::Z);
                 loaded
                     .nearest_seen(feet + Vec3::Z * body.eye(is_low), self.bot_params.range)
@@ -59,11 +60,11 @@ impl<'a> Audit<'a> {
     }
 
     pub fn feet(&self, node: usize) -> Vec3 {
-        self.graph.stations[node].feet
+        self.graph.nodes[node].feet
     }
 
     pub fn id(&self, node: usize) -> u32 {
-        self.graph.stations[node].id
+        self.graph.nodes[node].id
     }
 
     /// `waypoint 4`, or `3 waypoints (4, 5 and 9)`.

@@ -27,11 +27,11 @@ const MAX_MISPLACED_SHARE: f32 = 0.4;
 /// A few misplaced waypoints do not show that the file is for another map.
 const MIN_MISPLACED: usize = 10;
 /// Runs the rules for graphs. Each finding has its rule's default severity, and calls the file `name`.
-pub fn audit(source: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport, GenerateError> {
-    let map_world = source.world()?;
-    let audit = Audit::new(source, &map_world, pack);
+pub fn audit(input: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport, GenerateError> {
+    let map_world = input.map_world()?;
+    let audit = Audit::new(input, &map_world, pack);
     let (validation, floor) =
-        rayon::join(|| validate::validate(&audit), || Inspector::new(&map_world).surveyed_floor(source));
+        rayon::join(|| validate::validate(&audit), || Inspector::new(&map_world).surveyed_floor(input));
     let (floor, misplaced) = (floor?, validation.misplaced.iter().flatten().count());
     let default_position = floor.spawns.first().map(|(_, feet)| *feet).unwrap_or_default();
     let is_for_another_map = misplaced >= MIN_MISPLACED
@@ -45,9 +45,9 @@ pub fn audit(source: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport
     }
     let findings = abridged(findings).map(|finding| Finding { file: Some(name.into()), ..finding });
     let verdict =
-        if Inspector::new(&map_world).has_goal(source.author)? { Verdict::Unknown } else { Verdict::NoGoal };
+        if Inspector::new(&map_world).has_goal(input.config)? { Verdict::Unknown } else { Verdict::NoGoal };
     let mut report =
-        MapReport { graph: Some(name.into()), verdict, ..MapReport::new(source, findings.collect()) };
+        MapReport { graph: Some(name.into()), verdict, ..MapReport::new(input, findings.collect()) };
     report.sort();
     Ok(report)
 }

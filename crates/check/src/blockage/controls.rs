@@ -68,8 +68,8 @@ pub fn failing(
         ControlFailure::Locked
     } else if effects().any(|effect| effect.on_leaving && effect.delay < 0.5) {
         ControlFailure::Held
-    } else if let Some((closes, run)) =
-        closing_time(context, control, device).zip(context.routes.ways(own, |_| Some(0.0)).cost(beyond))
+    } else if let Some((closes, run)) = closing_time(context, control, device)
+        .zip(context.routes.shortest_paths(own, |_| Some(0.0)).cost(beyond))
     {
         let run = run / level.players.speed;
         let is_ridden = level.doors.iter().any(|it| it.device == device && it.role == Some(DoorRole::Lift));

@@ -6,7 +6,7 @@ use waysmith_entity_io::IoFault;
 use waysmith_files::{closest_name, list};
 use waysmith_game::starts_disabled;
 use waysmith_level::{Activation, Device, DeviceId, DeviceInput, DeviceState, EntityRef, Level, Mechanism};
-use waysmith_map::Mark;
+use waysmith_map::EntityKey;
 use waysmith_navgen::inspect::PlayerFit;
 
 use crate::context::CheckContext;
@@ -24,7 +24,7 @@ pub struct Diagnosis {
     /// The other entities that are involved.
     pub entities: Vec<EntityRef>,
     /// The key that is at fault, if that has a finding of its own.
-    pub mark: Option<Mark>,
+    pub mark: Option<EntityKey>,
 }
 
 impl Diagnosis {
@@ -148,7 +148,7 @@ impl Diagnosis {
             }
             Some(_) => ("leads there, but no way through it was found", CLEAR_THE_WAY, None),
         };
-        let mark = mark.map(|(entity, key)| Mark { entity, key: key.into(), value: None });
+        let mark = mark.map(|(entity, key)| EntityKey { entity, key: key.into(), value: None });
         Self { mark, ..Self::new(format!("{name} {description}"), remedy) }
     }
 }

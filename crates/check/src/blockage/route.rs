@@ -15,7 +15,7 @@ pub fn intended_route<'a>(
     starts: impl IntoIterator<Item = WaypointId>,
     ends: &[WaypointId],
 ) -> Vec<&'a Link> {
-    let paths = context.routes.ways(starts, |link| Some(link.needs.len() as f32 * COST_PER_NEED));
+    let paths = context.routes.shortest_paths(starts, |link| Some(link.needs.len() as f32 * COST_PER_NEED));
     paths.nearest(ends.iter().copied()).map(|end| paths.links(end)).unwrap_or_default()
 }
 

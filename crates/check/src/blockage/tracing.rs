@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_level::{EntityRef, WaypointId, WaypointSet};
-use waysmith_map::Mark;
+use waysmith_map::EntityKey;
 use waysmith_planner::Formula;
 
 use super::route::{first_failing, first_link, intended_route};
@@ -25,7 +25,7 @@ pub struct Blockage {
     pub remedy: String,
     pub doubt: Option<String>,
     /// The key that is at fault, if that has a finding of its own.
-    pub mark: Option<Mark>,
+    pub mark: Option<EntityKey>,
     pub opening: Opening,
     /// The controls that would open it, each with the places from which it is activated.
     pub openers: Vec<(EntityRef, Vec<WaypointId>)>,
@@ -81,7 +81,7 @@ impl Blockage {
     /// For a start from which no link leads on.
     pub fn of_dead_end(context: &CheckContext, start: WaypointId) -> Self {
         let position = context.position(start);
-        let places = context.routes.after([start], |_| true);
+        let places = context.routes.reachable_from([start], |_| true);
         let floor = Vec::from_iter(
             context.routes.ids().filter(|id| places[id.index()]).map(|id| context.position(id)),
         );

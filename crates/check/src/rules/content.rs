@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waysmith_files::list;
 use waysmith_game::{EntityClass, EntityRole};
-use waysmith_map::{Asset, AssetKind, Inventory};
+use waysmith_map::{Asset, AssetInventory, AssetKind};
 use waysmith_sim::MapWorld;
 
 use crate::wording::quoted;
@@ -14,7 +14,7 @@ const MAX_CUSTOM_FILES: usize = 24;
 
 /// `default_position` stands in for the position of a face, which a compiled map does not record.
 pub fn all(
-    Inventory { needed, missing }: &Inventory,
+    AssetInventory { needed, missing }: &AssetInventory,
     map_world: &MapWorld,
     default_position: Vec3,
 ) -> Vec<Finding> {
@@ -33,7 +33,7 @@ pub fn all(
             finding.with_notes([list(missing.iter().map(|asset| quoted(&asset.path)))]).with_subject("files"),
         ];
     }
-    let finding = |Asset { kind, path, mark, position }: &Asset| {
+    let finding = |Asset { kind, path, entity_key: mark, position }: &Asset| {
         let (rule, effect) = match kind {
             AssetKind::Material => (Rule::MissingMaterial, "players see a purple chequerboard"),
             AssetKind::Model => (Rule::MissingModel, "players see a red ERROR"),

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use waysmith_entity_io::IoFault;
 use waysmith_files::{closest_name, count, list};
-use waysmith_map::{Map, Mark};
+use waysmith_map::{EntityKey, Map};
 use waysmith_sim::MapWorld;
 
 use crate::wording::{entity, quoted};
@@ -13,7 +13,7 @@ use crate::{Finding, Rule};
 const MAX_SUGGESTIONS: usize = 200;
 
 /// One finding for each missing name, for each input that one target lacks, and for each button.
-pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(Mark, IoFault)]) -> Vec<Finding> {
+pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(EntityKey, IoFault)]) -> Vec<Finding> {
     let mut groups: IndexMap<_, Vec<_>> = IndexMap::new();
     for own @ (mark, io_fault) in io_faults {
         let key: (String, Option<usize>) = match io_fault {

@@ -24,9 +24,9 @@ impl DeadEnds {
         let routes = &context.routes;
         let mut safe = routes.ids().filter(|id| ends_the_game(context, *id)).collect_vec();
         if context.level.goal.is_none() || safe.is_empty() {
-            safe.extend(playing_areas(context, &routes.parts(|_| true)));
+            safe.extend(playing_areas(context, &routes.components(|_| true)));
         }
-        Self { is_dead_end: routes.before(safe, |_| true).into_iter().map(|is_safe| !is_safe).collect() }
+        Self { is_dead_end: routes.leading_to(safe, |_| true).into_iter().map(|is_safe| !is_safe).collect() }
     }
 
     /// The level without the links into dead ends, so that the search for soft-locks does not report pits again.
@@ -39,10 +39,10 @@ impl DeadEnds {
     pub fn findings(&self, context: &CheckContext) -> Vec<Finding> {
         let is_played = |link: &Link| context.is_reachable(link.to) && !is_past_the_end(context, link);
         let starts = context.starts.iter().copied().filter(|start| !self.is_dead_end[start.index()]);
-        let paths = context.routes.ways(starts, |link| is_played(link).then_some(0.0));
+        let paths = context.routes.shortest_paths(starts, |link| is_played(link).then_some(0.0));
         let pits = context.survey.pits(|id| !self.is_dead_end[id.index()], |id| paths.cost(id));
         let ends_play = |(_, entity): &(usize, &Entity)| {
-            waysmith_entity_io::disposes_of_players(entity)
+            waysmith_entity_io::kills_or_moves_players(entity)
                 || EntityRole::of(entity) == EntityRole::ChangeLevel
         };
         let ends = context

@@ -20,10 +20,10 @@ const MAX_SIGHT_SAMPLES: usize = 64;
 
 /// The spawns, and what is wrong with each by itself.
 pub fn own_faults(
-    source: GenerateInput,
+    input: GenerateInput,
     map_world: &MapWorld,
 ) -> Result<(Vec<SpawnCheck>, Vec<Finding>), GenerateError> {
-    let spawns = match Inspector::new(map_world).spawns(source.author) {
+    let spawns = match Inspector::new(map_world).spawns(input.config) {
         Err(GenerateError::NoSpawn { game, classes }) => {
             let remedy = format!("add one of {classes}, or name another game with --game");
             let finding =
@@ -42,7 +42,7 @@ pub fn own_faults(
         }
     }
     let missing = Vec::from_iter(
-        waysmith_physics::solid_props(source.map).into_iter().filter(|prop| !source.models.has(prop)),
+        waysmith_physics::solid_props(input.map).into_iter().filter(|prop| !input.models.has(prop)),
     );
     let finding = |(fault, members): (SpawnFault, Vec<&SpawnCheck>)| {
         let position = members[0].label.position;
@@ -91,9 +91,9 @@ fn group_finding(rule: Rule, members: &[&SpawnCheck], description: &str, remedy:
 }
 
 /// Whether a level can be generated. Each start that `MAP.toml` names must work, or else any spawn.
-pub fn can_begin(spawns: &[SpawnCheck], author: &MapConfig) -> bool {
+pub fn can_begin(spawns: &[SpawnCheck], config: &MapConfig) -> bool {
     let mut works = spawns.iter().map(|spawn| spawn.landing.is_some());
-    if author.starts.is_empty() { works.any(|works| works) } else { works.all(|works| works) }
+    if config.starts.is_empty() { works.any(|works| works) } else { works.all(|works| works) }
 }
 
 /// `unsolvable` are the starts from which there is no plan.
@@ -165,14 +165,14 @@ fn short_of_the_goal(
     goal: WaypointId,
     unsolvable: &[WaypointId],
 ) -> Vec<Finding> {
-    let (leads_there, mut findings) = (context.routes.before([goal], |_| true), Vec::new());
+    let (leads_there, mut findings) = (context.routes.leading_to([goal], |_| true), Vec::new());
     let without_plan = context
         .routes
-        .after(unsolvable.iter().copied(), |link| link.needs.is_empty() && link.touches.is_empty());
+        .reachable_from(unsolvable.iter().copied(), |link| link.needs.is_empty() && link.touches.is_empty());
     let mut left =
         placed.iter().filter(|(_, id)| !leads_there[id.index()] || without_plan[id.index()]).collect_vec();
     while let Some((_, first)) = left.first().copied() {
-        let places = context.routes.after([*first], |link| link.needs.is_empty());
+        let places = context.routes.reachable_from([*first], |link| link.needs.is_empty());
         let members =
             left.extract_if(.., |(_, id)| places[id.index()]).map(|(spawn, _)| *spawn).collect_vec();
         let remedy = "join it to the route to the goal, or remove it";

@@ -25,7 +25,7 @@ fn objectives(context: &CheckContext) -> Vec<WaypointId> {
 /// The teams that get to no objective without the help of their enemies.
 pub fn kept_from_objectives(context: &CheckContext, causes: &mut Causes) -> Vec<u8> {
     let (objectives, mut kept) = (objectives(context), Vec::new());
-    for team in context.source.profile.teams.iter().filter(|_| !objectives.is_empty()) {
+    for team in context.input.profile.teams.iter().filter(|_| !objectives.is_empty()) {
         let starts = context
             .starts
             .iter()
@@ -34,13 +34,13 @@ pub fn kept_from_objectives(context: &CheckContext, causes: &mut Causes) -> Vec<
             .collect_vec();
         let has_any = |places: &WaypointSet| objectives.iter().any(|id| places[id.index()]);
         if starts.is_empty()
-            || has_any(&context.routes.after(starts.iter().copied(), |link| link.needs.is_empty()))
+            || has_any(&context.routes.reachable_from(starts.iter().copied(), |link| link.needs.is_empty()))
         {
             continue;
         }
         let mut level = context.level.clone();
         level.players.count = 0;
-        let reach = PlannerQuery::with_all_regions(&from_every_start(&level, &starts), Optimism::Hopeful)
+        let reach = PlannerQuery::with_all_regions(&from_every_start(&level, &starts), Optimism::Optimistic)
             .reach_of_anyone();
         if !has_any(&reach) {
             let blockage = Blockage::before(context, &reach, &objectives)
@@ -57,14 +57,14 @@ pub fn kept_from_objectives(context: &CheckContext, causes: &mut Causes) -> Vec<
 
 /// Compares the mean length of the routes to all objectives, which is the same for both teams in any map that is mirrored.
 pub fn distances(context: &CheckContext) -> Option<Finding> {
-    let (level, profile) = (context.level, context.source.profile);
+    let (level, profile) = (context.level, context.input.profile);
     let objectives = objectives(context);
     let teams = profile.teams.iter().filter_map(|team| {
         let spawns = context.routes.ids().filter(|id| team_at(level, *id) == Some(team.number)).collect_vec();
         let is_barred = |need: &Need| matches!(need, Need::Team { team: other } if *other != team.number);
-        let paths = context
-            .routes
-            .ways(spawns.iter().copied(), |link| (!link.needs.iter().any(is_barred)).then_some(0.0));
+        let paths = context.routes.shortest_paths(spawns.iter().copied(), |link| {
+            (!link.needs.iter().any(is_barred)).then_some(0.0)
+        });
         Some((team, *spawns.first()?, paths))
     });
     let teams = teams.collect_vec();

@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 use waysmith_files::list;
-use waysmith_map::{Map, Mark};
+use waysmith_map::{EntityKey, Map};
 use waysmith_navgen::inspect::{PlayerFit, Teleporter};
 
 use super::entity_io::no_such_name;
@@ -30,7 +30,7 @@ pub fn all(map: &Map, teleporters: &[Teleporter]) -> Vec<Finding> {
             };
             let finding =
                 Finding::new(Rule::MissingTarget, first.label.position, message, no_such_name(map, target));
-            let mark = Mark { entity: index, key: "target".into(), value: None };
+            let mark = EntityKey { entity: index, key: "target".into(), value: None };
             return finding.with_entities(labels).with_mark(Some(mark)).with_subject(target);
         };
         let room =

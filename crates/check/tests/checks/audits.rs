@@ -6,7 +6,7 @@ use waysmith_level::{EdgeMove, GraphEdge, GraphNode, Level, WaypointGraph};
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_navgen::generate;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Pack, PackTarget, convert, make};
+use waysmith_packs::{Pack, PackTarget, build_pack, convert};
 
 use crate::support::{Checked, hall, with_input};
 
@@ -37,8 +37,8 @@ impl Drawn {
     }
 
     fn add(&mut self, feet: [i32; 3]) -> usize {
-        let id = self.0.stations.len();
-        self.0.stations.push(GraphNode {
+        let id = self.0.nodes.len();
+        self.0.nodes.push(GraphNode {
             id: id as u32,
             feet: IVec3::from(feet).as_vec3(),
             ..GraphNode::default()
@@ -47,8 +47,8 @@ impl Drawn {
     }
 
     fn link(&mut self, from: usize, to: usize) -> &mut EdgeMove {
-        self.0.legs.push(GraphEdge { ends: [from, to], motion: EdgeMove::default() });
-        &mut self.0.legs.last_mut().unwrap().motion
+        self.0.edges.push(GraphEdge { ends: [from, to], motion: EdgeMove::default() });
+        &mut self.0.edges.last_mut().unwrap().motion
     }
 
     fn join(&mut self, a: usize, b: usize) {
@@ -67,19 +67,21 @@ impl Drawn {
 }
 
 fn audited(scene: &Scene, pack: &Pack) -> Checked {
-    Checked(with_input(&scene.to_map().unwrap(), GAME, |source| audit(source, pack, "graph")).unwrap())
+    Checked(with_input(&scene.to_map().unwrap(), GAME, |input| audit(input, pack, "graph")).unwrap())
 }
 
 fn repaired(scene: &Scene, pack: &Pack) -> Pack {
-    let pack =
-        with_input(&scene.to_map().unwrap(), GAME, |source| repair(source, pack, &mut |_| {})).unwrap();
+    let pack = with_input(&scene.to_map().unwrap(), GAME, |input| repair(input, pack, &mut |_| {})).unwrap();
     Pack::read(&pack.to_bytes()).unwrap()
 }
 
 fn generated(scene: &Scene, target: PackTarget) -> Pack {
-    make(&with_input(&scene.to_map().unwrap(), GAME, |source| generate(source, &mut |_| {})).unwrap(), target)
-        .unwrap()
-        .0
+    build_pack(
+        &with_input(&scene.to_map().unwrap(), GAME, |input| generate(input, &mut |_| {})).unwrap(),
+        target,
+    )
+    .unwrap()
+    .0
 }
 
 /// These are its findings, and its repaired copy has none.
@@ -197,7 +199,7 @@ fn a_file_for_another_map_is_one_finding() {
     has(&yard(), &Drawn::sound().named("scene_b1", PackTarget::Botrix), &["?wrong-map-version"]);
     has(&yard(), &Drawn::sound().named("scene_b1", PackTarget::Rcbot2), &["wrong-map-version"]);
     let mut lifted = Drawn::sound();
-    lifted.0.stations.iter_mut().for_each(|station| station.feet.z += 200.0);
+    lifted.0.nodes.iter_mut().for_each(|station| station.feet.z += 200.0);
     assert!(has(&yard(), &lifted.way(), &["wrong-map-version"])[0].message.contains("66 of its 66"));
 }
 
@@ -214,11 +216,11 @@ fn what_the_loader_trips_over_is_found() {
 #[test]
 fn a_repair_keeps_the_persons_waypoints_and_flags_to_the_bit() {
     let mut drawn = Drawn::sound();
-    drawn.0.stations[20].claims.insert(waysmith_level::NodeFlag::Health);
+    drawn.0.nodes[20].flags.insert(waysmith_level::NodeFlag::Health);
     drawn.join(5, 6);
     let (before, after) = (drawn.way(), repaired(&yard(), &drawn.way()));
     let points = 80..80 + 19 * 66;
     assert_eq!(before.to_bytes()[points.clone()], after.to_bytes()[points]);
-    let legs = after.outline(&Default::default()).legs;
-    assert!(Drawn::sound().0.legs.iter().all(|leg| legs.contains(leg)));
+    let legs = after.stored_graph(&Default::default()).edges;
+    assert!(Drawn::sound().0.edges.iter().all(|leg| legs.contains(leg)));
 }

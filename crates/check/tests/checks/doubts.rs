@@ -107,16 +107,16 @@ fn a_point_teleport_matters_if_it_leads_to_new_floor() {
 
 #[test]
 fn a_search_that_is_cut_short_is_unknown_or_a_warning_and_never_a_guess() {
-    let (map, author, _) = crate::mazes::thesis();
-    check_map(&map, &author, SearchBudget { time: Some(Duration::ZERO), ..AMPLE })
+    let (map, config, _) = crate::mazes::thesis();
+    check_map(&map, &config, SearchBudget { time: Some(Duration::ZERO), ..AMPLE })
         .is(Unknown, UNDECIDED)
         .says("--time-limit");
-    check_map(&map, &author, SearchBudget { work: Some(0), ..AMPLE })
+    check_map(&map, &config, SearchBudget { work: Some(0), ..AMPLE })
         .is(Unknown, UNDECIDED)
         .says("--work-limit");
-    check_map(&map, &author, SearchBudget { bytes: 2 << 20, ..AMPLE })
+    check_map(&map, &config, SearchBudget { bytes: 2 << 20, ..AMPLE })
         .is(Solvable, &["?search-limit"])
         .says("--memory-limit");
-    let checked = check_map(&map, &author, AMPLE);
+    let checked = check_map(&map, &config, AMPLE);
     assert_eq!((checked.is(Solvable, &["soft-lock"]).steps().len(), checked.first().plan.len()), (39, 29));
 }

@@ -44,11 +44,11 @@ fn a_ledge_is_climbed_up_to_the_height_that_the_message_gives() {
 #[test]
 fn the_jump_that_a_message_gives_is_made_in_every_game_and_one_of_two_more_is_not() {
     for game in ["hl2dm", "css", "tf2", "csgo", "l4d2", "dods", "gmod"] {
-        let author = format!("game = '{game}'\nstarts = ['64 128 1']");
-        let message = check_with(&ledge(160), &author).is_blocked("clears").first().message.clone();
+        let config = format!("game = '{game}'\nstarts = ['64 128 1']");
+        let message = check_with(&ledge(160), &config).is_blocked("clears").first().message.clone();
         let height: i32 = message.rsplit(' ').next().unwrap().parse().unwrap();
-        assert_eq!(check_with(&ledge(height), &author).0.verdict, Verdict::Solvable, "{game} {height}");
-        assert_eq!(check_with(&ledge(height + 2), &author).0.verdict, Verdict::Unsolvable, "{game} {height}");
+        assert_eq!(check_with(&ledge(height), &config).0.verdict, Verdict::Solvable, "{game} {height}");
+        assert_eq!(check_with(&ledge(height + 2), &config).0.verdict, Verdict::Unsolvable, "{game} {height}");
     }
 }
 

@@ -14,9 +14,8 @@ use crate::support::{AMPLE, check_map};
 /// The map, its MAP.toml, and the spec with all spelt out.
 pub fn built(spec: &Spec) -> Option<(Map, String, Spec)> {
     let built = waysmith_mapgen::build(spec).ok()?;
-    let map =
-        MapFile::from_bytes(Path::new("maze.vmf"), built.source.to_string().into_bytes()).parse().unwrap();
-    Some((map, built.author_file, built.spec.unwrap()))
+    let map = MapFile::from_bytes(Path::new("maze.vmf"), built.vmf.to_string().into_bytes()).parse().unwrap();
+    Some((map, built.config_text, built.spec.unwrap()))
 }
 
 pub fn thesis() -> (Map, String, Spec) {
@@ -50,8 +49,8 @@ fn a_maze_gets_an_error_exactly_if_the_referee_finds_it_unsolvable_or_a_trap_in_
             button.toggles.retain(|own| *own != other && random.u8(..4) > 0);
             button.toggles.push(other);
         }
-        let (ruling, (map, author, _)) = (referee::rule(&spec, &|_| true), built(&spec).unwrap());
-        let checked = check_map(&map, &author, AMPLE);
+        let (ruling, (map, config, _)) = (referee::rule(&spec, &|_| true), built(&spec).unwrap());
+        let checked = check_map(&map, &config, AMPLE);
         let errors =
             checked.0.findings.iter().filter(|finding| finding.severity == waysmith_check::Severity::Error);
         let errors = Vec::from_iter(errors.map(|finding| finding.code.code()));

@@ -21,7 +21,7 @@ pub fn cases(usual: u64) -> u64 {
 struct Maze {
     spec: Spec,
     map: Map,
-    author: String,
+    config: String,
     random: Rng,
 }
 
@@ -95,16 +95,16 @@ fn every_fault_is_caught_by_its_rule_at_its_place() {
         let (name, mutate, rule, verdict) = MUTATIONS[seed as usize % MUTATIONS.len()];
         let mut random = Rng::with_seed(seed);
         let draws = std::iter::repeat_with(|| {
-            let (map, author, spec) = built(&random_spec(&mut random)).unwrap();
+            let (map, config, spec) = built(&random_spec(&mut random)).unwrap();
             let is_plain = spec
                 .rooms
                 .iter()
                 .all(|room| room.size.as_ref().is_none_or(|size| size.get_ref().0 == [1, 1]));
-            let mut maze = Maze { spec, map, author, random: random.fork() };
+            let mut maze = Maze { spec, map, config, random: random.fork() };
             Some((is_plain.then(|| mutate(&mut maze))??, maze))
         });
         let ((scene, place), maze) = draws.take(2000).flatten().next().expect(name);
-        let checked = check_map(&scene.to_map().unwrap(), &maze.author, AMPLE);
+        let checked = check_map(&scene.to_map().unwrap(), &maze.config, AMPLE);
         // In a maze with a loop, the floor above a raised ledge is as well said to lie behind the loop's door.
         let is_anywhere =
             name == "raise a ledge" && maze.spec.doors.len() + maze.spec.walls.len() >= maze.spec.rooms.len();
@@ -137,7 +137,7 @@ impl Maze {
 
     fn floor(&self, room: usize) -> Vec3 {
         let Place::Position(floor) =
-            MapConfig::from_toml(&self.author).unwrap().areas[room].at.get_ref().clone()
+            MapConfig::from_toml(&self.config).unwrap().areas[room].at.get_ref().clone()
         else {
             panic!()
         };
@@ -209,7 +209,7 @@ impl Maze {
         if referee::rule(&self.spec, &|_| true).is_solvable {
             return None;
         }
-        (self.map, self.author, _) = built(&self.spec)?;
+        (self.map, self.config, _) = built(&self.spec)?;
         Some((self.scene(), self.origin(&door)))
     }
 
@@ -290,8 +290,8 @@ impl Maze {
     }
 
     fn wall_in_a_spawn(&mut self) -> Broken {
-        self.author =
-            self.author.lines().filter(|line| !line.starts_with("starts")).collect::<Vec<_>>().join("\n");
+        self.config =
+            self.config.lines().filter(|line| !line.starts_with("starts")).collect::<Vec<_>>().join("\n");
         let cell = self.floor(0) + Vec3::Z * 1024.0;
         Some((
             self.scene()

@@ -16,23 +16,26 @@ pub const AMPLE: SearchBudget = SearchBudget { time: None, work: None, bytes: 1 
 const POSES: [(f32, Vec3); 3] =
     [(0.0, Vec3::ZERO), (0.0, vec3(7.0, 13.0, 5.0)), (90.0, vec3(-1001.0, 333.0, -77.0))];
 
-pub fn with_input<T>(map: &Map, author: &str, job: impl FnOnce(GenerateInput) -> T) -> T {
-    let author = &MapConfig::from_toml(author).unwrap();
-    let profile = &Profile::named(author.game.as_ref().map_or("hl2", |game| game.get_ref())).unwrap();
+pub fn with_input<T>(map: &Map, config: &str, job: impl FnOnce(GenerateInput) -> T) -> T {
+    let config = &MapConfig::from_toml(config).unwrap();
+    let profile = &Profile::named(config.game.as_ref().map_or("hl2", |game| game.get_ref())).unwrap();
     let models = &PropModels::load(
         &props_needed(map, profile),
         &map.pakfile,
         &GameFiles::default(),
         &SavedHulls::default(),
     );
-    job(GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author })
+    job(GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, config })
 }
 
-pub fn check_map(map: &Map, author: &str, effort: SearchBudget) -> Checked {
-    let check = |source: GenerateInput| {
-        waysmith_check::check(CheckRequest { source, inventory: None, baseline: None, effort }, &mut |_| {})
+pub fn check_map(map: &Map, config: &str, effort: SearchBudget) -> Checked {
+    let check = |input: GenerateInput| {
+        waysmith_check::check(
+            CheckRequest { input, inventory: None, baseline: None, budget: effort },
+            &mut |_| {},
+        )
     };
-    Checked(with_input(map, author, check).unwrap())
+    Checked(with_input(map, config, check).unwrap())
 }
 
 fn stored(scene: &Scene) -> Map {
@@ -40,8 +43,8 @@ fn stored(scene: &Scene) -> Map {
 }
 
 /// In Half-Life 2, unless the MAP.toml names a game.
-pub fn check_with(scene: &Scene, author: &str) -> Checked {
-    check_map(&stored(scene), author, AMPLE)
+pub fn check_with(scene: &Scene, config: &str) -> Checked {
+    check_map(&stored(scene), config, AMPLE)
 }
 
 pub fn check(scene: &Scene) -> Checked {
@@ -49,15 +52,15 @@ pub fn check(scene: &Scene) -> Checked {
 }
 
 pub fn why(scene: &Scene, place: &str) -> WhyAnswer {
-    with_input(&stored(scene), "", |source| waysmith_check::why(source, &place.parse().unwrap(), AMPLE))
+    with_input(&stored(scene), "", |input| waysmith_check::why(input, &place.parse().unwrap(), AMPLE))
         .unwrap()
         .unwrap()
 }
 
 /// Shifted and turned, with the findings' positions turned back.
-pub fn in_every_pose(scene: &Scene, author: &str, test: impl Fn(&Checked)) {
+pub fn in_every_pose(scene: &Scene, config: &str, test: impl Fn(&Checked)) {
     for (yaw, shift) in POSES {
-        let mut checked = check_with(&scene.clone().moved(yaw, shift), author);
+        let mut checked = check_with(&scene.clone().moved(yaw, shift), config);
         let back = Placement::rotation(vec3(0.0, -yaw, 0.0));
         checked
             .0

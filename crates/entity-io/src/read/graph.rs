@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_map::{Entity, Names};
+use waysmith_map::{Entity, NameIndex};
 
 use super::node::IoNode;
 use super::roles;
@@ -12,12 +12,12 @@ use crate::device::{DeviceId, DeviceInput, DeviceState, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
 
 /// Real maps have a few thousand.
-const MOST_WIRES: usize = 500_000;
+const MAX_WIRES: usize = 500_000;
 
 pub struct IoGraph<'a> {
     pub entities: &'a [Entity],
-    pub names: Names<'a>,
-    pub classes: Names<'a>,
+    pub names: NameIndex<'a>,
+    pub classes: NameIndex<'a>,
     /// First one for each entity, with the entity's index. The rest stand for start-up events and unmodelled actions.
     pub nodes: Vec<IoNode>,
     /// Their device ids are indices into `nodes`.
@@ -33,7 +33,7 @@ pub struct IoGraph<'a> {
 impl<'a> IoGraph<'a> {
     /// The graph with a node for each entity, and no wires.
     pub fn new(entities: &'a [Entity], context: &IoContext) -> Result<Self, IoLimitExceeded> {
-        let names = Names::new(entities);
+        let names = NameIndex::new(entities);
         let tracks = Tracks::new(entities, &names);
         let mut nodes = Vec::new();
         let mut trains_at = BTreeMap::<_, Vec<_>>::new();
@@ -44,13 +44,13 @@ impl<'a> IoGraph<'a> {
                 trains_at.entry(*path_node).or_default().push((index, place));
             }
             track_nodes += node.track.len();
-            IoLimitExceeded::check("nodes on trains' tracks", track_nodes, MOST_WIRES)?;
+            IoLimitExceeded::check("nodes on trains' tracks", track_nodes, MAX_WIRES)?;
             nodes.push(IoNode { entity: index, ..node });
         }
         Ok(Self {
             entities,
             names,
-            classes: Names::by_key(entities, "classname"),
+            classes: NameIndex::by_key(entities, "classname"),
             nodes,
             wires: Vec::new(),
             trains_at,
@@ -72,7 +72,7 @@ impl<'a> IoGraph<'a> {
         to: usize,
         input: DeviceInput,
     ) -> Result<&mut Wire, IoLimitExceeded> {
-        IoLimitExceeded::check("connections", self.wires.len(), MOST_WIRES)?;
+        IoLimitExceeded::check("connections", self.wires.len(), MAX_WIRES)?;
         let (from, to) = (DeviceId(from as u32), DeviceId(to as u32));
         let wire = Wire { from, output: output.into(), to, input, value: None, delay: 0.0, times: None };
         Ok(self.wires.push_mut(wire))

@@ -20,7 +20,7 @@ pub use node::{IoNode, MoverPose, PlayerInputs, SideEffect};
 use waysmith_map::Map;
 
 use crate::connection::Connection;
-use crate::context::{IoContext, label};
+use crate::context::{IoContext, entity_ref};
 use crate::device::{Device, Wire};
 use crate::limit::IoLimitExceeded;
 
@@ -45,7 +45,7 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
     implied::add_wires(&mut graph)?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);
     let device = |node: &IoNode| Device {
-        label: label(&map.entities[node.entity], node.entity, context),
+        label: entity_ref(&map.entities[node.entity], node.entity, context),
         mechanism: node.mechanism.clone(),
         loaded: node.loaded,
         templated: node.templated,

@@ -1,7 +1,7 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
 use waysmith_game::{EntityClass, EntityRole, FilterTest, Spawnflag, starts_disabled};
-use waysmith_map::{Bounds, Entity, Names};
+use waysmith_map::{Bounds, Entity, NameIndex};
 
 use super::doors::{self, slide, travel_seconds};
 use super::node::{Behaviour, IoNode, PlayerInputs};
@@ -14,10 +14,10 @@ use crate::filters::{self, PlayerFilter};
 /// How many numbered keys a `logic_case`, a `logic_branch_listener` and a `point_template` have.
 pub const SLOTS: usize = 16;
 
-pub fn node_of(entity: &Entity, names: &Names, tracks: &Tracks, context: &IoContext) -> IoNode {
+pub fn node_of(entity: &Entity, names: &NameIndex, tracks: &Tracks, context: &IoContext) -> IoNode {
     if let Some(node) = node_of_role(entity, names, tracks, || (context.model_bounds)(entity)) {
         node
-    } else if (context.is_item)(entity.class()) {
+    } else if (context.is_pickup)(entity.class()) {
         pickup()
     } else {
         IoNode { behaviour: Behaviour::Fallback, ..IoNode::new(Mechanism::Passive, DeviceState::On) }
@@ -27,7 +27,7 @@ pub fn node_of(entity: &Entity, names: &Names, tracks: &Tracks, context: &IoCont
 /// `None` if the role takes no part in entity I/O, or if the entity's keys turn it off.
 fn node_of_role(
     entity: &Entity,
-    names: &Names,
+    names: &NameIndex,
     tracks: &Tracks,
     model: impl Fn() -> Bounds,
 ) -> Option<IoNode> {
@@ -128,11 +128,11 @@ fn wheel(entity: &Entity) -> IoNode {
     node
 }
 
-fn trigger(entity: &Entity, names: &Names) -> IoNode {
+fn trigger(entity: &Entity, names: &NameIndex) -> IoNode {
     let class = EntityClass::of(entity);
     let once = class.role == EntityRole::TriggerOnce
         || (!class.touch.acts_on_players() && entity.number("wait") < 0.0);
-    let players = filters::admission(names, entity);
+    let players = filters::players_admitted(names, entity);
     let team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
     let by_boxes = filters::admits_boxes(names, entity);
     IoNode {
@@ -171,7 +171,7 @@ fn stays_frozen(entity: &Entity) -> bool {
 }
 
 /// Whether damage breaks it, but only damage of a kind or strength that a plain shot may lack.
-pub fn resists_shots(entity: &Entity, names: &Names) -> bool {
+pub fn resists_shots(entity: &Entity, names: &NameIndex) -> bool {
     const HARDEST_SHOT: f32 = 100.0;
     let refuses_shots = |filter: &Entity| {
         if EntityClass::of(filter).filter == Some(&FilterTest::DamageType) {
@@ -185,10 +185,10 @@ pub fn resists_shots(entity: &Entity, names: &Names) -> bool {
     limits_damage && !Spawnflag::OnlyBreakOnTrigger.is_set(entity)
 }
 
-fn breakable(entity: &Entity, names: &Names) -> IoNode {
+fn breakable(entity: &Entity, names: &NameIndex) -> IoNode {
     const UNBREAKABLE_GLASS: f32 = 7.0;
     /// More than a player has the ammunition or the patience for.
-    const MOST_HEALTH: f32 = 5000.0;
+    const MAX_HEALTH: f32 = 5000.0;
     let is_pane = EntityRole::of(entity) == EntityRole::BreakableSurface;
     if entity.number("material") == UNBREAKABLE_GLASS && !is_pane {
         return IoNode { behaviour: Behaviour::Fallback, ..switch(false) };
@@ -196,7 +196,7 @@ fn breakable(entity: &Entity, names: &Names) -> IoNode {
     let has = |flag: Spawnflag| flag.is_set(entity);
     let by_players = !has(Spawnflag::OnlyBreakOnTrigger);
     let health = entity.number_or("health", entity.number("propdata"));
-    let takes_damage = is_pane || (by_players && health > 0.0 && health <= MOST_HEALTH);
+    let takes_damage = is_pane || (by_players && health > 0.0 && health <= MAX_HEALTH);
     let player_inputs = PlayerInputs::of(&[
         (Activation::Touch, by_players && (has(Spawnflag::BreakOnTouch) || has(Spawnflag::BreakOnPressure))),
         (Activation::Shoot, takes_damage && !resists_shots(entity, names)),
@@ -223,7 +223,7 @@ fn branch(entity: &Entity) -> IoNode {
 }
 
 /// The indices of the branches that a listener watches.
-pub fn watched_branches(entity: &Entity, names: &Names) -> Vec<usize> {
+pub fn watched_branches(entity: &Entity, names: &NameIndex) -> Vec<usize> {
     (1..=SLOTS).flat_map(|slot| names.all(entity.text(&format!("branch{slot:02}")))).take(SLOTS).collect()
 }
 
@@ -258,7 +258,7 @@ fn counter(entity: &Entity) -> IoNode {
     node
 }
 
-fn filter(entity: &Entity, names: &Names) -> Option<IoNode> {
+fn filter(entity: &Entity, names: &NameIndex) -> Option<IoNode> {
     let mechanism = match PlayerFilter::of_filter(names, entity) {
         PlayerFilter::All => Mechanism::Filter { passes: true, team: None },
         PlayerFilter::Team(team) => Mechanism::Filter { passes: true, team: Some(team) },

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::{EntityRole, Spawnflag};
-use waysmith_map::{Entity, Names, Placement};
+use waysmith_map::{Entity, NameIndex, Placement};
 
 use super::doors::travel_seconds;
 use super::node::{IoNode, MoverPose};
 use crate::device::{DeviceState, Mechanism};
 
 /// A longer track is followed this far.
-const MOST_NODES: usize = 256;
+const MAX_NODES: usize = 256;
 
 /// Which path node leads to which, by the indices of their entities.
 pub struct Tracks<'a> {
@@ -21,7 +21,7 @@ pub struct Tracks<'a> {
 }
 
 impl<'a> Tracks<'a> {
-    pub fn new(entities: &'a [Entity], names: &Names) -> Self {
+    pub fn new(entities: &'a [Entity], names: &NameIndex) -> Self {
         let is_node = |index: &usize| EntityRole::of(&entities[*index]) == EntityRole::PathNode;
         let nodes = (0..entities.len()).filter(is_node);
         let next: BTreeMap<usize, usize> = nodes
@@ -33,8 +33,7 @@ impl<'a> Tracks<'a> {
     /// The nodes of the track that passes through `start`, and whether it loops.
     fn through(&self, start: usize) -> (Vec<usize>, bool) {
         let mut nodes = VecDeque::from([start]);
-        let is_new =
-            |nodes: &VecDeque<usize>, node: &usize| nodes.len() < MOST_NODES && !nodes.contains(node);
+        let is_new = |nodes: &VecDeque<usize>, node: &usize| nodes.len() < MAX_NODES && !nodes.contains(node);
         while let Some(node) = self.next.get(&nodes[nodes.len() - 1]).filter(|node| is_new(&nodes, node)) {
             nodes.push_back(*node);
         }
@@ -46,7 +45,7 @@ impl<'a> Tracks<'a> {
     }
 
     /// The train rests where it starts and at the ends of its track. Its connections may add other stops.
-    pub fn train(&self, names: &Names, train: &Entity) -> IoNode {
+    pub fn train(&self, names: &NameIndex, train: &Entity) -> IoNode {
         let placed = train.placement();
         let Some(start) = names.first(train.text("target")) else {
             let still =

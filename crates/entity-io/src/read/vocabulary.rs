@@ -4,7 +4,7 @@
 //! `on_input` and `outputs` columns of the entity table.
 
 use waysmith_game::{EntityClass, EntityRole, InputEffect, OutputEffect, Spawnflag};
-use waysmith_map::{Entity, Names, leading_number};
+use waysmith_map::{Entity, NameIndex, leading_number};
 
 use super::doors;
 use super::node::{Behaviour, IoNode};
@@ -26,7 +26,7 @@ pub enum OutputMeaning<'a> {
 }
 
 /// What the input of a connection does to one of its targets.
-pub fn input(names: &Names, entity: &Entity, node: &IoNode, connection: &Connection) -> InputMeaning {
+pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Connection) -> InputMeaning {
     let (name, parameter) = (connection.input.as_str(), connection.parameter);
     if let Some(meaning) = input_of_every_entity(name, parameter) {
         return meaning;

@@ -54,7 +54,7 @@ fn every_state_that_play_reaches_is_among_a_devices_states() {
         let (io, mut running) = (&fixture.0, fixture.started());
         for _ in 0..60 {
             let device = rng.usize(..io.devices.len());
-            let input = match rng.choice(&io.facts[device].by) {
+            let input = match rng.choice(&io.facts[device].activations) {
                 Some(Activation::Use) => DeviceInput::Use,
                 Some(_) => rng.choice([DeviceInput::Touch, DeviceInput::Leave]).unwrap(),
                 None => continue,

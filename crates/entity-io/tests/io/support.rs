@@ -30,7 +30,7 @@ pub fn try_read(entities: impl IntoIterator<Item = Entity>) -> Result<EntityIo, 
     let entities = [Entity::new("worldspawn")].into_iter().chain(entities).collect();
     let context = IoContext {
         model_bounds: &|_| Bounds { min: Vec3::splat(-32.0), max: Vec3::splat(32.0) },
-        is_item: &|class| class.starts_with("item_"),
+        is_pickup: &|class| class.starts_with("item_"),
     };
     EntityIo::of(&Map { entities, ..Map::default() }, &context)
 }

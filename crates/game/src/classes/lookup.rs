@@ -17,7 +17,7 @@ pub const PLAYER_CLASS: &str = "player";
 
 const TEXT: &str = include_str!("../../classes.toml");
 /// Bounds the cache in a process that reads many maps. One map has a few hundred classes.
-const MOST_CACHED: usize = 4096;
+const MAX_CACHED: usize = 4096;
 
 static TABLE: OnceLock<&'static ClassTable> = OnceLock::new();
 
@@ -60,7 +60,7 @@ impl EntityClass {
             if let Some(class) = cache.get(name) {
                 return Rc::clone(class);
             }
-            if cache.len() >= MOST_CACHED {
+            if cache.len() >= MAX_CACHED {
                 cache.clear();
             }
             let class = Rc::new(table().class(name));

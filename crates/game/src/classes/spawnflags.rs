@@ -68,7 +68,7 @@ impl FlagBits {
 
     /// A flag that the class lacks is never set.
     pub fn is_set(&self, flag: Spawnflag, entity: &Entity) -> bool {
-        self.bit(flag).is_some_and(|bit| entity.has_flag(bit))
+        self.bit(flag).is_some_and(|bit| entity.has_spawnflag_bits(bit))
     }
 
     /// Gives a bit a new meaning, or with `None` no modelled one.

@@ -67,7 +67,7 @@ impl Profile {
                 folder.is_some_and(|folder| {
                     detect.folders.iter().any(|name| name.eq_ignore_ascii_case(folder))
                 }),
-                map.is_from_source || detect.left_4_dead_2_header == map.layout.left_4_dead_2,
+                map.is_from_vmf || detect.left_4_dead_2_header == map.layout.left_4_dead_2,
                 map.entities.iter().filter(|entity| is_listed(&detect.markers, entity.class())).count(),
                 detect.bsp_versions.contains(&map.layout.version),
             )

@@ -78,7 +78,7 @@ impl Profile {
         for name in profile.detect.markers.iter_mut().chain([&mut profile.id]).chain(&mut profile.class) {
             name.make_ascii_lowercase();
         }
-        let profile = profile.finished()?;
+        let profile = profile.validated()?;
         match profile.class.clone() {
             Some(class) if profile.clone().with_class(&class)?.fingerprint != profile.fingerprint => {
                 Err(ProfileError::ClassDiffers(class))
@@ -103,11 +103,11 @@ impl Profile {
         body.air_jump_impulse = class.air_jump_impulse;
         body.weapons = class.weapons.clone();
         self.class = Some(name.clone());
-        self.finished()
+        self.validated()
     }
 
     /// Normalises names, checks the values and updates the fingerprint. Call it after changing any field.
-    pub fn finished(mut self) -> Result<Self, ProfileError> {
+    pub fn validated(mut self) -> Result<Self, ProfileError> {
         let lists =
             self.entities.lists().into_iter().chain(self.teams.iter_mut().map(|team| &mut team.spawns));
         for class in lists.flatten() {

@@ -122,7 +122,7 @@ fn an_error_knows_the_keys_that_it_is_about() {
     let error_with = |change: fn(&mut Profile)| {
         let mut profile = Profile::named("hl2").unwrap();
         change(&mut profile);
-        profile.finished().unwrap_err()
+        profile.validated().unwrap_err()
     };
     let out_of_range = error_with(|profile| profile.server.gravity = 0.0);
     assert!(out_of_range.is_about("server.gravity") && !out_of_range.is_about("server.friction"));

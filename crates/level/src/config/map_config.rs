@@ -11,7 +11,7 @@ use waysmith_files::{InputError, TomlKind};
 use super::edit::{Edit, with_lower_case_keywords};
 use super::place::Place;
 use super::waivers::{RuleLevel, RuleLevels, Waiver};
-use crate::model::{Area, MOST_PLAYERS};
+use crate::model::{Area, MAX_PLAYERS};
 
 pub(super) const MAP_TOML: TomlKind = TomlKind {
     format: 1,
@@ -19,7 +19,7 @@ pub(super) const MAP_TOML: TomlKind = TomlKind {
     manual: "docs/map-toml.md",
 };
 /// The most bytes in an area's name, its `area-` prefix included.
-pub const LONGEST_AREA_NAME: usize = 64;
+pub const MAX_AREA_NAME_BYTES: usize = 64;
 
 /// What the mapper has decided about a map. Every key is optional.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -44,7 +44,7 @@ pub struct MapConfig {
     #[schemars(with = "Option<Place>")]
     pub goal: Option<Spanned<Place>>,
     /// Areas to name, split or merge.
-    pub areas: Vec<AreaChoice>,
+    pub areas: Vec<AreaConfig>,
     /// Changes to the generated graph. Each applies to the result of those before it.
     #[schemars(with = "Vec<Edit>")]
     pub edits: Vec<Spanned<Edit>>,
@@ -62,7 +62,7 @@ pub struct MapConfig {
 /// An area, identified by a place in it. Two entries in the same area split it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct AreaChoice {
+pub struct AreaConfig {
     /// Its name, of letters, digits, `-` and `_`. The level has it in lower case and with the prefix `area-`, in at
     /// most 64 characters.
     #[schemars(with = "Option<String>")]
@@ -153,8 +153,8 @@ impl MapConfig {
         let span = self.players.as_ref().map(Spanned::span).or(self.starts.last().map(Spanned::span));
         let error =
             |message: String, help| Err(InputError::at(span.clone().unwrap_or_default(), message, help));
-        if !(1..=MOST_PLAYERS).contains(&count) {
-            error(format!("there must be from 1 to {MOST_PLAYERS} players"), "change the number")
+        if !(1..=MAX_PLAYERS).contains(&count) {
+            error(format!("there must be from 1 to {MAX_PLAYERS} players"), "change the number")
         } else if starts > 1 && starts != count as usize {
             let message = format!("`players` is {count}, but there are {starts} starts");
             error(message, "give one start for each player, or one for all")
@@ -166,8 +166,8 @@ impl MapConfig {
     fn check_area_names(&self) -> Result<(), InputError> {
         let mut seen = BTreeSet::new();
         for name in self.areas.iter().filter_map(|area| area.name.as_ref()) {
-            AreaChoice::check_name(name.get_ref(), name.span())?;
-            if !seen.insert(AreaChoice::in_full(name.get_ref())) {
+            AreaConfig::check_name(name.get_ref(), name.span())?;
+            if !seen.insert(AreaConfig::normalised_name(name.get_ref())) {
                 let help = "to make one area of two, put the second place in the first one's `merge`";
                 return Err(InputError::at(name.span(), "two areas have this name", help));
             }
@@ -176,28 +176,28 @@ impl MapConfig {
     }
 }
 
-impl AreaChoice {
+impl AreaConfig {
     /// The area's name as the level has it.
     pub fn full_name(&self) -> Option<String> {
-        self.name.as_ref().map(|name| Self::in_full(name.get_ref()))
+        self.name.as_ref().map(|name| Self::normalised_name(name.get_ref()))
     }
 
     /// Checks that planners and bots can use a name. `span` is where the mapper wrote it.
     pub fn check_name(name: &str, span: Range<usize>) -> Result<(), InputError> {
-        let name = Self::in_full(name);
+        let name = Self::normalised_name(name);
         let has_valid_letters =
             name.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
-        if has_valid_letters && name != "area-" && name.len() <= LONGEST_AREA_NAME {
+        if has_valid_letters && name != "area-" && name.len() <= MAX_AREA_NAME_BYTES {
             return Ok(());
         }
-        let help = format!("use up to {LONGEST_AREA_NAME} of a to z, digits, `-` and `_`");
+        let help = format!("use up to {MAX_AREA_NAME_BYTES} of a to z, digits, `-` and `_`");
         Err(InputError::at(span, "planners and bots cannot use this name", help))
     }
 
     /// A name as the level has it: in lower case, and with the prefix `area-`.
-    pub fn in_full(name: &str) -> String {
+    pub fn normalised_name(name: &str) -> String {
         let name = name.trim().to_ascii_lowercase();
-        format!("area-{}", Area::short(&name))
+        format!("area-{}", Area::short_name(&name))
     }
 }
 

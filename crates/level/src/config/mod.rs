@@ -9,6 +9,6 @@ mod waivers;
 
 pub use document::ConfigDocument;
 pub use edit::{Edit, LinkEdit};
-pub use map_config::{AreaChoice, ExtraClasses, LONGEST_AREA_NAME, MapConfig, ServerSettings};
+pub use map_config::{AreaConfig, ExtraClasses, MAX_AREA_NAME_BYTES, MapConfig, ServerSettings};
 pub use place::Place;
 pub use waivers::{RuleLevel, RuleLevels, Waiver};

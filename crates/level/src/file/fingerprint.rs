@@ -8,19 +8,19 @@ use crate::model::Level;
 
 impl Level {
     /// Sets the fingerprint from a hash of the generator's input, which must not contain a `-`.
-    pub fn seal(&mut self, input_hash: &str) {
+    pub fn set_fingerprint(&mut self, input_hash: &str) {
         self.fingerprint = format!("{input_hash}-{}", self.checksum());
     }
 
     /// Removes the checksum, for a level that is known to have been edited in a part that the checksum does not cover.
-    pub fn unseal(&mut self) {
+    pub fn mark_edited(&mut self) {
         if let Some(dash) = self.fingerprint.find('-') {
             self.fingerprint.truncate(dash);
         }
     }
 
     /// The hash of the generator's input, unless the level has been edited since it was generated.
-    pub fn source(&self) -> Option<&str> {
+    pub fn input_hash(&self) -> Option<&str> {
         let (input_hash, checksum) = self.fingerprint.split_once('-')?;
         (checksum == self.checksum()).then_some(input_hash)
     }

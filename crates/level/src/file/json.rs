@@ -115,10 +115,10 @@ mod tests {
     #[test]
     fn an_edit_invalidates_the_fingerprint() {
         let mut level = Level::from_json(SMALLEST).unwrap();
-        level.seal("abc");
-        assert_eq!(Level::from_json(&level.to_json()).unwrap().source(), Some("abc"));
+        level.set_fingerprint("abc");
+        assert_eq!(Level::from_json(&level.to_json()).unwrap().input_hash(), Some("abc"));
         level.links.clear();
-        assert_eq!(level.source(), None);
+        assert_eq!(level.input_hash(), None);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use glam::Vec3;
 use waysmith_entity_io::DeviceId;
 
 use super::error::LevelError;
-use crate::model::{Control, Level, MOST_PLAYERS, Need, Tag, WaypointId};
+use crate::model::{Control, Level, MAX_PLAYERS, Need, Tag, WaypointId};
 
 /// Twice as far as a map's own coordinates may go, since parts of it can be moved.
 const COORDINATE_LIMIT: f32 = 131_072.0;
@@ -173,7 +173,7 @@ impl Level {
             self.has_devices(&[unknown.device]) && self.has_devices(&unknown.affects)
         })?;
         check_all("players", &[&self.players], "has a count or a speed that no game has", |players| {
-            (1..=MOST_PLAYERS).contains(&players.count) && players.speed >= 1.0
+            (1..=MAX_PLAYERS).contains(&players.count) && players.speed >= 1.0
         })?;
         check_all("players.starts", &self.players.starts, NO_SUCH_WAYPOINT, |start| {
             self.has_waypoints(&[*start])

@@ -67,9 +67,9 @@ pub enum EditFailure {
 
 impl EditOutcome {
     /// If the edit failed, a message that says why, and the remedy.
-    pub fn fault(&self) -> Option<(String, &'static str)> {
+    pub fn problem(&self) -> Option<(String, &'static str)> {
         let failure = self.misfit?;
-        let [message, mut remedy] = failure.in_words();
+        let [message, mut remedy] = failure.message_and_remedy();
         let Some([from, to]) = self.failed_way.map(|ends| ends.map(coordinates)) else {
             return Some((message.into(), remedy));
         };
@@ -80,15 +80,15 @@ impl EditOutcome {
     }
 
     /// If the edit failed, the remedy and a message that begins with the edit's number and description.
-    pub fn complaint(&self, number: usize) -> Option<(String, &'static str)> {
-        let (message, remedy) = self.fault()?;
+    pub fn numbered_problem(&self, number: usize) -> Option<(String, &'static str)> {
+        let (message, remedy) = self.problem()?;
         Some((format!("edit {number} ({}): {message}", self.edit), remedy))
     }
 }
 
 impl EditFailure {
     /// A message that says what is wrong, and the remedy.
-    pub const fn in_words(self) -> [&'static str; 2] {
+    pub const fn message_and_remedy(self) -> [&'static str; 2] {
         const FORGET: &str = "check the place, or forget the edit";
         match self {
             Self::NoEntity => ["no entity has that name", "correct the name, or give a position"],
@@ -127,7 +127,7 @@ impl EditFailure {
     }
 
     /// Whether the edit merely has nothing to remove, so that the level is already as the mapper wants it.
-    pub const fn is_idle(self) -> bool {
+    pub const fn is_no_op(self) -> bool {
         match self {
             Self::NoWaypoint | Self::NoLink | Self::NoTag | Self::Remote => true,
             Self::NoEntity

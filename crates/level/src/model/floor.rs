@@ -45,13 +45,13 @@ impl FloorPatch {
     }
 
     /// The area as seen from above, in square units.
-    pub fn size(&self) -> f32 {
+    pub fn surface_area(&self) -> f32 {
         (self.max() - self.min()).element_product()
     }
 
     /// The point of the patch that is nearest to `point`, as seen from above.
     pub fn nearest(&self, point: Vec2) -> Vec3 {
-        on_rectangle([self.min(), self.max()], self.heights.map(|height| height as f32), point)
+        nearest_on_rectangle([self.min(), self.max()], self.heights.map(|height| height as f32), point)
     }
 
     pub fn centre(&self) -> Vec3 {
@@ -61,7 +61,7 @@ impl FloorPatch {
 
 /// The point of a rectangle that is nearest to `point`, as seen from above. Its height is interpolated bilinearly
 /// lerp `heights`, which go anticlockwise from `min`.
-pub fn on_rectangle([min, max]: [Vec2; 2], heights: [f32; 4], point: Vec2) -> Vec3 {
+pub fn nearest_on_rectangle([min, max]: [Vec2; 2], heights: [f32; 4], point: Vec2) -> Vec3 {
     let point = point.max(min).min(max);
     let fraction = (point - min) / (max - min).max(Vec2::splat(1e-3));
     let lerp = |a: f32, b: f32, fraction: f32| a + (b - a) * fraction;

@@ -16,7 +16,7 @@ use super::waypoint::{Waypoint, WaypointId};
 use crate::defaults::is_default;
 
 /// The most areas that a level can have, which is as many as the bots' formats can number.
-pub const MOST_AREAS: usize = 254;
+pub const MAX_AREAS: usize = 254;
 
 /// A map's waypoints, the proved moves between them, and the entities that affect those moves. Lengths are in map
 /// units, Z is up, and every id is an index into the list of its kind.
@@ -116,7 +116,7 @@ pub struct Area {
 
 impl Area {
     /// A name without its `area-` prefix.
-    pub fn short(name: &str) -> &str {
+    pub fn short_name(name: &str) -> &str {
         name.strip_prefix("area-").unwrap_or(name)
     }
 }

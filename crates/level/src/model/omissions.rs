@@ -22,19 +22,19 @@ pub struct Omissions {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unread_prop_version: Option<u16>,
     /// Spawns at which no player can stand.
-    pub unusable_spawns: Vec<Unplaced>,
+    pub unusable_spawns: Vec<UnplacedEntity>,
     /// Pickups to which no route was found.
-    pub unreached_pickups: Vec<Unplaced>,
+    pub unreached_pickups: Vec<UnplacedEntity>,
     /// Chargers, objectives and exits to which no route was found.
     #[serde(skip_serializing_if = "is_default")]
-    pub unreached_objectives: Vec<Unplaced>,
+    pub unreached_objectives: Vec<UnplacedEntity>,
     /// Positions of areas in `MAP.toml` that have no reachable floor below them.
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(with = "Vec<[f32; 3]>")]
     pub unmatched_areas: Vec<Vec3>,
     /// The leak of a `.vmf` that is not sealed. What lies outside the map has no waypoints.
     #[serde(skip_serializing_if = "is_default")]
-    pub leak: Option<Leak>,
+    pub leak: Option<LeakReport>,
     /// The instances of a `.vmf` whose files were not found.
     #[serde(skip_serializing_if = "is_default")]
     pub missing_instances: Vec<MissingInstance>,
@@ -46,12 +46,12 @@ pub struct MissingInstance {
     /// The path of the file, as the entity gives it.
     pub file: String,
     /// The `func_instance`.
-    pub entity: Unplaced,
+    pub entity: UnplacedEntity,
 }
 
 /// An entity that has no waypoint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Unplaced {
+pub struct UnplacedEntity {
     /// The entity's class name.
     pub class: String,
     /// The entity's origin.
@@ -62,7 +62,7 @@ pub struct Unplaced {
     pub source: SourceLocation,
 }
 
-impl fmt::Display for Unplaced {
+impl fmt::Display for UnplacedEntity {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let Self { class, position, source } = self;
         write!(out, "{class} at {}{source}", coordinates(*position))
@@ -71,9 +71,9 @@ impl fmt::Display for Unplaced {
 
 /// A path from an entity to the void, which a sealed map does not have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Leak {
+pub struct LeakReport {
     /// The entity at which the path begins.
-    pub entity: Unplaced,
+    pub entity: UnplacedEntity,
     /// The corners of the path, from the entity outwards.
     #[schemars(with = "Vec<[f32; 3]>")]
     pub way: Vec<Vec3>,
@@ -83,7 +83,7 @@ pub struct Leak {
     pub outside: Option<Vec3>,
 }
 
-impl fmt::Display for Leak {
+impl fmt::Display for LeakReport {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let corners = Vec::from_iter(self.way.iter().skip(1).map(|at| coordinates(*at)));
         if corners.is_empty() {

@@ -9,7 +9,7 @@ use super::waypoint::WaypointId;
 use crate::defaults::is_default;
 
 /// The most players that a level can be made for.
-pub const MOST_PLAYERS: u32 = 128;
+pub const MAX_PLAYERS: u32 = 128;
 
 /// The size of the player's collision hull.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -116,7 +116,7 @@ pub enum Tag {
 
 impl Tag {
     /// The flag and the aim that stand for this tag in other programs' graphs, if there are any.
-    pub fn claim(&self) -> Option<(NodeFlag, Option<Aim>)> {
+    pub fn flag(&self) -> Option<(NodeFlag, Option<Aim>)> {
         Some(match self {
             Self::Weapon { .. } => (NodeFlag::Weapon, None),
             Self::Ammo { .. } => (NodeFlag::Ammo, None),
@@ -149,7 +149,7 @@ impl Tag {
 
     /// The tag for a flag that an edit or another program's graph gives. Advice is taken at face value, and a statement
     /// about the map is marked as unproved.
-    pub fn claiming(flag: NodeFlag, aim: Option<Aim>) -> Self {
+    pub fn from_flag(flag: NodeFlag, aim: Option<Aim>) -> Self {
         match (flag, aim) {
             (NodeFlag::Stop, _) => Self::Stop,
             (NodeFlag::Sniper, Some(aim)) => Self::Sniper { aim },

@@ -29,8 +29,8 @@ pub fn read(lumps: &Lumps, faces: &FaceLumps) -> Result<Vec<Terrain>, MapProblem
         corners.copy_from_slice(&faces.corners(&face)?);
 
         let first_vertex = info.displacement_vertex_start.cast_unsigned() as usize;
-        let mut offsets = Vec::with_capacity(Terrain::side(power).pow(2));
-        for vertex in vertices.range(first_vertex, Terrain::side(power).pow(2))? {
+        let mut offsets = Vec::with_capacity(Terrain::vertices_per_side(power).pow(2));
+        for vertex in vertices.range(first_vertex, Terrain::vertices_per_side(power).pow(2))? {
             offsets.push(to_vec3(vertex.vector) * vertex.distance);
         }
         let flags = info.minimum_tesselation.cast_unsigned();

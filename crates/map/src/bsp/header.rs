@@ -52,7 +52,7 @@ fn identify(file: &[u8]) -> MapProblem {
     if file.starts_with(LFS_MAGIC) {
         return MapProblem::LfsPointer;
     }
-    MapProblem::NotSource(match file {
+    MapProblem::NotASourceMap(match file {
         [] => "an empty file".into(),
         [30, 0, 0, 0, ..] => "a GoldSrc map (BSP version 30, for Half-Life 1 or Counter-Strike 1.6)".into(),
         [29, 0, 0, 0, ..] | [b'B', b'S', b'P', b'2', ..] => "a Quake map".into(),

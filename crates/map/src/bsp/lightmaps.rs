@@ -69,7 +69,7 @@ impl LightmapReader<'_> {
                 to_lightmap: [Vec4::ZERO; 2],
                 columns: 1,
                 samples: vec![steady_median],
-                switched,
+                switchable_light: switched,
             });
         }
         let [columns, rows] = face.light_map_texture_size.map(|size| usize::from(size as u16) + 1);
@@ -85,7 +85,7 @@ impl LightmapReader<'_> {
             }),
             columns,
             samples: self.samples.get(first..first + columns * rows)?.to_vec(),
-            switched,
+            switchable_light: switched,
         })
     }
 }

@@ -11,7 +11,7 @@ const MAX_CONTEXT_BYTES: usize = 200;
 
 /// One key of one entity.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
+pub struct EntityKey {
     /// An index into [`Map::entities`].
     pub entity: usize,
     /// In lower case.
@@ -38,7 +38,7 @@ impl Excerpt {
         bytes: &[u8],
         blocks: &[EntitySpan],
         map: &Map,
-        key: &Mark,
+        key: &EntityKey,
     ) -> Option<Self> {
         let block = block_of(blocks, map, key.entity)?;
         // An instance changes the names in values, and may add keys, so there may be no exact match.

@@ -8,6 +8,6 @@ mod rename;
 mod spans;
 mod splice;
 
-pub use excerpt::{Excerpt, Mark};
+pub use excerpt::{EntityKey, Excerpt};
 pub use spans::entity_spans;
 pub use splice::{EntityEdit, NewOutput, apply};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use crate::text::text_of;
-use crate::{Entity, Names, compiler, output_separator};
+use crate::{Entity, NameIndex, compiler, output_separator};
 
 fn is_reference(key: &str) -> bool {
     compiler::name_key(key).is_some_and(|row| row.follows_renaming)
@@ -30,13 +30,13 @@ fn with_name(input: &[u8], parameter: &[u8], name: &str) -> Vec<u8> {
 
 pub struct Renaming<'a> {
     entities: &'a [Entity],
-    old_names: Names<'a>,
+    old_names: NameIndex<'a>,
     new_names: BTreeMap<usize, &'a str>,
 }
 
 impl<'a> Renaming<'a> {
     pub fn new(entities: &'a [Entity], new_names: BTreeMap<usize, &'a str>) -> Self {
-        Self { entities, old_names: Names::new(entities), new_names }
+        Self { entities, old_names: NameIndex::new(entities), new_names }
     }
 
     pub fn new_name(&self, entity: usize) -> Option<&'a str> {

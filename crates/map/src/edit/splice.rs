@@ -85,7 +85,7 @@ impl Splicer<'_> {
     fn block(&self, index: usize) -> Result<&EntitySpan<'_>, MapProblem> {
         let entity = &self.map.entities[index];
         let is_here = entity.site.as_ref().is_none_or(|site| Some(&*site.file) == self.vmf_name);
-        block_of(&self.blocks, self.map, index).filter(|_| is_here).ok_or_else(|| MapProblem::InSource {
+        block_of(&self.blocks, self.map, index).filter(|_| is_here).ok_or_else(|| MapProblem::InVmf {
             line: entity.site.as_ref().map_or(0, |site| site.line),
             hammer_id: entity.hammer_id(),
             what: format!("this {} comes from an instance, and cannot be changed here", entity.class()),

@@ -43,7 +43,7 @@ impl Face {
 
     /// Cuts away the part that a solid covers, judged at a distance of `gap` in front of the face, and returns the
     /// convex pieces that remain. `None` if the solid covers none of it.
-    pub fn without(&self, solid: &Solid, gap: f32) -> Option<Vec<Self>> {
+    pub fn subtract(&self, solid: &Solid, gap: f32) -> Option<Vec<Self>> {
         let mut covered = Vec::from_iter(self.corners.iter().copied().map(Vec3::as_dvec3));
         let mut uncovered = Vec::new();
         for Plane { normal, distance } in solid.sides() {
@@ -80,10 +80,10 @@ mod tests {
                 && faces.iter().all(|it| area_vector(&it.corners).as_vec3().dot(it.normal) < 0.0)
         );
         let (top, pillar) = (&faces[5], block(vec3(10.0, 10.0, 0.0), vec3(30.0, 20.0, 50.0)));
-        let left = top.without(&pillar, 0.1).unwrap();
+        let left = top.subtract(&pillar, 0.1).unwrap();
         assert_eq!(left.iter().map(|piece| area_vector(&piece.corners).length()).sum::<f64>(), 9_800.0);
         let (beside, flush) = (vec3(100.0, 0.0, -8.0), vec3(10.0, 10.0, -4.0));
-        assert_eq!(top.without(&block(beside, beside + 50.0), 0.1), None);
-        assert_eq!(top.without(&block(flush, flush + 4.0), 0.1), None);
+        assert_eq!(top.subtract(&block(beside, beside + 50.0), 0.1), None);
+        assert_eq!(top.subtract(&block(flush, flush + 4.0), 0.1), None);
     }
 }

@@ -25,7 +25,7 @@ impl Placement {
     }
 
     /// Where this placement ends up if its parent moves from one placement to another.
-    pub fn carried(&self, from: &Self, to: &Self) -> Self {
+    pub fn moved_with_parent(&self, from: &Self, to: &Self) -> Self {
         if from.angles == to.angles {
             return Self { origin: self.origin + (to.origin - from.origin), ..*self };
         }

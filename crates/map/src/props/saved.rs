@@ -101,7 +101,7 @@ impl SavedHulls {
 
     /// Adds the models of an earlier file. For a model in both, the earlier shape wins only if the new one has no
     /// pieces, as when its `.phy` file cannot be read.
-    pub fn keeping(mut self, earlier: &Self) -> Self {
+    pub fn merged_with(mut self, earlier: &Self) -> Self {
         for (key, model) in &earlier.models {
             if self.models.get(key).is_none_or(|own| own.pieces.is_empty()) {
                 self.models.insert(key.clone(), model.clone());

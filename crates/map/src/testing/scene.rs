@@ -112,7 +112,7 @@ impl Scene {
             blocks_boxes: true,
             blocks_rays: true,
         };
-        let vertices = 0..Terrain::side(power).pow(2);
+        let vertices = 0..Terrain::vertices_per_side(power).pow(2);
         terrain.offsets = vertices.map(|vertex| Vec3::Z * height(terrain.base_point(vertex).xy())).collect();
         self.map.terrain.push(terrain);
         self
@@ -148,7 +148,7 @@ impl Scene {
             to_lightmap: [Vec4::ZERO; 2],
             columns: 1,
             samples: vec![[brightness, brightness, brightness, 0]],
-            switched: 0.0,
+            switchable_light: 0.0,
         });
         self
     }

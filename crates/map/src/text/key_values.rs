@@ -39,7 +39,7 @@ impl<'a> KeyValues<'a> {
             let before = tokens.position;
             let Some(token) = tokens.next() else { break };
             line += line_breaks(&text.as_bytes()[before..tokens.position]);
-            let error = |what: &str| MapProblem::InSource {
+            let error = |what: &str| MapProblem::InVmf {
                 line,
                 hammer_id: None,
                 what: what.into(),
@@ -161,7 +161,7 @@ impl<'a> KeyValues<'a> {
     /// An error that points at this block of a `.vmf`.
     pub fn error(&self, what: impl Into<String>, remedy: &'static str) -> MapProblem {
         let hammer_id = self.get("id").and_then(|id| id.parse().ok());
-        MapProblem::InSource { line: self.line, hammer_id, what: what.into(), remedy }
+        MapProblem::InVmf { line: self.line, hammer_id, what: what.into(), remedy }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::compiler::{self, BrushRule, EntityRule, WORLDSPAWN};
 use crate::{Contents, Entity, Map, MapProblem, Prop, Solid};
 
 pub fn map(entities: Vec<VmfEntity>) -> Result<Map, MapProblem> {
-    let mut map = Map { models: vec![Vec::new()], is_from_source: true, ..Map::default() };
+    let mut map = Map { models: vec![Vec::new()], is_from_vmf: true, ..Map::default() };
     let mut sealing_brushes = Vec::new();
     // The entities that must not be reachable from the void.
     let mut occupants = Vec::new();

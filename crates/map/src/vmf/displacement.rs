@@ -32,7 +32,7 @@ pub fn read(
     let start = info.numbers("startposition").and_then(|all| <[f64; 3]>::try_from(all).ok());
     let start = start.ok_or_else(|| side.error("this displacement has no `startposition`", REMEDY))?;
 
-    let width = Terrain::side(power);
+    let width = Terrain::vertices_per_side(power);
     let directions = table(info, "normals", width, 3 * width)?;
     let distances = table(info, "distances", width, width)?;
     let offsets = table(info, "offsets", width, 3 * width)?;

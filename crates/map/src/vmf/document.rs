@@ -26,7 +26,7 @@ pub struct VmfEntity {
 /// Reads the world and then the other entities. `file` is the path from the map's folder, for their [`Site`]s.
 pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<VmfEntity>, MapProblem> {
     let error =
-        |what, remedy| MapProblem::InSource { line: 1, hammer_id: None, what: String::from(what), remedy };
+        |what, remedy| MapProblem::InVmf { line: 1, hammer_id: None, what: String::from(what), remedy };
     if bytes.starts_with(LFS_MAGIC) {
         return Err(MapProblem::LfsPointer);
     } else if bytes.starts_with(b"VBSP") {
@@ -38,7 +38,7 @@ pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<V
     let root = KeyValues::parse_strict(&text)?;
     let file = Arc::from(file);
     let Some(world) = root.child("world") else {
-        return Err(MapProblem::NotSource("a text with no `world` block".into()));
+        return Err(MapProblem::NotASourceMap("a text with no `world` block".into()));
     };
     [world]
         .into_iter()

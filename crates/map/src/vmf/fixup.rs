@@ -128,7 +128,8 @@ impl Fixup {
     fn placed(&self, mut entity: Entity) -> Entity {
         let to_world = self.placement.to_world();
         let turned = |angles| {
-            Placement { angles, ..Placement::IDENTITY }.carried(&Placement::IDENTITY, &self.placement)
+            Placement { angles, ..Placement::IDENTITY }
+                .moved_with_parent(&Placement::IDENTITY, &self.placement)
         };
         let mut changes =
             vec![("origin", to_world(entity.origin())), ("angles", turned(entity.placement().angles).angles)];

@@ -58,7 +58,7 @@ pub fn expand(
         let error = |what: String, remedy| {
             let line = entity.site.as_ref().map_or(0, |site| site.line);
             let shown = if inclusion_of[index] == 0 { path } else { naming_file };
-            MapProblem::InSource { line, hammer_id: entity.hammer_id(), what, remedy }.in_file(shown)
+            MapProblem::InVmf { line, hammer_id: entity.hammer_id(), what, remedy }.in_file(shown)
         };
         let file = found.entry((naming_file.clone(), written.into())).or_insert_with(|| {
             find(written, naming_file.parent().unwrap_or(&folder), &folder, &game_vmf_folders)

@@ -1,7 +1,7 @@
 //! `func_instance` and its fixup.
 
 use glam::vec3;
-use waysmith_map::{Bounds, Entity, Map, Names};
+use waysmith_map::{Bounds, Entity, Map, NameIndex};
 
 use crate::support::*;
 
@@ -67,7 +67,7 @@ fn outputs_pass_through_the_proxy_both_ways() {
         &(gate_instance(&[("targetname", "north")], &out)
             + &entity("logic_relay", &[("targetname", "bell")], &into)),
     );
-    let names = Names::new(&map.entities);
+    let names = NameIndex::new(&map.entities);
     assert_eq!(outputs(names.find("bell").unwrap()), ["north-door,Close,,1,-1"]);
     assert_eq!(names.find("north-button").unwrap().text("onin"), "bell,Trigger,,0,-1");
 }

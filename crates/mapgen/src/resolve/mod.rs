@@ -6,7 +6,7 @@ use glam::IVec2;
 use names::{NameTable, check_entity_names, name_or_default, validated};
 use waysmith_files::InputError;
 use waysmith_game::Profile;
-use waysmith_level::MOST_AREAS;
+use waysmith_level::MAX_AREAS;
 
 use crate::grid::MAX_CELL;
 use crate::resolved::{
@@ -16,14 +16,14 @@ use crate::spec::{self, Spec, SpecName, Two, unspanned};
 
 /// The compiler allows 1,024 brush entities, and each door and button is one.
 const MAX_PER_KIND: usize = 500;
-const MAX_SPAWNS: usize = waysmith_level::MOST_PLAYERS as usize;
+const MAX_SPAWNS: usize = waysmith_level::MAX_PLAYERS as usize;
 const MAX_ROOM_CELLS: i32 = 8;
 
 const BUTTONS_PER_SIDE: usize = 2;
 
 pub fn resolve(spec: &Spec, profile: &Profile) -> Result<ResolvedSpec, InputError> {
     check_counts(spec)?;
-    let rooms = NameTable::new("room", MOST_AREAS, spec.rooms.iter().map(|room| room.name.clone()))?;
+    let rooms = NameTable::new("room", MAX_AREAS, spec.rooms.iter().map(|room| room.name.clone()))?;
     let door_names = spec.doors.iter().enumerate();
     let door_names = door_names
         .map(|(number, door)| name_or_default(door.name.as_ref(), "door", number, door.between.0.first()));

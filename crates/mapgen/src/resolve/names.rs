@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use waysmith_files::InputError;
-use waysmith_level::LONGEST_AREA_NAME;
+use waysmith_level::MAX_AREA_NAME_BYTES;
 
 use crate::entities::{BOX_PREFIX, GOAL_NAME, SPAWN_PREFIX};
 use crate::spec::{Spec, SpecName};
 
-const MAX_NAME_LENGTH: usize = LONGEST_AREA_NAME - "area-".len();
+const MAX_NAME_LENGTH: usize = MAX_AREA_NAME_BYTES - "area-".len();
 
 /// The names of the rooms, the doors or the buttons, in the spec's order.
 pub struct NameTable {

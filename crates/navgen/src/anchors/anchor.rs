@@ -1,6 +1,6 @@
 //! A spot that must get a waypoint, and the reason.
 
-use waysmith_level::{Tag, Unplaced};
+use waysmith_level::{Tag, UnplacedEntity};
 use waysmith_physics::StateAssignment;
 use waysmith_sim::Spot;
 
@@ -15,7 +15,7 @@ pub enum AnchorKind {
     /// A spawn, pickup, objective or goal, for which it is enough to be at the spot.
     Entity {
         tag: Tag,
-        entity: Unplaced,
+        entity: UnplacedEntity,
     },
     /// One side of a doorway, or the start of the survey's lift ride with this index. The next anchor in the
     /// list is always its [`PairEnd`](Self::PairEnd).

@@ -9,8 +9,8 @@ use super::anchor::AnchorKind;
 impl Anchors {
     /// Anchors each node at which a player can stay, and records the edges between those.
     pub fn add_base_graph(&mut self, map_world: &MapWorld, base: &WaypointGraph) {
-        let mut anchor_of = vec![None; base.stations.len()];
-        for (index, node) in base.stations.iter().enumerate() {
+        let mut anchor_of = vec![None; base.nodes.len()];
+        for (index, node) in base.nodes.iter().enumerate() {
             if let NodeFit::Supported(spot) = map_world.fit_node(node.feet, Tolerance::HAND_PLACED) {
                 anchor_of[index] = Some(self.placed.len());
                 self.add(
@@ -19,7 +19,7 @@ impl Anchors {
                 );
             }
         }
-        for edge in &base.legs {
+        for edge in &base.edges {
             if let [Some(from), Some(to)] = edge.ends.map(|end| anchor_of[end])
                 && let AnchorKind::Imported { successors, .. } = &mut self.placed[from].kind
             {
@@ -31,6 +31,6 @@ impl Anchors {
 
 /// The ladder and crouch flags are left out, since the spot itself decides those.
 fn tags_of(node: &GraphNode) -> Vec<Tag> {
-    let flags = node.claims.iter().filter(|flag| !matches!(flag, NodeFlag::Ladder | NodeFlag::Crouch));
-    flags.map(|flag| Tag::claiming(*flag, node.aim)).collect()
+    let flags = node.flags.iter().filter(|flag| !matches!(flag, NodeFlag::Ladder | NodeFlag::Crouch));
+    flags.map(|flag| Tag::from_flag(*flag, node.aim)).collect()
 }

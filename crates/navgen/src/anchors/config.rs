@@ -6,7 +6,9 @@ use std::ops::Range;
 use glam::Vec3;
 use waysmith_files::InputError;
 use waysmith_game::{SpawnKind, Spawnflag};
-use waysmith_level::{DeviceId, EntityRef, Goal, MapConfig, Mechanism, Place, SourceLocation, Unplaced};
+use waysmith_level::{
+    DeviceId, EntityRef, Goal, MapConfig, Mechanism, Place, SourceLocation, UnplacedEntity,
+};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{MapWorld, team_state, unplaced};
 
@@ -23,7 +25,7 @@ pub struct AreaRequest {
 /// A spawn entity, or a start that `MAP.toml` gives.
 #[derive(Clone)]
 pub struct SpawnPoint {
-    pub entity: Unplaced,
+    pub entity: UnplacedEntity,
     /// The entity's index in the map; `None` for a start that is only a position.
     pub index: Option<usize>,
     pub team: Option<u8>,
@@ -39,7 +41,7 @@ impl SpawnPoint {
     }
 
     fn at_position(position: Vec3) -> Self {
-        let entity = Unplaced { class: "start".into(), position, source: SourceLocation::default() };
+        let entity = UnplacedEntity { class: "start".into(), position, source: SourceLocation::default() };
         Self { entity, index: None, team: None, span: None }
     }
 

@@ -24,7 +24,7 @@ pub fn entities_by_position<'a>(
 pub fn entity_named(map_world: &MapWorld, name: &str, span: Range<usize>) -> Result<EntityRef, InputError> {
     /// Entities that are this near each other, such as the leaves of a door, count as one.
     const SAME_PLACE: f32 = 128.0;
-    let mut found = map_world.names().all_typed(name).into_iter().map(|index| map_world.label(index));
+    let mut found = map_world.names().all_for_user_name(name).into_iter().map(|index| map_world.label(index));
     let Some(first) = found.next() else {
         let help = "give an entity's targetname, or a position such as [0, 128, 64]";
         let known = map_world.shapes().map.entities.iter().map(|entity| entity.text("targetname"));

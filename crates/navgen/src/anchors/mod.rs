@@ -13,7 +13,7 @@ mod interactions;
 mod lift_landings;
 mod lookup;
 
-use waysmith_level::{EntityRef, Goal, Tag, Unplaced};
+use waysmith_level::{EntityRef, Goal, Tag, UnplacedEntity};
 
 use waysmith_files::InputError;
 use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, tag_of, unplaced};
@@ -32,9 +32,9 @@ pub struct Anchors {
     /// The things that players use, shoot or touch.
     pub targets: Vec<Target>,
     pub goal: Option<Goal>,
-    pub unusable_spawns: Vec<Unplaced>,
+    pub unusable_spawns: Vec<UnplacedEntity>,
     /// The entities that have no surveyed floor within reach.
-    pub unreached: Vec<(Tag, Unplaced)>,
+    pub unreached: Vec<(Tag, UnplacedEntity)>,
 }
 
 impl Anchors {
@@ -59,7 +59,7 @@ impl Anchors {
             }
         }
         if anchors.placed.is_empty() {
-            return Err(GenerateError::NoFooting(first_position));
+            return Err(GenerateError::NoUsableSpawn(first_position));
         }
         Ok(anchors)
     }
@@ -101,7 +101,7 @@ impl Anchors {
         }
     }
 
-    fn add_if_reached(&mut self, spot: Option<Spot>, tag: Tag, entity: Unplaced) {
+    fn add_if_reached(&mut self, spot: Option<Spot>, tag: Tag, entity: UnplacedEntity) {
         match spot {
             Some(spot) => self.add(spot, AnchorKind::Entity { tag, entity }),
             None => self.unreached.push((tag, entity)),
@@ -119,7 +119,7 @@ impl Anchors {
             .filter(|spot| survey.node_under(&probe, spot).is_some())
             .or_else(|| entity_spots::pickup_spot(map_world.world(), &survey.lattice, goal.position));
         let EntityRef { class, source, .. } = goal.entity.unwrap_or_default();
-        self.add_if_reached(spot, Tag::Goal, Unplaced { class, position: goal.position, source });
+        self.add_if_reached(spot, Tag::Goal, UnplacedEntity { class, position: goal.position, source });
     }
 
     fn add_lift_rides(&mut self, map_world: &MapWorld, survey: &Survey) {

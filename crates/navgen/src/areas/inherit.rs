@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
-use waysmith_level::{Area, Level, MOST_AREAS, Waypoint};
+use waysmith_level::{Area, Level, MAX_AREAS, Waypoint};
 
 use super::names::unique_name;
 use crate::position_key::position_key;
@@ -53,7 +53,7 @@ fn inherited_areas(level: &Level, earlier: &Level, first_fresh: u32) -> Vec<u32>
             (other.area != waypoint.area, other.position.distance(waypoint.position).to_bits())
         });
         let fresh = first_fresh + waypoint.area;
-        let has_room = used.contains(&fresh) || used.len() < MOST_AREAS;
+        let has_room = used.contains(&fresh) || used.len() < MAX_AREAS;
         let area = match nearest {
             Some((other, area)) if other.area == waypoint.area || !has_room => *area,
             _ => fresh,

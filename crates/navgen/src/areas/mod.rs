@@ -15,7 +15,7 @@ mod watershed;
 
 use glam::Vec3;
 use waysmith_game::Profile;
-use waysmith_level::{Level, LinkKind, MOST_AREAS, Need, Tag};
+use waysmith_level::{Level, LinkKind, MAX_AREAS, Need, Tag};
 use waysmith_map::Bounds;
 use waysmith_sim::Medium;
 
@@ -41,10 +41,10 @@ pub fn assign(
         &merged.area_numbers(),
         groups,
     ) {
-        Some(parts) => unmerged.clone().with_partition(parts).merged(MOST_AREAS),
+        Some(parts) => unmerged.clone().with_partition(parts).merged(MAX_AREAS),
         None => merged,
     };
-    let rooms = unmerged.clone().merged(MOST_AREAS);
+    let rooms = unmerged.clone().merged(MAX_AREAS);
     let sites = split::key_sites(level, &rooms.area_numbers());
     let rooms = split_between(rooms, &sites);
 

@@ -49,7 +49,7 @@ pub fn list(map_world: &MapWorld) -> Vec<Door> {
             start: device.start,
             locked: facts.at_start.locked,
             closes_after: returns_after,
-            by: facts.by.clone(),
+            by: facts.activations.clone(),
             buttons: buttons.remove(&id).unwrap_or_default(),
             triggers: triggers.remove(&id).unwrap_or_default(),
             role: None,

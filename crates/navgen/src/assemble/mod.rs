@@ -109,10 +109,10 @@ fn waypoint(vertex: &Vertex, anchors: &Anchors) -> Waypoint {
 
 fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
     let body = &input.profile.body;
-    let count = input.author.player_count();
+    let count = input.config.player_count();
     // Players have fixed starts only if `MAP.toml` lists some.
     let mut starts = Vec::new();
-    if !input.author.starts.is_empty() {
+    if !input.config.starts.is_empty() {
         let spawns = numbered.anchors_with_waypoints().filter(|(anchor, _)| anchor.is_spawn());
         starts.extend(spawns.filter_map(|(_, waypoint)| waypoint));
     }

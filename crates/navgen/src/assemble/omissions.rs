@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use waysmith_level::{Leak, MissingInstance, Omissions, Tag, Unplaced};
+use waysmith_level::{LeakReport, MissingInstance, Omissions, Tag, UnplacedEntity};
 use waysmith_map::Entity;
 use waysmith_physics::solid_props;
 use waysmith_sim::unplaced;
@@ -39,7 +39,7 @@ pub fn list(input: GenerateInput, numbered: &NumberedGraph) -> Omissions {
         unreached_pickups: unreached_with(|tag| tag.pickup_class().is_some()),
         unreached_objectives: unreached_with(|tag| matches!(tag, Tag::Objective { .. })),
         unmatched_areas: Vec::new(),
-        leak: input.map.leak.as_ref().map(|leak| Leak {
+        leak: input.map.leak.as_ref().map(|leak| LeakReport {
             entity: unplaced(&leak.entity),
             way: leak.way.iter().copied().map(rounded).collect(),
             outside: numbered.survey.first_outside.map(rounded),
@@ -49,7 +49,7 @@ pub fn list(input: GenerateInput, numbered: &NumberedGraph) -> Omissions {
 }
 
 /// The entities that got no anchor, and then those whose anchor got no waypoint.
-fn unreached_entities<'a>(numbered: &'a NumberedGraph) -> Vec<(&'a Tag, &'a Unplaced)> {
+fn unreached_entities<'a>(numbered: &'a NumberedGraph) -> Vec<(&'a Tag, &'a UnplacedEntity)> {
     let mut unreached = Vec::from_iter(numbered.anchors.unreached.iter().map(|(tag, entity)| (tag, entity)));
     let mut reached = Vec::new();
     for (anchor, waypoint) in numbered.anchors_with_waypoints() {

@@ -119,7 +119,7 @@ fn region_around(map_world: &MapWorld, places: &[&Place], radius: Option<f32>) -
         let bounds = match place {
             Place::Position(position) => Bounds::around([*position]),
             Place::Name(name) => {
-                let entities = map_world.names().all_typed(name).into_iter();
+                let entities = map_world.names().all_for_user_name(name).into_iter();
                 entities.map(|entity| map_world.bounds(entity)).fold(Bounds::EMPTY, Bounds::union)
             }
         };

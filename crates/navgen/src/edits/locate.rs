@@ -16,7 +16,9 @@ const MAX_DEPTH: f32 = 512.0;
 pub fn position(map_world: &MapWorld, place: &Place) -> Result<Vec3, EditFailure> {
     match place {
         Place::Position(position) => Ok(*position),
-        Place::Name(name) if map_world.names().all_typed(name).is_empty() => Err(EditFailure::NoEntity),
+        Place::Name(name) if map_world.names().all_for_user_name(name).is_empty() => {
+            Err(EditFailure::NoEntity)
+        }
         Place::Name(name) => entity_named(map_world, name, 0..0)
             .map(|entity| entity.position)
             .map_err(|_| EditFailure::SharedName),

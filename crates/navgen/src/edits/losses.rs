@@ -67,8 +67,8 @@ fn reached_waypoints(level: &Level, with_route_back: bool) -> Vec<Vec3> {
     let routes = Routes::new(level);
     let spawns = routes.ids().filter(|id| level.waypoint(*id).is_spawn());
     let goal = level.goal.as_ref().and_then(|goal| goal.waypoint);
-    let is_reached = routes.after(spawns.clone(), |_| true);
-    let has_route_back = routes.before(spawns.chain(goal), |_| true);
+    let is_reached = routes.reachable_from(spawns.clone(), |_| true);
+    let has_route_back = routes.leading_to(spawns.chain(goal), |_| true);
     let ids =
         routes.ids().filter(|id| is_reached[id.index()] && has_route_back[id.index()] == with_route_back);
     ids.map(|id| level.waypoint(id).position).collect()

@@ -44,7 +44,7 @@ pub fn apply(
     config: &ResolvedConfig,
     mut build: LevelBuild,
 ) -> Result<LevelBuild, GenerateError> {
-    let mut log = EditLog::new(map_world, input.author);
+    let mut log = EditLog::new(map_world, input.config);
     build.level.sight.clear();
     let unedited = build.level.clone();
     anchors::anchor_generated_tags(&mut build);

@@ -29,7 +29,7 @@ pub fn apply(
 ) -> Result<LevelBuild, GenerateError> {
     let seeds = seed_spots(log, map_world);
     let (old_boxes, old_steps) = (map_world.boxes().to_vec(), step_sizes(map_world));
-    map_world.mark_boxes(input.author);
+    map_world.mark_boxes(input.config);
     if seeds.is_empty() && map_world.boxes() == old_boxes {
         return Ok(old);
     }

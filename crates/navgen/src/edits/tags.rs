@@ -57,7 +57,7 @@ impl<'a> Tagger<'a> {
                 .ok_or(EditFailure::OutOfReach);
         }
         let towards_target = target.map(|target| Aim::along(target - spot.eye(self.map_world.world())));
-        Ok(Tag::claiming(flag, aim.or(towards_target).filter(|_| flag.is_aimed())))
+        Ok(Tag::from_flag(flag, aim.or(towards_target).filter(|_| flag.is_aimed())))
     }
 
     /// The tag for the button nearest to a position, if it can be pressed or shot from a spot.
@@ -81,7 +81,7 @@ fn add_tag(tags: &mut Vec<Tag>, flag: NodeFlag, new: Tag) {
     if flag.is_aimed() {
         tags.retain(|old| removable_flag(old) != Some(flag) || button_of(old) != button_of(&new));
         tags.push(new);
-    } else if !tags.iter().any(|old| old.claim().is_some_and(|(own, _)| own == flag)) {
+    } else if !tags.iter().any(|old| old.flag().is_some_and(|(own, _)| own == flag)) {
         tags.push(new);
     }
 }
@@ -105,7 +105,7 @@ fn update_buttons(level: &mut Level, id: WaypointId) {
 
 /// The flag by which an edit may remove a tag. Crouch and ladder tags stay, since links depend on them.
 fn removable_flag(tag: &Tag) -> Option<NodeFlag> {
-    if matches!(tag, Tag::Crouch | Tag::Ladder) { None } else { tag.claim().map(|(flag, _)| flag) }
+    if matches!(tag, Tag::Crouch | Tag::Ladder) { None } else { tag.flag().map(|(flag, _)| flag) }
 }
 
 pub fn button_of(tag: &Tag) -> Option<u32> {

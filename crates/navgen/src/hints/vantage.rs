@@ -24,7 +24,7 @@ const SECTORS: usize = 8;
 /// A wall that is this near is cover.
 const COVER_DISTANCE: f32 = 72.0;
 /// A direction is worth watching if this many waypoints are seen in it.
-const FEWEST_SEEN: u32 = 4;
+const MIN_SEEN: u32 = 4;
 /// Two vantage points of one kind are at least this far apart.
 const MIN_SEPARATION: f32 = 640.0;
 
@@ -69,7 +69,7 @@ fn octant(line: Vec2) -> usize {
 }
 
 fn best_view(views: &[SectorView]) -> Option<SectorView> {
-    views.iter().copied().max_by_key(|view| view.count).filter(|view| view.count >= FEWEST_SEEN)
+    views.iter().copied().max_by_key(|view| view.count).filter(|view| view.count >= MIN_SEEN)
 }
 
 struct VantagePoint {

@@ -1,7 +1,7 @@
 //! Spawns and teleport destinations: the places where the game puts a player without checking for room.
 
 use glam::Vec3;
-use waysmith_entity_io::{PlayerFilter, admission};
+use waysmith_entity_io::{PlayerFilter, players_admitted};
 use waysmith_game::{EntityClass, Hull, TouchEffect};
 use waysmith_level::{EntityRef, MapConfig};
 use waysmith_physics::{BaseStates, World};
@@ -76,7 +76,7 @@ impl Inspector<'_> {
         let mut teleporters = Vec::new();
         for (index, trigger) in entities.iter().enumerate() {
             if EntityClass::of(trigger).touch != TouchEffect::Teleport
-                || admission(names, trigger) == PlayerFilter::Nobody
+                || players_admitted(names, trigger) == PlayerFilter::Nobody
             {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec3};
 use petgraph::unionfind::UnionFind;
-use waysmith_level::{Tag, Unplaced};
+use waysmith_level::{Tag, UnplacedEntity};
 use waysmith_sim::{GroundProbe, Medium};
 
 use super::inspector::Inspector;
@@ -20,9 +20,9 @@ pub struct SurveyedFloor {
     /// can walk from one to the other.
     pub floor: Vec<(Vec3, usize)>,
     /// Each spawn, with the position at which its player lands.
-    pub spawns: Vec<(Unplaced, Vec3)>,
+    pub spawns: Vec<(UnplacedEntity, Vec3)>,
     /// Each pickup, with the position from which it is picked up.
-    pub pickups: Vec<(Unplaced, Vec3)>,
+    pub pickups: Vec<(UnplacedEntity, Vec3)>,
 }
 
 impl SurveyedFloor {
@@ -34,7 +34,7 @@ impl Inspector<'_> {
     /// Surveys the map without generating a level. `input` must be the one that the map world was built from.
     pub fn surveyed_floor(self, input: GenerateInput) -> Result<SurveyedFloor, GenerateError> {
         let map_world = self.map_world;
-        let mut anchors = Anchors::at_spawns(map_world, &ResolvedConfig::new(map_world, input.author)?)?;
+        let mut anchors = Anchors::at_spawns(map_world, &ResolvedConfig::new(map_world, input.config)?)?;
         let survey = Survey::run(map_world, anchors.spots(), &[])?;
         anchors.add_pickups(map_world, &survey);
 

@@ -39,7 +39,7 @@ impl<'a> Inspector<'a> {
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Inspection<'a>, GenerateError> {
         let map_world = self.map_world;
-        let config = ResolvedConfig::new(map_world, input.author)?;
+        let config = ResolvedConfig::new(map_world, input.config)?;
         let mut build = LevelBuild::generate(input, map_world, &config, &WaypointGraph::default(), on_stage)?;
         build.assign_areas(&config.areas, input.profile);
         Ok(Inspection {

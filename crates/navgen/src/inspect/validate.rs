@@ -22,14 +22,14 @@ impl Inspector<'_> {
             };
             node.feet = spot.position;
             if spot.is_low {
-                node.claims.insert(NodeFlag::Crouch);
+                node.flags.insert(NodeFlag::Crouch);
             }
             if spot.medium == Medium::Ladder {
-                node.claims.insert(NodeFlag::Ladder);
+                node.flags.insert(NodeFlag::Ladder);
             }
             true
         };
-        graph.stations.par_iter_mut().map(snap).collect()
+        graph.nodes.par_iter_mut().map(snap).collect()
     }
 
     /// Reduces a graph that was derived from a nav mesh to what bots can use: the edges that a plain move
@@ -38,9 +38,9 @@ impl Inspector<'_> {
     pub fn keep_proved(self, graph: &mut WaypointGraph) {
         let is_supported = self.snap_nodes(graph);
         graph.retain(|index| is_supported[index]);
-        graph.legs = graph.legs.par_iter().filter_map(|edge| self.proved_edge(graph, edge)).collect();
+        graph.edges = graph.edges.par_iter().filter_map(|edge| self.proved_edge(graph, edge)).collect();
 
-        let reversed = graph.legs.iter().map(|edge| (edge.ends[1] as u32, edge.ends[0] as u32));
+        let reversed = graph.edges.iter().map(|edge| (edge.ends[1] as u32, edge.ends[0] as u32));
         let reversed = DiGraph::<(), ()>::from_edges(reversed);
         let mut search = Dfs::empty(&reversed);
         search.stack = kosaraju_scc(&reversed).into_iter().max_by_key(Vec::len).unwrap_or_default();
@@ -53,10 +53,10 @@ impl Inspector<'_> {
             return Some(*edge);
         }
         let [from, to] = edge.ends.map(|end| {
-            let node = &graph.stations[end];
+            let node = &graph.nodes[end];
             Spot {
                 position: node.feet,
-                is_low: node.claims.contains(&NodeFlag::Crouch),
+                is_low: node.flags.contains(&NodeFlag::Crouch),
                 medium: Medium::Ground,
             }
         });

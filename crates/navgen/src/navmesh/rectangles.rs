@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use glam::Vec2;
-use waysmith_level::{FloorPatch, on_rectangle};
+use waysmith_level::{FloorPatch, nearest_on_rectangle};
 
 use super::cells::{CellClass, FloorCell};
 use crate::survey::{SPACING, most_clearance_first};
@@ -148,7 +148,7 @@ impl<'a> CellRectangle<'a> {
         let extent = [corners[0], corners[2]].map(|corner| corner.cell.as_vec2());
         let heights = corners.map(|corner| corner.height);
         let cells = self.rows.iter().flatten().map(|index| self.get(*index));
-        cells.map(move |cell| on_rectangle(extent, heights, cell.cell.as_vec2()).z - cell.height)
+        cells.map(move |cell| nearest_on_rectangle(extent, heights, cell.cell.as_vec2()).z - cell.height)
     }
 
     fn to_patch(&self) -> FloorPatch {

@@ -48,7 +48,7 @@ fn needed_patches(
     ladders: &[Ladder],
 ) -> Vec<bool> {
     let patches = &mesh.patches;
-    let mut is_needed = Vec::from_iter(patches.iter().map(|patch| patch.size() > SLIVER_SIZE));
+    let mut is_needed = Vec::from_iter(patches.iter().map(|patch| patch.surface_area() > SLIVER_SIZE));
     for (waypoint, node) in level.waypoints.iter().zip(waypoint_nodes) {
         if !waypoint.tags.is_empty()
             && let Some(patch) = mesh.patch_of(*node)

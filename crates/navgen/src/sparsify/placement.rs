@@ -24,7 +24,7 @@ const COVER_HEIGHT_ON_FLAT: f32 = 10.0;
 /// A vertex at the edge of a room moves inwards until it has this clearance.
 const WANTED_CLEARANCE: f32 = 2.0 * SPACING;
 /// A map with room for fewer vertices than this gets them closer together.
-const FEWEST_VERTICES: f32 = 16.0;
+const MIN_VERTICES: f32 = 16.0;
 /// Empty floor with this much clearance is worth fetching a box for.
 const CLEARANCE_WORTH_A_BOX: f32 = 3.0 * SPACING;
 /// A smaller zone beside a door is a corner that its leaf cuts off, and not a closet.
@@ -38,7 +38,7 @@ pub fn place(
     is_new: impl Fn(NodeId) -> bool,
 ) {
     let node_count = builder.lattice.nodes.len();
-    let room_per_vertex = (node_count as f32 / FEWEST_VERTICES).sqrt() * SPACING;
+    let room_per_vertex = (node_count as f32 / MIN_VERTICES).sqrt() * SPACING;
     let scale = (room_per_vertex / COVER_RADIUS).clamp(0.3, 1.0);
     let mut cover = Cover::new(node_count, WIDE_SPACING * scale);
     for vertex in builder.graph.node_weights() {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec3};
 use waysmith_physics::World;
-use waysmith_sim::{GroundProbe, JumpEnvelope, Obstacle, Spot, SweptPath, dynamic_states};
+use waysmith_sim::{GroundProbe, JumpEnvelope, Spot, StrideFailure, SweptPath, dynamic_states};
 
 use super::lattice::{AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_centre};
 use super::ledges::Ledge;
@@ -190,7 +190,11 @@ impl<'a> NodeExpander<'a> {
     }
 }
 
-fn walk_to_next_cell(probe: &GroundProbe, from: &CellSpot, direction: IVec2) -> Result<ShortWalk, Obstacle> {
+fn walk_to_next_cell(
+    probe: &GroundProbe,
+    from: &CellSpot,
+    direction: IVec2,
+) -> Result<ShortWalk, StrideFailure> {
     let cell = from.cell + direction;
     let spot = probe.stride(&from.spot, cell_centre(cell))?;
     Ok(ShortWalk { corner: narrows::corner_off_ledge(probe, from, direction), end: CellSpot { spot, cell } })

@@ -4,7 +4,7 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
-use waysmith_sim::{GroundProbe, Obstacle, Spot};
+use waysmith_sim::{GroundProbe, Spot, StrideFailure};
 
 use super::lattice::{CellSpot, SPACING, cell_centre};
 
@@ -23,13 +23,13 @@ pub fn narrow_step(
     probe: &GroundProbe,
     from: &CellSpot,
     direction: IVec2,
-    obstacle: Obstacle,
+    obstacle: StrideFailure,
 ) -> Option<ShortWalk> {
     let cell = from.cell + direction;
     let across = direction.perp().as_vec2();
     let walk_at = |offset: f32| sidestep(probe, &from.spot, across, cell_centre(cell) + across * offset);
     match obstacle {
-        Obstacle::Wall => {
+        StrideFailure::Wall => {
             let above_step = from.spot.position + Vec3::Z * probe.step;
             let height = probe.crouched.height() - probe.step;
             opening_offset(probe, above_step, height, cell_centre(cell), across)
@@ -37,7 +37,7 @@ pub fn narrow_step(
                 .or_else(|| diagonal_step(probe, &from.spot, direction.as_vec2()))
         }
         // A ledge may run along a wall to either side.
-        Obstacle::Edge => [1.0, -1.0].into_iter().find_map(|sign| {
+        StrideFailure::Edge => [1.0, -1.0].into_iter().find_map(|sign| {
             let over = cell_centre(cell).extend(from.spot.position.z + probe.step);
             let wall = probe.world.sweep(probe.crouched, over, (across * sign * SPACING).extend(0.0));
             if !wall.hit() || wall.started_solid {

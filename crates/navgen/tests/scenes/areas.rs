@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_level::{MOST_AREAS, MapConfig};
+use waysmith_level::{MAX_AREAS, MapConfig};
 use waysmith_map::testing::{Scene, cuboid};
 
 use crate::support::{
@@ -87,7 +87,7 @@ fn a_row_of_three_hundred_rooms_has_as_many_areas_as_bots_can_number() {
     });
     let level = try_generate(&scene, &game("hl2dm")).unwrap();
     let names: BTreeSet<&str> = level.areas.iter().map(|area| area.name.as_str()).collect();
-    assert_eq!((level.areas.len(), names.len()), (MOST_AREAS, MOST_AREAS));
+    assert_eq!((level.areas.len(), names.len()), (MAX_AREAS, MAX_AREAS));
 }
 
 #[test]

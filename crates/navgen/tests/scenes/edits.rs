@@ -38,7 +38,7 @@ fn link_between(generated: &GeneratedLevel, from: Vec3, to: Vec3) -> Option<&Lin
 }
 
 fn is_strongly_connected(generated: &GeneratedLevel) -> bool {
-    Routes::new(&generated.level).parts(|_| true).len() == 1
+    Routes::new(&generated.level).components(|_| true).len() == 1
 }
 
 pub fn ledge(height: i32) -> Scene {

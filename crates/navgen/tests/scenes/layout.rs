@@ -55,7 +55,7 @@ fn a_map_without_a_usable_spawn_is_an_error() {
     let empty = Scene::default().room(cuboid([0, 0, 0], [256, 256, 128]));
     assert!(matches!(try_generate(&empty, &game("css")), Err(GenerateError::NoSpawn { .. })));
     let outside = empty.point("info_player_start", [900, 900, 0]);
-    assert!(matches!(try_generate(&outside, &game("css")), Err(GenerateError::NoFooting(_))));
+    assert!(matches!(try_generate(&outside, &game("css")), Err(GenerateError::NoUsableSpawn(_))));
 }
 
 #[test]

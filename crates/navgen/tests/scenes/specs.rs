@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use waysmith_level::{
-    Activation, AreaChoice, DeviceInput, DeviceState, Level, Lifter, LinkKind, MapConfig, Need, Place, Tag,
+    Activation, AreaConfig, DeviceInput, DeviceState, Level, Lifter, LinkKind, MapConfig, Need, Place, Tag,
     WaypointId,
 };
 use waysmith_mapgen::{ItemSpec, Spec, build};
@@ -26,11 +26,11 @@ enum AreaNames {
 
 fn generate(spec: &Spec, format: MapFormat, names: AreaNames) -> (Level, MapConfig) {
     let built = build(spec).unwrap();
-    let config = MapConfig::from_toml(&built.author_file).unwrap();
+    let config = MapConfig::from_toml(&built.config_text).unwrap();
     let profile = game(config.game.as_ref().unwrap().get_ref());
     let mut map = match format {
-        MapFormat::Bsp => SceneMap::of_file("a.bsp", built.source.to_bsp().unwrap(), &profile),
-        MapFormat::Vmf => SceneMap::of_file("a.vmf", built.source.to_string().into(), &profile),
+        MapFormat::Bsp => SceneMap::of_file("a.bsp", built.vmf.to_bsp().unwrap(), &profile),
+        MapFormat::Vmf => SceneMap::of_file("a.vmf", built.vmf.to_string().into(), &profile),
     };
     map.config = config.clone();
     if names == AreaNames::Withheld {
@@ -47,7 +47,7 @@ fn check(text: &str, format: MapFormat, names: AreaNames) -> Level {
     let (level, config) = generate(&written, format, names);
     assert_eq!((level.areas.len(), &level.omissions), (spec.rooms.len(), &Default::default()));
 
-    let area_and_name = |room: &AreaChoice| {
+    let area_and_name = |room: &AreaConfig| {
         let Place::Position(middle) = room.at.get_ref() else { panic!() };
         let nearest = level.waypoints.iter().min_by_key(|at| at.position.distance(*middle).to_bits());
         (nearest.unwrap().area, room.name.as_ref().unwrap().get_ref().clone())

@@ -78,7 +78,7 @@ impl SceneMap {
 
     fn input(&self) -> GenerateInput<'_> {
         let Self { map, models, profile, config } = self;
-        GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author: config }
+        GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, config }
     }
 
     pub fn generate(&self) -> Result<Level, GenerateError> {
@@ -86,7 +86,7 @@ impl SceneMap {
     }
 
     pub fn map_world(&self) -> MapWorld<'_> {
-        self.input().world().unwrap()
+        self.input().map_world().unwrap()
     }
 }
 

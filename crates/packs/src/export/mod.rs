@@ -22,14 +22,14 @@ use crate::target::PackTarget;
 
 /// Makes the file for a level, with a stamp that [`PackOrigin`](crate::PackOrigin) reads.
 pub fn export(level: &Level, target: PackTarget) -> Result<Export, PackError> {
-    let (pack, report) = make(level, target)?;
-    let mut export = pack.finish(report);
-    stamp::apply(pack, &mut export.bytes, level.source().unwrap_or_default());
+    let (pack, report) = build_pack(level, target)?;
+    let mut export = pack.to_export(report);
+    stamp::apply(pack, &mut export.bytes, level.input_hash().unwrap_or_default());
     Ok(export)
 }
 
 /// Makes the pack for a level, without serialising or stamping it.
-pub fn make(level: &Level, target: PackTarget) -> Result<(Pack, ExportReport), PackError> {
+pub fn build_pack(level: &Level, target: PackTarget) -> Result<(Pack, ExportReport), PackError> {
     if level.waypoints.len() > MAX_WAYPOINTS && !matches!(target, PackTarget::Nav(_)) {
         return Err(PackError::TooLarge(level.waypoints.len(), MAX_WAYPOINTS));
     }
@@ -56,18 +56,18 @@ pub fn convert(
     let mut report = ExportReport::default();
     let pack = match target {
         PackTarget::Botrix | PackTarget::Botrix2013 => {
-            if graph.stations.len() > MAX_WAYPOINTS {
-                return Err(PackError::TooLarge(graph.stations.len(), MAX_WAYPOINTS));
+            if graph.nodes.len() > MAX_WAYPOINTS {
+                return Err(PackError::TooLarge(graph.nodes.len(), MAX_WAYPOINTS));
             }
             let is_2013 = target == PackTarget::Botrix2013;
-            let mut way = WayFile::of_sketch(&graph, &level.map, &level.player, is_2013, &mut report);
+            let mut way = WayFile::from_graph(&graph, &level.map, &level.player, is_2013, &mut report);
             if !is_2013 {
                 way.set_visibility(visible_pairs(&graph));
             }
             Pack::Way(way)
         }
         PackTarget::Rcbot2 => {
-            report.thinned_waypoints = rcbot2::sparsify(&mut graph)?;
+            report.sparsified_waypoints = rcbot2::sparsify(&mut graph)?;
             Pack::Rcw(RcwFile::from_graph(&graph, &level.map, &level.player, &mut report))
         }
         PackTarget::Nav(layout) => {
@@ -76,5 +76,5 @@ pub fn convert(
             Pack::Nav(nav)
         }
     };
-    Ok(pack.finish(report))
+    Ok(pack.to_export(report))
 }

@@ -6,11 +6,11 @@ use itertools::Itertools;
 #[derive(Clone, Debug, PartialEq)]
 pub struct PackFault {
     /// The program refuses the file, misreads it or crashes, or its bots stand still.
-    pub is_grave: bool,
+    pub is_severe: bool,
     /// The numbers in the file make no sense, so that it cannot be converted or followed.
-    pub is_damage: bool,
+    pub is_corrupt: bool,
     /// The problem and its consequence. Baselines identify findings by this text, so it must not be reworded.
-    pub words: String,
+    pub message: String,
     /// The ids of the waypoints or areas that have it. Empty for a problem of the whole file.
     pub ids: Vec<u32>,
 }
@@ -41,9 +41,9 @@ impl FaultList {
 
     fn push(&mut self, level: FaultLevel, message: String, ids: Vec<u32>) {
         self.0.push(PackFault {
-            is_grave: level != FaultLevel::Minor,
-            is_damage: level == FaultLevel::Corrupt,
-            words: message,
+            is_severe: level != FaultLevel::Minor,
+            is_corrupt: level == FaultLevel::Corrupt,
+            message,
             ids,
         });
     }

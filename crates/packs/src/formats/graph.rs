@@ -8,9 +8,9 @@ use waysmith_level::{EdgeMove, GraphEdge, GraphNode, WaypointGraph};
 #[derive(Clone, Debug, Default)]
 pub struct GraphRepair {
     /// For each node, its id in the pack and its id in the donor. It has at least one of the two.
-    pub points: Vec<[Option<u32>; 2]>,
+    pub nodes: Vec<[Option<u32>; 2]>,
     /// The edges, whose ends are indices into the nodes.
-    pub legs: Vec<GraphEdge>,
+    pub edges: Vec<GraphEdge>,
     /// The pairs of nodes that see each other.
     pub sight: Vec<[usize; 2]>,
 }
@@ -33,5 +33,5 @@ pub fn graph_from_links(
             edges.push(GraphEdge { ends: [from, to], motion });
         }
     }
-    WaypointGraph { stations: nodes, legs: edges }
+    WaypointGraph { nodes, edges }
 }

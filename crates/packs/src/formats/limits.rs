@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 /// The largest file that is read. Real packs have a few megabytes at most.
-pub const MOST_BYTES: u64 = 160 << 20;
+pub const MAX_FILE_BYTES: u64 = 160 << 20;
 /// The most waypoints that are read or written. Botrix's visibility table for this many takes 128 MB.
 pub const MAX_WAYPOINTS: usize = 32_768;
 /// The room that a stamp needs at the end of a text field.

@@ -13,4 +13,4 @@ pub mod way;
 
 pub use fault::PackFault;
 pub use graph::GraphRepair;
-pub use limits::{MAX_WAYPOINTS, MOST_BYTES, STAMP_BYTES};
+pub use limits::{MAX_FILE_BYTES, MAX_WAYPOINTS, STAMP_BYTES};

@@ -14,10 +14,10 @@ use crate::support::{level_with, reloaded};
 fn rooms_are_areas_with_the_goal_last_and_only_doors_and_walls_lie_between_them() {
     let built =
         build(&Spec::from_toml(include_str!("../../../../examples/thesis-maze/spec.toml")).unwrap()).unwrap();
-    let map = MapFile::from_bytes("maze.bsp".as_ref(), built.source.to_bsp().unwrap()).parse().unwrap();
-    let level = level_with(&map, "borzh", &MapConfig::from_toml(&built.author_file).unwrap());
+    let map = MapFile::from_bytes("maze.bsp".as_ref(), built.vmf.to_bsp().unwrap()).parse().unwrap();
+    let level = level_with(&map, "borzh", &MapConfig::from_toml(&built.config_text).unwrap());
     let (Pack::Way(way), report) = reloaded(&level, PackTarget::Botrix2013) else { panic!() };
-    assert_eq!(report.unsaid, [].into());
+    assert_eq!(report.unsupported, [].into());
     let names = Vec::from_iter(way.area_names.iter().map(|name| str::from_utf8(name).unwrap()));
     assert!(
         names.iter().all(|name| name.starts_with("area")) && BTreeSet::from_iter(&names).len() == names.len()

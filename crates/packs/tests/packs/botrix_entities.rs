@@ -53,7 +53,7 @@ fn a_door_is_bound_to_its_own_sides_even_with_items_nearby() {
             let [a, b] = bound_pair(&way, origin, 1);
             assert!((a.eye.x < 392.0) != (b.eye.x < 392.0));
             assert!([a, b].iter().all(|side| side.flags & USE != 0 && looks_at(side, LEAF)));
-            assert_eq!((report.doors, report.doors_left_shut, report.doors_bound_amiss), (1, 0, 0));
+            assert_eq!((report.doors, report.doors_left_shut, report.misbound_doors), (1, 0, 0));
         }
     }
 }

@@ -190,7 +190,7 @@ fn a_level_with_no_route_is_an_error() {
 #[test]
 fn an_export_is_recognised_until_it_is_edited() {
     let mut level = row(ROW);
-    level.seal("first");
+    level.set_fingerprint("first");
     let mut bytes = export(&level).unwrap().bytes;
     assert_eq!(
         (PackOrigin::of(&bytes, "first"), PackOrigin::of(&bytes, "second")),

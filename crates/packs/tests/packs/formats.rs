@@ -116,10 +116,10 @@ fn all() -> impl Iterator<Item = Vec<u8>> {
 fn every_variant_gives_the_same_two_places_and_is_written_back_unchanged() {
     for (index, bytes) in all().enumerate() {
         let pack = Pack::read(&bytes).unwrap_or_else(|error| panic!("{index}: {error}"));
-        let graph = pack.outline(&PlayerSize::default());
-        let places = Vec::from_iter(graph.stations.iter().map(|node| node.feet));
+        let graph = pack.stored_graph(&PlayerSize::default());
+        let places = Vec::from_iter(graph.nodes.iter().map(|node| node.feet));
         assert_eq!(places, [vec3(0.0, 0.0, 0.0), vec3(100.0, 0.0, 0.0)], "{index}");
-        assert!(graph.legs[0].ends == [0, 1] && pack.to_bytes() == bytes, "{index}");
+        assert!(graph.edges[0].ends == [0, 1] && pack.to_bytes() == bytes, "{index}");
     }
 }
 
@@ -135,10 +135,10 @@ fn each_variant_is_distinguished_from_the_others() {
 #[test]
 fn stored_flags_become_node_flags_and_moves() {
     for (bytes, ids, delay) in [(way(3, Some(0), &[], false), [0, 1], 0.5), (rcw(4), [1, 2], 0.0)] {
-        let graph = Pack::read(&bytes).unwrap().sketch(&PlayerSize::default());
-        assert_eq!([graph.stations[0].id, graph.stations[1].id], ids);
+        let graph = Pack::read(&bytes).unwrap().waypoint_graph(&PlayerSize::default());
+        assert_eq!([graph.nodes[0].id, graph.nodes[1].id], ids);
         assert_eq!(
-            (&graph.stations[0].claims, graph.legs[0].motion.jump_at),
+            (&graph.nodes[0].flags, graph.edges[0].motion.jump_at),
             (&[NodeFlag::Health].into(), Some(delay))
         );
     }
@@ -147,7 +147,11 @@ fn stored_flags_become_node_flags_and_moves() {
 #[test]
 fn what_a_loader_misreads_is_a_severe_fault() {
     let is_severe = |bytes: &[u8], words: &str| {
-        Pack::read(bytes).unwrap().faults().iter().any(|fault| fault.is_grave && fault.words.contains(words))
+        Pack::read(bytes)
+            .unwrap()
+            .faults()
+            .iter()
+            .any(|fault| fault.is_severe && fault.message.contains(words))
     };
     assert!(
         is_severe(&way(1, Some(0), &[], false), "gigabytes")
@@ -192,9 +196,9 @@ fn a_scrambled_file_is_an_error_or_is_written_back_as_it_is() {
             bytes[at] = random.u8(..);
         }
         let Ok(pack) = Pack::read(&bytes).inspect_err(|_| errors += 1) else { continue };
-        let graph = pack.sketch(&PlayerSize::default());
+        let graph = pack.waypoint_graph(&PlayerSize::default());
         assert!(pack.to_bytes() == bytes && pack.faults().len() < 20);
-        assert!(graph.stations.iter().all(|node| node.feet.is_finite()));
+        assert!(graph.nodes.iter().all(|node| node.feet.is_finite()));
     }
     assert!(errors > 1000);
 }

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_level::PlayerSize;
 use waysmith_map::Contents;
 use waysmith_map::testing::{Scene, cuboid};
-use waysmith_packs::nav::{Area, CROUCH, Layout, NavFile};
+use waysmith_packs::nav::{CROUCH, Layout, NavArea, NavFile};
 use waysmith_packs::{Pack, PackTarget};
 
 use crate::support::{level_of, reloaded, two_rooms};
@@ -16,16 +16,16 @@ fn mesh(scene: &Scene, game: &str) -> NavFile {
     nav
 }
 
-fn at(nav: &NavFile, feet: Vec3) -> Option<&Area> {
+fn at(nav: &NavFile, feet: Vec3) -> Option<&NavArea> {
     nav.areas.iter().find(|area| area.nearest(feet.xy()).distance(feet) <= 6.0)
 }
 
 #[track_caller]
 fn leads(nav: &NavFile, from: Vec3, to: Vec3) -> bool {
-    let graph = Pack::Nav(nav.clone()).outline(&PlayerSize::default());
+    let graph = Pack::Nav(nav.clone()).stored_graph(&PlayerSize::default());
     let mut found = vec![at(nav, from).unwrap().id];
     for _ in &nav.areas {
-        let ids = graph.legs.iter().map(|edge| edge.ends.map(|end| graph.stations[end].id));
+        let ids = graph.edges.iter().map(|edge| edge.ends.map(|end| graph.nodes[end].id));
         for [a, b] in ids {
             if found.contains(&a) && !found.contains(&b) {
                 found.push(b);
@@ -60,7 +60,7 @@ fn a_connection_is_listed_under_the_side_that_it_leaves_by() {
     let pairs = Vec::from_iter(nav.areas.iter().flat_map(|area| area.neighbours().map(move |it| (area, it))));
     for (area, (side, id)) in &pairs {
         let ([min, max], [other_min, other_max]) =
-            (area.span(), nav.areas.iter().find(|it| it.id == *id).unwrap().span());
+            (area.corners(), nav.areas.iter().find(|it| it.id == *id).unwrap().corners());
         let gaps = [min.y - other_max.y, other_min.x - max.x, other_min.y - max.y, min.x - other_max.x];
         assert_eq!(gaps[*side], 0.0);
     }
@@ -101,7 +101,7 @@ fn a_drop_to_the_floor_underneath_is_listed_under_the_open_edge() {
         .areas
         .iter()
         .filter(|area| area.centre().z > 64.0)
-        .flat_map(Area::neighbours)
+        .flat_map(NavArea::neighbours)
         .filter(|(_, id)| is_below(*id));
     assert_eq!(std::collections::BTreeSet::from_iter(drops.map(|(side, _)| side)), [0].into());
 }
@@ -123,7 +123,7 @@ fn each_layout_has_the_maps_size_and_the_names_of_places() {
             pack.to_bytes()[4..19],
             [16, 0, 0, 0, subversion, 0, 0, 0, 0xE1, 0x10, 0, 0, 1, level.areas.len() as u8, 0]
         );
-        assert!(pack.mismatch("", Some(4321)).is_none() && pack.mismatch("", Some(4322)).is_some());
+        assert!(pack.map_mismatch("", Some(4321)).is_none() && pack.map_mismatch("", Some(4322)).is_some());
     }
 }
 

@@ -21,8 +21,11 @@ pub fn level_of(scene: &Scene, game: &str) -> Level {
 
 pub fn level_with(map: &Map, game: &str, author: &MapConfig) -> Level {
     let (models, profile) = (&PropModels::default(), &Profile::named(game).unwrap());
-    generate(GenerateInput { name: "Scene", map, map_fingerprint: 0, models, profile, author }, &mut |_| {})
-        .unwrap()
+    generate(
+        GenerateInput { name: "Scene", map, map_fingerprint: 0, models, profile, config: author },
+        &mut |_| {},
+    )
+    .unwrap()
 }
 
 #[track_caller]

@@ -16,7 +16,7 @@ use super::piece::{LANES, Piece};
 const CELL_WIDTH: f32 = 64.0;
 /// How far a cell reaches into its neighbours: half of the widest player, and half of a move.
 const MARGIN: f32 = 44.0;
-const MOST_CELLS_A_SIDE: f32 = 512.0;
+const MAX_CELLS_A_SIDE: f32 = 512.0;
 
 pub struct Grid {
     pub bounds: Bounds,
@@ -55,7 +55,7 @@ pub struct Overlaps<'a, S> {
 impl Grid {
     pub fn new(bounds: Bounds) -> Self {
         let extent = (bounds.max - bounds.min).xy().max(Vec2::ZERO);
-        let width = CELL_WIDTH.max(extent.max_element() / MOST_CELLS_A_SIDE);
+        let width = CELL_WIDTH.max(extent.max_element() / MAX_CELLS_A_SIDE);
         let [columns, rows] = (extent / width).to_array().map(|cells| cells as usize + 1);
         let cells = (0..columns * rows).map(|_| OnceLock::new()).collect();
         Self { bounds, width, cells_per_unit: width.recip(), columns, rows, cells }

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::Tick;
 use crate::collision::{SURFACE_GAP, WALKABLE_NORMAL_Z};
 
-const MOST_BUMPS: usize = 4;
+const MAX_BUMPS: usize = 4;
 /// A slope of about 30 degrees.
 const STEEP_NORMAL_Z: f32 = 0.86;
 
@@ -36,10 +36,10 @@ impl Tick<'_> {
     pub(super) fn slide_move(&mut self) {
         let initial = self.player.velocity;
         let mut reference = initial;
-        let mut planes = ArrayVec::<Vec3, MOST_BUMPS>::new();
+        let mut planes = ArrayVec::<Vec3, MAX_BUMPS>::new();
         let mut seconds = self.seconds;
         let mut progressed = false;
-        for _ in 0..MOST_BUMPS {
+        for _ in 0..MAX_BUMPS {
             let trace = self.sweep(self.player.position, self.player.velocity * seconds);
             if trace.fraction > 0.0 {
                 self.player.position = trace.end;

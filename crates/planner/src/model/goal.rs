@@ -7,8 +7,8 @@ use super::variables::Condition;
 /// The goal is reached when the formula and all the conditions hold. The default always holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PuzzleGoal {
-    pub places: Formula,
-    pub tests: Vec<Condition>,
+    pub formula: Formula,
+    pub conditions: Vec<Condition>,
 }
 
 /// An atomic statement about players, boxes and weapons, which are given by their indices.

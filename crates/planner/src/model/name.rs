@@ -9,7 +9,7 @@ pub struct Name {
     /// The entity's `targetname`, or empty if that adds nothing to the symbol.
     pub alias: String,
     /// The entity or the place in words. It becomes a comment in PDDL.
-    pub about: String,
+    pub description: String,
     /// The index of the entity in the map.
     pub entity: Option<u32>,
     /// Whether the entity is a door, which plans say is "used" and not "pressed".

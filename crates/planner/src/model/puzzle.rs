@@ -63,9 +63,9 @@ impl Puzzle {
 
     /// The preconditions of all passages, controls and plates.
     pub(crate) fn preconditions(&self) -> impl Iterator<Item = &Precondition> {
-        (self.passages.iter().map(|passage| &passage.needs))
-            .chain(self.controls.iter().map(|control| &control.needs))
-            .chain(self.plates.iter().map(|plate| &plate.needs))
+        (self.passages.iter().map(|passage| &passage.precondition))
+            .chain(self.controls.iter().map(|control| &control.precondition))
+            .chain(self.plates.iter().map(|plate| &plate.precondition))
     }
 
     /// Whether any step is restricted to one team.
@@ -131,7 +131,7 @@ pub struct Passage {
     pub from: RegionId,
     pub to: RegionId,
     pub kind: PassageKind,
-    pub needs: Precondition,
+    pub precondition: Precondition,
     /// The boxes that will do for a climb. One of them must lie in `from`.
     pub on_boxes: Vec<usize>,
     /// Whether the player must not carry a box.
@@ -141,7 +141,7 @@ pub struct Passage {
     /// The event that the player sets off on the way.
     pub event: Option<EventId>,
     /// Who may take the passage, if it is a run through a time window.
-    pub dash: Option<TimedRun>,
+    pub timed_run: Option<TimedRun>,
 }
 
 impl Passage {
@@ -151,12 +151,12 @@ impl Passage {
             from,
             to,
             kind: PassageKind::Walk,
-            needs: Precondition::default(),
+            precondition: Precondition::default(),
             on_boxes: Vec::new(),
             bare_handed: false,
             is_doorway: false,
             event: None,
-            dash: None,
+            timed_run: None,
         }
     }
 
@@ -182,7 +182,7 @@ pub struct PuzzleControl {
     pub name: Name,
     pub region: RegionId,
     pub tool: Tools,
-    pub needs: Precondition,
+    pub precondition: Precondition,
     pub event: EventId,
 }
 
@@ -192,7 +192,7 @@ pub struct Plate {
     /// The entries for one plate share their name.
     pub name: Name,
     pub region: RegionId,
-    pub needs: Precondition,
+    pub precondition: Precondition,
     /// The event of putting a box on the plate.
     pub loaded: EventId,
     /// The event of taking it off.

@@ -9,11 +9,11 @@ pub struct Tools(pub u32);
 impl Tools {
     pub const NONE: Self = Self(0);
     /// Lifts any box, also from the top of a wall.
-    pub const GRAVITY: Self = Self(1);
+    pub const GRAVITY_GUN: Self = Self(1);
     /// Presses buttons that must be shot.
     pub const SHOOTING: Self = Self(2);
     pub const BREAKING: Self = Self(4);
-    pub(crate) const NAMED: [Self; 3] = [Self::GRAVITY, Self::SHOOTING, Self::BREAKING];
+    pub(crate) const NAMED: [Self; 3] = [Self::GRAVITY_GUN, Self::SHOOTING, Self::BREAKING];
 
     /// Whether this set contains all of `others`.
     pub fn has(self, others: Self) -> bool {

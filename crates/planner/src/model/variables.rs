@@ -40,7 +40,7 @@ impl Condition {
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Precondition {
     /// Sorted by variable, with at most one for each.
-    pub tests: Vec<Condition>,
+    pub conditions: Vec<Condition>,
     /// The team that the player must be on.
     pub team: Option<u8>,
 }
@@ -48,16 +48,16 @@ pub struct Precondition {
 impl Precondition {
     /// The conjunction with one more condition.
     pub fn and(mut self, condition: &Condition) -> Self {
-        match self.tests.binary_search_by_key(&condition.variable, |own| own.variable) {
-            Ok(index) => self.tests[index].values.retain(|value| condition.values.contains(value)),
-            Err(index) => self.tests.insert(index, condition.clone()),
+        match self.conditions.binary_search_by_key(&condition.variable, |own| own.variable) {
+            Ok(index) => self.conditions[index].values.retain(|value| condition.values.contains(value)),
+            Err(index) => self.conditions.insert(index, condition.clone()),
         }
         self
     }
 
     pub(crate) fn implies(&self, other: &Self) -> bool {
         other.admits_team(self.team)
-            && other.tests.iter().all(|required| self.tests.iter().any(|own| own.implies(required)))
+            && other.conditions.iter().all(|required| self.conditions.iter().any(|own| own.implies(required)))
     }
 
     pub(crate) fn admits_team(&self, team: Option<u8>) -> bool {

@@ -92,7 +92,7 @@ impl BotsProblem {
             name,
             region: facts.value_of(Predicate::BoxAt, box_id),
             plate: None,
-            tool: Tools::GRAVITY,
+            tool: Tools::GRAVITY_GUN,
         });
         let weapons = objects(ObjectType::Weapon).map(|(weapon, name)| {
             let abilities =
@@ -134,8 +134,8 @@ impl BotsProblem {
         let initially_open = self.facts.all(Predicate::CanMove).map(|[a, b, _]| [a, b]);
         let moves = through_doors.chain(initially_open).unique().map(|[from, to]| {
             let precondition =
-                Precondition { tests: Vec::from_iter(self.can_move(puzzle, [from, to])), team: None };
-            Passage { needs: precondition, ..Passage::free(from, to) }
+                Precondition { conditions: Vec::from_iter(self.can_move(puzzle, [from, to])), team: None };
+            Passage { precondition, ..Passage::free(from, to) }
         });
         let walls = self.facts.all(Predicate::Wall).flat_map(|[low, high, _]| {
             let on_boxes = (0..puzzle.boxes.len()).collect();
@@ -163,7 +163,7 @@ impl BotsProblem {
                         name: facts.objects_of(ObjectType::Button)[button].clone(),
                         region,
                         tool,
-                        needs: Precondition::default(),
+                        precondition: Precondition::default(),
                         event: puzzle.events.len(),
                     });
                     self.presses.push(PressArguments { button, doors: [first, second], sides });
@@ -195,7 +195,7 @@ impl BotsProblem {
         let objects = ObjectType::ALL.map(|kind| objects_text(facts.objects_of(kind), kind.name())).concat();
         let init = facts.init.iter().map(|(predicate, arguments)| facts.atom_text(*predicate, *arguments));
         let door_goals =
-            puzzle.goal.tests.iter().flat_map(|condition| self.condition_literals(puzzle, condition));
+            puzzle.goal.conditions.iter().flat_map(|condition| self.condition_literals(puzzle, condition));
         problem_text(&facts.name, "bots-domain", &objects, init, &goal_text(puzzle, door_goals))
     }
 
@@ -234,23 +234,23 @@ impl BotsProblem {
                 let verb = if passage.kind == PassageKind::Drop { "fall" } else { "move" };
                 vec![format!("({verb} {bot} {} {here})", area(passage.to))]
             }
-            Action::Climb { passage, load: box_id } => {
+            Action::Climb { passage, box_id } => {
                 let high = area(puzzle.passages[passage].to);
                 vec![format!("(climb-box {bot} {} {here} {high})", box_symbol(box_id))]
             }
             Action::Take { weapon } => {
                 vec![format!("(take-weapon {bot} {} {here})", facts.symbol(ObjectType::Weapon, weapon))]
             }
-            Action::Lift { load: box_id } => weapons_with(Tools::GRAVITY)
+            Action::Lift { box_id } => weapons_with(Tools::GRAVITY_GUN)
                 .map(|gun| format!("(carry-box {bot} {} {here} {gun})", box_symbol(box_id)))
                 .collect(),
-            Action::Hoist { passage, load: box_id } => {
+            Action::Hoist { passage, box_id } => {
                 let low = area(puzzle.passages[passage].from);
-                weapons_with(Tools::GRAVITY)
+                weapons_with(Tools::GRAVITY_GUN)
                     .map(|gun| format!("(carry-box-far {bot} {} {gun} {here} {low})", box_symbol(box_id)))
                     .collect()
             }
-            Action::Drop { load: box_id } => vec![format!("(drop-box {bot} {} {here})", box_symbol(box_id))],
+            Action::Drop { box_id } => vec![format!("(drop-box {bot} {} {here})", box_symbol(box_id))],
             Action::Press { control } => {
                 let PressArguments { button, doors, sides } = &self.presses[control];
                 let button = facts.symbol(ObjectType::Button, *button);

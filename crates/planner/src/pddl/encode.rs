@@ -13,12 +13,15 @@ pub fn encode(puzzle: &Puzzle) -> Result<ProblemFacts, String> {
         return Err(format!("{} is weighed down with a box", plate.name));
     }
     if let Some(window) = puzzle.window {
-        return Err(format!("some ways are open only for a time ({})", puzzle.variables[window].name.about));
+        return Err(format!(
+            "some ways are open only for a time ({})",
+            puzzle.variables[window].name.description
+        ));
     }
     if puzzle.teams_matter() {
         return Err("some ways are for one team".into());
     }
-    if !puzzle.goal.tests.is_empty() {
+    if !puzzle.goal.conditions.is_empty() {
         return Err("the level ends by its wiring, not at a place".into());
     }
     let mut facts = ProblemFacts::new(&puzzle.name);
@@ -48,7 +51,7 @@ fn add_buttons(puzzle: &Puzzle, facts: &mut ProblemFacts) -> Result<(), String> 
         if doors.len() > 2 {
             return Err(format!("{name} flips more than two doors"));
         }
-        if !control.needs.tests.is_empty() {
+        if !control.precondition.conditions.is_empty() {
             return Err(format!("{name} is within reach only at times"));
         }
         if control.tool == Tools::BREAKING {
@@ -88,7 +91,7 @@ impl<'a> ClassifiedPassages<'a> {
             if passage.event.is_some() {
                 return Err(format!("{} sets something off", describe(puzzle, passage)));
             }
-            match (passage.is_climb(), passage.needs.tests.as_slice()) {
+            match (passage.is_climb(), passage.precondition.conditions.as_slice()) {
                 (true, []) if passage.on_boxes.len() == puzzle.boxes.len() => classified.climbs.push(passage),
                 (true, []) => {
                     return Err(format!("only some boxes will do for {}", describe(puzzle, passage)));
@@ -164,9 +167,9 @@ fn add_walls_and_openings(
 
 fn add_players_and_items(puzzle: &Puzzle, facts: &mut ProblemFacts) -> Result<(), String> {
     let all_have_gravity_guns =
-        puzzle.players.iter().all(|player| puzzle.tools_of(player).has(Tools::GRAVITY));
+        puzzle.players.iter().all(|player| puzzle.tools_of(player).has(Tools::GRAVITY_GUN));
     for start in &puzzle.boxes {
-        if start.tool != Tools::GRAVITY && !all_have_gravity_guns {
+        if start.tool != Tools::GRAVITY_GUN && !all_have_gravity_guns {
             return Err(format!("{} is lifted by hand", start.name));
         }
         let box_id = facts.declare(ObjectType::Box, start.name.clone());

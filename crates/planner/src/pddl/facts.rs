@@ -63,7 +63,7 @@ pub const SIGNATURES: [(Predicate, &str, &[ObjectType]); 14] = [
 
 /// The predicates that say what a weapon is good for.
 pub const WEAPON_ABILITIES: [(Predicate, Tools); 2] =
-    [(Predicate::Physcannon, Tools::GRAVITY), (Predicate::SniperWeapon, Tools::SHOOTING)];
+    [(Predicate::Physcannon, Tools::GRAVITY_GUN), (Predicate::SniperWeapon, Tools::SHOOTING)];
 
 /// Each argument is an index into the objects of its type. Those that the predicate does not take are 0.
 pub type AtomArguments = [usize; 3];

@@ -60,7 +60,7 @@ impl NamedGoal {
                 ])
             }
         };
-        Ok(PuzzleGoal { places: formula, tests: Vec::new() })
+        Ok(PuzzleGoal { formula, conditions: Vec::new() })
     }
 }
 
@@ -110,7 +110,7 @@ fn door_sides<'a>(puzzle: &'a Puzzle, facts: Option<&'a ProblemFacts>) -> Vec<(&
     }
     let mut sides = Vec::new();
     for passage in &puzzle.passages {
-        for condition in &passage.needs.tests {
+        for condition in &passage.precondition.conditions {
             sides.push((&puzzle.variables[condition.variable].name, [passage.from, passage.to]));
         }
     }

@@ -87,7 +87,7 @@ pub fn read_goal(
         parts: 0,
     };
     let formula = reader.formula(goal, Polarity { is_positive: true, is_conjunct: true })?;
-    reader.puzzle.goal = PuzzleGoal { places: formula, tests: reader.door_conditions.tests };
+    reader.puzzle.goal = PuzzleGoal { formula, conditions: reader.door_conditions.conditions };
     Ok(())
 }
 

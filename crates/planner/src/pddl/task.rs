@@ -81,7 +81,7 @@ impl PddlTask {
     }
 
     /// What `bots-domain` cannot express, or `None` for a task in `bots-domain`.
-    pub fn misfit(&self) -> Option<&str> {
+    pub fn extended_domain_reason(&self) -> Option<&str> {
         match &self.encoding {
             PddlEncoding::BotsDomain(_) => None,
             PddlEncoding::Extended { reason } => Some(reason),
@@ -89,7 +89,7 @@ impl PddlTask {
     }
 
     /// Replaces the goal.
-    pub fn pursue(&mut self, goal: &NamedGoal) -> Result<(), NoSuchName> {
+    pub fn set_goal(&mut self, goal: &NamedGoal) -> Result<(), NoSuchName> {
         self.puzzle.goal = goal.resolve(&self.puzzle, self.bots_problem().map(BotsProblem::facts))?;
         Ok(())
     }
@@ -119,12 +119,12 @@ impl PddlTask {
     }
 
     /// Writes each step of a plan as a ground action, `(name argument …)`.
-    pub fn spell(&self, plan: &[Step]) -> Vec<String> {
+    pub fn plan_to_pddl(&self, plan: &[Step]) -> Vec<String> {
         let mut state = PuzzleState::new(&self.puzzle);
         let mut actions = Vec::new();
         for &step in plan {
             actions.extend(self.ground_actions(&state, step).into_iter().next());
-            state.take(step);
+            state.apply(step);
         }
         actions
     }
@@ -136,13 +136,13 @@ impl PddlTask {
         let mut plan = Vec::new();
         for action in text.lines().filter_map(parse_plan_line) {
             let matches = |step: &Step| self.ground_actions(&state, *step).contains(&action);
-            let Some(step) = state.steps().into_iter().find(matches) else {
+            let Some(step) = state.applicable_steps().into_iter().find(matches) else {
                 return Err(PlanError::Impossible(plan.len() + 1, action));
             };
-            state.take(step);
+            state.apply(step);
             plan.push(step);
         }
-        if state.is_won() { Ok(plan) } else { Err(PlanError::Unfinished(plan.len())) }
+        if state.is_goal() { Ok(plan) } else { Err(PlanError::Unfinished(plan.len())) }
     }
 }
 

@@ -13,15 +13,15 @@ pub fn objects_text<'a>(names: impl IntoIterator<Item = &'a Name>, kind: &str) -
     let line = |names: &[&Name]| {
         let remark = names
             .iter()
-            .find(|name| !name.about.is_empty())
-            .map(|name| format!("  {}", comment(&name.about)));
+            .find(|name| !name.description.is_empty())
+            .map(|name| format!("  {}", comment(&name.description)));
         format!(
             "\n    {} - {kind}{}",
             names.iter().map(|name| &name.symbol).join(" "),
             remark.unwrap_or_default()
         )
     };
-    let runs = names.chunk_by(|a, b| a.about.is_empty() && b.about.is_empty());
+    let runs = names.chunk_by(|a, b| a.description.is_empty() && b.description.is_empty());
     runs.flat_map(|run| run.chunks(NAMES_PER_LINE)).map(line).collect()
 }
 
@@ -42,7 +42,7 @@ pub fn problem_text(
 
 /// `conditions` are the conjuncts that are about the variables.
 pub fn goal_text(puzzle: &Puzzle, conditions: impl Iterator<Item = String>) -> String {
-    let parts = match &puzzle.goal.places {
+    let parts = match &puzzle.goal.formula {
         Formula::All(parts) => parts.as_slice(),
         other => std::slice::from_ref(other),
     };

@@ -5,9 +5,9 @@ use crate::model::{Precondition, Puzzle};
 /// Keeps the passages, controls and plates for which `keep` is true. It may also simplify their
 /// preconditions.
 pub fn retain_by_precondition(puzzle: &mut Puzzle, mut keep: impl FnMut(&mut Precondition) -> bool) {
-    puzzle.passages.retain_mut(|passage| keep(&mut passage.needs));
-    puzzle.controls.retain_mut(|control| keep(&mut control.needs));
-    puzzle.plates.retain_mut(|plate| keep(&mut plate.needs));
+    puzzle.passages.retain_mut(|passage| keep(&mut passage.precondition));
+    puzzle.controls.retain_mut(|control| keep(&mut control.precondition));
+    puzzle.plates.retain_mut(|plate| keep(&mut plate.precondition));
 }
 
 /// Keeps the items for which `keep` is true, and returns the new index of each old item.

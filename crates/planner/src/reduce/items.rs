@@ -25,7 +25,7 @@ pub fn drop_useless_weapons(puzzle: &mut Puzzle) {
     let can_hoist = puzzle.passages.iter().any(|passage| !passage.on_boxes.is_empty());
     let useful: Tools = (puzzle.controls.iter().map(|control| control.tool))
         .chain(puzzle.boxes.iter().map(|start| start.tool))
-        .chain(can_hoist.then_some(Tools::GRAVITY))
+        .chain(can_hoist.then_some(Tools::GRAVITY_GUN))
         .collect();
     let common = puzzle.players.iter().fold(useful, |common, player| common & puzzle.tools_of(player));
     let new_ids = compact(&mut puzzle.weapons, |index, weapon| match weapon.region {

@@ -16,16 +16,16 @@ const MAX_SHORTCUTS: usize = 64;
 pub type RegionMap = Vec<Option<RegionId>>;
 
 fn is_free(passage: &Passage) -> bool {
-    passage.needs == Precondition::default()
+    passage.precondition == Precondition::default()
         && !passage.bare_handed
         && !passage.is_doorway
         && passage.event.is_none()
-        && passage.dash.is_none()
+        && passage.timed_run.is_none()
 }
 
 /// The regions that players start in or that the goal names.
 fn required_regions(puzzle: &Puzzle) -> impl Iterator<Item = RegionId> {
-    let in_goal = puzzle.goal.places.facts().into_iter().filter_map(|fact| match fact {
+    let in_goal = puzzle.goal.formula.facts().into_iter().filter_map(|fact| match fact {
         Fact::At(_, region) | Fact::BoxAt(_, region) => Some(region),
         _ => None,
     });
@@ -92,7 +92,7 @@ pub fn renumber_regions(puzzle: &mut Puzzle, new_ids: &RegionMap, region_map: &m
     for region in boxes.chain(weapons).chain(region_map) {
         *region = region.and_then(|old| new_ids[old]);
     }
-    puzzle.goal.places = puzzle.goal.places.map_sorted(&|fact| match fact {
+    puzzle.goal.formula = puzzle.goal.formula.map_sorted(&|fact| match fact {
         Fact::At(player, region) => Fact::At(player, new_ids[region].unwrap_or_default()),
         Fact::BoxAt(box_id, region) => Fact::BoxAt(box_id, new_ids[region].unwrap_or_default()),
         other => other,
@@ -123,10 +123,10 @@ fn keep_undominated<T, Key: Ord>(
 fn passage_dominates(one: &Passage, other: &Passage) -> bool {
     let accepts_its_boxes =
         !other.on_boxes.is_empty() && other.on_boxes.iter().all(|box_id| one.on_boxes.contains(box_id));
-    other.needs.implies(&one.needs)
+    other.precondition.implies(&one.precondition)
         && (other.bare_handed || !one.bare_handed)
         && (other.is_doorway || !one.is_doorway || !is_free(other))
-        && (one.dash.is_none() || one.dash == other.dash)
+        && (one.timed_run.is_none() || one.timed_run == other.timed_run)
         && (one.on_boxes.is_empty() || accepts_its_boxes)
 }
 
@@ -146,14 +146,14 @@ fn drop_dominated_steps(puzzle: &mut Puzzle) {
         |control| (rank(&control.name), control.region),
         |one, other| {
             puzzle.events[one.event] == puzzle.events[other.event]
-                && other.needs.implies(&one.needs)
+                && other.precondition.implies(&one.precondition)
                 && [Tools::NONE, other.tool].contains(&one.tool)
         },
     );
     keep_undominated(
         &mut puzzle.plates,
         |plate| (rank(&plate.name), plate.region),
-        |one, other| other.needs.implies(&one.needs),
+        |one, other| other.precondition.implies(&one.precondition),
     );
 }
 
@@ -170,7 +170,7 @@ impl RegionSteps<'_> {
     fn is_contractible(&self) -> bool {
         let Self { entrances, exits, controls } = self;
         let is_plain = |passage: &&Passage| {
-            passage.event.is_none() && passage.dash.is_none() && passage.on_boxes.is_empty()
+            passage.event.is_none() && passage.timed_run.is_none() && passage.on_boxes.is_empty()
         };
         let has_one_neighbour = entrances
             .iter()
@@ -178,10 +178,11 @@ impl RegionSteps<'_> {
             .chain(exits.iter().map(|exit| exit.to))
             .all_equal();
         let is_doorway = entrances.iter().all(is_plain)
-            && entrances.iter().chain(exits).map(|passage| &passage.needs).all_equal()
+            && entrances.iter().chain(exits).map(|passage| &passage.precondition).all_equal()
             && !has_one_neighbour;
-        let is_ledge = exits.iter().all(|exit| exit.needs == Precondition::default() && !exit.is_doorway)
-            && (entrances.iter().all(|entrance| entrance.on_boxes.is_empty()) || has_one_neighbour);
+        let is_ledge =
+            exits.iter().all(|exit| exit.precondition == Precondition::default() && !exit.is_doorway)
+                && (entrances.iter().all(|entrance| entrance.on_boxes.is_empty()) || has_one_neighbour);
         let fires_on_entry =
             |control: &&PuzzleControl| entrances.iter().any(|entrance| entrance.event == Some(control.event));
         (1..=MAX_SHORTCUTS).contains(&(entrances.len() * exits.len()))
@@ -220,21 +221,18 @@ pub fn contract(puzzle: &mut Puzzle, mut is_protected: Vec<bool>, region_map: &m
             // The neighbours' passages are changing, so they wait for the next round.
             is_protected[entrance.from] = true;
             is_protected[exit.to] = true;
-            let precondition = exit.needs.tests.iter().fold(entrance.needs.clone(), Precondition::and);
+            let precondition =
+                exit.precondition.conditions.iter().fold(entrance.precondition.clone(), Precondition::and);
             let is_round_trip =
-                entrance.from == exit.to && entrance.dash.is_none() && entrance.on_boxes.is_empty();
+                entrance.from == exit.to && entrance.timed_run.is_none() && entrance.on_boxes.is_empty();
             let trigger = steps.controls.iter().find(|control| Some(control.event) == entrance.event);
             if is_round_trip && let Some(&trigger) = trigger {
                 // Stepping into a trigger and back out is like pressing a button.
-                moved_controls.push(PuzzleControl {
-                    region: exit.to,
-                    needs: precondition,
-                    ..trigger.clone()
-                });
+                moved_controls.push(PuzzleControl { region: exit.to, precondition, ..trigger.clone() });
             } else {
                 shortcuts.push(Passage {
                     to: exit.to,
-                    needs: precondition,
+                    precondition,
                     bare_handed: entrance.bare_handed || exit.bare_handed,
                     kind: entrance.kind.max(exit.kind),
                     ..entrance.clone()

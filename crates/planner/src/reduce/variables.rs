@@ -73,8 +73,10 @@ fn number_keys<Key: Eq + Hash>(keys: impl Iterator<Item = Key>) -> Vec<usize> {
 /// Two values are equivalent unless some condition tells them apart, at once or after any sequence of events.
 fn equivalence_classes(puzzle: &Puzzle) -> ValueMap {
     let mut classes = Vec::from_iter(puzzle.variables.iter().map(|variable| vec![0; variable.values.len()]));
-    let conditions =
-        puzzle.preconditions().flat_map(|precondition| &precondition.tests).chain(&puzzle.goal.tests);
+    let conditions = puzzle
+        .preconditions()
+        .flat_map(|precondition| &precondition.conditions)
+        .chain(&puzzle.goal.conditions);
     for Condition { variable, values } in conditions.unique() {
         let keys =
             classes[*variable].iter().enumerate().map(|(value, class)| (class, values.contains(&value)));
@@ -125,9 +127,9 @@ fn map_values(puzzle: &mut Puzzle, value_map: &ValueMap) {
         // Every step closes the window anyway.
         event.retain(|effect| puzzle.window != Some(effect.variable) || effect.outcomes != [0]);
     }
-    retain_by_precondition(puzzle, |precondition| rewriter.rewrite_conditions(&mut precondition.tests));
-    if !rewriter.rewrite_conditions(&mut puzzle.goal.tests) {
-        puzzle.goal = PuzzleGoal { places: Formula::Any(Vec::new()), tests: Vec::new() };
+    retain_by_precondition(puzzle, |precondition| rewriter.rewrite_conditions(&mut precondition.conditions));
+    if !rewriter.rewrite_conditions(&mut puzzle.goal.conditions) {
+        puzzle.goal = PuzzleGoal { formula: Formula::Any(Vec::new()), conditions: Vec::new() };
     }
 }
 

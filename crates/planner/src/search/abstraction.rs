@@ -38,7 +38,7 @@ impl Abstraction {
         if !graph.expand_all(max_nodes, budget, |graph, node| mapping.expand(space, graph, node))? {
             return Ok(None);
         }
-        let reversed = ReversedGraph::new(&graph, space.puzzle().goal.tests.is_empty());
+        let reversed = ReversedGraph::new(&graph, space.puzzle().goal.conditions.is_empty());
         Ok(Some(Self { graph, reversed, mapping }))
     }
 
@@ -75,7 +75,7 @@ impl AbstractionMapping {
         let names_an_item = |fact: &Fact| fact.is_about_boxes() || matches!(fact, Fact::Untaken(_));
         let can_forget_boxes = symmetry.boxes_matter
             && puzzle.plates.is_empty()
-            && !puzzle.goal.places.facts().iter().any(names_an_item)
+            && !puzzle.goal.formula.facts().iter().any(names_an_item)
             && initial.boxes.iter().all(|place| matches!(place, BoxPlacement::In(_)));
         let has_box = Vec::from_iter(puzzle.passages.iter().map(|passage| {
             passage
@@ -87,7 +87,7 @@ impl AbstractionMapping {
             region.passages.iter().any(|&passage| puzzle.passages[passage].is_climb() && !has_box[passage])
         });
         let only_lifts =
-            puzzle.weapons.iter().map(|weapon| Tools::GRAVITY.has(weapon.tools & symmetry.useful_tools));
+            puzzle.weapons.iter().map(|weapon| Tools::GRAVITY_GUN.has(weapon.tools & symmetry.useful_tools));
         Self {
             initial_boxes: if can_forget_boxes { initial.boxes.clone() } else { Vec::new() },
             lacks_box: lacks_box.collect(),
@@ -106,7 +106,7 @@ impl AbstractionMapping {
         placement.boxes.extend(stand_in);
         for player in &mut placement.players {
             player.carries = None;
-            player.tools = player.tools & Tools(!Tools::GRAVITY.0);
+            player.tools = player.tools & Tools(!Tools::GRAVITY_GUN.0);
         }
         for (is_untaken, only_lifts) in placement.weapons.iter_mut().zip(&self.only_lifts) {
             *is_untaken &= !only_lifts;

@@ -86,7 +86,7 @@ impl Budget {
     }
 
     /// Fails if the work or the time has run out.
-    pub fn check_effort(&self) -> Result<(), Limit> {
+    pub fn check_time_and_work(&self) -> Result<(), Limit> {
         if self.work.as_ref().is_some_and(|work| work.done() >= work.max) {
             Err(Limit::Work)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -102,7 +102,7 @@ impl Budget {
         } else if bytes > self.bytes {
             Err(Limit::Memory)
         } else {
-            self.check_effort()
+            self.check_time_and_work()
         }
     }
 }

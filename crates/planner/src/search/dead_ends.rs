@@ -32,7 +32,7 @@ pub fn find_traps(
     let variable_order = Vec::from_iter(0..space.puzzle().variables.len());
     let pattern =
         Pattern::new(&space.successors, &variable_order, (entries.ilog2() as usize).min(MAX_PATTERN_BITS));
-    if pattern.is_exact && space.puzzle().goal.tests.is_empty() {
+    if pattern.is_exact && space.puzzle().goal.conditions.is_empty() {
         let first_budget = Budget { states: STATES_BEFORE_REGRESSION.min(budget.states), ..budget.clone() };
         match breadth_first(space, &packer, &initial, extra_states, &first_budget) {
             Err(Limit::States) if budget.states > STATES_BEFORE_REGRESSION => {}

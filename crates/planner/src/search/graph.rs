@@ -88,7 +88,7 @@ impl PlacementGraph {
         let mut node = 0;
         while node < self.len() && self.len() <= max_nodes && self.bytes() <= budget.bytes / 2 {
             if node.is_multiple_of(256) {
-                budget.check_effort()?;
+                budget.check_time_and_work()?;
             }
             expand(self, node as PlacementId);
             budget.spend(self.transitions(node as PlacementId).len() * 2 * WORK_PER_TRANSITION);

@@ -36,7 +36,7 @@ impl AdmissibleHeuristic {
         for passage in &puzzle.passages {
             predecessors[passage.to].push(passage.from);
         }
-        let mut destinations = puzzle.goal.places.destinations();
+        let mut destinations = puzzle.goal.formula.destinations();
         destinations.sort_unstable();
         destinations.dedup_by_key(|(player, _)| *player);
         Self {
@@ -84,7 +84,7 @@ impl AdmissibleHeuristic {
     ) -> Result<(), Limit> {
         let Some(Abstraction { graph, reversed, .. }) = &self.abstraction else { return Ok(()) };
         let goal_states = pattern
-            .states_satisfying(&puzzle.goal.tests)
+            .states_satisfying(&puzzle.goal.conditions)
             .unwrap_or_else(|| vec![FULL_BLOCK; pattern.blocks()]);
         let write_goal_states = |node: PlacementId, states: &mut [BitBlock]| {
             if graph.is_goal(node) {

@@ -87,7 +87,7 @@ impl PatternDatabase {
         let mut is_pending = vec![true; nodes];
         let mut frontier = Vec::new();
         for distance in 0.. {
-            budget.check_effort()?;
+            budget.check_time_and_work()?;
             match blocks {
                 1 => self.advance(graph, pattern, distance, &mut is_pending, &mut frontier, 1),
                 2 => self.advance(graph, pattern, distance, &mut is_pending, &mut frontier, 2),

@@ -58,7 +58,7 @@ impl Solver {
     }
 
     /// Finds an optimal plan, by A* with a pattern database.
-    pub fn shortest(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+    pub fn shortest_plan(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
         self.solve(budget, |solver, relaxation| {
             let variable_order = relaxation.variables_by_relevance(solver.space.puzzle());
             astar::search(&mut solver.space, &mut solver.heuristic, &variable_order, budget)
@@ -67,14 +67,14 @@ impl Solver {
 
     /// Finds an optimal plan by A* without building a pattern database, which is faster for a plan of a few
     /// steps.
-    pub fn nearest(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+    pub fn shortest_plan_without_pdb(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
         self.solve(budget, |solver, _| {
             astar::search_without_pdb(&mut solver.space, &mut solver.heuristic, budget)
         })
     }
 
     /// Finds any plan, by greedy best-first search. It copes with much larger puzzles than A*.
-    pub fn quick(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+    pub fn greedy_plan(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
         self.solve(budget, |solver, relaxation| {
             let (packer, initial) = solver.space.initial_state();
             greedy::search(&mut solver.space, &packer, relaxation, &initial, |_| false, budget)
@@ -82,7 +82,7 @@ impl Solver {
     }
 
     /// Whether the goal can be reached from a state of this puzzle.
-    pub fn can_win(&mut self, state: &PuzzleState, budget: &Budget) -> Result<bool, Limit> {
+    pub fn is_solvable_from(&mut self, state: &PuzzleState, budget: &Budget) -> Result<bool, Limit> {
         self.trim_caches(budget);
         let space = &mut self.space;
         let mut relaxation = DeleteRelaxation::new(space);
@@ -122,12 +122,12 @@ impl Solver {
     }
 
     /// Whether the delete relaxation has a plan. If it has none, the puzzle is unsolvable.
-    pub fn may_finish(&self) -> bool {
+    pub fn is_relaxed_solvable(&self) -> bool {
         self.explore_relaxation().reaches_goal()
     }
 
     /// For each player and each region, whether the player gets there in the delete relaxation.
-    pub fn may_reach(&self) -> Vec<Vec<bool>> {
+    pub fn relaxed_reachability(&self) -> Vec<Vec<bool>> {
         self.explore_relaxation().reached_regions()
     }
 

@@ -91,7 +91,7 @@ impl StatePacker {
             }
             packed
         });
-        let goal = PackedOperator::with_conditions(&puzzle.goal.tests, &fields);
+        let goal = PackedOperator::with_conditions(&puzzle.goal.conditions, &fields);
         Self { operators: operators.collect(), goal, fields, words: word + 1 }
     }
 

@@ -21,8 +21,8 @@ pub struct SymmetryReduction {
 
 impl SymmetryReduction {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let goal_facts = puzzle.goal.places.facts();
-        let sorted_goal = puzzle.goal.places.map_sorted(&|fact| fact);
+        let goal_facts = puzzle.goal.formula.facts();
+        let sorted_goal = puzzle.goal.formula.map_sorted(&|fact| fact);
         // With time windows even a useless step matters, because it closes the window.
         let is_timed = puzzle.window.is_some();
         let boxes_matter = !puzzle.boxes.is_empty()
@@ -36,7 +36,7 @@ impl SymmetryReduction {
             .filter_map(|fact| if let Fact::Has(_, marker) = fact { Some(*marker) } else { None });
         let useful_tools: Tools = (puzzle.controls.iter().map(|control| control.tool))
             .chain(markers)
-            .chain(boxes_matter.then_some(Tools::GRAVITY))
+            .chain(boxes_matter.then_some(Tools::GRAVITY_GUN))
             .collect();
 
         let is_in_goal = |weapon: usize| goal_facts.contains(&Fact::Untaken(weapon));

@@ -14,7 +14,7 @@ const PROBLEM: &str = "; Two rooms, and a ledge behind the second.
 const GOAL: &str = "(and (at ann top) (at bob top))";
 
 fn shortest_length(puzzle: &Puzzle) -> Option<usize> {
-    Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| plan.len())
+    Solver::new(puzzle).shortest_plan(&Budget::default()).unwrap().plan().map(|plan| plan.len())
 }
 
 /// The length of the shortest plan, which must be the same after the problem is written and read again.
@@ -147,13 +147,13 @@ fn named_goals_replace_the_goal() {
         (watch("target"), 6),
     ] {
         let mut task = PddlTask::read(PROBLEM).unwrap();
-        task.pursue(&goal).unwrap();
+        task.set_goal(&goal).unwrap();
         assert_eq!(solved_length(&task.problem()), Some(length), "{goal:?}");
     }
     assert!(
         PddlTask::read(PROBLEM)
             .unwrap()
-            .pursue(&watch("gate"))
+            .set_goal(&watch("gate"))
             .unwrap_err()
             .to_string()
             .contains("no button")
@@ -173,7 +173,7 @@ fn plans_are_replayed_as_planners_print_them() {
         format!("0.000: ({press}) [1]\n1.000: ( move ann  yard hall ) [1]"),
     ] {
         assert_eq!(
-            task.spell(&task.replay(&text).unwrap()),
+            task.plan_to_pddl(&task.replay(&text).unwrap()),
             [format!("({press})"), "(move ann yard hall)".into()]
         );
     }

@@ -43,7 +43,7 @@ impl RandomPuzzle {
         self.puzzle.regions =
             (0..3 + self.below(4)).map(|index| Name::plain(format!("area{index}"))).collect();
         for index in 0..self.below(3) {
-            let tool = if self.one_in(2) { Tools::NONE } else { Tools::GRAVITY };
+            let tool = if self.one_in(2) { Tools::NONE } else { Tools::GRAVITY_GUN };
             let region = Some(self.below(3));
             self.puzzle.boxes.push(BoxStart {
                 plate: None,
@@ -53,7 +53,7 @@ impl RandomPuzzle {
             });
         }
         for index in 0..1 + self.below(3) {
-            let tools = [Tools::GRAVITY, Tools::SHOOTING, Tools::GRAVITY | Tools::SHOOTING]
+            let tools = [Tools::GRAVITY_GUN, Tools::SHOOTING, Tools::GRAVITY_GUN | Tools::SHOOTING]
                 [if index < 2 { index } else { self.below(3) }];
             let region = Some(self.below(3));
             self.puzzle.weapons.push(WeaponStart {
@@ -96,7 +96,7 @@ impl RandomPuzzle {
                 values: (self.below(2)..self.puzzle.variables[variable].values.len()).collect(),
             }
         });
-        Precondition { tests: condition.into_iter().collect(), team: self.one_in(10).then_some(2) }
+        Precondition { conditions: condition.into_iter().collect(), team: self.one_in(10).then_some(2) }
     }
 
     fn add_passages(&mut self) {
@@ -114,20 +114,20 @@ impl RandomPuzzle {
                 1 | 2 if index > 1 && !self.puzzle.boxes.is_empty() => {
                     let [up, down] = if self.below(4) == 0 { [back, there] } else { [there, back] };
                     let on_boxes = (0..if self.one_in(3) { 1 } else { self.puzzle.boxes.len() }).collect();
-                    let needs = self.random_precondition();
+                    let precondition = self.random_precondition();
                     vec![
-                        Passage { kind: PassageKind::Climb, on_boxes, bare_handed: true, needs, ..up },
+                        Passage { kind: PassageKind::Climb, on_boxes, bare_handed: true, precondition, ..up },
                         Passage { kind: PassageKind::Drop, ..down },
                     ]
                 }
                 _ => {
                     let needs = Precondition {
-                        tests: vec![Condition::is(self.new_variable(), 1)],
+                        conditions: vec![Condition::is(self.new_variable(), 1)],
                         team: self.one_in(10).then_some(3),
                     };
                     let bare_handed = self.one_in(6);
                     [there, back]
-                        .map(|passage| Passage { needs: needs.clone(), bare_handed, ..passage })
+                        .map(|passage| Passage { precondition: needs.clone(), bare_handed, ..passage })
                         .into()
                 }
             };
@@ -168,7 +168,7 @@ impl RandomPuzzle {
                 name: Name::plain(format!("button{index}")),
                 region,
                 tool,
-                needs,
+                precondition: needs,
                 event,
             });
         }
@@ -179,7 +179,7 @@ impl RandomPuzzle {
                 self.puzzle.plates.push(Plate {
                     name: Name::plain("plate0"),
                     region,
-                    needs,
+                    precondition: needs,
                     loaded,
                     unloaded,
                 });
@@ -206,11 +206,11 @@ impl RandomPuzzle {
             });
             for dash in [TimedRun::Starter, TimedRun::Bystander] {
                 let (from, to, event) = (self.below(3), self.region(), self.one_in(6).then_some(0));
-                let needs = Precondition { tests: vec![Condition::is(window, value)], team: None };
+                let needs = Precondition { conditions: vec![Condition::is(window, value)], team: None };
                 self.puzzle.passages.push(Passage {
-                    needs,
+                    precondition: needs,
                     event,
-                    dash: Some(dash),
+                    timed_run: Some(dash),
                     ..Passage::free(from, to)
                 });
             }
@@ -222,7 +222,7 @@ impl RandomPuzzle {
     fn add_goal(&mut self) {
         let (players, boxes, last) =
             (self.puzzle.players.len(), self.puzzle.boxes.len(), self.puzzle.regions.len() - 1);
-        self.puzzle.goal.places = match self.below(10) {
+        self.puzzle.goal.formula = match self.below(10) {
             0 if boxes > 0 => Formula::some_box_in(boxes, last),
             1 => Formula::All(
                 [last, self.region()].map(|region| Formula::someone_in(players, &[region])).into(),
@@ -244,6 +244,6 @@ impl RandomPuzzle {
             }
             _ => Formula::everyone_in(players, last),
         };
-        self.puzzle.goal.tests = Vec::from_iter(self.one_in(6).then(|| Condition::is(0, 0)));
+        self.puzzle.goal.conditions = Vec::from_iter(self.one_in(6).then(|| Condition::is(0, 0)));
     }
 }

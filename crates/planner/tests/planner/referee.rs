@@ -52,8 +52,12 @@ impl RefereeState {
     }
 
     pub fn is_goal(&self, puzzle: &Puzzle) -> bool {
-        puzzle.goal.tests.iter().all(|condition| condition.values.contains(&self.values[condition.variable]))
-            && puzzle.goal.places.holds(&|fact| match fact {
+        puzzle
+            .goal
+            .conditions
+            .iter()
+            .all(|condition| condition.values.contains(&self.values[condition.variable]))
+            && puzzle.goal.formula.holds(&|fact| match fact {
                 Fact::At(player, region) => self.regions[player] == region,
                 Fact::BoxAt(box_id, region) => self.boxes[box_id] == BoxLocation::In(region),
                 Fact::Has(player, marker) => self.has(puzzle, player, marker),
@@ -71,7 +75,7 @@ impl RefereeState {
         let is_empty = !self.boxes.contains(&in_hand);
         let holds = |precondition: &Precondition| {
             precondition
-                .tests
+                .conditions
                 .iter()
                 .all(|condition| condition.values.contains(&self.values[condition.variable]))
                 && (precondition.team.is_none() || precondition.team == puzzle.players[player].team)
@@ -84,16 +88,16 @@ impl RefereeState {
                 let taken = &puzzle.passages[passage];
                 next.regions[player] = taken.to;
                 event = taken.event;
-                is_timed_run = taken.dash.is_some();
+                is_timed_run = taken.timed_run.is_some();
                 let has_step = match action {
-                    Action::Climb { load: box_id, .. } => {
+                    Action::Climb { box_id, .. } => {
                         taken.on_boxes.contains(&box_id) && self.boxes[box_id] == BoxLocation::In(here)
                     }
                     _ => taken.kind != PassageKind::Climb,
                 };
-                let is_in_time = taken.dash.is_none() || taken.dash == self.timed_runs[player];
+                let is_in_time = taken.timed_run.is_none() || taken.timed_run == self.timed_runs[player];
                 taken.from == here
-                    && holds(&taken.needs)
+                    && holds(&taken.precondition)
                     && (is_empty || !taken.bare_handed)
                     && has_step
                     && is_in_time
@@ -103,20 +107,20 @@ impl RefereeState {
                 next.is_taken[weapon] = true;
                 !self.is_taken[weapon] && puzzle.weapons[weapon].region == Some(here)
             }
-            Action::Lift { load: box_id } => {
+            Action::Lift { box_id } => {
                 next.boxes[box_id] = in_hand;
                 lifts(box_id) && self.boxes[box_id] == BoxLocation::In(here)
             }
-            Action::Hoist { passage, load: box_id } => {
+            Action::Hoist { passage, box_id } => {
                 let taken = &puzzle.passages[passage];
                 next.boxes[box_id] = in_hand;
                 (taken.kind, taken.to, &self.boxes[box_id])
                     == (PassageKind::Climb, here, &BoxLocation::In(taken.from))
                     && is_empty
-                    && self.has(puzzle, player, Tools::GRAVITY)
-                    && holds(&taken.needs)
+                    && self.has(puzzle, player, Tools::GRAVITY_GUN)
+                    && holds(&taken.precondition)
             }
-            Action::Drop { load: box_id } => {
+            Action::Drop { box_id } => {
                 next.boxes[box_id] = BoxLocation::In(here);
                 self.boxes[box_id] == in_hand
             }
@@ -126,24 +130,24 @@ impl RefereeState {
                 control.region == here
                     && is_empty
                     && self.has(puzzle, player, control.tool)
-                    && holds(&control.needs)
+                    && holds(&control.precondition)
             }
-            Action::Load { plate, load: box_id } => {
+            Action::Load { plate, box_id } => {
                 let plate = &puzzle.plates[plate];
                 let on = BoxLocation::On(plate.name.symbol.clone());
                 event = Some(plate.loaded);
                 next.boxes[box_id] = on.clone();
                 plate.region == here
-                    && holds(&plate.needs)
+                    && holds(&plate.precondition)
                     && self.boxes[box_id] == in_hand
                     && !self.boxes.contains(&on)
             }
-            Action::Unload { plate, load: box_id } => {
+            Action::Unload { plate, box_id } => {
                 let plate = &puzzle.plates[plate];
                 event = Some(plate.unloaded);
                 next.boxes[box_id] = in_hand;
                 plate.region == here
-                    && holds(&plate.needs)
+                    && holds(&plate.precondition)
                     && lifts(box_id)
                     && self.boxes[box_id] == BoxLocation::On(plate.name.symbol.clone())
             }
@@ -177,15 +181,14 @@ fn every_step(puzzle: &Puzzle) -> Vec<Step> {
     actions.extend((0..puzzle.weapons.len()).map(|weapon| Action::Take { weapon }));
     actions.extend((0..puzzle.controls.len()).map(|control| Action::Press { control }));
     for box_id in 0..puzzle.boxes.len() {
-        actions.extend([Action::Lift { load: box_id }, Action::Drop { load: box_id }]);
+        actions.extend([Action::Lift { box_id }, Action::Drop { box_id }]);
         for passage in
             (0..puzzle.passages.len()).filter(|index| puzzle.passages[*index].kind == PassageKind::Climb)
         {
-            actions
-                .extend([Action::Climb { passage, load: box_id }, Action::Hoist { passage, load: box_id }]);
+            actions.extend([Action::Climb { passage, box_id }, Action::Hoist { passage, box_id }]);
         }
         for plate in 0..puzzle.plates.len() {
-            actions.extend([Action::Load { plate, load: box_id }, Action::Unload { plate, load: box_id }]);
+            actions.extend([Action::Load { plate, box_id }, Action::Unload { plate, box_id }]);
         }
     }
     (0..puzzle.players.len())

@@ -21,14 +21,14 @@ enum PuzzleClass {
 
 fn check(seed: u64, puzzle: &Puzzle, expected: &Exploration) -> PuzzleClass {
     let (mut solver, budget) = (Solver::new(puzzle), Budget::default());
-    let result = solver.shortest(&budget).unwrap();
-    let (shortest, quick) = (result.clone().plan(), solver.quick(&budget).unwrap().plan());
+    let result = solver.shortest_plan(&budget).unwrap();
+    let (shortest, quick) = (result.clone().plan(), solver.greedy_plan(&budget).unwrap().plan());
     assert_eq!(shortest.as_ref().map(Vec::len), expected.shortest, "seed {seed}");
     assert_eq!(quick.is_some(), shortest.is_some(), "seed {seed}");
     for plan in shortest.iter().chain(&quick) {
         assert!(referee::replay(puzzle, plan).is_goal(puzzle), "seed {seed}");
     }
-    let may_reach = solver.may_reach();
+    let may_reach = solver.relaxed_reachability();
     assert!(
         expected.states.keys().all(|state| state.regions.iter().zip(&may_reach).all(|(at, own)| own[*at])),
         "seed {seed}"
@@ -44,7 +44,7 @@ fn check(seed: u64, puzzle: &Puzzle, expected: &Exploration) -> PuzzleClass {
                 "seed {seed}"
             );
             assert_eq!(
-                solver.shortest(&budget).unwrap().plan(),
+                solver.shortest_plan(&budget).unwrap().plan(),
                 shortest,
                 "seed {seed}: earlier searches matter"
             );
@@ -87,13 +87,13 @@ fn a_puzzle_means_the_same_in_its_pddl() {
     for seed in 0..SEEDS {
         let (puzzle, budget) = (random::puzzle(seed), Budget::default());
         let task = PddlTask::of(puzzle.clone());
-        let read = task.misfit().is_none().then(|| PddlTask::read(&task.problem()).unwrap());
+        let read = task.extended_domain_reason().is_none().then(|| PddlTask::read(&task.problem()).unwrap());
         in_bots_domain += read.iter().count();
-        let steps = Solver::new(&puzzle).shortest(&budget).unwrap().plan().map(|plan| plan.len());
+        let steps = Solver::new(&puzzle).shortest_plan(&budget).unwrap().plan().map(|plan| plan.len());
         for task in read.iter().chain([&task]) {
-            let plan = Solver::new(task.puzzle()).shortest(&budget).unwrap().plan();
+            let plan = Solver::new(task.puzzle()).shortest_plan(&budget).unwrap().plan();
             assert_eq!(plan.as_ref().map(Vec::len), steps, "seed {seed}");
-            let replayed = plan.map(|plan| task.replay(&task.spell(&plan).join("\n")).unwrap().len());
+            let replayed = plan.map(|plan| task.replay(&task.plan_to_pddl(&plan).join("\n")).unwrap().len());
             assert_eq!(replayed, steps, "seed {seed}");
         }
     }
@@ -103,7 +103,11 @@ fn a_puzzle_means_the_same_in_its_pddl() {
 #[test]
 fn each_limit_of_a_budget_stops_a_search() {
     let is_long = |puzzle: &Puzzle| {
-        Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().is_some_and(|plan| plan.len() > 8)
+        Solver::new(puzzle)
+            .shortest_plan(&Budget::default())
+            .unwrap()
+            .plan()
+            .is_some_and(|plan| plan.len() > 8)
     };
     let (puzzle, ample) = ((0..).map(random::puzzle).find(is_long).unwrap(), Budget::default());
     let budgets = [
@@ -114,9 +118,9 @@ fn each_limit_of_a_budget_stops_a_search() {
     ];
     for (budget, limit) in budgets {
         let mut solver = Solver::new(&puzzle);
-        assert_eq!(solver.shortest(&budget), Err(limit));
-        assert_eq!(solver.quick(&budget), Err(limit));
+        assert_eq!(solver.shortest_plan(&budget), Err(limit));
+        assert_eq!(solver.greedy_plan(&budget), Err(limit));
         assert_eq!(solver.trap(&budget), Err(limit));
-        assert!(matches!(solver.shortest(&ample), Ok(SearchResult::Solvable(_))));
+        assert!(matches!(solver.shortest_plan(&ample), Ok(SearchResult::Solvable(_))));
     }
 }

@@ -24,7 +24,7 @@ pub struct PuzzleBuilder<'a> {
 
 impl PuzzleBuilder<'_> {
     fn precondition(&self, requirements: &[DeviceRequirement], team: Option<u8>) -> Precondition {
-        let mut precondition = Precondition { tests: Vec::new(), team };
+        let mut precondition = Precondition { conditions: Vec::new(), team };
         for DeviceRequirement { device, states } in requirements {
             if !self.unconstrained.contains(device)
                 && let Some(variable) = self.tables.variable_of(*device)
@@ -39,7 +39,7 @@ impl PuzzleBuilder<'_> {
 
     fn passage(&self, edge: &PlaceEdge) -> Passage {
         Passage {
-            needs: self.precondition(&edge.requirements, edge.passage.needs.team),
+            precondition: self.precondition(&edge.requirements, edge.passage.precondition.team),
             ..edge.passage.clone()
         }
     }
@@ -50,7 +50,8 @@ impl PuzzleBuilder<'_> {
         puzzle.passages = places.edges.iter().map(|edge| self.passage(edge)).collect();
         for run in runs {
             let mut passage = self.passage(&run.edge);
-            passage.needs = passage.needs.and(&Condition::is(self.tables.window_variable(), run.window));
+            passage.precondition =
+                passage.precondition.and(&Condition::is(self.tables.window_variable(), run.window));
             puzzle.passages.push(passage);
         }
         for control in &places.controls {
@@ -59,11 +60,9 @@ impl PuzzleBuilder<'_> {
             let precondition = self.precondition(&control.requirements, control.team);
             match control.unload_event {
                 Some(unloaded) => {
-                    puzzle.plates.push(Plate { name, region, needs: precondition, loaded: event, unloaded })
+                    puzzle.plates.push(Plate { name, region, precondition, loaded: event, unloaded })
                 }
-                None => {
-                    puzzle.controls.push(PuzzleControl { name, region, tool, needs: precondition, event })
-                }
+                None => puzzle.controls.push(PuzzleControl { name, region, tool, precondition, event }),
             }
         }
     }
@@ -83,7 +82,7 @@ impl PuzzleBuilder<'_> {
         let timed = intervals.filter_map(|interval| tables.variable_of(interval.device)).sorted().dedup();
         let description =
             timed.take(MAX_DEVICES_LISTED).map(|variable| &puzzle.variables[variable].name).join(", ");
-        let name = Name { about: description, ..Name::plain("clock") };
+        let name = Name { description, ..Name::plain("clock") };
         puzzle.variables.push(Variable { name, values: names::window_symbols(level, tables), start: 0 });
         puzzle.window = Some(tables.window_variable());
         puzzle.events = tables.events.clone();
@@ -101,7 +100,7 @@ impl PuzzleBuilder<'_> {
         {
             let finished =
                 self.tables.values[variable].iter().positions(|value| value.snapshot.memory.value != 0.0);
-            puzzle.goal.tests.push(Condition { variable, values: finished.collect() });
+            puzzle.goal.conditions.push(Condition { variable, values: finished.collect() });
         }
         if level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == DeviceInput::Finish) {
             return;
@@ -113,6 +112,6 @@ impl PuzzleBuilder<'_> {
             puzzle.regions.push(Name::default());
             puzzle.regions.len() - 1
         };
-        puzzle.goal.places = Formula::everyone_in(puzzle.players.len(), region);
+        puzzle.goal.formula = Formula::everyone_in(puzzle.players.len(), region);
     }
 }

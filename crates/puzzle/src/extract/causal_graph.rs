@@ -130,7 +130,7 @@ impl<'a> CausalGraph<'a> {
             }
         }
         // Optimistically, a thrown prop or a player's weight breaks what would otherwise take a weapon.
-        let is_optimistic = optimism == Optimism::Hopeful;
+        let is_optimistic = optimism == Optimism::Optimistic;
         for need in level.links.iter().flat_map(|link| &link.needs) {
             if let Need::Break { device } = *need
                 && (is_armed || is_optimistic)

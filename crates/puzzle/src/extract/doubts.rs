@@ -32,7 +32,7 @@ pub fn is_proved_unsolvable(optimistic: &Puzzle, doubts: &[Doubt], budget: &Budg
     if doubts.iter().any(|doubt| doubt.affects.is_empty()) {
         return Ok(false);
     }
-    Ok(Solver::new(optimistic).quick(budget)?.plan().is_none())
+    Ok(Solver::new(optimistic).greedy_plan(budget)?.plan().is_none())
 }
 
 pub fn list_doubts(graph: &CausalGraph, tables: &IoTables) -> Vec<Doubt> {
@@ -50,7 +50,7 @@ pub fn list_doubts(graph: &CausalGraph, tables: &IoTables) -> Vec<Doubt> {
         }
     };
     for unmodelled in &level.unknowns {
-        add(unmodelled.device, unmodelled.cause.in_words(), &unmodelled.affects);
+        add(unmodelled.device, unmodelled.cause.description(), &unmodelled.affects);
     }
     for (&device, imprecision) in &tables.imprecisions {
         let cause = match imprecision {

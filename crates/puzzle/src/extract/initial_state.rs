@@ -15,7 +15,7 @@ pub struct StartPoint {
 
 fn weapon_tools(level: &Level, class: &str, ability: Option<Ability>) -> Tools {
     match ability {
-        Some(Ability::GravityGun) => Tools::GRAVITY,
+        Some(Ability::GravityGun) => Tools::GRAVITY_GUN,
         None if level.players.needs_scope || EntityClass::named(class).has_trait(ClassTrait::Melee) => {
             Tools::BREAKING
         }
@@ -74,7 +74,7 @@ pub fn players_and_items(level: &Level, starts: &[StartPoint]) -> Puzzle {
         name: names::entity_name("box", index, &loose_box.label),
         region: loose_box.lifted_by.and(loose_box.waypoint).map(|waypoint| waypoint.index()),
         plate: None,
-        tool: if loose_box.lifted_by == Some(Lifter::Hands) { Tools::NONE } else { Tools::GRAVITY },
+        tool: if loose_box.lifted_by == Some(Lifter::Hands) { Tools::NONE } else { Tools::GRAVITY_GUN },
     });
     Puzzle { players: players.collect(), boxes: boxes.collect(), weapons, ..Puzzle::default() }
 }
@@ -83,7 +83,7 @@ pub fn players_and_items(level: &Level, starts: &[StartPoint]) -> Puzzle {
 fn weapons(level: &Level) -> Vec<WeaponStart> {
     let mut weapons = Vec::new();
     let mut add = |alias: String, description: String, region, tools| {
-        let name = Name { alias, about: description, ..Name::plain(format!("weapon{}", weapons.len())) };
+        let name = Name { alias, description, ..Name::plain(format!("weapon{}", weapons.len())) };
         weapons.push(WeaponStart { name, region, tools });
     };
     for (index, waypoint) in level.waypoints.iter().enumerate() {

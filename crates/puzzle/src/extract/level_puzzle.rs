@@ -27,7 +27,7 @@ pub struct LevelPuzzle {
     /// If the level has no goal, the puzzle's goal always holds.
     pub puzzle: Puzzle,
     /// The region of each waypoint, or `None` if it is out of reach or only passed through.
-    pub homes: Vec<Option<RegionId>>,
+    pub waypoint_regions: Vec<Option<RegionId>>,
     /// The index of the waypoint at which each player starts.
     pub(crate) starts: Vec<usize>,
     /// For each area, the region that has most of its waypoints.
@@ -42,7 +42,7 @@ impl LevelPuzzle {
         if starts.is_empty() {
             return Err(NoStart);
         }
-        let optimism = options.outlook;
+        let optimism = options.optimism;
         let is_armed = initial_state::starting_tools(level).has(Tools::BREAKING);
         let causal_graph = CausalGraph::new(level, is_armed, optimism);
         let mut places = PlaceGraph::new(&causal_graph, &starts);
@@ -62,7 +62,7 @@ impl LevelPuzzle {
         places.turn_triggers_into_controls(|event| tables.only_opens_window(event));
         let mut runs = find_timed_runs(level, &places, &tables, starts.len(), optimism);
         let mut unconstrained = DeviceSet::new();
-        if optimism == Optimism::Hopeful {
+        if optimism == Optimism::Optimistic {
             // A transient state that some run can use is taken to stay available, so the runs themselves are
             // not needed.
             tables = tabulate(&places, runs.drain(..).flat_map(|run| run.transient_states).collect());
@@ -86,7 +86,7 @@ impl LevelPuzzle {
             puzzle,
             starts: starts.iter().map(|start| start.waypoint).collect(),
             main_regions: names::main_regions(level, &region_map),
-            homes: region_map,
+            waypoint_regions: region_map,
             doubts,
         })
     }

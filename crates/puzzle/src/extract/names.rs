@@ -46,7 +46,7 @@ pub fn entity_name(kind: &str, index: usize, label: &EntityRef) -> Name {
     Name {
         alias: if label.name == symbol { String::new() } else { label.name.clone() },
         symbol,
-        about: describe_entity(label),
+        description: describe_entity(label),
         entity: Some(label.entity),
         is_door: EntityClass::named(&label.class).has_trait(ClassTrait::Door),
     }
@@ -161,7 +161,7 @@ pub fn main_regions(level: &Level, region_map: &RegionMap) -> Vec<Option<RegionI
 
 pub fn area_symbol(taken: &mut HashSet<String>, name: &str) -> String {
     let name = to_symbol(name);
-    let short = Area::short(&name);
+    let short = Area::short_name(&name);
     claim_symbol(taken, &format!("area-{}", if short.is_empty() { "unnamed" } else { short }))
 }
 
@@ -200,7 +200,10 @@ pub fn region_names(
         let symbol = area_symbol(&mut taken, areas.first().unwrap_or(&"goal"));
         named.push((
             region,
-            Name { about: describe_region(&areas, members[region].first().copied()), ..Name::plain(symbol) },
+            Name {
+                description: describe_region(&areas, members[region].first().copied()),
+                ..Name::plain(symbol)
+            },
         ));
     }
     named

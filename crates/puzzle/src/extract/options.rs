@@ -6,17 +6,17 @@ pub enum Optimism {
     /// Unmodelled entities do nothing, and a timed run needs time to spare. A plan for this puzzle works in
     /// the level.
     #[default]
-    Cautious,
+    Pessimistic,
     /// Unmodelled entities do whatever helps, and runners cut corners. A level is unsolvable only if this
     /// puzzle is.
-    Hopeful,
+    Optimistic,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ExtractOptions {
     /// Overrides the level's number of players.
     pub players: Option<usize>,
-    pub outlook: Optimism,
+    pub optimism: Optimism,
     /// Keeps the boxes that no wall or plate has a use for.
     pub keeps_boxes: bool,
     /// Keeps the regions that players only pass through, so that every reachable waypoint has one.

@@ -74,7 +74,7 @@ pub fn find_timed_runs(
         }
         let search = RunSearch {
             level,
-            is_optimistic: optimism == Optimism::Hopeful,
+            is_optimistic: optimism == Optimism::Optimistic,
             outgoing: &outgoing,
             intervals: &window.intervals,
         };
@@ -96,8 +96,8 @@ fn starters_by_event(
     let mut starters = FxHashMap::<EventId, BTreeSet<RunStart>>::default();
     let mut add = |event: EventId, place: usize, distance_left: f32| {
         let time = match optimism {
-            Optimism::Cautious => (1000.0 * distance_left / level.players.speed) as u32,
-            Optimism::Hopeful => 0,
+            Optimism::Pessimistic => (1000.0 * distance_left / level.players.speed) as u32,
+            Optimism::Optimistic => 0,
         };
         starters.entry(event).or_default().insert(RunStart { place, time, runner: TimedRun::Starter });
     };
@@ -171,8 +171,10 @@ impl RunSearch<'_> {
         else {
             return Vec::new();
         };
-        let edge =
-            PlaceEdge::instant(Passage { dash: Some(runner), ..Passage::free(place, place) }, Vec::new());
+        let edge = PlaceEdge::instant(
+            Passage { timed_run: Some(runner), ..Passage::free(place, place) },
+            Vec::new(),
+        );
         let mut labels = vec![RunLabel { edge, transient_states: BTreeSet::new(), ends_in_window: false }];
         let mut open = BinaryHeap::from([Reverse((time, 0))]);
         let mut settled = FxHashMap::<(usize, bool), Vec<usize>>::default();
@@ -205,7 +207,12 @@ impl RunSearch<'_> {
     /// arrival too.
     fn extend(&self, label: &RunLabel, now: u32, edge: &PlaceEdge) -> Option<(u32, RunLabel)> {
         let so_far = &label.edge.passage;
-        if so_far.needs.team.zip(edge.passage.needs.team).is_some_and(|(one, other)| one != other) {
+        if so_far
+            .precondition
+            .team
+            .zip(edge.passage.precondition.team)
+            .is_some_and(|(one, other)| one != other)
+        {
             return None;
         }
         // A pessimistic run ends where it sets off another event, and has no time to climb on a box.
@@ -234,7 +241,7 @@ impl RunSearch<'_> {
         let passage = &mut next.edge.passage;
         passage.to = edge.passage.to;
         passage.event = if self.is_optimistic { None } else { edge.passage.event };
-        passage.needs.team = passage.needs.team.or(edge.passage.needs.team);
+        passage.precondition.team = passage.precondition.team.or(edge.passage.precondition.team);
         passage.bare_handed |= edge.passage.bare_handed;
         passage.kind = passage.kind.max(edge.passage.kind).min(PassageKind::Lift);
         let arrival = departure.saturating_add(duration);

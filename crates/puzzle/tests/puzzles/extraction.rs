@@ -3,7 +3,7 @@
 use glam::vec3;
 use waysmith_map::Entity;
 use waysmith_map::testing::{Scene, cuboid};
-use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, tell};
+use waysmith_planner::{Budget, PddlTask, Puzzle, Solver, describe_plan};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle};
 
 use crate::levels::level_of;
@@ -15,7 +15,11 @@ use crate::scenes::{
 
 /// The sentences of a shortest plan.
 fn solution(puzzle: &Puzzle) -> Option<Vec<String>> {
-    Solver::new(puzzle).shortest(&Budget::default()).unwrap().plan().map(|plan| tell(puzzle, &plan))
+    Solver::new(puzzle)
+        .shortest_plan(&Budget::default())
+        .unwrap()
+        .plan()
+        .map(|plan| describe_plan(puzzle, &plan))
 }
 
 fn sorted_verbs(sentences: &[String]) -> &'static str {
@@ -46,7 +50,7 @@ fn outcome_of(pessimistic: &Puzzle, optimistic: &Puzzle) -> SceneOutcome {
             assert!(optimistic.is_some(), "optimism must not make a level unsolvable");
             let trap = Solver::new(pessimistic).trap(&Budget::default()).unwrap();
             trap.map_or(Plan(sorted_verbs(&plan)), |trap| {
-                Trap(sorted_verbs(&plan), sorted_verbs(&tell(pessimistic, &trap)))
+                Trap(sorted_verbs(&plan), sorted_verbs(&describe_plan(pessimistic, &trap)))
             })
         }
     }
@@ -58,12 +62,13 @@ fn check(cases: Vec<SceneCase>) {
         for scene in [case.scene.clone(), case.scene.clone().moved(90.0, vec3(-1001.0, 333.0, -77.0))] {
             let [pessimistic, optimistic] = case.extract(&scene).map(|extracted| extracted.puzzle);
             let (outcome, task) = (outcome_of(&pessimistic, &optimistic), PddlTask::of(pessimistic));
-            if outcome != with_sorted_verbs(case.outcome) || task.misfit().is_none() != case.is_in_bots_domain
+            if outcome != with_sorted_verbs(case.outcome)
+                || task.extended_domain_reason().is_none() != case.is_in_bots_domain
             {
                 failures.push(format!(
                     "{}: {outcome:?}, {:?}, {:?}",
                     case.name,
-                    task.misfit(),
+                    task.extended_domain_reason(),
                     solution(task.puzzle())
                 ));
             }

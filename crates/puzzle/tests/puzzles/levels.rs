@@ -18,7 +18,7 @@ pub fn on_map<T>(map: &Map, game: &str, config: &str, test: impl FnOnce(Generate
         &GameFiles::default(),
         &SavedHulls::default(),
     );
-    let input = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, author: config };
+    let input = GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, config };
     test(input, Level::from_json(&generate(input, &mut |_| {}).unwrap().to_json()).unwrap())
 }
 

@@ -39,8 +39,11 @@ fn check(name: &str, task: &PddlTask) -> (bool, bool) {
     let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.join(name));
     fs::write(&domain, task.domain()).unwrap();
     fs::write(&problem, task.problem()).unwrap();
-    let ours =
-        Solver::new(task.puzzle()).shortest(&Budget::default()).unwrap().plan().map(|plan| task.spell(&plan));
+    let ours = Solver::new(task.puzzle())
+        .shortest_plan(&Budget::default())
+        .unwrap()
+        .plan()
+        .map(|plan| task.plan_to_pddl(&plan));
 
     let answer = run_planner(FAST_DOWNWARD, [&domain, &problem], PlanQuality::Optimal, TIME_LIMIT);
     let theirs = match answer.expect(name) {
@@ -56,7 +59,7 @@ fn check(name: &str, task: &PddlTask) -> (bool, bool) {
             "{name}: the validator takes anything"
         );
     }
-    (task.misfit().is_none(), ours.is_some())
+    (task.extended_domain_reason().is_none(), ours.is_some())
 }
 
 #[test]

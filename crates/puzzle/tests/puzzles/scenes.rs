@@ -107,14 +107,10 @@ impl SceneCase {
     /// The pessimistic and the optimistic puzzle of this scene, or of a moved copy of it.
     pub fn extract(&self, scene: &Scene) -> [LevelPuzzle; 2] {
         let level = level_of(scene, self.game, "goal = 'end'");
-        [Optimism::Cautious, Optimism::Hopeful].map(|optimism| {
+        [Optimism::Pessimistic, Optimism::Optimistic].map(|optimism| {
             LevelPuzzle::of(
                 &level,
-                ExtractOptions {
-                    players: Some(self.players),
-                    outlook: optimism,
-                    ..ExtractOptions::default()
-                },
+                ExtractOptions { players: Some(self.players), optimism, ..ExtractOptions::default() },
             )
             .unwrap()
         })

@@ -30,7 +30,7 @@ pub fn check_feasible(
     if !request.presses.contains(min_presses) {
         return impossible(Rejection::Presses, format!("each of the {buttons} buttons is to be pressed"));
     }
-    let relaxed_steps = match Solver::new(&with_doors_open(layout)).shortest(budget) {
+    let relaxed_steps = match Solver::new(&with_doors_open(layout)).shortest_plan(budget) {
         Ok(SearchResult::Solvable(plan)) => plan.len(),
         Ok(SearchResult::Unsolvable(_)) => {
             let why = "the goal is out of reach even if all those doors are open";
@@ -52,7 +52,7 @@ pub fn check_feasible(
 
 /// An upper bound on the number of regions that players can reach.
 pub fn max_explorable(layout: &PuzzleLayout) -> usize {
-    let reachable = Solver::new(&with_doors_open(layout)).may_reach();
+    let reachable = Solver::new(&with_doors_open(layout)).relaxed_reachability();
     (0..layout.puzzle().regions.len())
         .filter(|region| reachable.iter().any(|of_player| of_player[*region]))
         .count()
@@ -61,13 +61,13 @@ pub fn max_explorable(layout: &PuzzleLayout) -> usize {
 fn with_doors_open(layout: &PuzzleLayout) -> Puzzle {
     let mut puzzle = layout.puzzle().clone();
     let is_not_rewired = |condition: &Condition| layout.door_of(condition.variable).is_none();
-    let preconditions = (puzzle.passages.iter_mut().map(|passage| &mut passage.needs))
-        .chain(puzzle.controls.iter_mut().map(|control| &mut control.needs))
-        .chain(puzzle.plates.iter_mut().map(|plate| &mut plate.needs));
+    let preconditions = (puzzle.passages.iter_mut().map(|passage| &mut passage.precondition))
+        .chain(puzzle.controls.iter_mut().map(|control| &mut control.precondition))
+        .chain(puzzle.plates.iter_mut().map(|plate| &mut plate.precondition));
     for precondition in preconditions {
-        precondition.tests.retain(is_not_rewired);
+        precondition.conditions.retain(is_not_rewired);
     }
-    puzzle.goal.tests.retain(is_not_rewired);
+    puzzle.goal.conditions.retain(is_not_rewired);
     for event in layout.button_events.iter().flatten() {
         puzzle.events[*event].clear();
     }

@@ -88,7 +88,7 @@ impl<'a> WiringEvaluator<'a> {
 
     pub fn solve(&mut self, wiring: &Wiring) -> Result<SearchResult, Limit> {
         self.layout.wire(&mut self.solver, wiring);
-        self.solver.shortest(&self.budget)
+        self.solver.shortest_plan(&self.budget)
     }
 
     /// Running out of memory or states only rejects the wiring. Running out of time or work is an error.
@@ -115,8 +115,13 @@ impl<'a> WiringEvaluator<'a> {
             }
             (None, BatchStrategy::Hardest) => {
                 // The further the players get, the nearer the wiring is to being solvable.
-                let reached =
-                    self.solver.may_reach().into_iter().flatten().filter(|is_reached| *is_reached).count();
+                let reached = self
+                    .solver
+                    .relaxed_reachability()
+                    .into_iter()
+                    .flatten()
+                    .filter(|is_reached| *is_reached)
+                    .count();
                 Evaluation::rejected(
                     Rejection::Unsolvable,
                     WRONG_SOLVABILITY_SCORE + SCORE_PER_REGION * reached as i64,
@@ -202,11 +207,11 @@ impl<'a> WiringEvaluator<'a> {
         for (player, solver) in self.solo_solvers.iter_mut().enumerate() {
             let solver = solver.get_or_insert_with(|| {
                 let mut solo = Puzzle { players: vec![puzzle.players[player].clone()], ..puzzle.clone() };
-                solo.goal.places = puzzle.goal.places.restricted_to(player).unwrap_or_default();
+                solo.goal.formula = puzzle.goal.formula.restricted_to(player).unwrap_or_default();
                 Solver::new(&solo)
             });
             self.layout.wire(solver, wiring);
-            if solver.shortest(&self.budget)?.plan().is_some() {
+            if solver.shortest_plan(&self.budget)?.plan().is_some() {
                 return Ok(true);
             }
         }
@@ -216,7 +221,7 @@ impl<'a> WiringEvaluator<'a> {
     /// The number of regions that some player can reach, each by a plan of its own.
     pub fn count_explorable(&mut self, wiring: &Wiring) -> Result<usize, Limit> {
         let puzzle = self.layout.puzzle();
-        let relaxed = self.solver_for(wiring).may_reach();
+        let relaxed = self.solver_for(wiring).relaxed_reachability();
         let mut is_reached = vec![false; puzzle.regions.len()];
         for region in (0..puzzle.regions.len()).rev() {
             if is_reached[region] || !relaxed.iter().any(|of_player| of_player[region]) {
@@ -224,13 +229,13 @@ impl<'a> WiringEvaluator<'a> {
             }
             let solver = self.region_solvers[region].get_or_insert_with(|| {
                 let goal = PuzzleGoal {
-                    places: Formula::someone_in(puzzle.players.len(), &[region]),
-                    tests: Vec::new(),
+                    formula: Formula::someone_in(puzzle.players.len(), &[region]),
+                    conditions: Vec::new(),
                 };
                 Solver::new(&Puzzle { goal, ..puzzle.clone() })
             });
             self.layout.wire(solver, wiring);
-            let Some(plan) = solver.shortest(&self.budget)?.plan() else { continue };
+            let Some(plan) = solver.shortest_plan(&self.budget)?.plan() else { continue };
             is_reached[region] = true;
             // The regions on the way need no search of their own.
             for step in plan {

@@ -38,7 +38,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The positions in the batch, from 0, of the puzzles that a shard writes.
-    pub fn places(&self, shard: Shard) -> Result<Vec<usize>, BatchError> {
+    pub fn positions(&self, shard: Shard) -> Result<Vec<usize>, BatchError> {
         let lanes = lane_count(self.request, &WiringSpace::new(self.layout, self.request)?);
         Ok((0..self.request.count).filter(|position| shard.writes(*position, lanes)).collect())
     }
@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
             } else {
                 format!("{stem}.domain.pddl")
             },
-            wiring: self.layout.text(wiring),
+            wiring: self.layout.format_wiring(wiring),
             wires: wiring.clone(),
             steps: None,
             presses: None,
@@ -117,7 +117,7 @@ impl<'a> Batch<'a> {
             played: None,
             maps: BTreeMap::new(),
         };
-        let to_pddl = |steps: &[Step]| task.spell(&self.layout.steps_for(&task, steps));
+        let to_pddl = |steps: &[Step]| task.plan_to_pddl(&self.layout.steps_for(&task, steps));
         self.evaluators.with(|evaluator| {
             // A puzzle that has been begun is finished, or a short time limit would allow none.
             evaluator.budget.deadline = None;

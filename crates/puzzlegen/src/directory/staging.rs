@@ -68,7 +68,7 @@ impl Staging<'_> {
         let stage = |(position, wiring): &(&usize, &Wiring)| {
             // Each run stages at least one puzzle, however late it is.
             let earlier = begun.fetch_add(1, Ordering::Relaxed);
-            if earlier > 0 && self.budget.check_effort().is_err() {
+            if earlier > 0 && self.budget.check_time_and_work().is_err() {
                 return Ok(None);
             }
             on_progress(entries.len() + earlier + 1);

@@ -149,7 +149,8 @@ impl<'a> LayoutGraphBuilder<'a> {
     fn new(layout: &'a PuzzleLayout) -> Self {
         let puzzle = layout.puzzle();
         // A variable that anything but a wiring touches gets a colour of its own.
-        let mut fixed = FxHashSet::from_iter(puzzle.goal.tests.iter().map(|condition| condition.variable));
+        let mut fixed =
+            FxHashSet::from_iter(puzzle.goal.conditions.iter().map(|condition| condition.variable));
         for (_, event) in puzzle.events.iter().enumerate().filter(|(id, _)| layout.button_of(*id).is_none()) {
             for effect in event {
                 fixed.insert(effect.variable);
@@ -203,7 +204,7 @@ impl<'a> LayoutGraphBuilder<'a> {
 
     /// Adds the syntax tree of the goal's formula.
     fn add_goal(&mut self) {
-        let mut open = vec![(&self.puzzle.goal.places, None)];
+        let mut open = vec![(&self.puzzle.goal.formula, None)];
         while let Some((formula, parent)) = open.pop() {
             let (label, arguments, parts) = match formula {
                 Formula::All(parts) => ("all", Vec::new(), &parts[..]),
@@ -240,27 +241,27 @@ impl<'a> LayoutGraphBuilder<'a> {
     fn add_steps(&mut self) {
         let puzzle = self.puzzle;
         for passage in &puzzle.passages {
-            let label = format!("passage {:?}", (passage.bare_handed, passage.dash, passage.event));
-            let node = self.add_step(&label, passage.from, &passage.needs);
+            let label = format!("passage {:?}", (passage.bare_handed, passage.timed_run, passage.event));
+            let node = self.add_step(&label, passage.from, &passage.precondition);
             self.graph.edges.extend(passage.on_boxes.iter().map(|box_id| (node, self.boxes[*box_id])));
             self.graph.edges.push((node, self.regions[passage.to]));
         }
         for control in &puzzle.controls {
             let button = self.layout.button_of(control.event);
             let label = format!("control {:?}", (control.tool, button.is_none().then_some(control.event)));
-            let node = self.add_step(&label, control.region, &control.needs);
+            let node = self.add_step(&label, control.region, &control.precondition);
             if let Some(button) = button {
                 self.graph.edges.push((node, self.graph.button_nodes[button]));
             }
         }
         for plate in &puzzle.plates {
-            self.add_step(&plate.name.symbol, plate.region, &plate.needs);
+            self.add_step(&plate.name.symbol, plate.region, &plate.precondition);
         }
     }
 
     fn add_step(&mut self, label: &str, region: RegionId, precondition: &Precondition) -> usize {
         let step = self.graph.add_node(&format!("{label} {:?}", precondition.team), [self.regions[region]]);
-        for condition in &precondition.tests {
+        for condition in &precondition.conditions {
             // For a door that is rewired, 1 is open and 0 is closed, however its variable numbers them.
             let door = self.layout.door_of(condition.variable).map(|door| self.layout.door_variables[door]);
             let normalised =

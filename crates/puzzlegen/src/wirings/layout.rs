@@ -190,7 +190,7 @@ impl PuzzleLayout {
                 return PddlTask::of_facts(self.wired_facts(problem.facts(), wiring), self.puzzle());
             }
             (Some(_), Some(button)) => format!("{} flips more than two doors", self.buttons[button]),
-            (None, _) => self.template.misfit().unwrap_or_default().to_owned(),
+            (None, _) => self.template.extended_domain_reason().unwrap_or_default().to_owned(),
         };
         let mut puzzle = self.puzzle().clone();
         puzzle.rewire(self.events(wiring), self.initial_values(wiring));
@@ -227,7 +227,8 @@ impl PuzzleLayout {
             let Action::Press { control } = step.action else { return Some(*step) };
             let old = &self.puzzle().controls[control];
             let control = task.puzzle().controls.iter().position(|new| {
-                (&new.name, new.region, new.tool, &new.needs) == (&old.name, old.region, old.tool, &old.needs)
+                (&new.name, new.region, new.tool, &new.precondition)
+                    == (&old.name, old.region, old.tool, &old.precondition)
             })?;
             Some(Step { action: Action::Press { control }, ..*step })
         };

@@ -22,7 +22,7 @@ fn span_in(text: &str, part: &str) -> Range<usize> {
 
 impl PuzzleLayout {
     /// Writes a wiring as one line.
-    pub fn text(&self, wiring: &Wiring) -> String {
+    pub fn format_wiring(&self, wiring: &Wiring) -> String {
         let list =
             |doors: &Vec<usize>| if doors.is_empty() { NO_DOORS.into() } else { doors.iter().join(",") };
         let mut words = wiring.toggles.iter().map(list).collect_vec();
@@ -33,7 +33,7 @@ impl PuzzleLayout {
     }
 
     /// Parses one wiring from each line that is not blank. `#` begins a comment.
-    pub fn read(&self, text: &str) -> Result<Vec<Wiring>, InputError> {
+    pub fn parse_wirings(&self, text: &str) -> Result<Vec<Wiring>, InputError> {
         let lines = text.split(['\n', '\r']).filter_map(|line| line.split('#').next());
         lines.map(str::trim).filter(|line| !line.is_empty()).map(|line| self.parse_line(text, line)).collect()
     }

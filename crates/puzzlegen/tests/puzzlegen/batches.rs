@@ -29,7 +29,7 @@ fn run(
 ) -> Result<Vec<AcceptedWiring>, BatchError> {
     let (batch, mut progress) = (Batch::new(layout, request, Budget::default()), BatchProgress::default());
     batch.run(shard, &mut progress, |_| {}).unwrap()?;
-    let places = batch.places(shard).unwrap();
+    let places = batch.positions(shard).unwrap();
     progress.found.retain(|found| places.contains(&found.place));
     progress.found.sort_by_key(|found| found.place);
     Ok(progress.found)
@@ -64,7 +64,7 @@ fn every_constraint_holds_by_the_referee() {
     {
         let mut alone = layout.task(&wiring).puzzle().clone();
         alone.players.pop();
-        alone.goal.places = Formula::everyone_in(1, 5);
+        alone.goal.formula = Formula::everyone_in(1, 5);
         assert_eq!(referee::explore(&alone, usize::MAX).unwrap().shortest, None);
         for button in 0..5 {
             let mut without = wiring.clone();
@@ -82,8 +82,8 @@ fn every_constraint_holds_by_the_referee() {
         assert_eq!(entry.trap.map(|steps| steps.len()), explore(&layout, &wiring).shortest_trap);
         assert_eq!(task.replay(&entry.plan.unwrap().join("\n")).unwrap().len(), merit);
         assert!(
-            task.misfit().unwrap().contains("more than two doors")
-                && layout.read(&entry.wiring).unwrap() == [wiring]
+            task.extended_domain_reason().unwrap().contains("more than two doors")
+                && layout.parse_wirings(&entry.wiring).unwrap() == [wiring]
         );
     }
 }
@@ -210,14 +210,14 @@ fn a_request_that_cannot_be_met_names_its_constraint() {
 #[test]
 fn wirings_are_read_as_people_type_them() {
     let layout = layout(&RING, &[0, 1, 2], &[0], 3);
-    let wirings = layout.read("# two\r\n 2,0\t1,1 - \r\n\r\n0 1 2 OPEN=3,1 # last").unwrap();
+    let wirings = layout.parse_wirings("# two\r\n 2,0\t1,1 - \r\n\r\n0 1 2 OPEN=3,1 # last").unwrap();
     assert_eq!(
-        Vec::from_iter(wirings.iter().map(|wiring| layout.text(wiring))),
+        Vec::from_iter(wirings.iter().map(|wiring| layout.format_wiring(wiring))),
         ["0,2 1 -", "0 1 2 open=1,3"]
     );
     for (text, place) in
         [("0 1 2\n0 4 2", "4"), ("0, 1 2 3", "0,"), ("0 x 2", "x"), ("0 1", "0 1"), ("0 1 -2", "-2")]
     {
-        assert_eq!(&text[layout.read(text).unwrap_err().span], place);
+        assert_eq!(&text[layout.parse_wirings(text).unwrap_err().span], place);
     }
 }

@@ -22,13 +22,14 @@ const AS_BUILT: &str = "0,5 1,3 6 2,7 0,8 6,9 0,7 1,4 5,7 0,9";
 
 fn level_of_spec(text: &str) -> Level {
     let built = waysmith_mapgen::build(&Spec::from_toml(text).unwrap()).unwrap();
-    let map = MapFile::from_bytes(Path::new("scene.bsp"), built.source.to_bsp().unwrap()).parse().unwrap();
-    let profile = MapConfig::from_toml(&built.author_file).unwrap().game.unwrap().into_inner();
-    level_of_map(&map, &profile, &built.author_file)
+    let map = MapFile::from_bytes(Path::new("scene.bsp"), built.vmf.to_bsp().unwrap()).parse().unwrap();
+    let profile = MapConfig::from_toml(&built.config_text).unwrap().game.unwrap().into_inner();
+    level_of_map(&map, &profile, &built.config_text)
 }
 
 fn maze(wiring: &str) -> GameSetup {
-    GameSetup::new(MAZE.task(&MAZE.read(wiring).unwrap()[0]).puzzle(), &Phrasebook::english()).unwrap()
+    GameSetup::new(MAZE.task(&MAZE.parse_wirings(wiring).unwrap()[0]).puzzle(), &Phrasebook::english())
+        .unwrap()
 }
 
 /// The person is Bruno, in respawn2. Ada starts in respawn1.
@@ -62,8 +63,12 @@ fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_an
     assert!((0..2).all(|player| last_words(player).contains("stuck")));
 
     let can_be_reached = |region: &usize| {
-        let goal = PuzzleGoal { places: Formula::someone_in(2, &[*region]), tests: Vec::new() };
-        Solver::new(&Puzzle { goal, ..puzzle.clone() }).shortest(&Budget::default()).unwrap().plan().is_some()
+        let goal = PuzzleGoal { formula: Formula::someone_in(2, &[*region]), conditions: Vec::new() };
+        Solver::new(&Puzzle { goal, ..puzzle.clone() })
+            .shortest_plan(&Budget::default())
+            .unwrap()
+            .plan()
+            .is_some()
     };
     let entered = record.steps.iter().filter_map(|step| match step.action {
         Action::Pass { passage } | Action::Climb { passage, .. } => Some(puzzle.passages[passage].to),
@@ -80,7 +85,7 @@ fn with_no_button_for_the_last_door_two_bots_discover_all_that_can_be_reached_an
         .map(|line| line.text.to_lowercase().replace("so ", ""))
         .filter(|text| text.contains(" works ") && text.ends_with('.'));
     let toggles = MAZE
-        .read(&wiring)
+        .parse_wirings(&wiring)
         .unwrap()
         .remove(0)
         .toggles
@@ -153,7 +158,7 @@ fn a_scripted_person_and_a_bot_reach_the_goal() {
     assert!(answer(&mut game, "Ada, go to area-button4 please").contains("area-button4"));
     assert!(answer(&mut game, "go to area-goal").contains(" not"));
     assert_eq!(game.act("go to area-goal"), Err(StepRefusal::Impossible));
-    game.set_telling(true);
+    game.set_narrating(true);
     answer(&mut game, "your turn");
     comply_to_the_end(&mut game);
     assert_eq!(game.record().ending, Ending::Finished, "{:#?}", game.record().transcript(&setup.puzzle));

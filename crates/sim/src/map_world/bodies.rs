@@ -11,7 +11,7 @@ use super::{MapWorld, boxes};
 pub struct EntityBody {
     /// Its index in the map.
     pub entity: usize,
-    pub substance: Solidity,
+    pub solidity: Solidity,
     /// Its solids in its own space, at its own scale.
     pub solids: Vec<Solid>,
     /// The body is in the first of these whose conditions hold. If none holds, it is not there.
@@ -45,7 +45,7 @@ impl MapWorld<'_> {
             let substance = self.solidity(index, entity)?;
             let poses = self.appearances(index).into_iter().map(|it| self.pose(it));
             let solids = self.shapes.solids(entity, Placement::IDENTITY);
-            Some(EntityBody { entity: index, substance, solids, poses: poses.collect() })
+            Some(EntityBody { entity: index, solidity: substance, solids, poses: poses.collect() })
         };
         self.shapes.map.entities.iter().enumerate().filter_map(body).collect()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::{ClassFamily, EntityClass, Spawnflag};
 use waysmith_level::{Edit, EditFailure, Lifter, LooseBox, MapConfig, Place};
-use waysmith_map::{Entity, METRES_PER_UNIT, Names};
+use waysmith_map::{Entity, METRES_PER_UNIT, NameIndex};
 use waysmith_physics::Shapes;
 
 use super::io_context::label;
@@ -15,9 +15,9 @@ use crate::jump_envelope::JumpEnvelope;
 const SMALLEST: Vec3 = Vec3::new(20.0, 20.0, 12.0);
 const LONGEST_SIDE: f32 = 128.0;
 /// The share of its own bounding box that a box fills. A barrel does, and a chair does not.
-const LEAST_FULLNESS: f32 = 0.6;
+const MIN_FULLNESS: f32 = 0.6;
 /// Climbs are proved with at most this many sizes of box, the most frequent ones.
-const MOST_STEPS: usize = 6;
+const MAX_STEPS: usize = 6;
 
 /// How far the middle of an object may be from the position that an edit gives for it.
 const MARK_REACH: f32 = 64.0;
@@ -30,7 +30,7 @@ pub struct BoxStep {
     pub boxes: Vec<u32>,
 }
 
-pub fn find(shapes: Shapes, names: &Names, config: &MapConfig) -> Vec<LooseBox> {
+pub fn find(shapes: Shapes, names: &NameIndex, config: &MapConfig) -> Vec<LooseBox> {
     let marks = config.edits.iter().filter_map(|edit| marked(shapes, names, edit.get_ref())?.ok());
     let marks = BTreeMap::from_iter(marks.flatten());
     let of_entity = |(index, entity): (usize, &Entity)| match marks.get(&index) {
@@ -54,7 +54,7 @@ pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
 pub type BoxMark = (usize, Option<Vec3>);
 
 /// What an edit says about which objects are boxes. `None` for an edit of another kind.
-pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<BoxMark>, EditFailure>> {
+pub fn marked(shapes: Shapes, names: &NameIndex, edit: &Edit) -> Option<Result<Vec<BoxMark>, EditFailure>> {
     let (at, given) = match edit {
         Edit::Box { at, size } => (at, Some(size.map(Vec3::from))),
         Edit::NoBox { at } => (at, None),
@@ -63,8 +63,10 @@ pub fn marked(shapes: Shapes, names: &Names, edit: &Edit) -> Option<Result<Vec<B
     let entities = &shapes.map.entities;
     let is_loose = |index: &usize| is_loose(shapes, &entities[*index]);
     let objects = match at {
-        Place::Name(name) if names.all_typed(name).is_empty() => return Some(Err(EditFailure::NoEntity)),
-        Place::Name(name) => Vec::from_iter(names.all_typed(name).into_iter().filter(is_loose)),
+        Place::Name(name) if names.all_for_user_name(name).is_empty() => {
+            return Some(Err(EditFailure::NoEntity));
+        }
+        Place::Name(name) => Vec::from_iter(names.all_for_user_name(name).into_iter().filter(is_loose)),
         Place::Position(position) => {
             let loose = (0..entities.len()).filter(is_loose);
             let near = loose.map(|index| (label(shapes, index).position.distance(*position), index));
@@ -97,7 +99,7 @@ fn is_box(shapes: Shapes, entity: &Entity) -> bool {
     !is_passable
         && size.cmpge(SMALLEST).all()
         && size.max_element() <= LONGEST_SIDE
-        && volume(shapes, entity, size) >= LEAST_FULLNESS * size.element_product()
+        && volume(shapes, entity, size) >= MIN_FULLNESS * size.element_product()
 }
 
 /// An object without a model is taken to fill its bounds.
@@ -177,7 +179,7 @@ pub fn steps(shapes: Shapes, boxes: &[LooseBox]) -> Vec<BoxStep> {
     let highest_jump = JumpEnvelope::new(profile, false).rise;
     steps.retain(|step| step.height < highest_jump);
     steps.sort_by_key(|step| std::cmp::Reverse((step.boxes.len(), step.height as u32)));
-    steps.truncate(MOST_STEPS);
+    steps.truncate(MAX_STEPS);
     steps.sort_by(|a, b| a.height.total_cmp(&b.height));
     steps
 }

@@ -13,7 +13,7 @@ use super::poses::{self, PoseGroup};
 pub const TEAM: DynamicId = 0;
 const FIRST_TEAM: u8 = 2;
 /// Four times the entities that the engine can hold.
-const MOST_DYNAMICS: usize = 8192;
+const MAX_DYNAMICS: usize = 8192;
 
 /// The state that stands for playing in a team, if it is one of the two playing teams.
 pub fn team_state(team: u8) -> Option<(DynamicId, StateSet)> {
@@ -35,8 +35,8 @@ impl DeviceMap {
         let ids = || (0..io.devices.len() as u32).map(DeviceId);
         let groups: Vec<_> = ids().map(|id| poses::groups(shapes, io, id)).collect();
         let movers: Vec<_> = ids().filter(|id| groups[id.index()].len() > 1).collect();
-        if movers.len() > MOST_DYNAMICS {
-            return Err(WorldError::TooManyMovers(MOST_DYNAMICS));
+        if movers.len() > MAX_DYNAMICS {
+            return Err(WorldError::TooManyMovers(MAX_DYNAMICS));
         }
         let doors = ids().filter(|id| matches!(io.devices[id.index()].mechanism, Mechanism::Door { .. }));
         Ok(Self {
@@ -97,5 +97,5 @@ impl DeviceMap {
 
 pub fn breaks_to_weapons(io: &EntityIo, device: DeviceId) -> bool {
     io.devices[device.index()].mechanism == Mechanism::Breakable
-        && io.facts[device.index()].by.contains(&Activation::Shoot)
+        && io.facts[device.index()].activations.contains(&Activation::Shoot)
 }

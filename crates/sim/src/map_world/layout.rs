@@ -4,7 +4,7 @@ use glam::Vec3;
 use waysmith_entity_io::{EntityIo, PlayerFilter};
 use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole, starts_disabled};
 use waysmith_level::{DeviceId, DeviceState};
-use waysmith_map::{Bounds, Contents, Entity, Names, Placement};
+use waysmith_map::{Bounds, Contents, Entity, NameIndex, Placement};
 use waysmith_physics::{Appearance, Dynamic, DynamicId, DynamicLayout, Shapes, StateSet, TriggerEffects};
 
 use super::barrier::{Barrier, Outline};
@@ -27,7 +27,7 @@ pub struct Movers {
     pub lifts: Vec<Lift>,
 }
 
-pub fn build(shapes: Shapes, names: &Names, io: &EntityIo) -> Result<Movers, WorldError> {
+pub fn build(shapes: Shapes, names: &NameIndex, io: &EntityIo) -> Result<Movers, WorldError> {
     let devices = DeviceMap::new(shapes, io)?;
     let mut builder =
         LayoutBuilder { shapes, names, io, devices: &devices, barriers: Vec::new(), lifts: Vec::new() };
@@ -51,7 +51,7 @@ pub fn build(shapes: Shapes, names: &Names, io: &EntityIo) -> Result<Movers, Wor
 
 struct LayoutBuilder<'a> {
     shapes: Shapes<'a>,
-    names: &'a Names<'a>,
+    names: &'a NameIndex<'a>,
     io: &'a EntityIo,
     devices: &'a DeviceMap,
     barriers: Vec<Barrier>,
@@ -89,7 +89,7 @@ impl LayoutBuilder<'_> {
         else {
             return PlayerFilter::All;
         };
-        match waysmith_entity_io::admission(self.names, entity) {
+        match waysmith_entity_io::players_admitted(self.names, entity) {
             // When in doubt, a hazard is avoided, and a push or teleport is not relied on.
             PlayerFilter::Doubtful if effects.damage_rate > 0.0 => PlayerFilter::All,
             PlayerFilter::Doubtful => PlayerFilter::Nobody,
@@ -135,7 +135,7 @@ impl LayoutBuilder<'_> {
                 // An appearance has room for two conditions. With both in use, it stays where its parent starts.
                 for (place, state) in places.iter().take(if second.is_some() { 1 } else { usize::MAX }) {
                     appearances.push(Appearance {
-                        placement: placement.carried(&stored, place),
+                        placement: placement.moved_with_parent(&stored, place),
                         when: [first.or(*state), second.or(first.and(*state))],
                     });
                 }

@@ -38,6 +38,6 @@ impl LiftTrip {
     /// The feet of a rider who starts at `feet`, at each point of the path.
     pub(crate) fn rider_path(&self, feet: Vec3) -> Vec<Vec3> {
         let rider = Placement { origin: feet, ..Placement::IDENTITY };
-        self.path.iter().map(|place| rider.carried(&self.path[0], place).origin).collect()
+        self.path.iter().map(|place| rider.moved_with_parent(&self.path[0], place).origin).collect()
     }
 }

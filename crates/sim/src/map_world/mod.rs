@@ -29,14 +29,14 @@ use waysmith_game::Profile;
 use waysmith_level::{
     DeviceId, DeviceState, Edit, EditFailure, EntityRef, LooseBox, MapConfig, Need, PlayerSize,
 };
-use waysmith_map::{Bounds, Entity, Names};
+use waysmith_map::{Bounds, Entity, NameIndex};
 use waysmith_physics::{Appearance, DynamicId, DynamicLayout, Shapes, StateAssignment, StateSet, World};
 
 /// A map that is ready for moves to be proved or simulated in it.
 pub struct MapWorld<'a> {
     world: World,
     shapes: Shapes<'a>,
-    names: Names<'a>,
+    names: NameIndex<'a>,
     entity_io: EntityIo,
     devices: DeviceMap,
     barriers: Vec<Barrier>,
@@ -63,7 +63,7 @@ impl<'a> MapWorld<'a> {
 
     /// Like [`Self::new`], for a map without a config.
     pub fn unedited(shapes: Shapes<'a>) -> Result<Self, WorldError> {
-        let names = Names::new(&shapes.map.entities);
+        let names = NameIndex::new(&shapes.map.entities);
         let entity_io = with_context(shapes, |context| EntityIo::of(shapes.map, context))?;
         let Movers { layout, devices, barriers, lifts } = layout::build(shapes, &names, &entity_io)?;
         let boxes = boxes::find(shapes, &names, &MapConfig::default());
@@ -112,7 +112,7 @@ impl<'a> MapWorld<'a> {
         self.shapes
     }
 
-    pub fn names(&self) -> &Names<'a> {
+    pub fn names(&self) -> &NameIndex<'a> {
         &self.names
     }
 

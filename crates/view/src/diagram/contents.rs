@@ -89,7 +89,7 @@ pub fn cards(level: &Level) -> Vec<Card> {
             let more = lines.drain(MAX_LINES - 1..).count();
             lines.push((format!("and {more} more"), palette::TEXT));
         }
-        lines.insert(0, (waysmith_level::Area::short(&area.name).into(), palette::TEXT));
+        lines.insert(0, (waysmith_level::Area::short_name(&area.name).into(), palette::TEXT));
         Card { middle: sum / members.len().max(1) as f32, lines }
     };
     level.areas.iter().zip(0..).map(card).collect()

@@ -35,7 +35,7 @@ impl<'a> Exposure<'a> {
     pub fn pieces(&self, face: Face, covers: impl Fn(&Solid) -> bool) -> Vec<Face> {
         let (mut open, mut pieces) = (vec![(self.near(&face, covers), face)], Vec::new());
         while let Some((mut near, face)) = open.pop() {
-            let Some(rest) = std::iter::from_fn(|| near.pop()).find_map(|brush| face.without(brush, GAP))
+            let Some(rest) = std::iter::from_fn(|| near.pop()).find_map(|brush| face.subtract(brush, GAP))
             else {
                 pieces.push(face);
                 continue;

@@ -134,7 +134,7 @@ fn brushes(brushes: &[Solid], level: &Level) -> BTreeMap<Material, Vec<OutlinedP
 impl DrawnEntity {
     fn new(map_world: &MapWorld, body: waysmith_sim::EntityBody) -> Self {
         let is_all = |material| body.solids.iter().all(|solid| Material::of(solid) == Some(material));
-        let substance = match body.substance {
+        let substance = match body.solidity {
             Solidity::Obstacle if is_all(Material::Clip) => "clip",
             Solidity::Obstacle if is_all(Material::Water) => "water",
             Solidity::Obstacle if is_all(Material::Glass) => "glass",

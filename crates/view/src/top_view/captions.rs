@@ -34,7 +34,7 @@ pub fn draw(frame: &Frame) -> Group {
         let Some(nearest) = positions.iter().min_by_key(|at| at.xy().distance(middle).to_bits()) else {
             continue;
         };
-        let name = waysmith_level::Area::short(name);
+        let name = waysmith_level::Area::short_name(name);
         let half = vec2(name.len() as f32 * LETTER_WIDTH, FONT_SIZE + 2.0) / 2.0;
         let at =
             (frame.pixel(*nearest) - Vec2::Y * FONT_SIZE).min(frame.size - half).max(half * vec2(1.0, 2.0));

@@ -16,7 +16,7 @@ use crate::cooperative::reasoning::{BeliefChange, Beliefs, Observation, Particip
 
 /// How often bots discard their negative results and test everything again, unless they find a new area in
 /// between.
-const MOST_RETESTS: u32 = 2;
+const MAX_RETESTS: u32 = 2;
 
 #[derive(Clone, Copy, Default)]
 struct Teammate {
@@ -131,7 +131,7 @@ impl<'a> Bot<'a> {
 
     fn give_up(&mut self, has_everyone: bool) {
         let visited = self.beliefs.visited_count();
-        if has_everyone && (self.retests < MOST_RETESTS || self.visited_at_retest < visited) {
+        if has_everyone && (self.retests < MAX_RETESTS || self.visited_at_retest < visited) {
             self.say(Meaning::Doubt.of([]));
             self.beliefs.note(self.own, Meaning::Doubt.of([]));
             self.retest();

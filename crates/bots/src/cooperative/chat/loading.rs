@@ -8,7 +8,7 @@ use super::language::Language;
 use super::meaning::Slot;
 use super::phrasebook::{PHRASEBOOK_FILE, Phrasebook, TemplatePart, key, parse_template};
 
-const MOST_SENTENCES: usize = 2000;
+const MAX_SENTENCES: usize = 2000;
 const LONGEST_SENTENCE: usize = 200;
 
 impl Phrasebook {
@@ -58,9 +58,9 @@ impl Phrasebook {
             self.sentences.iter().flat_map(|(meaning, all)| all.iter().map(move |it| (meaning, it)));
         for (index, (meaning, sentence)) in sentences.enumerate() {
             let mistake = |message: &str, help: String| InputError::at(sentence.span(), message, help);
-            if index >= MOST_SENTENCES || sentence.get_ref().chars().count() > LONGEST_SENTENCE {
+            if index >= MAX_SENTENCES || sentence.get_ref().chars().count() > LONGEST_SENTENCE {
                 let help =
-                    format!("write up to {MOST_SENTENCES} sentences of up to {LONGEST_SENTENCE} letters");
+                    format!("write up to {MAX_SENTENCES} sentences of up to {LONGEST_SENTENCE} letters");
                 return Err(mistake("this is too much", help));
             }
             let slots = parse_template(sentence.get_ref()).map(|all| {

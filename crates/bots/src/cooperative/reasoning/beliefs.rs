@@ -76,21 +76,21 @@ impl<'a> Beliefs<'a> {
     }
 
     fn knows(&self, needs: &Precondition) -> bool {
-        needs.tests.iter().all(|test| self.doors[test.variable].is_known())
+        needs.conditions.iter().all(|test| self.doors[test.variable].is_known())
     }
 
     /// Whether anyone has seen the passage, and the state of each of its doors.
     pub fn knows_of(&self, passage: &Passage) -> bool {
         (self.is_visited[passage.from] || self.is_visited[passage.to])
-            && if passage.needs.tests.is_empty() {
+            && if passage.precondition.conditions.is_empty() {
                 self.are_connected(passage.from, passage.to)
             } else {
-                self.knows(&passage.needs)
+                self.knows(&passage.precondition)
             }
     }
 
     pub fn is_open(&self, passage: &Passage) -> bool {
-        passage.needs.tests.iter().all(|test| self.doors[test.variable].is_open())
+        passage.precondition.conditions.iter().all(|test| self.doors[test.variable].is_open())
     }
 
     /// The causes that anyone has come across.
@@ -114,10 +114,11 @@ impl<'a> Beliefs<'a> {
     /// Whether a player can undo taking this passage by turning round.
     pub fn is_two_way(&self, passage: &Passage) -> bool {
         let is_plain = |passage: &Passage| {
-            passage.on_boxes.is_empty() && passage.dash.is_none() && passage.event.is_none()
+            passage.on_boxes.is_empty() && passage.timed_run.is_none() && passage.event.is_none()
         };
         let is_back = |back: &Passage| {
-            (back.from, back.to, &back.needs) == (passage.to, passage.from, &passage.needs) && is_plain(back)
+            (back.from, back.to, &back.precondition) == (passage.to, passage.from, &passage.precondition)
+                && is_plain(back)
         };
         passage.event.is_none() && self.known_layout.blank.passages.iter().any(is_back)
     }
@@ -227,11 +228,12 @@ impl<'a> Beliefs<'a> {
             .passages
             .iter()
             .filter(|passage| Some(passage.from) == here && Some(passage.to) == action.destination());
-        let passage =
-            passages.filter(|passage| self.is_open(passage)).min_by_key(|passage| passage.dash.is_some());
+        let passage = passages
+            .filter(|passage| self.is_open(passage))
+            .min_by_key(|passage| passage.timed_run.is_some());
         let is_routine =
             passage.is_some_and(|passage| self.is_two_way(passage) && self.is_visited[passage.to]);
-        self.has_run = passage.is_some_and(|passage| passage.dash.is_some() && passage.event.is_none());
+        self.has_run = passage.is_some_and(|passage| passage.timed_run.is_some() && passage.event.is_none());
         if !self.has_run {
             for (door, &is_timed) in self.doors.iter_mut().zip(&known_layout.is_timed) {
                 if is_timed {

@@ -84,14 +84,14 @@ impl Beliefs<'_> {
                 self.weapons[index].filter(|_| is_wanted && !scope.banned.contains(&BotAction::Take(index)));
             // Boxes are pinned by making them all need a gravity gun, which no weapon then is.
             if !scope.moves_boxes {
-                weapon.tools = weapon.tools & Tools(!Tools::GRAVITY.0);
+                weapon.tools = weapon.tools & Tools(!Tools::GRAVITY_GUN.0);
             }
         }
         for (index, load) in
             puzzle.boxes.iter_mut().enumerate().filter(|it| !scope.banned.contains(&BotAction::Lift(it.0)))
         {
             if !scope.moves_boxes {
-                load.tool = Tools::GRAVITY;
+                load.tool = Tools::GRAVITY_GUN;
             }
             match self.boxes[index] {
                 BoxPlace::In(region) => load.region = Some(region),
@@ -148,12 +148,12 @@ impl Beliefs<'_> {
             conditions.sort();
             conditions.iter().all(|condition| !condition.values.is_empty())
         };
-        puzzle.passages.retain_mut(|passage| retime(&mut passage.needs.tests));
-        puzzle.controls.retain_mut(|control| retime(&mut control.needs.tests));
+        puzzle.passages.retain_mut(|passage| retime(&mut passage.precondition.conditions));
+        puzzle.controls.retain_mut(|control| retime(&mut control.precondition.conditions));
         for plate in &mut puzzle.plates {
-            retime(&mut plate.needs.tests);
+            retime(&mut plate.precondition.conditions);
         }
-        retime(&mut puzzle.goal.tests);
+        retime(&mut puzzle.goal.conditions);
     }
 
     /// Replaces the goal with completing one of the experiments. Looking at a door becomes an extra control,
@@ -170,7 +170,7 @@ impl Beliefs<'_> {
             puzzle.variables.push(variable(2, 0));
         }
         puzzle.events.push(vec![Effect { variable: answered, reads: Vec::new(), outcomes: vec![1] }]);
-        puzzle.goal = PuzzleGoal { tests: vec![Condition::is(answered, 1)], ..Default::default() };
+        puzzle.goal = PuzzleGoal { conditions: vec![Condition::is(answered, 1)], ..Default::default() };
         let regions =
             self.known_layout.contents.iter().enumerate().filter(|(region, _)| self.is_visited[*region]);
         let looks = regions
@@ -189,12 +189,12 @@ impl Beliefs<'_> {
                     )
                 }
             };
-            let needs = Precondition { tests: vec![condition], team: None };
+            let needs = Precondition { conditions: vec![condition], team: None };
             puzzle.controls.push(PuzzleControl {
                 name: Name::default(),
                 region,
                 tool: Tools::NONE,
-                needs,
+                precondition: needs,
                 event,
             });
             of_controls.push(*experiment);

@@ -12,7 +12,7 @@ use crate::cooperative::action::BotAction;
 
 /// Budgets count states and never time, so that a game is the same everywhere.
 const FIRST_STATES: usize = 2_000;
-const MOST_STATES: usize = 200_000;
+const MAX_STATES: usize = 200_000;
 
 fn budget(states: usize) -> Budget {
     Budget { states, bytes: 256 << 20, ..Budget::default() }
@@ -22,17 +22,19 @@ fn budget(states: usize) -> Budget {
 /// Then it tries optimal heuristic search, and then any plan.
 pub fn solve(puzzle: &Puzzle) -> Option<Vec<Step>> {
     let mut solver = Solver::new(puzzle);
-    let result = solver.nearest(&budget(FIRST_STATES)).or_else(|_| solver.shortest(&budget(MOST_STATES)));
-    result.or_else(|_: Limit| solver.quick(&budget(MOST_STATES / 10))).ok()?.plan()
+    let result = solver
+        .shortest_plan_without_pdb(&budget(FIRST_STATES))
+        .or_else(|_| solver.shortest_plan(&budget(MAX_STATES)));
+    result.or_else(|_: Limit| solver.greedy_plan(&budget(MAX_STATES / 10))).ok()?.plan()
 }
 
 /// Blind search only, for a goal that pattern databases are no guide to.
 pub fn solve_blindly(puzzle: &Puzzle) -> Option<Vec<Step>> {
-    Solver::new(puzzle).nearest(&budget(MOST_STATES)).ok()?.plan()
+    Solver::new(puzzle).shortest_plan_without_pdb(&budget(MAX_STATES)).ok()?.plan()
 }
 
 pub fn goal_of(places: Formula) -> PuzzleGoal {
-    PuzzleGoal { places, tests: Vec::new() }
+    PuzzleGoal { formula: places, conditions: Vec::new() }
 }
 
 impl Beliefs<'_> {
@@ -48,10 +50,10 @@ impl Beliefs<'_> {
         }
         let mut game = PuzzleState::new(puzzle);
         for step in plan {
-            game.take(*step);
+            game.apply(*step);
             if let Some(passage) = passage_of(step).filter(is_doubtful) {
                 let is_back = Formula::Is(Fact::At(step.player, puzzle.passages[passage].from));
-                if solve(&Puzzle { goal: goal_of(is_back), ..game.rest() }).is_none() {
+                if solve(&Puzzle { goal: goal_of(is_back), ..game.remaining_puzzle() }).is_none() {
                     return Some(passage);
                 }
             }
@@ -65,7 +67,9 @@ impl Beliefs<'_> {
         let is_match = |passage: &&Passage| {
             (Some(passage.from), Some(passage.to)) == (self.places[player], action.destination())
         };
-        if !passages.find(is_match).is_some_and(|passage| passage.dash.is_none() && !self.is_two_way(passage))
+        if !passages
+            .find(is_match)
+            .is_some_and(|passage| passage.timed_run.is_none() && !self.is_two_way(passage))
         {
             return false;
         }
@@ -78,7 +82,7 @@ impl Beliefs<'_> {
             players[step.player] == player && BotAction::of(step.action, &puzzle, self.known_layout) == action
         };
         PuzzleState::new(&puzzle)
-            .steps()
+            .applicable_steps()
             .into_iter()
             .find(is_the_action)
             .is_some_and(|step| self.point_of_no_return(&puzzle, &[step]).is_some())

@@ -46,10 +46,10 @@ const TACTICS: [Tactic; 11] = {
         Tactic { purpose: Purpose::Goal, takes: ANY_TOOL, is_risky: true },
         safe(Purpose::ExploreAlone, Tools::NONE),
         safe(Purpose::Explore, Tools::NONE),
-        safe(Purpose::Explore, Tools::GRAVITY),
+        safe(Purpose::Explore, Tools::GRAVITY_GUN),
         safe(Purpose::TestLikely, Tools::NONE),
         safe(Purpose::Test, Tools::NONE),
-        safe(Purpose::ExploreWithBox, Tools::GRAVITY),
+        safe(Purpose::ExploreWithBox, Tools::GRAVITY_GUN),
         safe(Purpose::Explore, ANY_TOOL),
         safe(Purpose::Test, ANY_TOOL),
         Tactic { purpose: Purpose::Explore, takes: ANY_TOOL, is_risky: true },
@@ -203,7 +203,7 @@ impl Strategy {
 
 /// Whether anyone has been to a region that the goal names, if it names any.
 fn knows_goal(beliefs: &Beliefs) -> bool {
-    let regions = beliefs.known_layout.blank.goal.places.facts().into_iter().filter_map(|fact| match fact {
+    let regions = beliefs.known_layout.blank.goal.formula.facts().into_iter().filter_map(|fact| match fact {
         Fact::At(_, region) | Fact::BoxAt(_, region) => Some(beliefs.is_visited[region]),
         _ => None,
     });

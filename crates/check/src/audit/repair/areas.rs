@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::{Itertools, iproduct};
 use waysmith_level::{EdgeMove, GraphEdge, WaypointGraph};
-use waysmith_packs::nav::{Area, NavFile};
+use waysmith_packs::nav::{NavArea, NavFile};
 
 use super::builder::RepairBuilder;
 use crate::audit::area_index::AreaIndex;
@@ -37,8 +37,8 @@ impl KeptAreas<'_> {
 
     /// Cuts each area of `filler` that is added down to what it adds. `filling` is its graph.
     pub(super) fn fill(&self, builder: &mut RepairBuilder, filler: &mut NavFile, filling: &WaypointGraph) {
-        let parts =
-            Components::new(self.indices.len(), builder.graph.legs.iter().map(|edge| edge.ends)).component_of;
+        let parts = Components::new(self.indices.len(), builder.graph.edges.iter().map(|edge| edge.ends))
+            .component_of;
         let are_apart =
             |[a, b]: [usize; 2]| a != b && parts.get(a).is_none_or(|part| parts.get(b) != Some(part));
         let (whole, mut added) = (filler.areas.clone(), Vec::new());
@@ -56,13 +56,13 @@ impl KeptAreas<'_> {
                 .map(|it| [it[0], it[1]])
             {
                 if are_apart([a, b]) && adjoin(from, to) {
-                    builder.graph.legs.push(GraphEdge { ends: [a, b], motion: EdgeMove::default() });
+                    builder.graph.edges.push(GraphEdge { ends: [a, b], motion: EdgeMove::default() });
                 }
             }
         }
-        for edge in &filling.legs {
+        for edge in &filling.edges {
             let [from, to] = edge.ends.map(|end| &whole[end]);
-            let crossing = from.crossing(to);
+            let crossing = from.portal_to(to);
             let place = |end: usize| {
                 let (index, inwards) =
                     (edge.ends[end], crossing.outwards * [-SAMPLE_SPACING, SAMPLE_SPACING][end]);
@@ -77,14 +77,14 @@ impl KeptAreas<'_> {
                         builder.points[ends[end]][1] = Some(whole[edge.ends[end]].id);
                     }
                 }
-                builder.graph.legs.push(GraphEdge { ends, ..*edge });
+                builder.graph.edges.push(GraphEdge { ends, ..*edge });
             }
         }
     }
 
     /// The bounds of an area's uncovered part, unless that is a mere margin, and the kept areas that overlap it.
-    fn lay_over(&self, area: &Area) -> (Option<[Vec2; 2]>, Vec<usize>) {
-        let [min, max] = area.span();
+    fn lay_over(&self, area: &NavArea) -> (Option<[Vec2; 2]>, Vec<usize>) {
+        let [min, max] = area.corners();
         let counts = ((max - min) / SAMPLE_SPACING).as_uvec2();
         let samples = iproduct!(0..counts.x, 0..counts.y)
             .map(|(x, y)| min + (Vec2::new(x as f32, y as f32) + 0.5) * SAMPLE_SPACING);
@@ -109,11 +109,11 @@ impl KeptAreas<'_> {
     }
 }
 
-fn adjoin(from: &Area, to: &Area) -> bool {
+fn adjoin(from: &NavArea, to: &NavArea) -> bool {
     // The two may be of different meshes, in which ids mean different areas.
     let mut unlisted = to.clone();
     unlisted.id = 0;
-    let crossing = from.crossing(&unlisted);
+    let crossing = from.portal_to(&unlisted);
     let offset = crossing.ends[1] - crossing.ends[0];
     crossing.width > 0.0 && offset.xy().length() <= MARGIN && offset.z.abs() <= STEP
 }

@@ -19,42 +19,42 @@ pub struct RepairBuilder {
 
 impl RepairBuilder {
     pub fn add(&mut self, filling: &WaypointGraph, index: usize) -> usize {
-        self.points.push([None, Some(filling.stations[index].id)]);
-        self.graph.stations.push(filling.stations[index].clone());
+        self.points.push([None, Some(filling.nodes[index].id)]);
+        self.graph.nodes.push(filling.nodes[index].clone());
         self.points.len() - 1
     }
 
     pub fn fill_waypoints(&mut self, filling: &WaypointGraph) {
         let own = self
             .graph
-            .stations
+            .nodes
             .iter()
             .enumerate()
             .map(|(index, it)| GeomWithData::new(it.feet.to_array(), index));
         let (own, [aside, height]) = (RTree::bulk_load(own.collect()), SAME_WAYPOINT);
         let place = |index: usize| {
-            let feet = filling.stations[index].feet;
+            let feet = filling.nodes[index].feet;
             let near = own.locate_within_distance(feet.into(), height * height);
             let near = near.map(|it| ((Vec3::from(*it.geom()) - feet).xy().length(), it.data));
             let free = near.filter(|(distance, own)| *distance <= aside && self.points[*own][1].is_none());
             let Some((_, own)) = free.min_by_key(|(distance, own)| (distance.to_bits(), *own)) else {
                 return self.add(filling, index);
             };
-            self.points[own][1] = Some(filling.stations[index].id);
+            self.points[own][1] = Some(filling.nodes[index].id);
             own
         };
-        let places = (0..filling.stations.len()).map(place).collect_vec();
-        self.graph.legs.extend(
-            filling.legs.iter().map(|edge| GraphEdge { ends: edge.ends.map(|end| places[end]), ..*edge }),
+        let places = (0..filling.nodes.len()).map(place).collect_vec();
+        self.graph.edges.extend(
+            filling.edges.iter().map(|edge| GraphEdge { ends: edge.ends.map(|end| places[end]), ..*edge }),
         );
     }
 
     /// Drops duplicate links, and the original graph's islands. Waypoints in a trap go too, since bots roam to any; areas stay.
     pub fn prune(&mut self, starts: Vec<usize>, keeps_traps: bool) {
-        self.graph.legs = self.graph.legs.iter().copied().unique_by(|edge| edge.ends).collect();
+        self.graph.edges = self.graph.edges.iter().copied().unique_by(|edge| edge.ends).collect();
         let count = self.points.len();
         let is_generated = |index: &usize| self.points[*index][1].is_some();
-        let parts = Components::new(count, self.graph.legs.iter().map(|edge| edge.ends));
+        let parts = Components::new(count, self.graph.edges.iter().map(|edge| edge.ends));
         let connectivity = parts.connectivity((0..count).filter(is_generated).chain(starts.iter().copied()));
         let is_kept = Vec::from_iter((0..count).map(|index| {
             is_generated(&index)

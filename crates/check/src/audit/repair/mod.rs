@@ -9,7 +9,7 @@ use miette::Diagnostic;
 use thiserror::Error;
 use waysmith_level::WaypointGraph;
 use waysmith_navgen::inspect::Inspector;
-use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_on};
+use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_with_base};
 use waysmith_packs::{GraphRepair, Pack, PackError};
 use waysmith_sim::NodeFit;
 
@@ -29,20 +29,20 @@ pub enum RepairError {
 
 /// The copy has the pack's own format and version.
 pub fn repair(
-    source: GenerateInput,
+    input: GenerateInput,
     pack: &Pack,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<Pack, RepairError> {
-    let map_world = source.world()?;
-    let (audit, player) = (Audit::new(source, &map_world, pack), map_world.player());
+    let map_world = input.map_world()?;
+    let (audit, player) = (Audit::new(input, &map_world, pack), map_world.player());
     let (mut snapped, kept_nodes) = valid_part(&audit);
     Inspector::new(&map_world).snap_nodes(&mut snapped);
     let base = if let Pack::Nav(_) = pack { &WaypointGraph::default() } else { &snapped };
-    let (level, _) = generate_on(source, base, on_stage)?;
-    let (mut filler, _) = waysmith_packs::make(&level, pack.target())?;
-    let filling = filler.outline(&player);
+    let (level, _) = generate_with_base(input, base, on_stage)?;
+    let (mut filler, _) = waysmith_packs::build_pack(&level, pack.target())?;
+    let filling = filler.stored_graph(&player);
     let mut builder = RepairBuilder {
-        points: snapped.stations.iter().map(|node| [Some(node.id), None]).collect(),
+        points: snapped.nodes.iter().map(|node| [Some(node.id), None]).collect(),
         graph: snapped,
     };
     let starts = if let (NodeLookup::Areas(mesh), Pack::Nav(nav)) = (&audit.lookup, &mut filler) {
@@ -59,11 +59,11 @@ pub fn repair(
         Vec::new()
     };
     builder.prune(starts, matches!(pack, Pack::Nav(_)));
-    let feet = builder.graph.stations.iter().map(|node| node.feet).collect_vec();
+    let feet = builder.graph.nodes.iter().map(|node| node.feet).collect_vec();
     let sight =
         if let Pack::Way(_) = pack { Inspector::new(&map_world).sight_pairs(&feet) } else { Vec::new() };
-    let repair = GraphRepair { points: builder.points, legs: builder.graph.legs, sight };
-    Ok(pack.mended(&filler, &repair, &player).unwrap_or(filler))
+    let repair = GraphRepair { nodes: builder.points, edges: builder.graph.edges, sight };
+    Ok(pack.repaired(&filler, &repair, &player).unwrap_or(filler))
 }
 
 /// The graph without its faults, and the former index of each node. Whatever may stand on a prop whose model is
@@ -71,7 +71,7 @@ pub fn repair(
 fn valid_part(audit: &Audit) -> (WaypointGraph, Vec<usize>) {
     let (validation, mut graph) = (validate(audit), audit.graph.clone());
     let mut edges = validation.edges.into_iter();
-    graph.legs.retain_mut(|edge| match edges.next() {
+    graph.edges.retain_mut(|edge| match edges.next() {
         Some(EdgeResult::Impossible(obstacle)) => obstacle.doubt(audit, edge).is_some(),
         Some(EdgeResult::Needs(motion)) => {
             edge.motion = motion;
@@ -83,7 +83,7 @@ fn valid_part(audit: &Audit) -> (WaypointGraph, Vec<usize>) {
         Some(NodeFit::InAir(_)) => audit.prop_near(audit.feet(index)).is_some(),
         misplacement => misplacement.is_none(),
     };
-    let kept = (0..graph.stations.len()).filter(|index| is_valid(*index)).collect();
+    let kept = (0..graph.nodes.len()).filter(|index| is_valid(*index)).collect();
     graph.retain(is_valid);
     (graph, kept)
 }

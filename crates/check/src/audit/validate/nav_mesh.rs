@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 use waysmith_game::Hull;
 use waysmith_level::{EdgeMove, GraphEdge};
-use waysmith_packs::nav::{Area, CROUCH, Crossing};
+use waysmith_packs::nav::{CROUCH, NavArea, Portal};
 use waysmith_sim::{JumpReach, NodeFit, Tolerance};
 
 use super::results::{EdgeObstacle, EdgeResult, Validation};
@@ -32,7 +32,7 @@ pub fn validate(audit: &Audit, mesh: &AreaIndex) -> Validation {
         _ => EdgeResult::Open,
     };
     // A slit may have room for a player at a place that was not tried.
-    let misplacement = |(fit, area): (&NodeFit, &&Area)| match fit {
+    let misplacement = |(fit, area): (&NodeFit, &&NavArea)| match fit {
         NodeFit::Supported(_) => None,
         NodeFit::InSolid
             if audit.map_world.world().fits(Hull::new(8.0, 16.0), area.centre() + Vec3::Z * HEIGHT_SLACK) =>
@@ -42,14 +42,14 @@ pub fn validate(audit: &Audit, mesh: &AreaIndex) -> Validation {
         _ => Some(*fit),
     };
     Validation {
-        edges: audit.graph.legs.par_iter().map(edge_result).collect(),
+        edges: audit.graph.edges.par_iter().map(edge_result).collect(),
         misplaced: fits.iter().zip(&mesh.areas).map(misplacement).collect(),
     }
 }
 
 fn obstacle(audit: &Audit, mesh: &AreaIndex, edge: &GraphEdge) -> Option<EdgeObstacle> {
-    let Crossing { ends: [near, far], outwards, width } = mesh.crossing(edge.ends);
-    let ([from, to], jump) = (edge.ends.map(|end| mesh.areas[end]), JumpReach::of(audit.source.profile));
+    let Portal { ends: [near, far], outwards, width } = mesh.crossing(edge.ends);
+    let ([from, to], jump) = (edge.ends.map(|end| mesh.areas[end]), JumpReach::of(audit.input.profile));
     let lanes = [0.0, -0.25, 0.25, -0.45, 0.45].map(|share| {
         let aside = outwards.perp() * width * share;
         [from.nearest(near.xy() + aside - outwards * 8.0), to.nearest(far.xy() + aside + outwards * 8.0)]
@@ -78,8 +78,8 @@ fn obstacle(audit: &Audit, mesh: &AreaIndex, edge: &GraphEdge) -> Option<EdgeObs
 }
 
 /// The best fit of a player at its middle and at four more places.
-fn best_fit(audit: &Audit, area: &Area) -> NodeFit {
-    let [min, max] = area.span();
+fn best_fit(audit: &Audit, area: &NavArea) -> NodeFit {
+    let [min, max] = area.corners();
     let shares = [[0.5, 0.5], [0.2, 0.2], [0.8, 0.8], [0.2, 0.8], [0.8, 0.2]].map(Vec2::from);
     let mut best = NodeFit::InSolid;
     for share in shares {

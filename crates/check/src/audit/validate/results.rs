@@ -35,7 +35,7 @@ impl EdgeObstacle {
     pub fn doubt(self, audit: &Audit, edge: &GraphEdge) -> Option<String> {
         match (self, audit.pack.target()) {
             (Self::Wall, _) => None,
-            (Self::Ledge(rise), _) if rise <= JumpReach::of(audit.source.profile).height + NEAR_MISS => {
+            (Self::Ledge(rise), _) if rise <= JumpReach::of(audit.input.profile).height + NEAR_MISS => {
                 Some("it misses by so little that a better take-off may make it".into())
             }
             (Self::Ledge(rise), PackTarget::Nav(layout))

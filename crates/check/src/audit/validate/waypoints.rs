@@ -22,7 +22,7 @@ pub fn validate(audit: &Audit, loaded: &LoadedPack) -> Validation {
         vertical: audit.bot_params.touch_height,
     };
     let fits: Vec<NodeFit> =
-        audit.graph.stations.par_iter().map(|it| map_world.fit_node(it.feet, tolerance)).collect();
+        audit.graph.nodes.par_iter().map(|it| map_world.fit_node(it.feet, tolerance)).collect();
     let edge_result = |edge: &GraphEdge| match edge.ends.map(|end| fits[end]) {
         [NodeFit::Supported(from), NodeFit::Supported(to)] => {
             edge_result(audit, loaded, &setup, edge, [from, to])
@@ -36,7 +36,7 @@ pub fn validate(audit: &Audit, loaded: &LoadedPack) -> Validation {
     };
     Validation {
         misplaced: fits.iter().enumerate().map(misplacement).collect(),
-        edges: audit.graph.legs.par_iter().map(edge_result).collect(),
+        edges: audit.graph.edges.par_iter().map(edge_result).collect(),
     }
 }
 
@@ -71,7 +71,7 @@ fn edge_result(
 }
 
 fn obstacle(audit: &Audit, [from, to]: [Vec3; 2]) -> EdgeObstacle {
-    let (jump, rise) = (JumpReach::of(audit.source.profile), to.z - from.z);
+    let (jump, rise) = (JumpReach::of(audit.input.profile), to.z - from.z);
     let is_walled_at =
         |height: f32| audit.map_world.has_wall_between(from + Vec3::Z * height, to + Vec3::Z * height);
     if rise > jump.height && from.xy().distance(to.xy()) < 3.0 * rise {

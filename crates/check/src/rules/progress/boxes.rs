@@ -27,7 +27,7 @@ pub fn lost(context: &CheckContext, level: &Level, query: &PlannerQuery) -> Resu
     let own = |loose: &&LooseBox| puzzle_boxes.iter().any(|own| own.name.entity == Some(loose.label.entity));
     let boxes = level.boxes.iter().filter(own).collect_vec();
     // With the gun, a box is pulled up a wall.
-    let carried = context.routes.after(boxes.iter().filter_map(|loose| loose.waypoint), |link| {
+    let carried = context.routes.reachable_from(boxes.iter().filter_map(|loose| loose.waypoint), |link| {
         link.kind.allows_carrying() || (has_gun && link.kind == LinkKind::Climb)
     });
     let Some(largest) = boxes.iter().max_by_key(|loose| loose.size.element_product() as u32) else {
@@ -60,12 +60,12 @@ fn steps_that_lose_boxes(
         (PlannerQuery { model: query.model.clone() }, Vec::new(), Vec::new());
     loop {
         now.set_goal(Formula::some_box_in(whole.boxes.len(), region));
-        let Some(fetching) = now.solver().shortest(&budget)?.plan() else { return Ok(None) };
+        let Some(fetching) = now.solver().shortest_plan(&budget)?.plan() else { return Ok(None) };
         let mut game = waysmith_planner::PuzzleState::new(&now.model.puzzle);
         for step in &fetching {
-            game.take(*step);
+            game.apply(*step);
         }
-        now.model.puzzle = waysmith_planner::Puzzle { goal: whole.goal.clone(), ..game.rest() };
+        now.model.puzzle = waysmith_planner::Puzzle { goal: whole.goal.clone(), ..game.remaining_puzzle() };
         // If the way there is a trap by itself, the box is not to blame.
         if now.plan(&budget)?.is_none() {
             return Ok(None);

@@ -38,7 +38,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         return progress;
     }
     let searches = Vec::from_iter(start_choices(context).into_iter().map(|level| {
-        let query = PlannerQuery::new(&level, Optimism::Cautious);
+        let query = PlannerQuery::new(&level, Optimism::Pessimistic);
         (query.plan(&context.budget), query, level)
     }));
     let best = searches.iter().find(|(plan, ..)| matches!(plan, Ok(Some(_))));
@@ -60,7 +60,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
             });
             let verdict = if threat.is_some() { Verdict::Unknown } else { Verdict::Solvable };
             let is_unsolvable =
-                |level: &Level| PlannerQuery::new(level, Optimism::Hopeful).is_refuted(&context.budget);
+                |level: &Level| PlannerQuery::new(level, Optimism::Optimistic).is_refuted(&context.budget);
             let unsolvable =
                 searches.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_unsolvable(level));
             progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
@@ -82,7 +82,7 @@ fn start_choices(context: &CheckContext) -> Vec<Level> {
         .goal
         .as_ref()
         .and_then(|goal| goal.waypoint)
-        .map(|goal| context.routes.before([goal], |_| true));
+        .map(|goal| context.routes.leading_to([goal], |_| true));
     let leads_to_goal = |id: &WaypointId| leads_there.as_ref().is_none_or(|leads| leads[id.index()]);
     let choices = if !level.players.starts.is_empty() {
         vec![level.players.starts.clone()]
@@ -107,7 +107,8 @@ fn start_choices(context: &CheckContext) -> Vec<Level> {
 
 /// A shortest plan if that takes no more than a quarter of the budget, and otherwise the given one.
 fn best_solution(context: &CheckContext, level: &Level, query: &PlannerQuery, plan: &[Step]) -> Solution {
-    let shortest = query.solver().shortest(&context.budget.share(4)).ok().and_then(|verdict| verdict.plan());
+    let shortest =
+        query.solver().shortest_plan(&context.budget.share(4)).ok().and_then(|verdict| verdict.plan());
     let steps = shortest.as_deref().unwrap_or(plan);
     Solution {
         plan: query.describe(steps),

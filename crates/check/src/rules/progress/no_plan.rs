@@ -19,7 +19,7 @@ const MAX_DOORS_TRIED: usize = 16;
 /// `level` must have its starts set, and no plan.
 pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Verdict {
     let Some(goal) = &level.goal else { return Verdict::NoGoal };
-    let optimistic = PlannerQuery::new(level, Optimism::Hopeful);
+    let optimistic = PlannerQuery::new(level, Optimism::Optimistic);
     // Entities that may affect anything are weighed below, by `BlindSpots::anywhere`.
     let is_unsolvable = match is_proved_unsolvable(&optimistic.model.puzzle, &[], &context.budget) {
         Ok(is_proved) => is_proved,
@@ -31,7 +31,7 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
     };
     let mut query = PlannerQuery::with_all_regions(
         level,
-        if is_unsolvable { Optimism::Hopeful } else { Optimism::Cautious },
+        if is_unsolvable { Optimism::Optimistic } else { Optimism::Pessimistic },
     );
     let mut blockage = find(context, level, goal, &mut query).root_cause_by_planner(
         context,
@@ -116,7 +116,7 @@ fn missing_door(context: &CheckContext, level: &Level) -> Option<Blockage> {
             .extend([(one, other), (other, one)].map(|(from, to)| Link::plain(from, to, LinkKind::Walk)));
         let near = sides[usize::from(!context.is_reachable(one))];
         let is_to_blame = !(context.is_reachable(one) && context.is_reachable(other))
-            && PlannerQuery::new(&level, Optimism::Cautious).is_solved(&budget);
+            && PlannerQuery::new(&level, Optimism::Pessimistic).is_solved(&budget);
         is_to_blame.then(|| Blockage::of_stuck_door(context, &door.label, near))
     })
 }
@@ -129,7 +129,7 @@ fn failing_link<'a>(
     end: WaypointId,
 ) -> Option<&'a Link> {
     let (players, goal_needs_input) =
-        (query.model.puzzle.players.len(), !query.model.puzzle.goal.tests.is_empty());
+        (query.model.puzzle.players.len(), !query.model.puzzle.goal.conditions.is_empty());
     let routes = Vec::from_iter(
         level.players.starts.iter().take(players).map(|start| intended_route(context, [*start], &[end])),
     );
@@ -152,13 +152,13 @@ fn with_more_players(context: &CheckContext, level: &Level, mut blockage: Blocka
     for players in (declared + 1..=declared + MAX_EXTRA_PLAYERS).filter(|_| !blockage.openers.is_empty()) {
         let mut level = level.clone();
         level.players.count = players;
-        let mut query = PlannerQuery::new(&level, Optimism::Cautious);
+        let mut query = PlannerQuery::new(&level, Optimism::Pessimistic);
         if query.is_solved(&budget) {
             blockage.remedy = format!("set `players = {players}` in MAP.toml, or {}", blockage.remedy);
         } else if let Some(region) =
             goal.and_then(|goal| query.region_of(goal)).filter(|_| blockage.opening == Opening::Held)
         {
-            query.model.puzzle.goal.places = Formula::everyone_in(declared as usize, region);
+            query.model.puzzle.goal.formula = Formula::everyone_in(declared as usize, region);
             if !query.is_solved(&budget) {
                 continue;
             }

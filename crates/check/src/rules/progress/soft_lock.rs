@@ -21,9 +21,9 @@ pub fn finding(
     let (puzzle, (last, before)) = (&query.model.puzzle, steps.split_last()?);
     let mut game = PuzzleState::new(puzzle);
     for step in before {
-        game.take(*step);
+        game.apply(*step);
     }
-    let (values, load) = (game.values().to_vec(), game.load_of(last.player));
+    let (values, box_id) = (game.values().to_vec(), game.carried_box(last.player));
     let label = |name: &Name| name.entity.map(|index| context.map_world.label(index as usize));
     let mut entities: Vec<EntityRef> = Vec::from_iter(match last.action {
         Action::Press { control } => label(&puzzle.controls[control].name),
@@ -44,7 +44,7 @@ pub fn finding(
         .or(link.map(|link| level.ends(link).0))
         .unwrap_or_else(|| here.map_or(context.default_position(), |id| context.position(id)));
     let position = link.map_or(position, |link| position.with_z(level.ends(link).0.z));
-    game.take(*last);
+    game.apply(*last);
     let changed =
         puzzle.variables.iter().zip(values.iter().zip(game.values())).filter(|(_, (old, new))| old != new);
     let changed = Vec::from_iter(
@@ -71,7 +71,7 @@ pub fn finding(
         link.and(entities.first()).map(|trigger| format!("the last step triggers {}", entity(trigger)));
     let message =
         format!("soft-lock after {}: {loss} when {}", count(steps.len(), "step"), description.last()?);
-    let carried = load.and_then(|load| label(&puzzle.boxes[load].name));
+    let carried = box_id.and_then(|box_id| label(&puzzle.boxes[box_id].name));
     let mut finding =
         Finding::new(Rule::SoftLock, position, message, remedy).after(description).with_notes(triggers);
     finding.replay = context.replay(level, query, steps);
@@ -95,11 +95,12 @@ fn link_of<'a>(
     passage: &Passage,
 ) -> Option<&'a Link> {
     let is_between = |link: &Link| query.region_of(link.to).is_none();
-    let after = context
-        .routes
-        .after(context.routes.ids().filter(|id| query.region_of(*id) == Some(passage.from)), is_between);
+    let after = context.routes.reachable_from(
+        context.routes.ids().filter(|id| query.region_of(*id) == Some(passage.from)),
+        is_between,
+    );
     let ends = context.routes.ids().filter(|id| query.region_of(*id) == Some(passage.to));
-    let before = context.routes.before(ends, |link| query.region_of(link.from).is_none());
+    let before = context.routes.leading_to(ends, |link| query.region_of(link.from).is_none());
     let links = level.links.iter().filter(|link| {
         after.get(link.from.index()) == Some(&true) && before.get(link.to.index()) == Some(&true)
     });
@@ -110,7 +111,7 @@ fn link_of<'a>(
 
 fn doubt(context: &CheckContext, level: &Level, query: &PlannerQuery, link: Option<&Link>) -> Option<String> {
     let of_entity_io = query.model.doubts.iter().find(|doubt| !doubt.affects.is_empty()).filter(|_| {
-        PlannerQuery::with_goal_region(level, Optimism::Hopeful).solver().has_trap(&context.budget)
+        PlannerQuery::with_goal_region(level, Optimism::Optimistic).solver().has_trap(&context.budget)
             == Ok(false)
     });
     let (from, to) = link

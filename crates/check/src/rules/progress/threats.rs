@@ -49,7 +49,8 @@ pub fn on_plan(context: &CheckContext, level: &Level) -> Result<Option<Finding>,
     let budget = context.budget.share(2);
     let is_fatal = |threats: &[Threat]| -> Result<bool, Limit> {
         let plan = |avoids_controls| {
-            PlannerQuery::new(&worst_case(level, threats, avoids_controls), Optimism::Cautious).plan(&budget)
+            PlannerQuery::new(&worst_case(level, threats, avoids_controls), Optimism::Pessimistic)
+                .plan(&budget)
         };
         let can_be_avoided = threats.iter().any(|threat| threat.controls.is_some());
         Ok(plan(false)?.is_none() && (!can_be_avoided || plan(true)?.is_none()))

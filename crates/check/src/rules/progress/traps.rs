@@ -19,7 +19,7 @@ const MAX_NOTES: usize = 3;
 
 /// `level` must have a plan, and no link into a pit.
 pub fn with_goal(context: &CheckContext, level: &Level) -> Vec<Finding> {
-    let query = PlannerQuery::with_goal_region(level, Optimism::Cautious);
+    let query = PlannerQuery::with_goal_region(level, Optimism::Pessimistic);
     let lost_box = boxes::lost(context, level, &query);
     let traps = query.solver().traps(FURTHER_STATES, &context.budget);
     let limit = traps.as_ref().err().or(lost_box.as_ref().err()).copied();
@@ -38,7 +38,7 @@ fn cut_short(context: &CheckContext, limit: Limit) -> Finding {
 /// `level` must have no link into a pit.
 pub fn without_goal(context: &CheckContext, level: &Level) -> Vec<Finding> {
     let Some(level) = with_goal_in_main_part(context, level) else { return Vec::new() };
-    let query = PlannerQuery::with_goal_region(&level, Optimism::Cautious);
+    let query = PlannerQuery::with_goal_region(&level, Optimism::Pessimistic);
     let budget = Budget { states: FURTHER_STATES, ..context.budget.clone() };
     let traps = match query.plan(&budget) {
         Ok(Some(_)) => query.solver().traps(FURTHER_STATES, &budget),
@@ -51,7 +51,7 @@ pub fn without_goal(context: &CheckContext, level: &Level) -> Vec<Finding> {
         Err(limit) => return vec![cut_short(context, limit)],
     };
     let is_shut_in = |steps: &Vec<Step>| {
-        let regions = Solver::new(&after(&query, steps)).may_reach().remove(0);
+        let regions = Solver::new(&after(&query, steps)).relaxed_reachability().remove(0);
         let is_open = |id: WaypointId| query.region_of(id).is_some_and(|region| regions[region]);
         !context.routes.ids().any(|id| is_open(id) && level.waypoint(id).is_spawn())
             && !context.survey.can_die_or_be_moved_near(is_open)
@@ -70,13 +70,13 @@ fn with_goal_in_main_part(context: &CheckContext, level: &Level) -> Option<Level
     if level.links.iter().all(|link| link.needs.is_empty()) {
         return None;
     }
-    let parts = context.routes.parts(|link| link.needs.is_empty() && link.touches.is_empty());
+    let parts = context.routes.components(|link| link.needs.is_empty() && link.touches.is_empty());
     let weight = |part: &Vec<WaypointId>| {
         let has_spawn = part.iter().any(|id| level.waypoint(*id).is_spawn());
         context.floor_of(part.iter().copied()) as u64 * if has_spawn { 4 } else { 1 }
     };
     let default_position = parts.into_iter().max_by_key(weight)?[0];
-    let leads_home = context.routes.before([default_position], |_| true);
+    let leads_home = context.routes.leading_to([default_position], |_| true);
     let start = context.starts.iter().copied().find(|start| leads_home[start.index()])?;
     let (mut level, end) = (level.clone(), WaypointId(level.waypoints.len() as u32));
     let area = level.areas.len() as u32;
@@ -96,9 +96,9 @@ fn with_goal_in_main_part(context: &CheckContext, level: &Level) -> Option<Level
 fn after(query: &PlannerQuery, steps: &[Step]) -> Puzzle {
     let mut game = PuzzleState::new(&query.model.puzzle);
     for step in steps {
-        game.take(*step);
+        game.apply(*step);
     }
-    game.rest()
+    game.remaining_puzzle()
 }
 
 /// The state variables without whose conditions the relaxed puzzle would have a plan.
@@ -106,9 +106,9 @@ fn obstacles(trapped: &Puzzle) -> Vec<usize> {
     let is_to_blame = |variable: &usize| {
         let mut puzzle = trapped.clone();
         for passage in &mut puzzle.passages {
-            passage.needs.tests.retain(|condition| condition.variable != *variable);
+            passage.precondition.conditions.retain(|condition| condition.variable != *variable);
         }
-        Solver::new(&puzzle).may_finish()
+        Solver::new(&puzzle).is_relaxed_solvable()
     };
     (0..trapped.variables.len().min(MAX_BLAMED)).filter(is_to_blame).collect()
 }
@@ -118,7 +118,7 @@ fn ends_in_a_doorway(context: &CheckContext, query: &PlannerQuery, steps: &[Step
     let Some(Action::Pass { passage }) = steps.last().map(|step| step.action) else { return false };
     let way = &query.model.puzzle.passages[passage];
     let mut floor = context.routes.ids().filter(|id| query.region_of(*id) == Some(way.to));
-    way.dash.is_some() && !floor.any(|id| context.survey.is_always_free(id))
+    way.timed_run.is_some() && !floor.any(|id| context.survey.is_always_free(id))
 }
 
 /// Traps have one cause if the same variable blocks the goal after both, the same entity triggers them, or they lead to one place.

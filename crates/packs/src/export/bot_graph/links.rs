@@ -111,7 +111,7 @@ impl<'a> LinkTranslator<'a> {
         } else if !is_met {
             // An obstacle that must go away only stops the bot. Floor that must appear lets it fall.
             if !states.iter().all(|state| matches!(state, DeviceState::Off | DeviceState::Gone)) {
-                return Err(Unusable::Floor);
+                return Err(Unusable::MovingFloor);
             }
             translated.is_blocked = true;
         }

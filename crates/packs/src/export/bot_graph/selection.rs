@@ -58,7 +58,7 @@ pub fn select(level: &Level, bot: &BotAbilities) -> Result<(BotGraph, ExportRepo
         risky_waypoints: usable_count - selected.node_count(),
         lost_spawns: lost(Waypoint::is_spawn),
         lost_pickups: lost(Waypoint::is_pickup),
-        separate_parts: connected_components(&selected),
+        components: connected_components(&selected),
         ..ExportReport::default()
     };
     Ok((selected, report))

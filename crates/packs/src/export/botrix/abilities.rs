@@ -2,12 +2,12 @@
 
 use waysmith_level::{PlayerSize, Skill};
 
-use crate::bot_params::{BOTRIX_RANGE, botrix_crouched_height, habits, safe_fall};
+use crate::bot_params::{BOTRIX_RANGE, botrix_crouched_height, botrix_params, safe_fall};
 use crate::export::bot_graph::BotAbilities;
 
 pub fn current(player: &PlayerSize) -> BotAbilities {
     BotAbilities {
-        standing_height: habits(player).height,
+        standing_height: botrix_params(player).height,
         crouched_height: botrix_crouched_height(player),
         safe_fall: safe_fall(player),
         range: BOTRIX_RANGE,

@@ -5,7 +5,7 @@ use waysmith_level::Level;
 
 use super::entity_numbers::EntityNumbers;
 use super::{abilities, door_binding, encode, padding};
-use crate::bot_params::habits;
+use crate::bot_params::botrix_params;
 use crate::error::PackError;
 use crate::export::bot_graph::{BotGraph, add_take_offs, select};
 use crate::formats::way::WayFile;
@@ -15,7 +15,8 @@ pub fn export(level: &Level) -> Result<(WayFile, ExportReport), PackError> {
     let numbers = EntityNumbers::new(level);
     let is_reserved = |position| door_binding::is_reserved(level, &numbers, position);
     let (mut graph, mut report) = select(level, &abilities::current(&level.player))?;
-    report.take_offs = add_take_offs(level, &mut graph, habits(&level.player).touch_radius, is_reserved);
+    report.take_offs =
+        add_take_offs(level, &mut graph, botrix_params(&level.player).touch_radius, is_reserved);
     door_binding::make_sides_nearest(level, &numbers, &mut graph);
     report.added_waypoints = padding::pad(&mut graph, is_reserved);
     door_binding::report_doors(level, &numbers, &graph, &mut report);

@@ -104,7 +104,6 @@ pub fn report_doors(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, re
         report.doors += 1;
         report.doors_left_shut += usize::from(links.all(|link| link.is_blocked));
         let has_nearer_node = |sides| !nearer_nodes(graph, door.origin, sides).is_empty();
-        report.doors_bound_amiss +=
-            usize::from(side_nodes(graph, numbers, door).is_some_and(has_nearer_node));
+        report.misbound_doors += usize::from(side_nodes(graph, numbers, door).is_some_and(has_nearer_node));
     }
 }

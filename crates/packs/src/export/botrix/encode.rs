@@ -8,7 +8,7 @@ use super::entity_numbers::EntityNumbers;
 use crate::export::bot_graph::{BotGraph, BotLink};
 use crate::formats::binary::flags_where;
 use crate::formats::way::flags::{bit_of, encode_aim, in_both_halves, path, point, timing_argument};
-use crate::formats::way::{Path, Point, WayFile};
+use crate::formats::way::{BotrixPath, BotrixWaypoint, WayFile};
 
 /// A waypoint has only one argument. Of its flags that need one, it gets the one whose use is listed first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ pub fn to_file(level: &Level, numbers: &EntityNumbers, graph: &BotGraph) -> WayF
     WayFile::new(&level.map, points, paths)
 }
 
-fn encode_node(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, id: NodeIndex) -> Point {
+fn encode_node(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, id: NodeIndex) -> BotrixWaypoint {
     let node = graph[id];
     let tags = if node.is_added { &[] } else { level.waypoint(node.waypoint).tags.as_slice() };
     let for_links = graph.edges(id).filter_map(|edge| mark_for_press(numbers, edge.weight()));
@@ -57,7 +57,7 @@ fn encode_node(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, id: Nod
     }
     let (bits, argument) =
         candidates.into_iter().min().map_or((0, 0), |(_, bits, argument)| (bits, argument));
-    Point { position: node.position.into(), flags: flags | bits, area: 0, argument }
+    BotrixWaypoint { position: node.position.into(), flags: flags | bits, area: 0, argument }
 }
 
 /// The mark that makes a bot activate a link's door or lift before it takes the link.
@@ -131,7 +131,12 @@ fn is_timed(link: &BotLink) -> bool {
     link.jumps() || link.breaks
 }
 
-fn encode_link(numbers: &EntityNumbers, link: &BotLink, start: &Point, target: NodeIndex) -> Path {
+fn encode_link(
+    numbers: &EntityNumbers,
+    link: &BotLink,
+    start: &BotrixWaypoint,
+    target: NodeIndex,
+) -> BotrixPath {
     let mover = link.mover.filter(|_| !is_timed(link));
     let flags = flags_where([
         (link.crouches(), path::CROUCH),
@@ -151,5 +156,5 @@ fn encode_link(numbers: &EntityNumbers, link: &BotLink, start: &Point, target: N
         }
         None => timing_argument(link.technique.jump_at, link.breaks),
     };
-    Path { target: target.index() as u32, flags, argument }
+    BotrixPath { target: target.index() as u32, flags, argument }
 }

@@ -9,15 +9,15 @@ use itertools::Itertools;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::{EdgeFiltered, EdgeRef};
-use waysmith_level::{Activation, Aim, Control, Level, LinkKind, MOST_AREAS, Tag};
+use waysmith_level::{Activation, Aim, Control, Level, LinkKind, MAX_AREAS, Tag};
 
 use super::entity_numbers::EntityNumbers;
 use super::{abilities, door_binding, encode};
-use crate::bot_params::habits;
+use crate::bot_params::botrix_params;
 use crate::error::PackError;
 use crate::export::bot_graph::{BotGraph, BotLink, select};
 use crate::formats::way::flags::{encode_aim, path, point};
-use crate::formats::way::{Path, WayFile};
+use crate::formats::way::{BotrixPath, WayFile};
 use crate::report::ExportReport;
 
 /// A group of nodes that becomes one area of the pack.
@@ -84,7 +84,7 @@ fn find_rooms(level: &Level, numbers: &EntityNumbers, graph: &BotGraph) -> Vec<P
     }
     // If there are too many, the smallest stay in area 0, which the planner does not know.
     rooms.sort_by_key(|room| (!room.has_goal, Reverse(room.nodes.len()), room.level_area));
-    rooms.truncate(MOST_AREAS);
+    rooms.truncate(MAX_AREAS);
     for index in 0..rooms.len() {
         rooms[index].name = unique_name(level, rooms[index].level_area, &rooms[..index]);
     }
@@ -176,12 +176,12 @@ fn button_spots(level: &Level, graph: &BotGraph) -> Vec<ButtonSpot> {
 /// Reports whatever the level has that the mod's planner would get wrong.
 fn report_planner_limits(level: &Level, file: &WayFile, report: &mut ExportReport) {
     let area = |id: u32| file.points[id as usize].area;
-    let is_door = |link: &Path| link.flags & path::DOOR != 0;
-    let is_wall = |link: &Path| link.flags & path::TOTEM_IN_2013 != 0;
+    let is_door = |link: &BotrixPath| link.flags & path::DOOR != 0;
+    let is_wall = |link: &BotrixPath| link.flags & path::TOTEM_IN_2013 != 0;
 
     // The planner takes the drop from the top of a wall for granted.
     let between_areas = file.links().filter(|(from, link)| area(*from) != area(link.target));
-    let ends = |(from, link): (u32, &Path)| (area(from), area(link.target));
+    let ends = |(from, link): (u32, &BotrixPath)| (area(from), area(link.target));
     let walls = between_areas.clone().filter(|(_, link)| is_wall(link)).map(ends).collect_vec();
     let others = between_areas.filter(|(_, link)| !is_door(link) && !is_wall(link)).map(ends);
     let unknown = others.unique().filter(|(from, to)| !walls.contains(&(*to, *from)));
@@ -196,7 +196,7 @@ fn report_planner_limits(level: &Level, file: &WayFile, report: &mut ExportRepor
     let areas = file.points.iter().map(|waypoint| waypoint.area).unique().count();
     report.add_unsupported("areas that are all doorway, in which the planner hangs", areas - areas_with_room);
 
-    let range = habits(&level.player).item_range;
+    let range = botrix_params(&level.player).item_range;
     let is_near_waypoint = |button: &&Control| {
         file.points.iter().any(|it| button.label.position.distance(it.position.into()) < range)
     };

@@ -11,7 +11,7 @@ use super::floor_index::FloorIndex;
 use crate::error::PackError;
 use crate::formats::STAMP_BYTES;
 use crate::formats::binary::CountedList;
-use crate::formats::nav::{Area, CROUCH, JUMP, Layout, NavFile, NavLadder, side_between};
+use crate::formats::nav::{CROUCH, JUMP, Layout, NavArea, NavFile, NavLadder, side_between};
 use crate::report::{ExportReport, Unusable};
 
 /// Only a patch with no side longer than this gets the jump attribute.
@@ -58,10 +58,10 @@ pub fn export(
     Ok((file, report_losses(level)))
 }
 
-fn to_area(level: &Level, patch: &FloorPatch, id: u32) -> Area {
+fn to_area(level: &Level, patch: &FloorPatch, id: u32) -> NavArea {
     let [north_west_height, north_east_height, south_east_height, south_west_height] =
         patch.heights.map(|height| height as f32);
-    let mut area = Area {
+    let mut area = NavArea {
         id,
         attributes: if patch.crouch { CROUCH } else { 0 },
         north_west: patch.min().extend(north_west_height).into(),
@@ -70,7 +70,7 @@ fn to_area(level: &Level, patch: &FloorPatch, id: u32) -> Area {
         south_west_height,
         place: patch.area as u16 + 1,
         light: [1.0; 4],
-        ..Area::default()
+        ..NavArea::default()
     };
     let mut targets = Vec::from_iter(patch.to.iter().chain(&patch.jumps).copied().filter(|to| to + 1 != id));
     targets.sort_unstable();
@@ -92,7 +92,7 @@ fn side_towards(direction: Vec2) -> usize {
 
 /// A bot jumps all the time that it is in an area with the jump attribute. So only small areas at an end of a jump
 /// get it. Elsewhere the difference in height makes the bot jump.
-fn mark_jump_areas(level: &Level, areas: &mut [Area]) {
+fn mark_jump_areas(level: &Level, areas: &mut [NavArea]) {
     for (from, patch) in level.floor.iter().enumerate() {
         for end in patch.jumps.iter().flat_map(|to| [from, *to as usize]) {
             let patch = &level.floor[end];
@@ -131,11 +131,11 @@ fn to_nav_ladder(level: &Level, ladder: &Ladder, id: u32) -> NavLadder {
 fn keep_covered(
     graph: &WaypointGraph,
     floor: &FloorIndex,
-    areas: &mut Vec<Area>,
+    areas: &mut Vec<NavArea>,
     ladders: &mut Vec<NavLadder>,
 ) {
-    let nodes = &graph.stations;
-    let middles = graph.legs.iter().map(|edge| nodes[edge.ends[0]].feet.midpoint(nodes[edge.ends[1]].feet));
+    let nodes = &graph.nodes;
+    let middles = graph.edges.iter().map(|edge| nodes[edge.ends[0]].feet.midpoint(nodes[edge.ends[1]].feet));
     let mut is_covered = vec![false; areas.len() + 1];
     for point in nodes.iter().map(|node| node.feet).chain(middles) {
         for patch in floor.around(point, COVERED_DISTANCE) {
@@ -157,7 +157,7 @@ fn keep_covered(
 
 /// `area-upper-west` becomes `UpperWest` and a NUL, as the games write their places.
 fn place_name(area: &str) -> Vec<u8> {
-    let words = waysmith_level::Area::short(area).split(|letter: char| !letter.is_ascii_alphanumeric());
+    let words = waysmith_level::Area::short_name(area).split(|letter: char| !letter.is_ascii_alphanumeric());
     let letters = words.flat_map(|word| {
         word.bytes().enumerate().map(|(index, it)| if index == 0 { it.to_ascii_uppercase() } else { it })
     });

@@ -6,7 +6,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use waysmith_level::{Level, Tag};
 
 use crate::export::floor_index::FloorIndex;
-use crate::formats::nav::{Area, HidingSpot, Layout};
+use crate::formats::nav::{HidingSpot, Layout, NavArea};
 
 /// The attribute of an area in Team Fortress 2 that has a sniper spot.
 const TF2_SNIPER_SPOT: u32 = 0x20_0000;
@@ -18,7 +18,7 @@ const SPEED: f32 = 240.0;
 const MAX_SECONDS: f32 = 120.0;
 
 /// Adds a spot at each sniper and camper tag, and in each corner that has a wall on both sides.
-pub fn add_hiding_spots(level: &Level, floor: &FloorIndex, layout: Layout, areas: &mut [Area]) {
+pub fn add_hiding_spots(level: &Level, floor: &FloorIndex, layout: Layout, areas: &mut [NavArea]) {
     let mut spots = Vec::new();
     for waypoint in &level.waypoints {
         for tag in waypoint.tags.iter().filter(|tag| matches!(tag, Tag::Sniper { .. } | Tag::Camper { .. })) {
@@ -49,7 +49,7 @@ pub fn add_hiding_spots(level: &Level, floor: &FloorIndex, layout: Layout, areas
 }
 
 /// Runs Dijkstra's algorithm over the floor from the spawns of team 2, and from those of team 3.
-pub fn add_earliest_occupy_times(level: &Level, floor: &FloorIndex, areas: &mut [Area]) {
+pub fn add_earliest_occupy_times(level: &Level, floor: &FloorIndex, areas: &mut [NavArea]) {
     let mut graph = DiGraph::<(), f32>::new();
     for _ in areas.iter() {
         graph.add_node(());

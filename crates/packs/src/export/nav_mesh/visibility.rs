@@ -12,7 +12,7 @@ use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 use waysmith_level::Level;
 
-use crate::formats::nav::{Area, PARTLY_VISIBLE};
+use crate::formats::nav::{NavArea, PARTLY_VISIBLE};
 
 const CELL_SIZE: f32 = 512.0;
 /// The waypoints this near to an area are its viewpoints. Those round a corner make up for views between two waypoints.
@@ -20,7 +20,7 @@ const VIEWPOINT_DISTANCE: f32 = 192.0;
 /// From the end of the level's sight to the end of the games'.
 const UNTESTED_DISTANCES: Range<f32> = 2048.0..6000.0;
 
-pub fn add_lists(level: &Level, areas: &mut [Area]) {
+pub fn add_lists(level: &Level, areas: &mut [NavArea]) {
     let bounds = areas.iter().map(bounds_of).collect_vec();
     let viewpoints = viewpoints(level, &bounds);
     let mut seen_from = vec![Vec::new(); level.waypoints.len()];
@@ -58,8 +58,8 @@ pub fn add_lists(level: &Level, areas: &mut [Area]) {
     }
 }
 
-fn bounds_of(area: &Area) -> [Vec3; 2] {
-    let [a, b] = area.span().map(|corner| area.nearest(corner));
+fn bounds_of(area: &NavArea) -> [Vec3; 2] {
+    let [a, b] = area.corners().map(|corner| area.nearest(corner));
     [a.min(b), a.max(b)]
 }
 

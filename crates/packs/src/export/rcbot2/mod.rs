@@ -36,7 +36,7 @@ pub fn export(level: &Level) -> Result<(RcwFile, ExportReport), PackError> {
     let (mut bot_graph, mut report) = select(level, &bot)?;
     report.take_offs = add_take_offs(level, &mut bot_graph, 0.0, |_| false);
     let mut graph = NodeEncoder::new(level, &bot_graph).to_waypoint_graph();
-    report.thinned_waypoints = sparsify(&mut graph)?;
+    report.sparsified_waypoints = sparsify(&mut graph)?;
 
     let originals = bot_graph.node_weights().filter(|node| !node.is_added);
     let tags = originals.flat_map(|node| &level.waypoint(node.waypoint).tags);
@@ -67,7 +67,7 @@ impl<'a> NodeEncoder<'a> {
             motion: motion(edge.weight()),
         }));
         edges.sort_by_key(|edge| edge.ends);
-        WaypointGraph { stations: self.graph.node_indices().map(|id| self.node(id)).collect(), legs: edges }
+        WaypointGraph { nodes: self.graph.node_indices().map(|id| self.node(id)).collect(), edges }
     }
 
     fn node(&self, id: NodeIndex) -> GraphNode {
@@ -82,16 +82,16 @@ impl<'a> NodeEncoder<'a> {
         let mut encoded = GraphNode {
             id: id.index() as u32,
             feet: node.position - Vec3::Z * BotParams::RCBOT2.height,
-            claims: marks.iter().map(|(flag, _)| *flag).collect(),
+            flags: marks.iter().map(|(flag, _)| *flag).collect(),
             aim: marks.iter().find_map(|(_, aim)| *aim),
             radius: 0.0,
         };
         // Links have no flags, so the waypoint behind a barrier carries its restriction.
         if let Some(team) = incoming().find_map(|link| self.required_team(link)) {
-            encoded.claims.insert(if team == 2 { NodeFlag::FirstTeam } else { NodeFlag::SecondTeam });
+            encoded.flags.insert(if team == 2 { NodeFlag::FirstTeam } else { NodeFlag::SecondTeam });
         }
         if incoming().any(|link| link.is_blocked) {
-            encoded.claims.insert(NodeFlag::OpensLater);
+            encoded.flags.insert(NodeFlag::OpensLater);
         }
         let is_plain =
             |link: &BotLink| link.kind == LinkKind::Walk && link.mover.is_none() && !link.starts_at_rest;
@@ -145,5 +145,5 @@ fn flag_for_tag(tag: &Tag) -> Option<(NodeFlag, Option<Aim>)> {
     if matches!(tag, Tag::Weapon { .. } | Tag::Button { .. } | Tag::SeeButton { .. } | Tag::Stop) {
         return None;
     }
-    tag.claim()
+    tag.flag()
 }

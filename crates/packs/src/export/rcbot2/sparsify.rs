@@ -30,7 +30,7 @@ const PASSES: [(f32, f32); 8] = {
 
 /// Returns how many nodes were removed.
 pub fn sparsify(graph: &mut WaypointGraph) -> Result<usize, PackError> {
-    let count = graph.stations.len();
+    let count = graph.nodes.len();
     let mut remover = NodeRemover::new(graph);
     // A multiplicative hash spreads each pass over the whole map, since the last one stops part of the way through.
     let mut order = Vec::from_iter(0..count);
@@ -39,7 +39,7 @@ pub fn sparsify(graph: &mut WaypointGraph) -> Result<usize, PackError> {
     for (max_detour, max_distance) in PASSES.into_iter().flat_map(|pass| [pass; 2]) {
         for &node in &order {
             // Only the last pass removes nodes with flags.
-            let is_removable = graph.stations[node].claims.is_empty() || max_distance == f32::MAX;
+            let is_removable = graph.nodes[node].flags.is_empty() || max_distance == f32::MAX;
             if left > RCBOT2_MAX_WAYPOINTS
                 && is_removable
                 && remover.try_remove(node, max_detour, max_distance)
@@ -66,10 +66,10 @@ struct NodeRemover<'a> {
 
 impl<'a> NodeRemover<'a> {
     fn new(graph: &'a WaypointGraph) -> Self {
-        let count = graph.stations.len();
+        let count = graph.nodes.len();
         let mut successors = vec![Vec::new(); count];
         let mut predecessors = vec![Vec::new(); count];
-        for [from, to] in graph.legs.iter().map(|edge| edge.ends) {
+        for [from, to] in graph.edges.iter().map(|edge| edge.ends) {
             successors[from].push(to);
             predecessors[to].push(from);
         }
@@ -77,7 +77,7 @@ impl<'a> NodeRemover<'a> {
     }
 
     fn distance(&self, a: usize, b: usize) -> f32 {
-        self.graph.stations[a].feet.distance(self.graph.stations[b].feet)
+        self.graph.nodes[a].feet.distance(self.graph.nodes[b].feet)
     }
 
     fn try_remove(&mut self, node: usize, max_detour: f32, max_distance: f32) -> bool {

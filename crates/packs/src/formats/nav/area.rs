@@ -2,7 +2,7 @@
 
 use binrw::binrw;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use waysmith_level::on_rectangle;
+use waysmith_level::nearest_on_rectangle;
 
 use super::layout::Layout;
 use crate::formats::binary::CountedList;
@@ -51,7 +51,7 @@ pub(crate) type ApproachArea = (u32, (u32, u8), (u32, u8));
 #[binrw]
 #[brw(import(version: u32, subversion: u32, layout: Layout))]
 #[derive(Clone, Debug, Default)]
-pub struct Area {
+pub struct NavArea {
     /// Ids start at 1, since 0 stands for no area.
     pub id: u32,
     /// Bits such as [`CROUCH`].
@@ -113,7 +113,7 @@ fn read_attributes(version: u32) -> binrw::BinResult<u32> {
 
 /// The stretch of an area's edge over which a bot goes to another area.
 #[derive(Clone, Copy, Debug)]
-pub struct Crossing {
+pub struct Portal {
     /// Its middle on the area that is left, and the nearest point on the area that is entered.
     pub ends: [Vec3; 2],
     /// The direction of travel across it.
@@ -129,9 +129,9 @@ pub fn side_between([min, max]: [Vec2; 2], [other_min, other_max]: [Vec2; 2]) ->
     (0..4).rev().max_by(|a, b| gaps[*a].total_cmp(&gaps[*b])).unwrap_or(0)
 }
 
-impl Area {
+impl NavArea {
     /// The corner of least x and y, and the opposite one.
-    pub fn span(&self) -> [Vec2; 2] {
+    pub fn corners(&self) -> [Vec2; 2] {
         [self.north_west, self.south_east].map(|corner| Vec3::from(corner).xy())
     }
 
@@ -139,7 +139,7 @@ impl Area {
     pub fn nearest(&self, point: Vec2) -> Vec3 {
         let heights =
             [self.north_west[2], self.north_east_height, self.south_east[2], self.south_west_height];
-        on_rectangle(self.span(), heights, point)
+        nearest_on_rectangle(self.corners(), heights, point)
     }
 
     /// Cuts the area down to a rectangle within it, keeping its slope.
@@ -153,12 +153,12 @@ impl Area {
     }
 
     pub fn centre(&self) -> Vec3 {
-        let [min, max] = self.span();
+        let [min, max] = self.corners();
         self.nearest(min.midpoint(max))
     }
 
     /// Whether the area has an id, and corners that could lie in a map.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let other_heights = [0.0, self.north_east_height, self.south_west_height];
         self.id != 0 && [self.north_west, self.south_east, other_heights].into_iter().all(is_in_world)
     }
@@ -169,21 +169,21 @@ impl Area {
     }
 
     /// The ids that the area's own list marks as visible, and the id of the area whose list it inherits.
-    pub fn sight(&self) -> (impl Iterator<Item = u32>, u32) {
+    pub fn visibility(&self) -> (impl Iterator<Item = u32>, u32) {
         let visible = self.visible.0.iter().filter(|(_, flags)| *flags != 0);
         (visible.map(|(id, _)| *id), self.inherits_visibility_from)
     }
 
     /// The portal to another area, on the side that it is listed under or else lies on.
-    pub fn crossing(&self, other: &Self) -> Crossing {
+    pub fn portal_to(&self, other: &Self) -> Portal {
         let listed = self.neighbours().find(|(_, id)| *id == other.id);
-        let side = listed.map_or_else(|| side_between(self.span(), other.span()), |(side, _)| side);
+        let side = listed.map_or_else(|| side_between(self.corners(), other.corners()), |(side, _)| side);
         let outwards = OUTWARDS[side];
-        let ([min, max], [other_min, other_max]) = (self.span(), other.span());
+        let ([min, max], [other_min, other_max]) = (self.corners(), other.corners());
         let (low, high) = (min.max(other_min), max.min(other_max));
         let edge = if outwards.element_sum() > 0.0 { max } else { min };
         let middle = self.nearest(Vec2::select(outwards.cmpeq(Vec2::ZERO), low.midpoint(high), edge));
-        Crossing {
+        Portal {
             ends: [middle, other.nearest(middle.xy())],
             outwards,
             width: (high - low).dot(outwards.perp().abs()).max(0.0),

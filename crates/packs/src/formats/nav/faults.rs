@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::area::Area;
+use super::area::NavArea;
 use super::file::{NavFile, NavLadder};
 use super::layout::Layout;
 use crate::formats::fault::FaultLevel::{Corrupt, Minor, Severe};
@@ -28,7 +28,7 @@ impl NavFile {
         }
         if self.layout == Layout::TeamFortress
             && self.areas.len() > 1
-            && self.areas.iter().all(|area| area.sight().0.next().is_none())
+            && self.areas.iter().all(|area| area.visibility().0.next().is_none())
         {
             faults.add(Severe, "it has no visibility lists, so bots see only those in their own area");
         }
@@ -41,7 +41,7 @@ impl NavFile {
         let area_ids = FxHashSet::from_iter(self.areas.iter().map(|area| area.id).filter(|id| *id != 0));
         let ladder_ids = FxHashSet::from_iter(self.ladders.iter().map(|ladder| ladder.id));
         faults.add_for(
-            self.ids_where(|area| !area.is_sound()),
+            self.ids_where(|area| !area.is_valid()),
             Corrupt,
             "an area has the id 0, or a corner that lies outside any map",
         );
@@ -52,7 +52,7 @@ impl NavFile {
             "a connection leads to no area, on which the game may crash",
         );
         faults.add_for(
-            self.ids_where(|area| area.span()[0].cmpge(area.span()[1]).any()),
+            self.ids_where(|area| area.corners()[0].cmpge(area.corners()[1]).any()),
             Minor,
             "an area has no width or no depth",
         );
@@ -68,7 +68,7 @@ impl NavFile {
             Minor,
             "an area's place does not exist",
         );
-        let has_dangling_id = |area: &Area| {
+        let has_dangling_id = |area: &NavArea| {
             area.ladders.iter().flat_map(|ids| &ids.0).any(|id| !ladder_ids.contains(id))
                 || area.visible.0.iter().any(|(id, _)| !area_ids.contains(id))
         };
@@ -87,7 +87,7 @@ impl NavFile {
         }
     }
 
-    fn ids_where(&self, is_faulty: impl Fn(&Area) -> bool) -> Vec<u32> {
+    fn ids_where(&self, is_faulty: impl Fn(&NavArea) -> bool) -> Vec<u32> {
         self.areas.iter().filter(|area| is_faulty(area)).map(|area| area.id).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use binrw::{NullString, binrw};
 
-use super::area::{Area, PARTLY_VISIBLE};
+use super::area::{NavArea, PARTLY_VISIBLE};
 use super::layout::Layout;
 use crate::error::ReadError;
 use crate::formats::binary::{ByteReader, ByteWriter, CountedList};
@@ -63,7 +63,7 @@ pub struct NavFile {
     pub(crate) header: NavHeader,
     pub(crate) layout: Layout,
     /// In the order of the file.
-    pub areas: Vec<Area>,
+    pub areas: Vec<NavArea>,
     pub(super) ladders: Vec<NavLadder>,
     /// Left 4 Dead 2 stores this before the areas.
     pub(super) population: Option<(NullString, u16)>,
@@ -89,7 +89,7 @@ impl NavFile {
         layout: Layout,
         map_size: u32,
         places: PlaceNames,
-        areas: Vec<Area>,
+        areas: Vec<NavArea>,
         ladders: Vec<NavLadder>,
     ) -> Self {
         let header = NavHeader {
@@ -106,7 +106,7 @@ impl NavFile {
 
     /// The same mesh for another game, without the data that only its own game understands.
     pub fn with_layout(&self, layout: Layout) -> Self {
-        let mut areas = Vec::from_iter(self.areas.iter().map(Area::without_game_data));
+        let mut areas = Vec::from_iter(self.areas.iter().map(NavArea::without_game_data));
         if layout == Layout::TeamFortress && areas.iter().all(|area| area.visible.0.is_empty()) {
             // Its bots are blind without visibility lists. Letting every area see all others only costs time.
             let all = areas.iter().map(|area| (area.id, PARTLY_VISIBLE)).collect();

@@ -6,7 +6,7 @@ use itertools::iproduct;
 use rustc_hash::FxHashMap;
 use waysmith_level::{EdgeMove, GraphNode, NodeFlag, PlayerSize, WaypointGraph};
 
-use super::area::{Area, CROUCH, Crossing, HidingSpot, OUTWARDS};
+use super::area::{CROUCH, HidingSpot, NavArea, OUTWARDS, Portal};
 use super::file::{NavFile, NavLadder};
 use crate::formats::graph::graph_from_links;
 use crate::formats::limits::is_in_world;
@@ -22,10 +22,10 @@ const MAX_SEGMENTS: f32 = 32.0;
 const MAX_CELL_WIDTH: f32 = 320.0;
 const MAX_CELLS_PER_SIDE: f32 = 8.0;
 
-fn node_on(area: &Area, feet: Vec3) -> GraphNode {
+fn node_on(area: &NavArea, feet: Vec3) -> GraphNode {
     let mut node = GraphNode { id: area.id, feet, ..GraphNode::default() };
     if area.attributes & CROUCH != 0 {
-        node.claims.insert(NodeFlag::Crouch);
+        node.flags.insert(NodeFlag::Crouch);
     }
     node
 }
@@ -35,8 +35,8 @@ fn ladder_move() -> EdgeMove {
 }
 
 impl NavFile {
-    fn valid_areas(&self) -> impl Iterator<Item = &Area> {
-        self.areas.iter().filter(|area| area.is_sound())
+    fn valid_areas(&self) -> impl Iterator<Item = &NavArea> {
+        self.areas.iter().filter(|area| area.is_valid())
     }
 
     /// A node in the middle of each area, and an edge for each connection and ladder.
@@ -67,7 +67,7 @@ impl NavFile {
             let mut middle = node_on(area, area.centre());
             let sniping = HidingSpot::GOOD_FOR_SNIPING | HidingSpot::IDEAL_FOR_SNIPING;
             if area.hiding_spots.0.iter().any(|spot| spot.flags & sniping != 0) {
-                middle.claims.insert(NodeFlag::Sniper);
+                middle.flags.insert(NodeFlag::Sniper);
             }
             builder.add_node(middle);
         }
@@ -116,10 +116,10 @@ impl MeshGraphBuilder {
     fn add_connection(
         &mut self,
         [from, to]: [usize; 2],
-        [from_area, to_area]: [&Area; 2],
+        [from_area, to_area]: [&NavArea; 2],
         player: &PlayerSize,
     ) {
-        let Crossing { ends: [near, far], outwards, .. } = from_area.crossing(to_area);
+        let Portal { ends: [near, far], outwards, .. } = from_area.portal_to(to_area);
         let gap = near.truncate().distance(far.truncate());
         if (far.z - near.z).abs() <= STEP_HEIGHT && gap <= player.width {
             let key = [from.min(to), from.max(to)];
@@ -132,8 +132,9 @@ impl MeshGraphBuilder {
             self.add_walk(portal, to, to_area);
             return;
         }
-        let beside =
-            |area: &Area, edge: Vec3, by: f32| node_on(area, area.nearest(edge.truncate() + outwards * by));
+        let beside = |area: &NavArea, edge: Vec3, by: f32| {
+            node_on(area, area.nearest(edge.truncate() + outwards * by))
+        };
         let is_drop = far.z < near.z && gap <= 2.0 * player.width;
         let run_up = if far.z > near.z + STEP_HEIGHT { 1.25 * player.width } else { 0.25 * player.width };
         let start = self.add_node(beside(from_area, near, -run_up));
@@ -148,7 +149,7 @@ impl MeshGraphBuilder {
         let offset = OUTWARDS[ladder.facing as usize % 4].extend(0.0) * (player.width / 2.0 + 1.0);
         let [bottom, top] = [ladder.bottom, ladder.top].map(|end| GraphNode {
             feet: Vec3::from(end) + offset,
-            claims: [NodeFlag::Ladder].into(),
+            flags: [NodeFlag::Ladder].into(),
             ..GraphNode::default()
         });
         let (bottom, top) = (self.add_node(bottom), self.add_node(top));
@@ -161,8 +162,8 @@ impl MeshGraphBuilder {
     }
 
     /// Covers a wide area with a grid of nodes, joined to each other and to its middle.
-    fn add_grid(&mut self, middle: usize, area: &Area) {
-        let [min, max] = area.span();
+    fn add_grid(&mut self, middle: usize, area: &NavArea) {
+        let [min, max] = area.corners();
         let counts = ((max - min) / MAX_CELL_WIDTH).ceil().clamp(Vec2::ONE, Vec2::splat(MAX_CELLS_PER_SIDE));
         let [columns, rows] = counts.to_array().map(|count| count as usize);
         let mut cells = Vec::new();
@@ -188,7 +189,7 @@ impl MeshGraphBuilder {
     }
 
     /// Adds the edges of a straight walk across an area, subdivided if it is long.
-    fn add_walk(&mut self, from: usize, to: usize, area: &Area) {
+    fn add_walk(&mut self, from: usize, to: usize, area: &NavArea) {
         let ends = [from.min(to), from.max(to)];
         let mut path = self.walks.get(&ends).cloned().unwrap_or_else(|| self.subdivide(ends, area));
         if from > to {
@@ -200,7 +201,7 @@ impl MeshGraphBuilder {
         }
     }
 
-    fn subdivide(&mut self, ends: [usize; 2], area: &Area) -> Vec<usize> {
+    fn subdivide(&mut self, ends: [usize; 2], area: &NavArea) -> Vec<usize> {
         let [a, b] = ends.map(|end| self.nodes[end].feet);
         let segments = (a.distance(b) / MAX_EDGE_LENGTH).ceil().min(MAX_SEGMENTS);
         let mut path = vec![ends[0]];

@@ -7,7 +7,7 @@ mod graph;
 mod layout;
 mod repair;
 
-pub use area::{Area, CROUCH, Crossing};
+pub use area::{CROUCH, NavArea, Portal};
 pub(crate) use area::{HidingSpot, JUMP, PARTLY_VISIBLE, side_between};
 pub use file::NavFile;
 pub(crate) use file::{NavLadder, has_magic, stamp_end};

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::area::{Area, CROUCH, PARTLY_VISIBLE, side_between};
+use super::area::{CROUCH, NavArea, PARTLY_VISIBLE, side_between};
 use super::file::{NavFile, NavHeader, NavLadder};
 use crate::formats::binary::CountedList;
 use crate::formats::graph::GraphRepair;
@@ -21,14 +21,14 @@ impl NavFile {
     }
 
     /// An area for each node of the repair. The donor's get new ids.
-    fn repaired_areas(&self, donor: &Self, repair: &GraphRepair) -> Vec<Area> {
+    fn repaired_areas(&self, donor: &Self, repair: &GraphRepair) -> Vec<NavArea> {
         // In reverse, so that the first of two areas with one id counts.
         let [originals, donated] = [self, donor]
             .map(|file| FxHashMap::from_iter(file.areas.iter().rev().map(|area| (area.id, area))));
         let mut last_id =
             self.areas.iter().map(|area| area.id).filter(|id| *id < u32::MAX / 2).max().unwrap_or(0);
         let mut areas = Vec::new();
-        for [original_id, donor_id] in &repair.points {
+        for [original_id, donor_id] in &repair.nodes {
             if let Some(id) = original_id {
                 areas.extend(originals.get(id).copied().cloned());
             } else if let Some(area) = donor_id.and_then(|id| donated.get(&id)) {
@@ -50,19 +50,20 @@ impl NavFile {
         for area in areas.iter_mut() {
             area.connections = Default::default();
         }
-        for edge in &repair.legs {
+        for edge in &repair.edges {
             let [from, to] = edge.ends;
             let ids = [areas[from].id, areas[to].id];
             let old_side = old_sides.get(&ids).copied();
             if old_side.is_some() || !edge.motion.climbs_ladder {
-                let side = old_side.unwrap_or_else(|| side_between(areas[from].span(), areas[to].span()));
+                let side =
+                    old_side.unwrap_or_else(|| side_between(areas[from].corners(), areas[to].corners()));
                 areas[from].connections[side].0.push(ids[1]);
                 if edge.motion.crouches {
                     areas[to].attributes |= CROUCH;
                 }
             } else if header.version >= 7
                 && !old_climbs.contains(&ids)
-                && let [Some(bottom), Some(top)] = edge.ends.map(|end| repair.points[end][1])
+                && let [Some(bottom), Some(top)] = edge.ends.map(|end| repair.nodes[end][1])
                 && let Some(ladder) =
                     donor.ladders.iter().find(|it| it.bottom_area == bottom && it.top_areas.contains(&top))
             {
@@ -116,7 +117,7 @@ impl NavFile {
     }
 }
 
-impl Area {
+impl NavArea {
     /// A copy under another id, without anything that refers to other records.
     fn bare_copy(&self, id: u32) -> Self {
         Self {
@@ -134,11 +135,11 @@ impl Area {
 }
 
 /// In a mesh with visibility lists, a new area sees all areas and all see it, since listing too much does no harm.
-fn make_new_areas_visible(areas: &mut [Area], repair: &GraphRepair) {
+fn make_new_areas_visible(areas: &mut [NavArea], repair: &GraphRepair) {
     if areas.iter().all(|area| area.visible.0.is_empty()) {
         return;
     }
-    let new_areas = areas.iter().zip(&repair.points).filter(|(_, [original, _])| original.is_none());
+    let new_areas = areas.iter().zip(&repair.nodes).filter(|(_, [original, _])| original.is_none());
     let new_ids = Vec::from_iter(new_areas.map(|(area, _)| area.id));
     let all: CountedList<4, _> = areas.iter().map(|area| (area.id, PARTLY_VISIBLE)).collect();
     for area in areas.iter_mut().filter(|area| area.inherits_visibility_from == 0) {

@@ -20,7 +20,7 @@ impl RcwWaypoint {
         GraphNode {
             id,
             feet: Vec3::from(self.position) - Vec3::Z * BotParams::RCBOT2.height,
-            claims: flags.into_iter().map(|(_, flag)| flag).collect(),
+            flags: flags.into_iter().map(|(_, flag)| flag).collect(),
             aim: is_aimed.then_some(Aim([0.0, yaw as f32])),
             radius: self.radius.max(0.0),
         }
@@ -28,7 +28,7 @@ impl RcwWaypoint {
 
     fn from_node(node: &GraphNode, player: &PlayerSize, report: &mut ExportReport) -> Self {
         let mut flags = 0;
-        for flag in &node.claims {
+        for flag in &node.flags {
             match node_flags(player).find(|(_, meaning)| meaning == flag) {
                 Some((mask, _)) => flags |= mask,
                 None => report.add_unsupported("flags of waypoints", 1),
@@ -75,13 +75,13 @@ impl RcwFile {
         report: &mut ExportReport,
     ) -> Self {
         let mut waypoints = Vec::new();
-        for node in &graph.stations {
+        for node in &graph.nodes {
             waypoints.push(RcwWaypoint::from_node(node, player, report));
         }
-        for edge in &graph.legs {
+        for edge in &graph.edges {
             add_link(&mut waypoints, edge, player);
         }
-        for GraphEdge { ends: [from, _], motion } in &graph.legs {
+        for GraphEdge { ends: [from, _], motion } in &graph.edges {
             let gains_jump = motion.jump_at.is_none() && waypoints[*from].flags & JUMP != 0;
             report
                 .add_unsupported("links with no jump from a waypoint that has one", usize::from(gains_jump));

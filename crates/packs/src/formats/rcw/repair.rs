@@ -11,7 +11,7 @@ use crate::formats::limits::is_in_world;
 impl RcwFile {
     /// The waypoints that are only there for visibility are kept, after all others.
     pub(crate) fn repaired(&self, donor: &Self, repair: &GraphRepair, player: &PlayerSize) -> Self {
-        let stored = repair.points.iter().filter_map(|ids| {
+        let stored = repair.nodes.iter().filter_map(|ids| {
             ids.iter().zip([self, donor]).find_map(|(id, file)| Some(&file.waypoints[(*id)? as usize]))
         });
         let for_visibility = self
@@ -21,7 +21,7 @@ impl RcwFile {
         let unlinked =
             |waypoint: &RcwWaypoint| RcwWaypoint { links: CountedList::default(), ..waypoint.clone() };
         let mut waypoints = Vec::from_iter(stored.chain(for_visibility).map(unlinked));
-        for edge in &repair.legs {
+        for edge in &repair.edges {
             add_link(&mut waypoints, edge, player);
         }
         let header = RcwHeader {

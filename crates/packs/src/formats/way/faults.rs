@@ -3,7 +3,7 @@
 use glam::Vec3;
 use itertools::Itertools;
 
-use super::file::{HAS_AREAS, HAS_VISIBILITY, Path, WayFile};
+use super::file::{BotrixPath, HAS_AREAS, HAS_VISIBILITY, WayFile};
 use super::flags::path;
 use super::limits::{GRID, MIN_WAYPOINTS};
 use crate::bot_params::BOTRIX_RANGE;
@@ -25,7 +25,7 @@ impl WayFile {
     fn add_file_faults(&self, faults: &mut FaultList) {
         let count = self.points.len();
         let names = &self.area_names;
-        let is_current = !self.is_of_2013();
+        let is_current = !self.is_2013();
         if is_current && count < MIN_WAYPOINTS {
             faults.add(
                 Severe,
@@ -63,14 +63,14 @@ impl WayFile {
 
     fn add_waypoint_faults(&self, faults: &mut FaultList) {
         let count = self.points.len();
-        let is_current = !self.is_of_2013();
+        let is_current = !self.is_2013();
         let position =
             |id: usize| self.points.get(id).map(|point| point.position).filter(|at| is_in_world(*at));
-        let is_too_long = |from: usize, path: &Path| {
+        let is_too_long = |from: usize, path: &BotrixPath| {
             let ends = position(from).zip(position(path.target as usize));
             ends.is_some_and(|(a, b)| Vec3::from(a).distance(b.into()) > 2.0 * BOTRIX_RANGE)
         };
-        let has_ambiguous_argument = |path: &Path| {
+        let has_ambiguous_argument = |path: &BotrixPath| {
             let is_numbered = path.flags & (path::DOOR | path::ELEVATOR) != 0;
             let is_timed = path.flags & (path::JUMP | path::BREAK | path::TOTEM) != 0;
             is_current && is_numbered && is_timed && path.argument != [0; 2]
@@ -127,7 +127,7 @@ impl WayFile {
         (0..self.points.len() as u32).filter(|id| is_faulty(*id as usize)).collect()
     }
 
-    fn ids_with_link(&self, is_faulty: impl Fn(usize, &Path) -> bool) -> Vec<u32> {
+    fn ids_with_link(&self, is_faulty: impl Fn(usize, &BotrixPath) -> bool) -> Vec<u32> {
         self.ids_where(|id| self.paths[id].iter().any(|path| is_faulty(id, path)))
     }
 }

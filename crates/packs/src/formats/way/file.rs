@@ -15,7 +15,7 @@ pub(super) const HAS_AREAS: u32 = 2;
 /// A waypoint as it is stored.
 #[binrw]
 #[derive(Clone, Copy, Debug)]
-pub struct Point {
+pub struct BotrixWaypoint {
     /// The position of a bot's eyes.
     pub position: [f32; 3],
     /// See [`flags::point`](super::flags::point).
@@ -29,7 +29,7 @@ pub struct Point {
 /// A link as it is stored.
 #[binrw]
 #[derive(Clone, Copy, Debug)]
-pub struct Path {
+pub struct BotrixPath {
     /// The index of the waypoint that it leads to.
     pub target: u32,
     /// See [`flags::path`](super::flags::path).
@@ -44,9 +44,9 @@ pub struct WayFile {
     pub(crate) map_name: [u8; MAP_NAME_BYTES],
     pub(super) flags: u32,
     /// A waypoint's id is its index.
-    pub points: Vec<Point>,
+    pub points: Vec<BotrixWaypoint>,
     /// For each waypoint, the links that leave it.
-    pub paths: Vec<Vec<Path>>,
+    pub paths: Vec<Vec<BotrixPath>>,
     /// The count as stored. Whether it includes area 0 depends on the variant.
     pub(super) area_count: Option<u32>,
     /// The names of areas 1, 2 and so on.
@@ -69,7 +69,7 @@ pub fn stamp_end(bytes: &[u8]) -> Option<usize> {
 
 impl WayFile {
     /// A file with no areas, which is the one layout that every version of the loader reads alike.
-    pub(crate) fn new(map: &str, points: Vec<Point>, paths: Vec<Vec<Path>>) -> Self {
+    pub(crate) fn new(map: &str, points: Vec<BotrixWaypoint>, paths: Vec<Vec<BotrixPath>>) -> Self {
         Self {
             map_name: text_field(&map.to_ascii_lowercase()),
             flags: HAS_AREAS,
@@ -89,7 +89,7 @@ impl WayFile {
     }
 
     /// Whether the file has the layout of 2013, in which one link flag also had another meaning.
-    pub fn is_of_2013(&self) -> bool {
+    pub fn is_2013(&self) -> bool {
         self.flags == HAS_AREAS
             && self.area_count == Some(self.area_names.len() as u32)
             && !self.area_names.is_empty()
@@ -115,7 +115,8 @@ impl WayFile {
             return Err(ReadError::Version(".way", version.to_string()));
         }
         let points = reader.read_many("waypoint", count, MAX_WAYPOINTS, ())?;
-        let paths: Vec<CountedList<4, Path>> = reader.read_many("list of links", count, MAX_WAYPOINTS, ())?;
+        let paths: Vec<CountedList<4, BotrixPath>> =
+            reader.read_many("list of links", count, MAX_WAYPOINTS, ())?;
         let paths = paths.into_iter().map(|list| list.0).collect();
         let table_bytes =
             if flags & HAS_VISIBILITY == 0 { 0 } else { count as usize * (count as usize).div_ceil(8) };
@@ -147,7 +148,7 @@ impl WayFile {
     }
 
     /// Every link, with the index of the waypoint that it leaves.
-    pub fn links(&self) -> impl Iterator<Item = (u32, &Path)> + Clone {
+    pub fn links(&self) -> impl Iterator<Item = (u32, &BotrixPath)> + Clone {
         self.paths.iter().zip(0..).flat_map(|(paths, from)| paths.iter().map(move |path| (from, path)))
     }
 }

@@ -87,6 +87,6 @@ pub(crate) fn in_both_halves(aim: u32) -> u32 {
 }
 
 /// Decodes the aim in the low half of an argument.
-pub fn aim(argument: u32) -> Aim {
+pub fn decode_aim(argument: u32) -> Aim {
     Aim([(argument as i16) >> 9, ((argument as i16) << 7) >> 7].map(f32::from))
 }

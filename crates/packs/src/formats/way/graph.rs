@@ -3,9 +3,11 @@
 use glam::Vec3;
 use waysmith_level::{EdgeMove, GraphNode, NodeFlag, PlayerSize, WaypointGraph};
 
-use super::file::{Path, Point, WayFile};
-use super::flags::{NODE_FLAGS, aim, bit_of, encode_aim, in_both_halves, path, point, timing_argument};
-use crate::bot_params::{botrix_crouched_height, habits};
+use super::file::{BotrixPath, BotrixWaypoint, WayFile};
+use super::flags::{
+    NODE_FLAGS, bit_of, decode_aim, encode_aim, in_both_halves, path, point, timing_argument,
+};
+use crate::bot_params::{botrix_crouched_height, botrix_params};
 use crate::formats::binary::flags_where;
 use crate::formats::graph::graph_from_links;
 use crate::formats::limits::is_in_world;
@@ -17,7 +19,7 @@ const TWO_AIMS: u16 = point::CAMPER | point::SNIPER;
 const AIMED: u16 =
     TWO_AIMS | point::HEALTH_CHARGER | point::ARMOR_CHARGER | point::BUTTON | point::SEE_BUTTON | point::USE;
 
-impl Path {
+impl BotrixPath {
     /// What the link's flags tell a bot to do.
     pub fn motion(&self, is_2013: bool) -> EdgeMove {
         let has = |flag: u16| self.flags & flag != 0;
@@ -38,7 +40,7 @@ impl Path {
     }
 
     /// A link that tells a bot to make a move. It has no door number: Botrix fills that in when the map starts.
-    pub fn of(target: usize, motion: &EdgeMove, is_2013: bool) -> Self {
+    pub fn from_motion(target: usize, motion: &EdgeMove, is_2013: bool) -> Self {
         let argument = timing_argument(motion.jump_at, motion.breaks);
         // Timing and door numbers share the argument.
         let is_untimed = argument == [0; 2];
@@ -59,23 +61,23 @@ impl Path {
     }
 }
 
-impl Point {
+impl BotrixWaypoint {
     fn to_node(self, id: u32, player: &PlayerSize) -> GraphNode {
         let flags = NODE_FLAGS.iter().filter(|(bit, _)| self.flags & bit != 0).map(|(_, flag)| *flag);
         GraphNode {
             id,
-            feet: Vec3::from(self.position) - Vec3::Z * habits(player).height,
-            claims: flags.collect(),
-            aim: (self.flags & AIMED != 0).then(|| aim(self.argument)),
+            feet: Vec3::from(self.position) - Vec3::Z * botrix_params(player).height,
+            flags: flags.collect(),
+            aim: (self.flags & AIMED != 0).then(|| decode_aim(self.argument)),
             radius: 0.0,
         }
     }
 
     fn from_node(node: &GraphNode, player: &PlayerSize, is_2013: bool, report: &mut ExportReport) -> Self {
         let known_bits = if is_2013 { point::USE - 1 } else { u16::MAX };
-        let mut height = habits(player).height;
+        let mut height = botrix_params(player).height;
         let mut flags = 0;
-        for &flag in &node.claims {
+        for &flag in &node.flags {
             if flag == NodeFlag::Crouch {
                 height = botrix_crouched_height(player);
             } else if bit_of(flag) & known_bits == 0 {
@@ -98,13 +100,14 @@ impl WayFile {
     pub(crate) fn to_graph(&self, player: &PlayerSize) -> WaypointGraph {
         let valid = self.points.iter().zip(0..).filter(|(point, _)| is_in_world(point.position));
         let nodes = valid.map(|(point, id)| point.to_node(id, player)).collect();
-        let is_2013 = self.is_of_2013();
+        let is_2013 = self.is_2013();
         graph_from_links(nodes, self.links().map(|(from, path)| ([from, path.target], path.motion(is_2013))))
     }
 
     pub(crate) fn report_graph_losses(&self, report: &mut ExportReport) {
-        let names_button =
-            |it: &&Point| it.flags & (point::BUTTON | point::SEE_BUTTON) != 0 && it.argument >> 16 != 0;
+        let names_button = |it: &&BotrixWaypoint| {
+            it.flags & (point::BUTTON | point::SEE_BUTTON) != 0 && it.argument >> 16 != 0
+        };
         report.add_unsupported("numbers of buttons", self.points.iter().filter(names_button).count());
         let named_areas = self.area_names.iter().filter(|name| *name != b"default");
         report.add_unsupported("names of areas", named_areas.count());
@@ -112,7 +115,7 @@ impl WayFile {
     }
 
     /// A file with the graph's nodes in their order, and no visibility table.
-    pub fn of_sketch(
+    pub fn from_graph(
         graph: &WaypointGraph,
         map: &str,
         player: &PlayerSize,
@@ -120,13 +123,13 @@ impl WayFile {
         report: &mut ExportReport,
     ) -> Self {
         let mut points = Vec::new();
-        for node in &graph.stations {
-            points.push(Point::from_node(node, player, is_2013, report));
+        for node in &graph.nodes {
+            points.push(BotrixWaypoint::from_node(node, player, is_2013, report));
             report.add_unsupported("radii of waypoints", usize::from(node.radius > 0.0));
         }
         let mut paths = vec![Vec::new(); points.len()];
-        for edge in &graph.legs {
-            paths[edge.ends[0]].push(Path::of(edge.ends[1], &edge.motion, is_2013));
+        for edge in &graph.edges {
+            paths[edge.ends[0]].push(BotrixPath::from_motion(edge.ends[1], &edge.motion, is_2013));
             report.add_unsupported("double jumps", usize::from(edge.motion.jumps_twice));
             report.add_unsupported("rides on lifts", usize::from(edge.motion.rides_lift && is_2013));
         }

@@ -7,9 +7,9 @@ mod graph;
 mod limits;
 mod repair;
 
-pub use file::{Path, Point, WayFile};
+pub use file::{BotrixPath, BotrixWaypoint, WayFile};
 pub(crate) use file::{has_magic, stamp_end};
 pub use limits::numbered_classes;
 pub(crate) use limits::{GRID, MIN_WAYPOINTS};
 
-pub use crate::bot_params::habits;
+pub use crate::bot_params::botrix_params;

@@ -48,13 +48,13 @@ pub fn ground_action(state: &PuzzleState, Step { player, action }: Step) -> Stri
     let arguments = match action {
         Action::Pass { .. } | Action::Press { .. } => vec![bot],
         Action::Take { weapon } => vec![bot, &puzzle.weapons[weapon].name, here],
-        Action::Lift { load: box_id } | Action::Drop { load: box_id } => {
+        Action::Lift { box_id } | Action::Drop { box_id } => {
             vec![bot, &puzzle.boxes[box_id].name, here]
         }
-        Action::Climb { load: box_id, .. }
-        | Action::Hoist { load: box_id, .. }
-        | Action::Load { load: box_id, .. }
-        | Action::Unload { load: box_id, .. } => vec![bot, &puzzle.boxes[box_id].name],
+        Action::Climb { box_id, .. }
+        | Action::Hoist { box_id, .. }
+        | Action::Load { box_id, .. }
+        | Action::Unload { box_id, .. } => vec![bot, &puzzle.boxes[box_id].name],
     };
     list_text(&schema_name(puzzle, action), arguments.into_iter().map(|name| name.symbol.clone()))
 }
@@ -91,13 +91,13 @@ fn item_schemas() -> Vec<ActionSchema> {
             format!("(not (weapon-at ?weapon ?area)) (has ?bot ?weapon)\n      {gains_skills}"),
         ),
         in_any_area(
-            Action::Lift { load: 0 },
+            Action::Lift { box_id: 0 },
             " ?box - box ?area - area",
             &format!("(box-at ?box ?area) (empty ?bot) {CAN_LIFT}"),
             format!("(not (box-at ?box ?area)) {PICKS_UP}"),
         ),
         in_any_area(
-            Action::Drop { load: 0 },
+            Action::Drop { box_id: 0 },
             " ?box - box ?area - area",
             "(carry ?bot ?box)",
             format!("{PUTS_DOWN} (box-at ?box ?area)"),
@@ -120,7 +120,7 @@ impl ExtendedWriter<'_> {
     fn conditions(&self, region: RegionId, precondition: &Precondition, extra: &[&str]) -> Vec<String> {
         let mut conditions = vec![format!("(at ?bot {})", self.puzzle.regions[region].symbol)];
         conditions.extend(extra.iter().map(ToString::to_string));
-        conditions.extend(precondition.tests.iter().map(|condition| self.condition_text(condition)));
+        conditions.extend(precondition.conditions.iter().map(|condition| self.condition_text(condition)));
         if let Some(team) = precondition.team {
             conditions.push(format!("(in-team ?bot team{team})"));
         }
@@ -136,7 +136,7 @@ impl ExtendedWriter<'_> {
         if passage.bare_handed {
             extra.push("(empty ?bot)");
         }
-        match passage.dash {
+        match passage.timed_run {
             Some(TimedRun::Starter) => extra.push("(starter ?bot)"),
             Some(TimedRun::Bystander) => extra.push("(bystander ?bot)"),
             None => {}
@@ -144,10 +144,10 @@ impl ExtendedWriter<'_> {
         let mut moving = ActionSchema {
             action: Action::Pass { passage: index },
             parameters: "",
-            conditions: self.conditions(passage.from, &passage.needs, &extra),
+            conditions: self.conditions(passage.from, &passage.precondition, &extra),
             effects: Vec::new(),
             event: passage.event,
-            keeps_window: passage.dash.is_some() && passage.event.is_none(),
+            keeps_window: passage.timed_run.is_some() && passage.event.is_none(),
         };
         if passage.from != passage.to {
             moving.effects.push(format!("(not (at ?bot {from})) (at ?bot {to})"));
@@ -158,7 +158,7 @@ impl ExtendedWriter<'_> {
 
         let box_below = format!("(box-at ?box {from})");
         let mut climbing = ActionSchema {
-            action: Action::Climb { passage: index, load: 0 },
+            action: Action::Climb { passage: index, box_id: 0 },
             parameters: BOX_PARAMETER,
             ..moving
         };
@@ -171,11 +171,11 @@ impl ExtendedWriter<'_> {
             climbing.conditions.push(list_text("or", choices));
         }
         let hoisting = ActionSchema::new(
-            Action::Hoist { passage: index, load: 0 },
+            Action::Hoist { passage: index, box_id: 0 },
             BOX_PARAMETER,
             self.conditions(
                 passage.to,
-                &passage.needs,
+                &passage.precondition,
                 &[&box_below, "(empty ?bot) (able ?bot gravity-gun)"],
             ),
             vec![format!("(not {box_below}) {PICKS_UP}")],
@@ -185,7 +185,7 @@ impl ExtendedWriter<'_> {
 
     fn control_schema(&self, index: usize) -> ActionSchema {
         let control = &self.puzzle.controls[index];
-        let mut conditions = self.conditions(control.region, &control.needs, &["(empty ?bot)"]);
+        let mut conditions = self.conditions(control.region, &control.precondition, &["(empty ?bot)"]);
         conditions.extend(skills(control.tool).map(|skill| format!("(able ?bot {skill})")));
         let schema = ActionSchema::new(Action::Press { control: index }, "", conditions, Vec::new());
         ActionSchema { event: Some(control.event), ..schema }
@@ -196,7 +196,7 @@ impl ExtendedWriter<'_> {
         let on_plate = format!("(on-plate ?box {})", plate.name.symbol);
         let loaded = format!("(loaded {})", plate.name.symbol);
         let schema = |action, conditions: String, effects: String, event| {
-            let conditions = self.conditions(plate.region, &plate.needs, &[&conditions]);
+            let conditions = self.conditions(plate.region, &plate.precondition, &[&conditions]);
             ActionSchema {
                 event: Some(event),
                 ..ActionSchema::new(action, BOX_PARAMETER, conditions, vec![effects])
@@ -204,13 +204,13 @@ impl ExtendedWriter<'_> {
         };
         [
             schema(
-                Action::Load { plate: index, load: 0 },
+                Action::Load { plate: index, box_id: 0 },
                 format!("(carry ?bot ?box) (not {loaded})"),
                 format!("{PUTS_DOWN} {on_plate} {loaded}"),
                 plate.loaded,
             ),
             schema(
-                Action::Unload { plate: index, load: 0 },
+                Action::Unload { plate: index, box_id: 0 },
                 format!("{on_plate} (empty ?bot) {CAN_LIFT}"),
                 format!("(not {on_plate}) (not {loaded}) {PICKS_UP}"),
                 plate.unloaded,
@@ -232,7 +232,7 @@ impl ExtendedWriter<'_> {
             });
         }
         let description = match action {
-            Action::Press { control } => &self.puzzle.controls[control].name.about,
+            Action::Press { control } => &self.puzzle.controls[control].name.description,
             _ => "",
         };
         let heading =

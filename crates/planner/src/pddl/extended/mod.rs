@@ -70,7 +70,7 @@ impl ExtendedWriter<'_> {
     pub fn problem(&self) -> String {
         let puzzle = self.puzzle;
         let goal =
-            goal_text(puzzle, puzzle.goal.tests.iter().map(|condition| self.condition_text(condition)));
+            goal_text(puzzle, puzzle.goal.conditions.iter().map(|condition| self.condition_text(condition)));
         problem_text(&puzzle.name, &format!("{}-domain", puzzle.name), "", self.init().into_iter(), &goal)
     }
 

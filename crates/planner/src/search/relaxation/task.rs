@@ -46,8 +46,8 @@ impl RelaxedTask {
                 }
             }
         }
-        let mut goal_parts = task.add_conditions(&puzzle.goal.tests);
-        goal_parts.push(task.add_formula(&puzzle.goal.places));
+        let mut goal_parts = task.add_conditions(&puzzle.goal.conditions);
+        goal_parts.push(task.add_formula(&puzzle.goal.formula));
         task.goal = task.add_disjunction([goal_parts]);
         task
     }
@@ -144,7 +144,7 @@ impl RelaxedTask {
         if !precondition.admits_team(puzzle.players[player].team) {
             return None;
         }
-        let mut required = self.add_conditions(&precondition.tests);
+        let mut required = self.add_conditions(&precondition.conditions);
         required.push(self.propositions.at(player, region));
         Some(required)
     }
@@ -158,7 +158,8 @@ impl RelaxedTask {
         player: usize,
     ) {
         for passage in &puzzle.passages {
-            let Some(mut required) = self.step_preconditions(puzzle, player, passage.from, &passage.needs)
+            let Some(mut required) =
+                self.step_preconditions(puzzle, player, passage.from, &passage.precondition)
             else {
                 continue;
             };
@@ -174,7 +175,9 @@ impl RelaxedTask {
             }
         }
         for control in &puzzle.controls {
-            if let Some(required) = self.step_preconditions(puzzle, player, control.region, &control.needs) {
+            if let Some(required) =
+                self.step_preconditions(puzzle, player, control.region, &control.precondition)
+            {
                 let tools = self.propositions.has_tools(player, control.tool);
                 self.add_operator(required.into_iter().chain(tools), events[control.event], 1);
             }
@@ -205,14 +208,15 @@ impl RelaxedTask {
             self.add_operator([at, carries], box_in, 1);
         }
         for climb in puzzle.passages.iter().filter(|passage| passage.is_climb()) {
-            if let Some(required) = self.step_preconditions(puzzle, player, climb.to, &climb.needs) {
-                let gravity_gun = self.propositions.has_tools(player, Tools::GRAVITY);
+            if let Some(required) = self.step_preconditions(puzzle, player, climb.to, &climb.precondition) {
+                let gravity_gun = self.propositions.has_tools(player, Tools::GRAVITY_GUN);
                 let box_below = self.propositions.box_in(box_id, climb.from);
                 self.add_operator(required.into_iter().chain(gravity_gun).chain([box_below]), carries, 1);
             }
         }
         for (index, plate) in puzzle.plates.iter().enumerate() {
-            let Some(required) = self.step_preconditions(puzzle, player, plate.region, &plate.needs) else {
+            let Some(required) = self.step_preconditions(puzzle, player, plate.region, &plate.precondition)
+            else {
                 continue;
             };
             let Some(on_plate) = self.propositions.box_at(box_id, successors.on_plate(index)) else {

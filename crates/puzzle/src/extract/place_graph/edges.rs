@@ -73,11 +73,11 @@ impl PlaceGraphBuilder<'_> {
             builder.trigger_actions(before, &link.touches, after, team)
         });
         for (team, event) in events {
-            if team.zip(passage.needs.team).is_some_and(|(one, other)| one != other) {
+            if team.zip(passage.precondition.team).is_some_and(|(one, other)| one != other) {
                 continue;
             }
             let mut passage = Passage { event, ..passage.clone() };
-            passage.needs.team = passage.needs.team.or(team);
+            passage.precondition.team = passage.precondition.team.or(team);
             self.graph.edges.push(PlaceEdge {
                 passage,
                 requirements: requirements.to_vec(),
@@ -99,7 +99,7 @@ impl PlaceGraphBuilder<'_> {
                         && !door.buttons.is_empty()
                         && requirements.iter().any(|requirement| requirement.device == leader);
                 }
-                Need::Team { team } => passage.needs.team = Some(*team),
+                Need::Team { team } => passage.precondition.team = Some(*team),
                 Need::Box { boxes, .. } => {
                     passage.on_boxes = boxes.iter().map(|index| *index as usize).collect()
                 }

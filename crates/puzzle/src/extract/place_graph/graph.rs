@@ -31,7 +31,7 @@ impl PlaceGraph {
                     place: passage.to,
                     tool: Tools::NONE,
                     requirements: requirements.clone(),
-                    team: passage.needs.team,
+                    team: passage.precondition.team,
                     event,
                     unload_event: None,
                     distance_left,

@@ -89,7 +89,7 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
             distinct.insert(&self.graph, &found.wiring);
         }
         loop {
-            self.evaluators.budget.check_effort()?;
+            self.evaluators.budget.check_time_and_work()?;
             let goes_on = match (self.request.strategy, &self.enumerated) {
                 (BatchStrategy::Draw, _) => self.sampling_round(&mut distinct, progress)?,
                 (_, Some(all)) => self.ranking_round(all, &mut distinct, progress)?,

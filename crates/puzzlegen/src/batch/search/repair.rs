@@ -26,7 +26,8 @@ impl WiringSearch<'_, '_> {
         let mut rng = self.rng(u64::MAX, 0);
         self.evaluators.with(|evaluator| {
             let samples = std::iter::repeat_with(|| self.space.sample(&mut rng)).take(TRIAL_SAMPLES);
-            let relaxed_solvable = samples.filter(|wiring| evaluator.solver_for(wiring).may_finish());
+            let relaxed_solvable =
+                samples.filter(|wiring| evaluator.solver_for(wiring).is_relaxed_solvable());
             relaxed_solvable.take(MIN_RELAXED_SOLVABLE).count() < MIN_RELAXED_SOLVABLE
         })
     }
@@ -45,10 +46,10 @@ impl WiringSearch<'_, '_> {
         self.evaluators.with(|evaluator| {
             for _ in 0..MAX_REPAIRS_PER_DOOR * self.layout.doors.len() {
                 let solver = evaluator.solver_for(wiring);
-                if solver.may_finish() {
+                if solver.is_relaxed_solvable() {
                     return;
                 }
-                let reachable = solver.may_reach();
+                let reachable = solver.relaxed_reachability();
                 let Some(door) = choose(rng, &self.blocking_doors(&reachable)) else { return };
                 let mut movable = self.wires_in_reach(&reachable, wiring);
                 movable.retain(|wire| !pinned.contains(wire) && !wiring.toggles[wire.0].contains(&door));
@@ -68,7 +69,7 @@ impl WiringSearch<'_, '_> {
             .filter(|passage| {
                 reachable.iter().any(|of_player| of_player[passage.from] && !of_player[passage.to])
             })
-            .flat_map(|passage| &passage.needs.tests)
+            .flat_map(|passage| &passage.precondition.conditions)
             .filter_map(|condition| self.layout.door_of(condition.variable))
             .collect()
     }
