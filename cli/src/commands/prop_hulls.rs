@@ -1,16 +1,13 @@
 //! `prop-hulls`: saves the collision shapes of a map's models in `MAP.hulls`.
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 use miette::{Result, miette};
 use waysmith_api::paths::{HULLS_EXTENSION, maps_in};
-use waysmith_api::{LoadOptions, LoadedMap};
-use waysmith_files::{Origin, Stamp, count, decode, existing, has_text, resolved};
-use waysmith_map::{Map, SavedHulls};
-use waysmith_physics::props_needed;
+use waysmith_api::{HullsUpdate, LoadOptions, LoadedMap};
+use waysmith_files::count;
 
 use crate::console::{self, Status};
 use crate::jobs::{Job, JobOutcome, Jobs};
@@ -60,19 +57,10 @@ fn save(args: &PropHullsArgs, map: &LoadedMap, job: &Job) -> Result<JobOutcome> 
         (None, Some(path)) => path.into(),
         (None, None) => job.input.with_file_name(&job.output),
     };
-    let needed = props_needed(map.map(), map.profile());
-    let missing: BTreeSet<&str> =
-        needed.iter().filter(|prop| !map.models().has(prop)).map(|prop| prop.model.as_str()).collect();
-    let gaps = gaps(map.map(), &missing);
-    let found = SavedHulls::of(map.models());
-    let earlier = existing(&path)?.and_then(|old| SavedHulls::from_json(&decode(&old)).ok());
-    // Another map of this name may share the file, and a part of this one that could not be read may have props.
-    let hulls = match &earlier {
-        Some(earlier) if !args.force || !gaps.is_empty() => found.merged_with(earlier),
-        _ => found,
-    };
+    let update = HullsUpdate::new(map, &path, args.force)?;
+    let HullsUpdate { hulls, earlier, missing_models, gaps, .. } = &update;
     if hulls.count() == 0
-        && let Some(first) = missing.first()
+        && let Some(first) = missing_models.first()
     {
         let help = match args.map_options.game_dir.as_slice() {
             [] => "give the game's folder, the one with gameinfo.txt, with --game-dir",
@@ -91,7 +79,7 @@ fn save(args: &PropHullsArgs, map: &LoadedMap, job: &Job) -> Result<JobOutcome> 
     if args.force && !gaps.is_empty() && earlier.is_some() {
         lines.push("  note: so the models that were saved before stay; delete the file to drop them".into());
     }
-    if !args.force && earlier.as_ref().is_some_and(|earlier| earlier.includes(&hulls)) {
+    if !args.force && update.adds_nothing() {
         if !job.may_skip || !gaps.is_empty() {
             console::say(&format!("{}\n  kept {} as it is", lines.join("\n"), path.display()));
         }
@@ -99,43 +87,7 @@ fn save(args: &PropHullsArgs, map: &LoadedMap, job: &Job) -> Result<JobOutcome> 
     }
 
     output::check_extension(&path, HULLS_EXTENSION, args.force)?;
-    let origin = |old: &[u8]| origin_of(old, earlier.as_ref(), &hulls);
-    let mut output = output::to(&path, args.force).stamped(Stamp::Json).recognised_by(&origin);
-    if map.hulls_path().is_some_and(|input| resolved(input) == resolved(&path)) {
-        output = output.updated_in_place();
-    }
-    output::write(output, hulls.to_json().as_bytes())?;
+    output::mention_backup(&path, update.save(output::to(&path, args.force))?);
     console::say(&format!("{}\n  wrote {}", lines.join("\n"), path.display()));
     Ok(JobOutcome::Written)
-}
-
-/// Who wrote the file that `new` is to replace. `earlier` is what its bytes parse to.
-fn origin_of(bytes: &[u8], earlier: Option<&SavedHulls>, new: &SavedHulls) -> Origin {
-    let Some(earlier) = earlier else { return Origin::Other("exists, and is not a file of hulls") };
-    // Version 0.1 wrote no stamp.
-    if !has_text(bytes, &earlier.to_json()) {
-        Origin::ours_if(Stamp::Json.is_intact(bytes))
-    } else if new.includes(earlier) {
-        Origin::Waysmith
-    } else {
-        Origin::EarlierRelease
-    }
-}
-
-/// A line for each part of the map whose props are unknown or whose models were not found.
-fn gaps(map: &Map, missing_models: &BTreeSet<&str>) -> Vec<String> {
-    let mut gaps = Vec::new();
-    if let Some(first) = missing_models.first() {
-        gaps.push(format!("{} not found, such as {first}", count(missing_models.len(), "model")));
-    }
-    if let Some(first) = map.missing_instances.first() {
-        let (instances, file) = (count(map.missing_instances.len(), "instance"), first.text("file"));
-        gaps.push(format!("{instances} not found, such as `{file}`, whose props are unknown"));
-    }
-    if let Some(version) = map.unread_prop_version {
-        gaps.push(format!(
-            "static props were not read, because their lump has the unknown version {version}"
-        ));
-    }
-    gaps
 }

@@ -89,7 +89,7 @@ fn generate(
         reader::warn_of_mismatch(base, &map);
     }
     let base_graph = base.map(|base| base.waypoint_graph(&map)).unwrap_or_default();
-    let Generation { level, base_waypoints, timings: stages } = map.generate_on(&base_graph)?;
+    let Generation { level, base_waypoints, timings: stages } = map.generate_with_base(&base_graph)?;
 
     let start = Instant::now();
     let file = LevelFile::new(&map, level);

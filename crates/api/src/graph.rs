@@ -46,7 +46,7 @@ impl GraphFile {
     }
 
     /// The graph's nodes, flags and edges in a form that is the same for all formats, for the players of a map.
-    /// [`LoadedMap::generate_on`] takes it.
+    /// [`LoadedMap::generate_with_base`] takes it.
     pub fn waypoint_graph(&self, map: &LoadedMap) -> WaypointGraph {
         self.pack.waypoint_graph(&player_size(map.profile()))
     }
@@ -98,7 +98,7 @@ impl GraphFile {
         if let (Pack::Nav(mesh), PackTarget::Nav(layout)) = (pack, target) {
             return Ok((Pack::Nav(mesh.with_layout(layout)).to_export(ExportReport::default()), header));
         }
-        let map_world = map.world()?;
+        let map_world = map.map_world()?;
         let mut graph = pack.waypoint_graph(&player);
         if let Pack::Nav(_) = pack {
             Inspector::new(&map_world).keep_proved(&mut graph);

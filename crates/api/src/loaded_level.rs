@@ -16,7 +16,7 @@ use crate::warning::Warning;
 /// A level file that is not known to be stale. [`Loader::open_level`] gives one.
 #[derive(Debug)]
 pub struct LoadedLevel {
-    /// The level. If its file has been edited, it has no [`Level::source`], so that nothing exported from it passes
+    /// The level. If its file has been edited, it has no [`Level::input_hash`], so that nothing exported from it passes
     /// for up to date with the map.
     pub level: Level,
     /// The path that it was opened by.
@@ -112,7 +112,7 @@ impl MapOrLevel {
         }
     }
 
-    /// The level's [`Level::source`], without generating it. It is empty for a level file that has been edited.
+    /// The level's [`Level::input_hash`], without generating it. It is empty for a level file that has been edited.
     pub fn fingerprint(&self) -> String {
         match self {
             Self::Map(map) => map.fingerprint(),

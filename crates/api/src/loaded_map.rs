@@ -49,11 +49,11 @@ pub struct Generation {
 impl LoadedMap {
     /// Generates the map's waypoints, and proves each link by simulating a player's move.
     pub fn generate(&self) -> Result<Level> {
-        Ok(self.generate_on(&WaypointGraph::default())?.level)
+        Ok(self.generate_with_base(&WaypointGraph::default())?.level)
     }
 
     /// Generates a level that keeps the nodes, flags and edges of `base` wherever players can use them.
-    pub fn generate_on(&self, base: &WaypointGraph) -> Result<Generation> {
+    pub fn generate_with_base(&self, base: &WaypointGraph) -> Result<Generation> {
         let mut starts = Vec::new();
         let mut on_stage = |stage| {
             self.report(stage);
@@ -139,7 +139,7 @@ impl LoadedMap {
         }
     }
 
-    /// A hash of everything that the level depends on. It equals the generated level's [`Level::source`].
+    /// A hash of everything that the level depends on. It equals the generated level's [`Level::input_hash`].
     pub fn fingerprint(&self) -> String {
         self.input().fingerprint()
     }
@@ -157,7 +157,7 @@ impl LoadedMap {
     }
 
     /// Builds the map's collision and entity I/O, for simulating players with the [`sim`](crate::sim) crate.
-    pub fn world(&self) -> Result<MapWorld<'_>> {
+    pub fn map_world(&self) -> Result<MapWorld<'_>> {
         self.input().map_world().map_err(|error| self.locate(error))
     }
 

@@ -136,7 +136,7 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     if (starts(old), labels(old), &old.wires) != (starts(&new), labels(&new), &new.wires) {
         return Ok(true);
     }
-    let map_world = map.world()?;
+    let map_world = map.map_world()?;
     let mut walks = old.links.iter().filter(|link| link.kind == LinkKind::Walk && !link.forced);
     Ok(walks.any(|walk| !waysmith_sim::replay(&map_world, old, walk)))
 }

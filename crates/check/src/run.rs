@@ -9,9 +9,10 @@ use crate::baseline::{self, Baseline};
 use crate::budget::SearchBudget;
 use crate::causes::{self, Causes};
 use crate::context::CheckContext;
+use crate::destinations::{self, DestinationKind};
 use crate::report::{MapReport, Verdict};
 use crate::rule::Severity;
-use crate::{destinations, rules};
+use crate::rules;
 
 #[derive(Clone, Copy)]
 pub struct CheckRequest<'a> {
@@ -82,12 +83,12 @@ fn check_level(
     let progress = rules::progress::decide(context, &dead_ends, &mut causes);
     report.verdict = progress.verdict;
     report.solution = progress.solution;
-    rules::reach::unreachable(context, &destinations, destinations::DestinationKind::Objective, &mut causes);
+    rules::reach::unreachable(context, &destinations, DestinationKind::Objective, &mut causes);
     let stranded_teams = rules::teams::kept_from_objectives(context, &mut causes);
     rules::doors::all(context, &mut causes);
     rules::ladders::all(context, &mut causes);
-    rules::reach::unreachable(context, &destinations, destinations::DestinationKind::Button, &mut causes);
-    rules::reach::unreachable(context, &destinations, destinations::DestinationKind::Pickup, &mut causes);
+    rules::reach::unreachable(context, &destinations, DestinationKind::Button, &mut causes);
+    rules::reach::unreachable(context, &destinations, DestinationKind::Pickup, &mut causes);
     let mut findings = Vec::from_iter(causes.into_findings());
     causes::merge_root_causes(&mut report.findings, &mut findings);
     report.findings.extend(findings);

@@ -85,7 +85,7 @@ impl WhyAnswer {
 pub fn why(
     input: GenerateInput,
     target: &Place,
-    search_budget: SearchBudget,
+    budget: SearchBudget,
 ) -> Result<Result<WhyAnswer, waysmith_files::InputError>, GenerateError> {
     let map_world = input.map_world()?;
     let label = match target {
@@ -100,7 +100,7 @@ pub fn why(
         input,
         &map_world,
         &survey,
-        search_budget,
+        budget,
         (waysmith_entity_io::io_faults(input.map), Inspector::new(&map_world).teleporters()),
     );
     Ok(Ok(match (label, target) {

@@ -48,11 +48,9 @@ fn generate_and_check(door_class: &str, button_class: &str, input: &str) -> (Lev
         profile: &Profile::named("hl2").unwrap(),
         config: &MapConfig::default(),
     };
-    let effort = SearchBudget { time: None, work: None, bytes: 1 << 30 };
-    let report = waysmith_check::check(
-        CheckRequest { input, inventory: None, baseline: None, budget: effort },
-        &mut |_| {},
-    );
+    let budget = SearchBudget { time: None, work: None, bytes: 1 << 30 };
+    let report =
+        waysmith_check::check(CheckRequest { input, inventory: None, baseline: None, budget }, &mut |_| {});
     (waysmith_navgen::generate(input, &mut |_| {}).unwrap(), report.unwrap())
 }
 

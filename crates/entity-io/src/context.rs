@@ -1,21 +1,21 @@
 //! What entity I/O needs from models and the game's profile, and references to entities.
 
 use glam::Vec3;
+use waysmith_game::Profile;
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity};
 
 use crate::device::{EntityRef, SourceLocation};
 
 /// What cannot be told from the entities and the entity table alone.
 pub struct IoContext<'a> {
-    /// The bounding box of an entity's model, in the model's own space.
-    pub model_bounds: &'a dyn Fn(&Entity) -> Bounds,
-    /// Whether players pick up entities of a class.
-    pub is_pickup: &'a dyn Fn(&str) -> bool,
+    /// For each entity, the bounding box of its model in the model's own space.
+    pub model_bounds: &'a [Bounds],
+    /// Says which classes are pickups.
+    pub profile: &'a Profile,
 }
 
-/// A reference to the entity with this index. Its position is the centre of the model.
-pub fn entity_ref(entity: &Entity, index: usize, context: &IoContext) -> EntityRef {
-    let model = (context.model_bounds)(entity);
+/// A reference to the entity with this index. Its position is the centre of `model`, which is in local space.
+pub fn entity_ref(entity: &Entity, index: usize, model: Bounds) -> EntityRef {
     let centre =
         entity.placement().to_world()(if model == Bounds::EMPTY { Vec3::ZERO } else { model.centre() });
     let limit = Vec3::splat(COORDINATE_LIMIT);

@@ -66,15 +66,15 @@ fn needed_by(map: &Map) -> BTreeMap<String, Asset> {
         map.static_models.iter().map(|(path, at)| ((AssetKind::Model, normalised(path)), None, Some(*at)));
     let of_entities = map.entities.iter().enumerate().flat_map(|(index, entity)| {
         entity.pairs().filter_map(move |(key, value)| {
-            let mark = EntityKey { entity: index, key: key.into(), value: Some(value.into()) };
-            Some((asset_in(entity, key, value)?, Some(mark), None))
+            let entity_key = EntityKey { entity: index, key: key.into(), value: Some(value.into()) };
+            Some((asset_in(entity, key, value)?, Some(entity_key), None))
         })
     });
     let mut needed = BTreeMap::new();
-    for ((kind, path), mark, position) in of_entities.chain(of_props).chain(of_faces) {
+    for ((kind, path), entity_key, position) in of_entities.chain(of_props).chain(of_faces) {
         // Only the editor and the compiler read these.
         if !path.starts_with("materials/tools/") && !path.contains("/editor/") {
-            needed.entry(path.clone()).or_insert(Asset { kind, path, entity_key: mark, position });
+            needed.entry(path.clone()).or_insert(Asset { kind, path, entity_key, position });
         }
     }
     needed

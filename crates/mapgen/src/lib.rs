@@ -38,9 +38,9 @@ pub struct BuiltMap {
 pub fn build(spec: &Spec) -> Result<BuiltMap, InputError> {
     let profile = spec.profile()?;
     if let Some(arena) = &spec.arena {
-        let (source, players) = island::generate(arena, &profile)?;
+        let (vmf, players) = island::generate(arena, &profile)?;
         return Ok(BuiltMap {
-            vmf: source,
+            vmf,
             config_text: config::for_arena(&profile, players),
             spec: None,
             warnings: Vec::new(),

@@ -39,7 +39,7 @@ impl<'a> GenerateInput<'a> {
         Ok(MapWorld::new(self.shapes(), self.config)?)
     }
 
-    /// The [`Level::source`](waysmith_level::Level::source) that the generated level will have.
+    /// The [`Level::input_hash`](waysmith_level::Level::input_hash) that the generated level will have.
     pub fn fingerprint(&self) -> String {
         self.fingerprint_by(GENERATOR)
     }

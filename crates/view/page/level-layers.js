@@ -23,10 +23,10 @@ export function pathOf(level, { from, to, kind, via, take_off: takeOff }) {
   const [start, end] = [level.waypoints[from].position, level.waypoints[to].position];
   if (kind === "teleport") return via ? [start, via, end] : [start, end];
   if (!["jump", "crouch-jump", "drop", "push", "climb"].includes(kind)) return [start, end];
-  const brink = takeOff ?? via ?? start;
-  const bulge = Math.abs(end[2] - brink[2]) + (kind === "drop" ? 0 : 60 + flatDistance(brink, end) / 4);
-  const arc = arch(brink, end, bulge, ARC_STEPS);
-  return brink === start ? arc : [start, ...arc];
+  const ledge = takeOff ?? via ?? start;
+  const bulge = Math.abs(end[2] - ledge[2]) + (kind === "drop" ? 0 : 60 + flatDistance(ledge, end) / 4);
+  const arc = arch(ledge, end, bulge, ARC_STEPS);
+  return ledge === start ? arc : [start, ...arc];
 }
 
 /** @type {(level: Level, area: number) => Vector[]} */

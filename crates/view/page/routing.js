@@ -29,13 +29,13 @@ export function shortestPaths(level, start, counts = () => true) {
   for (const link of level.links.filter(counts)) onward[link.from].push(link);
   /** @type {[Paths, Paths]} */
   const [done, open] = [new Map(), new Map([[start, { cost: 0 }]])];
-  for (let next; (next = least(open, ([, way]) => way.cost));) {
-    const [at, way] = next;
+  for (let next; (next = least(open, ([, best]) => best.cost));) {
+    const [at, best] = next;
     open.delete(at);
-    done.set(at, way);
+    done.set(at, best);
     for (const link of onward[at].filter(({ to }) => !done.has(to))) {
       const needs = (link.needs ?? []).filter((need) => !isMetAtStart(level, need)).length;
-      const cost = way.cost + lengthOf(level, link) + needs * PRICE_OF_A_NEED + (link.damage ?? 0) * PRICE_OF_DAMAGE;
+      const cost = best.cost + lengthOf(level, link) + needs * PRICE_OF_A_NEED + (link.damage ?? 0) * PRICE_OF_DAMAGE;
       if (cost < (open.get(link.to)?.cost ?? Infinity)) open.set(link.to, { cost, link });
     }
   }

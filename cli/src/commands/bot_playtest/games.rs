@@ -48,7 +48,7 @@ impl Playtest<'_> {
             }
         }
         let Some(map) = map.filter(|_| self.args.embodied) else { return job(&self.runner(&setup, None)) };
-        let map_world = map.world()?;
+        let map_world = map.map_world()?;
         let simulation = SimulationSetup::new(&map_world);
         job(&self.runner(&setup, Some(Embodiment { simulation: &simulation, level, puzzle: &puzzle })))
     }

@@ -55,7 +55,7 @@ pub fn run(
         console::say(&format!("warning: the bots here ignore that {}", fault.message));
     }
 
-    let map_world = map.world()?;
+    let map_world = map.map_world()?;
     let endpoints = trips_from.as_ref().unwrap_or(&graph);
     let Some(trips) = Trips::within(&endpoints.waypoint_graph(map), &map_world) else {
         let help = "check that the graph is for this map, with `level-check MAP --graph FILE`";

@@ -64,7 +64,7 @@ impl PageLayers {
         map: &LoadedMap,
         level: impl FnOnce() -> Result<Level> + Send,
     ) -> Result<(Level, Self)> {
-        let map_world = map.world()?;
+        let map_world = map.map_world()?;
         let report = || map.review(&map_world, args.limits.budget());
         let graph = || args.graph.as_deref().map(|path| import_graph(reader, map, path)).transpose();
         let (level, (report, graph)) = rayon::join(level, || rayon::join(report, graph));

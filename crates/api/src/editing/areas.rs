@@ -13,7 +13,7 @@ use crate::loaded_map::LoadedMap;
 pub fn locate(map: &LoadedMap, place: &Place) -> Result<Vec3> {
     match place {
         Place::Position(position) => Ok(*position),
-        Place::Name(name) => Ok(Inspector::new(&map.world()?).entity_named(name)?.position),
+        Place::Name(name) => Ok(Inspector::new(&map.map_world()?).entity_named(name)?.position),
     }
 }
 

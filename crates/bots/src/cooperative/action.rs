@@ -30,12 +30,12 @@ impl BotAction {
             }
             Action::Press { control } => Self::Press(puzzle.controls[control].event),
             Action::Take { weapon } => Self::Take(weapon),
-            Action::Lift { box_id: load }
-            | Action::Hoist { box_id: load, .. }
-            | Action::Unload { box_id: load, .. } => Self::Lift(load),
-            Action::Drop { box_id: load } => Self::Drop(load),
-            Action::Load { plate, box_id: load } => {
-                Self::Load(load, known_layout.plate_of(puzzle.plates[plate].loaded))
+            Action::Lift { box_id } | Action::Hoist { box_id, .. } | Action::Unload { box_id, .. } => {
+                Self::Lift(box_id)
+            }
+            Action::Drop { box_id } => Self::Drop(box_id),
+            Action::Load { plate, box_id } => {
+                Self::Load(box_id, known_layout.plate_of(puzzle.plates[plate].loaded))
             }
         }
     }
@@ -47,9 +47,9 @@ impl BotAction {
             Self::Cross(area, trigger) => ([Meaning::Cross, Meaning::Crossed], [area, trigger]),
             Self::Press(button) => ([Meaning::Press, Meaning::Pressed], [button, 0]),
             Self::Take(weapon) => ([Meaning::Take, Meaning::Has], [weapon, 0]),
-            Self::Lift(load) => ([Meaning::Lift, Meaning::Lifted], [load, 0]),
-            Self::Drop(load) => ([Meaning::Drop, Meaning::Dropped], [load, 0]),
-            Self::Load(load, plate) => ([Meaning::Load, Meaning::Loaded], [load, plate]),
+            Self::Lift(box_id) => ([Meaning::Lift, Meaning::Lifted], [box_id, 0]),
+            Self::Drop(box_id) => ([Meaning::Drop, Meaning::Dropped], [box_id, 0]),
+            Self::Load(box_id, plate) => ([Meaning::Load, Meaning::Loaded], [box_id, plate]),
         };
         meanings.map(|meaning| meaning.of(values))
     }

@@ -181,20 +181,21 @@ impl<'a> PlanExecutor<'a> {
     }
 
     fn travel(&mut self, Step { player, action }: Step, links: &[&'a Link]) -> Result<(), MoveFailure> {
-        let load =
-            if let Action::Climb { box_id: load, .. } = action { self.mapper.level_box(load) } else { None };
-        let Some((index, load)) = links.iter().position(|link| link.kind == LinkKind::Climb).zip(load) else {
+        let box_id =
+            if let Action::Climb { box_id, .. } = action { self.mapper.level_box(box_id) } else { None };
+        let Some((index, box_id)) = links.iter().position(|link| link.kind == LinkKind::Climb).zip(box_id)
+        else {
             return self.with_walker(player, |walker| walker.follow(links));
         };
         let climb = links[index];
-        let (box_position, box_waypoint) = self.boxes[load];
+        let (box_position, box_waypoint) = self.boxes[box_id];
         let place = climb
             .needs
             .iter()
             .find_map(|need| if let Need::Box { at, .. } = need { Some(*at) } else { None });
         let place = place.unwrap_or(box_position);
-        self.boxes[load] = (place, Some(climb.from));
-        let step = self.space_of(load);
+        self.boxes[box_id] = (place, Some(climb.from));
+        let step = self.space_of(box_id);
         self.with_walker(player, |walker| {
             // A box that lies elsewhere in the area is pushed to the wall.
             if let Some(box_waypoint) = box_waypoint
@@ -212,9 +213,9 @@ impl<'a> PlanExecutor<'a> {
         })
     }
 
-    fn space_of(&self, load: usize) -> Bounds {
-        let size = self.level.boxes[load].size;
-        let (underside, _) = self.boxes[load];
+    fn space_of(&self, box_id: usize) -> Bounds {
+        let size = self.level.boxes[box_id].size;
+        let (underside, _) = self.boxes[box_id];
         let half = Vec3::splat(size.x.min(size.y).round() / 2.0).with_z(0.0);
         Bounds { min: underside - half, max: underside + half + Vec3::Z * size.z.floor() }
     }
@@ -262,21 +263,21 @@ impl<'a> PlanExecutor<'a> {
                 walker.ensure(is_here, || format!("no {class} is touched"))
             }),
             Action::Lift { .. } | Action::Hoist { .. } | Action::Unload { .. } => {
-                let Some(load) = mapped.carries else { return Ok(()) };
-                self.handle_box(player, load, false)
+                let Some(box_id) = mapped.carries else { return Ok(()) };
+                self.handle_box(player, box_id, false)
             }
             Action::Drop { .. } | Action::Load { .. } => {
-                let Some((load, place)) = mapped.puts else { return Ok(()) };
-                self.boxes[load] = (place, Some(self.players[player].1));
-                self.handle_box(player, load, true)
+                let Some((box_id, place)) = mapped.puts else { return Ok(()) };
+                self.boxes[box_id] = (place, Some(self.players[player].1));
+                self.handle_box(player, box_id, true)
             }
             Action::Pass { .. } | Action::Climb { .. } => Ok(()),
         }
     }
 
     /// Picks up a box or puts it down. From the top of a wall, a player must go to the edge to see it.
-    fn handle_box(&mut self, player: usize, load: usize, puts_down: bool) -> Result<(), MoveFailure> {
-        let space = self.space_of(load);
+    fn handle_box(&mut self, player: usize, box_id: usize, puts_down: bool) -> Result<(), MoveFailure> {
+        let space = self.space_of(box_id);
         let has_gun = self.mapper.has_gravity_gun(player);
         self.with_walker(player, |walker| {
             walker.stop();
@@ -284,7 +285,7 @@ impl<'a> PlanExecutor<'a> {
                 && walker.simulation.step_towards(walker.player, space.centre())
             {}
             let is_in_reach = walker.simulation.can_reach_box(walker.player, space, has_gun);
-            walker.simulation.move_box(walker.player, load, puts_down.then_some(space));
+            walker.simulation.move_box(walker.player, box_id, puts_down.then_some(space));
             walker.ensure(is_in_reach, || {
                 format!("the box at {} is out of reach", Place::Position(space.centre()))
             })

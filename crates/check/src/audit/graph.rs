@@ -78,12 +78,12 @@ impl<'a> Audit<'a> {
     pub fn finding(
         &self,
         rule: Rule,
-        stations: &[usize],
+        nodes: &[usize],
         position: Vec3,
         message: String,
         remedy: &str,
     ) -> Finding {
-        let waypoints = stations.iter().map(|node| self.id(*node)).collect();
+        let waypoints = nodes.iter().map(|node| self.id(*node)).collect();
         Finding { waypoints, ..Finding::new(rule, position, message, remedy) }
     }
 

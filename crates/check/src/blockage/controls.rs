@@ -38,7 +38,7 @@ pub fn places_of(context: &CheckContext, control: &Control) -> Vec<WaypointId> {
     control.waypoints.iter().copied().chain(passing.map(|link| link.to)).collect()
 }
 
-pub fn failing(
+pub fn failure_of(
     context: &CheckContext,
     reachable: &WaypointSet,
     control: &Control,
@@ -112,11 +112,11 @@ fn closing_time(context: &CheckContext, control: &Control, device: DeviceId) -> 
 pub fn describe_failure(
     context: &CheckContext,
     control: &Control,
-    failing: &ControlFailure,
+    failure: &ControlFailure,
     device: DeviceId,
 ) -> String {
     let name = if control.device == device { "it".into() } else { entity(&control.label) };
-    match failing {
+    match failure {
         ControlFailure::OutOfReach if control.untagged == Some(SkipReason::NotForPlayers) => {
             format!("players cannot press {name}")
         }
@@ -139,8 +139,8 @@ pub fn describe_failure(
     }
 }
 
-pub fn remedy(failing: &ControlFailure) -> &'static str {
-    match failing {
+pub fn remedy(failure: &ControlFailure) -> &'static str {
+    match failure {
         ControlFailure::OutOfReach | ControlFailure::Behind(_) => {
             "move the button to where players get to first, or add another"
         }

@@ -5,7 +5,7 @@ use waysmith_level::{
     Control, DeviceId, DeviceInput, DeviceState, EntityRef, Link, Mechanism, Need, WaypointId, WaypointSet,
 };
 
-use super::controls::{ControlFailure, describe_failure, failing, places_of, remedy};
+use super::controls::{ControlFailure, describe_failure, failure_of, places_of, remedy};
 use super::diagnosis::Diagnosis;
 use super::route::{intended_route, unmet_need};
 use super::{Blockage, Opening};
@@ -93,20 +93,20 @@ impl Blockage {
         };
         let controls = level.buttons.iter().chain(&level.triggers).filter(helps);
         let mut failures = Vec::from_iter(
-            controls.map(|control| (control, failing(context, reachable, control, id, ends[1]))),
+            controls.map(|control| (control, failure_of(context, reachable, control, id, ends[1]))),
         );
         // A door that opens with the use key is listed among its own controls, and is of no use while it is locked.
         failures
-            .retain(|(control, failing)| control.device != id || !matches!(failing, ControlFailure::Locked));
+            .retain(|(control, failure)| control.device != id || !matches!(failure, ControlFailure::Locked));
         failures
-            .sort_by_key(|(_, failing)| !matches!(failing, ControlFailure::Timed(..) | ControlFailure::Held));
+            .sort_by_key(|(_, failure)| !matches!(failure, ControlFailure::Timed(..) | ControlFailure::Held));
         let clauses = failures
             .iter()
             .take(MAX_CONTROLS_LISTED)
-            .map(|(control, failing)| describe_failure(context, control, failing, id));
+            .map(|(control, failure)| describe_failure(context, control, failure, id));
         let clauses = Vec::from_iter(clauses);
         let (reason, remedy) = match (failures.first(), &device.mechanism) {
-            (Some((_, failing)), _) => (clauses.join("; "), remedy(failing)),
+            (Some((_, failure)), _) => (clauses.join("; "), remedy(failure)),
             (None, Mechanism::Breakable) => {
                 ("players get no weapon for that".into(), "put a weapon before it, or wire a button to it")
             }
@@ -115,7 +115,7 @@ impl Blockage {
             }
         };
         let is_unexplained = doubts::at_entity(context, &device.label).is_none()
-            && failures.iter().all(|(_, failing)| matches!(failing, ControlFailure::Undone));
+            && failures.iter().all(|(_, failure)| matches!(failure, ControlFailure::Undone));
         let cause = if is_unexplained {
             Diagnosis::misdirected_output(context, &device.label)
                 .or_else(|| Diagnosis::upstream_of(level, id))
@@ -129,7 +129,7 @@ impl Blockage {
         let gaps = failures
             .iter()
             .take(MAX_CONTROLS_LISTED)
-            .filter(|(_, failing)| matches!(failing, ControlFailure::OutOfReach));
+            .filter(|(_, failure)| matches!(failure, ControlFailure::OutOfReach));
         let gaps = Vec::from_iter(gaps.map(|(it, _)| {
             (it, Self::of_gap(context, context.gap(context.map_world.bounds(it.label.entity as usize))))
         }));

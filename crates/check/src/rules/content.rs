@@ -33,13 +33,13 @@ pub fn all(
             finding.with_notes([list(missing.iter().map(|asset| quoted(&asset.path)))]).with_subject("files"),
         ];
     }
-    let finding = |Asset { kind, path, entity_key: mark, position }: &Asset| {
+    let finding = |Asset { kind, path, entity_key, position }: &Asset| {
         let (rule, effect) = match kind {
             AssetKind::Material => (Rule::MissingMaterial, "players see a purple chequerboard"),
             AssetKind::Model => (Rule::MissingModel, "players see a red ERROR"),
             AssetKind::Sound => (Rule::MissingSound, "players hear nothing"),
         };
-        let user = mark.as_ref().map(|mark| map_world.label(mark.entity));
+        let user = entity_key.as_ref().map(|entity_key| map_world.label(entity_key.entity));
         let position = user
             .as_ref()
             .filter(|user| EntityClass::named(&user.class).role != EntityRole::World)
@@ -52,7 +52,7 @@ pub fn all(
             message,
             "correct the path, or pack the file into the map",
         );
-        finding.with_entities(user).with_mark(mark.clone()).with_subject(path)
+        finding.with_entities(user).with_mark(entity_key.clone()).with_subject(path)
     };
     missing.iter().map(finding).collect()
 }

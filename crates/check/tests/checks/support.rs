@@ -28,12 +28,9 @@ pub fn with_input<T>(map: &Map, config: &str, job: impl FnOnce(GenerateInput) ->
     job(GenerateInput { name: "scene", map, map_fingerprint: 0, models, profile, config })
 }
 
-pub fn check_map(map: &Map, config: &str, effort: SearchBudget) -> Checked {
+pub fn check_map(map: &Map, config: &str, budget: SearchBudget) -> Checked {
     let check = |input: GenerateInput| {
-        waysmith_check::check(
-            CheckRequest { input, inventory: None, baseline: None, budget: effort },
-            &mut |_| {},
-        )
+        waysmith_check::check(CheckRequest { input, inventory: None, baseline: None, budget }, &mut |_| {})
     };
     Checked(with_input(map, config, check).unwrap())
 }

@@ -39,7 +39,7 @@ impl<'a> IoGraph<'a> {
         let mut trains_at = BTreeMap::<_, Vec<_>>::new();
         let mut track_nodes = 0;
         for (index, entity) in entities.iter().enumerate() {
-            let node = roles::node_of(entity, &names, &tracks, context);
+            let node = roles::node_of(entity, &names, &tracks, context.model_bounds[index], context.profile);
             for (place, path_node) in node.track.iter().enumerate() {
                 trains_at.entry(*path_node).or_default().push((index, place));
             }

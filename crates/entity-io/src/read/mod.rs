@@ -45,7 +45,7 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
     implied::add_wires(&mut graph)?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);
     let device = |node: &IoNode| Device {
-        label: entity_ref(&map.entities[node.entity], node.entity, context),
+        label: entity_ref(&map.entities[node.entity], node.entity, context.model_bounds[node.entity]),
         mechanism: node.mechanism.clone(),
         loaded: node.loaded,
         templated: node.templated,

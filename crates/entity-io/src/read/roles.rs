@@ -1,23 +1,28 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
-use waysmith_game::{EntityClass, EntityRole, FilterTest, Spawnflag, starts_disabled};
+use waysmith_game::{EntityClass, EntityRole, FilterTest, Profile, Spawnflag, starts_disabled};
 use waysmith_map::{Bounds, Entity, NameIndex};
 
 use super::doors::{self, slide, travel_seconds};
 use super::node::{Behaviour, IoNode, PlayerInputs};
 use super::trains::Tracks;
 use crate::connection::connections;
-use crate::context::IoContext;
 use crate::device::{Activation, DeviceMemory, DeviceState, Mechanism};
 use crate::filters::{self, PlayerFilter};
 
 /// How many numbered keys a `logic_case`, a `logic_branch_listener` and a `point_template` have.
 pub const SLOTS: usize = 16;
 
-pub fn node_of(entity: &Entity, names: &NameIndex, tracks: &Tracks, context: &IoContext) -> IoNode {
-    if let Some(node) = node_of_role(entity, names, tracks, || (context.model_bounds)(entity)) {
+pub fn node_of(
+    entity: &Entity,
+    names: &NameIndex,
+    tracks: &Tracks,
+    model: Bounds,
+    profile: &Profile,
+) -> IoNode {
+    if let Some(node) = node_of_role(entity, names, tracks, model) {
         node
-    } else if (context.is_pickup)(entity.class()) {
+    } else if profile.role(entity.class()).is_pickup() {
         pickup()
     } else {
         IoNode { behaviour: Behaviour::Fallback, ..IoNode::new(Mechanism::Passive, DeviceState::On) }
@@ -25,24 +30,19 @@ pub fn node_of(entity: &Entity, names: &NameIndex, tracks: &Tracks, context: &Io
 }
 
 /// `None` if the role takes no part in entity I/O, or if the entity's keys turn it off.
-fn node_of_role(
-    entity: &Entity,
-    names: &NameIndex,
-    tracks: &Tracks,
-    model: impl Fn() -> Bounds,
-) -> Option<IoNode> {
+fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Bounds) -> Option<IoNode> {
     let has = |flag: Spawnflag| flag.is_set(entity);
     Some(match EntityRole::of(entity) {
-        EntityRole::SlidingDoor => doors::sliding_door(entity, model()),
-        EntityRole::RotatingDoor => doors::rotating_door(entity, model()),
-        EntityRole::PropDoor => doors::prop_door(entity, model()),
-        EntityRole::LinearMover => doors::linear_mover(entity, model()),
-        EntityRole::Platform => doors::platform(entity, model()),
+        EntityRole::SlidingDoor => doors::sliding_door(entity, model),
+        EntityRole::RotatingDoor => doors::rotating_door(entity, model),
+        EntityRole::PropDoor => doors::prop_door(entity, model),
+        EntityRole::LinearMover => doors::linear_mover(entity, model),
+        EntityRole::Platform => doors::platform(entity, model),
         EntityRole::Elevator => doors::elevator(entity),
         EntityRole::Train => tracks.train(names, entity),
 
         EntityRole::Button if has(Spawnflag::DontMove) => button(entity, 0.0),
-        EntityRole::Button => button(entity, slide(entity, model(), entity.number_or("lip", 4.0)).length()),
+        EntityRole::Button => button(entity, slide(entity, model, entity.number_or("lip", 4.0)).length()),
         EntityRole::RotatingButton => button(entity, entity.number("distance")),
         EntityRole::Wheel => wheel(entity),
         EntityRole::Trigger | EntityRole::TriggerOnce => trigger(entity, names),
@@ -51,7 +51,7 @@ fn node_of_role(
         EntityRole::Wall | EntityRole::Rotator => switch(has(Spawnflag::StartsOff)),
         EntityRole::Brush => brush(entity)?,
         EntityRole::Ladder => switch(starts_disabled(entity)),
-        EntityRole::DynamicProp if model() == Bounds::EMPTY => return None,
+        EntityRole::DynamicProp if model == Bounds::EMPTY => return None,
         EntityRole::DynamicProp => switch(has(Spawnflag::StartsOff)),
         EntityRole::Beam if entity.number("damage") <= 0.0 => return None,
         EntityRole::Beam => switch(!has(Spawnflag::StartsOn) && !entity.text("targetname").is_empty()),

@@ -5,6 +5,7 @@ use waysmith_entity_io::{
     Activator, Device, DeviceId, DeviceInput, DeviceState, EntityIo, IoContext, IoLimitExceeded, IoState,
     TracedControl,
 };
+use waysmith_game::Profile;
 use waysmith_map::{Bounds, Entity, Map};
 
 pub fn named(class: &str, name: &str) -> Entity {
@@ -27,10 +28,10 @@ pub fn relay(name: &str, output: &str) -> Entity {
 
 /// Every model is a cube of 64.
 pub fn try_read(entities: impl IntoIterator<Item = Entity>) -> Result<EntityIo, IoLimitExceeded> {
-    let entities = [Entity::new("worldspawn")].into_iter().chain(entities).collect();
+    let entities: Vec<_> = [Entity::new("worldspawn")].into_iter().chain(entities).collect();
     let context = IoContext {
-        model_bounds: &|_| Bounds { min: Vec3::splat(-32.0), max: Vec3::splat(32.0) },
-        is_pickup: &|class| class.starts_with("item_"),
+        model_bounds: &vec![Bounds { min: Vec3::splat(-32.0), max: Vec3::splat(32.0) }; entities.len()],
+        profile: &Profile::named("hl2").unwrap(),
     };
     EntityIo::of(&Map { entities, ..Map::default() }, &context)
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use waysmith_game::{ClassFamily, EntityClass, EntityRole};
+use waysmith_map::Entity;
 
 /// `map` lies below this crate and knows what the map compiler does. `mapgen` names the classes that it writes.
 const MAY_NAME_CLASSES: [&str; 3] = ["game", "map", "mapgen"];
@@ -58,18 +59,17 @@ fn class_names(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// `Entity::has_flag` takes bits. `EntityClass::has_flag` has a second argument, the flag's name.
 fn tests_a_flag_by_number(line: &str) -> bool {
-    line.split(".has_flag(")
-        .skip(1)
-        .any(|rest| rest.split_once(')').is_some_and(|(bits, _)| !bits.contains(',')))
+    // Naming the method makes this test fail to compile if it is renamed.
+    let _ = Entity::has_spawnflag_bits;
+    line.contains("has_spawnflag_bits")
 }
 
 #[test]
 fn the_search_finds_what_it_is_meant_to() {
     let line = r#"class == "worldspawn" || class.starts_with("trigger_") || key == "wait" || say("func_door is shut")"#;
     assert_eq!(Vec::from_iter(class_names(line)), ["worldspawn", "trigger_"]);
-    assert!(tests_a_flag_by_number("door.has_flag(LOCKED) && f(a, b)"));
+    assert!(tests_a_flag_by_number("door.has_spawnflag_bits(2048)"));
     assert!(!tests_a_flag_by_number("class.has_flag(door, Spawnflag::StartsLocked)"));
 }
 

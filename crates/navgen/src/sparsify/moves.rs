@@ -36,7 +36,7 @@ enum MovePass {
     Hard,
     /// Any move, where there is still no route at all.
     LastResort,
-    /// Boxes are fetched only for what nothing else gives.
+    /// Climbs from a box, only to floor that no other move reaches.
     BoxClimbs,
 }
 

@@ -109,7 +109,7 @@ fn place_near(builder: &mut GraphBuilder, cover: &mut Cover, node: NodeId) {
     builder.add(Vertex { is_essential, ..vertex });
 }
 
-/// Gives an anchor a vertex of its own, or one that is too near to link to.
+/// Adds a vertex for an anchor, or reuses one that is too near to link to.
 fn place_anchor(builder: &mut GraphBuilder, cover: &mut Cover, index: usize, anchor: &Anchor) {
     let world = builder.probe.world;
     let spot = builder.probe.with_support(&anchor.spot, |probe| probe.snapped(anchor.spot));

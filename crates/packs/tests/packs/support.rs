@@ -19,13 +19,10 @@ pub fn level_of(scene: &Scene, game: &str) -> Level {
     level_with(&scene.to_map().unwrap(), game, &MapConfig::default())
 }
 
-pub fn level_with(map: &Map, game: &str, author: &MapConfig) -> Level {
+pub fn level_with(map: &Map, game: &str, config: &MapConfig) -> Level {
     let (models, profile) = (&PropModels::default(), &Profile::named(game).unwrap());
-    generate(
-        GenerateInput { name: "Scene", map, map_fingerprint: 0, models, profile, config: author },
-        &mut |_| {},
-    )
-    .unwrap()
+    generate(GenerateInput { name: "Scene", map, map_fingerprint: 0, models, profile, config }, &mut |_| {})
+        .unwrap()
 }
 
 #[track_caller]

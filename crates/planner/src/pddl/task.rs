@@ -33,7 +33,7 @@ pub enum PlanError {
     /// Has the number of the step, from 1, and its text.
     #[error("step {0} of the plan cannot be taken: {1}")]
     Impossible(usize, String),
-    /// Has the length of the plan.
+    /// The plan ends before the goal. Holds its number of steps.
     #[error("the goal is not reached after the plan's {0} steps")]
     Unfinished(usize),
 }

@@ -121,13 +121,13 @@ impl RandomPuzzle {
                     ]
                 }
                 _ => {
-                    let needs = Precondition {
+                    let precondition = Precondition {
                         conditions: vec![Condition::is(self.new_variable(), 1)],
                         team: self.one_in(10).then_some(3),
                     };
                     let bare_handed = self.one_in(6);
                     [there, back]
-                        .map(|passage| Passage { precondition: needs.clone(), bare_handed, ..passage })
+                        .map(|passage| Passage { precondition: precondition.clone(), bare_handed, ..passage })
                         .into()
                 }
             };
@@ -161,25 +161,25 @@ impl RandomPuzzle {
 
     fn add_controls(&mut self) {
         for index in 0..2 + self.below(4) {
-            let (region, needs, event) =
+            let (region, precondition, event) =
                 (if index == 0 { 0 } else { self.region() }, self.random_precondition(), self.new_event());
             let tool = if self.below(5) == 0 { Tools::SHOOTING } else { Tools::NONE };
             self.puzzle.controls.push(PuzzleControl {
                 name: Name::plain(format!("button{index}")),
                 region,
                 tool,
-                precondition: needs,
+                precondition,
                 event,
             });
         }
         if !self.puzzle.boxes.is_empty() && self.one_in(2) {
             let (loaded, unloaded) = (self.new_event(), self.new_event());
             for _ in 0..1 + self.below(2) {
-                let (region, needs) = (self.region(), self.random_precondition());
+                let (region, precondition) = (self.region(), self.random_precondition());
                 self.puzzle.plates.push(Plate {
                     name: Name::plain("plate0"),
                     region,
-                    precondition: needs,
+                    precondition,
                     loaded,
                     unloaded,
                 });
@@ -206,9 +206,10 @@ impl RandomPuzzle {
             });
             for dash in [TimedRun::Starter, TimedRun::Bystander] {
                 let (from, to, event) = (self.below(3), self.region(), self.one_in(6).then_some(0));
-                let needs = Precondition { conditions: vec![Condition::is(window, value)], team: None };
+                let precondition =
+                    Precondition { conditions: vec![Condition::is(window, value)], team: None };
                 self.puzzle.passages.push(Passage {
-                    precondition: needs,
+                    precondition,
                     event,
                     timed_run: Some(dash),
                     ..Passage::free(from, to)

@@ -8,7 +8,7 @@ use waysmith_level::{Edit, EditFailure, Lifter, LooseBox, MapConfig, Place};
 use waysmith_map::{Entity, METRES_PER_UNIT, NameIndex};
 use waysmith_physics::Shapes;
 
-use super::io_context::label;
+use super::entities::label;
 use crate::jump_envelope::JumpEnvelope;
 
 /// Anything smaller rolls or tips under a player.

@@ -8,8 +8,8 @@ mod barrier;
 mod bodies;
 mod boxes;
 mod device_map;
+mod entities;
 mod error;
-mod io_context;
 mod layout;
 mod lift;
 mod poses;
@@ -20,8 +20,8 @@ pub use boxes::BoxStep;
 use device_map::DeviceMap;
 pub(crate) use device_map::breaks_to_weapons;
 pub use device_map::team_state;
+use entities::{label, read_entity_io};
 pub use error::WorldError;
-use io_context::{label, with_context};
 use layout::Movers;
 pub use lift::{Lift, LiftTrip};
 use waysmith_entity_io::EntityIo;
@@ -64,7 +64,7 @@ impl<'a> MapWorld<'a> {
     /// Like [`Self::new`], for a map without a config.
     pub fn unedited(shapes: Shapes<'a>) -> Result<Self, WorldError> {
         let names = NameIndex::new(&shapes.map.entities);
-        let entity_io = with_context(shapes, |context| EntityIo::of(shapes.map, context))?;
+        let entity_io = read_entity_io(shapes)?;
         let Movers { layout, devices, barriers, lifts } = layout::build(shapes, &names, &entity_io)?;
         let boxes = boxes::find(shapes, &names, &MapConfig::default());
         let box_steps = boxes::steps(shapes, &boxes);

@@ -189,12 +189,12 @@ impl Beliefs<'_> {
                     )
                 }
             };
-            let needs = Precondition { conditions: vec![condition], team: None };
+            let precondition = Precondition { conditions: vec![condition], team: None };
             puzzle.controls.push(PuzzleControl {
                 name: Name::default(),
                 region,
                 tool: Tools::NONE,
-                precondition: needs,
+                precondition,
                 event,
             });
             of_controls.push(*experiment);

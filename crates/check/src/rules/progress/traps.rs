@@ -75,20 +75,16 @@ fn with_goal_in_main_part(context: &CheckContext, level: &Level) -> Option<Level
         let has_spawn = part.iter().any(|id| level.waypoint(*id).is_spawn());
         context.floor_of(part.iter().copied()) as u64 * if has_spawn { 4 } else { 1 }
     };
-    let default_position = parts.into_iter().max_by_key(weight)?[0];
-    let leads_home = context.routes.leading_to([default_position], |_| true);
-    let start = context.starts.iter().copied().find(|start| leads_home[start.index()])?;
+    let hub = parts.into_iter().max_by_key(weight)?[0];
+    let leads_to_hub = context.routes.leading_to([hub], |_| true);
+    let start = context.starts.iter().copied().find(|start| leads_to_hub[start.index()])?;
     let (mut level, end) = (level.clone(), WaypointId(level.waypoints.len() as u32));
     let area = level.areas.len() as u32;
-    level.areas.push(level.areas[level.waypoint(default_position).area as usize].clone());
-    level.waypoints.push(Waypoint { position: context.position(default_position), area, tags: Vec::new() });
-    level.links.push(Link::plain(default_position, end, LinkKind::Walk));
-    level.goal = Some(Goal {
-        position: context.position(default_position),
-        entity: None,
-        device: None,
-        waypoint: Some(end),
-    });
+    level.areas.push(level.areas[level.waypoint(hub).area as usize].clone());
+    level.waypoints.push(Waypoint { position: context.position(hub), area, tags: Vec::new() });
+    level.links.push(Link::plain(hub, end, LinkKind::Walk));
+    level.goal =
+        Some(Goal { position: context.position(hub), entity: None, device: None, waypoint: Some(end) });
     level.players = Players { count: 1, starts: vec![start], ..level.players };
     Some(level)
 }

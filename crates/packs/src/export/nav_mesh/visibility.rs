@@ -17,7 +17,7 @@ use crate::formats::nav::{NavArea, PARTLY_VISIBLE};
 const CELL_SIZE: f32 = 512.0;
 /// The waypoints this near to an area are its viewpoints. Those round a corner make up for views between two waypoints.
 const VIEWPOINT_DISTANCE: f32 = 192.0;
-/// From the end of the level's sight to the end of the games'.
+/// Distances beyond the level's range of sight, but within the games'.
 const UNTESTED_DISTANCES: Range<f32> = 2048.0..6000.0;
 
 pub fn add_lists(level: &Level, areas: &mut [NavArea]) {
