@@ -163,9 +163,7 @@ export class ReplayBar {
     part("replay-play").textContent = this.#time < this.#goal ? "Pause" : "Play";
     const words = part("replay-words");
     words.textContent =
-      step > 0
-        ? `${step} of ${steps.length}: ${steps[step - 1].text}`
-        : `At the start; ${count(steps.length, "step")}`;
+      step > 0 ? `${step} of ${steps.length}: ${steps[step - 1].text}` : `At the start; ${count(steps.length, "step")}`;
     words.style.color = step > 0 ? colourOfPlayer(moment.mover) : "";
   }
 }

@@ -19,7 +19,7 @@ impl LoadedMap {
     }
 
     /// The findings for showing in a viewer: plans come with replays, edits are not judged, and no policy is applied.
-    /// `map_world` is this map's [`world`](Self::world). For the usual report, use a [`Checker`](crate::Checker).
+    /// `map_world` is this map's [`world`](Self::map_world). For the usual report, use a [`Checker`](crate::Checker).
     pub fn review(&self, map_world: &MapWorld, budget: SearchBudget) -> Result<MapReport> {
         waysmith_check::review(self.request(None, budget), map_world).map_err(|error| self.locate(error))
     }
