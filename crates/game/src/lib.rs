@@ -2,7 +2,7 @@
 //!
 //! A [`Profile`] has what differs between games: the player, the server's settings, and which classes are spawns and
 //! pickups. The built-in ones are in `profiles/`. An [`EntityClass`] says what a class of entity is and does. It comes
-//! from the entity table, `classes.toml`, and no other code knows a class by name or a spawnflag by number.
+//! from the entity table in `classes`, and no other code knows a class by name or a spawnflag by number.
 
 mod classes;
 mod hull;

@@ -15,7 +15,20 @@ use super::table::{ClassTable, ClassTableError};
 /// The class of players, which outputs and filters can name.
 pub const PLAYER_CLASS: &str = "player";
 
-const TEXT: &str = include_str!("../../classes.toml");
+pub(super) const TEXT: &str = concat!(
+    include_str!("../../classes/common.toml"),
+    include_str!("../../classes/doors.toml"),
+    include_str!("../../classes/trains.toml"),
+    include_str!("../../classes/buttons.toml"),
+    include_str!("../../classes/triggers.toml"),
+    include_str!("../../classes/exits.toml"),
+    include_str!("../../classes/walls.toml"),
+    include_str!("../../classes/ladders.toml"),
+    include_str!("../../classes/objects.toml"),
+    include_str!("../../classes/logic.toml"),
+    include_str!("../../classes/filters.toml"),
+    include_str!("../../classes/others.toml"),
+);
 /// Bounds the cache in a process that reads many maps. One map has a few hundred classes.
 const MAX_CACHED: usize = 4096;
 
@@ -34,7 +47,7 @@ fn base(name: &str) -> EntityClass {
     table().base(name).expect("the built-in entity table is tested")
 }
 
-/// Appends rows to the table, as editing `classes.toml` would. It must be called before any class is looked up.
+/// Appends rows to the table, as editing its files would. It must be called before any class is looked up.
 #[doc(hidden)]
 pub fn add_rows_for_test(rows: &str) -> Result<(), ClassTableError> {
     let table = ClassTable::load(&format!("{TEXT}\n{rows}"))?;

@@ -1,4 +1,4 @@
-//! The entity table, `classes.toml`: what each class of entity is and does.
+//! The entity table, in the folder `classes`: what each class of entity is and does.
 //!
 //! `row` is the file's syntax, and `columns`, `spawnflags` and `solid` are the types of its values. `table` checks
 //! the rows and merges all that match a class name into one [`EntityClass`]. `lookup` caches that.

@@ -1,4 +1,4 @@
-//! One row of the entity table as it is written. `classes.toml` describes the columns.
+//! One row of the entity table as it is written. `classes/common.toml` describes the columns.
 
 use std::collections::BTreeMap;
 

@@ -150,9 +150,8 @@ mod tests {
 
     use super::*;
     use crate::classes::columns::{ClassTrait, Coverage, EntityRole};
+    use crate::classes::lookup::TEXT as BUILT_IN;
     use crate::classes::spawnflags::Spawnflag;
-
-    const BUILT_IN: &str = include_str!("../../classes.toml");
 
     fn error_of(text: &str) -> String {
         ClassTable::load(text).and_then(ClassTable::check_merged).unwrap_err().to_string()

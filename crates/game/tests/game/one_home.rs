@@ -86,5 +86,5 @@ fn only_the_entity_table_knows_class_names_and_flag_numbers() {
             offences.push(format!("{place}: {}", line.trim()));
         }
     }
-    assert!(offences.is_empty(), "put these in crates/game/classes.toml:\n{}", offences.join("\n"));
+    assert!(offences.is_empty(), "put these in crates/game/classes:\n{}", offences.join("\n"));
 }
