@@ -142,6 +142,8 @@ impl Profile {
             ("body.air_crouch_lift", body.air_crouch_lift, 0.0..=256.0),
             ("body.run_speed", body.run_speed, 50.0..=1000.0),
             ("body.sprint_speed", body.sprint_speed.unwrap_or(body.run_speed), 50.0..=1000.0),
+            ("body.sprint_seconds", body.sprint_seconds.unwrap_or(1.0), 0.1..=3600.0),
+            ("body.sprint_recharge_seconds", body.sprint_recharge_seconds.unwrap_or(0.0), 0.0..=3600.0),
             ("body.jump_impulse", body.jump_impulse, 0.0..=1000.0),
             ("body.air_jump_impulse", body.air_jump_impulse.unwrap_or(0.0), 0.0..=1000.0),
             ("body.health", body.health, 1.0..=100_000.0),

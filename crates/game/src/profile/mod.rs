@@ -119,6 +119,10 @@ pub struct Body {
     pub run_speed: f32,
     /// The speed with the sprint key, if the game has one.
     pub sprint_speed: Option<f32>,
+    /// How long a sprint lasts on full power, in seconds. Without it, a sprint has no limit.
+    pub sprint_seconds: Option<f32>,
+    /// How long spent sprint power takes to come back in full, in seconds. Without it, that takes no time.
+    pub sprint_recharge_seconds: Option<f32>,
     /// The upward speed that a jump gives.
     pub jump_impulse: f32,
     /// The upward speed of a second jump in the air, if the player has one.
