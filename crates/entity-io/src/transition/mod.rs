@@ -1,5 +1,9 @@
 //! The transition function: what one device does with one input.
 
+mod buttons;
+mod doors;
+mod trains;
+
 use std::borrow::Cow;
 
 use glam::Vec3;
@@ -102,129 +106,6 @@ impl DeviceTransition {
 
     fn start_timer(&mut self, seconds: f32) {
         self.memory.state = DeviceState::On;
-        self.think_after(DeviceInput::Arrive, None, seconds);
-    }
-
-    fn door(&mut self, device: &Device, input: DeviceInput, number: f32, activator: Activator) {
-        let Mechanism::Door { seconds, returns_after, toggles, front } = device.mechanism else { return };
-        let DeviceMemory { state, locked, busy, .. } = self.memory;
-        let is_open = matches!(state, DeviceState::Open | DeviceState::OpenBack);
-        let opens = match input {
-            DeviceInput::Use if locked && (!is_open || toggles) => return self.fire("onlockeduse"),
-            DeviceInput::Open | DeviceInput::Toggle | DeviceInput::Use | DeviceInput::Touch if locked => {
-                return;
-            }
-            DeviceInput::Toggle | DeviceInput::Use | DeviceInput::Touch if busy => return,
-            DeviceInput::Use | DeviceInput::Touch if is_open && !toggles => return,
-            DeviceInput::Toggle | DeviceInput::Use | DeviceInput::Touch => !is_open,
-            DeviceInput::Open => true,
-            DeviceInput::Close | DeviceInput::Return => false,
-            DeviceInput::SetPosition => number >= 0.5,
-            DeviceInput::Arrive if busy && is_open == (number == 1.0) => {
-                self.memory.busy = false;
-                if let Some(seconds) = returns_after.filter(|_| is_open) {
-                    self.think_after(DeviceInput::Return, None, seconds);
-                }
-                return self.fire(if is_open { "onfullyopen" } else { "onfullyclosed" });
-            }
-            _ => return,
-        };
-        if opens != is_open || state == DeviceState::Ajar {
-            let is_in_front = |(front, at): (Vec3, Vec3)| front.dot(at - device.label.position) > 0.0;
-            let open = if front.zip(activator.position).is_some_and(is_in_front) {
-                DeviceState::OpenBack
-            } else {
-                DeviceState::Open
-            };
-            self.memory.state = if opens { open } else { DeviceState::Closed };
-            self.memory.busy = true;
-            self.fire(if opens { "onopen" } else { "onclose" });
-            self.think_after(DeviceInput::Arrive, Some(f32::from(u8::from(opens))), seconds);
-        }
-    }
-
-    fn train(&mut self, legs: &[f32], loops: bool, input: DeviceInput, number: f32) {
-        let DeviceState::Node(at) = self.memory.state else { return };
-        // The node that comes next, and the time that it takes.
-        let leg = |at: u32, direction: f32| {
-            let count = legs.len() as u32;
-            let leg = if direction < 0.0 {
-                at.checked_sub(1).or(count.checked_sub(1).filter(|_| loops))?
-            } else {
-                at
-            };
-            let seconds = *legs.get(leg as usize)?;
-            Some((if direction < 0.0 { leg } else { (at + 1) % (count + u32::from(!loops)) }, seconds))
-        };
-        let is_moving = self.memory.busy;
-        let direction = if self.memory.value < 0.0 { -1.0 } else { 1.0 };
-        let (at, goes, direction) = match input {
-            DeviceInput::Forward => (at, true, 1.0),
-            DeviceInput::Backward => (at, true, -1.0),
-            DeviceInput::Stop => (at, false, direction),
-            DeviceInput::Resume => (at, true, direction),
-            DeviceInput::Toggle => (at, !is_moving, direction),
-            DeviceInput::Reverse => (at, is_moving, -direction),
-            DeviceInput::SetSpeed => (at, number != 0.0, if number < 0.0 { -1.0 } else { direction }),
-            DeviceInput::Arrive
-                if is_moving && leg(at, direction).is_some_and(|(next, _)| next as f32 == number) =>
-            {
-                self.fire(format!("onpass{number}"));
-                (number as u32, true, direction)
-            }
-            _ => return,
-        };
-        let next = leg(at, direction).filter(|_| goes);
-        // A train that is started against the end of its track arrives there again.
-        if goes && !is_moving && next.is_none() && !legs.is_empty() {
-            self.fire(format!("onpass{at}"));
-        }
-        let moved = DeviceMemory {
-            state: DeviceState::Node(at),
-            busy: next.is_some(),
-            value: direction,
-            ..self.memory
-        };
-        let has_changed = self.memory != moved;
-        self.memory = moved;
-        if has_changed {
-            self.cancels_think = true;
-            self.think = next.map(|(node, seconds)| (DeviceInput::Arrive, Some(node as f32), seconds));
-            if next.is_some() && !is_moving {
-                self.fire("onstart");
-            }
-        }
-    }
-
-    fn button(&mut self, mechanism: &Mechanism, input: DeviceInput) {
-        let Mechanism::Button { seconds, returns_after, toggles, shot_presses } = *mechanism else { return };
-        let is_in = self.memory.state == DeviceState::On;
-        if input == DeviceInput::Damage {
-            self.fire("ondamaged");
-        }
-        match input {
-            DeviceInput::Arrive if self.memory.busy => {
-                self.memory.busy = false;
-                if let Some(seconds) = returns_after.filter(|_| is_in) {
-                    self.think_after(DeviceInput::Return, None, seconds);
-                }
-                return self.fire_value(if is_in { "onin" } else { "onout" }, f32::from(u8::from(is_in)));
-            }
-            DeviceInput::Return if is_in => {}
-            DeviceInput::Use if self.memory.locked => return self.fire("onuselocked"),
-            _ if self.memory.locked || self.memory.busy => return,
-            DeviceInput::Damage if !shot_presses => return,
-            DeviceInput::Use | DeviceInput::Touch | DeviceInput::Damage if !is_in || toggles => {
-                self.fire("onpressed")
-            }
-            DeviceInput::Press => self.fire("onpressed"),
-            DeviceInput::PressIn | DeviceInput::PressOut if is_in == (input == DeviceInput::PressOut) => {
-                self.fire("onpressed")
-            }
-            _ => return,
-        }
-        self.memory.state = if is_in { DeviceState::Off } else { DeviceState::On };
-        self.memory.busy = true;
         self.think_after(DeviceInput::Arrive, None, seconds);
     }
 
