@@ -21,5 +21,5 @@ pub use cooperative::{
     Phrasebook, ReferenceSolution, STEP_LIMIT, Solvability, StepRefusal, TooManyCauses, UnfinishedGame,
     WiringReport, WiringsReport, WorkShare,
 };
-pub use embodied::{MoveFailure, PlanExecutor, Roaming, SpawnTimes, Traffic, roam};
+pub use embodied::{FailureCause, MoveFailure, PlanExecutor, Roaming, SpawnTimes, TakenLink, Traffic, roam};
 pub use follower::{LoadedPack, ProblemLink, Trips, TripsReport, Unfinished, can_take, playtest};

@@ -47,6 +47,8 @@ pub struct CheckContext<'a> {
     pub budget: Budget,
     /// Whether plans come with replays for the viewer.
     pub wants_replays: bool,
+    /// Whether props of unknown shape are taken not to block.
+    pub ignores_missing_models: bool,
     blind_spots: OnceCell<BlindSpots>,
     gaps: OnceCell<RefCell<GapFinder<'a>>>,
     gap_nodes_left: Cell<usize>,
@@ -80,6 +82,7 @@ impl<'a> CheckContext<'a> {
             floor,
             budget: search_budget.budget(),
             wants_replays: false,
+            ignores_missing_models: false,
             blind_spots: OnceCell::new(),
             gaps: OnceCell::new(),
         }
@@ -104,6 +107,11 @@ impl<'a> CheckContext<'a> {
         Inspector::new(self.map_world)
             .leads_back(exit, self.default_position())
             .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
+    }
+
+    /// Whether players may bring the suit, and less than full health, from a map before this one.
+    pub fn is_entered_from_another_map(&self) -> bool {
+        waysmith_game::EntityRole::ChangeLevel.entities_in(self.map).count() > 1
     }
 
     /// In square units.

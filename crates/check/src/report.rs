@@ -27,7 +27,7 @@ pub struct CheckReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// There is a plan, and it depends on nothing unmodelled.
+    /// Simulated players have carried out a plan, and nothing unmodelled could have stopped them.
     Solvable,
     /// There is no plan, and nothing unmodelled is near the obstacle that blocks the route.
     Unsolvable,
@@ -63,6 +63,8 @@ pub struct MapReport {
     /// A plan that finishes the map, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<Solution>,
+    /// What the verdict takes for granted.
+    pub assumptions: Vec<Assumption>,
     /// The findings that count, errors first.
     pub findings: Vec<Finding>,
     /// The findings that a waiver accepts.
@@ -83,6 +85,25 @@ pub struct Solution {
     /// The plan for the viewer to play, in a [`review`](crate::review).
     #[serde(skip)]
     pub replay: Option<Replay>,
+}
+
+/// Something that a verdict takes for granted.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Assumption {
+    /// What it is about.
+    pub kind: AssumptionKind,
+    /// A clause that states it. Its wording may change.
+    pub message: String,
+}
+
+/// What an assumption is about. Later releases may add kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum AssumptionKind {
+    /// Props of unknown shape do not block the way, as `--ignore-missing-models` asks.
+    MissingModels,
+    /// Players bring enough health from the previous map.
+    Health,
 }
 
 /// What players can reach. Positions are `x y z`.
@@ -113,6 +134,7 @@ impl MapReport {
             graph: None,
             verdict: Verdict::NoGoal,
             solution: None,
+            assumptions: Vec::new(),
             findings,
             waived: Vec::new(),
             known: Vec::new(),

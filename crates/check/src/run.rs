@@ -10,7 +10,7 @@ use crate::budget::SearchBudget;
 use crate::causes::{self, Causes};
 use crate::context::CheckContext;
 use crate::destinations::{self, DestinationKind};
-use crate::report::{MapReport, Verdict};
+use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 use crate::rule::Severity;
 use crate::rules;
 
@@ -22,6 +22,8 @@ pub struct CheckRequest<'a> {
     /// The result for an earlier version of the map, to report what has changed.
     pub baseline: Option<&'a Baseline>,
     pub budget: SearchBudget,
+    /// Takes solid props of unknown shape not to block the way.
+    pub ignore_missing_models: bool,
 }
 
 /// Runs all rules. Each finding has its rule's default severity, and the report's path is the map's name.
@@ -61,6 +63,7 @@ fn run_rules(
         let mut context =
             CheckContext::new(input, map_world, &survey, request.budget, (io_faults, teleporters));
         context.wants_replays = wants_replays;
+        context.ignores_missing_models = request.ignore_missing_models;
         check_level(&context, &spawns, request.baseline, &mut report);
     } else if Inspector::new(map_world).has_goal(input.config)? {
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
@@ -68,6 +71,13 @@ fn run_rules(
     }
     report.sort();
     Ok(report)
+}
+
+fn ignored_models(context: &CheckContext) -> Option<Assumption> {
+    if !context.ignores_missing_models {
+        return None;
+    }
+    Some(Assumption { kind: AssumptionKind::MissingModels, message: "no prop of unknown shape blocks the way".into() })
 }
 
 /// The order matters: a fault that an earlier finding has explained gets none of its own.
@@ -83,6 +93,7 @@ fn check_level(
     let progress = rules::progress::decide(context, &dead_ends, &mut causes);
     report.verdict = progress.verdict;
     report.solution = progress.solution;
+    report.assumptions = Vec::from_iter(ignored_models(context).into_iter().chain(progress.assumptions));
     rules::reach::unreachable(context, &destinations, DestinationKind::Objective, &mut causes);
     let stranded_teams = rules::teams::kept_from_objectives(context, &mut causes);
     rules::doors::all(context, &mut causes);

@@ -1,6 +1,7 @@
 //! Entity I/O in time: an event queue, ordered as the game's is by when an input is due, and then by when it was sent.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism, Wire};
 use crate::transition::{Activator, transition};
@@ -50,7 +51,7 @@ pub struct IoState<'a> {
     pub(crate) devices: &'a [Device],
     pub(crate) wires: &'a [Wire],
     /// For each device, the indices of the wires from each of its outputs.
-    pub(crate) outputs: Vec<BTreeMap<&'a str, Vec<usize>>>,
+    pub(crate) outputs: Arc<[BTreeMap<&'a str, Vec<usize>>]>,
     pub(crate) times_left: Vec<Option<u32>>,
     memories: Vec<DeviceMemory>,
     /// Indexed by device.
@@ -76,7 +77,7 @@ impl<'a> IoState<'a> {
         Self {
             devices,
             wires,
-            outputs,
+            outputs: outputs.into(),
             times_left: wires.iter().map(|wire| wire.times).collect(),
             memories: devices.iter().map(loaded).collect(),
             cancellations: vec![Cancellations::default(); devices.len()],
@@ -154,9 +155,15 @@ impl<'a> IoState<'a> {
 
     /// Lets time pass. False if an endless loop was cut short.
     pub fn run(&mut self, seconds: f32) -> bool {
+        self.run_observed(seconds, |_| {})
+    }
+
+    /// Like [`Self::run`], and tells `on_input` of each device that gets an input.
+    pub fn run_observed(&mut self, seconds: f32, mut on_input: impl FnMut(DeviceId)) -> bool {
         let end = self.now + milliseconds(seconds);
         let sent_before = self.sent;
-        while self.deliver_next(end).is_some() {
+        while let Some(device) = self.deliver_next(end) {
+            on_input(device);
             if self.sent - sent_before > MAX_EVENTS {
                 return false;
             }
@@ -180,6 +187,28 @@ impl<'a> IoState<'a> {
     /// Whether the queue is empty.
     pub fn is_idle(&self) -> bool {
         self.pending().next().is_none()
+    }
+
+    /// The seconds until the last event of the queue is due.
+    pub fn seconds_to_last_event(&self) -> f32 {
+        let last = self.queue.iter().rfind(|(_, event)| !self.is_cancelled(event));
+        last.map_or(0.0, |((due, _), _)| (due - self.now) as f32 / 1000.0)
+    }
+
+    /// For a mover that is on its way, the state that it is making for, and the seconds until it is there.
+    pub fn destination(&self, device: DeviceId) -> Option<(DeviceState, f32)> {
+        let memory = self.memories[device.index()];
+        if !memory.busy {
+            return None;
+        }
+        let ((due, _), arrival) = self.queue.iter().find(|(_, event)| {
+            event.to == device && event.is_think && event.input == DeviceInput::Arrive && !self.is_cancelled(event)
+        })?;
+        let state = match memory.state {
+            DeviceState::Node(_) => DeviceState::Node(arrival.value.as_ref()?.parse().ok()?),
+            state => state,
+        };
+        Some((state, (due - self.now) as f32 / 1000.0))
     }
 
     pub(crate) fn pending(&self) -> impl Iterator<Item = &IoEvent> {

@@ -37,6 +37,12 @@ impl TriggerEffects {
         self.damage_rate >= LETHAL_DAMAGE_RATE
     }
 
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.damage_rate += other.damage_rate;
+        self.push += other.push;
+        self.teleport = self.teleport.or(other.teleport);
+    }
+
     /// What an entity does to those whom it acts on, while it is enabled.
     pub fn of(names: &NameIndex, entity: &Entity) -> Option<Self> {
         let mut effects = Self::default();
@@ -125,10 +131,7 @@ impl Triggers {
             let owner = self.owners[piece];
             if !touched.contains(&owner) && is_met(&self.triggers[owner].when) {
                 _ = touched.try_push(owner);
-                let effect = self.triggers[owner].effects;
-                total.damage_rate += effect.damage_rate;
-                total.push += effect.push;
-                total.teleport = total.teleport.or(effect.teleport);
+                total.add(&self.triggers[owner].effects);
             }
         });
         total

@@ -11,6 +11,7 @@ use crate::collision::{Collider, SightCache, Trace};
 use crate::dynamic_index::DynamicIndex;
 use crate::dynamics::{BaseStates, Dynamic, DynamicId, DynamicLayout, StateAssignment, StateSet, When};
 use crate::ladders::{self, LadderFace, LadderLine};
+use crate::moment::{Moment, Sliding};
 use crate::shapes::Shapes;
 use crate::triggers::{TriggerEffects, Triggers};
 
@@ -24,6 +25,8 @@ pub struct World {
     shared: Arc<SharedCollision>,
     base: BaseStates,
     overrides: StateAssignment,
+    /// In a running simulation, it takes the place of `base`.
+    moment: Option<Arc<Moment>>,
     /// A box that has been put down.
     added_box: Option<Arc<Collider>>,
 }
@@ -123,13 +126,19 @@ impl World {
             shared: Arc::new(shared),
             base: BaseStates::Usual,
             overrides: StateAssignment::EMPTY,
+            moment: None,
             added_box: None,
         }
     }
 
     /// This world with every dynamic entity in its `base` states.
     pub fn based_on(&self, base: BaseStates) -> Self {
-        Self { base, overrides: StateAssignment::EMPTY, ..self.clone() }
+        Self { base, overrides: StateAssignment::EMPTY, moment: None, ..self.clone() }
+    }
+
+    /// This world with the dynamic entities where they are at one moment of play.
+    pub fn at(&self, moment: Moment) -> Self {
+        Self { overrides: StateAssignment::EMPTY, moment: Some(Arc::new(moment)), ..self.clone() }
     }
 
     /// This world with one dynamic entity in other states. `None` if it overrides too many entities already.
@@ -163,7 +172,34 @@ impl World {
     /// The states that a dynamic entity is in.
     #[inline]
     pub fn states(&self, dynamic: DynamicId) -> StateSet {
-        self.overrides.get(dynamic).unwrap_or(self.dynamic(dynamic).on(self.base))
+        self.overrides.get(dynamic).unwrap_or_else(|| match &self.moment {
+            Some(moment) => moment.states[usize::from(dynamic)],
+            None => self.dynamic(dynamic).on(self.base),
+        })
+    }
+
+    /// The state of each dynamic entity, in the order of their ids.
+    pub fn all_states(&self) -> Vec<StateSet> {
+        (0..self.dynamics.len() as DynamicId).map(|dynamic| self.states(dynamic)).collect()
+    }
+
+    /// The dynamic entities that are between two states.
+    #[inline]
+    pub fn sliding(&self) -> &[Sliding] {
+        self.moment.as_ref().map_or(&[], |moment| &moment.sliding)
+    }
+
+    fn slides_with(&self, sliding: &Sliding, piece: usize) -> bool {
+        piece
+            .checked_sub(self.first_dynamic_piece)
+            .is_some_and(|piece| sliding.carries(&self.piece_conditions[piece], |other| self.states(other)))
+    }
+
+    /// Moves a box until it meets one sliding entity, and ignores all else.
+    pub fn trace_sliding(&self, sliding: &Sliding, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
+        let is_present = |piece| self.slides_with(sliding, piece);
+        let trace = self.collider.sweep_among(hull, start - sliding.offset, delta, mask, &is_present);
+        Trace { end: start + delta * trace.fraction, obstacle_top: trace.obstacle_top + sliding.offset.z, ..trace }
     }
 
     /// The dynamic entities that have a part within a space in any of their states, in the order of their
@@ -187,7 +223,13 @@ impl World {
     /// Moves a box until it meets something in `mask`.
     #[inline]
     pub fn trace(&self, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
-        let trace = self.collider.sweep_among(hull, start, delta, mask, &|piece| self.has_piece(piece));
+        let mut trace = self.collider.sweep_among(hull, start, delta, mask, &|piece| self.has_piece(piece));
+        for sliding in self.sliding() {
+            let on_mover = self.trace_sliding(sliding, hull, start, delta, mask);
+            if on_mover.fraction < trace.fraction {
+                trace = on_mover;
+            }
+        }
         let Some(added_box) = &self.added_box else { return trace };
         let on_box = added_box.sweep(hull, start, delta, mask);
         if on_box.fraction < trace.fraction { on_box } else { trace }
@@ -211,19 +253,18 @@ impl World {
     ) -> bool {
         let mut meets = false;
         self.collider.for_each_touched(hull, start, delta, Contents::BLOCKS_PLAYER, |piece| {
-            let when = piece
-                .checked_sub(self.first_dynamic_piece)
-                .map_or([None; 2], |piece| self.piece_conditions[piece]);
-            let is_its_own = when.iter().flatten().any(|(owner, _)| *owner == dynamic);
-            let has = |owner: DynamicId| if owner == dynamic { states } else { self.states(owner) };
-            meets |= is_its_own && when.iter().flatten().all(|(owner, needed)| has(*owner) & needed != 0);
+            meets |= self.slides_with(&Sliding { dynamic, states, offset: Vec3::ZERO }, piece);
         });
         meets
     }
 
     /// Everything in `mask` that the box overlaps.
     pub(crate) fn contents(&self, hull: Hull, position: Vec3, mask: Contents) -> Contents {
-        let found = self.collider.contents_among(hull, position, mask, |piece| self.has_piece(piece));
+        let mut found = self.collider.contents_among(hull, position, mask, |piece| self.has_piece(piece));
+        for sliding in self.sliding() {
+            let is_present = |piece| self.slides_with(sliding, piece);
+            found |= self.collider.contents_among(hull, position - sliding.offset, mask, is_present);
+        }
         self.added_box
             .as_ref()
             .map_or(found, |added_box| found | added_box.contents_among(hull, position, mask, |_| true))
@@ -286,7 +327,12 @@ impl World {
     /// What the triggers along a move would do to the player.
     #[inline]
     pub fn effects(&self, hull: Hull, start: Vec3, delta: Vec3) -> TriggerEffects {
-        self.triggers.effects(hull, start, delta, |when| self.is_met(when))
+        let mut effects = self.triggers.effects(hull, start, delta, |when| self.is_met(when));
+        for sliding in self.sliding() {
+            let is_present = |when: &When| sliding.carries(when, |other| self.states(other));
+            effects.add(&self.triggers.effects(hull, start - sliding.offset, delta, is_present));
+        }
+        effects
     }
 }
 

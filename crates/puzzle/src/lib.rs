@@ -14,7 +14,7 @@ mod passage_kind;
 mod plan_mapper;
 mod replay;
 
-pub use extract::{
+pub use extract::{describe_entity, 
     Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, devices_driven_by_map, is_proved_unsolvable,
 };
 pub use leaves::{first_coupled_leaves, first_leaves};

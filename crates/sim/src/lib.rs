@@ -42,7 +42,7 @@ pub use map_world::{
 };
 pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};
-pub use simulation::{Simulation, SimulationSetup};
+pub use simulation::{HURT_PULSE_SECONDS, Harm, InputTimes, Simulation, SimulationSetup, Vitals};
 pub use spot::{Medium, Spot};
 pub use swept_path::SweptPath;
 pub use target::{GRAVITY_GUN_REACH, ITEM_RADIUS, Subject, Target, USE_REACH};

@@ -46,6 +46,9 @@ pub struct LevelCheckArgs {
     /// Make a rule's findings errors; may be repeated. `warnings` stands for all rules that warn
     #[arg(short = 'D', long, value_name = "CODE", value_delimiter = ',')]
     deny: Vec<String>,
+    /// Take solid props whose models are missing not to block the way; each report lists that as an assumption
+    #[arg(long, conflicts_with_all = ["why", "graph"])]
+    pub ignore_missing_models: bool,
     /// Only say whether players get to one place of one map, and if not, what is missing: an entity's name, or "x y z"
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true, conflicts_with_all = ["baseline", "config", "allow", "warn", "deny"])]
     pub why: Option<Place>,

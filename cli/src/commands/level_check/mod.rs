@@ -60,6 +60,7 @@ fn run(args: &LevelCheckArgs) -> Result<Status> {
 fn check_all(args: &LevelCheckArgs, reader: &Reader) -> Result<CheckReport> {
     let options = CheckOptions {
         budget: args.limits.budget(),
+        ignore_missing_models: args.ignore_missing_models,
         overrides: args.policy()?,
         policy_file: args.config.clone(),
         baseline: args.baseline.clone(),

@@ -17,6 +17,8 @@ use crate::paths::name_of;
 pub struct CheckOptions {
     /// What the searches of each map may cost. A verdict that needs more is unknown.
     pub budget: SearchBudget,
+    /// Takes solid props of unknown shape not to block the way. Each report lists that among its assumptions.
+    pub ignore_missing_models: bool,
     /// Rule levels that take precedence over those of `MAP.toml` and `level-check.toml`.
     pub overrides: Policy,
     /// The policy file for all maps, in place of the nearest `level-check.toml` above each.
@@ -68,10 +70,10 @@ impl Checker {
 
     /// Opens and checks one of the maps, and the level file beside it.
     pub fn check(&self, path: &Path) -> Result<CheckedMap> {
-        let baseline = self.baselines.of(&self.loader, path, self.options.budget)?;
+        let baseline = self.baselines.of(&self.loader, path, &self.options)?;
         let map = self.loader.open_map(path)?;
         let policy = map.config_file().policy()?;
-        let mut report = map.findings(baseline.as_ref(), self.options.budget)?;
+        let mut report = map.findings(baseline.as_ref(), &self.options)?;
         add_excerpts(&map, &mut report)?;
         report.findings.extend(stale_level(&self.loader, &map)?);
         Ok(CheckedMap::new(path, report, policy, baseline))
@@ -79,7 +81,7 @@ impl Checker {
 
     /// Takes the report of a [`GraphFile::audit`](crate::GraphFile::audit) on one of the maps, in place of a check of the map itself.
     pub fn accept_audit(&self, map: &LoadedMap, audit: MapReport) -> Result<CheckedMap> {
-        let baseline = self.baselines.of(&self.loader, map.path(), self.options.budget)?;
+        let baseline = self.baselines.of(&self.loader, map.path(), &self.options)?;
         Ok(CheckedMap::new(map.path(), audit, map.config_file().policy()?, baseline))
     }
 

@@ -4,6 +4,7 @@ use waysmith_check::{Baseline, CheckRequest, Finding, MapReport, Rule, SearchBud
 use waysmith_level::Place;
 use waysmith_sim::MapWorld;
 
+use super::checker::CheckOptions;
 use crate::error::{Error, Result};
 use crate::level_file::LevelFile;
 use crate::loaded_map::LoadedMap;
@@ -21,16 +22,18 @@ impl LoadedMap {
     /// The findings for showing in a viewer: plans come with replays, edits are not judged, and no policy is applied.
     /// `map_world` is this map's [`world`](Self::map_world). For the usual report, use a [`Checker`](crate::Checker).
     pub fn review(&self, map_world: &MapWorld, budget: SearchBudget) -> Result<MapReport> {
-        waysmith_check::review(self.request(None, budget), map_world).map_err(|error| self.locate(error))
+        waysmith_check::review(self.request(budget), map_world).map_err(|error| self.locate(error))
     }
 
-    pub(super) fn findings(&self, baseline: Option<&Baseline>, budget: SearchBudget) -> Result<MapReport> {
-        waysmith_check::check(self.request(baseline, budget), &mut |stage| self.report(stage))
+    pub(super) fn findings(&self, baseline: Option<&Baseline>, options: &CheckOptions) -> Result<MapReport> {
+        let ignore_missing_models = options.ignore_missing_models;
+        let request = CheckRequest { baseline, ignore_missing_models, ..self.request(options.budget) };
+        waysmith_check::check(request, &mut |stage| self.report(stage))
             .map_err(|error| self.locate(error))
     }
 
-    fn request<'a>(&'a self, baseline: Option<&'a Baseline>, budget: SearchBudget) -> CheckRequest<'a> {
-        CheckRequest { input: self.input(), inventory: self.inventory(), baseline, budget }
+    fn request(&self, budget: SearchBudget) -> CheckRequest<'_> {
+        CheckRequest { input: self.input(), inventory: self.inventory(), baseline: None, budget, ignore_missing_models: false }
     }
 }
 

@@ -2,14 +2,15 @@
 //! and entity I/O agree with the puzzle that was extracted from it.
 
 use glam::Vec3;
-use waysmith_level::{Control, Level, Link, LinkKind, Need, Place, Routes, WaypointId};
+use waysmith_level::{Control, DeviceId, Level, Link, LinkKind, Need, Place, Routes, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_physics::Player;
 use waysmith_planner::{Action, Step};
-use waysmith_puzzle::{LevelPuzzle, PlanMapper, ReplayStep};
+use waysmith_puzzle::{LevelPuzzle, PlanMapper, ReplayStep, describe_entity};
 use waysmith_sim::{Simulation, SimulationSetup};
 
-use super::walker::{LONGEST_WAIT, MoveFailure, Walker};
+use super::failure::MoveFailure;
+use super::walker::{TakenLink, Walker};
 
 /// A box that is this near to its place at a wall need not be pushed there.
 const IN_PLACE: f32 = 4.0;
@@ -27,6 +28,7 @@ pub struct PlanExecutor<'a> {
     checkpoint: Option<PressCheckpoint<'a>>,
     /// The time spent waiting for an event queue that never empties, which no real player would do.
     idle_seconds: f32,
+    taken: Vec<TakenLink<'a>>,
 }
 
 /// A checkpoint just before a press that opens a door for a limited time. Real players would all run for the
@@ -62,7 +64,22 @@ impl<'a> PlanExecutor<'a> {
             boxes,
             checkpoint: None,
             idle_seconds: 0.0,
+            taken: Vec::new(),
         }
+    }
+
+    /// Has the players begin without the suit, as they do in a map that no other leads to.
+    pub fn take_suits_away(&mut self) {
+        self.simulation.take_suits_away();
+    }
+
+    pub fn simulation(&self) -> &Simulation<'a> {
+        &self.simulation
+    }
+
+    /// The links that the players have taken so far, in order.
+    pub fn taken_links(&self) -> &[TakenLink<'a>] {
+        &self.taken
     }
 
     /// The game time so far. Players move one at a time, so their times add up.
@@ -70,8 +87,17 @@ impl<'a> PlanExecutor<'a> {
         self.simulation.seconds() - self.idle_seconds
     }
 
-    /// Carries out a step, which the puzzle must allow at this point.
+    /// Carries out a step, and checks that it leaves the devices as the puzzle expects them.
     pub fn take(&mut self, step: Step) -> Result<(), MoveFailure> {
+        self.perform(step)?;
+        if self.mapper.is_window_open() {
+            return Ok(());
+        }
+        self.check_devices(step.player)
+    }
+
+    /// Carries out a step, which the puzzle must allow at this point.
+    pub fn perform(&mut self, step: Step) -> Result<(), MoveFailure> {
         let is_timed_run = matches!(step.action, Action::Pass { passage } if self.model.puzzle.passages[passage].timed_run.is_some());
         if self.mapper.is_window_open() && !is_timed_run {
             self.checkpoint = None;
@@ -84,6 +110,9 @@ impl<'a> PlanExecutor<'a> {
         self.with_walker(step.player, |walker| {
             walker.ensure(has_arrived, || "no links lead where the step does".into())
         })?;
+        if !is_timed_run && self.mapper.is_window_open() {
+            self.with_walker(step.player, |walker| walker.prepare());
+        }
         if is_timed_run {
             self.timed_run(step.player, &links)?;
         } else {
@@ -92,38 +121,54 @@ impl<'a> PlanExecutor<'a> {
         self.act(step, &mapped, links.is_empty())?;
         if !self.mapper.is_window_open() {
             self.settle(step.player);
-            self.check_devices(step.player)?;
         }
-        Ok(())
+        self.with_walker(step.player, |walker| walker.ensure(true, String::new))
     }
 
     /// Once the puzzle is won, everyone walks up to the goal.
     pub fn finish(&mut self) -> Result<(), MoveFailure> {
         for player in 0..self.players.len() {
             let links = self.mapper.route_to_goal(player);
-            self.with_walker(player, |walker| walker.follow(&links))?;
+            self.with_walker(player, |walker| {
+                walker.follow(&links)?;
+                walker.stop();
+                Ok(())
+            })?;
         }
         Ok(())
+    }
+
+    /// Waits for an exit to fire, as one that is fired by an input may take its time.
+    pub fn wait_for_exit(&mut self, exit: DeviceId) -> Result<(), MoveFailure> {
+        let label = &self.level.devices[exit.index()].label;
+        self.with_walker(self.players.len() - 1, |walker| {
+            let has_fired = walker.wait_for(|simulation| simulation.fired_exits().contains(&exit));
+            walker.ensure(has_fired, || format!("{} does not fire", describe_entity(label)))
+        })
     }
 
     /// Makes `player` the one who moves, and runs `job` for it.
     fn with_walker<T>(&mut self, player: usize, job: impl FnOnce(&mut Walker<'a, '_>) -> T) -> T {
         let (state, at) = &mut self.players[player];
-        self.simulation.switch_player(player, self.model.puzzle.players[player].team, state);
+        self.simulation.switch_player(player, self.model.puzzle.players[player].team);
         let mut walker = Walker::new(self.level, &self.routes, &mut self.simulation, state, *at);
         let result = job(&mut walker);
         *at = walker.at;
+        self.taken.append(&mut walker.taken);
         result
     }
 
-    /// Stops, and waits for the map to come to rest.
+    /// Stops, and waits for the map to come to rest, unless waiting costs health or air.
     fn settle(&mut self, player: usize) {
+        let before = self.simulation.seconds();
         self.with_walker(player, |walker| {
-            walker.stop();
-            walker.simulation.wait_until(walker.player, LONGEST_WAIT, Simulation::is_at_rest);
+            if !walker.simulation.vitals().is_exposed() {
+                walker.stop();
+                walker.wait_for(|simulation| simulation.vitals().is_exposed());
+            }
         });
         if !self.simulation.is_at_rest() {
-            self.idle_seconds += LONGEST_WAIT;
+            self.idle_seconds += self.simulation.seconds() - before;
         }
     }
 
@@ -152,7 +197,7 @@ impl<'a> PlanExecutor<'a> {
 
     /// Runs through a timed door. Unless the player has just pressed the button itself, the simulation is rewound,
     /// the player gets as near as it can, and the press is repeated.
-    fn timed_run(&mut self, player: usize, mut links: &[&Link]) -> Result<(), MoveFailure> {
+    fn timed_run(&mut self, player: usize, mut links: &[&'a Link]) -> Result<(), MoveFailure> {
         let mut can_go_on = false;
         if let Some(checkpoint) = &mut self.checkpoint {
             can_go_on = checkpoint.is_fresh && checkpoint.presser == player;
@@ -175,7 +220,7 @@ impl<'a> PlanExecutor<'a> {
             }
         }
         self.with_walker(player, |walker| {
-            walker.sprints = true;
+            walker.is_racing = true;
             walker.follow(links)
         })
     }
@@ -206,7 +251,7 @@ impl<'a> PlanExecutor<'a> {
             } else {
                 walker.follow(&links[..index])?;
             }
-            walker.satisfy(&climb.needs)?;
+            walker.satisfy(climb)?;
             let is_up = walker.simulation.take_climb(walker.player, walker.level, climb, step);
             walker.arrive(climb, is_up)?;
             walker.follow(&links[index + 1..])

@@ -15,9 +15,8 @@ use super::walker::Walker;
 
 /// How many destinations a bot visits between two spawns.
 const DESTINATIONS_PER_LIFE: usize = 5;
-/// How far a bot would rather walk, in map units, than open something or lose a point of health.
+/// How far a bot would rather walk, in map units, than open something.
 const COST_OF_A_NEED: f32 = 256.0;
-const COST_OF_DAMAGE: f32 = 20.0;
 
 /// What roaming bots do on a level.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -92,7 +91,7 @@ impl<'a> Roamer<'a> {
                 .needs
                 .iter()
                 .filter(|it| self.level.states_needed(it).is_some() && !self.level.is_met_at_start(it));
-            let cost = unmet.count() as f32 * COST_OF_A_NEED + link.damage as f32 * COST_OF_DAMAGE;
+            let cost = unmet.count() as f32 * COST_OF_A_NEED + link.detour_worth();
             (link.kind != LinkKind::Climb && !link.needs.iter().any(is_barred)).then_some(cost)
         })
     }

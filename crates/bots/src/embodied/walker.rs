@@ -2,36 +2,43 @@
 
 use glam::Vec3;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, Level, Link, Mechanism, Need, Place, Ride, Routes, Tag,
+    Activation, Control, DeviceId, DeviceState, Level, Link, LinkKind, Mechanism, Need, Place, Ride, Routes, Tag,
     WaypointId,
 };
 use waysmith_physics::{Player, UserCommand};
-use waysmith_sim::Simulation;
+use waysmith_puzzle::describe_entity;
+use waysmith_sim::{Harm, Simulation};
 
-/// The longest wait, in seconds, for a door, a lift, or the event queue to empty.
+use super::failure::{FailureCause, MoveFailure};
+
+/// The longest wait, in seconds, for an event queue to empty that has nothing far off in it.
 pub const LONGEST_WAIT: f32 = 40.0;
+/// The longest ride, and the longest wait for a mover that is on its way or for one event.
+const LONGEST_TRIP: f32 = 1200.0;
+/// While a door moves, the player looks this often whether there is room to pass.
+const GLANCE_SECONDS: f32 = 0.2;
 const AIM_SECONDS: f32 = 0.3;
 const BUMP_SECONDS: f32 = 0.4;
 /// A rider who ends up further than this from the link's end has not been taken there.
 const RIDE_TOLERANCE: f32 = 48.0;
 
-/// Something that a simulated player failed to do.
-#[derive(Clone, Debug, PartialEq)]
-pub struct MoveFailure {
-    /// For people to read. The wording may change.
-    pub message: String,
-    /// Where the player was.
-    pub position: Vec3,
+/// A link that a player has got to the end of, and when.
+#[derive(Clone, Copy)]
+pub struct TakenLink<'a> {
+    pub link: &'a Link,
+    pub seconds: f32,
 }
 
 pub struct Walker<'a, 'b> {
     pub level: &'a Level,
-    routes: &'b Routes<'a>,
+    pub routes: &'b Routes<'a>,
     pub simulation: &'b mut Simulation<'a>,
     pub player: &'b mut Player,
     /// The waypoint that the player was last at.
     pub at: WaypointId,
-    pub sprints: bool,
+    /// The player sprints, and has no time for second attempts.
+    pub is_racing: bool,
+    pub taken: Vec<TakenLink<'a>>,
 }
 
 impl<'a, 'b> Walker<'a, 'b> {
@@ -42,15 +49,25 @@ impl<'a, 'b> Walker<'a, 'b> {
         player: &'b mut Player,
         at: WaypointId,
     ) -> Self {
-        Self { level, routes, simulation, player, at, sprints: false }
+        Self { level, routes, simulation, player, at, is_racing: false, taken: Vec::new() }
     }
 
-    /// Fails at the player's position unless `holds`.
+    /// Fails at the player's position if a player has died, or unless `holds`.
     pub fn ensure(&self, holds: bool, message: impl FnOnce() -> String) -> Result<(), MoveFailure> {
-        if holds {
-            Ok(())
-        } else {
-            Err(MoveFailure { message: message(), position: self.player.position.round() + 0.0 })
+        let (cause, message) = match self.simulation.death() {
+            Some(harm) => (FailureCause::Death(harm), self.describe_death(harm)),
+            None if holds => return Ok(()),
+            None => (FailureCause::Mismatch, message()),
+        };
+        Err(MoveFailure { message, position: self.player.position.round() + 0.0, cause, link: None })
+    }
+
+    fn describe_death(&self, harm: Harm) -> String {
+        match harm {
+            Harm::Hazard => "the player dies in a hazard".into(),
+            Harm::Fall => "the player dies of a fall".into(),
+            Harm::Drowning => "the player drowns".into(),
+            Harm::Crushing(device) => format!("the player is crushed by {}", describe_entity(&self.level.devices[device.index()].label)),
         }
     }
 
@@ -65,35 +82,75 @@ impl<'a, 'b> Walker<'a, 'b> {
             .all(|(device, states)| self.simulation.has_arrived(device, states))
     }
 
-    /// Takes links in order. None of them may be a climb.
-    pub fn follow(&mut self, links: &[&Link]) -> Result<(), MoveFailure> {
-        for link in links {
-            if self.level.waypoint(link.from).has(&Tag::Stop) {
-                self.stop();
+    /// Waits until `is_done`, or until that is no longer to be expected. Returns whether it is done.
+    pub fn wait_for(&mut self, is_done: impl Fn(&Simulation) -> bool) -> bool {
+        // A queue that never empties always has something in it, so only a few events that are far off count.
+        const MAX_LONG_DELAYS: usize = 3;
+        const LONG_DELAY: f32 = 5.0;
+        let is_over = |simulation: &Simulation| is_done(simulation) || simulation.is_at_rest();
+        let mut seconds = LONGEST_WAIT;
+        for _ in 0..=MAX_LONG_DELAYS {
+            if self.simulation.wait_until(self.player, seconds, is_over) {
+                break;
             }
-            let has_arrived = match &link.ride {
-                Some(ride) => self.ride(link, ride)?,
-                None => {
-                    self.satisfy(&link.needs)?;
-                    self.simulation.take_link(self.player, self.level, link, self.sprints)
-                }
-            };
-            self.arrive(link, has_arrived)?;
+            let last_event = self.simulation.seconds_to_last_event();
+            if last_event < LONG_DELAY {
+                break;
+            }
+            seconds = last_event.min(LONGEST_TRIP) + LONG_DELAY;
+        }
+        is_done(self.simulation)
+    }
+
+    /// Takes links in order, with one attempt at each.
+    pub fn take_links(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
+        for link in links {
+            self.take_link(link).map_err(|failure| MoveFailure { link: Some([link.from, link.to]), ..failure })?;
         }
         Ok(())
     }
 
-    pub fn arrive(&mut self, link: &Link, has_arrived: bool) -> Result<(), MoveFailure> {
+    fn take_link(&mut self, link: &'a Link) -> Result<(), MoveFailure> {
+        let is_in_danger = self.simulation.vitals().is_exposed();
+        if self.level.waypoint(link.from).has(&Tag::Stop) && !is_in_danger {
+            self.stop();
+        }
+        if let Some(ride) = &link.ride {
+            let has_arrived = self.ride(link, ride)?;
+            return self.arrive(link, has_arrived);
+        }
+        self.satisfy(link)?;
+        // Under water, a sprint would use up the suit's air.
+        let sprints = self.is_racing || (link.damage > 0 && link.kind == LinkKind::Walk);
+        let has_arrived = self.simulation.take_link(self.player, self.level, link, sprints);
+        self.arrive(link, has_arrived)
+    }
+
+    pub fn arrive(&mut self, link: &'a Link, has_arrived: bool) -> Result<(), MoveFailure> {
         self.at = link.to;
-        self.ensure(has_arrived, || {
-            format!("the {} from waypoint {} to {} failed", link.kind.name(), link.from.0, link.to.0)
-        })
+        let words = || format!("the {} to {} fails", link.kind.name(), Place::Position(self.level.ends(link).1.round()));
+        if let Err(mut failure) = self.ensure(has_arrived, words) {
+            if failure.cause == FailureCause::Mismatch {
+                failure.cause = FailureCause::Move;
+            }
+            return Err(MoveFailure { link: Some([link.from, link.to]), ..failure });
+        }
+        self.taken.push(TakenLink { link, seconds: self.simulation.seconds() });
+        Ok(())
     }
 
     /// The route to the nearest of some waypoints, by links that are open now and need no box or lift.
     fn route_to(&self, ends: impl IntoIterator<Item = WaypointId>) -> Option<Vec<&'a Link>> {
-        let is_plain = |link: &Link| !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
-        let paths = self.routes.shortest_paths([self.at], |link| is_plain(link).then_some(0.0));
+        self.route_where(ends, |_| true)
+    }
+
+    pub fn route_where(
+        &self,
+        ends: impl IntoIterator<Item = WaypointId>,
+        is_usable: impl Fn(&Link) -> bool,
+    ) -> Option<Vec<&'a Link>> {
+        let is_plain = |link: &Link| is_usable(link) && !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
+        let paths = self.routes.shortest_paths([self.at], |link| is_plain(link).then_some(link.detour_worth()));
         paths.nearest(ends).map(|end| paths.links(end))
     }
 
@@ -104,18 +161,24 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     /// Brings each device that a link needs into an acceptable state.
-    pub fn satisfy(&mut self, needs: &[Need]) -> Result<(), MoveFailure> {
-        for need in needs {
+    pub fn satisfy(&mut self, link: &Link) -> Result<(), MoveFailure> {
+        for need in &link.needs {
             if let Some((device, states)) = self.level.states_needed(need) {
-                self.bring_about(device, states)?;
+                self.bring_about(link, device, states)?;
             }
         }
         Ok(())
     }
 
+    /// A door need not be at the end of its travel to let a player through.
+    fn gives_way(&self, link: &Link, device: DeviceId, states: &[DeviceState]) -> bool {
+        self.simulation.has_arrived(device, states)
+            || (link.kind.is_on_foot() && self.simulation.is_moving(device) && self.simulation.can_walk(self.level, link))
+    }
+
     /// Waits for a device if it is on its way. Otherwise goes to the nearest control for it, and comes back.
-    fn bring_about(&mut self, device: DeviceId, states: &[DeviceState]) -> Result<(), MoveFailure> {
-        if self.simulation.has_arrived(device, states) {
+    fn bring_about(&mut self, link: &Link, device: DeviceId, states: &[DeviceState]) -> Result<(), MoveFailure> {
+        if self.gives_way(link, device, states) {
             return Ok(());
         }
         let level = self.level;
@@ -126,36 +189,46 @@ impl<'a, 'b> Walker<'a, 'b> {
         if states == [DeviceState::Gone] {
             self.break_down(label.position);
         }
+        let opens_by_hand = level.triggers.iter().any(|control| control.device == device) && !self.simulation.is_moving(device);
         // A device that has been triggered may take a moment to start moving.
-        self.simulation.wait_until(self.player, LONGEST_WAIT, |simulation| {
-            is_coming(simulation) || simulation.is_at_rest()
-        });
-        if !is_coming(self.simulation) {
-            let affects_it =
-                |control: &&Control| control.effects.iter().any(|effect| effect.device == device);
-            let controls = level.buttons.iter().chain(&level.triggers).filter(affects_it);
-            let paths = controls
-                .filter_map(|control| Some((self.route_to(control.waypoints.iter().copied())?, control)));
-            if let Some((route, control)) =
-                paths.min_by_key(|(route, control)| (route.len(), control.effects.len()))
-            {
-                let start = self.at;
-                self.follow(&route)?;
-                self.activate(control);
-                self.simulation.wait_until(
-                    self.player,
-                    if route.is_empty() { 0.0 } else { LONGEST_WAIT },
-                    |simulation| simulation.has_arrived(device, states),
-                );
-                self.go_to([start])?;
+        if opens_by_hand || !self.wait_for(is_coming) {
+            self.use_control_for(link, device, states)?;
+        }
+        self.wait_for(|simulation| is_coming(simulation) || simulation.is_moving(device));
+        self.watch(link, device, states);
+        self.ensure(self.gives_way(link, device, states), || format!("{} does not give way", describe_entity(label)))
+    }
+
+    /// Waits while a device moves, until it gives way.
+    fn watch(&mut self, link: &Link, device: DeviceId, states: &[DeviceState]) {
+        let has_arrived = |simulation: &Simulation| simulation.has_arrived(device, states);
+        let end = self.simulation.seconds() + LONGEST_TRIP;
+        while !self.simulation.wait_until(self.player, GLANCE_SECONDS, has_arrived) {
+            let may_come = self.simulation.is_moving(device) && self.simulation.death().is_none();
+            if !may_come || self.simulation.seconds() > end || self.gives_way(link, device, states) {
+                return;
             }
         }
-        let has_come = self
-            .simulation
-            .wait_until(self.player, LONGEST_WAIT, |simulation| simulation.has_arrived(device, states));
-        self.ensure(has_come, || {
-            format!("the {} at {} does not give way", label.class, Place::Position(label.position))
-        })
+    }
+
+    fn use_control_for(&mut self, link: &Link, device: DeviceId, states: &[DeviceState]) -> Result<(), MoveFailure> {
+        if self.simulation.state(device).is_some_and(|state| states.contains(&state)) {
+            return Ok(());
+        }
+        let level = self.level;
+        let affects_it = |control: &&Control| control.effects.iter().any(|effect| effect.device == device);
+        let controls = level.buttons.iter().chain(&level.triggers).filter(affects_it);
+        let paths = controls.filter_map(|control| Some((self.route_to(control.waypoints.iter().copied())?, control)));
+        let Some((route, control)) = paths.min_by_key(|(route, control)| (route.len(), control.effects.len())) else {
+            return Ok(());
+        };
+        let start = self.at;
+        self.follow(&route)?;
+        self.activate(control);
+        if !route.is_empty() {
+            self.watch(link, device, states);
+        }
+        self.go_to([start])
     }
 
     /// Walks up to a breakable, breaks it, and comes back.
@@ -206,14 +279,14 @@ impl<'a, 'b> Walker<'a, 'b> {
         match by {
             Activation::Use => self.simulation.press_use(self.player, view),
             Activation::Shoot => self.simulation.shoot(self.player, view),
-            Activation::Touch | Activation::Box => self.bump(view),
+            Activation::Touch | Activation::Box => self.bump(view, control.device),
         }
         self.simulation.tick(self.player, UserCommand::default());
     }
 
-    fn bump(&mut self, view: Vec3) {
+    fn bump(&mut self, view: Vec3, device: DeviceId) {
         let end = self.simulation.seconds() + BUMP_SECONDS;
-        while self.simulation.seconds() < end && self.simulation.is_at_rest() {
+        while self.simulation.seconds() < end && !self.simulation.is_moving(device) {
             self.simulation.tick(
                 self.player,
                 UserCommand {
@@ -233,19 +306,17 @@ impl<'a, 'b> Walker<'a, 'b> {
         let end = level.waypoint(link.to).position;
         let is_there = |player: &Player| player.position.distance(end) <= RIDE_TOLERANCE;
         if !self.simulation.is_riding() && !is_there(self.player) {
-            self.satisfy(&link.needs)?;
+            self.satisfy(link)?;
             self.stop();
             let controls = ride.buttons.iter().map(|it| &level.buttons[*it as usize]);
             for control in controls.chain(ride.triggers.iter().map(|it| &level.triggers[*it as usize])) {
-                if self.simulation.state(ride.device) != Some(ride.to) && self.simulation.is_at_rest() {
+                if self.simulation.state(ride.device) != Some(ride.to) && !self.wait_for(|it| it.is_moving(ride.device)) {
                     self.activate(control);
                 }
             }
-            self.simulation.wait_until(self.player, LONGEST_WAIT, |simulation| {
-                simulation.is_riding() || simulation.is_at_rest()
-            });
+            self.wait_for(|simulation| simulation.is_riding());
         }
-        self.simulation.wait_until(self.player, LONGEST_WAIT, |simulation| !simulation.is_riding());
+        self.simulation.wait_until(self.player, LONGEST_TRIP, |simulation| !simulation.is_riding());
         Ok(is_there(self.player))
     }
 }

@@ -100,9 +100,15 @@ pub fn human(map: &MapReport, is_coloured: bool) -> String {
     let length = length.map(|it| {
         format!(" in {}{}", if it.shortest { "" } else { "at most " }, count(it.plan.len(), "step"))
     });
+    let conditions = match map.verdict {
+        Verdict::Solvable if !map.assumptions.is_empty() => {
+            format!(", if {}", map.assumptions.iter().map(|it| &it.message).join(" and "))
+        }
+        _ => String::new(),
+    };
     let verdict = painted(map.verdict.name(), 39, is_coloured);
     text + &format!(
-        "{}: {verdict}{}; {}\n",
+        "{}: {verdict}{}{conditions}; {}\n",
         printable(&map.path),
         length.unwrap_or_default(),
         tally(std::slice::from_ref(map))

@@ -30,7 +30,7 @@ pub fn with_input<T>(map: &Map, config: &str, job: impl FnOnce(GenerateInput) ->
 
 pub fn check_map(map: &Map, config: &str, budget: SearchBudget) -> Checked {
     let check = |input: GenerateInput| {
-        waysmith_check::check(CheckRequest { input, inventory: None, baseline: None, budget }, &mut |_| {})
+        waysmith_check::check(CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false }, &mut |_| {})
     };
     Checked(with_input(map, config, check).unwrap())
 }

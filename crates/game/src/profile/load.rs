@@ -116,6 +116,7 @@ impl Profile {
         let models = std::mem::take(&mut self.stock.models).into_iter();
         self.stock.models =
             models.map(|(path, model)| (path.to_ascii_lowercase().replace('\\', "/"), model)).collect();
+        self.survival.lower_class_names();
         self.check_ranges()?;
         // From the values and not the text, so that comments and line endings change nothing.
         self.fingerprint = 0;
@@ -154,6 +155,10 @@ impl Profile {
             ("movement.water_jump_reach", movement.water_jump_reach, 0.0..=128.0),
             ("movement.water_jump_impulse", movement.water_jump_impulse, 0.0..=1000.0),
             ("movement.tuck_seconds", movement.tuck_seconds, 0.0..=2.0),
+            ("survival.air_seconds", self.survival.air_seconds, 0.0..=1e6),
+            ("survival.drowning_damage", self.survival.drowning_damage, 0.0..=1e6),
+            ("survival.suit_air_seconds", self.survival.suit_air_seconds, 0.0..=1e6),
+            ("survival.healing", self.survival.healing.values().sum(), 0.0..=1e6),
             ("lifting.hand_mass", self.lifting.hand_mass, 0.0..=1e6),
             ("lifting.hand_size", self.lifting.hand_size, 0.0..=1e6),
             ("lifting.gun_mass", self.lifting.gun_mass, 0.0..=1e6),

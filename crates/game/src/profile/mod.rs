@@ -6,6 +6,7 @@ mod game_role;
 mod inherit;
 mod load;
 mod objects;
+mod survival;
 
 use std::collections::BTreeMap;
 
@@ -16,6 +17,7 @@ pub use load::ProfileError;
 pub use objects::{Lifting, Stock, StockModel};
 use schemars::JsonSchema;
 use serde::Deserialize;
+pub use survival::Survival;
 use waysmith_map::Entity;
 
 use crate::hull::Hull;
@@ -47,6 +49,9 @@ pub struct Profile {
     pub body: Body,
     /// Fall damage.
     pub fall: Fall,
+    /// Breath, the suit and healing.
+    #[serde(default)]
+    pub survival: Survival,
     /// Rules of movement that differ between games.
     pub movement: Movement,
     /// What players can lift.

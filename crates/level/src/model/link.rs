@@ -51,6 +51,12 @@ pub struct Link {
 }
 
 impl Link {
+    /// How much further a player would rather walk, in map units, than lose the health that the link costs.
+    pub fn detour_worth(&self) -> f32 {
+        const PER_POINT_OF_HEALTH: f32 = 20.0;
+        self.damage as f32 * PER_POINT_OF_HEALTH
+    }
+
     /// A link that takes no key but the forward one, has no conditions and does no damage.
     pub fn plain(from: WaypointId, to: WaypointId, kind: LinkKind) -> Self {
         Self {

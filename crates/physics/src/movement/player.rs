@@ -30,6 +30,8 @@ pub struct Player {
     /// The health lost so far. This and the fields down to `teleports` accumulate until the caller resets
     /// them.
     pub damage: f32,
+    /// The part of `damage` that falls have done.
+    pub fall_damage: f32,
     /// Whether a lethal trigger has been touched.
     pub touched_hazard: bool,
     /// Whether a wall has been run into.

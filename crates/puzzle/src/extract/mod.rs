@@ -27,3 +27,4 @@ pub use doubts::{Doubt, is_proved_unsolvable};
 pub use level_puzzle::{LevelPuzzle, NoStart};
 pub use names::device_state_of;
 pub use options::{ExtractOptions, Optimism};
+pub use names::describe_entity;

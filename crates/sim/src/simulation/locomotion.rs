@@ -3,8 +3,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{Level, Link, LinkKind, WaypointId};
-use waysmith_map::Bounds;
-use waysmith_physics::{Player, UserCommand};
+use waysmith_map::{Bounds, Contents};
+use waysmith_physics::{Player, Sliding, UserCommand};
 
 use super::Simulation;
 use crate::ground_probe::GroundProbe;
@@ -62,7 +62,6 @@ impl Simulation<'_> {
     /// Takes any link but a ride or a climb. Returns whether the player got to its end.
     pub fn take_link(&mut self, player: &mut Player, level: &Level, link: &Link, sprint: bool) -> bool {
         let [from, to] = [link.from, link.to].map(|end| Spot::of_waypoint(level.waypoint(end)));
-        self.rebuild_world(player);
         if link.kind == LinkKind::Walk && !link.scrapes && self.run_to(player, to.position, sprint) {
             return true;
         }
@@ -87,10 +86,10 @@ impl Simulation<'_> {
         let top = Spot { position, is_low: false, medium: Medium::Ground };
         self.stop_at(player, from.position);
         self.climbed_box = Some(space);
-        self.rebuild_world(player);
+        self.rebuild_world();
         let is_up = self.jump_from_rest(player, from, &top) && self.jump_from_rest(player, top, &to);
         self.climbed_box = None;
-        self.rebuild_world(player);
+        self.rebuild_world();
         is_up
     }
 
@@ -116,14 +115,32 @@ impl Simulation<'_> {
                 nearest = offset.length();
                 progressed_at = self.now;
             }
-            if self.now > progressed_at + STUCK_SECONDS || player.touched_hazard {
+            if self.now > progressed_at + STUCK_SECONDS || self.death().is_some() {
                 return false;
             }
             let wanted = offset.xy().normalize_or_zero() * 2.0 * speed.max(player.velocity.xy().length());
             let view = (wanted - player.velocity.xy()).normalize_or_zero().extend(0.0);
-            self.tick(player, UserCommand { view, forward: true, sprint, ..UserCommand::default() });
+            let crouch = self.must_duck(player, offset);
+            self.tick(player, UserCommand { view, forward: true, sprint, crouch, ..UserCommand::default() });
         }
         (point.z - player.position.z).abs() <= 2.0 * self.world.profile.server.step_height
+    }
+
+    /// Whether a gate that is on its way up or down is too low, just ahead, to pass upright.
+    fn must_duck(&self, player: &Player, heading: Vec3) -> bool {
+        let body = &self.world.profile.body;
+        let ahead = heading.with_z(0.0).normalize_or_zero() * body.run_speed * body.crouch_seconds;
+        let is_blocked = |sliding: &Sliding, crouched: bool| {
+            let trace = self.world.trace_sliding(sliding, body.hull(crouched), player.position, ahead, Contents::BLOCKS_PLAYER);
+            trace.hit() || trace.started_solid
+        };
+        self.world.sliding().iter().any(|sliding| is_blocked(sliding, false) && !is_blocked(sliding, true))
+    }
+
+    /// Whether a link could be walked if all movers stayed where they are now.
+    pub fn can_walk(&self, level: &Level, link: &Link) -> bool {
+        let [from, to] = [link.from, link.to].map(|end| Spot::of_waypoint(level.waypoint(end)));
+        search::walk(&self.world, &from, &to).is_some_and(|proof| proof.damage <= link.damage)
     }
 
     /// Plays a plan with time running. Returns whether the player arrived alive.
@@ -132,12 +149,11 @@ impl Simulation<'_> {
         let tick = self.world.profile.server.tick_seconds;
         player.teleports = 0;
         player.was_pushed = false;
-        player.damage = 0.0;
         for now in (0u16..).map(|ticks| f32::from(ticks) * tick).take_while(|now| *now < LONGEST_MOVE_SECONDS)
         {
             let command = plan.command(&self.world, now, target.view(player, plan.via(player)));
             self.tick(player, command);
-            if player.touched_hazard || player.damage >= self.world.profile.body.health {
+            if self.death().is_some() {
                 return false;
             }
             if plan.via(player).is_none() && steering::has_reached(&self.world, player, to) {

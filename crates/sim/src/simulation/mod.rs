@@ -2,21 +2,25 @@
 //!
 //! This file holds the state and the tick. `movers` follows the devices with their collision, `triggers`
 //! tracks who is inside what, `locomotion` takes a player along a level's links, and `interaction` uses,
-//! shoots and carries things.
+//! shoots and carries things. `survival` applies hazards and pickups to each player's `vitals`.
 
 mod interaction;
 mod locomotion;
 mod movers;
+mod survival;
 mod triggers;
+mod vitals;
 
 use waysmith_entity_io::{Activator, IoState, TracedControl};
 use waysmith_game::Profile;
-use waysmith_level::{DeviceId, DeviceInput, DeviceState};
+use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_map::Bounds;
-use waysmith_physics::{BaseStates, DynamicId, Player, UserCommand, World};
+use waysmith_physics::{BaseStates, Player, UserCommand, World};
 
-use self::movers::{ActiveRide, MoverState};
+use self::movers::{Mover, MoverState};
+use self::survival::Supply;
 use self::triggers::Occupant;
+pub use self::vitals::{HURT_PULSE_SECONDS, Harm, Vitals};
 use crate::map_world::{MapWorld, breaks_to_weapons, team_state};
 use crate::target::{Subject, Target};
 
@@ -27,8 +31,9 @@ pub struct SimulationSetup<'a> {
     io_at_start: IoState<'a>,
     /// Each button and trigger, once for each place where it can be and each way to activate it.
     controls: Vec<(Target, &'a TracedControl)>,
-    /// The devices that are dynamic entities.
-    movers: Vec<(DynamicId, DeviceId)>,
+    /// In the order of their devices.
+    movers: Vec<Mover>,
+    supplies: Vec<Supply>,
     /// The devices that a weapon can break.
     breakables: Vec<(Bounds, DeviceId)>,
 }
@@ -45,16 +50,13 @@ impl<'a> SimulationSetup<'a> {
                 Subject::Box(_) | Subject::HealthCharger | Subject::ArmorCharger | Subject::Place(_) => {}
             }
         }
-        let (mut movers, mut breakables) = (Vec::new(), Vec::new());
+        let mut breakables = Vec::new();
         for (id, device) in (0..).map(DeviceId).zip(&io.devices) {
-            if let Some(dynamic) = map_world.dynamic_of(id) {
-                movers.push((dynamic, id));
-            }
             if breaks_to_weapons(io, id) {
                 breakables.push((map_world.bounds(device.label.entity as usize), id));
             }
         }
-        Self { map_world, io_at_start: IoState::start(&io.devices, &io.wires), controls, movers, breakables }
+        Self { map_world, io_at_start: IoState::start(&io.devices, &io.wires), controls, movers: Mover::all(map_world), supplies: Supply::all(map_world), breakables }
     }
 
     pub fn profile(&self) -> &Profile {
@@ -67,12 +69,16 @@ impl<'a> SimulationSetup<'a> {
         let movers = self
             .movers
             .iter()
-            .map(|(dynamic, device)| {
-                MoverState::at_rest(world.states(*dynamic), self.io_at_start.state(*device))
+            .map(|mover| {
+                MoverState::at_rest(self.map_world, mover, world.states(mover.dynamic), self.io_at_start.state(mover.device))
             })
             .collect();
         let io = Some(self.io_at_start.clone());
-        Simulation { start_world: world.clone(), world, io, team, movers, ..self.start_frozen() }
+        let mut input_times = vec![None; self.io_at_start.memories().len()];
+        for device in self.io_at_start.unmodelled_triggered() {
+            input_times[device.index()] = Some(InputTimes { first: 0.0, last: 0.0 });
+        }
+        Simulation { start_world: world.clone(), world, io, team, movers, input_times, ..self.start_frozen() }
     }
 
     /// Starts a simulation without entity I/O. Nothing moves, and whatever only obstructs is out of the way.
@@ -88,7 +94,12 @@ impl<'a> SimulationSetup<'a> {
             occupants: Vec::new(),
             active_player: 0,
             climbed_box: None,
-            ride: None,
+            carrier: None,
+            vitals: vec![Vitals::fresh(&world.profile, true)],
+            starts_with_suit: true,
+            taken_supplies: Vec::new(),
+            input_times: Vec::new(),
+            fired_exits: Vec::new(),
             now: 0.0,
         }
     }
@@ -117,8 +128,24 @@ pub struct Simulation<'a> {
     active_player: usize,
     /// A box that is solid for the duration of a climb.
     climbed_box: Option<Bounds>,
-    ride: Option<ActiveRide>,
+    /// The index of the mover that carries the active player.
+    carrier: Option<usize>,
+    /// By player.
+    vitals: Vec<Vitals>,
+    starts_with_suit: bool,
+    /// Indices into the setup's supplies.
+    taken_supplies: Vec<usize>,
+    /// By device.
+    input_times: Vec<Option<InputTimes>>,
+    fired_exits: Vec<DeviceId>,
     now: f32,
+}
+
+/// When a device first and last got an input, in seconds of the simulation.
+#[derive(Clone, Copy)]
+pub struct InputTimes {
+    pub first: f32,
+    pub last: f32,
 }
 
 impl Simulation<'_> {
@@ -143,6 +170,21 @@ impl Simulation<'_> {
         self.io.as_ref().map(|io| io.state(device))
     }
 
+    /// `None` for a device that has got no input since the start-up events.
+    pub fn input_times(&self, device: DeviceId) -> Option<InputTimes> {
+        *self.input_times.get(device.index())?
+    }
+
+    /// The exits that have fired while all players were alive, in that order.
+    pub fn fired_exits(&self) -> &[DeviceId] {
+        &self.fired_exits
+    }
+
+    /// The seconds until the last event that is queued now.
+    pub fn seconds_to_last_event(&self) -> f32 {
+        self.io.as_ref().map_or(0.0, IoState::seconds_to_last_event)
+    }
+
     /// Whether nothing moves and the event queue is empty.
     pub fn is_at_rest(&self) -> bool {
         let is_moving = self.is_riding() || self.movers.iter().any(MoverState::is_moving);
@@ -150,17 +192,24 @@ impl Simulation<'_> {
     }
 
     /// Makes another player the one who moves.
-    pub fn switch_player(&mut self, index: usize, team: Option<u8>, player: &Player) {
+    pub fn switch_player(&mut self, index: usize, team: Option<u8>) {
+        if index != self.active_player {
+            self.vitals[self.active_player].stand_still();
+            self.carrier = None;
+        }
+        if index >= self.vitals.len() {
+            self.vitals.resize(index + 1, Vitals::fresh(&self.world.profile, self.starts_with_suit));
+        }
         self.active_player = index;
         self.team = team;
         self.start_world = self.setup.start_world(team);
-        self.rebuild_world(player);
+        self.rebuild_world();
     }
 
-    /// Ticks with no key pressed until `is_done`, for at most `seconds`. Returns whether it is done.
+    /// Ticks with no key pressed until `is_done` or a player dies, for at most `seconds`. Returns whether it is done.
     pub fn wait_until(&mut self, player: &mut Player, seconds: f32, is_done: impl Fn(&Self) -> bool) -> bool {
         let end = self.now + seconds;
-        while !is_done(self) && self.now < end {
+        while !is_done(self) && self.now < end && self.death().is_none() {
             self.tick(player, UserCommand::default());
         }
         is_done(self)
@@ -174,16 +223,30 @@ impl Simulation<'_> {
     /// Advances the player, the event queue, the triggers and the movers by one server frame.
     pub fn tick(&mut self, player: &mut Player, command: UserCommand) {
         let seconds = self.world.profile.server.tick_seconds;
+        let command = UserCommand { sprint: command.sprint && self.vitals().can_sprint(), ..command };
         self.now += seconds;
-        if self.is_riding() {
-            self.carry(player);
-        } else {
+        if !self.is_held_by_mover() {
             self.world.tick(player, command);
         }
-        if let Some(io) = &mut self.io {
-            io.run(seconds);
+        if self.io.is_some() {
+            self.run_events(seconds);
             self.touch_triggers(player);
             self.update_movers(player);
+            self.update_vitals(player, command);
+        }
+    }
+
+    fn run_events(&mut self, seconds: f32) {
+        let (now, is_alive) = (self.now, self.death().is_none());
+        let Some(io) = &mut self.io else { return };
+        let mut receivers = Vec::new();
+        io.run_observed(seconds, |device| receivers.push(device));
+        for device in receivers {
+            self.input_times[device.index()].get_or_insert(InputTimes { first: now, last: now }).last = now;
+            let is_exit = self.setup.map_world.entity_io().devices[device.index()].mechanism == Mechanism::Exit;
+            if is_exit && is_alive && io.memories()[device.index()].value != 0.0 && !self.fired_exits.contains(&device) {
+                self.fired_exits.push(device);
+            }
         }
     }
 

@@ -1,147 +1,265 @@
 //! Keeping the collision in step with the devices.
 //!
-//! The world holds each mover only at its resting places. So a door counts as moved once most of its travel
-//! is over, and a player on a lift is carried along its path without collision.
+//! A mover that only slides collides wherever it has got to: it carries or pushes a player, and crushes one who
+//! cannot give way. The world has no shapes for one that is part of the way through a turn. That counts as
+//! moved at a share of its travel, and its rider is carried along without collision.
 
 use glam::Vec3;
-use waysmith_level::{DeviceId, DeviceState, Mechanism};
-use waysmith_physics::{Player, StateSet};
+use waysmith_game::Hull;
+use waysmith_level::{DeviceId, DeviceState};
+use waysmith_map::{Contents, Placement};
+use waysmith_physics::{DynamicId, Moment, Player, Sliding, StateSet};
 
 use super::Simulation;
+use super::vitals::Harm;
+use crate::map_world::MapWorld;
 use crate::spot::GROUND_REACH;
 
-/// The share of a door's travel after which a player gets past it.
+/// The share of its swing at which a door lets a player past, counted from closed.
 const PASSABLE_SHARE: f32 = 0.6;
-/// The speed assumed for every train, in units a second.
-const TRAIN_SPEED: f32 = 100.0;
+
+/// A device that is a dynamic entity.
+pub(super) struct Mover {
+    pub dynamic: DynamicId,
+    pub device: DeviceId,
+    /// The damage to a player in each tick for which they block it.
+    crush_damage: f32,
+}
+
+impl Mover {
+    pub fn all(map_world: &MapWorld) -> Vec<Self> {
+        let mover = |(device, own): (DeviceId, &waysmith_level::Device)| {
+            let entity = map_world.entity(&own.label);
+            let crush_damage = entity.number("dmg").max(entity.number("blockdamage"));
+            Some(Self { dynamic: map_world.dynamic_of(device)?, device, crush_damage })
+        };
+        (0..).map(DeviceId).zip(&map_world.entity_io().devices).filter_map(mover).collect()
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct MoverState {
-    /// The state that its collision is in.
-    collision: StateSet,
-    /// The state that its device had at the last tick.
-    device: DeviceState,
-    /// The state that its collision will change to, and the time at which that is due.
-    pending: Option<(StateSet, f32)>,
+    /// The state of its device that it has caught up with.
+    settled_in: Option<DeviceState>,
+    /// The state whose shape it has.
+    shape: StateSet,
+    /// Where that shape stands, and where the mover has got to. `None` if it only comes and goes.
+    travel: Option<Travel>,
+    is_moving: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Travel {
+    shape_at: Placement,
+    now_at: Placement,
+    /// In units or degrees a second. A mover that was held up goes on at that speed.
+    speed: f32,
+}
+
+impl Travel {
+    fn at_rest(placement: Placement) -> Self {
+        Self { shape_at: placement, now_at: placement, speed: 0.0 }
+    }
+
+    fn offset(&self) -> Vec3 {
+        self.now_at.origin - self.shape_at.origin
+    }
+
+    fn has_turned(&self) -> bool {
+        self.now_at.angles != self.shape_at.angles
+    }
+}
+
+/// In units, or in degrees for a turn on the spot.
+fn distance(from: &Placement, to: &Placement) -> f32 {
+    from.origin.distance(to.origin).max(from.angles.distance(to.angles))
+}
+
+fn pose(map_world: &MapWorld, device: DeviceId, state: DeviceState) -> Option<Placement> {
+    let poses = &map_world.entity_io().facts[device.index()].poses;
+    poses.iter().find(|pose| pose.state == state).map(|pose| pose.placement)
 }
 
 impl MoverState {
-    pub fn at_rest(collision: StateSet, device: DeviceState) -> Self {
-        Self { collision, device, pending: None }
+    pub fn at_rest(map_world: &MapWorld, mover: &Mover, shape: StateSet, state: DeviceState) -> Self {
+        let travel = pose(map_world, mover.device, state).map(Travel::at_rest);
+        Self { settled_in: Some(state), shape, travel, is_moving: false }
     }
 
     pub fn is_moving(&self) -> bool {
-        self.pending.is_some()
+        self.is_moving
     }
-}
 
-/// The active player's trip on a lift.
-#[derive(Clone)]
-pub(super) struct ActiveRide {
-    path: Vec<Vec3>,
-    starts_at: f32,
-    ends_at: f32,
+    fn sliding(&self, dynamic: DynamicId) -> Option<Sliding> {
+        let travel = self.travel.filter(|travel| travel.offset() != Vec3::ZERO && !travel.has_turned())?;
+        Some(Sliding { dynamic, states: self.shape, offset: travel.offset() })
+    }
+
+    /// The state in which the world has its solids in their usual place, or none.
+    fn collision(&self) -> StateSet {
+        if self.travel.is_some_and(|travel| travel.offset() != Vec3::ZERO) { 0 } else { self.shape }
+    }
 }
 
 impl Simulation<'_> {
     /// Whether a device is in one of `states`, and its collision has followed.
     pub fn has_arrived(&self, device: DeviceId, states: &[DeviceState]) -> bool {
-        let index = self.setup.movers.iter().position(|(_, own)| *own == device);
-        let mover = index.and_then(|index| self.movers.get(index));
-        match mover.zip(self.setup.map_world.dynamic_states(device, states)) {
-            Some((mover, (_, wanted))) => mover.collision & wanted != 0,
+        match self.mover_of(device).zip(self.setup.map_world.dynamic_states(device, states)) {
+            Some((mover, (_, wanted))) => mover.collision() & wanted != 0,
             None => self.state(device).is_none_or(|state| states.contains(&state)),
         }
     }
 
-    /// Whether a lift is carrying the active player.
+    pub fn is_moving(&self, device: DeviceId) -> bool {
+        self.mover_of(device).is_some_and(MoverState::is_moving)
+    }
+
+    fn mover_of(&self, device: DeviceId) -> Option<&MoverState> {
+        self.movers.get(self.setup.movers.binary_search_by_key(&device, |mover| mover.device).ok()?)
+    }
+
+    /// Whether a mover is carrying the active player.
     pub fn is_riding(&self) -> bool {
-        self.ride.is_some()
+        self.carrier.is_some()
     }
 
-    /// Puts the player where the ride has got to, and ends the ride when its time is up.
-    pub(super) fn carry(&mut self, player: &mut Player) {
-        let Some(ActiveRide { path, starts_at, ends_at }) = &self.ride else { return };
-        let along = ((self.now - starts_at) / (ends_at - starts_at)).min(1.0) * (path.len() - 1) as f32;
-        let segment = (along as usize).min(path.len() - 2);
-        player.position = path[segment].lerp(path[segment + 1], along - segment as f32);
-        player.velocity = Vec3::ZERO;
-        if self.now >= *ends_at {
-            self.ride = None;
-        }
+    /// Whether the player rides a mover that has turned, and so has no floor to walk on.
+    pub(super) fn is_held_by_mover(&self) -> bool {
+        self.carrier.and_then(|index| self.movers[index].travel).is_some_and(|travel| travel.has_turned())
     }
 
-    pub(super) fn update_movers(&mut self, player: &Player) {
-        let hull = self.world.profile.body.hull(player.crouched);
-        let above_floor = player.position + Vec3::Z * GROUND_REACH;
+    pub(super) fn update_movers(&mut self, player: &mut Player) {
+        let held_by = self.carrier.take().filter(|index| self.movers[*index].travel.is_some_and(|it| it.has_turned()));
         let mut has_changed = false;
-        for (index, &(dynamic, device)) in self.setup.movers.iter().enumerate() {
-            let state = self.state(device).unwrap_or(DeviceState::Off);
-            if self.movers[index].device != state {
-                self.movers[index].device = state;
-                self.start_moving(index, player);
-            }
-            let mover = &mut self.movers[index];
-            // A door waits while the player is in its way.
-            if let Some((states, due)) = mover.pending
-                && due <= self.now
-                && !self.world.meets_dynamic(dynamic, states, hull, above_floor, Vec3::ZERO)
-            {
-                mover.collision = states;
-                mover.pending = None;
-                has_changed = true;
-            }
+        for index in 0..self.movers.len() {
+            has_changed |= self.update_mover(index, player, held_by == Some(index));
         }
         if has_changed {
-            self.rebuild_world(player);
+            self.rebuild_world();
         }
     }
 
-    /// A world can override the states of only a few entities, so those nearest to the player go first.
-    pub(super) fn rebuild_world(&mut self, player: &Player) {
-        let devices = &self.setup.map_world.entity_io().devices;
-        let mut moved = Vec::from_iter(self.setup.movers.iter().zip(&self.movers));
-        moved.retain(|((dynamic, _), mover)| mover.collision != self.start_world.states(*dynamic));
-        moved.sort_by_key(|((_, device), _)| {
-            devices[device.index()].label.position.distance(player.position).to_bits()
-        });
-        let mut world = self.start_world.clone();
-        for ((dynamic, _), mover) in moved {
-            world = world.with(*dynamic, mover.collision).unwrap_or(world);
-        }
-        self.world = match self.climbed_box {
-            Some(bounds) => world.with_box(bounds),
-            None => world,
-        };
-    }
-
-    /// Schedules a mover's arrival in its device's state, and takes along a player who stands on it.
-    fn start_moving(&mut self, index: usize, player: &Player) {
-        let map_world = self.setup.map_world;
-        let (dynamic, device) = self.setup.movers[index];
-        let MoverState { collision: current, device: state, .. } = self.movers[index];
-        let Some((_, wanted @ 1..)) = map_world.dynamic_states(device, &[state]) else { return };
-        let lifts = map_world.lifts().iter().filter(|lift| lift.dynamic == dynamic);
-        let path = lifts
-            .flat_map(|lift| &lift.trips)
-            .find(|trip| (trip.from, trip.to) == (current, wanted))
-            .map(|trip| trip.rider_path(player.position));
-        let mechanism = &map_world.entity_io().devices[device.index()].mechanism;
-        let seconds = if let Mechanism::Door { seconds, .. } = *mechanism {
-            seconds
+    pub(super) fn rebuild_world(&mut self) {
+        if self.io.is_none() {
+            self.world = self.start_world.clone();
         } else {
-            let segments = path.iter().flat_map(|path| path.windows(2));
-            segments.map(|segment| segment[0].distance(segment[1]) / TRAIN_SPEED).sum()
-        };
-
-        let (hull, down) = (self.world.profile.body.hull(player.crouched), Vec3::NEG_Z * GROUND_REACH);
-        let ridden_path = path.filter(|_| {
-            player.on_ground && self.world.meets_dynamic(dynamic, current, hull, player.position, down)
-        });
-        let due = self.now + seconds.max(0.01) * if ridden_path.is_some() { 1.0 } else { PASSABLE_SHARE };
-        self.movers[index].pending = (wanted != current).then_some((wanted, due));
-        if let Some(path) = ridden_path {
-            self.ride = Some(ActiveRide { path, starts_at: self.now, ends_at: due });
+            let mut moment = Moment { states: self.start_world.all_states(), sliding: Vec::new() };
+            for (mover, state) in self.setup.movers.iter().zip(&self.movers) {
+                moment.states[usize::from(mover.dynamic)] = state.collision();
+                moment.sliding.extend(state.sliding(mover.dynamic));
+            }
+            self.world = self.start_world.at(moment);
+        }
+        if let Some(bounds) = self.climbed_box {
+            self.world = self.world.with_box(bounds);
         }
     }
+
+    /// Returns whether its collision has changed.
+    fn update_mover(&mut self, index: usize, player: &mut Player, holds_player: bool) -> bool {
+        let (map_world, device) = (self.setup.map_world, self.setup.movers[index].device);
+        let Some(io) = &self.io else { return false };
+        let destination = io.destination(device);
+        let (state, seconds_left) = destination.unwrap_or((io.state(device), 0.0));
+        let before = self.movers[index];
+        if destination.is_none() && before.settled_in == Some(state) && !holds_player {
+            self.movers[index].is_moving = false;
+            return false;
+        }
+        let shape = map_world.dynamic_states(device, &[state]).map_or(0, |(_, states)| states);
+        let goal = pose(map_world, device, state);
+        let mut next = MoverState { settled_in: None, is_moving: true, ..before };
+        let mut has_arrived = true;
+        if let Some((travel, goal)) = next.travel.as_mut().zip(goal) {
+            self.advance(travel, &goal, destination.map(|_| seconds_left));
+            has_arrived = travel.now_at == goal;
+            if shape != 0 && has_swung_past(travel, &goal, state) {
+                next.shape = shape;
+            }
+        }
+        if has_arrived {
+            next.settled_in = Some(state);
+            next.is_moving = destination.is_some();
+            // A place that a train only passes has no shape of its own.
+            if shape != 0 {
+                next.shape = shape;
+                next.travel = goal.map(Travel::at_rest);
+            }
+        }
+        if !self.make_way(index, &next, player, holds_player) {
+            self.hurt(self.setup.movers[index].crush_damage, Harm::Crushing(device));
+            let travel = before.travel.zip(next.travel).map(|(old, new)| Travel { speed: old.speed.max(new.speed), ..old });
+            self.movers[index] = MoverState { settled_in: None, is_moving: true, travel, ..before };
+            return false;
+        }
+        self.movers[index] = next;
+        true
+    }
+
+    /// Moves one tick towards `goal`, at the speed that arrives when the device says that it does.
+    fn advance(&self, travel: &mut Travel, goal: &Placement, seconds_left: Option<f32>) {
+        let tick = self.world.profile.server.tick_seconds;
+        let left = distance(&travel.now_at, goal);
+        if let Some(seconds) = seconds_left {
+            travel.speed = left / (seconds + tick);
+        }
+        let step = travel.speed * tick;
+        if step == 0.0 || step >= left - 0.01 {
+            travel.now_at = *goal;
+            return;
+        }
+        travel.now_at.origin = travel.now_at.origin.lerp(goal.origin, step / left);
+        travel.now_at.angles = travel.now_at.angles.lerp(goal.angles, step / left);
+    }
+
+    /// Carries or pushes the player as a mover's next place calls for. Returns false if the player blocks it.
+    fn make_way(&mut self, index: usize, next: &MoverState, player: &mut Player, holds_player: bool) -> bool {
+        let (dynamic, before) = (self.setup.movers[index].dynamic, self.movers[index]);
+        let hull = self.world.profile.body.hull(player.crouched);
+        let meets = |mover: &MoverState, feet: Vec3, delta: Vec3| {
+            let sliding = mover.sliding(dynamic).unwrap_or(Sliding { dynamic, states: mover.collision(), offset: Vec3::ZERO });
+            let trace = self.world.trace_sliding(&sliding, hull, feet, delta, Contents::BLOCKS_PLAYER);
+            trace.hit() || trace.started_solid
+        };
+        let is_in_the_way = |feet: Vec3| meets(next, feet, Vec3::ZERO);
+        let Some((old, new)) = before.travel.zip(next.travel) else {
+            // What appears waits until the player has left its place.
+            return !is_in_the_way(player.position + Vec3::Z * GROUND_REACH);
+        };
+        let is_aboard = holds_player || (player.on_ground && meets(&before, player.position, Vec3::NEG_Z * GROUND_REACH));
+        let carried = Placement { origin: player.position, ..Placement::IDENTITY }.moved_with_parent(&old.now_at, &new.now_at).origin;
+        let has_turned = old.has_turned() || new.has_turned() || old.now_at.angles != new.now_at.angles;
+        if is_aboard && has_turned {
+            player.position = carried;
+            player.velocity = Vec3::ZERO;
+            self.carrier = (next.is_moving || new.has_turned()).then_some(index);
+            return true;
+        }
+        if has_turned {
+            return next.shape == before.shape || !is_in_the_way(player.position + Vec3::Z * GROUND_REACH);
+        }
+        let is_pushed = is_in_the_way(player.position);
+        if (is_aboard || is_pushed) && self.fits_apart_from(dynamic, hull, carried) {
+            player.position = carried;
+            if is_aboard && next.is_moving {
+                self.carrier = Some(index);
+            }
+            return true;
+        }
+        !is_pushed
+    }
+
+    fn fits_apart_from(&self, dynamic: DynamicId, hull: Hull, feet: Vec3) -> bool {
+        let mut moment = Moment { states: self.world.all_states(), sliding: self.world.sliding().to_vec() };
+        moment.states[usize::from(dynamic)] = 0;
+        moment.sliding.retain(|sliding| sliding.dynamic != dynamic);
+        self.world.at(moment).fits(hull, feet)
+    }
+}
+
+/// Whether a door that turns on the spot is far enough round to have the shape of `state`.
+fn has_swung_past(travel: &Travel, goal: &Placement, state: DeviceState) -> bool {
+    let whole = travel.shape_at.angles.distance(goal.angles);
+    let share_left = if state == DeviceState::Closed { PASSABLE_SHARE } else { 1.0 - PASSABLE_SHARE };
+    travel.shape_at.origin == goal.origin && travel.now_at.angles.distance(goal.angles) <= whole * share_left
 }

@@ -1,23 +1,22 @@
-//! The verdict. With a plan, `threats` asks whether something unmodelled could block it, and `traps` and `boxes`
+//! The verdict. With a plan, `witness` has simulated players carry it out, and `traps` and `boxes`
 //! look for soft-locks. Without one, `no_plan` finds where the route is blocked.
 
 mod boxes;
 mod no_plan;
 mod search_limit;
 mod soft_lock;
-mod threats;
 mod traps;
+mod witness;
 
 use search_limit::out_of_budget;
 use waysmith_level::{Level, WaypointId};
-use waysmith_planner::Step;
 use waysmith_puzzle::Optimism;
 
 use super::pits::DeadEnds;
 use crate::causes::Causes;
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
-use crate::{Rule, Solution, Verdict};
+use crate::{Assumption, Rule, Solution, Verdict};
 
 /// The level is solved from at most this many separate spawns.
 const MAX_STARTS_TRIED: usize = 8;
@@ -25,12 +24,13 @@ const MAX_STARTS_TRIED: usize = 8;
 pub struct GoalCheck {
     pub verdict: Verdict,
     pub solution: Option<Solution>,
+    pub assumptions: Vec<Assumption>,
     /// Spawns from which links lead to the goal but no plan does, while another spawn has a plan.
     pub unsolvable_starts: Vec<WaypointId>,
 }
 
 pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes) -> GoalCheck {
-    let mut progress = GoalCheck { verdict: Verdict::NoGoal, solution: None, unsolvable_starts: Vec::new() };
+    let mut progress = GoalCheck { verdict: Verdict::NoGoal, solution: None, assumptions: Vec::new(), unsolvable_starts: Vec::new() };
     if context.level.goal.is_none() {
         for finding in traps::without_goal(context, &dead_ends.fenced_off(context.level)) {
             causes.add(None, finding);
@@ -54,17 +54,16 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         }
         Ok(None) => no_plan::explain(context, level, causes),
         Ok(Some(plan)) => {
-            let threat = threats::on_plan(context, level).unwrap_or_else(|limit| {
-                let question = "whether something unmodelled can block the route";
-                Some(out_of_budget(context, Rule::Undecided, question, limit))
-            });
+            let witness = witness::Judge::new(context).find_witness(level, query, plan);
+            let threat = witness.setback.map(|setback| setback.finding);
             let verdict = if threat.is_some() { Verdict::Unknown } else { Verdict::Solvable };
             let is_unsolvable =
                 |level: &Level| PlannerQuery::new(level, Optimism::Optimistic).is_refuted(&context.budget);
             let unsolvable =
                 searches.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_unsolvable(level));
             progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
-            progress.solution = Some(best_solution(context, level, query, plan));
+            progress.solution = Some(witness.solution);
+            progress.assumptions = witness.assumptions;
             let trap = traps::with_goal(context, &dead_ends.fenced_off(level));
             for finding in threat.into_iter().chain(trap) {
                 causes.add(None, finding);
@@ -103,16 +102,4 @@ fn start_choices(context: &CheckContext) -> Vec<Level> {
         ..level.clone()
     };
     choices.into_iter().map(with_starts).collect()
-}
-
-/// A shortest plan if that takes no more than a quarter of the budget, and otherwise the given one.
-fn best_solution(context: &CheckContext, level: &Level, query: &PlannerQuery, plan: &[Step]) -> Solution {
-    let shortest =
-        query.solver().shortest_plan(&context.budget.share(4)).ok().and_then(|verdict| verdict.plan());
-    let steps = shortest.as_deref().unwrap_or(plan);
-    Solution {
-        plan: query.describe(steps),
-        shortest: shortest.is_some(),
-        replay: context.replay(level, query, steps),
-    }
 }

@@ -1,0 +1,120 @@
+//! Trying a stretch of a route again, as a player does who has saved the game: from rest, with more health, or at
+//! another moment. Only the attempt that works counts.
+
+use waysmith_level::{Level, Link, Tag, WaypointId};
+use waysmith_physics::Player;
+use waysmith_sim::Simulation;
+
+use super::failure::{FailureCause, MoveFailure};
+use super::walker::{LONGEST_WAIT, Walker};
+
+/// While something moves, a stretch is tried at intervals of this many seconds, so many times.
+const RETRY_INTERVAL: f32 = 0.25;
+const RETRIES: u8 = 40;
+const MAX_PICKUPS_FETCHED: usize = 8;
+
+struct SavedGame<'a> {
+    simulation: Simulation<'a>,
+    player: Player,
+    at: WaypointId,
+    links_taken: usize,
+}
+
+/// Whether the waypoint between two links is no place to wait: it hurts, or a mover may come.
+fn is_in_danger(level: &Level, before: &Link, after: &Link) -> bool {
+    let devices = |link: &Link| Vec::from_iter(link.needs.iter().filter_map(|need| Some(level.states_needed(need)?.0)));
+    (before.damage > 0 && after.damage > 0) || devices(before).iter().any(|device| devices(after).contains(device))
+}
+
+impl<'a> Walker<'a, '_> {
+    /// Takes links in order. None of them may be a climb.
+    pub fn follow(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
+        if self.is_racing {
+            return self.take_links(links);
+        }
+        let level = self.level;
+        for stretch in links.chunk_by(|before, after| is_in_danger(level, before, after)) {
+            self.follow_stretch(stretch)?;
+        }
+        Ok(())
+    }
+
+    fn follow_stretch(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
+        let start = self.save();
+        let Err(failure) = self.take_links(links) else { return Ok(()) };
+        if failure.cause == FailureCause::Mismatch {
+            return Err(failure);
+        }
+        let (end, taken) = (self.save(), self.taken.clone());
+        self.load(&start);
+        self.prepare();
+        let prepared = self.save();
+        let retries = if self.simulation.is_at_rest() { 1 } else { RETRIES };
+        for retry in 0..retries {
+            self.simulation.wait(self.player, f32::from(retry) * RETRY_INTERVAL);
+            match self.take_links(links) {
+                Ok(()) => return Ok(()),
+                Err(again) if again.cause == FailureCause::Mismatch => break,
+                Err(_) => self.load(&prepared),
+            }
+        }
+        self.taken = taken;
+        self.load(&end);
+        Err(failure)
+    }
+
+    /// Fetches the suit and the health that can be had at no risk, and rests.
+    pub fn prepare(&mut self) {
+        self.stop();
+        if self.simulation.vitals().is_exposed() {
+            return;
+        }
+        let survival = self.simulation.world().profile.survival.clone();
+        let mut visited = Vec::new();
+        while visited.len() < MAX_PICKUPS_FETCHED {
+            let vitals = self.simulation.vitals();
+            let is_wanted = |class: &str| {
+                (!vitals.has_suit() && survival.suit.as_deref() == Some(class))
+                    || (vitals.is_hurt() && survival.healing.contains_key(class))
+            };
+            let has_one = |id: &WaypointId| self.level.waypoint(*id).tags.iter().filter_map(Tag::pickup_class).any(is_wanted);
+            let places = Vec::from_iter(self.routes.ids().filter(has_one).filter(|id| !visited.contains(id)));
+            let Some(route) = self.safe_route_to(places) else { break };
+            visited.push(route.last().map_or(self.at, |link| link.to));
+            let before = self.save();
+            if self.go_there_and_back(&route).is_none() {
+                self.load(&before);
+            }
+        }
+        self.simulation.wait_until(self.player, LONGEST_WAIT, |simulation| simulation.vitals().is_rested());
+    }
+
+    fn go_there_and_back(&mut self, route: &[&'a Link]) -> Option<()> {
+        let start = self.at;
+        self.take_links(route).ok()?;
+        self.stop();
+        let back = self.safe_route_to(vec![start])?;
+        self.take_links(&back).ok()?;
+        self.stop();
+        Some(())
+    }
+
+    /// A route that costs no health and fires no trigger.
+    fn safe_route_to(&self, ends: Vec<WaypointId>) -> Option<Vec<&'a Link>> {
+        if ends.is_empty() {
+            return None;
+        }
+        self.route_where(ends, |link| link.damage == 0 && link.touches.is_empty())
+    }
+
+    fn save(&self) -> SavedGame<'a> {
+        SavedGame { simulation: self.simulation.clone(), player: *self.player, at: self.at, links_taken: self.taken.len() }
+    }
+
+    fn load(&mut self, saved: &SavedGame<'a>) {
+        *self.simulation = saved.simulation.clone();
+        *self.player = saved.player;
+        self.at = saved.at;
+        self.taken.truncate(saved.links_taken);
+    }
+}

@@ -1,0 +1,146 @@
+//! Unmodelled entity I/O that could have stopped a plan: it was active in time, and may undo what the plan relied on.
+
+use std::collections::BTreeSet;
+
+use waysmith_bots::PlanExecutor;
+use waysmith_level::{DeviceId, DeviceInput, DeviceState, Level, Link, Mechanism, UnmodelledEntity, Wire};
+
+use super::Setback;
+use super::restriction::Restriction;
+use crate::blind_spots::describe_unmodelled;
+use crate::context::CheckContext;
+use crate::{Finding, Rule};
+
+/// The wires of a level, by their senders.
+pub struct Threats {
+    wires_from: Vec<Vec<Wire>>,
+}
+
+/// All that one unmodelled entity may send, directly or not.
+struct Threat<'a> {
+    unknown: &'a UnmodelledEntity,
+    /// Its index among the level's unmodelled entities.
+    index: u32,
+    active_since: f32,
+    inputs: BTreeSet<(DeviceId, DeviceInput)>,
+}
+
+impl Threats {
+    pub fn of(context: &CheckContext) -> Self {
+        let mut wires_from = vec![Vec::new(); context.level.devices.len()];
+        for wire in &context.level.wires {
+            wires_from[wire.from.index()].push(wire.clone());
+        }
+        Self { wires_from }
+    }
+
+    fn inputs_from(&self, device: DeviceId) -> BTreeSet<(DeviceId, DeviceInput)> {
+        let (mut reached, mut inputs) = (BTreeSet::from([device]), BTreeSet::new());
+        let mut open = vec![device];
+        while let Some(from) = open.pop() {
+            for wire in &self.wires_from[from.index()] {
+                inputs.insert((wire.to, wire.input));
+                if may_fire_outputs(wire.input) && reached.insert(wire.to) {
+                    open.push(wire.to);
+                }
+            }
+        }
+        inputs
+    }
+
+    /// When each device that is unmodelled, or that something unmodelled may send an input, could first have acted.
+    pub fn active_since(&self, level: &Level, executor: &PlanExecutor) -> Vec<Option<f32>> {
+        let mut times = Vec::from_iter(
+            (0..level.devices.len() as u32).map(|id| Some(executor.simulation().input_times(DeviceId(id))?.first)),
+        );
+        for threat in self.active(level, executor) {
+            for device in threat.inputs.iter().map(|(device, _)| *device).chain([threat.unknown.device]) {
+                let time = &mut times[device.index()];
+                *time = Some(time.map_or(threat.active_since, |time| time.min(threat.active_since)));
+            }
+        }
+        times
+    }
+
+    fn active<'a>(&self, level: &'a Level, executor: &PlanExecutor) -> Vec<Threat<'a>> {
+        let threat = |(unknown, index): (&'a UnmodelledEntity, u32)| {
+            let active_since = match level.devices[unknown.device.index()].mechanism {
+                Mechanism::Unknown { unprompted: true } => 0.0,
+                _ => executor.simulation().input_times(unknown.device)?.first,
+            };
+            Some(Threat { unknown, index, active_since, inputs: self.inputs_from(unknown.device) })
+        };
+        level.unknowns.iter().zip(0..).filter_map(threat).collect()
+    }
+
+    pub fn on_route(&self, context: &CheckContext, level: &Level, executor: &PlanExecutor) -> Option<Setback> {
+        let mut threats = self.active(level, executor);
+        threats.retain(|threat| threat.may_have_stopped(level, executor));
+        let first = threats.first()?;
+        let mut worst_case = Restriction::without_links(
+            level.links.iter().filter(|link| threats.iter().any(|threat| threat.may_block(level, link))),
+        );
+        worst_case.silenced.extend(threats.iter().flat_map(|threat| threat.may_silence(level)));
+        let controls = level.buttons.iter().chain(&level.triggers);
+        let activators = controls.filter(|control| control.unknowns.contains(&first.index));
+        let untriggered = Restriction { controls: activators.map(|it| it.device).collect(), ..Restriction::default() };
+        // No restriction makes up for an exit that may be switched off.
+        let spoils_exit = |device: &DeviceId| level.devices[device.index()].mechanism == Mechanism::Exit;
+        let mut remedies = Vec::from_iter((!untriggered.controls.is_empty()).then_some(untriggered));
+        remedies.extend((!worst_case.silenced.iter().any(spoils_exit)).then_some(worst_case));
+
+        let label = &level.devices[first.unknown.device.index()].label;
+        let description = describe_unmodelled(context.level, first.unknown);
+        let message = format!("the goal can be reached unless something on the way prevents it: {description}");
+        let finding = Finding::new(Rule::Undecided, label.position, message, "try it in the game, and then waive this finding");
+        Some(Setback { finding: finding.with_entities([label.clone()]), remedies })
+    }
+}
+
+impl Threat<'_> {
+    fn may_have_stopped(&self, level: &Level, executor: &PlanExecutor) -> bool {
+        let mut later_links = executor.taken_links().iter().filter(|taken| taken.seconds >= self.active_since);
+        let is_used_later = |device: DeviceId| {
+            executor.simulation().input_times(device).is_some_and(|times| times.last > self.active_since)
+        };
+        later_links.any(|taken| self.may_block(level, taken.link)) || self.may_silence(level).any(is_used_later)
+    }
+
+    fn may_block(&self, level: &Level, link: &Link) -> bool {
+        link.needs.iter().filter_map(|need| level.states_needed(need)).any(|(device, states)| {
+            let mut inputs = self.inputs.range((device, DeviceInput::Use)..).take_while(|(to, _)| *to == device);
+            self.unknown.affects.contains(&device) && inputs.any(|(_, input)| may_undo(*input, states))
+        })
+    }
+
+    /// The devices that it may keep from firing their outputs as they did.
+    fn may_silence(&self, level: &Level) -> impl Iterator<Item = DeviceId> {
+        let is_silenced = |(device, input): &&(DeviceId, DeviceInput)| {
+            let passes_inputs_on = level.devices[device.index()].mechanism == Mechanism::Exit
+                || level.wires.iter().any(|wire| wire.from == *device);
+            may_silence(*input) && passes_inputs_on
+        };
+        self.inputs.iter().filter(is_silenced).map(|(device, _)| *device)
+    }
+}
+
+fn may_fire_outputs(input: DeviceInput) -> bool {
+    !matches!(input, DeviceInput::Lock | DeviceInput::Unlock | DeviceInput::Disable | DeviceInput::CancelPending)
+}
+
+fn may_silence(input: DeviceInput) -> bool {
+    use DeviceInput::{Damage, Enable, FireUser, Leave, Open, Press, Spawn, Test, Touch, Trigger, Unlock, Use};
+    !matches!(input, Damage | Enable | FireUser | Leave | Open | Press | Spawn | Test | Touch | Trigger | Unlock | Use | DeviceInput::Finish)
+}
+
+fn may_undo(input: DeviceInput, states: &[DeviceState]) -> bool {
+    match input {
+        DeviceInput::Unlock | DeviceInput::FireUser => false,
+        DeviceInput::Open => states == [DeviceState::Closed],
+        DeviceInput::Close => !states.contains(&DeviceState::Closed),
+        DeviceInput::Enable | DeviceInput::Spawn => !states.contains(&DeviceState::On),
+        DeviceInput::Disable => !states.contains(&DeviceState::Off),
+        DeviceInput::Break | DeviceInput::Kill => !states.contains(&DeviceState::Gone),
+        _ => true,
+    }
+}
