@@ -9,13 +9,14 @@ use waysmith_entity_io::IoFault;
 use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, EntityKey, Map};
 use waysmith_navgen::GenerateInput;
-use waysmith_navgen::inspect::{FaultyLadder, Gap, GapFinder, Inspection, Inspector, Teleporter};
+use waysmith_navgen::inspect::{Endurance, FaultyLadder, Gap, GapFinder, Inspection, Inspector, Teleporter};
 use waysmith_planner::{Budget, Step};
 use waysmith_puzzle::{Optimism, Replay};
 use waysmith_sim::{JumpReach, MapWorld};
 
 use crate::blind_spots::BlindSpots;
 use crate::budget::SearchBudget;
+use crate::endurance;
 use crate::planning::PlannerQuery;
 
 /// With spawns in more separate places than this, every waypoint is assumed to be reachable.
@@ -35,6 +36,7 @@ pub struct CheckContext<'a> {
     pub level: &'a Level,
     pub routes: Routes<'a>,
     pub jump: JumpReach,
+    pub endurance: Endurance,
     pub io_faults: Vec<(EntityKey, IoFault)>,
     pub teleporters: Vec<Teleporter>,
     pub faulty_ladders: Vec<FaultyLadder>,
@@ -72,10 +74,11 @@ impl<'a> CheckContext<'a> {
             survey,
             level,
             jump: JumpReach::of(input.profile),
+            endurance: endurance::of(input.profile, level, is_entered_from_another_map(input.map)),
             io_faults,
             teleporters,
             faulty_ladders: survey.faulty_ladders(),
-            reachable: reachable_waypoints(level, &starts),
+            reachable: reachable_waypoints(survey, &starts),
             starts,
             routes,
             gap_nodes_left: Cell::new(4 * MAX_GAP_NODES + (floor.iter().sum::<f32>() / 512.0) as usize),
@@ -111,7 +114,7 @@ impl<'a> CheckContext<'a> {
 
     /// Whether players may bring the suit, and less than full health, from a map before this one.
     pub fn is_entered_from_another_map(&self) -> bool {
-        waysmith_game::EntityRole::ChangeLevel.entities_in(self.map).count() > 1
+        is_entered_from_another_map(self.map)
     }
 
     /// In square units.
@@ -160,6 +163,10 @@ impl<'a> CheckContext<'a> {
     }
 }
 
+pub fn is_entered_from_another_map(map: &Map) -> bool {
+    waysmith_game::EntityRole::ChangeLevel.entities_in(map).count() > 1
+}
+
 pub fn team_at(level: &Level, id: WaypointId) -> Option<u8> {
     level
         .waypoint(id)
@@ -180,8 +187,10 @@ fn starts(level: &Level, routes: &Routes) -> Vec<WaypointId> {
     parts.into_iter().flat_map(of_part).sorted().collect()
 }
 
-fn reachable_waypoints(level: &Level, starts: &[WaypointId]) -> WaypointSet {
-    let has_conditions = level.links.iter().any(|link| !link.needs.is_empty());
+fn reachable_waypoints(survey: &Inspection, starts: &[WaypointId]) -> WaypointSet {
+    let level = &survey.level;
+    let has_conditions =
+        !survey.deadly_links.is_empty() || level.links.iter().any(|link| !link.needs.is_empty());
     if !has_conditions || starts.len() > MAX_STARTS {
         return vec![true; level.waypoints.len()];
     }

@@ -17,6 +17,7 @@ mod causes;
 mod context;
 mod destinations;
 mod doubts;
+mod endurance;
 mod finding;
 pub mod formats;
 mod planning;
@@ -33,7 +34,9 @@ pub use baseline::Baseline;
 pub use budget::SearchBudget;
 pub use finding::Finding;
 pub use policy::{Policy, PolicyFile, rule_of};
-pub use report::{Assumption, AssumptionKind, CheckReport, MapFailure, MapReport, REPORT_FORMAT, Reached, Solution, Verdict};
+pub use report::{
+    Assumption, AssumptionKind, CheckReport, MapFailure, MapReport, REPORT_FORMAT, Reached, Solution, Verdict,
+};
 pub use rule::{Rule, RuleGroup, Severity};
 pub use run::{CheckRequest, check, review};
 pub use why::{Reachability, WhyAnswer, why};

@@ -1,7 +1,7 @@
 //! Runs the rules on one map, in the order that lets each fault be reported once.
 
 use waysmith_map::AssetInventory;
-use waysmith_navgen::inspect::{Inspector, SpawnCheck};
+use waysmith_navgen::inspect::{Inspection, Inspector, SpawnCheck};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_sim::MapWorld;
 
@@ -12,7 +12,7 @@ use crate::context::CheckContext;
 use crate::destinations::{self, DestinationKind};
 use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 use crate::rule::Severity;
-use crate::rules;
+use crate::{endurance, rules};
 
 #[derive(Clone, Copy)]
 pub struct CheckRequest<'a> {
@@ -59,12 +59,17 @@ fn run_rules(
     );
     let mut report = MapReport::new(input, findings);
     if rules::spawns::can_begin(&spawns, input.config) {
-        let survey = Inspector::new(map_world).survey(input, on_stage)?;
-        let mut context =
-            CheckContext::new(input, map_world, &survey, request.budget, (io_faults, teleporters));
-        context.wants_replays = wants_replays;
-        context.ignores_missing_models = request.ignore_missing_models;
-        check_level(&context, &spawns, request.baseline, &mut report);
+        let check_survey = |map_world: &MapWorld, survey: &Inspection| {
+            let known = (io_faults.clone(), teleporters.clone());
+            let mut context = CheckContext::new(input, map_world, survey, request.budget, known);
+            context.wants_replays = wants_replays;
+            context.ignores_missing_models = request.ignore_missing_models;
+            let mut report = report.clone();
+            check_level(&context, &spawns, request.baseline, &mut report);
+            report
+        };
+        let has_no_plan = |report: &MapReport| report.verdict != Verdict::NoGoal && report.solution.is_none();
+        report = endurance::ask(input, map_world, on_stage, check_survey, has_no_plan)?;
     } else if Inspector::new(map_world).has_goal(input.config)? {
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
         report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
@@ -77,7 +82,10 @@ fn ignored_models(context: &CheckContext) -> Option<Assumption> {
     if !context.ignores_missing_models {
         return None;
     }
-    Some(Assumption { kind: AssumptionKind::MissingModels, message: "no prop of unknown shape blocks the way".into() })
+    Some(Assumption {
+        kind: AssumptionKind::MissingModels,
+        message: "no prop of unknown shape blocks the way".into(),
+    })
 }
 
 /// The order matters: a fault that an earlier finding has explained gets none of its own.

@@ -6,10 +6,11 @@ use serde::Serialize;
 use waysmith_files::count;
 use waysmith_level::{EntityRef, Place, WaypointId, coordinates};
 use waysmith_map::Bounds;
-use waysmith_navgen::inspect::Inspector;
+use waysmith_navgen::inspect::{Inspection, Inspector};
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_planner::Formula;
 use waysmith_puzzle::Optimism;
+use waysmith_sim::MapWorld;
 
 use crate::blockage::Blockage;
 use crate::context::CheckContext;
@@ -95,29 +96,27 @@ pub fn why(
         },
         Place::Position(_) => None,
     };
-    let survey = Inspector::new(&map_world).survey(input, &mut |_| {})?;
-    let context = CheckContext::new(
-        input,
-        &map_world,
-        &survey,
-        budget,
-        (waysmith_entity_io::io_faults(input.map), Inspector::new(&map_world).teleporters()),
-    );
-    Ok(Ok(match (label, target) {
-        (Some(label), _) => {
-            let bounds = map_world.bounds(label.entity as usize);
-            answer(&context, &entity(&label), bounds, &approaches(&context, &label, bounds))
+    let question = |map_world: &MapWorld, survey: &Inspection| {
+        let known = (waysmith_entity_io::io_faults(input.map), Inspector::new(map_world).teleporters());
+        let context = CheckContext::new(input, map_world, survey, budget, known);
+        match (&label, target) {
+            (Some(label), _) => {
+                let bounds = map_world.bounds(label.entity as usize);
+                answer(&context, &entity(label), bounds, &approaches(&context, label, bounds))
+            }
+            (None, Place::Position(position)) => {
+                // Just under a ceiling, a player has room only lower down.
+                let lower = *position - Vec3::Z * survey.level.player.crouched_height;
+                let is_tight = !survey.has_room(*position) && survey.is_line_free(*position, lower);
+                let feet = if is_tight { lower } else { *position };
+                let bounds = Bounds::around([survey.floor_below(feet).unwrap_or(feet)]);
+                answer(&context, &coordinates(*position), bounds, survey.waypoint_below(feet).as_slice())
+            }
+            (None, Place::Name(_)) => unreachable!("a name has its label"),
         }
-        (None, Place::Position(position)) => {
-            // Just under a ceiling, a player has room only lower down.
-            let lower = *position - Vec3::Z * survey.level.player.crouched_height;
-            let is_tight = !survey.has_room(*position) && survey.is_line_free(*position, lower);
-            let feet = if is_tight { lower } else { *position };
-            let bounds = Bounds::around([survey.floor_below(feet).unwrap_or(feet)]);
-            answer(&context, &coordinates(*position), bounds, survey.waypoint_below(feet).as_slice())
-        }
-        (None, Place::Name(_)) => unreachable!("a name has its label"),
-    }))
+    };
+    let is_no = |answer: &WhyAnswer| answer.verdict != Reachability::Reachable;
+    Ok(Ok(crate::endurance::ask(input, &map_world, &mut |_| {}, question, is_no)?))
 }
 
 fn approaches(context: &CheckContext, label: &EntityRef, bounds: Bounds) -> Vec<WaypointId> {

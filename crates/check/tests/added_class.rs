@@ -49,8 +49,10 @@ fn generate_and_check(door_class: &str, button_class: &str, input: &str) -> (Lev
         config: &MapConfig::default(),
     };
     let budget = SearchBudget { time: None, work: None, bytes: 1 << 30 };
-    let report =
-        waysmith_check::check(CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false }, &mut |_| {});
+    let report = waysmith_check::check(
+        CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false },
+        &mut |_| {},
+    );
     (waysmith_navgen::generate(input, &mut |_| {}).unwrap(), report.unwrap())
 }
 

@@ -202,7 +202,10 @@ impl<'a> IoState<'a> {
             return None;
         }
         let ((due, _), arrival) = self.queue.iter().find(|(_, event)| {
-            event.to == device && event.is_think && event.input == DeviceInput::Arrive && !self.is_cancelled(event)
+            event.to == device
+                && event.is_think
+                && event.input == DeviceInput::Arrive
+                && !self.is_cancelled(event)
         })?;
         let state = match memory.state {
             DeviceState::Node(_) => DeviceState::Node(arrival.value.as_ref()?.parse().ok()?),

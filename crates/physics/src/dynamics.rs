@@ -4,7 +4,7 @@
 //! One collider holds their solids for every state, and a [`StateAssignment`] says which of those are
 //! present.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use waysmith_map::{Bounds, Entity, Placement};
 
@@ -142,6 +142,8 @@ pub struct DynamicLayout {
     pub appearances: BTreeMap<usize, Vec<Appearance>>,
     /// Regions that count as deadly, so that nothing is planned in them.
     pub forbidden: Vec<Bounds>,
+    /// The indices of the hazards that moves may lead through, at their cost in health.
+    pub braved: BTreeSet<usize>,
 }
 
 impl DynamicLayout {

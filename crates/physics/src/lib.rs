@@ -21,7 +21,7 @@ pub use collision::{Collider, SURFACE_GAP, SightCache, Trace, WALKABLE_NORMAL_Z}
 pub use dynamics::{Appearance, BaseStates, Dynamic, DynamicId, DynamicLayout, StateAssignment, StateSet};
 pub use ladders::{LadderFace, LadderLine};
 pub use moment::{Moment, Sliding};
-pub use movement::{Grip, Player, UserCommand, WaterLevel};
+pub use movement::{Grip, Player, SWIM_SHARE_OF_RUN_SPEED, UserCommand, WaterLevel};
 pub use shapes::{Shapes, props_needed, solid_props};
-pub use triggers::{Teleport, TriggerEffects};
+pub use triggers::{HURT_PULSE_SECONDS, Teleport, TriggerEffects};
 pub use world::{SharedCollision, World};

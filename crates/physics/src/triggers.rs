@@ -10,6 +10,8 @@ use crate::shapes::Shapes;
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
+/// A `trigger_hurt` does this much of a second's damage on the first touch, and again at that interval.
+pub const HURT_PULSE_SECONDS: f32 = 0.5;
 
 /// Where a teleport sends the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +27,8 @@ pub enum Teleport {
 pub struct TriggerEffects {
     /// Health lost each second.
     pub damage_rate: f32,
+    /// The part of that which players put up with however high it is, in a world where they brave hazards.
+    pub braved_rate: f32,
     /// Horizontally a velocity; vertically an acceleration.
     pub push: Vec3,
     /// If several teleports are touched, the first one counts.
@@ -34,11 +38,17 @@ pub struct TriggerEffects {
 impl TriggerEffects {
     /// Whether the damage is too much to walk through.
     pub fn is_lethal(&self) -> bool {
-        self.damage_rate >= LETHAL_DAMAGE_RATE
+        self.damage_rate - self.braved_rate >= LETHAL_DAMAGE_RATE
+    }
+
+    /// Whether a player who has this much health dies on the first touch.
+    pub fn kills_on_touch(&self, health: f32) -> bool {
+        self.damage_rate * HURT_PULSE_SECONDS >= health
     }
 
     pub(crate) fn add(&mut self, other: &Self) {
         self.damage_rate += other.damage_rate;
+        self.braved_rate += other.braved_rate;
         self.push += other.push;
         self.teleport = self.teleport.or(other.teleport);
     }
@@ -90,7 +100,10 @@ impl Triggers {
         let names = NameIndex::new(&shapes.map.entities);
         let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate() {
-            let Some(effects) = TriggerEffects::of(&names, entity) else { continue };
+            let Some(mut effects) = TriggerEffects::of(&names, entity) else { continue };
+            if layout.braved.contains(&index) {
+                effects.braved_rate = effects.damage_rate;
+            }
             for appearance in layout.appearances_of(index, entity) {
                 let mut placed = shapes.solids(entity, appearance.placement);
                 placed.extend(beam(&names, entity, appearance.placement.origin));

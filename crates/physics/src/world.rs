@@ -196,10 +196,21 @@ impl World {
     }
 
     /// Moves a box until it meets one sliding entity, and ignores all else.
-    pub fn trace_sliding(&self, sliding: &Sliding, hull: Hull, start: Vec3, delta: Vec3, mask: Contents) -> Trace {
+    pub fn trace_sliding(
+        &self,
+        sliding: &Sliding,
+        hull: Hull,
+        start: Vec3,
+        delta: Vec3,
+        mask: Contents,
+    ) -> Trace {
         let is_present = |piece| self.slides_with(sliding, piece);
         let trace = self.collider.sweep_among(hull, start - sliding.offset, delta, mask, &is_present);
-        Trace { end: start + delta * trace.fraction, obstacle_top: trace.obstacle_top + sliding.offset.z, ..trace }
+        Trace {
+            end: start + delta * trace.fraction,
+            obstacle_top: trace.obstacle_top + sliding.offset.z,
+            ..trace
+        }
     }
 
     /// The dynamic entities that have a part within a space in any of their states, in the order of their

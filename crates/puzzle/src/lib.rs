@@ -14,8 +14,9 @@ mod passage_kind;
 mod plan_mapper;
 mod replay;
 
-pub use extract::{describe_entity, 
-    Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, devices_driven_by_map, is_proved_unsolvable,
+pub use extract::{
+    Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, describe_entity, devices_driven_by_map,
+    is_proved_unsolvable,
 };
 pub use leaves::{first_coupled_leaves, first_leaves};
 pub use passage_kind::passage_kind;

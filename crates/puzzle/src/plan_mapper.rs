@@ -238,7 +238,8 @@ impl<'a> PlanMapper<'a> {
             |id: &WaypointId| self.region_of(*id).is_none_or(|own| own == region || own == next_region);
         let penalty = |link: &Link| {
             let obstacles = self.unmet_needs(&link.needs).len() + usize::from(!is_in_bounds(&link.to));
-            (may_climb || link.kind != LinkKind::Climb).then_some(obstacles as f32 * OBSTACLE_PENALTY + link.detour_worth())
+            (may_climb || link.kind != LinkKind::Climb)
+                .then_some(obstacles as f32 * OBSTACLE_PENALTY + link.detour_worth())
         };
         let paths = self.routes.shortest_paths([self.player_waypoints[player]], penalty);
         paths

@@ -15,7 +15,8 @@ pub struct JumpEnvelope {
     pub apex_seconds: f32,
     climb_seconds: f32,
     gravity: f32,
-    speed: f32,
+    /// The highest speed over the ground.
+    pub speed: f32,
 }
 
 impl JumpEnvelope {

@@ -37,12 +37,12 @@ pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, StrideFailure};
 pub use jump_envelope::JumpEnvelope;
 pub use jump_reach::JumpReach;
 pub use map_world::{
-    Barrier, BodyPose, BoxStep, EntityBody, Lift, LiftTrip, MapWorld, Outline, Solidity, WorldError,
+    Barrier, BodyPose, BoxStep, EntityBody, Hazard, Lift, LiftTrip, MapWorld, Outline, Solidity, WorldError,
     player_size, team_state,
 };
 pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};
-pub use simulation::{HURT_PULSE_SECONDS, Harm, InputTimes, Simulation, SimulationSetup, Vitals};
+pub use simulation::{Harm, InputTimes, Simulation, SimulationSetup, Vitals};
 pub use spot::{Medium, Spot};
 pub use swept_path::SweptPath;
 pub use target::{GRAVITY_GUN_REACH, ITEM_RADIUS, Subject, Target, USE_REACH};

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use waysmith_check::{Baseline};
+use waysmith_check::Baseline;
 use waysmith_map::{MapFile, map_name};
 
 use super::checker::CheckOptions;

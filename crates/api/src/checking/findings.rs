@@ -28,12 +28,17 @@ impl LoadedMap {
     pub(super) fn findings(&self, baseline: Option<&Baseline>, options: &CheckOptions) -> Result<MapReport> {
         let ignore_missing_models = options.ignore_missing_models;
         let request = CheckRequest { baseline, ignore_missing_models, ..self.request(options.budget) };
-        waysmith_check::check(request, &mut |stage| self.report(stage))
-            .map_err(|error| self.locate(error))
+        waysmith_check::check(request, &mut |stage| self.report(stage)).map_err(|error| self.locate(error))
     }
 
     fn request(&self, budget: SearchBudget) -> CheckRequest<'_> {
-        CheckRequest { input: self.input(), inventory: self.inventory(), baseline: None, budget, ignore_missing_models: false }
+        CheckRequest {
+            input: self.input(),
+            inventory: self.inventory(),
+            baseline: None,
+            budget,
+            ignore_missing_models: false,
+        }
     }
 }
 

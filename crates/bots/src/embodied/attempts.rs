@@ -22,8 +22,10 @@ struct SavedGame<'a> {
 
 /// Whether the waypoint between two links is no place to wait: it hurts, or a mover may come.
 fn is_in_danger(level: &Level, before: &Link, after: &Link) -> bool {
-    let devices = |link: &Link| Vec::from_iter(link.needs.iter().filter_map(|need| Some(level.states_needed(need)?.0)));
-    (before.damage > 0 && after.damage > 0) || devices(before).iter().any(|device| devices(after).contains(device))
+    let devices =
+        |link: &Link| Vec::from_iter(link.needs.iter().filter_map(|need| Some(level.states_needed(need)?.0)));
+    (before.damage > 0 && after.damage > 0)
+        || devices(before).iter().any(|device| devices(after).contains(device))
 }
 
 impl<'a> Walker<'a, '_> {
@@ -77,7 +79,9 @@ impl<'a> Walker<'a, '_> {
                 (!vitals.has_suit() && survival.suit.as_deref() == Some(class))
                     || (vitals.is_hurt() && survival.healing.contains_key(class))
             };
-            let has_one = |id: &WaypointId| self.level.waypoint(*id).tags.iter().filter_map(Tag::pickup_class).any(is_wanted);
+            let has_one = |id: &WaypointId| {
+                self.level.waypoint(*id).tags.iter().filter_map(Tag::pickup_class).any(is_wanted)
+            };
             let places = Vec::from_iter(self.routes.ids().filter(has_one).filter(|id| !visited.contains(id)));
             let Some(route) = self.safe_route_to(places) else { break };
             visited.push(route.last().map_or(self.at, |link| link.to));
@@ -108,7 +112,12 @@ impl<'a> Walker<'a, '_> {
     }
 
     fn save(&self) -> SavedGame<'a> {
-        SavedGame { simulation: self.simulation.clone(), player: *self.player, at: self.at, links_taken: self.taken.len() }
+        SavedGame {
+            simulation: self.simulation.clone(),
+            player: *self.player,
+            at: self.at,
+            links_taken: self.taken.len(),
+        }
     }
 
     fn load(&mut self, saved: &SavedGame<'a>) {

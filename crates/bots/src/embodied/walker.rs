@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, Level, Link, LinkKind, Mechanism, Need, Place, Ride, Routes, Tag,
-    WaypointId,
+    Activation, Control, DeviceId, DeviceState, Level, Link, LinkKind, Mechanism, Need, Place, Ride, Routes,
+    Tag, WaypointId,
 };
 use waysmith_physics::{Player, UserCommand};
 use waysmith_puzzle::describe_entity;
@@ -67,7 +67,10 @@ impl<'a, 'b> Walker<'a, 'b> {
             Harm::Hazard => "the player dies in a hazard".into(),
             Harm::Fall => "the player dies of a fall".into(),
             Harm::Drowning => "the player drowns".into(),
-            Harm::Crushing(device) => format!("the player is crushed by {}", describe_entity(&self.level.devices[device.index()].label)),
+            Harm::Crushing(device) => format!(
+                "the player is crushed by {}",
+                describe_entity(&self.level.devices[device.index()].label)
+            ),
         }
     }
 
@@ -105,7 +108,8 @@ impl<'a, 'b> Walker<'a, 'b> {
     /// Takes links in order, with one attempt at each.
     pub fn take_links(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
         for link in links {
-            self.take_link(link).map_err(|failure| MoveFailure { link: Some([link.from, link.to]), ..failure })?;
+            self.take_link(link)
+                .map_err(|failure| MoveFailure { link: Some([link.from, link.to]), ..failure })?;
         }
         Ok(())
     }
@@ -128,7 +132,9 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     pub fn arrive(&mut self, link: &'a Link, has_arrived: bool) -> Result<(), MoveFailure> {
         self.at = link.to;
-        let words = || format!("the {} to {} fails", link.kind.name(), Place::Position(self.level.ends(link).1.round()));
+        let words = || {
+            format!("the {} to {} fails", link.kind.name(), Place::Position(self.level.ends(link).1.round()))
+        };
         if let Err(mut failure) = self.ensure(has_arrived, words) {
             if failure.cause == FailureCause::Mismatch {
                 failure.cause = FailureCause::Move;
@@ -149,8 +155,10 @@ impl<'a, 'b> Walker<'a, 'b> {
         ends: impl IntoIterator<Item = WaypointId>,
         is_usable: impl Fn(&Link) -> bool,
     ) -> Option<Vec<&'a Link>> {
-        let is_plain = |link: &Link| is_usable(link) && !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
-        let paths = self.routes.shortest_paths([self.at], |link| is_plain(link).then_some(link.detour_worth()));
+        let is_plain =
+            |link: &Link| is_usable(link) && !link.kind.uses_lift_or_box() && self.is_met(&link.needs);
+        let paths =
+            self.routes.shortest_paths([self.at], |link| is_plain(link).then_some(link.detour_worth()));
         paths.nearest(ends).map(|end| paths.links(end))
     }
 
@@ -173,11 +181,18 @@ impl<'a, 'b> Walker<'a, 'b> {
     /// A door need not be at the end of its travel to let a player through.
     fn gives_way(&self, link: &Link, device: DeviceId, states: &[DeviceState]) -> bool {
         self.simulation.has_arrived(device, states)
-            || (link.kind.is_on_foot() && self.simulation.is_moving(device) && self.simulation.can_walk(self.level, link))
+            || (link.kind.is_on_foot()
+                && self.simulation.is_moving(device)
+                && self.simulation.can_walk(self.level, link))
     }
 
     /// Waits for a device if it is on its way. Otherwise goes to the nearest control for it, and comes back.
-    fn bring_about(&mut self, link: &Link, device: DeviceId, states: &[DeviceState]) -> Result<(), MoveFailure> {
+    fn bring_about(
+        &mut self,
+        link: &Link,
+        device: DeviceId,
+        states: &[DeviceState],
+    ) -> Result<(), MoveFailure> {
         if self.gives_way(link, device, states) {
             return Ok(());
         }
@@ -189,14 +204,17 @@ impl<'a, 'b> Walker<'a, 'b> {
         if states == [DeviceState::Gone] {
             self.break_down(label.position);
         }
-        let opens_by_hand = level.triggers.iter().any(|control| control.device == device) && !self.simulation.is_moving(device);
+        let opens_by_hand = level.triggers.iter().any(|control| control.device == device)
+            && !self.simulation.is_moving(device);
         // A device that has been triggered may take a moment to start moving.
         if opens_by_hand || !self.wait_for(is_coming) {
             self.use_control_for(link, device, states)?;
         }
         self.wait_for(|simulation| is_coming(simulation) || simulation.is_moving(device));
         self.watch(link, device, states);
-        self.ensure(self.gives_way(link, device, states), || format!("{} does not give way", describe_entity(label)))
+        self.ensure(self.gives_way(link, device, states), || {
+            format!("{} does not give way", describe_entity(label))
+        })
     }
 
     /// Waits while a device moves, until it gives way.
@@ -211,15 +229,23 @@ impl<'a, 'b> Walker<'a, 'b> {
         }
     }
 
-    fn use_control_for(&mut self, link: &Link, device: DeviceId, states: &[DeviceState]) -> Result<(), MoveFailure> {
+    fn use_control_for(
+        &mut self,
+        link: &Link,
+        device: DeviceId,
+        states: &[DeviceState],
+    ) -> Result<(), MoveFailure> {
         if self.simulation.state(device).is_some_and(|state| states.contains(&state)) {
             return Ok(());
         }
         let level = self.level;
         let affects_it = |control: &&Control| control.effects.iter().any(|effect| effect.device == device);
         let controls = level.buttons.iter().chain(&level.triggers).filter(affects_it);
-        let paths = controls.filter_map(|control| Some((self.route_to(control.waypoints.iter().copied())?, control)));
-        let Some((route, control)) = paths.min_by_key(|(route, control)| (route.len(), control.effects.len())) else {
+        let paths =
+            controls.filter_map(|control| Some((self.route_to(control.waypoints.iter().copied())?, control)));
+        let Some((route, control)) =
+            paths.min_by_key(|(route, control)| (route.len(), control.effects.len()))
+        else {
             return Ok(());
         };
         let start = self.at;
@@ -310,7 +336,9 @@ impl<'a, 'b> Walker<'a, 'b> {
             self.stop();
             let controls = ride.buttons.iter().map(|it| &level.buttons[*it as usize]);
             for control in controls.chain(ride.triggers.iter().map(|it| &level.triggers[*it as usize])) {
-                if self.simulation.state(ride.device) != Some(ride.to) && !self.wait_for(|it| it.is_moving(ride.device)) {
+                if self.simulation.state(ride.device) != Some(ride.to)
+                    && !self.wait_for(|it| it.is_moving(ride.device))
+                {
                     self.activate(control);
                 }
             }

@@ -2,6 +2,7 @@
 //! the `gap` in the floor, or a link on the `route` has a `need` that players cannot meet.
 
 mod controls;
+mod crossing;
 mod diagnosis;
 mod gap;
 mod need;

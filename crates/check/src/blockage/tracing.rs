@@ -43,7 +43,10 @@ pub enum Opening {
 impl Blockage {
     /// Blames the first link that leaves the reachable waypoints for one of the ends.
     pub fn before(context: &CheckContext, reachable: &WaypointSet, ends: &[WaypointId]) -> Option<Self> {
-        Some(Self::of_link(context, reachable, first_link(context, reachable, ends)?))
+        match first_link(context, reachable, ends) {
+            Some(link) => Some(Self::of_link(context, reachable, link)),
+            None => Self::of_crossing(context, reachable, ends),
+        }
     }
 
     /// What keeps players from an entity that is used from `ends`, which may be empty. `None` if one of them is reachable.

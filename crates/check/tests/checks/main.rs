@@ -11,4 +11,6 @@ mod places;
 mod progression;
 mod referee;
 mod support;
+mod survival;
 mod traps;
+mod witness;

@@ -30,9 +30,26 @@ pub fn with_input<T>(map: &Map, config: &str, job: impl FnOnce(GenerateInput) ->
 
 pub fn check_map(map: &Map, config: &str, budget: SearchBudget) -> Checked {
     let check = |input: GenerateInput| {
-        waysmith_check::check(CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false }, &mut |_| {})
+        waysmith_check::check(
+            CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false },
+            &mut |_| {},
+        )
     };
     Checked(with_input(map, config, check).unwrap())
+}
+
+pub fn check_ignoring_missing_models(scene: &Scene) -> Checked {
+    let check = |input: GenerateInput| {
+        let request = CheckRequest {
+            input,
+            inventory: None,
+            baseline: None,
+            budget: AMPLE,
+            ignore_missing_models: true,
+        };
+        waysmith_check::check(request, &mut |_| {})
+    };
+    Checked(with_input(&stored(scene), "", check).unwrap())
 }
 
 fn stored(scene: &Scene) -> Map {

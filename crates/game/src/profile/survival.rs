@@ -15,6 +15,8 @@ pub struct Survival {
     pub drowning_damage: f32,
     /// How long a fully charged suit gives air, before the player's own is used.
     pub suit_air_seconds: f32,
+    /// The most damage that full armour absorbs.
+    pub armor: f32,
     /// The class of the pickup without which players cannot sprint, if they do not spawn with it.
     pub suit: Option<String>,
     /// The health that each class of pickup gives when it is touched.
@@ -23,7 +25,14 @@ pub struct Survival {
 
 impl Default for Survival {
     fn default() -> Self {
-        Self { air_seconds: 12.0, drowning_damage: 5.0, suit_air_seconds: 0.0, suit: None, healing: BTreeMap::new() }
+        Self {
+            air_seconds: 12.0,
+            drowning_damage: 5.0,
+            suit_air_seconds: 0.0,
+            armor: 100.0,
+            suit: None,
+            healing: BTreeMap::new(),
+        }
     }
 }
 

@@ -130,8 +130,7 @@ fn fall_fault(probe: &GroundProbe, origin: Vec3, comes_to_rest: bool) -> Option<
     let start = free_position_near(world, hull, origin, f32::INFINITY)?;
     let fall = StraightFall { start, landing: probe.sweep_down(hull, start, DEEPEST_FALL) };
     let effects = world.effects(hull, start, fall.landing.position - start);
-    // A trigger deals half a second's damage at the first touch.
-    let kills_in_passing = effects.damage_rate / 2.0 >= world.profile.body.health;
+    let kills_in_passing = effects.kills_on_touch(world.profile.body.health);
     if comes_to_rest && probe.is_displaced_by(&effects) {
         None
     } else if kills_in_passing || (effects.is_lethal() && !comes_to_rest) {

@@ -9,6 +9,7 @@ use waysmith_map::{Bounds, Contents};
 use waysmith_physics::BaseStates;
 use waysmith_sim::{GroundProbe, MapWorld};
 
+use super::crossings::DeadlyLink;
 use super::inspector::Inspector;
 use crate::anchors::{ResolvedConfig, free_position_near, resting_spot};
 use crate::error::GenerateError;
@@ -21,10 +22,12 @@ use crate::survey::{Lattice, NodeId, SPACING, Survey};
 pub struct Inspection<'a> {
     /// It has no sight table, nav mesh, hints or fingerprint.
     pub level: Level,
+    /// What [`Self::cut_deadly_links`] has taken out of the level.
+    pub deadly_links: Vec<DeadlyLink>,
     pub(super) map_world: &'a MapWorld<'a>,
     pub(super) survey: Survey,
     /// For each waypoint, its lattice node.
-    waypoint_nodes: Vec<NodeId>,
+    pub(super) waypoint_nodes: Vec<NodeId>,
     /// For each lattice node, the nearest waypoint that can be walked to from it.
     nearest_waypoints: Vec<Option<WaypointId>>,
     pub(super) falls_under_terrain: Vec<Vec3>,
@@ -45,6 +48,7 @@ impl<'a> Inspector<'a> {
         Ok(Inspection {
             nearest_waypoints: nearest_waypoints(&build.survey.lattice, &build.index.waypoint_nodes),
             level: build.level,
+            deadly_links: Vec::new(),
             map_world,
             survey: build.survey,
             waypoint_nodes: build.index.waypoint_nodes,

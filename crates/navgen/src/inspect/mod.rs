@@ -8,11 +8,14 @@
 //! | Where the floor is, and which waypoint it belongs to | [`Inspector::survey`], which gives an [`Inspection`] |
 //! | Why a place is out of reach | [`GapFinder`] |
 //! | Where players are trapped or leave the map, and where boxes are lost | [`Inspection::pits`], [`Inspection::out_of_bounds_moves`], [`Inspection::box_sinks`] |
+//! | Which hazards and dives players live through | [`Inspection::cut_deadly_links`], [`Inspection::add_hazard_crossings`] |
 //! | Which ladders cannot be used | [`Inspection::faulty_ladders`] |
 
 mod arrivals;
 mod box_sinks;
 mod coverage;
+mod crossings;
+mod exposure;
 mod gaps;
 mod inspection;
 mod inspector;
@@ -25,6 +28,7 @@ mod validate;
 pub use arrivals::{PlayerFit, SpawnCheck, SpawnFault, Teleporter};
 pub use box_sinks::BoxSink;
 pub use coverage::SurveyedFloor;
+pub use crossings::{DeadlyLink, Endurance, Peril};
 pub use gaps::{Gap, GapFinder};
 pub use inspection::Inspection;
 pub use inspector::Inspector;

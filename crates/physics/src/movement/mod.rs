@@ -11,6 +11,7 @@ mod water;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use player::{Grip, Player, UserCommand, WaterLevel};
+pub use water::SWIM_SHARE_OF_RUN_SPEED;
 use waysmith_game::{Hull, Profile};
 
 use crate::collision::{Trace, WALKABLE_NORMAL_Z};

@@ -12,7 +12,7 @@ use crate::world::World;
 const SINK_SPEED: f32 = 60.0;
 const WATER_RISE_SPEED: f32 = 100.0;
 const SLIME_RISE_SPEED: f32 = 80.0;
-const SWIM_SHARE_OF_RUN_SPEED: f32 = 0.8;
+pub const SWIM_SHARE_OF_RUN_SPEED: f32 = 0.8;
 
 impl World {
     /// How deep in water a player at this position is.

@@ -131,7 +131,13 @@ impl Simulation<'_> {
         let body = &self.world.profile.body;
         let ahead = heading.with_z(0.0).normalize_or_zero() * body.run_speed * body.crouch_seconds;
         let is_blocked = |sliding: &Sliding, crouched: bool| {
-            let trace = self.world.trace_sliding(sliding, body.hull(crouched), player.position, ahead, Contents::BLOCKS_PLAYER);
+            let trace = self.world.trace_sliding(
+                sliding,
+                body.hull(crouched),
+                player.position,
+                ahead,
+                Contents::BLOCKS_PLAYER,
+            );
             trace.hit() || trace.started_solid
         };
         self.world.sliding().iter().any(|sliding| is_blocked(sliding, false) && !is_blocked(sliding, true))

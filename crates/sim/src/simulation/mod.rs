@@ -20,7 +20,7 @@ use waysmith_physics::{BaseStates, Player, UserCommand, World};
 use self::movers::{Mover, MoverState};
 use self::survival::Supply;
 use self::triggers::Occupant;
-pub use self::vitals::{HURT_PULSE_SECONDS, Harm, Vitals};
+pub use self::vitals::{Harm, Vitals};
 use crate::map_world::{MapWorld, breaks_to_weapons, team_state};
 use crate::target::{Subject, Target};
 
@@ -56,7 +56,14 @@ impl<'a> SimulationSetup<'a> {
                 breakables.push((map_world.bounds(device.label.entity as usize), id));
             }
         }
-        Self { map_world, io_at_start: IoState::start(&io.devices, &io.wires), controls, movers: Mover::all(map_world), supplies: Supply::all(map_world), breakables }
+        Self {
+            map_world,
+            io_at_start: IoState::start(&io.devices, &io.wires),
+            controls,
+            movers: Mover::all(map_world),
+            supplies: Supply::all(map_world),
+            breakables,
+        }
     }
 
     pub fn profile(&self) -> &Profile {
@@ -70,7 +77,12 @@ impl<'a> SimulationSetup<'a> {
             .movers
             .iter()
             .map(|mover| {
-                MoverState::at_rest(self.map_world, mover, world.states(mover.dynamic), self.io_at_start.state(mover.device))
+                MoverState::at_rest(
+                    self.map_world,
+                    mover,
+                    world.states(mover.dynamic),
+                    self.io_at_start.state(mover.device),
+                )
             })
             .collect();
         let io = Some(self.io_at_start.clone());
@@ -243,8 +255,13 @@ impl Simulation<'_> {
         io.run_observed(seconds, |device| receivers.push(device));
         for device in receivers {
             self.input_times[device.index()].get_or_insert(InputTimes { first: now, last: now }).last = now;
-            let is_exit = self.setup.map_world.entity_io().devices[device.index()].mechanism == Mechanism::Exit;
-            if is_exit && is_alive && io.memories()[device.index()].value != 0.0 && !self.fired_exits.contains(&device) {
+            let is_exit =
+                self.setup.map_world.entity_io().devices[device.index()].mechanism == Mechanism::Exit;
+            if is_exit
+                && is_alive
+                && io.memories()[device.index()].value != 0.0
+                && !self.fired_exits.contains(&device)
+            {
                 self.fired_exits.push(device);
             }
         }

@@ -129,7 +129,8 @@ impl Simulation<'_> {
     }
 
     pub(super) fn update_movers(&mut self, player: &mut Player) {
-        let held_by = self.carrier.take().filter(|index| self.movers[*index].travel.is_some_and(|it| it.has_turned()));
+        let held_by =
+            self.carrier.take().filter(|index| self.movers[*index].travel.is_some_and(|it| it.has_turned()));
         let mut has_changed = false;
         for index in 0..self.movers.len() {
             has_changed |= self.update_mover(index, player, held_by == Some(index));
@@ -188,7 +189,10 @@ impl Simulation<'_> {
         }
         if !self.make_way(index, &next, player, holds_player) {
             self.hurt(self.setup.movers[index].crush_damage, Harm::Crushing(device));
-            let travel = before.travel.zip(next.travel).map(|(old, new)| Travel { speed: old.speed.max(new.speed), ..old });
+            let travel = before
+                .travel
+                .zip(next.travel)
+                .map(|(old, new)| Travel { speed: old.speed.max(new.speed), ..old });
             self.movers[index] = MoverState { settled_in: None, is_moving: true, travel, ..before };
             return false;
         }
@@ -217,7 +221,11 @@ impl Simulation<'_> {
         let (dynamic, before) = (self.setup.movers[index].dynamic, self.movers[index]);
         let hull = self.world.profile.body.hull(player.crouched);
         let meets = |mover: &MoverState, feet: Vec3, delta: Vec3| {
-            let sliding = mover.sliding(dynamic).unwrap_or(Sliding { dynamic, states: mover.collision(), offset: Vec3::ZERO });
+            let sliding = mover.sliding(dynamic).unwrap_or(Sliding {
+                dynamic,
+                states: mover.collision(),
+                offset: Vec3::ZERO,
+            });
             let trace = self.world.trace_sliding(&sliding, hull, feet, delta, Contents::BLOCKS_PLAYER);
             trace.hit() || trace.started_solid
         };
@@ -226,8 +234,11 @@ impl Simulation<'_> {
             // What appears waits until the player has left its place.
             return !is_in_the_way(player.position + Vec3::Z * GROUND_REACH);
         };
-        let is_aboard = holds_player || (player.on_ground && meets(&before, player.position, Vec3::NEG_Z * GROUND_REACH));
-        let carried = Placement { origin: player.position, ..Placement::IDENTITY }.moved_with_parent(&old.now_at, &new.now_at).origin;
+        let is_aboard =
+            holds_player || (player.on_ground && meets(&before, player.position, Vec3::NEG_Z * GROUND_REACH));
+        let carried = Placement { origin: player.position, ..Placement::IDENTITY }
+            .moved_with_parent(&old.now_at, &new.now_at)
+            .origin;
         let has_turned = old.has_turned() || new.has_turned() || old.now_at.angles != new.now_at.angles;
         if is_aboard && has_turned {
             player.position = carried;

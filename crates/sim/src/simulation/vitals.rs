@@ -2,9 +2,8 @@
 
 use waysmith_game::Profile;
 use waysmith_level::DeviceId;
+use waysmith_physics::HURT_PULSE_SECONDS;
 
-/// A `trigger_hurt` does this much of a second's damage on the first touch, and again at that interval.
-pub const HURT_PULSE_SECONDS: f32 = 0.5;
 /// Health that drowning took comes back at this rate above water.
 const DROWN_RECOVERY_PER_SECOND: f32 = 5.0;
 /// The suit begins to charge this long after it was last used.

@@ -30,7 +30,12 @@ pub struct GoalCheck {
 }
 
 pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes) -> GoalCheck {
-    let mut progress = GoalCheck { verdict: Verdict::NoGoal, solution: None, assumptions: Vec::new(), unsolvable_starts: Vec::new() };
+    let mut progress = GoalCheck {
+        verdict: Verdict::NoGoal,
+        solution: None,
+        assumptions: Vec::new(),
+        unsolvable_starts: Vec::new(),
+    };
     if context.level.goal.is_none() {
         for finding in traps::without_goal(context, &dead_ends.fenced_off(context.level)) {
             causes.add(None, finding);
@@ -82,6 +87,7 @@ fn start_choices(context: &CheckContext) -> Vec<Level> {
         .as_ref()
         .and_then(|goal| goal.waypoint)
         .map(|goal| context.routes.leading_to([goal], |_| true));
+    let leads_there = leads_there.filter(|leads| context.starts.iter().any(|start| leads[start.index()]));
     let leads_to_goal = |id: &WaypointId| leads_there.as_ref().is_none_or(|leads| leads[id.index()]);
     let choices = if !level.players.starts.is_empty() {
         vec![level.players.starts.clone()]

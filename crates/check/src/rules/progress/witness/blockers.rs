@@ -50,17 +50,30 @@ impl Blockers {
             remedy: "put the instance's file where the map expects it",
         }));
         let entry = |(index, blocker): (usize, &Blocker)| {
-            GeomWithData::new(Rectangle::from_corners(blocker.reach.min.to_array(), blocker.reach.max.to_array()), index)
+            GeomWithData::new(
+                Rectangle::from_corners(blocker.reach.min.to_array(), blocker.reach.max.to_array()),
+                index,
+            )
         };
         Self { index: RTree::bulk_load(all.iter().enumerate().map(entry).collect()), all }
     }
 
-    pub fn on_route(&self, context: &CheckContext, level: &Level, executor: &PlanExecutor) -> Option<Setback> {
-        let blocker = executor.taken_links().iter().find_map(|taken| self.on_link(context, level, taken.link))?;
-        let message = format!("the goal can be reached unless something on the way prevents it: {}", blocker.description);
+    pub fn on_route(
+        &self,
+        context: &CheckContext,
+        level: &Level,
+        executor: &PlanExecutor,
+    ) -> Option<Setback> {
+        let blocker =
+            executor.taken_links().iter().find_map(|taken| self.on_link(context, level, taken.link))?;
+        let message = format!(
+            "the goal can be reached unless something on the way prevents it: {}",
+            blocker.description
+        );
         let blocked = level.links.iter().filter(|link| self.on_link(context, level, link).is_some());
         Some(Setback {
-            finding: Finding::new(Rule::Undecided, blocker.position, message, blocker.remedy).with_entities(blocker.entity.clone()),
+            finding: Finding::new(Rule::Undecided, blocker.position, message, blocker.remedy)
+                .with_entities(blocker.entity.clone()),
             remedies: vec![Restriction::without_links(blocked)],
         })
     }
@@ -72,7 +85,9 @@ impl Blockers {
             Bounds { min, max: max + Vec3::Z * level.player.standing_height }
         };
         let space = body(Bounds::around([from, to]));
-        let near = self.index.locate_in_envelope_intersecting(AABB::from_corners(space.min.to_array(), space.max.to_array()));
+        let near = self
+            .index
+            .locate_in_envelope_intersecting(AABB::from_corners(space.min.to_array(), space.max.to_array()));
         let samples = (from.distance(to) / SAMPLE_SPACING).ceil().max(1.0);
         let is_met = |index: &usize| {
             let blocker = &self.all[*index];

@@ -68,7 +68,9 @@ impl<'a, 'c> Judge<'a, 'c> {
             replay: context.replay(level, query, steps),
         };
         let mut setback = match self.try_plan(level, query, first) {
-            Ok(assumptions) => return Witness { solution: solution(level, query, first), assumptions, setback: None },
+            Ok(assumptions) => {
+                return Witness { solution: solution(level, query, first), assumptions, setback: None };
+            }
             Err(setback) => setback,
         };
         let mut open = std::mem::take(&mut setback.remedies);
@@ -77,17 +79,24 @@ impl<'a, 'c> Judge<'a, 'c> {
             let level = &restriction.applied_to(level);
             let query = &PlannerQuery::new(level, Optimism::Pessimistic);
             let steps = match query.plan(&context.budget.share(2)) {
-                Ok(Some(steps)) => shortest.as_ref().and_then(|_| shortest_plan(context, query)).unwrap_or(steps),
+                Ok(Some(steps)) => {
+                    shortest.as_ref().and_then(|_| shortest_plan(context, query)).unwrap_or(steps)
+                }
                 Ok(None) => continue,
                 Err(limit) => {
-                    let finding = out_of_budget(context, Rule::Undecided, "whether another plan works", limit);
+                    let finding =
+                        out_of_budget(context, Rule::Undecided, "whether another plan works", limit);
                     setback.finding.notes.push(finding.message);
                     break;
                 }
             };
             match self.try_plan(level, query, &steps) {
-                Ok(assumptions) => return Witness { solution: solution(level, query, &steps), assumptions, setback: None },
-                Err(next) => open.extend(next.remedies.iter().filter_map(|more| restriction.tightened_by(more))),
+                Ok(assumptions) => {
+                    return Witness { solution: solution(level, query, &steps), assumptions, setback: None };
+                }
+                Err(next) => {
+                    open.extend(next.remedies.iter().filter_map(|more| restriction.tightened_by(more)))
+                }
             }
         }
         Witness { solution: solution(level, query, first), assumptions: Vec::new(), setback: Some(*setback) }

@@ -33,12 +33,15 @@ impl Restriction {
         let is_avoided = |list: &[Control], index: u32| self.controls.contains(&list[index as usize].device);
         let mut restricted = level.clone();
         restricted.links.retain(|link| {
-            !self.links.contains(&[link.from, link.to]) && !link.touches.iter().any(|it| is_avoided(&level.triggers, *it))
+            !self.links.contains(&[link.from, link.to])
+                && !link.touches.iter().any(|it| is_avoided(&level.triggers, *it))
         });
         restricted.wires.retain(|wire| !self.silenced.contains(&wire.from));
         for waypoint in &mut restricted.waypoints {
             waypoint.tags.retain(|tag| match tag {
-                Tag::Button { button, .. } | Tag::SeeButton { button, .. } => !is_avoided(&level.buttons, *button),
+                Tag::Button { button, .. } | Tag::SeeButton { button, .. } => {
+                    !is_avoided(&level.buttons, *button)
+                }
                 Tag::Trigger { trigger, .. } => !is_avoided(&level.triggers, *trigger),
                 _ => true,
             });

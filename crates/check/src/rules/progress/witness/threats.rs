@@ -48,20 +48,6 @@ impl Threats {
         inputs
     }
 
-    /// When each device that is unmodelled, or that something unmodelled may send an input, could first have acted.
-    pub fn active_since(&self, level: &Level, executor: &PlanExecutor) -> Vec<Option<f32>> {
-        let mut times = Vec::from_iter(
-            (0..level.devices.len() as u32).map(|id| Some(executor.simulation().input_times(DeviceId(id))?.first)),
-        );
-        for threat in self.active(level, executor) {
-            for device in threat.inputs.iter().map(|(device, _)| *device).chain([threat.unknown.device]) {
-                let time = &mut times[device.index()];
-                *time = Some(time.map_or(threat.active_since, |time| time.min(threat.active_since)));
-            }
-        }
-        times
-    }
-
     fn active<'a>(&self, level: &'a Level, executor: &PlanExecutor) -> Vec<Threat<'a>> {
         let threat = |(unknown, index): (&'a UnmodelledEntity, u32)| {
             let active_since = match level.devices[unknown.device.index()].mechanism {
@@ -73,7 +59,12 @@ impl Threats {
         level.unknowns.iter().zip(0..).filter_map(threat).collect()
     }
 
-    pub fn on_route(&self, context: &CheckContext, level: &Level, executor: &PlanExecutor) -> Option<Setback> {
+    pub fn on_route(
+        &self,
+        context: &CheckContext,
+        level: &Level,
+        executor: &PlanExecutor,
+    ) -> Option<Setback> {
         let mut threats = self.active(level, executor);
         threats.retain(|threat| threat.may_have_stopped(level, executor));
         let first = threats.first()?;
@@ -83,7 +74,8 @@ impl Threats {
         worst_case.silenced.extend(threats.iter().flat_map(|threat| threat.may_silence(level)));
         let controls = level.buttons.iter().chain(&level.triggers);
         let activators = controls.filter(|control| control.unknowns.contains(&first.index));
-        let untriggered = Restriction { controls: activators.map(|it| it.device).collect(), ..Restriction::default() };
+        let untriggered =
+            Restriction { controls: activators.map(|it| it.device).collect(), ..Restriction::default() };
         // No restriction makes up for an exit that may be switched off.
         let spoils_exit = |device: &DeviceId| level.devices[device.index()].mechanism == Mechanism::Exit;
         let mut remedies = Vec::from_iter((!untriggered.controls.is_empty()).then_some(untriggered));
@@ -91,24 +83,33 @@ impl Threats {
 
         let label = &level.devices[first.unknown.device.index()].label;
         let description = describe_unmodelled(context.level, first.unknown);
-        let message = format!("the goal can be reached unless something on the way prevents it: {description}");
-        let finding = Finding::new(Rule::Undecided, label.position, message, "try it in the game, and then waive this finding");
+        let message =
+            format!("the goal can be reached unless something on the way prevents it: {description}");
+        let finding = Finding::new(
+            Rule::Undecided,
+            label.position,
+            message,
+            "try it in the game, and then waive this finding",
+        );
         Some(Setback { finding: finding.with_entities([label.clone()]), remedies })
     }
 }
 
 impl Threat<'_> {
     fn may_have_stopped(&self, level: &Level, executor: &PlanExecutor) -> bool {
-        let mut later_links = executor.taken_links().iter().filter(|taken| taken.seconds >= self.active_since);
+        let mut later_links =
+            executor.taken_links().iter().filter(|taken| taken.seconds >= self.active_since);
         let is_used_later = |device: DeviceId| {
             executor.simulation().input_times(device).is_some_and(|times| times.last > self.active_since)
         };
-        later_links.any(|taken| self.may_block(level, taken.link)) || self.may_silence(level).any(is_used_later)
+        later_links.any(|taken| self.may_block(level, taken.link))
+            || self.may_silence(level).any(is_used_later)
     }
 
     fn may_block(&self, level: &Level, link: &Link) -> bool {
         link.needs.iter().filter_map(|need| level.states_needed(need)).any(|(device, states)| {
-            let mut inputs = self.inputs.range((device, DeviceInput::Use)..).take_while(|(to, _)| *to == device);
+            let mut inputs =
+                self.inputs.range((device, DeviceInput::Use)..).take_while(|(to, _)| *to == device);
             self.unknown.affects.contains(&device) && inputs.any(|(_, input)| may_undo(*input, states))
         })
     }
@@ -125,12 +126,32 @@ impl Threat<'_> {
 }
 
 fn may_fire_outputs(input: DeviceInput) -> bool {
-    !matches!(input, DeviceInput::Lock | DeviceInput::Unlock | DeviceInput::Disable | DeviceInput::CancelPending)
+    !matches!(
+        input,
+        DeviceInput::Lock | DeviceInput::Unlock | DeviceInput::Disable | DeviceInput::CancelPending
+    )
 }
 
 fn may_silence(input: DeviceInput) -> bool {
-    use DeviceInput::{Damage, Enable, FireUser, Leave, Open, Press, Spawn, Test, Touch, Trigger, Unlock, Use};
-    !matches!(input, Damage | Enable | FireUser | Leave | Open | Press | Spawn | Test | Touch | Trigger | Unlock | Use | DeviceInput::Finish)
+    use DeviceInput::{
+        Damage, Enable, FireUser, Leave, Open, Press, Spawn, Test, Touch, Trigger, Unlock, Use,
+    };
+    !matches!(
+        input,
+        Damage
+            | Enable
+            | FireUser
+            | Leave
+            | Open
+            | Press
+            | Spawn
+            | Test
+            | Touch
+            | Trigger
+            | Unlock
+            | Use
+            | DeviceInput::Finish
+    )
 }
 
 fn may_undo(input: DeviceInput, states: &[DeviceState]) -> bool {

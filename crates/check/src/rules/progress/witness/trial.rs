@@ -39,7 +39,8 @@ impl Judge<'_, '_> {
         }
         let exit = level.goal.as_ref().and_then(|goal| goal.device);
         let has_won = |executor: &PlanExecutor| {
-            level.players.count == 1 && executor.simulation().fired_exits().first().is_some_and(|it| self.is_goal(level, *it))
+            level.players.count == 1
+                && executor.simulation().fired_exits().first().is_some_and(|it| self.is_goal(level, *it))
         };
         let mut outcome = Ok(());
         for step in steps {
@@ -49,10 +50,13 @@ impl Judge<'_, '_> {
             }
         }
         if outcome.is_ok() && !has_won(&executor) {
-            let finished = executor.finish().and_then(|()| exit.map_or(Ok(()), |exit| executor.wait_for_exit(exit)));
+            let finished =
+                executor.finish().and_then(|()| exit.map_or(Ok(()), |exit| executor.wait_for_exit(exit)));
             outcome = finished.map_err(|failure| (failure, None));
         }
-        if let Some(other) = executor.simulation().fired_exits().first().filter(|it| !self.is_goal(level, **it)) {
+        if let Some(other) =
+            executor.simulation().fired_exits().first().filter(|it| !self.is_goal(level, **it))
+        {
             return Err(Box::new(wrong_exit(level, *other)));
         }
         if let Err((failure, step)) = outcome
@@ -71,7 +75,9 @@ impl Judge<'_, '_> {
 
     /// Whether an exit is the goal, or leads to the same map as that.
     fn is_goal(&self, level: &Level, exit: DeviceId) -> bool {
-        let next_map = |device: DeviceId| self.context.map_world.entity(&level.devices[device.index()].label).text("map");
+        let next_map = |device: DeviceId| {
+            self.context.map_world.entity(&level.devices[device.index()].label).text("map")
+        };
         let goal = level.goal.as_ref().and_then(|goal| goal.device);
         goal.is_some_and(|goal| goal == exit || next_map(goal).eq_ignore_ascii_case(next_map(exit)))
     }
@@ -87,10 +93,12 @@ fn health_on_arrival(context: &CheckContext, executor: &PlanExecutor) -> Option<
 
 fn wrong_exit(level: &Level, exit: DeviceId) -> Setback {
     let label = &level.devices[exit.index()].label;
-    let message = format!("a plan was found, but on the way it fires {}, which ends the level", entity(label));
+    let message =
+        format!("a plan was found, but on the way it fires {}, which ends the level", entity(label));
     let remedy = "move that exit off the route, or make it the `goal` in MAP.toml";
     Setback {
-        finding: Finding::new(Rule::Undecided, label.position, message, remedy).with_entities([label.clone()]),
+        finding: Finding::new(Rule::Undecided, label.position, message, remedy)
+            .with_entities([label.clone()]),
         remedies: vec![Restriction { controls: [exit].into(), ..Restriction::default() }],
     }
 }
@@ -102,7 +110,8 @@ fn failed(level: &Level, query: &PlannerQuery, failure: &MoveFailure, step: Opti
     match (failure.cause, link) {
         (FailureCause::Death(Harm::Crushing(device)), _) => {
             entities.push(level.devices[device.index()].label.clone());
-            remedies.push(Restriction::without_links(level.links.iter().filter(|it| needs(level, it, device))));
+            remedies
+                .push(Restriction::without_links(level.links.iter().filter(|it| needs(level, it, device))));
         }
         (FailureCause::Death(harm), link) => {
             remedies.extend(link.map(|link| match harm {
@@ -119,16 +128,26 @@ fn failed(level: &Level, query: &PlannerQuery, failure: &MoveFailure, step: Opti
     }
     if let Some(Step { action: Action::Press { control }, .. }) = step {
         let pressed = query.model.puzzle.controls[control].name.entity;
-        let controls = level.buttons.iter().chain(&level.triggers).filter(|it| Some(it.label.entity) == pressed);
-        remedies.insert(0, Restriction { controls: controls.map(|it| it.device).collect(), ..Restriction::default() });
+        let controls =
+            level.buttons.iter().chain(&level.triggers).filter(|it| Some(it.label.entity) == pressed);
+        remedies.insert(
+            0,
+            Restriction { controls: controls.map(|it| it.device).collect(), ..Restriction::default() },
+        );
     }
     remedies.retain(|remedy| *remedy != Restriction::default());
-    let message = format!("a plan was found, but a simulated player cannot carry it out: {}", failure.message);
+    let message =
+        format!("a plan was found, but a simulated player cannot carry it out: {}", failure.message);
     let remedy = match failure.cause {
-        FailureCause::Death(_) => "make the way safer, or put health before it; if the game shows that it works, waive this finding",
+        FailureCause::Death(_) => {
+            "make the way safer, or put health before it; if the game shows that it works, waive this finding"
+        }
         FailureCause::Move | FailureCause::Mismatch => "try it in the game, and then waive this finding",
     };
-    Setback { finding: Finding::new(Rule::Undecided, failure.position, message, remedy).with_entities(entities), remedies }
+    Setback {
+        finding: Finding::new(Rule::Undecided, failure.position, message, remedy).with_entities(entities),
+        remedies,
+    }
 }
 
 fn needs(level: &Level, link: &Link, device: DeviceId) -> bool {
@@ -139,7 +158,11 @@ fn needs(level: &Level, link: &Link, device: DeviceId) -> bool {
 fn harmful_links_joined_to<'a>(level: &'a Level, link: &'a Link) -> impl Iterator<Item = &'a Link> {
     let routes = waysmith_level::Routes::new(level);
     let is_harmful = |link: &Link| link.damage > 0;
-    let [after, before] = [routes.reachable_from([link.from], is_harmful), routes.leading_to([link.to], is_harmful)];
-    let joined = level.links.iter().filter(move |it| is_harmful(it) && (after[it.from.index()] || before[it.to.index()]));
+    let [after, before] =
+        [routes.reachable_from([link.from], is_harmful), routes.leading_to([link.to], is_harmful)];
+    let joined = level
+        .links
+        .iter()
+        .filter(move |it| is_harmful(it) && (after[it.from.index()] || before[it.to.index()]));
     joined.chain([link])
 }

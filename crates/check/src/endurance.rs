@@ -1,0 +1,54 @@
+//! The most damage and the longest dive that a player of a map may live through, and the ways that those allow.
+
+use waysmith_game::Profile;
+use waysmith_level::{Level, Tag};
+use waysmith_navgen::inspect::{Endurance, Inspection, Inspector};
+use waysmith_navgen::{GenerateError, GenerateInput, Stage};
+use waysmith_sim::MapWorld;
+
+use crate::context::is_entered_from_another_map;
+
+/// Players who come from another map may bring full armour.
+pub fn of(profile: &Profile, level: &Level, is_entered_from_another_map: bool) -> Endurance {
+    let survival = &profile.survival;
+    let mut tags = level.waypoints.iter().flat_map(|waypoint| &waypoint.tags);
+    let has_armor = tags.clone().any(|tag| matches!(tag, Tag::Armor { .. } | Tag::ArmorCharger { .. }));
+    let armor = if has_armor || is_entered_from_another_map { survival.armor } else { 0.0 };
+    // The air of Half-Life 2's suit never runs out for a player who does not wear it.
+    let can_drown = survival
+        .suit
+        .as_deref()
+        .is_none_or(|suit| is_entered_from_another_map || tags.any(|tag| tag.pickup_class() == Some(suit)));
+    Endurance {
+        damage: profile.body.health + armor,
+        dive_seconds: can_drown.then(|| survival.longest_dive(profile.body.health)),
+    }
+}
+
+/// Surveys a map, and answers a question about the ways that players live through.
+///
+/// A level keeps out of hazards that hurt much. If the answer `is_no` and players might get through one, the question is
+/// asked again of a level that leads through them.
+pub fn ask<T>(
+    input: GenerateInput,
+    map_world: &MapWorld,
+    on_stage: &mut dyn FnMut(Stage),
+    question: impl Fn(&MapWorld, &Inspection) -> T,
+    is_no: impl Fn(&T) -> bool,
+) -> Result<T, GenerateError> {
+    let endurance_in =
+        |survey: &Inspection| of(input.profile, &survey.level, is_entered_from_another_map(input.map));
+    let mut survey = Inspector::new(map_world).survey(input, on_stage)?;
+    survey.cut_deadly_links(endurance_in(&survey));
+    let answer = question(map_world, &survey);
+    if !is_no(&answer) || !survey.avoids_survivable_hazard() {
+        return Ok(answer);
+    }
+    drop(survey);
+    let mut braving = input.map_world()?;
+    braving.brave_hazards();
+    let mut survey = Inspector::new(&braving).survey(input, on_stage)?;
+    survey.cut_deadly_links(endurance_in(&survey));
+    survey.add_hazard_crossings(endurance_in(&survey));
+    Ok(question(&braving, &survey))
+}

@@ -1,0 +1,41 @@
+//! A plan counts only if a simulated player carries it out.
+
+use waysmith_check::AssumptionKind;
+use waysmith_check::Verdict::{Solvable, Unknown};
+use waysmith_map::Entity;
+use waysmith_map::testing::{Scene, cuboid};
+
+use crate::support::*;
+
+/// A ceiling that comes down over and over, and stays up for `pause` seconds.
+fn crusher(length: i32, pause: f32) -> Scene {
+    let press = door("press")
+        .with("movedir", "90 0 0")
+        .with("speed", 448)
+        .with("lip", 0)
+        .with("dmg", 1000)
+        .with("forceclosed", 1)
+        .with("OnFullyOpen", "press,Close,,0,-1")
+        .with("OnFullyClosed", format!("press,Open,,{pause},-1"));
+    with_exit(hall(length + 600, 192), [length + 560, 96, 0])
+        .brush_entity(press, cuboid([300, 0, 224], [300 + length, 192, 448]))
+        .entity(Entity::new("logic_auto").with("OnMapSpawn", "press,Open,,0,-1"), [9, 9, 9])
+}
+
+#[test]
+fn a_player_waits_for_the_right_moment_to_pass_a_crusher() {
+    assert_eq!(check(&crusher(128, 2.0)).0.verdict, Solvable);
+    assert_ne!(check(&crusher(1400, 1.0)).0.verdict, Solvable);
+}
+
+#[test]
+fn missing_models_are_ignored_only_on_request_and_the_report_says_so() {
+    let scene = walled().carve(DOORWAY).prop("models/missing.mdl", [392, 128, 0], 0.0);
+    let careful = check(&scene);
+    assert!(careful.is(Unknown, &["?undecided"]).0.assumptions.is_empty());
+    let bold = check_ignoring_missing_models(&scene);
+    assert_eq!(
+        Vec::from_iter(bold.passes().0.assumptions.iter().map(|it| it.kind)),
+        [AssumptionKind::MissingModels]
+    );
+}
