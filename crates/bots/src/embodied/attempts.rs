@@ -1,8 +1,11 @@
 //! Trying a stretch of a route again, as a player does who has saved the game: from rest, with more health, or at
 //! another moment. Only the attempt that works counts.
 
-use waysmith_level::{Level, Link, Tag, WaypointId};
-use waysmith_physics::Player;
+use std::f32::consts::FRAC_PI_4;
+
+use glam::{Vec2, Vec3};
+use waysmith_level::{DeviceId, Level, Link, Tag, WaypointId};
+use waysmith_physics::{Player, UserCommand};
 use waysmith_sim::Simulation;
 
 use super::failure::{FailureCause, MoveFailure};
@@ -12,6 +15,8 @@ use super::walker::{LONGEST_WAIT, Walker};
 const RETRY_INTERVAL: f32 = 0.25;
 const RETRIES: u8 = 40;
 const MAX_PICKUPS_FETCHED: usize = 8;
+const RUN_UP_SECONDS: [f32; 3] = [0.1, 0.2, 0.5];
+const LONGEST_FLIGHT: f32 = 5.0;
 
 struct SavedGame<'a> {
     simulation: Simulation<'a>,
@@ -63,6 +68,28 @@ impl<'a> Walker<'a, '_> {
         self.taken = taken;
         self.load(&end);
         Err(failure)
+    }
+
+    /// Tries jumps and steps off the edge in all directions, for an exit in mid-air. Returns whether it has fired.
+    pub fn leap_into(&mut self, exit: DeviceId) -> bool {
+        let has_fired = |simulation: &Simulation| simulation.fired_exits().contains(&exit);
+        let start = self.save();
+        let headings = (0..8u8).map(|eighth| Vec2::from_angle(f32::from(eighth) * FRAC_PI_4).extend(0.0));
+        let steps_off = headings.flat_map(|view| RUN_UP_SECONDS.map(|seconds| (view, seconds)));
+        let leaps = steps_off.flat_map(|(view, seconds)| [false, true].map(|jump| (view, seconds, jump)));
+        for (view, seconds, jump) in [(Vec3::ZERO, 0.0, true)].into_iter().chain(leaps) {
+            let end = self.simulation.seconds() + seconds;
+            while self.simulation.seconds() < end {
+                self.simulation
+                    .tick(self.player, UserCommand { view, forward: true, ..UserCommand::default() });
+            }
+            self.simulation.tick(self.player, UserCommand { jump, ..UserCommand::default() });
+            if self.simulation.wait_until(self.player, LONGEST_FLIGHT, has_fired) {
+                return true;
+            }
+            self.load(&start);
+        }
+        false
     }
 
     /// Fetches the suit and the health that can be had at no risk, and rests.

@@ -138,11 +138,12 @@ impl<'a> PlanExecutor<'a> {
         Ok(())
     }
 
-    /// Waits for an exit to fire, as one that is fired by an input may take its time.
+    /// Waits for an exit to fire, as one that is fired by an input may take its time. One in mid-air takes a leap.
     pub fn wait_for_exit(&mut self, exit: DeviceId) -> Result<(), MoveFailure> {
         let label = &self.level.devices[exit.index()].label;
         self.with_walker(self.players.len() - 1, |walker| {
-            let has_fired = walker.wait_for(|simulation| simulation.fired_exits().contains(&exit));
+            let has_fired = walker.wait_for(|simulation| simulation.fired_exits().contains(&exit))
+                || walker.leap_into(exit);
             walker.ensure(has_fired, || format!("{} does not fire", describe_entity(label)))
         })
     }

@@ -5,7 +5,7 @@ use waysmith_level::{
     Activation, Control, DeviceId, DeviceState, Level, Link, LinkKind, Mechanism, Need, Place, Ride, Routes,
     Tag, WaypointId,
 };
-use waysmith_physics::{Player, UserCommand};
+use waysmith_physics::{Player, UserCommand, WaterLevel};
 use waysmith_puzzle::describe_entity;
 use waysmith_sim::{Harm, Simulation};
 
@@ -125,7 +125,8 @@ impl<'a, 'b> Walker<'a, 'b> {
         }
         self.satisfy(link)?;
         // Under water, a sprint would use up the suit's air.
-        let sprints = self.is_racing || (link.damage > 0 && link.kind == LinkKind::Walk);
+        let sprints = self.is_racing
+            || (link.damage > 0 && link.kind == LinkKind::Walk && self.player.water < WaterLevel::Eyes);
         let has_arrived = self.simulation.take_link(self.player, self.level, link, sprints);
         self.arrive(link, has_arrived)
     }

@@ -45,7 +45,7 @@ fn a_script_may_open_any_named_door_but_lowers_no_ledge() {
 }
 
 #[test]
-fn a_script_leaves_a_plan_unknown_only_if_it_lies_on_it() {
+fn a_script_leaves_a_plan_unknown_only_if_it_runs_during_that() {
     let opener = || button("opener", "gate,Open");
     let wired = |opener: Entity| {
         with_door(door("gate"))
@@ -54,7 +54,7 @@ fn a_script_leaves_a_plan_unknown_only_if_it_lies_on_it() {
     };
     let call = "script,RunScriptCode,Surprise(),0,-1";
     check(&wired(opener()).entity(Entity::new("logic_script").with("vscripts", "map.nut"), [9, 9, 9]))
-        .passes();
+        .is(Unknown, UNDECIDED);
     check(&wired(opener()).brush_entity(
         named("func_button", "aside").with("spawnflags", 1025).with("OnPressed", call),
         panel(100),
@@ -80,7 +80,7 @@ fn a_missing_model_counts_at_the_blocked_ledge_and_in_the_only_doorway() {
     prop(high_ledge(), [1250, 480, 0]).is(Unknown, UNDECIDED).says("models/missing.mdl");
     prop(with_door(door("gate")), [340, 300, 0]).is_blocked("`gate`");
     let open = || walled().carve(DOORWAY);
-    assert_eq!(prop(open(), [200, 128, 0]).passes().first().code, Rule::UnknownShape);
+    assert_eq!(prop(open(), [200, 340, 0]).passes().first().code, Rule::UnknownShape);
     prop(open(), [392, 128, 0]).is(Unknown, UNDECIDED);
     prop(open().carve(cuboid([384, 280, 0], [400, 344, 112])), [392, 128, 0]).passes();
 }

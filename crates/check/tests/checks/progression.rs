@@ -240,6 +240,7 @@ fn a_box_that_is_shut_away_or_too_low_is_named() {
 fn far_door(door: Entity) -> Scene {
     let way = cuboid([1536, 96, 0], [1552, 160, 112]);
     let rooms = hall(1800, 256).block(cuboid([1536, 0, 0], [1552, 256, 448])).carve(way);
+    let rooms = rooms.point("item_suit", [64, 128, 8]);
     rooms.brush_entity(door.with("speed", 400), way)
 }
 

@@ -4,7 +4,7 @@
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{Level, Link, LinkKind, WaypointId};
 use waysmith_map::{Bounds, Contents};
-use waysmith_physics::{Player, Sliding, UserCommand};
+use waysmith_physics::{Player, Sliding, UserCommand, WaterLevel};
 
 use super::Simulation;
 use crate::ground_probe::GroundProbe;
@@ -35,10 +35,13 @@ impl Simulation<'_> {
     /// Brakes, and comes to rest on a point of the floor.
     pub fn stop_at(&mut self, player: &mut Player, point: Vec3) {
         let end = self.now + STUCK_SECONDS;
-        while self.now < end && player.on_ground && player.grip.is_none() && !self.is_riding() {
+        let has_footing =
+            |player: &Player| player.on_ground && player.grip.is_none() && player.water < WaterLevel::Waist;
+        while self.now < end && has_footing(player) && !self.is_riding() {
             let (offset, velocity) = ((point - player.position).xy(), player.velocity.xy());
             let is_still = velocity.length() < 1.0;
             if is_still && offset.length() <= STOPPING_RADIUS {
+                self.edge_onto(player, point);
                 return;
             }
             // A proportional-derivative controller with a dead band, since the key is either down or up.
@@ -46,6 +49,15 @@ impl Simulation<'_> {
             let view = error.normalize_or_zero().extend(0.0);
             let forward = is_still || error.length() > 40.0;
             self.tick(player, UserCommand { view, forward, ..UserCommand::default() });
+        }
+    }
+
+    /// Covers the last units to a point, as a player does by tapping the keys. A tight move works only from there.
+    fn edge_onto(&self, player: &mut Player, point: Vec3) {
+        let hull = self.world.profile.body.hull(player.crouched);
+        if (point.z - player.position.z).abs() <= STOPPING_RADIUS && self.world.fits(hull, point) {
+            player.position = point;
+            player.velocity = Vec3::ZERO;
         }
     }
 
@@ -155,11 +167,20 @@ impl Simulation<'_> {
         let tick = self.world.profile.server.tick_seconds;
         player.teleports = 0;
         player.was_pushed = false;
+        // The timetable of a jump or a drop that begins crouched counts from when the player is down.
+        let ready_at = self.now + self.world.profile.body.crouch_seconds;
+        while plan.technique.crouch && !player.crouched && player.on_ground && self.now <= ready_at {
+            self.tick(player, UserCommand { crouch: true, ..UserCommand::default() });
+        }
+        let (mut last_position, mut moved_at) = (player.position, self.now);
         for now in (0u16..).map(|ticks| f32::from(ticks) * tick).take_while(|now| *now < LONGEST_MOVE_SECONDS)
         {
             let command = plan.command(&self.world, now, target.view(player, plan.via(player)));
             self.tick(player, command);
-            if self.death().is_some() {
+            if player.position.distance(last_position) > PASSING_RADIUS {
+                (last_position, moved_at) = (player.position, self.now);
+            }
+            if self.death().is_some() || self.now > moved_at + STUCK_SECONDS {
                 return false;
             }
             if plan.via(player).is_none() && steering::has_reached(&self.world, player, to) {

@@ -62,7 +62,9 @@ impl Judge<'_, '_> {
         if let Err((failure, step)) = outcome
             && !has_won(&executor)
         {
-            return Err(Box::new(failed(level, query, &failure, step)));
+            let mut setback = failed(level, query, &failure, step);
+            setback.finding.notes.extend(lack_of_suit(context, &executor));
+            return Err(Box::new(setback));
         }
         if let Some(setback) = self.threats.on_route(context, level, &executor) {
             return Err(Box::new(setback));
@@ -89,6 +91,12 @@ fn health_on_arrival(context: &CheckContext, executor: &PlanExecutor) -> Option<
         kind: AssumptionKind::Health,
         message: format!("players arrive with more than {loss} health"),
     })
+}
+
+fn lack_of_suit(context: &CheckContext, executor: &PlanExecutor) -> Option<String> {
+    let suit = context.input.profile.survival.suit.as_ref()?;
+    let has_suit = executor.simulation().vitals().has_suit();
+    (!has_suit).then(|| format!("the player has no {suit} at that point, and so cannot sprint"))
 }
 
 fn wrong_exit(level: &Level, exit: DeviceId) -> Setback {
