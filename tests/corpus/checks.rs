@@ -4,16 +4,8 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
-use waysmith_map::map_name;
 
-use crate::support::{corpus, foreign_maps, scratch};
-
-/// The rule codes of the faults that a map really has.
-fn expected_faults(map: &Path) -> Vec<&'static str> {
-    let name = map_name(map).unwrap();
-    let rows = include_str!("expected-faults.tsv").lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
-    rows.filter(|row| row[0] == name).map(|row| row[1]).collect()
-}
+use crate::support::{corpus, expected_faults, foreign_maps, scratch};
 
 fn report(arguments: &[&std::ffi::OsStr], status: i32) -> Value {
     let output = Command::new(env!("CARGO_BIN_EXE_level-check"))

@@ -2,6 +2,7 @@
 //! run these tests.
 
 mod areas;
+mod campaigns;
 mod checks;
 mod edits;
 #[path = "../../crates/navgen/tests/scenes/edits_at_random.rs"]

@@ -61,6 +61,13 @@ pub fn graphs(endings: &[&str]) -> Vec<(PathBuf, PathBuf)> {
         .collect()
 }
 
+/// The rule codes of the faults that a map really has.
+pub fn expected_faults(map: &Path) -> Vec<&'static str> {
+    let name = map_name(map).unwrap();
+    let rows = include_str!("expected-faults.tsv").lines().skip(1).map(|row| Vec::from_iter(row.split('\t')));
+    rows.filter(|row| row[0] == name).map(|row| row[1]).collect()
+}
+
 pub fn pack_in(file: &Path) -> Pack {
     Pack::read(&std::fs::read(file).unwrap()).unwrap()
 }

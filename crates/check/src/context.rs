@@ -9,7 +9,7 @@ use waysmith_entity_io::IoFault;
 use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, EntityKey, Map};
 use waysmith_navgen::GenerateInput;
-use waysmith_navgen::inspect::{Endurance, FaultyLadder, Gap, GapFinder, Inspection, Inspector, Teleporter};
+use waysmith_navgen::inspect::{Endurance, FaultyLadder, Gap, GapFinder, Inspection, Teleporter};
 use waysmith_planner::{Budget, Step};
 use waysmith_puzzle::{Optimism, Replay};
 use waysmith_sim::{JumpReach, MapWorld};
@@ -74,7 +74,7 @@ impl<'a> CheckContext<'a> {
             survey,
             level,
             jump: JumpReach::of(input.profile),
-            endurance: endurance::of(input.profile, level, is_entered_from_another_map(input.map)),
+            endurance: endurance::of(input.profile, level, survey.ends.is_entered_from_another_map),
             io_faults,
             teleporters,
             faulty_ladders: survey.faulty_ladders(),
@@ -102,19 +102,6 @@ impl<'a> CheckContext<'a> {
     /// The position of findings that concern the whole map.
     pub fn default_position(&self) -> Vec3 {
         self.starts.first().map(|start| self.position(*start)).unwrap_or_default()
-    }
-
-    /// A doubt for the last map of a campaign, whose only exit is the one that it is entered by.
-    pub fn goal_may_lead_back(&self) -> Option<String> {
-        let exit = self.level.goal.as_ref().filter(|_| self.input.config.goal.is_none())?.entity.as_ref()?;
-        Inspector::new(self.map_world)
-            .leads_back(exit, self.default_position())
-            .then(|| "the only exit is at the start, and may just lead back; set `goal` in MAP.toml".into())
-    }
-
-    /// Whether players may bring the suit, and less than full health, from a map before this one.
-    pub fn is_entered_from_another_map(&self) -> bool {
-        is_entered_from_another_map(self.map)
     }
 
     /// In square units.
@@ -161,10 +148,6 @@ impl<'a> CheckContext<'a> {
             .borrow_mut()
             .find(target, allowance)
     }
-}
-
-pub fn is_entered_from_another_map(map: &Map) -> bool {
-    waysmith_game::EntityRole::ChangeLevel.entities_in(map).count() > 1
 }
 
 pub fn team_at(level: &Level, id: WaypointId) -> Option<u8> {

@@ -6,8 +6,6 @@ use waysmith_navgen::inspect::{Endurance, Inspection, Inspector};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_sim::MapWorld;
 
-use crate::context::is_entered_from_another_map;
-
 /// Players who come from another map may bring full armour.
 pub fn of(profile: &Profile, level: &Level, is_entered_from_another_map: bool) -> Endurance {
     let survival = &profile.survival;
@@ -37,7 +35,7 @@ pub fn ask<T>(
     is_no: impl Fn(&T) -> bool,
 ) -> Result<T, GenerateError> {
     let endurance_in =
-        |survey: &Inspection| of(input.profile, &survey.level, is_entered_from_another_map(input.map));
+        |survey: &Inspection| of(input.profile, &survey.level, survey.ends.is_entered_from_another_map);
     let mut survey = Inspector::new(map_world).survey(input, on_stage)?;
     survey.cut_deadly_links(endurance_in(&survey));
     let answer = question(map_world, &survey);

@@ -17,6 +17,7 @@ mod causes;
 mod context;
 mod destinations;
 mod doubts;
+mod ends;
 mod endurance;
 mod finding;
 pub mod formats;
@@ -32,6 +33,7 @@ mod wording;
 pub use audit::{RepairError, audit, repair};
 pub use baseline::Baseline;
 pub use budget::SearchBudget;
+pub use ends::{GoalChoice, ReportedGoal, ReportedStart, StartChoice};
 pub use finding::Finding;
 pub use policy::{Policy, PolicyFile, rule_of};
 pub use report::{

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use waysmith_navgen::GenerateInput;
 use waysmith_puzzle::Replay;
 
-use crate::{Finding, Rule, Severity};
+use crate::{Finding, ReportedGoal, ReportedStart, Rule, Severity};
 
 /// The version of the JSON that this release writes.
 pub const REPORT_FORMAT: u32 = 1;
@@ -60,6 +60,12 @@ pub struct MapReport {
     pub graph: Option<String>,
     /// Waivers do not change it. An audit searches for no plan, so there it is `no-goal` or `unknown`.
     pub verdict: Verdict,
+    /// Where the players start. Absent in an audit, and if the map has no spawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<ReportedStart>,
+    /// What they must reach. Absent in an audit, and if the verdict is `no-goal`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<ReportedGoal>,
     /// A plan that finishes the map, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<Solution>,
@@ -104,6 +110,8 @@ pub enum AssumptionKind {
     MissingModels,
     /// Players bring enough health from the previous map.
     Health,
+    /// The map is finished once its finale has been started.
+    Finale,
 }
 
 /// What players can reach. Positions are `x y z`.
@@ -133,6 +141,8 @@ impl MapReport {
             game: input.profile.id.clone(),
             graph: None,
             verdict: Verdict::NoGoal,
+            start: None,
+            goal: None,
             solution: None,
             assumptions: Vec::new(),
             findings,

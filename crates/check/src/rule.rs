@@ -87,6 +87,7 @@ rules! {
     TimedDoor "timed-door" Error Progress,
     BoxLost "box-lost" Error Progress,
     TooFewPlayers "too-few-players" Error Progress,
+    BrokenExit "broken-exit" Error Progress,
     NoSpawn "no-spawn" Error Places,
     SpawnInSolid "spawn-in-solid" Error Places,
     SpawnOverHazard "spawn-over-hazard" Error Places,

@@ -10,6 +10,7 @@ use crate::budget::SearchBudget;
 use crate::causes::{self, Causes};
 use crate::context::CheckContext;
 use crate::destinations::{self, DestinationKind};
+use crate::ends::{ReportedGoal, ReportedStart};
 use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 use crate::rule::Severity;
 use crate::{endurance, rules};
@@ -58,7 +59,9 @@ fn run_rules(
         request.inventory.iter().flat_map(|files| rules::content::all(files, map_world, default_position)),
     );
     let mut report = MapReport::new(input, findings);
-    if rules::spawns::can_begin(&spawns, input.config) {
+    let ends = Inspector::new(map_world).ends(input)?;
+    report.start = ReportedStart::of(input, &ends, &spawns, None);
+    if rules::spawns::can_begin(&spawns, &ends, input.config) {
         let check_survey = |map_world: &MapWorld, survey: &Inspection| {
             let known = (io_faults.clone(), teleporters.clone());
             let mut context = CheckContext::new(input, map_world, survey, request.budget, known);
@@ -70,7 +73,8 @@ fn run_rules(
         };
         let has_no_plan = |report: &MapReport| report.verdict != Verdict::NoGoal && report.solution.is_none();
         report = endurance::ask(input, map_world, on_stage, check_survey, has_no_plan)?;
-    } else if Inspector::new(map_world).has_goal(input.config)? {
+    } else if let Some(goal) = Inspector::new(map_world).goal(input)? {
+        report.goal = Some(ReportedGoal::of(input, &ends, &goal));
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
         report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
     }
@@ -102,6 +106,9 @@ fn check_level(
     report.verdict = progress.verdict;
     report.solution = progress.solution;
     report.assumptions = Vec::from_iter(ignored_models(context).into_iter().chain(progress.assumptions));
+    let (input, ends) = (context.input, &context.survey.ends);
+    report.start = ReportedStart::of(input, ends, spawns, progress.start.map(|id| context.position(id)));
+    report.goal = context.level.goal.as_ref().map(|goal| ReportedGoal::of(input, ends, goal));
     rules::reach::unreachable(context, &destinations, DestinationKind::Objective, &mut causes);
     let stranded_teams = rules::teams::kept_from_objectives(context, &mut causes);
     rules::doors::all(context, &mut causes);
@@ -121,6 +128,8 @@ fn check_level(
         &Vec::from_iter(others.cloned()),
         &progress.unsolvable_starts,
     ));
+    rules::exits::add_broken(context, report);
+    rules::guessed_ends::weigh(context, report);
     report.findings.extend(rules::bounds::all(context));
     report.findings.extend(rules::teams::distances(context));
     report.findings.extend(rules::omissions::all(context));

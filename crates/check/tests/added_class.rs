@@ -35,8 +35,9 @@ fn generate_and_check(door_class: &str, button_class: &str, input: &str) -> (Lev
         .point("info_player_start", [64, 128, 1])
         .brush_entity(door, doorway)
         .brush_entity(button, cuboid([32, 0, 48], [48, 2, 64]))
+        .entity(Entity::new("info_landmark").with("targetname", "seam"), [464, 128, 36])
         .brush_entity(
-            Entity::new("trigger_changelevel").with("map", "next"),
+            Entity::new("trigger_changelevel").with("map", "next").with("landmark", "seam"),
             cuboid([440, 104, 0], [488, 152, 72]),
         );
 

@@ -12,7 +12,7 @@ use crate::effects::{TracedControl, Tracer};
 use crate::event_queue::IoState;
 use crate::limit::IoLimitExceeded;
 use crate::reachability;
-use crate::read::{self, MoverPose, RelevantIo, SideEffect};
+use crate::read::{self, EndingInput, MoverPose, RelevantIo, SideEffect};
 
 /// The part of a map's entity I/O that can affect a route.
 #[derive(Default)]
@@ -45,6 +45,8 @@ pub struct DeviceFacts {
     pub changes: Vec<(DeviceState, DeviceState)>,
     /// What it may do besides sending inputs, if it stands for something unmodelled.
     pub side_effect: Option<SideEffect>,
+    /// Set if it stands for an input that ends the map.
+    pub ending: Option<EndingInput>,
 }
 
 impl EntityIo {
@@ -66,7 +68,7 @@ impl EntityIo {
                     detail: unmodelled.text.clone(),
                     affects: tracer.affected_by(id)?,
                 });
-            } else {
+            } else if node.ending.is_none() {
                 io.by_entity.entry(devices[id.index()].label.entity as usize).or_insert(id);
             }
         }
@@ -88,6 +90,7 @@ impl EntityIo {
                 may_be_unlocked: possible.memories.iter().any(|memory| !memory.locked),
                 changes: Vec::from_iter(possible.changes),
                 side_effect: node.unmodelled.and_then(|unmodelled| unmodelled.side_effect),
+                ending: node.ending,
             });
         }
         Ok(Self { devices, wires, ..io })

@@ -15,5 +15,6 @@ pub use classes::{
 };
 pub use hull::Hull;
 pub use profile::{
-    Body, ChargerKind, Entities, GameRole, Ladders, PickupKind, Profile, ProfileError, SpawnKind, StockModel,
+    Body, ChargerKind, Entities, GameRole, Ladders, PickupKind, Profile, ProfileError, SpawnKind, StartRule,
+    StockModel,
 };

@@ -6,6 +6,7 @@
 //!
 //! | Module | In | Out | Technique |
 //! |---|---|---|---|
+//! | `ends` | Spawns, exits and landmarks | The start, and the exits that lead on | Weighed evidence |
 //! | `survey` | Collision, spawns | A lattice of walkable spots; link candidates | Tiled flood fill with hull sweeps |
 //! | `anchors` | Entities, the lattice | The spots that must get a waypoint | |
 //! | `sparsify` | The lattice, anchors, candidates | A sparse graph of proved links | Distance field, greedy cover, greedy spanner |
@@ -22,6 +23,7 @@ mod anchors;
 mod areas;
 mod assemble;
 mod edits;
+mod ends;
 mod error;
 mod floor_view;
 

@@ -26,7 +26,7 @@ pub fn generate_with_base(
 ) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
     let mut map_world = MapWorld::unedited(input.shapes())?;
-    let config = ResolvedConfig::new(&map_world, input.config)?;
+    let config = ResolvedConfig::new(&map_world, input)?;
     let mut build = LevelBuild::generate(input, &map_world, &config, base, on_stage)?;
 
     on_stage(Stage::Sight);

@@ -113,8 +113,7 @@ impl<'a> PlanMapper<'a> {
 
     /// The route within the goal's region to the goal's waypoint, which the puzzle does not count as a step.
     pub fn route_to_goal(&self, player: usize) -> Vec<&'a Link> {
-        let goal = self.level.goal.as_ref().and_then(|goal| goal.waypoint);
-        self.cheapest_route(player, self.state.region_of(player), false, Vec::from_iter(goal))
+        self.cheapest_route(player, self.state.region_of(player), false, self.level.goal_waypoints())
     }
 
     /// Applies a step. Returns what it looks like, without its sentence, and the links that the player takes.

@@ -46,6 +46,8 @@ pub struct Target {
     /// The states of dynamic entities that put it in this place.
     pub when: StateAssignment,
     pub is_door: bool,
+    /// Whether it is a trigger that ends the level.
+    pub is_exit: bool,
     /// False if it can be reached from so far away that any waypoint nearby will do.
     pub wants_waypoint: bool,
     /// Its own dynamic entity, whose state no tag needs to mention.
@@ -129,6 +131,9 @@ impl Target {
         let door = device
             .map(|id| &map_world.entity_io().devices[id.index()])
             .filter(|device| matches!(device.mechanism, Mechanism::Door { .. }));
+        let is_exit = matches!(subject, Subject::Trigger(_))
+            && device
+                .is_some_and(|id| map_world.entity_io().devices[id.index()].mechanism == Mechanism::Exit);
         let own_dynamic = device.and_then(|device| map_world.dynamic_of(device));
         // A door is worked where it is closed. A lift that starts on touch is also worked where it starts.
         let is_lift = map_world
@@ -169,6 +174,7 @@ impl Target {
                 bounds: Bounds::of_solids(&solids),
                 when: appearance.when.into_iter().flatten().collect(),
                 is_door: door.is_some(),
+                is_exit,
                 wants_waypoint: reach != GRAVITY_GUN_REACH,
                 own_dynamic,
                 shape: Collider::new(

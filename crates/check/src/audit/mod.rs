@@ -45,7 +45,7 @@ pub fn audit(input: GenerateInput, pack: &Pack, name: &str) -> Result<MapReport,
     }
     let findings = abridged(findings).map(|finding| Finding { file: Some(name.into()), ..finding });
     let verdict =
-        if Inspector::new(&map_world).has_goal(input.config)? { Verdict::Unknown } else { Verdict::NoGoal };
+        if Inspector::new(&map_world).goal(input)?.is_some() { Verdict::Unknown } else { Verdict::NoGoal };
     let mut report =
         MapReport { graph: Some(name.into()), verdict, ..MapReport::new(input, findings.collect()) };
     report.sort();

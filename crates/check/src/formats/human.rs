@@ -10,7 +10,9 @@ use waysmith_map::Excerpt;
 
 use super::common::{detail_lines, details};
 use crate::wording::{entity, printable};
-use crate::{CheckReport, Finding, MapReport, Severity, Verdict, WhyAnswer};
+use crate::{
+    CheckReport, Finding, MapReport, ReportedGoal, ReportedStart, Severity, StartChoice, Verdict, WhyAnswer,
+};
 
 /// Some lines out of a longer text.
 struct Snippet {
@@ -106,12 +108,28 @@ pub fn human(map: &MapReport, is_coloured: bool) -> String {
         }
         _ => String::new(),
     };
+    text += &ends(map);
     let verdict = painted(map.verdict.name(), 39, is_coloured);
     text + &format!(
         "{}: {verdict}{}{conditions}; {}\n",
         printable(&map.path),
         length.unwrap_or_default(),
         tally(std::slice::from_ref(map))
+    )
+}
+
+/// The start and the goal of a verdict. A map that is only an arena needs neither.
+fn ends(map: &MapReport) -> String {
+    let is_arrival = map.start.as_ref().is_some_and(|start| start.kind == StartChoice::Arrival);
+    if map.goal.is_none() && !is_arrival {
+        return String::new();
+    }
+    let start = map.start.as_ref().map_or("none".into(), ReportedStart::describe);
+    let goal = map.goal.as_ref().map_or("none, since no exit leads on".into(), ReportedGoal::describe);
+    format!(
+        "start: {}\ngoal: {}\n  help: to choose others, set `starts` and `goal` in MAP.toml\n",
+        printable(&start),
+        printable(&goal)
     )
 }
 

@@ -5,6 +5,8 @@ pub mod content;
 pub mod doors;
 pub mod edits;
 pub mod entity_io;
+pub mod exits;
+pub mod guessed_ends;
 pub mod ladders;
 pub mod omissions;
 pub mod pits;

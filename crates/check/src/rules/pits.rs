@@ -9,6 +9,7 @@ use waysmith_level::{
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::Pit;
 
+use super::guessed_ends;
 use crate::context::CheckContext;
 use crate::{Finding, Rule, doubts};
 
@@ -118,7 +119,7 @@ fn finding(context: &CheckContext, pit: &Pit, route: &[&Link]) -> Option<Finding
     }
     let doubt = (doubts::on_floor(context, &pit.floor, is_in_pit))
         .or_else(|| context.blind_spots().prop_near(ledge))
-        .or_else(|| context.goal_may_lead_back().filter(|_| is_played_in()))
+        .or_else(|| guessed_ends::doubt_on_traps(context).filter(|_| is_played_in()))
         .or_else(|| may_be_meant.then(|| "it may be meant as a jail".into()));
     Some(Finding::new(Rule::Pit, bottom, message, remedy).after(steps).with_doubt(doubt))
 }

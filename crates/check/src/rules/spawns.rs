@@ -5,7 +5,7 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use waysmith_files::{count, list};
 use waysmith_level::{MapConfig, WaypointId, WaypointSet};
-use waysmith_navgen::inspect::{Inspector, PlayerFit, SpawnCheck, SpawnFault};
+use waysmith_navgen::inspect::{Ends, Inspector, PlayerFit, SpawnCheck, SpawnFault, StartKind};
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_sim::MapWorld;
 
@@ -23,7 +23,7 @@ pub fn own_faults(
     input: GenerateInput,
     map_world: &MapWorld,
 ) -> Result<(Vec<SpawnCheck>, Vec<Finding>), GenerateError> {
-    let spawns = match Inspector::new(map_world).spawns(input.config) {
+    let spawns = match Inspector::new(map_world).spawns(input) {
         Err(GenerateError::NoSpawn { game, classes }) => {
             let remedy = format!("add one of {classes}, or name another game with --game");
             let finding =
@@ -91,7 +91,10 @@ fn group_finding(rule: Rule, members: &[&SpawnCheck], description: &str, remedy:
 }
 
 /// Whether a level can be generated. Each start that `MAP.toml` names must work, or else any spawn.
-pub fn can_begin(spawns: &[SpawnCheck], config: &MapConfig) -> bool {
+pub fn can_begin(spawns: &[SpawnCheck], ends: &Ends, config: &MapConfig) -> bool {
+    if ends.start.as_ref().is_some_and(|start| start.kind != StartKind::Spawn) {
+        return true;
+    }
     let mut works = spawns.iter().map(|spawn| spawn.landing.is_some());
     if config.starts.is_empty() { works.any(|works| works) } else { works.all(|works| works) }
 }

@@ -145,7 +145,8 @@ fn a_spawn_in_a_sealed_room_is_named_and_the_others_finish() {
     for y in [-400, 600] {
         let cell = hall(640, 256).room(cuboid([0, y, 0], [256, y + 256, 128]));
         let scene = second(cell.entity(named("info_player_start", "third"), [128, y + 128, 1]));
-        in_every_pose(&scene, "", |checked| {
+        check(&scene).passes();
+        in_every_pose(&scene, "game = 'gmod'", |checked| {
             checked
                 .is(Verdict::Solvable, &["spawn-cut-off"])
                 .says("`third` cannot reach the goal")

@@ -3,6 +3,7 @@
 mod audits;
 mod causes;
 mod doubts;
+mod ends;
 mod entity_io;
 mod geometry;
 mod mazes;

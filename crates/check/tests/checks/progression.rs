@@ -44,10 +44,8 @@ fn a_slot_that_just_takes_a_player_is_a_pit() {
 
 #[test]
 fn a_pit_behind_the_exit_is_never_met() {
-    let exit = Entity::new("trigger_changelevel").with("map", "next");
     check(
-        &hall(1024, 256)
-            .brush_entity(exit, cuboid([400, 0, 0], [432, 256, 448]))
+        &with_exit_in(hall(1024, 256), exit(), cuboid([400, 0, 0], [432, 256, 448]))
             .carve(cuboid([800, 64, -128], [928, 192, 0])),
     )
     .passes();
@@ -297,10 +295,8 @@ fn doors_that_are_never_open_together_name_the_one_that_fails() {
 
 #[test]
 fn an_exit_that_is_never_enabled_or_set_off_is_named() {
-    let exit = named("trigger_changelevel", "exit").with("spawnflags", 2);
-    let rooms = hall(784, 384)
-        .block(cuboid([384, 0, 0], [400, 384, 448]))
-        .brush_entity(exit, cuboid([200, 200, 0], [264, 264, 72]));
+    let rooms = hall(784, 384).block(cuboid([384, 0, 0], [400, 384, 448]));
+    let rooms = with_exit_in(rooms, exit().with("spawnflags", 2), cuboid([200, 200, 0], [264, 264, 72]));
     check(&rooms.clone().brush_entity(button("leave", "exit,ChangeLevel"), panel(32))).passes();
     check(&rooms.brush_entity(button("leave", "exit,ChangeLevel"), panel(700)))
         .is_blocked("`exit` must be triggered, but func_button `leave` is out of reach");

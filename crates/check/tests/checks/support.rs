@@ -29,13 +29,13 @@ pub fn with_input<T>(map: &Map, config: &str, job: impl FnOnce(GenerateInput) ->
 }
 
 pub fn check_map(map: &Map, config: &str, budget: SearchBudget) -> Checked {
-    let check = |input: GenerateInput| {
-        waysmith_check::check(
-            CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false },
-            &mut |_| {},
-        )
-    };
-    Checked(with_input(map, config, check).unwrap())
+    with_input(map, config, |input| check_input(input, budget))
+}
+
+pub fn check_input(input: GenerateInput, budget: SearchBudget) -> Checked {
+    let request =
+        CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false };
+    Checked(waysmith_check::check(request, &mut |_| {}).unwrap())
 }
 
 pub fn check_ignoring_missing_models(scene: &Scene) -> Checked {
@@ -52,7 +52,7 @@ pub fn check_ignoring_missing_models(scene: &Scene) -> Checked {
     Checked(with_input(&stored(scene), "", check).unwrap())
 }
 
-fn stored(scene: &Scene) -> Map {
+pub fn stored(scene: &Scene) -> Map {
     MapFile::from_bytes(Path::new("scene.bsp"), scene.to_bsp().unwrap()).parse().unwrap()
 }
 
@@ -150,8 +150,17 @@ pub fn hall(length: i32, width: i32) -> Scene {
 }
 
 pub fn with_exit(scene: Scene, [x, y, z]: [i32; 3]) -> Scene {
-    let exit = Entity::new("trigger_changelevel").with("targetname", "exit").with("map", "next");
-    scene.brush_entity(exit, cuboid([x - 24, y - 24, z], [x + 24, y + 24, z + 72]))
+    with_exit_in(scene, exit(), cuboid([x - 24, y - 24, z], [x + 24, y + 24, z + 72]))
+}
+
+pub fn exit() -> Entity {
+    named("trigger_changelevel", "exit").with("map", "next").with("landmark", "seam")
+}
+
+/// Adds an exit, and its landmark in the middle of it.
+pub fn with_exit_in(scene: Scene, exit: Entity, bounds: Bounds) -> Scene {
+    let landmark = named("info_landmark", exit.text("landmark"));
+    scene.entity(landmark, bounds.centre().as_ivec3().to_array()).brush_entity(exit, bounds)
 }
 
 /// Two rooms with a wall from 384 to 400 between them, and an exit in the second.

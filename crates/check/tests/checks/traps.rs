@@ -70,12 +70,8 @@ fn a_pit_whose_trigger_kills_or_loads_a_save_is_none() {
 #[test]
 fn an_exit_is_reached_by_falling_or_jumping_through_it() {
     let shaft = || hall(1024, 384).carve(cuboid([512, 100, -600], [640, 228, 0]));
-    let with_exit_at = |scene: Scene, low: i32| {
-        scene.brush_entity(
-            Entity::new("trigger_changelevel").with("map", "next"),
-            cuboid([512, 100, low], [640, 228, low + 32]),
-        )
-    };
+    let with_exit_at =
+        |scene: Scene, low: i32| with_exit_in(scene, exit(), cuboid([512, 100, low], [640, 228, low + 32]));
     let deadly = |low: i32| shaft().trigger(hurt(), cuboid([512, 100, low], [640, 228, low + 32]));
     for scene in
         [with_exit_at(shaft(), -200), with_exit_at(deadly(-600), -200), with_exit_at(hall(1024, 384), 84)]
@@ -89,12 +85,11 @@ fn an_exit_is_reached_by_falling_or_jumping_through_it() {
 #[test]
 fn an_exit_that_never_fires_is_not_reached_and_one_that_only_marks_the_way_back_is_no_goal() {
     let with = |exit: Entity, x: i32| {
-        check(&hall(1024, 384).brush_entity(exit, cuboid([x, 0, 0], [x + 32, 128, 128])))
+        check(&with_exit_in(hall(1024, 384), exit, cuboid([x, 0, 0], [x + 32, 128, 128])))
     };
-    let exit = || named("trigger_changelevel", "exit").with("map", "next").with("landmark", "mark");
     with(exit().with("spawnflags", 2), 900).is_blocked("does not react to touch");
     with(exit().with("StartDisabled", 1), 900).is_blocked("is disabled");
-    with(exit().with("spawnflags", 2), 0).is(Verdict::NoGoal, &[]);
+    with(exit().with("targetname", "").with("spawnflags", 2), 0).is(Verdict::NoGoal, &[]);
 }
 
 #[test]

@@ -66,6 +66,10 @@ impl IoGraph<'_> {
             targets = self.classes.all(&target);
         }
         for to in targets {
+            if let Some(ending) = self.ending_node(to, connection) {
+                receivers.push((ending, DeviceInput::Finish));
+                continue;
+            }
             match vocabulary::input(&self.names, &self.entities[to], &self.nodes[to], connection) {
                 InputMeaning::Nothing => {}
                 InputMeaning::Input(input) => receivers.push((to, input)),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use waysmith_map::{Entity, NameIndex};
 
+use super::endings::EndingInput;
 use super::node::IoNode;
 use super::roles;
 use super::trains::Tracks;
@@ -26,6 +27,8 @@ pub struct IoGraph<'a> {
     pub trains_at: BTreeMap<usize, Vec<(usize, usize)>>,
     /// For an entity, the node that stands for the unmodelled behaviour of its class.
     pub unmodelled_nodes: BTreeMap<usize, usize>,
+    /// For an entity and a way in which its inputs end the map, the exit that stands for that.
+    pub ending_nodes: BTreeMap<(usize, EndingInput), usize>,
     /// The relay through which scripts reach every entity that has a name.
     pub broadcast: Option<usize>,
 }
@@ -55,6 +58,7 @@ impl<'a> IoGraph<'a> {
             wires: Vec::new(),
             trains_at,
             unmodelled_nodes: BTreeMap::new(),
+            ending_nodes: BTreeMap::new(),
             broadcast: None,
         })
     }

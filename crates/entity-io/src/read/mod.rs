@@ -6,6 +6,7 @@
 
 mod connect;
 mod doors;
+mod endings;
 mod graph;
 mod implied;
 mod node;
@@ -15,6 +16,7 @@ mod trains;
 mod unmodelled;
 mod vocabulary;
 
+pub use endings::EndingInput;
 use graph::IoGraph;
 pub use node::{IoNode, MoverPose, PlayerInputs, SideEffect};
 use waysmith_map::Map;

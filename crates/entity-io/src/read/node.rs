@@ -3,6 +3,7 @@
 use waysmith_game::Spawnflag;
 use waysmith_map::{Entity, Placement};
 
+use super::endings::EndingInput;
 use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism, UnmodelledReason};
 
 pub struct IoNode {
@@ -19,6 +20,7 @@ pub struct IoNode {
     pub poses: Vec<MoverPose>,
     pub player_inputs: PlayerInputs,
     pub unmodelled: Option<UnmodelledAction>,
+    pub ending: Option<EndingInput>,
 }
 
 impl IoNode {
@@ -34,6 +36,7 @@ impl IoNode {
             poses: Vec::new(),
             player_inputs: PlayerInputs::default(),
             unmodelled: None,
+            ending: None,
         }
     }
 }

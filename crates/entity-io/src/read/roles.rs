@@ -47,6 +47,9 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         EntityRole::Wheel => wheel(entity),
         EntityRole::Trigger | EntityRole::TriggerOnce => trigger(entity, names),
         EntityRole::ChangeLevel | EntityRole::GameEnd => exit(entity),
+        EntityRole::Finale => {
+            IoNode { player_inputs: PlayerInputs::of(&[(Activation::Use, true)]), ..exit(entity) }
+        }
 
         EntityRole::Wall | EntityRole::Rotator => switch(has(Spawnflag::StartsOff)),
         EntityRole::Brush => brush(entity)?,

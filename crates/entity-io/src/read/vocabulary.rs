@@ -93,6 +93,7 @@ impl From<InputEffect> for InputMeaning {
             InputEffect::Toggle => Self::Input(DeviceInput::Toggle),
             InputEffect::Kill => Self::Input(DeviceInput::Kill),
             InputEffect::Script => Self::Unmodelled(UnmodelledReason::Script),
+            InputEffect::EndsGame => Self::Input(DeviceInput::Finish),
             InputEffect::Inert => Self::Nothing,
             InputEffect::Unmodelled => Self::Unmodelled(UnmodelledReason::Input),
         }
@@ -137,7 +138,7 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &st
         (M::Switch, "enablecollision") => DeviceInput::Enable,
         (M::Switch, "disablecollision") => DeviceInput::Disable,
         (M::Trigger { .. }, "touchtest") => DeviceInput::Test,
-        (M::Exit, "changelevel" | "endgame") => DeviceInput::Finish,
+        (M::Exit, "changelevel" | "endgame" | "endsection" | "forcefinalestart") => DeviceInput::Finish,
         (M::Breakable, "break" | "shatter" | "enablemotion") => DeviceInput::Break,
         (M::Breakable, "removehealth") if number >= entity.number("health") => DeviceInput::Break,
         (M::Breakable, "sethealth") if number <= 0.0 => DeviceInput::Break,

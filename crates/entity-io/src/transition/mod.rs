@@ -200,7 +200,7 @@ impl DeviceTransition {
             (Mechanism::Counter { min, max }, _) => self.counter(*min, *max, input, number),
             (Mechanism::Compare, _) => self.compare(input, number),
             (Mechanism::Listener { branches }, _) => self.listener(*branches, input, number),
-            (Mechanism::Exit, DeviceInput::Touch) => self.finish(),
+            (Mechanism::Exit, DeviceInput::Touch | DeviceInput::Use) => self.finish(),
             (Mechanism::Trigger { once }, DeviceInput::Touch) => {
                 self.memory.busy = true;
                 self.fire("onstarttouch");

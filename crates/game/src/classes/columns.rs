@@ -72,6 +72,8 @@ pub enum EntityRole {
     ChangeLevel,
     /// An exit that ends the match.
     GameEnd,
+    /// An exit that is used, to begin the last fight of a campaign.
+    Finale,
 
     /// Brushes that stay in place.
     Wall,
@@ -148,6 +150,8 @@ pub enum ClassTrait {
     Flag,
     /// It may let players climb.
     Ladder,
+    /// It marks the same place in two maps, so that players keep their position across a level transition.
+    Landmark,
     /// The game creates such entities while it runs, so an output may target the class in a map that has none.
     MadeInPlay,
     /// As a weapon it reaches no further than an arm.
@@ -156,6 +160,8 @@ pub enum ClassTrait {
     Respawns,
     /// As a filter it goes by team alone, so renaming a player makes no difference to it.
     TestsTeam,
+    /// An exit whose landmark has its name works only for a player who touches it.
+    TransitionVolume,
 }
 
 /// What an entity does to whoever is in it.
@@ -231,6 +237,8 @@ pub enum InputEffect {
     Kill,
     /// Runs its parameter as a script or a console command.
     Script,
+    /// Ends the game, as the last credits do.
+    EndsGame,
     /// Changes no route.
     Inert,
     /// Changes the entity in a way that has no state here.

@@ -39,6 +39,7 @@ pub enum Spawnflag {
     OnlyClientsInVehicles,
     DisableTouch,
     OnceOnly,
+    ToPreviousChapter,
 
     // Breakables and physics objects.
     OnlyBreakOnTrigger,

@@ -25,6 +25,8 @@ const GAMES: &[(&str, &str)] = &[
     ("l4d2", include_str!("../../profiles/l4d2.toml")),
     ("dods", include_str!("../../profiles/dods.toml")),
     ("gmod", include_str!("../../profiles/gmod.toml")),
+    ("hl1source", include_str!("../../profiles/hl1source.toml")),
+    ("portal", include_str!("../../profiles/portal.toml")),
     ("borzh", include_str!("../../profiles/borzh.toml")),
 ];
 

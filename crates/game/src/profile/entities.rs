@@ -12,6 +12,8 @@ pub struct Entities {
     /// Spawn points that are used only in a map with none of `spawns`.
     #[serde(default)]
     pub fallback_spawns: Vec<String>,
+    /// Where players start. The default is `any-spawn` in a game with teams, and otherwise `one-spawn`.
+    pub start_rule: Option<StartRule>,
     /// Weapons. A class that is also in another list of pickups is not a weapon.
     #[serde(default)]
     pub weapons: Vec<String>,
@@ -45,6 +47,18 @@ pub struct Entities {
     /// Loose objects, which serve as boxes if their size suits.
     #[serde(default)]
     pub boxes: Vec<String>,
+}
+
+/// Where a game puts its players when a map begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum StartRule {
+    /// At any of the spawns. The game has no level transitions.
+    AnySpawn,
+    /// At the landmark of an exit that leads back, or else at the master spawn or the first.
+    OneSpawn,
+    /// As in `one-spawn`, but no exit need lead back from the landmark.
+    SafeRoom,
 }
 
 /// One team of a game with teams.

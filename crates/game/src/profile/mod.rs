@@ -11,7 +11,7 @@ mod survival;
 use std::collections::BTreeMap;
 
 use entities::is_listed;
-pub use entities::{Entities, Team};
+pub use entities::{Entities, StartRule, Team};
 pub use game_role::{ChargerKind, GameRole, PickupKind, SpawnKind};
 pub use load::ProfileError;
 pub use objects::{Lifting, Stock, StockModel};
@@ -236,6 +236,12 @@ impl Profile {
     /// What a class, given in lower case, is in this game.
     pub const fn role<'a>(&'a self, class: &'a str) -> GameRole<'a> {
         GameRole::new(&self.entities, class)
+    }
+
+    /// Where the game puts its players when a map begins.
+    pub fn start_rule(&self) -> StartRule {
+        let usual = if self.teams.is_empty() { StartRule::OneSpawn } else { StartRule::AnySpawn };
+        self.entities.start_rule.unwrap_or(usual)
     }
 
     /// The number of the team that a spawn point or an objective belongs to, by its class or else its `TeamNum` key.

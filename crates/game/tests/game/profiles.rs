@@ -36,6 +36,12 @@ fn the_game_is_told_by_folder_then_header_then_entities_then_version() {
         "hl2dm"
     );
     assert_eq!(detect(&["info_player_axis"], 20, false, Some("unheard-of")), "dods");
+    let campaign =
+        |class| detect(&["trigger_changelevel", "trigger_changelevel", "item_suit", class], 20, false, None);
+    assert_eq!(
+        ["monster_generic", "multi_manager", "prop_portal"].map(campaign),
+        ["hl2", "hl1source", "portal"]
+    );
 }
 
 #[test]

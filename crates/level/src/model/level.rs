@@ -122,6 +122,19 @@ impl Area {
 }
 
 impl Level {
+    /// The goal's waypoint, and the others from which its exit is touched.
+    pub fn goal_waypoints(&self) -> Vec<WaypointId> {
+        let Some(goal) = &self.goal else { return Vec::new() };
+        let mut waypoints = Vec::from_iter(goal.waypoint);
+        let exits = self.triggers.iter().filter(|trigger| Some(trigger.device) == goal.device);
+        for id in exits.flat_map(|exit| &exit.waypoints) {
+            if !waypoints.contains(id) {
+                waypoints.push(*id);
+            }
+        }
+        waypoints
+    }
+
     /// The waypoint with this id.
     ///
     /// # Panics

@@ -1,19 +1,19 @@
 //! The starts, goal and areas of `MAP.toml`, with its entity names resolved to positions, and the map's own
-//! spawns and exit as defaults.
+//! ends as defaults.
 
 use std::ops::Range;
 
 use glam::Vec3;
 use waysmith_files::InputError;
-use waysmith_game::{SpawnKind, Spawnflag};
-use waysmith_level::{
-    DeviceId, EntityRef, Goal, MapConfig, Mechanism, Place, SourceLocation, UnplacedEntity,
-};
+use waysmith_game::{SpawnKind, Spawnflag, StartRule};
+use waysmith_level::{EntityRef, Goal, Mechanism, Place, SourceLocation, UnplacedEntity};
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{MapWorld, team_state, unplaced};
 
-use super::lookup::{entities_by_position, entity_named, leads_back};
+use super::lookup::{entities_by_position, entity_named};
+use crate::ends::{Ending, Ends, GivenEnds, Start, StartKind};
 use crate::error::GenerateError;
+use crate::input::GenerateInput;
 
 /// One entry of `[[areas]]` in `MAP.toml`.
 pub struct AreaRequest {
@@ -26,7 +26,7 @@ pub struct AreaRequest {
 #[derive(Clone)]
 pub struct SpawnPoint {
     pub entity: UnplacedEntity,
-    /// The entity's index in the map; `None` for a start that is only a position.
+    /// The entity's index in the map; `None` for an arrival, and for a start that is only a position.
     pub index: Option<usize>,
     pub team: Option<u8>,
     /// The bytes of `MAP.toml` that ask for it.
@@ -38,6 +38,18 @@ impl SpawnPoint {
         let entity = &map_world.shapes().map.entities[index];
         let team = map_world.shapes().profile.team_of(entity);
         Self { entity: unplaced(entity), index: Some(index), team, span: None }
+    }
+
+    fn at_start(map_world: &MapWorld, start: &Start) -> Self {
+        let at_entity = Self::at_entity(map_world, start.label.entity as usize);
+        if start.kind == StartKind::Spawn {
+            return at_entity;
+        }
+        Self {
+            entity: UnplacedEntity { position: start.origin, ..at_entity.entity },
+            index: None,
+            ..at_entity
+        }
     }
 
     fn at_position(position: Vec3) -> Self {
@@ -59,10 +71,12 @@ pub struct ResolvedConfig {
     starts: Vec<SpawnPoint>,
     goal: Option<(Vec3, Option<EntityRef>)>,
     pub areas: Vec<AreaRequest>,
+    pub ends: Ends,
 }
 
 impl ResolvedConfig {
-    pub fn new(map_world: &MapWorld, config: &MapConfig) -> Result<Self, InputError> {
+    pub fn new(map_world: &MapWorld, input: GenerateInput) -> Result<Self, InputError> {
+        let config = input.config;
         let resolve = |place: &Place, span| match place {
             Place::Position(position) => Ok((*position, None)),
             Place::Name(name) => {
@@ -86,20 +100,28 @@ impl ResolvedConfig {
             }
             areas.push(AreaRequest { name: area.full_name(), positions });
         }
-        Ok(Self { starts, goal, areas })
+        let start = starts.first().map(|start| start.entity.position);
+        let given = GivenEnds { start, goal: goal.as_ref(), players: config.player_count() };
+        let ends = Ends::of(map_world, input.name, given);
+        Ok(Self { starts, goal, areas, ends })
     }
 
-    /// The starts of `MAP.toml`, or else the map's spawns. The list is never empty.
+    /// The starts of `MAP.toml`, or else the map's one start, or else all its spawns. The list is never empty.
     pub fn spawns(&self, map_world: &MapWorld) -> Result<Vec<SpawnPoint>, GenerateError> {
         if !self.starts.is_empty() {
             return Ok(self.starts.clone());
+        }
+        if let Some(start) = &self.ends.start {
+            return Ok(vec![SpawnPoint::at_start(map_world, start)]);
         }
         let profile = &map_world.world().profile;
         for kind in [SpawnKind::Regular, SpawnKind::Fallback] {
             let mut spawns =
                 entities_by_position(map_world, |class| profile.role(class).spawn() == Some(kind));
             // A single-player game uses no other start than the master.
-            if profile.teams.is_empty() && spawns.iter().any(|(_, spawn)| Spawnflag::Master.is_set(spawn)) {
+            if profile.start_rule() == StartRule::OneSpawn
+                && spawns.iter().any(|(_, spawn)| Spawnflag::Master.is_set(spawn))
+            {
                 spawns.retain(|(_, spawn)| Spawnflag::Master.is_set(spawn));
             }
             if !spawns.is_empty() {
@@ -114,11 +136,14 @@ impl ResolvedConfig {
         Err(GenerateError::NoSpawn { game: profile.name.clone(), classes })
     }
 
-    /// The goal of `MAP.toml`, or else the map's exit.
-    pub fn goal(&self, map_world: &MapWorld, start: Vec3) -> Option<Goal> {
-        let (position, entity) = match &self.goal {
-            Some(goal) => goal.clone(),
-            None => farthest_exit(map_world, start).map(|exit| (exit.position, Some(exit.clone())))?,
+    /// The goal of `MAP.toml`, or else the map's likeliest ending. Of several that lead to one map, any will do, so
+    /// one that `is_in_reach` is preferred.
+    pub fn goal(&self, map_world: &MapWorld, is_in_reach: impl Fn(&Ending) -> bool) -> Option<Goal> {
+        let Some((position, entity)) = self.goal.clone() else {
+            let likeliest = self.ends.endings.first()?;
+            let is_equal = |it: &&Ending| it.is_as_good_as(likeliest) && it.is_live && !it.is_leftover;
+            let in_reach = self.ends.endings.iter().filter(is_equal).find(|it| is_in_reach(it));
+            return Some(in_reach.unwrap_or(likeliest).goal());
         };
         let io = map_world.entity_io();
         let device = entity
@@ -127,23 +152,4 @@ impl ResolvedConfig {
             .filter(|device| io.devices[device.index()].mechanism == Mechanism::Exit);
         Some(Goal { position, entity, device, waypoint: None })
     }
-}
-
-/// The exit that is farthest from the start, since a nearer one leads back. Brush entities come first.
-fn farthest_exit<'a>(map_world: &'a MapWorld, start: Vec3) -> Option<&'a EntityRef> {
-    let io = map_world.entity_io();
-    let may_fire = |id: DeviceId| {
-        io.wires.iter().any(|wire| wire.to == id)
-            || io.triggers.iter().any(|it| it.device == id && !it.by.is_empty() && !it.locked)
-    };
-    let is_brush = |exit: &EntityRef| map_world.entity(exit).brush_model().is_some();
-    io.devices
-        .iter()
-        .zip((0..).map(DeviceId))
-        .filter(|(device, _)| device.mechanism == Mechanism::Exit)
-        .filter(|(device, id)| may_fire(*id) || !leads_back(map_world, &device.label, start))
-        .map(|(device, _)| &device.label)
-        // In a game with teams, a point entity that ends the match is no goal.
-        .filter(|exit| is_brush(exit) || map_world.world().profile.teams.is_empty())
-        .max_by_key(|exit| (is_brush(exit), exit.position.distance(start).to_bits()))
 }

@@ -14,6 +14,7 @@ use crate::survey::{LatticeNode, NodeId, StraightFall, Survey, falls_from};
 
 /// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
 const SMALLEST_ROOM: u32 = 40;
+const MAX_SPOTS_IN_EXIT: usize = 16;
 /// When every spot needs some state, this many are compared for the one that needs least.
 const MAX_COMPARED: usize = 16;
 
@@ -169,7 +170,9 @@ impl<'a> SpotSearch<'a> {
         let Survey { lattice, zones, .. } = self.survey;
         for &node in nodes {
             let spot = lattice[node].spot;
-            let wants_own_spot = zones.zone_size(node) >= SMALLEST_ROOM
+            // The only part of an exit that players get to may be the smallest.
+            let is_part_of_exit = self.target.is_exit && self.spots.len() < MAX_SPOTS_IN_EXIT;
+            let wants_own_spot = (zones.zone_size(node) >= SMALLEST_ROOM || is_part_of_exit)
                 && zones.is_unconditional(node)
                 && self.target.is_control();
             if (self.spots.is_empty() || wants_own_spot)

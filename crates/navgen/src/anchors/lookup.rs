@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use glam::Vec3;
 use waysmith_files::InputError;
 use waysmith_level::EntityRef;
-use waysmith_map::{Bounds, Entity};
+use waysmith_map::Entity;
 use waysmith_sim::MapWorld;
 
 /// The entities of the wanted classes, each with its index. They are sorted by position, so that the order of
@@ -36,12 +35,4 @@ pub fn entity_named(map_world: &MapWorld, name: &str, span: Range<usize>) -> Res
         return Err(InputError::at(span, format!("entities in different places are named `{name}`"), help));
     }
     Ok(first)
-}
-
-/// Whether an exit is the level transition by which players enter the map. Such an exit may exist only to
-/// pair with the previous map's landmark.
-pub fn leads_back(map_world: &MapWorld, exit: &EntityRef, start: Vec3) -> bool {
-    const NEAR_START: f32 = 256.0;
-    let surroundings = map_world.bounds(exit.entity as usize).grown(Vec3::splat(NEAR_START));
-    !map_world.entity(exit).text("landmark").is_empty() && surroundings.touches(&Bounds::around([start]))
 }

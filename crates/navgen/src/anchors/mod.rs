@@ -13,15 +13,16 @@ mod interactions;
 mod lift_landings;
 mod lookup;
 
-use waysmith_level::{EntityRef, Goal, Tag, UnplacedEntity};
-
+use glam::Vec3;
 use waysmith_files::InputError;
-use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, tag_of, unplaced};
+use waysmith_level::{EntityRef, Goal, Tag, UnplacedEntity};
+use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, USE_REACH, tag_of, unplaced};
 
 pub use self::anchor::{Anchor, AnchorKind};
 pub use self::config::{AreaRequest, ResolvedConfig, SpawnPoint};
 pub use self::entity_spots::{free_position_near, resting_spot, touches_item};
-pub use self::lookup::{entity_named, leads_back};
+pub use self::lookup::entity_named;
+use crate::ends::{Ending, feet_touching};
 use crate::error::GenerateError;
 use crate::survey::Survey;
 
@@ -75,7 +76,7 @@ impl Anchors {
     /// Anchors every entity but the spawns. Interaction spots come last, since they reuse earlier anchors.
     pub fn add_entities(&mut self, map_world: &MapWorld, survey: &Survey, config: &ResolvedConfig) {
         self.add_pickups(map_world, survey);
-        self.goal = config.goal(map_world, self.placed[0].spot.position);
+        self.goal = config.goal(map_world, |ending| is_surveyed(map_world, survey, ending));
         self.targets = Target::all(map_world, self.goal.as_ref());
         self.add_point_goal(map_world, survey);
         self.add_lift_rides(map_world, survey);
@@ -154,4 +155,12 @@ impl Anchors {
             self.add(spot, AnchorKind::Entity { tag: Tag::Goal, entity });
         }
     }
+}
+
+/// Whether there is surveyed floor within reach of an ending.
+fn is_surveyed(map_world: &MapWorld, survey: &Survey, ending: &Ending) -> bool {
+    let entity = map_world.entity(&ending.label);
+    let reach = if map_world.shapes().is_obstacle(entity) { USE_REACH } else { 0.0 };
+    let bounds = map_world.bounds(ending.label.entity as usize).grown(Vec3::splat(reach));
+    survey.lattice.within(feet_touching(bounds, map_world.world().profile.body.hull(false))).next().is_some()
 }

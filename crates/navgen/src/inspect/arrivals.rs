@@ -3,13 +3,14 @@
 use glam::Vec3;
 use waysmith_entity_io::{PlayerFilter, players_admitted};
 use waysmith_game::{EntityClass, Hull, TouchEffect};
-use waysmith_level::{EntityRef, MapConfig};
+use waysmith_level::EntityRef;
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld};
 
 use super::inspector::Inspector;
 use crate::anchors::{ResolvedConfig, SpawnPoint, free_position_near, resting_spot};
 use crate::error::GenerateError;
+use crate::input::GenerateInput;
 use crate::survey::{StraightFall, is_survivable};
 
 /// The games reliably free a player who is this far in a wall, or twice as far in a floor.
@@ -61,9 +62,9 @@ pub struct Teleporter {
 }
 
 impl Inspector<'_> {
-    /// Checks each spawn that the level would be generated from, except starts that are only a position.
-    pub fn spawns(self, config: &MapConfig) -> Result<Vec<SpawnCheck>, GenerateError> {
-        let spawns = ResolvedConfig::new(self.map_world, config)?.spawns(self.map_world)?;
+    /// Checks each spawn that the level would be generated from, except an arrival and starts that are only a position.
+    pub fn spawns(self, input: GenerateInput) -> Result<Vec<SpawnCheck>, GenerateError> {
+        let spawns = ResolvedConfig::new(self.map_world, input)?.spawns(self.map_world)?;
         Ok(spawns.iter().filter_map(|spawn| check_spawn(self.map_world, spawn)).collect())
     }
 

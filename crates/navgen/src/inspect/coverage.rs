@@ -34,7 +34,7 @@ impl Inspector<'_> {
     /// Surveys the map without generating a level. `input` must be the one that the map world was built from.
     pub fn surveyed_floor(self, input: GenerateInput) -> Result<SurveyedFloor, GenerateError> {
         let map_world = self.map_world;
-        let mut anchors = Anchors::at_spawns(map_world, &ResolvedConfig::new(map_world, input.config)?)?;
+        let mut anchors = Anchors::at_spawns(map_world, &ResolvedConfig::new(map_world, input)?)?;
         let survey = Survey::run(map_world, anchors.spots(), &[])?;
         anchors.add_pickups(map_world, &survey);
 

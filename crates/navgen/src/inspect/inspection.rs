@@ -12,6 +12,7 @@ use waysmith_sim::{GroundProbe, MapWorld};
 use super::crossings::DeadlyLink;
 use super::inspector::Inspector;
 use crate::anchors::{ResolvedConfig, free_position_near, resting_spot};
+use crate::ends::Ends;
 use crate::error::GenerateError;
 use crate::input::GenerateInput;
 use crate::level_build::LevelBuild;
@@ -24,6 +25,7 @@ pub struct Inspection<'a> {
     pub level: Level,
     /// What [`Self::cut_deadly_links`] has taken out of the level.
     pub deadly_links: Vec<DeadlyLink>,
+    pub ends: Ends,
     pub(super) map_world: &'a MapWorld<'a>,
     pub(super) survey: Survey,
     /// For each waypoint, its lattice node.
@@ -42,13 +44,14 @@ impl<'a> Inspector<'a> {
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Inspection<'a>, GenerateError> {
         let map_world = self.map_world;
-        let config = ResolvedConfig::new(map_world, input.config)?;
+        let config = ResolvedConfig::new(map_world, input)?;
         let mut build = LevelBuild::generate(input, map_world, &config, &WaypointGraph::default(), on_stage)?;
         build.assign_areas(&config.areas, input.profile);
         Ok(Inspection {
             nearest_waypoints: nearest_waypoints(&build.survey.lattice, &build.index.waypoint_nodes),
             level: build.level,
             deadly_links: Vec::new(),
+            ends: config.ends,
             map_world,
             survey: build.survey,
             waypoint_nodes: build.index.waypoint_nodes,

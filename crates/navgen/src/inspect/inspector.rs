@@ -1,11 +1,12 @@
 //! The entry point for questions. Its other methods are with their subjects.
 
-use glam::Vec3;
 use waysmith_files::InputError;
-use waysmith_level::{EntityRef, MapConfig};
+use waysmith_level::{EntityRef, Goal};
 use waysmith_sim::MapWorld;
 
 use crate::anchors::{self, ResolvedConfig};
+use crate::ends::Ends;
+use crate::input::GenerateInput;
 
 /// Answers questions about one map. It is only a reference, and costs nothing to make.
 #[derive(Clone, Copy)]
@@ -23,13 +24,13 @@ impl<'a> Inspector<'a> {
         anchors::entity_named(self.map_world, name, 0..0)
     }
 
-    /// Whether a level of this map would have a goal.
-    pub fn has_goal(self, config: &MapConfig) -> Result<bool, InputError> {
-        Ok(ResolvedConfig::new(self.map_world, config)?.goal(self.map_world, Vec3::ZERO).is_some())
+    /// Where the game starts the players, and what may finish the map. This needs no survey.
+    pub fn ends(self, input: GenerateInput) -> Result<Ends, InputError> {
+        Ok(ResolvedConfig::new(self.map_world, input)?.ends)
     }
 
-    /// Whether an exit is the level transition by which players enter the map at `start`.
-    pub fn leads_back(self, exit: &EntityRef, start: Vec3) -> bool {
-        anchors::leads_back(self.map_world, exit, start)
+    /// The goal that a level would have if no floor were found.
+    pub fn goal(self, input: GenerateInput) -> Result<Option<Goal>, InputError> {
+        Ok(ResolvedConfig::new(self.map_world, input)?.goal(self.map_world, |_| false))
     }
 }

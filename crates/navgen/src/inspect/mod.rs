@@ -2,6 +2,7 @@
 //!
 //! | To learn | Ask |
 //! |---|---|
+//! | Where players start, what ends the map, and whether an exit works | [`Inspector::ends`], [`Inspection::exit_fault`] |
 //! | What becomes of players at spawns and teleport destinations | [`Inspector::spawns`], [`Inspector::teleporters`] |
 //! | Which nodes and edges of another program's graph a player can use | [`Inspector::snap_nodes`], [`Inspector::keep_proved`], [`Inspector::best_move`] |
 //! | What such a graph should cover | [`Inspector::surveyed_floor`] |
@@ -15,6 +16,7 @@ mod arrivals;
 mod box_sinks;
 mod coverage;
 mod crossings;
+mod exits;
 mod exposure;
 mod gaps;
 mod inspection;
@@ -29,6 +31,7 @@ pub use arrivals::{PlayerFit, SpawnCheck, SpawnFault, Teleporter};
 pub use box_sinks::BoxSink;
 pub use coverage::SurveyedFloor;
 pub use crossings::{DeadlyLink, Endurance, Peril};
+pub use exits::ExitFault;
 pub use gaps::{Gap, GapFinder};
 pub use inspection::Inspection;
 pub use inspector::Inspector;
@@ -36,3 +39,5 @@ pub use ladders::{FaultyLadder, LadderFault};
 pub use obstacles::Obstruction;
 pub use out_of_bounds::{OutOfBounds, OutOfBoundsMove};
 pub use pits::Pit;
+
+pub use crate::ends::{Ending, EndingKind, Ends, Start, StartKind};

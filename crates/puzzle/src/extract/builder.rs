@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use waysmith_level::DeviceInput;
 use waysmith_planner::{
-    Condition, Formula, Name, Passage, Plate, Precondition, Puzzle, PuzzleControl, Variable,
+    Condition, Fact, Formula, Name, Passage, Plate, Precondition, Puzzle, PuzzleControl, Variable,
 };
 
 use super::causal_graph::{CausalGraph, DeviceSet};
@@ -92,7 +92,9 @@ impl PuzzleBuilder<'_> {
     /// the level.
     pub fn add_goal(&self, puzzle: &mut Puzzle) {
         let level = self.causal_graph.level;
-        let Some(goal) = &level.goal else { return };
+        if level.goal.is_none() {
+            return;
+        }
         let exit = self.causal_graph.exit_with_state();
         if let Some(exit) = exit
             && !self.unconstrained.contains(&exit)
@@ -105,13 +107,20 @@ impl PuzzleBuilder<'_> {
         if level.wires.iter().any(|wire| Some(wire.to) == exit && wire.input == DeviceInput::Finish) {
             return;
         }
-        let region = if let Some(waypoint) = goal.waypoint {
-            waypoint.index()
-        } else {
-            // A goal without a waypoint gets a region that nothing leads to.
-            puzzle.regions.push(Name::default());
-            puzzle.regions.len() - 1
+        let players = puzzle.players.len();
+        puzzle.goal.formula = match level.goal_waypoints()[..] {
+            // Players may fly through an exit that has no floor.
+            [] if exit.is_some() && players == 1 => return,
+            [] => {
+                // A goal without a waypoint gets a region that nothing leads to.
+                puzzle.regions.push(Name::default());
+                Formula::everyone_in(players, puzzle.regions.len() - 1)
+            }
+            [only] => Formula::everyone_in(players, only.index()),
+            ref several => {
+                let at = |player| several.iter().map(move |id| Formula::Is(Fact::At(player, id.index())));
+                Formula::All((0..players).map(|player| Formula::Any(at(player).collect())).collect())
+            }
         };
-        puzzle.goal.formula = Formula::everyone_in(puzzle.players.len(), region);
     }
 }

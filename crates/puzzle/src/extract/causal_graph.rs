@@ -100,7 +100,7 @@ impl<'a> CausalGraph<'a> {
         self.leaf_leaders.get(&device).copied().unwrap_or(device)
     }
 
-    /// The goal's exit, unless it always ends the level when it is walked into.
+    /// The goal's exit, unless it has a waypoint, and always ends the level when it is walked into.
     pub fn exit_with_state(&self) -> Option<DeviceId> {
         let level = self.level;
         let exit = level.goal.as_ref()?.device?;
@@ -108,7 +108,8 @@ impl<'a> CausalGraph<'a> {
             trigger.device == exit && trigger.by.contains(&Activation::Touch) && !trigger.locked
         };
         let has_inputs = level.wires.iter().any(|wire| wire.to == exit);
-        (has_inputs || !level.triggers.iter().any(is_walked_into)).then_some(exit)
+        (has_inputs || level.goal_waypoints().is_empty() || !level.triggers.iter().any(is_walked_into))
+            .then_some(exit)
     }
 
     /// The doors and breakables that any player can get out of the way in passing, and that therefore need no

@@ -11,6 +11,7 @@ mod survival;
 mod triggers;
 mod vitals;
 
+use glam::Vec3;
 use waysmith_entity_io::{Activator, IoState, TracedControl};
 use waysmith_game::Profile;
 use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
@@ -112,6 +113,7 @@ impl<'a> SimulationSetup<'a> {
             taken_supplies: Vec::new(),
             input_times: Vec::new(),
             fired_exits: Vec::new(),
+            position_at_exit: None,
             now: 0.0,
         }
     }
@@ -150,6 +152,7 @@ pub struct Simulation<'a> {
     /// By device.
     input_times: Vec<Option<InputTimes>>,
     fired_exits: Vec<DeviceId>,
+    position_at_exit: Option<Vec3>,
     now: f32,
 }
 
@@ -190,6 +193,11 @@ impl Simulation<'_> {
     /// The exits that have fired while all players were alive, in that order.
     pub fn fired_exits(&self) -> &[DeviceId] {
         &self.fired_exits
+    }
+
+    /// Where the active player was when the first exit fired.
+    pub fn position_at_exit(&self) -> Option<Vec3> {
+        self.position_at_exit
     }
 
     /// The seconds until the last event that is queued now.
@@ -242,6 +250,9 @@ impl Simulation<'_> {
         }
         if self.io.is_some() {
             self.run_events(seconds);
+            if !self.fired_exits.is_empty() {
+                self.position_at_exit.get_or_insert(player.position);
+            }
             self.touch_triggers(player);
             self.update_movers(player);
             self.update_vitals(player, command);

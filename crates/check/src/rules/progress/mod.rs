@@ -25,6 +25,8 @@ pub struct GoalCheck {
     pub verdict: Verdict,
     pub solution: Option<Solution>,
     pub assumptions: Vec<Assumption>,
+    /// Where the first player starts.
+    pub start: Option<WaypointId>,
     /// Spawns from which links lead to the goal but no plan does, while another spawn has a plan.
     pub unsolvable_starts: Vec<WaypointId>,
 }
@@ -33,6 +35,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
     let mut progress = GoalCheck {
         verdict: Verdict::NoGoal,
         solution: None,
+        start: None,
         assumptions: Vec::new(),
         unsolvable_starts: Vec::new(),
     };
@@ -42,13 +45,14 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         }
         return progress;
     }
-    let searches = Vec::from_iter(start_choices(context).into_iter().map(|level| {
+    let searches = Vec::from_iter(with_each_start(context).into_iter().map(|level| {
         let query = PlannerQuery::new(&level, Optimism::Pessimistic);
         (query.plan(&context.budget), query, level)
     }));
     let best = searches.iter().find(|(plan, ..)| matches!(plan, Ok(Some(_))));
     let (plan, query, level) =
         best.or(searches.iter().find(|(plan, ..)| plan.is_err())).unwrap_or(&searches[0]);
+    progress.start = level.players.starts.first().copied();
     progress.verdict = match plan {
         Err(limit) => {
             causes.add(
@@ -79,14 +83,12 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
     progress
 }
 
-/// The level with each choice of starts that is to be solved. A lone player may appear at any spawn.
-fn start_choices(context: &CheckContext) -> Vec<Level> {
+/// The level with its starts set. There is more than one only in a game that deals out its spawns at random, where a
+/// lone player gets each of them sooner or later.
+fn with_each_start(context: &CheckContext) -> Vec<Level> {
     let level = context.level;
-    let leads_there = level
-        .goal
-        .as_ref()
-        .and_then(|goal| goal.waypoint)
-        .map(|goal| context.routes.leading_to([goal], |_| true));
+    let goal = level.goal_waypoints();
+    let leads_there = (!goal.is_empty()).then(|| context.routes.leading_to(goal, |_| true));
     let leads_there = leads_there.filter(|leads| context.starts.iter().any(|start| leads[start.index()]));
     let leads_to_goal = |id: &WaypointId| leads_there.as_ref().is_none_or(|leads| leads[id.index()]);
     let choices = if !level.players.starts.is_empty() {

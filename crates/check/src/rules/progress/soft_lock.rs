@@ -8,6 +8,7 @@ use waysmith_puzzle::{Optimism, passage_kind};
 
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
+use crate::rules::guessed_ends;
 use crate::wording::entity;
 use crate::{Finding, Rule, doubts};
 
@@ -122,5 +123,5 @@ fn doubt(context: &CheckContext, level: &Level, query: &PlannerQuery, link: Opti
         from.zip(to).filter(|(from, to)| from.z - to.z > context.jump.height).and_then(|(from, to)| {
             context.blind_spots().prop_near(to).or_else(|| doubts::at_move(context, to, from.z - to.z))
         });
-    of_entity_io.map(ToString::to_string).or(way_back).or_else(|| context.goal_may_lead_back())
+    of_entity_io.map(ToString::to_string).or(way_back).or_else(|| guessed_ends::doubt_on_traps(context))
 }

@@ -4,6 +4,7 @@
 //! stopped them, the level is solved again with a `restriction` that avoids that.
 
 mod blockers;
+mod ending;
 mod restriction;
 mod threats;
 mod trial;

@@ -7,10 +7,9 @@ use waysmith_planner::{Action, Step};
 use waysmith_sim::Harm;
 
 use super::restriction::Restriction;
-use super::{Judge, Setback};
+use super::{Judge, Setback, ending};
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
-use crate::wording::entity;
 use crate::{Assumption, AssumptionKind, Finding, Rule};
 
 /// A copy of the level in which a link under water counts as doing damage, so that routes come up for air.
@@ -34,13 +33,13 @@ impl Judge<'_, '_> {
     ) -> Result<Vec<Assumption>, Box<Setback>> {
         let context = self.context;
         let mut executor = PlanExecutor::new(&self.setup, level, &query.model);
-        if !context.is_entered_from_another_map() {
+        if !context.survey.ends.is_entered_from_another_map {
             executor.take_suits_away();
         }
         let exit = level.goal.as_ref().and_then(|goal| goal.device);
         let has_won = |executor: &PlanExecutor| {
             level.players.count == 1
-                && executor.simulation().fired_exits().first().is_some_and(|it| self.is_goal(level, *it))
+                && executor.simulation().fired_exits().first().is_some_and(|it| ending::is_goal(context, *it))
         };
         let mut outcome = Ok(());
         for step in steps {
@@ -54,10 +53,8 @@ impl Judge<'_, '_> {
                 executor.finish().and_then(|()| exit.map_or(Ok(()), |exit| executor.wait_for_exit(exit)));
             outcome = finished.map_err(|failure| (failure, None));
         }
-        if let Some(other) =
-            executor.simulation().fired_exits().first().filter(|it| !self.is_goal(level, **it))
-        {
-            return Err(Box::new(wrong_exit(level, *other)));
+        if let Some(setback) = ending::misfired(context, level, executor.simulation()) {
+            return Err(Box::new(setback));
         }
         if let Err((failure, step)) = outcome
             && !has_won(&executor)
@@ -72,22 +69,13 @@ impl Judge<'_, '_> {
         if let Some(setback) = self.blockers.on_route(context, level, &executor) {
             return Err(Box::new(setback));
         }
-        Ok(Vec::from_iter(health_on_arrival(context, &executor)))
-    }
-
-    /// Whether an exit is the goal, or leads to the same map as that.
-    fn is_goal(&self, level: &Level, exit: DeviceId) -> bool {
-        let next_map = |device: DeviceId| {
-            self.context.map_world.entity(&level.devices[device.index()].label).text("map")
-        };
-        let goal = level.goal.as_ref().and_then(|goal| goal.device);
-        goal.is_some_and(|goal| goal == exit || next_map(goal).eq_ignore_ascii_case(next_map(exit)))
+        Ok(health_on_arrival(context, &executor).into_iter().chain(ending::after_finale(context)).collect())
     }
 }
 
 fn health_on_arrival(context: &CheckContext, executor: &PlanExecutor) -> Option<Assumption> {
     let loss = executor.simulation().vitals().worst_loss().ceil();
-    (loss > 0.0 && context.is_entered_from_another_map()).then(|| Assumption {
+    (loss > 0.0 && context.survey.ends.is_entered_from_another_map).then(|| Assumption {
         kind: AssumptionKind::Health,
         message: format!("players arrive with more than {loss} health"),
     })
@@ -97,18 +85,6 @@ fn lack_of_suit(context: &CheckContext, executor: &PlanExecutor) -> Option<Strin
     let suit = context.input.profile.survival.suit.as_ref()?;
     let has_suit = executor.simulation().vitals().has_suit();
     (!has_suit).then(|| format!("the player has no {suit} at that point, and so cannot sprint"))
-}
-
-fn wrong_exit(level: &Level, exit: DeviceId) -> Setback {
-    let label = &level.devices[exit.index()].label;
-    let message =
-        format!("a plan was found, but on the way it fires {}, which ends the level", entity(label));
-    let remedy = "move that exit off the route, or make it the `goal` in MAP.toml";
-    Setback {
-        finding: Finding::new(Rule::Undecided, label.position, message, remedy)
-            .with_entities([label.clone()]),
-        remedies: vec![Restriction { controls: [exit].into(), ..Restriction::default() }],
-    }
 }
 
 fn failed(level: &Level, query: &PlannerQuery, failure: &MoveFailure, step: Option<Step>) -> Setback {

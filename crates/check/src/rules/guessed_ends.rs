@@ -1,0 +1,89 @@
+//! A verdict is only as sure as the choice of its start and goal.
+
+use waysmith_level::{Activation, Control, DeviceInput};
+use waysmith_navgen::inspect::{Ending, EndingKind};
+
+use crate::context::CheckContext;
+use crate::wording::entity;
+use crate::{Finding, MapReport, Rule, Verdict};
+
+/// Makes the verdict unknown if another choice might change it.
+pub fn weigh(context: &CheckContext, report: &mut MapReport) {
+    let ends = &context.survey.ends;
+    let doubt = match report.verdict {
+        Verdict::Solvable => ends.doubt.clone().or_else(|| rival_exit(context)),
+        Verdict::Unsolvable => {
+            ends.doubt.clone().or_else(|| another_way(context)).or_else(|| start_doubt(context))
+        }
+        Verdict::Unknown | Verdict::NoGoal => None,
+    };
+    let Some(doubt) = doubt else { return };
+    report.verdict = Verdict::Unknown;
+    for finding in &mut report.findings {
+        if matches!(finding.code, Rule::GoalUnreachable | Rule::TimedDoor | Rule::TooFewPlayers) {
+            *finding = finding.clone().with_doubt(Some(doubt.clone()));
+        }
+    }
+    let position = context.level.goal.as_ref().map_or(context.default_position(), |goal| goal.position);
+    let message = format!("the verdict depends on the choice of start and goal: {doubt}");
+    report.findings.push(Finding::new(
+        Rule::Undecided,
+        position,
+        message,
+        "set `starts` and `goal` in MAP.toml",
+    ));
+}
+
+/// Why a place that players cannot leave may be no trap: the map may end there, or players may never get there.
+pub fn doubt_on_traps(context: &CheckContext) -> Option<String> {
+    let ends = &context.survey.ends;
+    if ends.is_entered_from_another_map && context.level.goal.is_none() {
+        return Some("the only exit leads back, so the campaign may end here; set `goal` in MAP.toml".into());
+    }
+    ends.doubt.clone().or_else(|| start_doubt(context))
+}
+
+fn start_doubt(context: &CheckContext) -> Option<String> {
+    context.survey.ends.start.as_ref()?.doubt.clone()
+}
+
+/// The ending that is the goal, and the others that would work. `None` if `MAP.toml` gives the goal.
+fn goal_and_others<'a>(context: &'a CheckContext) -> Option<(&'a Ending, impl Iterator<Item = &'a Ending>)> {
+    let device = context.level.goal.as_ref().filter(|_| context.input.config.goal.is_none())?.device?;
+    let ends = &context.survey.ends;
+    let others = ends.endings.iter().filter(move |it| it.device != device && it.is_live && !it.is_leftover);
+    Some((ends.ending(device)?, others))
+}
+
+/// An exit to another map, which players do not reach although it may be the way on.
+fn rival_exit(context: &CheckContext) -> Option<String> {
+    // Players come back from a round trip by another way, so they need not reach the other exits yet.
+    let (goal, mut others) = goal_and_others(context).filter(|(goal, _)| !goal.is_round_trip)?;
+    let rival = others
+        .find(|it| it.kind == EndingKind::Exit && !it.is_as_good_as(goal) && !may_be_fired(context, it))?;
+    Some(format!("the way on may be {}, which players do not reach", entity(&rival.label)))
+}
+
+/// Why a goal that is out of reach may not keep players from finishing the map.
+fn another_way(context: &CheckContext) -> Option<String> {
+    let (_, mut others) = goal_and_others(context)?;
+    let other = others.find(|other| may_be_fired(context, other))?;
+    Some(format!("the map may be finished by {} instead", entity(&other.label)))
+}
+
+/// Whether players may reach a control that fires an ending, or something unmodelled may fire it.
+fn may_be_fired(context: &CheckContext, ending: &Ending) -> bool {
+    let level = context.level;
+    let fires = |control: &&Control| {
+        control.device == ending.device
+            || control.effects.iter().any(|it| it.device == ending.device && it.input == DeviceInput::Finish)
+    };
+    let is_in_reach = |control: &Control| {
+        let bounds = context.map_world.bounds(control.label.entity as usize);
+        control.waypoints.iter().any(|id| context.is_reachable(*id))
+            || (control.by.contains(&Activation::Touch)
+                && context.survey.waypoints_in(bounds).any(|id| context.is_reachable(id)))
+    };
+    level.buttons.iter().chain(&level.triggers).filter(fires).any(is_in_reach)
+        || level.unknowns.iter().any(|unknown| unknown.affects.contains(&ending.device))
+}

@@ -1,0 +1,55 @@
+//! Whether the exit that a trial fired finishes the map.
+
+use waysmith_level::{DeviceId, Level};
+use waysmith_navgen::inspect::{Ending, EndingKind};
+use waysmith_sim::Simulation;
+
+use super::Setback;
+use super::restriction::Restriction;
+use crate::context::CheckContext;
+use crate::wording::entity;
+use crate::{Assumption, AssumptionKind, Finding, Rule};
+
+/// Whether an exit is the goal, or one that works and leads on to the same map.
+pub fn is_goal(context: &CheckContext, exit: DeviceId) -> bool {
+    let Some(goal) = context.level.goal.as_ref().and_then(|goal| goal.device) else { return false };
+    let ends = &context.survey.ends;
+    let is_as_good = |(fired, goal): (&Ending, &Ending)| !fired.is_leftover && fired.is_as_good_as(goal);
+    exit == goal || ends.ending(exit).zip(ends.ending(goal)).is_some_and(is_as_good)
+}
+
+/// Why the first exit that fired does not count.
+pub fn misfired(context: &CheckContext, level: &Level, simulation: &Simulation) -> Option<Setback> {
+    let exit = *simulation.fired_exits().first()?;
+    if !is_goal(context, exit) {
+        return Some(wrong_exit(level, exit));
+    }
+    let feet = simulation.position_at_exit()?;
+    let volume = context.survey.missed_volume(context.survey.ends.ending(exit)?, feet)?;
+    let message =
+        format!("a plan was found, but the player is outside {} when the exit fires", entity(&volume));
+    let remedy = "make the transition volume cover every place from which the exit is fired";
+    let finding = Finding::new(Rule::Undecided, feet, message, remedy).with_entities([volume]);
+    Some(Setback { finding, remedies: Vec::new() })
+}
+
+/// The waves of enemies, and the escape that follows them, are not simulated.
+pub fn after_finale(context: &CheckContext) -> Option<Assumption> {
+    let goal = context.survey.ends.ending(context.level.goal.as_ref()?.device?)?;
+    (goal.kind == EndingKind::Finale).then(|| Assumption {
+        kind: AssumptionKind::Finale,
+        message: "players who start the finale survive it and escape".into(),
+    })
+}
+
+fn wrong_exit(level: &Level, exit: DeviceId) -> Setback {
+    let label = &level.devices[exit.index()].label;
+    let message =
+        format!("a plan was found, but on the way it fires {}, which ends the level", entity(label));
+    let remedy = "move that exit off the route, or make it the `goal` in MAP.toml";
+    Setback {
+        finding: Finding::new(Rule::Undecided, label.position, message, remedy)
+            .with_entities([label.clone()]),
+        remedies: vec![Restriction { controls: [exit].into(), ..Restriction::default() }],
+    }
+}

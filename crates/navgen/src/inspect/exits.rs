@@ -1,0 +1,168 @@
+//! Why the game would ignore an exit.
+
+use glam::Vec3;
+use waysmith_game::{Hull, StartRule};
+use waysmith_level::{Activation, Control, DeviceId, DeviceInput, EntityRef, Mechanism, WaypointId};
+use waysmith_map::{Bounds, Contents, Solid};
+use waysmith_physics::Collider;
+use waysmith_sim::{MapWorld, USE_REACH};
+
+use super::inspection::Inspection;
+use crate::ends::{Ending, EndingKind, feet_touching, landmark_of, transition_volumes};
+use crate::survey::{NodeId, SPACING};
+
+/// A running player is found in a trigger up to a tick's run past its edge.
+const RUN_PER_TICK: f32 = 8.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExitFault {
+    NoMap,
+    NoLandmark,
+    /// A player who fires it at `feet` touches none of its transition volumes. The game tries only once.
+    OutsideVolume {
+        volume: EntityRef,
+        feet: Vec3,
+        /// False if it can also be fired from inside.
+        is_always: bool,
+    },
+}
+
+struct Volume(Collider);
+
+impl Volume {
+    fn of(map_world: &MapWorld, entities: &[usize]) -> Self {
+        let shapes = map_world.shapes();
+        let entities = entities.iter().map(|index| &shapes.map.entities[*index]);
+        let solids = entities.flat_map(|entity| shapes.solids(entity, entity.placement()));
+        Self(Collider::new(solids.map(|solid| Solid { contents: Contents::SOLID, ..solid })))
+    }
+
+    fn is_touched(&self, hull: Hull, feet: Vec3) -> bool {
+        self.0.sweep(hull, feet, Vec3::ZERO, Contents::SOLID).started_solid
+    }
+
+    /// Where a player first touches it on the way between two places.
+    fn entry(&self, hull: Hull, from: Vec3, to: Vec3) -> Option<Vec3> {
+        let trace = self.0.sweep(hull, from, to - from, Contents::SOLID);
+        (trace.hit() && !trace.started_solid).then_some(trace.end)
+    }
+}
+
+impl Inspection<'_> {
+    pub fn exit_fault(&self, exit: &Ending) -> Option<ExitFault> {
+        let entity = self.map_world.entity(&exit.label);
+        // In a game without level transitions, a bare exit only marks the goal.
+        let is_only_a_mark = self.map_world.shapes().profile.start_rule() == StartRule::AnySpawn
+            && entity.text("landmark").is_empty();
+        if exit.kind != EndingKind::Exit || is_only_a_mark {
+            None
+        } else if entity.text("map").is_empty() {
+            Some(ExitFault::NoMap)
+        } else if landmark_of(self.map_world, entity).is_none() {
+            Some(ExitFault::NoLandmark)
+        } else {
+            self.outside_volume(exit.device, &self.fixed_volumes(exit))
+        }
+    }
+
+    /// The transition volume that a player who fires an exit here should be in, and is not.
+    pub fn missed_volume(&self, exit: &Ending, feet: Vec3) -> Option<EntityRef> {
+        let volumes = self.fixed_volumes(exit);
+        let first = self.map_world.label(*volumes.first()?);
+        (!Volume::of(self.map_world, &volumes).is_touched(self.running_hull(), feet)).then_some(first)
+    }
+
+    /// The waypoints of the floor from which a standing player touches a box.
+    pub fn waypoints_in(&self, bounds: Bounds) -> impl Iterator<Item = WaypointId> {
+        self.floor_within(feet_touching(bounds, self.probe().standing)).map(|(_, waypoint)| waypoint)
+    }
+
+    fn running_hull(&self) -> Hull {
+        let standing = self.probe().standing;
+        Hull::new((standing.half.x + RUN_PER_TICK) * 2.0, standing.height())
+    }
+
+    fn has_parent(&self, entity: usize) -> bool {
+        self.map_world.names().parent_of(&self.map_world.shapes().map.entities[entity]).is_some()
+    }
+
+    /// An exit's transition volumes, or none if one of them may move.
+    fn fixed_volumes(&self, exit: &Ending) -> Vec<usize> {
+        let volumes = transition_volumes(self.map_world, self.map_world.entity(&exit.label));
+        let is_fixed = |index: &usize| !self.has_parent(*index);
+        if exit.kind == EndingKind::Exit && volumes.iter().all(is_fixed) { volumes } else { Vec::new() }
+    }
+
+    fn outside_volume(&self, exit: DeviceId, volumes: &[usize]) -> Option<ExitFault> {
+        let level = &self.level;
+        let label = self.map_world.label(*volumes.first()?);
+        let volume = Volume::of(self.map_world, volumes);
+        let mut may_be_inside = level.unknowns.iter().any(|unknown| unknown.affects.contains(&exit));
+        let mut outside = None;
+        for control in level.buttons.iter().chain(&level.triggers) {
+            let mut firings = control.effects.iter().filter(|it| {
+                it.device == exit && matches!(it.input, DeviceInput::Finish | DeviceInput::Touch)
+            });
+            let Some(first) = firings.next() else { continue };
+            // Otherwise nothing says where the player is by then.
+            let is_at_once = [first].into_iter().chain(firings).all(|it| it.delay == 0.0 && !it.on_leaving)
+                && control.by.iter().all(|by| matches!(by, Activation::Touch | Activation::Use))
+                && !self.has_parent(control.label.entity as usize);
+            if !is_at_once {
+                may_be_inside = true;
+                continue;
+            }
+            let entries = self.entries(control);
+            if entries.is_empty() {
+                let reach = self.reach_of(control);
+                let meets = |it: &usize| {
+                    feet_touching(self.map_world.bounds(*it), self.running_hull()).touches(&reach)
+                };
+                if volumes.iter().any(meets) {
+                    may_be_inside = true;
+                } else {
+                    outside.get_or_insert(control.label.position);
+                }
+            }
+            for feet in entries {
+                if volume.is_touched(self.running_hull(), feet) {
+                    may_be_inside = true;
+                } else {
+                    outside.get_or_insert(feet);
+                }
+            }
+        }
+        Some(ExitFault::OutsideVolume { volume: label, feet: outside?, is_always: !may_be_inside })
+    }
+
+    /// The space in which the feet are of a player who works a control.
+    fn reach_of(&self, control: &Control) -> Bounds {
+        // The game allows a little more than the generator counts on.
+        let reach = if control.by.contains(&Activation::Use) { USE_REACH + RUN_PER_TICK } else { 0.0 };
+        let bounds = self.map_world.bounds(control.label.entity as usize);
+        feet_touching(bounds.grown(Vec3::splat(reach)), self.probe().standing)
+    }
+
+    /// Where players who walk on the surveyed floor first touch a trigger. Empty for other controls, and for a
+    /// trigger that may be enabled round a player.
+    fn entries(&self, control: &Control) -> Vec<Vec3> {
+        let (level, lattice, probe) = (&self.level, &self.survey.lattice, self.probe());
+        let is_volume = matches!(
+            level.devices[control.device.index()].mechanism,
+            Mechanism::Trigger { .. } | Mechanism::Exit
+        );
+        let is_switched =
+            || level.wires.iter().any(|wire| wire.to == control.device && wire.input != DeviceInput::Finish);
+        if !is_volume || is_switched() {
+            return Vec::new();
+        }
+        let shape = Volume::of(self.map_world, &[control.label.entity as usize]);
+        let near = lattice.within(self.reach_of(control).grown(Vec3::splat(2.0 * SPACING)));
+        let steps = near.flat_map(|from| lattice[from].neighbours().map(move |to| (from, to)));
+        let entry = |(from, to): (NodeId, NodeId)| {
+            let (from, to) = (&lattice[from].spot, &lattice[to].spot);
+            shape.entry(probe.hull(from), from.position, to.position)
+        };
+        steps.filter_map(entry).collect()
+    }
+}
