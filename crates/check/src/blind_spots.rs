@@ -11,6 +11,7 @@ use waysmith_navgen::GenerateInput;
 use waysmith_physics::solid_props;
 use waysmith_sim::MapWorld;
 
+use crate::player_doubts::unfollowed_teleports;
 use crate::wording::{entity, quoted};
 
 /// How far from its origin a prop of unknown shape is taken to reach.
@@ -82,11 +83,15 @@ impl BlindSpots {
         );
         let boxes = BTreeSet::from_iter(level.boxes.iter().map(|loose| loose.label.entity as usize));
         for (index, own) in map.entities.iter().enumerate().filter(|(index, _)| !boxes.contains(index)) {
-            let is_in_reach = || is_reachable(map_world.label(index).position);
-            if let Some((sort, description)) = kind_of_entity(input, map_world, own, is_in_reach) {
+            if let Some((sort, description)) = kind_of_entity(input, map_world, own) {
                 let description = format!("{} {description}", entity(&map_world.label(index)));
                 spots.push(BlindSpot { sort, bounds: map_world.bounds(index), description });
             }
+        }
+        for label in unfollowed_teleports(level).filter(|label| !is_reachable(label.position)) {
+            let description =
+                format!("{} takes players elsewhere at a time that is not modelled", entity(label));
+            spots.push(spot(BlindSpotKind::Anywhere, label.position, description));
         }
         for unknown in &level.unknowns {
             if let Some(sort) = kind_of_unmodelled(map_world, level, unknown) {
@@ -161,18 +166,10 @@ fn kind_of_entity(
     input: GenerateInput,
     map_world: &MapWorld,
     own: &Entity,
-    is_in_reach: impl Fn() -> bool,
 ) -> Option<(BlindSpotKind, &'static str)> {
     let class = EntityClass::of(own);
     let is_solid = class.is_solid(own, input.profile);
     let pushes = class.touch == TouchEffect::Push;
-    let teleports_players_somewhere_new = || {
-        let target = own.text("target");
-
-        class.role == EntityRole::PointTeleport
-            && (target.starts_with('!') || target.eq_ignore_ascii_case(waysmith_game::PLAYER_CLASS))
-            && !is_in_reach()
-    };
     if input.profile.role(own.class()).is_box() && !is_solid {
         Some((BlindSpotKind::Loose, "is loose, and may serve as a step"))
     } else if class.moves_players == Some(MovesPlayers::Nearby)
@@ -184,7 +181,7 @@ fn kind_of_entity(
         Some((BlindSpotKind::Push, "throws players, who may steer better than the simulated one"))
     } else if class.moves_players == Some(MovesPlayers::Faster) {
         Some((BlindSpotKind::Boost, "makes players faster, which is not modelled"))
-    } else if class.moves_players == Some(MovesPlayers::Anywhere) || teleports_players_somewhere_new() {
+    } else if class.moves_players == Some(MovesPlayers::Anywhere) {
         Some((BlindSpotKind::Anywhere, "takes players elsewhere, which is not modelled"))
     } else {
         None

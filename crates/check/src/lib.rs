@@ -22,6 +22,7 @@ mod endurance;
 mod finding;
 pub mod formats;
 mod planning;
+mod player_doubts;
 mod policy;
 mod report;
 mod rule;

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_map::Map;
+use waysmith_map::{Entity, Map, NameIndex};
 
+use crate::aliases::Aliases;
 use crate::context::IoContext;
 use crate::device::{
     Activation, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, UnmodelledEntity, Wire,
 };
 use crate::effects::{TracedControl, Tracer};
 use crate::event_queue::IoState;
+use crate::filters::PlayerFilter;
 use crate::limit::IoLimitExceeded;
 use crate::reachability;
 use crate::read::{self, EndingInput, MoverPose, RelevantIo, SideEffect};
@@ -30,6 +32,7 @@ pub struct EntityIo {
     /// Indexed like `devices`.
     pub facts: Vec<DeviceFacts>,
     by_entity: BTreeMap<usize, DeviceId>,
+    aliases: Aliases,
 }
 
 /// What is known of a device beyond what the level file keeps.
@@ -58,7 +61,7 @@ impl EntityIo {
         let reachability = reachability::explore(&started, &player_inputs)?;
         let at_start = started.memories().to_vec();
 
-        let mut io = Self::default();
+        let mut io = Self { aliases: Aliases::of(&map.entities), ..Self::default() };
         let mut tracer = Tracer::new(&devices, &reachability);
         for (id, node) in (0..).map(DeviceId).zip(&nodes) {
             if let Some(unmodelled) = &node.unmodelled {
@@ -94,6 +97,11 @@ impl EntityIo {
             });
         }
         Ok(Self { devices, wires, ..io })
+    }
+
+    /// The players that activate a trigger under some name. Its device is off while they have another.
+    pub fn players_admitted(&self, names: &NameIndex, trigger: &Entity) -> PlayerFilter {
+        self.aliases.of_trigger(names, trigger).players
     }
 
     /// The device of the entity with this index, if it has one.

@@ -175,6 +175,28 @@ pub enum Mechanism {
         #[serde(default, skip_serializing_if = "is_default")]
         team: Option<u8>,
     },
+    /// Puts the player elsewhere. It is on from when it is triggered until it gets `return`.
+    Teleport,
+    /// Takes health from the player. It is on from when it is triggered until it gets `return`. Its value is 1
+    /// while it goes on hurting by itself.
+    Harm {
+        /// The health that it takes.
+        damage: f32,
+        /// The damage counts from full health, whatever the player has left.
+        #[serde(default, skip_serializing_if = "is_default")]
+        sets_health: bool,
+        /// The distance at which the damage has fallen to nothing, if it depends on that.
+        #[serde(default, skip_serializing_if = "is_default")]
+        radius: Option<f32>,
+        /// Nothing in the map lets a player survive it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        deadly: bool,
+    },
+    /// On while the player has a weapon of one kind. Only a map that gives or takes weapons has these.
+    Armed {
+        /// The kind of weapon.
+        with: WeaponKind,
+    },
     /// Spawns other devices.
     Template,
     /// Fires `start` when the map has loaded.
@@ -187,6 +209,25 @@ pub enum Mechanism {
         #[serde(default, skip_serializing_if = "is_default")]
         unprompted: bool,
     },
+}
+
+impl Mechanism {
+    /// Whether it teleports or harms the player.
+    pub const fn acts_on_player(&self) -> bool {
+        matches!(self, Self::Teleport | Self::Harm { .. })
+    }
+}
+
+/// What a weapon is good for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum WeaponKind {
+    /// It does damage within arm's reach, as every gun also does.
+    Melee,
+    /// It does damage from afar.
+    Gun,
+    /// It lifts boxes.
+    GravityGun,
 }
 
 /// The position of a device that moves, or whether another is on.

@@ -59,7 +59,7 @@ fn affects_routes(mechanism: &Mechanism) -> bool {
     matches!(
         mechanism,
         Door { .. } | Train { .. } | Button { .. } | Trigger { .. } | Exit | Switch | Breakable
-    )
+    ) || matches!(mechanism, Mechanism::Teleport | Mechanism::Harm { .. } | Mechanism::Armed { .. })
 }
 
 fn works_once(mechanism: &Mechanism) -> bool {
@@ -95,6 +95,7 @@ impl<'a> Tracer<'a> {
         input: DeviceInput,
         through_unmodelled: bool,
     ) -> Result<Vec<MessageVisit>, IoLimitExceeded> {
+        use DeviceInput::{Disable, Enable, Spawn, Toggle, Unlock};
         let Some(first) = self.reachability.index_of(to, input) else { return Ok(Vec::new()) };
         let start = MessageVisit { milliseconds: 0, conditional: false, once: false, message: first };
         let mut open = BinaryHeap::from([Reverse(start)]);
@@ -116,8 +117,16 @@ impl<'a> Tracer<'a> {
             let is_ready = |memory: &&DeviceMemory| memory.state != DeviceState::Gone && !memory.busy;
             let ready =
                 self.reachability.devices[message.to.index()].memories.iter().filter(is_ready).count();
+            // What a trigger does to whoever is in it as it is switched is its own effect, and not the switch's.
+            let switches_trigger = !through_unmodelled
+                && matches!(mechanism, Mechanism::Trigger { .. })
+                && matches!(message.input, Enable | Disable | Toggle | Unlock | Spawn);
             for consequence in self.reachability.consequences[visit.message].values() {
                 self.steps += 1;
+                let receiver = &self.devices[self.reachability.messages[consequence.message].to.index()];
+                if switches_trigger && receiver.mechanism != Mechanism::Teleport {
+                    continue;
+                }
                 open.push(Reverse(MessageVisit {
                     milliseconds: visit
                         .milliseconds

@@ -5,6 +5,7 @@
 //! does, and `reachability` applies it to everything that could ever happen, which gives the states that each device
 //! may get into. `effects` follows one control through that result. [`EntityIo`] holds all of it.
 
+mod aliases;
 mod analysis;
 mod connection;
 mod context;
@@ -20,21 +21,23 @@ mod reachability;
 mod read;
 mod transition;
 mod triggers;
+mod weapons;
 
 pub use analysis::{DeviceFacts, EntityIo};
 pub use connection::receivers_of;
 pub use context::{IoContext, entity_ref, source_location};
 pub use device::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
-    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
+    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, WeaponKind, Wire,
 };
 pub use effects::TracedControl;
 pub use event_queue::{DeviceSnapshot, IoState, START_UP_SECONDS};
 pub use faults::{IoFault, io_faults};
-pub use filters::{PlayerFilter, players_admitted};
+pub use filters::{PlayerFilter, admits_object, players_admitted};
 pub use first_cause::FirstCauses;
 pub use limit::IoLimitExceeded;
 pub use occupancy::TriggerCrossing;
 pub use read::{EndingInput, MoverPose, SideEffect};
 pub use transition::Activator;
 pub use triggers::{destroys_boxes, kills_or_moves_players};
+pub use weapons::starting_weapons;

@@ -11,7 +11,7 @@ mod profile;
 pub use classes::{
     ClassFamily, ClassTableError, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, InputEffect,
     MovesPlayers, OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, add_rows_for_test,
-    starts_disabled, without_class_prefix,
+    class_in_play, starts_disabled, without_class_prefix,
 };
 pub use hull::Hull;
 pub use profile::{

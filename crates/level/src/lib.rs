@@ -25,8 +25,8 @@ pub use file::{FORMAT, LevelError};
 pub use model::{
     Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, Goal, Ladder,
     LeakReport, Level, Lifter, Link, LinkKind, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom, MissingInstance,
-    Need, NodeFlag, Omissions, PlayerSize, Players, Ride, SkipReason, Tag, Technique, UnplacedEntity,
-    Waypoint, WaypointId, nearest_on_rectangle,
+    Need, NodeFlag, Omissions, PlayerSize, Players, Ride, ShotRange, SkipReason, Tag, Technique,
+    UnplacedEntity, Waypoint, WaypointId, nearest_on_rectangle,
 };
 pub use position::{coordinates, setpos};
 pub use routes::{Route, Routes, ShortestPaths, WaypointSet};
@@ -35,5 +35,5 @@ pub use skill::Skill;
 pub use waypoint_graph::{EdgeMove, GraphEdge, GraphNode, WaypointGraph};
 pub use waysmith_entity_io::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
-    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, Wire,
+    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, WeaponKind, Wire,
 };

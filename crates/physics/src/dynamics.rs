@@ -8,6 +8,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use waysmith_map::{Bounds, Entity, Placement};
 
+use crate::triggers::TriggerEffects;
+
 /// An index into [`DynamicLayout::dynamics`].
 pub type DynamicId = u16;
 /// A set of one dynamic entity's states, with a bit for each. An entity can be put in several states at once,
@@ -144,6 +146,8 @@ pub struct DynamicLayout {
     pub forbidden: Vec<Bounds>,
     /// The indices of the hazards that moves may lead through, at their cost in health.
     pub braved: BTreeSet<usize>,
+    /// What triggers do through their outputs, by the index of the entity.
+    pub wired_effects: BTreeMap<usize, TriggerEffects>,
 }
 
 impl DynamicLayout {

@@ -100,7 +100,8 @@ impl Triggers {
         let names = NameIndex::new(&shapes.map.entities);
         let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate() {
-            let Some(mut effects) = TriggerEffects::of(&names, entity) else { continue };
+            let wired = layout.wired_effects.get(&index).copied();
+            let Some(mut effects) = wired.or_else(|| TriggerEffects::of(&names, entity)) else { continue };
             if layout.braved.contains(&index) {
                 effects.braved_rate = effects.damage_rate;
             }

@@ -3,12 +3,13 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::{ChargerKind, EntityRole, Hull};
-use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, Tag, UnplacedEntity};
+use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, ShotRange, Tag, UnplacedEntity};
 use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
 use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
 
 use crate::dynamic_states;
 use crate::entity_tags::{tag_of, unplaced};
+use crate::jump_envelope::JumpEnvelope;
 use crate::map_world::MapWorld;
 use crate::spot::{GROUND_REACH, Spot};
 use crate::swept_path::SweptPath;
@@ -18,6 +19,10 @@ pub const USE_REACH: f32 = 76.0;
 /// How far from its origin an item is touched by the player's hull.
 pub const ITEM_RADIUS: f32 = 24.0;
 pub const GRAVITY_GUN_REACH: f32 = 250.0;
+/// The shortest reach of a melee weapon, less a margin.
+const SURE_MELEE_REACH: f32 = 56.0;
+/// The longest, with the box that the game sweeps when a swing misses.
+pub(crate) const MELEE_REACH: f32 = 75.0;
 const LONGEST_SHOT: f32 = 4096.0;
 /// How far a player walks on from a waypoint to bump into something.
 const LONGEST_BUMP: f32 = 64.0;
@@ -54,6 +59,8 @@ pub struct Target {
     own_dynamic: Option<DynamicId>,
     shape: Collider,
     is_solid: bool,
+    /// A melee weapon may do instead of a gun.
+    can_be_struck: bool,
     reach: f32,
 }
 
@@ -181,6 +188,8 @@ impl Target {
                     solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }),
                 ),
                 is_solid: map_world.shapes().is_obstacle(entity),
+                can_be_struck: matches!(subject, Subject::Button(_))
+                    && !map_world.shapes().profile.body.needs_scope,
                 reach,
             });
         }
@@ -217,6 +226,7 @@ impl Target {
     /// The preferred horizontal distance from its centre to the player.
     pub fn best_distance(&self) -> f32 {
         match self.means {
+            Activation::Shoot if self.can_be_struck => 40.0,
             Activation::Shoot => 96.0,
             Activation::Use => 40.0,
             Activation::Touch | Activation::Box => 0.0,
@@ -249,6 +259,26 @@ impl Target {
             Contents::BLOCKS_SHOTS,
             cache,
         )
+    }
+
+    /// Whether a melee weapon will do for a shot from a spot.
+    pub fn shot_range(&self, world: &World, spot: &Spot, aim: Aim) -> ShotRange {
+        let eye = spot.eye(world);
+        let hit = self.shape.sweep(Hull::POINT, eye, aim.direction() * SURE_MELEE_REACH, Contents::SOLID);
+        let is_free = || {
+            world.trace(Hull::POINT, eye, hit.end - eye, Contents::BLOCKS_USE).end.distance(hit.end)
+                <= FLUSH_TOLERANCE
+        };
+        let offset = eye.max(self.bounds.min).min(self.bounds.max) - eye;
+        let height =
+            MELEE_REACH + world.profile.body.width / 2.0 + JumpEnvelope::new(&world.profile, false).apex;
+        if !self.can_be_struck || offset.z > height || offset.xy().length() > 2.0 * MELEE_REACH {
+            ShotRange::Far
+        } else if hit.hit() && is_free() {
+            ShotRange::Melee
+        } else {
+            ShotRange::Near
+        }
     }
 
     /// How far a shot travels to it, if it hits.

@@ -57,8 +57,10 @@ impl IoGraph<'_> {
             name => self.names.all(name),
         };
         let mut receivers = Vec::new();
+        let is_for_players = self.connect_to_players(from, output, connection)?;
         if targets.is_empty() {
-            if (target.starts_with('!') || target == PLAYER_CLASS)
+            if !is_for_players
+                && (target.starts_with('!') || target == PLAYER_CLASS)
                 && let Some(node) = self.input_to_player(sender, connection)?
             {
                 receivers.push((node, DeviceInput::Trigger));

@@ -6,6 +6,7 @@ use waysmith_map::{Entity, NameIndex};
 
 use super::endings::EndingInput;
 use super::node::IoNode;
+use super::players::PlayerIo;
 use super::roles;
 use super::trains::Tracks;
 use crate::context::IoContext;
@@ -31,11 +32,12 @@ pub struct IoGraph<'a> {
     pub ending_nodes: BTreeMap<(usize, EndingInput), usize>,
     /// The relay through which scripts reach every entity that has a name.
     pub broadcast: Option<usize>,
+    pub players: PlayerIo<'a>,
 }
 
 impl<'a> IoGraph<'a> {
     /// The graph with a node for each entity, and no wires.
-    pub fn new(entities: &'a [Entity], context: &IoContext) -> Result<Self, IoLimitExceeded> {
+    pub fn new(entities: &'a [Entity], context: &IoContext<'a>) -> Result<Self, IoLimitExceeded> {
         let names = NameIndex::new(entities);
         let tracks = Tracks::new(entities, &names);
         let mut nodes = Vec::new();
@@ -50,7 +52,9 @@ impl<'a> IoGraph<'a> {
             IoLimitExceeded::check("nodes on trains' tracks", track_nodes, MAX_WIRES)?;
             nodes.push(IoNode { entity: index, ..node });
         }
+        let players = PlayerIo::new(entities, &names, context.profile, &mut nodes);
         Ok(Self {
+            players,
             entities,
             names,
             classes: NameIndex::by_key(entities, "classname"),

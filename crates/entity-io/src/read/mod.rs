@@ -2,16 +2,19 @@
 //!
 //! `roles` gives each entity a node of the `graph`, by its role in the entity table. `connect` turns each connection
 //! into wires by way of `vocabulary`, or hands it to `unmodelled`. `implied` adds what the engine does without a
-//! connection, and `relevance` drops all that cannot affect a route.
+//! connection, `players` and `touchers` what concerns players and whatever else is in triggers, and `relevance` drops all that cannot affect a route.
 
+mod activators;
 mod connect;
 mod doors;
 mod endings;
 mod graph;
 mod implied;
 mod node;
+mod players;
 mod relevance;
 mod roles;
+mod touchers;
 mod trains;
 mod unmodelled;
 mod vocabulary;
@@ -45,6 +48,8 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
         }
     }
     implied::add_wires(&mut graph)?;
+    graph.link_other_touchers()?;
+    graph.link_players()?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);
     let device = |node: &IoNode| Device {
         label: entity_ref(&map.entities[node.entity], node.entity, context.model_bounds[node.entity]),

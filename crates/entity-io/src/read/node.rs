@@ -5,6 +5,7 @@ use waysmith_map::{Entity, Placement};
 
 use super::endings::EndingInput;
 use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism, UnmodelledReason};
+use crate::filters::PlayerFilter;
 
 pub struct IoNode {
     /// The index of the entity that it belongs to.
@@ -92,12 +93,18 @@ impl PlayerInputs {
         ])
     }
 
-    pub(super) fn of_trigger(by_players: bool, by_boxes: bool, team: Option<u8>) -> Self {
-        Self {
-            team,
-            can_be_left: true,
-            ..Self::of(&[(Activation::Touch, by_players), (Activation::Box, by_boxes)])
+    /// [`Self::admit`] adds the players.
+    pub(super) fn of_trigger(by_boxes: bool) -> Self {
+        Self { can_be_left: true, ..Self::of(&[(Activation::Box, by_boxes)]) }
+    }
+
+    /// Replaces the players who touch a trigger.
+    pub(super) fn admit(&mut self, players: PlayerFilter) {
+        self.by.retain(|activation| *activation != Activation::Touch);
+        if matches!(players, PlayerFilter::All | PlayerFilter::Team(_)) {
+            self.by.insert(0, Activation::Touch);
         }
+        self.team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
     }
 
     pub(super) fn allows(&self, activation: Activation) -> bool {

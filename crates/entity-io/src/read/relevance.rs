@@ -21,7 +21,8 @@ pub fn prune(entities: &[Entity], nodes: Vec<IoNode>, mut wires: Vec<Wire>) -> (
             // A switch that gets no input still says whether its entity is there.
             Mechanism::Switch => may_change || node.loaded.state != DeviceState::On,
             Mechanism::Trigger { .. } => {
-                may_change && EntityClass::of(&entities[node.entity]).touch.acts_on_players()
+                (may_change || node.loaded.locked)
+                    && EntityClass::of(&entities[node.entity]).touch.acts_on_players()
             }
             _ => node.is_always_relevant,
         }

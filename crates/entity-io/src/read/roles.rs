@@ -83,7 +83,11 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         | EntityRole::PhysicsClip
         | EntityRole::LadderDismount
         | EntityRole::EntityMaker
-        | EntityRole::PointTeleport => return None,
+        | EntityRole::PointTeleport
+        | EntityRole::PointHurt
+        | EntityRole::LoadSaved
+        | EntityRole::Equip
+        | EntityRole::WeaponStrip => return None,
     })
 }
 
@@ -135,11 +139,9 @@ fn trigger(entity: &Entity, names: &NameIndex) -> IoNode {
     let class = EntityClass::of(entity);
     let once = class.role == EntityRole::TriggerOnce
         || (!class.touch.acts_on_players() && entity.number("wait") < 0.0);
-    let players = filters::players_admitted(names, entity);
-    let team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
     let by_boxes = filters::admits_boxes(names, entity);
     IoNode {
-        player_inputs: PlayerInputs::of_trigger(players != PlayerFilter::Nobody, by_boxes, team),
+        player_inputs: PlayerInputs::of_trigger(by_boxes),
         ..IoNode::new(Mechanism::Trigger { once }, on_unless(starts_disabled(entity)))
     }
 }

@@ -1,12 +1,12 @@
 //! Unmodelled inputs, outputs and scripts. Each gets a node, with wires for all that it might do.
 
-use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole, OtherInputs, TouchEffect};
+use waysmith_game::{EntityClass, EntityRole, OtherInputs, TouchEffect};
 use waysmith_map::Entity;
 
 use super::graph::IoGraph;
 use super::node::{SideEffect, UnmodelledAction};
 use super::vocabulary::inputs_that_matter;
-use crate::connection::{Connection, class_as_target};
+use crate::connection::Connection;
 use crate::device::{DeviceId, DeviceInput, Mechanism, UnmodelledReason, Wire};
 use crate::limit::IoLimitExceeded;
 
@@ -26,7 +26,7 @@ const BOOSTING_WORDS: [&str; 2] = ["basevelocity", "gravity"];
 const LONGEST_TEXT: usize = 120;
 
 impl IoGraph<'_> {
-    fn add_unmodelled_node(&mut self, entity: usize, reason: UnmodelledReason, text: &str) -> usize {
+    pub fn add_unmodelled_node(&mut self, entity: usize, reason: UnmodelledReason, text: &str) -> usize {
         let node = self.add_node(entity, Mechanism::Unknown { unprompted: false });
         self.set_action(node, reason, text.trim().chars().take(LONGEST_TEXT).collect());
         node
@@ -112,7 +112,7 @@ impl IoGraph<'_> {
         Ok(Some(node))
     }
 
-    /// The node that an input to a player triggers, if it can move them or change what filters make of them.
+    /// The node that an input to a player triggers, if it can move them or change their team.
     pub fn input_to_player(
         &mut self,
         sender: usize,
@@ -128,21 +128,7 @@ impl IoGraph<'_> {
             _ => return Ok(None),
         };
         self.nodes[node].is_always_relevant = true;
-        if key == "targetname" || key == "classname" {
-            for (index, entity) in self.entities.iter().enumerate() {
-                if self.may_admit_renamed_player(entity) {
-                    self.add_wire(node, MAYBE, index, DeviceInput::Touch)?;
-                }
-            }
-        }
         Ok(Some(node))
-    }
-
-    fn may_admit_renamed_player(&self, trigger: &Entity) -> bool {
-        let tests_team = |filter: &Entity| EntityClass::of(filter).has_trait(ClassTrait::TestsTeam);
-        let filter = trigger.get("filtername").and_then(|name| self.names.find(name));
-        filter.is_some_and(|filter| !tests_team(filter))
-            && class_as_target(trigger).family == ClassFamily::Trigger
     }
 
     /// Adds a wire for each input that matters to an entity.

@@ -91,6 +91,7 @@ impl From<InputEffect> for InputMeaning {
             InputEffect::Enable => Self::Input(DeviceInput::Enable),
             InputEffect::Disable => Self::Input(DeviceInput::Disable),
             InputEffect::Toggle => Self::Input(DeviceInput::Toggle),
+            InputEffect::Trigger => Self::Input(DeviceInput::Trigger),
             InputEffect::Kill => Self::Input(DeviceInput::Kill),
             InputEffect::Script => Self::Unmodelled(UnmodelledReason::Script),
             InputEffect::EndsGame => Self::Input(DeviceInput::Finish),
@@ -138,6 +139,7 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &st
         (M::Switch, "enablecollision") => DeviceInput::Enable,
         (M::Switch, "disablecollision") => DeviceInput::Disable,
         (M::Trigger { .. }, "touchtest") => DeviceInput::Test,
+        (M::Trigger { .. }, "disableandendtouch") => DeviceInput::Disable,
         (M::Exit, "changelevel" | "endgame" | "endsection" | "forcefinalestart") => DeviceInput::Finish,
         (M::Breakable, "break" | "shatter" | "enablemotion") => DeviceInput::Break,
         (M::Breakable, "removehealth") if number >= entity.number("health") => DeviceInput::Break,
@@ -217,13 +219,14 @@ pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
         Mechanism::Exit => &[DeviceInput::Finish],
         Mechanism::Breakable => &[DeviceInput::Break],
         Mechanism::Relay { .. } => &[DeviceInput::Enable, DeviceInput::Trigger],
-        Mechanism::Template => &[DeviceInput::Trigger],
+        Mechanism::Template | Mechanism::Teleport | Mechanism::Harm { .. } => &[DeviceInput::Trigger],
         Mechanism::Branch => &[DeviceInput::ToggleAndTest],
         Mechanism::Listener { .. }
         | Mechanism::Case { .. }
         | Mechanism::Compare
         | Mechanism::Counter { .. }
         | Mechanism::Filter { .. }
+        | Mechanism::Armed { .. }
         | Mechanism::Start
         | Mechanism::Passive
         | Mechanism::Unknown { .. } => &[],

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod doors;
+mod touch;
 mod trains;
 
 use std::borrow::Cow;
@@ -40,6 +41,9 @@ pub fn transition(
     let mut transition = DeviceTransition { memory, fired: Vec::new(), think: None, cancels_think: false };
     let number = value.map_or(0.0, leading_number);
     match (input, &device.mechanism) {
+        (_, Mechanism::Trigger { once }) if !matches!(input, DeviceInput::Kill | DeviceInput::FireUser) => {
+            transition.trigger(device, *once, input)
+        }
         (DeviceInput::Spawn, _) if memory.state == DeviceState::Gone => transition.memory = device.loaded,
         _ if memory.state == DeviceState::Gone => {}
         (DeviceInput::Kill, _) => transition.remove(),
@@ -48,6 +52,10 @@ pub fn transition(
         (_, Mechanism::Door { .. }) => transition.door(device, input, number, activator),
         (_, Mechanism::Train { legs, loops }) => transition.train(legs, *loops, input, number),
         (_, Mechanism::Button { .. }) => transition.button(&device.mechanism, input),
+        (_, Mechanism::Teleport | Mechanism::Harm { .. }) => transition.act_on_player(input),
+        (DeviceInput::Test, Mechanism::Filter { .. }) if memory.state == DeviceState::Off => {
+            transition.fire("onfail")
+        }
         (_, Mechanism::Branch) => transition.branch(input, number),
         (DeviceInput::Enable, Mechanism::Timer { seconds }) => transition.start_timer(*seconds),
         (DeviceInput::Toggle, Mechanism::Timer { seconds }) if memory.state == DeviceState::Off => {
@@ -201,20 +209,6 @@ impl DeviceTransition {
             (Mechanism::Compare, _) => self.compare(input, number),
             (Mechanism::Listener { branches }, _) => self.listener(*branches, input, number),
             (Mechanism::Exit, DeviceInput::Touch | DeviceInput::Use) => self.finish(),
-            (Mechanism::Trigger { once }, DeviceInput::Touch) => {
-                self.memory.busy = true;
-                self.fire("onstarttouch");
-                if *once {
-                    self.remove();
-                }
-            }
-            (Mechanism::Trigger { .. }, DeviceInput::Leave) if self.memory.busy => {
-                self.memory.busy = false;
-                self.fire("onendtouch");
-            }
-            (Mechanism::Trigger { .. }, DeviceInput::Test) => {
-                self.fire(if self.memory.busy { "ontouching" } else { "onnottouching" });
-            }
             (Mechanism::Breakable, DeviceInput::Break | DeviceInput::Damage | DeviceInput::Touch) => {
                 self.fire("onbreak");
                 self.remove();

@@ -118,6 +118,14 @@ pub enum EntityRole {
     EntityMaker,
     /// Moves its `target` to its own position.
     PointTeleport,
+    /// Deals `damage` to its `damagetarget`, or else to all within `damageradius`.
+    PointHurt,
+    /// Ends the attempt, and loads the last save.
+    LoadSaved,
+    /// Gives its activator the items that its keys name.
+    Equip,
+    /// Takes a player's weapons away.
+    WeaponStrip,
 }
 
 impl EntityRole {
@@ -142,6 +150,8 @@ impl EntityRole {
 pub enum ClassTrait {
     /// It is there to be broken, so unless it is flat it is a crate and no doorway.
     Breakable,
+    /// It is a character, or brings some into the map, and so may set off triggers.
+    Character,
     /// It is fixed to a wall, although a profile may list it as a pickup.
     Charger,
     /// Plans and pictures call it a door.
@@ -233,6 +243,8 @@ pub enum InputEffect {
     Enable,
     Disable,
     Toggle,
+    /// Makes it do its one job.
+    Trigger,
     /// Removes the entity.
     Kill,
     /// Runs its parameter as a script or a console command.

@@ -27,6 +27,7 @@ pub(super) const TEXT: &str = concat!(
     include_str!("../../classes/objects.toml"),
     include_str!("../../classes/logic.toml"),
     include_str!("../../classes/filters.toml"),
+    include_str!("../../classes/players.toml"),
     include_str!("../../classes/others.toml"),
 );
 /// Bounds the cache in a process that reads many maps. One map has a few hundred classes.
@@ -59,6 +60,11 @@ pub fn add_rows_for_test(rows: &str) -> Result<(), ClassTableError> {
 pub fn without_class_prefix(name: &str) -> &str {
     const PREFIXES: [&str; 6] = ["tf_weapon_", "weapon_", "item_", "func_", "info_", "trigger_"];
     PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix)).unwrap_or(name)
+}
+
+/// The class that an entity has once it has spawned, which is the one that filters see.
+pub fn class_in_play(class: &str) -> &str {
+    if class == "physics_prop" { "prop_physics" } else { class.strip_suffix("_override").unwrap_or(class) }
 }
 
 /// Whether an entity waits for an `Enable` input before it does anything.

@@ -140,6 +140,9 @@ pub struct Body {
     /// Whether only a weapon with a scope presses a button that is shot.
     #[serde(default)]
     pub needs_scope: bool,
+    /// Whether players start without `weapons` in a map that equips them as they spawn.
+    #[serde(default)]
+    pub equip_replaces_weapons: bool,
 }
 
 /// Damage in percent of full health: `percent` + `percent_per_speed` × (speed − `safe_speed`).

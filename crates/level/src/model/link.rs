@@ -57,6 +57,18 @@ impl Link {
         self.damage as f32 * PER_POINT_OF_HEALTH
     }
 
+    /// The device that teleports the player, if the link is no move of the player's own.
+    pub fn sent_by(&self) -> Option<DeviceId> {
+        match self.needs[..] {
+            [Need::Device { device, .. }]
+                if self.kind == LinkKind::Teleport && self.technique.via.is_none() =>
+            {
+                Some(device)
+            }
+            _ => None,
+        }
+    }
+
     /// A link that takes no key but the forward one, has no conditions and does no damage.
     pub fn plain(from: WaypointId, to: WaypointId, kind: LinkKind) -> Self {
         Self {

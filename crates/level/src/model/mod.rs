@@ -25,5 +25,5 @@ pub use need::Need;
 pub use node_flag::NodeFlag;
 pub use omissions::{LeakReport, MissingInstance, Omissions, UnplacedEntity};
 pub use players::{Goal, MAX_PLAYERS, PlayerSize, Players};
-pub use tag::{Ability, Tag};
+pub use tag::{Ability, ShotRange, Tag};
 pub use waypoint::{Waypoint, WaypointId};

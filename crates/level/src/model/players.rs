@@ -48,6 +48,9 @@ pub struct Players {
     /// Whether it takes a weapon with a scope to shoot a button.
     #[serde(skip_serializing_if = "is_default")]
     pub needs_scope: bool,
+    /// Whether they come from another map, and may bring any weapon along.
+    #[serde(skip_serializing_if = "is_default")]
+    pub may_arrive_armed: bool,
     /// Their top speed on level ground, in units per second.
     pub speed: f32,
 }
@@ -61,6 +64,7 @@ impl Default for Players {
             gravity_gun: false,
             scope: false,
             needs_scope: false,
+            may_arrive_armed: false,
             speed: 320.0,
         }
     }

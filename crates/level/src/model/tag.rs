@@ -20,6 +20,19 @@ pub enum Ability {
     GravityGun,
 }
 
+/// How far away something is that must be damaged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum ShotRange {
+    /// It takes a gun.
+    #[default]
+    Far,
+    /// A player who steps up to it or jumps may reach it with a melee weapon.
+    Near,
+    /// A melee weapon reaches it.
+    Melee,
+}
+
 /// Something that a player finds or can do at a waypoint. In every tag, `class` is an entity's class name, `aim` is
 /// where to look from the player's eyes, and `needs` are the conditions under which nothing blocks that line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -75,6 +88,8 @@ pub enum Tag {
     SeeButton {
         button: u32,
         aim: Aim,
+        #[serde(default, skip_serializing_if = "is_default")]
+        range: ShotRange,
         #[serde(default, skip_serializing_if = "is_default")]
         needs: Vec<Need>,
     },

@@ -58,6 +58,10 @@ const TOOLS: [(&str, Contents); 19] = [
 /// Words that mark a material as solid although its name suggests water, as in `watertank`.
 const NOT_LIQUID_WORDS: [&str; 8] = ["fall", "tower", "tank", "pipe", "stain", "wall", "floor", "blend"];
 
+/// Words that mark a material as one that bullets pass, unless it also has one of the second list.
+const GRATE_WORDS: [&str; 3] = ["metalgrate", "metalfence", "chainlink"];
+const NOT_GRATE_WORDS: [&str; 2] = ["solid", "opaque"];
+
 pub struct Materials<'a> {
     game: &'a GameFiles,
     known: HashMap<String, Contents>,
@@ -154,6 +158,10 @@ fn by_name(name: &str) -> Contents {
             .iter()
             .find(|(start, _)| file.starts_with(start))
             .map_or(Contents::SOLID, |tool| tool.1);
+    }
+    let has_any = |words: &[&str]| words.iter().any(|word| file.contains(word));
+    if has_any(&GRATE_WORDS) && !has_any(&NOT_GRATE_WORDS) {
+        return Contents::GRATE;
     }
     let is_liquid_folder = ["water", "liquids"].contains(&folder);
     let may_be_liquid = is_liquid_folder || ["nature", "dev"].contains(&folder) || file.starts_with("water");

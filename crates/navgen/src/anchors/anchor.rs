@@ -25,7 +25,8 @@ pub enum AnchorKind {
     PairEnd,
     /// Where to wait for a lift.
     LiftLanding,
-    /// A `seed` edit asks for the floor around it to be surveyed.
+    /// The floor around it is kept though no move leads there: a `seed` edit asks for it, or an output teleports
+    /// players there.
     Seed,
     /// The interaction spot for the target with this index: from here it is used, shot or touched.
     Interaction(usize),

@@ -80,6 +80,9 @@ impl Anchors {
         self.targets = Target::all(map_world, self.goal.as_ref());
         self.add_point_goal(map_world, survey);
         self.add_lift_rides(map_world, survey);
+        for (_, landing) in &survey.arrivals {
+            self.add(*landing, AnchorKind::Seed);
+        }
         for [near_side, far_side] in doorways::pairs(map_world, survey) {
             self.add(near_side, AnchorKind::PairStart { ride: None });
             self.add(far_side, AnchorKind::PairEnd);

@@ -4,6 +4,7 @@
 //! button and the like is reached, [`doors`] finds what each door is to the graph, and [`omissions`] lists what
 //! the level lacks.
 
+mod arrivals;
 mod doors;
 mod links;
 mod numbered;
@@ -11,8 +12,9 @@ mod omissions;
 mod rides;
 mod tags;
 
-use waysmith_game::GameRole;
-use waysmith_level::{Control, FORMAT, Level, Players, Tag, Waypoint, WaypointId};
+use waysmith_game::{EntityRole, GameRole};
+use waysmith_level::{Control, FORMAT, Goal, Level, Players, Tag, Waypoint, WaypointId};
+use waysmith_map::Entity;
 use waysmith_sim::{MapWorld, Medium};
 
 use self::numbered::NumberedGraph;
@@ -68,6 +70,7 @@ pub fn level(
     links::add(&mut level, &numbered);
     rides::tag_waiting_spots(&mut level, &numbered);
     let proved_tags = tags::add(&mut level, &numbered);
+    arrivals::add(&mut level, &numbered);
     let is_link_barred = doors::assign_roles(&mut level, &numbered);
     let index = LevelIndex {
         waypoint_nodes: numbered.vertices.iter().map(|id| graph[*id].node).collect(),
@@ -116,14 +119,29 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
         let spawns = numbered.anchors_with_waypoints().filter(|(anchor, _)| anchor.is_spawn());
         starts.extend(spawns.filter_map(|(_, waypoint)| waypoint));
     }
-    let weapon_roles = || body.weapons.iter().map(|class| input.profile.role(class));
+    let weapons = waysmith_entity_io::starting_weapons(&input.map.entities, input.profile);
+    let weapon_roles = || weapons.iter().map(|class| input.profile.role(class));
     Players {
         count,
         starts: starts.into_iter().cycle().take(count as usize).collect(),
         gravity_gun: weapon_roles().any(GameRole::is_gravity_gun),
         scope: weapon_roles().any(GameRole::has_scope),
-        weapons: body.weapons.clone(),
+        may_arrive_armed: has_way_in(input, numbered.anchors.goal.as_ref()),
+        weapons,
         needs_scope: body.needs_scope,
         speed: body.sprint_speed.unwrap_or(body.run_speed),
     }
+}
+
+/// Whether players may come from another map: this one has an exit that does not lead on.
+fn has_way_in(input: GenerateInput, goal: Option<&Goal>) -> bool {
+    let exits = Vec::from_iter(EntityRole::ChangeLevel.entities_in(input.map));
+    let goal =
+        goal.and_then(|goal| goal.entity.as_ref()).map(|label| &input.map.entities[label.entity as usize]);
+    let onward =
+        goal.filter(|goal| EntityRole::of(goal) == EntityRole::ChangeLevel).or(exits.first().copied());
+    let leads_back = |exit: &&Entity| {
+        onward.is_some_and(|onward| !onward.text("map").eq_ignore_ascii_case(exit.text("map")))
+    };
+    exits.iter().any(leads_back)
 }

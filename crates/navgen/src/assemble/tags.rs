@@ -149,7 +149,8 @@ fn record(level: &mut Level, numbered: &NumberedGraph, target: &Target, proved: 
         Subject::Button(button) => {
             add_waypoint(&mut level.buttons[button as usize]);
             if target.means == Activation::Shoot {
-                Tag::SeeButton { button, aim, needs }
+                let range = target.shot_range(numbered.map_world.world(), numbered.spot(id), aim);
+                Tag::SeeButton { button, aim, range, needs }
             } else {
                 Tag::Button { button, aim, needs }
             }

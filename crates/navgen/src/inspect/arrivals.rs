@@ -1,7 +1,7 @@
 //! Spawns and teleport destinations: the places where the game puts a player without checking for room.
 
 use glam::Vec3;
-use waysmith_entity_io::{PlayerFilter, players_admitted};
+use waysmith_entity_io::PlayerFilter;
 use waysmith_game::{EntityClass, Hull, TouchEffect};
 use waysmith_level::EntityRef;
 use waysmith_physics::{BaseStates, World};
@@ -77,7 +77,7 @@ impl Inspector<'_> {
         let mut teleporters = Vec::new();
         for (index, trigger) in entities.iter().enumerate() {
             if EntityClass::of(trigger).touch != TouchEffect::Teleport
-                || players_admitted(names, trigger) == PlayerFilter::Nobody
+                || map_world.entity_io().players_admitted(names, trigger) == PlayerFilter::Nobody
             {
                 continue;
             }

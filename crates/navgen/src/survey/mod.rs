@@ -9,6 +9,7 @@
 //! from its landing. The others are proved only if sparsification needs them, and most never are. When no
 //! candidate is left, the survey tries [`lifts`], and then climbs from boxes.
 
+mod arrivals;
 mod candidate;
 mod expand;
 mod falls;
@@ -24,6 +25,7 @@ mod zones;
 
 use glam::Vec3;
 use rayon::prelude::*;
+use waysmith_level::DeviceId;
 use waysmith_sim::{GroundProbe, MapWorld, Spot, dynamic_states};
 
 pub use self::candidate::LinkCandidate;
@@ -43,6 +45,8 @@ pub struct Survey {
     pub zones: Zones,
     pub candidates: Vec<LinkCandidate<NodeId>>,
     pub rides: Vec<LiftRide>,
+    /// Each teleport device that players can set off, with a spot at which they land.
+    pub arrivals: Vec<(DeviceId, Spot)>,
     /// This node and all later ones can only be reached with a box.
     pub first_beyond_boxes: NodeId,
     /// In a map that leaks, the first position outside it at which the flood was stopped.
@@ -95,6 +99,8 @@ struct Surveyor<'a> {
     /// Those that have been followed to any new floor.
     candidates: Vec<LinkCandidate<CellSpot>>,
     rides: Vec<LiftRide>,
+    spawns: Vec<Spot>,
+    arrivals: Vec<(DeviceId, Spot)>,
     first_beyond_boxes: Option<NodeId>,
 }
 
@@ -117,6 +123,8 @@ impl<'a> Surveyor<'a> {
             climbs: Vec::new(),
             candidates: Vec::new(),
             rides: Vec::new(),
+            spawns: spawns.to_vec(),
+            arrivals: Vec::new(),
             first_beyond_boxes: None,
         })
     }
@@ -126,7 +134,7 @@ impl<'a> Surveyor<'a> {
         loop {
             let mut open = self.new_candidates();
             if open.is_empty() {
-                if self.ride_new_lifts()? {
+                if self.ride_new_lifts()? || self.follow_new_teleports()? {
                     continue;
                 }
                 self.first_beyond_boxes.get_or_insert(NodeId::new(self.flood.lattice.nodes.len()));
@@ -169,6 +177,16 @@ impl<'a> Surveyor<'a> {
         Ok(!new.is_empty())
     }
 
+    /// Floods from the landing of each teleport device that can now be set off. Returns whether there was any.
+    fn follow_new_teleports(&mut self) -> Result<bool, GenerateError> {
+        let new = arrivals::new_arrivals(self.map_world, &self.flood.lattice, &self.spawns, &self.arrivals);
+        for (_, landing) in &new {
+            self.flood.spread_from(CellSpot::nearest(*landing))?;
+        }
+        self.arrivals.extend(&new);
+        Ok(!new.is_empty())
+    }
+
     /// The index of the first candidate that is proved to reach new floor. Few candidates end on new floor
     /// and most of those fail, so they are proved in parallel, in batches of growing size.
     fn first_to_new_floor(&self, candidates: &[LinkCandidate<CellSpot>]) -> Option<usize> {
@@ -205,6 +223,7 @@ impl<'a> Surveyor<'a> {
             zones,
             candidates,
             rides: self.rides,
+            arrivals: self.arrivals,
             first_beyond_boxes: self.first_beyond_boxes.unwrap_or(NodeId::new(lattice.nodes.len())),
             first_outside: self.flood.first_outside,
             lattice,

@@ -7,7 +7,9 @@ use waysmith_level::{
     Activation, Control, DeviceId, DeviceInput, DeviceState, DoorRole, Level, Mechanism, Need, Tag,
 };
 
+use super::fates::fateful_devices;
 use super::options::Optimism;
+use super::personal::weapon_devices;
 use crate::leaves::leaf_leaders;
 
 pub type DeviceSet = BTreeSet<DeviceId>;
@@ -49,6 +51,7 @@ fn reachable(
 /// The outputs of unmodelled entities are not among its edges.
 pub struct CausalGraph<'a> {
     pub level: &'a Level,
+    pub is_optimistic: bool,
     receivers: Vec<Vec<DeviceId>>,
     senders: Vec<Vec<DeviceId>>,
     leaf_leaders: BTreeMap<DeviceId, DeviceId>,
@@ -63,6 +66,7 @@ impl<'a> CausalGraph<'a> {
     pub fn new(level: &'a Level, is_armed: bool, optimism: Optimism) -> Self {
         let mut graph = Self {
             level,
+            is_optimistic: optimism == Optimism::Optimistic,
             receivers: vec![Vec::new(); level.devices.len()],
             senders: vec![Vec::new(); level.devices.len()],
             leaf_leaders: leaf_leaders(level),
@@ -84,6 +88,7 @@ impl<'a> CausalGraph<'a> {
         let trivial = graph.trivial_obstacles(&queries, is_armed, optimism);
         let nontrivial = queries.iter().map(|(device, _)| *device).filter(|device| !trivial.contains(device));
         graph.queried = nontrivial.chain(graph.exit_with_state()).collect();
+        graph.queried.extend(fateful_devices(level).chain(weapon_devices(level).map(|(device, _)| device)));
         // A trivial obstacle whose outputs reach a relevant device must be modelled after all.
         loop {
             graph.relevant = reachable(graph.queried.iter().copied(), &graph.senders, |_| true);

@@ -6,6 +6,7 @@ use waysmith_level::{Ability, Level, Lifter, Tag, Waypoint, coordinates};
 use waysmith_planner::{BoxStart, Name, PlayerStart, Puzzle, Tools, WeaponStart};
 
 use super::names;
+use super::options::Optimism;
 
 #[derive(Clone, Copy)]
 pub struct StartPoint {
@@ -24,10 +25,18 @@ fn weapon_tools(level: &Level, class: &str, ability: Option<Ability>) -> Tools {
 }
 
 /// The tools of the weapons that every player starts with.
-pub fn starting_tools(level: &Level) -> Tools {
+pub fn starting_tools(level: &Level, optimism: Optimism) -> Tools {
     let players = &level.players;
-    let other_weapons =
-        players.weapons.iter().take(players.weapons.len().saturating_sub(players.gravity_gun.into()));
+    if players.may_arrive_armed && optimism == Optimism::Optimistic {
+        return Tools::GRAVITY_GUN | Tools::SHOOTING | Tools::BREAKING;
+    }
+    // The level does not say which of them is the gravity gun. It would count as one that shoots.
+    let mut other_weapons = players.weapons.iter().collect_vec();
+    let shoots = |class: &&String| !EntityClass::named(class).has_trait(ClassTrait::Melee);
+    if let Some(index) = other_weapons.iter().position(shoots).filter(|_| players.gravity_gun) {
+        other_weapons.remove(index);
+    }
+    let other_weapons = other_weapons.into_iter();
     let mut tools: Tools = other_weapons.map(|class| weapon_tools(level, class, None)).collect();
     for (has_it, ability) in [(players.gravity_gun, Ability::GravityGun), (players.scope, Ability::Scope)] {
         if has_it {
@@ -61,8 +70,8 @@ pub fn start_points(level: &Level, count: usize) -> Vec<StartPoint> {
 }
 
 /// A puzzle with only players, boxes and weapons. Their regions are the indices of their waypoints.
-pub fn players_and_items(level: &Level, starts: &[StartPoint]) -> Puzzle {
-    let weapons = weapons(level);
+pub fn players_and_items(level: &Level, starts: &[StartPoint], optimism: Optimism) -> Puzzle {
+    let weapons = weapons(level, optimism);
     let players = starts.iter().enumerate().map(|(index, start)| PlayerStart {
         name: Name::plain(format!("bot{index}")),
         region: start.waypoint,
@@ -80,7 +89,7 @@ pub fn players_and_items(level: &Level, starts: &[StartPoint]) -> Puzzle {
 }
 
 /// The weapons that lie about, followed by one that stands for all that the players start with.
-fn weapons(level: &Level) -> Vec<WeaponStart> {
+fn weapons(level: &Level, optimism: Optimism) -> Vec<WeaponStart> {
     let mut weapons = Vec::new();
     let mut add = |alias: String, description: String, region, tools| {
         let name = Name { alias, description, ..Name::plain(format!("weapon{}", weapons.len())) };
@@ -95,6 +104,6 @@ fn weapons(level: &Level) -> Vec<WeaponStart> {
         }
     }
     let description = format!("what each player starts with: {}", level.players.weapons.join(", "));
-    add(String::new(), description, None, starting_tools(level));
+    add(String::new(), description, None, starting_tools(level, optimism));
     weapons
 }

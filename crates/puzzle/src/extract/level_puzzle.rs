@@ -14,7 +14,7 @@ use super::options::{ExtractOptions, Optimism};
 use super::place_graph::PlaceGraph;
 use super::tables::IoTables;
 use super::timed_runs::find_timed_runs;
-use super::{initial_state, names};
+use super::{fates, initial_state, names, personal};
 
 #[derive(Debug, Error, Diagnostic)]
 #[error("the level has no spawn")]
@@ -43,9 +43,11 @@ impl LevelPuzzle {
             return Err(NoStart);
         }
         let optimism = options.optimism;
-        let is_armed = initial_state::starting_tools(level).has(Tools::BREAKING);
+        let is_armed = initial_state::starting_tools(level, optimism).has(Tools::BREAKING)
+            && !personal::may_be_disarmed(level);
         let causal_graph = CausalGraph::new(level, is_armed, optimism);
         let mut places = PlaceGraph::new(&causal_graph, &starts);
+        personal::require_weapon_devices(level, &mut places, starts.len(), optimism);
         // A trigger holds at most all players and one box.
         let max_occupants = starts.len() + 1;
         let tabulate = |places: &PlaceGraph, lasting_states| {
@@ -58,8 +60,22 @@ impl LevelPuzzle {
             )
         };
         let mut tables = tabulate(&places, BTreeSet::new());
-        let doubts = list_doubts(&causal_graph, &tables);
-        places.turn_triggers_into_controls(|event| tables.only_opens_window(event));
+        let mut doubts = list_doubts(&causal_graph, &tables);
+        let by_name =
+            if starts.len() > 1 { personal::depending_on_names(&causal_graph) } else { DeviceSet::new() };
+        doubts.extend(by_name.iter().map(|device| Doubt {
+            entity: names::describe_entity(&level.devices[device.index()].label),
+            cause: "it depends on a player's name, which is followed for one player only",
+            affects: vec![*device],
+        }));
+        if optimism == Optimism::Pessimistic {
+            places.edges.retain(|edge| edge.requirements.iter().all(|it| !by_name.contains(&it.device)));
+        }
+        let fateful =
+            BTreeSet::from_iter(fates::fateful_devices(level).flat_map(|it| places.stimuli.resetting(it)));
+        places.turn_triggers_into_controls(|event| {
+            tables.only_opens_window(event) && !fateful.contains(&event)
+        });
         let mut runs = find_timed_runs(level, &places, &tables, starts.len(), optimism);
         let mut unconstrained = DeviceSet::new();
         if optimism == Optimism::Optimistic {
@@ -70,11 +86,13 @@ impl LevelPuzzle {
             unconstrained.extend(doubts.iter().chain(&further_doubts).flat_map(|doubt| &doubt.affects));
         }
 
-        let mut puzzle = initial_state::players_and_items(level, &starts);
+        let mut puzzle = initial_state::players_and_items(level, &starts, optimism);
         puzzle.name = names::to_symbol(&format!("map {}", level.map));
         let builder = PuzzleBuilder { causal_graph: &causal_graph, tables: &tables, unconstrained };
         builder.add_steps(&mut puzzle, &places, &runs);
         builder.add_variables(&mut puzzle);
+        fates::split_steps(level, &places, &tables, optimism, &mut puzzle);
+        let starts = puzzle.players.iter().map(|player| player.region).collect();
         builder.add_goal(&mut puzzle);
         if options.sets_goal_apart {
             set_goal_apart(level, &mut puzzle, &places.waypoints);
@@ -84,7 +102,7 @@ impl LevelPuzzle {
         region_map.truncate(level.waypoints.len());
         Ok(Self {
             puzzle,
-            starts: starts.iter().map(|start| start.waypoint).collect(),
+            starts,
             main_regions: names::main_regions(level, &region_map),
             waypoint_regions: region_map,
             doubts,

@@ -13,10 +13,12 @@
 mod builder;
 mod causal_graph;
 mod doubts;
+mod fates;
 mod initial_state;
 mod level_puzzle;
 mod names;
 mod options;
+mod personal;
 mod place_graph;
 mod settling;
 mod tables;

@@ -36,6 +36,11 @@ struct StimulusKey {
 pub struct Stimuli(IndexMap<StimulusKey, Stimulus>);
 
 impl Stimuli {
+    /// The events that reach a device which acts on players. Each begins by resetting it.
+    pub fn resetting(&self, device: DeviceId) -> impl Iterator<Item = EventId> {
+        self.0.values().positions(move |stimulus| stimulus.devices().any(|own| own == device))
+    }
+
     /// Returns `None` if the stimulus reaches no relevant device.
     pub fn intern(&mut self, graph: &CausalGraph, mut stimulus: Stimulus) -> Option<EventId> {
         stimulus.actions.retain(|(device, _)| graph.relevant.contains(device));
@@ -43,6 +48,11 @@ impl Stimuli {
         if reached.is_empty() {
             return None;
         }
+        let acting =
+            reached.iter().filter(|device| graph.level.devices[device.index()].mechanism.acts_on_player());
+        stimulus
+            .actions
+            .splice(0..0, acting.map(|device| (*device, DeviceAction::Send(DeviceInput::Return))));
         let mut key = StimulusKey { actions: stimulus.actions.clone(), team: None, door_sides: Vec::new() };
         for device in reached.iter().map(|device| &graph.level.devices[device.index()]) {
             match (&device.mechanism, stimulus.position) {

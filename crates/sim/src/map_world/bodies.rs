@@ -3,7 +3,7 @@
 use waysmith_game::{ClassFamily, EntityClass};
 use waysmith_level::{DeviceId, DeviceState};
 use waysmith_map::{Entity, Placement, Solid};
-use waysmith_physics::{Appearance, TriggerEffects};
+use waysmith_physics::Appearance;
 
 use super::{MapWorld, boxes};
 
@@ -52,8 +52,7 @@ impl MapWorld<'_> {
 
     fn solidity(&self, index: usize, entity: &Entity) -> Option<Solidity> {
         let is_brush_device = self.entity_io.device_of(index).is_some() && entity.brush_model().is_some();
-        let is_hazard =
-            || TriggerEffects::of(&self.names, entity).is_some_and(|effects| effects.damage_rate > 0.0);
+        let is_hazard = || self.trigger_effects(index).is_some_and(|effects| effects.damage_rate > 0.0);
         if self.shapes.is_obstacle(entity) {
             Some(Solidity::Obstacle)
         } else if boxes::is_loose(self.shapes, entity) {

@@ -1,5 +1,7 @@
 //! Laying out the dynamic entities: where each map entity is in each state, and what each mover is to a player.
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use waysmith_entity_io::{EntityIo, PlayerFilter};
 use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole, starts_disabled};
@@ -12,6 +14,7 @@ use super::device_map::{DeviceMap, TEAM, team_state};
 use super::error::WorldError;
 use super::lift::{Lift, LiftTrip};
 use super::poses::{PoseGroup, set_of};
+use super::wired_effects;
 
 /// Parents of parents are followed this far, which also ends a loop of them.
 const DEEPEST_HIERARCHY: usize = 16;
@@ -29,8 +32,16 @@ pub struct Movers {
 
 pub fn build(shapes: Shapes, names: &NameIndex, io: &EntityIo) -> Result<Movers, WorldError> {
     let devices = DeviceMap::new(shapes, io)?;
-    let mut builder =
-        LayoutBuilder { shapes, names, io, devices: &devices, barriers: Vec::new(), lifts: Vec::new() };
+    let wired_effects = wired_effects::find(shapes, io);
+    let mut builder = LayoutBuilder {
+        wired_effects: &wired_effects,
+        shapes,
+        names,
+        io,
+        devices: &devices,
+        barriers: Vec::new(),
+        lifts: Vec::new(),
+    };
     let mut layout = DynamicLayout::default();
     let mut parts = vec![Vec::new(); devices.dynamic_count()];
     for (index, entity) in shapes.map.entities.iter().enumerate() {
@@ -46,6 +57,7 @@ pub fn build(shapes: Shapes, names: &NameIndex, io: &EntityIo) -> Result<Movers,
         layout.dynamics.push(builder.classify(dynamic, parts));
     }
     let LayoutBuilder { barriers, lifts, .. } = builder;
+    layout.wired_effects = wired_effects;
     Ok(Movers { layout, devices, barriers, lifts })
 }
 
@@ -54,6 +66,7 @@ struct LayoutBuilder<'a> {
     names: &'a NameIndex<'a>,
     io: &'a EntityIo,
     devices: &'a DeviceMap,
+    wired_effects: &'a BTreeMap<usize, TriggerEffects>,
     barriers: Vec<Barrier>,
     lifts: Vec<Lift>,
 }
@@ -73,7 +86,7 @@ impl LayoutBuilder<'_> {
     }
 
     /// Which players a trigger or a team's barrier acts on.
-    fn affected_players(&self, entity: &Entity) -> PlayerFilter {
+    fn affected_players(&self, index: usize, entity: &Entity) -> PlayerFilter {
         let class = EntityClass::of(entity);
         if class.role == EntityRole::TeamBarrier {
             return match self
@@ -85,11 +98,11 @@ impl LayoutBuilder<'_> {
                 _ => PlayerFilter::Nobody,
             };
         }
-        let Some(effects) = TriggerEffects::of(self.names, entity).filter(|_| class.touch.is_filtered())
-        else {
+        let own = TriggerEffects::of(self.names, entity).filter(|_| class.touch.is_filtered());
+        let Some(effects) = self.wired_effects.get(&index).copied().or(own) else {
             return PlayerFilter::All;
         };
-        match waysmith_entity_io::players_admitted(self.names, entity) {
+        match self.io.players_admitted(self.names, entity) {
             // When in doubt, a hazard is avoided, and a push or teleport is not relied on.
             PlayerFilter::Doubtful if effects.damage_rate > 0.0 => PlayerFilter::All,
             PlayerFilter::Doubtful => PlayerFilter::Nobody,
@@ -111,7 +124,7 @@ impl LayoutBuilder<'_> {
     /// Every place of an entity, for each combination of its own state, its parents' and the player's team.
     /// `None` if it is always where the map has it.
     fn appearances(&self, index: usize, entity: &Entity) -> Option<Vec<Appearance>> {
-        let team = match self.affected_players(entity) {
+        let team = match self.affected_players(index, entity) {
             PlayerFilter::Team(team) => team_state(team),
             PlayerFilter::All if self.io.device_of(index).is_some() || !starts_disabled(entity) => None,
             PlayerFilter::All if EntityClass::of(entity).family != ClassFamily::Trigger => None,
@@ -154,7 +167,8 @@ impl LayoutBuilder<'_> {
         for (index, appearance) in parts {
             let entity = &self.shapes.map.entities[*index];
             let class = EntityClass::of(entity);
-            let effects = TriggerEffects::of(self.names, entity).unwrap_or_default();
+            let wired = self.wired_effects.get(index).copied();
+            let effects = wired.or_else(|| TriggerEffects::of(self.names, entity)).unwrap_or_default();
             transports |= effects.teleport.is_some()
                 || effects.push != Vec3::ZERO
                 || class.has_trait(ClassTrait::Ladder);

@@ -14,6 +14,7 @@ mod hazards;
 mod layout;
 mod lift;
 mod poses;
+mod wired_effects;
 
 pub use barrier::{Barrier, Outline};
 pub use bodies::{BodyPose, EntityBody, Solidity};
@@ -33,6 +34,7 @@ use waysmith_level::{
 };
 use waysmith_map::{Bounds, Entity, NameIndex};
 use waysmith_physics::{Appearance, DynamicId, DynamicLayout, Shapes, StateAssignment, StateSet, World};
+pub(crate) use wired_effects::LONGEST_WIRED_DELAY;
 
 /// A map that is ready for moves to be proved or simulated in it.
 pub struct MapWorld<'a> {

@@ -5,6 +5,7 @@
 //! state to learn what the link needs. `climbs` and `lifts` cover the moves that take a box or a lift,
 //! and `replay` plays the links of a finished level again.
 
+mod arrivals;
 mod climbs;
 mod lifts;
 mod moves;
@@ -13,6 +14,7 @@ mod replay;
 pub(crate) mod search;
 pub(crate) mod steering;
 
+pub use arrivals::{is_short_walk, landing_of};
 pub use climbs::{find_climb, place_box};
 pub use lifts::{is_aboard, ride_end, verify_ride};
 pub use moves::{

@@ -4,6 +4,7 @@ use glam::Vec3;
 use waysmith_level::{Level, Link, LinkKind, Need};
 use waysmith_physics::{BaseStates, StateAssignment, World};
 
+use super::arrivals::{is_short_walk, landing_of};
 use super::steering::{self, MovePlan};
 use super::{climbs, lifts, moves};
 use crate::dynamic_states::satisfying;
@@ -15,6 +16,10 @@ use crate::spot::Spot;
 /// kind, with no more damage than the link states.
 pub fn replay(map_world: &MapWorld, level: &Level, link: &Link) -> bool {
     let [from, to] = ends(level, link);
+    if let Some(teleport) = link.sent_by() {
+        let landing = landing_of(map_world, teleport, from.position);
+        return landing.is_some_and(|landing| is_short_walk(map_world.world(), &landing, &to));
+    }
     let needed = states_needed(map_world, level, link);
     let works = |world: &World| match link.kind {
         LinkKind::Lift => lift_trip(map_world, link, &needed)
@@ -50,6 +55,9 @@ pub fn replay(map_world: &MapWorld, level: &Level, link: &Link) -> bool {
 /// The positions of the player's feet along a link. Each teleport begins a new polyline.
 pub fn link_trajectory(map_world: &MapWorld, level: &Level, link: &Link) -> Vec<Vec<Vec3>> {
     let [from, to] = ends(level, link);
+    if link.sent_by().is_some() {
+        return vec![vec![from.position], vec![to.position]];
+    }
     let needed = states_needed(map_world, level, link);
     if let Some((_, trip)) = lift_trip(map_world, link, &needed) {
         return vec![trip.rider_path(from.position)];

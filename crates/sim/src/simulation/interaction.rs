@@ -7,12 +7,11 @@ use waysmith_map::{Bounds, Contents};
 use waysmith_physics::Player;
 
 use super::Simulation;
-use crate::target::{GRAVITY_GUN_REACH, Target};
+use crate::target::{GRAVITY_GUN_REACH, MELEE_REACH, Target};
 
 /// The use key acts on what is this near, and within this cosine of the view direction.
 const USE_RADIUS: f32 = 80.0;
 const USE_CONE: f32 = 0.8;
-const MELEE_REACH: f32 = 75.0;
 
 impl Simulation<'_> {
     pub fn eye(&self, player: &Player) -> Vec3 {

@@ -7,6 +7,7 @@
 mod interaction;
 mod locomotion;
 mod movers;
+mod outputs;
 mod survival;
 mod triggers;
 mod vitals;
@@ -19,6 +20,7 @@ use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, Player, UserCommand, World};
 
 use self::movers::{Mover, MoverState};
+use self::outputs::Arrival;
 use self::survival::Supply;
 use self::triggers::Occupant;
 pub use self::vitals::{Harm, Vitals};
@@ -37,6 +39,8 @@ pub struct SimulationSetup<'a> {
     supplies: Vec<Supply>,
     /// The devices that a weapon can break.
     breakables: Vec<(Bounds, DeviceId)>,
+    /// The devices that teleport or harm the player.
+    acting_devices: Vec<DeviceId>,
 }
 
 impl<'a> SimulationSetup<'a> {
@@ -57,12 +61,14 @@ impl<'a> SimulationSetup<'a> {
                 breakables.push((map_world.bounds(device.label.entity as usize), id));
             }
         }
+        let acts = |id: &DeviceId| io.devices[id.index()].mechanism.acts_on_player();
         Self {
             map_world,
             io_at_start: IoState::start(&io.devices, &io.wires),
             controls,
             movers: Mover::all(map_world),
             supplies: Supply::all(map_world),
+            acting_devices: (0..io.devices.len() as u32).map(DeviceId).filter(acts).collect(),
             breakables,
         }
     }
@@ -114,6 +120,8 @@ impl<'a> SimulationSetup<'a> {
             input_times: Vec::new(),
             fired_exits: Vec::new(),
             position_at_exit: None,
+            arrival: None,
+            refires: Vec::new(),
             now: 0.0,
         }
     }
@@ -153,6 +161,9 @@ pub struct Simulation<'a> {
     input_times: Vec<Option<InputTimes>>,
     fired_exits: Vec<DeviceId>,
     position_at_exit: Option<Vec3>,
+    arrival: Option<Arrival>,
+    /// When each trigger that has a player in it fires again.
+    refires: Vec<(DeviceId, f32)>,
     now: f32,
 }
 
@@ -245,6 +256,7 @@ impl Simulation<'_> {
         let seconds = self.world.profile.server.tick_seconds;
         let command = UserCommand { sprint: command.sprint && self.vitals().can_sprint(), ..command };
         self.now += seconds;
+        let before = *player;
         if !self.is_held_by_mover() {
             self.world.tick(player, command);
         }
@@ -253,7 +265,8 @@ impl Simulation<'_> {
             if !self.fired_exits.is_empty() {
                 self.position_at_exit.get_or_insert(player.position);
             }
-            self.touch_triggers(player);
+            self.touch_triggers(&before, player);
+            self.act_on_player(&before, player);
             self.update_movers(player);
             self.update_vitals(player, command);
         }

@@ -10,6 +10,9 @@ use waysmith_physics::Player;
 use super::Simulation;
 use crate::spot::GROUND_REACH;
 
+/// In seconds.
+const DEFAULT_WAIT: f32 = 0.2;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Occupant {
     Player(usize),
@@ -38,7 +41,43 @@ impl Simulation<'_> {
         }
     }
 
-    pub(super) fn touch_triggers(&mut self, player: &Player) {
+    /// `before` is the player at the start of the tick.
+    pub(super) fn touch_triggers(&mut self, before: &Player, player: &Player) {
+        if player.teleports > before.teleports {
+            // The tick does not record where the teleport was touched, so this overshoots it.
+            let position = before.position + before.velocity * 2.0 * self.world.profile.server.tick_seconds;
+            let mut entering = *before;
+            entering.position = position;
+            self.touch_triggers_at(&entering);
+        }
+        self.touch_triggers_at(player);
+        self.refire(player);
+    }
+
+    /// A trigger fires `OnTrigger` again each time that its `wait` is over.
+    fn refire(&mut self, player: &Player) {
+        let map_world = self.setup.map_world;
+        let players = self.occupants.iter().filter(|(occupant, _)| matches!(occupant, Occupant::Player(_)));
+        let occupied = Vec::from_iter(players.map(|(_, control)| self.setup.controls[*control].1));
+        self.refires.retain(|(device, _)| occupied.iter().any(|control| control.device == *device));
+        for control in occupied {
+            let entity = map_world.entity(&control.label);
+            if control.once || entity.get("ontrigger").is_none() {
+                continue;
+            }
+            let next = self.now + entity.number_or("wait", DEFAULT_WAIT);
+            match self.refires.iter_mut().find(|(device, _)| *device == control.device) {
+                None => self.refires.push((control.device, next)),
+                Some((_, due)) if *due <= self.now => {
+                    *due = next;
+                    self.send(control.device, DeviceInput::Trigger, player);
+                }
+                Some(_) => {}
+            }
+        }
+    }
+
+    fn touch_triggers_at(&mut self, player: &Player) {
         let (feet, hull) = (player.position, self.world.profile.body.hull(player.crouched));
         let body = Bounds::around([feet, feet + Vec3::Z * hull.height()]).grown(hull.half.with_z(0.0) + 1.0);
         // A larger hull also touches the solid things that the player stands on or leans against.

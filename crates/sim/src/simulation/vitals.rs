@@ -73,6 +73,11 @@ impl Vitals {
         self.health < self.full_health
     }
 
+    /// The health that the player is short of.
+    pub(super) fn loss(&self) -> f32 {
+        self.full_health - self.health
+    }
+
     /// The most health that the player has been short of at any time.
     pub fn worst_loss(&self) -> f32 {
         self.full_health - self.lowest_health

@@ -35,6 +35,9 @@ impl<'a> LinkTranslator<'a> {
     }
 
     pub fn translate(&self, from: &BotNode, to: &BotNode, link: &Link) -> Result<BotLink, Unusable> {
+        if link.sent_by().is_some() {
+            return Err(Unusable::Kind(link.kind));
+        }
         self.check_move(from, to, link)?;
         let Link { kind, technique, take_off, scrapes, damage, flashlight, .. } = *link;
         let ride = link.ride.as_ref();

@@ -1,6 +1,6 @@
 //! Turns the level's tags into controls and plates.
 
-use waysmith_level::{Activation, Control, DeviceInput, Link, Mechanism, Need, Tag};
+use waysmith_level::{Activation, Control, DeviceInput, Link, Mechanism, Need, ShotRange, Tag};
 use waysmith_planner::Tools;
 
 use super::PlaceGraphBuilder;
@@ -25,6 +25,13 @@ impl<'a> PlaceGraphBuilder<'a> {
             let Some(tagged) = self.tagged_control(tag) else { continue };
             let Some((action, tool)) = self.action_for(&tagged) else { continue };
             let TaggedControl { control, kind, index, activation } = tagged;
+            let tool = match tag {
+                Tag::SeeButton { range: ShotRange::Melee, .. } => Tools::BREAKING,
+                Tag::SeeButton { range: ShotRange::Near, .. } if self.causal_graph.is_optimistic => {
+                    Tools::BREAKING
+                }
+                _ => tool,
+            };
             let mut events_of = |action: DeviceAction| {
                 self.events_by_team(waypoint, |_, team| {
                     if control.team.is_none() || control.team == team {
@@ -69,8 +76,8 @@ impl<'a> PlaceGraphBuilder<'a> {
         Some(TaggedControl { control: &controls[index as usize], kind, index: index as usize, activation })
     }
 
-    /// Also returns the tool that the action takes. A trigger whose occupants are counted has no control,
-    /// because it is entered and left by edges.
+    /// Also returns the tool that the action takes. A trigger whose occupants are counted is entered and
+    /// left by edges, so its control is to wait until it fires again.
     fn action_for(&self, tagged: &TaggedControl) -> Option<(DeviceAction, Tools)> {
         let is_breakable =
             self.level.devices[tagged.control.device.index()].mechanism == Mechanism::Breakable;
@@ -82,7 +89,12 @@ impl<'a> PlaceGraphBuilder<'a> {
             Activation::Touch if !Self::is_volume(self.level, tagged.control) => {
                 (DeviceAction::Send(DeviceInput::Touch), Tools::NONE)
             }
-            Activation::Touch if self.counts_occupants[tagged.index] => return None,
+            Activation::Touch if self.counts_occupants[tagged.index] => {
+                let device = tagged.control.device;
+                let refires =
+                    self.level.wires.iter().any(|wire| wire.from == device && wire.output == "ontrigger");
+                return refires.then_some((DeviceAction::Send(DeviceInput::Trigger), Tools::NONE));
+            }
             Activation::Touch => (DeviceAction::PassThrough, Tools::NONE),
         })
     }

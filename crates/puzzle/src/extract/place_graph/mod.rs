@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use graph::{DeviceRequirement, PlaceControl, PlaceEdge, PlaceGraph};
 use itertools::Itertools;
-use waysmith_level::{Activation, Control, DeviceId, Level, Link, Mechanism, Need, Tag};
+use waysmith_level::{Activation, Control, DeviceId, DeviceInput, Level, Link, Mechanism, Need, Tag};
 use waysmith_planner::{EventId, Name};
 
 use super::causal_graph::CausalGraph;
@@ -27,11 +27,14 @@ impl PlaceGraph {
     pub fn new(causal_graph: &CausalGraph, starts: &[StartPoint]) -> Self {
         let level = causal_graph.level;
         let mut incident_links = vec![Vec::new(); level.waypoints.len()];
-        for link in &level.links {
+        // Teleports by outputs are no moves of their own.
+        let moves = || level.links.iter().filter(|link| link.sent_by().is_none());
+        for link in moves() {
             incident_links[link.from.index()].push(link);
             incident_links[link.to.index()].push(link);
         }
         let mut builder = PlaceGraphBuilder::new(causal_graph, starts, &incident_links);
+        builder.count_occupants_of_switched_triggers(starts);
         for waypoint in 0..level.waypoints.len() {
             builder.add_controls_at(waypoint);
         }
@@ -43,7 +46,7 @@ impl PlaceGraph {
             let actions = builder.trigger_actions(&BTreeSet::new(), &[], inside, start.team);
             builder.graph.initial_stimulus.actions.extend(actions);
         }
-        for link in &level.links {
+        for link in moves() {
             builder.add_link(link, &floors);
             builder.add_breakable_controls(link);
         }
@@ -97,6 +100,25 @@ impl<'a> PlaceGraphBuilder<'a> {
                 stimuli: Stimuli::default(),
                 initial_stimulus: Stimulus::default(),
             },
+        }
+    }
+
+    /// Who is in a trigger also matters if it may be switched on round a player.
+    fn count_occupants_of_switched_triggers(&mut self, starts: &[StartPoint]) {
+        use DeviceInput::{Enable, Spawn, Toggle, Unlock};
+        let level = self.level;
+        let switches = |input| matches!(input, Enable | Spawn | Toggle | Unlock);
+        for control in level.buttons.iter().chain(&level.triggers) {
+            for index in control.waypoints.iter().flat_map(|id| &self.enclosing_triggers[id.index()]) {
+                let device = level.triggers[*index as usize].device;
+                self.counts_occupants[*index as usize] |=
+                    control.effects.iter().any(|effect| effect.device == device && switches(effect.input));
+            }
+        }
+        for index in starts.iter().flat_map(|start| &self.enclosing_triggers[start.waypoint]) {
+            let device = level.triggers[*index as usize].device;
+            self.counts_occupants[*index as usize] |=
+                level.wires.iter().any(|wire| wire.to == device && switches(wire.input));
         }
     }
 
