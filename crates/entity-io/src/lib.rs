@@ -33,7 +33,7 @@ pub use device::{
 pub use effects::TracedControl;
 pub use event_queue::{DeviceSnapshot, IoState, START_UP_SECONDS};
 pub use faults::{IoFault, io_faults};
-pub use filters::{PlayerFilter, admits_object, players_admitted};
+pub use filters::{PlayerFilter, admits_object, passes_filter, players_admitted};
 pub use first_cause::FirstCauses;
 pub use limit::IoLimitExceeded;
 pub use occupancy::TriggerCrossing;

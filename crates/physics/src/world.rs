@@ -153,10 +153,12 @@ impl World {
 
     /// This world with a solid box added, in place of any that was added before.
     pub fn with_box(&self, bounds: Bounds) -> Self {
-        Self {
-            added_box: Some(Arc::new(Collider::new([Solid::cuboid(bounds, Contents::SOLID)]))),
-            ..self.clone()
-        }
+        self.with_solids([Solid::cuboid(bounds, Contents::SOLID)])
+    }
+
+    /// This world with some loose objects held fast, in place of any box.
+    pub fn with_solids(&self, solids: impl IntoIterator<Item = Solid>) -> Self {
+        Self { added_box: Some(Arc::new(Collider::new(solids))), ..self.clone() }
     }
 
     /// Whether any dynamic entity has a solid, a trigger or a ladder.

@@ -65,6 +65,7 @@ fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String
                 Tools::NONE if control.name.is_door => "uses",
                 Tools::NONE if control.name.is_trigger() => "sets off",
                 Tools::NONE => "presses",
+                Tools::BREAKING if control.name.is_button() => "strikes",
                 Tools::BREAKING => "breaks",
                 _ => "shoots",
             };
@@ -72,6 +73,11 @@ fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String
         }
         Action::Load { plate, box_id } => {
             format!("puts {} on {}", boxes[box_id].name, plates[plate].name)
+        }
+        Action::Unload { plate, box_id }
+            if plates[plate].name.entity.is_some_and(|own| Some(own) == boxes[box_id].name.entity) =>
+        {
+            format!("picks up {}", boxes[box_id].name)
         }
         Action::Unload { plate, box_id } => {
             format!("takes {} off {}", boxes[box_id].name, plates[plate].name)

@@ -137,7 +137,8 @@ impl PuzzleState {
         }
         for (box_id, start) in puzzle.boxes.iter_mut().enumerate() {
             start.region = self.region_of_box(box_id);
-            start.plate = self.plate_of_box(box_id);
+            start.plate =
+                self.plate_of_box(box_id).map(|plate| self.puzzle().plates[plate].name.symbol.clone());
         }
         for (index, weapon) in puzzle.weapons.iter_mut().enumerate() {
             weapon.region = self.region_of_weapon(index);

@@ -74,11 +74,12 @@ impl SuccessorGenerator {
             carries: player.carries.map(|box_id| box_id as u32),
             timed_run: Some(if puzzle.starts_in_window() { TimedRun::Starter } else { TimedRun::Bystander }),
         });
-        let mut boxes = Vec::from_iter(puzzle.boxes.iter().map(|start| match (start.plate, start.region) {
+        let boxes = puzzle.boxes.iter().map(|start| match (puzzle.plate_under(start), start.region) {
             (Some(plate), _) => self.on_plate(plate),
             (None, Some(region)) => BoxPlacement::In(region as u32),
             (None, None) => BoxPlacement::Nowhere,
-        }));
+        });
+        let mut boxes = Vec::from_iter(boxes);
         for box_id in puzzle.players.iter().filter_map(|player| player.carries) {
             boxes[box_id] = BoxPlacement::Carried;
         }
@@ -124,7 +125,7 @@ impl SuccessorGenerator {
         let plates = here.plates.iter().copied().filter(|plate| admits(&puzzle.plates[*plate].precondition));
         if let Some(box_id) = carries.map(|box_id| box_id as usize) {
             visit(Action::Drop { box_id });
-            for plate in plates {
+            for plate in plates.filter(|plate| !puzzle.plates[*plate].refuses.contains(&box_id)) {
                 if !placement.boxes.contains(&self.on_plate(plate)) {
                     visit(Action::Load { plate, box_id });
                 }

@@ -5,8 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use itertools::Itertools;
 use waysmith_level::{
-    Control, DeviceId, DeviceState, Door, EntityRef, Level, Link, LinkKind, Need, Ride, Routes, Tag,
-    WaypointId,
+    Control, DeviceId, DeviceState, Door, EntityRef, Level, Link, Need, Ride, Routes, Tag, WaypointId,
 };
 use waysmith_planner::{Action, Name, Puzzle, PuzzleState, RegionId, Step, Tools, describe_plan};
 
@@ -157,7 +156,7 @@ impl<'a> PlanMapper<'a> {
 
     /// The climbs that begin in a region. With one of the level's boxes, only those for which it will do.
     fn climbs_from(&self, region: RegionId, level_box: Option<usize>) -> impl Iterator<Item = &'a Link> {
-        let takes_box = move |need: &Need| matches!(need, Need::Box { boxes, .. } if level_box.is_none_or(|index| boxes.contains(&(index as u32))));
+        let takes_box = move |need: &Need| matches!(need, Need::Box { boxes, in_place: false, .. } if level_box.is_none_or(|index| boxes.contains(&(index as u32))));
         let links = self.waypoints_in(region).flat_map(|id| self.routes.outgoing(id)).copied();
         links.filter(move |link| link.needs.iter().any(takes_box))
     }
@@ -185,10 +184,18 @@ impl<'a> PlanMapper<'a> {
                 self.climbs_from(region, self.level_box(box_id)).map(|link| link.from).collect()
             }
             Action::Press { control } => self.best_waypoints_for(&puzzle.controls[control].name, region),
-            Action::Load { plate, .. } | Action::Unload { plate, .. } => self
-                .control(&puzzle.plates[plate].name)
-                .map(|plate| plate.waypoints.clone())
-                .unwrap_or_default(),
+            Action::Load { plate, box_id } | Action::Unload { plate, box_id } => {
+                let lies_at = self.level_box(box_id).and_then(|index| self.box_waypoints[index]);
+                match self.control(&puzzle.plates[plate].name) {
+                    Some(plate)
+                        if matches!(action, Action::Load { .. })
+                            || lies_at.is_none_or(|id| self.region_of(id) != Some(region)) =>
+                    {
+                        plate.waypoints.clone()
+                    }
+                    _ => Vec::from_iter(lies_at),
+                }
+            }
         }
     }
 
@@ -237,7 +244,7 @@ impl<'a> PlanMapper<'a> {
             |id: &WaypointId| self.region_of(*id).is_none_or(|own| own == region || own == next_region);
         let penalty = |link: &Link| {
             let obstacles = self.unmet_needs(&link.needs).len() + usize::from(!is_in_bounds(&link.to));
-            (may_climb || link.kind != LinkKind::Climb)
+            (may_climb || !link.takes_box())
                 .then_some(obstacles as f32 * OBSTACLE_PENALTY + link.detour_worth())
         };
         let paths = self.routes.shortest_paths([self.player_waypoints[player]], penalty);
@@ -278,7 +285,7 @@ impl<'a> PlanMapper<'a> {
         let (waypoint, position) = if let Action::Load { plate, .. } = action {
             (here, self.control(&self.puzzle.plates[plate].name)?.label.position.with_z(feet.z))
         } else {
-            let foot = route.iter().find(|link| link.kind == LinkKind::Climb).map_or(here, |link| link.from);
+            let foot = route.iter().find(|link| link.takes_box()).map_or(here, |link| link.from);
             let mut needs = self.routes.outgoing(foot).iter().flat_map(|link| &link.needs);
             let at_wall =
                 needs.find_map(|need| if let Need::Box { at, .. } = need { Some(*at) } else { None });

@@ -20,6 +20,7 @@ mod climbing_lines;
 pub mod dynamic_states;
 mod entity_tags;
 mod ground_probe;
+mod in_the_way;
 mod jump_envelope;
 mod jump_reach;
 mod map_world;
@@ -34,11 +35,12 @@ mod target;
 pub use climbing_lines::ClimbingLine;
 pub use entity_tags::{tag_of, unplaced};
 pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, StrideFailure};
+pub use in_the_way::{Hindrance, ObjectsInTheWay};
 pub use jump_envelope::JumpEnvelope;
 pub use jump_reach::JumpReach;
 pub use map_world::{
-    Barrier, BodyPose, BoxStep, EntityBody, Hazard, Lift, LiftTrip, MapWorld, Outline, Solidity, WorldError,
-    player_size, team_state,
+    Barrier, BodyPose, BoxStep, EntityBody, Hazard, Lift, LiftTrip, LooseObject, MapWorld, ObjectTrigger,
+    Outline, Solidity, WorldError, player_size, team_state,
 };
 pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};

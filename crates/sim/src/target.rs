@@ -70,7 +70,8 @@ fn stand_in(subject: &Subject, placement: &Placement) -> Option<Solid> {
         Subject::HealthCharger | Subject::ArmorCharger => {
             (Bounds { min: Vec3::new(0.0, -12.0, -16.0), max: Vec3::new(8.0, 12.0, 16.0) }, *placement)
         }
-        Subject::Button(_) | Subject::Trigger(_) | Subject::Box(_) | Subject::Place(_) => (
+        Subject::Box(_) => (Bounds::around([Vec3::ZERO]).grown(Vec3::splat(4.0)), *placement),
+        Subject::Button(_) | Subject::Trigger(_) | Subject::Place(_) => (
             Bounds::around([Vec3::ZERO]).grown(Vec3::splat(ITEM_RADIUS)),
             Placement { angles: Vec3::ZERO, ..*placement },
         ),
@@ -166,7 +167,10 @@ impl Target {
             (_, Activation::Touch | Activation::Box) => LONGEST_BUMP,
         };
         let mut targets = Vec::new();
-        for appearance in map_world.appearances(index).into_iter().filter(is_wanted) {
+        for mut appearance in map_world.appearances(index).into_iter().filter(is_wanted) {
+            if let Some(object) = map_world.object(index).filter(|_| matches!(subject, Subject::Box(_))) {
+                appearance.placement = object.placement;
+            }
             let mut solids = map_world.shapes().solids(entity, appearance.placement);
             if solids.is_empty() && entity.brush_model().is_none() {
                 solids.extend(stand_in(&subject, &appearance.placement));

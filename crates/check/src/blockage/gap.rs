@@ -76,10 +76,9 @@ impl Blockage {
     /// Mentions the boxes, lifts and ladders at a ledge that fail to get players up it.
     fn add_climbing_aids(&mut self, context: &CheckContext, height: f32) {
         let level = context.level;
-        let usable = level
-            .boxes
-            .iter()
-            .filter(|it| it.lifted_by.and(it.waypoint).is_some_and(|id| context.is_reachable(id)));
+        let usable = level.boxes.iter().filter(|it| {
+            !it.no_step && it.lifted_by.and(it.waypoint).is_some_and(|id| context.is_reachable(id))
+        });
         if let Some(tallest) = usable.max_by_key(|loose| loose.size.z as u32) {
             let (name, reach) = (entity(&tallest.label), context.jump.height + tallest.size.z.floor());
             self.notes.push(format!("from the top of {name}, a crouch-jump clears {reach:.0}"));

@@ -11,6 +11,7 @@ mod endings;
 mod graph;
 mod implied;
 mod node;
+mod objects;
 mod players;
 mod relevance;
 mod roles;
@@ -39,6 +40,7 @@ pub struct RelevantIo {
 
 pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimitExceeded> {
     let mut graph = IoGraph::new(&map.entities, context)?;
+    graph.link_makers()?;
     for (index, entity) in map.entities.iter().enumerate() {
         // The game queues an output's connections last first.
         for (output, text) in entity.pairs().rev() {
@@ -48,6 +50,7 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
         }
     }
     implied::add_wires(&mut graph)?;
+    graph.switch_loose_objects(context);
     graph.link_other_touchers()?;
     graph.link_players()?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);

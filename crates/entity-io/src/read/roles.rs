@@ -1,6 +1,6 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
-use waysmith_game::{EntityClass, EntityRole, FilterTest, Profile, Spawnflag, starts_disabled};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, FilterTest, Profile, Spawnflag, starts_disabled};
 use waysmith_map::{Bounds, Entity, NameIndex};
 
 use super::doors::{self, slide, travel_seconds};
@@ -58,7 +58,10 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         EntityRole::DynamicProp => switch(has(Spawnflag::StartsOff)),
         EntityRole::Beam if entity.number("damage") <= 0.0 => return None,
         EntityRole::Beam => switch(!has(Spawnflag::StartsOn) && !entity.text("targetname").is_empty()),
-        EntityRole::Physbox if !stays_frozen(entity) => return None,
+        EntityRole::Physbox if model == Bounds::EMPTY || !stays_frozen(entity) => return None,
+        EntityRole::Physbox if EntityClass::of(entity).has_trait(ClassTrait::HealthFromModel) => {
+            IoNode::new(Mechanism::Breakable, DeviceState::On)
+        }
         EntityRole::Breakable | EntityRole::BreakableSurface | EntityRole::Physbox => {
             breakable(entity, names)
         }

@@ -38,6 +38,7 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
         return effect.into();
     }
     match (&node.mechanism, name) {
+        (Mechanism::Passive, "break") if class.is_physical() => InputMeaning::Input(DeviceInput::Kill),
         (Mechanism::Passive, _) => InputMeaning::Unmodelled(UnmodelledReason::Class),
         (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => {
             InputMeaning::Unmodelled(UnmodelledReason::Random)

@@ -66,6 +66,11 @@ impl EntityClass {
             || self.other_inputs == OtherInputs::Inert
     }
 
+    /// Whether the physics simulation moves it, unless it is frozen.
+    pub fn is_physical(&self) -> bool {
+        matches!(self.family, ClassFamily::PhysicsProp | ClassFamily::PhysicsBrush)
+    }
+
     pub fn has_trait(&self, wanted: ClassTrait) -> bool {
         self.traits.contains(&wanted)
     }

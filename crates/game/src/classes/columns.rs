@@ -154,6 +154,8 @@ pub enum ClassTrait {
     Character,
     /// It is fixed to a wall, although a profile may list it as a pickup.
     Charger,
+    /// Its model says whether damage breaks it, and its `health` key is ignored.
+    HealthFromModel,
     /// Plans and pictures call it a door.
     Door,
     /// As an objective it is something to carry or to carry to, rather than a control point.

@@ -55,6 +55,8 @@ pub enum Spawnflag {
     Debris,
     TouchesTriggers,
     NoCollisions,
+    StartsAsleep,
+    SpawnsAtStart,
     MotionDisabled,
     EnableMotionOnGravityGun,
     GravityGunNeverPicksUp,

@@ -29,6 +29,16 @@ pub struct Stock {
     pub densities: BTreeMap<String, f32>,
     /// The sizes of particular doors and loose objects, by the path of the model.
     pub models: BTreeMap<String, StockModel>,
+    /// How the paths begin of small models that are light enough for bare hands.
+    pub hand_held: Vec<String>,
+}
+
+impl Stock {
+    /// Whether a model is one of the `hand_held`.
+    pub fn is_hand_held(&self, model: &str) -> bool {
+        let model = model.to_ascii_lowercase().replace('\\', "/");
+        self.hand_held.iter().any(|start| model.starts_with(start))
+    }
 }
 
 /// A plain box in place of a model.

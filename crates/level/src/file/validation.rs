@@ -54,7 +54,7 @@ impl Level {
         needs.iter().all(|need| match need {
             Need::Door { door, .. } => are_indices_of(&[*door], &self.doors),
             Need::Break { device } | Need::Device { device, .. } => self.has_devices(&[*device]),
-            Need::Box { boxes, at } => are_indices_of(boxes, &self.boxes) && is_in_world(*at),
+            Need::Box { boxes, at, .. } => are_indices_of(boxes, &self.boxes) && is_in_world(*at),
             Need::Team { .. } => true,
         })
     }
@@ -167,6 +167,11 @@ impl Level {
         check_all("triggers", &self.triggers, NO_SUCH_ID, is_valid)?;
         check_all("boxes", &self.boxes, NO_SUCH_WAYPOINT, |loose| {
             self.has_waypoints(loose.waypoint.as_slice())
+        })?;
+        check_all("boxes", &self.boxes, NO_SUCH_ID, |loose| {
+            self.has_devices(loose.device.as_slice())
+                && are_indices_of(&loose.starts_in, &self.triggers)
+                && are_indices_of(&loose.refused_by, &self.triggers)
         })?;
         check_all("wires", &self.wires, NO_SUCH_ID, |wire| self.has_devices(&[wire.from, wire.to]))?;
         check_all("unknowns", &self.unknowns, NO_SUCH_ID, |unknown| {

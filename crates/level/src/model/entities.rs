@@ -88,6 +88,9 @@ pub struct Control {
     /// The ids of the unknowns that it activates. If there are none, it is fully modelled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unknowns: Vec<u32>,
+    /// A physics object may enter or leave it in a way that the level's boxes do not account for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub stray_objects: bool,
     /// The waypoints whose tags say how to activate it.
     pub waypoints: Vec<WaypointId>,
     /// Why it cannot be activated from any waypoint or link, if it cannot.
@@ -108,6 +111,7 @@ impl From<&TracedControl> for Control {
             locked,
             effects,
             unknowns,
+            stray_objects: false,
             waypoints: Vec::new(),
             untagged: None,
         }
@@ -152,7 +156,7 @@ impl SkipReason {
     }
 }
 
-/// A physics object that a player can stand on.
+/// A physics object that a player can stand on, or that sets a trigger off.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LooseBox {
     /// The entity.
@@ -172,6 +176,18 @@ pub struct LooseBox {
     /// Its mass was estimated from the profile's densities.
     #[serde(default, skip_serializing_if = "is_default")]
     pub assumed_mass: bool,
+    /// It is too small or too uneven to stand on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub no_step: bool,
+    /// The device that is on while it is there. Absent if it always is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub device: Option<DeviceId>,
+    /// The ids of the triggers that it sets off where it first comes to rest.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub starts_in: Vec<u32>,
+    /// The ids of the triggers for boxes that do not notice this one, or may not.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub refused_by: Vec<u32>,
     /// The waypoint from which it can be picked up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waypoint: Option<WaypointId>,

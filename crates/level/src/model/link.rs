@@ -69,6 +69,19 @@ impl Link {
         }
     }
 
+    /// The id of the box that a climb goes over, if that lies in place from the start.
+    pub fn resting_box(&self) -> Option<u32> {
+        self.needs.iter().find_map(|need| match need {
+            Need::Box { boxes, in_place: true, .. } => boxes.first().copied(),
+            _ => None,
+        })
+    }
+
+    /// Whether it is a climb for which a player has to bring a box.
+    pub fn takes_box(&self) -> bool {
+        self.kind == LinkKind::Climb && self.resting_box().is_none()
+    }
+
     /// A link that takes no key but the forward one, has no conditions and does no damage.
     pub fn plain(from: WaypointId, to: WaypointId, kind: LinkKind) -> Self {
         Self {

@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use waysmith_entity_io::{DeviceId, DeviceState};
 
+use crate::defaults::is_default;
+
 /// A condition of a link or a tag.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -22,5 +24,8 @@ pub enum Need {
         boxes: Vec<u32>,
         #[schemars(with = "[f32; 3]")]
         at: Vec3,
+        /// The box lies there from the start, and players cannot lift it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        in_place: bool,
     },
 }

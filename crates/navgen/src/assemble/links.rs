@@ -59,16 +59,16 @@ fn link(numbered: &NumberedGraph, rides: &RideTable, [from, to]: [WaypointId; 2]
 fn box_need(numbered: &NumberedGraph, from: WaypointId, to: WaypointId, proof: &Proof) -> Option<Need> {
     let map_world = numbered.map_world;
     let world = dynamic_states::satisfying(map_world.world(), &proof.needs)?;
-    let mut boxes = Vec::new();
-    let mut first_position = None;
-    for step in map_world.box_steps() {
-        if let Some(position) = prover::place_box(&world, step, numbered.spot(from), numbered.spot(to)) {
-            first_position.get_or_insert(position);
-            boxes.extend(&step.boxes);
-        }
+    let place = |step| {
+        let position = prover::place_box(&world, step, numbered.spot(from), numbered.spot(to))?;
+        Some((step, (position * 100.0).round() / 100.0))
+    };
+    let usable = Vec::from_iter(map_world.box_steps().iter().filter_map(place));
+    if let Some((step, at)) = usable.iter().find(|(step, _)| step.rests_in.is_some()) {
+        return Some(Need::Box { boxes: step.boxes.clone(), at: *at, in_place: true });
     }
-    boxes.sort_unstable();
-    Some(Need::Box { boxes, at: (first_position? * 100.0).round() / 100.0 })
+    let boxes = usable.iter().flat_map(|(step, _)| &step.boxes).copied().sorted().collect();
+    Some(Need::Box { boxes, at: usable.first()?.1, in_place: false })
 }
 
 /// The indices of the triggers that a player touches. The move is simulated again only if any is near.

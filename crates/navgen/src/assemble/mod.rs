@@ -9,6 +9,7 @@ mod doors;
 mod links;
 mod numbered;
 mod omissions;
+mod plates;
 mod rides;
 mod tags;
 
@@ -71,6 +72,7 @@ pub fn level(
     rides::tag_waiting_spots(&mut level, &numbered);
     let proved_tags = tags::add(&mut level, &numbered);
     arrivals::add(&mut level, &numbered);
+    plates::mark_strays(&mut level, map_world);
     let is_link_barred = doors::assign_roles(&mut level, &numbered);
     let index = LevelIndex {
         waypoint_nodes: numbered.vertices.iter().map(|id| graph[*id].node).collect(),

@@ -72,7 +72,11 @@ impl<'a> Tagger<'a> {
         let (_, button, target) = buttons.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let (aim, needs) = target.prove(self.map_world.world(), spot)?;
         let needs = self.map_world.needs(&needs);
-        Some(if is_shot { Tag::SeeButton { button, aim, needs } } else { Tag::Button { button, aim, needs } })
+        if !is_shot {
+            return Some(Tag::Button { button, aim, needs });
+        }
+        let range = target.shot_range(self.map_world.world(), spot, aim);
+        Some(Tag::SeeButton { button, aim, range, needs })
     }
 }
 

@@ -4,7 +4,10 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_map::Bounds;
-use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, Medium, Spot, SweptPath, dynamic_states};
+use waysmith_sim::prover::RESTING_STEP_REACH;
+use waysmith_sim::{
+    BoxStep, DEEPEST_FALL, GroundProbe, JumpEnvelope, Medium, Spot, SweptPath, dynamic_states,
+};
 
 use super::candidate::LinkCandidate;
 use super::falls::{is_survivable, move_over};
@@ -56,13 +59,16 @@ pub fn candidates(probe: &GroundProbe, ledge: &Ledge, has_run_up: HasRunUp) -> C
     })
 }
 
-/// A climb onto a wall that is too high for a jump, but not for a jump from the tallest box.
-pub fn box_climb(probe: &GroundProbe, ledge: &Ledge, tallest_box: f32) -> Option<LinkCandidate<CellSpot>> {
+/// A climb onto a wall that is too high for a jump, but not for a jump from the tallest box that can be there.
+pub fn box_climb(probe: &GroundProbe, ledge: &Ledge, steps: &[BoxStep]) -> Option<LinkCandidate<CellSpot>> {
     let Ledge { from, direction, .. } = *ledge;
     if from.spot.medium != Medium::Ground || from.spot.is_low || !is_axis(direction) {
         return None;
     }
     let origin = from.spot.position;
+    let near = Bounds::around([origin]).grown(Vec3::splat(RESTING_STEP_REACH));
+    let at_hand = steps.iter().filter(|step| step.rests_in.is_none_or(|space| space.touches(&near)));
+    let tallest_box = at_hand.map(|step| step.height).reduce(f32::max)?;
     let jump = JumpEnvelope::new(&probe.world.profile, false).rise;
     // The first cell may have only a sliver of the wall's top under it.
     for cells in 1..=2 {

@@ -158,10 +158,10 @@ impl<'a> Surveyor<'a> {
         let (probe, lattice) = (&self.probe, &self.flood.lattice);
         let mut found = queue.take_candidates(probe, lattice);
         found.extend(self.ladder_moves.extract_if(.., |candidate| lattice.find(&candidate.from).is_some()));
-        if let Some(tallest) = self.map_world.box_steps().last() {
+        let steps = self.map_world.box_steps();
+        if !steps.is_empty() {
             let ledges = queue.ledges.par_iter().with_min_len(64);
-            self.climbs
-                .par_extend(ledges.filter_map(|ledge| ledges::box_climb(probe, ledge, tallest.height)));
+            self.climbs.par_extend(ledges.filter_map(|ledge| ledges::box_climb(probe, ledge, steps)));
         }
         found
     }

@@ -26,6 +26,10 @@ impl Name {
     pub(crate) fn is_trigger(&self) -> bool {
         self.symbol.starts_with("trigger")
     }
+
+    pub(crate) fn is_button(&self) -> bool {
+        self.symbol.starts_with("button")
+    }
 }
 
 impl fmt::Display for Name {

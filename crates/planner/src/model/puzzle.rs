@@ -68,6 +68,12 @@ impl Puzzle {
             .chain(self.plates.iter().map(|plate| &plate.precondition))
     }
 
+    /// The first entry of the plate that a box starts on.
+    pub(crate) fn plate_under(&self, start: &BoxStart) -> Option<usize> {
+        let symbol = start.plate.as_ref()?;
+        self.plates.iter().position(|plate| plate.name.symbol == *symbol)
+    }
+
     /// Whether any step is restricted to one team.
     pub fn teams_matter(&self) -> bool {
         self.preconditions().any(|precondition| precondition.team.is_some())
@@ -92,8 +98,8 @@ pub struct BoxStart {
     pub name: Name,
     /// `None` if the box is carried, on a plate or out of reach.
     pub region: Option<RegionId>,
-    /// The plate that the box lies on, in a puzzle taken from a game under way. It is not written to PDDL.
-    pub plate: Option<usize>,
+    /// The symbol of the plate that the box lies on.
+    pub plate: Option<String>,
     /// What a player needs to lift the box.
     pub tool: Tools,
 }
@@ -186,15 +192,29 @@ pub struct PuzzleControl {
     pub event: EventId,
 }
 
-/// A pressure plate: a trigger that a box weighs down.
+/// A pressure plate: a trigger that a box weighs down. The place at which a box appears is one too. It has that
+/// box's entity, refuses all boxes, and has the box's presence as its precondition.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plate {
     /// The entries for one plate share their name.
     pub name: Name,
     pub region: RegionId,
     pub precondition: Precondition,
+    /// The boxes that it does not notice.
+    pub refuses: Vec<usize>,
     /// The event of putting a box on the plate.
     pub loaded: EventId,
     /// The event of taking it off.
     pub unloaded: EventId,
+}
+
+impl Plate {
+    pub(crate) fn has_effects(&self, events: &[Event]) -> bool {
+        !events[self.loaded].is_empty() || !events[self.unloaded].is_empty()
+    }
+
+    /// Whether a box starts on it.
+    pub(crate) fn holds(&self, start: &BoxStart) -> bool {
+        start.plate.as_ref() == Some(&self.name.symbol)
+    }
 }

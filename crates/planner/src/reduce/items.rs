@@ -5,11 +5,21 @@ use crate::model::{Puzzle, Tools};
 
 /// Climbs and plates that are left without a box go too.
 pub fn drop_useless_boxes(puzzle: &mut Puzzle, keeps_boxes: bool) {
-    let mut is_useful = vec![keeps_boxes || !puzzle.plates.is_empty(); puzzle.boxes.len()];
+    let plates = Vec::from_iter(puzzle.plates.iter().filter(|plate| plate.has_effects(&puzzle.events)));
+    let mut is_useful = Vec::from_iter(
+        (0..puzzle.boxes.len())
+            .map(|box_id| keeps_boxes || plates.iter().any(|plate| !plate.refuses.contains(&box_id))),
+    );
     for &box_id in puzzle.passages.iter().flat_map(|passage| &passage.on_boxes) {
         is_useful[box_id] = true;
     }
-    let new_ids = compact(&mut puzzle.boxes, |box_id, start| is_useful[box_id] && start.region.is_some());
+    let plates = &mut puzzle.plates;
+    let new_ids = compact(&mut puzzle.boxes, |box_id, start| {
+        is_useful[box_id] && (start.region.is_some() || plates.iter().any(|plate| plate.holds(start)))
+    });
+    for plate in plates {
+        plate.refuses = plate.refuses.iter().filter_map(|box_id| new_ids[*box_id]).collect();
+    }
     puzzle.passages.retain_mut(|passage| {
         let needs_box = !passage.on_boxes.is_empty();
         passage.on_boxes = passage.on_boxes.iter().filter_map(|box_id| new_ids[*box_id]).collect();

@@ -21,11 +21,11 @@ pub fn reduce(puzzle: &mut Puzzle) {
     drop_unused_events(puzzle);
 }
 
-/// Drops the controls and plates that have no effects, and the events that nothing sets off.
+/// Drops the controls and empty plates that have no effects, and the events that nothing sets off.
 fn drop_unused_events(puzzle: &mut Puzzle) {
-    let Puzzle { events, passages, controls, plates, .. } = puzzle;
+    let Puzzle { events, passages, controls, plates, boxes, .. } = puzzle;
     controls.retain(|control| !events[control.event].is_empty());
-    plates.retain(|plate| !events[plate.loaded].is_empty() || !events[plate.unloaded].is_empty());
+    plates.retain(|plate| plate.has_effects(events) || boxes.iter().any(|start| plate.holds(start)));
     for passage in passages.iter_mut() {
         passage.event = passage.event.filter(|event| !events[*event].is_empty());
     }

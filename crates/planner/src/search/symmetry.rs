@@ -112,6 +112,7 @@ fn box_representatives(puzzle: &Puzzle, sorted_goal: &Formula, goal_facts: &[Fac
         };
         puzzle.boxes[a].tool == puzzle.boxes[b].tool
             && climbs.iter().all(|climb| climb.on_boxes.contains(&a) == climb.on_boxes.contains(&b))
+            && puzzle.plates.iter().all(|plate| plate.refuses.contains(&a) == plate.refuses.contains(&b))
             && !goal_facts.iter().any(carries_either)
             && *sorted_goal == sorted_goal.map_sorted(&swap_boxes)
     })

@@ -177,6 +177,7 @@ impl RandomPuzzle {
             for _ in 0..1 + self.below(2) {
                 let (region, precondition) = (self.region(), self.random_precondition());
                 self.puzzle.plates.push(Plate {
+                    refuses: Vec::new(),
                     name: Name::plain("plate0"),
                     region,
                     precondition,

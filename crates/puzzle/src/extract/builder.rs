@@ -23,7 +23,7 @@ pub struct PuzzleBuilder<'a> {
 }
 
 impl PuzzleBuilder<'_> {
-    fn precondition(&self, requirements: &[DeviceRequirement], team: Option<u8>) -> Precondition {
+    pub fn precondition(&self, requirements: &[DeviceRequirement], team: Option<u8>) -> Precondition {
         let mut precondition = Precondition { conditions: Vec::new(), team };
         for DeviceRequirement { device, states } in requirements {
             if !self.unconstrained.contains(device)
@@ -59,9 +59,14 @@ impl PuzzleBuilder<'_> {
             let name = control.name.clone();
             let precondition = self.precondition(&control.requirements, control.team);
             match control.unload_event {
-                Some(unloaded) => {
-                    puzzle.plates.push(Plate { name, region, precondition, loaded: event, unloaded })
-                }
+                Some(unloaded) => puzzle.plates.push(Plate {
+                    name,
+                    region,
+                    precondition,
+                    refuses: Vec::new(),
+                    loaded: event,
+                    unloaded,
+                }),
                 None => puzzle.controls.push(PuzzleControl { name, region, tool, precondition, event }),
             }
         }

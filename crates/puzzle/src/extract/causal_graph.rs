@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceInput, DeviceState, DoorRole, Level, Mechanism, Need, Tag,
+    Activation, Control, DeviceId, DeviceInput, DeviceState, DoorRole, Level, Link, Mechanism, Need, Tag,
 };
 
 use super::fates::fateful_devices;
@@ -89,6 +89,7 @@ impl<'a> CausalGraph<'a> {
         let nontrivial = queries.iter().map(|(device, _)| *device).filter(|device| !trivial.contains(device));
         graph.queried = nontrivial.chain(graph.exit_with_state()).collect();
         graph.queried.extend(fateful_devices(level).chain(weapon_devices(level).map(|(device, _)| device)));
+        graph.queried.extend(boxes_that_come_and_go(level));
         // A trivial obstacle whose outputs reach a relevant device must be modelled after all.
         loop {
             graph.relevant = reachable(graph.queried.iter().copied(), &graph.senders, |_| true);
@@ -180,6 +181,17 @@ impl<'a> CausalGraph<'a> {
     pub fn ancestors(&self, device: DeviceId, within: &DeviceSet) -> DeviceSet {
         reachable([device], &self.senders, |device| within.contains(device))
     }
+}
+
+/// The devices of the boxes that players may lift, if there is any use for that.
+fn boxes_that_come_and_go(level: &Level) -> impl Iterator<Item = DeviceId> {
+    let is_useful = level.links.iter().any(Link::takes_box)
+        || level.triggers.iter().any(|trigger| trigger.by.contains(&Activation::Box));
+    level
+        .boxes
+        .iter()
+        .filter(move |loose| is_useful && loose.waypoint.is_some())
+        .filter_map(|loose| loose.device)
 }
 
 /// Whether a player who can activate a device can always get it into one of `states`.

@@ -52,6 +52,13 @@ pub fn list_doubts(graph: &CausalGraph, tables: &IoTables) -> Vec<Doubt> {
     for unmodelled in &level.unknowns {
         add(unmodelled.device, unmodelled.cause.description(), &unmodelled.affects);
     }
+    for trigger in level.triggers.iter().filter(|trigger| trigger.stray_objects) {
+        add(
+            trigger.device,
+            "a physics object may set it off in a way that is not modelled",
+            &[trigger.device],
+        );
+    }
     for (&device, imprecision) in &tables.imprecisions {
         let cause = match imprecision {
             Imprecision::TooComplex => "its entity I/O has too many states to follow",

@@ -48,8 +48,9 @@ impl LevelPuzzle {
         let causal_graph = CausalGraph::new(level, is_armed, optimism);
         let mut places = PlaceGraph::new(&causal_graph, &starts);
         personal::require_weapon_devices(level, &mut places, starts.len(), optimism);
-        // A trigger holds at most all players and one box.
-        let max_occupants = starts.len() + 1;
+        // A trigger holds at most all players, the boxes that start in it, and one more.
+        let max_occupants =
+            starts.len() + level.boxes.iter().filter(|it| !it.starts_in.is_empty()).count() + 1;
         let tabulate = |places: &PlaceGraph, lasting_states| {
             IoTables::new(
                 &causal_graph,
@@ -92,6 +93,7 @@ impl LevelPuzzle {
         builder.add_steps(&mut puzzle, &places, &runs);
         builder.add_variables(&mut puzzle);
         fates::split_steps(level, &places, &tables, optimism, &mut puzzle);
+        builder.place_boxes(&mut puzzle);
         let starts = puzzle.players.iter().map(|player| player.region).collect();
         builder.add_goal(&mut puzzle);
         if options.sets_goal_apart {

@@ -20,6 +20,7 @@ mod names;
 mod options;
 mod personal;
 mod place_graph;
+mod plates;
 mod settling;
 mod tables;
 mod timed_runs;

@@ -5,7 +5,7 @@ use waysmith_level::{DeviceId, DeviceState};
 use waysmith_map::{Entity, Placement, Solid};
 use waysmith_physics::Appearance;
 
-use super::{MapWorld, boxes};
+use super::{MapWorld, objects};
 
 /// An entity with a shape.
 pub struct EntityBody {
@@ -55,7 +55,7 @@ impl MapWorld<'_> {
         let is_hazard = || self.trigger_effects(index).is_some_and(|effects| effects.damage_rate > 0.0);
         if self.shapes.is_obstacle(entity) {
             Some(Solidity::Obstacle)
-        } else if boxes::is_loose(self.shapes, entity) {
+        } else if objects::is_loose(self.shapes, entity) {
             Some(Solidity::Loose)
         } else if EntityClass::of(entity).family == ClassFamily::Trigger || is_brush_device {
             Some(if is_hazard() { Solidity::Hazard } else { Solidity::Trigger })

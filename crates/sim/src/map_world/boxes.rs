@@ -1,14 +1,16 @@
-//! The loose objects that a player can stand on, and what lifts them.
+//! The loose objects that a level lists: those to stand on, followed by those to put on plates.
 
 use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::{ClassFamily, EntityClass, Spawnflag};
+use waysmith_game::EntityRole;
 use waysmith_level::{Edit, EditFailure, Lifter, LooseBox, MapConfig, Place};
-use waysmith_map::{Entity, METRES_PER_UNIT, NameIndex};
+use waysmith_map::{Bounds, Entity, NameIndex};
 use waysmith_physics::Shapes;
 
+use super::MapWorld;
 use super::entities::label;
+use super::objects::{self, LooseObject, is_loose};
 use crate::jump_envelope::JumpEnvelope;
 
 /// Anything smaller rolls or tips under a player.
@@ -22,32 +24,126 @@ const MAX_STEPS: usize = 6;
 /// How far the middle of an object may be from the position that an edit gives for it.
 const MARK_REACH: f32 = 64.0;
 
+/// Climbs are proved over at most this many boxes that players cannot lift.
+const MAX_RESTING_STEPS: usize = 256;
+/// An object that comes to rest nearer than this to where the map has it keeps that position in the level.
+const SETTLING_DISTANCE: f32 = 8.0;
+
 /// One size of box that serves as a step.
 pub struct BoxStep {
     pub width: f32,
     pub height: f32,
     /// The indices of the level's boxes of this size.
     pub boxes: Vec<u32>,
+    /// For a box that players cannot lift, the space that it fills.
+    pub rests_in: Option<Bounds>,
 }
 
-pub fn find(shapes: Shapes, names: &NameIndex, config: &MapConfig) -> Vec<LooseBox> {
-    let marks = config.edits.iter().filter_map(|edit| marked(shapes, names, edit.get_ref())?.ok());
-    let marks = BTreeMap::from_iter(marks.flatten());
-    let of_entity = |(index, entity): (usize, &Entity)| match marks.get(&index) {
-        Some(size) => size.map(|size| describe(shapes, index, size, true)),
-        None => {
-            is_box(shapes, entity).then(|| describe(shapes, index, shapes.model_bounds(entity).size(), false))
+impl MapWorld<'_> {
+    pub(super) fn find_boxes(&self, config: &MapConfig) -> Vec<LooseBox> {
+        let shapes = self.shapes;
+        let marks = config.edits.iter().filter_map(|edit| marked(shapes, &self.names, edit.get_ref())?.ok());
+        let marks = BTreeMap::from_iter(marks.flatten());
+        let (mut boxes, mut weights) = (Vec::new(), Vec::new());
+        for object in &self.objects {
+            let entity = &shapes.map.entities[object.entity];
+            let is_weight = || {
+                let mut triggers = self.object_triggers.iter();
+                triggers
+                    .any(|it| it.weights.contains(&object.entity) || it.occupants.contains(&object.entity))
+            };
+            match (marks.get(&object.entity), object.space) {
+                // A box that the config marks counts as one that can be carried, whatever its mass.
+                (Some(Some(size)), _) => {
+                    let lifted_by = object.lifted_by.or(Some(Lifter::Hands));
+                    boxes.push(LooseBox { lifted_by, ..self.describe_box(object, *size) });
+                }
+                (None, Some(_)) if is_box(shapes, entity) => {
+                    boxes.push(self.describe_box(object, shapes.model_bounds(entity).size()));
+                }
+                (None, Some(space)) if is_weight() => {
+                    weights.push(LooseBox { no_step: true, ..self.describe_box(object, space.size()) });
+                }
+                _ => {}
+            }
         }
-    };
-    shapes.map.entities.iter().enumerate().filter_map(of_entity).collect()
-}
+        boxes.append(&mut weights);
+        boxes
+    }
 
-pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
-    let is_physical =
-        matches!(EntityClass::of(entity).family, ClassFamily::PhysicsProp | ClassFamily::PhysicsBrush);
-    (is_physical || shapes.profile.role(entity.class()).is_box())
-        && !entity.text("model").is_empty()
-        && !shapes.is_obstacle(entity)
+    fn describe_box(&self, object: &LooseObject, size: Vec3) -> LooseBox {
+        let (shapes, entity) = (self.shapes, &self.shapes.map.entities[object.entity]);
+        let mut label = label(shapes, object.entity);
+        if let Some(space) = object.space
+            && object.placement.origin.distance(entity.origin()) > SETTLING_DISTANCE
+        {
+            label.position = (space.centre() * 100.0).round() / 100.0;
+        }
+        let triggers = || self.object_triggers.iter();
+        LooseBox {
+            label,
+            size: (size * 10.0).round() / 10.0,
+            mass: (objects::mass(shapes, entity, size) * 10.0).round() / 10.0,
+            lifted_by: object.lifted_by,
+            assumed_size: shapes.stand_in(entity).is_some()
+                || (object.space.is_some() && object.mass.is_none()),
+            assumed_mass: objects::stated_mass(shapes, entity).is_none(),
+            no_step: false,
+            device: object.device,
+            starts_in: triggers()
+                .filter(|it| it.occupants.contains(&object.entity))
+                .map(|it| it.trigger)
+                .collect(),
+            refused_by: triggers()
+                .filter(|it| !it.admitted.contains(&object.entity))
+                .map(|it| it.trigger)
+                .collect(),
+            waypoint: None,
+        }
+    }
+
+    /// The sizes of box that a player on this map can lift and jump onto, lowest first, and then the boxes that
+    /// are steps only where they lie.
+    pub(super) fn find_box_steps(&self) -> Vec<BoxStep> {
+        let Shapes { map, profile, .. } = self.shapes;
+        let mut weapons =
+            profile.body.weapons.iter().map(String::as_str).chain(map.entities.iter().map(Entity::class));
+        let has_gun = weapons.any(|class| profile.role(class).is_gravity_gun());
+        let (mut steps, mut resting) = (Vec::<BoxStep>::new(), Vec::new());
+        for (loose, index) in self.boxes.iter().zip(0..).filter(|(loose, _)| !loose.no_step) {
+            if !loose.lifted_by.is_some_and(|lifter| lifter == Lifter::Hands || has_gun) {
+                resting.extend(self.resting_step(loose, index));
+                continue;
+            }
+            let (width, height) = (loose.size.xy().min_element().round(), loose.size.z.floor());
+            match steps.iter_mut().find(|step| (step.width, step.height) == (width, height)) {
+                Some(step) => step.boxes.push(index),
+                None => steps.push(BoxStep { width, height, boxes: vec![index], rests_in: None }),
+            }
+        }
+        let highest_jump = JumpEnvelope::new(profile, false).rise;
+        steps.retain(|step| step.height < highest_jump);
+        steps.sort_by_key(|step| std::cmp::Reverse((step.boxes.len(), step.height as u32)));
+        steps.truncate(MAX_STEPS);
+        steps.sort_by(|a, b| a.height.total_cmp(&b.height));
+        steps.extend(resting.into_iter().filter(|step| step.height < highest_jump).take(MAX_RESTING_STEPS));
+        steps
+    }
+
+    /// `None` unless the box is always there, stands free, bears a player and is square to the axes.
+    fn resting_step(&self, loose: &LooseBox, index: u32) -> Option<BoxStep> {
+        let object = self.object(loose.label.entity as usize)?;
+        let space = object.space?;
+        let is_square = space.size().element_product() <= 1.2 * loose.size.element_product();
+        // Other classes are made for multiplayer, and shove players off.
+        let bears_players = EntityRole::of(self.entity(&loose.label)) == EntityRole::Physbox;
+        (is_square && bears_players && object.device.is_none() && !object.is_stacked).then(|| BoxStep {
+            width: space.size().xy().min_element(),
+            height: space.size().z,
+            boxes: vec![index],
+            rests_in: Some(space),
+        })
+    }
 }
 
 /// An entity's index, with its size if it is to be a box, or `None` if it is not to be one.
@@ -87,99 +183,10 @@ pub fn marked(shapes: Shapes, names: &NameIndex, edit: &Edit) -> Option<Result<V
 }
 
 fn is_box(shapes: Shapes, entity: &Entity) -> bool {
-    if !shapes.profile.role(entity.class()).is_box() || shapes.is_obstacle(entity) {
-        return false;
-    }
     let size = shapes.model_bounds(entity).size();
-    let has = |flag| EntityClass::loose_object(entity).has_flag(entity, flag);
-    let is_passable = has(Spawnflag::Debris)
-        || has(Spawnflag::NoCollisions)
-        || entity.number("notsolid") != 0.0
-        || entity.number("physicsmode") > 1.0;
-    !is_passable
+    shapes.profile.role(entity.class()).is_box()
+        && !objects::is_passable(entity)
         && size.cmpge(SMALLEST).all()
         && size.max_element() <= LONGEST_SIDE
-        && volume(shapes, entity, size) >= MIN_FULLNESS * size.element_product()
-}
-
-/// An object without a model is taken to fill its bounds.
-fn volume(shapes: Shapes, entity: &Entity, size: Vec3) -> f32 {
-    match shapes.prop(entity).map(|prop| (shapes.models.pieces(&prop), prop.placement.scale)) {
-        Some((Some(pieces), scale)) => pieces.iter().map(|piece| piece.volume() * scale.powi(3)).sum(),
-        None if entity.brush_model().is_some() => {
-            shapes.map.brushes_of(entity).iter().map(|brush| brush.polyhedron().volume()).sum()
-        }
-        _ => size.element_product(),
-    }
-}
-
-/// A box that the config marks counts as one that can be carried, whatever its mass.
-fn describe(shapes: Shapes, index: usize, size: Vec3, is_marked: bool) -> LooseBox {
-    let entity = &shapes.map.entities[index];
-    let stand_in = shapes.stand_in(entity);
-    let volume = volume(shapes, entity, size);
-    let stated = match shapes.prop(entity) {
-        Some(prop) => shapes.models.mass(&prop),
-        None => entity.brush_model().and_then(|model| shapes.map.masses.get(&model).copied()),
-    };
-    let by_density = || density(shapes, entity) * volume * METRES_PER_UNIT.powi(3);
-    let scale = Some(entity.number("massscale")).filter(|scale| *scale > 0.0).unwrap_or(1.0);
-    let mass = (stated.or(stand_in.and_then(|stock| stock.mass)).unwrap_or_else(by_density) * scale).min(1e9);
-
-    let lifting = &shapes.profile.lifting;
-    let has = |flag| EntityClass::loose_object(entity).has_flag(entity, flag);
-    let is_frozen = has(Spawnflag::MotionDisabled);
-    let by_hand = mass <= lifting.hand_mass && size.max_element() <= lifting.hand_size && !is_frozen;
-    let by_gun = mass <= lifting.gun_mass && (!is_frozen || has(Spawnflag::EnableMotionOnGravityGun));
-    let lifters = [
-        (Lifter::Hands, by_hand, Spawnflag::IgnoreUse),
-        (Lifter::GravityGun, by_gun, Spawnflag::GravityGunNeverPicksUp),
-    ];
-    let can_be_lifted = mass > 0.0 && !has(Spawnflag::PreventPickup);
-    let lifted_by = lifters.into_iter().find(|(_, lifts, refusal)| *lifts && can_be_lifted && !has(*refusal));
-    LooseBox {
-        label: label(shapes, index),
-        size: (size * 10.0).round() / 10.0,
-        mass: (mass * 10.0).round() / 10.0,
-        lifted_by: lifted_by.map(|(lifter, ..)| lifter).or(is_marked.then_some(Lifter::Hands)),
-        assumed_size: stand_in.is_some(),
-        assumed_mass: stated.is_none(),
-        waypoint: None,
-    }
-}
-
-/// The density of the material that the entity breaks as.
-fn density(shapes: Shapes, entity: &Entity) -> f32 {
-    let material = match entity.number("material") as i32 {
-        1 => "wood",
-        2 => "metal",
-        4 | 8 => "concrete",
-        _ => "default",
-    };
-    let densities = &shapes.profile.stock.densities;
-    densities.get(material).or(densities.get("default")).copied().unwrap_or(0.0)
-}
-
-/// The sizes of box that a player on this map can lift and jump onto, lowest first.
-pub fn steps(shapes: Shapes, boxes: &[LooseBox]) -> Vec<BoxStep> {
-    let Shapes { map, profile, .. } = shapes;
-    let mut weapons =
-        profile.body.weapons.iter().map(String::as_str).chain(map.entities.iter().map(Entity::class));
-    let has_gun = weapons.any(|class| profile.role(class).is_gravity_gun());
-    let can_be_lifted =
-        |loose: &LooseBox| loose.lifted_by.is_some_and(|lifter| lifter == Lifter::Hands || has_gun);
-    let mut steps: Vec<BoxStep> = Vec::new();
-    for (loose, index) in boxes.iter().zip(0..).filter(|(loose, _)| can_be_lifted(loose)) {
-        let (width, height) = (loose.size.xy().min_element().round(), loose.size.z.floor());
-        match steps.iter_mut().find(|step| (step.width, step.height) == (width, height)) {
-            Some(step) => step.boxes.push(index),
-            None => steps.push(BoxStep { width, height, boxes: vec![index] }),
-        }
-    }
-    let highest_jump = JumpEnvelope::new(profile, false).rise;
-    steps.retain(|step| step.height < highest_jump);
-    steps.sort_by_key(|step| std::cmp::Reverse((step.boxes.len(), step.height as u32)));
-    steps.truncate(MAX_STEPS);
-    steps.sort_by(|a, b| a.height.total_cmp(&b.height));
-    steps
+        && objects::volume(shapes, entity, size) >= MIN_FULLNESS * size.element_product()
 }

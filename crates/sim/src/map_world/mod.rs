@@ -2,7 +2,8 @@
 //!
 //! `poses` finds where each device is in each of its states. `layout` makes dynamic entities of the devices
 //! that move, and of what they carry, and `device_map` translates between the two kinds of state. `barrier`
-//! and `lift` describe the movers that block or carry players, and `boxes` the loose objects to stand on.
+//! and `lift` describe the movers that block or carry players. `objects` finds where loose physics objects
+//! come to rest, `plates` which triggers they set off, and `boxes` those that the level lists.
 
 mod barrier;
 mod bodies;
@@ -13,6 +14,8 @@ mod error;
 mod hazards;
 mod layout;
 mod lift;
+mod objects;
+mod plates;
 mod poses;
 mod wired_effects;
 
@@ -27,6 +30,9 @@ pub use error::WorldError;
 pub use hazards::Hazard;
 use layout::Movers;
 pub use lift::{Lift, LiftTrip};
+pub use objects::LooseObject;
+pub(crate) use objects::{is_passable, mass as mass_of};
+pub use plates::ObjectTrigger;
 use waysmith_entity_io::EntityIo;
 use waysmith_game::Profile;
 use waysmith_level::{
@@ -46,6 +52,8 @@ pub struct MapWorld<'a> {
     barriers: Vec<Barrier>,
     lifts: Vec<Lift>,
     layout: DynamicLayout,
+    objects: Vec<LooseObject>,
+    object_triggers: Vec<ObjectTrigger>,
     boxes: Vec<LooseBox>,
     box_steps: Vec<BoxStep>,
 }
@@ -70,10 +78,10 @@ impl<'a> MapWorld<'a> {
         let names = NameIndex::new(&shapes.map.entities);
         let entity_io = read_entity_io(shapes)?;
         let Movers { layout, devices, barriers, lifts } = layout::build(shapes, &names, &entity_io)?;
-        let boxes = boxes::find(shapes, &names, &MapConfig::default());
-        let box_steps = boxes::steps(shapes, &boxes);
-        Ok(Self {
-            world: World::new(shapes, &layout),
+        let world = World::new(shapes, &layout);
+        let mut map_world = Self {
+            objects: objects::find(shapes, &names, &entity_io, &world),
+            world,
             shapes,
             names,
             entity_io,
@@ -81,17 +89,25 @@ impl<'a> MapWorld<'a> {
             barriers,
             lifts,
             layout,
-            boxes,
-            box_steps,
-        })
+            object_triggers: Vec::new(),
+            boxes: Vec::new(),
+            box_steps: Vec::new(),
+        };
+        map_world.object_triggers = map_world.find_object_triggers();
+        map_world.list_boxes(&MapConfig::default());
+        Ok(map_world)
     }
 
     /// Applies the config's edits about which objects are boxes.
     pub fn mark_boxes(&mut self, config: &MapConfig) {
         if !config.edits.is_empty() {
-            self.boxes = boxes::find(self.shapes, &self.names, config);
-            self.box_steps = boxes::steps(self.shapes, &self.boxes);
+            self.list_boxes(config);
         }
+    }
+
+    fn list_boxes(&mut self, config: &MapConfig) {
+        self.boxes = self.find_boxes(config);
+        self.box_steps = self.find_box_steps();
     }
 
     /// What an edit says about which objects are boxes. `None` for an edit of another kind.
@@ -124,11 +140,28 @@ impl<'a> MapWorld<'a> {
         &self.entity_io
     }
 
+    pub fn objects(&self) -> &[LooseObject] {
+        &self.objects
+    }
+
+    /// The loose object that the entity with this index is.
+    pub fn object(&self, entity: usize) -> Option<&LooseObject> {
+        self.objects
+            .binary_search_by_key(&entity, |object| object.entity)
+            .ok()
+            .map(|index| &self.objects[index])
+    }
+
+    pub fn object_triggers(&self) -> &[ObjectTrigger] {
+        &self.object_triggers
+    }
+
     pub fn boxes(&self) -> &[LooseBox] {
         &self.boxes
     }
 
-    /// The sizes of box that a player on this map can lift and jump onto, lowest first.
+    /// The sizes of box that a player on this map can lift and jump onto, lowest first, and then the boxes that
+    /// are steps only where they lie.
     pub fn box_steps(&self) -> &[BoxStep] {
         &self.box_steps
     }

@@ -96,7 +96,8 @@ impl Beliefs<'_> {
             match self.boxes[index] {
                 BoxPlace::In(region) => load.region = Some(region),
                 BoxPlace::On(plate) => {
-                    load.plate = puzzle.plates.iter().position(|it| it.loaded == known_layout.loading(plate))
+                    let entry = puzzle.plates.iter().find(|it| it.loaded == known_layout.loading(plate));
+                    load.plate = entry.map(|entry| entry.name.symbol.clone());
                 }
                 BoxPlace::Unknown | BoxPlace::With(_) => {}
             }

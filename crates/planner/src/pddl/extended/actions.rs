@@ -195,6 +195,8 @@ impl ExtendedWriter<'_> {
         let plate = &self.puzzle.plates[index];
         let on_plate = format!("(on-plate ?box {})", plate.name.symbol);
         let loaded = format!("(loaded {})", plate.name.symbol);
+        let refused = plate.refuses.iter().map(|box_id| &self.puzzle.boxes[*box_id].name.symbol);
+        let is_noticed = refused.map(|symbol| format!(" (not (= ?box {symbol}))")).join("");
         let schema = |action, conditions: String, effects: String, event| {
             let conditions = self.conditions(plate.region, &plate.precondition, &[&conditions]);
             ActionSchema {
@@ -205,7 +207,7 @@ impl ExtendedWriter<'_> {
         [
             schema(
                 Action::Load { plate: index, box_id: 0 },
-                format!("(carry ?bot ?box) (not {loaded})"),
+                format!("(carry ?bot ?box) (not {loaded}){is_noticed}"),
                 format!("{PUTS_DOWN} {on_plate} {loaded}"),
                 plate.loaded,
             ),

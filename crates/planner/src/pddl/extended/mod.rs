@@ -104,6 +104,10 @@ impl ExtendedWriter<'_> {
             if let Some(region) = start.region {
                 init.push(fact_text(puzzle, Fact::BoxAt(box_id, region)));
             }
+            if let Some(plate) = puzzle.plate_under(start).map(|plate| &puzzle.plates[plate].name.symbol) {
+                init.push(format!("(on-plate {} {plate})", start.name.symbol));
+                init.push(format!("(loaded {plate})"));
+            }
             if start.tool == Tools::NONE {
                 init.push(format!("(by-hand {})", start.name.symbol));
             }

@@ -222,8 +222,10 @@ impl RelaxedTask {
             let Some(on_plate) = self.propositions.box_at(box_id, successors.on_plate(index)) else {
                 continue;
             };
-            for effect in [on_plate, events[plate.loaded]] {
-                self.add_operator(required.iter().copied().chain([carries]), effect, 1);
+            if !plate.refuses.contains(&box_id) {
+                for effect in [on_plate, events[plate.loaded]] {
+                    self.add_operator(required.iter().copied().chain([carries]), effect, 1);
+                }
             }
             for effect in [carries, events[plate.unloaded]] {
                 self.add_operator(required.iter().copied().chain([on_plate]).chain(tool), effect, 1);

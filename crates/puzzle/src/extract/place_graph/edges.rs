@@ -100,6 +100,7 @@ impl PlaceGraphBuilder<'_> {
                         && requirements.iter().any(|requirement| requirement.device == leader);
                 }
                 Need::Team { team } => passage.precondition.team = Some(*team),
+                Need::Box { in_place: true, .. } => {}
                 Need::Box { boxes, .. } => {
                     passage.on_boxes = boxes.iter().map(|index| *index as usize).collect()
                 }
@@ -107,7 +108,9 @@ impl PlaceGraphBuilder<'_> {
             }
         }
         // Only a passage that has boxes may be a climb.
-        passage.kind = if passage.on_boxes.is_empty() {
+        passage.kind = if link.resting_box().is_some() {
+            PassageKind::CrouchJump
+        } else if passage.on_boxes.is_empty() {
             passage_kind(link.kind).min(PassageKind::Lift)
         } else {
             PassageKind::Climb

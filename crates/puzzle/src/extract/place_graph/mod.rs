@@ -17,6 +17,7 @@ use waysmith_planner::{EventId, Name};
 use super::causal_graph::CausalGraph;
 use super::initial_state::StartPoint;
 use super::names;
+use super::plates::triggers_held_by;
 use super::settling::{DeviceAction, Stimulus};
 use super::tables::Stimuli;
 
@@ -45,6 +46,10 @@ impl PlaceGraph {
             let inside = &builder.enclosing_triggers[start.waypoint];
             let actions = builder.trigger_actions(&BTreeSet::new(), &[], inside, start.team);
             builder.graph.initial_stimulus.actions.extend(actions);
+        }
+        for index in level.boxes.iter().flat_map(|loose| triggers_held_by(level, loose)) {
+            let device = level.triggers[*index as usize].device;
+            builder.graph.initial_stimulus.actions.push((device, DeviceAction::Enter));
         }
         for link in moves() {
             builder.add_link(link, &floors);

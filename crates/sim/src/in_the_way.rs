@@ -1,0 +1,148 @@
+//! Loose objects that players cannot lift out of their way, and whether they get past them all the same.
+
+use std::collections::BTreeSet;
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+use waysmith_game::Hull;
+use waysmith_level::Lifter;
+use waysmith_map::{Bounds, Contents, Placement, Solid};
+use waysmith_physics::{WALKABLE_NORMAL_Z, World};
+
+use crate::jump_envelope::JumpEnvelope;
+use crate::map_world::{MapWorld, is_passable};
+
+/// The spacing of the grid on which a way round is looked for.
+const GRID: f32 = 8.0;
+/// How far that way may stray from the straight one.
+const DETOUR: f32 = 96.0;
+const MAX_PLACES: usize = 20_000;
+/// In kilograms. The game lets players shove several times as much, but ever more slowly.
+const HEAVIEST_PUSHED: f32 = 100.0;
+const PUSH_DISTANCES: [f32; 4] = [48.0, 96.0, 160.0, 256.0];
+
+/// An object of known shape that stays where it is unless it is pushed.
+pub struct Hindrance {
+    /// Its index in the map.
+    pub entity: usize,
+    pub space: Bounds,
+    placement: Placement,
+    can_be_pushed: bool,
+}
+
+/// All such objects of a map.
+pub struct ObjectsInTheWay<'a> {
+    map_world: &'a MapWorld<'a>,
+    pub all: Vec<Hindrance>,
+}
+
+impl<'a> ObjectsInTheWay<'a> {
+    pub fn of(map_world: &'a MapWorld<'a>) -> Self {
+        let shapes = map_world.shapes();
+        let mut all = Vec::new();
+        for object in map_world.objects() {
+            if let Some((space, mass)) = object.space.zip(object.mass)
+                && object.lifted_by != Some(Lifter::Hands)
+                && !is_passable(&shapes.map.entities[object.entity])
+            {
+                let can_be_pushed = mass <= HEAVIEST_PUSHED && !object.is_held_fast && !object.is_stacked;
+                all.push(Hindrance {
+                    entity: object.entity,
+                    space,
+                    placement: object.placement,
+                    can_be_pushed,
+                });
+            }
+        }
+        // A frozen object is a wall in the world until it thaws, and from then on is missing there.
+        for entity in waysmith_entity_io::receivers_of(shapes.map, "enablemotion") {
+            let own = &shapes.map.entities[entity];
+            let size = shapes.model_bounds(own).size();
+            if shapes.is_obstacle(own) && size.cmpgt(Vec3::ZERO).all() {
+                let (mass, lifting) = (crate::map_world::mass_of(shapes, own, size), &shapes.profile.lifting);
+                if mass > lifting.hand_mass || size.max_element() > lifting.hand_size {
+                    let (space, can_be_pushed) = (map_world.bounds(entity), mass <= HEAVIEST_PUSHED);
+                    all.push(Hindrance { entity, space, placement: own.placement(), can_be_pushed });
+                }
+            }
+        }
+        Self { map_world, all }
+    }
+
+    /// The space in which a way from one place to another is looked for.
+    pub fn surroundings(from: Vec3, to: Vec3) -> Bounds {
+        Bounds::around([from, to]).grown(Vec3::splat(DETOUR + PUSH_DISTANCES[3]))
+    }
+
+    /// Whether a player gets from one place to another near it: round or over the objects with the indices `near`,
+    /// or by pushing the one with the index `met` ahead.
+    pub fn can_get_past(&self, world: &World, near: &[usize], met: usize, [from, to]: [Vec3; 2]) -> bool {
+        let shapes = self.map_world.shapes();
+        let with_push = |push: Vec3| {
+            let solids = near.iter().flat_map(|index| {
+                let Hindrance { entity, mut placement, .. } = self.all[*index];
+                placement.origin += if *index == met { push } else { Vec3::ZERO };
+                shapes.solids(&shapes.map.entities[entity], placement)
+            });
+            world.with_solids(solids.map(|solid| Solid { contents: Contents::SOLID, ..solid }))
+        };
+        let Hindrance { space, can_be_pushed, .. } = self.all[met];
+        let area = Bounds::around([from, to]).union(space).grown(Vec3::splat(DETOUR));
+        if has_way(&with_push(Vec3::ZERO), area, from, to) {
+            return true;
+        }
+        let hull = Hull { half: (space.size() / 2.0 - 0.5).max(Vec3::ZERO) };
+        let underside = space.centre().with_z(space.min.z + 0.5);
+        let pushes = PUSH_DISTANCES.map(|distance| (to - from).with_z(0.0).normalize_or_zero() * distance);
+        let slides = |push: &Vec3| {
+            let trace = world.trace(hull, underside, *push, Contents::BLOCKS_USE);
+            let meets = |other: &usize| {
+                let path = space.union(Bounds { min: space.min + *push, max: space.max + *push });
+                *other != met && path.touches(&self.all[*other].space)
+            };
+            can_be_pushed && !trace.hit() && !trace.started_solid && !near.iter().any(meets)
+        };
+        pushes
+            .into_iter()
+            .take_while(slides)
+            .any(|push| has_way(&with_push(push), area.grown(push.abs()), from, to))
+    }
+}
+
+/// Floods a grid with a crouched hull, which jumps onto whatever is low enough. An end that lies inside an object
+/// counts from beside it.
+fn has_way(world: &World, area: Bounds, from: Vec3, to: Vec3) -> bool {
+    let hull = world.profile.body.hull(true);
+    let rise = JumpEnvelope::new(&world.profile, false).rise - 4.0;
+    let slack = |end: Vec3| if world.fits(hull, end) { GRID } else { 2.0 * world.profile.body.width };
+    let sides = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::NEG_Y];
+    let back = (from - to).with_z(0.0).normalize_or_zero() * GRID;
+    let mut starts = (0..=(slack(from) / GRID) as u32).map(|steps| from + back * steps as f32);
+    let Some(start) = starts.find(|at| world.fits(hull, *at)) else { return false };
+    let tolerance = slack(to);
+    let (mut open, mut seen) = (vec![(IVec2::ZERO, start)], BTreeSet::new());
+    while let Some((cell, feet)) = open.pop().filter(|_| seen.len() < MAX_PLACES) {
+        if feet.xy().distance(to.xy()) <= tolerance && (feet.z - to.z).abs() <= rise {
+            return true;
+        }
+        for side in sides {
+            // The lowest way across comes first, as a player may have to keep under something.
+            let across = [0.0, world.profile.server.step_height, rise].into_iter().find_map(|lift| {
+                let raised = world.sweep(hull, feet, Vec3::Z * lift).end;
+                let across = world.sweep(hull, raised, (side.as_vec2() * GRID).extend(0.0));
+                (!across.hit() && !across.started_solid).then_some(across.end)
+            });
+            let Some(floor) = across.map(|at| world.sweep(hull, at, Vec3::NEG_Z * 2.0 * DETOUR)) else {
+                continue;
+            };
+            let next = cell + side;
+            if floor.normal.z >= WALKABLE_NORMAL_Z
+                && area.touches(&Bounds::around([floor.end]))
+                && world.effects(hull, floor.end, Vec3::ZERO) == Default::default()
+                && seen.insert((next.x, next.y, (floor.end.z / GRID).round() as i32))
+            {
+                open.push((next, floor.end));
+            }
+        }
+    }
+    false
+}
