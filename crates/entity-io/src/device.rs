@@ -197,6 +197,8 @@ pub enum Mechanism {
         /// The kind of weapon.
         with: WeaponKind,
     },
+    /// On while the player's damage filter refuses falls.
+    FallFilter,
     /// Spawns other devices.
     Template,
     /// Fires `start` when the map has loaded.

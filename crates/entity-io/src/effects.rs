@@ -55,11 +55,13 @@ pub struct Tracer<'a> {
 
 /// Whether the state of such a device can open or close a route, as that of a logic entity cannot.
 fn affects_routes(mechanism: &Mechanism) -> bool {
-    use Mechanism::{Breakable, Button, Door, Exit, Switch, Train, Trigger};
-    matches!(
-        mechanism,
-        Door { .. } | Train { .. } | Button { .. } | Trigger { .. } | Exit | Switch | Breakable
-    ) || matches!(mechanism, Mechanism::Teleport | Mechanism::Harm { .. } | Mechanism::Armed { .. })
+    use Mechanism::{Armed, Breakable, Button, Door, Exit, FallFilter, Switch, Train, Trigger};
+    let is_about_player = mechanism.acts_on_player() || matches!(mechanism, Armed { .. } | FallFilter);
+    is_about_player
+        || matches!(
+            mechanism,
+            Door { .. } | Train { .. } | Button { .. } | Trigger { .. } | Exit | Switch | Breakable
+        )
 }
 
 fn works_once(mechanism: &Mechanism) -> bool {
@@ -171,6 +173,12 @@ impl<'a> Tracer<'a> {
                     _ if rank == 0 => matches!(mechanism, Mechanism::Door { .. } | Mechanism::Exit),
                     DeviceInput::Arrive | DeviceInput::Return | DeviceInput::FireUser | DeviceInput::Test => {
                         false
+                    }
+                    // That is how a player's new name shows.
+                    DeviceInput::Enable | DeviceInput::Disable
+                        if matches!(mechanism, Mechanism::Filter { .. }) =>
+                    {
+                        true
                     }
                     _ => affects_routes(mechanism),
                 };

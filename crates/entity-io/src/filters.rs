@@ -1,7 +1,7 @@
 //! Whom a trigger's spawnflags and a filter entity let through.
 
 use waysmith_game::{
-    EntityClass, EntityRole, FilterTest, PLAYER_CLASS, Spawnflag, TouchEffect, class_in_play,
+    EntityClass, EntityRole, FilterTest, PLAYER_CLASS, Spawnflag, TouchEffect, WORLD_CLASS, class_in_play,
 };
 use waysmith_map::{Entity, NameIndex};
 
@@ -114,6 +114,35 @@ pub fn filter_named<'a>(names: &NameIndex<'a>, name: &str) -> Option<&'a Entity>
         class.role == EntityRole::Filter || !class.is_known()
     };
     names.find(name).filter(may_be_filter)
+}
+
+/// What a player's damage filter refuses.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RefusedDamage {
+    /// It is sure to refuse falls.
+    pub falls: bool,
+    /// It may refuse more than that.
+    pub others: bool,
+}
+
+impl RefusedDamage {
+    pub fn by(names: &NameIndex, filter_name: &str) -> Self {
+        const FALL: f32 = 32.0;
+        /// The world deals the damage of a fall, and has no name.
+        const WORLD: Candidate = Candidate { name: "", class: WORLD_CLASS, mass: None, is_player: false };
+        let Some(filter) = filter_named(names, filter_name) else { return Self::default() };
+        if EntityClass::of(filter).filter == Some(&FilterTest::DamageType) {
+            let names_falls = filter.number("damagetype") == FALL;
+            return Self {
+                falls: names_falls == is_negated(filter),
+                others: !(names_falls && is_negated(filter)),
+            };
+        }
+        Self {
+            falls: PlayerFilter::of_candidate(names, filter, WORLD, 0) == PlayerFilter::Nobody,
+            others: true,
+        }
+    }
 }
 
 pub fn is_negated(filter: &Entity) -> bool {

@@ -10,8 +10,8 @@ mod profile;
 
 pub use classes::{
     ClassFamily, ClassTableError, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, InputEffect,
-    MovesPlayers, OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, add_rows_for_test,
-    class_in_play, starts_disabled, without_class_prefix,
+    MovesPlayers, OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, WORLD_CLASS,
+    add_rows_for_test, class_in_play, starts_disabled, without_class_prefix,
 };
 pub use hull::Hull;
 pub use profile::{

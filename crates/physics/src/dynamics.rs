@@ -148,6 +148,8 @@ pub struct DynamicLayout {
     pub braved: BTreeSet<usize>,
     /// What triggers do through their outputs, by the index of the entity.
     pub wired_effects: BTreeMap<usize, TriggerEffects>,
+    /// The states in which falls do no damage, anywhere in the map.
+    pub fall_filter: Option<(DynamicId, StateSet)>,
 }
 
 impl DynamicLayout {

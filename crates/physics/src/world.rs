@@ -50,6 +50,7 @@ pub struct SharedCollision {
     /// A box round each entity ladder, for finding those near a point.
     ladder_surroundings: Collider,
     triggers: Triggers,
+    fall_filter: Option<(DynamicId, StateSet)>,
 }
 
 impl Deref for World {
@@ -104,6 +105,7 @@ impl World {
             if ladders == Ladders::Entities { ladders::entity_ladders(map, layout) } else { Vec::new() };
         let triggers = Triggers::new(shapes, layout);
         parts.extend(triggers.parts());
+        parts.extend(layout.fall_filter.map(|states| (Bounds::of_solids(&solids), [Some(states), None])));
         parts.extend(ladder_lines.iter().map(|line| (line.surroundings().bounds, line.when)));
         let shared = SharedCollision {
             profile: profile.clone(),
@@ -116,6 +118,7 @@ impl World {
             },
             has_liquid: solids.iter().any(|solid| solid.contents.intersects(Contents::LIQUID)),
             triggers,
+            fall_filter: layout.fall_filter,
             collider: Collider::new(solids),
             first_dynamic_piece,
             piece_conditions,
@@ -159,6 +162,13 @@ impl World {
     /// This world with some loose objects held fast, in place of any box.
     pub fn with_solids(&self, solids: impl IntoIterator<Item = Solid>) -> Self {
         Self { added_box: Some(Arc::new(Collider::new(solids))), ..self.clone() }
+    }
+
+    /// The damage of landing at this speed, which is none while the player's damage filter refuses falls.
+    pub fn fall_damage(&self, speed: f32) -> f32 {
+        let is_filtered =
+            self.fall_filter.is_some_and(|(dynamic, states)| self.states(dynamic) & !states == 0);
+        if is_filtered { 0.0 } else { self.profile.fall_damage(speed) }
     }
 
     /// Whether any dynamic entity has a solid, a trigger or a ladder.

@@ -264,7 +264,7 @@ impl<'a> PlanMapper<'a> {
 
     /// Opens whatever is in the link's way, and moves its lift.
     fn traverse(&mut self, link: &Link) -> ReplayLink {
-        let mut states = self.unmet_needs(&link.needs);
+        let mut states = if link.sent_by().is_some() { Vec::new() } else { self.unmet_needs(&link.needs) };
         if let Some(ride) = &link.ride {
             states.push((ride.device, ride.to));
         }

@@ -6,7 +6,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_level::Lifter;
 use waysmith_map::{Bounds, Contents, Placement, Solid};
-use waysmith_physics::{WALKABLE_NORMAL_Z, World};
+use waysmith_physics::{Collider, WALKABLE_NORMAL_Z, World};
 
 use crate::jump_envelope::JumpEnvelope;
 use crate::map_world::{MapWorld, is_passable};
@@ -66,6 +66,14 @@ impl<'a> ObjectsInTheWay<'a> {
             }
         }
         Self { map_world, all }
+    }
+
+    /// Whether a crouched player who goes straight from one place to another runs into the object with this index.
+    pub fn is_met(&self, object: usize, [from, to]: [Vec3; 2]) -> bool {
+        let hull = self.map_world.world().profile.body.hull(true);
+        let volume = Collider::new([Solid::cuboid(self.all[object].space, Contents::SOLID)]);
+        let trace = volume.sweep(hull, from + Vec3::Z, to - from, Contents::SOLID);
+        trace.hit() || trace.started_solid
     }
 
     /// The space in which a way from one place to another is looked for.

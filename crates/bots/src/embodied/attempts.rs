@@ -34,7 +34,7 @@ fn is_in_danger(level: &Level, before: &Link, after: &Link) -> bool {
 }
 
 impl<'a> Walker<'a, '_> {
-    /// Takes links in order. None of them may be a climb.
+    /// Takes links in order. None of them may be a climb for which a box must be brought.
     pub fn follow(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
         if self.is_racing {
             return self.take_links(links);

@@ -2,7 +2,7 @@
 //! and entity I/O agree with the puzzle that was extracted from it.
 
 use glam::Vec3;
-use waysmith_level::{Control, DeviceId, Level, Link, LinkKind, Need, Place, Routes, WaypointId};
+use waysmith_level::{Control, DeviceId, Level, Link, Need, Place, Routes, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_physics::Player;
 use waysmith_planner::{Action, Step};
@@ -229,8 +229,7 @@ impl<'a> PlanExecutor<'a> {
     fn travel(&mut self, Step { player, action }: Step, links: &[&'a Link]) -> Result<(), MoveFailure> {
         let box_id =
             if let Action::Climb { box_id, .. } = action { self.mapper.level_box(box_id) } else { None };
-        let Some((index, box_id)) = links.iter().position(|link| link.kind == LinkKind::Climb).zip(box_id)
-        else {
+        let Some((index, box_id)) = links.iter().position(|link| link.takes_box()).zip(box_id) else {
             return self.with_walker(player, |walker| walker.follow(links));
         };
         let climb = links[index];
@@ -330,7 +329,8 @@ impl<'a> PlanExecutor<'a> {
             while !walker.simulation.can_reach_box(walker.player, space, has_gun)
                 && walker.simulation.step_towards(walker.player, space.centre())
             {}
-            let is_in_reach = walker.simulation.can_reach_box(walker.player, space, has_gun);
+            let is_in_reach = walker.wait_for(|simulation| simulation.has_box(box_id))
+                && walker.simulation.can_reach_box(walker.player, space, has_gun);
             walker.simulation.move_box(walker.player, box_id, puts_down.then_some(space));
             walker.ensure(is_in_reach, || {
                 format!("the box at {} is out of reach", Place::Position(space.centre()))

@@ -115,6 +115,12 @@ impl<'a, 'b> Walker<'a, 'b> {
     }
 
     fn take_link(&mut self, link: &'a Link) -> Result<(), MoveFailure> {
+        if let Some(teleport) = link.sent_by() {
+            return self.be_sent(link, teleport);
+        }
+        self.ensure(self.simulation.sent_by().is_none(), || {
+            "an output teleports the player off the route".into()
+        })?;
         let is_in_danger = self.simulation.vitals().is_exposed();
         if self.level.waypoint(link.from).has(&Tag::Stop) && !is_in_danger {
             self.stop();
@@ -128,6 +134,26 @@ impl<'a, 'b> Walker<'a, 'b> {
         let sprints = self.is_racing
             || (link.damage > 0 && link.kind == LinkKind::Walk && self.player.water < WaterLevel::Eyes);
         let has_arrived = self.simulation.take_link(self.player, self.level, link, sprints);
+        // A trigger on the way may set a teleport off before the player is at the link's end.
+        let leads_on =
+            |teleport| self.routes.outgoing(link.to).iter().any(|next| next.sent_by() == Some(teleport));
+        self.arrive(link, self.simulation.sent_by().map_or(has_arrived, leads_on))
+    }
+
+    /// Sets a teleport off from the current waypoint, unless that has been done, and goes on from where it leads.
+    fn be_sent(&mut self, link: &'a Link, teleport: DeviceId) -> Result<(), MoveFailure> {
+        let level = self.level;
+        let is_sent = |simulation: &Simulation| simulation.sent_by() == Some(teleport);
+        for control in level.buttons.iter().chain(&level.triggers) {
+            if control.waypoints.contains(&self.at)
+                && control.effects.iter().any(|effect| effect.device == teleport)
+                && !self.wait_for(is_sent)
+            {
+                self.activate(control);
+            }
+        }
+        let has_arrived =
+            self.wait_for(is_sent) && self.simulation.land(self.player, level.waypoint(link.to).position);
         self.arrive(link, has_arrived)
     }
 

@@ -51,6 +51,11 @@ impl Blockage {
                     is_unexplained.then(|| "a better player than the simulated one may get into it".into());
                 blockage.doubt = blockage.doubt.take().or(doubt);
             }
+            Obstruction::Trigger(index) => {
+                let label = context.map_world.label(index);
+                blockage.doubt = doubts::at_entity(context, &label).or(blockage.doubt.take());
+                blockage.entities = vec![label];
+            }
             Obstruction::Ledge(height) => blockage.add_climbing_aids(context, height),
             Obstruction::Wall | Obstruction::Pane => blockage.add_broken_teleport(context, &gap),
             _ => {}
@@ -211,6 +216,17 @@ fn describe(context: &CheckContext, obstruction: Obstruction) -> (String, &'stat
             "it is inside something solid, or has no floor below it".into(),
             "move it into the open, above a floor",
         ),
+        Obstruction::Trigger(index) => {
+            let teleports = context.map_world.trigger_effects(index).is_some_and(|it| it.teleport.is_some());
+            let deed = if teleports { "teleports" } else { "kills" };
+            (
+                format!(
+                    "{} fills the way, and {deed} whoever touches it",
+                    entity(&context.map_world.label(index))
+                ),
+                "move it, or add a way to switch it off",
+            )
+        }
         Obstruction::Deadly => {
             ("a trigger_hurt kills there".into(), "move it, or add a way to switch it off")
         }

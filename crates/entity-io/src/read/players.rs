@@ -10,7 +10,7 @@ use super::node::{Behaviour, IoNode};
 use crate::aliases::{Alias, Aliases, is_player_target};
 use crate::connection::{Connection, connections};
 use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason, WeaponKind};
-use crate::filters::PlayerFilter;
+use crate::filters::{PlayerFilter, RefusedDamage};
 use crate::limit::IoLimitExceeded;
 use crate::weapons::{given_by, starting_weapons};
 
@@ -26,24 +26,38 @@ pub struct PlayerIo<'a> {
     switched_by: BTreeMap<Alias, Vec<(usize, DeviceInput)>>,
     /// The wires that reach a player as `!activator`.
     to_activator: Vec<usize>,
-    /// Some output gives players a damage filter.
+    /// Some output gives players a damage filter that refuses more than falls.
     may_be_immune: bool,
+    /// The node that says whether falls hurt, if some output sets a filter against them.
+    fall_filter: Option<usize>,
 }
 
 impl<'a> PlayerIo<'a> {
     /// Also fills in the parts of the entities' nodes that concern players.
-    pub fn new(entities: &[Entity], names: &NameIndex, profile: &'a Profile, nodes: &mut [IoNode]) -> Self {
-        let may_be_immune = entities.iter().flat_map(connections).any(|(.., connection)| {
-            connection.input == "setdamagefilter" && is_player_target(connection.target)
-        });
-        let aliases = Aliases::of(entities);
-        let mut io =
-            Self { profile, aliases, switched_by: BTreeMap::new(), to_activator: Vec::new(), may_be_immune };
+    pub fn new(
+        entities: &[Entity],
+        names: &NameIndex,
+        profile: &'a Profile,
+        nodes: &mut Vec<IoNode>,
+    ) -> Self {
+        let sent = entities.iter().flat_map(connections).map(|(.., connection)| connection);
+        let damage_filters = sent
+            .filter(|connection| connection.input == "setdamagefilter" && is_player_target(connection.target))
+            .filter_map(|it| Some((names.first(it.parameter)?, RefusedDamage::by(names, it.parameter))));
+        let damage_filters = Vec::from_iter(damage_filters);
+        let mut io = Self {
+            profile,
+            aliases: Aliases::of(entities),
+            switched_by: BTreeMap::new(),
+            to_activator: Vec::new(),
+            may_be_immune: damage_filters.iter().any(|(_, refused)| refused.others),
+            fall_filter: None,
+        };
         let has_armour = entities
             .iter()
             .map(|entity| profile.role(entity.class()))
             .any(|role| role.pickup() == Some(PickupKind::Armor) || role.charger().is_some());
-        for (index, (entity, node)) in entities.iter().zip(nodes).enumerate() {
+        for (index, (entity, node)) in entities.iter().zip(nodes.iter_mut()).enumerate() {
             if let Some(own) = io.node_of(entity, has_armour) {
                 *node = IoNode { entity: index, ..own };
             }
@@ -52,6 +66,10 @@ impl<'a> PlayerIo<'a> {
                 EntityRole::Filter => io.admit_to_filter(names, entity, node),
                 _ => {}
             }
+        }
+        if let Some((filter, _)) = damage_filters.iter().find(|(_, refused)| refused.falls) {
+            io.fall_filter = Some(nodes.len());
+            nodes.push(IoNode { entity: *filter, ..acting_node(Mechanism::FallFilter) });
         }
         io
     }
@@ -143,7 +161,7 @@ impl IoGraph<'_> {
         self.nodes.len() - 1
     }
 
-    /// Adds the wires of a connection that renames or hurts a player. Returns whether it is one.
+    /// Adds the wires of a connection that renames, hurts or protects a player. Returns whether they say all that it does.
     pub fn connect_to_players(
         &mut self,
         from: usize,
@@ -155,8 +173,14 @@ impl IoGraph<'_> {
             return Ok(false);
         }
         let entity = self.nodes[from].entity;
+        let mut is_modelled = true;
         let mut receivers = if let Some(alias) = Alias::given_by(connection) {
             self.players.switched_by.get(&alias).cloned().unwrap_or_default()
+        } else if connection.input == "setdamagefilter" {
+            let refused = RefusedDamage::by(&self.names, connection.parameter);
+            is_modelled = !refused.others;
+            let input = if refused.falls { DeviceInput::Enable } else { DeviceInput::Disable };
+            Vec::from_iter(self.players.fall_filter.map(|node| (node, input)))
         } else if let Some(harm) = self.players.harm_of(connection) {
             vec![(self.add_node_of(entity, acting_node(harm)), DeviceInput::Trigger)]
         } else {
@@ -178,7 +202,7 @@ impl IoGraph<'_> {
             wire.delay = connection.delay;
             wire.times = connection.times;
         }
-        Ok(true)
+        Ok(is_modelled)
     }
 
     /// Adds what follows from the connections, once all of them are there.

@@ -228,6 +228,7 @@ pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
         | Mechanism::Counter { .. }
         | Mechanism::Filter { .. }
         | Mechanism::Armed { .. }
+        | Mechanism::FallFilter
         | Mechanism::Start
         | Mechanism::Passive
         | Mechanism::Unknown { .. } => &[],

@@ -14,6 +14,8 @@ use super::table::{ClassTable, ClassTableError};
 
 /// The class of players, which outputs and filters can name.
 pub const PLAYER_CLASS: &str = "player";
+/// The class of the first entity, which stands for the map itself.
+pub const WORLD_CLASS: &str = "worldspawn";
 
 pub(super) const TEXT: &str = concat!(
     include_str!("../../classes/common.toml"),

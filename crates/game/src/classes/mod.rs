@@ -16,6 +16,8 @@ pub use columns::{
     ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
     OutputEffect, TouchEffect,
 };
-pub use lookup::{PLAYER_CLASS, add_rows_for_test, class_in_play, starts_disabled, without_class_prefix};
+pub use lookup::{
+    PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, starts_disabled, without_class_prefix,
+};
 pub use spawnflags::Spawnflag;
 pub use table::ClassTableError;

@@ -33,6 +33,7 @@ pub struct Anchors {
     /// The things that players use, shoot or touch.
     pub targets: Vec<Target>,
     pub goal: Option<Goal>,
+    pub is_entered_from_another_map: bool,
     pub unusable_spawns: Vec<UnplacedEntity>,
     /// The entities that have no surveyed floor within reach.
     pub unreached: Vec<(Tag, UnplacedEntity)>,
@@ -77,6 +78,7 @@ impl Anchors {
     pub fn add_entities(&mut self, map_world: &MapWorld, survey: &Survey, config: &ResolvedConfig) {
         self.add_pickups(map_world, survey);
         self.goal = config.goal(map_world, |ending| is_surveyed(map_world, survey, ending));
+        self.is_entered_from_another_map = config.ends.is_entered_from_another_map;
         self.targets = Target::all(map_world, self.goal.as_ref());
         self.add_point_goal(map_world, survey);
         self.add_lift_rides(map_world, survey);

@@ -13,9 +13,8 @@ mod plates;
 mod rides;
 mod tags;
 
-use waysmith_game::{EntityRole, GameRole};
-use waysmith_level::{Control, FORMAT, Goal, Level, Players, Tag, Waypoint, WaypointId};
-use waysmith_map::Entity;
+use waysmith_game::GameRole;
+use waysmith_level::{Control, FORMAT, Level, Players, Tag, Waypoint, WaypointId};
 use waysmith_sim::{MapWorld, Medium};
 
 use self::numbered::NumberedGraph;
@@ -128,22 +127,9 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
         starts: starts.into_iter().cycle().take(count as usize).collect(),
         gravity_gun: weapon_roles().any(GameRole::is_gravity_gun),
         scope: weapon_roles().any(GameRole::has_scope),
-        may_arrive_armed: has_way_in(input, numbered.anchors.goal.as_ref()),
+        may_arrive_armed: numbered.anchors.is_entered_from_another_map,
         weapons,
         needs_scope: body.needs_scope,
         speed: body.sprint_speed.unwrap_or(body.run_speed),
     }
-}
-
-/// Whether players may come from another map: this one has an exit that does not lead on.
-fn has_way_in(input: GenerateInput, goal: Option<&Goal>) -> bool {
-    let exits = Vec::from_iter(EntityRole::ChangeLevel.entities_in(input.map));
-    let goal =
-        goal.and_then(|goal| goal.entity.as_ref()).map(|label| &input.map.entities[label.entity as usize]);
-    let onward =
-        goal.filter(|goal| EntityRole::of(goal) == EntityRole::ChangeLevel).or(exits.first().copied());
-    let leads_back = |exit: &&Entity| {
-        onward.is_some_and(|onward| !onward.text("map").eq_ignore_ascii_case(exit.text("map")))
-    };
-    exits.iter().any(leads_back)
 }

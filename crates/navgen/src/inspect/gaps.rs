@@ -14,6 +14,7 @@ use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents};
 use waysmith_sim::{DEEPEST_FALL, Medium};
 
+use super::fatal_triggers::FatalTriggers;
 use super::inspection::Inspection;
 use super::inspector::Inspector;
 use super::obstacles::{ObstacleProbe, Obstruction};
@@ -56,6 +57,7 @@ struct SearchNode {
 /// Finds gaps, and caches them so that all targets on one stretch of floor share one.
 pub struct GapFinder<'a> {
     inspection: &'a Inspection<'a>,
+    fatal_triggers: FatalTriggers,
     obstacles: ObstacleProbe<'a>,
     shortcuts: Shortcuts,
     cache: FxHashMap<SpotKey, Rc<Gap>>,
@@ -65,6 +67,7 @@ impl<'a> GapFinder<'a> {
     pub fn new(inspection: &'a Inspection<'a>) -> Self {
         Self {
             inspection,
+            fatal_triggers: FatalTriggers::new(inspection.map_world),
             obstacles: ObstacleProbe::new(inspection.map_world),
             shortcuts: shortcuts(inspection),
             cache: FxHashMap::default(),
@@ -237,6 +240,15 @@ impl<'a> GapFinder<'a> {
             } else {
                 obstructed.extend(self.obstacles.over(at, direction));
                 obstructed.extend(self.obstacles.through(at, direction));
+            }
+        }
+        for (next, obstruction) in
+            obstructed.iter_mut().filter(|(_, it)| matches!(it, Obstruction::Unproved | Obstruction::Gap(..)))
+        {
+            if let Some(trigger) =
+                self.fatal_triggers.between(probe.world, at.spot.position, next.spot.position)
+            {
+                *obstruction = Obstruction::Trigger(trigger);
             }
         }
         successors.extend(obstructed.into_iter().map(|(next, obstruction)| (next, Some(obstruction))));

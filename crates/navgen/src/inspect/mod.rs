@@ -18,6 +18,7 @@ mod coverage;
 mod crossings;
 mod exits;
 mod exposure;
+mod fatal_triggers;
 mod gaps;
 mod inspection;
 mod inspector;

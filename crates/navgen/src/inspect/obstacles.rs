@@ -52,6 +52,8 @@ pub enum Obstruction {
     Buried,
     /// A trigger kills players at the place.
     Deadly,
+    /// The trigger with this entity index fills the way, and kills or teleports whoever touches it.
+    Trigger(usize),
     /// A move that may be possible, but was not proved.
     Unproved,
 }
@@ -63,7 +65,7 @@ impl Obstruction {
         match self {
             Self::Unproved => 8,
             Self::Ladder => 100,
-            Self::Entity(_) | Self::Teleport(_) => 1000,
+            Self::Entity(_) | Self::Teleport(_) | Self::Trigger(_) => 1000,
             Self::Opening(width, height) => {
                 1200 + (4.0 * (64.0 - width.min(32.0) - height.min(32.0)).powi(2)) as u32
             }

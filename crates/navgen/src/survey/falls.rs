@@ -63,5 +63,6 @@ pub fn falls_from(probe: &GroundProbe, node: &LatticeNode, side: usize) -> Vec<S
 pub fn is_survivable(probe: &GroundProbe, landing: &Spot, depth: f32) -> bool {
     let profile = &probe.world.profile;
     let speed = (2.0 * profile.server.gravity * depth.max(0.0)).sqrt();
-    profile.fall_damage(speed) < profile.body.health || probe.world.is_in_liquid(landing.position + Vec3::Z)
+    probe.world.fall_damage(speed) < profile.body.health
+        || probe.world.is_in_liquid(landing.position + Vec3::Z)
 }

@@ -190,7 +190,7 @@ impl<'a> Tick<'a> {
         if self.player.on_ground {
             self.player.velocity.z = 0.0;
             if self.player.water == WaterLevel::Dry {
-                let damage = self.profile.fall_damage(fall_speed);
+                let damage = self.world.fall_damage(fall_speed);
                 self.player.damage += damage;
                 self.player.fall_damage += damage;
             }

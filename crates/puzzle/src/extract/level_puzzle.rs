@@ -66,7 +66,7 @@ impl LevelPuzzle {
             if starts.len() > 1 { personal::depending_on_names(&causal_graph) } else { DeviceSet::new() };
         doubts.extend(by_name.iter().map(|device| Doubt {
             entity: names::describe_entity(&level.devices[device.index()].label),
-            cause: "it depends on a player's name, which is followed for one player only",
+            cause: "it depends on a player's name or damage filter, which is followed for one player only",
             affects: vec![*device],
         }));
         if optimism == Optimism::Pessimistic {

@@ -54,14 +54,17 @@ pub fn require_weapon_devices(level: &Level, places: &mut PlaceGraph, players: u
     }
 }
 
-/// The devices on routes that depend on a player's name.
+/// The devices on routes that depend on a player's name or damage filter.
 pub fn depending_on_names(graph: &CausalGraph) -> DeviceSet {
     let level = graph.level;
     let renamed = level.wires.iter().filter(|wire| {
         matches!(
             (&level.devices[wire.to.index()].mechanism, wire.input),
             (Mechanism::Trigger { .. }, DeviceInput::Lock | DeviceInput::Unlock)
-                | (Mechanism::Filter { .. }, DeviceInput::Enable | DeviceInput::Disable)
+                | (
+                    Mechanism::Filter { .. } | Mechanism::FallFilter,
+                    DeviceInput::Enable | DeviceInput::Disable
+                )
         )
     });
     &graph.descendants(renamed.map(|wire| wire.to)) & &graph.queried

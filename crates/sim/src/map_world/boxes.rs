@@ -130,6 +130,11 @@ impl MapWorld<'_> {
         steps
     }
 
+    /// The space that the box with this index fills, if it is a step where it lies.
+    pub(crate) fn resting_space(&self, index: u32) -> Option<Bounds> {
+        self.box_steps.iter().find(|step| step.boxes == [index])?.rests_in
+    }
+
     /// `None` unless the box is always there, stands free, bears a player and is square to the axes.
     fn resting_step(&self, loose: &LooseBox, index: u32) -> Option<BoxStep> {
         let object = self.object(loose.label.entity as usize)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use waysmith_entity_io::{EntityIo, PlayerFilter};
 use waysmith_game::{ClassFamily, ClassTrait, EntityClass, EntityRole, starts_disabled};
-use waysmith_level::{DeviceId, DeviceState};
+use waysmith_level::{DeviceId, DeviceState, Mechanism};
 use waysmith_map::{Bounds, Contents, Entity, NameIndex, Placement};
 use waysmith_physics::{Appearance, Dynamic, DynamicId, DynamicLayout, Shapes, StateSet, TriggerEffects};
 
@@ -58,6 +58,13 @@ pub fn build(shapes: Shapes, names: &NameIndex, io: &EntityIo) -> Result<Movers,
     }
     let LayoutBuilder { barriers, lifts, .. } = builder;
     layout.wired_effects = wired_effects;
+    let fall_filter = io.devices.iter().position(|device| device.mechanism == Mechanism::FallFilter);
+    layout.fall_filter =
+        fall_filter.and_then(|index| devices.dynamic_states(DeviceId(index as u32), &[DeviceState::On]));
+    if let Some((dynamic, _)) = layout.fall_filter {
+        let dynamic = &mut layout.dynamics[usize::from(dynamic)];
+        *dynamic = Dynamic { only_obstructs: false, is_only_solid: false, ..*dynamic };
+    }
     Ok(Movers { layout, devices, barriers, lifts })
 }
 

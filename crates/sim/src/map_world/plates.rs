@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use waysmith_entity_io::{admits_object, passes_filter};
-use waysmith_game::{ClassTrait, EntityClass, Hull};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, Hull};
 use waysmith_level::{Activation, DeviceInput, DeviceState, Lifter};
 use waysmith_map::{Bounds, Contents, Entity, Solid};
 use waysmith_physics::Collider;
@@ -132,7 +132,11 @@ impl MapWorld<'_> {
             return !objects::is_loose(self.shapes, entity)
                 && self.entity_io.device_of(index).is_none_or(may_thaw);
         }
-        !class.is_known()
+        // The suit goes to the first player who comes near it.
+        if self.shapes.profile.survival.suit.as_deref() == Some(entity.class()) {
+            return false;
+        }
+        (class.role == EntityRole::Passive && !class.is_known())
             || class.has_trait(ClassTrait::Character)
             || (self.shapes.profile.role(entity.class()).is_pickup() && entity.brush_model().is_none())
     }

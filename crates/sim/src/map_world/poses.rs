@@ -23,7 +23,9 @@ pub fn groups(shapes: Shapes, io: &EntityIo, id: DeviceId) -> Vec<PoseGroup> {
         let pose = poses.iter().find(|pose| pose.state == state);
         let placement = match (state, pose, &device.mechanism) {
             (DeviceState::Gone, ..)
-            | (DeviceState::Off, _, Mechanism::Switch | Mechanism::Trigger { .. }) => None,
+            | (DeviceState::Off, _, Mechanism::Switch | Mechanism::Trigger { .. } | Mechanism::FallFilter) => {
+                None
+            }
             // Places that a train only passes are left out. One that never stops again keeps one of them,
             // since it is not always where it began.
             (_, Some(pose), _) if !pose.rests && !groups.is_empty() && (resting > 1 || groups.len() > 1) => {

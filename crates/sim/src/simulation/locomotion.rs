@@ -37,7 +37,7 @@ impl Simulation<'_> {
         let end = self.now + STUCK_SECONDS;
         let has_footing =
             |player: &Player| player.on_ground && player.grip.is_none() && player.water < WaterLevel::Waist;
-        while self.now < end && has_footing(player) && !self.is_riding() {
+        while self.now < end && has_footing(player) && !self.is_riding() && self.sent_by.is_none() {
             let (offset, velocity) = ((point - player.position).xy(), player.velocity.xy());
             let is_still = velocity.length() < 1.0;
             if is_still && offset.length() <= STOPPING_RADIUS {
@@ -71,8 +71,11 @@ impl Simulation<'_> {
         before.distance(player.position) > STOPPING_RADIUS
     }
 
-    /// Takes any link but a ride or a climb. Returns whether the player got to its end.
+    /// Takes any link but a ride, or a climb for which a box must be brought. Returns whether the player got to its end.
     pub fn take_link(&mut self, player: &mut Player, level: &Level, link: &Link, sprint: bool) -> bool {
+        if let Some(space) = link.resting_box().and_then(|index| self.setup.map_world.resting_space(index)) {
+            return self.take_climb(player, level, link, space);
+        }
         let [from, to] = [link.from, link.to].map(|end| Spot::of_waypoint(level.waypoint(end)));
         if link.kind == LinkKind::Walk && !link.scrapes && self.run_to(player, to.position, sprint) {
             return true;
@@ -116,7 +119,7 @@ impl Simulation<'_> {
     }
 
     /// Runs at a point without stopping there, and steers against any drift to the side.
-    fn run_to(&mut self, player: &mut Player, point: Vec3, sprint: bool) -> bool {
+    pub(super) fn run_to(&mut self, player: &mut Player, point: Vec3, sprint: bool) -> bool {
         let speed = self.world.profile.body.run_speed;
         let mut nearest = f32::MAX;
         let mut progressed_at = self.now;
@@ -127,7 +130,7 @@ impl Simulation<'_> {
                 nearest = offset.length();
                 progressed_at = self.now;
             }
-            if self.now > progressed_at + STUCK_SECONDS || self.death().is_some() {
+            if self.now > progressed_at + STUCK_SECONDS || self.death().is_some() || self.sent_by.is_some() {
                 return false;
             }
             let wanted = offset.xy().normalize_or_zero() * 2.0 * speed.max(player.velocity.xy().length());
@@ -180,7 +183,7 @@ impl Simulation<'_> {
             if player.position.distance(last_position) > PASSING_RADIUS {
                 (last_position, moved_at) = (player.position, self.now);
             }
-            if self.death().is_some() || self.now > moved_at + STUCK_SECONDS {
+            if self.death().is_some() || self.sent_by.is_some() || self.now > moved_at + STUCK_SECONDS {
                 return false;
             }
             if plan.via(player).is_none() && steering::has_reached(&self.world, player, to) {

@@ -111,6 +111,7 @@ impl<'a> SimulationSetup<'a> {
             team: None,
             movers: Vec::new(),
             occupants: Vec::new(),
+            box_contacts: self.first_box_contacts(),
             active_player: 0,
             climbed_box: None,
             carrier: None,
@@ -121,6 +122,7 @@ impl<'a> SimulationSetup<'a> {
             fired_exits: Vec::new(),
             position_at_exit: None,
             arrival: None,
+            sent_by: None,
             refires: Vec::new(),
             now: 0.0,
         }
@@ -147,6 +149,8 @@ pub struct Simulation<'a> {
     movers: Vec<MoverState>,
     /// Who is inside which of the setup's controls.
     occupants: Vec<(Occupant, usize)>,
+    /// Which box lies where which of the setup's controls is, or may come to be.
+    box_contacts: Vec<(usize, usize)>,
     active_player: usize,
     /// A box that is solid for the duration of a climb.
     climbed_box: Option<Bounds>,
@@ -162,6 +166,8 @@ pub struct Simulation<'a> {
     fired_exits: Vec<DeviceId>,
     position_at_exit: Option<Vec3>,
     arrival: Option<Arrival>,
+    /// The device that has teleported the active player, until the player has taken note of that.
+    sent_by: Option<DeviceId>,
     /// When each trigger that has a player in it fires again.
     refires: Vec<(DeviceId, f32)>,
     now: f32,

@@ -9,6 +9,8 @@ use crate::map_world::LONGEST_WIRED_DELAY;
 
 /// How far from its destination a player may be put, to be clear of the floor.
 const LIFTS: [f32; 6] = [0.0, 0.125, 1.0, 2.0, 4.0, 6.0];
+/// A teleport over a shorter distance leaves the player on their way.
+const SHORTEST_TRIP: f32 = 128.0;
 
 /// The active player's latest teleport.
 #[derive(Clone, Copy)]
@@ -18,6 +20,17 @@ pub(super) struct Arrival {
 }
 
 impl Simulation<'_> {
+    /// The device that has teleported the player since [`Self::land`] was last called.
+    pub fn sent_by(&self) -> Option<DeviceId> {
+        self.sent_by
+    }
+
+    /// Lets a player whom an output has teleported come down, and walk to a point. Returns whether that works.
+    pub fn land(&mut self, player: &mut Player, point: Vec3) -> bool {
+        self.sent_by = None;
+        self.run_to(player, point, false)
+    }
+
     /// `before` is the player at the start of the tick.
     pub(super) fn act_on_player(&mut self, before: &Player, player: &mut Player) {
         if player.teleports > before.teleports {
@@ -59,6 +72,9 @@ impl Simulation<'_> {
         };
         if self.arrival.is_some_and(is_done) {
             return;
+        }
+        if player.position.distance(destination) > SHORTEST_TRIP {
+            self.sent_by = Some(device);
         }
         let hull = self.world.profile.body.hull(player.crouched);
         let mut lifted = LIFTS.into_iter().map(|lift| destination + Vec3::Z * lift);

@@ -3,12 +3,13 @@
 use glam::Vec3;
 use waysmith_entity_io::TriggerCrossing;
 use waysmith_game::Hull;
-use waysmith_level::{Activation, DeviceId, DeviceInput};
+use waysmith_level::{Activation, DeviceId, DeviceInput, DeviceState};
 use waysmith_map::Bounds;
 use waysmith_physics::Player;
 
-use super::Simulation;
+use super::{Simulation, SimulationSetup};
 use crate::spot::GROUND_REACH;
+use crate::target::{Subject, Target};
 
 /// In seconds.
 const DEFAULT_WAIT: f32 = 0.2;
@@ -17,6 +18,32 @@ const DEFAULT_WAIT: f32 = 0.2;
 pub(super) enum Occupant {
     Player(usize),
     Box(usize),
+}
+
+impl SimulationSetup<'_> {
+    /// Each box that starts in a trigger, with that trigger's index among the controls.
+    pub(super) fn first_box_contacts(&self) -> Vec<(usize, usize)> {
+        let mut contacts = Vec::new();
+        for (index, loose) in
+            self.map_world.boxes().iter().enumerate().filter(|(_, it)| !it.starts_in.is_empty())
+        {
+            for (control, (target, _)) in self.controls.iter().enumerate() {
+                if let Subject::Trigger(trigger) = target.subject
+                    && target.means == Activation::Box
+                    && loose.starts_in.contains(&trigger)
+                {
+                    contacts.push((index, control));
+                }
+            }
+        }
+        contacts
+    }
+
+    /// Whether a trigger for boxes is sure to notice the box with this index.
+    fn notices(&self, target: &Target, index: usize) -> bool {
+        let Subject::Trigger(trigger) = target.subject else { return false };
+        self.map_world.boxes().get(index).is_none_or(|loose| !loose.refused_by.contains(&trigger))
+    }
 }
 
 impl Simulation<'_> {
@@ -34,9 +61,30 @@ impl Simulation<'_> {
     /// Puts down the box with this index so that it fills `space`, or picks it up if that is `None`.
     pub fn move_box(&mut self, player: &Player, index: usize, space: Option<Bounds>) {
         for (control, (target, _)) in self.setup.controls.iter().enumerate() {
-            let is_inside = target.means == Activation::Box
-                && target.is_present(&self.world)
-                && space.is_some_and(|space| space.touches(&target.bounds));
+            if target.means != Activation::Box {
+                continue;
+            }
+            self.box_contacts.retain(|contact| *contact != (index, control));
+            if self.setup.notices(target, index) && space.is_some_and(|space| space.touches(&target.bounds)) {
+                self.box_contacts.push((index, control));
+            } else {
+                self.set_inside(Occupant::Box(index), control, false, player);
+            }
+        }
+        self.touch_triggers_with_boxes(player);
+    }
+
+    /// Whether the box with this index has been spawned, and not removed.
+    pub fn has_box(&self, index: usize) -> bool {
+        let device = self.setup.map_world.boxes().get(index).and_then(|loose| loose.device);
+        device.is_none_or(|device| self.state(device) != Some(DeviceState::Gone))
+    }
+
+    /// A box or a trigger may come or go while the one lies in the other.
+    fn touch_triggers_with_boxes(&mut self, player: &Player) {
+        for contact in 0..self.box_contacts.len() {
+            let (index, control) = self.box_contacts[contact];
+            let is_inside = self.has_box(index) && self.setup.controls[control].0.is_present(&self.world);
             self.set_inside(Occupant::Box(index), control, is_inside, player);
         }
     }
@@ -51,6 +99,7 @@ impl Simulation<'_> {
             self.touch_triggers_at(&entering);
         }
         self.touch_triggers_at(player);
+        self.touch_triggers_with_boxes(player);
         self.refire(player);
     }
 

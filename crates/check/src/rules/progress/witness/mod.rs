@@ -1,10 +1,11 @@
 //! A plan counts only once simulated players have carried it out.
 //!
-//! `trial` has them do so. If they fail, or if `threats` or `blockers` finds something unmodelled that could have
+//! `trial` has them do so. If they fail, or if `threats`, `blockers` or `objects` finds something unmodelled that could have
 //! stopped them, the level is solved again with a `restriction` that avoids that.
 
 mod blockers;
 mod ending;
+mod objects;
 mod restriction;
 mod threats;
 mod trial;
@@ -15,6 +16,7 @@ use waysmith_puzzle::Optimism;
 use waysmith_sim::SimulationSetup;
 
 use self::blockers::Blockers;
+use self::objects::HeavyObjects;
 use self::restriction::Restriction;
 use self::threats::Threats;
 use super::search_limit::out_of_budget;
@@ -45,6 +47,7 @@ pub struct Judge<'a, 'c> {
     setup: SimulationSetup<'a>,
     threats: Threats,
     blockers: Blockers,
+    heavy_objects: HeavyObjects<'a>,
 }
 
 impl<'a, 'c> Judge<'a, 'c> {
@@ -54,6 +57,7 @@ impl<'a, 'c> Judge<'a, 'c> {
             setup: SimulationSetup::new(context.map_world),
             threats: Threats::of(context),
             blockers: Blockers::of(context),
+            heavy_objects: HeavyObjects::of(context),
         }
     }
 

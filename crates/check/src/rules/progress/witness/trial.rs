@@ -66,6 +66,9 @@ impl Judge<'_, '_> {
         if let Some(setback) = self.threats.on_route(context, level, &executor) {
             return Err(Box::new(setback));
         }
+        if let Some(setback) = self.heavy_objects.on_route(context, level, &executor) {
+            return Err(Box::new(setback));
+        }
         if let Some(setback) = self.blockers.on_route(context, level, &executor) {
             return Err(Box::new(setback));
         }
