@@ -101,7 +101,7 @@ test("or how high the floor is that nobody gets to", async (t) => {
   await user.click(above);
   assert.match(
     await user.card(),
-    /^No route\s+No player gets to the end[^]*80 higher; a crouch-jump clears 56[^]*--why/,
+    /^No route\s+No player gets to the end[^]*80 higher; a crouch-jump clears 57[^]*--why/,
   );
 });
 

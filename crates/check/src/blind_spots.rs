@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_entity_io::{PlayerFilter, SideEffect, players_admitted};
-use waysmith_game::{EntityClass, EntityRole, MovesPlayers, OtherInputs, Spawnflag, TouchEffect};
+use waysmith_game::{EntityClass, EntityRole, MovesPlayers, OtherInputs, TouchEffect};
 use waysmith_level::{EntityRef, Level, UnmodelledEntity, UnmodelledReason, coordinates};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::GenerateInput;
@@ -169,12 +169,11 @@ fn kind_of_entity(
 ) -> Option<(BlindSpotKind, &'static str)> {
     let class = EntityClass::of(own);
     let is_solid = class.is_solid(own, input.profile);
-    let pushes = class.touch == TouchEffect::Push;
+    let pushes = matches!(class.touch, TouchEffect::Push | TouchEffect::Catapult);
     if input.profile.role(own.class()).is_box() && !is_solid {
         Some((BlindSpotKind::Loose, "is loose, and may serve as a step"))
     } else if class.moves_players == Some(MovesPlayers::Nearby)
         || (class.role == EntityRole::Rotator && is_solid)
-        || (pushes && class.has_flag(own, Spawnflag::OnceOnly))
     {
         Some((BlindSpotKind::Local, "moves players, which is not modelled"))
     } else if pushes && players_admitted(map_world.names(), own) != PlayerFilter::Nobody {

@@ -6,6 +6,7 @@
 
 mod classes;
 mod hull;
+mod modifiers;
 mod profile;
 
 pub use classes::{
@@ -14,6 +15,7 @@ pub use classes::{
     add_rows_for_test, class_in_play, starts_disabled, without_class_prefix,
 };
 pub use hull::Hull;
+pub use modifiers::{Keys, ModifierChange, Modifiers};
 pub use profile::{
     Body, ChargerKind, Entities, GameRole, Ladders, PickupKind, Profile, ProfileError, SpawnKind, StartRule,
     StockModel,

@@ -16,6 +16,13 @@ pub enum Skill {
     BoxClimb,
     Sprint,
     AirJump,
+    Prone,
+    /// Mounting a ladder with the use key.
+    Mount,
+    /// Crouching in the very tick of a jump.
+    CrouchFirst,
+    /// Going somewhere else first, to have the map change the player's gravity.
+    FetchModifiers,
 }
 
 impl Skill {
@@ -35,9 +42,17 @@ impl Skill {
             LinkKind::Push => Some(Self::Push),
             LinkKind::Climb => Some(Self::BoxClimb),
         };
-        let sprint = technique.sprint.then_some(Self::Sprint);
-        let air_jump = technique.air_jump_at.map(|_| Self::AirJump);
-        for_kind.into_iter().chain(sprint).chain(air_jump)
+        let for_keys = [
+            (technique.sprint, Self::Sprint),
+            (technique.air_jump_at.is_some(), Self::AirJump),
+            (technique.prone, Self::Prone),
+            (technique.mount, Self::Mount),
+            (technique.crouch_first, Self::CrouchFirst),
+            (technique.needs_modifiers, Self::FetchModifiers),
+        ];
+        for_kind
+            .into_iter()
+            .chain(for_keys.into_iter().filter_map(|(is_needed, skill)| is_needed.then_some(skill)))
     }
 }
 

@@ -60,6 +60,14 @@ pub enum Unusable {
     Sprint,
     /// The bot cannot jump again in the air.
     AirJump,
+    /// The bot cannot lie down.
+    Prone,
+    /// The bot does not mount ladders with the use key.
+    Mount,
+    /// The bot crouches too late for the highest jumps.
+    CrouchFirst,
+    /// The bot may come with a gravity at which the move fails.
+    Modifiers,
     /// The bot loses its route on a link that is more than twice its range long.
     TooLong,
     /// An end lies outside Botrix's spatial grid.
@@ -77,6 +85,10 @@ impl From<Skill> for Unusable {
             Skill::BoxClimb => Self::Kind(LinkKind::Climb),
             Skill::Sprint => Self::Sprint,
             Skill::AirJump => Self::AirJump,
+            Skill::Prone => Self::Prone,
+            Skill::Mount => Self::Mount,
+            Skill::CrouchFirst => Self::CrouchFirst,
+            Skill::FetchModifiers => Self::Modifiers,
         }
     }
 }
@@ -87,6 +99,10 @@ impl fmt::Display for Unusable {
             Self::Kind(kind) => kind.name(),
             Self::Sprint => "sprint",
             Self::AirJump => "air jump",
+            Self::Prone => "prone",
+            Self::Mount => "use key at a ladder",
+            Self::CrouchFirst => "highest crouch-jump",
+            Self::Modifiers => "other gravity",
             Self::TooLong => "too long",
             Self::OutsideGrid => "outside its grid",
             Self::MovingFloor => "over something that moves",

@@ -22,11 +22,14 @@ impl LadderLine {
     pub(crate) const DISMOUNT_REACH: f32 = 100.0;
 
     /// A player who walks at the line mounts it from this near.
-    pub(crate) const MOUNT_REACH: f32 = 32.0;
+    pub const MOUNT_REACH: f32 = 32.0;
+
+    /// A player who presses the use key mounts it from this near.
+    pub const USE_REACH: f32 = 64.0;
 
     pub(crate) fn surroundings(&self) -> Solid {
         Solid::cuboid(
-            Bounds::around([self.bottom, self.top]).grown(Vec3::splat(Self::MOUNT_REACH)),
+            Bounds::around([self.bottom, self.top]).grown(Vec3::splat(Self::USE_REACH)),
             Contents::SOLID,
         )
     }

@@ -11,6 +11,7 @@ mod collision;
 mod dynamic_index;
 mod dynamics;
 mod ladders;
+mod launch;
 mod moment;
 mod movement;
 mod shapes;
@@ -20,8 +21,12 @@ mod world;
 pub use collision::{Collider, SURFACE_GAP, SightCache, Trace, WALKABLE_NORMAL_Z};
 pub use dynamics::{Appearance, BaseStates, Dynamic, DynamicId, DynamicLayout, StateAssignment, StateSet};
 pub use ladders::{LadderFace, LadderLine};
+pub use launch::{Launch, LaunchArc};
 pub use moment::{Moment, Sliding};
-pub use movement::{Grip, Player, SWIM_SHARE_OF_RUN_SPEED, UserCommand, WaterLevel};
+pub use movement::{
+    AIR_WISH_SPEED, CROUCH_SPEED_SHARE, GROUND_REACH, Grip, Player, SWIM_SHARE_OF_RUN_SPEED, UserCommand,
+    WaterLevel,
+};
 pub use shapes::{Shapes, props_needed, solid_props};
 pub use triggers::{HURT_PULSE_SECONDS, Teleport, TriggerEffects};
 pub use world::{SharedCollision, World};

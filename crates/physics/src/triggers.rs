@@ -1,17 +1,23 @@
-//! Volumes and beams that hurt, push or teleport a player who touches them.
+//! Volumes, beams and conveyors that hurt or move a player who touches them.
 
-use glam::Vec3;
-use waysmith_game::{EntityClass, Hull, Spawnflag, TouchEffect};
+use glam::{Vec3, Vec3Swizzles};
+use waysmith_game::{Body, EntityClass, Hull, Spawnflag, TouchEffect};
 use waysmith_map::{Bounds, Contents, Entity, NameIndex, Placement, Solid};
 
 use crate::collision::Collider;
 use crate::dynamics::{DynamicLayout, When};
+use crate::launch::Launch;
+use crate::movement::CROUCH_SPEED_SHARE;
 use crate::shapes::Shapes;
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
 /// A `trigger_hurt` does this much of a second's damage on the first touch, and again at that interval.
 pub const HURT_PULSE_SECONDS: f32 = 0.5;
+/// A push of up to this share of a player's speed leaves enough to walk against it.
+const WEAK_PUSH_SHARE: f32 = 0.75;
+/// A conveyor acts as a push trigger of its own shape that lies this much higher, so that only feet get into it.
+const BELT_THICKNESS: f32 = 0.5;
 
 /// Where a teleport sends the player.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,6 +39,10 @@ pub struct TriggerEffects {
     pub push: Vec3,
     /// If several teleports are touched, the first one counts.
     pub teleport: Option<Teleport>,
+    /// The first one counts here too.
+    pub launch: Option<Launch>,
+    /// The factor that the player's gravity is set to.
+    pub gravity: Option<f32>,
 }
 
 impl TriggerEffects {
@@ -51,6 +61,14 @@ impl TriggerEffects {
         self.braved_rate += other.braved_rate;
         self.push += other.push;
         self.teleport = self.teleport.or(other.teleport);
+        self.launch = self.launch.or(other.launch);
+        self.gravity = self.gravity.or(other.gravity);
+    }
+
+    /// Whether they throw or lift a player, or push one too hard to go where the player likes.
+    pub fn sweep_away(&self, body: &Body, crouched: bool) -> bool {
+        let speed = body.run_speed * if crouched { CROUCH_SPEED_SHARE } else { 1.0 };
+        self.launch.is_some() || self.push.z > 0.0 || self.push.xy().length() > WEAK_PUSH_SHARE * speed
     }
 
     /// What an entity does to those whom it acts on, while it is enabled.
@@ -64,11 +82,17 @@ impl TriggerEffects {
                 let cap = if doubles { entity.number("damagecap") } else { 0.0 };
                 effects.damage_rate = entity.number("damage").max(cap);
             }
-            TouchEffect::Push if Spawnflag::OnceOnly.is_set(entity) => return None,
-            TouchEffect::Push => {
-                let speed = entity.number_or("speed", 100.0).clamp(-1e5, 1e5);
-                effects.push = Placement::rotation(entity.vector("pushdir")) * Vec3::X * speed;
+            TouchEffect::Push if Spawnflag::OnceOnly.is_set(entity) => {
+                effects.launch =
+                    Some(Launch::Impulse { velocity: velocity_along(entity, "pushdir"), bit: 0 });
             }
+            TouchEffect::Push => effects.push = velocity_along(entity, "pushdir"),
+            TouchEffect::Convey if Spawnflag::NoPush.is_set(entity) || Spawnflag::NotSolid.is_set(entity) => {
+                return None;
+            }
+            TouchEffect::Convey => effects.push = velocity_along(entity, "movedir").with_z(0.0),
+            TouchEffect::Catapult => effects.launch = Launch::of_catapult(names, entity),
+            TouchEffect::Gravity => effects.gravity = Some(entity.number("gravity")),
             TouchEffect::Teleport => {
                 let target = names.find(entity.text("target"))?.origin();
                 effects.teleport = Some(match names.find(entity.text("landmark")) {
@@ -80,6 +104,11 @@ impl TriggerEffects {
         }
         (effects != Self::default()).then_some(effects)
     }
+}
+
+/// An entity's `speed`, in the direction that the angles of a key give.
+fn velocity_along(entity: &Entity, key: &str) -> Vec3 {
+    Placement::rotation(entity.vector(key)) * Vec3::X * entity.number_or("speed", 100.0).clamp(-1e5, 1e5)
 }
 
 struct Trigger {
@@ -99,13 +128,20 @@ impl Triggers {
     pub fn new(shapes: Shapes, layout: &DynamicLayout) -> Self {
         let names = NameIndex::new(&shapes.map.entities);
         let (mut solids, mut owners, mut triggers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut bits = (0..u64::BITS as u8).cycle();
         for (index, entity) in shapes.map.entities.iter().enumerate() {
             let wired = layout.wired_effects.get(&index).copied();
             let Some(mut effects) = wired.or_else(|| TriggerEffects::of(&names, entity)) else { continue };
             if layout.braved.contains(&index) {
                 effects.braved_rate = effects.damage_rate;
             }
-            for appearance in layout.appearances_of(index, entity) {
+            if let Some(Launch::Impulse { bit, .. }) = &mut effects.launch {
+                *bit = bits.next().unwrap_or_default();
+            }
+            for mut appearance in layout.appearances_of(index, entity) {
+                if EntityClass::of(entity).touch == TouchEffect::Convey {
+                    appearance.placement.origin.z += BELT_THICKNESS;
+                }
                 let mut placed = shapes.solids(entity, appearance.placement);
                 placed.extend(beam(&names, entity, appearance.placement.origin));
                 let bounds = Bounds::of_solids(&placed);

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use glam::Vec3;
-use waysmith_game::{EntityRole, Hull, Ladders, Profile};
+use waysmith_game::{EntityRole, Hull, Ladders, Modifiers, Profile};
 use waysmith_map::{Bounds, Contents, Plane, Solid, Terrain};
 
 use crate::collision::{Collider, SightCache, Trace};
@@ -29,6 +29,7 @@ pub struct World {
     moment: Option<Arc<Moment>>,
     /// A box that has been put down.
     added_box: Option<Arc<Collider>>,
+    modifiers: Modifiers,
 }
 
 /// What all variants of a [`World`] share.
@@ -101,8 +102,11 @@ impl World {
         solids.append(&mut moving);
 
         let ladders = profile.movement.ladders;
-        let ladder_lines =
-            if ladders == Ladders::Entities { ladders::entity_ladders(map, layout) } else { Vec::new() };
+        let ladder_lines = if matches!(ladders, Ladders::Entities | Ladders::Both) {
+            ladders::entity_ladders(map, layout)
+        } else {
+            Vec::new()
+        };
         let triggers = Triggers::new(shapes, layout);
         parts.extend(triggers.parts());
         parts.extend(layout.fall_filter.map(|states| (Bounds::of_solids(&solids), [Some(states), None])));
@@ -111,7 +115,7 @@ impl World {
             profile: profile.clone(),
             ladder_surroundings: Collider::new(ladder_lines.iter().map(LadderLine::surroundings)),
             ladder_lines,
-            ladder_faces: if ladders == Ladders::Brushes {
+            ladder_faces: if matches!(ladders, Ladders::Brushes | Ladders::Both) {
                 ladders::brush_ladders(&solids)
             } else {
                 Vec::new()
@@ -131,6 +135,7 @@ impl World {
             overrides: StateAssignment::EMPTY,
             moment: None,
             added_box: None,
+            modifiers: Modifiers::NONE,
         }
     }
 
@@ -169,6 +174,16 @@ impl World {
         let is_filtered =
             self.fall_filter.is_some_and(|(dynamic, states)| self.states(dynamic) & !states == 0);
         if is_filtered { 0.0 } else { self.profile.fall_damage(speed) }
+    }
+
+    /// This world for a player who comes with other gravity, speed or keys.
+    pub fn with_modifiers(&self, modifiers: Modifiers) -> Self {
+        Self { modifiers, ..self.clone() }
+    }
+
+    /// What a player has who is put into this world.
+    pub fn modifiers(&self) -> Modifiers {
+        self.modifiers
     }
 
     /// Whether any dynamic entity has a solid, a trigger or a ladder.
@@ -332,12 +347,12 @@ impl World {
         (trace.hit() && !trace.started_solid).then_some(trace.fraction * depth)
     }
 
-    /// The index of the nearest entity ladder, if a player at this position could be drawn onto it.
-    pub fn ladder_line_near(&self, feet: Vec3) -> Option<usize> {
+    /// The index of the nearest entity ladder, if it is within `reach`, which is at most that of the use key.
+    pub fn ladder_line_near(&self, feet: Vec3, reach: f32) -> Option<usize> {
         if self.ladder_lines.is_empty() {
             return None;
         }
-        let mut nearest = (LadderLine::MOUNT_REACH, None);
+        let mut nearest = (reach, None);
         self.ladder_surroundings.for_each_touched(Hull::POINT, feet, Vec3::ZERO, Contents::SOLID, |index| {
             let distance = self.ladder_lines[index].nearest(feet).distance(feet);
             if distance <= nearest.0 && self.is_met(&self.ladder_lines[index].when) {

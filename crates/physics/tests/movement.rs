@@ -7,8 +7,15 @@ use waysmith_map::{Contents, PropModels};
 use waysmith_physics::{DynamicLayout, Player, Shapes, UserCommand, WaterLevel, World};
 
 const START: Vec3 = vec3(0.0, 0.0, 0.03125);
-const FORWARD: UserCommand =
-    UserCommand { view: Vec3::X, forward: true, jump: false, crouch: false, sprint: false };
+const FORWARD: UserCommand = UserCommand {
+    view: Vec3::X,
+    forward: true,
+    jump: false,
+    crouch: false,
+    sprint: false,
+    prone: false,
+    mount: false,
+};
 const IDLE: UserCommand = UserCommand { forward: false, ..FORWARD };
 
 fn hall() -> Scene {

@@ -80,9 +80,20 @@ impl<'a> GroundProbe<'a> {
         }
     }
 
-    /// Whether triggers teleport a player, lift one, or push one too hard to stay in place.
+    /// The probe for a prone player, if the game has those. Its low spots may be too low to crouch in.
+    pub fn prone(&self) -> Option<Self> {
+        Some(Self { crouched: self.world.profile.body.prone_hull()?, ..*self })
+    }
+
+    /// Whether triggers teleport a standing player, or sweep one away.
     pub fn is_displaced_by(&self, effects: &TriggerEffects) -> bool {
-        spot::displaces(&self.world.profile, effects)
+        spot::displaces(self.world, effects, false)
+    }
+
+    /// The same for a player who lands at `feet`, and is slower if there is no room to stand.
+    pub fn is_displaced_at(&self, feet: Vec3, effects: &TriggerEffects) -> bool {
+        self.is_displaced_by(effects)
+            || (spot::displaces(self.world, effects, true) && !self.world.fits(self.standing, feet))
     }
 
     /// Whether staying at the spot costs health.
@@ -100,7 +111,7 @@ impl<'a> GroundProbe<'a> {
         let Landing { position, is_afloat, is_supported } = landing;
         let hull = if is_low { self.crouched } else { self.standing };
         let effects = self.world.effects(hull, position, Vec3::ZERO);
-        if !is_supported || effects.is_lethal() || self.is_displaced_by(&effects) {
+        if !is_supported || effects.is_lethal() || spot::displaces(self.world, &effects, is_low) {
             return None;
         }
         // A hull stands on any overlap, however thin, but nobody can aim for that.
@@ -183,9 +194,9 @@ impl<'a> GroundProbe<'a> {
 
     /// Whether a straight walk works at any speed, and for a slightly narrower hull. If not, it depends
     /// on a tick that happens to skip a steep facet or to catch the very corner of a step.
-    pub(crate) fn is_robust_walk(&self, from: Vec3, to: Vec3, crouched: bool) -> bool {
+    pub(crate) fn is_robust_walk(&self, from: Vec3, to: Vec3, hull: Hull) -> bool {
         const PACE: f32 = 2.0;
-        let hull = narrower(if crouched { self.crouched } else { self.standing });
+        let hull = narrower(hull);
         let paces = (from.xy().distance(to.xy()) / PACE).ceil();
         // A fast player covers three paces in a tick, and can climb one step in it.
         let mut heights = [from.z; 3];

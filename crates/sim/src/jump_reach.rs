@@ -1,6 +1,6 @@
 //! The limits of a player's best jump, as figures for people to read. Searches use [`JumpEnvelope`].
 
-use waysmith_game::Profile;
+use waysmith_game::{Modifiers, Profile};
 
 use crate::jump_envelope::JumpEnvelope;
 
@@ -15,9 +15,13 @@ pub struct JumpReach {
 
 impl JumpReach {
     pub fn of(profile: &Profile) -> Self {
-        let (envelope, body) = (JumpEnvelope::new(profile, true), &profile.body);
-        // Gravity acts for half a tick before the first move.
-        let height = (envelope.rise - body.jump_impulse * profile.server.tick_seconds / 2.0).floor();
-        Self { height, width: (envelope.reach(0.0) + body.width).ceil() }
+        Self::under(profile, Modifiers::NONE)
+    }
+
+    pub fn under(profile: &Profile, modifiers: Modifiers) -> Self {
+        let envelope = JumpEnvelope::under(profile, modifiers, true);
+        // Without a jump, a player at the foot of a ledge cannot get into the air to crouch there.
+        let height = if modifiers.disabled.jump { profile.server.step_height } else { envelope.rise.floor() };
+        Self { height, width: (envelope.longest_jump(0.0) + profile.body.width).ceil() }
     }
 }

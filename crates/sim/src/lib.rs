@@ -39,8 +39,8 @@ pub use in_the_way::{Hindrance, ObjectsInTheWay};
 pub use jump_envelope::JumpEnvelope;
 pub use jump_reach::JumpReach;
 pub use map_world::{
-    Barrier, BodyPose, BoxStep, EntityBody, Hazard, Lift, LiftTrip, LooseObject, MapWorld, ObjectTrigger,
-    Outline, Solidity, WorldError, player_size, team_state,
+    Barrier, BodyPose, BoxStep, EntityBody, Hazard, Lift, LiftTrip, LooseObject, MapWorld, ModifierSource,
+    ModifierSources, ObjectTrigger, Outline, Solidity, WorldError, player_size, team_state,
 };
 pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};

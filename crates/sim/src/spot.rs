@@ -1,12 +1,9 @@
 //! Places where a player can stay.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::Profile;
 use waysmith_level::{Tag, Waypoint};
+pub(crate) use waysmith_physics::GROUND_REACH;
 use waysmith_physics::{TriggerEffects, World};
-
-/// How far below the feet the ground may be for the player to stand on it.
-pub(crate) const GROUND_REACH: f32 = 2.0;
 
 /// What holds the player up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +66,7 @@ impl Spot {
     pub fn is_stable(&self, world: &World) -> bool {
         let (hull, feet) = (world.profile.body.hull(self.is_low), self.position);
         let effects = world.effects(hull, feet, Vec3::ZERO);
-        let is_displaced = self.medium != Medium::Ladder && displaces(&world.profile, &effects);
+        let is_displaced = self.medium != Medium::Ladder && displaces(world, &effects, self.is_low);
         if effects.is_lethal() || is_displaced || !world.fits(hull, feet) {
             return false;
         }
@@ -81,9 +78,7 @@ impl Spot {
     }
 }
 
-/// Whether triggers teleport a player, lift one, or push one too hard to stay in place.
-pub(crate) fn displaces(profile: &Profile, effects: &TriggerEffects) -> bool {
-    effects.teleport.is_some()
-        || effects.push.xy().length() > profile.body.run_speed / 2.0
-        || effects.push.z > 0.0
+/// Whether triggers teleport a player, or sweep one away.
+pub(crate) fn displaces(world: &World, effects: &TriggerEffects, crouched: bool) -> bool {
+    effects.teleport.is_some() || effects.sweep_away(&world.profile.body, crouched)
 }

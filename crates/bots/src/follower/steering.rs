@@ -140,7 +140,7 @@ impl<'a> Follower<'a> {
                     forward: true,
                     jump: seconds >= 0.5,
                     crouch: seconds >= 0.6,
-                    sprint: false,
+                    ..UserCommand::default()
                 },
             );
         }
@@ -170,7 +170,7 @@ impl<'a> Follower<'a> {
                 jump: actions.jump_at.take_if(|at| *at <= now + 1e-4).is_some(),
                 crouch: actions.crouches
                     || (actions.crouch_between[0]..actions.crouch_between[1]).contains(&now),
-                sprint: false,
+                ..UserCommand::default()
             };
             if (actions.strike_between[0]..actions.strike_between[1]).contains(&now) {
                 self.simulation.strike(&self.player, target - self.eye());

@@ -160,6 +160,13 @@ fn describe(context: &CheckContext, obstruction: Obstruction) -> (String, &'stat
     let (jump, size) = (context.jump, context.level.player);
     match obstruction {
         Obstruction::Entity(_) | Obstruction::Teleport(_) => (String::new(), WIRE_IT),
+        Obstruction::Current(index) => (
+            format!(
+                "{} pushes players back faster than they can go there",
+                entity(&context.map_world.label(index))
+            ),
+            "lower its `speed`, turn it round, or add a way to switch it off",
+        ),
         Obstruction::Ledge(height) => (
             format!("the ledge is {height:.0} high; a crouch-jump clears {:.0}", jump.height),
             "lower the ledge, or add steps, a ladder or a box",

@@ -28,13 +28,13 @@ fn a_doorway_of_33_is_passed_and_one_of_31_is_named() {
 
 #[test]
 fn a_ledge_is_climbed_up_to_the_height_that_the_message_gives() {
-    for height in [18, 48, 56] {
+    for height in [18, 48, 56, 57] {
         passes(&ledge(height));
     }
-    for height in [57, 61, 80] {
+    for height in [60, 61, 80] {
         is_blocked(
             &ledge(height),
-            &format!("the ledge is {height} high; a crouch-jump clears 56"),
+            &format!("the ledge is {height} high; a crouch-jump clears 57"),
             [384, 128, 0],
             64.0,
         );
@@ -42,13 +42,16 @@ fn a_ledge_is_climbed_up_to_the_height_that_the_message_gives() {
 }
 
 #[test]
-fn the_jump_that_a_message_gives_is_made_in_every_game_and_one_of_two_more_is_not() {
+fn the_jump_that_a_message_gives_is_made_in_every_game_and_one_of_three_more_is_not() {
     for game in ["hl2dm", "css", "tf2", "csgo", "l4d2", "dods", "gmod"] {
         let config = format!("game = '{game}'\nstarts = ['64 128 1']");
         let message = check_with(&ledge(160), &config).is_blocked("clears").first().message.clone();
         let height: i32 = message.rsplit(' ').next().unwrap().parse().unwrap();
         assert_eq!(check_with(&ledge(height), &config).0.verdict, Verdict::Solvable, "{game} {height}");
-        assert_eq!(check_with(&ledge(height + 2), &config).0.verdict, Verdict::Unsolvable, "{game} {height}");
+        // Outside Team Fortress 2, a player who jumps again on landing takes off from up to 2 above the floor.
+        let two_more = if game == "tf2" { Verdict::Unsolvable } else { Verdict::Unknown };
+        assert_eq!(check_with(&ledge(height + 2), &config).0.verdict, two_more, "{game} {height}");
+        assert_eq!(check_with(&ledge(height + 3), &config).0.verdict, Verdict::Unsolvable, "{game} {height}");
     }
 }
 
@@ -162,7 +165,7 @@ fn why_gives_the_nearest_point_and_what_is_missing() {
         let answer = why(&scene, place);
         assert_eq!(answer.verdict, Reachability::Unreachable);
         assert!(
-            answer.message.ends_with("the ledge is 61 high; a crouch-jump clears 56"),
+            answer.message.ends_with("the ledge is 61 high; a crouch-jump clears 57"),
             "{}",
             answer.message
         );

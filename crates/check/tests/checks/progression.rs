@@ -79,7 +79,7 @@ fn a_lift_is_ridden_and_one_that_nothing_moves_is_named() {
     let checked = check(&lift(["lift,Close", "lift,Toggle", "lift,Open"]));
     assert!(checked.passes().steps().iter().any(|step| step.contains("rides")), "{:?}", checked.steps());
     check(&lift(["lift,Close"; 3]))
-        .is_blocked("the ledge is 256 high; a crouch-jump clears 56, and nothing moves func_door `lift`");
+        .is_blocked("the ledge is 256 high; a crouch-jump clears 57, and nothing moves func_door `lift`");
 }
 
 fn wired_door() -> Scene {
@@ -230,7 +230,7 @@ fn a_box_that_is_shut_away_or_too_low_is_named() {
     let higher = box_and_ledge().block(cuboid([800, 0, 0], [816, 512, 120]));
     let checked = check(&higher);
     checked.is_blocked("the ledge is 120 high");
-    assert!(checked.first().notes[0].contains("`crate`, a crouch-jump clears 96"), "{checked}");
+    assert!(checked.first().notes[0].contains("`crate`, a crouch-jump clears 97"), "{checked}");
     check_with(&box_and_ledge(), "game = 'css'").is_blocked("the ledge is 80 high");
 }
 

@@ -190,6 +190,12 @@ pub enum TouchEffect {
     Beam,
     /// Pushes along `pushdir` at `speed`.
     Push,
+    /// Throws at `playerspeed`, along `launchdirection` or at `launchtarget`.
+    Catapult,
+    /// Carries whoever stands on it along `movedir` at `speed`.
+    Convey,
+    /// Sets the gravity of every player to `gravity`, whatever its flags and filter. That lasts.
+    Gravity,
     /// Moves to `target`, or by the offset from `landmark` to that.
     Teleport,
     /// Deletes physics objects.
@@ -199,12 +205,12 @@ pub enum TouchEffect {
 impl TouchEffect {
     /// Whether it is a volume that hurts or moves players.
     pub const fn acts_on_players(self) -> bool {
-        matches!(self, Self::Hurt | Self::Kill | Self::Push | Self::Teleport)
+        matches!(self, Self::Hurt | Self::Kill | Self::Push | Self::Catapult | Self::Gravity | Self::Teleport)
     }
 
     /// Whether the entity's spawnflags and filter choose the players that it acts on.
     pub const fn is_filtered(self) -> bool {
-        matches!(self, Self::Hurt | Self::Push | Self::Teleport)
+        matches!(self, Self::Hurt | Self::Push | Self::Catapult | Self::Teleport)
     }
 }
 

@@ -31,6 +31,7 @@ pub enum Spawnflag {
     StartsOff,
     StartsOn,
     FakeLadder,
+    NoPush,
 
     // Triggers.
     Clients,

@@ -137,6 +137,7 @@ impl Profile {
             ("body.width", body.width, 20.0..=128.0),
             ("body.standing_height", body.standing_height, 24.0..=256.0),
             ("body.crouched_height", body.crouched_height, 20.0..=256.0),
+            ("body.prone_height", body.prone_height.unwrap_or(body.crouched_height), 20.0..=256.0),
             ("body.standing_eye", body.standing_eye, 1.0..=256.0),
             ("body.crouched_eye", body.crouched_eye, 1.0..=256.0),
             ("body.crouch_seconds", body.crouch_seconds, 0.0..=2.0),

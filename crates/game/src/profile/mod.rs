@@ -120,6 +120,8 @@ pub struct Body {
     pub crouch_seconds: f32,
     /// How far crouching in the air lifts the feet.
     pub air_crouch_lift: f32,
+    /// The height of the hull when prone, if the player can lie down.
+    pub prone_height: Option<f32>,
     /// The speed with the forward key alone.
     pub run_speed: f32,
     /// The speed with the sprint key, if the game has one.
@@ -204,6 +206,8 @@ pub enum Ladders {
     /// `func_useableladder` entities.
     #[serde(alias = "Entities", alias = "ENTITIES")]
     Entities,
+    /// Both kinds.
+    Both,
 }
 
 /// The values of `body` that a player class replaces.
@@ -227,6 +231,11 @@ impl Body {
     /// The player's hull.
     pub const fn hull(&self, crouched: bool) -> Hull {
         Hull::new(self.width, if crouched { self.crouched_height } else { self.standing_height })
+    }
+
+    /// The player's hull when prone, if the player can lie down.
+    pub fn prone_hull(&self) -> Option<Hull> {
+        self.prone_height.map(|height| Hull::new(self.width, height))
     }
 
     /// The height of the eyes above the feet.

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use waysmith_entity_io::DeviceId;
+use waysmith_game::Modifiers;
 
 use super::error::LevelError;
 use crate::model::{Control, Level, MAX_PLAYERS, Need, Tag, WaypointId};
@@ -114,7 +115,13 @@ impl Level {
                 && self.are_valid_needs(&link.needs)
                 && are_indices_of(&link.touches, &self.triggers)
         })?;
-        check_all("links", &self.links, OUTSIDE_WORLD, |link| link.take_off.is_none_or(is_in_world))
+        check_all("links", &self.links, "has a gravity or a speed that is out of range", |link| {
+            let Modifiers { gravity, speed, .. } = link.technique.modifiers;
+            gravity.abs() <= Modifiers::LIMIT && (0.0..=Modifiers::LIMIT).contains(&speed)
+        })?;
+        check_all("links", &self.links, OUTSIDE_WORLD, |link| {
+            link.take_off.into_iter().chain(link.technique.via).all(is_in_world)
+        })
     }
 
     fn check_floor(&self) -> Result<(), LevelError> {

@@ -4,6 +4,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use waysmith_entity_io::{DeviceId, DeviceState};
+use waysmith_game::Modifiers;
 
 use super::link_kind::LinkKind;
 use super::need::Need;
@@ -111,16 +112,31 @@ pub struct Technique {
     /// The sprint key is held all the way.
     #[serde(skip_serializing_if = "is_default")]
     pub sprint: bool,
+    /// The player lies prone all the way.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prone: bool,
+    /// The use key is tapped until the player is on a ladder.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mount: bool,
+    /// The crouch key goes down together with the jump key, which makes the highest crouch-jump.
+    #[serde(skip_serializing_if = "is_default")]
+    pub crouch_first: bool,
     /// When the jump key is pressed, in seconds from the start of the move.
     #[serde(skip_serializing_if = "is_default")]
     pub jump_at: Option<f32>,
     /// When the jump key is pressed again in the air, in seconds from the start of the move.
     #[serde(skip_serializing_if = "is_default")]
     pub air_jump_at: Option<f32>,
-    /// A point to steer at until a teleport or a push trigger takes effect.
+    /// A point to steer at until a teleport, a push trigger, a catapult or a conveyor takes effect.
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(with = "Option<[f32; 3]>")]
     pub via: Option<Vec3>,
+    /// The gravity and the keys that the player begins with, if the map has changed them by then.
+    #[serde(skip_serializing_if = "is_default")]
+    pub modifiers: Modifiers,
+    /// Players may also come here with other modifiers, with which the move fails.
+    #[serde(skip_serializing_if = "is_default")]
+    pub needs_modifiers: bool,
 }
 
 /// A trip on a lift or train.

@@ -23,7 +23,7 @@ pub enum LinkKind {
     Swim,
     /// Going through a teleport.
     Teleport,
-    /// Being carried by a push trigger, such as a jump pad.
+    /// Being carried by a push trigger, a catapult or a conveyor, or forcing a way against one.
     Push,
     /// Standing on a lift or train while it moves.
     Lift,

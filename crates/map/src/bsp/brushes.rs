@@ -2,12 +2,15 @@
 
 use vbsp::data::{Brush, BrushSide, LeafBrush, LeafV1, Model, Node};
 
+use super::ladder_materials;
 use super::lumps::{Lumps, RecordTable};
 use super::records::{LEAF_V0_BYTES, Lump, to_vec3};
 use crate::{COORDINATE_LIMIT, Contents, MapProblem, Plane, Solid};
 
 /// The compiler allows 128.
 const MAX_BRUSH_SIDES: usize = 1024;
+/// Each of a brush's climbable sides costs a polyhedron.
+const MAX_LADDER_SIDES: usize = 16;
 /// Limits the total of brush sides and leaf entries visited. Real maps stay below a million.
 const MAX_REFERENCES: usize = 8_000_000;
 
@@ -26,6 +29,7 @@ pub fn read(lumps: &Lumps) -> Result<Vec<Vec<Solid>>, MapProblem> {
         leaf_brushes: lumps.table(Lump::LeafBrushes)?,
         brushes: lumps.table(Lump::Brushes)?,
         sides: lumps.table(Lump::BrushSides)?,
+        is_ladder: ladder_materials::read(lumps).unwrap_or_default(),
         visited: vec![false; nodes.len()],
         nodes,
         references: 0,
@@ -40,6 +44,8 @@ struct BrushReader<'a> {
     leaf_brushes: RecordTable<'a, LeafBrush>,
     brushes: RecordTable<'a, Brush>,
     sides: RecordTable<'a, BrushSide>,
+    /// For each record of texture info.
+    is_ladder: Vec<bool>,
     visited: Vec<bool>,
     references: usize,
 }
@@ -67,20 +73,37 @@ impl BrushReader<'_> {
         }
         brushes.sort_unstable();
         brushes.dedup();
-        brushes.into_iter().filter_map(|index| self.brush(index.into()).transpose()).collect()
+        let mut solids = Vec::with_capacity(brushes.len());
+        for index in brushes {
+            self.add_brush(index.into(), &mut solids)?;
+        }
+        Ok(solids)
     }
 
-    /// `None` for a brush with no volume.
-    fn brush(&mut self, index: usize) -> Result<Option<Solid>, MapProblem> {
+    /// Adds a brush if it has a volume, and a ladder for each side that can be climbed although the brush is none.
+    fn add_brush(&mut self, index: usize, solids: &mut Vec<Solid>) -> Result<(), MapProblem> {
         let brush = self.brushes.get(index)?;
         let count = brush.num_brush_sides as usize;
         MapProblem::check_limit("sides on a brush", count, MAX_BRUSH_SIDES)?;
         self.count_references(count)?;
         let mut planes = Vec::with_capacity(count);
+        let contents = Contents(brush.flags.bits());
+        let mut climbable = Vec::new();
         for side in self.sides.range(brush.brush_side as usize, count)? {
-            planes.push(self.plane(side.plane.into())?);
+            let plane = self.plane(side.plane.into())?;
+            let has_ladder =
+                side.bevel & 1 == 0 && self.is_ladder.get(side.texture_info as usize) == Some(&true);
+            climbable.extend((has_ladder && !contents.intersects(Contents::LADDER)).then_some(plane));
+            planes.push(plane);
         }
-        Ok(Solid::from_sides(&planes, Contents(brush.flags.bits())))
+        solids.extend(Solid::from_sides(&planes, contents));
+        solids.extend(
+            climbable
+                .into_iter()
+                .take(MAX_LADDER_SIDES)
+                .filter_map(|side| Solid::ladder_behind(&planes, side)),
+        );
+        Ok(())
     }
 
     fn plane(&self, index: usize) -> Result<Plane, MapProblem> {

@@ -10,6 +10,7 @@ mod displacements;
 mod entities;
 mod faces;
 mod header;
+mod ladder_materials;
 mod lightmaps;
 mod lumps;
 mod masses;

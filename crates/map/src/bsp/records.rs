@@ -6,7 +6,7 @@ use binrw::{BinRead, binrw};
 use glam::{Vec3, vec3};
 use vbsp::data::{
     Angles, Brush, BrushSide, DisplacementInfo, DisplacementVertex, Edge, Face, GameLump, LeafBrush, LeafV1,
-    Model, Node, Plane, SurfaceEdge, TextureInfo, Vector, Vertex,
+    Model, Node, Plane, SurfaceEdge, TextureData, TextureInfo, Vector, Vertex,
 };
 
 use crate::bytes::read_at;
@@ -16,6 +16,7 @@ use crate::bytes::read_at;
 pub enum Lump {
     Entities = 0,
     Planes = 1,
+    TextureData = 2,
     Vertices = 3,
     Nodes = 5,
     TextureInfo = 6,
@@ -34,6 +35,7 @@ pub enum Lump {
     Game = 35,
     Pakfile = 40,
     MaterialNames = 43,
+    MaterialNameOffsets = 44,
     HdrLighting = 53,
     HdrFaces = 58,
 }
@@ -87,8 +89,10 @@ records! {
     Plane: 20,
     StaticPropHead: 32,
     SurfaceEdge: 4,
+    TextureData: 32,
     TextureInfo: 72,
     Vertex: 12,
+    u32: 4,
 }
 
 impl Record for DisplacementInfo {

@@ -46,6 +46,15 @@ impl Solid {
         Polyhedron::from_planes(sides).solid(&Placement::IDENTITY, contents)
     }
 
+    /// A thin ladder just behind one of a brush's `sides`. A side with a ladder's material can be climbed even if the
+    /// brush, which takes its contents from the first side, is no ladder.
+    pub(crate) fn ladder_behind(sides: &[Plane], side: Plane) -> Option<Self> {
+        const THICKNESS: f32 = 0.5;
+        let back = Plane { normal: -side.normal, distance: THICKNESS - side.distance };
+        let sheet = Polyhedron::from_planes(&[sides, &[back]].concat());
+        sheet.solid(&Placement::IDENTITY, Contents::LADDER | Contents::GRATE)
+    }
+
     /// The six axial sides, then the others.
     pub fn sides(&self) -> impl Iterator<Item = Plane> {
         self.bounds.planes().chain(self.planes.iter().copied())

@@ -13,7 +13,8 @@ const MAX_SIDES: usize = 256;
 const SEE_THROUGH: Contents = Contents(Contents::WINDOW.0 | Contents::GRATE.0 | Contents::LIQUID.0);
 
 pub enum BrushShape {
-    Solid(Solid),
+    /// The brush, and a ladder for each side that can be climbed although the brush is none.
+    Solid(Solid, Vec<Solid>),
     /// A brush with displaced sides leaves nothing but those.
     Terrain(Vec<Terrain>),
     /// The planes leave no volume, which the compiler lets pass.
@@ -26,6 +27,7 @@ pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, 
     }
     let mut planes: Vec<Plane> = Vec::new();
     let mut sides = Vec::new();
+    let mut climbable = Vec::new();
     let mut contents = None;
     for side in block.children("side") {
         let Some((plane, corner)) = plane_of(side)?.filter(|(plane, _)| !planes.contains(plane)) else {
@@ -33,6 +35,7 @@ pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, 
         };
         let own = materials.contents(side.get("material").unwrap_or_default(), corner);
         contents = Some(contents.unwrap_or(own) | Contents(own.0 & SEE_THROUGH.0));
+        climbable.extend(own.intersects(Contents::LADDER).then_some(plane));
         planes.push(plane);
         sides.push(side);
     }
@@ -56,11 +59,14 @@ pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, 
         });
         return displaced.collect::<Result<_, _>>().map(BrushShape::Terrain);
     }
+    climbable.retain(|_| !contents.intersects(Contents::LADDER));
+    let ladders =
+        Vec::from_iter(climbable.into_iter().filter_map(|side| Solid::ladder_behind(&planes, side)));
     if planes.iter().all(|plane| plane.axis().is_some())
         && let Some(solid) = Solid::from_sides(&planes, contents)
     {
         return Ok(if solid.bounds.size().min_element() > 0.0 {
-            BrushShape::Solid(solid)
+            BrushShape::Solid(solid, ladders)
         } else {
             BrushShape::Nothing
         });
@@ -69,7 +75,9 @@ pub fn read(block: &KeyValues, materials: &mut Materials) -> Result<BrushShape, 
     if body.faces.is_empty() {
         return Ok(BrushShape::Nothing);
     }
-    body.solid(&Placement::IDENTITY, contents).map(BrushShape::Solid).ok_or_else(not_closed)
+    body.solid(&Placement::IDENTITY, contents)
+        .map(|solid| BrushShape::Solid(solid, ladders))
+        .ok_or_else(not_closed)
 }
 
 /// A side's plane, and the first of the three points that define it. `None` if they are collinear.

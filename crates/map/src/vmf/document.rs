@@ -63,10 +63,10 @@ fn read_entity(
     let mut terrain = Vec::new();
     for solid in block.children("solid") {
         match brush::read(solid, materials)? {
-            BrushShape::Solid(origin_brush) if origin_brush.contents.intersects(ORIGIN) => {
+            BrushShape::Solid(origin_brush, _) if origin_brush.contents.intersects(ORIGIN) => {
                 entity = entity.with_vector("origin", origin_brush.bounds.centre().trunc());
             }
-            BrushShape::Solid(solid) => solids.push(solid),
+            BrushShape::Solid(solid, ladders) => solids.extend(std::iter::once(solid).chain(ladders)),
             BrushShape::Terrain(surfaces) if block.is("world") => terrain.extend(surfaces),
             BrushShape::Terrain(_) => {
                 return Err(

@@ -151,6 +151,11 @@ fn by_flags(parameters: &HashMap<String, f32>) -> Contents {
     body | liquid | if_set(has("%compileladder"), Contents::LADDER) | if_set(has("%compiledetail"), DETAIL)
 }
 
+/// Whether the name of a material says that it can be climbed.
+pub fn is_ladder_material(name: &str) -> bool {
+    by_name(&normalised(name)).intersects(Contents::LADDER)
+}
+
 fn by_name(name: &str) -> Contents {
     let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
     if folder == "tools" {

@@ -21,7 +21,7 @@ use std::path::Path;
 pub use checksum::checksum;
 pub use instance_files::instances_of;
 use materials::Materials;
-pub use materials::textures_of;
+pub use materials::{is_ladder_material, textures_of};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::{GameFiles, Map, MapError};

@@ -40,6 +40,26 @@ fn without_the_game_a_material_is_judged_by_its_name() {
 }
 
 #[test]
+fn one_side_with_a_ladders_material_is_a_ladder_on_that_side_alone() {
+    let front = [[0.0, 64.0, 64.0], [0.0, 0.0, 64.0], [0.0; 3]];
+    let brush = cube("tools/toolsnodraw");
+    let one_sided =
+        brush.replace(&side(front, "tools/toolsnodraw", ""), &side(front, "tools/toolsinvisibleladder", ""));
+    let ladders = |brush: &str| {
+        let map =
+            parse(&(world(&block([0, 0, -16], [64, 64, 0], WALL)) + &entity("func_ladder", &[], brush)));
+        Vec::from_iter(
+            map.models[0]
+                .iter()
+                .filter(|it| it.contents.intersects(Contents::LADDER))
+                .map(|it| it.bounds.max),
+        )
+    };
+    assert_eq!(ladders(&brush), []);
+    assert!(matches!(ladders(&one_sided)[..], [max] if max.abs_diff_eq(vec3(0.5, 64.0, 64.0), 0.01)));
+}
+
+#[test]
 fn with_the_game_its_compile_flags_count_before_its_name() {
     let contents = |vmt| {
         let files = [

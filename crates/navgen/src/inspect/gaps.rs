@@ -12,7 +12,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use waysmith_game::Hull;
 use waysmith_map::{Bounds, Contents};
-use waysmith_sim::{DEEPEST_FALL, Medium};
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, Medium};
 
 use super::fatal_triggers::FatalTriggers;
 use super::inspection::Inspection;
@@ -68,7 +68,7 @@ impl<'a> GapFinder<'a> {
         Self {
             inspection,
             fatal_triggers: FatalTriggers::new(inspection.map_world),
-            obstacles: ObstacleProbe::new(inspection.map_world),
+            obstacles: ObstacleProbe::new(inspection.map_world, &inspection.survey),
             shortcuts: shortcuts(inspection),
             cache: FxHashMap::default(),
         }
@@ -226,21 +226,30 @@ impl<'a> GapFinder<'a> {
         let probe = self.inspection.probe();
         let mut successors = Vec::new();
         let mut obstructed = self.shortcuts.get(&key(at)).cloned().unwrap_or_default();
-        for direction in AXES {
+        let can_crouch = probe.prone().is_none() || probe.world.fits(probe.crouched, at.spot.position);
+        let mut is_blocked = [false; 4];
+        for (side, direction) in AXES.into_iter().enumerate() {
             let cell = at.cell + direction;
             if at.spot.medium == Medium::Ladder || is_known(cell) {
                 continue;
             }
-            let walked = match probe.stride(&at.spot, cell_centre(cell)) {
+            let walk = |probe: GroundProbe| match probe.stride(&at.spot, cell_centre(cell)) {
                 Ok(spot) => Some(CellSpot { spot, cell }),
                 Err(obstacle) => narrow_step(&probe, at, direction, obstacle).map(|walk| walk.end),
             };
-            if let Some(next) = walked {
+            if can_crouch && let Some(next) = walk(probe) {
                 successors.push((next, None));
-            } else {
+                continue;
+            }
+            obstructed.extend(probe.prone().and_then(walk).map(|next| (next, Obstruction::Unproved)));
+            if can_crouch {
+                is_blocked[side] = true;
                 obstructed.extend(self.obstacles.over(at, direction));
                 obstructed.extend(self.obstacles.through(at, direction));
             }
+        }
+        for side in (0..4).filter(|side| is_blocked[*side] && is_blocked[(side + 1) % 4]) {
+            obstructed.extend(self.obstacles.round_corner(at, AXES[side] + AXES[(side + 1) % 4]));
         }
         for (next, obstruction) in
             obstructed.iter_mut().filter(|(_, it)| matches!(it, Obstruction::Unproved | Obstruction::Gap(..)))
@@ -259,7 +268,11 @@ impl<'a> GapFinder<'a> {
 fn shortcuts(inspection: &Inspection) -> Shortcuts {
     let (map_world, probe) = (inspection.map_world, inspection.probe());
     let mut shortcuts = Shortcuts::default();
-    for candidate in ladders::candidates(&probe) {
+    let rungs =
+        probe.climbing_lines().flat_map(|line| ladders::sections(&probe, line.bottom, line.top)).flatten();
+    for candidate in
+        ladders::candidates(&probe).into_iter().chain(rungs.flat_map(|rung| ladders::leaps(&probe, rung)))
+    {
         shortcuts.entry(key(&candidate.to)).or_default().push((candidate.from, Obstruction::Ladder));
     }
     for teleporter in Inspector::new(map_world).teleporters() {

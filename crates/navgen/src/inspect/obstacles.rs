@@ -5,13 +5,17 @@
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use waysmith_game::Hull;
 use waysmith_map::{Contents, Solid};
-use waysmith_physics::Collider;
-use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, JumpReach, MapWorld, Spot};
+use waysmith_physics::{Collider, GROUND_REACH};
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpReach, MapWorld};
 
-use crate::survey::{CellSpot, SPACING, cell_centre, is_survivable, move_over};
+use super::currents::{Crossing, Currents};
+use super::jumps::{Jump, JumpJudge};
+use crate::survey::{CellSpot, SPACING, Survey, cell_centre, cells_towards, corners, move_over};
 
 /// How far the next floor is looked for over open air or along a duct, in cells.
 const MAX_OPEN_CELLS: i32 = 48;
+/// The same along a conveyor or with little gravity.
+const MAX_CELLS: i32 = 512;
 /// How far the next floor is looked for through something solid, in cells.
 const MAX_SOLID_CELLS: i32 = 8;
 /// How far down floor is looked for behind a wall.
@@ -34,6 +38,8 @@ pub enum Obstruction {
     Hazard(f32),
     /// A deadly drop of this depth.
     Fall(f32),
+    /// The push trigger or conveyor with this entity index is faster than a player.
+    Current(usize),
     /// An opening of this width and height.
     Opening(f32, f32),
     /// A player clip.
@@ -65,7 +71,7 @@ impl Obstruction {
         match self {
             Self::Unproved => 8,
             Self::Ladder => 100,
-            Self::Entity(_) | Self::Teleport(_) | Self::Trigger(_) => 1000,
+            Self::Entity(_) | Self::Teleport(_) | Self::Trigger(_) | Self::Current(_) => 1000,
             Self::Opening(width, height) => {
                 1200 + (4.0 * (64.0 - width.min(32.0) - height.min(32.0)).powi(2)) as u32
             }
@@ -84,10 +90,14 @@ pub(super) struct ObstacleProbe<'a> {
     entity_shapes: Collider,
     /// For each of those shapes, the index of its entity.
     shape_entities: Vec<usize>,
+    jumps: JumpJudge<'a>,
+    /// The length of the longest jump on level ground.
+    jump_cells: i32,
+    currents: Currents,
 }
 
 impl<'a> ObstacleProbe<'a> {
-    pub fn new(map_world: &'a MapWorld) -> Self {
+    pub fn new(map_world: &'a MapWorld, survey: &'a Survey) -> Self {
         let shapes = map_world.shapes();
         let (mut solids, mut shape_entities) = (Vec::new(), Vec::new());
         for (index, entity) in shapes.map.entities.iter().enumerate() {
@@ -100,22 +110,40 @@ impl<'a> ObstacleProbe<'a> {
         }
         let entity_shapes =
             Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }));
-        Self { probe: GroundProbe::new(map_world.world()), entity_shapes, shape_entities }
+        let probe = GroundProbe::new(map_world.world());
+        let jumps = JumpJudge { probe, survey };
+        let jump_cells = ((jumps.longest() / SPACING) as i32 + 2).min(MAX_CELLS);
+        Self { probe, entity_shapes, shape_entities, jumps, jump_cells, currents: Currents::new(map_world) }
     }
 
     /// The floors that pass beneath a crouched hull that is moved out from the edge, over all that it meets.
     pub fn over(&self, from: &CellSpot, direction: IVec2) -> Vec<(CellSpot, Obstruction)> {
+        self.over_cells(from, direction, self.jump_cells.max(MAX_OPEN_CELLS))
+    }
+
+    /// The floors from which a player might jump at a slant to a corner of the floor.
+    pub fn round_corner(&self, from: &CellSpot, diagonal: IVec2) -> Vec<(CellSpot, Obstruction)> {
+        let fan = corners::fan(&self.probe, from, diagonal);
+        let directions = fan.first().map(|_| diagonal).into_iter().chain(fan.iter().copied());
+        let floors = directions.flat_map(|direction| self.over_cells(from, direction, 2 * self.jump_cells));
+        floors.filter(|(_, obstruction)| *obstruction == Obstruction::Unproved).collect()
+    }
+
+    /// Floor with a push on it does not count towards `max_cells`.
+    fn over_cells(&self, from: &CellSpot, direction: IVec2, max_cells: i32) -> Vec<(CellSpot, Obstruction)> {
         let probe = &self.probe;
         let origin = from.spot.position;
+        let heading = -direction.as_vec2().normalize().extend(0.0);
         let mut found = Vec::new();
         let mut at = origin;
         let mut last_rise: Option<f32> = None;
+        let mut crossing = Crossing::default();
         let (mut has_passed_hazard, mut has_passed_slope) = (false, false);
-        for cell in (1..=MAX_OPEN_CELLS).map(|cells| from.cell + direction * cells) {
-            let Some(next) = move_over(probe, probe.crouched, at, cell_centre(cell), origin.z + DEEPEST_FALL)
-            else {
-                break;
-            };
+        let mut lowest_z = f32::MAX;
+        for cells in 1..=MAX_CELLS {
+            let cell = from.cell + cells_towards(direction, cells);
+            let next = move_over(probe, probe.crouched, at, cell_centre(cell), origin.z + DEEPEST_FALL);
+            let Some(next) = next.filter(|_| cells - crossing.cells <= max_cells) else { break };
             at = next;
             let landing = probe.sweep_down(probe.crouched, at, DEEPEST_FALL);
             let is_lethal = probe.world.effects(probe.standing, at, landing.position - at).is_lethal();
@@ -124,49 +152,35 @@ impl<'a> ObstacleProbe<'a> {
             if let Some(spot) = floor
                 && last_rise.is_none_or(|last| (rise - last).abs() > probe.step)
             {
-                let obstruction = match self.jump_obstruction(&spot, &from.spot, at.z) {
+                let start = CellSpot { spot, cell };
+                let leaves_floor = lowest_z < spot.position.z - GROUND_REACH;
+                let jump = Jump { from: &start, to: &from.spot, peak_z: at.z, leaves_floor };
+                let obstruction = match self.jumps.obstruction(&jump) {
                     Obstruction::Ledge(height) if has_passed_slope => Obstruction::Slope(height),
+                    Obstruction::Gap(..) | Obstruction::Unproved
+                        if crossing.cells > 0 && crossing.cells + 2 >= cells =>
+                    {
+                        self.currents.obstruction(probe, &crossing)
+                    }
                     Obstruction::Gap(width, _) if has_passed_hazard => {
                         Obstruction::Hazard(width - 4.0 * SPACING)
                     }
                     other => other,
                 };
-                found.push((CellSpot { spot, cell }, obstruction));
+                found.push((start, obstruction));
                 if rise > -probe.step {
                     break;
                 }
             }
+            if floor.is_none() && landing.is_supported && !is_lethal {
+                crossing.add(probe, landing.position, heading);
+            }
             last_rise = floor.map(|_| rise);
+            lowest_z = lowest_z.min(landing.position.z);
             has_passed_hazard |= is_lethal && rise.abs() <= probe.step;
             has_passed_slope |= !landing.is_supported && rise > 1.0 - DEEPEST_FALL;
         }
         found
-    }
-
-    /// What stops a jump on which the feet must get as high as `peak_z`.
-    fn jump_obstruction(&self, from: &Spot, to: &Spot, peak_z: f32) -> Obstruction {
-        let (probe, profile) = (&self.probe, &self.probe.world.profile);
-        let rise = to.position.z - from.position.z;
-        let climb = peak_z - from.position.z;
-        let depth_in_water = if from.medium.is_water() { probe.floating_depth() } else { 0.0 };
-        if climb > JumpReach::of(profile).height + 0.5 + depth_in_water {
-            Obstruction::Ledge(climb)
-        } else if from.flat_distance(to) - SPACING > JumpEnvelope::new(profile, true).reach(rise) {
-            Obstruction::Gap(self.gap_width(from.position, to.position), rise)
-        } else if !is_survivable(probe, to, -rise) {
-            Obstruction::Fall(-rise)
-        } else {
-            Obstruction::Unproved
-        }
-    }
-
-    /// The width from rim to rim. If the rims are not found, it is estimated from the two spots.
-    fn gap_width(&self, from: Vec3, to: Vec3) -> f32 {
-        let middle = from.midpoint(to).with_z(from.z.min(to.z) - 1.0);
-        let across = (to - from).with_z(0.0);
-        let [ahead, behind] = [across, -across].map(|ray| self.probe.world.sweep(Hull::POINT, middle, ray));
-        let has_rims = [ahead, behind].iter().all(|rim| rim.hit() && !rim.started_solid);
-        if has_rims { ahead.end.distance(behind.end) } else { across.length() + SPACING }
     }
 
     /// The first floor behind whatever stands at the edge.

@@ -174,7 +174,15 @@ impl<'a> EscapeSearch<'a> {
             .filter_map(|candidate| ranked(candidate))
             .sorted_by_key(|(rank, ..)| *rank)
             .take(MAX_TRIES)
-            .find(|(.., it)| it.is_possible(map_world, lattice, it.from, &lattice[it.to].spot))?;
+            .find(|(.., it)| {
+                it.is_possible(
+                    map_world,
+                    lattice,
+                    &self.inspection.survey.modifiers.at(it.from),
+                    it.from,
+                    &lattice[it.to].spot,
+                )
+            })?;
         let position = |node: NodeId| lattice[node].spot.position;
         Some(Pit {
             floor: nodes.iter().copied().map(position).collect(),

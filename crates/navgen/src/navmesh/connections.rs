@@ -2,7 +2,7 @@
 //! jumps, drops and swims, and the survey's short drops.
 
 use glam::{IVec2, Vec2, Vec3Swizzles};
-use waysmith_level::{FloorPatch, Level, LinkKind};
+use waysmith_level::{FloorPatch, Level, LinkKind, Skill};
 use waysmith_sim::{GroundProbe, JumpEnvelope};
 
 use super::cells::FloorCell;
@@ -31,10 +31,11 @@ pub fn add_walks(mesh: &mut MeshBuilder, cells: &[FloorCell], cell_patches: &[u3
     }
 }
 
-/// Adds the level's jumps, drops and swims, except those that take a sprint or a double jump.
+/// Adds the level's jumps, drops and swims, except those that take another skill.
 pub fn add_proved_moves(mesh: &mut MeshBuilder, level: &Level, waypoint_nodes: &[NodeId]) {
     for link in &level.links {
-        if !becomes_connection(link.kind) || link.technique.sprint || link.technique.air_jump_at.is_some() {
+        let mut skills = Skill::needed_for(link.kind, &link.technique);
+        if !becomes_connection(link.kind) || skills.any(|skill| skill != Skill::Swim) {
             continue;
         }
         let (start, end) = level.ends(link);

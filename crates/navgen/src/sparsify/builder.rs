@@ -36,6 +36,8 @@ pub enum RouteFilter {
 /// All that decides the proof of a link candidate, besides its two ends.
 #[derive(PartialEq, Eq, Hash)]
 pub struct MoveKey {
+    /// The node whose modifiers are tried, unless it has none.
+    pub modified_at: Option<NodeId>,
     pub via: Option<PositionKey>,
     pub needs_box: bool,
     pub is_open: bool,

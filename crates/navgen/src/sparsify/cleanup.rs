@@ -57,10 +57,10 @@ fn transferred_links(
 
 /// Proves a link that is in no respect worse than an `old` one.
 fn prove_as_good(builder: &GraphBuilder, ends: [VertexId; 2], old: &Proof) -> Option<Proof> {
-    let world = builder.probe.world;
+    let world = &builder.probe.world.with_modifiers(old.technique.modifiers);
     let [a, b] = ends.map(|end| &builder.graph[end].spot);
     let has_usable_length = a.flat_distance(b) >= SHORTEST_LINK && a.distance(b) <= LONGEST_LINK;
-    if !has_usable_length {
+    if !has_usable_length || old.technique.needs_modifiers {
         return None;
     }
     let new = match old.kind {

@@ -6,6 +6,7 @@ use std::collections::VecDeque;
 
 use glam::{IVec2, Vec3};
 use rayon::prelude::*;
+use waysmith_physics::LadderLine;
 use waysmith_physics::StateAssignment;
 use waysmith_sim::{GroundProbe, Medium, Spot};
 
@@ -132,6 +133,6 @@ fn is_tight(probe: &GroundProbe, lattice: &Lattice, node: &LatticeNode) -> bool 
         (spot.is_low || !other.is_low) && (spot.medium != Medium::Ground || other.medium == Medium::Ground)
     };
     !node.adjacent.iter().all(|side| side.is_some_and(is_as_good))
-        || probe.world.ladder_line_near(spot.position).is_some()
+        || probe.world.ladder_line_near(spot.position, LadderLine::MOUNT_REACH).is_some()
         || probe.hurts(spot)
 }

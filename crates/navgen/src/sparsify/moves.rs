@@ -133,7 +133,8 @@ fn run_last_resort(builder: &mut GraphBuilder, voronoi: &Voronoi, mut groups: Ve
 fn may_be_plain(builder: &GraphBuilder, candidate: &LinkCandidate<NodeId>) -> bool {
     let (from, to) = (&builder.lattice[candidate.from].spot, &builder.lattice[candidate.to].spot);
     let rise = to.position.z - from.position.z;
-    let reach = JumpEnvelope::new(&builder.probe.world.profile, false).reach(rise) + SPACING;
+    let modifiers = builder.survey.modifiers.at(candidate.from)[0];
+    let reach = JumpEnvelope::under(&builder.probe.world.profile, modifiers, false).reach(rise) + SPACING;
     candidate.via.is_none()
         && !from.medium.is_water()
         && !to.medium.is_water()
@@ -309,12 +310,16 @@ impl MoveEndSearch<'_> {
         let Self { builder, candidate, pass, .. } = *self;
         let effort = if pass == MovePass::Plain { MoveEffort::Plain } else { MoveEffort::AllOut };
         let key = MoveKey {
+            modified_at: (!builder.survey.modifiers.is_unmodified(candidate.from)).then_some(candidate.from),
             via: candidate.via.map(position_key),
             needs_box: candidate.needs_box,
             is_open: candidate.is_open,
             effort,
         };
-        let prove = || candidate.prove(builder.probe.world, builder.steps, from, to, effort);
+        let prove = || {
+            let modifiers = builder.survey.modifiers.at(candidate.from);
+            candidate.prove(builder.probe.world, builder.steps, &modifiers, [from, to], effort)
+        };
         let proof = builder.move_memo.get_or_prove([from, to], key, prove)?;
         (pass != MovePass::Plain || builder.is_plain(from, to, &proof)).then_some(proof)
     }

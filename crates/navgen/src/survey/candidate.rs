@@ -4,6 +4,8 @@
 use arrayvec::ArrayVec;
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use waysmith_game::Modifiers;
+use waysmith_level::Technique;
 use waysmith_physics::World;
 use waysmith_sim::{BoxStep, GroundProbe, MapWorld, MoveEffort, Proof, Spot, prover};
 
@@ -49,8 +51,25 @@ impl LinkCandidate<CellSpot> {
 }
 
 impl<End: Sync> LinkCandidate<End> {
-    /// Simulates the move between two spots near its ends.
+    /// Simulates the move between two spots near its ends, with each of the `modifiers` until it works.
     pub fn prove(
+        &self,
+        world: &World,
+        steps: &[BoxStep],
+        modifiers: &[Modifiers],
+        [from, to]: [&Spot; 2],
+        effort: MoveEffort,
+    ) -> Option<Proof> {
+        if self.needs_box || modifiers == [Modifiers::NONE] {
+            return self.prove_in(world, steps, from, to, effort);
+        }
+        modifiers.iter().enumerate().find_map(|(failures, modifiers)| {
+            let proof = self.prove_in(&world.with_modifiers(*modifiers), steps, from, to, effort)?;
+            Some(Proof { technique: Technique { needs_modifiers: failures > 0, ..proof.technique }, ..proof })
+        })
+    }
+
+    fn prove_in(
         &self,
         world: &World,
         steps: &[BoxStep],
@@ -68,10 +87,17 @@ impl<End: Sync> LinkCandidate<End> {
     }
 
     /// Whether the move can be proved from any of its run-ups.
-    pub fn is_possible(&self, map_world: &MapWorld, lattice: &Lattice, from: NodeId, to: &Spot) -> bool {
+    pub fn is_possible(
+        &self,
+        map_world: &MapWorld,
+        lattice: &Lattice,
+        modifiers: &[Modifiers],
+        from: NodeId,
+        to: &Spot,
+    ) -> bool {
         let world = map_world.world();
         let is_proved = |(_, start): &(NodeId, Spot)| {
-            self.prove(world, map_world.box_steps(), start, to, MoveEffort::AllOut).is_some()
+            self.prove(world, map_world.box_steps(), modifiers, [start, to], MoveEffort::AllOut).is_some()
         };
         self.run_ups(&GroundProbe::new(world), lattice, from, to).par_iter().any(is_proved)
     }

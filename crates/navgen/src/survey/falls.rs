@@ -62,7 +62,8 @@ pub fn falls_from(probe: &GroundProbe, node: &LatticeNode, side: usize) -> Vec<S
 /// Whether a player with full health survives a fall of `depth` onto a spot.
 pub fn is_survivable(probe: &GroundProbe, landing: &Spot, depth: f32) -> bool {
     let profile = &probe.world.profile;
-    let speed = (2.0 * profile.server.gravity * depth.max(0.0)).sqrt();
+    let gravity = profile.server.gravity * probe.world.modifiers().gravity.max(0.0);
+    let speed = (2.0 * gravity * depth.max(0.0)).sqrt();
     probe.world.fall_damage(speed) < profile.body.health
         || probe.world.is_in_liquid(landing.position + Vec3::Z)
 }

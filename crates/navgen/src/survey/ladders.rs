@@ -1,11 +1,14 @@
 //! Link candidates for ladders. Each climbing line is sampled for room, and gets evenly spaced spots
 //! ("rungs"). Candidates join each rung to the next, and to the floor around it.
 
-use glam::{IVec2, Vec3};
-use waysmith_sim::{GroundProbe, Medium, Spot};
+use glam::{IVec2, Vec2, Vec3};
+use waysmith_map::Bounds;
+use waysmith_physics::LadderLine;
+use waysmith_sim::{GroundProbe, JumpEnvelope, Medium, Spot};
 
 use super::candidate::LinkCandidate;
 use super::lattice::{CellSpot, cell_at, cell_centre, cells_around};
+use super::ledges;
 
 /// The greatest distance between two rungs.
 const RUNG_SPACING: f32 = 128.0;
@@ -15,6 +18,9 @@ const SAMPLE_SPACING: f32 = 4.0;
 const SHORTEST_SECTION: f32 = 24.0;
 /// How many cells around a rung are tried as landings.
 const LANDING_CELLS: i32 = 4;
+/// How far above and below a rung they are looked for.
+const LANDING_HEIGHT: f32 = 48.0;
+const LANDING_DEPTH: f32 = 96.0;
 /// The distance from a rung at which a landing is best.
 const BEST_LANDING: f32 = 44.0;
 
@@ -27,10 +33,35 @@ pub fn candidates(probe: &GroundProbe) -> Vec<LinkCandidate<CellSpot>> {
             for pair in rungs.windows(2) {
                 found.extend(both_ways(pair[0], pair[1]));
             }
-            for rung in rungs {
-                for floor in landings(probe, &rung.spot, line.dismounts) {
-                    found.extend(both_ways(floor, rung));
+            for (index, rung) in rungs.iter().enumerate() {
+                let near = landings(probe, &rung.spot, line.dismounts, LANDING_DEPTH);
+                found.extend(near.iter().flat_map(|floor| both_ways(*floor, *rung)));
+                let is_above =
+                    |floor: &CellSpot| floor.spot.position.z > rung.spot.position.z + LANDING_HEIGHT;
+                if near.iter().all(is_above) && (index == 0 || index + 1 == rungs.len()) {
+                    found.extend(leaps(probe, *rung));
                 }
+            }
+        }
+    }
+    found
+}
+
+/// The jumps between a rung and floor that is further off than its landings.
+pub fn leaps(probe: &GroundProbe, rung: CellSpot) -> Vec<LinkCandidate<CellSpot>> {
+    let (world, feet) = (probe.world, rung.spot.position);
+    let is_line = world.ladder_line_near(feet, 1.0).is_some();
+    let arm = if is_line { LadderLine::USE_REACH } else { probe.standing.half.z };
+    let depth = JumpEnvelope::of(world, true).highest_ledge() + arm;
+    let below = landings(probe, &rung.spot, &[], depth + 2.0);
+    let mut found = Vec::from_iter(below.into_iter().map(|floor| LinkCandidate::between(floor, rung)));
+    for direction in cells_around(IVec2::ZERO, 1).filter(|direction| *direction != IVec2::ZERO) {
+        for off in ledges::scan(probe, rung, direction, Vec2::ZERO, &mut Bounds::around([feet])) {
+            if off.via.is_none() && feet.z - off.to.spot.position.z <= depth {
+                found.extend([
+                    off,
+                    LinkCandidate { direction: -direction, ..LinkCandidate::between(off.to, rung) },
+                ]);
             }
         }
     }
@@ -63,11 +94,10 @@ pub fn sections(probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Vec<Vec<CellSpo
 }
 
 /// The floor near a rung, with the likeliest places to get on or off first.
-fn landings(probe: &GroundProbe, rung: &Spot, dismounts: &[Vec3]) -> Vec<CellSpot> {
-    const DEPTH: f32 = 96.0;
+fn landings(probe: &GroundProbe, rung: &Spot, dismounts: &[Vec3], depth: f32) -> Vec<CellSpot> {
     let mut found: Vec<CellSpot> = Vec::new();
     let mut look_below = |cell: IVec2, height: f32| {
-        if let Some(spot) = probe.spot_below(cell_centre(cell).extend(height), DEPTH)
+        if let Some(spot) = probe.spot_below(cell_centre(cell).extend(height), depth)
             && found.iter().all(|known| known.spot.distance(&spot) > 1.0)
         {
             found.push(CellSpot { spot, cell });
@@ -77,7 +107,7 @@ fn landings(probe: &GroundProbe, rung: &Spot, dismounts: &[Vec3]) -> Vec<CellSpo
     for offset in cells_around(IVec2::ZERO, LANDING_CELLS) {
         if offset.abs().max_element() > 1 && (offset.x + offset.y) % 2 == 0 {
             let cell = cell_at(rung.position) + offset;
-            look_below(cell, rung.position.z + 48.0);
+            look_below(cell, rung.position.z + LANDING_HEIGHT);
             look_below(cell, rung.position.z + 2.0);
         }
     }

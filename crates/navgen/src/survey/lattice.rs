@@ -61,6 +61,15 @@ pub fn most_clearance_first(clearance: f32, cell: IVec2) -> i64 {
     (-(clearance as i64) << 48) + (i64::from(cell.y) << 24) + i64::from(cell.x)
 }
 
+/// The offset of the cell that is so many steps along a line in any direction. Each step leads to an adjacent cell.
+pub fn cells_towards(direction: IVec2, steps: i32) -> IVec2 {
+    let longer_side = direction.abs().max_element();
+    if longer_side <= 1 {
+        return direction * steps;
+    }
+    ((direction * steps).as_vec2() / longer_side as f32).round().as_ivec2()
+}
+
 /// The square of cells up to `radius` from `centre` along each axis.
 pub fn cells_around(centre: IVec2, radius: i32) -> impl Iterator<Item = IVec2> {
     (-radius..=radius).flat_map(move |x| (-radius..=radius).map(move |y| centre + IVec2::new(x, y)))

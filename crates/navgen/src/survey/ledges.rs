@@ -11,7 +11,7 @@ use waysmith_sim::{
 
 use super::candidate::LinkCandidate;
 use super::falls::{is_survivable, move_over};
-use super::lattice::{AXES, CellSpot, NodeId, SPACING, cell_centre};
+use super::lattice::{AXES, CellSpot, NodeId, SPACING, cell_centre, cells_towards};
 use super::{narrows, triggers};
 
 /// Deeper water is not explored; a player would hardly get back up on one breath.
@@ -22,6 +22,7 @@ const SCAN_DEPTH: f32 = 96.0;
 const MAX_SCAN_CELLS: i32 = 48;
 
 /// A side of a node on which walking ends, at a drop or at a wall.
+#[derive(Clone, Copy)]
 pub struct Ledge {
     pub node: NodeId,
     pub from: CellSpot,
@@ -47,7 +48,7 @@ pub fn candidates(probe: &GroundProbe, ledge: &Ledge, has_run_up: HasRunUp) -> C
             candidate.is_open = true;
         }
         let far = Vec2::select(ledge.direction.cmplt(IVec2::ZERO), scanned.min.xy(), scanned.max.xy());
-        let overhead = scanned.size().z + JumpEnvelope::new(&probe.world.profile, false).rise;
+        let overhead = scanned.size().z + JumpEnvelope::of(probe.world, false).rise;
         let (start, end) = (from.spot.position.with_z(scanned.min.z), far.extend(scanned.min.z));
         let swept = SweptPath::of_player(probe.world, start, end, SPACING, overhead);
         for world in dynamic_states::alternatives(probe.world, &swept, &[&from.spot]) {
@@ -104,6 +105,7 @@ fn candidates_in_world(
     {
         found = scan(probe, from, direction, offset, scanned);
     }
+    found.extend(crawl(probe, from, direction));
     // A hatch may lie between the rows, so that the hull rests on a sliver of its rim in each.
     let next =
         Spot { position: cell_centre(from.cell + direction).extend(from.spot.position.z), ..from.spot };
@@ -115,12 +117,30 @@ fn candidates_in_world(
     found
 }
 
+/// A straight crawl through an opening that is too low to crouch in.
+fn crawl(probe: &GroundProbe, from: CellSpot, direction: IVec2) -> Option<LinkCandidate<CellSpot>> {
+    let prone = probe.prone().filter(|_| is_axis(direction) && from.spot.medium == Medium::Ground)?;
+    let mut at = match prone.stride(&from.spot, cell_centre(from.cell + direction)) {
+        Ok(spot) => spot,
+        Err(obstacle) => narrows::narrow_step(&prone, &from, direction, obstacle)?.end.spot,
+    };
+    let offset = (at.position - from.spot.position).xy() * direction.perp().abs().as_vec2();
+    for cells in 0..MAX_SCAN_CELLS {
+        if probe.world.fits(probe.crouched, at.position) {
+            let candidate = LinkCandidate::between(from, CellSpot::nearest(at));
+            return (cells > 0).then_some(LinkCandidate { direction, offset, ..candidate });
+        }
+        at = prone.stride(&at, at.position.xy() + direction.as_vec2() * SPACING).ok()?;
+    }
+    None
+}
+
 fn vertical_moves(probe: &GroundProbe, from: CellSpot, has_run_up: HasRunUp) -> Candidates {
     if from.spot.medium.is_water() {
         let end = dive_end(probe, &from.spot);
         return Vec::from_iter(end.map(|spot| LinkCandidate::between(from, CellSpot { spot, ..from })));
     }
-    let overhead = Vec3::Z * JumpEnvelope::new(&probe.world.profile, false).rise;
+    let overhead = Vec3::Z * JumpEnvelope::of(probe.world, false).rise;
     if probe.is_displaced_by(&probe.world.effects(probe.standing, from.spot.position, overhead)) {
         triggers::candidates(probe, from, IVec2::ZERO, from.spot.position + overhead)
     } else {
@@ -158,28 +178,29 @@ fn dive_end(probe: &GroundProbe, from: &Spot) -> Option<Spot> {
 
 /// Moves a crouched hull straight out from the ledge, cell by cell and over whatever a jump could clear.
 /// Each new surface that passes beneath it gives a candidate.
-fn scan(
+pub(super) fn scan(
     probe: &GroundProbe,
     from: CellSpot,
     direction: IVec2,
     offset: Vec2,
     scanned: &mut Bounds,
 ) -> Candidates {
-    let envelope = JumpEnvelope::new(&probe.world.profile, true);
+    let envelope = JumpEnvelope::of(probe.world, true);
     let origin = from.spot.position + offset.extend(0.0);
     // A player who leaves a narrow passage between two rows stays in line with it.
-    let off_row = (origin.xy() - cell_centre(from.cell)) * (IVec2::ONE - direction.abs()).as_vec2();
+    let off_row = (origin.xy() - cell_centre(from.cell)) * (IVec2::ONE - direction.signum().abs()).as_vec2();
     let (max_rise, max_distance) = match from.spot.medium {
         Medium::Submerged => (DEEPEST_DIVE, 3.0 * SPACING),
         Medium::Afloat => (probe.floating_depth() + envelope.rise, 3.0 * SPACING),
         Medium::Ground | Medium::Ladder => (envelope.rise, envelope.reach(-SCAN_DEPTH) + SPACING),
     };
+    let heading = cells_towards(direction, 1);
     let mut found = Vec::new();
     let mut at = origin;
     let mut last_rise: Option<f32> = None;
     let mut has_met_trigger = false;
     for cells in 1..=MAX_SCAN_CELLS {
-        let point = cell_centre(from.cell + direction * cells) + off_row;
+        let point = cell_centre(from.cell + cells_towards(direction, cells)) + off_row;
         let distance = point.distance(origin.xy());
         if distance > max_distance {
             break;
@@ -190,10 +211,10 @@ fn scan(
         let landing = probe.sweep_down(probe.crouched, at, DEEPEST_FALL);
         *scanned = scanned.union(Bounds::around([at, landing.position]));
         let effects = probe.world.effects(probe.standing, at, landing.position - at);
-        let floor = if probe.is_displaced_by(&effects) {
+        let floor = if probe.is_displaced_at(landing.position, &effects) {
             if !has_met_trigger {
                 has_met_trigger = true;
-                found.extend(triggers::candidates(probe, from, direction, at));
+                found.extend(triggers::candidates(probe, from, heading, at));
             }
             None
         } else {
@@ -209,7 +230,7 @@ fn scan(
         let is_in_reach = from.spot.medium != Medium::Ground || distance <= envelope.reach(rise) + SPACING;
         if is_new_surface && is_in_reach && is_survivable(probe, &floor, -rise) {
             let candidate = LinkCandidate::between(from, CellSpot::nearest(floor));
-            found.push(LinkCandidate { direction, offset, ..candidate });
+            found.push(LinkCandidate { direction: heading, offset, ..candidate });
         }
         // Whatever lies beyond floor that is this high is scanned from there.
         if rise > -probe.step {
@@ -230,11 +251,8 @@ fn window_offset(probe: &GroundProbe, from: CellSpot, direction: IVec2) -> Optio
     let hull = probe.crouched;
     let thin =
         Hull { half: (direction.abs().as_vec2() * hull.half.x + across.abs() * 0.5).extend(hull.half.z) };
-    let max_rise = if from.spot.medium.is_water() {
-        DEEPEST_DIVE
-    } else {
-        JumpEnvelope::new(&probe.world.profile, true).rise
-    };
+    let max_rise =
+        if from.spot.medium.is_water() { DEEPEST_DIVE } else { JumpEnvelope::of(probe.world, true).rise };
     let sill = move_over(probe, thin, origin, target, origin.z + max_rise)?.z;
     let centre = narrows::opening_offset(probe, origin.with_z(sill), hull.height(), target, across)?;
     let offset = across * (centre + (target - origin.xy()).dot(across));

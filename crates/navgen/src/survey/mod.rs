@@ -7,10 +7,12 @@
 //! [`flood`] spreads over walkable floor. Where it stops, [`ledges`] and [`triggers`] look for candidates,
 //! and [`ladders`] supplies more. A candidate that ends on new floor is proved at once, and the flood goes on
 //! from its landing. The others are proved only if sparsification needs them, and most never are. When no
-//! candidate is left, the survey tries [`lifts`], and then climbs from boxes.
+//! candidate is left, the survey tries [`lifts`], jumps with the lower gravity that [`modifiers`] finds, jumps from
+//! [`corners`], and then climbs from boxes.
 
 mod arrivals;
 mod candidate;
+pub mod corners;
 mod expand;
 mod falls;
 mod flood;
@@ -19,12 +21,14 @@ mod lattice;
 mod ledge_queue;
 mod ledges;
 mod lifts;
+mod modifiers;
 mod narrows;
 mod triggers;
 mod zones;
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use rayon::prelude::*;
+use waysmith_game::Modifiers;
 use waysmith_level::DeviceId;
 use waysmith_sim::{GroundProbe, MapWorld, Spot, dynamic_states};
 
@@ -32,10 +36,13 @@ pub use self::candidate::LinkCandidate;
 pub use self::falls::{StraightFall, falls_from, is_survivable, move_over};
 use self::flood::Flood;
 pub use self::lattice::{
-    AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_at, cell_centre, cells_around,
+    AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_at, cell_centre, cells_around, cells_towards,
     most_clearance_first,
 };
+use self::ledges::Ledge;
 pub use self::lifts::LiftRide;
+pub use self::modifiers::ModifierSets;
+use self::modifiers::Passage;
 pub use self::narrows::narrow_step;
 pub use self::zones::Zones;
 use crate::error::GenerateError;
@@ -47,6 +54,7 @@ pub struct Survey {
     pub rides: Vec<LiftRide>,
     /// Each teleport device that players can set off, with a spot at which they land.
     pub arrivals: Vec<(DeviceId, Spot)>,
+    pub modifiers: ModifierSets,
     /// This node and all later ones can only be reached with a box.
     pub first_beyond_boxes: NodeId,
     /// In a map that leaks, the first position outside it at which the flood was stopped.
@@ -102,6 +110,13 @@ struct Surveyor<'a> {
     spawns: Vec<Spot>,
     arrivals: Vec<(DeviceId, Spot)>,
     first_beyond_boxes: Option<NodeId>,
+    modifiers: ModifierSets,
+    /// In a map that lowers gravity, each ledge with the lowest at which it has been scanned.
+    scanned_ledges: Vec<(Ledge, f32)>,
+    /// The ledges that may be corners, which wait until little else leads on.
+    corners: Vec<Ledge>,
+    /// This node and all later ones were found after a jump from a corner.
+    first_beyond_corners: Option<NodeId>,
 }
 
 impl<'a> Surveyor<'a> {
@@ -119,6 +134,10 @@ impl<'a> Surveyor<'a> {
             map_world,
             probe,
             flood,
+            modifiers: ModifierSets::new(map_world.modifier_sources()),
+            scanned_ledges: Vec::new(),
+            corners: Vec::new(),
+            first_beyond_corners: None,
             ladder_moves: ladders::candidates(&probe),
             climbs: Vec::new(),
             candidates: Vec::new(),
@@ -129,7 +148,7 @@ impl<'a> Surveyor<'a> {
         })
     }
 
-    /// Follows candidates, then lifts, then climbs from boxes, until none is left.
+    /// Follows candidates of ever rarer kinds, until none is left.
     fn explore(&mut self) -> Result<(), GenerateError> {
         loop {
             let mut open = self.new_candidates();
@@ -137,6 +156,12 @@ impl<'a> Surveyor<'a> {
                 if self.ride_new_lifts()? || self.follow_new_teleports()? {
                     continue;
                 }
+                open = self.lighter_candidates();
+            }
+            if open.is_empty() {
+                open = self.corner_candidates();
+            }
+            if open.is_empty() {
                 self.first_beyond_boxes.get_or_insert(NodeId::new(self.flood.lattice.nodes.len()));
                 open = std::mem::take(&mut self.climbs);
             }
@@ -163,7 +188,54 @@ impl<'a> Surveyor<'a> {
             let ledges = queue.ledges.par_iter().with_min_len(64);
             self.climbs.par_extend(ledges.filter_map(|ledge| ledges::box_climb(probe, ledge, steps)));
         }
+        self.corners.extend(queue.ledges.iter().filter(|ledge| ledge.direction.abs() == IVec2::ONE));
+        if self.modifiers.best().gravity < 1.0 {
+            self.scanned_ledges.extend(queue.ledges.iter().map(|ledge| (*ledge, 1.0)));
+        }
         found
+    }
+
+    /// Brings the modifiers up to date, and scans each ledge again at which players may now have less gravity.
+    fn lighter_candidates(&mut self) -> Vec<LinkCandidate<CellSpot>> {
+        if !self.modifiers.matter() {
+            return Vec::new();
+        }
+        let (world, lattice) = (self.probe.world, &self.flood.lattice);
+        let passage = |[from, to]: [CellSpot; 2], via| {
+            Some(Passage { ends: [lattice.find(&from)?, lattice.find(&to)?], via })
+        };
+        let moves = self.candidates.iter().filter_map(|it| passage([it.from, it.to], it.via));
+        let rides = self.rides.iter().filter_map(|ride| passage(ride.ends.map(CellSpot::nearest), None));
+        let node = |spot: &Spot| lattice.find(&CellSpot::nearest(*spot));
+        let spawns = Vec::from_iter(self.spawns.iter().filter_map(node));
+        let arrivals = Vec::from_iter(self.arrivals.iter().filter_map(|(_, spot)| node(spot)));
+        self.modifiers.update(world, lattice, &spawns, &arrivals, moves.chain(rides));
+        let modifiers = &self.modifiers;
+        let scan_again = |(ledge, scanned): &mut (Ledge, f32)| {
+            let possible = lattice.find(&ledge.from).map(|node| modifiers.at(node)).unwrap_or_default();
+            let gravity = possible.iter().map(|it| it.gravity).fold(*scanned, f32::min);
+            if std::mem::replace(scanned, gravity) == gravity {
+                return Vec::new();
+            }
+            let lighter = world.with_modifiers(Modifiers { gravity, ..Modifiers::NONE });
+            ledges::candidates(&GroundProbe::new(&lighter), ledge, &|_, _| true)
+        };
+        self.scanned_ledges.par_iter_mut().flat_map_iter(scan_again).collect()
+    }
+
+    /// The jumps from corners to or from posts, and floor that nothing else leads to. Other floor has no need of them.
+    fn corner_candidates(&mut self) -> Vec<LinkCandidate<CellSpot>> {
+        let (probe, lattice) = (&self.probe, &self.flood.lattice);
+        let first_new = *self.first_beyond_corners.get_or_insert(NodeId::new(lattice.nodes.len()));
+        let matters = |end: &CellSpot| {
+            lattice
+                .find(end)
+                .is_none_or(|node| node.index() >= first_new.index() || corners::is_on_post(lattice, node))
+        };
+        let corners = std::mem::take(&mut self.corners);
+        let found =
+            corners.par_iter().with_min_len(16).flat_map_iter(|ledge| corners::candidates(probe, ledge));
+        found.filter(|candidate| matters(&candidate.from) || matters(&candidate.to)).collect()
     }
 
     /// Floods from the end of each lift trip that can now be boarded. Returns whether there was any.
@@ -193,7 +265,8 @@ impl<'a> Surveyor<'a> {
         const LARGEST_BATCH: usize = 64;
         let (map_world, lattice) = (self.map_world, &self.flood.lattice);
         let is_proved = |&(index, from): &(usize, NodeId)| {
-            candidates[index].is_possible(map_world, lattice, from, &candidates[index].to.spot)
+            let modifiers = self.modifiers.at(from);
+            candidates[index].is_possible(map_world, lattice, &modifiers, from, &candidates[index].to.spot)
         };
         let mut to_new_floor = candidates
             .iter()
@@ -224,6 +297,7 @@ impl<'a> Surveyor<'a> {
             candidates,
             rides: self.rides,
             arrivals: self.arrivals,
+            modifiers: self.modifiers,
             first_beyond_boxes: self.first_beyond_boxes.unwrap_or(NodeId::new(lattice.nodes.len())),
             first_outside: self.flood.first_outside,
             lattice,

@@ -15,6 +15,7 @@ mod lifts;
 mod locality;
 mod openings;
 mod random;
+mod special_moves;
 mod specs;
 mod support;
 mod tags;

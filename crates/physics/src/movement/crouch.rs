@@ -1,4 +1,4 @@
-//! Crouching and standing up.
+//! Crouching, lying down and standing up.
 
 use glam::Vec3;
 
@@ -11,6 +11,14 @@ impl Tick<'_> {
     /// once and the feet move, which is what makes a crouch-jump higher.
     pub(super) fn update_crouch(&mut self) {
         let (body, player) = (&self.profile.body, &mut *self.player);
+        if self.command.prone && player.on_ground && body.prone_height.is_some() {
+            (player.prone, player.crouched) = (true, true);
+        } else if player.prone && !self.command.prone {
+            player.prone = !self.world.fits(body.hull(true), player.position);
+        }
+        if player.prone {
+            return;
+        }
         player.tuck_seconds = (player.tuck_seconds - self.seconds).max(0.0);
         let wants_crouch = self.command.crouch || player.tuck_seconds > 0.0;
         if wants_crouch == player.crouched {

@@ -16,6 +16,8 @@ const BRUSH_REACH: f32 = 2.0;
 
 /// How near to the end of a line counts as being at it.
 const END_REACH: f32 = 16.0;
+/// The use key also finds a line that is this far behind the player.
+const BEHIND_REACH: f32 = 8.0;
 /// About how long the game takes to put a player on a line or off it.
 const GLIDE_SECONDS: f32 = 0.2;
 const COS_15_DEGREES: f32 = 0.966;
@@ -27,7 +29,7 @@ impl World {
         let mut player = self.player_at(position, false);
         let hull = self.profile.body.hull(player.crouched);
         let is_on = |index: &usize| self.ladder_lines[*index].nearest(position).distance(position) < 1.0;
-        let on_line = self.ladder_line_near(position).filter(is_on);
+        let on_line = self.ladder_line_near(position, LadderLine::MOUNT_REACH).filter(is_on);
         let mut sides = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y]
             .into_iter()
             .filter(|_| !self.ladder_faces.is_empty());
@@ -50,7 +52,7 @@ impl Tick<'_> {
         self.player.glide_seconds -= self.seconds;
         self.player.grip = match self.player.grip {
             Some(Grip::Brush(normal)) => self.world.ladder_brush(self.hull(), self.player.position, -normal),
-            None if self.command.forward => self.mount(),
+            None if self.command.forward && !self.player.prone => self.mount(),
             held => held,
         };
         match self.player.grip {
@@ -58,16 +60,22 @@ impl Tick<'_> {
             Some(Grip::Line(index)) => self.climb_line(&self.world.ladder_lines[index]),
             None => return false,
         }
+        // Both kinds of ladder undo what a trigger has done to the player's gravity.
+        self.player.modifiers.gravity = 1.0;
         self.find_ground();
         true
     }
 
     fn mount(&mut self) -> Option<Grip> {
         let (position, view) = (self.player.position, self.command.view);
-        if !self.world.ladder_faces.is_empty() {
-            return self.world.ladder_brush(self.hull(), position, view);
+        if !self.world.ladder_faces.is_empty()
+            && let Some(grip) = self.world.ladder_brush(self.hull(), position, view)
+        {
+            return Some(grip);
         }
-        let index = self.world.ladder_line_near(position).filter(|_| self.player.glide_seconds <= 0.0)?;
+        let reach = if self.command.mount { LadderLine::USE_REACH } else { LadderLine::MOUNT_REACH };
+        let index =
+            self.world.ladder_line_near(position, reach).filter(|_| self.player.glide_seconds <= 0.0)?;
         let line = &self.world.ladder_lines[index];
         let point = line.nearest(position);
         let walks_at_it =
@@ -75,7 +83,16 @@ impl Tick<'_> {
         let looks_along = |end: Vec3, other: Vec3| {
             end.distance(position) <= END_REACH && (other - end).normalize().dot(view) >= COS_60_DEGREES
         };
-        let wants = walks_at_it || looks_along(line.bottom, line.top) || looks_along(line.top, line.bottom);
+        let is_seen_from = |height: f32| {
+            let start = position + Vec3::Z * height;
+            !self.world.sweep(Hull::POINT, start, point - start).hit()
+        };
+        let wants = if self.command.mount {
+            (point - position).dot(self.heading()) >= -BEHIND_REACH
+                && (is_seen_from(0.0) || is_seen_from(self.hull().half.z))
+        } else {
+            walks_at_it || looks_along(line.bottom, line.top) || looks_along(line.top, line.bottom)
+        };
         if !wants || !self.world.fits(self.hull(), point) {
             return None;
         }

@@ -12,9 +12,10 @@ mod water;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use player::{Grip, Player, UserCommand, WaterLevel};
 pub use water::SWIM_SHARE_OF_RUN_SPEED;
-use waysmith_game::{Hull, Profile};
+use waysmith_game::{Hull, ModifierChange, Profile};
 
 use crate::collision::{Trace, WALKABLE_NORMAL_Z};
+use crate::launch::Launch;
 use crate::triggers::Teleport;
 use crate::world::World;
 
@@ -23,13 +24,20 @@ const SPEED_LIMIT: f32 = 3500.0;
 /// Rising faster than this, a player has left the ground before the tick begins.
 const LAUNCH_SPEED: f32 = 250.0;
 /// Air control builds no more speed than this along the wished direction.
-const AIR_WISH_SPEED: f32 = 30.0;
+pub const AIR_WISH_SPEED: f32 = 30.0;
+/// How far below the feet the ground may be for the player to stand on it.
+pub const GROUND_REACH: f32 = 2.0;
+/// The share of the top speed that a crouched player has on the ground.
+pub const CROUCH_SPEED_SHARE: f32 = 1.0 / 3.0;
+const PRONE_SPEED: f32 = 50.0;
+/// A player who stays in a catapult is thrown again after this long.
+const RELAUNCH_SECONDS: f32 = 0.5;
 
 impl World {
     /// A player at rest at a position, crouched if asked or if there is no room to stand.
     pub fn player_at(&self, position: Vec3, crouched: bool) -> Player {
         let crouched = crouched || !self.fits(self.profile.body.hull(false), position);
-        let mut player = Player { position, crouched, ..Player::default() };
+        let mut player = Player { position, crouched, modifiers: self.modifiers(), ..Player::default() };
         Tick::new(self, &mut player, UserCommand::default()).find_ground();
         player
     }
@@ -46,6 +54,7 @@ struct Tick<'a> {
     profile: &'a Profile,
     player: &'a mut Player,
     command: UserCommand,
+    /// The time that passes for the player.
     seconds: f32,
     /// The move has ended by putting the feet on ground, which need not be looked for again.
     has_settled: bool,
@@ -53,14 +62,16 @@ struct Tick<'a> {
 
 impl<'a> Tick<'a> {
     fn new(world: &'a World, player: &'a mut Player, command: UserCommand) -> Self {
-        Self {
-            world,
-            profile: &world.profile,
-            player,
-            command,
-            seconds: world.profile.server.tick_seconds,
-            has_settled: false,
-        }
+        let disabled = player.modifiers.disabled;
+        let command = UserCommand {
+            jump: command.jump && !disabled.jump,
+            crouch: command.crouch && !disabled.crouch,
+            sprint: command.sprint && !disabled.sprint,
+            mount: command.mount && !disabled.interact,
+            ..command
+        };
+        let seconds = world.profile.server.tick_seconds * player.modifiers.speed;
+        Self { world, profile: &world.profile, player, command, seconds, has_settled: false }
     }
 
     fn run(&mut self) {
@@ -90,7 +101,7 @@ impl<'a> Tick<'a> {
     }
 
     fn hull(&self) -> Hull {
-        self.profile.body.hull(self.player.crouched)
+        self.player.hull(&self.profile.body)
     }
 
     fn sweep(&self, start: Vec3, delta: Vec3) -> Trace {
@@ -109,14 +120,16 @@ impl<'a> Tick<'a> {
     fn wish_speed(&self) -> f32 {
         match (self.command.forward, self.player.crouched && self.player.on_ground) {
             (false, _) => 0.0,
-            (true, true) => self.top_speed() / 3.0,
+            _ if self.player.prone => PRONE_SPEED,
+            (true, true) => self.top_speed() * CROUCH_SPEED_SHARE,
             (true, false) => self.top_speed(),
         }
     }
 
     /// Gravity is applied half before the move and half after it, which makes a jump an exact parabola.
     fn apply_half_gravity(&mut self) {
-        self.player.velocity.z -= self.profile.server.gravity * self.seconds / 2.0;
+        self.player.velocity.z -=
+            self.profile.server.gravity * self.player.modifiers.gravity * self.seconds / 2.0;
     }
 
     fn walk_or_fall(&mut self) {
@@ -167,7 +180,7 @@ impl<'a> Tick<'a> {
             return;
         }
         let is_standing_up = self.player.crouched && self.player.crouch_seconds > 0.0;
-        if is_standing_up || (self.player.crouched && !movement.jumps_while_crouched) {
+        if is_standing_up || self.player.prone || (self.player.crouched && !movement.jumps_while_crouched) {
             return;
         }
         let is_crouching = self.player.crouched || self.command.crouch;
@@ -198,7 +211,6 @@ impl<'a> Tick<'a> {
     }
 
     fn find_ground(&mut self) {
-        const REACH: f32 = 2.0;
         let movement = &self.profile.movement;
         let snaps =
             movement.snaps_to_ground && self.player.on_ground && self.player.water < WaterLevel::Waist;
@@ -212,7 +224,7 @@ impl<'a> Tick<'a> {
             self.land();
             return;
         }
-        let down = Vec3::NEG_Z * (REACH + if snaps { self.profile.server.step_height } else { 0.0 });
+        let down = Vec3::NEG_Z * (GROUND_REACH + if snaps { self.profile.server.step_height } else { 0.0 });
         let trace = self.sweep(self.player.position, down);
         // On a steep surface, the player still stands if any quarter of the hull has walkable ground under it.
         let quarter = Hull { half: self.hull().half * Vec3::new(0.5, 0.5, 1.0) };
@@ -240,19 +252,44 @@ impl<'a> Tick<'a> {
         self.player.velocity.z = 0.0;
     }
 
+    fn launch(&mut self, launch: Launch) {
+        let player = &mut *self.player;
+        match launch {
+            Launch::Impulse { bit, .. } if player.spent_pushes & 1 << bit != 0 => return,
+            Launch::Impulse { velocity, bit } => {
+                player.spent_pushes |= 1 << bit;
+                player.on_ground &= velocity.z <= 0.0;
+            }
+            Launch::Along(_) | Launch::At { .. } if player.launch_seconds > 0.0 => return,
+            Launch::Along(_) | Launch::At { .. } => {
+                player.launch_seconds = RELAUNCH_SECONDS;
+                player.on_ground = false;
+            }
+        }
+        let velocity = launch.velocity(player.position, player.velocity, self.profile.server.gravity);
+        player.velocity = velocity.clamp(Vec3::splat(-SPEED_LIMIT), Vec3::splat(SPEED_LIMIT));
+    }
+
     fn touch_triggers(&mut self) {
         let effects = self.world.effects(self.hull(), self.player.position, Vec3::ZERO);
         let player = &mut *self.player;
-        player.damage += effects.damage_rate * self.seconds;
+        player.damage += effects.damage_rate * self.profile.server.tick_seconds;
         player.touched_hazard |= effects.is_lethal();
         if effects.push == Vec3::ZERO {
             player.velocity += player.push.with_z(0.0);
         }
         player.push = effects.push;
-        player.was_pushed |= effects.push != Vec3::ZERO;
+        player.was_pushed |= effects.sweep_away(&self.profile.body, player.crouched && player.on_ground);
+        if let Some(factor) = effects.gravity {
+            player.modifiers = player.modifiers.after(ModifierChange::Gravity(factor));
+        }
         if effects.push.z > 0.0 && player.on_ground {
             player.on_ground = false;
             self.player.position = self.sweep(self.player.position, Vec3::Z).end;
+        }
+        self.player.launch_seconds -= self.profile.server.tick_seconds;
+        if let Some(launch) = effects.launch {
+            self.launch(launch);
         }
         if let Some(teleport) = effects.teleport {
             let target = match teleport {

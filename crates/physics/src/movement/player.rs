@@ -1,6 +1,7 @@
 //! A player's state between ticks, and the keys that drive it.
 
 use glam::Vec3;
+use waysmith_game::{Body, Hull, Modifiers};
 
 /// The keys held during a tick.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,6 +13,10 @@ pub struct UserCommand {
     pub jump: bool,
     pub crouch: bool,
     pub sprint: bool,
+    /// Lie down, in a game that allows it.
+    pub prone: bool,
+    /// The use key, as far as it mounts entity ladders.
+    pub mount: bool,
 }
 
 /// A player between two ticks.
@@ -24,6 +29,11 @@ pub struct Player {
     pub on_ground: bool,
     /// Whether the hull is the crouched one.
     pub crouched: bool,
+    /// A prone player also counts as crouched, and has a lower hull still.
+    pub prone: bool,
+    pub modifiers: Modifiers,
+    /// A bit for each push trigger that acts once, and has.
+    pub spent_pushes: u64,
     pub water: WaterLevel,
     /// The ladder that the player holds.
     pub grip: Option<Grip>,
@@ -38,7 +48,7 @@ pub struct Player {
     pub touched_wall: bool,
     /// Whether the player has gone up a step, a steep slope, or any slope under a low ceiling.
     pub climbed: bool,
-    /// Whether a push trigger has acted.
+    /// Whether a trigger or a conveyor has swept the player away.
     pub was_pushed: bool,
     /// How often the player has been teleported.
     pub teleports: u32,
@@ -55,6 +65,19 @@ pub struct Player {
     pub(super) water_jump: Option<WaterJump>,
     /// Seconds until the player can again get on or off an entity ladder.
     pub(super) glide_seconds: f32,
+    /// Seconds until a catapult throws the player again.
+    pub(super) launch_seconds: f32,
+}
+
+impl Player {
+    pub fn hull(&self, body: &Body) -> Hull {
+        if self.prone
+            && let Some(hull) = body.prone_hull()
+        {
+            return hull;
+        }
+        body.hull(self.crouched)
+    }
 }
 
 /// How a player holds a ladder.

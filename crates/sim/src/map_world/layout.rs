@@ -178,6 +178,7 @@ impl LayoutBuilder<'_> {
             let effects = wired.or_else(|| TriggerEffects::of(self.names, entity)).unwrap_or_default();
             transports |= effects.teleport.is_some()
                 || effects.push != Vec3::ZERO
+                || effects.launch.is_some()
                 || class.has_trait(ClassTrait::Ladder);
             let acts = matches!(class.family, ClassFamily::Trigger | ClassFamily::Effect);
             let is_liquid = || {

@@ -87,7 +87,7 @@ fn walk_path(world: &World, from: &Spot, to: &Spot) -> SweptPath {
 
 /// Roughly where a move goes, before it has been played: straight, with room overhead for a jump.
 pub(super) fn jump_path(world: &World, from: &Spot, to: &Spot, via: Option<Vec3>) -> SweptPath {
-    let apex = JumpEnvelope::new(&world.profile, false).apex;
+    let apex = JumpEnvelope::of(world, false).apex;
     SweptPath::of_player(world, from.position, via.unwrap_or(to.position), 1.0, apex)
 }
 
@@ -153,9 +153,9 @@ fn with_needs(
     let mut dynamics = nearby();
     dynamics.sort_unstable();
     dynamics.dedup();
-    // A move is also tried where no support was found for its spots. If several entities are near, their
-    // floor may be missing from this world, and the move must not count.
-    if dynamics.len() > 1 && !(from.is_stable(world) && to.is_stable(world)) {
+    // A move is also tried where no support was found for its spots. Their floor may then be missing from this
+    // world, and the move must not count.
+    if !dynamics.is_empty() && [from, to].iter().any(|end| !end.is_stable(world)) {
         return None;
     }
     let works = |world: &World| repeats(world, from, to, proof.kind, proof.technique, proof.damage);

@@ -18,7 +18,7 @@ const LATEST_JUMP_TENTHS: i32 = 7;
 pub enum MoveEffort {
     /// Running, crouching and one jump.
     Plain,
-    /// Also sprinting and jumping in the air.
+    /// Also sprinting, jumping in the air, crouching before a jump, lying down and the use key.
     AllOut,
 }
 
@@ -47,17 +47,39 @@ pub fn any_move(
 ) -> Option<Proof> {
     let body = &world.profile.body;
     let search = TechniqueSearch { world, from, to };
-    let plain = Technique { via, ..Technique::default() };
-    let mut proof = search.run_or_jump(plain, false);
-    if effort == MoveEffort::AllOut {
-        if proof.is_none() && body.sprint_speed.is_some() {
-            proof = search.run_or_jump(Technique { sprint: true, ..plain }, false);
-        }
-        if proof.is_none() && body.air_jump_impulse.is_some() {
-            proof = search.run_or_jump(plain, true);
-        }
+    let plain = Technique { via, modifiers: world.modifiers().of_movement(), ..Technique::default() };
+    let proof = search.run_or_jump(plain, false);
+    if proof.is_some() || effort == MoveEffort::Plain {
+        return proof;
     }
-    proof
+    let rise = to.position.z - from.position.z;
+    let is_dry = via.is_none() && from.medium == Medium::Ground && to.medium == Medium::Ground;
+    // Any other jump loses half a tick of its speed to gravity.
+    let at_stake = body.jump_impulse * world.profile.server.tick_seconds;
+    let is_at_limit = |all_out| is_dry && (rise - JumpEnvelope::of(world, all_out).rise).abs() < at_stake;
+    let can_sprint = body.sprint_speed.is_some() && !plain.modifiers.disabled.sprint;
+    let can_air_jump = body.air_jump_impulse.is_some();
+    let is_to_line = to.is_on_ladder() && !from.is_on_ladder() && !world.ladder_lines.is_empty();
+    let harder = [
+        (can_sprint, Technique { sprint: true, ..plain }, false),
+        (is_at_limit(false), Technique { crouch_first: true, ..plain }, false),
+        (can_air_jump, plain, true),
+        (can_air_jump && is_at_limit(true), Technique { crouch_first: true, ..plain }, true),
+        (is_to_line, Technique { mount: true, ..plain }, false),
+        (is_to_line, Technique { mount: true, crouch_first: true, ..plain }, false),
+        (
+            is_to_line && can_sprint,
+            Technique { mount: true, crouch_first: true, sprint: true, ..plain },
+            false,
+        ),
+    ];
+    let mut worth_trying = harder.into_iter().filter(|(may_help, ..)| *may_help);
+    worth_trying.find_map(|(_, technique, air_jump)| search.run_or_jump(technique, air_jump)).or_else(|| {
+        let may_crawl = is_dry && body.prone_height.is_some() && rise.abs() < from.flat_distance(to);
+        let technique = Technique { crouch: true, prone: true, ..plain };
+        let plan = MovePlan { technique, crouch_jumps: false, stays_grounded: true };
+        may_crawl.then(|| steering::play(world, from, to, &plan).proof)?
+    })
 }
 
 struct TechniqueSearch<'a> {
@@ -78,20 +100,29 @@ impl TechniqueSearch<'_> {
         if run.proof.is_some() {
             return run.proof;
         }
-        let is_below = self.to.position.z < self.from.position.z;
+        let may_duck_under = self.to.position.z < self.from.position.z || technique.via.is_some();
         let crouching_may_help =
-            self.to.is_low || self.from.medium.is_water() || (is_below && run.met_wall.is_some());
-        if crouching_may_help
-            && !self.from.is_low
-            && let Some(proof) = self.play(Technique { crouch: true, ..technique }, false).proof
-        {
-            return Some(proof);
+            self.to.is_low || self.from.medium.is_water() || (may_duck_under && run.met_wall.is_some());
+        if crouching_may_help && !self.from.is_low {
+            let crouched = Technique { crouch: true, ..technique };
+            let crawl = self.play(crouched, false);
+            // A low ceiling may leave no room to step onto a conveyor.
+            let hop = |at| self.play(Technique { jump_at: Some(at), ..crouched }, false).proof;
+            let hops = || {
+                technique
+                    .via
+                    .and(crawl.met_wall)
+                    .and_then(|_| self.take_off_times(&crawl).into_iter().find_map(hop))
+            };
+            if let Some(proof) = crawl.proof.or_else(hops) {
+                return Some(proof);
+            }
         }
-        if self.from.medium.is_water() {
+        if self.from.medium.is_water() || technique.modifiers.disabled.jump {
             return None;
         }
         self.take_off_times(&run).into_iter().find_map(|at| {
-            let apex_at = JumpEnvelope::new(&self.world.profile, false).apex_seconds + at;
+            let apex_at = JumpEnvelope::of(self.world, false).apex_seconds + at;
             let air_jump_at = air_jump.then_some((apex_at * 10.0).round() / 10.0);
             self.jump(Technique { jump_at: Some(at), air_jump_at, ..technique })
         })
@@ -125,12 +156,12 @@ impl TechniqueSearch<'_> {
         if technique.via.is_some() || !on_ground(self.from) || !on_ground(self.to) {
             let works_crouched =
                 |proof: &Proof| proof.kind != LinkKind::Ladder || self.play(technique, true).arrived;
-            return self.play(technique, false).proof.filter(works_crouched);
+            return self.play(technique, technique.crouch_first).proof.filter(works_crouched);
         }
         let crouched = self.play(technique, true).proof?;
 
         // A jump above the plain apex is a crouch-jump, even in a game that crouches the player by itself.
-        let apex = JumpEnvelope::new(&self.world.profile, technique.air_jump_at.is_some()).apex;
+        let apex = JumpEnvelope::of(self.world, technique.air_jump_at.is_some()).apex;
         if self.to.position.z - self.from.position.z > apex {
             return Some(crouched);
         }

@@ -7,15 +7,17 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{LinkKind, Technique};
-use waysmith_physics::{Grip, Player, StateAssignment, UserCommand, WaterLevel, World};
+use waysmith_physics::{Grip, LadderLine, Player, StateAssignment, UserCommand, WaterLevel, World};
 
 use super::proof::Proof;
 use crate::ground_probe::GroundProbe;
-use crate::spot::{Medium, Spot};
+use crate::spot::{self, Medium, Spot};
 
 /// When the crouch key is held in a crouch-jump, in seconds after take-off.
 const CROUCH_JUMP_SECONDS: std::ops::Range<f32> = 0.1..1.0;
 const LONGEST_MOVE_SECONDS: f32 = 12.0;
+/// The limit for a player who crawls, or makes way against a push.
+const LONGEST_STRUGGLE_SECONDS: f32 = 60.0;
 /// A player who gets no nearer for this long, though not falling, is stuck.
 const STUCK_SECONDS: f32 = 0.45;
 /// A player who falls this far below the target has missed it.
@@ -37,26 +39,36 @@ impl MovePlan {
         let crouch = technique.crouch || kind == LinkKind::Crouch;
         Self {
             technique: Technique { crouch, ..technique },
-            crouch_jumps: kind == LinkKind::CrouchJump,
+            crouch_jumps: kind == LinkKind::CrouchJump || technique.crouch_first,
             stays_grounded: false,
         }
     }
 
-    /// The keys `now` seconds into the move. With a zero `view`, the forward key is not held.
-    pub fn command(&self, world: &World, now: f32, view: Vec3) -> UserCommand {
+    /// The keys for the tick that begins `now` seconds into the move and lasts `tick` seconds, both as they pass for
+    /// the player. With a zero `view`, the forward key is not held.
+    pub fn command(&self, now: f32, tick: f32, view: Vec3) -> UserCommand {
         let technique = &self.technique;
-        let is_now = |at: Option<f32>| {
-            at.is_some_and(|at| (0.0..world.profile.server.tick_seconds).contains(&(now - at + 1e-4)))
-        };
+        let is_now = |at: Option<f32>| at.is_some_and(|at| (0.0..tick).contains(&(now - at + 1e-4)));
+        let crouch_from = if technique.crouch_first { -1e-4 } else { CROUCH_JUMP_SECONDS.start };
+        // With less gravity, the top of the jump comes later.
+        let crouch_until = CROUCH_JUMP_SECONDS.end / technique.modifiers.gravity.clamp(0.01, 1.0);
         let crouches_in_air = self.crouch_jumps
-            && technique.jump_at.is_some_and(|at| CROUCH_JUMP_SECONDS.contains(&(now - at)));
+            && technique.jump_at.is_some_and(|at| (crouch_from..crouch_until).contains(&(now - at)));
         UserCommand {
             view: view.normalize_or_zero(),
             forward: view != Vec3::ZERO,
             jump: is_now(technique.jump_at) || is_now(technique.air_jump_at),
             crouch: technique.crouch || crouches_in_air,
             sprint: technique.sprint,
+            prone: technique.prone,
+            mount: technique.mount,
         }
+    }
+
+    /// How long the move may take, for a player who has got this far.
+    pub fn time_limit(&self, player: &Player) -> f32 {
+        let struggles = player.on_ground && (player.prone || player.was_pushed);
+        if struggles { LONGEST_STRUGGLE_SECONDS } else { LONGEST_MOVE_SECONDS }
     }
 
     /// The trigger to steer at, until it has teleported or pushed the player.
@@ -115,11 +127,12 @@ struct Controller<'a> {
 
 impl<'a> Controller<'a> {
     fn new(world: &'a World, from: &Spot, plan: &'a MovePlan) -> Option<Self> {
-        let player = if from.medium == Medium::Ladder {
+        let mut player = if from.medium == Medium::Ladder {
             world.climber_at(from.position)?
         } else {
             world.player_at(from.position, plan.technique.crouch)
         };
+        player.modifiers = plan.technique.modifiers.of_movement();
         Some(Self { world, plan, player, ticks: 0, take_off: None })
     }
 
@@ -138,7 +151,7 @@ impl<'a> Controller<'a> {
     fn is_dead_or_late(&self) -> bool {
         self.player.touched_hazard
             || self.player.damage >= self.world.profile.body.health
-            || self.seconds() > LONGEST_MOVE_SECONDS
+            || self.seconds() > self.plan.time_limit(&self.player)
     }
 
     /// A teleport that the plan did not steer for also ends the move.
@@ -147,7 +160,7 @@ impl<'a> Controller<'a> {
     }
 
     fn advance(&mut self, view: Vec3) {
-        let command = self.plan.command(self.world, self.seconds(), view);
+        let command = self.plan.command(self.seconds(), self.world.profile.server.tick_seconds, view);
         if command.jump {
             self.take_off.get_or_insert(self.player.position);
         }
@@ -206,6 +219,7 @@ fn play_observed(
     let mut used =
         Locomotion { ladder: from.medium == Medium::Ladder, water: is_wet, ..Locomotion::default() };
     let target = ViewTarget::new(world, to);
+    let mount_reach = if plan.technique.mount { LadderLine::USE_REACH } else { 0.0 };
     let mut nearest = f32::MAX;
     let mut stuck_seconds = 0.0;
     loop {
@@ -236,7 +250,7 @@ fn play_observed(
             && !is_wet
             && plan.technique.via.is_none()
             && player.velocity.z < 0.0
-            && player.position.z < to.position.z - UNDERSHOOT;
+            && player.position.z < to.position.z - UNDERSHOOT - mount_reach;
         let is_grounded = !used.ladder && (player.on_ground || (is_wet && player.water > WaterLevel::Dry));
         if controller.has_failed()
             || has_missed
@@ -285,13 +299,16 @@ fn proof_of(controller: &Controller, used: Locomotion, from: &Spot, to: &Spot) -
         None => LinkKind::Walk,
     };
     // `MovePlan::of` must be able to recover the same keys from the link.
-    if (plan.crouch_jumps && kind != LinkKind::CrouchJump) || (kind == LinkKind::Crouch && !technique.crouch)
+    if (plan.crouch_jumps && kind != LinkKind::CrouchJump && !technique.crouch_first)
+        || (kind == LinkKind::Crouch && !technique.crouch)
     {
         return None;
     }
+    let body = &world.profile.body;
+    let hull = body.prone_hull().filter(|_| technique.prone).unwrap_or(body.hull(used.crouch));
     if kind.is_on_foot()
         && player.climbed
-        && !GroundProbe::new(world).is_robust_walk(from.position, to.position, used.crouch)
+        && !GroundProbe::new(world).is_robust_walk(from.position, to.position, hull)
     {
         return None;
     }
@@ -308,6 +325,7 @@ fn proof_of(controller: &Controller, used: Locomotion, from: &Spot, to: &Spot) -
 /// Lets triggers and gravity carry the player, and returns where the player comes to rest. The player first
 /// steers at the technique's `via`, if it has one, and then along `heading`, which may be zero.
 pub fn coast(world: &World, from: &Spot, technique: Technique, heading: Vec3) -> Option<Vec3> {
+    let technique = Technique { modifiers: world.modifiers(), ..technique };
     let plan = MovePlan { technique, ..MovePlan::default() };
     let mut controller = Controller::new(world, from, &plan)?;
     while let Some(via) = controller.via() {
@@ -316,18 +334,25 @@ pub fn coast(world: &World, from: &Spot, technique: Technique, heading: Vec3) ->
             return None;
         }
     }
+    let (mut passed, mut passed_at) = (controller.player.position, controller.seconds());
     loop {
         controller.advance(heading);
         if controller.is_dead_or_late() {
             return None;
         }
-        if controller.is_supported() {
-            let player = &controller.player;
-            let effects =
-                world.effects(world.profile.body.hull(player.crouched), player.position, Vec3::ZERO);
-            if effects.push == Vec3::ZERO && effects.teleport.is_none() {
-                return Some(player.position);
-            }
+        let player = &controller.player;
+        if !controller.is_supported() {
+            passed_at = controller.seconds();
+            continue;
+        }
+        let effects = world.effects(player.hull(&world.profile.body), player.position, Vec3::ZERO);
+        if !spot::displaces(world, &effects, player.crouched) {
+            return Some(player.position);
+        }
+        if passed.distance(player.position) > 1.0 {
+            (passed, passed_at) = (player.position, controller.seconds());
+        } else if controller.seconds() > passed_at + STUCK_SECONDS {
+            return None;
         }
     }
 }

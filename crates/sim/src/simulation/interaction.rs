@@ -39,7 +39,7 @@ impl Simulation<'_> {
 
     /// Breaks one breakable within melee reach ahead. Returns whether there was any.
     pub fn strike(&mut self, player: &Player, view: Vec3) -> bool {
-        let hull = self.world.profile.body.hull(player.crouched);
+        let hull = player.hull(&self.world.profile.body);
         let ends = [player.position, player.position + view.normalize_or_zero() * MELEE_REACH];
         let corners = ends.into_iter().flat_map(|feet| [feet, feet + Vec3::Z * hull.height()]);
         let reach = Bounds::around(corners).grown(hull.half.with_z(0.0));

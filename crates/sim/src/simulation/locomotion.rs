@@ -2,7 +2,7 @@
 //! proved from rest, so the player stops first and then plays it with the prover's steering.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_level::{Level, Link, LinkKind, WaypointId};
+use waysmith_level::{Level, Link, LinkKind, Technique, WaypointId};
 use waysmith_map::{Bounds, Contents};
 use waysmith_physics::{Player, Sliding, UserCommand, WaterLevel};
 
@@ -12,7 +12,8 @@ use crate::prover::search::{self, MoveEffort};
 use crate::prover::steering::{self, MovePlan, ViewTarget};
 use crate::spot::{Medium, Spot};
 
-const LONGEST_MOVE_SECONDS: f32 = 15.0;
+/// A move has a time limit of its own, which does not run for a player who is held still.
+const LONGEST_MOVE_SECONDS: f32 = 90.0;
 /// How long a player may make no progress. It is long enough for a door that opens on touch.
 const STUCK_SECONDS: f32 = 3.0;
 /// A running player turns to the next waypoint from this near.
@@ -54,7 +55,7 @@ impl Simulation<'_> {
 
     /// Covers the last units to a point, as a player does by tapping the keys. A tight move works only from there.
     fn edge_onto(&self, player: &mut Player, point: Vec3) {
-        let hull = self.world.profile.body.hull(player.crouched);
+        let hull = player.hull(&self.world.profile.body);
         if (point.z - player.position.z).abs() <= STOPPING_RADIUS && self.world.fits(hull, point) {
             player.position = point;
             player.velocity = Vec3::ZERO;
@@ -81,13 +82,13 @@ impl Simulation<'_> {
             return true;
         }
         self.stop_at(player, from.position);
-        let mut plan = MovePlan::of(link.kind, link.technique);
+        let world = self.world.with_modifiers(player.modifiers);
+        let mut plan = MovePlan::of(link.kind, Technique { modifiers: player.modifiers, ..link.technique });
         let here = Spot { position: player.position, ..from };
         // The player is not exactly where the link was proved from, so a move may take other timing.
         if !link.kind.is_on_foot()
-            && !steering::play(&self.world, &here, &to, &plan).arrived
-            && let Some(proof) =
-                search::any_move(&self.world, &here, &to, link.technique.via, MoveEffort::AllOut)
+            && !steering::play(&world, &here, &to, &plan).arrived
+            && let Some(proof) = search::any_move(&world, &here, &to, link.technique.via, MoveEffort::AllOut)
         {
             plan = MovePlan::of(proof.kind, proof.technique);
         }
@@ -112,7 +113,8 @@ impl Simulation<'_> {
         self.stop_at(player, from.position);
         self.wait(player, 0.3);
         let here = Spot { position: player.position, ..from };
-        let Some(proof) = search::any_move(&self.world, &here, to, None, MoveEffort::AllOut) else {
+        let world = self.world.with_modifiers(player.modifiers);
+        let Some(proof) = search::any_move(&world, &here, to, None, MoveEffort::AllOut) else {
             return false;
         };
         self.play(player, to, &MovePlan::of(proof.kind, proof.technique))
@@ -176,10 +178,14 @@ impl Simulation<'_> {
             self.tick(player, UserCommand { crouch: true, ..UserCommand::default() });
         }
         let (mut last_position, mut moved_at) = (player.position, self.now);
-        for now in (0u16..).map(|ticks| f32::from(ticks) * tick).take_while(|now| *now < LONGEST_MOVE_SECONDS)
-        {
-            let command = plan.command(&self.world, now, target.view(player, plan.via(player)));
+        let end = self.now + LONGEST_MOVE_SECONDS;
+        // The timetable goes by the time that passes for the player.
+        let mut own_ticks = 0.0;
+        while self.now < end && own_ticks * tick < plan.time_limit(player) + STUCK_SECONDS {
+            let speed = player.modifiers.speed;
+            let command = plan.command(own_ticks * tick, speed * tick, target.view(player, plan.via(player)));
             self.tick(player, command);
+            own_ticks += speed;
             if player.position.distance(last_position) > PASSING_RADIUS {
                 (last_position, moved_at) = (player.position, self.now);
             }

@@ -219,7 +219,7 @@ impl Simulation<'_> {
     /// Carries or pushes the player as a mover's next place calls for. Returns false if the player blocks it.
     fn make_way(&mut self, index: usize, next: &MoverState, player: &mut Player, holds_player: bool) -> bool {
         let (dynamic, before) = (self.setup.movers[index].dynamic, self.movers[index]);
-        let hull = self.world.profile.body.hull(player.crouched);
+        let hull = player.hull(&self.world.profile.body);
         let meets = |mover: &MoverState, feet: Vec3, delta: Vec3| {
             let sliding = mover.sliding(dynamic).unwrap_or(Sliding {
                 dynamic,

@@ -76,7 +76,7 @@ impl Simulation<'_> {
         if player.position.distance(destination) > SHORTEST_TRIP {
             self.sent_by = Some(device);
         }
-        let hull = self.world.profile.body.hull(player.crouched);
+        let hull = player.hull(&self.world.profile.body);
         let mut lifted = LIFTS.into_iter().map(|lift| destination + Vec3::Z * lift);
         player.position = lifted.find(|at| self.world.fits(hull, *at)).unwrap_or(destination);
         player.on_ground = false;

@@ -69,7 +69,7 @@ impl Simulation<'_> {
 
     /// Those who stand still go on being hurt by whatever they stand in.
     pub(super) fn update_vitals(&mut self, player: &mut Player, command: UserCommand) {
-        let hull = self.world.profile.body.hull(player.crouched);
+        let hull = player.hull(&self.world.profile.body);
         self.hurt(std::mem::take(&mut player.fall_damage), Harm::Fall);
         self.vitals[self.active_player].expose_to(Exposure {
             damage_rate: self.world.effects(hull, player.position, Vec3::ZERO).damage_rate,

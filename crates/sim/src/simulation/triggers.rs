@@ -127,7 +127,7 @@ impl Simulation<'_> {
     }
 
     fn touch_triggers_at(&mut self, player: &Player) {
-        let (feet, hull) = (player.position, self.world.profile.body.hull(player.crouched));
+        let (feet, hull) = (player.position, player.hull(&self.world.profile.body));
         let body = Bounds::around([feet, feet + Vec3::Z * hull.height()]).grown(hull.half.with_z(0.0) + 1.0);
         // A larger hull also touches the solid things that the player stands on or leans against.
         let grown_hull = Hull::new(2.0 * hull.half.x + 2.0, hull.height() + GROUND_REACH);
