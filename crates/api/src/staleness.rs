@@ -1,9 +1,10 @@
 //! Whether a level file's map or `MAP.toml` has changed since the level was generated.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use waysmith_level::{Level, LinkKind, MadeFrom};
+use waysmith_level::{DeviceId, DeviceInput, Level, LinkKind, MadeFrom, Mechanism};
 use waysmith_map::{MapFile, MapProblem, is_vmf};
 
 use crate::config::ConfigFile;
@@ -12,15 +13,12 @@ use crate::loaded_map::{LoadedMap, made_from};
 use crate::loader::Loader;
 use crate::paths::{CONFIG_EXTENSION, maps_beside, name_of};
 
-/// The generator of version 0.1, whose level files have no `made_from`.
-const FIRST_GENERATOR: (&str, u32) = ("0.1.0", 9);
-
 pub enum Freshness {
     /// The level was generated from this map as it is now.
     Fresh(PathBuf),
     /// This file has changed.
     Stale(PathBuf),
-    /// Version 0.1 generated the level with other options or from another version of this map, and nothing shows which.
+    /// Version 0.1 generated the level, and nothing shows that this map has changed since.
     Unsure(PathBuf),
     /// There is nothing to compare the level with.
     NoMap,
@@ -100,24 +98,23 @@ fn compare(then: &MadeFrom, now: &MadeFrom, map: PathBuf, config_file: &ConfigFi
     }
 }
 
-/// A level of version 0.1 has one hash over the map, its `MAP.toml`, the profile and the models. If that differs, the
-/// level is stale only if it shows a change that no profile or model explains.
+/// A level of version 0.1 does not say what it was made from. It is stale only if it shows a change that no profile,
+/// model or later generator explains.
 fn of_first_release(level: &Level, map: &LoadedMap) -> Result<Freshness> {
     let path = map.path().to_owned();
-    if level.fingerprint.starts_with(&map.input().fingerprint_by(FIRST_GENERATOR)) {
-        return Ok(Freshness::Fresh(path));
-    }
     let has_changed = level.map_size != map.map().file_size
         || (map.profile().id == level.game && shows_change(level, map)?);
     Ok(if has_changed { Freshness::Stale(path) } else { Freshness::Unsure(path) })
 }
 
-/// Generates the level again, compares its settings, starts and entity I/O with the old one's, and replays the old walks.
+/// Generates the level again, compares its settings, starts and buttons with the old one's, and replays the old walks.
 fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     let new = map.generate()?;
     let settings = |level: &Level| {
         let edits = level.edits.iter().map(|outcome| outcome.edit.clone()).collect_vec();
-        (level.players.count, level.goal.as_ref().map(|goal| goal.position), edits)
+        // Which exit is the goal is the generator's choice.
+        let given_goal = level.goal.as_ref().filter(|goal| goal.device.is_none()).map(|goal| goal.position);
+        (level.players.count, given_goal, edits)
     };
     if settings(old) != settings(&new) {
         return Ok(true);
@@ -130,13 +127,21 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     if !is_played_alike || has_lossy_names {
         return Ok(false);
     }
-    let labels = |level: &Level| level.devices.iter().map(|device| device.label.clone()).collect_vec();
     let starts =
         |level: &Level| level.players.starts.iter().map(|id| level.waypoint(*id).position).collect_vec();
-    if (starts(old), labels(old), &old.wires) != (starts(&new), labels(&new), &new.wires) {
+    if starts(old) != starts(&new) || !wires_to_doors(old).is_subset(&wires_to_doors(&new)) {
         return Ok(true);
     }
     let map_world = map.map_world()?;
     let mut walks = old.links.iter().filter(|link| link.kind == LinkKind::Walk && !link.forced);
     Ok(walks.any(|walk| !waysmith_sim::replay(&map_world, old, walk)))
+}
+
+/// What pressing each button sends to each door, by their entities. Every release reads that alike.
+fn wires_to_doors(level: &Level) -> HashSet<(u32, u32, DeviceInput)> {
+    let device = |id: DeviceId| &level.devices[id.index()];
+    let wires = level.wires.iter().filter(|wire| {
+        wire.output == "onpressed" && matches!(device(wire.to).mechanism, Mechanism::Door { .. })
+    });
+    wires.map(|wire| (device(wire.from).label.entity, device(wire.to).label.entity, wire.input)).collect()
 }

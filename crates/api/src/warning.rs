@@ -22,10 +22,9 @@ pub enum Warning {
     #[diagnostic(severity(Warning))]
     EmptyGameDir(PathBuf),
 
-    /// A level file of version 0.1 does not match its map, and records too little to tell whether the map or only the
-    /// options have changed.
+    /// A level file of version 0.1 records too little to tell whether its map or its options have changed.
     #[error(
-        "{}: it may be stale: version 0.1 made it with other options, or {} has changed since; to be sure, run waypoint-gen again",
+        "{}: it may be stale: version 0.1 may have made it with other options, or from another version of {}; to be sure, run waypoint-gen again",
         level.display(),
         map.display()
     )]

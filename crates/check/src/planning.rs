@@ -1,10 +1,14 @@
 //! Questions to the planner. A rule asks "what if" by changing a copy of the level, and extracting its puzzle.
 
-use waysmith_level::{Level, WaypointId, WaypointSet};
-use waysmith_planner::{Budget, Formula, Limit, Name, Solver, Step, describe_plan};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use waysmith_level::{Level, WaypointId, WaypointSet, coordinates};
+use waysmith_planner::{Budget, Formula, Limit, Name, Puzzle, Solver, Step, describe_plan};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
 
-/// A level's puzzle, with its players named for messages.
+use crate::wording::{entity, printable};
+
+/// A level's puzzle, with its players and entities named for messages.
 pub struct PlannerQuery {
     pub model: LevelPuzzle,
 }
@@ -31,6 +35,7 @@ impl PlannerQuery {
             player.name =
                 Name::plain(if is_alone { "the player".into() } else { format!("player {number}") });
         }
+        label_entities(level, &mut model.puzzle);
         Self { model }
     }
 
@@ -76,5 +81,31 @@ impl PlannerQuery {
 
     pub fn describe(&self, steps: &[Step]) -> Vec<String> {
         describe_plan(&self.model.puzzle, steps)
+    }
+}
+
+/// Has plans call entities what findings call them. Those that share a name are told apart by their positions.
+fn label_entities(level: &Level, puzzle: &mut Puzzle) {
+    let labels = level.devices.iter().map(|it| &it.label).chain(level.boxes.iter().map(|it| &it.label));
+    let by_index = FxHashMap::from_iter(labels.map(|label| (label.entity, label)));
+    let uses = by_index.values().map(|label| (&label.class, &label.name)).counts();
+    let set_label = |name: &mut Name| {
+        let Some(label) = name.entity.and_then(|index| by_index.get(&index)) else { return };
+        name.label = printable(&entity(label));
+        // Doors of one name are the leaves of one door.
+        if !label.name.is_empty() && !name.is_door && uses[&(&label.class, &label.name)] > 1 {
+            name.label += &format!(" at {}", coordinates(label.position));
+        }
+    };
+    let names = (puzzle.variables.iter_mut().map(|it| &mut it.name))
+        .chain(puzzle.controls.iter_mut().map(|it| &mut it.name))
+        .chain(puzzle.plates.iter_mut().map(|it| &mut it.name))
+        .chain(puzzle.boxes.iter_mut().map(|it| &mut it.name));
+    for name in names {
+        set_label(name);
+        name.mentions.iter_mut().for_each(set_label);
+    }
+    for weapon in &mut puzzle.weapons {
+        weapon.name.label = printable(&weapon.name.alias);
     }
 }

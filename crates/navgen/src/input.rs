@@ -41,13 +41,8 @@ impl<'a> GenerateInput<'a> {
 
     /// The [`Level::input_hash`](waysmith_level::Level::input_hash) that the generated level will have.
     pub fn fingerprint(&self) -> String {
-        self.fingerprint_by(GENERATOR)
-    }
-
-    /// The fingerprint that another version of the [`GENERATOR`] gives this input.
-    pub fn fingerprint_by(&self, generator: (&str, u32)) -> String {
         let inputs = (self.name, self.map_fingerprint, self.models.fingerprint(), self.profile.fingerprint);
-        let text = format!("{generator:?}{inputs:?}{}", self.config.fingerprint());
+        let text = format!("{GENERATOR:?}{inputs:?}{}", self.config.fingerprint());
         format!("{:016x}", xxh3_64(text.as_bytes()))
     }
 }

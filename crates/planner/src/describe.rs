@@ -36,12 +36,18 @@ fn describe_changes(puzzle: &Puzzle, action: Action, before: &[usize], after: &[
         if is_window && after[index] != 0 {
             // Windows that would have the same symbol are numbered.
             let unnumbered = symbol.trim_end_matches(char::is_numeric).strip_suffix('-').unwrap_or(symbol);
-            changes.push(unnumbered.replace('-', " "));
+            changes.push(unnumbered.split('-').map(|word| in_words(name, word)).join(" "));
         } else if !is_window && !is_own(name) {
             changes.push(format!("{name} is {}", symbol.replace('-', " ")));
         }
     }
-    changes.join(", ")
+    changes.iter().unique().join(", ")
+}
+
+/// The symbol of a window has those of its devices among its words.
+fn in_words(window: &Name, word: &str) -> String {
+    let device = window.mentions.iter().find(|device| device.symbol == word);
+    device.map_or_else(|| word.into(), Name::to_string)
 }
 
 fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String {
@@ -103,7 +109,10 @@ fn describe_passage(puzzle: &Puzzle, passage: &Passage) -> String {
     };
     let conditions =
         passage.precondition.conditions.iter().filter(|condition| puzzle.window != Some(condition.variable));
-    let devices = conditions.map(|condition| &puzzle.variables[condition.variable].name).join(" and ");
+    let devices = conditions
+        .map(|condition| puzzle.variables[condition.variable].name.to_string())
+        .unique()
+        .join(" and ");
     if devices.is_empty() {
         format!("{verb} to {destination}")
     } else {

@@ -110,7 +110,8 @@ pub fn cut_off(context: &CheckContext, spawns: &[SpawnCheck], unsolvable: &[Wayp
     let placed = spawns.iter().filter_map(|spawn| Some((spawn, waypoint_of(spawn)?))).collect_vec();
     let groups = meeting_groups(context, &placed);
     match &level.goal {
-        Some(_) if !level.players.starts.is_empty() => Vec::new(),
+        // What keeps the only start from the goal has a finding of its own.
+        Some(_) if !level.players.starts.is_empty() || context.starts.len() == 1 => Vec::new(),
         Some(goal) => goal
             .waypoint
             .map(|goal| short_of_the_goal(context, &placed, goal, unsolvable))

@@ -94,7 +94,7 @@ fn wired_door() -> Scene {
 fn the_far_button_is_pressed_and_then_the_door_passed() {
     let checked = check(&wired_door());
     assert!(
-        matches!(checked.passes().steps(), [press, _] if press.contains("\"far\"")),
+        matches!(checked.passes().steps(), [press, _] if press.contains("`far`")),
         "{:?}",
         checked.steps()
     );
@@ -168,7 +168,7 @@ fn a_door_that_shuts_behind_is_a_soft_lock_with_its_steps() {
             cuboid([600, 0, 0], [616, 384, 448]),
         );
     let checked = check(&scene);
-    checked.is(Verdict::Solvable, &["soft-lock"]).says("\"behind\" is closed");
+    checked.is(Verdict::Solvable, &["soft-lock"]).says("`behind` is closed");
     assert!(checked.first().plan.iter().all(|step| !step.contains("opener")), "{checked}");
     assert_eq!(checked.first().entities[0].name, "tripwire");
     assert!((checked.first().position.x - 608.0).abs() < 16.0, "{checked}");
@@ -315,4 +315,18 @@ fn a_lift_that_is_called_where_it_stands_opens_its_door_again() {
         )
         .brush_entity(call, panel(32));
     check(&scene).passes();
+}
+
+#[test]
+fn a_plan_calls_entities_by_their_own_names() {
+    let bars = named("func_brush", "Iron bars");
+    let timed = button("lever", "Iron bars,Disable").with("OnPressed", "Iron bars,Enable,,5,-1");
+    for lever in [button("lever", "Iron bars,Disable"), timed] {
+        let checked = check(&with_door(bars.clone()).brush_entity(lever, panel(300)));
+        let step = &checked.steps()[0];
+        assert!(
+            step.starts_with("the player presses func_button `lever`: func_brush `Iron bars` is off"),
+            "{step}"
+        );
+    }
 }

@@ -17,7 +17,7 @@ fn closet(first: Scene) -> Scene {
 #[test]
 fn a_side_room_that_shuts_is_a_soft_lock_though_the_exit_is_free_to_walk_to() {
     in_every_pose(&closet(with_exit(hall(1200, 384), [300, 300, 0])), "", |checked| {
-        checked.is(Verdict::Solvable, &["soft-lock"]).says("\"gate\" is closed");
+        checked.is(Verdict::Solvable, &["soft-lock"]).says("`gate` is closed");
     });
     check_with(&closet(hall(1200, 384)), "goal = [300, 300, 0]").is(Verdict::Solvable, &["soft-lock"]);
 }

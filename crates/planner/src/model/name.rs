@@ -8,8 +8,12 @@ pub struct Name {
     pub symbol: String,
     /// The entity's `targetname`, or empty if that adds nothing to the symbol.
     pub alias: String,
+    /// What plans call it, for a reader who has no PDDL at hand. If it is empty, they give the symbol and the alias.
+    pub label: String,
     /// The entity or the place in words. It becomes a comment in PDDL.
     pub description: String,
+    /// For the window variable, the devices whose symbols occur in those of its values.
+    pub mentions: Vec<Name>,
     /// The index of the entity in the map.
     pub entity: Option<u32>,
     /// Whether the entity is a door, which plans say is "used" and not "pressed".
@@ -24,7 +28,7 @@ impl Name {
 
     /// Triggers are told by their symbols, which are all that survives in a PDDL file.
     pub(crate) fn is_trigger(&self) -> bool {
-        self.symbol.starts_with("trigger")
+        self.symbol.strip_prefix("trigger").is_some_and(|number| number.bytes().all(|it| it.is_ascii_digit()))
     }
 
     pub(crate) fn is_button(&self) -> bool {
@@ -34,7 +38,13 @@ impl Name {
 
 impl fmt::Display for Name {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let Self { symbol, alias, .. } = self;
-        if alias.is_empty() { write!(out, "{symbol}") } else { write!(out, "{symbol} {alias:?}") }
+        let Self { symbol, alias, label, .. } = self;
+        if !label.is_empty() {
+            write!(out, "{label}")
+        } else if alias.is_empty() {
+            write!(out, "{symbol}")
+        } else {
+            write!(out, "{symbol} {alias:?}")
+        }
     }
 }

@@ -85,9 +85,9 @@ impl PuzzleBuilder<'_> {
         }
         let intervals = tables.windows.iter().flat_map(|window| &window.intervals);
         let timed = intervals.filter_map(|interval| tables.variable_of(interval.device)).sorted().dedup();
-        let description =
-            timed.take(MAX_DEVICES_LISTED).map(|variable| &puzzle.variables[variable].name).join(", ");
-        let name = Name { description, ..Name::plain("clock") };
+        let mentions = timed.map(|variable| puzzle.variables[variable].name.clone()).collect_vec();
+        let description = mentions.iter().take(MAX_DEVICES_LISTED).join(", ");
+        let name = Name { description, mentions, ..Name::plain("clock") };
         puzzle.variables.push(Variable { name, values: names::window_symbols(level, tables), start: 0 });
         puzzle.window = Some(tables.window_variable());
         puzzle.events = tables.events.clone();

@@ -16,6 +16,8 @@ use super::tables::IoTables;
 
 /// The most areas that the description of a region lists.
 const MAX_AREAS_LISTED: usize = 8;
+/// How much of an entity's name its symbol keeps.
+const LONGEST_STEM: usize = 40;
 
 /// Keeps ASCII letters and digits, in lower case, and puts a dash for each run of anything else.
 pub fn to_symbol(text: &str) -> String {
@@ -42,18 +44,32 @@ pub fn describe_entity(label: &EntityRef) -> String {
 
 /// The symbol is the kind followed by the index, such as `door3`.
 pub fn entity_name(kind: &str, index: usize, label: &EntityRef) -> Name {
-    let symbol = format!("{kind}{index}");
+    with_symbol(format!("{kind}{index}"), label)
+}
+
+/// The entity's name, or else its class, followed by an index: `east_bridge_20`. No other symbol has an underscore,
+/// so whatever a mapper calls an entity, this is unique and is no word of PDDL.
+fn own_symbol(index: usize, label: &EntityRef) -> String {
+    let words = [label.name.as_str(), &label.class].map(to_symbol);
+    let mut stems = words.iter().map(|words| words.trim_start_matches(|it: char| !it.is_ascii_lowercase()));
+    let stem = stems.find(|stem| !stem.is_empty()).unwrap_or("entity");
+    format!("{}_{index}", stem[..stem.len().min(LONGEST_STEM)].replace('-', "_"))
+}
+
+fn with_symbol(symbol: String, label: &EntityRef) -> Name {
     Name {
         alias: if label.name == symbol { String::new() } else { label.name.clone() },
         symbol,
+        label: String::new(),
+        mentions: Vec::new(),
         description: describe_entity(label),
         entity: Some(label.entity),
         is_door: EntityClass::named(&label.class).has_trait(ClassTrait::Door),
     }
 }
 
-/// Each device is named by its index among the level's doors, or else its buttons, its triggers or its
-/// devices.
+/// Each device is named by its index among the level's doors, or else its buttons or its triggers. The
+/// others have the mapper's own names.
 pub fn device_names(level: &Level, devices: &[DeviceId]) -> Vec<Name> {
     // Later entries replace earlier ones.
     let mut listed = BTreeMap::new();
@@ -63,8 +79,11 @@ pub fn device_names(level: &Level, devices: &[DeviceId]) -> Vec<Name> {
     listed.extend(level.buttons.iter().enumerate().map(|(index, button)| (button.device, ("button", index))));
     listed.extend(level.doors.iter().enumerate().map(|(index, door)| (door.device, ("door", index))));
     let name = |device: &DeviceId| {
-        let (kind, index) = listed.get(device).copied().unwrap_or(("device", device.index()));
-        entity_name(kind, index, &level.devices[device.index()].label)
+        let label = &level.devices[device.index()].label;
+        match listed.get(device) {
+            Some((kind, index)) => entity_name(kind, *index, label),
+            None => with_symbol(own_symbol(device.index(), label), label),
+        }
     };
     devices.iter().map(name).collect()
 }
@@ -214,4 +233,23 @@ fn describe_region(areas: &[&str], waypoint: Option<&Waypoint>) -> String {
     let listed = areas.iter().take(MAX_AREAS_LISTED).join(", ");
     let more = if areas.len() > MAX_AREAS_LISTED { " and more" } else { "" };
     format!("{listed}{more}; a waypoint is at {}", coordinates(waypoint.position))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_name_gives_a_symbol_that_pddl_accepts() {
+        let symbol = |name: &str| {
+            own_symbol(
+                7,
+                &EntityRef { class: "func_brush".into(), name: name.into(), ..EntityRef::default() },
+            )
+        };
+        let names = ["East-Bridge", "", "12", "3rd", "a) (:goal ;\n?b", "мост", "and"];
+        let symbols =
+            ["east_bridge_7", "func_brush_7", "func_brush_7", "rd_7", "a_goal_b_7", "func_brush_7", "and_7"];
+        assert_eq!(names.map(symbol), symbols);
+    }
 }
