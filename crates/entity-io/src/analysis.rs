@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_map::{Entity, Map, NameIndex};
+use waysmith_map::{Bounds, Entity, Map, NameIndex};
 
 use crate::aliases::Aliases;
 use crate::context::IoContext;
@@ -41,6 +41,8 @@ pub struct DeviceFacts {
     pub poses: Vec<MoverPose>,
     /// How players activate it.
     pub activations: Vec<Activation>,
+    /// If they must stand on it to use or touch it: where their feet must be, in its own space.
+    pub foothold: Option<Bounds>,
     /// Its memory once the start-up events have run.
     pub at_start: DeviceMemory,
     pub may_be_unlocked: bool,
@@ -89,8 +91,9 @@ impl EntityIo {
             io.facts.push(DeviceFacts {
                 poses: node.poses,
                 activations: node.player_inputs.activations(),
+                foothold: node.player_inputs.foothold,
                 at_start: at_start[index],
-                may_be_unlocked: possible.memories.iter().any(|memory| !memory.locked),
+                may_be_unlocked: possible.memories.iter().any(|memory| !memory.locked && !memory.held),
                 changes: Vec::from_iter(possible.changes),
                 side_effect: node.unmodelled.and_then(|unmodelled| unmodelled.side_effect),
                 ending: node.ending,

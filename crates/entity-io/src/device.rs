@@ -5,6 +5,8 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::motion::{DoorStyle, Driving, TrackNode, Wheel};
+
 /// An index into the devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
@@ -73,6 +75,9 @@ pub struct Device {
     /// It is gone until a template spawns it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub templated: bool,
+    /// It is a breakable that nothing can damage but the weapons that the map gives.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sheltered: bool,
     /// The state that players find it in, once the start-up events have run.
     pub start: DeviceState,
     /// Every state that entity I/O may bring it into.
@@ -97,6 +102,15 @@ pub enum Mechanism {
         #[serde(default, skip_serializing_if = "is_default")]
         #[schemars(with = "Option<[f32; 3]>")]
         front: Option<Vec3>,
+        /// Which of the engine's rules it follows.
+        #[serde(default, skip_serializing_if = "is_default")]
+        style: DoorStyle,
+        /// The other positions that it is sent to, where 0 is closed and 1 open. Its state at one is the index.
+        #[serde(default, skip_serializing_if = "is_default")]
+        stops: Vec<f32>,
+        /// The longest time from one end to the other, if a wheel or an input slows it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        slowest: Option<f32>,
     },
     /// Runs along a track. Its state is the node that it is at, or passed last.
     Train {
@@ -105,6 +119,12 @@ pub enum Mechanism {
         /// Whether the track loops.
         #[serde(default, skip_serializing_if = "is_default")]
         loops: bool,
+        /// Each node, if the track is more than a line or a loop. `legs` then has the time to the `next` of each.
+        #[serde(default, skip_serializing_if = "is_default")]
+        nodes: Vec<TrackNode>,
+        /// How players drive it, if they can.
+        #[serde(default, skip_serializing_if = "is_default")]
+        driving: Option<Driving>,
     },
     /// On while it is pressed in.
     Button {
@@ -119,6 +139,12 @@ pub enum Mechanism {
         /// Damage presses it.
         #[serde(default, skip_serializing_if = "is_default")]
         shot_presses: bool,
+        /// Although it toggles, a touch or a shot does not bring it out.
+        #[serde(default, skip_serializing_if = "is_default")]
+        only_use_releases: bool,
+        /// It is a wheel, which is on at the far end of its turn.
+        #[serde(default, skip_serializing_if = "is_default")]
+        wheel: Option<Wheel>,
     },
     /// Fires when something enters or leaves it, while it is on. It may also hurt, push or teleport.
     Trigger {
@@ -130,7 +156,7 @@ pub enum Mechanism {
     Exit,
     /// A wall, prop, ladder or beam that is there while it is on.
     Switch,
-    /// On until it is broken.
+    /// On until it is broken. Its value is its health.
     Breakable,
     /// Passes a trigger on while it is on.
     Relay {
@@ -147,6 +173,11 @@ pub enum Mechanism {
     Listener {
         /// The number of branches.
         branches: u32,
+    },
+    /// Lets doors and buttons work while all of its sources are on.
+    Master {
+        /// The number of sources.
+        sources: u32,
     },
     /// Compares a value with a list of texts.
     Case {
@@ -250,7 +281,7 @@ pub enum DeviceState {
     Off,
     /// Broken, killed, or not yet spawned.
     Gone,
-    /// A train is at the node of its track that has this index.
+    /// A train is at the node of its track that has this index, or a door at that one of its stops.
     #[serde(untagged)]
     Node(u32),
 }
@@ -266,17 +297,20 @@ pub struct DeviceMemory {
     /// It is moving, ignoring triggers, or being touched.
     #[serde(default, skip_serializing_if = "is_default")]
     pub busy: bool,
-    /// The number that it holds. A train's is 1 going forwards and −1 going backwards.
+    /// Its master is off, it is a disabled wheel, or it is a train that waits at a corner.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub held: bool,
+    /// The number that it holds. A train's is its share of its top speed, and negative going backwards.
     #[serde(default, skip_serializing_if = "is_default")]
     pub value: f32,
-    /// The value that a compare compares with. For a counter, the limits that it has reported: 1 upper, 2 lower.
+    /// A second number, such as what a compare compares with, or which switches of a train's track are set.
     #[serde(default, skip_serializing_if = "is_default")]
     pub reference: f32,
 }
 
 impl From<DeviceState> for DeviceMemory {
     fn from(state: DeviceState) -> Self {
-        Self { state, locked: false, busy: false, value: 0.0, reference: 0.0 }
+        Self { state, locked: false, busy: false, held: false, value: 0.0, reference: 0.0 }
     }
 }
 
@@ -321,8 +355,21 @@ pub enum DeviceInput {
     Subtract,
     Multiply,
     Divide,
+    SetFlag,
+    ClearFlag,
+    ToggleFlag,
+    Restart,
     Arrive,
+    Halt,
     Return,
+}
+
+impl DeviceInput {
+    /// Whether it takes no value, and does no more when it is repeated.
+    pub(crate) const fn is_idempotent(self) -> bool {
+        use DeviceInput::{Break, Close, Disable, Enable, Finish, Kill, Lock, Open, Unlock};
+        matches!(self, Break | Close | Disable | Enable | Finish | Kill | Lock | Open | Unlock)
+    }
 }
 
 /// A connection: when one device fires an output, another gets an input.
@@ -431,6 +478,6 @@ pub struct ControlEffect {
     pub on_leaving: bool,
 }
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

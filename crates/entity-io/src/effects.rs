@@ -114,8 +114,8 @@ impl<'a> Tracer<'a> {
                 continue;
             }
             // What a device does next by itself, or when a player acts on it, counts as certain.
-            let is_certain =
-                visit.message == first || matches!(message.input, DeviceInput::Arrive | DeviceInput::Return);
+            let is_certain = visit.message == first
+                || matches!(message.input, DeviceInput::Arrive | DeviceInput::Halt | DeviceInput::Return);
             let is_ready = |memory: &&DeviceMemory| memory.state != DeviceState::Gone && !memory.busy;
             let ready =
                 self.reachability.devices[message.to.index()].memories.iter().filter(is_ready).count();
@@ -170,10 +170,15 @@ impl<'a> Tracer<'a> {
                 unmodelled.extend(unknowns.binary_search_by_key(&message.to, |unknown| unknown.device).ok());
                 let mechanism = &self.devices[message.to.index()].mechanism;
                 let is_effect = match message.input {
-                    _ if rank == 0 => matches!(mechanism, Mechanism::Door { .. } | Mechanism::Exit),
-                    DeviceInput::Arrive | DeviceInput::Return | DeviceInput::FireUser | DeviceInput::Test => {
-                        false
-                    }
+                    _ if rank == 0 => matches!(
+                        mechanism,
+                        Mechanism::Door { .. } | Mechanism::Train { .. } | Mechanism::Exit
+                    ),
+                    DeviceInput::Arrive
+                    | DeviceInput::Halt
+                    | DeviceInput::Return
+                    | DeviceInput::FireUser
+                    | DeviceInput::Test => false,
                     // That is how a player's new name shows.
                     DeviceInput::Enable | DeviceInput::Disable
                         if matches!(mechanism, Mechanism::Filter { .. }) =>
@@ -207,6 +212,7 @@ impl<'a> Tracer<'a> {
             team: inputs.team,
             once: works_once(&device.mechanism),
             locked: at_start.locked
+                || at_start.held
                 || at_start.state == DeviceState::Gone
                 || (at_start.state == DeviceState::Off && !is_button),
             effects,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::device::{Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism, Wire};
-use crate::transition::{Activator, transition};
+use crate::transition::{Activator, is_direct_call, takes_value, transition};
 
 /// Events this soon after loading are over before a player can act.
 pub const START_UP_SECONDS: f32 = 1.5;
@@ -22,6 +22,12 @@ pub(crate) struct IoEvent {
     /// The device sent it to itself, as an entity's think function does in the game.
     is_think: bool,
     activator: Activator,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    DirectCall,
+    Queued,
 }
 
 /// How often a device has cancelled its queued events. Counting that is cheaper than searching the queue for them.
@@ -56,8 +62,8 @@ pub struct IoState<'a> {
     memories: Vec<DeviceMemory>,
     /// Indexed by device.
     cancellations: Vec<Cancellations>,
-    /// By the millisecond at which each is due, and its number.
-    queue: BTreeMap<(u64, usize), IoEvent>,
+    /// By the millisecond at which each is due, and its rank among those.
+    queue: BTreeMap<(u64, (Urgency, usize)), IoEvent>,
     now: u64,
     sent: usize,
     unmodelled_triggered: Vec<DeviceId>,
@@ -149,6 +155,7 @@ impl<'a> IoState<'a> {
     pub fn send(&mut self, to: DeviceId, input: DeviceInput, activator: Activator) {
         self.enqueue(
             0.0,
+            Urgency::Queued,
             IoEvent { to, input, value: None, sender: to, cancellations: 0, is_think: false, activator },
         );
     }
@@ -204,12 +211,12 @@ impl<'a> IoState<'a> {
         let ((due, _), arrival) = self.queue.iter().find(|(_, event)| {
             event.to == device
                 && event.is_think
-                && event.input == DeviceInput::Arrive
+                && matches!(event.input, DeviceInput::Arrive | DeviceInput::Halt)
                 && !self.is_cancelled(event)
         })?;
-        let state = match memory.state {
-            DeviceState::Node(_) => DeviceState::Node(arrival.value.as_ref()?.parse().ok()?),
-            state => state,
+        let state = match self.devices[device.index()].mechanism {
+            Mechanism::Train { .. } => DeviceState::Node(arrival.value.as_ref()?.parse().ok()?),
+            _ => memory.state,
         };
         Some((state, (due - self.now) as f32 / 1000.0))
     }
@@ -222,12 +229,15 @@ impl<'a> IoState<'a> {
         event.cancellations != self.cancellations[event.sender.index()].of(event.is_think)
     }
 
-    fn enqueue(&mut self, delay: f32, event: IoEvent) {
+    fn enqueue(&mut self, delay: f32, urgency: Urgency, event: IoEvent) {
         if self.part.as_ref().is_some_and(|part| part.binary_search(&event.to).is_err()) {
             return;
         }
         let cancellations = self.cancellations[event.sender.index()].of(event.is_think);
-        self.queue.insert((self.now + milliseconds(delay), self.sent), IoEvent { cancellations, ..event });
+        self.queue.insert(
+            (self.now + milliseconds(delay), (urgency, self.sent)),
+            IoEvent { cancellations, ..event },
+        );
         self.sent += 1;
     }
 
@@ -247,19 +257,27 @@ impl<'a> IoState<'a> {
         self.memories[id.index()] = transition.memory;
         self.cancellations[id.index()].outputs += u32::from(event.input == DeviceInput::CancelPending);
         self.cancellations[id.index()].thinks += u32::from(transition.cancels_think);
+        if event.input == DeviceInput::Spawn {
+            // A new copy has all its connections again.
+            for wire in self.outputs[id.index()].values().flatten() {
+                self.times_left[*wire] = self.wires[*wire].times;
+            }
+        }
         let sent = |to, input, value, is_think| IoEvent { to, input, value, sender: id, is_think, ..*event };
         for (output, own_value) in transition.fired {
+            let urgency = if is_direct_call(&output) { Urgency::DirectCall } else { Urgency::Queued };
             for index in self.outputs[id.index()].get(output.as_ref()).cloned().unwrap_or_default() {
                 let (wire, times_left) = (&self.wires[index], &mut self.times_left[index]);
                 if *times_left != Some(0) {
                     *times_left = times_left.map(|times| times - 1);
+                    let own_value = own_value.filter(|_| takes_value(wire.input));
                     let value = wire.value.clone().or(own_value.map(|value| value.to_string()));
-                    self.enqueue(wire.delay, sent(wire.to, wire.input, value, false));
+                    self.enqueue(wire.delay, urgency, sent(wire.to, wire.input, value, false));
                 }
             }
         }
         if let Some((input, value, delay)) = transition.think {
-            self.enqueue(delay, sent(id, input, value.map(|value| value.to_string()), true));
+            self.enqueue(delay, Urgency::Queued, sent(id, input, value.map(|value| value.to_string()), true));
         }
     }
 }

@@ -124,7 +124,11 @@ fn activators(device: &Device) -> Vec<Activator> {
 fn holds_values(mechanism: &Mechanism) -> bool {
     matches!(
         mechanism,
-        Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Case { .. } | Mechanism::Listener { .. }
+        Mechanism::Counter { .. }
+            | Mechanism::Compare
+            | Mechanism::Case { .. }
+            | Mechanism::Listener { .. }
+            | Mechanism::Breakable
     )
 }
 
@@ -134,7 +138,7 @@ impl FixedPoint<'_> {
         let reachability = &mut self.reachability;
         let to = message.to.index();
         let is_flooded =
-            reachability.devices[to].messages.len() > 4 * MAX_VALUES && message.input != DeviceInput::Arrive;
+            reachability.devices[to].messages.len() > 4 * MAX_VALUES && takes_value(message.input);
         if is_flooded && message.value.is_some() && !reachability.indices.contains_key(&message) {
             message.value = Some(ANY_VALUE.into());
         }
@@ -150,7 +154,13 @@ impl FixedPoint<'_> {
     }
 
     /// False if the device has too many memories to take another.
-    fn remember(&mut self, id: DeviceId, before: DeviceState, memory: DeviceMemory) -> bool {
+    fn remember(&mut self, id: DeviceId, before: DeviceState, mut memory: DeviceMemory) -> bool {
+        // Where a train can get to depends on its direction, and not on its speed.
+        if matches!(self.started.devices[id.index()].mechanism, Mechanism::Train { .. })
+            && memory.value != 0.0
+        {
+            memory.value = memory.value.signum();
+        }
         let possible = &mut self.reachability.devices[id.index()];
         if before != memory.state {
             possible.changes.insert((before, memory.state));
@@ -182,8 +192,9 @@ impl FixedPoint<'_> {
 
         // Each with the wire that carries it, and its delay.
         let mut sent: Vec<(Option<usize>, Message, f32)> = Vec::new();
+        let may_fire = |wire: &&usize| device.templated || started.times_left[**wire] != Some(0);
         let mut fire = |wires: &[usize], own_value: Option<String>| {
-            for index in wires.iter().filter(|index| started.times_left[**index] != Some(0)) {
+            for index in wires.iter().filter(may_fire) {
                 let wire = &started.wires[*index];
                 let value = wire.value.clone().or(own_value.clone().filter(|_| takes_value(wire.input)));
                 sent.push((Some(*index), Message { to: wire.to, input: wire.input, value }, wire.delay));
@@ -195,7 +206,9 @@ impl FixedPoint<'_> {
             players.iter().flat_map(|activator| values.iter().map(move |value| (*activator, *value)))
         {
             let transition = transition(device, memory, input, value, activator);
-            fires_all |= !self.remember(to, memory.state, transition.memory);
+            if transition.memory != memory {
+                fires_all |= !self.remember(to, memory.state, transition.memory);
+            }
             for (output, value) in transition.fired {
                 fire(
                     outputs.get(output.as_ref()).map_or(&[], Vec::as_slice),
@@ -213,6 +226,10 @@ impl FixedPoint<'_> {
         if fires_all {
             for wires in outputs.values() {
                 fire(wires, Some(ANY_VALUE.into()));
+            }
+            // Its health is no longer followed, and may run out.
+            if device.mechanism == Mechanism::Breakable {
+                self.remember(to, memory.state, DeviceState::Gone.into());
             }
         }
         self.steps += sent.len();

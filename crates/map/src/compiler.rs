@@ -101,7 +101,6 @@ pub enum FixupRule {
     Always,
     /// Only if it names an entity of the same instance. Compilers differ on these keys.
     IfLocal,
-    Never,
 }
 
 pub struct NameKeys {
@@ -112,31 +111,26 @@ pub struct NameKeys {
     keys: &'static [&'static str],
 }
 
-/// The keys of the stock classes that hold an entity's name. The compiler learns them from the game's FGD, and
-/// fixes up all of them. Here only those that can affect a route are fixed up.
+/// The keys of the stock classes that hold an entity's name. The compiler learns them from the game's FGD.
 #[rustfmt::skip]
 const NAME_KEYS: &[NameKeys] = &[
     NameKeys {
         fixup: FixupRule::Always,
         follows_renaming: true,
         keys: &[
-            "attach", "chainstodoor", "damagefilter", "entitytemplate", "landmark", "lasertarget",
-            "lightningend", "lightningstart", "master", "parentname", "slavename", "target", "template"
+            "altpath", "area_cap_point", "attach", "branch", "chainstodoor", "damagefilter", "entitytemplate",
+            "laddername", "landmark", "lasertarget", "lightningend", "lightningstart", "master", "parentname",
+            "respawnroomname", "slavename", "target", "template"
         ],
     },
+    NameKeys { fixup: FixupRule::Always, follows_renaming: false, keys: &["targetname"] },
     NameKeys {
-        fixup: FixupRule::Always,
-        follows_renaming: false,
-        keys: &["targetname", "altpath", "area_cap_point", "branch", "laddername", "respawnroomname"],
-    },
-    NameKeys { fixup: FixupRule::IfLocal, follows_renaming: true, keys: &["filtername"] },
-    NameKeys { fixup: FixupRule::IfLocal, follows_renaming: false, keys: &["filter"] },
-    NameKeys {
-        fixup: FixupRule::Never,
+        fixup: FixupRule::IfLocal,
         follows_renaming: true,
         keys: &[
             "associatedmodel", "constraintsystem", "cpoint", "directionentityname", "emittername",
-            "endtargetname", "entity", "face_entity", "followtarget", "goalent", "ignoredentity",
+            "endtargetname", "entity", "face_entity", "filter", "filtername", "followtarget", "goalent",
+            "ignoredentity",
             "ignoredname", "laserentity", "launchtarget", "lightingorigin", "locationproxy", "lookatname",
             "m_iszentity", "magnetname", "measurereference", "measuretarget", "moveto", "newtarget",
             "seeentity", "snaptoent", "source", "sourceentityname", "speakername", "subject",

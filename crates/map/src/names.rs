@@ -60,6 +60,11 @@ impl<'a> NameIndex<'a> {
         self.groups(pattern).map(|group| group[0]).min()
     }
 
+    /// The entity with an index that was found here.
+    pub fn entity(&self, index: usize) -> &'a Entity {
+        &self.entities[index]
+    }
+
     /// The index of the entity that its `parentname` refers to.
     pub fn parent_of(&self, entity: &Entity) -> Option<usize> {
         self.first(entity.text("parentname").split(',').next()?)

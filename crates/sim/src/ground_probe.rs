@@ -128,6 +128,14 @@ impl<'a> GroundProbe<'a> {
         Some(Spot { position, is_low, medium })
     }
 
+    /// The spot with the medium that it has here, since water may have risen over it.
+    pub fn flooded(&self, spot: Spot) -> Spot {
+        let is_flooded = spot.medium != Medium::Ladder
+            && self.world.has_dynamics()
+            && self.world.is_in_liquid(spot.position + Vec3::Z * self.standing.height());
+        if is_flooded { Spot { medium: Medium::Submerged, ..spot } } else { spot }
+    }
+
     /// The spot below a point, for a player who may have to crouch there.
     pub fn spot_below(&self, from: Vec3, depth: f32) -> Option<Spot> {
         self.spot(self.sweep_down(self.crouched, from, depth))

@@ -70,10 +70,14 @@ impl Spot {
         if effects.is_lethal() || is_displaced || !world.fits(hull, feet) {
             return false;
         }
+        let is_on_floor = || world.sweep(hull, feet, Vec3::NEG_Z * GROUND_REACH).hit();
         match self.medium {
-            Medium::Ground => world.sweep(hull, feet, Vec3::NEG_Z * GROUND_REACH).hit(),
+            Medium::Ground => is_on_floor(),
             Medium::Ladder => world.climber_at(feet).is_some(),
-            Medium::Afloat | Medium::Submerged => true,
+            // Water may move away.
+            Medium::Afloat | Medium::Submerged => {
+                world.is_in_liquid(feet + Vec3::Z * hull.half.z / 2.0) || is_on_floor()
+            }
         }
     }
 }

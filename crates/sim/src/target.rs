@@ -57,6 +57,8 @@ pub struct Target {
     pub wants_waypoint: bool,
     /// Its own dynamic entity, whose state no tag needs to mention.
     own_dynamic: Option<DynamicId>,
+    /// If it is worked by standing on it: its placement, and where the feet must be in its own space.
+    foothold: Option<(Placement, Bounds)>,
     shape: Collider,
     is_solid: bool,
     /// A melee weapon may do instead of a gun.
@@ -143,6 +145,9 @@ impl Target {
             && device
                 .is_some_and(|id| map_world.entity_io().devices[id.index()].mechanism == Mechanism::Exit);
         let own_dynamic = device.and_then(|device| map_world.dynamic_of(device));
+        let foothold = device.and_then(|id| map_world.entity_io().facts[id.index()].foothold);
+        let foothold =
+            foothold.filter(|_| matches!(subject, Subject::Trigger(_)) && means != Activation::Shoot);
         // A door is worked where it is closed. A lift that starts on touch is also worked where it starts.
         let is_lift = map_world
             .lifts()
@@ -187,7 +192,8 @@ impl Target {
                 is_door: door.is_some(),
                 is_exit,
                 wants_waypoint: reach != GRAVITY_GUN_REACH,
-                own_dynamic,
+                own_dynamic: own_dynamic.filter(|_| foothold.is_none()),
+                foothold: foothold.map(|space| (appearance.placement, space)),
                 shape: Collider::new(
                     solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }),
                 ),
@@ -227,9 +233,14 @@ impl Target {
         matches!(self.means, Activation::Touch | Activation::Box) && !self.is_solid
     }
 
+    pub(crate) fn is_worked_from_atop(&self) -> bool {
+        self.foothold.is_some()
+    }
+
     /// The preferred horizontal distance from its centre to the player.
     pub fn best_distance(&self) -> f32 {
         match self.means {
+            _ if self.foothold.is_some() => 0.0,
             Activation::Shoot if self.can_be_struck => 40.0,
             Activation::Shoot => 96.0,
             Activation::Use => 40.0,
@@ -292,6 +303,14 @@ impl Target {
         (hit.hit() && bullet.end.distance(hit.end) <= FLUSH_TOLERANCE).then(|| hit.end.distance(eye))
     }
 
+    /// Whether a player stands on it, in a place from which it is worked. `None` if that is not how it is worked.
+    pub(crate) fn is_stood_on(&self, hull: Hull, feet: Vec3) -> Option<bool> {
+        let (placement, space) = self.foothold?;
+        let own = Placement::rotation(placement.angles).transpose() * (feet - placement.origin);
+        let below = self.shape.sweep(hull, feet, Vec3::NEG_Z * GROUND_REACH, Contents::SOLID);
+        Some(below.hit() && space.grown(Vec3::Z * GROUND_REACH).touches(&Bounds::around([own])))
+    }
+
     /// Whether it can be activated from the spot with this aim, with the dynamic entities as `world` has
     /// them.
     fn works(&self, world: &World, spot: &Spot, aim: Aim) -> bool {
@@ -302,6 +321,7 @@ impl Target {
             world.trace(hull, start, end - start, mask).end.distance(end) <= FLUSH_TOLERANCE
         };
         let is_done = match self.means {
+            _ if self.foothold.is_some() => self.is_stood_on(hull, feet) == Some(true),
             _ if self.is_volume() => on_shape(hull, feet, Vec3::ZERO).started_solid,
             Activation::Touch | Activation::Box => {
                 let start = feet + Vec3::Z;

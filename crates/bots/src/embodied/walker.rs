@@ -329,8 +329,15 @@ impl<'a, 'b> Walker<'a, 'b> {
         let view = (view * control.label.position.distance(self.simulation.eye(self.player) - offset)
             - offset)
             .normalize_or(view);
+        let mechanism = &level.devices[control.device.index()].mechanism;
         match by {
-            Activation::Use => self.simulation.press_use(self.player, view),
+            Activation::Use if matches!(mechanism, Mechanism::Train { .. }) => {
+                self.simulation.drive(self.player, control.device)
+            }
+            Activation::Use => {
+                self.simulation.press_use(self.player, view);
+                self.simulation.wait(self.player, mechanism.seconds_held());
+            }
             Activation::Shoot => self.simulation.shoot(self.player, view),
             Activation::Touch | Activation::Box => self.bump(view, control.device),
         }

@@ -3,8 +3,16 @@
 
 use super::graph::IoGraph;
 use super::touchers::CHARACTER;
-use crate::device::{Activation, DeviceInput, Mechanism, UnmodelledReason};
+use crate::device::{Activation, DeviceInput, Mechanism, UnmodelledReason, Wire};
 use crate::limit::IoLimitExceeded;
+use crate::motion::DoorStyle;
+
+/// Who an input needs for its activator.
+#[derive(Clone, Copy, PartialEq)]
+pub enum NeededActivator {
+    Player,
+    NoPlayer,
+}
 
 /// Who may have begun the chain of events in which a node fires.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -14,18 +22,22 @@ struct Origins {
 }
 
 impl IoGraph<'_> {
-    /// Checks wires that work only if their activator is a player. Those that never have one are removed, and those
-    /// that have one only sometimes become unmodelled.
-    pub fn require_player_activator(&mut self, wires: &[usize]) -> Result<(), IoLimitExceeded> {
+    /// Checks wires that work only with one kind of activator. Those that never have it are removed, and those
+    /// that have it only sometimes become unmodelled.
+    pub fn require_activator(
+        &mut self,
+        wires: &[usize],
+        needed: NeededActivator,
+    ) -> Result<(), IoLimitExceeded> {
         if wires.is_empty() {
             return Ok(());
         }
-        let origins = self.origins();
+        let origins = self.origins(needed);
         let mut is_void = vec![false; self.wires.len()];
         for &index in wires {
             let wire = self.wires[index].clone();
-            let Origins { player, map } = origins[wire.from.index()];
-            is_void[index] = !player;
+            let Origins { player, map } = self.origins_of(&wire, &origins);
+            is_void[index] = if needed == NeededActivator::Player { !player } else { !map };
             if player && map {
                 let entity = self.nodes[wire.from.index()].entity;
                 let node = self.add_unmodelled_node(entity, UnmodelledReason::Input, "!activator");
@@ -38,7 +50,23 @@ impl IoGraph<'_> {
         Ok(())
     }
 
-    fn origins(&self) -> Vec<Origins> {
+    /// A mover is itself the activator of most of its outputs.
+    fn origins_of(&self, wire: &Wire, origins: &[Origins]) -> Origins {
+        let is_own = match self.nodes[wire.from.index()].mechanism {
+            Mechanism::Train { .. } => !wire.output.starts_with("onuser"),
+            Mechanism::Door {
+                style: DoorStyle::Brush | DoorStyle::Reopening | DoorStyle::Linear, ..
+            } => {
+                matches!(wire.output.as_str(), "onopen" | "onclose" | "onfullyopen")
+            }
+            _ => false,
+        };
+        if is_own { Origins { player: false, map: true } } else { origins[wire.from.index()] }
+    }
+
+    /// Boxes and unmodelled entities count as the kind of activator that is needed.
+    fn origins(&self, needed: NeededActivator) -> Vec<Origins> {
+        let needs_player = needed == NeededActivator::Player;
         let mut origins = Vec::new();
         let mut passes_on = Vec::new();
         for node in &self.nodes {
@@ -49,8 +77,8 @@ impl IoGraph<'_> {
                 Mechanism::Door { .. } | Mechanism::Train { .. } | Mechanism::Listener { .. } => {
                     (true, true, false)
                 }
-                Mechanism::Unknown { .. } => (true, false, false),
-                _ => (by_player, false, true),
+                Mechanism::Unknown { .. } => (needs_player, !needs_player, false),
+                _ => (by_player, !needs_player && node.player_inputs.allows(Activation::Box), true),
             };
             origins.push(Origins { player, map });
             passes_on.push(passes);
@@ -62,7 +90,7 @@ impl IoGraph<'_> {
                 wire.input,
                 CancelPending | Disable | Enable | Kill | Lock | Set | SetReference | Spawn | Unlock
             );
-            if passes_on[wire.to.index()] && !is_silent && wire.output != CHARACTER {
+            if passes_on[wire.to.index()] && !is_silent && (wire.output != CHARACTER || !needs_player) {
                 receivers[wire.from.index()].push(wire.to.index());
             }
         }

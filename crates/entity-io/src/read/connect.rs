@@ -5,7 +5,7 @@ use waysmith_game::PLAYER_CLASS;
 use super::graph::IoGraph;
 use super::vocabulary::{self, InputMeaning, OutputMeaning};
 use crate::connection::Connection;
-use crate::device::{DeviceInput, Mechanism};
+use crate::device::{DeviceInput, UnmodelledReason};
 use crate::limit::IoLimitExceeded;
 use crate::transition::takes_value;
 
@@ -33,7 +33,7 @@ impl IoGraph<'_> {
                 Ok(())
             }
             OutputMeaning::AtSpawn => {
-                let start = self.add_node(entity, Mechanism::Start);
+                let start = self.add_start_node(entity)?;
                 self.connect(start, "start", connection)
             }
             OutputMeaning::Unmodelled => {
@@ -54,7 +54,7 @@ impl IoGraph<'_> {
         let target = connection.target.to_ascii_lowercase();
         let mut targets = match target.as_str() {
             "!self" | "!caller" => vec![sender],
-            name => self.names.all(name),
+            name => self.templates.targets(&self.names, sender, name),
         };
         let mut receivers = Vec::new();
         let is_for_players = self.connect_to_players(from, output, connection)?;
@@ -63,33 +63,44 @@ impl IoGraph<'_> {
                 && (target.starts_with('!') || target == PLAYER_CLASS)
                 && let Some(node) = self.input_to_player(sender, connection)?
             {
-                receivers.push((node, DeviceInput::Trigger));
+                receivers.push((node, DeviceInput::Trigger, None));
             }
             targets = self.classes.all(&target);
         }
+        if targets.is_empty() {
+            for copy in self.templates.copies_named(&self.names, &target) {
+                let node = self.unmodelled_input(copy, UnmodelledReason::Input, connection)?;
+                receivers.extend(node.map(|node| (node, DeviceInput::Trigger, None)));
+            }
+        }
         for to in targets {
             if let Some(ending) = self.ending_node(to, connection) {
-                receivers.push((ending, DeviceInput::Finish));
+                receivers.push((ending, DeviceInput::Finish, None));
+                continue;
+            }
+            if let Some(trains) = self.switch_track(to, connection)? {
+                receivers.extend(trains);
                 continue;
             }
             match vocabulary::input(&self.names, &self.entities[to], &self.nodes[to], connection) {
                 InputMeaning::Nothing => {}
-                InputMeaning::Input(input) => receivers.push((to, input)),
+                InputMeaning::Input(input) => receivers.push((to, input, None)),
+                InputMeaning::InputWith(input, value) => receivers.push((to, input, Some(value))),
                 InputMeaning::Unmodelled(reason) => {
                     if let Some(node) = self.unmodelled_input(to, reason, connection)? {
-                        receivers.push((node, DeviceInput::Trigger));
+                        receivers.push((node, DeviceInput::Trigger, None));
                     }
                 }
             }
         }
-        for (to, input) in receivers {
+        for (to, input, own_value) in receivers {
             let value = match input {
                 DeviceInput::FireUser => connection.input.trim_start_matches("fireuser"),
                 _ if takes_value(input) => connection.parameter,
                 _ => "",
             };
             let wire = self.add_wire(from, output, to, input)?;
-            wire.value = (!value.is_empty()).then(|| value.into());
+            wire.value = own_value.or((!value.is_empty()).then(|| value.into()));
             wire.delay = connection.delay;
             wire.times = connection.times;
         }

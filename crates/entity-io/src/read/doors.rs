@@ -6,6 +6,7 @@ use waysmith_map::{Bounds, Entity, Placement};
 
 use super::node::{IoNode, MoverPose, PlayerInputs};
 use crate::device::{Activation, DeviceState, Mechanism};
+use crate::motion::DoorStyle;
 
 /// The value of a `wait` key for a door that stays open.
 const STAYS_OPEN: f32 = -1.0;
@@ -55,13 +56,16 @@ impl DoorMotion {
     }
 
     /// With a negative `wait` the door stays open.
-    fn into_node(self, speed: f32, wait: f32, toggles: bool) -> IoNode {
+    fn into_node(self, style: DoorStyle, speed: f32, wait: f32, toggles: bool) -> IoNode {
         let mechanism = Mechanism::Door {
             seconds: travel_seconds(self.distance, speed),
             returns_after: Some(wait).filter(|seconds| *seconds >= 0.0),
             toggles,
             // Adding zero turns −0 into 0.
             front: self.front.map(|front| (front * 1000.0).round() / 1000.0 + 0.0),
+            style,
+            stops: Vec::new(),
+            slowest: None,
         };
         IoNode { poses: self.poses, ..IoNode::new(mechanism, self.start) }
     }
@@ -111,7 +115,8 @@ pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
 fn brush_door(entity: &Entity, motion: DoorMotion) -> IoNode {
     let toggles = Spawnflag::Toggle.is_set(entity);
     let wait = if toggles { STAYS_OPEN } else { entity.number("wait") };
-    let mut node = motion.into_node(entity.number_or("speed", 100.0), wait, toggles);
+    let style = if Spawnflag::NewUseRules.is_set(entity) { DoorStyle::Reopening } else { DoorStyle::Brush };
+    let mut node = motion.into_node(style, entity.number_or("speed", 100.0), wait, toggles);
     node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
     node.player_inputs = PlayerInputs::of_flags(entity, false);
     node
@@ -129,7 +134,7 @@ pub fn linear_mover(entity: &Entity, model: Bounds) -> IoNode {
     if fraction != 0.0 && fraction != 1.0 {
         motion.start_ajar(placed);
     }
-    motion.into_node(entity.number_or("speed", 100.0), STAYS_OPEN, false)
+    motion.into_node(DoorStyle::Linear, entity.number_or("speed", 100.0), STAYS_OPEN, false)
 }
 
 /// It is closed at its bottom, and open at its top.
@@ -143,7 +148,7 @@ pub fn platform(entity: &Entity, model: Bounds) -> IoNode {
     let wait = if is_automatic { WAIT_AT_TOP } else { STAYS_OPEN };
     IoNode {
         player_inputs: PlayerInputs::of(&[(Activation::Touch, is_automatic)]),
-        ..motion.into_node(entity.number_or("speed", 150.0), wait, false)
+        ..motion.into_node(DoorStyle::Platform, entity.number_or("speed", 150.0), wait, !is_automatic)
     }
 }
 
@@ -157,7 +162,7 @@ pub fn elevator(entity: &Entity) -> IoNode {
         Some(state) => motion.start = state,
         None => motion.start_ajar(placed),
     }
-    motion.into_node(entity.number_or("speed", 100.0), STAYS_OPEN, false)
+    motion.into_node(DoorStyle::Brush, entity.number_or("speed", 100.0), STAYS_OPEN, false)
 }
 
 /// The state of an elevator at a height, if that is one of its two ends.
@@ -183,14 +188,21 @@ pub fn prop_door(entity: &Entity, model: Bounds) -> IoNode {
         Placement { angles: entity.vector("ajarangles"), ..closed },
     ));
     motion.front = opens_both_ways.then_some(Placement::rotation(closed.angles).x_axis);
-    motion.start = match (entity.number("spawnpos") as i32, opens_back) {
+    let spawn_position =
+        if Spawnflag::StartsOpen.is_set(entity) { 1 } else { entity.number("spawnpos") as i32 };
+    motion.start = match (spawn_position, opens_back) {
         (1, false) | (2, true) => DeviceState::Open,
         (1, true) | (2, false) => DeviceState::OpenBack,
         (3, _) => DeviceState::Ajar,
         _ => DeviceState::Closed,
     };
     let toggles = Spawnflag::UseCloses.is_set(entity);
-    let mut node = motion.into_node(entity.number_or("speed", 100.0), entity.number("returndelay"), toggles);
+    let mut node = motion.into_node(
+        DoorStyle::Prop,
+        entity.number_or("speed", 100.0),
+        entity.number("returndelay"),
+        toggles,
+    );
     node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
     node.player_inputs = PlayerInputs::of(&[(Activation::Use, !Spawnflag::IgnoreUse.is_set(entity))]);
     node

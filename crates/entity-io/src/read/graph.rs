@@ -8,10 +8,11 @@ use super::endings::EndingInput;
 use super::node::IoNode;
 use super::players::PlayerIo;
 use super::roles;
-use super::trains::Tracks;
+use super::tracks::Tracks;
 use crate::context::IoContext;
 use crate::device::{DeviceId, DeviceInput, DeviceState, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
+use crate::templates::Templates;
 
 /// Real maps have a few thousand.
 const MAX_WIRES: usize = 500_000;
@@ -20,6 +21,7 @@ pub struct IoGraph<'a> {
     pub entities: &'a [Entity],
     pub names: NameIndex<'a>,
     pub classes: NameIndex<'a>,
+    pub templates: Templates,
     /// First one for each entity, with the entity's index. The rest stand for start-up events and unmodelled actions.
     pub nodes: Vec<IoNode>,
     /// Their device ids are indices into `nodes`.
@@ -39,7 +41,8 @@ impl<'a> IoGraph<'a> {
     /// The graph with a node for each entity, and no wires.
     pub fn new(entities: &'a [Entity], context: &IoContext<'a>) -> Result<Self, IoLimitExceeded> {
         let names = NameIndex::new(entities);
-        let tracks = Tracks::new(entities, &names);
+        let tracks = Tracks::new(entities, &names, context.model_bounds);
+        let templates = Templates::new(entities, &names)?;
         let mut nodes = Vec::new();
         let mut trains_at = BTreeMap::<_, Vec<_>>::new();
         let mut track_nodes = 0;
@@ -50,7 +53,7 @@ impl<'a> IoGraph<'a> {
             }
             track_nodes += node.track.len();
             IoLimitExceeded::check("nodes on trains' tracks", track_nodes, MAX_WIRES)?;
-            nodes.push(IoNode { entity: index, ..node });
+            nodes.push(IoNode { entity: index, templated: templates.removes(index), ..node });
         }
         let players = PlayerIo::new(entities, &names, context.profile, &mut nodes);
         Ok(Self {
@@ -58,6 +61,7 @@ impl<'a> IoGraph<'a> {
             entities,
             names,
             classes: NameIndex::by_key(entities, "classname"),
+            templates,
             nodes,
             wires: Vec::new(),
             trains_at,
@@ -70,6 +74,17 @@ impl<'a> IoGraph<'a> {
     pub fn add_node(&mut self, entity: usize, mechanism: Mechanism) -> usize {
         self.nodes.push(IoNode { entity, ..IoNode::new(mechanism, DeviceState::On) });
         self.nodes.len() - 1
+    }
+
+    /// Adds a node that fires `start` whenever an entity has come into the map.
+    pub fn add_start_node(&mut self, entity: usize) -> Result<usize, IoLimitExceeded> {
+        let start = self.add_node(entity, Mechanism::Start);
+        self.nodes[start].templated = self.nodes[entity].templated;
+        if !self.templates.of(entity).is_empty() {
+            self.add_wire(entity, "spawned", start, DeviceInput::Spawn)?;
+            self.add_wire(start, "spawned", start, DeviceInput::Trigger)?;
+        }
+        Ok(start)
     }
 
     /// Adds a wire with no parameter and no delay.

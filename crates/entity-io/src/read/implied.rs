@@ -2,78 +2,63 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_game::{EntityRole, Spawnflag, starts_disabled};
-use waysmith_map::leading_number;
+use waysmith_game::starts_disabled;
 
 use super::graph::IoGraph;
-use super::roles::{self, SLOTS};
-use crate::device::{DeviceInput, DeviceState, Mechanism};
+use super::roles;
+use crate::context::IoContext;
+use crate::device::{DeviceInput, Mechanism, UnmodelledReason};
 use crate::limit::IoLimitExceeded;
 
-pub fn add_wires(graph: &mut IoGraph) -> Result<(), IoLimitExceeded> {
+pub fn add_wires(graph: &mut IoGraph, context: &IoContext) -> Result<(), IoLimitExceeded> {
+    graph.link_chained_doors()?;
+    graph.link_double_doors()?;
+    graph.link_masters()?;
+    graph.link_breakables(context)?;
+    let positions = graph.link_wheels(context.model_bounds)?;
+    graph.add_stops(positions)?;
     for (index, entity) in graph.entities.iter().enumerate() {
         match graph.nodes[index].mechanism {
-            Mechanism::Door { .. } => link_double_doors(graph, index)?,
-            Mechanism::Breakable if roles::resists_shots(entity, &graph.names) => {
-                let damage = graph.unprompted_node(index, "damage");
-                graph.add_wire(damage, "damage", index, DeviceInput::Break)?;
-            }
-            Mechanism::Template => link_template(graph, index)?,
             Mechanism::Listener { .. } => link_listener(graph, index)?,
             Mechanism::Timer { .. } if !starts_disabled(entity) => {
                 send_at_start(graph, index, DeviceInput::Enable)?
             }
-            Mechanism::Train { .. } if entity.number("speed") != 0.0 => {
-                send_at_start(graph, index, DeviceInput::Forward)?;
+            Mechanism::Relay { once: true, .. } if entity.get("onspawn").is_some() => {
+                send_at_start(graph, index, DeviceInput::Kill)?
             }
+            Mechanism::Train { .. } => graph.start_train(index)?,
             _ => {}
         }
+        link_templates(graph, index)?;
         if !entity.text("vscripts").is_empty() {
             graph.add_entity_script(index, entity.text("vscripts"))?;
         }
     }
     graph.link_random_cases();
-    mark_train_stops(graph);
+    graph.finish_tracks()?;
     link_children(graph)
 }
 
 fn send_at_start(graph: &mut IoGraph, entity: usize, input: DeviceInput) -> Result<(), IoLimitExceeded> {
-    let start = graph.add_node(entity, Mechanism::Start);
+    let start = graph.add_start_node(entity)?;
     graph.add_wire(start, "start", entity, input)?;
     Ok(())
 }
 
-/// Makes the doors that are paired with one open and close with it.
-fn link_double_doors(graph: &mut IoGraph, door: usize) -> Result<(), IoLimitExceeded> {
-    let entity = &graph.entities[door];
-    let is_prop = EntityRole::of(entity) == EntityRole::PropDoor;
-    let keys: &[&str] = if is_prop { &["targetname", "slavename"] } else { &["chainstodoor"] };
-    let mut others: Vec<usize> = keys.iter().flat_map(|key| graph.names.all(entity.text(key))).collect();
-    others.retain(|other| *other != door && graph.entities[*other].class() == entity.class());
-    for other in others {
-        move_together(graph, door, other)?;
-        // A slave moves its master too, but a chain runs one way. A door of the same name adds its own wires.
-        if is_prop && !graph.entities[other].is_named(entity.text("targetname")) {
-            move_together(graph, other, door)?;
+fn link_templates(graph: &mut IoGraph, member: usize) -> Result<(), IoLimitExceeded> {
+    let memberships =
+        Vec::from_iter(graph.templates.of(member).iter().map(|it| (it.template, it.is_renamed)));
+    for &(template, is_renamed) in &memberships {
+        graph.add_wire(template, "spawning", member, DeviceInput::Spawn)?;
+        // One device cannot stand for both the entity and a copy that has another name.
+        if is_renamed && !graph.nodes[member].templated {
+            let copy = graph.add_unmodelled_node(template, UnmodelledReason::Input, "forcespawn");
+            graph.add_wire(template, "spawning", copy, DeviceInput::Trigger)?;
+            graph.add_wire(copy, "maybe", member, DeviceInput::Test)?;
         }
     }
-    Ok(())
-}
-
-fn move_together(graph: &mut IoGraph, leader: usize, follower: usize) -> Result<(), IoLimitExceeded> {
-    graph.add_wire(leader, "onopen", follower, DeviceInput::Open)?;
-    graph.add_wire(leader, "onclose", follower, DeviceInput::Close)?;
-    Ok(())
-}
-
-fn link_template(graph: &mut IoGraph, template: usize) -> Result<(), IoLimitExceeded> {
-    let entity = &graph.entities[template];
-    let removes_originals = !Spawnflag::DontRemoveTemplateEntities.is_set(entity);
-    for slot in 1..=SLOTS {
-        for member in graph.names.all(entity.text(&format!("template{slot:02}"))) {
-            graph.nodes[member].templated |= removes_originals;
-            graph.add_wire(template, "onentityspawned", member, DeviceInput::Spawn)?;
-        }
+    if graph.nodes[member].mechanism == Mechanism::Start && !memberships.is_empty() {
+        graph.add_wire(member, "spawned", member, DeviceInput::Trigger)?;
     }
     Ok(())
 }
@@ -87,25 +72,6 @@ fn link_listener(graph: &mut IoGraph, listener: usize) -> Result<(), IoLimitExce
         graph.add_wire(branch, "lowered", listener, DeviceInput::Subtract)?.value = Some(bit.to_string());
     }
     Ok(())
-}
-
-/// A train rests at the path nodes that stop it, and at any node if something else can stop it.
-fn mark_train_stops(graph: &mut IoGraph) {
-    for wire in &graph.wires {
-        let stops = match wire.input {
-            DeviceInput::Stop | DeviceInput::Toggle => true,
-            DeviceInput::SetSpeed => wire.value.as_deref().is_none_or(|speed| leading_number(speed) == 0.0),
-            _ => false,
-        };
-        let train = &mut graph.nodes[wire.to.index()];
-        if stops && matches!(train.mechanism, Mechanism::Train { .. }) {
-            let passed = wire.output.strip_prefix("onpass").filter(|_| wire.from == wire.to);
-            let passed = passed.and_then(|node| node.parse().ok()).map(DeviceState::Node);
-            for pose in &mut train.poses {
-                pose.rests |= passed.is_none_or(|node| node == pose.state);
-            }
-        }
-    }
 }
 
 /// An entity that is removed takes its children with it.

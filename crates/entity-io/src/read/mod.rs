@@ -5,17 +5,22 @@
 //! connection, `players` and `touchers` what concerns players and whatever else is in triggers, and `relevance` drops all that cannot affect a route.
 
 mod activators;
+mod breakables;
+mod buttons;
 mod connect;
+mod door_links;
 mod doors;
 mod endings;
 mod graph;
 mod implied;
+mod masters;
 mod node;
 mod objects;
 mod players;
 mod relevance;
 mod roles;
 mod touchers;
+mod tracks;
 mod trains;
 mod unmodelled;
 mod vocabulary;
@@ -49,16 +54,18 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
             }
         }
     }
-    implied::add_wires(&mut graph)?;
+    implied::add_wires(&mut graph, context)?;
     graph.switch_loose_objects(context);
     graph.link_other_touchers()?;
     graph.link_players()?;
+    graph.refuse_players_use()?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);
     let device = |node: &IoNode| Device {
         label: entity_ref(&map.entities[node.entity], node.entity, context.model_bounds[node.entity]),
         mechanism: node.mechanism.clone(),
         loaded: node.loaded,
         templated: node.templated,
+        sheltered: node.sheltered,
         start: node.loaded.state,
         states: Vec::new(),
     };

@@ -1,7 +1,7 @@
 //! A node of the entity I/O graph, which becomes a device if it can affect a route.
 
 use waysmith_game::Spawnflag;
-use waysmith_map::{Entity, Placement};
+use waysmith_map::{Bounds, Entity, Placement};
 
 use super::endings::EndingInput;
 use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism, UnmodelledReason};
@@ -14,6 +14,7 @@ pub struct IoNode {
     pub(super) behaviour: Behaviour,
     pub(super) loaded: DeviceMemory,
     pub(super) templated: bool,
+    pub(super) sheltered: bool,
     /// For a train, the indices of its path nodes.
     pub(super) track: Vec<usize>,
     /// It is unmodelled in a way that matters even if no wire leaves it.
@@ -32,6 +33,7 @@ impl IoNode {
             behaviour: Behaviour::OfClass,
             loaded: state.into(),
             templated: false,
+            sheltered: false,
             track: Vec::new(),
             is_always_relevant: false,
             poses: Vec::new(),
@@ -73,6 +75,8 @@ pub struct PlayerInputs {
     by: Vec<Activation>,
     /// Only players of this team can.
     pub team: Option<u8>,
+    /// If they must stand on it to use or touch it: where their feet must be, in its own space.
+    pub foothold: Option<Bounds>,
     /// It also notices when they leave.
     can_be_left: bool,
 }
@@ -105,6 +109,11 @@ impl PlayerInputs {
             self.by.insert(0, Activation::Touch);
         }
         self.team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
+    }
+
+    pub(super) fn standing_in(mut self, foothold: Option<Bounds>) -> Self {
+        self.foothold = foothold;
+        self
     }
 
     pub(super) fn allows(&self, activation: Activation) -> bool {

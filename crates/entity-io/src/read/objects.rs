@@ -7,12 +7,12 @@ use waysmith_map::{Bounds, Entity};
 
 use super::graph::IoGraph;
 use super::node::{IoNode, MoverPose};
-use super::roles::SLOTS;
 use crate::connection::connections;
 use crate::context::IoContext;
 use crate::device::{DeviceInput, DeviceState, Mechanism};
 use crate::filters::admits_boxes;
 use crate::limit::IoLimitExceeded;
+use crate::templates::members_of;
 
 impl IoGraph<'_> {
     fn is_loose_object(&self, index: usize) -> bool {
@@ -48,8 +48,7 @@ impl IoGraph<'_> {
         let meddled_with = receivers(|input| !["forcespawn", "kill"].contains(&input));
         for (template, makers) in makers {
             let [maker] = makers[..] else { continue };
-            let slots = (1..=SLOTS).map(|slot| entities[template].text(&format!("template{slot:02}")));
-            let members = Vec::from_iter(slots.flat_map(|name| self.names.all(name)));
+            let members = Vec::from_iter(members_of(&entities[template], &self.names));
             let is_only_source = EntityRole::of(&entities[template]) == EntityRole::Template
                 && !Spawnflag::DontRemoveTemplateEntities.is_set(&entities[template])
                 && !spawning.contains(&template);

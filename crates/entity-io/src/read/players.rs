@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use waysmith_game::{EntityClass, EntityRole, PickupKind, Profile, Spawnflag, TouchEffect};
 use waysmith_map::{Entity, NameIndex, leading_number};
 
+use super::activators::NeededActivator;
 use super::graph::IoGraph;
 use super::node::{Behaviour, IoNode};
 use crate::aliases::{Alias, Aliases, is_player_target};
@@ -228,7 +229,7 @@ impl IoGraph<'_> {
                 wires.push(index);
             }
         }
-        self.require_player_activator(&wires)
+        self.require_activator(&wires, NeededActivator::Player)
     }
 
     /// A teleport that comes on takes whoever is in it.

@@ -1,17 +1,18 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
-use waysmith_game::{ClassTrait, EntityClass, EntityRole, FilterTest, Profile, Spawnflag, starts_disabled};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, Profile, Spawnflag, starts_disabled};
 use waysmith_map::{Bounds, Entity, NameIndex};
 
-use super::doors::{self, slide, travel_seconds};
+use super::doors::{self, slide};
 use super::node::{Behaviour, IoNode, PlayerInputs};
-use super::trains::Tracks;
+use super::tracks::Tracks;
+use super::{breakables, buttons, masters, trains};
 use crate::connection::connections;
 use crate::device::{Activation, DeviceMemory, DeviceState, Mechanism};
 use crate::filters::{self, PlayerFilter};
 
-/// How many numbered keys a `logic_case`, a `logic_branch_listener` and a `point_template` have.
-pub const SLOTS: usize = 16;
+/// How many numbered keys a `logic_case` and a `logic_branch_listener` have.
+const SLOTS: usize = 16;
 
 pub fn node_of(
     entity: &Entity,
@@ -39,12 +40,15 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         EntityRole::LinearMover => doors::linear_mover(entity, model),
         EntityRole::Platform => doors::platform(entity, model),
         EntityRole::Elevator => doors::elevator(entity),
-        EntityRole::Train => tracks.train(names, entity),
+        EntityRole::Train => trains::track_train(entity, model, tracks, names),
+        EntityRole::CornerTrain => trains::corner_train(entity, model, tracks, names),
 
-        EntityRole::Button if has(Spawnflag::DontMove) => button(entity, 0.0),
-        EntityRole::Button => button(entity, slide(entity, model, entity.number_or("lip", 4.0)).length()),
-        EntityRole::RotatingButton => button(entity, entity.number("distance")),
-        EntityRole::Wheel => wheel(entity),
+        EntityRole::Button if has(Spawnflag::DontMove) => buttons::button(entity, 0.0),
+        EntityRole::Button => {
+            buttons::button(entity, slide(entity, model, entity.number_or("lip", 4.0)).length())
+        }
+        EntityRole::RotatingButton => buttons::button(entity, entity.number("distance")),
+        EntityRole::Wheel => buttons::wheel(entity),
         EntityRole::Trigger | EntityRole::TriggerOnce => trigger(entity, names),
         EntityRole::ChangeLevel | EntityRole::GameEnd => exit(entity),
         EntityRole::Finale => {
@@ -63,7 +67,7 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
             IoNode::new(Mechanism::Breakable, DeviceState::On)
         }
         EntityRole::Breakable | EntityRole::BreakableSurface | EntityRole::Physbox => {
-            breakable(entity, names)
+            breakables::breakable(entity, names, model)
         }
 
         EntityRole::Auto => logic(entity, Mechanism::Start),
@@ -77,11 +81,15 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         EntityRole::Timer => timer(entity),
         EntityRole::Counter => counter(entity),
         EntityRole::Filter => filter(entity, names)?,
+        EntityRole::Master => logic(entity, Mechanism::Master { sources: 0 }),
+        EntityRole::Global => masters::global(entity),
         EntityRole::Template => logic(entity, Mechanism::Template),
 
         EntityRole::Passive
         | EntityRole::World
         | EntityRole::PathNode
+        | EntityRole::PathCorner
+        | EntityRole::TrainControls
         | EntityRole::TeamBarrier
         | EntityRole::PhysicsClip
         | EntityRole::LadderDismount
@@ -105,37 +113,6 @@ fn pickup() -> IoNode {
         player_inputs: PlayerInputs::of(&[(Activation::Touch, true)]),
         ..IoNode::new(Mechanism::Trigger { once: true }, DeviceState::On)
     }
-}
-
-/// `distance` is in units or degrees.
-fn button(entity: &Entity, distance: f32) -> IoNode {
-    let toggles = Spawnflag::Toggle.is_set(entity);
-    let shot_presses = Spawnflag::DamageActivates.is_set(entity) || entity.number("health") != 0.0;
-    let mechanism = Mechanism::Button {
-        seconds: travel_seconds(distance, entity.number_or("speed", 40.0)),
-        returns_after: Some(entity.number_or("wait", 1.0)).filter(|wait| *wait >= 0.0 && !toggles),
-        toggles,
-        shot_presses,
-    };
-    let mut node = IoNode::new(mechanism, DeviceState::Off);
-    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
-    node.player_inputs = PlayerInputs::of_flags(entity, shot_presses || entity.get("ondamaged").is_some());
-    node
-}
-
-/// A player who turns a wheel is taken to turn it all the way, and then to let go.
-fn wheel(entity: &Entity) -> IoNode {
-    let returns = entity.number("returnspeed") > 0.0 && !Spawnflag::Toggle.is_set(entity);
-    let mechanism = Mechanism::Button {
-        seconds: travel_seconds(entity.number("distance"), entity.number_or("speed", 100.0)),
-        returns_after: returns.then_some(0.0),
-        toggles: !returns,
-        shot_presses: false,
-    };
-    let mut node = IoNode::new(mechanism, on_unless(entity.number("startposition") < 1.0));
-    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
-    node.player_inputs = PlayerInputs::of_flags(entity, false);
-    node
 }
 
 fn trigger(entity: &Entity, names: &NameIndex) -> IoNode {
@@ -178,42 +155,9 @@ fn stays_frozen(entity: &Entity) -> bool {
         && !["damagetoenablemotion", "forcetoenablemotion"].iter().any(|key| entity.number(key) > 0.0)
 }
 
-/// Whether damage breaks it, but only damage of a kind or strength that a plain shot may lack.
-pub fn resists_shots(entity: &Entity, names: &NameIndex) -> bool {
-    const HARDEST_SHOT: f32 = 100.0;
-    let refuses_shots = |filter: &Entity| {
-        if EntityClass::of(filter).filter == Some(&FilterTest::DamageType) {
-            !filters::is_negated(filter)
-        } else {
-            matches!(PlayerFilter::of_filter(names, filter), PlayerFilter::Nobody | PlayerFilter::Doubtful)
-        }
-    };
-    let limits_damage = entity.number("minhealthdmg") > HARDEST_SHOT
-        || names.find(entity.text("damagefilter")).is_some_and(refuses_shots);
-    limits_damage && !Spawnflag::OnlyBreakOnTrigger.is_set(entity)
-}
-
-fn breakable(entity: &Entity, names: &NameIndex) -> IoNode {
-    const UNBREAKABLE_GLASS: f32 = 7.0;
-    /// More than a player has the ammunition or the patience for.
-    const MAX_HEALTH: f32 = 5000.0;
-    let is_pane = EntityRole::of(entity) == EntityRole::BreakableSurface;
-    if entity.number("material") == UNBREAKABLE_GLASS && !is_pane {
-        return IoNode { behaviour: Behaviour::Fallback, ..switch(false) };
-    }
-    let has = |flag: Spawnflag| flag.is_set(entity);
-    let by_players = !has(Spawnflag::OnlyBreakOnTrigger);
-    let health = entity.number_or("health", entity.number("propdata"));
-    let takes_damage = is_pane || (by_players && health > 0.0 && health <= MAX_HEALTH);
-    let player_inputs = PlayerInputs::of(&[
-        (Activation::Touch, by_players && (has(Spawnflag::BreakOnTouch) || has(Spawnflag::BreakOnPressure))),
-        (Activation::Shoot, takes_damage && !resists_shots(entity, names)),
-    ]);
-    IoNode { player_inputs, ..IoNode::new(Mechanism::Breakable, DeviceState::On) }
-}
-
 fn logic(entity: &Entity, mechanism: Mechanism) -> IoNode {
-    IoNode::new(mechanism, on_unless(starts_disabled(entity)))
+    let can_be_disabled = matches!(mechanism, Mechanism::Relay { .. } | Mechanism::Counter { .. });
+    IoNode::new(mechanism, on_unless(can_be_disabled && starts_disabled(entity)))
 }
 
 /// Unless it allows fast retriggering, a relay ignores triggers until its last output has fired.
@@ -226,13 +170,14 @@ fn relay(entity: &Entity) -> IoNode {
 
 fn branch(entity: &Entity) -> IoNode {
     let mut node = logic(entity, Mechanism::Branch);
-    node.loaded.value = f32::from(u8::from(entity.number("initialvalue") != 0.0));
+    node.loaded.value = f32::from(u8::from(entity.number("initialvalue").trunc() != 0.0));
     node
 }
 
 /// The indices of the branches that a listener watches.
 pub fn watched_branches(entity: &Entity, names: &NameIndex) -> Vec<usize> {
-    (1..=SLOTS).flat_map(|slot| names.all(entity.text(&format!("branch{slot:02}")))).take(SLOTS).collect()
+    let named = (1..=SLOTS).flat_map(|slot| names.all(entity.text(&format!("branch{slot:02}"))));
+    named.filter(|index| EntityRole::of(names.entity(*index)) == EntityRole::Branch).take(SLOTS).collect()
 }
 
 fn case(entity: &Entity) -> IoNode {
@@ -259,7 +204,7 @@ fn timer(entity: &Entity) -> IoNode {
 }
 
 fn counter(entity: &Entity) -> IoNode {
-    let [a, b, start] = ["min", "max", "startvalue"].map(|key| entity.number(key));
+    let (a, b, start) = (entity.number("min"), entity.number("max"), entity.number("startvalue").trunc());
     let (min, max) = (a.min(b), a.max(b));
     let mut node = logic(entity, Mechanism::Counter { min, max });
     node.loaded.value = if min == 0.0 && max == 0.0 { start } else { start.clamp(min, max) };

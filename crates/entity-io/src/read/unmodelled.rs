@@ -54,6 +54,30 @@ impl IoGraph<'_> {
         node
     }
 
+    /// Adds a node for what an entity may do beyond the model whenever it fires an output.
+    pub fn add_doubt_after(
+        &mut self,
+        entity: usize,
+        output: &str,
+        text: &str,
+    ) -> Result<usize, IoLimitExceeded> {
+        let node = self.add_unmodelled_node(entity, UnmodelledReason::Class, text);
+        self.add_wire(entity, output, node, DeviceInput::Trigger)?;
+        Ok(node)
+    }
+
+    /// Lets wires of one output fire more often and with other values than in the model, after the output `after`.
+    pub fn doubt_wires(&mut self, wires: &[Wire], after: &str) -> Result<(), IoLimitExceeded> {
+        let Some(first) = wires.first() else { return Ok(()) };
+        let node = self.add_doubt_after(first.from.index(), after, &first.output)?;
+        for wire in wires {
+            let copy = self.add_wire(node, &wire.output, wire.to.index(), wire.input)?;
+            copy.value.clone_from(&wire.value);
+            copy.delay = wire.delay;
+        }
+        Ok(())
+    }
+
     /// Lets a random pick fire any of its entity's cases.
     pub fn link_random_cases(&mut self) {
         for index in 0..self.wires.len() {

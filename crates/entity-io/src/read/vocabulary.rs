@@ -3,18 +3,22 @@
 //! The inputs of every entity and those of each mechanism are here. What is particular to a class is in the
 //! `on_input` and `outputs` columns of the entity table.
 
+use glam::Vec3;
 use waysmith_game::{EntityClass, EntityRole, InputEffect, OutputEffect, Spawnflag};
 use waysmith_map::{Entity, NameIndex, leading_number};
 
-use super::doors;
 use super::node::{Behaviour, IoNode};
+use super::{doors, trains};
 use crate::connection::Connection;
 use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason};
+use crate::transition::{AWAY, BACK};
 
 pub enum InputMeaning {
     /// The class lacks the input, or it changes no route.
     Nothing,
     Input(DeviceInput),
+    /// With this parameter in place of the connection's.
+    InputWith(DeviceInput, String),
     Unmodelled(UnmodelledReason),
 }
 
@@ -32,19 +36,22 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
         return meaning;
     }
     let class = EntityClass::of(entity);
+    if class.lacks_input(name) {
+        return InputMeaning::Nothing;
+    }
     if let Some(effect) = class.input_effect(name)
         && (effect == InputEffect::Script || responds_to_inputs(entity, node))
     {
         return effect.into();
+    }
+    if let Some(meaning) = translated_input(names, entity, node, name, parameter) {
+        return meaning;
     }
     match (&node.mechanism, name) {
         (Mechanism::Passive, "break") if class.is_physical() => InputMeaning::Input(DeviceInput::Kill),
         (Mechanism::Passive, _) => InputMeaning::Unmodelled(UnmodelledReason::Class),
         (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => {
             InputMeaning::Unmodelled(UnmodelledReason::Random)
-        }
-        (Mechanism::Door { .. }, "setposition") if is_part_way(parameter) => {
-            InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
         (Mechanism::Door { .. }, "movetofloor") if class.role == EntityRole::Elevator => {
             match names.find(parameter).and_then(|floor| doors::elevator_state_at(entity, floor.origin().z)) {
@@ -54,12 +61,12 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
             }
         }
         (Mechanism::Counter { .. }, "sethitmax" | "sethitmin")
+        | (Mechanism::Timer { .. }, "addtotimer" | "subtractfromtimer")
         | (Mechanism::Train { .. }, "teleporttopathtrack")
         | (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
             InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
-        _ => input_of_mechanism(entity, node, name, parameter)
-            .map_or(InputMeaning::Nothing, InputMeaning::Input),
+        _ => input_of_mechanism(entity, node, name).map_or(InputMeaning::Nothing, InputMeaning::Input),
     }
 }
 
@@ -102,40 +109,83 @@ impl From<InputEffect> for InputMeaning {
     }
 }
 
-/// Whether a position is neither closed nor open.
-fn is_part_way(position: &str) -> bool {
-    !position.is_empty() && ![0.0, 1.0].contains(&leading_number(position))
+/// The inputs whose parameter a device gets in other terms than the connection has.
+fn translated_input(
+    names: &NameIndex,
+    entity: &Entity,
+    node: &IoNode,
+    name: &str,
+    parameter: &str,
+) -> Option<InputMeaning> {
+    const UNMODELLED: InputMeaning = InputMeaning::Unmodelled(UnmodelledReason::Input);
+    let number = leading_number(parameter);
+    let with = |input, value: f32| InputMeaning::InputWith(input, value.to_string());
+    Some(match (&node.mechanism, name) {
+        (Mechanism::Door { seconds, .. }, "setspeed") if number > 0.0 => with(
+            DeviceInput::SetSpeed,
+            doors::travel_seconds(seconds * entity.number_or("speed", 100.0), number).max(0.01),
+        ),
+        (Mechanism::Door { .. }, "setspeed") => UNMODELLED,
+        (Mechanism::Door { front, .. }, "openawayfrom") => {
+            let is_in_front =
+                |(front, from): (Vec3, &Entity)| front.dot(from.origin() - entity.origin()) > 0.0;
+            match front.zip(names.find(parameter)) {
+                _ if parameter.starts_with('!') => InputMeaning::InputWith(DeviceInput::Open, AWAY.into()),
+                Some(found) if is_in_front(found) => InputMeaning::InputWith(DeviceInput::Open, BACK.into()),
+                _ => InputMeaning::Input(DeviceInput::Open),
+            }
+        }
+
+        (Mechanism::Train { .. }, "setspeed") if parameter.is_empty() => {
+            InputMeaning::Input(DeviceInput::SetSpeed)
+        }
+        (Mechanism::Train { .. }, "setspeeddir" | "setspeedreal") if parameter.is_empty() => UNMODELLED,
+        (Mechanism::Train { .. }, "setspeed") => with(DeviceInput::SetSpeed, number.max(0.0)),
+        (Mechanism::Train { .. }, "setspeedreal") => {
+            with(DeviceInput::SetSpeed, number.max(0.0) / trains::top_speed(entity))
+        }
+        (Mechanism::Train { .. }, "setspeeddir") if number > 0.0 => {
+            with(DeviceInput::Forward, number.min(1.0))
+        }
+        (Mechanism::Train { .. }, "setspeeddir") => with(DeviceInput::SetSpeed, number),
+
+        // Its health then comes from a file of the game.
+        (Mechanism::Breakable, "addhealth" | "removehealth") if entity.number("propdata") > 0.0 => UNMODELLED,
+        (Mechanism::Branch, "turnon") => with(DeviceInput::Set, 1.0),
+        (Mechanism::Branch, "turnoff" | "remove") => with(DeviceInput::Set, 0.0),
+        _ => return None,
+    })
 }
 
-fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &str) -> Option<DeviceInput> {
+fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str) -> Option<DeviceInput> {
     use Mechanism as M;
     let role = EntityRole::of(entity);
     let has_lock = role.is_lockable_door() || role.is_button();
-    let number = leading_number(parameter);
     Some(match (&node.mechanism, name) {
-        (M::Door { .. }, "open" | "openawayfrom" | "goup") => DeviceInput::Open,
+        (M::Door { .. }, "open" | "goup") => DeviceInput::Open,
         (M::Door { .. }, "close" | "godown") => DeviceInput::Close,
         (M::Door { .. }, "toggle") => DeviceInput::Toggle,
         (M::Door { .. }, "setposition") if !has_lock => DeviceInput::SetPosition,
         (M::Door { .. } | M::Button { .. }, "lock") if has_lock => DeviceInput::Lock,
         (M::Door { .. } | M::Button { .. }, "unlock") if has_lock => DeviceInput::Unlock,
-        (M::Door { .. } | M::Button { .. }, "use") if node.player_inputs.allows(Activation::Use) => {
+        (M::Door { .. }, "use") if has_lock || role == EntityRole::Platform => DeviceInput::Use,
+
+        (M::Button { .. }, "use")
+            if role != EntityRole::Button || node.player_inputs.allows(Activation::Use) =>
+        {
             DeviceInput::Use
         }
-
         (M::Button { .. }, "press") => DeviceInput::Press,
         (M::Button { .. }, "pressin") => DeviceInput::PressIn,
-        (M::Button { .. }, "setposition" | "setpositionimmediately") if number >= 0.5 => DeviceInput::PressIn,
-        (M::Button { .. }, "pressout" | "setposition" | "setpositionimmediately") => DeviceInput::PressOut,
+        (M::Button { .. }, "pressout") => DeviceInput::PressOut,
+        (M::Button { .. }, "setposition") => DeviceInput::SetPosition,
 
         (M::Train { .. }, "startforward") => DeviceInput::Forward,
         (M::Train { .. }, "startbackward") => DeviceInput::Backward,
         (M::Train { .. }, "stop") => DeviceInput::Stop,
-        (M::Train { .. }, "resume") => DeviceInput::Resume,
+        (M::Train { .. }, "resume" | "start") => DeviceInput::Resume,
         (M::Train { .. }, "reverse") => DeviceInput::Reverse,
         (M::Train { .. }, "toggle") => DeviceInput::Toggle,
-        (M::Train { .. }, "setspeeddir") if number > 0.0 => DeviceInput::Forward,
-        (M::Train { .. }, "setspeed" | "setspeeddir" | "setspeedreal") => DeviceInput::SetSpeed,
 
         (M::Switch, "enablecollision") => DeviceInput::Enable,
         (M::Switch, "disablecollision") => DeviceInput::Disable,
@@ -143,12 +193,16 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str, parameter: &st
         (M::Trigger { .. }, "disableandendtouch") => DeviceInput::Disable,
         (M::Exit, "changelevel" | "endgame" | "endsection" | "forcefinalestart") => DeviceInput::Finish,
         (M::Breakable, "break" | "shatter" | "enablemotion") => DeviceInput::Break,
-        (M::Breakable, "removehealth") if number >= entity.number("health") => DeviceInput::Break,
-        (M::Breakable, "sethealth") if number <= 0.0 => DeviceInput::Break,
+        (M::Breakable, "addhealth") => DeviceInput::Add,
+        (M::Breakable, "removehealth") => DeviceInput::Subtract,
+        (M::Breakable, "sethealth") => DeviceInput::Set,
 
         (M::Relay { .. }, "trigger") | (M::Timer { .. }, "firetimer") | (M::Template, "forcespawn") => {
             DeviceInput::Trigger
         }
+        (M::Timer { .. }, "resettimer") => DeviceInput::Restart,
+        (M::Timer { .. }, "refiretime") if entity.number("userandomtime") == 0.0 => DeviceInput::SetReference,
+        (M::Master { .. }, "use") => DeviceInput::ToggleFlag,
         (M::Relay { .. }, "cancelpending") => DeviceInput::CancelPending,
         (M::Branch, "toggle") => DeviceInput::Toggle,
         (M::Branch, "toggletest") => DeviceInput::ToggleAndTest,
@@ -188,6 +242,12 @@ pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeanin
         "onfullyclosed" if doors::swaps_outputs(entity) => return fires_with("onfullyopen"),
         _ => {}
     }
+    // An oscillator has two outputs of its own, in place of the usual one.
+    if matches!(node.mechanism, Mechanism::Timer { .. })
+        && (name == "ontimer") == Spawnflag::Oscillator.is_set(entity)
+    {
+        return OutputMeaning::FiresWith(Vec::new());
+    }
     // A global state depends on what happened in earlier maps.
     if node.mechanism == Mechanism::Start && !entity.text("globalstate").is_empty() {
         return OutputMeaning::Unmodelled;
@@ -223,6 +283,7 @@ pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
         Mechanism::Template | Mechanism::Teleport | Mechanism::Harm { .. } => &[DeviceInput::Trigger],
         Mechanism::Branch => &[DeviceInput::ToggleAndTest],
         Mechanism::Listener { .. }
+        | Mechanism::Master { .. }
         | Mechanism::Case { .. }
         | Mechanism::Compare
         | Mechanism::Counter { .. }

@@ -1,5 +1,6 @@
 //! The transition function: what one device does with one input.
 
+mod breakables;
 mod buttons;
 mod doors;
 mod touch;
@@ -10,6 +11,8 @@ use std::borrow::Cow;
 use glam::Vec3;
 use waysmith_map::leading_number;
 
+pub use self::breakables::MAX_TOUCHED_HEALTH;
+pub use self::doors::{AWAY, BACK, PASSED_ON, PASSED_ON_AWAY};
 use crate::device::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 
 /// The player who began a chain of events, as far as that is known.
@@ -44,19 +47,29 @@ pub fn transition(
         (_, Mechanism::Trigger { once }) if !matches!(input, DeviceInput::Kill | DeviceInput::FireUser) => {
             transition.trigger(device, *once, input)
         }
-        (DeviceInput::Spawn, _) if memory.state == DeviceState::Gone => transition.memory = device.loaded,
+        (DeviceInput::Spawn, mechanism) => transition.spawn(device.loaded, mechanism),
         _ if memory.state == DeviceState::Gone => {}
+        // The game refuses an input that needs a number and gets none.
+        _ if value.is_none() && takes_value(input) && input != DeviceInput::Test => {}
         (DeviceInput::Kill, _) => transition.remove(),
         (DeviceInput::FireUser, _) => transition.fire(format!("onuser{number}")),
+        (_, Mechanism::Button { wheel: Some(wheel), .. }) => {
+            transition.wheel(&device.mechanism, *wheel, input, number)
+        }
         (DeviceInput::Lock | DeviceInput::Unlock, _) => transition.memory.locked = input == DeviceInput::Lock,
-        (_, Mechanism::Door { .. }) => transition.door(device, input, number, activator),
-        (_, Mechanism::Train { legs, loops }) => transition.train(legs, *loops, input, number),
+        (_, Mechanism::Door { .. }) => transition.door(device, input, value.unwrap_or_default(), activator),
+        (_, Mechanism::Train { .. }) => transition.train(&device.mechanism, input, value.map(leading_number)),
         (_, Mechanism::Button { .. }) => transition.button(&device.mechanism, input),
         (_, Mechanism::Teleport | Mechanism::Harm { .. }) => transition.act_on_player(input),
         (DeviceInput::Test, Mechanism::Filter { .. }) if memory.state == DeviceState::Off => {
             transition.fire("onfail")
         }
         (_, Mechanism::Branch) => transition.branch(input, number),
+        (_, Mechanism::Master { sources }) => transition.master(*sources, input, number),
+        (DeviceInput::Test, Mechanism::Counter { .. }) => transition.fire_value("ongetvalue", memory.value),
+        (DeviceInput::SetReference, Mechanism::Timer { seconds }) => {
+            transition.set_interval(*seconds, number)
+        }
         (DeviceInput::Enable, Mechanism::Timer { seconds }) => transition.start_timer(*seconds),
         (DeviceInput::Toggle, Mechanism::Timer { seconds }) if memory.state == DeviceState::Off => {
             transition.start_timer(*seconds)
@@ -87,6 +100,29 @@ pub fn takes_value(input: DeviceInput) -> bool {
     )
 }
 
+/// Whether an output stands for a call within the engine, which does not wait in the event queue.
+pub fn is_direct_call(output: &str) -> bool {
+    matches!(output, "raised" | "lowered" | "spawning" | "used" | "touched" | "swung" | "swungaway" | "shut")
+}
+
+/// How many flags one number of a device's memory holds.
+pub const MAX_FLAGS: usize = 16;
+
+/// Whether a flag is set in such a number.
+fn has_flag(flags: f32, flag: u8) -> bool {
+    flags as u32 & (1 << (usize::from(flag) % MAX_FLAGS)) != 0
+}
+
+/// Such a number after an input that sets, clears or toggles one of its flags.
+fn with_flag_input(flags: f32, input: DeviceInput, flag: f32) -> f32 {
+    let (flags, bit) = (flags as u32, 1 << (flag as usize % MAX_FLAGS));
+    match input {
+        DeviceInput::SetFlag => (flags | bit) as f32,
+        DeviceInput::ClearFlag => (flags & !bit) as f32,
+        _ => (flags ^ bit) as f32,
+    }
+}
+
 impl DeviceTransition {
     fn fire(&mut self, output: impl Into<Cow<'static, str>>) {
         self.fired.push((output.into(), None));
@@ -112,9 +148,56 @@ impl DeviceTransition {
         self.fire("onchangelevel");
     }
 
+    /// A second copy of a door, a button or a wall stands where the first one began, and so takes its place.
+    fn spawn(&mut self, loaded: DeviceMemory, mechanism: &Mechanism) {
+        let has_a_place = matches!(
+            mechanism,
+            Mechanism::Door { .. } | Mechanism::Button { .. } | Mechanism::Switch | Mechanism::Breakable
+        );
+        if self.memory.state == DeviceState::Gone || has_a_place {
+            self.memory = loaded;
+            self.cancels_think = true;
+        }
+        self.fire("spawned");
+    }
+
+    /// A timer's reference is its interval, once an input has changed that.
+    fn timer_interval(&self, seconds: f32) -> f32 {
+        if self.memory.reference > 0.0 { self.memory.reference } else { seconds }
+    }
+
     fn start_timer(&mut self, seconds: f32) {
         self.memory.state = DeviceState::On;
-        self.think_after(DeviceInput::Arrive, None, seconds);
+        self.think_after(DeviceInput::Arrive, None, self.timer_interval(seconds));
+    }
+
+    fn set_interval(&mut self, seconds: f32, interval: f32) {
+        let interval = interval.max(0.01);
+        if interval != self.timer_interval(seconds) {
+            self.memory.reference = interval;
+            if self.memory.state == DeviceState::On {
+                self.start_timer(seconds);
+            }
+        }
+    }
+
+    /// Its value has a flag for each source. It is held while its global state is off.
+    fn master(&mut self, sources: u32, input: DeviceInput, number: f32) {
+        let is_on = |memory: DeviceMemory| !memory.held && (memory.value as u32).count_ones() >= sources;
+        let was_on = is_on(self.memory);
+        match input {
+            DeviceInput::Enable | DeviceInput::Disable => self.memory.held = input == DeviceInput::Disable,
+            DeviceInput::ToggleFlag if sources > 0 => {
+                self.memory.value = with_flag_input(self.memory.value, input, number);
+            }
+            _ => {}
+        }
+        if is_on(self.memory) != was_on {
+            self.fire(if was_on { "lowered" } else { "raised" });
+        }
+        if input == DeviceInput::ToggleFlag && is_on(self.memory) {
+            self.fire("ontrigger");
+        }
     }
 
     fn branch(&mut self, input: DeviceInput, number: f32) {
@@ -140,8 +223,8 @@ impl DeviceTransition {
             DeviceInput::Subtract => before - number,
             DeviceInput::Multiply => before * number,
             DeviceInput::Divide if number != 0.0 => before / number,
+            DeviceInput::Divide => before,
             DeviceInput::Set | DeviceInput::SetAndTest => number,
-            DeviceInput::Test => return self.fire_value("ongetvalue", before),
             _ => return,
         };
         let has_limits = min != 0.0 || max != 0.0;
@@ -182,23 +265,27 @@ impl DeviceTransition {
         }
     }
 
+    /// Its value has a flag for each branch, and its reference says which output it fired last.
     fn listener(&mut self, branches: u32, input: DeviceInput, number: f32) {
-        let output_for = |bits: u32| match bits.count_ones() {
-            0 => "onallfalse",
-            raised if raised == branches => "onalltrue",
-            _ => "onmixed",
+        let flag_input = match input {
+            DeviceInput::Add => DeviceInput::SetFlag,
+            DeviceInput::Subtract => DeviceInput::ClearFlag,
+            DeviceInput::Test | DeviceInput::Trigger => {
+                let (output, rank) = match (self.memory.value as u32).count_ones() {
+                    0 if branches > 0 => ("onallfalse", 1.0),
+                    raised @ 1.. if raised == branches => ("onalltrue", 2.0),
+                    _ => ("onmixed", 3.0),
+                };
+                if input == DeviceInput::Test || self.memory.reference != rank {
+                    self.fire(output);
+                }
+                return self.memory.reference = rank;
+            }
+            _ => return,
         };
-        let before = self.memory.value as u32;
-        let bit = 1 << (number as u32 % 16);
-        let after = match input {
-            DeviceInput::Add => before | bit,
-            DeviceInput::Subtract => before & !bit,
-            _ => before,
-        };
-        self.memory.value = after as f32;
-        if input == DeviceInput::Test || output_for(before) != output_for(after) {
-            self.fire(output_for(after));
-        }
+        self.memory.value = with_flag_input(self.memory.value, flag_input, number);
+        // It looks only when all the branches that change together have done so.
+        self.think_after(DeviceInput::Trigger, None, 0.0);
     }
 
     /// The transitions of those devices that do nothing while they are off.
@@ -209,10 +296,7 @@ impl DeviceTransition {
             (Mechanism::Compare, _) => self.compare(input, number),
             (Mechanism::Listener { branches }, _) => self.listener(*branches, input, number),
             (Mechanism::Exit, DeviceInput::Touch | DeviceInput::Use) => self.finish(),
-            (Mechanism::Breakable, DeviceInput::Break | DeviceInput::Damage | DeviceInput::Touch) => {
-                self.fire("onbreak");
-                self.remove();
-            }
+            (Mechanism::Breakable, _) => self.breakable(input, number),
             (Mechanism::Relay { once, deaf_for }, DeviceInput::Trigger) if !self.memory.busy => {
                 self.fire("ontrigger");
                 if *once {
@@ -224,7 +308,10 @@ impl DeviceTransition {
             }
             (Mechanism::Case { cases }, DeviceInput::Test) => {
                 let case = cases.iter().position(|case| !case.is_empty() && case.eq_ignore_ascii_case(value));
-                self.fire(case.map_or("ondefault".into(), |case| format!("oncase{:02}", case + 1)));
+                match case {
+                    Some(case) => self.fire(format!("oncase{:02}", case + 1)),
+                    None => self.fired.push(("ondefault".into(), value.trim().parse().ok())),
+                }
             }
             (Mechanism::Timer { seconds }, DeviceInput::Arrive | DeviceInput::Trigger) => {
                 self.memory.value = 1.0 - self.memory.value;
@@ -232,11 +319,15 @@ impl DeviceTransition {
                 self.fire(if self.memory.value == 1.0 { "ontimerlow" } else { "ontimerhigh" });
                 self.start_timer(*seconds);
             }
+            (Mechanism::Timer { seconds }, DeviceInput::Restart) => self.start_timer(*seconds),
             (Mechanism::Filter { passes, team }, DeviceInput::Test) => {
                 let is_in_team = team.is_none() || *team == activator.team;
                 self.fire(if *passes && is_in_team { "onpass" } else { "onfail" });
             }
-            (Mechanism::Template, DeviceInput::Trigger) => self.fire("onentityspawned"),
+            (Mechanism::Template, DeviceInput::Trigger) => {
+                self.fire("spawning");
+                self.fire("onentityspawned");
+            }
             (Mechanism::Start, DeviceInput::Trigger) => self.fire("start"),
             _ => {}
         }

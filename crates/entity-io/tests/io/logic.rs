@@ -134,6 +134,30 @@ fn a_timer_fires_until_it_is_disabled() {
 }
 
 #[test]
+fn an_oscillator_fires_its_own_outputs_in_place_of_the_usual_one() {
+    for (flags, output, state) in
+        [(0, "OnTimer", Open), (1, "OnTimer", Closed), (1, "OnTimerHigh", Open), (0, "OnTimerLow", Closed)]
+    {
+        let timer = named("logic_timer", "t")
+            .with("spawnflags", flags)
+            .with("RefireTime", 2)
+            .with(output, "gate,Open,,0,-1");
+        let fixture = IoFixture::new([door("gate"), timer, button("idle", "")]);
+        assert_eq!(fixture.states_after("gate", &["idle"]), [state], "{flags} {output}");
+    }
+}
+
+#[test]
+fn a_timer_can_be_reset_and_given_another_time() {
+    let timer = named("logic_timer", "t").with("RefireTime", 15).with("OnTimer", "gate,Open,,0,-1");
+    let buttons =
+        [button("idle", ""), button("reset", "t,ResetTimer,,0,-1"), button("hurry", "t,RefireTime,1,0,-1")];
+    let fixture = IoFixture::new(buttons.into_iter().chain([door("gate"), timer]));
+    assert_eq!(fixture.states_after("gate", &["idle", "reset", "idle"]), [Closed, Closed, Open]);
+    assert_eq!(fixture.states_after("gate", &["hurry"]), [Open]);
+}
+
+#[test]
 fn players_meet_the_map_as_its_start_up_events_leave_it() {
     let auto = Entity::new("logic_auto")
         .with("OnMapSpawn", "gate,Open,,0,-1")

@@ -110,7 +110,11 @@ fn a_train_starts_on_its_track_and_stops_where_a_node_says() {
             .with_vector("origin", Vec3::Z * 100.0 * index as f32)
     };
     let fixture = IoFixture::new([
-        named("func_tracktrain", "lift").with("target", "n0").with("height", 4).with("origin", "9 9 9"),
+        named("func_tracktrain", "lift")
+            .with("target", "n0")
+            .with("height", 4)
+            .with("origin", "9 9 9")
+            .with("spawnflags", 2),
         node(0),
         node(1),
         node(2).with("OnPass", "lift,Stop,,0,-1"),

@@ -7,7 +7,7 @@ use waysmith_map::Entity;
 use crate::support::{IoFixture, named};
 
 /// A class, its outputs and its inputs.
-const PARTS: [(&str, &[&str], &[&str]); 9] = [
+const PARTS: [(&str, &[&str], &[&str]); 13] = [
     ("func_button", &["OnPressed", "OnIn", "OnOut"], &["Press", "Lock", "Unlock", "PressOut"]),
     (
         "func_door",
@@ -20,17 +20,28 @@ const PARTS: [(&str, &[&str], &[&str]); 9] = [
     ("logic_branch", &["OnTrue", "OnFalse"], &["ToggleTest", "SetValue", "Test"]),
     ("math_counter", &["OnHitMax", "OnHitMin", "OutValue"], &["Add", "Subtract", "SetValue"]),
     ("logic_compare", &["OnEqualTo", "OnLessThan"], &["SetValueCompare", "SetCompareValue"]),
-    ("logic_timer", &["OnTimer", "OnTimerLow"], &["Enable", "Disable", "FireTimer"]),
+    ("logic_timer", &["OnTimer", "OnTimerLow"], &["Enable", "Disable", "FireTimer", "RefireTime"]),
+    (
+        "momentary_rot_button",
+        &["Position", "OnFullyClosed", "OnUnpressed"],
+        &["Lock", "Unlock", "SetPosition"],
+    ),
+    ("func_movelinear", &["OnFullyOpen", "OnFullyClosed"], &["Open", "SetPosition", "SetSpeed"]),
+    ("func_breakable", &["OnBreak", "OnHealthChanged"], &["AddHealth", "RemoveHealth", "SetHealth"]),
+    ("prop_door_rotating", &["OnOpen", "OnFullyClosed"], &["Open", "Close", "Toggle", "Lock", "Use"]),
 ];
 
 fn random_entities(rng: &mut Rng) -> Vec<Entity> {
     let parts: Vec<_> =
-        (0..12).map(|index| PARTS[if index < 4 { index % 2 } else { rng.usize(..9) }]).collect();
+        (0..12).map(|index| PARTS[if index < 4 { index % 2 } else { rng.usize(..PARTS.len()) }]).collect();
     let entity = |(index, (class, outputs, _)): (usize, &(&str, &[&str], _))| {
         let mut entity = named(class, &format!("e{index}"))
             .with("spawnflags", rng.choice([1025, 1025 | 32, 1025 | 2048, 1024]).unwrap())
             .with("StartDisabled", u8::from(rng.u8(..4) == 0))
             .with("wait", rng.i32(-1..3))
+            .with("health", rng.u8(..4))
+            .with("distance", 90)
+            .with("returnspeed", rng.u8(..2) * 30)
             .with("max", rng.u8(..4))
             .with("RefireTime", rng.u8(1..4));
         for _ in 0..rng.usize(1..4) {

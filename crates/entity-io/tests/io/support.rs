@@ -22,6 +22,10 @@ pub fn button(name: &str, output: &str) -> Entity {
     named("func_button", name).with("spawnflags", 1025).with("OnPressed", output)
 }
 
+pub fn at_start(output: &str) -> Entity {
+    Entity::new("logic_auto").with("OnMapSpawn", output)
+}
+
 pub fn relay(name: &str, output: &str) -> Entity {
     named("logic_relay", name).with("OnTrigger", output)
 }
@@ -65,6 +69,11 @@ impl IoFixture {
         names.sort_unstable();
         names.dedup();
         names
+    }
+
+    /// The names of the devices that something unmodelled may change.
+    pub fn in_doubt(&self) -> Vec<&str> {
+        self.names(self.0.unknowns.iter().flat_map(|unknown| unknown.affects.clone()))
     }
 
     pub fn started(&self) -> IoState<'_> {

@@ -56,6 +56,11 @@ pub enum EntityRole {
     /// Follows a chain of path nodes.
     Train,
     PathNode,
+    /// Follows a chain of path corners, and only forwards.
+    CornerTrain,
+    PathCorner,
+    /// The space from which the train that it names is driven.
+    TrainControls,
 
     /// Slides in when it is pressed.
     Button,
@@ -112,6 +117,10 @@ pub enum EntityRole {
     Counter,
     /// Tests an activator. The `filter` column says for what.
     Filter,
+    /// Lets the doors and buttons that name it work once each entity that targets it has used it.
+    Master,
+    /// Sets a state that lasts from map to map.
+    Global,
     /// Spawns the entities that it names.
     Template,
     /// Spawns a template's entities at its own position.
@@ -136,6 +145,15 @@ impl EntityRole {
     /// Whether it is a door that takes the `Lock` and `Unlock` inputs, as lifts and linear movers do not.
     pub const fn is_lockable_door(self) -> bool {
         matches!(self, Self::SlidingDoor | Self::RotatingDoor | Self::PropDoor)
+    }
+
+    pub const fn is_brush_door(self) -> bool {
+        matches!(self, Self::SlidingDoor | Self::RotatingDoor)
+    }
+
+    /// Whether it reads its `master` key.
+    pub const fn obeys_master(self) -> bool {
+        self.is_brush_door() || matches!(self, Self::Button | Self::RotatingButton)
     }
 
     /// Whether it does nothing but turn inputs into outputs.

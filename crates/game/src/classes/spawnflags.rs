@@ -21,7 +21,20 @@ pub enum Spawnflag {
     OneWay,
     XAxis,
     YAxis,
+    NewUseRules,
     FixedOrientation,
+    NoPitch,
+    NoUserControl,
+    ForwardOnly,
+
+    // Path nodes.
+    Disabled,
+    BranchReverse,
+    /// The alternate path is enabled. Hammer has no check box for it.
+    Alternate,
+    DisableTrain,
+    TeleportHere,
+    WaitForRetrigger,
 
     // Collision.
     Passable,
@@ -65,7 +78,10 @@ pub enum Spawnflag {
 
     // Logic and spawns.
     AllowFastRetrigger,
+    Oscillator,
     DontRemoveTemplateEntities,
+    PreserveNames,
+    SetInitialState,
     Master,
 }
 

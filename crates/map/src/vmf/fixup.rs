@@ -116,10 +116,10 @@ impl Fixup {
     fn renamed_keys(&self, entity: &Entity, local_names: &HashSet<String>) -> Entity {
         entity.with_values(|key, value| {
             let value = self.substituted(value);
-            let is_renamed = match compiler::name_key(key).map_or(FixupRule::Never, |row| row.fixup) {
-                FixupRule::Always => true,
-                FixupRule::IfLocal => local_names.contains(&value.to_ascii_lowercase()),
-                FixupRule::Never => false,
+            let is_renamed = match compiler::name_key(key).map(|row| row.fixup) {
+                Some(FixupRule::Always) => true,
+                Some(FixupRule::IfLocal) => local_names.contains(&value.to_ascii_lowercase()),
+                None => false,
             };
             if is_renamed { self.renamed(&value) } else { value }
         })

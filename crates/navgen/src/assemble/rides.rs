@@ -66,13 +66,11 @@ fn may_send(mechanism: &Mechanism, effect: &ControlEffect, from: DeviceState, to
     let number = effect.value.as_deref().map(leading_number);
     let closes = to == DeviceState::Closed;
     match (effect.input, from, to) {
-        (DeviceInput::Forward, DeviceState::Node(1..), DeviceState::Node(0)) => {
-            matches!(mechanism, Mechanism::Train { loops: true, .. })
+        (DeviceInput::Forward | DeviceInput::Backward, DeviceState::Node(from), DeviceState::Node(to)) => {
+            mechanism.track_leads(from, to, effect.input == DeviceInput::Backward)
         }
-        (DeviceInput::Forward, DeviceState::Node(from), DeviceState::Node(to)) => to > from || to == 0,
-        (DeviceInput::Backward, DeviceState::Node(from), DeviceState::Node(to)) => to < from,
-        (DeviceInput::SetSpeed, ..) => number != Some(0.0),
-        (DeviceInput::SetPosition, ..) => number.is_none_or(|position| (position >= 0.5) != closes),
+        (DeviceInput::SetSpeed, ..) => matches!(mechanism, Mechanism::Train { .. }) && number != Some(0.0),
+        (DeviceInput::SetPosition, ..) => number.is_none() || number == mechanism.door_position(to),
         (DeviceInput::Open, ..) => !closes,
         (DeviceInput::Close, ..) => closes,
         // A door that does not toggle is only opened by use or touch.

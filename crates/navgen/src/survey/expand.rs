@@ -180,7 +180,7 @@ impl<'a> NodeExpander<'a> {
     /// Whether the node is worth checking for a dive, a hatch below, or a trigger overhead.
     fn may_lead_up_or_down(&self, probe: &GroundProbe, node: &LatticeNode, is_blocked: [bool; 4]) -> bool {
         let spot = &node.spot;
-        if spot.medium.is_water() {
+        if probe.flooded(*spot).medium.is_water() {
             // A pool that is too small to hold a periodic cell is tried at its corner.
             return node.cell % DIVE_PERIOD == IVec2::ZERO || (is_blocked[0] && is_blocked[1]);
         }

@@ -136,8 +136,9 @@ fn crawl(probe: &GroundProbe, from: CellSpot, direction: IVec2) -> Option<LinkCa
 }
 
 fn vertical_moves(probe: &GroundProbe, from: CellSpot, has_run_up: HasRunUp) -> Candidates {
-    if from.spot.medium.is_water() {
-        let end = dive_end(probe, &from.spot);
+    let start = probe.flooded(from.spot);
+    if start.medium.is_water() {
+        let end = dive_end(probe, &start);
         return Vec::from_iter(end.map(|spot| LinkCandidate::between(from, CellSpot { spot, ..from })));
     }
     let overhead = Vec3::Z * JumpEnvelope::of(probe.world, false).rise;

@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use waysmith_entity_io::DoorStyle;
 use waysmith_level::{
     Activation, Control, DeviceId, DeviceInput, DeviceState, DoorRole, Level, Link, Mechanism, Need, Tag,
 };
@@ -139,13 +140,14 @@ impl<'a> CausalGraph<'a> {
         // Optimistically, a thrown prop or a player's weight breaks what would otherwise take a weapon.
         let is_optimistic = optimism == Optimism::Optimistic;
         for need in level.links.iter().flat_map(|link| &link.needs) {
+            let may_be_smashed = |device: DeviceId| is_optimistic && !level.devices[device.index()].sheltered;
             if let Need::Break { device } = *need
-                && (is_armed || is_optimistic)
+                && (is_armed || may_be_smashed(device))
             {
                 trivial.insert(device);
             }
             if let Need::Device { device, .. } = *need
-                && is_optimistic
+                && may_be_smashed(device)
                 && self.senders[device.index()].is_empty()
                 && *mechanism(device) == Mechanism::Breakable
             {
@@ -160,6 +162,14 @@ impl<'a> CausalGraph<'a> {
         for wire in &level.wires {
             if matches!(wire.input, DeviceInput::Lock | DeviceInput::Spawn | DeviceInput::Disable) {
                 trivial.remove(&wire.to);
+            }
+        }
+        // Using the slave of a double door uses its master.
+        for wire in level.wires.iter().filter(|wire| wire.input == DeviceInput::Use) {
+            if matches!(mechanism(wire.from), Mechanism::Door { style: DoorStyle::Slave, .. })
+                && !trivial.contains(&wire.to)
+            {
+                trivial.remove(&wire.from);
             }
         }
         for (device, states) in queries {

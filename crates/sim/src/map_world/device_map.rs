@@ -97,5 +97,6 @@ impl DeviceMap {
 
 pub fn breaks_to_weapons(io: &EntityIo, device: DeviceId) -> bool {
     io.devices[device.index()].mechanism == Mechanism::Breakable
+        && !io.devices[device.index()].loaded.locked
         && io.facts[device.index()].activations.contains(&Activation::Shoot)
 }

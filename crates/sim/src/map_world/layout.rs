@@ -167,7 +167,7 @@ impl LayoutBuilder<'_> {
     /// Works out what a dynamic entity is to a player, from `parts`: the map entities that depend on its state.
     /// Records it as a barrier or a lift if it is one.
     fn classify(&mut self, dynamic: DynamicId, parts: &[(usize, Appearance)]) -> Dynamic {
-        // It has a teleport, a push or a ladder.
+        // It has a teleport, a push, a ladder or water.
         let mut transports = false;
         let mut has_floor = false;
         let mut is_only_solid = true;
@@ -181,15 +181,12 @@ impl LayoutBuilder<'_> {
                 || effects.launch.is_some()
                 || class.has_trait(ClassTrait::Ladder);
             let acts = matches!(class.family, ClassFamily::Trigger | ClassFamily::Effect);
-            let is_liquid = || {
-                self.shapes
-                    .map
-                    .brushes_of(entity)
-                    .iter()
-                    .any(|brush| brush.contents.intersects(Contents::LIQUID))
-            };
-            is_only_solid &= !acts && !transports && !is_liquid();
+            let brushes = self.shapes.map.brushes_of(entity);
+            let is_liquid = brushes.iter().any(|brush| brush.contents.intersects(Contents::LIQUID));
+            transports |= is_liquid;
+            is_only_solid &= !acts && !transports;
             if self.shapes.is_obstacle(entity)
+                && !is_liquid
                 && let Some(outline) = Outline::of(&self.shapes.solids(entity, appearance.placement))
             {
                 has_floor |= !outline.is_slab() && dynamic != TEAM;

@@ -136,7 +136,11 @@ pub(super) fn repeats(
         return false;
     }
     let result = steering::play(world, from, to, &MovePlan::of(kind, technique));
-    result.proof.is_some_and(|again| again.kind == kind && again.damage <= damage)
+    // Where water has risen, the same keys make a swim.
+    let is_alike = |again: LinkKind| {
+        again == kind || (again == LinkKind::Swim && (kind.is_on_foot() || kind == LinkKind::Drop))
+    };
+    result.proof.is_some_and(|again| is_alike(again.kind) && again.damage <= damage)
 }
 
 /// Fills in which states of the `nearby` entities a move needs, given that it has worked in `world`.

@@ -173,7 +173,9 @@ pub fn has_reached(world: &World, player: &Player, to: &Spot) -> bool {
     let (server, offset) = (&world.profile.server, to.position - player.position);
     match to.medium {
         Medium::Ladder => player.grip.is_some() && offset.length() <= 5.0,
-        Medium::Afloat | Medium::Submerged => player.water > WaterLevel::Dry && offset.length() <= 14.0,
+        Medium::Afloat | Medium::Submerged => {
+            (player.water > WaterLevel::Dry || player.on_ground) && offset.length() <= 14.0
+        }
         Medium::Ground => {
             // More than half a tick's travel, so that a fast player cannot skip over the spot.
             let near = (player.velocity.xy().length() * server.tick_seconds * 0.6).max(3.0);

@@ -18,10 +18,22 @@ impl Simulation<'_> {
         player.position + Vec3::Z * self.world.profile.body.eye(player.crouched)
     }
 
+    /// Drives a train one leg on, if the player stands at its controls.
+    pub fn drive(&mut self, player: &Player, train: DeviceId) {
+        let hull = self.world.profile.body.hull(player.crouched);
+        let is_at_controls = |(target, device): (&Target, DeviceId)| {
+            device == train && target.is_stood_on(hull, player.position) == Some(true)
+        };
+        if self.controls_by(Activation::Use).any(is_at_controls) {
+            self.send(train, DeviceInput::Use, player);
+        }
+    }
+
     /// Presses the use key. Of the controls in reach and in sight, it acts on the one nearest to the view.
     pub fn press_use(&mut self, player: &Player, view: Vec3) {
         let eye = self.eye(player);
-        let in_reach = self.controls_by(Activation::Use).filter_map(|(target, device)| {
+        let aimed_at = self.controls_by(Activation::Use).filter(|(target, _)| !target.is_worked_from_atop());
+        let in_reach = aimed_at.filter_map(|(target, device)| {
             let nearest_to = |point: Vec3| point.max(target.bounds.min).min(target.bounds.max);
             let offset = nearest_to(eye + view * nearest_to(eye).distance(eye)) - eye;
             let is_seen = || {
@@ -50,7 +62,7 @@ impl Simulation<'_> {
             .iter()
             .find(|(bounds, device)| bounds.touches(&reach) && is_intact(*device));
         let Some(&(_, device)) = struck else { return false };
-        self.send(device, DeviceInput::Break, player);
+        self.send(device, DeviceInput::Damage, player);
         true
     }
 
@@ -61,8 +73,7 @@ impl Simulation<'_> {
             Some((target.shot_distance(&self.world, eye, view)?.to_bits(), device))
         });
         if let Some((_, device)) = hits.min() {
-            let is_breakable = self.setup.breakables.iter().any(|(_, own)| *own == device);
-            self.send(device, if is_breakable { DeviceInput::Break } else { DeviceInput::Damage }, player);
+            self.send(device, DeviceInput::Damage, player);
         }
     }
 

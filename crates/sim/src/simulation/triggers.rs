@@ -136,6 +136,7 @@ impl Simulation<'_> {
                 && target.bounds.touches(&body)
                 && control.team.is_none_or(|team| self.team == Some(team))
                 && target.is_present(&self.world)
+                && target.is_stood_on(hull, feet) != Some(false)
                 && target.is_touched(grown_hull, &[feet - Vec3::Z * GROUND_REACH; 2]);
             self.set_inside(Occupant::Player(self.active_player), index, touches, player);
         }
