@@ -131,9 +131,7 @@ fn missing_geometry(level: &Level) -> Vec<String> {
         lines.push("  help: move the entity inside, or close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal".into());
     }
     if let Some(version) = omissions.unread_prop_version {
-        lines.push(format!(
-            "  warning: static props were not read, because their lump has the unknown version {version}"
-        ));
+        lines.push(format!("  warning: {}", waysmith_map::unread_props_message(version)));
     }
     lines
 }

@@ -4,6 +4,7 @@
 mod areas;
 mod campaigns;
 mod checks;
+mod classes;
 mod edits;
 #[path = "../../crates/navgen/tests/scenes/edits_at_random.rs"]
 mod edits_at_random;

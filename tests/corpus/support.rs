@@ -11,7 +11,7 @@ use waysmith_map::{is_vmf, map_name};
 use waysmith_packs::Pack;
 
 /// The folder for what is not a Source map.
-const FOREIGN: &str = "not-source";
+pub const FOREIGN: &str = "not-source";
 
 pub fn corpus() -> PathBuf {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");

@@ -79,9 +79,7 @@ fn gaps(map: &Map, missing_models: &BTreeSet<String>) -> Vec<String> {
         gaps.push(format!("{instances} not found, such as `{file}`, whose props are unknown"));
     }
     if let Some(version) = map.unread_prop_version {
-        gaps.push(format!(
-            "static props were not read, because their lump has the unknown version {version}"
-        ));
+        gaps.push(waysmith_map::unread_props_message(version));
     }
     gaps
 }

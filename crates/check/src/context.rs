@@ -16,11 +16,12 @@ use waysmith_sim::{JumpReach, MapWorld};
 
 use crate::blind_spots::BlindSpots;
 use crate::budget::SearchBudget;
+use crate::bypass::Bypasses;
 use crate::endurance;
 use crate::planning::PlannerQuery;
 
 /// With spawns in more separate places than this, every waypoint is assumed to be reachable.
-const MAX_STARTS: usize = 128;
+pub const MAX_STARTS: usize = 128;
 /// How many lattice nodes the search for the gap before the goal may visit.
 const GAP_NODES_FOR_GOAL: usize = 400_000;
 /// The same limit for any other destination. Together those searches get half the level's nodes, so that the
@@ -52,6 +53,7 @@ pub struct CheckContext<'a> {
     /// Whether props of unknown shape are taken not to block.
     pub ignores_missing_models: bool,
     blind_spots: OnceCell<BlindSpots>,
+    bypasses: OnceCell<Bypasses>,
     gaps: OnceCell<RefCell<GapFinder<'a>>>,
     gap_nodes_left: Cell<usize>,
 }
@@ -87,6 +89,7 @@ impl<'a> CheckContext<'a> {
             wants_replays: false,
             ignores_missing_models: false,
             blind_spots: OnceCell::new(),
+            bypasses: OnceCell::new(),
             gaps: OnceCell::new(),
         }
     }
@@ -118,15 +121,30 @@ impl<'a> CheckContext<'a> {
         self.survey.waypoint_below(position).is_some_and(|id| self.is_reachable(id))
     }
 
+    /// Where the feet of a player are who touches a volume, with a step or a jump.
+    pub fn feet_touching(&self, volume: Bounds) -> Bounds {
+        let mut feet = volume.grown(Vec3::splat(self.level.player.width));
+        feet.min.z -= self.level.player.standing_height + self.jump.height;
+        feet
+    }
+
+    /// Whether a player on the floor of the reached waypoints may touch a volume.
+    pub fn is_near_floor(&self, reached: &WaypointSet, volume: Bounds) -> bool {
+        self.survey.floor_within(self.feet_touching(volume)).any(|(_, id)| reached[id.index()])
+    }
+
     /// `query` was extracted from `level`.
     pub fn replay(&self, level: &Level, query: &PlannerQuery, steps: &[Step]) -> Option<Replay> {
         self.wants_replays.then(|| Replay::of(level, &query.model, steps))
     }
 
     pub fn blind_spots(&self) -> &BlindSpots {
-        self.blind_spots.get_or_init(|| {
-            BlindSpots::find_all(self.input, self.map_world, self.level, |feet| self.is_floor_reachable(feet))
-        })
+        self.blind_spots.get_or_init(|| BlindSpots::of(self))
+    }
+
+    /// From all the floor that has waypoints.
+    pub fn bypasses(&self) -> &Bypasses {
+        self.bypasses.get_or_init(|| Bypasses::from_floor(self, &vec![true; self.level.waypoints.len()]))
     }
 
     /// Searches with the larger limit: for the goal, or for a place that the user asks about.

@@ -2,129 +2,131 @@
 //! such thing, or `None` if the finding is certain.
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::{ClassFamily, EntityClass};
-use waysmith_level::{EntityRef, UnmodelledEntity, WaypointId};
-use waysmith_map::{Bounds, Entity};
+use waysmith_entity_io::Prompts;
+use waysmith_game::{ClassFamily, EntityClass, Influence};
+use waysmith_level::{Activation, Control, EntityRef, Mechanism, WaypointId};
+use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{Gap, Obstruction};
 
-use crate::blind_spots::{BlindSpotKind, MOVER_REACH, PROP_REACH, describe_unmodelled, is_within};
+use crate::blind_spots::{BlindSpot, Cue, LooseObject, describe_unmodelled};
 use crate::context::CheckContext;
 use crate::wording::{entity, quoted};
 
-/// The most that a pile of loose objects adds to a jump.
-const TALLEST_PILE: f32 = 96.0;
+/// A ladder's fault explains a gap that is this near to it.
+const LADDER_DISTANCE: f32 = 160.0;
 
-/// What might move an entity that is in the way, or get players past it.
+/// What might move, break or activate an entity.
 pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
-    let (level, own) = (context.level, &context.map.entities[label.entity as usize]);
-    let affects = |it: &&UnmodelledEntity| {
-        it.affects.iter().any(|device| level.devices[device.index()].label == *label)
-    };
-    let is_animated = context.blind_spots().is_animated(label);
-    let names_it = |other: &Entity| {
-        other.pairs().any(|(key, value)| {
-            !["targetname", "parentname"].contains(&key) && !value.contains('*') && own.is_named(value)
-        })
-    };
-    let is_foreign = |other: &Entity| !EntityClass::of(other).is_known();
-    (level.unknowns.iter().find(affects).map(|unknown| describe_unmodelled(context.level, unknown)))
-        .or_else(|| is_animated.then(|| format!("{} is animated, which is not modelled", entity(label))))
-        .or_else(|| {
-            let other = context.map.entities.iter().position(|other| is_foreign(other) && names_it(other))?;
-            Some(format!("{} names it, and is not modelled", entity(&context.map_world.label(other))))
-        })
-        .or_else(|| {
-            let is_physical = EntityClass::of(own).family == ClassFamily::PhysicsBrush;
-            is_physical.then(|| format!("physics may free {}", entity(label)))
-        })
-        .or_else(|| context.blind_spots().local(label.position))
-        .or_else(|| {
-            let instance = level.omissions.missing_instances.first().filter(|_| !label.name.is_empty())?;
-            Some(format!("the instance {} was not found, and may send outputs to it", quoted(&instance.file)))
-        })
+    let (level, spots, index) = (context.level, context.blind_spots(), label.entity as usize);
+    let live = level.unknowns.iter().enumerate().filter(|(index, _)| spots.is_live_unknown(*index));
+    for (_, unknown) in live {
+        if unknown.affects.iter().any(|device| level.devices[device.index()].label.entity == label.entity) {
+            return Some(describe_unmodelled(level, unknown));
+        }
+    }
+    if EntityClass::of(&context.map.entities[index]).family == ClassFamily::PhysicsBrush {
+        return Some(format!("physics may free {}", entity(label)));
+    }
+    let io = context.map_world.entity_io();
+    let takes_damage = io.device_of(index).is_some_and(|id| {
+        io.devices[id.index()].mechanism == Mechanism::Breakable
+            || io.facts[id.index()].activations.contains(&Activation::Shoot)
+    });
+    if takes_damage {
+        let damage = spots.acting_in(Influence::Hurt, context.map_world.bounds(index));
+        if let Some(doubt) = damage.or_else(|| spots.acting_in(Influence::Arm, Bounds::WORLD)) {
+            return Some(doubt);
+        }
+    }
+    let instance = level.omissions.missing_instances.first().filter(|_| !label.name.is_empty())?;
+    Some(format!("the instance {} was not found, and may send outputs to it", quoted(&instance.file)))
 }
 
-/// What might help players up a wall or over a gap.
-pub fn at_move(context: &CheckContext, position: Vec3, height: f32) -> Option<String> {
-    let is_low = height <= context.jump.height + TALLEST_PILE;
-    context.blind_spots().local(position).or_else(|| {
-        context
-            .blind_spots()
-            .find(BlindSpotKind::Loose, |bounds| is_low && is_within(bounds, MOVER_REACH, position))
-    })
+/// What might lift players from one position to another above it.
+pub fn at_climb(context: &CheckContext, from: Vec3, to: Vec3) -> Option<String> {
+    let (spots, jump) = (context.blind_spots(), context.jump);
+    let top = Bounds::around([to]).grown(Vec3::new(jump.width, jump.width, jump.height));
+    let lifts = |spot: &&BlindSpot| spot.may_move_players() && spot.reach.touches(&top);
+    if let Some(spot) = spots.live().find(lifts) {
+        return Some(spot.description.clone());
+    }
+    let is_below = |loose: &&LooseObject| !loose.is_carried && loose.bounds.min.z <= from.z + jump.height;
+    let pile = Vec::from_iter(spots.loose_objects.iter().filter(is_below));
+    let height: f32 = pile.iter().map(|loose| loose.size).sum();
+    let step = pile.first().filter(|_| to.z - from.z <= height + jump.height)?;
+    Some(step.description.clone())
 }
 
-/// What might join the two sides of a gap.
+/// Whether a better player might get past the obstruction of a gap.
 pub fn at_gap(context: &CheckContext, gap: &Gap) -> Option<String> {
-    let (height, is_open) = match gap.obstruction {
-        Obstruction::Unproved => {
-            return Some("a better player than the simulated one may make that move".into());
-        }
-        Obstruction::Ladder
-            if context
-                .faulty_ladders
-                .iter()
-                .all(|it| it.position.xy().distance(gap.nearest.xy()) > PROP_REACH.x) =>
-        {
-            return Some("a better player than the simulated one may get on and off it".into());
-        }
-        Obstruction::Ledge(height) | Obstruction::Slope(height) | Obstruction::Distance(height) => {
-            (height, true)
-        }
-        Obstruction::Gap(..) | Obstruction::Hazard(_) | Obstruction::Fall(_) => (0.0, true),
-        _ => (f32::INFINITY, false),
+    let is_ladder_faulty = || {
+        context.faulty_ladders.iter().any(|it| it.position.xy().distance(gap.nearest.xy()) <= LADDER_DISTANCE)
     };
-    let far_side = Bounds::around(gap.beyond.iter().copied());
-    let joins = |bounds: Bounds, reach: Vec3| {
-        let sees = |feet: Vec3| {
-            let (head, mut lifts) = (feet + Vec3::Z * 64.0, [16.0, reach.z / 2.0].into_iter());
-            is_within(bounds, reach, feet)
-                && lifts.any(|lift| context.survey.is_line_free(head, bounds.centre() + Vec3::Z * lift))
-        };
-        bounds.grown(reach).touches(&far_side)
-            && gap.beyond.iter().copied().any(sees)
-            && context.survey.floor_within(bounds.grown(reach)).any(|(feet, _)| sees(feet))
-    };
-    let is_unread = is_open && context.level.omissions.unread_prop_version.is_some();
-    let is_beside_gap = |bounds: Bounds| is_open && is_within(bounds, PROP_REACH, gap.nearest);
-    (at_move(context, gap.nearest, height))
-        .or_else(|| {
-            context
-                .blind_spots()
-                .find(BlindSpotKind::Prop, |bounds| is_beside_gap(bounds) || joins(bounds, PROP_REACH))
-        })
-        .or_else(|| context.blind_spots().find(BlindSpotKind::Local, |bounds| joins(bounds, MOVER_REACH)))
-        .or_else(|| {
-            context
-                .blind_spots()
-                .find(BlindSpotKind::Push, |bounds| is_beside_gap(bounds) || joins(bounds, PROP_REACH))
-        })
-        .or_else(|| context.blind_spots().find(BlindSpotKind::Boost, |_| is_open))
-        .or_else(|| is_unread.then(|| "the map's static props were not read".into()))
+    match gap.obstruction {
+        Obstruction::Unproved => Some("a better player than the simulated one may make that move".into()),
+        Obstruction::Ladder if !is_ladder_faulty() => {
+            Some("a better player than the simulated one may get on and off it".into())
+        }
+        _ => None,
+    }
 }
 
-/// What might get players off some floor, or cover it. `is_its` picks the waypoints on that floor.
+/// What might take players from the floor that they reach to any other place.
+pub fn anywhere(context: &CheckContext) -> Option<String> {
+    let relocates = |spot: &&BlindSpot| {
+        spot.may(Influence::Relocate)
+            && (spot.reach == Bounds::WORLD || context.is_near_floor(&context.reachable, spot.reach))
+    };
+    context.blind_spots().live().find(relocates).map(|spot| spot.description.clone())
+}
+
+/// What might get players off some floor, kill them there, or cover it. `is_on_floor` picks its waypoints.
 pub fn on_floor(
     context: &CheckContext,
     floor: &[Vec3],
-    is_its: impl Fn(WaypointId) -> bool,
+    is_on_floor: impl Fn(WaypointId) -> bool,
 ) -> Option<String> {
-    let (level, all) = (context.level, Bounds::around(floor.iter().copied()));
-    let near = |reach: Vec3| {
-        move |bounds: Bounds| {
-            bounds.grown(reach).touches(&all) && floor.iter().any(|at| is_within(bounds, reach, *at))
-        }
+    let (level, spots, all) = (context.level, context.blind_spots(), Bounds::around(floor.iter().copied()));
+    let is_near = |volume: Bounds| {
+        let feet = context.feet_touching(volume);
+        feet.touches(&all) && floor.iter().any(|at| feet.nearest(*at) == *at)
     };
-    let mut controls = level.buttons.iter().chain(&level.triggers).filter(|control| {
-        control.waypoints.iter().copied().any(&is_its)
-            || near(Vec3::splat(32.0))(context.map_world.bounds(control.label.entity as usize))
-    });
-    (controls.find_map(|control| control.unknowns.first()))
-        .map(|unknown| describe_unmodelled(context.level, &level.unknowns[*unknown as usize]))
-        .or_else(|| context.blind_spots().find(BlindSpotKind::Prop, near(PROP_REACH)))
-        .or_else(|| context.blind_spots().find(BlindSpotKind::Loose, near(Vec3::new(32.0, 32.0, 96.0))))
-        .or_else(|| context.blind_spots().find(BlindSpotKind::Local, near(PROP_REACH)))
-        .or_else(|| {
-            level.omissions.unread_prop_version.map(|_| "the map's static props were not read".into())
-        })
+    let is_in_reach = |control: &&Control| {
+        control.waypoints.iter().copied().any(&is_on_floor)
+            || is_near(context.map_world.bounds(control.label.entity as usize))
+    };
+    let controls = level.buttons.iter().chain(&level.triggers).filter(|control| !control.unknowns.is_empty());
+    let set_off_here =
+        Vec::from_iter(controls.filter(is_in_reach).flat_map(|it| &it.unknowns).map(|it| *it as usize));
+    if let Some(unknown) =
+        set_off_here.iter().map(|it| &level.unknowns[*it]).find(|it| !it.affects.is_empty())
+    {
+        return Some(describe_unmodelled(level, unknown));
+    }
+    let prompts = &context.map_world.entity_io().prompts;
+    let helps = |spot: &&BlindSpot| {
+        // A change to how players move lasts, but a teleport or a blow that was set off elsewhere is over.
+        let is_in_time = match spot.cue {
+            Cue::Input(unknown) if !spot.may(Influence::Carry) && !spot.may(Influence::Solid) => {
+                let Prompts { by_map, by_unknowns } = &prompts[unknown];
+                *by_map || !by_unknowns.is_empty() || set_off_here.contains(&unknown)
+            }
+            _ => true,
+        };
+        (spot.may_move_players() || spot.may(Influence::Hurt)) && is_in_time && is_near(spot.reach)
+    };
+    let is_touched_here = |spot: &&BlindSpot| match spot.cue {
+        Cue::Touch(volume) => is_near(volume),
+        Cue::Input(unknown) => set_off_here.contains(&unknown),
+        Cue::Start => false,
+    };
+    if let Some(spot) = spots.live().chain(spots.dormant().filter(is_touched_here)).find(helps) {
+        return Some(spot.description.clone());
+    }
+    let loose = spots.loose_objects.iter().find(|loose| !loose.is_carried && is_near(loose.bounds));
+    loose.map(|loose| loose.description.clone()).or_else(|| unread_props(context))
+}
+
+pub fn unread_props(context: &CheckContext) -> Option<String> {
+    context.level.omissions.unread_prop_version.map(waysmith_map::unread_props_message)
 }

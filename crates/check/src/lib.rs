@@ -13,6 +13,7 @@ mod baseline;
 mod blind_spots;
 mod blockage;
 mod budget;
+mod bypass;
 mod causes;
 mod context;
 mod destinations;

@@ -14,6 +14,7 @@ use waysmith_sim::MapWorld;
 
 use crate::blockage::Blockage;
 use crate::context::CheckContext;
+use crate::doubts;
 use crate::planning::PlannerQuery;
 use crate::wording::entity;
 use crate::{Finding, Rule, SearchBudget, destinations};
@@ -130,7 +131,7 @@ fn approaches(context: &CheckContext, label: &EntityRef, bounds: Bounds) -> Vec<
     goal.map(|goal| Vec::from_iter(goal.waypoint)).or_else(destination).unwrap_or_else(|| {
         let touches = |feet: Vec3| {
             let eye = feet + Vec3::Z * 32.0;
-            let nearest = eye.max(bounds.min).min(bounds.max);
+            let nearest = bounds.nearest(eye);
             nearest.z > feet.z - 16.0 && context.survey.is_line_free(eye, nearest.move_towards(eye, 2.0))
         };
         context
@@ -172,11 +173,12 @@ fn answer(context: &CheckContext, name: &str, bounds: Bounds, ends: &[WaypointId
             let is_certain = optimistic.is_refuted(&context.budget);
             let query = if is_certain { &mut optimistic } else { &mut pessimistic };
             let blockage = Blockage::towards(context, query, &context.starts, ends);
-            let blockage = blockage.unwrap_or_else(|| Blockage::of_gap(context, context.gap_to_goal(bounds)));
+            let blockage =
+                blockage.unwrap_or_else(|| Blockage::of_gap(context, context.gap_to_goal(bounds), bounds));
             let mut blockage = blockage.root_cause_by_planner(context, query, &context.starts);
             let optimistic_plan =
                 (!is_certain).then(|| "players may be quicker or cleverer than the simulated ones".into());
-            blockage.doubt = blockage.doubt.or(optimistic_plan).or_else(|| context.blind_spots().anywhere());
+            blockage.doubt = blockage.doubt.or(optimistic_plan).or_else(|| doubts::anywhere(context));
             let verdict =
                 if blockage.doubt.is_some() { Reachability::Unknown } else { Reachability::Unreachable };
             WhyAnswer::new(verdict, blockage.finding(Rule::Undecided, &format!("{name} is not reached")))

@@ -1,6 +1,7 @@
 //! How entities, names and positions are written in messages.
 
-use waysmith_level::{EntityRef, coordinates};
+use waysmith_level::{EntityRef, SourceLocation, coordinates};
+use waysmith_map::{BrushSite, Map};
 
 const MAX_NAME: usize = 120;
 
@@ -20,4 +21,23 @@ pub fn entity(label: &EntityRef) -> String {
         "" => format!("{} at {}", label.class, coordinates(label.position)),
         name => format!("{} {}", label.class, quoted(name)),
     }
+}
+
+/// The same, followed by its line and Hammer id as far as those are known.
+pub fn located(label: &EntityRef) -> String {
+    format!("{}{}", entity(label), label.source)
+}
+
+/// A world brush by its corners, followed by its line and Hammer id if the map is a `.vmf`.
+pub fn brush(map: &Map, index: usize) -> String {
+    let source = map.world_brush_sites.get(index).map_or_else(
+        SourceLocation::default,
+        |BrushSite { site, hammer_id }| SourceLocation {
+            file: Some(site.file.to_string()),
+            line: Some(site.line),
+            hammer_id: *hammer_id,
+        },
+    );
+    let bounds = map.models[0][index].bounds;
+    format!("the brush from {} to {}{source}", coordinates(bounds.min), coordinates(bounds.max))
 }

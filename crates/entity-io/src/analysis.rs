@@ -25,6 +25,8 @@ pub struct EntityIo {
     pub wires: Vec<Wire>,
     /// In the order of their devices.
     pub unknowns: Vec<UnmodelledEntity>,
+    /// What sets each of the `unknowns` off, besides the controls that list it.
+    pub prompts: Vec<Prompts>,
     /// Every button, even one that does nothing.
     pub buttons: Vec<TracedControl>,
     /// Everything else that a player activates to some effect.
@@ -33,6 +35,15 @@ pub struct EntityIo {
     pub facts: Vec<DeviceFacts>,
     by_entity: BTreeMap<usize, DeviceId>,
     aliases: Aliases,
+}
+
+/// What sets something unmodelled off without a player.
+#[derive(Clone, Default)]
+pub struct Prompts {
+    /// It acts by itself, or the map's start-up events lead to it.
+    pub by_map: bool,
+    /// The unknowns that lead to it, directly or not, as indices into [`EntityIo::unknowns`].
+    pub by_unknowns: Vec<u32>,
 }
 
 /// What is known of a device beyond what the level file keeps.
@@ -77,6 +88,7 @@ impl EntityIo {
                 io.by_entity.entry(devices[id.index()].label.entity as usize).or_insert(id);
             }
         }
+        io.prompts = tracer.prompts(&started, &io.unknowns)?;
         for (id, inputs) in (0..).map(DeviceId).zip(&player_inputs) {
             let control = tracer.control(id, inputs, &at_start[id.index()], &io.unknowns)?;
             if matches!(devices[id.index()].mechanism, Mechanism::Button { .. }) {

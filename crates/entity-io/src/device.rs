@@ -422,6 +422,8 @@ pub enum UnmodelledReason {
     AddOutput,
     /// An input whose result has no state here, such as spinning, an animation or a new parent.
     Input,
+    /// A key or spawnflag that is not modelled, of a class that otherwise is.
+    Key,
 }
 
 impl UnmodelledReason {
@@ -433,6 +435,7 @@ impl UnmodelledReason {
             Self::Class => "what its class does is not known",
             Self::AddOutput => "it is changed while the map runs",
             Self::Input => "it gets an input whose result is not known",
+            Self::Key => "it has a key or flag whose effect is not known",
         }
     }
 }

@@ -6,10 +6,12 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use rustc_hash::FxHashSet;
 
+use crate::analysis::Prompts;
 use crate::device::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
     Mechanism, UnmodelledEntity,
 };
+use crate::event_queue::IoState;
 use crate::limit::IoLimitExceeded;
 use crate::reachability::{ANY_VALUE, IoReachability};
 use crate::read::PlayerInputs;
@@ -151,6 +153,43 @@ impl<'a> Tracer<'a> {
         let reached: BTreeSet<DeviceId> =
             visits.iter().map(|visit| self.reachability.messages[visit.message].to).collect();
         Ok(reached.into_iter().filter(|id| affects_routes(&self.devices[id.index()].mechanism)).collect())
+    }
+
+    /// What sets each of the unknowns off without a player.
+    pub fn prompts(
+        &mut self,
+        started: &IoState,
+        unknowns: &[UnmodelledEntity],
+    ) -> Result<Vec<Prompts>, IoLimitExceeded> {
+        let reachability = self.reachability;
+        let unknown_at = |message: usize| {
+            unknowns.binary_search_by_key(&reachability.messages[message].to, |unknown| unknown.device).ok()
+        };
+        let mut prompts = vec![Prompts::default(); unknowns.len()];
+        for (index, unknown) in unknowns.iter().enumerate() {
+            prompts[index].by_map = started.unmodelled_triggered().contains(&unknown.device)
+                || self.devices[unknown.device.index()].mechanism == Mechanism::Unknown { unprompted: true };
+            let visits = self.follow(unknown.device, DeviceInput::Trigger, true)?;
+            for other in BTreeSet::from_iter(visits.iter().filter_map(|visit| unknown_at(visit.message))) {
+                if other != index {
+                    prompts[other].by_unknowns.push(index as u32);
+                }
+            }
+        }
+        let waiting = FxHashSet::from_iter(started.pending().map(|event| (event.to, event.input)));
+        let mut open = Vec::from_iter((0..reachability.messages.len()).filter(|index| {
+            waiting.contains(&(reachability.messages[*index].to, reachability.messages[*index].input))
+        }));
+        let mut seen = FxHashSet::from_iter(open.iter().copied());
+        while let Some(message) = open.pop() {
+            if let Some(index) = unknown_at(message) {
+                prompts[index].by_map = true;
+                continue;
+            }
+            let next = reachability.consequences[message].values().map(|consequence| consequence.message);
+            open.extend(next.filter(|next| seen.insert(*next)));
+        }
+        Ok(prompts)
     }
 
     pub fn control(

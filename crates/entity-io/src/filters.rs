@@ -111,7 +111,7 @@ impl<'a> Candidate<'a> {
 pub fn filter_named<'a>(names: &NameIndex<'a>, name: &str) -> Option<&'a Entity> {
     let may_be_filter = |entity: &&Entity| {
         let class = EntityClass::of(entity);
-        class.role == EntityRole::Filter || !class.is_known()
+        class.role == EntityRole::Filter || class.may_do_anything()
     };
     names.find(name).filter(may_be_filter)
 }

@@ -25,7 +25,7 @@ mod transition;
 mod triggers;
 mod weapons;
 
-pub use analysis::{DeviceFacts, EntityIo};
+pub use analysis::{DeviceFacts, EntityIo, Prompts};
 pub use connection::receivers_of;
 pub use context::{IoContext, entity_ref, source_location};
 pub use device::{
@@ -40,7 +40,7 @@ pub use first_cause::FirstCauses;
 pub use limit::IoLimitExceeded;
 pub use motion::{DoorStyle, Driving, TrackBranch, TrackLeg, TrackNode, Wheel};
 pub use occupancy::TriggerCrossing;
-pub use read::{EndingInput, MoverPose, SideEffect};
+pub use read::{EndingInput, MoverPose, SideEffect, named_by_keys};
 pub use transition::Activator;
 pub use triggers::{destroys_boxes, kills_or_moves_players};
 pub use weapons::starting_weapons;

@@ -10,9 +10,10 @@ mod modifiers;
 mod profile;
 
 pub use classes::{
-    ClassFamily, ClassTableError, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, InputEffect,
-    MovesPlayers, OtherInputs, OutputEffect, PLAYER_CLASS, Spawnflag, TouchEffect, WORLD_CLASS,
-    add_rows_for_test, class_in_play, starts_disabled, without_class_prefix,
+    ClassFamily, ClassTableError, ClassTrait, CommandEffect, Coverage, EntityClass, EntityRole, FilterTest,
+    Influence, InputEffect, Onset, OtherInputs, OutputEffect, PLAYER_CLASS, Reach, Spawnflag, TouchEffect,
+    WORLD_CLASS, add_rows_for_test, class_in_play, missing_model_reach, starts_disabled,
+    without_class_prefix,
 };
 pub use hull::Hull;
 pub use modifiers::{Keys, ModifierChange, Modifiers};

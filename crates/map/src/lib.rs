@@ -41,7 +41,7 @@ pub use file::{MapFile, is_vmf, map_name};
 pub use game_files::{GameFiles, GameWarning};
 pub use geometry::{Bounds, COORDINATE_LIMIT, Face, Placement, Plane, Polyhedron, Solid};
 pub use lighting::LitFloor;
-pub use map::{BspLayout, Leak, Map};
+pub use map::{BrushSite, BspLayout, Leak, Map, unread_props_message};
 pub use names::{NameIndex, name_encodings};
 pub use props::{HullsError, METRES_PER_UNIT, Prop, PropModels, PropShape, SavedHulls};
 pub use terrain::Terrain;

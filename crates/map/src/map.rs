@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use crate::{Entity, LitFloor, Prop, Solid, Terrain};
+use crate::{Entity, LitFloor, Prop, Site, Solid, Terrain};
 
 /// Everything in a map that decides where a player can go.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct Map {
     /// The brushes of each brush model. Model 0 is the world; the others are relative to the
     /// origin of the entity that names them.
     pub models: Vec<Vec<Solid>>,
+    /// Where each brush of model 0 is in the sources. Only a `.vmf` has them.
+    pub world_brush_sites: Vec<BrushSite>,
     /// The masses that the compiler worked out for brush models, in kilograms, by model index.
     pub masses: BTreeMap<usize, f32>,
     /// The world's floors, if the map has been lit.
@@ -40,6 +42,13 @@ pub struct Map {
     pub missing_instances: Vec<Entity>,
 }
 
+/// Where the mapper finds a brush.
+#[derive(Clone, Debug)]
+pub struct BrushSite {
+    pub site: Site,
+    pub hammer_id: Option<u32>,
+}
+
 impl Map {
     /// The entities of one class, given in lower case.
     pub fn entities_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a Entity> {
@@ -50,6 +59,11 @@ impl Map {
     pub fn brushes_of(&self, entity: &Entity) -> &[Solid] {
         entity.brush_model().and_then(|index| self.models.get(index)).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The sentence for a map that has an [`unread_prop_version`](Map::unread_prop_version).
+pub fn unread_props_message(version: u16) -> String {
+    format!("static props were not read, because their lump has the unknown version {version}")
 }
 
 /// A variant of the BSP format. All variants hold the same things.

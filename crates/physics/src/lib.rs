@@ -27,6 +27,6 @@ pub use movement::{
     AIR_WISH_SPEED, CROUCH_SPEED_SHARE, GROUND_REACH, Grip, Player, SWIM_SHARE_OF_RUN_SPEED, UserCommand,
     WaterLevel,
 };
-pub use shapes::{Shapes, props_needed, solid_props};
+pub use shapes::{Shapes, props_needed, props_without_model};
 pub use triggers::{HURT_PULSE_SECONDS, Teleport, TriggerEffects};
 pub use world::{SharedCollision, World};

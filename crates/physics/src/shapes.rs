@@ -22,10 +22,11 @@ fn is_dynamic_prop(entity: &Entity) -> bool {
     EntityRole::of(entity) == EntityRole::DynamicProp
 }
 
-/// The props that collide and are neither doors nor loose.
-pub fn solid_props(map: &Map) -> Vec<Prop> {
+/// The props that collide, are neither doors nor loose, and whose models were not found.
+pub fn props_without_model(map: &Map, models: &PropModels) -> Vec<Prop> {
     let dynamic = map.entities.iter().filter(|entity| is_dynamic_prop(entity));
-    map.props.iter().cloned().chain(dynamic.filter_map(|entity| Prop::of_entity(entity, None))).collect()
+    let solid = map.props.iter().cloned().chain(dynamic.filter_map(|entity| Prop::of_entity(entity, None)));
+    solid.filter(|prop| !models.has(prop)).collect()
 }
 
 /// Every prop whose model matters: the solid ones, doors, and what may serve as a box.

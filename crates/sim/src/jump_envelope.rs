@@ -87,6 +87,13 @@ impl JumpEnvelope {
         ((self.speed.powi(2) + gained).powf(1.5) - self.speed.powi(3)) / (1.5 * self.strafe_gain)
     }
 
+    /// The highest that the feet can be at a distance from the take-off: the inverse of [`Self::longest_jump`].
+    pub fn rise_at(&self, distance: f32) -> f32 {
+        let last_speed = (1.5 * self.strafe_gain * distance + self.speed.powi(3)).cbrt();
+        let seconds = (last_speed.powi(2) - self.speed.powi(2)) / self.strafe_gain;
+        self.highest_ledge() - self.gravity * (seconds - self.flight_seconds(0.0)).max(0.0).powi(2) / 2.0
+    }
+
     /// The time from take-off until the feet have fallen this far from their highest point.
     fn flight_seconds(&self, fall: f32) -> f32 {
         self.climb_speed / self.gravity + (2.0 * fall / self.gravity).sqrt()

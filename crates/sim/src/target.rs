@@ -352,7 +352,7 @@ impl Target {
     pub fn prove(&self, world: &World, spot: &Spot) -> Option<(Aim, StateAssignment)> {
         let world = dynamic_states::satisfying(world, &self.when)?;
         let eye = spot.eye(&world);
-        let end = eye.max(self.bounds.min).min(self.bounds.max);
+        let end = self.bounds.nearest(eye);
         let line = SweptPath {
             hull: Hull::new(16.0, 16.0),
             start: eye - Vec3::Z * 8.0,

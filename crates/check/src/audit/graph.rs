@@ -9,7 +9,7 @@ use waysmith_packs::{BotParams, Pack};
 use waysmith_sim::MapWorld;
 
 use super::area_index::AreaIndex;
-use crate::blind_spots::{PROP_REACH, unknown_props};
+use crate::blind_spots::{BlindSpot, missing_models};
 use crate::{Finding, Rule};
 
 pub struct Audit<'a> {
@@ -19,8 +19,8 @@ pub struct Audit<'a> {
     pub bot_params: BotParams,
     pub graph: WaypointGraph,
     pub lookup: NodeLookup<'a>,
-    /// The solid props whose models are missing, each with a clause that says so.
-    pub props: Vec<(Vec3, String)>,
+    /// The solid props whose models are missing.
+    pub props: Vec<BlindSpot>,
 }
 
 /// How bots find their place in the graph.
@@ -35,7 +35,7 @@ impl<'a> Audit<'a> {
             Pack::Nav(nav) => NodeLookup::Areas(AreaIndex::new(nav)),
             _ => NodeLookup::Waypoints(Box::new(LoadedPack::of(pack, input.map, map_world))),
         };
-        let props = unknown_props(input).collect();
+        let props = missing_models(input).collect();
         let (bot_params, graph) =
             (pack.bot_params(&map_world.player()), pack.stored_graph(&map_world.player()));
         Self { input, map_world, pack, bot_params, graph, lookup, props }
@@ -89,9 +89,8 @@ impl<'a> Audit<'a> {
 
     /// The doubt, if a prop whose model is missing is near enough for players to stand on it here.
     pub fn prop_near(&self, feet: Vec3) -> Option<String> {
-        let near = self.props.iter().filter(|(origin, _)| (*origin - feet).abs().cmple(PROP_REACH).all());
-        near.min_by_key(|(origin, _)| origin.distance(feet).to_bits())
-            .map(|(_, description)| description.clone())
+        let near = self.props.iter().filter(|prop| prop.reach.nearest(feet) == feet);
+        near.min_by_key(|prop| prop.position.distance(feet).to_bits()).map(|prop| prop.description.clone())
     }
 
     pub fn middle(&self, edge: &GraphEdge) -> Vec3 {

@@ -9,7 +9,7 @@ use super::Blockage;
 use crate::causes::Cause;
 use crate::context::CheckContext;
 use crate::doubts;
-use crate::wording::entity;
+use crate::wording::located;
 
 impl Blockage {
     /// Blames the first deadly link on the shortest route from the reachable waypoints to one of the ends.
@@ -28,15 +28,15 @@ impl Blockage {
 
         let beyond = route.iter().map(|link| context.position(link.to)).collect();
         let nearest = context.position(link.from);
-        let gap = Gap { nearest, obstruction: Obstruction::Hazard(0.0), further: 0, beyond };
-        let mut blockage = Self::of_gap(context, Rc::new(gap));
+        let gap = Gap { nearest, obstruction: Obstruction::Hazard(0.0), culprit: None, further: 0, beyond };
+        let mut blockage = Self::of_obstruction(context, Rc::new(gap));
         let endurance = context.endurance;
         match *peril {
             Peril::Hazard { entity: index, least_damage } => {
                 let label = context.map_world.label(index);
                 blockage.description = format!(
                     "the shortest way through {} does at least {least_damage:.0} damage; a player dies of {:.0}",
-                    entity(&label),
+                    located(&label),
                     endurance.damage
                 );
                 blockage.remedy = "lower its damage, or add a safe place or a health kit on the way".into();

@@ -10,11 +10,9 @@ use waysmith_map::EntityKey;
 use waysmith_navgen::inspect::PlayerFit;
 
 use crate::context::CheckContext;
-use crate::wording::{entity, quoted};
+use crate::wording::{entity, located, quoted};
 
 pub const WIRE_IT: &str = "wire a button or a trigger to it, or let players open it themselves";
-
-pub const CLEAR_THE_WAY: &str = "make room to walk into it, and at its target";
 const MAX_SENDERS: usize = 64;
 
 /// What is wrong with an entity, and the remedy.
@@ -25,16 +23,18 @@ pub struct Diagnosis {
     pub entities: Vec<EntityRef>,
     /// The key that is at fault, if that has a finding of its own.
     pub mark: Option<EntityKey>,
+    /// Nothing was found to be wrong with it, and only the simulated player failed.
+    pub is_unexplained: bool,
 }
 
 impl Diagnosis {
     pub fn new(description: String, remedy: &'static str) -> Self {
-        Self { description, remedy, entities: Vec::new(), mark: None }
+        Self { description, remedy, entities: Vec::new(), mark: None, is_unexplained: false }
     }
 
     /// For a door, or any other entity that stays in the way.
     pub fn of_obstacle(context: &CheckContext, label: &EntityRef) -> Self {
-        let (level, name) = (context.level, entity(label));
+        let (level, name) = (context.level, located(label));
         let Some(door) = level.doors.iter().find(|door| door.label == *label) else {
             let device =
                 level.devices.iter().position(|device| device.label == *label).map(|id| DeviceId(id as u32));
@@ -89,10 +89,9 @@ impl Diagnosis {
             let sender = context.map_world.label(mark.entity);
             let description = format!("{} {action}", entity(&sender));
             Some(Self {
-                description,
-                remedy: "correct that output",
                 entities: vec![sender],
                 mark: Some(mark.clone()),
+                ..Self::new(description, "correct that output")
             })
         })
     }
@@ -125,7 +124,7 @@ impl Diagnosis {
 
     /// For a `trigger_teleport` that no link leads through.
     pub fn of_teleport(context: &CheckContext, label: &EntityRef) -> Self {
-        let (name, index) = (entity(label), label.entity as usize);
+        let (name, index) = (located(label), label.entity as usize);
         let is_off = starts_disabled(&context.map.entities[index]);
         let own = context.teleporters.iter().find(|teleporter| teleporter.label == *label);
         let (description, remedy, mark) = match own.map(|own| (&own.destination, own.fit)) {
@@ -146,7 +145,11 @@ impl Diagnosis {
             Some(_) if is_off => {
                 ("leads there, but is disabled", "send it `Enable`, or let it start enabled", None)
             }
-            Some(_) => ("leads there, but no way through it was found", CLEAR_THE_WAY, None),
+            Some(_) => {
+                let description = format!("{name} leads there, but no way through it was found");
+                let remedy = "make room to walk into it, and at its target";
+                return Self { is_unexplained: true, ..Self::new(description, remedy) };
+            }
         };
         let mark = mark.map(|(entity, key)| EntityKey { entity, key: key.into(), value: None });
         Self { mark, ..Self::new(format!("{name} {description}"), remedy) }

@@ -6,21 +6,32 @@ use glam::Vec3;
 use waysmith_files::count;
 use waysmith_game::{EntityClass, EntityRole, TouchEffect};
 use waysmith_level::{Device, DeviceState, EntityRef, Mechanism};
-use waysmith_map::Entity;
-use waysmith_navgen::inspect::{Gap, Obstruction, PlayerFit};
+use waysmith_map::{Bounds, Entity};
+use waysmith_navgen::inspect::{Culprit, Gap, Obstruction, PlayerFit};
 
-use super::diagnosis::{CLEAR_THE_WAY, Diagnosis, WIRE_IT};
+use super::diagnosis::{Diagnosis, WIRE_IT};
 use super::{Blockage, Opening};
 use crate::causes::Cause;
 use crate::context::CheckContext;
-use crate::doubts;
-use crate::wording::entity;
+use crate::wording::{brush, entity, located};
+use crate::{bypass, doubts};
 
 /// A lift that stands this near a ledge is meant to serve it.
 const NEAR: f32 = 192.0;
 
 impl Blockage {
-    pub fn of_gap(context: &CheckContext, gap: Rc<Gap>) -> Self {
+    /// `gap` lies before the target.
+    pub fn of_gap(context: &CheckContext, gap: Rc<Gap>, target: Bounds) -> Self {
+        // No help gets players into something solid.
+        let is_filled = gap.obstruction == Obstruction::Buried && !context.survey.has_room_in(target);
+        let mut blockage = Self::of_obstruction(context, gap);
+        if blockage.doubt.is_none() && !is_filled {
+            blockage.doubt = bypass::to_unsurveyed(context, target);
+        }
+        blockage
+    }
+
+    pub(super) fn of_obstruction(context: &CheckContext, gap: Rc<Gap>) -> Self {
         let (description, remedy) = describe(context, gap.obstruction);
         let further = (gap.further > 0).then(|| {
             format!("the likeliest route has {} behind this one", count(gap.further, "more obstacle"))
@@ -45,7 +56,7 @@ impl Blockage {
             Obstruction::Teleport(index) => {
                 let label = context.map_world.label(index);
                 let stuck = Diagnosis::of_teleport(context, &label);
-                let is_unexplained = stuck.remedy == CLEAR_THE_WAY;
+                let is_unexplained = stuck.is_unexplained;
                 blockage.blame(context, label, stuck);
                 let doubt =
                     is_unexplained.then(|| "a better player than the simulated one may get into it".into());
@@ -60,13 +71,28 @@ impl Blockage {
             Obstruction::Wall | Obstruction::Pane => blockage.add_broken_teleport(context, &gap),
             _ => {}
         }
+        match gap.culprit {
+            Some(Culprit::Brush(index)) => {
+                blockage.description += &format!("; the obstacle is {}", brush(context.map, index))
+            }
+            Some(Culprit::Entity(index)) => {
+                let label = context.map_world.label(index);
+                blockage.description += &format!("; the obstacle is {}", located(&label));
+                blockage.doubt = blockage.doubt.or_else(|| doubts::at_entity(context, &label));
+                blockage.entities.push(label);
+            }
+            None => {}
+        }
         blockage
     }
 
     /// `position` is where players stand before the door.
     pub fn of_stuck_door(context: &CheckContext, door: &EntityRef, position: Vec3) -> Self {
         let obstruction = Obstruction::Entity(door.entity as usize);
-        Self::of_gap(context, Rc::new(Gap { nearest: position, obstruction, further: 0, beyond: Vec::new() }))
+        Self::of_obstruction(
+            context,
+            Rc::new(Gap { nearest: position, obstruction, culprit: None, further: 0, beyond: Vec::new() }),
+        )
     }
 
     fn blame(&mut self, context: &CheckContext, label: EntityRef, stuck: Diagnosis) {
@@ -229,7 +255,7 @@ fn describe(context: &CheckContext, obstruction: Obstruction) -> (String, &'stat
             (
                 format!(
                     "{} fills the way, and {deed} whoever touches it",
-                    entity(&context.map_world.label(index))
+                    located(&context.map_world.label(index))
                 ),
                 "move it, or add a way to switch it off",
             )

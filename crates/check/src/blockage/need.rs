@@ -12,7 +12,7 @@ use super::{Blockage, Opening};
 use crate::causes::Cause;
 use crate::context::CheckContext;
 use crate::doubts;
-use crate::wording::entity;
+use crate::wording::{entity, located};
 
 const MAX_CONTROLS_LISTED: usize = 3;
 
@@ -49,7 +49,7 @@ impl Blockage {
             notes: Vec::new(),
             entities: Vec::new(),
             remedy: remedy.into(),
-            doubt: doubts::at_move(context, from, to.z - from.z),
+            doubt: doubts::at_climb(context, from, to).filter(|_| to.z > from.z + context.jump.height),
             opening: Opening::Never,
             mark: None,
             openers: Vec::new(),
@@ -87,7 +87,7 @@ impl Blockage {
         ends: [WaypointId; 2],
     ) -> Self {
         let (level, device) = (context.level, &context.level.devices[id.index()]);
-        let (name, state) = (entity(&device.label), state_words(&device.mechanism, states));
+        let (name, state) = (located(&device.label), state_words(&device.mechanism, states));
         let helps = |control: &&Control| {
             control.effects.iter().any(|it| it.device == id && may_cause(it.input, states))
         };
@@ -131,7 +131,8 @@ impl Blockage {
             .take(MAX_CONTROLS_LISTED)
             .filter(|(_, failure)| matches!(failure, ControlFailure::OutOfReach));
         let gaps = Vec::from_iter(gaps.map(|(it, _)| {
-            (it, Self::of_gap(context, context.gap(context.map_world.bounds(it.label.entity as usize))))
+            let bounds = context.map_world.bounds(it.label.entity as usize);
+            (it, Self::of_gap(context, context.gap(bounds), bounds))
         }));
         let entities: Vec<EntityRef> =
             std::iter::once(&device.label).chain(failures.iter().map(|(it, _)| &it.label)).cloned().collect();

@@ -59,8 +59,8 @@ impl Blockage {
         if ends.iter().any(|id| reachable[id.index()]) {
             return None;
         }
-        let of_gap =
-            || Self::of_gap(context, context.gap(context.map_world.bounds(destination.entity as usize)));
+        let bounds = context.map_world.bounds(destination.entity as usize);
+        let of_gap = || Self::of_gap(context, context.gap(bounds), bounds);
         Some(Self::before(context, reachable, ends).unwrap_or_else(of_gap))
     }
 

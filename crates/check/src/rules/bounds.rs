@@ -32,7 +32,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         let mover = is_blocked_at_start
             .then(|| "it opens only when something has moved, which may also push players away".into());
         Finding::new(Rule::OutOfMap, from, message, remedy)
-            .with_doubt(context.blind_spots().prop_near(from).or(mover))
+            .with_doubt(context.blind_spots().solid_near(from).or(mover))
     }));
     if let Some(leak) = leak {
         let remedy =
@@ -46,7 +46,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
                 findings.push(
                     Finding::new(Rule::OutOfMap, gap, message, remedy)
                         .with_notes([description])
-                        .with_doubt(context.blind_spots().prop_near(gap)),
+                        .with_doubt(context.blind_spots().solid_near(gap)),
                 );
             }
             (None, None) => {

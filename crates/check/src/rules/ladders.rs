@@ -34,7 +34,7 @@ pub fn all(context: &CheckContext, causes: &mut Causes) {
         );
         causes.add_root(
             Cause::Ladder(position),
-            finding.with_entities(entity).with_doubt(context.blind_spots().prop_near(position)),
+            finding.with_entities(entity).with_doubt(context.blind_spots().solid_near(position)),
         );
     }
 }

@@ -31,7 +31,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         );
     }
     if omissions.props_without_model > 0
-        && let Some((position, _)) = context.blind_spots().props().next()
+        && let Some(prop) = context.blind_spots().props().next()
     {
         let message = format!(
             "the check takes no account of {}, whose models were not found",
@@ -39,7 +39,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         );
         let finding = Finding::new(
             Rule::UnknownShape,
-            position,
+            prop.position,
             message,
             "give --game-dir, or save the models' shapes once with prop-hulls",
         );
@@ -50,8 +50,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         );
     }
     if let Some(version) = omissions.unread_prop_version {
-        let message =
-            format!("static props were not read, because their lump has the unknown version {version}");
+        let message = waysmith_map::unread_props_message(version);
         findings.push(
             Finding::new(Rule::UnreadProps, context.default_position(), message, "check the .vmf instead")
                 .with_subject("props"),

@@ -118,7 +118,7 @@ fn finding(context: &CheckContext, pit: &Pit, route: &[&Link]) -> Option<Finding
         return None;
     }
     let doubt = (doubts::on_floor(context, &pit.floor, is_in_pit))
-        .or_else(|| context.blind_spots().prop_near(ledge))
+        .or_else(|| context.blind_spots().solid_near(ledge))
         .or_else(|| guessed_ends::doubt_on_traps(context).filter(|_| is_played_in()))
         .or_else(|| may_be_meant.then(|| "it may be meant as a jail".into()));
     Some(Finding::new(Rule::Pit, bottom, message, remedy).after(steps).with_doubt(doubt))

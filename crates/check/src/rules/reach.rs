@@ -8,6 +8,7 @@ use crate::blockage::Blockage;
 use crate::causes::Causes;
 use crate::context::CheckContext;
 use crate::destinations::{Destination, DestinationKind};
+use crate::doubts;
 use crate::wording::entity;
 
 pub fn unreachable(
@@ -46,7 +47,7 @@ pub fn unreachable(
         blockage.doubt = blockage
             .doubt
             .clone()
-            .or_else(|| context.blind_spots().anywhere())
+            .or_else(|| doubts::anywhere(context))
             .or_else(|| is_pulled().then(|| "the gravity gun may pull it".into()));
         blockage.entities.insert(0, label.clone());
         blockage.notes.insert(0, format!("players get as far as {}", coordinates(blockage.position)));

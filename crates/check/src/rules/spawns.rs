@@ -41,9 +41,7 @@ pub fn own_faults(
             None => groups.push((fault, vec![spawn])),
         }
     }
-    let missing = Vec::from_iter(
-        waysmith_physics::solid_props(input.map).into_iter().filter(|prop| !input.models.has(prop)),
-    );
+    let missing = waysmith_physics::props_without_model(input.map, input.models);
     let finding = |(fault, members): (SpawnFault, Vec<&SpawnCheck>)| {
         let position = members[0].label.position;
         let under = missing.iter().find(|prop| prop.placement.origin.distance(position) <= MERGE_DISTANCE);
@@ -160,7 +158,7 @@ fn meeting_groups<'a>(
 fn doubt(context: &CheckContext, places: &WaypointSet) -> Option<String> {
     let floor =
         context.routes.ids().filter(|id| places[id.index()]).map(|id| context.position(id)).collect_vec();
-    doubts::on_floor(context, &floor, |id| places[id.index()]).or_else(|| context.blind_spots().anywhere())
+    doubts::on_floor(context, &floor, |id| places[id.index()]).or_else(|| doubts::anywhere(context))
 }
 
 fn short_of_the_goal(

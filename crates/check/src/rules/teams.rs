@@ -7,6 +7,7 @@ use waysmith_puzzle::Optimism;
 use crate::blockage::Blockage;
 use crate::causes::Causes;
 use crate::context::{CheckContext, from_every_start, team_at};
+use crate::doubts;
 use crate::planning::PlannerQuery;
 use crate::{Finding, Rule};
 
@@ -47,7 +48,7 @@ pub fn kept_from_objectives(context: &CheckContext, causes: &mut Causes) -> Vec<
                 .unwrap_or_else(|| Blockage::of_dead_end(context, starts[0]));
             let finding = blockage
                 .finding(Rule::ObjectiveUnreachable, &format!("team {} gets to no objective", team.name));
-            let doubt = finding.doubt.clone().or_else(|| context.blind_spots().anywhere());
+            let doubt = finding.doubt.clone().or_else(|| doubts::anywhere(context));
             causes.add(None, finding.with_subject(&team.name).with_doubt(doubt));
             kept.push(team.number);
         }

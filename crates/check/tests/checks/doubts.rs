@@ -28,7 +28,7 @@ fn high_ledge() -> Scene {
 
 #[test]
 fn a_command_leaves_a_blocked_way_unknown_only_if_it_can_open_that() {
-    let checked = check(&with_command(behind_its_door(), "mp_timelimit 20"));
+    let checked = check(&with_command(behind_its_door(), "hurtme 1"));
     assert!(checked.is_blocked("`gate`").0.findings.iter().any(|finding| finding.code == Rule::NotModelled));
     check(&with_command(behind_its_door(), "ent_fire gate open"))
         .is(Unknown, UNDECIDED)
@@ -38,10 +38,11 @@ fn a_command_leaves_a_blocked_way_unknown_only_if_it_can_open_that() {
 }
 
 #[test]
-fn a_script_may_open_any_named_door_but_lowers_no_ledge() {
+fn a_script_may_open_any_named_door_and_put_players_anywhere() {
     let script = || Entity::new("logic_script").with("vscripts", "map.nut");
     check(&behind_its_door().entity(script(), [9, 9, 9])).is(Unknown, UNDECIDED);
-    check(&high_ledge().entity(script(), [9, 9, 9])).is_blocked("the ledge");
+    check(&high_ledge().entity(script(), [9, 9, 9])).is(Unknown, UNDECIDED).says("map.nut");
+    check(&high_ledge().entity(Entity::new("logic_script"), [9, 9, 9])).is_blocked("the ledge");
 }
 
 #[test]
@@ -82,7 +83,8 @@ fn a_missing_model_counts_at_the_blocked_ledge_and_in_the_only_doorway() {
     let open = || walled().carve(DOORWAY);
     assert_eq!(prop(open(), [200, 340, 0]).passes().first().code, Rule::UnknownShape);
     prop(open(), [392, 128, 0]).is(Unknown, UNDECIDED);
-    prop(open().carve(cuboid([384, 280, 0], [400, 344, 112])), [392, 128, 0]).passes();
+    let two_doorways = open().carve(cuboid([384, 280, 0], [400, 344, 112]));
+    check(&two_doorways.prop("models/missing_chair.mdl", [392, 128, 0], 0.0)).passes();
 }
 
 #[test]

@@ -165,7 +165,7 @@ fn why_gives_the_nearest_point_and_what_is_missing() {
         let answer = why(&scene, place);
         assert_eq!(answer.verdict, Reachability::Unreachable);
         assert!(
-            answer.message.ends_with("the ledge is 61 high; a crouch-jump clears 57"),
+            answer.message.contains("the ledge is 61 high; a crouch-jump clears 57"),
             "{}",
             answer.message
         );

@@ -10,6 +10,7 @@ mod mazes;
 mod mutations;
 mod places;
 mod progression;
+mod proofs;
 mod referee;
 mod support;
 mod survival;

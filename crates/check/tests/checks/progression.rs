@@ -231,7 +231,11 @@ fn a_box_that_is_shut_away_or_too_low_is_named() {
     let checked = check(&higher);
     checked.is_blocked("the ledge is 120 high");
     assert!(checked.first().notes[0].contains("`crate`, a crouch-jump clears 97"), "{checked}");
-    check_with(&box_and_ledge(), "game = 'css'").is_blocked("the ledge is 80 high");
+    // Nobody lifts in this game, but the crate may be pushed to the ledge.
+    check_with(&box_and_ledge(), "game = 'css'")
+        .is(Verdict::Unknown, &["?undecided"])
+        .says("`crate` is loose");
+    check_with(&higher, "game = 'css'").is_blocked("the ledge is 120 high");
 }
 
 /// The run from the button at 32 to the door is about 1,500 long, or 4.7 s.

@@ -32,6 +32,8 @@ pub struct IoGraph<'a> {
     pub unmodelled_nodes: BTreeMap<usize, usize>,
     /// For an entity and a way in which its inputs end the map, the exit that stands for that.
     pub ending_nodes: BTreeMap<(usize, EndingInput), usize>,
+    /// For an entity, the unmodelled nodes that may fire its outputs.
+    pub stand_ins: BTreeMap<usize, Vec<usize>>,
     /// The relay through which scripts reach every entity that has a name.
     pub broadcast: Option<usize>,
     pub players: PlayerIo<'a>,
@@ -67,6 +69,7 @@ impl<'a> IoGraph<'a> {
             trains_at,
             unmodelled_nodes: BTreeMap::new(),
             ending_nodes: BTreeMap::new(),
+            stand_ins: BTreeMap::new(),
             broadcast: None,
         })
     }

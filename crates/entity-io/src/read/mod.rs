@@ -1,8 +1,9 @@
 //! From entities and their connections to devices and wires.
 //!
 //! `roles` gives each entity a node of the `graph`, by its role in the entity table. `connect` turns each connection
-//! into wires by way of `vocabulary`, or hands it to `unmodelled`. `implied` adds what the engine does without a
-//! connection, `players` and `touchers` what concerns players and whatever else is in triggers, and `relevance` drops all that cannot affect a route.
+//! into wires by way of `vocabulary`, or hands it to `unmodelled`. `marks` adds the keys, flags and classes that are
+//! not modelled, `implied` what the engine does without a connection, `players` and `touchers` what concerns players
+//! and whatever else is in triggers, and `relevance` drops all that cannot affect a route.
 
 mod activators;
 mod breakables;
@@ -13,12 +14,14 @@ mod doors;
 mod endings;
 mod graph;
 mod implied;
+mod marks;
 mod masters;
 mod node;
 mod objects;
 mod players;
 mod relevance;
 mod roles;
+mod side_effects;
 mod touchers;
 mod tracks;
 mod trains;
@@ -27,6 +30,7 @@ mod vocabulary;
 
 pub use endings::EndingInput;
 use graph::IoGraph;
+pub use marks::named_by_keys;
 pub use node::{IoNode, MoverPose, PlayerInputs, SideEffect};
 use waysmith_map::Map;
 
@@ -54,11 +58,13 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
             }
         }
     }
+    marks::add_doubts(&mut graph, context.profile)?;
     implied::add_wires(&mut graph, context)?;
     graph.switch_loose_objects(context);
     graph.link_other_touchers()?;
     graph.link_players()?;
     graph.refuse_players_use()?;
+    marks::link_stand_ins(&mut graph)?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);
     let device = |node: &IoNode| Device {
         label: entity_ref(&map.entities[node.entity], node.entity, context.model_bounds[node.entity]),

@@ -150,6 +150,10 @@ pub enum SideEffect {
     RedirectsTeleport,
     /// It may put players elsewhere, or end the map.
     RelocatesPlayers,
-    /// It may make players faster or lighter.
+    /// It may change how players move, for better or worse.
     BoostsPlayers,
+    /// It may stop players, and cannot help them.
+    HindersPlayers,
+    /// It may give players a weapon.
+    ArmsPlayers,
 }

@@ -1,7 +1,7 @@
 //! Whoever may set off a trigger in ways that are not modelled: characters, players in vehicles, and players whom a
 //! filter may or may not pass.
 
-use waysmith_game::{ClassTrait, EntityClass, MovesPlayers, Spawnflag};
+use waysmith_game::{ClassTrait, EntityClass, Spawnflag};
 use waysmith_map::Entity;
 
 use super::graph::IoGraph;
@@ -21,8 +21,7 @@ impl IoGraph<'_> {
         let characters = Vec::from_iter(
             entities.iter().filter(|entity| EntityClass::of(entity).has_trait(ClassTrait::Character)),
         );
-        let has_vehicle =
-            entities.iter().any(|it| EntityClass::of(it).moves_players == Some(MovesPlayers::Faster));
+        let has_vehicle = entities.iter().any(|it| EntityClass::of(it).has_trait(ClassTrait::Vehicle));
         for (index, trigger) in entities.iter().enumerate() {
             let node = &self.nodes[index];
             if !matches!(node.mechanism, Mechanism::Trigger { .. }) || node.behaviour != Behaviour::OfClass {

@@ -1,10 +1,11 @@
 //! Unmodelled inputs, outputs and scripts. Each gets a node, with wires for all that it might do.
 
-use waysmith_game::{EntityClass, EntityRole, OtherInputs, TouchEffect};
+use waysmith_game::{CommandEffect, Coverage, EntityClass, EntityRole, Onset, OtherInputs};
 use waysmith_map::Entity;
 
 use super::graph::IoGraph;
-use super::node::{SideEffect, UnmodelledAction};
+use super::node::UnmodelledAction;
+use super::side_effects::{command_effect, side_effect};
 use super::vocabulary::inputs_that_matter;
 use crate::connection::Connection;
 use crate::device::{DeviceId, DeviceInput, Mechanism, UnmodelledReason, Wire};
@@ -15,30 +16,24 @@ const MAYBE: &str = "maybe";
 /// How the keys begin that `AddOutput` can rewrite without changing a route.
 const COSMETIC_KEYS: [&str; 8] =
     ["render", "skin", "message", "color", "alpha", "health", "max_health", "effects"];
-/// Console commands that only play a sound or show something.
-const COSMETIC_COMMANDS: [&str; 5] = ["say", "say_team", "echo", "play", "r_screenoverlay"];
-/// Keys, inputs and console commands that put players elsewhere, or end the map.
-const RELOCATING_WORDS: [&str; 8] =
-    ["origin", "setparent", "setpos", "noclip", "changelevel", "map", "exec", "ent_teleport"];
-/// Keys and console variables that make players faster or lighter.
-const BOOSTING_WORDS: [&str; 2] = ["basevelocity", "gravity"];
 /// In characters.
 const LONGEST_TEXT: usize = 120;
 
 impl IoGraph<'_> {
     pub fn add_unmodelled_node(&mut self, entity: usize, reason: UnmodelledReason, text: &str) -> usize {
         let node = self.add_node(entity, Mechanism::Unknown { unprompted: false });
-        self.set_action(node, reason, text.trim().chars().take(LONGEST_TEXT).collect());
+        self.set_action(node, reason, text);
         node
     }
 
-    fn set_action(&mut self, node: usize, reason: UnmodelledReason, text: String) {
-        let side_effect = side_effect(&self.entities[self.nodes[node].entity], &text);
+    fn set_action(&mut self, node: usize, reason: UnmodelledReason, text: &str) {
+        let side_effect = side_effect(&self.entities[self.nodes[node].entity], reason, text.trim());
+        let text = text.trim().chars().take(LONGEST_TEXT).collect();
         self.nodes[node].unmodelled = Some(UnmodelledAction { reason, text, side_effect });
     }
 
     /// The one node for all that an entity's class does beyond the model. It is named after the first such `text`.
-    fn class_node(&mut self, entity: usize, text: &str) -> usize {
+    pub fn class_node(&mut self, entity: usize, text: &str) -> usize {
         if let Some(node) = self.unmodelled_nodes.get(&entity) {
             return *node;
         }
@@ -47,10 +42,11 @@ impl IoGraph<'_> {
         node
     }
 
-    /// The node that fires an entity's unmodelled outputs, at any time.
+    /// The node that fires an entity's unmodelled outputs: at any time, unless its class waits for an input.
     pub fn unprompted_node(&mut self, entity: usize, output: &str) -> usize {
         let node = self.class_node(entity, output);
-        self.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+        let unprompted = EntityClass::of(&self.entities[entity]).onset != Onset::Input;
+        self.nodes[node].mechanism = Mechanism::Unknown { unprompted };
         node
     }
 
@@ -97,6 +93,15 @@ impl IoGraph<'_> {
         Ok(())
     }
 
+    /// Adds the node for a console command that an entity runs by itself, unless that is harmless.
+    pub fn add_entity_command(&mut self, entity: usize, command: &str) -> Result<(), IoLimitExceeded> {
+        if command_effect(command) != CommandEffect::Inert {
+            let node = self.add_script(entity, &format!("command {command}"), false)?;
+            self.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+        }
+        Ok(())
+    }
+
     /// The node that an unmodelled input to an entity triggers, unless the input is plainly harmless.
     pub fn unmodelled_input(
         &mut self,
@@ -108,14 +113,16 @@ impl IoGraph<'_> {
         let text = format!("{input} {parameter}");
         let node = match reason {
             UnmodelledReason::AddOutput => return self.add_output(entity, parameter),
-            UnmodelledReason::Script if input == "command" && is_cosmetic_command(parameter) => {
+            UnmodelledReason::Script
+                if input == "command" && command_effect(parameter) == CommandEffect::Inert =>
+            {
                 return Ok(None);
             }
             UnmodelledReason::Script => self.add_script(entity, &text, input != "command")?,
             UnmodelledReason::Class => {
                 let node = self.class_node(entity, &text);
-                let is_inert = EntityClass::of(&self.entities[entity]).other_inputs() == OtherInputs::Inert;
-                self.nodes[node].is_always_relevant |= !is_inert;
+                self.nodes[node].is_always_relevant |= acts_on_inputs(&self.entities[entity]);
+                self.may_redirect_trains(node, entity)?;
                 // An entity maker spawns copies of a template's entities somewhere else.
                 if let Some(template) = self.names.first(self.entities[entity].text("entitytemplate")) {
                     self.add_wire(node, MAYBE, template, DeviceInput::Trigger)?;
@@ -124,12 +131,12 @@ impl IoGraph<'_> {
             }
             UnmodelledReason::Random => {
                 let node = self.class_node(entity, &text);
-                self.set_action(node, reason, text);
+                self.set_action(node, reason, &text);
                 node
             }
-            UnmodelledReason::Input => {
+            UnmodelledReason::Input | UnmodelledReason::Key => {
                 let node = self.add_unmodelled_node(entity, reason, &text);
-                self.may_send_anything(node, entity)?;
+                self.put_in_doubt(node, entity)?;
                 node
             }
         };
@@ -155,15 +162,52 @@ impl IoGraph<'_> {
         Ok(Some(node))
     }
 
+    /// Lets a node do anything to an entity, and fire any of its outputs.
+    pub fn put_in_doubt(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
+        // The other kinds fire their outputs through the inputs that matter to them.
+        if inputs_that_matter(&self.nodes[entity].mechanism).is_empty()
+            || matches!(self.nodes[entity].mechanism, Mechanism::Trigger { .. })
+        {
+            self.stand_ins.entry(entity).or_default().push(node);
+        }
+        self.may_redirect_trains(node, entity)?;
+        self.may_send_anything(node, entity)
+    }
+
+    fn may_redirect_trains(&mut self, node: usize, path_node: usize) -> Result<(), IoLimitExceeded> {
+        for (train, _) in self.trains_at.get(&path_node).cloned().unwrap_or_default() {
+            self.may_send_anything(node, train)?;
+        }
+        Ok(())
+    }
+
     /// Adds a wire for each input that matters to an entity.
-    fn may_send_anything(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
+    pub fn may_send_anything(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
+        self.may_prompt(node, entity)?;
         let mut inputs = inputs_that_matter(&self.nodes[entity].mechanism);
-        // A rotator stays solid whatever it is sent. `Test` changes nothing, but marks the entity as affected.
-        if inputs.is_empty() || EntityRole::of(&self.entities[entity]) == EntityRole::Rotator {
+        // These stay solid as they turn or animate. `Test` changes nothing, but marks the entity as affected.
+        let stays_solid = match EntityRole::of(&self.entities[entity]) {
+            EntityRole::Rotator => true,
+            EntityRole::DynamicProp => self.nodes[node].entity == entity,
+            _ => false,
+        };
+        if inputs.is_empty() || stays_solid {
             inputs = &[DeviceInput::Test];
         }
         for input in inputs {
             self.add_wire(node, MAYBE, entity, *input)?;
+        }
+        Ok(())
+    }
+
+    /// Lets a node set off an entity whose class waits for an input.
+    fn may_prompt(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
+        let own = &self.entities[entity];
+        if self.nodes[entity].mechanism == Mechanism::Passive && EntityClass::of(own).onset == Onset::Input {
+            let prompted = self.class_node(entity, "");
+            self.nodes[prompted].is_always_relevant |= acts_on_inputs(own);
+            let output = if self.broadcast == Some(node) { "ontrigger" } else { MAYBE };
+            self.add_wire(node, output, prompted, DeviceInput::Trigger)?;
         }
         Ok(())
     }
@@ -178,8 +222,14 @@ impl IoGraph<'_> {
         let node = self.add_unmodelled_node(entity, UnmodelledReason::Script, text);
         self.nodes[node].is_always_relevant = true;
         let words = text.split(|letter: char| letter.is_whitespace() || "\"'`(),;".contains(letter)).skip(1);
-        let named: Vec<usize> =
+        let mut named: Vec<usize> =
             words.filter(|word| *word != "*").flat_map(|word| self.names.all(word)).collect();
+        // A command may also find entities by their class, or all of them by a wildcard.
+        let commands = text.strip_prefix("command ").into_iter().flat_map(|line| line.split(';'));
+        let operating = commands.filter(|command| CommandEffect::of(command) == CommandEffect::Operate);
+        for target in operating.filter_map(|command| command.split_whitespace().nth(1)) {
+            named.extend(self.classes.all(target));
+        }
         if named.is_empty() && may_broadcast {
             let broadcast = self.broadcast_node()?;
             self.add_wire(node, MAYBE, broadcast, DeviceInput::Trigger)?;
@@ -196,7 +246,9 @@ impl IoGraph<'_> {
             return Ok(relay);
         }
         let relay = self.add_node(WORLD, Mechanism::Relay { once: false, deaf_for: 0.0 });
+        self.broadcast = Some(relay);
         for entity in self.names.all("*") {
+            self.may_prompt(relay, entity)?;
             // If any script could end the map, no route in a scripted map would count as blocked.
             if self.nodes[entity].mechanism == Mechanism::Exit {
                 continue;
@@ -205,7 +257,6 @@ impl IoGraph<'_> {
                 self.add_wire(relay, "ontrigger", entity, *input)?;
             }
         }
-        self.broadcast = Some(relay);
         Ok(relay)
     }
 
@@ -220,12 +271,19 @@ impl IoGraph<'_> {
         }
         let node = self.add_unmodelled_node(entity, UnmodelledReason::AddOutput, parameter);
         if sets_key {
-            self.may_send_anything(node, entity)?;
+            self.put_in_doubt(node, entity)?;
         } else if !fields[1].eq_ignore_ascii_case("addoutput") {
             self.connect(node, &key, &Connection::of_fields(&fields))?;
         }
         Ok(Some(node))
     }
+}
+
+/// Whether inputs to an entity with no modelled behaviour may do more than make it fire outputs.
+fn acts_on_inputs(entity: &Entity) -> bool {
+    let class = EntityClass::of(entity);
+    class.other_inputs() != OtherInputs::Inert
+        && (class.coverage == Coverage::Modelled || !class.influences().is_empty())
 }
 
 /// In lower case.
@@ -235,25 +293,4 @@ fn first_word(text: &str) -> String {
 
 fn is_cosmetic_key(key: &str) -> bool {
     COSMETIC_KEYS.iter().any(|start| key.starts_with(start))
-}
-
-fn is_cosmetic_command(command: &str) -> bool {
-    COSMETIC_COMMANDS.contains(&first_word(command).as_str()) && !command.contains(';')
-}
-
-/// Looks through the words of an input and its parameter, which may be console commands or a keyvalue.
-fn side_effect(entity: &Entity, command: &str) -> Option<SideEffect> {
-    let command = command.to_ascii_lowercase();
-    let has_any = |words: &[&str]| {
-        command.split([' ', ';']).any(|word| words.contains(&word.trim_start_matches("sv_")))
-    };
-    if command.starts_with("target ") && EntityClass::of(entity).touch == TouchEffect::Teleport {
-        Some(SideEffect::RedirectsTeleport)
-    } else if has_any(&RELOCATING_WORDS) {
-        Some(SideEffect::RelocatesPlayers)
-    } else if has_any(&BOOSTING_WORDS) {
-        Some(SideEffect::BoostsPlayers)
-    } else {
-        None
-    }
 }

@@ -49,6 +49,7 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
     }
     match (&node.mechanism, name) {
         (Mechanism::Passive, "break") if class.is_physical() => InputMeaning::Input(DeviceInput::Kill),
+        (Mechanism::Passive, _) if class.is_inert_input(name) => InputMeaning::Nothing,
         (Mechanism::Passive, _) => InputMeaning::Unmodelled(UnmodelledReason::Class),
         (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => {
             InputMeaning::Unmodelled(UnmodelledReason::Random)
@@ -66,8 +67,18 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
         | (Mechanism::Door { .. } | Mechanism::Switch | Mechanism::Breakable, "setparent" | "clearparent") => {
             InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
-        _ => input_of_mechanism(entity, node, name).map_or(InputMeaning::Nothing, InputMeaning::Input),
+        _ => input_of_mechanism(entity, node, name)
+            .map_or_else(|| unused_input(entity, node, name), InputMeaning::Input),
     }
+}
+
+/// An input that the entity's role has no use for is unmodelled, unless it is known to do nothing.
+fn unused_input(entity: &Entity, node: &IoNode, name: &str) -> InputMeaning {
+    let class = EntityClass::of(entity);
+    if class.is_inert_input(name) || !responds_to_inputs(entity, node) {
+        return InputMeaning::Nothing;
+    }
+    InputMeaning::Unmodelled(UnmodelledReason::Input)
 }
 
 fn input_of_every_entity(name: &str, parameter: &str) -> Option<InputMeaning> {
@@ -84,7 +95,7 @@ fn input_of_every_entity(name: &str, parameter: &str) -> Option<InputMeaning> {
 }
 
 /// Whether the inputs that are particular to an entity's class can change its part in routes.
-fn responds_to_inputs(entity: &Entity, node: &IoNode) -> bool {
+pub fn responds_to_inputs(entity: &Entity, node: &IoNode) -> bool {
     node.behaviour == Behaviour::OfClass
         && match EntityRole::of(entity) {
             EntityRole::Brush => entity.number("solidity") == 0.0,

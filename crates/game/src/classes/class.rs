@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use waysmith_map::Entity;
 
 use super::columns::{
-    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
-    OutputEffect, TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, OtherInputs, OutputEffect,
+    TouchEffect,
 };
+use super::influence::{Influence, Onset, Reach};
+use super::marks::Marks;
 use super::row::Row;
 use super::solid::SolidRule;
 use super::spawnflags::{FlagBits, Spawnflag};
@@ -24,7 +26,17 @@ pub struct EntityClass {
     pub touch: TouchEffect,
     /// `None` for a filter whose test is not modelled, and for any other class.
     pub filter: Option<&'static FilterTest>,
-    pub moves_players: Option<MovesPlayers>,
+    pub onset: Onset,
+    /// A clause that says what is not modelled, where its influences do not say that well.
+    pub why: Option<&'static str>,
+    /// The key whose value it runs as a console command.
+    pub command_key: Option<&'static str>,
+    /// Whether a row has its whole name.
+    pub is_listed: bool,
+    pub(super) may: Option<&'static [Influence]>,
+    pub(super) reach: Option<&'static Reach>,
+    pub(super) marks: Marks,
+    acts: Option<&'static SolidRule>,
     traits: Vec<ClassTrait>,
     solid: Option<&'static SolidRule>,
     flags: FlagBits,
@@ -42,10 +54,16 @@ impl EntityClass {
         self.role = row.role.unwrap_or(self.role);
         self.touch = row.touch.unwrap_or(self.touch);
         self.filter = row.filter.as_ref().or(self.filter);
-        self.moves_players = row.moves_players.or(self.moves_players);
+        self.onset = row.when.unwrap_or(self.onset);
+        self.why = row.why.as_deref().or(self.why);
+        self.command_key = row.command_key.as_deref().or(self.command_key);
+        self.may = row.may.as_deref().or(self.may);
+        self.reach = row.reach.as_ref().or(self.reach);
+        self.marks.merge(row);
+        self.acts = row.acts.as_ref().or(self.acts);
         self.traits.extend(&row.traits);
         self.solid = row.solid.as_ref().or(self.solid);
-        for (bit, flag) in &row.flags.0 {
+        for (bit, (flag, _)) in &row.flags.0 {
             self.flags.define(*bit, *flag);
         }
         self.inputs = row.inputs.as_deref().or(self.inputs);
@@ -54,16 +72,15 @@ impl EntityClass {
         self.outputs.extend(row.outputs.iter().map(|(name, effect)| (name.as_str(), effect)));
     }
 
-    /// A spawnflag that the `solid` column tests but the class lacks.
+    /// A spawnflag that a column tests but the class lacks.
     pub(super) fn undefined_flag(&self) -> Option<Spawnflag> {
-        self.solid?.tested_flags().into_iter().find(|flag| self.flags.bit(*flag).is_none())
+        let mut tested = self.solid.into_iter().chain(self.acts).flat_map(SolidRule::tested_flags);
+        tested.find(|flag| self.flags.bit(*flag).is_none())
     }
 
-    /// Whether enough is known of the class to rule out that it moves an entity which one of its keys names.
-    pub fn is_known(&self) -> bool {
-        self.coverage != Coverage::Unmodelled
-            || self.inputs.is_some()
-            || self.other_inputs == OtherInputs::Inert
+    /// Whether an entity's keys and spawnflags let it have the influences of its class.
+    pub fn acts(&self, entity: &Entity, profile: &Profile) -> bool {
+        self.acts.is_none_or(|rule| rule.holds(entity, &self.flags, profile))
     }
 
     /// Whether the physics simulation moves it, unless it is frozen.

@@ -192,6 +192,8 @@ pub enum ClassTrait {
     TestsTeam,
     /// An exit whose landmark has its name works only for a player who touches it.
     TransitionVolume,
+    /// Players drive it.
+    Vehicle,
 }
 
 /// What an entity does to whoever is in it.
@@ -250,18 +252,6 @@ pub enum FilterTest {
     DamageType,
 }
 
-/// How a class may move players in ways that are not modelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum MovesPlayers {
-    /// It carries or throws them, or changes how they move, near where it is.
-    Nearby,
-    /// It lets them go faster or jump further, wherever they take it.
-    Faster,
-    /// It may take them to any place.
-    Anywhere,
-}
-
 /// What one input does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -290,8 +280,6 @@ pub enum OtherInputs {
     /// Anything.
     #[default]
     Unmodelled,
-    /// They move players, for which the entity is in doubt whether or not it gets any.
-    MovePlayers,
     /// Nothing that changes a route.
     Inert,
 }

@@ -30,6 +30,11 @@ pub(super) const TEXT: &str = concat!(
     include_str!("../../classes/logic.toml"),
     include_str!("../../classes/filters.toml"),
     include_str!("../../classes/players.toml"),
+    include_str!("../../classes/marks.toml"),
+    include_str!("../../classes/unmodelled.toml"),
+    include_str!("../../classes/inert.toml"),
+    include_str!("../../classes/commands.toml"),
+    include_str!("../../classes/models.toml"),
     include_str!("../../classes/others.toml"),
 );
 /// Bounds the cache in a process that reads many maps. One map has a few hundred classes.
@@ -42,11 +47,11 @@ thread_local! {
     static CACHE: RefCell<FxHashMap<String, Rc<EntityClass>>> = RefCell::default();
 }
 
-fn table() -> &'static ClassTable {
+pub(super) fn table() -> &'static ClassTable {
     TABLE.get_or_init(|| ClassTable::load(TEXT).expect("the built-in entity table is tested"))
 }
 
-fn base(name: &str) -> EntityClass {
+pub(super) fn base(name: &str) -> EntityClass {
     table().base(name).expect("the built-in entity table is tested")
 }
 

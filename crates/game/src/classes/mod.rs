@@ -2,10 +2,14 @@
 //!
 //! `row` is the file's syntax, and `columns`, `spawnflags` and `solid` are the types of its values. `table` checks
 //! the rows and merges all that match a class name into one [`EntityClass`]. `lookup` caches that.
+//! `marks` tells what is unmodelled about one entity, and `influence` and `commands` what such things may do.
 
 mod class;
 mod columns;
+mod commands;
+mod influence;
 mod lookup;
+mod marks;
 mod row;
 mod solid;
 mod spawnflags;
@@ -13,9 +17,11 @@ mod table;
 
 pub use class::EntityClass;
 pub use columns::{
-    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
-    OutputEffect, TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, OtherInputs, OutputEffect,
+    TouchEffect,
 };
+pub use commands::CommandEffect;
+pub use influence::{Influence, Onset, Reach, missing_model_reach};
 pub use lookup::{
     PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, starts_disabled, without_class_prefix,
 };

@@ -6,9 +6,11 @@ use serde::Deserialize;
 use serde::de::IntoDeserializer;
 
 use super::columns::{
-    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, MovesPlayers, OtherInputs,
-    OutputEffect, TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, OtherInputs, OutputEffect,
+    TouchEffect,
 };
+use super::influence::{Influence, Onset, Reach};
+use super::marks::KeyColumn;
 use super::solid::SolidRule;
 use super::spawnflags::Spawnflag;
 
@@ -16,6 +18,8 @@ use super::spawnflags::Spawnflag;
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Row {
+    /// Only in a group: the classes that get its other columns.
+    pub classes: Vec<String>,
     pub like: Option<String>,
     pub base: Vec<String>,
     pub coverage: Option<Coverage>,
@@ -25,18 +29,27 @@ pub(super) struct Row {
     pub solid: Option<SolidRule>,
     pub touch: Option<TouchEffect>,
     pub filter: Option<FilterTest>,
-    pub moves_players: Option<MovesPlayers>,
+    pub keys: KeyColumn,
     pub flags: FlagColumn,
+    pub inert_flags: Vec<u32>,
+    pub unmodelled_flags: Vec<u32>,
     pub inputs: Option<Vec<String>>,
     pub on_input: BTreeMap<String, InputEffect>,
+    pub inert_inputs: Vec<String>,
     pub other_inputs: Option<OtherInputs>,
     pub outputs: BTreeMap<String, OutputEffect>,
+    pub may: Option<Vec<Influence>>,
+    pub reach: Option<Reach>,
+    pub when: Option<Onset>,
+    pub acts: Option<SolidRule>,
+    pub why: Option<String>,
+    pub command_key: Option<String>,
 }
 
-/// Each bit that a row names, with its flag if that is modelled.
+/// Each bit that a row names, with its flag if that is modelled, and its mark.
 #[derive(Debug, Default, Deserialize)]
 #[serde(try_from = "BTreeMap<String, FlagCell>")]
-pub(super) struct FlagColumn(pub BTreeMap<u32, Option<Spawnflag>>);
+pub(super) struct FlagColumn(pub BTreeMap<u32, (Option<Spawnflag>, Coverage)>);
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields, expecting = "expected a bit, `inert = BIT` or `unmodelled = BIT`")]
@@ -52,17 +65,22 @@ impl TryFrom<BTreeMap<String, FlagCell>> for FlagColumn {
     fn try_from(cells: BTreeMap<String, FlagCell>) -> Result<Self, String> {
         let mut bits = BTreeMap::new();
         for (name, cell) in cells {
-            let (bit, flag) = match cell {
+            let (bit, flag, mark) = match cell {
                 FlagCell::Modelled(bit) => {
                     let flag = Spawnflag::deserialize(name.as_str().into_deserializer());
-                    (bit, Some(flag.map_err(|error: serde::de::value::Error| error.to_string())?))
+                    (
+                        bit,
+                        Some(flag.map_err(|error: serde::de::value::Error| error.to_string())?),
+                        Coverage::Modelled,
+                    )
                 }
-                FlagCell::Inert { inert: bit } | FlagCell::Unmodelled { unmodelled: bit } => (bit, None),
+                FlagCell::Inert { inert: bit } => (bit, None, Coverage::Inert),
+                FlagCell::Unmodelled { unmodelled: bit } => (bit, None, Coverage::Unmodelled),
             };
             if !bit.is_power_of_two() {
                 return Err(format!("the flag `{name}` is {bit}, which is not a single bit"));
             }
-            if bits.insert(bit, flag).is_some() {
+            if bits.insert(bit, (flag, mark)).is_some() {
                 return Err(format!("two flags have the bit {bit}"));
             }
         }

@@ -76,6 +76,11 @@ pub enum Spawnflag {
     GravityGunNeverPicksUp,
     PreventPickup,
 
+    // What decides whether an unmodelled class acts on players.
+    NoDamage,
+    PushesPlayers,
+    FreezePlayer,
+
     // Logic and spawns.
     AllowFastRetrigger,
     Oscillator,

@@ -6,6 +6,8 @@ use serde::Deserialize;
 use thiserror::Error;
 
 use super::class::EntityClass;
+use super::commands::CommandTable;
+use super::influence::ModelReach;
 use super::row::{ClassPattern, Row};
 
 /// A mistake in the entity table.
@@ -23,10 +25,18 @@ pub enum ClassTableError {
 #[serde(default, deny_unknown_fields)]
 pub(super) struct ClassTable {
     input_groups: BTreeMap<String, Vec<String>>,
+    key_groups: BTreeMap<String, Vec<String>>,
     #[serde(rename = "base")]
     bases: BTreeMap<String, Row>,
     #[serde(rename = "class")]
     classes: BTreeMap<String, Row>,
+    #[serde(rename = "group")]
+    groups: Vec<Row>,
+    pub commands: CommandTable,
+    pub missing_models: Vec<ModelReach>,
+    /// For each class or pattern, the indices of the groups that list it.
+    #[serde(skip)]
+    memberships: BTreeMap<String, Vec<usize>>,
     /// The names of the rows that have a `*`, widest first.
     #[serde(skip)]
     patterns: Vec<String>,
@@ -36,41 +46,61 @@ fn mistake(row: &str, problem: impl Into<String>) -> ClassTableError {
     ClassTableError::Row { row: row.into(), problem: problem.into() }
 }
 
+fn expand(
+    row: &str,
+    words: &mut Vec<String>,
+    groups: &BTreeMap<String, Vec<String>>,
+) -> Result<(), ClassTableError> {
+    for word in std::mem::take(words) {
+        let Some(group) = word.strip_prefix('@') else {
+            words.push(word);
+            continue;
+        };
+        let members =
+            groups.get(group).ok_or_else(|| mistake(row, format!("has the unknown group `{word}`")))?;
+        words.extend_from_slice(members);
+    }
+    Ok(())
+}
+
 impl ClassTable {
     /// Classes borrow from the table, so it is kept until the process ends.
     pub fn load(text: &str) -> Result<&'static Self, ClassTableError> {
         let mut table: Self = toml::from_str(text)?;
-        table.expand_input_groups()?;
+        table.expand_word_groups()?;
+        for (index, group) in table.groups.iter().enumerate() {
+            for name in &group.classes {
+                table.memberships.entry(name.clone()).or_default().push(index);
+                table.classes.entry(name.clone()).or_default();
+            }
+        }
         table.patterns = table.classes.keys().filter(|name| name.contains('*')).cloned().collect();
         table.patterns.sort_by(|a, b| ClassPattern::parse(a).cmp(&ClassPattern::parse(b)));
         table.check_names()?;
         Ok(Box::leak(Box::new(table)))
     }
 
-    fn expand_input_groups(&mut self) -> Result<(), ClassTableError> {
-        for (name, row) in self.bases.iter_mut().chain(&mut self.classes) {
-            let Some(inputs) = &mut row.inputs else { continue };
-            for input in std::mem::take(inputs) {
-                let Some(group) = input.strip_prefix('@') else {
-                    inputs.push(input);
-                    continue;
-                };
-                let members = self.input_groups.get(group);
-                inputs.extend_from_slice(
-                    members.ok_or_else(|| mistake(name, format!("has the unknown group `{input}`")))?,
-                );
+    /// Replaces each `@NAME` among inputs and keys with the words of that group.
+    fn expand_word_groups(&mut self) -> Result<(), ClassTableError> {
+        let named = self.bases.iter_mut().chain(&mut self.classes).map(|(name, row)| (name.clone(), row));
+        let groups = self.groups.iter_mut().map(|row| (row.classes.join(", "), row));
+        for (name, row) in named.chain(groups) {
+            if let Some(inputs) = &mut row.inputs {
+                expand(&name, inputs, &self.input_groups)?;
             }
+            expand(&name, &mut row.keys.inert, &self.key_groups)?;
         }
         Ok(())
     }
 
     fn check_names(&self) -> Result<(), ClassTableError> {
-        for (name, row) in self.bases.iter().chain(&self.classes) {
+        let groups = self.groups.iter().filter_map(|group| Some((group.classes.first()?, group)));
+        for (name, row) in self.bases.iter().chain(&self.classes).chain(groups) {
             let stem = ClassPattern::parse(name).text();
             if stem.is_empty() || stem.contains('*') {
                 return Err(mistake(name, "needs a name, with a `*` only at its start or end"));
             }
-            let inputs = row.inputs.iter().flatten().chain(row.on_input.keys());
+            let inputs = row.inputs.iter().flatten().chain(row.on_input.keys()).chain(&row.inert_inputs);
             let mut words = inputs.chain(row.outputs.keys()).chain([name]);
             if let Some(word) = words.find(|word| word.bytes().any(|byte| byte.is_ascii_uppercase())) {
                 return Err(mistake(name, format!("must have `{word}` in lower case")));
@@ -107,8 +137,11 @@ impl ClassTable {
     fn rows_of(&'static self, name: &str) -> impl Iterator<Item = &'static Row> {
         let patterns = self.patterns.iter().filter(|pattern| ClassPattern::parse(pattern).matches(name));
         // An output may target `weapon_*`, which is the name of a row but not an exact one.
-        let exact = self.classes.get(name).filter(|_| !name.contains('*'));
-        patterns.map(|pattern| &self.classes[pattern]).chain(exact)
+        let exact = self.classes.get_key_value(name).filter(|_| !name.contains('*'));
+        patterns.chain(exact.map(|(name, _)| name)).flat_map(|name| {
+            let groups = self.memberships.get(name).into_iter().flatten();
+            groups.map(|index| &self.groups[*index]).chain([&self.classes[name]])
+        })
     }
 
     pub fn class(&'static self, name: &str) -> EntityClass {
@@ -122,6 +155,7 @@ impl ClassTable {
             }
             self.merge(&mut class, row);
         }
+        class.is_listed = !name.contains('*') && self.classes.contains_key(name);
         class
     }
 
@@ -161,7 +195,7 @@ mod tests {
     fn the_built_in_table_is_consistent() {
         let table = ClassTable::load(BUILT_IN).unwrap();
         table.check_merged().unwrap();
-        for name in table.bases.keys() {
+        for name in table.bases.keys().filter(|name| *name != "entity") {
             assert!(table.classes.values().any(|row| row.base.contains(name)), "nothing has the base {name}");
         }
         for name in table.input_groups.keys().filter(|name| *name != "entity") {

@@ -70,6 +70,15 @@ impl<'a> GameRole<'a> {
         self.pickup().is_some()
     }
 
+    /// Whether it is a spawn, a pickup, a charger, an objective or a box.
+    pub fn is_known(self) -> bool {
+        self.spawn().is_some()
+            || self.is_pickup()
+            || self.charger().is_some()
+            || self.is_objective()
+            || self.is_box()
+    }
+
     pub fn is_objective(self) -> bool {
         is_listed(&self.lists.objectives, self.class)
     }

@@ -1,6 +1,6 @@
 //! What the built-in entity table says.
 
-use waysmith_game::{ClassTrait, Coverage, EntityClass, OutputEffect, Profile, Spawnflag};
+use waysmith_game::{ClassTrait, CommandEffect, Coverage, EntityClass, OutputEffect, Profile, Spawnflag};
 use waysmith_map::Entity;
 
 fn is_solid(entity: &Entity, game: &str) -> bool {
@@ -11,7 +11,7 @@ fn is_solid(entity: &Entity, game: &str) -> bool {
 fn a_class_with_no_row_is_unmodelled() {
     let class = EntityClass::named("mymod_keypad");
     assert_eq!(*class, EntityClass::default());
-    assert!(class.coverage == Coverage::Unmodelled && !class.is_known() && !class.lacks_input("anything"));
+    assert!(class.coverage == Coverage::Unmodelled && !class.is_listed && !class.lacks_input("anything"));
 }
 
 #[test]
@@ -58,4 +58,31 @@ fn the_bases_that_code_asks_for_exist() {
 fn a_target_with_a_wildcard_matches_rows_as_a_name_does() {
     assert!(EntityClass::named("weapon_*").has_trait(ClassTrait::MadeInPlay));
     assert!(!EntityClass::named("weapon*").has_trait(ClassTrait::MadeInPlay));
+}
+
+#[test]
+fn no_wildcard_makes_a_class_inert() {
+    for name in ["env_new", "info_new", "npc_new", "weapon_new", "func_brush_new", "light_new", "phys_new"] {
+        assert!(EntityClass::named(name).may_do_anything(), "{name}");
+    }
+    assert_eq!(EntityClass::named("env_sprite").coverage, Coverage::Inert);
+}
+
+#[test]
+fn a_key_or_flag_that_is_not_listed_is_unmodelled_unless_it_is_zero() {
+    let door = EntityClass::named("func_door");
+    assert!(door.is_unmodelled_key("new", "1") && !door.is_unmodelled_key("new", "0 0 0"));
+    assert!(!door.is_unmodelled_key("speed", "100") && !door.is_unmodelled_key("rendercolor", "1 2 3"));
+    assert_eq!(
+        door.unmodelled_flags(&Entity::new("func_door").with("spawnflags", 256 | 4096 | 1 << 20)),
+        1 << 20
+    );
+}
+
+#[test]
+fn a_command_that_is_not_listed_may_change_how_players_move() {
+    let effects =
+        ["r_flashlightfov 60", "SV_Gravity 100", "mp_falldamage 0", "noclip", "new"].map(CommandEffect::of);
+    use CommandEffect::{Inert, Movement, Relocate};
+    assert_eq!(effects, [Inert, Movement, Movement, Relocate, Movement]);
 }

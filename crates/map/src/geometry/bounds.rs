@@ -42,6 +42,9 @@ impl Bounds {
     /// Contains nothing, and leaves any other box unchanged in a union.
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
+    /// Contains every coordinate that is accepted.
+    pub const WORLD: Self = Self { min: Vec3::splat(-COORDINATE_LIMIT), max: Vec3::splat(COORDINATE_LIMIT) };
+
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
     }
@@ -58,6 +61,11 @@ impl Bounds {
     /// Whether the boxes overlap or touch.
     pub fn touches(&self, other: &Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
+    /// The point of the box that is nearest to a point.
+    pub fn nearest(&self, point: Vec3) -> Vec3 {
+        point.max(self.min).min(self.max)
     }
 
     /// The size along each axis, which is zero for an empty box.

@@ -17,10 +17,14 @@ pub fn map(entities: Vec<VmfEntity>) -> Result<Map, MapProblem> {
         let (brush_rule, entity_rule) = compiler::rules_for(entity.class());
         map.terrain.extend(terrain);
         if brush_rule == BrushRule::Structural {
-            sealing_brushes.extend(solids.iter().filter(|solid| seals(solid)).cloned());
+            sealing_brushes
+                .extend(solids.iter().map(|(solid, _)| solid).filter(|solid| seals(solid)).cloned());
         }
         if matches!(brush_rule, BrushRule::Structural | BrushRule::Detail) {
-            map.models[0].extend(solids.drain(..).filter(|solid| solid.contents != Contents::EMPTY));
+            for (solid, site) in solids.drain(..).filter(|(solid, _)| solid.contents != Contents::EMPTY) {
+                map.models[0].push(solid);
+                map.world_brush_sites.push(site);
+            }
         }
 
         let is_world = entity.class() == WORLDSPAWN;
@@ -43,7 +47,7 @@ pub fn map(entities: Vec<VmfEntity>) -> Result<Map, MapProblem> {
         } else if entity_rule != EntityRule::RemovedLate {
             if brush_rule == BrushRule::Model && !solids.is_empty() {
                 entity = entity.replacing("model", format!("*{}", map.models.len()));
-                map.models.push(solids);
+                map.models.push(solids.into_iter().map(|(solid, _)| solid).collect());
             }
             for (output, value) in connections {
                 entity = entity.with(&output, value);

@@ -10,7 +10,7 @@ use super::materials::{Materials, ORIGIN};
 use crate::compiler::{self, WORLDSPAWN};
 use crate::disk::LFS_MAGIC;
 use crate::text::{KeyValues, text_of};
-use crate::{Entity, MapProblem, Placement, Site, Solid, Terrain};
+use crate::{BrushSite, Entity, MapProblem, Placement, Site, Solid, Terrain};
 
 /// An entity with its outputs and geometry.
 #[derive(Clone)]
@@ -19,7 +19,7 @@ pub struct VmfEntity {
     /// Its outputs, in order.
     pub connections: Vec<(String, String)>,
     /// Relative to the entity's origin, unless [`compiler::has_brushes_in_world_space`].
-    pub solids: Vec<Solid>,
+    pub solids: Vec<(Solid, BrushSite)>,
     pub terrain: Vec<Terrain>,
 }
 
@@ -47,6 +47,10 @@ pub fn read(file: &str, bytes: &[u8], materials: &mut Materials) -> Result<Vec<V
         .collect()
 }
 
+pub fn placed(solids: &[(Solid, BrushSite)], placement: &Placement) -> Vec<(Solid, BrushSite)> {
+    solids.iter().filter_map(|(solid, site)| Some((solid.placed(placement)?, site.clone()))).collect()
+}
+
 fn read_entity(
     block: &KeyValues,
     file: &Arc<str>,
@@ -66,7 +70,11 @@ fn read_entity(
             BrushShape::Solid(origin_brush, _) if origin_brush.contents.intersects(ORIGIN) => {
                 entity = entity.with_vector("origin", origin_brush.bounds.centre().trunc());
             }
-            BrushShape::Solid(solid, ladders) => solids.extend(std::iter::once(solid).chain(ladders)),
+            BrushShape::Solid(shape, ladders) => {
+                let site = Site { file: Arc::clone(file), line: solid.line };
+                let site = BrushSite { site, hammer_id: solid.get("id").and_then(|id| id.parse().ok()) };
+                solids.extend(std::iter::once(shape).chain(ladders).map(|shape| (shape, site.clone())));
+            }
             BrushShape::Terrain(surfaces) if block.is("world") => terrain.extend(surfaces),
             BrushShape::Terrain(_) => {
                 return Err(
@@ -78,7 +86,7 @@ fn read_entity(
     }
     if !compiler::has_brushes_in_world_space(entity.class()) && entity.origin() != Vec3::ZERO {
         let to_local = Placement { origin: -entity.origin(), ..Placement::IDENTITY };
-        solids = solids.iter().filter_map(|solid| solid.placed(&to_local)).collect();
+        solids = placed(&solids, &to_local);
     }
     Ok(VmfEntity { entity, connections, solids, terrain })
 }

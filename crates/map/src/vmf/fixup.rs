@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::document::VmfEntity;
+use super::document::{VmfEntity, placed};
 use crate::compiler::{self, DIRECTION_KEYS, FixupRule, POSITION_KEYS};
 use crate::{Entity, Placement, output_separator};
 /// The compiler leaves a value alone that would grow beyond this.
@@ -69,7 +69,7 @@ impl Fixup {
         }
         let entity = self.renamed_keys(&original.entity, local_names);
         if compiler::has_brushes_in_world_space(entity.class()) {
-            let solids = original.solids.iter().filter_map(|solid| solid.placed(&self.placement)).collect();
+            let solids = placed(&original.solids, &self.placement);
             VmfEntity { entity, connections, solids, terrain }
         } else {
             // An entity's own brushes follow its origin and angles.

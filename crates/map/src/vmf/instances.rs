@@ -127,7 +127,7 @@ impl SizeTotals {
     fn add(&mut self, entities: &[VmfEntity]) -> Result<(), MapProblem> {
         for VmfEntity { entity, connections, solids, terrain } in entities {
             self.entities += 1;
-            self.geometry += solids.iter().map(|solid| solid.sides().count()).sum::<usize>();
+            self.geometry += solids.iter().map(|(solid, _)| solid.sides().count()).sum::<usize>();
             self.geometry += terrain.iter().map(|terrain| terrain.offsets.len()).sum::<usize>();
             self.text += entity.pairs().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>();
             self.text += connections.iter().map(|(key, value)| key.len() + value.len() + 4).sum::<usize>();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use waysmith_level::{LeakReport, MissingInstance, Omissions, Tag, UnplacedEntity};
 use waysmith_map::Entity;
-use waysmith_physics::solid_props;
+use waysmith_physics::props_without_model;
 use waysmith_sim::unplaced;
 
 use super::numbered::NumberedGraph;
@@ -13,8 +13,7 @@ use crate::anchors::AnchorKind;
 use crate::input::GenerateInput;
 
 pub fn list(input: GenerateInput, numbered: &NumberedGraph) -> Omissions {
-    let mut props = solid_props(input.map);
-    props.retain(|prop| !input.models.has(prop));
+    let props = props_without_model(input.map, input.models);
 
     let unreached = unreached_entities(numbered);
     let unreached_with = |is_wanted: fn(&Tag) -> bool| {

@@ -47,5 +47,5 @@ pub fn floor_spot(map_world: &MapWorld, point: Vec3) -> Result<Spot, EditFailure
 }
 
 pub fn distance_to(bounds: &Bounds, position: Vec3) -> f32 {
-    position.clamp(bounds.min, bounds.max).distance(position)
+    bounds.nearest(position).distance(position)
 }

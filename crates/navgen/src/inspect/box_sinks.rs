@@ -70,8 +70,7 @@ impl Inspection<'_> {
             let (bounds, label) = (map_world.bounds(index), map_world.label(index));
             let is_in_reach = |(feet, waypoint): &(Vec3, WaypointId)| {
                 let waist = *feet + Vec3::Z * body.crouched_eye;
-                is_carried_to[waypoint.index()]
-                    && self.is_line_free(waist, waist.max(bounds.min).min(bounds.max))
+                is_carried_to[waypoint.index()] && self.is_line_free(waist, bounds.nearest(waist))
             };
             let (position, waypoint) = self
                 .floor_within(bounds.grown(Vec3::new(body.width, body.width, body.standing_height)))

@@ -17,7 +17,7 @@ use waysmith_sim::{DEEPEST_FALL, GroundProbe, Medium};
 use super::fatal_triggers::FatalTriggers;
 use super::inspection::Inspection;
 use super::inspector::Inspector;
-use super::obstacles::{ObstacleProbe, Obstruction};
+use super::obstacles::{Culprit, ObstacleProbe, Obstruction};
 use crate::anchors::{free_position_near, resting_spot};
 use crate::survey::{AXES, CellSpot, SPACING, cell_at, cell_centre, cells_around, ladders, narrow_step};
 
@@ -31,6 +31,8 @@ pub struct Gap {
     pub nearest: Vec3,
     /// The first obstruction from there on.
     pub obstruction: Obstruction,
+    /// The wall, clip or ledge itself, if the obstruction is one.
+    pub culprit: Option<Culprit>,
     /// How many more obstructions lie behind it.
     pub further: usize,
     /// Positions on the floor that is cut off.
@@ -98,7 +100,15 @@ impl<'a> GapFinder<'a> {
     /// `end` is the settled node that players reach, and `height` is the target's above its floor.
     fn gap_along_path(&self, target: Bounds, height: f32, settled: &[SearchNode], end: usize) -> Gap {
         let path = std::iter::successors(Some(end), |at| settled[*at].parent.map(|(parent, _)| parent));
-        let crossed = Vec::from_iter(path.filter_map(|at| settled[at].parent?.1));
+        let crossed = Vec::from_iter(path.clone().filter_map(|at| settled[at].parent?.1));
+        let position = |node: usize| settled[node].at.spot.position;
+        let first_step = path.map(|at| (at, settled[at].parent)).find_map(|(at, parent)| match parent? {
+            (_, None | Some(Obstruction::Unproved)) => None,
+            (next, Some(obstruction)) => Some((position(at), position(next), obstruction)),
+        });
+        let culprit = first_step
+            .filter(|(.., obstruction)| obstruction.is_solid())
+            .and_then(|(from, to, _)| Some(self.obstacles.culprit_between(from, to)?.0));
         let mut certain = crossed.iter().copied().filter(|it| *it != Obstruction::Unproved);
         let nearest = settled[end].at.spot.position;
         let obstruction = match certain.next() {
@@ -112,7 +122,7 @@ impl<'a> GapFinder<'a> {
         let cut_off =
             settled.iter().filter(|node| node.cost < settled[end].cost && !self.is_reached(&node.at));
         let beyond = cut_off.map(|node| node.at.spot.position).chain([target.centre()]).collect();
-        Gap { nearest, obstruction, further, beyond }
+        Gap { nearest, obstruction, culprit, further, beyond }
     }
 
     fn gap_without_path(&self, target: Bounds, settled: &[SearchNode]) -> Gap {
@@ -127,7 +137,16 @@ impl<'a> GapFinder<'a> {
             Obstruction::Buried
         };
         let beyond = settled.iter().map(|node| node.at.spot.position).chain([centre]).collect();
-        Gap { nearest, obstruction, further: 0, beyond }
+        let (culprit, nearest) = match self.obstacles.culprit_between(nearest, centre) {
+            _ if obstruction == Obstruction::Buried => {
+                (self.obstacles.culprit_at(Hull::POINT, centre), nearest)
+            }
+            Some((culprit, before)) if obstruction == Obstruction::Wall => {
+                (Some(culprit), self.inspection.floor_below(before).unwrap_or(nearest))
+            }
+            _ => (None, nearest),
+        };
+        Gap { nearest, obstruction, culprit, further: 0, beyond }
     }
 
     /// Caches a gap for every settled spot from which the target can be walked to.

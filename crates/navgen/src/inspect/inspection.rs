@@ -120,6 +120,16 @@ impl<'a> Inspection<'a> {
         free_position_near(self.map_world.world(), self.probe().crouched, point, 4.0).is_some()
     }
 
+    /// Whether any part of a volume is clear of what always stops players.
+    pub fn has_room_in(&self, volume: Bounds) -> bool {
+        const SAMPLES: u8 = 8;
+        let share = |step: u8| (f32::from(step) + 0.5) / f32::from(SAMPLES);
+        let shares =
+            (0..SAMPLES).flat_map(|x| (0..SAMPLES).flat_map(move |y| (0..SAMPLES).map(move |z| [x, y, z])));
+        let mut points = shares.map(|steps| volume.min + volume.size() * Vec3::from(steps.map(share)));
+        points.any(|point| self.map_world.world().fits(Hull::POINT, point))
+    }
+
     /// Whether a player who is put at a point comes to rest inside the map.
     pub fn has_floor(&self, point: Vec3) -> bool {
         self.floor_below(point).is_some() && !self.map_world.world().is_outside(point)

@@ -8,6 +8,7 @@
 //! | What such a graph should cover | [`Inspector::surveyed_floor`] |
 //! | Where the floor is, and which waypoint it belongs to | [`Inspector::survey`], which gives an [`Inspection`] |
 //! | Why a place is out of reach | [`GapFinder`] |
+//! | Where players might get with unmodelled help | [`Inspection::wider_reach`] |
 //! | Where players are trapped or leave the map, and where boxes are lost | [`Inspection::pits`], [`Inspection::out_of_bounds_moves`], [`Inspection::box_sinks`] |
 //! | Which hazards and dives players live through | [`Inspection::cut_deadly_links`], [`Inspection::add_hazard_crossings`] |
 //! | Which ladders cannot be used | [`Inspection::faulty_ladders`] |
@@ -28,7 +29,9 @@ mod ladders;
 mod obstacles;
 mod out_of_bounds;
 mod pits;
+mod spans;
 mod validate;
+mod wider_reach;
 
 pub use arrivals::{PlayerFit, SpawnCheck, SpawnFault, Teleporter};
 pub use box_sinks::BoxSink;
@@ -39,8 +42,9 @@ pub use gaps::{Gap, GapFinder};
 pub use inspection::Inspection;
 pub use inspector::Inspector;
 pub use ladders::{FaultyLadder, LadderFault};
-pub use obstacles::Obstruction;
+pub use obstacles::{Culprit, Obstruction};
 pub use out_of_bounds::{OutOfBounds, OutOfBoundsMove};
 pub use pits::Pit;
 
 pub use crate::ends::{Ending, EndingKind, Ends, Start, StartKind};
+pub use wider_reach::{Aid, Lead, WiderReach};

@@ -65,6 +65,14 @@ pub enum Obstruction {
 }
 
 impl Obstruction {
+    /// Whether a player who walks on runs into it.
+    pub(super) fn is_solid(self) -> bool {
+        matches!(
+            self,
+            Self::Ledge(_) | Self::Slope(_) | Self::Opening(..) | Self::Clip | Self::Pane | Self::Wall
+        )
+    }
+
     /// The search cost of crossing it, in cells of walking. The likelier it is that the mapper meant players to
     /// pass here, the less it costs.
     pub(super) fn cost(self) -> u32 {
@@ -84,7 +92,24 @@ impl Obstruction {
     }
 }
 
+/// The solid that an obstruction consists of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Culprit {
+    /// The world brush with this index.
+    Brush(usize),
+    /// The entity with this index.
+    Entity(usize),
+}
+
+/// Which way a jump goes between the edge that is looked out from and the floor beyond it.
+#[derive(Clone, Copy, PartialEq)]
+enum Sense {
+    ToEdge,
+    FromEdge,
+}
+
 pub(super) struct ObstacleProbe<'a> {
+    world_brushes: &'a [Solid],
     probe: GroundProbe<'a>,
     /// The collision shapes of the entities that stop players, in all their poses.
     entity_shapes: Collider,
@@ -113,27 +138,73 @@ impl<'a> ObstacleProbe<'a> {
         let probe = GroundProbe::new(map_world.world());
         let jumps = JumpJudge { probe, survey };
         let jump_cells = ((jumps.longest() / SPACING) as i32 + 2).min(MAX_CELLS);
-        Self { probe, entity_shapes, shape_entities, jumps, jump_cells, currents: Currents::new(map_world) }
+        let world_brushes = shapes.map.models.first().map_or(&[][..], Vec::as_slice);
+        Self {
+            world_brushes,
+            probe,
+            entity_shapes,
+            shape_entities,
+            jumps,
+            jump_cells,
+            currents: Currents::new(map_world),
+        }
+    }
+
+    /// What a player meets first who goes straight from one position towards another, and where the player is then.
+    pub fn culprit_between(&self, from: Vec3, to: Vec3) -> Option<(Culprit, Vec3)> {
+        let (hull, delta) = (self.probe.crouched, (to - from).with_z(0.0));
+        let trace = self.probe.world.sweep(hull, from + Vec3::Z * self.probe.step, delta);
+        let culprit = self.culprit_at(hull, trace.end - trace.normal * 0.5).filter(|_| trace.hit())?;
+        Some((culprit, trace.end.with_z(from.z)))
+    }
+
+    /// What a hull overlaps. Terrain and static props are not told.
+    pub fn culprit_at(&self, hull: Hull, feet: Vec3) -> Option<Culprit> {
+        let centre = feet + Vec3::Z * hull.half.z;
+        let overlaps = |brush: &Solid| {
+            brush.contents.intersects(Contents::BLOCKS_PLAYER)
+                && brush
+                    .sides()
+                    .all(|side| side.normal.dot(centre) - side.normal.abs().dot(hull.half) <= side.distance)
+        };
+        let mut entity = None;
+        self.entity_shapes.for_each_touched(hull, feet, Vec3::ZERO, Contents::SOLID, |shape| {
+            entity = entity.max(Some(self.shape_entities[shape]));
+        });
+        self.world_brushes.iter().position(overlaps).map(Culprit::Brush).or(entity.map(Culprit::Entity))
     }
 
     /// The floors that pass beneath a crouched hull that is moved out from the edge, over all that it meets.
     pub fn over(&self, from: &CellSpot, direction: IVec2) -> Vec<(CellSpot, Obstruction)> {
-        self.over_cells(from, direction, self.jump_cells.max(MAX_OPEN_CELLS))
+        self.over_cells(from, direction, self.jump_cells.max(MAX_OPEN_CELLS), Sense::ToEdge)
+    }
+
+    /// The same floors, each with what stops a jump from the edge to it.
+    pub fn outwards(&self, from: &CellSpot, direction: IVec2) -> Vec<(CellSpot, Obstruction)> {
+        self.over_cells(from, direction, self.jump_cells.max(MAX_OPEN_CELLS), Sense::FromEdge)
     }
 
     /// The floors from which a player might jump at a slant to a corner of the floor.
     pub fn round_corner(&self, from: &CellSpot, diagonal: IVec2) -> Vec<(CellSpot, Obstruction)> {
         let fan = corners::fan(&self.probe, from, diagonal);
         let directions = fan.first().map(|_| diagonal).into_iter().chain(fan.iter().copied());
-        let floors = directions.flat_map(|direction| self.over_cells(from, direction, 2 * self.jump_cells));
+        let floors = directions
+            .flat_map(|direction| self.over_cells(from, direction, 2 * self.jump_cells, Sense::ToEdge));
         floors.filter(|(_, obstruction)| *obstruction == Obstruction::Unproved).collect()
     }
 
     /// Floor with a push on it does not count towards `max_cells`.
-    fn over_cells(&self, from: &CellSpot, direction: IVec2, max_cells: i32) -> Vec<(CellSpot, Obstruction)> {
+    fn over_cells(
+        &self,
+        from: &CellSpot,
+        direction: IVec2,
+        max_cells: i32,
+        sense: Sense,
+    ) -> Vec<(CellSpot, Obstruction)> {
         let probe = &self.probe;
         let origin = from.spot.position;
-        let heading = -direction.as_vec2().normalize().extend(0.0);
+        let heading =
+            if sense == Sense::FromEdge { direction } else { -direction }.as_vec2().normalize().extend(0.0);
         let mut found = Vec::new();
         let mut at = origin;
         let mut last_rise: Option<f32> = None;
@@ -152,9 +223,10 @@ impl<'a> ObstacleProbe<'a> {
             if let Some(spot) = floor
                 && last_rise.is_none_or(|last| (rise - last).abs() > probe.step)
             {
-                let start = CellSpot { spot, cell };
-                let leaves_floor = lowest_z < spot.position.z - GROUND_REACH;
-                let jump = Jump { from: &start, to: &from.spot, peak_z: at.z, leaves_floor };
+                let far = CellSpot { spot, cell };
+                let (start, end) = if sense == Sense::FromEdge { (from, &far) } else { (&far, from) };
+                let leaves_floor = lowest_z < start.spot.position.z - GROUND_REACH;
+                let jump = Jump { from: start, to: &end.spot, peak_z: at.z, leaves_floor };
                 let obstruction = match self.jumps.obstruction(&jump) {
                     Obstruction::Ledge(height) if has_passed_slope => Obstruction::Slope(height),
                     Obstruction::Gap(..) | Obstruction::Unproved
@@ -167,7 +239,7 @@ impl<'a> ObstacleProbe<'a> {
                     }
                     other => other,
                 };
-                found.push((start, obstruction));
+                found.push((far, obstruction));
                 if rise > -probe.step {
                     break;
                 }

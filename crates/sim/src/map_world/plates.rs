@@ -136,7 +136,7 @@ impl MapWorld<'_> {
         if self.shapes.profile.survival.suit.as_deref() == Some(entity.class()) {
             return false;
         }
-        (class.role == EntityRole::Passive && !class.is_known())
+        (class.role == EntityRole::Passive && class.may_do_anything())
             || class.has_trait(ClassTrait::Character)
             || (self.shapes.profile.role(entity.class()).is_pickup() && entity.brush_model().is_none())
     }

@@ -34,7 +34,7 @@ impl Simulation<'_> {
         let eye = self.eye(player);
         let aimed_at = self.controls_by(Activation::Use).filter(|(target, _)| !target.is_worked_from_atop());
         let in_reach = aimed_at.filter_map(|(target, device)| {
-            let nearest_to = |point: Vec3| point.max(target.bounds.min).min(target.bounds.max);
+            let nearest_to = |point: Vec3| target.bounds.nearest(point);
             let offset = nearest_to(eye + view * nearest_to(eye).distance(eye)) - eye;
             let is_seen = || {
                 self.world.trace(Hull::POINT, eye, offset, Contents::BLOCKS_USE).fraction * offset.length()
@@ -82,7 +82,7 @@ impl Simulation<'_> {
         let eye = self.eye(player);
         let reach = if has_gravity_gun { GRAVITY_GUN_REACH } else { 1.5 * USE_RADIUS };
         let inner = space.grown(space.size() / -8.0);
-        let points = [inner.centre(), eye.max(inner.min).min(inner.max), inner.centre().with_z(inner.max.z)];
+        let points = [inner.centre(), inner.nearest(eye), inner.centre().with_z(inner.max.z)];
         points.into_iter().any(|point| {
             eye.distance(point) <= reach
                 && !self.world.trace(Hull::POINT, eye, point - eye, Contents::BLOCKS_SHOTS).hit()

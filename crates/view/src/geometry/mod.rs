@@ -13,7 +13,7 @@ use serde::Serialize;
 use waysmith_level::{DeviceId, DeviceState, EntityRef, Level};
 use waysmith_map::{Contents, Solid};
 use waysmith_navgen::GenerateInput;
-use waysmith_physics::solid_props;
+use waysmith_physics::props_without_model;
 use waysmith_sim::{JumpReach, MapWorld, Solidity};
 
 /// The shapes of a map, ready for the page.
@@ -82,7 +82,7 @@ impl Geometry {
         polygons.insert(Material::Terrain, terrain.flat_map(mesh::of_terrain).collect());
         let hulls = map.props.par_iter().flat_map_iter(|prop| models.solids(prop));
         polygons.insert(Material::Prop, hulls.flat_map_iter(|hull| mesh::of_solid(&hull)).collect());
-        let missing = solid_props(map).into_iter().filter(|prop| !models.has(prop));
+        let missing = props_without_model(map, models).into_iter();
         let jump = JumpReach::of(input.profile);
         let bodies: Vec<_> =
             map_world.bodies().into_par_iter().map(|body| DrawnEntity::new(map_world, body)).collect();

@@ -112,7 +112,7 @@ fn finding(
         .find(|label| is_respawned(label))
         .map(|it| format!("the map may bring {} back", entity(it)));
     let doubt = respawned
-        .or_else(|| context.blind_spots().prop_near(sink.position).filter(|_| sink.trigger.is_none()));
+        .or_else(|| context.blind_spots().solid_near(sink.position).filter(|_| sink.trigger.is_none()));
     Finding::new(Rule::BoxLost, sink.position, message, remedy)
         .with_entities(boxes)
         .with_entities(sink.trigger.clone())

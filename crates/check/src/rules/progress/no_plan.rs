@@ -1,16 +1,22 @@
 //! Where the route to the goal is blocked, and whether that is certain.
 
-use waysmith_level::{Activation, DeviceState, Goal, Level, Link, LinkKind, WaypointId, WaypointSet};
+use waysmith_game::Influence;
+use waysmith_level::{
+    Activation, DeviceState, Goal, Level, Link, LinkKind, Need, WaypointId, WaypointSet, coordinates,
+};
 use waysmith_map::Bounds;
 use waysmith_planner::{Fact, Formula};
 use waysmith_puzzle::{Optimism, is_proved_unsolvable};
 
 use super::search_limit::out_of_budget;
 use crate::blockage::{Blockage, Opening, first_failing, intended_route};
-use crate::causes::Causes;
+use crate::bypass::Bypasses;
+use crate::causes::{Cause, Causes};
 use crate::context::CheckContext;
+use crate::doubts;
 use crate::planning::PlannerQuery;
 use crate::rules::doors;
+use crate::wording::entity;
 use crate::{Finding, Rule, Verdict};
 
 const MAX_EXTRA_PLAYERS: u32 = 3;
@@ -19,8 +25,9 @@ const MAX_DOORS_TRIED: usize = 16;
 /// `level` must have its starts set, and no plan.
 pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Verdict {
     let Some(goal) = &level.goal else { return Verdict::NoGoal };
+    let level = &context.blind_spots().without_dormant_unknowns(level);
     let optimistic = PlannerQuery::new(level, Optimism::Optimistic);
-    // Entities that may affect anything are weighed below, by `BlindSpots::anywhere`.
+    // Entities that may affect anything are weighed below, by `way_round`.
     let is_unsolvable = match is_proved_unsolvable(&optimistic.model.puzzle, &[], &context.budget) {
         Ok(is_proved) => is_proved,
         Err(limit) => {
@@ -44,7 +51,10 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
     {
         blockage = door;
     }
-    let mut doubt = blockage.doubt.take().or_else(|| context.blind_spots().anywhere());
+    let mut doubt = doubts::anywhere(context).or(blockage.doubt.take());
+    if is_unsolvable && doubt.is_none() {
+        doubt = way_round(context, level, goal, &query, &blockage);
+    }
     if !is_unsolvable {
         let named = optimistic.model.doubts.iter().find(|doubt| !doubt.affects.is_empty());
         let plain = if blockage.opening == Opening::Timed {
@@ -54,20 +64,71 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
         };
         doubt = doubt.or(named.map(ToString::to_string)).or(Some(plain.into()));
     }
+    let name = goal.entity.as_ref().map_or_else(|| format!("at {}", coordinates(goal.position)), entity);
     let cause = Some(blockage.cause.clone());
     let (verdict, finding) = match doubt {
         Some(doubt) => {
             blockage.description += &format!(". But {doubt}");
+            if let Some(missing) = context.blind_spots().missing_feature().filter(|it| *it != doubt) {
+                blockage.description += &format!(", and {missing}");
+            }
             blockage.remedy += "; if the game shows that it works, waive this finding";
-            (Verdict::Unknown, blockage.finding(Rule::Undecided, "no way to the goal was found"))
+            (
+                Verdict::Unknown,
+                blockage.finding(Rule::Undecided, &format!("no way to the goal, {name}, was found")),
+            )
         }
-        None if blockage.opening == Opening::Timed => {
-            (Verdict::Unsolvable, blockage.finding(Rule::TimedDoor, "the goal cannot be reached in time"))
-        }
-        None => (Verdict::Unsolvable, with_more_players(context, level, blockage)),
+        None if blockage.opening == Opening::Timed => (
+            Verdict::Unsolvable,
+            blockage.finding(Rule::TimedDoor, &format!("the goal, {name}, cannot be reached in time")),
+        ),
+        None => (Verdict::Unsolvable, with_more_players(context, level, blockage, &name)),
     };
     causes.add(cause, finding);
     verdict
+}
+
+fn volume_of(context: &CheckContext, goal: &Goal) -> Bounds {
+    goal.entity
+        .as_ref()
+        .map_or(Bounds::around([goal.position]), |it| context.map_world.bounds(it.entity as usize))
+}
+
+/// What might take players round a link that they cannot use. A gap in the floor has been asked that already.
+fn way_round(
+    context: &CheckContext,
+    level: &Level,
+    goal: &Goal,
+    query: &PlannerQuery,
+    blockage: &Blockage,
+) -> Option<String> {
+    if goal.waypoint.is_none() && blockage.openers.is_empty() {
+        return None;
+    }
+    let mut reached = query.reach_of_anyone();
+    // The relaxed search takes no account of time or order, and so may have passed the obstacle.
+    if let Cause::Entity(obstacle) = blockage.cause {
+        let is_obstacle = |need: &Need| {
+            level
+                .states_needed(need)
+                .is_some_and(|(device, _)| level.devices[device.index()].label.entity == obstacle)
+        };
+        reached = context.routes.reachable_from(level.players.starts.iter().copied(), |link| {
+            reached[link.to.index()] && !link.needs.iter().any(is_obstacle)
+        });
+    }
+    let speed =
+        context.blind_spots().live().find(|spot| spot.may(Influence::Carry) && spot.reach == Bounds::WORLD);
+    if let Some(spot) = speed.filter(|_| blockage.opening == Opening::Timed) {
+        return Some(spot.description.clone());
+    }
+    let bypasses = Bypasses::from_floor(context, &reached);
+    let is_at_goal = goal.waypoint.is_some_and(|id| reached[id.index()]);
+    let target = if is_at_goal { Bounds::EMPTY } else { volume_of(context, goal) };
+    bypasses
+        .onward(context)
+        .or_else(|| bypasses.to(context, target))
+        .or_else(|| doubts::unread_props(context))
 }
 
 fn find(context: &CheckContext, level: &Level, goal: &Goal, query: &mut PlannerQuery) -> Blockage {
@@ -80,13 +141,8 @@ fn find(context: &CheckContext, level: &Level, goal: &Goal, query: &mut PlannerQ
         let at = goal.waypoint.filter(|id| reachable[id.index()]).unwrap_or(level.players.starts[0]);
         goal.device.map(|exit| Blockage::of_device(context, reachable, (exit, &[DeviceState::On]), [at, at]))
     };
-    let of_gap = || {
-        let bounds = goal
-            .entity
-            .as_ref()
-            .map_or(Bounds::around([goal.position]), |it| context.map_world.bounds(it.entity as usize));
-        Blockage::of_gap(context, context.gap_to_goal(bounds))
-    };
+    let bounds = volume_of(context, goal);
+    let of_gap = || Blockage::of_gap(context, context.gap_to_goal(bounds), bounds);
     if let Some(blockage) = goal.device.filter(|exit| !is_walked_into(*exit)).and_then(|_| of_exit(&anyone)) {
         return blockage;
     }
@@ -146,7 +202,7 @@ fn failing_link<'a>(
 }
 
 /// `too-few-players` if more players would reach the goal, and otherwise `goal-unreachable`.
-fn with_more_players(context: &CheckContext, level: &Level, mut blockage: Blockage) -> Finding {
+fn with_more_players(context: &CheckContext, level: &Level, mut blockage: Blockage, name: &str) -> Finding {
     let (declared, budget) = (level.players.count, context.budget.share(2));
     let goal = level.goal.as_ref().and_then(|goal| goal.waypoint);
     for players in (declared + 1..=declared + MAX_EXTRA_PLAYERS).filter(|_| !blockage.openers.is_empty()) {
@@ -166,9 +222,10 @@ fn with_more_players(context: &CheckContext, level: &Level, mut blockage: Blocka
         } else {
             continue;
         }
-        let what =
-            format!("it takes {players} players to get to the goal, and the level declares {declared}");
+        let what = format!(
+            "it takes {players} players to get to the goal, {name}, and the level declares {declared}"
+        );
         return blockage.finding(Rule::TooFewPlayers, &what);
     }
-    blockage.finding(Rule::GoalUnreachable, "the goal cannot be reached")
+    blockage.finding(Rule::GoalUnreachable, &format!("the goal, {name}, cannot be reached"))
 }

@@ -119,9 +119,9 @@ fn doubt(context: &CheckContext, level: &Level, query: &PlannerQuery, link: Opti
         .filter(|link| link.kind != LinkKind::Teleport && link.touches.is_empty())
         .map(|link| level.ends(link))
         .unzip();
-    let way_back =
-        from.zip(to).filter(|(from, to)| from.z - to.z > context.jump.height).and_then(|(from, to)| {
-            context.blind_spots().prop_near(to).or_else(|| doubts::at_move(context, to, from.z - to.z))
-        });
+    let way_back = from
+        .zip(to)
+        .filter(|(from, to)| from.z - to.z > context.jump.height)
+        .and_then(|(from, to)| doubts::at_climb(context, to, from));
     of_entity_io.map(ToString::to_string).or(way_back).or_else(|| guessed_ends::doubt_on_traps(context))
 }

@@ -1,59 +1,38 @@
-//! Unmodelled things in space that could have stopped a plan, because its route leads through their reach.
+//! Unmodelled things in space that could have stopped a plan, because its route leads through their reach while they
+//! are active.
 
 use glam::Vec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use waysmith_bots::PlanExecutor;
-use waysmith_level::{EntityRef, Level, Link};
+use waysmith_level::{Level, Link, Mechanism};
 use waysmith_map::Bounds;
 
 use super::Setback;
 use super::restriction::Restriction;
+use crate::blind_spots::{BlindSpot, BlindSpotKind, Cue};
 use crate::context::CheckContext;
 use crate::{Finding, Rule};
 
 /// A route is tested at points that are this far apart.
 const SAMPLE_SPACING: f32 = 16.0;
 
-struct Blocker {
-    /// Where it may have an effect.
-    reach: Bounds,
-    position: Vec3,
-    entity: Option<EntityRef>,
-    description: String,
-    remedy: &'static str,
+pub struct Blockers {
+    all: Vec<BlindSpot>,
+    index: RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>,
 }
 
-pub struct Blockers {
-    all: Vec<Blocker>,
-    index: RTree<GeomWithData<Rectangle<[f32; 3]>, usize>>,
+fn envelope(space: Bounds) -> AABB<[f32; 3]> {
+    AABB::from_corners(space.min.to_array(), space.max.to_array())
 }
 
 impl Blockers {
     pub fn of(context: &CheckContext) -> Self {
-        let mut all = Vec::new();
-        let around = |position| Bounds::around([position]).grown(Vec3::new(128.0, 128.0, 64.0));
-        if !context.ignores_missing_models {
-            all.extend(context.blind_spots().props().map(|(position, description)| Blocker {
-                reach: around(position),
-                position,
-                entity: None,
-                description: description.into(),
-                remedy: "give --game-dir, save the models' shapes with prop-hulls, or pass --ignore-missing-models",
-            }));
-        }
-        all.extend(context.level.omissions.missing_instances.iter().map(|instance| Blocker {
-            reach: around(instance.entity.position),
-            position: instance.entity.position,
-            entity: None,
-            description: format!("the instance {} was not found", crate::wording::quoted(&instance.file)),
-            remedy: "put the instance's file where the map expects it",
-        }));
-        let entry = |(index, blocker): (usize, &Blocker)| {
-            GeomWithData::new(
-                Rectangle::from_corners(blocker.reach.min.to_array(), blocker.reach.max.to_array()),
-                index,
-            )
+        let is_ignored =
+            |spot: &BlindSpot| context.ignores_missing_models && spot.kind == BlindSpotKind::MissingModel;
+        let all = Vec::from_iter(context.blind_spots().blockers().filter(|spot| !is_ignored(spot)).cloned());
+        let entry = |(index, spot): (usize, &BlindSpot)| {
+            GeomWithData::new(Rectangle::from_aabb(envelope(spot.reach)), index)
         };
         Self { index: RTree::bulk_load(all.iter().enumerate().map(entry).collect()), all }
     }
@@ -64,38 +43,113 @@ impl Blockers {
         level: &Level,
         executor: &PlanExecutor,
     ) -> Option<Setback> {
-        let blocker =
-            executor.taken_links().iter().find_map(|taken| self.on_link(context, level, taken.link))?;
+        let since =
+            Vec::from_iter(self.all.iter().map(|spot| active_since(context, level, executor, spot.cue)));
+        let blocker = executor.taken_links().iter().find_map(|taken| {
+            self.on_link(context, level, taken.link, |index| {
+                since[index].is_some_and(|time| time <= taken.seconds)
+            })
+        })?;
+        let is_blocked =
+            |link: &&Link| self.on_link(context, level, link, |index| since[index].is_some()).is_some();
+        let mut remedies = vec![Restriction::without_links(level.links.iter().filter(is_blocked))];
+        remedies.extend(without_cue(level, blocker.cue));
+
         let message = format!(
             "the goal can be reached unless something on the way prevents it: {}",
             blocker.description
         );
-        let blocked = level.links.iter().filter(|link| self.on_link(context, level, link).is_some());
-        Some(Setback {
-            finding: Finding::new(Rule::Undecided, blocker.position, message, blocker.remedy)
-                .with_entities(blocker.entity.clone()),
-            remedies: vec![Restriction::without_links(blocked)],
-        })
+        let remedy = match blocker.kind {
+            BlindSpotKind::MissingModel => {
+                "give --game-dir, save the models' shapes with prop-hulls, or pass --ignore-missing-models"
+            }
+            BlindSpotKind::MissingInstance => "put the instance's file where the map expects it",
+            BlindSpotKind::Entity => "try it in the game, and then waive this finding",
+        };
+        let finding = Finding::new(Rule::Undecided, blocker.position, message, remedy);
+        Some(Setback { finding: finding.with_entities(blocker.entity.clone()), remedies })
     }
 
-    fn on_link(&self, context: &CheckContext, level: &Level, link: &Link) -> Option<&Blocker> {
-        let (from, to) = level.ends(link);
-        let body = |feet: Bounds| {
-            let Bounds { min, max } = feet.grown(Vec3::new(1.0, 1.0, 0.0) * level.player.width / 2.0);
-            Bounds { min, max: max + Vec3::Z * level.player.standing_height }
+    /// The first blocker that is active, and whose reach a link leads through.
+    fn on_link(
+        &self,
+        context: &CheckContext,
+        level: &Level,
+        link: &Link,
+        is_active: impl Fn(usize) -> bool,
+    ) -> Option<&BlindSpot> {
+        let space = body(level, Bounds::around(<[Vec3; 2]>::from(level.ends(link))));
+        let near = self.index.locate_in_envelope_intersecting(envelope(space)).map(|entry| entry.data);
+        let mut near = Vec::from_iter(near.filter(|index| is_active(*index)));
+        near.sort_unstable();
+        let is_met = |spot: &&BlindSpot| {
+            feet_within(level, link, spot.reach).any(|feet| !is_behind_a_wall(context, spot, feet))
         };
-        let space = body(Bounds::around([from, to]));
-        let near = self
-            .index
-            .locate_in_envelope_intersecting(AABB::from_corners(space.min.to_array(), space.max.to_array()));
-        let samples = (from.distance(to) / SAMPLE_SPACING).ceil().max(1.0);
-        let is_met = |index: &usize| {
-            let blocker = &self.all[*index];
-            (0..=samples as u32).map(|sample| from.lerp(to, sample as f32 / samples)).any(|feet| {
-                body(Bounds::around([feet])).touches(&blocker.reach)
-                    && context.survey.is_line_free(feet + Vec3::Z * 32.0, blocker.position + Vec3::Z * 16.0)
-            })
-        };
-        near.map(|entry| entry.data).filter(is_met).min().map(|index| &self.all[index])
+        near.into_iter().map(|index| &self.all[index]).find(is_met)
+    }
+}
+
+/// The space that a standing player takes up whose feet are anywhere in a box.
+fn body(level: &Level, feet: Bounds) -> Bounds {
+    let Bounds { min, max } = feet.grown(Vec3::new(1.0, 1.0, 0.0) * level.player.width / 2.0);
+    Bounds { min, max: max + Vec3::Z * level.player.standing_height }
+}
+
+/// The points of a link at which a player touches a volume.
+fn feet_within(level: &Level, link: &Link, volume: Bounds) -> impl Iterator<Item = Vec3> {
+    let (from, to) = level.ends(link);
+    let samples = (from.distance(to) / SAMPLE_SPACING).ceil().max(1.0);
+    let points = (0..=samples as u32).map(move |sample| from.lerp(to, sample as f32 / samples));
+    points.filter(move |feet| body(level, Bounds::around([*feet])).touches(&volume))
+}
+
+/// A prop is taken to keep to the room that its origin is in. One that is sunk into a wall may be on either side.
+fn is_behind_a_wall(context: &CheckContext, spot: &BlindSpot, feet: Vec3) -> bool {
+    let middle = spot.position + Vec3::Z * 16.0;
+    spot.kind == BlindSpotKind::MissingModel
+        && context.survey.is_line_free(middle, middle + Vec3::Z)
+        && !context.survey.is_line_free(feet + Vec3::Z * 32.0, middle)
+}
+
+/// When the simulated players, or the map, may first have given a cue.
+fn active_since(context: &CheckContext, level: &Level, executor: &PlanExecutor, cue: Cue) -> Option<f32> {
+    let prompted_at = |unknown: usize| {
+        let device = level.unknowns[unknown].device;
+        if level.devices[device.index()].mechanism == (Mechanism::Unknown { unprompted: true }) {
+            return Some(0.0);
+        }
+        Some(executor.simulation().input_times(device)?.first)
+    };
+    match cue {
+        Cue::Start => Some(0.0),
+        Cue::Touch(volume) => {
+            let mut taken = executor.taken_links().iter();
+            Some(taken.find(|taken| feet_within(level, taken.link, volume).next().is_some())?.seconds)
+        }
+        Cue::Input(unknown) => {
+            let others = &context.map_world.entity_io().prompts[unknown].by_unknowns;
+            others
+                .iter()
+                .map(|other| *other as usize)
+                .chain([unknown])
+                .filter_map(prompted_at)
+                .reduce(f32::min)
+        }
+    }
+}
+
+/// What keeps players from giving a cue.
+fn without_cue(level: &Level, cue: Cue) -> Option<Restriction> {
+    match cue {
+        Cue::Start => None,
+        Cue::Touch(volume) => {
+            let touches = |link: &&Link| feet_within(level, link, volume).next().is_some();
+            Some(Restriction::without_links(level.links.iter().filter(touches)))
+        }
+        Cue::Input(unknown) => {
+            let controls = level.buttons.iter().chain(&level.triggers);
+            let activators = controls.filter(|control| control.unknowns.contains(&(unknown as u32)));
+            Some(Restriction { controls: activators.map(|it| it.device).collect(), ..Restriction::default() })
+        }
     }
 }

@@ -1,0 +1,249 @@
+//! The blind spots of entities: those of unmodelled classes, and modelled ones with an unmodelled key, flag or input.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Vec3;
+use waysmith_entity_io::{PlayerFilter, SideEffect, named_by_keys, players_admitted};
+use waysmith_game::{
+    Coverage, EntityClass, EntityRole, Influence, Onset, Spawnflag, TouchEffect, missing_model_reach,
+    starts_disabled,
+};
+use waysmith_level::{Mechanism, UnmodelledReason};
+use waysmith_map::{Bounds, Entity, Placement};
+
+use super::{BlindSpot, BlindSpotKind, Cue, describe_unmodelled};
+use crate::context::CheckContext;
+use crate::player_doubts::unfollowed_teleports;
+use crate::wording::entity;
+
+/// How far something solid reaches that names no model.
+const BODY_RADIUS: f32 = 64.0;
+/// The size of a loose object whose model is missing.
+const LOOSE_SIZE: f32 = 96.0;
+const MAX_PATH_NODES: usize = 256;
+
+/// A physics object that players might move, and stand on.
+pub struct LooseObject {
+    pub bounds: Bounds,
+    /// Its longest side.
+    pub size: f32,
+    /// The planner already carries it to where it makes a step.
+    pub is_carried: bool,
+    pub description: String,
+}
+
+pub fn all(context: &CheckContext) -> Vec<BlindSpot> {
+    let level = context.level;
+    let mut class_unknowns = BTreeMap::new();
+    for (index, unknown) in level.unknowns.iter().enumerate() {
+        if unknown.cause == UnmodelledReason::Class {
+            class_unknowns.insert(level.devices[unknown.device.index()].label.entity as usize, index);
+        }
+    }
+    let mut spots = Vec::new();
+    for index in 0..context.map.entities.len() {
+        spots.extend(of_class(context, index, class_unknowns.get(&index).copied()));
+        spots.extend(of_push(context, index));
+    }
+    spots.extend((0..level.unknowns.len()).filter_map(|index| of_unknown(context, index)));
+    for label in unfollowed_teleports(level).filter(|label| !context.is_floor_reachable(label.position)) {
+        let what = "takes players elsewhere at a time that is not modelled";
+        spots.push(spot_at(context, label.entity as usize, &[Influence::Relocate], what));
+    }
+    spots
+}
+
+fn spot_at(context: &CheckContext, index: usize, influences: &'static [Influence], what: &str) -> BlindSpot {
+    let label = context.map_world.label(index);
+    BlindSpot {
+        kind: BlindSpotKind::Entity,
+        influences,
+        reach: Bounds::WORLD,
+        cue: Cue::Start,
+        position: label.position,
+        description: format!("{} {what}", entity(&label)),
+        entity: Some(label),
+    }
+}
+
+/// `unknown` is the one that the entity's inputs lead to, if it gets any.
+fn of_class(context: &CheckContext, index: usize, unknown: Option<usize>) -> Vec<BlindSpot> {
+    let (own, profile) = (&context.map.entities[index], context.input.profile);
+    let class = EntityClass::of(own);
+    let is_in_profile = class.may_do_anything() && profile.role(own.class()).is_known();
+    if class.coverage != Coverage::Unmodelled
+        || class.influences().iter().all(|influence| *influence == Influence::Operate)
+        || !class.acts(own, profile)
+        || is_in_profile
+    {
+        return Vec::new();
+    }
+    let volume = own_volume(context, index, &class);
+    let is_switched_off = starts_disabled(own) && !class.influences().contains(&Influence::Solid);
+    let cue = match (class.onset, unknown) {
+        (Onset::Input, None) => return Vec::new(),
+        (_, None) if is_switched_off => return Vec::new(),
+        (Onset::Input, Some(unknown)) => Cue::Input(unknown),
+        (Onset::Touch, _) => Cue::Touch(volume),
+        (Onset::Always, _) => Cue::Start,
+    };
+    let spot =
+        spot_at(context, index, class.influences(), class.why.unwrap_or_else(|| what_it_may_do(&class)));
+    let mut spots = vec![BlindSpot { reach: reach_of(context, index, &class), cue, ..spot.clone() }];
+    // Whatever a class with no row does once it is set off may last, and so reach everywhere.
+    if class.may_do_anything() {
+        let cues = [own.brush_model().map(|_| Cue::Touch(volume)), unknown.map(Cue::Input)];
+        let influences = &[Influence::Relocate, Influence::Hinder];
+        spots.extend(cues.into_iter().flatten().map(|cue| BlindSpot { influences, cue, ..spot.clone() }));
+    }
+    spots
+}
+
+fn what_it_may_do(class: &EntityClass) -> &'static str {
+    match class.influences()[0] {
+        _ if class.may_do_anything() => "is of a class that is not known",
+        Influence::Solid => "is solid, and is not modelled",
+        Influence::Carry => "changes how players move, which is not modelled",
+        Influence::Hinder => "may hold players back, which is not modelled",
+        Influence::Hurt => "does damage, which is not modelled",
+        Influence::Teleport | Influence::Relocate => "takes players elsewhere, which is not modelled",
+        Influence::Operate | Influence::Arm => "is not modelled",
+    }
+}
+
+fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
+    use Influence::{Arm, Carry, Hinder, Relocate, Solid};
+    let unknown = &context.level.unknowns[index];
+    let device = &context.level.devices[unknown.device.index()];
+    let own_index = device.label.entity as usize;
+    let own = &context.map.entities[own_index];
+    let class = EntityClass::of(own);
+    let side_effect = context.map_world.entity_io().facts[unknown.device.index()].side_effect;
+    let (influences, reach): (&'static [Influence], _) = match side_effect {
+        Some(SideEffect::RedirectsTeleport) => (&[Relocate, Hinder], context.map_world.bounds(own_index)),
+        Some(SideEffect::RelocatesPlayers) => (&[Relocate, Hinder], Bounds::WORLD),
+        Some(SideEffect::BoostsPlayers) => (&[Carry, Hinder], Bounds::WORLD),
+        Some(SideEffect::HindersPlayers) => (&[Hinder], Bounds::WORLD),
+        Some(SideEffect::ArmsPlayers) => (&[Arm], Bounds::WORLD),
+        None if matches!(unknown.cause, UnmodelledReason::Script | UnmodelledReason::Random) => return None,
+        // Such an unknown only stands for the outputs of the entity.
+        None if unknown.cause == UnmodelledReason::Class && class.onset != Onset::Input => return None,
+        // Their solids turn or animate, and have no states for that.
+        None if matches!(class.role, EntityRole::Rotator | EntityRole::DynamicProp) => {
+            (&[Solid], turning_volume(own, context.map_world.bounds(own_index)))
+        }
+        None if class.coverage == Coverage::Modelled && !class.influences().is_empty() => {
+            (class.influences(), reach_of(context, own_index, &class))
+        }
+        None => return None,
+    };
+    let is_unprompted = device.mechanism == Mechanism::Unknown { unprompted: true };
+    Some(BlindSpot {
+        reach,
+        cue: if is_unprompted { Cue::Start } else { Cue::Input(index) },
+        description: describe_unmodelled(context.level, unknown),
+        ..spot_at(context, own_index, influences, "")
+    })
+}
+
+/// Where a push or a catapult may throw a player who steers better than the simulated one.
+fn of_push(context: &CheckContext, index: usize) -> Option<BlindSpot> {
+    /// How long a player stays in the air who is not thrown upwards.
+    const JUMP_SECONDS: f32 = 0.7;
+    let own = &context.map.entities[index];
+    let (names, along) = (context.map_world.names(), |key| Placement::rotation(own.vector(key)) * Vec3::X);
+    let (direction, speed, target) = match (EntityClass::of(own).touch, own.text("launchtarget")) {
+        (TouchEffect::Push, _) => (along("pushdir"), own.number_or("speed", 100.0), None),
+        (TouchEffect::Catapult, "") => (along("launchdirection"), own.number("playerspeed"), None),
+        (TouchEffect::Catapult, target) => (Vec3::Z, own.number("playerspeed"), names.find(target)),
+        _ => return None,
+    };
+    if players_admitted(names, own) == PlayerFilter::Nobody {
+        return None;
+    }
+    let velocity = direction * speed.clamp(-1e5, 1e5);
+    let (volume, gravity) = (context.map_world.bounds(index), context.input.profile.server.gravity);
+    let upwards = velocity.z.max(0.0);
+    let throw =
+        (velocity * (JUMP_SECONDS + 2.0 * upwards / gravity)).with_z(upwards.powi(2) / (2.0 * gravity));
+    let reach = if upwards > 1.0 {
+        let ends = volume.union(Bounds::around(target.map(Entity::origin)));
+        ends.union(Bounds { min: ends.min + throw, max: ends.max + throw })
+    } else {
+        // A level push only helps beyond the side that it pushes players out of.
+        let side = Bounds {
+            min: Vec3::select(throw.cmpgt(Vec3::ONE), volume.max, volume.min),
+            max: Vec3::select(throw.cmplt(Vec3::NEG_ONE), volume.min, volume.max).with_z(volume.min.z),
+        };
+        side.union(Bounds { min: side.min + throw, max: side.max + throw })
+    };
+    let what = "throws players, who may steer better than the simulated one";
+    Some(BlindSpot { reach, cue: Cue::Touch(volume), ..spot_at(context, index, &[Influence::Carry], what) })
+}
+
+fn own_volume(context: &CheckContext, index: usize, class: &EntityClass) -> Bounds {
+    let (own, bounds) = (&context.map.entities[index], context.map_world.bounds(index));
+    if bounds.size() != Vec3::ZERO || !class.influences().contains(&Influence::Solid) {
+        return bounds;
+    }
+    let radius = match own.get("model") {
+        Some(model) => missing_model_reach(&model.to_ascii_lowercase()),
+        None => BODY_RADIUS,
+    };
+    bounds.grown(Vec3::splat(radius))
+}
+
+/// All that a volume covers as it turns about the entity's origin.
+fn turning_volume(own: &Entity, volume: Bounds) -> Bounds {
+    let furthest = (volume.min - own.origin()).abs().max((volume.max - own.origin()).abs());
+    Bounds::around([own.origin()]).grown(Vec3::splat(furthest.length()))
+}
+
+fn reach_of(context: &CheckContext, index: usize, class: &EntityClass) -> Bounds {
+    let (own, names, reach) = (&context.map.entities[index], context.map_world.names(), class.reach());
+    if reach.everywhere {
+        return Bounds::WORLD;
+    }
+    let mut volume = own_volume(context, index, class);
+    if reach.turns {
+        volume = turning_volume(own, volume);
+    }
+    if reach.path {
+        let path =
+            std::iter::successors(names.find(own.text("target")), |node| names.find(node.text("target")));
+        volume =
+            volume.union(Bounds::around(path.take(MAX_PATH_NODES).map(Entity::origin)).grown(volume.size()));
+    }
+    if reach.named {
+        let named = named_by_keys(names, own).into_iter().map(|other| context.map_world.bounds(other));
+        volume = named.fold(volume, Bounds::union);
+        // Such as `!player`, who may be anywhere.
+        if own.pairs().any(|(_, value)| value.starts_with('!')) {
+            return Bounds::WORLD;
+        }
+    }
+    volume.grown(Vec3::splat(reach.radius(own)))
+}
+
+pub fn loose_objects(context: &CheckContext) -> Vec<LooseObject> {
+    let (profile, map_world) = (context.input.profile, context.map_world);
+    let carried = context.level.boxes.iter().filter(|it| it.lifted_by.is_some());
+    let carried = BTreeSet::from_iter(carried.map(|it| it.label.entity as usize));
+    let is_loose = |(_, own): &(usize, &Entity)| {
+        let has = |flag| EntityClass::loose_object(own).has_flag(own, flag);
+        profile.role(own.class()).is_box()
+            && !map_world.shapes().is_obstacle(own)
+            && !has(Spawnflag::Debris)
+            && !has(Spawnflag::NoCollisions)
+    };
+    let object = |(index, _)| {
+        let bounds = map_world.bounds(index);
+        LooseObject {
+            bounds,
+            size: if bounds.size() == Vec3::ZERO { LOOSE_SIZE } else { bounds.size().max_element() },
+            is_carried: carried.contains(&index),
+            description: format!("{} is loose, and may serve as a step", entity(&map_world.label(index))),
+        }
+    };
+    context.map.entities.iter().enumerate().filter(is_loose).map(object).collect()
+}

@@ -1,0 +1,66 @@
+//! Which unmodelled parts of the entity I/O can come about. A script behind a door is no reason to doubt that door.
+
+use std::collections::BTreeSet;
+
+use waysmith_level::{Control, Level, WaypointSet};
+use waysmith_puzzle::Optimism;
+
+use crate::context::{CheckContext, MAX_STARTS, from_every_start};
+use crate::planning::PlannerQuery;
+
+/// Each round extracts a puzzle. After so many, every control that might be reached is taken to be.
+const MAX_ROUNDS: usize = 3;
+
+/// For each of the level's `unknowns`, whether the map or a player can set it off.
+pub fn unknowns(context: &CheckContext) -> Vec<bool> {
+    let level = context.level;
+    let at_most = set_off_from(context, &context.reachable);
+    let mut live = set_off_from(context, &vec![false; level.waypoints.len()]);
+    for _ in 0..MAX_ROUNDS {
+        if live == at_most || context.starts.len() > MAX_STARTS {
+            break;
+        }
+        let level = restricted(&from_every_start(level, &context.starts), &live);
+        let more = set_off_from(
+            context,
+            &PlannerQuery::with_all_regions(&level, Optimism::Optimistic).reach_of_anyone(),
+        );
+        if more == live {
+            return live;
+        }
+        live = more;
+    }
+    at_most
+}
+
+/// A copy of a level in which only the live unknowns affect anything.
+pub fn restricted(level: &Level, live: &[bool]) -> Level {
+    let mut level = level.clone();
+    for (unknown, _) in level.unknowns.iter_mut().zip(live).filter(|(_, is_live)| !**is_live) {
+        unknown.affects.clear();
+    }
+    level
+}
+
+fn set_off_from(context: &CheckContext, reached: &WaypointSet) -> Vec<bool> {
+    let (level, prompts) = (context.level, &context.map_world.entity_io().prompts);
+    let taken = level.links.iter().filter(|link| reached[link.from.index()]);
+    let touched = BTreeSet::from_iter(
+        taken.flat_map(|link| &link.touches).map(|it| level.triggers[*it as usize].device),
+    );
+    let is_reached = |control: &&Control| {
+        if control.waypoints.is_empty() && !touched.contains(&control.device) {
+            let bounds = context.map_world.bounds(control.label.entity as usize);
+            return !control.by.is_empty() && context.is_near_floor(reached, bounds);
+        }
+        touched.contains(&control.device) || control.waypoints.iter().any(|id| reached[id.index()])
+    };
+    let mut direct = Vec::from_iter(prompts.iter().map(|prompt| prompt.by_map));
+    let controls = level.buttons.iter().chain(&level.triggers).filter(|control| !control.unknowns.is_empty());
+    for index in controls.filter(is_reached).flat_map(|control| &control.unknowns) {
+        direct[*index as usize] = true;
+    }
+    let is_led_to =
+        prompts.iter().map(|prompt| prompt.by_unknowns.iter().any(|other| direct[*other as usize]));
+    is_led_to.zip(&direct).map(|(is_led_to, is_direct)| is_led_to || *is_direct).collect()
+}

@@ -1,0 +1,135 @@
+//! `unsolvable` takes an obstacle that nothing can affect, and a doubt comes only from what can affect it.
+
+use std::path::Path;
+
+use glam::Vec3;
+use waysmith_check::Verdict::{Solvable, Unknown};
+use waysmith_map::testing::{Scene, cuboid};
+use waysmith_map::{BoxBrush, Entity, MapFile, VmfBuilder};
+
+use crate::support::*;
+
+const UNDECIDED: &[&str] = &["?undecided"];
+
+/// The exit is on a ledge of 100 that begins at x = 2700.
+fn long_hall() -> Scene {
+    with_exit(hall(3000, 256).block(cuboid([2700, 0, 0], [3000, 256, 100])), [2900, 128, 100])
+}
+
+fn with_output(scene: Scene, output: &str, x: i32) -> Scene {
+    let sender =
+        named("func_button", "sender").with("spawnflags", 1025).with("OnPressed", format!("{output},0,-1"));
+    scene.brush_entity(sender, panel(x))
+}
+
+fn with_command(scene: Scene, command: &str, x: i32) -> Scene {
+    let scene = scene.entity(named("point_servercommand", "server"), [9, 9, 9]);
+    with_output(scene, &format!("server,Command,{command}"), x)
+}
+
+#[test]
+fn a_change_of_gravity_reaches_every_ledge_but_opens_no_wall() {
+    check(&with_command(long_hall(), "sv_gravity 100", 100)).is(Unknown, UNDECIDED).says("sv_gravity");
+    check(&with_command(walled(), "sv_gravity 100", 100)).is_blocked("a wall");
+}
+
+#[test]
+fn a_command_excuses_a_wall_only_if_it_can_move_players() {
+    check(&with_command(walled(), "r_flashlightfov 60", 100)).is_blocked("a wall");
+    check(&with_command(walled(), "noclip", 100)).is(Unknown, UNDECIDED).says("noclip");
+}
+
+#[test]
+fn what_is_behind_a_door_does_not_excuse_that_door() {
+    let with_console_at = |x| check(&with_command(with_door(door("gate")), "ent_fire gate open", x));
+    with_console_at(100).is(Unknown, UNDECIDED);
+    with_console_at(700).is_blocked("`gate`");
+}
+
+#[test]
+fn a_missing_escalator_reaches_further_than_a_missing_chair() {
+    let with_prop = |model| check(&long_hall().prop(model, [1800, 128, 0], 0.0));
+    with_prop("models/mall/escalator.mdl").is(Unknown, UNDECIDED).says("escalator.mdl");
+    with_prop("models/mall/chair.mdl").is_blocked("the ledge");
+}
+
+#[test]
+fn the_proof_covers_a_way_round_that_begins_far_from_the_cheapest_gap() {
+    // A gallery, 300 up, runs along the hall to above the exit.
+    let scene = || long_hall().block(cuboid([600, 0, 284], [2800, 64, 300]));
+    check(&scene()).is_blocked("the ledge");
+    check(&scene().prop("models/missing.mdl", [560, 64, 0], 0.0)).is(Unknown, UNDECIDED).says("missing.mdl");
+    let cut = long_hall().block(cuboid([600, 0, 284], [1200, 64, 300]));
+    check(&cut.prop("models/missing.mdl", [560, 64, 0], 0.0)).is_blocked("the ledge");
+}
+
+#[test]
+fn a_prop_excuses_a_shut_door_only_if_there_is_a_way_over_it() {
+    let scene = || {
+        let behind = with_door(door("gate")).brush_entity(button("opener", "gate,Open"), panel(700));
+        behind.prop("models/missing.mdl", [340, 300, 0], 0.0)
+    };
+    check(&scene()).is_blocked("`gate`");
+    check(&scene().carve(cuboid([384, 280, 200], [400, 344, 280]))).is(Unknown, UNDECIDED);
+}
+
+#[test]
+fn nothing_that_moves_characters_or_players_excuses_an_exit_that_is_filled() {
+    let filled = with_exit(hall(784, 384), [720, 128, 0]).block(cuboid([640, 48, 0], [784, 208, 448]));
+    let scene = filled.entity(named("aiscripted_schedule", "plan"), [600, 128, 8]).prop(
+        "models/missing.mdl",
+        [560, 128, 0],
+        0.0,
+    );
+    check(&with_output(scene, "plan,StartSchedule,", 100))
+        .is_blocked("inside something solid")
+        .says("the brush from");
+}
+
+#[test]
+fn a_class_with_no_row_reaches_everywhere_once_it_is_set_off() {
+    let idle = || walled().entity(named("mymod_gadget", "gadget"), [64, 300, 8]);
+    check(&idle()).is_blocked("a wall");
+    check(&with_output(idle(), "gadget,Activate,", 100)).is(Unknown, UNDECIDED).says("`gadget`");
+}
+
+#[test]
+fn a_key_that_is_not_known_leaves_its_door_in_doubt() {
+    check(&with_door(door("gate").with("opens_at_dawn", 1))).is(Unknown, UNDECIDED).says("opens_at_dawn");
+    check(&with_door(door("gate").with("opens_at_dawn", 0).with("renderamt", 100))).is_blocked("`gate`");
+}
+
+#[test]
+fn a_map_that_needs_portals_says_so() {
+    let with_gun = |place| check(&walled().entity(Entity::new("weapon_portalgun"), place));
+    with_gun([200, 128, 16]).is(Unknown, UNDECIDED).says("portals");
+    with_gun([600, 128, 16]).is_blocked("a wall");
+}
+
+#[test]
+fn a_pit_is_weakened_by_what_lasts_and_not_by_what_cannot_help() {
+    let pit = || with_exit(hall(1600, 512), [1500, 64, 0]).carve(cuboid([300, 300, -128], [428, 428, 0]));
+    check(&with_command(pit(), "hurtme 1", 100)).is(Solvable, &["pit"]);
+    check(&with_command(pit(), "sv_gravity 100", 100)).is(Solvable, &["?pit"]);
+}
+
+#[test]
+fn a_message_names_the_goal_and_the_brush_with_its_line_and_id() {
+    let mut vmf = VmfBuilder::default();
+    let brush = |min, max| BoxBrush::new(cuboid(min, max), "dev/dev_measuregeneric01");
+    let mut brushes = vec![brush([0, 0, -16], [784, 384, 0]), brush([0, 0, 448], [784, 384, 464])];
+    brushes.extend([-16, 384, 784].map(|x| brush([x, 0, 0], [x + 16, 384, 448])));
+    brushes.extend([-16, 384].map(|y| brush([0, y, 0], [784, y + 16, 448])));
+    vmf.world = brushes;
+    vmf.add_point_entity(Entity::new("info_player_start"), Vec3::new(64.0, 128.0, 1.0));
+    vmf.add_brush_entity(named("func_illusionary", "exit"), brush([696, 104, 0], [744, 152, 72]));
+    let text = vmf.to_string();
+    let map = MapFile::from_bytes(Path::new("scene.vmf"), text.clone().into_bytes()).parse().unwrap();
+    let checked = check_map(&map, "goal = 'exit'", AMPLE);
+    checked.is_blocked("func_illusionary `exit`").says("the brush from 384 0 0 to 400 384 448 (scene.vmf:");
+    assert!((checked.first().position.x - 368.0).abs() <= 16.0, "{checked}");
+    let (_, place) = checked.first().message.split_once("scene.vmf:").unwrap();
+    let (line, id) = place.trim_end_matches(')').split_once(", Hammer id ").unwrap();
+    let mut block = text.lines().skip(line.parse::<usize>().unwrap() - 1).take(3);
+    assert!(block.any(|line| line.contains(&format!("\"id\" \"{id}\""))), "{checked}");
+}

@@ -1,0 +1,140 @@
+//! What the map itself adds to a flood: its lifts, ladders and teleports, and the moves that were not proved.
+
+use std::collections::BTreeSet;
+
+use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
+use waysmith_level::{DeviceId, DeviceState, Mechanism, WaypointSet};
+use waysmith_map::{Bounds, Contents, Solid};
+use waysmith_physics::Collider;
+
+use super::{Aid, Lead};
+use crate::inspect::inspection::Inspection;
+use crate::inspect::inspector::Inspector;
+use crate::inspect::obstacles::{ObstacleProbe, Obstruction};
+use crate::survey::{AXES, LatticeNode, SPACING, ladders};
+
+/// A ladder's fault explains why players do not climb from a place that is this near to it.
+const LADDER_DISTANCE: f32 = 160.0;
+
+/// A volume that takes players on.
+pub(super) struct Passage {
+    pub volume: Bounds,
+    /// Where it puts them. Without that, they may jump from any point of it.
+    pub to: Option<Vec3>,
+    /// `None` if it is modelled, and so of use only to those who have left the reached floor.
+    pub lead: Option<Lead>,
+}
+
+impl Inspection<'_> {
+    /// Whether the floor at a position, or right beside it, belongs to a reached waypoint. `None` if it has no waypoint.
+    pub(super) fn is_reached_near(&self, reached: &WaypointSet, feet: Vec3) -> Option<bool> {
+        let near =
+            self.floor_within(Bounds::around([feet]).grown(Vec3::new(SPACING, SPACING, 1.5 * SPACING)));
+        near.map(|(_, id)| reached[id.index()]).max()
+    }
+}
+
+/// The solids and triggers of the devices that are there at the start.
+pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeSet<DeviceId>) -> Collider {
+    let (map_world, mut solids) = (inspection.map_world, Vec::new());
+    let io = map_world.entity_io();
+    for id in stuck {
+        let device = &io.devices[id.index()];
+        if !matches!(device.start, DeviceState::Off | DeviceState::Gone) {
+            let entity = map_world.entity(&device.label);
+            let pose = io.facts[id.index()].poses.iter().find(|pose| pose.state == device.start);
+            solids.extend(
+                map_world.shapes().solids(entity, pose.map_or(entity.placement(), |pose| pose.placement)),
+            );
+        }
+    }
+    Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }))
+}
+
+pub(super) fn passages(
+    inspection: &Inspection,
+    reached: &WaypointSet,
+    stuck: &BTreeSet<DeviceId>,
+    aids: &[Aid],
+) -> Vec<Passage> {
+    let mut passages = movers(inspection, stuck);
+    for (index, aid) in aids.iter().enumerate() {
+        let lead = Some(Lead::Aid(index));
+        match *aid {
+            Aid::Foothold(volume) => passages.push(Passage { volume, to: None, lead }),
+            Aid::Teleport(volume, to) => passages.push(Passage { volume, to: Some(to), lead }),
+            Aid::Step(_) => {}
+        }
+    }
+    let mut modelled = Vec::new();
+    for teleporter in Inspector::new(inspection.map_world).teleporters() {
+        let volume = inspection.map_world.bounds(teleporter.label.entity as usize);
+        modelled.extend(teleporter.destination.map(|end| (volume, end.position)));
+    }
+    for climb in ladders::candidates(&inspection.probe()) {
+        modelled.push((Bounds::around([climb.from.spot.position]), climb.to.spot.position));
+    }
+    for (volume, to) in modelled {
+        // The level's links already say what comes of those that players get to.
+        let mut floor = inspection.floor_within(volume.grown(Vec3::splat(2.0 * SPACING)));
+        if !floor.any(|(_, id)| reached[id.index()]) {
+            passages.push(Passage { volume, to: Some(to), lead: None });
+        }
+    }
+    passages
+}
+
+/// The space that each entity sweeps which moves or appears, and can be stood on.
+fn movers(inspection: &Inspection, stuck: &BTreeSet<DeviceId>) -> Vec<Passage> {
+    let (map_world, mut passages) = (inspection.map_world, Vec::new());
+    let (shapes, io) = (map_world.shapes(), map_world.entity_io());
+    for (index, entity) in shapes.map.entities.iter().enumerate().filter(|(_, it)| shapes.is_obstacle(it)) {
+        let (poses, device) = (map_world.appearances(index), io.device_of(index));
+        let is_static = poses.iter().all(|pose| pose.when.iter().all(Option::is_none));
+        if is_static || device.is_some_and(|id| stuck.contains(&id)) {
+            continue;
+        }
+        let places = Vec::from_iter(
+            poses.iter().map(|pose| Bounds::of_solids(&shapes.solids(entity, pose.placement))),
+        );
+        let is_train =
+            device.is_some_and(|id| matches!(io.devices[id.index()].mechanism, Mechanism::Train { .. }));
+        let is_platform = |place: &Bounds| place.size().xy().min_element() >= inspection.level.player.width;
+        let carries = places.len() > 1 && (is_train || places.iter().any(is_platform));
+        let volume = places.into_iter().fold(Bounds::EMPTY, Bounds::union);
+        if volume != Bounds::EMPTY {
+            passages.push(Passage { volume, to: None, lead: carries.then_some(Lead::Mover(index)) });
+        }
+    }
+    passages
+}
+
+/// The jumps and climbs from the reached floor to floor that the survey lacks, with the place that each ends at.
+pub(super) fn unproved_moves(inspection: &Inspection, reached: &WaypointSet) -> Vec<(Lead, Vec3)> {
+    let (lattice, obstacles) =
+        (&inspection.survey.lattice, ObstacleProbe::new(inspection.map_world, &inspection.survey));
+    let is_new = |feet: Vec3| inspection.is_reached_near(reached, feet).is_none();
+    let floor = lattice.ids().filter(|id| inspection.waypoint_of(*id).is_some_and(|it| reached[it.index()]));
+    let edges =
+        Vec::from_iter(floor.map(|id| &lattice[id]).filter(|node| node.boundary_sides().next().is_some()));
+    let jumps_from = |node: &&LatticeNode| {
+        let landings =
+            node.boundary_sides().flat_map(|side| obstacles.outwards(&node.cell_spot(), AXES[side]));
+        let unproved = landings
+            .filter(|(to, obstruction)| *obstruction == Obstruction::Unproved && is_new(to.spot.position));
+        Vec::from_iter(unproved.map(|(to, _)| (Lead::Move(node.spot.position), to.spot.position)))
+    };
+    let mut moves: Vec<_> = edges.par_iter().flat_map_iter(jumps_from).collect();
+    let faulty = inspection.faulty_ladders();
+    for climb in ladders::candidates(&inspection.probe()) {
+        let (from, to) = (climb.from.spot.position, climb.to.spot.position);
+        if inspection.is_reached_near(reached, from) == Some(true)
+            && is_new(to)
+            && faulty.iter().all(|ladder| ladder.position.xy().distance(from.xy()) > LADDER_DISTANCE)
+        {
+            moves.push((Lead::Move(from), to));
+        }
+    }
+    moves
+}
