@@ -25,7 +25,7 @@ pub use file::{FORMAT, LevelError};
 pub use model::{
     Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, Goal, Ladder,
     LeakReport, Level, Lifter, Link, LinkKind, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom, MissingInstance,
-    Need, NodeFlag, Omissions, PlayerSize, Players, Ride, ShotRange, SkipReason, Tag, Technique,
+    Need, NodeFlag, Omissions, PlayerSize, Players, Ride, ShotRange, SkipReason, SprintLimit, Tag, Technique,
     UnplacedEntity, Waypoint, WaypointId, nearest_on_rectangle,
 };
 pub use position::{coordinates, setpos};

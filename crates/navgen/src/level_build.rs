@@ -43,7 +43,7 @@ impl LevelBuild {
             || anchors.add_entities(map_world, &survey, config),
         );
         anchors.add_base_graph(map_world, base);
-        let sparse = sparsify::sparsify(map_world, &survey, clearance, &anchors.placed, on_stage);
+        let sparse = sparsify::sparsify(map_world, &survey, clearance, &anchors, on_stage);
         on_stage(Stage::Tags);
         Ok(Self::assemble(input, map_world, survey, sparse, anchors))
     }

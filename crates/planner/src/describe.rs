@@ -75,7 +75,17 @@ fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String
                 Tools::BREAKING => "breaks",
                 _ => "shoots",
             };
-            format!("{verb} {}", control.name)
+            let earlier = |(presser, name): (usize, &Name)| {
+                if presser == player {
+                    name.to_string()
+                } else {
+                    format!("{} sets off {name}", puzzle.players[presser].name)
+                }
+            };
+            match state.lead_up(Step { player, action }).into_iter().map(earlier).join(" and ") {
+                lead_up if lead_up.is_empty() => format!("{verb} {}", control.name),
+                lead_up => format!("{verb} {} just after {lead_up}", control.name),
+            }
         }
         Action::Load { plate, box_id } => {
             format!("puts {} on {}", boxes[box_id].name, plates[plate].name)

@@ -24,8 +24,8 @@ mod successors;
 
 pub use describe::describe_plan;
 pub use model::{
-    BoxStart, Condition, Effect, Event, EventId, Fact, Formula, Name, Passage, PassageKind, Plate,
-    PlayerStart, Precondition, Puzzle, PuzzleControl, PuzzleGoal, RegionId, TimedRun, Tools, Variable,
+    BoxStart, Condition, EarlierPress, Effect, Event, EventId, Fact, Formula, Name, Passage, PassageKind,
+    Plate, PlayerStart, Precondition, Puzzle, PuzzleControl, PuzzleGoal, RegionId, TimedRun, Tools, Variable,
     VariableId, WeaponStart,
 };
 pub use pddl::{

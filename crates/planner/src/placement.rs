@@ -11,6 +11,22 @@ pub struct PuzzlePlacement {
 }
 
 impl PuzzlePlacement {
+    /// For each of some regions another player who stands in it with empty hands, if there are enough.
+    pub fn partners(&self, player: usize, regions: impl Iterator<Item = RegionId>) -> Option<Vec<usize>> {
+        let mut partners = Vec::new();
+        for region in regions {
+            let is_ready = |(other, own): &(usize, &PlayerPlacement)| {
+                own.region as RegionId == region
+                    && own.carries.is_none()
+                    && *other != player
+                    && !partners.contains(other)
+            };
+            let (partner, _) = self.players.iter().enumerate().find(is_ready)?;
+            partners.push(partner);
+        }
+        Some(partners)
+    }
+
     pub fn satisfies(&self, fact: Fact) -> bool {
         match fact {
             Fact::At(player, region) => self.players[player].region as RegionId == region,

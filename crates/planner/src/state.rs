@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::model::{Condition, Puzzle, RegionId};
+use crate::model::{Condition, Name, Puzzle, RegionId};
 use crate::placement::{BoxPlacement, PuzzlePlacement};
 use crate::step::{Action, Step};
 use crate::successors::SuccessorGenerator;
@@ -98,6 +98,17 @@ impl PuzzleState {
 
     pub fn region_of(&self, player: usize) -> RegionId {
         self.placement.players[player].region as RegionId
+    }
+
+    /// Who makes each press that leads up to a step, and which. It is empty unless the step is a race.
+    pub fn lead_up(&self, Step { player, action }: Step) -> Vec<(usize, &Name)> {
+        let Action::Press { control } = action else { return Vec::new() };
+        let control = &self.puzzle().controls[control];
+        let mut partners = self.placement.partners(player, control.partner_regions()).into_iter().flatten();
+        let presses = control.lead_up.iter();
+        presses
+            .map(|press| (press.partner.and_then(|_| partners.next()).unwrap_or(player), &press.name))
+            .collect()
     }
 
     /// The index of the box that a player carries.

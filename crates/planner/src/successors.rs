@@ -133,7 +133,11 @@ impl SuccessorGenerator {
             return;
         }
         for &control in &here.controls {
-            if tools.has(puzzle.controls[control].tool) && admits(&puzzle.controls[control].precondition) {
+            let own = &puzzle.controls[control];
+            if tools.has(own.tool)
+                && admits(&own.precondition)
+                && (own.lead_up.is_empty() || placement.partners(player, own.partner_regions()).is_some())
+            {
                 visit(Action::Press { control });
             }
         }

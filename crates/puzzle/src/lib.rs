@@ -20,5 +20,5 @@ pub use extract::{
 };
 pub use leaves::{first_coupled_leaves, first_leaves};
 pub use passage_kind::passage_kind;
-pub use plan_mapper::PlanMapper;
+pub use plan_mapper::{PlanMapper, RoutedPress};
 pub use replay::{Replay, ReplayLink, ReplayStep};

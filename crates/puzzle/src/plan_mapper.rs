@@ -7,7 +7,7 @@ use itertools::Itertools;
 use waysmith_level::{
     Control, DeviceId, DeviceState, Door, EntityRef, Level, Link, Need, Ride, Routes, Tag, WaypointId,
 };
-use waysmith_planner::{Action, Name, Puzzle, PuzzleState, RegionId, Step, Tools, describe_plan};
+use waysmith_planner::{Action, Condition, Name, Puzzle, PuzzleState, RegionId, Step, Tools, describe_plan};
 
 use crate::extract::{LevelPuzzle, device_state_of};
 use crate::leaves::leaf_leaders;
@@ -48,6 +48,13 @@ pub struct PlanMapper<'a> {
     box_waypoints: Vec<Option<WaypointId>>,
     /// The state of each device, as the steps so far have reported it.
     shown_states: Vec<DeviceState>,
+}
+
+/// A control that a player sets off, and the way there.
+pub struct RoutedPress<'a> {
+    pub player: usize,
+    pub control: &'a Control,
+    pub route: Vec<&'a Link>,
 }
 
 fn is_entity(label: &EntityRef, name: &Name) -> bool {
@@ -131,6 +138,21 @@ impl<'a> PlanMapper<'a> {
         shown.carries = self.state.carried_box(player).and_then(|box_id| self.level_box(box_id));
         shown.states = self.update_shown_states(action);
         (shown, route)
+    }
+
+    /// Moves the players to the presses that lead up to a step, if it is a race. It comes before [`Self::apply`].
+    pub fn apply_lead_up(&mut self, step: Step) -> Vec<RoutedPress<'a>> {
+        let lead_up = self.state.lead_up(step).into_iter();
+        let mut presses = Vec::new();
+        for (player, name) in Vec::from_iter(lead_up.map(|(player, name)| (player, name.clone()))) {
+            let region = self.state.region_of(player);
+            let route = self.cheapest_route(player, region, false, self.best_waypoints_for(&name, region));
+            if let Some(last) = route.last() {
+                self.player_waypoints[player] = last.to;
+            }
+            presses.extend(self.control(&name).map(|control| RoutedPress { player, control, route }));
+        }
+        presses
     }
 
     /// The index in the level of one of the puzzle's boxes.
@@ -227,8 +249,40 @@ impl<'a> PlanMapper<'a> {
             Action::Pass { passage } | Action::Climb { passage, .. } => self.puzzle.passages[passage].to,
             _ => region,
         };
+        if let Some(route) = self.route_towards_run(player, action) {
+            return route;
+        }
         let may_climb = matches!(action, Action::Climb { .. });
         self.cheapest_route(player, next_region, may_climb, self.destinations(action, region))
+    }
+
+    /// For a step that sets off a timed run, as by leaving a plate, the route that is the beginning of that run.
+    fn route_towards_run(&self, player: usize, action: Action) -> Option<Vec<&'a Link>> {
+        let Action::Pass { passage } = action else { return None };
+        let (puzzle, own) = (self.puzzle, &self.puzzle.passages[passage]);
+        let opening =
+            puzzle.events[own.event?].iter().find(|effect| Some(effect.variable) == puzzle.window)?;
+        let is_opened = |condition: &Condition| {
+            condition.variable == opening.variable
+                && condition.values.iter().any(|it| opening.outcomes.contains(it))
+        };
+        let runs = puzzle
+            .passages
+            .iter()
+            .filter(|run| run.from == own.to && run.precondition.conditions.iter().any(is_opened));
+        let is_allowed = |link: &Link| {
+            let leaves =
+                self.region_of(link.from) == Some(own.from) && self.region_of(link.to) != Some(own.from);
+            link.kind.is_on_foot() && (!leaves || self.region_of(link.to) == Some(own.to))
+        };
+        let paths = self
+            .routes
+            .shortest_paths([self.player_waypoints[player]], |link| is_allowed(link).then_some(0.0));
+        let ends = runs.filter(|run| run.to != own.from).flat_map(|run| self.waypoints_in(run.to));
+        let mut route = paths.links(paths.nearest(ends)?);
+        route.truncate(1 + route.iter().position(|link| self.region_of(link.to) == Some(own.to))?);
+        (own.from != own.to && route.iter().all(|link| self.unmet_needs(&link.needs).is_empty()))
+            .then_some(route)
     }
 
     /// The route to the nearest destination. It keeps to the player's region and `next_region` if it can.

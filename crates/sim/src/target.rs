@@ -3,7 +3,9 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_game::{ChargerKind, EntityRole, Hull};
-use waysmith_level::{Activation, Aim, DeviceState, Goal, Lifter, Mechanism, ShotRange, Tag, UnplacedEntity};
+use waysmith_level::{
+    Activation, Aim, DeviceId, DeviceState, Goal, Lifter, Mechanism, ShotRange, Tag, UnplacedEntity,
+};
 use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
 use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
 
@@ -130,6 +132,25 @@ impl Target {
             let is_solid = map_world.shapes().is_obstacle(map_world.entity(goal));
             let means = if is_solid { Activation::Use } else { Activation::Touch };
             add(goal.entity, Subject::Place(Tag::Goal), means);
+        }
+        targets
+    }
+
+    /// The buttons with an effect on a device, as far as they are used or bumped into.
+    pub fn buttons_for(map_world: &MapWorld, device: DeviceId) -> Vec<Target> {
+        let mut targets = Vec::new();
+        for (button, index) in map_world.entity_io().buttons.iter().zip(0..) {
+            if let Some(means) =
+                [Activation::Use, Activation::Touch].into_iter().find(|it| button.by.contains(it))
+                && button.effects.iter().any(|effect| effect.device == device)
+            {
+                targets.extend(Self::of_entity(
+                    map_world,
+                    button.label.entity as usize,
+                    Subject::Button(index),
+                    means,
+                ));
+            }
         }
         targets
     }

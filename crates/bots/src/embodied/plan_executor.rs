@@ -6,7 +6,7 @@ use waysmith_level::{Control, DeviceId, Level, Link, Need, Place, Routes, Waypoi
 use waysmith_map::Bounds;
 use waysmith_physics::Player;
 use waysmith_planner::{Action, Step};
-use waysmith_puzzle::{LevelPuzzle, PlanMapper, ReplayStep, describe_entity};
+use waysmith_puzzle::{LevelPuzzle, PlanMapper, ReplayStep, RoutedPress, describe_entity};
 use waysmith_sim::{Simulation, SimulationSetup};
 
 use super::failure::MoveFailure;
@@ -103,6 +103,7 @@ impl<'a> PlanExecutor<'a> {
             self.checkpoint = None;
             self.settle(step.player);
         }
+        let mut lead_up = self.mapper.apply_lead_up(step);
         let (mapped, links) = self.mapper.apply(step);
         // After a trigger has fired, the puzzle has the player step out of it again.
         let has_arrived = !matches!(step.action, Action::Pass { .. } | Action::Climb { .. })
@@ -113,12 +114,18 @@ impl<'a> PlanExecutor<'a> {
         if !is_timed_run && self.mapper.is_window_open() {
             self.with_walker(step.player, |walker| walker.prepare());
         }
-        if is_timed_run {
+        if let Action::Press { control } = step.action
+            && let Some(control) = self.mapper.control(&self.model.puzzle.controls[control].name)
+            && !lead_up.is_empty()
+        {
+            lead_up.push(RoutedPress { player: step.player, control, route: links });
+            self.race(lead_up)?;
+        } else if is_timed_run {
             self.timed_run(step.player, &links)?;
         } else {
             self.travel(step, &links)?;
+            self.act(step, &mapped, links.is_empty())?;
         }
-        self.act(step, &mapped, links.is_empty())?;
         if !self.mapper.is_window_open() {
             self.settle(step.player);
         }
@@ -226,6 +233,30 @@ impl<'a> PlanExecutor<'a> {
         })
     }
 
+    /// Makes presses as quickly after one another as can be. Partners take their places first.
+    fn race(&mut self, mut presses: Vec<RoutedPress<'a>>) -> Result<(), MoveFailure> {
+        let mut ready = Vec::new();
+        if presses.iter().any(|press| press.player != presses[0].player) {
+            for RoutedPress { player, route, .. } in &mut presses {
+                if !ready.contains(player) {
+                    ready.push(*player);
+                    self.with_walker(*player, |walker| walker.follow(&std::mem::take(route)))?;
+                    self.settle(*player);
+                }
+            }
+        }
+        self.with_walker(presses[presses.len() - 1].player, |walker| walker.prepare());
+        for (index, RoutedPress { player, control, route }) in presses.iter().enumerate() {
+            self.with_walker(*player, |walker| {
+                walker.is_racing = index > 0;
+                walker.follow(route)?;
+                walker.set_off(control, route.is_empty());
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
     fn travel(&mut self, Step { player, action }: Step, links: &[&'a Link]) -> Result<(), MoveFailure> {
         let box_id =
             if let Action::Climb { box_id, .. } = action { self.mapper.level_box(box_id) } else { None };
@@ -293,11 +324,7 @@ impl<'a> PlanExecutor<'a> {
                     is_fresh: true,
                 };
                 self.checkpoint = self.mapper.is_window_open().then(checkpoint);
-                self.with_walker(player, |walker| {
-                    if !(has_stayed && walker.simulation.retrigger(walker.player, control.device)) {
-                        walker.activate(control);
-                    }
-                });
+                self.with_walker(player, |walker| walker.set_off(control, has_stayed));
                 Ok(())
             }
             Action::Take { weapon } => self.with_walker(player, |walker| {

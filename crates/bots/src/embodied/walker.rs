@@ -18,6 +18,8 @@ const LONGEST_TRIP: f32 = 1200.0;
 /// While a door moves, the player looks this often whether there is room to pass.
 const GLANCE_SECONDS: f32 = 0.2;
 const AIM_SECONDS: f32 = 0.3;
+/// A racing player presses a button that is this near without stopping.
+const SURE_REACH: f32 = 72.0;
 const BUMP_SECONDS: f32 = 0.4;
 /// A rider who ends up further than this from the link's end has not been taken there.
 const RIDE_TOLERANCE: f32 = 48.0;
@@ -292,6 +294,13 @@ impl<'a, 'b> Walker<'a, 'b> {
         self.stop();
     }
 
+    /// Like [`Self::activate`], but a player who `has_stayed` in a trigger fires it again.
+    pub fn set_off(&mut self, control: &Control, has_stayed: bool) {
+        if !(has_stayed && self.simulation.retrigger(self.player, control.device)) {
+            self.activate(control);
+        }
+    }
+
     /// Activates a control in the way that the current waypoint's tag says. Does nothing if it has no such
     /// tag.
     pub fn activate(&mut self, control: &Control) {
@@ -322,8 +331,17 @@ impl<'a, 'b> Walker<'a, 'b> {
         {
             return;
         }
-        self.stop();
-        self.simulation.wait(self.player, AIM_SECONDS);
+        let is_in_passing = self.is_racing
+            && by == Activation::Use
+            && control.label.position.distance(self.simulation.eye(self.player)) <= SURE_REACH;
+        if !is_in_passing {
+            self.stop();
+        }
+        if self.is_racing {
+            self.simulation.wait_until(self.player, LONGEST_WAIT, |it| !it.is_button_pressed(control.device));
+        } else {
+            self.simulation.wait(self.player, AIM_SECONDS);
+        }
         // The tag's aim is from the waypoint itself, so the player looks at the same point from where it is.
         let offset = self.player.position - level.waypoint(self.at).position;
         let view = (view * control.label.position.distance(self.simulation.eye(self.player) - offset)

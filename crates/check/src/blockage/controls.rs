@@ -71,7 +71,7 @@ pub fn failure_of(
     } else if let Some((closes, run)) = closing_time(context, control, device)
         .zip(context.routes.shortest_paths(own, |_| Some(0.0)).cost(beyond))
     {
-        let run = run / level.players.speed;
+        let run = level.players.seconds_to_run(run);
         let is_ridden = level.doors.iter().any(|it| it.device == device && it.role == Some(DoorRole::Lift));
         if is_ridden && run < closes { ControlFailure::Early } else { ControlFailure::Timed(closes, run) }
     } else {

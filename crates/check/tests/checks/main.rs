@@ -2,6 +2,7 @@
 
 mod audits;
 mod causes;
+mod dead_ends;
 mod doubts;
 mod ends;
 mod entity_io;
@@ -14,5 +15,6 @@ mod proofs;
 mod referee;
 mod support;
 mod survival;
+mod timing;
 mod traps;
 mod witness;

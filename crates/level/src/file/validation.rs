@@ -185,7 +185,10 @@ impl Level {
             self.has_devices(&[unknown.device]) && self.has_devices(&unknown.affects)
         })?;
         check_all("players", &[&self.players], "has a count or a speed that no game has", |players| {
-            (1..=MAX_PLAYERS).contains(&players.count) && players.speed >= 1.0
+            let speeds = [Some(players.speed), players.hop_speed, players.sprint.map(|it| it.run_speed)];
+            (1..=MAX_PLAYERS).contains(&players.count)
+                && speeds.into_iter().flatten().all(|speed| speed >= 1.0)
+                && players.sprint.is_none_or(|sprint| sprint.seconds > 0.0 && sprint.recharge_seconds >= 0.0)
         })?;
         check_all("players.starts", &self.players.starts, NO_SUCH_WAYPOINT, |start| {
             self.has_waypoints(&[*start])

@@ -22,6 +22,10 @@ pub struct Door {
     /// The lowest and the highest corner of its bounding box when it is closed.
     #[schemars(with = "[[f32; 3]; 2]")]
     pub bounds: [Vec3; 2],
+    /// How far it slides from closed to open. Absent if it turns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<[f32; 3]>")]
+    pub travel: Option<Vec3>,
     /// Its state when the map starts.
     pub start: DeviceState,
     /// Whether it is locked when the map starts.
@@ -72,6 +76,10 @@ pub struct Control {
     pub label: EntityRef,
     /// The device that models it.
     pub device: DeviceId,
+    /// The lowest and the highest corner of the space that it takes up, wherever it may move.
+    #[serde(default, skip_serializing_if = "is_default")]
+    #[schemars(with = "Option<[[f32; 3]; 2]>")]
+    pub bounds: Option<[Vec3; 2]>,
     /// The ways in which a player can activate it.
     pub by: Vec<Activation>,
     /// The only team whose players can activate it. Absent if all can.
@@ -99,12 +107,13 @@ pub struct Control {
 }
 
 impl From<&TracedControl> for Control {
-    /// The control has no waypoints yet.
+    /// The control has no bounds and no waypoints yet.
     fn from(traced: &TracedControl) -> Self {
         let TracedControl { label, device, by, team, once, locked, effects, unknowns } = traced.clone();
         Self {
             label,
             device,
+            bounds: None,
             by,
             team,
             once,

@@ -24,6 +24,6 @@ pub use link_kind::LinkKind;
 pub use need::Need;
 pub use node_flag::NodeFlag;
 pub use omissions::{LeakReport, MissingInstance, Omissions, UnplacedEntity};
-pub use players::{Goal, MAX_PLAYERS, PlayerSize, Players};
+pub use players::{Goal, MAX_PLAYERS, PlayerSize, Players, SprintLimit};
 pub use tag::{Ability, ShotRange, Tag};
 pub use waypoint::{Waypoint, WaypointId};

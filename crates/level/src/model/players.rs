@@ -53,6 +53,49 @@ pub struct Players {
     pub may_arrive_armed: bool,
     /// Their top speed on level ground, in units per second.
     pub speed: f32,
+    /// Their top speed if they keep jumping, in a game where that is faster. It takes skill.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hop_speed: Option<f32>,
+    /// What limits `speed`, if that is a sprint that runs out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sprint: Option<SprintLimit>,
+    /// The highest ledge that they can jump onto.
+    pub jump_height: f32,
+}
+
+/// The power that a sprint uses up.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SprintLimit {
+    /// How long a sprint lasts on full power, in seconds.
+    pub seconds: f32,
+    /// How long the power takes to come back in full, in seconds.
+    pub recharge_seconds: f32,
+    /// The speed without a sprint, in units per second.
+    pub run_speed: f32,
+}
+
+impl Players {
+    /// The time for a run by a rested player who sprints until the power is spent.
+    pub fn seconds_to_run(&self, length: f32) -> f32 {
+        self.seconds_with(length, |sprint| sprint.run_speed)
+    }
+
+    /// The time that no player beats, even by hopping or by sprinting again whenever there is power.
+    pub fn least_seconds_to_run(&self, length: f32) -> f32 {
+        if let Some(hop_speed) = self.hop_speed {
+            return length / hop_speed;
+        }
+        self.seconds_with(length, |sprint| {
+            let sprinted_share = sprint.seconds / (sprint.seconds + sprint.recharge_seconds);
+            sprint.run_speed + (self.speed - sprint.run_speed) * sprinted_share
+        })
+    }
+
+    fn seconds_with(&self, length: f32, speed_when_spent: impl Fn(SprintLimit) -> f32) -> f32 {
+        let Some(sprint) = self.sprint else { return length / self.speed };
+        let sprinted = length.min(sprint.seconds * self.speed);
+        sprinted / self.speed + (length - sprinted) / speed_when_spent(sprint)
+    }
 }
 
 impl Default for Players {
@@ -66,6 +109,9 @@ impl Default for Players {
             needs_scope: false,
             may_arrive_armed: false,
             speed: 320.0,
+            hop_speed: None,
+            sprint: None,
+            jump_height: 72.0,
         }
     }
 }

@@ -41,11 +41,14 @@ pub fn list(map_world: &MapWorld) -> Vec<Door> {
         };
         let rounded =
             |point: Vec3| (point.clamp(Vec3::splat(-1e5), Vec3::splat(1e5)) * 100.0).round() / 100.0;
+        let [closed, open] = [DeviceState::Closed, DeviceState::Open].map(placement);
+        let slides = closed.angles == open.angles && closed.origin != open.origin;
         Some(Door {
             label: device.label.clone(),
             device: id,
             origin: rounded(placement(device.start).origin),
             bounds: [min, max].map(rounded),
+            travel: slides.then(|| rounded(open.origin - closed.origin) + 0.0),
             start: device.start,
             locked: facts.at_start.locked,
             closes_after: returns_after,

@@ -14,8 +14,8 @@ mod rides;
 mod tags;
 
 use waysmith_game::GameRole;
-use waysmith_level::{Control, FORMAT, Level, Players, Tag, Waypoint, WaypointId};
-use waysmith_sim::{MapWorld, Medium};
+use waysmith_level::{Control, FORMAT, Level, Players, SprintLimit, Tag, Waypoint, WaypointId};
+use waysmith_sim::{JumpReach, MapWorld, Medium};
 
 use self::numbered::NumberedGraph;
 pub use self::tags::ProvedTag;
@@ -122,6 +122,7 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
     }
     let weapons = waysmith_entity_io::starting_weapons(&input.map.entities, input.profile);
     let weapon_roles = || weapons.iter().map(|class| input.profile.role(class));
+    let (speed, jump) = (body.sprint_speed.unwrap_or(body.run_speed), JumpReach::of(input.profile));
     Players {
         count,
         starts: starts.into_iter().cycle().take(count as usize).collect(),
@@ -130,6 +131,13 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
         may_arrive_armed: numbered.anchors.is_entered_from_another_map,
         weapons,
         needs_scope: body.needs_scope,
-        speed: body.sprint_speed.unwrap_or(body.run_speed),
+        speed,
+        hop_speed: Some(jump.speed.round()).filter(|hop_speed| *hop_speed > speed.ceil()),
+        sprint: body.sprint_speed.and(body.sprint_seconds).map(|seconds| SprintLimit {
+            seconds,
+            recharge_seconds: body.sprint_recharge_seconds.unwrap_or(0.0),
+            run_speed: body.run_speed,
+        }),
+        jump_height: jump.height,
     }
 }

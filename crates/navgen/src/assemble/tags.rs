@@ -1,11 +1,13 @@
 //! The tags that say how to use, shoot or touch a target. Each is proved again from its waypoint's final position.
 //! A target whose interaction spots got no waypoint is tried from the waypoints near it.
 
+use glam::Vec3;
 use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
 use waysmith_level::{Activation, Aim, Control, DeviceState, Level, SkipReason, Tag, WaypointId};
+use waysmith_map::Bounds;
 use waysmith_physics::{SightCache, StateAssignment};
 use waysmith_sim::{Subject, Target};
 
@@ -52,6 +54,7 @@ pub fn add(level: &mut Level, numbered: &NumberedGraph) -> Vec<ProvedTag> {
         if proved.is_empty() && is_objective && !target.is_goal() {
             level.omissions.unreached_objectives.push(target.entity.clone());
         }
+        record_bounds(level, target);
         for tag in proved {
             record(level, numbered, target, tag);
         }
@@ -134,6 +137,17 @@ fn prove_target(
         proved.extend(tries.find(|tag| tag.needs.is_empty()).or(nearest));
     }
     proved
+}
+
+fn record_bounds(level: &mut Level, target: &Target) {
+    let control = match target.subject {
+        Subject::Button(index) => &mut level.buttons[index as usize],
+        Subject::Trigger(index) => &mut level.triggers[index as usize],
+        _ => return,
+    };
+    let Bounds { min, max } = Bounds::around(control.bounds.into_iter().flatten()).union(target.bounds);
+    control.bounds =
+        Some([min.floor(), max.ceil()].map(|corner| corner.clamp(Vec3::splat(-1e5), Vec3::splat(1e5)) + 0.0));
 }
 
 /// Writes a tag on its waypoint, and the waypoint on its button, trigger or box.

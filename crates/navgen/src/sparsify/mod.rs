@@ -9,6 +9,7 @@
 //!    onto lifts that are behind doors.
 //! 4. [`candidates`] groups the link candidates by region, and [`moves`] proves those that the graph needs.
 //! 5. [`prune`] removes the vertices that serve nothing, and [`cleanup`] merges vertices and thins out links.
+//! 6. [`dodges`] adds the ways past triggers.
 //!
 //! For the edits, [`extend`] and [`repair`] take the same steps in one part of a finished graph.
 
@@ -17,6 +18,7 @@ mod candidates;
 mod cleanup;
 mod clearance;
 mod corners;
+mod dodges;
 mod graph;
 mod lift_doors;
 mod memo;
@@ -35,7 +37,7 @@ pub use self::builder::{GraphBuilder, RouteFilter};
 pub use self::clearance::{Clearance, MAX_CLEARANCE};
 pub use self::graph::{LONGEST_LINK, SHORTEST_LINK, SparseGraph, Vertex, VertexId, link_cost};
 use self::voronoi::Voronoi;
-use crate::anchors::{Anchor, AnchorKind};
+use crate::anchors::{Anchor, AnchorKind, Anchors};
 use crate::stage::Stage;
 use crate::survey::{LinkCandidate, NodeId, Survey};
 
@@ -52,7 +54,7 @@ pub fn sparsify(
     map_world: &MapWorld,
     survey: &Survey,
     clearance: Clearance,
-    anchors: &[Anchor],
+    Anchors { placed: anchors, targets, .. }: &Anchors,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Sparsified {
     on_stage(Stage::Waypoints);
@@ -60,6 +62,7 @@ pub fn sparsify(
     placement::place(&mut builder, anchors, 0, |_| true);
     let Connected { reached, falls_under_terrain } =
         connect(&mut builder, map_world, anchors, &survey.candidates, on_stage);
+    dodges::link(&mut builder, map_world, targets);
     Sparsified { graph: builder.graph, reached, clearance, falls_under_terrain }
 }
 

@@ -1,10 +1,14 @@
 //! Lift rides. For each trip of a lift whose floor the flood has reached, a simulated rider finds where the
 //! trip ends.
 
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+
 use glam::{Vec3, Vec3Swizzles};
+use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::prover::{is_aboard, ride_end};
-use waysmith_sim::{GroundProbe, Lift, LiftTrip, Medium, Spot, prover};
+use waysmith_sim::{GroundProbe, Lift, LiftTrip, MapWorld, Medium, Spot, Target, prover};
 
 use super::lattice::Lattice;
 
@@ -24,9 +28,11 @@ pub struct LiftRide {
 }
 
 /// The rides that can now be started, and are not among the `known` ones.
-pub fn new_rides(world: &World, lattice: &Lattice, lifts: &[Lift], known: &[LiftRide]) -> Vec<LiftRide> {
+pub fn new_rides(map_world: &MapWorld, lattice: &Lattice, known: &[LiftRide]) -> Vec<LiftRide> {
+    let world = map_world.world();
     let mut rides: Vec<LiftRide> = Vec::new();
-    for (lift_index, lift) in lifts.iter().enumerate() {
+    for (lift_index, lift) in map_world.lifts().iter().enumerate() {
+        let buttons = LazyCell::new(|| Target::buttons_for(map_world, lift.device));
         for (trip_index, trip) in lift.trips.iter().enumerate() {
             let mut of_lift = known.iter().chain(&rides).filter(|ride| ride.lift == lift_index);
             if of_lift.clone().any(|ride| ride.trip == trip_index) {
@@ -35,15 +41,20 @@ pub fn new_rides(world: &World, lattice: &Lattice, lifts: &[Lift], known: &[Lift
             // A trip starts where the one before it ended, if it can, so that both share a waypoint.
             let previous_end =
                 of_lift.find(|ride| lift.trips[ride.trip].to == trip.from).map(|ride| ride.ends[1]);
-            let mut starts = previous_end.into_iter().chain(spots_aboard(world, lattice, lift, trip));
+            let aboard = spots_aboard(world, lattice, lift, trip);
+            let centred = aboard.first().and_then(|nearest| centred(world, lift, trip, nearest));
+            let mut starts =
+                previous_end.into_iter().chain(centred).chain(aboard.iter().copied().take(MAX_TRIES));
             let worlds = [world.clone(), world.based_on(BaseStates::Clear)];
-            let ends = starts.find_map(|from| {
+            let ride_from = |from: Spot| {
                 Some([from, worlds.iter().find_map(|world| ride_end(world, lift, trip, &from))?])
-            });
+            };
             // Nobody rides a sliding hatch to where they could walk.
-            if let Some(ends) = ends
+            if let Some(ends) = starts.find_map(ride_from)
                 && prover::find_walk(world, &ends[0], &ends[1]).is_none()
             {
+                let mut better = nearer_to_buttons(world, &buttons, &ends[0], &aboard).take(MAX_TRIES);
+                let ends = better.find_map(ride_from).unwrap_or(ends);
                 rides.push(LiftRide { lift: lift_index, trip: trip_index, ends });
             }
         }
@@ -63,13 +74,36 @@ fn spots_aboard(world: &World, lattice: &Lattice, lift: &Lift, trip: &LiftTrip) 
     spots.sort_by_key(|spot| {
         (((spot.position.z - bounds.min.z) / ROOF_HEIGHT) as i32, spot.position.xy().distance(middle) as u32)
     });
-    spots.truncate(MAX_TRIES);
-    if let Some(nearest) = spots.first()
-        && let Some(world) = world.with(lift.dynamic, trip.from)
-        && let Ok(centred) = GroundProbe::new(&world).stride(nearest, middle.round())
-        && centred.distance(nearest) < 32.0
-    {
-        spots.insert(0, centred);
-    }
     spots
+}
+
+/// The very middle of the lift, if that is a short stride from a spot.
+fn centred(world: &World, lift: &Lift, trip: &LiftTrip, spot: &Spot) -> Option<Spot> {
+    let world = world.with(lift.dynamic, trip.from)?;
+    let centred = GroundProbe::new(&world).stride(spot, trip.spaces[0].centre().xy().round()).ok()?;
+    (centred.distance(spot) < 32.0).then_some(centred)
+}
+
+/// The spots `aboard` that have more buttons in reach than `start`, best first. The lift may leave as soon as one
+/// is pressed, so the ride must begin where that is done.
+fn nearer_to_buttons(
+    world: &World,
+    buttons: &[Target],
+    start: &Spot,
+    aboard: &[Spot],
+) -> impl Iterator<Item = Spot> + use<> {
+    let in_reach = |button: &Target, spot: &Spot| {
+        button.surroundings(world).touches(&Bounds::around([spot.position]))
+            && button.prove(world, spot).is_some()
+    };
+    let (reached, missed): (Vec<_>, Vec<_>) = buttons.iter().partition(|button| in_reach(button, start));
+    let mut better = Vec::new();
+    for spot in aboard.iter().filter(|spot| (spot.position.z - start.position.z).abs() < ROOF_HEIGHT) {
+        let gained = missed.iter().filter(|button| in_reach(button, spot)).count();
+        if gained > 0 && reached.iter().all(|button| in_reach(button, spot)) {
+            better.push((gained, *spot));
+        }
+    }
+    better.sort_by_key(|(gained, _)| Reverse(*gained));
+    better.into_iter().map(|(_, spot)| spot)
 }

@@ -240,8 +240,7 @@ impl<'a> Surveyor<'a> {
 
     /// Floods from the end of each lift trip that can now be boarded. Returns whether there was any.
     fn ride_new_lifts(&mut self) -> Result<bool, GenerateError> {
-        let (world, lifts) = (self.map_world.world(), self.map_world.lifts());
-        let new = lifts::new_rides(world, &self.flood.lattice, lifts, &self.rides);
+        let new = lifts::new_rides(self.map_world, &self.flood.lattice, &self.rides);
         for ride in &new {
             self.flood.spread_from(CellSpot::nearest(ride.ends[1]))?;
         }

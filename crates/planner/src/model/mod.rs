@@ -11,7 +11,8 @@ pub use goal::{Fact, Formula, PuzzleGoal};
 pub use ids::{EventId, RegionId, VariableId};
 pub use name::Name;
 pub use puzzle::{
-    BoxStart, Passage, PassageKind, Plate, PlayerStart, Puzzle, PuzzleControl, TimedRun, WeaponStart,
+    BoxStart, EarlierPress, Passage, PassageKind, Plate, PlayerStart, Puzzle, PuzzleControl, TimedRun,
+    WeaponStart,
 };
 pub use tools::Tools;
 pub use variables::{Condition, Effect, Event, Precondition, Variable};

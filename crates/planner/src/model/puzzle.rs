@@ -190,6 +190,24 @@ pub struct PuzzleControl {
     pub tool: Tools,
     pub precondition: Precondition,
     pub event: EventId,
+    /// In a race between controls, those that are set off just before this one, in order. The event is that
+    /// of them all.
+    pub lead_up: Vec<EarlierPress>,
+}
+
+impl PuzzleControl {
+    /// The regions in which other players must stand with empty hands, with one entry for each player.
+    pub fn partner_regions(&self) -> impl Iterator<Item = RegionId> + Clone {
+        self.lead_up.iter().filter_map(|press| press.partner)
+    }
+}
+
+/// One press of a race, other than the last.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EarlierPress {
+    pub name: Name,
+    /// The region of the other player who makes it. Without one, the player makes it and runs on.
+    pub partner: Option<RegionId>,
 }
 
 /// A pressure plate: a trigger that a box weighs down. The place at which a box appears is one too. It has that

@@ -165,6 +165,7 @@ impl BotsProblem {
                         tool,
                         precondition: Precondition::default(),
                         event: puzzle.events.len(),
+                        lead_up: Vec::new(),
                     });
                     self.presses.push(PressArguments { button, doors: [first, second], sides });
                 }

@@ -41,6 +41,9 @@ fn add_buttons(puzzle: &Puzzle, facts: &mut ProblemFacts) -> Result<(), String> 
     let mut buttons: BTreeMap<&str, (usize, Vec<usize>)> = BTreeMap::new();
     for control in &puzzle.controls {
         let (name, event) = (&control.name, &puzzle.events[control.event]);
+        if let Some(earlier) = control.lead_up.last() {
+            return Err(format!("{name} does more just after {}", earlier.name));
+        }
         if let Some(effect) = event.iter().find(|effect| !effect.is_flip()) {
             return Err(format!(
                 "{name} does more to {} than flip it",

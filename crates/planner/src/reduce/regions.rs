@@ -82,7 +82,10 @@ pub fn renumber_regions(puzzle: &mut Puzzle, new_ids: &RegionMap, region_map: &m
     };
     puzzle.regions = vec![Name::default(); new_ids.iter().flatten().max().map_or(0, |last| last + 1)];
     puzzle.passages.retain_mut(|passage| renumber(&mut passage.from) && renumber(&mut passage.to));
-    puzzle.controls.retain_mut(|control| renumber(&mut control.region));
+    puzzle.controls.retain_mut(|control| {
+        let mut partners = control.lead_up.iter_mut().filter_map(|press| press.partner.as_mut());
+        renumber(&mut control.region) && partners.all(renumber)
+    });
     puzzle.plates.retain_mut(|plate| renumber(&mut plate.region));
     for player in &mut puzzle.players {
         renumber(&mut player.region);
@@ -148,6 +151,9 @@ fn drop_dominated_steps(puzzle: &mut Puzzle) {
             puzzle.events[one.event] == puzzle.events[other.event]
                 && other.precondition.implies(&one.precondition)
                 && [Tools::NONE, other.tool].contains(&one.tool)
+                && (one.partner_regions().next().is_none()
+                    || one.partner_regions().eq(other.partner_regions()))
+                && one.lead_up.len() <= other.lead_up.len()
         },
     );
     keep_undominated(
@@ -197,7 +203,8 @@ impl RegionSteps<'_> {
 pub fn contract(puzzle: &mut Puzzle, mut is_protected: Vec<bool>, region_map: &mut RegionMap) {
     let occupied = (puzzle.boxes.iter().filter_map(|start| start.region))
         .chain(puzzle.weapons.iter().filter_map(|weapon| weapon.region))
-        .chain(puzzle.plates.iter().map(|plate| plate.region));
+        .chain(puzzle.plates.iter().map(|plate| plate.region))
+        .chain(puzzle.controls.iter().flat_map(PuzzleControl::partner_regions));
     for region in required_regions(puzzle).chain(occupied) {
         is_protected[region] = true;
     }

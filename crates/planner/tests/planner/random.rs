@@ -170,6 +170,7 @@ impl RandomPuzzle {
                 tool,
                 precondition,
                 event,
+                lead_up: Vec::new(),
             });
         }
         if !self.puzzle.boxes.is_empty() && self.one_in(2) {

@@ -127,7 +127,16 @@ impl RefereeState {
             Action::Press { control } => {
                 let control = &puzzle.controls[control];
                 event = Some(control.event);
+                let mut idle = Vec::from_iter(
+                    (0..self.regions.len())
+                        .filter(|other| *other != player && !self.boxes.contains(&BoxLocation::With(*other)))
+                        .map(|other| self.regions[other]),
+                );
+                let has_partners = control.partner_regions().all(|region| {
+                    idle.iter().position(|own| *own == region).map(|index| idle.remove(index)).is_some()
+                });
                 control.region == here
+                    && has_partners
                     && is_empty
                     && self.has(puzzle, player, control.tool)
                     && holds(&control.precondition)

@@ -67,13 +67,16 @@ impl PuzzleBuilder<'_> {
                     loaded: event,
                     unloaded,
                 }),
-                None => puzzle.controls.push(PuzzleControl { name, region, tool, precondition, event }),
+                None => {
+                    let lead_up = control.lead_up.clone();
+                    puzzle.controls.push(PuzzleControl { name, region, tool, precondition, event, lead_up })
+                }
             }
         }
     }
 
     /// Adds a variable for each device, the window variable, and the events.
-    pub fn add_variables(&self, puzzle: &mut Puzzle) {
+    pub fn add_variables(&self, puzzle: &mut Puzzle, runs: &[WindowRun]) {
         let (level, tables) = (self.causal_graph.level, self.tables);
         for (variable, name) in names::device_names(level, &tables.devices).into_iter().enumerate() {
             let device = &level.devices[tables.devices[variable].index()];
@@ -88,7 +91,9 @@ impl PuzzleBuilder<'_> {
         let mentions = timed.map(|variable| puzzle.variables[variable].name.clone()).collect_vec();
         let description = mentions.iter().take(MAX_DEVICES_LISTED).join(", ");
         let name = Name { description, mentions, ..Name::plain("clock") };
-        puzzle.variables.push(Variable { name, values: names::window_symbols(level, tables), start: 0 });
+        let from_the_start = runs.iter().find(|run| tables.windows[run.window - 1].event.is_none());
+        let start = from_the_start.map_or(0, |run| run.window);
+        puzzle.variables.push(Variable { name, values: names::window_symbols(level, tables), start });
         puzzle.window = Some(tables.window_variable());
         puzzle.events = tables.events.clone();
     }

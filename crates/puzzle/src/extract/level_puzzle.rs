@@ -14,7 +14,7 @@ use super::options::{ExtractOptions, Optimism};
 use super::place_graph::PlaceGraph;
 use super::tables::IoTables;
 use super::timed_runs::find_timed_runs;
-use super::{fates, initial_state, names, personal};
+use super::{fates, initial_state, names, personal, races};
 
 #[derive(Debug, Error, Diagnostic)]
 #[error("the level has no spawn")]
@@ -52,13 +52,15 @@ impl LevelPuzzle {
         let max_occupants =
             starts.len() + level.boxes.iter().filter(|it| !it.starts_in.is_empty()).count() + 1;
         let tabulate = |places: &PlaceGraph, lasting_states| {
-            IoTables::new(
+            let mut tables = IoTables::new(
                 &causal_graph,
                 &places.stimuli,
                 &places.initial_stimulus,
                 max_occupants,
                 &lasting_states,
-            )
+            );
+            races::note_possible_races(level, places, &mut tables, starts.len());
+            tables
         };
         let mut tables = tabulate(&places, BTreeSet::new());
         let mut doubts = list_doubts(&causal_graph, &tables);
@@ -74,10 +76,21 @@ impl LevelPuzzle {
         }
         let fateful =
             BTreeSet::from_iter(fates::fateful_devices(level).flat_map(|it| places.stimuli.resetting(it)));
+        let tagged_controls = places.controls.len();
         places.turn_triggers_into_controls(|event| {
             tables.only_opens_window(event) && !fateful.contains(&event)
         });
-        let mut runs = find_timed_runs(level, &places, &tables, starts.len(), optimism);
+        if optimism == Optimism::Pessimistic {
+            let races = races::add_events(&causal_graph, &mut places, tagged_controls, &tables, starts.len());
+            if !races.is_empty() {
+                tables = tabulate(&places, BTreeSet::new());
+                places
+                    .controls
+                    .extend(races.into_iter().filter(|race| tables.decisive_races.contains(&race.event)));
+            }
+        }
+        let start_places = Vec::from_iter(starts.iter().map(|start| start.waypoint));
+        let mut runs = find_timed_runs(level, &places, &tables, &start_places, optimism);
         let mut unconstrained = DeviceSet::new();
         if optimism == Optimism::Optimistic {
             // A transient state that some run can use is taken to stay available, so the runs themselves are
@@ -91,7 +104,7 @@ impl LevelPuzzle {
         puzzle.name = names::to_symbol(&format!("map {}", level.map));
         let builder = PuzzleBuilder { causal_graph: &causal_graph, tables: &tables, unconstrained };
         builder.add_steps(&mut puzzle, &places, &runs);
-        builder.add_variables(&mut puzzle);
+        builder.add_variables(&mut puzzle, &runs);
         fates::split_steps(level, &places, &tables, optimism, &mut puzzle);
         builder.place_boxes(&mut puzzle);
         let starts = puzzle.players.iter().map(|player| player.region).collect();

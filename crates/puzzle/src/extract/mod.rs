@@ -6,7 +6,8 @@
 //! 3. The [`tables`] give each device a state variable. Its values and effects are found by [`settling`] the
 //!    entity I/O after everything that a player can do.
 //! 4. States that last only a while become time windows, and [`timed_runs`] finds the routes that fit into
-//!    them.
+//!    them, with some [`leeway`] while a door moves. [`races`] adds the presses that come before the entity I/O
+//!    is at rest.
 //! 5. The [`builder`] makes a puzzle with a region for each waypoint. [`level_puzzle`] reduces that, and
 //!    gives what is left its [`names`].
 
@@ -14,13 +15,16 @@ mod builder;
 mod causal_graph;
 mod doubts;
 mod fates;
+mod footprints;
 mod initial_state;
+mod leeway;
 mod level_puzzle;
 mod names;
 mod options;
 mod personal;
 mod place_graph;
 mod plates;
+mod races;
 mod settling;
 mod tables;
 mod timed_runs;

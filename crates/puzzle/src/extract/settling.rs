@@ -2,13 +2,16 @@
 
 use glam::Vec3;
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use waysmith_entity_io::{Activator, DeviceSnapshot, IoState, TriggerCrossing};
-use waysmith_level::{DeviceId, DeviceInput, DeviceMemory, DeviceState, Level, Mechanism};
+use waysmith_level::{DeviceId, DeviceInput, DeviceMemory, DeviceState, DoorRole, Level, Mechanism};
 
 /// Entity I/O that is still busy after so many inputs is taken to loop for ever.
 const MAX_INPUTS: usize = 2_000;
 /// The state that a stimulus ends must last this many seconds longer for anyone to make use of it.
 const MIN_REMAINING_SECONDS: f32 = 2.0;
+/// A door that moves for at least this many seconds can be passed, and a lift boarded, after it has set off.
+const SLOW_DOOR_SECONDS: f32 = 0.75;
 /// The least time between two actions of a player.
 pub const REACTION_SECONDS: f32 = 0.3;
 /// The end of a device's last interval.
@@ -29,14 +32,33 @@ pub enum DeviceAction {
 #[derive(Clone, Debug, Default)]
 pub struct Stimulus {
     pub actions: Vec<(DeviceId, DeviceAction)>,
+    /// In a race, what is done before the `actions`, in order.
+    pub lead_up: Vec<EarlierAction>,
     // Both describe the activator.
     pub team: Option<u8>,
     pub position: Option<Vec3>,
 }
 
+/// An action that the next one follows before the entity I/O is at rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EarlierAction {
+    pub device: DeviceId,
+    pub action: DeviceAction,
+    /// The milliseconds until the next action, or [`NEVER`] if that waits after all.
+    pub pause: u32,
+}
+
 impl Stimulus {
+    /// How long the player stays to do it, which is no time unless a wheel is turned.
+    pub fn seconds_held(&self, level: &Level) -> f32 {
+        self.actions.iter().map(|(device, _)| level.devices[device.index()].mechanism.seconds_held()).sum()
+    }
+
     pub fn devices(&self) -> impl Iterator<Item = DeviceId> {
-        self.actions.iter().map(|(device, _)| *device)
+        self.lead_up
+            .iter()
+            .map(|earlier| earlier.device)
+            .chain(self.actions.iter().map(|(device, _)| *device))
     }
 }
 
@@ -71,6 +93,8 @@ pub struct StateInterval {
     pub state: DeviceState,
     /// When the device has arrived in the state, or `None` for a mover that turns back before it does.
     pub start: Option<u32>,
+    /// When it sets off again. A train does so before the `end`, since it keeps its state until the next node.
+    pub departure: u32,
     pub end: u32,
 }
 
@@ -80,9 +104,23 @@ pub struct DeviceResponse {
     /// The transient states that last long enough to be used, followed by the final one. Empty if there are
     /// none.
     pub intervals: Vec<StateInterval>,
-    /// Whether a second stimulus could find the device with another lock, number or switch position than it
-    /// ends with.
-    pub can_be_raced: bool,
+    pub timing: Timing,
+}
+
+/// When a stimulus acts on a device, in milliseconds.
+#[derive(Clone, Copy, Default)]
+pub struct Timing {
+    /// Until then, a second stimulus could find it with another lock, number or switch position than it ends with.
+    pub unsettled: u32,
+    /// When its first input arrives.
+    pub latency: u32,
+}
+
+impl Timing {
+    pub fn extend_to(&mut self, other: Self) {
+        self.unsettled = self.unsettled.max(other.unsettled);
+        self.latency = self.latency.max(other.latency);
+    }
 }
 
 /// A device's memory after each change, with the seconds since the first input.
@@ -92,13 +130,30 @@ pub struct Settler<'a> {
     level: &'a Level,
     io: IoState<'a>,
     max_occupants: usize,
+    /// The doors that take long to close, and the lifts and trains that players ride.
+    slow_movers: FxHashMap<DeviceId, DoorRole>,
+    /// The time of the event queue, in seconds.
+    clock: f32,
     /// The number of inputs delivered in all calls together.
     pub inputs_delivered: usize,
 }
 
 impl<'a> Settler<'a> {
     pub fn new(level: &'a Level, max_occupants: usize) -> Self {
-        Self { level, io: IoState::load(&level.devices, &level.wires), max_occupants, inputs_delivered: 0 }
+        let is_slow = |device: DeviceId| match level.devices[device.index()].mechanism {
+            Mechanism::Door { seconds, .. } => seconds >= SLOW_DOOR_SECONDS,
+            _ => true,
+        };
+        let doors = level.doors.iter().filter_map(|door| Some((door.device, door.role?)));
+        let ridden = level.links.iter().filter_map(|link| Some((link.ride.as_ref()?.device, DoorRole::Lift)));
+        Self {
+            level,
+            io: IoState::load(&level.devices, &level.wires),
+            max_occupants,
+            slow_movers: doors.chain(ridden).filter(|(device, _)| is_slow(*device)).collect(),
+            clock: 0.0,
+            inputs_delivered: 0,
+        }
     }
 
     /// A device as the map loads it. This is valid only before the first stimulus.
@@ -116,6 +171,16 @@ impl<'a> Settler<'a> {
     ) -> DeviceResponse {
         self.io.resume(devices.iter().map(|(device, state)| (*device, &state.snapshot)));
         let mut occupants = Vec::from_iter(devices.iter().map(|(device, state)| (*device, state.occupants)));
+        let activator = Activator { position: stimulus.position, team: stimulus.team };
+        self.clock = 0.0;
+        for &EarlierAction { device, action, pause } in &stimulus.lead_up {
+            if let Some((_, count)) = occupants.iter_mut().find(|(other, _)| *other == device) {
+                for input in self.inputs_for(action, count) {
+                    self.io.send(device, input, activator);
+                }
+            }
+            self.pause(pause);
+        }
         let mut sends = Vec::new();
         for &(device, action) in &stimulus.actions {
             let Some((_, count)) = occupants.iter_mut().find(|(other, _)| *other == device) else { continue };
@@ -125,10 +190,12 @@ impl<'a> Settler<'a> {
             }
         }
         let mut response =
-            DeviceResponse { rest: before.clone(), intervals: Vec::new(), can_be_raced: false };
+            DeviceResponse { rest: before.clone(), intervals: Vec::new(), timing: Timing::default() };
         response.rest.occupants =
             occupants.iter().find(|(device, _)| *device == target).map_or(0, |(_, count)| *count);
-        let activator = Activator { position: stimulus.position, team: stimulus.team };
+        if sends.is_empty() && !stimulus.lead_up.is_empty() {
+            self.settle(target, false, &mut response);
+        }
         // Each action settles before the next, except that the map's start-up events all begin at once.
         for simultaneous in sends.chunk_by(|(_, a), (_, b)| *a == [DeviceInput::Trigger] && a == b) {
             for (device, inputs) in simultaneous {
@@ -139,6 +206,30 @@ impl<'a> Settler<'a> {
             self.settle(target, simultaneous[0].1 == [DeviceInput::Leave], &mut response);
         }
         response
+    }
+
+    /// Lets so many milliseconds pass.
+    fn pause(&mut self, pause: u32) {
+        if pause != NEVER {
+            let seconds = pause as f32 / 1000.0;
+            self.clock += seconds;
+            self.inputs_delivered += if self.io.run(seconds) { 1 } else { MAX_INPUTS.pow(2) };
+            return;
+        }
+        for (_, time) in std::iter::from_fn(|| self.io.advance()).take(MAX_INPUTS) {
+            self.clock = time;
+            self.inputs_delivered += 1;
+        }
+    }
+
+    /// How long the state from before a stimulus must go on to be of use.
+    fn min_first_seconds(&self, device: DeviceId, state: DeviceState, is_leaving: bool) -> f32 {
+        match self.slow_movers.get(&device) {
+            Some(DoorRole::Lift) => 0.0,
+            Some(DoorRole::Passage) if state != DeviceState::Closed => 0.0,
+            _ if is_leaving => REACTION_SECONDS,
+            _ => MIN_REMAINING_SECONDS,
+        }
     }
 
     /// The inputs that an action sends to its device. Updates the number of the device's occupants.
@@ -167,13 +258,17 @@ impl<'a> Settler<'a> {
         let mut history = vec![(0.0, self.io.memories()[target.index()])];
         // In a loop, the states of its second half are taken to recur.
         let mut late_states = Vec::new();
-        let mut start_time = None;
+        let (start_time, mut latency) = (self.clock, None);
         let mut inputs = 0;
         while inputs < MAX_INPUTS
-            && let Some((_, time)) = self.io.advance()
+            && let Some((receiver, time)) = self.io.advance()
         {
             inputs += 1;
-            let elapsed = time - *start_time.get_or_insert(time);
+            self.clock = time;
+            let elapsed = (time - start_time).max(0.0);
+            if receiver == target {
+                latency.get_or_insert(milliseconds(elapsed));
+            }
             let memory = self.io.memories()[target.index()];
             if history[history.len() - 1].1 != memory {
                 history.push((elapsed, memory));
@@ -197,9 +292,9 @@ impl<'a> Settler<'a> {
             mechanism,
             history: &history,
             last: response.rest.snapshot.memory,
-            min_first_seconds: if is_leaving { REACTION_SECONDS } else { MIN_REMAINING_SECONDS },
+            min_first_seconds: self.min_first_seconds(target, history[0].1.state, is_leaving),
         };
-        response.can_be_raced |= timeline.can_be_raced();
+        response.timing.extend_to(Timing { unsettled: timeline.unsettled(), latency: latency.unwrap_or(0) });
         response.intervals = timeline.intervals();
     }
 }
@@ -220,15 +315,16 @@ impl DeviceTimeline<'_> {
         end - start >= if index == 0 { self.min_first_seconds } else { REACTION_SECONDS }
     }
 
-    fn can_be_raced(&self) -> bool {
+    fn unsettled(&self) -> u32 {
         let differs_from_last = |memory: DeviceMemory| match self.mechanism {
             Mechanism::Door { .. } | Mechanism::Button { .. } => memory.locked != self.last.locked,
             Mechanism::Train { .. } => false,
             _ => (memory.state, memory.value) != (self.last.state, self.last.value),
         };
-        (self.history.iter().tuple_windows().enumerate()).any(|(index, (&(start, memory), &(end, _)))| {
-            differs_from_last(memory) && self.is_usable(index, start, end)
-        })
+        let periods = self.history.iter().tuple_windows();
+        let differing =
+            periods.filter(|((start, memory), (end, _))| end > start && differs_from_last(*memory));
+        differing.last().map_or(0, |(_, (end, _))| milliseconds(*end))
     }
 
     fn intervals(&self) -> Vec<StateInterval> {
@@ -250,9 +346,12 @@ impl DeviceTimeline<'_> {
     /// `period` is a part of the history in which the state does not change.
     fn interval(&self, period: &MemoryHistory, end: u32) -> StateInterval {
         let is_mover = matches!(self.mechanism, Mechanism::Door { .. } | Mechanism::Train { .. });
-        let arrival = period.iter().find(|(_, memory)| !is_mover || !memory.busy);
-        let start = arrival.map(|(time, _)| milliseconds(*time));
-        StateInterval { device: self.device, state: period[0].1.state, start, end }
+        let is_moving = |(_, memory): &&(f32, DeviceMemory)| is_mover && memory.busy;
+        let mut after_arrival = period.iter().skip_while(is_moving);
+        let start = after_arrival.next().map(|(time, _)| milliseconds(*time));
+        let sets_off = after_arrival.find(is_moving).filter(|_| end != NEVER);
+        let departure = sets_off.map_or(end, |(time, _)| milliseconds(*time));
+        StateInterval { device: self.device, state: period[0].1.state, start, departure, end }
     }
 }
 

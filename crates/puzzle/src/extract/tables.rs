@@ -13,7 +13,9 @@ use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_planner::{Effect, Event, EventId, VariableId};
 
 use super::causal_graph::{CausalGraph, DeviceSet};
-use super::settling::{DeviceAction, RestState, Settler, StateInterval, Stimulus};
+use super::settling::{
+    DeviceAction, DeviceResponse, EarlierAction, NEVER, RestState, Settler, StateInterval, Stimulus, Timing,
+};
 
 const MAX_VALUES_PER_VARIABLE: usize = 128;
 const MAX_ROWS_PER_TABLE: usize = 4096;
@@ -25,6 +27,7 @@ const MAX_TOTAL_READS: usize = 2_000_000;
 #[derive(PartialEq, Eq, Hash)]
 struct StimulusKey {
     actions: Vec<(DeviceId, DeviceAction)>,
+    lead_up: Vec<EarlierAction>,
     /// The activator's team, if a filter asks for it.
     team: Option<u8>,
     /// For each door that opens away from its activator, the side that the activator is on.
@@ -53,7 +56,12 @@ impl Stimuli {
         stimulus
             .actions
             .splice(0..0, acting.map(|device| (*device, DeviceAction::Send(DeviceInput::Return))));
-        let mut key = StimulusKey { actions: stimulus.actions.clone(), team: None, door_sides: Vec::new() };
+        let mut key = StimulusKey {
+            actions: stimulus.actions.clone(),
+            lead_up: stimulus.lead_up.clone(),
+            team: None,
+            door_sides: Vec::new(),
+        };
         for device in reached.iter().map(|device| &graph.level.devices[device.index()]) {
             match (&device.mechanism, stimulus.position) {
                 (Mechanism::Filter { team: Some(_), .. }, _) => key.team = stimulus.team,
@@ -67,6 +75,15 @@ impl Stimuli {
         let event = entry.index();
         entry.or_insert(stimulus);
         Some(event)
+    }
+
+    pub fn get(&self, event: EventId) -> &Stimulus {
+        &self.0[event]
+    }
+
+    /// Whether an event is set off by a shot, and so perhaps from far away.
+    pub fn is_shot(&self, event: EventId) -> bool {
+        self.0[event].actions.iter().any(|(_, action)| *action == DeviceAction::Send(DeviceInput::Damage))
     }
 }
 
@@ -84,7 +101,8 @@ pub enum Imprecision {
 /// The time after an event during which some devices are in transient states.
 #[derive(PartialEq, Eq, Hash)]
 pub struct TimeWindow {
-    pub event: EventId,
+    /// `None` for the start of the map.
+    pub event: Option<EventId>,
     pub intervals: Vec<StateInterval>,
 }
 
@@ -97,6 +115,10 @@ pub struct IoTables {
     /// The values of the [window variable](Self::window_variable) from 1 on.
     pub windows: IndexSet<TimeWindow>,
     pub imprecisions: BTreeMap<DeviceId, Imprecision>,
+    /// For each device, the events that change or read it, and when they do.
+    pub timings: BTreeMap<DeviceId, BTreeMap<EventId, Timing>>,
+    /// The events of the races that end otherwise if players take their time after the first press.
+    pub decisive_races: BTreeSet<EventId>,
 }
 
 impl IoTables {
@@ -114,19 +136,19 @@ impl IoTables {
             stimuli,
             lasting_states,
             settler: Settler::new(graph.level, max_occupants),
-            racing_events: BTreeMap::new(),
             result: Self {
                 devices: Vec::from_iter(graph.relevant.iter().copied()),
                 values: Vec::new(),
                 events: vec![Event::new(); stimuli.0.len()],
                 windows: IndexSet::new(),
                 imprecisions: BTreeMap::new(),
+                timings: BTreeMap::new(),
+                decisive_races: BTreeSet::new(),
             },
         };
         tabulator.find_initial_values(initial_stimulus);
         let mut tables = tabulator.empty_tables();
         tabulator.fill_to_fixpoint(&mut tables);
-        tabulator.note_races(&tables);
         for tables in tables.chunk_by(|a, b| a.event == b.event) {
             tabulator.add_effects(tables);
             tabulator.add_window_effect(tables);
@@ -179,13 +201,17 @@ struct EffectRow {
     intervals: Vec<StateInterval>,
 }
 
+/// Whether a device ends otherwise in one response than in the other, or goes through other states.
+fn differ(one: &DeviceResponse, other: &DeviceResponse) -> bool {
+    let state = |interval: &StateInterval| interval.state;
+    one.rest != other.rest || one.intervals.iter().map(state).ne(other.intervals.iter().map(state))
+}
+
 struct Tabulator<'a> {
     graph: &'a CausalGraph<'a>,
     stimuli: &'a Stimuli,
     lasting_states: &'a BTreeSet<(DeviceId, DeviceState)>,
     settler: Settler<'a>,
-    /// For each variable, the events after which a second stimulus could catch it before it is at rest.
-    racing_events: BTreeMap<VariableId, BTreeSet<EventId>>,
     result: IoTables,
 }
 
@@ -199,9 +225,9 @@ impl Tabulator<'_> {
             .filter(|device| graph.level.devices[device.index()].mechanism == Mechanism::Start)
             .map(|device| (*device, DeviceAction::Send(DeviceInput::Trigger)));
         let actions = start_up.chain(initial_stimulus.actions.iter().copied()).collect();
-        let stimulus = Stimulus { actions, ..*initial_stimulus };
+        let stimulus = Stimulus { actions, ..initial_stimulus.clone() };
         let reached = graph.descendants(stimulus.devices());
-        let mut total_reads = 0;
+        let (mut total_reads, mut intervals) = (0, Vec::new());
         for &device in &result.devices {
             let ancestors = if total_reads < MAX_TOTAL_READS {
                 graph.ancestors(device, &reached)
@@ -215,8 +241,12 @@ impl Tabulator<'_> {
                 result.imprecisions.insert(device, Imprecision::TooComplex);
             } else if !response.intervals.is_empty() && graph.queried.contains(&device) {
                 result.imprecisions.insert(device, Imprecision::TransientState);
+                intervals.extend(response.intervals);
             }
             result.values.push(vec![response.rest]);
+        }
+        if !intervals.is_empty() {
+            result.windows.insert(TimeWindow { event: None, intervals });
         }
     }
 
@@ -280,13 +310,25 @@ impl Tabulator<'_> {
                 .map(|(read, value)| (result.devices[*read], &result.values[*read][*value]))
                 .collect_vec();
             let (_, before) = states[own_column];
-            let mut response = self.settler.respond(&states, &self.stimuli.0[table.event], device, before);
+            let stimulus = self.stimuli.get(table.event);
+            let mut response = self.settler.respond(&states, stimulus, device, before);
+            if !stimulus.lead_up.is_empty() && !result.decisive_races.contains(&table.event) {
+                let mut unhurried = stimulus.clone();
+                unhurried.lead_up[0].pause = NEVER;
+                if differ(&response, &self.settler.respond(&states, &unhurried, device, before)) {
+                    result.decisive_races.insert(table.event);
+                }
+            }
             if !before.recurring.is_empty() && self.lasting_states.is_empty() {
                 result.imprecisions.entry(device).or_insert(Imprecision::NeverAtRest);
             }
-            if response.can_be_raced {
-                self.racing_events.entry(table.target).or_default().insert(table.event);
-            }
+            result
+                .timings
+                .entry(device)
+                .or_default()
+                .entry(table.event)
+                .or_default()
+                .extend_to(response.timing);
             let transient = response.intervals.iter().map(|interval| interval.state);
             response
                 .rest
@@ -303,22 +345,6 @@ impl Tabulator<'_> {
             table.rows.insert(row, EffectRow { new_value, intervals: response.intervals });
         }
         true
-    }
-
-    /// Notes each variable that one event reads while another may still be changing it.
-    fn note_races(&mut self, tables: &[EffectTable]) {
-        for table in tables {
-            for variable in &table.reads {
-                if self
-                    .racing_events
-                    .get(variable)
-                    .is_some_and(|events| events.iter().any(|event| *event != table.event))
-                {
-                    let device = self.result.devices[*variable];
-                    self.result.imprecisions.entry(device).or_insert(Imprecision::TransientState);
-                }
-            }
-        }
     }
 
     /// `tables` are all those of one event.
@@ -360,7 +386,7 @@ impl Tabulator<'_> {
             outcomes.push(if intervals.is_empty() {
                 0
             } else {
-                1 + result.windows.insert_full(TimeWindow { event, intervals }).0
+                1 + result.windows.insert_full(TimeWindow { event: Some(event), intervals }).0
             });
         }
         let effect = result.effect(result.window_variable(), &reads, outcomes);

@@ -7,10 +7,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use rustc_hash::FxHashMap;
-use waysmith_level::{DeviceId, DeviceState, Level, Mechanism};
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+use waysmith_entity_io::START_UP_SECONDS;
+use waysmith_level::{DeviceId, DeviceState, Level};
 use waysmith_planner::{EventId, Passage, PassageKind, TimedRun};
 
+use super::footprints::{Footprint, Footprints};
+use super::leeway::Leeway;
 use super::options::Optimism;
 use super::place_graph::{DeviceRequirement, PlaceEdge, PlaceGraph};
 use super::settling::{NEVER, REACTION_SECONDS, StateInterval, milliseconds};
@@ -18,9 +22,9 @@ use super::tables::IoTables;
 
 const MAX_LABELS_PER_PLACE: usize = 4;
 /// An optimistic runner cuts corners, and covers only this share of a link's length.
-const OPTIMISTIC_LENGTH_FACTOR: f32 = 0.7;
+pub const OPTIMISTIC_LENGTH_FACTOR: f32 = 0.7;
 /// An optimistic runner also presses a button from this far ahead, in map units.
-const OPTIMISTIC_HEAD_START: f32 = 192.0;
+pub const OPTIMISTIC_HEAD_START: f32 = 192.0;
 
 /// A route that is possible only while a time window is open.
 pub struct WindowRun {
@@ -40,41 +44,53 @@ struct RunStart {
     runner: TimedRun,
 }
 
+/// `starts` are the places at which the players begin.
 pub fn find_timed_runs(
     level: &Level,
     places: &PlaceGraph,
     tables: &IoTables,
-    players: usize,
+    starts: &[usize],
     optimism: Optimism,
 ) -> Vec<WindowRun> {
-    let mut outgoing = vec![Vec::new(); places.waypoints.len()];
-    let mut edges_requiring = FxHashMap::<DeviceId, Vec<&PlaceEdge>>::default();
-    for edge in &places.edges {
+    let is_optimistic = optimism == Optimism::Optimistic;
+    let reaches = if is_optimistic { reaches_for_controls(places) } else { Vec::new() };
+    let mut outgoing = places.outgoing();
+    for edge in &reaches {
         outgoing[edge.passage.from].push(edge);
+    }
+    let mut places_before = FxHashMap::<DeviceId, Vec<usize>>::default();
+    for edge in places.edges.iter().chain(&reaches) {
         for requirement in &edge.requirements {
-            edges_requiring.entry(requirement.device).or_default().push(edge);
+            places_before.entry(requirement.device).or_default().push(edge.passage.from);
         }
     }
-    let starters = starters_by_event(level, places, optimism);
+    let (starters, leeway) =
+        (starters_by_event(level, places, starts, optimism), Leeway::new(level, optimism));
+    let footprints = Footprints::new(level);
     let mut runs = Vec::new();
     for (window, value) in tables.windows.iter().zip(1..) {
-        // The other players wait right in front of whatever the window opens.
+        // The other players wait right in front of whatever the window opens, and a marksman may stand there too.
         let mut bystanders = BTreeSet::new();
-        if players > 1 {
-            let edges = window
-                .intervals
-                .iter()
-                .filter_map(|interval| edges_requiring.get(&interval.device))
-                .flatten();
-            bystanders.extend(edges.map(|edge| RunStart {
-                place: edge.passage.from,
+        if window
+            .event
+            .is_some_and(|event| starts.len() > 1 || (is_optimistic && places.stimuli.is_shot(event)))
+        {
+            let before = window.intervals.iter().filter_map(|interval| places_before.get(&interval.device));
+            bystanders.extend(before.flatten().map(|&place| RunStart {
+                place,
                 time: 0,
                 runner: TimedRun::Bystander,
             }));
         }
         let search = RunSearch {
             level,
-            is_optimistic: optimism == Optimism::Optimistic,
+            places,
+            is_optimistic,
+            leeway: &leeway,
+            footprints: &footprints,
+            origin: window
+                .event
+                .map_or(Footprint::ANYWHERE, |event| footprints.of_stimulus(places.stimuli.get(event))),
             outgoing: &outgoing,
             intervals: &window.intervals,
         };
@@ -87,30 +103,43 @@ pub fn find_timed_runs(
     runs
 }
 
-/// Where the player who sets each event off can be, and how soon after.
+/// An edge that leads nowhere for each control that is within reach only at times, such as one behind a hatch.
+fn reaches_for_controls(places: &PlaceGraph) -> Vec<PlaceEdge> {
+    let controls = places.controls.iter().filter(|control| !control.requirements.is_empty());
+    controls
+        .map(|it| PlaceEdge::instant(Passage::free(it.place, it.place), it.requirements.clone()))
+        .collect()
+}
+
+/// Where the player who sets each event off can be, and how soon after. The start of the map has no event.
 fn starters_by_event(
     level: &Level,
     places: &PlaceGraph,
+    starts: &[usize],
     optimism: Optimism,
-) -> FxHashMap<EventId, BTreeSet<RunStart>> {
-    let mut starters = FxHashMap::<EventId, BTreeSet<RunStart>>::default();
-    let mut add = |event: EventId, place: usize, distance_left: f32| {
-        let time = match optimism {
-            Optimism::Pessimistic => (1000.0 * distance_left / level.players.speed) as u32,
-            Optimism::Optimistic => 0,
-        };
-        starters.entry(event).or_default().insert(RunStart { place, time, runner: TimedRun::Starter });
+) -> FxHashMap<Option<EventId>, BTreeSet<RunStart>> {
+    let is_optimistic = optimism == Optimism::Optimistic;
+    let on_first_touch = level.wires.iter().filter(|wire| wire.output == "onpressed");
+    let tapped = FxHashSet::from_iter(on_first_touch.map(|wire| wire.from));
+    let mut starters = FxHashMap::<_, BTreeSet<RunStart>>::default();
+    let mut add = |event: Option<EventId>, place: usize, seconds: f32| {
+        let start = RunStart { place, time: milliseconds(seconds), runner: TimedRun::Starter };
+        starters.entry(event).or_default().insert(start);
     };
-    for control in &places.controls {
-        add(control.event, control.place, control.distance_left);
-        if let Some(event) = control.unload_event {
-            add(event, control.place, control.distance_left);
-        }
+    for &place in starts {
+        add(None, place, if is_optimistic { 0.0 } else { START_UP_SECONDS });
     }
-    for edge in &places.edges {
-        if let Some(event) = edge.passage.event {
-            add(event, edge.passage.to, edge.trigger.as_ref().map_or(0.0, |trigger| trigger.distance_left));
-        }
+    for (event, place, distance_left) in places.event_places() {
+        let stimulus = places.stimuli.get(event);
+        // To let go of a wheel early gains nothing, unless it does something as soon as it is touched.
+        let seconds = match optimism {
+            Optimism::Optimistic if stimulus.devices().any(|device| tapped.contains(&device)) => 0.0,
+            Optimism::Optimistic => stimulus.seconds_held(level),
+            Optimism::Pessimistic => {
+                stimulus.seconds_held(level) + level.players.seconds_to_run(distance_left)
+            }
+        };
+        add(Some(event), place, seconds);
     }
     starters
 }
@@ -119,63 +148,96 @@ fn starters_by_event(
 #[derive(Clone)]
 struct RunLabel {
     edge: PlaceEdge,
+    /// When the runner set off.
+    start: u32,
     transient_states: BTreeSet<(DeviceId, DeviceState)>,
     /// Whether its last edge depends on a transient state, which makes the route a run in its own right.
     ends_in_window: bool,
+    /// Whether something has carried the runner, perhaps faster than anyone runs.
+    was_carried: bool,
 }
 
 impl RunLabel {
     /// Whether this route sets off the same as `other`, and requires no more.
     fn dominates(&self, other: &Self) -> bool {
         self.edge.passage.event == other.edge.passage.event
+            && (self.was_carried || !other.was_carried)
             && self.edge.requirements.iter().all(|requirement| other.edge.requirements.contains(requirement))
     }
+}
+
+/// A time for which a requirement is met without a break.
+#[derive(Clone, Copy)]
+struct Opening {
+    /// The first of its states.
+    state: DeviceState,
+    start: u32,
+    end: u32,
 }
 
 /// The search for one time window. All times are in milliseconds after its event.
 struct RunSearch<'a> {
     level: &'a Level,
+    places: &'a PlaceGraph,
     is_optimistic: bool,
+    leeway: &'a Leeway<'a>,
+    footprints: &'a Footprints,
+    /// Where the starter is when the window opens.
+    origin: Footprint,
     outgoing: &'a [Vec<&'a PlaceEdge>],
     intervals: &'a [StateInterval],
 }
 
 impl RunSearch<'_> {
-    fn travel_time(&self, length: f32) -> u32 {
-        let factor = if self.is_optimistic { OPTIMISTIC_LENGTH_FACTOR } else { 1.0 };
-        (1000.0 * factor * length / self.level.players.speed) as u32
+    fn position(&self, place: usize) -> Vec3 {
+        self.level.waypoints[self.places.waypoints[place]].position
     }
 
-    /// From when to when a runner can make use of an interval. An optimistic one also slips through a moving
-    /// door.
-    fn usable_period(&self, interval: &StateInterval) -> Option<(u32, u32)> {
-        if !self.is_optimistic {
-            return Some((interval.start?.max(milliseconds(REACTION_SECONDS)), interval.end));
-        }
-        let door_time = match self.level.devices[interval.device.index()].mechanism {
-            Mechanism::Door { seconds, .. } => milliseconds(seconds),
-            _ => 0,
-        };
-        let start = interval.start.unwrap_or(0).saturating_sub(door_time);
-        Some((
-            start,
-            interval.end.saturating_add(door_time).saturating_add(self.travel_time(OPTIMISTIC_HEAD_START)),
-        ))
+    /// The time for `length` more, for a runner who has covered `so_far`.
+    fn travel_time(&self, so_far: f32, length: f32) -> u32 {
+        let players = &self.level.players;
+        milliseconds(if self.is_optimistic {
+            OPTIMISTIC_LENGTH_FACTOR * length / players.speed
+        } else {
+            players.seconds_to_run(so_far + length) - players.seconds_to_run(so_far)
+        })
+    }
+
+    /// How much longer than the time of its route an optimistic runner has.
+    fn head_start(&self) -> u32 {
+        if self.is_optimistic { self.travel_time(0.0, OPTIMISTIC_HEAD_START) } else { 0 }
+    }
+
+    /// The time before which nobody gets to a device by a route. Unlike the route's own time it allows for sprint
+    /// power, and for the straight line, which has no corners to cut.
+    fn least_time(&self, label: &RunLabel, device: DeviceId) -> u32 {
+        let is_straight = !label.was_carried && label.edge.passage.timed_run == Some(TimedRun::Starter);
+        let straight =
+            if is_straight { self.origin.distance(self.footprints.of_device(device)) } else { 0.0 };
+        let length = straight.max(OPTIMISTIC_LENGTH_FACTOR * label.edge.length - OPTIMISTIC_HEAD_START);
+        label.start.saturating_add(milliseconds(self.level.players.least_seconds_to_run(length)))
     }
 
     /// The routes whose last edge depends on a transient state.
     fn runs_from(&self, RunStart { place, time, runner }: RunStart) -> Vec<RunLabel> {
         let transient = self.intervals.iter().filter(|interval| interval.end != NEVER);
-        let Some(deadline) =
-            transient.filter_map(|interval| self.usable_period(interval)).map(|(_, end)| end).max()
-        else {
+        let ends = transient.map(|interval| {
+            interval.end.saturating_add(self.leeway.longest(interval.device, interval.state))
+        });
+        let Some(deadline) = ends.max().map(|end| end.saturating_add(self.head_start())) else {
             return Vec::new();
         };
         let edge = PlaceEdge::instant(
             Passage { timed_run: Some(runner), ..Passage::free(place, place) },
             Vec::new(),
         );
-        let mut labels = vec![RunLabel { edge, transient_states: BTreeSet::new(), ends_in_window: false }];
+        let mut labels = vec![RunLabel {
+            edge,
+            start: time,
+            transient_states: BTreeSet::new(),
+            ends_in_window: false,
+            was_carried: false,
+        }];
         let mut open = BinaryHeap::from([Reverse((time, 0))]);
         let mut settled = FxHashMap::<(usize, bool), Vec<usize>>::default();
         let mut runs = Vec::new();
@@ -220,7 +282,9 @@ impl RunSearch<'_> {
             return None;
         }
         let mut next = RunLabel { ends_in_window: false, ..label.clone() };
-        let duration = self.travel_time(edge.length);
+        next.was_carried |= self.is_optimistic && carries(edge);
+        let length = if self.is_optimistic && carries(edge) { 0.0 } else { edge.length };
+        let duration = self.travel_time(label.edge.length, length);
         let (mut departure, mut latest_arrival) = (now, u32::MAX);
         for requirement in &edge.requirements {
             if self.intervals.iter().all(|interval| interval.device != requirement.device) {
@@ -229,15 +293,20 @@ impl RunSearch<'_> {
                 }
                 continue;
             }
-            let (state, (start, end)) = self.first_fitting_interval(requirement, now, duration)?;
-            departure = departure.max(start);
-            latest_arrival = latest_arrival.min(end);
-            let is_met_at_rest = self.intervals_meeting(requirement).any(|interval| interval.end == NEVER);
-            if !is_met_at_rest {
+            let openings = self.openings(requirement, edge);
+            let least_time = if self.is_optimistic { self.least_time(&next, requirement.device) } else { 0 };
+            let opening = openings.iter().find(|Opening { start, end, .. }| {
+                now.max(*start).saturating_add(duration) <= end.saturating_add(self.head_start())
+                    && least_time <= *end
+            })?;
+            departure = departure.max(opening.start);
+            latest_arrival = latest_arrival.min(opening.end.saturating_add(self.head_start()));
+            if openings.last().is_some_and(|last| last.end != NEVER) {
                 next.ends_in_window = true;
-                next.transient_states.insert((requirement.device, state));
+                next.transient_states.insert((requirement.device, opening.state));
             }
         }
+        next.edge.length += length;
         let passage = &mut next.edge.passage;
         passage.to = edge.passage.to;
         passage.event = if self.is_optimistic { None } else { edge.passage.event };
@@ -248,23 +317,37 @@ impl RunSearch<'_> {
         (arrival <= latest_arrival).then_some((arrival, next))
     }
 
-    fn intervals_meeting(&self, requirement: &DeviceRequirement) -> impl Iterator<Item = &StateInterval> {
-        let DeviceRequirement { device, states } = requirement;
-        self.intervals
-            .iter()
-            .filter(|interval| interval.device == *device && states.contains(&interval.state))
-    }
-
-    /// The state and the usable period of the first interval that meets a requirement for `duration`, from
-    /// `now` or later.
-    fn first_fitting_interval(
+    /// When an edge can be taken, as far as one of its requirements goes. An optimistic runner also slips through a
+    /// door that is still opening.
+    fn openings(
         &self,
-        requirement: &DeviceRequirement,
-        now: u32,
-        duration: u32,
-    ) -> Option<(DeviceState, (u32, u32))> {
-        self.intervals_meeting(requirement)
-            .filter_map(|interval| Some((interval.state, self.usable_period(interval)?)))
-            .find(|(_, (start, end))| now.max(*start).saturating_add(duration) <= *end)
+        DeviceRequirement { device, states }: &DeviceRequirement,
+        edge: &PlaceEdge,
+    ) -> Vec<Opening> {
+        let own = Vec::from_iter(self.intervals.iter().filter(|interval| interval.device == *device));
+        let ends = [edge.passage.from, edge.passage.to].map(|place| self.position(place));
+        let is_met = |interval: &StateInterval| states.contains(&interval.state);
+        let opening = |intervals: &[&StateInterval]| {
+            let (first, last) = (intervals.first().filter(|first| is_met(first))?, intervals.last()?);
+            let leeway = self.leeway.after(*device, last.state, ends);
+            if self.is_optimistic {
+                let start = first
+                    .start
+                    .unwrap_or(0)
+                    .saturating_sub(self.leeway.longest(*device, DeviceState::Closed));
+                return Some(Opening { state: first.state, start, end: last.end.saturating_add(leeway) });
+            }
+            let start =
+                intervals.iter().find_map(|interval| interval.start)?.max(milliseconds(REACTION_SECONDS));
+            // A door that has turned back on its way has less than its whole travel before it.
+            let end = last.departure.saturating_add(last.start.map_or(0, |_| leeway));
+            Some(Opening { state: first.state, start, end })
+        };
+        own.chunk_by(|one, next| is_met(one) && is_met(next)).filter_map(opening).collect()
     }
+}
+
+/// Whether an edge moves the player by other means than their legs.
+pub fn carries(edge: &PlaceEdge) -> bool {
+    matches!(edge.passage.kind, PassageKind::Teleport | PassageKind::Push | PassageKind::Lift)
 }

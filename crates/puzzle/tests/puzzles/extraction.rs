@@ -83,6 +83,33 @@ fn buttons_locks_counters_and_weapons() {
 }
 
 #[test]
+fn races_between_buttons() {
+    let raced = |players: usize, x: i32, outcome: SceneOutcome| {
+        let sum = Entity::new("math_counter").with("targetname", "sum").with("max", 2);
+        let counts = || button_with(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4);
+        let scene = (rooms_from(-2000).brush_entity(door("gate"), LEAF))
+            .entity(sum.with("OnHitMax", "gate,Open,,0,-1"), [32, 32, 32])
+            .brush_entity(counts(), on_wall(200))
+            .brush_entity(counts(), on_wall(x));
+        let is_in_bots_domain = !matches!(outcome, Plan(_));
+        SceneCase {
+            name: "two buttons within three seconds",
+            scene,
+            game: "hl2",
+            players,
+            outcome,
+            is_in_bots_domain,
+        }
+    };
+    check(vec![
+        raced(1, 20, Plan("presses goes")),
+        raced(1, -850, Undecided),
+        raced(1, -1900, Unsolvable),
+        raced(2, -1900, Plan("presses goes goes")),
+    ]);
+}
+
+#[test]
 fn doors_on_timers() {
     check(timers());
 }

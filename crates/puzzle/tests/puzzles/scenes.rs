@@ -140,12 +140,6 @@ pub fn buttons() -> Vec<SceneCase> {
     };
     let boards = || rooms_from(0).brush_entity(Entity::new("func_breakable").with("health", 10), LEAF);
     let scripted = logic(rooms_with_gate(), "logic_case", "dice", &[("OnCase01", "gate,Open,,0,-1")]);
-    let raced =
-        logic(rooms_with_gate(), "math_counter", "sum", &[("max", "2"), ("OnHitMax", "gate,Open,,0,-1")]);
-    let raced = raced
-        .brush_entity(button_with(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(20));
-    let raced = raced
-        .brush_entity(button_with(&["sum,Add,1,0,-1", "sum,Subtract,1,3,-1"]).with("wait", 4), on_wall(200));
     vec![
         SceneCase::new("an open doorway", rooms_from(0), Plan("")).in_bots_domain(),
         SceneCase::new(
@@ -203,7 +197,6 @@ pub fn buttons() -> Vec<SceneCase> {
             Undecided,
         )
         .in_bots_domain(),
-        SceneCase::new("two buttons within three seconds", raced, Undecided).in_bots_domain(),
     ]
 }
 
@@ -223,7 +216,7 @@ pub fn timers() -> Vec<SceneCase> {
     vec![
         SceneCase::new("a timed door in time", timed(4.0, -400), Plan("presses runs")),
         SceneCase::new("a timed door out of time", timed(2.0, -1900), Unsolvable).in_bots_domain(),
-        SceneCase::new("a timed door for the very fast", timed(5.5, -1900), Undecided).in_bots_domain(),
+        SceneCase::new("a timed door for the very fast", timed(6.5, -1900), Undecided).in_bots_domain(),
         SceneCase {
             players: 2,
             ..SceneCase::new(
@@ -251,6 +244,7 @@ pub fn triggers() -> Vec<SceneCase> {
     let shuts = shuts
         .brush_entity(door("exit"), cuboid([804, 96, 0], [812, 160, 112]))
         .brush_entity(button_with(&["exit,Open,,0,-1"]), on_wall(20));
+    let with_gate_at = |speed: i32| rooms_from(0).brush_entity(door("gate").with("speed", speed), LEAF);
     let around = cuboid([320, 64, 0], [464, 192, 112]);
     let waiting = rooms_from(0).brush_entity(door("gate").with("wait", 4), LEAF);
     let opens = |class| trigger(class, 1, &[("OnTrigger", "gate,Open,,0,-1")]);
@@ -290,7 +284,8 @@ pub fn triggers() -> Vec<SceneCase> {
             with_box(rooms_with_gate()).brush_entity(plate(8), PLATE),
             Plan("picks puts goes"),
         ),
-        SceneCase::new("a plate and no box", rooms_with_gate().trigger(plate(1), PLATE), Unsolvable),
+        SceneCase::new("a plate and no box", with_gate_at(200).trigger(plate(1), PLATE), Unsolvable),
+        SceneCase::new("a plate for the very fast", with_gate_at(100).trigger(plate(1), PLATE), Undecided),
         SceneCase {
             players: 2,
             ..SceneCase::new("a plate and a partner", opened, Plan("goes goes goes presses goes"))

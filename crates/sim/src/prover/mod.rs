@@ -18,7 +18,8 @@ pub use arrivals::{is_short_walk, landing_of};
 pub use climbs::{RESTING_STEP_REACH, find_climb, place_box};
 pub use lifts::{is_aboard, ride_end, verify_ride};
 pub use moves::{
-    find_move, find_two_way_walk, find_unobstructed_move, find_walk, find_walk_or_move, verify_move,
+    find_move, find_two_way_walk, find_unobstructed_move, find_walk, find_walk_or_move, proof_trajectory,
+    verify_move,
 };
 pub use proof::Proof;
 pub use replay::{link_trajectory, replay};

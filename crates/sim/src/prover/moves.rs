@@ -81,6 +81,13 @@ pub fn verify_move(
     })
 }
 
+/// The positions of the player's feet along a proved move. Each teleport begins a new polyline.
+pub fn proof_trajectory(world: &World, from: &Spot, to: &Spot, proof: &Proof) -> Vec<Vec<Vec3>> {
+    let plan = MovePlan::of(proof.kind, proof.technique);
+    let world = dynamic_states::satisfying(world, &proof.needs);
+    world.map(|world| steering::trajectory(&world, from, to, &plan)).unwrap_or_default()
+}
+
 fn walk_path(world: &World, from: &Spot, to: &Spot) -> SweptPath {
     SweptPath::of_player(world, from.position, to.position, 1.0, 0.0)
 }

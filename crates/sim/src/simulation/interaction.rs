@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_game::Hull;
-use waysmith_level::{Activation, DeviceId, DeviceInput, DeviceState};
+use waysmith_level::{Activation, DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_map::{Bounds, Contents};
 use waysmith_physics::Player;
 
@@ -47,6 +47,14 @@ impl Simulation<'_> {
         if let Some((_, device)) = in_reach.max() {
             self.send(device, DeviceInput::Use, player);
         }
+    }
+
+    /// Whether a device is a button that takes no press until it has come out again.
+    pub fn is_button_pressed(&self, device: DeviceId) -> bool {
+        let mechanism = &self.setup.map_world.entity_io().devices[device.index()].mechanism;
+        let (Some(io), Mechanism::Button { toggles, .. }) = (&self.io, mechanism) else { return false };
+        let memory = io.memories()[device.index()];
+        memory.busy || (memory.state == DeviceState::On && !toggles)
     }
 
     /// Breaks one breakable within melee reach ahead. Returns whether there was any.

@@ -197,6 +197,7 @@ impl Beliefs<'_> {
                 tool: Tools::NONE,
                 precondition,
                 event,
+                lead_up: Vec::new(),
             });
             of_controls.push(*experiment);
         }

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::ExtendedWriter;
-use crate::model::{Effect, EventId, Precondition, Puzzle, RegionId, TimedRun, Tools, VariableId};
+use crate::model::{
+    Effect, EventId, Precondition, Puzzle, PuzzleControl, RegionId, TimedRun, Tools, VariableId,
+};
 use crate::pddl::syntax::comment;
 use crate::pddl::text::list_text;
 use crate::state::PuzzleState;
@@ -187,8 +189,23 @@ impl ExtendedWriter<'_> {
         let control = &self.puzzle.controls[index];
         let mut conditions = self.conditions(control.region, &control.precondition, &["(empty ?bot)"]);
         conditions.extend(skills(control.tool).map(|skill| format!("(able ?bot {skill})")));
+        conditions.extend(self.partners_condition(control));
         let schema = ActionSchema::new(Action::Press { control: index }, "", conditions, Vec::new());
         ActionSchema { event: Some(control.event), ..schema }
+    }
+
+    /// That the other players of a race are in their places.
+    fn partners_condition(&self, control: &PuzzleControl) -> Option<String> {
+        let (mut bots, mut conditions) = (vec!["?bot".to_owned()], Vec::new());
+        for region in control.partner_regions() {
+            let partner = format!("?partner{}", bots.len());
+            conditions
+                .push(format!("(at {partner} {}) (empty {partner})", self.puzzle.regions[region].symbol));
+            conditions.extend(bots.iter().map(|other| format!("(not (= {partner} {other}))")));
+            bots.push(partner);
+        }
+        (bots.len() > 1)
+            .then(|| format!("(exists ({} - bot) {})", bots[1..].join(" "), list_text("and", conditions)))
     }
 
     fn plate_schemas(&self, index: usize) -> [ActionSchema; 2] {

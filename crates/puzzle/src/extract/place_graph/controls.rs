@@ -54,6 +54,7 @@ impl<'a> PlaceGraphBuilder<'a> {
                     event,
                     unload_event: unload_events.get(position).and_then(|(_, event)| *event),
                     distance_left: 0.0,
+                    lead_up: Vec::new(),
                 });
             }
         }
@@ -122,6 +123,7 @@ impl<'a> PlaceGraphBuilder<'a> {
                     event,
                     unload_event: None,
                     distance_left: 0.0,
+                    lead_up: Vec::new(),
                 });
             }
         }

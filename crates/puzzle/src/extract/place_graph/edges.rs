@@ -139,7 +139,7 @@ impl PlaceGraphBuilder<'_> {
         let index = link.touches.iter().chain(before).chain(after).find(is_relevant)?;
         Some(CrossedTrigger {
             name: names::entity_name("trigger", *index as usize, &self.level.triggers[*index as usize].label),
-            distance_left: if before.contains(index) || after.contains(index) { 0.0 } else { length },
+            distance_left: if after.contains(index) { 0.0 } else { length },
         })
     }
 

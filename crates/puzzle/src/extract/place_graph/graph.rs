@@ -1,7 +1,7 @@
 //! The data of the place graph.
 
 use waysmith_level::{DeviceId, DeviceState};
-use waysmith_planner::{EventId, Name, Passage, PassageKind, Tools};
+use waysmith_planner::{EarlierPress, EventId, Name, Passage, PassageKind, Tools};
 
 use crate::extract::settling::Stimulus;
 use crate::extract::tables::Stimuli;
@@ -17,6 +17,27 @@ pub struct PlaceGraph {
 }
 
 impl PlaceGraph {
+    /// For each place, the edges that leave it.
+    pub fn outgoing(&self) -> Vec<Vec<&PlaceEdge>> {
+        let mut outgoing = vec![Vec::new(); self.waypoints.len()];
+        for edge in &self.edges {
+            outgoing[edge.passage.from].push(edge);
+        }
+        outgoing
+    }
+
+    /// Each way to set off an event: the event, the place where the player then is, and how far from there
+    /// the event began.
+    pub fn event_places(&self) -> impl Iterator<Item = (EventId, usize, f32)> {
+        let of_controls = self.controls.iter().flat_map(|control| {
+            let events = [Some(control.event), control.unload_event].into_iter().flatten();
+            events.map(|event| (event, control.place, control.distance_left))
+        });
+        of_controls.chain(self.edges.iter().filter_map(|PlaceEdge { passage, trigger, .. }| {
+            Some((passage.event?, passage.to, trigger.as_ref().map_or(0.0, |trigger| trigger.distance_left)))
+        }))
+    }
+
     /// Takes the events that have no lasting effect off the edges that are walked, and makes a control of
     /// each. Their triggers then no longer cut a room in two, and a player who wants the event steps back
     /// into the trigger.
@@ -35,6 +56,7 @@ impl PlaceGraph {
                     event,
                     unload_event: None,
                     distance_left,
+                    lead_up: Vec::new(),
                 });
             }
         }
@@ -87,4 +109,6 @@ pub struct PlaceControl {
     pub unload_event: Option<EventId>,
     /// How far the player still is from the place when the event begins.
     pub distance_left: f32,
+    /// The earlier presses, if this is the last of a race. Their partners are at places.
+    pub lead_up: Vec<EarlierPress>,
 }

@@ -174,7 +174,7 @@ impl<'a> PlaceGraphBuilder<'a> {
         let position = Some(self.level.waypoints[waypoint].position);
         let mut events = Vec::new();
         for &team in &self.teams {
-            let stimulus = Stimulus { actions: actions_of(self, team), team, position };
+            let stimulus = Stimulus { actions: actions_of(self, team), lead_up: Vec::new(), team, position };
             events.push((team, self.graph.stimuli.intern(self.causal_graph, stimulus)));
         }
         match events.iter().map(|(_, event)| *event).all_equal_value() {
