@@ -240,6 +240,18 @@ impl Target {
         self.when.entries().iter().all(|(dynamic, states)| world.states(*dynamic) & states != 0)
     }
 
+    /// How far a sliding parent has carried it from this place. `None` if it is not here, and not on its way from here.
+    pub(crate) fn displacement(&self, world: &World) -> Option<Vec3> {
+        let mut offset = Vec3::ZERO;
+        for &(dynamic, states) in self.when.entries() {
+            if world.states(dynamic) & states == 0 {
+                let mut parents = world.sliding().iter().filter(|_| self.is_volume());
+                offset += parents.find(|it| it.dynamic == dynamic && it.states & states != 0)?.offset;
+            }
+        }
+        Some(offset)
+    }
+
     pub fn is_goal(&self) -> bool {
         self.subject == Subject::Place(Tag::Goal)
     }

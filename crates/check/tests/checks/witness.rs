@@ -39,3 +39,16 @@ fn missing_models_are_ignored_only_on_request_and_the_report_says_so() {
         [AssumptionKind::MissingModels]
     );
 }
+
+#[test]
+fn a_trigger_that_rides_on_a_lift_is_not_left_by_the_rider() {
+    let lift = door("lift").with("lip", -192).with("speed", 100);
+    let cabin = named("trigger_multiple", "cabin")
+        .with("parentname", "lift")
+        .with("OnStartTouch", "lift,Open,,1,-1")
+        .with("OnEndTouch", "lift,Close,,0,-1");
+    let scene = with_exit(hall(900, 192).block(cuboid([592, 0, 0], [900, 192, 200])), [860, 96, 200])
+        .brush_entity(lift, cuboid([400, 0, 0], [592, 192, 8]))
+        .trigger(cabin, cuboid([416, 0, 8], [592, 192, 80]));
+    assert_eq!(check(&scene).0.verdict, Solvable);
+}

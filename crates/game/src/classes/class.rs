@@ -122,6 +122,13 @@ impl EntityClass {
         if self.coverage == Coverage::Inert { OtherInputs::Inert } else { self.other_inputs }
     }
 
+    /// The outputs for which it is known when they fire.
+    pub fn modelled_outputs(&self) -> impl Iterator<Item = &'static str> {
+        let is_modelled =
+            |effect: &OutputEffect| !matches!(effect, OutputEffect::Inert | OutputEffect::Unmodelled);
+        self.outputs.iter().filter(move |(_, effect)| is_modelled(effect)).map(|(name, _)| *name)
+    }
+
     /// When an output fires, if the row lists it or has a `*`. Any other output is unmodelled.
     pub fn output_effect(&self, output: &str) -> Option<&'static OutputEffect> {
         self.outputs.get(output).or_else(|| self.outputs.get("*")).copied()

@@ -63,6 +63,11 @@ pub fn add_rows_for_test(rows: &str) -> Result<(), ClassTableError> {
     TABLE.set(table).map_err(|_| ClassTableError::InUse)
 }
 
+/// The classes that have a row under their whole name, in order.
+pub fn listed_classes() -> impl Iterator<Item = &'static str> {
+    table().class_names().filter(|name| !name.contains('*'))
+}
+
 /// A name in lower case without the prefix that many classes share: `crossbow` for `weapon_crossbow`.
 pub fn without_class_prefix(name: &str) -> &str {
     const PREFIXES: [&str; 6] = ["tf_weapon_", "weapon_", "item_", "func_", "info_", "trigger_"];

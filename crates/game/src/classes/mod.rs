@@ -23,7 +23,8 @@ pub use columns::{
 pub use commands::CommandEffect;
 pub use influence::{Influence, Onset, Reach, missing_model_reach};
 pub use lookup::{
-    PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, starts_disabled, without_class_prefix,
+    PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, listed_classes, starts_disabled,
+    without_class_prefix,
 };
 pub use spawnflags::Spawnflag;
 pub use table::ClassTableError;

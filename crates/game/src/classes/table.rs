@@ -166,6 +166,10 @@ impl ClassTable {
         Some(class)
     }
 
+    pub fn class_names(&self) -> impl Iterator<Item = &str> {
+        self.classes.keys().map(String::as_str)
+    }
+
     pub fn input_group(&self, name: &str) -> Option<&[String]> {
         self.input_groups.get(name).map(Vec::as_slice)
     }

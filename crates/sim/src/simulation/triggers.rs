@@ -128,16 +128,21 @@ impl Simulation<'_> {
 
     fn touch_triggers_at(&mut self, player: &Player) {
         let (feet, hull) = (player.position, player.hull(&self.world.profile.body));
-        let body = Bounds::around([feet, feet + Vec3::Z * hull.height()]).grown(hull.half.with_z(0.0) + 1.0);
         // A larger hull also touches the solid things that the player stands on or leans against.
         let grown_hull = Hull::new(2.0 * hull.half.x + 2.0, hull.height() + GROUND_REACH);
+        let is_touched_from = |target: &Target, feet: Vec3| {
+            let body =
+                Bounds::around([feet, feet + Vec3::Z * hull.height()]).grown(hull.half.with_z(0.0) + 1.0);
+            target.bounds.touches(&body)
+                && target.is_stood_on(hull, feet) != Some(false)
+                && target.is_touched(grown_hull, &[feet - Vec3::Z * GROUND_REACH; 2])
+        };
         for (index, (target, control)) in self.setup.controls.iter().enumerate() {
             let touches = target.means == Activation::Touch
-                && target.bounds.touches(&body)
                 && control.team.is_none_or(|team| self.team == Some(team))
-                && target.is_present(&self.world)
-                && target.is_stood_on(hull, feet) != Some(false)
-                && target.is_touched(grown_hull, &[feet - Vec3::Z * GROUND_REACH; 2]);
+                && target
+                    .displacement(&self.world)
+                    .is_some_and(|offset| is_touched_from(target, feet - offset));
             self.set_inside(Occupant::Player(self.active_player), index, touches, player);
         }
     }
