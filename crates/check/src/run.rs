@@ -59,6 +59,10 @@ fn run_rules(
         request.inventory.iter().flat_map(|files| rules::content::all(files, map_world, default_position)),
     );
     let mut report = MapReport::new(input, findings);
+    if request.ignore_missing_models {
+        let message = "no prop of unknown shape blocks the way".into();
+        report.assumptions.push(Assumption { kind: AssumptionKind::MissingModels, message });
+    }
     let ends = Inspector::new(map_world).ends(input)?;
     report.start = ReportedStart::of(input, &ends, &spawns, None);
     if rules::spawns::can_begin(&spawns, &ends, input.config) {
@@ -82,16 +86,6 @@ fn run_rules(
     Ok(report)
 }
 
-fn ignored_models(context: &CheckContext) -> Option<Assumption> {
-    if !context.ignores_missing_models {
-        return None;
-    }
-    Some(Assumption {
-        kind: AssumptionKind::MissingModels,
-        message: "no prop of unknown shape blocks the way".into(),
-    })
-}
-
 /// The order matters: a fault that an earlier finding has explained gets none of its own.
 fn check_level(
     context: &CheckContext,
@@ -105,7 +99,7 @@ fn check_level(
     let progress = rules::progress::decide(context, &dead_ends, &mut causes);
     report.verdict = progress.verdict;
     report.solution = progress.solution;
-    report.assumptions = Vec::from_iter(ignored_models(context).into_iter().chain(progress.assumptions));
+    report.assumptions.extend(progress.assumptions);
     let (input, ends) = (context.input, &context.survey.ends);
     report.start = ReportedStart::of(input, ends, spawns, progress.start.map(|id| context.position(id)));
     report.goal = context.level.goal.as_ref().map(|goal| ReportedGoal::of(input, ends, goal));

@@ -33,6 +33,8 @@ const KEYS: [(&str, &[&str]); 14] = [
     ("solidity", &["0", "0", "2"]),
 ];
 
+type ClassTest = fn(&EntityClass) -> bool;
+
 fn is_obstacle(class: &EntityClass) -> bool {
     use EntityRole::{Breakable, Brush, LinearMover, RotatingDoor, SlidingDoor, Wall};
     matches!(class.role, Breakable | Brush | LinearMover | RotatingDoor | SlidingDoor | Wall)
@@ -49,7 +51,7 @@ fn is_logic(class: &EntityClass) -> bool {
 }
 
 /// One in eight is of any class that `fits`, and the others of a modelled one.
-fn random_entity(random: &mut Rng, name: String, fits: fn(&EntityClass) -> bool) -> Entity {
+fn random_entity(random: &mut Rng, name: String, fits: ClassTest) -> Entity {
     let may_be_any = random.u8(..8) == 0;
     let is_wanted = |name: &&str| {
         let class = EntityClass::named(name);
@@ -85,7 +87,7 @@ fn doorway(index: usize) -> Bounds {
 
 fn random_map(random: &mut Rng) -> (Scene, Stations) {
     let counts = [random.usize(1..=2), random.usize(1..=3), random.usize(0..=2), random.usize(0..=1)];
-    let kinds: [(&str, fn(&EntityClass) -> bool); 4] = [
+    let kinds: [(&str, ClassTest); 4] = [
         ("obstacle", is_obstacle),
         ("control", is_control),
         ("logic", is_logic),
