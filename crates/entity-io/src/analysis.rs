@@ -93,7 +93,10 @@ impl EntityIo {
             let control = tracer.control(id, inputs, &at_start[id.index()], &io.unknowns)?;
             if matches!(devices[id.index()].mechanism, Mechanism::Button { .. }) {
                 io.buttons.push(control);
-            } else if !control.effects.is_empty() || !control.unknowns.is_empty() {
+            } else if !control.effects.is_empty()
+                || !control.unknowns.is_empty()
+                || control.label.sets_gravity()
+            {
                 io.triggers.push(control);
             }
         }

@@ -4,6 +4,7 @@
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_game::{EntityClass, TouchEffect};
 
 use crate::motion::{DoorStyle, Driving, TrackNode, Wheel};
 
@@ -34,6 +35,13 @@ pub struct EntityRef {
     /// Where it is in the map's sources.
     #[serde(default, skip_serializing_if = "is_default")]
     pub source: SourceLocation,
+}
+
+impl EntityRef {
+    /// Whether it changes the gravity of whoever touches it.
+    pub fn sets_gravity(&self) -> bool {
+        EntityClass::named(&self.class).touch == TouchEffect::Gravity
+    }
 }
 
 /// Where an entity is in the map's sources, as far as that is known.
@@ -230,6 +238,8 @@ pub enum Mechanism {
     },
     /// On while the player's damage filter refuses falls.
     FallFilter,
+    /// Changes the speed of the player who sets it off. Its value is the factor that it last gave.
+    SpeedMod,
     /// Spawns other devices.
     Template,
     /// Fires `start` when the map has loaded.

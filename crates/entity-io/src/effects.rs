@@ -58,7 +58,8 @@ pub struct Tracer<'a> {
 /// Whether the state of such a device can open or close a route, as that of a logic entity cannot.
 fn affects_routes(mechanism: &Mechanism) -> bool {
     use Mechanism::{Armed, Breakable, Button, Door, Exit, FallFilter, Switch, Train, Trigger};
-    let is_about_player = mechanism.acts_on_player() || matches!(mechanism, Armed { .. } | FallFilter);
+    let is_about_player =
+        mechanism.acts_on_player() || matches!(mechanism, Armed { .. } | FallFilter | Mechanism::SpeedMod);
     is_about_player
         || matches!(
             mechanism,

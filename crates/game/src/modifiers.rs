@@ -2,6 +2,9 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_map::Entity;
+
+use crate::classes::Spawnflag;
 
 /// The gravity, speed and keys that a map has left a player with. They hold until it changes them again.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -37,6 +40,20 @@ pub enum ModifierChange {
     Gravity(f32),
     /// Sets the speed. A speed of 1 gives the keys back, and any other takes them away.
     Speed(f32, Keys),
+}
+
+impl Keys {
+    /// Those that a speed modifier takes away.
+    pub fn suppressed_by(entity: &Entity) -> Self {
+        let has = |flag: Spawnflag| flag.is_set(entity);
+        Self {
+            jump: has(Spawnflag::SuppressJump),
+            crouch: has(Spawnflag::SuppressDuck),
+            sprint: has(Spawnflag::SuppressSprint),
+            interact: has(Spawnflag::SuppressUse),
+            attack: has(Spawnflag::SuppressAttack) || has(Spawnflag::SuppressWeapons),
+        }
+    }
 }
 
 impl Default for Modifiers {

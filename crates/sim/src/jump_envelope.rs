@@ -21,9 +21,9 @@ pub struct JumpEnvelope {
     pub apex_seconds: f32,
     /// The speed over the ground at take-off.
     pub speed: f32,
+    pub gravity: f32,
     /// The upward speed that gravity takes away before the last fall begins.
     climb_speed: f32,
-    gravity: f32,
     /// How far above the floor a player who is just landing can jump again.
     hover: f32,
     /// The most that strafing in the air adds to the square of the speed in a second.
@@ -71,6 +71,11 @@ impl JumpEnvelope {
     /// The longest straight jump that lands `rise` above its take-off. Negative if none lands so high.
     pub fn reach(&self, rise: f32) -> f32 {
         if rise > self.rise { -1.0 } else { self.speed * self.flight_seconds(self.rise - rise) }
+    }
+
+    /// How long a jump on level ground lasts.
+    pub fn airtime(&self) -> f32 {
+        self.flight_seconds(self.rise)
     }
 
     /// No player gets onto a higher ledge, however good.

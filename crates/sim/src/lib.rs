@@ -40,7 +40,7 @@ pub use jump_envelope::JumpEnvelope;
 pub use jump_reach::JumpReach;
 pub use map_world::{
     Barrier, BodyPose, BoxStep, EntityBody, Hazard, Lift, LiftTrip, LooseObject, MapWorld, ModifierSource,
-    ModifierSources, ObjectTrigger, Outline, Solidity, WorldError, player_size, team_state,
+    ModifierSources, ObjectTrigger, Occasion, Outline, Solidity, WorldError, player_size, team_state,
 };
 pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};

@@ -4,7 +4,7 @@
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{Vec2, Vec3};
-use waysmith_level::{DeviceId, Level, Link, Tag, WaypointId};
+use waysmith_level::{Control, DeviceId, Level, Link, Tag, WaypointId};
 use waysmith_physics::{Player, UserCommand};
 use waysmith_sim::Simulation;
 
@@ -15,6 +15,7 @@ use super::walker::{LONGEST_WAIT, Walker};
 const RETRY_INTERVAL: f32 = 0.25;
 const RETRIES: u8 = 40;
 const MAX_PICKUPS_FETCHED: usize = 8;
+const MAX_MODIFIERS_FETCHED: usize = 8;
 const RUN_UP_SECONDS: [f32; 3] = [0.1, 0.2, 0.5];
 const LONGEST_FLIGHT: f32 = 5.0;
 
@@ -65,6 +66,9 @@ impl<'a> Walker<'a, '_> {
                 Err(_) => self.load(&prepared),
             }
         }
+        if self.retry_with_other_modifiers(links, &prepared) {
+            return Ok(());
+        }
         self.taken = taken;
         self.load(&end);
         Err(failure)
@@ -90,6 +94,35 @@ impl<'a> Walker<'a, '_> {
             self.load(&start);
         }
         false
+    }
+
+    /// Tries some links again after a visit to each control that changes the player's gravity, speed or keys.
+    /// Returns whether that worked.
+    fn retry_with_other_modifiers(&mut self, links: &[&'a Link], saved: &SavedGame<'a>) -> bool {
+        let level = self.level;
+        level.modifying_controls().take(MAX_MODIFIERS_FETCHED).any(|control| {
+            self.load(saved);
+            self.fetch_modifiers(control).is_some()
+                && self.player.modifiers != saved.player.modifiers
+                && self.take_links(links).is_ok()
+        })
+    }
+
+    fn fetch_modifiers(&mut self, control: &Control) -> Option<()> {
+        let (level, start) = (self.level, self.at);
+        let is_harmless = |link: &Link| link.damage == 0;
+        self.take_links(&self.route_where(control.waypoints.iter().copied(), is_harmless)?).ok()?;
+        self.activate(control);
+        self.wait_for(|_| false);
+        let others =
+            Vec::from_iter(level.modifying_controls().map(|it| it.device).filter(|it| *it != control.device));
+        let keeps_them = |link: &Link| {
+            link.touches.iter().all(|it| !others.contains(&level.triggers[*it as usize].device))
+        };
+        let back = self.route_where([start], |link| is_harmless(link) && keeps_them(link));
+        self.take_links(&back.or_else(|| self.route_where([start], is_harmless))?).ok()?;
+        self.stop();
+        Some(())
     }
 
     /// Fetches the suit and the health that can be had at no risk, and rests.

@@ -3,15 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
-use waysmith_entity_io::{PlayerFilter, SideEffect, named_by_keys, players_admitted};
+use waysmith_entity_io::{SideEffect, named_by_keys};
 use waysmith_game::{
-    Coverage, EntityClass, EntityRole, Influence, Onset, Spawnflag, TouchEffect, missing_model_reach,
-    starts_disabled,
+    Coverage, EntityClass, EntityRole, Influence, Onset, Spawnflag, missing_model_reach, starts_disabled,
 };
-use waysmith_level::{Mechanism, UnmodelledReason};
-use waysmith_map::{Bounds, Entity, Placement};
+use waysmith_level::{DeviceId, Mechanism, UnmodelledReason};
+use waysmith_map::{Bounds, Entity};
 
-use super::{BlindSpot, BlindSpotKind, Cue, describe_unmodelled};
+use super::{BlindSpot, BlindSpotKind, Cue, describe_unmodelled, throws};
 use crate::context::CheckContext;
 use crate::player_doubts::unfollowed_teleports;
 use crate::wording::entity;
@@ -43,7 +42,7 @@ pub fn all(context: &CheckContext) -> Vec<BlindSpot> {
     let mut spots = Vec::new();
     for index in 0..context.map.entities.len() {
         spots.extend(of_class(context, index, class_unknowns.get(&index).copied()));
-        spots.extend(of_push(context, index));
+        spots.extend(throws::of_entity(context, index));
     }
     spots.extend((0..level.unknowns.len()).filter_map(|index| of_unknown(context, index)));
     for label in unfollowed_teleports(level).filter(|label| !context.is_floor_reachable(label.position)) {
@@ -53,7 +52,12 @@ pub fn all(context: &CheckContext) -> Vec<BlindSpot> {
     spots
 }
 
-fn spot_at(context: &CheckContext, index: usize, influences: &'static [Influence], what: &str) -> BlindSpot {
+pub(super) fn spot_at(
+    context: &CheckContext,
+    index: usize,
+    influences: &'static [Influence],
+    what: &str,
+) -> BlindSpot {
     let label = context.map_world.label(index);
     BlindSpot {
         kind: BlindSpotKind::Entity,
@@ -119,12 +123,14 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
     let own = &context.map.entities[own_index];
     let class = EntityClass::of(own);
     let side_effect = context.map_world.entity_io().facts[unknown.device.index()].side_effect;
+    let is_speed_mod = |id: &DeviceId| context.level.devices[id.index()].mechanism == Mechanism::SpeedMod;
     let (influences, reach): (&'static [Influence], _) = match side_effect {
         Some(SideEffect::RedirectsTeleport) => (&[Relocate, Hinder], context.map_world.bounds(own_index)),
         Some(SideEffect::RelocatesPlayers) => (&[Relocate, Hinder], Bounds::WORLD),
         Some(SideEffect::BoostsPlayers) => (&[Carry, Hinder], Bounds::WORLD),
         Some(SideEffect::HindersPlayers) => (&[Hinder], Bounds::WORLD),
         Some(SideEffect::ArmsPlayers) => (&[Arm], Bounds::WORLD),
+        None if unknown.affects.iter().any(is_speed_mod) => (&[Hinder], Bounds::WORLD),
         None if matches!(unknown.cause, UnmodelledReason::Script | UnmodelledReason::Random) => return None,
         // Such an unknown only stands for the outputs of the entity.
         None if unknown.cause == UnmodelledReason::Class && class.onset != Onset::Input => return None,
@@ -144,41 +150,6 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         description: describe_unmodelled(context.level, unknown),
         ..spot_at(context, own_index, influences, "")
     })
-}
-
-/// Where a push or a catapult may throw a player who steers better than the simulated one.
-fn of_push(context: &CheckContext, index: usize) -> Option<BlindSpot> {
-    /// How long a player stays in the air who is not thrown upwards.
-    const JUMP_SECONDS: f32 = 0.7;
-    let own = &context.map.entities[index];
-    let (names, along) = (context.map_world.names(), |key| Placement::rotation(own.vector(key)) * Vec3::X);
-    let (direction, speed, target) = match (EntityClass::of(own).touch, own.text("launchtarget")) {
-        (TouchEffect::Push, _) => (along("pushdir"), own.number_or("speed", 100.0), None),
-        (TouchEffect::Catapult, "") => (along("launchdirection"), own.number("playerspeed"), None),
-        (TouchEffect::Catapult, target) => (Vec3::Z, own.number("playerspeed"), names.find(target)),
-        _ => return None,
-    };
-    if players_admitted(names, own) == PlayerFilter::Nobody {
-        return None;
-    }
-    let velocity = direction * speed.clamp(-1e5, 1e5);
-    let (volume, gravity) = (context.map_world.bounds(index), context.input.profile.server.gravity);
-    let upwards = velocity.z.max(0.0);
-    let throw =
-        (velocity * (JUMP_SECONDS + 2.0 * upwards / gravity)).with_z(upwards.powi(2) / (2.0 * gravity));
-    let reach = if upwards > 1.0 {
-        let ends = volume.union(Bounds::around(target.map(Entity::origin)));
-        ends.union(Bounds { min: ends.min + throw, max: ends.max + throw })
-    } else {
-        // A level push only helps beyond the side that it pushes players out of.
-        let side = Bounds {
-            min: Vec3::select(throw.cmpgt(Vec3::ONE), volume.max, volume.min),
-            max: Vec3::select(throw.cmplt(Vec3::NEG_ONE), volume.min, volume.max).with_z(volume.min.z),
-        };
-        side.union(Bounds { min: side.min + throw, max: side.max + throw })
-    };
-    let what = "throws players, who may steer better than the simulated one";
-    Some(BlindSpot { reach, cue: Cue::Touch(volume), ..spot_at(context, index, &[Influence::Carry], what) })
 }
 
 fn own_volume(context: &CheckContext, index: usize, class: &EntityClass) -> Bounds {

@@ -6,6 +6,7 @@
 mod entities;
 mod live;
 mod missing;
+mod throws;
 
 use glam::Vec3;
 use waysmith_game::{EntityClass, Influence};

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use waysmith_files::count;
-use waysmith_game::{EntityClass, EntityRole, TouchEffect};
+use waysmith_game::{EntityClass, EntityRole, Keys, TouchEffect};
 use waysmith_level::{Device, DeviceState, EntityRef, Mechanism};
 use waysmith_map::{Bounds, Entity};
 use waysmith_navgen::inspect::{Culprit, Gap, Obstruction, PlayerFit};
+use waysmith_sim::JumpReach;
 
 use super::diagnosis::{Diagnosis, WIRE_IT};
 use super::{Blockage, Opening};
@@ -32,7 +33,7 @@ impl Blockage {
     }
 
     pub(super) fn of_obstruction(context: &CheckContext, gap: Rc<Gap>) -> Self {
-        let (description, remedy) = describe(context, gap.obstruction);
+        let (description, remedy) = describe(context, &gap);
         let further = (gap.further > 0).then(|| {
             format!("the likeliest route has {} behind this one", count(gap.further, "more obstacle"))
         });
@@ -182,8 +183,29 @@ impl Blockage {
 }
 
 /// A description with the measurements, and the remedy.
-fn describe(context: &CheckContext, obstruction: Obstruction) -> (String, &'static str) {
-    let (jump, size) = (context.jump, context.level.player);
+fn describe(context: &CheckContext, gap: &Gap) -> (String, &'static str) {
+    let is_jump =
+        matches!(gap.obstruction, Obstruction::Ledge(_) | Obstruction::Slope(_) | Obstruction::Gap(..));
+    let Some((modifiers, source)) = context.survey.modifiers_at(gap.nearest).filter(|_| is_jump) else {
+        return describe_obstruction(context, gap.obstruction, context.jump);
+    };
+    let jump = JumpReach::under(&context.map_world.world().profile, modifiers);
+    let (description, remedy) = describe_obstruction(context, gap.obstruction, jump);
+    let change = match modifiers.disabled {
+        Keys { jump: true, .. } => "taken the jump key away".into(),
+        _ if modifiers.gravity != 1.0 => format!("set gravity to {} times the usual", modifiers.gravity),
+        Keys { crouch: true, .. } => "taken the crouch key away".into(),
+        _ => "taken the sprint key away".into(),
+    };
+    (format!("{description} once {} has {change}", entity(&context.map_world.label(source))), remedy)
+}
+
+fn describe_obstruction(
+    context: &CheckContext,
+    obstruction: Obstruction,
+    jump: JumpReach,
+) -> (String, &'static str) {
+    let size = context.level.player;
     match obstruction {
         Obstruction::Entity(_) | Obstruction::Teleport(_) => (String::new(), WIRE_IT),
         Obstruction::Current(index) => (
@@ -226,6 +248,14 @@ fn describe(context: &CheckContext, obstruction: Obstruction) -> (String, &'stat
             format!("the opening is {width:.0} wide; a player needs more than {:.0}", size.width),
             "widen the opening",
         ),
+        Obstruction::Opening(_, height)
+            if let Some(prone) = context.map_world.world().profile.body.prone_height =>
+        {
+            (
+                format!("the opening is {height:.0} high; a prone player needs more than {prone:.0}"),
+                "make the opening higher",
+            )
+        }
         Obstruction::Opening(_, height) => (
             format!(
                 "the opening is {height:.0} high; a crouched player needs more than {:.0}",

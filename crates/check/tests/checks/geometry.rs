@@ -42,7 +42,7 @@ fn a_ledge_is_climbed_up_to_the_height_that_the_message_gives() {
 }
 
 #[test]
-fn the_jump_that_a_message_gives_is_made_in_every_game_and_one_of_three_more_is_not() {
+fn the_jump_that_a_message_gives_is_made_in_every_game_and_a_few_units_more_is_not() {
     for game in ["hl2dm", "css", "tf2", "csgo", "l4d2", "dods", "gmod"] {
         let config = format!("game = '{game}'\nstarts = ['64 128 1']");
         let message = check_with(&ledge(160), &config).is_blocked("clears").first().message.clone();
@@ -51,7 +51,9 @@ fn the_jump_that_a_message_gives_is_made_in_every_game_and_one_of_three_more_is_
         // Outside Team Fortress 2, a player who jumps again on landing takes off from up to 2 above the floor.
         let two_more = if game == "tf2" { Verdict::Unsolvable } else { Verdict::Unknown };
         assert_eq!(check_with(&ledge(height + 2), &config).0.verdict, two_more, "{game} {height}");
-        assert_eq!(check_with(&ledge(height + 3), &config).0.verdict, Verdict::Unsolvable, "{game} {height}");
+        // In two games, the jump is a hair short of the next whole unit.
+        let too_high = height + if ["csgo", "l4d2"].contains(&game) { 4 } else { 3 };
+        assert_eq!(check_with(&ledge(too_high), &config).0.verdict, Verdict::Unsolvable, "{game} {height}");
     }
 }
 

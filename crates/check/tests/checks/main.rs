@@ -8,6 +8,7 @@ mod ends;
 mod entity_io;
 mod geometry;
 mod mazes;
+mod modifiers;
 mod mutations;
 mod places;
 mod playthrough;

@@ -1,6 +1,6 @@
 //! Relevance analysis: keeping the nodes that affect routes, and all from which wires lead to those.
 
-use waysmith_game::EntityClass;
+use waysmith_game::{EntityClass, TouchEffect};
 use waysmith_map::Entity;
 
 use super::node::IoNode;
@@ -20,6 +20,12 @@ pub fn prune(entities: &[Entity], nodes: Vec<IoNode>, mut wires: Vec<Wire>) -> (
             Mechanism::Breakable | Mechanism::Exit => true,
             // A switch that gets no input still says whether its entity is there.
             Mechanism::Switch => may_change || node.loaded.state != DeviceState::On,
+            Mechanism::SpeedMod => may_change,
+            Mechanism::Trigger { .. }
+                if EntityClass::of(&entities[node.entity]).touch == TouchEffect::Gravity =>
+            {
+                true
+            }
             Mechanism::Trigger { .. } => {
                 (may_change || node.loaded.locked)
                     && EntityClass::of(&entities[node.entity]).touch.acts_on_players()

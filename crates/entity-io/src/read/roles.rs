@@ -79,6 +79,7 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         EntityRole::Case => case(entity),
         EntityRole::Compare => compare(entity),
         EntityRole::Timer => timer(entity),
+        EntityRole::SpeedMod => speed_mod(),
         EntityRole::Counter => counter(entity),
         EntityRole::Filter => filter(entity, names)?,
         EntityRole::Master => logic(entity, Mechanism::Master { sources: 0 }),
@@ -166,6 +167,12 @@ fn relay(entity: &Entity) -> IoNode {
     let last_delay = outputs.map(|(.., connection)| connection.delay).fold(0.0, f32::max);
     let deaf_for = if Spawnflag::AllowFastRetrigger.is_set(entity) { 0.0 } else { last_delay + 0.001 };
     logic(entity, Mechanism::Relay { once: Spawnflag::OnceOnly.is_set(entity), deaf_for })
+}
+
+fn speed_mod() -> IoNode {
+    let mut node = IoNode::new(Mechanism::SpeedMod, DeviceState::On);
+    node.loaded.value = 1.0;
+    node
 }
 
 fn branch(entity: &Entity) -> IoNode {

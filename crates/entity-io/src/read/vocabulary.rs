@@ -227,6 +227,7 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str) -> Option<Devi
         | (M::Counter { .. }, "getvalue")
         | (M::Filter { .. }, "testactivator") => DeviceInput::Test,
         (M::Compare, "setcomparevalue") => DeviceInput::SetReference,
+        (M::SpeedMod, "modifyspeed") => DeviceInput::Set,
         (M::Counter { .. }, "add") => DeviceInput::Add,
         (M::Counter { .. }, "subtract") => DeviceInput::Subtract,
         (M::Counter { .. }, "multiply") => DeviceInput::Multiply,
@@ -300,6 +301,7 @@ pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
         | Mechanism::Counter { .. }
         | Mechanism::Filter { .. }
         | Mechanism::Armed { .. }
+        | Mechanism::SpeedMod
         | Mechanism::FallFilter
         | Mechanism::Start
         | Mechanism::Passive

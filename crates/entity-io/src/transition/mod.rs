@@ -293,6 +293,7 @@ impl DeviceTransition {
         let number = leading_number(value);
         match (mechanism, input) {
             (Mechanism::Counter { min, max }, _) => self.counter(*min, *max, input, number),
+            (Mechanism::SpeedMod, DeviceInput::Set) => self.memory.value = number,
             (Mechanism::Compare, _) => self.compare(input, number),
             (Mechanism::Listener { branches }, _) => self.listener(*branches, input, number),
             (Mechanism::Exit, DeviceInput::Touch | DeviceInput::Use) => self.finish(),

@@ -127,6 +127,8 @@ pub enum EntityRole {
     EntityMaker,
     /// Moves its `target` to its own position.
     PointTeleport,
+    /// Changes a player's speed, and takes keys away.
+    SpeedMod,
     /// Deals `damage` to its `damagetarget`, or else to all within `damageradius`.
     PointHurt,
     /// Ends the attempt, and loads the last save.

@@ -81,6 +81,14 @@ pub enum Spawnflag {
     PushesPlayers,
     FreezePlayer,
 
+    // Speed modifiers.
+    SuppressWeapons,
+    SuppressJump,
+    SuppressDuck,
+    SuppressUse,
+    SuppressSprint,
+    SuppressAttack,
+
     // Logic and spawns.
     AllowFastRetrigger,
     Oscillator,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use waysmith_entity_io::{Device, DeviceId, DeviceState, UnmodelledEntity, Wire};
+use waysmith_entity_io::{Device, DeviceId, DeviceState, Mechanism, UnmodelledEntity, Wire};
 
 use super::edit_outcome::EditOutcome;
 use super::entities::{Control, Door, LooseBox};
@@ -122,6 +122,15 @@ impl Area {
 }
 
 impl Level {
+    /// The buttons and triggers that change a player's gravity, speed or keys.
+    pub fn modifying_controls(&self) -> impl Iterator<Item = &Control> {
+        let is_speed_mod = |device: DeviceId| self.devices[device.index()].mechanism == Mechanism::SpeedMod;
+        let controls = self.buttons.iter().chain(&self.triggers);
+        controls.filter(move |it| {
+            it.label.sets_gravity() || it.effects.iter().any(|effect| is_speed_mod(effect.device))
+        })
+    }
+
     /// The goal's waypoint, and the others from which its exit is touched.
     pub fn goal_waypoints(&self) -> Vec<WaypointId> {
         let Some(goal) = &self.goal else { return Vec::new() };

@@ -132,7 +132,7 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
         weapons,
         needs_scope: body.needs_scope,
         speed,
-        hop_speed: Some(jump.speed.round()).filter(|hop_speed| *hop_speed > speed.ceil()),
+        hop_speed: Some(numbered.map_world.top_speed().round()).filter(|hop_speed| *hop_speed > speed.ceil()),
         sprint: body.sprint_speed.and(body.sprint_seconds).map(|seconds| SprintLimit {
             seconds,
             recharge_seconds: body.sprint_recharge_seconds.unwrap_or(0.0),

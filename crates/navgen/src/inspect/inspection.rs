@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::Hull;
+use waysmith_game::{Hull, Modifiers};
 use waysmith_level::{Level, WaypointGraph, WaypointId};
 use waysmith_map::{Bounds, Contents};
 use waysmith_physics::BaseStates;
-use waysmith_sim::{GroundProbe, MapWorld};
+use waysmith_sim::{GroundProbe, JumpReach, MapWorld, ModifierSource};
 
 use super::crossings::DeadlyLink;
 use super::inspector::Inspector;
@@ -113,6 +113,28 @@ impl<'a> Inspection<'a> {
     pub fn waypoint_below(&self, point: Vec3) -> Option<WaypointId> {
         let probe = self.probe();
         self.waypoint_of(self.survey.node_under(&probe, &resting_spot(&probe, point)?)?)
+    }
+
+    /// Modifiers that are at least as good as any that the map gives.
+    pub fn best_modifiers(&self) -> Modifiers {
+        self.survey.modifiers.best()
+    }
+
+    /// The best modifiers that players may have at a position, and the index of an entity that gives them. `None` if
+    /// nothing beats having none, and players may have none.
+    pub fn modifiers_at(&self, feet: Vec3) -> Option<(Modifiers, usize)> {
+        let sets = &self.survey.modifiers;
+        let node = self.survey.lattice.within(Bounds::around([feet]).grown(Vec3::ONE)).next()?;
+        let reach = |modifiers: &Modifiers| {
+            let jump = JumpReach::under(&self.map_world.world().profile, *modifiers);
+            (jump.height.to_bits(), jump.width.to_bits(), *modifiers == Modifiers::NONE)
+        };
+        let best = sets.at(node).into_iter().max_by_key(reach).filter(|best| *best != Modifiers::NONE)?;
+        let gives_it = |source: &&ModifierSource| {
+            Modifiers::NONE.after(source.change).of_movement() != Modifiers::NONE
+                && best.after(source.change).of_movement() == best
+        };
+        Some((best, sets.sources.all.iter().find(gives_it)?.entity))
     }
 
     /// Whether a crouched player has room at a point, with every door out of the way.

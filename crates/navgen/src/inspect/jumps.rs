@@ -20,6 +20,14 @@ pub struct Jump<'a> {
     pub leaves_floor: bool,
 }
 
+/// The most that a player can do in the air from some point on.
+struct Flight {
+    start: Vec3,
+    envelope: JumpEnvelope,
+    /// Those that the player lands with.
+    modifiers: Modifiers,
+}
+
 pub struct JumpJudge<'a> {
     pub probe: GroundProbe<'a>,
     pub survey: &'a Survey,
@@ -33,32 +41,38 @@ impl JumpJudge<'_> {
 
     /// What stops the player who comes nearest to making the jump.
     pub fn obstruction(&self, jump: &Jump) -> Obstruction {
-        let (from, to) = (&jump.from.spot, jump.to);
         let possible = self.modifiers_on(jump);
-        let own = possible.iter().map(|modifiers| {
-            let mut envelope = self.envelope(*modifiers);
+        let is_stopped = |flight: &Flight| self.judge(jump, flight) != Obstruction::Unproved;
+        if !self.carried(jump.from, &possible).iter().all(is_stopped) {
+            return Obstruction::Unproved;
+        }
+        let start = self.rim(&jump.from.spot, jump.to);
+        let verdicts = possible.into_iter().map(|modifiers| {
+            let mut envelope = self.envelope(modifiers);
             if modifiers.disabled.jump && !jump.leaves_floor {
                 envelope.rise = self.probe.step;
             }
-            (self.rim(from, to), envelope, *modifiers)
-        });
-        let verdicts = own.chain(self.carried(jump.from, &possible)).map(|(start, envelope, modifiers)| {
-            let rise = to.position.z - start.z;
-            let depth_in_water = if from.medium.is_water() { self.probe.floating_depth() } else { 0.0 };
-            let world = self.probe.world.with_modifiers(modifiers);
-            if jump.peak_z - start.z > envelope.highest_ledge() + 0.2 + depth_in_water {
-                Obstruction::Ledge(jump.peak_z - from.position.z)
-            } else if start.xy().distance(self.rim(to, from).xy())
-                > envelope.longest_jump(rise - depth_in_water).max(2.0 * SPACING)
-            {
-                Obstruction::Gap(self.gap_width(from.position, to.position), to.position.z - from.position.z)
-            } else if !is_survivable(&GroundProbe::new(&world), to, -rise) {
-                Obstruction::Fall(-rise)
-            } else {
-                Obstruction::Unproved
-            }
+            self.judge(jump, &Flight { start, envelope, modifiers })
         });
         verdicts.min_by_key(|obstruction| obstruction.cost()).unwrap_or(Obstruction::Unproved)
+    }
+
+    fn judge(&self, jump: &Jump, Flight { start, envelope, modifiers }: &Flight) -> Obstruction {
+        /// The sweeps keep a little clear of what they pass.
+        const CLEARANCE: f32 = 0.2;
+        let (from, to) = (&jump.from.spot, jump.to);
+        let rise = to.position.z - start.z;
+        let depth_in_water = if from.medium.is_water() { self.probe.floating_depth() } else { 0.0 };
+        let reach = envelope.longest_jump(rise - depth_in_water - CLEARANCE).max(2.0 * SPACING);
+        if jump.peak_z - start.z > envelope.highest_ledge() + CLEARANCE + depth_in_water {
+            Obstruction::Ledge(jump.peak_z - from.position.z)
+        } else if start.xy().distance(self.rim(to, from).xy()) > reach {
+            Obstruction::Gap(self.gap_width(from.position, to.position), to.position.z - from.position.z)
+        } else if !is_survivable(&GroundProbe::new(&self.probe.world.with_modifiers(*modifiers)), to, -rise) {
+            Obstruction::Fall(-rise)
+        } else {
+            Obstruction::Unproved
+        }
     }
 
     fn envelope(&self, modifiers: Modifiers) -> JumpEnvelope {
@@ -83,8 +97,8 @@ impl JumpJudge<'_> {
     }
 
     /// A player may jump before a trigger, and still be in the air beyond it. For each such trigger behind a spot,
-    /// returns where it begins, what is left of the jump from there, and the modifiers after it.
-    fn carried(&self, from: &CellSpot, possible: &[Modifiers]) -> Vec<(Vec3, JumpEnvelope, Modifiers)> {
+    /// returns what is left of the jump where that begins.
+    fn carried(&self, from: &CellSpot, possible: &[Modifiers]) -> Vec<Flight> {
         let Survey { lattice, modifiers: sets, .. } = self.survey;
         let Some(node) = lattice.find(from).filter(|_| sets.matter()) else { return Vec::new() };
         let lightest =
@@ -98,7 +112,11 @@ impl JumpJudge<'_> {
                     if !known.contains(&before) {
                         known.push(before);
                         let envelope = self.envelope(before).carried_into(&self.envelope(lightest));
-                        found.push((lattice[nearer].spot.position, envelope, lightest));
+                        found.push(Flight {
+                            start: lattice[nearer].spot.position,
+                            envelope,
+                            modifiers: lightest,
+                        });
                     }
                 }
             }

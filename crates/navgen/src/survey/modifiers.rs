@@ -5,10 +5,11 @@
 //! leaves a player as they were. So a move that fails with all of a node's modifiers fails for every player.
 
 use glam::Vec3;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use waysmith_game::Modifiers;
 use waysmith_physics::World;
-use waysmith_sim::{JumpEnvelope, ModifierSources};
+use waysmith_sim::{JumpEnvelope, ModifierSources, Occasion};
 
 use super::lattice::{Lattice, NodeId};
 
@@ -88,7 +89,10 @@ impl ModifierSets {
         }
         self.sets = vec![0; lattice.nodes.len()];
         let mut flow = Flow { world, lattice, leaving, arrived: self.sets.clone() };
-        self.spread(&mut flow, spawns.iter().map(|spawn| (*spawn, Modifiers::NONE)).collect());
+        self.spread(
+            &mut flow,
+            spawns.iter().copied().cartesian_product(self.sources.outcomes_at_start()).collect(),
+        );
         // Players get to the rest from places that are not known here, and so with anything.
         for node in arrivals {
             self.spread(&mut flow, self.kinds.iter().map(|kind| (*node, *kind)).collect());
@@ -103,8 +107,9 @@ impl ModifierSets {
     /// `open` has nodes, each with what a player comes there with.
     fn spread(&mut self, flow: &mut Flow, mut open: Vec<(NodeId, Modifiers)>) {
         let Flow { world, lattice, ref leaving, ref mut arrived } = *flow;
-        let anywhere =
-            Vec::from_iter(self.sources.all.iter().filter(|it| it.trigger.is_none()).map(|it| it.change));
+        let anywhere = Vec::from_iter(
+            self.sources.all.iter().filter(|it| it.occasion == Occasion::Anywhere).map(|it| it.change),
+        );
         while let Some((node, before)) = open.pop() {
             if !insert(&mut arrived[node.index()], self.index_of(before)) {
                 continue;

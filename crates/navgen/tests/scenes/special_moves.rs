@@ -144,7 +144,7 @@ fn posts_are_jumped_along_at_a_slant() {
     let pit = hall_with_cellar(1024, 384).carve(cuboid([200, 0, -256], [800, 384, 0]));
     let pit = pit
         .trigger(Entity::new("trigger_hurt").with("damage", 1000), cuboid([200, 0, -256], [800, 384, -200]));
-    let posts = [[300, 100], [420, 160], [560, 105], [690, 165]];
+    let posts = [[300, 100], [410, 138], [520, 100], [630, 138], [730, 100]];
     let scene =
         posts.into_iter().fold(pit, |scene, [x, y]| scene.block(cuboid([x, y, -256], [x + 4, y + 4, 0])));
     in_every_pose(&scene, &game("hl2dm"), |generated| {

@@ -31,7 +31,7 @@ pub use error::WorldError;
 pub use hazards::Hazard;
 use layout::Movers;
 pub use lift::{Lift, LiftTrip};
-pub use modifier_sources::{ModifierSource, ModifierSources};
+pub use modifier_sources::{ModifierSource, ModifierSources, Occasion};
 pub use objects::LooseObject;
 pub(crate) use objects::{is_passable, mass as mass_of};
 pub use plates::ObjectTrigger;

@@ -31,6 +31,9 @@ impl Simulation<'_> {
 
     /// Presses the use key. Of the controls in reach and in sight, it acts on the one nearest to the view.
     pub fn press_use(&mut self, player: &Player, view: Vec3) {
+        if player.modifiers.disabled.interact {
+            return;
+        }
         let eye = self.eye(player);
         let aimed_at = self.controls_by(Activation::Use).filter(|(target, _)| !target.is_worked_from_atop());
         let in_reach = aimed_at.filter_map(|(target, device)| {
@@ -59,6 +62,9 @@ impl Simulation<'_> {
 
     /// Breaks one breakable within melee reach ahead. Returns whether there was any.
     pub fn strike(&mut self, player: &Player, view: Vec3) -> bool {
+        if player.modifiers.disabled.attack {
+            return false;
+        }
         let hull = player.hull(&self.world.profile.body);
         let ends = [player.position, player.position + view.normalize_or_zero() * MELEE_REACH];
         let corners = ends.into_iter().flat_map(|feet| [feet, feet + Vec3::Z * hull.height()]);
@@ -76,6 +82,9 @@ impl Simulation<'_> {
 
     /// Fires one bullet, with no spread.
     pub fn shoot(&mut self, player: &Player, view: Vec3) {
+        if player.modifiers.disabled.attack {
+            return;
+        }
         let eye = self.eye(player);
         let hits = self.controls_by(Activation::Shoot).filter_map(|(target, device)| {
             Some((target.shot_distance(&self.world, eye, view)?.to_bits(), device))

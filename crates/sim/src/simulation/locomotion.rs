@@ -28,9 +28,9 @@ impl Simulation<'_> {
         if spot.medium == Medium::Ladder
             && let Some(climber) = self.world.climber_at(spot.position)
         {
-            return climber;
+            return self.after_start_up(climber);
         }
-        self.world.player_at(spot.position, spot.is_low)
+        self.after_start_up(self.world.player_at(spot.position, spot.is_low))
     }
 
     /// Brakes, and comes to rest on a point of the floor.
@@ -41,7 +41,13 @@ impl Simulation<'_> {
         while self.now < end && has_footing(player) && !self.is_riding() && self.sent_by.is_none() {
             let (offset, velocity) = ((point - player.position).xy(), player.velocity.xy());
             let is_still = velocity.length() < 1.0;
-            if is_still && offset.length() <= STOPPING_RADIUS {
+            // On a conveyor or in a wind, nobody stands still.
+            let drifts =
+                self.world.effects(player.hull(&self.world.profile.body), player.position, Vec3::ZERO).push
+                    != Vec3::ZERO;
+            if (is_still && offset.length() <= STOPPING_RADIUS)
+                || (drifts && offset.length() <= PASSING_RADIUS)
+            {
                 self.edge_onto(player, point);
                 return;
             }

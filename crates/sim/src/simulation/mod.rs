@@ -8,6 +8,7 @@ mod interaction;
 mod locomotion;
 mod movers;
 mod outputs;
+mod speed_mods;
 mod survival;
 mod triggers;
 mod vitals;
@@ -41,6 +42,7 @@ pub struct SimulationSetup<'a> {
     breakables: Vec<(Bounds, DeviceId)>,
     /// The devices that teleport or harm the player.
     acting_devices: Vec<DeviceId>,
+    speed_mods: Vec<DeviceId>,
 }
 
 impl<'a> SimulationSetup<'a> {
@@ -68,6 +70,10 @@ impl<'a> SimulationSetup<'a> {
             controls,
             movers: Mover::all(map_world),
             supplies: Supply::all(map_world),
+            speed_mods: (0..io.devices.len() as u32)
+                .map(DeviceId)
+                .filter(|id| io.devices[id.index()].mechanism == Mechanism::SpeedMod)
+                .collect(),
             acting_devices: (0..io.devices.len() as u32).map(DeviceId).filter(acts).collect(),
             breakables,
         }
@@ -124,6 +130,7 @@ impl<'a> SimulationSetup<'a> {
             arrival: None,
             sent_by: None,
             refires: Vec::new(),
+            spent_pushes: 0,
             now: 0.0,
         }
     }
@@ -170,6 +177,8 @@ pub struct Simulation<'a> {
     sent_by: Option<DeviceId>,
     /// When each trigger that has a player in it fires again.
     refires: Vec<(DeviceId, f32)>,
+    /// The pushes that act once, and that any player has used up.
+    spent_pushes: u64,
     now: f32,
 }
 
@@ -269,10 +278,13 @@ impl Simulation<'_> {
         self.now += seconds;
         let before = *player;
         if !self.is_held_by_mover() {
+            player.spent_pushes |= self.spent_pushes;
             self.world.tick(player, command);
+            self.spent_pushes = player.spent_pushes;
         }
         if self.io.is_some() {
             self.run_events(seconds);
+            self.modify_speed(player);
             if !self.fired_exits.is_empty() {
                 self.position_at_exit.get_or_insert(player.position);
             }

@@ -122,6 +122,9 @@ fn failed(level: &Level, query: &PlannerQuery, failure: &MoveFailure, step: Opti
             Restriction { controls: controls.map(|it| it.device).collect(), ..Restriction::default() },
         );
     }
+    // Other gravity or a lost key may be to blame, and there may be a way round what brought that about.
+    let modifying = level.modifying_controls().map(|control| control.device);
+    remedies.insert(0, Restriction { controls: modifying.collect(), ..Restriction::default() });
     remedies.retain(|remedy| *remedy != Restriction::default());
     let message =
         format!("a plan was found, but a simulated player cannot carry it out: {}", failure.message);
