@@ -11,8 +11,6 @@ pub struct JumpReach {
     pub height: f32,
     /// No wider gap in level ground can be crossed.
     pub width: f32,
-    /// The top speed in the air, in units per second.
-    pub speed: f32,
 }
 
 impl JumpReach {
@@ -24,10 +22,6 @@ impl JumpReach {
         let envelope = JumpEnvelope::under(profile, modifiers, true);
         // Without a jump, a player at the foot of a ledge cannot get into the air to crouch there.
         let height = if modifiers.disabled.jump { profile.server.step_height } else { envelope.rise.floor() };
-        Self {
-            height,
-            width: (envelope.longest_jump(0.0) + profile.body.width).ceil(),
-            speed: envelope.speed,
-        }
+        Self { height, width: (envelope.longest_jump(0.0) + profile.body.width).ceil() }
     }
 }
