@@ -6,6 +6,7 @@ use waysmith_game::{ClassTrait, EntityClass, EntityRole, OutputEffect};
 use waysmith_map::{Entity, EntityKey, Map, NameIndex, output_separator};
 
 use crate::connection::{Connection, class_as_target, connections};
+use crate::templates::Templates;
 
 /// Keys that give a name to an entity that is spawned later.
 const NAMING_KEYS: [&str; 2] = ["npctargetname", "childtargetname"];
@@ -15,6 +16,13 @@ const NAMING_KEYS: [&str; 2] = ["npctargetname", "childtargetname"];
 pub enum IoFault {
     /// No entity has this name or class.
     NoTarget(String),
+    /// The name finds only a member of a template, whose copies get other names.
+    Renamed {
+        /// The index of that member.
+        target: usize,
+        /// The index of its template.
+        template: usize,
+    },
     /// None of the targets accepts the input.
     NoInput {
         /// As it is written.
@@ -55,6 +63,7 @@ struct TargetIndex<'a> {
     entities: &'a [Entity],
     names: NameIndex<'a>,
     classes: NameIndex<'a>,
+    templates: Templates,
     /// Names that entities get while the map runs, in lower case.
     later_names: BTreeSet<String>,
     /// Entities that are parents, or that `AddOutput` changes.
@@ -83,6 +92,8 @@ impl<'a> TargetIndex<'a> {
         }
         Self {
             entities,
+            // A map that exceeds the limit is refused as its entity I/O is read.
+            templates: Templates::new(entities, &names).unwrap_or_default(),
             names,
             classes: NameIndex::by_key(entities, "classname"),
             later_names,
@@ -121,6 +132,13 @@ impl<'a> TargetIndex<'a> {
     fn connection_fault(&self, sender: usize, text: &str, connection: &Connection) -> Option<IoFault> {
         let targets = self.resolve(sender, connection.target)?;
         let Some(&target) = targets.first() else { return Some(IoFault::NoTarget(connection.target.into())) };
+        let is_hidden = |target: &usize| self.templates.hides(*target, sender);
+        if self.entities[target].is_named(connection.target)
+            && !connection.target.contains('*')
+            && targets.iter().all(is_hidden)
+        {
+            return Some(IoFault::Renamed { target, template: self.templates.of(target).first()?.template });
+        }
         let class_of = |index: usize| EntityClass::of(&self.entities[index]);
         if !targets.iter().all(|index| class_of(*index).lacks_input(&connection.input)) {
             return None;

@@ -50,6 +50,10 @@ impl Diagnosis {
                 let remedy = "check its direction, and its lip or distance";
                 return Self::new(format!("{name} moves, but not out of the way"), remedy);
             }
+            _ if level.devices[door.device.index()].loaded.held => (
+                format!("{name} has a master that is never on"),
+                "have each of the master's sources use it, or clear the `master` key",
+            ),
             (_, true) => (
                 format!("{name} is locked, and nothing unlocks it"),
                 "send it `Unlock`, or let it start unlocked",
@@ -80,6 +84,9 @@ impl Diagnosis {
             let action = match io_fault {
                 IoFault::NoTarget(target) if closest_name(target, [label.name.as_str()]).is_some() => {
                     format!("fires at {} instead", quoted(target))
+                }
+                IoFault::Renamed { target, .. } if *target == label.entity as usize => {
+                    "fires at its name, which its template changes".into()
                 }
                 IoFault::NoInput { input, target, .. } if *target == label.entity as usize => {
                     format!("sends it {}, which it does not take", quoted(input))
@@ -156,6 +163,16 @@ impl Diagnosis {
     }
 }
 
+/// Whether a button has an `OnIn` connection, and locks itself within the `seconds` that it takes to get in.
+fn locks_on_its_way_in(level: &Level, button: DeviceId, seconds: f32) -> bool {
+    let own = || level.wires.iter().filter(|wire| wire.from == button);
+    own().any(|wire| wire.output == "onin")
+        && own().any(|wire| {
+            (wire.to, wire.input, wire.output.as_str()) == (button, DeviceInput::Lock, "onpressed")
+                && wire.delay < seconds
+        })
+}
+
 /// Why a device never fires, and the remedy.
 fn why_never_fires(level: &Level, id: DeviceId) -> Option<(&'static str, &'static str)> {
     let device = &level.devices[id.index()];
@@ -163,6 +180,14 @@ fn why_never_fires(level: &Level, id: DeviceId) -> Option<(&'static str, &'stati
     let receives =
         |inputs: &[DeviceInput]| level.wires.iter().any(|wire| wire.to == id && inputs.contains(&wire.input));
     match device.mechanism {
+        Mechanism::Door { .. }
+            if device.loaded.locked && !receives(&[DeviceInput::Unlock]) && device.states.len() == 1 =>
+        {
+            Some(("is locked, and nothing unlocks that", "send it `Unlock`, or let it start unlocked"))
+        }
+        Mechanism::Button { seconds, wheel: None, .. } if locks_on_its_way_in(level, id, seconds) => {
+            Some(("is locked on its way in, and so never fires `OnIn`", "lock it from `OnIn` instead"))
+        }
         Mechanism::Button { .. } if device.loaded.locked && !receives(&[DeviceInput::Unlock]) => {
             Some(("is locked, and nothing unlocks that", "unlock the button, or let it start unlocked"))
         }

@@ -18,6 +18,7 @@ pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(EntityKey, IoF
     for own @ (mark, io_fault) in io_faults {
         let key: (String, Option<usize>) = match io_fault {
             IoFault::NoTarget(name) => (name.to_ascii_lowercase(), None),
+            IoFault::Renamed { target, .. } => ("&".into(), Some(*target)),
             IoFault::NoInput { input, target, .. } => {
                 (format!(".{}", input.to_ascii_lowercase()), Some(*target))
             }
@@ -53,6 +54,21 @@ pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(EntityKey, IoF
                 Finding::new(Rule::MissingTarget, at, message, remedy)
                     .with_subject(target)
                     .with_doubt(instance.or(script))
+            }
+            IoFault::Renamed { target, template } => {
+                let [target, template] = [target, template].map(|index| map_world.label(*index));
+                let message = format!(
+                    "{name} fires at {}, but {} gives each copy another name",
+                    quoted(&target.name),
+                    entity(&template)
+                );
+                let remedy = format!(
+                    "fire at {}, or set the template's Preserve Entity Names flag",
+                    quoted(&format!("{}*", target.name))
+                );
+                Finding::new(Rule::MissingTarget, at, message, remedy)
+                    .with_subject(&target.name)
+                    .with_entities([sender, template])
             }
             IoFault::NoInput { input, target, known } => {
                 let target = map_world.label(*target);

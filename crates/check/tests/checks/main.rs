@@ -3,6 +3,7 @@
 mod audits;
 mod causes;
 mod dead_ends;
+mod devices;
 mod doubts;
 mod ends;
 mod entity_io;

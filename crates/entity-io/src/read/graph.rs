@@ -1,7 +1,8 @@
 //! The entity I/O graph while it is built.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use waysmith_game::{ClassTrait, EntityClass, EntityRole};
 use waysmith_map::{Entity, NameIndex};
 
 use super::endings::EndingInput;
@@ -77,6 +78,15 @@ impl<'a> IoGraph<'a> {
     pub fn add_node(&mut self, entity: usize, mechanism: Mechanism) -> usize {
         self.nodes.push(IoNode { entity, ..IoNode::new(mechanism, DeviceState::On) });
         self.nodes.len() - 1
+    }
+
+    /// Whether players may bring weapons and global states along, because the map has another end than its goal.
+    pub fn may_follow_another_map(&self) -> bool {
+        let is_exit = |entity: &&Entity| EntityRole::of(entity) == EntityRole::ChangeLevel;
+        let maps = BTreeSet::from_iter(self.entities.iter().filter(is_exit).map(|exit| exit.text("map")));
+        let landmarks =
+            self.entities.iter().filter(|entity| EntityClass::of(entity).has_trait(ClassTrait::Landmark));
+        maps.len().max(landmarks.count()) + usize::from(!self.ending_nodes.is_empty()) > 1
     }
 
     /// Adds a node that fires `start` whenever an entity has come into the map.

@@ -95,6 +95,11 @@ impl IoGraph<'_> {
             self.switch_with(master, entity)?;
             // A master that is gone forbids nothing.
             self.add_wire(master, "removed", entity, DeviceInput::Enable)?;
+            if self.nodes[master].templated || self.nodes[entity].templated {
+                let doubt = self.unprompted_node(master, "master");
+                self.add_wire(doubt, "master", entity, DeviceInput::Enable)?;
+                self.add_wire(doubt, "master", entity, DeviceInput::Disable)?;
+            }
         } else if EntityClass::of(&self.entities[master]).coverage == Coverage::Unmodelled {
             let doubt = self.unprompted_node(master, "master");
             self.add_wire(doubt, "master", entity, DeviceInput::Disable)?;
@@ -106,12 +111,5 @@ impl IoGraph<'_> {
         self.add_wire(from, "raised", to, DeviceInput::Enable)?;
         self.add_wire(from, "lowered", to, DeviceInput::Disable)?;
         Ok(())
-    }
-
-    /// Whether players may bring weapons and global states along. The game needs an exit back to the map before.
-    pub fn may_follow_another_map(&self) -> bool {
-        let exits = self.entities.iter().filter(|entity| EntityRole::of(entity) == EntityRole::ChangeLevel);
-        let mut maps = exits.map(|exit| exit.text("map"));
-        maps.next().is_some_and(|first| maps.any(|other| !other.eq_ignore_ascii_case(first)))
     }
 }

@@ -32,6 +32,7 @@ pub use endings::EndingInput;
 use graph::IoGraph;
 pub use marks::named_by_keys;
 pub use node::{IoNode, MoverPose, PlayerInputs, SideEffect};
+use waysmith_game::StartRule;
 use waysmith_map::Map;
 
 use crate::connection::Connection;
@@ -50,10 +51,12 @@ pub struct RelevantIo {
 pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimitExceeded> {
     let mut graph = IoGraph::new(&map.entities, context)?;
     graph.link_makers()?;
+    let is_single_player = context.profile.start_rule() == StartRule::OneSpawn;
     for (index, entity) in map.entities.iter().enumerate() {
         // The game queues an output's connections last first.
         for (output, text) in entity.pairs().rev() {
-            if let Some(connection) = Connection::of_pair(output, text) {
+            let never_fires = is_single_player && matches!(output, "onmultinewmap" | "onmultinewround");
+            if let Some(connection) = Connection::of_pair(output, text).filter(|_| !never_fires) {
                 graph.connect_output(index, output, &connection)?;
             }
         }

@@ -92,13 +92,16 @@ impl Tracks {
 type Receiver = (usize, DeviceInput, Option<String>);
 
 impl IoGraph<'_> {
-    /// What the trains get if a connection switches a path node. `None` for any other input or entity.
+    /// What the trains get if a connection switches or removes a path node. `None` for any other input or entity.
     pub fn switch_track(
         &mut self,
         path_node: usize,
         connection: &Connection,
     ) -> Result<Option<Vec<Receiver>>, IoLimitExceeded> {
         let (input, is_alternate) = match connection.input.as_str() {
+            "kill" | "killhierarchy" if self.trains_at.contains_key(&path_node) => {
+                (DeviceInput::SetFlag, false)
+            }
             _ if EntityRole::of(&self.entities[path_node]) != EntityRole::PathNode => return Ok(None),
             "disablepath" => (DeviceInput::SetFlag, false),
             "enablepath" => (DeviceInput::ClearFlag, false),

@@ -162,6 +162,7 @@ fn players_meet_the_map_as_its_start_up_events_leave_it() {
     let auto = Entity::new("logic_auto")
         .with("OnMapSpawn", "gate,Open,,0,-1")
         .with("OnLoadGame", "saved,Open,,0,-1")
+        .with("OnMultiNewRound", "saved,Open,,0,-1")
         .with("OnNewGame", "late,Open,,30,-1");
     let spawner = named("logic_relay", "relay").with("OnSpawn", "wall,Kill,,0,-1");
     let fixture = IoFixture::new([

@@ -130,12 +130,17 @@ impl Scene {
     }
 
     /// An entity made of one box, such as a door. Its origin is its middle, unless it has one.
-    pub fn brush_entity(mut self, entity: Entity, bounds: Bounds) -> Self {
+    pub fn brush_entity(self, entity: Entity, bounds: Bounds) -> Self {
+        self.brush_entity_of(entity, bounds, Contents::SOLID)
+    }
+
+    /// Like [`Self::brush_entity`], for one that is made of something else, such as water.
+    pub fn brush_entity_of(mut self, entity: Entity, bounds: Bounds, contents: Contents) -> Self {
         let origin = if entity.get("origin").is_some() { entity.origin() } else { bounds.centre() };
         let model = format!("*{}", self.map.models.len());
         self.map.entities.push(entity.with_vector("origin", origin).with("model", model));
         let local = Bounds { min: bounds.min - origin, max: bounds.max - origin };
-        self.map.models.push(vec![Solid::cuboid(local, Contents::SOLID)]);
+        self.map.models.push(vec![Solid::cuboid(local, contents)]);
         self
     }
 

@@ -317,8 +317,10 @@ impl DeviceTimeline<'_> {
 
     fn unsettled(&self) -> u32 {
         let differs_from_last = |memory: DeviceMemory| match self.mechanism {
-            Mechanism::Door { .. } | Mechanism::Button { .. } => memory.locked != self.last.locked,
-            Mechanism::Train { .. } => false,
+            Mechanism::Door { .. } | Mechanism::Button { .. } => {
+                (memory.locked, memory.held) != (self.last.locked, self.last.held)
+            }
+            Mechanism::Train { .. } => memory.reference != self.last.reference,
             _ => (memory.state, memory.value) != (self.last.state, self.last.value),
         };
         let periods = self.history.iter().tuple_windows();
