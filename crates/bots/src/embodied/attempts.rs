@@ -17,9 +17,10 @@ const RETRIES: u8 = 40;
 const MAX_PICKUPS_FETCHED: usize = 8;
 const MAX_MODIFIERS_FETCHED: usize = 8;
 const RUN_UP_SECONDS: [f32; 3] = [0.1, 0.2, 0.5];
+const STANDING_UP_SECONDS: f32 = 1.0;
 const LONGEST_FLIGHT: f32 = 5.0;
 
-struct SavedGame<'a> {
+pub struct SavedGame<'a> {
     simulation: Simulation<'a>,
     player: Player,
     at: WaypointId,
@@ -56,6 +57,9 @@ impl<'a> Walker<'a, '_> {
         let (end, taken) = (self.save(), self.taken.clone());
         self.load(&start);
         self.prepare();
+        if !self.simulation.vitals().is_exposed() {
+            self.simulation.wait(self.player, STANDING_UP_SECONDS);
+        }
         let prepared = self.save();
         let retries = if self.simulation.is_at_rest() { 1 } else { RETRIES };
         for retry in 0..retries {
@@ -171,7 +175,7 @@ impl<'a> Walker<'a, '_> {
         self.route_where(ends, |link| link.damage == 0 && link.touches.is_empty())
     }
 
-    fn save(&self) -> SavedGame<'a> {
+    pub fn save(&self) -> SavedGame<'a> {
         SavedGame {
             simulation: self.simulation.clone(),
             player: *self.player,
@@ -180,7 +184,7 @@ impl<'a> Walker<'a, '_> {
         }
     }
 
-    fn load(&mut self, saved: &SavedGame<'a>) {
+    pub fn load(&mut self, saved: &SavedGame<'a>) {
         *self.simulation = saved.simulation.clone();
         *self.player = saved.player;
         self.at = saved.at;

@@ -5,6 +5,7 @@
 //! walkers carry out the steps of a puzzle, and [`roam`] sends them after pickups and objectives.
 
 mod attempts;
+mod breath;
 mod failure;
 mod plan_executor;
 mod roaming;

@@ -110,13 +110,14 @@ impl<'a, 'b> Walker<'a, 'b> {
     /// Takes links in order, with one attempt at each.
     pub fn take_links(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
         for link in links {
+            self.catch_breath();
             self.take_link(link)
                 .map_err(|failure| MoveFailure { link: Some([link.from, link.to]), ..failure })?;
         }
         Ok(())
     }
 
-    fn take_link(&mut self, link: &'a Link) -> Result<(), MoveFailure> {
+    pub fn take_link(&mut self, link: &'a Link) -> Result<(), MoveFailure> {
         if let Some(teleport) = link.sent_by() {
             return self.be_sent(link, teleport);
         }

@@ -38,6 +38,7 @@ pub struct Vitals {
     /// From 0 to 1. Sprinting and breathing under water share it.
     suit_power: f32,
     seconds_since_suit_was_used: f32,
+    seconds_under_water: f32,
     /// The seconds until drowning next does damage.
     air_seconds: f32,
     /// The health that drowning has taken, and that comes back.
@@ -58,6 +59,7 @@ impl Vitals {
             suit_power: 1.0,
             seconds_since_suit_was_used: 0.0,
             air_seconds: profile.survival.air_seconds,
+            seconds_under_water: 0.0,
             drowned: 0.0,
             seconds_to_pulse: 0.0,
             exposure: Exposure::default(),
@@ -87,6 +89,11 @@ impl Vitals {
         self.has_suit
     }
 
+    /// Since the last breath.
+    pub fn seconds_under_water(&self) -> f32 {
+        self.seconds_under_water
+    }
+
     /// Whether it costs health or air to stay where the player is.
     pub fn is_exposed(&self) -> bool {
         self.exposure.damage_rate > 0.0 || self.exposure.is_under_water
@@ -94,7 +101,10 @@ impl Vitals {
 
     /// Whether waiting would bring back no more power or health.
     pub fn is_rested(&self) -> bool {
-        self.suit_power >= 1.0 && self.drowned <= 0.0 && (self.exposure.damage_rate >= 0.0 || !self.is_hurt())
+        self.suit_power >= 1.0
+            && !self.exposure.is_under_water
+            && self.drowned <= 0.0
+            && (self.exposure.damage_rate >= 0.0 || !self.is_hurt())
     }
 
     pub(super) fn can_sprint(&self) -> bool {
@@ -165,7 +175,9 @@ impl Vitals {
 
     fn breathe(&mut self, profile: &Profile, seconds: f32) {
         let survival = &profile.survival;
+        self.seconds_under_water += seconds;
         if !self.exposure.is_under_water {
+            self.seconds_under_water = 0.0;
             let recovered = self.drowned.min(DROWN_RECOVERY_PER_SECOND * seconds);
             self.drowned -= recovered;
             self.heal(recovered);
