@@ -50,12 +50,12 @@ fn is_logic(class: &EntityClass) -> bool {
     class.role.only_passes_signals_on() || matches!(class.role, EntityRole::Auto | EntityRole::Timer)
 }
 
-/// One in eight is of any class that `fits`, and the others of a modelled one.
+/// One in eight is of any class that `fits`, and the others of one that is modelled or inert.
 fn random_entity(random: &mut Rng, name: String, fits: ClassTest) -> Entity {
     let may_be_any = random.u8(..8) == 0;
     let is_wanted = |name: &&str| {
         let class = EntityClass::named(name);
-        fits(&class) && (may_be_any || class.coverage == Coverage::Modelled)
+        fits(&class) && (may_be_any || class.coverage != Coverage::Unmodelled)
     };
     let class_name = random.choice(Vec::from_iter(listed_classes().filter(is_wanted))).unwrap();
     let class = EntityClass::named(class_name);
