@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::error::GenerateError;
 
 /// Raised by one whenever the same input would give another level, so that stored levels are regenerated.
-const REVISION: u32 = 10;
+const REVISION: u32 = 11;
 /// The version of this generator: the release, and the revision of its algorithms.
 pub const GENERATOR: (&str, u32) = (env!("CARGO_PKG_VERSION"), REVISION);
 
