@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 use waysmith_entity_io::named_by_keys;
 use waysmith_game::Influence;
-use waysmith_level::{Activation, Control, SkipReason, WaypointSet, coordinates};
+use waysmith_level::{Activation, Control, Level, SkipReason, WaypointSet, coordinates};
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{Aid, Lead, WiderReach};
 
@@ -31,9 +31,8 @@ fn pile(context: &CheckContext) -> Option<(f32, String)> {
 }
 
 impl Bypasses {
-    /// The entities that the links out of `reached` wait for stay as they are at the start.
-    pub fn from_floor(context: &CheckContext, reached: &WaypointSet) -> Self {
-        let level = context.level;
+    /// The entities that the links out of `reached` wait for stay as they are at the start of `level`.
+    pub fn from_floor(context: &CheckContext, level: &Level, reached: &WaypointSet) -> Self {
         let (mut aids, mut descriptions) = (Vec::new(), Vec::new());
         for spot in context.blind_spots().live() {
             aids.extend(aids_of(context, spot));
@@ -52,6 +51,7 @@ impl Bypasses {
             );
             stuck.extend(link.ride.as_ref().map(|ride| ride.device));
         }
+        let stuck = stuck.into_iter().map(|id| (id, level.devices[id.index()].start)).collect();
         Self { reach: context.survey.wider_reach(reached, &stuck, &aids), descriptions }
     }
 

@@ -144,7 +144,8 @@ impl<'a> CheckContext<'a> {
 
     /// From all the floor that has waypoints.
     pub fn bypasses(&self) -> &Bypasses {
-        self.bypasses.get_or_init(|| Bypasses::from_floor(self, &vec![true; self.level.waypoints.len()]))
+        self.bypasses
+            .get_or_init(|| Bypasses::from_floor(self, self.level, &vec![true; self.level.waypoints.len()]))
     }
 
     /// Searches with the larger limit: for the goal, or for a place that the user asks about.

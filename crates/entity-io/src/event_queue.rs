@@ -124,6 +124,45 @@ impl<'a> IoState<'a> {
         self.queue.clear();
     }
 
+    /// The devices and wires of a map that loads in this state. A further device sends what is still queued.
+    pub fn as_loaded(&self) -> (Vec<Device>, Vec<Wire>) {
+        let mut devices = self.devices.to_vec();
+        for (device, memory) in devices.iter_mut().zip(&self.memories) {
+            device.start = memory.state;
+            if !device.templated || memory.state != DeviceState::Gone {
+                (device.loaded, device.templated) = (*memory, false);
+            }
+        }
+        let may_fire = |wire: &Wire| {
+            wire.times != Some(0) && self.devices[wire.from.index()].mechanism != Mechanism::Start
+        };
+        let worn = self
+            .wires
+            .iter()
+            .zip(&self.times_left)
+            .map(|(wire, times)| Wire { times: *times, ..wire.clone() });
+        let mut wires = Vec::from_iter(worn.filter(may_fire));
+        let from = DeviceId(devices.len() as u32);
+        for ((due, _), event) in self.queue.iter().filter(|(_, event)| !self.is_cancelled(event)) {
+            let (to, input, value, delay) =
+                (event.to, event.input, event.value.clone(), (due - self.now) as f32 / 1000.0);
+            wires.push(Wire { from, output: "start".into(), to, input, value, delay, times: None });
+        }
+        if let Some(event) = self.pending().next() {
+            let on = DeviceState::On;
+            let sender = devices[event.sender.index()].clone();
+            devices.push(Device {
+                mechanism: Mechanism::Start,
+                loaded: on.into(),
+                templated: false,
+                start: on,
+                states: vec![on],
+                ..sender
+            });
+        }
+        (devices, wires)
+    }
+
     /// What [`Self::resume`] needs to bring a device back to where it is now.
     pub fn snapshot(&self, device: DeviceId) -> DeviceSnapshot {
         let wires = self.outputs[device.index()].values().flatten();

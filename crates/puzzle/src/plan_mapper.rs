@@ -103,6 +103,11 @@ impl<'a> PlanMapper<'a> {
             .any(|weapon| self.puzzle.weapons[*weapon].tools.has(Tools::GRAVITY_GUN))
     }
 
+    /// An index into the level's boxes.
+    pub fn box_carried_by(&self, player: usize) -> Option<usize> {
+        self.level_box(self.state.carried_box(player)?)
+    }
+
     /// Whether a time window is open.
     pub fn is_window_open(&self) -> bool {
         self.puzzle.window.is_some_and(|window| self.state.values()[window] != 0)
@@ -135,7 +140,7 @@ impl<'a> PlanMapper<'a> {
         }
         self.state.apply(step);
         shown.puts = self.put_box_down(action, self.player_waypoints[player], &route);
-        shown.carries = self.state.carried_box(player).and_then(|box_id| self.level_box(box_id));
+        shown.carries = self.box_carried_by(player);
         shown.states = self.update_shown_states(action);
         (shown, route)
     }

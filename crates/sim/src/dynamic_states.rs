@@ -143,7 +143,7 @@ pub(crate) fn first_success<T>(
 /// Given something that works in `world`, finds which of `dynamics` it depends on, and the states of each
 /// in which it still works. `None` if it works in no real state of one of them, or depends on more
 /// entities than a [`StateAssignment`] holds.
-pub(crate) fn required(
+pub fn required(
     world: &World,
     dynamics: &[DynamicId],
     works: impl Fn(&World) -> bool,

@@ -145,6 +145,32 @@ impl<'a> PlanExecutor<'a> {
         Ok(())
     }
 
+    /// Takes some of the level's boxes out of the map, and lets the time run out on whatever is open for a while.
+    /// `player` is the one who moved last.
+    pub fn come_to_rest(&mut self, player: usize, lost_boxes: &[usize]) -> Result<(), MoveFailure> {
+        for &box_id in lost_boxes {
+            self.boxes[box_id].1 = None;
+            self.simulation.move_box(&self.players[player].0, box_id, None);
+        }
+        self.settle(player);
+        self.with_walker(player, |walker| walker.ensure(true, String::new))
+    }
+
+    /// Where each player's feet are, and the waypoint that they were last at.
+    pub fn places(&self) -> impl Iterator<Item = (Vec3, WaypointId)> {
+        self.players.iter().map(|(player, at)| (player.position, *at))
+    }
+
+    /// The waypoint from which one of the level's boxes is reached, or at which its carrier is.
+    pub fn waypoint_of_box(&self, box_id: usize) -> Option<WaypointId> {
+        let carrier = self
+            .players
+            .iter()
+            .enumerate()
+            .find(|(player, _)| self.mapper.box_carried_by(*player) == Some(box_id));
+        carrier.map(|(_, (_, at))| *at).or(self.boxes[box_id].1)
+    }
+
     /// Waits for an exit to fire, as one that is fired by an input may take its time. One in mid-air takes a leap.
     pub fn wait_for_exit(&mut self, exit: DeviceId) -> Result<(), MoveFailure> {
         let label = &self.level.devices[exit.index()].label;
@@ -358,7 +384,11 @@ impl<'a> PlanExecutor<'a> {
             {}
             let is_in_reach = walker.wait_for(|simulation| simulation.has_box(box_id))
                 && walker.simulation.can_reach_box(walker.player, space, has_gun);
-            walker.simulation.move_box(walker.player, box_id, puts_down.then_some(space));
+            if puts_down {
+                walker.simulation.move_box(walker.player, box_id, Some(space));
+            } else {
+                walker.simulation.carry_box(walker.player, box_id);
+            }
             walker.ensure(is_in_reach, || {
                 format!("the box at {} is out of reach", Place::Position(space.centre()))
             })

@@ -224,7 +224,13 @@ impl Tabulator<'_> {
         let start_up = (result.devices.iter())
             .filter(|device| graph.level.devices[device.index()].mechanism == Mechanism::Start)
             .map(|device| (*device, DeviceAction::Send(DeviceInput::Trigger)));
-        let actions = start_up.chain(initial_stimulus.actions.iter().copied()).collect();
+        // In a level that is taken from a game under way, triggers have noticed their occupants already.
+        let is_noticed = |(device, _): &(DeviceId, DeviceAction)| {
+            let own = &graph.level.devices[device.index()];
+            matches!(own.mechanism, Mechanism::Trigger { .. }) && own.loaded.busy
+        };
+        let (noticed, new): (Vec<_>, Vec<_>) = initial_stimulus.actions.iter().copied().partition(is_noticed);
+        let actions = start_up.chain(new).collect();
         let stimulus = Stimulus { actions, ..initial_stimulus.clone() };
         let reached = graph.descendants(stimulus.devices());
         let (mut total_reads, mut intervals) = (0, Vec::new());
@@ -236,7 +242,9 @@ impl Tabulator<'_> {
             };
             total_reads += ancestors.len();
             let states = Vec::from_iter(ancestors.iter().map(|ancestor| (*ancestor, &loaded[ancestor])));
-            let response = settler.respond(&states, &stimulus, device, &loaded[&device]);
+            let mut response = settler.respond(&states, &stimulus, device, &loaded[&device]);
+            response.rest.occupants +=
+                noticed.iter().filter(|it| **it == (device, DeviceAction::Enter)).count();
             if reached.contains(&device) && ancestors.is_empty() {
                 result.imprecisions.insert(device, Imprecision::TooComplex);
             } else if !response.intervals.is_empty() && graph.queried.contains(&device) {

@@ -118,6 +118,7 @@ impl<'a> SimulationSetup<'a> {
             movers: Vec::new(),
             occupants: Vec::new(),
             box_contacts: self.first_box_contacts(),
+            carried_boxes: Vec::new(),
             active_player: 0,
             climbed_box: None,
             carrier: None,
@@ -158,6 +159,8 @@ pub struct Simulation<'a> {
     occupants: Vec<(Occupant, usize)>,
     /// Which box lies where which of the setup's controls is, or may come to be.
     box_contacts: Vec<(usize, usize)>,
+    /// Each player who carries a box, with that box.
+    carried_boxes: Vec<(usize, usize)>,
     active_player: usize,
     /// A box that is solid for the duration of a climb.
     climbed_box: Option<Bounds>,
@@ -204,6 +207,11 @@ impl Simulation<'_> {
     pub fn is_closed(&self, entity: usize) -> bool {
         let device = self.setup.map_world.entity_io().device_of(entity);
         device.and_then(|device| self.state(device)) == Some(DeviceState::Closed)
+    }
+
+    /// `None` in a frozen simulation.
+    pub fn entity_io(&self) -> Option<&IoState<'_>> {
+        self.io.as_ref()
     }
 
     /// The state that a device is in or is moving to. `None` in a frozen simulation.

@@ -58,8 +58,39 @@ impl Simulation<'_> {
         is_inside
     }
 
-    /// Puts down the box with this index so that it fills `space`, or picks it up if that is `None`.
+    /// Puts down the box with this index so that it fills `space`, or takes it out of the map if that is `None`.
     pub fn move_box(&mut self, player: &Player, index: usize, space: Option<Bounds>) {
+        self.carried_boxes.retain(|(_, carried)| *carried != index);
+        self.place_box(player, index, space);
+    }
+
+    /// Has the active player pick up the box with this index. It goes on tripping the triggers that it meets.
+    pub fn carry_box(&mut self, player: &Player, index: usize) {
+        self.move_box(player, index, None);
+        self.carried_boxes.push((self.active_player, index));
+    }
+
+    /// The triggers that the box with this index is in, as indices into the level's.
+    pub fn triggers_holding(&self, index: usize) -> Vec<u32> {
+        let contacts = self.box_contacts.iter().filter(|(own, _)| *own == index);
+        let subjects = contacts.map(|(_, control)| &self.setup.controls[*control].0.subject);
+        let mut triggers = Vec::from_iter(
+            subjects.filter_map(|it| if let Subject::Trigger(id) = it { Some(*id) } else { None }),
+        );
+        triggers.dedup();
+        triggers
+    }
+
+    /// A careful player holds a box above the eyes, and so clear of plates.
+    fn move_carried_box(&mut self, player: &Player) {
+        let carried = self.carried_boxes.iter().find(|(carrier, _)| *carrier == self.active_player);
+        let Some(&(_, index)) = carried else { return };
+        let Some(loose) = self.setup.map_world.boxes().get(index) else { return };
+        let centre = self.eye(player) + Vec3::Z * (loose.size.z / 2.0 + 1.0);
+        self.place_box(player, index, Some(Bounds::around([centre]).grown(loose.size / 2.0)));
+    }
+
+    fn place_box(&mut self, player: &Player, index: usize, space: Option<Bounds>) {
         for (control, (target, _)) in self.setup.controls.iter().enumerate() {
             if target.means != Activation::Box {
                 continue;
@@ -99,6 +130,7 @@ impl Simulation<'_> {
             self.touch_triggers_at(&entering);
         }
         self.touch_triggers_at(player);
+        self.move_carried_box(player);
         self.touch_triggers_with_boxes(player);
         self.refire(player);
     }

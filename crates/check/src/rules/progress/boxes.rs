@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use waysmith_files::list;
 use waysmith_game::{ClassTrait, EntityClass, EntityRole};
-use waysmith_level::{Ability, Level, LinkKind, LooseBox, Tag, coordinates};
+use waysmith_level::{Ability, LinkKind, LooseBox, Tag, coordinates};
 use waysmith_navgen::inspect::BoxSink;
 use waysmith_planner::{Formula, Limit, RegionId, Step};
 
+use super::dead_end::{DeadEnd, DeadEndJudge, Loss};
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
 use crate::wording::entity;
@@ -16,8 +17,9 @@ use crate::{Finding, Rule};
 const MAX_BOXES: usize = 8;
 const MAX_SINKS_TRIED: usize = 8;
 
-/// `query` must have been extracted from `level`.
-pub fn lost(context: &CheckContext, level: &Level, query: &PlannerQuery) -> Result<Option<Finding>, Limit> {
+/// A certain loss is preferred to one that is in doubt.
+pub fn lost(judge: &DeadEndJudge) -> Result<Option<Finding>, Limit> {
+    let DeadEndJudge { context, level, query, .. } = *judge;
     let puzzle_boxes = &query.model.puzzle.boxes;
     if !(1..=MAX_BOXES).contains(&puzzle_boxes.len()) {
         return Ok(None);
@@ -35,15 +37,26 @@ pub fn lost(context: &CheckContext, level: &Level, query: &PlannerQuery) -> Resu
     };
     let sinks = context.survey.box_sinks(largest, &carried, has_gun);
     let in_regions = sinks.into_iter().filter_map(|sink| Some((query.region_of(sink.waypoint)?, sink)));
-    for (region, sink) in in_regions.unique_by(|(region, _)| *region).take(MAX_SINKS_TRIED) {
+    let mut doubtful = None;
+    let distinct = in_regions.unique_by(|(region, sink)| (*region, sink.needs.is_empty()));
+    for (region, sink) in distinct.take(MAX_SINKS_TRIED) {
         let Some((steps, lost)) = steps_that_lose_boxes(context, query, region)? else { continue };
-        let labels = boxes
-            .iter()
-            .map(|it| &it.label)
-            .filter(|it| lost.iter().any(|index| puzzle_boxes[*index].name.entity == Some(it.entity)));
-        return Ok(Some(finding(context, &sink, query.describe(&steps), labels.cloned().collect())));
+        let is_lost = |it: &LooseBox| {
+            lost.iter().any(|index| puzzle_boxes[*index].name.entity == Some(it.label.entity))
+        };
+        let lost = level.boxes.iter().positions(is_lost).collect_vec();
+        let dead_end = judge.judge(&steps, &Loss { boxes: &lost, needs: &sink.needs });
+        if matches!(dead_end, DeadEnd::Refuted) {
+            continue;
+        }
+        let labels = lost.iter().map(|index| level.boxes[*index].label.clone()).collect();
+        let finding = finding(context, &sink, query.describe(&steps), labels, dead_end.doubt());
+        if finding.doubt.is_none() {
+            return Ok(Some(finding));
+        }
+        doubtful.get_or_insert(finding);
     }
-    Ok(None)
+    Ok(doubtful)
 }
 
 /// The steps that bring boxes to a region, and those boxes.
@@ -87,12 +100,17 @@ fn finding(
     sink: &BoxSink,
     mut steps: Vec<String>,
     boxes: Vec<waysmith_level::EntityRef>,
+    doubt: Option<String>,
 ) -> Finding {
     let names = list(boxes.iter().map(entity));
     let (fate, remedy) = match &sink.trigger {
         Some(trigger) => (
             format!("carried into {}, which destroys it", entity(trigger)),
             "respawn the box, or filter it out of the trigger",
+        ),
+        None if sink.is_thrown => (
+            format!("thrown out of reach from {}", coordinates(sink.position)),
+            "stop it with func_clip_vphysics, or respawn the box from a point_template",
         ),
         None => (
             format!("dropped over the edge at {}, out of reach", coordinates(sink.position)),
@@ -112,6 +130,7 @@ fn finding(
         .find(|label| is_respawned(label))
         .map(|it| format!("the map may bring {} back", entity(it)));
     let doubt = respawned
+        .or(doubt)
         .or_else(|| context.blind_spots().solid_near(sink.position).filter(|_| sink.trigger.is_none()));
     Finding::new(Rule::BoxLost, sink.position, message, remedy)
         .with_entities(boxes)

@@ -2,6 +2,7 @@
 //! look for soft-locks. Without one, `no_plan` finds where the route is blocked.
 
 mod boxes;
+mod dead_end;
 mod no_plan;
 mod search_limit;
 mod soft_lock;
@@ -63,7 +64,8 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         }
         Ok(None) => no_plan::explain(context, level, causes),
         Ok(Some(plan)) => {
-            let witness = witness::Judge::new(context).find_witness(level, query, plan);
+            let judge = witness::Judge::new(context);
+            let witness = judge.find_witness(level, query, plan);
             let threat = witness.setback.map(|setback| setback.finding);
             let verdict = if threat.is_some() { Verdict::Unknown } else { Verdict::Solvable };
             let is_unsolvable =
@@ -73,7 +75,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
             progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
             progress.solution = Some(witness.solution);
             progress.assumptions = witness.assumptions;
-            let trap = traps::with_goal(context, &dead_ends.fenced_off(level));
+            let trap = traps::with_goal(context, &judge.setup, &dead_ends.fenced_off(level));
             for finding in threat.into_iter().chain(trap) {
                 causes.add(None, finding);
             }

@@ -5,7 +5,7 @@ use waysmith_level::{
     Activation, DeviceState, Goal, Level, Link, LinkKind, Need, WaypointId, WaypointSet, coordinates,
 };
 use waysmith_map::Bounds;
-use waysmith_planner::{Fact, Formula};
+use waysmith_planner::{Fact, Formula, Limit};
 use waysmith_puzzle::{Optimism, is_proved_unsolvable};
 
 use super::search_limit::out_of_budget;
@@ -56,13 +56,12 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
         doubt = way_round(context, level, goal, &query, &blockage);
     }
     if !is_unsolvable {
-        let named = optimistic.model.doubts.iter().find(|doubt| !doubt.affects.is_empty());
         let plain = if blockage.opening == Opening::Timed {
             "a very fast player may be in time"
         } else {
             "players may find a way that is not modelled"
         };
-        doubt = doubt.or(named.map(ToString::to_string)).or(Some(plain.into()));
+        doubt = doubt.or_else(|| Some(optimistic_doubt(&optimistic, plain)));
     }
     let name = goal.entity.as_ref().map_or_else(|| format!("at {}", coordinates(goal.position)), entity);
     let cause = Some(blockage.cause.clone());
@@ -86,6 +85,27 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
     };
     causes.add(cause, finding);
     verdict
+}
+
+/// What might let players reach the goal after all, by the standard of [`explain`]. `None` if nothing can.
+pub fn doubt(context: &CheckContext, level: &Level) -> Result<Option<String>, Limit> {
+    let Some(goal) = &level.goal else { return Ok(None) };
+    let level = &context.blind_spots().without_dormant_unknowns(level);
+    let optimistic = PlannerQuery::new(level, Optimism::Optimistic);
+    if !is_proved_unsolvable(&optimistic.model.puzzle, &[], &context.budget)? {
+        return Ok(Some(optimistic_doubt(&optimistic, "a very fast or skilled player may find a way on")));
+    }
+    let mut query = PlannerQuery::with_all_regions(level, Optimism::Optimistic);
+    let blockage = find(context, level, goal, &mut query);
+    let mut blockage = blockage.root_cause_by_planner(context, &mut query, &level.players.starts);
+    let doubt = doubts::anywhere(context).or(blockage.doubt.take());
+    Ok(doubt.or_else(|| way_round(context, level, goal, &query, &blockage)))
+}
+
+/// Why the optimistic puzzle has a plan: an unmodelled entity, or else the `plain` reason.
+fn optimistic_doubt(optimistic: &PlannerQuery, plain: &str) -> String {
+    let named = optimistic.model.doubts.iter().find(|doubt| !doubt.affects.is_empty());
+    named.map_or_else(|| plain.into(), ToString::to_string)
 }
 
 fn volume_of(context: &CheckContext, goal: &Goal) -> Bounds {
@@ -122,7 +142,7 @@ fn way_round(
     if let Some(spot) = speed.filter(|_| blockage.opening == Opening::Timed) {
         return Some(spot.description.clone());
     }
-    let bypasses = Bypasses::from_floor(context, &reached);
+    let bypasses = Bypasses::from_floor(context, level, &reached);
     let is_at_goal = goal.waypoint.is_some_and(|id| reached[id.index()]);
     let target = if is_at_goal { Bounds::EMPTY } else { volume_of(context, goal) };
     bypasses

@@ -2,15 +2,14 @@
 
 use glam::Vec3;
 use waysmith_files::{count, list};
-use waysmith_level::{EntityRef, Level, Link, LinkKind};
+use waysmith_level::{EntityRef, Level, Link};
 use waysmith_planner::{Action, Name, Passage, PuzzleState, Step};
-use waysmith_puzzle::{Optimism, passage_kind};
+use waysmith_puzzle::passage_kind;
 
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
-use crate::rules::guessed_ends;
 use crate::wording::entity;
-use crate::{Finding, Rule, doubts};
+use crate::{Finding, Rule};
 
 pub fn finding(
     context: &CheckContext,
@@ -79,13 +78,7 @@ pub fn finding(
     if let Some(link) = link.filter(|_| entities.is_empty() && changed.is_empty()) {
         finding = finding.with_subject(context.area(link.to));
     }
-    Some(
-        finding
-            .with_entities(entities)
-            .with_entities(changed)
-            .with_entities(carried)
-            .with_doubt(doubt(context, level, query, link)),
-    )
+    Some(finding.with_entities(entities).with_entities(changed).with_entities(carried))
 }
 
 /// A link that a passage stands for: the one that touches a trigger, or else the one that cannot be walked back.
@@ -108,20 +101,4 @@ fn link_of<'a>(
     links.min_by_key(|link| {
         (link.touches.is_empty() == passage.event.is_some(), passage_kind(link.kind) != passage.kind)
     })
-}
-
-fn doubt(context: &CheckContext, level: &Level, query: &PlannerQuery, link: Option<&Link>) -> Option<String> {
-    let of_entity_io = query.model.doubts.iter().find(|doubt| !doubt.affects.is_empty()).filter(|_| {
-        PlannerQuery::with_goal_region(level, Optimism::Optimistic).solver().has_trap(&context.budget)
-            == Ok(false)
-    });
-    let (from, to) = link
-        .filter(|link| link.kind != LinkKind::Teleport && link.touches.is_empty())
-        .map(|link| level.ends(link))
-        .unzip();
-    let way_back = from
-        .zip(to)
-        .filter(|(from, to)| from.z - to.z > context.jump.height)
-        .and_then(|(from, to)| doubts::at_climb(context, to, from));
-    of_entity_io.map(ToString::to_string).or(way_back).or_else(|| guessed_ends::doubt_on_traps(context))
 }

@@ -4,7 +4,9 @@
 use waysmith_level::{Goal, Level, Link, LinkKind, Players, Waypoint, WaypointId};
 use waysmith_planner::{Action, Budget, Limit, Puzzle, PuzzleState, Solver, Step};
 use waysmith_puzzle::Optimism;
+use waysmith_sim::SimulationSetup;
 
+use super::dead_end::{DeadEnd, DeadEndJudge, Loss};
 use super::search_limit::out_of_budget;
 use super::{boxes, soft_lock};
 use crate::context::CheckContext;
@@ -14,18 +16,22 @@ use crate::{Finding, Rule};
 /// So many states are searched for other traps after the first, and in all if there is no goal.
 const FURTHER_STATES: usize = 2000;
 const MAX_TRAPS: usize = 16;
+/// So many further traps are judged, in search of a certain one for a cause that has only a doubtful one.
+const MAX_RETRIALS: usize = 4;
 const MAX_BLAMED: usize = 64;
 const MAX_NOTES: usize = 3;
 
 /// `level` must have a plan, and no link into a pit.
-pub fn with_goal(context: &CheckContext, level: &Level) -> Vec<Finding> {
+pub fn with_goal<'a>(context: &CheckContext<'a>, setup: &SimulationSetup<'a>, level: &Level) -> Vec<Finding> {
     let query = PlannerQuery::with_goal_region(level, Optimism::Pessimistic);
-    let lost_box = boxes::lost(context, level, &query);
+    let judge = DeadEndJudge { context, level, query: &query, setup };
+    let lost_box = boxes::lost(&judge);
     let traps = query.solver().traps(FURTHER_STATES, &context.budget);
     let limit = traps.as_ref().err().or(lost_box.as_ref().err()).copied();
     let mut findings = Vec::from_iter(lost_box.unwrap_or_default());
     let traps = traps.unwrap_or_default();
-    findings.extend(one_for_each_cause(context, level, &query, traps, "the goal is lost for good"));
+    let judge = |steps: &[Step]| judge.judge(steps, &Loss::default());
+    findings.extend(one_for_each_cause(context, level, &query, traps, "the goal is lost for good", judge));
     findings.extend(limit.map(|limit| cut_short(context, limit)));
     findings
 }
@@ -57,13 +63,8 @@ pub fn without_goal(context: &CheckContext, level: &Level) -> Vec<Finding> {
             && !context.survey.can_die_or_be_moved_near(is_open)
     };
     let traps = traps.into_iter().filter(is_shut_in).collect();
-    let findings =
-        one_for_each_cause(context, &level, &query, traps, "there is no way out and no way to die");
-    let weakened = |finding: Finding| {
-        let doubt = finding.doubt.clone().or(Some("another player may let them out".into()));
-        finding.with_doubt(doubt)
-    };
-    findings.into_iter().map(weakened).collect()
+    let judge = |_: &[Step]| DeadEnd::Doubtful("another player may let them out".into());
+    one_for_each_cause(context, &level, &query, traps, "there is no way out and no way to die", judge)
 }
 
 fn with_goal_in_main_part(context: &CheckContext, level: &Level) -> Option<Level> {
@@ -124,12 +125,14 @@ fn one_for_each_cause(
     query: &PlannerQuery,
     mut traps: Vec<Vec<Step>>,
     loss: &str,
+    judge: impl Fn(&[Step]) -> DeadEnd,
 ) -> Vec<Finding> {
     let is_silent = |step: &Step| matches!(step.action, Action::Pass { passage } if query.model.puzzle.passages[passage].event.is_none());
     traps.retain(|steps| !ends_in_a_doorway(context, query, steps));
     traps.truncate(MAX_TRAPS);
     traps.sort_by_key(|steps| (steps.len(), steps.last().is_some_and(is_silent)));
     let mut found: Vec<(Finding, Vec<usize>)> = Vec::new();
+    let mut retrials = 0..MAX_RETRIALS;
     for steps in &traps {
         let Some(finding) = soft_lock::finding(context, level, query, steps, loss) else { continue };
         let obstacles = if traps.len() > 1 { obstacles(&after(query, steps)) } else { Vec::new() };
@@ -139,6 +142,13 @@ fn one_for_each_cause(
         };
         match found.iter_mut().find(is_alike) {
             Some((known, _)) => {
+                if known.doubt.is_some()
+                    && retrials.next().is_some()
+                    && matches!(judge(steps), DeadEnd::Proved)
+                {
+                    *known = finding;
+                    continue;
+                }
                 let other =
                     finding.plan.last().filter(|_| known.entities.first() != finding.entities.first());
                 let note = other.map(|step| format!("it is the same when {step}"));
@@ -146,7 +156,10 @@ fn one_for_each_cause(
                     .notes
                     .extend(note.filter(|note| known.notes.len() < MAX_NOTES && !known.notes.contains(note)));
             }
-            None => found.push((finding, obstacles)),
+            None => match judge(steps) {
+                DeadEnd::Refuted => {}
+                dead_end => found.push((finding.with_doubt(dead_end.doubt()), obstacles)),
+            },
         }
     }
     found.into_iter().map(|(finding, _)| finding).collect()

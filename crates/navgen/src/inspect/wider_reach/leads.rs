@@ -1,6 +1,6 @@
 //! What the map itself adds to a flood: its lifts, ladders and teleports, and the moves that were not proved.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -35,15 +35,15 @@ impl Inspection<'_> {
     }
 }
 
-/// The solids and triggers of the devices that are there at the start.
-pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeSet<DeviceId>) -> Collider {
+/// The solids and triggers of the devices that are there in their states.
+pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeMap<DeviceId, DeviceState>) -> Collider {
     let (map_world, mut solids) = (inspection.map_world, Vec::new());
     let io = map_world.entity_io();
-    for id in stuck {
+    for (id, state) in stuck {
         let device = &io.devices[id.index()];
-        if !matches!(device.start, DeviceState::Off | DeviceState::Gone) {
+        if !matches!(state, DeviceState::Off | DeviceState::Gone) {
             let entity = map_world.entity(&device.label);
-            let pose = io.facts[id.index()].poses.iter().find(|pose| pose.state == device.start);
+            let pose = io.facts[id.index()].poses.iter().find(|pose| pose.state == *state);
             solids.extend(
                 map_world.shapes().solids(entity, pose.map_or(entity.placement(), |pose| pose.placement)),
             );
@@ -55,7 +55,7 @@ pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeSet<DeviceId>) 
 pub(super) fn passages(
     inspection: &Inspection,
     reached: &WaypointSet,
-    stuck: &BTreeSet<DeviceId>,
+    stuck: &BTreeMap<DeviceId, DeviceState>,
     aids: &[Aid],
 ) -> Vec<Passage> {
     let mut passages = movers(inspection, stuck);
@@ -86,13 +86,13 @@ pub(super) fn passages(
 }
 
 /// The space that each entity sweeps which moves or appears, and can be stood on.
-fn movers(inspection: &Inspection, stuck: &BTreeSet<DeviceId>) -> Vec<Passage> {
+fn movers(inspection: &Inspection, stuck: &BTreeMap<DeviceId, DeviceState>) -> Vec<Passage> {
     let (map_world, mut passages) = (inspection.map_world, Vec::new());
     let (shapes, io) = (map_world.shapes(), map_world.entity_io());
     for (index, entity) in shapes.map.entities.iter().enumerate().filter(|(_, it)| shapes.is_obstacle(it)) {
         let (poses, device) = (map_world.appearances(index), io.device_of(index));
         let is_static = poses.iter().all(|pose| pose.when.iter().all(Option::is_none));
-        if is_static || device.is_some_and(|id| stuck.contains(&id)) {
+        if is_static || device.is_some_and(|id| stuck.contains_key(&id)) {
             continue;
         }
         let places = Vec::from_iter(

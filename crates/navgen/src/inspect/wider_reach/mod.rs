@@ -7,10 +7,10 @@
 mod flood;
 mod leads;
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use glam::Vec3;
-use waysmith_level::{DeviceId, WaypointSet};
+use waysmith_level::{DeviceId, DeviceState, WaypointSet};
 use waysmith_map::{Bounds, Contents};
 
 use self::flood::Flood;
@@ -57,9 +57,14 @@ pub struct WiderReach {
 }
 
 impl Inspection<'_> {
-    /// Floods the map from the floor of the `reached` waypoints. The `stuck` devices stay as they are at the start,
+    /// Floods the map from the floor of the `reached` waypoints. The `stuck` devices stay in the given states,
     /// and all others do whatever helps.
-    pub fn wider_reach(&self, reached: &WaypointSet, stuck: &BTreeSet<DeviceId>, aids: &[Aid]) -> WiderReach {
+    pub fn wider_reach(
+        &self,
+        reached: &WaypointSet,
+        stuck: &BTreeMap<DeviceId, DeviceState>,
+        aids: &[Aid],
+    ) -> WiderReach {
         let limits = self
             .map_world
             .shapes()

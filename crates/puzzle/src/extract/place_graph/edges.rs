@@ -14,6 +14,8 @@ use crate::passage_kind::passage_kind;
 
 /// Crouching, climbing and swimming take about this many times as long as running.
 const SLOW_MOVE_FACTOR: f32 = 3.0;
+/// No jump over level floor lasts longer.
+const LONGEST_JUMP_SECONDS: f32 = 0.8;
 
 impl PlaceGraphBuilder<'_> {
     /// What all of a waypoint's links need, apart from doors: the state of what it stands on or in, such as a
@@ -72,6 +74,10 @@ impl PlaceGraphBuilder<'_> {
             let [before, after] = [link.from, link.to].map(|end| &builder.enclosing_triggers[end.index()]);
             builder.trigger_actions(before, &link.touches, after, team)
         });
+        if self.causal_graph.is_optimistic && self.may_dodge(link) {
+            let (passage, requirements) = (passage.clone(), requirements.to_vec());
+            self.graph.edges.push(PlaceEdge { passage, requirements, length, trigger: None });
+        }
         for (team, event) in events {
             if team.zip(passage.precondition.team).is_some_and(|(one, other)| one != other) {
                 continue;
@@ -85,6 +91,20 @@ impl PlaceGraphBuilder<'_> {
                 trigger: trigger.clone(),
             });
         }
+    }
+
+    /// Whether a link touches triggers, and a skilled player might jump over each of them or duck under it.
+    fn may_dodge(&self, link: &Link) -> bool {
+        let (level, (from, to)) = (self.level, self.level.ends(link));
+        let longest_jump = level.players.hop_speed.unwrap_or(level.players.speed) * LONGEST_JUMP_SECONDS;
+        let leaves_room = |index: &u32| {
+            let Some([min, max]) = level.triggers[*index as usize].bounds else { return false };
+            let is_low = max.z < from.z.max(to.z) + level.players.jump_height
+                && (max - min).truncate().min_element() < longest_jump;
+            let is_high = min.z > from.z.min(to.z) + level.player.crouched_height;
+            !self.counts_occupants[*index as usize] && (is_low || is_high)
+        };
+        !link.touches.is_empty() && link.kind.is_on_foot() && link.touches.iter().all(leaves_room)
     }
 
     fn passage_of(&self, link: &Link, from: usize, requirements: &[DeviceRequirement]) -> Passage {

@@ -44,7 +44,7 @@ pub struct Setback {
 /// What all trials on one map share.
 pub struct Judge<'a, 'c> {
     context: &'c CheckContext<'a>,
-    setup: SimulationSetup<'a>,
+    pub setup: SimulationSetup<'a>,
     threats: Threats,
     blockers: Blockers,
     heavy_objects: HeavyObjects<'a>,

@@ -1,0 +1,160 @@
+//! The proof that some steps lose the goal for good. Simulated players take the steps, and the level that they leave
+//! behind must then be unsolvable, by the same standard as any other.
+
+use glam::Vec3;
+use waysmith_bots::{FailureCause, PlanExecutor};
+use waysmith_level::{Level, Need, Tag, WaypointId, WaypointSet};
+use waysmith_planner::Step;
+use waysmith_puzzle::Optimism;
+use waysmith_sim::SimulationSetup;
+
+use super::no_plan;
+use crate::context::CheckContext;
+use crate::planning::PlannerQuery;
+use crate::rules::guessed_ends;
+use crate::wording::entity;
+
+/// A player who is further from their last waypoint has been carried off.
+const NEAR_WAYPOINT: f32 = 48.0;
+/// How often the part of the level that players get to is widened, before it is taken to be the whole.
+const MAX_WIDENINGS: usize = 4;
+
+pub enum DeadEnd {
+    Proved,
+    /// With what may make it none.
+    Doubtful(String),
+    /// The steps end the game, or the goal can still be reached after them.
+    Refuted,
+}
+
+impl DeadEnd {
+    pub fn doubt(self) -> Option<String> {
+        if let Self::Doubtful(doubt) = self { Some(doubt) } else { None }
+    }
+}
+
+/// Boxes that go out of reach after the last step.
+#[derive(Default)]
+pub struct Loss<'a> {
+    /// Indices into the level's boxes.
+    pub boxes: &'a [usize],
+    /// What must hold for that.
+    pub needs: &'a [Need],
+}
+
+/// `query` must have been extracted from `level`.
+pub struct DeadEndJudge<'a, 'c> {
+    pub context: &'c CheckContext<'a>,
+    pub level: &'c Level,
+    pub query: &'c PlannerQuery,
+    pub setup: &'c SimulationSetup<'a>,
+}
+
+impl DeadEndJudge<'_, '_> {
+    pub fn judge(&self, steps: &[Step], loss: &Loss) -> DeadEnd {
+        let context = self.context;
+        let after = match self.level_after(steps, loss) {
+            Ok(after) => after,
+            Err(dead_end) => return dead_end,
+        };
+        let query = PlannerQuery::with_all_regions(&after, Optimism::Pessimistic);
+        if query.is_solved(&context.budget.share(4)) {
+            return DeadEnd::Refuted;
+        }
+        let doubt = no_plan::doubt(context, &confined(&after, query.reach_of_anyone()))
+            .unwrap_or_else(|limit| Some(format!("the search for a way on reached its {}", limit.flag())));
+        doubt.or_else(|| guessed_ends::doubt_on_traps(context)).map_or(DeadEnd::Proved, DeadEnd::Doubtful)
+    }
+
+    /// The level that starts as this one is after some steps.
+    fn level_after(&self, steps: &[Step], loss: &Loss) -> Result<Level, DeadEnd> {
+        let level = self.level;
+        let mut executor = PlanExecutor::new(self.setup, level, &self.query.model);
+        if !self.context.survey.ends.is_entered_from_another_map {
+            executor.take_suits_away();
+        }
+        let mut outcome = steps.iter().try_for_each(|step| executor.perform(*step));
+        let mut needs = loss.needs.iter().filter_map(|need| level.states_needed(need));
+        let in_the_way = needs.find(|(device, states)| !executor.simulation().has_arrived(*device, states));
+        if outcome.is_ok() {
+            outcome = executor.come_to_rest(steps.last().map_or(0, |step| step.player), loss.boxes);
+        }
+        match outcome {
+            _ if !executor.simulation().fired_exits().is_empty() => return Err(DeadEnd::Refuted),
+            Err(failure) if matches!(failure.cause, FailureCause::Death(_)) => return Err(DeadEnd::Refuted),
+            Err(failure) => {
+                return Err(DeadEnd::Doubtful(format!(
+                    "a simulated player cannot take the steps: {}",
+                    failure.message
+                )));
+            }
+            Ok(()) => {}
+        }
+        if let Some((device, _)) = in_the_way {
+            return Err(DeadEnd::Doubtful(format!(
+                "{} may be in the way",
+                entity(&level.devices[device.index()].label)
+            )));
+        }
+        Ok(as_left_by(level, &executor))
+    }
+}
+
+fn as_left_by(level: &Level, executor: &PlanExecutor) -> Level {
+    let (simulation, mut after) = (executor.simulation(), level.clone());
+    if let Some(io) = simulation.entity_io() {
+        (after.devices, after.wires) = io.as_loaded();
+    }
+    after.players.starts = executor.places().map(|(feet, last)| waypoint_at(level, feet, last)).collect();
+    for (index, loose) in after.boxes.iter_mut().enumerate() {
+        loose.waypoint = executor.waypoint_of_box(index);
+        loose.starts_in = simulation.triggers_holding(index);
+    }
+    // Players have picked up the weapons that they walked over.
+    let passed = executor.taken_links().iter().flat_map(|taken| [taken.link.from, taken.link.to]);
+    let weapons =
+        passed.flat_map(|id| &level.waypoint(id).tags).filter(|tag| matches!(tag, Tag::Weapon { .. }));
+    for weapon in weapons {
+        for start in &after.players.starts {
+            let tags = &mut after.waypoints[start.index()].tags;
+            if !tags.contains(weapon) {
+                tags.push(weapon.clone());
+            }
+        }
+    }
+    after
+}
+
+fn waypoint_at(level: &Level, feet: Vec3, last: WaypointId) -> WaypointId {
+    let distance = |id: &WaypointId| level.waypoint(*id).position.distance(feet);
+    if distance(&last) <= NEAR_WAYPOINT {
+        return last;
+    }
+    (0..level.waypoints.len() as u32).map(WaypointId).min_by_key(|id| distance(id).to_bits()).unwrap_or(last)
+}
+
+/// The level without the controls that no player gets to even optimistically, so that those cause no doubt.
+/// `reached` is a part of what players get to.
+fn confined(level: &Level, mut reached: WaypointSet) -> Level {
+    for _ in 0..MAX_WIDENINGS {
+        let mut confined = level.clone();
+        for (waypoint, _) in
+            confined.waypoints.iter_mut().zip(&reached).filter(|(_, is_reached)| !**is_reached)
+        {
+            waypoint.tags.retain(|tag| {
+                !matches!(tag, Tag::Button { .. } | Tag::SeeButton { .. } | Tag::Trigger { .. })
+            });
+        }
+        for link in
+            confined.links.iter_mut().filter(|it| !reached[it.from.index()] && !reached[it.to.index()])
+        {
+            link.touches.clear();
+        }
+        let wider = PlannerQuery::with_all_regions(&confined, Optimism::Optimistic).reach_of_anyone();
+        if wider.iter().zip(&reached).all(|(now, before)| *before || !now) {
+            return confined;
+        }
+        reached = wider.iter().zip(&reached).map(|(now, before)| *now || *before).collect();
+    }
+    level.clone()
+}
