@@ -16,6 +16,20 @@ use crate::replay::{Replay, ReplayLink, ReplayStep};
 /// The cost, in map units, of a closed door or a foreign region on a route. Such a route is taken only as a
 /// last resort.
 const OBSTACLE_PENALTY: f32 = 1e4;
+/// The cost of a trigger that a step may not be meant to set off.
+const TRIGGER_PENALTY: f32 = 3e3;
+
+/// How a route is chosen.
+#[derive(Clone, Copy)]
+struct Manner {
+    may_climb: bool,
+    /// The player has the time to keep out of triggers.
+    dodges: bool,
+}
+
+impl Manner {
+    const PLAIN: Self = Self { may_climb: false, dodges: true };
+}
 
 impl Replay {
     /// `extracted` must be the puzzle of `level`, and `steps` must be applicable in it.
@@ -124,7 +138,7 @@ impl<'a> PlanMapper<'a> {
 
     /// The route within the goal's region to the goal's waypoint, which the puzzle does not count as a step.
     pub fn route_to_goal(&self, player: usize) -> Vec<&'a Link> {
-        self.cheapest_route(player, self.state.region_of(player), false, self.level.goal_waypoints())
+        self.cheapest_route(player, self.state.region_of(player), Manner::PLAIN, self.level.goal_waypoints())
     }
 
     /// Applies a step. Returns what it looks like, without its sentence, and the links that the player takes.
@@ -151,7 +165,8 @@ impl<'a> PlanMapper<'a> {
         let mut presses = Vec::new();
         for (player, name) in Vec::from_iter(lead_up.map(|(player, name)| (player, name.clone()))) {
             let region = self.state.region_of(player);
-            let route = self.cheapest_route(player, region, false, self.best_waypoints_for(&name, region));
+            let route =
+                self.cheapest_route(player, region, Manner::PLAIN, self.best_waypoints_for(&name, region));
             if let Some(last) = route.last() {
                 self.player_waypoints[player] = last.to;
             }
@@ -258,7 +273,41 @@ impl<'a> PlanMapper<'a> {
             return route;
         }
         let may_climb = matches!(action, Action::Climb { .. });
-        self.cheapest_route(player, next_region, may_climb, self.destinations(action, region))
+        let is_run =
+            matches!(action, Action::Pass { passage } if self.puzzle.passages[passage].timed_run.is_some());
+        let manner = Manner { may_climb, dodges: !is_run };
+        let route = self.cheapest_route(player, next_region, manner, self.destinations(action, region));
+        if route.iter().all(|link| link.touches.is_empty()) {
+            return self.route_through_trigger(player, action).unwrap_or(route);
+        }
+        route
+    }
+
+    /// For a step that sets off a trigger which could also be dodged, the route by the nearest link through it.
+    fn route_through_trigger(&self, player: usize, action: Action) -> Option<Vec<&'a Link>> {
+        let Action::Pass { passage } = action else { return None };
+        let own = &self.puzzle.passages[passage];
+        let changed =
+            self.puzzle.events[own.event?].iter().filter_map(|it| self.variable_devices[it.variable]);
+        let changed = Vec::from_iter(changed);
+        let is_its_trigger = |index: &u32| {
+            let trigger = &self.level.triggers[*index as usize];
+            changed.contains(&trigger.device)
+                || trigger.effects.iter().any(|effect| changed.contains(&effect.device))
+        };
+        let links = self.waypoints_in(own.from).flat_map(|id| self.routes.outgoing(id)).copied();
+        let through = Vec::from_iter(links.filter(|link| {
+            self.region_of(link.to).is_none_or(|region| region == own.to)
+                && link.touches.iter().any(is_its_trigger)
+        }));
+        let mut route =
+            self.cheapest_route(player, own.from, Manner::PLAIN, through.iter().map(|it| it.from).collect());
+        let at = route.last().map_or(self.player_waypoints[player], |link| link.to);
+        let link = through.into_iter().find(|link| link.from == at)?;
+        let onward = self.routes.shortest_paths([link.to], |link| (!link.takes_box()).then_some(0.0));
+        route.push(link);
+        route.extend(onward.links(onward.nearest(self.waypoints_in(own.to))?));
+        Some(route)
     }
 
     /// For a step that sets off a timed run, as by leaving a plate, the route that is the beginning of that run.
@@ -295,7 +344,7 @@ impl<'a> PlanMapper<'a> {
         &self,
         player: usize,
         next_region: RegionId,
-        may_climb: bool,
+        Manner { may_climb, dodges }: Manner,
         destinations: Vec<WaypointId>,
     ) -> Vec<&'a Link> {
         let region = self.state.region_of(player);
@@ -303,14 +352,24 @@ impl<'a> PlanMapper<'a> {
             |id: &WaypointId| self.region_of(*id).is_none_or(|own| own == region || own == next_region);
         let penalty = |link: &Link| {
             let obstacles = self.unmet_needs(&link.needs).len() + usize::from(!is_in_bounds(&link.to));
+            let for_triggers = if dodges && link.touches.iter().any(|it| self.changes_a_variable(*it)) {
+                TRIGGER_PENALTY
+            } else {
+                0.0
+            };
             (may_climb || !link.takes_box())
-                .then_some(obstacles as f32 * OBSTACLE_PENALTY + link.detour_worth())
+                .then_some(obstacles as f32 * OBSTACLE_PENALTY + for_triggers + link.detour_worth())
         };
         let paths = self.routes.shortest_paths([self.player_waypoints[player]], penalty);
         paths
             .nearest(destinations.into_iter().filter(is_in_bounds))
             .map(|end| paths.links(end))
             .unwrap_or_default()
+    }
+
+    fn changes_a_variable(&self, trigger: u32) -> bool {
+        let effects = &self.level.triggers[trigger as usize].effects;
+        effects.iter().any(|effect| self.variable_devices.contains(&Some(effect.device)))
     }
 
     /// The devices that are not shown in a state that the needs allow, each with a state that they do allow.

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, Level, Link, LinkKind, Mechanism, Need, Place, Ride, Routes,
-    Tag, WaypointId,
+    Activation, Control, DeviceId, DeviceState, DoorRole, Level, Link, LinkKind, Mechanism, Need, Place,
+    Ride, Routes, Tag, WaypointId,
 };
 use waysmith_physics::{Player, UserCommand, WaterLevel};
 use waysmith_puzzle::describe_entity;
@@ -208,11 +208,21 @@ impl<'a, 'b> Walker<'a, 'b> {
         Ok(())
     }
 
-    /// A door need not be at the end of its travel to let a player through.
+    /// A door need not be at the end of its travel to let a player through. A lift that is on its way is waited for,
+    /// since the way onto it leads under it.
     fn gives_way(&self, link: &Link, device: DeviceId, states: &[DeviceState]) -> bool {
+        let is_coming_lift = || {
+            self.simulation.state(device).is_some_and(|state| states.contains(&state))
+                && self
+                    .level
+                    .doors
+                    .iter()
+                    .any(|door| door.device == device && door.role == Some(DoorRole::Lift))
+        };
         self.simulation.has_arrived(device, states)
             || (link.kind.is_on_foot()
                 && self.simulation.is_moving(device)
+                && !is_coming_lift()
                 && self.simulation.can_walk(self.level, link))
     }
 

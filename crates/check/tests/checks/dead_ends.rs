@@ -109,6 +109,19 @@ fn a_lock_that_a_lift_undoes_stays_if_the_lift_is_there_already() {
 }
 
 #[test]
+fn a_box_that_is_left_behind_cannot_be_thrown_onto_its_plate() {
+    let doorway = cuboid([400, 96, 0], [416, 160, 112]);
+    let rooms = crate_at(gated(256, door("gate")), "crate", [200, 128])
+        .block(cuboid([400, 0, 0], [416, 256, 448]))
+        .carve(doorway)
+        .brush_entity(door("back").with("spawnpos", 1).with("speed", 400), doorway)
+        .brush_entity(plate(&["gate"]), cuboid([700, 104, 0], [748, 152, 8]));
+    let shuts = cuboid([600, 0, 0], [632, 256, 448]);
+    check(&rooms.clone().trigger(once("back,Close"), shuts)).is(Verdict::Solvable, &["soft-lock"]);
+    check(&rooms).passes();
+}
+
+#[test]
 fn a_carried_box_trips_what_it_is_carried_through() {
     let with_alarm_up_to = |height: i32| {
         let alarm = once("gate,Lock").with("spawnflags", 8);

@@ -286,7 +286,7 @@ fn a_plate_takes_a_second_player() {
 #[test]
 fn doors_that_are_never_open_together_name_the_one_that_fails() {
     let second = cuboid([600, 96, 0], [616, 160, 112]);
-    let lock = with_door(door("outer").with("spawnflags", 32))
+    let lock = with_door(door("outer").with("spawnflags", 32).with("speed", 1000))
         .block(cuboid([600, 0, 0], [616, 384, 448]))
         .carve(second);
     let flip = button("flip", "outer,Toggle").with("OnPressed", "inner,Toggle,,0,-1");

@@ -111,9 +111,17 @@ fn a_rider_presses_a_button_on_the_wall_of_the_shaft_or_of_the_landing() {
         });
     }
     assert_eq!(
-        check(&shaft(-1).brush_entity(button("up", "lift,Open"), panel(32))).0.verdict,
+        check(&shaft(4).brush_entity(button("up", "lift,Open"), panel(32))).0.verdict,
         Verdict::Unsolvable
     );
+}
+
+#[test]
+fn a_lift_that_is_called_down_is_waited_for() {
+    let ledge = with_exit(hall(1280, 256).block(cuboid([768, 0, 0], [1280, 256, 192])), [1200, 128, 192]);
+    let lift = door("lift").with("movedir", "90 0 0").with("lip", -176).with("wait", 4).with("dmg", 1000);
+    let scene = ledge.brush_entity(lift, cuboid([640, 0, 184], [768, 128, 192]));
+    check(&scene.brush_entity(button("call", "lift,Open"), panel(560))).passes();
 }
 
 #[test]

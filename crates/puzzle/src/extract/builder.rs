@@ -1,9 +1,12 @@
 //! Assembles the unreduced puzzle, which has a region for each place.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
-use waysmith_level::DeviceInput;
+use waysmith_level::{DeviceId, DeviceInput, DeviceState};
 use waysmith_planner::{
-    Condition, Fact, Formula, Name, Passage, Plate, Precondition, Puzzle, PuzzleControl, Variable,
+    Condition, Fact, Formula, Name, Passage, PassageKind, Plate, Precondition, Puzzle, PuzzleControl,
+    Variable,
 };
 
 use super::causal_graph::{CausalGraph, DeviceSet};
@@ -20,6 +23,8 @@ pub struct PuzzleBuilder<'a> {
     pub tables: &'a IoTables,
     /// The devices that are taken to be in whatever state is required.
     pub unconstrained: DeviceSet,
+    /// The transient states of lifts that players can make use of, but not from aboard.
+    pub missed_rides: BTreeSet<(DeviceId, DeviceState)>,
 }
 
 impl PuzzleBuilder<'_> {
@@ -38,10 +43,20 @@ impl PuzzleBuilder<'_> {
     }
 
     fn passage(&self, edge: &PlaceEdge) -> Passage {
-        Passage {
-            precondition: self.precondition(&edge.requirements, edge.passage.precondition.team),
-            ..edge.passage.clone()
+        let mut precondition = self.precondition(&edge.requirements, edge.passage.precondition.team);
+        for DeviceRequirement { device, states } in &edge.requirements {
+            if edge.passage.kind == PassageKind::Lift
+                && states.iter().all(|state| self.missed_rides.contains(&(*device, *state)))
+                && !self.unconstrained.contains(device)
+                && let Some(variable) = self.tables.variable_of(*device)
+            {
+                let at_rest = self.tables.values[variable]
+                    .iter()
+                    .positions(|it| states.contains(&it.snapshot.memory.state));
+                precondition = precondition.and(&Condition { variable, values: at_rest.collect() });
+            }
         }
+        Passage { precondition, ..edge.passage.clone() }
     }
 
     /// Adds the regions, passages, controls and plates.

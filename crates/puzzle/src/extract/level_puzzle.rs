@@ -13,7 +13,7 @@ use super::doubts::{Doubt, list_doubts};
 use super::options::{ExtractOptions, Optimism};
 use super::place_graph::PlaceGraph;
 use super::tables::IoTables;
-use super::timed_runs::find_timed_runs;
+use super::timed_runs::{find_missed_rides, find_timed_runs};
 use super::{fates, initial_state, names, personal, races};
 
 #[derive(Debug, Error, Diagnostic)]
@@ -91,10 +91,11 @@ impl LevelPuzzle {
         }
         let start_places = Vec::from_iter(starts.iter().map(|start| start.waypoint));
         let mut runs = find_timed_runs(level, &places, &tables, &start_places, optimism);
-        let mut unconstrained = DeviceSet::new();
+        let (mut unconstrained, mut missed_rides) = (DeviceSet::new(), BTreeSet::new());
         if optimism == Optimism::Optimistic {
             // A transient state that some run can use is taken to stay available, so the runs themselves are
             // not needed.
+            missed_rides = find_missed_rides(&runs, &tables);
             tables = tabulate(&places, runs.drain(..).flat_map(|run| run.transient_states).collect());
             let further_doubts = list_doubts(&causal_graph, &tables);
             unconstrained.extend(doubts.iter().chain(&further_doubts).flat_map(|doubt| &doubt.affects));
@@ -102,7 +103,8 @@ impl LevelPuzzle {
 
         let mut puzzle = initial_state::players_and_items(level, &starts, optimism);
         puzzle.name = names::to_symbol(&format!("map {}", level.map));
-        let builder = PuzzleBuilder { causal_graph: &causal_graph, tables: &tables, unconstrained };
+        let builder =
+            PuzzleBuilder { causal_graph: &causal_graph, tables: &tables, unconstrained, missed_rides };
         builder.add_steps(&mut puzzle, &places, &runs);
         builder.add_variables(&mut puzzle, &runs);
         fates::split_steps(level, &places, &tables, optimism, &mut puzzle);

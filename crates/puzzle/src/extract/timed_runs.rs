@@ -103,6 +103,22 @@ pub fn find_timed_runs(
     runs
 }
 
+/// The transient states that some runs depend on, but none with a ride. To walk under a lift while it is up does not
+/// take a player up. What moves for ever is left out, since players can wait for it.
+pub fn find_missed_rides(runs: &[WindowRun], tables: &IoTables) -> BTreeSet<(DeviceId, DeviceState)> {
+    let states_of = |with_ride: bool| {
+        let runs = runs.iter().filter(|run| (run.edge.passage.kind == PassageKind::Lift) == with_ride);
+        BTreeSet::from_iter(runs.flat_map(|run| &run.transient_states).copied())
+    };
+    let mut missed = &states_of(false) - &states_of(true);
+    missed.retain(|(device, _)| {
+        let variable = tables.variable_of(*device);
+        variable
+            .is_some_and(|variable| tables.values[variable].iter().all(|value| value.recurring.is_empty()))
+    });
+    missed
+}
+
 /// An edge that leads nowhere for each control that is within reach only at times, such as one behind a hatch.
 fn reaches_for_controls(places: &PlaceGraph) -> Vec<PlaceEdge> {
     let controls = places.controls.iter().filter(|control| !control.requirements.is_empty());

@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 use waysmith_bots::{FailureCause, PlanExecutor};
-use waysmith_level::{Level, Need, Tag, WaypointId, WaypointSet};
+use waysmith_level::{Activation, Aim, Level, LooseBox, Need, Tag, WaypointId, WaypointSet};
 use waysmith_planner::Step;
 use waysmith_puzzle::Optimism;
 use waysmith_sim::SimulationSetup;
@@ -53,7 +53,7 @@ pub struct DeadEndJudge<'a, 'c> {
 impl DeadEndJudge<'_, '_> {
     pub fn judge(&self, steps: &[Step], loss: &Loss) -> DeadEnd {
         let context = self.context;
-        let after = match self.level_after(steps, loss) {
+        let mut after = match self.level_after(steps, loss) {
             Ok(after) => after,
             Err(dead_end) => return dead_end,
         };
@@ -61,6 +61,7 @@ impl DeadEndJudge<'_, '_> {
         if query.is_solved(&context.budget.share(4)) {
             return DeadEnd::Refuted;
         }
+        allow_throws(context, &mut after);
         let doubt = no_plan::doubt(context, &confined(&after, query.reach_of_anyone()))
             .unwrap_or_else(|limit| Some(format!("the search for a way on reached its {}", limit.flag())));
         doubt.or_else(|| guessed_ends::doubt_on_traps(context)).map_or(DeadEnd::Proved, DeadEnd::Doubtful)
@@ -131,6 +132,32 @@ fn waypoint_at(level: &Level, feet: Vec3, last: WaypointId) -> WaypointId {
         return last;
     }
     (0..level.waypoints.len() as u32).map(WaypointId).min_by_key(|id| distance(id).to_bits()).unwrap_or(last)
+}
+
+/// Replaces the doubt that a box may be thrown onto a plate by a step that does so from wherever a box lies. The
+/// doubt would stand even with no box left, or for a plate that only shuts the way.
+fn allow_throws(context: &CheckContext, level: &mut Level) {
+    let is_followed = |entity: &usize| {
+        let is_plain = |it: &LooseBox| it.device.is_none() && it.lifted_by.is_some() && it.waypoint.is_some();
+        context.level.boxes.iter().any(|loose| loose.label.entity as usize == *entity && is_plain(loose))
+    };
+    let places = Vec::from_iter(level.boxes.iter().filter_map(|loose| loose.waypoint));
+    for plate in context.map_world.object_triggers() {
+        let control = &mut level.triggers[plate.trigger as usize];
+        if !control.stray_objects || plate.has_strays || !plate.admitted.iter().all(is_followed) {
+            continue;
+        }
+        control.stray_objects = false;
+        for place in &places {
+            let (by, aim) = (Activation::Box, Aim::along(Vec3::NEG_Z));
+            level.waypoints[place.index()].tags.push(Tag::Trigger {
+                trigger: plate.trigger,
+                by,
+                aim,
+                needs: Vec::new(),
+            });
+        }
+    }
 }
 
 /// The level without the controls that no player gets to even optimistically, so that those cause no doubt.
