@@ -18,11 +18,8 @@ const LADDER_DISTANCE: f32 = 160.0;
 /// What might move, break or activate an entity.
 pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
     let (level, spots, index) = (context.level, context.blind_spots(), label.entity as usize);
-    let live = level.unknowns.iter().enumerate().filter(|(index, _)| spots.is_live_unknown(*index));
-    for (_, unknown) in live {
-        if unknown.affects.iter().any(|device| level.devices[device.index()].label.entity == label.entity) {
-            return Some(describe_unmodelled(level, unknown));
-        }
+    if let Some(unknown) = spots.unknown_helping(label) {
+        return Some(describe_unmodelled(level, &level.unknowns[unknown]));
     }
     if EntityClass::of(&context.map.entities[index]).family == ClassFamily::PhysicsBrush {
         return Some(format!("physics may free {}", entity(label)));

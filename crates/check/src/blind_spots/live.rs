@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_level::{Control, Level, WaypointSet};
+use waysmith_level::{Control, DeviceId, DeviceInput, DeviceState, Level, WaypointSet};
 use waysmith_puzzle::Optimism;
 
 use crate::context::{CheckContext, MAX_STARTS, from_every_start};
@@ -33,13 +33,40 @@ pub fn unknowns(context: &CheckContext) -> Vec<bool> {
     at_most
 }
 
-/// A copy of a level in which only the live unknowns affect anything.
+/// A copy of a level in which only the live unknowns affect anything, and only where that may help players.
 pub fn restricted(level: &Level, live: &[bool]) -> Level {
+    let helped = helped_devices(level, live);
     let mut level = level.clone();
-    for (unknown, _) in level.unknowns.iter_mut().zip(live).filter(|(_, is_live)| !**is_live) {
-        unknown.affects.clear();
+    for (unknown, is_live) in level.unknowns.iter_mut().zip(live) {
+        unknown.affects.retain(|device| *is_live && helped.contains(device));
     }
     level
+}
+
+/// The devices to which the live unknowns may send, directly or not, an input that could open a route.
+pub fn helped_devices(level: &Level, live: &[bool]) -> BTreeSet<DeviceId> {
+    let mut wires_from = vec![Vec::new(); level.devices.len()];
+    for wire in &level.wires {
+        wires_from[wire.from.index()].push(wire);
+    }
+    let sources = level.unknowns.iter().zip(live).filter(|(_, is_live)| **is_live);
+    let mut open = Vec::from_iter(sources.map(|(unknown, _)| unknown.device));
+    let mut helped = BTreeSet::new();
+    while let Some(from) = open.pop() {
+        for wire in &wires_from[from.index()] {
+            let receiver = &level.devices[wire.to.index()];
+            // Otherwise a lock may keep a door open, and a lift may help by closing.
+            let is_useless = match wire.input {
+                DeviceInput::Lock => receiver.loaded.locked || receiver.states.len() == 1,
+                DeviceInput::Close => receiver.states == [DeviceState::Closed],
+                _ => false,
+            };
+            if !is_useless && helped.insert(wire.to) {
+                open.push(wire.to);
+            }
+        }
+    }
+    helped
 }
 
 fn set_off_from(context: &CheckContext, reached: &WaypointSet) -> Vec<bool> {

@@ -8,6 +8,8 @@ mod live;
 mod missing;
 mod throws;
 
+use std::collections::BTreeMap;
+
 use glam::Vec3;
 use waysmith_game::{EntityClass, Influence};
 use waysmith_level::{EntityRef, Level, UnmodelledEntity};
@@ -75,6 +77,8 @@ pub struct BlindSpots {
     is_live: Vec<bool>,
     /// The same for each of the level's `unknowns`.
     live_unknowns: Vec<bool>,
+    /// For an entity, the first live unknown that may change it for the better.
+    helpers: BTreeMap<u32, usize>,
     /// Those that players get to.
     pub loose_objects: Vec<LooseObject>,
 }
@@ -98,9 +102,16 @@ impl BlindSpots {
             Cue::Touch(volume) => context.is_near_floor(&context.reachable, volume),
             Cue::Input(unknown) => live_unknowns[unknown],
         };
+        let (level, mut helpers) = (context.level, BTreeMap::new());
+        let helped = live::helped_devices(level, &live_unknowns);
+        for (index, unknown) in level.unknowns.iter().enumerate().filter(|(index, _)| live_unknowns[*index]) {
+            for device in unknown.affects.iter().filter(|device| helped.contains(device)) {
+                helpers.entry(level.devices[device.index()].label.entity).or_insert(index);
+            }
+        }
         let mut loose_objects = entities::loose_objects(context);
         loose_objects.retain(|loose| context.is_near_floor(&context.reachable, loose.bounds));
-        Self { is_live: spots.iter().map(is_live).collect(), spots, live_unknowns, loose_objects }
+        Self { is_live: spots.iter().map(is_live).collect(), spots, live_unknowns, helpers, loose_objects }
     }
 
     /// Those that players or the map can set off.
@@ -118,8 +129,9 @@ impl BlindSpots {
         self.spots.iter().zip(&self.is_live).filter(|(_, is_live)| !**is_live).map(|(spot, _)| spot)
     }
 
-    pub fn is_live_unknown(&self, index: usize) -> bool {
-        self.live_unknowns[index]
+    /// The index of an unknown that may move or activate an entity.
+    pub fn unknown_helping(&self, entity: &EntityRef) -> Option<usize> {
+        self.helpers.get(&entity.entity).copied()
     }
 
     /// A copy of a level in which the unknowns that nothing sets off affect nothing.

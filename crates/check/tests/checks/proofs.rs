@@ -47,6 +47,17 @@ fn what_is_behind_a_door_does_not_excuse_that_door() {
 }
 
 #[test]
+fn a_character_that_can_only_shut_a_door_does_not_excuse_it() {
+    let guarded = |input: &str| {
+        let guard = named("npc_citizen", "guard").with("OnDeath", format!("gate,{input},,0,-1"));
+        check(&with_door(door("gate")).entity(guard, [200, 300, 1]))
+    };
+    guarded("Open").is(Unknown, UNDECIDED).says("`guard`");
+    guarded("Close").is_blocked("`gate`");
+    guarded("Lock").is_blocked("`gate`");
+}
+
+#[test]
 fn a_missing_escalator_reaches_further_than_a_missing_chair() {
     let with_prop = |model| check(&long_hall().prop(model, [1800, 128, 0], 0.0));
     with_prop("models/mall/escalator.mdl").is(Unknown, UNDECIDED).says("escalator.mdl");
