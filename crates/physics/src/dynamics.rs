@@ -42,6 +42,8 @@ pub enum BaseStates {
     Clear,
     /// [`Dynamic::every`], so that space which is free here is always free.
     Every,
+    /// None, so that only what never changes is left.
+    Absent,
 }
 
 impl Dynamic {
@@ -51,6 +53,7 @@ impl Dynamic {
             (BaseStates::Clear, _) | (BaseStates::Usual, true) => self.clear,
             (BaseStates::Start | BaseStates::Usual, _) => self.start,
             (BaseStates::Every, _) => self.every,
+            (BaseStates::Absent, _) => 0,
         }
     }
 

@@ -139,11 +139,11 @@ impl BlindSpots {
         live::restricted(level, &self.live_unknowns)
     }
 
-    /// The words for something that the game's maps are built round, such as a portal.
-    pub fn missing_feature(&self) -> Option<&str> {
+    /// The clauses for what the game's maps are built round, such as portals.
+    pub fn missing_features(&self) -> impl Iterator<Item = &str> {
         let is_feature = |label: &EntityRef| EntityClass::named(&label.class).why.is_some();
-        let spot = self.spots.iter().find(|spot| spot.entity.as_ref().is_some_and(is_feature))?;
-        Some(&spot.description)
+        let features = self.spots.iter().filter(move |spot| spot.entity.as_ref().is_some_and(is_feature));
+        features.map(|spot| spot.description.as_str())
     }
 
     /// Each solid prop of unknown shape.

@@ -1,8 +1,8 @@
 //! Why a button or a trigger does not open a route.
 
 use waysmith_level::{
-    Ability, Activation, Control, DeviceId, DeviceInput, DoorRole, Mechanism, SkipReason, Tag, WaypointId,
-    WaypointSet,
+    Ability, Activation, Control, DeviceId, DeviceInput, DoorRole, Link, Mechanism, SkipReason, Tag,
+    WaypointId, WaypointSet,
 };
 
 use super::route::{first_link, unmet_need};
@@ -77,6 +77,27 @@ pub fn failure_of(
     } else {
         ControlFailure::Undone
     }
+}
+
+/// A doubt about a trigger so near to its door that the level only has links which touch it on the way through.
+pub fn doubt_in_doorway(
+    context: &CheckContext,
+    control: &Control,
+    door: DeviceId,
+    before: WaypointId,
+) -> Option<String> {
+    let level = context.level;
+    let index = level.triggers.iter().position(|trigger| trigger.device == control.device)? as u32;
+    if !control.by.contains(&Activation::Touch) || control.locked || level.devices[door.index()].loaded.locked
+    {
+        return None;
+    }
+    let is_free = |link: &Link| link.needs.is_empty() && link.touches.contains(&index);
+    let is_modelled = control.waypoints.iter().any(|id| context.survey.is_always_free(*id))
+        || level.links.iter().any(is_free);
+    let volume = context.map_world.bounds(control.label.entity as usize);
+    (!is_modelled && context.survey.can_walk_into(context.position(before), volume))
+        .then(|| format!("a player who walks right up to it may touch {}", entity(&control.label)))
 }
 
 fn is_armed(context: &CheckContext, reachable: &WaypointSet) -> bool {

@@ -5,7 +5,7 @@ use waysmith_level::{
     Control, DeviceId, DeviceInput, DeviceState, EntityRef, Link, Mechanism, Need, WaypointId, WaypointSet,
 };
 
-use super::controls::{ControlFailure, describe_failure, failure_of, places_of, remedy};
+use super::controls::{ControlFailure, describe_failure, doubt_in_doorway, failure_of, places_of, remedy};
 use super::diagnosis::Diagnosis;
 use super::route::{intended_route, unmet_need};
 use super::{Blockage, Opening};
@@ -138,6 +138,10 @@ impl Blockage {
             std::iter::once(&device.label).chain(failures.iter().map(|(it, _)| &it.label)).cloned().collect();
         let doubt =
             entities.iter().take(1 + MAX_CONTROLS_LISTED).find_map(|label| doubts::at_entity(context, label));
+        let doubt = doubt.or_else(|| {
+            let mut listed = failures.iter().take(MAX_CONTROLS_LISTED).filter(|(it, _)| it.team.is_none());
+            listed.find_map(|(control, _)| doubt_in_doorway(context, control, id, ends[0]))
+        });
         Self {
             cause: Cause::Entity(device.label.entity),
             position: context.position(ends[0]),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use glam::Vec3;
-use waysmith_check::Verdict::{Solvable, Unknown};
+use waysmith_check::Verdict::{self, Solvable, Unknown};
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{BoxBrush, Entity, MapFile, VmfBuilder};
 
@@ -69,9 +69,11 @@ fn the_proof_covers_a_way_round_that_begins_far_from_the_cheapest_gap() {
     // A gallery, 300 up, runs along the hall to above the exit.
     let scene = || long_hall().block(cuboid([600, 0, 284], [2800, 64, 300]));
     check(&scene()).is_blocked("the ledge");
-    check(&scene().prop("models/missing.mdl", [560, 64, 0], 0.0)).is(Unknown, UNDECIDED).says("missing.mdl");
+    check(&scene().prop("models/container.mdl", [560, 64, 0], 0.0))
+        .is(Unknown, UNDECIDED)
+        .says("container.mdl");
     let cut = long_hall().block(cuboid([600, 0, 284], [1200, 64, 300]));
-    check(&cut.prop("models/missing.mdl", [560, 64, 0], 0.0)).is_blocked("the ledge");
+    check(&cut.prop("models/container.mdl", [560, 64, 0], 0.0)).is_blocked("the ledge");
 }
 
 #[test]
@@ -143,4 +145,38 @@ fn a_message_names_the_goal_and_the_brush_with_its_line_and_id() {
     let (line, id) = place.trim_end_matches(')').split_once(", Hammer id ").unwrap();
     let mut block = text.lines().skip(line.parse::<usize>().unwrap() - 1).take(3);
     assert!(block.any(|line| line.contains(&format!("\"id\" \"{id}\""))), "{checked}");
+}
+
+#[test]
+fn a_trigger_that_touches_its_door_is_not_said_to_be_too_far_from_it() {
+    let with_trigger = |x: i32| {
+        let opener = Entity::new("trigger_multiple").with("OnStartTouch", "gate,Open,,0,-1");
+        let scene = with_door(door("gate").with("wait", 4));
+        check(&scene.trigger(opener, cuboid([x, 96, 24], [x + 2, 160, 48]))).0.verdict
+    };
+    assert_ne!(with_trigger(380), Verdict::Unsolvable);
+    assert_eq!(with_trigger(404), Verdict::Unsolvable);
+}
+
+#[test]
+fn a_key_of_a_multi_manager_may_name_a_door() {
+    let with_key = |key| {
+        let scene = with_door(door("gate")).entity(named("multi_manager", "manager").with(key, 2), [9, 9, 9]);
+        check(&with_output(scene, "manager,Trigger,", 100))
+    };
+    with_key("gate").is(Unknown, UNDECIDED).says("`manager`");
+    with_key("other").is_blocked("`gate`");
+}
+
+#[test]
+fn beyond_the_survey_a_lift_is_taken_to_move_out_of_the_way() {
+    // The exit is in a cellar under the ledge, and the lift fills the shaft to it.
+    let shaft = cuboid([2800, 96, -200], [2896, 192, 100]);
+    let cellar = hall(3000, 256).block(cuboid([2700, 0, 0], [3000, 256, 100])).carve(shaft);
+    let scene = with_exit(cellar.carve(cuboid([2896, 96, -200], [2990, 192, -100])), [2950, 144, -200]);
+    let lift = door("lift").with("movedir", "90 0 0");
+    let scene = scene.brush_entity(lift, shaft).prop("models/missing.mdl", [2650, 128, 0], 0.0);
+    check(&scene.clone().brush_entity(button("call", "lift,Open"), cuboid([2950, 0, 148], [2966, 2, 164])))
+        .is(Unknown, UNDECIDED);
+    assert_eq!(check(&scene).0.verdict, Verdict::Unsolvable);
 }

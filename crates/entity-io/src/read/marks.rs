@@ -16,10 +16,14 @@ const PASSIVE_KEYS: [&str; 7] =
 /// Bounds the work for a name that thousands of entities have.
 const MAX_NAMED: usize = 256;
 
-/// The entities whose names are in an entity's keys.
+/// The entities whose names are in an entity's values. In GoldSrc's way a key may be a name too, with a delay for its value.
 pub fn named_by_keys(names: &NameIndex, entity: &Entity) -> Vec<usize> {
-    let values = entity.pairs().filter(|(key, value)| !PASSIVE_KEYS.contains(key) && !value.starts_with('*'));
-    let mut named = Vec::from_iter(values.flat_map(|(_, value)| names.all(value)).take(MAX_NAMED));
+    let pairs = entity.pairs().filter(|(key, value)| !PASSIVE_KEYS.contains(key) && !value.starts_with('*'));
+    let words = pairs.flat_map(|(key, value)| {
+        let name = key.split('#').next().filter(|_| value.parse::<f32>().is_ok());
+        name.into_iter().chain([value])
+    });
+    let mut named = Vec::from_iter(words.flat_map(|word| names.all(word)).take(MAX_NAMED));
     named.sort_unstable();
     named.dedup();
     named

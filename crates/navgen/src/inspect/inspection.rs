@@ -142,6 +142,16 @@ impl<'a> Inspection<'a> {
         free_position_near(self.map_world.world(), self.probe().crouched, point, 4.0).is_some()
     }
 
+    /// Whether a player who walks straight at a volume touches it, with the doors as they are at the start.
+    pub fn can_walk_into(&self, feet: Vec3, volume: Bounds) -> bool {
+        let (probe, world) = (self.probe(), self.map_world.world().based_on(BaseStates::Start));
+        let end = world
+            .sweep(probe.crouched, feet + Vec3::Z * probe.step, (volume.nearest(feet) - feet).with_z(0.0))
+            .end;
+        let middle = end.with_z(feet.z + probe.standing.half.z);
+        Bounds::around([middle]).grown(probe.standing.half).touches(&volume)
+    }
+
     /// Whether any part of a volume is clear of what always stops players.
     pub fn has_room_in(&self, volume: Bounds) -> bool {
         const SAMPLES: u8 = 8;

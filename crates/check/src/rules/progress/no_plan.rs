@@ -68,7 +68,8 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
     let (verdict, finding) = match doubt {
         Some(doubt) => {
             blockage.description += &format!(". But {doubt}");
-            if let Some(missing) = context.blind_spots().missing_feature().filter(|it| *it != doubt) {
+            let features = Vec::from_iter(context.blind_spots().missing_features());
+            if let Some(missing) = features.first().filter(|_| !features.contains(&doubt.as_str())) {
                 blockage.description += &format!(", and {missing}");
             }
             blockage.remedy += "; if the game shows that it works, waive this finding";

@@ -9,6 +9,7 @@ use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::Collider;
 
 use super::{Aid, Lead};
+use crate::inspect::fatal_triggers::FatalTriggers;
 use crate::inspect::inspection::Inspection;
 use crate::inspect::inspector::Inspector;
 use crate::inspect::obstacles::{ObstacleProbe, Obstruction};
@@ -49,7 +50,33 @@ pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeMap<DeviceId, D
             );
         }
     }
+    solids.extend((0..io.devices.len() as u32).filter_map(|id| always_covered(inspection, DeviceId(id))));
     Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }))
+}
+
+/// The space that a mover covers in all its poses, if it is a plain box that is never removed.
+fn always_covered(inspection: &Inspection, id: DeviceId) -> Option<Solid> {
+    let (shapes, io) = (inspection.map_world.shapes(), inspection.map_world.entity_io());
+    let device = &io.devices[id.index()];
+    let entity = inspection.map_world.entity(&device.label);
+    if io.facts[id.index()].poses.is_empty()
+        || device.states.contains(&DeviceState::Gone)
+        || !shapes.is_obstacle(entity)
+    {
+        return None;
+    }
+    let mut covered = Solid::cuboid(Bounds::WORLD, Contents::SOLID);
+    for pose in inspection.map_world.appearances(device.label.entity as usize) {
+        let [solid] = &shapes.solids(entity, pose.placement)[..] else { return None };
+        if !solid.planes.is_empty() || !solid.contents.intersects(Contents::BLOCKS_PLAYER) {
+            return None;
+        }
+        covered.bounds = Bounds {
+            min: covered.bounds.min.max(solid.bounds.min),
+            max: covered.bounds.max.min(solid.bounds.max),
+        };
+    }
+    (covered.bounds != Bounds::WORLD && covered.bounds.size().min_element() > 0.0).then_some(covered)
 }
 
 pub(super) fn passages(
@@ -114,6 +141,7 @@ fn movers(inspection: &Inspection, stuck: &BTreeMap<DeviceId, DeviceState>) -> V
 pub(super) fn unproved_moves(inspection: &Inspection, reached: &WaypointSet) -> Vec<(Lead, Vec3)> {
     let (lattice, obstacles) =
         (&inspection.survey.lattice, ObstacleProbe::new(inspection.map_world, &inspection.survey));
+    let (world, fatal_triggers) = (inspection.map_world.world(), FatalTriggers::new(inspection.map_world));
     let is_new = |feet: Vec3| inspection.is_reached_near(reached, feet).is_none();
     let floor = lattice.ids().filter(|id| inspection.waypoint_of(*id).is_some_and(|it| reached[it.index()]));
     let edges =
@@ -121,8 +149,11 @@ pub(super) fn unproved_moves(inspection: &Inspection, reached: &WaypointSet) -> 
     let jumps_from = |node: &&LatticeNode| {
         let landings =
             node.boundary_sides().flat_map(|side| obstacles.outwards(&node.cell_spot(), AXES[side]));
-        let unproved = landings
-            .filter(|(to, obstruction)| *obstruction == Obstruction::Unproved && is_new(to.spot.position));
+        let unproved = landings.filter(|(to, obstruction)| {
+            *obstruction == Obstruction::Unproved
+                && is_new(to.spot.position)
+                && fatal_triggers.between(world, node.spot.position, to.spot.position).is_none()
+        });
         Vec::from_iter(unproved.map(|(to, _)| (Lead::Move(node.spot.position), to.spot.position)))
     };
     let mut moves: Vec<_> = edges.par_iter().flat_map_iter(jumps_from).collect();

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use waysmith_level::{DeviceId, DeviceState, WaypointSet};
 use waysmith_map::{Bounds, Contents};
+use waysmith_physics::BaseStates;
 
 use self::flood::Flood;
 use super::inspection::Inspection;
@@ -72,7 +73,11 @@ impl Inspection<'_> {
             .models
             .first()
             .map_or(Bounds::WORLD, |world| Bounds::of_solids(world));
-        let spans = Spans::new(self.map_world.world().clone(), leads::stuck_solids(self, stuck), limits);
+        let spans = Spans::new(
+            self.map_world.world().based_on(BaseStates::Absent),
+            leads::stuck_solids(self, stuck),
+            limits,
+        );
         let mut flood = Flood::new(self, reached, spans, leads::passages(self, reached, stuck, aids));
         let step = aids.iter().enumerate().find_map(|(index, aid)| match aid {
             Aid::Step(height) => Some((*height, Lead::Aid(index))),
