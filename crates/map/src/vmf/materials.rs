@@ -33,7 +33,7 @@ const DECISIVE_FLAGS: [(&str, Contents); 10] = [
 ];
 
 /// Prefixes of the names in the `tools` folder. The first match counts.
-const TOOLS: [(&str, Contents); 19] = [
+const TOOLS: [(&str, Contents); 20] = [
     ("toolshint", Contents::EMPTY),
     ("toolsskip", Contents::EMPTY),
     ("toolsfog", Contents::EMPTY),
@@ -52,6 +52,8 @@ const TOOLS: [(&str, Contents); 19] = [
     ("toolsblocklight", Contents::OPAQUE),
     ("toolsblock_los", BLOCK_LOS),
     ("toolsoccluder", Contents::EMPTY),
+    // Decompilers leave these brushes in the world.
+    ("toolsareaportal", Contents::EMPTY),
     ("fogvolume", Contents::EMPTY),
 ];
 

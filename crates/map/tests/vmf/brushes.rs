@@ -28,6 +28,7 @@ fn without_the_game_a_material_is_judged_by_its_name() {
         ("tools/toolsinvisibleladder", Some(0x2000_0008)),
         ("tools/toolsskybox", Some(1)),
         ("tools/toolshint", None),
+        ("tools/toolsareaportal", None),
         ("nature/water_canals03", Some(0x20)),
         ("liquids/militiawater", Some(0x20)),
         ("nature/toxicslime002a", Some(0x10)),
