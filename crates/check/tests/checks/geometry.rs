@@ -46,7 +46,8 @@ fn the_jump_that_a_message_gives_is_made_in_every_game_and_a_few_units_more_is_n
     for game in ["hl2dm", "css", "tf2", "csgo", "l4d2", "dods", "gmod"] {
         let config = format!("game = '{game}'\nstarts = ['64 128 1']");
         let message = check_with(&ledge(160), &config).is_blocked("clears").first().message.clone();
-        let height: i32 = message.rsplit(' ').next().unwrap().parse().unwrap();
+        let mut words = message.split([' ', ';']).skip_while(|word| *word != "clears");
+        let height: i32 = words.nth(1).unwrap().parse().unwrap();
         assert_eq!(check_with(&ledge(height), &config).0.verdict, Verdict::Solvable, "{game} {height}");
         // Outside Team Fortress 2, a player who jumps again on landing takes off from up to 2 above the floor.
         let two_more = if game == "tf2" { Verdict::Unsolvable } else { Verdict::Unknown };

@@ -7,7 +7,7 @@ use waysmith_map::{Bounds, Contents};
 use waysmith_physics::{Player, Sliding, UserCommand, WaterLevel};
 
 use super::Simulation;
-use crate::ground_probe::GroundProbe;
+use crate::ground_probe::{GroundProbe, StrideFailure};
 use crate::prover::search::{self, MoveEffort};
 use crate::prover::steering::{self, MovePlan, ViewTarget};
 use crate::spot::{Medium, Spot};
@@ -18,6 +18,8 @@ const LONGEST_MOVE_SECONDS: f32 = 90.0;
 const STUCK_SECONDS: f32 = 3.0;
 /// A running player turns to the next waypoint from this near.
 const PASSING_RADIUS: f32 = 10.0;
+/// How far a sprinting player slides before standing.
+const BRAKING_DISTANCE: f32 = 24.0;
 /// A player who stops at a point stops this near to it.
 const STOPPING_RADIUS: f32 = 2.5;
 
@@ -187,6 +189,7 @@ impl Simulation<'_> {
         let end = self.now + LONGEST_MOVE_SECONDS;
         // The timetable goes by the time that passes for the player.
         let mut own_ticks = 0.0;
+        let mut has_flown = false;
         while self.now < end && own_ticks * tick < plan.time_limit(player) + STUCK_SECONDS {
             let speed = player.modifiers.speed;
             let command = plan.command(own_ticks * tick, speed * tick, target.view(player, plan.via(player)));
@@ -198,10 +201,26 @@ impl Simulation<'_> {
             if self.death().is_some() || self.sent_by.is_some() || self.now > moved_at + STUCK_SECONDS {
                 return false;
             }
+            has_flown |= !player.on_ground;
+            if has_flown && plan.via(player).is_none() && self.must_brake(player, to) {
+                self.stop_at(player, to.position);
+                return self.death().is_none() && steering::has_reached(&self.world, player, to);
+            }
             if plan.via(player).is_none() && steering::has_reached(&self.world, player, to) {
                 return true;
             }
         }
         false
+    }
+
+    /// Whether a player has landed so near to a spot, with an edge just beyond, that running on would end in a fall.
+    fn must_brake(&self, player: &Player, to: &Spot) -> bool {
+        let offset = to.position - player.position;
+        let is_near = offset.xy().length() <= 2.0 * BRAKING_DISTANCE && offset.z.abs() <= STOPPING_RADIUS;
+        if !is_near || !player.on_ground || to.medium != Medium::Ground {
+            return false;
+        }
+        let beyond = to.position.xy() + player.velocity.xy().normalize_or_zero() * BRAKING_DISTANCE;
+        GroundProbe::new(&self.world).stride(to, beyond) == Err(StrideFailure::Edge)
     }
 }
