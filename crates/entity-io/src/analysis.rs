@@ -1,6 +1,6 @@
 //! The whole analysis of one map's entity I/O.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use waysmith_map::{Bounds, Entity, Map, NameIndex};
 
@@ -89,12 +89,15 @@ impl EntityIo {
             }
         }
         io.prompts = tracer.prompts(&started, &io.unknowns)?;
+        // One that only sets some logic has no effects of its own, but changes those of others.
+        let senders =
+            BTreeSet::from_iter(wires.iter().filter(|wire| wire.from != wire.to).map(|wire| wire.from));
         for (id, inputs) in (0..).map(DeviceId).zip(&player_inputs) {
             let control = tracer.control(id, inputs, &at_start[id.index()], &io.unknowns)?;
             if matches!(devices[id.index()].mechanism, Mechanism::Button { .. }) {
                 io.buttons.push(control);
             } else if !control.effects.is_empty()
-                || !control.unknowns.is_empty()
+                || (!control.by.is_empty() && senders.contains(&id))
                 || control.label.sets_gravity()
             {
                 io.triggers.push(control);

@@ -219,12 +219,6 @@ impl<'a> Tracer<'a> {
                     | DeviceInput::Return
                     | DeviceInput::FireUser
                     | DeviceInput::Test => false,
-                    // That is how a player's new name shows.
-                    DeviceInput::Enable | DeviceInput::Disable
-                        if matches!(mechanism, Mechanism::Filter { .. }) =>
-                    {
-                        true
-                    }
                     _ => affects_routes(mechanism),
                 };
                 if is_effect

@@ -53,18 +53,6 @@ impl<'a> ObjectsInTheWay<'a> {
                 });
             }
         }
-        // A frozen object is a wall in the world until it thaws, and from then on is missing there.
-        for entity in waysmith_entity_io::receivers_of(shapes.map, "enablemotion") {
-            let own = &shapes.map.entities[entity];
-            let size = shapes.model_bounds(own).size();
-            if shapes.is_obstacle(own) && size.cmpgt(Vec3::ZERO).all() {
-                let (mass, lifting) = (crate::map_world::mass_of(shapes, own, size), &shapes.profile.lifting);
-                if mass > lifting.hand_mass || size.max_element() > lifting.hand_size {
-                    let (space, can_be_pushed) = (map_world.bounds(entity), mass <= HEAVIEST_PUSHED);
-                    all.push(Hindrance { entity, space, placement: own.placement(), can_be_pushed });
-                }
-            }
-        }
         Self { map_world, all }
     }
 

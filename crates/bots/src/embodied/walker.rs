@@ -40,6 +40,8 @@ pub struct Walker<'a, 'b> {
     pub at: WaypointId,
     /// The player sprints, and has no time for second attempts.
     pub is_racing: bool,
+    /// The player is on the way back from a teleport.
+    is_coming_back: bool,
     pub taken: Vec<TakenLink<'a>>,
 }
 
@@ -51,7 +53,16 @@ impl<'a, 'b> Walker<'a, 'b> {
         player: &'b mut Player,
         at: WaypointId,
     ) -> Self {
-        Self { level, routes, simulation, player, at, is_racing: false, taken: Vec::new() }
+        Self {
+            level,
+            routes,
+            simulation,
+            player,
+            at,
+            is_racing: false,
+            is_coming_back: false,
+            taken: Vec::new(),
+        }
     }
 
     /// Fails at the player's position if a player has died, or unless `holds`.
@@ -121,9 +132,9 @@ impl<'a, 'b> Walker<'a, 'b> {
         if let Some(teleport) = link.sent_by() {
             return self.be_sent(link, teleport);
         }
-        self.ensure(self.simulation.sent_by().is_none(), || {
-            "an output teleports the player off the route".into()
-        })?;
+        if let Some(teleport) = self.simulation.sent_by() {
+            self.come_back_from(teleport)?;
+        }
         let is_in_danger = self.simulation.vitals().is_exposed();
         if self.level.waypoint(link.from).has(&Tag::Stop) && !is_in_danger {
             self.stop();
@@ -141,6 +152,23 @@ impl<'a, 'b> Walker<'a, 'b> {
         let leads_on =
             |teleport| self.routes.outgoing(link.to).iter().any(|next| next.sent_by() == Some(teleport));
         self.arrive(link, self.simulation.sent_by().map_or(has_arrived, leads_on))
+    }
+
+    /// Returns to the route after a teleport that the plan has no step for, as it leads to the same area.
+    fn come_back_from(&mut self, teleport: DeviceId) -> Result<(), MoveFailure> {
+        let start = self.at;
+        let sent = self.routes.outgoing(start).iter().find(|link| link.sent_by() == Some(teleport));
+        let Some(sent) = sent.filter(|_| !self.is_coming_back) else {
+            return self.ensure(false, || "an output teleports the player off the route".into());
+        };
+        self.be_sent(sent, teleport)?;
+        self.is_coming_back = true;
+        let result = self.go_to([start]);
+        self.is_coming_back = false;
+        result?;
+        self.ensure(self.simulation.sent_by().is_none(), || {
+            "an output teleports the player back again".into()
+        })
     }
 
     /// Sets a teleport off from the current waypoint, unless that has been done, and goes on from where it leads.

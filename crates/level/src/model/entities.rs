@@ -191,6 +191,9 @@ pub struct LooseBox {
     /// The device that is on while it is there. Absent if it always is.
     #[serde(default, skip_serializing_if = "is_default")]
     pub device: Option<DeviceId>,
+    /// It is a wall while its `device` is on, and loose once that is gone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub frozen: bool,
     /// The ids of the triggers that it sets off where it first comes to rest.
     #[serde(default, skip_serializing_if = "is_default")]
     pub starts_in: Vec<u32>,
@@ -200,6 +203,13 @@ pub struct LooseBox {
     /// The waypoint from which it can be picked up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waypoint: Option<WaypointId>,
+}
+
+impl LooseBox {
+    /// The device and the state in which the box is there and loose, unless it always is.
+    pub fn loose_while(&self) -> Option<(DeviceId, DeviceState)> {
+        Some((self.device?, if self.frozen { DeviceState::Gone } else { DeviceState::On }))
+    }
 }
 
 /// What it takes to lift a box.

@@ -71,6 +71,7 @@ pub fn level(
     rides::tag_waiting_spots(&mut level, &numbered);
     let proved_tags = tags::add(&mut level, &numbered);
     arrivals::add(&mut level, &numbered);
+    plates::wire_dropped_boxes(&mut level, map_world);
     plates::mark_strays(&mut level, map_world);
     let is_link_barred = doors::assign_roles(&mut level, &numbered);
     let index = LevelIndex {

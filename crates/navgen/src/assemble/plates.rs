@@ -1,17 +1,40 @@
-//! The triggers that a physics object may set off in some other way than by being carried there as one of the
-//! level's boxes.
+//! The other ways in which a physics object gets into a trigger than by being carried there as one of the level's
+//! boxes.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use waysmith_game::Hull;
-use waysmith_level::{Control, DeviceState, Level, LooseBox, Routes};
+use waysmith_level::{Control, DeviceInput, Level, LooseBox, Routes, Wire};
 use waysmith_map::Contents;
 use waysmith_physics::BaseStates;
 use waysmith_sim::{MapWorld, ObjectTrigger};
 
 /// How far a player may throw or punt an object.
 const LONGEST_THROW: f32 = 768.0;
+
+/// Wires whatever spawns or thaws a box to the triggers that the box then drops into.
+pub fn wire_dropped_boxes(level: &mut Level, map_world: &MapWorld) {
+    let gravity = map_world.world().profile.server.gravity;
+    let mut wires = Vec::new();
+    for loose in level.boxes.iter().filter(|loose| !loose.starts_in.is_empty()) {
+        let Some((device, state)) = loose.loose_while() else { continue };
+        if level.devices[device.index()].start == state {
+            continue;
+        }
+        let fall = map_world.object(loose.label.entity as usize).map_or(0.0, |object| object.fall);
+        let release = if loose.frozen { DeviceInput::Kill } else { DeviceInput::Spawn };
+        for wire in level.wires.iter().filter(|wire| wire.to == device && wire.input == release) {
+            wires.extend(loose.starts_in.iter().map(|trigger| Wire {
+                to: level.triggers[*trigger as usize].device,
+                input: DeviceInput::Touch,
+                delay: wire.delay + (2.0 * fall / gravity.max(1.0)).sqrt(),
+                ..wire.clone()
+            }));
+        }
+    }
+    level.wires.append(&mut wires);
+}
 
 /// The tags must be there already.
 pub fn mark_strays(level: &mut Level, map_world: &MapWorld) {
@@ -41,10 +64,7 @@ pub fn mark_strays(level: &mut Level, map_world: &MapWorld) {
 
 /// Whether the planner can do all with a box that players can. A template may spawn it more than once.
 fn is_followed(level: &Level, map_world: &MapWorld, loose: &LooseBox) -> bool {
-    let is_spawned = loose.device.is_some_and(|id| {
-        let device = &level.devices[id.index()];
-        device.templated || device.start == DeviceState::Gone
-    });
+    let is_spawned = loose.device.is_some_and(|id| level.devices[id.index()].templated);
     let plates = map_world.object_triggers().len() - loose.refused_by.len();
     loose.lifted_by.and(loose.waypoint).is_some() && loose.starts_in.len() <= 1 && !(is_spawned && plates > 1)
 }

@@ -14,8 +14,12 @@ pub struct StartPoint {
     pub team: Option<u8>,
 }
 
-fn weapon_tools(level: &Level, class: &str, ability: Option<Ability>) -> Tools {
+fn weapon_tools(level: &Level, class: &str, ability: Option<Ability>, optimism: Optimism) -> Tools {
     match ability {
+        // Its punt does a little damage to what is near.
+        Some(Ability::GravityGun) if optimism == Optimism::Optimistic && !level.players.needs_scope => {
+            Tools::GRAVITY_GUN | Tools::SHOOTING | Tools::BREAKING
+        }
         Some(Ability::GravityGun) => Tools::GRAVITY_GUN,
         None if level.players.needs_scope || EntityClass::named(class).has_trait(ClassTrait::Melee) => {
             Tools::BREAKING
@@ -37,10 +41,10 @@ pub fn starting_tools(level: &Level, optimism: Optimism) -> Tools {
         other_weapons.remove(index);
     }
     let other_weapons = other_weapons.into_iter();
-    let mut tools: Tools = other_weapons.map(|class| weapon_tools(level, class, None)).collect();
+    let mut tools: Tools = other_weapons.map(|class| weapon_tools(level, class, None, optimism)).collect();
     for (has_it, ability) in [(players.gravity_gun, Ability::GravityGun), (players.scope, Ability::Scope)] {
         if has_it {
-            tools = tools | weapon_tools(level, "", Some(ability));
+            tools = tools | weapon_tools(level, "", Some(ability), optimism);
         }
     }
     tools
@@ -99,7 +103,7 @@ fn weapons(level: &Level, optimism: Optimism) -> Vec<WeaponStart> {
         for tag in &waypoint.tags {
             if let Tag::Weapon { class, ability } = tag {
                 let description = format!("{class} at {}", coordinates(waypoint.position));
-                add(class.clone(), description, Some(index), weapon_tools(level, class, *ability));
+                add(class.clone(), description, Some(index), weapon_tools(level, class, *ability, optimism));
             }
         }
     }

@@ -1,6 +1,6 @@
-//! Where boxes start if that is not simply on the floor: on a plate, or in a template.
+//! Where boxes start if that is not simply on the floor: on a plate, in a template, or frozen.
 
-use waysmith_level::{DeviceState, Level, LooseBox};
+use waysmith_level::{Level, LooseBox};
 use waysmith_planner::{Event, Name, Plate, Puzzle, Tools};
 
 use super::builder::PuzzleBuilder;
@@ -8,7 +8,7 @@ use super::place_graph::DeviceRequirement;
 
 /// The triggers that a box is in as players find the map.
 pub fn triggers_held_by<'a>(level: &Level, loose: &'a LooseBox) -> &'a [u32] {
-    let is_there = loose.device.is_none_or(|id| level.devices[id.index()].start == DeviceState::On);
+    let is_there = loose.loose_while().is_none_or(|(id, state)| level.devices[id.index()].start == state);
     if is_there { &loose.starts_in } else { &[] }
 }
 
@@ -46,9 +46,11 @@ impl PuzzleBuilder<'_> {
         }
     }
 
-    /// A box that is not always there starts on a plate of its own, off which it is taken while it is.
+    /// A box that is not always there and loose starts on a plate of its own, off which it is taken while it is.
     fn add_origin(&self, puzzle: &mut Puzzle, box_id: usize, loose: &LooseBox) {
-        let Some((device, region)) = loose.device.zip(puzzle.boxes[box_id].region) else { return };
+        let Some(((device, state), region)) = loose.loose_while().zip(puzzle.boxes[box_id].region) else {
+            return;
+        };
         let name = Name { entity: Some(loose.label.entity), ..Name::plain(format!("origin{box_id}")) };
         puzzle.boxes[box_id].region = None;
         puzzle.boxes[box_id].plate = Some(name.symbol.clone());
@@ -57,8 +59,7 @@ impl PuzzleBuilder<'_> {
         puzzle.plates.push(Plate {
             name,
             region,
-            precondition: self
-                .precondition(&[DeviceRequirement { device, states: vec![DeviceState::On] }], None),
+            precondition: self.precondition(&[DeviceRequirement { device, states: vec![state] }], None),
             refuses: (0..puzzle.boxes.len()).collect(),
             loaded: nothing,
             unloaded: nothing,

@@ -90,6 +90,7 @@ impl MapWorld<'_> {
             assumed_mass: objects::stated_mass(shapes, entity).is_none(),
             no_step: false,
             device: object.device,
+            frozen: object.thaws,
             starts_in: triggers()
                 .filter(|it| it.occupants.contains(&object.entity))
                 .map(|it| it.trigger)

@@ -33,7 +33,7 @@ use layout::Movers;
 pub use lift::{Lift, LiftTrip};
 pub use modifier_sources::{ModifierSource, ModifierSources, Occasion};
 pub use objects::LooseObject;
-pub(crate) use objects::{is_passable, mass as mass_of};
+pub(crate) use objects::is_passable;
 pub use plates::ObjectTrigger;
 use waysmith_entity_io::EntityIo;
 use waysmith_game::Profile;
@@ -80,10 +80,8 @@ impl<'a> MapWorld<'a> {
         let names = NameIndex::new(&shapes.map.entities);
         let entity_io = read_entity_io(shapes)?;
         let Movers { layout, devices, barriers, lifts } = layout::build(shapes, &names, &entity_io)?;
-        let world = World::new(shapes, &layout);
         let mut map_world = Self {
-            objects: objects::find(shapes, &names, &entity_io, &world),
-            world,
+            world: World::new(shapes, &layout),
             shapes,
             names,
             entity_io,
@@ -91,10 +89,12 @@ impl<'a> MapWorld<'a> {
             barriers,
             lifts,
             layout,
+            objects: Vec::new(),
             object_triggers: Vec::new(),
             boxes: Vec::new(),
             box_steps: Vec::new(),
         };
+        map_world.objects = map_world.find_objects();
         map_world.object_triggers = map_world.find_object_triggers();
         map_world.list_boxes(&MapConfig::default());
         Ok(map_world)

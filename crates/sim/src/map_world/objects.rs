@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use waysmith_entity_io::EntityIo;
+use waysmith_entity_io::{EntityIo, receivers_of};
 use waysmith_game::{EntityClass, Hull, Spawnflag};
 use waysmith_level::{DeviceId, DeviceState, Lifter};
-use waysmith_map::{Bounds, Contents, Entity, METRES_PER_UNIT, NameIndex, Placement, Solid};
+use waysmith_map::{Bounds, Contents, Entity, METRES_PER_UNIT, Placement, Solid};
 use waysmith_physics::{BaseStates, Collider, Shapes, World};
 
+use super::MapWorld;
 use crate::ground_probe::DEEPEST_FALL;
 
 /// The size that is assumed for a hand-held model that was not found.
@@ -22,6 +23,8 @@ pub struct LooseObject {
     pub entity: usize,
     /// The device that is on while it is there, unless it always is.
     pub device: Option<DeviceId>,
+    /// It is a wall instead while that device is on, until an input thaws it.
+    pub thaws: bool,
     /// Where it comes to rest.
     pub placement: Placement,
     /// Its bounds there. `None` if its shape is not known.
@@ -30,7 +33,7 @@ pub struct LooseObject {
     pub fall: f32,
     /// In kilograms, if that can be told or estimated.
     pub mass: Option<f32>,
-    /// It is frozen until something strikes it, or hangs on a parent or a constraint.
+    /// It is frozen until something strikes it, may be frozen by an input, or hangs on a parent or a constraint.
     pub is_held_fast: bool,
     /// Physics leaves it where it is until something touches it.
     pub is_asleep: bool,
@@ -57,32 +60,58 @@ fn has_flag(entity: &Entity, flag: Spawnflag) -> bool {
     EntityClass::loose_object(entity).has_flag(entity, flag)
 }
 
-/// In the order of their entities.
-pub fn find(shapes: Shapes, names: &NameIndex, io: &EntityIo, world: &World) -> Vec<LooseObject> {
-    let entities = &shapes.map.entities;
-    let constrained = entities.iter().flat_map(|it| ["attach1", "attach2"].map(|key| it.text(key)));
-    let constrained =
-        BTreeSet::from_iter(BTreeSet::from_iter(constrained).into_iter().flat_map(|name| names.all(name)));
-    let mut objects = Vec::new();
-    for (index, entity) in entities.iter().enumerate().filter(|(_, entity)| is_loose(shapes, entity)) {
-        let is_tied = constrained.contains(&index) || names.parent_of(entity).is_some();
-        objects.extend(LooseObject::at_spawn(shapes, io, index, is_tied));
+impl MapWorld<'_> {
+    /// In the order of their entities.
+    pub(super) fn find_objects(&self) -> Vec<LooseObject> {
+        let (shapes, entities) = (self.shapes, &self.shapes.map.entities);
+        let attached = BTreeSet::from_iter(
+            entities.iter().flat_map(|it| ["attach1", "attach2"].map(|key| it.text(key))),
+        );
+        let constrained = BTreeSet::from_iter(attached.into_iter().flat_map(|name| self.names.all(name)));
+        let [thawed, refrozen, killed, broken] =
+            ["enablemotion", "disablemotion", "kill", "break"].map(|input| receivers_of(shapes.map, input));
+        // Its device does not tell a thaw from any other end of the wall.
+        let may_vanish = |index: usize| {
+            let io = &self.entity_io;
+            let is_frail = |id: DeviceId| {
+                io.devices[id.index()].templated || !io.facts[id.index()].activations.is_empty()
+            };
+            killed.contains(&index) || broken.contains(&index) || io.device_of(index).is_some_and(is_frail)
+        };
+        let mut objects = Vec::new();
+        for (index, entity) in entities.iter().enumerate() {
+            let thaws = thawed.contains(&index)
+                && EntityClass::of(entity).is_physical()
+                && shapes.is_obstacle(entity);
+            if thaws || is_loose(shapes, entity) {
+                let is_tied = constrained.contains(&index)
+                    || refrozen.contains(&index)
+                    || self.names.parent_of(entity).is_some()
+                    || (thaws && may_vanish(index));
+                objects.extend(LooseObject::at_spawn(shapes, &self.entity_io, index, thaws, is_tied));
+            }
+        }
+        let spaces = objects.iter().filter_map(|object| object.space);
+        let others = Collider::new(spaces.map(|space| Solid::cuboid(space, Contents::SOLID)));
+        let start = self.world.based_on(BaseStates::Start);
+        for object in &mut objects {
+            let own = object
+                .device
+                .filter(|_| object.thaws)
+                .and_then(|id| self.dynamic_states(id, &[DeviceState::Gone]));
+            let without_it = own.and_then(|(dynamic, states)| start.with(dynamic, states));
+            object.settle(without_it.as_ref().unwrap_or(&start), &others);
+        }
+        objects
     }
-    let spaces = objects.iter().filter_map(|object| object.space);
-    let others = Collider::new(spaces.map(|space| Solid::cuboid(space, Contents::SOLID)));
-    let world = world.based_on(BaseStates::Start);
-    for object in &mut objects {
-        object.settle(&world, &others);
-    }
-    objects
 }
 
 impl LooseObject {
-    fn at_spawn(shapes: Shapes, io: &EntityIo, index: usize, is_tied: bool) -> Option<Self> {
+    fn at_spawn(shapes: Shapes, io: &EntityIo, index: usize, thaws: bool, is_tied: bool) -> Option<Self> {
         let entity = &shapes.map.entities[index];
         let states = |id: DeviceId| &io.devices[id.index()].states;
         let device = io.device_of(index).filter(|id| states(*id).contains(&DeviceState::Gone));
-        if device.is_some_and(|id| states(id).len() == 1) {
+        if device.is_some_and(|id| states(id).len() == 1 && !thaws) || (thaws && device.is_none()) {
             return None;
         }
         let pose = device.and_then(|id| io.facts[id.index()].poses.first());
@@ -96,7 +125,7 @@ impl LooseObject {
         };
         let size = shapes.model_bounds(entity).size();
         let mass = (!solids.is_empty()).then(|| mass(shapes, entity, size));
-        let is_frozen = has_flag(entity, Spawnflag::MotionDisabled)
+        let is_frozen = (has_flag(entity, Spawnflag::MotionDisabled) && !thaws)
             || ["damagetoenablemotion", "forcetoenablemotion"].iter().any(|key| entity.number(key) > 0.0);
         let lifted_by = match mass {
             _ if is_tied => None,
@@ -109,12 +138,13 @@ impl LooseObject {
         Some(Self {
             entity: index,
             device,
+            thaws,
             placement,
             space,
             fall: 0.0,
             mass,
             is_held_fast: is_frozen || is_tied,
-            is_asleep: has_flag(entity, Spawnflag::StartsAsleep),
+            is_asleep: has_flag(entity, Spawnflag::StartsAsleep) && !thaws,
             is_stacked: false,
             lifted_by,
         })

@@ -10,7 +10,7 @@ use waysmith_map::{Bounds, Contents, Entity, Solid};
 use waysmith_physics::Collider;
 
 use super::MapWorld;
-use super::objects::{self, LooseObject};
+use super::objects::LooseObject;
 
 /// Besides the boxes, this many objects are planned with for one plate, the nearest ones.
 const MAX_SMALL_OBJECTS: usize = 3;
@@ -116,8 +116,9 @@ impl MapWorld<'_> {
             if is_inside {
                 found.occupants.insert(object.entity);
             }
-            let is_there =
-                object.device.is_none_or(|id| self.entity_io.devices[id.index()].start == DeviceState::On);
+            let is_there = object.device.is_none_or(|id| {
+                (self.entity_io.devices[id.index()].start == DeviceState::Gone) == object.thaws
+            });
             found.has_strays |= touches(space, object.fall) && !(is_inside && is_there);
         }
         admitted
@@ -128,9 +129,8 @@ impl MapWorld<'_> {
         let entity = &self.shapes.map.entities[index];
         let class = EntityClass::of(entity);
         if class.is_physical() {
-            let may_thaw = |id: waysmith_level::DeviceId| self.entity_io.devices[id.index()].states.len() > 1;
-            return !objects::is_loose(self.shapes, entity)
-                && self.entity_io.device_of(index).is_none_or(may_thaw);
+            // Only damage or the gravity gun frees an obstacle that has no device.
+            return self.shapes.is_obstacle(entity) && self.entity_io.device_of(index).is_none();
         }
         // The suit goes to the first player who comes near it.
         if self.shapes.profile.survival.suit.as_deref() == Some(entity.class()) {

@@ -185,6 +185,16 @@ impl Simulation<'_> {
         while plan.technique.crouch && !player.crouched && player.on_ground && self.now <= ready_at {
             self.tick(player, UserCommand { crouch: true, ..UserCommand::default() });
         }
+        // A player who has just landed from a crouch-jump stands up first.
+        let can_stand = self.world.fits(self.world.profile.body.hull(false), player.position);
+        while !plan.technique.crouch
+            && can_stand
+            && player.crouched
+            && player.on_ground
+            && self.now <= ready_at
+        {
+            self.tick(player, UserCommand::default());
+        }
         let (mut last_position, mut moved_at) = (player.position, self.now);
         let end = self.now + LONGEST_MOVE_SECONDS;
         // The timetable goes by the time that passes for the player.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waysmith_entity_io::TriggerCrossing;
 use waysmith_game::Hull;
-use waysmith_level::{Activation, DeviceId, DeviceInput, DeviceState};
+use waysmith_level::{Activation, DeviceId, DeviceInput, LooseBox};
 use waysmith_map::Bounds;
 use waysmith_physics::Player;
 
@@ -105,10 +105,10 @@ impl Simulation<'_> {
         self.touch_triggers_with_boxes(player);
     }
 
-    /// Whether the box with this index has been spawned, and not removed.
+    /// Whether the box with this index has been spawned or thawed, and not removed.
     pub fn has_box(&self, index: usize) -> bool {
-        let device = self.setup.map_world.boxes().get(index).and_then(|loose| loose.device);
-        device.is_none_or(|device| self.state(device) != Some(DeviceState::Gone))
+        let condition = self.setup.map_world.boxes().get(index).and_then(LooseBox::loose_while);
+        condition.is_none_or(|(device, state)| self.state(device).is_none_or(|now| now == state))
     }
 
     /// A box or a trigger may come or go while the one lies in the other.
