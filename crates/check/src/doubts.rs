@@ -3,8 +3,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_entity_io::Prompts;
-use waysmith_game::{ClassFamily, EntityClass, Influence};
-use waysmith_level::{Activation, Control, EntityRef, Mechanism, WaypointId};
+use waysmith_game::{ClassTrait, EntityClass, Influence};
+use waysmith_level::{Activation, Control, EntityRef, Mechanism, Tag, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{Gap, Obstruction};
 
@@ -21,8 +21,8 @@ pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
     if let Some(unknown) = spots.unknown_helping(label) {
         return Some(describe_unmodelled(level, &level.unknowns[unknown]));
     }
-    if EntityClass::of(&context.map.entities[index]).family == ClassFamily::PhysicsBrush {
-        return Some(format!("physics may free {}", entity(label)));
+    if let Some(doubt) = at_frozen_object(context, label) {
+        return Some(doubt);
     }
     let io = context.map_world.entity_io();
     let takes_damage = io.device_of(index).is_some_and(|id| {
@@ -37,6 +37,24 @@ pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
     }
     let instance = level.omissions.missing_instances.first().filter(|_| !label.name.is_empty())?;
     Some(format!("the instance {} was not found, and may send outputs to it", quoted(&instance.file)))
+}
+
+/// A frozen object without a device thaws when it is struck, and a prop's model may say that it breaks.
+fn at_frozen_object(context: &CheckContext, label: &EntityRef) -> Option<String> {
+    let (level, class) = (context.level, EntityClass::named(&label.class));
+    if class.is_physical() && context.map_world.entity_io().device_of(label.entity as usize).is_none() {
+        return Some(format!("physics may free {}", entity(label)));
+    }
+    let can_do_damage = || {
+        let is_weapon = |tag: &Tag| matches!(tag, Tag::Weapon { .. });
+        level.players.may_arrive_armed
+            || !level.players.weapons.is_empty()
+            || !context.blind_spots().loose_objects.is_empty()
+            || level.devices.iter().any(|device| matches!(device.mechanism, Mechanism::Armed { .. }))
+            || level.waypoints.iter().flat_map(|waypoint| &waypoint.tags).any(is_weapon)
+    };
+    (class.has_trait(ClassTrait::HealthFromModel) && can_do_damage())
+        .then(|| format!("the model of {} may let players break it", entity(label)))
 }
 
 /// What might lift players from one position to another above it.
@@ -63,6 +81,10 @@ pub fn at_gap(context: &CheckContext, gap: &Gap) -> Option<String> {
         Obstruction::Unproved => Some("a better player than the simulated one may make that move".into()),
         Obstruction::Ladder if !is_ladder_faulty() => {
             Some("a better player than the simulated one may get on and off it".into())
+        }
+        Obstruction::Hazard(_) | Obstruction::Fall(_) | Obstruction::Deadly | Obstruction::Trigger(_) => {
+            let sender = context.map_world.label(context.map_world.entity_io().toughens_players?);
+            Some(format!("{} lets players take more damage, which is not modelled", entity(&sender)))
         }
         _ => None,
     }

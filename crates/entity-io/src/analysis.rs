@@ -15,6 +15,7 @@ use crate::filters::PlayerFilter;
 use crate::limit::IoLimitExceeded;
 use crate::reachability;
 use crate::read::{self, EndingInput, MoverPose, RelevantIo, SideEffect};
+use crate::toughness::toughening_entity;
 
 /// The part of a map's entity I/O that can affect a route.
 #[derive(Default)]
@@ -27,6 +28,8 @@ pub struct EntityIo {
     pub unknowns: Vec<UnmodelledEntity>,
     /// What sets each of the `unknowns` off, besides the controls that list it.
     pub prompts: Vec<Prompts>,
+    /// The index of an entity whose outputs let players take more damage than usual.
+    pub toughens_players: Option<usize>,
     /// Every button, even one that does nothing.
     pub buttons: Vec<TracedControl>,
     /// Everything else that a player activates to some effect.
@@ -75,6 +78,8 @@ impl EntityIo {
         let at_start = started.memories().to_vec();
 
         let mut io = Self { aliases: Aliases::of(&map.entities), ..Self::default() };
+        io.toughens_players =
+            toughening_entity(&map.entities, &NameIndex::new(&map.entities), context.profile);
         let mut tracer = Tracer::new(&devices, &reachability);
         for (id, node) in (0..).map(DeviceId).zip(&nodes) {
             if let Some(unmodelled) = &node.unmodelled {

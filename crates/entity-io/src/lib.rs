@@ -21,6 +21,7 @@ mod occupancy;
 mod reachability;
 mod read;
 mod templates;
+mod toughness;
 mod transition;
 mod triggers;
 mod weapons;

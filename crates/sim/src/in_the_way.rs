@@ -9,7 +9,7 @@ use waysmith_map::{Bounds, Contents, Placement, Solid};
 use waysmith_physics::{Collider, WALKABLE_NORMAL_Z, World};
 
 use crate::jump_envelope::JumpEnvelope;
-use crate::map_world::{MapWorld, is_passable};
+use crate::map_world::MapWorld;
 
 /// The spacing of the grid on which a way round is looked for.
 const GRID: f32 = 8.0;
@@ -37,12 +37,11 @@ pub struct ObjectsInTheWay<'a> {
 
 impl<'a> ObjectsInTheWay<'a> {
     pub fn of(map_world: &'a MapWorld<'a>) -> Self {
-        let shapes = map_world.shapes();
         let mut all = Vec::new();
         for object in map_world.objects() {
             if let Some((space, mass)) = object.space.zip(object.mass)
                 && object.lifted_by != Some(Lifter::Hands)
-                && !is_passable(&shapes.map.entities[object.entity])
+                && !object.is_passable
             {
                 let can_be_pushed = mass <= HEAVIEST_PUSHED && !object.is_held_fast && !object.is_stacked;
                 all.push(Hindrance {
@@ -88,7 +87,8 @@ impl<'a> ObjectsInTheWay<'a> {
         }
         let hull = Hull { half: (space.size() / 2.0 - 0.5).max(Vec3::ZERO) };
         let underside = space.centre().with_z(space.min.z + 0.5);
-        let pushes = PUSH_DISTANCES.map(|distance| (to - from).with_z(0.0).normalize_or_zero() * distance);
+        let heading = (to - from).with_z(0.0).normalize_or_zero();
+        let pushes = PUSH_DISTANCES.map(|distance| heading * distance);
         let slides = |push: &Vec3| {
             let trace = world.trace(hull, underside, *push, Contents::BLOCKS_USE);
             let meets = |other: &usize| {
@@ -97,10 +97,13 @@ impl<'a> ObjectsInTheWay<'a> {
             };
             can_be_pushed && !trace.hit() && !trace.started_solid && !near.iter().any(meets)
         };
-        pushes
-            .into_iter()
-            .take_while(slides)
-            .any(|push| has_way(&with_push(push), area.grown(push.abs()), from, to))
+        // The player has to get by it in the end, however far it is pushed.
+        let clearance = space.size().xy().length() / 2.0 + world.profile.body.width;
+        pushes.into_iter().take_while(slides).any(|push| {
+            let beyond = (space.centre() + push + heading * clearance - to).dot(heading).max(0.0);
+            let end = to + heading * beyond;
+            has_way(&with_push(push), area.grown((heading * beyond).abs()), from, end)
+        })
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use waysmith_entity_io::{SideEffect, named_by_keys};
 use waysmith_game::{
-    Coverage, EntityClass, EntityRole, Influence, Onset, Spawnflag, missing_model_reach, starts_disabled,
+    ClassTrait, Coverage, EntityClass, EntityRole, Influence, Onset, PickupKind, missing_model_reach,
+    starts_disabled,
 };
 use waysmith_level::{DeviceId, Mechanism, UnmodelledReason};
 use waysmith_map::{Bounds, Entity};
@@ -43,6 +44,7 @@ pub fn all(context: &CheckContext) -> Vec<BlindSpot> {
     for index in 0..context.map.entities.len() {
         spots.extend(of_class(context, index, class_unknowns.get(&index).copied()));
         spots.extend(throws::of_entity(context, index));
+        spots.extend(of_weapon_holder(context, index));
     }
     spots.extend((0..level.unknowns.len()).filter_map(|index| of_unknown(context, index)));
     for label in unfollowed_teleports(level).filter(|label| !context.is_floor_reachable(label.position)) {
@@ -152,6 +154,18 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
     })
 }
 
+/// A character that drops its weapon, or a crate that holds one.
+fn of_weapon_holder(context: &CheckContext, index: usize) -> Option<BlindSpot> {
+    let own = &context.map.entities[index];
+    let names_weapon =
+        |key: &str| context.input.profile.role(own.text(key)).pickup() == Some(PickupKind::Weapon);
+    let holds_one = EntityClass::of(own).has_trait(ClassTrait::HoldsWeapon)
+        || ["additionalequipment", "itemclass"].into_iter().any(names_weapon);
+    holds_one.then(|| {
+        spot_at(context, index, &[Influence::Arm], "may give players a weapon, which is not modelled")
+    })
+}
+
 fn own_volume(context: &CheckContext, index: usize, class: &EntityClass) -> Bounds {
     let (own, bounds) = (&context.map.entities[index], context.map_world.bounds(index));
     if bounds.size() != Vec3::ZERO || !class.influences().contains(&Influence::Solid) {
@@ -197,24 +211,14 @@ fn reach_of(context: &CheckContext, index: usize, class: &EntityClass) -> Bounds
 }
 
 pub fn loose_objects(context: &CheckContext) -> Vec<LooseObject> {
-    let (profile, map_world) = (context.input.profile, context.map_world);
-    let carried = context.level.boxes.iter().filter(|it| it.lifted_by.is_some());
+    let map_world = context.map_world;
+    let carried = context.level.boxes.iter().filter(|it| it.lifted_by.is_some() && !it.no_step);
     let carried = BTreeSet::from_iter(carried.map(|it| it.label.entity as usize));
-    let is_loose = |(_, own): &(usize, &Entity)| {
-        let has = |flag| EntityClass::loose_object(own).has_flag(own, flag);
-        profile.role(own.class()).is_box()
-            && !map_world.shapes().is_obstacle(own)
-            && !has(Spawnflag::Debris)
-            && !has(Spawnflag::NoCollisions)
+    let object = |object: &waysmith_sim::LooseObject| LooseObject {
+        bounds: object.space.unwrap_or(Bounds::around([object.placement.origin])),
+        size: object.space.map_or(LOOSE_SIZE, |space| space.size().max_element()),
+        is_carried: carried.contains(&object.entity),
+        description: format!("{} is loose, and may serve as a step", entity(&map_world.label(object.entity))),
     };
-    let object = |(index, _)| {
-        let bounds = map_world.bounds(index);
-        LooseObject {
-            bounds,
-            size: if bounds.size() == Vec3::ZERO { LOOSE_SIZE } else { bounds.size().max_element() },
-            is_carried: carried.contains(&index),
-            description: format!("{} is loose, and may serve as a step", entity(&map_world.label(index))),
-        }
-    };
-    context.map.entities.iter().enumerate().filter(is_loose).map(object).collect()
+    map_world.objects().iter().filter(|object| !object.is_passable).map(object).collect()
 }

@@ -96,6 +96,7 @@ impl BlindSpots {
         let mut spots = entities::all(context);
         spots.extend(missing::instances(context.level));
         spots.extend(missing_models(context.input));
+        spots.extend(missing::loose_models(context.map_world));
         let live_unknowns = live::unknowns(context);
         let is_live = |spot: &BlindSpot| match spot.cue {
             Cue::Start => true,
@@ -148,7 +149,9 @@ impl BlindSpots {
 
     /// Each solid prop of unknown shape.
     pub fn props(&self) -> impl Iterator<Item = &BlindSpot> {
-        self.spots.iter().filter(|spot| spot.kind == BlindSpotKind::MissingModel)
+        self.spots
+            .iter()
+            .filter(|spot| spot.kind == BlindSpotKind::MissingModel && spot.may(Influence::Solid))
     }
 
     /// The words for the first live blind spot that has an influence somewhere in a space.

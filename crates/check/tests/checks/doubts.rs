@@ -103,7 +103,7 @@ fn a_point_teleport_matters_if_it_leads_to_new_floor() {
         let teleport = named("point_teleport", "jump").with("target", "!player");
         check(&walled().entity(teleport, place).brush_entity(button("go", "jump,Teleport"), panel(32)))
     };
-    to([500, 200, 1]).is(Unknown, UNDECIDED).says("`jump`");
+    to([500, 200, 1]).passes();
     to([200, 200, 1]).is_blocked("a wall");
 }
 

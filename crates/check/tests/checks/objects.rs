@@ -71,6 +71,21 @@ fn a_frozen_box_plugs_a_duct_until_it_thaws() {
 }
 
 #[test]
+fn a_frozen_prop_whose_model_sets_its_health_may_break() {
+    let plain =
+        named("prop_physics", "box").with("model", light_crate().text("model")).with("spawnflags", FROZEN);
+    check(&duct(64, plain.clone())).is_blocked("`box`");
+    check(&duct(64, plain).point("weapon_crowbar", [128, 128, 8])).is(Verdict::Unknown, &["?undecided"]);
+}
+
+#[test]
+fn a_loose_prop_of_unknown_shape_may_plug_a_duct() {
+    let scene = duct(64, prop("props_lab/unheard_of"));
+    check(&scene).is(Verdict::Unknown, &["?undecided"]).says("is not known");
+    check_ignoring_missing_models(&scene).passes();
+}
+
+#[test]
 fn a_box_in_the_way_must_be_light_enough_to_push_and_have_room() {
     let of_mass = |kilograms: f32| light_crate().with("massscale", kilograms / 30.0);
     check(&duct(64, of_mass(60.0))).passes();
@@ -106,6 +121,15 @@ fn an_object_that_is_heavy_or_unknown_may_hold_a_plate() {
 fn an_object_that_falls_on_a_plate_holds_it_from_the_start() {
     for height in [21, 200] {
         check(&gate_with(plate()).entity(heavy_crate(), [240, 272, height])).passes();
+    }
+}
+
+#[test]
+fn a_thawed_object_is_carried_to_a_plate_or_drops_on_it() {
+    let frozen = |object: Entity, at| gate_with(plate()).entity(object.with("spawnflags", FROZEN), at);
+    for scene in [frozen(light_crate(), BEFORE_THE_GATE), frozen(heavy_crate(), [240, 272, 200])] {
+        check(&scene).is_blocked("`gate`");
+        check(&scene.brush_entity(button("thaw", "box,EnableMotion"), panel(128))).passes();
     }
 }
 

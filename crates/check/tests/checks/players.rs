@@ -131,6 +131,26 @@ fn an_output_that_kills_bars_the_way_unless_there_is_room_to_pass() {
 }
 
 #[test]
+fn a_player_with_more_than_full_health_may_get_through_a_hazard() {
+    let scene = open_hall().trigger(hurt(), cuboid([256, 0, 0], [600, 384, 448]));
+    assert_eq!(check(&scene).0.verdict, Verdict::Unsolvable);
+    let toughened = scene.trigger(trigger("!activator,AddOutput,health 9000"), curtain(128));
+    check(&toughened).is(Verdict::Unknown, &["?undecided"]).says("take more damage");
+}
+
+#[test]
+fn a_trigger_that_only_enables_a_relay_is_touched() {
+    let scene = with_door(door("gate"))
+        .entity(
+            named("logic_relay", "relay").with("StartDisabled", 1).with("OnTrigger", "gate,Open,,0,-1"),
+            OUT_OF_THE_WAY,
+        )
+        .brush_entity(button("try", "relay,Trigger"), panel(256));
+    check(&scene).is_blocked("`gate`");
+    check(&scene.trigger(trigger("relay,Enable,"), curtain(128))).passes();
+}
+
+#[test]
 fn a_damage_filter_that_refuses_falls_makes_a_deadly_drop_safe() {
     let drop_with = |damage_type: u32| {
         let shaft = Scene::default().room(cuboid([0, 0, -1200], [784, 384, 448]));

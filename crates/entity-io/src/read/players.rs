@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use waysmith_game::{EntityClass, EntityRole, PickupKind, Profile, Spawnflag, TouchEffect};
-use waysmith_map::{Entity, NameIndex, leading_number};
+use waysmith_map::{Entity, NameIndex};
 
 use super::activators::NeededActivator;
 use super::graph::IoGraph;
@@ -13,6 +13,7 @@ use crate::connection::{Connection, connections};
 use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason, WeaponKind};
 use crate::filters::{PlayerFilter, RefusedDamage};
 use crate::limit::IoLimitExceeded;
+use crate::toughness::{health_set_by, toughening_entity};
 use crate::weapons::{given_by, starting_weapons};
 
 /// Harm that ends the attempt, whatever the player has.
@@ -27,7 +28,7 @@ pub struct PlayerIo<'a> {
     switched_by: BTreeMap<Alias, Vec<(usize, DeviceInput)>>,
     /// The wires that reach a player as `!activator`.
     to_activator: Vec<usize>,
-    /// Some output gives players a damage filter that refuses more than falls.
+    /// Some output lets players take more damage than usual.
     may_be_immune: bool,
     /// The node that says whether falls hurt, if some output sets a filter against them.
     fall_filter: Option<usize>,
@@ -51,7 +52,7 @@ impl<'a> PlayerIo<'a> {
             aliases: Aliases::of(entities),
             switched_by: BTreeMap::new(),
             to_activator: Vec::new(),
-            may_be_immune: damage_filters.iter().any(|(_, refused)| refused.others),
+            may_be_immune: toughening_entity(entities, names, profile).is_some(),
             fall_filter: None,
         };
         let has_armour = entities
@@ -138,17 +139,16 @@ impl<'a> PlayerIo<'a> {
 
     /// The harm that an input does to a player.
     fn harm_of(&self, connection: &Connection) -> Option<Mechanism> {
-        let health = leading_number(connection.parameter).trunc().clamp(-1e6, 1e6);
-        match connection.input.as_str() {
-            "kill" | "killhierarchy" => Some(DEATH),
-            "sethealth" if health < self.profile.body.health => Some(Mechanism::Harm {
-                damage: self.profile.body.health - health,
-                sets_health: true,
-                radius: None,
-                deadly: health <= 0.0 && !self.may_be_immune,
-            }),
-            _ => None,
+        if ["kill", "killhierarchy"].contains(&connection.input.as_str()) {
+            return Some(DEATH);
         }
+        let health = health_set_by(connection).filter(|health| *health < self.profile.body.health)?;
+        Some(Mechanism::Harm {
+            damage: self.profile.body.health - health,
+            sets_health: true,
+            radius: None,
+            deadly: health <= 0.0 && !self.may_be_immune,
+        })
     }
 }
 

@@ -176,6 +176,8 @@ pub enum ClassTrait {
     Charger,
     /// Its model says whether damage breaks it, and its `health` key is ignored.
     HealthFromModel,
+    /// Players may get a weapon out of it, such as a grenade.
+    HoldsWeapon,
     /// Plans and pictures call it a door.
     Door,
     /// As an objective it is something to carry or to carry to, rather than a control point.

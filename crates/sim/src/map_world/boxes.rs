@@ -58,7 +58,7 @@ impl MapWorld<'_> {
                     let lifted_by = object.lifted_by.or(Some(Lifter::Hands));
                     boxes.push(LooseBox { lifted_by, ..self.describe_box(object, *size) });
                 }
-                (None, Some(_)) if is_box(shapes, entity) => {
+                (None, Some(_)) if !object.is_passable && is_box(shapes, entity) => {
                     boxes.push(self.describe_box(object, shapes.model_bounds(entity).size()));
                 }
                 (None, Some(space)) if is_weight() => {
@@ -191,7 +191,6 @@ pub fn marked(shapes: Shapes, names: &NameIndex, edit: &Edit) -> Option<Result<V
 fn is_box(shapes: Shapes, entity: &Entity) -> bool {
     let size = shapes.model_bounds(entity).size();
     shapes.profile.role(entity.class()).is_box()
-        && !objects::is_passable(entity)
         && size.cmpge(SMALLEST).all()
         && size.max_element() <= LONGEST_SIDE
         && objects::volume(shapes, entity, size) >= MIN_FULLNESS * size.element_product()

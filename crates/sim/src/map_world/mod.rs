@@ -33,7 +33,6 @@ use layout::Movers;
 pub use lift::{Lift, LiftTrip};
 pub use modifier_sources::{ModifierSource, ModifierSources, Occasion};
 pub use objects::LooseObject;
-pub(crate) use objects::is_passable;
 pub use plates::ObjectTrigger;
 use waysmith_entity_io::EntityIo;
 use waysmith_game::Profile;

@@ -37,6 +37,8 @@ pub struct LooseObject {
     pub is_held_fast: bool,
     /// Physics leaves it where it is until something touches it.
     pub is_asleep: bool,
+    /// Players walk through it.
+    pub is_passable: bool,
     /// It lies on or under another.
     pub is_stacked: bool,
     pub lifted_by: Option<Lifter>,
@@ -49,7 +51,7 @@ pub fn is_loose(shapes: Shapes, entity: &Entity) -> bool {
 }
 
 /// Whether players walk through a loose object.
-pub fn is_passable(entity: &Entity) -> bool {
+fn is_passable(entity: &Entity) -> bool {
     has_flag(entity, Spawnflag::Debris)
         || has_flag(entity, Spawnflag::NoCollisions)
         || entity.number("notsolid") != 0.0
@@ -145,6 +147,7 @@ impl LooseObject {
             mass,
             is_held_fast: is_frozen || is_tied,
             is_asleep: has_flag(entity, Spawnflag::StartsAsleep) && !thaws,
+            is_passable: is_passable(entity),
             is_stacked: false,
             lifted_by,
         })

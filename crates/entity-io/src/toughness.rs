@@ -1,0 +1,31 @@
+//! Outputs that let a player take more damage than the game's profile says.
+
+use waysmith_game::Profile;
+use waysmith_map::{Entity, NameIndex, leading_number};
+
+use crate::aliases::is_player_target;
+use crate::connection::{Connection, connections};
+use crate::filters::RefusedDamage;
+
+/// The health that a connection leaves its target with. Only `SetHealth` kills by that.
+pub fn health_set_by(connection: &Connection) -> Option<f32> {
+    let whole = |text: &str| leading_number(text).trunc().clamp(-1e6, 1e6);
+    match (connection.input.as_str(), connection.parameter.split_once(' ')) {
+        ("sethealth", _) => Some(whole(connection.parameter)),
+        ("addoutput", Some((key, value))) if key.eq_ignore_ascii_case("health") => {
+            Some(whole(value).max(1.0))
+        }
+        _ => None,
+    }
+}
+
+/// The index of the first entity that gives players more than full health, or a filter against more than falls.
+pub fn toughening_entity(entities: &[Entity], names: &NameIndex, profile: &Profile) -> Option<usize> {
+    let toughens = |(.., connection): (&str, &str, Connection)| {
+        is_player_target(connection.target)
+            && (health_set_by(&connection).is_some_and(|health| health > profile.body.health)
+                || (connection.input == "setdamagefilter"
+                    && RefusedDamage::by(names, connection.parameter).others))
+    };
+    entities.iter().position(|entity| connections(entity).any(toughens))
+}
