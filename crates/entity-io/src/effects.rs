@@ -210,6 +210,8 @@ impl<'a> Tracer<'a> {
                 unmodelled.extend(unknowns.binary_search_by_key(&message.to, |unknown| unknown.device).ok());
                 let mechanism = &self.devices[message.to.index()].mechanism;
                 let is_effect = match message.input {
+                    // What needs no weapon must be known as a control, even if it has no outputs.
+                    DeviceInput::Touch if rank == 0 && *mechanism == Mechanism::Breakable => true,
                     _ if rank == 0 => matches!(
                         mechanism,
                         Mechanism::Door { .. } | Mechanism::Train { .. } | Mechanism::Exit

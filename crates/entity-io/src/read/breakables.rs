@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use waysmith_game::{
-    ClassFamily, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, Profile, Spawnflag, TouchEffect,
+    ClassFamily, ClassTrait, Coverage, EntityClass, EntityRole, FilterTest, PickupKind, Profile, Spawnflag,
+    TouchEffect,
 };
 use waysmith_map::{Bounds, Entity, NameIndex};
 
@@ -15,6 +16,7 @@ use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, Wire};
 use crate::filters::{self, PlayerFilter};
 use crate::limit::IoLimitExceeded;
 use crate::transition::{MAX_TOUCHED_HEALTH, takes_value};
+use crate::weapons::given_by;
 
 /// The most health that players are taken to wear down. A crowbar needs about half an hour for it.
 const MAX_STRUCK_HEALTH: f32 = 50_000.0;
@@ -98,10 +100,14 @@ impl IoGraph<'_> {
         let follows_another_map = self.may_follow_another_map();
         let is_sheltered =
             !follows_another_map && !entities.iter().skip(1).any(|entity| may_do_damage(entity, profile));
-        let mut weapons =
-            profile.body.weapons.iter().map(String::as_str).chain(entities.iter().map(Entity::class));
+        let equips = entities.iter().filter(|entity| EntityRole::of(entity) == EntityRole::Equip);
+        let mut weapons = Vec::from_iter(equips.flat_map(|equip| given_by(equip, profile)));
+        weapons.extend(profile.body.weapons.iter().map(String::as_str));
+        let is_weapon = |class: &&str| profile.role(class).pickup() == Some(PickupKind::Weapon);
+        weapons.extend(entities.iter().map(Entity::class).filter(is_weapon));
+        let may_be_hit = !is_sheltered || !weapons.is_empty();
         let has_melee = follows_another_map
-            || weapons.any(|class| EntityClass::named(class).has_trait(ClassTrait::Melee));
+            || weapons.iter().any(|class| EntityClass::named(class).has_trait(ClassTrait::Melee));
         let max_health = if has_melee { MAX_STRUCK_HEALTH } else { MAX_SHOT_HEALTH };
 
         let mut health_changes = BTreeSet::new();
@@ -129,9 +135,9 @@ impl IoGraph<'_> {
                 && Spawnflag::BreakOnTouch.is_set(entity)
                 && (node.loaded.reference > 0.0 || !node.player_inputs.allows(Activation::Touch))
                 && (may_change || node.loaded.value <= hardest_touch(context));
-            let doubt = if may_be_rammed || resists_shots(entity, &self.names) {
+            let doubt = if may_be_rammed || (may_be_hit && resists_shots(entity, &self.names)) {
                 Some(self.unprompted_node(index, "damage"))
-            } else if (is_shot && is_tough) || (may_change && !is_shot) {
+            } else if may_be_hit && ((is_shot && is_tough) || (may_change && !is_shot)) {
                 // Any health that it is given lets weapons damage it.
                 Some(self.add_doubt_after(index, "onhealthchanged", "damage")?)
             } else {

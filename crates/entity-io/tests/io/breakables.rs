@@ -60,6 +60,11 @@ fn each_hit_fires_its_output_but_only_a_crowbar_wears_much_health_down() {
 }
 
 #[test]
+fn without_a_weapon_in_the_map_its_toughness_raises_no_doubt() {
+    assert!(IoFixture::new([boards(999_999, 0)]).in_doubt().is_empty());
+}
+
+#[test]
 fn it_is_sheltered_unless_something_could_be_thrown_at_it() {
     for (other, sheltered) in [("info_player_start", true), ("prop_physics", false)] {
         assert_eq!(IoFixture::new([boards(10, 0), Entity::new(other)]).device("boards").sheltered, sheltered);

@@ -108,7 +108,8 @@ fn what_only_some_damage_breaks_is_not_counted_on_to_be_shot() {
         (wall().with("damagefilter", "no such filter"), true),
     ];
     for (wall, is_shot) in cases {
-        let fixture = IoFixture::new([wall, named("filter_damage_type", "blast").with("damagetype", 64)]);
+        let filter = named("filter_damage_type", "blast").with("damagetype", 64);
+        let fixture = IoFixture::new([wall, filter, Entity::new("weapon_pistol")]);
         let by = &fixture.0.facts[fixture.id("wall").index()].activations;
         assert_eq!((by.len(), fixture.0.unknowns.len()), if is_shot { (1, 0) } else { (0, 1) });
         assert_eq!(fixture.device("wall").states.len(), 2);

@@ -131,8 +131,12 @@ impl<'a> CausalGraph<'a> {
         let mechanism = |device: DeviceId| &level.devices[device.index()].mechanism;
         let mut trivial = DeviceSet::new();
         for trigger in &level.triggers {
-            let can_activate = trigger.by.iter().any(|by| matches!(by, Activation::Use | Activation::Touch))
-                || (is_armed && trigger.by.contains(&Activation::Shoot));
+            // A breakable that bears a player for a while must be stood on, which is not done in passing.
+            let device = &level.devices[trigger.device.index()];
+            let needs_pressure = device.mechanism == Mechanism::Breakable && device.loaded.reference > 0.0;
+            let by_hand = trigger.by.iter().any(|by| matches!(by, Activation::Use | Activation::Touch));
+            let can_activate =
+                (by_hand && !needs_pressure) || (is_armed && trigger.by.contains(&Activation::Shoot));
             if can_activate && trigger.team.is_none() && !trigger.locked && trigger.untagged.is_none() {
                 trivial.insert(trigger.device);
             }
