@@ -9,12 +9,9 @@ use crate::{Finding, MapReport, Rule, Verdict};
 
 /// Makes the verdict unknown if another choice might change it.
 pub fn weigh(context: &CheckContext, report: &mut MapReport) {
-    let ends = &context.survey.ends;
     let doubt = match report.verdict {
-        Verdict::Solvable => ends.doubt.clone().or_else(|| rival_exit(context)),
-        Verdict::Unsolvable => {
-            ends.doubt.clone().or_else(|| another_way(context)).or_else(|| start_doubt(context))
-        }
+        Verdict::Solvable => start_doubt(context).or_else(|| rival_exit(context)),
+        Verdict::Unsolvable => start_doubt(context).or_else(|| another_way(context)),
         Verdict::Unknown | Verdict::NoGoal => None,
     };
     let Some(doubt) = doubt else { return };
@@ -40,11 +37,19 @@ pub fn doubt_on_traps(context: &CheckContext) -> Option<String> {
     if ends.is_entered_from_another_map && context.level.goal.is_none() {
         return Some("the only exit leads back, so the campaign may end here; set `goal` in MAP.toml".into());
     }
-    ends.doubt.clone().or_else(|| start_doubt(context))
+    start_doubt(context)
 }
 
+/// Why players may begin somewhere else.
 fn start_doubt(context: &CheckContext) -> Option<String> {
-    context.survey.ends.start.as_ref()?.doubt.clone()
+    let ends = &context.survey.ends;
+    if let Some(doubt) = ends.doubt.as_ref().or_else(|| ends.start.as_ref()?.doubt.as_ref()) {
+        return Some(doubt.clone());
+    }
+    let landmark = ends.spare_landmark.as_ref()?;
+    let is_apart =
+        context.survey.has_floor(landmark.position) && !context.is_floor_reachable(landmark.position);
+    is_apart.then(|| format!("players may arrive by {}, which has no way from the spawn", entity(landmark)))
 }
 
 /// The ending that is the goal, and the others that would work. `None` if `MAP.toml` gives the goal.

@@ -85,9 +85,27 @@ fn players_arrive_at_the_landmark_and_not_at_a_spawn_for_debugging() {
 }
 
 #[test]
+fn a_spawn_by_the_only_exit_that_works_is_for_debugging() {
+    let scene = across(across(corridor(), exit(), 300), exit_to("before").with("spawnflags", 2), 1960);
+    assert_eq!(next_map(check(&scene).passes()), Some("next"));
+    check(&wall_at(scene, 1400)).is_blocked("a wall");
+}
+
+#[test]
+fn players_arrive_in_a_duct_whose_landmark_hangs_under_its_ceiling() {
+    let duct = corridor().block(cuboid([1600, 0, 40], [2048, 256, 60]));
+    let duct = duct.entity(named("info_landmark", "entry"), [1900, 128, 30]);
+    let back = exit_to("mill_1").with("landmark", "entry");
+    let scene = across(duct.brush_entity(back, cuboid([2030, 0, 0], [2048, 256, 40])), exit(), 1000);
+    assert_eq!(check_as("mill_2", &scene).passes().0.start.as_ref().unwrap().setpos, "setpos 1900 128 1");
+}
+
+#[test]
 fn stubs_and_leftovers_are_no_goal() {
     let scene = wall_at(across(corridor(), exit(), 1000), 1400);
-    check(&across(scene.clone(), exit_to("old").with("spawnflags", 2), 2000)).passes();
+    let stub = || exit_to("old").with("spawnflags", 2);
+    check(&across(scene.clone(), stub(), 1300)).passes();
+    check(&across(scene.clone(), stub(), 2000)).is(Verdict::Unknown, &["?undecided"]).says("may arrive by");
     check(&across(scene.clone(), exit_to("next"), 2000)).passes();
     let leftover = scene.clone().brush_entity(exit_to("old"), cuboid([2000, 0, 0], [2016, 256, 128]));
     check(&leftover).is(Verdict::Solvable, &["?broken-exit"]);

@@ -5,6 +5,7 @@
 use glam::Vec3;
 use itertools::Itertools;
 use waysmith_game::Spawnflag;
+use waysmith_level::EntityRef;
 use waysmith_physics::BaseStates;
 use waysmith_sim::MapWorld;
 
@@ -28,6 +29,8 @@ pub struct Ways {
     pub back: Option<Transition>,
     pub onward: Vec<Transition>,
     pub doubt: Option<String>,
+    /// The landmark of a stub that nothing shows to be the way back, in a map that has no other.
+    pub spare_landmark: Option<EntityRef>,
 }
 
 /// Tells the way back from the ways on. `spawn` is where a player starts who loads the map by its name.
@@ -35,9 +38,21 @@ pub fn divide(map_world: &MapWorld, all: Vec<Transition>, spawn: Option<Vec3>, h
     let has_choice = all.len() > 1 || has_other_goal;
     let distance = |transition: &Transition| spawn.map_or(f32::INFINITY, |spawn| transition.distance(spawn));
     let nearest = all.iter().map(distance).fold(f32::INFINITY, f32::min);
-    let score = |transition: &Transition| match has_choice {
-        true => score_among_others(map_world, transition, distance(transition), nearest),
-        false => score_alone(map_world, transition, spawn),
+    // If a stub leads back, a spawn by the only exit that works is for debugging.
+    let is_stub =
+        |transition: &Transition| transition.landmark.is_some() && idleness(map_world, transition) == STUB;
+    let live = all.iter().filter(|transition| transition.is_live()).exactly_one().ok();
+    let has_misleading_spawn = !has_other_goal
+        && live.is_some_and(|live| distance(live) <= NEAR_SPAWN && distance(live) == nearest)
+        && all.iter().any(is_stub);
+    let score = |transition: &Transition| {
+        if has_misleading_spawn {
+            transition.backwardness + idleness(map_world, transition)
+        } else if has_choice {
+            score_among_others(map_world, transition, distance(transition), nearest)
+        } else {
+            score_alone(map_world, transition, spawn)
+        }
     };
     let mut scored =
         all.into_iter().map(|it| (score(&it), it)).sorted_by_key(|(score, _)| -score).collect_vec();
@@ -49,8 +64,13 @@ pub fn divide(map_world: &MapWorld, all: Vec<Transition>, spawn: Option<Vec3>, h
             !(back.is_beside(other) && (other.backwardness > 0 || other.map == back.map))
         });
     }
-    let rival = scored.first().filter(|(score, _)| match &back {
-        Some((lead, _)) => *score > 0 && lead - score < CLEAR_LEAD,
+    let rival = scored.first().filter(|(score, rival)| match &back {
+        Some((lead, _)) if *score > 0 && lead - score < CLEAR_LEAD => true,
+        // Only the spawn speaks for the way back, and it may be for debugging.
+        Some((_, back)) if back.is_live() && back.backwardness <= 0 => {
+            rival.backwardness > back.backwardness || (!rival.is_live() && rival.backwardness >= 0)
+        }
+        Some(_) => false,
         None => *score >= CLEAR_LEAD,
     });
     let doubt = rival.map(|(_, rival)| format!("players may arrive by {}", rival.describe()));
@@ -59,7 +79,9 @@ pub fn divide(map_world: &MapWorld, all: Vec<Transition>, spawn: Option<Vec3>, h
     let mut onward = scored.into_iter().map(|(_, transition)| transition).collect_vec();
     let has_way_on = has_other_goal || onward.iter().any(|it| it.backwardness < LEADS_BACK);
     onward.retain(|it| it.backwardness < LEADS_BACK || (!has_way_on && it.is_live()));
-    Ways { back: back.map(|(_, back)| back), onward, doubt }
+    let spare = onward.iter().find(|it| back.is_none() && has_choice && is_stub(it) && it.backwardness >= 0);
+    let spare_landmark = spare.and_then(|stub| stub.landmark.clone());
+    Ways { back: back.map(|(_, back)| back), onward, doubt, spare_landmark }
 }
 
 /// A first map has only its way on, so it takes more to call an only exit the way back.

@@ -10,6 +10,7 @@ const BY_NUMBER: i32 = 3;
 /// Lettered maps often are not, since mappers add them later.
 const BY_LETTER: i32 = 1;
 const BY_LANDMARK: i32 = 2;
+const BY_WORD: i32 = 1;
 
 /// In lower case, without its folder and without the suffix that decompilers add.
 fn plain(name: &str) -> String {
@@ -71,6 +72,15 @@ pub fn in_landmark(own: &str, other: &str, landmark: &str) -> i32 {
     order as i32 * BY_LANDMARK
 }
 
+/// Mappers name an exit after its part, as in `changelevel_start`. A landmark has both parts, one in each map.
+pub fn in_exit_name(name: &str) -> i32 {
+    let words = words(&name.to_ascii_lowercase());
+    let has_any = |wanted: &[&str]| i32::from(words.iter().any(|word| wanted.contains(&word.as_str())));
+    (has_any(&["back", "prev", "previous", "start", "entry", "entrance"])
+        - has_any(&["next", "end", "exit", "out"]))
+        * BY_WORD
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -80,6 +90,14 @@ mod tests {
         let others = ["mill_9", "MILL_11", "mill_10a", "mill_yard", "yard_01", ""];
         assert_eq!(others.map(|other| sequence("sdk_mill_10_d", other)), [3, -3, -1, 0, 0, 0]);
         assert!(is_same("sdk_mill_10_d", "mill_10") && !is_same("mill_10", "mill_1"));
+    }
+
+    #[test]
+    fn only_whole_words_of_an_exits_name_count() {
+        assert_eq!(
+            ["Changelevel_Start", "exit2", "exit_back", "backyard", ""].map(in_exit_name),
+            [1, -1, 0, 0, 0]
+        );
     }
 
     #[test]

@@ -38,6 +38,8 @@ pub struct Ends {
     pub endings: Vec<Ending>,
     /// Why the map may be played the other way round.
     pub doubt: Option<String>,
+    /// A landmark at which players may arrive after all, or which may be a leftover.
+    pub spare_landmark: Option<EntityRef>,
 }
 
 impl Ends {
@@ -71,7 +73,14 @@ impl Ends {
         let origin = start.as_ref().map(|start| start.origin).or(origin).unwrap_or_default();
         let is_settled = given.goal.is_some() || rule == StartRule::AnySpawn;
         let endings = endings::ranked(map_world, &onward, others, origin);
-        Self { start, is_entered_from_another_map, endings, doubt: ways.doubt.filter(|_| !is_settled) }
+        let spare_landmark = ways.spare_landmark.filter(|_| start.is_some());
+        Self {
+            start,
+            spare_landmark,
+            is_entered_from_another_map,
+            endings,
+            doubt: ways.doubt.filter(|_| !is_settled),
+        }
     }
 
     /// `None` for an exit that leads back.

@@ -5,10 +5,10 @@ use itertools::Itertools;
 use waysmith_game::{Hull, SpawnKind, Spawnflag, StartRule};
 use waysmith_level::{DeviceInput, EntityRef, Mechanism};
 use waysmith_map::Bounds;
-use waysmith_physics::BaseStates;
+use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{GroundProbe, MapWorld};
 
-use super::transitions::{Exit, Transition};
+use super::transitions::Transition;
 use crate::anchors::resting_spot;
 
 /// A spawn this near a landmark, and in sight of it, marks the very place.
@@ -63,63 +63,104 @@ pub fn picked_spawn(map_world: &MapWorld, rule: StartRule) -> Option<usize> {
 /// belongs to the transition. `None` if there is no landmark, or no floor.
 pub fn at_arrival(map_world: &MapWorld, back: &Transition, picked_spawn: Option<usize>) -> Option<Start> {
     let landmark = back.landmark.as_ref()?;
-    let start = |origin, doubt| Start {
-        kind: StartKind::Arrival(back.map.clone()),
-        label: landmark.clone(),
-        origin,
-        doubt,
-    };
-    let world = map_world.world().based_on(BaseStates::Start);
-    let probe = GroundProbe::new(&world);
-    let floor_under = |origin: Vec3| resting_spot(&probe, origin).map(|spot| spot.position);
-    let sees = |feet: Vec3, point: Vec3| {
-        let eye = feet + Vec3::Z * probe.crouched.half.z;
-        !world.sweep(Hull::POINT, eye, point.move_towards(eye, 2.0) - eye).hit()
-    };
+    let search = ArrivalSearch::new(map_world, back, landmark.position);
+    let picked_spawn = picked_spawn.map(|index| map_world.label(index).position);
+    let picked_spawn = picked_spawn.filter(|spawn| search.floor_under(*spawn).is_some());
+    let near_spawn = search.nearest_spawn();
 
-    // If only the spawn says that players arrive here, then they arrive at the spawn.
-    if back.backwardness <= 0
-        && let Some(spawn) = picked_spawn.map(|index| map_world.label(index).position)
-        && back.distance(spawn) <= NEAR_TRANSITION
-        && floor_under(spawn).is_some()
-    {
-        return Some(start(spawn, None));
+    let (origin, doubt) = if let Some(train) = carried_over(map_world, back) {
+        // The mapper's spawn stands for the end of the ride.
+        let origin = near_spawn.or(picked_spawn).or_else(|| search.any_floor())?;
+        (origin, Some(format!("players may arrive on `{train}`, which comes from the map before")))
+    } else if let Some(spawn) = picked_spawn.filter(|spawn| is_only_evidence(back, *spawn)) {
+        (spawn, None)
+    } else if let Some(feet) = search.floor_of_transition(near_spawn) {
+        (feet, None)
+    } else {
+        let origin = near_spawn.or(picked_spawn).or_else(|| search.any_floor())?;
+        (
+            origin,
+            Some(format!(
+                "only the map before says where players appear by the landmark `{}`",
+                landmark.name
+            )),
+        )
+    };
+    Some(Start { kind: StartKind::Arrival(back.map.clone()), label: landmark.clone(), origin, doubt })
+}
+
+/// Whether nothing but a spawn beside it says that players arrive by a transition. They then arrive at that spawn.
+fn is_only_evidence(back: &Transition, spawn: Vec3) -> bool {
+    back.backwardness <= 0 && back.is_live() && back.distance(spawn) <= NEAR_TRANSITION
+}
+
+struct ArrivalSearch<'a> {
+    map_world: &'a MapWorld<'a>,
+    /// As it is when the map starts.
+    world: World,
+    back: &'a Transition,
+    landmark: Vec3,
+}
+
+impl<'a> ArrivalSearch<'a> {
+    fn new(map_world: &'a MapWorld<'a>, back: &'a Transition, landmark: Vec3) -> Self {
+        Self { map_world, world: map_world.world().based_on(BaseStates::Start), back, landmark }
     }
 
-    let all_spawns =
-        [SpawnKind::Regular, SpawnKind::Fallback].into_iter().flat_map(|it| spawns(map_world, it));
-    let spawn = all_spawns
-        .map(|index| map_world.shapes().map.entities[index].origin())
-        .filter(|origin| back.distance(*origin) <= NEAR_TRANSITION)
-        .sorted_by_key(|origin| origin.distance(landmark.position).to_bits())
-        .find(|origin| floor_under(*origin).is_some());
-    let spawn_in_sight = spawn.filter(|spawn| sees(*spawn, landmark.position));
-    let spawn_at_landmark = spawn_in_sight.filter(|spawn| spawn.distance(landmark.position) <= AT_LANDMARK);
-    let floor = floor_under(landmark.position);
-    let floor_of_transition = floor.filter(|feet| {
-        back.exits.is_empty()
-            || back.exits.iter().any(|exit| sees(*feet, exit.nearest_point(*feet + Vec3::Z * probe.step)))
-            || spawn.is_some_and(|spawn| sees(*feet, spawn + Vec3::Z * probe.step))
-    });
+    fn floor_under(&self, origin: Vec3) -> Option<Vec3> {
+        resting_spot(&GroundProbe::new(&self.world), origin).map(|spot| spot.position)
+    }
 
-    let ridden = train_that_fires(map_world, back).and_then(floor_under);
-    // A player who arrived in an exit would be sent straight back.
-    let is_clear = |feet: &Vec3| {
-        let is_in =
-            |exit: &Exit| feet_touching(exit.bounds, probe.standing).touches(&Bounds::around([*feet]));
-        !back.exits.iter().any(|exit| exit.is_touched && is_in(exit))
-    };
-    let places = [ridden, spawn_at_landmark, floor_of_transition, spawn_in_sight].into_iter().flatten();
-    let known = places.min_by_key(|feet| !is_clear(feet));
-    let by_exit = || back.exits.iter().find_map(|exit| floor_under(exit.bounds.centre()));
-    let origin = known.or(spawn).or(floor).or_else(by_exit)?;
-    let doubt = if known.is_none() {
-        Some(format!("only the map before says where players appear by the landmark `{}`", landmark.name))
-    } else {
-        carried_over(map_world, back)
-            .map(|name| format!("players may arrive on `{name}`, from the map before"))
-    };
-    Some(start(origin, doubt))
+    /// Whether a crouched player sees a point.
+    fn sees(&self, feet: Vec3, point: Vec3) -> bool {
+        let eye = feet + Vec3::Z * self.world.profile.body.crouched_eye;
+        !self.world.sweep(Hull::POINT, eye, point.move_towards(eye, 2.0) - eye).hit()
+    }
+
+    /// The nearest to the landmark of the spawns that are near the transition.
+    fn nearest_spawn(&self) -> Option<Vec3> {
+        let all =
+            [SpawnKind::Regular, SpawnKind::Fallback].into_iter().flat_map(|it| spawns(self.map_world, it));
+        all.map(|index| self.map_world.label(index).position)
+            .filter(|origin| self.back.distance(*origin) <= NEAR_TRANSITION)
+            .sorted_by_key(|origin| origin.distance(self.landmark).to_bits())
+            .find(|origin| self.floor_under(*origin).is_some())
+    }
+
+    /// The floors under the landmark. One that hangs in a duct is too near the ceiling to put a player's feet at.
+    fn floors_under_landmark(&self) -> impl Iterator<Item = Vec3> {
+        let height = self.world.profile.body.crouched_height;
+        [0.0, 0.5, 1.0]
+            .into_iter()
+            .filter_map(move |depth| self.floor_under(self.landmark - Vec3::Z * height * depth))
+    }
+
+    /// A place that is in sight of the transition, and if possible not in an exit, which would send players back.
+    fn floor_of_transition(&self, spawn: Option<Vec3>) -> Option<Vec3> {
+        let (body, exits) = (&self.world.profile.body, &self.back.exits);
+        let eye = Vec3::Z * body.crouched_eye;
+        let is_in_sight = |feet: &Vec3| {
+            exits.is_empty()
+                || exits.iter().any(|exit| self.sees(*feet, exit.nearest_point(*feet + eye)))
+                || spawn.is_some_and(|spawn| self.sees(*feet, spawn + eye))
+        };
+        let is_in_exit = |feet: &Vec3| {
+            let mut touched = exits.iter().filter(|exit| exit.is_touched);
+            touched.any(|exit| feet_touching(exit.bounds, body.hull(false)).touches(&Bounds::around([*feet])))
+        };
+        let in_sight = spawn.filter(|spawn| self.sees(*spawn, self.landmark));
+        let at_landmark = in_sight.filter(|spawn| spawn.distance(self.landmark) <= AT_LANDMARK);
+        let ridden = train_that_fires(self.map_world, self.back).and_then(|origin| self.floor_under(origin));
+        let under_landmark = self.floors_under_landmark().find(is_in_sight);
+        [ridden, at_landmark, under_landmark, in_sight].into_iter().flatten().min_by_key(is_in_exit)
+    }
+
+    fn any_floor(&self) -> Option<Vec3> {
+        let mut exits = self.back.exits.iter();
+        self.floors_under_landmark()
+            .next()
+            .or_else(|| exits.find_map(|exit| self.floor_under(exit.bounds.centre())))
+    }
 }
 
 /// The space in which the feet are of a player who touches a box.
