@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use waysmith_game::MapEnding;
 use waysmith_map::{Bounds, Entity, Map, NameIndex};
 
 use crate::aliases::Aliases;
@@ -14,7 +15,7 @@ use crate::event_queue::IoState;
 use crate::filters::PlayerFilter;
 use crate::limit::IoLimitExceeded;
 use crate::reachability;
-use crate::read::{self, EndingInput, MoverPose, RelevantIo, SideEffect};
+use crate::read::{self, MoverPose, RelevantIo, SideEffect};
 use crate::toughness::toughening_entity;
 
 /// The part of a map's entity I/O that can affect a route.
@@ -65,7 +66,7 @@ pub struct DeviceFacts {
     /// What it may do besides sending inputs, if it stands for something unmodelled.
     pub side_effect: Option<SideEffect>,
     /// Set if it stands for an input that ends the map.
-    pub ending: Option<EndingInput>,
+    pub ending: Option<MapEnding>,
 }
 
 impl EntityIo {

@@ -41,7 +41,7 @@ pub use first_cause::FirstCauses;
 pub use limit::IoLimitExceeded;
 pub use motion::{DoorStyle, Driving, TrackBranch, TrackLeg, TrackNode, Wheel};
 pub use occupancy::TriggerCrossing;
-pub use read::{EndingInput, MoverPose, SideEffect, named_by_keys};
+pub use read::{MoverPose, SideEffect, named_by_keys};
 pub use transition::Activator;
 pub use triggers::{destroys_boxes, kills_or_moves_players};
 pub use weapons::starting_weapons;

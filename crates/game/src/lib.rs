@@ -11,7 +11,7 @@ mod profile;
 
 pub use classes::{
     ClassFamily, ClassTableError, ClassTrait, CommandEffect, Coverage, EntityClass, EntityRole, FilterTest,
-    Influence, InputEffect, Onset, OtherInputs, OutputEffect, PLAYER_CLASS, Reach, Spawnflag, TouchEffect,
+    Influence, InputEffect, MapEnding, Onset, OtherInputs, OutputEffect, PLAYER_CLASS, Reach, Spawnflag, TouchEffect,
     WORLD_CLASS, add_rows_for_test, class_in_play, listed_classes, missing_model_reach, starts_disabled,
     without_class_prefix,
 };

@@ -47,11 +47,33 @@ pub fn all(context: &CheckContext) -> Vec<BlindSpot> {
         spots.extend(of_weapon_holder(context, index));
     }
     spots.extend((0..level.unknowns.len()).filter_map(|index| of_unknown(context, index)));
+    spots.extend(brought_along(context));
     for label in unfollowed_teleports(level).filter(|label| !context.is_floor_reachable(label.position)) {
         let what = "takes players elsewhere at a time that is not modelled";
         spots.push(spot_at(context, label.entity as usize, &[Influence::Relocate], what));
     }
     spots
+}
+
+/// The equipment that players may have from an earlier map, although this one has none.
+fn brought_along(context: &CheckContext) -> Vec<BlindSpot> {
+    if !context.survey.ends.is_entered_from_another_map {
+        return Vec::new();
+    }
+    let spot = |name: &String| {
+        let class = EntityClass::named(name);
+        let what = class.why.unwrap_or("is not modelled");
+        BlindSpot {
+            kind: BlindSpotKind::Entity,
+            influences: class.influences(),
+            reach: Bounds::WORLD,
+            cue: Cue::Start,
+            position: context.default_position(),
+            entity: None,
+            description: format!("players may bring {name} from the map before, and it {what}"),
+        }
+    };
+    context.input.profile.entities.brought_along.iter().map(spot).collect()
 }
 
 pub(super) fn spot_at(

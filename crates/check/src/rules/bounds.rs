@@ -1,9 +1,10 @@
 //! Ways out of the map.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use glam::IVec3;
-use waysmith_level::coordinates;
+use waysmith_level::{WaypointId, coordinates};
 use waysmith_navgen::inspect::{OutOfBounds, OutOfBoundsMove};
 
 use crate::context::CheckContext;
@@ -18,6 +19,12 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
     };
     let leak = context.level.omissions.leak.as_ref();
     let openings = openings(context.survey.out_of_bounds_moves()).into_iter().filter(is_reachable);
+    let detours = LazyCell::new(|| context.routes.shortest_paths(beaten_track(context), |_| Some(0.0)));
+    // Mappers fence the play area in with rocks and trees, whose shapes may be missing.
+    let solid_on_detour = |from| {
+        let links = detours.links(context.survey.waypoint_below(from)?);
+        links.iter().rev().find_map(|link| context.blind_spots().solid_near(context.position(link.to)))
+    };
     let mut findings = Vec::from_iter(openings.map(|OutOfBoundsMove { to, from, is_blocked_at_start }| {
         let (fate, remedy) = match to {
             OutOfBounds::Void => (
@@ -32,7 +39,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         let mover = is_blocked_at_start
             .then(|| "it opens only when something has moved, which may also push players away".into());
         Finding::new(Rule::OutOfMap, from, message, remedy)
-            .with_doubt(context.blind_spots().solid_near(from).or(mover))
+            .with_doubt(context.blind_spots().solid_near(from).or(mover).or_else(|| solid_on_detour(from)))
     }));
     if let Some(leak) = leak {
         let remedy =
@@ -61,6 +68,16 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// The waypoints that players surely get to: the starts, and those on the shortest route to the goal.
+fn beaten_track(context: &CheckContext) -> Vec<WaypointId> {
+    let mut track = context.starts.clone();
+    let paths = context.routes.shortest_paths(track.iter().copied(), |_| Some(0.0));
+    if let Some(goal) = paths.nearest(context.level.goal_waypoints()) {
+        track.extend(paths.links(goal).iter().map(|link| link.to));
+    }
+    track
 }
 
 /// Groups the ways out by a flood fill over cubes, and keeps one of each group: if possible, one that is open from the start.

@@ -189,3 +189,26 @@ fn an_exit_is_fired_inside_its_transition_volume() {
     with_volume(pressed(), 800, 1200).passes();
     with_volume(pressed(), 1700, 2048).is(Verdict::Unsolvable, &["broken-exit"]);
 }
+
+#[test]
+fn players_may_bring_the_portal_gun_from_the_map_before() {
+    let first = wall_at(across(corridor(), exit(), 2000), 1400);
+    check_with(&first, "game = 'portal'").is_blocked("a wall");
+    let later = across(first, exit_to("before"), 0);
+    check_with(&later, "game = 'portal'").is(Verdict::Unknown, &["?undecided"]).says("makes portals");
+}
+
+#[test]
+fn an_exit_that_fires_later_needs_the_player_in_its_volume_by_then() {
+    let with_volume = |from: i32| {
+        let late = named("func_button", "leave")
+            .with("spawnflags", 1025)
+            .with("OnPressed", "exit,ChangeLevel,,1,-1");
+        let scene = across(corridor(), exit().with("spawnflags", 2), 2000).brush_entity(late, panel(1000));
+        check(
+            &scene.brush_entity(named("trigger_transition", "seam"), cuboid([from, 0, 0], [2048, 256, 128])),
+        )
+    };
+    with_volume(800).passes();
+    with_volume(1900).is(Verdict::Unknown, &["?undecided"]).says("outside trigger_transition");
+}

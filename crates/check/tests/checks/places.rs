@@ -177,6 +177,13 @@ fn one_opening_into_the_void_is_one_finding_unless_something_kills_there() {
 }
 
 #[test]
+fn a_way_out_behind_a_prop_of_unknown_shape_is_in_doubt() {
+    let open = || hall(3072, 256).carve(cuboid([3072, 0, 0], [3088, 256, 200]));
+    check(&open()).is(NoGoal, &["out-of-map"]);
+    check(&open().prop("models/missing.mdl", [1500, 128, 0], 0.0)).is(NoGoal, &["?out-of-map"]);
+}
+
+#[test]
 fn a_hole_in_the_terrain_leads_out_of_the_map() {
     let shell =
         Scene::default().room(cuboid([0, 0, -200], [768, 512, 300])).point("info_player_start", SPAWN);

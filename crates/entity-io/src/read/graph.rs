@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use waysmith_game::{ClassTrait, EntityClass, EntityRole};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, MapEnding};
 use waysmith_map::{Entity, NameIndex};
 
-use super::endings::EndingInput;
 use super::node::IoNode;
 use super::players::PlayerIo;
 use super::roles;
@@ -32,7 +31,7 @@ pub struct IoGraph<'a> {
     /// For an entity, the node that stands for the unmodelled behaviour of its class.
     pub unmodelled_nodes: BTreeMap<usize, usize>,
     /// For an entity and a way in which its inputs end the map, the exit that stands for that.
-    pub ending_nodes: BTreeMap<(usize, EndingInput), usize>,
+    pub ending_nodes: BTreeMap<(usize, MapEnding), usize>,
     /// For an entity, the unmodelled nodes that may fire its outputs.
     pub stand_ins: BTreeMap<usize, Vec<usize>>,
     /// The relay through which scripts reach every entity that has a name.

@@ -28,7 +28,6 @@ mod trains;
 mod unmodelled;
 mod vocabulary;
 
-pub use endings::EndingInput;
 use graph::IoGraph;
 pub use marks::named_by_keys;
 pub use node::{IoNode, MoverPose, PlayerInputs, SideEffect};

@@ -1,9 +1,8 @@
 //! A node of the entity I/O graph, which becomes a device if it can affect a route.
 
-use waysmith_game::Spawnflag;
+use waysmith_game::{MapEnding, Spawnflag};
 use waysmith_map::{Bounds, Entity, Placement};
 
-use super::endings::EndingInput;
 use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism, UnmodelledReason};
 use crate::filters::PlayerFilter;
 
@@ -22,7 +21,7 @@ pub struct IoNode {
     pub poses: Vec<MoverPose>,
     pub player_inputs: PlayerInputs,
     pub unmodelled: Option<UnmodelledAction>,
-    pub ending: Option<EndingInput>,
+    pub ending: Option<MapEnding>,
 }
 
 impl IoNode {

@@ -25,12 +25,33 @@ pub enum CommandEffect {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct CommandTable {
+    load: Vec<String>,
+    leave: Vec<String>,
     relocate: Vec<String>,
     operate: Vec<String>,
     arm: Vec<String>,
     hinder: Vec<String>,
     movement: Vec<String>,
     inert: Vec<String>,
+}
+
+/// How a command or an input ends the map.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MapEnding {
+    /// The map that it loads.
+    pub map: Option<String>,
+}
+
+impl MapEnding {
+    /// `None` if the command, which is given with its arguments, leaves the map running.
+    pub fn of_command(command: &str) -> Option<Self> {
+        let mut words = command.split_whitespace();
+        let (name, lists) = (words.next()?.to_ascii_lowercase(), &table().commands);
+        if lists.load.contains(&name) {
+            return Some(Self { map: Some(words.next()?.into()) });
+        }
+        lists.leave.contains(&name).then_some(Self { map: None })
+    }
 }
 
 impl CommandEffect {

@@ -20,7 +20,7 @@ pub use columns::{
     ClassFamily, ClassTrait, Coverage, EntityRole, FilterTest, InputEffect, OtherInputs, OutputEffect,
     TouchEffect,
 };
-pub use commands::CommandEffect;
+pub use commands::{CommandEffect, MapEnding};
 pub use influence::{Influence, Onset, Reach, missing_model_reach};
 pub use lookup::{
     PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, listed_classes, starts_disabled,

@@ -35,6 +35,9 @@ pub struct Entities {
     /// All other pickups.
     #[serde(default)]
     pub items: Vec<String>,
+    /// Unmodelled equipment that players may bring from the map before, and that takes them further.
+    #[serde(default)]
+    pub brought_along: Vec<String>,
     /// Chargers that heal while the use key is held.
     #[serde(default)]
     pub health_chargers: Vec<String>,
@@ -82,7 +85,7 @@ pub(super) fn is_listed(patterns: &[String], class: &str) -> bool {
 }
 
 impl Entities {
-    pub(super) fn lists(&mut self) -> [&mut Vec<String>; 13] {
+    pub(super) fn lists(&mut self) -> [&mut Vec<String>; 14] {
         [
             &mut self.spawns,
             &mut self.fallback_spawns,
@@ -93,6 +96,7 @@ impl Entities {
             &mut self.health,
             &mut self.armor,
             &mut self.items,
+            &mut self.brought_along,
             &mut self.health_chargers,
             &mut self.armor_chargers,
             &mut self.objectives,
