@@ -11,9 +11,9 @@ mod profile;
 
 pub use classes::{
     ClassFamily, ClassTableError, ClassTrait, CommandEffect, Coverage, EntityClass, EntityRole, FilterTest,
-    Influence, InputEffect, MapEnding, Onset, OtherInputs, OutputEffect, PLAYER_CLASS, Reach, Spawnflag, TouchEffect,
-    WORLD_CLASS, add_rows_for_test, class_in_play, listed_classes, missing_model_reach, starts_disabled,
-    without_class_prefix,
+    Influence, InputEffect, MapEnding, Onset, OtherInputs, OutputEffect, PLAYER_CLASS, Reach, Spawnflag,
+    TouchEffect, WORLD_CLASS, add_rows_for_test, class_in_play, listed_classes, missing_model_reach,
+    starts_disabled, without_class_prefix,
 };
 pub use hull::Hull;
 pub use modifiers::{Keys, ModifierChange, Modifiers};

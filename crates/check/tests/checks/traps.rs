@@ -99,3 +99,12 @@ fn a_lone_player_begins_at_the_master_start() {
     check(&walled().entity(master(), [200, 128, 1]).point("info_player_start", [500, 128, 1]))
         .is_blocked("a wall");
 }
+
+#[test]
+fn a_floor_that_gives_way_over_a_shallow_hole_is_no_certain_trap() {
+    const BREAK_ON_PRESSURE: u32 = 4;
+    let hole = with_exit(hall(1536, 256), [1480, 128, 0]).carve(cuboid([600, 0, -40], [900, 256, 0]));
+    let panel = Entity::new("func_breakable").with("health", 70).with("spawnflags", BREAK_ON_PRESSURE);
+    let checked = check(&hole.brush_entity(panel, cuboid([600, 0, -2], [900, 256, 0])));
+    assert_eq!(checked.0.count(waysmith_check::Severity::Error), 0, "{checked}");
+}

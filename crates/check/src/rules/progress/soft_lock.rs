@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 use waysmith_files::{count, list};
-use waysmith_level::{EntityRef, Level, Link};
+use waysmith_level::{EntityRef, Level, Link, Mechanism};
+use waysmith_map::Bounds;
 use waysmith_planner::{Action, Name, Passage, PuzzleState, Step};
 use waysmith_puzzle::passage_kind;
 
@@ -78,7 +79,14 @@ pub fn finding(
     if let Some(link) = link.filter(|_| entities.is_empty() && changed.is_empty()) {
         finding = finding.with_subject(context.area(link.to));
     }
-    Some(finding.with_entities(entities).with_entities(changed).with_entities(carried))
+    let floor = entities
+        .iter()
+        .chain(&changed)
+        .find(|it| is_all_the_floor(context, query, game.region_of(last.player), it));
+    let fall = floor.map(|floor| {
+        format!("the player stands on {}, and a fall from there is not followed", entity(floor))
+    });
+    Some(finding.with_entities(entities).with_entities(changed).with_entities(carried).with_doubt(fall))
 }
 
 /// A link that a passage stands for: the one that touches a trigger, or else the one that cannot be walked back.
@@ -101,4 +109,17 @@ fn link_of<'a>(
     links.min_by_key(|link| {
         (link.touches.is_empty() == passage.event.is_some(), passage_kind(link.kind) != passage.kind)
     })
+}
+
+/// Whether a region lies wholly on an entity that may vanish. The puzzle keeps a player in such a region for ever.
+fn is_all_the_floor(context: &CheckContext, query: &PlannerQuery, region: usize, label: &EntityRef) -> bool {
+    let (io, index) = (context.map_world.entity_io(), label.entity as usize);
+    let mechanism = io.device_of(index).map(|device| &io.devices[device.index()].mechanism);
+    let bounds = context.map_world.bounds(index);
+    let half_width = context.level.player.width / 2.0;
+    let top = Bounds { min: bounds.min.with_z(bounds.max.z), ..bounds }
+        .grown(Vec3::new(half_width, half_width, 2.0));
+    let mut waypoints = context.routes.ids().filter(|id| query.region_of(*id) == Some(region));
+    matches!(mechanism, Some(Mechanism::Breakable | Mechanism::Switch))
+        && waypoints.all(|id| top.touches(&Bounds::around([context.position(id)])))
 }
