@@ -1,8 +1,14 @@
 //! What outputs may do to players beyond what the level's links say.
 
+use glam::Vec3;
 use waysmith_game::{EntityClass, EntityRole};
 use waysmith_level::{Control, DeviceId, DeviceState, EntityRef, Level, LinkKind, Mechanism};
+use waysmith_map::Bounds;
+use waysmith_navgen::inspect::{PlayerFit, Teleporter};
 use waysmith_puzzle::devices_driven_by_map;
+use waysmith_sim::DEEPEST_FALL;
+
+use crate::context::CheckContext;
 
 /// The point teleports that may take a player at some time for which the level has no link.
 pub fn unfollowed_teleports(level: &Level) -> impl Iterator<Item = &EntityRef> {
@@ -24,4 +30,33 @@ pub fn unfollowed_teleports(level: &Level) -> impl Iterator<Item = &EntityRef> {
         let is_followed = !driven_by_map.contains(&id) && (has_link || !is_in_reach);
         (!is_followed).then_some(&device.label)
     })
+}
+
+/// The switched teleports that another one drops players into, and whose destination has no waypoint. A cutscene
+/// passes players along such a chain faster than they come to rest, and links join only places of rest.
+pub fn chained_teleports<'a>(context: &'a CheckContext) -> Vec<&'a EntityRef> {
+    let io = context.map_world.entity_io();
+    let is_unfollowed = |teleporter: &&Teleporter| {
+        let device = io.device_of(teleporter.label.entity as usize).map(|id| &io.devices[id.index()]);
+        let is_switched =
+            device.is_some_and(|it| it.states.len() > 1 && it.states.contains(&DeviceState::On));
+        let has_no_waypoint = |to: &EntityRef| context.survey.waypoint_below(to.position).is_none();
+        is_switched
+            && teleporter.fit != PlayerFit::Buried
+            && teleporter.destination.as_ref().is_some_and(has_no_waypoint)
+    };
+    let mut chained = Vec::from_iter(context.teleporters.iter().filter(is_unfollowed).map(|it| &it.label));
+    if chained.is_empty() {
+        return chained;
+    }
+    let fall = |to: &EntityRef| {
+        let floor = context.survey.floor_below(to.position);
+        Bounds::around([to.position, floor.unwrap_or(to.position - Vec3::Z * DEEPEST_FALL)])
+    };
+    let falls = Vec::from_iter(context.teleporters.iter().filter_map(|it| it.destination.as_ref()).map(fall));
+    chained.retain(|label| {
+        let feet = context.feet_touching(context.map_world.bounds(label.entity as usize));
+        falls.iter().any(|fall| fall.touches(&feet))
+    });
+    chained
 }

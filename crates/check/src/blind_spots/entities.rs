@@ -13,7 +13,7 @@ use waysmith_map::{Bounds, Entity};
 
 use super::{BlindSpot, BlindSpotKind, Cue, describe_unmodelled, throws};
 use crate::context::CheckContext;
-use crate::player_doubts::unfollowed_teleports;
+use crate::player_doubts::{chained_teleports, unfollowed_teleports};
 use crate::wording::entity;
 
 /// How far something solid reaches that names no model.
@@ -48,7 +48,8 @@ pub fn all(context: &CheckContext) -> Vec<BlindSpot> {
     }
     spots.extend((0..level.unknowns.len()).filter_map(|index| of_unknown(context, index)));
     spots.extend(brought_along(context));
-    for label in unfollowed_teleports(level).filter(|label| !context.is_floor_reachable(label.position)) {
+    let unfollowed = unfollowed_teleports(level).filter(|label| !context.is_floor_reachable(label.position));
+    for label in unfollowed.chain(chained_teleports(context)) {
         let what = "takes players elsewhere at a time that is not modelled";
         spots.push(spot_at(context, label.entity as usize, &[Influence::Relocate], what));
     }
