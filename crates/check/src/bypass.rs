@@ -22,10 +22,14 @@ pub struct Bypasses {
     descriptions: Vec<String>,
 }
 
-/// The height of all the loose objects that players get to, and a clause about them. The planner knows what a
+/// The height of all the loose objects that players get to and have not lost in `level`, and a clause about them. The planner knows what a
 /// single box is good for.
-fn pile(context: &CheckContext) -> Option<(f32, String)> {
-    let objects = &context.blind_spots().loose_objects;
+fn pile(context: &CheckContext, level: &Level) -> Option<(f32, String)> {
+    let boxes = context.level.boxes.iter().zip(&level.boxes);
+    let lost = boxes.filter(|(first, now)| first.waypoint.is_some() && now.waypoint.is_none());
+    let lost = BTreeSet::from_iter(lost.map(|(first, _)| first.label.entity as usize));
+    let objects =
+        Vec::from_iter(context.blind_spots().loose_objects.iter().filter(|it| !lost.contains(&it.entity)));
     let named = objects.iter().find(|loose| !loose.is_carried).or(objects.get(1))?;
     Some((objects.iter().map(|loose| loose.size).sum(), named.description.clone()))
 }
@@ -38,7 +42,7 @@ impl Bypasses {
             aids.extend(aids_of(context, spot));
             descriptions.resize(aids.len(), spot.description.clone());
         }
-        if let Some((height, description)) = pile(context) {
+        if let Some((height, description)) = pile(context, level) {
             aids.push(Aid::Step(height));
             descriptions.push(description);
         }

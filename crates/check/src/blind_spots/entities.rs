@@ -24,6 +24,7 @@ const MAX_PATH_NODES: usize = 256;
 
 /// A physics object that players might move, and stand on.
 pub struct LooseObject {
+    pub entity: usize,
     pub bounds: Bounds,
     /// Its longest side.
     pub size: f32,
@@ -238,6 +239,7 @@ pub fn loose_objects(context: &CheckContext) -> Vec<LooseObject> {
     let carried = context.level.boxes.iter().filter(|it| it.lifted_by.is_some() && !it.no_step);
     let carried = BTreeSet::from_iter(carried.map(|it| it.label.entity as usize));
     let object = |object: &waysmith_sim::LooseObject| LooseObject {
+        entity: object.entity,
         bounds: object.space.unwrap_or(Bounds::around([object.placement.origin])),
         size: object.space.map_or(LOOSE_SIZE, |space| space.size().max_element()),
         is_carried: carried.contains(&object.entity),

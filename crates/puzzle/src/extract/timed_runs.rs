@@ -301,6 +301,7 @@ impl RunSearch<'_> {
         next.was_carried |= self.is_optimistic && carries(edge);
         let length = if self.is_optimistic && carries(edge) { 0.0 } else { edge.length };
         let duration = self.travel_time(label.edge.length, length);
+        let head_start = if is_ride(edge) { 0 } else { self.head_start() };
         let (mut departure, mut latest_arrival) = (now, u32::MAX);
         for requirement in &edge.requirements {
             if self.intervals.iter().all(|interval| interval.device != requirement.device) {
@@ -312,11 +313,11 @@ impl RunSearch<'_> {
             let openings = self.openings(requirement, edge);
             let least_time = if self.is_optimistic { self.least_time(&next, requirement.device) } else { 0 };
             let opening = openings.iter().find(|Opening { start, end, .. }| {
-                now.max(*start).saturating_add(duration) <= end.saturating_add(self.head_start())
+                now.max(*start).saturating_add(duration) <= end.saturating_add(head_start)
                     && least_time <= *end
             })?;
             departure = departure.max(opening.start);
-            latest_arrival = latest_arrival.min(opening.end.saturating_add(self.head_start()));
+            latest_arrival = latest_arrival.min(opening.end.saturating_add(head_start));
             if openings.last().is_some_and(|last| last.end != NEVER) {
                 next.ends_in_window = true;
                 next.transient_states.insert((requirement.device, opening.state));
@@ -345,7 +346,7 @@ impl RunSearch<'_> {
         let is_met = |interval: &StateInterval| states.contains(&interval.state);
         let opening = |intervals: &[&StateInterval]| {
             let (first, last) = (intervals.first().filter(|first| is_met(first))?, intervals.last()?);
-            let leeway = self.leeway.after(*device, last.state, ends);
+            let leeway = if is_ride(edge) { 0 } else { self.leeway.after(*device, last.state, ends) };
             if self.is_optimistic {
                 let start = first
                     .start
@@ -361,6 +362,11 @@ impl RunSearch<'_> {
         };
         own.chunk_by(|one, next| is_met(one) && is_met(next)).filter_map(opening).collect()
     }
+}
+
+/// No haste makes up for a ride to where the lift has left already.
+fn is_ride(edge: &PlaceEdge) -> bool {
+    edge.passage.kind == PassageKind::Lift
 }
 
 /// Whether an edge moves the player by other means than their legs.

@@ -117,7 +117,7 @@ fn finding(
             "cover the shaft with func_clip_vphysics, or respawn the box from a point_template",
         ),
     };
-    steps.push(format!("{names} is {fate}"));
+    steps.push(format!("{names} {} {fate}", if boxes.len() == 1 { "is" } else { "are" }));
     let message = format!("soft-lock: the goal needs {names}, which can be {fate}");
     let is_respawned = |label: &waysmith_level::EntityRef| {
         let mut slots = EntityRole::Template.entities_in(context.map).flat_map(|template| template.pairs());
