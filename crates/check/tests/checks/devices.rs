@@ -155,6 +155,7 @@ fn a_lift_needs_its_track_switched() {
 fn a_player_drives_a_train_from_on_top_of_it() {
     let scene = |flags| with_car(car(flags), track(|node| node.with("target", "upper")));
     check(&scene(16)).passes();
+    assert_eq!(check(&with_call(scene(16), "StartForward")).0.verdict, Verdict::Solvable);
     assert_eq!(check(&scene(18)).0.verdict, Verdict::Unsolvable);
 }
 

@@ -12,7 +12,7 @@ use waysmith_physics::{Appearance, Dynamic, DynamicId, DynamicLayout, Shapes, St
 use super::barrier::{Barrier, Outline};
 use super::device_map::{DeviceMap, TEAM, team_state};
 use super::error::WorldError;
-use super::lift::{Lift, LiftTrip};
+use super::lift::{Lift, LiftTrip, ways_between_rests};
 use super::poses::{PoseGroup, set_of};
 use super::wired_effects;
 
@@ -202,9 +202,9 @@ impl LayoutBuilder<'_> {
             return Dynamic { every: 0b11, start: 0, clear: 0, only_obstructs, is_only_solid };
         };
         if has_floor {
-            let changes = &self.io.facts[device.index()].changes;
-            let trips: Vec<_> =
-                changes.iter().filter_map(|&(from, next)| self.lift_trip(device, from, next)).collect();
+            let trips = Vec::from_iter(
+                ways_between_rests(self.io, device).iter().filter_map(|way| self.lift_trip(device, way)),
+            );
             if !trips.is_empty() {
                 self.lifts.push(Lift { dynamic, device, trips });
             }
@@ -246,22 +246,16 @@ impl LayoutBuilder<'_> {
         !has_swung_open && is_thin && outline.bounds.size().z >= outline.thickness.max(LOWEST_BARRIER)
     }
 
-    /// The trip that begins with a change of state, and goes on until the device rests again. `None` if the
-    /// device was not at rest before, or ends up no more than a step away.
-    fn lift_trip(&self, device: DeviceId, from: DeviceState, next: DeviceState) -> Option<LiftTrip> {
+    /// The trip through these states. `None` if it ends no more than a step away.
+    fn lift_trip(&self, device: DeviceId, states: &[DeviceState]) -> Option<LiftTrip> {
         let facts = &self.io.facts[device.index()];
         let pose = |state: DeviceState| facts.poses.iter().find(|pose| pose.state == state);
-        let mut states = vec![from, next];
-        let mut last = next;
-        while !pose(last)?.rests {
-            last = facts.changes.iter().find(|(at, onward)| *at == last && !states.contains(onward))?.1;
-            states.push(last);
-        }
+        let (from, last) = (*states.first()?, *states.last()?);
         let path: Vec<Placement> =
             states.iter().map(|state| Some(pose(*state)?.placement)).collect::<Option<_>>()?;
         let goes_far =
             path[0].origin.distance(path[path.len() - 1].origin) > self.shapes.profile.server.step_height;
-        if !pose(from)?.rests || !goes_far {
+        if !goes_far {
             return None;
         }
         let entity = &self.shapes.map.entities[self.io.devices[device.index()].label.entity as usize];

@@ -1,7 +1,10 @@
 //! Movers that can carry a player.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
-use waysmith_level::DeviceId;
+use waysmith_entity_io::EntityIo;
+use waysmith_level::{DeviceId, DeviceState, Mechanism};
 use waysmith_map::{Bounds, Placement};
 use waysmith_physics::{DynamicId, StateSet, World};
 
@@ -40,4 +43,34 @@ impl LiftTrip {
         let rider = Placement { origin: feet, ..Placement::IDENTITY };
         self.path.iter().map(|place| rider.moved_with_parent(&self.path[0], place).origin).collect()
     }
+}
+
+/// The states that a mover goes through from each place where it may rest to each that it may rest at next.
+pub(super) fn ways_between_rests(io: &EntityIo, device: DeviceId) -> Vec<Vec<DeviceState>> {
+    let (facts, mechanism) = (&io.facts[device.index()], &io.devices[device.index()].mechanism);
+    let resting = BTreeSet::from_iter(facts.poses.iter().filter(|pose| pose.rests).map(|pose| pose.state));
+    // Where only a switch or a driver stops a train, it may also run through.
+    let may_run_through = |state: DeviceState| match (mechanism, state) {
+        (Mechanism::Train { nodes, driving, .. }, DeviceState::Node(_)) => {
+            let is_switched = nodes.iter().any(|node| node.branch.is_some() || node.disabled_by.is_some());
+            !resting.contains(&state) || is_switched || driving.is_some_and(|it| it.stops_at_nodes)
+        }
+        _ => false,
+    };
+    let mut ways = Vec::new();
+    for &(from, next) in facts.changes.iter().filter(|(from, _)| resting.contains(from)) {
+        let mut seen = BTreeSet::from([from, next]);
+        let mut open = vec![vec![from, next]];
+        while let Some(way) = open.pop() {
+            let last = way[way.len() - 1];
+            if may_run_through(last) {
+                let onward = facts.changes.iter().filter(|(at, onward)| *at == last && seen.insert(*onward));
+                open.extend(onward.map(|(_, onward)| [&way[..], &[*onward]].concat()));
+            }
+            if resting.contains(&last) {
+                ways.push(way);
+            }
+        }
+    }
+    ways
 }
