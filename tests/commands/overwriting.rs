@@ -94,10 +94,6 @@ fn an_edited_plan_or_trap_is_kept() {
 #[test]
 fn what_the_first_release_wrote_is_recognised() {
     let dir = TestDir::of_first_release();
-    dir.run(WAYPOINT_GEN, "m.vmf", 0);
-    assert!(dir.level("m.level.json").made_from.is_some() && !dir.path("m.level.json.bak").exists());
-
-    let dir = TestDir::of_first_release();
     let old = dir.files("");
     dir.edit("m.toml", "\"near\"", "\"porch\"");
     dir.run(WAYPOINT_GEN, "m.vmf", 0);

@@ -60,16 +60,11 @@ impl LevelFile {
         let Ok(Self { level: old, is_edited }) = Self::parse(&decode(bytes)) else {
             return Origin::Other("exists, and is not a generated level file");
         };
-        let differs_only_in_hashes = || {
-            let as_old =
-                Level { fingerprint: old.fingerprint.clone(), made_from: None, ..self.level.clone() };
-            has_text(bytes, &as_old.to_json())
-        };
         if is_edited {
             Origin::Other("exists, and has been edited since it was generated")
         } else if old.is_based_on_graph() && !self.level.is_based_on_graph() {
             Origin::Other("exists, and keeps the waypoints of a --graph, which this run would drop")
-        } else if old.made_from.is_some() || differs_only_in_hashes() {
+        } else if old.made_from.is_some() {
             Origin::Waysmith
         } else {
             Origin::EarlierRelease

@@ -129,7 +129,11 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     }
     let starts =
         |level: &Level| level.players.starts.iter().map(|id| level.waypoint(*id).position).collect_vec();
-    if starts(old) != starts(&new) || !wires_to_doors(old).is_subset(&wires_to_doors(&new)) {
+    // Without starts in `MAP.toml`, the choice is the generator's.
+    let has_given_starts = !old.players.starts.is_empty() || !map.input().config.starts.is_empty();
+    if (has_given_starts && starts(old) != starts(&new))
+        || !wires_to_doors(old).is_subset(&wires_to_doors(&new))
+    {
         return Ok(true);
     }
     let map_world = map.map_world()?;
@@ -141,7 +145,9 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
 fn wires_to_doors(level: &Level) -> HashSet<(u32, u32, DeviceInput)> {
     let device = |id: DeviceId| &level.devices[id.index()];
     let wires = level.wires.iter().filter(|wire| {
-        wire.output == "onpressed" && matches!(device(wire.to).mechanism, Mechanism::Door { .. })
+        wire.output == "onpressed"
+            && matches!(device(wire.from).mechanism, Mechanism::Button { .. })
+            && matches!(device(wire.to).mechanism, Mechanism::Door { .. })
     });
     wires.map(|wire| (device(wire.from).label.entity, device(wire.to).label.entity, wire.input)).collect()
 }

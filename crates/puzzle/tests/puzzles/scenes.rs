@@ -181,7 +181,7 @@ pub fn buttons() -> Vec<SceneCase> {
             game: "hl2dm",
             ..SceneCase::new("shot with what players have", shot(), Plan("shoots goes")).in_bots_domain()
         },
-        SceneCase::new("boards and bare hands", boards(), Undecided),
+        SceneCase::new("boards and bare hands", boards(), Unsolvable),
         SceneCase::new(
             "boards and a crowbar",
             boards().point("weapon_crowbar", [64, 300, 8]),

@@ -12,6 +12,8 @@ use crate::target::{GRAVITY_GUN_REACH, MELEE_REACH, Target};
 /// The use key acts on what is this near, and within this cosine of the view direction.
 const USE_RADIUS: f32 = 80.0;
 const USE_CONE: f32 = 0.8;
+/// The gravity gun drags an object in sight towards the player from this far, until it can pick it up.
+const GRAVITY_GUN_PULL: f32 = 4.0 * GRAVITY_GUN_REACH;
 
 impl Simulation<'_> {
     pub fn eye(&self, player: &Player) -> Vec3 {
@@ -97,7 +99,7 @@ impl Simulation<'_> {
     /// Whether a player can pick up a box that fills `space`, or put one there.
     pub fn can_reach_box(&self, player: &Player, space: Bounds, has_gravity_gun: bool) -> bool {
         let eye = self.eye(player);
-        let reach = if has_gravity_gun { GRAVITY_GUN_REACH } else { 1.5 * USE_RADIUS };
+        let reach = if has_gravity_gun { GRAVITY_GUN_PULL } else { 1.5 * USE_RADIUS };
         let inner = space.grown(space.size() / -8.0);
         let points = [inner.centre(), inner.nearest(eye), inner.centre().with_z(inner.max.z)];
         points.into_iter().any(|point| {

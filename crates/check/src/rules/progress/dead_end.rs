@@ -3,8 +3,8 @@
 
 use glam::Vec3;
 use waysmith_bots::{FailureCause, PlanExecutor};
-use waysmith_level::{Activation, Aim, Level, LooseBox, Need, Tag, WaypointId, WaypointSet};
-use waysmith_planner::Step;
+use waysmith_level::{Activation, Aim, EntityRef, Level, LooseBox, Need, Tag, WaypointId, WaypointSet};
+use waysmith_planner::{Action, Step};
 use waysmith_puzzle::Optimism;
 use waysmith_sim::SimulationSetup;
 
@@ -59,12 +59,28 @@ impl DeadEndJudge<'_, '_> {
         };
         let query = PlannerQuery::with_all_regions(&after, Optimism::Pessimistic);
         if query.is_solved(&context.budget.share(4)) {
-            return DeadEnd::Refuted;
+            let takes_weapon = steps.iter().any(|step| matches!(step.action, Action::Take { .. }));
+            let has_shared_weapons = takes_weapon && self.level.players.count > 1;
+            return if has_shared_weapons { self.judge_by_puzzle() } else { DeadEnd::Refuted };
         }
         allow_throws(context, &mut after);
         let doubt = no_plan::doubt(context, &confined(&after, query.reach_of_anyone()))
             .unwrap_or_else(|limit| Some(format!("the search for a way on reached its {}", limit.flag())));
         doubt.or_else(|| guessed_ends::doubt_on_traps(context)).map_or(DeadEnd::Proved, DeadEnd::Doubtful)
+    }
+
+    /// A level cannot say who holds a weapon, so the one left behind arms everyone. The puzzle does say, and decides
+    /// where nothing is unmodelled.
+    fn judge_by_puzzle(&self) -> DeadEnd {
+        let is_box = |label: &EntityRef| self.level.boxes.iter().any(|loose| loose.label == *label);
+        let mut spots =
+            self.context.blind_spots().live().filter(|spot| !spot.entity.as_ref().is_some_and(is_box));
+        let mut of_entity_io = self.query.model.doubts.iter().filter(|doubt| !doubt.affects.is_empty());
+        let doubt = spots
+            .next()
+            .map(|spot| spot.description.clone())
+            .or(of_entity_io.next().map(ToString::to_string));
+        doubt.map_or(DeadEnd::Proved, DeadEnd::Doubtful)
     }
 
     /// The level that starts as this one is after some steps.
