@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use waysmith_files::{Backup, Inputs, Origin, OutputFile, Stamp, decode, existing, has_text};
+use waysmith_files::{Backup, Inputs, Origin, OutputFile, Stamp, decode, existing};
 use waysmith_level::{Level, LevelError};
 
 use crate::error::{Error, Result};
