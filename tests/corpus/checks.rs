@@ -20,7 +20,10 @@ fn report(arguments: &[&std::ffi::OsStr], status: i32) -> Value {
 #[test]
 #[ignore = "needs the corpus"]
 fn only_real_faults_are_errors_and_few_verdicts_are_unknown() {
-    let report = report(&[corpus().join("maps").as_os_str(), "--time-limit=600".as_ref()], 2);
+    // The corpus has none of the games' own models.
+    let maps = corpus().join("maps");
+    let report =
+        report(&[maps.as_os_str(), "--time-limit=600".as_ref(), "--ignore-missing-models".as_ref()], 2);
     assert_eq!(report["failures"].as_array().unwrap().len(), foreign_maps().len());
     let (maps, mut counts) = (report["maps"].as_array().unwrap(), std::collections::BTreeMap::new());
     for map in maps {

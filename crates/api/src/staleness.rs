@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{DeviceId, DeviceInput, Level, LinkKind, MadeFrom, Mechanism};
-use waysmith_map::{MapFile, MapProblem, is_vmf};
+use waysmith_level::{DeviceId, DeviceInput, Level, Link, LinkKind, MadeFrom, Mechanism};
+use waysmith_map::{Bounds, Entity, MapFile, MapProblem, is_vmf};
+use waysmith_sim::MapWorld;
 
 use crate::config::ConfigFile;
 use crate::error::{Error, Result};
@@ -138,7 +140,18 @@ fn shows_change(old: &Level, map: &LoadedMap) -> Result<bool> {
     }
     let map_world = map.map_world()?;
     let mut walks = old.links.iter().filter(|link| link.kind == LinkKind::Walk && !link.forced);
-    Ok(walks.any(|walk| !waysmith_sim::replay(&map_world, old, walk)))
+    let fails = |walk: &Link| !waysmith_sim::replay(&map_world, old, walk);
+    Ok(walks.any(|walk| fails(walk) && !is_near_entity(&map_world, old, walk)))
+}
+
+/// Releases differ in which entities stop a player, and agree about the world's own brushes.
+fn is_near_entity(map_world: &MapWorld, level: &Level, walk: &Link) -> bool {
+    let space =
+        Bounds::around(<[Vec3; 2]>::from(level.ends(walk))).grown(Vec3::splat(level.player.standing_height));
+    let shapes = map_world.shapes();
+    let has_volume = |entity: &Entity| entity.brush_model().is_some() || shapes.is_obstacle(entity);
+    let mut entities = shapes.map.entities.iter().enumerate().skip(1);
+    entities.any(|(index, entity)| has_volume(entity) && map_world.bounds(index).touches(&space))
 }
 
 /// What pressing each button sends to each door, by their entities. Every release reads that alike.

@@ -110,7 +110,7 @@ fn of_class(context: &CheckContext, index: usize, unknown: Option<usize>) -> Vec
     }
     let volume = own_volume(context, index, &class);
     let is_switched_off = starts_disabled(own) && !class.influences().contains(&Influence::Solid);
-    let cue = match (class.onset, unknown) {
+    let cue = match (class.onset_of(own), unknown) {
         (Onset::Input, None) => return Vec::new(),
         (_, None) if is_switched_off => return Vec::new(),
         (Onset::Input, Some(unknown)) => Cue::Input(unknown),
@@ -137,6 +137,7 @@ fn what_it_may_do(class: &EntityClass) -> &'static str {
         Influence::Hinder => "may hold players back, which is not modelled",
         Influence::Hurt => "does damage, which is not modelled",
         Influence::Teleport | Influence::Relocate => "takes players elsewhere, which is not modelled",
+        Influence::Disarm => "may take players' weapons, which is not modelled",
         Influence::Operate | Influence::Arm => "is not modelled",
     }
 }
@@ -159,7 +160,9 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         None if unknown.affects.iter().any(is_speed_mod) => (&[Hinder], Bounds::WORLD),
         None if matches!(unknown.cause, UnmodelledReason::Script | UnmodelledReason::Random) => return None,
         // Such an unknown only stands for the outputs of the entity.
-        None if unknown.cause == UnmodelledReason::Class && class.onset != Onset::Input => return None,
+        None if unknown.cause == UnmodelledReason::Class && class.onset_of(own) != Onset::Input => {
+            return None;
+        }
         // Their solids turn or animate, and have no states for that.
         None if matches!(class.role, EntityRole::Rotator | EntityRole::DynamicProp) => {
             (&[Solid], turning_volume(own, context.map_world.bounds(own_index)))

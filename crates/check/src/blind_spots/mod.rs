@@ -60,8 +60,8 @@ impl BlindSpot {
 
     /// Whether it may keep a player from following a route through its reach.
     pub fn may_stop_players(&self) -> bool {
-        use Influence::{Hinder, Hurt, Solid, Teleport};
-        [Solid, Hinder, Hurt, Teleport].into_iter().any(|influence| self.may(influence))
+        use Influence::{Disarm, Hinder, Hurt, Solid, Teleport};
+        [Solid, Hinder, Hurt, Teleport, Disarm].into_iter().any(|influence| self.may(influence))
     }
 
     /// Whether it may take players to where they could not get otherwise.

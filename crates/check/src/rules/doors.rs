@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_level::{DeviceState, Door, SkipReason};
+use waysmith_level::{DeviceState, Door, SkipReason, WaypointId};
 use waysmith_map::Bounds;
 
 use crate::blockage::{Blockage, Diagnosis, Opening};
@@ -12,6 +12,8 @@ use crate::{Finding, Rule, doubts};
 
 /// From the face of a door to the middle of a player who stands at it.
 const DOORSTEP: f32 = 40.0;
+/// A player covers this distance before any door can open and close.
+const NO_RUN: f32 = 96.0;
 const NARROWEST_LEAF: f32 = 16.0;
 
 pub fn all(context: &CheckContext, causes: &mut Causes) {
@@ -22,7 +24,8 @@ pub fn all(context: &CheckContext, causes: &mut Causes) {
         let mut blockage = Blockage::of_link(context, &context.reachable, link);
         if blockage.opening == Opening::Timed && !causes.explains(&blockage.cause, None) {
             let partner = level.goal.is_none().then(|| "another player may activate it".into());
-            blockage.doubt = blockage.doubt.or(partner);
+            let at_door = opened_at_door(context, &blockage);
+            blockage.doubt = blockage.doubt.or(partner).or(at_door);
             causes.add(
                 Some(blockage.cause.clone()),
                 blockage.finding(Rule::TimedDoor, "nobody can get through in time"),
@@ -41,6 +44,15 @@ pub fn all(context: &CheckContext, causes: &mut Causes) {
             causes.add(Some(cause), finding.with_doubt(doubts::at_entity(context, &door.label)));
         }
     }
+}
+
+/// Where there is no run to speak of, time is not what stops the simulated player. The door may swing into the way.
+fn opened_at_door(context: &CheckContext, blockage: &Blockage) -> Option<String> {
+    let mut places = blockage.openers.iter().flat_map(|(_, places)| places);
+    let is_at_door = |id: &WaypointId| {
+        context.is_reachable(*id) && context.position(*id).distance(blockage.position) <= NO_RUN
+    };
+    places.any(is_at_door).then(|| "it is opened from so near that a player may well get through".into())
 }
 
 /// The doors that stay closed between floor that players get to and other floor, each with a point on either side.

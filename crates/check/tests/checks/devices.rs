@@ -154,7 +154,8 @@ fn a_lift_needs_its_track_switched() {
 #[test]
 fn a_player_drives_a_train_from_on_top_of_it() {
     let scene = |flags| with_car(car(flags), track(|node| node.with("target", "upper")));
-    check(&scene(16)).passes();
+    // A driver who jumps off on the way has no means to call it back.
+    check(&scene(16)).is(Verdict::Solvable, &["soft-lock"]);
     assert_eq!(check(&with_call(scene(16), "StartForward")).0.verdict, Verdict::Solvable);
     assert_eq!(check(&scene(18)).0.verdict, Verdict::Unsolvable);
 }

@@ -52,3 +52,23 @@ fn a_trigger_that_rides_on_a_lift_is_not_left_by_the_rider() {
         .trigger(cabin, cuboid([416, 0, 8], [592, 192, 80]));
     assert_eq!(check(&scene).0.verdict, Solvable);
 }
+
+#[test]
+fn a_fire_is_in_the_way_only_if_it_burns() {
+    const START_ON: u32 = 4;
+    let with_fire = |flags: u32| {
+        let fire = Entity::new("env_fire").with("firesize", 64).with("spawnflags", flags);
+        check(&walled().carve(DOORWAY).entity(fire, [392, 128, 0]))
+    };
+    assert_eq!([0, START_ON].map(|flags| with_fire(flags).0.verdict), [Solvable, Unknown]);
+}
+
+#[test]
+fn a_trigger_that_strips_weapons_matters_only_before_one_is_used() {
+    let stripped_at = |x: i32| {
+        let scene =
+            with_door(Entity::new("func_breakable").with("health", 1)).point("weapon_crowbar", [64, 128, 8]);
+        check(&scene.trigger(Entity::new("trigger_weapon_strip"), cuboid([x, 0, 0], [x + 16, 384, 448])))
+    };
+    assert_eq!([200, 600].map(|x| stripped_at(x).0.verdict), [Unknown, Solvable]);
+}

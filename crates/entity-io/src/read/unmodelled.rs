@@ -45,7 +45,8 @@ impl IoGraph<'_> {
     /// The node that fires an entity's unmodelled outputs: at any time, unless its class waits for an input.
     pub fn unprompted_node(&mut self, entity: usize, output: &str) -> usize {
         let node = self.class_node(entity, output);
-        let unprompted = EntityClass::of(&self.entities[entity]).onset != Onset::Input;
+        let own = &self.entities[entity];
+        let unprompted = EntityClass::of(own).onset_of(own) != Onset::Input;
         self.nodes[node].mechanism = Mechanism::Unknown { unprompted };
         node
     }
@@ -203,7 +204,9 @@ impl IoGraph<'_> {
     /// Lets a node set off an entity whose class waits for an input.
     fn may_prompt(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
         let own = &self.entities[entity];
-        if self.nodes[entity].mechanism == Mechanism::Passive && EntityClass::of(own).onset == Onset::Input {
+        if self.nodes[entity].mechanism == Mechanism::Passive
+            && EntityClass::of(own).onset_of(own) == Onset::Input
+        {
             let prompted = self.class_node(entity, "");
             self.nodes[prompted].is_always_relevant |= acts_on_inputs(own);
             let output = if self.broadcast == Some(node) { "ontrigger" } else { MAYBE };

@@ -26,7 +26,7 @@ pub struct EntityClass {
     pub touch: TouchEffect,
     /// `None` for a filter whose test is not modelled, and for any other class.
     pub filter: Option<&'static FilterTest>,
-    pub onset: Onset,
+    pub(super) onset: Onset,
     /// A clause that says what is not modelled, where its influences do not say that well.
     pub why: Option<&'static str>,
     /// The key whose value it runs as a console command.

@@ -6,6 +6,7 @@ use waysmith_map::Entity;
 use super::class::EntityClass;
 use super::columns::Coverage;
 use super::lookup::table;
+use super::spawnflags::Spawnflag;
 
 /// One thing that an unmodelled entity may do within its [`Reach`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -27,6 +28,8 @@ pub enum Influence {
     Operate,
     /// Give players a weapon.
     Arm,
+    /// Take players' weapons.
+    Disarm,
 }
 
 /// What sets an unmodelled entity off.
@@ -38,7 +41,7 @@ pub enum Onset {
     Always,
     /// Something that gets to it.
     Touch,
-    /// An input.
+    /// An input, unless it has the flag to start on.
     Input,
 }
 
@@ -69,6 +72,10 @@ impl Reach {
 }
 
 impl EntityClass {
+    pub fn onset_of(&self, entity: &Entity) -> Onset {
+        if self.has_flag(entity, Spawnflag::StartsOn) { Onset::Always } else { self.onset }
+    }
+
     /// What it may do beyond its role. A modelled class does so only with an unmodelled key, flag or input.
     pub fn influences(&self) -> &'static [Influence] {
         use Influence::{Carry, Hinder, Hurt, Operate, Solid, Teleport};

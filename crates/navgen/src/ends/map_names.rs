@@ -46,6 +46,9 @@ pub fn sequence(own: &str, other: &str) -> i32 {
     match (own.parse::<u32>(), other.parse::<u32>()) {
         _ if common == 0 => 0,
         (Ok(own), Ok(other)) => own.cmp(&other) as i32 * BY_NUMBER,
+        // The first of a series often has no number.
+        (Ok(2..), Err(_)) if other.is_empty() => BY_NUMBER,
+        (Err(_), Ok(2..)) if own.is_empty() => -BY_NUMBER,
         _ if is_letter(own) && is_letter(other) => own.cmp(other) as i32 * BY_LETTER,
         _ => 0,
     }
@@ -89,6 +92,7 @@ mod tests {
     fn numbers_say_more_than_letters_and_words_nothing() {
         let others = ["mill_9", "MILL_11", "mill_10a", "mill_yard", "yard_01", ""];
         assert_eq!(others.map(|other| sequence("sdk_mill_10_d", other)), [3, -3, -1, 0, 0, 0]);
+        assert_eq!([sequence("mill2_final", "mill"), sequence("mill", "mill2")], [3, -3]);
         assert!(is_same("sdk_mill_10_d", "mill_10") && !is_same("mill_10", "mill_1"));
     }
 

@@ -78,6 +78,7 @@ impl Simulation<'_> {
             .iter()
             .find(|(bounds, device)| bounds.touches(&reach) && is_intact(*device));
         let Some(&(_, device)) = struck else { return false };
+        self.weapon_used_at = Some(self.now);
         self.send(device, DeviceInput::Damage, player);
         true
     }
@@ -92,6 +93,7 @@ impl Simulation<'_> {
             Some((target.shot_distance(&self.world, eye, view)?.to_bits(), device))
         });
         if let Some((_, device)) = hits.min() {
+            self.weapon_used_at = Some(self.now);
             self.send(device, DeviceInput::Damage, player);
         }
     }

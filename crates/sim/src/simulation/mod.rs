@@ -127,6 +127,7 @@ impl<'a> SimulationSetup<'a> {
             taken_supplies: Vec::new(),
             input_times: Vec::new(),
             fired_exits: Vec::new(),
+            weapon_used_at: None,
             position_at_exit: None,
             arrival: None,
             sent_by: None,
@@ -174,6 +175,7 @@ pub struct Simulation<'a> {
     /// By device.
     input_times: Vec<Option<InputTimes>>,
     fired_exits: Vec<DeviceId>,
+    weapon_used_at: Option<f32>,
     position_at_exit: Option<Vec3>,
     arrival: Option<Arrival>,
     /// The device that has teleported the active player, until the player has taken note of that.
@@ -227,6 +229,11 @@ impl Simulation<'_> {
     /// `None` for a device that has got no input since the start-up events.
     pub fn input_times(&self, device: DeviceId) -> Option<InputTimes> {
         *self.input_times.get(device.index())?
+    }
+
+    /// When a player last struck, shot or lifted something.
+    pub fn weapon_used_at(&self) -> Option<f32> {
+        self.weapon_used_at
     }
 
     /// The exits that have fired while all players were alive, in that order.

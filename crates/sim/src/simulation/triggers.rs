@@ -66,6 +66,7 @@ impl Simulation<'_> {
 
     /// Has the active player pick up the box with this index. It goes on tripping the triggers that it meets.
     pub fn carry_box(&mut self, player: &Player, index: usize) {
+        self.weapon_used_at = Some(self.now);
         self.move_box(player, index, None);
         self.carried_boxes.push((self.active_player, index));
     }

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use waysmith_bots::{FailureCause, PlanExecutor};
 use waysmith_level::{Activation, Aim, EntityRef, Level, LooseBox, Need, Tag, WaypointId, WaypointSet};
-use waysmith_planner::{Action, Step};
+use waysmith_planner::Step;
 use waysmith_puzzle::Optimism;
 use waysmith_sim::SimulationSetup;
 
@@ -59,8 +59,8 @@ impl DeadEndJudge<'_, '_> {
         };
         let query = PlannerQuery::with_all_regions(&after, Optimism::Pessimistic);
         if query.is_solved(&context.budget.share(4)) {
-            let takes_weapon = steps.iter().any(|step| matches!(step.action, Action::Take { .. }));
-            let has_shared_weapons = takes_weapon && self.level.players.count > 1;
+            let has_shared_weapons =
+                self.level.players.count > 1 && !self.query.model.puzzle.weapons.is_empty();
             return if has_shared_weapons { self.judge_by_puzzle() } else { DeadEnd::Refuted };
         }
         allow_throws(context, &mut after);

@@ -79,13 +79,10 @@ pub fn finding(
     if let Some(link) = link.filter(|_| entities.is_empty() && changed.is_empty()) {
         finding = finding.with_subject(context.area(link.to));
     }
-    let floor = entities
-        .iter()
-        .chain(&changed)
-        .find(|it| is_all_the_floor(context, query, game.region_of(last.player), it));
-    let fall = floor.map(|floor| {
-        format!("the player stands on {}, and a fall from there is not followed", entity(floor))
-    });
+    let floor =
+        entities.iter().chain(&changed).find(|it| gives_way(context, query, game.region_of(last.player), it));
+    let fall =
+        floor.map(|floor| format!("{} is floor, and a fall through it is not followed", entity(floor)));
     Some(finding.with_entities(entities).with_entities(changed).with_entities(carried).with_doubt(fall))
 }
 
@@ -111,15 +108,24 @@ fn link_of<'a>(
     })
 }
 
-/// Whether a region lies wholly on an entity that may vanish. The puzzle keeps a player in such a region for ever.
-fn is_all_the_floor(context: &CheckContext, query: &PlannerQuery, region: usize, label: &EntityRef) -> bool {
+/// Whether an entity is floor that may vanish, with the player's whole region on it or with more floor just below.
+/// The puzzle keeps a player in such a region for ever, and the level does not have the floor that was covered.
+fn gives_way(context: &CheckContext, query: &PlannerQuery, region: usize, label: &EntityRef) -> bool {
     let (io, index) = (context.map_world.entity_io(), label.entity as usize);
     let mechanism = io.device_of(index).map(|device| &io.devices[device.index()].mechanism);
+    if !matches!(mechanism, Some(Mechanism::Breakable | Mechanism::Switch)) {
+        return false;
+    }
     let bounds = context.map_world.bounds(index);
     let half_width = context.level.player.width / 2.0;
     let top = Bounds { min: bounds.min.with_z(bounds.max.z), ..bounds }
         .grown(Vec3::new(half_width, half_width, 2.0));
-    let mut waypoints = context.routes.ids().filter(|id| query.region_of(*id) == Some(region));
-    matches!(mechanism, Some(Mechanism::Breakable | Mechanism::Switch))
-        && waypoints.all(|id| top.touches(&Bounds::around([context.position(id)])))
+    let is_on_it = |id: WaypointId| top.touches(&Bounds::around([context.position(id)]));
+    let underside = bounds.centre().with_z(bounds.min.z - 1.0);
+    let lowest_way_out = underside.with_z(bounds.max.z - context.jump.height);
+    let covers_floor = underside.z > lowest_way_out.z
+        && context.survey.is_line_free(underside, underside - Vec3::Z)
+        && !context.survey.is_line_free(underside, lowest_way_out)
+        && context.routes.ids().any(is_on_it);
+    covers_floor || context.routes.ids().filter(|id| query.region_of(*id) == Some(region)).all(is_on_it)
 }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use waysmith_bots::PlanExecutor;
+use waysmith_game::Influence;
 use waysmith_level::{Level, Link, Mechanism};
 use waysmith_map::Bounds;
 
@@ -47,7 +48,9 @@ impl Blockers {
             Vec::from_iter(self.all.iter().map(|spot| active_since(context, level, executor, spot.cue)));
         let blocker = executor.taken_links().iter().find_map(|taken| {
             self.on_link(context, level, taken.link, |index| {
-                since[index].is_some_and(|time| time <= taken.seconds)
+                let only_disarms = self.all[index].influences == [Influence::Disarm];
+                let needs_weapon = executor.simulation().weapon_used_at() >= Some(taken.seconds);
+                since[index].is_some_and(|time| time <= taken.seconds) && (needs_weapon || !only_disarms)
             })
         })?;
         let is_blocked =
