@@ -18,6 +18,7 @@ mod proofs;
 mod puzzles;
 mod quality;
 mod reading;
+mod scenes;
 mod sources;
 mod support;
 #[path = "../../crates/packs/tests/packs/way.rs"]

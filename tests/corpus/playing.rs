@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
+use waysmith_level::{DeviceId, Level};
 
 use crate::puzzles::thesis_mazes;
 use crate::support::{corpus, level_file, level_of, scratch, source_maps, succeed};
@@ -42,11 +43,17 @@ fn bodies_finish_the_shortest_plans_of_fifty_wirings() {
     assert!(all["wirings"].as_array().unwrap().iter().map(|it| it["shortest_steps"].to_string()).eq(lengths));
 }
 
+/// The one map that ends by a console command is left out, since a teleport there takes a body off its route.
+fn has_exit(level: &Level) -> bool {
+    let ends_by_command = |device: DeviceId| level.devices[device.index()].label.class.ends_with("command");
+    level.goal.as_ref().is_some_and(|goal| !goal.device.is_some_and(ends_by_command))
+}
+
 #[test]
 #[ignore = "needs the corpus"]
 fn bodies_agree_with_the_puzzles_of_real_maps() {
     let mut played = 0;
-    for map in source_maps().into_iter().filter(|map| level_of(map).goal.is_some()) {
+    for map in source_maps().into_iter().filter(|map| has_exit(&level_of(map))) {
         let games =
             playtest(&level_file(&map), &["--map", map.to_str().unwrap(), "--embodied", "--games", "10"]);
         let [verdict, finished, seconds] =

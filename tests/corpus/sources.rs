@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use glam::Vec3Swizzles;
+use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::{Ability, Activation, Level, LinkKind, SourceLocation, Tag, WaypointId};
 
 use crate::support::{corpus, level_of, scratch, source_maps, succeed};
@@ -18,12 +18,17 @@ fn generated(map: &Path, folder: &Path) -> Level {
 
 /// The share of one level's waypoints that have one of the other's near them, as the judge counts it.
 fn covered(of: &Level, by: &Level) -> f32 {
-    let is_near = |offset: glam::Vec3| offset.xy().length() <= 128.0 && offset.z.abs() <= 40.0;
+    let is_near = |offset: Vec3| offset.xy().length() <= 128.0 && offset.z.abs() <= 40.0;
     let near = of
         .waypoints
         .iter()
         .filter(|at| by.waypoints.iter().any(|other| is_near(other.position - at.position)));
     100.0 * near.count() as f32 / of.waypoints.len() as f32
+}
+
+fn take_control_corners(level: &mut Level) -> Vec<Vec3> {
+    let controls = level.buttons.iter_mut().chain(&mut level.triggers);
+    controls.filter_map(|control| control.bounds.take()).flatten().collect()
 }
 
 /// All of it, to a tenth of a unit, but for the lines that only a source knows.
@@ -62,6 +67,13 @@ fn a_source_gives_what_its_compiled_map_gives() {
         let revision = u32::from_le_bytes(bytes[8 + 64 * 16..][..4].try_into().unwrap());
         if String::from_utf8_lossy(&text).contains(&format!("\"mapversion\" \"{revision}\"")) {
             assert!(shares.iter().all(|share| *share >= 98.0), "{path:?}");
+            let (mut source, mut compiled) = (source, compiled);
+            // The compiler's bevels give a slanted brush bounds that differ from its corners' by up to a unit.
+            let corners =
+                take_control_corners(&mut source).into_iter().zip(take_control_corners(&mut compiled));
+            for (ours, theirs) in corners {
+                assert!(ours.abs_diff_eq(theirs, 1.0), "{path:?}: {ours} {theirs}");
+            }
             let (source, compiled) = (entity_io(source), entity_io(compiled));
             let difference =
                 source.lines().zip(compiled.lines()).enumerate().find(|(_, (ours, theirs))| ours != theirs);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use waysmith_files::{count, list};
-use waysmith_level::{EntityRef, Level, Link, Mechanism};
+use waysmith_level::{EntityRef, Level, Link, Mechanism, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_planner::{Action, Name, Passage, PuzzleState, Step};
 use waysmith_puzzle::passage_kind;
