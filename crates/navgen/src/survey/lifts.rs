@@ -53,8 +53,9 @@ pub fn new_rides(map_world: &MapWorld, lattice: &Lattice, known: &[LiftRide]) ->
             if let Some(ends) = starts.find_map(ride_from)
                 && prover::find_walk(world, &ends[0], &ends[1]).is_none()
             {
-                let inside = wholly_aboard(world, trip, &aboard);
-                let mut better = nearer_to_buttons(world, &buttons, &ends[0], &inside).take(MAX_TRIES);
+                // Elsewhere the floor under the lift may have the button's waypoint, which the ride's would merge with.
+                let tries = if trip.from == world.dynamic(lift.dynamic).start { MAX_TRIES } else { 0 };
+                let mut better = nearer_to_buttons(world, &buttons, &ends[0], &aboard).take(tries);
                 let ends = better.find_map(ride_from).unwrap_or(ends);
                 rides.push(LiftRide { lift: lift_index, trip: trip_index, ends });
             }
@@ -76,15 +77,6 @@ fn spots_aboard(world: &World, lattice: &Lattice, lift: &Lift, trip: &LiftTrip) 
         (((spot.position.z - bounds.min.z) / ROOF_HEIGHT) as i32, spot.position.xy().distance(middle) as u32)
     });
     spots
-}
-
-/// A rider who stands on the very rim may find no way off at the other end.
-fn wholly_aboard(world: &World, trip: &LiftTrip, aboard: &[Spot]) -> Vec<Spot> {
-    let margin = world.profile.body.width / 2.0 - 1.0;
-    let Bounds { min, max } = trip.spaces[0].grown(Vec3::new(-margin, -margin, 0.0));
-    let is_inside =
-        |spot: &Spot| spot.position.xy().cmpge(min.xy()).all() && spot.position.xy().cmple(max.xy()).all();
-    aboard.iter().copied().filter(is_inside).collect()
 }
 
 /// The very middle of the lift, if that is a short stride from a spot.
