@@ -3,6 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use glam::Vec3;
+use waysmith_level::{DeviceId, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::{Player, UserCommand};
 use waysmith_sim::{MapWorld, Simulation, SimulationSetup};
@@ -39,6 +40,9 @@ pub enum Move {
 pub enum Outcome {
     Won(#[expect(dead_code, reason = "it is only printed")] Vec<Move>),
     Exhausted,
+    /// The same, but a door has moved. The search keeps to the aisle, so a better player may be in time,
+    /// or find room beside the leaf.
+    ExhaustedAfterDoorMoved,
     CutShort,
 }
 
@@ -59,7 +63,13 @@ pub fn search(map_world: &MapWorld, stations: &Stations) -> Outcome {
     let moves = Vec::from_iter([Move::Leave, Move::Wait].into_iter().chain(at_obstacles).chain(at_controls));
     let (mut seen, mut open) =
         (HashSet::new(), VecDeque::from([Game { simulation, player, moves: Vec::new() }]));
+    let devices = (0..).map(DeviceId).zip(&map_world.entity_io().devices);
+    let doors = Vec::from_iter(devices.filter(|(_, it)| matches!(it.mechanism, Mechanism::Door { .. })));
+    let mut has_door_moved = false;
     while let Some(game) = open.pop_front() {
+        has_door_moved |= doors.iter().any(|(id, door)| {
+            game.simulation.is_moving(*id) || game.simulation.state(*id) != Some(door.start)
+        });
         for next_move in &moves {
             let mut next = game.clone();
             next.make(*next_move, stations);
@@ -74,7 +84,7 @@ pub fn search(map_world: &MapWorld, stations: &Stations) -> Outcome {
             return Outcome::CutShort;
         }
     }
-    Outcome::Exhausted
+    if has_door_moved { Outcome::ExhaustedAfterDoorMoved } else { Outcome::Exhausted }
 }
 
 impl Game<'_> {
@@ -82,7 +92,10 @@ impl Game<'_> {
     fn state(&self, stations: &Stations) -> String {
         let io = self.simulation.io().unwrap();
         let seconds_busy = self.simulation.seconds_to_last_event().ceil();
-        format!("{} {seconds_busy} {:?}", self.room(stations, self.player.position), io.memories())
+        // While something is under way, it also matters what set it off and where the player stands.
+        let last_move = self.moves.last().filter(|_| !self.simulation.is_at_rest());
+        let room = self.room(stations, self.player.position);
+        format!("{room} {seconds_busy} {last_move:?} {:?}", io.memories())
     }
 
     fn room(&self, stations: &Stations, point: Vec3) -> usize {
