@@ -28,7 +28,8 @@ fn random_edits_change_nothing_far_away_and_tell_what_they_lose() {
         for kind in KINDS {
             let edit = random_edit(&mut rng, &before, kind);
             let config = &MapConfig::from_toml(&format!("edits = [{{ {edit} }}]")).unwrap();
-            let input = GenerateInput { name: "", map: &map, map_fingerprint: 0, models, profile, config };
+            let input =
+                GenerateInput { name: &before.map, map: &map, map_fingerprint: 0, models, profile, config };
             let after = generate(input, &mut |_| {}).unwrap();
             assert!(Level::from_json(&after.to_json()).is_ok(), "{path:?}: {edit}");
             assert_eq!(far_changes(&before, &after), [""; 0], "{path:?}: {edit}");
