@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use glam::Vec3;
 use itertools::Itertools;
+use waysmith_bots::PlanExecutor;
 use waysmith_entity_io::IoFault;
 use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, EntityKey, Map};
@@ -12,7 +13,7 @@ use waysmith_navgen::GenerateInput;
 use waysmith_navgen::inspect::{Endurance, FaultyLadder, Gap, GapFinder, Inspection, Teleporter};
 use waysmith_planner::{Budget, Step};
 use waysmith_puzzle::{Optimism, Replay};
-use waysmith_sim::{JumpReach, MapWorld};
+use waysmith_sim::{JumpReach, MapWorld, SimulationSetup};
 
 use crate::blind_spots::BlindSpots;
 use crate::budget::SearchBudget;
@@ -131,6 +132,20 @@ impl<'a> CheckContext<'a> {
     /// Whether a player on the floor of the reached waypoints may touch a volume.
     pub fn is_near_floor(&self, reached: &WaypointSet, volume: Bounds) -> bool {
         self.survey.floor_within(self.feet_touching(volume)).any(|(_, id)| reached[id.index()])
+    }
+
+    /// Simulated players at the start of `level`, from which `query` was extracted.
+    pub fn executor<'e>(
+        &self,
+        setup: &'e SimulationSetup<'e>,
+        level: &'e Level,
+        query: &'e PlannerQuery,
+    ) -> PlanExecutor<'e> {
+        let mut executor = PlanExecutor::new(setup, level, &query.model);
+        if !self.survey.ends.is_entered_from_another_map {
+            executor.take_suits_away();
+        }
+        executor
     }
 
     /// `query` was extracted from `level`.

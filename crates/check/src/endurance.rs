@@ -43,10 +43,11 @@ pub fn ask<T>(
         return Ok(answer);
     }
     drop(survey);
-    let mut braving = input.map_world()?;
-    braving.brave_hazards();
-    let mut survey = Inspector::new(&braving).survey(input, on_stage)?;
-    survey.cut_deadly_links(endurance_in(&survey));
-    survey.add_hazard_crossings(endurance_in(&survey));
-    Ok(question(&braving, &survey))
+    let mut map_world = input.map_world()?;
+    map_world.make_hazards_passable();
+    let mut survey = Inspector::new(&map_world).survey(input, on_stage)?;
+    let endurance = endurance_in(&survey);
+    survey.cut_deadly_links(endurance);
+    survey.add_hazard_crossings(endurance);
+    Ok(question(&map_world, &survey))
 }

@@ -148,7 +148,7 @@ pub struct DynamicLayout {
     /// Regions that count as deadly, so that nothing is planned in them.
     pub forbidden: Vec<Bounds>,
     /// The indices of the hazards that moves may lead through, at their cost in health.
-    pub braved: BTreeSet<usize>,
+    pub passable_hazards: BTreeSet<usize>,
     /// What triggers do through their outputs, by the index of the entity.
     pub wired_effects: BTreeMap<usize, TriggerEffects>,
     /// The states in which falls do no damage, anywhere in the map.

@@ -33,8 +33,8 @@ pub enum Teleport {
 pub struct TriggerEffects {
     /// Health lost each second.
     pub damage_rate: f32,
-    /// The part of that which players put up with however high it is, in a world where they brave hazards.
-    pub braved_rate: f32,
+    /// The part of that which comes from passable hazards, and so never counts as lethal.
+    pub passable_rate: f32,
     /// Horizontally a velocity; vertically an acceleration.
     pub push: Vec3,
     /// If several teleports are touched, the first one counts.
@@ -48,7 +48,7 @@ pub struct TriggerEffects {
 impl TriggerEffects {
     /// Whether the damage is too much to walk through.
     pub fn is_lethal(&self) -> bool {
-        self.damage_rate - self.braved_rate >= LETHAL_DAMAGE_RATE
+        self.damage_rate - self.passable_rate >= LETHAL_DAMAGE_RATE
     }
 
     /// Whether a player who has this much health dies on the first touch.
@@ -58,7 +58,7 @@ impl TriggerEffects {
 
     pub(crate) fn add(&mut self, other: &Self) {
         self.damage_rate += other.damage_rate;
-        self.braved_rate += other.braved_rate;
+        self.passable_rate += other.passable_rate;
         self.push += other.push;
         self.teleport = self.teleport.or(other.teleport);
         self.launch = self.launch.or(other.launch);
@@ -132,8 +132,8 @@ impl Triggers {
         for (index, entity) in shapes.map.entities.iter().enumerate() {
             let wired = layout.wired_effects.get(&index).copied();
             let Some(mut effects) = wired.or_else(|| TriggerEffects::of(&names, entity)) else { continue };
-            if layout.braved.contains(&index) {
-                effects.braved_rate = effects.damage_rate;
+            if layout.passable_hazards.contains(&index) {
+                effects.passable_rate = effects.damage_rate;
             }
             if let Some(Launch::Impulse { bit, .. }) = &mut effects.launch {
                 *bit = bits.next().unwrap_or_default();

@@ -90,7 +90,7 @@ pub fn search(map_world: &MapWorld, stations: &Stations) -> Outcome {
 impl Game<'_> {
     /// Two games count as one if they agree in this.
     fn state(&self, stations: &Stations) -> String {
-        let io = self.simulation.io().unwrap();
+        let io = self.simulation.entity_io().unwrap();
         let seconds_busy = self.simulation.seconds_to_last_event().ceil();
         // While something is under way, it also matters what set it off and where the player stands.
         let last_move = self.moves.last().filter(|_| !self.simulation.is_at_rest());

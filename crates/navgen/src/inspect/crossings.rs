@@ -1,5 +1,7 @@
 //! Which ways through hazards and under water a player can live through.
 
+use std::cell::LazyCell;
+
 use glam::Vec3;
 use waysmith_level::{DeviceState, Link, Need, Tag, WaypointId};
 use waysmith_map::Bounds;
@@ -78,6 +80,8 @@ impl Inspection<'_> {
     /// Adds a copy of each link that needs a hazard switched off, for players who go through while it is on.
     pub fn add_hazard_crossings(&mut self, endurance: Endurance) {
         let hazards = self.map_world.survivable_hazards();
+        let search = LazyCell::new(|| ExposureSearch::new(self));
+        let mut crossings = Vec::new();
         for hazard in &hazards {
             let Some(device) = hazard.switch else { continue };
             let Some((dynamic, on)) = self.map_world.dynamic_states(device, &[DeviceState::On]) else {
@@ -90,8 +94,7 @@ impl Inspection<'_> {
             if links.is_empty() {
                 continue;
             }
-            let damages = self.least_damages(&ExposureSearch::new(self), &links, &world, &hazards);
-            let mut crossings = Vec::new();
+            let damages = self.least_damages(&search, &links, &world, &hazards);
             for (link, _) in links.into_iter().zip(damages).filter(|(_, least)| *least < endurance.damage) {
                 let (from, to) = self.level.ends(link);
                 let seconds = from.distance(to) / world.profile.body.run_speed;
@@ -100,8 +103,8 @@ impl Inspection<'_> {
                 crossing.damage += (hazard.damage_rate * seconds).ceil() as u32;
                 crossings.push(crossing);
             }
-            self.level.links.extend(crossings);
         }
+        self.level.links.extend(crossings);
         self.level.links.sort_by_key(|link| (link.from, link.to));
     }
 

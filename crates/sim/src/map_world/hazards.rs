@@ -57,8 +57,8 @@ impl MapWorld<'_> {
     }
 
     /// Lets moves lead through all survivable hazards, at their cost in health. This rebuilds the collision.
-    pub fn brave_hazards(&mut self) {
-        self.layout.braved = self.survivable_hazards().iter().map(|hazard| hazard.entity).collect();
+    pub fn make_hazards_passable(&mut self) {
+        self.layout.passable_hazards = self.survivable_hazards().iter().map(|hazard| hazard.entity).collect();
         self.world = World::new(self.shapes, &self.layout);
     }
 }

@@ -221,11 +221,6 @@ impl Simulation<'_> {
         self.io.as_ref().map(|io| io.state(device))
     }
 
-    /// The state of the entity I/O. `None` in a frozen simulation.
-    pub fn io(&self) -> Option<&IoState<'_>> {
-        self.io.as_ref()
-    }
-
     /// `None` for a device that has got no input since the start-up events.
     pub fn input_times(&self, device: DeviceId) -> Option<InputTimes> {
         *self.input_times.get(device.index())?

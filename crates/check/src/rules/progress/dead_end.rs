@@ -86,10 +86,7 @@ impl DeadEndJudge<'_, '_> {
     /// The level that starts as this one is after some steps.
     fn level_after(&self, steps: &[Step], loss: &Loss) -> Result<Level, DeadEnd> {
         let level = self.level;
-        let mut executor = PlanExecutor::new(self.setup, level, &self.query.model);
-        if !self.context.survey.ends.is_entered_from_another_map {
-            executor.take_suits_away();
-        }
+        let mut executor = self.context.executor(self.setup, level, self.query);
         let mut outcome = steps.iter().try_for_each(|step| executor.perform(*step));
         let mut needs = loss.needs.iter().filter_map(|need| level.states_needed(need));
         let in_the_way = needs.find(|(device, states)| !executor.simulation().has_arrived(*device, states));

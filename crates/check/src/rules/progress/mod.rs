@@ -64,8 +64,8 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         }
         Ok(None) => no_plan::explain(context, level, causes),
         Ok(Some(plan)) => {
-            let judge = witness::Judge::new(context);
-            let witness = judge.find_witness(level, query, plan);
+            let search = witness::WitnessSearch::new(context);
+            let witness = search.run(level, query, plan);
             let threat = witness.setback.map(|setback| setback.finding);
             let verdict = if threat.is_some() { Verdict::Unknown } else { Verdict::Solvable };
             let is_unsolvable =
@@ -75,7 +75,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
             progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
             progress.solution = Some(witness.solution);
             progress.assumptions = witness.assumptions;
-            let trap = traps::with_goal(context, &judge.setup, &dead_ends.fenced_off(level));
+            let trap = traps::with_goal(context, &search.setup, &dead_ends.fenced_off(level));
             for finding in threat.into_iter().chain(trap) {
                 causes.add(None, finding);
             }

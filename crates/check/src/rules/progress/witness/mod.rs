@@ -42,7 +42,7 @@ pub struct Setback {
 }
 
 /// What all trials on one map share.
-pub struct Judge<'a, 'c> {
+pub struct WitnessSearch<'a, 'c> {
     context: &'c CheckContext<'a>,
     pub setup: SimulationSetup<'a>,
     threats: Threats,
@@ -50,7 +50,7 @@ pub struct Judge<'a, 'c> {
     heavy_objects: HeavyObjects<'a>,
 }
 
-impl<'a, 'c> Judge<'a, 'c> {
+impl<'a, 'c> WitnessSearch<'a, 'c> {
     pub fn new(context: &'c CheckContext<'a>) -> Self {
         Self {
             context,
@@ -62,7 +62,7 @@ impl<'a, 'c> Judge<'a, 'c> {
     }
 
     /// `plan` must solve `query`, which was extracted from `level`.
-    pub fn find_witness(&self, level: &Level, query: &PlannerQuery, plan: &[Step]) -> Witness {
+    pub fn run(&self, level: &Level, query: &PlannerQuery, plan: &[Step]) -> Witness {
         let context = self.context;
         let level = &trial::with_cost_of_air(context, level);
         let shortest = shortest_plan(context, query);

@@ -7,7 +7,7 @@ use waysmith_planner::{Action, Step};
 use waysmith_sim::Harm;
 
 use super::restriction::Restriction;
-use super::{Judge, Setback, ending};
+use super::{Setback, WitnessSearch, ending};
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
 use crate::{Assumption, AssumptionKind, Finding, Rule};
@@ -23,7 +23,7 @@ pub fn with_cost_of_air(context: &CheckContext, level: &Level) -> Level {
     level
 }
 
-impl Judge<'_, '_> {
+impl WitnessSearch<'_, '_> {
     /// Returns what the plan's success assumes. `query` must have been extracted from `level`.
     pub(super) fn try_plan(
         &self,
@@ -32,10 +32,7 @@ impl Judge<'_, '_> {
         steps: &[Step],
     ) -> Result<Vec<Assumption>, Box<Setback>> {
         let context = self.context;
-        let mut executor = PlanExecutor::new(&self.setup, level, &query.model);
-        if !context.survey.ends.is_entered_from_another_map {
-            executor.take_suits_away();
-        }
+        let mut executor = context.executor(&self.setup, level, query);
         let exit = level.goal.as_ref().and_then(|goal| goal.device);
         let has_won = |executor: &PlanExecutor| {
             level.players.count == 1
