@@ -45,6 +45,16 @@ fn north_is_up_and_higher_floor_is_lighter() {
 }
 
 #[test]
+fn a_goal_that_no_route_leads_to_is_in_the_picture() {
+    let position = glam::vec3(9000.0, 0.0, 0.0);
+    let goal = waysmith_level::Goal { position, entity: None, device: None, waypoint: None };
+    let [without, with] =
+        [None, Some(goal)].map(|goal| svg(&Level { goal, ..level() }, &EVERYTHING).unwrap());
+    let names_it = |picture: &str| words(picture).iter().any(|it| it.contains("goal, not reached"));
+    assert!(names_it(&with) && !names_it(&without));
+}
+
+#[test]
 fn a_height_cut_leaves_out_the_roof() {
     let cut = |heights| svg(&level(), &PictureOptions { heights, ..EVERYTHING });
     assert!(words(&cut(-10.0..=100.0).unwrap()).contains(&"plain waypoint (2)".to_owned()));

@@ -15,6 +15,8 @@ pub struct Frame<'a> {
     pub patches: Vec<&'a FloorPatch>,
     pub waypoints: Vec<&'a Waypoint>,
     pub links: Vec<&'a Link>,
+    /// Where the goal is, if no route leads to it.
+    pub unreached_goal: Option<Vec3>,
     /// The corners of what is shown, in the world.
     pub min: Vec3,
     pub max: Vec3,
@@ -37,6 +39,9 @@ impl<'a> Frame<'a> {
         let patches: Vec<&FloorPatch> =
             level.floor.iter().filter(|patch| is_shown(corners(patch)[0])).collect();
         let points = waypoints.iter().map(|at| at.position).chain(patches.iter().copied().flat_map(corners));
+        let unreached_goal = level.goal.as_ref().filter(|goal| goal.waypoint.is_none());
+        let unreached_goal = unreached_goal.map(|goal| goal.position).filter(|at| is_shown(*at));
+        let points = points.chain(unreached_goal);
         let (min, max) =
             points.fold((Vec3::MAX, Vec3::MIN), |(min, max), point| (min.min(point), max.max(point)));
         let extent = (max - min).xy().max(Vec2::splat(64.0));
@@ -49,6 +54,7 @@ impl<'a> Frame<'a> {
             patches,
             waypoints,
             links: links.collect(),
+            unreached_goal,
             min,
             max,
             pixels_per_unit,

@@ -87,6 +87,11 @@ pub fn line(kind: LinkKind, has_needs: bool, data: String) -> Path {
     }
 }
 
+pub fn unreached_goal(at: Vec2) -> Circle {
+    let ring = dot(at, Marker { name: "goal", colour: "none", radius: 7.0 });
+    ring.set("stroke", palette::GOAL).set("stroke-width", 2.5)
+}
+
 pub fn dot(at: Vec2, marker: Marker) -> Circle {
     let [x, y] = at.to_array().map(|coordinate| format!("{coordinate:.1}"));
     Circle::new()

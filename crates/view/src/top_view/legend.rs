@@ -9,7 +9,7 @@ use waysmith_level::{Level, LinkKind};
 
 use super::entities;
 use super::frame::Frame;
-use super::graph::{dot, line};
+use super::graph::{dot, line, unreached_goal};
 use crate::palette::{self, MARKERS};
 use crate::text::svg_text;
 
@@ -61,6 +61,8 @@ pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> Group {
         let count = frame.waypoints.iter().filter(|waypoint| palette::marker(waypoint) == marker).count();
         column.counted(dot(vec2(14.0, column.y), marker), marker.name, count);
     }
+    let ring = unreached_goal(vec2(14.0, column.y));
+    column.counted(ring, "goal, not reached", usize::from(frame.unreached_goal.is_some()));
     let door = entities::door_shape(entities::rectangle(vec2(14.0, column.y), vec2(24.0, 5.0)));
     column.counted(door, "door", entities::doors(frame).count());
     column.counted(entities::box_shape(vec2(14.0, column.y), 12.0), "box", entities::boxes(frame).count());

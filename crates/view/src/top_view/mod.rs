@@ -40,6 +40,9 @@ pub fn svg(level: &Level, options: &PictureOptions) -> Result<String, ViewError>
     for dot in graph::waypoints(&frame) {
         picture.append(dot);
     }
+    if let Some(goal) = frame.unreached_goal {
+        picture.append(graph::unreached_goal(frame.pixel(goal)));
+    }
     picture.append(entities::draw(&frame));
     picture.append(captions::draw(&frame));
 
