@@ -12,7 +12,7 @@ const WORK_PER_UNIT: f64 = 1e9;
 #[derive(Args)]
 #[command(next_help_heading = "Reading maps")]
 pub struct MapOptions {
-    /// The game: hl2, hl2dm, css, tf2, csgo, l4d2, dods, gmod or borzh [default: the one in MAP.toml, or detected]
+    /// The game: hl2, hl1source, portal, hl2dm, css, tf2, csgo, l4d2, dods, gmod or borzh [default: the one in MAP.toml, or detected]
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
 

@@ -1,16 +1,19 @@
 //! The last step of the proof that a place is out of reach: nothing unmodelled, anywhere on the boundary of the floor
 //! that players reach, leads round the obstacle.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use waysmith_entity_io::named_by_keys;
 use waysmith_game::Influence;
-use waysmith_level::{Activation, Control, Level, SkipReason, WaypointSet, coordinates};
+use waysmith_level::{
+    Activation, Control, DeviceId, DeviceState, Level, Link, Need, SkipReason, WaypointSet, coordinates,
+};
 use waysmith_map::Bounds;
-use waysmith_navgen::inspect::{Aid, Lead, WiderReach};
+use waysmith_navgen::inspect::{Aid, ArmsReach, Lead, WiderReach};
 
-use crate::blind_spots::{BlindSpot, Cue};
+use crate::blind_spots::{BlindSpot, Cue, LooseObject};
+use crate::blockage::{is_armed, places_of};
 use crate::context::CheckContext;
 use crate::doubts;
 use crate::wording::entity;
@@ -18,29 +21,66 @@ use crate::wording::entity;
 /// Where players might get from some floor with the help of all that is not modelled.
 pub struct Bypasses {
     reach: WiderReach,
+    arms: ArmsReach,
+    reached: WaypointSet,
     /// A clause for each aid.
     descriptions: Vec<String>,
 }
 
-/// The height of all the loose objects that players get to and have not lost in `level`, and a clause about them. The planner knows what a
-/// single box is good for.
-fn pile(context: &CheckContext, level: &Level) -> Option<(f32, String)> {
+/// The loose objects that players get to, and have not lost in `level`.
+fn objects_at_hand<'a>(context: &'a CheckContext, level: &Level) -> Vec<&'a LooseObject> {
     let boxes = context.level.boxes.iter().zip(&level.boxes);
     let lost = boxes.filter(|(first, now)| first.waypoint.is_some() && now.waypoint.is_none());
     let lost = BTreeSet::from_iter(lost.map(|(first, _)| first.label.entity as usize));
-    let objects =
-        Vec::from_iter(context.blind_spots().loose_objects.iter().filter(|it| !lost.contains(&it.entity)));
+    context.blind_spots().loose_objects.iter().filter(|it| !lost.contains(&it.entity)).collect()
+}
+
+/// The height of all the objects at hand, and a clause about them. The planner knows what a single box is good for.
+fn pile(context: &CheckContext, level: &Level) -> Option<(f32, String)> {
+    let objects = objects_at_hand(context, level);
     let named = objects.iter().find(|loose| !loose.is_carried).or(objects.get(1))?;
     Some((objects.iter().map(|loose| loose.size).sum(), named.description.clone()))
 }
 
+/// The state of each device that these links, which players cannot take, wait for. That is its first state, except for a
+/// door that is open at first and is all that a link waits for.
+fn stuck_states<'a>(level: &Level, links: impl Iterator<Item = &'a Link>) -> BTreeMap<DeviceId, DeviceState> {
+    let mut stuck = BTreeMap::new();
+    for link in links {
+        let needs = Vec::from_iter(link.needs.iter().filter_map(|need| level.states_needed(need)));
+        for id in needs.iter().map(|(id, _)| *id).chain(link.ride.as_ref().map(|ride| ride.device)) {
+            stuck.entry(id).or_insert(level.devices[id.index()].start);
+        }
+        if let [(id, needed)] = needs[..]
+            && matches!(link.needs[..], [Need::Door { .. }])
+            && link.ride.is_none()
+            && needed.contains(&level.devices[id.index()].start)
+        {
+            let mut states = level.devices[id.index()].states.iter();
+            stuck.extend(states.find(|state| !needed.contains(state)).map(|state| (id, *state)));
+        }
+    }
+    stuck
+}
+
 impl Bypasses {
-    /// The entities that the links out of `reached` wait for stay as they are at the start of `level`.
+    /// The entities that the links out of `reached` wait for stay in the way.
     pub fn from_floor(context: &CheckContext, level: &Level, reached: &WaypointSet) -> Self {
         let (mut aids, mut descriptions) = (Vec::new(), Vec::new());
         for spot in context.blind_spots().live() {
             aids.extend(aids_of(context, spot));
             descriptions.resize(aids.len(), spot.description.clone());
+        }
+        for object in context.map_world.objects().iter().filter(|it| !it.is_passable) {
+            let Some(space) = object.space.filter(|it| !context.is_near_floor(&context.reachable, *it))
+            else {
+                continue;
+            };
+            aids.push(Aid::Foothold(space));
+            descriptions.push(format!(
+                "{} may serve as a stepping stone",
+                entity(&context.map_world.label(object.entity))
+            ));
         }
         if let Some((height, description)) = pile(context, level) {
             aids.push(Aid::Step(height));
@@ -48,19 +88,19 @@ impl Bypasses {
         }
         let leaving =
             level.links.iter().filter(|link| reached[link.from.index()] && !reached[link.to.index()]);
-        let mut stuck = BTreeSet::new();
-        for link in leaving {
-            stuck.extend(
-                link.needs.iter().filter_map(|need| level.states_needed(need)).map(|(device, _)| device),
-            );
-            stuck.extend(link.ride.as_ref().map(|ride| ride.device));
-        }
-        let stuck = stuck.into_iter().map(|id| (id, level.devices[id.index()].start)).collect();
-        Self { reach: context.survey.wider_reach(reached, &stuck, &aids), descriptions }
+        let stuck = stuck_states(level, leaving);
+        let step = objects_at_hand(context, level).iter().map(|loose| loose.size).sum();
+        let (reach, arms) = context.survey.wider_reach(reached, &stuck, &aids, step);
+        Self { reach, arms, reached: reached.clone(), descriptions }
     }
 
     /// What might take players to a volume, or to something dormant that might take them on.
     pub fn to(&self, context: &CheckContext, target: Bounds) -> Option<String> {
+        let blows_through =
+            |spot: &&BlindSpot| spot.thrown_from.is_some_and(|volume| volume.touches(&target));
+        if let Some(push) = context.blind_spots().live().find(blows_through) {
+            return Some(push.description.clone());
+        }
         let wakes = |spot: &BlindSpot| match spot.cue {
             _ if !spot.may_move_players() => None,
             Cue::Touch(volume) => self.reach.lead_to(volume),
@@ -68,6 +108,7 @@ impl Bypasses {
         };
         let relocating = context.blind_spots().live().filter(|spot| spot.may(Influence::Relocate));
         let lead = (self.reach.lead_to(target))
+            .or_else(|| self.lead_to_goal(context, target))
             .or_else(|| context.blind_spots().dormant().find_map(wakes))
             .or_else(|| relocating.map(|spot| spot.reach).find_map(|reach| self.reach.lead_to(reach)))
             .or_else(|| self.lead_to_control(context, |control| sets_off_a_mover(context, control)))
@@ -86,12 +127,44 @@ impl Bypasses {
         Some(self.describe(context, lead))
     }
 
+    /// How players may touch the goal from the floor that they reach, if `target` is its volume and has no waypoint.
+    fn lead_to_goal(&self, context: &CheckContext, target: Bounds) -> Option<Lead> {
+        let index =
+            context.level.goal.as_ref().filter(|goal| goal.waypoint.is_none())?.entity.as_ref()?.entity
+                as usize;
+        (context.map_world.bounds(index) == target)
+            .then(|| self.arms.lead_to(context.survey, index, Activation::Touch))?
+    }
+
     fn lead_to_control(&self, context: &CheckContext, matters: impl Fn(&Control) -> bool) -> Option<Lead> {
         let controls = context.level.buttons.iter().chain(&context.level.triggers);
-        controls.filter(|it| it.untagged == Some(SkipReason::OutOfReach) && matters(it)).find_map(|control| {
+        let is_lacked =
+            |control: &&Control| places_of(context, control).iter().all(|id| !self.reached[id.index()]);
+        controls.filter(|it| matters(it)).filter(is_lacked).find_map(|control| {
             let bounds = context.map_world.bounds(control.label.entity as usize);
             let is_shot = control.by.contains(&Activation::Shoot);
-            self.reach.lead_to(bounds).or_else(|| self.reach.lead_in_sight_of(bounds).filter(|_| is_shot))
+            let from_new_floor = || {
+                self.reach.lead_to(bounds).or_else(|| self.reach.lead_in_sight_of(bounds).filter(|_| is_shot))
+            };
+            let is_unsurveyed = control.untagged == Some(SkipReason::OutOfReach);
+            is_unsurveyed
+                .then(from_new_floor)
+                .flatten()
+                .or_else(|| self.lead_from_reached_floor(context, control))
+        })
+    }
+
+    fn lead_from_reached_floor(&self, context: &CheckContext, control: &Control) -> Option<Lead> {
+        let (map_world, survey, index) = (context.map_world, context.survey, control.label.entity as usize);
+        // The use key passes from a child on to its parent.
+        let children = || {
+            (0..context.map.entities.len())
+                .filter(|it| map_world.names().parent_of(&context.map.entities[*it]) == Some(index))
+        };
+        control.by.iter().find_map(|by| match by {
+            Activation::Use => children().chain([index]).find_map(|it| self.arms.lead_to(survey, it, *by)),
+            Activation::Shoot if !is_armed(context, &self.reached) => None,
+            _ => self.arms.lead_to(survey, index, *by),
         })
     }
 
@@ -129,6 +202,11 @@ fn aids_of(context: &CheckContext, spot: &BlindSpot) -> Vec<Aid> {
     let mut aids = Vec::new();
     if spot.may(Influence::Solid) || spot.may(Influence::Carry) {
         aids.push(Aid::Foothold(spot.reach));
+    }
+    if let Some(volume) = spot.thrown_from {
+        let far_side = spot.reach.centre();
+        let floor = context.survey.floor_below(far_side.with_z(volume.centre().z.max(spot.reach.max.z)));
+        aids.push(Aid::Teleport(volume, floor.unwrap_or(far_side)));
     }
     if let Some(label) = spot.entity.as_ref().filter(|_| spot.may(Influence::Teleport)) {
         let named = named_by_keys(context.map_world.names(), context.map_world.entity(label));

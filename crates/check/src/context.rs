@@ -143,7 +143,7 @@ impl<'a> CheckContext<'a> {
     ) -> PlanExecutor<'e> {
         let mut executor = PlanExecutor::new(setup, level, &query.model);
         if !self.survey.ends.is_entered_from_another_map {
-            executor.take_suits_away();
+            executor.simulation_mut().take_suits_away();
         }
         executor
     }

@@ -4,11 +4,14 @@
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_entity_io::Prompts;
 use waysmith_game::{ClassTrait, EntityClass, Influence};
-use waysmith_level::{Activation, Control, EntityRef, Mechanism, Tag, WaypointId};
+use waysmith_level::{Activation, Control, DeviceState, EntityRef, Mechanism, Need, Tag, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{Gap, Obstruction};
+use waysmith_sim::USE_REACH;
 
 use crate::blind_spots::{BlindSpot, Cue, LooseObject, describe_unmodelled};
+use crate::blockage::{Blockage, Opening};
+use crate::causes::Cause;
 use crate::context::CheckContext;
 use crate::wording::{entity, quoted};
 
@@ -24,6 +27,9 @@ pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
     if let Some(doubt) = at_frozen_object(context, label) {
         return Some(doubt);
     }
+    if let Some(doubt) = at_mover(context, label) {
+        return Some(doubt);
+    }
     let io = context.map_world.entity_io();
     let takes_damage = io.device_of(index).is_some_and(|id| {
         io.devices[id.index()].mechanism == Mechanism::Breakable
@@ -37,6 +43,63 @@ pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
     }
     let instance = level.omissions.missing_instances.first().filter(|_| !label.name.is_empty())?;
     Some(format!("the instance {} was not found, and may send outputs to it", quoted(&instance.file)))
+}
+
+/// A door that is in the way at both its ends, by itself or with its children, may leave room between them.
+fn at_mover(context: &CheckContext, label: &EntityRef) -> Option<String> {
+    let (map_world, io) = (context.map_world, context.map_world.entity_io());
+    let parent = map_world.names().parent_of(map_world.entity(label));
+    let mover = parent.unwrap_or(label.entity as usize);
+    let id = io.device_of(mover)?;
+    let [closed, open, ..] = io.facts[id.index()].poses[..] else { return None };
+    let has_parts = parent.is_some() || context.map.brushes_of(&context.map.entities[mover]).len() > 1;
+    let is_slotted = has_parts && open.placement.origin != closed.placement.origin;
+    let turns_past = closed.placement.angles.distance(open.placement.angles) >= 180.0;
+    let is_needed = |need: &Need| context.level.states_needed(need).is_some_and(|(device, _)| device == id);
+    let has_link = context.level.links.iter().flat_map(|link| &link.needs).any(is_needed);
+    ((is_slotted || turns_past) && !has_link && io.devices[id.index()].states.len() > 1)
+        .then(|| format!("{} may leave room on its way", entity(&map_world.label(mover))))
+}
+
+/// What might keep a door from closing, or let one player work two of its controls at once.
+pub fn at_door(context: &CheckContext, blockage: &Blockage) -> Option<String> {
+    let (level, map_world) = (context.level, context.map_world);
+    let Cause::Entity(index) = blockage.cause else { return None };
+    let door = level.doors.iter().find(|door| door.label.entity == index)?;
+    let is_ever_open = blockage.opening == Opening::Timed
+        || level.devices[door.device.index()].loaded.state != DeviceState::Closed;
+    let doorway = map_world.bounds(index as usize).grown(Vec3::NEG_ONE);
+    let may_jam =
+        |loose: &&LooseObject| loose.size > level.player.crouched_height && loose.bounds.touches(&doorway);
+    if let Some(loose) = context.blind_spots().loose_objects.iter().find(may_jam).filter(|_| is_ever_open) {
+        return Some(format!("{} may keep it from closing", entity(&map_world.label(loose.entity))));
+    }
+    let is_reached = |control: &&Control| control.waypoints.iter().any(|id| context.is_reachable(*id));
+    let is_held = |control: &&Control| {
+        control.by.contains(&Activation::Touch)
+            && level.wires.iter().any(|it| it.from == control.device && it.output == "onendtouch")
+    };
+    for plate in level.triggers.iter().filter(is_reached).filter(is_held) {
+        let feet = context.feet_touching(map_world.bounds(plate.label.entity as usize));
+        let is_in_reach = |other: &&Control| {
+            let reach = if other.by.contains(&Activation::Use) { USE_REACH } else { 0.0 };
+            let is_near =
+                map_world.bounds(other.label.entity as usize).grown(Vec3::splat(reach)).touches(&feet);
+            other.device != plate.device
+                && other.effects.iter().any(|effect| effect.device == door.device)
+                && (is_near || other.by.contains(&Activation::Shoot))
+                && other.waypoints.iter().all(|id| !plate.waypoints.contains(id))
+        };
+        if let Some(other) = level.buttons.iter().chain(&level.triggers).filter(is_reached).find(is_in_reach)
+        {
+            return Some(format!(
+                "a player in {} may also get at {}",
+                entity(&plate.label),
+                entity(&other.label)
+            ));
+        }
+    }
+    None
 }
 
 /// A frozen object without a device thaws when it is struck, and a prop's model may say that it breaks.

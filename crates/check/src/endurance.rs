@@ -1,7 +1,7 @@
 //! The most damage and the longest dive that a player of a map may live through, and the ways that those allow.
 
 use waysmith_game::Profile;
-use waysmith_level::{Level, Tag};
+use waysmith_level::{Level, Mechanism, Tag, Wire};
 use waysmith_navgen::inspect::{Endurance, Inspection, Inspector};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_sim::MapWorld;
@@ -17,9 +17,13 @@ pub fn of(profile: &Profile, level: &Level, is_entered_from_another_map: bool) -
         .suit
         .as_deref()
         .is_none_or(|suit| is_entered_from_another_map || tags.any(|tag| tag.pickup_class() == Some(suit)));
+    // A faster player gets as far as one who could take that much more.
+    let is_speed_mod = |wire: &&Wire| level.devices[wire.to.index()].mechanism == Mechanism::SpeedMod;
+    let speeds = level.wires.iter().filter(is_speed_mod).filter_map(|wire| wire.value.as_ref()?.parse().ok());
+    let speed = speeds.fold(1.0, f32::max);
     Endurance {
-        damage: profile.body.health + armor,
-        dive_seconds: can_drown.then(|| survival.longest_dive(profile.body.health)),
+        damage: speed * (profile.body.health + armor),
+        dive_seconds: can_drown.then(|| speed * survival.longest_dive(profile.body.health)),
     }
 }
 

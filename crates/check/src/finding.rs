@@ -6,6 +6,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::EntityRef;
+use waysmith_map::Site;
 use waysmith_map::{EntityKey, Excerpt};
 use waysmith_puzzle::Replay;
 
@@ -58,6 +59,9 @@ pub struct Finding {
     /// The key to point at. The default is the first entity's class name.
     #[serde(skip)]
     pub mark: Option<EntityKey>,
+    /// Where the source has the world brush that it is about.
+    #[serde(skip)]
+    pub brush: Option<Site>,
     /// The lines of the map around the `mark`.
     #[serde(skip)]
     pub excerpt: Option<Excerpt>,
@@ -90,6 +94,7 @@ impl Finding {
             line: None,
             waived_because: None,
             mark: None,
+            brush: None,
             excerpt: None,
             replay: None,
         }

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use waysmith_level::{Level, WaypointId, WaypointSet, coordinates};
-use waysmith_planner::{Budget, Formula, Limit, Name, Puzzle, Solver, Step, describe_plan};
-use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism};
+use waysmith_files::list;
+use waysmith_level::{Level, Mechanism, WaypointId, WaypointSet, coordinates};
+use waysmith_planner::{Action, Budget, Formula, Limit, Name, Puzzle, Solver, Step, describe_plan};
+use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism, PlanMapper};
 
 use crate::wording::{entity, printable};
 
@@ -82,6 +83,28 @@ impl PlannerQuery {
     pub fn describe(&self, steps: &[Step]) -> Vec<String> {
         describe_plan(&self.model.puzzle, steps)
     }
+
+    /// Also names the triggers that steps set off on their way. `level` is the one that this was extracted from.
+    pub fn describe_in(&self, level: &Level, steps: &[Step]) -> Vec<String> {
+        let mut mapper = PlanMapper::new(level, &self.model);
+        let with_triggers = |(step, sentence): (&Step, String)| {
+            mapper.apply_lead_up(*step);
+            let (_, links) = mapper.apply(*step);
+            let has_event = matches!(step.action, Action::Pass { passage } if self.model.puzzle.passages[passage].event.is_some());
+            let touched = links
+                .iter()
+                .flat_map(|link| &link.touches)
+                .unique()
+                .map(|index| &level.triggers[*index as usize]);
+            let names = touched
+                .filter(|it| has_event && level.devices[it.device.index()].mechanism != Mechanism::Exit);
+            match list(names.map(|it| printable(&entity(&it.label)))) {
+                names if names.is_empty() => sentence,
+                names => format!("{sentence} (through {names})"),
+            }
+        };
+        steps.iter().zip(self.describe(steps)).map(with_triggers).collect()
+    }
 }
 
 /// Has plans call entities what findings call them. Those that share a name are told apart by their positions.
@@ -98,7 +121,12 @@ fn label_entities(level: &Level, puzzle: &mut Puzzle) {
         }
     };
     let names = (puzzle.variables.iter_mut().map(|it| &mut it.name))
-        .chain(puzzle.controls.iter_mut().map(|it| &mut it.name))
+        .chain(
+            puzzle
+                .controls
+                .iter_mut()
+                .flat_map(|it| it.lead_up.iter_mut().map(|press| &mut press.name).chain([&mut it.name])),
+        )
         .chain(puzzle.plates.iter_mut().map(|it| &mut it.name))
         .chain(puzzle.boxes.iter_mut().map(|it| &mut it.name));
     for name in names {

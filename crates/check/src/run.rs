@@ -1,5 +1,6 @@
 //! Runs the rules on one map, in the order that lets each fault be reported once.
 
+use waysmith_entity_io::IoFault;
 use waysmith_map::AssetInventory;
 use waysmith_navgen::inspect::{Inspection, Inspector, SpawnCheck};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
@@ -11,8 +12,9 @@ use crate::causes::{self, Causes};
 use crate::context::CheckContext;
 use crate::destinations::{self, DestinationKind};
 use crate::ends::{ReportedGoal, ReportedStart};
+use crate::finding::Finding;
 use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
-use crate::rule::Severity;
+use crate::rule::{Rule, Severity};
 use crate::{endurance, rules};
 
 #[derive(Clone, Copy)]
@@ -50,8 +52,18 @@ fn run_rules(
 ) -> Result<MapReport, GenerateError> {
     let input = request.input;
     let (spawns, mut findings) = rules::spawns::own_faults(input, map_world)?;
+    if let Some(passable) = with_spawn_in_hazard(input, map_world, &spawns)? {
+        return run_rules(request, &passable, wants_replays, on_stage);
+    }
     let default_position = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
-    let io_faults = waysmith_entity_io::io_faults(input.map);
+    let mut io_faults = waysmith_entity_io::io_faults(input.map);
+    // A button that is itself a gate needs no outputs.
+    let moves = |entity| {
+        map_world.entity_io().device_of(entity).is_some_and(|id| {
+            map_world.dynamic_of(id).is_some() && !map_world.entity_io().facts[id.index()].poses.is_empty()
+        })
+    };
+    io_faults.retain(|(key, fault)| !(matches!(fault, IoFault::IdleButton { .. }) && moves(key.entity)));
     let teleporters = Inspector::new(map_world).teleporters();
     findings.extend(rules::entity_io::connections(input.map, map_world, &io_faults));
     findings.extend(rules::teleports::all(input.map, &teleporters));
@@ -82,8 +94,32 @@ fn run_rules(
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);
         report.verdict = if is_certain { Verdict::Unsolvable } else { Verdict::Unknown };
     }
+    // The simulated player begins on the floor, and so is spared the fall from the spawn.
+    let is_deadly_start = |it: &Finding| {
+        (it.code, it.severity) == (Rule::SpawnOverHazard, Severity::Error)
+            && ends.start.as_ref().is_some_and(|start| it.entities.contains(&start.label))
+    };
+    if report.verdict == Verdict::Solvable && report.findings.iter().any(is_deadly_start) {
+        (report.verdict, report.solution) = (Verdict::Unsolvable, None);
+    }
     report.sort();
     Ok(report)
+}
+
+/// The map with its survivable hazards made passable, if only that gives players a place to start.
+fn with_spawn_in_hazard<'a>(
+    input: GenerateInput<'a>,
+    map_world: &MapWorld,
+    spawns: &[SpawnCheck],
+) -> Result<Option<MapWorld<'a>>, GenerateError> {
+    let has_start = |spawns: &[SpawnCheck]| spawns.iter().any(|spawn| spawn.landing.is_some());
+    if spawns.is_empty() || has_start(spawns) || map_world.survivable_hazards().is_empty() {
+        return Ok(None);
+    }
+    let mut passable = input.map_world()?;
+    passable.make_hazards_passable();
+    let (spawns, _) = rules::spawns::own_faults(input, &passable)?;
+    Ok(has_start(&spawns).then_some(passable))
 }
 
 /// The order matters: a fault that an earlier finding has explained gets none of its own.

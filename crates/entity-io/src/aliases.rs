@@ -4,9 +4,10 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_game::{EntityClass, FilterTest, PLAYER_CLASS};
+use waysmith_game::{EntityClass, FilterTest, PLAYER_CLASS, Profile};
 use waysmith_map::{Entity, NameIndex};
 
+use crate::changes::Changes;
 use crate::connection::{Connection, connections};
 use crate::filters::{Candidate, PlayerFilter, by_flags, filter_named};
 
@@ -29,8 +30,7 @@ impl Alias {
             .then(|| Self { is_class, text: text.to_ascii_lowercase() })
     }
 
-    fn verdict(&self, names: &NameIndex, filter: &Entity) -> PlayerFilter {
-        let player = Candidate::PLAYER;
+    fn verdict(&self, names: &NameIndex, filter: &Entity, player: Candidate) -> PlayerFilter {
         let candidate = if self.is_class {
             Candidate { class: &self.text, ..player }
         } else {
@@ -56,18 +56,22 @@ impl Admission {
 }
 
 #[derive(Clone, Default)]
-pub struct Aliases(BTreeSet<Alias>);
+pub struct Aliases {
+    given: BTreeSet<Alias>,
+    changes: Changes,
+    has_teams: bool,
+}
 
 impl Aliases {
-    pub fn of(entities: &[Entity]) -> Self {
-        let mut aliases = Self::default();
+    pub fn of(entities: &[Entity], changes: Changes, profile: &Profile) -> Self {
+        let mut aliases = Self { given: BTreeSet::new(), changes, has_teams: !profile.teams.is_empty() };
         // The second round finds those that are given to a player who has one already.
         for _ in 0..2 {
             for (.., connection) in entities.iter().flat_map(connections) {
                 if let Some(alias) = Alias::given_by(&connection)
                     && (is_player_target(connection.target) || aliases.has(connection.target))
                 {
-                    aliases.0.insert(alias);
+                    aliases.given.insert(alias);
                 }
             }
         }
@@ -76,28 +80,36 @@ impl Aliases {
 
     /// Whether a player may come to have this name.
     pub fn has(&self, name: &str) -> bool {
-        !self.0.is_empty() && self.0.contains(&Alias { is_class: false, text: name.to_ascii_lowercase() })
+        !self.given.is_empty()
+            && self.given.contains(&Alias { is_class: false, text: name.to_ascii_lowercase() })
     }
 
     pub fn of_filter(&self, names: &NameIndex, filter: &Entity) -> Admission {
-        let first = PlayerFilter::of_filter(names, filter);
+        let parts = (1..=5).map(|slot| filter.text(&format!("filter0{slot}")));
+        if parts.chain([filter.text("targetname")]).any(|name| self.changes.concern(name)) {
+            return Admission::fixed(PlayerFilter::Doubtful);
+        }
+        let player = Candidate { has_team: self.has_teams, ..Candidate::PLAYER };
+        let first = PlayerFilter::of_candidate(names, filter, player, 0);
         let test = EntityClass::of(filter).filter;
         if !matches!(test, Some(FilterTest::Name | FilterTest::Class | FilterTest::Multi)) {
             return Admission::fixed(first);
         }
-        let of_kind = |is_class| self.0.iter().filter(move |alias| alias.is_class == is_class);
+        let of_kind = |is_class| self.given.iter().filter(move |alias| alias.is_class == is_class);
         let may_mix =
             test == Some(&FilterTest::Multi) && [false, true].iter().all(|it| of_kind(*it).next().is_some());
-        if self.0.len() > MAX_ALIASES || may_mix {
+        if self.given.len() > MAX_ALIASES || may_mix {
             return Admission::fixed(PlayerFilter::Doubtful);
         }
-        let Some(telling) = self.0.iter().find(|alias| alias.verdict(names, filter) != first) else {
+        let Some(telling) = self.given.iter().find(|alias| alias.verdict(names, filter, player) != first)
+        else {
             return Admission::fixed(first);
         };
-        let players = if first == PlayerFilter::Nobody { telling.verdict(names, filter) } else { first };
+        let players =
+            if first == PlayerFilter::Nobody { telling.verdict(names, filter, player) } else { first };
         let mut after = Vec::new();
         for alias in of_kind(telling.is_class) {
-            let verdict = alias.verdict(names, filter);
+            let verdict = alias.verdict(names, filter, player);
             if verdict == PlayerFilter::Doubtful || ![players, PlayerFilter::Nobody].contains(&verdict) {
                 return Admission::fixed(PlayerFilter::Doubtful);
             }

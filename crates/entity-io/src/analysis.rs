@@ -6,10 +6,9 @@ use waysmith_game::MapEnding;
 use waysmith_map::{Bounds, Entity, Map, NameIndex};
 
 use crate::aliases::Aliases;
+use crate::changes::Changes;
 use crate::context::IoContext;
-use crate::device::{
-    Activation, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, UnmodelledEntity, Wire,
-};
+use crate::device::{Activation, Device, DeviceId, DeviceMemory, DeviceState, Mechanism, Wire};
 use crate::effects::{TracedControl, Tracer};
 use crate::event_queue::IoState;
 use crate::filters::PlayerFilter;
@@ -17,6 +16,7 @@ use crate::limit::IoLimitExceeded;
 use crate::reachability;
 use crate::read::{self, MoverPose, RelevantIo, SideEffect};
 use crate::toughness::toughening_entity;
+use crate::unmodelled::UnmodelledEntity;
 
 /// The part of a map's entity I/O that can affect a route.
 #[derive(Default)]
@@ -37,6 +37,7 @@ pub struct EntityIo {
     pub triggers: Vec<TracedControl>,
     /// Indexed like `devices`.
     pub facts: Vec<DeviceFacts>,
+    pub changes: Changes,
     by_entity: BTreeMap<usize, DeviceId>,
     aliases: Aliases,
 }
@@ -78,9 +79,14 @@ impl EntityIo {
         let reachability = reachability::explore(&started, &player_inputs)?;
         let at_start = started.memories().to_vec();
 
-        let mut io = Self { aliases: Aliases::of(&map.entities), ..Self::default() };
-        io.toughens_players =
-            toughening_entity(&map.entities, &NameIndex::new(&map.entities), context.profile);
+        let names = NameIndex::new(&map.entities);
+        let changes = Changes::of(&map.entities, &names);
+        let mut io = Self {
+            aliases: Aliases::of(&map.entities, changes.clone(), context.profile),
+            changes,
+            toughens_players: toughening_entity(&map.entities, &names, context.profile),
+            ..Self::default()
+        };
         let mut tracer = Tracer::new(&devices, &reachability);
         for (id, node) in (0..).map(DeviceId).zip(&nodes) {
             if let Some(unmodelled) = &node.unmodelled {

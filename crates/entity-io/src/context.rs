@@ -4,7 +4,7 @@ use glam::Vec3;
 use waysmith_game::Profile;
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity};
 
-use crate::device::{EntityRef, SourceLocation};
+use crate::entity_ref::{EntityRef, SourceLocation};
 
 /// What cannot be told from the entities and the entity table alone.
 pub struct IoContext<'a> {
@@ -12,6 +12,27 @@ pub struct IoContext<'a> {
     pub model_bounds: &'a [Bounds],
     /// Says which classes are pickups.
     pub profile: &'a Profile,
+    pub entry: MapEntry,
+}
+
+/// How players come into a map, which decides what fires as it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MapEntry {
+    NewGame,
+    /// By an exit of the map before.
+    Transition,
+}
+
+impl MapEntry {
+    /// Whether an output belongs to the other way in.
+    pub fn rules_out(self, output: &str) -> bool {
+        output == if self == Self::NewGame { "onmaptransition" } else { "onnewgame" }
+    }
+
+    /// Whether it makes any difference to an entity.
+    pub fn matters_to(entity: &Entity) -> bool {
+        entity.pairs().any(|(key, _)| Self::NewGame.rules_out(key) || Self::Transition.rules_out(key))
+    }
 }
 
 /// A reference to the entity with this index. Its position is the centre of `model`, which is in local space.

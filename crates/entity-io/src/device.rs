@@ -4,7 +4,8 @@
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use waysmith_game::{EntityClass, TouchEffect};
+
+use crate::entity_ref::EntityRef;
 
 use crate::motion::{DoorStyle, Driving, TrackNode, Wheel};
 
@@ -16,56 +17,6 @@ pub struct DeviceId(pub u32);
 impl DeviceId {
     pub const fn index(self) -> usize {
         self.0 as usize
-    }
-}
-
-/// A reference to one entity of the map.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct EntityRef {
-    /// Its index in the entity lump, counting from 0.
-    pub entity: u32,
-    /// Its class name.
-    pub class: String,
-    /// Its `targetname`.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub name: String,
-    /// The centre of its model, where the map places it.
-    #[schemars(with = "[f32; 3]")]
-    pub position: Vec3,
-    /// Where it is in the map's sources.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub source: SourceLocation,
-}
-
-impl EntityRef {
-    /// Whether it changes the gravity of whoever touches it.
-    pub fn sets_gravity(&self) -> bool {
-        EntityClass::named(&self.class).touch == TouchEffect::Gravity
-    }
-}
-
-/// Where an entity is in the map's sources, as far as that is known.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct SourceLocation {
-    /// The `.vmf` file, as a path from the map's folder.
-    #[serde(skip_serializing_if = "is_default")]
-    pub file: Option<String>,
-    /// The line of that file, counting from 1.
-    #[serde(skip_serializing_if = "is_default")]
-    pub line: Option<u32>,
-    /// The entity's id in Hammer.
-    #[serde(skip_serializing_if = "is_default")]
-    pub hammer_id: Option<u32>,
-}
-
-impl std::fmt::Display for SourceLocation {
-    /// The text that follows a name in a message: ` (keep.vmf:120, Hammer id 7)`, or nothing.
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
-        let parts =
-            Vec::from_iter(place.into_iter().chain(self.hammer_id.map(|id| format!("Hammer id {id}"))));
-        if parts.is_empty() { Ok(()) } else { write!(out, " ({})", parts.join(", ")) }
     }
 }
 
@@ -159,6 +110,9 @@ pub enum Mechanism {
         /// It is gone after the first touch.
         #[serde(default, skip_serializing_if = "is_default")]
         once: bool,
+        /// How long it keeps from firing `ontrigger` again, if that is long enough to matter.
+        #[serde(default, skip_serializing_if = "is_default")]
+        deaf_for: f32,
     },
     /// Ends the level. Its value is 1 once it has.
     Exit,
@@ -230,6 +184,9 @@ pub enum Mechanism {
         /// Nothing in the map lets a player survive it.
         #[serde(default, skip_serializing_if = "is_default")]
         deadly: bool,
+        /// It takes the suit away.
+        #[serde(default, skip_serializing_if = "is_default")]
+        strips_suit: bool,
     },
     /// On while the player has a weapon of one kind. Only a map that gives or takes weapons has these.
     Armed {
@@ -307,7 +264,7 @@ pub struct DeviceMemory {
     /// It is moving, ignoring triggers, or being touched.
     #[serde(default, skip_serializing_if = "is_default")]
     pub busy: bool,
-    /// Its master is off, it is a disabled wheel, or it is a train that waits at a corner.
+    /// Its master is off, it is a disabled wheel, a train that waits at a corner, or a trigger that waits to fire again.
     #[serde(default, skip_serializing_if = "is_default")]
     pub held: bool,
     /// The number that it holds. A train's is its share of its top speed, and negative going backwards.
@@ -331,6 +288,10 @@ pub enum DeviceInput {
     Use,
     Touch,
     Leave,
+    /// Someone enters a trigger that is not empty.
+    Join,
+    /// Someone leaves a trigger, and is not the last.
+    Part,
     Damage,
     Open,
     Close,
@@ -402,52 +363,9 @@ pub struct Wire {
     /// How often it fires before it is used up.
     #[serde(default, skip_serializing_if = "is_default")]
     pub times: Option<u32>,
-}
-
-/// An input, output or script that is not modelled.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct UnmodelledEntity {
-    /// The device that stands for it, which also names the entity.
-    pub device: DeviceId,
-    /// Why it is not modelled.
-    pub cause: UnmodelledReason,
-    /// The input or output, as the map has it.
+    /// A trigger fires it for each player or box, and not only for the first to enter or the last to leave.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub detail: String,
-    /// The doors, buttons and other devices that affect routes and that it may change.
-    pub affects: Vec<DeviceId>,
-}
-
-/// Why something is not modelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum UnmodelledReason {
-    /// A script or a console command.
-    Script,
-    /// A random pick.
-    Random,
-    /// A class whose behaviour is not known, such as a character or a mod's own.
-    Class,
-    /// `AddOutput` changes an entity while the map runs.
-    AddOutput,
-    /// An input whose result has no state here, such as spinning, an animation or a new parent.
-    Input,
-    /// A key or spawnflag that is not modelled, of a class that otherwise is.
-    Key,
-}
-
-impl UnmodelledReason {
-    /// A clause about the entity, for messages.
-    pub const fn description(self) -> &'static str {
-        match self {
-            Self::Script => "it runs a script or a command",
-            Self::Random => "it picks at random",
-            Self::Class => "what its class does is not known",
-            Self::AddOutput => "it is changed while the map runs",
-            Self::Input => "it gets an input whose result is not known",
-            Self::Key => "it has a key or flag whose effect is not known",
-        }
-    }
+    pub for_each: bool,
 }
 
 /// How a player activates something.

@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::Prompts;
 use crate::device::{
-    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
-    Mechanism, UnmodelledEntity,
+    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism,
 };
+use crate::entity_ref::EntityRef;
 use crate::event_queue::IoState;
 use crate::limit::IoLimitExceeded;
 use crate::reachability::{ANY_VALUE, IoReachability};
 use crate::read::PlayerInputs;
+use crate::unmodelled::UnmodelledEntity;
 
 const MAX_STEPS: usize = 20_000_000;
 const MAX_EFFECTS: usize = 1_000_000;
@@ -72,7 +73,7 @@ fn works_once(mechanism: &Mechanism) -> bool {
     matches!(
         mechanism,
         Breakable
-            | Trigger { once: true }
+            | Trigger { once: true, .. }
             | Relay { once: true, .. }
             | Button { returns_after: None, toggles: false, .. }
     )

@@ -10,6 +10,8 @@ use crate::transition::{Activator, is_direct_call, takes_value, transition};
 pub const START_UP_SECONDS: f32 = 1.5;
 /// A loop that has not ended after this many inputs is taken to be endless.
 const MAX_EVENTS: usize = 100_000;
+/// A longer queue comes from a loop that multiplies, and takes no event twice for one moment.
+const LONG_QUEUE: usize = 1024;
 
 #[derive(Clone)]
 pub(crate) struct IoEvent {
@@ -22,6 +24,8 @@ pub(crate) struct IoEvent {
     /// The device sent it to itself, as an entity's think function does in the game.
     is_think: bool,
     activator: Activator,
+    /// The seconds from when it was sent until it is due.
+    delay: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +45,15 @@ impl Cancellations {
     const fn of(self, is_think: bool) -> u32 {
         if is_think { self.thinks } else { self.outputs }
     }
+}
+
+/// An input that has been delivered.
+#[derive(Clone, Copy)]
+pub struct Delivery {
+    pub to: DeviceId,
+    /// The device sent it to itself, as a door does that arrives.
+    pub is_think: bool,
+    pub seconds: f32,
 }
 
 /// The state of one device, without the events that it has queued.
@@ -69,6 +82,8 @@ pub struct IoState<'a> {
     unmodelled_triggered: Vec<DeviceId>,
     /// If only some devices are simulated, those in order.
     part: Option<Vec<DeviceId>>,
+    /// Nobody waits for an event that was sent with at least this delay.
+    deadline: f32,
 }
 
 impl<'a> IoState<'a> {
@@ -92,6 +107,7 @@ impl<'a> IoState<'a> {
             sent: 0,
             unmodelled_triggered: Vec::new(),
             part: None,
+            deadline: f32::INFINITY,
         }
     }
 
@@ -146,7 +162,16 @@ impl<'a> IoState<'a> {
         for ((due, _), event) in self.queue.iter().filter(|(_, event)| !self.is_cancelled(event)) {
             let (to, input, value, delay) =
                 (event.to, event.input, event.value.clone(), (due - self.now) as f32 / 1000.0);
-            wires.push(Wire { from, output: "start".into(), to, input, value, delay, times: None });
+            wires.push(Wire {
+                from,
+                output: "start".into(),
+                to,
+                input,
+                value,
+                delay,
+                times: None,
+                for_each: false,
+            });
         }
         if let Some(event) = self.pending().next() {
             let on = DeviceState::On;
@@ -170,9 +195,10 @@ impl<'a> IoState<'a> {
         DeviceSnapshot { memory: self.memories[device.index()], times_left }
     }
 
-    /// Delivers the next input, however far off. Returns its receiver, and the time in seconds.
-    pub fn advance(&mut self) -> Option<(DeviceId, f32)> {
-        self.deliver_next(u64::MAX).map(|device| (device, self.now as f32 / 1000.0))
+    /// Delivers the next input, however far off.
+    pub fn advance(&mut self) -> Option<Delivery> {
+        let IoEvent { to, is_think, .. } = self.deliver_next(u64::MAX)?;
+        Some(Delivery { to, is_think, seconds: self.now as f32 / 1000.0 })
     }
 
     /// Indexed by device.
@@ -195,7 +221,16 @@ impl<'a> IoState<'a> {
         self.enqueue(
             0.0,
             Urgency::Queued,
-            IoEvent { to, input, value: None, sender: to, cancellations: 0, is_think: false, activator },
+            IoEvent {
+                to,
+                input,
+                value: None,
+                sender: to,
+                cancellations: 0,
+                is_think: false,
+                activator,
+                delay: 0.0,
+            },
         );
     }
 
@@ -208,8 +243,8 @@ impl<'a> IoState<'a> {
     pub fn run_observed(&mut self, seconds: f32, mut on_input: impl FnMut(DeviceId)) -> bool {
         let end = self.now + milliseconds(seconds);
         let sent_before = self.sent;
-        while let Some(device) = self.deliver_next(end) {
-            on_input(device);
+        while let Some(event) = self.deliver_next(end) {
+            on_input(event.to);
             if self.sent - sent_before > MAX_EVENTS {
                 return false;
             }
@@ -218,26 +253,36 @@ impl<'a> IoState<'a> {
         true
     }
 
-    fn deliver_next(&mut self, end: u64) -> Option<DeviceId> {
+    fn deliver_next(&mut self, end: u64) -> Option<IoEvent> {
         loop {
             let ((due, _), event) =
                 self.queue.first_entry().filter(|next| next.key().0 <= end)?.remove_entry();
             if !self.is_cancelled(&event) {
                 self.now = due;
                 self.deliver(&event);
-                return Some(event.to);
+                return Some(event);
             }
         }
     }
 
-    /// Whether the queue is empty.
+    /// Takes events with at least this delay for deadlines. They still come, but the queue counts as idle before.
+    pub fn hurry_before(&mut self, delay: f32) {
+        self.deadline = delay;
+    }
+
+    pub fn has_deadline(&self) -> bool {
+        self.deadline.is_finite()
+    }
+
+    /// Whether the queue has nothing in it to wait for.
     pub fn is_idle(&self) -> bool {
-        self.pending().next().is_none()
+        self.pending().all(|event| event.delay >= self.deadline)
     }
 
     /// The seconds until the last event of the queue is due.
     pub fn seconds_to_last_event(&self) -> f32 {
-        let last = self.queue.iter().rfind(|(_, event)| !self.is_cancelled(event));
+        let last =
+            self.queue.iter().rfind(|(_, event)| !self.is_cancelled(event) && event.delay < self.deadline);
         last.map_or(0.0, |((due, _), _)| (due - self.now) as f32 / 1000.0)
     }
 
@@ -273,10 +318,15 @@ impl<'a> IoState<'a> {
             return;
         }
         let cancellations = self.cancellations[event.sender.index()].of(event.is_think);
-        self.queue.insert(
-            (self.now + milliseconds(delay), (urgency, self.sent)),
-            IoEvent { cancellations, ..event },
-        );
+        let due = self.now + milliseconds(delay);
+        if self.queue.len() > LONG_QUEUE && event.input == DeviceInput::Trigger {
+            let same_moment = self.queue.range((due, (urgency, 0))..(due, (urgency, self.sent)));
+            if same_moment.rev().take(LONG_QUEUE).any(|(_, it)| (it.to, it.input) == (event.to, event.input))
+            {
+                return;
+            }
+        }
+        self.queue.insert((due, (urgency, self.sent)), IoEvent { cancellations, delay, ..event });
         self.sent += 1;
     }
 
@@ -307,7 +357,8 @@ impl<'a> IoState<'a> {
             let urgency = if is_direct_call(&output) { Urgency::DirectCall } else { Urgency::Queued };
             for index in self.outputs[id.index()].get(output.as_ref()).cloned().unwrap_or_default() {
                 let (wire, times_left) = (&self.wires[index], &mut self.times_left[index]);
-                if *times_left != Some(0) {
+                let is_due = wire.for_each || !matches!(event.input, DeviceInput::Join | DeviceInput::Part);
+                if *times_left != Some(0) && is_due {
                     *times_left = times_left.map(|times| times - 1);
                     let own_value = own_value.filter(|_| takes_value(wire.input));
                     let value = wire.value.clone().or(own_value.map(|value| value.to_string()));

@@ -67,7 +67,7 @@ impl PlayerFilter {
                 candidate.mass.map_or(Self::Doubtful, |mass| Self::all_if(mass > filter.number("filtermass")))
             }
             Some(FilterTest::Team(key)) => match filter.number(key) as u8 {
-                team if !candidate.is_player => Self::all_if(team == 0),
+                team if !candidate.has_team => Self::all_if(team == 0),
                 team @ (2 | 3) => Self::Team(team),
                 _ => Self::Doubtful,
             },
@@ -96,14 +96,21 @@ pub(crate) struct Candidate<'a> {
     /// In kilograms, if it is known.
     pub mass: Option<f32>,
     pub is_player: bool,
+    pub has_team: bool,
 }
 
 impl<'a> Candidate<'a> {
     pub const PLAYER: Self =
-        Self { name: "", class: PLAYER_CLASS, mass: Some(PLAYER_KILOGRAMS), is_player: true };
+        Self { name: "", class: PLAYER_CLASS, mass: Some(PLAYER_KILOGRAMS), is_player: true, has_team: true };
 
-    fn of(entity: &'a Entity, mass: Option<f32>) -> Self {
-        Self { name: entity.text("targetname"), class: class_in_play(entity.class()), mass, is_player: false }
+    pub fn of(entity: &'a Entity, mass: Option<f32>) -> Self {
+        Self {
+            name: entity.text("targetname"),
+            class: class_in_play(entity.class()),
+            mass,
+            is_player: false,
+            has_team: false,
+        }
     }
 }
 
@@ -129,7 +136,8 @@ impl RefusedDamage {
     pub fn by(names: &NameIndex, filter_name: &str) -> Self {
         const FALL: f32 = 32.0;
         /// The world deals the damage of a fall, and has no name.
-        const WORLD: Candidate = Candidate { name: "", class: WORLD_CLASS, mass: None, is_player: false };
+        const WORLD: Candidate =
+            Candidate { name: "", class: WORLD_CLASS, mass: None, is_player: false, has_team: false };
         let Some(filter) = filter_named(names, filter_name) else { return Self::default() };
         if EntityClass::of(filter).filter == Some(&FilterTest::DamageType) {
             let names_falls = filter.number("damagetype") == FALL;

@@ -7,10 +7,12 @@
 
 mod aliases;
 mod analysis;
+mod changes;
 mod connection;
 mod context;
 mod device;
 mod effects;
+mod entity_ref;
 mod event_queue;
 mod faults;
 mod filters;
@@ -24,17 +26,20 @@ mod templates;
 mod toughness;
 mod transition;
 mod triggers;
+mod unmodelled;
 mod weapons;
 
 pub use analysis::{DeviceFacts, EntityIo, Prompts};
+pub use changes::Changes;
 pub use connection::receivers_of;
-pub use context::{IoContext, entity_ref, source_location};
+pub use context::{IoContext, MapEntry, entity_ref, source_location};
 pub use device::{
-    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, EntityRef,
-    Mechanism, SourceLocation, UnmodelledEntity, UnmodelledReason, WeaponKind, Wire,
+    Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism,
+    WeaponKind, Wire,
 };
 pub use effects::TracedControl;
-pub use event_queue::{DeviceSnapshot, IoState, START_UP_SECONDS};
+pub use entity_ref::{EntityRef, SourceLocation};
+pub use event_queue::{Delivery, DeviceSnapshot, IoState, START_UP_SECONDS};
 pub use faults::{IoFault, io_faults};
 pub use filters::{PlayerFilter, admits_object, passes_filter, players_admitted};
 pub use first_cause::FirstCauses;
@@ -44,4 +49,5 @@ pub use occupancy::TriggerCrossing;
 pub use read::{MoverPose, SideEffect, named_by_keys};
 pub use transition::Activator;
 pub use triggers::{destroys_boxes, kills_or_moves_players};
+pub use unmodelled::{UnmodelledEntity, UnmodelledReason};
 pub use weapons::starting_weapons;

@@ -43,11 +43,15 @@ pub struct PossibleStates {
     pub memories: Vec<DeviceMemory>,
     pub changes: BTreeSet<(DeviceState, DeviceState)>,
     messages: Vec<usize>,
+    /// Where a door comes from that is still on its way when players appear.
+    leaving: Option<DeviceState>,
 }
 
 impl PossibleStates {
     pub fn states(&self) -> Vec<DeviceState> {
-        Vec::from_iter(self.memories.iter().map(|memory| memory.state).collect::<BTreeSet<_>>())
+        Vec::from_iter(BTreeSet::from_iter(
+            self.memories.iter().map(|memory| memory.state).chain(self.leaving),
+        ))
     }
 }
 
@@ -75,10 +79,19 @@ struct FixedPoint<'a> {
 }
 
 pub fn explore(started: &IoState, player_inputs: &[PlayerInputs]) -> Result<IoReachability, IoLimitExceeded> {
-    let possible =
-        |memory: &DeviceMemory| PossibleStates { memories: vec![*memory], ..PossibleStates::default() };
+    let possible = |(memory, device): (&DeviceMemory, &Device)| {
+        let mut possible = PossibleStates { memories: vec![*memory], ..PossibleStates::default() };
+        if memory.busy
+            && matches!(device.mechanism, Mechanism::Door { .. })
+            && device.loaded.state != memory.state
+        {
+            possible.leaving = Some(device.loaded.state);
+            possible.changes.insert((device.loaded.state, memory.state));
+        }
+        possible
+    };
     let reachability = IoReachability {
-        devices: started.memories().iter().map(possible).collect(),
+        devices: started.memories().iter().zip(started.devices).map(possible).collect(),
         ..IoReachability::default()
     };
     let mut fixed_point = FixedPoint { started, reachability, open: VecDeque::new(), steps: 0 };

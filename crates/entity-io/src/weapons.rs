@@ -14,6 +14,8 @@ impl WeaponKind {
         let lacks_scope = profile.body.needs_scope && !role.has_scope();
         if role.is_gravity_gun() {
             &[Self::GravityGun]
+        } else if EntityClass::named(class).has_trait(ClassTrait::Harmless) {
+            &[]
         } else if lacks_scope || EntityClass::named(class).has_trait(ClassTrait::Melee) {
             &[Self::Melee]
         } else {

@@ -37,7 +37,7 @@ impl LevelBuild {
     ) -> Result<Self, GenerateError> {
         on_stage(Stage::Survey);
         let mut anchors = Anchors::at_spawns(map_world, config)?;
-        let survey = Survey::run(map_world, anchors.spots(), &[])?;
+        let survey = Survey::run(map_world, anchors.spots(), &[], config.has_goal())?;
         let (clearance, ()) = rayon::join(
             || Clearance::new(&GroundProbe::new(map_world.world()), &survey.lattice, &survey.zones),
             || anchors.add_entities(map_world, &survey, config),

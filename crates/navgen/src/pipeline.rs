@@ -1,7 +1,6 @@
 //! The pipeline, from the input to the sealed level.
 
 use waysmith_level::{EdgeMove, GraphEdge, GraphNode, Level, WaypointGraph, WaypointId};
-use waysmith_sim::MapWorld;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::anchors::ResolvedConfig;
@@ -25,7 +24,7 @@ pub fn generate_with_base(
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<(Level, Vec<Option<WaypointId>>), GenerateError> {
     on_stage(Stage::Collision);
-    let mut map_world = MapWorld::unedited(input.shapes())?;
+    let mut map_world = input.unedited_map_world()?;
     let config = ResolvedConfig::new(&map_world, input)?;
     let mut build = LevelBuild::generate(input, &map_world, &config, base, on_stage)?;
 

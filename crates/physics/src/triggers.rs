@@ -12,10 +12,12 @@ use crate::shapes::Shapes;
 
 /// Health a second from which a trigger is a hazard rather than a nuisance.
 const LETHAL_DAMAGE_RATE: f32 = 25.0;
+/// The most that leeches take, once they have built up to it.
+const LEECH_DAMAGE_RATE: f32 = 50.0;
 /// A `trigger_hurt` does this much of a second's damage on the first touch, and again at that interval.
 pub const HURT_PULSE_SECONDS: f32 = 0.5;
 /// A push of up to this share of a player's speed leaves enough to walk against it.
-const WEAK_PUSH_SHARE: f32 = 0.75;
+const WEAK_PUSH_SHARE: f32 = 0.68;
 /// A conveyor acts as a push trigger of its own shape that lies this much higher, so that only feet get into it.
 const BELT_THICKNESS: f32 = 0.5;
 
@@ -75,7 +77,7 @@ impl TriggerEffects {
     pub fn of(names: &NameIndex, entity: &Entity) -> Option<Self> {
         let mut effects = Self::default();
         match EntityClass::of(entity).touch {
-            TouchEffect::Kill => effects.damage_rate = LETHAL_DAMAGE_RATE,
+            TouchEffect::Kill => effects.damage_rate = LEECH_DAMAGE_RATE,
             TouchEffect::Beam => effects.damage_rate = entity.number("damage").max(0.0),
             TouchEffect::Hurt => {
                 let doubles = entity.number("damagemodel") == 1.0 && entity.number("damage") > 0.0;

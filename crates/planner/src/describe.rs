@@ -38,10 +38,27 @@ fn describe_changes(puzzle: &Puzzle, action: Action, before: &[usize], after: &[
             let unnumbered = symbol.trim_end_matches(char::is_numeric).strip_suffix('-').unwrap_or(symbol);
             changes.push(unnumbered.split('-').map(|word| in_words(name, word)).join(" "));
         } else if !is_window && !is_own(name) {
-            changes.push(format!("{name} is {}", symbol.replace('-', " ")));
+            let is_alike = value_in_words(symbol) == value_in_words(&values[before[index]]);
+            changes.push(format!(
+                "{name} is {}{}",
+                if is_alike { "changed, and still " } else { "" },
+                value_in_words(symbol)
+            ));
         }
     }
     changes.iter().unique().join(", ")
+}
+
+/// Without the number that tells values with the same symbol apart.
+fn value_in_words(symbol: &str) -> String {
+    let mut words = Vec::from_iter(symbol.split('-'));
+    if let [.., before, last] = words[..]
+        && last.parse::<u32>().is_ok()
+        && !["node", "count", "minus", "under"].contains(&before)
+    {
+        words.pop();
+    }
+    words.join(" ").replace(" locked", " and locked")
 }
 
 /// The symbol of a window has those of its devices among its words.

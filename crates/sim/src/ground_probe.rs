@@ -104,7 +104,16 @@ impl<'a> GroundProbe<'a> {
     /// The landing as a spot, unless the player cannot stay there.
     pub fn spot(&self, landing: Landing) -> Option<Spot> {
         let is_low = landing.is_supported && !self.world.fits(self.standing, landing.position);
-        self.spot_with_headroom(landing, is_low)
+        self.spot_with_headroom(landing, is_low).or_else(|| {
+            (!is_low && self.is_ducked_under(landing)).then(|| self.spot_with_headroom(landing, true))?
+        })
+    }
+
+    /// Whether a trigger would kill a player who stood upright at a landing.
+    fn is_ducked_under(&self, landing: Landing) -> bool {
+        landing.is_supported
+            && !landing.is_afloat
+            && self.world.effects(self.standing, landing.position, Vec3::ZERO).is_lethal()
     }
 
     fn spot_with_headroom(&self, landing: Landing, is_low: bool) -> Option<Spot> {
@@ -145,7 +154,14 @@ impl<'a> GroundProbe<'a> {
     pub fn stride(&self, from: &Spot, to: Vec2) -> Result<Spot, StrideFailure> {
         if !from.is_low {
             match self.there_and_back(self.standing, from.position, to) {
-                Ok(landing) => return self.spot_with_headroom(landing, false).ok_or(StrideFailure::Edge),
+                Ok(landing) => {
+                    let ducked =
+                        || self.is_ducked_under(landing).then(|| self.spot_with_headroom(landing, true))?;
+                    return self
+                        .spot_with_headroom(landing, false)
+                        .or_else(ducked)
+                        .ok_or(StrideFailure::Edge);
+                }
                 Err(StrideFailure::Edge) => return Err(StrideFailure::Edge),
                 Err(StrideFailure::Wall) => {}
             }

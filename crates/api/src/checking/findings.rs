@@ -50,6 +50,12 @@ pub fn add_excerpts(map: &LoadedMap, report: &mut MapReport) -> Result<()> {
     for (finding, excerpt) in marked.zip(excerpts) {
         finding.show(excerpt);
     }
+    for finding in report.findings.iter_mut().filter(|finding| finding.mark.is_none()) {
+        if let Some(site) = &finding.brush {
+            finding.file = Some(map.path().with_file_name(&*site.file).display().to_string());
+            finding.line = Some(site.line);
+        }
+    }
     Ok(())
 }
 

@@ -17,6 +17,8 @@ const RETRIES: u8 = 40;
 const MAX_PICKUPS_FETCHED: usize = 8;
 const MAX_MODIFIERS_FETCHED: usize = 8;
 const RUN_UP_SECONDS: [f32; 3] = [0.1, 0.2, 0.5];
+/// In units.
+const LONG_RUN_UP: f32 = 96.0;
 const STANDING_UP_SECONDS: f32 = 1.0;
 const LONGEST_FLIGHT: f32 = 5.0;
 
@@ -79,7 +81,7 @@ impl<'a> Walker<'a, '_> {
     }
 
     /// Tries jumps and steps off the edge in all directions, for an exit in mid-air. Returns whether it has fired.
-    pub fn leap_into(&mut self, exit: DeviceId) -> bool {
+    pub fn leap_into(&mut self, exit: DeviceId, position: Vec3) -> bool {
         let has_fired = |simulation: &Simulation| simulation.fired_exits().contains(&exit);
         let start = self.save();
         let headings = (0..8u8).map(|eighth| Vec2::from_angle(f32::from(eighth) * FRAC_PI_4).extend(0.0));
@@ -97,7 +99,32 @@ impl<'a> Walker<'a, '_> {
             }
             self.load(&start);
         }
+        for jumps in [true, false] {
+            self.run_and_leap(
+                (position - self.player.position).with_z(0.0).normalize_or_zero(),
+                jumps,
+                has_fired,
+            );
+            if has_fired(self.simulation) {
+                return true;
+            }
+            self.load(&start);
+        }
         false
+    }
+
+    /// Backs off, and runs over the place where the player stood, until `is_done`.
+    fn run_and_leap(&mut self, view: Vec3, jumps: bool, is_done: impl Fn(&Simulation) -> bool) {
+        let edge = self.player.position;
+        self.simulation.stop_at(self.player, edge - view * LONG_RUN_UP);
+        let end = self.simulation.seconds() + LONGEST_FLIGHT;
+        while self.simulation.seconds() < end && !is_done(self.simulation) {
+            let jump = jumps && (self.player.position - edge).dot(view) >= 0.0;
+            self.simulation.tick(
+                self.player,
+                UserCommand { view, forward: true, sprint: true, jump, ..UserCommand::default() },
+            );
+        }
     }
 
     /// Tries some links again after a visit to each control that changes the player's gravity, speed or keys.

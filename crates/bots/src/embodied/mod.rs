@@ -4,6 +4,7 @@
 //! it makes further `attempts`. The [`PlanExecutor`] has
 //! walkers carry out the steps of a puzzle, and [`roam`] sends them after pickups and objectives.
 
+mod activation;
 mod attempts;
 mod breath;
 mod failure;

@@ -68,9 +68,9 @@ impl<'a> PlanExecutor<'a> {
         }
     }
 
-    /// Has the players begin without the suit, as they do in a map that no other leads to.
-    pub fn take_suits_away(&mut self) {
-        self.simulation.take_suits_away();
+    /// For setting how the players begin and behave.
+    pub fn simulation_mut(&mut self) -> &mut Simulation<'a> {
+        &mut self.simulation
     }
 
     pub fn simulation(&self) -> &Simulation<'a> {
@@ -176,7 +176,7 @@ impl<'a> PlanExecutor<'a> {
         let label = &self.level.devices[exit.index()].label;
         self.with_walker(self.players.len() - 1, |walker| {
             let has_fired = walker.wait_for(|simulation| simulation.fired_exits().contains(&exit))
-                || walker.leap_into(exit);
+                || walker.leap_into(exit, label.position);
             walker.ensure(has_fired, || format!("{} does not fire", describe_entity(label)))
         })
     }
@@ -304,7 +304,9 @@ impl<'a> PlanExecutor<'a> {
                 && box_position.distance(place) > IN_PLACE
             {
                 walker.go_to([box_waypoint])?;
+                walker.pushed_box = Some(box_id);
                 walker.go_to([climb.from])?;
+                walker.pushed_box = None;
             } else {
                 walker.follow(&links[..index])?;
             }

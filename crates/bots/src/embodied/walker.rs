@@ -1,11 +1,10 @@
 //! One simulated player on a level's links. It opens what it can open, calls lifts, and waits for them.
 
-use glam::Vec3;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, DoorRole, Level, Link, LinkKind, Mechanism, Need, Place,
-    Ride, Routes, Tag, WaypointId,
+    Control, DeviceId, DeviceState, DoorRole, Level, Link, LinkKind, Need, Place, Ride, Routes, Tag,
+    WaypointId,
 };
-use waysmith_physics::{Player, UserCommand, WaterLevel};
+use waysmith_physics::{Player, WaterLevel};
 use waysmith_puzzle::describe_entity;
 use waysmith_sim::{Harm, Simulation};
 
@@ -17,10 +16,6 @@ pub const LONGEST_WAIT: f32 = 40.0;
 const LONGEST_TRIP: f32 = 1200.0;
 /// While a door moves, the player looks this often whether there is room to pass.
 const GLANCE_SECONDS: f32 = 0.2;
-const AIM_SECONDS: f32 = 0.3;
-/// A racing player presses a button that is this near without stopping.
-const SURE_REACH: f32 = 72.0;
-const BUMP_SECONDS: f32 = 0.4;
 /// A rider who ends up further than this from the link's end has not been taken there.
 const RIDE_TOLERANCE: f32 = 48.0;
 
@@ -29,6 +24,8 @@ const RIDE_TOLERANCE: f32 = 48.0;
 pub struct TakenLink<'a> {
     pub link: &'a Link,
     pub seconds: f32,
+    /// The index of the box that the player brought along.
+    pub brings: Option<usize>,
 }
 
 pub struct Walker<'a, 'b> {
@@ -43,6 +40,8 @@ pub struct Walker<'a, 'b> {
     /// The player is on the way back from a teleport.
     is_coming_back: bool,
     pub taken: Vec<TakenLink<'a>>,
+    /// The index of a box that the player pushes along.
+    pub pushed_box: Option<usize>,
 }
 
 impl<'a, 'b> Walker<'a, 'b> {
@@ -62,6 +61,7 @@ impl<'a, 'b> Walker<'a, 'b> {
             is_racing: false,
             is_coming_back: false,
             taken: Vec::new(),
+            pushed_box: None,
         }
     }
 
@@ -146,7 +146,9 @@ impl<'a, 'b> Walker<'a, 'b> {
         self.satisfy(link)?;
         // Under water, a sprint would use up the suit's air.
         let sprints = self.is_racing
-            || (link.damage > 0 && link.kind == LinkKind::Walk && self.player.water < WaterLevel::Eyes);
+            || ((link.damage > 0 || self.simulation.has_deadline())
+                && link.kind == LinkKind::Walk
+                && self.player.water < WaterLevel::Eyes);
         let has_arrived = self.simulation.take_link(self.player, self.level, link, sprints);
         // A trigger on the way may set a teleport off before the player is at the link's end.
         let leads_on =
@@ -199,7 +201,8 @@ impl<'a, 'b> Walker<'a, 'b> {
             }
             return Err(MoveFailure { link: Some([link.from, link.to]), ..failure });
         }
-        self.taken.push(TakenLink { link, seconds: self.simulation.seconds() });
+        let brings = self.simulation.carried_box().or(self.pushed_box);
+        self.taken.push(TakenLink { link, seconds: self.simulation.seconds(), brings });
         Ok(())
     }
 
@@ -228,7 +231,7 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     /// Brings each device that a link needs into an acceptable state.
     pub fn satisfy(&mut self, link: &Link) -> Result<(), MoveFailure> {
-        for need in &link.needs {
+        for need in &self.level.needs_beforehand(link) {
             if let Some((device, states)) = self.level.states_needed(need) {
                 self.bring_about(link, device, states)?;
             }
@@ -323,97 +326,6 @@ impl<'a, 'b> Walker<'a, 'b> {
             self.watch(link, device, states);
         }
         self.go_to([start])
-    }
-
-    /// Walks up to a breakable, breaks it, and comes back.
-    pub fn break_down(&mut self, target: Vec3) {
-        while !self.simulation.strike(self.player, target - self.simulation.eye(self.player))
-            && self.simulation.step_towards(self.player, target)
-        {}
-        self.stop();
-    }
-
-    /// Like [`Self::activate`], but a player who `has_stayed` in a trigger fires it again.
-    pub fn set_off(&mut self, control: &Control, has_stayed: bool) {
-        if !(has_stayed && self.simulation.retrigger(self.player, control.device)) {
-            self.activate(control);
-        }
-    }
-
-    /// Activates a control in the way that the current waypoint's tag says. Does nothing if it has no such
-    /// tag.
-    pub fn activate(&mut self, control: &Control) {
-        let level = self.level;
-        let tagged = level.waypoint(self.at).tags.iter().find_map(|tag| {
-            let (own, by, aim) = match *tag {
-                Tag::Button { button, aim, .. } => (&level.buttons[button as usize], None, aim),
-                Tag::SeeButton { button, aim, .. } => {
-                    (&level.buttons[button as usize], Some(Activation::Shoot), aim)
-                }
-                Tag::Trigger { trigger, by, aim, .. } => (&level.triggers[trigger as usize], Some(by), aim),
-                _ => return None,
-            };
-            let by = by.unwrap_or(if own.by.contains(&Activation::Use) {
-                Activation::Use
-            } else {
-                Activation::Touch
-            });
-            (own.device == control.device && by != Activation::Box).then_some((by, aim.direction()))
-        });
-        let Some((by, view)) = tagged else { return };
-        // Arriving on the waypoint has fired the trigger already.
-        if by == Activation::Touch
-            && matches!(
-                level.devices[control.device.index()].mechanism,
-                Mechanism::Trigger { .. } | Mechanism::Exit
-            )
-        {
-            return;
-        }
-        let is_in_passing = self.is_racing
-            && by == Activation::Use
-            && control.label.position.distance(self.simulation.eye(self.player)) <= SURE_REACH;
-        if !is_in_passing {
-            self.stop();
-        }
-        if self.is_racing {
-            self.simulation.wait_until(self.player, LONGEST_WAIT, |it| !it.is_button_pressed(control.device));
-        } else {
-            self.simulation.wait(self.player, AIM_SECONDS);
-        }
-        // The tag's aim is from the waypoint itself, so the player looks at the same point from where it is.
-        let offset = self.player.position - level.waypoint(self.at).position;
-        let view = (view * control.label.position.distance(self.simulation.eye(self.player) - offset)
-            - offset)
-            .normalize_or(view);
-        let mechanism = &level.devices[control.device.index()].mechanism;
-        match by {
-            Activation::Use if matches!(mechanism, Mechanism::Train { .. }) => {
-                self.simulation.drive(self.player, control.device)
-            }
-            Activation::Use => {
-                self.simulation.press_use(self.player, view);
-                self.simulation.wait(self.player, mechanism.seconds_held());
-            }
-            Activation::Shoot => self.simulation.shoot(self.player, view),
-            Activation::Touch | Activation::Box => self.bump(view, control.device),
-        }
-        self.simulation.tick(self.player, UserCommand::default());
-    }
-
-    fn bump(&mut self, view: Vec3, device: DeviceId) {
-        let end = self.simulation.seconds() + BUMP_SECONDS;
-        while self.simulation.seconds() < end && !self.simulation.is_moving(device) {
-            self.simulation.tick(
-                self.player,
-                UserCommand {
-                    view: view.with_z(0.0).normalize_or_zero(),
-                    forward: true,
-                    ..UserCommand::default()
-                },
-            );
-        }
-        self.stop();
     }
 
     /// Boards a lift, starts it unless a press has done so already, and returns whether it led to the link's

@@ -70,6 +70,7 @@ fn brought_along(context: &CheckContext) -> Vec<BlindSpot> {
             influences: class.influences(),
             reach: Bounds::WORLD,
             cue: Cue::Start,
+            thrown_from: None,
             position: context.default_position(),
             entity: None,
             description: format!("players may bring {name} from the map before, and it {what}"),
@@ -90,6 +91,7 @@ pub(super) fn spot_at(
         influences,
         reach: Bounds::WORLD,
         cue: Cue::Start,
+        thrown_from: None,
         position: label.position,
         description: format!("{} {what}", entity(&label)),
         entity: Some(label),
@@ -156,6 +158,23 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         Some(SideEffect::RelocatesPlayers) => (&[Relocate, Hinder], Bounds::WORLD),
         Some(SideEffect::BoostsPlayers) => (&[Carry, Hinder], Bounds::WORLD),
         Some(SideEffect::HindersPlayers) => (&[Hinder], Bounds::WORLD),
+        Some(SideEffect::StopsBetweenNodes) => {
+            let poses = &context.map_world.entity_io().facts
+                [context.map_world.entity_io().device_of(own_index)?.index()]
+            .poses;
+            let track = Bounds::around(poses.iter().map(|pose| pose.placement.origin));
+            (&[Hinder], track.grown(context.map_world.bounds(own_index).size()))
+        }
+        Some(SideEffect::LeavesCopy) => (&[Hinder], context.map_world.bounds(own_index)),
+        None if class.role == EntityRole::PointTeleport => {
+            let moved = context.map_world.names().all(own.text("target")).into_iter();
+            let mut walls =
+                moved.filter(|it| context.map_world.shapes().is_obstacle(&context.map.entities[*it]));
+            let wall = walls.next()?;
+            let (bounds, offset) =
+                (context.map_world.bounds(wall), own.origin() - context.map.entities[wall].origin());
+            (&[Solid], Bounds { min: bounds.min + offset, max: bounds.max + offset })
+        }
         Some(SideEffect::ArmsPlayers) => (&[Arm], Bounds::WORLD),
         None if unknown.affects.iter().any(is_speed_mod) => (&[Hinder], Bounds::WORLD),
         None if matches!(unknown.cause, UnmodelledReason::Script | UnmodelledReason::Random) => return None,

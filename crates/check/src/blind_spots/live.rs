@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_level::{Control, DeviceId, DeviceInput, DeviceState, Level, WaypointSet};
+use waysmith_game::{EntityClass, Onset, starts_disabled};
+use waysmith_level::{
+    Control, DeviceId, DeviceInput, DeviceState, Level, UnmodelledEntity, UnmodelledReason, WaypointSet,
+};
 use waysmith_puzzle::Optimism;
 
 use crate::context::{CheckContext, MAX_STARTS, from_every_start};
@@ -82,7 +85,19 @@ fn set_off_from(context: &CheckContext, reached: &WaypointSet) -> Vec<bool> {
         }
         touched.contains(&control.device) || control.waypoints.iter().any(|id| reached[id.index()])
     };
-    let mut direct = Vec::from_iter(prompts.iter().map(|prompt| prompt.by_map));
+    let waits_for_touch = |unknown: &UnmodelledEntity| {
+        let label = &level.devices[unknown.device.index()].label;
+        let own = context.map_world.entity(label);
+        unknown.cause == UnmodelledReason::Class
+            && EntityClass::of(own).onset_of(own) == Onset::Touch
+            && own.text("parentname").is_empty()
+            && level.wires.iter().all(|wire| wire.to != unknown.device)
+            && (starts_disabled(own)
+                || !context.is_near_floor(reached, context.map_world.bounds(label.entity as usize)))
+    };
+    let by_map =
+        prompts.iter().zip(&level.unknowns).map(|(prompt, it)| prompt.by_map && !waits_for_touch(it));
+    let mut direct = Vec::from_iter(by_map);
     let controls = level.buttons.iter().chain(&level.triggers).filter(|control| !control.unknowns.is_empty());
     for index in controls.filter(is_reached).flat_map(|control| &control.unknowns) {
         direct[*index as usize] = true;

@@ -33,6 +33,7 @@ fn of_prop(prop: Prop) -> BlindSpot {
         influences: &[Influence::Solid],
         reach: Bounds::around([position]).grown(Vec3::splat(radius)),
         cue: Cue::Start,
+        thrown_from: None,
         position,
         entity: None,
         description: format!(
@@ -62,6 +63,7 @@ pub fn instances(level: &Level) -> impl Iterator<Item = BlindSpot> {
         influences: &[Influence::Solid, Influence::Hurt, Influence::Relocate],
         reach: Bounds::around([instance.entity.position]).grown(Vec3::splat(INSTANCE_REACH)),
         cue: Cue::Start,
+        thrown_from: None,
         position: instance.entity.position,
         entity: None,
         description: format!(

@@ -47,6 +47,8 @@ pub struct BlindSpot {
     /// Where it may act on players. [`Bounds::WORLD`] stands for everywhere.
     pub reach: Bounds,
     pub cue: Cue,
+    /// For a push, its own volume. Whoever gets into that is carried to the reach.
+    pub thrown_from: Option<Bounds>,
     pub position: Vec3,
     pub entity: Option<EntityRef>,
     /// A clause that names it, and says what is not known.

@@ -17,7 +17,9 @@ pub fn of_entity(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         map_world.trigger_effects(index).filter(|it| it.push != Vec3::ZERO || it.launch.is_some())?;
     let admits_nobody =
         || map_world.entity_io().players_admitted(map_world.names(), own) == PlayerFilter::Nobody;
-    if EntityClass::of(own).touch.is_filtered() && admits_nobody() {
+    if map_world.appearances(index).is_empty()
+        || (EntityClass::of(own).touch.is_filtered() && admits_nobody())
+    {
         return None;
     }
     let (profile, volume) = (context.input.profile, map_world.bounds(index));
@@ -33,6 +35,11 @@ pub fn of_entity(context: &CheckContext, index: usize) -> Option<BlindSpot> {
             throws.map(|velocity| arc(&jump, volume, velocity)).fold(volume, Bounds::union)
         }
         // An upward push is an acceleration, for as long as the player is in it.
+        None if (1.0..jump.gravity / 2.0).contains(&effects.push.z) => {
+            let gained = impulse.powi(2) / (2.0 * (jump.gravity - effects.push.z)) - jump.apex;
+            let floor = Bounds { max: volume.max.with_z(volume.min.z + gained), ..volume };
+            floor.union(beyond(&jump, volume, effects.push))
+        }
         None if effects.push.z > 1.0 => {
             let height = volume.size().z + profile.body.standing_height;
             let gained = 2.0 * (effects.push.z - jump.gravity).max(0.0) * height;
@@ -41,7 +48,14 @@ pub fn of_entity(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         None => beyond(&jump, volume, effects.push),
     };
     let what = "throws players, who may steer better than the simulated one";
-    Some(BlindSpot { reach, cue: Cue::Touch(volume), ..spot_at(context, index, &[Influence::Carry], what) })
+    let is_level = effects.launch.is_none() && effects.push.z.abs() <= 1.0;
+    let thrown_from = is_level.then(|| volume.grown(Vec3::Z));
+    Some(BlindSpot {
+        reach,
+        thrown_from,
+        cue: Cue::Touch(volume),
+        ..spot_at(context, index, &[Influence::Carry], what)
+    })
 }
 
 /// All that a player may fly through who leaves a volume at a velocity.
@@ -56,6 +70,12 @@ fn arc(jump: &JumpEnvelope, volume: Bounds, velocity: Vec3) -> Bounds {
 /// A level push only helps beyond the side that it pushes players out of.
 fn beyond(jump: &JumpEnvelope, volume: Bounds, velocity: Vec3) -> Bounds {
     let throw = velocity.with_z(0.0) * jump.airtime();
+    // A belt is solid, and players ride on top of it.
+    let volume = if volume.size().z < jump.apex {
+        Bounds { min: volume.min.with_z(volume.max.z + 1.0), ..volume }
+    } else {
+        volume
+    };
     let side = Bounds {
         min: Vec3::select(throw.cmpgt(Vec3::ONE), volume.max, volume.min),
         max: Vec3::select(throw.cmplt(Vec3::NEG_ONE), volume.min, volume.max).with_z(volume.min.z),

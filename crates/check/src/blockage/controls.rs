@@ -1,8 +1,8 @@
 //! Why a button or a trigger does not open a route.
 
 use waysmith_level::{
-    Ability, Activation, Control, DeviceId, DeviceInput, DoorRole, Link, Mechanism, SkipReason, Tag,
-    WaypointId, WaypointSet,
+    Ability, Activation, Control, DeviceId, DeviceInput, DoorRole, Level, Link, Mechanism, SkipReason, Tag,
+    WaypointId, WaypointSet, Wire,
 };
 
 use super::route::{first_link, unmet_need};
@@ -23,6 +23,10 @@ pub enum ControlFailure {
     Timed(f32, f32),
     /// The lift that it sends goes without the player.
     Early,
+    /// This device may remove, lock or disable it first.
+    Withdrawn(DeviceId),
+    /// It must be shot, and this device takes players' weapons away.
+    Disarmed(DeviceId),
     /// It works, but something else undoes or blocks it.
     Undone,
 }
@@ -74,33 +78,30 @@ pub fn failure_of(
         let run = level.players.seconds_to_run(run);
         let is_ridden = level.doors.iter().any(|it| it.device == device && it.role == Some(DoorRole::Lift));
         if is_ridden && run < closes { ControlFailure::Early } else { ControlFailure::Timed(closes, run) }
+    } else if let Some(strip) = weapon_strip(level).filter(|_| control.by == [Activation::Shoot]) {
+        ControlFailure::Disarmed(strip)
+    } else if let Some(wire) = level.wires.iter().find(|wire| withdraws(wire, control.device)) {
+        ControlFailure::Withdrawn(wire.from)
     } else {
         ControlFailure::Undone
     }
 }
 
-/// A doubt about a trigger so near to its door that the level only has links which touch it on the way through.
-pub fn doubt_in_doorway(
-    context: &CheckContext,
-    control: &Control,
-    door: DeviceId,
-    before: WaypointId,
-) -> Option<String> {
-    let level = context.level;
-    let index = level.triggers.iter().position(|trigger| trigger.device == control.device)? as u32;
-    if !control.by.contains(&Activation::Touch) || control.locked || level.devices[door.index()].loaded.locked
-    {
-        return None;
-    }
-    let is_free = |link: &Link| link.needs.is_empty() && link.touches.contains(&index);
-    let is_modelled = control.waypoints.iter().any(|id| context.survey.is_always_free(*id))
-        || level.links.iter().any(is_free);
-    let volume = context.map_world.bounds(control.label.entity as usize);
-    (!is_modelled && context.survey.can_walk_into(context.position(before), volume))
-        .then(|| format!("a player who walks right up to it may touch {}", entity(&control.label)))
+fn weapon_strip(level: &Level) -> Option<DeviceId> {
+    let disarms = |wire: &&Wire| {
+        wire.input == DeviceInput::Disable
+            && matches!(level.devices[wire.to.index()].mechanism, Mechanism::Armed { .. })
+    };
+    level.wires.iter().find(disarms).map(|wire| wire.from)
 }
 
-fn is_armed(context: &CheckContext, reachable: &WaypointSet) -> bool {
+fn withdraws(wire: &Wire, control: DeviceId) -> bool {
+    wire.to == control
+        && wire.from != control
+        && matches!(wire.input, DeviceInput::Kill | DeviceInput::Lock | DeviceInput::Disable)
+}
+
+pub fn is_armed(context: &CheckContext, reachable: &WaypointSet) -> bool {
     let players = &context.level.players;
     let shoots = |tag: &Tag| matches!(tag, Tag::Weapon { ability, .. } if *ability == Some(Ability::Scope) || (ability.is_none() && !players.needs_scope));
     let has_own = players.scope || (!players.needs_scope && !players.weapons.is_empty());
@@ -124,10 +125,14 @@ fn closing_time(context: &CheckContext, control: &Control, device: DeviceId) -> 
         }
         _ => None,
     };
+    let by_wheel = match context.level.devices[control.device.index()].mechanism {
+        Mechanism::Button { wheel: Some(wheel), returns_after: Some(_), .. } => wheel.unwinds,
+        _ => None,
+    };
     let by_wire = effects.find(|later| {
         later.delay > first.delay && (later.input != first.input || later.input == DeviceInput::Toggle)
     });
-    by_wire.map(|effect| effect.delay).into_iter().chain(by_itself).reduce(f32::min)
+    by_wire.map(|effect| effect.delay).into_iter().chain(by_itself).reduce(f32::min).or(by_wheel)
 }
 
 pub fn describe_failure(
@@ -156,6 +161,18 @@ pub fn describe_failure(
             "it returns {closes:.1} s after {name} is activated, and the run from there takes {run:.1} s"
         ),
         ControlFailure::Early => format!("it leaves before a player gets on it from {name}"),
+        ControlFailure::Withdrawn(by) => {
+            format!(
+                "{} may remove, lock or disable {name} first",
+                entity(&context.level.devices[by.index()].label)
+            )
+        }
+        ControlFailure::Disarmed(by) => {
+            format!(
+                "{name} must be shot, and {} takes the weapons away",
+                entity(&context.level.devices[by.index()].label)
+            )
+        }
         ControlFailure::Undone => format!("players who use {name} cannot then get through"),
     }
 }
@@ -163,14 +180,38 @@ pub fn describe_failure(
 pub fn remedy(failure: &ControlFailure) -> &'static str {
     match failure {
         ControlFailure::OutOfReach | ControlFailure::Behind(_) => {
-            "move the button to where players get to first, or add another"
+            "move that to where players get to first, or add another"
         }
         ControlFailure::OfTeam(_) => "check the team of its filter",
-        ControlFailure::Unarmed => "put a weapon before it, or let the button be used",
-        ControlFailure::Locked => "unlock or enable the button from somewhere that players get to",
-        ControlFailure::Held => "add a box to put on it, or keep the way open",
+        ControlFailure::Unarmed | ControlFailure::Disarmed(_) => {
+            "put a weapon before it, or let the button be used"
+        }
+        ControlFailure::Locked => "unlock or enable it from somewhere that players get to",
+        ControlFailure::Held => "add a box that its filter admits, or keep the way open",
         ControlFailure::Timed(..) => "keep it open for longer, or move the button nearer",
         ControlFailure::Early => "put a button on it, or delay its start",
+        ControlFailure::Withdrawn(_) => "remove that output, or have it fire later",
         ControlFailure::Undone => "check what else its buttons do, and what shuts on the way to them",
     }
+}
+
+/// A doubt about a trigger so near to its door that the level only has links which touch it on the way through.
+pub fn doubt_in_doorway(
+    context: &CheckContext,
+    control: &Control,
+    door: DeviceId,
+    before: WaypointId,
+) -> Option<String> {
+    let level = context.level;
+    let index = level.triggers.iter().position(|trigger| trigger.device == control.device)? as u32;
+    if !control.by.contains(&Activation::Touch) || control.locked || level.devices[door.index()].loaded.locked
+    {
+        return None;
+    }
+    let is_free = |link: &Link| link.needs.is_empty() && link.touches.contains(&index);
+    let is_modelled = control.waypoints.iter().any(|id| context.survey.is_always_free(*id))
+        || level.links.iter().any(is_free);
+    let volume = context.map_world.bounds(control.label.entity as usize);
+    (!is_modelled && context.survey.can_walk_into(context.position(before), volume))
+        .then(|| format!("a player who walks right up to it may touch {}", entity(&control.label)))
 }

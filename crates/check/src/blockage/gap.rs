@@ -47,6 +47,7 @@ impl Blockage {
             doubt: doubts::at_gap(context, &gap),
             opening: Opening::Never,
             mark: None,
+            brush: None,
             openers: Vec::new(),
         };
         match gap.obstruction {
@@ -74,7 +75,8 @@ impl Blockage {
         }
         match gap.culprit {
             Some(Culprit::Brush(index)) => {
-                blockage.description += &format!("; the obstacle is {}", brush(context.map, index))
+                blockage.description += &format!("; the obstacle is {}", brush(context.map, index));
+                blockage.brush = context.map.world_brush_sites.get(index).map(|it| it.site.clone());
             }
             Some(Culprit::Entity(index)) => {
                 let label = context.map_world.label(index);

@@ -9,6 +9,7 @@ mod need;
 mod route;
 mod tracing;
 
+pub use self::controls::{is_armed, places_of};
 pub use diagnosis::Diagnosis;
 pub use route::{first_failing, intended_route};
 pub use tracing::{Blockage, Opening};

@@ -3,6 +3,7 @@
 use waysmith_files::list;
 use waysmith_level::{
     Control, DeviceId, DeviceInput, DeviceState, EntityRef, Link, Mechanism, Need, WaypointId, WaypointSet,
+    Wire,
 };
 
 use super::controls::{ControlFailure, describe_failure, doubt_in_doorway, failure_of, places_of, remedy};
@@ -52,6 +53,7 @@ impl Blockage {
             doubt: doubts::at_climb(context, from, to).filter(|_| to.z > from.z + context.jump.height),
             opening: Opening::Never,
             mark: None,
+            brush: None,
             openers: Vec::new(),
         }
     }
@@ -105,17 +107,38 @@ impl Blockage {
             .take(MAX_CONTROLS_LISTED)
             .map(|(control, failure)| describe_failure(context, control, failure, id));
         let clauses = Vec::from_iter(clauses);
+        let undoes = |wire: &&Wire| {
+            let is_modelled = context
+                .map_world
+                .entity_io()
+                .device_of(level.devices[wire.from.index()].label.entity as usize)
+                == Some(wire.from);
+            wire.to == id
+                && is_modelled
+                && wire.input != DeviceInput::Lock
+                && !may_cause(wire.input, states)
+                && device.states.len() > 1
+        };
         let (reason, remedy) = match (failures.first(), &device.mechanism) {
             (Some((_, failure)), _) => (clauses.join("; "), remedy(failure)),
             (None, Mechanism::Breakable) => {
                 ("players get no weapon for that".into(), "put a weapon before it, or wire a button to it")
+            }
+            (None, _) if let Some(wire) = level.wires.iter().find(undoes) => {
+                let sender = entity(&level.devices[wire.from.index()].label);
+                (
+                    format!("nothing that players can do causes that, and {sender} undoes it"),
+                    "wire a button or a trigger to it",
+                )
             }
             (None, _) => {
                 ("nothing that players can do causes that".into(), "wire a button or a trigger to it")
             }
         };
         let is_unexplained = doubts::at_entity(context, &device.label).is_none()
-            && failures.iter().all(|(_, failure)| matches!(failure, ControlFailure::Undone));
+            && failures
+                .iter()
+                .all(|(_, failure)| matches!(failure, ControlFailure::Undone | ControlFailure::Withdrawn(_)));
         let cause = if is_unexplained {
             Diagnosis::misdirected_output(context, &device.label)
                 .or_else(|| Diagnosis::upstream_of(level, id))
@@ -134,6 +157,7 @@ impl Blockage {
             let bounds = context.map_world.bounds(it.label.entity as usize);
             (it, Self::of_gap(context, context.gap(bounds), bounds))
         }));
+        let gaps_brush = gaps.iter().find_map(|(_, gap)| gap.brush.clone());
         let entities: Vec<EntityRef> =
             std::iter::once(&device.label).chain(failures.iter().map(|(it, _)| &it.label)).cloned().collect();
         let doubt =
@@ -160,6 +184,7 @@ impl Blockage {
                 .collect(),
             remedy: stuck.remedy.into(),
             mark: stuck.mark,
+            brush: gaps_brush,
             openers: failures.iter().map(|(it, _)| (it.label.clone(), places_of(context, it))).collect(),
             opening: match failures.first() {
                 Some((_, ControlFailure::Timed(..))) => Opening::Timed,

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use waysmith_level::{EntityRef, WaypointId, WaypointSet};
 use waysmith_map::EntityKey;
+use waysmith_map::Site;
 use waysmith_planner::Formula;
 
 use super::route::{first_failing, first_link, intended_route};
@@ -26,6 +27,8 @@ pub struct Blockage {
     pub doubt: Option<String>,
     /// The key that is at fault, if that has a finding of its own.
     pub mark: Option<EntityKey>,
+    /// Where the source has the world brush that is in the way.
+    pub brush: Option<Site>,
     pub opening: Opening,
     /// The controls that would open it, each with the places from which it is activated.
     pub openers: Vec<(EntityRef, Vec<WaypointId>)>,
@@ -98,6 +101,7 @@ impl Blockage {
             doubt: doubts::on_floor(context, &floor, |id| places[id.index()]),
             opening: Opening::Never,
             mark: None,
+            brush: None,
             openers: Vec::new(),
         }
     }
@@ -148,7 +152,9 @@ impl Blockage {
 
     /// `what` is the first half of the message.
     pub fn finding(self, rule: Rule, what: &str) -> Finding {
-        let finding = Finding::new(rule, self.position, format!("{what}: {}", self.description), self.remedy);
+        let mut finding =
+            Finding::new(rule, self.position, format!("{what}: {}", self.description), self.remedy);
+        finding.brush = self.brush;
         finding
             .with_entities(self.entities)
             .with_mark(self.mark)

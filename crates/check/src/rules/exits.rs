@@ -1,20 +1,28 @@
 //! Exits that would do nothing in the game.
 
+use glam::Vec3;
 use waysmith_files::closest_name;
 use waysmith_game::{ClassTrait, EntityClass};
 use waysmith_level::{UnmodelledReason, coordinates};
 use waysmith_map::{EntityKey, Map};
-use waysmith_navgen::inspect::{Ending, ExitFault};
+use waysmith_navgen::inspect::{Ending, EndingKind, ExitFault};
 
 use crate::context::CheckContext;
-use crate::wording::{entity, quoted};
+use crate::wording::{TRY_IT, entity, located, quoted};
 use crate::{Finding, MapReport, Rule, Severity, Verdict};
 
 /// Adds the findings for the onward exits. If the goal is among them, reaching it finishes nothing.
 pub fn add_broken(context: &CheckContext, report: &mut MapReport) {
     let goal = context.level.goal.as_ref().and_then(|goal| goal.device);
     for exit in context.survey.ends.endings.iter().filter(|exit| exit.is_live) {
-        let Some(fault) = context.survey.exit_fault(exit) else { continue };
+        let Some(fault) = context.survey.exit_fault(exit) else {
+            if goal == Some(exit.device)
+                && let Some(doubt) = may_change(context, exit).or_else(|| may_be_unseen(context, exit))
+            {
+                put_in_doubt(report, exit.label.position, &format!(": {doubt}"), TRY_IT);
+            }
+            continue;
+        };
         let works_at_times = matches!(fault, ExitFault::OutsideVolume { is_always: false, .. });
         let is_goal = goal == Some(exit.device);
         let doubt = if works_at_times {
@@ -29,12 +37,18 @@ pub fn add_broken(context: &CheckContext, report: &mut MapReport) {
             report.verdict = Verdict::Unsolvable;
             report.solution = None;
             report.findings.retain(|finding| finding.code != Rule::Undecided);
-        } else if is_goal && !works_at_times && report.verdict == Verdict::Solvable {
-            report.verdict = Verdict::Unknown;
-            let (message, remedy) = ("players reach the exit, but it may do nothing", &finding.remedy);
-            report.findings.push(Finding::new(Rule::Undecided, finding.position, message, remedy));
+        } else if is_goal && !works_at_times {
+            put_in_doubt(report, finding.position, "", &finding.remedy);
         }
         report.findings.push(finding);
+    }
+}
+
+fn put_in_doubt(report: &mut MapReport, position: Vec3, reason: &str, remedy: &str) {
+    if report.verdict == Verdict::Solvable {
+        report.verdict = Verdict::Unknown;
+        let message = format!("players reach the exit, but it may do nothing{reason}");
+        report.findings.push(Finding::new(Rule::Undecided, position, message, remedy));
     }
 }
 
@@ -46,6 +60,24 @@ fn doubt(context: &CheckContext, exit: &Ending) -> Option<String> {
             quoted(instance.text("file"))
         ));
     }
+    may_change(context, exit)
+}
+
+/// Without a transition volume, the game asks that the player's part of the map can be seen from the landmark.
+fn may_be_unseen(context: &CheckContext, exit: &Ending) -> Option<String> {
+    let landmark = context.survey.hidden_landmark(exit)?;
+    Some(format!("{} is walled in, and there is no transition volume", entity(&landmark)))
+}
+
+/// What may give an exit other keys, or another landmark, while the map runs.
+fn may_change(context: &CheckContext, exit: &Ending) -> Option<String> {
+    let landmark = context.map_world.entity(&exit.label).text("landmark");
+    if exit.kind == EndingKind::Exit && context.map_world.entity_io().changes.concern(landmark) {
+        return Some(format!(
+            "an output or a template may remove or rename what is called {}",
+            quoted(landmark)
+        ));
+    }
     let mut unknowns = context.level.unknowns.iter();
     let rewriting =
         unknowns.find(|it| it.cause == UnmodelledReason::AddOutput && it.affects.contains(&exit.device))?;
@@ -54,7 +86,7 @@ fn doubt(context: &CheckContext, exit: &Ending) -> Option<String> {
 
 fn finding(map: &Map, exit: &Ending, fault: ExitFault) -> Finding {
     let index = exit.label.entity as usize;
-    let (name, landmark) = (entity(&exit.label), map.entities[index].text("landmark"));
+    let (name, landmark) = (located(&exit.label), map.entities[index].text("landmark"));
     let at = |position, message: String, remedy: &str, key: &str| {
         let mark = EntityKey { entity: index, key: key.into(), value: None };
         let finding = Finding::new(Rule::BrokenExit, position, message, remedy);
@@ -64,6 +96,11 @@ fn finding(map: &Map, exit: &Ending, fault: ExitFault) -> Finding {
         ExitFault::NoMap => {
             let message = format!("the exit {name} does nothing: it names no map");
             at(exit.label.position, message, "set its `map`", "map")
+        }
+        ExitFault::TooLong(key) => {
+            let message =
+                format!("the exit {name} does nothing: the game cuts its `{key}` off after 31 letters");
+            at(exit.label.position, message, "choose a shorter name", key)
         }
         ExitFault::NoLandmark => {
             let lack = match landmark {

@@ -3,6 +3,7 @@
 mod audits;
 mod causes;
 mod dead_ends;
+mod deadlines;
 mod devices;
 mod doubts;
 mod ends;
@@ -18,7 +19,9 @@ mod playthrough;
 mod progression;
 mod proofs;
 mod random_rows;
+mod reach;
 mod referee;
+mod references;
 mod support;
 mod survival;
 mod timing;

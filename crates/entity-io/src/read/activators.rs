@@ -3,9 +3,12 @@
 
 use super::graph::IoGraph;
 use super::touchers::CHARACTER;
-use crate::device::{Activation, DeviceInput, Mechanism, UnmodelledReason, Wire};
+use crate::device::{Activation, DeviceId, DeviceInput, Mechanism, Wire};
+use crate::filters::{Candidate, PlayerFilter};
 use crate::limit::IoLimitExceeded;
 use crate::motion::DoorStyle;
+use crate::transition::{FAILS, PASSES};
+use crate::unmodelled::UnmodelledReason;
 
 /// Who an input needs for its activator.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,6 +22,21 @@ pub enum NeededActivator {
 struct Origins {
     player: bool,
     map: bool,
+}
+
+/// Movers and timers are themselves the activators of most of their outputs.
+pub fn is_own_activator(mechanism: &Mechanism, output: &str) -> bool {
+    match mechanism {
+        Mechanism::Train { .. } | Mechanism::Timer { .. } => !output.starts_with("onuser"),
+        Mechanism::Door { style: DoorStyle::Brush | DoorStyle::Reopening | DoorStyle::Linear, .. } => {
+            matches!(output, "onopen" | "onclose" | "onfullyopen")
+        }
+        Mechanism::Door { .. } => output == "onfullyopen",
+        Mechanism::Button { wheel: Some(_), .. } => {
+            matches!(output, "position" | "onfullyopen" | "onfullyclosed" | "onreachedposition")
+        }
+        _ => false,
+    }
 }
 
 impl IoGraph<'_> {
@@ -50,17 +68,40 @@ impl IoGraph<'_> {
         Ok(())
     }
 
-    /// A mover is itself the activator of most of its outputs.
-    fn origins_of(&self, wire: &Wire, origins: &[Origins]) -> Origins {
-        let is_own = match self.nodes[wire.from.index()].mechanism {
-            Mechanism::Train { .. } => !wire.output.starts_with("onuser"),
-            Mechanism::Door {
-                style: DoorStyle::Brush | DoorStyle::Reopening | DoorStyle::Linear, ..
-            } => {
-                matches!(wire.output.as_str(), "onopen" | "onclose" | "onfullyopen")
-            }
-            _ => false,
+    /// A filter tests whoever set it off. Where that is the sender itself, the result is known. Where it is no player
+    /// or not always one, the test may go either way.
+    pub fn test_other_activators(&mut self) -> Result<(), IoLimitExceeded> {
+        let is_test = |wire: &Wire| {
+            wire.input == DeviceInput::Test
+                && matches!(self.nodes[wire.to.index()].mechanism, Mechanism::Filter { .. })
+                && !matches!(self.nodes[wire.from.index()].mechanism, Mechanism::Unknown { .. })
         };
+        let tests = Vec::from_iter((0..self.wires.len()).filter(|index| is_test(&self.wires[*index])));
+        if tests.is_empty() {
+            return Ok(());
+        }
+        let origins = self.origins(NeededActivator::Player);
+        for index in tests {
+            let wire = self.wires[index].clone();
+            let (sender, filter) = (&self.nodes[wire.from.index()], wire.to.index());
+            let Origins { player, map } = self.origins_of(&wire, &origins);
+            if is_own_activator(&sender.mechanism, &wire.output) {
+                let candidate = Candidate::of(&self.entities[sender.entity], None);
+                let verdict = PlayerFilter::of_candidate(&self.names, &self.entities[filter], candidate, 0);
+                self.wires[index].value =
+                    Some(if verdict == PlayerFilter::All { PASSES } else { FAILS }.into());
+            } else if map {
+                let node = self.add_unmodelled_node(filter, UnmodelledReason::Input, "testactivator");
+                self.put_in_doubt(node, filter)?;
+                let maybe = Wire { to: DeviceId(node as u32), input: DeviceInput::Trigger, ..wire };
+                if player { self.wires.push(maybe) } else { self.wires[index] = maybe }
+            }
+        }
+        Ok(())
+    }
+
+    fn origins_of(&self, wire: &Wire, origins: &[Origins]) -> Origins {
+        let is_own = is_own_activator(&self.nodes[wire.from.index()].mechanism, &wire.output);
         if is_own { Origins { player: false, map: true } } else { origins[wire.from.index()] }
     }
 
@@ -90,7 +131,12 @@ impl IoGraph<'_> {
                 wire.input,
                 CancelPending | Disable | Enable | Kill | Lock | Set | SetReference | Spawn | Unlock
             );
-            if passes_on[wire.to.index()] && !is_silent && (wire.output != CHARACTER || !needs_player) {
+            if !passes_on[wire.to.index()] || is_silent || (wire.output == CHARACTER && needs_player) {
+                continue;
+            }
+            if is_own_activator(&self.nodes[wire.from.index()].mechanism, &wire.output) {
+                origins[wire.to.index()].map = true;
+            } else {
                 receivers[wire.from.index()].push(wire.to.index());
             }
         }

@@ -11,7 +11,7 @@ use waysmith_map::{Bounds, Entity, NameIndex};
 
 use super::graph::IoGraph;
 use super::node::{Behaviour, IoNode, PlayerInputs};
-use crate::context::IoContext;
+use crate::context::{IoContext, entity_ref};
 use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, Wire};
 use crate::filters::{self, PlayerFilter};
 use crate::limit::IoLimitExceeded;
@@ -22,6 +22,8 @@ use crate::weapons::given_by;
 const MAX_STRUCK_HEALTH: f32 = 50_000.0;
 /// The same in a map without a melee weapon, where ammunition runs out.
 const MAX_SHOT_HEALTH: f32 = 500.0;
+/// Bounds the time that a map with thousands takes.
+const MAX_POINT_HURTS: usize = 256;
 /// The damage of the weakest weapon.
 const WEAKEST_HIT: f32 = 5.0;
 /// The damage of a touch, for each unit of speed.
@@ -110,6 +112,9 @@ impl IoGraph<'_> {
             || weapons.iter().any(|class| EntityClass::named(class).has_trait(ClassTrait::Melee));
         let max_health = if has_melee { MAX_STRUCK_HEALTH } else { MAX_SHOT_HEALTH };
 
+        let hurts_all =
+            |it: &&Entity| EntityRole::of(it) == EntityRole::PointHurt && it.text("damagetarget").is_empty();
+        let hurts = Vec::from_iter(entities.iter().filter(hurts_all).take(MAX_POINT_HURTS));
         let mut health_changes = BTreeSet::new();
         let mut sensors = BTreeMap::<usize, Vec<Wire>>::new();
         for wire in &self.wires {
@@ -135,7 +140,15 @@ impl IoGraph<'_> {
                 && Spawnflag::BreakOnTouch.is_set(entity)
                 && (node.loaded.reference > 0.0 || !node.player_inputs.allows(Activation::Touch))
                 && (may_change || node.loaded.value <= hardest_touch(context));
-            let doubt = if may_be_rammed || (may_be_hit && resists_shots(entity, &self.names)) {
+            let is_near = |hurt: &&Entity| {
+                let centre = entity_ref(entity, index, context.model_bounds[index]).position;
+                let reach =
+                    hurt.number_or("damageradius", 128.0) + context.model_bounds[index].size().length() / 2.0;
+                hurt.origin().distance(centre) <= reach
+            };
+            let may_be_hurt = takes_damage(entity) && hurts.iter().any(is_near);
+            let doubt = if may_be_rammed || may_be_hurt || (may_be_hit && resists_shots(entity, &self.names))
+            {
                 Some(self.unprompted_node(index, "damage"))
             } else if may_be_hit && ((is_shot && is_tough) || (may_change && !is_shot)) {
                 // Any health that it is given lets weapons damage it.

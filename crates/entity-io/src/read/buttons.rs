@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use glam::Vec3;
 use waysmith_game::{EntityRole, Spawnflag};
-use waysmith_map::{Bounds, Entity};
+use waysmith_map::{Bounds, Entity, Placement};
 
-use super::doors::travel_seconds;
+use super::doors::{slide, travel_seconds, turn};
 use super::graph::IoGraph;
-use super::node::{IoNode, PlayerInputs};
+use super::node::{IoNode, MoverPose, PlayerInputs};
 use crate::device::{DeviceInput, DeviceState, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
 use crate::motion::{UNWINDING_STEPS, Wheel};
@@ -16,6 +17,8 @@ use crate::motion::{UNWINDING_STEPS, Wheel};
 const NOTCHES: u8 = 4;
 /// A mover that is no thicker is a gate, and nothing to stand on.
 const THICKEST_GATE: f32 = 32.0;
+/// A button that is shorter stands in nobody's way.
+const SMALLEST_GATE: f32 = 65.0;
 /// How long a player takes to see that a gate is up, and to let go.
 const RELEASE_SECONDS: f32 = 0.35;
 
@@ -41,6 +44,37 @@ pub fn button(entity: &Entity, distance: f32) -> IoNode {
     node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
     node.player_inputs =
         PlayerInputs::of_flags(entity, shot_presses || (takes_damage && entity.get("ondamaged").is_some()));
+    node
+}
+
+/// Whether a button is large enough to be a gate or a floor. Smaller ones collide where the map has them.
+fn is_large(model: Bounds) -> bool {
+    let sides_of = |length: f32| model.size().cmpge(Vec3::splat(length)).bitmask().count_ones();
+    sides_of(SMALLEST_GATE) >= 1 && sides_of(THICKEST_GATE) >= 2
+}
+
+fn poses(off: Placement, on: Placement) -> Vec<MoverPose> {
+    vec![MoverPose::at_rest(DeviceState::Off, off), MoverPose::at_rest(DeviceState::On, on)]
+}
+
+pub fn sliding(entity: &Entity, model: Bounds) -> IoNode {
+    let (out, offset) = (entity.placement(), slide(entity, model, entity.number_or("lip", 4.0)));
+    let mut node = button(entity, offset.length());
+    if is_large(model) && offset.length() >= THICKEST_GATE {
+        node.poses = poses(out, Placement { origin: out.origin + offset, ..out });
+    }
+    node
+}
+
+/// Adds the two ends of its turn to a lever or a wheel.
+pub fn turning(mut node: IoNode, entity: &Entity, model: Bounds) -> IoNode {
+    if is_large(model) && model.centre().length() >= SMALLEST_GATE / 4.0 {
+        let at = |share: f32| {
+            let placed = entity.placement();
+            Placement { angles: placed.angles + turn(entity) * (share - node.loaded.value), ..placed }
+        };
+        node.poses = poses(at(0.0), at(1.0));
+    }
     node
 }
 

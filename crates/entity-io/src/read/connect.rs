@@ -2,12 +2,18 @@
 
 use waysmith_game::PLAYER_CLASS;
 
+use super::activators::is_own_activator;
 use super::graph::IoGraph;
 use super::vocabulary::{self, InputMeaning, OutputMeaning};
-use crate::connection::Connection;
-use crate::device::{DeviceInput, UnmodelledReason};
+use crate::connection::{Connection, connections};
+use crate::device::DeviceInput;
 use crate::limit::IoLimitExceeded;
 use crate::transition::takes_value;
+use crate::unmodelled::UnmodelledReason;
+use waysmith_map::Entity;
+
+/// A `logic_auto` fires this long after the map has loaded, and so after all that fires as it spawns.
+const AUTO_DELAY: f32 = 0.2;
 
 impl IoGraph<'_> {
     /// Adds a connection of one of an entity's outputs.
@@ -27,8 +33,15 @@ impl IoGraph<'_> {
         }
         match vocabulary::output(&self.entities[entity], &self.nodes[entity], output) {
             OutputMeaning::FiresWith(outputs) => {
+                let first = self.wires.len();
                 for output in outputs {
                     self.connect(entity, output, connection)?;
+                }
+                for wire in self.wires[first..].iter_mut().filter(|wire| wire.from.index() == entity) {
+                    wire.for_each = matches!(output, "onstarttouch" | "onendtouch");
+                    if wire.output == "start" {
+                        wire.delay += AUTO_DELAY;
+                    }
                 }
                 Ok(())
             }
@@ -43,6 +56,15 @@ impl IoGraph<'_> {
         }
     }
 
+    /// The entities that send a counter `GetValue`, and so are the callers of its answer.
+    fn askers_of(&self, counter: usize) -> Vec<usize> {
+        let asks = |entity: &&Entity| {
+            connections(entity)
+                .any(|(.., it)| it.input == "getvalue" && self.entities[counter].is_named(it.target))
+        };
+        self.entities.iter().enumerate().filter(|(_, entity)| asks(entity)).map(|(index, _)| index).collect()
+    }
+
     /// Adds a connection of one of a node's outputs.
     pub fn connect(
         &mut self,
@@ -53,7 +75,11 @@ impl IoGraph<'_> {
         let sender = self.nodes[from].entity;
         let target = connection.target.to_ascii_lowercase();
         let mut targets = match target.as_str() {
+            // These outputs name the player as their caller.
+            "!self" | "!caller" if output == "onlockeduse" => Vec::new(),
+            "!self" | "!caller" if output == "ongetvalue" => self.askers_of(sender),
             "!self" | "!caller" => vec![sender],
+            "!activator" if is_own_activator(&self.nodes[from].mechanism, output) => vec![sender],
             name => self.templates.targets(&self.names, sender, name),
         };
         let mut receivers = Vec::new();
@@ -76,6 +102,11 @@ impl IoGraph<'_> {
         for to in targets {
             if let Some(ending) = self.ending_node(to, connection) {
                 receivers.push((ending, DeviceInput::Finish, None));
+                continue;
+            }
+            receivers.extend(self.suit_strip_node(to, connection).map(|it| (it, DeviceInput::Trigger, None)));
+            if let Some(relay) = self.added_output(from, to, connection)? {
+                receivers.push((relay, DeviceInput::Enable, None));
                 continue;
             }
             if let Some(trains) = self.switch_track(to, connection)? {

@@ -47,6 +47,12 @@ impl IoGraph<'_> {
         for (&slave, &master) in &masters {
             let top = std::iter::successors(Some(master), |door| masters.get(door).copied()).last();
             self.add_wire(slave, "used", top.unwrap_or(master), DeviceInput::Use)?;
+            // A slave whose master is gone is used by itself.
+            let name = entities[master].text("targetname");
+            if self.changes.concern(name) && !entities[slave].is_named(name) {
+                let freed = self.add_doubt_after(master, "removed", "slavename")?;
+                self.add_wire(freed, "maybe", slave, DeviceInput::Open)?;
+            }
             if let Mechanism::Door { style, .. } = &mut self.nodes[slave].mechanism {
                 *style = DoorStyle::Slave;
             }

@@ -86,7 +86,8 @@ pub fn sliding_door(entity: &Entity, model: Bounds) -> IoNode {
     brush_door(entity, DoorMotion::between(closed, shifted(closed, offset), offset.length(), starts_open))
 }
 
-pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
+/// The angles through which a door, a lever or a wheel turns.
+pub fn turn(entity: &Entity) -> Vec3 {
     let has = |flag: Spawnflag| flag.is_set(entity);
     // Angles are pitch, yaw and roll, so a turn about the X axis changes the third.
     let angle = if has(Spawnflag::XAxis) {
@@ -96,15 +97,18 @@ pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
     } else {
         Vec3::Y
     };
-    let degrees = entity.number("distance") * if has(Spawnflag::ReverseDirection) { -1.0 } else { 1.0 };
-    let placed = entity.placement();
-    let turn = angle * degrees;
+    angle * entity.number("distance") * if has(Spawnflag::ReverseDirection) { -1.0 } else { 1.0 }
+}
+
+pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
+    let has = |flag: Spawnflag| flag.is_set(entity);
+    let (placed, turn, degrees) = (entity.placement(), turn(entity), entity.number("distance"));
     if has(Spawnflag::StartsOpen) {
         return brush_door(entity, DoorMotion::between(turned(placed, turn), placed, degrees, false));
     }
     let mut motion =
         DoorMotion::between(placed, turned(placed, turn), degrees, entity.number("spawnpos") == 1.0);
-    if angle == Vec3::Y && !has(Spawnflag::OneWay) {
+    if !has(Spawnflag::XAxis) && !has(Spawnflag::YAxis) && !has(Spawnflag::OneWay) {
         let leaf = Placement::rotation(placed.angles) * model.centre();
         motion.front = leaf.xy().perp().try_normalize().map(|front| front.extend(0.0));
         motion.poses.push(MoverPose::at_rest(DeviceState::OpenBack, turned(placed, -turn)));
@@ -114,7 +118,8 @@ pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
 
 fn brush_door(entity: &Entity, motion: DoorMotion) -> IoNode {
     let toggles = Spawnflag::Toggle.is_set(entity);
-    let wait = if toggles { STAYS_OPEN } else { entity.number("wait") };
+    // The game stops running a door that has no time left to wait, and so never closes it.
+    let wait = if toggles { STAYS_OPEN } else { entity.number_or("wait", STAYS_OPEN) };
     let style = if Spawnflag::NewUseRules.is_set(entity) { DoorStyle::Reopening } else { DoorStyle::Brush };
     let mut node = motion.into_node(style, entity.number_or("speed", 100.0), wait, toggles);
     node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);

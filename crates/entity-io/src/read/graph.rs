@@ -9,6 +9,7 @@ use super::node::IoNode;
 use super::players::PlayerIo;
 use super::roles;
 use super::tracks::Tracks;
+use crate::changes::Changes;
 use crate::context::IoContext;
 use crate::device::{DeviceId, DeviceInput, DeviceState, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
@@ -22,6 +23,7 @@ pub struct IoGraph<'a> {
     pub names: NameIndex<'a>,
     pub classes: NameIndex<'a>,
     pub templates: Templates,
+    pub changes: Changes,
     /// First one for each entity, with the entity's index. The rest stand for start-up events and unmodelled actions.
     pub nodes: Vec<IoNode>,
     /// Their device ids are indices into `nodes`.
@@ -57,9 +59,11 @@ impl<'a> IoGraph<'a> {
             IoLimitExceeded::check("nodes on trains' tracks", track_nodes, MAX_WIRES)?;
             nodes.push(IoNode { entity: index, templated: templates.removes(index), ..node });
         }
-        let players = PlayerIo::new(entities, &names, context.profile, &mut nodes);
+        let changes = Changes::of(entities, &names);
+        let players = PlayerIo::new(entities, &names, &changes, context.profile, &mut nodes);
         Ok(Self {
             players,
+            changes,
             entities,
             names,
             classes: NameIndex::by_key(entities, "classname"),
@@ -109,7 +113,16 @@ impl<'a> IoGraph<'a> {
     ) -> Result<&mut Wire, IoLimitExceeded> {
         IoLimitExceeded::check("connections", self.wires.len(), MAX_WIRES)?;
         let (from, to) = (DeviceId(from as u32), DeviceId(to as u32));
-        let wire = Wire { from, output: output.into(), to, input, value: None, delay: 0.0, times: None };
+        let wire = Wire {
+            from,
+            output: output.into(),
+            to,
+            input,
+            value: None,
+            delay: 0.0,
+            times: None,
+            for_each: false,
+        };
         Ok(self.wires.push_mut(wire))
     }
 }

@@ -1,14 +1,16 @@
 //! Wires for what the engine does without any connection.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use waysmith_game::starts_disabled;
 
 use super::graph::IoGraph;
+use super::node::Behaviour;
 use super::roles;
 use crate::context::IoContext;
-use crate::device::{DeviceInput, Mechanism, UnmodelledReason};
+use crate::device::{DeviceInput, Mechanism};
 use crate::limit::IoLimitExceeded;
+use crate::unmodelled::UnmodelledReason;
 
 pub fn add_wires(graph: &mut IoGraph, context: &IoContext) -> Result<(), IoLimitExceeded> {
     graph.link_chained_doors()?;
@@ -29,11 +31,19 @@ pub fn add_wires(graph: &mut IoGraph, context: &IoContext) -> Result<(), IoLimit
             Mechanism::Train { .. } => graph.start_train(index)?,
             _ => {}
         }
+        let is_random = entity.number("userandomtime") != 0.0
+            && entity.number("lowerrandombound") < entity.number("upperrandombound");
+        if is_random && matches!(graph.nodes[index].mechanism, Mechanism::Timer { .. }) {
+            let sooner = graph.add_unmodelled_node(index, UnmodelledReason::Random, "userandomtime");
+            graph.nodes[sooner].mechanism = Mechanism::Unknown { unprompted: true };
+            graph.add_wire(sooner, "maybe", index, DeviceInput::Trigger)?;
+        }
         link_templates(graph, index)?;
         if !entity.text("vscripts").is_empty() {
             graph.add_entity_script(index, entity.text("vscripts"))?;
         }
     }
+    stop_idle_counters(graph);
     graph.link_random_cases();
     graph.finish_tracks()?;
     link_children(graph)
@@ -63,6 +73,19 @@ fn link_templates(graph: &mut IoGraph, member: usize) -> Result<(), IoLimitExcee
     Ok(())
 }
 
+/// A counter without limits never reaches one. Unless its value is read, it may as well keep that.
+fn stop_idle_counters(graph: &mut IoGraph) {
+    let read = graph.wires.iter().filter(|wire| matches!(wire.output.as_str(), "outvalue" | "ongetvalue"));
+    let read = BTreeSet::from_iter(read.map(|wire| wire.from));
+    for wire in graph.wires.iter_mut().filter(|wire| !read.contains(&wire.to)) {
+        if graph.nodes[wire.to.index()].mechanism == (Mechanism::Counter { min: 0.0, max: 0.0 })
+            && matches!(wire.input, DeviceInput::Add | DeviceInput::Subtract)
+        {
+            wire.value = Some("0".into());
+        }
+    }
+}
+
 /// A listener's value has one bit for each branch.
 fn link_listener(graph: &mut IoGraph, listener: usize) -> Result<(), IoLimitExceeded> {
     let branches = roles::watched_branches(&graph.entities[listener], &graph.names);
@@ -84,9 +107,13 @@ fn link_children(graph: &mut IoGraph) -> Result<(), IoLimitExceeded> {
     }
     let killed =
         graph.wires.iter().filter(|wire| wire.input == DeviceInput::Kill).map(|wire| wire.to.index());
-    let breakable =
-        children.keys().copied().filter(|parent| graph.nodes[*parent].mechanism == Mechanism::Breakable);
-    let mut removed: Vec<usize> = killed.chain(breakable).collect();
+    let removes_itself = |parent: &usize| {
+        use Mechanism::{Breakable, Relay, Trigger};
+        let node = &graph.nodes[*parent];
+        node.behaviour == Behaviour::OfClass
+            && matches!(node.mechanism, Breakable | Trigger { once: true, .. } | Relay { once: true, .. })
+    };
+    let mut removed: Vec<usize> = killed.chain(children.keys().copied().filter(removes_itself)).collect();
     while let Some(parent) = removed.pop() {
         for child in children.remove(&parent).unwrap_or_default() {
             graph.add_wire(parent, "removed", child, DeviceInput::Kill)?;

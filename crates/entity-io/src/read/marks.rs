@@ -7,8 +7,9 @@ use waysmith_map::{Entity, NameIndex};
 use super::graph::IoGraph;
 use super::vocabulary::responds_to_inputs;
 use crate::connection::Connection;
-use crate::device::{Mechanism, UnmodelledReason};
+use crate::device::Mechanism;
 use crate::limit::IoLimitExceeded;
+use crate::unmodelled::UnmodelledReason;
 
 /// Keys that hold a name without acting on the entities that have it.
 const PASSIVE_KEYS: [&str; 7] =

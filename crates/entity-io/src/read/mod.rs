@@ -6,6 +6,7 @@
 //! and whatever else is in triggers, and `relevance` drops all that cannot affect a route.
 
 mod activators;
+mod added_outputs;
 mod breakables;
 mod buttons;
 mod connect;
@@ -19,6 +20,7 @@ mod masters;
 mod node;
 mod objects;
 mod players;
+mod references;
 mod relevance;
 mod roles;
 mod side_effects;
@@ -54,18 +56,21 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
     for (index, entity) in map.entities.iter().enumerate() {
         // The game queues an output's connections last first.
         for (output, text) in entity.pairs().rev() {
-            let never_fires = is_single_player && matches!(output, "onmultinewmap" | "onmultinewround");
+            let never_fires = context.entry.rules_out(output)
+                || (is_single_player && matches!(output, "onmultinewmap" | "onmultinewround"));
             if let Some(connection) = Connection::of_pair(output, text).filter(|_| !never_fires) {
                 graph.connect_output(index, output, &connection)?;
             }
         }
     }
     marks::add_doubts(&mut graph, context.profile)?;
+    graph.doubt_references()?;
     implied::add_wires(&mut graph, context)?;
     graph.switch_loose_objects(context);
     graph.link_other_touchers()?;
     graph.link_players()?;
     graph.refuse_players_use()?;
+    graph.test_other_activators()?;
     marks::link_stand_ins(&mut graph)?;
     let (nodes, wires) = relevance::prune(&map.entities, graph.nodes, graph.wires);
     let device = |node: &IoNode| Device {

@@ -3,8 +3,9 @@
 use waysmith_game::{MapEnding, Spawnflag};
 use waysmith_map::{Bounds, Entity, Placement};
 
-use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism, UnmodelledReason};
+use crate::device::{Activation, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use crate::filters::PlayerFilter;
+use crate::unmodelled::UnmodelledReason;
 
 pub struct IoNode {
     /// The index of the entity that it belongs to.
@@ -103,11 +104,15 @@ impl PlayerInputs {
 
     /// Replaces the players who touch a trigger.
     pub(super) fn admit(&mut self, players: PlayerFilter) {
-        self.by.retain(|activation| *activation != Activation::Touch);
+        self.forbid(Activation::Touch);
         if matches!(players, PlayerFilter::All | PlayerFilter::Team(_)) {
             self.by.insert(0, Activation::Touch);
         }
         self.team = if let PlayerFilter::Team(team) = players { Some(team) } else { None };
+    }
+
+    pub(super) fn forbid(&mut self, activation: Activation) {
+        self.by.retain(|own| *own != activation);
     }
 
     pub(super) fn standing_in(mut self, foothold: Option<Bounds>) -> Self {
@@ -153,6 +158,10 @@ pub enum SideEffect {
     BoostsPlayers,
     /// It may stop players, and cannot help them.
     HindersPlayers,
+    /// An earlier copy of the entity may still stand in its place.
+    LeavesCopy,
+    /// A train may stand anywhere on its track.
+    StopsBetweenNodes,
     /// It may give players a weapon.
     ArmsPlayers,
 }

@@ -9,15 +9,20 @@ use super::activators::NeededActivator;
 use super::graph::IoGraph;
 use super::node::{Behaviour, IoNode};
 use crate::aliases::{Alias, Aliases, is_player_target};
+use crate::changes::Changes;
 use crate::connection::{Connection, connections};
-use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason, WeaponKind};
+use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, WeaponKind};
 use crate::filters::{PlayerFilter, RefusedDamage};
 use crate::limit::IoLimitExceeded;
 use crate::toughness::{health_set_by, toughening_entity};
+use crate::unmodelled::UnmodelledReason;
 use crate::weapons::{given_by, starting_weapons};
 
 /// Harm that ends the attempt, whatever the player has.
-const DEATH: Mechanism = Mechanism::Harm { damage: 1e6, sets_health: false, radius: None, deadly: true };
+const DEATH: Mechanism =
+    Mechanism::Harm { damage: 1e6, sets_health: false, radius: None, deadly: true, strips_suit: false };
+const LOSS_OF_SUIT: Mechanism =
+    Mechanism::Harm { damage: 0.0, sets_health: false, radius: None, deadly: false, strips_suit: true };
 /// A full suit of armour takes this much damage off a player.
 const ARMOUR_ABSORBS: f32 = 200.0;
 
@@ -39,6 +44,7 @@ impl<'a> PlayerIo<'a> {
     pub fn new(
         entities: &[Entity],
         names: &NameIndex,
+        changes: &Changes,
         profile: &'a Profile,
         nodes: &mut Vec<IoNode>,
     ) -> Self {
@@ -49,7 +55,7 @@ impl<'a> PlayerIo<'a> {
         let damage_filters = Vec::from_iter(damage_filters);
         let mut io = Self {
             profile,
-            aliases: Aliases::of(entities),
+            aliases: Aliases::of(entities, changes.clone(), profile),
             switched_by: BTreeMap::new(),
             to_activator: Vec::new(),
             may_be_immune: toughening_entity(entities, names, profile).is_some(),
@@ -98,7 +104,7 @@ impl<'a> PlayerIo<'a> {
                 let radius = target.is_empty().then(|| positive("damageradius", 128.0).min(1e6));
                 let toughness = self.profile.body.health + if has_armour { ARMOUR_ABSORBS } else { 0.0 };
                 let deadly = radius.is_none() && damage >= toughness && !self.may_be_immune;
-                Mechanism::Harm { damage, sets_health: false, radius, deadly }
+                Mechanism::Harm { damage, sets_health: false, radius, deadly, strips_suit: false }
             }
             _ => return None,
         };
@@ -148,6 +154,7 @@ impl<'a> PlayerIo<'a> {
             sets_health: true,
             radius: None,
             deadly: health <= 0.0 && !self.may_be_immune,
+            strips_suit: false,
         })
     }
 }
@@ -160,6 +167,13 @@ impl IoGraph<'_> {
     fn add_node_of(&mut self, entity: usize, node: IoNode) -> usize {
         self.nodes.push(IoNode { entity, ..node });
         self.nodes.len() - 1
+    }
+
+    /// The node that takes the suit away, if an input to an entity does that.
+    pub fn suit_strip_node(&mut self, entity: usize, connection: &Connection) -> Option<usize> {
+        let strips = EntityRole::of(&self.entities[entity]) == EntityRole::WeaponStrip
+            && connection.input == "stripweaponsandsuit";
+        strips.then(|| self.add_node_of(entity, acting_node(LOSS_OF_SUIT)))
     }
 
     /// Adds the wires of a connection that renames, hurts or protects a player. Returns whether they say all that it does.
@@ -253,7 +267,10 @@ impl IoGraph<'_> {
     /// Makes the player's weapons devices, if the map gives, takes, spawns or removes any.
     fn link_weapons(&mut self) -> Result<(), IoLimitExceeded> {
         let (entities, profile) = (self.entities, self.players.profile);
-        let is_weapon = |entity: &Entity| profile.role(entity.class()).pickup() == Some(PickupKind::Weapon);
+        let is_weapon = |entity: &Entity| {
+            profile.role(entity.class()).pickup() == Some(PickupKind::Weapon)
+                && !Spawnflag::DenyPickup.is_set(entity)
+        };
         let changes_weapons = |index: &usize| {
             entities.get(*index).is_some_and(|entity| {
                 is_weapon(entity)

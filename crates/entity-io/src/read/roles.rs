@@ -1,9 +1,9 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
-use waysmith_game::{ClassTrait, EntityClass, EntityRole, Profile, Spawnflag, starts_disabled};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, PickupKind, Profile, Spawnflag, starts_disabled};
 use waysmith_map::{Bounds, Entity, NameIndex};
 
-use super::doors::{self, slide};
+use super::doors;
 use super::node::{Behaviour, IoNode, PlayerInputs};
 use super::tracks::Tracks;
 use super::{breakables, buttons, masters, trains};
@@ -13,6 +13,8 @@ use crate::filters::{self, PlayerFilter};
 
 /// How many numbered keys a `logic_case` and a `logic_branch_listener` have.
 const SLOTS: usize = 16;
+/// Hammer's default `wait` for a trigger, in seconds. Nobody makes use of so short a pause.
+const LONGEST_PLAIN_WAIT: f32 = 1.0;
 
 pub fn node_of(
     entity: &Entity,
@@ -21,10 +23,13 @@ pub fn node_of(
     model: Bounds,
     profile: &Profile,
 ) -> IoNode {
-    if let Some(node) = node_of_role(entity, names, tracks, model) {
+    if let Some(mut node) = node_of_role(entity, names, tracks, model) {
+        if profile.body.lacks_use_key {
+            node.player_inputs.forbid(Activation::Use);
+        }
         node
-    } else if profile.role(entity.class()).is_pickup() {
-        pickup()
+    } else if profile.role(entity.class()).is_pickup() && !Spawnflag::DenyPickup.is_set(entity) {
+        pickup(profile.role(entity.class()).pickup() == Some(PickupKind::Health))
     } else {
         IoNode { behaviour: Behaviour::Fallback, ..IoNode::new(Mechanism::Passive, DeviceState::On) }
     }
@@ -44,11 +49,11 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
         EntityRole::CornerTrain => trains::corner_train(entity, model, tracks, names),
 
         EntityRole::Button if has(Spawnflag::DontMove) => buttons::button(entity, 0.0),
-        EntityRole::Button => {
-            buttons::button(entity, slide(entity, model, entity.number_or("lip", 4.0)).length())
+        EntityRole::Button => buttons::sliding(entity, model),
+        EntityRole::RotatingButton => {
+            buttons::turning(buttons::button(entity, entity.number("distance")), entity, model)
         }
-        EntityRole::RotatingButton => buttons::button(entity, entity.number("distance")),
-        EntityRole::Wheel => buttons::wheel(entity),
+        EntityRole::Wheel => buttons::turning(buttons::wheel(entity), entity, model),
         EntityRole::Trigger | EntityRole::TriggerOnce => trigger(entity, names),
         EntityRole::ChangeLevel | EntityRole::GameEnd => exit(entity),
         EntityRole::Finale => {
@@ -107,12 +112,12 @@ fn on_unless(is_off: bool) -> DeviceState {
     if is_off { DeviceState::Off } else { DeviceState::On }
 }
 
-/// A pickup fires its outputs like a trigger that works once.
-fn pickup() -> IoNode {
+/// A pickup fires its outputs like a trigger that works once. Health is taken only by a player who is hurt.
+fn pickup(is_health: bool) -> IoNode {
     IoNode {
-        behaviour: Behaviour::OfPickup,
+        behaviour: if is_health { Behaviour::Fallback } else { Behaviour::OfPickup },
         player_inputs: PlayerInputs::of(&[(Activation::Touch, true)]),
-        ..IoNode::new(Mechanism::Trigger { once: true }, DeviceState::On)
+        ..IoNode::new(Mechanism::Trigger { once: true, deaf_for: 0.0 }, DeviceState::On)
     }
 }
 
@@ -120,10 +125,12 @@ fn trigger(entity: &Entity, names: &NameIndex) -> IoNode {
     let class = EntityClass::of(entity);
     let once = class.role == EntityRole::TriggerOnce
         || (!class.touch.acts_on_players() && entity.number("wait") < 0.0);
+    let matters = |wait: &f32| *wait > LONGEST_PLAIN_WAIT && !once && entity.get("ontrigger").is_some();
+    let deaf_for = Some(entity.number("wait").min(1e6)).filter(matters).unwrap_or(0.0);
     let by_boxes = filters::admits_boxes(names, entity);
     IoNode {
         player_inputs: PlayerInputs::of_trigger(by_boxes),
-        ..IoNode::new(Mechanism::Trigger { once }, on_unless(starts_disabled(entity)))
+        ..IoNode::new(Mechanism::Trigger { once, deaf_for }, on_unless(starts_disabled(entity)))
     }
 }
 

@@ -4,7 +4,7 @@ use waysmith_game::{CommandEffect, EntityClass, EntityRole, PLAYER_CLASS, TouchE
 use waysmith_map::Entity;
 
 use super::node::SideEffect;
-use crate::device::UnmodelledReason;
+use crate::unmodelled::UnmodelledReason;
 
 /// The most that any command of a line may do. An empty line takes its text from the output that sends it.
 pub fn command_effect(line: &str) -> CommandEffect {
@@ -59,7 +59,7 @@ pub fn side_effect(entity: &Entity, reason: UnmodelledReason, text: &str) -> Opt
             _ => Some(SideEffect::BoostsPlayers),
         },
         (UnmodelledReason::Input, [target, input, ..]) if is_player(target) => match *input {
-            "setparent" | "setlocalorigin" => Some(SideEffect::RelocatesPlayers),
+            "setparent" | "setlocalorigin" | "setmodelscale" => Some(SideEffect::RelocatesPlayers),
             _ => Some(SideEffect::HindersPlayers),
         },
         (UnmodelledReason::Input, _) if EntityRole::of(entity) == EntityRole::PointTeleport => {

@@ -7,11 +7,13 @@ use waysmith_game::{EntityRole, Spawnflag};
 use waysmith_map::{Bounds, Entity, NameIndex, leading_number};
 
 use super::graph::IoGraph;
+use super::node::SideEffect;
 use crate::connection::Connection;
-use crate::device::{DeviceInput, DeviceState, Mechanism, UnmodelledReason};
+use crate::device::{DeviceInput, DeviceState, Mechanism};
 use crate::limit::IoLimitExceeded;
 use crate::motion::TrackNode;
-use crate::transition::MAX_FLAGS;
+use crate::transition::{AT_NODE, MAX_FLAGS};
+use crate::unmodelled::UnmodelledReason;
 
 /// A longer track is followed this far.
 const MAX_NODES: usize = 256;
@@ -150,6 +152,7 @@ impl IoGraph<'_> {
     /// Marks where each train may rest, and stores a plain track as no more than its legs.
     pub fn finish_tracks(&mut self) -> Result<(), IoLimitExceeded> {
         self.mark_stops_by_input();
+        self.doubt_stops_between_nodes()?;
         for index in 0..self.entities.len() {
             let train = &mut self.nodes[index];
             let Mechanism::Train { legs, loops, nodes, .. } = &mut train.mechanism else { continue };
@@ -168,6 +171,30 @@ impl IoGraph<'_> {
                 let doubt = self.add_doubt_after(index, "onstart", "target")?;
                 self.add_wire(doubt, "maybe", index, DeviceInput::Test)?;
             }
+        }
+        Ok(())
+    }
+
+    /// A train that is stopped on its way counts as being at the node before, which no witness may rely on.
+    fn doubt_stops_between_nodes(&mut self) -> Result<(), IoLimitExceeded> {
+        let mut interrupted = BTreeSet::new();
+        for wire in
+            self.wires.iter_mut().filter(|it| matches!(it.input, DeviceInput::Stop | DeviceInput::Toggle))
+        {
+            if wire.from == wire.to && wire.output.starts_with("onpass") && wire.delay == 0.0 {
+                wire.value = Some(AT_NODE.to_string());
+            } else if matches!(self.nodes[wire.to.index()].mechanism, Mechanism::Train { .. }) {
+                interrupted.insert(wire.to.index());
+            }
+        }
+        for train in interrupted {
+            let node = self.add_side_effect(
+                train,
+                UnmodelledReason::Input,
+                "a stop between two nodes",
+                SideEffect::StopsBetweenNodes,
+            );
+            self.add_wire(train, "interrupted", node, DeviceInput::Trigger)?;
         }
         Ok(())
     }

@@ -1,21 +1,22 @@
 //! Unmodelled inputs, outputs and scripts. Each gets a node, with wires for all that it might do.
 
-use waysmith_game::{CommandEffect, Coverage, EntityClass, EntityRole, Onset, OtherInputs};
+use waysmith_game::{
+    CommandEffect, Coverage, EntityClass, EntityRole, InputEffect, Onset, OtherInputs, PLAYER_CLASS,
+};
 use waysmith_map::Entity;
 
 use super::graph::IoGraph;
-use super::node::UnmodelledAction;
+use super::node::{SideEffect, UnmodelledAction};
 use super::side_effects::{command_effect, side_effect};
 use super::vocabulary::inputs_that_matter;
-use crate::connection::Connection;
-use crate::device::{DeviceId, DeviceInput, Mechanism, UnmodelledReason, Wire};
+use crate::changes::is_cosmetic_key;
+use crate::connection::{Connection, connections};
+use crate::device::{DeviceId, DeviceInput, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
+use crate::unmodelled::UnmodelledReason;
 
 /// The output of an unmodelled node, where the map has no name for it.
 const MAYBE: &str = "maybe";
-/// How the keys begin that `AddOutput` can rewrite without changing a route.
-const COSMETIC_KEYS: [&str; 8] =
-    ["render", "skin", "message", "color", "alpha", "health", "max_health", "effects"];
 /// In characters.
 const LONGEST_TEXT: usize = 120;
 
@@ -23,6 +24,21 @@ impl IoGraph<'_> {
     pub fn add_unmodelled_node(&mut self, entity: usize, reason: UnmodelledReason, text: &str) -> usize {
         let node = self.add_node(entity, Mechanism::Unknown { unprompted: false });
         self.set_action(node, reason, text);
+        node
+    }
+
+    /// Adds a node that sends no inputs, and only does something to players or their way.
+    pub fn add_side_effect(
+        &mut self,
+        entity: usize,
+        reason: UnmodelledReason,
+        text: &str,
+        effect: SideEffect,
+    ) -> usize {
+        let node = self.add_node(entity, Mechanism::Unknown { unprompted: false });
+        let text = text.chars().take(LONGEST_TEXT).collect();
+        self.nodes[node].unmodelled = Some(UnmodelledAction { reason, text, side_effect: Some(effect) });
+        self.nodes[node].is_always_relevant = true;
         node
     }
 
@@ -120,6 +136,11 @@ impl IoGraph<'_> {
                 return Ok(None);
             }
             UnmodelledReason::Script => self.add_script(entity, &text, input != "command")?,
+            UnmodelledReason::Class if self.players.aliases.has(self.entities[entity].text("target")) => {
+                let node = self.add_unmodelled_node(entity, UnmodelledReason::Input, &text);
+                self.nodes[node].is_always_relevant = true;
+                node
+            }
             UnmodelledReason::Class => {
                 let node = self.class_node(entity, &text);
                 self.nodes[node].is_always_relevant |= acts_on_inputs(&self.entities[entity]);
@@ -153,9 +174,16 @@ impl IoGraph<'_> {
         let text = format!("{} {} {}", connection.target, connection.input, connection.parameter);
         let key = first_word(connection.parameter);
         let node = match connection.input.as_str() {
-            "addoutput" if is_cosmetic_key(&key) => return Ok(None),
+            "addoutput" if is_cosmetic_key(&key) || ["health", "max_health", "effects"].contains(&&*key) => {
+                return Ok(None);
+            }
+            "addoutput" if key.starts_with("on") => return self.add_output(sender, connection.parameter),
             "addoutput" => self.add_unmodelled_node(sender, UnmodelledReason::AddOutput, &text),
-            "setteam" | "setparent" => self.add_unmodelled_node(sender, UnmodelledReason::Input, &text),
+            input
+                if EntityClass::named(PLAYER_CLASS).input_effect(input) == Some(InputEffect::Unmodelled) =>
+            {
+                self.add_unmodelled_node(sender, UnmodelledReason::Input, &text)
+            }
             input if input.contains("script") => self.add_script(sender, &text, true)?,
             _ => return Ok(None),
         };
@@ -269,7 +297,15 @@ impl IoGraph<'_> {
         let key = key.to_ascii_lowercase();
         let fields: Vec<&str> = value.split([':', ',']).collect();
         let sets_key = fields.len() < 2;
-        if is_cosmetic_key(&key) || (sets_key && self.nodes[entity].mechanism == Mechanism::Passive) {
+        let is_moot = match (key.as_str(), &self.nodes[entity].mechanism) {
+            // Under its new name it may get inputs, which can fire its outputs.
+            ("targetname", Mechanism::Passive) => connections(&self.entities[entity]).next().is_none(),
+            (_, Mechanism::Passive) => sets_key,
+            ("health" | "max_health", mechanism) => *mechanism != Mechanism::Breakable,
+            ("effects", _) => EntityRole::of(&self.entities[entity]) != EntityRole::Brush,
+            _ => false,
+        };
+        if is_cosmetic_key(&key) || is_moot {
             return Ok(None);
         }
         let node = self.add_unmodelled_node(entity, UnmodelledReason::AddOutput, parameter);
@@ -292,8 +328,4 @@ fn acts_on_inputs(entity: &Entity) -> bool {
 /// In lower case.
 fn first_word(text: &str) -> String {
     text.split_whitespace().next().unwrap_or_default().to_ascii_lowercase()
-}
-
-fn is_cosmetic_key(key: &str) -> bool {
-    COSMETIC_KEYS.iter().any(|start| key.starts_with(start))
 }

@@ -10,8 +10,9 @@ use waysmith_map::{Entity, NameIndex, leading_number};
 use super::node::{Behaviour, IoNode};
 use super::{doors, trains};
 use crate::connection::Connection;
-use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, UnmodelledReason};
+use crate::device::{Activation, DeviceInput, DeviceState, Mechanism};
 use crate::transition::{AWAY, BACK};
+use crate::unmodelled::UnmodelledReason;
 
 pub enum InputMeaning {
     /// The class lacks the input, or it changes no route.
@@ -285,7 +286,7 @@ pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
     match mechanism {
         Mechanism::Door { .. } => &[DeviceInput::Unlock, DeviceInput::Open, DeviceInput::Close],
         Mechanism::Train { .. } => &[DeviceInput::Forward, DeviceInput::Backward],
-        Mechanism::Button { .. } => &[DeviceInput::Unlock, DeviceInput::Press],
+        Mechanism::Button { .. } => &[DeviceInput::Lock, DeviceInput::Unlock, DeviceInput::Press],
         Mechanism::Trigger { .. } | Mechanism::Switch | Mechanism::Timer { .. } => {
             &[DeviceInput::Enable, DeviceInput::Disable]
         }

@@ -13,7 +13,12 @@ use waysmith_map::leading_number;
 
 pub use self::breakables::MAX_TOUCHED_HEALTH;
 pub use self::doors::{AWAY, BACK, PASSED_ON, PASSED_ON_AWAY};
+pub use self::trains::AT_NODE;
 use crate::device::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
+
+/// The parameters of a filter's `Test` whose activator is no player, and whose result is known beforehand.
+pub const PASSES: &str = "passes";
+pub const FAILS: &str = "fails";
 
 /// The player who began a chain of events, as far as that is known.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,8 +49,8 @@ pub fn transition(
     let mut transition = DeviceTransition { memory, fired: Vec::new(), think: None, cancels_think: false };
     let number = value.map_or(0.0, leading_number);
     match (input, &device.mechanism) {
-        (_, Mechanism::Trigger { once }) if !matches!(input, DeviceInput::Kill | DeviceInput::FireUser) => {
-            transition.trigger(device, *once, input)
+        (_, Mechanism::Trigger { .. }) if !matches!(input, DeviceInput::Kill | DeviceInput::FireUser) => {
+            transition.trigger(device, input)
         }
         (DeviceInput::Spawn, mechanism) => transition.spawn(device.loaded, mechanism),
         _ if memory.state == DeviceState::Gone => {}
@@ -61,7 +66,10 @@ pub fn transition(
         (_, Mechanism::Train { .. }) => transition.train(&device.mechanism, input, value.map(leading_number)),
         (_, Mechanism::Button { .. }) => transition.button(&device.mechanism, input),
         (_, Mechanism::Teleport | Mechanism::Harm { .. }) => transition.act_on_player(input),
-        (DeviceInput::Test, Mechanism::Filter { .. }) if memory.state == DeviceState::Off => {
+        (DeviceInput::Test, Mechanism::Filter { .. }) if value == Some(PASSES) => transition.fire("onpass"),
+        (DeviceInput::Test, Mechanism::Filter { .. })
+            if memory.state == DeviceState::Off || value == Some(FAILS) =>
+        {
             transition.fire("onfail")
         }
         (_, Mechanism::Branch) => transition.branch(input, number),
@@ -148,12 +156,17 @@ impl DeviceTransition {
         self.fire("onchangelevel");
     }
 
-    /// A second copy of a door, a button or a wall stands where the first one began, and so takes its place.
+    /// A second copy of a door, a button or a wall stands where the first one began, and so takes its place. If the
+    /// first has changed since, the two are no longer alike.
     fn spawn(&mut self, loaded: DeviceMemory, mechanism: &Mechanism) {
         let has_a_place = matches!(
             mechanism,
             Mechanism::Door { .. } | Mechanism::Button { .. } | Mechanism::Switch | Mechanism::Breakable
         );
+        let (old, new) = ((self.memory.state, self.memory.locked), (loaded.state, loaded.locked));
+        if has_a_place && old.0 != DeviceState::Gone && old != new {
+            self.fire("doubled");
+        }
         if self.memory.state == DeviceState::Gone || has_a_place {
             self.memory = loaded;
             self.cancels_think = true;
@@ -203,7 +216,7 @@ impl DeviceTransition {
     fn branch(&mut self, input: DeviceInput, number: f32) {
         let before = self.memory.value;
         self.memory.value = match input {
-            DeviceInput::Set | DeviceInput::SetAndTest => f32::from(u8::from(number != 0.0)),
+            DeviceInput::Set | DeviceInput::SetAndTest => f32::from(u8::from(number.trunc() != 0.0)),
             DeviceInput::Toggle | DeviceInput::ToggleAndTest => 1.0 - before,
             _ => before,
         };

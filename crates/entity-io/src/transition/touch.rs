@@ -4,10 +4,10 @@
 //! locked while its filter refuses the player's name: it is then off, and its value is 1 if it is enabled.
 
 use super::DeviceTransition;
-use crate::device::{Device, DeviceInput, DeviceMemory, DeviceState};
+use crate::device::{Device, DeviceInput, DeviceMemory, DeviceState, Mechanism};
 
 impl DeviceTransition {
-    pub(super) fn trigger(&mut self, device: &Device, once: bool, input: DeviceInput) {
+    pub(super) fn trigger(&mut self, device: &Device, input: DeviceInput) {
         let before = self.memory;
         if before.state == DeviceState::Gone {
             match input {
@@ -17,7 +17,7 @@ impl DeviceTransition {
                 DeviceInput::Spawn => {
                     self.memory = DeviceMemory { busy: before.busy, ..device.loaded };
                     if self.memory.state == DeviceState::On {
-                        self.come_on(once);
+                        self.come_on(device);
                     }
                 }
                 _ => {}
@@ -32,7 +32,7 @@ impl DeviceTransition {
             DeviceInput::Toggle => (!was_enabled, before.locked),
             DeviceInput::Lock => (was_enabled, true),
             DeviceInput::Unlock => (was_enabled, false),
-            _ => return self.notice(once, input),
+            _ => return self.notice(device, input),
         };
         let is_on = is_enabled && !locked;
         self.memory.state = if is_on { DeviceState::On } else { DeviceState::Off };
@@ -43,22 +43,23 @@ impl DeviceTransition {
         } else if is_on && !was_on && input == DeviceInput::Unlock {
             // The filter is asked at every touch, but a touch starts only once.
             self.fire("enabled");
-            self.notice(once, DeviceInput::Trigger);
+            self.notice(device, DeviceInput::Trigger);
         } else if is_on && !was_on {
-            self.come_on(once);
+            self.come_on(device);
         }
     }
 
     /// A trigger that comes on touches whoever is in it.
-    fn come_on(&mut self, once: bool) {
+    fn come_on(&mut self, device: &Device) {
         self.fire("enabled");
         if self.memory.busy {
-            self.notice(once, DeviceInput::Touch);
+            self.notice(device, DeviceInput::Touch);
         }
     }
 
-    /// `Trigger` says that the trigger's `wait` is over.
-    fn notice(&mut self, once: bool, input: DeviceInput) {
+    /// `Trigger` says that someone is still in it.
+    fn notice(&mut self, device: &Device, input: DeviceInput) {
+        let Mechanism::Trigger { once, deaf_for } = device.mechanism else { return };
         let is_on = self.memory.state == DeviceState::On;
         match input {
             DeviceInput::Touch => {
@@ -66,15 +67,21 @@ impl DeviceTransition {
                 if is_on {
                     self.memory.reference = 1.0;
                     self.fire("onstarttouch");
-                    self.notice(once, DeviceInput::Trigger);
+                    self.notice(device, DeviceInput::Trigger);
                 }
             }
-            DeviceInput::Trigger if is_on && self.memory.busy => {
+            DeviceInput::Trigger if is_on && self.memory.busy && !self.memory.held => {
                 self.fire("ontrigger");
                 if once {
                     self.remove();
+                } else if deaf_for > 0.0 {
+                    self.memory.held = true;
+                    self.think_after(DeviceInput::Return, None, deaf_for);
                 }
             }
+            DeviceInput::Return => self.memory.held = false,
+            DeviceInput::Join if is_on => self.fire("onstarttouch"),
+            DeviceInput::Part if is_on => self.fire("onendtouch"),
             DeviceInput::Leave => {
                 self.memory.busy = false;
                 self.end_touch();

@@ -7,6 +7,8 @@ use super::{DeviceTransition, has_flag, with_flag_input};
 use crate::device::{DeviceInput, DeviceMemory, DeviceState, Mechanism};
 use crate::motion::TrackLeg;
 
+/// The parameter of a `Stop` or `Toggle` that a train sends itself as it passes a node.
+pub const AT_NODE: f32 = -1.0;
 /// A driver backs at this share of the top speed.
 const BACKING_SPEED: f32 = 0.25;
 
@@ -71,6 +73,9 @@ impl DeviceTransition {
             return;
         }
         self.run_along(leg, DeviceInput::Arrive);
+        if is_moving && !goes && number != AT_NODE {
+            self.fire("interrupted");
+        }
         if goes && speed != 0.0 && !is_moving && !is_waiting {
             self.fire("onstart");
             // A train that is started against the end of its track arrives there again.

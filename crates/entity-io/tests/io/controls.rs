@@ -88,7 +88,8 @@ fn a_triggers_filter_decides_who_counts() {
     let who = |filter: Entity| {
         let trigger = named("trigger_multiple", "it").with("spawnflags", 1).with("filtername", "f");
         let red = named("filter_activator_tfteam", "red").with("TeamNum", 2);
-        let io = IoFixture::new([door("gate"), trigger.with("OnTrigger", "gate,Open,,0,-1"), filter, red]).0;
+        let entities = [door("gate"), trigger.with("OnTrigger", "gate,Open,,0,-1"), filter, red];
+        let io = crate::support::try_read_in("css", entities).unwrap();
         io.triggers.first().map(|trigger| trigger.team)
     };
     let of_class = |class| named("filter_activator_class", "f").with("filterclass", class);

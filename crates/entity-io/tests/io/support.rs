@@ -32,10 +32,18 @@ pub fn relay(name: &str, output: &str) -> Entity {
 
 /// Every model is a cube of 64.
 pub fn try_read(entities: impl IntoIterator<Item = Entity>) -> Result<EntityIo, IoLimitExceeded> {
+    try_read_in("hl2", entities)
+}
+
+pub fn try_read_in(
+    game: &str,
+    entities: impl IntoIterator<Item = Entity>,
+) -> Result<EntityIo, IoLimitExceeded> {
     let entities: Vec<_> = [Entity::new("worldspawn")].into_iter().chain(entities).collect();
     let context = IoContext {
         model_bounds: &vec![Bounds { min: Vec3::splat(-32.0), max: Vec3::splat(32.0) }; entities.len()],
-        profile: &Profile::named("hl2").unwrap(),
+        profile: &Profile::named(game).unwrap(),
+        entry: waysmith_entity_io::MapEntry::NewGame,
     };
     EntityIo::of(&Map { entities, ..Map::default() }, &context)
 }

@@ -54,9 +54,10 @@ fn an_unknown_class_may_fire_its_outputs() {
 }
 
 #[test]
-fn an_added_output_may_reach_its_target() {
-    let output = "relay,AddOutput,OnTrigger gate:Open::0:-1,0,-1";
-    assert_eq!(met(output, relay("relay", "")), [(UnmodelledReason::AddOutput, "gate".into())]);
+fn an_output_that_is_added_to_an_unmodelled_one_may_reach_its_target() {
+    let output = "it,AddOutput,OnTrigger gate:Open::0:-1,0,-1";
+    assert_eq!(met(output, named("mymod_keypad", "it")), [(UnmodelledReason::AddOutput, "gate".into())]);
+    assert_eq!(met(output, relay("it", "")), []);
 }
 
 #[test]
@@ -84,18 +85,10 @@ fn every_change_to_a_spinning_brush_is_unknown() {
 
 #[test]
 fn start_up_events_that_depend_on_an_earlier_map_may_or_may_not_fire() {
-    let auto = || Entity::new("logic_auto");
-    let open = "gate,Open,,0,-1";
-    for auto in
-        [auto().with("OnMapTransition", open), auto().with("globalstate", "g").with("OnMapSpawn", open)]
-    {
-        let fixture = IoFixture::new([door("gate"), auto]);
-        let gate = fixture.device("gate");
-        assert_eq!(
-            (gate.start, &gate.states[..], fixture.0.unknowns.len()),
-            (Closed, &[Closed, Open][..], 1)
-        );
-    }
+    let auto = Entity::new("logic_auto").with("globalstate", "g").with("OnMapSpawn", "gate,Open,,0,-1");
+    let fixture = IoFixture::new([door("gate"), auto]);
+    let gate = fixture.device("gate");
+    assert_eq!((gate.start, &gate.states[..], fixture.0.unknowns.len()), (Closed, &[Closed, Open][..], 1));
 }
 
 #[test]

@@ -178,6 +178,10 @@ pub enum ClassTrait {
     HealthFromModel,
     /// Players may get a weapon out of it, such as a grenade.
     HoldsWeapon,
+    /// It is a weapon that does no damage where it is aimed.
+    Harmless,
+    /// It destroys the physics objects that touch it, whatever its flags.
+    DestroysObjects,
     /// Plans and pictures call it a door.
     Door,
     /// As an objective it is something to carry or to carry to, rather than a control point.

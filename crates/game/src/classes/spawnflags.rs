@@ -75,6 +75,9 @@ pub enum Spawnflag {
     EnableMotionOnGravityGun,
     GravityGunNeverPicksUp,
     PreventPickup,
+    // Weapons.
+    StartsConstrained,
+    DenyPickup,
 
     // What decides whether an unmodelled class acts on players.
     NoDamage,

@@ -145,6 +145,9 @@ pub struct Body {
     /// Whether players start without `weapons` in a map that equips them as they spawn.
     #[serde(default)]
     pub equip_replaces_weapons: bool,
+    /// Whether the use key does nothing.
+    #[serde(default)]
+    pub lacks_use_key: bool,
 }
 
 /// Damage in percent of full health: `percent` + `percent_per_speed` × (speed − `safe_speed`).

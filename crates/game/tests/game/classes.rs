@@ -34,7 +34,6 @@ fn one_bit_is_a_different_flag_in_each_class() {
     assert!(has("func_button", Spawnflag::UseActivates) && !has("func_door", Spawnflag::UseActivates));
     assert!(has("func_door", Spawnflag::TouchActivates));
     assert!(has("trigger_push", Spawnflag::OnlyClientsInVehicles));
-    assert!(!has("trigger_teleport", Spawnflag::OnlyClientsInVehicles));
 }
 
 #[test]

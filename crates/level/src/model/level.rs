@@ -3,7 +3,7 @@
 use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use waysmith_entity_io::{Device, DeviceId, DeviceState, Mechanism, UnmodelledEntity, Wire};
+use waysmith_entity_io::{Device, DeviceId, DeviceInput, DeviceState, Mechanism, UnmodelledEntity, Wire};
 
 use super::edit_outcome::EditOutcome;
 use super::entities::{Control, Door, LooseBox};
@@ -166,6 +166,19 @@ impl Level {
     /// The positions at which a link begins and ends.
     pub fn ends(&self, link: &Link) -> (Vec3, Vec3) {
         (self.waypoint(link.from).position, self.waypoint(link.to).position)
+    }
+
+    /// The needs of a link that must be met before it is taken. A trigger on the way down may still make a fall safe.
+    pub fn needs_beforehand(&self, link: &Link) -> Vec<Need> {
+        let is_met_on_the_way = |need: &Need| {
+            let Some((device, [DeviceState::On])) = self.states_needed(need) else { return false };
+            let mut effects = link.touches.iter().flat_map(|index| &self.triggers[*index as usize].effects);
+            self.devices[device.index()].mechanism == Mechanism::FallFilter
+                && effects.any(|it| {
+                    (it.device, it.input, it.delay) == (device, DeviceInput::Enable, 0.0) && !it.on_leaving
+                })
+        };
+        link.needs.iter().filter(|need| !is_met_on_the_way(need)).cloned().collect()
     }
 
     /// The device that a need is about, and the states that meet it. `None` if it is not about a device.

@@ -99,6 +99,9 @@ pub enum Tag {
         trigger: u32,
         by: Activation,
         aim: Aim,
+        /// The waypoint is not in it. It is touched by a jump if it is overhead, and otherwise by walking up to a wall.
+        #[serde(default, skip_serializing_if = "is_default")]
+        from_outside: bool,
         #[serde(default, skip_serializing_if = "is_default")]
         needs: Vec<Need>,
     },

@@ -106,6 +106,10 @@ impl ResolvedConfig {
         Ok(Self { starts, goal, areas, ends })
     }
 
+    pub fn has_goal(&self) -> bool {
+        self.goal.is_some() || !self.ends.endings.is_empty()
+    }
+
     /// The starts of `MAP.toml`, or else the map's one start, or else all its spawns. The list is never empty.
     pub fn spawns(&self, map_world: &MapWorld) -> Result<Vec<SpawnPoint>, GenerateError> {
         if !self.starts.is_empty() {

@@ -11,6 +11,9 @@ use waysmith_sim::{DEEPEST_FALL, GroundProbe, ITEM_RADIUS, Medium, Spot};
 
 use crate::survey::{Lattice, SPACING, cell_at, cells_around};
 
+/// The games reliably free a player who is this far in a wall, or twice as far in a floor.
+pub const HARMLESS_OVERLAP: f32 = 4.5;
+
 /// The state assignments under which an item is looked for, best first.
 const ITEM_BASES: [BaseStates; 3] = [BaseStates::Start, BaseStates::Usual, BaseStates::Clear];
 

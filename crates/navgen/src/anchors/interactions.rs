@@ -10,11 +10,14 @@ use waysmith_physics::{BaseStates, SightCache, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, MapWorld, Medium, Spot, Target};
 
 use super::anchor::{Anchor, AnchorKind};
-use crate::survey::{LatticeNode, NodeId, StraightFall, Survey, falls_from};
+use crate::ends::feet_touching;
+use crate::survey::{LatticeNode, Leap, NodeId, SPACING, StraightFall, Survey, falls_from};
 
 /// A zone with fewer nodes is a ledge or a table, and gets a spot only if no room does.
 const SMALLEST_ROOM: u32 = 40;
 const MAX_SPOTS_IN_EXIT: usize = 16;
+/// So many of the nodes nearest to a goal in mid-air are tried for a running jump.
+const MAX_TAKE_OFFS: usize = 4000;
 /// When every spot needs some state, this many are compared for the one that needs least.
 const MAX_COMPARED: usize = 16;
 
@@ -57,11 +60,29 @@ pub fn take_off(map_world: &MapWorld, survey: &Survey, target: &Target) -> Optio
         jumps_into_it(node.spot.position)
             || node.boundary_sides().flat_map(|side| falls_from(&probe, node, side)).any(falls_into_it)
     };
-    let mut bounds = target.surroundings(world).grown(Vec3::splat(rise));
+    let at_start = world.based_on(BaseStates::Start);
+    let leap = Leap {
+        world: &at_start,
+        envelope: JumpEnvelope::new(&world.profile, true),
+        volume: target.bounds,
+        reach: 0.0,
+    };
+    let leaps_there = |node: &&LatticeNode| {
+        node.boundary_sides().next().is_some()
+            && leap.works_from(node.spot.position, |rise| leap.envelope.reach(rise))
+    };
+    let mut bounds = target.surroundings(world).grown(Vec3::splat(rise)).union(leap.surroundings());
     bounds.max.z += DEEPEST_FALL;
-    let mut nodes = Vec::from_iter(lattice.within(bounds).map(|id| &lattice[id]));
+    let mut nodes = Vec::from_iter(
+        lattice.nodes.iter().filter(|it| bounds.nearest(it.spot.position) == it.spot.position),
+    );
     nodes.sort_by_key(|node| node.spot.position.distance(target.bounds.centre()).to_bits());
-    nodes.into_iter().find(gets_there).map(|node| node.spot)
+    let nodes = nodes.iter().copied();
+    nodes
+        .clone()
+        .find(gets_there)
+        .or_else(|| nodes.take(MAX_TAKE_OFFS).find(leaps_there))
+        .map(|node| node.spot)
 }
 
 /// The search for one target's spots.
@@ -98,6 +119,9 @@ impl<'a> SpotSearch<'a> {
         }
         let nodes = self.ranked_nodes();
         self.add_one_for_each_room(&nodes);
+        if self.target.is_volume() && self.target.means == Activation::Touch {
+            self.add_spots_at_walls();
+        }
         if self.spots.is_empty() {
             self.spots.extend(self.spot_with_fewest_needs(&nodes));
         }
@@ -179,6 +203,32 @@ impl<'a> SpotSearch<'a> {
                 && !self.served.contains(&zones.zone(node))
                 && self.is_proved_from(&spot, node)
                 && self.probe.with_support(&spot, |probe| probe.has_floor_under_centre(&spot))
+            {
+                self.served.insert(zones.zone(node));
+                self.spots.push(spot);
+            }
+        }
+    }
+
+    /// A trigger that stands only a little out of a wall or a door lies between that and the last row of nodes.
+    fn add_spots_at_walls(&mut self) {
+        let Survey { lattice, zones, .. } = self.survey;
+        let at_start = self.probe.world.based_on(BaseStates::Start);
+        let probe = GroundProbe::new(&at_start);
+        let wanted = feet_touching(self.target.bounds, probe.standing);
+        let mut nodes = Vec::from_iter(lattice.within(wanted.grown(Vec3::new(SPACING, SPACING, 0.0))));
+        nodes.sort_by_key(|id| lattice[*id].spot.position.distance(self.target.bounds.centre()).to_bits());
+        for node in nodes {
+            let wants_spot =
+                self.spots.is_empty() || (self.target.is_control() && zones.zone_size(node) >= SMALLEST_ROOM);
+            if !wants_spot || !zones.is_unconditional(node) || self.served.contains(&zones.zone(node)) {
+                continue;
+            }
+            let from = lattice[node].spot;
+            let way = (wanted.grown(Vec3::splat(-4.0)).nearest(from.position) - from.position).with_z(0.0);
+            let wall = at_start.sweep(probe.hull(&from), from.position + Vec3::Z, way).end;
+            if let Ok(spot) = probe.stride(&from, wall.move_towards(from.position, 0.25).xy())
+                && self.is_proved_from(&spot, node)
             {
                 self.served.insert(zones.zone(node));
                 self.spots.push(spot);

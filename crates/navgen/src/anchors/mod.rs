@@ -15,12 +15,15 @@ mod lookup;
 
 use glam::Vec3;
 use waysmith_files::InputError;
+use waysmith_game::Spawnflag;
 use waysmith_level::{EntityRef, Goal, Tag, UnplacedEntity};
-use waysmith_sim::{GroundProbe, MapWorld, Spot, Target, USE_REACH, tag_of, unplaced};
+use waysmith_sim::{
+    GroundProbe, ITEM_RADIUS, JumpEnvelope, MapWorld, Spot, Target, USE_REACH, tag_of, unplaced,
+};
 
 pub use self::anchor::{Anchor, AnchorKind};
 pub use self::config::{AreaRequest, ResolvedConfig, SpawnPoint};
-pub use self::entity_spots::{free_position_near, resting_spot, touches_item};
+pub use self::entity_spots::{HARMLESS_OVERLAP, free_position_near, resting_spot, touches_item};
 pub use self::lookup::entity_named;
 use crate::ends::{Ending, feet_touching};
 use crate::error::GenerateError;
@@ -99,9 +102,13 @@ impl Anchors {
             let role = profile.role(class);
             role.is_pickup() || role.is_objective()
         };
+        let highest_hands =
+            profile.body.standing_height + JumpEnvelope::new(profile, false).apex + ITEM_RADIUS;
         for (_, entity) in lookup::entities_by_position(map_world, is_wanted) {
-            if entity.brush_model().is_none() {
-                let spot = entity_spots::pickup_spot(map_world.world(), &survey.lattice, entity.origin());
+            if entity.brush_model().is_none() && !Spawnflag::DenyPickup.is_set(entity) {
+                let hangs = Spawnflag::StartsConstrained.is_set(entity);
+                let spot = entity_spots::pickup_spot(map_world.world(), &survey.lattice, entity.origin())
+                    .filter(|spot| !hangs || entity.origin().z - spot.position.z <= highest_hands);
                 self.add_if_reached(spot, tag_of(profile, entity), unplaced(entity));
             }
         }

@@ -26,6 +26,7 @@ pub fn wire_dropped_boxes(level: &mut Level, map_world: &MapWorld) {
         let release = if loose.frozen { DeviceInput::Kill } else { DeviceInput::Spawn };
         for wire in level.wires.iter().filter(|wire| wire.to == device && wire.input == release) {
             wires.extend(loose.starts_in.iter().map(|trigger| Wire {
+                for_each: false,
                 to: level.triggers[*trigger as usize].device,
                 input: DeviceInput::Touch,
                 delay: wire.delay + (2.0 * fall / gravity.max(1.0)).sqrt(),

@@ -171,7 +171,8 @@ fn record(level: &mut Level, numbered: &NumberedGraph, target: &Target, proved: 
         }
         Subject::Trigger(trigger) => {
             add_waypoint(&mut level.triggers[trigger as usize]);
-            Tag::Trigger { trigger, by: target.means, aim, needs }
+            let from_outside = target.is_touched_from_outside(numbered.map_world.world(), numbered.spot(id));
+            Tag::Trigger { trigger, by: target.means, aim, from_outside, needs }
         }
         Subject::Box(index) => {
             level.boxes[index as usize].waypoint.get_or_insert(id);

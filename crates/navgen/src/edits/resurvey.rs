@@ -37,7 +37,7 @@ pub fn apply(
     let probe = GroundProbe::new(map_world.world());
 
     let mut fresh_anchors = Anchors::at_spawns(map_world, config)?;
-    let survey = Survey::run(map_world, fresh_anchors.spots(), &seeds)?;
+    let survey = Survey::run(map_world, fresh_anchors.spots(), &seeds, config.has_goal())?;
     fresh_anchors.add_entities(map_world, &survey, config);
     let diff = SurveyDiff::new(&probe, &survey, &old, &seeds);
     // An area name that is meant for the new floor has so far gone to the floor below it.

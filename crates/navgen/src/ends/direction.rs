@@ -43,10 +43,20 @@ pub fn divide(map_world: &MapWorld, all: Vec<Transition>, spawn: Option<Vec3>, h
         |transition: &Transition| transition.landmark.is_some() && idleness(map_world, transition) == STUB;
     let live = all.iter().filter(|transition| transition.is_live()).exactly_one().ok();
     let has_misleading_spawn = !has_other_goal
-        && live.is_some_and(|live| distance(live) <= NEAR_SPAWN && distance(live) == nearest)
+        && live.is_some_and(|live| {
+            distance(live) <= NEAR_SPAWN && distance(live) == nearest && live.backwardness <= 0
+        })
         && all.iter().any(is_stub);
+    // So is one by an exit that names show to lead on, where they show another to lead back.
+    let by_the_spawn =
+        all.iter().find(|it| distance(it) == nearest && nearest <= NEAR_SPAWN).map(|it| it.backwardness);
+    let is_outvoted = by_the_spawn.is_some_and(|own| {
+        own < 0 && all.iter().any(|it| it.backwardness > 0 && it.backwardness - own >= LEADS_BACK)
+    });
     let score = |transition: &Transition| {
-        if has_misleading_spawn {
+        if is_outvoted {
+            transition.backwardness * CLEAR_LEAD
+        } else if has_misleading_spawn {
             transition.backwardness + idleness(map_world, transition)
         } else if has_choice {
             score_among_others(map_world, transition, distance(transition), nearest)

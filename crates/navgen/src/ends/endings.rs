@@ -10,7 +10,7 @@ use waysmith_level::{DeviceId, EntityRef, Goal, Mechanism};
 use waysmith_sim::{GroundProbe, MapWorld};
 
 use super::map_names;
-use super::transitions::{Exit, Transition};
+use super::transitions::{Exit, Transition, transition_volumes};
 use crate::anchors::free_position_near;
 
 /// Bounds the time that a map with thousands takes.
@@ -112,7 +112,9 @@ pub fn ranked(map_world: &MapWorld, onward: &[Transition], others: Vec<Ending>, 
             map: Some(map_world.shapes().map.entities[exit.entity].text("map").into()),
             is_live: exit.is_live,
             is_round_trip: onward.iter().any(is_way_round),
-            is_leftover: transition.landmark.is_none() || is_outside(map_world, exit),
+            is_leftover: transition.landmark.is_none()
+                || is_outside(map_world, exit)
+                || misses_its_volumes(map_world, exit),
             backwardness: transition.backwardness,
         }));
     }
@@ -131,6 +133,13 @@ pub fn ranked(map_world: &MapWorld, onward: &[Transition], others: Vec<Ending>, 
         )
     });
     endings
+}
+
+/// Whether an exit that must be walked into is far from all its transition volumes.
+fn misses_its_volumes(map_world: &MapWorld, exit: &Exit) -> bool {
+    let volumes = transition_volumes(map_world, &map_world.shapes().map.entities[exit.entity]);
+    let near = exit.bounds.grown(Vec3::splat(map_world.player().standing_height));
+    exit.is_touched && !volumes.is_empty() && volumes.iter().all(|it| !map_world.bounds(*it).touches(&near))
 }
 
 /// Whether an exit that must be walked into lies in the void.

@@ -33,8 +33,9 @@ fn aligned(own: &str, other: &str) -> (Vec<String>, Vec<String>) {
 }
 
 pub fn is_same(own: &str, other: &str) -> bool {
-    let (own, other) = aligned(own, other);
-    own == other && own.len() > 1
+    let own = plain(own);
+    let own = words(own.strip_prefix("sdk_").unwrap_or(&own));
+    own == words(&plain(other)) && own.len() > 1
 }
 
 /// By the first word that differs, after a common beginning.
@@ -75,11 +76,12 @@ pub fn in_landmark(own: &str, other: &str, landmark: &str) -> i32 {
     order as i32 * BY_LANDMARK
 }
 
-/// Mappers name an exit after its part, as in `changelevel_start`. A landmark has both parts, one in each map.
+/// Mappers name an exit after its part, as in `changelevel_start`, and so too a map that is still to be made.
+/// A landmark has both parts, one in each map.
 pub fn in_exit_name(name: &str) -> i32 {
     let words = words(&name.to_ascii_lowercase());
     let has_any = |wanted: &[&str]| i32::from(words.iter().any(|word| wanted.contains(&word.as_str())));
-    (has_any(&["back", "prev", "previous", "start", "entry", "entrance"])
+    (has_any(&["back", "before", "prev", "previous", "start", "entry", "entrance"])
         - has_any(&["next", "end", "exit", "out"]))
         * BY_WORD
 }

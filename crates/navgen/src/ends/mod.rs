@@ -46,7 +46,7 @@ impl Ends {
     pub(crate) fn of(map_world: &MapWorld, map_name: &str, given: GivenEnds) -> Self {
         let rule = map_world.shapes().profile.start_rule();
         let spawn = start::picked_spawn(map_world, rule);
-        let origin = given.start.or(spawn.map(|spawn| map_world.label(spawn).position));
+        let origin = spawn.map(|spawn| map_world.label(spawn).position).or(given.start);
         let others = endings::without_transition(map_world, map_name, rule);
 
         let mut transitions = transitions::all(map_world, map_name, rule);
@@ -70,7 +70,7 @@ impl Ends {
                 .or_else(|| spawn.filter(|_| uses_one_spawn).map(|spawn| Start::at_spawn(map_world, spawn)))
         };
 
-        let origin = start.as_ref().map(|start| start.origin).or(origin).unwrap_or_default();
+        let origin = start.as_ref().map(|start| start.origin).or(given.start).or(origin).unwrap_or_default();
         let is_settled = given.goal.is_some() || rule == StartRule::AnySpawn;
         let endings = endings::ranked(map_world, &onward, others, origin);
         let spare_landmark = ways.spare_landmark.filter(|_| start.is_some());

@@ -72,7 +72,9 @@ pub fn at_arrival(map_world: &MapWorld, back: &Transition, picked_spawn: Option<
         // The mapper's spawn stands for the end of the ride.
         let origin = near_spawn.or(picked_spawn).or_else(|| search.any_floor())?;
         (origin, Some(format!("players may arrive on `{train}`, which comes from the map before")))
-    } else if let Some(spawn) = picked_spawn.filter(|spawn| is_only_evidence(back, *spawn)) {
+    } else if let Some(spawn) =
+        picked_spawn.filter(|spawn| is_only_evidence(back, *spawn) && search.sees(*spawn, landmark.position))
+    {
         (spawn, None)
     } else if let Some(feet) = search.floor_of_transition(near_spawn) {
         (feet, None)

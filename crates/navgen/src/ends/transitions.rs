@@ -139,6 +139,7 @@ pub fn all(map_world: &MapWorld, map_name: &str, rule: StartRule) -> Vec<Transit
         let backwardness = map_names::sequence(map_name, map)
             + map_names::in_landmark(map_name, map, first.text("landmark"))
             + map_names::in_exit_name(first.text("targetname"))
+            + map_names::in_exit_name(map)
             + if Spawnflag::ToPreviousChapter.is_set(first) { OUTRIGHT } else { 0 };
         let landmark = landmark_of(map_world, first).map(|index| map_world.label(index));
         Transition { landmark, exits, map: Some(map.into()), backwardness }

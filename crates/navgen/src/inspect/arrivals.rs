@@ -8,13 +8,10 @@ use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{DEEPEST_FALL, GroundProbe, MapWorld};
 
 use super::inspector::Inspector;
-use crate::anchors::{ResolvedConfig, SpawnPoint, free_position_near, resting_spot};
+use crate::anchors::{HARMLESS_OVERLAP, ResolvedConfig, SpawnPoint, free_position_near, resting_spot};
 use crate::error::GenerateError;
 use crate::input::GenerateInput;
 use crate::survey::{StraightFall, is_survivable};
-
-/// The games reliably free a player who is this far in a wall, or twice as far in a floor.
-const HARMLESS_OVERLAP: f32 = 4.5;
 
 /// How well a player's hull fits at a position, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

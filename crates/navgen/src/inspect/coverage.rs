@@ -34,8 +34,9 @@ impl Inspector<'_> {
     /// Surveys the map without generating a level. `input` must be the one that the map world was built from.
     pub fn surveyed_floor(self, input: GenerateInput) -> Result<SurveyedFloor, GenerateError> {
         let map_world = self.map_world;
-        let mut anchors = Anchors::at_spawns(map_world, &ResolvedConfig::new(map_world, input)?)?;
-        let survey = Survey::run(map_world, anchors.spots(), &[])?;
+        let config = ResolvedConfig::new(map_world, input)?;
+        let mut anchors = Anchors::at_spawns(map_world, &config)?;
+        let survey = Survey::run(map_world, anchors.spots(), &[], config.has_goal())?;
         anchors.add_pickups(map_world, &survey);
 
         let (mut spawns, mut pickups) = (Vec::new(), Vec::new());

@@ -48,7 +48,8 @@ impl Crossing {
     pub fn add(&mut self, probe: &GroundProbe, feet: Vec3, heading: Vec3) {
         let push_at = |feet: Vec3| probe.world.effects(probe.crouched, feet, Vec3::ZERO).push;
         let push = push_at(feet);
-        if push == Vec3::ZERO {
+        // A push that acts once is gone by the second try.
+        if push == Vec3::ZERO && probe.world.effects(probe.crouched, feet, Vec3::ZERO).launch.is_none() {
             return;
         }
         self.cells += 1;

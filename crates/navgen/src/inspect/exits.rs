@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use waysmith_game::{Hull, StartRule};
-use waysmith_level::{Activation, Control, DeviceId, DeviceInput, EntityRef, Mechanism, WaypointId};
+use waysmith_level::{
+    Activation, Control, DeviceId, DeviceInput, EntityRef, LinkKind, Mechanism, WaypointId,
+};
 use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::Collider;
 use waysmith_sim::{MapWorld, USE_REACH};
@@ -11,13 +13,23 @@ use super::inspection::Inspection;
 use crate::ends::{Ending, EndingKind, feet_touching, landmark_of, transition_volumes};
 use crate::survey::{NodeId, SPACING};
 
+/// How far from a landmark floor is looked for that has it in sight.
+const LANDMARK_SURROUNDINGS: f32 = 256.0;
+/// In bytes.
+const LONGEST_NAME: usize = 31;
 /// A running player is found in a trigger up to a tick's run past its edge.
 const RUN_PER_TICK: f32 = 8.0;
+/// In units a second.
+const TOP_SPEED: f32 = 1000.0;
+/// In seconds. With more time, something may carry a player anywhere.
+const LONGEST_DELAY: f32 = 0.5;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ExitFault {
     NoMap,
     NoLandmark,
+    /// The game cuts the value of this key short, and so does not find what it names.
+    TooLong(&'static str),
     /// A player who fires it at `feet` touches none of its transition volumes. The game tries only once.
     OutsideVolume {
         volume: EntityRef,
@@ -58,11 +70,32 @@ impl Inspection<'_> {
             None
         } else if entity.text("map").is_empty() {
             Some(ExitFault::NoMap)
+        } else if let Some(key) =
+            ["map", "landmark"].into_iter().find(|key| entity.text(key).len() > LONGEST_NAME)
+        {
+            Some(ExitFault::TooLong(key))
         } else if landmark_of(self.map_world, entity).is_none() {
             Some(ExitFault::NoLandmark)
         } else {
             self.outside_volume(exit.device, &self.fixed_volumes(exit))
         }
+    }
+
+    /// The landmark of an exit without a transition volume, if it has no way or line of sight to the exit.
+    pub fn hidden_landmark(&self, exit: &Ending) -> Option<EntityRef> {
+        let entity = self.map_world.entity(&exit.label);
+        let landmark = self
+            .map_world
+            .label(landmark_of(self.map_world, entity).filter(|_| exit.kind == EndingKind::Exit)?);
+        let around = Bounds::around([landmark.position]).grown(Vec3::splat(LANDMARK_SURROUNDINGS));
+        let is_seen = |feet: Vec3| {
+            self.is_line_free(feet + Vec3::Z * self.probe().crouched.height(), landmark.position + Vec3::Z)
+        };
+        let is_hidden = transition_volumes(self.map_world, entity).is_empty()
+            && self.waypoint_below(landmark.position).is_none()
+            && !is_seen(exit.label.position)
+            && !self.floor_within(around).any(|(feet, _)| is_seen(feet));
+        is_hidden.then_some(landmark)
     }
 
     /// The transition volume that a player who fires an exit here should be in, and is not.
@@ -98,6 +131,7 @@ impl Inspection<'_> {
         let label = self.map_world.label(*volumes.first()?);
         let volume = Volume::of(self.map_world, volumes);
         let mut may_be_inside = level.unknowns.iter().any(|unknown| unknown.affects.contains(&exit));
+        let has_teleport = level.links.iter().any(|link| link.kind == LinkKind::Teleport);
         let mut outside = None;
         for control in level.buttons.iter().chain(&level.triggers) {
             let mut firings = control.effects.iter().filter(|it| {
@@ -105,16 +139,19 @@ impl Inspection<'_> {
             });
             let Some(first) = firings.next() else { continue };
             // Otherwise nothing says where the player is by then.
-            let is_at_once = [first].into_iter().chain(firings).all(|it| it.delay == 0.0 && !it.on_leaving)
+            let delay = firings.clone().map(|it| it.delay).fold(first.delay, f32::max);
+            let is_soon = (delay == 0.0 || (delay <= LONGEST_DELAY && !has_teleport))
+                && !first.on_leaving
+                && firings.all(|it| !it.on_leaving)
                 && control.by.iter().all(|by| matches!(by, Activation::Touch | Activation::Use))
                 && !self.has_parent(control.label.entity as usize);
-            if !is_at_once {
+            if !is_soon {
                 may_be_inside = true;
                 continue;
             }
-            let entries = self.entries(control);
+            let entries = if delay == 0.0 { self.entries(control) } else { Vec::new() };
             if entries.is_empty() {
-                let reach = self.reach_of(control);
+                let reach = self.reach_of(control).grown(Vec3::splat(delay * TOP_SPEED));
                 let meets = |it: &usize| {
                     feet_touching(self.map_world.bounds(*it), self.running_hull()).touches(&reach)
                 };

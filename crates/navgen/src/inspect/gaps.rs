@@ -287,8 +287,10 @@ impl<'a> GapFinder<'a> {
 fn shortcuts(inspection: &Inspection) -> Shortcuts {
     let (map_world, probe) = (inspection.map_world, inspection.probe());
     let mut shortcuts = Shortcuts::default();
-    let rungs =
-        probe.climbing_lines().flat_map(|line| ladders::sections(&probe, line.bottom, line.top)).flatten();
+    let rungs = probe
+        .climbing_lines()
+        .flat_map(|line| ladders::usable_sections(&probe, line.bottom, line.top))
+        .flatten();
     for candidate in
         ladders::candidates(&probe).into_iter().chain(rungs.flat_map(|rung| ladders::leaps(&probe, rung)))
     {

@@ -67,8 +67,9 @@ impl Inspection<'_> {
             return None;
         }
 
-        let sections =
-            Vec::from_iter(lines.iter().flat_map(|[bottom, top]| ladders::sections(&probe, *bottom, *top)));
+        let sections = Vec::from_iter(
+            lines.iter().flat_map(|[bottom, top]| ladders::usable_sections(&probe, *bottom, *top)),
+        );
         let is_reached =
             lattice.within(bounds.grown(MARGIN)).any(|node| lattice[node].spot.medium == Medium::Ladder);
         let mut between_rungs = sections

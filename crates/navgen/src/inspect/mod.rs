@@ -47,4 +47,4 @@ pub use out_of_bounds::{OutOfBounds, OutOfBoundsMove};
 pub use pits::Pit;
 
 pub use crate::ends::{Ending, EndingKind, Ends, Start, StartKind};
-pub use wider_reach::{Aid, Lead, WiderReach};
+pub use wider_reach::{Aid, ArmsReach, Lead, WiderReach};

@@ -45,7 +45,9 @@ impl Inspection<'_> {
                 is_blocked_at_start: !node.spot.is_stable(&at_start)
                     || !borders_void(&GroundProbe::new(&at_start), node),
             });
-        let under_terrain = self.falls_under_terrain.par_iter().map(|from| OutOfBoundsMove {
+        // A swimmer who gets under the terrain may swim back, which the lattice does not show.
+        let is_dry = |from: &&Vec3| !probe.world.is_in_liquid(**from + Vec3::Z);
+        let under_terrain = self.falls_under_terrain.par_iter().filter(is_dry).map(|from| OutOfBoundsMove {
             to: OutOfBounds::UnderTerrain,
             from: *from,
             is_blocked_at_start: false,

@@ -3,7 +3,7 @@
 //! The other steps take no notice of triggers, so all their routes may lead through one that a player can avoid. Whether
 //! the level can be finished, or lost, may depend on that.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use itertools::Itertools;
 use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +13,7 @@ use waysmith_map::Bounds;
 use waysmith_sim::{JumpEnvelope, MapWorld, Medium, Proof, Spot, Target, prover};
 
 use super::builder::GraphBuilder;
-use super::graph::{LONGEST_LINK, MAX_DEGREE, SHORTEST_LINK, VertexId};
+use super::graph::{LONGEST_LINK, MAX_DEGREE, SHORTEST_LINK, Vertex, VertexId};
 use crate::survey::{AXES, NodeId, SPACING};
 
 /// A dodge keeps this far from the trigger, since a player does not follow a link exactly.
@@ -24,10 +24,18 @@ const WIDE_MARGIN: f32 = 16.0;
 const LONGEST_DETOUR: f32 = 2048.0;
 /// The cells between the ends of a jump or a crawl and the last that are clear of the trigger.
 const RUN_UP_CELLS: [usize; 2] = [3, 5];
-const MAX_CELLS_CROSSED: i32 = 8;
+const MAX_CELLS_CROSSED: i32 = 16;
 /// How many places are tried for a crossing from one side to another.
 const MAX_TRIES: usize = 4;
 const TAKE_OFF_SECONDS: [f32; 4] = [0.2, 0.3, 0.1, 0.4];
+
+/// A straight move from one side of a trigger to another.
+#[derive(Clone, Copy)]
+struct Crossing {
+    ends: [NodeId; 2],
+    /// How far beside the nodes it runs, to keep to a wall.
+    offset: Vec2,
+}
 
 pub fn link(builder: &mut GraphBuilder, map_world: &MapWorld, targets: &[Target]) {
     for target in targets {
@@ -70,8 +78,8 @@ impl<'a, 'b> Dodger<'a, 'b> {
             }
         }
         let crossings = self.edges.iter().filter_map(|(node, axis)| self.crossing_from(*node, *axis));
-        let by_sides = crossings.into_group_map_by(|ends| ends.map(|end| self.side_of[&end]));
-        for ([from, to], crossings) in by_sides.into_iter().sorted() {
+        let by_sides = crossings.into_group_map_by(|it| it.ends.map(|end| self.side_of[&end]));
+        for ([from, to], crossings) in by_sides.into_iter().sorted_by_key(|(sides, _)| *sides) {
             if !self.has_route(self.sides[from][0], self.sides[to][0]) {
                 self.cross(crossings);
             }
@@ -186,14 +194,26 @@ impl<'a, 'b> Dodger<'a, 'b> {
         Some(side)
     }
 
-    /// The ends of a straight move across the trigger to another side, if the trigger leaves room for one.
-    fn crossing_from(&self, edge: NodeId, axis: usize) -> Option<[NodeId; 2]> {
+    /// The way to a wall beside a node, if a player who keeps to it stays clear of the trigger ahead.
+    fn offset_to_wall(&self, edge: NodeId, axis: usize) -> Option<Vec2> {
+        let (probe, feet) = (&self.builder.probe, self.spot(edge).position);
+        let ahead = (AXES[axis].as_vec2() * 2.0 * SPACING).extend(0.0);
+        [1, 3].into_iter().find_map(|turns| {
+            let aside = (AXES[(axis + turns) % 4].as_vec2() * SPACING).extend(0.0);
+            let wall = probe.world.sweep(probe.standing, feet + Vec3::Z, aside);
+            let offset = (aside * wall.fraction).move_towards(Vec3::ZERO, 0.25);
+            (wall.hit() && !self.touches(&[feet + offset, feet + offset + ahead], false, 0.5))
+                .then(|| offset.xy())
+        })
+    }
+
+    /// A straight move past the trigger to another side, if the trigger leaves room beside, above or below it.
+    fn crossing_from(&self, edge: NodeId, axis: usize) -> Option<Crossing> {
         let (lattice, probe) = (self.builder.lattice, &self.builder.probe);
         let (feet, envelope) = (self.spot(edge).position, JumpEnvelope::new(&probe.world.profile, true));
         let Bounds { min, max } = self.trigger.bounds;
-        if max.z > feet.z + envelope.rise && min.z < feet.z + probe.crouched.height() {
-            return None;
-        }
+        let fills_height = max.z > feet.z + envelope.rise && min.z < feet.z + probe.crouched.height();
+        let offset = if fills_height { self.offset_to_wall(edge, axis)? } else { Vec2::ZERO };
         let floor_in = |cells: i32| {
             let below = lattice.in_cell(lattice[edge].cell + AXES[axis] * cells);
             let below = below.filter(|node| self.spot(*node).position.z <= feet.z + envelope.rise);
@@ -207,12 +227,12 @@ impl<'a, 'b> Dodger<'a, 'b> {
             RUN_UP_CELLS.into_iter().map(|cells| lattice.along(node, direction, cells)).find(has_room)
         };
         let ends = [back_from(edge, -AXES[axis])?, back_from(beyond, AXES[axis])?];
-        (self.side_of.get(&ends[0])? != self.side_of.get(&ends[1])?).then_some(ends)
+        (self.side_of.get(&ends[0])? != self.side_of.get(&ends[1])?).then_some(Crossing { ends, offset })
     }
 
     /// Links the first of some crossings that a player makes, and tries those in the open first.
-    fn cross(&mut self, mut crossings: Vec<[NodeId; 2]>) {
-        crossings.sort_by_key(|ends| {
+    fn cross(&mut self, mut crossings: Vec<Crossing>) {
+        crossings.sort_by_key(|Crossing { ends, .. }| {
             let [from, to] = ends.map(|end| self.spot(end));
             (
                 self.builder.clearance.is_tight(ends[0]),
@@ -220,14 +240,16 @@ impl<'a, 'b> Dodger<'a, 'b> {
                 *ends,
             )
         });
-        let proved = crossings.iter().step_by(crossings.len().div_ceil(MAX_TRIES)).find_map(|ends| {
-            let [from, to] = ends.map(|end| self.builder.vertex_on(end).spot);
-            Some((*ends, self.prove_crossing(&from, &to)?))
+        let proved = crossings.iter().step_by(crossings.len().div_ceil(MAX_TRIES)).find_map(|crossing| {
+            let [from, to] = crossing.ends.map(|end| self.vertex_beside(end, crossing.offset));
+            let (from, to) = (from?, to?);
+            Some((crossing.ends, self.prove_crossing(&from.spot, &to.spot)?, [from, to]))
         });
-        let Some((ends, proof)) = proved else { return };
-        let [from, to] = ends.map(|end| {
-            let vertex = self.builder.add(self.builder.vertex_on(end));
-            self.sides[self.side_of[&end]].push(vertex);
+        let Some((ends, proof, vertices)) = proved else { return };
+        let [from, to] = vertices.map(|vertex| {
+            let side = self.side_of[&vertex.node];
+            let vertex = self.builder.add(vertex);
+            self.sides[side].push(vertex);
             vertex
         });
         let spots = [from, to].map(|end| self.builder.graph[end].spot);
@@ -246,6 +268,15 @@ impl<'a, 'b> Dodger<'a, 'b> {
         }
     }
 
+    fn vertex_beside(&self, node: NodeId, offset: Vec2) -> Option<Vertex> {
+        let (mut vertex, probe) = (self.builder.vertex_on(node), &self.builder.probe);
+        if offset != Vec2::ZERO {
+            vertex.spot =
+                probe.snapped(probe.stride(&vertex.spot, self.spot(node).position.xy() + offset).ok()?);
+        }
+        Some(vertex)
+    }
+
     fn remove(&mut self, vertices: [VertexId; 2]) {
         for side in &mut self.sides {
             side.retain(|vertex| !vertices.contains(vertex));
@@ -257,6 +288,9 @@ impl<'a, 'b> Dodger<'a, 'b> {
 
     fn prove_crossing(&self, from: &Spot, to: &Spot) -> Option<Proof> {
         let world = self.builder.probe.world;
+        if !self.touches(&[from.position, to.position], false, 0.5) {
+            return prover::find_walk(world, from, to);
+        }
         let paces =
             [false, true].into_iter().filter(|sprint| !sprint || world.profile.body.sprint_speed.is_some());
         let jumps = paces.cartesian_product(TAKE_OFF_SECONDS).map(|(sprint, at)| {

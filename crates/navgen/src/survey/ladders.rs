@@ -4,7 +4,8 @@
 use glam::{IVec2, Vec2, Vec3};
 use waysmith_map::Bounds;
 use waysmith_physics::LadderLine;
-use waysmith_sim::{GroundProbe, JumpEnvelope, Medium, Spot};
+use waysmith_physics::World;
+use waysmith_sim::{GroundProbe, JumpEnvelope, Medium, Spot, dynamic_states};
 
 use super::candidate::LinkCandidate;
 use super::lattice::{CellSpot, cell_at, cell_centre, cells_around};
@@ -29,6 +30,8 @@ pub fn candidates(probe: &GroundProbe) -> Vec<LinkCandidate<CellSpot>> {
     let both_ways = |a: CellSpot, b: CellSpot| [LinkCandidate::between(a, b), LinkCandidate::between(b, a)];
     let mut found = Vec::new();
     for line in probe.climbing_lines() {
+        let supporting = world_with_ladder(probe, line.bottom, line.top);
+        let probe = &supporting.as_ref().map_or(*probe, GroundProbe::new);
         for rungs in sections(probe, line.bottom, line.top) {
             for pair in rungs.windows(2) {
                 found.extend(both_ways(pair[0], pair[1]));
@@ -45,6 +48,17 @@ pub fn candidates(probe: &GroundProbe) -> Vec<LinkCandidate<CellSpot>> {
         }
     }
     found
+}
+
+/// The states in which a ladder is there, if it must first be switched on or moved here.
+fn world_with_ladder(probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Option<World> {
+    let middle = Spot { position: bottom.midpoint(top), is_low: false, medium: Medium::Ladder };
+    dynamic_states::support(probe.world, &middle).into_changed()
+}
+
+/// Like [`sections`], in the states in which the ladder is there.
+pub fn usable_sections(probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Vec<Vec<CellSpot>> {
+    sections(&world_with_ladder(probe, bottom, top).as_ref().map_or(*probe, GroundProbe::new), bottom, top)
 }
 
 /// The jumps between a rung and floor that is further off than its landings.
@@ -69,7 +83,7 @@ pub fn leaps(probe: &GroundProbe, rung: CellSpot) -> Vec<LinkCandidate<CellSpot>
 }
 
 /// The rungs of each unbroken part of a climbing line on which a player has room to hang.
-pub fn sections(probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Vec<Vec<CellSpot>> {
+fn sections(probe: &GroundProbe, bottom: Vec3, top: Vec3) -> Vec<Vec<CellSpot>> {
     let world = probe.world;
     let count = (bottom.distance(top) / SAMPLE_SPACING).ceil().max(1.0);
     let sample = |index: usize| {

@@ -8,7 +8,7 @@
 //! and [`ladders`] supplies more. A candidate that ends on new floor is proved at once, and the flood goes on
 //! from its landing. The others are proved only if sparsification needs them, and most never are. When no
 //! candidate is left, the survey tries [`lifts`], jumps with the lower gravity that [`modifiers`] finds, jumps from
-//! [`corners`], and then climbs from boxes.
+//! [`corners`], climbs from boxes and, in a map with a goal, [`last_resorts`].
 
 mod arrivals;
 mod candidate;
@@ -16,7 +16,9 @@ pub mod corners;
 mod expand;
 mod falls;
 mod flood;
+mod in_the_air;
 pub mod ladders;
+mod last_resorts;
 mod lattice;
 mod ledge_queue;
 mod ledges;
@@ -35,6 +37,8 @@ use waysmith_sim::{GroundProbe, MapWorld, Spot, dynamic_states};
 pub use self::candidate::LinkCandidate;
 pub use self::falls::{StraightFall, falls_from, is_survivable, move_over};
 use self::flood::Flood;
+pub use self::in_the_air::Leap;
+pub use self::last_resorts::slope_below;
 pub use self::lattice::{
     AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_at, cell_centre, cells_around, cells_towards,
     most_clearance_first,
@@ -59,6 +63,8 @@ pub struct Survey {
     pub first_beyond_boxes: NodeId,
     /// In a map that leaks, the first position outside it at which the flood was stopped.
     pub first_outside: Option<Vec3>,
+    /// The ends of the last resorts that were not proved, and lead to floor that the lattice lacks.
+    pub unproved: Vec<[Vec3; 2]>,
 }
 
 impl Survey {
@@ -68,8 +74,10 @@ impl Survey {
         map_world: &MapWorld,
         spawns: impl Iterator<Item = Spot>,
         seeds: &[Spot],
+        has_goal: bool,
     ) -> Result<Self, GenerateError> {
         let mut surveyor = Surveyor::new(map_world, &Vec::from_iter(spawns))?;
+        surveyor.edges = has_goal.then(Vec::new);
         surveyor.explore()?;
         for seed in seeds {
             surveyor.flood.spread_from(CellSpot::nearest(*seed))?;
@@ -117,6 +125,9 @@ struct Surveyor<'a> {
     corners: Vec<Ledge>,
     /// This node and all later ones were found after a jump from a corner.
     first_beyond_corners: Option<NodeId>,
+    /// In a map with a goal, the ledges that have not been tried for last resorts.
+    edges: Option<Vec<Ledge>>,
+    last_resorts: Vec<LinkCandidate<CellSpot>>,
 }
 
 impl<'a> Surveyor<'a> {
@@ -138,6 +149,8 @@ impl<'a> Surveyor<'a> {
             scanned_ledges: Vec::new(),
             corners: Vec::new(),
             first_beyond_corners: None,
+            edges: None,
+            last_resorts: Vec::new(),
             ladder_moves: ladders::candidates(&probe),
             climbs: Vec::new(),
             candidates: Vec::new(),
@@ -166,6 +179,9 @@ impl<'a> Surveyor<'a> {
                 open = std::mem::take(&mut self.climbs);
             }
             if open.is_empty() {
+                open = self.last_resort_candidates();
+            }
+            if open.is_empty() {
                 return Ok(());
             }
             let mut rest = &open[..];
@@ -187,6 +203,9 @@ impl<'a> Surveyor<'a> {
         if !steps.is_empty() {
             let ledges = queue.ledges.par_iter().with_min_len(64);
             self.climbs.par_extend(ledges.filter_map(|ledge| ledges::box_climb(probe, ledge, steps)));
+        }
+        if let Some(edges) = &mut self.edges {
+            edges.extend(&queue.ledges);
         }
         self.corners.extend(queue.ledges.iter().filter(|ledge| ledge.direction.abs() == IVec2::ONE));
         if self.modifiers.best().gravity < 1.0 {
@@ -236,6 +255,18 @@ impl<'a> Surveyor<'a> {
         let found =
             corners.par_iter().with_min_len(16).flat_map_iter(|ledge| corners::candidates(probe, ledge));
         found.filter(|candidate| matters(&candidate.from) || matters(&candidate.to)).collect()
+    }
+
+    fn last_resort_candidates(&mut self) -> Vec<LinkCandidate<CellSpot>> {
+        let (probe, lattice) = (&self.probe, &self.flood.lattice);
+        let edges = self.edges.as_mut().map(std::mem::take).unwrap_or_default();
+        let found: Vec<_> = edges
+            .par_iter()
+            .with_min_len(64)
+            .filter_map(|ledge| last_resorts::candidate(probe, lattice, ledge))
+            .collect();
+        self.last_resorts.extend(&found);
+        found
     }
 
     /// Floods from the end of each lift trip that can now be boarded. Returns whether there was any.
@@ -291,7 +322,9 @@ impl<'a> Surveyor<'a> {
             || Zones::new(self.map_world.world(), &lattice),
             || self.candidates.iter().filter_map(|candidate| candidate.on_lattice(&lattice)).collect(),
         );
+        let unproved = self.last_resorts.iter().filter(|candidate| lattice.find(&candidate.to).is_none());
         Survey {
+            unproved: unproved.map(|it| [it.from.spot.position, it.to.spot.position]).collect(),
             zones,
             candidates,
             rides: self.rides,

@@ -143,6 +143,16 @@ impl<'a> CausalGraph<'a> {
         }
         // Optimistically, a thrown prop or a player's weight breaks what would otherwise take a weapon.
         let is_optimistic = optimism == Optimism::Optimistic;
+        let shots =
+            level.waypoints.iter().flat_map(|it| &it.tags).filter(|tag| matches!(tag, Tag::SeeButton { .. }));
+        for need in shots.flat_map(Tag::needs) {
+            // Whoever can shoot a button can shoot what is before it.
+            if let Need::Break { device } = *need
+                && !level.links.iter().any(|link| link.needs.contains(need))
+            {
+                trivial.insert(device);
+            }
+        }
         for need in level.links.iter().flat_map(|link| &link.needs) {
             let may_be_smashed = |device: DeviceId| is_optimistic && !level.devices[device.index()].sheltered;
             if let Need::Break { device } = *need
@@ -189,6 +199,17 @@ impl<'a> CausalGraph<'a> {
     /// themselves.
     pub fn descendants(&self, sources: impl IntoIterator<Item = DeviceId>) -> DeviceSet {
         reachable(sources, &self.receivers, |device| self.relevant.contains(device))
+    }
+
+    /// The relevant timers that are not among some devices, but whose outputs reach one.
+    pub fn timers_beside(&self, devices: &DeviceSet) -> Vec<DeviceId> {
+        let mut found =
+            reachable(devices.iter().copied(), &self.senders, |device| self.relevant.contains(device));
+        found.retain(|it| {
+            !devices.contains(it)
+                && matches!(self.level.devices[it.index()].mechanism, Mechanism::Timer { .. })
+        });
+        found.into_iter().collect()
     }
 
     /// The members of `within` whose outputs can reach `device`, including the device itself.

@@ -21,6 +21,7 @@ fn weapon_tools(level: &Level, class: &str, ability: Option<Ability>, optimism: 
             Tools::GRAVITY_GUN | Tools::SHOOTING | Tools::BREAKING
         }
         Some(Ability::GravityGun) => Tools::GRAVITY_GUN,
+        None if EntityClass::named(class).has_trait(ClassTrait::Harmless) => Tools::NONE,
         None if level.players.needs_scope || EntityClass::named(class).has_trait(ClassTrait::Melee) => {
             Tools::BREAKING
         }

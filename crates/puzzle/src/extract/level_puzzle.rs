@@ -59,7 +59,7 @@ impl LevelPuzzle {
                 max_occupants,
                 &lasting_states,
             );
-            races::note_possible_races(level, places, &mut tables, starts.len());
+            races::note_possible_races(&causal_graph, places, &mut tables, starts.len());
             tables
         };
         let mut tables = tabulate(&places, BTreeSet::new());
@@ -130,7 +130,7 @@ impl LevelPuzzle {
     pub fn region_for(&mut self, level: &Level, area: usize) -> &Name {
         let regions = &mut self.puzzle.regions;
         let region = *self.main_regions[area].get_or_insert_with(|| {
-            let mut taken = regions.iter().map(|region| region.symbol.clone()).collect();
+            let mut taken = regions.iter().map(|region| (region.symbol.clone(), 1)).collect();
             regions.push(Name::plain(names::area_symbol(&mut taken, &level.areas[area].name)));
             regions.len() - 1
         });

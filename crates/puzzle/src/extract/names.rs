@@ -2,7 +2,7 @@
 //! files.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 use itertools::Itertools;
 use waysmith_game::{ClassTrait, EntityClass};
@@ -25,14 +25,19 @@ pub fn to_symbol(text: &str) -> String {
     words.map(str::to_ascii_lowercase).join("-")
 }
 
+/// The symbols that are taken, each with the last number that was put after it.
+pub type Taken = HashMap<String, u32>;
+
 /// Numbers a symbol from 2 if it is taken, and marks the result as taken.
-fn claim_symbol(taken: &mut HashSet<String>, wanted: &str) -> String {
+fn claim_symbol(taken: &mut Taken, wanted: &str) -> String {
     let mut symbol = wanted.to_owned();
-    let mut number = 1;
-    while !taken.insert(symbol.clone()) {
+    let mut number = taken.get(wanted).copied().unwrap_or(1);
+    while taken.contains_key(&symbol) {
         number += 1;
         symbol = format!("{wanted}-{number}");
     }
+    taken.insert(symbol.clone(), 1);
+    taken.insert(wanted.to_owned(), number);
     symbol
 }
 
@@ -90,7 +95,7 @@ pub fn device_names(level: &Level, devices: &[DeviceId]) -> Vec<Name> {
 
 /// The symbols of the values of a device's variable.
 pub fn value_symbols(device: &Device, values: &[RestState]) -> Vec<String> {
-    let mut taken = HashSet::new();
+    let mut taken = Taken::new();
     values.iter().map(|value| claim_symbol(&mut taken, &value_symbol(device, value))).collect()
 }
 
@@ -149,7 +154,7 @@ pub fn device_state_of(device: &Device, symbol: &str) -> Option<DeviceState> {
 /// states.
 pub fn window_symbols(level: &Level, tables: &IoTables) -> Vec<String> {
     let devices = device_names(level, &tables.devices);
-    let mut taken = HashSet::new();
+    let mut taken = Taken::new();
     let mut symbols = vec!["idle".to_owned()];
     for window in &tables.windows {
         let is_final = |interval: &StateInterval| {
@@ -178,7 +183,7 @@ pub fn main_regions(level: &Level, region_map: &RegionMap) -> Vec<Option<RegionI
     main
 }
 
-pub fn area_symbol(taken: &mut HashSet<String>, name: &str) -> String {
+pub fn area_symbol(taken: &mut Taken, name: &str) -> String {
     let name = to_symbol(name);
     let short = Area::short_name(&name);
     claim_symbol(taken, &format!("area-{}", if short.is_empty() { "unnamed" } else { short }))
@@ -212,7 +217,7 @@ pub fn region_names(
     let regions = (0..count).map(|region| (region, areas_of(region))).sorted_by_key(|(region, areas)| {
         areas.first().map_or((usize::MAX, true), |area| (*area, main[*area] != Some(*region)))
     });
-    let mut taken = HashSet::new();
+    let mut taken = Taken::new();
     let mut named = Vec::new();
     for (region, areas) in regions {
         let areas = areas.into_iter().map(|area| level.areas[area].name.as_str()).collect_vec();
@@ -238,6 +243,13 @@ fn describe_region(areas: &[&str], waypoint: Option<&Waypoint>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_symbol_that_is_taken_gets_the_next_free_number() {
+        let mut taken = Taken::new();
+        let symbols = ["hall", "hall-3", "hall", "hall", "hall-2"].map(|it| claim_symbol(&mut taken, it));
+        assert_eq!(symbols, ["hall", "hall-3", "hall-2", "hall-4", "hall-2-2"]);
+    }
 
     #[test]
     fn any_name_gives_a_symbol_that_pddl_accepts() {

@@ -19,6 +19,8 @@ use super::timed_runs::{OPTIMISTIC_HEAD_START, OPTIMISTIC_LENGTH_FACTOR, carries
 
 /// In milliseconds. Two players who count down press within this time of one another.
 const PARTNER_PAUSE: u32 = 100;
+/// In seconds.
+const SHORTEST_USEFUL_DEAFNESS: f32 = 2.0;
 const MAX_PRESSES: usize = 4;
 const MAX_CONTROLS_PER_DEVICE: usize = 6;
 const MAX_RACES_PER_DEVICE: usize = 96;
@@ -28,9 +30,39 @@ const MAX_EVENTS_COMPARED: usize = 32;
 
 type Timings = BTreeMap<EventId, Timing>;
 
+/// The milliseconds between two events at the least.
+fn shortest_pause(players: usize) -> u32 {
+    if players > 1 { PARTNER_PAUSE } else { milliseconds(REACTION_SECONDS) }
+}
+
+/// Whether players may trip a trigger, undo what it did, and pass it again before it fires anew.
+fn may_be_passed_while_deaf(
+    graph: &CausalGraph,
+    places: &PlaceGraph,
+    tables: &IoTables,
+    device: DeviceId,
+) -> bool {
+    let (Mechanism::Trigger { deaf_for, .. } | Mechanism::Relay { deaf_for, .. }) =
+        graph.level.devices[device.index()].mechanism
+    else {
+        return false;
+    };
+    let own = &tables.timings[&device];
+    let is_tripped = |event: &EventId| {
+        let mut actions = places.stimuli.get(*event).actions.iter();
+        actions.any(|(_, action)| matches!(action, DeviceAction::PassThrough | DeviceAction::Enter))
+    };
+    let is_contested = |other: &DeviceId| {
+        tables.timings.get(other).is_some_and(|it| it.keys().any(|event| !own.contains_key(event)))
+    };
+    deaf_for >= SHORTEST_USEFUL_DEAFNESS
+        && own.keys().any(is_tripped)
+        && graph.descendants([device]).iter().any(is_contested)
+}
+
 /// The devices that some event leaves unsettled for long enough that another might follow.
 fn contested(tables: &IoTables, players: usize) -> impl Iterator<Item = (DeviceId, &Timings)> {
-    let shortest = if players > 1 { PARTNER_PAUSE } else { milliseconds(REACTION_SECONDS) };
+    let shortest = shortest_pause(players);
     let timings = tables.timings.iter().map(|(device, timings)| (*device, timings));
     timings.filter(move |(_, timings)| timings.values().any(|timing| timing.unsettled >= shortest))
 }
@@ -62,13 +94,14 @@ fn recovery(level: &Level, stimulus: &Stimulus) -> Option<u32> {
         Mechanism::Button { seconds, returns_after, .. } => {
             Some(milliseconds(2.0 * seconds + returns_after?))
         }
-        Mechanism::Trigger { once: true } | Mechanism::Breakable => None,
+        Mechanism::Trigger { once: true, .. } | Mechanism::Breakable => None,
         _ => Some(0),
     }
 }
 
 /// Marks the devices at which players might win a race as imprecise.
-pub fn note_possible_races(level: &Level, places: &PlaceGraph, tables: &mut IoTables, players: usize) {
+pub fn note_possible_races(graph: &CausalGraph, places: &PlaceGraph, tables: &mut IoTables, players: usize) {
+    let level = graph.level;
     let judge = RaceJudge {
         level,
         places,
@@ -77,8 +110,14 @@ pub fn note_possible_races(level: &Level, places: &PlaceGraph, tables: &mut IoTa
         event_places: places.event_places().map(|(event, place, _)| (event, place)).unique().into_group_map(),
         footprints: (!places.edges.iter().any(carries)).then(|| Footprints::new(level)),
     };
-    let raced = contested(tables, players).filter(|(device, timings)| judge.may_be_raced(*device, timings));
-    for device in raced.map(|(device, _)| device).collect_vec() {
+    let is_raced = |(device, timings): &(&DeviceId, &Timings)| {
+        let is_contested =
+            timings.values().any(|it| it.unsettled.max(it.last_input) >= shortest_pause(players));
+        tables.busy_at_start.contains(device)
+            || (is_contested && judge.may_be_raced(**device, timings))
+            || may_be_passed_while_deaf(graph, places, tables, **device)
+    };
+    for device in tables.timings.iter().filter(is_raced).map(|(device, _)| *device).collect_vec() {
         tables.imprecisions.entry(device).or_insert(Imprecision::TransientState);
     }
 }
@@ -106,10 +145,11 @@ impl RaceJudge<'_> {
         if timings.len() > MAX_EVENTS_COMPARED || (self.players > 1 && timings.len() > 1) {
             return true;
         }
-        // An event that takes a while to arrive may be set off first.
+        // The second event may come before the first has settled, or has even arrived.
         timings.iter().permutations(2).any(|pair| {
             let [(first, own), (second, other)] = [pair[0], pair[1]];
-            let time = if other.unsettled > 0 { own.unsettled.max(own.latency) } else { own.unsettled };
+            let is_late = other.unsettled > 0 || own.last_input >= shortest_pause(self.players);
+            let time = if is_late { own.unsettled.max(own.last_input) } else { own.unsettled };
             time > 0 && self.may_follow(*first, *second, time)
         })
     }

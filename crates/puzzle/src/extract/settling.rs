@@ -3,7 +3,7 @@
 use glam::Vec3;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use waysmith_entity_io::{Activator, DeviceSnapshot, IoState, TriggerCrossing};
+use waysmith_entity_io::{Activator, Delivery, DeviceSnapshot, IoState, TriggerCrossing};
 use waysmith_level::{DeviceId, DeviceInput, DeviceMemory, DeviceState, DoorRole, Level, Mechanism};
 
 /// Entity I/O that is still busy after so many inputs is taken to loop for ever.
@@ -14,6 +14,8 @@ const MIN_REMAINING_SECONDS: f32 = 2.0;
 const SLOW_DOOR_SECONDS: f32 = 0.75;
 /// The least time between two actions of a player.
 pub const REACTION_SECONDS: f32 = 0.3;
+/// In milliseconds: the time of a loop's last input, later than any game ends.
+const ENDLESS: u32 = 100_000_000;
 /// The end of a device's last interval.
 pub const NEVER: u32 = u32::MAX;
 
@@ -34,6 +36,8 @@ pub struct Stimulus {
     pub actions: Vec<(DeviceId, DeviceAction)>,
     /// In a race, what is done before the `actions`, in order.
     pub lead_up: Vec<EarlierAction>,
+    /// The timers that may find something changed afterwards. Those that run fire again.
+    pub timers: Vec<DeviceId>,
     // Both describe the activator.
     pub team: Option<u8>,
     pub position: Option<Vec3>,
@@ -59,6 +63,7 @@ impl Stimulus {
             .iter()
             .map(|earlier| earlier.device)
             .chain(self.actions.iter().map(|(device, _)| *device))
+            .chain(self.timers.iter().copied())
     }
 }
 
@@ -114,12 +119,18 @@ pub struct Timing {
     pub unsettled: u32,
     /// When its first input arrives.
     pub latency: u32,
+    /// When the last input from another device does.
+    pub last_input: u32,
+    /// When it last changes in any way.
+    pub last_change: u32,
 }
 
 impl Timing {
     pub fn extend_to(&mut self, other: Self) {
         self.unsettled = self.unsettled.max(other.unsettled);
         self.latency = self.latency.max(other.latency);
+        self.last_input = self.last_input.max(other.last_input);
+        self.last_change = self.last_change.max(other.last_change);
     }
 }
 
@@ -205,6 +216,17 @@ impl<'a> Settler<'a> {
             }
             self.settle(target, simultaneous[0].1 == [DeviceInput::Leave], &mut response);
         }
+        let is_running = |timer: &DeviceId| {
+            devices.iter().any(|(device, _)| device == timer) && self.io.state(*timer) == DeviceState::On
+        };
+        let running = Vec::from_iter(stimulus.timers.iter().copied().filter(is_running));
+        for timer in &running {
+            self.io.send(*timer, DeviceInput::Arrive, activator);
+        }
+        if !running.is_empty() {
+            response.rest.recurring.clear();
+            self.settle(target, false, &mut response);
+        }
         response
     }
 
@@ -216,8 +238,8 @@ impl<'a> Settler<'a> {
             self.inputs_delivered += if self.io.run(seconds) { 1 } else { MAX_INPUTS.pow(2) };
             return;
         }
-        for (_, time) in std::iter::from_fn(|| self.io.advance()).take(MAX_INPUTS) {
-            self.clock = time;
+        for delivery in std::iter::from_fn(|| self.io.advance()).take(MAX_INPUTS) {
+            self.clock = delivery.seconds;
             self.inputs_delivered += 1;
         }
     }
@@ -237,17 +259,16 @@ impl<'a> Settler<'a> {
         let before = *occupants;
         match action {
             DeviceAction::Send(input) => vec![input],
-            DeviceAction::PassThrough => [TriggerCrossing::Enter, TriggerCrossing::Leave]
-                .iter()
-                .filter_map(|crossing| crossing.input(before))
-                .collect(),
+            DeviceAction::PassThrough => {
+                vec![TriggerCrossing::Enter.input(before), TriggerCrossing::Leave.input(before)]
+            }
             DeviceAction::Enter => {
                 *occupants = self.max_occupants.min(before + 1);
-                Vec::from_iter(TriggerCrossing::Enter.input(before))
+                vec![TriggerCrossing::Enter.input(before)]
             }
             DeviceAction::Leave if before > 0 => {
                 *occupants = before - 1;
-                Vec::from_iter(TriggerCrossing::Leave.input(before - 1))
+                vec![TriggerCrossing::Leave.input(before - 1)]
             }
             DeviceAction::Leave => Vec::new(),
         }
@@ -261,13 +282,16 @@ impl<'a> Settler<'a> {
         let (start_time, mut latency) = (self.clock, None);
         let mut inputs = 0;
         while inputs < MAX_INPUTS
-            && let Some((receiver, time)) = self.io.advance()
+            && let Some(Delivery { to: receiver, is_think, seconds: time }) = self.io.advance()
         {
             inputs += 1;
             self.clock = time;
             let elapsed = (time - start_time).max(0.0);
             if receiver == target {
                 latency.get_or_insert(milliseconds(elapsed));
+                let last_input = if inputs > MAX_INPUTS / 2 { ENDLESS } else { milliseconds(elapsed) };
+                response.timing.last_input =
+                    response.timing.last_input.max(if is_think { 0 } else { last_input });
             }
             let memory = self.io.memories()[target.index()];
             if history[history.len() - 1].1 != memory {
@@ -294,7 +318,12 @@ impl<'a> Settler<'a> {
             last: response.rest.snapshot.memory,
             min_first_seconds: self.min_first_seconds(target, history[0].1.state, is_leaving),
         };
-        response.timing.extend_to(Timing { unsettled: timeline.unsettled(), latency: latency.unwrap_or(0) });
+        response.timing.extend_to(Timing {
+            unsettled: timeline.unsettled(),
+            latency: latency.unwrap_or(0),
+            last_input: 0,
+            last_change: milliseconds(history[history.len() - 1].0),
+        });
         response.intervals = timeline.intervals();
     }
 }

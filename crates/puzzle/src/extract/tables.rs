@@ -9,12 +9,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use waysmith_entity_io::START_UP_SECONDS;
 use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_planner::{Effect, Event, EventId, VariableId};
 
 use super::causal_graph::{CausalGraph, DeviceSet};
 use super::settling::{
     DeviceAction, DeviceResponse, EarlierAction, NEVER, RestState, Settler, StateInterval, Stimulus, Timing,
+    milliseconds,
 };
 
 const MAX_VALUES_PER_VARIABLE: usize = 128;
@@ -56,6 +58,9 @@ impl Stimuli {
         stimulus
             .actions
             .splice(0..0, acting.map(|device| (*device, DeviceAction::Send(DeviceInput::Return))));
+        if !graph.is_optimistic {
+            stimulus.timers = graph.timers_beside(&reached);
+        }
         let mut key = StimulusKey {
             actions: stimulus.actions.clone(),
             lead_up: stimulus.lead_up.clone(),
@@ -119,6 +124,8 @@ pub struct IoTables {
     pub timings: BTreeMap<DeviceId, BTreeMap<EventId, Timing>>,
     /// The events of the races that end otherwise if players take their time after the first press.
     pub decisive_races: BTreeSet<EventId>,
+    /// The devices that the map's own events still get to once players can act.
+    pub busy_at_start: DeviceSet,
 }
 
 impl IoTables {
@@ -144,6 +151,7 @@ impl IoTables {
                 imprecisions: BTreeMap::new(),
                 timings: BTreeMap::new(),
                 decisive_races: BTreeSet::new(),
+                busy_at_start: DeviceSet::new(),
             },
         };
         tabulator.find_initial_values(initial_stimulus);
@@ -245,6 +253,15 @@ impl Tabulator<'_> {
             let mut response = settler.respond(&states, &stimulus, device, &loaded[&device]);
             response.rest.occupants +=
                 noticed.iter().filter(|it| **it == (device, DeviceAction::Enter)).count();
+            let start_up = milliseconds(START_UP_SECONDS);
+            if response.timing.last_input > start_up {
+                result.busy_at_start.insert(device);
+            }
+            if response.timing.last_change.max(response.timing.last_input) > start_up
+                && graph.queried.contains(&device)
+            {
+                result.imprecisions.insert(device, Imprecision::TransientState);
+            }
             if reached.contains(&device) && ancestors.is_empty() {
                 result.imprecisions.insert(device, Imprecision::TooComplex);
             } else if !response.intervals.is_empty() && graph.queried.contains(&device) {

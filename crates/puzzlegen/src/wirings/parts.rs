@@ -186,6 +186,7 @@ impl WirableParts {
             }
             for (output, leaf) in activation_outputs(level, button).cartesian_product(&leaves) {
                 wired.wires.push(Wire {
+                    for_each: false,
                     from: button.device,
                     output: output.to_ascii_lowercase(),
                     to: *leaf,

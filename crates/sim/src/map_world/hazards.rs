@@ -32,7 +32,7 @@ impl MapWorld<'_> {
 
     fn survivable_hazard(&self, index: usize, entity: &Entity) -> Option<Hazard> {
         let touch = EntityClass::of(entity).touch;
-        if !matches!(touch, TouchEffect::Hurt | TouchEffect::Beam) {
+        if !matches!(touch, TouchEffect::Hurt | TouchEffect::Beam | TouchEffect::Kill) {
             return None;
         }
         let effects = TriggerEffects::of(&self.names, entity)?;
@@ -45,7 +45,7 @@ impl MapWorld<'_> {
         }
         let solids =
             Vec::from_iter(appearances.iter().flat_map(|it| self.shapes.solids(entity, it.placement)));
-        let is_steady = touch == TouchEffect::Hurt && effects.damage_rate == entity.number("damage");
+        let is_steady = touch == TouchEffect::Hurt && entity.number("damagemodel") == 0.0;
         Some(Hazard {
             entity: index,
             bounds: (!solids.is_empty()).then(|| Bounds::of_solids(&solids)),

@@ -1,6 +1,6 @@
 //! Laying out the dynamic entities: where each map entity is in each state, and what each mover is to a player.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use waysmith_entity_io::{EntityIo, PlayerFilter};
@@ -169,7 +169,7 @@ impl LayoutBuilder<'_> {
     fn classify(&mut self, dynamic: DynamicId, parts: &[(usize, Appearance)]) -> Dynamic {
         // It has a teleport, a push, a ladder or water.
         let mut transports = false;
-        let mut has_floor = false;
+        let mut floors = BTreeSet::new();
         let mut is_only_solid = true;
         for (index, appearance) in parts {
             let entity = &self.shapes.map.entities[*index];
@@ -189,21 +189,32 @@ impl LayoutBuilder<'_> {
                 && !is_liquid
                 && let Some(outline) = Outline::of(&self.shapes.solids(entity, appearance.placement))
             {
-                has_floor |= !outline.is_slab() && dynamic != TEAM;
+                floors.extend((!outline.is_slab() && dynamic != TEAM).then_some(*index));
                 if self.is_barrier(dynamic, *index, appearance, &outline) {
                     let when = appearance.when.into_iter().flatten().collect();
                     self.barriers.push(Barrier { dynamic, when, outline });
                 }
             }
         }
+        let has_floor = !floors.is_empty();
         let only_obstructs = !transports && !has_floor;
         let Some(device) = self.devices.device_of(dynamic) else {
             // Until a team is chosen, the player is in neither.
             return Dynamic { every: 0b11, start: 0, clear: 0, only_obstructs, is_only_solid };
         };
         if has_floor {
+            // Its buttons and other small parts are nothing to ride on.
+            let own = self.io.devices[device.index()].label.entity as usize;
+            let is_large = |index: &usize| {
+                self.shapes.model_bounds(&self.shapes.map.entities[*index]).size().truncate().min_element()
+                    >= self.shapes.profile.body.width
+            };
+            floors.retain(is_large);
+            floors.insert(own);
             let trips = Vec::from_iter(
-                ways_between_rests(self.io, device).iter().filter_map(|way| self.lift_trip(device, way)),
+                ways_between_rests(self.io, device)
+                    .iter()
+                    .filter_map(|way| self.lift_trip(device, way, &floors)),
             );
             if !trips.is_empty() {
                 self.lifts.push(Lift { dynamic, device, trips });
@@ -246,8 +257,13 @@ impl LayoutBuilder<'_> {
         !has_swung_open && is_thin && outline.bounds.size().z >= outline.thickness.max(LOWEST_BARRIER)
     }
 
-    /// The trip through these states. `None` if it ends no more than a step away.
-    fn lift_trip(&self, device: DeviceId, states: &[DeviceState]) -> Option<LiftTrip> {
+    /// The trip through these states. `floors` are the entities that riders may stand on. `None` if it ends no more than a step away.
+    fn lift_trip(
+        &self,
+        device: DeviceId,
+        states: &[DeviceState],
+        floors: &BTreeSet<usize>,
+    ) -> Option<LiftTrip> {
         let facts = &self.io.facts[device.index()];
         let pose = |state: DeviceState| facts.poses.iter().find(|pose| pose.state == state);
         let (from, last) = (*states.first()?, *states.last()?);
@@ -259,8 +275,14 @@ impl LayoutBuilder<'_> {
             return None;
         }
         let entity = &self.shapes.map.entities[self.io.devices[device.index()].label.entity as usize];
-        let spaces =
-            path.iter().map(|place| Bounds::of_solids(&self.shapes.solids(entity, *place))).collect();
+        let space_at = |place: &Placement| {
+            let floors = floors.iter().map(|index| &self.shapes.map.entities[*index]);
+            let solids = floors.flat_map(|it| {
+                self.shapes.solids(it, it.placement().moved_with_parent(&entity.placement(), place))
+            });
+            Bounds::of_solids(&Vec::from_iter(solids))
+        };
+        let spaces = path.iter().map(space_at).collect();
         let bit_of = |state: DeviceState| {
             let has_it = |group: &PoseGroup| group.states.contains(&state);
             self.devices.groups(device).iter().position(has_it).map(|bit| 1 << bit)

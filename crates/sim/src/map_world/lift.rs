@@ -57,17 +57,27 @@ pub(super) fn ways_between_rests(io: &EntityIo, device: DeviceId) -> Vec<Vec<Dev
         }
         _ => false,
     };
+    let is_stopped_anywhere =
+        matches!(mechanism, Mechanism::Train { .. }) && resting.len() == facts.poses.len();
+    let is_end = |state: DeviceState| match state {
+        DeviceState::Node(at) => {
+            mechanism.track_node(at).next.is_none() || mechanism.track_node(at).previous.is_none()
+        }
+        _ => true,
+    };
     let mut ways = Vec::new();
     for &(from, next) in facts.changes.iter().filter(|(from, _)| resting.contains(from)) {
         let mut seen = BTreeSet::from([from, next]);
         let mut open = vec![vec![from, next]];
         while let Some(way) = open.pop() {
             let last = way[way.len() - 1];
-            if may_run_through(last) {
+            // A train that an input may stop anywhere also runs from end to end.
+            let is_next_rest = way[1..way.len() - 1].iter().all(|state| may_run_through(*state));
+            if may_run_through(last) || (is_end(from) && !is_end(last) && is_stopped_anywhere) {
                 let onward = facts.changes.iter().filter(|(at, onward)| *at == last && seen.insert(*onward));
                 open.extend(onward.map(|(_, onward)| [&way[..], &[*onward]].concat()));
             }
-            if resting.contains(&last) {
+            if resting.contains(&last) && (is_next_rest || is_end(last)) {
                 ways.push(way);
             }
         }

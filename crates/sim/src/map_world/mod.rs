@@ -34,7 +34,7 @@ pub use lift::{Lift, LiftTrip};
 pub use modifier_sources::{ModifierSource, ModifierSources, Occasion};
 pub use objects::LooseObject;
 pub use plates::ObjectTrigger;
-use waysmith_entity_io::EntityIo;
+use waysmith_entity_io::{EntityIo, MapEntry};
 use waysmith_game::Profile;
 use waysmith_level::{
     DeviceId, DeviceState, Edit, EditFailure, EntityRef, LooseBox, MapConfig, Need, PlayerSize,
@@ -66,18 +66,10 @@ pub fn player_size(profile: &Profile) -> PlayerSize {
 }
 
 impl<'a> MapWorld<'a> {
-    /// Analyses the map's entity I/O and builds its collision. Of the config, only the edits about boxes
-    /// count.
-    pub fn new(shapes: Shapes<'a>, config: &MapConfig) -> Result<Self, WorldError> {
-        let mut map_world = Self::unedited(shapes)?;
-        map_world.mark_boxes(config);
-        Ok(map_world)
-    }
-
-    /// Like [`Self::new`], for a map without a config.
-    pub fn unedited(shapes: Shapes<'a>) -> Result<Self, WorldError> {
+    /// Analyses the map's entity I/O and builds its collision.
+    pub fn new(shapes: Shapes<'a>, entry: MapEntry) -> Result<Self, WorldError> {
         let names = NameIndex::new(&shapes.map.entities);
-        let entity_io = read_entity_io(shapes)?;
+        let entity_io = read_entity_io(shapes, entry)?;
         let Movers { layout, devices, barriers, lifts } = layout::build(shapes, &names, &entity_io)?;
         let mut map_world = Self {
             world: World::new(shapes, &layout),

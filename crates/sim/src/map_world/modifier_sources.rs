@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use waysmith_entity_io::PlayerFilter;
+use waysmith_entity_io::START_UP_SECONDS;
 use waysmith_game::{Hull, Keys, ModifierChange, Modifiers};
 use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism, Wire};
 use waysmith_map::{Contents, Solid, leading_number};
@@ -146,10 +147,13 @@ impl OccasionTracer<'_> {
                 && (self.once_is_enough || !(once || wire.times.is_some()))
         };
         match sender.mechanism {
-            _ if wire.delay > 0.0 => None,
+            Mechanism::Start if wire.delay > START_UP_SECONDS => None,
+            _ if wire.delay > 0.0 && sender.mechanism != Mechanism::Start => None,
             // In a game with teams, a speed modifier needs a player for its activator.
             Mechanism::Start => Some(vec![(Occasion::Start, self.map_world.shapes.profile.teams.is_empty())]),
-            Mechanism::Trigger { once } if ["onstarttouch", "ontrigger"].contains(&wire.output.as_str()) => {
+            Mechanism::Trigger { once, .. }
+                if ["onstarttouch", "ontrigger"].contains(&wire.output.as_str()) =>
+            {
                 let admits_all = self.admits_all(wire.from);
                 Some(vec![(
                     Occasion::Touch(sender.label.entity as usize),

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use glam::Vec3;
-use waysmith_entity_io::{admits_object, passes_filter};
-use waysmith_game::{ClassTrait, EntityClass, EntityRole, Hull};
-use waysmith_level::{Activation, DeviceInput, DeviceState, Lifter};
+use waysmith_entity_io::{admits_object, passes_filter, receivers_of};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, Hull, TouchEffect};
+use waysmith_level::{Activation, DeviceInput, DeviceState, Lifter, Wire};
 use waysmith_map::{Bounds, Contents, Entity, Solid};
 use waysmith_physics::Collider;
 
@@ -51,6 +51,7 @@ impl MapWorld<'_> {
         let unsure = BTreeSet::from_iter(
             removed.map(|wire| wire.to).chain(io.unknowns.iter().flat_map(|it| it.affects.clone())),
         );
+        let (moved, renamed) = (self.objects_moved_by_map(), receivers_of(self.shapes.map, "addoutput"));
         let describe = |trigger: u32| {
             let control = &io.triggers[trigger as usize];
             let mut found = ObjectTrigger {
@@ -74,7 +75,20 @@ impl MapWorld<'_> {
                 others.iter().any(may_pass) || (drops_weapons && entity.text("filtername").is_empty());
             let admitted = self.admit_objects(&mut found, entity);
             found.has_strays |=
-                admitted.iter().any(|object| object.device.is_some_and(|id| unsure.contains(&id)));
+                admitted.iter().any(|object| object.device.is_some_and(|id| unsure.contains(&id)))
+                    || self.objects.iter().any(|object| {
+                        let may_get_there =
+                            moved.contains(&object.entity) && found.admitted.contains(&object.entity);
+                        may_get_there
+                            || (renamed.contains(&object.entity) && !entity.text("filtername").is_empty())
+                    });
+            // A plan puts one box on a plate.
+            let counts = |wire: &Wire| {
+                wire.from == control.device
+                    && wire.for_each
+                    && matches!(wire.input, DeviceInput::Add | DeviceInput::Subtract)
+            };
+            found.has_strays |= admitted.len() > 1 && io.wires.iter().any(counts);
             if !found.is_for_players {
                 let distance =
                     |object: &&LooseObject| object.placement.origin.distance(control.label.position);
@@ -122,6 +136,28 @@ impl MapWorld<'_> {
             found.has_strays |= touches(space, object.fall) && !(is_inside && is_there);
         }
         admitted
+    }
+
+    /// The loose objects that a teleport names, or that lie in a push or a teleport which acts on them.
+    fn objects_moved_by_map(&self) -> BTreeSet<usize> {
+        let teleports = EntityRole::PointTeleport.entities_in(self.shapes.map);
+        let mut moved = BTreeSet::from_iter(teleports.flat_map(|it| self.names.all(it.text("target"))));
+        let entities = &self.shapes.map.entities;
+        for (index, trigger) in entities.iter().enumerate() {
+            use TouchEffect::{Catapult, Convey, Push, Teleport};
+            let touch = EntityClass::of(trigger).touch;
+            if !matches!(touch, Push | Teleport | Catapult | Convey) {
+                continue;
+            }
+            let volume = self.bounds(index).grown(Vec3::ONE);
+            let is_moved = |it: &&LooseObject| {
+                it.space.is_some_and(|space| space.touches(&volume))
+                    && (touch == Convey
+                        || admits_object(&self.names, trigger, &entities[it.entity], it.mass) != Some(false))
+            };
+            moved.extend(self.objects.iter().filter(is_moved).map(|it| it.entity));
+        }
+        moved
     }
 
     /// Whether physics may come to move an entity that is no loose object.

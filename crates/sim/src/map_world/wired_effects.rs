@@ -27,6 +27,11 @@ pub fn find(shapes: Shapes, io: &EntityIo) -> BTreeMap<usize, TriggerEffects> {
         {
             continue;
         }
+        // After it has fired, such a trigger lets players pass for a while.
+        if matches!(io.devices[trigger.device.index()].mechanism, Mechanism::Trigger { deaf_for, .. } if deaf_for > 0.0)
+        {
+            continue;
+        }
         for effect in trigger.effects.iter().filter(|effect| is_sure(effect)) {
             let device = &io.devices[effect.device.index()];
             let receiver = &shapes.map.entities[device.label.entity as usize];

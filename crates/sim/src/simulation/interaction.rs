@@ -7,7 +7,7 @@ use waysmith_map::{Bounds, Contents};
 use waysmith_physics::Player;
 
 use super::Simulation;
-use crate::target::{GRAVITY_GUN_REACH, MELEE_REACH, Target};
+use crate::target::{GRAVITY_GUN_REACH, LONGEST_SHOT, MELEE_REACH, Target};
 
 /// The use key acts on what is this near, and within this cosine of the view direction.
 const USE_RADIUS: f32 = 80.0;
@@ -96,6 +96,21 @@ impl Simulation<'_> {
             self.weapon_used_at = Some(self.now);
             self.send(device, DeviceInput::Damage, player);
         }
+    }
+
+    /// Shoots a breakable to pieces that is in the line of fire. Returns whether it is.
+    pub fn shoot_out(&mut self, player: &Player, view: Vec3, breakable: DeviceId) -> bool {
+        let end =
+            self.world.trace(Hull::POINT, self.eye(player), view * LONGEST_SHOT, Contents::BLOCKS_SHOTS).end;
+        let is_hit = |(bounds, device): &(Bounds, DeviceId)| {
+            *device == breakable && bounds.nearest(end).distance(end) < 1.0
+        };
+        if player.modifiers.disabled.attack || !self.setup.breakables.iter().any(is_hit) {
+            return false;
+        }
+        self.weapon_used_at = Some(self.now);
+        self.send(breakable, DeviceInput::Damage, player);
+        true
     }
 
     /// Whether a player can pick up a box that fills `space`, or put one there.

@@ -146,7 +146,13 @@ impl Simulation<'_> {
             let wanted = offset.xy().normalize_or_zero() * 2.0 * speed.max(player.velocity.xy().length());
             let view = (wanted - player.velocity.xy()).normalize_or_zero().extend(0.0);
             let crouch = self.must_duck(player, offset);
+            let occupants = self.occupants.len();
             self.tick(player, UserCommand { view, forward: true, sprint, crouch, ..UserCommand::default() });
+            if self.lingers && self.occupants.len() > occupants {
+                self.stop_at(player, player.position + view * 4.0);
+                self.wait_until(player, LONGEST_MOVE_SECONDS, Self::is_at_rest);
+                progressed_at = self.now;
+            }
         }
         (point.z - player.position.z).abs() <= 2.0 * self.world.profile.server.step_height
     }

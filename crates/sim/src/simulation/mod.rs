@@ -90,12 +90,7 @@ impl<'a> SimulationSetup<'a> {
             .movers
             .iter()
             .map(|mover| {
-                MoverState::at_rest(
-                    self.map_world,
-                    mover,
-                    world.states(mover.dynamic),
-                    self.io_at_start.state(mover.device),
-                )
+                MoverState::at_start(self.map_world, mover, world.states(mover.dynamic), &self.io_at_start)
             })
             .collect();
         let io = Some(self.io_at_start.clone());
@@ -103,7 +98,19 @@ impl<'a> SimulationSetup<'a> {
         for device in self.io_at_start.unmodelled_triggered() {
             input_times[device.index()] = Some(InputTimes { first: 0.0, last: 0.0 });
         }
-        Simulation { start_world: world.clone(), world, io, team, movers, input_times, ..self.start_frozen() }
+        let mut simulation = Simulation {
+            start_world: world.clone(),
+            world,
+            io,
+            team,
+            movers,
+            input_times,
+            ..self.start_frozen()
+        };
+        if simulation.movers.iter().any(MoverState::is_moving) {
+            simulation.rebuild_world();
+        }
+        simulation
     }
 
     /// Starts a simulation without entity I/O. Nothing moves, and whatever only obstructs is out of the way.
@@ -133,6 +140,7 @@ impl<'a> SimulationSetup<'a> {
             sent_by: None,
             refires: Vec::new(),
             spent_pushes: 0,
+            lingers: false,
             now: 0.0,
         }
     }
@@ -184,6 +192,8 @@ pub struct Simulation<'a> {
     refires: Vec<(DeviceId, f32)>,
     /// The pushes that act once, and that any player has used up.
     spent_pushes: u64,
+    /// A player who runs into a trigger waits in it for the map to come to rest.
+    lingers: bool,
     now: f32,
 }
 
@@ -248,8 +258,24 @@ impl Simulation<'_> {
 
     /// Whether nothing moves and the event queue is empty.
     pub fn is_at_rest(&self) -> bool {
-        let is_moving = self.is_riding() || self.movers.iter().any(MoverState::is_moving);
-        !is_moving && self.io.as_ref().is_none_or(IoState::is_idle)
+        let is_moving = !self.has_deadline() && self.movers.iter().any(MoverState::is_moving);
+        !self.is_riding() && !is_moving && self.io.as_ref().is_none_or(IoState::is_idle)
+    }
+
+    /// Has players wait for no event that takes at least `delay` seconds. Infinity undoes that.
+    pub fn hurry_before(&mut self, delay: f32) {
+        if let Some(io) = &mut self.io {
+            io.hurry_before(delay);
+        }
+    }
+
+    pub fn has_deadline(&self) -> bool {
+        self.io.as_ref().is_some_and(IoState::has_deadline)
+    }
+
+    /// Has players stay in each trigger that they run into, until it has done all that it does.
+    pub fn linger_in_triggers(&mut self) {
+        self.lingers = true;
     }
 
     /// Makes another player the one who moves.

@@ -5,8 +5,9 @@
 //! moved at a share of its travel, and its rider is carried along without collision.
 
 use glam::Vec3;
+use waysmith_entity_io::IoState;
 use waysmith_game::Hull;
-use waysmith_level::{DeviceId, DeviceState};
+use waysmith_level::{DeviceId, DeviceState, Mechanism};
 use waysmith_map::{Contents, Placement};
 use waysmith_physics::{DynamicId, Moment, Player, Sliding, StateSet};
 
@@ -81,8 +82,29 @@ fn pose(map_world: &MapWorld, device: DeviceId, state: DeviceState) -> Option<Pl
 }
 
 impl MoverState {
-    pub fn at_rest(map_world: &MapWorld, mover: &Mover, shape: StateSet, state: DeviceState) -> Self {
+    /// `shape` is that of its state in `io`, which a slow door may still be on its way to.
+    pub fn at_start(map_world: &MapWorld, mover: &Mover, shape: StateSet, io: &IoState) -> Self {
+        let (state, device) = (io.state(mover.device), &map_world.entity_io().devices[mover.device.index()]);
         let travel = pose(map_world, mover.device, state).map(Travel::at_rest);
+        if let Mechanism::Door { seconds, .. } = device.mechanism
+            && let Some((_, seconds_left)) = io.destination(mover.device)
+            && let Some((from, Travel { now_at: to, .. })) =
+                pose(map_world, mover.device, device.loaded.state).zip(travel)
+            && let Some((_, shape)) = map_world.dynamic_states(mover.device, &[device.loaded.state])
+        {
+            let done = (1.0 - seconds_left / seconds).clamp(0.0, 1.0);
+            let now_at = Placement {
+                origin: from.origin.lerp(to.origin, done),
+                angles: from.angles.lerp(to.angles, done),
+                ..from
+            };
+            return Self {
+                settled_in: None,
+                shape,
+                travel: Some(Travel { now_at, ..Travel::at_rest(from) }),
+                is_moving: true,
+            };
+        }
         Self { settled_in: Some(state), shape, travel, is_moving: false }
     }
 

@@ -44,12 +44,15 @@ impl Simulation<'_> {
                 self.send(id, DeviceInput::Return, player);
             }
             let device = &setup.map_world.entity_io().devices[id.index()];
-            let Mechanism::Harm { damage, sets_health, radius, .. } = device.mechanism else {
+            let Mechanism::Harm { damage, sets_health, radius, strips_suit, .. } = device.mechanism else {
                 if has_fired {
                     self.teleport(id, player);
                 }
                 continue;
             };
+            if has_fired && strips_suit {
+                self.vitals[self.active_player].has_suit = self.world.profile.survival.suit.is_none();
+            }
             let mut times = f32::from(u8::from(has_fired));
             if memory.value != 0.0 {
                 let interval = setup.map_world.entity(&device.label).number_or("damagedelay", 0.1).max(0.01);

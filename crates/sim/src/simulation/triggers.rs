@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waysmith_entity_io::TriggerCrossing;
 use waysmith_game::Hull;
-use waysmith_level::{Activation, DeviceId, DeviceInput, LooseBox};
+use waysmith_level::{Activation, DeviceId, DeviceInput, LooseBox, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::Player;
 
@@ -71,6 +71,11 @@ impl Simulation<'_> {
         self.carried_boxes.push((self.active_player, index));
     }
 
+    /// The index of the box that the active player carries.
+    pub fn carried_box(&self) -> Option<usize> {
+        self.carried_boxes.iter().find(|(carrier, _)| *carrier == self.active_player).map(|(_, index)| *index)
+    }
+
     /// The triggers that the box with this index is in, as indices into the level's.
     pub fn triggers_holding(&self, index: usize) -> Vec<u32> {
         let contacts = self.box_contacts.iter().filter(|(own, _)| *own == index);
@@ -84,8 +89,7 @@ impl Simulation<'_> {
 
     /// A careful player holds a box above the eyes, and so clear of plates.
     fn move_carried_box(&mut self, player: &Player) {
-        let carried = self.carried_boxes.iter().find(|(carrier, _)| *carrier == self.active_player);
-        let Some(&(_, index)) = carried else { return };
+        let Some(index) = self.carried_box() else { return };
         let Some(loose) = self.setup.map_world.boxes().get(index) else { return };
         let centre = self.eye(player) + Vec3::Z * (loose.size.z / 2.0 + 1.0);
         self.place_box(player, index, Some(Bounds::around([centre]).grown(loose.size / 2.0)));
@@ -147,7 +151,11 @@ impl Simulation<'_> {
             if control.once || entity.get("ontrigger").is_none() {
                 continue;
             }
-            let next = self.now + entity.number_or("wait", DEFAULT_WAIT);
+            // A trigger with a long wait keeps that itself.
+            let mechanism = &map_world.entity_io().devices[control.device.index()].mechanism;
+            let keeps_wait = matches!(mechanism, Mechanism::Trigger { deaf_for, .. } if *deaf_for > 0.0);
+            let next =
+                self.now + if keeps_wait { DEFAULT_WAIT } else { entity.number_or("wait", DEFAULT_WAIT) };
             match self.refires.iter_mut().find(|(device, _)| *device == control.device) {
                 None => self.refires.push((control.device, next)),
                 Some((_, due)) if *due <= self.now => {
@@ -196,9 +204,8 @@ impl Simulation<'_> {
             .occupants
             .iter()
             .filter(|&&(other, its_control)| other != occupant && self.control_device(its_control) == device);
-        if let Some(input) = crossing.input(others.count()) {
-            self.send(device, input, player);
-        }
+        let input = crossing.input(others.count());
+        self.send(device, input, player);
     }
 
     fn control_device(&self, control: usize) -> DeviceId {

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use waysmith_bots::{FailureCause, PlanExecutor};
 use waysmith_level::{Activation, Aim, EntityRef, Level, LooseBox, Need, Tag, WaypointId, WaypointSet};
-use waysmith_planner::Step;
+use waysmith_planner::{Action, Step};
 use waysmith_puzzle::Optimism;
 use waysmith_sim::SimulationSetup;
 
@@ -16,6 +16,8 @@ use crate::wording::entity;
 
 /// A player who is further from their last waypoint has been carried off.
 const NEAR_WAYPOINT: f32 = 48.0;
+/// In a way that is this wide, a player can walk round a pickup.
+const ROOM_TO_PASS: f32 = 128.0;
 /// How often the part of the level that players get to is widened, before it is taken to be the whole.
 const MAX_WIDENINGS: usize = 4;
 
@@ -48,6 +50,8 @@ pub struct DeadEndJudge<'a, 'c> {
     pub level: &'c Level,
     pub query: &'c PlannerQuery,
     pub setup: &'c SimulationSetup<'a>,
+    /// As they take the steps, players wait for nothing that takes so many seconds.
+    pub deadline: f32,
 }
 
 impl DeadEndJudge<'_, '_> {
@@ -87,7 +91,9 @@ impl DeadEndJudge<'_, '_> {
     fn level_after(&self, steps: &[Step], loss: &Loss) -> Result<Level, DeadEnd> {
         let level = self.level;
         let mut executor = self.context.executor(self.setup, level, self.query);
+        executor.simulation_mut().hurry_before(self.deadline);
         let mut outcome = steps.iter().try_for_each(|step| executor.perform(*step));
+        executor.simulation_mut().hurry_before(f32::INFINITY);
         let mut needs = loss.needs.iter().filter_map(|need| level.states_needed(need));
         let in_the_way = needs.find(|(device, states)| !executor.simulation().has_arrived(*device, states));
         if outcome.is_ok() {
@@ -110,11 +116,17 @@ impl DeadEndJudge<'_, '_> {
                 entity(&level.devices[device.index()].label)
             )));
         }
-        Ok(as_left_by(level, &executor))
+        let puzzle = &self.query.model.puzzle;
+        let taken = steps.iter().filter_map(|step| match step.action {
+            Action::Take { weapon } => Some(puzzle.weapons[weapon].name.alias.as_str()),
+            _ => None,
+        });
+        Ok(as_left_by(self.context, level, &executor, &Vec::from_iter(taken)))
     }
 }
 
-fn as_left_by(level: &Level, executor: &PlanExecutor) -> Level {
+/// `taken` are the classes of the weapons that players went for.
+fn as_left_by(context: &CheckContext, level: &Level, executor: &PlanExecutor, taken: &[&str]) -> Level {
     let (simulation, mut after) = (executor.simulation(), level.clone());
     if let Some(io) = simulation.entity_io() {
         (after.devices, after.wires) = io.as_loaded();
@@ -124,10 +136,18 @@ fn as_left_by(level: &Level, executor: &PlanExecutor) -> Level {
         loose.waypoint = executor.waypoint_of_box(index);
         loose.starts_in = simulation.triggers_holding(index);
     }
-    // Players have picked up the weapons that they walked over.
-    let passed = executor.taken_links().iter().flat_map(|taken| [taken.link.from, taken.link.to]);
-    let weapons =
-        passed.flat_map(|id| &level.waypoint(id).tags).filter(|tag| matches!(tag, Tag::Weapon { .. }));
+    // Players have also picked up the weapons that they started on, or had no room to walk round.
+    let mut passed = Vec::from_iter(level.players.starts.iter().map(|start| (*start, true)));
+    for link in executor.taken_links().iter().map(|taken| taken.link) {
+        let (from, to) = level.ends(link);
+        let width =
+            context.survey.width_at(to + Vec3::Z * level.player.crouched_height, to - from, ROOM_TO_PASS);
+        passed.push((link.to, width < ROOM_TO_PASS));
+    }
+    let weapons = passed.into_iter().flat_map(|(id, is_sure)| {
+        let is_taken = move |tag: &&Tag| matches!(tag, Tag::Weapon { class, .. } if is_sure || taken.contains(&class.as_str()));
+        level.waypoint(id).tags.iter().filter(is_taken)
+    });
     for weapon in weapons {
         for start in &after.players.starts {
             let tags = &mut after.waypoints[start.index()].tags;
@@ -167,6 +187,7 @@ fn allow_throws(context: &CheckContext, level: &mut Level) {
                 trigger: plate.trigger,
                 by,
                 aim,
+                from_outside: false,
                 needs: Vec::new(),
             });
         }

@@ -9,9 +9,12 @@ mod soft_lock;
 mod traps;
 mod witness;
 
+use std::cell::LazyCell;
+
 use search_limit::out_of_budget;
 use waysmith_level::{Level, WaypointId};
 use waysmith_puzzle::Optimism;
+use witness::WitnessSearch;
 
 use super::pits::DeadEnds;
 use crate::causes::Causes;
@@ -40,12 +43,12 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         assumptions: Vec::new(),
         unsolvable_starts: Vec::new(),
     };
-    if context.level.goal.is_none() {
+    let Some(goal) = &context.level.goal else {
         for finding in traps::without_goal(context, &dead_ends.fenced_off(context.level)) {
             causes.add(None, finding);
         }
         return progress;
-    }
+    };
     let searches = Vec::from_iter(with_each_start(context).into_iter().map(|level| {
         let query = PlannerQuery::new(&level, Optimism::Pessimistic);
         (query.plan(&context.budget), query, level)
@@ -54,35 +57,43 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
     let (plan, query, level) =
         best.or(searches.iter().find(|(plan, ..)| plan.is_err())).unwrap_or(&searches[0]);
     progress.start = level.players.starts.first().copied();
-    progress.verdict = match plan {
+    let search = LazyCell::new(|| WitnessSearch::new(context));
+    let witness = match plan {
+        Ok(Some(plan)) => search.run(level, query, plan),
+        Ok(None) => {
+            let explanation = no_plan::explain(context, level, goal);
+            let is_fired = |exit| level.wires.iter().any(|wire| wire.to == exit);
+            let may_be_late = explanation.verdict == Verdict::Unknown
+                && (goal.waypoint.is_some() || goal.device.is_some_and(is_fired));
+            let Some(witness) = may_be_late.then(|| search.run_in_a_hurry(level)).flatten() else {
+                causes.add(explanation.cause, explanation.finding);
+                return GoalCheck { verdict: explanation.verdict, ..progress };
+            };
+            witness
+        }
         Err(limit) => {
             causes.add(
                 None,
                 out_of_budget(context, Rule::Undecided, "whether the goal can be reached", *limit),
             );
-            Verdict::Unknown
-        }
-        Ok(None) => no_plan::explain(context, level, causes),
-        Ok(Some(plan)) => {
-            let search = witness::WitnessSearch::new(context);
-            let witness = search.run(level, query, plan);
-            let threat = witness.setback.map(|setback| setback.finding);
-            let verdict = if threat.is_some() { Verdict::Unknown } else { Verdict::Solvable };
-            let is_unsolvable =
-                |level: &Level| PlannerQuery::new(level, Optimism::Optimistic).is_refuted(&context.budget);
-            let unsolvable =
-                searches.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_unsolvable(level));
-            progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
-            progress.solution = Some(witness.solution);
-            progress.assumptions = witness.assumptions;
-            let trap = traps::with_goal(context, &search.setup, &dead_ends.fenced_off(level));
-            for finding in threat.into_iter().chain(trap) {
-                causes.add(None, finding);
-            }
-            verdict
+            return GoalCheck { verdict: Verdict::Unknown, ..progress };
         }
     };
-    progress
+    let is_unsolvable =
+        |level: &Level| PlannerQuery::new(level, Optimism::Optimistic).is_refuted(&context.budget);
+    let unsolvable = searches.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_unsolvable(level));
+    progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
+    let traps = match &witness.hurried {
+        Some(hurried) => {
+            traps::with_deadline(context, &search.setup, hurried, &dead_ends.fenced_off(&hurried.level))
+        }
+        None => traps::with_goal(context, &search.setup, &dead_ends.fenced_off(level), f32::INFINITY),
+    };
+    progress.verdict = if witness.setback.is_some() { Verdict::Unknown } else { Verdict::Solvable };
+    for finding in witness.setback.map(|setback| setback.finding).into_iter().chain(traps) {
+        causes.add(None, finding);
+    }
+    GoalCheck { solution: Some(witness.solution), assumptions: witness.assumptions, ..progress }
 }
 
 /// The level with its starts set. There is more than one only in a game that deals out its spawns at random, where a

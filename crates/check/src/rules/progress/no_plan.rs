@@ -11,29 +11,33 @@ use waysmith_puzzle::{Optimism, is_proved_unsolvable};
 use super::search_limit::out_of_budget;
 use crate::blockage::{Blockage, Opening, first_failing, intended_route};
 use crate::bypass::Bypasses;
-use crate::causes::{Cause, Causes};
+use crate::causes::Cause;
 use crate::context::CheckContext;
 use crate::doubts;
 use crate::planning::PlannerQuery;
 use crate::rules::doors;
-use crate::wording::entity;
+use crate::wording::{IF_IT_WORKS, entity};
 use crate::{Finding, Rule, Verdict};
 
 const MAX_EXTRA_PLAYERS: u32 = 3;
 const MAX_DOORS_TRIED: usize = 16;
 
+pub struct Explanation {
+    pub verdict: Verdict,
+    pub cause: Option<Cause>,
+    pub finding: Finding,
+}
+
 /// `level` must have its starts set, and no plan.
-pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Verdict {
-    let Some(goal) = &level.goal else { return Verdict::NoGoal };
+pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanation {
     let level = &context.blind_spots().without_dormant_unknowns(level);
     let optimistic = PlannerQuery::new(level, Optimism::Optimistic);
     // Entities that may affect anything are weighed below, by `way_round`.
     let is_unsolvable = match is_proved_unsolvable(&optimistic.model.puzzle, &[], &context.budget) {
         Ok(is_proved) => is_proved,
         Err(limit) => {
-            causes
-                .add(None, out_of_budget(context, Rule::Undecided, "whether the goal can be reached", limit));
-            return Verdict::Unknown;
+            let finding = out_of_budget(context, Rule::Undecided, "whether the goal can be reached", limit);
+            return Explanation { verdict: Verdict::Unknown, cause: None, finding };
         }
     };
     let mut query = PlannerQuery::with_all_regions(
@@ -72,7 +76,7 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
             if let Some(missing) = features.first().filter(|_| !features.contains(&doubt.as_str())) {
                 blockage.description += &format!(", and {missing}");
             }
-            blockage.remedy += "; if the game shows that it works, waive this finding";
+            blockage.remedy += &format!("; {IF_IT_WORKS}");
             (
                 Verdict::Unknown,
                 blockage.finding(Rule::Undecided, &format!("no way to the goal, {name}, was found")),
@@ -84,8 +88,7 @@ pub fn explain(context: &CheckContext, level: &Level, causes: &mut Causes) -> Ve
         ),
         None => (Verdict::Unsolvable, with_more_players(context, level, blockage, &name)),
     };
-    causes.add(cause, finding);
-    verdict
+    Explanation { verdict, cause, finding }
 }
 
 /// What might let players reach the goal after all, by the standard of [`explain`]. `None` if nothing can.
@@ -142,6 +145,9 @@ fn way_round(
         context.blind_spots().live().find(|spot| spot.may(Influence::Carry) && spot.reach == Bounds::WORLD);
     if let Some(spot) = speed.filter(|_| blockage.opening == Opening::Timed) {
         return Some(spot.description.clone());
+    }
+    if let Some(doubt) = doubts::at_door(context, blockage) {
+        return Some(doubt);
     }
     let bypasses = Bypasses::from_floor(context, level, &reached);
     let is_at_goal = goal.waypoint.is_some_and(|id| reached[id.index()]);

@@ -8,6 +8,7 @@ use waysmith_sim::SimulationSetup;
 
 use super::dead_end::{DeadEnd, DeadEndJudge, Loss};
 use super::search_limit::out_of_budget;
+use super::witness::HurriedPlan;
 use super::{boxes, soft_lock};
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
@@ -21,10 +22,15 @@ const MAX_RETRIALS: usize = 4;
 const MAX_BLAMED: usize = 64;
 const MAX_NOTES: usize = 3;
 
-/// `level` must have a plan, and no link into a pit.
-pub fn with_goal<'a>(context: &CheckContext<'a>, setup: &SimulationSetup<'a>, level: &Level) -> Vec<Finding> {
+/// `level` must have a plan, and no link into a pit. Players wait for nothing that takes `deadline` seconds.
+pub fn with_goal<'a>(
+    context: &CheckContext<'a>,
+    setup: &SimulationSetup<'a>,
+    level: &Level,
+    deadline: f32,
+) -> Vec<Finding> {
     let query = PlannerQuery::with_goal_region(level, Optimism::Pessimistic);
-    let judge = DeadEndJudge { context, level, query: &query, setup };
+    let judge = DeadEndJudge { context, level, query: &query, setup, deadline };
     let lost_box = boxes::lost(&judge);
     let traps = query.solver().traps(FURTHER_STATES, &context.budget);
     let limit = traps.as_ref().err().or(lost_box.as_ref().err()).copied();
@@ -34,6 +40,30 @@ pub fn with_goal<'a>(context: &CheckContext<'a>, setup: &SimulationSetup<'a>, le
     findings.extend(one_for_each_cause(context, level, &query, traps, "the goal is lost for good", judge));
     findings.extend(limit.map(|limit| cut_short(context, limit)));
     findings
+}
+
+/// The soft-lock of a player who misses a deadline and lives, or else the usual ones. `level` is the plan's without
+/// the links into pits.
+pub fn with_deadline<'a>(
+    context: &CheckContext<'a>,
+    setup: &SimulationSetup<'a>,
+    plan: &HurriedPlan,
+    level: &Level,
+) -> Vec<Finding> {
+    let judge =
+        DeadEndJudge { context, level: &plan.level, query: &plan.query, setup, deadline: plan.deadline };
+    let mut beginnings = (0..plan.steps.len().clamp(1, MAX_TRAPS)).map(|count| &plan.steps[..count]);
+    let Some(steps) =
+        beginnings.find(|steps| matches!(judge.judge(steps, &Loss::default()), DeadEnd::Proved))
+    else {
+        return with_goal(context, setup, level, plan.deadline);
+    };
+    let mut description = plan.query.describe(steps);
+    let when = description.last().map_or("at the start".into(), |step| format!("after {step}"));
+    let message = format!("soft-lock: the goal is lost for good if players let the time run out {when}");
+    description.push("the time runs out".into());
+    let remedy = "end the game when the time runs out, or let players try again";
+    vec![Finding::new(Rule::SoftLock, context.default_position(), message, remedy).after(description)]
 }
 
 fn cut_short(context: &CheckContext, limit: Limit) -> Finding {

@@ -4,16 +4,17 @@ use std::collections::BTreeMap;
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
+use waysmith_game::EntityRole;
 use waysmith_level::{DeviceId, DeviceState, Mechanism, WaypointSet};
-use waysmith_map::{Bounds, Contents, Solid};
-use waysmith_physics::Collider;
+use waysmith_map::{Bounds, Contents, Placement, Solid};
+use waysmith_sim::MapWorld;
 
 use super::{Aid, Lead};
 use crate::inspect::fatal_triggers::FatalTriggers;
 use crate::inspect::inspection::Inspection;
 use crate::inspect::inspector::Inspector;
 use crate::inspect::obstacles::{ObstacleProbe, Obstruction};
-use crate::survey::{AXES, LatticeNode, SPACING, ladders};
+use crate::survey::{AXES, LatticeNode, SPACING, ladders, slope_below};
 
 /// A ladder's fault explains why players do not climb from a place that is this near to it.
 const LADDER_DISTANCE: f32 = 160.0;
@@ -37,7 +38,7 @@ impl Inspection<'_> {
 }
 
 /// The solids and triggers of the devices that are there in their states.
-pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeMap<DeviceId, DeviceState>) -> Collider {
+pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeMap<DeviceId, DeviceState>) -> Vec<Solid> {
     let (map_world, mut solids) = (inspection.map_world, Vec::new());
     let io = map_world.entity_io();
     for (id, state) in stuck {
@@ -51,7 +52,7 @@ pub(super) fn stuck_solids(inspection: &Inspection, stuck: &BTreeMap<DeviceId, D
         }
     }
     solids.extend((0..io.devices.len() as u32).filter_map(|id| always_covered(inspection, DeviceId(id))));
-    Collider::new(solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }))
+    solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }).collect()
 }
 
 /// The space that a mover covers in all its poses, if it is a plain box that is never removed.
@@ -94,6 +95,7 @@ pub(super) fn passages(
             Aid::Step(_) => {}
         }
     }
+    passages.extend(ladder_volumes(inspection, stuck));
     let mut modelled = Vec::new();
     for teleporter in Inspector::new(inspection.map_world).teleporters() {
         let volume = inspection.map_world.bounds(teleporter.label.entity as usize);
@@ -110,6 +112,69 @@ pub(super) fn passages(
         }
     }
     passages
+}
+
+/// A player may move sideways on a ladder, and jump off it anywhere.
+fn ladder_volumes(inspection: &Inspection, stuck: &BTreeMap<DeviceId, DeviceState>) -> Vec<Passage> {
+    let (map_world, world) = (inspection.map_world, inspection.map_world.world());
+    let (mut volumes, mut passages) = (Vec::new(), Vec::new());
+    for (index, entity) in map_world.shapes().map.entities.iter().enumerate() {
+        for placement in placements(map_world, stuck, index) {
+            if EntityRole::of(entity) == EntityRole::Ladder && !world.ladder_lines.is_empty() {
+                volumes.push(Bounds::around(
+                    ["point0", "point1"].map(|key| entity.vector(key) + placement.origin - entity.origin()),
+                ));
+            } else if !world.ladder_faces.is_empty() {
+                let brushes = if index == 0 {
+                    &map_world.shapes().map.models[0][..]
+                } else {
+                    map_world.shapes().map.brushes_of(entity)
+                };
+                let ladders = brushes.iter().filter(|it| it.contents.intersects(Contents::LADDER));
+                for bounds in ladders.filter_map(|it| Some(it.placed(&placement)?.bounds)) {
+                    volumes.push(bounds);
+                    // The survey may find no rungs on one that comes and goes.
+                    if map_world.appearances(index).iter().any(|it| it.when.iter().any(Option::is_some)) {
+                        let volume = bounds.grown(Vec3::new(SPACING, SPACING, 0.0));
+                        passages.push(Passage { volume, to: None, lead: Some(Lead::Move(bounds.centre())) });
+                    }
+                }
+            }
+        }
+    }
+    let probe = inspection.probe();
+    for line in probe.climbing_lines().filter(|_| !volumes.is_empty()) {
+        for rungs in ladders::usable_sections(&probe, line.bottom, line.top) {
+            let rungs = Bounds::around(rungs.iter().map(|rung| rung.spot.position));
+            let Some(ladder) = volumes.iter().find(|it| it.grown(probe.standing.half * 2.0).touches(&rungs))
+            else {
+                continue;
+            };
+            let all = ladder.union(rungs);
+            let volume = Bounds { min: all.min.with_z(rungs.min.z), max: all.max.with_z(rungs.max.z) };
+            passages.push(Passage { volume, to: None, lead: Some(Lead::Move(rungs.centre())) });
+        }
+    }
+    passages
+}
+
+/// Where an entity may be, while the `stuck` devices stay in their states.
+pub(super) fn placements(
+    map_world: &MapWorld,
+    stuck: &BTreeMap<DeviceId, DeviceState>,
+    entity: usize,
+) -> Vec<Placement> {
+    let mut appearances = map_world.appearances(entity);
+    if appearances.iter().any(|it| it.when.iter().any(Option::is_some)) {
+        for (dynamic, states) in
+            stuck.iter().filter_map(|(id, state)| map_world.dynamic_states(*id, &[*state]))
+        {
+            appearances.retain(|it| {
+                it.when.iter().flatten().all(|(own, wanted)| *own != dynamic || wanted & states != 0)
+            });
+        }
+    }
+    appearances.into_iter().map(|it| it.placement).collect()
 }
 
 /// The space that each entity sweeps which moves or appears, and can be stood on.
@@ -142,6 +207,7 @@ pub(super) fn unproved_moves(inspection: &Inspection, reached: &WaypointSet) -> 
     let (lattice, obstacles) =
         (&inspection.survey.lattice, ObstacleProbe::new(inspection.map_world, &inspection.survey));
     let (world, fatal_triggers) = (inspection.map_world.world(), FatalTriggers::new(inspection.map_world));
+    let probe = inspection.probe();
     let is_new = |feet: Vec3| inspection.is_reached_near(reached, feet).is_none();
     let floor = lattice.ids().filter(|id| inspection.waypoint_of(*id).is_some_and(|it| reached[it.index()]));
     let edges =
@@ -154,9 +220,19 @@ pub(super) fn unproved_moves(inspection: &Inspection, reached: &WaypointSet) -> 
                 && is_new(to.spot.position)
                 && fatal_triggers.between(world, node.spot.position, to.spot.position).is_none()
         });
-        Vec::from_iter(unproved.map(|(to, _)| (Lead::Move(node.spot.position), to.spot.position)))
+        // A slope may break a fall, or carry a player a long way.
+        let slopes =
+            node.boundary_sides().filter_map(|side| slope_below(&probe, node.cell_spot(), AXES[side]));
+        let ends = unproved.map(|(to, _)| to.spot.position).chain(slopes.filter(|slope| is_new(*slope)));
+        Vec::from_iter(ends.map(|end| (Lead::Move(node.spot.position), end)))
     };
     let mut moves: Vec<_> = edges.par_iter().flat_map_iter(jumps_from).collect();
+    let last_resorts = inspection
+        .survey
+        .unproved
+        .iter()
+        .filter(|[from, _]| inspection.is_reached_near(reached, *from) == Some(true));
+    moves.extend(last_resorts.map(|[from, to]| (Lead::Move(*from), *to)));
     let faulty = inspection.faulty_ladders();
     for climb in ladders::candidates(&inspection.probe()) {
         let (from, to) = (climb.from.spot.position, climb.to.spot.position);

@@ -4,6 +4,7 @@
 //! the map has. From there a `flood` covers the open space, with every jump as long and as high as ballistics allow.
 //! So what the flood does not get to, no player gets to.
 
+mod arms_reach;
 mod flood;
 mod leads;
 
@@ -13,7 +14,9 @@ use glam::Vec3;
 use waysmith_level::{DeviceId, DeviceState, WaypointSet};
 use waysmith_map::{Bounds, Contents};
 use waysmith_physics::BaseStates;
+use waysmith_physics::Collider;
 
+pub use self::arms_reach::ArmsReach;
 use self::flood::Flood;
 use super::inspection::Inspection;
 use super::spans::Spans;
@@ -59,13 +62,14 @@ pub struct WiderReach {
 
 impl Inspection<'_> {
     /// Floods the map from the floor of the `reached` waypoints. The `stuck` devices stay in the given states,
-    /// and all others do whatever helps.
+    /// and all others do whatever helps. `objects` is the height of the loose objects at hand.
     pub fn wider_reach(
         &self,
         reached: &WaypointSet,
         stuck: &BTreeMap<DeviceId, DeviceState>,
         aids: &[Aid],
-    ) -> WiderReach {
+        objects: f32,
+    ) -> (WiderReach, ArmsReach) {
         let limits = self
             .map_world
             .shapes()
@@ -73,11 +77,8 @@ impl Inspection<'_> {
             .models
             .first()
             .map_or(Bounds::WORLD, |world| Bounds::of_solids(world));
-        let spans = Spans::new(
-            self.map_world.world().based_on(BaseStates::Absent),
-            leads::stuck_solids(self, stuck),
-            limits,
-        );
+        let world = self.map_world.world().based_on(BaseStates::Absent);
+        let spans = Spans::new(world, Collider::new(leads::stuck_solids(self, stuck)), limits);
         let mut flood = Flood::new(self, reached, spans, leads::passages(self, reached, stuck, aids));
         let step = aids.iter().enumerate().find_map(|(index, aid)| match aid {
             Aid::Step(height) => Some((*height, Lead::Aid(index))),
@@ -87,7 +88,11 @@ impl Inspection<'_> {
         for (lead, landing) in leads::unproved_moves(self, reached) {
             flood.start_at(landing, lead);
         }
-        flood.run()
+        let arms = ArmsReach::new(self, reached, stuck, objects);
+        for (lead, destination) in arms.teleports_in_the_air(self) {
+            flood.start_at(destination, lead);
+        }
+        (flood.run(), arms)
     }
 }
 

@@ -23,7 +23,11 @@ impl<'a> PlaceGraphBuilder<'a> {
         let level = self.level;
         for tag in &level.waypoints[waypoint].tags {
             let Some(tagged) = self.tagged_control(tag) else { continue };
-            let Some((action, tool)) = self.action_for(&tagged) else { continue };
+            let Some((action, tool)) =
+                self.action_for(&tagged, matches!(tag, Tag::Trigger { from_outside: true, .. }))
+            else {
+                continue;
+            };
             let TaggedControl { control, kind, index, activation } = tagged;
             let tool = match tag {
                 Tag::SeeButton { range: ShotRange::Melee, .. } => Tools::BREAKING,
@@ -79,7 +83,7 @@ impl<'a> PlaceGraphBuilder<'a> {
 
     /// Also returns the tool that the action takes. A trigger whose occupants are counted is entered and
     /// left by edges, so its control is to wait until it fires again.
-    fn action_for(&self, tagged: &TaggedControl) -> Option<(DeviceAction, Tools)> {
+    fn action_for(&self, tagged: &TaggedControl, from_outside: bool) -> Option<(DeviceAction, Tools)> {
         let is_breakable =
             self.level.devices[tagged.control.device.index()].mechanism == Mechanism::Breakable;
         Some(match tagged.activation {
@@ -90,7 +94,7 @@ impl<'a> PlaceGraphBuilder<'a> {
             Activation::Touch if !Self::is_volume(self.level, tagged.control) => {
                 (DeviceAction::Send(DeviceInput::Touch), Tools::NONE)
             }
-            Activation::Touch if self.counts_occupants[tagged.index] => {
+            Activation::Touch if self.counts_occupants[tagged.index] && !from_outside => {
                 let device = tagged.control.device;
                 let refires =
                     self.level.wires.iter().any(|wire| wire.from == device && wire.output == "ontrigger");

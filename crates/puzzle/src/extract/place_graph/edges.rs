@@ -30,7 +30,7 @@ impl PlaceGraphBuilder<'_> {
 
     /// `floors` has the [floor requirements](Self::floor_requirements) of each waypoint.
     pub(super) fn add_link(&mut self, link: &Link, floors: &[Vec<DeviceRequirement>]) {
-        let mut requirements = self.requirements(&link.needs);
+        let mut requirements = self.requirements(&self.level.needs_beforehand(link));
         let mut from = link.from.index();
         if let Some(ride) = &link.ride {
             let is_about_lift = |requirement: &DeviceRequirement| requirement.device == ride.device;

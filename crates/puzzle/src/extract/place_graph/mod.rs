@@ -143,7 +143,7 @@ impl<'a> PlaceGraphBuilder<'a> {
             triggers.extend(links[0].touches.iter().filter(is_on_all_links));
         }
         for tag in tags {
-            if let Tag::Trigger { trigger, by: Activation::Touch, .. } = *tag
+            if let Tag::Trigger { trigger, by: Activation::Touch, from_outside: false, .. } = *tag
                 && Self::is_volume(level, &level.triggers[trigger as usize])
             {
                 triggers.insert(trigger);
@@ -174,7 +174,8 @@ impl<'a> PlaceGraphBuilder<'a> {
         let position = Some(self.level.waypoints[waypoint].position);
         let mut events = Vec::new();
         for &team in &self.teams {
-            let stimulus = Stimulus { actions: actions_of(self, team), lead_up: Vec::new(), team, position };
+            let stimulus =
+                Stimulus { actions: actions_of(self, team), team, position, ..Stimulus::default() };
             events.push((team, self.graph.stimuli.intern(self.causal_graph, stimulus)));
         }
         match events.iter().map(|(_, event)| *event).all_equal_value() {

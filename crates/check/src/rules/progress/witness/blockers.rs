@@ -13,6 +13,7 @@ use super::Setback;
 use super::restriction::Restriction;
 use crate::blind_spots::{BlindSpot, BlindSpotKind, Cue};
 use crate::context::CheckContext;
+use crate::wording::TRY_IT;
 use crate::{Finding, Rule};
 
 /// A route is tested at points that are this far apart.
@@ -67,10 +68,10 @@ impl Blockers {
                 "give --game-dir, save the models' shapes with prop-hulls, or pass --ignore-missing-models"
             }
             BlindSpotKind::MissingInstance => "put the instance's file where the map expects it",
-            BlindSpotKind::Entity => "try it in the game, and then waive this finding",
+            BlindSpotKind::Entity => TRY_IT,
         };
         let finding = Finding::new(Rule::Undecided, blocker.position, message, remedy);
-        Some(Setback { finding: finding.with_entities(blocker.entity.clone()), remedies })
+        Some(Setback::risk(finding.with_entities(blocker.entity.clone()), remedies))
     }
 
     /// The first blocker that is active, and whose reach a link leads through.

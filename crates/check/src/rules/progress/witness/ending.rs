@@ -1,7 +1,8 @@
 //! Whether the exit that a trial fired finishes the map.
 
 use waysmith_level::{DeviceId, Level};
-use waysmith_navgen::inspect::{Ending, EndingKind};
+use waysmith_map::Bounds;
+use waysmith_navgen::inspect::{Ending, EndingKind, ExitFault};
 use waysmith_sim::Simulation;
 
 use super::Setback;
@@ -12,15 +13,28 @@ use crate::{Assumption, AssumptionKind, Finding, Rule};
 
 /// Whether an exit is the goal, or one that works and leads on to the same map.
 pub fn is_goal(context: &CheckContext, exit: DeviceId) -> bool {
-    let Some(goal) = context.level.goal.as_ref().and_then(|goal| goal.device) else { return false };
+    let Some(goal) = &context.level.goal else { return false };
+    let Some(goal) = goal.device else {
+        let volume = context.map_world.bounds(context.level.devices[exit.index()].label.entity as usize);
+        return context.feet_touching(volume).touches(&Bounds::around([goal.position]));
+    };
     let ends = &context.survey.ends;
     let is_as_good = |(fired, goal): (&Ending, &Ending)| !fired.is_leftover && fired.is_as_good_as(goal);
     exit == goal || ends.ending(exit).zip(ends.ending(goal)).is_some_and(is_as_good)
 }
 
+/// The first exit that has fired, apart from those that the game ignores.
+pub fn first_exit(context: &CheckContext, simulation: &Simulation) -> Option<DeviceId> {
+    let is_ignored = |exit: DeviceId| {
+        let fault = context.survey.ends.ending(exit).and_then(|it| context.survey.exit_fault(it));
+        !is_goal(context, exit) && matches!(fault, Some(ExitFault::NoLandmark | ExitFault::NoMap))
+    };
+    simulation.fired_exits().iter().copied().find(|exit| !is_ignored(*exit))
+}
+
 /// Why the first exit that fired does not count.
 pub fn misfired(context: &CheckContext, level: &Level, simulation: &Simulation) -> Option<Setback> {
-    let exit = *simulation.fired_exits().first()?;
+    let exit = first_exit(context, simulation)?;
     if !is_goal(context, exit) {
         return Some(wrong_exit(level, exit));
     }
@@ -30,7 +44,7 @@ pub fn misfired(context: &CheckContext, level: &Level, simulation: &Simulation) 
         format!("a plan was found, but the player is outside {} when the exit fires", entity(&volume));
     let remedy = "make the transition volume cover every place from which the exit is fired";
     let finding = Finding::new(Rule::Undecided, feet, message, remedy).with_entities([volume]);
-    Some(Setback { finding, remedies: Vec::new() })
+    Some(Setback::risk(finding, Vec::new()))
 }
 
 /// The waves of enemies, and the escape that follows them, are not simulated.
@@ -47,9 +61,7 @@ fn wrong_exit(level: &Level, exit: DeviceId) -> Setback {
     let message =
         format!("a plan was found, but on the way it fires {}, which ends the level", entity(label));
     let remedy = "move that exit off the route, or make it the `goal` in MAP.toml";
-    Setback {
-        finding: Finding::new(Rule::Undecided, label.position, message, remedy)
-            .with_entities([label.clone()]),
-        remedies: vec![Restriction { controls: [exit].into(), ..Restriction::default() }],
-    }
+    let finding =
+        Finding::new(Rule::Undecided, label.position, message, remedy).with_entities([label.clone()]);
+    Setback::risk(finding, vec![Restriction { controls: [exit].into(), ..Restriction::default() }])
 }

@@ -13,7 +13,7 @@ use waysmith_sim::ObjectsInTheWay;
 use super::Setback;
 use super::restriction::Restriction;
 use crate::context::CheckContext;
-use crate::wording::entity;
+use crate::wording::{IF_IT_WORKS, entity};
 use crate::{Finding, Rule};
 
 pub struct HeavyObjects<'a> {
@@ -86,12 +86,9 @@ impl<'a> HeavyObjects<'a> {
              heavy or too wedged to move",
             entity(&label)
         );
-        let remedy =
-            "make it lighter or leave room beside it; if the game shows that it works, waive this finding";
+        let remedy = format!("make it lighter or leave room beside it; {IF_IT_WORKS}");
         let blocked = level.links.iter().filter(|link| self.met_on(level, link).contains(&object));
-        Setback {
-            finding: Finding::new(Rule::Undecided, label.position, message, remedy).with_entities([label]),
-            remedies: vec![Restriction::without_links(blocked)],
-        }
+        let finding = Finding::new(Rule::Undecided, label.position, message, remedy).with_entities([label]);
+        Setback::risk(finding, vec![Restriction::without_links(blocked)])
     }
 }

@@ -1,8 +1,10 @@
-//! What another plan must do without.
+//! What another plan must do without, or must see to.
 
 use std::collections::BTreeSet;
 
-use waysmith_level::{Control, DeviceId, Level, Link, Tag, WaypointId};
+use waysmith_level::{Control, DeviceId, DeviceState, Level, Link, Need, Tag, WaypointId};
+
+use super::deadlines;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Restriction {
@@ -12,11 +14,21 @@ pub struct Restriction {
     pub controls: BTreeSet<DeviceId>,
     /// The devices whose outputs are not relied on.
     pub silenced: BTreeSet<DeviceId>,
+    /// For a link, a state that a device must be in besides.
+    pub needs: BTreeSet<([WaypointId; 2], DeviceId, DeviceState)>,
+    /// Players hurry, and count on nothing that takes so many milliseconds.
+    pub deadline: Option<u32>,
+    /// Players wait in each trigger until it has done its work.
+    pub lingers: bool,
 }
 
 impl Restriction {
     pub fn without_links<'a>(links: impl IntoIterator<Item = &'a Link>) -> Self {
         Self { links: links.into_iter().map(|link| [link.from, link.to]).collect(), ..Self::default() }
+    }
+
+    pub fn in_a_hurry(deadline: u32) -> Self {
+        Self { deadline: Some(deadline), ..Self::default() }
     }
 
     /// Both restrictions. `None` if the other one adds nothing.
@@ -25,6 +37,9 @@ impl Restriction {
             links: &self.links | &other.links,
             controls: &self.controls | &other.controls,
             silenced: &self.silenced | &other.silenced,
+            needs: &self.needs | &other.needs,
+            deadline: self.deadline.or(other.deadline),
+            lingers: self.lingers || other.lingers,
         };
         (both != *self).then_some(both)
     }
@@ -37,6 +52,14 @@ impl Restriction {
                 && !link.touches.iter().any(|it| is_avoided(&level.triggers, *it))
         });
         restricted.wires.retain(|wire| !self.silenced.contains(&wire.from));
+        if let Some(deadline) = self.deadline {
+            deadlines::remove(&mut restricted, deadline);
+        }
+        for &(ends, device, state) in &self.needs {
+            for link in restricted.links.iter_mut().filter(|link| [link.from, link.to] == ends) {
+                link.needs.push(Need::Device { device, states: vec![state] });
+            }
+        }
         for waypoint in &mut restricted.waypoints {
             waypoint.tags.retain(|tag| match tag {
                 Tag::Button { button, .. } | Tag::SeeButton { button, .. } => {

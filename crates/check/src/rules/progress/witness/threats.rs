@@ -9,6 +9,7 @@ use super::Setback;
 use super::restriction::Restriction;
 use crate::blind_spots::describe_unmodelled;
 use crate::context::CheckContext;
+use crate::wording::TRY_IT;
 use crate::{Finding, Rule};
 
 /// The wires of a level, by their senders.
@@ -85,13 +86,8 @@ impl Threats {
         let description = describe_unmodelled(context.level, first.unknown);
         let message =
             format!("the goal can be reached unless something on the way prevents it: {description}");
-        let finding = Finding::new(
-            Rule::Undecided,
-            label.position,
-            message,
-            "try it in the game, and then waive this finding",
-        );
-        Some(Setback { finding: finding.with_entities([label.clone()]), remedies })
+        let finding = Finding::new(Rule::Undecided, label.position, message, TRY_IT);
+        Some(Setback::risk(finding.with_entities([label.clone()]), remedies))
     }
 }
 
@@ -102,7 +98,13 @@ impl Threat<'_> {
         let is_used_later = |device: DeviceId| {
             executor.simulation().input_times(device).is_some_and(|times| times.last > self.active_since)
         };
-        later_links.any(|taken| self.may_block(level, taken.link))
+        let acts_on_player = |(device, input): &(DeviceId, DeviceInput)| {
+            *input == DeviceInput::Trigger
+                && self.unknown.affects.contains(device)
+                && level.devices[device.index()].mechanism.acts_on_player()
+        };
+        self.inputs.iter().any(acts_on_player)
+            || later_links.any(|taken| self.may_block(level, taken.link))
             || self.may_silence(level).any(is_used_later)
     }
 

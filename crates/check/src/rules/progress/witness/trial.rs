@@ -1,15 +1,16 @@
 //! One plan, carried out by simulated players.
 
 use waysmith_bots::{FailureCause, MoveFailure, PlanExecutor};
-use waysmith_level::{DeviceId, Level, Link};
+use waysmith_level::Level;
 use waysmith_physics::WaterLevel;
-use waysmith_planner::{Action, Step};
+use waysmith_planner::Step;
 use waysmith_sim::Harm;
 
 use super::restriction::Restriction;
-use super::{Setback, WitnessSearch, ending};
+use super::{Setback, WitnessSearch, deadlines, ending, remedies};
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
+use crate::wording::{IF_IT_WORKS, TRY_IT};
 use crate::{Assumption, AssumptionKind, Finding, Rule};
 
 /// A copy of the level in which a link under water counts as doing damage, so that routes come up for air.
@@ -30,13 +31,21 @@ impl WitnessSearch<'_, '_> {
         level: &Level,
         query: &PlannerQuery,
         steps: &[Step],
+        restriction: &Restriction,
     ) -> Result<Vec<Assumption>, Box<Setback>> {
         let context = self.context;
         let mut executor = context.executor(&self.setup, level, query);
+        if let Some(deadline) = restriction.deadline {
+            executor.simulation_mut().hurry_before(deadlines::seconds(deadline));
+        }
+        if restriction.lingers {
+            executor.simulation_mut().linger_in_triggers();
+        }
         let exit = level.goal.as_ref().and_then(|goal| goal.device);
         let has_won = |executor: &PlanExecutor| {
             level.players.count == 1
-                && executor.simulation().fired_exits().first().is_some_and(|it| ending::is_goal(context, *it))
+                && ending::first_exit(context, executor.simulation())
+                    .is_some_and(|it| ending::is_goal(context, it))
         };
         let mut outcome = Ok(());
         for step in steps {
@@ -56,7 +65,7 @@ impl WitnessSearch<'_, '_> {
         if let Err((failure, step)) = outcome
             && !has_won(&executor)
         {
-            let mut setback = failed(level, query, &failure, step);
+            let mut setback = failed(context, level, query, &failure, step);
             setback.finding.notes.extend(lack_of_suit(context, &executor));
             return Err(Box::new(setback));
         }
@@ -64,6 +73,9 @@ impl WitnessSearch<'_, '_> {
             return Err(Box::new(setback));
         }
         if let Some(setback) = self.heavy_objects.on_route(context, level, &executor) {
+            return Err(Box::new(setback));
+        }
+        if let Some(setback) = self.box_hazards.on_route(context, level, &executor) {
             return Err(Box::new(setback));
         }
         if let Some(setback) = self.blockers.on_route(context, level, &executor) {
@@ -87,69 +99,26 @@ fn lack_of_suit(context: &CheckContext, executor: &PlanExecutor) -> Option<Strin
     (!has_suit).then(|| format!("the player has no {suit} at that point, and so cannot sprint"))
 }
 
-fn failed(level: &Level, query: &PlannerQuery, failure: &MoveFailure, step: Option<Step>) -> Setback {
-    let link = level.links.iter().find(|link| Some([link.from, link.to]) == failure.link);
-    let mut remedies = Vec::new();
-    let mut entities = Vec::new();
-    match (failure.cause, link) {
-        (FailureCause::Death(Harm::Crushing(device)), _) => {
-            entities.push(level.devices[device.index()].label.clone());
-            remedies
-                .push(Restriction::without_links(level.links.iter().filter(|it| needs(level, it, device))));
-        }
-        (FailureCause::Death(harm), link) => {
-            remedies.extend(link.map(|link| match harm {
-                Harm::Fall => Restriction::without_links([link]),
-                _ => Restriction::without_links(harmful_links_joined_to(level, link)),
-            }));
-            remedies.push(Restriction::without_links(level.links.iter().filter(|link| link.damage > 0)));
-        }
-        (FailureCause::Mismatch, Some(link)) if !link.needs.is_empty() => {
-            remedies.push(Restriction::without_links(level.links.iter().filter(|it| it.needs == link.needs)));
-        }
-        (_, Some(link)) => remedies.push(Restriction::without_links([link])),
-        (_, None) => {}
-    }
-    if let Some(Step { action: Action::Press { control }, .. }) = step {
-        let pressed = query.model.puzzle.controls[control].name.entity;
-        let controls =
-            level.buttons.iter().chain(&level.triggers).filter(|it| Some(it.label.entity) == pressed);
-        remedies.insert(
-            0,
-            Restriction { controls: controls.map(|it| it.device).collect(), ..Restriction::default() },
-        );
-    }
-    // Other gravity or a lost key may be to blame, and there may be a way round what brought that about.
-    let modifying = level.modifying_controls().map(|control| control.device);
-    remedies.insert(0, Restriction { controls: modifying.collect(), ..Restriction::default() });
-    remedies.retain(|remedy| *remedy != Restriction::default());
+fn failed(
+    context: &CheckContext,
+    level: &Level,
+    query: &PlannerQuery,
+    failure: &MoveFailure,
+    step: Option<Step>,
+) -> Setback {
     let message =
         format!("a plan was found, but a simulated player cannot carry it out: {}", failure.message);
     let remedy = match failure.cause {
-        FailureCause::Death(_) => {
-            "make the way safer, or put health before it; if the game shows that it works, waive this finding"
-        }
-        FailureCause::Move | FailureCause::Mismatch => "try it in the game, and then waive this finding",
+        FailureCause::Death(_) => format!("make the way safer, or put health before it; {IF_IT_WORKS}"),
+        FailureCause::Move | FailureCause::Mismatch => TRY_IT.into(),
+    };
+    let crusher = match failure.cause {
+        FailureCause::Death(Harm::Crushing(device)) => Some(level.devices[device.index()].label.clone()),
+        _ => None,
     };
     Setback {
-        finding: Finding::new(Rule::Undecided, failure.position, message, remedy).with_entities(entities),
-        remedies,
+        finding: Finding::new(Rule::Undecided, failure.position, message, remedy).with_entities(crusher),
+        remedies: remedies::for_failure(context, level, query, failure, step),
+        is_failure: true,
     }
-}
-
-fn needs(level: &Level, link: &Link, device: DeviceId) -> bool {
-    link.needs.iter().filter_map(|need| level.states_needed(need)).any(|(needed, _)| needed == device)
-}
-
-/// A link, and all that cost health or air in the same hazard or water.
-fn harmful_links_joined_to<'a>(level: &'a Level, link: &'a Link) -> impl Iterator<Item = &'a Link> {
-    let routes = waysmith_level::Routes::new(level);
-    let is_harmful = |link: &Link| link.damage > 0;
-    let [after, before] =
-        [routes.reachable_from([link.from], is_harmful), routes.leading_to([link.to], is_harmful)];
-    let joined = level
-        .links
-        .iter()
-        .filter(move |it| is_harmful(it) && (after[it.from.index()] || before[it.to.index()]));
-    joined.chain([link])
 }

@@ -1,18 +1,17 @@
 //! Things that a player uses, touches, shoots or picks up, and the traces that prove it can be done from a
 //! spot.
 
+mod listing;
+
 use glam::{Vec3, Vec3Swizzles};
-use waysmith_game::{ChargerKind, EntityRole, Hull};
-use waysmith_level::{
-    Activation, Aim, DeviceId, DeviceState, Goal, Lifter, Mechanism, ShotRange, Tag, UnplacedEntity,
-};
-use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
-use waysmith_physics::{Appearance, Collider, DynamicId, SightCache, StateAssignment, World};
+use waysmith_game::Hull;
+use waysmith_level::{Activation, Aim, ShotRange, Tag, UnplacedEntity};
+use waysmith_map::{Bounds, Contents, Placement};
+use waysmith_physics::{BaseStates, Collider, DynamicId, SightCache, StateAssignment, World};
 
 use crate::dynamic_states;
-use crate::entity_tags::{tag_of, unplaced};
 use crate::jump_envelope::JumpEnvelope;
-use crate::map_world::MapWorld;
+use crate::spot::Medium;
 use crate::spot::{GROUND_REACH, Spot};
 use crate::swept_path::SweptPath;
 
@@ -25,9 +24,13 @@ pub const GRAVITY_GUN_REACH: f32 = 250.0;
 const SURE_MELEE_REACH: f32 = 56.0;
 /// The longest, with the box that the game sweeps when a swing misses.
 pub(crate) const MELEE_REACH: f32 = 75.0;
-const LONGEST_SHOT: f32 = 4096.0;
+pub(crate) const LONGEST_SHOT: f32 = 4096.0;
 /// How far a player walks on from a waypoint to bump into something.
 const LONGEST_BUMP: f32 = 64.0;
+/// How far from a wall a waypoint may be that is tagged for a trigger in that wall.
+const LAST_STEP: f32 = 16.0;
+/// A trigger overhead must be this far within a jump's height.
+const JUMP_MARGIN: f32 = 1.0;
 /// How far short of a target a trace may stop, since a button may be flush with its wall. Any more would let
 /// a ray through the thinnest walls.
 const FLUSH_TOLERANCE: f32 = 0.25;
@@ -68,21 +71,6 @@ pub struct Target {
     reach: f32,
 }
 
-/// A box that stands in for an entity without a model.
-fn stand_in(subject: &Subject, placement: &Placement) -> Option<Solid> {
-    let (bounds, placement) = match subject {
-        Subject::HealthCharger | Subject::ArmorCharger => {
-            (Bounds { min: Vec3::new(0.0, -12.0, -16.0), max: Vec3::new(8.0, 12.0, 16.0) }, *placement)
-        }
-        Subject::Box(_) => (Bounds::around([Vec3::ZERO]).grown(Vec3::splat(4.0)), *placement),
-        Subject::Button(_) | Subject::Trigger(_) | Subject::Place(_) => (
-            Bounds::around([Vec3::ZERO]).grown(Vec3::splat(ITEM_RADIUS)),
-            Placement { angles: Vec3::ZERO, ..*placement },
-        ),
-    };
-    Solid::cuboid(bounds, Contents::SOLID).placed(&placement)
-}
-
 /// Whether a shot stays clear of all edges on its way, so that it does not depend on perfect aim.
 fn has_clear_shot(world: &World, eye: Vec3, target: Vec3) -> bool {
     const BEAM: Hull = Hull::new(3.0, 3.0);
@@ -91,142 +79,6 @@ fn has_clear_shot(world: &World, eye: Vec3, target: Vec3) -> bool {
 }
 
 impl Target {
-    /// Everything in the map that a waypoint may be tagged for.
-    pub fn all(map_world: &MapWorld, goal: Option<&Goal>) -> Vec<Target> {
-        let mut targets = Vec::new();
-        let mut add = |entity: u32, subject: Subject, means: Activation| {
-            targets.extend(Target::of_entity(map_world, entity as usize, subject, means))
-        };
-        let io = map_world.entity_io();
-        let buttons = io.buttons.iter().zip((0..).map(Subject::Button));
-        let triggers = io.triggers.iter().zip((0..).map(Subject::Trigger));
-        for (control, subject) in buttons.chain(triggers) {
-            for &means in &control.by {
-                // Whatever can be used need not be bumped into as well.
-                if means != Activation::Touch || !control.by.contains(&Activation::Use) {
-                    add(control.label.entity, subject.clone(), means);
-                }
-            }
-        }
-        for (loose, index) in map_world.boxes().iter().zip(0..).filter(|(loose, _)| loose.lifted_by.is_some())
-        {
-            add(loose.label.entity, Subject::Box(index), Activation::Use);
-        }
-        for (entity, index) in map_world.shapes().map.entities.iter().zip(0..) {
-            let role = map_world.world().profile.role(entity.class());
-            if let Some(charger) = role.charger() {
-                let subject = match charger {
-                    ChargerKind::Health => Subject::HealthCharger,
-                    ChargerKind::Armor => Subject::ArmorCharger,
-                };
-                add(index, subject, Activation::Use);
-            } else if (role.is_objective() || role.is_pickup()) && entity.brush_model().is_some() {
-                add(index, Subject::Place(tag_of(&map_world.world().profile, entity)), Activation::Touch);
-            } else if EntityRole::of(entity) == EntityRole::ChangeLevel {
-                add(index, Subject::Place(Tag::Exit { map: entity.text("map").into() }), Activation::Touch);
-            }
-        }
-        if let Some(Goal { entity: Some(goal), .. }) = goal
-            && map_world.shapes().model_bounds(map_world.entity(goal)) != Bounds::EMPTY
-        {
-            let is_solid = map_world.shapes().is_obstacle(map_world.entity(goal));
-            let means = if is_solid { Activation::Use } else { Activation::Touch };
-            add(goal.entity, Subject::Place(Tag::Goal), means);
-        }
-        targets
-    }
-
-    /// The buttons with an effect on a device, as far as they are used or bumped into.
-    pub fn buttons_for(map_world: &MapWorld, device: DeviceId) -> Vec<Target> {
-        let mut targets = Vec::new();
-        for (button, index) in map_world.entity_io().buttons.iter().zip(0..) {
-            if let Some(means) =
-                [Activation::Use, Activation::Touch].into_iter().find(|it| button.by.contains(it))
-                && button.effects.iter().any(|effect| effect.device == device)
-            {
-                targets.extend(Self::of_entity(
-                    map_world,
-                    button.label.entity as usize,
-                    Subject::Button(index),
-                    means,
-                ));
-            }
-        }
-        targets
-    }
-
-    /// A target for each place in which the entity can be reached.
-    fn of_entity(map_world: &MapWorld, index: usize, subject: Subject, means: Activation) -> Vec<Self> {
-        let entity: &Entity = &map_world.shapes().map.entities[index];
-        let device = map_world.entity_io().device_of(index);
-        let door = device
-            .map(|id| &map_world.entity_io().devices[id.index()])
-            .filter(|device| matches!(device.mechanism, Mechanism::Door { .. }));
-        let is_exit = matches!(subject, Subject::Trigger(_))
-            && device
-                .is_some_and(|id| map_world.entity_io().devices[id.index()].mechanism == Mechanism::Exit);
-        let own_dynamic = device.and_then(|device| map_world.dynamic_of(device));
-        let foothold = device.and_then(|id| map_world.entity_io().facts[id.index()].foothold);
-        let foothold =
-            foothold.filter(|_| matches!(subject, Subject::Trigger(_)) && means != Activation::Shoot);
-        // A door is worked where it is closed. A lift that starts on touch is also worked where it starts.
-        let is_lift = map_world
-            .lifts()
-            .iter()
-            .any(|lift| Some(lift.dynamic) == own_dynamic && means == Activation::Touch);
-        let can_close = door.is_some_and(|door| door.states.contains(&DeviceState::Closed));
-        let is_wanted = |appearance: &Appearance| match appearance.when[0] {
-            Some((dynamic, states)) if can_close && Some(dynamic) == own_dynamic => {
-                map_world.device_states(dynamic, states).contains(&DeviceState::Closed)
-                    || (is_lift && states == 1)
-            }
-            _ => true,
-        };
-        let reach = match (&subject, means) {
-            (Subject::Box(index), _)
-                if map_world.boxes()[*index as usize].lifted_by == Some(Lifter::GravityGun) =>
-            {
-                GRAVITY_GUN_REACH
-            }
-            (_, Activation::Use) => USE_REACH,
-            (_, Activation::Shoot) => LONGEST_SHOT,
-            (_, Activation::Touch | Activation::Box) => LONGEST_BUMP,
-        };
-        let mut targets = Vec::new();
-        for mut appearance in map_world.appearances(index).into_iter().filter(is_wanted) {
-            if let Some(object) = map_world.object(index).filter(|_| matches!(subject, Subject::Box(_))) {
-                appearance.placement = object.placement;
-            }
-            let mut solids = map_world.shapes().solids(entity, appearance.placement);
-            if solids.is_empty() && entity.brush_model().is_none() {
-                solids.extend(stand_in(&subject, &appearance.placement));
-            }
-            if solids.is_empty() {
-                continue;
-            }
-            targets.push(Self {
-                subject: subject.clone(),
-                means,
-                entity: UnplacedEntity { position: map_world.label(index).position, ..unplaced(entity) },
-                bounds: Bounds::of_solids(&solids),
-                when: appearance.when.into_iter().flatten().collect(),
-                is_door: door.is_some(),
-                is_exit,
-                wants_waypoint: reach != GRAVITY_GUN_REACH,
-                own_dynamic: own_dynamic.filter(|_| foothold.is_none()),
-                foothold: foothold.map(|space| (appearance.placement, space)),
-                shape: Collider::new(
-                    solids.into_iter().map(|solid| Solid { contents: Contents::SOLID, ..solid }),
-                ),
-                is_solid: map_world.shapes().is_obstacle(entity),
-                can_be_struck: matches!(subject, Subject::Button(_))
-                    && !map_world.shapes().profile.body.needs_scope,
-                reach,
-            });
-        }
-        targets
-    }
-
     /// Whether both are the same entity in the same place, whatever its index among the boxes.
     pub fn is_same(&self, other: &Self) -> bool {
         let are_boxes = matches!((&self.subject, &other.subject), (Subject::Box(_), Subject::Box(_)));
@@ -287,8 +139,35 @@ impl Target {
         let mut space = self
             .bounds
             .grown(Vec3::splat(if self.is_volume() { 0.0 } else { self.reach } + body.width / 2.0));
-        space.min.z -= body.standing_height;
+        if self.as_touch_trigger().is_some() {
+            space = space.grown(Vec3::new(LAST_STEP, LAST_STEP, 0.0));
+        }
+        space.min.z -= body.standing_height + self.jump_height(world);
         space
+    }
+
+    /// How high a player jumps to touch it, if that is done at all.
+    fn jump_height(&self, world: &World) -> f32 {
+        let is_jumped_into = self.as_touch_trigger().is_some() && !self.is_exit;
+        if is_jumped_into { JumpEnvelope::new(&world.profile, false).apex - JUMP_MARGIN } else { 0.0 }
+    }
+
+    /// Whether a player who walks towards it runs into a wall or a closed door, and touches it there.
+    fn is_touched_at_wall(&self, world: &World, spot: &Spot, aim: Aim) -> bool {
+        if self.as_touch_trigger().is_none() || self.is_exit || spot.medium != Medium::Ground {
+            return false;
+        }
+        let (hull, start) = (world.profile.body.hull(spot.is_low), spot.position + Vec3::Z);
+        let way = aim.direction().with_z(0.0).normalize_or_zero() * LAST_STEP;
+        let wall = world.based_on(BaseStates::Start).sweep(hull, start, way);
+        wall.hit() && !wall.started_solid && self.is_touched(hull, &[start, wall.end])
+    }
+
+    /// Whether it is a trigger that a player at a spot is not in.
+    pub fn is_touched_from_outside(&self, world: &World, spot: &Spot) -> bool {
+        self.as_touch_trigger().is_some()
+            && self.foothold.is_none()
+            && !self.is_touched(world.profile.body.hull(spot.is_low), &[spot.position; 2])
     }
 
     fn aims(&self, eye: Vec3) -> [Aim; 2] {
@@ -355,7 +234,14 @@ impl Target {
         };
         let is_done = match self.means {
             _ if self.foothold.is_some() => self.is_stood_on(hull, feet) == Some(true),
-            _ if self.is_volume() => on_shape(hull, feet, Vec3::ZERO).started_solid,
+            _ if self.is_volume() => {
+                let can_jump = spot.medium == Medium::Ground && !spot.is_low;
+                let rise = if can_jump { self.jump_height(world) } else { 0.0 };
+                self.is_touched(hull, &[feet; 2])
+                    || self.is_touched_at_wall(world, spot, aim)
+                    || (rise > 0.0
+                        && self.is_touched(hull, &[feet, world.sweep(hull, feet, Vec3::Z * rise).end]))
+            }
             Activation::Touch | Activation::Box => {
                 let start = feet + Vec3::Z;
                 let delta = aim.direction().with_z(0.0).normalize_or_zero() * self.reach;
