@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
-use glam::IVec3;
+use glam::{IVec3, Vec3};
 use waysmith_level::{WaypointId, coordinates};
 use waysmith_navgen::inspect::{OutOfBounds, OutOfBoundsMove};
 
@@ -25,6 +25,12 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         let links = detours.links(context.survey.waypoint_below(from)?);
         links.iter().rev().find_map(|link| context.blind_spots().solid_near(context.position(link.to)))
     };
+    // Where such props hide even the route to the goal, nothing tells how far the play area extends.
+    let has_lost_track = context.level.goal.as_ref().is_some_and(|goal| goal.waypoint.is_none());
+    let nearest_prop = |from: Vec3| {
+        let props = context.blind_spots().props().filter(|_| has_lost_track);
+        props.min_by_key(|it| it.position.distance(from).to_bits()).map(|it| it.description.clone())
+    };
     let mut findings = Vec::from_iter(openings.map(|OutOfBoundsMove { to, from, is_blocked_at_start }| {
         let (fate, remedy) = match to {
             OutOfBounds::Void => (
@@ -38,8 +44,8 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         let message = format!("from {} players get out of the map, {fate}", coordinates(from));
         let mover = is_blocked_at_start
             .then(|| "it opens only when something has moved, which may also push players away".into());
-        Finding::new(Rule::OutOfMap, from, message, remedy)
-            .with_doubt(context.blind_spots().solid_near(from).or(mover).or_else(|| solid_on_detour(from)))
+        let doubt = context.blind_spots().solid_near(from).or(mover).or_else(|| solid_on_detour(from));
+        Finding::new(Rule::OutOfMap, from, message, remedy).with_doubt(doubt.or_else(|| nearest_prop(from)))
     }));
     if let Some(leak) = leak {
         let remedy =

@@ -184,6 +184,22 @@ fn a_way_out_behind_a_prop_of_unknown_shape_is_in_doubt() {
 }
 
 #[test]
+fn with_no_route_to_the_goal_any_prop_of_unknown_shape_may_fence_a_way_out_off() {
+    let open = hall(4096, 256)
+        .carve(cuboid([-16, 0, 0], [0, 256, 200]))
+        .block(cuboid([3800, 0, 0], [3832, 256, 448]));
+    let open = with_exit(open, [4000, 128, 0]);
+    let severity = |scene: &Scene| {
+        check(scene).0.findings.iter().find(|it| it.code == waysmith_check::Rule::OutOfMap).unwrap().severity
+    };
+    assert_eq!(severity(&open), waysmith_check::Severity::Error);
+    assert_eq!(
+        severity(&open.prop("models/missing.mdl", [2000, 128, 0], 0.0)),
+        waysmith_check::Severity::Warning
+    );
+}
+
+#[test]
 fn a_hole_in_the_terrain_leads_out_of_the_map() {
     let shell =
         Scene::default().room(cuboid([0, 0, -200], [768, 512, 300])).point("info_player_start", SPAWN);
