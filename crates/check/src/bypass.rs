@@ -35,11 +35,10 @@ fn objects_at_hand<'a>(context: &'a CheckContext, level: &Level) -> Vec<&'a Loos
     context.blind_spots().loose_objects.iter().filter(|it| !lost.contains(&it.entity)).collect()
 }
 
-/// The height of all the objects at hand, and a clause about them. The planner knows what a single box is good for.
-fn pile(context: &CheckContext, level: &Level) -> Option<(f32, String)> {
-    let objects = objects_at_hand(context, level);
+/// A clause about the objects at hand, if they may make a step. The planner knows what a single box is good for.
+fn pile(objects: &[&LooseObject]) -> Option<String> {
     let named = objects.iter().find(|loose| !loose.is_carried).or(objects.get(1))?;
-    Some((objects.iter().map(|loose| loose.size).sum(), named.description.clone()))
+    Some(named.description.clone())
 }
 
 /// The state of each device that these links, which players cannot take, wait for. That is its first state, except for a
@@ -82,15 +81,17 @@ impl Bypasses {
                 entity(&context.map_world.label(object.entity))
             ));
         }
-        if let Some((height, description)) = pile(context, level) {
+        let objects = objects_at_hand(context, level);
+        let height = objects.iter().map(|loose| loose.size).sum();
+        if let Some(description) = pile(&objects) {
             aids.push(Aid::Step(height));
             descriptions.push(description);
         }
         let leaving =
             level.links.iter().filter(|link| reached[link.from.index()] && !reached[link.to.index()]);
         let stuck = stuck_states(level, leaving);
-        let step = objects_at_hand(context, level).iter().map(|loose| loose.size).sum();
-        let (reach, arms) = context.survey.wider_reach(reached, &stuck, &aids, step);
+
+        let (reach, arms) = context.survey.wider_reach(reached, &stuck, &aids, height);
         Self { reach, arms, reached: reached.clone(), descriptions }
     }
 

@@ -159,9 +159,8 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         Some(SideEffect::BoostsPlayers) => (&[Carry, Hinder], Bounds::WORLD),
         Some(SideEffect::HindersPlayers) => (&[Hinder], Bounds::WORLD),
         Some(SideEffect::StopsBetweenNodes) => {
-            let poses = &context.map_world.entity_io().facts
-                [context.map_world.entity_io().device_of(own_index)?.index()]
-            .poses;
+            let io = context.map_world.entity_io();
+            let poses = &io.facts[io.device_of(own_index)?.index()].poses;
             let track = Bounds::around(poses.iter().map(|pose| pose.placement.origin));
             (&[Hinder], track.grown(context.map_world.bounds(own_index).size()))
         }

@@ -26,9 +26,9 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         links.iter().rev().find_map(|link| context.blind_spots().solid_near(context.position(link.to)))
     };
     // Where such props hide even the route to the goal, nothing tells how far the play area extends.
-    let has_lost_track = context.level.goal.as_ref().is_some_and(|goal| goal.waypoint.is_none());
+    let is_goal_unreached = context.level.goal.as_ref().is_some_and(|goal| goal.waypoint.is_none());
     let nearest_prop = |from: Vec3| {
-        let props = context.blind_spots().props().filter(|_| has_lost_track);
+        let props = context.blind_spots().props().filter(|_| is_goal_unreached);
         props.min_by_key(|it| it.position.distance(from).to_bits()).map(|it| it.description.clone())
     };
     let mut findings = Vec::from_iter(openings.map(|OutOfBoundsMove { to, from, is_blocked_at_start }| {

@@ -46,17 +46,18 @@ impl Currents {
 impl Crossing {
     /// Adds a cell of floor that is crossed along `heading`.
     pub fn add(&mut self, probe: &GroundProbe, feet: Vec3, heading: Vec3) {
-        let push_at = |feet: Vec3| probe.world.effects(probe.crouched, feet, Vec3::ZERO).push;
-        let push = push_at(feet);
+        let effects_at = |feet: Vec3| probe.world.effects(probe.crouched, feet, Vec3::ZERO);
+        let effects = effects_at(feet);
+        let push = effects.push;
         // A push that acts once is gone by the second try.
-        if push == Vec3::ZERO && probe.world.effects(probe.crouched, feet, Vec3::ZERO).launch.is_none() {
+        if push == Vec3::ZERO && effects.launch.is_none() {
             return;
         }
         self.cells += 1;
         let (envelope, body) = (JumpEnvelope::of(probe.world, true), &probe.world.profile.body);
         // In the air a conveyor has no hold, and a low trigger neither.
         let apex = probe.world.sweep(probe.crouched, feet, Vec3::Z * envelope.highest_ledge()).end;
-        let beats_a_jump = (-push.dot(heading)).min(-push_at(apex).dot(heading)) > envelope.speed;
+        let beats_a_jump = (-push.dot(heading)).min(-effects_at(apex).push.dot(heading)) > envelope.speed;
         let crawl_speed = body.sprint_speed.unwrap_or(body.run_speed) * CROUCH_SPEED_SHARE;
         if -push.dot(heading) > crawl_speed && !probe.world.fits(probe.standing, feet) {
             self.crawled += SPACING;

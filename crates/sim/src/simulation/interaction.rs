@@ -10,7 +10,7 @@ use super::Simulation;
 use crate::target::{GRAVITY_GUN_REACH, LONGEST_SHOT, MELEE_REACH, Target};
 
 /// The use key acts on what is this near, and within this cosine of the view direction.
-const USE_RADIUS: f32 = 80.0;
+pub const USE_RADIUS: f32 = 80.0;
 const USE_CONE: f32 = 0.8;
 /// The gravity gun drags an object in sight towards the player from this far, until it can pick it up.
 const GRAVITY_GUN_PULL: f32 = 4.0 * GRAVITY_GUN_REACH;

@@ -20,6 +20,7 @@ use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, Player, UserCommand, World};
 
+pub use self::interaction::USE_RADIUS;
 use self::movers::{Mover, MoverState};
 use self::outputs::Arrival;
 use self::survival::Supply;

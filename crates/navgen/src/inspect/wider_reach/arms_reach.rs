@@ -8,7 +8,7 @@ use waysmith_game::Hull;
 use waysmith_level::{Activation, DeviceId, DeviceState, WaypointSet};
 use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::{GroundProbe, JumpEnvelope};
+use waysmith_sim::{GroundProbe, JumpEnvelope, USE_RADIUS};
 
 use super::{Lead, leads};
 use crate::anchors::{HARMLESS_OVERLAP, free_position_near, resting_spot};
@@ -19,8 +19,6 @@ use crate::survey::{Leap, NodeId, Survey, is_survivable};
 const MAX_TAKE_OFFS: usize = 2000;
 /// So many of an entity's brushes, in all its places, are tried.
 const MAX_SOLIDS: usize = 16;
-/// The game's own reach, which the generator stays within.
-const USE_RADIUS: f32 = 80.0;
 
 pub struct ArmsReach {
     /// Only what is stuck stands in the way.

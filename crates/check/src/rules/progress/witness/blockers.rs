@@ -9,12 +9,11 @@ use waysmith_game::Influence;
 use waysmith_level::{Level, Link, Mechanism};
 use waysmith_map::Bounds;
 
-use super::Setback;
 use super::restriction::Restriction;
+use super::{Setback, danger_on_the_way};
 use crate::blind_spots::{BlindSpot, BlindSpotKind, Cue};
 use crate::context::CheckContext;
 use crate::wording::TRY_IT;
-use crate::{Finding, Rule};
 
 /// A route is tested at points that are this far apart.
 const SAMPLE_SPACING: f32 = 16.0;
@@ -59,10 +58,6 @@ impl Blockers {
         let mut remedies = vec![Restriction::without_links(level.links.iter().filter(is_blocked))];
         remedies.extend(without_cue(level, blocker.cue));
 
-        let message = format!(
-            "the goal can be reached unless something on the way prevents it: {}",
-            blocker.description
-        );
         let remedy = match blocker.kind {
             BlindSpotKind::MissingModel => {
                 "give --game-dir, save the models' shapes with prop-hulls, or pass --ignore-missing-models"
@@ -70,7 +65,7 @@ impl Blockers {
             BlindSpotKind::MissingInstance => "put the instance's file where the map expects it",
             BlindSpotKind::Entity => TRY_IT,
         };
-        let finding = Finding::new(Rule::Undecided, blocker.position, message, remedy);
+        let finding = danger_on_the_way(blocker.position, &blocker.description, remedy);
         Some(Setback::risk(finding.with_entities(blocker.entity.clone()), remedies))
     }
 

@@ -7,11 +7,10 @@ use waysmith_game::{ClassTrait, EntityClass, EntityRole, TouchEffect, starts_dis
 use waysmith_level::{Level, Link, LooseBox};
 use waysmith_map::{Bounds, Entity};
 
-use super::Setback;
 use super::restriction::Restriction;
+use super::{Setback, danger_on_the_way};
 use crate::context::CheckContext;
 use crate::wording::{IF_IT_WORKS, entity};
-use crate::{Finding, Rule};
 
 /// A link is measured at points that are this far apart.
 const SAMPLE_SPACING: f32 = 4.0;
@@ -46,10 +45,9 @@ impl BoxHazards {
         executor.taken_links().iter().find_map(|taken| {
             let loose = &level.boxes[taken.brings?];
             let danger = self.on_link(context, level, taken.link, loose)?;
-            let message =
-                format!("the goal can be reached unless something on the way prevents it: {danger}");
+
             let remedy = format!("clear the way for {}; {IF_IT_WORKS}", entity(&loose.label));
-            let finding = Finding::new(Rule::Undecided, level.ends(taken.link).0, message, remedy);
+            let finding = danger_on_the_way(level.ends(taken.link).0, &danger, &remedy);
             Some(Setback::risk(
                 finding.with_entities([loose.label.clone()]),
                 vec![Restriction::without_links([taken.link])],

@@ -13,6 +13,7 @@ mod restriction;
 mod threats;
 mod trial;
 
+use glam::Vec3;
 use waysmith_level::Level;
 use waysmith_planner::{Limit, Step};
 use waysmith_puzzle::Optimism;
@@ -62,6 +63,12 @@ impl Setback {
     fn risk(finding: Finding, remedies: Vec<Restriction>) -> Self {
         Self { finding, remedies, is_failure: false }
     }
+}
+
+/// The finding for something unmodelled that a plan meets.
+fn danger_on_the_way(position: Vec3, danger: &str, remedy: &str) -> Finding {
+    let message = format!("the goal can be reached unless something on the way prevents it: {danger}");
+    Finding::new(Rule::Undecided, position, message, remedy)
 }
 
 /// What all trials on one map share.

@@ -10,11 +10,10 @@ use waysmith_level::{Level, Link, LinkKind};
 use waysmith_map::Bounds;
 use waysmith_sim::ObjectsInTheWay;
 
-use super::Setback;
 use super::restriction::Restriction;
+use super::{Setback, danger_on_the_way};
 use crate::context::CheckContext;
 use crate::wording::{IF_IT_WORKS, entity};
-use crate::{Finding, Rule};
 
 pub struct HeavyObjects<'a> {
     objects: ObjectsInTheWay<'a>,
@@ -81,14 +80,11 @@ impl<'a> HeavyObjects<'a> {
 
     fn setback(&self, context: &CheckContext, level: &Level, object: usize) -> Setback {
         let label = context.map_world.label(self.objects.all[object].entity);
-        let message = format!(
-            "the goal can be reached unless something on the way prevents it: {} lies in the way, and may be too \
-             heavy or too wedged to move",
-            entity(&label)
-        );
+        let danger =
+            format!("{} lies in the way, and may be too heavy or too wedged to move", entity(&label));
         let remedy = format!("make it lighter or leave room beside it; {IF_IT_WORKS}");
         let blocked = level.links.iter().filter(|link| self.met_on(level, link).contains(&object));
-        let finding = Finding::new(Rule::Undecided, label.position, message, remedy).with_entities([label]);
+        let finding = danger_on_the_way(label.position, &danger, &remedy).with_entities([label]);
         Setback::risk(finding, vec![Restriction::without_links(blocked)])
     }
 }

@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use waysmith_bots::PlanExecutor;
 use waysmith_level::{DeviceId, DeviceInput, DeviceState, Level, Link, Mechanism, UnmodelledEntity, Wire};
 
-use super::Setback;
 use super::restriction::Restriction;
+use super::{Setback, danger_on_the_way};
 use crate::blind_spots::describe_unmodelled;
 use crate::context::CheckContext;
 use crate::wording::TRY_IT;
-use crate::{Finding, Rule};
 
 /// The wires of a level, by their senders.
 pub struct Threats {
@@ -84,9 +83,8 @@ impl Threats {
 
         let label = &level.devices[first.unknown.device.index()].label;
         let description = describe_unmodelled(context.level, first.unknown);
-        let message =
-            format!("the goal can be reached unless something on the way prevents it: {description}");
-        let finding = Finding::new(Rule::Undecided, label.position, message, TRY_IT);
+
+        let finding = danger_on_the_way(label.position, &description, TRY_IT);
         Some(Setback::risk(finding.with_entities([label.clone()]), remedies))
     }
 }
