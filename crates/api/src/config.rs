@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use waysmith_check::Policy;
+use waysmith_check::{Policy, excerpt};
 use waysmith_files::{InputError, Inputs};
 use waysmith_game::Profile;
 use waysmith_level::MapConfig;
+use waysmith_map::Excerpt;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
@@ -56,7 +57,7 @@ impl ConfigFile {
         table.retain(|key, value| {
             let is_empty = value.as_array().is_some_and(Vec::is_empty)
                 || value.as_table().is_some_and(toml::Table::is_empty);
-            !is_empty && !["format", "rules", "waivers"].contains(&key)
+            !is_empty && !["format", "rules", "waivers", "assumptions"].contains(&key)
         });
         xxh3_64(canonical_text(&table.into()).as_bytes())
     }
@@ -65,6 +66,13 @@ impl ConfigFile {
     pub fn policy(&self) -> Result<Policy> {
         let MapConfig { rules, waivers, .. } = &self.config;
         Policy::new(rules, waivers, self.path_or_empty(), &self.text).map_err(|error| self.locate(error))
+    }
+
+    /// The first line of one of its assumptions.
+    pub(crate) fn assumption_excerpt(&self, index: usize) -> Option<Excerpt> {
+        let start = self.config.assumptions.get(index)?.span().start;
+        let length = self.text[start..].lines().next()?.len();
+        Some(excerpt(self.path.clone()?, &self.text, start..start + length))
     }
 
     fn path_or_empty(&self) -> &Path {

@@ -89,7 +89,7 @@ pub mod paths;
 mod staleness;
 mod warning;
 
-pub use checking::{CheckOptions, CheckedMap, Checker, PolicyFiles};
+pub use checking::{Campaign, CheckOptions, CheckedMap, Checker, PolicyFiles, is_excluded};
 pub use config::ConfigFile;
 pub use editing::{AreaChange, Change, ChangeOutcome, EditRefusal, Editor};
 pub use error::{EditError, Error, Result};

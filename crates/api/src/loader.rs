@@ -87,6 +87,9 @@ impl Loader {
         let own_game_dir = GameFiles::folder_of_map(path);
         let game_files = self.game_files(own_game_dir.clone());
         let mut map = file.parse_with(&game_files)?;
+        if options.takes_inventory {
+            map.fgd = game_files.fgd();
+        }
         self.protect(&file);
         for instance in map.entities.iter().filter_map(|entity| Some(&entity.site.as_ref()?.file)).unique() {
             self.inputs().protect(&path.with_file_name(&**instance));

@@ -3,7 +3,7 @@
 //! Everything that belongs to the map `NAME.bsp`, `NAME.bsp.bz2` or `NAME.vmf` lies beside it: `NAME.toml`,
 //! `NAME.hulls` and `NAME.level.json`. Names are matched in any letter case.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -110,14 +110,29 @@ fn search(path: &Path, is_wanted: impl Fn(&Path) -> bool) -> Listing {
     listing
 }
 
-/// Removes each `.vmf` that another one includes, or that lies in a folder named `instances` or `prefabs`.
+/// Removes each `.vmf` that another one includes. Of those in which no player starts, it also removes the prefabs,
+/// the spare instances that lie beside used ones, and those in a folder named `instances` or `prefabs`.
 fn remove_instances(folder: &Path, files: &mut Vec<PathBuf>) {
-    let sources = files.iter().filter(|file| is_vmf(file)).filter_map(|file| MapFile::read(file).ok());
-    let included: BTreeSet<PathBuf> = sources.flat_map(|source| source.instances()).collect();
-    let is_instance = |file: &Path| {
+    let sources = files.iter().filter(|file| is_vmf(file));
+    let sources = BTreeMap::from_iter(
+        sources.filter_map(|file| Some((file.clone(), MapFile::read(file).ok()?.inclusion()))),
+    );
+    let included = BTreeSet::from_iter(sources.values().flat_map(|source| &source.instances));
+    let with_maps = sources
+        .iter()
+        .filter(|(_, source)| source.has_start)
+        .filter_map(|(file, _)| file.canonicalize().ok());
+    let map_folders =
+        BTreeSet::from_iter(with_maps.filter(|it| !included.contains(it)).map(|it| it.with_file_name("")));
+    let instance_folders = BTreeSet::from_iter(included.iter().map(|file| file.with_file_name("")));
+    let is_instance = |file: &PathBuf| {
+        let (Some(source), Ok(resolved)) = (sources.get(file), file.canonicalize()) else { return false };
+        let own_folder = resolved.with_file_name("");
         let mut folders = file.strip_prefix(folder).unwrap_or(file).iter();
-        folders.any(|name| name.eq_ignore_ascii_case("instances") || name.eq_ignore_ascii_case("prefabs"))
-            || file.canonicalize().is_ok_and(|file| included.contains(&file))
+        let is_spare = (instance_folders.contains(&own_folder) && !map_folders.contains(&own_folder))
+            || folders
+                .any(|name| name.eq_ignore_ascii_case("instances") || name.eq_ignore_ascii_case("prefabs"));
+        included.contains(&resolved) || (!source.has_start && (source.is_part || is_spare))
     };
-    files.retain(|file| !(is_vmf(file) && is_instance(file)));
+    files.retain(|file| !is_instance(file));
 }

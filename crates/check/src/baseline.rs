@@ -12,7 +12,7 @@ use waysmith_map::Bounds;
 use crate::context::CheckContext;
 use crate::destinations::Destination;
 use crate::wording::entity;
-use crate::{Finding, MapReport, REPORT_FORMAT, Reached, Rule, RuleGroup, Severity, Solution};
+use crate::{Finding, MapReport, REPORT_FORMAT, Reached, Rule, RuleGroup, Severity, Solution, Verdict};
 
 /// A finding or an entity that has moved no further than this is the same.
 const MAX_DRIFT: f32 = 96.0;
@@ -24,10 +24,13 @@ const SAMPLE_SPACING: Vec3 = Vec3::new(384.0, 384.0, 64.0);
 pub struct Baseline {
     /// The map's path in that report.
     pub path: String,
+    verdict: Option<Verdict>,
     solution: Option<Solution>,
     findings: Vec<StoredFinding>,
     #[serde(default)]
     known: Vec<StoredFinding>,
+    #[serde(default)]
+    repeated: Vec<StoredFinding>,
     #[serde(default)]
     reached: Reached,
 }
@@ -83,10 +86,54 @@ impl Baseline {
 
     /// Moves the findings that are not new to the report's `known`. Each stored finding excuses at most one.
     pub fn excuse(&self, report: &mut MapReport) {
-        let mut earlier = self.findings.iter().chain(&self.known).collect_vec();
+        // What a search that was cut short has missed may be new.
+        let is_always_new = |rule: Rule| rule.group() == RuleGroup::Changes || rule == Rule::SearchLimit;
+        let earlier = self.findings.iter().chain(&self.known).chain(&self.repeated);
+        let known = Self::take_matches(earlier.collect(), report, is_always_new);
+        report.known.extend(known);
+    }
+
+    /// Moves the findings that count in this report of the map's source or compiled form to the report's `repeated`.
+    pub fn set_repeats_aside(&self, report: &mut MapReport) {
+        let certain = self.findings.iter().filter(|own| {
+            report.findings.iter().all(|finding| !own.matches(finding) || finding.severity <= own.severity)
+        });
+        report.repeated = Self::take_matches(certain.collect(), report, |_| false);
+    }
+
+    /// The finding for a verdict that has got worse, unless an error about the goal says so already.
+    pub fn worse_verdict(&self, report: &MapReport) -> Option<Finding> {
+        let before =
+            self.verdict.filter(|before| report.verdict.is_worse_than(*before) && report.graph.is_none())?;
+        let is_told = |it: &Finding| {
+            matches!(
+                it.code,
+                Rule::GoalUnreachable | Rule::TimedDoor | Rule::TooFewPlayers | Rule::BrokenExit
+            ) && it.severity == Severity::Error
+        };
+        if report.findings.iter().any(is_told) {
+            return None;
+        }
+        let cause =
+            report.findings.iter().chain(&report.waived).find(|it| it.code == Rule::Undecided || is_told(it));
+        let position = cause.map(|it| it.position).or(report.goal.as_ref().map(|goal| goal.position));
+        let message = format!(
+            "the verdict was {} in the baseline, and is now {}",
+            before.name(),
+            report.verdict.name()
+        );
+        let remedy = "undo the change, settle the doubt in MAP.toml, or write a new baseline";
+        let finding = Finding::new(Rule::WorseVerdict, position.unwrap_or_default(), message, remedy);
+        Some(finding.with_notes(cause.map(|it| it.message.clone())))
+    }
+
+    fn take_matches(
+        mut earlier: Vec<&StoredFinding>,
+        report: &mut MapReport,
+        is_left: impl Fn(Rule) -> bool,
+    ) -> Vec<Finding> {
         let is_known = |finding: &mut Finding| {
-            // What a search that was cut short has missed may be new.
-            if finding.code.group() == RuleGroup::Changes || finding.code == Rule::SearchLimit {
+            if is_left(finding.code) {
                 return false;
             }
             let same = earlier.iter().enumerate().filter(|(_, old)| old.matches(finding));
@@ -95,7 +142,7 @@ impl Baseline {
             earlier.swap_remove(index);
             true
         };
-        report.known.extend(report.findings.extract_if(.., is_known));
+        report.findings.extract_if(.., is_known).collect()
     }
 
     pub(crate) fn changes(

@@ -7,7 +7,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_bots::PlanExecutor;
 use waysmith_entity_io::IoFault;
-use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
+use waysmith_level::{Level, Link, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, EntityKey, Map};
 use waysmith_navgen::GenerateInput;
 use waysmith_navgen::inspect::{Endurance, FaultyLadder, Gap, GapFinder, Inspection, Teleporter};
@@ -18,8 +18,10 @@ use waysmith_sim::{JumpReach, MapWorld, SimulationSetup};
 use crate::blind_spots::BlindSpots;
 use crate::budget::SearchBudget;
 use crate::bypass::Bypasses;
+use crate::campaign::Belongings;
 use crate::endurance;
 use crate::planning::PlannerQuery;
+use crate::variants::Harmless;
 
 /// With spawns in more separate places than this, every waypoint is assumed to be reachable.
 pub const MAX_STARTS: usize = 128;
@@ -53,6 +55,8 @@ pub struct CheckContext<'a> {
     pub wants_replays: bool,
     /// Whether props of unknown shape are taken not to block.
     pub ignores_missing_models: bool,
+    pub harmless: Harmless,
+    pub belongings: Belongings,
     blind_spots: OnceCell<BlindSpots>,
     bypasses: OnceCell<Bypasses>,
     gaps: OnceCell<RefCell<GapFinder<'a>>>,
@@ -89,6 +93,11 @@ impl<'a> CheckContext<'a> {
             budget: search_budget.budget(),
             wants_replays: false,
             ignores_missing_models: false,
+            harmless: Harmless::default(),
+            belongings: Belongings {
+                is_complete: !survey.ends.is_entered_from_another_map,
+                ..Belongings::default()
+            },
             blind_spots: OnceCell::new(),
             bypasses: OnceCell::new(),
             gaps: OnceCell::new(),
@@ -106,6 +115,12 @@ impl<'a> CheckContext<'a> {
     /// The position of findings that concern the whole map.
     pub fn default_position(&self) -> Vec3 {
         self.starts.first().map(|start| self.position(*start)).unwrap_or_default()
+    }
+
+    /// Where a player stands who has got to the goal, as far as that is known.
+    pub fn goal_position(&self) -> Vec3 {
+        let Some(goal) = &self.level.goal else { return self.default_position() };
+        goal.waypoint.map_or(goal.position, |id| self.position(id))
     }
 
     /// In square units.
@@ -134,6 +149,14 @@ impl<'a> CheckContext<'a> {
         self.survey.floor_within(self.feet_touching(volume)).any(|(_, id)| reached[id.index()])
     }
 
+    /// Whether the way is so wide at the end of a link that a player can walk round a pickup there.
+    pub fn has_room_to_pass(&self, link: &Link) -> bool {
+        const ROOM_TO_PASS: f32 = 128.0;
+        let (from, to) = self.level.ends(link);
+        self.survey.width_at(to + Vec3::Z * self.level.player.crouched_height, to - from, ROOM_TO_PASS)
+            >= ROOM_TO_PASS
+    }
+
     /// Simulated players at the start of `level`, from which `query` was extracted.
     pub fn executor<'e>(
         &self,
@@ -142,7 +165,7 @@ impl<'a> CheckContext<'a> {
         query: &'e PlannerQuery,
     ) -> PlanExecutor<'e> {
         let mut executor = PlanExecutor::new(setup, level, &query.model);
-        if !self.survey.ends.is_entered_from_another_map {
+        if !self.belongings.has_suit(self.input.profile) {
             executor.simulation_mut().take_suits_away();
         }
         executor

@@ -99,7 +99,8 @@ impl ReportedStart {
         Some(at(kind, spawn.label.position, Some(spawn.label.clone())))
     }
 
-    pub(crate) fn describe(&self) -> String {
+    /// In words, for people.
+    pub fn describe(&self) -> String {
         let place = place(self.entity.as_ref(), self.position);
         match (self.kind, &self.map) {
             (StartChoice::Arrival, Some(map)) => format!("the arrival from {}, by {place}", quoted(map)),
@@ -126,7 +127,8 @@ impl ReportedGoal {
         Self { kind, position: goal.position, entity: goal.entity.clone(), map }
     }
 
-    pub(crate) fn describe(&self) -> String {
+    /// In words, for people.
+    pub fn describe(&self) -> String {
         let place = place(self.entity.as_ref(), self.position);
         match (self.kind, &self.map) {
             (GoalChoice::Given, _) => format!("{place}, from MAP.toml"),

@@ -44,6 +44,9 @@ pub struct Finding {
     /// Something unmodelled that may make the finding wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
+    /// For an unknown verdict, the lines of `MAP.toml` that would settle this doubt.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settled_by: Option<String>,
     /// The name or path that it is about, where that identifies it better than its place does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
@@ -56,6 +59,12 @@ pub struct Finding {
     /// The reason that its waiver gives.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waived_because: Option<String>,
+    /// The index of the assumption of `MAP.toml` that it is about.
+    #[serde(skip)]
+    pub assumption: Option<usize>,
+    /// The entity whose random pick leaves the verdict unknown.
+    #[serde(skip)]
+    pub random_pick: Option<EntityRef>,
     /// The key to point at. The default is the first entity's class name.
     #[serde(skip)]
     pub mark: Option<EntityKey>,
@@ -89,6 +98,9 @@ impl Finding {
             plan: Vec::new(),
             remedy: printable(remedy.as_ref()),
             doubt: None,
+            settled_by: None,
+            assumption: None,
+            random_pick: None,
             subject: None,
             file: None,
             line: None,

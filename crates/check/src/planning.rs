@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use waysmith_files::list;
-use waysmith_level::{Level, Mechanism, WaypointId, WaypointSet, coordinates};
+use waysmith_game::{EntityClass, EntityRole};
+use waysmith_level::{Activation, Control, Level, Mechanism, WaypointId, WaypointSet, coordinates};
 use waysmith_planner::{Action, Budget, Formula, Limit, Name, Puzzle, Solver, Step, describe_plan};
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, Optimism, PlanMapper};
 
@@ -107,6 +108,18 @@ impl PlannerQuery {
     }
 }
 
+fn verb_for(level: &Level, control: &Control) -> Option<&'static str> {
+    match level.devices[control.device.index()].mechanism {
+        Mechanism::Characters { .. }
+            if EntityClass::named(&control.label.class).role == EntityRole::Enemy =>
+        {
+            Some("kills")
+        }
+        Mechanism::Characters { .. } => Some("kills an enemy from"),
+        _ => control.by.contains(&Activation::Stay).then_some("waits for"),
+    }
+}
+
 /// Has plans call entities what findings call them. Those that share a name are told apart by their positions.
 fn label_entities(level: &Level, puzzle: &mut Puzzle) {
     let labels = level.devices.iter().map(|it| &it.label).chain(level.boxes.iter().map(|it| &it.label));
@@ -132,6 +145,12 @@ fn label_entities(level: &Level, puzzle: &mut Puzzle) {
     for name in names {
         set_label(name);
         name.mentions.iter_mut().for_each(set_label);
+    }
+    let verbs = FxHashMap::from_iter(
+        level.triggers.iter().filter_map(|it| Some((it.label.entity, verb_for(level, it)?))),
+    );
+    for control in &mut puzzle.controls {
+        control.name.verb = control.name.entity.and_then(|index| verbs.get(&index)).copied();
     }
     for weapon in &mut puzzle.weapons {
         weapon.name.label = printable(&weapon.name.alias);

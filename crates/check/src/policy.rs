@@ -13,7 +13,8 @@ use waysmith_map::{Excerpt, name_encodings};
 use crate::wording::{printable, quoted};
 use crate::{Finding, MapReport, Rule, RuleGroup, Severity};
 
-const FILE_KIND: TomlKind = TomlKind { format: 1, top_level_keys: &["format"], manual: "docs/checking.md" };
+const FILE_KIND: TomlKind =
+    TomlKind { format: 1, top_level_keys: &["format", "exclude"], manual: "docs/checking.md" };
 const DEFAULT_RADIUS: u32 = 128;
 /// Stands for every finding that would be a warning.
 const WARNINGS: &str = "warnings";
@@ -30,6 +31,8 @@ pub struct PolicyFile {
     pub rules: RuleLevels,
     /// Findings that are accepted.
     pub waivers: Vec<Waiver>,
+    /// Patterns of the files and folders that a search of a folder leaves out, measured from this file's folder.
+    pub exclude: Vec<String>,
 }
 
 impl PolicyFile {
@@ -78,7 +81,7 @@ impl Policy {
             policy.waivers.push((
                 rule_of(&waiver.rule)?,
                 waiver.clone(),
-                excerpt(path.into(), text, &waiver.rule),
+                excerpt(path.into(), text, waiver.rule.span()),
             ));
         }
         Ok(policy)
@@ -195,9 +198,10 @@ fn covers(waiver: &Waiver, finding: &Finding) -> bool {
     waiver.at.as_ref().is_none_or(is_there) && waiver.text.as_ref().is_none_or(is_said)
 }
 
-fn excerpt(file: PathBuf, text: &str, marked: &Spanned<String>) -> Excerpt {
-    let (before, after) = (&text[..marked.span().start], &text[marked.span().end..]);
-    let parts = [before.rsplit('\n').next(), text.get(marked.span()), after.lines().next()];
+/// The line of a TOML file that has some bytes.
+pub fn excerpt(file: PathBuf, text: &str, marked: std::ops::Range<usize>) -> Excerpt {
+    let (before, after) = (&text[..marked.start], &text[marked.end..]);
+    let parts = [before.rsplit('\n').next(), text.get(marked), after.lines().next()];
     Excerpt {
         file: Some(file),
         line: before.matches('\n').count() as u32 + 1,

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_level::EntityRef;
 use waysmith_navgen::GenerateInput;
 use waysmith_puzzle::Replay;
 
-use crate::{Finding, ReportedGoal, ReportedStart, Rule, Severity};
+use crate::wording::{entity, printable};
+use crate::{Departure, Finding, ReportedGoal, ReportedStart, Rule, Severity};
 
 /// The version of the JSON that this release writes.
 pub const REPORT_FORMAT: u32 = 1;
@@ -19,8 +21,36 @@ pub struct CheckReport {
     pub format: u32,
     /// In the order of their paths.
     pub maps: Vec<MapReport>,
+    /// The maps that lead one to the next.
+    pub campaigns: Vec<Chain>,
     /// What could not be checked.
     pub failures: Vec<MapFailure>,
+}
+
+/// Maps in the order in which they are played.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Chain {
+    /// The path of the map of each visit.
+    pub maps: Vec<String>,
+    /// The map that the last one leads to, if it is not among those that were checked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goes_on_to: Option<String>,
+}
+
+/// The result for players who come back to a map. Its findings are among the map's.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct LaterVisit {
+    /// Whether they get on from there.
+    pub verdict: Verdict,
+    /// Where they arrive.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<ReportedStart>,
+    /// What they must reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub goal: Option<ReportedGoal>,
+    /// A plan that does, if one was found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solution: Option<Solution>,
 }
 
 /// Whether a map can be finished.
@@ -38,6 +68,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether it is further from solvable than another. No goal is neither better nor worse.
+    pub fn is_worse_than(self, other: Self) -> bool {
+        matches!(
+            (self, other),
+            (Self::Unknown | Self::Unsolvable, Self::Solvable) | (Self::Unsolvable, Self::Unknown)
+        )
+    }
+
     pub const fn name(self) -> &'static str {
         match self {
             Self::Solvable => "solvable",
@@ -58,7 +96,7 @@ pub struct MapReport {
     /// In an audit, the graph that the findings are about, as it was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub graph: Option<String>,
-    /// Waivers do not change it. An audit searches for no plan, so there it is `no-goal` or `unknown`.
+    /// That of the worst visit. Waivers do not change it. An audit searches for no plan, so there it is `no-goal` or `unknown`.
     pub verdict: Verdict,
     /// Where the players start. Absent in an audit, and if the map has no spawn.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,6 +107,9 @@ pub struct MapReport {
     /// A plan that finishes the map, if one was found.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<Solution>,
+    /// In a campaign, each time that players come back. The start, goal and solution above are the first visit's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub later_visits: Vec<LaterVisit>,
     /// What the verdict takes for granted.
     pub assumptions: Vec<Assumption>,
     /// The findings that count, errors first.
@@ -77,8 +118,14 @@ pub struct MapReport {
     pub waived: Vec<Finding>,
     /// The findings that the baseline has too.
     pub known: Vec<Finding>,
+    /// The findings that are reported for this map's source, or for its compiled form, and count there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub repeated: Vec<Finding>,
     /// What a later run compares with, when this report is its baseline.
     pub reached: Reached,
+    /// For a visit of a campaign, how players go on to the next map.
+    #[serde(skip)]
+    pub departure: Option<Departure>,
 }
 
 /// A plan that reaches the goal.
@@ -100,6 +147,23 @@ pub struct Assumption {
     pub kind: AssumptionKind,
     /// A clause that states it. Its wording may change.
     pub message: String,
+    /// The entity that it is about.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entity: Option<EntityRef>,
+    /// The mapper's reason, if it is from `MAP.toml`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Assumption {
+    pub(crate) fn new(kind: AssumptionKind, message: impl AsRef<str>) -> Self {
+        Self { kind, message: printable(message.as_ref()), entity: None, reason: None }
+    }
+
+    /// `predicate` follows the entity's name.
+    pub(crate) fn about(kind: AssumptionKind, label: &EntityRef, predicate: &str) -> Self {
+        Self { entity: Some(label.clone()), ..Self::new(kind, format!("{} {predicate}", entity(label))) }
+    }
 }
 
 /// What an assumption is about. Later releases may add kinds.
@@ -112,6 +176,20 @@ pub enum AssumptionKind {
     Health,
     /// The map is finished once its finale has been started.
     Finale,
+    /// A scene that is started plays to its end.
+    Scene,
+    /// An enemy that an armed player gets at is killed.
+    Enemy,
+    /// A character fires no output that only a fight would.
+    Fight,
+    /// An entity with a global name is as this map has it, whatever happened in an earlier one.
+    GlobalName,
+    /// A random pick that is made again comes to each of its cases.
+    RandomPick,
+    /// Players bring a weapon or the suit from a map that was not checked.
+    Equipment,
+    /// It is from `MAP.toml`.
+    Given,
 }
 
 /// What players can reach. Positions are `x y z`.
@@ -148,8 +226,35 @@ impl MapReport {
             findings,
             waived: Vec::new(),
             known: Vec::new(),
+            repeated: Vec::new(),
+            later_visits: Vec::new(),
+            departure: None,
             reached: Reached::default(),
         }
+    }
+
+    /// Adds the report of a later visit. What is out of reach counts only if it is so on every visit.
+    pub fn add_visit(&mut self, later: Self) {
+        let is_same = |a: &Finding, b: &Finding| a.code == b.code && a.entities.first() == b.entities.first();
+        let depends_on_start = |it: &Finding| {
+            matches!(it.code, Rule::PickupUnreachable | Rule::ButtonUnreachable | Rule::ObjectiveUnreachable)
+        };
+        self.findings
+            .retain(|own| !depends_on_start(own) || later.findings.iter().any(|it| is_same(own, it)));
+        let is_new = |it: &Finding| {
+            !depends_on_start(it)
+                && self.findings.iter().all(|own| !is_same(own, it) || own.message != it.message)
+        };
+        self.findings.extend(Vec::from_iter(later.findings.into_iter().filter(is_new)));
+        self.assumptions.extend(Vec::from_iter(
+            later.assumptions.into_iter().filter(|it| !self.assumptions.contains(it)),
+        ));
+        if later.verdict.is_worse_than(self.verdict) {
+            self.verdict = later.verdict;
+        }
+        let Self { verdict, start, goal, solution, .. } = later;
+        self.later_visits.push(LaterVisit { verdict, start, goal, solution });
+        self.sort();
     }
 
     /// Puts errors first, and otherwise as the rules are listed.

@@ -36,6 +36,8 @@ impl Severity {
 pub enum RuleGroup {
     /// Whether the goal can be reached, and whether it can be lost.
     Progress,
+    /// The way from one map of a folder to the next.
+    Campaign,
     /// Spawns, pickups, ladders and the like, and whether players can reach them.
     Places,
     EntityIo,
@@ -43,7 +45,7 @@ pub enum RuleGroup {
     Limits,
     /// Missing materials, models and sounds.
     Content,
-    /// The level file, edits and waivers that belong to the map.
+    /// The level file, edits, waivers and assumptions that belong to the map.
     Files,
     /// Differences from a baseline, which therefore never excuses them.
     Changes,
@@ -88,6 +90,10 @@ rules! {
     BoxLost "box-lost" Error Progress,
     TooFewPlayers "too-few-players" Error Progress,
     BrokenExit "broken-exit" Error Progress,
+    UnpairedLandmark "unpaired-landmark" Error Campaign,
+    BadArrival "bad-arrival" Error Campaign,
+    MissablePickup "missable-pickup" Error Campaign,
+    NextMapMissing "next-map-missing" Note Campaign,
     NoSpawn "no-spawn" Error Places,
     SpawnInSolid "spawn-in-solid" Error Places,
     SpawnOverHazard "spawn-over-hazard" Error Places,
@@ -119,6 +125,9 @@ rules! {
     IdleEdit "idle-edit" Note Files,
     ForcedLink "forced-link" Warning Files,
     UnusedWaiver "unused-waiver" Warning Files,
+    UnfitAssumption "unfit-assumption" Warning Files,
+    UnusedAssumption "unused-assumption" Warning Files,
+    WorseVerdict "worse-verdict" Error Changes,
     GoalGone "goal-gone" Error Changes,
     NoLongerReachable "no-longer-reachable" Warning Changes,
     SolutionChanged "solution-changed" Note Changes,

@@ -8,6 +8,7 @@ use waysmith_sim::MapWorld;
 
 use crate::baseline::{self, Baseline};
 use crate::budget::SearchBudget;
+use crate::campaign::{Belongings, Departure, Visit};
 use crate::causes::{self, Causes};
 use crate::context::CheckContext;
 use crate::destinations::{self, DestinationKind};
@@ -15,6 +16,7 @@ use crate::ends::{ReportedGoal, ReportedStart};
 use crate::finding::Finding;
 use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 use crate::rule::{Rule, Severity};
+use crate::variants::{self, Variant};
 use crate::{endurance, rules};
 
 #[derive(Clone, Copy)]
@@ -27,12 +29,14 @@ pub struct CheckRequest<'a> {
     pub budget: SearchBudget,
     /// Takes solid props of unknown shape not to block the way.
     pub ignore_missing_models: bool,
+    /// Set in a campaign. The report then says how players go on.
+    pub visit: Option<&'a Visit>,
 }
 
 /// Runs all rules. Each finding has its rule's default severity, and the report's path is the map's name.
 pub fn check(request: CheckRequest, on_stage: &mut dyn FnMut(Stage)) -> Result<MapReport, GenerateError> {
     on_stage(Stage::Collision);
-    let mut report = run_rules(request, &request.input.map_world()?, false, on_stage)?;
+    let mut report = check_variants(request, None, on_stage)?;
     report.findings.extend(rules::edits::all(request.input)?);
     report.sort();
     Ok(report)
@@ -41,22 +45,58 @@ pub fn check(request: CheckRequest, on_stage: &mut dyn FnMut(Stage)) -> Result<M
 /// Checks a map for the viewer: plans come with replays, and the mapper's edits are not checked.
 /// `map_world` must have been made from the request's input.
 pub fn review(request: CheckRequest, map_world: &MapWorld) -> Result<MapReport, GenerateError> {
-    run_rules(request, map_world, true, &mut |_| {})
+    check_variants(request, Some(map_world), &mut |_| {})
+}
+
+/// `shown` is the map that a viewer draws. Replays name its devices, so a variant with other entities has none.
+fn check_variants(
+    request: CheckRequest,
+    shown: Option<&MapWorld>,
+    on_stage: &mut dyn FnMut(Stage),
+) -> Result<MapReport, GenerateError> {
+    let original = request.input;
+    let mut check_variant = |variant: &Variant| {
+        let input = variant.input(original);
+        let run = Run { request: CheckRequest { input, ..request }, original, variant, wants_replays: false };
+        match shown
+            .filter(|_| original.config.assumptions.is_empty() && input.map.entities == original.map.entities)
+        {
+            Some(map_world) => run_rules(Run { wants_replays: true, ..run }, map_world, on_stage),
+            None => run_rules(run, &input.map_world()?, on_stage),
+        }
+    };
+    let mut report =
+        variants::assumptions::check(original, &Variant::of(original, request.visit), &mut check_variant)?;
+    for finding in &mut report.findings {
+        finding.mark.take_if(|mark| mark.entity >= original.map.entities.len());
+    }
+    report.sort();
+    Ok(report)
+}
+
+/// The check of one variant of a map.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    /// Its input is the variant's.
+    request: CheckRequest<'a>,
+    original: GenerateInput<'a>,
+    variant: &'a Variant,
+    wants_replays: bool,
 }
 
 fn run_rules(
-    request: CheckRequest,
+    run: Run,
     map_world: &MapWorld,
-    wants_replays: bool,
     on_stage: &mut dyn FnMut(Stage),
 ) -> Result<MapReport, GenerateError> {
+    let Run { request, original, variant, wants_replays } = run;
     let input = request.input;
     let (spawns, mut findings) = rules::spawns::own_faults(input, map_world)?;
     if let Some(passable) = with_spawn_in_hazard(input, map_world, &spawns)? {
-        return run_rules(request, &passable, wants_replays, on_stage);
+        return run_rules(run, &passable, on_stage);
     }
     let default_position = spawns.first().map(|spawn| spawn.label.position).unwrap_or_default();
-    let mut io_faults = waysmith_entity_io::io_faults(input.map);
+    let mut io_faults = waysmith_entity_io::io_faults(original.map);
     // A button that is itself a gate needs no outputs.
     let moves = |entity| {
         map_world.entity_io().device_of(entity).is_some_and(|id| {
@@ -70,10 +110,17 @@ fn run_rules(
     findings.extend(
         request.inventory.iter().flat_map(|files| rules::content::all(files, map_world, default_position)),
     );
+    if let Some(arrival) = &input.config.arrival {
+        let missing = waysmith_physics::props_without_model(input.map, input.models);
+        findings.extend(rules::arrival::fault(map_world, arrival, |feet| {
+            rules::spawns::missing_floor(&missing, feet)
+        }));
+    }
     let mut report = MapReport::new(input, findings);
     if request.ignore_missing_models {
-        let message = "no prop of unknown shape blocks the way".into();
-        report.assumptions.push(Assumption { kind: AssumptionKind::MissingModels, message });
+        report
+            .assumptions
+            .push(Assumption::new(AssumptionKind::MissingModels, "no prop of unknown shape blocks the way"));
     }
     let ends = Inspector::new(map_world).ends(input)?;
     report.start = ReportedStart::of(input, &ends, &spawns, None);
@@ -83,8 +130,13 @@ fn run_rules(
             let mut context = CheckContext::new(input, map_world, survey, request.budget, known);
             context.wants_replays = wants_replays;
             context.ignores_missing_models = request.ignore_missing_models;
+            context.harmless = variant.harmless.clone();
+            context.belongings = Belongings {
+                is_complete: context.belongings.is_complete || variant.belongings.is_complete,
+                ..variant.belongings.clone()
+            };
             let mut report = report.clone();
-            check_level(&context, &spawns, request.baseline, &mut report);
+            check_level(&context, &spawns, request, &mut report);
             report
         };
         let has_no_plan = |report: &MapReport| report.verdict != Verdict::NoGoal && report.solution.is_none();
@@ -123,17 +175,13 @@ fn with_spawn_in_hazard<'a>(
 }
 
 /// The order matters: a fault that an earlier finding has explained gets none of its own.
-fn check_level(
-    context: &CheckContext,
-    spawns: &[SpawnCheck],
-    baseline: Option<&Baseline>,
-    report: &mut MapReport,
-) {
+fn check_level(context: &CheckContext, spawns: &[SpawnCheck], request: CheckRequest, report: &mut MapReport) {
     let mut causes = Causes::default();
     let destinations = destinations::all(context);
     let dead_ends = rules::pits::DeadEnds::of(context);
     let progress = rules::progress::decide(context, &dead_ends, &mut causes);
     report.verdict = progress.verdict;
+    report.departure = request.visit.and_then(|_| Departure::of(context, progress.end.as_ref()));
     report.solution = progress.solution;
     report.assumptions.extend(progress.assumptions);
     let (input, ends) = (context.input, &context.survey.ends);
@@ -164,7 +212,7 @@ fn check_level(
     report.findings.extend(rules::teams::distances(context));
     report.findings.extend(rules::omissions::all(context));
     report.reached = baseline::reached(context, &destinations);
-    if let Some(baseline) = baseline {
+    if let Some(baseline) = request.baseline {
         let changes = baseline.changes(context, &destinations, report);
         report.findings.extend(changes);
     }

@@ -6,8 +6,8 @@ use waysmith_map::{BrushSite, Map};
 const MAX_NAME: usize = 120;
 
 /// The advice for a doubt, alone and after a remedy.
-pub const TRY_IT: &str = "try it in the game, and then waive this finding";
-pub const IF_IT_WORKS: &str = "if the game shows that it works, waive this finding";
+pub const TRY_IT: &str = "try it in the game";
+pub const IF_IT_WORKS: &str = "or try it in the game";
 
 /// Text from a map must not be able to drive a terminal, or to begin a line of its own.
 pub fn printable(text: &str) -> String {

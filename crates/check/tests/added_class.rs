@@ -51,7 +51,14 @@ fn generate_and_check(door_class: &str, button_class: &str, input: &str) -> (Lev
     };
     let budget = SearchBudget { time: None, work: None, bytes: 1 << 30 };
     let report = waysmith_check::check(
-        CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false },
+        CheckRequest {
+            input,
+            inventory: None,
+            baseline: None,
+            budget,
+            ignore_missing_models: false,
+            visit: None,
+        },
         &mut |_| {},
     );
     (waysmith_navgen::generate(input, &mut |_| {}).unwrap(), report.unwrap())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use waysmith_game::EntityClass;
+use waysmith_game::{EntityClass, EntityRole};
 use waysmith_map::{Entity, Map, NameIndex, leading_number, output_separator};
 
 /// In seconds, and longer than any map is played.
@@ -26,6 +26,14 @@ impl<'a> Connection<'a> {
         let is_number = |field: &&str| field.is_empty() || field.trim().parse::<f32>().is_ok();
         let has_the_shape = fields.len() == 5 && fields[3..].iter().all(is_number) && !is_number(&fields[0]);
         (has_the_shape || (key.starts_with("on") && fields.len() > 1)).then(|| Self::of_fields(&fields))
+    }
+
+    /// A key of a `multi_manager` names a target to use, and its value is the delay.
+    pub fn of_manager_key(entity: &Entity, key: &'a str, text: &'a str) -> Option<Self> {
+        let is_target = EntityRole::of(entity) == EntityRole::MultiManager
+            && !["spawnflags", "hammerid", "id", "wait", "angle"].contains(&key)
+            && text.trim().parse::<f32>().is_ok();
+        is_target.then(|| Self::of_fields(&[key, "", "", text]))
     }
 
     pub fn of_fields(fields: &[&'a str]) -> Self {

@@ -145,6 +145,9 @@ pub enum Mechanism {
     Case {
         /// The texts for `oncase01` and onwards. An unused case is empty.
         cases: Vec<String>,
+        /// The numbers of the cases that its random picks give in turn, if the checker has fixed them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        picks: Vec<u8>,
     },
     /// Compares its value with its reference.
     Compare,
@@ -197,6 +200,26 @@ pub enum Mechanism {
     FallFilter,
     /// Changes the speed of the player who sets it off. Its value is the factor that it last gave.
     SpeedMod,
+    /// Plays to its end once it is triggered. It is held until its actor is in the map.
+    Scene {
+        /// It is gone after it has played.
+        #[serde(default, skip_serializing_if = "is_default")]
+        once: bool,
+    },
+    /// An enemy, or a maker of characters. Its value is how many are alive, and its reference how many are still to
+    /// come. It is on while it spawns them by itself.
+    Characters {
+        /// The most that are alive at a time.
+        at_once: u32,
+        /// It never runs out.
+        #[serde(default, skip_serializing_if = "is_default")]
+        endless: bool,
+    },
+    /// Waits for some values in order. Its value is how many it has had.
+    Combination {
+        /// The values.
+        cases: Vec<String>,
+    },
     /// Spawns other devices.
     Template,
     /// Fires `start` when the map has loaded.
@@ -380,6 +403,8 @@ pub enum Activation {
     Shoot,
     /// By putting a box in it.
     Box,
+    /// By staying in it on purpose, such as to look at something.
+    Stay,
 }
 
 /// An input that a control sends, directly or not, to a device that affects routes.

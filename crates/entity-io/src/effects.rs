@@ -75,6 +75,7 @@ fn works_once(mechanism: &Mechanism) -> bool {
         Breakable
             | Trigger { once: true, .. }
             | Relay { once: true, .. }
+            | Mechanism::Scene { once: true }
             | Button { returns_after: None, toggles: false, .. }
     )
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use waysmith_game::{ClassTrait, EntityClass, EntityRole, OutputEffect};
-use waysmith_map::{Entity, EntityKey, Map, NameIndex, output_separator};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, OutputEffect, is_input_of_every_entity};
+use waysmith_map::{Entity, EntityKey, Fgd, Map, NameIndex, output_separator};
 
 use crate::connection::{Connection, class_as_target, connections};
 use crate::templates::Templates;
@@ -30,7 +30,12 @@ pub enum IoFault {
         /// The index of the first target.
         target: usize,
         /// The inputs that are particular to that target's class, in lower case.
-        known: Vec<&'static str>,
+        known: Vec<String>,
+    },
+    /// The game's FGD files declare no such output for a class of a mod's own.
+    NoOutput {
+        /// Those that they declare, in lower case.
+        known: Vec<String>,
     },
     /// Pressing the button changes nothing, although none of the connections on the way is faulty.
     IdleButton {
@@ -41,11 +46,14 @@ pub enum IoFault {
 
 /// The faults in the order of the map, each with the keyvalue that has it.
 pub fn io_faults(map: &Map) -> Vec<(EntityKey, IoFault)> {
-    let targets = TargetIndex::new(&map.entities);
+    let targets = TargetIndex::new(map);
     let mut faults = Vec::new();
     for (index, entity) in map.entities.iter().enumerate() {
         for (output, text, connection) in connections(entity) {
-            if let Some(fault) = targets.connection_fault(index, text, &connection) {
+            if let Some(fault) = targets
+                .output_fault(entity, output)
+                .or_else(|| targets.connection_fault(index, text, &connection))
+            {
                 faults
                     .push((EntityKey { entity: index, key: output.into(), value: Some(text.into()) }, fault));
             }
@@ -61,6 +69,7 @@ pub fn io_faults(map: &Map) -> Vec<(EntityKey, IoFault)> {
 
 struct TargetIndex<'a> {
     entities: &'a [Entity],
+    fgd: &'a Fgd,
     names: NameIndex<'a>,
     classes: NameIndex<'a>,
     templates: Templates,
@@ -72,7 +81,8 @@ struct TargetIndex<'a> {
 }
 
 impl<'a> TargetIndex<'a> {
-    fn new(entities: &'a [Entity]) -> Self {
+    fn new(map: &'a Map) -> Self {
+        let entities = &map.entities[..];
         let names = NameIndex::new(entities);
         let mut later_names = BTreeSet::new();
         let mut has_other_use = BTreeSet::new();
@@ -92,6 +102,7 @@ impl<'a> TargetIndex<'a> {
         }
         Self {
             entities,
+            fgd: &map.fgd,
             // A map that exceeds the limit is refused as its entity I/O is read.
             templates: Templates::new(entities, &names).unwrap_or_default(),
             names,
@@ -129,6 +140,28 @@ impl<'a> TargetIndex<'a> {
         Some(of_class)
     }
 
+    /// The FGD files add to what the entity table lists. Of a mod's own class they are all that is known.
+    fn lacks_input(&self, target: &Entity, input: &str) -> bool {
+        let class = EntityClass::of(target);
+        let is_declared = || !class.is_listed && self.fgd.inputs(target.class()).is_some();
+        (class.lacks_input(input) || (is_declared() && !is_input_of_every_entity(input)))
+            && !self.fgd.declares_input(target.class(), input)
+    }
+
+    fn inputs_of(&self, target: &Entity) -> Vec<String> {
+        let mut inputs = EntityClass::of(target).inputs().unwrap_or_default().to_vec();
+        let declared = self.fgd.inputs(target.class()).unwrap_or_default().into_iter();
+        let more = declared.filter(|it| !is_input_of_every_entity(it) && inputs.iter().all(|own| own != it));
+        inputs.extend(Vec::from_iter(more.map(String::from)));
+        inputs
+    }
+
+    fn output_fault(&self, sender: &Entity, output: &str) -> Option<IoFault> {
+        let known = self.fgd.outputs(sender.class()).filter(|_| !EntityClass::of(sender).is_listed)?;
+        (!known.contains(output) && !output.starts_with("onuser"))
+            .then(|| IoFault::NoOutput { known: known.into_iter().map(String::from).collect() })
+    }
+
     fn connection_fault(&self, sender: usize, text: &str, connection: &Connection) -> Option<IoFault> {
         let targets = self.resolve(sender, connection.target)?;
         let Some(&target) = targets.first() else { return Some(IoFault::NoTarget(connection.target.into())) };
@@ -139,14 +172,13 @@ impl<'a> TargetIndex<'a> {
         {
             return Some(IoFault::Renamed { target, template: self.templates.of(target).first()?.template });
         }
-        let class_of = |index: usize| EntityClass::of(&self.entities[index]);
-        if !targets.iter().all(|index| class_of(*index).lacks_input(&connection.input)) {
+        if !targets.iter().all(|index| self.lacks_input(&self.entities[*index], &connection.input)) {
             return None;
         }
         Some(IoFault::NoInput {
             input: text.split(output_separator(text)).nth(1).unwrap_or_default().into(),
             target,
-            known: class_of(target).inputs().unwrap_or_default().iter().map(String::as_str).collect(),
+            known: self.inputs_of(&self.entities[target]),
         })
     }
 

@@ -1,7 +1,8 @@
 //! Whom a trigger's spawnflags and a filter entity let through.
 
 use waysmith_game::{
-    EntityClass, EntityRole, FilterTest, PLAYER_CLASS, Spawnflag, TouchEffect, WORLD_CLASS, class_in_play,
+    ClassTrait, EntityClass, EntityRole, FilterTest, PLAYER_CLASS, Spawnflag, TouchEffect, WORLD_CLASS,
+    class_in_play,
 };
 use waysmith_map::{Entity, NameIndex};
 
@@ -204,7 +205,8 @@ pub fn admits_object(
     let is_noticed =
         !is_debris || has(Spawnflag::TouchesDebris) || class.has_flag(object, Spawnflag::TouchesTriggers);
     let passes = passes_filter(names, trigger, object, mass);
-    if has(Spawnflag::PhysicsObjects) || has(Spawnflag::Everything) {
+    let is_pushable = has(Spawnflag::Pushables) && EntityClass::of(object).has_trait(ClassTrait::Pushed);
+    if has(Spawnflag::PhysicsObjects) || has(Spawnflag::Everything) || is_pushable {
         return if is_noticed { passes } else { Some(false) };
     }
     // In some games the flag for debris admits it by itself.
@@ -222,7 +224,8 @@ pub fn admits_boxes(names: &NameIndex, trigger: &Entity) -> bool {
                 _ => false,
             }
     };
-    let flags = [Spawnflag::PhysicsObjects, Spawnflag::Everything, Spawnflag::TouchesDebris];
+    let flags =
+        [Spawnflag::PhysicsObjects, Spawnflag::Pushables, Spawnflag::Everything, Spawnflag::TouchesDebris];
     flags.iter().any(|flag| flag.is_set(trigger))
         && !filter_named(names, trigger.text("filtername")).is_some_and(is_only_for_players)
 }

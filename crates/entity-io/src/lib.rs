@@ -31,7 +31,7 @@ mod weapons;
 
 pub use analysis::{DeviceFacts, EntityIo, Prompts};
 pub use changes::Changes;
-pub use connection::receivers_of;
+pub use connection::{Connection, connections, receivers_of};
 pub use context::{IoContext, MapEntry, entity_ref, source_location};
 pub use device::{
     Activation, ControlEffect, Device, DeviceId, DeviceInput, DeviceMemory, DeviceState, Mechanism,
@@ -50,4 +50,4 @@ pub use read::{MoverPose, SideEffect, named_by_keys};
 pub use transition::Activator;
 pub use triggers::{destroys_boxes, kills_or_moves_players};
 pub use unmodelled::{UnmodelledEntity, UnmodelledReason};
-pub use weapons::starting_weapons;
+pub use weapons::{given_by, starting_weapons};

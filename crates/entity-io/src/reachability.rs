@@ -140,6 +140,7 @@ fn holds_values(mechanism: &Mechanism) -> bool {
         Mechanism::Counter { .. }
             | Mechanism::Compare
             | Mechanism::Case { .. }
+            | Mechanism::Combination { .. }
             | Mechanism::Listener { .. }
             | Mechanism::Breakable
     )

@@ -35,6 +35,10 @@ pub enum UnmodelledReason {
     Input,
     /// A key or spawnflag that is not modelled, of a class that otherwise is.
     Key,
+    /// An output that fires only in a fight.
+    Combat,
+    /// The entity takes its state from one of the same global name in an earlier map.
+    GlobalName,
 }
 
 impl UnmodelledReason {
@@ -47,6 +51,8 @@ impl UnmodelledReason {
             Self::AddOutput => "it is changed while the map runs",
             Self::Input => "it gets an input whose result is not known",
             Self::Key => "it has a key or flag whose effect is not known",
+            Self::Combat => "it depends on how a fight goes",
+            Self::GlobalName => "it is as an earlier map left it",
         }
     }
 }

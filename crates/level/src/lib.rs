@@ -18,8 +18,8 @@ mod skill;
 mod waypoint_graph;
 
 pub use config::{
-    AreaConfig, ConfigDocument, Edit, ExtraClasses, LinkEdit, MAX_AREA_NAME_BYTES, MapConfig, Place,
-    RuleLevel, RuleLevels, ServerSettings, Waiver,
+    AreaConfig, Arrival, Claim, ConfigDocument, Edit, ExtraClasses, LinkEdit, MAX_AREA_NAME_BYTES,
+    MapAssumption, MapConfig, Place, RuleLevel, RuleLevels, ServerSettings, Waiver,
 };
 pub use file::{FORMAT, LevelError};
 pub use model::{

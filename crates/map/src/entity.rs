@@ -48,9 +48,14 @@ impl Entity {
     }
 
     /// Appends a key, and removes any values that it had.
-    pub(crate) fn replacing(mut self, key: &str, value: impl ToString) -> Self {
+    pub fn replacing(self, key: &str, value: impl ToString) -> Self {
+        self.without(key).with(key, value)
+    }
+
+    /// Removes all values of a key, given in lower case.
+    pub fn without(mut self, key: &str) -> Self {
         self.pairs.retain(|(name, _)| name != key);
-        self.with(key, value)
+        self
     }
 
     /// Copies the entity, with each value replaced by `change(key, value)`.

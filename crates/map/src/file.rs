@@ -91,9 +91,9 @@ impl MapFile {
         std::iter::once(&*self.path).chain(self.lump_files.iter().map(|(path, _)| &**path))
     }
 
-    /// The files that the `func_instance`s of a `.vmf` name, as far as they can be found.
-    pub fn instances(&self) -> Vec<PathBuf> {
-        vmf::instances_of(&self.path, &self.bytes)
+    /// The files that a `.vmf` includes, as far as they can be found, and whether it is itself a part of other maps.
+    pub fn inclusion(&self) -> vmf::Inclusion {
+        vmf::inclusion_of(&self.path, &self.bytes)
     }
 
     /// Parses the map without game files, so the materials of a `.vmf` are judged by their names.

@@ -40,6 +40,8 @@ pub struct Map {
     pub leak: Option<Leak>,
     /// Each `func_instance` of a `.vmf` whose file was not found.
     pub missing_instances: Vec<Entity>,
+    /// What the game declares of its classes. It is empty unless whoever opened the map has filled it in.
+    pub fgd: std::sync::Arc<crate::Fgd>,
 }
 
 /// Where the mapper finds a brush.

@@ -85,6 +85,7 @@ fn describe_action(state: &PuzzleState, Step { player, action }: Step) -> String
         Action::Press { control } => {
             let control = &puzzle.controls[control];
             let verb = match control.tool {
+                _ if let Some(verb) = control.name.verb => verb,
                 Tools::NONE if control.name.is_door => "uses",
                 Tools::NONE if control.name.is_trigger() => "sets off",
                 Tools::NONE => "presses",

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
-use waysmith_game::Hull;
+use waysmith_game::{ClassTrait, EntityClass, Hull};
 use waysmith_level::Lifter;
 use waysmith_map::{Bounds, Contents, Placement, Solid};
 use waysmith_physics::{Collider, WALKABLE_NORMAL_Z, World};
@@ -39,11 +39,14 @@ impl<'a> ObjectsInTheWay<'a> {
     pub fn of(map_world: &'a MapWorld<'a>) -> Self {
         let mut all = Vec::new();
         for object in map_world.objects() {
+            let is_pushed = EntityClass::of(&map_world.shapes().map.entities[object.entity])
+                .has_trait(ClassTrait::Pushed);
             if let Some((space, mass)) = object.space.zip(object.mass)
-                && object.lifted_by != Some(Lifter::Hands)
+                && (is_pushed || object.lifted_by != Some(Lifter::Hands))
                 && !object.is_passable
             {
-                let can_be_pushed = mass <= HEAVIEST_PUSHED && !object.is_held_fast && !object.is_stacked;
+                let can_be_pushed =
+                    (is_pushed || mass <= HEAVIEST_PUSHED) && !object.is_held_fast && !object.is_stacked;
                 all.push(Hindrance {
                     entity: object.entity,
                     space,

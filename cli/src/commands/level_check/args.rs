@@ -37,6 +37,9 @@ pub struct LevelCheckArgs {
     /// Rule levels and waivers for all maps [default: the nearest level-check.toml above each]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// In a folder, leave out the files and folders that match this pattern, such as "*_old.vmf" or "test/**"; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
     /// Leave out a rule's findings; may be repeated
     #[arg(short = 'A', long, value_name = "CODE", value_delimiter = ',')]
     allow: Vec<String>,

@@ -2,9 +2,11 @@
 
 mod args;
 mod audit;
+mod progress;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::{Mutex, PoisonError};
 
 pub(super) use args::LevelCheckArgs;
 use args::ReportFormat;
@@ -13,9 +15,10 @@ use itertools::Itertools;
 use miette::{Report, Result, miette};
 use toml::Spanned;
 use waysmith_api::paths::{beside, is_compressed, is_level_file, maps_beside, maps_in};
-use waysmith_api::{CheckOptions, Checker, Place};
+use waysmith_api::{CheckOptions, CheckedMap, Checker, Place, PolicyFiles, is_excluded};
 use waysmith_check::{CheckReport, MapFailure, REPORT_FORMAT, Reachability, Rule, Severity, formats};
 
+use self::progress::Progress;
 use crate::console::{self, Status};
 use crate::jobs;
 use crate::reader::{self, Reader};
@@ -37,15 +40,6 @@ fn run(args: &LevelCheckArgs) -> Result<Status> {
         return why(args, &reader, place);
     }
     let report = check_all(args, &reader)?;
-    console::print(match args.format {
-        ReportFormat::Human => console::without_ci_commands(&human_report(&report)),
-        ReportFormat::Json => formats::json(&report),
-        ReportFormat::Sarif => formats::sarif(&report),
-        ReportFormat::Github => formats::github(&report),
-    })?;
-    if args.format != ReportFormat::Human {
-        console::say(formats::human_summary(&report).trim_end());
-    }
     Ok(if !report.failures.is_empty() {
         Status::CouldNotRun
     } else if report.maps.iter().any(|map| map.count(Severity::Error) > 0) {
@@ -57,6 +51,7 @@ fn run(args: &LevelCheckArgs) -> Result<Status> {
     })
 }
 
+/// Also prints the report.
 fn check_all(args: &LevelCheckArgs, reader: &Reader) -> Result<CheckReport> {
     let options = CheckOptions {
         budget: args.limits.budget(),
@@ -67,26 +62,39 @@ fn check_all(args: &LevelCheckArgs, reader: &Reader) -> Result<CheckReport> {
     };
     reader::check_graph_option(args.graph.as_deref(), &args.paths)?;
     let graph = args.graph.as_deref().map(|path| reader.graph(path)).transpose()?;
-    let (maps, mut failures) = find_maps(&args.paths, reader);
+    let (maps, mut failures) = find_maps(args, reader)?;
     let checker = reader.load(|loader| Checker::new(loader, &maps, options))?;
-    let results = jobs::in_parallel(&maps, |path| match &graph {
-        Some(graph) => audit::run(args, reader, &checker, path, graph),
-        None => reader.load(|_| checker.check(path)),
-    });
-    let mut checked = Vec::new();
-    for (path, result) in maps.iter().zip(results) {
-        match result {
-            Ok(map) => checked.push(map),
-            Err(error) => failures.push(report_failure(path, &error)),
-        }
-    }
-    Ok(CheckReport { format: REPORT_FORMAT, maps: checker.finish(checked), failures })
+    let progress = Mutex::new(Progress::new(args.format, &maps));
+    let on_done = |path: &Path, result: Result<CheckedMap>| {
+        let result = result.map_err(|error| report_failure(path, &error));
+        progress.lock().unwrap_or_else(PoisonError::into_inner).add(path, result);
+    };
+    let chains = match &graph {
+        Some(graph) => jobs::in_parallel(&maps, |path| {
+            on_done(path, audit::run(args, reader, &checker, path, graph));
+            Vec::new()
+        }),
+        None => jobs::in_parallel(&checker.campaigns(&maps), |campaign| {
+            checker.check(campaign, &|path, result| on_done(path, reader.load(|_| result)))
+        }),
+    };
+    let mut progress = progress.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let (checked, unchecked) = progress.take_results();
+    failures.extend(unchecked);
+    let report = CheckReport {
+        format: REPORT_FORMAT,
+        maps: checker.finish(checked),
+        campaigns: chains.concat(),
+        failures,
+    };
+    progress.finish(&report)?;
+    Ok(report)
 }
 
 /// The maps that some paths stand for, each once. A level file stands for the map beside it.
-fn find_maps(paths: &[PathBuf], reader: &Reader) -> (Vec<PathBuf>, Vec<MapFailure>) {
+fn find_maps(args: &LevelCheckArgs, reader: &Reader) -> Result<(Vec<PathBuf>, Vec<MapFailure>)> {
     let (mut maps, mut failures) = (Vec::new(), Vec::new());
-    for path in paths {
+    for path in &args.paths {
         if is_level_file(path) && !path.is_dir() {
             match map_of_level_file(path, reader) {
                 Ok(map) => maps.push(map),
@@ -98,15 +106,40 @@ fn find_maps(paths: &[PathBuf], reader: &Reader) -> (Vec<PathBuf>, Vec<MapFailur
         let is_copy = |map: &PathBuf| {
             map != path && is_compressed(map) && beside(map, "bsp").is_ok_and(|unpacked| unpacked.is_some())
         };
-        let listing = maps_in(path);
-        maps.extend(listing.files.into_iter().filter(|map| !is_copy(map)));
+        let mut listing = maps_in(path);
+        listing.files.retain(|map| !is_copy(map));
+        if path.is_dir() && !listing.files.is_empty() {
+            let policy_files =
+                reader.load(|loader| PolicyFiles::find(loader, &listing.files, args.config.as_deref()))?;
+            // A pattern with a slash may also begin where the command is run.
+            let with_folders = Vec::from_iter(
+                args.exclude
+                    .iter()
+                    .filter(|it| it.trim_end_matches(['/', '\\']).contains(['/', '\\']))
+                    .cloned(),
+            );
+            let is_left_out = |map: &Path| {
+                policy_files.excludes(map)
+                    || is_excluded(&args.exclude, map.strip_prefix(path).unwrap_or(map))
+                    || is_excluded(&with_folders, map)
+            };
+            listing.files.retain(|map| !is_left_out(map));
+            if listing.files.is_empty() {
+                let help = "loosen --exclude, or `exclude` in level-check.toml";
+                failures.push(report_failure(
+                    path,
+                    &miette!(help = help, "{}: all its maps are excluded", path.display()),
+                ));
+            }
+        }
+        maps.extend(listing.files);
         for error in listing.errors {
             failures.push(report_failure(path, &error.into()));
         }
     }
     maps.sort();
     let maps = maps.into_iter().unique_by(|map| map.canonicalize().unwrap_or_else(|_| map.clone())).collect();
-    (maps, failures)
+    Ok((maps, failures))
 }
 
 fn map_of_level_file(path: &Path, reader: &Reader) -> Result<PathBuf> {
@@ -129,14 +162,6 @@ fn report_failure(path: &Path, error: &Report) -> MapFailure {
         message: location.into_iter().chain(error.chain().map(ToString::to_string)).join(": "),
         remedy: error.help().map(|help| help.to_string()).unwrap_or_default(),
     }
-}
-
-fn human_report(report: &CheckReport) -> String {
-    let mut parts = report.maps.iter().map(|map| formats::human(map, console::has_colours())).collect_vec();
-    if report.maps.len() + report.failures.len() > 1 {
-        parts.push(formats::human_summary(report));
-    }
-    parts.join("\n")
 }
 
 fn explain(code: Option<&str>) -> Result<Status> {

@@ -34,7 +34,7 @@ pub struct FileWatch {
 
 impl FileWatch {
     pub fn new(map: &Path, graph: Option<&Path>) -> Self {
-        let mut others = MapFile::read(map).map(|file| file.instances()).unwrap_or_default();
+        let mut others = MapFile::read(map).map(|file| file.inclusion().instances).unwrap_or_default();
         others.extend(graph.map(Path::to_owned));
         let mut watch = Self { map: map.into(), others, known: Vec::new() };
         watch.known = watch.poll();

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use waysmith_check::Baseline;
+use waysmith_check::{Baseline, Visit};
 use waysmith_map::{MapFile, map_name};
 
 use super::checker::CheckOptions;
@@ -41,7 +41,13 @@ impl Baselines {
     }
 
     /// The baseline of the old map with the same name. Among several, the one whose path has the longest common ending.
-    pub fn of(&self, loader: &Loader, map: &Path, options: &CheckOptions) -> Result<Option<Baseline>> {
+    pub fn of(
+        &self,
+        loader: &Loader,
+        map: &Path,
+        options: &CheckOptions,
+        visit: Option<&Visit>,
+    ) -> Result<Option<Baseline>> {
         let common_ending = |old: &Path| {
             old.iter().rev().zip(map.iter().rev()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
         };
@@ -54,7 +60,7 @@ impl Baselines {
         // An old map that was saved without a `MAP.toml` is played with the files of the new one.
         let played_as = if beside(&old.path, CONFIG_EXTENSION)?.is_some() { &old.path } else { map };
         let loaded = loader.load_map(played_as, MapFile::read(&old.path)?)?;
-        Ok(Some(Baseline::of(&loaded.findings(None, options)?)))
+        Ok(Some(Baseline::of(&loaded.findings(None, options, visit)?)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The findings of one loaded map, before any policy is applied.
 
-use waysmith_check::{Baseline, CheckRequest, Finding, MapReport, Rule, SearchBudget, WhyAnswer};
+use waysmith_check::{Baseline, CheckRequest, Finding, MapReport, Rule, SearchBudget, Visit, WhyAnswer};
 use waysmith_level::Place;
 use waysmith_sim::MapWorld;
 
@@ -25,9 +25,14 @@ impl LoadedMap {
         waysmith_check::review(self.request(budget), map_world).map_err(|error| self.locate(error))
     }
 
-    pub(super) fn findings(&self, baseline: Option<&Baseline>, options: &CheckOptions) -> Result<MapReport> {
+    pub(super) fn findings(
+        &self,
+        baseline: Option<&Baseline>,
+        options: &CheckOptions,
+        visit: Option<&Visit>,
+    ) -> Result<MapReport> {
         let ignore_missing_models = options.ignore_missing_models;
-        let request = CheckRequest { baseline, ignore_missing_models, ..self.request(options.budget) };
+        let request = CheckRequest { baseline, ignore_missing_models, visit, ..self.request(options.budget) };
         waysmith_check::check(request, &mut |stage| self.report(stage)).map_err(|error| self.locate(error))
     }
 
@@ -38,6 +43,7 @@ impl LoadedMap {
             baseline: None,
             budget,
             ignore_missing_models: false,
+            visit: None,
         }
     }
 }
@@ -51,7 +57,9 @@ pub fn add_excerpts(map: &LoadedMap, report: &mut MapReport) -> Result<()> {
         finding.show(excerpt);
     }
     for finding in report.findings.iter_mut().filter(|finding| finding.mark.is_none()) {
-        if let Some(site) = &finding.brush {
+        if let Some(index) = finding.assumption {
+            finding.show(map.config_file().assumption_excerpt(index));
+        } else if let Some(site) = &finding.brush {
             finding.file = Some(map.path().with_file_name(&*site.file).display().to_string());
             finding.line = Some(site.line);
         }

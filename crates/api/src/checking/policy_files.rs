@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use waysmith_check::{MapReport, Policy, PolicyFile};
+use waysmith_check::{Finding, Policy, PolicyFile};
 
+use super::exclusions::is_excluded;
 use crate::config::MAX_TOML_BYTES;
 use crate::error::Result;
 use crate::loader::Loader;
@@ -15,6 +16,8 @@ const FILE_NAME: &str = "level-check.toml";
 /// The `level-check.toml` files that apply to some maps. A [`Checker`](crate::Checker) finds them by itself.
 pub struct PolicyFiles {
     by_path: BTreeMap<PathBuf, Policy>,
+    /// The `exclude` patterns of each file.
+    exclusions: BTreeMap<PathBuf, Vec<String>>,
     /// The path of the file that applies to each map that has one.
     path_by_map: BTreeMap<PathBuf, PathBuf>,
 }
@@ -28,15 +31,16 @@ impl PolicyFiles {
                 path_by_map.insert(map.clone(), path);
             }
         }
-        let mut by_path = BTreeMap::new();
+        let (mut by_path, mut exclusions) = (BTreeMap::new(), BTreeMap::new());
         for path in BTreeSet::from_iter(path_by_map.values()) {
             let text = loader.inputs().read_text(path, MAX_TOML_BYTES)?;
-            let policy = PolicyFile::from_toml(&text)
-                .and_then(|file| Policy::new(&file.rules, &file.waivers, path, &text))
+            let file = PolicyFile::from_toml(&text).map_err(|error| error.in_file(path, &text))?;
+            let policy = Policy::new(&file.rules, &file.waivers, path, &text)
                 .map_err(|error| error.in_file(path, &text))?;
+            exclusions.insert(path.clone(), file.exclude);
             by_path.insert(path.clone(), policy);
         }
-        Ok(Self { by_path, path_by_map })
+        Ok(Self { by_path, exclusions, path_by_map })
     }
 
     /// The policy for one of the maps, if a file applies to it.
@@ -44,34 +48,49 @@ impl PolicyFiles {
         self.by_path.get(self.path_by_map.get(map)?)
     }
 
-    /// Applies each file's waivers to the reports of its maps, and adds a finding for each waiver that is unused.
-    pub(super) fn waive(&self, checked: &mut [(&Path, &mut MapReport)]) {
+    /// Whether the file that applies to one of the maps excludes it.
+    pub fn excludes(&self, map: &Path) -> bool {
+        let Some(file) = self.path_by_map.get(map) else { return false };
+        let folder = dunce::canonicalize(file.with_file_name(".")).unwrap_or_default();
+        let map_folder = dunce::canonicalize(map.with_file_name(".")).unwrap_or_default();
+        let relative = map_folder
+            .strip_prefix(folder)
+            .unwrap_or(Path::new(""))
+            .join(map.file_name().unwrap_or_default());
+        is_excluded(&self.exclusions[file], &relative)
+    }
+
+    /// A finding for each waiver that is unused, with the index of the map to report it for. `checked` has each map
+    /// with the indices of the waivers that it uses.
+    pub(super) fn unused_waivers(&self, checked: &[(&Path, &[usize])]) -> Vec<(usize, Finding)> {
+        let mut findings = Vec::new();
         for (path, policy) in &self.by_path {
-            let mut covered = Vec::from_iter(
-                checked.iter_mut().filter(|(map, _)| self.path_by_map.get(*map) == Some(path)),
-            );
+            let is_covered = |index: &usize| self.path_by_map.get(checked[*index].0) == Some(path);
+            let covered = Vec::from_iter((0..checked.len()).filter(is_covered));
             let mut unused = BTreeSet::from_iter(0..policy.waiver_count());
-            for (map, report) in &mut covered {
-                for index in policy.waive(&name_of(map), report) {
-                    unused.remove(&index);
-                }
-            }
+            unused.retain(|waiver| covered.iter().all(|index| !checked[*index].1.contains(waiver)));
             if !unused.is_empty() {
                 // A waiver may be needed by a map that was not checked, so a run on a few maps stays quiet.
-                for map in other_maps(path, covered.iter().map(|(map, _)| *map)) {
+                for map in other_maps(path, covered.iter().map(|index| checked[*index].0)) {
                     for index in policy.waivers_for(&name_of(&map)) {
                         unused.remove(&index);
                     }
                 }
             }
-            for index in unused {
-                let is_for = |map: &Path| policy.waivers_for(&name_of(map)).any(|waiver| waiver == index);
-                let position = covered.iter().position(|(map, _)| is_for(map)).unwrap_or(0);
-                if let Some((_, report)) = covered.get_mut(position) {
-                    report.findings.push(policy.unused(index));
-                }
+            for waiver in unused {
+                let is_for = |index: &&usize| {
+                    policy.waivers_for(&name_of(checked[**index].0)).any(|own| own == waiver)
+                };
+                findings.extend(
+                    covered
+                        .iter()
+                        .find(is_for)
+                        .or(covered.first())
+                        .map(|index| (*index, policy.unused(waiver))),
+                );
             }
         }
+        findings
     }
 }
 

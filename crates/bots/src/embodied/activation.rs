@@ -87,6 +87,10 @@ impl Walker<'_, '_> {
                 self.simulation.press_use(self.player, view);
                 self.simulation.wait(self.player, mechanism.seconds_held());
             }
+            Activation::Stay => self.simulation.stay_in(self.player, control.device),
+            Activation::Shoot if matches!(mechanism, Mechanism::Characters { .. }) => {
+                self.simulation.kill(self.player, view, control.device)
+            }
             Activation::Shoot => {
                 for need in tag.needs() {
                     if let Need::Break { device } = *need

@@ -76,7 +76,15 @@ fn brought_along(context: &CheckContext) -> Vec<BlindSpot> {
             description: format!("players may bring {name} from the map before, and it {what}"),
         }
     };
-    context.input.profile.entities.brought_along.iter().map(spot).collect()
+    context
+        .input
+        .profile
+        .entities
+        .brought_along
+        .iter()
+        .filter(|class| context.belongings.may_have(class))
+        .map(spot)
+        .collect()
 }
 
 pub(super) fn spot_at(
@@ -121,7 +129,11 @@ fn of_class(context: &CheckContext, index: usize, unknown: Option<usize>) -> Vec
     };
     let spot =
         spot_at(context, index, class.influences(), class.why.unwrap_or_else(|| what_it_may_do(&class)));
-    let mut spots = vec![BlindSpot { reach: reach_of(context, index, &class), cue, ..spot.clone() }];
+    let lacks_model = class.influences() == [Influence::Solid]
+        && own.text("model").ends_with(".mdl")
+        && context.map_world.bounds(index).size() == Vec3::ZERO;
+    let kind = if lacks_model { BlindSpotKind::MissingModel } else { spot.kind };
+    let mut spots = vec![BlindSpot { kind, reach: reach_of(context, index, &class), cue, ..spot.clone() }];
     // Whatever a class with no row does once it is set off may last, and so reach everywhere.
     if class.may_do_anything() {
         let cues = [own.brush_model().map(|_| Cue::Touch(volume)), unknown.map(Cue::Input)];
@@ -176,7 +188,16 @@ fn of_unknown(context: &CheckContext, index: usize) -> Option<BlindSpot> {
         }
         Some(SideEffect::ArmsPlayers) => (&[Arm], Bounds::WORLD),
         None if unknown.affects.iter().any(is_speed_mod) => (&[Hinder], Bounds::WORLD),
-        None if matches!(unknown.cause, UnmodelledReason::Script | UnmodelledReason::Random) => return None,
+        None if matches!(
+            unknown.cause,
+            UnmodelledReason::Script
+                | UnmodelledReason::Random
+                | UnmodelledReason::Combat
+                | UnmodelledReason::GlobalName
+        ) =>
+        {
+            return None;
+        }
         // Such an unknown only stands for the outputs of the entity.
         None if unknown.cause == UnmodelledReason::Class && class.onset_of(own) != Onset::Input => {
             return None;

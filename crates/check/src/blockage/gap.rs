@@ -40,6 +40,7 @@ impl Blockage {
         let mut blockage = Self {
             cause: Cause::Gap(Rc::clone(&gap)),
             position: gap.nearest,
+            beyond: first_floor_beyond(context, &gap),
             description,
             notes: Vec::from_iter(further),
             entities: Vec::new(),
@@ -182,6 +183,15 @@ impl Blockage {
             );
         }
     }
+}
+
+/// A place on the far side of a gap's obstacle with floor and room to stand.
+fn first_floor_beyond(context: &CheckContext, gap: &Gap) -> Option<Vec3> {
+    const CLEAR_OF_IT: f32 = 64.0;
+    let floors = gap.beyond.iter().filter_map(|place| context.survey.floor_below(*place));
+    let new =
+        floors.filter(|feet| feet.distance(gap.nearest) >= CLEAR_OF_IT && !context.is_floor_reachable(*feet));
+    new.min_by_key(|feet| feet.distance(gap.nearest).to_bits()).map(|feet| feet + Vec3::Z)
 }
 
 /// A description with the measurements, and the remedy.

@@ -46,6 +46,7 @@ impl Blockage {
         Self {
             cause: Cause::Move(from),
             position: from,
+            beyond: Some(to),
             description,
             notes: Vec::new(),
             entities: Vec::new(),
@@ -169,6 +170,7 @@ impl Blockage {
         Self {
             cause: Cause::Entity(device.label.entity),
             position: context.position(ends[0]),
+            beyond: Some(context.position(ends[1])).filter(|_| ends[0] != ends[1]),
             description: format!("{name} must be {state}, but {}", stuck.description),
             notes: gaps
                 .iter()

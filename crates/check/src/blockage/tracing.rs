@@ -19,6 +19,8 @@ pub struct Blockage {
     pub cause: Cause,
     /// The last point that players get to.
     pub position: Vec3,
+    /// The first one past the obstacle, if that is known.
+    pub beyond: Option<Vec3>,
     /// A clause that says what stops them.
     pub description: String,
     pub notes: Vec<String>,
@@ -94,6 +96,7 @@ impl Blockage {
         Self {
             cause: Cause::Move(position),
             position,
+            beyond: None,
             description: format!("no route leads there from the start in {}", context.area(start)),
             notes: Vec::new(),
             entities: Vec::new(),

@@ -12,7 +12,12 @@ pub fn json(value: &impl Serialize) -> String {
 /// All that a finding says besides its message, a line for each part.
 pub fn details(finding: &Finding) -> Vec<String> {
     let Finding { setpos, plan, notes, doubt, remedy, .. } = finding;
-    detail_lines(setpos, plan, notes, doubt.as_deref(), Some(remedy))
+    let mut lines = detail_lines(setpos, plan, notes, doubt.as_deref(), Some(remedy));
+    if let Some(toml) = &finding.settled_by {
+        lines.push("to settle it, add to MAP.toml:".into());
+        lines.extend(toml.lines().map(|line| format!("  {line}")));
+    }
+    lines
 }
 
 pub fn detail_lines(

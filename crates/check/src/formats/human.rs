@@ -9,9 +9,10 @@ use waysmith_files::count;
 use waysmith_map::Excerpt;
 
 use super::common::{detail_lines, details};
-use crate::wording::{entity, printable};
+use crate::wording::{entity, printable, quoted};
 use crate::{
-    CheckReport, Finding, MapReport, ReportedGoal, ReportedStart, Severity, StartChoice, Verdict, WhyAnswer,
+    Assumption, AssumptionKind, Chain, CheckReport, Finding, MapReport, ReportedGoal, ReportedStart,
+    Severity, StartChoice, Verdict, WhyAnswer,
 };
 
 /// Some lines out of a longer text.
@@ -74,8 +75,18 @@ fn painted(text: &str, code: u8, is_coloured: bool) -> String {
 
 /// One map's findings, and its verdict.
 pub fn human(map: &MapReport, is_coloured: bool) -> String {
+    let findings = human_findings(map, &map.findings, is_coloured);
+    if map.graph.is_some() {
+        findings + &human_verdict(map, is_coloured)
+    } else {
+        findings + &ends(map) + &assumptions(map) + &human_verdict(map, is_coloured)
+    }
+}
+
+/// Some findings of a map.
+pub fn human_findings(map: &MapReport, findings: &[Finding], is_coloured: bool) -> String {
     let mut text = String::new();
-    for finding in &map.findings {
+    for finding in findings {
         let colour = match finding.severity {
             Severity::Error => 31,
             Severity::Warning => 33,
@@ -90,10 +101,13 @@ pub fn human(map: &MapReport, is_coloured: bool) -> String {
         };
         text += &(details(finding).iter().map(|line| format!("  {line}\n")).join("") + "\n");
     }
+    text
+}
+
+/// The line with a map's verdict.
+pub fn human_verdict(map: &MapReport, is_coloured: bool) -> String {
     if let Some(graph) = &map.graph {
-        return text
-            + &printable(&format!("{graph} on {}: {}", map.path, tally(std::slice::from_ref(map))))
-            + "\n";
+        return printable(&format!("{graph} on {}: {}", map.path, tally(std::slice::from_ref(map)))) + "\n";
     }
     let length = map
         .solution
@@ -104,18 +118,49 @@ pub fn human(map: &MapReport, is_coloured: bool) -> String {
     });
     let conditions = match map.verdict {
         Verdict::Solvable if !map.assumptions.is_empty() => {
-            format!(", if {}", map.assumptions.iter().map(|it| &it.message).join(" and "))
+            format!(", if {}", conditions(map).join(" and "))
         }
         _ => String::new(),
     };
-    text += &ends(map);
     let verdict = painted(map.verdict.name(), 39, is_coloured);
-    text + &format!(
+    format!(
         "{}: {verdict}{}{conditions}; {}\n",
         printable(&map.path),
         length.unwrap_or_default(),
         tally(std::slice::from_ref(map))
     )
+}
+
+/// How a verdict words one and several assumptions of a kind, if it only counts them.
+const fn counted_as(kind: AssumptionKind) -> Option<[&'static str; 2]> {
+    Some(match kind {
+        AssumptionKind::Scene => ["scene plays out", "scenes play out"],
+        AssumptionKind::Enemy => ["enemy is killed", "enemies are killed"],
+        AssumptionKind::Fight => ["fight goes well", "fights go well"],
+        AssumptionKind::GlobalName => ["entity is as the map has it", "entities are as the map has them"],
+        AssumptionKind::Given => ["assumption of MAP.toml holds", "assumptions of MAP.toml hold"],
+        _ => return None,
+    })
+}
+
+fn conditions(map: &MapReport) -> Vec<String> {
+    let clause = |own: &Assumption| {
+        let Some(words) = counted_as(own.kind) else { return own.message.clone() };
+        let number = map.assumptions.iter().filter(|it| it.kind == own.kind).count();
+        format!("{number} {}", words[usize::from(number > 1)])
+    };
+    map.assumptions.iter().map(clause).unique().collect()
+}
+
+/// The assumptions that the verdict only counts.
+fn assumptions(map: &MapReport) -> String {
+    let counted = map.assumptions.iter().filter(|it| counted_as(it.kind).is_some()).dedup_with_count();
+    let line = |(times, Assumption { message, reason, .. }): (usize, &Assumption)| {
+        let times = if times > 1 { format!(", {times} times") } else { String::new() };
+        let reason = reason.as_ref().map(|reason| format!(" ({})", printable(reason))).unwrap_or_default();
+        format!("assumed: {message}{times}{reason}\n")
+    };
+    counted.map(line).collect()
 }
 
 /// The start and the goal of a verdict. A map that is only an arena needs neither.
@@ -126,10 +171,19 @@ fn ends(map: &MapReport) -> String {
     }
     let start = map.start.as_ref().map_or("none".into(), ReportedStart::describe);
     let goal = map.goal.as_ref().map_or("none, since no exit leads on".into(), ReportedGoal::describe);
+    let later = map.later_visits.iter().zip(2..).map(|(visit, number)| {
+        let (start, goal) = (
+            visit.start.as_ref().map(ReportedStart::describe),
+            visit.goal.as_ref().map(ReportedGoal::describe),
+        );
+        let ends = start.into_iter().chain(goal).join("; then ");
+        format!("visit {number}: {}: {}\n", printable(&ends), visit.verdict.name())
+    });
     format!(
-        "start: {}\ngoal: {}\n  help: to choose others, set `starts` and `goal` in MAP.toml\n",
+        "start: {}\ngoal: {}\n  help: to choose others, set `starts` and `goal` in MAP.toml\n{}",
         printable(&start),
-        printable(&goal)
+        printable(&goal),
+        String::from_iter(later)
     )
 }
 
@@ -150,14 +204,23 @@ fn tally(maps: &[MapReport]) -> String {
     if text.is_empty() { "no findings".into() } else { text }
 }
 
-/// The last line of a run over several maps.
+/// The end of a run over several maps: each campaign's maps in order, and the totals.
 pub fn human_summary(report: &CheckReport) -> String {
     let verdicts = [Verdict::Solvable, Verdict::Unsolvable, Verdict::Unknown, Verdict::NoGoal].into_iter();
     let verdicts = verdicts
         .map(|verdict| (report.maps.iter().filter(|map| map.verdict == verdict).count(), verdict.name()));
     let parts = verdicts.chain([(report.failures.len(), "not checked")]).filter(|(number, _)| *number > 0);
     let parts = parts.map(|(number, name)| format!("{number} {name}")).join(", ");
-    format!("{}: {parts}; {}\n", count(report.maps.len() + report.failures.len(), "map"), tally(&report.maps))
+    let chain = |Chain { maps, goes_on_to }: &Chain| {
+        let rest = goes_on_to.as_ref().map(|map| format!(", and on to {}, which is not here", quoted(map)));
+        printable(&format!("campaign: {}{}", maps.join(" -> "), rest.unwrap_or_default())) + "\n"
+    };
+    format!(
+        "{}{}: {parts}; {}\n",
+        String::from_iter(report.campaigns.iter().map(chain)),
+        count(report.maps.len() + report.failures.len(), "map"),
+        tally(&report.maps)
+    )
 }
 
 /// What `--why` prints.

@@ -7,5 +7,5 @@ mod sarif;
 
 pub use common::json;
 pub use github::github;
-pub use human::{human, human_answer, human_summary};
+pub use human::{human, human_answer, human_findings, human_summary, human_verdict};
 pub use sarif::sarif;

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use glam::{IVec3, Vec3};
+use waysmith_files::{count, list};
 use waysmith_level::{WaypointId, coordinates};
 use waysmith_navgen::inspect::{OutOfBounds, OutOfBoundsMove};
 
@@ -47,6 +48,7 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         let doubt = context.blind_spots().solid_near(from).or(mover).or_else(|| solid_on_detour(from));
         Finding::new(Rule::OutOfMap, from, message, remedy).with_doubt(doubt.or_else(|| nearest_prop(from)))
     }));
+    merge_if_unfenced(&mut findings);
     if let Some(leak) = leak {
         let remedy =
             "close the gap with world brushes; entities, func_detail, terrain, glass and water do not seal";
@@ -74,6 +76,18 @@ pub fn all(context: &CheckContext) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// With so many openings the cause is no gap, but that nothing fences the map in.
+fn merge_if_unfenced(findings: &mut Vec<Finding>) {
+    const MAX_GAPS: usize = 3;
+    if findings.len() <= MAX_GAPS {
+        return;
+    }
+    findings.sort_by_key(|finding| finding.doubt.is_some());
+    let others = findings.split_off(1);
+    let places = list(others.iter().map(|finding| coordinates(finding.position)));
+    findings[0].notes.push(format!("it is the same at {}: {places}", count(others.len(), "more place")));
 }
 
 /// The waypoints that players surely get to: the starts, and those on the shortest route to the goal.

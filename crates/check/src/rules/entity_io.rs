@@ -22,6 +22,7 @@ pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(EntityKey, IoF
             IoFault::NoInput { input, target, .. } => {
                 (format!(".{}", input.to_ascii_lowercase()), Some(*target))
             }
+            IoFault::NoOutput { .. } => (format!(">{}", mark.key), Some(mark.entity)),
             IoFault::IdleButton { .. } => (String::new(), Some(mark.entity)),
         };
         groups.entry(key).or_default().push(own);
@@ -74,17 +75,26 @@ pub fn connections(map: &Map, map_world: &MapWorld, io_faults: &[(EntityKey, IoF
                 let target = map_world.label(*target);
                 let message =
                     format!("{name} sends {} to {}, which has no such input", quoted(input), entity(&target));
-                let remedy = match closest_name(input, known.iter().copied()) {
+                let remedy = match closest_name(input, known.iter().map(String::as_str)) {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None if known.is_empty() => {
                         format!("a {} takes only the inputs of every entity, such as `kill`", target.class)
                     }
-                    None => format!("a {} takes {}", target.class, list(known.iter().copied().map(quoted))),
+                    None => format!("a {} takes {}", target.class, list(known.iter().map(|it| quoted(it)))),
                 };
                 let subject = format!("{} {}.{input}", target.class, target.name);
                 Finding::new(Rule::UnknownInput, at, message, remedy)
                     .with_subject(&subject)
                     .with_entities([sender, target])
+            }
+            IoFault::NoOutput { known } => {
+                let message = format!("{name} has no output {}, so that never fires", quoted(&mark.key));
+                let remedy = match closest_name(&mark.key, known.iter().map(String::as_str)) {
+                    Some(meant) => format!("did you mean {}?", quoted(meant)),
+                    None => "remove it, or declare it in the game's FGD file".into(),
+                };
+                Finding::new(Rule::UnknownInput, at, message, remedy)
+                    .with_subject(&format!("{} {}>{}", sender.class, sender.name, mark.key))
             }
             IoFault::IdleButton { dead_end } => {
                 let dead_end = dead_end.map(|index| map_world.label(index));

@@ -1,9 +1,11 @@
 //! A verdict is only as sure as the choice of its start and goal.
 
-use waysmith_level::{Activation, Control, DeviceInput};
+use glam::Vec3;
+use waysmith_level::{Activation, Control, DeviceInput, Place};
 use waysmith_navgen::inspect::{Ending, EndingKind};
 
 use crate::context::CheckContext;
+use crate::settling::place_of;
 use crate::wording::entity;
 use crate::{Finding, MapReport, Rule, Verdict};
 
@@ -11,7 +13,9 @@ use crate::{Finding, MapReport, Rule, Verdict};
 pub fn weigh(context: &CheckContext, report: &mut MapReport) {
     let doubt = match report.verdict {
         Verdict::Solvable => start_doubt(context).or_else(|| rival_exit(context)),
-        Verdict::Unsolvable => start_doubt(context).or_else(|| another_way(context)),
+        Verdict::Unsolvable => {
+            start_doubt(context).or_else(|| another_way(context)).or_else(|| earlier_visit(context))
+        }
         Verdict::Unknown | Verdict::NoGoal => None,
     };
     let Some(doubt) = doubt else { return };
@@ -23,12 +27,27 @@ pub fn weigh(context: &CheckContext, report: &mut MapReport) {
     }
     let position = context.level.goal.as_ref().map_or(context.default_position(), |goal| goal.position);
     let message = format!("the verdict depends on the choice of start and goal: {doubt}");
-    report.findings.push(Finding::new(
-        Rule::Undecided,
-        position,
-        message,
-        "set `starts` and `goal` in MAP.toml",
-    ));
+    let finding = Finding::new(Rule::Undecided, position, message, "set `starts` and `goal` in MAP.toml");
+    let numbers = |position: Vec3| format!("{:?}", position.ceil().as_ivec3().to_array());
+    let goal = match context
+        .level
+        .goal
+        .as_ref()
+        .and_then(|goal| goal.entity.as_ref())
+        .map(|it| place_of(context, it))
+    {
+        Some(Place::Name(name)) => toml::Value::from(name).to_string(),
+        _ => numbers(position),
+    };
+    let settled_by = Some(format!("starts = [{}]\ngoal = {goal}", numbers(context.default_position())));
+    report.findings.push(Finding { settled_by, ..finding });
+}
+
+/// On a later visit, doors and lifts are as players left them, and not as the map has them.
+fn earlier_visit(context: &CheckContext) -> Option<String> {
+    let arrival = context.input.config.arrival.as_ref()?;
+    (!arrival.used_landmarks.is_empty())
+        .then(|| "players have been here before, and may have opened the way then".into())
 }
 
 /// Why a place that players cannot leave may be no trap: the map may end there, or players may never get there.
@@ -37,7 +56,7 @@ pub fn doubt_on_traps(context: &CheckContext) -> Option<String> {
     if ends.is_entered_from_another_map && context.level.goal.is_none() {
         return Some("the only exit leads back, so the campaign may end here; set `goal` in MAP.toml".into());
     }
-    start_doubt(context)
+    start_doubt(context).or_else(|| earlier_visit(context))
 }
 
 /// Why players may begin somewhere else.

@@ -1,5 +1,6 @@
 //! A module for each group of rules that share their evidence.
 
+pub mod arrival;
 pub mod bounds;
 pub mod content;
 pub mod doors;

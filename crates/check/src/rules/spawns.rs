@@ -5,6 +5,7 @@ use itertools::Itertools;
 use petgraph::unionfind::UnionFind;
 use waysmith_files::{count, list};
 use waysmith_level::{MapConfig, WaypointId, WaypointSet};
+use waysmith_map::Prop;
 use waysmith_navgen::inspect::{Ends, Inspector, PlayerFit, SpawnCheck, SpawnFault, StartKind};
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_sim::MapWorld;
@@ -44,9 +45,7 @@ pub fn own_faults(
     let missing = waysmith_physics::props_without_model(input.map, input.models);
     let finding = |(fault, members): (SpawnFault, Vec<&SpawnCheck>)| {
         let position = members[0].label.position;
-        let under = missing.iter().find(|prop| prop.placement.origin.distance(position) <= MERGE_DISTANCE);
-        let floor =
-            under.map(|prop| format!("the shape of `{}` is not known, and it may be the floor", prop.model));
+        let floor = missing_floor(&missing, position);
         let (rule, description, doubt) = match fault {
             SpawnFault::InSolid(PlayerFit::Buried) => {
                 (Rule::SpawnInSolid, "is inside something solid".into(), None)
@@ -78,6 +77,12 @@ pub fn own_faults(
     };
     let findings = groups.into_iter().map(finding).collect();
     Ok((spawns, findings))
+}
+
+/// A clause about one of the props without a model that may be the floor at a position.
+pub fn missing_floor(missing: &[Prop], position: Vec3) -> Option<String> {
+    let under = missing.iter().find(|prop| prop.placement.origin.distance(position) <= MERGE_DISTANCE)?;
+    Some(format!("the shape of `{}` is not known, and it may be the floor", under.model))
 }
 
 fn group_finding(rule: Rule, members: &[&SpawnCheck], description: &str, remedy: &str) -> Finding {

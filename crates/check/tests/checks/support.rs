@@ -33,8 +33,14 @@ pub fn check_map(map: &Map, config: &str, budget: SearchBudget) -> Checked {
 }
 
 pub fn check_input(input: GenerateInput, budget: SearchBudget) -> Checked {
-    let request =
-        CheckRequest { input, inventory: None, baseline: None, budget, ignore_missing_models: false };
+    let request = CheckRequest {
+        input,
+        inventory: None,
+        baseline: None,
+        budget,
+        ignore_missing_models: false,
+        visit: None,
+    };
     Checked(waysmith_check::check(request, &mut |_| {}).unwrap())
 }
 

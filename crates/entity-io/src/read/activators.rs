@@ -27,7 +27,9 @@ struct Origins {
 /// Movers and timers are themselves the activators of most of their outputs.
 pub fn is_own_activator(mechanism: &Mechanism, output: &str) -> bool {
     match mechanism {
-        Mechanism::Train { .. } | Mechanism::Timer { .. } => !output.starts_with("onuser"),
+        Mechanism::Train { .. } | Mechanism::Timer { .. } | Mechanism::Scene { .. } => {
+            !output.starts_with("onuser")
+        }
         Mechanism::Door { style: DoorStyle::Brush | DoorStyle::Reopening | DoorStyle::Linear, .. } => {
             matches!(output, "onopen" | "onclose" | "onfullyopen")
         }

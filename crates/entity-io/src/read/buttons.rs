@@ -9,7 +9,7 @@ use waysmith_map::{Bounds, Entity, Placement};
 use super::doors::{slide, travel_seconds, turn};
 use super::graph::IoGraph;
 use super::node::{IoNode, MoverPose, PlayerInputs};
-use crate::device::{DeviceInput, DeviceState, Mechanism, Wire};
+use crate::device::{Activation, DeviceInput, DeviceState, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
 use crate::motion::{UNWINDING_STEPS, Wheel};
 
@@ -97,6 +97,22 @@ pub fn wheel(entity: &Entity) -> IoNode {
     node.loaded.value = position;
     node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
     node.player_inputs = PlayerInputs::of_flags(entity, false);
+    node
+}
+
+/// It behaves as a wheel that is back at its start as soon as it is let go.
+pub fn timed(entity: &Entity) -> IoNode {
+    let mechanism = Mechanism::Button {
+        seconds: entity.number_or("use_time", 5.0).clamp(0.0, 1e6),
+        returns_after: Some(0.0),
+        toggles: false,
+        shot_presses: false,
+        only_use_releases: false,
+        wheel: Some(Wheel { notches: 1, hold: 0.0, unwinds: Some(0.0) }),
+    };
+    let mut node = IoNode::new(mechanism, DeviceState::Off);
+    node.loaded.locked = Spawnflag::StartsLocked.is_set(entity);
+    node.player_inputs = PlayerInputs::of(&[(Activation::Use, true)]);
     node
 }
 

@@ -1,12 +1,13 @@
 //! From one connection to wires: one for each node that fires it and each target that it finds.
 
-use waysmith_game::PLAYER_CLASS;
+use waysmith_game::{EntityClass, PLAYER_CLASS};
 
 use super::activators::is_own_activator;
 use super::graph::IoGraph;
+use super::scenes;
 use super::vocabulary::{self, InputMeaning, OutputMeaning};
 use crate::connection::{Connection, connections};
-use crate::device::DeviceInput;
+use crate::device::{DeviceInput, Mechanism};
 use crate::limit::IoLimitExceeded;
 use crate::transition::takes_value;
 use crate::unmodelled::UnmodelledReason;
@@ -31,7 +32,20 @@ impl IoGraph<'_> {
             }
             return Ok(());
         }
-        match vocabulary::output(&self.entities[entity], &self.nodes[entity], output) {
+        if output == "ondeath"
+            && let Some(makers) = self.makers_of.get(&entity)
+        {
+            for maker in makers.clone() {
+                self.connect(maker, output, connection)?;
+            }
+            return Ok(());
+        }
+        let meaning = match self.global_condition(entity) {
+            Some(true) => vocabulary::output(&self.entities[entity], &self.nodes[entity], output),
+            Some(false) => return Ok(()),
+            None => OutputMeaning::Unmodelled,
+        };
+        match meaning {
             OutputMeaning::FiresWith(outputs) => {
                 let first = self.wires.len();
                 for output in outputs {
@@ -41,6 +55,8 @@ impl IoGraph<'_> {
                     wire.for_each = matches!(output, "onstarttouch" | "onendtouch");
                     if wire.output == "start" {
                         wire.delay += AUTO_DELAY;
+                    } else if wire.output == "oncue" {
+                        wire.delay += scenes::cue_delay(output);
                     }
                 }
                 Ok(())
@@ -48,6 +64,10 @@ impl IoGraph<'_> {
             OutputMeaning::AtSpawn => {
                 let start = self.add_start_node(entity)?;
                 self.connect(start, "start", connection)
+            }
+            OutputMeaning::Combat => {
+                let node = self.add_unprompted_node(entity, UnmodelledReason::Combat, output);
+                self.connect(node, output, connection)
             }
             OutputMeaning::Unmodelled => {
                 let node = self.unprompted_node(entity, output);
@@ -113,7 +133,18 @@ impl IoGraph<'_> {
                 receivers.extend(trains);
                 continue;
             }
-            match vocabulary::input(&self.names, &self.entities[to], &self.nodes[to], connection) {
+            let target = &self.entities[to];
+            let is_the_mods_own = EntityClass::of(target).lacks_input(&connection.input)
+                && self.fgd.declares_input(target.class(), &connection.input);
+            let meaning = match vocabulary::input(&self.names, target, &self.nodes[to], connection) {
+                InputMeaning::Nothing
+                    if is_the_mods_own && self.nodes[to].mechanism != Mechanism::Passive =>
+                {
+                    InputMeaning::Unmodelled(UnmodelledReason::Input)
+                }
+                meaning => meaning,
+            };
+            match meaning {
                 InputMeaning::Nothing => {}
                 InputMeaning::Input(input) => receivers.push((to, input, None)),
                 InputMeaning::InputWith(input, value) => receivers.push((to, input, Some(value))),
@@ -126,7 +157,7 @@ impl IoGraph<'_> {
         }
         for (to, input, own_value) in receivers {
             let value = match input {
-                DeviceInput::FireUser => connection.input.trim_start_matches("fireuser"),
+                DeviceInput::FireUser => connection.input.trim_start_matches(char::is_alphabetic),
                 _ if takes_value(input) => connection.parameter,
                 _ => "",
             };

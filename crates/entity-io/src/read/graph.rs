@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use waysmith_game::{ClassTrait, EntityClass, EntityRole, MapEnding};
-use waysmith_map::{Entity, NameIndex};
+use waysmith_map::{Entity, Fgd, Map, NameIndex};
 
 use super::node::IoNode;
 use super::players::PlayerIo;
-use super::roles;
 use super::tracks::Tracks;
+use super::{characters, masters, roles};
 use crate::changes::Changes;
 use crate::context::IoContext;
 use crate::device::{DeviceId, DeviceInput, DeviceState, Mechanism, Wire};
@@ -20,6 +20,9 @@ const MAX_WIRES: usize = 500_000;
 
 pub struct IoGraph<'a> {
     pub entities: &'a [Entity],
+    pub fgd: &'a Fgd,
+    /// The global states that are known from the maps before, by their names in lower case.
+    pub known_globals: BTreeMap<String, bool>,
     pub names: NameIndex<'a>,
     pub classes: NameIndex<'a>,
     pub templates: Templates,
@@ -30,6 +33,8 @@ pub struct IoGraph<'a> {
     pub wires: Vec<Wire>,
     /// For each path node, the trains that run through it, and its index on their tracks.
     pub trains_at: BTreeMap<usize, Vec<(usize, usize)>>,
+    /// For a character that is only a template, the makers that copy it.
+    pub makers_of: BTreeMap<usize, Vec<usize>>,
     /// For an entity, the node that stands for the unmodelled behaviour of its class.
     pub unmodelled_nodes: BTreeMap<usize, usize>,
     /// For an entity and a way in which its inputs end the map, the exit that stands for that.
@@ -43,7 +48,8 @@ pub struct IoGraph<'a> {
 
 impl<'a> IoGraph<'a> {
     /// The graph with a node for each entity, and no wires.
-    pub fn new(entities: &'a [Entity], context: &IoContext<'a>) -> Result<Self, IoLimitExceeded> {
+    pub fn new(map: &'a Map, context: &IoContext<'a>) -> Result<Self, IoLimitExceeded> {
+        let entities = &map.entities[..];
         let names = NameIndex::new(entities);
         let tracks = Tracks::new(entities, &names, context.model_bounds);
         let templates = Templates::new(entities, &names)?;
@@ -63,8 +69,11 @@ impl<'a> IoGraph<'a> {
         let players = PlayerIo::new(entities, &names, &changes, context.profile, &mut nodes);
         Ok(Self {
             players,
+            makers_of: characters::makers_by_template(&nodes, entities, &names),
             changes,
             entities,
+            fgd: &map.fgd,
+            known_globals: masters::known_globals(entities),
             names,
             classes: NameIndex::by_key(entities, "classname"),
             templates,

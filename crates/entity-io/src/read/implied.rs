@@ -29,13 +29,15 @@ pub fn add_wires(graph: &mut IoGraph, context: &IoContext) -> Result<(), IoLimit
                 send_at_start(graph, index, DeviceInput::Kill)?
             }
             Mechanism::Train { .. } => graph.start_train(index)?,
+            Mechanism::Button { .. } if entity.number("auto_disable") != 0.0 => {
+                graph.add_wire(index, "onfullyclosed", index, DeviceInput::Disable)?;
+            }
             _ => {}
         }
         let is_random = entity.number("userandomtime") != 0.0
             && entity.number("lowerrandombound") < entity.number("upperrandombound");
         if is_random && matches!(graph.nodes[index].mechanism, Mechanism::Timer { .. }) {
-            let sooner = graph.add_unmodelled_node(index, UnmodelledReason::Random, "userandomtime");
-            graph.nodes[sooner].mechanism = Mechanism::Unknown { unprompted: true };
+            let sooner = graph.add_unprompted_node(index, UnmodelledReason::Random, "userandomtime");
             graph.add_wire(sooner, "maybe", index, DeviceInput::Trigger)?;
         }
         link_templates(graph, index)?;

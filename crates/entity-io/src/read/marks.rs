@@ -31,6 +31,7 @@ pub fn named_by_keys(names: &NameIndex, entity: &Entity) -> Vec<usize> {
 }
 
 pub fn add_doubts(graph: &mut IoGraph, profile: &Profile) -> Result<(), IoLimitExceeded> {
+    let follows_another_map = graph.may_follow_another_map();
     for (index, entity) in graph.entities.iter().enumerate() {
         let class = EntityClass::of(entity);
         if let Some(command) = class.command_key.and_then(|key| entity.get(key)) {
@@ -38,7 +39,7 @@ pub fn add_doubts(graph: &mut IoGraph, profile: &Profile) -> Result<(), IoLimitE
         }
         match class.coverage {
             Coverage::Modelled => {
-                doubt_keys(graph, index, &class)?;
+                doubt_keys(graph, index, &class, follows_another_map)?;
                 if graph.nodes[index].mechanism == Mechanism::Passive {
                     doubt_named(graph, index, &class)?;
                 }
@@ -52,7 +53,12 @@ pub fn add_doubts(graph: &mut IoGraph, profile: &Profile) -> Result<(), IoLimitE
     Ok(())
 }
 
-fn doubt_keys(graph: &mut IoGraph, index: usize, class: &EntityClass) -> Result<(), IoLimitExceeded> {
+fn doubt_keys(
+    graph: &mut IoGraph,
+    index: usize,
+    class: &EntityClass,
+    follows_another_map: bool,
+) -> Result<(), IoLimitExceeded> {
     let entity = &graph.entities[index];
     let is_passive = graph.nodes[index].mechanism == Mechanism::Passive;
     let has_no_part = if is_passive {
@@ -63,6 +69,10 @@ fn doubt_keys(graph: &mut IoGraph, index: usize, class: &EntityClass) -> Result<
     if has_no_part {
         return Ok(());
     }
+    if !entity.text("globalname").is_empty() && follows_another_map {
+        let node = graph.add_unprompted_node(index, UnmodelledReason::GlobalName, entity.text("globalname"));
+        graph.put_in_doubt(node, index)?;
+    }
     let is_unmodelled = |(key, value): &(&str, &str)| {
         class.is_unmodelled_key(key, value) && Connection::of_pair(key, value).is_none()
     };
@@ -71,8 +81,7 @@ fn doubt_keys(graph: &mut IoGraph, index: usize, class: &EntityClass) -> Result<
         (None, 0) => return Ok(()),
         (None, bits) => format!("spawnflags {bits}"),
     };
-    let node = graph.add_unmodelled_node(index, UnmodelledReason::Key, &text);
-    graph.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+    let node = graph.add_unprompted_node(index, UnmodelledReason::Key, &text);
     graph.nodes[node].is_always_relevant = is_passive && class.role != EntityRole::PathNode;
     graph.put_in_doubt(node, index)
 }

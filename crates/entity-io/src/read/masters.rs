@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use waysmith_game::{Coverage, EntityClass, EntityRole, Spawnflag};
+use waysmith_game::{Coverage, EntityClass, EntityRole, KNOWN_GLOBAL_CLASS, Spawnflag};
 use waysmith_map::{Entity, NameIndex};
 
 use super::graph::IoGraph;
@@ -16,6 +16,8 @@ pub fn global(entity: &Entity) -> IoNode {
     let mut node = IoNode::new(Mechanism::Branch, DeviceState::On);
     let is_on = Spawnflag::SetInitialState.is_set(entity) && entity.number("initialstate") == 1.0;
     node.loaded.value = f32::from(u8::from(is_on));
+    // The next map may ask for it.
+    node.is_always_relevant = true;
     node
 }
 
@@ -23,7 +25,22 @@ fn global_name(entity: &Entity) -> String {
     entity.text("globalstate").to_ascii_lowercase()
 }
 
+pub fn known_globals(entities: &[Entity]) -> BTreeMap<String, bool> {
+    let known = entities.iter().filter(|entity| entity.class() == KNOWN_GLOBAL_CLASS);
+    known.map(|entity| (global_name(entity), entity.number("initialstate") == 1.0)).collect()
+}
+
 impl IoGraph<'_> {
+    /// Whether the global state is on that a start-up event waits for. `None` if that depends on earlier maps.
+    pub fn global_condition(&self, entity: usize) -> Option<bool> {
+        if self.nodes[entity].mechanism != Mechanism::Start
+            || self.entities[entity].text("globalstate").is_empty()
+        {
+            return Some(true);
+        }
+        self.known_globals.get(&global_name(&self.entities[entity])).copied()
+    }
+
     pub fn link_masters(&mut self) -> Result<(), IoLimitExceeded> {
         let entities = self.entities;
         let globals = self.merge_globals();
@@ -36,7 +53,9 @@ impl IoGraph<'_> {
             let sources = by_target.all(entities[master].text("targetname"));
             self.nodes[master].mechanism = Mechanism::Master { sources: sources.len().min(MAX_FLAGS) as u32 };
             let state = global_name(&entities[master]);
-            if sources.len() > MAX_FLAGS || (follows_another_map && !state.is_empty()) {
+            if sources.len() > MAX_FLAGS
+                || (follows_another_map && !state.is_empty() && !self.known_globals.contains_key(&state))
+            {
                 let doubt =
                     self.unprompted_node(master, if state.is_empty() { "target" } else { "globalstate" });
                 self.add_wire(doubt, "maybe", master, DeviceInput::Enable)?;
@@ -74,8 +93,10 @@ impl IoGraph<'_> {
         for (index, entity) in self.entities.iter().enumerate() {
             if EntityRole::of(entity) == EntityRole::Global {
                 let first = *globals.entry(global_name(entity)).or_insert(index);
+                let known =
+                    self.known_globals.get(&global_name(entity)).map(|is_on| f32::from(u8::from(*is_on)));
                 self.nodes[first].loaded.value =
-                    self.nodes[first].loaded.value.max(self.nodes[index].loaded.value);
+                    known.unwrap_or(self.nodes[first].loaded.value.max(self.nodes[index].loaded.value));
                 firsts.insert(index, first);
             }
         }

@@ -9,6 +9,7 @@ mod activators;
 mod added_outputs;
 mod breakables;
 mod buttons;
+mod characters;
 mod connect;
 mod door_links;
 mod doors;
@@ -23,6 +24,7 @@ mod players;
 mod references;
 mod relevance;
 mod roles;
+mod scenes;
 mod side_effects;
 mod touchers;
 mod tracks;
@@ -50,7 +52,7 @@ pub struct RelevantIo {
 }
 
 pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimitExceeded> {
-    let mut graph = IoGraph::new(&map.entities, context)?;
+    let mut graph = IoGraph::new(map, context)?;
     graph.link_makers()?;
     let is_single_player = context.profile.start_rule() == StartRule::OneSpawn;
     for (index, entity) in map.entities.iter().enumerate() {
@@ -60,12 +62,16 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
                 || (is_single_player && matches!(output, "onmultinewmap" | "onmultinewround"));
             if let Some(connection) = Connection::of_pair(output, text).filter(|_| !never_fires) {
                 graph.connect_output(index, output, &connection)?;
+            } else if let Some(connection) = Connection::of_manager_key(entity, output, text) {
+                graph.connect(index, "ontrigger", &connection)?;
             }
         }
     }
     marks::add_doubts(&mut graph, context.profile)?;
     graph.doubt_references()?;
     implied::add_wires(&mut graph, context)?;
+    graph.link_scenes(context)?;
+    graph.link_characters(context)?;
     graph.switch_loose_objects(context);
     graph.link_other_touchers()?;
     graph.link_players()?;

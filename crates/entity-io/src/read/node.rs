@@ -133,6 +133,7 @@ impl PlayerInputs {
             Activation::Use => DeviceInput::Use,
             Activation::Touch | Activation::Box => DeviceInput::Touch,
             Activation::Shoot => DeviceInput::Damage,
+            Activation::Stay => DeviceInput::Trigger,
         };
         let leave = (self.can_be_left && !self.by.is_empty()).then_some(DeviceInput::Leave);
         self.by.iter().map(input_of).chain(leave)

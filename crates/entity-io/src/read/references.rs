@@ -50,7 +50,8 @@ impl IoGraph<'_> {
         let own = &self.entities[entity];
         let role = EntityRole::of(own);
         self.nodes[entity].poses.is_empty()
-            && (role == EntityRole::Rotator || (role.is_button() && !Spawnflag::DontMove.is_set(own)))
+            && (role == EntityRole::Rotator
+                || (role.is_button() && role != EntityRole::TimedButton && !Spawnflag::DontMove.is_set(own)))
     }
 
     fn key_text(&self, entity: usize, key: &str) -> String {
@@ -59,8 +60,7 @@ impl IoGraph<'_> {
 
     /// Lets a key of one entity do anything to another.
     fn doubt_key(&mut self, entity: usize, key: &str, affected: usize) -> Result<(), IoLimitExceeded> {
-        let node = self.add_unmodelled_node(entity, UnmodelledReason::Key, &self.key_text(entity, key));
-        self.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+        let node = self.add_unprompted_node(entity, UnmodelledReason::Key, &self.key_text(entity, key));
         self.put_in_doubt(node, affected)
     }
 

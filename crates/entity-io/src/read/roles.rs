@@ -1,12 +1,14 @@
 //! The node for each role of the entity table, from an entity's keyvalues and spawnflags.
 
-use waysmith_game::{ClassTrait, EntityClass, EntityRole, PickupKind, Profile, Spawnflag, starts_disabled};
+use waysmith_game::{
+    ClassTrait, EntityClass, EntityRole, PICKS_KEY, PickupKind, Profile, Spawnflag, starts_disabled,
+};
 use waysmith_map::{Bounds, Entity, NameIndex};
 
 use super::doors;
 use super::node::{Behaviour, IoNode, PlayerInputs};
 use super::tracks::Tracks;
-use super::{breakables, buttons, masters, trains};
+use super::{breakables, buttons, characters, masters, scenes, trains};
 use crate::connection::connections;
 use crate::device::{Activation, DeviceMemory, DeviceState, Mechanism};
 use crate::filters::{self, PlayerFilter};
@@ -54,6 +56,8 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
             buttons::turning(buttons::button(entity, entity.number("distance")), entity, model)
         }
         EntityRole::Wheel => buttons::turning(buttons::wheel(entity), entity, model),
+        EntityRole::TimedButton => buttons::timed(entity),
+        EntityRole::Look => look(entity, names),
         EntityRole::Trigger | EntityRole::TriggerOnce => trigger(entity, names),
         EntityRole::ChangeLevel | EntityRole::GameEnd => exit(entity),
         EntityRole::Finale => {
@@ -77,11 +81,22 @@ fn node_of_role(entity: &Entity, names: &NameIndex, tracks: &Tracks, model: Boun
 
         EntityRole::Auto => logic(entity, Mechanism::Start),
         EntityRole::Relay => relay(entity),
+        EntityRole::PlainRelay | EntityRole::MultiManager => plain_relay(entity),
+        EntityRole::Combination => logic(entity, Mechanism::Combination { cases: cases(entity) }),
+        EntityRole::Scene | EntityRole::Sequence | EntityRole::Schedule => scenes::scene(entity),
+        EntityRole::Enemy => characters::enemy(entity)?,
+        EntityRole::CharacterMaker => characters::maker(entity, names)?,
         EntityRole::Branch => branch(entity),
         EntityRole::BranchListener => {
             logic(entity, Mechanism::Listener { branches: watched_branches(entity, names).len() as u32 })
         }
-        EntityRole::Case => case(entity),
+        EntityRole::Case => logic(
+            entity,
+            Mechanism::Case {
+                cases: cases(entity),
+                picks: entity.text(PICKS_KEY).split(' ').filter_map(|it| it.parse().ok()).collect(),
+            },
+        ),
         EntityRole::Compare => compare(entity),
         EntityRole::Timer => timer(entity),
         EntityRole::SpeedMod => speed_mod(),
@@ -164,7 +179,10 @@ fn stays_frozen(entity: &Entity) -> bool {
 }
 
 fn logic(entity: &Entity, mechanism: Mechanism) -> IoNode {
-    let can_be_disabled = matches!(mechanism, Mechanism::Relay { .. } | Mechanism::Counter { .. });
+    let can_be_disabled = matches!(
+        mechanism,
+        Mechanism::Relay { .. } | Mechanism::Counter { .. } | Mechanism::Combination { .. }
+    );
     IoNode::new(mechanism, on_unless(can_be_disabled && starts_disabled(entity)))
 }
 
@@ -174,6 +192,16 @@ fn relay(entity: &Entity) -> IoNode {
     let last_delay = outputs.map(|(.., connection)| connection.delay).fold(0.0, f32::max);
     let deaf_for = if Spawnflag::AllowFastRetrigger.is_set(entity) { 0.0 } else { last_delay + 0.001 };
     logic(entity, Mechanism::Relay { once: Spawnflag::OnceOnly.is_set(entity), deaf_for })
+}
+
+fn plain_relay(entity: &Entity) -> IoNode {
+    logic(entity, Mechanism::Relay { once: Spawnflag::OnceOnly.is_set(entity), deaf_for: 0.0 })
+}
+
+/// It asks neither flags nor a filter, and does nothing without its target.
+fn look(entity: &Entity, names: &NameIndex) -> IoNode {
+    let has_target = names.first(entity.text("target")).is_some() || entity.text("target").starts_with('!');
+    IoNode { player_inputs: PlayerInputs::of(&[(Activation::Stay, has_target)]), ..plain_relay(entity) }
 }
 
 fn speed_mod() -> IoNode {
@@ -194,11 +222,11 @@ pub fn watched_branches(entity: &Entity, names: &NameIndex) -> Vec<usize> {
     named.filter(|index| EntityRole::of(names.entity(*index)) == EntityRole::Branch).take(SLOTS).collect()
 }
 
-fn case(entity: &Entity) -> IoNode {
+fn cases(entity: &Entity) -> Vec<String> {
     let mut cases: Vec<String> =
         (1..=SLOTS).map(|slot| entity.text(&format!("case{slot:02}")).into()).collect();
     cases.truncate(cases.iter().rposition(|case| !case.is_empty()).map_or(0, |last| last + 1));
-    logic(entity, Mechanism::Case { cases })
+    cases
 }
 
 fn compare(entity: &Entity) -> IoNode {

@@ -1,8 +1,8 @@
 //! Whoever may set off a trigger in ways that are not modelled: characters, players in vehicles, and players whom a
 //! filter may or may not pass.
 
-use waysmith_game::{ClassTrait, EntityClass, Spawnflag};
-use waysmith_map::Entity;
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, Spawnflag};
+use waysmith_map::{Entity, NameIndex};
 
 use super::graph::IoGraph;
 use super::node::Behaviour;
@@ -54,14 +54,29 @@ impl IoGraph<'_> {
     }
 
     fn admits_any(&self, trigger: &Entity, characters: &[&Entity]) -> bool {
-        use Spawnflag::{Characters, Everything, OnlyAllyCharacters, OnlyCharactersInVehicles};
-        let flags = [Characters, Everything, OnlyAllyCharacters, OnlyCharactersInVehicles];
         // A maker's characters have names and classes of their own.
         let may_pass = |character: &&Entity| {
-            ["npctype", "templatename"].iter().any(|key| character.get(key).is_some())
-                || passes_filter(&self.names, trigger, character, None) != Some(false)
+            EntityRole::of(character) == EntityRole::CharacterMaker
+                || admits_character(&self.names, trigger, character) != Some(false)
         };
-        flags.iter().any(|flag| flag.is_set(trigger))
+        notices_characters(trigger)
             && (characters.len() > MAX_CHARACTERS_TESTED || characters.iter().any(may_pass))
     }
+}
+
+fn notices_characters(trigger: &Entity) -> bool {
+    use Spawnflag::{Characters, Everything, OnlyAllyCharacters, OnlyCharactersInVehicles};
+    [Characters, Everything, OnlyAllyCharacters, OnlyCharactersInVehicles]
+        .iter()
+        .any(|flag| flag.is_set(trigger))
+}
+
+/// Whether a character who walks into a trigger sets it off. `None` if that is not known.
+pub fn admits_character(names: &NameIndex, trigger: &Entity, character: &Entity) -> Option<bool> {
+    if !notices_characters(trigger) {
+        return Some(false);
+    }
+    let is_picky =
+        Spawnflag::OnlyAllyCharacters.is_set(trigger) || Spawnflag::OnlyCharactersInVehicles.is_set(trigger);
+    passes_filter(names, trigger, character, None).filter(|passes| !(*passes && is_picky))
 }

@@ -27,6 +27,13 @@ impl IoGraph<'_> {
         node
     }
 
+    /// Adds a node that may act at any time.
+    pub fn add_unprompted_node(&mut self, entity: usize, reason: UnmodelledReason, text: &str) -> usize {
+        let node = self.add_unmodelled_node(entity, reason, text);
+        self.nodes[node].mechanism = Mechanism::Unknown { unprompted: true };
+        node
+    }
+
     /// Adds a node that sends no inputs, and only does something to players or their way.
     pub fn add_side_effect(
         &mut self,
@@ -156,7 +163,10 @@ impl IoGraph<'_> {
                 self.set_action(node, reason, &text);
                 node
             }
-            UnmodelledReason::Input | UnmodelledReason::Key => {
+            UnmodelledReason::Input
+            | UnmodelledReason::Key
+            | UnmodelledReason::Combat
+            | UnmodelledReason::GlobalName => {
                 let node = self.add_unmodelled_node(entity, reason, &text);
                 self.put_in_doubt(node, entity)?;
                 node
@@ -300,7 +310,7 @@ impl IoGraph<'_> {
         let is_moot = match (key.as_str(), &self.nodes[entity].mechanism) {
             // Under its new name it may get inputs, which can fire its outputs.
             ("targetname", Mechanism::Passive) => connections(&self.entities[entity]).next().is_none(),
-            (_, Mechanism::Passive) => sets_key,
+            (_, Mechanism::Passive | Mechanism::Scene { .. } | Mechanism::Characters { .. }) => sets_key,
             ("health" | "max_health", mechanism) => *mechanism != Mechanism::Breakable,
             ("effects", _) => EntityRole::of(&self.entities[entity]) != EntityRole::Brush,
             _ => false,

@@ -4,11 +4,11 @@
 //! `on_input` and `outputs` columns of the entity table.
 
 use glam::Vec3;
-use waysmith_game::{EntityClass, EntityRole, InputEffect, OutputEffect, Spawnflag};
+use waysmith_game::{ClassTrait, EntityClass, EntityRole, InputEffect, OutputEffect, Spawnflag};
 use waysmith_map::{Entity, NameIndex, leading_number};
 
 use super::node::{Behaviour, IoNode};
-use super::{doors, trains};
+use super::{doors, scenes, trains};
 use crate::connection::Connection;
 use crate::device::{Activation, DeviceInput, DeviceState, Mechanism};
 use crate::transition::{AWAY, BACK};
@@ -27,6 +27,7 @@ pub enum OutputMeaning<'a> {
     /// It fires whenever the device fires one of these, and so never if there are none.
     FiresWith(Vec<&'a str>),
     AtSpawn,
+    Combat,
     Unmodelled,
 }
 
@@ -49,9 +50,19 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
         return meaning;
     }
     match (&node.mechanism, name) {
+        (Mechanism::Characters { .. }, "sethealth") if leading_number(parameter) <= 0.0 => {
+            InputMeaning::Input(DeviceInput::Damage)
+        }
+        (Mechanism::Characters { .. }, "setdamagefilter") => {
+            InputMeaning::Unmodelled(UnmodelledReason::Input)
+        }
+        (Mechanism::Scene { .. } | Mechanism::Characters { .. }, _) => InputMeaning::Nothing,
         (Mechanism::Passive, "break") if class.is_physical() => InputMeaning::Input(DeviceInput::Kill),
         (Mechanism::Passive, _) if class.is_inert_input(name) => InputMeaning::Nothing,
         (Mechanism::Passive, _) => InputMeaning::Unmodelled(UnmodelledReason::Class),
+        (Mechanism::Case { picks, .. }, "pickrandom" | "pickrandomshuffle") if !picks.is_empty() => {
+            InputMeaning::Input(DeviceInput::Trigger)
+        }
         (Mechanism::Case { .. }, "pickrandom" | "pickrandomshuffle") => {
             InputMeaning::Unmodelled(UnmodelledReason::Random)
         }
@@ -84,8 +95,9 @@ fn unused_input(entity: &Entity, node: &IoNode, name: &str) -> InputMeaning {
 
 fn input_of_every_entity(name: &str, parameter: &str) -> Option<InputMeaning> {
     Some(match name {
-        "kill" | "killhierarchy" => InputMeaning::Input(DeviceInput::Kill),
-        "fireuser1" | "fireuser2" | "fireuser3" | "fireuser4" => InputMeaning::Input(DeviceInput::FireUser),
+        "kill" | "killhierarchy" | "killwhennotvisible" => InputMeaning::Input(DeviceInput::Kill),
+        "fireuser1" | "fireuser2" | "fireuser3" | "fireuser4" | "passuser1" | "passuser2" | "passuser3"
+        | "passuser4" => InputMeaning::Input(DeviceInput::FireUser),
         "addoutput" => InputMeaning::Unmodelled(UnmodelledReason::AddOutput),
         "runscriptcode" | "runscriptfile" | "callscriptfunction" | "runcode" | "runpassedcode" => {
             InputMeaning::Unmodelled(UnmodelledReason::Script)
@@ -112,6 +124,7 @@ impl From<InputEffect> for InputMeaning {
             InputEffect::Disable => Self::Input(DeviceInput::Disable),
             InputEffect::Toggle => Self::Input(DeviceInput::Toggle),
             InputEffect::Trigger => Self::Input(DeviceInput::Trigger),
+            InputEffect::Cancel => Self::Input(DeviceInput::Stop),
             InputEffect::Kill => Self::Input(DeviceInput::Kill),
             InputEffect::Script => Self::Unmodelled(UnmodelledReason::Script),
             InputEffect::EndsGame => Self::Input(DeviceInput::Finish),
@@ -212,7 +225,7 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str) -> Option<Devi
         (M::Relay { .. }, "trigger") | (M::Timer { .. }, "firetimer") | (M::Template, "forcespawn") => {
             DeviceInput::Trigger
         }
-        (M::Timer { .. }, "resettimer") => DeviceInput::Restart,
+        (M::Timer { .. }, "resettimer") | (M::Combination { .. }, "resetsequence") => DeviceInput::Restart,
         (M::Timer { .. }, "refiretime") if entity.number("userandomtime") == 0.0 => DeviceInput::SetReference,
         (M::Master { .. }, "use") => DeviceInput::ToggleFlag,
         (M::Relay { .. }, "cancelpending") => DeviceInput::CancelPending,
@@ -224,7 +237,8 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str) -> Option<Devi
         }
         (M::Branch | M::Listener { .. }, "test")
         | (M::Compare, "compare")
-        | (M::Case { .. }, "invalue")
+        | (M::Case { .. } | M::Combination { .. }, "invalue")
+        | (M::Relay { .. }, "triggerwithparameter")
         | (M::Counter { .. }, "getvalue")
         | (M::Filter { .. }, "testactivator") => DeviceInput::Test,
         (M::Compare, "setcomparevalue") => DeviceInput::SetReference,
@@ -234,14 +248,20 @@ fn input_of_mechanism(entity: &Entity, node: &IoNode, name: &str) -> Option<Devi
         (M::Counter { .. }, "multiply") => DeviceInput::Multiply,
         (M::Counter { .. }, "divide") => DeviceInput::Divide,
 
-        (M::Trigger { .. } | M::Exit | M::Relay { .. } | M::Timer { .. } | M::Counter { .. }, _) => {
-            match name {
-                "enable" => DeviceInput::Enable,
-                "disable" => DeviceInput::Disable,
-                "toggle" => DeviceInput::Toggle,
-                _ => return None,
-            }
-        }
+        (
+            M::Trigger { .. }
+            | M::Exit
+            | M::Relay { .. }
+            | M::Timer { .. }
+            | M::Counter { .. }
+            | M::Combination { .. },
+            _,
+        ) => match name {
+            "enable" => DeviceInput::Enable,
+            "disable" => DeviceInput::Disable,
+            "toggle" => DeviceInput::Toggle,
+            _ => return None,
+        },
         _ => return None,
     })
 }
@@ -251,6 +271,13 @@ pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeanin
     let fires_with = |output| OutputMeaning::FiresWith(vec![output]);
     match name {
         "onuser1" | "onuser2" | "onuser3" | "onuser4" => return fires_with(name),
+        "outuser1" | "outuser2" | "outuser3" | "outuser4" => {
+            const PLAIN: [&str; 4] = ["onuser1", "onuser2", "onuser3", "onuser4"];
+            return OutputMeaning::FiresWith(
+                PLAIN.into_iter().filter(|it| it.ends_with(&name[3..])).collect(),
+            );
+        }
+        "onendsequence" if scenes::never_ends(entity) => return OutputMeaning::Unmodelled,
         "onfullyopen" if doors::swaps_outputs(entity) => return fires_with("onfullyclosed"),
         "onfullyclosed" if doors::swaps_outputs(entity) => return fires_with("onfullyopen"),
         _ => {}
@@ -261,20 +288,24 @@ pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeanin
     {
         return OutputMeaning::FiresWith(Vec::new());
     }
-    // A global state depends on what happened in earlier maps.
-    if node.mechanism == Mechanism::Start && !entity.text("globalstate").is_empty() {
-        return OutputMeaning::Unmodelled;
-    }
     let effect = match node.behaviour {
         Behaviour::OfClass => EntityClass::of(entity).output_effect(name),
         Behaviour::OfPickup => EntityClass::pickup().output_effect(name),
-        Behaviour::Fallback => None,
+        Behaviour::Fallback if EntityClass::of(entity).has_trait(ClassTrait::Character) => {
+            let is_in_a_fight = name == "ondeath"
+                || EntityClass::of(entity).output_effect(name) == Some(&OutputEffect::Combat);
+            is_in_a_fight.then_some(&OutputEffect::Combat)
+        }
+        Behaviour::Fallback => {
+            EntityClass::of(entity).output_effect(name).filter(|it| **it == OutputEffect::Combat)
+        }
     };
     match effect {
         Some(OutputEffect::Modelled) => fires_with(name),
         Some(OutputEffect::As(outputs)) => {
             OutputMeaning::FiresWith(outputs.iter().map(String::as_str).collect())
         }
+        Some(OutputEffect::Combat) => OutputMeaning::Combat,
         Some(OutputEffect::AtSpawn) => OutputMeaning::AtSpawn,
         Some(OutputEffect::Inert) => OutputMeaning::FiresWith(Vec::new()),
         Some(OutputEffect::Unmodelled) | None => OutputMeaning::Unmodelled,
@@ -293,11 +324,15 @@ pub fn inputs_that_matter(mechanism: &Mechanism) -> &'static [DeviceInput] {
         Mechanism::Exit => &[DeviceInput::Finish],
         Mechanism::Breakable => &[DeviceInput::Break],
         Mechanism::Relay { .. } => &[DeviceInput::Enable, DeviceInput::Trigger],
-        Mechanism::Template | Mechanism::Teleport | Mechanism::Harm { .. } => &[DeviceInput::Trigger],
+        Mechanism::Characters { .. } => &[DeviceInput::Enable, DeviceInput::Damage],
+        Mechanism::Template | Mechanism::Scene { .. } | Mechanism::Teleport | Mechanism::Harm { .. } => {
+            &[DeviceInput::Trigger]
+        }
         Mechanism::Branch => &[DeviceInput::ToggleAndTest],
         Mechanism::Listener { .. }
         | Mechanism::Master { .. }
         | Mechanism::Case { .. }
+        | Mechanism::Combination { .. }
         | Mechanism::Compare
         | Mechanism::Counter { .. }
         | Mechanism::Filter { .. }

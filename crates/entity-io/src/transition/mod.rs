@@ -3,6 +3,7 @@
 mod breakables;
 mod buttons;
 mod doors;
+mod story;
 mod touch;
 mod trains;
 
@@ -61,6 +62,8 @@ pub fn transition(
         (_, Mechanism::Button { wheel: Some(wheel), .. }) => {
             transition.wheel(&device.mechanism, *wheel, input, number)
         }
+        (_, Mechanism::Scene { once }) => transition.scene(*once, input),
+        (_, Mechanism::Characters { at_once, endless }) => transition.characters(*at_once, *endless, input),
         (DeviceInput::Lock | DeviceInput::Unlock, _) => transition.memory.locked = input == DeviceInput::Lock,
         (_, Mechanism::Door { .. }) => transition.door(device, input, value.unwrap_or_default(), activator),
         (_, Mechanism::Train { .. }) => transition.train(&device.mechanism, input, value.map(leading_number)),
@@ -250,9 +253,13 @@ impl DeviceTransition {
         let reached = if has_limits { u8::from(value >= max) | (u8::from(value <= min) << 1) } else { 0 };
         let newly_reached = reached & !(self.memory.reference as u8);
         self.memory.reference = reached.into();
-        for (bit, output) in [(1, "onhitmax"), (2, "onhitmin")] {
+        for (bit, limit, on_hit, on_leaving) in
+            [(1, max, "onhitmax", "onchangedfrommax"), (2, min, "onhitmin", "onchangedfrommin")]
+        {
             if newly_reached & bit != 0 {
-                self.fire(output);
+                self.fire(on_hit);
+            } else if has_limits && reached & bit == 0 && before == limit {
+                self.fire(on_leaving);
             }
         }
         self.fire_value("outvalue", self.memory.value);
@@ -276,6 +283,22 @@ impl DeviceTransition {
         for output in outputs {
             self.fire_value(output, value);
         }
+    }
+
+    fn combination(&mut self, cases: &[String], input: DeviceInput, value: &str) {
+        match (input, cases.get(self.memory.value as usize)) {
+            (DeviceInput::Restart, _) => self.memory.value = 0.0,
+            (DeviceInput::Test, Some(case)) if case.eq_ignore_ascii_case(value) => {
+                self.fire("oncasepass");
+                self.memory.value += 1.0;
+                if self.memory.value as usize == cases.len() {
+                    self.fire("onsequencecomplete");
+                }
+            }
+            (DeviceInput::Test, Some(_)) => return self.fire("oncasefail"),
+            _ => return,
+        }
+        self.fire_value("outcurcase", self.memory.value + 1.0);
     }
 
     /// Its value has a flag for each branch, and its reference says which output it fired last.
@@ -311,8 +334,13 @@ impl DeviceTransition {
             (Mechanism::Listener { branches }, _) => self.listener(*branches, input, number),
             (Mechanism::Exit, DeviceInput::Touch | DeviceInput::Use) => self.finish(),
             (Mechanism::Breakable, _) => self.breakable(input, number),
-            (Mechanism::Relay { once, deaf_for }, DeviceInput::Trigger) if !self.memory.busy => {
-                self.fire("ontrigger");
+            (Mechanism::Relay { once, deaf_for }, DeviceInput::Trigger | DeviceInput::Test)
+                if !self.memory.busy =>
+            {
+                match input {
+                    DeviceInput::Trigger => self.fire("ontrigger"),
+                    _ => self.fired.push(("ontriggerparameter".into(), value.trim().parse().ok())),
+                }
                 if *once {
                     self.remove();
                 } else if *deaf_for > 0.0 {
@@ -320,7 +348,14 @@ impl DeviceTransition {
                     self.think_after(DeviceInput::Arrive, None, *deaf_for);
                 }
             }
-            (Mechanism::Case { cases }, DeviceInput::Test) => {
+            (Mechanism::Combination { cases }, _) => self.combination(cases, input, value),
+            (Mechanism::Case { picks, .. }, DeviceInput::Trigger) if !picks.is_empty() => {
+                let turn = self.memory.value as usize % picks.len();
+                self.memory.value = ((turn + 1) % picks.len()) as f32;
+                self.fire(format!("oncase{:02}", picks[turn]));
+            }
+            (Mechanism::Case { cases, .. }, DeviceInput::Test) => {
+                self.fired.push(("onused".into(), value.trim().parse().ok()));
                 let case = cases.iter().position(|case| !case.is_empty() && case.eq_ignore_ascii_case(value));
                 match case {
                     Some(case) => self.fire(format!("oncase{:02}", case + 1)),

@@ -124,13 +124,17 @@ impl EntityClass {
 
     /// The outputs for which it is known when they fire.
     pub fn modelled_outputs(&self) -> impl Iterator<Item = &'static str> {
-        let is_modelled =
-            |effect: &OutputEffect| !matches!(effect, OutputEffect::Inert | OutputEffect::Unmodelled);
+        let is_modelled = |effect: &OutputEffect| {
+            !matches!(effect, OutputEffect::Inert | OutputEffect::Unmodelled | OutputEffect::Combat)
+        };
         self.outputs.iter().filter(move |(_, effect)| is_modelled(effect)).map(|(name, _)| *name)
     }
 
-    /// When an output fires, if the row lists it or has a `*`. Any other output is unmodelled.
+    /// When an output fires, if the row lists it or its beginning with a `*`. Any other output is unmodelled.
     pub fn output_effect(&self, output: &str) -> Option<&'static OutputEffect> {
-        self.outputs.get(output).or_else(|| self.outputs.get("*")).copied()
+        let begins_it = |name: &str| name.strip_suffix('*').is_some_and(|start| output.starts_with(start));
+        let by_beginning =
+            || self.outputs.iter().rfind(|(name, _)| begins_it(name)).map(|(_, effect)| effect);
+        self.outputs.get(output).or_else(by_beginning).copied()
     }
 }

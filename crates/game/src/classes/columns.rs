@@ -69,6 +69,10 @@ pub enum EntityRole {
     /// Turns while the use key is held.
     Wheel,
 
+    /// Fires once the use key has been held for `use_time`.
+    TimedButton,
+    /// Fires when a player who is in it looks at its `target`.
+    Look,
     /// Fires outputs when something enters or leaves it.
     Trigger,
     /// A trigger that is removed after the first touch.
@@ -109,6 +113,12 @@ pub enum EntityRole {
     /// Fires when the map has loaded.
     Auto,
     Relay,
+    /// A relay that never ignores a trigger.
+    PlainRelay,
+    /// Such a relay whose keys name further targets.
+    MultiManager,
+    /// Counts the values that it gets in the order of its cases.
+    Combination,
     Branch,
     BranchListener,
     Case,
@@ -137,11 +147,21 @@ pub enum EntityRole {
     Equip,
     /// Takes a player's weapons away.
     WeaponStrip,
+    /// Plays for a while, and fires outputs as it does.
+    Scene,
+    /// A scene for the character `m_iszEntity`, who may walk to it first. `m_iszNextScript` follows it.
+    Sequence,
+    /// Sends the character `m_iszEntity` to `goalent`.
+    Schedule,
+    /// A character that players can kill.
+    Enemy,
+    /// Spawns characters of the class `NPCType`, or copies of `TemplateName`.
+    CharacterMaker,
 }
 
 impl EntityRole {
     pub const fn is_button(self) -> bool {
-        matches!(self, Self::Button | Self::RotatingButton | Self::Wheel)
+        matches!(self, Self::Button | Self::RotatingButton | Self::Wheel | Self::TimedButton)
     }
 
     /// Whether it is a door that takes the `Lock` and `Unlock` inputs, as lifts and linear movers do not.
@@ -194,6 +214,8 @@ pub enum ClassTrait {
     MadeInPlay,
     /// As a weapon it reaches no further than an arm.
     Melee,
+    /// Players push it over the floor whatever it weighs, and never lift it.
+    Pushed,
     /// It comes back after it is destroyed.
     Respawns,
     /// As a filter it goes by team alone, so renaming a player makes no difference to it.
@@ -269,6 +291,8 @@ pub enum InputEffect {
     Toggle,
     /// Makes it do its one job.
     Trigger,
+    /// Stops what it is playing.
+    Cancel,
     /// Removes the entity.
     Kill,
     /// Runs its parameter as a script or a console command.
@@ -304,6 +328,8 @@ pub enum OutputEffect {
     AtSpawn,
     /// Never, because the class lacks it.
     Inert,
+    /// Only in a fight.
+    Combat,
     /// It may fire at any time.
     Unmodelled,
 }

@@ -17,6 +17,13 @@ pub const PLAYER_CLASS: &str = "player";
 /// The class of the first entity, which stands for the map itself.
 pub const WORLD_CLASS: &str = "worldspawn";
 
+/// The classes of the entities that the checker adds to a copy of a map.
+pub const ASSUMED_EVENT_CLASS: &str = "assumed_event";
+pub const ASSUMED_ARRIVAL_CLASS: &str = "assumed_arrival";
+pub const KNOWN_GLOBAL_CLASS: &str = "known_global";
+/// The key by which it fixes the order in which a case entity makes its random picks.
+pub const PICKS_KEY: &str = "fixed_picks";
+
 pub(super) const TEXT: &str = concat!(
     include_str!("../../classes/common.toml"),
     include_str!("../../classes/doors.toml"),
@@ -33,6 +40,7 @@ pub(super) const TEXT: &str = concat!(
     include_str!("../../classes/marks.toml"),
     include_str!("../../classes/unmodelled.toml"),
     include_str!("../../classes/inert.toml"),
+    include_str!("../../classes/story.toml"),
     include_str!("../../classes/commands.toml"),
     include_str!("../../classes/models.toml"),
     include_str!("../../classes/others.toml"),
@@ -79,6 +87,10 @@ pub fn class_in_play(class: &str) -> &str {
     if class == "physics_prop" { "prop_physics" } else { class.strip_suffix("_override").unwrap_or(class) }
 }
 
+pub fn is_input_of_every_entity(input: &str) -> bool {
+    table().input_group("entity").unwrap_or_default().iter().any(|known| known == input)
+}
+
 /// Whether an entity waits for an `Enable` input before it does anything.
 pub fn starts_disabled(entity: &Entity) -> bool {
     entity.number("startdisabled") != 0.0
@@ -119,8 +131,8 @@ impl EntityClass {
 
     /// Whether the class is known not to accept an input.
     pub fn lacks_input(&self, input: &str) -> bool {
-        let common = table().input_group("entity").unwrap_or_default();
-        self.inputs().is_some_and(|own| own.iter().chain(common).all(|known| known != input))
+        self.inputs().is_some_and(|own| own.iter().all(|known| known != input))
+            && !is_input_of_every_entity(input)
     }
 }
 

@@ -23,7 +23,8 @@ pub use columns::{
 pub use commands::{CommandEffect, MapEnding};
 pub use influence::{Influence, Onset, Reach, missing_model_reach};
 pub use lookup::{
-    PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, listed_classes, starts_disabled,
+    ASSUMED_ARRIVAL_CLASS, ASSUMED_EVENT_CLASS, KNOWN_GLOBAL_CLASS, PICKS_KEY, PLAYER_CLASS, WORLD_CLASS,
+    add_rows_for_test, class_in_play, is_input_of_every_entity, listed_classes, starts_disabled,
     without_class_prefix,
 };
 pub use spawnflags::Spawnflag;

@@ -53,6 +53,7 @@ pub enum Spawnflag {
     OnlyClientsInVehicles,
     OnlyClientsOnFoot,
     Characters,
+    Pushables,
     OnlyAllyCharacters,
     OnlyCharactersInVehicles,
     TouchesDebris,
@@ -75,6 +76,11 @@ pub enum Spawnflag {
     EnableMotionOnGravityGun,
     GravityGunNeverPicksUp,
     PreventPickup,
+    // Scenes and characters.
+    Repeatable,
+    Template,
+    InfiniteChildren,
+
     // Weapons.
     StartsConstrained,
     DenyPickup,

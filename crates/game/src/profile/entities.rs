@@ -38,6 +38,9 @@ pub struct Entities {
     /// Unmodelled equipment that players may bring from the map before, and that takes them further.
     #[serde(default)]
     pub brought_along: Vec<String>,
+    /// The weapons that players are taken to bring from a map that is not at hand, if they need one. The weakest comes first.
+    #[serde(default)]
+    pub usual_weapons: Vec<String>,
     /// Chargers that heal while the use key is held.
     #[serde(default)]
     pub health_chargers: Vec<String>,
@@ -85,7 +88,7 @@ pub(super) fn is_listed(patterns: &[String], class: &str) -> bool {
 }
 
 impl Entities {
-    pub(super) fn lists(&mut self) -> [&mut Vec<String>; 14] {
+    pub(super) fn lists(&mut self) -> [&mut Vec<String>; 15] {
         [
             &mut self.spawns,
             &mut self.fallback_spawns,
@@ -97,6 +100,7 @@ impl Entities {
             &mut self.armor,
             &mut self.items,
             &mut self.brought_along,
+            &mut self.usual_weapons,
             &mut self.health_chargers,
             &mut self.armor_chargers,
             &mut self.objectives,

@@ -8,6 +8,8 @@ use serde::Deserialize;
 use toml::Spanned;
 use waysmith_files::{InputError, TomlKind};
 
+use super::arrival::Arrival;
+use super::assumption::MapAssumption;
 use super::edit::{Edit, with_lower_case_keywords};
 use super::place::Place;
 use super::waivers::{RuleLevel, RuleLevels, Waiver};
@@ -57,6 +59,12 @@ pub struct MapConfig {
     pub rules: RuleLevels,
     /// For `level-check`: findings that are accepted.
     pub waivers: Vec<Waiver>,
+    /// For `level-check`: what the mapper vouches for.
+    #[schemars(with = "Vec<MapAssumption>")]
+    pub assumptions: Vec<Spanned<MapAssumption>>,
+    /// No key of the file: the check of a campaign sets it.
+    #[serde(skip)]
+    pub arrival: Option<Arrival>,
 }
 
 /// An area, identified by a place in it. Two entries in the same area split it.

@@ -1,18 +1,21 @@
 //! Looking up files among a game's mounts.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::folders::{GAME_INFO, absolute_forms, children, find_ignoring_case, is_game_folder, lower_name};
 use super::mounts::{Mount, Mounts};
 use super::warning::GameWarning;
+use crate::Fgd;
 use crate::disk::read_file;
+use crate::text::text_of;
 
 /// The folders and archives of an installed game.
 #[derive(Default)]
 pub struct GameFiles {
     mounts: Mounts,
+    fgd: OnceLock<Arc<Fgd>>,
     /// A cache of folder listings, from each entry's name in lower case to its path.
     listings: Mutex<HashMap<PathBuf, HashMap<String, PathBuf>>>,
 }
@@ -61,6 +64,28 @@ impl GameFiles {
         let mut messages = HashSet::new();
         warnings.retain(|warning| messages.insert(warning.to_string()));
         warnings
+    }
+
+    /// The FGD files in the game's folders, and in the `bin` folders in and beside them.
+    pub fn fgd(&self) -> Arc<Fgd> {
+        let read_all = || {
+            let mut folders = BTreeSet::new();
+            for mount in &self.mounts.in_order {
+                let Mount::Folder(folder) = mount else { continue };
+                let bins = folder.ancestors().take(2).filter_map(|folder| find_ignoring_case(folder, "bin"));
+                folders.extend(bins.chain([folder.clone()]));
+            }
+            let files = folders
+                .iter()
+                .flat_map(|folder| children(folder))
+                .filter(|it| lower_name(it).ends_with(".fgd"));
+            let mut fgd = Fgd::default();
+            for bytes in files.filter_map(|file| read_file(&file).ok()) {
+                fgd.add(&text_of(&bytes));
+            }
+            Arc::new(fgd)
+        };
+        Arc::clone(self.fgd.get_or_init(read_all))
     }
 
     /// The folders in which the game keeps `.vmf` files.

@@ -11,12 +11,31 @@ use crate::text::{KeyValues, text_of};
 #[derive(Clone)]
 pub struct OutsideGameFolder;
 
-/// The instance files that one `.vmf` names directly, hidden or not.
-pub fn instances_of(path: &Path, bytes: &[u8]) -> Vec<PathBuf> {
+/// How a `.vmf` includes others, and whether it is made to be included itself.
+pub struct Inclusion {
+    /// The instance files that it names directly, hidden or not.
+    pub instances: Vec<PathBuf>,
+    /// Hammer saved it as a prefab, or it has an entity that works only in an instance.
+    pub is_part: bool,
+    /// It has a spawn or a landmark, as a map does that is played.
+    pub has_start: bool,
+}
+
+pub fn inclusion_of(path: &Path, bytes: &[u8]) -> Inclusion {
     let text = text_of(bytes);
     let root = KeyValues::parse_strict(&text).unwrap_or_default();
     let hidden = root.children("hidden").flat_map(|block| block.children("entity"));
-    files_named_in(root.children("entity").chain(hidden), path)
+    let has_class = |beginnings: &[&str]| {
+        let mut classes =
+            root.children("entity").filter_map(|it| it.get("classname")).map(str::to_ascii_lowercase);
+        classes.any(|class| beginnings.iter().any(|start| class.starts_with(start)))
+    };
+    let is_prefab = root.children("versioninfo").any(|info| info.get("prefab") == Some("1"));
+    Inclusion {
+        instances: files_named_in(root.children("entity").chain(hidden), path),
+        is_part: is_prefab || has_class(&["func_instance_parms", "func_instance_io_proxy"]),
+        has_start: has_class(&["info_player_", "info_survivor_position", "info_landmark"]),
+    }
 }
 
 /// The instance files that these entities of the `.vmf` at `path` name, as far as they can be found.

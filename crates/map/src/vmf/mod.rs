@@ -19,7 +19,7 @@ mod materials;
 use std::path::Path;
 
 pub use checksum::checksum;
-pub use instance_files::instances_of;
+pub use instance_files::{Inclusion, inclusion_of};
 use materials::Materials;
 pub use materials::{is_ladder_material, textures_of};
 use xxhash_rust::xxh3::Xxh3;

@@ -101,7 +101,12 @@ impl ResolvedConfig {
             areas.push(AreaRequest { name: area.full_name(), positions });
         }
         let start = starts.first().map(|start| start.entity.position);
-        let given = GivenEnds { start, goal: goal.as_ref(), players: config.player_count() };
+        let given = GivenEnds {
+            start,
+            goal: goal.as_ref(),
+            players: config.player_count(),
+            arrival: config.arrival.as_ref(),
+        };
         let ends = Ends::of(map_world, input.name, given);
         Ok(Self { starts, goal, areas, ends })
     }

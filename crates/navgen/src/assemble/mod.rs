@@ -129,7 +129,8 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
         starts: starts.into_iter().cycle().take(count as usize).collect(),
         gravity_gun: weapon_roles().any(GameRole::is_gravity_gun),
         scope: weapon_roles().any(GameRole::has_scope),
-        may_arrive_armed: numbered.anchors.is_entered_from_another_map,
+        may_arrive_armed: numbered.anchors.is_entered_from_another_map
+            && input.config.arrival.as_ref().is_none_or(|it| it.may_bring_more),
         weapons,
         needs_scope: body.needs_scope,
         speed,

@@ -5,10 +5,11 @@
 use glam::Vec3;
 use itertools::Itertools;
 use waysmith_game::Spawnflag;
-use waysmith_level::EntityRef;
+use waysmith_level::{Arrival, EntityRef};
 use waysmith_physics::BaseStates;
 use waysmith_sim::MapWorld;
 
+use super::map_names::name_in_game;
 use super::transitions::{Exit, SAME_PLACE, Transition};
 
 /// Nothing could ever fire its exits: they are there only because the game needs one to place the player by.
@@ -92,6 +93,29 @@ pub fn divide(map_world: &MapWorld, all: Vec<Transition>, spawn: Option<Vec3>, h
     let spare = onward.iter().find(|it| back.is_none() && has_choice && is_stub(it) && it.backwardness >= 0);
     let spare_landmark = spare.and_then(|stub| stub.landmark.clone());
     Ways { back: back.map(|(_, back)| back), onward, doubt, spare_landmark }
+}
+
+/// The same where it is known how players arrive. Ways that they took on earlier visits lead on no more.
+pub fn after(map_world: &MapWorld, all: Vec<Transition>, arrival: &Arrival, has_other_goal: bool) -> Ways {
+    let is_named = |landmark: &EntityRef, name: &String| landmark.name.eq_ignore_ascii_case(name);
+    let leads_back = |it: &Transition| {
+        let is_to_map_before =
+            it.map.as_ref().is_none_or(|map| name_in_game(map) == name_in_game(&arrival.from));
+        it.landmark.as_ref().is_some_and(|own| is_named(own, &arrival.landmark))
+            && (is_to_map_before || !it.is_live())
+    };
+    let (back, mut onward): (Vec<_>, Vec<_>) = all.into_iter().partition(leads_back);
+    let back = back.into_iter().next().or_else(|| Transition::at_landmark(map_world, &arrival.landmark));
+    onward.retain(|it| {
+        let is_used = |own: &EntityRef| arrival.used_landmarks.iter().any(|name| is_named(own, name));
+        let is_twin = back
+            .as_ref()
+            .is_some_and(|back| back.is_beside(it) && (it.backwardness > 0 || it.map == back.map));
+        !it.landmark.as_ref().is_some_and(is_used) && !is_twin && !it.exits.is_empty()
+    });
+    let has_way_on = has_other_goal || onward.iter().any(|it| it.backwardness < LEADS_BACK);
+    onward.retain(|it| it.backwardness < LEADS_BACK || (!has_way_on && it.is_live()));
+    Ways { back, onward, doubt: None, spare_landmark: None }
 }
 
 /// A first map has only its way on, so it takes more to call an only exit the way back.

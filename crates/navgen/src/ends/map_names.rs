@@ -32,9 +32,14 @@ fn aligned(own: &str, other: &str) -> (Vec<String>, Vec<String>) {
     (own, other)
 }
 
+/// The name by which exits know a map whose file may be a decompiled copy, or one of Valve's samples.
+pub fn name_in_game(name: &str) -> String {
+    let name = plain(name);
+    name.strip_prefix("sdk_").unwrap_or(&name).to_owned()
+}
+
 pub fn is_same(own: &str, other: &str) -> bool {
-    let own = plain(own);
-    let own = words(own.strip_prefix("sdk_").unwrap_or(&own));
+    let own = words(&name_in_game(own));
     own == words(&plain(other)) && own.len() > 1
 }
 

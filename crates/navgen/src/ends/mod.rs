@@ -2,7 +2,7 @@
 //!
 //! Nothing in a map says which of its level [`transitions`] leads on and which leads back. [`direction`] weighs the
 //! evidence, part of which is in [`map_names`]. [`start`] then places the players, and [`endings`] ranks what is
-//! left. Only the map itself is read, so the result does not depend on what lies beside it.
+//! left. Only the map itself is read, unless the check of a campaign says how players arrive.
 
 mod direction;
 mod endings;
@@ -12,10 +12,11 @@ mod transitions;
 
 use glam::Vec3;
 use waysmith_game::StartRule;
-use waysmith_level::{DeviceId, EntityRef};
+use waysmith_level::{Arrival, DeviceId, EntityRef};
 use waysmith_sim::MapWorld;
 
 pub use self::endings::{Ending, EndingKind};
+pub use self::map_names::name_in_game;
 pub use self::start::{Start, StartKind, feet_touching};
 pub use self::transitions::{landmark_of, transition_volumes};
 
@@ -25,6 +26,7 @@ pub struct GivenEnds<'a> {
     pub start: Option<Vec3>,
     pub goal: Option<&'a (Vec3, Option<EntityRef>)>,
     pub players: u32,
+    pub arrival: Option<&'a Arrival>,
 }
 
 /// The start and the goal that a map has by itself.
@@ -55,7 +57,10 @@ impl Ends {
         };
         let mut onward = Vec::from_iter(transitions.extract_if(.., is_given));
         let has_other_goal = !onward.is_empty() || !others.is_empty();
-        let ways = direction::divide(map_world, transitions, origin, has_other_goal);
+        let ways = match given.arrival {
+            Some(arrival) => direction::after(map_world, transitions, arrival, has_other_goal),
+            None => direction::divide(map_world, transitions, origin, has_other_goal),
+        };
         onward.extend(ways.onward);
 
         let has_goal = given.goal.is_some() || !onward.is_empty() || !others.is_empty();
@@ -65,7 +70,10 @@ impl Ends {
         } else {
             // A map that nothing finishes is an arena, and a game for one has no rule for placing several.
             let uses_one_spawn = has_goal && (given.players == 1 || rule == StartRule::SafeRoom);
-            let arrival = ways.back.and_then(|back| start::at_arrival(map_world, &back, spawn));
+            let arrival = ways.back.and_then(|back| match given.arrival {
+                Some(known) => start::at_known_arrival(map_world, &back, known, spawn),
+                None => start::at_arrival(map_world, &back, spawn),
+            });
             arrival
                 .or_else(|| spawn.filter(|_| uses_one_spawn).map(|spawn| Start::at_spawn(map_world, spawn)))
         };

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use itertools::Itertools;
 use waysmith_game::{Hull, SpawnKind, Spawnflag, StartRule};
-use waysmith_level::{DeviceInput, EntityRef, Mechanism};
+use waysmith_level::{Arrival, DeviceInput, EntityRef, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{GroundProbe, MapWorld};
@@ -57,6 +57,26 @@ pub fn picked_spawn(map_world: &MapWorld, rule: StartRule) -> Option<usize> {
     }
     let spawns = kinds.into_iter().find(|spawns| !spawns.is_empty())?;
     spawns.iter().copied().find(|index| Spawnflag::Master.is_set(&entities[*index])).or(Some(spawns[0]))
+}
+
+/// Where the map before puts players. If they cannot stand there, the start is looked for as in a map alone.
+pub fn at_known_arrival(
+    map_world: &MapWorld,
+    back: &Transition,
+    arrival: &Arrival,
+    picked_spawn: Option<usize>,
+) -> Option<Start> {
+    let landmark = back.landmark.as_ref()?;
+    let kind = StartKind::Arrival(Some(arrival.from.clone()));
+    let search = ArrivalSearch::new(map_world, back, landmark.position);
+    let origin = arrival
+        .offset
+        .map(|offset| landmark.position + offset)
+        .filter(|_| carried_over(map_world, back).is_none());
+    match origin.filter(|origin| search.floor_under(*origin).is_some()) {
+        Some(origin) => Some(Start { kind, label: landmark.clone(), origin, doubt: None }),
+        None => Some(Start { kind, ..at_arrival(map_world, back, picked_spawn)? }),
+    }
 }
 
 /// Players keep their offset from the landmark, which only the map before knows. So this looks for floor that

@@ -77,6 +77,21 @@ impl Exit {
 }
 
 impl Transition {
+    /// The landmark of this name, as a way in that has no exit.
+    pub fn at_landmark(map_world: &MapWorld, name: &str) -> Option<Self> {
+        let index = landmark_of(map_world, &Entity::default().with("landmark", name))?;
+        Some(Self::bare(map_world, index))
+    }
+
+    fn bare(map_world: &MapWorld, landmark: usize) -> Self {
+        Self {
+            landmark: Some(map_world.label(landmark)),
+            exits: Vec::new(),
+            map: None,
+            backwardness: OUTRIGHT,
+        }
+    }
+
     pub fn is_live(&self) -> bool {
         self.exits.iter().any(|exit| exit.is_live)
     }
@@ -155,11 +170,6 @@ pub fn all(map_world: &MapWorld, map_name: &str, rule: StartRule) -> Vec<Transit
 fn bare_landmarks(map_world: &MapWorld, known: &[Transition]) -> Vec<Transition> {
     let entities = map_world.shapes().map.entities.iter();
     let landmarks = entities.positions(|entity| EntityClass::of(entity).has_trait(ClassTrait::Landmark));
-    let bare = landmarks.take(MAX_TRANSITIONS).map(|index| Transition {
-        landmark: Some(map_world.label(index)),
-        exits: Vec::new(),
-        map: None,
-        backwardness: OUTRIGHT,
-    });
+    let bare = landmarks.take(MAX_TRANSITIONS).map(|index| Transition::bare(map_world, index));
     bare.filter(|bare| !known.iter().any(|transition| transition.is_beside(bare))).collect()
 }

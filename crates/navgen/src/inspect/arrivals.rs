@@ -65,6 +65,16 @@ impl Inspector<'_> {
         Ok(spawns.iter().filter_map(|spawn| check_spawn(self.map_world, spawn)).collect())
     }
 
+    /// What goes wrong for a player who comes from another map to a position, perhaps crouched.
+    pub fn arrival_fault(self, feet: Vec3) -> Option<SpawnFault> {
+        let world = self.map_world.world().based_on(BaseStates::Start);
+        let probe = GroundProbe::new(&world);
+        if free_position_near(&world, probe.crouched, feet, HARMLESS_OVERLAP).is_none() {
+            return Some(SpawnFault::InSolid(fit_at(&world, feet)));
+        }
+        fall_fault(&probe, feet, resting_spot(&probe, feet).is_some())
+    }
+
     /// Lists the teleporters in the order of the map's entities.
     pub fn teleporters(self) -> Vec<Teleporter> {
         let map_world = self.map_world;

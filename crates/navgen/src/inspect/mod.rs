@@ -46,5 +46,5 @@ pub use obstacles::{Culprit, Obstruction};
 pub use out_of_bounds::{OutOfBounds, OutOfBoundsMove};
 pub use pits::Pit;
 
-pub use crate::ends::{Ending, EndingKind, Ends, Start, StartKind};
+pub use crate::ends::{Ending, EndingKind, Ends, Start, StartKind, landmark_of, name_in_game};
 pub use wider_reach::{Aid, ArmsReach, Lead, WiderReach};

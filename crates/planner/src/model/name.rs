@@ -18,6 +18,8 @@ pub struct Name {
     pub entity: Option<u32>,
     /// Whether the entity is a door, which plans say is "used" and not "pressed".
     pub is_door: bool,
+    /// What a player does to it in a plan, where its tool does not tell.
+    pub verb: Option<&'static str>,
 }
 
 impl Name {

@@ -14,6 +14,8 @@ use super::tables::{Imprecision, IoTables};
 pub struct Doubt {
     /// The entity in words.
     pub entity: String,
+    /// The device that stands for it, unless it is a missing file.
+    pub device: Option<DeviceId>,
     /// What about it is not modelled.
     pub cause: &'static str,
     /// The devices on routes that it may change. If this is empty, it may change anything.
@@ -44,6 +46,7 @@ pub fn list_doubts(graph: &CausalGraph, tables: &IoTables) -> Vec<Doubt> {
         if directly_affected.is_empty() || !affects.is_empty() {
             doubts.push(Doubt {
                 entity: describe_entity(&level.devices[device.index()].label),
+                device: Some(device),
                 cause,
                 affects,
             });
@@ -70,6 +73,7 @@ pub fn list_doubts(graph: &CausalGraph, tables: &IoTables) -> Vec<Doubt> {
     for instance in &level.omissions.missing_instances {
         doubts.push(Doubt {
             entity: instance.entity.to_string(),
+            device: None,
             cause: "its file was not found",
             affects: Vec::new(),
         });

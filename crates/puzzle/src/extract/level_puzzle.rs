@@ -70,6 +70,7 @@ impl LevelPuzzle {
             entity: names::describe_entity(&level.devices[device.index()].label),
             cause: "it depends on a player's name or damage filter, which is followed for one player only",
             affects: vec![*device],
+            device: Some(*device),
         }));
         if optimism == Optimism::Pessimistic {
             places.edges.retain(|edge| edge.requirements.iter().all(|it| !by_name.contains(&it.device)));

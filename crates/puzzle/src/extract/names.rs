@@ -69,6 +69,7 @@ fn with_symbol(symbol: String, label: &EntityRef) -> Name {
         mentions: Vec::new(),
         description: describe_entity(label),
         entity: Some(label.entity),
+        verb: None,
         is_door: EntityClass::named(&label.class).has_trait(ClassTrait::Door),
     }
 }
@@ -104,9 +105,22 @@ fn value_symbol(device: &Device, value: &RestState) -> String {
     let mut symbol = match (&device.mechanism, memory.state) {
         _ if !value.recurring.is_empty() => "moving".into(),
         (Mechanism::Exit, _) if memory.value != 0.0 => "finished".into(),
+        (Mechanism::Characters { .. }, DeviceState::On | DeviceState::Off) => {
+            match memory.value + memory.reference {
+                0.0 => "dead".into(),
+                left => format!("down-to-{left}-more"),
+            }
+        }
+        (Mechanism::Scene { .. }, DeviceState::Gone) => "over".into(),
         (Mechanism::Branch, DeviceState::On) if memory.value == 0.0 => "lowered".into(),
         (Mechanism::Branch, DeviceState::On) => "raised".into(),
-        (Mechanism::Counter { .. } | Mechanism::Compare | Mechanism::Listener { .. }, DeviceState::On) => {
+        (
+            Mechanism::Counter { .. }
+            | Mechanism::Compare
+            | Mechanism::Combination { .. }
+            | Mechanism::Listener { .. },
+            DeviceState::On,
+        ) => {
             let sign = if memory.value < 0.0 { "minus-" } else { "" };
             format!("count-{sign}{}", to_symbol(&memory.value.to_string()))
         }

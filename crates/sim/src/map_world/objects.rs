@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 use waysmith_entity_io::{EntityIo, receivers_of};
-use waysmith_game::{EntityClass, Hull, Spawnflag};
+use waysmith_game::{ClassTrait, EntityClass, Hull, Spawnflag};
 use waysmith_level::{DeviceId, DeviceState, Lifter};
 use waysmith_map::{Bounds, Contents, Entity, METRES_PER_UNIT, Placement, Solid};
 use waysmith_physics::{BaseStates, Collider, Shapes, World};
@@ -131,6 +131,7 @@ impl LooseObject {
             || ["damagetoenablemotion", "forcetoenablemotion"].iter().any(|key| entity.number(key) > 0.0);
         let lifted_by = match mass {
             _ if is_tied => None,
+            _ if EntityClass::of(entity).has_trait(ClassTrait::Pushed) => Some(Lifter::Hands),
             Some(mass) => lifter(shapes, entity, mass, size, is_frozen),
             None if is_hand_held && entity.number("massscale") <= 1.0 => {
                 lifter(shapes, entity, 1.0, Vec3::ONE, is_frozen)

@@ -89,12 +89,42 @@ impl Simulation<'_> {
             return;
         }
         let eye = self.eye(player);
-        let hits = self.controls_by(Activation::Shoot).filter_map(|(target, device)| {
+        let is_character = |device: DeviceId| {
+            matches!(
+                self.setup.map_world.entity_io().devices[device.index()].mechanism,
+                Mechanism::Characters { .. }
+            )
+        };
+        let things = self.controls_by(Activation::Shoot).filter(|(_, device)| !is_character(*device));
+        let hits = things.filter_map(|(target, device)| {
             Some((target.shot_distance(&self.world, eye, view)?.to_bits(), device))
         });
         if let Some((_, device)) = hits.min() {
             self.weapon_used_at = Some(self.now);
             self.send(device, DeviceInput::Damage, player);
+        }
+    }
+
+    /// Kills one enemy that is in the line of fire. No fight is played.
+    pub fn kill(&mut self, player: &Player, view: Vec3, enemy: DeviceId) {
+        let eye = self.eye(player);
+        let is_hit = |(target, device): (&Target, DeviceId)| {
+            device == enemy && target.shot_distance(&self.world, eye, view).is_some()
+        };
+        if !player.modifiers.disabled.attack && self.controls_by(Activation::Shoot).any(is_hit) {
+            self.weapon_used_at = Some(self.now);
+            self.send(enemy, DeviceInput::Damage, player);
+        }
+    }
+
+    /// Sets off a control that a player has to stay in, if the player is in it.
+    pub fn stay_in(&mut self, player: &Player, control: DeviceId) {
+        let hull = player.hull(&self.world.profile.body);
+        let is_inside = |(target, device): (&Target, DeviceId)| {
+            device == control && target.is_touched(hull, &[player.position; 2])
+        };
+        if self.controls_by(Activation::Stay).any(is_inside) {
+            self.send(control, DeviceInput::Trigger, player);
         }
     }
 

@@ -12,8 +12,12 @@ use crate::map_world::MapWorld;
 use super::{GRAVITY_GUN_REACH, ITEM_RADIUS, LONGEST_BUMP, LONGEST_SHOT, Subject, Target, USE_REACH};
 
 /// A box that stands in for an entity without a model.
-fn stand_in(subject: &Subject, placement: &Placement) -> Option<Solid> {
+fn stand_in(subject: &Subject, means: Activation, placement: &Placement) -> Option<Solid> {
+    const CHARACTER: Bounds = Bounds { min: Vec3::new(-12.0, -12.0, 0.0), max: Vec3::new(12.0, 12.0, 48.0) };
     let (bounds, placement) = match subject {
+        Subject::Trigger(_) if means == Activation::Shoot => {
+            (CHARACTER, Placement { angles: Vec3::ZERO, ..*placement })
+        }
         Subject::HealthCharger | Subject::ArmorCharger => {
             (Bounds { min: Vec3::new(0.0, -12.0, -16.0), max: Vec3::new(8.0, 12.0, 16.0) }, *placement)
         }
@@ -126,7 +130,7 @@ impl Target {
             }
             (_, Activation::Use) => USE_REACH,
             (_, Activation::Shoot) => LONGEST_SHOT,
-            (_, Activation::Touch | Activation::Box) => LONGEST_BUMP,
+            (_, Activation::Touch | Activation::Box | Activation::Stay) => LONGEST_BUMP,
         };
         let mut targets = Vec::new();
         for mut appearance in map_world.appearances(index).into_iter().filter(is_wanted) {
@@ -135,7 +139,7 @@ impl Target {
             }
             let mut solids = map_world.shapes().solids(entity, appearance.placement);
             if solids.is_empty() && entity.brush_model().is_none() {
-                solids.extend(stand_in(&subject, &appearance.placement));
+                solids.extend(stand_in(&subject, means, &appearance.placement));
             }
             if solids.is_empty() {
                 continue;

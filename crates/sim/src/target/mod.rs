@@ -115,7 +115,7 @@ impl Target {
 
     /// Whether it is activated by being inside it.
     pub fn is_volume(&self) -> bool {
-        matches!(self.means, Activation::Touch | Activation::Box) && !self.is_solid
+        matches!(self.means, Activation::Touch | Activation::Box | Activation::Stay) && !self.is_solid
     }
 
     pub(crate) fn is_worked_from_atop(&self) -> bool {
@@ -129,7 +129,7 @@ impl Target {
             Activation::Shoot if self.can_be_struck => 40.0,
             Activation::Shoot => 96.0,
             Activation::Use => 40.0,
-            Activation::Touch | Activation::Box => 0.0,
+            Activation::Touch | Activation::Box | Activation::Stay => 0.0,
         }
     }
 
@@ -242,7 +242,7 @@ impl Target {
                     || (rise > 0.0
                         && self.is_touched(hull, &[feet, world.sweep(hull, feet, Vec3::Z * rise).end]))
             }
-            Activation::Touch | Activation::Box => {
+            Activation::Touch | Activation::Box | Activation::Stay => {
                 let start = feet + Vec3::Z;
                 let delta = aim.direction().with_z(0.0).normalize_or_zero() * self.reach;
                 let bumps = |hull: Hull| {

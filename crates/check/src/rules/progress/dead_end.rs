@@ -16,8 +16,6 @@ use crate::wording::entity;
 
 /// A player who is further from their last waypoint has been carried off.
 const NEAR_WAYPOINT: f32 = 48.0;
-/// In a way that is this wide, a player can walk round a pickup.
-const ROOM_TO_PASS: f32 = 128.0;
 /// How often the part of the level that players get to is widened, before it is taken to be the whole.
 const MAX_WIDENINGS: usize = 4;
 
@@ -139,10 +137,7 @@ fn as_left_by(context: &CheckContext, level: &Level, executor: &PlanExecutor, ta
     // Players have also picked up the weapons that they started on, or had no room to walk round.
     let mut passed = Vec::from_iter(level.players.starts.iter().map(|start| (*start, true)));
     for link in executor.taken_links().iter().map(|taken| taken.link) {
-        let (from, to) = level.ends(link);
-        let width =
-            context.survey.width_at(to + Vec3::Z * level.player.crouched_height, to - from, ROOM_TO_PASS);
-        passed.push((link.to, width < ROOM_TO_PASS));
+        passed.push((link.to, !context.has_room_to_pass(link)));
     }
     let weapons = passed.into_iter().flat_map(|(id, is_sure)| {
         let is_taken = move |tag: &&Tag| matches!(tag, Tag::Weapon { class, .. } if is_sure || taken.contains(&class.as_str()));

@@ -2,6 +2,7 @@
 //! look for soft-locks. Without one, `no_plan` finds where the route is blocked.
 
 mod boxes;
+mod bringing;
 mod dead_end;
 mod no_plan;
 mod search_limit;
@@ -9,6 +10,7 @@ mod soft_lock;
 mod traps;
 mod witness;
 
+use std::borrow::Cow;
 use std::cell::LazyCell;
 
 use search_limit::out_of_budget;
@@ -16,7 +18,9 @@ use waysmith_level::{Level, WaypointId};
 use waysmith_puzzle::Optimism;
 use witness::WitnessSearch;
 
+use self::bringing::Armed;
 use super::pits::DeadEnds;
+use crate::campaign::EndOfPlay;
 use crate::causes::Causes;
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
@@ -33,6 +37,7 @@ pub struct GoalCheck {
     pub start: Option<WaypointId>,
     /// Spawns from which links lead to the goal but no plan does, while another spawn has a plan.
     pub unsolvable_starts: Vec<WaypointId>,
+    pub end: Option<EndOfPlay>,
 }
 
 pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes) -> GoalCheck {
@@ -42,6 +47,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         start: None,
         assumptions: Vec::new(),
         unsolvable_starts: Vec::new(),
+        end: None,
     };
     let Some(goal) = &context.level.goal else {
         for finding in traps::without_goal(context, &dead_ends.fenced_off(context.level)) {
@@ -58,8 +64,23 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         best.or(searches.iter().find(|(plan, ..)| plan.is_err())).unwrap_or(&searches[0]);
     progress.start = level.players.starts.first().copied();
     let search = LazyCell::new(|| WitnessSearch::new(context));
-    let witness = match plan {
-        Ok(Some(plan)) => search.run(level, query, plan),
+    let unarmed = plan.as_ref().map(|plan| plan.as_ref().map(|plan| search.run(level, query, plan)));
+    let is_done = matches!(&unarmed, Ok(Some(witness)) if witness.setback.is_none());
+    let armed = (!is_done).then(|| {
+        bringing::with_a_weapon(context, level, |level, query, plan| search.run(level, query, plan))
+    });
+    let armed =
+        armed.flatten().filter(|armed| armed.witness.setback.is_none() || !matches!(unarmed, Ok(Some(_))));
+    let (level, witness) = match armed {
+        Some(Armed { level, witness, finding }) => {
+            finding.into_iter().for_each(|finding| causes.add(None, finding));
+            (Cow::Owned(level), Ok(Some(witness)))
+        }
+        None => (Cow::Borrowed(level), unarmed),
+    };
+    let level = &*level;
+    let witness = match witness {
+        Ok(Some(witness)) => witness,
         Ok(None) => {
             let explanation = no_plan::explain(context, level, goal);
             let is_fired = |exit| level.wires.iter().any(|wire| wire.to == exit);
@@ -93,7 +114,12 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
     for finding in witness.setback.map(|setback| setback.finding).into_iter().chain(traps) {
         causes.add(None, finding);
     }
-    GoalCheck { solution: Some(witness.solution), assumptions: witness.assumptions, ..progress }
+    GoalCheck {
+        solution: Some(witness.solution),
+        assumptions: witness.assumptions,
+        end: witness.end,
+        ..progress
+    }
 }
 
 /// The level with its starts set. There is more than one only in a game that deals out its spawns at random, where a

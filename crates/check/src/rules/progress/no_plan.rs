@@ -2,7 +2,8 @@
 
 use waysmith_game::Influence;
 use waysmith_level::{
-    Activation, DeviceState, Goal, Level, Link, LinkKind, Need, WaypointId, WaypointSet, coordinates,
+    Activation, Claim, DeviceState, Goal, Level, Link, LinkKind, Need, Place, UnmodelledEntity, WaypointId,
+    WaypointSet, coordinates,
 };
 use waysmith_map::Bounds;
 use waysmith_planner::{Fact, Formula, Limit};
@@ -16,6 +17,7 @@ use crate::context::CheckContext;
 use crate::doubts;
 use crate::planning::PlannerQuery;
 use crate::rules::doors;
+use crate::settling;
 use crate::wording::{IF_IT_WORKS, entity};
 use crate::{Finding, Rule, Verdict};
 
@@ -77,9 +79,14 @@ pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanatio
                 blockage.description += &format!(", and {missing}");
             }
             blockage.remedy += &format!("; {IF_IT_WORKS}");
+            let culprits = unknowns_behind(context, &blockage, &optimistic);
+            let claim = (culprits.iter().find_map(|it| settling::output_of(context, it, blockage.position)))
+                .unwrap_or_else(|| past(context, goal, &blockage));
+            let finding =
+                blockage.finding(Rule::Undecided, &format!("no way to the goal, {name}, was found"));
             (
                 Verdict::Unknown,
-                blockage.finding(Rule::Undecided, &format!("no way to the goal, {name}, was found")),
+                culprits.iter().fold(finding.settled_by(&claim), |all, it| all.noting_pick(context, it)),
             )
         }
         None if blockage.opening == Opening::Timed => (
@@ -104,6 +111,37 @@ pub fn doubt(context: &CheckContext, level: &Level) -> Result<Option<String>, Li
     let mut blockage = blockage.root_cause_by_planner(context, &mut query, &level.players.starts);
     let doubt = doubts::anywhere(context).or(blockage.doubt.take());
     Ok(doubt.or_else(|| way_round(context, level, goal, &query, &blockage)))
+}
+
+/// The unmodelled parts of the entity I/O that may open a blockage.
+fn unknowns_behind<'a>(
+    context: &CheckContext<'a>,
+    blockage: &Blockage,
+    optimistic: &PlannerQuery,
+) -> Vec<&'a UnmodelledEntity> {
+    let unknowns = &context.level.unknowns;
+    let helping = blockage.entities.iter().filter_map(|it| context.blind_spots().unknown_helping(it));
+    let doubts = optimistic
+        .model
+        .doubts
+        .iter()
+        .filter(|doubt| !doubt.affects.is_empty() && !blockage.openers.is_empty());
+    let others = doubts.filter_map(|doubt| unknowns.iter().position(|it| Some(it.device) == doubt.device));
+    helping.chain(others).map(|index| &unknowns[index]).collect()
+}
+
+/// The claim that players get past a blockage.
+fn past(context: &CheckContext, goal: &Goal, blockage: &Blockage) -> Claim {
+    let exit =
+        goal.entity.as_ref().filter(|exit| blockage.entities.first() == Some(exit) && !exit.name.is_empty());
+    match exit {
+        Some(exit) => Claim::Fires {
+            entity: settling::place_of(context, exit),
+            output: "OnChangeLevel".into(),
+            at: Some(Place::Position(blockage.position)),
+        },
+        None => settling::passage(blockage.position, blockage.beyond.unwrap_or(context.goal_position())),
+    }
 }
 
 /// Why the optimistic puzzle has a plan: an unmodelled entity, or else the `plain` reason.

@@ -70,7 +70,9 @@ impl ArmsReach {
         let solids = placements.flat_map(|placement| shapes.solids(&shapes.map.entities[entity], placement));
         solids.take(MAX_SOLIDS).find_map(|Solid { bounds, .. }| match by {
             // Something solid is touched from outside.
-            Activation::Touch => self.leap_at(inspection, bounds.grown(Vec3::splat(0.25)), 0.0),
+            Activation::Touch | Activation::Stay => {
+                self.leap_at(inspection, bounds.grown(Vec3::splat(0.25)), 0.0)
+            }
             Activation::Use => self.leap_at(inspection, bounds, USE_RADIUS),
             Activation::Shoot => self.shot_at(inspection, bounds),
             Activation::Box => None,

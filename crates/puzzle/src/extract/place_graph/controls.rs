@@ -1,5 +1,6 @@
 //! Turns the level's tags into controls and plates.
 
+use glam::Vec3;
 use waysmith_level::{Activation, Control, DeviceInput, Link, Mechanism, Need, ShotRange, Tag};
 use waysmith_planner::Tools;
 
@@ -34,6 +35,9 @@ impl<'a> PlaceGraphBuilder<'a> {
                 Tag::SeeButton { range: ShotRange::Near, .. } if self.causal_graph.is_optimistic => {
                     Tools::BREAKING
                 }
+                Tag::Trigger { by: Activation::Shoot, .. } if self.is_in_arms_reach(control, waypoint) => {
+                    Tools::BREAKING
+                }
                 _ => tool,
             };
             let mut events_of = |action: DeviceAction| {
@@ -64,6 +68,13 @@ impl<'a> PlaceGraphBuilder<'a> {
         }
     }
 
+    /// Whether a player who is at a waypoint can walk up to an enemy. Optimistically, the enemy comes to the player.
+    fn is_in_arms_reach(&self, enemy: &Control, waypoint: usize) -> bool {
+        const FEW_STEPS: Vec3 = Vec3::new(128.0, 128.0, 48.0);
+        let offset = enemy.label.position - self.level.waypoints[waypoint].position;
+        self.causal_graph.is_optimistic || offset.abs().cmple(FEW_STEPS).all()
+    }
+
     fn tagged_control(&self, tag: &Tag) -> Option<TaggedControl<'a>> {
         let level = self.level;
         let (controls, kind, index, activation) = match *tag {
@@ -91,6 +102,7 @@ impl<'a> PlaceGraphBuilder<'a> {
             Activation::Shoot if is_breakable => (DeviceAction::Send(DeviceInput::Damage), Tools::BREAKING),
             Activation::Shoot => (DeviceAction::Send(DeviceInput::Damage), Tools::SHOOTING),
             Activation::Box => (DeviceAction::Enter, Tools::NONE),
+            Activation::Stay => (DeviceAction::Send(DeviceInput::Trigger), Tools::NONE),
             Activation::Touch if !Self::is_volume(self.level, tagged.control) => {
                 (DeviceAction::Send(DeviceInput::Touch), Tools::NONE)
             }

@@ -29,8 +29,11 @@ fn envelope(space: Bounds) -> AABB<[f32; 3]> {
 
 impl Blockers {
     pub fn of(context: &CheckContext) -> Self {
-        let is_ignored =
-            |spot: &BlindSpot| context.ignores_missing_models && spot.kind == BlindSpotKind::MissingModel;
+        let is_ignored = |spot: &BlindSpot| {
+            (context.ignores_missing_models && spot.kind == BlindSpotKind::MissingModel)
+                || spot.entity.as_ref().is_some_and(|it| context.harmless.has(it.entity))
+                || context.harmless.has_position(spot.position)
+        };
         let all = Vec::from_iter(context.blind_spots().blockers().filter(|spot| !is_ignored(spot)).cloned());
         let entry = |(index, spot): (usize, &BlindSpot)| {
             GeomWithData::new(Rectangle::from_aabb(envelope(spot.reach)), index)
@@ -65,7 +68,8 @@ impl Blockers {
             BlindSpotKind::MissingInstance => "put the instance's file where the map expects it",
             BlindSpotKind::Entity => TRY_IT,
         };
-        let finding = danger_on_the_way(blocker.position, &blocker.description, remedy);
+        let finding = danger_on_the_way(blocker.position, &blocker.description, remedy)
+            .settled_if_harmless(context, blocker.entity.as_ref());
         Some(Setback::risk(finding.with_entities(blocker.entity.clone()), remedies))
     }
 

@@ -4,16 +4,20 @@ use glam::Vec3;
 use waysmith_bots::PlanExecutor;
 use waysmith_entity_io::{admits_object, destroys_boxes, receivers_of};
 use waysmith_game::{ClassTrait, EntityClass, EntityRole, TouchEffect, starts_disabled};
-use waysmith_level::{Level, Link, LooseBox};
+use waysmith_level::{Level, Link, LinkKind, LooseBox};
 use waysmith_map::{Bounds, Entity};
 
 use super::restriction::Restriction;
 use super::{Setback, danger_on_the_way};
 use crate::context::CheckContext;
+use crate::settling;
 use crate::wording::{IF_IT_WORKS, entity};
 
 /// A link is measured at points that are this far apart.
 const SAMPLE_SPACING: f32 = 4.0;
+
+/// A crate is pushed up no more than this along one link.
+const HIGHEST_PUSH: f32 = 4.0;
 
 /// The entities that stop, move or destroy physics objects, by their indices.
 pub struct BoxHazards(Vec<(usize, Bounds)>);
@@ -47,7 +51,8 @@ impl BoxHazards {
             let danger = self.on_link(context, level, taken.link, loose)?;
 
             let remedy = format!("clear the way for {}; {IF_IT_WORKS}", entity(&loose.label));
-            let finding = danger_on_the_way(level.ends(taken.link).0, &danger, &remedy);
+            let finding = danger_on_the_way(level.ends(taken.link).0, &danger, &remedy)
+                .settled_by(&settling::passage(level.ends(taken.link).0, context.goal_position()));
             Some(Setback::risk(
                 finding.with_entities([loose.label.clone()]),
                 vec![Restriction::without_links([taken.link])],
@@ -86,6 +91,11 @@ impl BoxHazards {
                 "{} may stop, move or destroy {name}",
                 entity(&context.map_world.label(*index))
             ));
+        }
+        let is_level =
+            link.kind == LinkKind::Drop || (link.kind == LinkKind::Walk && to.z - from.z <= HIGHEST_PUSH);
+        if EntityClass::of(object).has_trait(ClassTrait::Pushed) && !is_level {
+            return Some(format!("{name} can only be pushed, and the way is not level"));
         }
         let width = loose.size.min_element();
         let is_narrow = |point: Vec3| context.survey.width_at(point, to - from, 2.0 * width) < width;

@@ -50,9 +50,8 @@ pub fn misfired(context: &CheckContext, level: &Level, simulation: &Simulation) 
 /// The waves of enemies, and the escape that follows them, are not simulated.
 pub fn after_finale(context: &CheckContext) -> Option<Assumption> {
     let goal = context.survey.ends.ending(context.level.goal.as_ref()?.device?)?;
-    (goal.kind == EndingKind::Finale).then(|| Assumption {
-        kind: AssumptionKind::Finale,
-        message: "players who start the finale survive it and escape".into(),
+    (goal.kind == EndingKind::Finale).then(|| {
+        Assumption::new(AssumptionKind::Finale, "players who start the finale survive it and escape")
     })
 }
 

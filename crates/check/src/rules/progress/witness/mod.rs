@@ -10,6 +10,7 @@ mod ending;
 mod objects;
 mod remedies;
 mod restriction;
+mod story;
 mod threats;
 mod trial;
 
@@ -24,7 +25,9 @@ use self::carrying::BoxHazards;
 use self::objects::HeavyObjects;
 use self::restriction::Restriction;
 use self::threats::Threats;
+use self::trial::Success;
 use super::search_limit::out_of_budget;
+use crate::campaign::EndOfPlay;
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
 use crate::{Assumption, Finding, Rule, Solution};
@@ -38,6 +41,14 @@ pub struct Witness {
     pub assumptions: Vec<Assumption>,
     pub setback: Option<Setback>,
     pub hurried: Option<HurriedPlan>,
+    pub end: Option<EndOfPlay>,
+}
+
+impl Witness {
+    fn of_success(success: Success, solution: Solution, hurried: Option<HurriedPlan>) -> Self {
+        let Success { plan, assumptions, end } = success;
+        Self { solution: Solution { plan, ..solution }, assumptions, setback: None, hurried, end: Some(end) }
+    }
 }
 
 /// A plan that beats a deadline.
@@ -100,7 +111,7 @@ impl<'a, 'c> WitnessSearch<'a, 'c> {
         let first = shortest.as_deref().unwrap_or(plan);
         let solution = self.solution(level, query, first, shortest.as_deref());
         let mut setback = match self.try_plan(level, query, first, &Restriction::default()) {
-            Ok(assumptions) => return Witness { solution, assumptions, setback: None, hurried: None },
+            Ok(success) => return Witness::of_success(success, solution, None),
             Err(setback) => setback,
         };
         let mut open = Vec::from_iter(deadlines::of(level).into_iter().map(Restriction::in_a_hurry));
@@ -111,7 +122,13 @@ impl<'a, 'c> WitnessSearch<'a, 'c> {
             setback.finding.notes.push(finding.message);
             None
         });
-        found.unwrap_or(Witness { solution, assumptions: Vec::new(), setback: Some(*setback), hurried: None })
+        found.unwrap_or(Witness {
+            solution,
+            assumptions: Vec::new(),
+            setback: Some(*setback),
+            hurried: None,
+            end: None,
+        })
     }
 
     /// For a level that has no plan if players take their time.
@@ -138,7 +155,7 @@ impl<'a, 'c> WitnessSearch<'a, 'c> {
             let Some(steps) = query.plan(&self.context.budget.share(2))? else { continue };
             let steps = shortest_plan(self.context, &query).unwrap_or(steps);
             match self.try_plan(&level, &query, &steps, &restriction) {
-                Ok(assumptions) => {
+                Ok(success) => {
                     let solution = self.solution(&level, &query, &steps, shortest);
                     let hurried = restriction.deadline.map(|it| HurriedPlan {
                         deadline: deadlines::seconds(it),
@@ -146,7 +163,7 @@ impl<'a, 'c> WitnessSearch<'a, 'c> {
                         query,
                         steps,
                     });
-                    return Ok(Some(Witness { solution, assumptions, setback: None, hurried }));
+                    return Ok(Some(Witness::of_success(success, solution, hurried)));
                 }
                 Err(next) => {
                     open.extend(next.remedies.iter().filter_map(|more| restriction.tightened_by(more)))

@@ -84,7 +84,9 @@ impl<'a> HeavyObjects<'a> {
             format!("{} lies in the way, and may be too heavy or too wedged to move", entity(&label));
         let remedy = format!("make it lighter or leave room beside it; {IF_IT_WORKS}");
         let blocked = level.links.iter().filter(|link| self.met_on(level, link).contains(&object));
-        let finding = danger_on_the_way(label.position, &danger, &remedy).with_entities([label]);
+        let finding = danger_on_the_way(label.position, &danger, &remedy)
+            .settled_if_harmless(context, Some(&label))
+            .with_entities([label]);
         Setback::risk(finding, vec![Restriction::without_links(blocked)])
     }
 }

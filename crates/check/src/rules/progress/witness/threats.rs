@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use waysmith_bots::PlanExecutor;
-use waysmith_level::{DeviceId, DeviceInput, DeviceState, Level, Link, Mechanism, UnmodelledEntity, Wire};
+use waysmith_level::{
+    DeviceId, DeviceInput, DeviceState, Level, Link, Mechanism, UnmodelledEntity, UnmodelledReason, Wire,
+};
 
 use super::restriction::Restriction;
 use super::{Setback, danger_on_the_way};
@@ -59,6 +61,13 @@ impl Threats {
         level.unknowns.iter().zip(0..).filter_map(threat).collect()
     }
 
+    /// The fights and the states from earlier maps that could have stopped the players.
+    pub fn assumed_quiet<'a>(&self, level: &'a Level, executor: &PlanExecutor) -> Vec<&'a UnmodelledEntity> {
+        let mut threats = self.active(level, executor);
+        threats.retain(|threat| is_assumed_quiet(threat.unknown) && threat.may_have_stopped(level, executor));
+        threats.into_iter().map(|threat| threat.unknown).collect()
+    }
+
     pub fn on_route(
         &self,
         context: &CheckContext,
@@ -66,7 +75,13 @@ impl Threats {
         executor: &PlanExecutor,
     ) -> Option<Setback> {
         let mut threats = self.active(level, executor);
-        threats.retain(|threat| threat.may_have_stopped(level, executor));
+        let is_harmless =
+            |threat: &Threat| context.harmless.has(level.devices[threat.unknown.device.index()].label.entity);
+        threats.retain(|threat| {
+            !is_assumed_quiet(threat.unknown)
+                && !is_harmless(threat)
+                && threat.may_have_stopped(level, executor)
+        });
         let first = threats.first()?;
         let mut worst_case = Restriction::without_links(
             level.links.iter().filter(|link| threats.iter().any(|threat| threat.may_block(level, link))),
@@ -84,7 +99,10 @@ impl Threats {
         let label = &level.devices[first.unknown.device.index()].label;
         let description = describe_unmodelled(context.level, first.unknown);
 
-        let finding = danger_on_the_way(label.position, &description, TRY_IT);
+        let finding =
+            danger_on_the_way(label.position, &description, TRY_IT).settled_if_harmless(context, Some(label));
+        let finding =
+            threats.iter().fold(finding, |finding, threat| finding.noting_pick(context, threat.unknown));
         Some(Setback::risk(finding.with_entities([label.clone()]), remedies))
     }
 }
@@ -123,6 +141,11 @@ impl Threat<'_> {
         };
         self.inputs.iter().filter(is_silenced).map(|(device, _)| *device)
     }
+}
+
+/// Fights are not played, and no map tells what an earlier one has done to an entity.
+fn is_assumed_quiet(unknown: &UnmodelledEntity) -> bool {
+    matches!(unknown.cause, UnmodelledReason::Combat | UnmodelledReason::GlobalName)
 }
 
 fn may_fire_outputs(input: DeviceInput) -> bool {

@@ -1,17 +1,31 @@
 //! One plan, carried out by simulated players.
 
+use itertools::Itertools;
 use waysmith_bots::{FailureCause, MoveFailure, PlanExecutor};
+use waysmith_level::DeviceId;
 use waysmith_level::Level;
 use waysmith_physics::WaterLevel;
 use waysmith_planner::Step;
 use waysmith_sim::Harm;
+use waysmith_sim::Simulation;
 
 use super::restriction::Restriction;
+use super::story::Story;
 use super::{Setback, WitnessSearch, deadlines, ending, remedies};
+use crate::campaign::EndOfPlay;
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
+use crate::settling;
 use crate::wording::{IF_IT_WORKS, TRY_IT};
 use crate::{Assumption, AssumptionKind, Finding, Rule};
+
+/// A plan that players have carried out.
+pub struct Success {
+    /// Its steps in words, with the scenes that play between them.
+    pub plan: Vec<String>,
+    pub assumptions: Vec<Assumption>,
+    pub end: EndOfPlay,
+}
 
 /// A copy of the level in which a link under water counts as doing damage, so that routes come up for air.
 pub fn with_cost_of_air(context: &CheckContext, level: &Level) -> Level {
@@ -25,14 +39,14 @@ pub fn with_cost_of_air(context: &CheckContext, level: &Level) -> Level {
 }
 
 impl WitnessSearch<'_, '_> {
-    /// Returns what the plan's success assumes. `query` must have been extracted from `level`.
+    /// `query` must have been extracted from `level`.
     pub(super) fn try_plan(
         &self,
         level: &Level,
         query: &PlannerQuery,
         steps: &[Step],
         restriction: &Restriction,
-    ) -> Result<Vec<Assumption>, Box<Setback>> {
+    ) -> Result<Success, Box<Setback>> {
         let context = self.context;
         let mut executor = context.executor(&self.setup, level, query);
         if let Some(deadline) = restriction.deadline {
@@ -47,8 +61,9 @@ impl WitnessSearch<'_, '_> {
                 && ending::first_exit(context, executor.simulation())
                     .is_some_and(|it| ending::is_goal(context, it))
         };
-        let mut outcome = Ok(());
+        let (mut outcome, mut start_times) = (Ok(()), Vec::new());
         for step in steps {
+            start_times.push(executor.simulation().seconds());
             outcome = executor.perform(*step).map_err(|failure| (failure, Some(*step)));
             if outcome.is_err() {
                 break;
@@ -81,15 +96,46 @@ impl WitnessSearch<'_, '_> {
         if let Some(setback) = self.blockers.on_route(context, level, &executor) {
             return Err(Box::new(setback));
         }
-        Ok(health_on_arrival(context, &executor).into_iter().chain(ending::after_finale(context)).collect())
+        let story = Story { level, query, steps, executor: &executor };
+        let events = story.events();
+        let mut plan = Vec::from_iter(start_times.into_iter().zip(query.describe_in(level, steps)));
+        plan.extend(
+            events
+                .iter()
+                .filter(|(_, it)| it.kind == AssumptionKind::Scene)
+                .map(|(time, it)| (*time, it.message.clone())),
+        );
+        plan.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let quiet =
+            self.threats.assumed_quiet(level, &executor).into_iter().map(|it| story.quiet(it)).dedup();
+        let assumptions = (events.into_iter().map(|(_, assumption)| assumption))
+            .chain(story.kills())
+            .chain(quiet)
+            .chain(story.suit(context))
+            .chain(health_on_arrival(context, &executor))
+            .chain(ending::after_finale(context));
+        Ok(Success {
+            plan: plan.into_iter().map(|(_, sentence)| sentence).collect(),
+            assumptions: assumptions.collect(),
+            end: end_of_play(level, executor.simulation()),
+        })
+    }
+}
+
+fn end_of_play(level: &Level, simulation: &Simulation) -> EndOfPlay {
+    let devices = (0..level.devices.len() as u32).map(DeviceId);
+    EndOfPlay {
+        level: level.clone(),
+        feet: simulation.position_at_exit(),
+        memories: simulation.entity_io().map(|io| io.memories().to_vec()).unwrap_or_default(),
+        used: devices.filter(|device| simulation.input_times(*device).is_some()).collect(),
     }
 }
 
 fn health_on_arrival(context: &CheckContext, executor: &PlanExecutor) -> Option<Assumption> {
     let loss = executor.simulation().vitals().worst_loss().ceil();
-    (loss > 0.0 && context.survey.ends.is_entered_from_another_map).then(|| Assumption {
-        kind: AssumptionKind::Health,
-        message: format!("players arrive with more than {loss} health"),
+    (loss > 0.0 && context.survey.ends.is_entered_from_another_map).then(|| {
+        Assumption::new(AssumptionKind::Health, format!("players arrive with more than {loss} health"))
     })
 }
 
@@ -116,8 +162,12 @@ fn failed(
         FailureCause::Death(Harm::Crushing(device)) => Some(level.devices[device.index()].label.clone()),
         _ => None,
     };
+    let [from, to] = failure
+        .link
+        .map_or([failure.position, context.goal_position()], |ends| ends.map(|end| context.position(end)));
+    let finding = Finding::new(Rule::Undecided, failure.position, message, remedy).with_entities(crusher);
     Setback {
-        finding: Finding::new(Rule::Undecided, failure.position, message, remedy).with_entities(crusher),
+        finding: finding.settled_by(&settling::passage(from, to)),
         remedies: remedies::for_failure(context, level, query, failure, step),
         is_failure: true,
     }
