@@ -4,6 +4,7 @@ mod architecture;
 mod batch_directories;
 mod batches;
 mod building;
+mod campaigns;
 mod checking;
 mod edit_server;
 mod editing;

@@ -1,10 +1,11 @@
 //! Maps with an exit, most of them from released games. `docs/quality.md` has the results.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use glam::Vec3;
+use itertools::Itertools;
 use serde_json::Value;
 use waysmith_api::Loader;
 use waysmith_navgen::inspect::Inspector;
@@ -45,6 +46,14 @@ impl Label {
         };
         self.is_near("exit_at", position) && self.0["exit"].split('|').any(is_named)
     }
+
+    fn is_start_of(&self, visit: &Value) -> bool {
+        position(&visit["start"]).is_some_and(|start| self.is_near("start", start))
+    }
+
+    fn is_goal_of(&self, visit: &Value) -> bool {
+        position(&visit["goal"]).is_some_and(|goal| self.is_goal(goal, visit["goal"]["map"].as_str()))
+    }
 }
 
 #[track_caller]
@@ -81,6 +90,11 @@ fn the_game_and_the_ends_follow_from_the_entities() {
     assert_share("the labelled goal", &wrong_goals, labels.len(), 95);
 }
 
+fn errors(map: &Value) -> Vec<&str> {
+    let errors = map["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
+    errors.map(|it| it["code"].as_str().unwrap()).collect()
+}
+
 fn position(end: &Value) -> Option<Vec3> {
     serde_json::from_value::<[f32; 3]>(end["position"].clone()).ok().map(Vec3::from)
 }
@@ -101,18 +115,47 @@ fn no_map_that_can_be_finished_is_unsolvable_and_only_real_faults_are_errors() {
             assert_ne!(verdict, "unsolvable", "{}", label.file());
         }
         if label.0["finishable"] == "shipped" {
-            let errors = map["findings"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
-            let codes = Vec::from_iter(errors.map(|it| it["code"].as_str().unwrap()));
-            assert_eq!(codes, expected_faults(&label.path()), "{}", label.file());
+            assert_eq!(errors(map), expected_faults(&label.path()), "{}", label.file());
         }
-        if !position(&map["start"]).is_some_and(|start| label.is_near("start", start)) {
+        if !label.is_start_of(map) {
             wrong_starts.push(label.file());
         }
-        if !position(&map["goal"]).is_some_and(|goal| label.is_goal(goal, map["goal"]["map"].as_str())) {
+        if !label.is_goal_of(map) {
             wrong_goals.push(label.file());
         }
     }
     println!("verdicts: {verdicts:?}");
     assert_share("the labelled start", &wrong_starts, labels.len(), 90);
     assert_share("the labelled goal", &wrong_goals, labels.len(), 95);
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn most_maps_of_a_campaign_are_solvable_from_the_right_start_to_the_right_exit() {
+    let labels = Vec::from_iter(Label::all().into_iter().filter(|label| {
+        label.0["game"] != "portal" && ["shipped", "traced"].contains(&label.0["finishable"].as_str())
+    }));
+    let mut maps = Vec::new();
+    for folder in labels.iter().map(|label| label.path().with_file_name("")).unique() {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_level-check"));
+        command.arg(folder).args(["--format=json", "--ignore-missing-models", "--time-limit=600"]);
+        let report: Value = serde_json::from_slice(&command.output().unwrap().stdout).unwrap();
+        maps.extend(report["maps"].as_array().unwrap().iter().cloned());
+    }
+    let mut others = Vec::new();
+    for label in &labels {
+        let map = maps.iter().find(|map| Path::new(map["path"].as_str().unwrap()) == label.path()).unwrap();
+        assert_ne!(map["verdict"], "unsolvable", "{}", label.file());
+        if label.0["finishable"] == "shipped" {
+            assert_eq!(errors(map), expected_faults(&label.path()), "{}", label.file());
+        }
+        let mut visits = [map].into_iter().chain(map["later_visits"].as_array().into_iter().flatten());
+        let is_solved = map["verdict"] == "solvable"
+            && label.is_start_of(map)
+            && visits.any(|visit| label.is_goal_of(visit));
+        if !is_solved {
+            others.push(label.file());
+        }
+    }
+    assert_share("solvable", &others, labels.len(), 70);
 }

@@ -13,6 +13,7 @@ mod games;
 mod graphs;
 mod meshes;
 mod packs;
+mod planted_faults;
 mod playing;
 mod proofs;
 mod puzzles;

@@ -114,6 +114,16 @@ test("an imported graph lies over the level", async (t) => {
   assert.match(await user.card(), /^Number \d+\s+old\.way/);
 });
 
+test("the start, the goal and what is assumed are listed", async (t) => {
+  const desk = new Desk(t).build(TWO_ROOMS);
+  desk.put("m.vmf", desk.text("m.vmf").replace(/gate(.)Open/, "talk$1Start"));
+  desk.place({ classname: "logic_choreographed_scene", targetname: "talk", OnCompletion: "gate,Open,,0,-1" });
+  const user = await desk.view();
+  await user.see("#ends", "Start: ");
+  await user.see("#ends", "Goal: ");
+  await user.see("#assumptions", "`talk` plays out");
+});
+
 test("a name that looks like markup stays text", async (t) => {
   const [name, desk] = ["</script><img src=x onerror=alert(1)>", new Desk(t).build(TWO_ROOMS)];
   desk.put("m.vmf", desk.text("m.vmf").replaceAll("opener", name));

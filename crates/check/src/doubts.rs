@@ -31,6 +31,16 @@ pub fn at_entity(context: &CheckContext, label: &EntityRef) -> Option<String> {
         return Some(doubt);
     }
     let io = context.map_world.entity_io();
+    let is_unseen_enemy = |control: &Control| {
+        control.label == *label
+            && matches!(level.devices[control.device.index()].mechanism, Mechanism::Characters { .. })
+            && control.waypoints.iter().all(|id| !context.is_reachable(*id))
+    };
+    if level.triggers.iter().any(is_unseen_enemy)
+        && context.survey.is_open_to_characters(label.position, &context.reachable)
+    {
+        return Some(format!("{} may come to players, or be hit out of sight", entity(label)));
+    }
     let takes_damage = io.device_of(index).is_some_and(|id| {
         io.devices[id.index()].mechanism == Mechanism::Breakable
             || io.facts[id.index()].activations.contains(&Activation::Shoot)

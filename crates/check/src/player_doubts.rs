@@ -53,10 +53,12 @@ pub fn chained_teleports<'a>(context: &'a CheckContext) -> Vec<&'a EntityRef> {
         let floor = context.survey.floor_below(to.position);
         Bounds::around([to.position, floor.unwrap_or(to.position - Vec3::Z * DEEPEST_FALL)])
     };
-    let falls = Vec::from_iter(context.teleporters.iter().filter_map(|it| it.destination.as_ref()).map(fall));
+    let falls =
+        context.teleporters.iter().filter_map(|it| Some((it.label.entity, fall(it.destination.as_ref()?))));
+    let falls = Vec::from_iter(falls);
     chained.retain(|label| {
         let feet = context.feet_touching(context.map_world.bounds(label.entity as usize));
-        falls.iter().any(|fall| fall.touches(&feet))
+        falls.iter().any(|(sender, fall)| *sender != label.entity && fall.touches(&feet))
     });
     chained
 }

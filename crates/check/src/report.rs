@@ -8,6 +8,7 @@ use waysmith_level::EntityRef;
 use waysmith_navgen::GenerateInput;
 use waysmith_puzzle::Replay;
 
+use crate::suspects::Suspect;
 use crate::wording::{entity, printable};
 use crate::{Departure, Finding, ReportedGoal, ReportedStart, Rule, Severity};
 
@@ -108,7 +109,7 @@ pub struct MapReport {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solution: Option<Solution>,
     /// In a campaign, each time that players come back. The start, goal and solution above are the first visit's.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub later_visits: Vec<LaterVisit>,
     /// What the verdict takes for granted.
     pub assumptions: Vec<Assumption>,
@@ -119,13 +120,15 @@ pub struct MapReport {
     /// The findings that the baseline has too.
     pub known: Vec<Finding>,
     /// The findings that are reported for this map's source, or for its compiled form, and count there.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub repeated: Vec<Finding>,
     /// What a later run compares with, when this report is its baseline.
     pub reached: Reached,
     /// For a visit of a campaign, how players go on to the next map.
     #[serde(skip)]
     pub departure: Option<Departure>,
+    #[serde(skip)]
+    pub(crate) suspects: Vec<Suspect>,
 }
 
 /// A plan that reaches the goal.
@@ -180,10 +183,16 @@ pub enum AssumptionKind {
     Scene,
     /// An enemy that an armed player gets at is killed.
     Enemy,
+    /// An entity fires an output for a player who waits near it, as script conditions do.
+    Awaited,
+    /// An object that hangs on a constraint holds still under a player.
+    Hanging,
     /// A character fires no output that only a fight would.
     Fight,
     /// An entity with a global name is as this map has it, whatever happened in an earlier one.
     GlobalName,
+    /// A train that comes over from the map before gets to where this map has it.
+    Arrival,
     /// A random pick that is made again comes to each of its cases.
     RandomPick,
     /// Players bring a weapon or the suit from a map that was not checked.
@@ -229,6 +238,7 @@ impl MapReport {
             repeated: Vec::new(),
             later_visits: Vec::new(),
             departure: None,
+            suspects: Vec::new(),
             reached: Reached::default(),
         }
     }

@@ -90,6 +90,7 @@ rules! {
     BoxLost "box-lost" Error Progress,
     TooFewPlayers "too-few-players" Error Progress,
     BrokenExit "broken-exit" Error Progress,
+    BlockedWay "blocked-way" Error Progress,
     UnpairedLandmark "unpaired-landmark" Error Campaign,
     BadArrival "bad-arrival" Error Campaign,
     MissablePickup "missable-pickup" Error Campaign,

@@ -16,6 +16,7 @@ use crate::ends::{ReportedGoal, ReportedStart};
 use crate::finding::Finding;
 use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 use crate::rule::{Rule, Severity};
+use crate::suspects;
 use crate::variants::{self, Variant};
 use crate::{endurance, rules};
 
@@ -58,9 +59,11 @@ fn check_variants(
     let mut check_variant = |variant: &Variant| {
         let input = variant.input(original);
         let run = Run { request: CheckRequest { input, ..request }, original, variant, wants_replays: false };
-        match shown
-            .filter(|_| original.config.assumptions.is_empty() && input.map.entities == original.map.entities)
-        {
+        match shown.filter(|_| {
+            original.config.assumptions.is_empty()
+                && input.map.entities == original.map.entities
+                && input.map.models == original.map.models
+        }) {
             Some(map_world) => run_rules(Run { wants_replays: true, ..run }, map_world, on_stage),
             None => run_rules(run, &input.map_world()?, on_stage),
         }
@@ -208,6 +211,7 @@ fn check_level(context: &CheckContext, spawns: &[SpawnCheck], request: CheckRequ
     ));
     rules::exits::add_broken(context, report);
     rules::guessed_ends::weigh(context, report);
+    report.suspects = suspects::all(context, report);
     report.findings.extend(rules::bounds::all(context));
     report.findings.extend(rules::teams::distances(context));
     report.findings.extend(rules::omissions::all(context));

@@ -32,6 +32,11 @@ pub fn output_of(context: &CheckContext, unknown: &UnmodelledEntity, at: Vec3) -
     })
 }
 
+/// The line of `MAP.toml` that makes an entity the goal.
+pub fn goal_line(context: &CheckContext, label: &EntityRef) -> String {
+    format!("goal = {}", place_of(context, label).to_toml())
+}
+
 pub fn passage(from: Vec3, to: Vec3) -> Claim {
     Claim::Passage { from: Place::Position(from), to: Place::Position(to) }
 }

@@ -16,6 +16,7 @@ use crate::blockage::Blockage;
 use crate::context::CheckContext;
 use crate::doubts;
 use crate::planning::PlannerQuery;
+use crate::variants;
 use crate::wording::entity;
 use crate::{Finding, Rule, SearchBudget, destinations};
 
@@ -89,6 +90,8 @@ pub fn why(
     target: &Place,
     budget: SearchBudget,
 ) -> Result<Result<WhyAnswer, waysmith_files::InputError>, GenerateError> {
+    let variant = variants::assumptions::written(input);
+    let input = variant.input(input);
     let map_world = input.map_world()?;
     let label = match target {
         Place::Name(name) => match Inspector::new(&map_world).entity_named(name) {

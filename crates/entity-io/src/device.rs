@@ -360,7 +360,7 @@ pub enum DeviceInput {
 
 impl DeviceInput {
     /// Whether it takes no value, and does no more when it is repeated.
-    pub(crate) const fn is_idempotent(self) -> bool {
+    pub const fn is_idempotent(self) -> bool {
         use DeviceInput::{Break, Close, Disable, Enable, Finish, Kill, Lock, Open, Unlock};
         matches!(self, Break | Close | Disable | Enable | Finish | Kill | Lock | Open | Unlock)
     }

@@ -46,7 +46,7 @@ pub use first_cause::FirstCauses;
 pub use limit::IoLimitExceeded;
 pub use motion::{DoorStyle, Driving, TrackBranch, TrackLeg, TrackNode, Wheel};
 pub use occupancy::TriggerCrossing;
-pub use read::{MoverPose, SideEffect, named_by_keys};
+pub use read::{Blast, MoverPose, SideEffect, admits_character, named_by_keys};
 pub use transition::Activator;
 pub use triggers::{destroys_boxes, kills_or_moves_players};
 pub use unmodelled::{UnmodelledEntity, UnmodelledReason};

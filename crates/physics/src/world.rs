@@ -149,6 +149,11 @@ impl World {
         Self { overrides: StateAssignment::EMPTY, moment: Some(Arc::new(moment)), ..self.clone() }
     }
 
+    /// With none of the dynamic entities.
+    pub fn bare(&self) -> Self {
+        self.at(Moment { states: vec![0; self.all_states().len()], sliding: Vec::new() })
+    }
+
     /// This world with one dynamic entity in other states. `None` if it overrides too many entities already.
     pub fn with(&self, dynamic: DynamicId, states: StateSet) -> Option<Self> {
         let overrides = if self.states(dynamic) == states {

@@ -351,14 +351,17 @@ impl<'a> PlanMapper<'a> {
         let is_in_bounds =
             |id: &WaypointId| self.region_of(*id).is_none_or(|own| own == region || own == next_region);
         let penalty = |link: &Link| {
-            let obstacles = self.unmet_needs(&link.needs).len() + usize::from(!is_in_bounds(&link.to));
+            // A teleport is off until the step sets it off, and so is the way where the other is a closed door.
+            let unmet =
+                if link.sent_by().is_some() { 0.5 } else { self.unmet_needs(&link.needs).len() as f32 };
+            let obstacles = unmet + f32::from(u8::from(!is_in_bounds(&link.to)));
             let for_triggers = if dodges && link.touches.iter().any(|it| self.changes_a_variable(*it)) {
                 TRIGGER_PENALTY
             } else {
                 0.0
             };
             (may_climb || !link.takes_box())
-                .then_some(obstacles as f32 * OBSTACLE_PENALTY + for_triggers + link.detour_worth())
+                .then_some(obstacles * OBSTACLE_PENALTY + for_triggers + link.detour_worth())
         };
         let paths = self.routes.shortest_paths([self.player_waypoints[player]], penalty);
         paths

@@ -44,7 +44,9 @@ pub use map_world::{
 };
 pub use node_fit::{NodeFit, Tolerance};
 pub use prover::{MoveEffort, Proof, replay};
-pub use simulation::{Harm, InputTimes, Simulation, SimulationSetup, USE_RADIUS, Vitals};
+pub use simulation::{
+    FiredExit, Harm, InputTimes, PlaceAboard, Simulation, SimulationSetup, USE_RADIUS, Vitals,
+};
 pub use spot::{Medium, Spot};
 pub use swept_path::SweptPath;
 pub use target::{GRAVITY_GUN_REACH, ITEM_RADIUS, Subject, Target, USE_REACH};

@@ -171,6 +171,7 @@ function findingCard(scene, index) {
     ["Notes", own.notes ?? []],
     ["Doubt", some(own.doubt)],
     ["Remedy", some(own.remedy)],
+    ["To settle it in MAP.toml", own.settled_by?.split("\n") ?? []],
     ["Waived", some(own.waived_because)],
   ];
   return { title: `${own.severity}: ${own.code}`, lead: own.message, rows, position: own.position, replay: own.replay };

@@ -7,7 +7,7 @@ import { count } from "#page/words";
 
 /** @import { App } from "#page/app" */
 /** @import { Card, Entry } from "#page/cards" */
-/** @import { Subject } from "#page/types" */
+/** @import { Subject, Vector } from "#page/types" */
 
 /** @type {(app: App, card: Card | null, actions?: HTMLElement[]) => void} */
 export function showCard(app, card, actions = []) {
@@ -34,7 +34,7 @@ export function showCard(app, card, actions = []) {
 
 /** @type {(app: App) => void} */
 export function showLists(app) {
-  const { level, verdict, solution, game, findings, edits } = app.scene;
+  const { level, verdict, start, goal, assumptions, solution, game, findings, edits } = app.scene;
   document.title = `${level.map} · Waysmith`;
   part("map").textContent = level.map;
   part("game").textContent = [level.game, level.class].filter(Boolean).join(", ");
@@ -51,6 +51,16 @@ export function showLists(app) {
     part(id).hidden = items.length === 0;
     part(id).replaceChildren(make("h2", {}, title), ...items);
   };
+  /** @type {(position: Vector | undefined, text: string) => HTMLElement} */
+  const line = (position, text) => make("p", {}, position ? button(text, () => app.goTo(position), "link") : text);
+  const ends = Object.entries({ Start: start, Goal: goal });
+  fill(
+    "ends",
+    "Start and goal",
+    ends.flatMap(([name, end]) => (end ? [line(end.position, `${name}: ${end.words}`)] : [])),
+  );
+  const assumed = assumptions.map((it) => line(it.entity?.position, it.message + (it.reason ? ` (${it.reason})` : "")));
+  fill("assumptions", "Assumptions", assumed);
   const plan =
     solution &&
     button(

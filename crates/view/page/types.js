@@ -129,6 +129,7 @@
  * @property {"map" | "graph"} about
  * @property {string} message
  * @property {string} remedy
+ * @property {string} [settled_by]
  * @property {Vector} position
  * @property {Label[]} entities
  * @property {number[]} [waypoints] By their numbers in the imported graph.
@@ -156,11 +157,16 @@
  * @property {Vector[]} tints By area.
  */
 
+/** @typedef {{ words: string, position: Vector }} End */
+
 /**
  * @typedef {object} Scene
  * @property {Level} level
  * @property {Geometry} geometry
  * @property {string} verdict
+ * @property {End | null} start
+ * @property {End | null} goal
+ * @property {{ message: string, reason?: string, entity?: { position: Vector } }[]} assumptions
  * @property {Replay | null} solution
  * @property {(Replay & { seed: string, ending: string }) | null} game
  * @property {Finding[]} findings

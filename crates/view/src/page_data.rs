@@ -59,6 +59,9 @@ impl Serialize for PageData<'_> {
         let of_map = report.findings.iter().chain(&report.waived).map(|it| finding(it, "map"));
         let rest = json!({
             "verdict": report.verdict,
+            "start": report.start.as_ref().map(|it| json!({ "words": it.describe(), "position": it.position })),
+            "goal": report.goal.as_ref().map(|it| json!({ "words": it.describe(), "position": it.position })),
+            "assumptions": report.assumptions,
             "solution": report.solution.as_ref().and_then(|solution| solution.replay.as_ref()),
             "findings": Vec::from_iter(of_graph.chain(of_map)),
             "edits": Vec::from_iter(level.edits.iter().map(edit)),

@@ -1,7 +1,7 @@
 //! What a walker does to buttons, triggers and breakables.
 
 use glam::Vec3;
-use waysmith_level::{Activation, Control, DeviceId, Mechanism, Need, Tag};
+use waysmith_level::{Activation, Control, DeviceId, DeviceState, Mechanism, Need, Tag};
 use waysmith_physics::UserCommand;
 
 use super::walker::{LONGEST_WAIT, Walker};
@@ -13,8 +13,12 @@ const BUMP_SECONDS: f32 = 0.4;
 
 impl Walker<'_, '_> {
     /// Walks up to a breakable, breaks it, and comes back.
-    pub fn break_down(&mut self, target: Vec3) {
-        while !self.simulation.strike(self.player, target - self.simulation.eye(self.player))
+    pub fn break_down(&mut self, device: DeviceId) {
+        let target = self.level.devices[device.index()].label.position;
+        while self.simulation.state(device) != Some(DeviceState::Gone)
+            && !self
+                .simulation
+                .strike_one_of(self.player, target - self.simulation.eye(self.player), |it| it == device)
             && self.simulation.step_towards(self.player, target)
         {}
         self.stop();

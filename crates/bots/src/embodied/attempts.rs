@@ -6,7 +6,7 @@ use std::f32::consts::FRAC_PI_4;
 use glam::{Vec2, Vec3};
 use waysmith_level::{Control, DeviceId, Level, Link, Tag, WaypointId};
 use waysmith_physics::{Player, UserCommand};
-use waysmith_sim::Simulation;
+use waysmith_sim::{Harm, PlaceAboard, Simulation};
 
 use super::failure::{FailureCause, MoveFailure};
 use super::walker::{LONGEST_WAIT, Walker};
@@ -80,9 +80,66 @@ impl<'a> Walker<'a, '_> {
         Err(failure)
     }
 
+    /// The end of a link, if that is on a lift which has left, and the lift is still moving or the player is on it.
+    pub(super) fn place_on_departed(&self, link: &Link) -> Option<PlaceAboard> {
+        let (from, to) = self.level.ends(link);
+        let mut needs = link
+            .needs
+            .iter()
+            .filter(|_| link.ride.is_none())
+            .filter_map(|need| self.level.states_needed(need));
+        needs.find_map(|(lift, states)| {
+            let is_aboard = self.simulation.place_on_departed(lift, states, from).is_some();
+            self.simulation
+                .place_on_departed(lift, states, to)
+                .filter(|_| is_aboard || self.simulation.is_moving(lift))
+        })
+    }
+
+    /// Gets to the end of such a link, if the player still can.
+    pub(super) fn chase_lift(&mut self, link: &Link) -> bool {
+        let Some(place) = self.place_on_departed(link) else { return false };
+        let start = self.save();
+        [false, true].into_iter().any(|jumps| {
+            let is_there = self.simulation.chase(self.player, place, jumps);
+            if !is_there {
+                self.load(&start);
+            }
+            is_there
+        })
+    }
+
+    /// Waits for the map to come to rest, unless that costs health or air. A player who would be blown up meanwhile
+    /// steps back, and returns afterwards.
+    pub fn wait_in_safety(&mut self) {
+        const RETREATS: [f32; 3] = [192.0, 384.0, 768.0];
+        let start = (!self.simulation.is_at_rest()).then(|| self.save());
+        self.wait_for(|simulation| simulation.vitals().is_exposed());
+        let Some(start) = start.filter(|_| self.simulation.death() == Some(Harm::Hazard)) else { return };
+        let end = self.save();
+        for distance in RETREATS {
+            self.load(&start);
+            if self.wait_at_a_distance(distance).is_some() {
+                return;
+            }
+        }
+        self.load(&end);
+    }
+
+    fn wait_at_a_distance(&mut self, distance: f32) -> Option<()> {
+        let (level, start, feet) = (self.level, self.at, self.player.position);
+        let far = self.routes.ids().filter(|id| level.waypoint(*id).position.distance(feet) >= distance);
+        self.take_links(&self.safe_route_to(far.collect())?).ok()?;
+        self.stop();
+        self.wait_for(|_| false);
+        self.take_links(&self.safe_route_to(vec![start])?).ok()?;
+        self.stop();
+        self.simulation.death().is_none().then_some(())
+    }
+
     /// Tries jumps and steps off the edge in all directions, for an exit in mid-air. Returns whether it has fired.
     pub fn leap_into(&mut self, exit: DeviceId, position: Vec3) -> bool {
-        let has_fired = |simulation: &Simulation| simulation.fired_exits().contains(&exit);
+        let has_fired = |simulation: &Simulation| simulation.has_fired(exit);
         let start = self.save();
         let headings = (0..8u8).map(|eighth| Vec2::from_angle(f32::from(eighth) * FRAC_PI_4).extend(0.0));
         let steps_off = headings.flat_map(|view| RUN_UP_SECONDS.map(|seconds| (view, seconds)));

@@ -175,7 +175,7 @@ impl<'a> PlanExecutor<'a> {
     pub fn wait_for_exit(&mut self, exit: DeviceId) -> Result<(), MoveFailure> {
         let label = &self.level.devices[exit.index()].label;
         self.with_walker(self.players.len() - 1, |walker| {
-            let has_fired = walker.wait_for(|simulation| simulation.fired_exits().contains(&exit))
+            let has_fired = walker.wait_for(|simulation| simulation.has_fired(exit))
                 || walker.leap_into(exit, label.position);
             walker.ensure(has_fired, || format!("{} does not fire", describe_entity(label)))
         })
@@ -198,7 +198,7 @@ impl<'a> PlanExecutor<'a> {
         self.with_walker(player, |walker| {
             if !walker.simulation.vitals().is_exposed() {
                 walker.stop();
-                walker.wait_for(|simulation| simulation.vitals().is_exposed());
+                walker.wait_in_safety();
             }
         });
         if !self.simulation.is_at_rest() {
@@ -336,10 +336,11 @@ impl<'a> PlanExecutor<'a> {
             Action::Press { control } => {
                 let name = &puzzle.controls[control].name;
                 let Some(control) = self.mapper.control(name) else {
-                    let target = self.level.devices.iter().find(|it| Some(it.label.entity) == name.entity);
+                    let target =
+                        self.level.devices.iter().position(|it| Some(it.label.entity) == name.entity);
                     self.with_walker(player, |walker| {
                         if let Some(target) = target {
-                            walker.break_down(target.label.position);
+                            walker.break_down(DeviceId(target as u32));
                         }
                     });
                     return Ok(());
@@ -369,6 +370,16 @@ impl<'a> PlanExecutor<'a> {
             Action::Drop { .. } | Action::Load { .. } => {
                 let Some((box_id, place)) = mapped.puts else { return Ok(()) };
                 self.boxes[box_id] = (place, Some(self.players[player].1));
+                if let Action::Load { plate, .. } = action
+                    && let Some(plate) = self.mapper.control(&puzzle.plates[plate].name)
+                    && !self
+                        .level
+                        .wires
+                        .iter()
+                        .any(|wire| wire.from == plate.device && wire.output == "onendtouch")
+                {
+                    self.boxes[box_id].0.z += self.simulation.rise_into(plate.device, self.space_of(box_id));
+                }
                 self.handle_box(player, box_id, true)
             }
             Action::Pass { .. } | Action::Climb { .. } => Ok(()),

@@ -120,7 +120,18 @@ impl<'a, 'b> Walker<'a, 'b> {
 
     /// Takes links in order, with one attempt at each.
     pub fn take_links(&mut self, links: &[&'a Link]) -> Result<(), MoveFailure> {
-        for link in links {
+        let mut rest = links;
+        while let Some((link, after)) = rest.split_first() {
+            // In a race for a lift, the straight way may be the only one that is in time.
+            if let Some(aboard) =
+                rest.iter().position(|it| self.is_racing && self.place_on_departed(it).is_some())
+                && self.chase_lift(rest[aboard])
+            {
+                self.arrive(rest[aboard], true)?;
+                rest = &rest[aboard + 1..];
+                continue;
+            }
+            rest = after;
             self.catch_breath();
             self.take_link(link)
                 .map_err(|failure| MoveFailure { link: Some([link.from, link.to]), ..failure })?;
@@ -134,6 +145,9 @@ impl<'a, 'b> Walker<'a, 'b> {
         }
         if let Some(teleport) = self.simulation.sent_by() {
             self.come_back_from(teleport)?;
+        }
+        if self.chase_lift(link) {
+            return self.arrive(link, true);
         }
         let is_in_danger = self.simulation.vitals().is_exposed();
         if self.level.waypoint(link.from).has(&Tag::Stop) && !is_in_danger {
@@ -273,7 +287,7 @@ impl<'a, 'b> Walker<'a, 'b> {
             |simulation: &Simulation| simulation.state(device).is_some_and(|state| states.contains(&state));
         self.stop();
         if states == [DeviceState::Gone] {
-            self.break_down(label.position);
+            self.break_down(device);
         }
         let opens_by_hand = level.triggers.iter().any(|control| control.device == device)
             && !self.simulation.is_moving(device);

@@ -20,6 +20,8 @@ use crate::wording::entity;
 const BODY_RADIUS: f32 = 64.0;
 /// The size of a loose object whose model is missing.
 const LOOSE_SIZE: f32 = 96.0;
+/// In degrees.
+const SMALL_SWING: f32 = 20.0;
 const MAX_PATH_NODES: usize = 256;
 
 /// A physics object that players might move, and stand on.
@@ -257,7 +259,10 @@ fn reach_of(context: &CheckContext, index: usize, class: &EntityClass) -> Bounds
     }
     let mut volume = own_volume(context, index, class);
     if reach.turns {
-        volume = turning_volume(own, volume);
+        let whole_turn = turning_volume(own, volume);
+        let swing = reach.swing(own).filter(|degrees| *degrees <= SMALL_SWING);
+        volume =
+            swing.map_or(whole_turn, |degrees| volume.grown(whole_turn.size() / 2.0 * degrees.to_radians()));
     }
     if reach.path {
         let path =

@@ -68,7 +68,9 @@ pub fn failure_of(
         ControlFailure::Behind(need.and_then(|need| level.states_needed(need)).map(|(device, _)| device))
     } else if control.by == [Activation::Shoot] && !is_armed(context, reachable) {
         ControlFailure::Unarmed
-    } else if control.locked {
+    } else if control.locked
+        && !matches!(level.devices[control.device.index()].mechanism, Mechanism::Characters { .. })
+    {
         ControlFailure::Locked
     } else if effects().any(|effect| effect.on_leaving && effect.delay < 0.5) {
         ControlFailure::Held

@@ -202,6 +202,25 @@ fn why_never_fires(level: &Level, id: DeviceId) -> Option<(&'static str, &'stati
         {
             Some(("is disabled, and nothing enables that", "send it `Enable`, or let it start enabled"))
         }
+        Mechanism::Scene { .. } if !receives(&[DeviceInput::Trigger]) => Some((
+            "would do that, but nothing starts it",
+            "start it from a trigger, or from the scene before",
+        )),
+        Mechanism::Scene { .. } if device.loaded.held && !receives(&[DeviceInput::Enable]) => {
+            Some(("would do that, but its actor is not in the map", "correct its Target NPC"))
+        }
+        Mechanism::Relay { .. }
+            if control.is_none()
+                && !receives(&[DeviceInput::Trigger, DeviceInput::Test, DeviceInput::FireUser]) =>
+        {
+            Some(("would do that, but nothing triggers it", "send it `Trigger`"))
+        }
+        Mechanism::Characters { .. }
+            if device.loaded.value == 0.0
+                && !receives(&[DeviceInput::Enable, DeviceInput::Toggle, DeviceInput::Trigger]) =>
+        {
+            Some(("would do that, but nothing starts it", "send it `Enable`, or let it start enabled"))
+        }
         Mechanism::Trigger { .. } if control.is_none_or(|it| !it.by.contains(&Activation::Touch)) => {
             Some(("is not triggered by players", "set the trigger's Clients flag, and check its filter"))
         }

@@ -101,8 +101,11 @@ impl Blockage {
         // A door that opens with the use key is listed among its own controls, and is of no use while it is locked.
         failures
             .retain(|(control, failure)| control.device != id || !matches!(failure, ControlFailure::Locked));
-        failures
-            .sort_by_key(|(_, failure)| !matches!(failure, ControlFailure::Timed(..) | ControlFailure::Held));
+        failures.sort_by_key(|(_, failure)| match failure {
+            ControlFailure::Timed(..) | ControlFailure::Held => 0,
+            ControlFailure::Undone => 2,
+            _ => 1,
+        });
         let clauses = failures
             .iter()
             .take(MAX_CONTROLS_LISTED)
@@ -116,6 +119,7 @@ impl Blockage {
                 == Some(wire.from);
             wire.to == id
                 && is_modelled
+                && level.devices[wire.from.index()].label.class != waysmith_game::WORLD_CLASS
                 && wire.input != DeviceInput::Lock
                 && !may_cause(wire.input, states)
                 && device.states.len() > 1

@@ -136,6 +136,8 @@ const fn counted_as(kind: AssumptionKind) -> Option<[&'static str; 2]> {
     Some(match kind {
         AssumptionKind::Scene => ["scene plays out", "scenes play out"],
         AssumptionKind::Enemy => ["enemy is killed", "enemies are killed"],
+        AssumptionKind::Awaited => ["awaited output fires", "awaited outputs fire"],
+        AssumptionKind::Hanging => ["hanging object holds still", "hanging objects hold still"],
         AssumptionKind::Fight => ["fight goes well", "fights go well"],
         AssumptionKind::GlobalName => ["entity is as the map has it", "entities are as the map has them"],
         AssumptionKind::Given => ["assumption of MAP.toml holds", "assumptions of MAP.toml hold"],

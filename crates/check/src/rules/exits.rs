@@ -17,9 +17,14 @@ pub fn add_broken(context: &CheckContext, report: &mut MapReport) {
     for exit in context.survey.ends.endings.iter().filter(|exit| exit.is_live) {
         let Some(fault) = context.survey.exit_fault(exit) else {
             if goal == Some(exit.device)
+                && !context.harmless.has(exit.label.entity)
                 && let Some(doubt) = may_change(context, exit).or_else(|| may_be_unseen(context, exit))
             {
-                put_in_doubt(report, exit.label.position, &format!(": {doubt}"), TRY_IT);
+                put_in_doubt(
+                    report,
+                    uncertain(exit.label.position, &format!(": {doubt}"), TRY_IT)
+                        .settled_if_harmless(context, Some(&exit.label)),
+                );
             }
             continue;
         };
@@ -37,18 +42,30 @@ pub fn add_broken(context: &CheckContext, report: &mut MapReport) {
             report.verdict = Verdict::Unsolvable;
             report.solution = None;
             report.findings.retain(|finding| finding.code != Rule::Undecided);
-        } else if is_goal && !works_at_times {
-            put_in_doubt(report, finding.position, "", &finding.remedy);
+        } else if is_goal && !works_at_times && !context.harmless.has(exit.label.entity) {
+            put_in_doubt(
+                report,
+                uncertain(finding.position, "", &finding.remedy)
+                    .settled_if_harmless(context, Some(&exit.label)),
+            );
         }
         report.findings.push(finding);
     }
 }
 
-fn put_in_doubt(report: &mut MapReport, position: Vec3, reason: &str, remedy: &str) {
+fn uncertain(position: Vec3, reason: &str, remedy: &str) -> Finding {
+    Finding::new(
+        Rule::Undecided,
+        position,
+        format!("players reach the exit, but it may do nothing{reason}"),
+        remedy,
+    )
+}
+
+fn put_in_doubt(report: &mut MapReport, finding: Finding) {
     if report.verdict == Verdict::Solvable {
         report.verdict = Verdict::Unknown;
-        let message = format!("players reach the exit, but it may do nothing{reason}");
-        report.findings.push(Finding::new(Rule::Undecided, position, message, remedy));
+        report.findings.push(finding);
     }
 }
 

@@ -1,17 +1,42 @@
 //! A verdict is only as sure as the choice of its start and goal.
 
-use glam::Vec3;
 use waysmith_level::{Activation, Control, DeviceInput, Place};
 use waysmith_navgen::inspect::{Ending, EndingKind};
 
 use crate::context::CheckContext;
-use crate::settling::place_of;
+use crate::report::{Assumption, AssumptionKind};
 use crate::wording::entity;
 use crate::{Finding, MapReport, Rule, Verdict};
+use crate::{settling, suspects};
 
 /// Makes the verdict unknown if another choice might change it.
 pub fn weigh(context: &CheckContext, report: &mut MapReport) {
+    if let Some(command) = suspects::lost_ending(context) {
+        report.verdict = Verdict::Unknown;
+        let message = format!(
+            "nothing leads on from this map, and {} gets no command, such as one that would end the game",
+            entity(&command)
+        );
+        let finding = Finding::new(
+            Rule::Undecided,
+            command.position,
+            message,
+            "send it its command, remove it, or set `goal` in MAP.toml",
+        );
+        let settled_by = Some(format!("goal = {}", Place::Position(command.position).to_toml()));
+        return report.findings.push(Finding { settled_by, ..finding.with_entities([command]) });
+    }
+    let train = context.survey.ends.start.as_ref().and_then(|start| start.brought_by.as_ref());
     let doubt = match report.verdict {
+        Verdict::Solvable if let Some(train) = train => {
+            report.assumptions.retain(|it| it.entity.as_ref() != Some(train));
+            report.assumptions.push(Assumption::about(
+                AssumptionKind::Arrival,
+                train,
+                "brings players to where this map has it",
+            ));
+            context.survey.ends.doubt.clone().or_else(|| rival_exit(context))
+        }
         Verdict::Solvable => start_doubt(context).or_else(|| rival_exit(context)),
         Verdict::Unsolvable => {
             start_doubt(context).or_else(|| another_way(context)).or_else(|| earlier_visit(context))
@@ -28,18 +53,14 @@ pub fn weigh(context: &CheckContext, report: &mut MapReport) {
     let position = context.level.goal.as_ref().map_or(context.default_position(), |goal| goal.position);
     let message = format!("the verdict depends on the choice of start and goal: {doubt}");
     let finding = Finding::new(Rule::Undecided, position, message, "set `starts` and `goal` in MAP.toml");
-    let numbers = |position: Vec3| format!("{:?}", position.ceil().as_ivec3().to_array());
-    let goal = match context
+    let goal = context
         .level
         .goal
         .as_ref()
         .and_then(|goal| goal.entity.as_ref())
-        .map(|it| place_of(context, it))
-    {
-        Some(Place::Name(name)) => toml::Value::from(name).to_string(),
-        _ => numbers(position),
-    };
-    let settled_by = Some(format!("starts = [{}]\ngoal = {goal}", numbers(context.default_position())));
+        .map(|it| settling::goal_line(context, it));
+    let start = Place::Position(context.default_position().ceil());
+    let settled_by = Some(format!("starts = [{}]\n{}", start.to_toml(), goal.unwrap_or_default()));
     report.findings.push(Finding { settled_by, ..finding });
 }
 

@@ -1,16 +1,15 @@
 //! The assumptions of `MAP.toml`: writing each into a variant, and telling which no longer fit or are not needed.
 
 use glam::Vec3;
-use waysmith_entity_io::{connections, entity_ref};
 use waysmith_files::closest_name;
 use waysmith_game::{ASSUMED_ARRIVAL_CLASS, ASSUMED_EVENT_CLASS, EntityClass, EntityRole, Spawnflag};
 use waysmith_level::{Claim, MapAssumption, Place};
-use waysmith_map::{Entity, NameIndex, output_separator};
+use waysmith_map::{Bounds, Entity, NameIndex};
 use waysmith_navgen::{GenerateError, GenerateInput};
 use waysmith_physics::Shapes;
 
-use super::Variant;
-use super::picks::{self, Check};
+use super::picks::Check;
+use super::{Variant, events, lenient, repairs};
 use crate::finding::Finding;
 use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 use crate::rule::Rule;
@@ -20,8 +19,6 @@ use crate::wording::quoted;
 const SAME_POSITION: f32 = 4.0;
 /// So many assumptions are each left out in turn, to see whether the map does without.
 const MAX_TRIALS: usize = 16;
-/// How far above a place on the floor an event waits for players.
-const WAIST: Vec3 = Vec3::new(0.0, 0.0, 24.0);
 
 /// Checks `base` with the assumptions that fit it and that it needs, and reports the others.
 pub fn check(input: GenerateInput, base: &Variant, check: &mut Check) -> Result<MapReport, GenerateError> {
@@ -33,20 +30,20 @@ pub fn check(input: GenerateInput, base: &Variant, check: &mut Check) -> Result<
             Err(misfit) => findings.push(unfit(index, assumption, &misfit)),
         }
     }
-    let mut check_with = |assumptions: &[(usize, &MapAssumption)]| {
+    let variant_with = |assumptions: &[(usize, &MapAssumption)]| {
         let mut variant = base.clone();
         for (_, assumption) in assumptions {
             _ = places.write(&assumption.claim, &mut variant);
         }
-        picks::check(&variant, check)
+        variant
     };
-    let mut report = check_with(&kept)?;
+    let mut report = lenient::check(input, &variant_with(&kept), check)?;
     for (index, assumption) in kept.clone().into_iter().take(MAX_TRIALS) {
         if report.verdict != Verdict::Solvable {
             break;
         }
         let others = Vec::from_iter(kept.iter().copied().filter(|(other, _)| *other != index));
-        let without = check_with(&others)?;
+        let without = lenient::check(input, &variant_with(&others), check)?;
         findings.push(match (without.verdict, &assumption.claim) {
             (Verdict::Solvable, _) => needless(index, assumption),
             // An assumption settles a doubt. It does not take players through a wall that has been built since.
@@ -57,12 +54,22 @@ pub fn check(input: GenerateInput, base: &Variant, check: &mut Check) -> Result<
         });
         (report, kept) = (without, others);
     }
+    repairs::name_cause(input, &variant_with(&kept), &mut report, check)?;
     report.findings.extend(findings);
     report.assumptions.extend(kept.iter().map(|(_, MapAssumption { claim, reason })| Assumption {
         reason: Some(reason.clone()),
         ..Assumption::new(AssumptionKind::Given, claim.to_string())
     }));
     Ok(report)
+}
+
+/// The map with all its assumptions that fit.
+pub fn written(input: GenerateInput) -> Variant {
+    let (places, mut variant) = (Places::of(input), Variant::of(input, None));
+    for assumption in &input.config.assumptions {
+        _ = places.write(&assumption.get_ref().claim, &mut variant);
+    }
+    variant
 }
 
 fn finding(rule: Rule, index: usize, assumption: &MapAssumption, fault: &str, remedy: &str) -> Finding {
@@ -98,9 +105,7 @@ impl<'a> Places<'a> {
     }
 
     fn position_of(&self, index: usize) -> Vec3 {
-        let GenerateInput { map, models, profile, .. } = self.input;
-        let entity = &map.entities[index];
-        entity_ref(entity, index, Shapes { map, models, profile }.model_bounds(entity)).position
+        events::label(self.input, index).position
     }
 
     fn entities_at(&self, place: &Place) -> Vec<usize> {
@@ -143,10 +148,10 @@ impl<'a> Places<'a> {
                 let arrival =
                     Entity::new(ASSUMED_ARRIVAL_CLASS).with("targetname", &name).with("target", "!player");
                 variant.map.entities.push(arrival.with_vector("origin", self.position(to)?));
-                variant
-                    .map
-                    .entities
-                    .push(event_at(self.position(from)?).with("ontrigger", format!("{name},Teleport,,0,-1")));
+                variant.map.entities.push(
+                    events::at(ASSUMED_EVENT_CLASS, self.position(from)?)
+                        .with("ontrigger", format!("{name},Teleport,,0,-1")),
+                );
                 Ok(())
             }
             Claim::ArriveWith(things) => things.iter().try_for_each(|thing| write_belonging(thing, variant)),
@@ -165,25 +170,20 @@ impl<'a> Places<'a> {
         let mut has_output = false;
         for &index in &entities {
             let own = &self.input.map.entities[index];
-            let name = own.text("targetname");
-            let mut texts = Vec::from_iter(
-                connections(own).filter(|(other, ..)| *other == key).map(|(_, text, _)| text.to_owned()),
+            let bare = events::at(
+                ASSUMED_EVENT_CLASS,
+                at.map_or(Ok(self.position_of(index)), |at| self.position(at))?,
             );
+            let (name, event) = (own.text("targetname"), events::relaying(bare.clone(), own, &key));
             if EntityRole::of(own) == EntityRole::ChangeLevel && key == "onchangelevel" && !name.is_empty() {
-                texts = vec!["!self,ChangeLevel,,0,-1".into()];
+                variant.map.entities.push(bare.with("ontrigger", format!("{name},ChangeLevel,,0,-1")));
+                has_output = true;
+                continue;
             }
-            if texts.is_empty() {
+            if event == bare {
                 continue;
             }
             has_output = true;
-            let mut event = event_at(at.map_or(Ok(self.position_of(index)), |at| self.position(at))?);
-            for text in texts {
-                let separator = output_separator(&text);
-                let (target, rest) = text.split_once(separator).unwrap_or_default();
-                let is_own = ["!self", "!caller"].iter().any(|word| target.eq_ignore_ascii_case(word));
-                event = event
-                    .with("ontrigger", format!("{}{separator}{rest}", if is_own { name } else { target }));
-            }
             variant.map.entities.push(event);
             variant.change(index, |own| own.without(&key));
         }
@@ -199,19 +199,31 @@ impl<'a> Places<'a> {
             Place::Name(path) => is_model(model, path),
             Place::Position(at) => at.distance(position) <= SAME_POSITION,
         };
-        let map = self.input.map;
-        let has_prop = map.props.iter().any(|prop| is_meant(prop.placement.origin, &prop.model));
-        variant.map.props.retain(|prop| !is_meant(prop.placement.origin, &prop.model));
+        let GenerateInput { map, models, profile, .. } = self.input;
+        let props = Vec::from_iter(
+            map.props
+                .iter()
+                .map(|it| (it.placement.origin, &it.model))
+                .filter(|(at, model)| is_meant(*at, model)),
+        );
+        // One of unknown shape stays, since it may still be what players climb on.
+        variant
+            .map
+            .props
+            .retain(|prop| !is_meant(prop.placement.origin, &prop.model) || models.pieces(prop).is_none());
         let instances =
             Vec::from_iter(map.missing_instances.iter().map(Entity::origin).filter(|at| is_meant(*at, "")));
         let entities = self.entities_at(place);
-        if !has_prop && instances.is_empty() && entities.is_empty() {
+        if props.is_empty() && instances.is_empty() && entities.is_empty() {
             return Err(self.nothing_at(place));
         }
-        variant.harmless.positions.extend(instances);
+        variant.harmless.positions.extend(props.iter().map(|(at, _)| *at).chain(instances));
         for index in entities {
             variant.harmless.entities.insert(index as u32);
-            variant.change(index, passable);
+            variant.harmless.positions.push(map.entities[index].origin());
+            if (Shapes { map, models, profile }).model_bounds(&map.entities[index]) != Bounds::EMPTY {
+                variant.change(index, passable);
+            }
         }
         Ok(())
     }
@@ -219,10 +231,6 @@ impl<'a> Places<'a> {
 
 fn is_model(model: &str, typed: &str) -> bool {
     !model.is_empty() && model.replace('\\', "/").eq_ignore_ascii_case(&typed.replace('\\', "/"))
-}
-
-fn event_at(position: Vec3) -> Entity {
-    Entity::new(ASSUMED_EVENT_CLASS).with("target", "!player").with_vector("origin", position + WAIST)
 }
 
 /// A prop that players walk through. Doors, walls and all else stay as solid as they are.

@@ -2,7 +2,10 @@
 //! for, and how a random pick turns out. Each is checked as any map is.
 
 pub mod assumptions;
-pub mod picks;
+mod events;
+pub mod lenient;
+mod picks;
+mod repairs;
 
 use std::collections::BTreeSet;
 
@@ -28,7 +31,7 @@ pub struct Variant {
 #[derive(Clone, Default)]
 pub struct Harmless {
     entities: BTreeSet<u32>,
-    /// Those of missing instances, which have no entity.
+    /// Those of props and missing instances, whose blind spots have no entity.
     positions: Vec<Vec3>,
 }
 

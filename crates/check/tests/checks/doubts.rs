@@ -66,12 +66,13 @@ fn a_script_leaves_a_plan_unknown_only_if_it_runs_during_that() {
 
 #[test]
 fn a_character_that_can_only_help_leaves_a_plan_certain() {
-    let guarded = |output: &str| {
-        let guard = named("npc_citizen", "guard").with("OnDeath", format!("{output},,0,-1"));
+    let guarded = |event: &str, output: &str| {
+        let guard = named("npc_citizen", "guard").with(event, format!("{output},,0,-1"));
         check(&with_door(door("gate").with("spawnflags", 256)).entity(guard, [200, 300, 1]))
     };
-    guarded("gate,Open").passes();
-    guarded("gate,Lock").is(Unknown, UNDECIDED).says("`guard`");
+    guarded("OnFoundPlayer", "gate,Open").passes().assumes(&[]);
+    guarded("OnFoundPlayer", "gate,Lock").is(Unknown, UNDECIDED).says("`guard`");
+    guarded("OnDeath", "gate,Lock").passes().assumes(&[waysmith_check::AssumptionKind::Fight]);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Small maps with one fault each, and generated mazes that are broken on purpose.
 
+mod assumptions;
 mod audits;
 mod causes;
+mod courses;
 mod dead_ends;
 mod deadlines;
 mod devices;
@@ -22,6 +24,7 @@ mod random_rows;
 mod reach;
 mod referee;
 mod references;
+mod story;
 mod support;
 mod survival;
 mod timing;

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use glam::{IVec3, Vec3, vec3};
-use waysmith_check::{CheckRequest, Finding, MapReport, SearchBudget, Severity, Verdict, WhyAnswer};
+use waysmith_check::{
+    AssumptionKind, CheckRequest, Finding, MapReport, SearchBudget, Severity, Verdict, WhyAnswer,
+};
 use waysmith_game::Profile;
 use waysmith_level::MapConfig;
 use waysmith_map::testing::{Scene, cuboid};
@@ -52,6 +54,7 @@ pub fn check_ignoring_missing_models(scene: &Scene) -> Checked {
             baseline: None,
             budget: AMPLE,
             ignore_missing_models: true,
+            visit: None,
         };
         waysmith_check::check(request, &mut |_| {})
     };
@@ -132,6 +135,13 @@ impl Checked {
             self.first().position.distance(IVec3::from(place).as_vec3()) <= reach,
             "not at {place:?}:\n{self}"
         );
+        self
+    }
+
+    /// Asserts the kinds of all its assumptions, in order.
+    #[track_caller]
+    pub fn assumes(&self, kinds: &[AssumptionKind]) -> &Self {
+        assert!(self.0.assumptions.iter().map(|it| &it.kind).eq(kinds), "not {kinds:?}:\n{self}");
         self
     }
 

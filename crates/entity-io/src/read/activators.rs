@@ -1,6 +1,8 @@
 //! Whether the activator of an output is a player. Logic passes its activator on, and movers put themselves in its
 //! place.
 
+use waysmith_game::EntityRole;
+
 use super::graph::IoGraph;
 use super::touchers::CHARACTER;
 use crate::device::{Activation, DeviceId, DeviceInput, Mechanism, Wire};
@@ -61,8 +63,9 @@ impl IoGraph<'_> {
             if player && map {
                 let entity = self.nodes[wire.from.index()].entity;
                 let node = self.add_unmodelled_node(entity, UnmodelledReason::Input, "!activator");
-                self.wires[index].to = self.add_wire(node, "maybe", wire.to.index(), wire.input)?.from;
-                self.wires[index].input = DeviceInput::Trigger;
+                let maybe = self.add_wire(node, "maybe", wire.to.index(), wire.input)?;
+                maybe.value.clone_from(&wire.value);
+                self.wires[index] = Wire { to: maybe.from, input: DeviceInput::Trigger, value: None, ..wire };
             }
         }
         let mut is_void = is_void.into_iter();
@@ -95,7 +98,8 @@ impl IoGraph<'_> {
             } else if map {
                 let node = self.add_unmodelled_node(filter, UnmodelledReason::Input, "testactivator");
                 self.put_in_doubt(node, filter)?;
-                let maybe = Wire { to: DeviceId(node as u32), input: DeviceInput::Trigger, ..wire };
+                let maybe =
+                    Wire { to: DeviceId(node as u32), input: DeviceInput::Trigger, value: None, ..wire };
                 if player { self.wires.push(maybe) } else { self.wires[index] = maybe }
             }
         }
@@ -104,7 +108,15 @@ impl IoGraph<'_> {
 
     fn origins_of(&self, wire: &Wire, origins: &[Origins]) -> Origins {
         let is_own = is_own_activator(&self.nodes[wire.from.index()].mechanism, &wire.output);
-        if is_own { Origins { player: false, map: true } } else { origins[wire.from.index()] }
+        // The game whose code would say whom a manager names as the activator is not public.
+        let is_manager =
+            EntityRole::of(&self.entities[self.nodes[wire.from.index()].entity]) == EntityRole::MultiManager;
+        let own = origins[wire.from.index()];
+        if is_own {
+            Origins { player: false, map: true }
+        } else {
+            Origins { map: own.map || (is_manager && wire.input == DeviceInput::Use), ..own }
+        }
     }
 
     /// Boxes and unmodelled entities count as the kind of activator that is needed.

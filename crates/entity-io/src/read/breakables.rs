@@ -57,6 +57,12 @@ fn takes_damage(entity: &Entity) -> bool {
         && entity.number_or("health", entity.number("propdata")) > 0.0
 }
 
+pub fn yields_to_any_damage(entity: &Entity, names: &NameIndex) -> bool {
+    takes_damage(entity)
+        && names.find(entity.text("damagefilter")).is_none()
+        && entity.number("minhealthdmg") <= entity.number("health")
+}
+
 /// Whether its filter may refuse the damage that players do.
 fn is_filtered(entity: &Entity, names: &NameIndex) -> bool {
     let refuses_shots = |filter: &Entity| {

@@ -27,8 +27,10 @@ pub fn enemy(entity: &Entity) -> Option<IoNode> {
     if !can_be_killed(entity) || Spawnflag::Template.is_set(entity) {
         return None;
     }
-    let mut node = IoNode::new(Mechanism::Characters { at_once: 1, endless: false }, DeviceState::On);
-    node.loaded.value = 1.0;
+    let pops_up = EntityClass::of(entity).has_trait(ClassTrait::PopsUp);
+    let state = if pops_up { DeviceState::Off } else { DeviceState::On };
+    let mut node = IoNode::new(Mechanism::Characters { at_once: 1, endless: pops_up }, state);
+    node.loaded.value = f32::from(u8::from(!pops_up || Spawnflag::StartsOn.is_set(entity)));
     node.player_inputs = PlayerInputs::of(&[(Activation::Shoot, true)]);
     Some(node)
 }

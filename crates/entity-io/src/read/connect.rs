@@ -1,6 +1,6 @@
 //! From one connection to wires: one for each node that fires it and each target that it finds.
 
-use waysmith_game::{EntityClass, PLAYER_CLASS};
+use waysmith_game::{EntityClass, EntityRole, PLAYER_CLASS};
 
 use super::activators::is_own_activator;
 use super::graph::IoGraph;
@@ -67,6 +67,10 @@ impl IoGraph<'_> {
             }
             OutputMeaning::Combat => {
                 let node = self.add_unprompted_node(entity, UnmodelledReason::Combat, output);
+                self.connect(node, output, connection)
+            }
+            OutputMeaning::Unmodelled if EntityRole::of(&self.entities[entity]) == EntityRole::Finale => {
+                let node = self.add_doubt_after(entity, "onchangelevel", output)?;
                 self.connect(node, output, connection)
             }
             OutputMeaning::Unmodelled => {

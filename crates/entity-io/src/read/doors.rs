@@ -86,18 +86,22 @@ pub fn sliding_door(entity: &Entity, model: Bounds) -> IoNode {
     brush_door(entity, DoorMotion::between(closed, shifted(closed, offset), offset.length(), starts_open))
 }
 
-/// The angles through which a door, a lever or a wheel turns.
-pub fn turn(entity: &Entity) -> Vec3 {
-    let has = |flag: Spawnflag| flag.is_set(entity);
-    // Angles are pitch, yaw and roll, so a turn about the X axis changes the third.
-    let angle = if has(Spawnflag::XAxis) {
+/// The angle that changes as an entity turns. Angles are pitch, yaw and roll, so a turn about the X axis changes the third.
+fn axis(entity: &Entity) -> Vec3 {
+    if Spawnflag::XAxis.is_set(entity) {
         Vec3::Z
-    } else if has(Spawnflag::YAxis) {
+    } else if Spawnflag::YAxis.is_set(entity) {
         Vec3::X
     } else {
         Vec3::Y
-    };
-    angle * entity.number("distance") * if has(Spawnflag::ReverseDirection) { -1.0 } else { 1.0 }
+    }
+}
+
+/// The angles through which a door, a lever or a wheel turns.
+pub fn turn(entity: &Entity) -> Vec3 {
+    axis(entity)
+        * entity.number("distance")
+        * if Spawnflag::ReverseDirection.is_set(entity) { -1.0 } else { 1.0 }
 }
 
 pub fn rotating_door(entity: &Entity, model: Bounds) -> IoNode {
@@ -145,10 +149,11 @@ pub fn linear_mover(entity: &Entity, model: Bounds) -> IoNode {
 /// It is closed at its bottom, and open at its top.
 pub fn platform(entity: &Entity, model: Bounds) -> IoNode {
     const WAIT_AT_TOP: f32 = 3.0;
-    let top = entity.placement();
+    let placed = entity.placement();
+    let top = turned(placed, axis(entity) * entity.number("rotation"));
     let height = entity.number_or("height", model.size().z - 8.0);
     let starts_at_top = !entity.text("targetname").is_empty();
-    let motion = DoorMotion::between(shifted(top, Vec3::NEG_Z * height), top, height, starts_at_top);
+    let motion = DoorMotion::between(shifted(placed, Vec3::NEG_Z * height), top, height, starts_at_top);
     let is_automatic = !Spawnflag::Toggle.is_set(entity);
     let wait = if is_automatic { WAIT_AT_TOP } else { STAYS_OPEN };
     IoNode {

@@ -4,10 +4,11 @@
 use waysmith_game::{Coverage, EntityClass, EntityRole, Influence, OtherInputs, Profile};
 use waysmith_map::{Entity, NameIndex};
 
+use super::blasts::Blast;
 use super::graph::IoGraph;
 use super::vocabulary::responds_to_inputs;
 use crate::connection::Connection;
-use crate::device::Mechanism;
+use crate::device::{DeviceInput, Mechanism};
 use crate::limit::IoLimitExceeded;
 use crate::unmodelled::UnmodelledReason;
 
@@ -73,8 +74,17 @@ fn doubt_keys(
         let node = graph.add_unprompted_node(index, UnmodelledReason::GlobalName, entity.text("globalname"));
         graph.put_in_doubt(node, index)?;
     }
+    // What its blast does to players is modelled, and it does nothing before it breaks.
+    let explodes = Blast::of(entity).is_some();
+    if explodes {
+        let node = graph.add_unmodelled_node(index, UnmodelledReason::Key, "explodemagnitude");
+        graph.nodes[node].is_always_relevant = true;
+        graph.add_wire(index, "onbreak", node, DeviceInput::Trigger)?;
+    }
     let is_unmodelled = |(key, value): &(&str, &str)| {
-        class.is_unmodelled_key(key, value) && Connection::of_pair(key, value).is_none()
+        class.is_unmodelled_key(key, value)
+            && Connection::of_pair(key, value).is_none()
+            && !(explodes && key.starts_with("explode"))
     };
     let text = match (entity.pairs().find(is_unmodelled), class.unmodelled_flags(entity)) {
         (Some((key, value)), _) => format!("{key} {value}"),

@@ -7,6 +7,7 @@
 
 mod activators;
 mod added_outputs;
+mod blasts;
 mod breakables;
 mod buttons;
 mod characters;
@@ -32,9 +33,11 @@ mod trains;
 mod unmodelled;
 mod vocabulary;
 
+pub use blasts::Blast;
 use graph::IoGraph;
 pub use marks::named_by_keys;
 pub use node::{IoNode, MoverPose, PlayerInputs, SideEffect};
+pub use touchers::admits_character;
 use waysmith_game::StartRule;
 use waysmith_map::Map;
 
@@ -56,24 +59,30 @@ pub fn relevant_io(map: &Map, context: &IoContext) -> Result<RelevantIo, IoLimit
     graph.link_makers()?;
     let is_single_player = context.profile.start_rule() == StartRule::OneSpawn;
     for (index, entity) in map.entities.iter().enumerate() {
+        // A manager thinks before the events of its frame are served.
+        for connection in
+            entity.pairs().filter_map(|(key, text)| Connection::of_manager_key(entity, key, text))
+        {
+            graph.connect(index, "ontrigger", &connection)?;
+        }
         // The game queues an output's connections last first.
         for (output, text) in entity.pairs().rev() {
             let never_fires = context.entry.rules_out(output)
                 || (is_single_player && matches!(output, "onmultinewmap" | "onmultinewround"));
             if let Some(connection) = Connection::of_pair(output, text).filter(|_| !never_fires) {
                 graph.connect_output(index, output, &connection)?;
-            } else if let Some(connection) = Connection::of_manager_key(entity, output, text) {
-                graph.connect(index, "ontrigger", &connection)?;
             }
         }
     }
     marks::add_doubts(&mut graph, context.profile)?;
     graph.doubt_references()?;
     implied::add_wires(&mut graph, context)?;
+    graph.link_blasts(context)?;
     graph.link_scenes(context)?;
     graph.link_characters(context)?;
     graph.switch_loose_objects(context);
     graph.link_other_touchers()?;
+    graph.link_triggers_at_start(context)?;
     graph.link_players()?;
     graph.refuse_players_use()?;
     graph.test_other_activators()?;

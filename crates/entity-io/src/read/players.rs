@@ -159,12 +159,12 @@ impl<'a> PlayerIo<'a> {
     }
 }
 
-fn acting_node(mechanism: Mechanism) -> IoNode {
+pub fn acting_node(mechanism: Mechanism) -> IoNode {
     IoNode { is_always_relevant: true, ..IoNode::new(mechanism, DeviceState::Off) }
 }
 
 impl IoGraph<'_> {
-    fn add_node_of(&mut self, entity: usize, node: IoNode) -> usize {
+    pub fn add_node_of(&mut self, entity: usize, node: IoNode) -> usize {
         self.nodes.push(IoNode { entity, ..node });
         self.nodes.len() - 1
     }

@@ -1,11 +1,15 @@
 //! Whoever may set off a trigger in ways that are not modelled: characters, players in vehicles, and players whom a
 //! filter may or may not pass.
 
+use std::collections::BTreeSet;
+
+use glam::Vec3;
 use waysmith_game::{ClassTrait, EntityClass, EntityRole, Spawnflag};
-use waysmith_map::{Entity, NameIndex};
+use waysmith_map::{Bounds, Entity, NameIndex};
 
 use super::graph::IoGraph;
 use super::node::Behaviour;
+use crate::context::IoContext;
 use crate::device::{Activation, DeviceInput, Mechanism};
 use crate::filters::{PlayerFilter, passes_filter};
 use crate::limit::IoLimitExceeded;
@@ -49,6 +53,45 @@ impl IoGraph<'_> {
             let unmodelled = self.unprompted_node(index, toucher);
             self.add_wire(unmodelled, toucher, index, DeviceInput::Touch)?;
             self.add_wire(unmodelled, toucher, index, DeviceInput::Leave)?;
+        }
+        Ok(())
+    }
+
+    /// A trigger round a spawn that is enabled for a moment as the map begins is touched before anyone can leave.
+    pub fn link_triggers_at_start(&mut self, context: &IoContext) -> Result<(), IoLimitExceeded> {
+        /// In seconds.
+        const LATEST: f32 = 2.0;
+        /// How tall a player is, and how far above the floor a spawn may be.
+        const HOVER: Vec3 = Vec3::new(0.0, 0.0, 72.0);
+        let entities = self.entities;
+        let spawns =
+            Vec::from_iter(entities.iter().filter(|it| context.profile.role(it.class()).spawn().is_some()));
+
+        let at_start = Vec::from_iter(
+            self.wires.iter().filter(|it| self.nodes[it.from.index()].mechanism == Mechanism::Start).cloned(),
+        );
+        let disabled = BTreeSet::from_iter(
+            at_start.iter().filter(|it| it.input == DeviceInput::Disable).map(|it| it.to),
+        );
+        for wire in at_start
+            .iter()
+            .filter(|it| it.input == DeviceInput::Enable && it.delay <= LATEST && disabled.contains(&it.to))
+        {
+            let (index, node) = (wire.to.index(), &self.nodes[wire.to.index()]);
+            if !matches!(node.mechanism, Mechanism::Trigger { .. })
+                || !node.player_inputs.allows(Activation::Touch)
+            {
+                continue;
+            }
+            let (model, origin) = (context.model_bounds[node.entity], entities[node.entity].origin());
+            let space = Bounds { min: model.min + origin - HOVER, max: model.max + origin + HOVER };
+            let is_inside = |place: &&Entity| space.nearest(place.origin()) == place.origin();
+            if spawns.iter().any(is_inside) {
+                self.add_wire(wire.from.index(), &wire.output, index, DeviceInput::Touch)?.delay =
+                    wire.delay + 0.02;
+                self.add_wire(wire.from.index(), &wire.output, index, DeviceInput::Leave)?.delay =
+                    wire.delay + 0.04;
+            }
         }
         Ok(())
     }

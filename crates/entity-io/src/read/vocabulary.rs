@@ -293,7 +293,10 @@ pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeanin
         Behaviour::OfPickup => EntityClass::pickup().output_effect(name),
         Behaviour::Fallback if EntityClass::of(entity).has_trait(ClassTrait::Character) => {
             let is_in_a_fight = name == "ondeath"
-                || EntityClass::of(entity).output_effect(name) == Some(&OutputEffect::Combat);
+                || matches!(
+                    EntityClass::of(entity).output_effect(name),
+                    Some(OutputEffect::Combat | OutputEffect::Awaited)
+                );
             is_in_a_fight.then_some(&OutputEffect::Combat)
         }
         Behaviour::Fallback => {
@@ -305,7 +308,7 @@ pub fn output<'a>(entity: &Entity, node: &IoNode, name: &'a str) -> OutputMeanin
         Some(OutputEffect::As(outputs)) => {
             OutputMeaning::FiresWith(outputs.iter().map(String::as_str).collect())
         }
-        Some(OutputEffect::Combat) => OutputMeaning::Combat,
+        Some(OutputEffect::Combat | OutputEffect::Awaited) => OutputMeaning::Combat,
         Some(OutputEffect::AtSpawn) => OutputMeaning::AtSpawn,
         Some(OutputEffect::Inert) => OutputMeaning::FiresWith(Vec::new()),
         Some(OutputEffect::Unmodelled) | None => OutputMeaning::Unmodelled,

@@ -70,7 +70,7 @@ fn lights_sounds_and_colours_leave_a_button_fully_modelled() {
 #[test]
 fn a_character_may_open_a_door_with_no_button_at_all() {
     let fixture =
-        IoFixture::new([door("gate"), named("npc_zombie", "guard").with("OnDeath", "gate,Open,,0,-1")]);
+        IoFixture::new([door("gate"), named("npc_citizen", "guard").with("OnDeath", "gate,Open,,0,-1")]);
     let [unknown] = &fixture.0.unknowns[..] else { panic!("one unknown") };
     assert_eq!((unknown.detail.as_str(), fixture.names(unknown.affects.clone())), ("ondeath", vec!["gate"]));
 }

@@ -125,7 +125,10 @@ impl EntityClass {
     /// The outputs for which it is known when they fire.
     pub fn modelled_outputs(&self) -> impl Iterator<Item = &'static str> {
         let is_modelled = |effect: &OutputEffect| {
-            !matches!(effect, OutputEffect::Inert | OutputEffect::Unmodelled | OutputEffect::Combat)
+            !matches!(
+                effect,
+                OutputEffect::Inert | OutputEffect::Unmodelled | OutputEffect::Combat | OutputEffect::Awaited
+            )
         };
         self.outputs.iter().filter(move |(_, effect)| is_modelled(effect)).map(|(name, _)| *name)
     }

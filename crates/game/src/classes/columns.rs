@@ -202,10 +202,16 @@ pub enum ClassTrait {
     Harmless,
     /// It destroys the physics objects that touch it, whatever its flags.
     DestroysObjects,
+    /// It holds players for a while, or until it is switched off.
+    Cutscene,
+    /// It does the damage of its `iMagnitude` when it gets an input.
+    Explodes,
     /// Plans and pictures call it a door.
     Door,
     /// As an objective it is something to carry or to carry to, rather than a control point.
     Flag,
+    /// As a character it goes along with players.
+    Follows,
     /// It may let players climb.
     Ladder,
     /// It marks the same place in two maps, so that players keep their position across a level transition.
@@ -216,8 +222,12 @@ pub enum ClassTrait {
     Melee,
     /// Players push it over the floor whatever it weighs, and never lift it.
     Pushed,
+    /// As an enemy it is a target on a track, which can be hit only once it is started.
+    PopsUp,
     /// It comes back after it is destroyed.
     Respawns,
+    /// It holds an object up without driving it.
+    Suspends,
     /// As a filter it goes by team alone, so renaming a player makes no difference to it.
     TestsTeam,
     /// An exit whose landmark has its name works only for a player who touches it.
@@ -330,6 +340,8 @@ pub enum OutputEffect {
     Inert,
     /// Only in a fight.
     Combat,
+    /// It is not modelled either, but fires sooner or later for a player who waits near the entity.
+    Awaited,
     /// It may fire at any time.
     Unmodelled,
 }

@@ -53,6 +53,8 @@ pub struct Reach {
     pub everywhere: bool,
     /// Wherever it gets by turning about its origin.
     pub turns: bool,
+    /// Keys that say by how many degrees it turns at most. The last one that an entity has counts.
+    swing: Vec<String>,
     /// Along the chain of `target` keys that begins with its own.
     pub path: bool,
     /// At the entities that its keys name.
@@ -61,13 +63,23 @@ pub struct Reach {
     /// Keys that hold a radius, which is multiplied by `scale`.
     keys: Vec<String>,
     scale: Option<f32>,
+    /// A key that holds the radius itself, unless it is zero.
+    exact: Option<String>,
 }
 
 impl Reach {
+    /// How far it turns either way, in degrees, if that has a limit.
+    pub fn swing(&self, entity: &Entity) -> Option<f32> {
+        let (key, _) = entity.pairs().rfind(|(key, _)| self.swing.iter().any(|own| own == key))?;
+        Some(entity.number(key).abs())
+    }
+
     /// How far the influence extends beyond all those places.
     pub fn radius(&self, entity: &Entity) -> f32 {
         let largest = self.keys.iter().map(|key| entity.number(key).abs()).fold(0.0, f32::max);
-        (self.margin + largest * self.scale.unwrap_or(1.0)).min(waysmith_map::COORDINATE_LIMIT)
+        let exact = self.exact.as_ref().map(|key| entity.number(key)).filter(|radius| *radius > 0.0);
+        (self.margin + exact.unwrap_or(largest * self.scale.unwrap_or(1.0)))
+            .min(waysmith_map::COORDINATE_LIMIT)
     }
 }
 

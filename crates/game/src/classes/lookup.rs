@@ -19,6 +19,7 @@ pub const WORLD_CLASS: &str = "worldspawn";
 
 /// The classes of the entities that the checker adds to a copy of a map.
 pub const ASSUMED_EVENT_CLASS: &str = "assumed_event";
+pub const AWAITED_EVENT_CLASS: &str = "awaited_event";
 pub const ASSUMED_ARRIVAL_CLASS: &str = "assumed_arrival";
 pub const KNOWN_GLOBAL_CLASS: &str = "known_global";
 /// The key by which it fixes the order in which a case entity makes its random picks.

@@ -23,9 +23,9 @@ pub use columns::{
 pub use commands::{CommandEffect, MapEnding};
 pub use influence::{Influence, Onset, Reach, missing_model_reach};
 pub use lookup::{
-    ASSUMED_ARRIVAL_CLASS, ASSUMED_EVENT_CLASS, KNOWN_GLOBAL_CLASS, PICKS_KEY, PLAYER_CLASS, WORLD_CLASS,
-    add_rows_for_test, class_in_play, is_input_of_every_entity, listed_classes, starts_disabled,
-    without_class_prefix,
+    ASSUMED_ARRIVAL_CLASS, ASSUMED_EVENT_CLASS, AWAITED_EVENT_CLASS, KNOWN_GLOBAL_CLASS, PICKS_KEY,
+    PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, is_input_of_every_entity, listed_classes,
+    starts_disabled, without_class_prefix,
 };
 pub use spawnflags::Spawnflag;
 pub use table::ClassTableError;

@@ -89,6 +89,7 @@ pub enum Spawnflag {
     NoDamage,
     PushesPlayers,
     FreezePlayer,
+    InfiniteHold,
 
     // Speed modifiers.
     SuppressWeapons,

@@ -75,14 +75,21 @@ impl TryFrom<AssumptionKeys> for MapAssumption {
     }
 }
 
+impl Place {
+    /// As a value of `MAP.toml`, with a position in whole units.
+    pub fn to_toml(&self) -> String {
+        match self {
+            Self::Name(name) => toml::Value::from(name.as_str()).to_string(),
+            Self::Position(at) => format!("{:?}", at.round().as_ivec3().to_array()),
+        }
+    }
+}
+
 impl Claim {
     /// The lines of `MAP.toml` that make it, with a reason for the mapper to replace.
     pub fn to_toml(&self) -> String {
         let text = |text: &str| toml::Value::from(text).to_string();
-        let place = |place: &Place| match place {
-            Place::Name(name) => text(name),
-            Place::Position(at) => format!("{:?}", at.round().as_ivec3().to_array()),
-        };
+        let place = Place::to_toml;
         let keys = match self {
             Self::Fires { entity, output, at } => {
                 let at = at.as_ref().map(|at| format!("\nat = {}", place(at))).unwrap_or_default();

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::brush::{self, BrushShape};
 use super::materials::{Materials, ORIGIN};
+use crate::Contents;
 use crate::compiler::{self, WORLDSPAWN};
 use crate::disk::LFS_MAGIC;
 use crate::text::{KeyValues, text_of};
@@ -70,7 +71,10 @@ fn read_entity(
             BrushShape::Solid(origin_brush, _) if origin_brush.contents.intersects(ORIGIN) => {
                 entity = entity.with_vector("origin", origin_brush.bounds.centre().trunc());
             }
-            BrushShape::Solid(shape, ladders) => {
+            BrushShape::Solid(mut shape, ladders) => {
+                if entity.class() == "func_ladder" && has_lost_its_material(solid) {
+                    shape.contents |= Contents::LADDER;
+                }
                 let site = Site { file: Arc::clone(file), line: solid.line };
                 let site = BrushSite { site, hammer_id: solid.get("id").and_then(|id| id.parse().ok()) };
                 solids.extend(std::iter::once(shape).chain(ladders).map(|shape| (shape, site.clone())));
@@ -89,4 +93,11 @@ fn read_entity(
         solids = placed(&solids, &to_local);
     }
     Ok(VmfEntity { entity, connections, solids, terrain })
+}
+
+/// A decompiler finds no face on an invisible ladder, and so gives it the clip material all round.
+fn has_lost_its_material(brush: &KeyValues) -> bool {
+    brush
+        .children("side")
+        .all(|side| side.get("material").is_some_and(|it| it.eq_ignore_ascii_case("tools/toolsclip")))
 }

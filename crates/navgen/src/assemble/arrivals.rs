@@ -8,7 +8,7 @@ use waysmith_sim::prover;
 use super::numbered::NumberedGraph;
 
 /// How many of the waypoints nearest to a landing are tried.
-const MAX_TRIES: usize = 4;
+const MAX_TRIES: usize = 8;
 
 /// The tags must be there already. The links stay sorted by their ends.
 pub fn add(level: &mut Level, numbered: &NumberedGraph) {
@@ -22,10 +22,14 @@ pub fn add(level: &mut Level, numbered: &NumberedGraph) {
             near.sort_by_key(|id| numbered.spot(*id).distance(&landing).to_bits());
             let is_reached =
                 |id: &WaypointId| prover::is_short_walk(map_world.world(), &landing, numbered.spot(*id));
-            let Some(to) = near.into_iter().take(MAX_TRIES).find(is_reached).filter(|to| *to != from) else {
-                continue;
+            // Two waypoints have one link at most, and the one that is there may lead through a door.
+            let free_slot = |to: WaypointId| {
+                let index =
+                    level.links.binary_search_by_key(&[from, to], |link| [link.from, link.to]).err()?;
+                Some((index, to))
             };
-            if let Err(index) = level.links.binary_search_by_key(&[from, to], |link| [link.from, link.to]) {
+            let reached = near.into_iter().take(MAX_TRIES).filter(is_reached);
+            if let Some((index, to)) = reached.take_while(|to| *to != from).find_map(free_slot) {
                 let needs = vec![Need::Device { device, states: vec![DeviceState::On] }];
                 level.links.insert(index, Link { needs, ..Link::plain(from, to, LinkKind::Teleport) });
             }

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 use itertools::Itertools;
-use waysmith_game::{Hull, SpawnKind, Spawnflag, StartRule};
-use waysmith_level::{Arrival, DeviceInput, EntityRef, Mechanism};
+use waysmith_entity_io::MoverPose;
+use waysmith_game::{EntityRole, Hull, SpawnKind, Spawnflag, StartRule};
+use waysmith_level::{Arrival, DeviceId, DeviceInput, EntityRef, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::{GroundProbe, MapWorld};
+use waysmith_sim::{GroundProbe, MapWorld, Spot};
 
 use super::transitions::Transition;
 use crate::anchors::resting_spot;
@@ -32,12 +33,14 @@ pub struct Start {
     pub origin: Vec3,
     /// Why they may really appear somewhere else.
     pub doubt: Option<String>,
+    /// The train that brings them, if the origin is aboard it where this map has it.
+    pub brought_by: Option<EntityRef>,
 }
 
 impl Start {
     pub(super) fn at_spawn(map_world: &MapWorld, index: usize) -> Self {
         let origin = map_world.shapes().map.entities[index].origin();
-        Self { kind: StartKind::Spawn, label: map_world.label(index), origin, doubt: None }
+        Self { kind: StartKind::Spawn, label: map_world.label(index), origin, doubt: None, brought_by: None }
     }
 }
 
@@ -74,7 +77,7 @@ pub fn at_known_arrival(
         .map(|offset| landmark.position + offset)
         .filter(|_| carried_over(map_world, back).is_none());
     match origin.filter(|origin| search.floor_under(*origin).is_some()) {
-        Some(origin) => Some(Start { kind, label: landmark.clone(), origin, doubt: None }),
+        Some(origin) => Some(Start { kind, label: landmark.clone(), origin, doubt: None, brought_by: None }),
         None => Some(Start { kind, ..at_arrival(map_world, back, picked_spawn)? }),
     }
 }
@@ -89,6 +92,7 @@ pub fn at_arrival(map_world: &MapWorld, back: &Transition, picked_spawn: Option<
     let near_spawn = search.nearest_spawn();
 
     let (origin, doubt) = if let Some(train) = carried_over(map_world, back) {
+        let train = map_world.entity(&map_world.entity_io().devices[train.index()].label).text("globalname");
         // The mapper's spawn stands for the end of the ride.
         let origin = near_spawn.or(picked_spawn).or_else(|| search.any_floor())?;
         (origin, Some(format!("players may arrive on `{train}`, which comes from the map before")))
@@ -108,7 +112,15 @@ pub fn at_arrival(map_world: &MapWorld, back: &Transition, picked_spawn: Option<
             )),
         )
     };
-    Some(Start { kind: StartKind::Arrival(back.map.clone()), label: landmark.clone(), origin, doubt })
+    let brought_by = carried_over(map_world, back).filter(|train| is_aboard(map_world, *train, origin));
+    let brought_by = brought_by.map(|train| map_world.entity_io().devices[train.index()].label.clone());
+    Some(Start {
+        kind: StartKind::Arrival(back.map.clone()),
+        label: landmark.clone(),
+        origin,
+        doubt,
+        brought_by,
+    })
 }
 
 /// Whether nothing but a spawn beside it says that players arrive by a transition. They then arrive at that spawn.
@@ -174,7 +186,43 @@ impl<'a> ArrivalSearch<'a> {
         let at_landmark = in_sight.filter(|spawn| spawn.distance(self.landmark) <= AT_LANDMARK);
         let ridden = train_that_fires(self.map_world, self.back).and_then(|origin| self.floor_under(origin));
         let under_landmark = self.floors_under_landmark().find(is_in_sight);
-        [ridden, at_landmark, under_landmark, in_sight].into_iter().flatten().min_by_key(is_in_exit)
+        let in_plain_sight =
+            [ridden, at_landmark, under_landmark, in_sight].into_iter().flatten().min_by_key(is_in_exit);
+        in_plain_sight.or_else(|| {
+            Some(self.clear_of_doors(
+                self.floors_under_landmark().find(|feet| self.has_only_doors_to_exit(*feet))?,
+            ))
+        })
+    }
+
+    /// The first floor on the way on from a place that no door sweeps.
+    fn clear_of_doors(&self, feet: Vec3) -> Vec3 {
+        const STRIDE: f32 = 16.0;
+        let (probe, body) = (GroundProbe::new(&self.world), &self.world.profile.body);
+        let away = self
+            .back
+            .exits
+            .first()
+            .map_or(Vec3::ZERO, |exit| feet - exit.nearest_point(feet))
+            .truncate()
+            .normalize_or_zero();
+        let onward = |from: &Spot| probe.stride(from, from.position.truncate() + away * STRIDE).ok();
+        let is_clear = |at: &Vec3| {
+            self.world.dynamics_near(Bounds::around([*at]).grown(Vec3::splat(body.width / 2.0))).is_empty()
+        };
+        let way =
+            std::iter::successors(resting_spot(&probe, feet), onward).take((AT_LANDMARK / STRIDE) as usize);
+        way.map(|spot| spot.position).find(is_clear).unwrap_or(feet)
+    }
+
+    /// Players have come through the doors between the way back and the landmark.
+    fn has_only_doors_to_exit(&self, feet: Vec3) -> bool {
+        let bare = self.world.bare();
+        let eye = feet + Vec3::Z * self.world.profile.body.crouched_eye;
+        let is_near = |exit: Vec3| {
+            exit.distance(eye) <= 2.0 * AT_LANDMARK && !bare.sweep(Hull::POINT, eye, exit - eye).hit()
+        };
+        self.back.exits.iter().any(|exit| is_near(exit.nearest_point(eye)))
     }
 
     fn any_floor(&self) -> Option<Vec3> {
@@ -204,13 +252,28 @@ fn train_that_fires(map_world: &MapWorld, back: &Transition) -> Option<Vec3> {
     Some(pose.placement.origin)
 }
 
-/// The global name of a train at the transition. Such a train keeps the place and speed that it had.
-fn carried_over<'a>(map_world: &MapWorld<'a>, back: &Transition) -> Option<&'a str> {
+/// A train at the transition that has a global name. Such a train keeps the place and speed that it had.
+fn carried_over(map_world: &MapWorld, back: &Transition) -> Option<DeviceId> {
     let io = map_world.entity_io();
     let near = Bounds::around([back.landmark.as_ref()?.position]).grown(Vec3::splat(NEAR_TRANSITION));
-    let mut trains = io.devices.iter().zip(&io.facts).filter(|(device, facts)| {
+    // Grates and hatches are trains too.
+    let goes_far = |poses: &[MoverPose]| {
+        Bounds::around(poses.iter().map(|it| it.placement.origin)).size().length() > AT_LANDMARK
+    };
+    let index = io.devices.iter().zip(&io.facts).position(|(device, facts)| {
         matches!(device.mechanism, Mechanism::Train { .. })
             && facts.poses.iter().any(|pose| near.touches(&Bounds::around([pose.placement.origin])))
+            && (EntityRole::of(map_world.entity(&device.label)) == EntityRole::Train
+                || goes_far(&facts.poses))
+            && !map_world.entity(&device.label).text("globalname").is_empty()
     });
-    trains.find_map(|(train, _)| map_world.entity(&train.label).get("globalname").filter(|it| !it.is_empty()))
+    index.map(|index| DeviceId(index as u32))
+}
+
+fn is_aboard(map_world: &MapWorld, train: DeviceId, origin: Vec3) -> bool {
+    let (world, start) = (map_world.world(), map_world.entity_io().devices[train.index()].start);
+    let below = Vec3::NEG_Z * world.profile.body.standing_height;
+    map_world
+        .dynamic_states(train, &[start])
+        .is_some_and(|(dynamic, states)| world.meets_dynamic(dynamic, states, Hull::POINT, origin, below))
 }

@@ -69,8 +69,12 @@ impl Inspector<'_> {
     pub fn arrival_fault(self, feet: Vec3) -> Option<SpawnFault> {
         let world = self.map_world.world().based_on(BaseStates::Start);
         let probe = GroundProbe::new(&world);
-        if free_position_near(&world, probe.crouched, feet, HARMLESS_OVERLAP).is_none() {
-            return Some(SpawnFault::InSolid(fit_at(&world, feet)));
+        let has_room =
+            |world: &World| free_position_near(world, probe.crouched, feet, HARMLESS_OVERLAP).is_some();
+        if !has_room(&world) {
+            // A door may come over open from the map before.
+            return (!has_room(&world.based_on(BaseStates::Clear)))
+                .then(|| SpawnFault::InSolid(fit_at(&world, feet)));
         }
         fall_fault(&probe, feet, resting_spot(&probe, feet).is_some())
     }

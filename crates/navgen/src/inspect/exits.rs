@@ -1,7 +1,7 @@
 //! Why the game would ignore an exit.
 
 use glam::Vec3;
-use waysmith_game::{Hull, StartRule};
+use waysmith_game::{EntityRole, Hull, StartRule};
 use waysmith_level::{
     Activation, Control, DeviceId, DeviceInput, EntityRef, LinkKind, Mechanism, WaypointId,
 };
@@ -77,7 +77,7 @@ impl Inspection<'_> {
         } else if landmark_of(self.map_world, entity).is_none() {
             Some(ExitFault::NoLandmark)
         } else {
-            self.outside_volume(exit.device, &self.fixed_volumes(exit))
+            self.outside_volume(exit.device, &self.fixed_volumes(&exit.label))
         }
     }
 
@@ -89,7 +89,8 @@ impl Inspection<'_> {
             .label(landmark_of(self.map_world, entity).filter(|_| exit.kind == EndingKind::Exit)?);
         let around = Bounds::around([landmark.position]).grown(Vec3::splat(LANDMARK_SURROUNDINGS));
         let is_seen = |feet: Vec3| {
-            self.is_line_free(feet + Vec3::Z * self.probe().crouched.height(), landmark.position + Vec3::Z)
+            let eye = feet + Vec3::Z * self.probe().crouched.height();
+            self.is_line_free(eye, landmark.position.move_towards(eye, 2.0))
         };
         let is_hidden = transition_volumes(self.map_world, entity).is_empty()
             && self.waypoint_below(landmark.position).is_none()
@@ -99,7 +100,7 @@ impl Inspection<'_> {
     }
 
     /// The transition volume that a player who fires an exit here should be in, and is not.
-    pub fn missed_volume(&self, exit: &Ending, feet: Vec3) -> Option<EntityRef> {
+    pub fn missed_volume(&self, exit: &EntityRef, feet: Vec3) -> Option<EntityRef> {
         let volumes = self.fixed_volumes(exit);
         let first = self.map_world.label(*volumes.first()?);
         (!Volume::of(self.map_world, &volumes).is_touched(self.running_hull(), feet)).then_some(first)
@@ -120,10 +121,16 @@ impl Inspection<'_> {
     }
 
     /// An exit's transition volumes, or none if one of them may move.
-    fn fixed_volumes(&self, exit: &Ending) -> Vec<usize> {
-        let volumes = transition_volumes(self.map_world, self.map_world.entity(&exit.label));
+    fn fixed_volumes(&self, exit: &EntityRef) -> Vec<usize> {
+        let volumes = transition_volumes(self.map_world, self.map_world.entity(exit));
         let is_fixed = |index: &usize| !self.has_parent(*index);
-        if exit.kind == EndingKind::Exit && volumes.iter().all(is_fixed) { volumes } else { Vec::new() }
+        if EntityRole::of(self.map_world.entity(exit)) == EntityRole::ChangeLevel
+            && volumes.iter().all(is_fixed)
+        {
+            volumes
+        } else {
+            Vec::new()
+        }
     }
 
     fn outside_volume(&self, exit: DeviceId, volumes: &[usize]) -> Option<ExitFault> {

@@ -187,10 +187,12 @@ impl<'a> GapFinder<'a> {
     /// The floor below a player who is level with the target in a cell, if no wall is between the two.
     fn floor_in_cell(&self, target: Bounds, cell: IVec2) -> Option<CellSpot> {
         let (probe, centre) = (self.inspection.probe(), target.centre());
-        let free =
-            [centre.z, centre.z - probe.crouched.height(), target.max.z].into_iter().find_map(|z| {
-                free_position_near(probe.world, probe.crouched, cell_centre(cell).extend(z), 0.5)
-            })?;
+        let free = [centre.z, centre.z - probe.crouched.height(), target.max.z]
+            .into_iter()
+            .find_map(|z| free_position_near(probe.world, probe.crouched, cell_centre(cell).extend(z), 0.5));
+        // A pipe has room at only one height.
+        let mut heights = (1..9u8).map(|step| cell_centre(cell).extend(centre.z - 4.0 * f32::from(step)));
+        let free = free.or_else(|| heights.find(|at| probe.world.fits(probe.crouched, *at)))?;
         let eye = free + Vec3::Z * probe.crouched.half.z;
         let seen = probe.world.trace(Hull::POINT, eye, centre - eye, Contents::BLOCKS_USE).end;
         if !target.grown(Vec3::splat(8.0)).touches(&Bounds::around([seen])) {

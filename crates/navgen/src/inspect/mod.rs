@@ -15,6 +15,7 @@
 
 mod arrivals;
 mod box_sinks;
+mod characters;
 mod coverage;
 mod crossings;
 mod currents;

@@ -109,9 +109,9 @@ fn candidates_in_world(
     // A hatch may lie between the rows, so that the hull rests on a sliver of its rim in each.
     let next =
         Spot { position: cell_centre(from.cell + direction).extend(from.spot.position.z), ..from.spot };
-    if probe.sweep_down(probe.crouched, next.position, 1.0).is_supported
-        && !probe.has_floor_under_centre(&next)
-    {
+    let rim = probe.sweep_down(probe.crouched, next.position, probe.step);
+    let next = Spot { position: rim.position, ..next };
+    if rim.is_supported && !probe.has_floor_under_centre(&next) {
         found.extend(through_hatch(probe, from, has_run_up, &next));
     }
     found

@@ -29,10 +29,11 @@ mod triggers;
 mod zones;
 
 use glam::{IVec2, Vec3};
+use itertools::Itertools;
 use rayon::prelude::*;
 use waysmith_game::Modifiers;
 use waysmith_level::DeviceId;
-use waysmith_sim::{GroundProbe, MapWorld, Spot, dynamic_states};
+use waysmith_sim::{GroundProbe, MapWorld, Medium, Spot, dynamic_states};
 
 pub use self::candidate::LinkCandidate;
 pub use self::falls::{StraightFall, falls_from, is_survivable, move_over};
@@ -260,12 +261,19 @@ impl<'a> Surveyor<'a> {
     fn last_resort_candidates(&mut self) -> Vec<LinkCandidate<CellSpot>> {
         let (probe, lattice) = (&self.probe, &self.flood.lattice);
         let edges = self.edges.as_mut().map(std::mem::take).unwrap_or_default();
-        let found: Vec<_> = edges
+        let mut found: Vec<_> = edges
             .par_iter()
             .with_min_len(64)
             .filter_map(|ledge| last_resorts::candidate(probe, lattice, ledge))
             .collect();
         self.last_resorts.extend(&found);
+        let rungs = self.ladder_moves.iter().map(|it| it.from).filter(|it| it.spot.medium == Medium::Ladder);
+        let rungs = Vec::from_iter(rungs.unique_by(|it| it.spot.position.as_ivec3()));
+        found.par_extend(rungs.par_iter().flat_map_iter(|rung| last_resorts::leaps_to(probe, &edges, *rung)));
+        let steps = self.map_world.box_steps();
+        found.par_extend(
+            rungs.par_iter().filter_map(|rung| last_resorts::climbs_to(probe, &edges, *rung, steps)),
+        );
         found
     }
 

@@ -20,6 +20,7 @@ mod initial_state;
 mod leeway;
 mod level_puzzle;
 mod names;
+mod one_shots;
 mod options;
 mod personal;
 mod place_graph;

@@ -14,6 +14,7 @@ use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_planner::{Effect, Event, EventId, VariableId};
 
 use super::causal_graph::{CausalGraph, DeviceSet};
+use super::one_shots;
 use super::settling::{
     DeviceAction, DeviceResponse, EarlierAction, NEVER, RestState, Settler, StateInterval, Stimulus, Timing,
     milliseconds,
@@ -278,11 +279,11 @@ impl Tabulator<'_> {
     /// One table for each event and each variable that it reaches, sorted by event.
     fn empty_tables(&mut self) -> Vec<EffectTable> {
         let Self { graph, stimuli, result, .. } = self;
-        let mut tables = Vec::new();
+        let (mut tables, one_shots) = (Vec::new(), one_shots::of(graph.level));
         let mut total_reads = 0;
         for (event, stimulus) in stimuli.0.values().enumerate() {
             let reached = graph.descendants(stimulus.devices());
-            for &device in &reached {
+            for &device in reached.difference(&one_shots) {
                 let Some(target) = result.variable_of(device) else { continue };
                 if total_reads > MAX_TOTAL_READS {
                     result.imprecisions.insert(device, Imprecision::TooComplex);

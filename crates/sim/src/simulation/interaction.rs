@@ -64,6 +64,15 @@ impl Simulation<'_> {
 
     /// Breaks one breakable within melee reach ahead. Returns whether there was any.
     pub fn strike(&mut self, player: &Player, view: Vec3) -> bool {
+        self.strike_one_of(player, view, |_| true)
+    }
+
+    pub fn strike_one_of(
+        &mut self,
+        player: &Player,
+        view: Vec3,
+        is_meant: impl Fn(DeviceId) -> bool,
+    ) -> bool {
         if player.modifiers.disabled.attack {
             return false;
         }
@@ -76,7 +85,7 @@ impl Simulation<'_> {
             .setup
             .breakables
             .iter()
-            .find(|(bounds, device)| bounds.touches(&reach) && is_intact(*device));
+            .find(|(bounds, device)| bounds.touches(&reach) && is_intact(*device) && is_meant(*device));
         let Some(&(_, device)) = struck else { return false };
         self.weapon_used_at = Some(self.now);
         self.send(device, DeviceInput::Damage, player);

@@ -233,7 +233,7 @@ impl Simulation<'_> {
     fn must_brake(&self, player: &Player, to: &Spot) -> bool {
         let offset = to.position - player.position;
         let is_near = offset.xy().length() <= 2.0 * BRAKING_DISTANCE && offset.z.abs() <= STOPPING_RADIUS;
-        if !is_near || !player.on_ground || to.medium != Medium::Ground {
+        if !is_near || !player.on_ground || player.grip.is_some() || to.medium != Medium::Ground {
             return false;
         }
         let beyond = to.position.xy() + player.velocity.xy().normalize_or_zero() * BRAKING_DISTANCE;

@@ -1,9 +1,10 @@
 //! A map with time running: the event queue runs, and doors and lifts go where it sends them.
 //!
 //! This file holds the state and the tick. `movers` follows the devices with their collision, `triggers`
-//! tracks who is inside what, `locomotion` takes a player along a level's links, and `interaction` uses,
+//! tracks who is inside what, `locomotion` and `boarding` take a player along a level's links, and `interaction` uses,
 //! shoots and carries things. `survival` applies hazards and pickups to each player's `vitals`.
 
+mod boarding;
 mod interaction;
 mod locomotion;
 mod movers;
@@ -20,6 +21,7 @@ use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, Player, UserCommand, World};
 
+pub use self::boarding::PlaceAboard;
 pub use self::interaction::USE_RADIUS;
 use self::movers::{Mover, MoverState};
 use self::outputs::Arrival;
@@ -136,7 +138,7 @@ impl<'a> SimulationSetup<'a> {
             input_times: Vec::new(),
             fired_exits: Vec::new(),
             weapon_used_at: None,
-            position_at_exit: None,
+
             arrival: None,
             sent_by: None,
             refires: Vec::new(),
@@ -183,9 +185,8 @@ pub struct Simulation<'a> {
     taken_supplies: Vec<usize>,
     /// By device.
     input_times: Vec<Option<InputTimes>>,
-    fired_exits: Vec<DeviceId>,
+    fired_exits: Vec<FiredExit>,
     weapon_used_at: Option<f32>,
-    position_at_exit: Option<Vec3>,
     arrival: Option<Arrival>,
     /// The device that has teleported the active player, until the player has taken note of that.
     sent_by: Option<DeviceId>,
@@ -196,6 +197,14 @@ pub struct Simulation<'a> {
     /// A player who runs into a trigger waits in it for the map to come to rest.
     lingers: bool,
     now: f32,
+}
+
+/// When an exit fired, and where the active player was.
+#[derive(Clone, Copy)]
+pub struct FiredExit {
+    pub device: DeviceId,
+    pub seconds: f32,
+    pub feet: Vec3,
 }
 
 /// When a device first and last got an input, in seconds of the simulation.
@@ -243,13 +252,12 @@ impl Simulation<'_> {
     }
 
     /// The exits that have fired while all players were alive, in that order.
-    pub fn fired_exits(&self) -> &[DeviceId] {
+    pub fn fired_exits(&self) -> &[FiredExit] {
         &self.fired_exits
     }
 
-    /// Where the active player was when the first exit fired.
-    pub fn position_at_exit(&self) -> Option<Vec3> {
-        self.position_at_exit
+    pub fn has_fired(&self, exit: DeviceId) -> bool {
+        self.fired_exits.iter().any(|it| it.device == exit)
     }
 
     /// The seconds until the last event that is queued now.
@@ -320,11 +328,8 @@ impl Simulation<'_> {
             self.spent_pushes = player.spent_pushes;
         }
         if self.io.is_some() {
-            self.run_events(seconds);
+            self.run_events(seconds, player.position);
             self.modify_speed(player);
-            if !self.fired_exits.is_empty() {
-                self.position_at_exit.get_or_insert(player.position);
-            }
             self.touch_triggers(&before, player);
             self.act_on_player(&before, player);
             self.update_movers(player);
@@ -332,7 +337,7 @@ impl Simulation<'_> {
         }
     }
 
-    fn run_events(&mut self, seconds: f32) {
+    fn run_events(&mut self, seconds: f32, feet: Vec3) {
         let (now, is_alive) = (self.now, self.death().is_none());
         let Some(io) = &mut self.io else { return };
         let mut receivers = Vec::new();
@@ -344,9 +349,9 @@ impl Simulation<'_> {
             if is_exit
                 && is_alive
                 && io.memories()[device.index()].value != 0.0
-                && !self.fired_exits.contains(&device)
+                && self.fired_exits.iter().all(|it| it.device != device)
             {
-                self.fired_exits.push(device);
+                self.fired_exits.push(FiredExit { device, seconds: now, feet });
             }
         }
     }

@@ -136,6 +136,12 @@ impl Simulation<'_> {
         self.mover_of(device).is_some_and(MoverState::is_moving)
     }
 
+    /// How far a mover is from where one of its states has it. `None` if it has turned too.
+    pub(super) fn shift_from(&self, device: DeviceId, state: DeviceState) -> Option<Vec3> {
+        let (now, then) = (self.mover_of(device)?.travel?.now_at, pose(self.setup.map_world, device, state)?);
+        (now.angles == then.angles).then_some(now.origin - then.origin)
+    }
+
     fn mover_of(&self, device: DeviceId) -> Option<&MoverState> {
         self.movers.get(self.setup.movers.binary_search_by_key(&device, |mover| mover.device).ok()?)
     }

@@ -1,6 +1,7 @@
 //! What outputs do to the player: teleports and harm.
 
 use glam::Vec3;
+use waysmith_game::Hull;
 use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
 use waysmith_physics::Player;
 
@@ -9,7 +10,7 @@ use crate::map_world::LONGEST_WIRED_DELAY;
 
 /// How far from its destination a player may be put, to be clear of the floor.
 const LIFTS: [f32; 6] = [0.0, 0.125, 1.0, 2.0, 4.0, 6.0];
-/// A teleport over a shorter distance leaves the player on their way.
+/// A teleport over a shorter distance, with nothing in between, leaves the player on their way.
 const SHORTEST_TRIP: f32 = 128.0;
 
 /// The active player's latest teleport.
@@ -76,7 +77,8 @@ impl Simulation<'_> {
         if self.arrival.is_some_and(is_done) {
             return;
         }
-        if player.position.distance(destination) > SHORTEST_TRIP {
+        let (waist, trip) = (player.position.midpoint(self.eye(player)), destination - player.position);
+        if trip.length() > SHORTEST_TRIP || self.world.sweep(Hull::POINT, waist, trip).hit() {
             self.sent_by = Some(device);
         }
         let hull = player.hull(&self.world.profile.body);

@@ -64,6 +64,17 @@ impl Simulation<'_> {
         self.place_box(player, index, space);
     }
 
+    /// How far a box that fills `space` must be raised to touch a plate, as one is that is held into it.
+    pub fn rise_into(&self, plate: DeviceId, space: Bounds) -> f32 {
+        let own = self
+            .setup
+            .controls
+            .iter()
+            .find(|(target, control)| control.device == plate && target.means == Activation::Box);
+        own.filter(|(target, _)| target.bounds.min.z > space.max.z)
+            .map_or(0.0, |(target, _)| target.bounds.centre().z - space.centre().z)
+    }
+
     /// Has the active player pick up the box with this index. It goes on tripping the triggers that it meets.
     pub fn carry_box(&mut self, player: &Player, index: usize) {
         self.weapon_used_at = Some(self.now);

@@ -1,10 +1,10 @@
 //! The targets that a map has.
 
 use glam::Vec3;
-use waysmith_game::{ChargerKind, EntityRole};
+use waysmith_game::{ChargerKind, ClassTrait, EntityClass, EntityRole, Hull};
 use waysmith_level::{Activation, DeviceId, DeviceState, Goal, Lifter, Mechanism, Tag, UnplacedEntity};
 use waysmith_map::{Bounds, Contents, Entity, Placement, Solid};
-use waysmith_physics::{Appearance, Collider};
+use waysmith_physics::{Appearance, BaseStates, Collider};
 
 use crate::entity_tags::{tag_of, unplaced};
 use crate::map_world::MapWorld;
@@ -28,6 +28,36 @@ fn stand_in(subject: &Subject, means: Activation, placement: &Placement) -> Opti
         ),
     };
     Solid::cuboid(bounds, Contents::SOLID).placed(&placement)
+}
+
+/// A moving target is shot at any of the first nodes of its track.
+fn along_track(map_world: &MapWorld, entity: &Entity, appearances: &[Appearance]) -> Vec<Appearance> {
+    const MAX_NODES: usize = 4;
+    let next = |from: &Entity| map_world.names().find(from.text("target"));
+    let mut stops = Vec::from_iter(
+        std::iter::successors(next(entity), |node| next(node)).take(MAX_NODES).map(Entity::origin),
+    );
+    stops.extend(stops.is_empty().then(|| entity.origin()));
+    let at = |it: Appearance| {
+        stops.iter().map(move |&origin| Appearance { placement: Placement { origin, ..it.placement }, ..it })
+    };
+    appearances.iter().copied().flat_map(at).collect()
+}
+
+/// For a trigger that has no room for a player, and that an object need only touch: the hull of what is held into it.
+fn handed_in(map_world: &MapWorld, subject: &Subject, bounds: Bounds) -> Option<Hull> {
+    let (world, io) = (map_world.world().based_on(BaseStates::Start), map_world.entity_io());
+    let plate = map_world.object_triggers().iter().find(|it| *subject == Subject::Trigger(it.trigger))?;
+    let device = io.triggers[plate.trigger as usize].device;
+    let has_room = |z: f32| world.fits(world.profile.body.hull(true), bounds.centre().with_z(z));
+    if has_room(bounds.min.z)
+        || has_room(bounds.max.z + 1.0)
+        || io.wires.iter().any(|it| it.from == device && it.output == "onendtouch")
+    {
+        return None;
+    }
+    let spaces = plate.admitted.iter().filter_map(|it| map_world.object(*it)?.space);
+    spaces.map(|space| space.size().min_element()).reduce(f32::max).map(|side| Hull::new(side, side))
 }
 
 impl Target {
@@ -132,8 +162,20 @@ impl Target {
             (_, Activation::Shoot) => LONGEST_SHOT,
             (_, Activation::Touch | Activation::Box | Activation::Stay) => LONGEST_BUMP,
         };
+        let mut appearances = map_world.appearances(index);
+        // A teleport or a push that acts on no player is nowhere for them, but still notices objects.
+        if means == Activation::Box
+            && appearances.is_empty()
+            && entity.get("onendtouch").is_none()
+            && entity.text("parentname").is_empty()
+        {
+            appearances.push(Appearance { placement: entity.placement(), when: [None; 2] });
+        }
+        if EntityClass::of(entity).has_trait(ClassTrait::PopsUp) {
+            appearances = along_track(map_world, entity, &appearances);
+        }
         let mut targets = Vec::new();
-        for mut appearance in map_world.appearances(index).into_iter().filter(is_wanted) {
+        for mut appearance in appearances.into_iter().filter(is_wanted) {
             if let Some(object) = map_world.object(index).filter(|_| matches!(subject, Subject::Box(_))) {
                 appearance.placement = object.placement;
             }
@@ -144,11 +186,13 @@ impl Target {
             if solids.is_empty() {
                 continue;
             }
+            let bounds = Bounds::of_solids(&solids);
             targets.push(Self {
+                handed_in: handed_in(map_world, &subject, bounds).filter(|_| means == Activation::Box),
                 subject: subject.clone(),
                 means,
                 entity: UnplacedEntity { position: map_world.label(index).position, ..unplaced(entity) },
-                bounds: Bounds::of_solids(&solids),
+                bounds,
                 when: appearance.when.into_iter().flatten().collect(),
                 is_door: door.is_some(),
                 is_exit,

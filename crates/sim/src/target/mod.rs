@@ -66,6 +66,8 @@ pub struct Target {
     foothold: Option<(Placement, Bounds)>,
     shape: Collider,
     is_solid: bool,
+    /// If an object is held into it at arm's length, the hull of that.
+    handed_in: Option<Hull>,
     /// A melee weapon may do instead of a gun.
     can_be_struck: bool,
     reach: f32,
@@ -136,9 +138,9 @@ impl Target {
     /// The space in which the feet of a player who can reach it must be.
     pub fn surroundings(&self, world: &World) -> Bounds {
         let body = &world.profile.body;
-        let mut space = self
-            .bounds
-            .grown(Vec3::splat(if self.is_volume() { 0.0 } else { self.reach } + body.width / 2.0));
+        let mut space = self.bounds.grown(Vec3::splat(
+            if self.is_volume() && self.handed_in.is_none() { 0.0 } else { self.reach } + body.width / 2.0,
+        ));
         if self.as_touch_trigger().is_some() {
             space = space.grown(Vec3::new(LAST_STEP, LAST_STEP, 0.0));
         }
@@ -161,6 +163,14 @@ impl Target {
         let way = aim.direction().with_z(0.0).normalize_or_zero() * LAST_STEP;
         let wall = world.based_on(BaseStates::Start).sweep(hull, start, way);
         wall.hit() && !wall.started_solid && self.is_touched(hull, &[start, wall.end])
+    }
+
+    fn is_handed_into(&self, world: &World, eye: Vec3) -> bool {
+        let Some(hull) = self.handed_in else { return false };
+        let (start, way) =
+            (eye - Vec3::Z * hull.half.z, (self.bounds.centre() - eye).clamp_length_max(self.reach));
+        let held = world.trace(hull, start, way, Contents::BLOCKS_USE);
+        !held.started_solid && self.is_touched(hull, &[start, held.end])
     }
 
     /// Whether it is a trigger that a player at a spot is not in.
@@ -239,18 +249,23 @@ impl Target {
                 let rise = if can_jump { self.jump_height(world) } else { 0.0 };
                 self.is_touched(hull, &[feet; 2])
                     || self.is_touched_at_wall(world, spot, aim)
+                    || self.is_handed_into(world, eye)
                     || (rise > 0.0
                         && self.is_touched(hull, &[feet, world.sweep(hull, feet, Vec3::Z * rise).end]))
             }
             Activation::Touch | Activation::Box | Activation::Stay => {
-                let start = feet + Vec3::Z;
                 let delta = aim.direction().with_z(0.0).normalize_or_zero() * self.reach;
-                let bumps = |hull: Hull| {
+                // A door may stand on a sill, which players step onto.
+                let sill = world.sweep(hull, feet, Vec3::Z * world.profile.server.step_height).end;
+                let bumps = |(hull, start): (Hull, Vec3)| {
                     let bump = on_shape(hull, start, delta);
                     bump.hit() && reaches(hull, start, bump.end, Contents::BLOCKS_PLAYER)
                 };
                 on_shape(hull, feet, Vec3::NEG_Z * GROUND_REACH).hit()
-                    || [hull, world.profile.body.hull(true)].into_iter().any(bumps)
+                    || [(hull, feet + Vec3::Z), (world.profile.body.hull(true), feet + Vec3::Z)]
+                        .into_iter()
+                        .any(bumps)
+                    || (self.is_door && bumps((hull, sill)))
             }
             Activation::Use | Activation::Shoot => {
                 let hit = on_shape(Hull::POINT, eye, aim.direction() * (self.reach + hull.height()));

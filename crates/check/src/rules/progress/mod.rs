@@ -13,8 +13,9 @@ mod witness;
 use std::borrow::Cow;
 use std::cell::LazyCell;
 
+use glam::Vec3;
 use search_limit::out_of_budget;
-use waysmith_level::{Level, WaypointId};
+use waysmith_level::{DeviceState, Level, Mechanism, Need, WaypointId};
 use waysmith_puzzle::Optimism;
 use witness::WitnessSearch;
 
@@ -122,10 +123,33 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
     }
 }
 
+/// A copy of the level in which no link needs a breakable to stand on that lies less than a step above the floor.
+fn without_needless_debris(context: &CheckContext) -> Level {
+    let (original, mut level, bare) =
+        (context.level, context.level.clone(), context.map_world.world().bare());
+    let is_debris = |need: &Need| matches!(need, Need::Device { device, states } if *states == [DeviceState::On] && original.devices[device.index()].mechanism == Mechanism::Breakable);
+    let has_floor = |feet: Vec3| {
+        bare.sweep(
+            bare.profile.body.hull(true),
+            feet + Vec3::Z,
+            Vec3::NEG_Z * bare.profile.server.step_height,
+        )
+        .hit()
+    };
+    for link in level.links.iter_mut().filter(|link| link.needs.iter().any(is_debris)) {
+        let (from, to) = original.ends(link);
+        let samples = if link.kind.is_on_foot() { (from.distance(to) / 8.0).ceil().max(1.0) } else { 1.0 };
+        if (0..=samples as u32).all(|sample| has_floor(from.lerp(to, sample as f32 / samples))) {
+            link.needs.retain(|need| !is_debris(need));
+        }
+    }
+    level
+}
+
 /// The level with its starts set. There is more than one only in a game that deals out its spawns at random, where a
 /// lone player gets each of them sooner or later.
 fn with_each_start(context: &CheckContext) -> Vec<Level> {
-    let level = context.level;
+    let level = &without_needless_debris(context);
     let goal = level.goal_waypoints();
     let leads_there = (!goal.is_empty()).then(|| context.routes.leading_to(goal, |_| true));
     let leads_there = leads_there.filter(|leads| context.starts.iter().any(|start| leads[start.index()]));

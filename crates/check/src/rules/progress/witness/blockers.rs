@@ -5,9 +5,11 @@ use glam::Vec3;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use waysmith_bots::PlanExecutor;
-use waysmith_game::Influence;
-use waysmith_level::{Level, Link, Mechanism};
-use waysmith_map::Bounds;
+use waysmith_entity_io::{Blast, receivers_of};
+use waysmith_game::{ClassTrait, EntityClass, Hull, Influence, Spawnflag};
+use waysmith_level::{DeviceState, Level, Link, LinkKind, Mechanism};
+use waysmith_map::{Bounds, Contents, Solid};
+use waysmith_physics::Collider;
 
 use super::restriction::Restriction;
 use super::{Setback, danger_on_the_way};
@@ -32,7 +34,7 @@ impl Blockers {
         let is_ignored = |spot: &BlindSpot| {
             (context.ignores_missing_models && spot.kind == BlindSpotKind::MissingModel)
                 || spot.entity.as_ref().is_some_and(|it| context.harmless.has(it.entity))
-                || context.harmless.has_position(spot.position)
+                || (spot.entity.is_none() && context.harmless.has_position(spot.position))
         };
         let all = Vec::from_iter(context.blind_spots().blockers().filter(|spot| !is_ignored(spot)).cloned());
         let entry = |(index, spot): (usize, &BlindSpot)| {
@@ -47,8 +49,10 @@ impl Blockers {
         level: &Level,
         executor: &PlanExecutor,
     ) -> Option<Setback> {
-        let since =
-            Vec::from_iter(self.all.iter().map(|spot| active_since(context, level, executor, spot.cue)));
+        let since = Vec::from_iter(self.all.iter().map(|spot| {
+            active_since(context, level, executor, spot.cue)
+                .filter(|_| !has_let_go(context, level, executor, spot))
+        }));
         let blocker = executor.taken_links().iter().find_map(|taken| {
             self.on_link(context, level, taken.link, |index| {
                 let only_disarms = self.all[index].influences == [Influence::Disarm];
@@ -86,10 +90,42 @@ impl Blockers {
         let mut near = Vec::from_iter(near.filter(|index| is_active(*index)));
         near.sort_unstable();
         let is_met = |spot: &&BlindSpot| {
-            feet_within(level, link, spot.reach).any(|feet| !is_behind_a_wall(context, spot, feet))
+            bears_on(context, spot, link)
+                && feet_within(level, link, spot.reach).any(|feet| !is_behind_a_wall(context, spot, feet))
         };
         near.into_iter().map(|index| &self.all[index]).find(is_met)
     }
+}
+
+/// The simulated players feel an explosion, so all that is left of one is that it may break their floor. A volume that only
+/// changes how players move must be touched, and is nothing to one who rides through it.
+fn bears_on(context: &CheckContext, spot: &BlindSpot, link: &Link) -> bool {
+    let level = context.level;
+    if spot.influences == [Influence::Hurt]
+        && spot.entity.as_ref().and_then(|it| Blast::of(context.map_world.entity(it))).is_some()
+    {
+        let mut needs = link.needs.iter().filter_map(|need| level.states_needed(need));
+        return needs.any(|(id, states)| {
+            level.devices[id.index()].mechanism == Mechanism::Breakable && states == [DeviceState::On]
+        });
+    }
+    let only_changes_movement =
+        spot.influences == [Influence::Carry, Influence::Hinder] && spot.reach != Bounds::WORLD;
+    let Some(own) =
+        spot.entity.as_ref().map(|it| context.map_world.entity(it)).filter(|_| only_changes_movement)
+    else {
+        return true;
+    };
+    if own.brush_model().is_none() || !own.text("parentname").is_empty() {
+        return true;
+    }
+    let solids = context.map_world.shapes().solids(own, own.placement()).into_iter();
+    let volume = Collider::new(solids.map(|solid| Solid { contents: Contents::SOLID, ..solid }));
+    let (from, to) = level.ends(link);
+    let rise = if link.kind.is_on_foot() { 0.0 } else { context.jump.height };
+    let hull = Hull::new(level.player.width + 4.0, level.player.standing_height + rise + 4.0);
+    let trace = volume.sweep(hull, from - Vec3::Z * 2.0, to - from, Contents::SOLID);
+    link.kind != LinkKind::Lift && (trace.hit() || trace.started_solid)
 }
 
 /// The space that a standing player takes up whose feet are anywhere in a box.
@@ -112,6 +148,19 @@ fn is_behind_a_wall(context: &CheckContext, spot: &BlindSpot, feet: Vec3) -> boo
     spot.kind == BlindSpotKind::MissingModel
         && context.survey.is_line_free(middle, middle + Vec3::Z)
         && !context.survey.is_line_free(feet + Vec3::Z * 32.0, middle)
+}
+
+/// Whether it is a camera that lets players go by itself, or that has been switched off again.
+fn has_let_go(context: &CheckContext, level: &Level, executor: &PlanExecutor, spot: &BlindSpot) -> bool {
+    let (Some(label), Cue::Input(unknown)) = (&spot.entity, spot.cue) else { return false };
+    let camera = context.map_world.entity(label);
+    let is_switched_off = || {
+        let times = executor.simulation().input_times(level.unknowns[unknown].device);
+        times.is_some_and(|it| it.last > it.first)
+            && receivers_of(context.map, "disable").contains(&(label.entity as usize))
+    };
+    EntityClass::of(camera).has_trait(ClassTrait::Cutscene)
+        && (!Spawnflag::InfiniteHold.is_set(camera) || is_switched_off())
 }
 
 /// When the simulated players, or the map, may first have given a cue.

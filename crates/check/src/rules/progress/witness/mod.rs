@@ -133,7 +133,10 @@ impl<'a, 'c> WitnessSearch<'a, 'c> {
 
     /// For a level that has no plan if players take their time.
     pub fn run_in_a_hurry(&self, level: &Level) -> Option<Witness> {
-        let open = deadlines::of(level).into_iter().map(Restriction::in_a_hurry).collect();
+        let mut open = Vec::from_iter(deadlines::of(level).into_iter().map(Restriction::in_a_hurry));
+        if level.links.iter().any(|link| link.ride.is_some()) {
+            open.push(Restriction { chases_lifts: true, ..Restriction::default() });
+        }
         self.search(&trial::with_cost_of_air(self.context, level), open, None).ok()?
     }
 

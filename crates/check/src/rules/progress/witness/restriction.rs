@@ -20,6 +20,8 @@ pub struct Restriction {
     pub deadline: Option<u32>,
     /// Players wait in each trigger until it has done its work.
     pub lingers: bool,
+    /// Players count on catching a lift that leaves as soon as its button is pressed.
+    pub chases_lifts: bool,
 }
 
 impl Restriction {
@@ -40,6 +42,7 @@ impl Restriction {
             needs: &self.needs | &other.needs,
             deadline: self.deadline.or(other.deadline),
             lingers: self.lingers || other.lingers,
+            chases_lifts: self.chases_lifts || other.chases_lifts,
         };
         (both != *self).then_some(both)
     }
@@ -54,6 +57,9 @@ impl Restriction {
         restricted.wires.retain(|wire| !self.silenced.contains(&wire.from));
         if let Some(deadline) = self.deadline {
             deadlines::remove(&mut restricted, deadline);
+        }
+        if self.chases_lifts {
+            delay_lifts(&mut restricted);
         }
         for &(ends, device, state) in &self.needs {
             for link in restricted.links.iter_mut().filter(|link| [link.from, link.to] == ends) {
@@ -70,5 +76,14 @@ impl Restriction {
             });
         }
         restricted
+    }
+}
+
+/// Has the planner take each lift to wait a moment for its riders. The simulated players get no such favour.
+fn delay_lifts(level: &mut Level) {
+    const HEAD_START: f32 = 3.0;
+    let lifts = BTreeSet::from_iter(level.links.iter().filter_map(|link| Some(link.ride.as_ref()?.device)));
+    for wire in level.wires.iter_mut().filter(|wire| lifts.contains(&wire.to) && wire.from != wire.to) {
+        wire.delay += HEAD_START;
     }
 }

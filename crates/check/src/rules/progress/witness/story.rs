@@ -4,13 +4,14 @@
 use std::collections::BTreeSet;
 
 use waysmith_bots::PlanExecutor;
-use waysmith_game::{EntityClass, EntityRole};
+use waysmith_game::{AWAITED_EVENT_CLASS, EntityClass, EntityRole};
 use waysmith_level::{DeviceId, Level, Mechanism, UnmodelledEntity, UnmodelledReason};
 use waysmith_planner::{Action, Step};
 
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
 use crate::report::{Assumption, AssumptionKind};
+use crate::variants::lenient;
 
 /// A plan, and the players who have carried it out.
 pub struct Story<'a> {
@@ -76,12 +77,24 @@ impl Story<'_> {
         let devices = self.controls().map(|id| &self.level.devices[id.index()]);
         let enemies = devices.filter(|device| matches!(device.mechanism, Mechanism::Characters { .. }));
         enemies.map(|enemy| {
-            let is_maker = EntityClass::named(&enemy.label.class).role != EntityRole::Enemy;
+            let is_maker = EntityClass::named(&enemy.label.class).role == EntityRole::CharacterMaker;
             Assumption::about(
                 AssumptionKind::Enemy,
                 &enemy.label,
                 if is_maker { "spawns an enemy that is killed" } else { "is killed" },
             )
+        })
+    }
+
+    /// The outputs that players waited for.
+    pub fn awaited(&self, context: &CheckContext) -> impl Iterator<Item = Assumption> {
+        let events = self
+            .controls()
+            .map(|id| &self.level.devices[id.index()].label)
+            .filter(|it| it.class == AWAITED_EVENT_CLASS);
+        events.filter_map(|event| {
+            let (sender, predicate) = lenient::source_of(context.map_world.entity(event))?;
+            Some(Assumption::about(AssumptionKind::Awaited, &context.map_world.label(sender), predicate))
         })
     }
 

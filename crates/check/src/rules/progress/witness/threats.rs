@@ -2,15 +2,20 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
 use waysmith_bots::PlanExecutor;
+use waysmith_game::{EntityClass, EntityRole};
 use waysmith_level::{
-    DeviceId, DeviceInput, DeviceState, Level, Link, Mechanism, UnmodelledEntity, UnmodelledReason, Wire,
+    Device, DeviceId, DeviceInput, DeviceState, Level, Link, Mechanism, UnmodelledEntity, UnmodelledReason,
+    Wire,
 };
+use waysmith_map::Bounds;
 
 use super::restriction::Restriction;
 use super::{Setback, danger_on_the_way};
 use crate::blind_spots::describe_unmodelled;
 use crate::context::CheckContext;
+use crate::variants::lenient;
 use crate::wording::TRY_IT;
 
 /// The wires of a level, by their senders.
@@ -25,6 +30,8 @@ struct Threat<'a> {
     index: u32,
     active_since: f32,
     inputs: BTreeSet<(DeviceId, DeviceInput)>,
+    /// The devices that it may silence, but whose whole work it then does itself.
+    replaced: BTreeSet<DeviceId>,
 }
 
 impl Threats {
@@ -50,15 +57,60 @@ impl Threats {
         inputs
     }
 
+    /// Maps start a sequence from several places, and the first to fire removes the others.
+    fn replaced_by(
+        &self,
+        level: &Level,
+        sender: DeviceId,
+        inputs: &BTreeSet<(DeviceId, DeviceInput)>,
+    ) -> BTreeSet<DeviceId> {
+        const MAX_COMPARED: usize = 64;
+        let only_passes_on = |id: DeviceId| {
+            use Mechanism::{Relay, Scene, Trigger, Unknown};
+            let device = &level.devices[id.index()];
+            match device.mechanism {
+                Trigger { .. } => !EntityClass::named(&device.label.class).touch.acts_on_players(),
+                Relay { .. } | Scene { .. } | Unknown { .. } => true,
+                _ => false,
+            }
+        };
+        if !self.wires_from[sender.index()].iter().map(|wire| &wire.output).all_equal() {
+            return BTreeSet::new();
+        }
+        let silenced = inputs.iter().filter(|(id, input)| may_silence(*input) && only_passes_on(*id));
+        let is_replaced = |id: &DeviceId| {
+            let mut effects =
+                self.inputs_from(*id).into_iter().filter(|(to, _)| !only_passes_on(*to)).peekable();
+            effects.peek().is_some()
+                && effects.all(|effect| inputs.contains(&effect) && effect.1.is_idempotent())
+        };
+        silenced.map(|(id, _)| *id).take(MAX_COMPARED).filter(is_replaced).collect()
+    }
+
     fn active<'a>(&self, level: &'a Level, executor: &PlanExecutor) -> Vec<Threat<'a>> {
         let threat = |(unknown, index): (&'a UnmodelledEntity, u32)| {
             let active_since = match level.devices[unknown.device.index()].mechanism {
                 Mechanism::Unknown { unprompted: true } => 0.0,
                 _ => executor.simulation().input_times(unknown.device)?.first,
             };
-            Some(Threat { unknown, index, active_since, inputs: self.inputs_from(unknown.device) })
+            let inputs = self.inputs_from(unknown.device);
+            Some(Threat {
+                unknown,
+                index,
+                active_since,
+                replaced: self.replaced_by(level, unknown.device, &inputs),
+                inputs,
+            })
         };
-        level.unknowns.iter().zip(0..).filter_map(threat).collect()
+        let end = executor
+            .simulation()
+            .fired_exits()
+            .iter()
+            .find(|exit| level.goal.as_ref().is_some_and(|goal| goal.device == Some(exit.device)));
+        let is_in_time = |threat: &Threat| {
+            threat.active_since == 0.0 || end.is_none_or(|end| threat.active_since < end.seconds)
+        };
+        level.unknowns.iter().zip(0..).filter_map(threat).filter(is_in_time).collect()
     }
 
     /// The fights and the states from earlier maps that could have stopped the players.
@@ -75,8 +127,20 @@ impl Threats {
         executor: &PlanExecutor,
     ) -> Option<Setback> {
         let mut threats = self.active(level, executor);
-        let is_harmless =
-            |threat: &Threat| context.harmless.has(level.devices[threat.unknown.device.index()].label.entity);
+        // A trigger that works once, and that the plan has a character set off, has nothing left to do.
+        let events = (0..)
+            .map(DeviceId)
+            .zip(&level.devices)
+            .filter(|(id, _)| executor.simulation().input_times(*id).is_some());
+        let spent = events
+            .filter_map(|(_, it)| Some(lenient::source_of(context.map_world.entity(&it.label))?.0 as u32))
+            .collect_vec();
+        let is_harmless = |threat: &Threat| {
+            let label = &level.devices[threat.unknown.device.index()].label;
+            context.harmless.has(label.entity)
+                || (spent.contains(&label.entity)
+                    && EntityClass::named(&label.class).role == EntityRole::TriggerOnce)
+        };
         threats.retain(|threat| {
             !is_assumed_quiet(threat.unknown)
                 && !is_harmless(threat)
@@ -114,10 +178,19 @@ impl Threat<'_> {
         let is_used_later = |device: DeviceId| {
             executor.simulation().input_times(device).is_some_and(|times| times.last > self.active_since)
         };
+        let is_in_reach = |device: &Device| {
+            let Mechanism::Harm { radius: Some(radius), .. } = device.mechanism else { return true };
+            executor.taken_links().iter().filter(|taken| taken.seconds >= self.active_since).any(|taken| {
+                let centre = device.label.position;
+                Bounds::around(<[_; 2]>::from(level.ends(taken.link))).nearest(centre).distance(centre)
+                    <= radius
+            })
+        };
         let acts_on_player = |(device, input): &(DeviceId, DeviceInput)| {
             *input == DeviceInput::Trigger
                 && self.unknown.affects.contains(device)
                 && level.devices[device.index()].mechanism.acts_on_player()
+                && is_in_reach(&level.devices[device.index()])
         };
         self.inputs.iter().any(acts_on_player)
             || later_links.any(|taken| self.may_block(level, taken.link))
@@ -137,7 +210,7 @@ impl Threat<'_> {
         let is_silenced = |(device, input): &&(DeviceId, DeviceInput)| {
             let passes_inputs_on = level.devices[device.index()].mechanism == Mechanism::Exit
                 || level.wires.iter().any(|wire| wire.from == *device);
-            may_silence(*input) && passes_inputs_on
+            may_silence(*input) && passes_inputs_on && !self.replaced.contains(device)
         };
         self.inputs.iter().filter(is_silenced).map(|(device, _)| *device)
     }

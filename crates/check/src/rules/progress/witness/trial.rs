@@ -59,7 +59,7 @@ impl WitnessSearch<'_, '_> {
         let has_won = |executor: &PlanExecutor| {
             level.players.count == 1
                 && ending::first_exit(context, executor.simulation())
-                    .is_some_and(|it| ending::is_goal(context, it))
+                    .is_some_and(|it| ending::is_goal(context, it.device))
         };
         let (mut outcome, mut start_times) = (Ok(()), Vec::new());
         for step in steps {
@@ -110,6 +110,7 @@ impl WitnessSearch<'_, '_> {
             self.threats.assumed_quiet(level, &executor).into_iter().map(|it| story.quiet(it)).dedup();
         let assumptions = (events.into_iter().map(|(_, assumption)| assumption))
             .chain(story.kills())
+            .chain(story.awaited(context))
             .chain(quiet)
             .chain(story.suit(context))
             .chain(health_on_arrival(context, &executor))
@@ -117,16 +118,16 @@ impl WitnessSearch<'_, '_> {
         Ok(Success {
             plan: plan.into_iter().map(|(_, sentence)| sentence).collect(),
             assumptions: assumptions.collect(),
-            end: end_of_play(level, executor.simulation()),
+            end: end_of_play(context, level, executor.simulation()),
         })
     }
 }
 
-fn end_of_play(level: &Level, simulation: &Simulation) -> EndOfPlay {
+fn end_of_play(context: &CheckContext, level: &Level, simulation: &Simulation) -> EndOfPlay {
     let devices = (0..level.devices.len() as u32).map(DeviceId);
     EndOfPlay {
         level: level.clone(),
-        feet: simulation.position_at_exit(),
+        feet: ending::first_exit(context, simulation).map(|exit| exit.feet),
         memories: simulation.entity_io().map(|io| io.memories().to_vec()).unwrap_or_default(),
         used: devices.filter(|device| simulation.input_times(*device).is_some()).collect(),
     }
