@@ -111,6 +111,26 @@ fn players_bring_the_weapons_that_they_cannot_miss() {
 }
 
 #[test]
+fn a_weapon_that_is_taken_away_or_never_spawned_is_not_brought() {
+    let with_crowbar = || first().entity(named("weapon_crowbar", "bar"), [200, 32, 8]);
+    let search = Entity::new("trigger_once").with("OnTrigger", "guard,Strip,,0,-1");
+    let stripped = with_crowbar()
+        .entity(named("player_weaponstrip", "guard"), [32, 32, 8])
+        .trigger(search, cuboid([600, 0, 0], [632, 64, 256]));
+    folder(&stripped, &boarded()).run(LEVEL_CHECK, "maps", 1);
+    let unspawned =
+        with_crowbar().entity(named("point_template", "store").with("Template01", "bar"), [32, 32, 8]);
+    folder(&unspawned, &boarded()).run(LEVEL_CHECK, "maps", 3);
+}
+
+#[test]
+fn nothing_is_said_of_the_landmarks_of_a_map_that_cannot_be_read() {
+    let dir = folder(&first(), &second());
+    dir.write("maps/mill_02.toml", "gaol = 'x'");
+    assert!(!codes(&dir.check_report("maps", 2)["maps"][0]).contains(&"unpaired-landmark"));
+}
+
+#[test]
 fn a_global_state_is_carried_over() {
     let power = || named("env_global", "power").with("globalstate", "mill_power");
     let switch = Entity::new("trigger_once").with("OnTrigger", "power,TurnOn,,0,-1");

@@ -7,7 +7,7 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_bots::PlanExecutor;
 use waysmith_entity_io::IoFault;
-use waysmith_level::{Level, Link, Routes, Tag, WaypointId, WaypointSet};
+use waysmith_level::{Level, Routes, Tag, WaypointId, WaypointSet};
 use waysmith_map::{Bounds, EntityKey, Map};
 use waysmith_navgen::GenerateInput;
 use waysmith_navgen::inspect::{Endurance, FaultyLadder, Gap, GapFinder, Inspection, Teleporter};
@@ -149,11 +149,10 @@ impl<'a> CheckContext<'a> {
         self.survey.floor_within(self.feet_touching(volume)).any(|(_, id)| reached[id.index()])
     }
 
-    /// Whether the way is so wide at the end of a link that a player can walk round a pickup there.
-    pub fn has_room_to_pass(&self, link: &Link) -> bool {
+    /// Whether the way is so wide that a player who goes `along` it can walk round a pickup.
+    pub fn has_room_to_pass(&self, pickup: Vec3, along: Vec3) -> bool {
         const ROOM_TO_PASS: f32 = 128.0;
-        let (from, to) = self.level.ends(link);
-        self.survey.width_at(to + Vec3::Z * self.level.player.crouched_height, to - from, ROOM_TO_PASS)
+        self.survey.width_at(pickup + Vec3::Z * self.level.player.crouched_height, along, ROOM_TO_PASS)
             >= ROOM_TO_PASS
     }
 

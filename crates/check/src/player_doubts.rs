@@ -1,5 +1,7 @@
 //! What outputs may do to players beyond what the level's links say.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use waysmith_game::{EntityClass, EntityRole};
 use waysmith_level::{Control, DeviceId, DeviceState, EntityRef, Level, LinkKind, Mechanism};
@@ -53,12 +55,27 @@ pub fn chained_teleports<'a>(context: &'a CheckContext) -> Vec<&'a EntityRef> {
         let floor = context.survey.floor_below(to.position);
         Bounds::around([to.position, floor.unwrap_or(to.position - Vec3::Z * DEEPEST_FALL)])
     };
-    let falls =
-        context.teleporters.iter().filter_map(|it| Some((it.label.entity, fall(it.destination.as_ref()?))));
-    let falls = Vec::from_iter(falls);
-    chained.retain(|label| {
-        let feet = context.feet_touching(context.map_world.bounds(label.entity as usize));
-        falls.iter().any(|(sender, fall)| *sender != label.entity && fall.touches(&feet))
-    });
+    let volume = |label: &EntityRef| context.map_world.bounds(label.entity as usize);
+    // A chain begins at floor that players reach, or wherever a point teleport puts them.
+    let has_point_teleport = context
+        .level
+        .devices
+        .iter()
+        .any(|it| EntityClass::named(&it.label.class).role == EntityRole::PointTeleport);
+    let may_begin =
+        |it: &&Teleporter| has_point_teleport || context.is_near_floor(&context.reachable, volume(&it.label));
+    let mut senders = Vec::from_iter(context.teleporters.iter().filter(may_begin));
+    let mut dropped_into = BTreeSet::new();
+    while let Some(sender) = senders.pop() {
+        let Some(fall) = sender.destination.as_ref().map(fall) else { continue };
+        for next in context.teleporters.iter().filter(|it| it.label.entity != sender.label.entity) {
+            if fall.touches(&context.feet_touching(volume(&next.label)))
+                && dropped_into.insert(next.label.entity)
+            {
+                senders.push(next);
+            }
+        }
+    }
+    chained.retain(|label| dropped_into.contains(&label.entity));
     chained
 }

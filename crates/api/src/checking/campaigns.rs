@@ -29,7 +29,7 @@ impl Campaign {
         let outline = |path: &PathBuf| {
             let map = has_company.then(|| loader.open_map(path).ok()).flatten();
             map.and_then(|map| Outline::of(map.input()).ok())
-                .unwrap_or_else(|| Outline::named(&name_of(path)))
+                .unwrap_or_else(|| Outline::unread(&name_of(path)))
         };
         let outlines: Vec<Outline> = paths.par_iter().map(outline).collect();
         let by_name =

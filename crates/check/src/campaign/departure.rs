@@ -6,7 +6,9 @@ use glam::Vec3;
 use itertools::Itertools;
 use waysmith_entity_io::given_by;
 use waysmith_game::{EntityClass, EntityRole, Influence, PickupKind};
-use waysmith_level::{DeviceId, DeviceMemory, DeviceState, Level, Mechanism, Tag, WaypointId};
+use waysmith_level::{
+    Device, DeviceId, DeviceMemory, DeviceState, Level, Mechanism, Tag, WaypointId, WeaponKind,
+};
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{EndingKind, landmark_of};
 use waysmith_puzzle::Optimism;
@@ -14,6 +16,9 @@ use waysmith_puzzle::Optimism;
 use super::belongings::Belongings;
 use crate::context::CheckContext;
 use crate::planning::PlannerQuery;
+
+/// A player who passes this near to a pickup touches it.
+const PICKUP_REACH: f32 = 40.0;
 
 /// The map as the simulated players of a plan left it.
 #[derive(Clone)]
@@ -108,18 +113,42 @@ fn add_pickups(context: &CheckContext, end: Option<&EndOfPlay>, belongings: &mut
     };
     let tags = context.level.waypoints.iter().flat_map(|waypoint| &waypoint.tags);
     let reached = BTreeSet::from_iter(tags.filter_map(Tag::pickup_class));
-    for class in context.map.entities.iter().map(|entity| entity.class()).filter(is_kept).unique() {
-        if belongings.sure.contains(class) {
-            continue;
-        }
-        if reached.contains(class) && end.is_some_and(|end| !can_be_missed(context, &end.level, class)) {
+    let io = context.map_world.entity_io();
+    let pickups = context.map.entities.iter().enumerate().filter(|(_, entity)| is_kept(&entity.class()));
+    for (class, devices) in pickups.map(|(index, it)| (it.class(), io.device_of(index))).into_group_map() {
+        let may_exist =
+            |id: DeviceId| io.devices[id.index()].states.iter().any(|it| *it != DeviceState::Gone);
+        let is_at_hand = reached.contains(class) && devices.iter().any(|id| id.is_none_or(may_exist));
+        let is_sure = |end: &EndOfPlay| {
+            let exists =
+                |id: DeviceId| io.devices[id.index()].start != DeviceState::Gone || end.used.contains(&id);
+            devices.iter().any(|id| id.is_none_or(exists))
+                && !is_taken_away(context, end, class)
+                && !can_be_missed(context, &end.level, class)
+        };
+        if belongings.sure.contains(class) || (is_at_hand && end.is_some_and(is_sure)) {
             belongings.sure.insert(class.into());
-        } else {
+        } else if is_at_hand || end.is_none() || !is_weapon(context, class) {
             belongings.missable.insert(class.into(), context.input.name.into());
         }
     }
     let Belongings { sure, missable, .. } = belongings;
     missable.retain(|class, _| !sure.contains(class));
+}
+
+/// Whether the plan strips the players, and leaves them with no weapon of that kind.
+fn is_taken_away(context: &CheckContext, end: &EndOfPlay, class: &str) -> bool {
+    let (devices, kinds) = (&context.level.devices, WeaponKind::of(context.input.profile, class));
+    let strips = |id: &DeviceId| {
+        devices
+            .get(id.index())
+            .is_some_and(|it| EntityClass::named(&it.label.class).role == EntityRole::WeaponStrip)
+    };
+    let is_lacking = |(device, memory): (&Device, &DeviceMemory)| {
+        matches!(device.mechanism, Mechanism::Armed { with } if kinds.contains(&with))
+            && memory.state != DeviceState::On
+    };
+    end.used.iter().any(strips) && devices.iter().zip(&end.memories).any(is_lacking)
 }
 
 /// Whether the level has a plan in which players touch no pickup of a class.
@@ -130,7 +159,16 @@ fn can_be_missed(context: &CheckContext, level: &Level, class: &str) -> bool {
         return false;
     }
     let mut without = level.clone();
-    without.links.retain(|link| !has_one(link.to) || context.has_room_to_pass(link));
+    let pickups = (0..level.waypoints.len() as u32).map(WaypointId).filter(|id| has_one(*id)).collect_vec();
+    without.links.retain(|link| {
+        let (from, to) = level.ends(link);
+        pickups.iter().all(|id| {
+            let pickup = level.waypoint(*id).position;
+            let share = ((pickup - from).dot(to - from) / from.distance_squared(to).max(1.0)).clamp(0.0, 1.0);
+            let passes_by = link.kind.is_on_foot() && from.lerp(to, share).distance(pickup) <= PICKUP_REACH;
+            !(passes_by || link.to == *id) || context.has_room_to_pass(pickup, to - from)
+        })
+    });
     without.wires.retain(|wire| level.devices[wire.from.index()].label.class != class);
     for waypoint in &mut without.waypoints {
         waypoint.tags.retain(|tag| tag.pickup_class() != Some(class));

@@ -26,6 +26,7 @@ pub struct Outline {
     landmarks: Vec<String>,
     /// Whether the game finds a landmark only through an exit that leads back.
     needs_exit_back: bool,
+    is_unread: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -39,8 +40,12 @@ struct OutlineExit {
 }
 
 impl Outline {
-    /// That of a map which has no exit and no landmark.
-    pub fn named(name: &str) -> Self {
+    /// That of a map which cannot be read, and of which nothing is known but its name.
+    pub fn unread(name: &str) -> Self {
+        Self { is_unread: true, ..Self::named(name) }
+    }
+
+    fn named(name: &str) -> Self {
         Self { name: name_in_game(name), ..Self::default() }
     }
 
@@ -69,6 +74,7 @@ impl Outline {
             exits: exits.map(exit).collect(),
             landmarks,
             needs_exit_back: rule == StartRule::OneSpawn,
+            is_unread: false,
         })
     }
 
@@ -93,6 +99,9 @@ impl Outline {
 
     /// The faults of its ways on to `next`. `goal` is the entity of the exit that players leave by.
     pub fn unpaired_with(&self, next: &Self, goal: Option<&EntityRef>) -> Vec<Finding> {
+        if next.is_unread {
+            return Vec::new();
+        }
         let is_goal = |exit: &OutlineExit| goal.is_some_and(|goal| goal.entity == exit.label.entity);
         let mut exits = Vec::from_iter(self.exits.iter().filter(|it| it.leads_on && it.map == next.name));
         exits.sort_by_key(|exit| !is_goal(exit));

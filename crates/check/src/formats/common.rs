@@ -14,7 +14,9 @@ pub fn details(finding: &Finding) -> Vec<String> {
     let Finding { setpos, plan, notes, doubt, remedy, .. } = finding;
     let mut lines = detail_lines(setpos, plan, notes, doubt.as_deref(), Some(remedy));
     if let Some(toml) = &finding.settled_by {
-        lines.push("to settle it, add to MAP.toml:".into());
+        // Below a table, a key would belong to that.
+        let place = if toml.starts_with('[') { "to" } else { "at the top of" };
+        lines.push(format!("to settle it, add {place} MAP.toml:"));
         lines.extend(toml.lines().map(|line| format!("  {line}")));
     }
     lines

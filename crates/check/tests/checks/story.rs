@@ -41,6 +41,27 @@ fn a_scene_that_is_started_plays_out_and_one_that_is_not_is_the_fault() {
 }
 
 #[test]
+fn a_paused_scene_ends_only_if_it_is_resumed() {
+    let talk = scene("talk").with("OnCompletion", OPEN).with("OnStart", "talk,Pause,,0.5,-1");
+    assert_eq!(check(&starting("talk,Start").entity(talk.clone(), NEAR)).0.verdict, Verdict::Unsolvable);
+    check(&starting("talk,Start").entity(talk.with("OnStart", "talk,Resume,,9,-1"), NEAR)).passes();
+}
+
+#[test]
+fn nothing_plays_for_an_actor_who_is_missing_or_removed() {
+    let sequence = named("scripted_sequence", "act").with("m_iszEntity", "guard").with("OnEndSequence", OPEN);
+    let sentence = named("scripted_sentence", "act").with("entity", "guard").with("OnEndSentence", OPEN);
+    for (act, output) in [(sequence, "act,BeginSequence"), (sentence, "act,BeginSentence")] {
+        let empty = starting(output).entity(act, NEAR);
+        assert_eq!(check(&empty).0.verdict, Verdict::Unsolvable);
+        let staffed = empty.entity(named("npc_citizen", "guard"), NEAR);
+        check(&staffed).passes();
+        let removal = Entity::new("logic_auto").with("OnMapSpawn", "guard,Kill,,0,-1");
+        assert_eq!(check(&staffed.entity(removal, NEAR)).0.verdict, Verdict::Unsolvable);
+    }
+}
+
+#[test]
 fn a_long_chain_of_scenes_is_followed_to_its_end() {
     let link = |number: u32| {
         let next = if number == 29 { OPEN.into() } else { format!("talk{},Start,,0,1", number + 1) };

@@ -10,7 +10,7 @@ use super::graph::IoGraph;
 use super::node::IoNode;
 use super::touchers::admits_character;
 use crate::context::IoContext;
-use crate::device::{DeviceInput, DeviceState, Mechanism};
+use crate::device::{DeviceInput, DeviceState, Mechanism, Wire};
 use crate::limit::IoLimitExceeded;
 
 /// The cues of a scene come in the order of their numbers, this many seconds apart.
@@ -60,12 +60,18 @@ impl IoGraph<'_> {
         let entities = self.entities;
         let makers = ["npctargetname", "npctype"].map(|key| NameIndex::by_key(entities, key));
         let actors_may_arrive = self.may_follow_another_map();
+        let mut kills = BTreeMap::<usize, Vec<Wire>>::new();
+        for wire in self.wires.iter().filter(|wire| wire.input == DeviceInput::Kill) {
+            kills.entry(wire.to.index()).or_default().push(wire.clone());
+        }
         let mut scenes_of = BTreeMap::<usize, Vec<usize>>::new();
         for (index, scene) in entities.iter().enumerate() {
-            if !matches!(EntityRole::of(scene), EntityRole::Sequence | EntityRole::Schedule) {
-                continue;
-            }
-            let name = scene.text("m_iszentity");
+            let name = match EntityRole::of(scene) {
+                EntityRole::Sequence | EntityRole::Schedule => scene.text("m_iszentity"),
+                // The speaker of a sentence.
+                EntityRole::Scene if let Some(speaker) = scene.get("entity") => speaker,
+                _ => continue,
+            };
             let actors = [&self.names, &self.classes].map(|index| index.all(name)).concat();
             let is_made = makers.iter().any(|makers| makers.first(name).is_some());
             let is_absent = actors.iter().all(|actor| self.nodes[*actor].templated);
@@ -80,6 +86,10 @@ impl IoGraph<'_> {
             }
             if let [actor] = actors[..] {
                 scenes_of.entry(actor).or_default().push(index);
+                for kill in kills.get(&actor).into_iter().flatten().filter(|_| !comes_otherwise) {
+                    let wire = self.add_wire(kill.from.index(), &kill.output, index, DeviceInput::Disable)?;
+                    *wire = Wire { to: wire.to, input: wire.input, ..kill.clone() };
+                }
             }
             if scene.text("targetname").is_empty() {
                 let start = self.add_start_node(index)?;

@@ -56,6 +56,8 @@ pub fn input(names: &NameIndex, entity: &Entity, node: &IoNode, connection: &Con
         (Mechanism::Characters { .. }, "setdamagefilter") => {
             InputMeaning::Unmodelled(UnmodelledReason::Input)
         }
+        (Mechanism::Scene { .. }, "pause") => InputMeaning::Input(DeviceInput::Lock),
+        (Mechanism::Scene { .. }, "resume") => InputMeaning::Input(DeviceInput::Unlock),
         (Mechanism::Scene { .. } | Mechanism::Characters { .. }, _) => InputMeaning::Nothing,
         (Mechanism::Passive, "break") if class.is_physical() => InputMeaning::Input(DeviceInput::Kill),
         (Mechanism::Passive, _) if class.is_inert_input(name) => InputMeaning::Nothing,

@@ -7,31 +7,40 @@ use crate::device::{DeviceInput, DeviceState};
 pub const HALF_A_SCENE: f32 = 2.0;
 
 impl DeviceTransition {
-    /// A scene is locked if it has been triggered while its actor is not there yet.
+    /// A scene is held while its actor is not there. It is locked if it has been triggered then, or is paused. While it plays,
+    /// its value is 1 once its cues have fired.
     pub(super) fn scene(&mut self, once: bool, input: DeviceInput) {
         let memory = self.memory;
         match input {
             DeviceInput::Trigger if memory.held => self.memory.locked = true,
             DeviceInput::Trigger if !memory.busy => self.begin_scene(),
-            DeviceInput::Enable => {
+            DeviceInput::Disable if !memory.busy => self.memory.held = true,
+            DeviceInput::Lock if memory.busy => (self.memory.locked, self.cancels_think) = (true, true),
+            DeviceInput::Unlock if memory.busy && memory.locked => {
+                self.memory.locked = false;
+                let next = if memory.value == 0.0 { DeviceInput::Arrive } else { DeviceInput::Halt };
+                self.think_after(next, None, HALF_A_SCENE);
+            }
+            DeviceInput::Enable if !memory.busy => {
                 (self.memory.held, self.memory.locked) = (false, false);
                 if memory.locked {
                     self.begin_scene();
                 }
             }
-            DeviceInput::Arrive if memory.busy => {
+            DeviceInput::Arrive if memory.busy && !memory.locked => {
+                self.memory.value = 1.0;
                 self.fire("oncue");
                 self.think_after(DeviceInput::Halt, None, HALF_A_SCENE);
             }
-            DeviceInput::Halt if memory.busy => {
-                self.memory.busy = false;
+            DeviceInput::Halt if memory.busy && !memory.locked => {
+                (self.memory.busy, self.memory.value) = (false, 0.0);
                 self.fire("oncompletion");
                 if once {
                     self.remove();
                 }
             }
             DeviceInput::Stop if memory.busy => {
-                self.memory.busy = false;
+                (self.memory.busy, self.memory.locked, self.memory.value) = (false, false, 0.0);
                 self.cancels_think = true;
                 self.fire("oncanceled");
             }

@@ -137,7 +137,8 @@ fn as_left_by(context: &CheckContext, level: &Level, executor: &PlanExecutor, ta
     // Players have also picked up the weapons that they started on, or had no room to walk round.
     let mut passed = Vec::from_iter(level.players.starts.iter().map(|start| (*start, true)));
     for link in executor.taken_links().iter().map(|taken| taken.link) {
-        passed.push((link.to, !context.has_room_to_pass(link)));
+        let (from, to) = context.level.ends(link);
+        passed.push((link.to, !context.has_room_to_pass(to, to - from)));
     }
     let weapons = passed.into_iter().flat_map(|(id, is_sure)| {
         let is_taken = move |tag: &&Tag| matches!(tag, Tag::Weapon { class, .. } if is_sure || taken.contains(&class.as_str()));
