@@ -118,6 +118,8 @@ fn all_that_a_maker_spawns_are_killed_unless_it_never_stops() {
     check(&armed(starting("nest,Enable")).entity(maker(0), NEAR)).passes().assumes(&[Enemy; 3]);
     assert_eq!(check(&armed(starting("nest,Enable")).entity(maker(32), NEAR)).0.verdict, Verdict::Unsolvable);
     assert_eq!(check(&armed(gated()).entity(maker(0), NEAR)).0.verdict, Verdict::Unsolvable);
+    let striders = maker(0).replacing("npctype", "npc_strider");
+    assert_eq!(check(&armed(starting("nest,Enable")).entity(striders, NEAR)).0.verdict, Verdict::Unknown);
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn is_dangerous(entity: &Entity) -> bool {
 }
 
 impl IoGraph<'_> {
-    /// Starts the makers, and adds a doubt for each character that may die without players.
+    /// Starts the makers, and adds a doubt for each character that may die without players, or that not every weapon kills.
     pub fn link_characters(&mut self, context: &IoContext) -> Result<(), IoLimitExceeded> {
         let entities = self.entities;
         let position =
@@ -104,7 +104,12 @@ impl IoGraph<'_> {
                 self.add_wire(start, "start", index, DeviceInput::Enable)?;
             }
             let is_near = |danger: &glam::Vec3| danger.distance(entity.origin()) <= DANGER_DISTANCE;
-            if has_several_kinds || dangers.len() > MAX_DANGERS || dangers.iter().any(is_near) {
+            let dies_otherwise = !self.nodes[index].player_inputs.allows(Activation::Shoot);
+            if dies_otherwise
+                || has_several_kinds
+                || dangers.len() > MAX_DANGERS
+                || dangers.iter().any(is_near)
+            {
                 let fight = self.add_unprompted_node(index, UnmodelledReason::Combat, "ondeath");
                 self.add_wire(fight, "ondeath", index, DeviceInput::Damage)?;
             }
