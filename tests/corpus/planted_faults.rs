@@ -1,5 +1,5 @@
 //! Faults that are planted in the text of real sources, on their routes. Each leaves no other way in the waypoints of
-//! the intact map. `WAYSMITH_FAULTS` says how many are planted.
+//! the intact map. `WAYSMITH_FAULTS` plants another number than 200.
 
 use std::collections::{BTreeMap, HashSet};
 use std::process::Command;
@@ -353,7 +353,7 @@ fn choose(count: usize) -> Vec<Fault> {
 #[test]
 #[ignore = "needs the corpus"]
 fn a_fault_on_the_only_route_fails_the_check_and_is_named() {
-    let count = std::env::var("WAYSMITH_FAULTS").map_or(28, |count| count.parse().unwrap());
+    let count = std::env::var("WAYSMITH_FAULTS").map_or(200, |count| count.parse().unwrap());
     let (faults, folder) = (choose(count), scratch("planted"));
     let run = |(number, fault): (usize, &Fault)| {
         let path = folder.join(number.to_string()).join(name_of(fault.source.as_ref()));
