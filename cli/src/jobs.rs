@@ -61,7 +61,13 @@ impl Jobs<'_> {
             return Err(miette!(help = help, "{}: this is a file", folder.display()));
         }
 
-        let (jobs, errors) = self.list(folder);
+        let (files, errors) = list(self.inputs, self.search);
+        let job = |input: PathBuf| Job {
+            output: folder.join((self.file_name)(&name_of(&input))),
+            input,
+            may_skip: true,
+        };
+        let jobs = Vec::from_iter(files.into_iter().map(job));
         // One job must not replace what a later one is to read.
         for job in &jobs {
             INPUTS.protect(&job.input);
@@ -77,35 +83,32 @@ impl Jobs<'_> {
         console::say(&format!("{written} written, {unchanged} skipped as unchanged, {left}{failed} failed"));
         Ok(if failed == 0 { Status::Done } else { Status::CouldNotRun })
     }
+}
 
-    /// One job for each map name, since outputs are named after it.
-    fn list(&self, folder: &Path) -> (Vec<Job>, Vec<Report>) {
-        let (mut files, mut errors) = (Vec::new(), Vec::new());
-        for input in self.inputs {
-            let listing = (self.search)(input);
-            files.extend(listing.files);
-            errors.extend(listing.errors.into_iter().map(Report::new));
-        }
-        // Servers keep NAME.bsp.bz2 beside NAME.bsp, and mappers NAME.vmf. The compiled map sorts first, and is taken.
-        files.sort_by_key(|file| (is_level_file(file), is_vmf(file), is_compressed(file)));
-        let mut jobs: BTreeMap<String, Job> = BTreeMap::new();
-        for input in files {
-            let name = name_of(&input);
-            match jobs.entry(name.to_lowercase()) {
-                Entry::Vacant(free) => {
-                    free.insert(Job { output: folder.join((self.file_name)(&name)), input, may_skip: true });
-                }
-                Entry::Occupied(taken) if is_same_map(&taken.get().input, &input) => {}
-                Entry::Occupied(taken) => errors.push(miette!(
-                    help = "rename one of them, or give each folder its own -o",
-                    "{}: has the same name as {}",
-                    input.display(),
-                    taken.get().input.display()
-                )),
-            }
-        }
-        (jobs.into_values().collect(), errors)
+/// One file for each map name, since outputs are named after it. They come in the order of those names.
+pub fn list(inputs: &[PathBuf], search: fn(&Path) -> Listing) -> (Vec<PathBuf>, Vec<Report>) {
+    let (mut files, mut errors) = (Vec::new(), Vec::new());
+    for input in inputs {
+        let listing = search(input);
+        files.extend(listing.files);
+        errors.extend(listing.errors.into_iter().map(Report::new));
     }
+    // Servers keep NAME.bsp.bz2 beside NAME.bsp, and mappers NAME.vmf. The compiled map sorts first, and is taken.
+    files.sort_by_key(|file| (is_level_file(file), is_vmf(file), is_compressed(file)));
+    let mut by_name: BTreeMap<String, PathBuf> = BTreeMap::new();
+    for input in files {
+        match by_name.entry(name_of(&input).to_lowercase()) {
+            Entry::Vacant(free) => _ = free.insert(input),
+            Entry::Occupied(taken) if is_same_map(taken.get(), &input) => {}
+            Entry::Occupied(taken) => errors.push(miette!(
+                help = "rename one of them, or give each folder a run of its own",
+                "{}: has the same name as {}",
+                input.display(),
+                taken.get().display()
+            )),
+        }
+    }
+    (by_name.into_values().collect(), errors)
 }
 
 /// Whether two files with the same map name are one file, or forms of one map in one folder.

@@ -3,6 +3,7 @@
 //!
 //! This crate is not a stable interface. To use Waysmith from Rust, see `waysmith-api`.
 
+mod bot_choice;
 pub mod commands;
 mod console;
 mod jobs;

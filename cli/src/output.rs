@@ -38,8 +38,8 @@ pub fn mention_backup(path: &Path, backup: Option<Backup>) {
 
 /// Refuses a path whose extension is that of another kind of file than the `expected` one.
 pub fn check_extension(path: &Path, expected: &str, is_forced: bool) -> Result<()> {
-    const KNOWN: [&str; 12] =
-        ["bsp", "vmf", "toml", "json", "hulls", "way", "rcw", "nav", "pddl", "png", "svg", "html"];
+    const KNOWN: [&str; 13] =
+        ["bsp", "vmf", "toml", "json", "hulls", "way", "rcw", "nav", "smnav", "pddl", "png", "svg", "html"];
     let extension = path.extension().unwrap_or_default();
     let Some(given) = KNOWN.into_iter().find(|known| extension.eq_ignore_ascii_case(known)) else {
         return Ok(());
@@ -48,7 +48,7 @@ pub fn check_extension(path: &Path, expected: &str, is_forced: bool) -> Result<(
         return Ok(());
     }
     let hint = match given {
-        "way" | "rcw" | "nav" => "; pack-export's --to says which pack is written",
+        "way" | "rcw" | "nav" | "smnav" => "; pack-export's --to says which pack is written",
         "png" | "svg" | "html" => "; level-view draws a level",
         _ => "",
     };

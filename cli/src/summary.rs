@@ -39,7 +39,7 @@ pub fn overview(level: &Level) -> String {
     lines.join("\n")
 }
 
-/// A line each for the areas, the doors, the buttons and the goal, where there are any.
+/// A line each for the areas, the doors, the buttons, the game mode and the goal, where there are any.
 pub fn features(level: &Level) -> Vec<String> {
     let mut lines = vec![format!("  {}", count(level.areas.len(), "area"))];
     if !level.doors.is_empty() {
@@ -52,9 +52,30 @@ pub fn features(level: &Level) -> Vec<String> {
         lines
             .push(format!("  {}, {modelled} fully modelled{untagged}", count(level.buttons.len(), "button")));
     }
+    lines.extend(game_mode(level));
     if let Some(goal) = &level.goal {
         let remark = if goal.waypoint.is_some() { "" } else { ", to which no route was found" };
         lines.push(format!("  the goal is at {}{remark}", coordinates(goal.position)));
+    }
+    lines
+}
+
+fn game_mode(Level { mode, .. }: &Level) -> Vec<String> {
+    let counted = |names: Vec<&str>| {
+        sorted_counts(names).into_iter().map(|(name, number)| count(number, name)).join(", ")
+    };
+    let mut lines = Vec::new();
+    if !mode.objectives.is_empty() {
+        lines.push(format!(
+            "  objectives: {}",
+            counted(mode.objectives.iter().map(|it| it.kind.name()).collect())
+        ));
+    }
+    if !mode.spots.is_empty() {
+        lines.push(format!("  spots: {}", tally(sorted_counts(mode.spots.iter().map(|it| it.kind.name())))));
+    }
+    for objective in mode.objectives.iter().filter(|it| it.waypoints.is_empty()) {
+        lines.push(format!("  warning: no route was found to {}", objective.describe()));
     }
     lines
 }

@@ -13,7 +13,8 @@ fn read(text: &str) {
         PackTarget::Botrix,
         PackTarget::Botrix2013,
         PackTarget::Rcbot2,
-        PackTarget::Nav(Layout::TeamFortress),
+        PackTarget::Nav(Layout::of_game(&level.game, &level.player)),
+        PackTarget::NavBot,
     ] {
         _ = export(&level, target);
     }

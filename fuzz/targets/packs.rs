@@ -1,4 +1,4 @@
-//! `.way`, `.rcw` and `.nav` files, which must also be written back as they were.
+//! `.way`, `.rcw`, `.nav` and `.smnav` files, which must also be written back as they were.
 #![no_main]
 
 use std::sync::LazyLock;
@@ -6,14 +6,18 @@ use std::sync::LazyLock;
 use waysmith_fuzz::{fixture_level, write_seeds};
 use waysmith_level::Level;
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Pack, PackTarget, export};
+use waysmith_packs::{Corrections, Pack, PackTarget, build_pack};
 
 static LEVEL: LazyLock<Level> = LazyLock::new(|| fixture_level("rooms"));
 
 fn seeds() -> impl Iterator<Item = Vec<u8>> {
     let meshes = [Layout::Plain, Layout::CounterStrike, Layout::TeamFortress].map(PackTarget::Nav);
-    let targets = [PackTarget::Botrix, PackTarget::Botrix2013, PackTarget::Rcbot2].into_iter().chain(meshes);
-    targets.map(|target| export(&LEVEL, target).expect("the fixture can be exported").bytes)
+    let targets = [PackTarget::Botrix, PackTarget::Botrix2013, PackTarget::Rcbot2, PackTarget::NavBot]
+        .into_iter()
+        .chain(meshes);
+    targets.map(|target| {
+        build_pack(&LEVEL, target, &Corrections::new()).expect("the fixture can be exported").pack.to_bytes()
+    })
 }
 
 fn read(bytes: &[u8]) {

@@ -42,10 +42,13 @@ fn a_folder_of_level_files_becomes_a_folder_of_packs() {
 fn an_edited_level_and_its_pack_do_not_pass_for_up_to_date() {
     let dir = server();
     dir.run_args(WAYPOINT_GEN, &["maps", "-o", "out"], 0);
+    for (map, copy) in [("maps/A.bsp", "out/A.bsp"), ("maps/deeper/b.BSP", "out/b.BSP")] {
+        dir.write(copy, dir.bytes(map));
+    }
     let mut level = dir.level("out/A.level.json");
     level.links.pop();
     dir.write("out/A.level.json", level.to_json());
-    dir.run_args(PACK_EXPORT, &["out", "--to", "botrix", "-o", "packs"], 0);
+    dir.run_args(PACK_EXPORT, &["out/A.level.json", "out/b.level.json", "--to", "botrix", "-o", "packs"], 0);
     assert!(
         dir.run_args(PACK_EXPORT, &["maps", "--to", "botrix", "-o", "packs"], 0)
             .contains("1 written, 1 skipped")

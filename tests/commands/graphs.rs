@@ -100,7 +100,7 @@ fn a_cut_or_foreign_graph_is_an_error_in_every_command() {
         );
         assert!(
             dir.run(command, &format!("den.bsp --graph den.bsp{more}"), 2)
-                .contains("not a .way, .rcw or .nav")
+                .contains("not a .way, .rcw, .nav or .smnav")
         );
     }
     assert!(dir.run(LEVEL_CHECK, ". --graph den.way", 2).contains("one map"));

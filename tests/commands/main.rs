@@ -25,6 +25,7 @@ mod packs;
 mod playtests;
 mod report_formats;
 mod rewired_maps;
+mod rotations;
 mod safety;
 #[path = "../../cli/examples/schemas/list.rs"]
 mod schema_list;

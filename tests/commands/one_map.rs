@@ -25,12 +25,10 @@ fn the_courtyard_has_every_kind_of_move_and_misses_nothing() {
 fn a_pack_is_the_same_from_the_map_and_from_its_level() {
     let dir = TestDir::new();
     dir.write_map("Yard.bsp", &courtyard());
+    dir.write("out/Yard.bsp", dir.bytes("Yard.bsp"));
     dir.run_args(WAYPOINT_GEN, &["Yard.bsp", "-o", "out/any.json", "--threads", "1"], 0);
     let printed = dir.run_args(PACK_EXPORT, &["out/any.json", "--to", "botrix", "-o", "first.way"], 0);
-    assert!(
-        printed.contains("swim") && printed.contains("1 teleport") && printed.contains("waypoints/yard.way"),
-        "{printed}"
-    );
+    assert!(printed.contains("1 shut to them") && printed.contains("waypoints/yard.way"), "{printed}");
     assert!(
         dir.run_args(WAYPOINT_GEN, &["Yard.bsp", "-o", "-"], 0)
             .as_bytes()

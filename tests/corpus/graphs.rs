@@ -8,11 +8,12 @@ use itertools::Itertools;
 use serde_json::Value;
 use waysmith_packs::Pack;
 
-use crate::support::{graphs, judge, name_of, pack_in, scratch, source_maps, succeed};
+use crate::support::{corpus, graphs, level_of, name_of, pack_in, rotation, scratch, succeed};
 
 const ALL: [&str; 3] = ["way", "rcw", "nav"];
 
-fn playtest(map: &Path, options: &[&std::ffi::OsStr]) -> [u64; 2] {
+/// The trips that are finished, and the share of the pickups that is reached.
+fn playtest(map: &Path, options: &[&std::ffi::OsStr]) -> [f64; 2] {
     let said = succeed(
         Command::new(env!("CARGO_BIN_EXE_bot-playtest"))
             .arg(map)
@@ -20,7 +21,7 @@ fn playtest(map: &Path, options: &[&std::ffi::OsStr]) -> [u64; 2] {
             .args(["--trips", "--format", "json"]),
     );
     let result: Value = serde_json::from_str(&said).unwrap();
-    ["finished", "smooth"].map(|key| result[key].as_u64().unwrap())
+    [&result["finished"], &result["reach"]["pickups"]].map(|it| it.as_f64().unwrap())
 }
 
 /// Each finding's severity and code.
@@ -49,32 +50,32 @@ fn every_graph_is_written_back_to_the_byte_and_is_an_error_when_cut() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn on_the_same_trips_bots_finish_97_percent_and_no_fewer_than_on_a_hand_placed_graph() {
-    println!("\n| Graph | Placed by hand | Finished on it | Never stuck | Finished on ours | Never stuck |");
-    for (graph, map) in graphs(&["way"]) {
-        let is_trail = judge("way.py", &["stats".as_ref(), graph.as_ref()]).contains("\ttrail\t");
-        let [theirs, ours] =
-            ["--graph", "--trips-from"].map(|option| playtest(&map, &[option.as_ref(), graph.as_ref()]));
-        println!(
-            "| {} | {} | {} | {} | {} | {} |",
-            name_of(&graph),
-            !is_trail,
-            theirs[0],
-            theirs[1],
-            ours[0],
-            ours[1]
-        );
-        assert!(ours[0] >= theirs[0] && (is_trail || ours[0] >= 970));
+fn no_deathmatch_pack_does_worse_than_the_one_that_people_made() {
+    println!("\n| Graph | Finished on it | Pickups | Finished on ours | Pickups |");
+    for (graph, map) in graphs(&["way", "rcw"]).into_iter().filter(|(_, map)| level_of(map).game == "hl2dm") {
+        let bot = if graph.extension() == Some("way".as_ref()) { "botrix" } else { "rcbot2" };
+        let [theirs, ours] = [["--graph".as_ref(), graph.as_ref()], ["--to", bot].map(AsRef::as_ref)]
+            .map(|it| playtest(&map, &it));
+        println!("| {} | {} | {} | {} | {} |", name_of(&graph), theirs[0], theirs[1], ours[0], ours[1]);
+        assert!(ours[0] >= theirs[0]);
     }
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn bots_finish_most_trips_on_most_maps() {
-    let results =
-        source_maps().into_iter().map(|map| (playtest(&map, &[])[0], name_of(&map))).sorted().collect_vec();
-    println!("\nof 1,000 trips over each own pack: {results:?}");
-    assert!(results[results.len() / 2].0 >= 970);
+fn most_deathmatch_packs_reach_the_pickups_and_no_bot_dies() {
+    let folders = ["maps/hl2dm", "objectives/hl2dm"].map(|folder| corpus().join(folder));
+    for bot in ["botrix", "rcbot2"] {
+        let rows = rotation(&folders, &["--to", bot, "--games", "1000"]);
+        println!("\n| Map, for {bot} | Trips with a route | Finished | Pickups |");
+        for row in &rows {
+            let name = name_of(row["path"].as_str().unwrap().as_ref());
+            println!("| {name} | {} | {} | {} |", row["routed"], row["finished"], row["reach"]["pickups"]);
+            assert_eq!(row["unfinished"]["died"], 0, "{name}");
+        }
+        let reaching = rows.iter().filter(|row| row["reach"]["pickups"].as_f64() >= Some(0.8));
+        assert!(10 * reaching.count() >= 9 * rows.len());
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod entity_io;
 mod games;
 mod graphs;
 mod meshes;
+mod objectives;
 mod packs;
 mod planted_faults;
 mod playing;

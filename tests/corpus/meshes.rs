@@ -1,16 +1,14 @@
 //! Exported meshes beside those that the games have made.
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use std::collections::HashMap;
+use std::process::Command;
+
+use glam::{Vec2, Vec3Swizzles};
 use itertools::{Itertools, iproduct};
-use waysmith_game::Profile;
-use waysmith_level::MapConfig;
-use waysmith_map::{Contents, MapFile, PropModels};
-use waysmith_navgen::GenerateInput;
 use waysmith_packs::nav::{Layout, NavArea, NavFile};
 use waysmith_packs::{Pack, PackTarget, build_pack};
-use waysmith_physics::{BaseStates, SightCache};
 
-use crate::support::{graphs, level_of, name_of, pack_in, source_maps};
+use crate::support::{graphs, level_of, name_of, pack_in, scratch, succeed};
 
 const SAMPLE_SPACING: f32 = 12.0;
 /// In height. There is no leeway in plan.
@@ -59,8 +57,10 @@ fn a_mesh_covers_95_percent_of_the_games_own_with_at_most_twice_its_areas() {
         }
         // Such a mesh also has the roofs and yards that only the infected get to.
         let least = if reference.target() == PackTarget::Nav(Layout::Left4Dead) { 0.5 } else { 0.95 };
-        let (ours, reference) =
-            (mesh(build_pack(&level, PackTarget::Nav(Layout::Plain)).unwrap().0), mesh(reference));
+        let (ours, reference) = (
+            mesh(build_pack(&level, PackTarget::Nav(Layout::Plain), &Default::default()).unwrap().pack),
+            mesh(reference),
+        );
         let share = coverage(&ours, &reference);
         println!(
             "| {} | {} | {} | {:.1}% |",
@@ -73,50 +73,39 @@ fn a_mesh_covers_95_percent_of_the_games_own_with_at_most_twice_its_areas() {
     }
 }
 
+/// The percentages of all pairs of areas that are listed as visible at all, and as completely visible.
+fn visible_shares(nav: &NavFile) -> [f64; 2] {
+    let by_id: HashMap<u32, &NavArea> = nav.areas.iter().map(|area| (area.id, area)).collect();
+    let flags = nav.areas.iter().flat_map(|area| {
+        let inherited = by_id.get(&area.inherits_visibility_from).into_iter().flat_map(|it| &it.visible.0);
+        inherited.chain(&area.visible.0).copied().collect::<HashMap<u32, u8>>().into_values()
+    });
+    let flags = flags.collect_vec();
+    [3, 2].map(|mask| {
+        100.0 * flags.iter().filter(|it| *it & mask != 0).count() as f64 / nav.areas.len().pow(2) as f64
+    })
+}
+
 #[test]
 #[ignore = "needs the corpus"]
-fn visibility_lists_have_nearly_every_pair_of_places_that_see_each_other() {
-    for (path, level) in
-        source_maps().into_iter().map(|map| (map.clone(), level_of(&map))).filter(|(_, it)| it.game == "tf2")
-    {
-        let (map, profile) =
-            (&MapFile::read(&path).unwrap().parse().unwrap(), &Profile::named("tf2").unwrap());
-        let input = GenerateInput {
-            name: "",
-            map,
-            map_fingerprint: 0,
-            models: &PropModels::default(),
-            profile,
-            config: &MapConfig::default(),
-        };
-        let world = input.map_world().unwrap().world().based_on(BaseStates::Clear);
-        let areas = mesh(build_pack(&level, PackTarget::Nav(Layout::TeamFortress)).unwrap().0).areas;
-        let (mut random, [mut seen, mut missed, mut listed]) = (fastrand::Rng::with_seed(1), [0; 3]);
-        const PAIRS: u32 = 50_000;
-        for _ in 0..PAIRS {
-            let [(a, from), (b, to)] = [(); 2].map(|()| {
-                let area = &areas[random.usize(..areas.len())];
-                let [min, max] = area.corners();
-                (
-                    area,
-                    area.nearest(min + (max - min) * Vec2::new(random.f32(), random.f32())) + Vec3::Z * 62.0,
-                )
-            });
-            let (mut own, inherited) = a.visibility();
-            let is_listed = own.contains(&b.id)
-                || (inherited != 0 && areas[inherited as usize - 1].visibility().0.contains(&b.id));
-            let sees = from.distance(to) < 6000.0
-                && world.is_line_clear(from, to, Contents::BLOCKS_SIGHT, &mut SightCache::default());
-            (seen, missed, listed) = (
-                seen + u32::from(sees),
-                missed + u32::from(sees && !is_listed),
-                listed + u32::from(is_listed),
-            );
+fn visibility_is_within_ten_points_of_that_of_team_fortress_s_own_analysis() {
+    let mut compared = 0;
+    for (graph, map) in graphs(&["nav"]) {
+        let reference = pack_in(&graph);
+        if reference.target() != PackTarget::Nav(Layout::TeamFortress) {
+            continue;
         }
-        println!(
-            "\n{}: of {PAIRS} pairs, {listed} are listed and {seen} see each other, {missed} of those unlisted",
-            level.map
+        let file = scratch("visibility").join("ours.nav");
+        succeed(
+            Command::new(env!("CARGO_BIN_EXE_pack-export")).arg(map).args(["--to", "nav", "-o"]).arg(&file),
         );
-        assert!(seen > 0 && missed * 100 <= seen);
+        let [theirs, ours] = [reference, pack_in(&file)].map(|pack| visible_shares(&mesh(pack)));
+        println!(
+            "\n{}: visible, and completely: {theirs:.1?} in the reference, {ours:.1?} in ours",
+            name_of(&graph)
+        );
+        assert!((0..2).all(|index| (theirs[index] - ours[index]).abs() <= 10.0));
+        compared += 1;
     }
+    assert!(compared > 0);
 }

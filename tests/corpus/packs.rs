@@ -10,6 +10,8 @@ use waysmith_game::Profile;
 use waysmith_level::{Level, MapConfig};
 use waysmith_map::{Contents, Map, MapFile, PropModels};
 use waysmith_navgen::GenerateInput;
+use waysmith_packs::PackTarget;
+use waysmith_packs::nav::Layout;
 use waysmith_physics::SightCache;
 
 use crate::support::{judge, level_file, level_of, pack_in, scratch, source_maps, succeed};
@@ -20,29 +22,39 @@ const FORCED: [&str; 4] =
     ["warning: disconnected", "warning: fall", "warning: link-length", "warning: elevator"];
 const BOTRIX_DOORS: [&str; 3] = ["prop_door_rotating", "func_door", "func_tracktrain"];
 
+/// The maps of the games in which a target runs.
+fn maps_for(target: PackTarget) -> Vec<PathBuf> {
+    let runs = |level: Level| target.check_game(&level.game, &level.player).is_ok();
+    source_maps().into_iter().filter(|map| runs(level_of(map))).collect()
+}
+
+fn levels_for(target: PackTarget) -> Vec<PathBuf> {
+    maps_for(target).iter().map(|map| level_file(map)).collect()
+}
+
 fn pack_of(level: &Level) -> PathBuf {
     static PACKS: LazyLock<PathBuf> = LazyLock::new(|| {
         let folder = scratch("packs");
-        let levels = source_maps().iter().map(|map| level_file(map)).collect::<Vec<_>>();
+        let levels = levels_for(PackTarget::Botrix);
         let mut export = Command::new(env!("CARGO_BIN_EXE_pack-export"));
         succeed(export.args(levels).args(["--to", "botrix", "-o"]).arg(&folder));
         folder
     });
-    PACKS.join(waysmith_packs::PackTarget::Botrix.file_name(&level.map))
+    PACKS.join(PackTarget::Botrix.file_name(&level.map))
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn independent_readers_read_every_export_to_its_last_byte() {
-    let levels = Vec::from_iter(source_maps().iter().map(|map| level_file(map)));
-    for (options, reader) in [
-        ("botrix", "way.py stats"),
-        ("botrix-2013", "way.py stats"),
-        ("rcbot2", "rcw.py"),
-        ("nav --layout plain", "nav.py"),
-        ("nav --layout css", "nav.py"),
-        ("nav --layout tf2", "nav.py"),
+    for (target, options, reader) in [
+        (PackTarget::Botrix, "botrix", "way.py stats"),
+        (PackTarget::Botrix2013, "botrix-2013", "way.py stats"),
+        (PackTarget::Rcbot2, "rcbot2", "rcw.py"),
+        (PackTarget::Nav(Layout::Plain), "nav --layout plain", "nav.py"),
+        (PackTarget::Nav(Layout::CounterStrike), "nav --layout css", "nav.py"),
+        (PackTarget::Nav(Layout::TeamFortress), "nav --layout tf2", "nav.py"),
     ] {
+        let levels = levels_for(target);
         let (folder, mut export) = (scratch("exports"), Command::new(env!("CARGO_BIN_EXE_pack-export")));
         succeed(export.args(&levels).arg("--to").args(options.split(' ')).arg("-o").arg(&folder));
         let files = Vec::from_iter(fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()));
@@ -63,7 +75,7 @@ fn independent_readers_read_every_export_to_its_last_byte() {
 #[test]
 #[ignore = "needs the corpus"]
 fn packs_have_no_lint_errors_and_only_forced_warnings() {
-    for level in source_maps().iter().map(|map| level_of(map)) {
+    for level in maps_for(PackTarget::Botrix).iter().map(|map| level_of(map)) {
         let (game, pack) = (if level.game == "tf2" { "tf2" } else { "hl2dm" }, pack_of(&level));
         for finding in
             judge("way.py", &["lint".as_ref(), "--game".as_ref(), game.as_ref(), pack.as_ref()]).lines()
@@ -78,7 +90,7 @@ fn packs_have_no_lint_errors_and_only_forced_warnings() {
 #[ignore = "needs the corpus"]
 fn botrix_would_tie_each_door_to_a_link_through_it() {
     let [mut right, mut untied, mut wrong] = [0; 3];
-    for path in source_maps() {
+    for path in maps_for(PackTarget::Botrix) {
         let (level, map) = (level_of(&path), MapFile::read(&path).unwrap().parse().unwrap());
         let way = way::read(&fs::read(pack_of(&level)).unwrap());
         // Its lines are stopped by the world alone.

@@ -68,6 +68,15 @@ pub fn expected_faults(map: &Path) -> Vec<&'static str> {
     rows.filter(|row| row[0] == name).map(|row| row[1]).collect()
 }
 
+/// The rows of `bot-playtest`'s table for these maps or folders.
+pub fn rotation(inputs: &[PathBuf], options: &[&str]) -> Vec<serde_json::Value> {
+    let mut playtest = Command::new(env!("CARGO_BIN_EXE_bot-playtest"));
+    let report: serde_json::Value =
+        serde_json::from_str(&succeed(playtest.args(inputs).args(options).args(["--format", "json"])))
+            .unwrap();
+    report["maps"].as_array().unwrap().clone()
+}
+
 pub fn pack_in(file: &Path) -> Pack {
     Pack::read(&std::fs::read(file).unwrap()).unwrap()
 }

@@ -3,7 +3,7 @@
 use schemars::{Schema, schema_for};
 use waysmith_bots::{Games, GamesReport, WiringsReport};
 
-pub fn schemas() -> [(String, Schema); 12] {
+pub fn schemas() -> [(String, Schema); 13] {
     let all = [
         ("level", schema_for!(waysmith_level::Level)),
         ("map-toml", schema_for!(waysmith_level::MapConfig)),
@@ -14,6 +14,7 @@ pub fn schemas() -> [(String, Schema); 12] {
         ("level-check-toml", schema_for!(waysmith_check::PolicyFile)),
         ("phrases", schema_for!(waysmith_bots::Phrasebook)),
         ("playtest-trips", schema_for!(waysmith_bots::TripsReport)),
+        ("playtest-rotation", schema_for!(waysmith_bots::RotationReport)),
         ("playtest-games", schema_for!(GamesReport<Games>)),
         ("playtest-wirings", schema_for!(GamesReport<WiringsReport>)),
         ("profile", schema_for!(waysmith_game::Profile)),

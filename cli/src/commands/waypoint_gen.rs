@@ -31,7 +31,7 @@ pub(super) struct WaypointGenArgs {
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 
-    /// Keep the waypoints, tags and links of this .way, .rcw or .nav, and fill in what it lacks
+    /// Keep the waypoints, tags and links of this .way, .rcw, .nav or .smnav, and fill in what it lacks
     #[arg(long, value_name = "FILE")]
     graph: Option<PathBuf>,
 

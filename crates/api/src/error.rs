@@ -61,7 +61,7 @@ pub enum Error {
     #[diagnostic(forward(error))]
     Hulls { path: PathBuf, error: HullsError },
 
-    /// A file is not a readable `.way`, `.rcw` or `.nav`.
+    /// A file is not a readable `.way`, `.rcw`, `.nav` or `.smnav`.
     #[error("{}: {error}", path.display())]
     #[diagnostic(forward(error))]
     Graph { path: PathBuf, error: ReadError },
@@ -76,10 +76,10 @@ pub enum Error {
     #[diagnostic(forward(error))]
     Place { path: PathBuf, error: InputError },
 
-    /// A graph cannot be converted.
+    /// No pack can be made from this map, or converted from this graph.
     #[error("{}: {error}", path.display())]
     #[diagnostic(forward(error))]
-    Convert { path: PathBuf, error: PackError },
+    Export { path: PathBuf, error: PackError },
 
     /// A graph cannot be repaired.
     #[error("{}: {error}", path.display())]

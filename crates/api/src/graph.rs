@@ -1,4 +1,4 @@
-//! Other programs' graphs: opening, auditing, repairing and converting a `.way`, `.rcw` or `.nav`.
+//! Other programs' graphs: opening, auditing, repairing and converting a `.way`, `.rcw`, `.nav` or `.smnav`.
 
 use std::path::{Path, PathBuf};
 
@@ -22,7 +22,7 @@ pub struct GraphFile {
 }
 
 impl Loader {
-    /// Opens a `.way`, `.rcw` or `.nav`, even a damaged one. The format is told from the contents.
+    /// Opens a `.way`, `.rcw`, `.nav` or `.smnav`, even a damaged one. The format is told from the contents.
     pub fn open_graph(&self, path: impl AsRef<Path>) -> Result<GraphFile> {
         let path = path.as_ref();
         GraphFile::parse(path, &self.inputs().read_bytes(path, waysmith_packs::MAX_FILE_BYTES)?)
@@ -53,7 +53,7 @@ impl GraphFile {
 
     /// The corners of each area of a nav mesh, anticlockwise from that of least x and y. A waypoint file has none.
     pub fn area_corners(&self) -> Vec<[Vec3; 4]> {
-        let Pack::Nav(mesh) = &self.pack else { return Vec::new() };
+        let Some(mesh) = self.pack.mesh() else { return Vec::new() };
         let corners = |[min, max]: [Vec2; 2]| [min, min.with_x(max.x), max, min.with_y(max.y)];
         let areas = mesh.areas.iter().filter(|area| area.is_valid());
         areas.map(|area| corners(area.corners()).map(|corner| area.nearest(corner))).collect()
@@ -90,27 +90,32 @@ impl GraphFile {
             game: map.profile().id.clone(),
             player,
             map_size: map.map().file_size,
+            map_revision: map.map().revision(),
             ..Level::default()
         };
-        if pack.target() == target {
+        let located = |error| Error::Export { path: self.path.clone(), error };
+        target
+            .check_game(&header.game, &player)
+            .map_err(|error| Error::Export { path: map.path().into(), error })?;
+        if pack.target() == target && !pack.is_misread_by(&header.game, &player) {
             return Ok((pack.to_export(ExportReport::default()), header));
         }
-        if let (Pack::Nav(mesh), PackTarget::Nav(layout)) = (pack, target) {
-            return Ok((Pack::Nav(mesh.with_layout(layout)).to_export(ExportReport::default()), header));
-        }
         let map_world = map.map_world()?;
+        if let Some(export) = waysmith_packs::convert_mesh(pack, &header, target, map_world.world()) {
+            return Ok((export, header));
+        }
         let mut graph = pack.waypoint_graph(&player);
-        if let Pack::Nav(_) = pack {
+        if pack.target().is_mesh() {
             Inspector::new(&map_world).keep_proved(&mut graph);
         } else {
             Inspector::new(&map_world).snap_nodes(&mut graph);
         }
-        let level = if let PackTarget::Nav(_) = target { map.generate()? } else { header };
+        let level = if target.is_mesh() { map.generate()? } else { header };
         let visible_pairs = |graph: &WaypointGraph| {
             Inspector::new(&map_world).sight_pairs(&Vec::from_iter(graph.nodes.iter().map(|node| node.feet)))
         };
-        let mut export = waysmith_packs::convert(graph, &level, target, visible_pairs)
-            .map_err(|error| Error::Convert { path: self.path.clone(), error })?;
+        let mut export = waysmith_packs::convert(graph, &level, target, map_world.world(), visible_pairs)
+            .map_err(located)?;
         pack.report_graph_losses(&player, &mut export.report);
         Ok((export, level))
     }

@@ -31,10 +31,11 @@
 //!
 //! # Generating and exporting
 //!
-//! An [`OutputFile`] replaces a file only if Waysmith wrote it and nobody has edited it since.
+//! An [`Exporter`] has simulated bots try a pack in its map. Without the map, [`export`] makes one that is untried. An
+//! [`OutputFile`] replaces a file only if Waysmith wrote it and nobody has edited it since.
 //!
 //! ```
-//! use waysmith_api::{LevelFile, Loader, OutputFile, PackTarget, export};
+//! use waysmith_api::{LevelFile, Loader, OutputFile, PackTarget};
 //!
 //! # let scratch = tempfile::tempdir()?;
 //! # let folder = scratch.path();
@@ -45,7 +46,7 @@
 //! file.save(OutputFile::new(&level_path, false, loader.inputs()))?;
 //! assert!(map.is_source_of(&level_path)?);
 //!
-//! let pack = export(&file.level, PackTarget::Rcbot2)?;
+//! let pack = map.exporter(&file.level)?.export(PackTarget::Rcbot2)?;
 //! let pack_path = folder.join(PackTarget::Rcbot2.file_name(map.name()));
 //! OutputFile::new(&pack_path, false, loader.inputs()).write(&pack.bytes)?;
 //! assert!(pack.report.waypoints > 0);
@@ -78,6 +79,7 @@ mod checking;
 mod config;
 mod editing;
 mod error;
+mod exporter;
 mod graph;
 mod hulls;
 mod level_file;
@@ -93,6 +95,7 @@ pub use checking::{Campaign, CheckOptions, CheckedMap, Checker, PolicyFiles, is_
 pub use config::ConfigFile;
 pub use editing::{AreaChange, Change, ChangeOutcome, EditRefusal, Editor};
 pub use error::{EditError, Error, Result};
+pub use exporter::Exporter;
 pub use glam::Vec3;
 pub use graph::GraphFile;
 pub use hulls::HullsUpdate;
@@ -108,6 +111,7 @@ pub use waysmith_level::{Level, Link, LinkKind, Place, Route, Routes, Tag, Waypo
 pub use waysmith_navgen::Stage;
 pub use waysmith_packs::{Export, PackTarget, export};
 pub use {
-    waysmith_check as check, waysmith_files as files, waysmith_game as game, waysmith_level as level,
-    waysmith_map as map, waysmith_navgen as navgen, waysmith_packs as packs, waysmith_sim as sim,
+    waysmith_bots as bots, waysmith_check as check, waysmith_files as files, waysmith_game as game,
+    waysmith_level as level, waysmith_map as map, waysmith_navgen as navgen, waysmith_packs as packs,
+    waysmith_sim as sim,
 };

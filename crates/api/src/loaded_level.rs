@@ -103,20 +103,4 @@ impl MapOrLevel {
             Self::Level(loaded) => Ok(loaded.level),
         }
     }
-
-    /// The id of the game's profile.
-    pub fn game(&self) -> &str {
-        match self {
-            Self::Map(map) => &map.profile().id,
-            Self::Level(loaded) => &loaded.level.game,
-        }
-    }
-
-    /// The level's [`Level::input_hash`], without generating it. It is empty for a level file that has been edited.
-    pub fn fingerprint(&self) -> String {
-        match self {
-            Self::Map(map) => map.fingerprint(),
-            Self::Level(loaded) => loaded.level.input_hash().unwrap_or_default().to_owned(),
-        }
-    }
 }

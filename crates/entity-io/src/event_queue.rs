@@ -234,6 +234,25 @@ impl<'a> IoState<'a> {
         );
     }
 
+    /// Fires an output that the game decides on, such as the end of setup. `entity` is an index into the map's entities.
+    pub fn fire_output(&mut self, entity: u32, output: &str) {
+        let is_fired =
+            |wire: &&Wire| wire.output == output && self.devices[wire.from.index()].label.entity == entity;
+        for wire in Vec::from_iter(self.wires.iter().filter(is_fired)) {
+            let event = IoEvent {
+                to: wire.to,
+                input: wire.input,
+                value: wire.value.clone(),
+                sender: wire.from,
+                cancellations: 0,
+                is_think: false,
+                activator: Activator { position: None, team: None },
+                delay: 0.0,
+            };
+            self.enqueue(wire.delay, Urgency::Queued, event);
+        }
+    }
+
     /// Lets time pass. False if an endless loop was cut short.
     pub fn run(&mut self, seconds: f32) -> bool {
         self.run_observed(seconds, |_| {})

@@ -15,6 +15,8 @@ pub enum Stamp {
     Pddl,
     /// A comment on the first line of the `MAP.toml` that `level-build` writes.
     BuiltConfig,
+    /// A comment on the first line of a `mapcycle.txt`.
+    MapCycle,
     /// A last field, `stamp`.
     Json,
     /// A comment on the last line of SVG or HTML.
@@ -32,6 +34,7 @@ impl Stamp {
         match self {
             Self::Pddl => [pddl_line(&decode(bytes)).as_bytes(), b"\n", bytes].concat(),
             Self::BuiltConfig => [built_config_line(&decode(bytes)).as_bytes(), b"\n", bytes].concat(),
+            Self::MapCycle => [map_cycle_line(&decode(bytes)).as_bytes(), b"\n", bytes].concat(),
             Self::Json => {
                 let text = decode(bytes);
                 let body = text.trim_end().strip_suffix('}').unwrap_or(&text).trim_end();
@@ -52,6 +55,7 @@ impl Stamp {
         match self {
             Self::Pddl => starts_as_stamped(&decode(bytes), pddl_line),
             Self::BuiltConfig => starts_as_stamped(&decode(bytes), built_config_line),
+            Self::MapCycle => starts_as_stamped(&decode(bytes), map_cycle_line),
             Self::Json => ends_as_stamped(&decode(bytes), "\"stamp\": ", ",", json_ending),
             Self::Markup => ends_as_stamped(&decode(bytes), "<!--", "", markup_ending),
             Self::Png => {
@@ -78,6 +82,10 @@ fn pddl_line(body: &str) -> String {
     format!("; {}", note(hash_of_lines(body)))
 }
 
+fn map_cycle_line(body: &str) -> String {
+    format!("// {}", note(hash_of_lines(body)))
+}
+
 /// Files of earlier releases have this wording and this hash, so neither can change.
 fn built_config_line(body: &str) -> String {
     let checksum = xxh3_64(body.replace("\r\n", "\n").as_bytes());
@@ -102,7 +110,8 @@ fn png_chunk(picture: &[u8]) -> Vec<u8> {
 mod tests {
     use super::*;
 
-    const SAMPLES: [(Stamp, &str); 5] = [
+    const SAMPLES: [(Stamp, &str); 6] = [
+        (Stamp::MapCycle, "dm_a\ndm_b\n"),
         (Stamp::BuiltConfig, "format = 1\nplayers = 2\n"),
         (Stamp::Pddl, "(define\n(a))\n"),
         (Stamp::Json, "{\"a\": [\n{\"b\": 1}\n]}\n"),

@@ -12,8 +12,8 @@ mod profile;
 pub use classes::{
     ASSUMED_ARRIVAL_CLASS, ASSUMED_EVENT_CLASS, AWAITED_EVENT_CLASS, ClassFamily, ClassTableError,
     ClassTrait, CommandEffect, Coverage, EntityClass, EntityRole, FilterTest, Influence, InputEffect,
-    KNOWN_GLOBAL_CLASS, MapEnding, Onset, OtherInputs, OutputEffect, PICKS_KEY, PLAYER_CLASS, Reach,
-    Spawnflag, TouchEffect, WORLD_CLASS, add_rows_for_test, class_in_play, is_input_of_every_entity,
+    KNOWN_GLOBAL_CLASS, MapEnding, ModeRole, Onset, OtherInputs, OutputEffect, PICKS_KEY, PLAYER_CLASS,
+    Reach, Spawnflag, TouchEffect, WORLD_CLASS, add_rows_for_test, class_in_play, is_input_of_every_entity,
     listed_classes, missing_model_reach, starts_disabled, without_class_prefix,
 };
 pub use hull::Hull;

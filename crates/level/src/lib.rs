@@ -7,6 +7,7 @@
 //!
 //! Lengths are in map units, Z is up, and a position is that of the player's feet. Ids are indices.
 
+mod access;
 mod config;
 mod defaults;
 mod file;
@@ -17,16 +18,18 @@ mod search;
 mod skill;
 mod waypoint_graph;
 
+pub use access::{Access, RoundState};
 pub use config::{
     AreaConfig, Arrival, Claim, ConfigDocument, Edit, ExtraClasses, LinkEdit, MAX_AREA_NAME_BYTES,
     MapAssumption, MapConfig, Place, RuleLevel, RuleLevels, ServerSettings, Waiver,
 };
 pub use file::{FORMAT, LevelError};
 pub use model::{
-    Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, Goal, Ladder,
-    LeakReport, Level, Lifter, Link, LinkKind, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom, MissingInstance,
-    Need, NodeFlag, Omissions, PlayerSize, Players, Ride, ShotRange, SkipReason, SprintLimit, Tag, Technique,
-    UnplacedEntity, Waypoint, WaypointId, nearest_on_rectangle,
+    Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, GameMode, Goal,
+    Ladder, LeakReport, Level, Lifter, Link, LinkKind, Locker, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom,
+    MissingInstance, Need, NodeFlag, Objective, ObjectiveKind, Omissions, PayloadTrack, PlayerSize, Players,
+    Ride, RoundEvent, ShotRange, SkipReason, SpawnRoom, SpotKind, SprintLimit, TEAMS, TacticalSpot, Tag,
+    Technique, UnplacedEntity, Waypoint, WaypointId, enemy_of, nearest_on_rectangle,
 };
 pub use position::{coordinates, setpos};
 pub use routes::{Route, Routes, ShortestPaths, WaypointSet};

@@ -27,6 +27,8 @@ pub struct GraphNode {
     pub aim: Option<Aim>,
     /// How far from the node a bot may stray, in map units.
     pub radius: f32,
+    /// The number by which RCBot2 ties the node to an objective.
+    pub objective: u32,
 }
 
 /// A directed edge.
@@ -49,6 +51,8 @@ pub struct EdgeMove {
     pub climbs_ladder: bool,
     pub climbs_box: bool,
     pub rides_lift: bool,
+    /// The move is a link of its own in a nav mesh, and no connection between the edges of two areas.
+    pub is_off_mesh: bool,
     pub passes_door: bool,
     /// Something must be broken on the way.
     pub breaks: bool,

@@ -52,6 +52,11 @@ pub struct BrushSite {
 }
 
 impl Map {
+    /// How often a compiled map's source had been saved. A source has no revision that a game would see.
+    pub fn revision(&self) -> Option<u32> {
+        self.file_size.and(self.entities.first()).map(|world| world.number("mapversion") as u32)
+    }
+
     /// The entities of one class, given in lower case.
     pub fn entities_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a Entity> {
         self.entities.iter().filter(move |entity| entity.class() == class)

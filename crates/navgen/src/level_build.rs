@@ -2,7 +2,6 @@
 
 use waysmith_game::Profile;
 use waysmith_level::{Level, WaypointGraph, WaypointId};
-use waysmith_physics::World;
 use waysmith_sim::{GroundProbe, MapWorld};
 
 use crate::anchors::{AnchorKind, Anchors, AreaRequest, ResolvedConfig};
@@ -65,11 +64,11 @@ impl LevelBuild {
     }
 
     /// Must follow [`assign_areas`](Self::assign_areas), since no rectangle spans two areas.
-    pub fn build_nav_mesh(&mut self, world: &World) {
+    pub fn build_nav_mesh(&mut self, map_world: &MapWorld) {
         let area = |waypoint: &u32| self.level.waypoints.get(*waypoint as usize).map_or(0, |it| it.area);
         let node_areas = Vec::from_iter(self.basins.iter().map(area));
         let floor = floor_view(&self.survey, &self.sparse, &self.index);
-        (self.level.floor, self.level.ladders) = navmesh::build(world, &self.level, floor, &node_areas);
+        (self.level.floor, self.level.ladders) = navmesh::build(map_world, &self.level, floor, &node_areas);
     }
 
     /// For each node of the base graph, the waypoint that it became.

@@ -8,7 +8,7 @@ use crate::error::GenerateError;
 use crate::input::GenerateInput;
 use crate::level_build::LevelBuild;
 use crate::stage::Stage;
-use crate::{edits, hints, sight};
+use crate::{edits, hints, mode, sight};
 
 /// Generates the level, on the current rayon pool. The result does not depend on the pool's size.
 /// `on_stage` is called as each stage begins.
@@ -36,7 +36,7 @@ pub fn generate_with_base(
         build.assign_areas(&config.areas, input.profile);
         // Edits change the floor, and build the mesh themselves.
         if !has_edits {
-            build.build_nav_mesh(world);
+            build.build_nav_mesh(&map_world);
         }
     };
     let ((), sight) = rayon::join(areas_and_mesh, || sight::table(world, &eyes));
@@ -45,6 +45,7 @@ pub fn generate_with_base(
     if has_edits {
         build = edits::apply(input, &mut map_world, &config, build)?;
     }
+    mode::add(&mut build.level, &map_world);
 
     let imported = build.imported_waypoints(base);
     let mut fingerprint = input.fingerprint();
@@ -64,7 +65,7 @@ fn graph_hash(graph: &WaypointGraph) -> u32 {
         }
     };
     write(&[graph.nodes.len() as u32]);
-    for GraphNode { id, feet, flags, aim, radius } in &graph.nodes {
+    for GraphNode { id, feet, flags, aim, radius, objective: _ } in &graph.nodes {
         write(&[*id, radius.to_bits(), flags.iter().fold(0, |bits, flag| bits | 1 << *flag as u32)]);
         write(&feet.to_array().map(f32::to_bits));
         write(&aim.map_or([u32::MAX; 2], |aim| aim.0.map(f32::to_bits)));
@@ -79,6 +80,7 @@ fn graph_hash(graph: &WaypointGraph) -> u32 {
             climbs_ladder,
             climbs_box,
             rides_lift,
+            is_off_mesh: _,
             passes_door,
             breaks,
             hurts,

@@ -2,6 +2,8 @@
 
 use waysmith_level::PlayerSize;
 
+use crate::bot_game::BotGame;
+
 /// How a program's bots find and reach waypoints. Lengths are in map units.
 #[derive(Clone, Copy, Debug)]
 pub struct BotParams {
@@ -21,7 +23,7 @@ pub struct BotParams {
 pub const BOTRIX_RANGE: f32 = 256.0;
 
 impl BotParams {
-    pub(crate) const RCBOT2: Self =
+    pub const RCBOT2: Self =
         Self { height: 32.0, touch_radius: 48.0, touch_height: 72.0, range: 400.0, item_range: 400.0 };
 
     /// The games' own bots count as being on an area that is up to 120 units below them.
@@ -46,8 +48,7 @@ pub fn safe_fall(player: &PlayerSize) -> f32 {
     if is_tf2(player) { 269.0 } else { 185.0 }
 }
 
-/// The plugins have one set of values for Team Fortress 2 and one for all other games. The game is recognised by
-/// its players' size and not by name, so that a user's own profile for it counts too.
+/// Botrix has one set of values for Team Fortress 2 and one for all other games.
 pub fn is_tf2(player: &PlayerSize) -> bool {
-    player.width >= 48.0
+    BotGame::of(player) == BotGame::TeamFortress
 }

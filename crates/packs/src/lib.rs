@@ -4,12 +4,15 @@
 //! |---|---|---|---|
 //! | `.way` | Botrix | [`way`] | `export/botrix` |
 //! | `.rcw` | RCBot2 | [`rcw`] | `export/rcbot2` |
-//! | `.nav` | The games' own bots, and NavBot | [`nav`] | `export/nav_mesh` |
+//! | `.nav` | The games' own bots | [`nav`] | `export/nav_mesh` |
+//! | `.smnav` | NavBot | [`smnav`] | `export/navbot` |
 //!
 //! A [`Pack`] is a file in any of these formats, field for field. It can list its faults, be repaired, and be turned
 //! into a format-neutral [`WaypointGraph`](waysmith_level::WaypointGraph), which [`convert`] writes in another format.
-//! [`export()`] makes a pack from a level, with only the links that the target's bots can follow.
+//! [`build_pack`] makes a pack from a level, with only the links that the target's bots can follow. It takes
+//! [`Corrections`], by which whoever tries the pack has a link written in another way, or left out.
 
+mod bot_game;
 mod bot_params;
 mod error;
 mod export;
@@ -19,11 +22,15 @@ mod report;
 mod stamp;
 mod target;
 
+pub use bot_game::BotGame;
 pub use bot_params::BotParams;
 pub use error::{PackError, ReadError};
-pub use export::{build_pack, convert, export};
-pub use formats::{GraphRepair, MAX_FILE_BYTES, PackFault, nav, rcw, way};
+pub use export::{
+    BuiltPack, Correction, Corrections, Fate, LinkId, PackLink, build_pack, convert, convert_mesh, export,
+    is_under_lift,
+};
+pub use formats::{GraphRepair, MAX_FILE_BYTES, PackFault, nav, rcw, smnav, way};
 pub use pack::{Export, Pack};
 pub use report::{ExportReport, Unusable};
-pub use stamp::PackOrigin;
+pub use stamp::{PackOrigin, untried};
 pub use target::PackTarget;

@@ -1,12 +1,14 @@
 //! One interface to a file in any of the formats.
 
-use waysmith_level::{PlayerSize, WaypointGraph};
+use waysmith_level::{Level, PlayerSize, WaypointGraph};
 
+use crate::bot_game::BotGame;
 use crate::bot_params::{self, BotParams};
 use crate::error::ReadError;
 use crate::formats::binary::field_text;
-use crate::formats::nav::{self, NavFile};
+use crate::formats::nav::{self, Layout, NavFile};
 use crate::formats::rcw::{self, RcwFile};
+use crate::formats::smnav::{self, SmnavFile};
 use crate::formats::way::{self, WayFile};
 use crate::formats::{GraphRepair, PackFault};
 use crate::report::ExportReport;
@@ -21,6 +23,8 @@ pub enum Pack {
     Rcw(RcwFile),
     /// A nav mesh.
     Nav(NavFile),
+    /// NavBot's nav mesh.
+    Smnav(Box<SmnavFile>),
 }
 
 /// A pack that is ready to be saved.
@@ -44,6 +48,8 @@ impl Pack {
             RcwFile::read(bytes).map(Self::Rcw)
         } else if nav::has_magic(bytes) {
             NavFile::read(bytes).map(Self::Nav)
+        } else if smnav::has_magic(bytes) {
+            SmnavFile::read(bytes).map(|file| Self::Smnav(Box::new(file)))
         } else {
             Err(ReadError::UnknownFormat)
         }
@@ -55,6 +61,7 @@ impl Pack {
             Self::Way(way) => way.to_bytes(),
             Self::Rcw(rcw) => rcw.to_bytes(),
             Self::Nav(nav) => nav.to_bytes(),
+            Self::Smnav(smnav) => smnav.to_bytes(),
         }
     }
 
@@ -65,6 +72,30 @@ impl Pack {
             Self::Way(_) => PackTarget::Botrix,
             Self::Rcw(_) => PackTarget::Rcbot2,
             Self::Nav(nav) => PackTarget::Nav(nav.layout),
+            Self::Smnav(_) => PackTarget::NavBot,
+        }
+    }
+
+    /// A mesh in NavBot's format, for the map and the game of a level.
+    pub fn for_navbot(mesh: &NavFile, level: &Level) -> Self {
+        Self::Smnav(Box::new(SmnavFile::for_level(mesh, level)))
+    }
+
+    /// Whether it is a mesh with another game's data. `game` is the id of a profile.
+    pub fn is_misread_by(&self, game: &str, player: &PlayerSize) -> bool {
+        match self {
+            Self::Way(_) | Self::Rcw(_) => false,
+            Self::Nav(mesh) => ![Layout::Plain, Layout::of_game(game, player)].contains(&mesh.layout),
+            Self::Smnav(file) => file.game().is_some_and(|own| own != BotGame::of(player)),
+        }
+    }
+
+    /// Its areas, connections and ladders, if it is a nav mesh.
+    pub fn mesh(&self) -> Option<&NavFile> {
+        match self {
+            Self::Way(_) | Self::Rcw(_) => None,
+            Self::Nav(nav) => Some(nav),
+            Self::Smnav(smnav) => Some(smnav.mesh()),
         }
     }
 
@@ -73,7 +104,7 @@ impl Pack {
         match self {
             Self::Way(_) => bot_params::botrix_params(player),
             Self::Rcw(_) => BotParams::RCBOT2,
-            Self::Nav(_) => BotParams::NAV,
+            Self::Nav(_) | Self::Smnav(_) => BotParams::NAV,
         }
     }
 
@@ -81,7 +112,7 @@ impl Pack {
     pub fn has_timed_jumps(&self) -> bool {
         match self {
             Self::Way(_) => true,
-            Self::Rcw(_) | Self::Nav(_) => false,
+            Self::Rcw(_) | Self::Nav(_) | Self::Smnav(_) => false,
         }
     }
 
@@ -91,6 +122,7 @@ impl Pack {
             Self::Way(way) => way.faults(),
             Self::Rcw(rcw) => rcw.faults(),
             Self::Nav(nav) => nav.faults(),
+            Self::Smnav(smnav) => smnav.faults(),
         }
     }
 
@@ -105,6 +137,7 @@ impl Pack {
             Self::Way(way) if map.len() < way.map_name.len() => compare_name(&way.map_name, way.is_2013()),
             Self::Way(_) => None,
             Self::Rcw(rcw) => compare_name(&rcw.header.map_name, true),
+            Self::Smnav(smnav) => compare_name(&smnav.header.map_name, false),
             Self::Nav(nav) => {
                 let stored = nav.header.map_size;
                 let size = size.filter(|size| *size != stored)?;
@@ -119,15 +152,13 @@ impl Pack {
             Self::Way(way) => way.to_graph(player),
             Self::Rcw(rcw) => rcw.to_graph(player),
             Self::Nav(nav) => nav.to_area_graph(),
+            Self::Smnav(smnav) => smnav.to_area_graph(),
         }
     }
 
     /// A graph whose edges a bot can follow in straight lines. For a nav mesh, that takes more nodes than areas.
     pub fn waypoint_graph(&self, player: &PlayerSize) -> WaypointGraph {
-        match self {
-            Self::Way(_) | Self::Rcw(_) => self.stored_graph(player),
-            Self::Nav(nav) => nav.to_waypoint_graph(player),
-        }
+        self.mesh().map_or_else(|| self.stored_graph(player), |mesh| mesh.to_waypoint_graph(player))
     }
 
     /// Adds to the report of a conversion whatever the file holds that a [`WaypointGraph`] cannot.
@@ -136,6 +167,7 @@ impl Pack {
             Self::Way(way) => way.report_graph_losses(report),
             Self::Rcw(rcw) => rcw.report_graph_losses(player, report),
             Self::Nav(nav) => nav.report_graph_losses(report),
+            Self::Smnav(smnav) => smnav.report_graph_losses(report),
         }
     }
 
@@ -146,7 +178,10 @@ impl Pack {
             (Self::Way(way), Self::Way(donor)) => Some(Self::Way(way.repaired(donor, repair))),
             (Self::Rcw(rcw), Self::Rcw(donor)) => Some(Self::Rcw(rcw.repaired(donor, repair, player))),
             (Self::Nav(nav), Self::Nav(donor)) => Some(Self::Nav(nav.repaired(donor, repair))),
-            (Self::Way(_) | Self::Rcw(_) | Self::Nav(_), _) => None,
+            (Self::Smnav(smnav), Self::Smnav(donor)) => {
+                Some(Self::Smnav(Box::new(smnav.repaired(donor, repair))))
+            }
+            (Self::Way(_) | Self::Rcw(_) | Self::Nav(_) | Self::Smnav(_), _) => None,
         }
     }
 

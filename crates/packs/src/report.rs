@@ -18,7 +18,7 @@ pub struct ExportReport {
     pub unreachable_waypoints: usize,
     /// Waypoints left out because a bot could not get back from them.
     pub trapped_waypoints: usize,
-    /// Waypoints left out of small, empty places whose only way in or out is a long or harmful fall.
+    /// Waypoints left out of small, empty places whose only way in is a risky link.
     pub risky_waypoints: usize,
     /// The number of connected components.
     pub components: usize,
@@ -28,16 +28,20 @@ pub struct ExportReport {
     pub lost_pickups: usize,
     /// Waypoints added to reach Botrix's minimum.
     pub added_waypoints: usize,
-    /// Waypoints added where jumps leave the ground.
-    pub take_offs: usize,
+    /// Waypoints added to lead bots through jumps, teleports, rides and tight spots.
+    pub guiding_waypoints: usize,
     /// Waypoints left out to stay within RCBot2's maximum.
     pub sparsified_waypoints: usize,
     /// What the format cannot express, with the number of cases of each.
     pub unsupported: BTreeMap<&'static str, usize>,
     /// Doors that the pack's links lead through.
     pub doors: usize,
-    /// Doors that start closed and can only be opened from somewhere that no bot would go to for it.
-    pub doors_left_shut: usize,
+    /// Whether simulated bots have tried the links.
+    pub is_tried: bool,
+    /// Links on which those had trouble, and that are written in another way.
+    pub mended_links: usize,
+    /// Links on which they had trouble, and that are left out.
+    pub dropped_links: usize,
     /// Doors for which Botrix may take the wrong waypoint for one of the two sides.
     pub misbound_doors: usize,
 }
@@ -74,6 +78,8 @@ pub enum Unusable {
     OutsideGrid,
     /// The bot would not wait for a bridge or platform to be in place.
     MovingFloor,
+    /// A door or a wall is in the way that the bot cannot open.
+    Shut,
 }
 
 impl From<Skill> for Unusable {
@@ -105,6 +111,7 @@ impl fmt::Display for Unusable {
             Self::Modifiers => "other gravity",
             Self::TooLong => "too long",
             Self::OutsideGrid => "outside its grid",
+            Self::Shut => "shut to them",
             Self::MovingFloor => "over something that moves",
         })
     }

@@ -8,6 +8,7 @@ use waysmith_physics::{DynamicLayout, Player, Shapes, UserCommand, WaterLevel, W
 
 const START: Vec3 = vec3(0.0, 0.0, 0.03125);
 const FORWARD: UserCommand = UserCommand {
+    speed: None,
     view: Vec3::X,
     forward: true,
     jump: false,

@@ -10,9 +10,7 @@ pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
     let role = profile.role(entity.class());
     let class = entity.class().to_owned();
     if role.is_objective() {
-        let names = ["area_cap_point", "targetname"].map(|key| entity.text(key));
-        let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().into();
-        return Tag::Objective { class, name, team: profile.team_of(entity) };
+        return objective_tag(profile, entity);
     }
     match role.pickup() {
         Some(PickupKind::Ammo) => Tag::Ammo { class },
@@ -26,6 +24,13 @@ pub fn tag_of(profile: &Profile, entity: &Entity) -> Tag {
             Tag::Weapon { class, ability: role.has_scope().then_some(Ability::Scope) }
         }
     }
+}
+
+/// A capture area goes by the name of its control point.
+pub fn objective_tag(profile: &Profile, entity: &Entity) -> Tag {
+    let names = ["area_cap_point", "targetname"].map(|key| entity.text(key));
+    let name = names.into_iter().find(|name| !name.is_empty()).unwrap_or_default().into();
+    Tag::Objective { class: entity.class().to_owned(), name, team: profile.team_of(entity) }
 }
 
 /// Describes an entity for the level's lists of what got no waypoint.

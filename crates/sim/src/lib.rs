@@ -33,7 +33,7 @@ mod swept_path;
 mod target;
 
 pub use climbing_lines::ClimbingLine;
-pub use entity_tags::{tag_of, unplaced};
+pub use entity_tags::{objective_tag, tag_of, unplaced};
 pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, StrideFailure};
 pub use in_the_way::{Hindrance, ObjectsInTheWay};
 pub use jump_envelope::JumpEnvelope;

@@ -1,6 +1,7 @@
 // What is said of each thing that can be picked.
 
 import { centreOf, positionsIn } from "#page/level-layers";
+import { wordsOf } from "#page/mode-layers";
 import { distance, mix } from "#page/vector";
 import { areaName, count, moveOf, nameOf, needOf, place, statesNeeded, stateOf, tagOf } from "#page/words";
 
@@ -76,6 +77,11 @@ function waypointCard(scene, index) {
     const label = level.buttons[tag.button ?? -1] ?? level.triggers[tag.trigger ?? -1] ?? level.boxes[tag.box ?? -1];
     return label ? entityEntry(scene, label, `${tagOf(level, tag)}: ${nameOf(label)}`) : tagOf(level, tag);
   });
+  const spots = (level.mode?.spots ?? []).filter((spot) => spot.waypoint === index);
+  const spotEntries = spots.map(({ kind, team, objective }) => {
+    const [text, served] = [`${wordsOf(kind)} for team ${team}`, level.mode?.objectives[objective ?? -1]];
+    return served ? entityEntry(scene, served, `${text}, at ${nameOf(served)}`) : text;
+  });
   /** @type {(own: "from" | "to", other: "from" | "to") => Entry[]} */
   const links = (own, other) =>
     linkEntries(
@@ -87,10 +93,11 @@ function waypointCard(scene, index) {
   const rows = [
     ["Area", [{ text: areaName(level, area), subject: { kind: "area", index: area } }]],
     ["Tags", tagEntries],
+    ["Spots", spotEntries],
     ["Links to", links("from", "to")],
     ["Links from", links("to", "from")],
   ];
-  return { title: `Waypoint ${index}`, rows, position, aim: tags.find((tag) => tag.aim)?.aim };
+  return { title: `Waypoint ${index}`, rows, position, aim: [...spots, ...tags].find((it) => it.aim)?.aim };
 }
 
 /** @type {(scene: Scene, index: number) => Card} */

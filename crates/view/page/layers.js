@@ -4,6 +4,7 @@ import { Bodies } from "#page/bodies";
 import { make, part, swatch } from "#page/dom";
 import { levelLayers } from "#page/level-layers";
 import { mapLayers } from "#page/map-layers";
+import { modeLayers } from "#page/mode-layers";
 
 /** @import { Situation } from "#page/bodies" */
 /** @import { Drawing } from "#page/drawing" */
@@ -41,7 +42,8 @@ export class Layers {
   constructor(scene, viewport) {
     this.bodies = new Bodies(scene);
     this.#viewport = viewport;
-    this.#layers = [...levelLayers(scene), ...mapLayers(scene, this.bodies)].filter((layer) => layer.count !== 0);
+    const layers = [...levelLayers(scene), ...modeLayers(scene), ...mapLayers(scene, this.bodies)];
+    this.#layers = layers.filter((layer) => layer.count !== 0);
     const groups = [...new Set(this.#layers.map((layer) => layer.group))];
     part("layers").replaceChildren(...groups.map((group) => this.#list(group, scene)));
     this.#show();

@@ -70,6 +70,14 @@
 /** @typedef {{ bounds: [number, number, number, number], heights: [number, number, number, number], area: number }} Patch */
 
 /**
+ * @typedef {object} GameMode
+ * @property {(Label & { kind: string, owner?: number, bounds: [Vector, Vector], waypoints: number[] })[]} objectives
+ * @property {{ team: number, nodes: Vector[] }[]} [tracks]
+ * @property {{ team?: number, bounds: [Vector, Vector] }[]} [spawn_rooms]
+ * @property {{ kind: string, waypoint: number, team: number, objective?: number, aim: [number, number], watches: Vector }[]} [spots]
+ */
+
+/**
  * @typedef {object} Level
  * @property {string} map
  * @property {string} game
@@ -86,6 +94,7 @@
  * @property {(Label & { kind: string, start: State })[]} devices
  * @property {{ affects: number[] }[]} unknowns
  * @property {Patch[]} floor
+ * @property {GameMode} [mode]
  */
 
 /** @typedef {{ origin: Vector, angles: Vector }} Placement */
@@ -147,12 +156,14 @@
  * @property {{ id: number, feet: Vector, flags: string[] }[]} nodes
  * @property {{ ends: [number, number], kind: string }[]} edges
  * @property {Vector[][]} areas
+ * @property {{ position: Vector, trips: number }[]} snags
  */
 
 /**
  * @typedef {object} Palette
  * @property {Record<string, string>} links By kind.
  * @property {{ name: string, colour: string, radius: number }[]} markers
+ * @property {Record<number, string>} teams By number.
  * @property {number[]} markerOf By waypoint.
  * @property {Vector[]} tints By area.
  */

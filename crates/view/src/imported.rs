@@ -1,8 +1,9 @@
 //! Another program's graph, to be drawn with the level.
 
 use glam::Vec3;
+use waysmith_bots::ProblemLink;
 use waysmith_check::Finding;
-use waysmith_level::{Area, EdgeMove, Level, Link, LinkKind, Waypoint, WaypointGraph, WaypointId};
+use waysmith_level::{Area, EdgeMove, GameMode, Level, Link, LinkKind, Waypoint, WaypointGraph, WaypointId};
 
 pub struct ImportedGraph {
     /// The file's name.
@@ -12,6 +13,8 @@ pub struct ImportedGraph {
     pub areas: Vec<[Vec3; 4]>,
     /// What its audit found.
     pub findings: Vec<Finding>,
+    /// Where its simulated bots stick.
+    pub snags: Vec<ProblemLink>,
 }
 
 /// Replaces the level's waypoints and links by the graph's. The result is fit only to be drawn.
@@ -26,9 +29,11 @@ pub fn with_graph(level: Level, graph: &WaypointGraph) -> Level {
         let [from, to] = edge.ends.map(|end| WaypointId(end as u32));
         Link::plain(from, to, kind_of(&edge.motion))
     });
-    let waypoints = waypoints.collect();
+    let waypoints: Vec<Waypoint> = waypoints.collect();
+    // The spots are at the level's waypoints, which are gone.
+    let mode = GameMode { spots: Vec::new(), lockers: Vec::new(), ..level.mode };
     let areas = if level.areas.is_empty() { vec![Area { name: String::new() }] } else { level.areas };
-    Level { waypoints, links: links.collect(), areas, ..level }
+    Level { waypoints, links: links.collect(), areas, mode, ..level }
 }
 
 pub fn kind_of(motion: &EdgeMove) -> LinkKind {
@@ -38,6 +43,7 @@ pub fn kind_of(motion: &EdgeMove) -> LinkKind {
         EdgeMove { climbs_box: true, .. } => LinkKind::Climb,
         EdgeMove { jump_at: Some(_), .. } => LinkKind::Jump,
         EdgeMove { crouches: true, .. } => LinkKind::Crouch,
+        EdgeMove { is_off_mesh: true, .. } => LinkKind::Teleport,
         _ => LinkKind::Walk,
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use waysmith_bots::{ChatLine, Ending};
 use waysmith_check::{Finding, MapReport};
-use waysmith_level::{EditOutcome, Level};
+use waysmith_level::{EditOutcome, Level, TEAMS};
 use waysmith_puzzle::Replay;
 
 use crate::diagram::diagram;
@@ -91,10 +91,10 @@ fn edit(outcome @ EditOutcome { edit, places, misfit, .. }: &EditOutcome) -> Val
     json!({ "words": edit, "places": places, "misfit": misfit })
 }
 
-fn imported(ImportedGraph { name, outline, areas, .. }: &ImportedGraph) -> Value {
+fn imported(ImportedGraph { name, outline, areas, snags, .. }: &ImportedGraph) -> Value {
     let nodes = outline.nodes.iter().map(|it| json!({ "id": it.id, "feet": it.feet, "flags": it.flags }));
     let edges = outline.edges.iter().map(|it| json!({ "ends": it.ends, "kind": kind_of(&it.motion) }));
-    json!({ "name": name, "nodes": Vec::from_iter(nodes), "edges": Vec::from_iter(edges), "areas": areas })
+    json!({ "name": name, "nodes": Vec::from_iter(nodes), "edges": Vec::from_iter(edges), "areas": areas, "snags": snags })
 }
 
 /// The colours of the pictures, so that the page has the same.
@@ -104,6 +104,7 @@ fn page_palette(level: &Level) -> Value {
     json!({
         "links": Value::from_iter(links),
         "markers": MARKERS,
+    "teams": Value::from_iter(TEAMS.map(|team| (team.to_string(), palette::team(Some(team))))),
         "markerOf": Vec::from_iter(level.waypoints.iter().map(marker)),
         "tints": Vec::from_iter(palette::area_tints(level).into_iter().map(|tint| TINTS[tint])),
     })

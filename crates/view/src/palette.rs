@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3, vec3};
-use waysmith_level::{Level, LinkKind, Tag, Waypoint};
+use waysmith_level::{Level, LinkKind, TEAMS, Tag, Waypoint};
 
 pub const BACKGROUND: &str = "#0e1014";
 pub const TEXT: &str = "#e8eaee";
@@ -68,6 +68,15 @@ pub fn link(kind: LinkKind) -> &'static str {
         LinkKind::Lift => "#b6ff3c",
         LinkKind::Climb => "#ffb3c7",
         LinkKind::Push => "#2ef0e0",
+    }
+}
+
+/// Team Fortress 2's colours, whatever the game.
+pub fn team(team: Option<u8>) -> &'static str {
+    match team {
+        Some(team) if team == TEAMS[0] => "#ff6b5e",
+        Some(_) => "#5eb1ff",
+        None => TEXT,
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Parser, ValueEnum, value_parser};
 use waysmith_bots::STEP_LIMIT;
 use waysmith_level::Level;
+use waysmith_packs::PackTarget;
 
+use crate::bot_choice::BotChoice;
 use crate::options::{EffortLimits, MapOptions};
 use crate::puzzles::PuzzleOptions;
 
@@ -18,17 +20,20 @@ pub enum ResultFormat {
 /// Lets simulated bots play a level
 ///
 /// If the level has a goal, the bots solve it together without knowing which button works which door. If it has none, or
-/// with --graph, single bots make trips along a pack, and the report says where they get stuck and where they crowd.
+/// with --to or --graph, single bots make trips from their spawns to objectives and pickups along a pack, and the report
+/// says where they get stuck and where they crowd. A folder or several maps get one table, which says which maps are fit
+/// for a rotation.
 #[derive(Parser)]
 #[command(name = "bot-playtest", version)]
 #[command(group = ArgGroup::new("of_trips").multiple(true).conflicts_with_all(["of_puzzles", "players"]))]
 #[command(group = ArgGroup::new("of_puzzles").multiple(true).args(["time_limit", "work_limit"]))]
+#[command(group = ArgGroup::new("outputs").args(["heat_map", "mapcycle"]))]
 pub struct BotPlaytestArgs {
-    /// A map (.bsp, .bsp.bz2 or .vmf), a level file, or a PDDL problem of bots-domain
-    #[arg(required_unless_present = "print_phrases")]
-    pub input: Option<PathBuf>,
+    /// A map (.bsp, .bsp.bz2 or .vmf), a level file, or a PDDL problem of bots-domain; or several maps, or folders of them
+    #[arg(value_name = "INPUT", required_unless_present = "print_phrases")]
+    pub inputs: Vec<PathBuf>,
 
-    /// How many games or trips [default: 100 games, 1 for each wiring, or 1000 trips]
+    /// How many games or trips [default: 100 games, 1 for each wiring, or 1000 trips; in a table, 200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub games: Option<u32>,
 
@@ -91,11 +96,15 @@ pub struct BotPlaytestArgs {
     #[arg(long, group = "of_trips", help_heading = "Trips")]
     pub trips: bool,
 
-    /// The .way, .rcw or .nav to follow [default: the file that `pack-export --to botrix` would write]
-    #[arg(long, value_name = "FILE", group = "of_trips", help_heading = "Trips")]
+    /// Follow the pack that pack-export would write for this bot [default: the first of botrix, rcbot2 and nav that runs in the game]
+    #[arg(long, value_name = "BOT", ignore_case = true, group = "of_trips", help_heading = "Trips")]
+    pub to: Option<BotChoice>,
+
+    /// Follow this .way, .rcw, .nav or .smnav
+    #[arg(long, value_name = "FILE", group = "of_trips", conflicts_with = "to", help_heading = "Trips")]
     pub graph: Option<PathBuf>,
 
-    /// Pick the ends of trips among the waypoints of this graph, to compare two packs on the same trips [default: the one followed]
+    /// Pick both ends of trips among the waypoints of this graph, in place of spawns, objectives and pickups
     #[arg(long, value_name = "FILE", group = "of_trips", help_heading = "Trips")]
     pub trips_from: Option<PathBuf>,
 
@@ -103,8 +112,13 @@ pub struct BotPlaytestArgs {
     #[arg(long, value_name = "FILE", group = "of_trips", conflicts_with = "graph", help_heading = "Trips")]
     pub heat_map: Option<PathBuf>,
 
-    /// Replace the heat map even if someone has made or edited it
-    #[arg(long, requires = "heat_map", help_heading = "Trips")]
+    /// Write the names of the fit maps to this file, as a server reads them from its mapcycle.txt
+    #[arg(long, value_name = "FILE", group = "of_trips", conflicts_with_all = ["graph", "trips_from", "heat_map"])]
+    #[arg(help_heading = "Trips")]
+    pub mapcycle: Option<PathBuf>,
+
+    /// Replace the heat map or the map cycle even if someone has made or edited it
+    #[arg(long, requires = "outputs", help_heading = "Trips")]
     pub force: bool,
 
     #[command(flatten, next_help_heading = "Puzzles")]
@@ -116,7 +130,11 @@ pub struct BotPlaytestArgs {
 
 impl BotPlaytestArgs {
     pub fn wants_trips(&self) -> bool {
-        self.trips || self.graph.is_some() || self.trips_from.is_some() || self.heat_map.is_some()
+        self.trips
+            || self.to.is_some()
+            || self.graph.is_some()
+            || self.trips_from.is_some()
+            || self.heat_map.is_some()
     }
 
     /// Unless the options decide, a level with a goal gets games and any other gets trips.
@@ -124,7 +142,14 @@ impl BotPlaytestArgs {
         self.wants_trips() || (level.goal.is_none() && !self.wants_games())
     }
 
-    fn wants_games(&self) -> bool {
+    /// The bots whose pack is followed on a level.
+    pub fn target(&self, Level { game, player, .. }: &Level) -> PackTarget {
+        let runs = |choice: &BotChoice| choice.target(game, player).check_game(game, player).is_ok();
+        let choice = self.to.or_else(|| [BotChoice::Botrix, BotChoice::Rcbot2].into_iter().find(runs));
+        choice.unwrap_or(BotChoice::Nav).target(game, player)
+    }
+
+    pub fn wants_games(&self) -> bool {
         let has_setting =
             self.wirings.is_some() || self.phrases.is_some() || self.puzzle_options.players().is_some();
         has_setting || self.bots_only || self.embodied || self.transcript || self.interactive.is_some()

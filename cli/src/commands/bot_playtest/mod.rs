@@ -1,9 +1,11 @@
-//! `bot-playtest`: lets simulated bots play `games` of a level's puzzle, or make `trips` along a pack.
+//! `bot-playtest`: lets simulated bots play `games` of a level's puzzle, or make `trips` along a pack. `rotation` sums
+//! up the trips on many maps.
 
 mod args;
 mod games;
 mod games_report;
 mod interactive;
+mod rotation;
 mod trips;
 mod trips_report;
 mod wirings;
@@ -14,7 +16,6 @@ pub(super) use args::BotPlaytestArgs;
 use clap::Parser;
 use games::Playtest;
 use miette::{Result, miette};
-use trips::FollowedGraph;
 use waysmith_api::LoadOptions;
 use waysmith_api::paths::is_level_file;
 use waysmith_bots::Phrasebook;
@@ -31,9 +32,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(args: &BotPlaytestArgs) -> Result<Status> {
-    let Some(path) = &args.input else {
-        console::print(Phrasebook::ENGLISH)?;
-        return Ok(Status::Done);
+    let path = match &args.inputs[..] {
+        [] => return console::print(Phrasebook::ENGLISH).map(|()| Status::Done),
+        [path] if !path.is_dir() && args.mapcycle.is_none() => path,
+        _ => return rotation::run(args),
     };
     let options = LoadOptions { keeps_file: args.wirings.is_some(), ..LoadOptions::default() };
     let reader = Reader::with(&args.map_options, options)?;
@@ -62,7 +64,7 @@ fn run(args: &BotPlaytestArgs) -> Result<Status> {
         return playtest.of_puzzle(task.puzzle(), |runner| playtest.play(runner, None));
     }
 
-    // A level file is enough, unless something is to move in its map. A given graph needs no level.
+    // A level file is enough, unless something is to move in its map.
     let (level, map) = if is_level_file(path) {
         let file = reader.level(path, args.map.as_deref())?;
         let needs_map = args.embodied || args.makes_trips(&file.level);
@@ -70,16 +72,13 @@ fn run(args: &BotPlaytestArgs) -> Result<Status> {
         (file.level, map)
     } else {
         let map = reader.map(path)?;
-        if let Some(graph) = &args.graph {
-            return trips::run(args, &reader, &map, FollowedGraph::File(graph));
-        }
+
         (map.generate()?, Some(map))
     };
     if let Some(map) = &map
         && args.makes_trips(&level)
     {
-        let graph = args.graph.as_deref().map_or(FollowedGraph::ExportOf(&level), FollowedGraph::File);
-        return trips::run(args, &reader, map, graph);
+        return trips::run(args, &reader, map, &level);
     }
     for line in summary::omissions(&level) {
         console::say(&line);

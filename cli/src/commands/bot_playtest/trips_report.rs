@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use waysmith_bots::{Roaming, SpawnTimes, TripsReport, Unfinished};
+use waysmith_bots::{Reach, Roaming, SpawnTimes, TripsReport, Unfinished};
 use waysmith_files::count;
 use waysmith_level::{Level, Place, WaypointId};
 
@@ -16,9 +16,12 @@ const BUSIEST_AREAS_SHOWN: usize = 3;
 
 pub fn trips(map_name: &str, report: &TripsReport) -> Vec<String> {
     let TripsReport { games, finished, smooth, mean_seconds, snags, .. } = report;
-    let (trips, share) = (count(*games as usize, "trip"), 100.0 * f64::from(*finished) / f64::from(*games));
-    let mut lines =
-        vec![format!("{map_name}: bots finished {finished} of {trips} ({share:.1}%), in simulation")];
+    let (trips, share) =
+        (count(*games as usize, "trip"), 100.0 * f64::from(*finished) / f64::from(*games.max(&1)));
+    let mut lines = vec![format!(
+        "{map_name}: bots finished {finished} of {trips} ({share:.1}%), in simulation of {}",
+        report.bot
+    )];
     if *finished > 0 {
         lines.push(format!("  {smooth} without getting stuck; {mean_seconds} s on average"));
     }
@@ -37,6 +40,11 @@ pub fn trips(map_name: &str, report: &TripsReport) -> Vec<String> {
             tally(causes.map(|(cause, trips)| (cause, trips as usize)))
         ));
     }
+    lines.extend(report.reach.as_ref().map(reach));
+    if report.fit {
+        lines.push("  fit for a rotation".into());
+    }
+    lines.extend(report.unfit_because.iter().map(|reason| format!("  unfit for a rotation: {reason}")));
     for link in snags.iter().take(MAX_PROBLEM_LINKS_SHOWN) {
         let place = match link.waypoints[..] {
             [from, to] => format!("from {from} to {to}"),
@@ -49,6 +57,24 @@ pub fn trips(map_name: &str, report: &TripsReport) -> Vec<String> {
         lines.push(format!("  --format json lists {} more", snags.len() - MAX_PROBLEM_LINKS_SHOWN));
     }
     lines
+}
+
+fn reach(reach: &Reach) -> String {
+    let mut parts =
+        vec![format!("{} of {} connected", reach.spawns_connected, count(reach.spawns as usize, "spawn"))];
+    if reach.objectives > 0 {
+        parts.push(format!(
+            "{} of {} reached",
+            reach.objectives_reached,
+            count(reach.objectives as usize, "objective")
+        ));
+    }
+    parts.extend(
+        reach.pickups.map(|share| {
+            format!("{}% of the pickups in reach of the average spawn", (100.0 * share).floor())
+        }),
+    );
+    format!("  {}", parts.join(", "))
 }
 
 /// The busiest areas, and the travel times from a sample of the spawns.

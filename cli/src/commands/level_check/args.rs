@@ -55,7 +55,7 @@ pub struct LevelCheckArgs {
     /// Only say whether players get to one place of one map, and if not, what is missing: an entity's name, or "x y z"
     #[arg(long, value_name = "PLACE", allow_hyphen_values = true, conflicts_with_all = ["baseline", "config", "allow", "warn", "deny"])]
     pub why: Option<Place>,
-    /// Audit this .way, .rcw or .nav against the map, in place of checking the map itself
+    /// Audit this .way, .rcw, .nav or .smnav against the map, in place of checking the map itself
     #[arg(long, value_name = "FILE", conflicts_with = "why")]
     pub graph: Option<PathBuf>,
     /// Write a repaired copy of the graph to -o, and audit that

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use crate::bot_choice::BotChoice;
 use crate::options::{CheckLimits, MapOptions};
 
 /// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
@@ -29,10 +30,15 @@ pub struct LevelViewArgs {
     #[arg(long, conflicts_with_all = ["graph", "min_height", "max_height", "size"])]
     pub diagram: bool,
 
-    /// Show this .way, .rcw or .nav: over the level on a page, or in its place in a picture. Given a map, show its
+    /// Show this .way, .rcw, .nav or .smnav: over the level on a page, or in its place in a picture. Given a map, show its
     /// audit too
     #[arg(long, value_name = "FILE")]
     pub graph: Option<PathBuf>,
+
+    /// Show the pack that pack-export would write for this bot, as --graph would, with the places where its simulated
+    /// bots stick
+    #[arg(long, value_name = "BOT", ignore_case = true, conflicts_with_all = ["graph", "diagram", "edit"])]
+    pub to: Option<BotChoice>,
 
     /// Put a game of bot-playtest on the page, with its chat
     #[arg(long, conflicts_with = "diagram")]
@@ -42,7 +48,7 @@ pub struct LevelViewArgs {
     #[arg(long, value_name = "N", default_value_t = 1, requires = "playtest")]
     pub seed: u64,
 
-    /// The map that a level file was made from, which a page needs [default: the one beside it]
+    /// The map that a level file was made from, which a page and --to need [default: the one beside it]
     #[arg(long, value_name = "FILE")]
     pub map: Option<PathBuf>,
 

@@ -1,10 +1,12 @@
 //! A level from above, or its areas as a diagram, as an SVG or PNG picture.
 
 use miette::Result;
-use waysmith_api::{Finding, GraphFile, Level, MapOrLevel};
+use waysmith_api::{Finding, GraphFile, Level, MapOrLevel, Vec3};
 use waysmith_view::{Overlay, PictureOptions};
 
 use super::args::LevelViewArgs;
+use super::tried_pack;
+use crate::bot_choice::BotChoice;
 use crate::console::about;
 use crate::picture::PictureFormat;
 use crate::reader::Reader;
@@ -17,15 +19,11 @@ pub fn render(args: &LevelViewArgs, format: PictureFormat) -> Result<(Level, Vec
         Some(map) => MapOrLevel::Level(Box::new(reader.level(&args.input, Some(map))?)),
         None => reader.map_or_level(&args.input)?,
     };
-    let overlay = match &graph {
-        Some(graph) => overlay_of(graph, &input)?,
-        None => Overlay::NONE,
+    let (level, overlay) = match (graph, args.to) {
+        (Some(graph), _) => with_audited_graph(input, &graph)?,
+        (None, Some(bot)) => with_tried_pack(&reader, input, bot)?,
+        (None, None) => (input.into_level()?, Overlay::NONE),
     };
-    let mut level = input.into_level()?;
-    if let Some(graph) = graph {
-        let outline = graph.pack.stored_graph(&level.player);
-        level = waysmith_view::with_graph(level, &outline);
-    }
     let svg = if args.diagram {
         waysmith_view::diagram(&level)
     } else {
@@ -35,18 +33,34 @@ pub fn render(args: &LevelViewArgs, format: PictureFormat) -> Result<(Level, Vec
     Ok((level, format.render(&args.input, svg)?))
 }
 
-/// A nav mesh's areas and, if the input is a map, the findings of the graph's audit.
-fn overlay_of(graph: &GraphFile, input: &MapOrLevel) -> Result<Overlay> {
-    let findings = match input {
+/// The graph takes the place of the level's own. If the input is a map, the findings of an audit are drawn over it.
+fn with_audited_graph(input: MapOrLevel, graph: &GraphFile) -> Result<(Level, Overlay)> {
+    let findings = match &input {
         MapOrLevel::Map(map) => graph.audit(map, "")?.findings,
         MapOrLevel::Level(_) => Vec::new(),
     };
     let placed = findings.iter().filter(|finding| finding.subject.is_none());
-    Ok(Overlay {
-        areas: graph.area_corners().into_iter().map(|[low, _, high, _]| [low, high]).collect(),
-        faults: placed.map(|finding| (finding.position, caption(finding))).collect(),
-        ..Overlay::NONE
-    })
+    let faults = placed.map(|finding| (finding.position, caption(finding))).collect();
+    let level = input.into_level()?;
+    let outline = graph.pack.stored_graph(&level.player);
+    Ok((waysmith_view::with_graph(level, &outline), overlay(&graph.area_corners(), faults)))
+}
+
+fn with_tried_pack(reader: &Reader, input: MapOrLevel, bot: BotChoice) -> Result<(Level, Overlay)> {
+    let (level, map) = match input {
+        MapOrLevel::Map(map) => (map.generate()?, *map),
+        MapOrLevel::Level(file) => {
+            let map = reader.load(|loader| loader.open_map_of(&file))?;
+            (file.level, map)
+        }
+    };
+    let pack = tried_pack::import(&map, &level, bot)?;
+    let faults = pack.snags.iter().map(|snag| (snag.position, format!("stuck {}", snag.trips))).collect();
+    Ok((waysmith_view::with_graph(level, &pack.outline), overlay(&pack.areas, faults)))
+}
+
+fn overlay(areas: &[[Vec3; 4]], faults: Vec<(Vec3, String)>) -> Overlay {
+    Overlay { areas: areas.iter().map(|[low, _, high, _]| [*low, *high]).collect(), faults, ..Overlay::NONE }
 }
 
 /// The rule's code, and the ids of the waypoint or link.

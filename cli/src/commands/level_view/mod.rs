@@ -8,6 +8,7 @@ mod drawing;
 mod page;
 mod server;
 mod session;
+mod tried_pack;
 mod watch;
 
 use std::process::ExitCode;

@@ -15,6 +15,7 @@ use waysmith_view::{Geometry, ImportedGraph, PageData, PlayedGame};
 
 use super::args::LevelViewArgs;
 use super::check_command::check_command;
+use super::tried_pack;
 use crate::puzzles;
 use crate::reader::Reader;
 
@@ -73,7 +74,10 @@ impl PageLayers {
             report: with_policies(reader, map, report?)?,
             geometry: Geometry::of(map.input(), &map_world, &level),
             game: if args.playtest { Some(play_game(map, &level, args.seed)?) } else { None },
-            graph: graph?,
+            graph: match args.to {
+                Some(bot) => Some(tried_pack::import(map, &level, bot)?),
+                None => graph?,
+            },
             check_command: check_command(args, map, &level),
             fingerprint: fingerprint(map),
         };
@@ -127,6 +131,7 @@ fn import_graph(reader: &Reader, map: &LoadedMap, path: &Path) -> Result<Importe
         outline: graph.pack.stored_graph(&waysmith_sim::player_size(map.profile())),
         areas: graph.area_corners(),
         findings: [audit.findings, audit.waived].concat(),
+        snags: Vec::new(),
     })
 }
 

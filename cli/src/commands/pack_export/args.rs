@@ -3,12 +3,17 @@
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
+use waysmith_level::PlayerSize;
 use waysmith_packs::PackTarget;
 use waysmith_packs::nav::Layout;
 
+use crate::bot_choice::BotChoice;
 use crate::options::MapOptions;
 
 /// Writes the waypoint file or nav mesh that a bot loads, called a pack
+///
+/// Simulated bots try each link in the map, and a link on which they stick or die is mended or left out. The report says
+/// if the map is unfit for a rotation with the pack.
 #[derive(Parser)]
 #[command(name = "pack-export", version)]
 pub struct PackExportArgs {
@@ -24,7 +29,7 @@ pub struct PackExportArgs {
     #[arg(long, value_name = "GAME", ignore_case = true)]
     pub layout: Option<LayoutChoice>,
 
-    /// Convert this .way, .rcw or .nav, in place of generating the map's own
+    /// Convert this .way, .rcw, .nav or .smnav, in place of generating the map's own
     #[arg(long, value_name = "FILE")]
     pub graph: Option<PathBuf>,
 
@@ -44,22 +49,9 @@ pub struct PackExportArgs {
     pub map_options: MapOptions,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum BotChoice {
-    /// Botrix 1.0, for Half-Life 2: Deathmatch and Team Fortress 2
-    Botrix,
-    /// The Botrix of 2013, with its puzzle mod
-    #[value(name = "botrix-2013")]
-    Botrix2013,
-    /// RCBot2
-    Rcbot2,
-    /// The games' own bots, and NavBot
-    Nav,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum LayoutChoice {
-    /// No extra data, as the SDK writes it and NavBot imports it
+    /// No extra data, as the SDK writes it
     Plain,
     /// Counter-Strike: Source and Global Offensive
     Css,
@@ -69,15 +61,12 @@ pub enum LayoutChoice {
 
 impl PackExportArgs {
     /// `game` is the id of the level's profile.
-    pub fn target(&self, game: &str) -> PackTarget {
-        match (self.to, self.layout) {
-            (BotChoice::Botrix, _) => PackTarget::Botrix,
-            (BotChoice::Botrix2013, _) => PackTarget::Botrix2013,
-            (BotChoice::Rcbot2, _) => PackTarget::Rcbot2,
-            (BotChoice::Nav, None) => PackTarget::Nav(Layout::of_game(game)),
-            (BotChoice::Nav, Some(LayoutChoice::Plain)) => PackTarget::Nav(Layout::Plain),
-            (BotChoice::Nav, Some(LayoutChoice::Css)) => PackTarget::Nav(Layout::CounterStrike),
-            (BotChoice::Nav, Some(LayoutChoice::Tf2)) => PackTarget::Nav(Layout::TeamFortress),
+    pub fn target(&self, game: &str, player: &PlayerSize) -> PackTarget {
+        match self.layout {
+            None => self.to.target(game, player),
+            Some(LayoutChoice::Plain) => PackTarget::Nav(Layout::Plain),
+            Some(LayoutChoice::Css) => PackTarget::Nav(Layout::CounterStrike),
+            Some(LayoutChoice::Tf2) => PackTarget::Nav(Layout::TeamFortress),
         }
     }
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use miette::{Result, miette};
 use waysmith_game::Profile;
-use waysmith_level::Level;
-use waysmith_packs::PackTarget;
+use waysmith_level::{Level, PlayerSize};
+use waysmith_packs::{BotGame, PackTarget};
+use waysmith_sim::player_size;
 
 use crate::console;
 
@@ -32,6 +33,26 @@ pub fn pack_folder(game_dir: &Path, target: PackTarget) -> Result<PathBuf> {
     }
     let name = game_dir.file_name().or(full.file_name()).unwrap_or_default();
     Ok(game_dir.join(target.folder(name)).join(""))
+}
+
+/// Fails if the game whose folder it is would misread a mesh for players of this size.
+pub fn check_layout(game_dir: &Path, target: PackTarget, player: &PlayerSize) -> Result<()> {
+    let Some(game) = game_of_folder(game_dir) else { return Ok(()) };
+    let is_misread = match target {
+        PackTarget::Nav(_) => target.check_game(&game.id, &player_size(&game)).is_err(),
+        PackTarget::NavBot => BotGame::of(player) != BotGame::of(&player_size(&game)),
+        PackTarget::Botrix | PackTarget::Botrix2013 | PackTarget::Rcbot2 => false,
+    };
+    if is_misread {
+        let help = format!("if the map is for that game, give --game {}", game.id);
+        return Err(miette!(
+            help = help,
+            "{} is the folder of {}, which would misread this mesh",
+            game_dir.display(),
+            game.name
+        ));
+    }
+    Ok(())
 }
 
 /// What the user should know after a pack has been installed.

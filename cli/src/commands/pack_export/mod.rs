@@ -3,18 +3,21 @@
 mod args;
 mod install;
 mod report;
+mod source;
 
 use std::process::ExitCode;
 
-use args::BotChoice;
 pub(super) use args::PackExportArgs;
 use clap::Parser;
 use miette::{Result, miette};
+use source::Source;
 use waysmith_api::paths::maps_and_levels_in;
-use waysmith_api::{Export, GraphFile, Level, MapOrLevel, PackTarget};
+use waysmith_api::{Export, GraphFile, Level, PackTarget};
 use waysmith_files::{Origin, existing};
+use waysmith_level::PlayerSize;
 use waysmith_packs::{Pack, PackOrigin};
 
+use crate::bot_choice::BotChoice;
 use crate::console::{self, Status, about};
 use crate::jobs::{Job, JobOutcome, Jobs};
 use crate::output;
@@ -32,7 +35,7 @@ fn run(args: &PackExportArgs) -> Result<Status> {
     reader::check_graph_option(args.graph.as_deref(), &args.inputs)?;
     let graph = args.graph.as_deref().map(|path| reader.undamaged_graph(path)).transpose()?;
     // A pack's name and folder do not depend on the game.
-    let target = args.target("");
+    let target = args.target("", &PlayerSize::default());
     let installed =
         args.install.as_deref().map(|game_dir| install::pack_folder(game_dir, target)).transpose()?;
     let jobs = Jobs {
@@ -60,26 +63,28 @@ fn export(
         ));
         return Ok(JobOutcome::LeftAlone);
     }
-    let input = reader.map_or_level(&job.input)?;
-    let target = args.target(input.game());
+    let source = Source::open(reader, &job.input)?;
+    let (game, player) = source.game();
+    let target = args.target(game, &player);
+    if let Some(game_dir) = &args.install {
+        about(&job.input, install::check_layout(game_dir, target, &player))?;
+    }
     if let Some(old) = kept
-        && PackOrigin::of(old, &input.fingerprint()) == PackOrigin::ThisLevel
+        && PackOrigin::of(old, &source.fingerprint()) == PackOrigin::ThisLevel
         && Pack::read(old).is_ok_and(|pack| pack.target() == target)
     {
         return Ok(JobOutcome::Unchanged);
     }
-    let (pack, level) = match graph {
-        Some(graph) => convert(args, graph, input, target)?,
-        None => {
-            let level = input.into_level()?;
-            (about(&job.input, waysmith_api::export(&level, target))?, level)
-        }
+    let (pack, level, remarks) = match graph {
+        Some(graph) => convert(args, graph, source, target)?,
+        None => source.export(target)?,
     };
     if kept == Some(&pack.bytes) {
         return Ok(JobOutcome::Unchanged);
     }
 
-    let mut lines = report::describe(&level, &pack, graph.is_some());
+    let mut lines = report::describe(&level, &pack);
+    lines.extend(remarks);
     output::check_extension(&job.output, target.extension(), args.force)?;
     if let Some(game_dir) = &args.install {
         lines.extend(install::remarks(game_dir, &level, target, old.is_some_and(|old| old != pack.bytes)));
@@ -102,20 +107,29 @@ fn export(
 fn convert(
     args: &PackExportArgs,
     graph: &GraphFile,
-    input: MapOrLevel,
+    source: Source,
     target: PackTarget,
-) -> Result<(Export, Level)> {
-    let map = match input {
-        MapOrLevel::Map(map) => map,
-        MapOrLevel::Level(file) => {
+) -> Result<(Export, Level, Vec<String>)> {
+    let (game, player) = source.game();
+    let own = graph.pack.target();
+    let keeps_layout = matches!((own, target), (PackTarget::Nav(_), PackTarget::Nav(_)))
+        && args.layout.is_none()
+        && own.check_game(game, &player).is_ok();
+    let map = match source {
+        Source::Map(map) => map,
+        Source::Level(file, _) => {
             let help = "give the map; a graph is fitted to its floor";
             return Err(miette!(help = help, "{}: this is a level file", file.path.display()));
         }
     };
     reader::warn_of_mismatch(graph, &map);
-    let keeps_layout =
-        matches!(graph.pack, Pack::Nav(_)) && args.to == BotChoice::Nav && args.layout.is_none();
-    Ok(graph.convert(&map, if keeps_layout { graph.pack.target() } else { target })?)
+    let (export, level) = graph.convert(&map, if keeps_layout { own } else { target })?;
+    let note = "  note: a conversion repairs nothing; audit the result with `level-check MAP --graph FILE`";
+    let mut lines = vec![note.into()];
+    if own.extension() != target.extension() && !map.profile().entities.objectives.is_empty() {
+        lines.push("  note: it adds no objectives or tactical spots; for those, export the level of `waypoint-gen MAP --graph FILE`".into());
+    }
+    Ok((export, level, lines))
 }
 
 fn origin_of(old: &[u8]) -> Origin {

@@ -1,13 +1,13 @@
 //! The lines that say what a pack holds, and what its format or its bots cannot express.
 
+use waysmith_bots::TripsReport;
 use waysmith_files::count;
 use waysmith_level::Level;
-use waysmith_packs::nav::Layout;
 use waysmith_packs::{Export, ExportReport, PackTarget};
 
 use crate::summary;
 
-pub fn describe(level: &Level, export: &Export, is_converted: bool) -> Vec<String> {
+pub fn describe(level: &Level, export: &Export) -> Vec<String> {
     let Export { report, target, faults, .. } = export;
     let (nodes, links) = (count(report.waypoints, target.noun()), count(report.links, "link"));
     let mut lines =
@@ -33,17 +33,24 @@ pub fn describe(level: &Level, export: &Export, is_converted: bool) -> Vec<Strin
             "  warning: a .vmf has no compiled size, so the game will call the mesh out of date".into(),
         );
     }
-    if level.game == "l4d2" && *target == PackTarget::Nav(Layout::Plain) {
-        lines.push("  warning: Left 4 Dead 2 has a layout of its own, which is not written".into());
-    }
-    if is_converted {
-        lines.push(
-            "  note: a conversion repairs nothing; audit the result with `level-check MAP --graph FILE`"
-                .into(),
-        );
-    }
     lines.extend(summary::omissions(level));
     lines
+}
+
+/// How the pack's bots fare, and why it is unfit if it is.
+pub fn fitness(report: &TripsReport) -> Vec<String> {
+    let trips = count(report.games as usize, "trip");
+    let mut lines = vec![format!("  simulated bots finish {} of {trips}", report.finished)];
+    lines.extend(
+        report.unfit_because.iter().map(|reason| format!("  warning: unfit for a rotation: {reason}")),
+    );
+    lines
+}
+
+/// What a pack lacks that was made without the map.
+pub fn untried(target: PackTarget, remedy: &str) -> Vec<String> {
+    let visibility = if let PackTarget::Nav(_) = target { ", and its visibility is an estimate" } else { "" };
+    vec![format!("  note: without the map no simulated bot has tried the pack{visibility}; {remedy}")]
 }
 
 fn counts(report: &ExportReport) -> impl Iterator<Item = String> {
@@ -59,9 +66,15 @@ fn counts(report: &ExportReport) -> impl Iterator<Item = String> {
             "that routes can spare, because RCBot2 takes 2,048",
         ),
         (report.lost_spawns, "warning:", "spawn", "where a bot would find no route"),
-        (report.doors_left_shut, "note:", "door", "that bots must find open, as they go to no far button"),
+        (report.dropped_links, "left out:", "link", "on which simulated bots stuck or died"),
+        (report.mended_links, "mended:", "link", "on which simulated bots stuck or died"),
         (report.misbound_doors, "note:", "door", "to which Botrix may tie a third waypoint"),
-        (report.take_offs, "added:", "waypoint", "where jumps leave the ground"),
+        (
+            report.guiding_waypoints,
+            "added:",
+            "waypoint",
+            "to lead bots through jumps, teleports and tight spots",
+        ),
         (report.added_waypoints, "added:", "waypoint", "along proved links, because Botrix needs 65"),
     ];
     remarks

@@ -1,153 +1,145 @@
-//! A pack with the map's doors and buttons bound to its waypoints, and the two queries that a bot makes of
-//! it: the nearest waypoint in sight, and a route.
+//! A pack of any format as its program holds it, and the questions that all followers answer.
 
 use glam::Vec3;
-use itertools::Itertools;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
-use waysmith_game::Hull;
-use waysmith_level::RouteSearch;
-use waysmith_map::{Bounds, Contents, Map};
-use waysmith_navgen::inspect::Inspector;
-use waysmith_packs::way::flags::{path, point};
-use waysmith_packs::way::{BotrixPath, WayFile, botrix_params, numbered_classes};
-use waysmith_packs::{BotParams, ExportReport, Pack};
-use waysmith_physics::{BaseStates, World};
-use waysmith_sim::MapWorld;
+use waysmith_level::{EdgeMove, Level};
+use waysmith_map::Bounds;
+use waysmith_packs::{BotParams, Pack};
+use waysmith_sim::{MapWorld, SimulationSetup, Spot};
 
-/// A pack as Botrix holds it once a map has started. Packs of other formats are converted to `.way` first.
+use super::body::Body;
+use super::botrix::{self, BotrixPack, DeletedLinks};
+use super::mesh::{self, MeshPack};
+use super::rcbot2::{self, RcbotPack};
+use super::round::Round;
+use super::trip::{Destination, TripLog};
+use super::waypoint_index::WaypointIndex;
+
+/// A pack as its program holds it once a map has started.
 pub struct LoadedPack {
-    pub(super) way: WayFile,
-    pub(super) params: BotParams,
-    /// The entity index of each door. The file numbers them from 1.
-    pub(super) doors: Vec<usize>,
-    /// The id that each waypoint has in the original file.
-    pub(super) ids: Vec<u32>,
-    /// The collision for lines of sight, with every mover out of the way.
-    world: World,
-    index: RTree<GeomWithData<[f32; 3], u32>>,
+    follower: Follower,
+    /// The ids of the valid waypoints or areas, in the order of the nodes of the pack's graph.
+    ids: Vec<u32>,
+    params: BotParams,
 }
 
-/// A route, if there is one, and how many waypoints the search visited.
-pub(super) struct RouteResult {
-    pub waypoints: Option<Vec<u32>>,
-    pub searched: u32,
+enum Follower {
+    Botrix(BotrixPack),
+    Rcbot2(RcbotPack),
+    Mesh(MeshPack),
 }
 
 impl LoadedPack {
-    /// Unless the pack is a nav mesh, each waypoint keeps its index in the pack's graph. An `.rcw` keeps the
-    /// heights and ranges of its own bots.
-    pub fn of(pack: &Pack, map: &Map, map_world: &MapWorld) -> Self {
+    /// The `level` tells mesh bots what their game would: which floor lies in a doorway or in a spawn room.
+    pub fn of(pack: &Pack, map_world: &MapWorld, level: &Level) -> Self {
         let player = map_world.player();
-        if let Pack::Way(way) = pack
-            && !pack.faults().iter().any(|fault| fault.is_corrupt)
-        {
-            return Self::new(way.clone(), botrix_params(&player), map, map_world);
-        }
-        let mut graph = pack.waypoint_graph(&player);
-        if let Pack::Nav(_) = pack {
-            Inspector::new(map_world).keep_proved(&mut graph);
-        }
-        let mut way = WayFile::from_graph(&graph, "", &player, false, &mut ExportReport::default());
-        let Pack::Rcw(_) = pack else { return Self::new(way, botrix_params(&player), map, map_world) };
-        let params = pack.bot_params(&player);
-        for (point, node) in way.points.iter_mut().zip(&graph.nodes) {
-            point.position = (node.feet + Vec3::Z * params.height).into();
-        }
-        Self {
-            ids: graph.nodes.iter().map(|node| node.id).collect(),
-            ..Self::new(way, params, map, map_world)
-        }
-    }
-
-    fn new(way: WayFile, params: BotParams, map: &Map, map_world: &MapWorld) -> Self {
-        let points = way.points.iter().zip(0..).map(|(point, id)| GeomWithData::new(point.position, id));
-        let [doors, buttons] = numbered_classes(&map_world.player()).map(|classes| {
-            map.entities.iter().positions(|entity| classes.contains(&entity.class())).collect_vec()
-        });
-        let index = RTree::bulk_load(points.collect());
-        let world = map_world.world().based_on(BaseStates::Clear);
-        let mut loaded = Self {
-            ids: (0..way.points.len() as u32).collect(),
-            way,
-            params,
-            doors: doors.clone(),
-            world,
-            index,
+        let follower = match pack {
+            Pack::Way(way) => Follower::Botrix(BotrixPack::new(way, map_world)),
+            Pack::Rcw(rcw) => Follower::Rcbot2(RcbotPack::new(rcw, map_world)),
+            Pack::Nav(mesh) => Follower::Mesh(MeshPack::new(mesh, None, map_world, level)),
+            Pack::Smnav(file) => Follower::Mesh(MeshPack::new(file.mesh(), Some(file), map_world, level)),
         };
-        // A door is put on the links between the two nearest waypoints that see it.
-        for (door, number) in doors.into_iter().zip(1..=u8::MAX) {
-            let pair = loaded.bound_to(map.entities[door].origin(), map_world.bounds(door)).next_tuple();
-            for (from, to) in pair.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]) {
-                for link in loaded.way.paths[from as usize].iter_mut().filter(|link| link.target == to) {
-                    link.flags |= path::DOOR;
-                    link.argument[0] = number;
-                }
-            }
+        let ids = pack.stored_graph(&player).nodes.iter().map(|node| node.id).collect();
+        Self { follower, ids, params: pack.bot_params(&player) }
+    }
+
+    fn waypoints(&self) -> Option<&WaypointIndex> {
+        match &self.follower {
+            Follower::Botrix(pack) => Some(&pack.index),
+            Follower::Rcbot2(pack) => Some(&pack.index),
+            Follower::Mesh(_) => None,
         }
-        for button in buttons {
-            let bound = loaded.bound_to(map.entities[button].origin(), map_world.bounds(button)).next();
-            if let Some(id) = bound {
-                loaded.way.points[id as usize].flags |= point::BUTTON;
-            }
-        }
-        loaded
-    }
-
-    pub(super) fn position(&self, id: u32) -> Vec3 {
-        self.way.points[id as usize].position.into()
-    }
-
-    /// Of two links to one waypoint, the first counts.
-    pub(super) fn link(&self, from: u32, to: u32) -> Option<&BotrixPath> {
-        self.way.paths[from as usize].iter().find(|link| link.target == to)
-    }
-
-    fn within(&self, point: Vec3, range: f32) -> impl Iterator<Item = u32> + use<> {
-        let near = self.index.locate_within_distance(point.into(), range * range);
-        near.map(|it| (Vec3::from(*it.geom()).distance(point).to_bits(), it.data)).sorted().map(|(_, id)| id)
-    }
-
-    /// The waypoints that an entity can be bound to, nearest first: those in range that see it. The entity
-    /// itself hides nothing.
-    fn bound_to(&self, origin: Vec3, own: Bounds) -> impl Iterator<Item = u32> {
-        self.within(origin, self.params.item_range).filter(move |id| {
-            let (eye, space) = (self.position(*id), own.grown(Vec3::ONE));
-            let line = self.world.trace(Hull::POINT, eye, origin - eye, Contents::SOLID);
-            !line.hit() || space.touches(&Bounds::around([line.end]))
-        })
     }
 
     /// Whether an item with this origin is bound to a waypoint.
     pub fn serves(&self, origin: Vec3) -> bool {
-        self.bound_to(origin, Bounds::around([origin])).next().is_some()
+        self.waypoints().is_some_and(|it| {
+            it.seeing(origin, Bounds::around([origin]), self.params.item_range).next().is_some()
+        })
     }
 
-    /// The nearest waypoint that is seen from a point, within a range.
-    pub fn nearest_seen(&self, eye: Vec3, range: f32) -> Option<u32> {
-        self.within(eye, range)
-            .find(|id| !self.world.trace(Hull::POINT, eye, self.position(*id) - eye, Contents::SOLID).hit())
+    /// The graph's node for the nearest waypoint that is seen from a point, within the bots' range.
+    pub fn nearest_seen(&self, eye: Vec3) -> Option<usize> {
+        self.waypoints()?.seen_from(eye, self.params.range).find_map(|id| self.ids.binary_search(&id).ok())
     }
 
-    /// Dijkstra's shortest route by the links' lengths, whatever their flags.
-    pub(super) fn route(&self, start: u32, end: u32, is_deleted: impl Fn([u32; 2]) -> bool) -> RouteResult {
-        let mut search = RouteSearch::dense(self.way.points.len()).preferring_lowest_predecessor();
-        search.start_at(start as usize, ());
-        let mut searched = 0;
-        while let Some((node, cost)) = search.settle() {
-            searched += 1;
-            let at = node as u32;
-            if at == end {
-                let mut waypoints = search.path_back(node).map(|id| id as u32).collect_vec();
-                waypoints.reverse();
-                return RouteResult { waypoints: Some(waypoints), searched };
-            }
-            for to in self.way.paths[node].iter().map(|link| link.target) {
-                if !is_deleted([at, to]) {
-                    search.relax(to as usize, cost + self.position(at).distance(self.position(to)), ());
-                }
-            }
+    /// For each destination, whether a bot that starts here would find a route to it.
+    pub(super) fn has_routes(&self, start: &Spot, round: &Round, destinations: &[Destination]) -> Vec<bool> {
+        match &self.follower {
+            Follower::Botrix(pack) => pack.has_routes(start.eye(round.simulation.world()), destinations),
+            Follower::Rcbot2(pack) => pack.has_routes(start.position, round, destinations),
+            Follower::Mesh(pack) => pack.has_routes(start.position, round, destinations),
         }
-        RouteResult { waypoints: None, searched }
     }
+
+    /// Makes a trip. Botrix's bots share what they have `deleted`.
+    pub(super) fn travel(
+        &self,
+        mut body: Body,
+        round: &Round,
+        to: Destination,
+        deleted: &mut DeletedLinks,
+    ) -> TripLog {
+        let outcome = match &self.follower {
+            Follower::Botrix(pack) => botrix::travel(pack, &mut body, to, deleted),
+            Follower::Rcbot2(pack) => rcbot2::travel(pack, &mut body, to),
+            Follower::Mesh(pack) => mesh::travel(pack, &mut body, round, to),
+        };
+        body.into_log(outcome)
+    }
+
+    /// The route that a bot would take between two waypoints or areas.
+    pub(super) fn route(&self, [start, end]: [u32; 2], round: &Round) -> Option<Vec<u32>> {
+        match &self.follower {
+            Follower::Botrix(pack) => pack.routes(start, Some(end), &DeletedLinks::default()).route(end),
+            Follower::Rcbot2(pack) => {
+                pack.routes(start, Some(end), round.team, round.simulation.world(), None).route(end)
+            }
+            Follower::Mesh(pack) => pack.route_between([start, end], round),
+        }
+    }
+
+    /// Follows one route, and plans no other.
+    pub(super) fn follow(&self, mut body: Body, round: &Round, route: &[u32]) -> TripLog {
+        body.allow_time_for(0.0);
+        let outcome = match &self.follower {
+            Follower::Botrix(pack) => botrix::try_route(pack, &mut body, route),
+            Follower::Rcbot2(pack) => rcbot2::try_route(pack, &mut body, route),
+            Follower::Mesh(pack) => mesh::try_route(pack, &mut body, round, route),
+        };
+        body.into_log(outcome)
+    }
+
+    /// Where the feet of a bot are that stands at a waypoint, or in the middle of an area.
+    pub(super) fn feet_at(&self, id: u32) -> Vec3 {
+        match &self.follower {
+            Follower::Botrix(pack) => pack.position(id) - Vec3::Z * self.params.height,
+            Follower::Rcbot2(pack) => pack.position(id) - Vec3::Z * self.params.height,
+            Follower::Mesh(pack) => pack.centre_of(id),
+        }
+    }
+}
+
+/// Whether a waypoint bot at an edge's start gets to its end, either from rest or arriving at a run, with whatever only
+/// obstructs out of the way. `ends` are nodes of the pack's graph. A `motion` replaces what the pack says of the edge.
+pub fn can_take(
+    pack: &LoadedPack,
+    setup: &SimulationSetup,
+    spot: Spot,
+    ends: [usize; 2],
+    motion: Option<&EdgeMove>,
+) -> bool {
+    let link = ends.map(|end| pack.ids[end]);
+    let ahead = (pack.feet_at(link[1]) - spot.position).with_z(0.0).normalize_or_zero();
+    let speeds = &setup.profile().body;
+    speeds.sprint_speed.into_iter().chain([speeds.run_speed, 0.0]).any(|speed| {
+        let mut body = Body::new(setup.start_frozen(), spot, None, 0);
+        body.allow_time_for(0.0);
+        let arrives_sprinting = speed > speeds.run_speed;
+        body.player.velocity = ahead * speed;
+        match &pack.follower {
+            Follower::Botrix(pack) => botrix::can_take(pack, &mut body, link, motion, arrives_sprinting),
+            Follower::Rcbot2(pack) => rcbot2::can_take(pack, &mut body, link, motion, arrives_sprinting),
+            Follower::Mesh(_) => false,
+        }
+    })
 }

@@ -1,15 +1,31 @@
-//! A reference follower, which goes by a pack as Botrix's bots do.
+//! Followers: simulated bots that go by a pack as the bots that it is for would.
 //!
-//! A [`LoadedPack`] is the file as Botrix holds it once the map has started. `steering` takes one link, `trip` plans
-//! a route and recovers from getting stuck, `playtest` runs many trips, and `report` sums them up.
+//! A [`LoadedPack`] is the file as its program holds it once the map has started. `botrix`, `rcbot2` and `mesh` each have
+//! one program's routing and steering, and move a `body`. [`Trips`] says who goes where, `playtest` sends the bots off,
+//! and `report` and `fitness` sum up. `mending` uses the same bots to correct a pack before it is written.
+//!
+//! Do not share steering with the prover in `waysmith-sim`. That a follower gets along the links which the prover
+//! established is evidence only because the two are independent: with shared steering, a mistake would pass both.
 
+mod body;
+mod botrix;
+mod fitness;
 mod loaded_pack;
+mod mending;
+mod mesh;
 mod playtest;
+mod rcbot2;
 mod report;
-mod steering;
+mod rotation;
+mod round;
+mod trials;
 mod trip;
+mod trips;
+mod waypoint_index;
 
-pub use loaded_pack::LoadedPack;
-pub use playtest::{Trips, playtest};
-pub use report::{ProblemLink, TripsReport, Unfinished};
-pub use steering::can_take;
+pub use loaded_pack::{LoadedPack, can_take};
+pub use mending::tried_pack;
+pub use playtest::playtest;
+pub use report::{MissedObjective, ProblemLink, Reach, TripsReport, Unfinished};
+pub use rotation::{MapTrips, RotationReport};
+pub use trips::Trips;

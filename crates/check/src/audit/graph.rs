@@ -3,7 +3,7 @@
 use glam::Vec3;
 use waysmith_bots::LoadedPack;
 use waysmith_files::{count, list};
-use waysmith_level::{GraphEdge, WaypointGraph};
+use waysmith_level::{GraphEdge, Level, WaypointGraph};
 use waysmith_navgen::GenerateInput;
 use waysmith_packs::{BotParams, Pack};
 use waysmith_sim::MapWorld;
@@ -31,9 +31,9 @@ pub enum NodeLookup<'a> {
 
 impl<'a> Audit<'a> {
     pub fn new(input: GenerateInput<'a>, map_world: &'a MapWorld<'a>, pack: &'a Pack) -> Self {
-        let lookup = match pack {
-            Pack::Nav(nav) => NodeLookup::Areas(AreaIndex::new(nav)),
-            _ => NodeLookup::Waypoints(Box::new(LoadedPack::of(pack, input.map, map_world))),
+        let lookup = match pack.mesh() {
+            Some(mesh) => NodeLookup::Areas(AreaIndex::new(mesh)),
+            None => NodeLookup::Waypoints(Box::new(LoadedPack::of(pack, map_world, &Level::default()))),
         };
         let props = missing_models(input).collect();
         let (bot_params, graph) =
@@ -47,9 +47,7 @@ impl<'a> Audit<'a> {
             NodeLookup::Waypoints(loaded) => {
                 let body = &self.input.profile.body;
                 let is_low = !self.map_world.world().fits(body.hull(false), feet + Vec3::Z);
-                loaded
-                    .nearest_seen(feet + Vec3::Z * body.eye(is_low), self.bot_params.range)
-                    .map(|id| id as usize)
+                loaded.nearest_seen(feet + Vec3::Z * body.eye(is_low))
             }
             NodeLookup::Areas(mesh) => mesh.under(feet),
         }

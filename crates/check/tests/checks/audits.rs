@@ -58,7 +58,10 @@ impl Drawn {
 
     fn named(&self, map: &str, target: PackTarget) -> Pack {
         let level = Level { map: map.into(), ..Level::default() };
-        Pack::read(&convert(self.0.clone(), &level, target, |_| Vec::new()).unwrap().bytes).unwrap()
+        let export = with_input(&yard().to_map().unwrap(), GAME, |input| {
+            convert(self.0.clone(), &level, target, input.map_world().unwrap().world(), |_| Vec::new())
+        });
+        Pack::read(&export.unwrap().bytes).unwrap()
     }
 
     fn way(&self) -> Pack {
@@ -76,12 +79,13 @@ fn repaired(scene: &Scene, pack: &Pack) -> Pack {
 }
 
 fn generated(scene: &Scene, target: PackTarget) -> Pack {
-    build_pack(
-        &with_input(&scene.to_map().unwrap(), GAME, |input| generate(input, &mut |_| {})).unwrap(),
-        target,
-    )
-    .unwrap()
-    .0
+    let export = with_input(&scene.to_map().unwrap(), GAME, |input| {
+        let level = generate(input, &mut |_| {}).unwrap();
+        build_pack(&level, target, &Default::default())
+            .unwrap()
+            .finish(&level, Some(input.map_world().unwrap().world()))
+    });
+    Pack::read(&export.bytes).unwrap()
 }
 
 /// These are its findings, and its repaired copy has none.
@@ -223,4 +227,12 @@ fn a_repair_keeps_the_persons_waypoints_and_flags_to_the_bit() {
     assert_eq!(before.to_bytes()[points.clone()], after.to_bytes()[points]);
     let legs = after.stored_graph(&Default::default()).edges;
     assert!(Drawn::sound().0.edges.iter().all(|leg| legs.contains(leg)));
+}
+
+#[test]
+fn packs_with_take_offs_in_the_air_and_off_mesh_links_pass_their_own_audit() {
+    let scene = yard().block(cuboid([700, 500, 0], [900, 700, 48])).point("item_battery", [800, 600, 56]);
+    for target in [PackTarget::Rcbot2, PackTarget::NavBot] {
+        has(&scene, &generated(&scene, target), &[]);
+    }
 }

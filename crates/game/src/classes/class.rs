@@ -10,6 +10,7 @@ use super::columns::{
 };
 use super::influence::{Influence, Onset, Reach};
 use super::marks::Marks;
+use super::mode_role::ModeRole;
 use super::row::Row;
 use super::solid::SolidRule;
 use super::spawnflags::{FlagBits, Spawnflag};
@@ -23,6 +24,7 @@ pub struct EntityClass {
     pub coverage: Coverage,
     pub family: ClassFamily,
     pub role: EntityRole,
+    pub mode: Option<ModeRole>,
     pub touch: TouchEffect,
     /// `None` for a filter whose test is not modelled, and for any other class.
     pub filter: Option<&'static FilterTest>,
@@ -52,6 +54,7 @@ impl EntityClass {
         self.coverage = row.coverage.unwrap_or(self.coverage);
         self.family = row.family.unwrap_or(self.family);
         self.role = row.role.unwrap_or(self.role);
+        self.mode = row.mode.or(self.mode);
         self.touch = row.touch.unwrap_or(self.touch);
         self.filter = row.filter.as_ref().or(self.filter);
         self.onset = row.when.unwrap_or(self.onset);

@@ -42,6 +42,7 @@ pub(super) const TEXT: &str = concat!(
     include_str!("../../classes/unmodelled.toml"),
     include_str!("../../classes/inert.toml"),
     include_str!("../../classes/story.toml"),
+    include_str!("../../classes/modes.toml"),
     include_str!("../../classes/commands.toml"),
     include_str!("../../classes/models.toml"),
     include_str!("../../classes/others.toml"),

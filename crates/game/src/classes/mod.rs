@@ -10,6 +10,7 @@ mod commands;
 mod influence;
 mod lookup;
 mod marks;
+mod mode_role;
 mod row;
 mod solid;
 mod spawnflags;
@@ -27,5 +28,6 @@ pub use lookup::{
     PLAYER_CLASS, WORLD_CLASS, add_rows_for_test, class_in_play, is_input_of_every_entity, listed_classes,
     starts_disabled, without_class_prefix,
 };
+pub use mode_role::ModeRole;
 pub use spawnflags::Spawnflag;
 pub use table::ClassTableError;

@@ -11,6 +11,7 @@ use super::columns::{
 };
 use super::influence::{Influence, Onset, Reach};
 use super::marks::KeyColumn;
+use super::mode_role::ModeRole;
 use super::solid::SolidRule;
 use super::spawnflags::Spawnflag;
 
@@ -25,6 +26,7 @@ pub(super) struct Row {
     pub coverage: Option<Coverage>,
     pub family: Option<ClassFamily>,
     pub role: Option<EntityRole>,
+    pub mode: Option<ModeRole>,
     pub traits: Vec<ClassTrait>,
     pub solid: Option<SolidRule>,
     pub touch: Option<TouchEffect>,

@@ -266,6 +266,16 @@ impl Profile {
         by_class.or_else(by_key).map(|team| team.number)
     }
 
+    /// Whether players build sentries and teleporters.
+    pub fn has_engineers(&self) -> bool {
+        self.classes.contains_key("engineer")
+    }
+
+    /// Whether players lie down to set up a machine gun.
+    pub const fn has_machine_guns(&self) -> bool {
+        self.body.prone_height.is_some()
+    }
+
     /// The health that a landing at this downward speed costs.
     pub fn fall_damage(&self, speed: f32) -> f32 {
         let excess = speed - self.fall.safe_speed;

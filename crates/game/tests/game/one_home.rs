@@ -55,7 +55,10 @@ fn class_names(line: &str) -> impl Iterator<Item = &str> {
             literal.chars().all(|letter| letter.is_ascii_alphanumeric() || "_*".contains(letter));
         let class = EntityClass::named(literal);
         let has_a_row = class.role != EntityRole::Passive || class.family != ClassFamily::Other;
-        is_one_word && (has_a_row || CLASS_PREFIXES.iter().any(|prefix| literal.starts_with(prefix)))
+        let is_key = ["point_index", "point_default_owner"].contains(literal);
+        is_one_word
+            && !is_key
+            && (has_a_row || CLASS_PREFIXES.iter().any(|prefix| literal.starts_with(prefix)))
     })
 }
 

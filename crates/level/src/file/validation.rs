@@ -5,7 +5,7 @@ use waysmith_entity_io::DeviceId;
 use waysmith_game::Modifiers;
 
 use super::error::LevelError;
-use crate::model::{Control, Level, MAX_PLAYERS, Need, Tag, WaypointId};
+use crate::model::{Control, GameMode, Level, MAX_PLAYERS, Need, Tag, WaypointId};
 
 /// Twice as far as a map's own coordinates may go, since parts of it can be moved.
 const COORDINATE_LIMIT: f32 = 131_072.0;
@@ -40,6 +40,7 @@ impl Level {
         self.check_graph()?;
         self.check_floor()?;
         self.check_sight()?;
+        self.check_mode()?;
         self.check_entities()
     }
 
@@ -133,12 +134,43 @@ impl Level {
             are_indices_of(&[patch.area], &self.areas)
                 && are_indices_of(&patch.to, &self.floor)
                 && are_indices_of(&patch.jumps, &self.floor)
+                && self.are_valid_needs(&patch.needs)
                 && patch.nooks.iter().all(|corner| *corner < 4)
         })?;
         check_all("ladders", &self.ladders, OUTSIDE_WORLD, |ladder| {
             is_in_world(ladder.bottom) && is_in_world(ladder.top)
         })?;
         check_all("ladders", &self.ladders, NO_SUCH_ID, |ladder| are_indices_of(&ladder.patches, &self.floor))
+    }
+
+    fn check_mode(&self) -> Result<(), LevelError> {
+        let GameMode { objectives, tracks, spawn_rooms, lockers, setup_gates, events, spots, .. } =
+            &self.mode;
+        check_all("mode.objectives", objectives, NO_SUCH_WAYPOINT, |it| self.has_waypoints(&it.waypoints))?;
+        check_all("mode.objectives", objectives, OUTSIDE_WORLD, |it| {
+            it.bounds.into_iter().chain([it.label.position]).all(is_in_world)
+        })?;
+        check_all("mode.tracks", tracks, OUTSIDE_WORLD, |track| {
+            track.nodes.iter().copied().all(is_in_world)
+        })?;
+        check_all("mode.tracks", tracks, NO_SUCH_ID, |track| {
+            track.checkpoints.iter().all(|(id, node)| {
+                are_indices_of(&[*id], objectives) && are_indices_of(&[*node], &track.nodes)
+            })
+        })?;
+        check_all("mode.spawn_rooms", spawn_rooms, OUTSIDE_WORLD, |it| {
+            it.bounds.into_iter().all(is_in_world)
+        })?;
+        check_all("mode.lockers", lockers, NO_SUCH_WAYPOINT, |it| self.has_waypoints(&[it.waypoint]))?;
+        check_all("mode.setup_gates", setup_gates, NO_SUCH_ID, |id| are_indices_of(&[*id], &self.doors))?;
+        check_all("mode.events", events, NO_SUCH_ID, |event| {
+            event.capture.is_none_or(|(id, _)| are_indices_of(&[id], objectives))
+                && event.changes.iter().all(|(device, _)| self.has_devices(&[*device]))
+        })?;
+        check_all("mode.spots", spots, OUTSIDE_WORLD, |spot| is_in_world(spot.watches))?;
+        check_all("mode.spots", spots, NO_SUCH_ID, |spot| {
+            self.has_waypoints(&[spot.waypoint]) && are_indices_of(spot.objective.as_slice(), objectives)
+        })
     }
 
     fn check_sight(&self) -> Result<(), LevelError> {

@@ -4,10 +4,11 @@ use glam::{IVec2, Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::need::Need;
 use crate::defaults::is_default;
 
 /// An axis-aligned rectangle of floor that is nearly planar. A patch's id is its index in `floor`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct FloorPatch {
     /// Its least x, least y, greatest x and greatest y.
     pub bounds: [i32; 4],
@@ -18,6 +19,12 @@ pub struct FloorPatch {
     /// There is no room to stand.
     #[serde(default, skip_serializing_if = "is_default")]
     pub crouch: bool,
+    /// A player who stays here is hurt.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hurts: bool,
+    /// The conditions under which a player can stand here, as in a doorway or on a lift.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub needs: Vec<Need>,
     /// The patches that a player can walk or drop to.
     #[serde(default, skip_serializing_if = "is_default")]
     pub to: Vec<u32>,
@@ -60,7 +67,7 @@ impl FloorPatch {
 }
 
 /// The point of a rectangle that is nearest to `point`, as seen from above. Its height is interpolated bilinearly
-/// lerp `heights`, which go anticlockwise from `min`.
+/// from `heights`, which go anticlockwise from `min`.
 pub fn nearest_on_rectangle([min, max]: [Vec2; 2], heights: [f32; 4], point: Vec2) -> Vec3 {
     let point = point.max(min).min(max);
     let fraction = (point - min) / (max - min).max(Vec2::splat(1e-3));

@@ -9,9 +9,11 @@ use super::edit_outcome::EditOutcome;
 use super::entities::{Control, Door, LooseBox};
 use super::floor::{FloorPatch, Ladder};
 use super::link::Link;
+use super::mode::GameMode;
 use super::need::Need;
 use super::omissions::Omissions;
 use super::players::{Goal, PlayerSize, Players};
+use super::tag::Tag;
 use super::waypoint::{Waypoint, WaypointId};
 use crate::defaults::is_default;
 
@@ -35,6 +37,9 @@ pub struct Level {
     /// The size of the uncompressed `.bsp` in bytes. Absent for a level made from a `.vmf`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub map_size: Option<u32>,
+    /// The revision of the `.bsp`, which Hammer raises with each save. Absent for a level made from a `.vmf`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub map_revision: Option<u32>,
     /// A hash of the generator's input and a checksum of the graph, for telling whether the level is up to date.
     #[serde(default)]
     pub fingerprint: String,
@@ -50,6 +55,9 @@ pub struct Level {
     /// Where the players must get to, if the level has an end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub goal: Option<Goal>,
+    /// What two teams play for, if anything.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mode: GameMode,
     /// What the map has and the level lacks.
     #[serde(default)]
     pub omissions: Omissions,
@@ -195,6 +203,21 @@ impl Level {
     pub fn is_met_at_start(&self, need: &Need) -> bool {
         self.states_needed(need)
             .is_some_and(|(device, states)| states.contains(&self.devices[device.index()].start))
+    }
+
+    /// Each waypoint at which players start, with the team that does. That is `None` if both do.
+    pub fn spawns(&self) -> impl Iterator<Item = (WaypointId, Option<u8>)> {
+        self.waypoints.iter().zip((0..).map(WaypointId)).flat_map(|(waypoint, id)| {
+            waypoint.tags.iter().filter_map(move |tag| match tag {
+                Tag::Spawn { team, .. } => Some((id, *team)),
+                _ => None,
+            })
+        })
+    }
+
+    /// The waypoints at which a team's players start.
+    pub fn spawns_of(&self, team: u8) -> impl Iterator<Item = WaypointId> {
+        self.spawns().filter(move |(_, only)| only.is_none_or(|it| it == team)).map(|(id, _)| id)
     }
 
     /// Each pair of waypoints that see each other, once.

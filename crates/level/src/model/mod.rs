@@ -7,6 +7,7 @@ mod floor;
 mod level;
 mod link;
 mod link_kind;
+mod mode;
 mod need;
 mod node_flag;
 mod omissions;
@@ -21,6 +22,10 @@ pub use floor::{FloorPatch, Ladder, nearest_on_rectangle};
 pub use level::{Area, Level, MAX_AREAS, MadeFrom};
 pub use link::{Link, Ride, Technique};
 pub use link_kind::LinkKind;
+pub use mode::{
+    GameMode, Locker, Objective, ObjectiveKind, PayloadTrack, RoundEvent, SpawnRoom, SpotKind, TEAMS,
+    TacticalSpot, enemy_of,
+};
 pub use need::Need;
 pub use node_flag::NodeFlag;
 pub use omissions::{LeakReport, MissingInstance, Omissions, UnplacedEntity};

@@ -47,6 +47,24 @@ pub enum NodeFlag {
     SecondTeam,
     /// The way here is blocked when the map starts.
     OpensLater,
+    /// An engineer builds a sentry gun here.
+    Sentry,
+    /// An engineer builds the entrance of a teleporter here.
+    TeleporterEntrance,
+    /// An engineer builds the exit of a teleporter here.
+    TeleporterExit,
+    /// There is a resupply locker here.
+    Resupply,
+    /// A machine gun is set up here.
+    MachineGun,
+    /// Bombs are handed out here.
+    BombDispenser,
+    /// The way here is blocked until a bomb opens it.
+    BombWall,
+    /// Bots open the door that lies ahead.
+    Door,
+    /// Bots do not lead hostages this way.
+    NoHostages,
 }
 
 impl NodeFlag {
@@ -59,6 +77,10 @@ impl NodeFlag {
             | Self::ArmorCharger
             | Self::Button
             | Self::SeeButton
+            | Self::Sentry
+            | Self::TeleporterEntrance
+            | Self::TeleporterExit
+            | Self::MachineGun
             | Self::Use => true,
             Self::Stop
             | Self::Weapon
@@ -72,7 +94,12 @@ impl NodeFlag {
             | Self::Point
             | Self::FirstTeam
             | Self::SecondTeam
-            | Self::OpensLater => false,
+            | Self::OpensLater
+            | Self::Resupply
+            | Self::BombDispenser
+            | Self::BombWall
+            | Self::Door
+            | Self::NoHostages => false,
         }
     }
 }

@@ -127,6 +127,8 @@ impl ResolvedConfig {
         for kind in [SpawnKind::Regular, SpawnKind::Fallback] {
             let mut spawns =
                 entities_by_position(map_world, |class| profile.role(class).spawn() == Some(kind));
+            let used = map_world.used_spawns(kind);
+            spawns.retain(|(index, _)| used.binary_search(index).is_ok());
             // A single-player game uses no other start than the master.
             if profile.start_rule() == StartRule::OneSpawn
                 && spawns.iter().any(|(_, spawn)| Spawnflag::Master.is_set(spawn))

@@ -17,8 +17,11 @@ use glam::Vec3;
 use waysmith_files::InputError;
 use waysmith_game::Spawnflag;
 use waysmith_level::{EntityRef, Goal, Tag, UnplacedEntity};
+use waysmith_map::Bounds;
+use waysmith_physics::BaseStates;
 use waysmith_sim::{
-    GroundProbe, ITEM_RADIUS, JumpEnvelope, MapWorld, Spot, Target, USE_REACH, tag_of, unplaced,
+    GroundProbe, ITEM_RADIUS, JumpEnvelope, MapWorld, Spot, Target, USE_REACH, objective_tag, tag_of,
+    unplaced,
 };
 
 pub use self::anchor::{Anchor, AnchorKind};
@@ -27,6 +30,7 @@ pub use self::entity_spots::{HARMLESS_OVERLAP, free_position_near, resting_spot,
 pub use self::lookup::entity_named;
 use crate::ends::{Ending, feet_touching};
 use crate::error::GenerateError;
+use crate::mode;
 use crate::survey::Survey;
 
 #[derive(Default)]
@@ -80,6 +84,7 @@ impl Anchors {
     /// Anchors every entity but the spawns. Interaction spots come last, since they reuse earlier anchors.
     pub fn add_entities(&mut self, map_world: &MapWorld, survey: &Survey, config: &ResolvedConfig) {
         self.add_pickups(map_world, survey);
+        self.add_objective_middles(map_world, survey);
         self.goal = config.goal(map_world, |ending| is_surveyed(map_world, survey, ending));
         self.is_entered_from_another_map = config.ends.is_entered_from_another_map;
         self.targets = Target::all(map_world, self.goal.as_ref());
@@ -110,6 +115,28 @@ impl Anchors {
                 let spot = entity_spots::pickup_spot(map_world.world(), &survey.lattice, entity.origin())
                     .filter(|spot| !hangs || entity.origin().z - spot.position.z <= highest_hands);
                 self.add_if_reached(spot, tag_of(profile, entity), unplaced(entity));
+            }
+        }
+    }
+
+    /// Anchors the middle of each objective that is a zone or a checkpoint. Bots that only touch its edge do not take it.
+    fn add_objective_middles(&mut self, map_world: &MapWorld, survey: &Survey) {
+        let start = map_world.world().based_on(BaseStates::Start);
+        let (bare, probe) = (start.bare(), GroundProbe::new(&start));
+        for site in mode::read(map_world).sites {
+            let Some(zone) = site.zone else { continue };
+            let [min, max] = site.objective.bounds;
+            let near = survey.lattice.within(feet_touching(Bounds { min, max }, probe.standing));
+            let mut spots = Vec::from_iter(near.map(|node| survey.lattice[node].spot));
+            spots.sort_by_key(|spot| mode::distance_from_middle(&site.objective, spot.position).to_bits());
+            let is_safe = |spot: &Spot| spot.is_stable(&start) && spot.is_stable(&bare) && !probe.hurts(spot);
+            if let Some(spot) = spots.into_iter().filter(|spot| !spot.is_on_ladder()).find(is_safe) {
+                let entity = &map_world.shapes().map.entities[zone];
+                let place = UnplacedEntity { position: map_world.label(zone).position, ..unplaced(entity) };
+                self.add(
+                    spot,
+                    AnchorKind::Entity { tag: objective_tag(&start.profile, entity), entity: place },
+                );
             }
         }
     }

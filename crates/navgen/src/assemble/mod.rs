@@ -53,6 +53,7 @@ pub fn level(
         class: input.profile.class.clone(),
         map: input.name.to_owned(),
         map_size: input.map.file_size,
+        map_revision: input.map.revision(),
         player: map_world.player(),
         players: players(input, &numbered),
         goal: anchors.goal.clone(),

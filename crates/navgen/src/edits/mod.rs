@@ -104,7 +104,7 @@ fn complete(
     build.assign_areas(&config.areas, input.profile);
     areas::inherit(&mut build.level, &earlier);
     build.level.omissions.unmatched_areas = earlier.omissions.unmatched_areas;
-    build.build_nav_mesh(world);
+    build.build_nav_mesh(map_world);
     build.level.sight = sight::table(world, &sight::eyes(world, &build.level.waypoints));
     let mut kept_hints: Vec<(WaypointId, Tag)> = Vec::new();
     for (anchor, waypoint) in build.anchors.placed.iter().zip(&build.index.anchor_waypoints) {

@@ -12,6 +12,8 @@ use std::mem::discriminant;
 use waysmith_level::{Level, Tag, WaypointId};
 use waysmith_sim::{MapWorld, Spot};
 
+pub use self::vantage::cover_around;
+
 /// A hint is about one place, and does not hold further from it than this.
 const HINT_RADIUS: f32 = 96.0;
 

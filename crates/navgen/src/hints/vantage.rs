@@ -80,17 +80,13 @@ struct VantagePoint {
 
 /// Returns the sniper tags, and then the camper tags.
 pub fn find(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
-    let rays: [Vec3; SECTORS] = std::array::from_fn(|ray| {
-        Vec2::from_angle(ray as f32 * TAU / SECTORS as f32).extend(0.0) * COVER_DISTANCE
-    });
     let (mut snipers, mut campers) = (Vec::new(), Vec::new());
     for (viewshed, id) in viewsheds(level, world).iter().zip((0..).map(WaypointId)) {
         let waypoint = level.waypoint(id);
         if Spot::of_waypoint(waypoint).medium != Medium::Ground || waypoint.is_spawn() {
             continue;
         }
-        let chest = waypoint.position + Vec3::Z * world.profile.body.crouched_height * 0.9;
-        let is_covered = rays.map(|ray| world.trace(Hull::POINT, chest, ray, Contents::BLOCKS_SHOTS).hit());
+        let is_covered = cover_around(world, waypoint.position);
         let cover = is_covered.iter().filter(|is_covered| **is_covered).count();
         // What it sees in one direction is the gain, and all that sees it from elsewhere is the risk.
         let scored = |view: SectorView| VantagePoint {
@@ -107,6 +103,15 @@ pub fn find(level: &Level, world: &World) -> Vec<(WaypointId, Tag)> {
     let snipers = best_apart(level, snipers).into_iter().map(|it| (it.waypoint, Tag::Sniper { aim: it.aim }));
     let campers = best_apart(level, campers).into_iter().map(|it| (it.waypoint, Tag::Camper { aim: it.aim }));
     snipers.chain(campers).collect()
+}
+
+/// For each of eight directions, whether something near by stops shots at a crouching player.
+pub fn cover_around(world: &World, feet: Vec3) -> [bool; SECTORS] {
+    let chest = feet + Vec3::Z * world.profile.body.crouched_height * 0.9;
+    std::array::from_fn(|sector| {
+        let ray = Vec2::from_angle(sector as f32 * TAU / SECTORS as f32).extend(0.0) * COVER_DISTANCE;
+        world.trace(Hull::POINT, chest, ray, Contents::BLOCKS_SHOTS).hit()
+    })
 }
 
 /// Whether the `new` spot sees the point at some range that the `old` one aims at.

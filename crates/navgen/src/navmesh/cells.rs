@@ -10,6 +10,7 @@ use waysmith_game::Hull;
 use waysmith_physics::WALKABLE_NORMAL_Z;
 use waysmith_sim::{GroundProbe, Medium};
 
+use super::conditions::Conditions;
 use crate::floor_view::FloorView;
 use crate::survey::{AXES, Lattice, NodeId, SPACING, cell_centre};
 
@@ -17,6 +18,9 @@ use crate::survey::{AXES, Lattice, NodeId, SPACING, cell_centre};
 #[derive(Clone, Copy, PartialEq)]
 pub struct CellClass {
     pub is_low: bool,
+    pub hurts: bool,
+    /// The number that [`Conditions`] has for them.
+    pub needs: u32,
     pub area: u32,
 }
 
@@ -33,7 +37,12 @@ pub struct FloorCell {
 }
 
 /// `node_areas` has the area of each lattice node.
-pub fn build(probe: &GroundProbe, floor: FloorView, node_areas: &[u32]) -> Vec<FloorCell> {
+pub fn build(
+    probe: &GroundProbe,
+    floor: FloorView,
+    node_areas: &[u32],
+    conditions: &mut Conditions,
+) -> Vec<FloorCell> {
     let lattice = &floor.survey.lattice;
     let nodes = Vec::from_iter(floor.reached.iter().copied().filter(|node| is_floor(floor, *node)));
     let mut node_cells = vec![None; lattice.nodes.len()];
@@ -45,7 +54,12 @@ pub fn build(probe: &GroundProbe, floor: FloorView, node_areas: &[u32]) -> Vec<F
     cells.extend(nodes.iter().map(|&id| FloorCell {
         cell: lattice[id].cell,
         height: lattice[id].spot.position.z,
-        class: CellClass { is_low: lattice[id].spot.is_low, area: node_areas[id.index()] },
+        class: CellClass {
+            is_low: lattice[id].spot.is_low,
+            hurts: probe.hurts(&lattice[id].spot),
+            needs: conditions.number_at(&lattice[id].spot),
+            area: node_areas[id.index()],
+        },
         adjacent: lattice[id].adjacent.map(|next| node_cells[next?.index()]),
         node: Some(id),
         clearance: floor.clearance.at(id),

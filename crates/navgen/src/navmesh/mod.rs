@@ -3,10 +3,12 @@
 //! In: the lattice, the area of each node, and the level's proved links. Out: patches, their connections, and
 //! ladders.
 //!
-//! [`cells`] turns the lattice into a heightfield of the floor itself, and [`rectangles`] covers that greedily.
+//! [`cells`] turns the lattice into a heightfield of the floor itself, and [`rectangles`] covers that greedily. No
+//! rectangle spans floor with different [`conditions`].
 //! [`connections`] and [`ladders`] say what leads where, and [`slivers`] removes the patches that add nothing.
 
 mod cells;
+mod conditions;
 mod connections;
 mod ladders;
 mod mesh;
@@ -18,8 +20,9 @@ use waysmith_game::Hull;
 use waysmith_level::{FloorPatch, Ladder, Level};
 use waysmith_map::Contents;
 use waysmith_physics::World;
-use waysmith_sim::GroundProbe;
+use waysmith_sim::{GroundProbe, MapWorld};
 
+use self::conditions::Conditions;
 use self::mesh::MeshBuilder;
 use crate::floor_view::FloorView;
 use crate::survey::SPACING;
@@ -29,14 +32,19 @@ const HIDING_WALL_DISTANCE: f32 = 2.5 * SPACING;
 
 /// `node_areas` has the area of each lattice node.
 pub fn build(
-    world: &World,
+    map_world: &MapWorld,
     level: &Level,
     floor: FloorView,
     node_areas: &[u32],
 ) -> (Vec<FloorPatch>, Vec<Ladder>) {
+    let world = map_world.world();
     let probe = GroundProbe::new(world);
-    let cells = cells::build(&probe, floor, node_areas);
-    let (patches, cell_patches) = rectangles::cover(&cells);
+    let mut conditions = Conditions::new(map_world, level);
+    let cells = cells::build(&probe, floor, node_areas, &mut conditions);
+    let (mut patches, cell_patches) = rectangles::cover(&cells);
+    for (cell, patch) in cells.iter().zip(&cell_patches).filter(|(cell, _)| cell.class.needs != 0) {
+        patches[*patch as usize].needs = conditions.needs(cell.class.needs).to_vec();
+    }
     let mut mesh = MeshBuilder::new(&floor.survey.lattice, patches, &cells, &cell_patches);
     connections::add_walks(&mut mesh, &cells, &cell_patches);
     connections::add_proved_moves(&mut mesh, level, floor.waypoint_nodes);

@@ -164,12 +164,13 @@ impl<'a> CellRectangle<'a> {
                 (rise_from(corner ^ 1) * overshoot.x, rise_from(3 - corner) * overshoot.y);
             (corners[corner].height + along_x + along_y - lowered_by).round() as i32
         };
-        let CellClass { is_low, area } = corners[0].class;
+        let CellClass { is_low, hurts, area, .. } = corners[0].class;
         FloorPatch {
             bounds: [min.x, min.y, max.x, max.y],
             heights: std::array::from_fn(height),
             area,
             crouch: is_low,
+            hurts,
             ..FloorPatch::default()
         }
     }

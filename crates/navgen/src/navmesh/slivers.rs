@@ -40,7 +40,7 @@ pub fn remove(mesh: &mut MeshBuilder, level: &Level, waypoint_nodes: &[NodeId], 
     mesh.renumber_nodes(&new_ids);
 }
 
-/// For each patch, whether it is large, has a tagged waypoint, or is an end of a jump, a drop or a ladder.
+/// For each patch, whether it is large, has needs or a tagged waypoint, or is an end of a jump, a drop or a ladder.
 fn needed_patches(
     mesh: &MeshBuilder,
     level: &Level,
@@ -48,7 +48,9 @@ fn needed_patches(
     ladders: &[Ladder],
 ) -> Vec<bool> {
     let patches = &mesh.patches;
-    let mut is_needed = Vec::from_iter(patches.iter().map(|patch| patch.surface_area() > SLIVER_SIZE));
+    let mut is_needed = Vec::from_iter(
+        patches.iter().map(|patch| patch.surface_area() > SLIVER_SIZE || !patch.needs.is_empty()),
+    );
     for (waypoint, node) in level.waypoints.iter().zip(waypoint_nodes) {
         if !waypoint.tags.is_empty()
             && let Some(patch) = mesh.patch_of(*node)

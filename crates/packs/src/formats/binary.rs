@@ -20,7 +20,7 @@ impl<const COUNT_BYTES: usize, T> Default for CountedList<COUNT_BYTES, T> {
 impl<const COUNT_BYTES: usize, T> FromIterator<T> for CountedList<COUNT_BYTES, T> {
     /// Takes no more items than the stored length can count.
     fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
-        Self(items.into_iter().take((u32::MAX >> (32 - 8 * COUNT_BYTES)) as usize).collect())
+        Self(items.into_iter().take((u64::MAX >> (64 - 8 * COUNT_BYTES)) as usize).collect())
     }
 }
 
@@ -28,9 +28,9 @@ impl<const COUNT_BYTES: usize, T: for<'a> BinRead<Args<'a> = ()>> BinRead for Co
     type Args<'a> = ();
 
     fn read_options<R: Read + Seek>(reader: &mut R, endian: Endian, (): ()) -> BinResult<Self> {
-        let mut count = [0; 4];
+        let mut count = [0; 8];
         reader.read_exact(&mut count[..COUNT_BYTES])?;
-        (0..u32::from_le_bytes(count)).map(|_| T::read_options(reader, endian, ())).collect()
+        (0..u64::from_le_bytes(count)).map(|_| T::read_options(reader, endian, ())).collect()
     }
 }
 
@@ -38,7 +38,7 @@ impl<const COUNT_BYTES: usize, T: for<'a> BinWrite<Args<'a> = ()>> BinWrite for 
     type Args<'a> = ();
 
     fn write_options<W: Write + Seek>(&self, writer: &mut W, endian: Endian, (): ()) -> BinResult<()> {
-        writer.write_all(&(self.0.len() as u32).to_le_bytes()[..COUNT_BYTES])?;
+        writer.write_all(&(self.0.len() as u64).to_le_bytes()[..COUNT_BYTES])?;
         self.0.iter().try_for_each(|item| item.write_options(writer, endian, ()))
     }
 }

@@ -9,6 +9,7 @@ mod graph;
 mod limits;
 pub mod nav;
 pub mod rcw;
+pub mod smnav;
 pub mod way;
 
 pub use fault::PackFault;

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use waysmith_level::Aim;
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Bounds, Entity};
-use waysmith_packs::{ExportReport, PackTarget, export};
+use waysmith_packs::{ExportReport, PackTarget, Unusable, export};
 
 use crate::support::{level_of, two_rooms};
 use crate::way::{DOOR_LINK, Point, Way, read};
@@ -53,7 +53,7 @@ fn a_door_is_bound_to_its_own_sides_even_with_items_nearby() {
             let [a, b] = bound_pair(&way, origin, 1);
             assert!((a.eye.x < 392.0) != (b.eye.x < 392.0));
             assert!([a, b].iter().all(|side| side.flags & USE != 0 && looks_at(side, LEAF)));
-            assert_eq!((report.doors, report.doors_left_shut, report.misbound_doors), (1, 0, 0));
+            assert_eq!((report.doors, report.misbound_doors), (1, 0));
         }
     }
 }
@@ -64,7 +64,10 @@ fn numbers_count_only_the_classes_that_botrix_knows() {
     let others = ["func_door_rotating", "func_door", "func_tracktrain", "func_rot_button", "func_button"];
     let scene =
         others.into_iter().fold(two_rooms(), |scene, class| scene.brush_entity(Entity::new(class), away));
-    let (way, _) = pack(&scene.brush_entity(door(0), LEAF).brush_entity(button("gate,Open,,0,-1"), key));
+    let scene = [key, cuboid([400, 170, 48], [404, 186, 64])]
+        .into_iter()
+        .fold(scene, |scene, key| scene.brush_entity(button("gate,Open,,0,-1"), key));
+    let (way, _) = pack(&scene.brush_entity(door(0), LEAF));
     let presser = bound_pair(&way, LEAF.centre(), 3).into_iter().find(|side| side.eye.x < 392.0).unwrap();
     assert!(presser.flags & BUTTON != 0 && presser.argument >> 16 == 0x0302 && looks_at(presser, key));
     let is_pressed_first = |link: &&(u32, u32, u16, u16)| link.2 & DOOR_LINK != 0 && link.3 == 0x0203;
@@ -73,13 +76,13 @@ fn numbers_count_only_the_classes_that_botrix_knows() {
 }
 
 #[test]
-fn a_far_button_has_its_waypoint_and_its_door_is_reported() {
+fn a_far_button_has_its_waypoint_and_no_link_leads_through_its_door() {
     let key = cuboid([0, 300, 48], [4, 316, 64]);
     let (way, report) =
         pack(&two_rooms().brush_entity(door(0), LEAF).brush_entity(button("gate,Open,,0,-1"), key));
     let presser = &way.points[way.near(key.centre(), |_| true)[0] as usize];
     assert!(presser.flags & BUTTON != 0 && presser.argument >> 16 == 0x0101 && looks_at(presser, key));
-    assert_eq!((report.doors, report.doors_left_shut), (1, 1));
+    assert!(way.points.iter().all(|point| point.eye.x < 392.0) && report.unusable_links[&Unusable::Shut] > 0);
 }
 
 #[test]
@@ -107,7 +110,7 @@ fn items_and_chargers_are_flagged_where_botrix_binds_them() {
 }
 
 #[test]
-fn a_lift_is_ridden_from_a_halt_with_its_button() {
+fn a_lift_is_ridden_with_its_button() {
     let (platform, key) = (cuboid([272, 0, 0], [400, 128, 8]), cuboid([328, 0, 56], [344, 4, 72]));
     let scene = Scene::default()
         .room(cuboid([0, 0, 0], [784, 384, 448]))
@@ -117,7 +120,7 @@ fn a_lift_is_ridden_from_a_halt_with_its_button() {
         .brush_entity(button("gate,Open,,0,-1").with("parentname", "gate"), key);
     let (way, _) = pack(&scene);
     let rides: Vec<_> = way.links.iter().filter(|link| link.2 & 0x200 != 0).collect();
-    let [(from, to, 0x220, 0x0101)] = rides[..] else { panic!("{rides:?}") };
+    let [(from, to, 0x200, 0x0101)] = rides[..] else { panic!("{rides:?}") };
     let [from, to] = [from, to].map(|id| &way.points[*id as usize]);
     assert!(
         from.flags & 0x1200 == 0x1200 && looks_at(from, key) && (to.eye.z - from.eye.z - 152.0).abs() < 1.0

@@ -76,7 +76,7 @@ fn moves_become_flags_and_a_jump_gets_a_waypoint_where_it_takes_off() {
     assert_eq!(way.points[take_off as usize].eye, vec3(0.0, 55.0, 64.0));
     for expected in [
         (0, 1, 0, 0),
-        (0, take_off, 0x20, 0),
+        (0, take_off, 0, 0),
         (take_off, ledge, 0x2, 0x0A00),
         (ledge, 0, 0, 0),
         (ledge, 1, 0x1, 0),
@@ -111,16 +111,13 @@ fn what_only_impossible_moves_reach_is_left_out_and_reported() {
     let report = export(&level).unwrap().report;
     assert_eq!(
         (report.waypoints, report.unreachable_waypoints, report.trapped_waypoints),
-        (ROW as usize, 3, 1)
+        (ROW as usize + 1, 1, 2)
     );
-    assert_eq!(
-        report.unusable_links,
-        [(Unusable::Kind(Swim), 2), (Unusable::Kind(Teleport), 1), (Unusable::Sprint, 1)].into()
-    );
+    assert_eq!(report.unusable_links, [(Unusable::Sprint, 1)].into());
 }
 
 #[test]
-fn a_harmful_drop_stays_only_where_a_spawn_or_a_pickup_needs_it() {
+fn a_harmful_drop_stays_only_where_there_is_no_other_way_down() {
     let has_drop = |tags: &[Tag], has_way_up: bool, has_way_down: bool| {
         let mut level = row(ROW);
         let roof = place(&mut level, vec3(0.0, 60.0, 240.0), tags);
@@ -134,9 +131,8 @@ fn a_harmful_drop_stays_only_where_a_spawn_or_a_pickup_needs_it() {
         level.waypoints[1].position = vec3(50.0, 60.0, 0.0);
         read(&export(&level).unwrap().bytes).links.iter().any(|(_, _, flags, _)| flags & 0x40 != 0)
     };
-    let pickup = [Tag::Armor { class: "item_battery".into() }];
-    assert!(has_drop(&spawn(), false, false) && has_drop(&pickup, true, false));
-    assert!(!has_drop(&spawn(), false, true) && !has_drop(&[], true, false));
+    assert!(has_drop(&spawn(), false, false) && has_drop(&[], true, false));
+    assert!(!has_drop(&spawn(), false, true) && !has_drop(&[], true, true));
 }
 
 #[test]
@@ -193,7 +189,7 @@ fn an_export_is_recognised_until_it_is_edited() {
     level.set_fingerprint("first");
     let mut bytes = export(&level).unwrap().bytes;
     assert_eq!(
-        (PackOrigin::of(&bytes, "first"), PackOrigin::of(&bytes, "second")),
+        (PackOrigin::of(&bytes, &waysmith_packs::untried("first")), PackOrigin::of(&bytes, "first")),
         (PackOrigin::ThisLevel, PackOrigin::AnotherLevel)
     );
     bytes[90] ^= 1;

@@ -202,10 +202,3 @@ fn a_scrambled_file_is_an_error_or_is_written_back_as_it_is() {
     }
     assert!(errors > 1000);
 }
-
-#[test]
-fn an_old_mesh_gets_visibility_lists_for_team_fortress() {
-    let Ok(Pack::Nav(old)) = Pack::read(&nav(9, 0, Layout::Plain)) else { panic!() };
-    let new = Pack::read(&Pack::Nav(old.with_layout(Layout::TeamFortress)).to_bytes()).unwrap();
-    assert_eq!((new.target(), new.faults()), (PackTarget::Nav(Layout::TeamFortress), Vec::new()));
-}

@@ -2,15 +2,16 @@
 
 use glam::{Vec3, Vec3Swizzles, vec3};
 use waysmith_level::PlayerSize;
-use waysmith_map::Contents;
 use waysmith_map::testing::{Scene, cuboid};
-use waysmith_packs::nav::{CROUCH, Layout, NavArea, NavFile};
+use waysmith_map::{Contents, Entity};
+use waysmith_packs::nav::{AVOID, COMPLETELY_VISIBLE, CROUCH, Layout, NavArea, NavFile};
 use waysmith_packs::{Pack, PackTarget};
 
-use crate::support::{level_of, reloaded, two_rooms};
+use crate::support::{analysed, level_of, reloaded, two_rooms};
 
 fn mesh(scene: &Scene, game: &str) -> NavFile {
-    let Pack::Nav(nav) = reloaded(&level_of(scene, game), PackTarget::Nav(Layout::of_game(game))).0 else {
+    let level = level_of(scene, game);
+    let Pack::Nav(nav) = reloaded(&level, PackTarget::Nav(Layout::of_game(game, &level.player))).0 else {
         panic!()
     };
     nav
@@ -115,16 +116,73 @@ fn a_ladder_joins_two_floors() {
 }
 
 #[test]
-fn each_layout_has_the_maps_size_and_the_names_of_places() {
-    let level = waysmith_level::Level { map_size: Some(4321), ..level_of(&two_rooms(), "hl2dm") };
-    for (layout, subversion) in [(Layout::Plain, 0), (Layout::CounterStrike, 1), (Layout::TeamFortress, 2)] {
-        let (pack, _) = reloaded(&level, PackTarget::Nav(layout));
-        assert_eq!(
-            pack.to_bytes()[4..19],
-            [16, 0, 0, 0, subversion, 0, 0, 0, 0xE1, 0x10, 0, 0, 1, level.areas.len() as u8, 0]
-        );
+fn each_layout_has_the_maps_size_and_is_not_called_analysed_without_the_map() {
+    for (game, subversion) in [("hl2dm", 0), ("css", 1), ("tf2", 2)] {
+        let level = waysmith_level::Level {
+            map_size: Some(4321),
+            ..level_of(&two_rooms().point("info_player_start", [64, 64, 1]), game)
+        };
+        let (pack, _) = reloaded(&level, PackTarget::Nav(Layout::of_game(game, &level.player)));
+        assert_eq!(pack.to_bytes()[4..17], [16, 0, 0, 0, subversion, 0, 0, 0, 0xE1, 0x10, 0, 0, 0]);
         assert!(pack.map_mismatch("", Some(4321)).is_none() && pack.map_mismatch("", Some(4322)).is_some());
     }
+}
+
+#[test]
+fn an_area_sees_its_own_room_completely_and_nothing_behind_three_walls() {
+    let scene = Scene::default()
+        .room(cuboid([0, 0, 0], [1600, 384, 448]))
+        .block(cuboid([384, 96, 0], [400, 384, 448]))
+        .block(cuboid([784, 0, 0], [800, 288, 448]))
+        .block(cuboid([1184, 96, 0], [1200, 384, 448]))
+        .point("info_player_teamspawn", [64, 300, 1]);
+    let (pack, bytes) = analysed(&scene, "tf2");
+    let nav = pack.mesh().unwrap();
+    let [west, door, east] = [vec3(100.0, 300.0, 0.0), vec3(392.0, 48.0, 0.0), vec3(1500.0, 300.0, 0.0)]
+        .map(|it| at(nav, it).unwrap());
+    let flags = |from: &NavArea, to: &NavArea| {
+        let inherited = nav.areas.iter().filter(|it| it.id == from.inherits_visibility_from);
+        [from]
+            .into_iter()
+            .chain(inherited)
+            .flat_map(|it| &it.visible.0)
+            .find(|it| it.0 == to.id)
+            .map_or(0, |it| it.1)
+    };
+    assert_eq!((flags(west, west) & COMPLETELY_VISIBLE, flags(west, east), bytes[16]), (2, 0, 1));
+    assert_ne!(flags(west, door), 0);
+}
+
+#[test]
+fn counter_strike_gets_encounter_paths_and_only_its_own_names_of_places() {
+    let scene = two_rooms()
+        .point("info_player_terrorist", [64, 300, 1])
+        .point("info_player_counterterrorist", [720, 40, 1])
+        .trigger(Entity::new("func_bomb_target"), cuboid([500, 200, 0], [700, 380, 96]));
+    let (pack, bytes) = analysed(&scene, "css");
+    let has = |name: &str| bytes.windows(name.len()).any(|it| it == name.as_bytes());
+    assert!(has("TSpawn\0") && has("Bombsite") && !has("area-"));
+    assert!(pack.mesh().unwrap().areas.iter().any(|area| !area.encounter_paths.0.is_empty()));
+}
+
+#[test]
+fn no_connection_leads_into_a_pit_or_through_a_door_that_stays_shut() {
+    let pit = Scene::default()
+        .room(cuboid([0, 0, -128], [768, 384, 448]))
+        .block(cuboid([0, 0, -128], [768, 384, 0]))
+        .carve(cuboid([600, 200, -128], [768, 384, 0]))
+        .point("info_player_terrorist", [64, 128, 1]);
+    let (nav, start, bottom) = (mesh(&pit, "css"), vec3(64.0, 128.0, 0.0), vec3(700.0, 300.0, -128.0));
+    assert!(!leads(&nav, start, bottom) && at(&nav, bottom).unwrap().attributes & AVOID != 0);
+
+    let door =
+        Entity::new("func_door").with("targetname", "gate").with("movedir", "-90 0 0").with("spawnflags", 0);
+    let button = Entity::new("func_button").with("spawnflags", 1025).with("OnPressed", "gate,Open,,0,-1");
+    let shut = two_rooms()
+        .point("info_player_terrorist", [64, 128, 1])
+        .brush_entity(door, cuboid([388, 96, 0], [396, 160, 112]))
+        .brush_entity(button, cuboid([0, 300, 48], [4, 316, 64]));
+    assert!(!leads(&mesh(&shut, "css"), start, vec3(700.0, 128.0, 0.0)));
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn waypoints_are_32_above_the_feet_with_their_flags_and_a_jump_is_marked_where_i
     let health = graph.nodes.iter().find(|it| it.flags.contains(&NodeFlag::Health)).unwrap();
     assert!(health.feet.distance(vec3(700.0, 200.0, 48.0)) < 24.0 && health.radius == 0.0);
     let ends = graph.edges.iter().map(|edge| (edge.ends.map(|end| graph.nodes[end].feet), edge.motion));
-    let climbs = Vec::from_iter(ends.filter(|([from, to], _)| to.z > from.z + 40.0));
+    let climbs = Vec::from_iter(ends.filter(|([from, to], _)| to.z > 40.0 && from.z < 40.0));
     assert!(
         !climbs.is_empty()
             && climbs.iter().all(|([from, _], motion)| motion.jump_at.is_some() && from.x > 500.0)

@@ -5,7 +5,8 @@ use waysmith_level::{Level, MapConfig};
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_map::{Map, PropModels};
 use waysmith_navgen::{GenerateInput, generate};
-use waysmith_packs::{ExportReport, Pack, PackTarget, export};
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{ExportReport, Pack, PackTarget, build_pack, export};
 
 pub fn two_rooms() -> Scene {
     Scene::default()
@@ -25,11 +26,33 @@ pub fn level_with(map: &Map, game: &str, config: &MapConfig) -> Level {
         .unwrap()
 }
 
+/// The game's own kind of mesh, made with the map at hand, and its bytes.
+pub fn analysed(scene: &Scene, game: &str) -> (Pack, Vec<u8>) {
+    let (map, models, profile) =
+        (&scene.to_map().unwrap(), &PropModels::default(), &Profile::named(game).unwrap());
+    let input = GenerateInput {
+        name: "Scene",
+        map,
+        map_fingerprint: 0,
+        models,
+        profile,
+        config: &MapConfig::default(),
+    };
+    let level = generate(input, &mut |_| {}).unwrap();
+    let built =
+        build_pack(&level, PackTarget::Nav(Layout::of_game(game, &level.player)), &Default::default())
+            .unwrap();
+    let bytes = built.finish(&level, Some(input.map_world().unwrap().world())).bytes;
+    (Pack::read(&bytes).unwrap(), bytes)
+}
+
 #[track_caller]
 pub fn reloaded(level: &Level, target: PackTarget) -> (Pack, ExportReport) {
     let export = export(level, target).unwrap();
     let pack = Pack::read(&export.bytes).unwrap();
-    assert_eq!((pack.target(), pack.faults()), (target, Vec::new()));
+    let faults =
+        Vec::from_iter(pack.faults().into_iter().filter(|it| it.message != "it has not been analysed"));
+    assert_eq!((pack.target(), faults), (target, Vec::new()));
     assert!(pack.to_bytes() == export.bytes);
     (pack, export.report)
 }

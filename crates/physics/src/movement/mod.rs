@@ -118,11 +118,12 @@ impl<'a> Tick<'a> {
     }
 
     fn wish_speed(&self) -> f32 {
+        let speed = self.command.speed.map_or(self.top_speed(), |asked| asked.min(self.top_speed()));
         match (self.command.forward, self.player.crouched && self.player.on_ground) {
             (false, _) => 0.0,
             _ if self.player.prone => PRONE_SPEED,
-            (true, true) => self.top_speed() * CROUCH_SPEED_SHARE,
-            (true, false) => self.top_speed(),
+            (true, true) => speed * CROUCH_SPEED_SHARE,
+            (true, false) => speed,
         }
     }
 

@@ -9,6 +9,8 @@ pub struct UserCommand {
     /// The direction in which the player looks, of unit length.
     pub view: Vec3,
     pub forward: bool,
+    /// The speed that is asked for, if that is less than the game allows. Only bots and joysticks can do that.
+    pub speed: Option<f32>,
     /// It must be released between two jumps.
     pub jump: bool,
     pub crouch: bool,

@@ -57,6 +57,7 @@ impl MovePlan {
         UserCommand {
             view: view.normalize_or_zero(),
             forward: view != Vec3::ZERO,
+            speed: None,
             jump: is_now(technique.jump_at) || is_now(technique.air_jump_at),
             crouch: technique.crouch || crouches_in_air,
             sprint: technique.sprint,

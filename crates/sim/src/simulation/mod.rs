@@ -17,7 +17,7 @@ mod vitals;
 use glam::Vec3;
 use waysmith_entity_io::{Activator, IoState, TracedControl};
 use waysmith_game::Profile;
-use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism};
+use waysmith_level::{DeviceId, DeviceInput, DeviceState, Mechanism, RoundEvent};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, Player, UserCommand, World};
 
@@ -126,6 +126,7 @@ impl<'a> SimulationSetup<'a> {
             io: None,
             team: None,
             movers: Vec::new(),
+            restless_movers: None,
             occupants: Vec::new(),
             box_contacts: self.first_box_contacts(),
             carried_boxes: Vec::new(),
@@ -167,6 +168,8 @@ pub struct Simulation<'a> {
     team: Option<u8>,
     /// Parallel to the setup's movers.
     movers: Vec<MoverState>,
+    /// The indices of the movers that have not come to rest. `None` after an input, which may have started any.
+    restless_movers: Option<Vec<usize>>,
     /// Who is inside which of the setup's controls.
     occupants: Vec<(Occupant, usize)>,
     /// Which box lies where which of the setup's controls is, or may come to be.
@@ -229,6 +232,12 @@ impl Simulation<'_> {
     pub fn is_closed(&self, entity: usize) -> bool {
         let device = self.setup.map_world.entity_io().device_of(entity);
         device.and_then(|device| self.state(device)) == Some(DeviceState::Closed)
+    }
+
+    /// Whether the entity with this index is a door or a button that is locked.
+    pub fn is_locked(&self, entity: usize) -> bool {
+        let device = self.setup.map_world.entity_io().device_of(entity);
+        device.zip(self.io.as_ref()).is_some_and(|(device, io)| io.memories()[device.index()].locked)
     }
 
     /// `None` in a frozen simulation.
@@ -316,6 +325,21 @@ impl Simulation<'_> {
         self.wait_until(player, seconds, |_| false);
     }
 
+    /// Fires the outputs of a moment of the round, and lets their effects take their course with nobody in the map.
+    pub fn play_event(&mut self, event: &RoundEvent) {
+        let tick = self.world.profile.server.tick_seconds;
+        let mut absent = self.world.player_at(Bounds::WORLD.max, false);
+        for (entity, output) in &event.outputs {
+            if let Some(io) = &mut self.io {
+                io.fire_output(*entity, output);
+            }
+            for _ in 0..(RoundEvent::SECONDS_PER_OUTPUT / tick) as u32 {
+                self.run_events(tick, absent.position);
+                self.update_movers(&mut absent);
+            }
+        }
+    }
+
     /// Advances the player, the event queue, the triggers and the movers by one server frame.
     pub fn tick(&mut self, player: &mut Player, command: UserCommand) {
         let seconds = self.world.profile.server.tick_seconds;
@@ -343,6 +367,7 @@ impl Simulation<'_> {
         let mut receivers = Vec::new();
         io.run_observed(seconds, |device| receivers.push(device));
         for device in receivers {
+            self.restless_movers = None;
             self.input_times[device.index()].get_or_insert(InputTimes { first: now, last: now }).last = now;
             let is_exit =
                 self.setup.map_world.entity_io().devices[device.index()].mechanism == Mechanism::Exit;

@@ -160,9 +160,13 @@ impl Simulation<'_> {
         let held_by =
             self.carrier.take().filter(|index| self.movers[*index].travel.is_some_and(|it| it.has_turned()));
         let mut has_changed = false;
-        for index in 0..self.movers.len() {
+        let known = self.restless_movers.take().filter(|_| held_by.is_none());
+        let mut restless = known.unwrap_or_else(|| (0..self.movers.len()).collect());
+        restless.retain(|&index| {
             has_changed |= self.update_mover(index, player, held_by == Some(index));
-        }
+            self.movers[index].is_moving || self.movers[index].settled_in.is_none()
+        });
+        self.restless_movers = Some(restless);
         if has_changed {
             self.rebuild_world();
         }
@@ -248,13 +252,16 @@ impl Simulation<'_> {
     fn make_way(&mut self, index: usize, next: &MoverState, player: &mut Player, holds_player: bool) -> bool {
         let (dynamic, before) = (self.setup.movers[index].dynamic, self.movers[index]);
         let hull = player.hull(&self.world.profile.body);
-        let meets = |mover: &MoverState, feet: Vec3, delta: Vec3| {
+        let trace = |mover: &MoverState, feet: Vec3, delta: Vec3| {
             let sliding = mover.sliding(dynamic).unwrap_or(Sliding {
                 dynamic,
                 states: mover.collision(),
                 offset: Vec3::ZERO,
             });
-            let trace = self.world.trace_sliding(&sliding, hull, feet, delta, Contents::BLOCKS_PLAYER);
+            self.world.trace_sliding(&sliding, hull, feet, delta, Contents::BLOCKS_PLAYER)
+        };
+        let meets = |mover: &MoverState, feet: Vec3, delta: Vec3| {
+            let trace = trace(mover, feet, delta);
             trace.hit() || trace.started_solid
         };
         let is_in_the_way = |feet: Vec3| meets(next, feet, Vec3::ZERO);
@@ -268,7 +275,10 @@ impl Simulation<'_> {
             .moved_with_parent(&old.now_at, &new.now_at)
             .origin;
         let has_turned = old.has_turned() || new.has_turned() || old.now_at.angles != new.now_at.angles;
-        if is_aboard && has_turned {
+        // A door that swings does not carry off a player who brushes past it.
+        let stands_on_it =
+            || trace(&before, player.position + Vec3::Z, Vec3::NEG_Z * (GROUND_REACH + 1.0)).normal.z > 0.0;
+        if is_aboard && has_turned && (holds_player || stands_on_it()) {
             player.position = carried;
             player.velocity = Vec3::ZERO;
             self.carrier = (next.is_moving || new.has_turned()).then_some(index);

@@ -5,7 +5,6 @@ use itertools::Itertools;
 use svg::node::element::{Group, Path};
 
 use super::frame::Frame;
-use super::legend;
 use crate::palette;
 use crate::text::svg_text;
 
@@ -24,15 +23,15 @@ fn line([from, to]: [Vec2; 2], passes: u32, max: u32) -> Path {
         .set("stroke-width", (2.0 + 9.0 * heat).round())
 }
 
-/// Also draws the colour key, at the foot of the legend.
-pub fn draw(frame: &Frame, traffic: &[([Vec3; 2], u32)]) -> Group {
+/// Also draws the colour key, at the foot of a picture of this height.
+pub fn draw(frame: &Frame, traffic: &[([Vec3; 2], u32)], height: f32) -> Group {
     let max = traffic.iter().map(|(_, passes)| *passes).max().unwrap_or(1);
     let lines = traffic.iter().sorted_by_key(|(_, passes)| *passes);
     let lines = lines.map(|(ends, passes)| line(ends.map(|end| frame.pixel(end)), *passes, max));
     let key = (0..SAMPLES).map(|row| {
         let (passes, at) = (
             max.div_ceil(1 << (2 * row)),
-            vec2(frame.size.x + 14.0, legend::HEIGHT - 24.0 * f32::from(SAMPLES - row)),
+            vec2(frame.size.x + 14.0, height - 24.0 * f32::from(SAMPLES - row)),
         );
         let text =
             svg_text(&format!("{passes} passes"), usize::MAX).set("x", at.x + 34.0).set("y", at.y + 5.0);

@@ -3,18 +3,20 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec3, vec2};
+use itertools::Itertools;
 use svg::Node;
 use svg::node::element::{Group, Rectangle};
-use waysmith_level::{Level, LinkKind};
+use waysmith_level::{Level, LinkKind, TEAMS};
 
-use super::entities;
 use super::frame::Frame;
 use super::graph::{dot, line, unreached_goal};
+use super::{entities, game_mode};
 use crate::palette::{self, MARKERS};
 use crate::text::svg_text;
 
 pub const WIDTH: f32 = 270.0;
-pub const HEIGHT: f32 = 862.0;
+/// Under the legend there is room for the key of a heat map.
+const FOOT: f32 = 140.0;
 const ROW: f32 = 22.0;
 const BAR: f32 = 220.0;
 const MAX_LINE_CHARS: usize = 29;
@@ -45,7 +47,33 @@ impl Column {
     }
 }
 
-pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> Group {
+fn add_game_mode(column: &mut Column, frame: &Frame) {
+    let sample = |column: &Column| entities::rectangle(vec2(14.0, column.y), vec2(20.0, 12.0));
+    for (kind, count) in game_mode::objectives(frame).counts_by(|it| it.kind).into_iter().sorted() {
+        column.counted(game_mode::objective_shape(sample(column), None), kind.name(), count);
+    }
+    column.counted(
+        game_mode::track_shape(format!("M0 {}h28", column.y), None),
+        "payload track",
+        frame.level.mode.tracks.len(),
+    );
+    column.counted(
+        game_mode::room_shape(sample(column), None),
+        "spawn room",
+        game_mode::spawn_rooms(frame).count(),
+    );
+    for (kind, count) in game_mode::spots(frame).counts_by(|it| it.kind).into_iter().sorted() {
+        column.counted(game_mode::spot_shape(vec2(14.0, column.y), kind, None), kind.name(), count);
+    }
+    if !frame.level.mode.objectives.is_empty() {
+        for team in TEAMS {
+            column.text(0.0, &format!("team {team}'s"), palette::team(Some(team)));
+        }
+    }
+}
+
+/// Returns the column, and the height that it needs.
+pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> (Group, f32) {
     let group =
         Group::new().set("transform", format!("translate({} 0)", frame.size.x + 8.0)).set("font-size", 14);
     let mut column = Column { group, y: 32.0 };
@@ -70,6 +98,7 @@ pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> Group {
         .add(entities::wire_shape(format!("M4 {}h26", column.y)))
         .add(entities::button_shape(vec2(4.0, column.y)));
     column.counted(button, "button and wires", entities::buttons(frame).count());
+    add_game_mode(&mut column, frame);
     column.y += ROW / 2.0;
 
     let mut counts: BTreeMap<LinkKind, usize> = BTreeMap::new();
@@ -116,5 +145,5 @@ pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> Group {
             palette::WARNING,
         );
     }
-    column.group
+    (column.group, column.y + FOOT)
 }

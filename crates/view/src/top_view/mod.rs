@@ -3,6 +3,7 @@
 mod captions;
 mod entities;
 mod frame;
+mod game_mode;
 mod graph;
 mod heat;
 mod legend;
@@ -31,7 +32,7 @@ pub struct PictureOptions {
 }
 
 /// Draws the floor tinted by area and shaded by height, the links coloured by kind, the doors with their
-/// buttons, and a legend.
+/// buttons, the game mode, and a legend.
 pub fn svg(level: &Level, options: &PictureOptions) -> Result<String, ViewError> {
     let frame = Frame::new(level, &options.heights, options.size)?;
     // Under a heat map the floor is grey, since tints would read as heat.
@@ -45,8 +46,10 @@ pub fn svg(level: &Level, options: &PictureOptions) -> Result<String, ViewError>
     }
     picture.append(entities::draw(&frame));
     picture.append(captions::draw(&frame));
+    picture.append(game_mode::draw(&frame));
 
-    let (width, height) = (frame.size.x + legend::WIDTH, frame.size.y.max(legend::HEIGHT));
+    let (legend, legend_height) = legend::draw(level, &frame, is_tinted);
+    let (width, height) = (frame.size.x + legend::WIDTH, frame.size.y.max(legend_height));
     let document = Document::new()
         .set("viewBox", (0, 0, width, height))
         .set("width", width)
@@ -54,7 +57,7 @@ pub fn svg(level: &Level, options: &PictureOptions) -> Result<String, ViewError>
         .set("font-family", format!("{FONT}, monospace"))
         .add(Rectangle::new().set("width", width).set("height", height).set("fill", palette::BACKGROUND))
         .add(picture)
-        .add(options.overlay.draw(&frame))
-        .add(legend::draw(level, &frame, is_tinted));
+        .add(options.overlay.draw(&frame, height))
+        .add(legend);
     Ok(document.to_string() + "\n")
 }

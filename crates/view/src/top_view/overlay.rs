@@ -24,7 +24,7 @@ pub struct Overlay {
 impl Overlay {
     pub const NONE: Self = Self { areas: Vec::new(), faults: Vec::new(), traffic: Vec::new() };
 
-    pub(super) fn draw(&self, frame: &Frame) -> Group {
+    pub(super) fn draw(&self, frame: &Frame, height: f32) -> Group {
         let mut outlines = String::new();
         for corners in self.areas.iter().filter(|[a, b]| frame.shows_any(a.z.min(b.z), a.z.max(b.z))) {
             let [a, b] = corners.map(|corner| frame.pixel(corner));
@@ -37,7 +37,7 @@ impl Overlay {
             .set("d", outlines);
         let mut group = Group::new().set("font-size", 12);
         if !self.traffic.is_empty() {
-            group.append(heat::draw(frame, &self.traffic));
+            group.append(heat::draw(frame, &self.traffic, height));
         }
         if !self.areas.is_empty() {
             group.append(outlines);

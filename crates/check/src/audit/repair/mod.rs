@@ -10,7 +10,8 @@ use thiserror::Error;
 use waysmith_level::WaypointGraph;
 use waysmith_navgen::inspect::Inspector;
 use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_with_base};
-use waysmith_packs::{GraphRepair, Pack, PackError};
+use waysmith_packs::nav::Layout;
+use waysmith_packs::{Corrections, GraphRepair, Pack, PackError, PackTarget};
 use waysmith_sim::NodeFit;
 
 use super::graph::{Audit, NodeLookup};
@@ -37,9 +38,13 @@ pub fn repair(
     let (audit, player) = (Audit::new(input, &map_world, pack), map_world.player());
     let (mut snapped, kept_nodes) = valid_part(&audit);
     Inspector::new(&map_world).snap_nodes(&mut snapped);
-    let base = if let Pack::Nav(_) = pack { &WaypointGraph::default() } else { &snapped };
+    let is_mesh = pack.target().is_mesh();
+    let base = if is_mesh { &WaypointGraph::default() } else { &snapped };
     let (level, _) = generate_with_base(input, base, on_stage)?;
-    let (mut filler, _) = waysmith_packs::build_pack(&level, pack.target())?;
+    // Only areas, connections and ladders are added to a mesh, so NavBot's is filled from a plain one.
+    let is_navbot = pack.target() == PackTarget::NavBot;
+    let target = if is_navbot { PackTarget::Nav(Layout::Plain) } else { pack.target() };
+    let mut filler = waysmith_packs::build_pack(&level, target, &Corrections::new())?.pack;
     let filling = filler.stored_graph(&player);
     let mut builder = RepairBuilder {
         points: snapped.nodes.iter().map(|node| [Some(node.id), None]).collect(),
@@ -58,7 +63,10 @@ pub fn repair(
         builder.fill_waypoints(&filling);
         Vec::new()
     };
-    builder.prune(starts, matches!(pack, Pack::Nav(_)));
+    builder.prune(starts, is_mesh);
+    if let Some(mesh) = filler.mesh().filter(|_| is_navbot) {
+        filler = Pack::for_navbot(mesh, &level);
+    }
     let feet = builder.graph.nodes.iter().map(|node| node.feet).collect_vec();
     let sight =
         if let Pack::Way(_) = pack { Inspector::new(&map_world).sight_pairs(&feet) } else { Vec::new() };

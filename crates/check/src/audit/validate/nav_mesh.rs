@@ -20,7 +20,9 @@ const HEIGHT_SLACK: f32 = 18.0;
 pub fn validate(audit: &Audit, mesh: &AreaIndex) -> Validation {
     let fits: Vec<NodeFit> = mesh.areas.par_iter().map(|area| best_fit(audit, area)).collect();
     let edge_result = |edge: &GraphEdge| match edge.ends.map(|end| fits[end]) {
-        [NodeFit::Supported(_), NodeFit::Supported(to)] if !edge.motion.climbs_ladder => {
+        [NodeFit::Supported(_), NodeFit::Supported(to)]
+            if !edge.motion.climbs_ladder && !edge.motion.is_off_mesh =>
+        {
             match obstacle(audit, mesh, edge) {
                 Some(obstacle) => EdgeResult::Impossible(obstacle),
                 None if to.is_low && mesh.areas[edge.ends[1]].attributes & CROUCH == 0 => {

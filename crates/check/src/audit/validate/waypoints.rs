@@ -1,4 +1,4 @@
-//! Waypoints and links, tried by a simulated Botrix bot. A link is impossible only if no player could make it either.
+//! Waypoints and links, tried by a simulated bot of their program. A link is impossible only if no player could make it either.
 
 use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -29,8 +29,10 @@ pub fn validate(audit: &Audit, loaded: &LoadedPack) -> Validation {
         }
         _ => EdgeResult::Open,
     };
+    let is_passed = passed_nodes(audit, &fits, tolerance);
     let misplacement = |(index, fit): (usize, &NodeFit)| match fit {
         NodeFit::Supported(_) => None,
+        _ if is_passed[index] => None,
         NodeFit::InAir(_) if map_world.has_mover_between([audit.feet(index); 2]) => None,
         _ => Some(*fit),
     };
@@ -38,6 +40,25 @@ pub fn validate(audit: &Audit, loaded: &LoadedPack) -> Validation {
         misplaced: fits.iter().enumerate().map(misplacement).collect(),
         edges: audit.graph.edges.par_iter().map(edge_result).collect(),
     }
+}
+
+/// For each node, whether bots jump or are carried off where they touch it, so that nobody need be able to stand at it.
+fn passed_nodes(audit: &Audit, fits: &[NodeFit], tolerance: Tolerance) -> Vec<bool> {
+    let mut is_take_off = vec![false; fits.len()];
+    for edge in audit.graph.edges.iter().filter(|edge| edge.motion.jump_at.is_some()) {
+        is_take_off[edge.ends[0]] = true;
+    }
+    let mut is_passed = vec![false; fits.len()];
+    for [from, to] in audit.graph.edges.iter().map(|edge| edge.ends) {
+        if is_passed[to] || matches!(fits[to], NodeFit::Supported(_)) {
+            continue;
+        }
+        let (start, end) = (audit.feet(from), audit.feet(to));
+        let touch = end.xy().move_towards(start.xy(), audit.bot_params.touch_radius).extend(end.z);
+        let has_floor = || matches!(audit.map_world.fit_node(touch, tolerance), NodeFit::Supported(_));
+        is_passed[to] = audit.map_world.carries_off(touch) || (is_take_off[to] && has_floor());
+    }
+    is_passed
 }
 
 fn edge_result(

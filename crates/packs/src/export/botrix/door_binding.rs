@@ -94,15 +94,13 @@ pub fn is_reserved(level: &Level, numbers: &EntityNumbers, position: Vec3) -> bo
     level.doors.iter().filter(is_bound).any(|door| door.origin.distance(position) < BINDING_RANGE)
 }
 
-/// Counts the doors that links lead through, those that stay shut, and those that may still be bound wrongly.
+/// Counts the doors that links lead through, and those that may still be bound wrongly.
 pub fn report_doors(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, report: &mut ExportReport) {
     for door in level.doors.iter().filter(|door| door.role == Some(DoorRole::Passage)) {
-        let mut links = graph.edge_weights().filter(|link| link.mover == Some(door.device)).peekable();
-        if links.peek().is_none() {
+        if graph.edge_weights().all(|link| link.mover != Some(door.device)) {
             continue;
         }
         report.doors += 1;
-        report.doors_left_shut += usize::from(links.all(|link| link.is_blocked));
         let has_nearer_node = |sides| !nearer_nodes(graph, door.origin, sides).is_empty();
         report.misbound_doors += usize::from(side_nodes(graph, numbers, door).is_some_and(has_nearer_node));
     }

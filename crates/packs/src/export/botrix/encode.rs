@@ -1,11 +1,13 @@
 //! Encoding nodes and links as Botrix's records, with their flags and arguments.
 
+use glam::{Vec2, Vec3};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use waysmith_level::{Aim, Level, LinkKind, Tag};
 
 use super::entity_numbers::EntityNumbers;
-use crate::export::bot_graph::{BotGraph, BotLink};
+use crate::export::bot_graph::{BotAbilities, BotGraph, BotLink, BotNode, is_tagged_by_edit};
+use crate::export::floor_index::FloorIndex;
 use crate::formats::binary::flags_where;
 use crate::formats::way::flags::{bit_of, encode_aim, in_both_halves, path, point, timing_argument};
 use crate::formats::way::{BotrixPath, BotrixWaypoint, WayFile};
@@ -28,18 +30,47 @@ enum WaypointMark {
 }
 
 /// A file with the graph's nodes in their order, and with no areas and no visibility table.
-pub fn to_file(level: &Level, numbers: &EntityNumbers, graph: &BotGraph) -> WayFile {
-    let points = Vec::from_iter(graph.node_indices().map(|id| encode_node(level, numbers, graph, id)));
+pub fn to_file(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, bot: &BotAbilities) -> WayFile {
+    let floor = FloorIndex::new(&level.floor);
+    let mut points = Vec::from_iter(graph.node_indices().map(|id| encode_node(level, numbers, graph, id)));
+    let can_stop =
+        Vec::from_iter(graph.node_weights().map(|node| bot.stops && stop_ends(level, &floor, node, bot)));
+    for ((point, can_stop), node) in points.iter_mut().zip(&can_stop).zip(graph.node_weights()) {
+        // The generator's own stops are not worth the halt, since a trial of the pack adds those that bots need.
+        if !can_stop || !is_tagged_by_edit(level, level.waypoint(node.waypoint).position) {
+            point.flags &= !point::STOP;
+        }
+    }
     let paths_from = |from: NodeIndex| {
         let start = &points[from.index()];
-        let mut paths = Vec::from_iter(
-            graph.edges(from).map(|edge| encode_link(numbers, edge.weight(), start, edge.target())),
-        );
+        let mut paths = Vec::from_iter(graph.edges(from).map(|edge| {
+            let link = BotLink {
+                stops_first: edge.weight().stops_first && can_stop[from.index()],
+                ..*edge.weight()
+            };
+            encode_link(numbers, &link, start, edge.target())
+        }));
         paths.sort_by_key(|path| path.target);
         paths
     };
     let paths = graph.node_indices().map(paths_from).collect();
     WayFile::new(&level.map, points, paths)
+}
+
+/// Whether a bot's braking at a node comes to an end. It does only with the bot's eyes at the node's height.
+fn stop_ends(level: &Level, floor: &FloorIndex, node: &BotNode, bot: &BotAbilities) -> bool {
+    const MAX_UNEVENNESS: f32 = 3.0;
+    let waypoint = level.waypoint(node.waypoint);
+    let feet = waypoint.position;
+    let is_level = |patch: usize| {
+        let corners = [Vec2::NEG_ONE, Vec2::ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)];
+        let under_hull = corners.map(|corner| level.floor[patch].nearest(feet.truncate() + corner * 8.0));
+        under_hull.iter().all(|point| (point.z - feet.z).abs() <= MAX_UNEVENNESS)
+    };
+    let stands = [Tag::Crouch, Tag::Ladder, Tag::Water].iter().all(|tag| !waypoint.has(tag));
+    stands
+        && node.position == feet + Vec3::Z * bot.standing_height
+        && floor.around(feet, Vec3::new(8.0, 8.0, 18.0)).all(is_level)
 }
 
 fn encode_node(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, id: NodeIndex) -> BotrixWaypoint {
@@ -60,16 +91,18 @@ fn encode_node(level: &Level, numbers: &EntityNumbers, graph: &BotGraph, id: Nod
     BotrixWaypoint { position: node.position.into(), flags: flags | bits, area: 0, argument }
 }
 
-/// The mark that makes a bot activate a link's door or lift before it takes the link.
+/// The mark that makes a bot press the use key before it takes a link.
 fn mark_for_press(numbers: &EntityNumbers, link: &BotLink) -> Option<WaypointMark> {
-    let (press, mover) = (link.press?, link.mover?);
+    let press = link.press?;
     // A bot presses a button only before a door or lift link, and a timed link can be neither.
-    let Some(button) = press.button.filter(|_| !is_timed(link)) else {
+    let Some((button, mover)) = press.button.zip(link.mover).filter(|_| !is_timed(link)) else {
         return Some(WaypointMark::WithArgument(ArgumentUse::UseForLink, point::USE, encode_aim(press.aim)));
     };
+    // Botrix's test for a closed door is inverted, so it would only press the button of an open one. The use flag
+    // does not ask.
     let lift = if link.kind == LinkKind::Lift { point::ELEVATOR } else { 0 };
     let argument = button_argument(press.aim, numbers.of(button), numbers.of(mover));
-    Some(WaypointMark::WithArgument(ArgumentUse::ButtonForLink, point::BUTTON | lift, argument))
+    Some(WaypointMark::WithArgument(ArgumentUse::ButtonForLink, point::BUTTON | point::USE | lift, argument))
 }
 
 fn mark_for_tag(level: &Level, numbers: &EntityNumbers, tag: &Tag) -> Option<WaypointMark> {
@@ -143,7 +176,7 @@ fn encode_link(
         (link.jumps(), path::JUMP),
         (link.breaks, path::BREAK),
         (link.kind == LinkKind::Ladder, path::LADDER),
-        (link.starts_at_rest, path::STOP),
+        (link.stops_first, path::STOP),
         (link.damage > 0, path::DAMAGE),
         (link.flashlight, path::FLASHLIGHT),
         (mover.is_some(), if link.kind == LinkKind::Lift { path::ELEVATOR } else { path::DOOR }),

@@ -5,6 +5,7 @@ mod current;
 mod door_binding;
 mod encode;
 mod entity_numbers;
+mod item_binding;
 mod padding;
 mod puzzle_mod;
 

@@ -33,7 +33,12 @@ pub fn pad(graph: &mut BotGraph, is_reserved: impl Fn(Vec3) -> bool) -> usize {
 }
 
 fn is_plain_walk(link: &BotLink) -> bool {
-    link.kind == LinkKind::Walk && link.mover.is_none() && !link.breaks && !link.starts_at_rest
+    link.kind == LinkKind::Walk
+        && link.mover.is_none()
+        && !link.breaks
+        && !link.stops_first
+        && link.origin.is_plain
+        && !link.jumps()
 }
 
 fn longest_splittable_walk(

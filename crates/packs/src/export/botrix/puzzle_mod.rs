@@ -15,6 +15,7 @@ use super::entity_numbers::EntityNumbers;
 use super::{abilities, door_binding, encode};
 use crate::bot_params::botrix_params;
 use crate::error::PackError;
+use crate::export::Corrections;
 use crate::export::bot_graph::{BotGraph, BotLink, select};
 use crate::formats::way::flags::{encode_aim, path, point};
 use crate::formats::way::{BotrixPath, WayFile};
@@ -39,9 +40,10 @@ struct ButtonSpot {
 
 pub fn export(level: &Level) -> Result<(WayFile, ExportReport), PackError> {
     let numbers = EntityNumbers::new(level);
-    let (mut graph, mut report) = select(level, &abilities::puzzle_mod(&level.player))?;
+    let bot = abilities::puzzle_mod(&level.player);
+    let (mut graph, mut report) = select(level, &bot, &Corrections::new())?;
     door_binding::make_sides_nearest(level, &numbers, &mut graph);
-    let mut file = encode::to_file(level, &numbers, &graph);
+    let mut file = encode::to_file(level, &numbers, &graph, &bot);
     let rooms = find_rooms(level, &numbers, &graph);
     for (room, id) in rooms.iter().zip(1..=u8::MAX) {
         for node in &room.nodes {

@@ -1,106 +1,135 @@
 //! The exporter for `.nav` meshes. Each floor patch of the level becomes an area, whose id is its index plus 1.
-//! `tactics` and `visibility` add what the games' own `nav_analyze` would.
+//! `attributes` and `places` add what a mapper would, and `tactics`, `visibility` and `encounters` what the games' own
+//! `nav_analyze` would.
 
+mod attributes;
+mod encounters;
+mod estimated_visibility;
+mod places;
 mod tactics;
 mod visibility;
 
 use glam::{Vec2, Vec3};
-use waysmith_level::{FloorPatch, Ladder, Level, LinkKind, Need, Skill, WaypointGraph};
+use waysmith_level::{Access, FloorPatch, Ladder, Level, LinkKind, Need, Skill, WaypointGraph};
+use waysmith_physics::World;
 
+use super::floor_graph::{FloorGraph, FloorMove, MeshAbilities};
 use super::floor_index::FloorIndex;
+use super::{BuiltPack, Corrections, usable_skills};
 use crate::error::PackError;
-use crate::formats::STAMP_BYTES;
-use crate::formats::binary::CountedList;
-use crate::formats::nav::{CROUCH, JUMP, Layout, NavArea, NavFile, NavLadder, side_between};
+use crate::formats::nav::{Layout, NavArea, NavFile, NavLadder, side_between};
+use crate::pack::Pack;
 use crate::report::{ExportReport, Unusable};
+use crate::target::PackTarget;
 
-/// Only a patch with no side longer than this gets the jump attribute.
-const MAX_JUMP_AREA_SIDE: f32 = 64.0;
 /// A graph covers the floor within this distance of its nodes and of the middles of its edges, along each axis.
 const COVERED_DISTANCE: Vec3 = Vec3::new(160.0, 160.0, 48.0);
-const MAX_PLACE_NAME_BYTES: usize = 200;
 
-/// If a graph is given, the mesh has only the floor that it covers.
-pub fn export(
-    level: &Level,
-    layout: Layout,
-    graph: Option<&WaypointGraph>,
-) -> Result<(NavFile, ExportReport), PackError> {
-    let floor = FloorIndex::new(&level.floor);
-    let mut areas = Vec::from_iter(level.floor.iter().zip(1..).map(|(patch, id)| to_area(level, patch, id)));
-    mark_jump_areas(level, &mut areas);
-    let mut ladders = Vec::new();
-    for (ladder, id) in level.ladders.iter().zip(1..) {
-        ladders.push(to_nav_ladder(level, ladder, id));
-        let [bottom, top] = ladder.patches;
-        areas[bottom as usize].ladders[0].0.push(id);
-        areas[top as usize].ladders[1].0.push(id);
-    }
-    tactics::add_hiding_spots(level, &floor, layout, &mut areas);
-    if layout == Layout::CounterStrike {
-        tactics::add_earliest_occupy_times(level, &floor, &mut areas);
-    }
-    if let Some(graph) = graph {
-        keep_covered(graph, &floor, &mut areas, &mut ladders);
-    }
-    if areas.is_empty() {
-        return Err(PackError::NoFloor);
-    }
-    if layout != Layout::CounterStrike {
-        visibility::add_lists(level, &mut areas);
-    }
-    let mut places = Vec::from_iter(level.areas.iter().map(|area| CountedList(place_name(&area.name))));
-    if let Some(first) = places.first_mut() {
-        first.0.extend([0; STAMP_BYTES]);
-    }
-    let file =
-        NavFile::new(layout, level.map_size.unwrap_or(0), places.into_iter().collect(), areas, ladders);
-    Ok((file, report_losses(level)))
+pub fn export(level: &Level, layout: Layout, corrections: &Corrections) -> Result<BuiltPack, PackError> {
+    let graph = floor_graph(level, layout, corrections);
+    let links = graph.edges.iter().map(|edge| (edge.ends.map(|end| end as u32 + 1), edge.origin)).collect();
+    Ok(BuiltPack { pack: Pack::Nav(to_mesh(&graph, layout)?), report: report_losses(level, layout), links })
 }
 
-fn to_area(level: &Level, patch: &FloorPatch, id: u32) -> NavArea {
+/// The part of the level's mesh that a graph covers.
+pub fn covered_by(level: &Level, layout: Layout, waypoints: &WaypointGraph) -> Result<NavFile, PackError> {
+    let graph = floor_graph(level, layout, &Corrections::new());
+    let mut mesh = to_mesh(&graph, layout)?;
+    keep_covered(waypoints, &graph.index, &mut mesh.areas, &mut mesh.ladders);
+    if mesh.areas.is_empty() { Err(PackError::NoFloor) } else { Ok(mesh) }
+}
+
+/// Adds what takes lines of sight. Without the map's `world` there is only an estimate, and the mesh is not marked as
+/// analysed, so that the game advises to run its own analysis.
+pub fn analyse(mesh: &mut NavFile, level: &Level, world: Option<&World>) {
+    let Some(world) = world else {
+        if mesh.layout != Layout::CounterStrike {
+            estimated_visibility::add_lists(level, &mut mesh.areas);
+        }
+        return;
+    };
+    let visible = visibility::between_all(world, &mesh.areas);
+    if mesh.layout == Layout::CounterStrike {
+        encounters::add(world, &visible, &mut mesh.areas);
+    }
+    visibility::store(&visible, &mut mesh.areas);
+    mesh.header.analyzed = 1;
+}
+
+fn floor_graph<'a>(level: &'a Level, layout: Layout, corrections: &Corrections) -> FloorGraph<'a> {
+    // Team Fortress 2's bots have no use key, and never crouch to get anywhere.
+    let is_tf2 = layout == Layout::TeamFortress;
+    let bot = MeshAbilities {
+        access: if is_tf2 { Access::ByTouch } else { Access::ByUse },
+        crouches: !is_tf2,
+        heeds_precise: !is_tf2,
+    };
+    let mut graph = FloorGraph::new(level, bot, true);
+    graph.prune(corrections);
+    graph
+}
+
+/// A mesh with the graph's connections and ladders.
+pub fn to_mesh(graph: &FloorGraph, layout: Layout) -> Result<NavFile, PackError> {
+    let level = graph.level;
+    if level.floor.is_empty() {
+        return Err(PackError::NoFloor);
+    }
+    let mut areas = Vec::from_iter(level.floor.iter().zip(1..).map(|(patch, id)| to_area(patch, id)));
+    let mut ladders = Vec::<NavLadder>::new();
+    for edge in &graph.edges {
+        let [from, to] = edge.ends;
+        match edge.kind {
+            FloorMove::Connection => areas[from].connections[side_of(level, from, to)].0.push(to as u32 + 1),
+            FloorMove::Ladder(index) => {
+                let (ladder, id) = (&level.ladders[index], index as u32 + 1);
+                if ladders.iter().all(|known| known.id != id) {
+                    ladders.push(to_nav_ladder(level, ladder, id));
+                }
+                areas[from].ladders[usize::from(ladder.patches[0] as usize != from)].0.push(id);
+            }
+            FloorMove::OffMesh(_) => {}
+        }
+    }
+    for ids in areas.iter_mut().flat_map(|area| &mut area.connections) {
+        ids.0.sort_unstable();
+        ids.0.dedup();
+    }
+    attributes::add(graph, layout, &mut areas);
+    tactics::add_hiding_spots(graph, &mut areas);
+    if layout != Layout::TeamFortress {
+        tactics::add_earliest_occupy_times(graph, &mut areas);
+    }
+    let places = if layout == Layout::CounterStrike { places::assign(graph, &mut areas) } else { Vec::new() };
+    let places = places.into_iter().map(|name| name.bytes().chain([0]).collect()).collect();
+    Ok(NavFile::new(layout, level.map_size.unwrap_or(0), places, areas, ladders))
+}
+
+fn to_area(patch: &FloorPatch, id: u32) -> NavArea {
     let [north_west_height, north_east_height, south_east_height, south_west_height] =
         patch.heights.map(|height| height as f32);
-    let mut area = NavArea {
+    NavArea {
         id,
-        attributes: if patch.crouch { CROUCH } else { 0 },
         north_west: patch.min().extend(north_west_height).into(),
         south_east: patch.max().extend(south_east_height).into(),
         north_east_height,
         south_west_height,
-        place: patch.area as u16 + 1,
         light: [1.0; 4],
         ..NavArea::default()
-    };
-    let mut targets = Vec::from_iter(patch.to.iter().chain(&patch.jumps).copied().filter(|to| to + 1 != id));
-    targets.sort_unstable();
-    targets.dedup();
-    for to in targets {
-        let other = &level.floor[to as usize];
-        let side = match patch.exits.iter().find(|(target, _)| *target == to) {
-            Some((_, axis)) => side_towards(Vec2::from(axis.map(f32::from))),
-            None => side_between([patch.min(), patch.max()], [other.min(), other.max()]),
-        };
-        area.connections[side].0.push(to + 1);
     }
-    area
+}
+
+/// The side by which one patch is left for another.
+fn side_of(level: &Level, from: usize, to: usize) -> usize {
+    let (patch, other) = (&level.floor[from], &level.floor[to]);
+    match patch.exits.iter().find(|(target, _)| *target as usize == to) {
+        Some((_, axis)) => side_towards(Vec2::from(axis.map(f32::from))),
+        None => side_between([patch.min(), patch.max()], [other.min(), other.max()]),
+    }
 }
 
 fn side_towards(direction: Vec2) -> usize {
     side_between([Vec2::ZERO; 2], [direction; 2])
-}
-
-/// A bot jumps all the time that it is in an area with the jump attribute. So only small areas at an end of a jump
-/// get it. Elsewhere the difference in height makes the bot jump.
-fn mark_jump_areas(level: &Level, areas: &mut [NavArea]) {
-    for (from, patch) in level.floor.iter().enumerate() {
-        for end in patch.jumps.iter().flat_map(|to| [from, *to as usize]) {
-            let patch = &level.floor[end];
-            if (patch.max() - patch.min()).max_element() <= MAX_JUMP_AREA_SIDE && !patch.crouch {
-                areas[end].attributes |= JUMP;
-            }
-        }
-    }
 }
 
 fn to_nav_ladder(level: &Level, ladder: &Ladder, id: u32) -> NavLadder {
@@ -155,36 +184,28 @@ fn keep_covered(
     }
 }
 
-/// `area-upper-west` becomes `UpperWest` and a NUL, as the games write their places.
-fn place_name(area: &str) -> Vec<u8> {
-    let words = waysmith_level::Area::short_name(area).split(|letter: char| !letter.is_ascii_alphanumeric());
-    let letters = words.flat_map(|word| {
-        word.bytes().enumerate().map(|(index, it)| if index == 0 { it.to_ascii_uppercase() } else { it })
-    });
-    letters.take(MAX_PLACE_NAME_BYTES).chain([0]).collect()
-}
-
-fn report_losses(level: &Level) -> ExportReport {
+fn report_losses(level: &Level, layout: Layout) -> ExportReport {
     let mut report = ExportReport::default();
+    let skills = usable_skills(PackTarget::Nav(layout));
     for link in &level.links {
-        // The games' bots swim. They have no other skill, and a mesh has no lifts.
+        let missing = Skill::needed_for(link.kind, &link.technique).find(|skill| !skills.contains(skill));
         let cause = if link.kind == LinkKind::Lift {
             Some(Unusable::Kind(link.kind))
         } else {
-            Skill::needed_for(link.kind, &link.technique)
-                .find(|skill| *skill != Skill::Swim)
-                .map(Unusable::from)
+            missing.map(Unusable::from)
         };
         if let Some(cause) = cause {
             *report.unusable_links.entry(cause).or_default() += 1;
         }
     }
-    let doors = level.doors.iter().filter(|door| door.sides.is_some());
-    report.add_unsupported("doors, which it leads through as if they were open", doors.count());
     let buttons = level.buttons.iter().filter(|button| !button.waypoints.is_empty());
     report.add_unsupported("buttons", buttons.count());
-    let is_team = |need: &Need| matches!(need, Need::Team { .. });
-    let team_links = level.links.iter().filter(|link| link.needs.iter().any(is_team));
-    report.add_unsupported("links for one team", team_links.count());
+    if layout != Layout::TeamFortress {
+        let is_team = |need: &Need| matches!(need, Need::Team { .. });
+        report.add_unsupported(
+            "links for one team",
+            level.links.iter().filter(|link| link.needs.iter().any(is_team)).count(),
+        );
+    }
     report
 }

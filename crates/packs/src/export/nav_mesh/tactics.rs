@@ -1,15 +1,11 @@
 //! Hiding spots, and the earliest time at which each team can be in each area.
 
 use glam::Vec2;
-use petgraph::algo::dijkstra;
-use petgraph::graph::{DiGraph, NodeIndex};
-use waysmith_level::{Level, Tag};
+use waysmith_level::{RouteSearch, SpotKind, TEAMS, Tag};
 
-use crate::export::floor_index::FloorIndex;
-use crate::formats::nav::{HidingSpot, Layout, NavArea};
+use crate::export::floor_graph::FloorGraph;
+use crate::formats::nav::{HidingSpot, NavArea};
 
-/// The attribute of an area in Team Fortress 2 that has a sniper spot.
-const TF2_SNIPER_SPOT: u32 = 0x20_0000;
 /// The distance from a hiding spot in a corner to both edges of its area.
 const CORNER_INSET: f32 = 12.5;
 /// The speed that the games assume, in units per second.
@@ -17,21 +13,28 @@ const SPEED: f32 = 240.0;
 /// The games cap arrival times at this many seconds.
 const MAX_SECONDS: f32 = 120.0;
 
-/// Adds a spot at each sniper and camper tag, and in each corner that has a wall on both sides.
-pub fn add_hiding_spots(level: &Level, floor: &FloorIndex, layout: Layout, areas: &mut [NavArea]) {
+/// Adds a spot wherever the level has a place to snipe, camp or defend, and in each corner that has a wall on both sides.
+pub fn add_hiding_spots(graph: &FloorGraph, areas: &mut [NavArea]) {
+    let level = graph.level;
+    let tagged = level.waypoints.iter().flat_map(|waypoint| {
+        let tags = waypoint.tags.iter().filter(|tag| matches!(tag, Tag::Sniper { .. } | Tag::Camper { .. }));
+        tags.map(|tag| (waypoint.position, matches!(tag, Tag::Sniper { .. })))
+    });
+    let tactical =
+        level.mode.spots.iter().filter(|spot| matches!(spot.kind, SpotKind::Sniper | SpotKind::Defend));
+    let tactical =
+        tactical.map(|spot| (level.waypoint(spot.waypoint).position, spot.kind == SpotKind::Sniper));
     let mut spots = Vec::new();
-    for waypoint in &level.waypoints {
-        for tag in waypoint.tags.iter().filter(|tag| matches!(tag, Tag::Sniper { .. } | Tag::Camper { .. })) {
-            if let Some(patch) = floor.under(waypoint.position) {
-                spots.push((patch, waypoint.position.truncate(), matches!(tag, Tag::Sniper { .. })));
-            }
-        }
+    for (position, is_for_sniping) in tagged.chain(tactical) {
+        let spot = graph.index.under(position).map(|patch| (patch, position.truncate(), is_for_sniping));
+        spots.extend(spot.filter(|spot| !spots.contains(spot)));
     }
     for (index, patch) in level.floor.iter().enumerate() {
         let (min, max) = (patch.min() + CORNER_INSET, patch.max() - CORNER_INSET);
         let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
         spots.extend(patch.nooks.iter().map(|corner| (index, corners[usize::from(*corner)], false)));
     }
+    spots.retain(|(patch, ..)| !graph.is_avoided[*patch]);
     for ((patch, point, is_for_sniping), id) in spots.into_iter().zip(0..) {
         let area = &mut areas[patch];
         if area.hiding_spots.0.len() < usize::from(u8::MAX) {
@@ -42,38 +45,29 @@ pub fn add_hiding_spots(level: &Level, floor: &FloorIndex, layout: Layout, areas
                 flags,
             });
         }
-        if is_for_sniping && layout == Layout::TeamFortress {
-            area.tf2_attributes |= TF2_SNIPER_SPOT;
-        }
     }
 }
 
-/// Runs Dijkstra's algorithm over the floor from the spawns of team 2, and from those of team 3.
-pub fn add_earliest_occupy_times(level: &Level, floor: &FloorIndex, areas: &mut [NavArea]) {
-    let mut graph = DiGraph::<(), f32>::new();
-    for _ in areas.iter() {
-        graph.add_node(());
+/// Runs Dijkstra's algorithm over the floor from the spawns of each team.
+pub fn add_earliest_occupy_times(graph: &FloorGraph, areas: &mut [NavArea]) {
+    let mut successors = vec![Vec::new(); areas.len()];
+    for edge in &graph.edges {
+        successors[edge.ends[0]].push(edge.ends[1]);
     }
-    let walks = (level.floor.iter().zip(0..))
-        .flat_map(|(patch, from)| patch.to.iter().chain(&patch.jumps).map(move |to| [from, *to]));
-    let climbs = level.ladders.iter().flat_map(|it| [it.patches, [it.patches[1], it.patches[0]]]);
-    let centre = |patch: u32| level.floor[patch as usize].centre();
-    graph.extend_with_edges(
-        walks.chain(climbs).map(|[from, to]| (from, to, centre(from).distance(centre(to)) / SPEED)),
-    );
-    for (slot, team) in [2, 3].into_iter().enumerate() {
-        // One extra node leads to all of the team's spawns at no cost.
-        let start = graph.add_node(());
-        let is_team_spawn =
-            |tag: &Tag| matches!(tag, Tag::Spawn { team: only, .. } if only.is_none_or(|it| it == team));
-        let spawns = level.waypoints.iter().filter(|waypoint| waypoint.tags.iter().any(is_team_spawn));
-        for patch in spawns.filter_map(|spawn| floor.under(spawn.position)) {
-            graph.add_edge(start, NodeIndex::new(patch), 0.0);
+    let centre = |patch: usize| graph.level.floor[patch].centre();
+    for (slot, team) in TEAMS.into_iter().enumerate() {
+        let mut search = RouteSearch::dense(areas.len());
+        for patch in graph.level.spawns_of(team).filter_map(|spawn| graph.patch_under(spawn)) {
+            search.start_at(patch, ());
         }
-        let seconds = dijkstra(&graph, start, None, |edge| *edge.weight());
+        while let Some((patch, seconds)) = search.settle() {
+            for &next in &successors[patch] {
+                search.relax(next, seconds + centre(patch).distance(centre(next)) / SPEED, ());
+            }
+        }
         for (patch, area) in areas.iter_mut().enumerate() {
             area.earliest_occupy_times[slot] =
-                seconds.get(&NodeIndex::new(patch)).map_or(MAX_SECONDS, |seconds| seconds.min(MAX_SECONDS));
+                search.cost(patch).map_or(MAX_SECONDS, |seconds| seconds.min(MAX_SECONDS));
         }
     }
 }

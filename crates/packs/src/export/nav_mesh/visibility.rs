@@ -1,76 +1,139 @@
-//! The lists of potentially visible areas.
+//! Which areas see each other, by the rules of the games' own analysis.
 //!
-//! A bot does not look for anyone in an area that its own area does not list, whereas listing too much only costs
-//! time. So the lists are conservative. The areas in one cell of a coarse grid share a list, which has everything that
-//! any waypoint near them sees, and everything beyond the distance to which the level has tested sight.
+//! A point sees an area if it sees its middle or one of its corners. An area is completely visible from another if each
+//! of its sample points sees that other, and potentially visible if any does, or the other way round.
 
-use std::ops::Range;
+use glam::{Vec2, Vec3};
+use itertools::{EitherOrBoth, Itertools, iproduct};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use waysmith_map::Contents;
+use waysmith_physics::{SightCache, World};
 
-use glam::Vec3;
-use itertools::Itertools;
-use rstar::primitives::GeomWithData;
-use rstar::{AABB, RTree};
-use waysmith_level::Level;
+use crate::formats::nav::{COMPLETELY_VISIBLE, NavArea, PARTLY_VISIBLE};
 
-use crate::formats::nav::{NavArea, PARTLY_VISIBLE};
+/// Areas whose middles are further apart do not see each other.
+const VIEW_DISTANCE: f32 = 6000.0;
+/// Lines of sight run this high above the floor.
+const EYE_HEIGHT: f32 = 53.25;
+/// A line within this cosine of the line between two middles is taken to be as clear as that is.
+const SAME_DIRECTION: f32 = 0.98;
+/// Nearer than this, every sample point is tried.
+const NEAR: f32 = 1000.0;
+/// The games sample every 25 units. Here there are no more than this many samples along a side.
+const MAX_SAMPLES_PER_SIDE: f32 = 4.0;
+const SAMPLE_MARGIN: f32 = 12.5;
 
-const CELL_SIZE: f32 = 512.0;
-/// The waypoints this near to an area are its viewpoints. Those round a corner make up for views between two waypoints.
-const VIEWPOINT_DISTANCE: f32 = 192.0;
-/// Distances beyond the level's range of sight, but within the games'.
-const UNTESTED_DISTANCES: Range<f32> = 2048.0..6000.0;
+/// For each area, the indices of those that it sees in ascending order, each with its flags.
+pub type Visibility = Vec<Vec<(u32, u8)>>;
 
-pub fn add_lists(level: &Level, areas: &mut [NavArea]) {
-    let bounds = areas.iter().map(bounds_of).collect_vec();
-    let viewpoints = viewpoints(level, &bounds);
-    let mut seen_from = vec![Vec::new(); level.waypoints.len()];
-    for (a, b) in level.sight_pairs() {
-        seen_from[a.index()].push(b.index());
-        seen_from[b.index()].push(a.index());
-    }
-    let cell_of = |index: &usize| (areas[*index].centre() / CELL_SIZE).floor().as_ivec3().to_array();
-    for members in (0..areas.len()).into_group_map_by(cell_of).into_values() {
-        let mut is_seen = vec![false; level.waypoints.len()];
-        for &viewpoint in members.iter().flat_map(|member| &viewpoints[*member]).unique() {
-            is_seen[viewpoint] = true;
-            for &other in &seen_from[viewpoint] {
-                is_seen[other] = true;
-            }
-        }
-        let min = members.iter().map(|member| bounds[*member][0]).fold(Vec3::MAX, Vec3::min);
-        let max = members.iter().map(|member| bounds[*member][1]).fold(Vec3::MIN, Vec3::max);
-        let lacks_viewpoints = members.iter().any(|member| viewpoints[*member].is_empty());
-        let may_see = |other: &usize| {
-            let [low, high] = bounds[*other];
-            let nearest = (low - max).max(min - high).max(Vec3::ZERO).length();
-            let furthest = (high - min).max(max - low).length();
-            let is_untested =
-                lacks_viewpoints || viewpoints[*other].is_empty() || furthest >= UNTESTED_DISTANCES.start;
-            nearest < UNTESTED_DISTANCES.end
-                && (is_untested || viewpoints[*other].iter().any(|it| is_seen[*it]))
+struct Viewpoints {
+    middle: Vec3,
+    corners: [Vec3; 4],
+    samples: Vec<Vec3>,
+}
+
+impl Viewpoints {
+    fn of(area: &NavArea) -> Self {
+        let eye = |point: Vec2| area.nearest(point) + Vec3::Z * EYE_HEIGHT;
+        let [min, max] = area.corners();
+        let inner = (max - min - 2.0 * SAMPLE_MARGIN).max(Vec2::ZERO);
+        let counts = (inner / (2.0 * SAMPLE_MARGIN) + 1.0).floor().min(Vec2::splat(MAX_SAMPLES_PER_SIDE));
+        let sample = |(x, y): (u32, u32)| {
+            let from_middle = Vec2::new(x as f32, y as f32) - (counts - 1.0) / 2.0;
+            eye(min.midpoint(max) + from_middle * inner / (counts - 1.0).max(Vec2::ONE))
         };
-        let first = members[0];
-        areas[first].visible =
-            (0..areas.len()).filter(may_see).map(|other| (areas[other].id, PARTLY_VISIBLE)).collect();
-        for &member in &members[1..] {
-            areas[member].inherits_visibility_from = areas[first].id;
+        // A corner may lie in the very face of a wall.
+        let [low, high] = [min + 1.0, max - 1.0];
+        Self {
+            middle: eye(min.midpoint(max)),
+            corners: [low, Vec2::new(high.x, low.y), high, Vec2::new(low.x, high.y)].map(eye),
+            samples: iproduct!(0..counts.x as u32, 0..counts.y as u32).map(sample).collect(),
+        }
+    }
+
+    fn is_seen_from(&self, eye: Vec3, is_clear: &mut impl FnMut(Vec3, Vec3) -> bool) -> bool {
+        let ahead = (self.middle - eye).normalize_or_zero();
+        let mut apart =
+            self.corners.iter().filter(|it| (**it - eye).normalize_or_zero().dot(ahead) < SAME_DIRECTION);
+        is_clear(eye, self.middle) || apart.any(|corner| is_clear(eye, *corner))
+    }
+
+    /// How much of this area the other sees.
+    fn visibility_from(&self, other: &Self, is_clear: &mut impl FnMut(Vec3, Vec3) -> bool) -> u8 {
+        let line = self.middle - other.middle;
+        let is_apart = |sample: &&Vec3| {
+            line.length() <= NEAR
+                || (**sample - other.middle).normalize_or_zero().dot(line.normalize()) < SAME_DIRECTION
+        };
+        let is_middle_seen = other.is_seen_from(self.middle, is_clear);
+        let mut samples = self.samples.iter().filter(is_apart);
+        let is_mixed = samples.any(|sample| other.is_seen_from(*sample, is_clear) != is_middle_seen);
+        match (is_mixed, is_middle_seen) {
+            (true, _) => PARTLY_VISIBLE,
+            (false, true) => PARTLY_VISIBLE | COMPLETELY_VISIBLE,
+            (false, false) => 0,
         }
     }
 }
 
-fn bounds_of(area: &NavArea) -> [Vec3; 2] {
-    let [a, b] = area.corners().map(|corner| area.nearest(corner));
-    [a.min(b), a.max(b)]
+pub fn between_all(world: &World, areas: &[NavArea]) -> Visibility {
+    let viewpoints = Vec::from_iter(areas.iter().map(Viewpoints::of));
+    // For each later area that is seen: how much of it this one sees, and how much of this one it sees.
+    let row = |(index, own): (usize, &Viewpoints)| {
+        let mut cache = SightCache::default();
+        let is_clear = &mut |from, to| world.is_line_clear(from, to, Contents::BLOCKS_SIGHT, &mut cache);
+        let later = viewpoints.iter().enumerate().skip(index + 1);
+        let in_range = later.filter(|(_, other)| other.middle.distance(own.middle) <= VIEW_DISTANCE);
+        let flags = in_range.map(|(to, other)| {
+            (to, other.visibility_from(own, is_clear), own.visibility_from(other, is_clear))
+        });
+        Vec::from_iter(flags.filter(|(_, there, back)| there | back != 0))
+    };
+    let rows: Vec<_> = viewpoints.par_iter().enumerate().with_max_len(4).map(row).collect();
+    let mut visible: Visibility = vec![Vec::new(); areas.len()];
+    for (from, row) in rows.into_iter().enumerate() {
+        visible[from].push((from as u32, PARTLY_VISIBLE | COMPLETELY_VISIBLE));
+        for (to, there, back) in row {
+            visible[from].push((to as u32, there | PARTLY_VISIBLE));
+            visible[to].push((from as u32, back | PARTLY_VISIBLE));
+        }
+    }
+    visible
 }
 
-/// For each area's bounds, the indices of the waypoints that are near them.
-fn viewpoints(level: &Level, bounds: &[[Vec3; 2]]) -> Vec<Vec<usize>> {
-    let points =
-        level.waypoints.iter().enumerate().map(|(id, it)| GeomWithData::new(it.position.to_array(), id));
-    let tree = RTree::bulk_load(points.collect());
-    let near = |[min, max]: &[Vec3; 2]| {
-        let around = AABB::from_corners((min - VIEWPOINT_DISTANCE).into(), (max + VIEWPOINT_DISTANCE).into());
-        tree.locate_in_envelope(around).map(|point| point.data).collect()
-    };
-    bounds.iter().map(near).collect()
+/// Writes the lists. An area inherits that of a neighbour which has its own, if the differences take much less room.
+pub fn store(visible: &Visibility, areas: &mut [NavArea]) {
+    let ids = Vec::from_iter(areas.iter().map(|area| area.id));
+    let indices = FxHashMap::from_iter(ids.iter().copied().zip(0_usize..));
+    let mut has_own_list = vec![false; areas.len()];
+    for (index, area) in areas.iter_mut().enumerate() {
+        let neighbours = area.neighbours().filter_map(|(_, id)| indices.get(&id).copied());
+        let anchors = neighbours.filter(|other| has_own_list[*other]);
+        let best = anchors
+            .map(|anchor| (differences(&visible[index], &visible[anchor]), anchor))
+            .min_by_key(|it| it.0.len());
+        let list = match best.filter(|(list, _)| 2 * list.len() < visible[index].len()) {
+            Some((list, anchor)) => {
+                area.inherits_visibility_from = ids[anchor];
+                list
+            }
+            None => {
+                has_own_list[index] = true;
+                visible[index].clone()
+            }
+        };
+        area.visible = list.into_iter().map(|(other, flags)| (ids[other as usize], flags)).collect();
+    }
+}
+
+/// The entries that turn the `inherited` list into the `own` one. Those with no flags hide an area.
+fn differences(own: &[(u32, u8)], inherited: &[(u32, u8)]) -> Vec<(u32, u8)> {
+    let merged = own.iter().merge_join_by(inherited, |a, b| a.0.cmp(&b.0));
+    let changed = merged.filter_map(|entries| match entries {
+        EitherOrBoth::Both(own, inherited) if own == inherited => None,
+        EitherOrBoth::Both(own, _) | EitherOrBoth::Left(own) => Some(*own),
+        EitherOrBoth::Right((hidden, _)) => Some((*hidden, 0)),
+    });
+    changed.collect()
 }

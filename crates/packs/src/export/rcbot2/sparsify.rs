@@ -5,11 +5,20 @@
 
 use std::mem::take;
 
-use waysmith_level::{RouteSearch, WaypointGraph};
+use waysmith_level::{GraphNode, NodeFlag, RouteSearch, WaypointGraph};
 
+use super::backbone::keep_backbone;
 use crate::bot_params::BotParams;
-use crate::error::PackError;
 use crate::formats::rcw::RCBOT2_MAX_WAYPOINTS;
+
+const OBJECTIVE_FLAGS: [NodeFlag; 3] = [NodeFlag::Point, NodeFlag::Flag, NodeFlag::BombDispenser];
+const BARRING_FLAGS: [NodeFlag; 5] = [
+    NodeFlag::FirstTeam,
+    NodeFlag::SecondTeam,
+    NodeFlag::OpensLater,
+    NodeFlag::BombWall,
+    NodeFlag::NoHostages,
+];
 
 /// For each pass, in map units: how much longer a route may get, and how far a removed node may be from the node that
 /// covers it.
@@ -28,9 +37,15 @@ const PASSES: [(f32, f32); 8] = {
     ]
 };
 
-/// Returns how many nodes were removed.
-pub fn sparsify(graph: &mut WaypointGraph) -> Result<usize, PackError> {
+/// Returns how many nodes were removed. `spawns` are indices of nodes. Those stay, and so do the objectives.
+pub fn sparsify(graph: &mut WaypointGraph, spawns: &[usize]) -> usize {
     let count = graph.nodes.len();
+    if count <= RCBOT2_MAX_WAYPOINTS {
+        return 0;
+    }
+    let objectives = graph.nodes.iter().filter(|node| has_any(node, &OBJECTIVE_FLAGS));
+    let essential = objectives.chain(spawns.iter().map(|index| &graph.nodes[*index]));
+    let essential = Vec::from_iter(essential.map(|node| node.id));
     let mut remover = NodeRemover::new(graph);
     // A multiplicative hash spreads each pass over the whole map, since the last one stops part of the way through.
     let mut order = Vec::from_iter(0..count);
@@ -39,7 +54,8 @@ pub fn sparsify(graph: &mut WaypointGraph) -> Result<usize, PackError> {
     for (max_detour, max_distance) in PASSES.into_iter().flat_map(|pass| [pass; 2]) {
         for &node in &order {
             // Only the last pass removes nodes with flags.
-            let is_removable = graph.nodes[node].flags.is_empty() || max_distance == f32::MAX;
+            let is_removable = (graph.nodes[node].flags.is_empty() || max_distance == f32::MAX)
+                && !essential.contains(&graph.nodes[node].id);
             if left > RCBOT2_MAX_WAYPOINTS
                 && is_removable
                 && remover.try_remove(node, max_detour, max_distance)
@@ -51,9 +67,15 @@ pub fn sparsify(graph: &mut WaypointGraph) -> Result<usize, PackError> {
     let covered = remover.covered;
     graph.retain(|node| !covered[node].is_empty());
     if left > RCBOT2_MAX_WAYPOINTS {
-        return Err(PackError::TooLarge(count, RCBOT2_MAX_WAYPOINTS));
+        let indices = essential.iter().filter_map(|id| graph.nodes.iter().position(|node| node.id == *id));
+        let indices = Vec::from_iter(indices);
+        keep_backbone(graph, &indices, RCBOT2_MAX_WAYPOINTS);
     }
-    Ok(count - left)
+    count - graph.nodes.len()
+}
+
+fn has_any(node: &GraphNode, flags: &[NodeFlag]) -> bool {
+    flags.iter().any(|flag| node.flags.contains(flag))
 }
 
 struct NodeRemover<'a> {
@@ -122,7 +144,13 @@ impl<'a> NodeRemover<'a> {
             && let Some((node, cost)) = search.settle()
         {
             ends.retain(|end| *end != node || cost > limit(node));
-            for &next in self.successors[node].iter().filter(|next| **next != removed) {
+            // Not every bot can pass these, so they are no detour for a node that all can.
+            let may_pass = |next: usize| {
+                ends.contains(&next)
+                    || !has_any(&self.graph.nodes[next], &BARRING_FLAGS)
+                    || self.graph.nodes[next].flags == self.graph.nodes[removed].flags
+            };
+            for &next in self.successors[node].iter().filter(|next| **next != removed && may_pass(**next)) {
                 search.relax(next, cost + self.distance(node, next), ());
             }
         }

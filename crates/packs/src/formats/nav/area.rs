@@ -11,13 +11,23 @@ use crate::formats::limits::is_in_world;
 /// The attribute of an area with no room to stand.
 pub const CROUCH: u32 = 0x1;
 /// The attribute of an area in which bots jump.
-pub(crate) const JUMP: u32 = 0x2;
+pub const JUMP: u32 = 0x2;
+/// The attribute of an area in which bots keep to their path, and do not steer round obstacles.
+pub const PRECISE: u32 = 0x4;
+/// The attribute of an area that bots enter only if there is no other way.
+pub const AVOID: u32 = 0x80;
+/// The attribute of an area in which bots do not hide.
+pub(crate) const NO_HIDING: u32 = 0x200;
+/// The attribute of an area through which hostages are not led.
+pub const NO_HOSTAGES: u32 = 0x800;
 /// The attributes that each game defines for itself.
 const GAME_ATTRIBUTES: u32 = 0x07FF_0000;
 /// The flag of an entry in a visibility list that makes bots look for enemies there.
-pub(crate) const PARTLY_VISIBLE: u8 = 1;
+pub const PARTLY_VISIBLE: u8 = 1;
+/// The flag of an entry for an area of which no part is hidden.
+pub const COMPLETELY_VISIBLE: u8 = 2;
 /// The outward normal of each side.
-pub(super) const OUTWARDS: [Vec2; 4] = [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X];
+pub const OUTWARDS: [Vec2; 4] = [Vec2::NEG_Y, Vec2::X, Vec2::Y, Vec2::NEG_X];
 
 #[binrw]
 #[derive(Clone, Debug)]
@@ -36,7 +46,7 @@ impl HidingSpot {
 /// A path across an area between two neighbours, and the hiding spots that come into view along it.
 #[binrw]
 #[derive(Clone, Debug)]
-pub(crate) struct EncounterPath {
+pub struct EncounterPath {
     /// An area's id, and the side that it lies on.
     pub from: (u32, u8),
     pub to: (u32, u8),
@@ -67,10 +77,10 @@ pub struct NavArea {
     pub(crate) hiding_spots: CountedList<1, HidingSpot>,
     #[brw(if(version <= 14))]
     pub(crate) legacy_approaches: CountedList<1, ApproachArea>,
-    pub(crate) encounter_paths: CountedList<4, EncounterPath>,
+    pub encounter_paths: CountedList<4, EncounterPath>,
     /// The index of its place's name plus 1, or 0 for none.
     #[brw(if(version >= 5))]
-    pub(crate) place: u16,
+    pub place: u16,
     /// The ids of the ladders that lead up, and of those that lead down.
     #[brw(if(version >= 7))]
     pub(crate) ladders: [CountedList<4, u32>; 2],
@@ -86,14 +96,14 @@ pub struct NavArea {
     pub(crate) extra_director_data: u32,
     /// The ids of the potentially visible areas, each with its flags.
     #[brw(if(version >= 16 || layout == Layout::Left4Dead))]
-    pub(crate) visible: CountedList<4, (u32, u8)>,
+    pub visible: CountedList<4, (u32, u8)>,
     /// The id of the area whose list counts for whatever `visible` does not mention.
     #[brw(if(version >= 16 || layout == Layout::Left4Dead))]
-    pub(crate) inherits_visibility_from: u32,
+    pub inherits_visibility_from: u32,
     #[brw(if(layout == Layout::CounterStrike))]
     pub(crate) approaches: CountedList<1, ApproachArea>,
     #[brw(if(layout == Layout::TeamFortress))]
-    pub(crate) tf2_attributes: u32,
+    pub tf2_attributes: u32,
 }
 
 fn attribute_bytes(version: u32) -> usize {
@@ -168,6 +178,11 @@ impl NavArea {
         self.connections.iter().enumerate().flat_map(|(side, ids)| ids.0.iter().map(move |id| (side, *id)))
     }
 
+    /// The ids of the ladders that lead up from it, and of those that lead down.
+    pub fn ladder_ids(&self) -> [&[u32]; 2] {
+        self.ladders.each_ref().map(|ids| ids.0.as_slice())
+    }
+
     /// The ids that the area's own list marks as visible, and the id of the area whose list it inherits.
     pub fn visibility(&self) -> (impl Iterator<Item = u32>, u32) {
         let visible = self.visible.0.iter().filter(|(_, flags)| *flags != 0);
@@ -190,7 +205,7 @@ impl NavArea {
         }
     }
 
-    pub(super) fn without_game_data(&self) -> Self {
+    pub(crate) fn without_game_data(&self) -> Self {
         let approaches = self.approaches.0.iter().chain(&self.legacy_approaches.0).copied().collect();
         let light = if self.light == [0.0; 4] { [1.0; 4] } else { self.light };
         Self { attributes: self.attributes & !GAME_ATTRIBUTES, approaches, light, ..self.clone() }

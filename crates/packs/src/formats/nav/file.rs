@@ -2,10 +2,10 @@
 
 use binrw::{NullString, binrw};
 
-use super::area::{NavArea, PARTLY_VISIBLE};
+use super::area::NavArea;
 use super::layout::Layout;
 use crate::error::ReadError;
-use crate::formats::binary::{ByteReader, ByteWriter, CountedList};
+use crate::formats::binary::{ByteReader, ByteWriter, CountedList, field_text};
 use crate::formats::limits::STAMP_BYTES;
 
 const MAGIC: [u8; 4] = 0xFEED_FACE_u32.to_le_bytes();
@@ -13,7 +13,7 @@ const WRITTEN_VERSION: u32 = 16;
 /// The offset of the first place's name, in the version that is written.
 const FIRST_PLACE_OFFSET: usize = 21;
 /// The most areas or ladders that are read: twenty times as many areas as a large mesh has.
-const MAX_RECORDS: usize = 1 << 17;
+pub const MAX_RECORDS: usize = 1 << 17;
 
 /// The names of the places, each with its NUL.
 type PlaceNames = CountedList<2, CountedList<2, u8>>;
@@ -42,7 +42,7 @@ pub(crate) struct NavHeader {
 #[binrw]
 #[brw(import(version: u32))]
 #[derive(Clone, Debug, Default)]
-pub(crate) struct NavLadder {
+pub struct NavLadder {
     pub id: u32,
     pub width: f32,
     pub top: [f32; 3],
@@ -64,7 +64,7 @@ pub struct NavFile {
     pub(crate) layout: Layout,
     /// In the order of the file.
     pub areas: Vec<NavArea>,
-    pub(super) ladders: Vec<NavLadder>,
+    pub ladders: Vec<NavLadder>,
     /// Left 4 Dead 2 stores this before the areas.
     pub(super) population: Option<(NullString, u16)>,
     /// Left 4 Dead 2 stores this after the ladders.
@@ -75,7 +75,7 @@ pub fn has_magic(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC)
 }
 
-/// The offset at which a stamp ends: the end of the first place's name.
+/// The offset at which the stamp of Waysmith 0.1 ends: the end of the first place's name.
 pub fn stamp_end(bytes: &[u8]) -> Option<usize> {
     let (magic, [version, ..], _, [_, name_bytes]): ([u8; 4], [u32; 3], u8, [u16; 2]) =
         ByteReader::new(bytes).read("").ok()?;
@@ -97,28 +97,33 @@ impl NavFile {
             version: WRITTEN_VERSION,
             subversion: layout.subversion(),
             map_size,
-            analyzed: 1,
+            analyzed: 0,
             places,
             has_unnamed_areas: areas.iter().any(|area| area.place == 0).into(),
         };
         Self { header, layout, areas, ladders, population: None, view_distance: None }
     }
 
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    /// The names of the places, which the areas number from 1.
+    pub fn place_names(&self) -> Vec<String> {
+        self.header.places.0.iter().map(|name| field_text(&name.0)).collect()
+    }
+
     /// The same mesh for another game, without the data that only its own game understands.
-    pub fn with_layout(&self, layout: Layout) -> Self {
+    pub(crate) fn with_layout(&self, layout: Layout) -> Self {
         let mut areas = Vec::from_iter(self.areas.iter().map(NavArea::without_game_data));
-        if layout == Layout::TeamFortress && areas.iter().all(|area| area.visible.0.is_empty()) {
-            // Its bots are blind without visibility lists. Letting every area see all others only costs time.
-            let all = areas.iter().map(|area| (area.id, PARTLY_VISIBLE)).collect();
-            if let [first, others @ ..] = areas.as_mut_slice() {
-                first.visible = all;
-                for area in others {
-                    area.inherits_visibility_from = first.id;
-                }
-            }
-        }
         let layout = if layout == Layout::Left4Dead { Layout::Plain } else { layout };
-        Self::new(layout, self.header.map_size, self.header.places.clone(), areas, self.ladders.clone())
+        // A game that does not know the name of a place mixes up the others.
+        let places =
+            if layout == Layout::CounterStrike { self.header.places.clone() } else { PlaceNames::default() };
+        for area in areas.iter_mut().filter(|area| usize::from(area.place) > places.0.len()) {
+            area.place = 0;
+        }
+        Self::new(layout, self.header.map_size, places, areas, self.ladders.clone())
     }
 
     pub(crate) fn read(bytes: &[u8]) -> Result<Self, ReadError> {

@@ -1,9 +1,13 @@
 //! The variants of the format that different games use.
 
+use waysmith_level::PlayerSize;
+
+use crate::bot_game::BotGame;
+
 /// Which game's custom data a mesh has. The file does not name its game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
-    /// No custom data, as in the SDK and in the meshes that NavBot imports.
+    /// No custom data, as in the SDK.
     Plain,
     /// Counter-Strike: Source and Global Offensive.
     CounterStrike,
@@ -14,12 +18,13 @@ pub enum Layout {
 }
 
 impl Layout {
-    /// The layout that a game loads, by the id of its profile.
-    pub fn of_game(game: &str) -> Self {
-        match game {
-            "css" | "csgo" => Self::CounterStrike,
-            "tf2" => Self::TeamFortress,
-            _ => Self::Plain,
+    /// The layout that a game loads, by the id of its profile and the size of its players.
+    pub fn of_game(game: &str, player: &PlayerSize) -> Self {
+        match (game, BotGame::of(player)) {
+            ("l4d2", _) => Self::Left4Dead,
+            ("csgo", _) | (_, BotGame::CounterStrike) => Self::CounterStrike,
+            (_, BotGame::TeamFortress) => Self::TeamFortress,
+            (_, BotGame::HalfLife | BotGame::DayOfDefeat) => Self::Plain,
         }
     }
 

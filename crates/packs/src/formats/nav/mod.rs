@@ -7,8 +7,11 @@ mod graph;
 mod layout;
 mod repair;
 
-pub use area::{CROUCH, NavArea, Portal};
-pub(crate) use area::{HidingSpot, JUMP, PARTLY_VISIBLE, side_between};
-pub use file::NavFile;
-pub(crate) use file::{NavLadder, has_magic, stamp_end};
+pub use area::{
+    AVOID, COMPLETELY_VISIBLE, CROUCH, EncounterPath, JUMP, NO_HOSTAGES, NavArea, OUTWARDS, PARTLY_VISIBLE,
+    PRECISE, Portal,
+};
+pub(crate) use area::{ApproachArea, HidingSpot, NO_HIDING, side_between};
+pub(crate) use file::{MAX_RECORDS, has_magic, stamp_end};
+pub use file::{NavFile, NavLadder};
 pub use layout::Layout;

@@ -31,10 +31,11 @@ pub(crate) struct RcwHeader {
     pub editor: [u8; 32],
 }
 
+/// A waypoint as it is stored.
 #[binrw]
 #[brw(import(version: u32))]
 #[derive(Clone, Debug, Default)]
-pub(super) struct RcwWaypoint {
+pub struct RcwWaypoint {
     pub position: [f32; 3],
     pub yaw: i32,
     pub flags: u32,
@@ -52,7 +53,8 @@ pub(super) struct RcwWaypoint {
 #[derive(Clone, Debug)]
 pub struct RcwFile {
     pub(crate) header: RcwHeader,
-    pub(super) waypoints: Vec<RcwWaypoint>,
+    /// A waypoint's id is its index.
+    pub waypoints: Vec<RcwWaypoint>,
 }
 
 pub fn has_magic(bytes: &[u8]) -> bool {

@@ -4,7 +4,7 @@ use glam::Vec3;
 use waysmith_level::{Aim, GraphEdge, GraphNode, NodeFlag, PlayerSize, WaypointGraph};
 
 use super::file::{RcwFile, RcwWaypoint};
-use super::flags::{JUMP, MOVE_FLAGS, UNREACHABLE, add_link, motion_between, node_flags};
+use super::flags::{JUMP, MOVE_FLAGS, UNREACHABLE, add_link, mask_of, motion_between, node_flags};
 use crate::bot_params::BotParams;
 use crate::formats::graph::graph_from_links;
 use crate::formats::limits::is_in_world;
@@ -14,8 +14,7 @@ impl RcwWaypoint {
     fn to_node(&self, id: u32, player: &PlayerSize) -> GraphNode {
         let mut flags = Vec::from_iter(node_flags(player).filter(|(mask, _)| self.flags & mask != 0));
         flags.dedup_by_key(|(mask, _)| *mask);
-        let is_aimed =
-            flags.iter().any(|(_, flag)| matches!(flag, NodeFlag::Sniper | NodeFlag::Camper | NodeFlag::Use));
+        let is_aimed = flags.iter().any(|(_, flag)| flag.is_aimed() || *flag == NodeFlag::Ladder);
         let yaw = (i64::from(self.yaw) + 180).rem_euclid(360) - 180;
         GraphNode {
             id,
@@ -23,15 +22,16 @@ impl RcwWaypoint {
             flags: flags.into_iter().map(|(_, flag)| flag).collect(),
             aim: is_aimed.then_some(Aim([0.0, yaw as f32])),
             radius: self.radius.max(0.0),
+            objective: self.area,
         }
     }
 
     fn from_node(node: &GraphNode, player: &PlayerSize, report: &mut ExportReport) -> Self {
         let mut flags = 0;
         for flag in &node.flags {
-            match node_flags(player).find(|(_, meaning)| meaning == flag) {
-                Some((mask, _)) => flags |= mask,
-                None => report.add_unsupported("flags of waypoints", 1),
+            match mask_of(*flag, player) {
+                0 => report.add_unsupported("flags of waypoints", 1),
+                mask => flags |= mask,
             }
         }
         Self {
@@ -39,6 +39,7 @@ impl RcwWaypoint {
             yaw: node.aim.map_or(0, |Aim([_, yaw])| yaw.round() as i32),
             flags,
             used: 1,
+            area: node.objective,
             radius: node.radius,
             ..Self::default()
         }

@@ -2,9 +2,9 @@
 
 mod faults;
 mod file;
-mod flags;
+pub mod flags;
 mod graph;
 mod repair;
 
-pub use file::RcwFile;
 pub(crate) use file::{RCBOT2_MAX_WAYPOINTS, has_magic, stamp_end};
+pub use file::{RcwFile, RcwWaypoint};

@@ -32,6 +32,7 @@ impl BotrixPath {
             climbs_ladder: has(path::LADDER),
             climbs_box: has(if is_2013 { path::TOTEM_IN_2013 } else { path::TOTEM }),
             rides_lift: has(path::ELEVATOR) && !is_2013,
+            is_off_mesh: false,
             passes_door: has(path::DOOR),
             breaks: has(path::BREAK),
             hurts: has(path::DAMAGE),
@@ -69,7 +70,7 @@ impl BotrixWaypoint {
             feet: Vec3::from(self.position) - Vec3::Z * botrix_params(player).height,
             flags: flags.collect(),
             aim: (self.flags & AIMED != 0).then(|| decode_aim(self.argument)),
-            radius: 0.0,
+            ..GraphNode::default()
         }
     }
 
