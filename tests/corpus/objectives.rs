@@ -20,19 +20,20 @@ const RANDOM_DRAWS: usize = 200;
 fn each_team_gets_to_each_objective_or_a_missing_prop_is_named() {
     let folders = ["tf2", "css"].map(|game| corpus().join("objectives").join(game));
     println!("\n| Map | Bot | Objectives | Trips with a route | Finished |");
+    let mut faults = Vec::new();
     for bot in ["rcbot2", "nav", "navbot"] {
         for row in rotation(&folders, &["--to", bot]) {
             let (name, reach) = (name_of(row["path"].as_str().unwrap().as_ref()), &row["reach"]);
             let objectives = format!("{} of {}", reach["objectives_reached"], reach["objectives"]);
             println!("| {name} | {bot} | {objectives} | {} | {} |", row["routed"], row["finished"]);
             let missed = reach["missed_objectives"].as_array().unwrap();
-            assert!(
-                missed.iter().all(|it| it["cause"].as_str().unwrap().contains(".mdl")),
-                "{name}: {missed:?}"
-            );
-            assert!(reach["objectives"].as_u64() >= Some(2) && row["unfinished"]["died"] == 0, "{row}");
+            let names_props = missed.iter().all(|it| it["cause"].as_str().unwrap().contains(".mdl"));
+            if !names_props || reach["objectives"].as_u64() < Some(2) || row["unfinished"]["died"] != 0 {
+                faults.push(format!("{name}, {bot}: {missed:?}, {}", row["unfinished"]));
+            }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 fn positions(waypoints: &[RcwWaypoint], bits: u32) -> Vec<Vec3> {

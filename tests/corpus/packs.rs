@@ -2,19 +2,20 @@
 //! tying doors to waypoints.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use glam::Vec3;
 use waysmith_game::Profile;
-use waysmith_level::{Level, MapConfig};
+use waysmith_level::{Level, LinkKind, MapConfig, Tag};
 use waysmith_map::{Contents, Map, MapFile, PropModels};
 use waysmith_navgen::GenerateInput;
 use waysmith_packs::PackTarget;
 use waysmith_packs::nav::Layout;
 use waysmith_physics::SightCache;
 
-use crate::support::{judge, level_file, level_of, pack_in, scratch, source_maps, succeed};
+use crate::support::{judge, level_file, level_of, pack_in, scratch, source_maps, succeed, tool};
 use crate::way;
 
 /// What a map can force: spawns that no way leads back to, and falls and lifts that are the only way.
@@ -74,16 +75,43 @@ fn independent_readers_read_every_export_to_its_last_byte() {
 
 #[test]
 #[ignore = "needs the corpus"]
-fn packs_have_no_lint_errors_and_only_forced_warnings() {
+fn packs_have_no_lint_findings_but_those_that_a_map_forces() {
+    let mut faults = Vec::new();
     for level in maps_for(PackTarget::Botrix).iter().map(|map| level_of(map)) {
         let (game, pack) = (if level.game == "tf2" { "tf2" } else { "hl2dm" }, pack_of(&level));
-        for finding in
-            judge("way.py", &["lint".as_ref(), "--game".as_ref(), game.as_ref(), pack.as_ref()]).lines()
-        {
+        let lint = tool("way.py").args(["lint", "--game", game]).arg(&pack).output().unwrap();
+        assert!(lint.stderr.is_empty(), "{lint:?}");
+        for finding in String::from_utf8(lint.stdout).unwrap().lines() {
             println!("{finding}");
-            assert!(FORCED.iter().any(|forced| finding.contains(forced)), "{finding}");
+            let is_forced = FORCED.iter().any(|forced| finding.contains(forced));
+            if !is_forced && !is_about_other_moves(finding, &level, &pack) {
+                faults.push(finding.to_owned());
+            }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+/// The reader takes every link for a walk. So a swim upwards is too steep or short for it, and a teleport, a flight
+/// or a long fall too long.
+fn is_about_other_moves(finding: &str, level: &Level, pack: &Path) -> bool {
+    let way = way::read(&fs::read(pack).unwrap());
+    let feet = |number: &str| {
+        way.points[number.trim_end_matches([',', ')']).parse::<usize>().unwrap()].eye - 64.0 * Vec3::Z
+    };
+    let is_explained = |(source, target): (&str, &str)| {
+        let (start, end) = (feet(source), feet(target));
+        if finding.contains("error: link-length") {
+            let mut sent =
+                level.links.iter().filter(|it| matches!(it.kind, LinkKind::Teleport | LinkKind::Push));
+            let is_fall = start.z - end.z > start.truncate().distance(end.truncate());
+            return is_fall || sent.any(|link| level.waypoint(link.from).position.distance(start) < 256.0);
+        }
+        ["warning: climb", "warning: link-short"].iter().any(|it| finding.contains(it))
+            && level.waypoint(level.nearest(start).unwrap()).tags.contains(&Tag::Water)
+    };
+    let links = Vec::from_iter(finding.split(' ').filter_map(|word| word.split_once('>')));
+    !links.is_empty() && links.into_iter().all(is_explained)
 }
 
 #[test]

@@ -100,10 +100,16 @@ pub fn succeed(command: &mut Command) -> String {
     said
 }
 
-/// Runs one of the corpus's own tools.
+/// One of the corpus's own tools.
+pub fn tool(name: &str) -> Command {
+    let mut command = Command::new("python3");
+    command.arg("-B").arg(corpus().join("tools").join(name));
+    command
+}
+
 #[track_caller]
-pub fn judge(tool: &str, arguments: &[&OsStr]) -> String {
-    succeed(Command::new("python3").arg("-B").arg(corpus().join("tools").join(tool)).args(arguments))
+pub fn judge(name: &str, arguments: &[&OsStr]) -> String {
+    succeed(tool(name).args(arguments))
 }
 
 pub fn generate_all(folder: &str, threads: &str) -> PathBuf {

@@ -54,7 +54,14 @@ function spots(scene) {
       const [place, colour] = [scene.level.waypoints[waypoint].position, colourOf(colourOfTeam(scene, team))];
       const at = add(place, UP, EYE_HEIGHT);
       const tip = mix(at, watches, Math.min(1, AIM_LENGTH / distance(at, watches)));
-      drawing.dots.push({ at, place, colour, radius: 5, shape: "square", subject: { kind: "waypoint", index: waypoint } });
+      drawing.dots.push({
+        at,
+        place,
+        colour,
+        radius: 5,
+        shape: "square",
+        subject: { kind: "waypoint", index: waypoint },
+      });
       drawing.trace([at, tip], { colour, width: 1.5, hasArrow: true });
     }
     const title = `Spots: ${wordsOf(kind)}`;

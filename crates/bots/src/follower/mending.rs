@@ -2,7 +2,8 @@
 //!
 //! Each pass builds the pack and tries the links that are new or lie near a change. A link on which bots have trouble is
 //! written in its next way. When none is left, it gets the best: it is dropped if bots die or mostly fail on it, and
-//! otherwise avoided, so that it stays only where there is no other way. When the links are quiet, whole trips are tried.
+//! otherwise avoided, so that it stays only where there is no other way. Only a death costs bots their way to an objective.
+//! When the links are quiet, whole trips are tried.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +20,7 @@ use super::loaded_pack::LoadedPack;
 use super::playtest;
 use super::round::{Round, RoundKey};
 use super::trials::Trials;
-use super::trip::{TripLog, TripOutcome};
+use super::trip::{Purpose, TripLog, TripOutcome};
 use super::trips::Trips;
 
 const MAX_PASSES: u64 = 44;
@@ -63,7 +64,7 @@ impl Tally {
 
 /// Builds a level's pack, with the links mended or dropped on which simulated bots stick or die.
 pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Result<BuiltPack, PackError> {
-    let mut mender = Mender { level, corrections: Corrections::new(), history: BTreeMap::new() };
+    let mut mender = Mender::new(level);
     let mut built = build_pack(level, target, &mender.corrections)?;
     if built.links.is_empty() {
         return Ok(built);
@@ -77,6 +78,17 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
     let all_rounds = Vec::from_iter(trips.rounds.iter().map(|key| Round::new(&setup, level, key)));
 
     let (mut tried, mut changes, mut trip_passes) = (BTreeSet::new(), RTree::<[f32; 3]>::new(), 0);
+    let count_objective_routes = |built: &BuiltPack| {
+        if level.mode.objectives.is_empty() {
+            return 0;
+        }
+        let journeys =
+            playtest::journeys(&LoadedPack::of(&built.pack, map_world, level), &trips, &all_rounds);
+        journeys
+            .iter()
+            .filter(|it| it.has_route && matches!(it.to.purpose, Purpose::Objective { .. }))
+            .count()
+    };
     for pass in 0..MAX_PASSES {
         let (pack, seed) = (LoadedPack::of(&built.pack, map_world, level), FIRST_SEED + pass);
         let is_near_change = |feet: Vec3| {
@@ -108,10 +120,15 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
         let ends =
             built.links.iter().filter(|(_, link)| changed.contains(&link.id)).flat_map(|(ends, _)| *ends);
         changes = RTree::bulk_load(ends.map(|id| pack.feet_at(id).to_array()).collect());
+        let objective_routes = mender.has_dropped_any(&changed).then(|| count_objective_routes(&built));
         // If dropping leaves nothing, the pack before is the best that there is. Its playtest will tell.
         match build_pack(level, target, &mender.corrections) {
             Err(PackError::NoRoute) => break,
             result => built = result?,
+        }
+        if objective_routes.is_some_and(|before| count_objective_routes(&built) < before) {
+            mender.take_drops_back(&changed);
+            built = build_pack(level, target, &mender.corrections)?;
         }
     }
 
@@ -130,15 +147,43 @@ struct Mender<'a> {
     corrections: Corrections,
     /// For each link that has had trouble, how each way of writing it went.
     history: BTreeMap<LinkId, Vec<Tally>>,
+    /// The links on which a bot has died.
+    fatal: BTreeSet<LinkId>,
+    /// The links whose drop was taken back.
+    spared: BTreeSet<LinkId>,
 }
 
-impl Mender<'_> {
+impl<'a> Mender<'a> {
+    fn new(level: &'a Level) -> Self {
+        let (fatal, spared) = Default::default();
+        Self { level, corrections: Corrections::new(), history: BTreeMap::new(), fatal, spared }
+    }
+
+    fn has_dropped_any(&self, links: &BTreeSet<LinkId>) -> bool {
+        links.iter().any(|id| self.corrections[id].fate == Fate::Dropped)
+    }
+
+    /// The links that were dropped for sticking are avoided instead, from now on.
+    fn take_drops_back(&mut self, links: &BTreeSet<LinkId>) {
+        for id in links.difference(&self.fatal) {
+            if let Some(correction) = self.corrections.get_mut(id).filter(|it| it.fate == Fate::Dropped) {
+                correction.fate = Fate::Avoided;
+                self.spared.insert(*id);
+            }
+        }
+    }
+
     /// Returns the links whose correction has changed.
     fn correct(&mut self, built: &BuiltPack, logs: &[TripLog], has_variants: bool) -> BTreeSet<LinkId> {
         let mut changed = BTreeSet::new();
         for (id, (link, tally)) in self.tallies(built, logs) {
             let old = self.corrections.get(&id).copied().unwrap_or_default();
             if !tally.has_trouble() && old.fate == Fate::Kept {
+                continue;
+            }
+            if tally.deaths > 0 {
+                self.fatal.insert(id);
+            } else if self.spared.contains(&id) {
                 continue;
             }
             let history = self.history.entry(id).or_default();

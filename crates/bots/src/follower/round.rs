@@ -14,6 +14,7 @@ pub struct RoundKey {
 }
 
 pub struct Round<'a> {
+    pub key: RoundKey,
     pub team: Option<u8>,
     pub state: RoundState<'a>,
     pub simulation: Simulation<'a>,
@@ -25,7 +26,7 @@ impl<'a> Round<'a> {
         for event in &key.events {
             simulation.play_event(&level.mode.events[*event]);
         }
-        Self { team: key.team, state: RoundState::after(level, &key.events), simulation }
+        Self { key: key.clone(), team: key.team, state: RoundState::after(level, &key.events), simulation }
     }
 
     /// A bot that has the map to itself.

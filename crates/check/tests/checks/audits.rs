@@ -236,3 +236,18 @@ fn packs_with_take_offs_in_the_air_and_off_mesh_links_pass_their_own_audit() {
         has(&scene, &generated(&scene, target), &[]);
     }
 }
+
+#[test]
+fn a_link_from_inside_a_teleport_to_its_far_end_is_no_fault() {
+    let teleport = |target: &str| waysmith_map::Entity::new("trigger_teleport").with("target", target);
+    let destination =
+        |name: &str| waysmith_map::Entity::new("info_teleport_destination").with("targetname", name);
+    let scene = hall(2400, 700)
+        .block(cuboid([1100, 0, 0], [1300, 700, 448]))
+        .trigger(teleport("east"), cuboid([20, 600, 0], [100, 680, 96]))
+        .trigger(teleport("west"), cuboid([2300, 600, 0], [2380, 680, 96]))
+        .entity(destination("east"), [2000, 200, 1])
+        .entity(destination("west"), [400, 200, 1]);
+    let found = audited(&scene, &generated(&scene, PackTarget::Botrix)).0.findings;
+    assert!(found.iter().all(|it| it.code.code() != "impossible-link"), "{found:?}");
+}

@@ -7,7 +7,7 @@
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use waysmith_game::Hull;
-use waysmith_physics::WALKABLE_NORMAL_Z;
+use waysmith_physics::{BaseStates, WALKABLE_NORMAL_Z};
 use waysmith_sim::{GroundProbe, Medium};
 
 use super::conditions::Conditions;
@@ -141,11 +141,17 @@ impl Dilation<'_> {
     /// The height of the floor on one side of a cell, if that is safe and no wall reaches into it.
     fn floor_beside(&self, parent: u32, side: usize) -> Option<f32> {
         let (world, step) = (self.probe.world, self.probe.step);
-        let hull = Hull::new(SPACING - 2.0, self.probe.crouched.height() - step - 1.0);
+        let of_width = |width: f32| Hull::new(width, self.probe.crouched.height() - step - 1.0);
         let start = cell_centre(self.get(parent).cell).extend(self.get(parent).height + step);
         let delta = (AXES[side].as_vec2() * SPACING).extend(0.0);
+        let mut hull = of_width(SPACING - 2.0);
         if world.sweep(hull, start, delta).hit() {
-            return None;
+            // An open door's leaf may reach further in. Else the doorway would lie to one side, and bots aim at its jamb.
+            let is_wall = world.based_on(BaseStates::Absent).sweep(hull, start, delta).hit();
+            hull = of_width(SPACING / 2.0);
+            if is_wall || world.sweep(hull, start, delta).hit() {
+                return None;
+            }
         }
         let floor = world.sweep(hull, start + delta, Vec3::NEG_Z * 2.0 * step);
         let is_walkable =

@@ -1,5 +1,7 @@
 //! A nav mesh as its program holds it: the ways out of each area, which areas are blocked, and routes.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use glam::{Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -12,7 +14,7 @@ use waysmith_packs::smnav::{Elevator, OffMeshLink, Prerequisite, SmnavArea, Smna
 use waysmith_sim::MapWorld;
 
 use super::Habits;
-use crate::follower::round::Round;
+use crate::follower::round::{Round, RoundKey};
 use crate::follower::trip::Destination;
 use crate::follower::waypoint_index::RouteTree;
 
@@ -55,6 +57,8 @@ pub struct MeshPack {
     doorways: Vec<(u32, Vec<Need>)>,
     /// For each team, the areas that it is kept out of.
     barred: [Vec<u32>; 2],
+    /// The results of [`Self::blocked`], which every trial asks for.
+    blocked_by_round: Mutex<Vec<(RoundKey, Arc<[bool]>)>>,
 }
 
 impl MeshPack {
@@ -82,6 +86,7 @@ impl MeshPack {
             tree: RTree::bulk_load(areas.iter().zip(0..).map(entry).collect()),
             doorways: Vec::new(),
             barred: Default::default(),
+            blocked_by_round: Mutex::default(),
             areas,
         };
         pack.add_connections();
@@ -199,7 +204,11 @@ impl MeshPack {
     }
 
     /// For each area, whether a bot's program has it blocked at this moment of the round.
-    pub(super) fn blocked(&self, round: &Round) -> Vec<bool> {
+    pub(super) fn blocked(&self, round: &Round) -> Arc<[bool]> {
+        let mut known = self.blocked_by_round.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, is_blocked)) = known.iter().find(|(key, _)| *key == round.key) {
+            return is_blocked.clone();
+        }
         let mut is_blocked = vec![false; self.areas.len()];
         let shut = self.doorways.iter().filter(|(_, needs)| {
             needs.iter().any(|need| {
@@ -212,7 +221,8 @@ impl MeshPack {
         for area in shut.map(|(area, _)| area).chain(barred) {
             is_blocked[*area as usize] = true;
         }
-        is_blocked
+        known.push((round.key.clone(), is_blocked.into()));
+        known[known.len() - 1].1.clone()
     }
 
     /// The area under a bot, or else the nearest.

@@ -1,5 +1,7 @@
 //! A mesh bot on its path: when it has passed a point, when it jumps, and what it does when it sticks.
 
+use std::sync::Arc;
+
 use glam::{Vec3, Vec3Swizzles};
 use waysmith_level::Access;
 use waysmith_packs::nav::{CROUCH, JUMP, PRECISE};
@@ -37,7 +39,7 @@ pub struct MeshBot<'a, 'b> {
     pub pack: &'a MeshPack,
     pub body: &'a mut Body<'b>,
     /// For each area.
-    pub blocked: Vec<bool>,
+    pub blocked: Arc<[bool]>,
     /// It is on its way to a button.
     pub has_task: bool,
     takes_task_at: f32,

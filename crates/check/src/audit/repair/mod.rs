@@ -41,9 +41,12 @@ pub fn repair(
     let is_mesh = pack.target().is_mesh();
     let base = if is_mesh { &WaypointGraph::default() } else { &snapped };
     let (level, _) = generate_with_base(input, base, on_stage)?;
-    // Only areas, connections and ladders are added to a mesh, so NavBot's is filled from a plain one.
+    // Only areas, connections and ladders are added to a mesh, so a plain one will do where its own has more.
     let is_navbot = pack.target() == PackTarget::NavBot;
-    let target = if is_navbot { PackTarget::Nav(Layout::Plain) } else { pack.target() };
+    let target = match pack.target() {
+        PackTarget::NavBot | PackTarget::Nav(Layout::Left4Dead) => PackTarget::Nav(Layout::Plain),
+        own => own,
+    };
     let mut filler = waysmith_packs::build_pack(&level, target, &Corrections::new())?.pack;
     let filling = filler.stored_graph(&player);
     let mut builder = RepairBuilder {

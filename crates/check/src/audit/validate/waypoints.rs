@@ -70,7 +70,12 @@ fn edge_result(
 ) -> EdgeResult {
     let (map_world, stated) = (audit.map_world, edge.motion);
     let works = |motion: Option<&EdgeMove>| can_take(loaded, setup, from, edge.ends, motion);
-    if stated.climbs_box || works(None) || map_world.has_mover_between([from.position, to.position]) {
+    // From inside a teleport or a jump pad, the map does the moving.
+    if stated.climbs_box
+        || works(None)
+        || map_world.carries_off(audit.feet(edge.ends[0]))
+        || map_world.has_mover_between([from.position, to.position])
+    {
         return EdgeResult::Open;
     }
     let plain = EdgeMove { jump_at: None, crouches: false, climbs_ladder: false, ..stated };

@@ -64,6 +64,9 @@ pub fn shape_links(
             subdivide(graph, edge, (length / (0.75 * bot.range)).ceil());
         } else if link.jumps() && !link.breaks && (link.kind.is_jump() || bot.touch_radius > NARROW_TOUCH) {
             add_take_off(graph, edge, bot, &is_reserved);
+        } else if let Variant::OutOfDoorway(offset) = link.variant {
+            let node = BotNode { position: graph[from].position + offset, ..graph[from] };
+            insert_node(graph, edge, node, [link, link.continued()]);
         } else if link.variant == Variant::Subdivided && link.mover.is_none() {
             subdivide(graph, edge, (length / SUBDIVISION).round().clamp(2.0, 4.0));
         }

@@ -22,6 +22,8 @@ pub enum Variant {
     AfterRunUp(f32),
     /// More waypoints keep the bot to the line.
     Subdivided,
+    /// A waypoint this far from the start leads the bot straight out of a doorway, which it would otherwise turn in.
+    OutOfDoorway(Vec3),
     /// The bot jumps at the start, over a lip or off a ladder.
     Jumping,
     /// The bot goes crouched, and so slowly.
@@ -39,7 +41,12 @@ impl Variant {
             Self::Shifted(shift) | Self::AfterStop(shift) | Self::AfterRunUp(shift) | Self::Led(shift) => {
                 shift
             }
-            Self::AsProved | Self::Subdivided | Self::Jumping | Self::Crouching | Self::OverEdge => 0.0,
+            Self::AsProved
+            | Self::Subdivided
+            | Self::OutOfDoorway(_)
+            | Self::Jumping
+            | Self::Crouching
+            | Self::OverEdge => 0.0,
         }
     }
 }
@@ -78,6 +85,14 @@ pub fn variants_of(level: &Level, link: &Link, bot: &BotAbilities) -> Vec<Varian
         let is_steep = -offset.z > STEEP * offset.truncate().length();
         variants.insert(usize::from(!is_steep), Led(0.0));
         variants.insert(2, Led(if link.kind.is_jump() { 8.0 } else { 20.0 }));
+    }
+    let mut doorways = level.doors.iter().filter_map(|door| door.sides).flat_map(|[a, b]| [[a, b], [b, a]]);
+    if link.kind == LinkKind::Walk
+        && link.needs.is_empty()
+        && let Some([_, behind]) = doorways.find(|[side, _]| *side == link.from)
+    {
+        let outwards = (from.position - level.waypoint(behind).position).with_z(0.0).normalize_or_zero();
+        variants.insert(1, Variant::OutOfDoorway(outwards * bot.touch_radius));
     }
     let can_stop = bot.stops && !from.has(&Tag::Crouch) && !from.has(&Tag::Ladder) && !from.has(&Tag::Water);
     variants.retain(|variant| can_stop || !matches!(variant, AfterStop(_) | AfterRunUp(_)));
